@@ -1,0 +1,63 @@
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+/// The files of one side of a workspace. The engine does no I/O, so its host supplies these.
+///
+/// Paths are as [`join_path`] gives them: relative to the root module (which is `""`) or absolute.
+pub trait Files {
+    fn read(&self, path: &str) -> Option<Cow<'_, [u8]>>;
+
+    /// The names in a folder, sorted, with `/` after each subfolder. `None` if there is no such folder.
+    fn list(&self, folder: &str) -> Option<Vec<String>>;
+}
+
+/// Files held in memory, by path.
+#[derive(Debug, Clone, Default)]
+pub struct MemoryFiles(BTreeMap<String, Vec<u8>>);
+
+impl<P: AsRef<str>, C: Into<Vec<u8>>> FromIterator<(P, C)> for MemoryFiles {
+    fn from_iter<I: IntoIterator<Item = (P, C)>>(files: I) -> Self {
+        Self(
+            files.into_iter().map(|(path, content)| (join_path("", path.as_ref()), content.into())).collect(),
+        )
+    }
+}
+
+impl Files for MemoryFiles {
+    fn read(&self, path: &str) -> Option<Cow<'_, [u8]>> {
+        self.0.get(path).map(|content| Cow::Borrowed(content.as_slice()))
+    }
+
+    fn list(&self, folder: &str) -> Option<Vec<String>> {
+        let prefix =
+            if folder.is_empty() { String::new() } else { format!("{}/", folder.trim_end_matches('/')) };
+        let mut names: Vec<String> = (self.0.range(prefix.clone()..))
+            .map_while(|(path, _)| path.strip_prefix(&prefix))
+            .filter_map(|rest| rest.split_inclusive('/').next())
+            .filter(|name| !matches!(*name, "../" | "/"))
+            .map(String::from)
+            .collect();
+        names.dedup();
+        (folder.is_empty() || !names.is_empty()).then_some(names)
+    }
+}
+
+/// `path` as seen from `folder`, with forward slashes, no `.`, and `..` only at the start.
+pub fn join_path(folder: &str, path: &str) -> String {
+    let folder = if path.starts_with('/') { "/" } else { folder };
+    let mut parts: Vec<&str> = Vec::new();
+    for part in [folder, path].iter().flat_map(|text| text.split(['/', '\\'])) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|last| *last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    let root = if folder.starts_with('/') { "/" } else { "" };
+    format!("{root}{}", parts.join("/"))
+}
+
+/// Text from a file's bytes: UTF-8, or what its byte-order mark names.
+pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
