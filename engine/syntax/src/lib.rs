@@ -2,6 +2,7 @@
 
 mod diagnostic;
 mod files;
+pub mod hcl;
 mod source;
 
 pub use diagnostic::{Diagnostic, Label, Severity, nearest_name};

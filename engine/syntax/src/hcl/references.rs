@@ -1,0 +1,99 @@
+use super::{Call, Expr, ExprKind, Name, ObjectKey, TemplatePart, Traversal};
+
+impl Expr {
+    /// The traversals that start outside this expression, in source order. Names that a `for` binds
+    /// are left out. Of `a.b[i].c` it lists `a.b` and `i`.
+    pub fn references(&self) -> Vec<&Traversal> {
+        let mut walk = Walk::default();
+        walk.expr(self);
+        walk.references
+    }
+
+    /// Every function call in this expression, in source order.
+    pub fn calls(&self) -> Vec<&Call> {
+        let mut walk = Walk::default();
+        walk.expr(self);
+        walk.calls
+    }
+}
+
+#[derive(Default)]
+struct Walk<'a> {
+    bound: Vec<&'a str>,
+    references: Vec<&'a Traversal>,
+    calls: Vec<&'a Call>,
+}
+
+impl<'a> Walk<'a> {
+    fn expr(&mut self, expr: &'a Expr) {
+        match &expr.kind {
+            ExprKind::Invalid
+            | ExprKind::Null
+            | ExprKind::Bool(_)
+            | ExprKind::Number(_)
+            | ExprKind::String(_)
+            | ExprKind::SplatItem => {}
+            ExprKind::Traversal(traversal) => {
+                if !self.bound.contains(&traversal.root.text.as_str()) {
+                    self.references.push(traversal);
+                }
+            }
+            ExprKind::Template(parts) => self.template(parts),
+            ExprKind::Interpolation(inner)
+            | ExprKind::Parentheses(inner)
+            | ExprKind::Steps { source: inner, .. }
+            | ExprKind::Unary { operand: inner, .. } => self.expr(inner),
+            ExprKind::Index { collection: first, key: second, .. }
+            | ExprKind::Splat { source: first, each: second, .. }
+            | ExprKind::Binary { left: first, right: second, .. } => self.all([&**first, second]),
+            ExprKind::Conditional { condition, then, otherwise } => self.all([&**condition, then, otherwise]),
+            ExprKind::Tuple(items) => self.all(items),
+            ExprKind::Object(items) => {
+                for item in items {
+                    if let ObjectKey::Expr(key) = &item.key {
+                        self.expr(key);
+                    }
+                    self.expr(&item.value);
+                }
+            }
+            ExprKind::Call(call) => {
+                self.calls.push(call);
+                self.all(&call.arguments);
+            }
+            ExprKind::For(each) => {
+                self.expr(&each.collection);
+                let inner = each.result_key.iter().chain([&each.result]).chain(&each.condition);
+                self.binding(each.key.as_ref(), &each.value, |walk| walk.all(inner));
+            }
+        }
+    }
+
+    fn all(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) {
+        exprs.into_iter().for_each(|expr| self.expr(expr));
+    }
+
+    fn template(&mut self, parts: &'a [TemplatePart]) {
+        for part in parts {
+            match part {
+                TemplatePart::Literal(_) => {}
+                TemplatePart::Interpolation(expr) => self.expr(expr),
+                TemplatePart::If { condition, then, otherwise } => {
+                    self.expr(condition);
+                    self.template(then);
+                    self.template(otherwise);
+                }
+                TemplatePart::For { key, value, collection, body } => {
+                    self.expr(collection);
+                    self.binding(key.as_ref(), value, |walk| walk.template(body));
+                }
+            }
+        }
+    }
+
+    fn binding(&mut self, key: Option<&'a Name>, value: &'a Name, inside: impl FnOnce(&mut Self)) {
+        let outer = self.bound.len();
+        self.bound.extend(key.into_iter().chain([value]).map(|name| name.text.as_str()));
+        inside(self);
+        self.bound.truncate(outer);
+    }
+}

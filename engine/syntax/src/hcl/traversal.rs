@@ -1,0 +1,93 @@
+use std::fmt::{self, Write};
+
+use ecow::{EcoString, EcoVec};
+
+use super::Name;
+use crate::Span;
+
+/// A name and the constant steps after it, such as `a.b[0].c`.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Traversal {
+    pub root: Name,
+    pub steps: EcoVec<Step>,
+}
+
+impl Traversal {
+    pub fn span(&self) -> Span {
+        self.span_of(self.steps.len())
+    }
+
+    /// The span of the root and the first `steps` steps.
+    pub fn span_of(&self, steps: usize) -> Span {
+        self.steps.iter().take(steps).next_back().map_or(self.root.span, |last| self.root.span.to(last.span))
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Step {
+    pub kind: StepKind,
+    /// Includes the dot or the brackets.
+    pub span: Span,
+}
+
+impl Step {
+    /// The name, if this step is `.name`.
+    pub fn attribute(&self) -> Option<&EcoString> {
+        match &self.kind {
+            StepKind::Attribute(name) => Some(name),
+            StepKind::Number(_) | StepKind::String(_) => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum StepKind {
+    /// `.name`
+    Attribute(EcoString),
+    /// `[0]` or the older `.0`, with the text of the number literal.
+    Number(EcoString),
+    /// `["key"]`
+    String(EcoString),
+}
+
+impl fmt::Display for Traversal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.root.text)?;
+        self.steps.iter().try_for_each(|step| step.fmt(f))
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.kind {
+            StepKind::Attribute(name) => write!(f, ".{name}"),
+            StepKind::Number(number) => write!(f, "[{number}]"),
+            StepKind::String(key) => write!(f, "[{}]", Quoted(key)),
+        }
+    }
+}
+
+/// Displays text as the quoted HCL string that reads back as that text.
+#[derive(Debug, Clone, Copy)]
+pub struct Quoted<'a>(pub &'a str);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_char('"')?;
+        let mut characters = self.0.chars().peekable();
+        while let Some(character) = characters.next() {
+            match character {
+                '\n' => f.write_str("\\n")?,
+                '\r' => f.write_str("\\r")?,
+                '\t' => f.write_str("\\t")?,
+                '"' | '\\' => write!(f, "\\{character}")?,
+                '$' | '%' if characters.peek() == Some(&'{') => write!(f, "{character}{character}")?,
+                _ if character.is_control() || (character.is_whitespace() && character != ' ') => {
+                    write!(f, "\\u{:04x}", u32::from(character))?;
+                }
+                _ => f.write_char(character)?,
+            }
+        }
+        f.write_char('"')
+    }
+}
