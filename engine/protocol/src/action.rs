@@ -1,0 +1,88 @@
+use serde::{Deserialize, Serialize};
+
+/// What happens to one instance.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Action {
+    NoOp,
+    Create,
+    Read,
+    Update,
+    /// An update that the real provider might turn into a replacement.
+    MayReplace,
+    DeleteThenCreate,
+    CreateThenDelete,
+    CreateThenForget,
+    Delete,
+    Forget,
+    /// A move with no other change.
+    Move,
+    /// An import with no other change.
+    Import,
+    Open,
+    Renew,
+    Close,
+    /// The invocation of an `action` block.
+    Invoke,
+}
+
+impl Action {
+    pub fn category(self) -> Category {
+        match self {
+            Self::NoOp => Category::Unchanged,
+            Self::Create => Category::Create,
+            Self::Read => Category::Read,
+            Self::Update => Category::Update,
+            Self::MayReplace => Category::MayReplace,
+            Self::DeleteThenCreate | Self::CreateThenDelete | Self::CreateThenForget => Category::Replace,
+            Self::Delete => Category::Delete,
+            Self::Forget => Category::Forget,
+            Self::Move => Category::Move,
+            Self::Import => Category::Import,
+            Self::Open | Self::Renew | Self::Close => Category::Ephemeral,
+            Self::Invoke => Category::Invoke,
+        }
+    }
+
+    /// The action's name in the machine-readable log.
+    pub fn log_name(self) -> &'static str {
+        match self {
+            Self::NoOp => "noop",
+            Self::Create => "create",
+            Self::Read => "read",
+            Self::Update | Self::MayReplace => "update",
+            Self::DeleteThenCreate | Self::CreateThenDelete | Self::CreateThenForget => "replace",
+            Self::Delete => "delete",
+            Self::Forget => "remove",
+            Self::Move => "move",
+            Self::Import => "import",
+            Self::Open => "open",
+            Self::Renew => "renew",
+            Self::Close => "close",
+            Self::Invoke => "invoke",
+        }
+    }
+}
+
+/// Actions as the summary counts and filters them, in the order it lists them.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Category {
+    Create,
+    Update,
+    MayReplace,
+    Replace,
+    Delete,
+    Read,
+    Move,
+    Import,
+    Forget,
+    Ephemeral,
+    Invoke,
+    Unchanged,
+}
+
+/// How many instances fall in one category. Lists of these are sorted and have no zeros.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    pub category: Category,
+    pub count: u32,
+}

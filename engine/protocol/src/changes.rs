@@ -1,0 +1,109 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Place, Reason};
+
+/// The plan as a list.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Changes {
+    /// Instances and action invocations.
+    pub resources: Vec<Change>,
+    pub outputs: Vec<OutputChange>,
+    pub checks: Vec<Check>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Change {
+    pub address: String,
+    /// The drawn node that stands for it (perhaps a stack or folded module), or else its address.
+    pub node: String,
+    pub action: Action,
+    /// Prose: the reason for the action, in one sentence.
+    pub reason: Option<String>,
+    pub moved_from: Option<String>,
+    pub import_id: Option<String>,
+    /// The configuration generated for an import that has none.
+    pub generated_config: Option<String>,
+    pub diff: Vec<DiffLine>,
+    pub place: Option<Place>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OutputChange {
+    pub name: String,
+    pub action: Action,
+    /// Starts with a line that bears the output's name.
+    pub diff: Vec<DiffLine>,
+    pub place: Option<Place>,
+}
+
+/// A check block, or another object with conditions.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Check {
+    pub address: String,
+    /// As [`Change::node`].
+    pub node: String,
+    pub status: CheckStatus,
+    /// The message of each assertion that failed, or why the result is not known yet.
+    pub messages: Vec<Reason>,
+    pub place: Option<Place>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CheckStatus {
+    Pass,
+    Fail,
+    #[default]
+    Unknown,
+}
+
+/// One row of an attribute diff. A row with no value heads the deeper rows that follow it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DiffLine {
+    pub depth: u16,
+    pub kind: DiffKind,
+    /// An attribute, a key or an index. Empty for an element of a set.
+    pub name: String,
+    pub before: Option<Shown>,
+    /// The only value of an unchanged row.
+    pub after: Option<Shown>,
+    pub forcing: Forcing,
+    /// The argument that sets it.
+    pub place: Option<Place>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum DiffKind {
+    Added,
+    Removed,
+    Changed,
+    /// Hidden until asked for.
+    #[default]
+    Unchanged,
+}
+
+/// Whether a changed attribute forces replacement.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Forcing {
+    #[default]
+    No,
+    Maybe,
+    Yes,
+}
+
+/// A value as it may appear on screen.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shown {
+    pub kind: ShownKind,
+    /// HCL, perhaps of several lines. Empty for an unknown or sensitive value.
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ShownKind {
+    #[default]
+    Known,
+    /// A stand-in for what is not known here, or computed from one.
+    Assumed,
+    KnownAfterApply,
+    Sensitive,
+}

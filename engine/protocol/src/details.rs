@@ -1,0 +1,57 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Change, Check, Half, NodeKind, Place, Reason, Shown, Tally};
+
+/// What the inspector shows for one node. Parts that do not apply are empty.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Details {
+    /// The node that stands for it in the current graph, or else the name that was asked for.
+    pub node: String,
+    pub address: String,
+    pub kind: NodeKind,
+    pub half: Option<Half>,
+    pub place: Option<Place>,
+    /// For a single instance: its action and its diff, unchanged attributes included.
+    pub change: Option<Change>,
+    /// Why this happens, step by step; or what the node is, and how to open a remote module.
+    pub why: Vec<Reason>,
+    /// The provider and version that the verdict comes from: `hashicorp/aws 6.21.0`.
+    pub provider: Option<String>,
+    /// The value of a variable, local or output.
+    pub value: Option<Shown>,
+    pub check: Option<Check>,
+    /// For a stack, a module or a block with several instances: what it holds.
+    pub tallies: Vec<Tally>,
+    pub members: Vec<NodeRef>,
+    /// The stack or module that this node is, or could be folded into.
+    pub fold: Option<Fold>,
+    pub waits_for: Vec<Neighbour>,
+    pub holds_up: Vec<Neighbour>,
+    /// The keys of the assumptions that it rests on.
+    pub assumptions: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fold {
+    /// Its key in [`crate::ViewState::folds`].
+    pub key: String,
+    pub folded: bool,
+}
+
+/// A mention of a node that the user can follow.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NodeRef {
+    /// What to select: a name that [`crate::Query::Details`] takes.
+    pub node: String,
+    pub label: String,
+    pub kind: NodeKind,
+    pub action: Option<Action>,
+    pub half: Option<Half>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Neighbour {
+    pub node: NodeRef,
+    /// Why the edge between them exists.
+    pub reasons: Vec<Reason>,
+}

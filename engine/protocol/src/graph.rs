@@ -1,0 +1,159 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, CheckStatus, Direction, Place, Reason, Tally};
+
+/// A laid-out graph, in CSS pixels from its top left corner.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Graph {
+    pub direction: Direction,
+    pub width: f32,
+    pub height: f32,
+    pub nodes: Vec<Node>,
+    /// Outer boxes come before the boxes inside them.
+    pub modules: Vec<ModuleBox>,
+    pub edges: Vec<Edge>,
+    pub waves: Vec<Wave>,
+    /// The edges of a loop, in order, as indices into `edges`. Empty if there is none.
+    pub cycle: Vec<u32>,
+}
+
+/// A card with an icon on the left and two lines of text, or three for a stack.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Node {
+    /// Its name in the DOT export; for a stack or folded module, its address. Unique in the graph.
+    pub id: String,
+    pub kind: NodeKind,
+    /// The instance's action. Both halves of a replacement have the same one.
+    pub action: Option<Action>,
+    pub half: Option<Half>,
+    /// The small first line: `aws_instance`, `data.http`, `module`.
+    pub caption: String,
+    /// The second line: `web[0]`.
+    pub title: String,
+    /// A word or two after the title: `old copy`, `1 assertion`.
+    pub note: Option<String>,
+    /// For a stack or a folded module, what it holds.
+    pub tallies: Vec<Tally>,
+    /// For a stack or a folded module, the key in [`crate::ViewState::folds`] that opens it.
+    pub fold_key: Option<String>,
+    /// Whether its plan rests on an assumption.
+    pub assumed: bool,
+    pub place: Option<Place>,
+    pub rect: Rect,
+}
+
+impl Node {
+    /// The width and height that the page needs to draw this node. Longer text is cut short.
+    pub fn size(&self) -> (f32, f32) {
+        let width_of = |text: &str, per_char: f32| text.chars().count() as f32 * per_char;
+        if self.kind == NodeKind::Gate {
+            return (176.0, 40.0);
+        }
+        let note = self.note.as_deref().map_or(0.0, |note| 8.0 + width_of(note, 6.0));
+        let tallies: f32 =
+            self.tallies.iter().map(|tally| 26.0 + width_of(&tally.count.to_string(), 7.0)).sum();
+        let text = width_of(&self.caption, 6.1).max(width_of(&self.title, 7.6) + note).max(tallies);
+        let height = if self.tallies.is_empty() { 50.0 } else { 70.0 };
+        ((text + 60.0).clamp(148.0, 320.0).ceil(), height)
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum NodeKind {
+    #[default]
+    Resource,
+    Data,
+    Ephemeral,
+    /// An `action` block or one invocation of it.
+    Invocation,
+    Check(CheckStatus),
+    /// `(execute checks)`.
+    Gate,
+    Variable,
+    Local,
+    Output,
+    Provider,
+    /// Many like instances as one card.
+    Stack,
+    FoldedModule,
+    /// A module whose source is not here: a closed box.
+    RemoteModule,
+    /// Referred to but not pasted, or standing for an unknown number of instances: a dashed card.
+    Missing,
+}
+
+/// Which operation of a replacement a node of the apply order is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Half {
+    New,
+    Old,
+}
+
+/// An open module. Its label takes the top [`ModuleBox::LABEL_HEIGHT`] pixels.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct ModuleBox {
+    /// Unique in the graph, and the key in [`crate::ViewState::folds`] that folds it.
+    pub fold_key: String,
+    pub label: String,
+    pub place: Option<Place>,
+    pub rect: Rect,
+}
+
+impl ModuleBox {
+    pub const LABEL_HEIGHT: f32 = 28.0;
+}
+
+/// An arrow from what goes first to what follows.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Edge {
+    /// Indices into [`Graph::nodes`].
+    pub from: u32,
+    pub to: u32,
+    pub kind: EdgeKind,
+    /// From the border of `from` to the border of `to`. The page joins each point to the next by
+    /// a curve that leaves and arrives along the graph's direction.
+    pub points: Vec<Point>,
+    /// Never empty.
+    pub reasons: Vec<Reason>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum EdgeKind {
+    /// A reference, `depends_on` or the like.
+    #[default]
+    Dependency,
+    /// An order that destroying imposes.
+    Destroy,
+    /// Between the two halves of a replacement.
+    Replacement,
+    /// Into or out of the check gate.
+    Check,
+}
+
+/// A band across the graph whose nodes can run at once. `start` and `end` lie along its direction.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Wave {
+    pub start: f32,
+    pub end: f32,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    pub x: f32,
+    pub y: f32,
+}
+
+/// `x` and `y` are the top left corner.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Rect {
+    pub x: f32,
+    pub y: f32,
+    pub width: f32,
+    pub height: f32,
+}
+
+impl Rect {
+    pub fn centre(self) -> Point {
+        Point { x: self.x + self.width / 2.0, y: self.y + self.height / 2.0 }
+    }
+}

@@ -1,0 +1,209 @@
+//! The JSON inside a link. Links must open for ever, so these types and names never follow a
+//! rename elsewhere: fields may be added, and a field or word that is not known is ignored.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Link, VERSION};
+use crate::{
+    Category, Direction, File, Fingerprint, Flavor, Helper, Mode, Settings, Tab, ViewState, Workspace,
+};
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredLink {
+    pub(super) version: u32,
+    after: Vec<StoredFile>,
+    #[serde(default)]
+    before: Vec<StoredFile>,
+    #[serde(default)]
+    settings: StoredSettings,
+    #[serde(default)]
+    view: StoredView,
+    seen: Option<StoredFingerprint>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredFile {
+    path: String,
+    text: String,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct StoredSettings {
+    flavor: Option<String>,
+    workspace: Option<String>,
+    mode: String,
+    replace: Vec<String>,
+    target: Vec<String>,
+    exclude: Vec<String>,
+    variables: BTreeMap<String, String>,
+    assumptions: BTreeMap<String, String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct StoredView {
+    tab: String,
+    selection: Option<String>,
+    direction: String,
+    only: Vec<String>,
+    unchanged: bool,
+    folds: BTreeMap<String, bool>,
+    helpers: Vec<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct StoredFingerprint {
+    engine: String,
+    packs: BTreeMap<String, String>,
+    digest: String,
+}
+
+/// The word that a link stores for each value of an enum.
+struct Words<T: 'static>(&'static [(T, &'static str)]);
+
+const FLAVORS: Words<Flavor> = Words(&[(Flavor::OpenTofu, "opentofu"), (Flavor::Terraform, "terraform")]);
+const MODES: Words<Mode> =
+    Words(&[(Mode::Normal, "normal"), (Mode::Destroy, "destroy"), (Mode::RefreshOnly, "refresh-only")]);
+const TABS: Words<Tab> =
+    Words(&[(Tab::ApplyOrder, "apply"), (Tab::Dependencies, "dependencies"), (Tab::Changes, "changes")]);
+const DIRECTIONS: Words<Direction> = Words(&[(Direction::Down, "down"), (Direction::Right, "right")]);
+const HELPERS: Words<Helper> = Words(&[
+    (Helper::Variables, "variables"),
+    (Helper::Locals, "locals"),
+    (Helper::Outputs, "outputs"),
+    (Helper::Providers, "providers"),
+]);
+const CATEGORIES: Words<Category> = Words(&[
+    (Category::Create, "create"),
+    (Category::Update, "update"),
+    (Category::MayReplace, "may-replace"),
+    (Category::Replace, "replace"),
+    (Category::Delete, "delete"),
+    (Category::Read, "read"),
+    (Category::Move, "move"),
+    (Category::Import, "import"),
+    (Category::Forget, "forget"),
+    (Category::Ephemeral, "ephemeral"),
+    (Category::Invoke, "invoke"),
+    (Category::Unchanged, "unchanged"),
+]);
+
+impl<T: Copy + PartialEq> Words<T> {
+    fn word(&self, value: T) -> String {
+        self.0.iter().find(|entry| entry.0 == value).map_or("", |entry| entry.1).to_owned()
+    }
+
+    fn value(&self, word: &str) -> Option<T> {
+        self.0.iter().find(|entry| entry.1 == word).map(|entry| entry.0)
+    }
+}
+
+impl<T: Copy + Ord> Words<T> {
+    fn words(&self, values: &BTreeSet<T>) -> Vec<String> {
+        values.iter().map(|value| self.word(*value)).collect()
+    }
+
+    fn values(&self, words: &[String]) -> BTreeSet<T> {
+        words.iter().filter_map(|word| self.value(word)).collect()
+    }
+}
+
+impl From<&Link> for StoredLink {
+    fn from(link: &Link) -> Self {
+        let Link { workspace, view, fingerprint } = link.clone();
+        let store = |files: Vec<File>| {
+            files.into_iter().map(|File { path, text }| StoredFile { path, text }).collect()
+        };
+        Self {
+            version: VERSION,
+            after: store(workspace.after),
+            before: store(workspace.before),
+            settings: workspace.settings.into(),
+            view: view.into(),
+            seen: fingerprint.map(|Fingerprint { engine, packs, digest }| StoredFingerprint {
+                engine,
+                packs,
+                digest,
+            }),
+        }
+    }
+}
+
+impl From<StoredLink> for Link {
+    fn from(stored: StoredLink) -> Self {
+        let StoredLink { version: _, after, before, settings, view, seen } = stored;
+        let load =
+            |files: Vec<StoredFile>| files.into_iter().map(|file| File::new(file.path, file.text)).collect();
+        Self {
+            workspace: Workspace { after: load(after), before: load(before), settings: settings.into() },
+            view: view.into(),
+            fingerprint: seen.map(|StoredFingerprint { engine, packs, digest }| Fingerprint {
+                engine,
+                packs,
+                digest,
+            }),
+        }
+    }
+}
+
+impl From<Settings> for StoredSettings {
+    fn from(settings: Settings) -> Self {
+        Self {
+            flavor: settings.flavor.map(|flavor| FLAVORS.word(flavor)),
+            workspace: settings.workspace_name,
+            mode: MODES.word(settings.mode),
+            replace: settings.replace,
+            target: settings.target,
+            exclude: settings.exclude,
+            variables: settings.variables,
+            assumptions: settings.assumptions,
+        }
+    }
+}
+
+impl From<StoredSettings> for Settings {
+    fn from(stored: StoredSettings) -> Self {
+        Self {
+            flavor: stored.flavor.and_then(|word| FLAVORS.value(&word)),
+            workspace_name: stored.workspace,
+            mode: MODES.value(&stored.mode).unwrap_or_default(),
+            replace: stored.replace,
+            target: stored.target,
+            exclude: stored.exclude,
+            variables: stored.variables,
+            assumptions: stored.assumptions,
+        }
+    }
+}
+
+impl From<ViewState> for StoredView {
+    fn from(view: ViewState) -> Self {
+        Self {
+            tab: TABS.word(view.tab),
+            selection: view.selection,
+            direction: DIRECTIONS.word(view.direction),
+            only: CATEGORIES.words(&view.only),
+            unchanged: view.show_unchanged,
+            folds: view.folds,
+            helpers: HELPERS.words(&view.helpers),
+        }
+    }
+}
+
+impl From<StoredView> for ViewState {
+    fn from(stored: StoredView) -> Self {
+        Self {
+            tab: TABS.value(&stored.tab).unwrap_or_default(),
+            selection: stored.selection,
+            direction: DIRECTIONS.value(&stored.direction).unwrap_or_default(),
+            only: CATEGORIES.values(&stored.only),
+            show_unchanged: stored.unchanged,
+            folds: stored.folds,
+            helpers: HELPERS.values(&stored.helpers),
+        }
+    }
+}

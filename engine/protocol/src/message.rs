@@ -1,0 +1,40 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Details, View, ViewState, Workspace};
+
+/// A question for the engine. It holds all that the answer depends on, so any worker can answer it.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    /// Returned in the answer, so that the page can drop stale ones.
+    pub id: u32,
+    pub workspace: Workspace,
+    pub view: ViewState,
+    pub query: Query,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Query {
+    View,
+    /// `node` is a [`crate::Node::id`] of either graph or an instance's address, drawn or not.
+    Details {
+        node: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    pub id: u32,
+    pub reply: Reply,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Reply {
+    View(Box<View>),
+    /// `None` if the plan has no such node.
+    Details(Option<Box<Details>>),
+    /// The engine needs these provider packs, by name. Its host supplies them and asks again.
+    /// The worker passes this on as a sign of progress: the final reply follows under the same id.
+    NeedPacks(Vec<String>),
+    /// The host could not get an answer, for the reason given.
+    Failed(String),
+}

@@ -1,0 +1,118 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Changes, Flavor, Graph, NodeRef, Place, Reason, Tally};
+
+/// All that the page shows for one workspace and view state.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct View {
+    pub outcome: Outcome,
+    /// The flavor that was used, whether set or worked out from the files.
+    pub flavor: Flavor,
+    /// The whole plan, whatever the filters.
+    pub summary: Vec<Tally>,
+    /// The graph of the current tab. Empty on the Changes tab.
+    pub graph: Graph,
+    /// The filtered changes. Their diffs are filled in on the Changes tab only.
+    pub changes: Changes,
+    pub assumptions: Vec<Assumption>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub blocks: Vec<BlockMark>,
+    pub hints: Vec<Hint>,
+    pub fingerprint: Fingerprint,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Outcome {
+    /// Neither side declares anything.
+    #[default]
+    Empty,
+    Planned,
+    /// There are errors, and the graph helps to see them: a cycle, or dashed nodes for what is missing.
+    Partial,
+    /// There are errors that make the graph misleading, so the page keeps its last good one.
+    Broken,
+}
+
+/// What a result depended on and what it was, so that a link can tell when it has changed.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fingerprint {
+    pub engine: String,
+    /// The provider version of each pack that was used, by name.
+    pub packs: BTreeMap<String, String>,
+    /// From [`crate::link::digest`].
+    pub digest: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Diagnostic {
+    pub severity: Severity,
+    /// Prose, as are `detail` and `hint`.
+    pub summary: String,
+    pub detail: Option<String>,
+    /// What to do next.
+    pub hint: Option<String>,
+    pub place: Option<Place>,
+    /// Other places that take part, such as the hops of a cycle.
+    pub related: Vec<Reason>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Severity {
+    #[default]
+    Error,
+    Warning,
+}
+
+/// Something that the real tool would know and planscope had to stand in for.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Assumption {
+    /// Shown as its name, and its key in [`crate::Settings::assumptions`].
+    pub key: String,
+    pub kind: AssumptionKind,
+    /// Prose: why it is not known here.
+    pub why: String,
+    /// The value in use as an HCL expression, or `None` if it is sensitive or there is none.
+    pub value: Option<String>,
+    pub sensitive: bool,
+    /// Whether the user can give it a value.
+    pub settable: bool,
+    pub place: Option<Place>,
+    pub dependents: Vec<NodeRef>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum AssumptionKind {
+    Variable,
+    DataSource,
+    ModuleOutput,
+    /// Something that is referred to and was not pasted.
+    Missing,
+    /// An attribute of an object that exists already, such as its id.
+    Existing,
+    /// A provider with no pack, or one of its functions.
+    Provider,
+    #[default]
+    Other,
+}
+
+/// A block of the source: its mark in the gutter, and what a cursor inside it selects.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BlockMark {
+    /// The whole block. Blocks may nest, and the innermost wins.
+    pub place: Place,
+    /// The drawn node that stands for the block, or else any name that has details.
+    pub node: String,
+    /// The most drastic action among its instances.
+    pub action: Option<Action>,
+}
+
+/// A few words after a line of source, such as "forces replacement".
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Hint {
+    pub place: Place,
+    pub text: String,
+    /// Gives the hint its colour.
+    pub action: Action,
+}

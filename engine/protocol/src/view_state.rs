@@ -1,0 +1,50 @@
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+use crate::Category;
+
+/// How the user is looking at a plan. It changes the picture and never the plan.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ViewState {
+    pub tab: Tab,
+    /// A [`crate::Node::id`] or an instance's address. It has no effect on a [`crate::View`].
+    pub selection: Option<String>,
+    pub direction: Direction,
+    /// If not empty, only changes of these categories are shown, and edges pass through the rest.
+    pub only: BTreeSet<Category>,
+    /// Whether instances with no change are drawn in the apply order and listed under Changes.
+    pub show_unchanged: bool,
+    /// The user's choices (`true` is folded) by fold key. The engine decides for all other keys.
+    pub folds: BTreeMap<String, bool>,
+    /// The helper nodes to draw. Edges pass through the other kinds.
+    pub helpers: BTreeSet<Helper>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Tab {
+    /// The apply graph, over operations.
+    #[default]
+    ApplyOrder,
+    /// The plan graph, over declarations.
+    Dependencies,
+    /// The plan as a list of attribute diffs.
+    Changes,
+}
+
+/// The way time flows.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Direction {
+    #[default]
+    Down,
+    Right,
+}
+
+/// A kind of node that is hidden until asked for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Helper {
+    Variables,
+    Locals,
+    Outputs,
+    Providers,
+}

@@ -1,0 +1,107 @@
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Side;
+
+/// Everything that a plan is computed from.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Workspace {
+    /// The configuration to plan.
+    pub after: Vec<File>,
+    /// What exists already: nothing, a configuration or a state file. See [`Workspace::prior`].
+    pub before: Vec<File>,
+    pub settings: Settings,
+}
+
+impl Workspace {
+    /// What the Before side stands for. A state file wins over a configuration beside it.
+    pub fn prior(&self) -> Prior<'_> {
+        let mut written = self.before.iter().filter(|file| !file.is_blank());
+        match written.clone().find(|file| file.is_state()) {
+            Some(state) => Prior::State(state),
+            None if written.next().is_some() => Prior::Configuration(&self.before),
+            None => Prior::Nothing,
+        }
+    }
+
+    pub fn files(&self, side: Side) -> &[File] {
+        match side {
+            Side::Before => &self.before,
+            Side::After => &self.after,
+        }
+    }
+
+    pub fn files_mut(&mut self, side: Side) -> &mut Vec<File> {
+        match side {
+            Side::Before => &mut self.before,
+            Side::After => &mut self.after,
+        }
+    }
+}
+
+/// What the plan is compared with.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Prior<'a> {
+    Nothing,
+    /// A configuration that the engine applies in simulation.
+    Configuration(&'a [File]),
+    State(&'a File),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct File {
+    /// Relative to the root module, with forward slashes: `modules/net/main.tf`.
+    pub path: String,
+    pub text: String,
+}
+
+impl File {
+    /// The name to give a state file on the Before side.
+    pub const STATE_PATH: &str = "terraform.tfstate";
+
+    pub fn new(path: impl Into<String>, text: impl Into<String>) -> Self {
+        Self { path: path.into(), text: text.into() }
+    }
+
+    pub fn is_state(&self) -> bool {
+        self.path.to_ascii_lowercase().ends_with(".tfstate")
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.text.trim().is_empty()
+    }
+}
+
+/// What the real tools take from flags and the environment.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Settings {
+    /// `None` lets the files decide.
+    pub flavor: Option<Flavor>,
+    /// The value of `terraform.workspace`. `None` is `default`.
+    pub workspace_name: Option<String>,
+    pub mode: Mode,
+    /// Addresses as the user typed them. One that does not parse gives a diagnostic.
+    pub replace: Vec<String>,
+    pub target: Vec<String>,
+    pub exclude: Vec<String>,
+    /// Root variables by name, each as `-var` takes it. They hold for both sides.
+    pub variables: BTreeMap<String, String>,
+    /// The user's own values, as HCL expressions, by [`crate::Assumption::key`].
+    pub assumptions: BTreeMap<String, String>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Flavor {
+    #[default]
+    OpenTofu,
+    Terraform,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Mode {
+    #[default]
+    Normal,
+    Destroy,
+    RefreshOnly,
+}

@@ -1,0 +1,101 @@
+use base64::Engine as _;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use planscope_protocol::link::{Link, LinkError, MAX_JSON_BYTES, digest};
+use planscope_protocol::*;
+
+/// Written by Python's zlib. Links like it are out in the world, so it must never be regenerated.
+const FROZEN: &str = include_str!("version-1.txt");
+
+fn sample() -> Link {
+    let settings = Settings {
+        flavor: Some(Flavor::Terraform),
+        workspace_name: Some("prod".into()),
+        mode: Mode::RefreshOnly,
+        replace: vec!["a.b".into()],
+        target: vec!["a.c".into()],
+        exclude: vec!["a.d".into()],
+        variables: [("n".into(), "1".into())].into(),
+        assumptions: [("var.zone".into(), "\"a\"".into())].into(),
+    };
+    Link {
+        workspace: Workspace {
+            after: vec![File::new("main.tf", "# größer 🚀\n")],
+            before: vec![File::new(File::STATE_PATH, "{}")],
+            settings,
+        },
+        view: ViewState {
+            tab: Tab::Dependencies,
+            selection: Some("a.b".into()),
+            direction: Direction::Right,
+            only: [Category::Create, Category::MayReplace].into(),
+            show_unchanged: true,
+            folds: [("module.net".into(), true)].into(),
+            helpers: [Helper::Locals].into(),
+        },
+        fingerprint: Some(Fingerprint {
+            engine: "0.1.0".into(),
+            packs: [("aws".into(), "6.0.0".into())].into(),
+            digest: "00ff".into(),
+        }),
+    }
+}
+
+fn fragment_of(json: &str) -> String {
+    format!("#v1.{}", URL_SAFE_NO_PAD.encode(miniz_oxide::deflate::compress_to_vec(json.as_bytes(), 1)))
+}
+
+#[test]
+fn a_link_restores_what_was_shared() {
+    assert_eq!(Link::from_fragment(&sample().to_fragment().unwrap()), Ok(sample()));
+}
+
+#[test]
+fn the_frozen_link_still_opens() {
+    assert_eq!(Link::from_fragment(FROZEN), Ok(sample()));
+    assert_eq!(Link::from_fragment(&format!("#{}).", FROZEN.trim())), Ok(sample()));
+}
+
+#[test]
+fn added_fields_and_words_are_ignored() {
+    let json = r#"{"version":1,"after":[{"path":"a.tf","text":"","mode":1}],"notes":[],
+        "view":{"tab":"player","only":["drift","delete"],"step":3}}"#;
+    let link = Link::from_fragment(&fragment_of(json)).unwrap();
+    assert_eq!(link.workspace.after, [File::new("a.tf", "")]);
+    assert_eq!(link.view, ViewState { only: [Category::Delete].into(), ..ViewState::default() });
+}
+
+#[test]
+fn a_link_cut_anywhere_is_damaged() {
+    let whole = FROZEN.trim();
+    for length in "v1.".len()..whole.len() {
+        assert_eq!(Link::from_fragment(&whole[..length]), Err(LinkError::Damaged), "cut at {length}");
+    }
+}
+
+#[test]
+fn other_fragments_are_told_apart() {
+    assert_eq!(Link::from_fragment("#v2.anything"), Err(LinkError::Newer(2)));
+    assert_eq!(Link::from_fragment("#variables.tf"), Err(LinkError::NotALink));
+    assert_eq!(Link::from_fragment(""), Err(LinkError::NotALink));
+}
+
+#[test]
+fn a_link_that_expands_past_the_limit_is_refused() {
+    assert_eq!(Link::from_fragment(&fragment_of(&" ".repeat(MAX_JSON_BYTES + 1))), Err(LinkError::TooLarge));
+}
+
+#[test]
+fn the_digest_depends_on_actions_and_not_on_order_or_no_ops() {
+    let plan = digest([("a.b", Action::Create), ("a.c", Action::Delete)]);
+    assert_eq!(plan, digest([("a.c", Action::Delete), ("a.d", Action::NoOp), ("a.b", Action::Create)]));
+    assert_ne!(plan, digest([("a.b", Action::Update), ("a.c", Action::Delete)]));
+}
+
+#[test]
+fn the_before_side_is_nothing_a_configuration_or_a_state() {
+    let with = |before: &[File]| Workspace { before: before.to_vec(), ..Workspace::default() };
+    let files = [File::new("main.tf", "locals {}"), File::new("prod.TFSTATE", "{}")];
+    assert_eq!(with(&[File::new("main.tf", " \n")]).prior(), Prior::Nothing);
+    assert_eq!(with(&files[..1]).prior(), Prior::Configuration(&files[..1]));
+    assert_eq!(with(&files).prior(), Prior::State(&files[1]));
+}
