@@ -60,6 +60,11 @@ pub enum Side {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(u32);
 
+impl FileId {
+    /// For text that lies in no file, such as a command-line argument. [`Sources`] never has it.
+    pub const NONE: Self = Self(u32::MAX);
+}
+
 /// Lines and columns count from 1. A column counts characters.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Position {

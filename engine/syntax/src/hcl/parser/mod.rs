@@ -1,0 +1,170 @@
+//! A recursive-descent parser that reads characters directly, since what a token is depends on
+//! whether it stands in a template.
+//!
+//! An error abandons the argument or block header that holds it. `recovery` then finds the next item.
+
+mod body;
+mod collection;
+mod expression;
+mod recovery;
+mod scan;
+mod template;
+mod template_text;
+
+use ecow::{EcoString, eco_format};
+
+pub use scan::is_identifier;
+
+use super::{Body, Expr, ExprKind, Traversal};
+use crate::{Diagnostic, FileId, MAX_NESTING, Span};
+
+/// Parses a whole file. Items with errors are left out or hold [`ExprKind::Invalid`].
+pub fn parse_body(text: &str, file: FileId) -> (Body, Vec<Diagnostic>) {
+    let mut parser = Parser::new(text, file, &|offset| offset);
+    (parser.file_body(), parser.diagnostics)
+}
+
+/// Parses `text` as one expression, in which line breaks count as spaces.
+pub fn parse_expression(text: &str, file: FileId) -> (Expr, Vec<Diagnostic>) {
+    Parser::new(text, file, &|offset| offset).whole_expression()
+}
+
+/// Parses `text` as a template without quotes, as in a template file.
+pub fn parse_template(text: &str, file: FileId) -> (Expr, Vec<Diagnostic>) {
+    Parser::new(text, file, &|offset| offset).whole_template()
+}
+
+/// Parses text that lies in no file, such as `a.b["c"]`, if it is a name with constant steps.
+pub fn parse_traversal(text: &str) -> Option<Traversal> {
+    match parse_expression(text, FileId::NONE) {
+        (Expr { kind: ExprKind::Traversal(traversal), .. }, errors) if errors.is_empty() => Some(traversal),
+        _ => None,
+    }
+}
+
+/// The error is in `Parser::diagnostics`, or was muted as the echo of an earlier one.
+struct Failed;
+
+type Parsed<T> = Result<T, Failed>;
+
+pub(crate) struct Parser<'a> {
+    text: &'a str,
+    file: FileId,
+    /// Turns an offset in `text` into one in the file. They differ inside a JSON string.
+    locate: &'a dyn Fn(usize) -> usize,
+    position: usize,
+    /// The end of the last token, before any space that looking ahead has skipped.
+    token_end: usize,
+    /// Whether line breaks count as spaces, as they do in brackets and parentheses.
+    multiline: bool,
+    depth: usize,
+    /// The depth of the deepest node under the current one. Chains such as `a + b + c` push
+    /// finished nodes down without recursing, so `depth` alone does not bound the tree.
+    deepest: usize,
+    /// Set from an error until an item parses, to mute errors that only echo it.
+    recovering: bool,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> Parser<'a> {
+    pub(crate) fn new(text: &'a str, file: FileId, locate: &'a dyn Fn(usize) -> usize) -> Self {
+        Self {
+            text,
+            file,
+            locate,
+            position: 0,
+            token_end: 0,
+            multiline: false,
+            depth: 0,
+            deepest: 0,
+            recovering: false,
+            diagnostics: Vec::new(),
+        }
+    }
+
+    pub(crate) fn whole_expression(mut self) -> (Expr, Vec<Diagnostic>) {
+        self.multiline = true;
+        let parsed = self.expression().and_then(|expr| match self.peek() {
+            None => Ok(expr),
+            Some(_) => self.expected("Extra text after the expression", "the end of the expression"),
+        });
+        self.finish(parsed)
+    }
+
+    pub(crate) fn whole_template(mut self) -> (Expr, Vec<Diagnostic>) {
+        let parsed = self.template(0, template_text::Delimiter::None);
+        self.finish(parsed)
+    }
+
+    fn finish(self, parsed: Parsed<Expr>) -> (Expr, Vec<Diagnostic>) {
+        let invalid = Expr { kind: ExprKind::Invalid, span: self.span(0, self.text.len()) };
+        (parsed.unwrap_or(invalid), self.diagnostics)
+    }
+
+    fn span(&self, start: usize, end: usize) -> Span {
+        Span::new(self.file, (self.locate)(start), (self.locate)(end))
+    }
+
+    fn span_from(&self, start: usize) -> Span {
+        self.span(start, self.token_end.max(start))
+    }
+
+    fn node(&self, start: usize, kind: ExprKind) -> Expr {
+        Expr { kind, span: self.span_from(start) }
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        if !std::mem::replace(&mut self.recovering, true) {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    fn fail<T>(&mut self, diagnostic: Diagnostic) -> Parsed<T> {
+        self.report(diagnostic);
+        Err(Failed)
+    }
+
+    fn expected<T>(&mut self, summary: &str, wanted: &str) -> Parsed<T> {
+        let error = self.unexpected(summary, wanted);
+        self.fail(error)
+    }
+
+    /// An error at the next token.
+    fn unexpected(&mut self, summary: &str, wanted: &str) -> Diagnostic {
+        let found = self.describe_next();
+        let detail = eco_format!("Expected {wanted}, but found {}.", found.words);
+        let error =
+            Diagnostic::error(summary, detail).at(self.span(self.position, self.position + found.length));
+        Diagnostic { hint: found.hint.map(EcoString::from), ..error }
+    }
+
+    fn with_multiline<T>(&mut self, multiline: bool, parse: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.multiline, multiline);
+        let result = parse(self);
+        self.multiline = outer;
+        result
+    }
+
+    /// Parses a child of the current node.
+    fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        let outer = std::mem::replace(&mut self.deepest, self.depth);
+        self.depth += 1;
+        let result = self.deepen().and_then(|()| parse(self));
+        self.depth -= 1;
+        self.deepest = self.deepest.max(outer);
+        result
+    }
+
+    /// Notes that all of the current node so far becomes the child of a new one.
+    fn deepen(&mut self) -> Parsed<()> {
+        self.deepest += 1;
+        if self.deepest <= MAX_NESTING {
+            return Ok(());
+        }
+        let detail =
+            eco_format!("Blocks, brackets and chained operators may go at most {MAX_NESTING} levels deep.");
+        let error =
+            Diagnostic::error("Nested too deeply", detail).at(self.span(self.position, self.position));
+        self.fail(error.with_hint("Move some of the expression into local values."))
+    }
+}
