@@ -1,0 +1,169 @@
+//! Values and types in the JSON forms of state files and plans.
+
+use std::sync::Arc;
+
+use ecow::{EcoString, eco_format};
+use serde::{Serialize, Serializer};
+use serde_json::value::RawValue;
+use serde_json::{Value as Json, json};
+
+use crate::{Attributes, Number, ObjectType, Step, Type, Value, ValueError, View, convert};
+
+impl Type {
+    /// `"string"`, `["list", "string"]`, `["object", {"a": "bool"}]` and so on.
+    pub fn to_json(&self) -> Json {
+        match self {
+            Self::Dynamic => json!("dynamic"),
+            Self::Bool | Self::Number | Self::String => json!(self.keyword()),
+            Self::List(element) | Self::Set(element) | Self::Map(element) => {
+                json!([self.keyword(), element.to_json()])
+            }
+            Self::Tuple(elements) => json!(["tuple", elements.iter().map(Self::to_json).collect::<Json>()]),
+            Self::Object(object) => {
+                let attributes: Json =
+                    object.attributes.iter().map(|(name, ty)| (name.as_str(), ty.to_json())).collect();
+                match object.optional.is_empty() {
+                    true => json!(["object", attributes]),
+                    false => json!(["object", attributes, object.optional]),
+                }
+            }
+        }
+    }
+
+    pub fn from_json(json: &Json) -> Option<Self> {
+        let argument = || Self::from_json(json.get(1)?);
+        Some(match json.as_str().or_else(|| json.get(0)?.as_str())? {
+            "dynamic" => Self::Dynamic,
+            "bool" => Self::Bool,
+            "number" => Self::Number,
+            "string" => Self::String,
+            "list" => Self::list(argument()?),
+            "set" => Self::set(argument()?),
+            "map" => Self::map(argument()?),
+            "tuple" => {
+                Self::tuple(json.get(1)?.as_array()?.iter().map(Self::from_json).collect::<Option<Vec<_>>>()?)
+            }
+            "object" => {
+                let entries = json.get(1)?.as_object()?.iter();
+                let attributes = entries
+                    .map(|(name, ty)| Some((name.into(), Self::from_json(ty)?)))
+                    .collect::<Option<_>>()?;
+                let optional = json.get(2).and_then(Json::as_array).into_iter().flatten();
+                let optional = optional.filter_map(Json::as_str).map(EcoString::from).collect();
+                Self::Object(Arc::new(ObjectType { attributes, optional }))
+            }
+            _ => return None,
+        })
+    }
+}
+
+impl Value {
+    /// Plain JSON, with null for unknowns and **nothing masked**. Numbers are rounded to 64 bits; to keep
+    /// every digit, serialize the [`Number`] itself.
+    pub fn to_json(&self) -> Json {
+        self.json_with(&|_, part| part.to_json())
+    }
+
+    /// Like [`Value::to_json`], but where `ty` has `any`, the part becomes `{"value": …, "type": …}`.
+    pub fn to_json_as(&self, ty: &Type) -> Json {
+        if *ty == Type::Dynamic && self.ty() != Type::Dynamic {
+            return json!({ "value": self.to_json(), "type": self.ty().to_json() });
+        }
+        self.json_with(&|step, part| part.to_json_as(part_type(ty, step).unwrap_or(&part.ty())))
+    }
+
+    fn json_with(&self, part_json: &dyn Fn(&Step, &Value) -> Json) -> Json {
+        let parts = self.children().map(|(step, part)| part_json(&step, part));
+        match self.view() {
+            View::Null | View::Unknown(_) => Json::Null,
+            View::Bool(value) => value.into(),
+            View::Number(number) => number.to_json(),
+            View::String(text) => text.into(),
+            View::List(_) | View::Set(_) | View::Tuple(_) => parts.collect(),
+            View::Map(entries) | View::Object(entries) => {
+                entries.keys().map(EcoString::as_str).zip(parts).collect()
+            }
+        }
+    }
+
+    /// The value that JSON implies by itself: arrays are tuples, and objects are objects.
+    pub fn from_json(json: &Json) -> Self {
+        match json {
+            Json::Null => Self::NULL,
+            Json::Bool(value) => (*value).into(),
+            Json::Number(number) => Number::parse(&number.to_string()).map_or(Self::NULL, Self::from),
+            Json::String(text) => text.as_str().into(),
+            Json::Array(elements) => Self::tuple(elements.iter().map(Self::from_json)),
+            Json::Object(entries) => {
+                Self::object(entries.iter().map(|(name, entry)| (name, Self::from_json(entry))))
+            }
+        }
+    }
+
+    /// The inverse of [`Value::to_json_as`]. Absent attributes are null and extra ones are dropped, as
+    /// a state file may come from another version of a provider.
+    pub fn from_json_as(json: &Json, ty: &Type) -> Result<Self, ValueError> {
+        let part = |step: Step, json: &Json| {
+            let ty = part_type(ty, &step)
+                .ok_or_else(|| ValueError::new(eco_format!("{} is required", ty.describe())))?;
+            Self::from_json_as(json, ty).map_err(|error| error.within(step))
+        };
+        let untyped = match (json, ty) {
+            (Json::Null, _) => return Ok(Self::null(ty.without_optional())),
+            (_, Type::Dynamic) => {
+                return match (json.get("value"), json.get("type").and_then(Type::from_json)) {
+                    (Some(value), Some(ty)) if ty != Type::Dynamic => Self::from_json_as(value, &ty),
+                    _ => Ok(Self::from_json(json)),
+                };
+            }
+            (Json::Array(elements), _) if ty.is_sequence() => {
+                let parts =
+                    elements.iter().enumerate().map(|(index, element)| part(Step::Index(index), element));
+                Self::tuple(parts.collect::<Result<Vec<_>, _>>()?)
+            }
+            (Json::Object(entries), Type::Map(_)) => {
+                let parts =
+                    entries.iter().map(|(key, entry)| Ok((key.into(), part(Step::Key(key.into()), entry)?)));
+                Self::object(parts.collect::<Result<Attributes, _>>()?)
+            }
+            (Json::Object(_), Type::Object(object)) => {
+                let entry = |name: &EcoString| {
+                    Ok((name.clone(), part(Step::Attribute(name.clone()), &json[name.as_str()])?))
+                };
+                return Ok(Self::object(
+                    object.attributes.keys().map(entry).collect::<Result<Attributes, _>>()?,
+                ));
+            }
+            _ => Self::from_json(json),
+        };
+        convert(&untyped, ty)
+    }
+}
+
+fn part_type<'a>(ty: &'a Type, step: &Step) -> Option<&'a Type> {
+    match (ty, step) {
+        (Type::Tuple(elements), Step::Index(index)) => elements.get(*index),
+        (Type::Object(object), _) => object.attributes.get(step.name()?),
+        _ => ty.element(),
+    }
+}
+
+impl Number {
+    /// Rounded to 64 bits. An infinity becomes null.
+    pub fn to_json(&self) -> Json {
+        match self.to_i64() {
+            Some(small) => small.into(),
+            None => self.to_string().parse::<u64>().map_or_else(|_| self.to_f64().into(), Json::from),
+        }
+    }
+}
+
+/// Keeps every digit when `serde_json` writes it as text. An infinity becomes null.
+impl Serialize for Number {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.to_i64() {
+            Some(small) => serializer.serialize_i64(small),
+            None => RawValue::from_string(self.to_string()).ok().serialize(serializer),
+        }
+    }
+}

@@ -1,0 +1,35 @@
+//! Types and values of the Terraform language. This crate knows no syntax.
+//!
+//! A [`Value`] may be null or [`Unknown`] at any depth and carries [`Marks`]. Two forms stand for what
+//! the real tools would know and planscope cannot: an open object ([`Value::open_object`]) and a
+//! placeholder ([`Value::placeholder`]).
+
+mod collection;
+mod constraint;
+mod convert;
+mod decimal;
+mod display;
+mod equality;
+mod json;
+mod marks;
+mod number;
+mod path;
+mod placeholder;
+mod set_order;
+mod types;
+mod unify;
+mod unknown;
+mod value;
+mod walk;
+
+pub use constraint::{Constraint, Defaults};
+pub use convert::{ValueError, convert};
+pub use decimal::{Decimal, Digits};
+pub use display::{Quoted, is_identifier};
+pub use marks::{AssumptionId, Marks};
+pub use number::Number;
+pub use path::{Path, Step};
+pub use types::{ObjectType, Type};
+pub use unify::unify;
+pub use unknown::{Bound, Origin, Refinements, Unknown};
+pub use value::{Attributes, Value, View};

@@ -1,0 +1,297 @@
+use std::cmp::Ordering;
+use std::fmt;
+use std::sync::Arc;
+
+use dashu_float::FBig;
+use dashu_float::round::mode::HalfEven;
+use dashu_int::IBig;
+use dashu_int::ops::BitTest;
+
+pub(crate) type Float = FBig<HalfEven, 2>;
+
+/// A binary floating-point number, as the real tools have: 512 bits when read from text, 64 when made
+/// from an integer, 53 when made from an `f64`. A result has the precision of its widest operand.
+#[derive(Clone)]
+pub struct Number(pub(crate) Repr);
+
+#[derive(Clone)]
+pub(crate) enum Repr {
+    /// Every whole number that fits, with its precision.
+    Small(i64, u16),
+    Big(Arc<Float>),
+    Infinite {
+        negative: bool,
+    },
+}
+
+pub(crate) const FULL_PRECISION: usize = 512;
+
+/// Magnitudes beyond two to this power are refused, since each digit costs time to print.
+pub(crate) const MAX_BINARY_EXPONENT: isize = 40_000;
+
+impl Number {
+    /// `None` for NaN.
+    pub fn from_f64(value: f64) -> Option<Self> {
+        if value.is_infinite() {
+            return Some(Self::infinity(value < 0.0));
+        }
+        Self::from_float(Float::try_from(value).ok()?, 53)
+    }
+
+    pub(crate) fn infinity(negative: bool) -> Self {
+        Self(Repr::Infinite { negative })
+    }
+
+    /// `None` if the magnitude is out of range.
+    pub(crate) fn from_float(float: Float, precision: usize) -> Option<Self> {
+        let float = float.with_precision(0).value().with_precision(precision).value();
+        let (significand, exponent) = (float.repr().significand(), float.repr().exponent());
+        if significand.is_zero() {
+            return Some(Self(Repr::Small(0, precision as u16)));
+        }
+        let magnitude = exponent + significand.bit_len() as isize;
+        let small =
+            (exponent >= 0 && magnitude <= 64).then(|| i64::try_from(significand << exponent as usize));
+        match small {
+            Some(Ok(small)) => Some(Self(Repr::Small(small, precision as u16))),
+            _ => (magnitude.abs() <= MAX_BINARY_EXPONENT).then(|| Self(Repr::Big(Arc::new(float)))),
+        }
+    }
+
+    /// A whole number from the values of its digits, most significant first.
+    pub fn from_digits(digits: &[u8], base: u32, negative: bool) -> Option<Self> {
+        if digits.len() > MAX_BINARY_EXPONENT as usize {
+            return None;
+        }
+        let whole = digits.iter().fold(IBig::ZERO, |sum, &digit| sum * base + digit);
+        let precision = whole.bit_len().max(64);
+        Self::from_float(Float::from(if negative { -whole } else { whole }), precision)
+    }
+
+    /// The digits of a whole number in a base from 2 to 36, with a sign if negative.
+    pub fn to_radix(&self, base: u8) -> Option<String> {
+        let whole = self.is_whole().then(|| self.float())??.to_int().value();
+        Some(whole.in_radix(base.clamp(2, 36)).to_string())
+    }
+
+    pub(crate) fn precision(&self) -> usize {
+        match &self.0 {
+            Repr::Small(_, precision) => usize::from(*precision),
+            Repr::Big(float) => float.precision(),
+            Repr::Infinite { .. } => 53,
+        }
+    }
+
+    /// `None` for an infinity.
+    pub(crate) fn float(&self) -> Option<Float> {
+        match &self.0 {
+            Repr::Small(small, _) => Some(Float::from(*small)),
+            Repr::Big(float) => Some(Float::clone(float)),
+            Repr::Infinite { .. } => None,
+        }
+    }
+
+    /// The number if it is whole and fits.
+    pub fn to_i64(&self) -> Option<i64> {
+        if let Repr::Small(small, _) = self.0 { Some(small) } else { None }
+    }
+
+    /// The number if it is whole, not negative, and fits.
+    pub fn to_usize(&self) -> Option<usize> {
+        self.to_i64()?.try_into().ok()
+    }
+
+    /// The nearest `f64`.
+    pub fn to_f64(&self) -> f64 {
+        match &self.0 {
+            Repr::Small(small, _) => *small as f64,
+            Repr::Big(float) => float.to_f64().value(),
+            Repr::Infinite { negative: true } => f64::NEG_INFINITY,
+            Repr::Infinite { negative: false } => f64::INFINITY,
+        }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        match &self.0 {
+            Repr::Small(..) => true,
+            Repr::Big(float) => float.repr().exponent() >= 0,
+            Repr::Infinite { .. } => false,
+        }
+    }
+
+    pub fn is_infinite(&self) -> bool {
+        matches!(self.0, Repr::Infinite { .. })
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.to_i64() == Some(0)
+    }
+
+    pub fn is_negative(&self) -> bool {
+        self.compare(&0.into()).is_lt()
+    }
+
+    /// Compares exact values. `==` is looser: it holds for numbers that print alike.
+    pub fn compare(&self, other: &Self) -> Ordering {
+        let rank = |number: &Self| match number.0 {
+            Repr::Infinite { negative } => 1 - 2 * i8::from(negative),
+            _ => 0,
+        };
+        match (self.to_i64(), other.to_i64()) {
+            (Some(a), Some(b)) => a.cmp(&b),
+            _ => rank(self).cmp(&rank(other)).then_with(|| self.float().cmp(&other.float())),
+        }
+    }
+}
+
+/// Arithmetic. `None` means that the result is not a number or is out of range.
+impl Number {
+    pub fn negate(&self) -> Self {
+        match &self.0 {
+            Repr::Infinite { negative } => Self::infinity(!negative),
+            Repr::Small(small, precision) if *small != i64::MIN => Self(Repr::Small(-small, *precision)),
+            _ => self.map_float(|float| -float),
+        }
+    }
+
+    pub fn abs(&self) -> Self {
+        if self.is_negative() { self.negate() } else { self.clone() }
+    }
+
+    pub fn floor(&self) -> Self {
+        if self.is_whole() { self.clone() } else { self.map_float(|float| float.floor()) }
+    }
+
+    pub fn ceil(&self) -> Self {
+        self.negate().floor().negate()
+    }
+
+    fn map_float(&self, change: fn(Float) -> Float) -> Self {
+        let changed = self.float().and_then(|float| Self::from_float(change(float), self.precision()));
+        changed.unwrap_or_else(|| self.clone())
+    }
+
+    pub fn plus(&self, other: &Self) -> Option<Self> {
+        self.combine(other, i64::checked_add, |a, b| a + b, |a, b| a + b)
+    }
+
+    pub fn minus(&self, other: &Self) -> Option<Self> {
+        self.plus(&other.negate())
+    }
+
+    /// A product keeps all of its bits, up to the full precision.
+    pub fn times(&self, other: &Self) -> Option<Self> {
+        let widened = self.with_precision(FULL_PRECISION)?;
+        let product = widened.combine(other, i64::checked_mul, |a, b| a * b, |a, b| a * b)?;
+        let precision = self.precision().max(other.precision());
+        if precision == FULL_PRECISION {
+            return Some(product);
+        }
+        let needed = product.float().map_or(0, |float| float.repr().significand().bit_len());
+        product.with_precision(precision.max(needed))
+    }
+
+    pub fn divided_by(&self, other: &Self) -> Option<Self> {
+        if other.is_zero() {
+            return (!self.is_zero()).then(|| Self::infinity(self.is_negative()));
+        }
+        let exact = |a: i64, b: i64| a.checked_div(b).filter(|quotient| quotient * b == a);
+        self.combine(other, exact, |a, b| a / b, |a, b| a / b)
+    }
+
+    /// The remainder has the sign of `self`, and `x % 0` is `x`.
+    pub fn modulo(&self, other: &Self) -> Option<Self> {
+        if self.is_infinite() || other.is_infinite() {
+            return (!other.is_zero() && !self.is_zero())
+                .then(|| Self::infinity(self.is_negative() != other.is_negative()));
+        }
+        if other.is_zero() {
+            return Some(self.clone());
+        }
+        if let (Some(a), Some(b)) = (self.to_i64(), other.to_i64()) {
+            return Some(Self(Repr::Small(a.wrapping_rem(b), self.precision() as u16)));
+        }
+        let quotient = self.divided_by(other)?;
+        let whole = if quotient.is_negative() { quotient.ceil() } else { quotient.floor() };
+        self.minus(&other.times(&whole)?)
+    }
+
+    fn with_precision(&self, precision: usize) -> Option<Self> {
+        match self.0 {
+            Repr::Small(small, _) => Some(Self(Repr::Small(small, precision as u16))),
+            Repr::Big(_) => Self::from_float(self.float()?, precision),
+            Repr::Infinite { .. } => Some(self.clone()),
+        }
+    }
+
+    fn combine(
+        &self,
+        other: &Self,
+        small: fn(i64, i64) -> Option<i64>,
+        big: fn(Float, Float) -> Float,
+        infinite: fn(f64, f64) -> f64,
+    ) -> Option<Self> {
+        let precision = self.precision().max(other.precision());
+        if let Some(result) = self.to_i64().zip(other.to_i64()).and_then(|(a, b)| small(a, b)) {
+            return Some(Self(Repr::Small(result, precision as u16)));
+        }
+        let widen = |number: &Self| Some(number.float()?.with_precision(precision).value());
+        match (widen(self), widen(other)) {
+            (Some(a), Some(b)) => Self::from_float(big(a, b), precision),
+            _ => {
+                // Beside an infinity only the sign of a finite number matters.
+                let sign = |number: &Self| f64::from(number.compare(&0.into()) as i8);
+                let stand_in =
+                    |number: &Self| if number.is_infinite() { number.to_f64() } else { sign(number) };
+                Self::from_f64(infinite(stand_in(self), stand_in(other)))
+            }
+        }
+    }
+}
+
+impl PartialEq for Number {
+    fn eq(&self, other: &Self) -> bool {
+        if self.is_whole() || other.is_whole() || self.precision() == other.precision() {
+            self.compare(other).is_eq()
+        } else {
+            self.to_string() == other.to_string()
+        }
+    }
+}
+
+impl fmt::Debug for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl From<i64> for Number {
+    fn from(value: i64) -> Self {
+        Self(Repr::Small(value, 64))
+    }
+}
+
+impl From<i32> for Number {
+    fn from(value: i32) -> Self {
+        i64::from(value).into()
+    }
+}
+
+impl From<u32> for Number {
+    fn from(value: u32) -> Self {
+        i64::from(value).into()
+    }
+}
+
+impl From<u64> for Number {
+    fn from(value: u64) -> Self {
+        let big = || Self(Repr::Big(Arc::new(Float::from(value).with_precision(64).value())));
+        i64::try_from(value).map_or_else(|_| big(), Self::from)
+    }
+}
+
+impl From<usize> for Number {
+    fn from(value: usize) -> Self {
+        (value as u64).into()
+    }
+}

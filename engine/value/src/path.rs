@@ -1,0 +1,70 @@
+use std::fmt;
+
+use ecow::EcoString;
+
+use crate::display::{Quoted, is_identifier};
+
+/// The way from a value to one of its parts. It prints as `tags["Name"]` or `rule[0].port`.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Path(pub Vec<Step>);
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Step {
+    /// Into an object.
+    Attribute(EcoString),
+    /// Into a map.
+    Key(EcoString),
+    /// Into a list or tuple, or a set in its order of iteration.
+    Index(usize),
+}
+
+impl Step {
+    /// The name of an attribute or key.
+    pub fn name(&self) -> Option<&EcoString> {
+        match self {
+            Self::Attribute(name) | Self::Key(name) => Some(name),
+            Self::Index(_) => None,
+        }
+    }
+}
+
+impl Path {
+    pub fn attribute(name: impl Into<EcoString>) -> Self {
+        Self(vec![Step::Attribute(name.into())])
+    }
+
+    pub fn join(&self, step: Step) -> Self {
+        self.iter().cloned().chain([step]).collect()
+    }
+}
+
+impl std::ops::Deref for Path {
+    type Target = [Step];
+
+    fn deref(&self) -> &[Step] {
+        &self.0
+    }
+}
+
+impl FromIterator<Step> for Path {
+    fn from_iter<I: IntoIterator<Item = Step>>(steps: I) -> Self {
+        Self(steps.into_iter().collect())
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Attribute(name) if is_identifier(name) => write!(f, ".{name}"),
+            Self::Attribute(name) | Self::Key(name) => write!(f, "[{}]", Quoted(name)),
+            Self::Index(index) => write!(f, "[{index}]"),
+        }
+    }
+}
+
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text: String = self.iter().map(Step::to_string).collect();
+        f.write_str(text.strip_prefix('.').unwrap_or(&text))
+    }
+}

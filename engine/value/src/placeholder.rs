@@ -1,0 +1,101 @@
+//! Stand-ins for values whose very shape is not known here.
+
+use std::fmt::Write;
+
+use ecow::{EcoString, eco_format};
+
+use crate::value::Data;
+use crate::{AssumptionId, Marks, Step, Type, Value, set_order};
+
+/// How many elements a placeholder has when it is used as a list or set.
+const LENGTH: usize = 3;
+
+/// Longer names are cut and end in a digest, so that they do not grow along a chain.
+const MAX_NAME: usize = 120;
+
+impl Value {
+    /// A known string, such as `aws_vpc.main.id`, that takes whatever shape is asked of it.
+    ///
+    /// Converting it to a string gives an ordinary string whose marks are still `provisional`.
+    pub fn placeholder(name: impl Into<EcoString>, assumption: AssumptionId) -> Self {
+        Self::named_placeholder(name.into(), Marks::assuming(assumption))
+    }
+
+    /// The placeholder for the result of an operation that failed because of made-up operands.
+    pub fn placeholder_for(operation: &str, operands: &[Value]) -> Self {
+        let marks = operands.iter().fold(Marks::NONE, |marks, operand| marks.union(&operand.deep_marks()));
+        let is_readable = |operand: &Value| !operand.deep_marks().is_secret() && operand.weight() <= 1024;
+        let show = |operand: &Value| match operand.as_str() {
+            _ if !is_readable(operand) => {
+                let mut text = String::new();
+                set_order::write_text(operand, &mut text);
+                format!("#{:08x}", digest(&text))
+            }
+            Some(text) if operand.marks().provisional => text.to_owned(),
+            _ => operand.to_string(),
+        };
+        let shown: Vec<String> = operands.iter().map(show).collect();
+        Self::named_placeholder(eco_format!("{operation}({})", shown.join(", ")), marks)
+    }
+
+    fn named_placeholder(mut name: EcoString, mut marks: Marks) -> Self {
+        if name.chars().nth(MAX_NAME).is_some() {
+            let digest = digest(&name);
+            name = name.chars().take(MAX_NAME - 30).collect();
+            let _ = write!(name, "…{digest:08x}");
+        }
+        marks.provisional = true;
+        Self { data: Data::Placeholder(name), marks }
+    }
+
+    pub fn is_placeholder(&self) -> bool {
+        matches!(self.data, Data::Placeholder(_))
+    }
+
+    /// Whether the value is or holds a placeholder or something computed from one.
+    pub fn is_provisional(&self) -> bool {
+        self.deep_marks().provisional
+    }
+
+    /// The placeholder for one part of this one.
+    pub fn placeholder_part(&self, step: &Step) -> Self {
+        let name = self.as_str().unwrap_or("value");
+        Self::named_placeholder(eco_format!("{name}{step}"), self.marks.clone())
+    }
+
+    pub(crate) fn placeholder_attribute(&self, name: &str) -> Self {
+        self.placeholder_part(&Step::Attribute(name.into()))
+    }
+
+    /// A placeholder as a tuple of placeholders, for iteration. Any other value stays as it is.
+    pub fn unfold_as_sequence(&self) -> Self {
+        if self.is_placeholder() { self.unfold(&Type::list(Type::Dynamic)) } else { self.clone() }
+    }
+
+    /// A placeholder as an open object with one entry. Any other value stays as it is.
+    pub fn unfold_as_mapping(&self) -> Self {
+        if self.is_placeholder() { self.unfold(&Type::map(Type::Dynamic)) } else { self.clone() }
+    }
+
+    /// One level of the shape of `ty`, with placeholders inside.
+    pub(crate) fn unfold(&self, ty: &Type) -> Self {
+        let elements =
+            |count| Self::tuple((0..count).map(|index| self.placeholder_part(&Step::Index(index))));
+        let shaped = match ty {
+            Type::Dynamic => self.clone(),
+            Type::Bool => true.into(),
+            Type::Number => 1.into(),
+            Type::String => Self::string(self.as_string().cloned().unwrap_or_default()),
+            Type::List(_) | Type::Set(_) => elements(LENGTH),
+            Type::Tuple(types) => elements(types.len()),
+            Type::Map(_) => Self::open_object([("key", self.placeholder_attribute("key"))], self.clone()),
+            Type::Object(_) => Self::open_object(crate::Attributes::new(), self.clone()),
+        };
+        shaped.with_marks(&self.marks)
+    }
+}
+
+/// FNV-1a, which is the same on every platform and in every version.
+fn digest(text: &str) -> u32 {
+    text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}

@@ -1,0 +1,151 @@
+//! Finding one type for several values, and which types convert to which.
+
+use std::collections::HashSet;
+
+use crate::{ObjectType, Type};
+
+/// The type that values of all of `types` convert to, if there is one.
+pub fn unify(types: &[Type]) -> Option<Type> {
+    unify_with(types, Risk::MayFail)
+}
+
+/// Whether to count conversions that work for some values only, such as string to number.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Risk {
+    MayFail,
+    Certain,
+}
+
+pub(crate) fn unify_with(types: &[Type], risk: Risk) -> Option<Type> {
+    let first = types.first()?;
+    if types.iter().all(|ty| ty == first) {
+        return Some(first.clone());
+    }
+    let mut seen = HashSet::new();
+    let types: Vec<Type> = types.iter().filter(|ty| seen.insert(*ty)).cloned().collect();
+    let decided = || types.iter().filter(|ty| **ty != Type::Dynamic);
+    let model = decided().next()?;
+    if !model.is_primitive() && decided().all(|ty| ty.keyword() == model.keyword()) {
+        return if types.contains(&Type::Dynamic) {
+            Some(Type::Dynamic)
+        } else {
+            unify_one_kind(&types, risk)
+        };
+    }
+    let are_lists = decided().all(|ty| matches!(ty, Type::List(_) | Type::Tuple(_)));
+    let collected =
+        (are_lists || decided().all(Type::is_mapping)).then(|| unify_as_collections(&types, risk));
+    collected.flatten().or_else(|| most_general(types, risk))
+}
+
+/// All of `types` are lists, or all sets, maps, tuples or objects.
+fn unify_one_kind(types: &[Type], risk: Risk) -> Option<Type> {
+    let first = types.first()?;
+    let same_shape = |other: &Type| match (first, other) {
+        (Type::Tuple(a), Type::Tuple(b)) => a.len() == b.len(),
+        (Type::Object(a), Type::Object(b)) => a.attributes.keys().eq(b.attributes.keys()),
+        _ => true,
+    };
+    if !types.iter().all(same_shape) {
+        return collection_of_parts(types, risk);
+    }
+    let rows: Vec<Vec<Type>> = types.iter().map(Type::children).collect();
+    let column =
+        |index| unify_with(&rows.iter().filter_map(|row| row.get(index).cloned()).collect::<Vec<_>>(), risk);
+    let parts = (0..rows.first()?.len()).map(column).collect::<Option<Vec<Type>>>()?;
+    let unified = match first {
+        Type::Tuple(_) => Type::tuple(parts),
+        Type::Object(object) => Type::object(object.attributes.keys().cloned().zip(parts)),
+        _ => first.with_element(parts.into_iter().next()?),
+    };
+    accepted_by_all(unified, types, risk).or_else(|| collection_of_parts(types, risk))
+}
+
+/// The list for tuples, or the map for objects, whose element type suits all of their parts.
+fn collection_of_parts(types: &[Type], risk: Risk) -> Option<Type> {
+    let element = unify_with(&types.iter().flat_map(Type::children).collect::<Vec<_>>(), risk)?;
+    let collection = if types.first()?.is_mapping() { Type::map(element) } else { Type::list(element) };
+    accepted_by_all(collection, types, risk)
+}
+
+/// Lists beside tuples, or maps beside objects.
+fn unify_as_collections(types: &[Type], risk: Risk) -> Option<Type> {
+    let (structures, mut collections): (Vec<Type>, Vec<Type>) =
+        types.iter().cloned().partition(|ty| matches!(ty, Type::Tuple(_) | Type::Object(_)));
+    collections.push(collection_of_parts(&structures, risk)?);
+    unify_with(&collections, risk).filter(|ty| ty.element().is_some())
+}
+
+fn most_general(mut types: Vec<Type>, risk: Risk) -> Option<Type> {
+    types.sort_by_cached_key(generality);
+    types.iter().find_map(|candidate| accepted_by_all(candidate.clone(), &types, risk))
+}
+
+/// Sorts the types that lose least in a conversion first.
+fn generality(ty: &Type) -> Vec<u8> {
+    let rank = match ty {
+        Type::String | Type::List(_) | Type::Map(_) => 0,
+        Type::Bool | Type::Number | Type::Tuple(_) | Type::Object(_) => 1,
+        Type::Set(_) => 2,
+        Type::Dynamic => 3,
+    };
+    [rank].into_iter().chain(ty.children().iter().flat_map(generality)).collect()
+}
+
+fn accepted_by_all(target: Type, types: &[Type], risk: Risk) -> Option<Type> {
+    types.iter().all(|ty| converts(ty, &target, risk)).then_some(target)
+}
+
+/// Whether some values of type `from` convert to `to`.
+pub(crate) fn converts(from: &Type, to: &Type, risk: Risk) -> bool {
+    let risky = risk == Risk::MayFail;
+    match (from, to) {
+        _ if from == to => true,
+        (_, Type::Dynamic) | (Type::Bool | Type::Number, Type::String) => true,
+        (Type::Dynamic, _) | (Type::String, Type::Bool | Type::Number) => risky,
+        (Type::List(from), Type::Set(to)) => risky && converts(from, to, risk),
+        (Type::List(from) | Type::Set(from), Type::List(to) | Type::Set(to))
+        | (Type::Map(from), Type::Map(to)) => converts(from, to, risk),
+        (Type::Tuple(from), Type::Tuple(to)) => {
+            from.len() == to.len() && from.iter().zip(to.iter()).all(|(from, to)| converts(from, to, risk))
+        }
+        (Type::Tuple(_), Type::List(element) | Type::Set(element))
+        | (Type::Object(_), Type::Map(element)) => {
+            let parts = from.children();
+            element_type_for(&parts, to, element, risk)
+                .is_some_and(|element| parts.iter().all(|part| converts(part, &element, risk)))
+        }
+        (Type::Object(from), Type::Object(to)) => object_converts(from, to, risk),
+        (Type::Map(from), Type::Object(to)) => {
+            risky
+                && to
+                    .attributes
+                    .iter()
+                    .all(|(name, to_type)| to.optional.contains(name) || converts(from, to_type, risk))
+        }
+        _ => false,
+    }
+}
+
+fn object_converts(from: &ObjectType, to: &ObjectType, risk: Risk) -> bool {
+    to.attributes.iter().all(|(name, to_type)| match from.attributes.get(name) {
+        Some(from_type) => converts(from_type, to_type, risk),
+        None => to.optional.contains(name),
+    })
+}
+
+/// The element type that the `parts` of a tuple or object take in `collection`.
+pub(crate) fn element_type_for(
+    parts: &[Type],
+    collection: &Type,
+    element: &Type,
+    risk: Risk,
+) -> Option<Type> {
+    if *element != Type::Dynamic || parts.is_empty() {
+        return Some(element.clone());
+    }
+    // A list or set leaves its element type open only if no element has a type.
+    let is_decided = |ty: &Type| *ty != Type::Dynamic;
+    unify_with(parts, risk)
+        .filter(|ty| is_decided(ty) || collection.is_mapping() || !parts.iter().any(is_decided))
+}
