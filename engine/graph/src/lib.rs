@@ -1,0 +1,11 @@
+//! A dependency graph whose edges carry reasons and whose every change is journalled.
+//!
+//! An edge from `a` to `b` means that `a` waits for `b`. This crate knows no HCL and no plans.
+
+mod graph;
+mod journal;
+mod order;
+
+pub use graph::{Edge, EdgeId, Graph, NodeId};
+pub use journal::{Event, Pass, PassLabel};
+pub use order::Direction;

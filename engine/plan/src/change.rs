@@ -1,0 +1,181 @@
+use std::fmt;
+use std::sync::Arc;
+
+use ecow::EcoString;
+use planscope_syntax::Span;
+use planscope_value::{AssumptionId, Path, Value};
+
+/// A place in [`crate::Plan::changes`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ChangeId(pub u32);
+
+/// What happens to one object of one resource instance.
+#[derive(Debug, Clone)]
+pub struct Change {
+    pub address: Address,
+    /// The key of a deposed object: an old one that a failed replacement left behind.
+    pub deposed: Option<EcoString>,
+    pub previous_address: Option<Address>,
+    /// The full source address, such as `registry.opentofu.org/hashicorp/aws`.
+    pub provider: EcoString,
+    pub action: Action,
+    pub reason: Option<ChangeReason>,
+    /// Null if there is no object yet.
+    pub before: Value,
+    /// Null if there will be no object.
+    pub after: Value,
+    /// The attributes that force the replacement.
+    pub replace_paths: Vec<Path>,
+    /// The changed attributes for which it is not known whether an update is enough.
+    pub may_replace: Vec<MayReplace>,
+    pub importing: Option<Import>,
+    /// The names of the top-level attributes that are nested blocks.
+    pub block_names: Arc<[EcoString]>,
+    /// Without a schema, `before` and `after` hold only the attributes that were written or stored.
+    pub has_schema: bool,
+    /// The instance stands for however many an unknown `count` or `for_each` will give.
+    pub is_ghost: bool,
+    /// The block that declares it; for a removed resource, its block in Before.
+    pub block: Option<Arc<SourceBlock>>,
+    /// Every assumption that its existence or its configuration rests on.
+    pub assumptions: Vec<AssumptionId>,
+}
+
+/// A resource instance, with the parts that the machine-readable formats list.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Address {
+    /// In full, such as `module.net[0].aws_subnet.a["x"]`.
+    pub text: EcoString,
+    /// Such as `module.net[0]`; empty in the root module.
+    pub module: EcoString,
+    pub mode: ResourceMode,
+    pub type_name: EcoString,
+    pub name: EcoString,
+    pub key: Option<InstanceKey>,
+}
+
+impl Address {
+    /// The address within its module, such as `aws_subnet.a["x"]`.
+    pub fn local(&self) -> &str {
+        let rest = self.text.strip_prefix(self.module.as_str()).unwrap_or(&self.text);
+        rest.strip_prefix('.').unwrap_or(rest)
+    }
+}
+
+impl fmt::Display for Address {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.text)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ResourceMode {
+    Managed,
+    Data,
+    Ephemeral,
+    /// A Terraform `action` block. Only an invocation has such an address.
+    Action,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum InstanceKey {
+    Index(u64),
+    Name(EcoString),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Action {
+    NoOp,
+    Create,
+    Read,
+    Update,
+    DeleteThenCreate,
+    CreateThenDelete,
+    /// A replacement that leaves the old object in place and stops tracking it.
+    CreateThenForget,
+    Delete,
+    Forget,
+    /// An ephemeral resource is opened for the run, renewed as needed, and closed.
+    Open,
+}
+
+impl Action {
+    pub fn is_replace(self) -> bool {
+        matches!(self, Self::DeleteThenCreate | Self::CreateThenDelete | Self::CreateThenForget)
+    }
+
+    pub fn creates(self) -> bool {
+        self == Self::Create || self.is_replace()
+    }
+
+    pub fn destroys(self) -> bool {
+        matches!(self, Self::Delete | Self::DeleteThenCreate | Self::CreateThenDelete)
+    }
+
+    pub fn forgets(self) -> bool {
+        matches!(self, Self::Forget | Self::CreateThenForget)
+    }
+}
+
+/// Why an action was chosen, where the diff alone does not say.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ChangeReason {
+    Tainted,
+    Requested,
+    /// `cause` is the changed instance, and `span` the entry of `replace_triggered_by` that names it.
+    Triggered { cause: EcoString, span: Span },
+    CannotUpdate,
+    NoResourceConfig,
+    NoModule,
+    WrongRepetition,
+    CountIndex,
+    EachKey,
+    EnabledFalse,
+    NoMoveTarget,
+    ConfigUnknown,
+    /// `cause` is the changing resource, and `span` the reference or `depends_on` that leads to it.
+    DependencyPending { cause: EcoString, span: Option<Span> },
+    CheckNested,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct MayReplace {
+    pub path: Path,
+    pub doubt: Doubt,
+}
+
+/// Why planscope cannot tell an update from a replacement, although the real tool could.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Doubt {
+    NoPack,
+    NotMeasured,
+    Conditional,
+}
+
+#[derive(Debug, Clone)]
+pub struct Import {
+    pub id: EcoString,
+    /// The resource block written for an import that has none.
+    pub generated_config: Option<String>,
+}
+
+/// Where a block and its parts stand in the source.
+#[derive(Debug, Clone)]
+pub struct SourceBlock {
+    pub header: Span,
+    pub whole: Span,
+    /// Each top-level argument or nested block, by name.
+    pub arguments: Vec<(EcoString, Span)>,
+}
+
+/// What happens to an output of the root module.
+#[derive(Debug, Clone)]
+pub struct OutputChange {
+    pub name: EcoString,
+    pub action: Action,
+    pub before: Value,
+    pub after: Value,
+    /// Whether it is or was declared sensitive. The values then carry the mark too.
+    pub sensitive: bool,
+    pub span: Option<Span>,
+}

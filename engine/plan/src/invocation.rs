@@ -1,0 +1,54 @@
+use ecow::EcoString;
+use planscope_syntax::Span;
+use planscope_value::Value;
+
+use crate::Address;
+
+/// A place in [`crate::Plan::invocations`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct InvocationId(pub u32);
+
+/// One planned run of a Terraform `action` block.
+#[derive(Debug, Clone)]
+pub struct Invocation {
+    pub action: Address,
+    pub provider: EcoString,
+    pub config: Value,
+    /// `None` when it was asked for by `--invoke`.
+    pub trigger: Option<LifecycleTrigger>,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub struct LifecycleTrigger {
+    pub resource: Address,
+    pub event: TriggerEvent,
+    /// Which `action_trigger` block of the resource, from 0.
+    pub block_index: usize,
+    /// Which entry of that block's `actions`, from 0.
+    pub list_index: usize,
+    pub on_failure: OnFailure,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TriggerEvent {
+    BeforeCreate,
+    AfterCreate,
+    BeforeUpdate,
+    AfterUpdate,
+    BeforeDestroy,
+    AfterDestroy,
+}
+
+impl TriggerEvent {
+    pub fn is_before(self) -> bool {
+        matches!(self, Self::BeforeCreate | Self::BeforeUpdate | Self::BeforeDestroy)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum OnFailure {
+    Halt,
+    Taint,
+    Continue,
+}

@@ -1,0 +1,21 @@
+//! The plan that every front end produces and every view and export reads.
+//!
+//! Values here are not redacted: whatever shows one must respect its sensitive marks.
+
+mod assumption;
+mod change;
+mod check;
+mod invocation;
+mod order;
+mod plan;
+mod words;
+
+pub use assumption::{Assumption, AssumptionKind};
+pub use change::{
+    Action, Address, Change, ChangeId, ChangeReason, Doubt, Import, InstanceKey, MayReplace, OutputChange,
+    ResourceMode, SourceBlock,
+};
+pub use check::{Check, CheckId, CheckInstance, CheckKind, CheckStatus};
+pub use invocation::{Invocation, InvocationId, LifecycleTrigger, OnFailure, TriggerEvent};
+pub use order::{EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph};
+pub use plan::{Mode, Plan, ProviderUse, Tool, Totals, Variable};

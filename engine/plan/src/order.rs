@@ -1,0 +1,126 @@
+use ecow::{EcoString, EcoVec};
+use planscope_graph::Graph;
+use planscope_syntax::Span;
+
+use crate::{ChangeId, CheckId, InvocationId, ResourceMode};
+
+/// The plan graph or the apply graph. An edge leads from a node to what it waits for.
+pub type OrderGraph = Graph<Node, EdgeReason>;
+
+#[derive(Debug, Clone)]
+pub struct Node {
+    /// Unique in its graph, and the real tool's name where it has the node: `aws_vpc.a (destroy)`.
+    pub name: EcoString,
+    /// What the node is about, as the user would write it: `module.net.aws_vpc.a`, `local.tags`.
+    pub address: EcoString,
+    /// The module it lies in. Only an operation's has instance keys: `module.net[0].module.zone`.
+    pub module: EcoString,
+    pub kind: NodeKind,
+    /// The whole of its declaration.
+    pub span: Option<Span>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum NodeKind {
+    /// A resource, data, ephemeral or action block, with the changes of all its instances.
+    /// In the apply graph it is a helper: it does nothing, and its operations wait for it.
+    Block { mode: ResourceMode, changes: EcoVec<ChangeId> },
+    /// An object that is in the prior state but no longer in the configuration. Plan graph only.
+    Orphan(ChangeId),
+    Operation { change: ChangeId, operation: Operation },
+    /// One entry of an `action_trigger`, for all instances of its resource. It may have no runs.
+    Invocation(EcoVec<InvocationId>),
+    Variable,
+    Local,
+    Output,
+    Provider,
+    /// Decides a module call's instances. Everything in the module waits for it.
+    ModuleStart,
+    /// Waits for everything in a module.
+    ModuleEnd,
+    /// A module whose files are not here, as one closed box.
+    RemoteModule,
+    /// Something that is referred to but not declared.
+    Missing,
+    Check(CheckId),
+    /// `(execute checks)`, which holds the data sources of check blocks back until the changes are made.
+    CheckGate,
+    /// Stands for a group, so that n nodes wait for m others through n + m edges.
+    Junction,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Operation {
+    /// Also the new half of a replacement.
+    Create,
+    Update,
+    Read,
+    Open,
+    /// Also the old half of a replacement.
+    Destroy,
+    Forget,
+    /// An unchanged instance's preconditions and postconditions are tested again.
+    Verify,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct EdgeReason {
+    pub kind: EdgeKind,
+    /// The source text that makes the edge, where there is any.
+    pub span: Option<Span>,
+}
+
+/// Why `from` waits for `to`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum EdgeKind {
+    Reference,
+    /// A reference in `count`, `for_each` or `enabled`.
+    Repetition,
+    DependsOn,
+    /// A reference in a precondition, postcondition, validation or assertion.
+    Condition,
+    /// A reference in a `provisioner` or `connection` block.
+    Provisioner,
+    ReplaceTriggeredBy,
+    /// A reference in an `import` block for this resource.
+    Import,
+    /// `to` configures the provider that `from` uses.
+    Provider,
+    /// `to` decides the instances of the module that holds `from`.
+    InModule,
+    /// `to` lies in the module that `from` closes.
+    ModuleContents,
+    /// `from` is an instance of the block `to`.
+    InstanceOf,
+    /// `to` belongs to the group that the junction `from` stands for.
+    Member,
+    /// `to` is the data source nested in the check `from`.
+    NestedData,
+    /// `from` is the new half of a replacement and `to` the old.
+    DestroyBeforeCreate,
+    /// `to` destroys something that depended on what `from` destroys.
+    DependentDestroyedFirst,
+    /// `to` destroys something that depended on what `from` creates or updates.
+    DependentDestroyedBeforeChange,
+    /// `to` destroys something that the subject of `from` depended on.
+    DependencyDestroyedBeforeChange,
+    /// `from` destroys an old object, and `create_before_destroy` moved that behind the change `to`.
+    CreateBeforeDestroy,
+    /// The gate `from` waits for the last changes.
+    ChecksAfterChanges,
+    /// The nested data source `from` waits for the gate.
+    ReadAfterGate,
+    /// The resource `from` waits for an action that is triggered before it.
+    BeforeTrigger,
+    /// The action `from` is triggered after the resource `to`.
+    AfterTrigger,
+    /// Both are actions of one resource, and `to` is listed first.
+    TriggerOrder,
+}
+
+impl EdgeKind {
+    /// Whether the edge is only plumbing, so that a path is better explained by its other edges.
+    pub fn is_structural(self) -> bool {
+        matches!(self, Self::InModule | Self::ModuleContents | Self::InstanceOf | Self::Member)
+    }
+}

@@ -1,0 +1,110 @@
+use ecow::EcoString;
+use planscope_syntax::{Diagnostic, Sources};
+use planscope_value::{AssumptionId, Value};
+
+use crate::{
+    Action, Assumption, Change, ChangeId, Check, CheckId, Invocation, InvocationId, OrderGraph, OutputChange,
+    ResourceMode,
+};
+
+/// What will change, in what order, and why. With errors it still holds all that could be planned.
+#[derive(Debug, Clone, Default)]
+pub struct Plan {
+    pub tool: Tool,
+    pub mode: Mode,
+    pub sources: Sources,
+    pub diagnostics: Vec<Diagnostic>,
+    /// Whether a file could not be parsed, so that the rest says little about what the user means.
+    pub has_syntax_errors: bool,
+    pub variables: Vec<Variable>,
+    pub providers: Vec<ProviderUse>,
+    /// In the order of their addresses. Unchanged instances are here too.
+    pub changes: Vec<Change>,
+    /// Data sources that were read while planning, as unchanged entries with their results.
+    pub reads: Vec<Change>,
+    pub outputs: Vec<OutputChange>,
+    pub checks: Vec<Check>,
+    pub invocations: Vec<Invocation>,
+    pub assumptions: Vec<Assumption>,
+    /// Which declarations wait for which while planning.
+    pub plan_graph: OrderGraph,
+    /// Which operations wait for which while applying. Empty when the plan graph has a cycle.
+    pub apply_graph: OrderGraph,
+}
+
+impl Plan {
+    pub fn change(&self, id: ChangeId) -> Option<&Change> {
+        self.changes.get(id.0 as usize)
+    }
+
+    pub fn check(&self, id: CheckId) -> Option<&Check> {
+        self.checks.get(id.0 as usize)
+    }
+
+    pub fn invocation(&self, id: InvocationId) -> Option<&Invocation> {
+        self.invocations.get(id.0 as usize)
+    }
+
+    pub fn assumption(&self, id: AssumptionId) -> Option<&Assumption> {
+        self.assumptions.get(id.0 as usize)
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    pub fn totals(&self) -> Totals {
+        let mut totals = Totals::default();
+        for change in self.changes.iter().filter(|change| change.address.mode == ResourceMode::Managed) {
+            totals.import += usize::from(change.importing.is_some());
+            totals.add += usize::from(change.action.creates());
+            totals.change += usize::from(change.action == Action::Update);
+            totals.remove += usize::from(change.action.destroys());
+            totals.forget += usize::from(change.action.forgets());
+        }
+        totals
+    }
+}
+
+/// The tool whose behaviour the plan follows.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Tool {
+    #[default]
+    OpenTofu,
+    Terraform,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Mode {
+    #[default]
+    Normal,
+    Destroy,
+    RefreshOnly,
+}
+
+/// Counts of managed objects. A replacement counts as an add and a remove.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Totals {
+    pub import: usize,
+    pub add: usize,
+    pub change: usize,
+    pub remove: usize,
+    pub forget: usize,
+}
+
+/// A root input and the value that it was planned with.
+#[derive(Debug, Clone)]
+pub struct Variable {
+    pub name: EcoString,
+    pub value: Value,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ProviderUse {
+    /// As in [`Change::provider`].
+    pub source: EcoString,
+    /// The version that its pack was measured on. `None` if it is built in or has no pack.
+    pub version: Option<EcoString>,
+    /// Whether its types were planned with their schemas.
+    pub has_schema: bool,
+}

@@ -1,0 +1,91 @@
+//! The plan's typed reasons in plain words, shared by the page and the exports.
+
+use crate::{AssumptionKind, ChangeReason, Doubt, EdgeKind};
+
+impl EdgeKind {
+    /// A sentence on why `from` waits for `to`, given the addresses of both.
+    pub fn sentence(self, from: &str, to: &str) -> String {
+        match self {
+            Self::Reference => format!("{from} refers to {to}."),
+            Self::Repetition => format!("How many instances {from} has depends on {to}."),
+            Self::DependsOn => format!("{from} names {to} in depends_on."),
+            Self::Condition => format!("A condition of {from} refers to {to}."),
+            Self::Provisioner => format!("A provisioner or connection of {from} refers to {to}."),
+            Self::ReplaceTriggeredBy => format!("{from} names {to} in replace_triggered_by."),
+            Self::Import => format!("The import block for {from} refers to {to}."),
+            Self::Provider => format!("{from} needs {to} to be configured."),
+            Self::InModule => format!("{from} is inside {to}."),
+            Self::ModuleContents => format!("{from} is not done until {to} is."),
+            Self::InstanceOf => format!("{from} is an instance of {to}."),
+            Self::Member => format!("{from} includes {to}."),
+            Self::NestedData => format!("{from} reads {to}."),
+            Self::DestroyBeforeCreate => format!("The old {to} is destroyed before its replacement is created."),
+            Self::DependentDestroyedFirst => {
+                format!("{to} depended on {from}, so it is destroyed first: destroying runs backwards.")
+            }
+            Self::DependentDestroyedBeforeChange => {
+                format!("The old {to} depended on {from}, so it is destroyed before {from} changes.")
+            }
+            Self::DependencyDestroyedBeforeChange => {
+                format!("{from} depended on {to}, and changes only once the old {to} is gone.")
+            }
+            Self::CreateBeforeDestroy if from == to => {
+                format!("With create_before_destroy, the old {from} stays until its replacement exists.")
+            }
+            Self::CreateBeforeDestroy => {
+                format!("With create_before_destroy, the old {from} stays until {to} has changed.")
+            }
+            Self::ChecksAfterChanges => format!("Checks run after the changes, and {to} is one of the last."),
+            Self::ReadAfterGate => format!("{from} is nested in a check, so it is read after the changes."),
+            Self::BeforeTrigger => format!("{to} is triggered before {from} changes."),
+            Self::AfterTrigger => format!("{from} is triggered after {to} changes."),
+            Self::TriggerOrder => format!("{to} is listed before {from} in the resource's triggers."),
+        }
+    }
+}
+
+impl ChangeReason {
+    pub fn sentence(&self) -> String {
+        match self {
+            Self::Tainted => "It is tainted, so it must be replaced.".into(),
+            Self::Requested => "You asked for it to be replaced.".into(),
+            Self::Triggered { cause, .. } => format!("{cause} changes, and replace_triggered_by names it."),
+            Self::CannotUpdate => "The provider cannot make this change in place.".into(),
+            Self::NoResourceConfig => "Its block is no longer in the configuration.".into(),
+            Self::NoModule => "The module instance that held it is gone.".into(),
+            Self::WrongRepetition => "Its key no longer fits the block's count or for_each.".into(),
+            Self::CountIndex => "Its index is beyond the new count.".into(),
+            Self::EachKey => "Its key is no longer in for_each.".into(),
+            Self::EnabledFalse => "Its block is no longer enabled.".into(),
+            Self::NoMoveTarget => "It was moved to an address that has no block.".into(),
+            Self::ConfigUnknown => "Its arguments are not known until apply.".into(),
+            Self::DependencyPending { cause, .. } => format!("It depends on {cause}, which has yet to change."),
+            Self::CheckNested => "It is nested in a check, so it is read again after the changes.".into(),
+        }
+    }
+}
+
+impl Doubt {
+    pub fn sentence(self) -> &'static str {
+        match self {
+            Self::NoPack => "planscope does not know this provider, so it cannot tell whether this replaces.",
+            Self::NotMeasured => "Whether this attribute forces a replacement could not be measured.",
+            Self::Conditional => "This attribute forces a replacement for some values and not for others.",
+        }
+    }
+}
+
+impl AssumptionKind {
+    pub fn sentence(self) -> &'static str {
+        match self {
+            Self::Variable => "This variable has no value, so a stand-in is used.",
+            Self::DataSource => "Nothing is fetched, so a stand-in takes the place of its result.",
+            Self::Module => "Its files are not here, so its contents are not planned and its outputs are stand-ins.",
+            Self::Missing => "It is referred to but not declared, so a stand-in is used.",
+            Self::Import => "The real object is not read, so its attributes are stand-ins.",
+            Self::Existing => "Before was applied in simulation, so its ids and computed attributes are stand-ins.",
+            Self::Function => "Its result depends on a provider, the clock or your machine, so a stand-in is used.",
+            Self::Provider => "Its schemas are not known: arguments are not checked, and any update may replace.",
+        }
+    }
+}
