@@ -82,7 +82,8 @@ impl<N, R> Graph<N, R> {
     }
 
     pub fn remove_node(&mut self, node: NodeId) {
-        let edges: Vec<EdgeId> = self.waits_for(node).chain(self.holds_up(node)).map(|edge| edge.id).collect();
+        let edges: Vec<EdgeId> =
+            self.waits_for(node).chain(self.holds_up(node)).map(|edge| edge.id).collect();
         edges.into_iter().for_each(|edge| self.remove_edge(edge));
         if std::mem::take(&mut self.inner[node.0].present) {
             self.record(Event::NodeRemoved(node));
@@ -97,6 +98,10 @@ impl<N, R> Graph<N, R> {
     /// The node, even if a pass has removed it.
     pub fn node(&self, node: NodeId) -> &N {
         &self.inner[node.0].item
+    }
+
+    pub fn node_mut(&mut self, node: NodeId) -> &mut N {
+        &mut self.inner[node.0].item
     }
 
     /// The edge, even if a pass has removed it.

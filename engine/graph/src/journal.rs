@@ -23,5 +23,8 @@ pub enum Event {
     EdgeAdded(EdgeId),
     EdgeRemoved(EdgeId),
     /// `old` was removed and `new` joins the same nodes the other way round.
-    EdgeReversed { old: EdgeId, new: EdgeId },
+    EdgeReversed {
+        old: EdgeId,
+        new: EdgeId,
+    },
 }

@@ -63,7 +63,8 @@ impl<N, R> Graph<N, R> {
         let mut arrived_by = BTreeMap::new();
         let mut frontier = VecDeque::from([from]);
         while !arrived_by.contains_key(&to) {
-            let mut edges: Vec<_> = self.waits_for(frontier.pop_front()?).filter(|edge| allowed(edge.to)).collect();
+            let mut edges: Vec<_> =
+                self.waits_for(frontier.pop_front()?).filter(|edge| allowed(edge.to)).collect();
             // The oldest edge comes first, so that a path cites the earliest reason.
             while let Some(edge) = edges.pop() {
                 arrived_by.entry(edge.to).or_insert_with(|| {

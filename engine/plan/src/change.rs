@@ -123,7 +123,10 @@ pub enum ChangeReason {
     Tainted,
     Requested,
     /// `cause` is the changed instance, and `span` the entry of `replace_triggered_by` that names it.
-    Triggered { cause: EcoString, span: Span },
+    Triggered {
+        cause: EcoString,
+        span: Span,
+    },
     CannotUpdate,
     NoResourceConfig,
     NoModule,
@@ -134,7 +137,10 @@ pub enum ChangeReason {
     NoMoveTarget,
     ConfigUnknown,
     /// `cause` is the changing resource, and `span` the reference or `depends_on` that leads to it.
-    DependencyPending { cause: EcoString, span: Option<Span> },
+    DependencyPending {
+        cause: EcoString,
+        span: Option<Span>,
+    },
     CheckNested,
 }
 

@@ -24,10 +24,16 @@ pub struct Node {
 pub enum NodeKind {
     /// A resource, data, ephemeral or action block, with the changes of all its instances.
     /// In the apply graph it is a helper: it does nothing, and its operations wait for it.
-    Block { mode: ResourceMode, changes: EcoVec<ChangeId> },
+    Block {
+        mode: ResourceMode,
+        changes: EcoVec<ChangeId>,
+    },
     /// An object that is in the prior state but no longer in the configuration. Plan graph only.
     Orphan(ChangeId),
-    Operation { change: ChangeId, operation: Operation },
+    Operation {
+        change: ChangeId,
+        operation: Operation,
+    },
     /// One entry of an `action_trigger`, for all instances of its resource. It may have no runs.
     Invocation(EcoVec<InvocationId>),
     Variable,

@@ -19,7 +19,9 @@ impl EdgeKind {
             Self::InstanceOf => format!("{from} is an instance of {to}."),
             Self::Member => format!("{from} includes {to}."),
             Self::NestedData => format!("{from} reads {to}."),
-            Self::DestroyBeforeCreate => format!("The old {to} is destroyed before its replacement is created."),
+            Self::DestroyBeforeCreate => {
+                format!("The old {to} is destroyed before its replacement is created.")
+            }
             Self::DependentDestroyedFirst => {
                 format!("{to} depended on {from}, so it is destroyed first: destroying runs backwards.")
             }
@@ -59,7 +61,9 @@ impl ChangeReason {
             Self::EnabledFalse => "Its block is no longer enabled.".into(),
             Self::NoMoveTarget => "It was moved to an address that has no block.".into(),
             Self::ConfigUnknown => "Its arguments are not known until apply.".into(),
-            Self::DependencyPending { cause, .. } => format!("It depends on {cause}, which has yet to change."),
+            Self::DependencyPending { cause, .. } => {
+                format!("It depends on {cause}, which has yet to change.")
+            }
             Self::CheckNested => "It is nested in a check, so it is read again after the changes.".into(),
         }
     }
@@ -80,12 +84,20 @@ impl AssumptionKind {
         match self {
             Self::Variable => "This variable has no value, so a stand-in is used.",
             Self::DataSource => "Nothing is fetched, so a stand-in takes the place of its result.",
-            Self::Module => "Its files are not here, so its contents are not planned and its outputs are stand-ins.",
+            Self::Module => {
+                "Its files are not here, so its contents are not planned and its outputs are stand-ins."
+            }
             Self::Missing => "It is referred to but not declared, so a stand-in is used.",
             Self::Import => "The real object is not read, so its attributes are stand-ins.",
-            Self::Existing => "Before was applied in simulation, so its ids and computed attributes are stand-ins.",
-            Self::Function => "Its result depends on a provider, the clock or your machine, so a stand-in is used.",
-            Self::Provider => "Its schemas are not known: arguments are not checked, and any update may replace.",
+            Self::Existing => {
+                "Before was applied in simulation, so its ids and computed attributes are stand-ins."
+            }
+            Self::Function => {
+                "Its result depends on a provider, the clock or your machine, so a stand-in is used."
+            }
+            Self::Provider => {
+                "Its schemas are not known: arguments are not checked, and any update may replace."
+            }
         }
     }
 }
