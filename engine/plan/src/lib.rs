@@ -5,6 +5,7 @@
 mod assumption;
 mod change;
 mod check;
+mod diff;
 mod invocation;
 mod order;
 mod plan;
@@ -16,6 +17,7 @@ pub use change::{
     ResourceMode, SourceBlock,
 };
 pub use check::{Check, CheckId, CheckInstance, CheckKind, CheckStatus};
+pub use diff::{Diff, DiffAction, DiffEntry, DiffShape, Masked, Sensitivity};
 pub use invocation::{Invocation, InvocationId, LifecycleTrigger, OnFailure, TriggerEvent};
 pub use order::{EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph};
 pub use plan::{Mode, Plan, ProviderUse, Tool, Totals, Variable};
