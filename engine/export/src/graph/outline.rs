@@ -1,0 +1,119 @@
+//! Thins a graph out for drawing, and keeps which node waits for which.
+
+use std::collections::BTreeSet;
+
+use planscope_graph::NodeId;
+use planscope_plan::OrderGraph;
+
+/// How many nodes one sweep of the reduction tracks, in words of 64. This bounds its memory.
+const SWEEP_WORDS: usize = 32;
+
+/// Nodes are numbered so that each comes after all that it waits for, cycles aside.
+pub(super) struct Outline {
+    ids: Vec<NodeId>,
+    waits_for: Vec<BTreeSet<usize>>,
+    holds_up: Vec<BTreeSet<usize>>,
+    removed: Vec<bool>,
+}
+
+impl Outline {
+    pub(super) fn new(graph: &OrderGraph) -> Self {
+        let ids: Vec<NodeId> = graph.components().into_iter().flatten().collect();
+        let mut numbers = vec![0; graph.node_bound()];
+        ids.iter().enumerate().for_each(|(number, id)| numbers[id.index()] = number);
+        let none = vec![BTreeSet::new(); ids.len()];
+        let mut outline =
+            Self { removed: vec![false; ids.len()], waits_for: none.clone(), holds_up: none, ids };
+        graph.edges().for_each(|edge| outline.link(numbers[edge.from.index()], numbers[edge.to.index()]));
+        outline
+    }
+
+    /// Drops implied edges, and looks through each helper whose going adds no edges.
+    pub(super) fn simplify(&mut self, is_helper: impl Fn(NodeId) -> bool) {
+        // Each step makes room for the other, and little is left to gain after three rounds.
+        for _ in 0..3 {
+            for node in 0..self.ids.len() {
+                if !self.removed[node] && is_helper(self.ids[node]) {
+                    self.look_through(node);
+                }
+            }
+            self.drop_implied_edges();
+        }
+    }
+
+    /// In the order in which the graph gained them.
+    pub(super) fn nodes(&self) -> Vec<NodeId> {
+        let kept = self.ids.iter().zip(&self.removed).filter(|(_, removed)| !**removed);
+        let mut nodes: Vec<NodeId> = kept.map(|(&id, _)| id).collect();
+        nodes.sort();
+        nodes
+    }
+
+    pub(super) fn edges(&self) -> Vec<(NodeId, NodeId)> {
+        let mut edges: Vec<_> = (self.ids.iter().zip(&self.waits_for))
+            .flat_map(|(&from, targets)| targets.iter().map(move |&to| (from, self.ids[to])))
+            .collect();
+        edges.sort();
+        edges
+    }
+
+    fn link(&mut self, from: usize, to: usize) {
+        self.waits_for[from].insert(to);
+        self.holds_up[to].insert(from);
+    }
+
+    fn unlink(&mut self, from: usize, to: usize) {
+        self.waits_for[from].remove(&to);
+        self.holds_up[to].remove(&from);
+    }
+
+    fn look_through(&mut self, node: usize) {
+        let (ins, outs) = (self.holds_up[node].len(), self.waits_for[node].len());
+        if ins.saturating_mul(outs) > ins + outs || self.waits_for[node].contains(&node) {
+            return;
+        }
+        let sources = std::mem::take(&mut self.holds_up[node]);
+        let targets = std::mem::take(&mut self.waits_for[node]);
+        targets.iter().for_each(|&to| self.unlink(node, to));
+        for from in sources {
+            self.unlink(from, node);
+            targets.iter().for_each(|&to| self.link(from, to));
+        }
+        self.removed[node] = true;
+    }
+
+    /// The transitive reduction. A graph with a cycle has no single one, and is left as it is.
+    fn drop_implied_edges(&mut self) {
+        let count = self.ids.len();
+        if (0..count).any(|node| self.waits_for[node].last().is_some_and(|&to| to >= node)) {
+            return;
+        }
+        for first in (0..count).step_by(SWEEP_WORDS * 64) {
+            for (from, to) in self.implied_edges_into(first) {
+                self.unlink(from, to);
+            }
+        }
+    }
+
+    /// The implied edges that end in the sweep's worth of nodes from `first` on.
+    fn implied_edges_into(&self, first: usize) -> Vec<(usize, usize)> {
+        let mut implied = Vec::new();
+        let mut reach: Vec<[u64; SWEEP_WORDS]> = Vec::with_capacity(self.ids.len() - first);
+        for from in first..self.ids.len() {
+            let mut reached = [0; SWEEP_WORDS];
+            // A node that implies an edge is numbered higher than the edge's end, so it comes first.
+            for &to in self.waits_for[from].range(first..).rev() {
+                let offset = to - first;
+                if let Some(word) = reached.get_mut(offset / 64) {
+                    if *word & 1 << (offset % 64) != 0 {
+                        implied.push((from, to));
+                    }
+                    *word |= 1 << (offset % 64);
+                }
+                reached.iter_mut().zip(&reach[offset]).for_each(|(word, beyond)| *word |= beyond);
+            }
+            reach.push(reached);
+        }
+        implied
+    }
+}

@@ -1,0 +1,151 @@
+//! What stands under a `planscope` key: all that the real tool would know and planscope does not.
+
+use std::collections::BTreeSet;
+
+use planscope_plan::{Assumption, Change, Plan};
+use planscope_value::{AssumptionId, Value};
+use serde::Serialize;
+
+use super::values::{Known, Mask, Steps, Trait};
+use crate::names::{self, Range};
+
+/// The caveats of one change, output or check.
+#[derive(Default, Serialize)]
+pub(crate) struct Caveats<'a> {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    may_replace: Vec<MayReplace<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    assumptions: Vec<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    before_assumed: Option<Mask<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    after_assumed: Option<Mask<'a>>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    no_schema: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    unknown_instance_count: bool,
+}
+
+#[derive(Serialize)]
+struct MayReplace<'a> {
+    path: Steps<'a>,
+    doubt: &'static str,
+}
+
+impl<'a> Caveats<'a> {
+    /// Without the masks, which would give away the keys of a sensitive map.
+    pub(crate) fn of(plan: &'a Plan, change: &'a Change) -> Option<Self> {
+        Self::of_change(plan, change).if_any()
+    }
+
+    pub(super) fn with_masks(plan: &'a Plan, change: &'a Change) -> Option<Self> {
+        Self::of_change(plan, change).masking(&change.before, super::state::kept_after(change)).if_any()
+    }
+
+    pub(super) fn of_values(plan: &'a Plan, before: &'a Value, after: &'a Value) -> Option<Self> {
+        let marks = before.deep_marks().union(&after.deep_marks());
+        Self::resting_on(plan, marks.assumptions().iter().copied()).masking(before, after).if_any()
+    }
+
+    pub(super) fn resting_on(plan: &'a Plan, ids: impl Iterator<Item = AssumptionId>) -> Self {
+        Self { assumptions: assumption_keys(plan, ids), ..Self::default() }
+    }
+
+    pub(super) fn if_any(self) -> Option<Self> {
+        let has_masks = self.before_assumed.is_some() || self.after_assumed.is_some();
+        let has_lists = !self.may_replace.is_empty() || !self.assumptions.is_empty();
+        (has_masks || has_lists || self.no_schema || self.unknown_instance_count).then_some(self)
+    }
+
+    fn of_change(plan: &'a Plan, change: &'a Change) -> Self {
+        Self {
+            may_replace: (change.may_replace.iter())
+                .map(|may| MayReplace { path: Steps(&may.path), doubt: names::doubt(may.doubt) })
+                .collect(),
+            no_schema: !change.has_schema,
+            unknown_instance_count: change.is_ghost,
+            ..Self::resting_on(plan, change.assumptions.iter().copied())
+        }
+    }
+
+    fn masking(self, before: &'a Value, after: &'a Value) -> Self {
+        let mask = |value: &'a Value| {
+            (!value.deep_marks().assumptions().is_empty()).then_some(Mask(Trait::Assumed, value))
+        };
+        Self { before_assumed: mask(before), after_assumed: mask(after), ..self }
+    }
+}
+
+/// The key of each assumption, once.
+pub(crate) fn assumption_keys(plan: &Plan, ids: impl Iterator<Item = AssumptionId>) -> Vec<&str> {
+    let keys: BTreeSet<&str> = ids.filter_map(|id| Some(plan.assumption(id)?.key.as_str())).collect();
+    keys.into_iter().collect()
+}
+
+/// The caveats of the whole plan.
+#[derive(Serialize)]
+pub(super) struct PlanCaveats<'a> {
+    version: &'static str,
+    flavor: String,
+    providers: Vec<Provider<'a>>,
+    assumptions: Vec<AssumptionEntry<'a>>,
+}
+
+#[derive(Serialize)]
+struct Provider<'a> {
+    source: &'a str,
+    measured_version: Option<&'a str>,
+    has_schema: bool,
+}
+
+impl<'a> From<&'a Plan> for PlanCaveats<'a> {
+    fn from(plan: &'a Plan) -> Self {
+        Self {
+            version: names::PLANSCOPE_VERSION,
+            flavor: names::tool(plan.tool).0.to_lowercase(),
+            providers: (plan.providers.iter())
+                .map(|provider| Provider {
+                    source: &provider.source,
+                    measured_version: provider.version.as_deref(),
+                    has_schema: provider.has_schema,
+                })
+                .collect(),
+            assumptions: (plan.assumptions.iter())
+                .map(|assumption| AssumptionEntry {
+                    value: assumption.value.as_ref().map(Known),
+                    value_sensitive: assumption.value.as_ref().map(|value| Mask(Trait::Sensitive, value)),
+                    ..AssumptionEntry::without_value(plan, assumption)
+                })
+                .collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(crate) struct AssumptionEntry<'a> {
+    key: &'a str,
+    kind: &'static str,
+    sentence: &'static str,
+    set_by_user: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<Known<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value_sensitive: Option<Mask<'a>>,
+    range: Option<Range<'a>>,
+    dependents: Vec<&'a str>,
+}
+
+impl<'a> AssumptionEntry<'a> {
+    pub(crate) fn without_value(plan: &'a Plan, assumption: &'a Assumption) -> Self {
+        Self {
+            key: &assumption.key,
+            kind: names::assumption_kind(assumption.kind),
+            sentence: assumption.kind.sentence(),
+            set_by_user: assumption.set_by_user,
+            value: None,
+            value_sensitive: None,
+            range: Range::of(plan, assumption.span),
+            dependents: assumption.dependents.iter().map(|dependent| dependent.as_str()).collect(),
+        }
+    }
+}

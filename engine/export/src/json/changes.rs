@@ -1,0 +1,177 @@
+//! The entries of `resource_changes`, `output_changes` and `action_invocations`.
+
+use planscope_plan::{Address, Change, Import, Invocation, OutputChange, Plan};
+use planscope_value::Value;
+use serde::Serialize;
+
+use super::values::{Known, Mask, Steps, Trait};
+use super::{Caveats, Nothing};
+use crate::names::{self, Key};
+
+#[derive(Serialize)]
+pub(super) struct ResourceChange<'a> {
+    address: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    previous_address: Option<&'a str>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    module_address: &'a str,
+    mode: &'static str,
+    r#type: &'a str,
+    name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    index: Option<Key<'a>>,
+    provider_name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deposed: Option<&'a str>,
+    change: Body<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    action_reason: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    planscope: Option<Caveats<'a>>,
+}
+
+#[derive(Serialize)]
+struct Body<'a> {
+    actions: &'static [&'static str],
+    before: Known<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    after: Option<Known<'a>>,
+    after_unknown: Flags<'a>,
+    before_sensitive: Mask<'a>,
+    after_sensitive: Mask<'a>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    replace_paths: Vec<Steps<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    importing: Option<Importing<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    generated_config: Option<&'a str>,
+}
+
+/// A mask, or what the real tools write in its place when nothing is unknown.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Flags<'a> {
+    Mask(Mask<'a>),
+    Empty(Nothing),
+    Whole(bool),
+}
+
+fn unknown_parts<'a>(value: &'a Value, otherwise: Flags<'a>) -> Flags<'a> {
+    if value.is_wholly_known() { otherwise } else { Flags::Mask(Mask(Trait::Unknown, value)) }
+}
+
+#[derive(Serialize)]
+pub(crate) struct Importing<'a> {
+    id: &'a str,
+}
+
+impl<'a> From<&'a Import> for Importing<'a> {
+    fn from(import: &'a Import) -> Self {
+        Self { id: &import.id }
+    }
+}
+
+impl<'a> ResourceChange<'a> {
+    pub(super) fn new(plan: &'a Plan, change: &'a Change) -> Self {
+        let Address { text, module, mode, type_name, name, key } = &change.address;
+        let after = super::state::kept_after(change);
+        Self {
+            address: text,
+            previous_address: change.previous_address.as_ref().map(|address| address.text.as_str()),
+            module_address: module,
+            mode: names::mode(*mode),
+            r#type: type_name,
+            name,
+            index: key.as_ref().map(Key::from),
+            provider_name: &change.provider,
+            deposed: change.deposed.as_deref(),
+            change: Body {
+                actions: names::actions(change.action, plan.tool),
+                before: Known(&change.before),
+                after: after.is_known().then_some(Known(after)),
+                after_unknown: unknown_parts(after, Flags::Empty(Nothing {})),
+                before_sensitive: Mask(Trait::Sensitive, &change.before),
+                after_sensitive: Mask(Trait::Sensitive, after),
+                replace_paths: change.replace_paths.iter().map(Steps).collect(),
+                importing: change.importing.as_ref().map(Importing::from),
+                generated_config: change
+                    .importing
+                    .as_ref()
+                    .and_then(|import| import.generated_config.as_deref()),
+            },
+            action_reason: change.reason.as_ref().map(names::reason_in_json),
+            planscope: Caveats::with_masks(plan, change),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct OutputChangeEntry<'a> {
+    actions: &'static [&'static str],
+    before: Known<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    after: Option<Known<'a>>,
+    after_unknown: Flags<'a>,
+    before_sensitive: bool,
+    after_sensitive: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    planscope: Option<Caveats<'a>>,
+}
+
+impl<'a> OutputChangeEntry<'a> {
+    pub(super) fn new(plan: &'a Plan, output: &'a OutputChange) -> Self {
+        Self {
+            actions: names::actions(output.action, plan.tool),
+            before: Known(&output.before),
+            after: output.after.is_known().then_some(Known(&output.after)),
+            after_unknown: unknown_parts(&output.after, Flags::Whole(false)),
+            before_sensitive: output.sensitive,
+            after_sensitive: output.sensitive,
+            planscope: Caveats::of_values(plan, &output.before, &output.after),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct ActionInvocation<'a> {
+    address: &'a str,
+    r#type: &'a str,
+    name: &'a str,
+    config_values: Known<'a>,
+    config_sensitive: Mask<'a>,
+    config_unknown: Mask<'a>,
+    provider_name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lifecycle_action_trigger: Option<Trigger<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    invoke_action_trigger: Option<Nothing>,
+}
+
+#[derive(Serialize)]
+struct Trigger<'a> {
+    triggering_resource_address: &'a str,
+    action_trigger_event: &'static str,
+    action_trigger_block_index: usize,
+    actions_list_index: usize,
+}
+
+impl<'a> From<&'a Invocation> for ActionInvocation<'a> {
+    fn from(invocation: &'a Invocation) -> Self {
+        Self {
+            address: &invocation.action.text,
+            r#type: &invocation.action.type_name,
+            name: &invocation.action.name,
+            config_values: Known(&invocation.config),
+            config_sensitive: Mask(Trait::Sensitive, &invocation.config),
+            config_unknown: Mask(Trait::Unknown, &invocation.config),
+            provider_name: &invocation.provider,
+            lifecycle_action_trigger: invocation.trigger.as_ref().map(|trigger| Trigger {
+                triggering_resource_address: &trigger.resource.text,
+                action_trigger_event: names::event(trigger.event),
+                action_trigger_block_index: trigger.block_index,
+                actions_list_index: trigger.list_index,
+            }),
+            invoke_action_trigger: invocation.trigger.is_none().then_some(Nothing {}),
+        }
+    }
+}

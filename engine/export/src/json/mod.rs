@@ -1,0 +1,95 @@
+//! The document of `show -json`, streamed straight from the plan.
+
+mod caveats;
+mod changes;
+mod checks;
+mod state;
+mod values;
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use planscope_plan::{Action, Plan, Tool};
+use serde::{Serialize, Serializer};
+
+use self::caveats::PlanCaveats;
+pub(crate) use self::caveats::{AssumptionEntry, Caveats, assumption_keys};
+pub(crate) use self::changes::Importing;
+use self::changes::{ActionInvocation, OutputChangeEntry, ResourceChange};
+use self::checks::CheckEntry;
+use self::state::{PriorState, Values};
+use self::values::Known;
+use crate::names;
+
+/// Writes format 1.2 of the plan document. **It holds sensitive values**, marked as such.
+pub fn write_plan_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
+    let is_terraform = plan.tool == Tool::Terraform;
+    let errored = plan.has_errors();
+    let changes = || plan.changes.iter().filter(|change| !(is_terraform && change.action == Action::Open));
+    let document = Document {
+        format_version: "1.2",
+        terraform_version: names::tool(plan.tool).1,
+        variables: (plan.variables.iter())
+            .filter(|variable| !variable.value.is_ephemeral())
+            .map(|variable| (variable.name.as_str(), Variable { value: Known(&variable.value) }))
+            .collect(),
+        planned_values: Values::planned(plan, changes()),
+        resource_changes: (changes().next())
+            .map(|_| Lazy(|| changes().map(|change| ResourceChange::new(plan, change)))),
+        output_changes: (plan.outputs.iter())
+            .map(|output| (output.name.as_str(), OutputChangeEntry::new(plan, output)))
+            .collect(),
+        action_invocations: plan.invocations.iter().map(ActionInvocation::from).collect(),
+        prior_state: PriorState::of(plan),
+        checks: plan.checks.iter().map(|check| CheckEntry::new(plan, check)).collect(),
+        applyable: is_terraform.then(|| !errored && names::has_changes(plan)),
+        complete: is_terraform.then_some(!errored),
+        errored,
+        planscope: PlanCaveats::from(plan),
+    };
+    serde_json::to_writer(&mut *out, &document)?;
+    writeln!(out)
+}
+
+#[derive(Serialize)]
+struct Document<'a, C> {
+    format_version: &'static str,
+    terraform_version: &'static str,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    variables: BTreeMap<&'a str, Variable<'a>>,
+    planned_values: Values<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    resource_changes: Option<C>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    output_changes: BTreeMap<&'a str, OutputChangeEntry<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    action_invocations: Vec<ActionInvocation<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    prior_state: Option<PriorState<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    checks: Vec<CheckEntry<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    applyable: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    complete: Option<bool>,
+    errored: bool,
+    planscope: PlanCaveats<'a>,
+}
+
+#[derive(Serialize)]
+struct Variable<'a> {
+    value: Known<'a>,
+}
+
+/// An array whose elements are made one at a time, as they are written.
+pub(crate) struct Lazy<F>(pub(crate) F);
+
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Lazy<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
+
+/// `{}`
+#[derive(Serialize)]
+pub(crate) struct Nothing {}

@@ -1,0 +1,176 @@
+//! `planned_values` and `prior_state`: objects in a tree of module instances.
+
+use std::collections::BTreeMap;
+
+use planscope_plan::{Action, Change, ChangeReason, OutputChange, Plan};
+use planscope_value::Value;
+use serde::{Serialize, Serializer};
+
+use super::values::{Known, Mask, Trait};
+use crate::names::{self, Key};
+
+#[derive(Serialize)]
+pub(super) struct PriorState<'a> {
+    format_version: &'static str,
+    terraform_version: &'static str,
+    values: Values<'a>,
+}
+
+impl<'a> PriorState<'a> {
+    /// `None` if nothing exists. As in the real tools, it holds what planning read, moved and imported.
+    pub(super) fn of(plan: &'a Plan) -> Option<Self> {
+        let existing = plan.changes.iter().filter(|change| !change.before.is_null());
+        let objects = existing.map(|change| Object { change, value: &change.before, is_prior: true });
+        let reads = plan.reads.iter().map(|change| Object { change, value: &change.after, is_prior: true });
+        let values = Values {
+            outputs: outputs(plan, Action::Create, |output| &output.before),
+            root_module: Module::tree(reads.chain(objects)),
+        };
+        let Module { resources, child_modules, .. } = &values.root_module;
+        let is_empty = values.outputs.is_empty() && resources.is_empty() && child_modules.is_empty();
+        (!is_empty).then(|| Self {
+            format_version: "1.0",
+            terraform_version: names::tool(plan.tool).1,
+            values,
+        })
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Values<'a> {
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    outputs: BTreeMap<&'a str, Output<'a>>,
+    root_module: Module<'a>,
+}
+
+impl<'a> Values<'a> {
+    pub(super) fn planned(plan: &'a Plan, changes: impl Iterator<Item = &'a Change>) -> Self {
+        let staying = changes.filter(|change| change.action != Action::Delete && change.deposed.is_none());
+        Self {
+            outputs: outputs(plan, Action::Delete, |output| &output.after),
+            root_module: Module::tree(staying.map(|change| Object {
+                change,
+                value: kept_after(change),
+                is_prior: false,
+            })),
+        }
+    }
+}
+
+/// The planned value, which is null for an ephemeral resource since no plan may keep it.
+pub(super) fn kept_after(change: &Change) -> &Value {
+    if change.action == Action::Open { const { &Value::NULL } } else { &change.after }
+}
+
+#[derive(Serialize)]
+struct Output<'a> {
+    sensitive: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    r#type: Option<serde_json::Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<Known<'a>>,
+}
+
+fn outputs(plan: &Plan, absent: Action, side: fn(&OutputChange) -> &Value) -> BTreeMap<&str, Output<'_>> {
+    (plan.outputs.iter().filter(|output| output.action != absent))
+        .map(|output| {
+            let known = Some(side(output)).filter(|value| value.is_wholly_known());
+            let r#type = known.map(|value| value.ty().to_json());
+            (output.name.as_str(), Output { sensitive: output.sensitive, r#type, value: known.map(Known) })
+        })
+        .collect()
+}
+
+#[derive(Default, Serialize)]
+struct Module<'a> {
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    resources: Vec<Object<'a>>,
+    #[serde(skip_serializing_if = "str::is_empty")]
+    address: &'a str,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty", serialize_with = "without_keys")]
+    child_modules: BTreeMap<&'a str, Module<'a>>,
+}
+
+fn without_keys<S: Serializer>(
+    modules: &BTreeMap<&str, Module<'_>>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(modules.values())
+}
+
+impl<'a> Module<'a> {
+    fn tree(objects: impl Iterator<Item = Object<'a>>) -> Self {
+        let mut root = Self::default();
+        for object in objects {
+            let home = lineage(&object.change.address.module).fold(&mut root, |parent, address| {
+                parent.child_modules.entry(address).or_insert_with(|| Self { address, ..Self::default() })
+            });
+            home.resources.push(object);
+        }
+        root
+    }
+}
+
+/// The address of each module instance on the way to `module`, and then its own.
+fn lineage(module: &str) -> impl Iterator<Item = &str> {
+    let (mut in_key, mut escaped, mut dots) = (false, false, 0);
+    // Outside keys, dots alternate: one follows the word `module`, and the next ends a step.
+    let ends = module.bytes().enumerate().filter_map(move |(offset, byte)| {
+        let was_escaped = std::mem::replace(&mut escaped, false);
+        match byte {
+            _ if was_escaped => {}
+            b'\\' => escaped = true,
+            b'"' => in_key = !in_key,
+            b'.' if !in_key => {
+                dots += 1;
+                return (dots % 2 == 0).then_some(offset);
+            }
+            _ => {}
+        }
+        None
+    });
+    ends.chain((!module.is_empty()).then_some(module.len())).map(|end| &module[..end])
+}
+
+struct Object<'a> {
+    change: &'a Change,
+    value: &'a Value,
+    is_prior: bool,
+}
+
+impl Serialize for Object<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { change, value, is_prior } = *self;
+        let entry = ObjectEntry {
+            address: &change.address.text,
+            mode: names::mode(change.address.mode),
+            r#type: &change.address.type_name,
+            name: &change.address.name,
+            index: change.address.key.as_ref().map(Key::from),
+            provider_name: &change.provider,
+            values: value.size().map(|_| Known(value)),
+            sensitive_values: Mask(Trait::Sensitive, value),
+            tainted: is_prior && change.reason == Some(ChangeReason::Tainted),
+            deposed_key: change.deposed.as_deref(),
+        };
+        entry.serialize(serializer)
+    }
+}
+
+#[derive(Serialize)]
+struct ObjectEntry<'a> {
+    address: &'a str,
+    mode: &'static str,
+    r#type: &'a str,
+    name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    index: Option<Key<'a>>,
+    provider_name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    values: Option<Known<'a>>,
+    sensitive_values: Mask<'a>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    tainted: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deposed_key: Option<&'a str>,
+}

@@ -1,0 +1,20 @@
+//! A plan in the forms that leave planscope. Everything here reads only the [`planscope_plan::Plan`].
+//!
+//! Sensitive values are masked everywhere but in [`write_plan_json`], which marks them as the real
+//! tools do. Writers make many small writes, so give them a buffer.
+
+mod excerpt;
+mod graph;
+mod json;
+mod log;
+mod names;
+mod printable;
+mod text;
+
+pub use excerpt::Excerpts;
+pub use graph::{Detail, GraphKind, write_graph_dot, write_graph_json};
+pub use json::write_plan_json;
+pub use log::write_plan_log;
+pub use names::has_changes;
+pub use printable::printable;
+pub use text::{Color, generated_config, plan_text};

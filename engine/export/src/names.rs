@@ -1,0 +1,234 @@
+//! The fixed names that the machine-readable formats give to the parts of a plan.
+
+use planscope_plan::{
+    Action, AssumptionKind, Change, ChangeReason, CheckStatus, Doubt, InstanceKey, OnFailure, Plan,
+    ResourceMode, Tool, TriggerEvent,
+};
+use planscope_syntax::{Side, Span};
+use serde::Serialize;
+
+pub(crate) const PLANSCOPE_VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The name of a tool, and the release whose behaviour planscope follows.
+pub(crate) fn tool(tool: Tool) -> (&'static str, &'static str) {
+    match tool {
+        Tool::OpenTofu => ("OpenTofu", "1.11.5"),
+        Tool::Terraform => ("Terraform", "1.15.5"),
+    }
+}
+
+/// Whether applying the plan would do anything, be it only to the state.
+pub fn has_changes(plan: &Plan) -> bool {
+    plan.changes.iter().any(is_listed)
+        || plan.outputs.iter().any(|output| output.action != Action::NoOp)
+        || !plan.invocations.is_empty()
+}
+
+/// Whether a change is one that people are told of.
+pub(crate) fn is_listed(change: &Change) -> bool {
+    match change.action {
+        Action::NoOp => change.previous_address.is_some() || change.importing.is_some(),
+        Action::Open => false,
+        Action::Delete => change.address.mode == ResourceMode::Managed,
+        _ => true,
+    }
+}
+
+/// Whether the changes are worth showing. They are when every error belongs to one instance, as
+/// with `prevent_destroy`; after any other error they say little about what the user means.
+pub(crate) fn shows_changes(plan: &Plan) -> bool {
+    let mut errors = plan.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).peekable();
+    errors.peek().is_none() || (errors.all(|error| error.address.is_some()) && has_changes(plan))
+}
+
+/// The line of totals, without its leading "Plan:".
+pub(crate) fn totals(plan: &Plan) -> String {
+    let totals = plan.totals();
+    let mut line =
+        format!("{} to add, {} to change, {} to destroy", totals.add, totals.change, totals.remove);
+    if totals.import > 0 {
+        line = format!("{} to import, {line}", totals.import);
+    }
+    if totals.forget > 0 && plan.tool == Tool::OpenTofu {
+        line += &format!(", {} to forget", totals.forget);
+    }
+    if !plan.invocations.is_empty() {
+        line += &format!(". Actions: {} to invoke", plan.invocations.len());
+    }
+    line + "."
+}
+
+/// The `actions` of a change in plan JSON.
+pub(crate) fn actions(action: Action, tool: Tool) -> &'static [&'static str] {
+    match (action, tool) {
+        (Action::NoOp, _) => &["no-op"],
+        (Action::Create, _) => &["create"],
+        (Action::Read, _) => &["read"],
+        (Action::Update, _) => &["update"],
+        (Action::DeleteThenCreate, _) => &["delete", "create"],
+        (Action::CreateThenDelete, _) => &["create", "delete"],
+        (Action::CreateThenForget, Tool::OpenTofu) => &["forget", "create"],
+        (Action::CreateThenForget, Tool::Terraform) => &["create", "forget"],
+        (Action::Delete, _) => &["delete"],
+        (Action::Forget, _) => &["forget"],
+        (Action::Open, _) => &["open"],
+    }
+}
+
+/// The one word that the log has for an action.
+pub(crate) fn action_word(action: Action) -> &'static str {
+    match action {
+        Action::NoOp => "noop",
+        Action::Create => "create",
+        Action::Read => "read",
+        Action::Update => "update",
+        Action::DeleteThenCreate | Action::CreateThenDelete | Action::CreateThenForget => "replace",
+        Action::Delete => "delete",
+        Action::Forget => "remove",
+        Action::Open => "open",
+    }
+}
+
+/// As [`action_word`], but a move or else an import stands in for a no-op.
+pub(crate) fn change_word(change: &Change) -> &'static str {
+    match change.action {
+        Action::NoOp if change.previous_address.is_some() => "move",
+        Action::NoOp if change.importing.is_some() => "import",
+        action => action_word(action),
+    }
+}
+
+pub(crate) fn reason_in_json(reason: &ChangeReason) -> &'static str {
+    match reason {
+        ChangeReason::Tainted => "replace_because_tainted",
+        ChangeReason::Requested => "replace_by_request",
+        ChangeReason::Triggered { .. } => "replace_by_triggers",
+        ChangeReason::CannotUpdate => "replace_because_cannot_update",
+        _ => reason_in_log(reason),
+    }
+}
+
+pub(crate) fn reason_in_log(reason: &ChangeReason) -> &'static str {
+    match reason {
+        ChangeReason::Tainted => "tainted",
+        ChangeReason::Requested => "requested",
+        ChangeReason::Triggered { .. } => "replace_triggered_by",
+        ChangeReason::CannotUpdate => "cannot_update",
+        ChangeReason::NoResourceConfig => "delete_because_no_resource_config",
+        ChangeReason::NoModule => "delete_because_no_module",
+        ChangeReason::WrongRepetition => "delete_because_wrong_repetition",
+        ChangeReason::CountIndex => "delete_because_count_index",
+        ChangeReason::EachKey => "delete_because_each_key",
+        ChangeReason::EnabledFalse => "delete_because_enabled_false",
+        ChangeReason::NoMoveTarget => "delete_because_no_move_target",
+        ChangeReason::ConfigUnknown => "read_because_config_unknown",
+        ChangeReason::DependencyPending { .. } => "read_because_dependency_pending",
+        ChangeReason::CheckNested => "read_because_check_nested",
+    }
+}
+
+pub(crate) fn mode(mode: ResourceMode) -> &'static str {
+    match mode {
+        ResourceMode::Managed => "managed",
+        ResourceMode::Data => "data",
+        ResourceMode::Ephemeral => "ephemeral",
+        ResourceMode::Action => "action",
+    }
+}
+
+pub(crate) fn event(event: TriggerEvent) -> &'static str {
+    match event {
+        TriggerEvent::BeforeCreate => "BeforeCreate",
+        TriggerEvent::AfterCreate => "AfterCreate",
+        TriggerEvent::BeforeUpdate => "BeforeUpdate",
+        TriggerEvent::AfterUpdate => "AfterUpdate",
+        TriggerEvent::BeforeDestroy => "BeforeDestroy",
+        TriggerEvent::AfterDestroy => "AfterDestroy",
+    }
+}
+
+pub(crate) fn on_failure(on_failure: OnFailure) -> &'static str {
+    match on_failure {
+        OnFailure::Halt => "halt",
+        OnFailure::Taint => "taint",
+        OnFailure::Continue => "continue",
+    }
+}
+
+pub(crate) fn status(status: CheckStatus) -> &'static str {
+    match status {
+        CheckStatus::Pass => "pass",
+        CheckStatus::Unknown => "unknown",
+        CheckStatus::Fail => "fail",
+        CheckStatus::Error => "error",
+    }
+}
+
+pub(crate) fn doubt(doubt: Doubt) -> &'static str {
+    match doubt {
+        Doubt::NoPack => "no_pack",
+        Doubt::NotMeasured => "not_measured",
+        Doubt::Conditional => "conditional",
+    }
+}
+
+pub(crate) fn assumption_kind(kind: AssumptionKind) -> &'static str {
+    match kind {
+        AssumptionKind::Variable => "variable",
+        AssumptionKind::DataSource => "data_source",
+        AssumptionKind::Module => "module",
+        AssumptionKind::Missing => "missing",
+        AssumptionKind::Import => "import",
+        AssumptionKind::Existing => "existing",
+        AssumptionKind::Function => "function",
+        AssumptionKind::Provider => "provider",
+    }
+}
+
+/// An instance key as JSON has it: a number or a string.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum Key<'a> {
+    Index(u64),
+    Name(&'a str),
+}
+
+impl<'a> From<&'a InstanceKey> for Key<'a> {
+    fn from(key: &'a InstanceKey) -> Self {
+        match key {
+            InstanceKey::Index(index) => Self::Index(*index),
+            InstanceKey::Name(name) => Self::Name(name),
+        }
+    }
+}
+
+/// A range of source text, in the shape of a diagnostic's `range`.
+#[derive(Serialize)]
+pub(crate) struct Range<'a> {
+    pub(crate) filename: &'a str,
+    pub(crate) start: Point,
+    end: Point,
+    /// The file belongs to the Before configuration or the state.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    before: bool,
+}
+
+#[derive(Serialize)]
+pub(crate) struct Point {
+    pub(crate) line: u32,
+    column: u32,
+    byte: u32,
+}
+
+impl<'a> Range<'a> {
+    pub(crate) fn of(plan: &'a Plan, span: Option<Span>) -> Option<Self> {
+        let span = span?;
+        let source = plan.sources.get(span.file)?;
+        let point = |byte| {
+            let position = source.position(byte);
+            Point { line: position.line, column: position.column, byte }
+        };
+        let before = source.side == Side::Before;
+        Some(Self { filename: &source.path, start: point(span.start), end: point(span.end), before })
+    }
+}

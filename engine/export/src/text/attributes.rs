@@ -1,0 +1,325 @@
+//! Attribute diffs, laid out as the real tools do.
+
+use std::borrow::Cow;
+
+use planscope_plan::{AssumptionKind, Diff, DiffAction, DiffEntry, DiffShape, Masked, Plan, Sensitivity};
+use planscope_value::is_identifier;
+
+use super::page::{Ink, Page, counted};
+use crate::printable::quoted;
+
+const INDENT: usize = 4;
+
+/// These identify an object, so they are shown even when they do not change.
+const LANDMARKS: [&str; 3] = ["id", "name", "tags"];
+
+pub(super) struct Attributes<'a> {
+    pub(super) page: &'a mut Page,
+    pub(super) plan: &'a Plan,
+    /// The address of what is being shown. Its own unknowns need no origin.
+    pub(super) subject: &'a str,
+    pub(super) shows_unchanged: bool,
+}
+
+/// Where a value stands, and what follows it.
+#[derive(Clone, Copy)]
+struct Spot {
+    /// The column at which the text of its first line begins.
+    column: usize,
+    /// It is an attribute of a block, whose removal is written as a change to null.
+    falls_to_null: bool,
+    shows_unchanged: bool,
+    ending: &'static str,
+}
+
+impl Spot {
+    fn inside(self, ending: &'static str) -> Self {
+        Self { column: self.column + INDENT, falls_to_null: false, ending, ..self }
+    }
+}
+
+/// What is said in a comment at the end of a line.
+#[derive(Clone, Copy, Default)]
+struct Remarks {
+    forces_replacement: bool,
+    may_replace: bool,
+}
+
+impl Remarks {
+    fn and(self, diff: &Diff) -> Self {
+        Self {
+            forces_replacement: self.forces_replacement || diff.forces_replacement,
+            may_replace: self.may_replace || diff.may_replace.is_some(),
+        }
+    }
+}
+
+impl Attributes<'_> {
+    /// The lines between a block's braces: its attributes, then its nested blocks.
+    pub(super) fn body(&mut self, entries: &[DiffEntry], column: usize) {
+        let spot = Spot { column, falls_to_null: true, shows_unchanged: self.shows_unchanged, ending: "" };
+        let (blocks, attributes): (Vec<_>, Vec<_>) =
+            entries.iter().partition(|entry| holds_blocks(&entry.diff));
+        self.assignments(&attributes, spot, "attribute", name_as_written);
+        let mut hidden = 0;
+        for (index, entry) in blocks.iter().enumerate() {
+            let mut wants_gap = index > 0 || !attributes.is_empty();
+            for (block, remarks) in blocks_of(&entry.diff) {
+                if !spot.shows_unchanged && !block.is_notable() {
+                    hidden += 1;
+                    continue;
+                }
+                if std::mem::take(&mut wants_gap) {
+                    self.page.gap();
+                }
+                self.block(&entry.name, block, remarks, column);
+            }
+        }
+        if hidden > 0 {
+            self.page.gap();
+            self.hidden(hidden, "block", column);
+        }
+    }
+
+    /// Lines of `name = value` outside any block. Unchanged ones are left out without a word.
+    pub(super) fn outputs(&mut self, entries: &[DiffEntry]) {
+        let width = entries.iter().map(|entry| entry.name.chars().count()).max().unwrap_or(0);
+        let spot = Spot { column: INDENT, falls_to_null: true, shows_unchanged: false, ending: "" };
+        for entry in entries.iter().filter(|entry| entry.diff.is_notable()) {
+            self.assignment(&entry.name, width, &entry.diff, spot);
+        }
+    }
+
+    fn block(&mut self, name: &str, block: &Diff, remarks: Remarks, column: usize) {
+        self.page.sign(column, block.action).put(name);
+        let DiffShape::Object(entries) = &block.shape else {
+            let spot = Spot { column, falls_to_null: false, shows_unchanged: false, ending: "" };
+            self.page.put(" ");
+            return self.value(block, spot, remarks);
+        };
+        self.page.put(if entries.is_empty() { " {}" } else { " {" });
+        self.end_line(remarks.and(block));
+        if !entries.is_empty() {
+            self.body(entries, column + INDENT);
+            self.page.spaces(column).line("}");
+        }
+    }
+
+    fn assignments(
+        &mut self,
+        entries: &[&DiffEntry],
+        spot: Spot,
+        noun: &str,
+        spell: fn(&str) -> Cow<'_, str>,
+    ) {
+        let width = entries.iter().map(|entry| spell(&entry.name).chars().count()).max().unwrap_or(0);
+        let mut hidden = 0;
+        for entry in entries {
+            let is_landmark = spot.falls_to_null && LANDMARKS.contains(&entry.name.as_str());
+            if spot.shows_unchanged || is_landmark || entry.diff.is_notable() {
+                let shows_unchanged = spot.shows_unchanged || is_landmark;
+                self.assignment(&spell(&entry.name), width, &entry.diff, Spot { shows_unchanged, ..spot });
+            } else {
+                hidden += 1;
+            }
+        }
+        self.hidden(hidden, noun, spot.column);
+    }
+
+    fn assignment(&mut self, name: &str, width: usize, diff: &Diff, spot: Spot) {
+        self.page.sign(spot.column, diff.action).put(name).spaces(width - name.chars().count()).put(" = ");
+        self.value(diff, spot, Remarks::default());
+    }
+
+    fn hidden(&mut self, count: usize, noun: &str, column: usize) {
+        if count > 0 {
+            let text = format!("# ({} hidden)", counted(count, &format!("unchanged {noun}")));
+            self.page.spaces(column).ink(Ink::Faint, &text).end();
+        }
+    }
+
+    /// A value, through to the end of its last line.
+    fn value(&mut self, diff: &Diff, spot: Spot, remarks: Remarks) {
+        let mut remarks = remarks.and(diff);
+        let last = match &diff.shape {
+            DiffShape::Swap { before, after } => {
+                self.shape(before, spot, &mut Remarks::default());
+                self.page.put(" ").ink(Ink::Yellow, "->").put(" ");
+                after
+            }
+            _ => diff,
+        };
+        self.shape(last, spot, &mut remarks);
+        if spot.falls_to_null && diff.action == DiffAction::Removed {
+            self.page.put(" ").ink(Ink::Faint, "-> null");
+        }
+        self.page.put(spot.ending);
+        self.remarks(remarks);
+        if let Some(note) = self.note(last) {
+            self.page.put(" ").ink(Ink::Faint, &format!("# {note}"));
+        }
+        self.page.end();
+    }
+
+    fn note(&self, diff: &Diff) -> Option<String> {
+        match &diff.shape {
+            DiffShape::Unknown(origin) if !origin.address.is_empty() && origin.address != self.subject => {
+                Some(format!("waits for {origin}"))
+            }
+            DiffShape::Masked(masked) => sensitivity_note(*masked).map(String::from),
+            DiffShape::Json(inner) if diff.action == DiffAction::Updated && !inner.is_notable() => {
+                Some("only its formatting changes".into())
+            }
+            _ => None,
+        }
+    }
+
+    /// A value, up to the end of its text. One of several lines takes the remarks onto its first.
+    fn shape(&mut self, diff: &Diff, spot: Spot, remarks: &mut Remarks) {
+        let Some((opening, closing)) = brackets(&diff.shape) else {
+            self.page.put(&one_line(&diff.shape));
+            return self.assumptions(diff);
+        };
+        self.page.put(opening);
+        self.assumptions(diff);
+        self.end_line(std::mem::take(remarks));
+        let shows_unchanged = spot.shows_unchanged || diff.action == DiffAction::Unchanged;
+        let spot = Spot { shows_unchanged, ..spot };
+        match &diff.shape {
+            DiffShape::Object(entries) => {
+                self.assignments(&Vec::from_iter(entries), spot.inside(""), "attribute", name_as_written);
+            }
+            DiffShape::Map(entries) => {
+                self.assignments(&Vec::from_iter(entries), spot.inside(""), "element", |key| {
+                    quoted(key).into()
+                });
+            }
+            DiffShape::List(parts) | DiffShape::Blocks(parts) => self.elements(parts, spot.inside(","), 1),
+            DiffShape::Set(parts) => self.elements(parts, spot.inside(","), 0),
+            DiffShape::Json(inner) => {
+                let sign =
+                    if inner.action == DiffAction::Updated { inner.action } else { DiffAction::Unchanged };
+                self.page.sign(spot.column + INDENT, sign);
+                self.value(inner, spot.inside(""), Remarks::default());
+            }
+            DiffShape::Lines(lines) => {
+                for (action, line) in lines {
+                    let sign =
+                        if diff.action == DiffAction::Updated { *action } else { DiffAction::Unchanged };
+                    // A carriage return that merely ends every line is not worth an escape.
+                    let line = if sign == DiffAction::Unchanged { line.trim_end_matches('\r') } else { line };
+                    self.page.sign(spot.column + INDENT, sign).line(line);
+                }
+            }
+            _ => {}
+        }
+        self.page.spaces(spot.column).put(closing);
+    }
+
+    /// Unchanged elements are hidden, but for `context` of them on each side of a change.
+    fn elements(&mut self, parts: &[Diff], spot: Spot, context: usize) {
+        let mut hidden = 0;
+        for (index, part) in parts.iter().enumerate() {
+            let near = &parts[index.saturating_sub(context)..parts.len().min(index + context + 1)];
+            if spot.shows_unchanged || near.iter().any(Diff::is_notable) {
+                self.hidden(std::mem::take(&mut hidden), "element", spot.column);
+                self.page.sign(spot.column, part.action);
+                self.value(part, spot, Remarks::default());
+            } else {
+                hidden += 1;
+            }
+        }
+        self.hidden(hidden, "element", spot.column);
+    }
+
+    fn assumptions(&mut self, diff: &Diff) {
+        let all = diff.assumptions.iter().filter_map(|&id| self.plan.assumption(id));
+        let named = all.filter(|assumption| assumption.kind != AssumptionKind::Existing);
+        let keys: Vec<&str> = named.map(|assumption| assumption.key.as_str()).collect();
+        let mark = match keys[..] {
+            [] if diff.assumptions.is_empty() => return,
+            [] => "(stand-in)".to_owned(),
+            [key] => format!("(assumed: {key})"),
+            [key, ..] => format!("(assumed: {key} and {} more)", keys.len() - 1),
+        };
+        self.page.put(" ").ink(Ink::Magenta, &mark);
+    }
+
+    fn end_line(&mut self, remarks: Remarks) {
+        self.remarks(remarks);
+        self.page.end();
+    }
+
+    fn remarks(&mut self, remarks: Remarks) {
+        if remarks.forces_replacement {
+            self.page.put(" ").ink(Ink::Red, "# forces replacement");
+        } else if remarks.may_replace {
+            self.page.put(" ").ink(Ink::Yellow, "# may force replacement");
+        }
+    }
+}
+
+fn holds_blocks(diff: &Diff) -> bool {
+    match &diff.shape {
+        DiffShape::Swap { before, after } => holds_blocks(before) || holds_blocks(after),
+        shape => matches!(shape, DiffShape::Blocks(_)),
+    }
+}
+
+/// Each block of one type. A changed one carries the remarks on the type as a whole.
+fn blocks_of(diff: &Diff) -> Vec<(&Diff, Remarks)> {
+    let blocks = match &diff.shape {
+        DiffShape::Swap { before, after } => {
+            [before, after].into_iter().flat_map(|side| blocks_of(side)).collect()
+        }
+        DiffShape::Blocks(blocks) => blocks.iter().map(|block| (block, Remarks::default())).collect(),
+        _ => vec![(diff, Remarks::default())],
+    };
+    let blame = |(block, remarks): (_, Remarks)| {
+        (block, if Diff::is_notable(block) { remarks.and(diff) } else { remarks })
+    };
+    blocks.into_iter().map(blame).collect()
+}
+
+/// What opens and closes a value of several lines.
+fn brackets(shape: &DiffShape) -> Option<(&'static str, &'static str)> {
+    match shape {
+        DiffShape::Object(entries) | DiffShape::Map(entries) if !entries.is_empty() => Some(("{", "}")),
+        DiffShape::List(parts) | DiffShape::Set(parts) | DiffShape::Blocks(parts) if !parts.is_empty() => {
+            Some(("[", "]"))
+        }
+        DiffShape::Json(inner) if brackets(&inner.shape).is_some() || inner.action == DiffAction::Updated => {
+            Some(("jsonencode(", ")"))
+        }
+        DiffShape::Lines(_) => Some(("<<-EOT", "EOT")),
+        _ => None,
+    }
+}
+
+/// A value that has no [`brackets`].
+fn one_line(shape: &DiffShape) -> Cow<'_, str> {
+    match shape {
+        DiffShape::Literal(text) => text.as_str().into(),
+        DiffShape::String(text) => quoted(text).into(),
+        DiffShape::Unknown(_) => "(known after apply)".into(),
+        DiffShape::Masked(_) => "(sensitive value)".into(),
+        DiffShape::Object(_) | DiffShape::Map(_) => "{}".into(),
+        DiffShape::List(_) | DiffShape::Set(_) | DiffShape::Blocks(_) => "[]".into(),
+        DiffShape::Json(inner) => format!("jsonencode({})", one_line(&inner.shape)).into(),
+        DiffShape::Null | DiffShape::Lines(_) | DiffShape::Swap { .. } => "null".into(),
+    }
+}
+
+fn sensitivity_note(masked: Masked) -> Option<&'static str> {
+    match (masked.sensitivity, masked.value_changes) {
+        (Sensitivity::Kept, _) => None,
+        (Sensitivity::Gained, false) => Some("becomes sensitive; the value stays the same"),
+        (Sensitivity::Gained, true) => Some("changes, and becomes sensitive"),
+        (Sensitivity::Lost, false) => Some("stops being sensitive; the value stays the same"),
+        (Sensitivity::Lost, true) => Some("changes, and stops being sensitive"),
+    }
+}
+
+fn name_as_written(name: &str) -> Cow<'_, str> {
+    if is_identifier(name) { name.into() } else { quoted(name).into() }
+}

@@ -1,0 +1,203 @@
+//! The plan for people, laid out like `tofu plan`.
+
+mod attributes;
+mod page;
+mod resources;
+
+use std::collections::BTreeMap;
+
+use planscope_plan::{Action, Assumption, Change, CheckStatus, DiffEntry, Invocation, Mode, Plan};
+
+use self::attributes::Attributes;
+pub use self::page::Color;
+use self::page::{Ink, Page, counted};
+use self::resources::{put_change, put_invocation, put_symbol};
+use crate::names;
+use crate::printable::quoted;
+
+const LEGEND: [(Action, &str); 8] = [
+    (Action::Create, "create"),
+    (Action::Update, "update in-place"),
+    (Action::Delete, "destroy"),
+    (Action::DeleteThenCreate, "destroy and then create replacement"),
+    (Action::CreateThenDelete, "create replacement and then destroy"),
+    (Action::CreateThenForget, "create replacement and then forget"),
+    (Action::Read, "read (data resources)"),
+    (Action::Forget, "forget"),
+];
+
+/// How many of an assumption's dependents are named.
+const NAMED_DEPENDENTS: usize = 3;
+
+/// How many characters of an assumption's value are shown.
+const VALUE_WIDTH: usize = 200;
+
+/// The changes, outputs, checks and assumptions, without the diagnostics. It is empty if errors
+/// leave nothing worth showing.
+pub fn plan_text(plan: &Plan, color: Color) -> String {
+    let mut page = Page::new(color);
+    if names::shows_changes(plan) {
+        if names::has_changes(plan) {
+            put_changes(&mut page, plan);
+            put_outputs(&mut page, plan);
+        } else {
+            page.ink(Ink::Green, "No changes.").put(" ").line(why_no_changes(plan.mode));
+        }
+        put_checks(&mut page, plan);
+        put_assumptions(&mut page, plan);
+    }
+    page.finish()
+}
+
+/// The file that `--generate-config-out` writes. `None` if every import has its block already.
+pub fn generated_config(plan: &Plan) -> Option<String> {
+    let blocks: String = (plan.changes.iter())
+        .filter_map(|change| {
+            let import = change.importing.as_ref()?;
+            Some(format!(
+                "\n# Imported from {}\n{}\n",
+                quoted(&import.id),
+                import.generated_config.as_ref()?.trim_end()
+            ))
+        })
+        .collect();
+    let heading =
+        "# Written by planscope, which did not read the real objects. Check every value before you apply.\n";
+    (!blocks.is_empty()).then(|| format!("{heading}{blocks}"))
+}
+
+fn why_no_changes(mode: Mode) -> &'static str {
+    match mode {
+        Mode::Normal => "What exists already matches the configuration.",
+        Mode::Destroy => "There is nothing to destroy.",
+        Mode::RefreshOnly => "planscope reads no real objects, so it cannot see whether they have drifted.",
+    }
+}
+
+fn put_changes(page: &mut Page, plan: &Plan) {
+    let listed: Vec<&Change> = plan.changes.iter().filter(|change| names::is_listed(change)).collect();
+    if listed.is_empty() && plan.invocations.is_empty() {
+        return;
+    }
+    for (action, meaning) in LEGEND {
+        if listed.iter().any(|change| change.action == action) {
+            put_symbol(page, action).put(" ").line(meaning);
+        }
+    }
+    let (tool, _) = names::tool(plan.tool);
+    page.gap().line(&match plan.has_errors() {
+        false => format!("{tool} would perform the following actions:"),
+        true => format!("{tool} would refuse this plan. But for its errors, it holds the following actions:"),
+    });
+    let mut triggered: BTreeMap<(&str, bool), Vec<&Invocation>> = BTreeMap::new();
+    for invocation in &plan.invocations {
+        if let Some(trigger) = &invocation.trigger {
+            triggered
+                .entry((&trigger.resource.text, trigger.event.is_before()))
+                .or_default()
+                .push(invocation);
+        }
+    }
+    for change in &listed {
+        put_change(page, plan, change);
+        for (is_before, when) in [(true, "before"), (false, "after")] {
+            if let Some(invocations) = triggered.remove(&(change.address.text.as_str(), is_before)) {
+                page.gap().line(&format!("    # Actions invoked {when} this change, in order:"));
+                invocations.into_iter().for_each(|invocation| put_invocation(page, plan, invocation));
+            }
+        }
+    }
+    let direct = plan.invocations.iter().filter(|invocation| invocation.trigger.is_none());
+    for invocation in direct.chain(triggered.into_values().flatten()) {
+        page.gap().ink(Ink::Bold, &format!("  # {}", invocation.action)).line(" will be invoked");
+        put_invocation(page, plan, invocation);
+    }
+    put_totals(page, plan, &listed);
+}
+
+fn put_totals(page: &mut Page, plan: &Plan, listed: &[&Change]) {
+    page.gap().ink(Ink::Bold, "Plan:").put(" ").line(&names::totals(plan));
+    let is_doubtful = |change: &&&Change| change.action == Action::Update && !change.may_replace.is_empty();
+    let doubtful = listed.iter().filter(is_doubtful).count();
+    if doubtful > 0 {
+        page.ink(Ink::Yellow, &format!("{} may turn out to replace.", counted(doubtful, "update"))).end();
+    }
+}
+
+fn put_outputs(page: &mut Page, plan: &Plan) {
+    if plan.outputs.iter().all(|output| output.action == Action::NoOp) {
+        return;
+    }
+    let entries: Vec<DiffEntry> = (plan.outputs.iter().filter(|output| output.action != Action::NoOp))
+        .map(|output| DiffEntry { name: output.name.clone(), diff: output.diff() })
+        .collect();
+    page.gap().ink(Ink::Bold, "Changes to Outputs:").end();
+    Attributes { page, plan, subject: "", shows_unchanged: false }.outputs(&entries);
+}
+
+fn put_checks(page: &mut Page, plan: &Plan) {
+    if plan.checks.is_empty() {
+        return;
+    }
+    page.gap().ink(Ink::Bold, "Checks:").end();
+    for check in &plan.checks {
+        let mut failed =
+            check.instances.iter().filter(|instance| instance.status >= CheckStatus::Fail).peekable();
+        if failed.peek().is_none() {
+            let is_assumed = check.instances.iter().any(|instance| !instance.assumptions.is_empty());
+            put_status(page, check.status, &check.address, is_assumed);
+        }
+        for instance in failed {
+            put_status(page, instance.status, &instance.address, !instance.assumptions.is_empty());
+            for line in instance.problems.iter().flat_map(|problem| problem.lines()) {
+                page.spaces(10).line(line);
+            }
+        }
+    }
+}
+
+fn put_status(page: &mut Page, status: CheckStatus, address: &str, is_assumed: bool) {
+    let ink = match status {
+        CheckStatus::Pass => Ink::Green,
+        CheckStatus::Unknown => Ink::Yellow,
+        CheckStatus::Fail | CheckStatus::Error => Ink::Red,
+    };
+    page.spaces(2).ink(ink, &format!("{:8}", names::status(status))).put(address);
+    if is_assumed {
+        page.put(" ").ink(Ink::Magenta, "(rests on assumptions)");
+    }
+    page.end();
+}
+
+fn put_assumptions(page: &mut Page, plan: &Plan) {
+    if plan.assumptions.is_empty() {
+        return;
+    }
+    page.gap().ink(Ink::Bold, "Assumptions:").end();
+    plan.assumptions.iter().for_each(|assumption| put_assumption(page, plan, assumption));
+    if plan.assumptions.iter().any(|assumption| assumption.value.is_some() && !assumption.set_by_user) {
+        page.gap()
+            .line("To set one, put a line of \"key\" = value in a file, and pass it with --assume=FILE.");
+    }
+}
+
+fn put_assumption(page: &mut Page, plan: &Plan, assumption: &Assumption) {
+    page.spaces(2).ink(Ink::Magenta, &assumption.key);
+    if let Some(value) = assumption.value.as_ref().map(ToString::to_string) {
+        let cut = value.char_indices().nth(VALUE_WIDTH).map(|(offset, _)| offset);
+        page.put(" = ").put(&value[..cut.unwrap_or(value.len())]).put(cut.map_or("", |_| "..."));
+    }
+    if let Some(range) = names::Range::of(plan, assumption.span) {
+        page.put(" ").ink(Ink::Faint, &format!("# {}:{}", range.filename, range.start.line));
+    }
+    page.end().spaces(6).line(if assumption.set_by_user {
+        "You set this."
+    } else {
+        assumption.kind.sentence()
+    });
+    let (named, others) = assumption.dependents.split_at(assumption.dependents.len().min(NAMED_DEPENDENTS));
+    if !named.is_empty() {
+        let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+        page.spaces(6).line(&format!("It bears on {}{more}.", named.join(", ")));
+    }
+}

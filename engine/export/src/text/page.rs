@@ -1,0 +1,92 @@
+use planscope_plan::DiffAction;
+
+use crate::printable;
+
+/// Whether text carries ANSI colour codes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Color {
+    Plain,
+    Ansi,
+}
+
+/// The value is the parameter of the ANSI code.
+#[derive(Clone, Copy)]
+pub(super) enum Ink {
+    Bold = 1,
+    Faint = 2,
+    Red = 31,
+    Green = 32,
+    Yellow = 33,
+    Magenta = 35,
+    Cyan = 36,
+}
+
+/// Text under construction. Whatever is written through it is printable.
+pub(super) struct Page {
+    text: String,
+    color: Color,
+}
+
+impl Page {
+    pub(super) fn new(color: Color) -> Self {
+        Self { text: String::new(), color }
+    }
+
+    pub(super) fn finish(self) -> String {
+        self.text
+    }
+
+    /// Adds to the current line. A line feed in `text` is escaped, so that no name can pose as a change.
+    pub(super) fn put(&mut self, text: &str) -> &mut Self {
+        for (index, piece) in text.split('\n').enumerate() {
+            self.text.push_str(if index == 0 { "" } else { "\\n" });
+            self.text.push_str(&printable(piece));
+        }
+        self
+    }
+
+    pub(super) fn ink(&mut self, ink: Ink, text: &str) -> &mut Self {
+        if self.color == Color::Plain {
+            return self.put(text);
+        }
+        self.text.push_str(&format!("\x1b[{}m", ink as u8));
+        self.put(text).text.push_str("\x1b[0m");
+        self
+    }
+
+    pub(super) fn spaces(&mut self, count: usize) -> &mut Self {
+        self.text.extend(std::iter::repeat_n(' ', count));
+        self
+    }
+
+    /// Starts a line whose text begins at `column`, with the action's sign in the margin before it.
+    pub(super) fn sign(&mut self, column: usize, action: DiffAction) -> &mut Self {
+        self.spaces(column - 2);
+        match action {
+            DiffAction::Created => self.ink(Ink::Green, "+"),
+            DiffAction::Removed => self.ink(Ink::Red, "-"),
+            DiffAction::Updated => self.ink(Ink::Yellow, "~"),
+            DiffAction::Unchanged => self.spaces(1),
+        }
+        .spaces(1)
+    }
+
+    pub(super) fn end(&mut self) -> &mut Self {
+        self.text.push('\n');
+        self
+    }
+
+    pub(super) fn line(&mut self, text: &str) -> &mut Self {
+        self.put(text).end()
+    }
+
+    /// Leaves one empty line after what there is.
+    pub(super) fn gap(&mut self) -> &mut Self {
+        if self.text.is_empty() || self.text.ends_with("\n\n") { self } else { self.end() }
+    }
+}
+
+/// Such as "1 unchanged block" and "2 unchanged blocks".
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,143 @@
+//! The entry of one change or one action invocation.
+
+use std::collections::BTreeSet;
+
+use planscope_plan::{Action, Address, Change, ChangeReason, Invocation, Plan, ResourceMode};
+
+use super::attributes::Attributes;
+use super::page::{Ink, Page};
+use crate::printable::quoted;
+
+/// The sign in a change's margin, three columns wide.
+pub(super) fn put_symbol(page: &mut Page, action: Action) -> &mut Page {
+    match action {
+        Action::Create => page.spaces(2).ink(Ink::Green, "+"),
+        Action::Update => page.spaces(2).ink(Ink::Yellow, "~"),
+        Action::Delete => page.spaces(2).ink(Ink::Red, "-"),
+        Action::Forget => page.spaces(2).ink(Ink::Red, "."),
+        Action::Read => page.spaces(1).ink(Ink::Cyan, "<="),
+        Action::DeleteThenCreate => page.ink(Ink::Red, "-").put("/").ink(Ink::Green, "+"),
+        Action::CreateThenDelete => page.ink(Ink::Green, "+").put("/").ink(Ink::Red, "-"),
+        Action::CreateThenForget => page.ink(Ink::Green, "+").put("/").ink(Ink::Red, "."),
+        Action::NoOp | Action::Open => page.spaces(3),
+    }
+}
+
+pub(super) fn put_change(page: &mut Page, plan: &Plan, change: &Change) {
+    page.gap().ink(Ink::Bold, &format!("  # {}", subject(change))).put(" ");
+    if change.action.destroys() {
+        page.ink(Ink::Red, &verdict(change)).end();
+    } else {
+        page.line(&verdict(change));
+    }
+    for note in notes(change) {
+        page.line(&format!("  # ({note})"));
+    }
+    let keyword = if change.address.mode == ResourceMode::Data { "data" } else { "resource" };
+    put_symbol(page, change.action).put(" ").put(&header(keyword, &change.address));
+    let entries = change.diff();
+    let has_unlisted = !change.has_schema && (change.action.creates() || change.action == Action::Read);
+    if entries.is_empty() && !has_unlisted {
+        page.line("}");
+        return;
+    }
+    page.end();
+    let shows_unchanged = change.importing.is_some();
+    Attributes { page, plan, subject: &change.address.text, shows_unchanged }.body(&entries, 8);
+    if has_unlisted {
+        page.spaces(8).ink(Ink::Faint, "# (any other attributes are known after apply)").end();
+    }
+    page.line("    }");
+}
+
+pub(super) fn put_invocation(page: &mut Page, plan: &Plan, invocation: &Invocation) {
+    page.spaces(4).line(&header("action", &invocation.action));
+    let arguments = invocation.arguments();
+    if !arguments.is_empty() {
+        page.spaces(8).line("config {");
+        Attributes { page, plan, subject: &invocation.action.text, shows_unchanged: true }
+            .body(&arguments, 12);
+        page.spaces(8).line("}");
+    }
+    page.line("    }");
+}
+
+fn header(keyword: &str, address: &Address) -> String {
+    format!("{keyword} {} {} {{", quoted(&address.type_name), quoted(&address.name))
+}
+
+fn subject(change: &Change) -> String {
+    let moved_from = change.previous_address.as_ref().filter(|_| change.action == Action::NoOp);
+    let address = moved_from.unwrap_or(&change.address);
+    match &change.deposed {
+        Some(key) => format!("{address} (deposed object {key})"),
+        None => address.to_string(),
+    }
+}
+
+fn verdict(change: &Change) -> String {
+    let words = match (change.action, &change.reason) {
+        (Action::NoOp, _) if change.previous_address.is_some() => {
+            return format!("has moved to {}", change.address);
+        }
+        (Action::NoOp, _) => "will be imported",
+        (Action::Create, _) => "will be created",
+        (Action::Read, _) => "will be read during apply",
+        (Action::Open, _) => "will be opened",
+        (Action::Update, _) if change.may_replace.is_empty() => "will be updated in-place",
+        (Action::Update, _) => "will be updated, and may be replaced",
+        (Action::Delete, _) => "will be destroyed",
+        (Action::Forget, _) => "will be forgotten, but not destroyed",
+        (_, Some(ChangeReason::Tainted)) => "is tainted, so it must be replaced",
+        (_, Some(ChangeReason::Requested)) => "will be replaced, as requested",
+        (_, Some(ChangeReason::Triggered { .. })) => "will be replaced",
+        _ => "must be replaced",
+    };
+    words.to_owned()
+}
+
+fn notes(change: &Change) -> Vec<String> {
+    let mut notes = Vec::new();
+    let is_news = |reason: &&ChangeReason| {
+        !matches!(reason, ChangeReason::CannotUpdate | ChangeReason::Tainted | ChangeReason::Requested)
+    };
+    notes.extend(change.reason.as_ref().filter(is_news).map(|reason| as_note(&reason.sentence())));
+    if change.deposed.is_some() {
+        notes.push("an earlier replacement left it behind".into());
+    }
+    let is_only_moved = change.action == Action::NoOp && change.previous_address.is_some();
+    notes.extend(
+        change.previous_address.iter().filter(|_| !is_only_moved).map(|old| format!("moved from {old}")),
+    );
+    if let Some(import) = &change.importing {
+        if change.action != Action::NoOp || is_only_moved {
+            notes.push(format!("imported from {}", quoted(&import.id)));
+        }
+        if import.generated_config.is_some() {
+            notes.push("config will be generated".into());
+        }
+        if change.action.destroys() {
+            notes.push("the imported object is the one that is destroyed".into());
+        }
+    }
+    if change.action == Action::CreateThenForget {
+        notes.push("the old object is forgotten, but not destroyed".into());
+    }
+    if change.is_ghost {
+        notes.push("it stands for a number of instances that is not known yet".into());
+    }
+    if change.action == Action::Update {
+        let doubts: BTreeSet<&str> = change.may_replace.iter().map(|may| may.doubt.sentence()).collect();
+        notes.extend(doubts.into_iter().map(as_note));
+    }
+    notes
+}
+
+/// A sentence as it reads between brackets. Only its first word can be one of ours with a capital.
+fn as_note(sentence: &str) -> String {
+    let sentence = sentence.strip_suffix('.').unwrap_or(sentence);
+    match sentence.split_once(' ') {
+        Some((first, rest)) if !first.contains('.') => format!("{} {rest}", first.to_lowercase()),
+        _ => sentence.to_owned(),
+    }
+}
