@@ -1,0 +1,4 @@
+//! Whole plans are tested through the binary. These tests need plans that no front end makes on demand.
+
+mod dot;
+mod log;
