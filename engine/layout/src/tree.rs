@@ -1,0 +1,73 @@
+//! The nesting of clusters, the waves that each one spans, and the room that its frame takes.
+
+use std::ops::Range;
+
+use crate::{Diagram, Direction, Size};
+
+/// The room between a cluster's outline and its contents.
+pub(crate) const PADDING: f64 = 14.0;
+
+pub(crate) struct Tree {
+    /// A parent comes before its children, so a reverse walk meets inner clusters first.
+    pub(crate) clusters: Vec<Frame>,
+    pub(crate) of_node: Vec<Option<usize>>,
+}
+
+pub(crate) struct Frame {
+    pub(crate) parent: Option<usize>,
+    /// Empty when the cluster holds no node.
+    pub(crate) waves: Range<usize>,
+    /// The label is at the top of the finished picture, which is the left side of a transposed one.
+    pub(crate) left_padding: f64,
+    pub(crate) top_padding: f64,
+    pub(crate) least: Size,
+}
+
+impl Tree {
+    pub(crate) fn new(diagram: &Diagram, wave_of: &[usize]) -> Self {
+        let mut clusters: Vec<Frame> = (diagram.clusters.iter().enumerate())
+            .map(|(index, cluster)| {
+                let header = cluster.label.height + PADDING / 2.0;
+                let (left_padding, top_padding, least) = match diagram.direction {
+                    Direction::Down => (PADDING, header.max(PADDING), cluster.label),
+                    Direction::Right => (header.max(PADDING), PADDING, cluster.label.transposed()),
+                };
+                let parent = cluster.parent.filter(|&parent| parent < index);
+                Frame { parent, waves: 0..0, left_padding, top_padding, least }
+            })
+            .collect();
+        let of_node: Vec<_> = diagram.nodes.iter().map(|node| node.cluster).collect();
+        for (cluster, &wave) in of_node.iter().zip(wave_of) {
+            if let Some(cluster) = *cluster {
+                clusters[cluster].cover(wave..wave + 1);
+            }
+        }
+        for index in (0..clusters.len()).rev() {
+            if let Some(parent) = clusters[index].parent {
+                let waves = clusters[index].waves.clone();
+                clusters[parent].cover(waves);
+            }
+        }
+        Self { clusters, of_node }
+    }
+
+    /// The innermost cluster around both nodes.
+    pub(crate) fn around(&self, first: usize, second: usize) -> Option<usize> {
+        let (mut first, mut second) = (self.of_node[first]?, self.of_node[second]?);
+        while first != second {
+            let later = if first > second { &mut first } else { &mut second };
+            *later = self.clusters[*later].parent?;
+        }
+        Some(first)
+    }
+}
+
+impl Frame {
+    fn cover(&mut self, waves: Range<usize>) {
+        if self.waves.is_empty() {
+            self.waves = waves;
+        } else if !waves.is_empty() {
+            self.waves = self.waves.start.min(waves.start)..self.waves.end.max(waves.end);
+        }
+    }
+}

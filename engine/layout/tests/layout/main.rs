@@ -1,0 +1,3 @@
+mod generate;
+mod invariants;
+mod shapes;
