@@ -150,7 +150,7 @@ fn fill_dynamic(from: &Type, to: &Type) -> Type {
 
 fn convert_to_collection(value: &Value, to: &Type, element: &Type) -> Converted {
     let from = value.ty();
-    if value.rest().is_some() && *element == Type::Dynamic {
+    if *element == Type::Dynamic && (value.rest().is_some() || from.keyword() == to.keyword()) {
         return Ok(value.clone());
     }
     if value.size() == Some(0) {

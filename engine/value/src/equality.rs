@@ -39,6 +39,26 @@ fn identical(a: &Value, b: &Value) -> bool {
 }
 
 impl Value {
+    /// A quick test that two values are interchangeable, marks and origins included. It may miss large
+    /// collections that are equal but were built separately.
+    pub fn is_same(&self, other: &Value) -> bool {
+        let same_parts = || {
+            self.weight() <= 512
+                && identical(self, other)
+                && !self.holds_open_object()
+                && !other.holds_open_object()
+                && self.children().zip(other.children()).all(|(a, b)| a.1.is_same(b.1))
+        };
+        self.marks == other.marks
+            && match (&self.data, &other.data) {
+                (Data::Sequence(a), Data::Sequence(b)) => Arc::ptr_eq(a, b) || same_parts(),
+                (Data::Mapping(a), Data::Mapping(b)) => Arc::ptr_eq(a, b) || same_parts(),
+                (Data::Unknown(a), Data::Unknown(b)) => a == b,
+                (Data::Number(a), Data::Number(b)) => a.precision() == b.precision() && a == b,
+                _ => self.is_placeholder() == other.is_placeholder() && identical(self, other),
+            }
+    }
+
     /// The language's `==`. `None` if unknown parts leave it open.
     pub fn equals(&self, other: &Value) -> Option<bool> {
         match (self.as_unknown(), other.as_unknown()) {

@@ -47,6 +47,11 @@ impl Marks {
         Self { sensitive: false, ephemeral: false, ..self.clone() }
     }
 
+    /// These marks with nothing but `sensitive` and `ephemeral`.
+    pub fn only_secrecy(&self) -> Self {
+        Self { sensitive: self.sensitive, ephemeral: self.ephemeral, ..Self::NONE }
+    }
+
     pub fn add(&mut self, other: &Marks) {
         self.sensitive |= other.sensitive;
         self.ephemeral |= other.ephemeral;

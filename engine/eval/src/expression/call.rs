@@ -1,0 +1,181 @@
+//! Function calls: finding the function, evaluating its arguments, and wording its errors.
+
+use ecow::eco_format;
+use planscope_syntax::hcl::{Call, Expr};
+use planscope_syntax::{Diagnostic, Span};
+use planscope_value::{Attributes, Type, Value};
+
+use super::iteration::conceal_if;
+use super::{Evaluated, Evaluator, Failure, Mode, origin_among, unknown_dynamic};
+use crate::functions::{self, Caller, Function, FunctionError};
+use crate::{Assumed, Scope};
+
+/// The arguments of a call, or the unknown that stands where `list...` would have put some.
+enum Arguments {
+    Listed(Vec<Value>),
+    Pending(Value),
+}
+
+impl Evaluator<'_> {
+    pub(super) fn call(&mut self, call: &Call, span: Span) -> Evaluated {
+        let Some(scope) = self.scope else {
+            return Err(self.fail(|| {
+                Diagnostic::error("Functions are not allowed here", "This value must be written out in full.")
+                    .at(call.name.span)
+                    .with_hint("Write the result instead, or compute it in a local value.")
+            }));
+        };
+        let name = call.name.text.strip_prefix("core::").unwrap_or(&call.name.text);
+        if matches!(name, "try" | "can") {
+            return if name == "try" { self.try_call(call, span) } else { self.can_call(call, span) };
+        }
+        let function = functions::find(name, scope.flavor());
+        if function.is_none() && !functions::is_of_another_provider(name) {
+            return Err(self.fail(|| functions::unknown(name, scope.flavor()).at(call.name.span)));
+        }
+        let values = match self.arguments(call)? {
+            Arguments::Listed(values) => values,
+            Arguments::Pending(unknown) => return Ok(unknown),
+        };
+        let Some(function) = function else { return Ok(provider_call(name, &values, scope, span)) };
+        function.call(&values, scope, span, self).map_err(|error| {
+            let is_secret = values.iter().any(|value| value.deep_marks().is_secret());
+            self.call_failure(function, call, span, error, is_secret)
+        })
+    }
+
+    fn arguments(&mut self, call: &Call) -> Evaluated<Arguments> {
+        let ignored_before = self.ignored_errors;
+        let mut values = self.exprs(&call.arguments)?;
+        if self.ignored_errors > ignored_before {
+            return Err(Failure::Muted);
+        }
+        let Some((last, expr)) = values.pop_if(|_| call.expand_last).zip(call.arguments.last()) else {
+            return Ok(Arguments::Listed(values));
+        };
+        let last = last.unfold_as_sequence();
+        if let Some(elements) = last.as_elements() {
+            values.extend(elements.iter().map(|element| element.clone().with_marks(last.marks())));
+            return Ok(Arguments::Listed(values));
+        }
+        if !last.is_known() && (last.ty().is_sequence() || last.ty() == Type::Dynamic) {
+            return Ok(Arguments::Pending(unknown_dynamic(origin_among([&last])).with_marks(last.marks())));
+        }
+        Err(self.fail(|| {
+            let what = if last.is_null() { "null".into() } else { last.ty().describe() };
+            let detail =
+                eco_format!("Only a list, set or tuple can be expanded with ..., but this is {what}.");
+            Diagnostic::error("Invalid expanded argument", detail).at(expr.span)
+        }))
+    }
+
+    fn call_failure(
+        &self,
+        function: &Function,
+        call: &Call,
+        span: Span,
+        error: FunctionError,
+        is_secret: bool,
+    ) -> Failure {
+        if let FunctionError::Fatal(diagnostic) = error {
+            return Failure::fatal(diagnostic.at(span));
+        }
+        let may_quote = error.may_quote_values();
+        let argument_span =
+            |index: usize| call.arguments.get(index).or(call.arguments.last()).map_or(span, |expr| expr.span);
+        conceal_if(is_secret && may_quote, self.fail(|| function.explain(error, span, &argument_span)))
+    }
+
+    /// `None` if the expression has an error that `try` and `can` catch.
+    fn attempt(&mut self, expr: &Expr) -> Evaluated<Option<Value>> {
+        match self.in_mode(Mode::Catch, |this| this.expr(expr)) {
+            Err(Failure::Muted | Failure::Error(_)) => Ok(None),
+            outcome => outcome.map(Some),
+        }
+    }
+
+    fn try_call(&mut self, call: &Call, span: Span) -> Evaluated {
+        let Some((last, earlier)) = call.arguments.split_last() else {
+            return Err(self.fail(|| wrong_count("try() takes at least one expression.", span)));
+        };
+        let mut found = None;
+        for expr in earlier {
+            found = self.attempt(expr)?;
+            if found.is_some() {
+                break;
+            }
+        }
+        let value = match found {
+            Some(value) => value,
+            None => self.last_resort(call, last)?,
+        };
+        // What is unknown now may still fail at apply, and then a later argument is the result.
+        Ok(match value.first_origin() {
+            Some(origin) if !value.holds_open_object() => {
+                unknown_dynamic(origin.clone()).with_marks(&value.deep_marks())
+            }
+            _ => value,
+        })
+    }
+
+    fn last_resort(&mut self, call: &Call, last: &Expr) -> Evaluated {
+        let mode = if self.mode == Mode::Report { Mode::Report } else { Mode::Catch };
+        let value = self.in_mode(mode, |this| this.expr(last)).map_err(|failure| match failure {
+            Failure::Error(mut error) => {
+                error.detail =
+                    eco_format!("Every argument of try() fails, and this is the last. {}", error.detail);
+                Failure::Error(Box::new(
+                    error.with_hint("End the arguments with a fallback that cannot fail, such as null."),
+                ))
+            }
+            failure => failure,
+        })?;
+        match value.as_elements() {
+            Some([first, ..]) if call.expand_last => Ok(first.clone().with_marks(value.marks())),
+            _ => Ok(value),
+        }
+    }
+
+    fn can_call(&mut self, call: &Call, span: Span) -> Evaluated {
+        let [expr] = call.arguments.as_slice() else {
+            return Err(self.fail(|| wrong_count("can() takes exactly one expression.", span)));
+        };
+        let Some(value) = self.attempt(expr)? else { return Ok(false.into()) };
+        let verdict = match value.first_origin() {
+            Some(origin) => Value::unknown(Type::Bool, origin.clone()),
+            None => true.into(),
+        };
+        Ok(verdict.with_marks(&value.marks().without_secrecy()))
+    }
+}
+
+impl Caller for Evaluator<'_> {
+    fn render(&mut self, template: &Expr, variables: &Attributes) -> Evaluated {
+        let variables = variables.iter().map(|(name, value)| (name.clone(), value.clone())).collect();
+        let outer = std::mem::replace(&mut self.locals, variables);
+        // Rendering takes far more stack than one level of an expression.
+        self.recursion += 4;
+        let outcome = self.in_mode(Mode::Report, |this| this.expr(template));
+        self.recursion -= 4;
+        self.locals = outer;
+        outcome
+    }
+}
+
+fn wrong_count(detail: &str, span: Span) -> Diagnostic {
+    Diagnostic::error("Wrong number of arguments", detail).at(span)
+}
+
+/// Only the provider's own program knows what its functions give.
+fn provider_call(name: &str, arguments: &[Value], scope: &dyn Scope, span: Span) -> Value {
+    let result = Value::placeholder_for(name, arguments);
+    if let Some(origin) = arguments.iter().find_map(Value::first_origin) {
+        return unknown_dynamic(origin.clone()).with_marks(&result.marks().only_secrecy());
+    }
+    let description = "planscope does not run providers, so a placeholder stands for this function's result.";
+    result.assuming(scope.assume(Assumed {
+        subject: eco_format!("{name}()"),
+        description: description.into(),
+        span,
+    }))
+}

@@ -1,0 +1,242 @@
+//! The walk over an expression tree.
+
+mod access;
+mod call;
+mod conditional;
+mod iteration;
+mod operator;
+mod template;
+
+use ecow::{EcoString, eco_format};
+use planscope_syntax::hcl::{Expr, ExprKind, ObjectItem, ObjectKey, Step, Traversal};
+use planscope_syntax::{Diagnostic, Span};
+use planscope_value::{Attributes, Marks, Number, Origin, Type, Value, convert};
+
+use crate::{Scope, limits};
+
+/// The value of `expr`, or its first error.
+pub fn evaluate(expr: &Expr, scope: &dyn Scope) -> Result<Value, Diagnostic> {
+    Evaluator::new(Some(scope)).expr(expr).map_err(Failure::into_diagnostic)
+}
+
+/// The value of an expression that may hold no reference and no call, as in a `.tfvars` file.
+pub fn evaluate_constant(expr: &Expr) -> Result<Value, Diagnostic> {
+    Evaluator::new(None).expr(expr).map_err(Failure::into_diagnostic)
+}
+
+/// The part of `value` that constant steps such as `.a[0]` lead to.
+pub fn traverse(value: Value, steps: &[Step]) -> Result<Value, Diagnostic> {
+    Evaluator::new(None).steps(value, steps).map_err(Failure::into_diagnostic)
+}
+
+pub(crate) struct Evaluator<'a> {
+    /// `None` for a constant.
+    scope: Option<&'a dyn Scope>,
+    /// What the enclosing `for` expressions bind, innermost last.
+    locals: Vec<(EcoString, Value)>,
+    splat_items: Vec<Value>,
+    mode: Mode,
+    /// How many errors [`Mode::TypeOnly`] has turned into unknowns.
+    ignored_errors: usize,
+    recursion: u32,
+    iterations: u32,
+}
+
+/// What becomes of an error.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Report,
+    /// Inside `try` or `can`, where nobody reads the message.
+    Catch,
+    /// In an untaken branch, whose type still matters: a part that fails counts as unknown.
+    TypeOnly,
+}
+
+#[derive(Debug)]
+pub(crate) enum Failure {
+    Error(Box<Diagnostic>),
+    /// An error whose message was not worth building.
+    Muted,
+    /// An error that nothing catches.
+    Fatal(Box<Diagnostic>),
+}
+
+impl Failure {
+    pub(crate) fn fatal(diagnostic: Diagnostic) -> Self {
+        Self::Fatal(Box::new(diagnostic))
+    }
+
+    fn into_diagnostic(self) -> Diagnostic {
+        match self {
+            Self::Error(diagnostic) | Self::Fatal(diagnostic) => *diagnostic,
+            Self::Muted => Diagnostic::error("Invalid expression", "This expression has no value."),
+        }
+    }
+}
+
+pub(crate) type Evaluated<T = Value> = Result<T, Failure>;
+
+impl<'a> Evaluator<'a> {
+    fn new(scope: Option<&'a dyn Scope>) -> Self {
+        let (locals, splat_items) = (Vec::new(), Vec::new());
+        Self {
+            scope,
+            locals,
+            splat_items,
+            mode: Mode::Report,
+            ignored_errors: 0,
+            recursion: 0,
+            iterations: 0,
+        }
+    }
+
+    fn expr(&mut self, expr: &Expr) -> Evaluated {
+        if self.recursion >= limits::MAX_RECURSION {
+            return Err(Failure::fatal(limits::exceeded("This expression nests too deeply").at(expr.span)));
+        }
+        self.recursion += 1;
+        let outcome = self.by_kind(expr);
+        self.recursion -= 1;
+        match outcome {
+            Err(Failure::Muted) if self.mode == Mode::TypeOnly => {
+                self.ignored_errors += 1;
+                Ok(Value::unknown(type_despite_errors(expr), Origin::default()))
+            }
+            outcome => outcome,
+        }
+    }
+
+    fn by_kind(&mut self, expr: &Expr) -> Evaluated {
+        let built = match &expr.kind {
+            ExprKind::Invalid => {
+                let error = Diagnostic::error("Invalid expression", "This expression has a syntax error.");
+                return Err(Failure::fatal(error.at(expr.span)));
+            }
+            ExprKind::Null => return Ok(Value::NULL),
+            ExprKind::Bool(value) => return Ok((*value).into()),
+            ExprKind::Number(text) => return number_literal(text, expr.span),
+            ExprKind::String(text) => return Ok(text.clone().into()),
+            ExprKind::Interpolation(inner) | ExprKind::Parentheses(inner) => return self.expr(inner),
+            ExprKind::Traversal(traversal) => return self.traversal(traversal),
+            ExprKind::SplatItem => return Ok(self.splat_items.last().cloned().unwrap_or(Value::NULL)),
+            ExprKind::Steps { source, steps } => {
+                return self.expr(source).and_then(|value| self.steps(value, steps));
+            }
+            ExprKind::Index { collection, key, brackets } => {
+                return self.index_expr(collection, key, *brackets);
+            }
+            ExprKind::Unary { op, operand } => return self.unary(*op, operand),
+            ExprKind::Binary { op, left, right } => return self.binary(*op, left, right),
+            ExprKind::Conditional { condition, then, otherwise } => {
+                return self.conditional(condition, then, otherwise);
+            }
+            ExprKind::Splat { source, each, .. } => self.splat(source, each),
+            ExprKind::Template(parts) => self.template(parts, expr.span),
+            ExprKind::Tuple(elements) => self.exprs(elements).map(Value::tuple),
+            ExprKind::Object(items) => self.object(items),
+            ExprKind::Call(call) => self.call(call, expr.span),
+            ExprKind::For(for_expr) => self.for_expr(for_expr),
+        }?;
+        limits::check(&built).map_err(|error| Failure::fatal(error.at(expr.span)))?;
+        Ok(built)
+    }
+
+    fn exprs(&mut self, exprs: &[Expr]) -> Evaluated<Vec<Value>> {
+        exprs.iter().map(|expr| self.expr(expr)).collect()
+    }
+
+    fn fail(&self, diagnostic: impl FnOnce() -> Diagnostic) -> Failure {
+        if self.mode == Mode::Report { Failure::Error(Box::new(diagnostic())) } else { Failure::Muted }
+    }
+
+    fn in_mode<T>(&mut self, mode: Mode, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.mode, mode);
+        let outcome = work(self);
+        self.mode = outer;
+        outcome
+    }
+
+    fn traversal(&mut self, traversal: &Traversal) -> Evaluated {
+        let local = self.locals.iter().rfind(|(name, _)| *name == traversal.root.text);
+        let (value, taken) = match (local, self.scope) {
+            (Some((_, value)), _) => (value.clone(), 0),
+            (None, Some(scope)) => scope.resolve(traversal).map_err(Failure::fatal)?,
+            (None, None) => return Err(self.fail(|| reference_in_constant(traversal))),
+        };
+        self.steps(value, traversal.steps.get(taken..).unwrap_or_default())
+    }
+
+    /// `value` as a primitive type that `role` requires. It may be unknown, but not null.
+    fn require(&self, value: &Value, ty: &Type, role: &str, span: Span) -> Evaluated {
+        let invalid = |detail| Diagnostic::error(eco_format!("Invalid {role}"), detail).at(span);
+        if value.is_null() {
+            return Err(self.fail(|| {
+                invalid(eco_format!("This {role} is null, but {} is required.", ty.describe()))
+                    .with_hint("Test for null first, or supply a fallback with coalesce().")
+            }));
+        }
+        convert(value, ty)
+            .map_err(|error| self.fail(|| invalid(eco_format!("This {role} does not fit: {error}."))))
+    }
+
+    fn object(&mut self, items: &[ObjectItem]) -> Evaluated {
+        let (mut entries, mut marks, mut waits_for) = (Attributes::new(), Marks::NONE, None);
+        for item in items {
+            let key = self.object_key(&item.key)?;
+            let value = self.expr(&item.value)?;
+            marks.add(key.marks());
+            match key.as_string() {
+                Some(name) => drop(entries.insert(name.clone(), value)),
+                None => waits_for = waits_for.or_else(|| key.first_origin().cloned()),
+            }
+        }
+        Ok(waits_for.map_or_else(|| Value::object(entries), unknown_dynamic).with_marks(&marks))
+    }
+
+    fn object_key(&mut self, key: &ObjectKey) -> Evaluated {
+        let expr = match key {
+            ObjectKey::Name(name) => return Ok(name.text.clone().into()),
+            ObjectKey::Expr(expr) => expr,
+        };
+        if let Some(traversal) = expr.as_traversal() {
+            return Err(self.fail(|| {
+                Diagnostic::error("Ambiguous key", "This key could be a reference or a name with dots in it.")
+                    .at(expr.span)
+                    .with_hint(eco_format!(
+                        "Write ({traversal}) for its value, or put it in quotes for the name."
+                    ))
+            }));
+        }
+        let value = self.expr(expr)?;
+        self.require(&value, &Type::String, "key", expr.span)
+    }
+}
+
+pub(crate) fn unknown_dynamic(origin: Origin) -> Value {
+    Value::unknown(Type::Dynamic, origin)
+}
+
+/// What the first unknown among `values` waits for.
+pub(crate) fn origin_among<'v>(values: impl IntoIterator<Item = &'v Value>) -> Origin {
+    values.into_iter().find_map(Value::first_origin).cloned().unwrap_or_default()
+}
+
+fn type_despite_errors(expr: &Expr) -> Type {
+    match &expr.kind {
+        ExprKind::Template(_) => Type::String,
+        ExprKind::Unary { op, .. } => operator::unary_type(*op),
+        ExprKind::Binary { op, .. } => operator::result_type(*op),
+        _ => Type::Dynamic,
+    }
+}
+
+fn number_literal(text: &str, span: Span) -> Evaluated {
+    let out_of_range = || Failure::fatal(limits::exceeded("This number has over 12,000 digits").at(span));
+    Number::parse(text).map(Value::from).ok_or_else(out_of_range)
+}
+
+fn reference_in_constant(traversal: &Traversal) -> Diagnostic {
+    Diagnostic::error("References are not allowed here", "This value must be written out in full.")
+        .at(traversal.span())
+        .with_hint(eco_format!("If {traversal} is meant as text, put it in quotes."))
+}

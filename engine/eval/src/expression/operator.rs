@@ -1,0 +1,160 @@
+//! Arithmetic, comparison and logic.
+
+use std::cmp::Ordering;
+
+use ecow::eco_format;
+use planscope_syntax::hcl::{BinaryOp, Expr, UnaryOp};
+use planscope_syntax::{Diagnostic, Span};
+use planscope_value::{Bound, Number, Type, Value, View};
+
+use super::{Evaluated, Evaluator, Failure, Mode, origin_among};
+
+pub(super) fn unary_type(op: UnaryOp) -> Type {
+    match op {
+        UnaryOp::Negate => Type::Number,
+        UnaryOp::Not => Type::Bool,
+    }
+}
+
+pub(super) fn result_type(op: BinaryOp) -> Type {
+    if arithmetic(op).is_some() { Type::Number } else { Type::Bool }
+}
+
+fn arithmetic(op: BinaryOp) -> Option<fn(&Number, &Number) -> Option<Number>> {
+    match op {
+        BinaryOp::Add => Some(Number::plus),
+        BinaryOp::Subtract => Some(Number::minus),
+        BinaryOp::Multiply => Some(Number::times),
+        BinaryOp::Divide => Some(Number::divided_by),
+        BinaryOp::Modulo => Some(Number::modulo),
+        _ => None,
+    }
+}
+
+/// The one place where the marks and origins of operands reach a result. `None` is an unknown result.
+fn result(known: Option<Value>, ty: Type, operands: &[&Value]) -> Value {
+    let value =
+        known.unwrap_or_else(|| Value::unknown(ty, origin_among(operands.iter().copied())).refine_not_null());
+    operands.iter().fold(value, |value, operand| value.with_marks(&operand.deep_marks()))
+}
+
+impl Evaluator<'_> {
+    pub(super) fn unary(&mut self, op: UnaryOp, operand: &Expr) -> Evaluated {
+        let value = self.operand(operand, &unary_type(op))?;
+        let known = match value.view() {
+            View::Number(number) => Some(number.negate().into()),
+            View::Bool(truth) => Some((!truth).into()),
+            _ => None,
+        };
+        Ok(result(known, unary_type(op), &[&value]))
+    }
+
+    pub(super) fn binary(&mut self, op: BinaryOp, left: &Expr, right: &Expr) -> Evaluated {
+        match op {
+            BinaryOp::And | BinaryOp::Or => self.logic(op == BinaryOp::Or, left, right),
+            BinaryOp::Equal | BinaryOp::NotEqual => {
+                let (left, right) = (self.expr(left)?, self.expr(right)?);
+                let known = left.equals(&right).map(|equal| (equal == (op == BinaryOp::Equal)).into());
+                Ok(result(known, Type::Bool, &[&left, &right]))
+            }
+            _ => {
+                let operands = [self.operand(left, &Type::Number)?, self.operand(right, &Type::Number)?];
+                self.numeric(op, &operands, left.span.to(right.span))
+            }
+        }
+    }
+
+    fn operand(&mut self, expr: &Expr, ty: &Type) -> Evaluated {
+        let value = self.expr(expr)?;
+        self.require(&value, ty, "operand", expr.span)
+    }
+
+    fn numeric(&self, op: BinaryOp, operands: &[Value; 2], span: Span) -> Evaluated {
+        let [left, right] = operands;
+        let known = match (arithmetic(op), left.as_number().zip(right.as_number())) {
+            (None, _) => compare(op, left, right).map(Value::from),
+            (Some(_), None) => None,
+            (Some(calculate), Some((a, b))) => Some(match calculate(a, b) {
+                Some(number) => number.into(),
+                None if operands.iter().any(Value::is_provisional) => {
+                    Value::placeholder_for(op.symbol(), operands)
+                }
+                None => return Err(self.fail(|| undefined(op).at(span))),
+            }),
+        };
+        Ok(result(known, result_type(op), &[left, right]))
+    }
+
+    /// One operand that equals `decisive` settles the result, whatever the other is or fails to be.
+    fn logic(&mut self, decisive: bool, left: &Expr, right: &Expr) -> Evaluated {
+        let left_value = match self.expr(left) {
+            Err(fatal @ Failure::Fatal(_)) => return Err(fatal),
+            Err(error) => Err(error),
+            Ok(value) => Ok(self.truth(&value, left.span)?),
+        };
+        // A null counts as false when it comes to settling the result.
+        let settles = |value: &Value| value.is_known() && (value.as_bool() == Some(true)) == decisive;
+        let right_matters = left_value.as_ref().is_ok_and(|value| value.is_known() && !settles(value));
+        let right_value =
+            self.in_mode(if right_matters { self.mode } else { Mode::TypeOnly }, |this| this.expr(right))?;
+        let right_value = self.truth(&right_value, right.span)?;
+        let left_value = match left_value {
+            Err(_) if settles(&right_value) => {
+                return Ok(result(Some(decisive.into()), Type::Bool, &[&right_value]));
+            }
+            left_value => left_value?,
+        };
+        let known = if settles(&left_value) || settles(&right_value) {
+            Some(decisive.into())
+        } else if left_value.is_known() && right_value.is_known() {
+            self.require(&left_value, &Type::Bool, "operand", left.span)?;
+            self.require(&right_value, &Type::Bool, "operand", right.span)?;
+            Some((!decisive).into())
+        } else {
+            None
+        };
+        let right_value = if settles(&left_value) { only_secrecy(right_value) } else { right_value };
+        Ok(result(known, Type::Bool, &[&left_value, &right_value]))
+    }
+
+    /// `value` as a bool that may be null.
+    fn truth(&self, value: &Value, span: Span) -> Evaluated {
+        if value.is_null() { Ok(value.clone()) } else { self.require(value, &Type::Bool, "operand", span) }
+    }
+}
+
+/// An operand that did not matter passes on its secrecy, but none of its assumptions.
+fn only_secrecy(value: Value) -> Value {
+    let marks = value.marks().only_secrecy();
+    value.replace_marks(marks)
+}
+
+fn undefined(op: BinaryOp) -> Diagnostic {
+    let detail = eco_format!("The result of this {} is not a number, or is too large.", op.symbol());
+    Diagnostic::error("Operation failed", detail).with_hint("Check for a division of zero by zero.")
+}
+
+/// The verdict on known numbers, or on unknown ones whose ranges do not overlap.
+fn compare(op: BinaryOp, left: &Value, right: &Value) -> Option<bool> {
+    let order = match left.as_number().zip(right.as_number()) {
+        Some((a, b)) => a.compare(b),
+        None => {
+            let (a, b) = (left.range(), right.range());
+            let below = |upper: Option<Bound>, lower: Option<Bound>| {
+                upper.zip(lower).is_some_and(|(upper, lower)| upper.number.compare(&lower.number).is_lt())
+            };
+            match (below(a.upper, b.lower), below(b.upper, a.lower)) {
+                (true, _) => Ordering::Less,
+                (_, true) => Ordering::Greater,
+                _ => return None,
+            }
+        }
+    };
+    let is_equal = || left.equals(right) == Some(true);
+    Some(match op {
+        BinaryOp::Less => order.is_lt(),
+        BinaryOp::Greater => order.is_gt(),
+        BinaryOp::LessOrEqual => order.is_lt() || is_equal(),
+        _ => order.is_gt() || is_equal(),
+    })
+}

@@ -1,0 +1,161 @@
+//! What the body of a function is given, and how it fails.
+
+use std::cell::RefCell;
+
+use ecow::{EcoString, eco_format};
+use planscope_syntax::hcl::Expr;
+use planscope_syntax::{Diagnostic, Span};
+use planscope_value::{Attributes, Marks, Number, Type, Value};
+
+use crate::expression::{Evaluated, origin_among};
+use crate::{Assumed, Flavor, Scope, limits};
+
+/// The evaluator, as the template functions need it.
+pub(crate) trait Caller {
+    /// Evaluates `template` with `variables` in place of the caller's local names.
+    fn render(&mut self, template: &Expr, variables: &Attributes) -> Evaluated;
+}
+
+/// Reasons are clauses without a capital or a full stop.
+#[derive(Debug)]
+pub(crate) enum FunctionError {
+    Count(usize),
+    /// An argument of the wrong type. The reason quotes no value.
+    Unsuitable(usize, EcoString),
+    Argument(usize, EcoString),
+    Call(EcoString),
+    /// An error with a summary and hint of its own.
+    Worded(Box<Diagnostic>),
+    /// An error that `try` does not catch.
+    Fatal(Box<Diagnostic>),
+}
+
+pub(super) type Outcome<T = Value> = Result<T, FunctionError>;
+
+impl FunctionError {
+    pub(crate) fn may_quote_values(&self) -> bool {
+        !matches!(self, Self::Count(_) | Self::Unsuitable(..))
+    }
+
+    /// Whether made-up content, rather than the user, may be at fault.
+    pub(super) fn is_excused_by(&self, arguments: &[Value]) -> bool {
+        match self {
+            Self::Unsuitable(index, _) => arguments.get(*index).is_some_and(Value::is_provisional),
+            _ => arguments.iter().any(Value::is_provisional),
+        }
+    }
+}
+
+pub(super) fn bad_argument(index: usize, reason: impl Into<EcoString>) -> FunctionError {
+    FunctionError::Argument(index, reason.into())
+}
+
+pub(super) fn bad_call(reason: impl Into<EcoString>) -> FunctionError {
+    FunctionError::Call(reason.into())
+}
+
+/// Refuses to build a string of `length` bytes if that is beyond the limit.
+pub(super) fn check_length(length: usize) -> Outcome<()> {
+    if length > limits::MAX_STRING {
+        Err(FunctionError::Fatal(Box::new(limits::string_too_long())))
+    } else {
+        Ok(())
+    }
+}
+
+/// Refuses to build `count` elements if that is beyond the limit.
+pub(super) fn check_count(count: usize) -> Outcome<()> {
+    let what = || format!("This would make more than {} elements", limits::MAX_ELEMENTS);
+    if count > limits::MAX_ELEMENTS {
+        Err(FunctionError::Fatal(Box::new(limits::exceeded(&what()))))
+    } else {
+        Ok(())
+    }
+}
+
+/// The arguments of one call, converted as the signature says.
+pub(super) struct Args<'a> {
+    pub(super) name: &'static str,
+    pub(super) values: Vec<Value>,
+    pub(super) scope: &'a dyn Scope,
+    pub(super) span: Span,
+    pub(super) caller: RefCell<&'a mut dyn Caller>,
+}
+
+impl std::ops::Deref for Args<'_> {
+    type Target = [Value];
+
+    fn deref(&self) -> &[Value] {
+        &self.values
+    }
+}
+
+impl Args<'_> {
+    pub(super) fn str(&self, index: usize) -> &str {
+        self.get(index).and_then(Value::as_str).unwrap_or_default()
+    }
+
+    pub(super) fn number(&self, index: usize) -> Number {
+        self.get(index).and_then(Value::as_number).cloned().unwrap_or_else(|| 0.into())
+    }
+
+    pub(super) fn whole(&self, index: usize) -> Outcome<i64> {
+        self.number(index)
+            .to_i64()
+            .ok_or_else(|| bad_argument(index, "it must be a whole number that fits in 64 bits"))
+    }
+
+    pub(super) fn natural(&self, index: usize) -> Outcome<usize> {
+        let whole =
+            u64::try_from(self.whole(index)?).map_err(|_| bad_argument(index, "it must not be negative"))?;
+        Ok(whole.try_into().unwrap_or(usize::MAX))
+    }
+
+    pub(super) fn elements(&self, index: usize) -> &[Value] {
+        self.get(index).and_then(Value::as_elements).unwrap_or_default()
+    }
+
+    /// The elements of a wholly known list of strings, none of which may be null.
+    pub(super) fn strings(&self, index: usize) -> Outcome<Vec<&str>> {
+        let elements = self.elements(index).iter().enumerate();
+        elements
+            .map(|(at, element)| {
+                element.as_str().ok_or_else(|| bad_argument(index, eco_format!("element {at} is null")))
+            })
+            .collect()
+    }
+
+    /// The error for an argument that is not `wanted`, such as "a list".
+    pub(super) fn wrong_type(&self, index: usize, wanted: &str) -> FunctionError {
+        let actual = self.get(index).map_or(Type::Dynamic, Value::ty).describe();
+        FunctionError::Unsuitable(index, eco_format!("{wanted} is required, but this is {actual}"))
+    }
+
+    pub(super) fn are_wholly_known(&self) -> bool {
+        self.iter().all(Value::is_wholly_known)
+    }
+
+    /// An unknown result that waits for the first unknown among the arguments.
+    pub(super) fn unknown(&self, ty: Type) -> Value {
+        Value::unknown(ty, origin_among(&self.values))
+    }
+
+    /// The marks on the arguments themselves, not on their parts.
+    pub(super) fn marks(&self) -> Marks {
+        self.iter().fold(Marks::NONE, |marks, value| marks.union(value.marks()))
+    }
+
+    pub(super) fn flavor(&self) -> Flavor {
+        self.scope.flavor()
+    }
+
+    /// Marks `stand_in` as resting on an assumption about this call.
+    pub(super) fn assume(&self, stand_in: impl Into<Value>, description: impl Into<EcoString>) -> Value {
+        let assumed = Assumed {
+            subject: eco_format!("{}()", self.name),
+            description: description.into(),
+            span: self.span,
+        };
+        stand_in.into().assuming(self.scope.assume(assumed))
+    }
+}

@@ -1,0 +1,53 @@
+//! The built-in functions: one table of signatures and bodies for each family.
+
+mod arguments;
+mod numeric;
+mod signature;
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use ecow::eco_format;
+use planscope_syntax::Diagnostic;
+
+pub(crate) use arguments::{Caller, FunctionError};
+pub(crate) use signature::Function;
+
+use crate::Flavor;
+
+const FAMILIES: &[&[Function]] = &[numeric::FUNCTIONS];
+
+fn all() -> impl Iterator<Item = &'static Function> {
+    FAMILIES.iter().copied().flatten()
+}
+
+pub(crate) fn find(name: &str, flavor: Flavor) -> Option<&'static Function> {
+    static BY_NAME: LazyLock<BTreeMap<&str, Vec<&Function>>> = LazyLock::new(|| {
+        let mut by_name: BTreeMap<&str, Vec<&Function>> = BTreeMap::new();
+        all().for_each(|function| by_name.entry(function.name).or_default().push(function));
+        by_name
+    });
+    BY_NAME.get(name)?.iter().copied().find(|function| function.exists_in(flavor))
+}
+
+/// Whether `name` is `provider::NAME::FUNCTION` for a provider other than the built-in one.
+pub(crate) fn is_of_another_provider(name: &str) -> bool {
+    let parts: Vec<&str> = name.split("::").collect();
+    matches!(parts[..], ["provider", provider, _] | ["provider", provider, _, _] if provider != "terraform")
+}
+
+pub(crate) fn unknown(name: &str, flavor: Flavor) -> Diagnostic {
+    let error =
+        Diagnostic::error("Unknown function", eco_format!("{flavor} has no function named \"{name}\"."));
+    match (name, all().find(|function| function.name == name).and_then(|function| function.flavor)) {
+        (_, Some(other)) => {
+            error.with_hint(eco_format!("{other} has it. Choose that flavor if the configuration is for it."))
+        }
+        ("list", _) => error.with_hint("It was removed in Terraform 0.15. Write tolist([a, b]) instead."),
+        ("map", _) => error.with_hint("It was removed in Terraform 0.15. Write tomap({ a = b }) instead."),
+        _ => {
+            let names = all().filter(|function| function.exists_in(flavor)).map(|function| function.name);
+            error.suggesting(name, names.chain(["try", "can"]))
+        }
+    }
+}

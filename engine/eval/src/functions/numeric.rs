@@ -1,0 +1,63 @@
+use std::cmp::Ordering;
+
+use ecow::eco_format;
+use planscope_value::{Number, Value};
+
+use super::arguments::{Args, Outcome, bad_argument, bad_call};
+use super::signature::Shape::{Any, Num};
+use super::signature::{Function, Param, function};
+
+const NUMBER: Param = Num.named("number");
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    function("abs", &[NUMBER], Num, |args| Ok(args.number(0).abs().into())),
+    function("ceil", &[NUMBER], Num, |args| Ok(args.number(0).ceil().into())),
+    function("floor", &[NUMBER], Num, |args| Ok(args.number(0).floor().into())),
+    function("log", &[NUMBER, Num.named("base")], Num, |args| {
+        in_64_bits(args, |number, base| number.ln() / base.ln())
+    }),
+    function("max", &[NUMBER], Num, |args| Ok(extreme(args, Ordering::Greater))).variadic(NUMBER),
+    function("min", &[NUMBER], Num, |args| Ok(extreme(args, Ordering::Less))).variadic(NUMBER),
+    function("parseint", &[Any.named("string"), Num.named("base")], Num, parseint),
+    function("pow", &[NUMBER, Num.named("power")], Num, |args| in_64_bits(args, f64::powf)),
+    function("signum", &[NUMBER], Num, |args| Ok(args.whole(0)?.signum().into())),
+];
+
+fn in_64_bits(args: &Args, calculate: fn(f64, f64) -> f64) -> Outcome {
+    let float = |index| match (args.number(index), args.number(index).to_f64()) {
+        (number, float) if float.is_infinite() && !number.is_infinite() => {
+            Err(bad_argument(index, "it is too large"))
+        }
+        (_, float) => Ok(float),
+    };
+    Number::from_f64(calculate(float(0)?, float(1)?))
+        .map(Value::from)
+        .ok_or_else(|| bad_call("the result is not a real number"))
+}
+
+fn extreme(args: &Args, side: Ordering) -> Value {
+    let numbers = (1..args.len()).map(|index| args.number(index));
+    numbers
+        .fold(args.number(0), |best, number| if number.compare(&best) == side { number } else { best })
+        .into()
+}
+
+fn parseint(args: &Args) -> Outcome {
+    let text = args[0].as_str().ok_or_else(|| args.wrong_type(0, "a string"))?;
+    let base = u8::try_from(args.whole(1)?).ok().filter(|base| (2..=62).contains(base));
+    let base = base.ok_or_else(|| bad_argument(1, "it must be from 2 to 62"))?;
+    // Capitals are digits of their own only where the base needs them.
+    let digit = |byte: u8| match byte {
+        b'0'..=b'9' => Some(byte - b'0'),
+        b'a'..=b'z' => Some(byte - b'a' + 10),
+        b'A'..=b'Z' => Some(byte - b'A' + if base > 36 { 36 } else { 10 }),
+        _ => None,
+    };
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let digits: Option<Vec<u8>> =
+        unsigned.bytes().map(|byte| digit(byte).filter(|&digit| digit < base)).collect();
+    (digits.filter(|digits| !digits.is_empty()))
+        .and_then(|digits| Number::from_digits(&digits, base.into(), text.starts_with('-')))
+        .map(Value::from)
+        .ok_or_else(|| bad_argument(0, eco_format!("{} is not a whole number in base {base}", args[0])))
+}

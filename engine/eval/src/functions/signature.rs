@@ -1,0 +1,264 @@
+//! What a function declares, and the one wrapper that enforces it.
+//!
+//! The wrapper converts arguments and deals with nulls, unknowns, marks and placeholders, so that a body
+//! sees only known, plain arguments unless a parameter asks for more.
+
+use std::cell::RefCell;
+
+use ecow::eco_format;
+use planscope_syntax::{Diagnostic, Span};
+use planscope_value::{Marks, Type, Value, convert};
+
+use super::arguments::{Args, Caller, FunctionError, Outcome};
+use crate::expression::origin_among;
+use crate::memo::remembered;
+use crate::{Flavor, Scope};
+
+pub(crate) struct Function {
+    pub(super) name: &'static str,
+    /// The one tool that has the function in this form, if not both.
+    pub(super) flavor: Option<Flavor>,
+    params: &'static [Param],
+    /// The parameter that takes further arguments, and at most how many.
+    rest: Option<(Param, usize)>,
+    returns: Returns,
+    /// Whether an unknown result may turn out null.
+    nullable: bool,
+    /// Whether the result depends on the scope as well as on the arguments.
+    reads_scope: bool,
+    body: fn(&Args) -> Outcome,
+}
+
+/// The type of the result when an unknown argument keeps the body from running.
+enum Returns {
+    Fixed(Shape),
+    Computed(fn(&Args) -> Outcome<Type>),
+}
+
+/// A type that can be written in a constant table.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Shape {
+    Any,
+    /// Any type, but a placeholder turns into a tuple.
+    Sequence,
+    /// Any type, but a placeholder turns into an object.
+    Mapping,
+    Bool,
+    Num,
+    Str,
+    List(&'static Shape),
+    Set(&'static Shape),
+    Map(&'static Shape),
+}
+
+impl Shape {
+    fn ty(self) -> Type {
+        match self {
+            Self::Any | Self::Sequence | Self::Mapping => Type::Dynamic,
+            Self::Bool => Type::Bool,
+            Self::Num => Type::Number,
+            Self::Str => Type::String,
+            Self::List(element) => Type::list(element.ty()),
+            Self::Set(element) => Type::set(element.ty()),
+            Self::Map(element) => Type::map(element.ty()),
+        }
+    }
+
+    pub(super) const fn named(self, name: &'static str) -> Param {
+        Param { name, shape: self, null: false, unknown: false, untyped: false, marked: false }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Param {
+    name: &'static str,
+    shape: Shape,
+    null: bool,
+    unknown: bool,
+    untyped: bool,
+    marked: bool,
+}
+
+impl Param {
+    pub(super) const fn or_null(self) -> Self {
+        Self { null: true, ..self }
+    }
+
+    pub(super) const fn or_unknown(self) -> Self {
+        Self { unknown: true, ..self }
+    }
+
+    /// Accepts a null or unknown whose type is not decided, which otherwise makes the result the same.
+    pub(super) const fn or_untyped(self) -> Self {
+        Self { untyped: true, ..self }
+    }
+
+    /// The parts of the argument keep their own marks, and only those on the whole reach the result.
+    pub(super) const fn marked(self) -> Self {
+        Self { marked: true, ..self }
+    }
+
+    /// Accepts null, unknown and untyped values.
+    pub(super) const fn or_anything(self) -> Self {
+        self.or_null().or_unknown().or_untyped()
+    }
+
+    fn accept(&self, index: usize, value: &Value) -> Outcome {
+        let converted = match self.shape {
+            Shape::Sequence => value.unfold_as_sequence(),
+            Shape::Mapping => value.unfold_as_mapping(),
+            shape => convert(value, &shape.ty())
+                .map_err(|error| FunctionError::Unsuitable(index, eco_format!("{error}")))?,
+        };
+        if converted.is_null() && !self.null {
+            return Err(FunctionError::Unsuitable(index, "it must not be null".into()));
+        }
+        Ok(converted)
+    }
+}
+
+pub(super) const fn function(
+    name: &'static str,
+    params: &'static [Param],
+    returns: Shape,
+    body: fn(&Args) -> Outcome,
+) -> Function {
+    let returns = Returns::Fixed(returns);
+    Function { name, flavor: None, params, rest: None, returns, nullable: false, reads_scope: false, body }
+}
+
+impl Function {
+    pub(super) const fn variadic(self, param: Param) -> Self {
+        Self { rest: Some((param, usize::MAX)), ..self }
+    }
+
+    pub(super) const fn optional(self, param: Param) -> Self {
+        Self { rest: Some((param, 1)), ..self }
+    }
+
+    pub(super) const fn typed(self, returns: fn(&Args) -> Outcome<Type>) -> Self {
+        Self { returns: Returns::Computed(returns), ..self }
+    }
+
+    pub(super) const fn nullable(self) -> Self {
+        Self { nullable: true, ..self }
+    }
+
+    pub(super) const fn reading_scope(self) -> Self {
+        Self { reads_scope: true, ..self }
+    }
+
+    pub(super) const fn only(self, flavor: Flavor) -> Self {
+        Self { flavor: Some(flavor), ..self }
+    }
+
+    pub(super) fn exists_in(&self, flavor: Flavor) -> bool {
+        self.flavor.is_none_or(|only| only == flavor)
+    }
+
+    fn param(&self, index: usize) -> Option<&Param> {
+        let rest = || self.rest.as_ref().filter(|(_, most)| index - self.params.len() < *most);
+        self.params.get(index).or_else(|| rest().map(|(param, _)| param))
+    }
+
+    pub(crate) fn call(
+        &self,
+        given: &[Value],
+        scope: &dyn Scope,
+        span: Span,
+        caller: &mut dyn Caller,
+    ) -> Outcome {
+        let params: Vec<&Param> = (0..given.len()).map_while(|index| self.param(index)).collect();
+        if given.len() < self.params.len() || params.len() < given.len() {
+            return Err(FunctionError::Count(given.len()));
+        }
+        let args = Args { name: self.name, values: Vec::new(), scope, span, caller: RefCell::new(caller) };
+        let outcome = match self.reads_scope {
+            true => self.run(given, &params, args),
+            false => remembered(&eco_format!("{}/{}", self.name, scope.flavor()), given, || {
+                self.run(given, &params, args)
+            }),
+        };
+        outcome.or_else(|error| match error {
+            FunctionError::Fatal(_) => Err(error),
+            _ if error.is_excused_by(given) => Ok(self.made_up_result(given)),
+            _ => Err(error),
+        })
+    }
+
+    fn made_up_result(&self, given: &[Value]) -> Value {
+        let placeholder = Value::placeholder_for(self.name, given);
+        match self.returns {
+            Returns::Fixed(shape) => convert(&placeholder, &shape.ty()).unwrap_or(placeholder),
+            Returns::Computed(_) => placeholder,
+        }
+    }
+
+    fn run(&self, given: &[Value], params: &[&Param], mut args: Args) -> Outcome {
+        let mut marks = Marks::NONE;
+        for (index, (value, param)) in given.iter().zip(params).enumerate() {
+            let value = param.accept(index, value)?;
+            marks.add(&if param.marked { value.marks().without_secrecy() } else { value.deep_marks() });
+            args.values.push(if param.marked { value } else { value.without_secrecy() });
+        }
+        let pairs = || args.values.iter().zip(params);
+        let is_untyped = |value: &Value| value.size().is_none() && value.ty() == Type::Dynamic;
+        let ty = if pairs().any(|(value, param)| is_untyped(value) && !param.untyped) {
+            Type::Dynamic
+        } else if pairs().any(|(value, param)| !value.is_known() && !param.unknown) {
+            match self.returns {
+                Returns::Fixed(shape) => shape.ty(),
+                Returns::Computed(returns) => returns(&args)?,
+            }
+        } else {
+            return Ok(self.refine((self.body)(&args)?).with_marks(&marks));
+        };
+        let marks = args.values.iter().fold(marks, |marks, value| marks.union(value.marks()));
+        Ok(self.refine(Value::unknown(ty, origin_among(&args.values))).with_marks(&marks))
+    }
+
+    fn refine(&self, result: Value) -> Value {
+        if self.nullable { result } else { result.refine_not_null() }
+    }
+
+    pub(crate) fn explain(
+        &self,
+        error: FunctionError,
+        call: Span,
+        argument: &dyn Fn(usize) -> Span,
+    ) -> Diagnostic {
+        let (name, usage) = (self.name, eco_format!("Call it as {}.", self.usage()));
+        match error {
+            FunctionError::Count(given) => {
+                let (summary, span) = match given < self.params.len() {
+                    true => ("Not enough arguments", call),
+                    false => ("Too many arguments", argument(given - 1)),
+                };
+                let plural = if given == 1 { "" } else { "s" };
+                Diagnostic::error(summary, eco_format!("{name}() cannot take {given} argument{plural}."))
+                    .at(span)
+                    .with_hint(usage)
+            }
+            FunctionError::Unsuitable(index, reason) | FunctionError::Argument(index, reason) => {
+                let param = self.param(index).map_or("", |param| param.name);
+                let detail = eco_format!("{name}() cannot use this \"{param}\": {reason}.");
+                Diagnostic::error("Invalid function argument", detail).at(argument(index)).with_hint(usage)
+            }
+            FunctionError::Call(reason) => {
+                Diagnostic::error("Function call failed", eco_format!("{name}() failed: {reason}.")).at(call)
+            }
+            FunctionError::Worded(diagnostic) | FunctionError::Fatal(diagnostic) => diagnostic.at(call),
+        }
+    }
+
+    fn usage(&self) -> String {
+        let required = self.params.iter().map(|param| param.name.to_owned());
+        let rest =
+            self.rest.map(
+                |(param, most)| {
+                    if most == 1 { format!("[{}]", param.name) } else { format!("{}…", param.name) }
+                },
+            );
+        format!("{}({})", self.name, required.chain(rest).collect::<Vec<_>>().join(", "))
+    }
+}

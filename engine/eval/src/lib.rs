@@ -1,0 +1,15 @@
+//! Evaluates HCL expressions, with the built-in functions of OpenTofu and Terraform.
+//!
+//! The caller supplies a [`Scope`]. This crate knows nothing of resources, modules or plans.
+
+mod expression;
+mod functions;
+mod limits;
+mod memo;
+mod scope;
+mod text;
+mod type_constraint;
+
+pub use expression::{evaluate, evaluate_constant, traverse};
+pub use scope::{Assumed, Bindings, Flavor, Phase, Scope};
+pub use type_constraint::type_constraint;

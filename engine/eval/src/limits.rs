@@ -1,0 +1,42 @@
+//! Bounds that keep one expression from exhausting the memory, stack or patience of a browser tab.
+
+use planscope_syntax::Diagnostic;
+use planscope_value::Value;
+
+/// The most bytes in a string.
+pub(crate) const MAX_STRING: usize = 16 << 20;
+
+/// The most elements that a function makes from fewer.
+pub(crate) const MAX_ELEMENTS: usize = 1_000_000;
+
+/// The most turns of all the loops in one expression.
+pub(crate) const MAX_ITERATIONS: u32 = 3_000_000;
+
+/// How deeply evaluation may nest, across templates that render templates.
+pub(crate) const MAX_RECURSION: u32 = 256;
+
+/// The most that a value may weigh with nothing shared, since later phases walk all of it.
+const MAX_WEIGHT: u64 = 256 << 20;
+
+const MAX_DEPTH: u32 = 200;
+
+pub(crate) fn check(value: &Value) -> Result<(), Diagnostic> {
+    if value.depth() > MAX_DEPTH {
+        Err(exceeded(&format!("This value nests more than {MAX_DEPTH} levels deep")))
+    } else if value.as_str().is_some_and(|text| text.len() > MAX_STRING) {
+        Err(string_too_long())
+    } else if value.weight() > MAX_WEIGHT {
+        Err(exceeded(&format!("This value would take more than {} MiB", MAX_WEIGHT >> 20)))
+    } else {
+        Ok(())
+    }
+}
+
+pub(crate) fn string_too_long() -> Diagnostic {
+    exceeded(&format!("This string would be longer than {} MiB", MAX_STRING >> 20))
+}
+
+pub(crate) fn exceeded(what: &str) -> Diagnostic {
+    Diagnostic::error("Too large to evaluate", format!("{what}, which is beyond planscope's limit."))
+        .with_hint("Plan with a smaller input. The real tools may accept this one.")
+}

@@ -1,0 +1,104 @@
+use std::fmt;
+
+use ecow::EcoString;
+use planscope_syntax::hcl::Traversal;
+use planscope_syntax::{Diagnostic, Files, Span};
+use planscope_value::{AssumptionId, Value};
+
+/// What an expression can see of the world around it.
+pub trait Scope {
+    /// The value of the traversal's root and as many of its steps as name one thing, with the number of
+    /// those steps: 1 for `var.a.b`. The evaluator takes the remaining steps.
+    ///
+    /// An error here is final: neither `try` nor an untaken branch hides it. So leave an index that may
+    /// be out of range to the evaluator. References in the body of a `for` over nothing never get here.
+    fn resolve(&self, traversal: &Traversal) -> Result<(Value, usize), Diagnostic>;
+
+    fn flavor(&self) -> Flavor;
+
+    /// What file functions read, by paths relative to the root module.
+    fn files(&self) -> &dyn Files;
+
+    fn phase(&self) -> Phase;
+
+    /// Records that a function's result cannot be known here. One call may be reported many times.
+    fn assume(&self, assumed: Assumed) -> AssumptionId;
+}
+
+/// The tool whose behaviour to follow.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub enum Flavor {
+    #[default]
+    OpenTofu,
+    Terraform,
+}
+
+impl fmt::Display for Flavor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::OpenTofu => "OpenTofu",
+            Self::Terraform => "Terraform",
+        })
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Phase {
+    /// Clock and random functions are unknown.
+    Plan,
+    /// A simulated apply, in which they give fixed stand-ins.
+    Apply,
+}
+
+/// A function result that the real tool would know and planscope makes up.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Assumed {
+    /// The function, such as `plantimestamp()`.
+    pub subject: EcoString,
+    /// Whole sentences on why it is not known and what stands in for it.
+    pub description: EcoString,
+    /// The call.
+    pub span: Span,
+}
+
+/// A scope with more names, such as the iterator of a `dynamic` block. Later names hide earlier ones.
+pub struct Bindings<'a> {
+    parent: &'a dyn Scope,
+    names: Vec<(EcoString, Value)>,
+}
+
+impl<'a> Bindings<'a> {
+    pub fn over(parent: &'a dyn Scope) -> Self {
+        Self { parent, names: Vec::new() }
+    }
+
+    pub fn with(mut self, name: impl Into<EcoString>, value: Value) -> Self {
+        self.names.push((name.into(), value));
+        self
+    }
+}
+
+impl Scope for Bindings<'_> {
+    fn resolve(&self, traversal: &Traversal) -> Result<(Value, usize), Diagnostic> {
+        match self.names.iter().rfind(|(name, _)| *name == traversal.root.text) {
+            Some((_, value)) => Ok((value.clone(), 0)),
+            None => self.parent.resolve(traversal),
+        }
+    }
+
+    fn flavor(&self) -> Flavor {
+        self.parent.flavor()
+    }
+
+    fn files(&self) -> &dyn Files {
+        self.parent.files()
+    }
+
+    fn phase(&self) -> Phase {
+        self.parent.phase()
+    }
+
+    fn assume(&self, assumed: Assumed) -> AssumptionId {
+        self.parent.assume(assumed)
+    }
+}
