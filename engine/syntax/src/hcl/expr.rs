@@ -203,6 +203,16 @@ impl Expr {
         }
     }
 
+    /// The expression as an address, in which `null`, `true` and `false` are ordinary names.
+    pub fn to_traversal(&self) -> Option<Traversal> {
+        let (source, steps) = match &self.kind {
+            ExprKind::Traversal(traversal) => return Some(traversal.clone()),
+            ExprKind::Steps { source, steps } => (&**source, steps.clone()),
+            _ => (self, EcoVec::new()),
+        };
+        Some(Traversal { root: Name { text: source.as_keyword()?.into(), span: source.span }, steps })
+    }
+
     /// The word, if the expression is one bare word.
     pub fn as_keyword(&self) -> Option<&str> {
         match &self.kind {

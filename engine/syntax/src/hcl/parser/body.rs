@@ -4,7 +4,7 @@ use ecow::{EcoVec, eco_format};
 
 use super::{Failed, Parsed, Parser};
 use crate::hcl::{Attribute, Block, Body, Expr, ExprKind, Name};
-use crate::{Diagnostic, Span};
+use crate::{Diagnostic, MAX_NESTING, Span};
 
 impl Parser<'_> {
     pub(super) fn file_body(&mut self) -> Body {
@@ -88,6 +88,10 @@ impl Parser<'_> {
             parser.advance(1);
             parser.block_contents(&mut body)
         });
+        if self.depth >= MAX_NESTING {
+            // Going on would only meet the limit again at each level further down.
+            self.position = self.text.len();
+        }
         let mut siblings = EcoVec::new();
         if let Ok(false) = closed {
             let detail =
@@ -131,6 +135,9 @@ impl Parser<'_> {
 
     fn bad_header<T>(&mut self, kind: &Name, bare: bool) -> Parsed<T> {
         let error = match self.peek() {
+            Some(b':') if bare => {
+                self.unexpected("Invalid argument", "\"=\"").with_hint("An argument is written name = value.")
+            }
             _ if bare => self.unexpected("Argument or block expected", "\"=\" and a value, or \"{\""),
             Some(b'=') => {
                 self.unexpected("Invalid block", "\"{\"").with_hint("A block has no \"=\" before its brace.")

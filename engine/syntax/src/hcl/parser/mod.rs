@@ -36,10 +36,8 @@ pub fn parse_template(text: &str, file: FileId) -> (Expr, Vec<Diagnostic>) {
 
 /// Parses text that lies in no file, such as `a.b["c"]`, if it is a name with constant steps.
 pub fn parse_traversal(text: &str) -> Option<Traversal> {
-    match parse_expression(text, FileId::NONE) {
-        (Expr { kind: ExprKind::Traversal(traversal), .. }, errors) if errors.is_empty() => Some(traversal),
-        _ => None,
-    }
+    let (expr, errors) = parse_expression(text, FileId::NONE);
+    expr.to_traversal().filter(|_| errors.is_empty())
 }
 
 /// The error is in `Parser::diagnostics`, or was muted as the echo of an earlier one.

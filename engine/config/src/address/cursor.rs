@@ -1,0 +1,123 @@
+use ecow::{EcoString, eco_format};
+use planscope_syntax::hcl::{self, Step, StepKind, Traversal};
+use planscope_syntax::{Diagnostic, Span};
+
+use super::{Action, InstanceKey, Mode, ModuleInstance, ModuleStep, Resource};
+
+/// Reads a traversal from left to right, its root counting as the first name.
+pub(super) struct Cursor<'a> {
+    traversal: &'a Traversal,
+    /// How many of the root and the steps are taken.
+    taken: usize,
+    summary: &'static str,
+}
+
+impl<'a> Cursor<'a> {
+    pub(super) fn new(traversal: &'a Traversal, summary: &'static str) -> Self {
+        Self { traversal, taken: 0, summary }
+    }
+
+    pub(super) fn error(&self, detail: impl Into<EcoString>) -> Diagnostic {
+        Diagnostic::error(self.summary, detail).at(self.traversal.span())
+    }
+
+    /// The steps not yet taken.
+    pub(super) fn rest(&self) -> &'a [Step] {
+        self.traversal.steps.get(self.taken.saturating_sub(1)..).unwrap_or_default()
+    }
+
+    pub(super) fn taken_span(&self) -> Span {
+        self.traversal.span_of(self.taken.saturating_sub(1))
+    }
+
+    pub(super) fn is_done(&self) -> bool {
+        self.taken > self.traversal.steps.len()
+    }
+
+    fn peek(&self) -> Option<&'a EcoString> {
+        if self.taken == 0 { Some(&self.traversal.root.text) } else { self.rest().first()?.attribute() }
+    }
+
+    pub(super) fn eat(&mut self, word: &str) -> bool {
+        let found = self.peek().is_some_and(|name| name == word);
+        self.taken += usize::from(found);
+        found
+    }
+
+    pub(super) fn name(&mut self) -> Option<EcoString> {
+        let name = self.peek()?;
+        self.taken += 1;
+        Some(name.clone())
+    }
+
+    /// The key in brackets, if that is what comes next.
+    pub(super) fn key(&mut self) -> Result<InstanceKey, Diagnostic> {
+        let key = match self.rest().first().map(|step| &step.kind) {
+            None | Some(StepKind::Attribute(_)) => return Ok(InstanceKey::None),
+            Some(StepKind::String(key)) => InstanceKey::String(key.clone()),
+            Some(StepKind::Number(text)) => {
+                let whole = text.parse().ok().filter(|&number: &f64| f64::from(number as u32) == number);
+                let invalid = || self.error(eco_format!("{text} cannot be the index of an instance."));
+                InstanceKey::Int(whole.ok_or_else(invalid)? as u32)
+            }
+        };
+        self.taken += 1;
+        Ok(key)
+    }
+
+    /// Any number of `module.name[key]`.
+    pub(super) fn modules(&mut self) -> Result<ModuleInstance, Diagnostic> {
+        let mut steps = Vec::new();
+        while self.eat("module") {
+            let name = self.name().ok_or_else(|| self.error("A module's name must follow \"module\"."))?;
+            steps.push(ModuleStep { name, key: self.key()? });
+        }
+        Ok(steps.into_iter().collect())
+    }
+
+    pub(super) fn resource(&mut self) -> Result<Resource, Diagnostic> {
+        let spelt =
+            [Mode::Data, Mode::Ephemeral, Mode::Managed].into_iter().find(|mode| self.eat(mode.keyword()));
+        let mode = spelt.unwrap_or(Mode::Managed);
+        if let Some((type_name, name)) = self.name().zip(self.name()) {
+            return Ok(Resource { mode, type_name, name });
+        }
+        let form = Resource::new(mode, "TYPE", "NAME");
+        let error =
+            self.error(eco_format!("\"{}\" names nothing. A resource is written {form}.", self.traversal));
+        Err(match self.traversal.steps.is_empty() && spelt.is_none() {
+            true => error.with_hint(eco_format!(
+                "For text, write \"{0}\" in quotes. For an input variable, write var.{0}.",
+                self.traversal
+            )),
+            false => error,
+        })
+    }
+
+    /// What follows the word `action`.
+    pub(super) fn action(&mut self) -> Result<Action, Diagnostic> {
+        let names = self.name().zip(self.name());
+        let (type_name, name) = names.ok_or_else(|| self.error("An action is written action.TYPE.NAME."))?;
+        Ok(Action { type_name, name })
+    }
+
+    pub(super) fn finish<T>(&self, address: T) -> Result<T, Diagnostic> {
+        match self.rest().first() {
+            None => Ok(address),
+            Some(extra) => Err(self.error(eco_format!("The address must end before \"{extra}\"."))),
+        }
+    }
+}
+
+/// Reads an address that lies in no file, such as one from the command line.
+pub(super) fn parse_text<T>(
+    text: &str,
+    read: impl FnOnce(&Traversal) -> Result<T, Diagnostic>,
+) -> Result<T, Diagnostic> {
+    let traversal = hcl::parse_traversal(text).ok_or_else(|| {
+        Diagnostic::error("Invalid address", eco_format!("\"{text}\" is not an address.")).with_hint(
+            "An address looks like module.app.aws_instance.web[\"a\"]. In a shell, put it in single quotes.",
+        )
+    })?;
+    read(&traversal).map_err(|error| Diagnostic { span: None, hint: None, ..error })
+}

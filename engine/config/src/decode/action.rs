@@ -1,0 +1,116 @@
+//! Terraform's `action` blocks, and the triggers that invoke them.
+
+use ecow::eco_format;
+use planscope_syntax::Diagnostic;
+use planscope_syntax::hcl::{Block, Body, Expr};
+
+use super::Decoder;
+use super::content::Schema;
+use super::references::DynamicAddress;
+use crate::rule::Rule;
+use crate::{Action, ActionEvent, ActionRef, ActionTrigger, OnFailure, address};
+
+const ACTION: Schema = Schema { arguments: &["count", "for_each", "provider"], blocks: &["config"] };
+const TRIGGER: Schema = Schema { arguments: &["actions", "condition", "events", "on_failure"], blocks: &[] };
+const EVENTS: &[(&str, ActionEvent)] = &[
+    ("before_create", ActionEvent::BeforeCreate),
+    ("after_create", ActionEvent::AfterCreate),
+    ("before_update", ActionEvent::BeforeUpdate),
+    ("after_update", ActionEvent::AfterUpdate),
+    ("before_destroy", ActionEvent::BeforeDestroy),
+    ("after_destroy", ActionEvent::AfterDestroy),
+];
+const ON_FAILURE: &[(&str, OnFailure)] =
+    &[("halt", OnFailure::Halt), ("taint", OnFailure::Taint), ("continue", OnFailure::Continue)];
+
+impl Decoder {
+    pub(super) fn action(&mut self, block: &Block) {
+        self.only(block, &ACTION);
+        let address = address::Action {
+            type_name: self.name(block, 0, "action type"),
+            name: self.name(block, 1, "action name"),
+        };
+        let config = self.single_block(&block.body, "config");
+        let action = Action {
+            repetition: self.repetition(&block.body, None),
+            provider: self.provider_of(block, &address.type_name),
+            body: config.map_or(Body::empty(block.body.span), |config| config.body.clone()),
+            address: address.clone(),
+            header: block.header,
+            span: block.span,
+        };
+        self.declare("action", |module| &mut module.actions, |it| it.header, (address, action));
+    }
+
+    pub(super) fn action_triggers(&mut self, lifecycle: &Body) -> Vec<ActionTrigger> {
+        let mut blocks = self.blocks(lifecycle, "action_trigger", &[]);
+        blocks.retain(|block| self.allows(Rule::Actions, &block.kind));
+        blocks.into_iter().map(|block| self.action_trigger(block)).collect()
+    }
+
+    fn action_trigger(&mut self, block: &Block) -> ActionTrigger {
+        self.only(block, &TRIGGER);
+        let mut events = Vec::new();
+        for item in self.filled_list(block, "events") {
+            match self.keyword(item, "event", EVENTS) {
+                Some(event) if events.contains(&event) => {
+                    self.error(item.span, "Duplicate event", "This event is in the list already.");
+                }
+                event => events.extend(event),
+            }
+        }
+        let actions =
+            self.filled_list(block, "actions").iter().filter_map(|item| self.action_ref(item)).collect();
+        let on_failure = block.body.attribute("on_failure");
+        ActionTrigger {
+            events,
+            actions,
+            condition: block.body.attribute("condition").map(|condition| condition.expr.clone()),
+            on_failure: on_failure
+                .and_then(|it| self.keyword(&it.expr, "on_failure", ON_FAILURE))
+                .unwrap_or_default(),
+            header: block.header,
+            span: block.span,
+        }
+    }
+
+    fn filled_list<'a>(&mut self, block: &'a Block, name: &str) -> &'a [Expr] {
+        let Some(expr) = self.required(block, name) else { return &[] };
+        let reported = self.diagnostics.len();
+        let items = self.list(expr);
+        if items.is_empty() && reported == self.diagnostics.len() {
+            self.error(expr.span, eco_format!("No {name}"), "An action_trigger needs at least one.");
+        }
+        items
+    }
+
+    fn action_ref(&mut self, item: &Expr) -> Option<ActionRef> {
+        let parsed = DynamicAddress::new(item).and_then(|mut address| {
+            address.eat("action").then_some(())?;
+            let action = address::Action { type_name: address.name()?, name: address.name()? };
+            let key = address.key();
+            address.finish(ActionRef { action, key, span: item.span })
+        });
+        if parsed.is_none() {
+            self.error(
+                item.span,
+                "Invalid action reference",
+                "An action is written action.TYPE.NAME, and may have a key.",
+            );
+        }
+        parsed
+    }
+
+    pub(super) fn check_triggered_actions(&mut self) {
+        let triggers =
+            self.module.resources.values().flat_map(|resource| &resource.lifecycle.action_triggers);
+        for reference in triggers.flat_map(|trigger| &trigger.actions) {
+            if !self.module.actions.contains_key(&reference.action) {
+                let detail = eco_format!("This module does not declare {}.", reference.action);
+                let declared = self.module.actions.keys().map(|action| action.name.as_str());
+                let error = Diagnostic::error("Reference to an undeclared action", detail).at(reference.span);
+                self.diagnostics.push(error.suggesting(&reference.action.name, declared));
+            }
+        }
+    }
+}

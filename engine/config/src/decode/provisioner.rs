@@ -1,0 +1,99 @@
+//! Provisioners and their connections. planscope runs none, but their references make edges.
+
+use ecow::eco_format;
+use planscope_syntax::Diagnostic;
+use planscope_syntax::hcl::{Block, Body};
+
+use super::Decoder;
+use super::content::Schema;
+use super::references::references;
+use crate::address::Subject;
+use crate::{Provisioner, ProvisionerWhen};
+
+const PROVISIONER: Schema =
+    Schema { arguments: &["on_failure", "when"], blocks: &["connection", "lifecycle"] };
+
+/// Each provisioner's name, its arguments, and the one that it requires.
+const BUILT_IN: &[(&str, &[&str], Option<&str>)] = &[
+    ("file", &["content", "destination", "source"], Some("destination")),
+    ("local-exec", &["command", "environment", "interpreter", "quiet", "working_dir"], Some("command")),
+    ("remote-exec", &["inline", "script", "scripts"], None),
+];
+
+impl Decoder {
+    /// The shared connection and the provisioners of a resource or `removed` block.
+    pub(super) fn provisioning(&mut self, body: &Body) -> (Option<Body>, Vec<Provisioner>) {
+        let shared = self.connection(body);
+        let blocks = self.blocks(body, "provisioner", &["type"]);
+        let provisioners: Vec<_> = blocks.into_iter().map(|block| self.provisioner(block)).collect();
+        let mut on_destroy = provisioners.iter().filter(|it| it.when == ProvisionerWhen::Destroy).peekable();
+        let used = shared.iter().filter(|_| on_destroy.peek().is_some()).collect::<Vec<_>>();
+        for body in used.into_iter().chain(on_destroy.flat_map(|it| it.connection.iter().chain([&it.body]))) {
+            self.check_destroy_references(body);
+        }
+        (shared, provisioners)
+    }
+
+    fn connection(&mut self, body: &Body) -> Option<Body> {
+        self.single_block(body, "connection").map(|block| block.body.clone())
+    }
+
+    fn provisioner(&mut self, block: &Block) -> Provisioner {
+        self.reserved_blocks(block, &["lifecycle"]);
+        let when = block.body.attribute("when").and_then(|when| {
+            let choices = [("create", ProvisionerWhen::Create), ("destroy", ProvisionerWhen::Destroy)];
+            self.keyword(&when.expr, "when", &choices)
+        });
+        let continues = (block.body.attribute("on_failure")).and_then(|given| {
+            self.keyword(&given.expr, "on_failure", &[("continue", true), ("fail", false)])
+        });
+        let own = Block { body: self.remainder(block, &PROVISIONER), ..block.clone() };
+        self.check_provisioner_arguments(&own);
+        Provisioner {
+            kind: block.labels[0].text.clone(),
+            when: when.unwrap_or(ProvisionerWhen::Create),
+            continue_on_failure: continues.unwrap_or(false),
+            connection: self.connection(&block.body),
+            body: own.body,
+            header: block.header,
+            span: block.span,
+        }
+    }
+
+    fn check_provisioner_arguments(&mut self, block: &Block) {
+        let kind = &block.labels[0];
+        let Some(&(_, arguments, required)) = BUILT_IN.iter().find(|(name, ..)| kind.text == *name) else {
+            let detail = eco_format!(
+                "There is no provisioner \"{}\", only file, local-exec and remote-exec.",
+                kind.text
+            );
+            return self.error(kind.span, "Unknown provisioner", detail);
+        };
+        self.only(block, &Schema { arguments, blocks: &[] });
+        required.map(|name| self.required(block, name));
+    }
+
+    /// By the time of a destroy, other objects may be gone.
+    fn check_destroy_references(&mut self, body: &Body) {
+        for reference in references(body.attributes.iter().map(|attribute| &attribute.expr)) {
+            let allowed = match &reference.subject {
+                Subject::Itself
+                | Subject::Path(_)
+                | Subject::Terraform(_)
+                | Subject::Tofu(_)
+                | Subject::Count(_) => true,
+                Subject::Each(name) => name == "key",
+                _ => false,
+            };
+            if !allowed {
+                let detail = "A destroy-time provisioner and its connection may use only self, count.index and each.key.";
+                let error = Diagnostic::error("Invalid reference from a destroy provisioner", detail)
+                    .at(reference.span);
+                self.report(
+                    error
+                        .with_hint("Store the value in an argument of this resource, and read it from self."),
+                );
+            }
+        }
+    }
+}

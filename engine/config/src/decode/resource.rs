@@ -1,0 +1,121 @@
+//! Resource, data, ephemeral and check blocks.
+
+use ecow::{EcoString, eco_format};
+use planscope_syntax::Diagnostic;
+use planscope_syntax::hcl::{Attribute, Block, Body};
+
+use super::Decoder;
+use super::content::Schema;
+use crate::address::{self, Mode};
+use crate::{Check, Repetition, Resource};
+
+const META_ARGUMENTS: &[&str] = &["count", "depends_on", "for_each", "provider"];
+const RESOURCE: Schema =
+    Schema { arguments: META_ARGUMENTS, blocks: &["connection", "lifecycle", "locals", "provisioner"] };
+const DATA: Schema = Schema { arguments: META_ARGUMENTS, blocks: &["lifecycle", "locals"] };
+const CHECK: Schema = Schema { arguments: &[], blocks: &["assert", "data"] };
+
+impl Decoder {
+    pub(super) fn resource(&mut self, block: &Block, mode: Mode, check: Option<&EcoString>) {
+        let what = if mode == Mode::Data { "data source" } else { "resource" };
+        let type_name =
+            self.name(block, 0, if mode == Mode::Data { "data source type" } else { "resource type" });
+        let name = self.name(block, 1, if mode == Mode::Data { "data source name" } else { "resource name" });
+        let address = address::Resource { mode, type_name, name };
+        let schema = if mode == Mode::Data { &DATA } else { &RESOURCE };
+        self.misplaced_meta(block, schema);
+        let (lifecycle, enabled) = self.lifecycle(&block.body, &address);
+        let (connection, provisioners) = match mode {
+            Mode::Managed => self.provisioning(&block.body),
+            Mode::Data => Default::default(),
+            Mode::Ephemeral => {
+                self.reserved_blocks(block, &["connection", "provisioner"]);
+                Default::default()
+            }
+        };
+        let resource = Resource {
+            repetition: self.repetition(&block.body, enabled),
+            provider: self.provider_of(block, &address.type_name),
+            depends_on: self.depends_on(&block.body),
+            lifecycle,
+            connection,
+            provisioners,
+            check: check.cloned(),
+            body: self.remainder(block, schema),
+            address: address.clone(),
+            header: block.header,
+            span: block.span,
+        };
+        self.declare(what, |module| &mut module.resources, |it| it.header, (address, resource));
+    }
+
+    /// Catches the language's own names in the wrong form, which would pass for a provider's if the
+    /// provider has no schema here.
+    fn misplaced_meta(&mut self, block: &Block, schema: &Schema) {
+        self.reserved_blocks(block, &["locals"]);
+        if let Some(attribute) = block.body.attribute("lifecycle") {
+            self.unsupported_argument(block, &attribute.name, schema);
+        }
+        for nested in &block.body.blocks {
+            match (nested.kind.text.as_str(), nested.labels.first()) {
+                ("depends_on" | "for_each", _) => self.unsupported_block(block, &nested.kind, schema),
+                ("dynamic", Some(label)) if matches!(label.text.as_str(), "lifecycle" | "provisioner") => {
+                    let detail = eco_format!(
+                        "\"{}\" blocks are read before planning, so none can be dynamic.",
+                        label.text
+                    );
+                    self.error(label.span, "Unsupported block type", detail);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn repetition(&mut self, body: &Body, enabled: Option<&Attribute>) -> Repetition {
+        let mut given = [body.attribute("count"), body.attribute("for_each"), enabled].into_iter().flatten();
+        let Some(first) = given.next() else { return Repetition::Single };
+        if let Some(second) = given.next() {
+            let summary = eco_format!("Both \"{}\" and \"{}\" are set", first.name.text, second.name.text);
+            let error =
+                Diagnostic::error(summary, "Each decides how many instances there are, so use only one.");
+            self.report(error.at(second.name.span).with_label(first.name.span, "the other one"));
+        }
+        match first.name.text.as_str() {
+            "count" => Repetition::Count(first.expr.clone()),
+            "for_each" => Repetition::ForEach(first.expr.clone()),
+            _ => Repetition::Enabled(first.expr.clone()),
+        }
+    }
+
+    pub(super) fn check(&mut self, block: &Block) {
+        self.only(block, &CHECK);
+        let name = self.name(block, 0, "check name");
+        if block.body.blocks_of("assert").next().is_none() {
+            self.error(
+                block.header,
+                "Check without assertions",
+                "A check needs at least one \"assert\" block.",
+            );
+        }
+        let nested = self.blocks(&block.body, "data", &["type", "name"]);
+        let check = Check {
+            data: self.first_of(nested).map(|data| self.nested_data(data, &name)),
+            asserts: self.conditions(&block.body, "assert"),
+            name: name.clone(),
+            header: block.header,
+            span: block.span,
+        };
+        self.declare("check", |module| &mut module.checks, |it| it.header, (name, check));
+    }
+
+    fn nested_data(&mut self, block: &Block, check: &EcoString) -> address::Resource {
+        let arguments = ["count", "for_each"].into_iter().filter_map(|name| block.body.attribute(name));
+        let lifecycles = block.body.blocks_of("lifecycle").map(|lifecycle| &lifecycle.kind);
+        for name in arguments.map(|attribute| &attribute.name).chain(lifecycles) {
+            let detail = eco_format!("A data source inside a check cannot have \"{}\".", name.text);
+            self.error(name.span, "Invalid nested data source", detail);
+        }
+        self.resource(block, Mode::Data, Some(check));
+        address::Resource::new(Mode::Data, &block.labels[0].text, &block.labels[1].text)
+    }
+}

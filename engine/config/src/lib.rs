@@ -1,0 +1,18 @@
+//! What a Terraform or OpenTofu workspace declares: its modules, variable values and state.
+//!
+//! Everything that can be refused without planning is refused here. Decoding is forgiving: it
+//! returns all that it could build beside the diagnostics.
+
+pub mod address;
+mod constant;
+mod decode;
+mod load;
+mod model;
+mod rule;
+mod state;
+mod version;
+
+pub use load::{LoadOptions, VariableArgument, detect_flavor, load};
+pub use model::*;
+pub use state::{State, StateObject, StateOutput, StatePathStep, StateResource};
+pub use version::VersionConstraint;

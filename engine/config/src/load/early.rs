@@ -1,0 +1,161 @@
+//! Evaluation before planning, for a module's `source` and `version`. It sees only variables, local
+//! values and paths.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use ecow::{EcoString, eco_format};
+use planscope_eval::{Assumed, Flavor, Phase, Scope};
+use planscope_syntax::hcl::{Expr, Traversal};
+use planscope_syntax::{Diagnostic, Files};
+use planscope_value::{AssumptionId, Type, Value, convert};
+
+use crate::address::{Reference, Subject};
+use crate::rule::Rule;
+use crate::{Configuration, ModuleId, Variable};
+
+const MAX_CHAIN: usize = 100;
+
+pub(super) struct Early<'a> {
+    configuration: &'a Configuration,
+    files: &'a dyn Files,
+    values: BTreeMap<(ModuleId, Subject), Value>,
+    chain: usize,
+}
+
+fn too_early(detail: impl Into<EcoString>) -> Diagnostic {
+    Diagnostic::error("Value not known before planning", detail)
+}
+
+impl<'a> Early<'a> {
+    pub(super) fn new(configuration: &'a Configuration, files: &'a dyn Files) -> Self {
+        Self { configuration, files, values: BTreeMap::new(), chain: 0 }
+    }
+
+    /// The text of `expr`, or `None` if it is null.
+    pub(super) fn string(&mut self, module: ModuleId, expr: &Expr) -> Result<Option<EcoString>, Diagnostic> {
+        let value = self.evaluate(module, expr).map_err(|error| match error.span {
+            Some(cause) if !expr.span.contains(cause) => error.with_label(cause, "the cause").at(expr.span),
+            _ => error,
+        })?;
+        let problem = match convert(&value, &Type::String) {
+            _ if value.holds_sensitive() || value.holds_ephemeral() => "cannot be sensitive or ephemeral",
+            Ok(text) if text.is_known() => return Ok(text.as_string().cloned()),
+            Ok(_) => "must be known before planning",
+            Err(_) => "must be strings",
+        };
+        Err(Diagnostic::error("Unsuitable value", eco_format!("A module's source and version {problem}."))
+            .at(expr.span))
+    }
+
+    fn evaluate(&mut self, module: ModuleId, expr: &Expr) -> Result<Value, Diagnostic> {
+        for traversal in expr.references() {
+            let key = (module, Reference::parse(traversal)?.subject);
+            if self.values.contains_key(&key) {
+                continue;
+            }
+            self.chain += 1;
+            let value = self.subject(module, &key.1);
+            self.chain -= 1;
+            let value =
+                value.map_err(|error| Diagnostic { span: error.span.or(Some(traversal.span())), ..error })?;
+            self.values.insert(key, value);
+        }
+        let scope = EarlyScope { early: self, module, assumed: RefCell::default() };
+        let value = planscope_eval::evaluate(expr, &scope)?;
+        match scope.assumed.into_inner() {
+            Some(assumed) => {
+                Err(too_early(eco_format!("{} cannot decide a module's source.", assumed.subject))
+                    .at(assumed.span))
+            }
+            None => Ok(value),
+        }
+    }
+
+    fn subject(&mut self, module: ModuleId, subject: &Subject) -> Result<Value, Diagnostic> {
+        if self.chain > MAX_CHAIN {
+            return Err(too_early(eco_format!(
+                "{subject} lies in a cycle, or behind over {MAX_CHAIN} references."
+            )));
+        }
+        let node = &self.configuration[module];
+        let undeclared =
+            || Diagnostic::error("Undeclared reference", eco_format!("This module has no {subject}."));
+        match subject {
+            Subject::Variable(name) => {
+                self.variable(module, node.module.variables.get(name).ok_or_else(undeclared)?)
+            }
+            Subject::Local(name) => {
+                self.evaluate(module, &node.module.locals.get(name).ok_or_else(undeclared)?.expr)
+            }
+            Subject::Path(name) if name == "module" && !node.folder.is_empty() => {
+                Ok(Value::string(&node.folder))
+            }
+            Subject::Path(name) if name == "module" || name == "root" => Ok(Value::string(".")),
+            _ => Err(too_early(eco_format!("A module's source and version cannot depend on {subject}."))
+                .with_hint("They may use variables and local values.")),
+        }
+    }
+
+    fn variable(&mut self, module: ModuleId, variable: &Variable) -> Result<Value, Diagnostic> {
+        let (configuration, name) = (self.configuration, &variable.name);
+        if !variable.constant && !Rule::EveryVariableIsEarly.holds(configuration.flavor) {
+            let error =
+                too_early(eco_format!("Terraform reads a module's source before it knows var.{name}."));
+            return Err(error.with_hint("Add const = true to the variable."));
+        }
+        let given = match configuration.caller(module) {
+            Some((parent, call)) => {
+                call.arguments.get(name).map(|it| self.evaluate(parent.id, &it.expr)).transpose()?
+            }
+            None => configuration.inputs.get(name).map(|input| input.value.clone()),
+        };
+        let default = || variable.default.as_ref().map(|default| default.value.clone());
+        let value = given.filter(|value| variable.nullable || !value.is_null()).or_else(default).ok_or_else(
+            || {
+                too_early(eco_format!("A module's source depends on var.{name}, which has no value."))
+                    .with_hint("Give it one in terraform.tfvars.")
+            },
+        )?;
+        let value = variable.constraint.apply(&value).map_err(|error| {
+            let cause = if variable.sensitive { String::new() } else { format!(": {error}") };
+            Diagnostic::error(
+                "Invalid value for a variable",
+                eco_format!("var.{name} does not fit its type{cause}."),
+            )
+        })?;
+        Ok(if variable.sensitive || variable.ephemeral { value.sensitive() } else { value })
+    }
+}
+
+struct EarlyScope<'a> {
+    early: &'a Early<'a>,
+    module: ModuleId,
+    assumed: RefCell<Option<Assumed>>,
+}
+
+impl Scope for EarlyScope<'_> {
+    fn resolve(&self, traversal: &Traversal) -> Result<(Value, usize), Diagnostic> {
+        let value = self.early.values.get(&(self.module, Reference::parse(traversal)?.subject));
+        value
+            .map(|value| (value.clone(), 1))
+            .ok_or_else(|| too_early(eco_format!("{traversal} has no value yet.")))
+    }
+
+    fn flavor(&self) -> Flavor {
+        self.early.configuration.flavor
+    }
+
+    fn files(&self) -> &dyn Files {
+        self.early.files
+    }
+
+    fn phase(&self) -> Phase {
+        Phase::Plan
+    }
+
+    fn assume(&self, assumed: Assumed) -> AssumptionId {
+        self.assumed.replace(Some(assumed));
+        AssumptionId(0)
+    }
+}

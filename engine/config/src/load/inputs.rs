@@ -1,0 +1,130 @@
+//! Values for the root module's variables. A later source replaces an earlier one's value whole.
+
+use std::collections::BTreeMap;
+
+use ecow::{EcoString, eco_format};
+use planscope_syntax::hcl::{self, Expr};
+use planscope_syntax::{Diagnostic, FileId, join_path};
+use planscope_value::Value;
+
+use super::json::Shape;
+use super::{LoadOptions, Reader, VariableArgument};
+use crate::{Input, InputOrigin, Module, Variable, constant};
+
+/// Only the value that wins is evaluated.
+enum Given<'a> {
+    Text(&'a str, InputOrigin),
+    Expr(Expr),
+}
+
+impl Reader<'_> {
+    /// `complete` says that all of `root` parsed, so that a name it lacks is really undeclared.
+    pub(super) fn inputs(
+        &mut self,
+        root: &Module,
+        complete: bool,
+        options: &LoadOptions,
+    ) -> BTreeMap<EcoString, Input> {
+        let mut given: BTreeMap<EcoString, Given> = BTreeMap::new();
+        for (name, text) in &options.environment {
+            given.extend(
+                name.strip_prefix("TF_VAR_")
+                    .map(|name| (name.into(), Given::Text(text, InputOrigin::Environment))),
+            );
+        }
+        for path in self.automatic_files() {
+            self.variable_file(&path, &mut given);
+        }
+        for argument in &options.variables {
+            match argument {
+                VariableArgument::File(path) => self.variable_file(&join_path("", path), &mut given),
+                VariableArgument::Value { name, text } => {
+                    given.insert(name.into(), Given::Text(text, InputOrigin::Argument));
+                }
+            }
+        }
+        let mut inputs = BTreeMap::new();
+        for (name, given) in given {
+            match root.variables.get(&name) {
+                Some(variable) => inputs.extend(self.input(variable, given).map(|input| (name, input))),
+                None if complete => self.diagnostics.extend(undeclared(root, &name, &given)),
+                None => {}
+            }
+        }
+        inputs
+    }
+
+    fn automatic_files(&self) -> Vec<String> {
+        let names = self.files.list("").unwrap_or_default();
+        let standard =
+            names.iter().filter(|name| matches!(name.as_str(), "terraform.tfvars" | "terraform.tfvars.json"));
+        let automatic =
+            names.iter().filter(|name| name.ends_with(".auto.tfvars") || name.ends_with(".auto.tfvars.json"));
+        standard.chain(automatic).cloned().collect()
+    }
+
+    fn variable_file(&mut self, path: &str, given: &mut BTreeMap<EcoString, Given>) {
+        let Some(body) = self.parse(path, Shape::Literals) else {
+            let detail = eco_format!("There is no readable file {path}.");
+            return self.diagnostics.push(Diagnostic::error("Variable file not found", detail));
+        };
+        for block in &body.blocks {
+            let hint = match (block.kind.text.as_str(), block.labels.first()) {
+                ("variable", Some(name)) => {
+                    eco_format!("Declare it in a .tf file, and write {} = VALUE here.", name.text)
+                }
+                (kind, _) => eco_format!("For an object, write {kind} = {{ … }}."),
+            };
+            let error = Diagnostic::error(
+                "Block in a variable file",
+                "A variable file holds only NAME = VALUE lines.",
+            );
+            self.diagnostics.push(error.at(block.header).with_hint(hint));
+        }
+        given.extend(
+            body.attributes.into_iter().map(|attribute| (attribute.name.text, Given::Expr(attribute.expr))),
+        );
+    }
+
+    fn input(&mut self, variable: &Variable, given: Given) -> Option<Input> {
+        let (value, origin) = match given {
+            Given::Expr(expr) => {
+                (constant::evaluate(&expr, &mut self.diagnostics)?, InputOrigin::File(expr.span))
+            }
+            Given::Text(text, origin) if !variable.typed || variable.constraint.ty.is_primitive() => {
+                (Value::string(text), origin)
+            }
+            Given::Text(text, origin) => (self.parse_text(variable, text, origin)?, origin),
+        };
+        Some(Input { value, origin })
+    }
+
+    fn parse_text(&mut self, variable: &Variable, text: &str, origin: InputOrigin) -> Option<Value> {
+        let (expr, mut errors) = hcl::parse_expression(text, FileId::NONE);
+        let value = errors.is_empty().then(|| constant::evaluate(&expr, &mut errors)).flatten();
+        if let Some(error) = errors.first() {
+            let place = if origin == InputOrigin::Environment { "TF_VAR_" } else { "--var " };
+            let cause = if variable.sensitive { "" } else { error.detail.as_str() };
+            let detail =
+                eco_format!("The value of {place}{} is not a valid constant. {cause}", variable.name);
+            let hint = r#"Write it as in a variable file, such as '["a", "b"]'. The outer quotes are for the shell."#;
+            let error = Diagnostic::error("Invalid value for a variable", detail.trim_end()).with_hint(hint);
+            self.diagnostics.push(error.with_label(variable.header, "declared here"));
+        }
+        value
+    }
+}
+
+/// The environment and variable files are often shared between configurations, so they may say more.
+fn undeclared(root: &Module, name: &str, given: &Given) -> Option<Diagnostic> {
+    const SUMMARY: &str = "Value for an undeclared variable";
+    let detail = eco_format!("The root module has no variable \"{name}\".");
+    let diagnostic = match given {
+        Given::Text(_, InputOrigin::Environment) => return None,
+        Given::Text(..) => Diagnostic::error(SUMMARY, detail),
+        Given::Expr(expr) => Diagnostic::warning(SUMMARY, detail).at(expr.span),
+    };
+    let hinted =
+        diagnostic.with_hint(eco_format!("Declare it with variable \"{name}\" {{}}, or remove the value."));
+    Some(hinted.suggesting(name, root.variables.keys().map(EcoString::as_str)))
+}

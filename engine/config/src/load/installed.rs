@@ -1,0 +1,98 @@
+//! What `init` left in the workspace: downloaded modules, and the lock file of providers.
+
+use std::collections::BTreeMap;
+
+use ecow::{EcoString, eco_format};
+use planscope_syntax::{Diagnostic, decode_text, join_path};
+use serde::Deserialize;
+
+use super::Reader;
+use super::json::Shape;
+use super::source::SourceKind;
+use crate::VersionConstraint;
+use crate::address::{ModulePath, ProviderSource};
+
+const MANIFEST: &str = ".terraform/modules/modules.json";
+const LOCK_FILE: &str = ".terraform.lock.hcl";
+
+/// Downloaded modules, by the names of the calls that lead to each, joined with dots.
+pub(super) struct Manifest(BTreeMap<String, Installed>);
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "PascalCase")]
+struct ManifestFile {
+    modules: Vec<Installed>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default, rename_all = "PascalCase")]
+pub(super) struct Installed {
+    key: String,
+    source: String,
+    version: String,
+    dir: String,
+}
+
+impl Manifest {
+    pub(super) fn get(&self, path: &ModulePath) -> Option<&Installed> {
+        self.0.get(&path.steps().join("."))
+    }
+}
+
+impl Installed {
+    pub(super) fn folder(&self) -> String {
+        join_path("", &self.dir)
+    }
+
+    /// Whether this download is still what a call asks for. The manifest spells sources out in
+    /// full, so of a package only the query, which selects its revision, is compared.
+    pub(super) fn satisfies(
+        &self,
+        kind: SourceKind,
+        source: &str,
+        version: Option<&VersionConstraint>,
+    ) -> bool {
+        let same_source = match kind {
+            SourceKind::Registry => self.source.to_lowercase().ends_with(&source.to_lowercase()),
+            _ => query(&self.source) == query(source),
+        };
+        same_source
+            && version.is_none_or(|constraint| self.version.is_empty() || constraint.allows(&self.version))
+    }
+}
+
+fn query(source: &str) -> Vec<String> {
+    let query = source.split_once('?').map_or("", |(_, query)| query);
+    let mut parameters: Vec<String> =
+        query.split('&').map(|parameter| parameter.replace("%2F", "/")).collect();
+    parameters.sort();
+    parameters
+}
+
+impl Reader<'_> {
+    pub(super) fn manifest(&mut self) -> Manifest {
+        let parsed =
+            self.files.read(MANIFEST).map(|bytes| serde_json::from_str::<ManifestFile>(&decode_text(&bytes)));
+        let file = parsed.transpose().unwrap_or_else(|error| {
+            let detail = eco_format!(
+                "{MANIFEST} is damaged at line {}, so no downloaded module is read.",
+                error.line()
+            );
+            self.diagnostics
+                .push(Diagnostic::warning("Unreadable module list", detail).with_hint("Run init again."));
+            None
+        });
+        Manifest(
+            file.unwrap_or_default().modules.into_iter().map(|module| (module.key.clone(), module)).collect(),
+        )
+    }
+
+    pub(super) fn locked_providers(&mut self) -> BTreeMap<ProviderSource, EcoString> {
+        let Some(body) = self.parse(LOCK_FILE, Shape::Literals) else { return BTreeMap::new() };
+        let locks = body.blocks_of("provider").filter_map(|block| {
+            let source = ProviderSource::parse(&block.labels.first()?.text, self.flavor).ok()?;
+            Some((source, block.body.attribute("version")?.expr.as_str()?.clone()))
+        });
+        locks.collect()
+    }
+}

@@ -1,0 +1,261 @@
+//! Lowers the JSON form of the language to the tree of the native one.
+//!
+//! JSON does not say which objects are blocks, or which strings are templates. [`Shape`] knows that
+//! for the language's own blocks. A provider's blocks stay attributes, unless they hold a `dynamic`.
+
+use ecow::{EcoVec, eco_format};
+use planscope_syntax::hcl::{Attribute, Block, Body, Expr, ExprKind, Name, ObjectItem, ObjectKey, UnaryOp};
+use planscope_syntax::json::{self, Kind, Node, Text};
+use planscope_syntax::{Diagnostic, FileId, Span};
+use rustc_hash::FxHashSet;
+
+use crate::decode::TOP_LEVEL;
+
+/// What kind of body a JSON object stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shape {
+    File,
+    /// Arguments whose strings are plain text, as in a variable file.
+    Literals,
+    /// Arguments whose strings are templates.
+    Templates,
+    /// Arguments and blocks that a provider defines.
+    Open,
+    Action,
+    ActionTrigger,
+    Call,
+    Check,
+    Data,
+    Dynamic,
+    Lifecycle,
+    Output,
+    Provider,
+    Provisioner,
+    Refactoring,
+    Resource,
+    Settings,
+    Variable,
+}
+
+enum Member {
+    Blocks { labels: usize, shape: Shape },
+    Argument(Strings),
+}
+
+/// How the strings in an argument are read.
+#[derive(Clone, Copy)]
+enum Strings {
+    Literal,
+    Template,
+    /// As references, keywords or types.
+    Expression,
+}
+
+impl Shape {
+    fn member(self, key: &str, value: &Node) -> Member {
+        use Shape::*;
+        let blocks = |labels, shape| Member::Blocks { labels, shape };
+        match (self, key) {
+            (File, _) => top_level(key),
+            (Call | Data | Refactoring | Resource, "lifecycle") => blocks(0, Lifecycle),
+            (Refactoring | Resource, "provisioner") => blocks(1, Provisioner),
+            (Provisioner | Refactoring | Resource, "connection")
+            | (Lifecycle | Output, "precondition" | "postcondition")
+            | (Variable, "validation")
+            | (Check, "assert")
+            | (Call, "_") => blocks(0, Templates),
+            (Data | Provider | Provisioner | Resource, "_") | (Action, "config") | (Dynamic, "content") => {
+                blocks(0, Open)
+            }
+            (Check, "data") => blocks(2, Data),
+            (Lifecycle, "action_trigger") => blocks(0, ActionTrigger),
+            (Settings, "backend" | "provider_meta" | "state_store") => blocks(1, Literals),
+            (Settings, "cloud" | "compatible_with" | "encryption" | "required_providers") => {
+                blocks(0, Literals)
+            }
+            (Action | Data | Refactoring | Resource, "provider")
+            | (Call | Data | Output | Resource, "depends_on")
+            | (Call, "providers")
+            | (ActionTrigger, "actions" | "events" | "on_failure")
+            | (Dynamic, "iterator")
+            | (Lifecycle, "ignore_changes" | "replace_triggered_by")
+            | (Output | Variable, "type")
+            | (Provisioner, "when" | "on_failure")
+            | (Refactoring, "from" | "to")
+            | (Settings, "edition" | "experiments" | "language") => Member::Argument(Strings::Expression),
+            (Literals | Settings | Variable, _) | (Output, "description" | "deprecated") => {
+                Member::Argument(Strings::Literal)
+            }
+            (Data | Open | Provider | Resource, "dynamic") if is_dynamic(value) => blocks(1, Dynamic),
+            (Data | Open | Provider | Resource, _) if holds_dynamic(value) => blocks(0, Open),
+            _ => Member::Argument(Strings::Template),
+        }
+    }
+}
+
+fn top_level(key: &str) -> Member {
+    let labels = TOP_LEVEL.iter().find(|(kind, _)| *kind == key).map(|(_, labels)| labels.len());
+    let shape = match key {
+        "action" => Shape::Action,
+        "check" => Shape::Check,
+        "data" | "ephemeral" => Shape::Data,
+        "import" | "moved" | "removed" => Shape::Refactoring,
+        "language" | "terraform" => Shape::Settings,
+        "module" => Shape::Call,
+        "output" => Shape::Output,
+        "provider" => Shape::Provider,
+        "resource" => Shape::Resource,
+        "variable" => Shape::Variable,
+        _ => Shape::Templates,
+    };
+    labels.map_or(Member::Argument(Strings::Literal), |labels| Member::Blocks { labels, shape })
+}
+
+/// The members of an object, or of each object in an array.
+fn members(node: &Node) -> impl Iterator<Item = &(Text, Node)> {
+    elements(node).iter().flat_map(|element| match &element.kind {
+        Kind::Object(members) => members.as_slice(),
+        _ => &[],
+    })
+}
+
+/// The elements of an array, or else the node itself.
+fn elements(node: &Node) -> &[Node] {
+    match &node.kind {
+        Kind::Array(elements) => elements,
+        _ => std::slice::from_ref(node),
+    }
+}
+
+fn is_dynamic(node: &Node) -> bool {
+    members(node).any(|(_, block)| members(block).any(|(key, _)| key.value == "for_each"))
+}
+
+fn holds_dynamic(node: &Node) -> bool {
+    members(node).any(|(key, value)| (key.value == "dynamic" && is_dynamic(value)) || holds_dynamic(value))
+}
+
+pub(super) fn parse(text: &str, file: FileId, shape: Shape) -> (Body, Vec<Diagnostic>) {
+    let mut lowering = Lowering(Vec::new());
+    match json::parse(text, file) {
+        Ok(root) => (lowering.body(&root, shape), lowering.0),
+        Err(error) => (Body::empty(Span::new(file, 0, text.len())), vec![error]),
+    }
+}
+
+struct Lowering(Vec<Diagnostic>);
+
+impl Lowering {
+    fn expect_objects(&mut self, node: &Node) {
+        for element in elements(node).iter().filter(|it| !matches!(it.kind, Kind::Object(_) | Kind::Null)) {
+            let detail = "A block is written as an object, inside one more object for each of its labels.";
+            self.0.push(Diagnostic::error("JSON object expected", detail).at(element.span));
+        }
+    }
+
+    fn body(&mut self, node: &Node, shape: Shape) -> Body {
+        self.expect_objects(node);
+        let mut body = Body { from_json: true, ..Body::empty(node.span) };
+        let mut seen = FxHashSet::default();
+        for (key, value) in members(node).filter(|(key, _)| key.value != "//") {
+            let name = name(key);
+            match shape.member(&key.value, value) {
+                Member::Blocks { labels, shape } => {
+                    let start = Block {
+                        kind: name,
+                        labels: EcoVec::new(),
+                        body: Body::empty(key.span),
+                        header: key.span,
+                        span: key.span,
+                    };
+                    self.blocks(start, labels, value, shape, &mut body.blocks);
+                }
+                Member::Argument(_) if !seen.insert(&key.value) => {
+                    let detail = eco_format!("\"{}\" is already set in this object.", key.value);
+                    let error = Diagnostic::error("Argument set twice", detail).at(key.span);
+                    self.0.push(error.with_hint("For several nested blocks of one kind, use an array."));
+                }
+                Member::Argument(strings) => {
+                    let expr = self.expr(value, strings);
+                    body.attributes.push(Attribute { name, expr, span: key.span.to(value.span) });
+                }
+            }
+        }
+        body
+    }
+
+    /// `start` has the kind and the labels so far. Its header is the last key, since the blocks of
+    /// one kind share those before it.
+    fn blocks(&mut self, start: Block, labels: usize, node: &Node, shape: Shape, into: &mut EcoVec<Block>) {
+        if start.labels.len() == labels {
+            for element in elements(node).iter().filter(|element| element.kind != Kind::Null) {
+                let header = if element.span == node.span {
+                    start.header
+                } else {
+                    Body::empty(element.span).opening()
+                };
+                into.push(Block {
+                    body: self.body(element, shape),
+                    header,
+                    span: header.to(element.span),
+                    ..start.clone()
+                });
+            }
+            return;
+        }
+        self.expect_objects(node);
+        for (key, value) in members(node) {
+            let mut next = Block { header: key.span, ..start.clone() };
+            next.labels.push(name(key));
+            self.blocks(next, labels, value, shape, into);
+        }
+    }
+
+    fn expr(&mut self, node: &Node, strings: Strings) -> Expr {
+        let span = node.span;
+        let kind = match &node.kind {
+            Kind::Null => ExprKind::Null,
+            Kind::Bool(value) => ExprKind::Bool(*value),
+            Kind::Number(text) => match text.strip_prefix('-') {
+                None => ExprKind::Number(text.clone()),
+                Some(digits) => {
+                    let operand = Expr { kind: ExprKind::Number(digits.into()), span };
+                    ExprKind::Unary { op: UnaryOp::Negate, operand: operand.into() }
+                }
+            },
+            Kind::String(text) => return self.string(text, strings),
+            Kind::Array(elements) => {
+                ExprKind::Tuple(elements.iter().map(|it| self.expr(it, strings)).collect())
+            }
+            Kind::Object(members) => {
+                let item = |(key, value): &(Text, Node)| ObjectItem {
+                    key: ObjectKey::Expr(self.string(key, strings)),
+                    value: self.expr(value, strings),
+                };
+                ExprKind::Object(members.iter().map(item).collect())
+            }
+        };
+        Expr { kind, span }
+    }
+
+    fn string(&mut self, text: &Text, strings: Strings) -> Expr {
+        let literal = || Expr { kind: ExprKind::String(text.value.clone()), span: text.span };
+        match strings {
+            Strings::Literal => literal(),
+            // What is no expression stays a string, and the decoder says what it wanted there.
+            Strings::Expression => match text.to_expression() {
+                (expr, errors) if errors.is_empty() => expr,
+                _ => literal(),
+            },
+            Strings::Template => {
+                let (expr, errors) = text.to_template();
+                self.0.extend(errors);
+                expr
+            }
+        }
+    }
+}
+
+fn name(key: &Text) -> Name {
+    Name { text: key.value.clone(), span: key.span }
+}

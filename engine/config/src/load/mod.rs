@@ -1,0 +1,81 @@
+//! From files to a [`Configuration`].
+
+mod early;
+mod folder;
+mod inputs;
+mod installed;
+mod json;
+mod overrides;
+mod source;
+mod tree;
+mod validate;
+
+use planscope_eval::Flavor;
+use planscope_syntax::hcl::{self, Body};
+use planscope_syntax::{Diagnostic, FileId, Files, Side, Sources, decode_text};
+use rustc_hash::FxHashSet;
+
+pub use folder::detect_flavor;
+
+use crate::Configuration;
+
+#[derive(Debug, Clone, Default)]
+pub struct LoadOptions {
+    pub flavor: Flavor,
+    /// Environment variables by their whole names. Only those that start with `TF_VAR_` count.
+    pub environment: Vec<(String, String)>,
+    /// In the order of the command line: a later one wins.
+    pub variables: Vec<VariableArgument>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum VariableArgument {
+    /// `--var=NAME=TEXT`
+    Value { name: String, text: String },
+    /// `--var-file=PATH`
+    File(String),
+}
+
+/// Reads the root module, the values of its variables, and every module that it calls.
+pub fn load(
+    files: &dyn Files,
+    side: Side,
+    sources: &mut Sources,
+    options: &LoadOptions,
+) -> (Configuration, Vec<Diagnostic>) {
+    let mut reader = Reader { files, side, sources, flavor: options.flavor, diagnostics: Vec::new() };
+    let configuration = tree::build(&mut reader, options);
+    let mut diagnostics = reader.diagnostics;
+    // A folder that is called twice would show each of its mistakes twice.
+    let mut seen = FxHashSet::default();
+    diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
+    (configuration, diagnostics)
+}
+
+/// Reads files into [`Sources`], and gathers what is wrong with them.
+struct Reader<'a> {
+    files: &'a dyn Files,
+    side: Side,
+    sources: &'a mut Sources,
+    flavor: Flavor,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Reader<'_> {
+    /// Parses native syntax, or JSON of the given shape if the name ends in `.json`.
+    fn parse(&mut self, path: &str, shape: json::Shape) -> Option<Body> {
+        let file: FileId = self.sources.add(self.side, path, decode_text(&self.files.read(path)?));
+        let text = self.sources.get(file)?.text();
+        let (body, errors) = if path.ends_with(".json") {
+            json::parse(text, file, shape)
+        } else {
+            hcl::parse_body(text, file)
+        };
+        self.diagnostics.extend(errors);
+        Some(body)
+    }
+
+    fn has_errors_since(&self, reported: usize) -> bool {
+        self.diagnostics[reported..].iter().any(Diagnostic::is_error)
+    }
+}

@@ -1,0 +1,76 @@
+use std::collections::BTreeMap;
+
+use ecow::EcoString;
+use planscope_eval::Flavor;
+use planscope_syntax::hcl::{Attribute, Expr};
+use planscope_syntax::{FileId, Span};
+
+use super::{
+    Action, Condition, Import, Local, Moved, Output, PassedProvider, ProviderConfig, ProviderRef, Removed,
+    Repetition, RequiredProvider, Resource, Variable,
+};
+use crate::address::{self, LocalProvider, ProviderSource, Reference};
+
+/// The declarations of one folder, with its override files applied.
+#[derive(Debug, Clone, Default)]
+pub struct Module {
+    /// Empty if the folder has no configuration files, which loading does not count as an error.
+    pub files: Vec<FileId>,
+    pub variables: BTreeMap<EcoString, Variable>,
+    pub locals: BTreeMap<EcoString, Local>,
+    pub outputs: BTreeMap<EcoString, Output>,
+    /// Of all three modes, with the data sources nested in checks.
+    pub resources: BTreeMap<address::Resource, Resource>,
+    pub calls: BTreeMap<EcoString, ModuleCall>,
+    pub providers: BTreeMap<LocalProvider, ProviderConfig>,
+    /// By local name.
+    pub required_providers: BTreeMap<EcoString, RequiredProvider>,
+    pub checks: BTreeMap<EcoString, Check>,
+    pub actions: BTreeMap<address::Action, Action>,
+    pub moved: Vec<Moved>,
+    pub imports: Vec<Import>,
+    pub removed: Vec<Removed>,
+}
+
+impl Module {
+    /// The block in this module that configures the same provider under the same alias.
+    pub(crate) fn provider_config(&self, wanted: &ProviderRef) -> Option<&ProviderConfig> {
+        self.providers
+            .values()
+            .find(|config| config.source == wanted.source && config.address.alias == wanted.local.alias)
+    }
+
+    /// The provider that a local name such as `aws` means in this module.
+    pub fn provider_source(&self, local_name: &str, flavor: Flavor) -> ProviderSource {
+        match self.required_providers.get(local_name) {
+            Some(required) => required.source.clone(),
+            None => ProviderSource::implied(local_name, flavor),
+        }
+    }
+}
+
+/// A `module` block. What it leads to is in [`ModuleNode::callees`](super::ModuleNode::callees).
+#[derive(Debug, Clone)]
+pub struct ModuleCall {
+    pub name: EcoString,
+    /// Missing only after an error.
+    pub source: Option<Expr>,
+    pub version: Option<Expr>,
+    /// The values for the child's variables.
+    pub arguments: BTreeMap<EcoString, Attribute>,
+    pub repetition: Repetition,
+    pub depends_on: Vec<Reference>,
+    pub providers: Vec<PassedProvider>,
+    pub header: Span,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub struct Check {
+    pub name: EcoString,
+    /// The nested data source, which is in [`Module::resources`].
+    pub data: Option<address::Resource>,
+    pub asserts: Vec<Condition>,
+    pub header: Span,
+    pub span: Span,
+}

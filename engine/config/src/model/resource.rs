@@ -1,0 +1,147 @@
+use ecow::EcoString;
+use planscope_syntax::Span;
+use planscope_syntax::hcl::{Body, Expr, Name, Traversal};
+
+use super::{Condition, ProviderRef, Setting};
+use crate::address::{self, Reference};
+
+/// A `resource`, `data` or `ephemeral` block.
+#[derive(Debug, Clone)]
+pub struct Resource {
+    pub address: address::Resource,
+    pub repetition: Repetition,
+    pub provider: ProviderRef,
+    pub depends_on: Vec<Reference>,
+    pub lifecycle: Lifecycle,
+    pub connection: Option<Body>,
+    pub provisioners: Vec<Provisioner>,
+    /// The check block that this data source is nested in.
+    pub check: Option<EcoString>,
+    /// The arguments and blocks for the provider, `dynamic` blocks among them.
+    pub body: Body,
+    pub header: Span,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone, Default)]
+pub enum Repetition {
+    #[default]
+    Single,
+    Count(Expr),
+    ForEach(Expr),
+    /// OpenTofu's `lifecycle { enabled = … }`.
+    Enabled(Expr),
+}
+
+impl Repetition {
+    pub fn expr(&self) -> Option<&Expr> {
+        match self {
+            Self::Single => None,
+            Self::Count(expr) | Self::ForEach(expr) | Self::Enabled(expr) => Some(expr),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Lifecycle {
+    pub create_before_destroy: Option<Setting<bool>>,
+    pub prevent_destroy: Option<Setting<bool>>,
+    /// `destroy = false` forgets an object where it would be destroyed.
+    pub destroy: Option<Setting<bool>>,
+    pub ignore_changes: Option<Setting<IgnoreChanges>>,
+    pub replace_triggered_by: Vec<ReplaceTrigger>,
+    pub preconditions: Vec<Condition>,
+    pub postconditions: Vec<Condition>,
+    pub action_triggers: Vec<ActionTrigger>,
+}
+
+#[derive(Debug, Clone)]
+pub enum IgnoreChanges {
+    All,
+    /// Each path's root is an attribute of the resource.
+    Paths(Vec<Traversal>),
+}
+
+/// One item of `replace_triggered_by`. Its keys may use only `count.index` and `each.key`.
+#[derive(Debug, Clone)]
+pub struct ReplaceTrigger {
+    pub resource: address::Resource,
+    pub key: Option<Expr>,
+    /// Empty if the whole resource or instance is meant.
+    pub path: Vec<Access>,
+    /// The item as written.
+    pub expr: Expr,
+}
+
+/// A step of an address whose keys are evaluated while planning.
+#[derive(Debug, Clone)]
+pub enum Access {
+    Attribute(Name),
+    Index(Expr),
+}
+
+#[derive(Debug, Clone)]
+pub struct Provisioner {
+    /// Such as `local-exec`.
+    pub kind: EcoString,
+    pub when: ProvisionerWhen,
+    /// `on_failure = continue`
+    pub continue_on_failure: bool,
+    pub connection: Option<Body>,
+    pub body: Body,
+    pub header: Span,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ProvisionerWhen {
+    Create,
+    Destroy,
+}
+
+/// Terraform's `action` block.
+#[derive(Debug, Clone)]
+pub struct Action {
+    pub address: address::Action,
+    pub repetition: Repetition,
+    pub provider: ProviderRef,
+    /// The contents of its `config` block.
+    pub body: Body,
+    pub header: Span,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub struct ActionTrigger {
+    pub events: Vec<ActionEvent>,
+    pub condition: Option<Expr>,
+    pub actions: Vec<ActionRef>,
+    pub on_failure: OnFailure,
+    pub header: Span,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub struct ActionRef {
+    pub action: address::Action,
+    pub key: Option<Expr>,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum ActionEvent {
+    BeforeCreate,
+    AfterCreate,
+    BeforeUpdate,
+    AfterUpdate,
+    BeforeDestroy,
+    AfterDestroy,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum OnFailure {
+    #[default]
+    Halt,
+    Taint,
+    Continue,
+}

@@ -1,0 +1,96 @@
+use std::collections::BTreeMap;
+use std::ops::Index;
+use std::sync::Arc;
+
+use ecow::EcoString;
+use planscope_eval::Flavor;
+
+use super::{Input, Module, ModuleCall, Resource};
+use crate::address::{ConfigResource, ModulePath, ProviderSource};
+
+/// The root module and all that it calls.
+#[derive(Debug, Clone)]
+pub struct Configuration {
+    pub flavor: Flavor,
+    /// The root comes first, and each module after its parent.
+    pub modules: Vec<ModuleNode>,
+    /// The values given to declared root variables, not yet converted to their types.
+    pub inputs: BTreeMap<EcoString, Input>,
+    /// The versions that `.terraform.lock.hcl` selects.
+    pub locked_providers: BTreeMap<ProviderSource, EcoString>,
+}
+
+/// A position in [`Configuration::modules`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ModuleId(pub(crate) u32);
+
+impl ModuleId {
+    pub const ROOT: Self = Self(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A module at one place in the tree.
+#[derive(Debug, Clone)]
+pub struct ModuleNode {
+    pub id: ModuleId,
+    pub path: ModulePath,
+    pub parent: Option<ModuleId>,
+    /// As `Files` takes it: the root's is empty.
+    pub folder: EcoString,
+    /// Shared by all the calls of one folder.
+    pub module: Arc<Module>,
+    /// What each of `module.calls` leads to, by the call's name.
+    pub callees: BTreeMap<EcoString, Callee>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Callee {
+    Loaded(ModuleId),
+    /// A registry, Git or other source whose files are not here. This is no error.
+    Remote {
+        source: EcoString,
+        version: Option<EcoString>,
+    },
+    /// An error says why the module could not be read.
+    Failed,
+}
+
+impl ModuleNode {
+    pub fn child(&self, call: &str) -> Option<ModuleId> {
+        match self.callees.get(call)? {
+            Callee::Loaded(id) => Some(*id),
+            Callee::Remote { .. } | Callee::Failed => None,
+        }
+    }
+}
+
+impl Configuration {
+    pub fn root(&self) -> &ModuleNode {
+        &self[ModuleId::ROOT]
+    }
+
+    pub fn find(&self, path: &ModulePath) -> Option<&ModuleNode> {
+        path.steps().iter().try_fold(self.root(), |node, call| Some(&self[node.child(call)?]))
+    }
+
+    pub fn resource(&self, address: &ConfigResource) -> Option<&Resource> {
+        self.find(&address.module)?.module.resources.get(&address.resource)
+    }
+
+    /// The module block that calls a module, and the module that holds the block.
+    pub fn caller(&self, id: ModuleId) -> Option<(&ModuleNode, &ModuleCall)> {
+        let parent = &self[self[id].parent?];
+        Some((parent, parent.module.calls.get(self[id].path.steps().last()?)?))
+    }
+}
+
+impl Index<ModuleId> for Configuration {
+    type Output = ModuleNode;
+
+    fn index(&self, id: ModuleId) -> &ModuleNode {
+        &self.modules[id.index()]
+    }
+}

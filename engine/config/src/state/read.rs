@@ -1,0 +1,245 @@
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use ecow::{EcoString, eco_format};
+use planscope_eval::Flavor;
+use planscope_syntax::Diagnostic;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Value;
+
+use super::{State, StateObject, StateOutput, StatePathStep, StateResource};
+use crate::address::{AbsProvider, AbsResource, ConfigResource, InstanceKey, Mode, Resource};
+
+impl State {
+    /// Reads the text of a state file. An empty file is an empty state, as it is to the real tools.
+    /// Errors carry no span, so that the text, which holds secrets, need not be kept or shown.
+    pub fn parse(text: &str, flavor: Flavor) -> Result<Self, Diagnostic> {
+        if text.trim().is_empty() {
+            return Ok(Self::default());
+        }
+        let file = match serde_json::from_str::<File>(text) {
+            Ok(file) if file.version == 4 => file,
+            Ok(_) => return Err(explain_failure(text, None)),
+            Err(error) => return Err(explain_failure(text, Some(&error))),
+        };
+        let mut reader = Reader { flavor, ..Reader::default() };
+        let resources = file.resources.into_iter().flatten().map(|resource| reader.resource(resource));
+        Ok(Self {
+            resources: resources.collect::<Result<_, _>>()?,
+            tool_version: file.terraform_version,
+            outputs: file.outputs.unwrap_or_default(),
+            dependencies: reader.dependencies,
+        })
+    }
+}
+
+#[derive(Deserialize)]
+struct File<'a> {
+    version: u64,
+    #[serde(default)]
+    terraform_version: EcoString,
+    outputs: Option<BTreeMap<EcoString, StateOutput>>,
+    #[serde(borrow)]
+    resources: Option<Vec<FileResource<'a>>>,
+}
+
+#[derive(Deserialize)]
+struct FileResource<'a> {
+    #[serde(default)]
+    module: EcoString,
+    mode: EcoString,
+    #[serde(rename = "type")]
+    type_name: EcoString,
+    name: EcoString,
+    #[serde(borrow)]
+    provider: Option<Text<'a>>,
+    #[serde(borrow)]
+    instances: Option<Vec<FileObject<'a>>>,
+}
+
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct FileObject<'a> {
+    index_key: Value,
+    status: EcoString,
+    deposed: EcoString,
+    #[serde(borrow)]
+    provider: Option<Text<'a>>,
+    schema_version: u64,
+    attributes: Value,
+    attributes_flat: Option<IgnoredAny>,
+    sensitive_attributes: Option<Vec<Vec<FileStep>>>,
+    #[serde(borrow)]
+    dependencies: Option<Vec<Text<'a>>>,
+    create_before_destroy: bool,
+    skip_destroy: bool,
+}
+
+#[derive(Deserialize)]
+struct FileStep {
+    #[serde(rename = "type")]
+    kind: EcoString,
+    value: Value,
+}
+
+/// Serde borrows a `Cow` only where it is a field by itself.
+#[derive(Deserialize)]
+struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+
+/// Parses each distinct address once.
+#[derive(Default)]
+struct Reader<'a> {
+    flavor: Flavor,
+    dependencies: Vec<ConfigResource>,
+    positions: FxHashMap<Cow<'a, str>, u32>,
+    providers: FxHashMap<Cow<'a, str>, (AbsProvider, InstanceKey)>,
+    seen: FxHashSet<AbsResource>,
+}
+
+impl<'a> Reader<'a> {
+    fn resource(&mut self, file: FileResource<'a>) -> Result<StateResource, Diagnostic> {
+        let mode =
+            [Mode::Managed, Mode::Data, Mode::Ephemeral].into_iter().find(|mode| file.mode == mode.as_str());
+        let mode =
+            mode.ok_or_else(|| damaged(eco_format!("\"{}\" is not a mode of resource.", file.mode)))?;
+        let address = AbsResource {
+            module: file.module.parse().map_err(|error: Diagnostic| damaged(error.detail))?,
+            resource: Resource::new(mode, file.type_name, file.name),
+        };
+        if !self.seen.insert(address.clone()) {
+            return Err(damaged(eco_format!("It lists {address} twice.")));
+        }
+        let mut provider =
+            file.provider.map(|text| self.provider(text)).transpose()?.map(|(provider, _)| provider);
+        let mut objects = Vec::new();
+        let mut keys = FxHashSet::default();
+        for mut object in file.instances.into_iter().flatten() {
+            let own = object.provider.take().map(|text| self.provider(text)).transpose()?;
+            let (own, provider_key) = own.unzip();
+            provider = provider.or(own);
+            let object = self.object(&address, object, provider_key.unwrap_or_default())?;
+            if !keys.insert((object.key.clone(), object.deposed.clone())) {
+                return Err(damaged(eco_format!("It lists {address}{} twice.", object.key)));
+            }
+            objects.push(object);
+        }
+        let provider = provider.ok_or_else(|| damaged(eco_format!("{address} has no provider.")))?;
+        Ok(StateResource { address, provider, objects })
+    }
+
+    fn object(
+        &mut self,
+        address: &AbsResource,
+        file: FileObject<'a>,
+        provider_key: InstanceKey,
+    ) -> Result<StateObject, Diagnostic> {
+        let key = match file.index_key {
+            Value::Null => Some(InstanceKey::None),
+            Value::String(key) => Some(InstanceKey::String(key.into())),
+            other => other.as_u64().and_then(|index| index.try_into().ok()).map(InstanceKey::Int),
+        };
+        let key = key.ok_or_else(|| damaged(eco_format!("An instance of {address} has an invalid key.")))?;
+        if file.attributes.is_null() && file.attributes_flat.is_some() {
+            let detail = eco_format!(
+                "{address}{key} is stored as Terraform 0.11 did, which only its provider can read."
+            );
+            return Err(Diagnostic::error("Unsupported state file", detail).with_hint(UPGRADE));
+        }
+        if !file.attributes.is_object() {
+            return Err(damaged(eco_format!("{address}{key} has no attributes.")));
+        }
+        let paths = file.sensitive_attributes.into_iter().flatten();
+        let listed = file.dependencies.unwrap_or_default();
+        let mut dependencies = Vec::with_capacity(listed.len());
+        for text in listed {
+            dependencies.push(self.dependency(text)?);
+        }
+        Ok(StateObject {
+            key,
+            deposed: Some(file.deposed).filter(|key| !key.is_empty()),
+            tainted: file.status == "tainted",
+            create_before_destroy: file.create_before_destroy,
+            skip_destroy: file.skip_destroy,
+            provider_key,
+            schema_version: file.schema_version,
+            attributes: file.attributes,
+            sensitive_paths: paths.map(|path| path.into_iter().map(path_step).collect()).collect(),
+            dependencies: dependencies.into(),
+        })
+    }
+
+    fn dependency(&mut self, Text(text): Text<'a>) -> Result<u32, Diagnostic> {
+        if let Some(&position) = self.positions.get(&text) {
+            return Ok(position);
+        }
+        let position = self.dependencies.len() as u32;
+        self.dependencies.push(text.parse().map_err(|error: Diagnostic| damaged(error.detail))?);
+        self.positions.insert(text, position);
+        Ok(position)
+    }
+
+    fn provider(&mut self, Text(text): Text<'a>) -> Result<(AbsProvider, InstanceKey), Diagnostic> {
+        if let Some(known) = self.providers.get(&text) {
+            return Ok(known.clone());
+        }
+        let parsed = AbsProvider::parse(&text, self.flavor).map_err(|error| damaged(error.detail))?;
+        self.providers.insert(text, parsed.clone());
+        Ok(parsed)
+    }
+}
+
+fn path_step(step: FileStep) -> StatePathStep {
+    match step.value {
+        Value::String(name) if step.kind == "get_attr" => StatePathStep::Attribute(name.into()),
+        Value::Object(mut typed) => StatePathStep::Index(typed.remove("value").unwrap_or_default()),
+        key => StatePathStep::Index(key),
+    }
+}
+
+const PULL: &str =
+    "Get the state with \"tofu state pull\" or \"terraform state pull\", and use all of its output.";
+const UPGRADE: &str = "Apply once with a current OpenTofu or Terraform, which rewrites the state.";
+
+fn damaged(detail: impl Into<EcoString>) -> Diagnostic {
+    Diagnostic::error("Invalid state file", detail).with_hint(PULL)
+}
+
+/// The top-level keys that tell the files which people take for a state apart.
+#[derive(Deserialize)]
+struct Kind {
+    version: Option<u64>,
+    format_version: Option<IgnoredAny>,
+    encrypted_data: Option<IgnoredAny>,
+    backend: Option<IgnoredAny>,
+}
+
+/// Serde's own messages can quote a value, which may be a secret, so only their places are used.
+fn explain_failure(text: &str, error: Option<&serde_json::Error>) -> Diagnostic {
+    let place = |error: &serde_json::Error| eco_format!("line {}, column {}", error.line(), error.column());
+    if !text.trim_start().starts_with('{') {
+        return damaged("It does not start with \"{\", so it is not JSON or has other text above the JSON.");
+    }
+    match serde_json::from_str::<Kind>(text) {
+        Err(error) if error.is_eof() => {
+            damaged(eco_format!("It is cut short: it stops at {}.", place(&error)))
+        }
+        Err(error) if error.is_syntax() => damaged(eco_format!("It is not valid JSON at {}.", place(&error))),
+        Ok(Kind { encrypted_data: Some(_), .. }) => damaged("It is encrypted."),
+        Ok(Kind { format_version: Some(_), .. }) => {
+            damaged("It is the output of \"show -json\", not a state file.")
+        }
+        Ok(Kind { backend: Some(_), .. }) => damaged("It only records the settings of a backend."),
+        Ok(Kind { version: None, .. }) => damaged("It has no \"version\", so it is not a state file."),
+        Ok(Kind { version: Some(version), .. }) if version != 4 => {
+            let detail = eco_format!("It has format {version}, and planscope reads format 4.");
+            let hint = if version < 4 { UPGRADE } else { "Look for a newer planscope." };
+            Diagnostic::error("Unsupported state file", detail).with_hint(hint)
+        }
+        _ => damaged(eco_format!(
+            "A field is missing or of the wrong type at {}.",
+            error.map(place).unwrap_or_default()
+        )),
+    }
+}
