@@ -1,6 +1,6 @@
-//! Gives each wave its stretch of `y`, and so each node and cluster its rectangle.
+//! Gives each row its stretch of `y`, and so each node and cluster its rectangle.
 //!
-//! Between two waves lies a gap with no node in it. Edges move sideways only there.
+//! Between two rows lies a gap with no node in it. Edges move sideways only there.
 
 use crate::columns::{Column, Columns, STACK_GAP};
 use crate::layers::Item;
@@ -14,7 +14,7 @@ const GREATEST_GAP: f64 = 220.0;
 const HEAD_ROOM: f64 = 36.0;
 
 pub(crate) struct Bands {
-    /// Where each wave's nodes and cluster frames begin and end.
+    /// Where each row's nodes and cluster frames begin and end.
     pub(crate) tops: Vec<f64>,
     pub(crate) bottoms: Vec<f64>,
     pub(crate) nodes: Vec<Rect>,
@@ -49,10 +49,10 @@ impl Bands {
         Self { tops, bottoms, nodes, clusters, height }
     }
 
-    /// Bands that meet in the middle of each gap.
-    pub(crate) fn tiles(&self, width: f64) -> Vec<Rect> {
-        let seams =
-            self.bottoms.iter().zip(self.tops.iter().skip(1)).map(|(&end, &start)| end.midpoint(start));
+    /// One band a wave. They meet in the middle of the gaps.
+    pub(crate) fn tiles(&self, wave_of_row: &[usize], width: f64) -> Vec<Rect> {
+        let first_rows = (1..wave_of_row.len()).filter(|&row| wave_of_row[row - 1] != wave_of_row[row]);
+        let seams = first_rows.map(|row| self.bottoms[row - 1].midpoint(self.tops[row]));
         let edges: Vec<f64> = [0.0].into_iter().chain(seams).chain([self.height]).collect();
         edges.windows(2).map(|pair| Rect { x: 0.0, y: pair[0], width, height: pair[1] - pair[0] }).collect()
     }
@@ -66,7 +66,7 @@ fn gap_below(row: &[Column], columns: &Columns) -> f64 {
     (LEAST_GAP + (reach - 200.0) * 0.06).clamp(LEAST_GAP, GREATEST_GAP).round()
 }
 
-/// What the frames of clusters need in one wave.
+/// What the frames of clusters need in one row.
 #[derive(Clone, Copy, Default)]
 struct Room {
     above: f64,
@@ -75,26 +75,25 @@ struct Room {
     least: f64,
 }
 
-fn frame_rooms(tree: &Tree, wave_count: usize) -> Vec<Room> {
-    let mut waves = vec![Room::default(); wave_count];
+fn frame_rooms(tree: &Tree, row_count: usize) -> Vec<Room> {
+    let mut rows = vec![Room::default(); row_count];
     let mut inner = vec![Room::default(); tree.clusters.len()];
-    for (index, frame) in tree.clusters.iter().enumerate().rev().filter(|(_, frame)| !frame.waves.is_empty())
-    {
+    for (index, frame) in tree.clusters.iter().enumerate().rev().filter(|(_, frame)| !frame.rows.is_empty()) {
         let (above, below) = (inner[index].above + frame.top_padding, inner[index].below + PADDING);
-        let (first, last) = (frame.waves.start, frame.waves.end - 1);
-        waves[first].above = waves[first].above.max(above);
-        waves[last].below = waves[last].below.max(below);
-        let share = (frame.least.height - frame.top_padding - PADDING) / frame.waves.len() as f64;
-        waves[frame.waves.clone()].iter_mut().for_each(|room| room.least = room.least.max(share));
+        let (first, last) = (frame.rows.start, frame.rows.end - 1);
+        rows[first].above = rows[first].above.max(above);
+        rows[last].below = rows[last].below.max(below);
+        let share = (frame.least.height - frame.top_padding - PADDING) / frame.rows.len() as f64;
+        rows[frame.rows.clone()].iter_mut().for_each(|room| room.least = room.least.max(share));
         let Some(parent) = frame.parent else { continue };
-        if tree.clusters[parent].waves.start == first {
+        if tree.clusters[parent].rows.start == first {
             inner[parent].above = inner[parent].above.max(above);
         }
-        if tree.clusters[parent].waves.end == frame.waves.end {
+        if tree.clusters[parent].rows.end == frame.rows.end {
             inner[parent].below = inner[parent].below.max(below);
         }
     }
-    waves
+    rows
 }
 
 fn cluster_rects(columns: &Columns, tree: &Tree, nodes: &[Rect]) -> Vec<Option<Rect>> {

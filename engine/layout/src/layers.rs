@@ -62,9 +62,9 @@ struct Trunk {
 
 impl Layers {
     pub(crate) fn new(diagram: &Diagram, waves: &Waves, tree: &Tree) -> Self {
-        let mut layers = Self { rows: vec![Vec::new(); waves.count], ..Self::default() };
-        for &wave in &waves.of_node {
-            layers.add(Item::Node, wave);
+        let mut layers = Self { rows: vec![Vec::new(); waves.of_row.len()], ..Self::default() };
+        for &row in &waves.row_of {
+            layers.add(Item::Node, row);
         }
         let edges: Vec<_> = diagram.edges.iter().map(|&edge| waves.downward(edge)).collect();
         let (mut trunks, trunk_of_edge) = share_trunks(&edges, waves, tree);
@@ -149,10 +149,10 @@ impl Layers {
                 Content::Start(cluster) => {
                     pending.push(Content::End(cluster));
                     pending.extend(contents[cluster].drain(..).rev());
-                    self.add_line(Item::Left(cluster), tree.clusters[cluster].waves.clone())
+                    self.add_line(Item::Left(cluster), tree.clusters[cluster].rows.clone())
                 }
                 Content::End(cluster) => {
-                    self.add_line(Item::Right(cluster), tree.clusters[cluster].waves.clone())
+                    self.add_line(Item::Right(cluster), tree.clusters[cluster].rows.clone())
                 }
             };
             for item in items {
@@ -172,7 +172,7 @@ enum Content {
 /// What each cluster holds directly. The last entry is what lies outside every cluster.
 fn contents_in_walk_order(waves: &Waves, tree: &Tree, trunks: &[Trunk]) -> Vec<Vec<Content>> {
     let outside = tree.clusters.len();
-    let mut trunks_beside = vec![Vec::new(); waves.of_node.len()];
+    let mut trunks_beside = vec![Vec::new(); waves.row_of.len()];
     for trunk in trunks {
         trunks_beside[trunk.beside].push(trunk);
     }
@@ -196,8 +196,8 @@ fn contents_in_walk_order(waves: &Waves, tree: &Tree, trunks: &[Trunk]) -> Vec<V
 
 /// Gives each long edge the trunk of whichever end has more long edges.
 fn share_trunks(edges: &[(usize, usize)], waves: &Waves, tree: &Tree) -> (Vec<Trunk>, Vec<Option<usize>>) {
-    let passed = |upper: usize, lower: usize| waves.of_node[upper] + 1..waves.of_node[lower];
-    let mut leaving = vec![0_usize; waves.of_node.len()];
+    let passed = |upper: usize, lower: usize| waves.row_of[upper] + 1..waves.row_of[lower];
+    let mut leaving = vec![0_usize; waves.row_of.len()];
     let mut arriving = leaving.clone();
     for &(upper, lower) in edges.iter().filter(|&&(upper, lower)| !passed(upper, lower).is_empty()) {
         leaving[upper] += 1;

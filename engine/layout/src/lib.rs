@@ -34,6 +34,8 @@ pub struct Node {
     pub size: Size,
     /// The innermost box around the node.
     pub cluster: Option<usize>,
+    /// A meeting point of edges takes no time: it lies at the end of its latest predecessor's wave.
+    pub is_junction: bool,
     /// The node's [`PlacedNode::rank`] in the drawing that this one follows.
     pub previous_rank: Option<f64>,
 }
@@ -92,8 +94,8 @@ pub fn draw(diagram: &Diagram) -> Drawing {
     let sizes: Vec<Size> =
         diagram.nodes.iter().map(|node| if turned { node.size.transposed() } else { node.size }).collect();
 
-    let waves = waves::assign(diagram.nodes.len(), &diagram.edges);
-    let tree = tree::Tree::new(diagram, &waves.of_node);
+    let waves = waves::assign(diagram);
+    let tree = tree::Tree::new(diagram, &waves.row_of);
     let mut layers = layers::Layers::new(diagram, &waves, &tree);
     order::untangle(&mut layers, diagram);
     let mut columns = columns::Columns::new(&layers, &sizes, diagram.direction);
@@ -102,10 +104,15 @@ pub fn draw(diagram: &Diagram) -> Drawing {
     let (edges, width) = route::all(diagram, &waves, &layers, &columns, &bands, width);
 
     let nodes = (bands.nodes.iter().enumerate())
-        .map(|(node, &rect)| PlacedNode { rect, wave: waves.of_node[node], rank: columns.rank(node) })
+        .map(|(node, &rect)| PlacedNode {
+            rect,
+            wave: waves.of_row[waves.row_of[node]],
+            rank: columns.rank(node),
+        })
         .collect();
     let size = Size { width, height: bands.height };
-    let mut drawing = Drawing { size, nodes, edges, bands: bands.tiles(width), clusters: bands.clusters };
+    let mut drawing =
+        Drawing { size, nodes, edges, bands: bands.tiles(&waves.of_row, width), clusters: bands.clusters };
     if turned {
         drawing.transpose();
     }

@@ -90,9 +90,11 @@ impl<'a> Router<'a> {
     /// Spreads a node's links along its side, in the order of their other ends.
     fn port(&self, node: usize, others: &[f64], other: f64) -> f64 {
         let rect = &self.bands.nodes[node];
+        // A node too small for two ports, such as a junction, has one in the middle.
+        let span = if rect.width < PORT_GAP { 0.0 } else { rect.width * PORT_SHARE };
         let gaps = others.len().saturating_sub(1) as f64;
         let index = (others.partition_point(|&x| x < other) as f64).min(gaps);
-        rect.centre().x + (index - gaps / 2.0) * PORT_GAP.min(rect.width * PORT_SHARE / gaps.max(1.0))
+        rect.centre().x + (index - gaps / 2.0) * PORT_GAP.min(span / gaps.max(1.0))
     }
 
     fn route(&self, upper: usize, lower: usize, course: &Course, backward: bool) -> Path {

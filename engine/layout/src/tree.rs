@@ -1,4 +1,4 @@
-//! The nesting of clusters, the waves that each one spans, and the room that its frame takes.
+//! The nesting of clusters, the rows that each one spans, and the room that its frame takes.
 
 use std::ops::Range;
 
@@ -16,7 +16,7 @@ pub(crate) struct Tree {
 pub(crate) struct Frame {
     pub(crate) parent: Option<usize>,
     /// Empty when the cluster holds no node.
-    pub(crate) waves: Range<usize>,
+    pub(crate) rows: Range<usize>,
     /// The label is at the top of the finished picture, which is the left side of a transposed one.
     pub(crate) left_padding: f64,
     pub(crate) top_padding: f64,
@@ -24,7 +24,7 @@ pub(crate) struct Frame {
 }
 
 impl Tree {
-    pub(crate) fn new(diagram: &Diagram, wave_of: &[usize]) -> Self {
+    pub(crate) fn new(diagram: &Diagram, row_of: &[usize]) -> Self {
         let mut clusters: Vec<Frame> = (diagram.clusters.iter().enumerate())
             .map(|(index, cluster)| {
                 let header = cluster.label.height + PADDING / 2.0;
@@ -33,19 +33,19 @@ impl Tree {
                     Direction::Right => (header.max(PADDING), PADDING, cluster.label.transposed()),
                 };
                 let parent = cluster.parent.filter(|&parent| parent < index);
-                Frame { parent, waves: 0..0, left_padding, top_padding, least }
+                Frame { parent, rows: 0..0, left_padding, top_padding, least }
             })
             .collect();
         let of_node: Vec<_> = diagram.nodes.iter().map(|node| node.cluster).collect();
-        for (cluster, &wave) in of_node.iter().zip(wave_of) {
+        for (cluster, &row) in of_node.iter().zip(row_of) {
             if let Some(cluster) = *cluster {
-                clusters[cluster].cover(wave..wave + 1);
+                clusters[cluster].cover(row..row + 1);
             }
         }
         for index in (0..clusters.len()).rev() {
             if let Some(parent) = clusters[index].parent {
-                let waves = clusters[index].waves.clone();
-                clusters[parent].cover(waves);
+                let rows = clusters[index].rows.clone();
+                clusters[parent].cover(rows);
             }
         }
         Self { clusters, of_node }
@@ -63,11 +63,11 @@ impl Tree {
 }
 
 impl Frame {
-    fn cover(&mut self, waves: Range<usize>) {
-        if self.waves.is_empty() {
-            self.waves = waves;
-        } else if !waves.is_empty() {
-            self.waves = self.waves.start.min(waves.start)..self.waves.end.max(waves.end);
+    fn cover(&mut self, rows: Range<usize>) {
+        if self.rows.is_empty() {
+            self.rows = rows;
+        } else if !rows.is_empty() {
+            self.rows = self.rows.start.min(rows.start)..self.rows.end.max(rows.end);
         }
     }
 }

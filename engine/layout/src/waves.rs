@@ -1,8 +1,11 @@
 //! Puts each node in the earliest wave that its predecessors allow.
 
+use crate::Diagram;
+
+/// A wave is one row of the drawing, followed by further rows for any junctions in it.
 pub(crate) struct Waves {
-    pub(crate) of_node: Vec<usize>,
-    pub(crate) count: usize,
+    pub(crate) row_of: Vec<usize>,
+    pub(crate) of_row: Vec<usize>,
     /// The nodes as a depth-first walk meets them, which draws a tree without crossings.
     pub(crate) discovered: Vec<usize>,
 }
@@ -10,31 +13,38 @@ pub(crate) struct Waves {
 impl Waves {
     /// The ends of an edge with the earlier one first.
     pub(crate) fn downward(&self, (from, to): (usize, usize)) -> (usize, usize) {
-        if self.of_node[from] <= self.of_node[to] { (from, to) } else { (to, from) }
+        if self.row_of[from] <= self.row_of[to] { (from, to) } else { (to, from) }
     }
 }
 
 /// An edge that closes a cycle in the depth-first walk has no say in the waves.
-pub(crate) fn assign(node_count: usize, edges: &[(usize, usize)]) -> Waves {
+pub(crate) fn assign(diagram: &Diagram) -> Waves {
+    let node_count = diagram.nodes.len();
     let mut successors = vec![Vec::new(); node_count];
     let mut is_source = vec![true; node_count];
-    for &(from, to) in edges {
+    for &(from, to) in &diagram.edges {
         successors[from].push(to);
         is_source[to] = false;
     }
     let roots = (0..node_count).filter(|&node| is_source[node]).chain(0..node_count);
     let (discovered, finished) = walk(&successors, roots);
 
-    let mut of_node = vec![0; node_count];
+    // A level is a wave and a row within it.
+    let mut level = vec![(0, 0); node_count];
     let mut settled = vec![false; node_count];
     for &node in finished.iter().rev() {
         settled[node] = true;
+        let (wave, row) = level[node];
         for &next in successors[node].iter().filter(|&&next| !settled[next]) {
-            of_node[next] = of_node[next].max(of_node[node] + 1);
+            let earliest = if diagram.nodes[next].is_junction { (wave, row + 1) } else { (wave + 1, 0) };
+            level[next] = level[next].max(earliest);
         }
     }
-    let count = of_node.iter().max().map_or(0, |last| last + 1);
-    Waves { of_node, count, discovered }
+    let mut rows = level.clone();
+    rows.sort_unstable();
+    rows.dedup();
+    let row_of = level.iter().map(|level| rows.partition_point(|row| row < level)).collect();
+    Waves { row_of, of_row: rows.iter().map(|&(wave, _)| wave).collect(), discovered }
 }
 
 /// The nodes in the order in which a depth-first walk enters them, and in which it leaves them.

@@ -49,6 +49,9 @@ impl Node {
         if self.kind == NodeKind::Gate {
             return (176.0, 40.0);
         }
+        if self.kind == NodeKind::Junction {
+            return (14.0, 14.0);
+        }
         let note = self.note.as_deref().map_or(0.0, |note| 8.0 + width_of(note, 6.0));
         let tallies: f32 =
             self.tallies.iter().map(|tally| 26.0 + width_of(&tally.count.to_string(), 7.0)).sum();
@@ -80,6 +83,8 @@ pub enum NodeKind {
     RemoteModule,
     /// Referred to but not pasted, or standing for an unknown number of instances: a dashed card.
     Missing,
+    /// A dot where many edges meet: all that follows it waits for all that leads to it.
+    Junction,
 }
 
 /// Which operation of a replacement a node of the apply order is.
@@ -110,8 +115,8 @@ pub struct Edge {
     pub from: u32,
     pub to: u32,
     pub kind: EdgeKind,
-    /// From the border of `from` to the border of `to`. The page joins each point to the next by
-    /// a curve that leaves and arrives along the graph's direction.
+    /// A chain of cubic Bézier curves from the border of `from` to the border of `to`: the start,
+    /// then two control points and an end for each curve. It may meet a node on any side.
     pub points: Vec<Point>,
     /// Never empty.
     pub reasons: Vec<Reason>,

@@ -36,6 +36,7 @@ pub(crate) fn random(seed: u64) -> Diagram {
         .map(|_| Node {
             size: random.size(200, 40),
             cluster: random.pick(clusters.len()),
+            is_junction: random.below(12) == 0,
             previous_rank: random.pick(3).filter(|_| seed % 4 == 1).map(|_| random.below(1000) as f64),
         })
         .collect();

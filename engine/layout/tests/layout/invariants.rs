@@ -99,7 +99,8 @@ fn a_node_is_in_the_earliest_wave_that_its_predecessors_allow() {
         for (&(from, to), route) in diagram.edges.iter().zip(&drawing.edges) {
             assert!(!route.backward || seed.is_multiple_of(3), "seed {seed} has no cycle");
             if !route.backward {
-                earliest[to] = earliest[to].max(drawing.nodes[from].wave + 1);
+                let step = usize::from(!diagram.nodes[to].is_junction);
+                earliest[to] = earliest[to].max(drawing.nodes[from].wave + step);
             }
         }
         assert_eq!(drawing.nodes.iter().map(|node| node.wave).collect::<Vec<_>>(), earliest, "seed {seed}");
