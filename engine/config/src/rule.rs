@@ -5,7 +5,7 @@ use planscope_eval::Flavor;
 pub(crate) enum Rule {
     /// `.tofu` files are read, and hide the `.tf` files of the same name.
     TofuFiles,
-    /// Any variable may take part in a module's source, not only one with `const = true`.
+    /// A module's source may use the workspace and any variable, not only those with `const = true`.
     EveryVariableIsEarly,
     LifecycleEnabled,
     ProviderForEach,
@@ -15,8 +15,10 @@ pub(crate) enum Rule {
     DeprecationNeedsMessage,
     /// A `removed` block that does not say `destroy` destroys the objects, rather than forgets them.
     RemovedDestroysByDefault,
-    /// A validation's condition must use its own variable, rather than any value.
-    ValidationUsesOwnVariable,
+    /// A root module's output has no caller to warn, so `deprecated` on it is an error.
+    RootOutputsAreNeverDeprecated,
+    /// An `import` block outside the root module does nothing, rather than being an error.
+    ChildImportsAreIgnored,
     Actions,
     StateStoreBlock,
     IgnoreNestedDeprecations,
@@ -33,7 +35,8 @@ impl Rule {
             | Self::LanguageBlock
             | Self::DeprecationNeedsMessage => flavor == Flavor::OpenTofu,
             Self::RemovedDestroysByDefault
-            | Self::ValidationUsesOwnVariable
+            | Self::RootOutputsAreNeverDeprecated
+            | Self::ChildImportsAreIgnored
             | Self::Actions
             | Self::StateStoreBlock
             | Self::IgnoreNestedDeprecations => flavor == Flavor::Terraform,
@@ -46,5 +49,13 @@ impl Rule {
             Flavor::OpenTofu => "Only Terraform has this. Choose the Terraform flavor.",
             Flavor::Terraform => "Only OpenTofu has this. Choose the OpenTofu flavor.",
         }
+    }
+}
+
+/// The release whose behaviour planscope follows. It accepts the syntax of later ones too.
+pub(crate) fn followed_version(flavor: Flavor) -> &'static str {
+    match flavor {
+        Flavor::OpenTofu => "1.11.5",
+        Flavor::Terraform => "1.15.5",
     }
 }

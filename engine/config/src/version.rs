@@ -22,6 +22,11 @@ impl VersionConstraint {
         Diagnostic::error("Invalid version constraint", detail).at(span)
     }
 
+    pub(crate) fn lowest_major(&self) -> u64 {
+        let lower_bounds = self.0.iter().filter(|(operator, _)| !operator.starts_with(['<', '!']));
+        lower_bounds.map(|(_, bound)| bound[0]).max().unwrap_or(0)
+    }
+
     pub fn allows(&self, version: &str) -> bool {
         let Some(version) = numbers(version).map(|numbers| padded(&numbers)) else { return false };
         self.0.iter().all(|(operator, bound)| {

@@ -6,7 +6,8 @@ use planscope_syntax::hcl::{Block, Body, Expr};
 
 use super::Decoder;
 use super::content::Schema;
-use super::references::DynamicAddress;
+use super::references::{DynamicAddress, references};
+use crate::address::{Reference, Subject};
 use crate::rule::Rule;
 use crate::{Action, ActionEvent, ActionRef, ActionTrigger, OnFailure, address};
 
@@ -61,16 +62,30 @@ impl Decoder {
         }
         let actions =
             self.filled_list(block, "actions").iter().filter_map(|item| self.action_ref(item)).collect();
+        let condition = block.body.attribute("condition").map(|condition| condition.expr.clone());
+        if events.iter().any(|event| matches!(event, ActionEvent::BeforeCreate | ActionEvent::BeforeUpdate)) {
+            self.check_early_condition(condition.as_ref());
+        }
         let on_failure = block.body.attribute("on_failure");
         ActionTrigger {
             events,
             actions,
-            condition: block.body.attribute("condition").map(|condition| condition.expr.clone()),
+            condition,
             on_failure: on_failure
                 .and_then(|it| self.keyword(&it.expr, "on_failure", ON_FAILURE))
                 .unwrap_or_default(),
             header: block.header,
             span: block.span,
+        }
+    }
+
+    fn check_early_condition(&mut self, condition: Option<&Expr>) {
+        for Reference { subject, span, .. } in references(condition) {
+            if matches!(subject, Subject::Itself | Subject::Count(_) | Subject::Each(_)) {
+                let detail =
+                    eco_format!("A trigger that runs before a change cannot use {subject} in its condition.");
+                self.error(span, "Invalid trigger condition", detail);
+            }
         }
     }
 

@@ -20,12 +20,48 @@ const BUILT_IN: &[(&str, &[&str], Option<&str>)] = &[
     ("remote-exec", &["inline", "script", "scripts"], None),
 ];
 
+const CONNECTION: Schema = Schema {
+    arguments: &[
+        "agent",
+        "agent_identity",
+        "bastion_certificate",
+        "bastion_host",
+        "bastion_host_key",
+        "bastion_password",
+        "bastion_port",
+        "bastion_private_key",
+        "bastion_user",
+        "cacert",
+        "certificate",
+        "host",
+        "host_key",
+        "https",
+        "insecure",
+        "password",
+        "port",
+        "private_key",
+        "proxy_host",
+        "proxy_port",
+        "proxy_scheme",
+        "proxy_user_name",
+        "proxy_user_password",
+        "script_path",
+        "target_platform",
+        "timeout",
+        "type",
+        "use_ntlm",
+        "user",
+    ],
+    blocks: &[],
+};
+
 impl Decoder {
     /// The shared connection and the provisioners of a resource or `removed` block.
     pub(super) fn provisioning(&mut self, body: &Body) -> (Option<Body>, Vec<Provisioner>) {
-        let shared = self.connection(body);
+        let shared = self.single_block(body, "connection");
         let blocks = self.blocks(body, "provisioner", &["type"]);
-        let provisioners: Vec<_> = blocks.into_iter().map(|block| self.provisioner(block)).collect();
+        let provisioners: Vec<_> = blocks.into_iter().map(|block| self.provisioner(block, shared)).collect();
+        let shared = shared.map(|block| block.body.clone());
         let mut on_destroy = provisioners.iter().filter(|it| it.when == ProvisionerWhen::Destroy).peekable();
         let used = shared.iter().filter(|_| on_destroy.peek().is_some()).collect::<Vec<_>>();
         for body in used.into_iter().chain(on_destroy.flat_map(|it| it.connection.iter().chain([&it.body]))) {
@@ -34,11 +70,16 @@ impl Decoder {
         (shared, provisioners)
     }
 
-    fn connection(&mut self, body: &Body) -> Option<Body> {
-        self.single_block(body, "connection").map(|block| block.body.clone())
+    /// A provisioner's own connection adds to the shared one. One that nothing uses is never checked.
+    fn connection(&mut self, provisioner: &Body, shared: Option<&Block>) -> Option<Body> {
+        let own = self.single_block(provisioner, "connection");
+        shared.into_iter().chain(own).for_each(|block| self.only(block, &CONNECTION));
+        let with_host = shared.filter(|shared| shared.body.attribute("host").is_some());
+        with_host.or(own).or(shared).map(|block| self.required(block, "host"));
+        own.map(|block| block.body.clone())
     }
 
-    fn provisioner(&mut self, block: &Block) -> Provisioner {
+    fn provisioner(&mut self, block: &Block, shared: Option<&Block>) -> Provisioner {
         self.reserved_blocks(block, &["lifecycle"]);
         let when = block.body.attribute("when").and_then(|when| {
             let choices = [("create", ProvisionerWhen::Create), ("destroy", ProvisionerWhen::Destroy)];
@@ -53,7 +94,7 @@ impl Decoder {
             kind: block.labels[0].text.clone(),
             when: when.unwrap_or(ProvisionerWhen::Create),
             continue_on_failure: continues.unwrap_or(false),
-            connection: self.connection(&block.body),
+            connection: self.connection(&block.body, shared),
             body: own.body,
             header: block.header,
             span: block.span,

@@ -1,6 +1,5 @@
 //! `moved`, `removed` and `import` blocks.
 
-use ecow::eco_format;
 use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::{Block, Expr};
 
@@ -35,7 +34,6 @@ impl Decoder {
             [Some(Mode::Ephemeral), _] | [_, Some(Mode::Ephemeral)] => {
                 "An ephemeral resource has no state to move."
             }
-            [from, to] if from != to => "A managed resource cannot become a data source, nor the reverse.",
             _ => return self.module.moved.push(Moved { from, to, header: block.header, span: block.span }),
         };
         self.error(block.header, INVALID_MOVED, problem);
@@ -48,7 +46,11 @@ impl Decoder {
         let Some(from) = self.endpoint(block, "from") else { return };
         for provisioner in &provisioners {
             if from.target.resource().is_none() {
-                self.error(provisioner.header, INVALID_REMOVED, "A removed module cannot have provisioners.");
+                self.error(
+                    block.header.to(provisioner.header),
+                    INVALID_REMOVED,
+                    "A removed module cannot have provisioners.",
+                );
             } else if provisioner.when != ProvisionerWhen::Destroy {
                 self.error(provisioner.header, INVALID_REMOVED, "A provisioner here needs when = destroy.");
             }
@@ -96,9 +98,8 @@ impl Decoder {
         }
         let Some(to) = self.required(block, "to") else { return };
         let Some(to) = import_target(to) else {
-            let detail = eco_format!(
-                "\"to\" must be a managed resource or one instance, as in aws_s3_bucket.logs[\"a\"]."
-            );
+            let detail =
+                "\"to\" must be a managed resource or one instance, as in aws_s3_bucket.logs[\"a\"].";
             return self.error(to.span, "Invalid import address", detail);
         };
         let provider = self.provider_of(block, &to.resource.type_name);

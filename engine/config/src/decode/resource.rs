@@ -74,7 +74,8 @@ impl Decoder {
     pub(super) fn repetition(&mut self, body: &Body, enabled: Option<&Attribute>) -> Repetition {
         let mut given = [body.attribute("count"), body.attribute("for_each"), enabled].into_iter().flatten();
         let Some(first) = given.next() else { return Repetition::Single };
-        if let Some(second) = given.next() {
+        // The real tools let an override file add the other one, and then go by the first.
+        if let Some(second) = given.find(|second| second.span.file == first.span.file) {
             let summary = eco_format!("Both \"{}\" and \"{}\" are set", first.name.text, second.name.text);
             let error =
                 Diagnostic::error(summary, "Each decides how many instances there are, so use only one.");

@@ -1,13 +1,13 @@
 //! `terraform` and `language` blocks. Backends are checked for their form, and never contacted.
-//!
-//! Constraints on the tool's own version are not enforced, as planscope stands for no one version.
 
+use ecow::eco_format;
+use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::{Block, Body};
 
 use super::Decoder;
 use super::content::Schema;
-use crate::constant;
-use crate::rule::Rule;
+use crate::rule::{self, Rule};
+use crate::{VersionConstraint, constant};
 
 const SETTINGS: Schema = Schema {
     arguments: &["experiments", "language", "required_version"],
@@ -22,7 +22,7 @@ impl Decoder {
             let body = &block.body;
             self.only(block, &SETTINGS);
             self.experiments(body);
-            body.attribute("required_version").map(|version| self.version_constraint(&version.expr));
+            self.tool_version(body, "required_version");
             self.blocks(body, "provider_meta", &["provider"])
                 .into_iter()
                 .for_each(|meta| self.provider_meta(meta));
@@ -36,10 +36,31 @@ impl Decoder {
                 body.blocks_of("encryption").filter(|it| self.allows(Rule::EncryptionBlock, &it.kind)),
             );
         }
+        // A conflict of kinds is reported at the backend, as in the real tools.
+        stores.sort_by_key(|store| store.kind.text == "backend");
         self.first_of(stores);
         self.first_of(encryptions);
         self.first_of(requirements.iter().copied());
         requirements.into_iter().for_each(|block| self.required_providers(block));
+    }
+
+    /// The user's own tool may be any release, so only a constraint that none can meet is an error.
+    fn tool_version(&mut self, body: &Body, name: &str) {
+        let Some(attribute) = body.attribute(name) else { return };
+        let text = self.version_constraint(&attribute.expr);
+        let Some(constraint) = text.and_then(|text| VersionConstraint::parse(&text)) else { return };
+        let (flavor, followed) = (self.flavor, rule::followed_version(self.flavor));
+        if constraint.lowest_major() > 1 {
+            self.error(
+                attribute.span,
+                "Unsupported version",
+                eco_format!("No release of {flavor} meets this constraint."),
+            );
+        } else if !constraint.allows(followed) {
+            let detail =
+                eco_format!("planscope plans as {flavor} {followed} does, which this constraint rules out.");
+            self.report(Diagnostic::warning("Another version is required", detail).at(attribute.span));
+        }
     }
 
     fn provider_meta(&mut self, block: &Block) {
@@ -52,6 +73,7 @@ impl Decoder {
     pub(super) fn language(&mut self, block: &Block) {
         self.only(block, &LANGUAGE);
         self.experiments(&block.body);
+        block.body.blocks_of("compatible_with").for_each(|it| self.tool_version(&it.body, "opentofu"));
         if let Some(edition) =
             block.body.attribute("edition").filter(|it| it.expr.as_keyword() != Some("tofu2024"))
         {

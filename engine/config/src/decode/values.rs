@@ -52,7 +52,7 @@ impl Decoder {
             sensitive: self.flag(body, "sensitive").unwrap_or(false),
             ephemeral: self.flag(body, "ephemeral").unwrap_or(false),
             constant: self.flag(body, "const").unwrap_or(false),
-            deprecated: self.deprecation(body),
+            deprecated: self.deprecation(block),
             validations: self.validations(body, &name),
             name: name.clone(),
             header: block.header,
@@ -110,12 +110,12 @@ impl Decoder {
         Setting { value: converted.unwrap_or(Value::NULL), span: attribute.span }
     }
 
-    fn deprecation(&mut self, body: &Body) -> Option<EcoString> {
-        let expr = &body.attribute("deprecated")?.expr;
+    fn deprecation(&mut self, block: &Block) -> Option<EcoString> {
+        let expr = &block.body.attribute("deprecated")?.expr;
         let message = self.string(expr)?;
         if message.trim().is_empty() && Rule::DeprecationNeedsMessage.holds(self.flavor) {
             self.error(
-                expr.span,
+                block.span,
                 "Empty deprecation message",
                 "\"deprecated\" must say what to use instead.",
             );
@@ -128,10 +128,7 @@ impl Decoder {
         let own = Subject::Variable(name.clone());
         for Condition { condition, .. } in &validations {
             let unrelated = !references([condition]).any(|reference| reference.subject == own);
-            if unrelated
-                && !condition.references().is_empty()
-                && Rule::ValidationUsesOwnVariable.holds(self.flavor)
-            {
+            if unrelated && !condition.references().is_empty() {
                 self.error(
                     condition.span,
                     "Invalid validation condition",
@@ -171,7 +168,7 @@ impl Decoder {
             constraint: self.constraint(body),
             sensitive: self.flag(body, "sensitive").unwrap_or(false),
             ephemeral: self.flag(body, "ephemeral").unwrap_or(false),
-            deprecated: self.deprecation(body),
+            deprecated: self.deprecation(block),
             depends_on: self.depends_on(body),
             preconditions: self.conditions(body, "precondition"),
             header: block.header,

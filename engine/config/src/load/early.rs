@@ -1,5 +1,5 @@
 //! Evaluation before planning, for a module's `source` and `version`. It sees only variables, local
-//! values and paths.
+//! values, paths and the workspace's name.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -19,6 +19,7 @@ const MAX_CHAIN: usize = 100;
 pub(super) struct Early<'a> {
     configuration: &'a Configuration,
     files: &'a dyn Files,
+    workspace: &'a str,
     values: BTreeMap<(ModuleId, Subject), Value>,
     chain: usize,
 }
@@ -28,8 +29,8 @@ fn too_early(detail: impl Into<EcoString>) -> Diagnostic {
 }
 
 impl<'a> Early<'a> {
-    pub(super) fn new(configuration: &'a Configuration, files: &'a dyn Files) -> Self {
-        Self { configuration, files, values: BTreeMap::new(), chain: 0 }
+    pub(super) fn new(configuration: &'a Configuration, files: &'a dyn Files, workspace: &'a str) -> Self {
+        Self { configuration, files, workspace, values: BTreeMap::new(), chain: 0 }
     }
 
     /// The text of `expr`, or `None` if it is null.
@@ -92,6 +93,11 @@ impl<'a> Early<'a> {
                 Ok(Value::string(&node.folder))
             }
             Subject::Path(name) if name == "module" || name == "root" => Ok(Value::string(".")),
+            Subject::Terraform(name) | Subject::Tofu(name)
+                if name == "workspace" && Rule::EveryVariableIsEarly.holds(self.configuration.flavor) =>
+            {
+                Ok(Value::string(self.workspace))
+            }
             _ => Err(too_early(eco_format!("A module's source and version cannot depend on {subject}."))
                 .with_hint("They may use variables and local values.")),
         }

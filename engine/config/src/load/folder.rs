@@ -18,8 +18,7 @@ const ENDINGS: [(&str, &str); 2] = [(".tofu", ".tf"), (".tofu.json", ".tf.json")
 /// has `.tofu` files.
 pub fn detect_flavor(files: &dyn Files) -> Flavor {
     let sources = &mut Sources::default();
-    let mut reader =
-        Reader { files, side: Side::After, sources, flavor: Flavor::OpenTofu, diagnostics: Vec::new() };
+    let mut reader = Reader::new(files, Side::After, sources, Flavor::OpenTofu);
     let mut flavor = Flavor::OpenTofu;
     let mut folders = vec![String::new()];
     let mut seen = BTreeSet::from([String::new()]);
@@ -56,10 +55,10 @@ fn may_use(text: &str, word: &str) -> bool {
 }
 
 impl Reader<'_> {
-    /// The module in `folder`, and whether it parsed. As in the real tools, a syntax error holds
-    /// back the other errors, most of which would only follow from it.
-    pub(super) fn module(&mut self, folder: &str) -> (Module, bool) {
-        let reported = self.diagnostics.len();
+    /// The module in `folder`. As in the real tools, a syntax error holds back the other errors,
+    /// most of which would only follow from it.
+    pub(super) fn module(&mut self, folder: &str) -> Module {
+        let broken_before = self.broken_files;
         let (mut primary, mut overriding) = (Vec::new(), Vec::new());
         for name in self.file_names(folder) {
             let path = join_path(folder, &name);
@@ -70,14 +69,14 @@ impl Reader<'_> {
             };
             if is_override(&name) { &mut overriding } else { &mut primary }.push(body);
         }
-        let parsed = !self.has_errors_since(reported);
+
         let files = primary.iter().chain(&overriding).map(|body| body.span.file).collect();
         let merge_errors = overrides::apply(&mut primary, overriding);
         let (module, decode_errors) = decode::module(&primary, self.flavor);
-        if parsed {
+        if self.broken_files == broken_before {
             self.diagnostics.extend(merge_errors.into_iter().chain(decode_errors));
         }
-        (Module { files, ..module }, parsed)
+        Module { files, ..module }
     }
 
     fn file_names(&mut self, folder: &str) -> Vec<String> {

@@ -18,13 +18,7 @@ enum Given<'a> {
 }
 
 impl Reader<'_> {
-    /// `complete` says that all of `root` parsed, so that a name it lacks is really undeclared.
-    pub(super) fn inputs(
-        &mut self,
-        root: &Module,
-        complete: bool,
-        options: &LoadOptions,
-    ) -> BTreeMap<EcoString, Input> {
+    pub(super) fn inputs(&mut self, root: &Module, options: &LoadOptions) -> BTreeMap<EcoString, Input> {
         let mut given: BTreeMap<EcoString, Given> = BTreeMap::new();
         for (name, text) in &options.environment {
             given.extend(
@@ -47,7 +41,8 @@ impl Reader<'_> {
         for (name, given) in given {
             match root.variables.get(&name) {
                 Some(variable) => inputs.extend(self.input(variable, given).map(|input| (name, input))),
-                None if complete => self.diagnostics.extend(undeclared(root, &name, &given)),
+                // After a syntax error, the declaration may only have been lost.
+                None if self.broken_files == 0 => self.diagnostics.extend(undeclared(root, &name, &given)),
                 None => {}
             }
         }

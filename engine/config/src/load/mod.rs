@@ -12,7 +12,7 @@ mod validate;
 
 use planscope_eval::Flavor;
 use planscope_syntax::hcl::{self, Body};
-use planscope_syntax::{Diagnostic, FileId, Files, Side, Sources, decode_text};
+use planscope_syntax::{Diagnostic, Files, Side, Sources, decode_text};
 use rustc_hash::FxHashSet;
 
 pub use folder::detect_flavor;
@@ -22,7 +22,8 @@ use crate::Configuration;
 #[derive(Debug, Clone, Default)]
 pub struct LoadOptions {
     pub flavor: Flavor,
-    /// Environment variables by their whole names. Only those that start with `TF_VAR_` count.
+    /// Environment variables by their whole names. `TF_VAR_*` give values to variables, and
+    /// `TF_WORKSPACE` is the `terraform.workspace` that a module's source sees.
     pub environment: Vec<(String, String)>,
     /// In the order of the command line: a later one wins.
     pub variables: Vec<VariableArgument>,
@@ -43,7 +44,7 @@ pub fn load(
     sources: &mut Sources,
     options: &LoadOptions,
 ) -> (Configuration, Vec<Diagnostic>) {
-    let mut reader = Reader { files, side, sources, flavor: options.flavor, diagnostics: Vec::new() };
+    let mut reader = Reader::new(files, side, sources, options.flavor);
     let configuration = tree::build(&mut reader, options);
     let mut diagnostics = reader.diagnostics;
     // A folder that is called twice would show each of its mistakes twice.
@@ -59,23 +60,26 @@ struct Reader<'a> {
     sources: &'a mut Sources,
     flavor: Flavor,
     diagnostics: Vec<Diagnostic>,
+    /// How many files have had syntax errors.
+    broken_files: usize,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    fn new(files: &'a dyn Files, side: Side, sources: &'a mut Sources, flavor: Flavor) -> Self {
+        Self { files, side, sources, flavor, diagnostics: Vec::new(), broken_files: 0 }
+    }
+
     /// Parses native syntax, or JSON of the given shape if the name ends in `.json`.
     fn parse(&mut self, path: &str, shape: json::Shape) -> Option<Body> {
-        let file: FileId = self.sources.add(self.side, path, decode_text(&self.files.read(path)?));
+        let file = self.sources.add(self.side, path, decode_text(&self.files.read(path)?));
         let text = self.sources.get(file)?.text();
         let (body, errors) = if path.ends_with(".json") {
             json::parse(text, file, shape)
         } else {
             hcl::parse_body(text, file)
         };
+        self.broken_files += usize::from(!errors.is_empty());
         self.diagnostics.extend(errors);
         Some(body)
-    }
-
-    fn has_errors_since(&self, reported: usize) -> bool {
-        self.diagnostics[reported..].iter().any(Diagnostic::is_error)
     }
 }

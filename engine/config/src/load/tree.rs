@@ -18,16 +18,20 @@ pub(super) const MAX_MODULES: usize = 20_000;
 const MAX_MODULE_DEPTH: usize = 64;
 
 pub(super) fn build(reader: &mut Reader, options: &LoadOptions) -> Configuration {
-    let (root, parsed) = reader.module("");
+    let root = reader.module("");
     let configuration = Configuration {
         flavor: options.flavor,
         modules: Vec::new(),
-        inputs: reader.inputs(&root, parsed, options),
+        inputs: reader.inputs(&root, options),
+        has_syntax_errors: false,
         locked_providers: reader.locked_providers(),
     };
     let root = Arc::new(root);
     let folders = BTreeMap::from([(EcoString::new(), root.clone())]);
-    let mut tree = Tree { manifest: reader.manifest(), reader, configuration, folders, parsed, full: false };
+    let workspace = options.environment.iter().find(|(name, _)| name == "TF_WORKSPACE");
+    let workspace = workspace.map_or("default", |(_, value)| value);
+    let mut tree =
+        Tree { manifest: reader.manifest(), workspace, reader, configuration, folders, full: false };
     tree.add(None, ModulePath::root(), EcoString::new(), root);
     let mut next = 0;
     while let Some(ModuleNode { id, module, .. }) = tree.configuration.modules.get(next).cloned() {
@@ -35,7 +39,8 @@ pub(super) fn build(reader: &mut Reader, options: &LoadOptions) -> Configuration
         tree.configuration.modules[next].callees = callees;
         next += 1;
     }
-    if tree.parsed {
+    tree.configuration.has_syntax_errors = tree.reader.broken_files > 0;
+    if !tree.configuration.has_syntax_errors {
         tree.reader.diagnostics.extend(validate::configuration(&tree.configuration));
     }
     tree.configuration
@@ -44,10 +49,9 @@ pub(super) fn build(reader: &mut Reader, options: &LoadOptions) -> Configuration
 struct Tree<'a, 'r> {
     reader: &'a mut Reader<'r>,
     manifest: Manifest,
+    workspace: &'a str,
     configuration: Configuration,
     folders: BTreeMap<EcoString, Arc<Module>>,
-    /// Whether every file so far parsed.
-    parsed: bool,
     /// Whether reaching [`MAX_MODULES`] has been reported.
     full: bool,
 }
@@ -104,7 +108,7 @@ impl Tree<'_, '_> {
             return Ok(None);
         };
         let invalid = |detail: &str| Diagnostic::error("Invalid module source", detail).at(source_expr.span);
-        let mut early = Early::new(&self.configuration, self.reader.files);
+        let mut early = Early::new(&self.configuration, self.reader.files, self.workspace);
         let source = early.string(parent, source_expr)?.unwrap_or_default();
         let kind = source::classify(&source).ok_or_else(|| {
             invalid("This is neither a path, a registry address nor a URL.")
@@ -175,8 +179,7 @@ impl Tree<'_, '_> {
             let error = Diagnostic::error("Module not found", eco_format!("There is no folder {folder}."));
             return Err(error.with_hint(eco_format!("Add the module's files, such as {folder}/main.tf.")));
         }
-        let (module, parsed) = self.reader.module(folder);
-        self.parsed &= parsed;
+        let module = self.reader.module(folder);
         Ok(self.folders.entry(folder.into()).or_insert(module.into()).clone())
     }
 }

@@ -2,10 +2,11 @@
 
 use ecow::{EcoString, eco_format};
 use planscope_syntax::hcl::{Expr, ExprKind};
-use planscope_syntax::{Diagnostic, Span};
+use planscope_syntax::{Diagnostic, Severity, Span};
 use rustc_hash::FxHashMap;
 
 use crate::address::{AbsInstance, InstanceKey, LocalProvider, ModuleStep};
+use crate::rule::Rule;
 use crate::{Configuration, Import, ModuleCall, ModuleNode, PassedProvider, ProviderRef};
 
 pub(super) fn configuration(configuration: &Configuration) -> Vec<Diagnostic> {
@@ -19,6 +20,7 @@ pub(super) fn configuration(configuration: &Configuration) -> Vec<Diagnostic> {
         validator.provider_references(node);
         validator.imports(node);
     }
+    validator.root_outputs();
     validator.diagnostics
 }
 
@@ -28,6 +30,16 @@ struct Validator<'a> {
 }
 
 impl Validator<'_> {
+    fn root_outputs(&mut self) {
+        let refused = Rule::RootOutputsAreNeverDeprecated.holds(self.configuration.flavor);
+        for output in
+            self.configuration.root().module.outputs.values().filter(|it| refused && it.deprecated.is_some())
+        {
+            let detail = "Only the outputs of a module that another one calls can be deprecated.";
+            self.diagnostics.push(Diagnostic::error("Deprecated root output", detail).at(output.span));
+        }
+    }
+
     fn arguments(&mut self, call: &ModuleCall, child: &ModuleNode) {
         let variables = &child.module.variables;
         for (name, argument) in call.arguments.iter().filter(|(name, _)| !variables.contains_key(*name)) {
@@ -157,11 +169,13 @@ impl Validator<'_> {
         let mut targets: FxHashMap<AbsInstance, Span> = FxHashMap::default();
         for import in &node.module.imports {
             if node.parent.is_some() {
+                let ignored = Rule::ChildImportsAreIgnored.holds(self.configuration.flavor);
+                let severity = if ignored { Severity::Warning } else { Severity::Error };
                 let error = Diagnostic::error(
                     "Import in a child module",
-                    "Only the root module may have import blocks.",
+                    "Import blocks work only in the root module.",
                 );
-                self.diagnostics.push(error.at(import.header));
+                self.diagnostics.push(Diagnostic { severity, ..error.at(import.header) });
                 continue;
             }
             self.import_provider(import);

@@ -16,6 +16,8 @@ pub struct Configuration {
     pub modules: Vec<ModuleNode>,
     /// The values given to declared root variables, not yet converted to their types.
     pub inputs: BTreeMap<EcoString, Input>,
+    /// Whether some file did not parse, so that declarations or values may be missing.
+    pub has_syntax_errors: bool,
     /// The versions that `.terraform.lock.hcl` selects.
     pub locked_providers: BTreeMap<ProviderSource, EcoString>,
 }
