@@ -1,0 +1,6 @@
+mod expressions;
+mod json;
+mod properties;
+mod recovery;
+mod show;
+mod templates;
