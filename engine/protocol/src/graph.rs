@@ -43,6 +43,19 @@ pub struct Node {
 }
 
 impl Node {
+    /// The note, or else a word for the action, so that its colour never stands alone.
+    pub fn shown_note(&self) -> Option<&str> {
+        let word = match (self.half, self.action.filter(|_| self.tallies.is_empty())) {
+            (Some(Half::New), _) => Some("new copy"),
+            (Some(Half::Old), _) => Some("old copy"),
+            (None, Some(Action::NoOp) | None) => None,
+            (None, Some(Action::MayReplace)) => Some("may replace"),
+            (None, Some(Action::Forget)) => Some("forget"),
+            (None, Some(action)) => Some(action.log_name()),
+        };
+        self.note.as_deref().or(word)
+    }
+
     /// The width and height that the page needs to draw this node. Longer text is cut short.
     pub fn size(&self) -> (f32, f32) {
         let width_of = |text: &str, per_char: f32| text.chars().count() as f32 * per_char;
@@ -52,7 +65,7 @@ impl Node {
         if self.kind == NodeKind::Junction {
             return (14.0, 14.0);
         }
-        let note = self.note.as_deref().map_or(0.0, |note| 8.0 + width_of(note, 6.0));
+        let note = self.shown_note().map_or(0.0, |note| 8.0 + width_of(note, 6.0));
         let tallies: f32 =
             self.tallies.iter().map(|tally| 26.0 + width_of(&tally.count.to_string(), 7.0)).sum();
         let text = width_of(&self.caption, 6.1).max(width_of(&self.title, 7.6) + note).max(tallies);
