@@ -1,0 +1,23 @@
+/** Bundles the editor and the stylesheet into the site that Trunk is assembling. */
+
+import { copyFile } from "node:fs/promises";
+import { build } from "esbuild";
+
+const outdir = process.env.TRUNK_STAGING_DIR ?? "../dist";
+
+await build({
+  entryPoints: { editor: "editor/index.ts", styles: "../public/styles/main.css" },
+  outdir,
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: ["chrome123", "firefox128", "safari17.5"],
+  nodePaths: ["node_modules"],
+  loader: { ".svg": "dataurl", ".woff2": "file" },
+  assetNames: "fonts/[name]",
+  logLevel: "warning",
+});
+
+// The fonts' licence asks to travel with them.
+await copyFile("node_modules/@fontsource-variable/inter/LICENSE", `${outdir}/fonts/inter.txt`);
+await copyFile("node_modules/@fontsource/jetbrains-mono/LICENSE", `${outdir}/fonts/jetbrains-mono.txt`);

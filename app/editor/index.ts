@@ -1,0 +1,117 @@
+/** The bridge from the Rust page to CodeMirror. `app/ui/src/source/bridge.rs` declares the same class. */
+
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { bracketMatching, indentOnInput } from "@codemirror/language";
+import { Annotation, EditorState, type StateEffect } from "@codemirror/state";
+import {
+  drawSelection,
+  EditorView,
+  keymap,
+  lineNumbers,
+  placeholder,
+  type ViewUpdate,
+} from "@codemirror/view";
+import { languageFor } from "./language.ts";
+import { annotate, highlight, marks, type Range } from "./marks.ts";
+
+/** Marks a change that the page made, and so need not be told about. */
+const fromPage = Annotation.define<true>();
+
+export class Editor {
+  private readonly view: EditorView;
+  /** The files that are not on show keep their undo history, cursor and scroll position. */
+  private readonly hidden = new Map<string, { state: EditorState; scroll: StateEffect<unknown> }>();
+  private key = "";
+
+  constructor(
+    parent: HTMLElement,
+    private readonly onChange: (text: string) => void,
+    private readonly onCursor: (offset: number) => void,
+    /** Returns whether the page took the paste. `whole` is true if it would replace all the text. */
+    private readonly onPaste: (text: string, whole: boolean) => boolean,
+  ) {
+    this.view = new EditorView({ parent });
+  }
+
+  /** Shows the file that `key` stands for. `prompt` is what an empty file says. */
+  show(key: string, path: string, text: string, prompt: string): void {
+    if (key !== this.key) {
+      this.hidden.set(this.key, { state: this.view.state, scroll: this.view.scrollSnapshot() });
+      const kept = this.hidden.get(key);
+      this.view.setState(kept?.state ?? this.newState(path, text, prompt));
+      this.view.dispatch({ effects: kept?.scroll ?? EditorView.scrollIntoView(0) });
+      this.key = key;
+    }
+    const { doc } = this.view.state;
+    if (doc.length !== text.length || doc.toString() !== text) {
+      const changes = { from: 0, to: doc.length, insert: text };
+      this.view.dispatch({ changes, annotations: fromPage.of(true), scrollIntoView: true });
+    }
+  }
+
+  /** `json` holds the `Annotations` for the text on show. */
+  annotate(json: string): void {
+    this.view.dispatch(...annotate(this.view.state, JSON.parse(json)));
+  }
+
+  /** Tints the lines of the selected block. An empty range tints none. */
+  highlight(start: number, end: number, tone: string): void {
+    this.view.dispatch({ effects: highlight.of({ ...this.clamp({ start, end }), tone }) });
+  }
+
+  /** Scrolls to a range; with `enter`, also selects it and takes the focus. */
+  reveal(start: number, end: number, enter: boolean): void {
+    const range = this.clamp({ start, end });
+    const top = this.view.lineBlockAt(range.start).top - this.view.scrollDOM.scrollTop;
+    if (top < 0 || top > this.view.scrollDOM.clientHeight * 0.75) {
+      this.view.dispatch({ effects: EditorView.scrollIntoView(range.start, { y: "start", yMargin: 96 }) });
+    }
+    if (enter) {
+      this.view.dispatch({ selection: { anchor: range.start, head: range.end } });
+      this.view.focus();
+    }
+  }
+
+  private clamp({ start, end }: Range): Range {
+    const { length } = this.view.state.doc;
+    return { start: Math.min(start, length), end: Math.min(end, length) };
+  }
+
+  private newState(path: string, text: string, prompt: string): EditorState {
+    return EditorState.create({
+      doc: text,
+      extensions: [
+        lineNumbers(),
+        marks,
+        history(),
+        drawSelection(),
+        indentOnInput(),
+        bracketMatching(),
+        languageFor(path),
+        placeholder(prompt),
+        keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
+        EditorView.contentAttributes.of({ "aria-label": `Text of ${path}` }),
+        EditorView.updateListener.of((update) => this.report(update)),
+        EditorView.domEventHandlers({ paste: (event) => this.paste(event) }),
+      ],
+    });
+  }
+
+  private report(update: ViewUpdate): void {
+    if (update.docChanged && !update.transactions.some((change) => change.annotation(fromPage))) {
+      this.onChange(update.state.doc.toString());
+    }
+    const cursor = update.state.selection.main;
+    if (cursor.empty && update.transactions.some((change) => change.isUserEvent("select"))) {
+      this.onCursor(cursor.head);
+    }
+  }
+
+  private paste(event: ClipboardEvent): boolean {
+    const text = event.clipboardData?.getData("text/plain");
+    const { state } = this.view;
+    const { from, to } = state.selection.main;
+    const kept = state.sliceDoc(0, from) + state.sliceDoc(to);
+    return !!text && this.onPaste(text, kept.trim() === "");
+  }
+}

@@ -1,0 +1,22 @@
+import { json } from "@codemirror/lang-json";
+import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import type { Extension } from "@codemirror/state";
+import { tags } from "@lezer/highlight";
+import { hcl } from "codemirror-lang-hcl";
+
+/** The colours are in `public/styles/editor.css`. */
+const classes = HighlightStyle.define([
+  { tag: [tags.typeName, tags.controlKeyword], class: "syntax-keyword" },
+  { tag: tags.labelName, class: "syntax-label" },
+  { tag: tags.string, class: "syntax-string" },
+  { tag: [tags.number, tags.bool, tags.null], class: "syntax-literal" },
+  { tag: tags.function(tags.variableName), class: "syntax-function" },
+  { tag: tags.comment, class: "syntax-comment" },
+  { tag: [tags.punctuation, tags.definitionOperator], class: "syntax-punctuation" },
+]);
+
+export function languageFor(path: string): Extension {
+  if (/\.(json|tfstate)$/i.test(path)) return [json(), syntaxHighlighting(classes)];
+  if (/\.(tf|tofu|tfvars|hcl)$/i.test(path)) return [hcl(), syntaxHighlighting(classes)];
+  return [];
+}

@@ -1,0 +1,59 @@
+//! The files of one side, as the tabs show them.
+
+use planscope_protocol::{File, Side, Workspace};
+
+pub const FIRST_FILE: &str = "main.tf";
+
+/// Text as the editor holds it. Offsets from the engine only match if both count the same text.
+pub fn editor_text(text: &str) -> String {
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Makes a workspace from elsewhere fit for editing: editor text, distinct paths, a file on each side.
+pub fn prepare(workspace: &mut Workspace) {
+    for side in [Side::Before, Side::After] {
+        let files = workspace.files_mut(side);
+        for file in std::mem::take(files) {
+            files.push(File::new(unused_path(files, &file.path), editor_text(&file.text)));
+        }
+    }
+    keep_a_file_on_each_side(workspace);
+}
+
+pub fn keep_a_file_on_each_side(workspace: &mut Workspace) {
+    for files in [&mut workspace.before, &mut workspace.after] {
+        if files.is_empty() {
+            files.push(File::new(FIRST_FILE, ""));
+        }
+    }
+}
+
+/// `wanted`, or the like of `main-2.tf` if that is taken.
+pub fn unused_path(files: &[File], wanted: &str) -> String {
+    let name_start = wanted.rfind('/').map_or(0, |slash| slash + 1);
+    let dot = wanted[name_start..].find('.').map_or(wanted.len(), |dot| name_start + dot);
+    let (stem, extension) = wanted.split_at(dot);
+    // Of the variable files with another name, only `*.auto.tfvars` are read.
+    let auto = if extension.starts_with(".tfvars") { ".auto" } else { "" };
+    let numbered = (2..).map(|number: usize| format!("{stem}-{number}{auto}{extension}"));
+    (std::iter::once(wanted.to_owned()).chain(numbered))
+        .find(|path| files.iter().all(|file| file.path != *path))
+        .unwrap_or_default()
+}
+
+/// The path for a tab that is renamed from `old` to `typed`, or why it cannot be.
+pub fn renamed_path(files: &[File], old: &str, typed: &str) -> Result<String, String> {
+    let path = clean_path(typed);
+    if path.is_empty() || typed.trim_end().ends_with(['/', '\\']) {
+        return Err("A file needs a name, such as `network.tf` or `modules/network/main.tf`.".into());
+    }
+    if path != old && files.iter().any(|file| file.path == path) {
+        return Err(format!("There is a `{path}` already. Choose another name."));
+    }
+    Ok(path)
+}
+
+pub(crate) fn clean_path(path: &str) -> String {
+    let parts: Vec<&str> = path.trim().split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+    parts.join("/")
+}

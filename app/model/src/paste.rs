@@ -1,0 +1,247 @@
+//! Works out what was pasted, and where in the workspace it belongs.
+
+use std::collections::BTreeMap;
+
+use planscope_protocol::{File, Side, Workspace};
+use serde::de::IgnoredAny;
+
+use crate::files::{FIRST_FILE, clean_path, editor_text, keep_a_file_on_each_side, unused_path};
+
+const EXTENSIONS: [&str; 10] = [
+    ".tf",
+    ".tofu",
+    ".tfvars",
+    ".tf.json",
+    ".tofu.json",
+    ".tfvars.json",
+    ".tfstate",
+    ".tftpl",
+    ".tpl",
+    ".lock.hcl",
+];
+const JSON_BLOCKS: [&str; 8] =
+    ["resource", "data", "module", "variable", "locals", "output", "provider", "terraform"];
+
+/// What a paste was taken for.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Paste {
+    /// Text with file-name comments.
+    Files(Vec<File>),
+    Configuration(String),
+    JsonConfiguration(String),
+    /// Only `name = value` lines.
+    Variables(String),
+    State(String),
+    /// Something recognisable that is not a configuration, named with its article.
+    Foreign(&'static str, String),
+}
+
+/// Where a paste landed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Target<'a> {
+    /// Outside the editor.
+    Page,
+    /// Over all the text of this file.
+    WholeFile(&'a str),
+    /// Among other text.
+    Cursor,
+}
+
+/// The outcome of a paste that changed the workspace.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Placed {
+    pub side: Side,
+    /// The file to open.
+    pub path: String,
+    /// Prose that says what the paste was taken for.
+    pub message: String,
+}
+
+impl Paste {
+    pub fn read(text: &str) -> Self {
+        let text = editor_text(text);
+        if let Some(files) = split_files(&text) {
+            return Self::Files(files);
+        }
+        if let Ok(keys) = serde_json::from_str::<BTreeMap<String, IgnoredAny>>(&text) {
+            return Self::from_json(|key| keys.contains_key(key), text);
+        }
+        let is_template = top_level_lines(&text).any(|(_, line)| {
+            line.starts_with("AWSTemplateFormatVersion:") || line.trim_end() == "Resources:"
+        });
+        if text.contains(" will perform the following actions:") {
+            Self::Foreign("the output of a plan", text)
+        } else if is_template {
+            Self::Foreign("a CloudFormation template", text)
+        } else if is_only_assignments(&text) {
+            Self::Variables(text)
+        } else {
+            Self::Configuration(text)
+        }
+    }
+
+    fn from_json(has: impl Fn(&str) -> bool, text: String) -> Self {
+        if has("lineage") || has("version") && has("resources") {
+            Self::State(text)
+        } else if has("format_version") {
+            Self::Foreign("the output of `show -json`", text)
+        } else if has("Resources") {
+            Self::Foreign("a CloudFormation template", text)
+        } else if JSON_BLOCKS.into_iter().any(has) {
+            Self::JsonConfiguration(text)
+        } else {
+            Self::Configuration(text)
+        }
+    }
+
+    /// Whether this is more than text to insert at the target.
+    pub fn needs_placing(&self, target: Target<'_>) -> bool {
+        match (self, target) {
+            (Self::Files(files), Target::Cursor) => files.len() > 1,
+            (Self::State(_), _) | (Self::Files(_), _) | (_, Target::Page) => true,
+            (_, Target::Cursor) => false,
+            // A template or data file may hold anything.
+            (_, Target::WholeFile(path)) => path.ends_with(".tf") || path.ends_with(".tofu"),
+        }
+    }
+
+    /// Puts the paste into the workspace. Only a file that it names or lands on is overwritten.
+    pub fn place(self, workspace: &mut Workspace, side: Side, target: Target<'_>) -> Placed {
+        let placed = match self {
+            Self::Files(pasted) => place_files(workspace, side, target, pasted),
+            Self::State(text) => place_state(workspace, text),
+            Self::Configuration(text) => place_text(workspace, side, target, None, text, "a configuration"),
+            Self::JsonConfiguration(text) => {
+                place_text(workspace, side, target, Some("main.tf.json"), text, "a configuration in JSON")
+            }
+            Self::Variables(text) => {
+                place_text(workspace, side, target, Some("terraform.tfvars"), text, "variable values")
+            }
+            Self::Foreign(what, text) => Placed {
+                message: format!(
+                    "This looks like {what}, which planscope does not read. Paste the `.tf` files."
+                ),
+                ..place_text(workspace, side, target, None, text, what)
+            },
+        };
+        keep_a_file_on_each_side(workspace);
+        placed
+    }
+}
+
+fn place_files(workspace: &mut Workspace, side: Side, target: Target<'_>, pasted: Vec<File>) -> Placed {
+    let names: Vec<String> = pasted.iter().take(4).map(|file| format!("`{}`", file.path)).collect();
+    let message = match pasted.len() {
+        1 => format!("Read as {}, after its file-name comment.", names.join("")),
+        count @ 2..=4 => format!("Split into {count} files: {}.", names.join(", ")),
+        count => format!("Split into {count} files: {} and more.", names.join(", ")),
+    };
+    let path = pasted.iter().find(|file| !file.is_state()).map(|file| file.path.clone()).unwrap_or_default();
+    workspace.files_mut(side).retain(|file| {
+        Target::WholeFile(&file.path) != target && !(file.path == FIRST_FILE && file.is_blank())
+    });
+    for file in pasted {
+        let files = workspace.files_mut(if file.is_state() { Side::Before } else { side });
+        match files.iter_mut().find(|old| old.path == file.path) {
+            Some(old) => *old = file,
+            None => files.push(file),
+        }
+    }
+    Placed { side, path, message }
+}
+
+fn place_state(workspace: &mut Workspace, text: String) -> Placed {
+    workspace.before.retain(|file| !file.is_blank() && !file.is_state());
+    workspace.before.insert(0, File::new(File::STATE_PATH, text));
+    let message = "Read as a state file, and put on the Before side.".into();
+    Placed { side: Side::Before, path: File::STATE_PATH.into(), message }
+}
+
+/// `name` is the file name that the text needs in order to be read as `what`, if it needs one.
+fn place_text(
+    workspace: &mut Workspace,
+    side: Side,
+    target: Target<'_>,
+    name: Option<&str>,
+    text: String,
+    what: &str,
+) -> Placed {
+    let files = workspace.files_mut(side);
+    let landed_on = files.iter().position(|file| match target {
+        // Text that needs a name of its own takes over only an empty tab.
+        Target::WholeFile(path) => file.path == path && (name.is_none() || file.is_blank()),
+        Target::Page | Target::Cursor => file.is_blank() && file.path.ends_with(".tf"),
+    });
+    let old_path = landed_on.map(|index| files.remove(index).path);
+    let path = unused_path(files, name.or(old_path.as_deref()).unwrap_or(FIRST_FILE));
+    files.insert(landed_on.unwrap_or(files.len()), File::new(&path, text));
+    Placed { side, message: format!("Read as {what}, in `{path}`."), path }
+}
+
+/// The lines that start at the margin and outside any heredoc, each with its byte offset.
+fn top_level_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut offset = 0;
+    let mut heredoc_end: Option<&str> = None;
+    text.split_inclusive('\n').filter_map(move |line| {
+        let start = offset;
+        offset += line.len();
+        if let Some(end) = heredoc_end {
+            heredoc_end = heredoc_end.filter(|_| line.trim() != end);
+            return None;
+        }
+        let marker = line.trim_end().rsplit_once("<<").map(|(_, marker)| marker.trim_start_matches('-'));
+        heredoc_end = marker.filter(|marker| is_name(marker));
+        (!line.starts_with(char::is_whitespace)).then_some((start, line))
+    })
+}
+
+fn is_name(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
+}
+
+fn is_only_assignments(text: &str) -> bool {
+    let mut items =
+        top_level_lines(text).filter(|(_, line)| line.starts_with(char::is_alphabetic)).peekable();
+    items.peek().is_some()
+        && items.all(|(_, line)| line.split_once('=').is_some_and(|(name, _)| is_name(name.trim())))
+}
+
+/// The path in a line such as `# main.tf`, `// --- File: modules/a/main.tf ---` or `==> main.tf <==`.
+fn header_path(line: &str) -> Option<String> {
+    let comment = ["#", "//", "/*", "==>"].iter().find_map(|opener| line.strip_prefix(opener))?;
+    let name = comment.trim_matches(|c: char| c.is_whitespace() || "#/*=<>-`:".contains(c));
+    let name = match name.split_once(':') {
+        Some((label, name))
+            if ["file", "filename", "path"].contains(&label.to_ascii_lowercase().as_str()) =>
+        {
+            name.trim()
+        }
+        _ => name,
+    };
+    let is_path = !name.contains(|c: char| c.is_whitespace() || c == ':')
+        && EXTENSIONS.iter().any(|extension| name.len() > extension.len() && name.ends_with(extension));
+    is_path.then(|| clean_path(name))
+}
+
+fn split_files(text: &str) -> Option<Vec<File>> {
+    let headers: Vec<(usize, usize, String)> = top_level_lines(text)
+        .filter_map(|(start, line)| Some((start, start + line.len(), header_path(line)?)))
+        .collect();
+    let preamble = &text[..headers.first()?.0];
+    let ends = headers.iter().skip(1).map(|header| header.0).chain([text.len()]);
+    let mut files: Vec<File> = Vec::new();
+    let mut append = |path: &str, part: &str| {
+        let part = format!("{}\n", part.trim_start_matches('\n').trim_end());
+        match files.iter_mut().find(|file| file.path == path) {
+            Some(file) => file.text = format!("{}\n{part}", file.text),
+            None => files.push(File::new(path, part)),
+        }
+    };
+    if !preamble.trim().is_empty() {
+        append(FIRST_FILE, preamble);
+    }
+    for ((_, body_start, path), end) in headers.iter().zip(ends) {
+        append(path, &text[*body_start..end]);
+    }
+    Some(files)
+}

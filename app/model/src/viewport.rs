@@ -1,0 +1,87 @@
+use planscope_protocol::{Direction, Graph, Point, Rect};
+
+const SCALES: (f32, f32) = (0.08, 2.5);
+/// Below this, the text on a card is hard to read.
+const READABLE_SCALE: f32 = 0.78;
+const MARGIN: f32 = 28.0;
+
+/// Which part of the graph is on screen: a point is drawn at `point * scale + (x, y)`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Viewport {
+    pub x: f32,
+    pub y: f32,
+    pub scale: f32,
+}
+
+/// The size of the canvas, in CSS pixels.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Size {
+    pub width: f32,
+    pub height: f32,
+}
+
+impl Default for Viewport {
+    fn default() -> Self {
+        Self { x: 0.0, y: 0.0, scale: 1.0 }
+    }
+}
+
+impl Viewport {
+    /// The whole graph, centred and never enlarged.
+    pub fn fitting(graph: &Graph, size: Size) -> Self {
+        let room = |canvas: f32, content: f32| (canvas - 2.0 * MARGIN) / content.max(1.0);
+        let scale = room(size.width, graph.width).min(room(size.height, graph.height)).clamp(SCALES.0, 1.0);
+        Self {
+            x: (size.width - graph.width * scale) / 2.0,
+            y: (size.height - graph.height * scale) / 2.0,
+            scale,
+        }
+    }
+
+    /// The whole graph if it can be read that way, and otherwise its beginning.
+    pub fn opening(graph: &Graph, size: Size) -> Self {
+        let scale = Self::fitting(graph, size).scale.max(READABLE_SCALE);
+        let along = |rect: &Rect| if graph.direction == Direction::Down { rect.y } else { rect.x };
+        let first = graph.nodes.iter().map(|node| node.rect).min_by(|a, b| along(a).total_cmp(&along(b)));
+        let focus = first.unwrap_or_default().centre();
+        let offset = |canvas: f32, content: f32, focus: f32| match canvas - content * scale {
+            spare if spare >= 0.0 => spare / 2.0,
+            spare => (canvas / 2.0 - focus * scale).clamp(spare - MARGIN, MARGIN),
+        };
+        Self {
+            x: offset(size.width, graph.width, focus.x),
+            y: offset(size.height, graph.height, focus.y),
+            scale,
+        }
+    }
+
+    pub fn panned(self, dx: f32, dy: f32) -> Self {
+        Self { x: self.x + dx, y: self.y + dy, ..self }
+    }
+
+    /// Zoomed by `factor`, with what is under the screen point `anchor` staying there.
+    pub fn zoomed(self, factor: f32, anchor: Point) -> Self {
+        let scale = (self.scale * factor).clamp(SCALES.0, SCALES.1);
+        let ratio = scale / self.scale;
+        Self { x: anchor.x - (anchor.x - self.x) * ratio, y: anchor.y - (anchor.y - self.y) * ratio, scale }
+    }
+
+    pub fn to_screen(self, point: Point) -> Point {
+        Point { x: point.x * self.scale + self.x, y: point.y * self.scale + self.y }
+    }
+
+    pub fn shows(self, rect: Rect, size: Size) -> bool {
+        let corner = self.to_screen(Point { x: rect.x, y: rect.y });
+        (0.0..=size.width - rect.width * self.scale).contains(&corner.x)
+            && (0.0..=size.height - rect.height * self.scale).contains(&corner.y)
+    }
+
+    /// Unchanged if `rect` is on screen, and otherwise centred on it.
+    pub fn showing(self, rect: Rect, size: Size) -> Self {
+        if self.shows(rect, size) {
+            return self;
+        }
+        let centre = self.to_screen(rect.centre());
+        self.panned(size.width / 2.0 - centre.x, size.height / 2.0 - centre.y)
+    }
+}

@@ -1,0 +1,67 @@
+use planscope_page_model::curve::Arrow;
+use planscope_page_model::{Scene, Size, Step, Viewport};
+use planscope_protocol::{Edge, Graph, Node, Point, Rect};
+
+/// `a` goes before `b` and `c`, and `b` before `d`.
+fn fork() -> Scene {
+    let node = |id: &str, x, y| Node {
+        id: id.into(),
+        rect: Rect { x, y, width: 100.0, height: 50.0 },
+        ..Node::default()
+    };
+    let edge = |from, to| Edge { from, to, ..Edge::default() };
+    Scene::new(Graph {
+        width: 900.0,
+        height: 250.0,
+        nodes: vec![
+            node("a", 700.0, 0.0),
+            node("b", 0.0, 100.0),
+            node("c", 800.0, 100.0),
+            node("d", 0.0, 200.0),
+        ],
+        edges: vec![edge(0, 1), edge(0, 2), edge(1, 3)],
+        ..Graph::default()
+    })
+}
+
+#[test]
+fn a_chain_leaves_out_siblings() {
+    let scene = fork();
+    let chain = scene.chain("b").unwrap();
+    assert_eq!([0, 1, 2, 3].map(|node| chain.has_node(node)), [true, true, false, true]);
+    assert_eq!([0, 1, 2].map(|edge| chain.has_edge(&scene.graph.edges[edge])), [true, false, true]);
+}
+
+#[test]
+fn arrow_keys_follow_edges_and_waves() {
+    let scene = fork();
+    let step = |from, step| scene.step(from, step).map(|node| node.id.as_str());
+    assert_eq!(step(None, Step::Down), Some("a"));
+    assert_eq!(step(Some("a"), Step::Down), Some("c"));
+    assert_eq!(step(Some("c"), Step::Left), Some("b"));
+    assert_eq!(step(Some("d"), Step::Up), Some("b"));
+    assert_eq!(step(Some("c"), Step::Down), None);
+}
+
+#[test]
+fn a_large_graph_opens_readable_and_on_its_first_node() {
+    let (graph, phone) = (fork().graph, Size { width: 360.0, height: 600.0 });
+    let opening = Viewport::opening(&graph, phone);
+    assert!(opening.scale > 0.75 && opening.shows(graph.nodes[0].rect, phone));
+    assert!(graph.nodes.iter().all(|node| Viewport::fitting(&graph, phone).shows(node.rect, phone)));
+}
+
+#[test]
+fn zooming_keeps_the_point_under_the_pointer() {
+    let (viewport, point) = (Viewport { x: 10.0, y: 20.0, scale: 0.5 }, Point { x: 100.0, y: 60.0 });
+    let anchor = viewport.to_screen(point);
+    assert_eq!(viewport.zoomed(2.0, anchor).to_screen(point), anchor);
+}
+
+#[test]
+fn an_arrow_ends_in_a_head_that_points_along_it() {
+    let arrow =
+        Arrow::along(&[(0.0, 0.0), (20.0, 0.0), (20.0, 10.0), (47.0, 10.0)].map(|(x, y)| Point { x, y }));
+    assert_eq!(arrow.line, "M0.0 0.0C20.0 0.0 20.0 10.0 40.0 10.0");
+    assert_eq!(arrow.head, "M47.0 10.0L40.0 6.2L40.0 13.8Z");
+}

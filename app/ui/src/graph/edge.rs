@@ -1,0 +1,97 @@
+use leptos::prelude::*;
+use planscope_page_model::curve::Arrow;
+use planscope_protocol::{EdgeKind, Half, Node, NodeKind, Point, Reason};
+use web_sys::MouseEvent;
+
+use super::canvas::Drawing;
+use super::gestures::position;
+use crate::parts::{prose, reason};
+
+const MOST_REASONS: usize = 4;
+
+/// Why an edge exists, shown at the pointer.
+#[derive(Clone)]
+pub(super) struct Tip {
+    at: Point,
+    /// Prose.
+    heading: String,
+    reasons: Vec<Reason>,
+    /// A click keeps the tip open, so that its links can be reached.
+    is_pinned: bool,
+}
+
+#[component]
+pub(super) fn EdgeLine(key: String, drawing: Drawing) -> impl IntoView {
+    let (page, key, tip) = (drawing.page, StoredValue::new(key), drawing.tip);
+    let planner = page.planner;
+    let edge = Memo::new(move |_| planner.scene().edge(&key.read_value()).cloned().unwrap_or_default());
+    let arrow = Memo::new(move |_| Arrow::along(&edge.read().points));
+    let kind = move || match edge.read().kind {
+        _ if planner.scene().edge_is_on_cycle(&key.read_value()) => "cycle",
+        EdgeKind::Dependency => "dependency",
+        EdgeKind::Destroy => "destroy",
+        EdgeKind::Replacement => "replacement",
+        EdgeKind::Check => "check",
+    };
+    let emphasis = move || match drawing.chain.read().as_ref() {
+        _ if !page.find.read().is_empty() => Some("faded"),
+        Some(chain) => Some(if chain.has_edge(&edge.read()) { "lit" } else { "faded" }),
+        None => None,
+    };
+    let is_pinned = move || tip.read_untracked().as_ref().is_some_and(|tip| tip.is_pinned);
+    let explain = move |event: &MouseEvent, is_pinned| {
+        let (scene, edge) = (untrack(|| planner.scene()), edge.get_untracked());
+        let name = |node: u32| scene.graph.nodes.get(node as usize).map(short_name).unwrap_or_default();
+        let heading = format!("{} waits for {}", name(edge.to), name(edge.from));
+        tip.set(Some(Tip { at: position(event), heading, reasons: edge.reasons, is_pinned }));
+    };
+    let on_click = move |event: MouseEvent| {
+        explain(&event, true);
+        if let Some(place) = edge.get_untracked().reasons.into_iter().find_map(|reason| reason.place) {
+            page.document.reveal(place, true);
+        }
+    };
+    view! {
+        <g
+            class="edge" data-kind=kind data-emphasis=emphasis
+            on:mouseenter=move |event| if !is_pinned() { explain(&event, false) }
+            on:mouseleave=move |_| if !is_pinned() { tip.set(None) }
+            on:click=on_click
+        >
+            <path class="reach" d=move || arrow.read().line.clone() />
+            <path class="line" d=move || arrow.read().line.clone() />
+            <path class="head" d=move || arrow.read().head.clone() />
+        </g>
+    }
+}
+
+fn short_name(node: &Node) -> String {
+    if node.kind == NodeKind::Junction {
+        return "the junction".into();
+    }
+    let name = [node.caption.as_str(), &node.title].join(".");
+    let old = if node.half == Some(Half::Old) { " (old copy)" } else { "" };
+    format!("`{}`{old}", name.trim_start_matches('.'))
+}
+
+#[component]
+pub(super) fn EdgeTip(drawing: Drawing) -> impl IntoView {
+    move || {
+        let (tip, size) = (drawing.tip.get()?, drawing.camera.size.get_untracked());
+        let more = tip.reasons.len().saturating_sub(MOST_REASONS);
+        Some(view! {
+            <div
+                class="edge-tip" role="tooltip"
+                class:pinned=tip.is_pinned
+                class:above={tip.at.y > size.height * 0.6}
+                style=format!("--x:{}px;top:{}px", tip.at.x, tip.at.y)
+            >
+                <p>{prose(&tip.heading)}</p>
+                <ul class="reasons">
+                    {tip.reasons.iter().take(MOST_REASONS).map(reason).collect_view()}
+                    {(more > 0).then(|| view! { <li>"And "{more}" more."</li> })}
+                </ul>
+            </div>
+        })
+    }
+}

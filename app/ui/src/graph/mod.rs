@@ -1,0 +1,47 @@
+//! The middle pane: the graph or the list of changes, with their controls.
+
+mod camera;
+mod canvas;
+mod edge;
+mod find;
+mod gestures;
+mod node;
+mod status;
+mod toolbar;
+
+use leptos::prelude::*;
+use planscope_protocol::{Outcome, Tab};
+
+use crate::changes::ChangeList;
+use crate::state::{Work, page};
+use canvas::Canvas;
+use status::{EmptyState, StatusBanner};
+use toolbar::{SummaryBar, TabBar};
+
+#[component]
+pub(crate) fn PlanPane() -> impl IntoView {
+    let planner = page().planner;
+    // Follows the answer and not the click, so that a tab never shows another tab's data.
+    let shows_list = Memo::new(move |_| {
+        planner.shown.read().as_ref().is_some_and(|shown| shown.state.tab == Tab::Changes)
+    });
+    let state = move || match planner.view().outcome {
+        _ if matches!(*planner.work.read(), Work::Busy(_)) => "busy",
+        Outcome::Empty => "empty",
+        _ if planner.is_stale() => "stale",
+        Outcome::Planned | Outcome::Partial | Outcome::Broken => "ready",
+    };
+    view! {
+        <section class="pane plan" aria-label="Plan">
+            <TabBar />
+            <SummaryBar />
+            <div class="stage" data-graph=state class:stale=move || planner.is_stale()>
+                <Canvas hidden=shows_list />
+                {move || shows_list.get().then(ChangeList)}
+                <EmptyState />
+                <StatusBanner />
+            </div>
+        </section>
+    }
+    .into_any()
+}

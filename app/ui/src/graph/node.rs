@@ -1,0 +1,122 @@
+use leptos::prelude::*;
+use planscope_protocol::{Action, Node, NodeKind, Rect};
+
+use super::canvas::Drawing;
+use crate::parts::{Look, aria, glyph, icon, tally_chips};
+
+/// Keyed by id, so a node keeps its element from plan to plan and glides to its new place.
+#[component]
+pub(super) fn Card(id: String, drawing: Drawing) -> impl IntoView {
+    let (page, id) = (drawing.page, StoredValue::new(id));
+    let planner = page.planner;
+    let node = Memo::new(move |_| planner.scene().node(&id.read_value()).cloned().unwrap_or_default());
+    let index = Memo::new(move |_| planner.scene().index_of(&id.read_value()).unwrap_or_default());
+    let face = Memo::new(move |_| Node { rect: Rect::default(), place: None, ..node.get() });
+    let is_selected = move || drawing.chain.read().as_ref().is_some_and(|chain| chain.node == index.get());
+    let is_faded = move || match drawing.chain.read().as_ref() {
+        _ if !page.find.read().is_empty() => !page.matches_find(&id.read_value()),
+        Some(chain) => !chain.has_node(index.get()),
+        None => false,
+    };
+    let unfold = move || {
+        let node = node.get_untracked();
+        if let Some(key) = &node.fold_key {
+            drawing.set_folded(key, node.rect, false);
+        }
+    };
+    let on_click = move |event: web_sys::MouseEvent| {
+        if crate::browser::is_within(&event, ".unfold") { unfold() } else { page.select(&id.get_value()) }
+    };
+    view! {
+        <button
+            class="node" tabindex="-1"
+            data-node=id.get_value()
+            data-action=move || node.read().action.map(Action::log_name)
+            data-shape=move || shape(node.read().kind)
+            data-tone=move || look(&node.read()).tone
+            aria-pressed=move || aria(is_selected())
+            class:faded=is_faded
+            class:half=move || node.read().half.is_some()
+            class:on-cycle=move || planner.scene().node_is_on_cycle(&id.read_value())
+            style=move || placement(node.read().rect)
+            on:click=on_click
+            on:dblclick=move |_| unfold()
+        >
+            {move || card_face(&face.read())}
+        </button>
+    }
+}
+
+fn look(node: &Node) -> Look {
+    match node.tallies.as_slice() {
+        [only] => Look::of_category(only.category),
+        _ => Look::of_node(node.kind, node.action, node.half),
+    }
+}
+
+fn shape(kind: NodeKind) -> &'static str {
+    match kind {
+        NodeKind::Resource
+        | NodeKind::Data
+        | NodeKind::Ephemeral
+        | NodeKind::Invocation
+        | NodeKind::Check(_) => "card",
+        NodeKind::Variable | NodeKind::Local | NodeKind::Output | NodeKind::Provider => "helper",
+        NodeKind::Stack | NodeKind::FoldedModule => "stack",
+        NodeKind::Gate => "gate",
+        NodeKind::Junction => "junction",
+        NodeKind::RemoteModule => "closed",
+        NodeKind::Missing => "missing",
+    }
+}
+
+fn card_face(node: &Node) -> AnyView {
+    if node.kind == NodeKind::Junction {
+        return view! { <span role="img" aria-label="Junction"></span> }.into_any();
+    }
+    if node.kind == NodeKind::Gate {
+        return view! {
+            <svg viewBox="0 0 176 40" preserveAspectRatio="none" aria-hidden="true"><path d="M1 20 16 1H160L175 20 160 39H16Z" /></svg>
+            <span class="title">{icon("gate")}"(execute checks)"</span>
+        }
+        .into_any();
+    }
+    view! {
+        {glyph(look(node))}
+        <span class="lines" title=format!("{} {}", node.caption, node.title)>
+            <span class="caption">{node.caption.clone()}</span>
+            <span class="name">
+                <span class="title">{node.title.clone()}</span>
+                {node.shown_note().map(String::from).map(|note| view! { <span class="note">{note}</span> })}
+            </span>
+            {(!node.tallies.is_empty()).then(|| tally_chips(&node.tallies))}
+        </span>
+        {node.fold_key.is_some().then(|| view! { <span class="unfold" title="Unfold">{icon("unfold")}</span> })}
+        {node.assumed.then(|| view! { <span class="assumed-mark" title="Rests on an assumption">"≈"</span> })}
+    }
+    .into_any()
+}
+
+#[component]
+pub(super) fn ModuleFrame(key: String, drawing: Drawing) -> impl IntoView {
+    let module = Memo::new(move |_| {
+        let scene = drawing.page.planner.scene();
+        scene.graph.modules.iter().find(|module| module.fold_key == key).cloned().unwrap_or_default()
+    });
+    let fold = move |_| {
+        let module = module.get_untracked();
+        drawing.set_folded(&module.fold_key, module.rect, true);
+    };
+    view! {
+        <div class="module" style=move || placement(module.read().rect)>
+            <button aria-label=move || format!("Fold {}", module.read().label) title="Fold this module" on:click=fold>
+                {icon("chevron")}
+                <span>{move || module.read().label.clone()}</span>
+            </button>
+        </div>
+    }
+}
+
+fn placement(Rect { x, y, width, height }: Rect) -> String {
+    format!("translate:{}px {}px;width:{width}px;height:{height}px", x.round(), y.round())
+}

@@ -1,0 +1,87 @@
+//! What the stage says when the picture is missing, old or on its way.
+
+use leptos::prelude::*;
+use planscope_protocol::{Category, Outcome, Prior, Severity, Tab};
+
+use crate::parts::{icon, place_link, prose};
+use crate::state::{Page, Work, page};
+
+#[component]
+pub(super) fn StatusBanner() -> impl IntoView {
+    let planner = page().planner;
+    let work = Memo::new(move |_| planner.work.get());
+    let is_busy = Memo::new(move |_| matches!(*work.read(), Work::Busy(_)));
+    let first_error = Memo::new(move |_| {
+        planner.latest().diagnostics.iter().find(|item| item.severity == Severity::Error).cloned()
+    });
+    let trouble = move || {
+        let content = if let Work::Stopped(reason) = work.get() {
+            view! { <span>{reason}</span><button class="link" on:click=move |_| planner.resume()>"Try again"</button> }.into_any()
+        } else {
+            let error = first_error.get()?;
+            let is_old = planner.is_stale() && planner.view().outcome != Outcome::Broken;
+            let lead = if is_old { "Showing the last good plan. " } else { "This plan would fail. " };
+            view! { <span><strong>{lead}</strong>{prose(&error.summary)}" "{place_link(error.place.as_ref())}</span> }.into_any()
+        };
+        Some(view! { <div class="banner" data-tone="delete">{icon("error")}{content}</div> })
+    };
+    let task = move || if let Work::Busy(task) = work.get() { format!("{task}…") } else { String::new() };
+    // The stylesheet delays this, so that quick work shows nothing.
+    let progress = move || {
+        view! {
+            <div class="banner progress">
+                <span class="spinner"></span>
+                <span>{task}</span>
+                <button class="link" on:click=move |_| planner.cancel()>"Cancel"</button>
+            </div>
+        }
+    };
+    view! { <div class="banners" role="status">{trouble}{move || is_busy.get().then(progress)}</div> }
+}
+
+#[component]
+pub(super) fn EmptyState() -> impl IntoView {
+    let page = page();
+    let message = Memo::new(move |_| empty_message(page));
+    move || {
+        message.get().map(
+            |(heading, advice)| view! { <div class="empty"><h2>{heading}</h2><p>{prose(advice)}</p></div> },
+        )
+    }
+}
+
+fn empty_message(page: Page) -> Option<(&'static str, &'static str)> {
+    let shown = page.planner.shown.get()?;
+    let changes = &shown.view.changes;
+    let listed = changes.resources.len() + changes.outputs.len() + changes.checks.len();
+    let drawn = if shown.state.tab == Tab::Changes { listed } else { shown.scene.graph.nodes.len() };
+    let has_changes = shown.view.summary.iter().any(|tally| tally.category != Category::Unchanged);
+    Some(match shown.view.outcome {
+        _ if drawn > 0 => return None,
+        Outcome::Empty => (
+            "Paste a configuration",
+            "Paste Terraform or OpenTofu anywhere on this page. To paste several files at once, start each with a comment such as `# main.tf`.",
+        ),
+        Outcome::Broken | Outcome::Partial => {
+            ("Nothing to draw yet", "Fix the errors listed under the editor, and the plan appears here.")
+        }
+        Outcome::Planned if !shown.state.only.is_empty() => {
+            ("Nothing matches the filter", "Click the highlighted chips above to see the whole plan.")
+        }
+        Outcome::Planned
+            if shown.view.summary.is_empty() && page.document.workspace.read().prior() == Prior::Nothing =>
+        {
+            (
+                "No resources",
+                "Add a `resource` block, or draw variables, locals and outputs from the View menu.",
+            )
+        }
+        Outcome::Planned if has_changes => {
+            ("Nothing runs", "This plan changes only the state or its outputs. The Changes tab lists them.")
+        }
+        Outcome::Planned => (
+            "No changes to resources",
+            "What exists already matches the configuration. Edit the After side to see what would happen.",
+        ),
+    })
+}

@@ -1,0 +1,117 @@
+use leptos::prelude::*;
+use planscope_protocol::{Category, Direction, Helper, Tab, Tally};
+
+use super::find::Find;
+use crate::parts::{Look, Menu, aria, choice, icon, icon_button, toggle};
+use crate::state::{Document, page};
+
+const TABS: [(Tab, &str); 3] =
+    [(Tab::ApplyOrder, "Apply order"), (Tab::Dependencies, "Dependencies"), (Tab::Changes, "Changes")];
+const HELPERS: [(Helper, &str); 4] = [
+    (Helper::Variables, "Variables"),
+    (Helper::Locals, "Locals"),
+    (Helper::Outputs, "Outputs"),
+    (Helper::Providers, "Providers"),
+];
+
+#[component]
+pub(super) fn TabBar() -> impl IntoView {
+    let page = page();
+    let state = page.document.view;
+    let tab = move |(tab, label)| {
+        choice(label, Signal::derive(move || state.read().tab == tab), move || state.write().tab = tab)
+    };
+    let folder = |name, label, folded: RwSignal<bool>| {
+        view! { <span class="wide-only">{icon_button(name, label, move || folded.update(|folded| *folded = !*folded))}</span> }
+    };
+    view! {
+        <header class="bar plan-head">
+            {folder("pane-left", "Fold or unfold the editor", page.panes.source_folded)}
+            <nav class="tabs" aria-label="Views of the plan">{TABS.map(tab)}</nav>
+            <Find />
+            {folder("pane-right", "Fold or unfold the inspector", page.panes.inspector_folded)}
+        </header>
+    }
+}
+
+#[component]
+pub(super) fn SummaryBar() -> impl IntoView {
+    let page = page();
+    let document = page.document;
+    let summary = Memo::new(move |_| {
+        let mut summary = page.planner.view().summary.clone();
+        // A filter on a category that the plan no longer has must stay within reach.
+        for &category in &document.view.read().only {
+            if summary.iter().all(|tally| tally.category != category) {
+                summary.push(Tally { category, count: 0 });
+            }
+        }
+        summary
+    });
+    view! {
+        <div class="bar summary">
+            <div class="chips" class:filtered=move || !document.view.read().only.is_empty() role="group" aria-label="Summary and filters">
+                {move || summary.get().into_iter().map(|tally| filter_chip(document, tally)).collect_view()}
+            </div>
+            <Menu label="View" class="end">{view_options(document)}</Menu>
+        </div>
+    }
+}
+
+fn filter_chip(document: Document, Tally { category, count }: Tally) -> impl IntoView {
+    let (state, look) = (document.view, Look::of_category(category));
+    let is_unchanged = category == Category::Unchanged;
+    let is_on = move || {
+        if is_unchanged { state.read().show_unchanged } else { state.read().only.contains(&category) }
+    };
+    let flip = move |_| {
+        let mut state = state.write();
+        let was_filter = state.only.remove(&category);
+        if is_unchanged {
+            state.show_unchanged = !state.show_unchanged;
+        } else if !was_filter {
+            state.only.insert(category);
+        }
+    };
+    let is_hidden = move || is_unchanged && !is_on() && state.read().tab != Tab::Dependencies;
+    let title = if is_unchanged { "Show or hide what does not change" } else { "Show only these" };
+    view! {
+        <button class="chip" data-tone=look.tone title=title aria-pressed=move || aria(is_on()) on:click=flip>
+            {icon(look.icon)}
+            {move || format!("{count} {}{}", look.word, if is_hidden() { ", hidden" } else { "" })}
+        </button>
+    }
+}
+
+fn view_options(document: Document) -> impl IntoView {
+    let state = document.view;
+    let direction = move |direction, label| {
+        choice(label, Signal::derive(move || state.read().direction == direction), move || {
+            state.write().direction = direction
+        })
+    };
+    let helper = move |(helper, label)| {
+        toggle(label, Signal::derive(move || state.read().helpers.contains(&helper)), move |is_on| {
+            let helpers = &mut state.write().helpers;
+            if is_on {
+                helpers.insert(helper)
+            } else {
+                helpers.remove(&helper)
+            };
+        })
+    };
+    view! {
+        <div class="form">
+            <h3>"Time flows"</h3>
+            <div class="segmented" role="group" aria-label="Time flows">
+                {direction(Direction::Down, "Down")}
+                {direction(Direction::Right, "Right")}
+            </div>
+            <h3>"Also draw"</h3>
+            {HELPERS.map(helper)}
+            <button class="button" disabled=move || state.read().folds.is_empty() on:click=move |_| state.write().folds.clear()>
+                "Reset folding"
+            </button>
+        </div>
+    }
+}

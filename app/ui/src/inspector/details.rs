@@ -1,0 +1,138 @@
+use leptos::prelude::*;
+use planscope_protocol::{Action, Details, Fold, Neighbour, NodeKind, Reason, Settings};
+
+use crate::parts::{
+    Look, address, badge, change_facts, choice, diff_table, node_link, place_link, prose, reason, section,
+    shown_value, tally_chips,
+};
+use crate::state::Page;
+
+const MOST_LISTED: usize = 40;
+
+pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
+    let change = details.change.as_ref();
+    let action = change.map(|change| change.action);
+    let look = Look::of_node(details.kind, action, None);
+    let diff = change.filter(|change| !change.diff.is_empty()).map(|change| diff_table(&change.diff));
+    let value = details
+        .value
+        .as_ref()
+        .map(|value| view! { <div class="diff lone">{shown_value(value)}</div> }.into_any());
+    let assumption = |key: &String| {
+        let open = move |_| page.panes.show_assumptions();
+        view! { <p><button class="link address" on:click=open>{address(key)}</button></p> }.into_any()
+    };
+    view! {
+        <header class="subject" aria-live="polite">
+            <h2 class="address">{address(&details.address)}</h2>
+            <p class="verdict">
+                {if details.tallies.is_empty() { badge(look).into_any() } else { tally_chips(&details.tallies) }}
+                <span class="quiet">{action.and_then(order)}</span>
+                {place_link(details.place.as_ref())}
+            </p>
+            {change.map(change_facts)}
+        </header>
+        {section("Why", why(details, look).into_iter().collect())}
+        {section("Attributes", diff.into_iter().collect())}
+        {section("Value", value.into_iter().collect())}
+        {section("Holds", capped(&details.members, node_link))}
+        {section("Waits for", neighbours(&details.waits_for))}
+        {section("Holds up", neighbours(&details.holds_up))}
+        {section("Rests on assumptions", capped(&details.assumptions, assumption))}
+        {section("What if", what_if(page, details))}
+        {details.fold.clone().map(|fold| fold_button(page, fold))}
+        {details.provider.clone().map(|provider| view! { <p class="provenance">"Verdict from "<code>{provider}</code></p> })}
+    }
+    .into_any()
+}
+
+fn order(action: Action) -> Option<&'static str> {
+    let orders = [
+        (Action::CreateThenDelete, "new one first"),
+        (Action::DeleteThenCreate, "old one goes first"),
+        (Action::CreateThenForget, "old one is kept"),
+    ];
+    orders.into_iter().find(|order| order.0 == action).map(|order| order.1)
+}
+
+fn why(details: &Details, look: Look) -> Option<AnyView> {
+    let mut steps: Vec<Reason> = details.why.clone();
+    if steps.is_empty() {
+        steps.extend(
+            details
+                .change
+                .iter()
+                .flat_map(|change| change.reason.clone())
+                .map(|text| Reason { text, place: None }),
+        );
+    }
+    for message in details.check.iter().flat_map(|check| &check.messages) {
+        if !steps.contains(message) {
+            steps.push(message.clone());
+        }
+    }
+    (!steps.is_empty()).then(|| {
+        view! { <ol class="why" data-tone=look.tone>{steps.iter().map(reason).collect_view()}</ol> }
+            .into_any()
+    })
+}
+
+fn neighbours(neighbours: &[Neighbour]) -> Vec<AnyView> {
+    capped(neighbours, |neighbour| {
+        view! {
+            <div class="neighbour">
+                {node_link(&neighbour.node)}
+                <ul class="reasons">{neighbour.reasons.iter().take(2).map(reason).collect_view()}</ul>
+            </div>
+        }
+        .into_any()
+    })
+}
+
+fn capped<T>(items: &[T], draw: impl Fn(&T) -> AnyView) -> Vec<AnyView> {
+    let more = items.len().saturating_sub(MOST_LISTED);
+    let rest =
+        (more > 0).then(|| view! { <p class="quiet">{prose(&format!("And {more} more."))}</p> }.into_any());
+    items.iter().take(MOST_LISTED).map(draw).chain(rest).collect()
+}
+
+/// Shortcuts to the address lists under Options.
+fn what_if(page: Page, details: &Details) -> Vec<AnyView> {
+    let is_addressable = matches!(
+        details.kind,
+        NodeKind::Resource | NodeKind::Data | NodeKind::Stack | NodeKind::FoldedModule
+    );
+    if !is_addressable {
+        return Vec::new();
+    }
+    let (document, address) = (page.document, StoredValue::new(details.address.clone()));
+    let switch = move |label, list: fn(&mut Settings) -> &mut Vec<String>| {
+        let is_on = Signal::derive(move || {
+            list(&mut document.workspace.read().settings.clone()).contains(&address.read_value())
+        });
+        choice(label, is_on, move || {
+            let (was_on, address) = (is_on.get_untracked(), address.get_value());
+            document.edit_settings(|settings| match was_on {
+                true => list(settings).retain(|listed| *listed != address),
+                false => list(settings).push(address),
+            });
+        })
+    };
+    let exists = details
+        .change
+        .as_ref()
+        .is_some_and(|change| !matches!(change.action, Action::Create | Action::Delete));
+    let buttons = view! {
+        <div class="switches">
+            {(details.kind == NodeKind::Resource && exists).then(|| switch("Replace it", |settings| &mut settings.replace))}
+            {switch("Target it", |settings| &mut settings.target)}
+            {switch("Exclude it", |settings| &mut settings.exclude)}
+        </div>
+    };
+    vec![buttons.into_any()]
+}
+
+fn fold_button(page: Page, fold: Fold) -> impl IntoView {
+    let label = format!("{} `{}`", if fold.folded { "Unfold" } else { "Fold" }, fold.key);
+    view! { <button class="button fold" on:click=move |_| page.document.set_folded(&fold.key, !fold.folded)><span>{prose(&label)}</span></button> }
+}

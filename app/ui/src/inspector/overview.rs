@@ -1,0 +1,64 @@
+use leptos::prelude::*;
+use planscope_protocol::{Category, NodeKind, NodeRef, Outcome, Prior, View};
+
+use crate::changes::check_card;
+use crate::parts::{counted, node_link, section};
+use crate::state::Page;
+
+const MOST_LISTED: usize = 12;
+
+/// The plan at a glance, for when nothing is selected. What destroys comes first.
+pub(super) fn overview(page: Page) -> AnyView {
+    let view = page.planner.view();
+    if view.outcome == Outcome::Empty {
+        return view! { <p class="quiet">"Once there is a plan, select a node to see what happens to it and why."</p> }.into_any();
+    }
+    let against = move || match page.document.workspace.read().prior() {
+        Prior::Nothing => "Planned from nothing: the Before side is empty.",
+        Prior::Configuration(_) => "Planned against the Before configuration.",
+        Prior::State(_) => "Planned against the state file.",
+    };
+    let changing = view.summary.iter().filter(|tally| tally.category != Category::Unchanged);
+    let heading = match changing.map(|tally| tally.count as usize).sum() {
+        0 if view.outcome == Outcome::Planned => "No changes".to_owned(),
+        0 => "No plan yet".to_owned(),
+        count => counted(count, "change"),
+    };
+    let providers = view.fingerprint.packs.iter().map(|(name, version)| {
+        view! { <p class="pair"><code>{name.clone()}</code><span class="quiet">{version.clone()}</span></p> }.into_any()
+    });
+    view! {
+        <header class="subject">
+            <h2 class="headline">{heading}</h2>
+            <p class="quiet">{against}" Select a node, or click in a block, to see why."</p>
+        </header>
+        {section("Replaced", listed(&view, Category::Replace))}
+        {section("Deleted", listed(&view, Category::Delete))}
+        {section("May be replaced", listed(&view, Category::MayReplace))}
+        {section("Updated in place", listed(&view, Category::Update))}
+        {section("Checks", view.changes.checks.iter().take(MOST_LISTED).map(check_card).collect())}
+        {section("Provider versions", providers.collect())}
+    }
+    .into_any()
+}
+
+fn listed(view: &View, category: Category) -> Vec<AnyView> {
+    let mut changes = view.changes.resources.iter().filter(|change| change.action.category() == category);
+    let mut items: Vec<AnyView> = (changes.by_ref().take(MOST_LISTED))
+        .map(|change| {
+            let (node, label) = (change.address.clone(), change.address.clone());
+            node_link(&NodeRef {
+                node,
+                label,
+                kind: NodeKind::Resource,
+                action: Some(change.action),
+                half: None,
+            })
+        })
+        .collect();
+    let more = changes.count();
+    if more > 0 {
+        items.push(view! { <p class="quiet">"And "{more}" more, on the Changes tab."</p> }.into_any());
+    }
+    items
+}

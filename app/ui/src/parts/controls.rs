@@ -1,0 +1,42 @@
+use leptos::prelude::*;
+
+/// ARIA states are the words, where HTML's own boolean attributes are present or absent.
+pub(crate) fn aria(state: bool) -> &'static str {
+    if state { "true" } else { "false" }
+}
+
+pub(crate) fn icon(name: &'static str) -> impl IntoView {
+    view! { <i class="icon" data-icon=name aria-hidden="true"></i> }
+}
+
+pub(crate) fn icon_button(name: &'static str, label: impl Into<String>, act: impl Fn() + 'static) -> AnyView {
+    let (label, act): (String, Box<dyn Fn()>) = (label.into(), Box::new(act));
+    view! {
+        <button class="icon-button" title=label.clone() aria-label=label on:click=move |_| act()>{icon(name)}</button>
+    }
+    .into_any()
+}
+
+/// One of a row of buttons of which one is in force.
+pub(crate) fn choice(
+    label: impl IntoView + 'static,
+    is_chosen: Signal<bool>,
+    choose: impl Fn() + 'static,
+) -> AnyView {
+    let choose: Box<dyn Fn()> = Box::new(choose);
+    view! {
+        <button aria-pressed=move || aria(is_chosen.get()) on:click=move |_| choose()>{label.into_any()}</button>
+    }
+    .into_any()
+}
+
+pub(crate) fn toggle(label: &'static str, is_on: Signal<bool>, set: impl Fn(bool) + 'static) -> AnyView {
+    let set: Box<dyn Fn(bool)> = Box::new(set);
+    view! {
+        <label class="toggle">
+            <input type="checkbox" prop:checked=is_on on:change=move |event| set(event_target_checked(&event)) />
+            {label}
+        </label>
+    }
+    .into_any()
+}

@@ -1,0 +1,99 @@
+use leptos::prelude::*;
+use planscope_protocol::{Change, DiffKind, DiffLine, Forcing, Shown, ShownKind};
+
+use super::{counted, icon, prose};
+use crate::state::page;
+
+/// An attribute diff. Rows that say little wait behind a button.
+pub(crate) fn diff_table(lines: &[DiffLine]) -> AnyView {
+    if lines.is_empty() {
+        return ().into_any();
+    }
+    let (page, lines) = (page(), lines.to_vec());
+    let hidden = lines.iter().filter(|line| is_quiet(line) && line.depth == 0).count();
+    let has_quiet_rows = lines.iter().any(is_quiet);
+    let shows_all = RwSignal::new(lines.len() == 1);
+    let row = move |line: &DiffLine| diff_row(line, move |place| page.go_to(place));
+    let rows = move || lines.iter().filter(|line| shows_all.get() || !is_quiet(line)).map(row).collect_view();
+    let label = move || match hidden {
+        _ if shows_all.get() => "Show less".to_owned(),
+        0 => "Show unchanged parts".to_owned(),
+        _ => format!("Show {}", counted(hidden, "other attribute")),
+    };
+    let flip = move |_| shows_all.update(|all| *all = !*all);
+    let more = (has_quiet_rows && !shows_all.get_untracked())
+        .then(|| view! { <button class="diff-more" on:click=flip>{label}</button> });
+    view! { <div class="diff"><ul>{rows}</ul>{more}</div> }.into_any()
+}
+
+/// Unchanged, or a new attribute that the user did not write and only the provider will know.
+fn is_quiet(line: &DiffLine) -> bool {
+    let is_unknown = line.after.as_ref().is_some_and(|after| after.kind == ShownKind::KnownAfterApply);
+    line.kind == DiffKind::Unchanged
+        || line.kind == DiffKind::Added
+            && line.depth == 0
+            && is_unknown
+            && line.place.is_none()
+            && line.forcing == Forcing::No
+}
+
+fn diff_row(line: &DiffLine, go_to: impl Fn(planscope_protocol::Place) + 'static) -> AnyView {
+    let (tone, word) = match line.kind {
+        _ if line.forcing == Forcing::Yes => ("replace", "changed"),
+        DiffKind::Added => ("create", "added"),
+        DiffKind::Removed => ("delete", "removed"),
+        DiffKind::Changed => ("update", "changed"),
+        DiffKind::Unchanged => ("none", "unchanged"),
+    };
+    let text = line.name.clone();
+    let name = match line.place.clone() {
+        _ if text.is_empty() => ().into_any(),
+        Some(place) => {
+            view! { <button class="name" on:click=move |_| go_to(place.clone())>{text}</button> }.into_any()
+        }
+        None => view! { <span class="name">{text}</span> }.into_any(),
+    };
+    let forcing = match line.forcing {
+        Forcing::No => None,
+        Forcing::Maybe => Some("may force replacement"),
+        Forcing::Yes => Some("forces replacement"),
+    };
+    view! {
+        <li data-tone=tone style:padding-left=format!("{}px", 14 * u32::from(line.depth))>
+            <span class="sign" role="img" aria-label=word>{icon(if tone == "none" { "unchanged" } else { tone })}</span>
+            <span class="row">
+                {name}
+                {line.before.as_ref().map(|before| view! { <span class="before">{shown_value(before)}</span> })}
+                {(line.before.is_some() && line.after.is_some()).then(|| view! { <span class="arrow">"→"</span> })}
+                {line.after.as_ref().map(shown_value)}
+                {forcing.map(|text| view! { <span class="forcing">{text}</span> })}
+            </span>
+        </li>
+    }
+    .into_any()
+}
+
+pub(crate) fn shown_value(value: &Shown) -> AnyView {
+    let (class, text, title) = match value.kind {
+        ShownKind::Known => ("value", value.text.clone(), None),
+        ShownKind::Assumed => {
+            ("value assumed", value.text.clone(), Some("Assumed: the real value is not known here"))
+        }
+        ShownKind::KnownAfterApply => ("value withheld", "known after apply".into(), None),
+        ShownKind::Sensitive => ("value withheld", "sensitive value".into(), None),
+    };
+    view! { <span class=class title=title>{text}</span> }.into_any()
+}
+
+/// Where an instance comes from, if it was moved or is imported.
+pub(crate) fn change_facts(change: &Change) -> AnyView {
+    let fact = |name, text: String| view! { <p class="fact" data-tone="state">{icon(name)}<span>{prose(&text)}</span></p> };
+    view! {
+        {change.moved_from.as_ref().map(|from| fact("move", format!("Moved from `{from}`")))}
+        {change.import_id.as_ref().map(|id| fact("import", format!("Imported with id `{id}`")))}
+        {change.generated_config.clone().map(|text| view! {
+            <figure class="generated"><figcaption>"Generated configuration"</figcaption><pre>{text}</pre></figure>
+        })}
+    }
+    .into_any()
+}

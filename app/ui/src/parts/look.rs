@@ -1,0 +1,69 @@
+use planscope_protocol::{Action, Category, CheckStatus, Half, NodeKind};
+
+/// A colour, a glyph and a word, which always go together.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Look {
+    /// A `data-tone` of `tokens.css`.
+    pub(crate) tone: &'static str,
+    /// A `data-icon` of `icons.css`.
+    pub(crate) icon: &'static str,
+    pub(crate) word: &'static str,
+}
+
+const fn look(tone: &'static str, icon: &'static str, word: &'static str) -> Look {
+    Look { tone, icon, word }
+}
+
+impl Look {
+    pub(crate) fn of_category(category: Category) -> Self {
+        match category {
+            Category::Create => look("create", "create", "create"),
+            Category::Update => look("update", "update", "update"),
+            Category::MayReplace => look("update", "may-replace", "update, may replace"),
+            Category::Replace => look("replace", "replace", "replace"),
+            Category::Delete => look("delete", "delete", "delete"),
+            Category::Read => look("read", "read", "read"),
+            Category::Move => look("state", "move", "move"),
+            Category::Import => look("state", "import", "import"),
+            Category::Forget => look("state", "forget", "forget"),
+            Category::Ephemeral => look("read", "ephemeral", "ephemeral"),
+            Category::Invoke => look("invoke", "invoke", "invoke"),
+            Category::Unchanged => look("none", "unchanged", "unchanged"),
+        }
+    }
+
+    pub(crate) fn of_action(action: Action) -> Self {
+        let look = Self::of_category(action.category());
+        if action.category() == Category::Ephemeral { Self { word: action.log_name(), ..look } } else { look }
+    }
+
+    pub(crate) fn of_check(status: CheckStatus) -> Self {
+        match status {
+            CheckStatus::Pass => look("check", "check", "pass"),
+            CheckStatus::Fail => look("delete", "close", "fail"),
+            CheckStatus::Unknown => look("check", "question", "known after apply"),
+        }
+    }
+
+    pub(crate) fn of_node(kind: NodeKind, action: Option<Action>, half: Option<Half>) -> Self {
+        match (kind, action, half) {
+            (NodeKind::Check(status), ..) => Self::of_check(status),
+            (NodeKind::Gate, ..) => look("check", "gate", "check gate"),
+            (_, Some(_), Some(Half::Old)) => look("delete", "delete", "delete the old copy"),
+            (_, Some(action), _) => Self::of_action(action),
+            (NodeKind::Resource, ..) => look("none", "resource", "resource"),
+            (NodeKind::Data, ..) => look("none", "read", "data source"),
+            (NodeKind::Ephemeral, ..) => look("none", "ephemeral", "ephemeral resource"),
+            (NodeKind::Invocation, ..) => look("none", "invoke", "action"),
+            (NodeKind::Variable, ..) => look("none", "variable", "variable"),
+            (NodeKind::Local, ..) => look("none", "local", "local value"),
+            (NodeKind::Output, ..) => look("none", "output", "output"),
+            (NodeKind::Provider, ..) => look("none", "provider", "provider"),
+            (NodeKind::Junction, ..) => look("none", "graph", "junction"),
+            (NodeKind::Stack, ..) => look("none", "stack", "instances"),
+            (NodeKind::FoldedModule, ..) => look("none", "module", "module"),
+            (NodeKind::RemoteModule, ..) => look("none", "lock", "remote module"),
+            (NodeKind::Missing, ..) => look("none", "question", "not known here"),
+        }
+    }
+}

@@ -1,0 +1,61 @@
+use leptos::prelude::*;
+use leptos::{ev, html};
+use wasm_bindgen::JsCast;
+
+use super::{aria, icon};
+use crate::browser::is_within;
+
+/// A button that drops a panel. A click outside, Esc, or a click on a `.menu-item` closes it.
+#[component]
+pub(crate) fn Menu(
+    label: &'static str,
+    /// Stands in for the label on screen.
+    #[prop(optional, into)]
+    text: Option<Signal<String>>,
+    /// Classes for the whole: `end` aligns the panel with the button's right edge.
+    #[prop(optional)]
+    class: &'static str,
+    /// Built afresh each time the menu opens.
+    children: ChildrenFn,
+) -> impl IntoView {
+    let is_open = RwSignal::new(false);
+    let (root, button) = (NodeRef::<html::Div>::new(), NodeRef::<html::Button>::new());
+    let close_if_outside = move |event: &web_sys::Event| {
+        let target = event.target().and_then(|target| target.dyn_into::<web_sys::Node>().ok());
+        if is_open.get_untracked() && root.get_untracked().is_some_and(|root| !root.contains(target.as_ref()))
+        {
+            is_open.set(false);
+        }
+    };
+    window_event_listener(ev::pointerdown, move |event| close_if_outside(&event));
+    window_event_listener(ev::focusin, move |event| close_if_outside(&event));
+    let on_key = move |event: ev::KeyboardEvent| {
+        if event.key() == "Escape" && is_open.get_untracked() {
+            event.stop_propagation();
+            is_open.set(false);
+            let _ = button.get_untracked().map(|button| button.focus());
+        }
+    };
+    let close_on_item = move |event: ev::MouseEvent| {
+        if is_within(&event, ".menu-item") {
+            is_open.set(false);
+        }
+    };
+    let panel =
+        move || view! { <div class="menu-panel" on:click=close_on_item>{untrack(|| children())}</div> };
+    view! {
+        <div class=format!("menu {class}") node_ref=root on:keydown=on_key>
+            <button
+                node_ref=button
+                aria-label=move || text.map(|text| format!("{label}: {}", text.get()))
+                aria-expanded=move || aria(is_open.get())
+                on:click=move |_| is_open.update(|open| *open = !*open)
+            >
+                <span>{move || text.map_or_else(|| label.to_owned(), |text| text.get())}</span>
+                {icon("chevron")}
+            </button>
+            {move || is_open.get().then(&panel)}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,15 @@
+//! Pieces that several panes use.
+
+mod controls;
+mod diff;
+mod look;
+mod menu;
+mod text;
+
+pub(crate) use controls::{aria, choice, icon, icon_button, toggle};
+pub(crate) use diff::{change_facts, diff_table, shown_value};
+pub(crate) use look::Look;
+pub(crate) use menu::Menu;
+pub(crate) use text::{
+    address, badge, counted, glyph, node_link, place_link, prose, reason, section, tally_chips,
+};

@@ -1,0 +1,76 @@
+use leptos::prelude::*;
+use planscope_protocol::{NodeRef, Place, Reason, Side, Tally};
+
+use super::{Look, icon};
+use crate::state::page;
+
+/// Text in which what stands between backticks is code. It is never read as markup.
+pub(crate) fn prose(text: &str) -> AnyView {
+    let part = |(index, part): (usize, &str)| {
+        let part = part.to_owned();
+        if index % 2 == 0 { part.into_any() } else { view! { <code>{part}</code> }.into_any() }
+    };
+    text.split('`').enumerate().map(part).collect_view().into_any()
+}
+
+/// An address that wraps after its dots.
+pub(crate) fn address(text: &str) -> AnyView {
+    text.split_inclusive('.').map(|part| view! { {part.to_owned()}<wbr /> }).collect_view().into_any()
+}
+
+/// `1 error`, `2 errors`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub(crate) fn glyph(look: Look) -> impl IntoView {
+    view! { <span class="glyph" data-tone=look.tone role="img" aria-label=look.word title=look.word>{icon(look.icon)}</span> }
+}
+
+pub(crate) fn badge(look: Look) -> impl IntoView {
+    view! { <span class="chip" data-tone=look.tone>{icon(look.icon)}{look.word}</span> }
+}
+
+pub(crate) fn tally_chips(tallies: &[Tally]) -> AnyView {
+    let chip = |tally: &Tally| {
+        let look = Look::of_category(tally.category);
+        view! {
+            <span class="chip" data-tone=look.tone title=look.word>
+                {icon(look.icon)}{tally.count}<span class="word">" "{look.word}</span>
+            </span>
+        }
+    };
+    view! { <span class="tallies">{tallies.iter().map(chip).collect_view()}</span> }.into_any()
+}
+
+/// `main.tf:12`, which leads to that line.
+pub(crate) fn place_link(place: Option<&Place>) -> AnyView {
+    let Some(place) = place.cloned() else { return ().into_any() };
+    let page = page();
+    let text =
+        format!("{}{}:{}", if place.side == Side::Before { "Before " } else { "" }, place.path, place.line);
+    view! { <button class="link place" on:click=move |_| page.go_to(place.clone())>{text}</button> }
+        .into_any()
+}
+
+pub(crate) fn reason(reason: &Reason) -> AnyView {
+    view! { <li>{prose(&reason.text)}" "{place_link(reason.place.as_ref())}</li> }.into_any()
+}
+
+pub(crate) fn node_link(node: &NodeRef) -> AnyView {
+    let (page, name) = (page(), node.node.clone());
+    view! {
+        <button class="node-link" on:click=move |_| page.select(&name)>
+            {glyph(Look::of_node(node.kind, node.action, node.half))}
+            <span class="address">{address(&node.label)}</span>
+        </button>
+    }
+    .into_any()
+}
+
+/// A heading and its items, or nothing if there are none.
+pub(crate) fn section(heading: &'static str, items: Vec<AnyView>) -> AnyView {
+    (!items.is_empty())
+        .then(|| view! { <section class="section"><h3>{heading}</h3>{items}</section> })
+        .into_any()
+}

@@ -1,0 +1,150 @@
+//! What the real tools take as flags.
+
+use leptos::prelude::*;
+use planscope_protocol::{Flavor, Mode, Settings};
+
+use crate::parts::{Menu, choice, icon};
+use crate::state::{Document, page};
+
+const FLAVORS: [(Option<Flavor>, &str); 3] =
+    [(None, "From the files"), (Some(Flavor::OpenTofu), "OpenTofu"), (Some(Flavor::Terraform), "Terraform")];
+const MODES: [(Mode, &str); 3] =
+    [(Mode::Normal, "Normal"), (Mode::Destroy, "Destroy"), (Mode::RefreshOnly, "Refresh only")];
+
+#[component]
+pub(super) fn OptionsMenu() -> impl IntoView {
+    let page = page();
+    let text = Signal::derive(move || match page.planner.latest().flavor {
+        Flavor::OpenTofu => "OpenTofu".to_owned(),
+        Flavor::Terraform => "Terraform".to_owned(),
+    });
+    view! { <Menu label="Plan options" text class="options end">{options_form(page.document)}</Menu> }
+}
+
+fn options_form(document: Document) -> impl IntoView {
+    let is = move |test: Box<dyn Fn(&Settings) -> bool + Send + Sync>| {
+        Signal::derive(move || test(&document.workspace.read().settings))
+    };
+    let flavor = move |(flavor, label)| {
+        choice(label, is(Box::new(move |now| now.flavor == flavor)), move || {
+            document.edit_settings(|settings| settings.flavor = flavor)
+        })
+    };
+    let mode = move |(mode, label)| {
+        choice(label, is(Box::new(move |now| now.mode == mode)), move || {
+            document.edit_settings(|settings| settings.mode = mode)
+        })
+    };
+    let now = document.workspace.read_untracked().settings.clone();
+    let variables: Vec<String> =
+        now.variables.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    let set_workspace = move |event| {
+        let name = event_target_value(&event).trim().to_owned();
+        document
+            .edit_settings(|settings| settings.workspace_name = Some(name).filter(|name| !name.is_empty()));
+    };
+    view! {
+        <div class="form">
+            <h3>"Flavor"</h3>
+            <div class="segmented" role="group" aria-label="Flavor">{FLAVORS.map(flavor)}</div>
+            <h3>"Mode"</h3>
+            <div class="segmented" role="group" aria-label="Mode">{MODES.map(mode)}</div>
+            <label class="field">
+                <span>"Workspace"</span>
+                <input type="text" placeholder="default" spellcheck="false" value=now.workspace_name on:input=set_workspace />
+            </label>
+            {lines_field(document, "Replace", "aws_instance.web[0]", &now.replace, |settings, lines| settings.replace = lines)}
+            {lines_field(document, "Target", "module.network", &now.target, |settings, lines| settings.target = lines)}
+            {lines_field(document, "Exclude", "aws_s3_bucket.logs", &now.exclude, |settings, lines| settings.exclude = lines)}
+            {lines_field(document, "Variables", "region=eu-west-1", &variables, set_variables)}
+            <p class="quiet">"One to a line. Variables given here hold for both sides; a "<code>"terraform.tfvars"</code>" tab holds for its own."</p>
+        </div>
+    }
+}
+
+/// Each line is `name=value`, and a value with an open bracket goes on in the next.
+fn set_variables(settings: &mut Settings, lines: Vec<String>) {
+    let mut variables: Vec<(String, String)> = Vec::new();
+    for line in lines {
+        let is_open = |value: &str| value.matches(['[', '{']).count() > value.matches([']', '}']).count();
+        match (variables.last_mut(), line.split_once('=')) {
+            (Some((_, value)), _) if is_open(value) => *value = format!("{value}\n{line}"),
+            (_, Some((name, value))) => variables.push((name.trim().into(), value.trim().into())),
+            (_, None) => variables.push((line, String::new())),
+        }
+    }
+    settings.variables = variables.into_iter().collect();
+}
+
+fn lines_field(
+    document: Document,
+    label: &'static str,
+    example: &'static str,
+    lines: &[String],
+    store: fn(&mut Settings, Vec<String>),
+) -> impl IntoView + use<> {
+    let on_input = move |event| {
+        let lines = event_target_value(&event)
+            .lines()
+            .map(str::trim)
+            .filter(|line| !line.is_empty())
+            .map(String::from)
+            .collect();
+        document.edit_settings(|settings| store(settings, lines));
+    };
+    view! {
+        <label class="field">
+            <span>{label}</span>
+            <textarea rows="1" spellcheck="false" placeholder=example prop:value=lines.join("\n") on:input=on_input />
+        </label>
+    }
+}
+
+/// The options that are in force, so that none of them changes a plan unseen. A click removes one.
+#[component]
+pub(super) fn ActiveOptions() -> impl IntoView {
+    let document = page().document;
+    let settings = Memo::new(move |_| document.workspace.read().settings.clone());
+    move || {
+        let chips = flags(&settings.read()).into_iter().map(|(flag, without)| {
+            let remove = move |_| document.edit_settings(|settings| settings.clone_from(&without));
+            view! { <button class="flag" aria-label=format!("Remove {flag}") on:click=remove>{flag.clone()}{icon("close")}</button> }
+        });
+        let chips = chips.collect_view();
+        (!chips.is_empty()).then(
+            || view! { <div class="active-options"><span class="quiet">"Planning with"</span>{chips}</div> },
+        )
+    }
+}
+
+/// Each option as the real tools spell it, with the settings that are left without it.
+fn flags(settings: &Settings) -> Vec<(String, Settings)> {
+    let mut flags = Vec::new();
+    let mut add = |flag: String, remove: &dyn Fn(&mut Settings)| {
+        let mut without = settings.clone();
+        remove(&mut without);
+        flags.push((flag, without));
+    };
+    match settings.mode {
+        Mode::Normal => {}
+        Mode::Destroy => add("-destroy".into(), &|settings| settings.mode = Mode::Normal),
+        Mode::RefreshOnly => add("-refresh-only".into(), &|settings| settings.mode = Mode::Normal),
+    }
+    if let Some(name) = &settings.workspace_name {
+        add(format!("workspace {name}"), &|settings| settings.workspace_name = None);
+    }
+    for address in &settings.replace {
+        add(format!("-replace={address}"), &|settings| settings.replace.retain(|other| other != address));
+    }
+    for address in &settings.target {
+        add(format!("-target={address}"), &|settings| settings.target.retain(|other| other != address));
+    }
+    for address in &settings.exclude {
+        add(format!("-exclude={address}"), &|settings| settings.exclude.retain(|other| other != address));
+    }
+    // Values are left out, since one may be sensitive.
+    for name in settings.variables.keys() {
+        add(format!("-var {name}"), &|settings| drop(settings.variables.remove(name)));
+    }
+    flags
+}

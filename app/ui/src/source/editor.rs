@@ -1,0 +1,125 @@
+use leptos::html;
+use leptos::prelude::*;
+use planscope_page_model::paste::Target;
+use planscope_protocol::{Action, Diagnostic, Place, Severity, Side, View};
+use wasm_bindgen::prelude::*;
+
+use super::bridge::{Annotations, Editor, Mark, Problem};
+use crate::parts::Look;
+use crate::state::{Page, page};
+
+#[component]
+pub(super) fn TextEditor() -> impl IntoView {
+    let page = page();
+    let host = NodeRef::<html::Div>::new();
+    Effect::new(move |editor: Option<Option<Editor>>| {
+        let editor = editor.flatten().or_else(|| Some(create(page, &*host.get()?)))?;
+        show_open_file(page, &editor);
+        annotate(page, &editor);
+        page.document.to_reveal.track();
+        if let Some((place, enter)) = page.document.to_reveal.write_untracked().take() {
+            editor.reveal(place.start, place.end, enter);
+        }
+        Some(editor)
+    });
+    view! { <div class="editor" node_ref=host></div> }
+}
+
+fn create(page: Page, host: &web_sys::HtmlElement) -> Editor {
+    let on_change = Closure::<dyn Fn(String)>::new(move |text| {
+        let path = page.document.path.get_untracked();
+        page.notices.withdraw_undo();
+        page.document
+            .edit_files(|files| files.iter_mut().find(|file| file.path == path).map(|file| file.text = text));
+    });
+    let on_cursor = Closure::<dyn Fn(u32)>::new(move |offset| untrack(|| select_block_at(page, offset)));
+    let on_paste = Closure::<dyn Fn(String, bool) -> bool>::new(move |text: String, is_whole| {
+        let path = page.document.path.get_untracked();
+        page.paste(&text, if is_whole { Target::WholeFile(&path) } else { Target::Cursor })
+    });
+    Editor::new(host, on_change.into_js_value(), on_cursor.into_js_value(), on_paste.into_js_value())
+}
+
+fn show_open_file(page: Page, editor: &Editor) {
+    let document = page.document;
+    let (side, path, workspace) = (document.side.get(), document.path.get(), document.workspace.read());
+    let text = workspace.files(side).iter().find(|file| file.path == path).map_or("", |file| &file.text);
+    let prompt = match side {
+        Side::After => "Paste Terraform or OpenTofu here, or start typing.",
+        Side::Before => "Paste the configuration that is applied now, or its state file.",
+    };
+    editor.show(&format!("{} {side:?} {path}", document.generation.get()), &path, text, prompt);
+}
+
+/// Tells whether a place is in the file on show.
+fn open_file_test(page: Page) -> impl Fn(&Place) -> bool {
+    let (side, path) = (page.document.side.get(), page.document.path.get());
+    move |place| place.side == side && place.path == path
+}
+
+/// Marks stay as they are, moving with the text, until there are some that fit it.
+fn annotate(page: Page, editor: &Editor) {
+    let Some(view) = page.planner.current() else { return };
+    let is_here = open_file_test(page);
+    editor.annotate(&serde_json::to_string(&annotations(&view, &is_here)).unwrap_or_default());
+    let details = page.planner.details().filter(|_| !page.planner.is_stale());
+    let selected = details.as_ref().and_then(|details| {
+        let place = details.place.as_ref().filter(|place| is_here(place))?;
+        let block = view
+            .blocks
+            .iter()
+            .map(|block| &block.place)
+            .find(|block| is_here(block) && block.start == place.start);
+        let look = Look::of_node(details.kind, details.change.as_ref().map(|change| change.action), None);
+        Some((place.start, block.unwrap_or(place).end, look.tone))
+    });
+    let (start, end, tone) = selected.unwrap_or_default();
+    editor.highlight(start, end, tone);
+}
+
+fn annotations<'a>(view: &'a View, is_here: &impl Fn(&Place) -> bool) -> Annotations<'a> {
+    let mark = |place: &Place, action, text: Option<&'a str>| {
+        let Look { tone, icon, word } = Look::of_action(action);
+        (is_here(place) && action != Action::NoOp).then_some(Mark {
+            start: place.start,
+            tone,
+            icon,
+            text: text.unwrap_or(word),
+        })
+    };
+    let problem = |diagnostic: &Diagnostic| {
+        let place = diagnostic.place.as_ref().filter(|place| is_here(place))?;
+        let parts = [Some(&diagnostic.summary), diagnostic.detail.as_ref(), diagnostic.hint.as_ref()];
+        let text = parts.into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join("\n");
+        Some(Problem {
+            start: place.start,
+            end: place.end,
+            error: diagnostic.severity == Severity::Error,
+            text,
+        })
+    };
+    Annotations {
+        glyphs: view.blocks.iter().filter_map(|block| mark(&block.place, block.action?, None)).collect(),
+        hints: view
+            .hints
+            .iter()
+            .filter_map(|hint| mark(&hint.place, hint.action, Some(&hint.text)))
+            .collect(),
+        problems: view.diagnostics.iter().filter_map(problem).collect(),
+    }
+}
+
+fn select_block_at(page: Page, offset: u32) {
+    let Some(view) = page.planner.current().filter(|_| !page.planner.is_stale()) else { return };
+    let is_here = open_file_test(page);
+    let around = view
+        .blocks
+        .iter()
+        .filter(|block| is_here(&block.place) && (block.place.start..=block.place.end).contains(&offset));
+    let innermost = around.max_by_key(|block| block.place.start);
+    // One instance of a block stays selected while the cursor moves about in that block.
+    let selected_place = page.planner.selection_details().and_then(|details| details.place.clone());
+    if innermost.is_none_or(|block| selected_place.as_ref() != Some(&block.place)) {
+        page.document.select(innermost.map(|block| block.node.clone()));
+    }
+}

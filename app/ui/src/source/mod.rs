@@ -1,0 +1,74 @@
+//! The left pane: the files of both sides, and what is wrong with them.
+
+mod bridge;
+mod editor;
+mod problems;
+mod tabs;
+
+use leptos::prelude::*;
+use planscope_protocol::{Prior, Side};
+
+use crate::parts::{choice, counted};
+use crate::state::{Page, page};
+use editor::TextEditor;
+use problems::Problems;
+use tabs::FileTabs;
+
+#[component]
+pub(crate) fn SourcePane() -> impl IntoView {
+    let page = page();
+    let document = page.document;
+    let side = move |side, label| {
+        choice(label, Signal::derive(move || document.side.get() == side), move || document.side.set(side))
+    };
+    let assumptions = move || {
+        let count = page.planner.view().assumptions.len();
+        let open = move |_| page.panes.show_assumptions();
+        (count > 0)
+            .then(|| view! { <button class="plain" on:click=open>{counted(count, "assumption")}</button> })
+    };
+    let use_after = move |_| {
+        let previous = document.workspace.get_untracked();
+        document.edit(|workspace| workspace.before = workspace.after.clone());
+        document.side.set(Side::After);
+        page.notices.tell("Before now matches After. Edit After to see what would change.", Some(previous));
+    };
+    view! {
+        <section class="pane source" aria-label="Source">
+            <header class="bar">
+                <div class="segmented" role="group" aria-label="Side">
+                    {side(Side::Before, "Before")}
+                    {side(Side::After, "After")}
+                </div>
+                <FileTabs />
+            </header>
+            {move || (document.side.get() == Side::Before).then(|| before_note(page))}
+            <TextEditor />
+            <Problems>
+                {assumptions}
+                <button class="plain last" on:click=use_after>"Use After as Before"</button>
+            </Problems>
+        </section>
+    }
+    .into_any()
+}
+
+fn before_note(page: Page) -> impl IntoView {
+    let workspace = page.document.workspace;
+    let text = move || match workspace.read().prior() {
+        Prior::Nothing => "Nothing exists yet, so the plan creates everything.",
+        Prior::Configuration(_) => "What exists now: these files, as if they had been applied.",
+        Prior::State(_) => "What exists now: this state file.",
+    };
+    let clear = move |_| {
+        let previous = workspace.get_untracked();
+        page.document.edit(|workspace| workspace.before.clear());
+        page.notices.tell("Cleared the Before side.", Some(previous));
+    };
+    view! {
+        <p class="side-note">
+            {text}
+            <button class="link" hidden=move || workspace.read().prior() == Prior::Nothing on:click=clear>"Clear"</button>
+        </p>
+    }
+}

@@ -1,0 +1,130 @@
+use leptos::prelude::*;
+use leptos::{ev, html};
+use planscope_page_model::files::{renamed_path, unused_path};
+use planscope_protocol::{File, Severity};
+
+use crate::browser;
+use crate::parts::{aria, icon_button};
+use crate::state::{Page, page};
+
+#[component]
+pub(super) fn FileTabs() -> impl IntoView {
+    let page = page();
+    let document = page.document;
+    let renaming = RwSignal::new(None::<String>);
+    let paths = Memo::new(move |_| {
+        document
+            .workspace
+            .read()
+            .files(document.side.get())
+            .iter()
+            .map(|file| file.path.clone())
+            .collect::<Vec<_>>()
+    });
+    let add = move || {
+        let path = document.edit_files(|files| {
+            let path = unused_path(files, "new.tf");
+            files.push(File::new(&path, ""));
+            path
+        });
+        document.open_file(document.side.get_untracked(), &path);
+        renaming.set(Some(path));
+    };
+    let tab = move |path: String| {
+        move || match renaming.read().as_ref() == Some(&path) {
+            true => name_field(page, path.clone(), renaming),
+            false => file_tab(page, path.clone(), renaming),
+        }
+    };
+    view! {
+        <nav class="file-tabs" aria-label="Files"><For each=move || paths.get() key=String::clone children=tab /></nav>
+        {icon_button("create", "Add a file", add)}
+    }
+}
+
+fn file_tab(page: Page, path: String, renaming: RwSignal<Option<String>>) -> AnyView {
+    let (document, path) = (page.document, StoredValue::new(path));
+    let is_open = Memo::new(move |_| *document.path.read() == *path.read_value());
+    let has_error = move || {
+        let view = page.planner.latest();
+        let errors = view.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
+        errors
+            .flat_map(|error| &error.place)
+            .any(|place| place.side == document.side.get() && place.path == *path.read_value())
+    };
+    let close = move || {
+        let (path, previous) = (path.get_value(), document.workspace.get_untracked());
+        document.edit_files(|files| files.retain(|file| file.path != path));
+        page.notices.tell(format!("Closed `{path}`."), Some(previous));
+    };
+    let rename = move || renaming.set(Some(path.get_value()));
+    let tab = NodeRef::<html::Div>::new();
+    Effect::new(move || {
+        if let (true, Some(tab)) = (is_open.get(), tab.get()) {
+            let options = web_sys::ScrollIntoViewOptions::new();
+            options.set_block(web_sys::ScrollLogicalPosition::Nearest);
+            tab.scroll_into_view_with_scroll_into_view_options(&options);
+        }
+    });
+    view! {
+        <div class="file-tab" class:open=is_open class:has-error=has_error node_ref=tab>
+            <button
+                aria-pressed=move || aria(is_open.get())
+                title="Double-click or press F2 to rename"
+                on:click=move |_| document.open_file(document.side.get_untracked(), &path.get_value())
+                on:dblclick=move |_| rename()
+                on:keydown=move |event| if event.key() == "F2" { rename() }
+            >
+                {path.get_value()}
+            </button>
+            {icon_button("rename", format!("Rename {}", path.get_value()), rename)}
+            {icon_button("close", format!("Close {}", path.get_value()), close)}
+        </div>
+    }
+    .into_any()
+}
+
+fn name_field(page: Page, old: String, renaming: RwSignal<Option<String>>) -> AnyView {
+    let field = NodeRef::<html::Input>::new();
+    field.on_load(|field| {
+        let _ = field.focus();
+        field.select();
+    });
+    let initial = old.clone();
+    // Enter and Esc leave the field, so that there is one way out and it runs once.
+    let on_key = {
+        let old = old.clone();
+        move |event: ev::KeyboardEvent| {
+            if event.key() == "Escape" {
+                event_target::<web_sys::HtmlInputElement>(&event).set_value(&old);
+            }
+            if matches!(event.key().as_str(), "Enter" | "Escape") {
+                event.prevent_default();
+                browser::focus(".cm-content");
+            }
+        }
+    };
+    let on_blur = move |event: ev::FocusEvent| {
+        rename(page, &old, &event_target_value(&event));
+        renaming.set(None);
+    };
+    view! {
+        <input class="file-name" aria-label="File name" spellcheck="false" value=initial node_ref=field on:keydown=on_key on:blur=on_blur />
+    }
+    .into_any()
+}
+
+fn rename(page: Page, old: &str, typed: &str) {
+    let (document, side) = (page.document, page.document.side.get_untracked());
+    let renamed = renamed_path(document.workspace.read_untracked().files(side), old, typed);
+    match renamed {
+        Ok(new) if new == old => {}
+        Ok(new) => {
+            document.edit_files(|files| {
+                files.iter_mut().find(|file| file.path == old).map(|file| file.path.clone_from(&new))
+            });
+            document.open_file(side, &new);
+        }
+        Err(reason) => page.notices.warn(reason),
+    }
+}

@@ -1,0 +1,104 @@
+use leptos::prelude::*;
+use planscope_page_model::files::{keep_a_file_on_each_side, prepare};
+use planscope_protocol::{File, Place, Settings, Side, ViewState, Workspace};
+
+/// The user's files and settings, and how they are looking at them.
+#[derive(Clone, Copy)]
+pub(crate) struct Document {
+    /// Has at least one file on each side. Change it through [`Document::edit`].
+    pub(crate) workspace: RwSignal<Workspace>,
+    pub(crate) view: RwSignal<ViewState>,
+    pub(crate) selection: Memo<Option<String>>,
+    pub(crate) origin: RwSignal<Origin>,
+    /// Counts the workspaces opened. Zero until the first one is.
+    pub(crate) generation: RwSignal<u32>,
+    pub(crate) side: RwSignal<Side>,
+    /// The open tab's path, which always exists on `side`.
+    pub(crate) path: Memo<String>,
+    wanted_path: RwSignal<String>,
+    /// A place for the editor to scroll to, and whether to put the cursor there.
+    pub(crate) to_reveal: RwSignal<Option<(Place, bool)>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// An example as it came, which a paste may replace.
+    Example,
+    /// A link, a draft or an empty workspace as it came.
+    Opened,
+    /// Changed by the user, and so kept as a draft.
+    Edited,
+}
+
+impl Document {
+    pub(super) fn new() -> Self {
+        let workspace = RwSignal::new(Workspace::default());
+        let view = RwSignal::new(ViewState::default());
+        let side = RwSignal::new(Side::After);
+        let wanted_path = RwSignal::new(String::new());
+        let path = Memo::new(move |_| {
+            let (workspace, wanted) = (workspace.read(), wanted_path.read());
+            let files = workspace.files(side.get());
+            let open = files.iter().find(|file| file.path == *wanted).or(files.first());
+            open.map(|file| file.path.clone()).unwrap_or_default()
+        });
+        Self {
+            workspace,
+            view,
+            selection: Memo::new(move |_| view.read().selection.clone()),
+            origin: RwSignal::new(Origin::Opened),
+            generation: RwSignal::new(0),
+            side,
+            path,
+            wanted_path,
+            to_reveal: RwSignal::new(None),
+        }
+    }
+
+    pub(crate) fn open(self, mut workspace: Workspace, view: ViewState, origin: Origin) {
+        prepare(&mut workspace);
+        self.origin.set(origin);
+        self.workspace.set(workspace);
+        self.view.set(view);
+        self.open_file(Side::After, planscope_page_model::files::FIRST_FILE);
+        *self.generation.write() += 1;
+    }
+
+    pub(crate) fn edit<T>(self, change: impl FnOnce(&mut Workspace) -> T) -> T {
+        self.origin.set(Origin::Edited);
+        let mut workspace = self.workspace.write();
+        let result = change(&mut workspace);
+        keep_a_file_on_each_side(&mut workspace);
+        result
+    }
+
+    pub(crate) fn edit_settings(self, change: impl FnOnce(&mut Settings)) {
+        self.edit(|workspace| change(&mut workspace.settings));
+    }
+
+    /// Changes the files of the side on show.
+    pub(crate) fn edit_files<T>(self, change: impl FnOnce(&mut Vec<File>) -> T) -> T {
+        let side = self.side.get_untracked();
+        self.edit(|workspace| change(workspace.files_mut(side)))
+    }
+
+    pub(crate) fn open_file(self, side: Side, path: &str) {
+        self.side.set(side);
+        self.wanted_path.set(path.to_owned());
+    }
+
+    pub(crate) fn select(self, node: Option<String>) {
+        self.view.write().selection = node;
+    }
+
+    pub(crate) fn set_folded(self, key: &str, folded: bool) {
+        self.view.write().folds.insert(key.to_owned(), folded);
+    }
+
+    pub(crate) fn reveal(self, place: Place, enter: bool) {
+        if self.workspace.read_untracked().files(place.side).iter().any(|file| file.path == place.path) {
+            self.open_file(place.side, &place.path);
+            self.to_reveal.set(Some((place, enter)));
+        }
+    }
+}
