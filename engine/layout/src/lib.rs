@@ -12,6 +12,7 @@ mod order;
 mod place;
 mod route;
 mod separation;
+mod strands;
 mod tree;
 mod waves;
 
