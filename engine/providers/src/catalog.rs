@@ -1,0 +1,141 @@
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use ecow::EcoString;
+
+use crate::pack::{Pack, PackError, TypeKind};
+use crate::special::builtin;
+use crate::{ResourceType, Schema};
+
+macro_rules! packs {
+    ($($name:literal),*) => {
+        /// The providers of the `hashicorp` namespace that have a file `packs/NAME.pack`.
+        const PACK_NAMES: &[&str] = &[$($name),*];
+        #[cfg(feature = "embedded")]
+        const EMBEDDED: &[(&str, &[u8])] = &[$(($name, include_bytes!(concat!("../packs/", $name, ".pack")))),*];
+    };
+}
+
+packs!();
+
+const REGISTRIES: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
+const BUILTIN: &str = "terraform.io/builtin/terraform";
+
+/// The packs that the host has supplied.
+#[derive(Clone, Default)]
+pub struct Catalog {
+    packs: BTreeMap<EcoString, Arc<Shelf>>,
+}
+
+/// A pack, opened on first use, with the types that have been decoded from it.
+#[derive(Default)]
+struct Shelf {
+    embedded: &'static [u8],
+    pack: OnceLock<Option<Pack>>,
+    types: Mutex<BTreeMap<(TypeKind, EcoString), Arc<ResourceType>>>,
+}
+
+impl Catalog {
+    /// A catalog with every pack.
+    #[cfg(feature = "embedded")]
+    pub fn embedded() -> Self {
+        let shelf = |embedded| Arc::new(Shelf { embedded, ..Shelf::default() });
+        Self { packs: EMBEDDED.iter().map(|&(name, bytes)| (name.into(), shelf(bytes))).collect() }
+    }
+
+    pub fn add_pack(&mut self, bytes: impl Into<Cow<'static, [u8]>>) -> Result<(), PackError> {
+        let pack = Pack::open(bytes.into())?;
+        self.packs.insert(pack.name.clone(), Arc::new(Shelf { pack: Some(pack).into(), ..Shelf::default() }));
+        Ok(())
+    }
+
+    /// The pack for a source such as `hashicorp/aws`, if there is one. Its file is `packs/NAME.pack`.
+    pub fn pack_name(source: &str) -> Option<&'static str> {
+        let source = source.to_lowercase();
+        let short = REGISTRIES.iter().find_map(|host| source.strip_prefix(host)).unwrap_or(&source);
+        let name = match short.split_once('/').unwrap_or(("hashicorp", short)) {
+            ("hashicorp" | "opentofu" | "-", name) => name,
+            _ => return None,
+        };
+        PACK_NAMES.iter().copied().find(|known| *known == name)
+    }
+
+    /// The pack that the host should supply before this provider is used.
+    pub fn missing_pack(&self, source: &str) -> Option<&'static str> {
+        Self::pack_name(source).filter(|name| !self.packs.contains_key(*name))
+    }
+
+    pub fn provider(&self, source: &str) -> Provider {
+        let shelf = Self::pack_name(source).and_then(|name| self.packs.get(name));
+        Provider(match shelf.filter(|shelf| shelf.pack().is_some()) {
+            _ if source == BUILTIN => Knowledge::Builtin,
+            Some(shelf) => Knowledge::Packed(shelf.clone()),
+            None => Knowledge::None,
+        })
+    }
+}
+
+impl Shelf {
+    fn pack(&self) -> Option<&Pack> {
+        self.pack.get_or_init(|| Pack::open(self.embedded.into()).ok()).as_ref()
+    }
+
+    fn resource_type(&self, kind: TypeKind, name: &str) -> Option<Arc<ResourceType>> {
+        let mut types = self.types.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (kind, name.into());
+        if let Some(decoded) = types.get(&key) {
+            return Some(decoded.clone());
+        }
+        let decoded = Arc::new(ResourceType::new(kind, name, self.pack()?.facts(kind, name)?)?);
+        types.insert(key, decoded.clone());
+        Some(decoded)
+    }
+}
+
+/// What is known of one provider. Cloning is O(1).
+#[derive(Clone)]
+pub struct Provider(Knowledge);
+
+#[derive(Clone)]
+enum Knowledge {
+    Builtin,
+    Packed(Arc<Shelf>),
+    None,
+}
+
+impl Provider {
+    pub fn has_schemas(&self) -> bool {
+        !matches!(self.0, Knowledge::None)
+    }
+
+    /// The version that the pack was measured from.
+    pub fn version(&self) -> Option<&str> {
+        self.pack().map(|pack| pack.version.as_str())
+    }
+
+    pub fn type_names(&self, kind: TypeKind) -> Vec<&str> {
+        match self.0 {
+            Knowledge::Builtin => builtin::type_name(kind).into_iter().collect(),
+            _ => self.pack().into_iter().flat_map(|pack| pack.names(kind)).collect(),
+        }
+    }
+
+    /// The schema of the `provider` block.
+    pub fn config_schema(&self) -> Option<Arc<Schema>> {
+        self.resource_type(TypeKind::Provider, "")?.schema().cloned()
+    }
+
+    /// `None` if the provider is known and has no such type.
+    pub fn resource_type(&self, kind: TypeKind, name: &str) -> Option<Arc<ResourceType>> {
+        match &self.0 {
+            Knowledge::Builtin => builtin::resource_type(kind, name),
+            Knowledge::Packed(shelf) => shelf.resource_type(kind, name),
+            Knowledge::None => Some(ResourceType::schemaless(kind, name)),
+        }
+    }
+
+    fn pack(&self) -> Option<&Pack> {
+        if let Knowledge::Packed(shelf) = &self.0 { shelf.pack() } else { None }
+    }
+}

@@ -1,0 +1,20 @@
+//! What providers would answer, without running them.
+//!
+//! A [`Catalog`] holds packs: facts that `packgen` measured from the real providers. It hands out a
+//! [`ResourceType`] for each type, which plans, applies in simulation, reads and imports one instance.
+//! A provider with no pack gives types without a schema, which do all of that with more doubt.
+
+mod catalog;
+pub mod pack;
+mod plan;
+mod resource_type;
+mod schema;
+mod schemaless;
+mod special;
+mod stand_in;
+mod values;
+
+pub use catalog::{Catalog, Provider};
+pub use pack::{Nesting, PackError, TypeKind};
+pub use resource_type::{Assume, Doubt, Planned, Read, Request, ResourceType};
+pub use schema::{Attribute, NestedBlock, Schema};

@@ -1,0 +1,246 @@
+//! The differences between a prior and a planned object, each with its measured verdict.
+
+use std::cmp::Ordering;
+
+use planscope_value::{Path, Step, Value, View};
+
+use super::Planning;
+use crate::Nesting;
+use crate::pack::{Presence, Verdict, Verdicts};
+use crate::schema::{Field, NestedBlock, Schema};
+use crate::values::{get, is_zero};
+
+/// An attribute that differs, or a block that comes or goes.
+pub(crate) struct Change<'a> {
+    /// It ends at the outermost set on the way, since no path leads into a set.
+    pub(crate) path: Path,
+    /// The names from the root, without indexes.
+    pub(crate) dotted: String,
+    pub(crate) field: &'a Field,
+    pub(crate) before: Value,
+    pub(crate) after: Value,
+    pub(crate) verdict: Verdict,
+}
+
+#[derive(Clone, Default)]
+struct Place {
+    path: Path,
+    dotted: String,
+    in_set: bool,
+}
+
+impl Place {
+    fn field(&self, field: &Field) -> Self {
+        let dot = if self.dotted.is_empty() { "" } else { "." };
+        let dotted = format!("{}{dot}{}", self.dotted, field.name);
+        Self { dotted, ..self.step(Step::Attribute(field.name.clone())) }
+    }
+
+    fn step(&self, step: Step) -> Self {
+        Self { path: if self.in_set { self.path.clone() } else { self.path.join(step) }, ..self.clone() }
+    }
+
+    fn change<'a>(&self, field: &'a Field, before: &Value, after: &Value, verdict: Verdict) -> Change<'a> {
+        let verdict = if field.presence == Presence::Computed { Verdict::Update } else { verdict };
+        let (path, dotted) = (self.path.clone(), self.dotted.clone());
+        Change { path, dotted, field, before: before.clone(), after: after.clone(), verdict }
+    }
+}
+
+impl Planning<'_> {
+    pub(super) fn compare<'s>(&self, schema: &'s Schema, prior: &Value, planned: &Value) -> Vec<Change<'s>> {
+        let mut changes = Vec::new();
+        self.compare_objects(schema, prior, planned, &Place::default(), &mut changes);
+        changes
+    }
+
+    pub(crate) fn is_same(&self, schema: &Schema, prior: &Value, planned: &Value) -> bool {
+        planned.is_wholly_known() && (prior == planned || self.compare(schema, prior, planned).is_empty())
+    }
+
+    fn compare_objects<'s>(
+        &self,
+        schema: &'s Schema,
+        prior: &Value,
+        planned: &Value,
+        at: &Place,
+        changes: &mut Vec<Change<'s>>,
+    ) {
+        for field in &schema.fields {
+            let (before, after) = (get(prior, &field.name), get(planned, &field.name));
+            if after.is_wholly_known() && before == after {
+                continue;
+            }
+            let at = at.field(field);
+            match &field.nested {
+                Some(nested) => self.compare_nested(field, nested, before, after, &at, changes),
+                None if self.model.legacy && is_zero(before) && is_zero(after) => {}
+                None => changes.push(at.change(field, before, after, self.verdict(field, before, after))),
+            }
+        }
+    }
+
+    fn compare_nested<'s>(
+        &self,
+        field: &'s Field,
+        nested: &'s NestedBlock,
+        before: &Value,
+        after: &Value,
+        at: &Place,
+        changes: &mut Vec<Change<'s>>,
+    ) {
+        let verdicts = field.behaviour.verdicts;
+        if !after.is_known() || after.children().any(|(_, object)| !nested.is_single() && !object.is_known())
+        {
+            return changes.push(at.change(field, before, after, verdicts.unknown));
+        }
+        let (old, new) = (objects(nested, before), objects(nested, after));
+        let (had_none, has_none) = (old.is_empty(), new.is_empty());
+        if had_none && has_none && !self.model.legacy {
+            let verdict = if after.is_null() { verdicts.unset } else { verdicts.set };
+            return changes.push(at.change(field, before, after, verdict));
+        }
+        let inner = Place { in_set: at.in_set || nested.nesting == Nesting::Set, ..at.clone() };
+        for (step, old, new) in self.pair_up(nested, old, new) {
+            let inner = step.map_or(inner.clone(), |step| inner.step(step));
+            match (old, new) {
+                (Some(old), Some(new)) => {
+                    self.compare_objects(&nested.schema, old, new, &inner, changes);
+                    // The older SDK sees one element go and another come, with all that they hold.
+                    if nested.nesting == Nesting::Set && self.model.legacy {
+                        let mut held = Vec::new();
+                        self.contents(&nested.schema, new, true, &inner, &mut held);
+                        changes.extend(held.into_iter().filter(|change| change.verdict == Verdict::Replace));
+                    }
+                }
+                (None, Some(new)) => {
+                    changes.push(at.change(
+                        field,
+                        before,
+                        after,
+                        if had_none { verdicts.set } else { verdicts.raise },
+                    ));
+                    self.contents(&nested.schema, new, true, &inner, changes);
+                }
+                (Some(old), None) => {
+                    changes.push(at.change(
+                        field,
+                        before,
+                        after,
+                        if has_none { verdicts.unset } else { verdicts.lower },
+                    ));
+                    self.contents(&nested.schema, old, false, &inner, changes);
+                }
+                (None, None) => {}
+            }
+        }
+    }
+
+    /// Old and new objects side by side. Of a set, the unchanged ones are left out.
+    fn pair_up<'v>(
+        &self,
+        nested: &NestedBlock,
+        mut old: Vec<(Option<Step>, &'v Value)>,
+        mut new: Vec<(Option<Step>, &'v Value)>,
+    ) -> Vec<(Option<Step>, Option<&'v Value>, Option<&'v Value>)> {
+        if nested.nesting == Nesting::Set {
+            new.retain(|(_, new)| {
+                let equal = old.iter().position(|(_, old)| new.is_wholly_known() && old == new);
+                let same =
+                    equal.or_else(|| old.iter().position(|(_, old)| self.is_same(&nested.schema, old, new)));
+                same.map(|place| old.remove(place)).is_none()
+            });
+            let object =
+                |objects: &[(_, &'v Value)], index: usize| objects.get(index).map(|(_, object)| *object);
+            return (0..old.len().max(new.len()))
+                .map(|index| (None, object(&old, index), object(&new, index)))
+                .collect();
+        }
+        let mut pairs = std::collections::BTreeMap::<_, (_, _)>::new();
+        old.into_iter().for_each(|(step, object)| pairs.entry(step).or_default().0 = Some(object));
+        new.into_iter().for_each(|(step, object)| pairs.entry(step).or_default().1 = Some(object));
+        pairs.into_iter().map(|(step, (old, new))| (step, old, new)).collect()
+    }
+
+    /// The optional fields of an object that comes or goes. The block's own verdict was measured
+    /// with only the required ones and the defaults.
+    fn contents<'s>(
+        &self,
+        schema: &'s Schema,
+        object: &Value,
+        comes: bool,
+        at: &Place,
+        changes: &mut Vec<Change<'s>>,
+    ) {
+        for field in schema.fields.iter().filter(|field| field.presence != Presence::Computed) {
+            let value = get(object, &field.name);
+            let is_own_unknown =
+                value.as_unknown().is_some_and(|unknown| unknown.origin.address == self.request.address);
+            if is_own_unknown
+                || value.is_null()
+                || Some(value) == field.default.as_ref()
+                || (!comes && field.is_computed())
+            {
+                continue;
+            }
+            let (at, nothing, verdicts) = (at.field(field), field.absent(), field.behaviour.verdicts);
+            if field.presence != Presence::Required && !is_zero(value) {
+                changes.push(match comes {
+                    true => at.change(field, &nothing, value, verdicts.set),
+                    false => at.change(field, value, &nothing, verdicts.unset),
+                });
+            }
+            if let Some(nested) = &field.nested {
+                let at = Place { in_set: true, ..at };
+                objects(nested, value)
+                    .iter()
+                    .for_each(|(_, inner)| self.contents(&nested.schema, inner, comes, &at, changes));
+            }
+        }
+    }
+
+    fn verdict(&self, field: &Field, before: &Value, after: &Value) -> Verdict {
+        let Verdicts { raise, lower, set, unset, unknown } = field.behaviour.verdicts;
+        let is_nothing = |value: &Value| {
+            value.is_null() || (self.model.legacy && is_zero(value) && field.default.is_none())
+        };
+        match (before.view(), after.view()) {
+            (_, View::Unknown(_)) if is_nothing(before) && !field.is_computed() => set.max(unknown),
+            (_, View::Unknown(_)) => unknown,
+            (View::Bool(_), View::Bool(grew)) => {
+                if grew {
+                    raise
+                } else {
+                    lower
+                }
+            }
+            _ if is_nothing(before) => set,
+            _ if is_nothing(after) && !field.is_computed() => unset,
+            (View::Number(old), View::Number(new)) => {
+                if new.compare(old) == Ordering::Greater {
+                    raise
+                } else {
+                    lower
+                }
+            }
+            _ if after.is_wholly_known() && holds_all(after, before) => raise,
+            _ if after.is_wholly_known() && holds_all(before, after) => lower,
+            _ => raise.max(lower),
+        }
+    }
+}
+
+fn objects<'v>(nested: &NestedBlock, value: &'v Value) -> Vec<(Option<Step>, &'v Value)> {
+    match nested.is_single() {
+        true => value.as_attributes().map(|_| (None, value)).into_iter().collect(),
+        false => value.children().map(|(step, object)| (Some(step), object)).collect(),
+    }
+}
+
+/// Whether one collection is the other with more in it.
+fn holds_all(larger: &Value, smaller: &Value) -> bool {
+    let mut remaining = larger.children();
+    let mut is_held =
+        |(step, part): (Step, &Value)| remaining.any(|(at, held)| held == part && at.name() == step.name());
+    larger.size() > smaller.size() && smaller.children().all(&mut is_held)
+}

@@ -1,0 +1,105 @@
+//! The planned object before any side effect: the configuration, with defaults, and with prior values
+//! for what the provider computes or sees no change in.
+
+use planscope_value::Value;
+
+use super::{Planning, spelling};
+use crate::Nesting;
+use crate::pack::{Fallback, Verdict};
+use crate::schema::{Field, NestedBlock, Schema};
+use crate::values::{get, is_zero};
+
+impl Planning<'_> {
+    /// `root_name` is the top-level field that holds this object.
+    pub(super) fn merge(
+        &self,
+        schema: &Schema,
+        prior: Option<&Value>,
+        config: &Value,
+        root_name: Option<&str>,
+    ) -> Value {
+        if config.as_attributes().is_none() {
+            return config.clone();
+        }
+        let prior = prior.filter(|prior| prior.as_attributes().is_some());
+        let merged = schema.object(|field| {
+            let (prior, config) = (prior.map(|prior| get(prior, &field.name)), get(config, &field.name));
+            let root_name = root_name.unwrap_or(&field.name);
+            match &field.nested {
+                _ if field.write_only => field.absent(),
+                _ if field.is_unset(config) => self.unset(field, prior, root_name),
+                Some(nested) => self.merge_nested(nested, prior, config, root_name),
+                None => self.written(field, prior, config),
+            }
+        });
+        merged.with_marks(config.marks())
+    }
+
+    fn unset(&self, field: &Field, prior: Option<&Value>, root_name: &str) -> Value {
+        let behaviour = &field.behaviour;
+        if let Fallback::Provider(argument) = &behaviour.fallback {
+            let inherited = get(self.request.provider_config, argument);
+            if !is_zero(inherited) {
+                return inherited.clone();
+            }
+        }
+        let is_kept = match &field.default {
+            None if field.is_computed() => true,
+            _ => behaviour.verdicts.unset == Verdict::Ignored,
+        };
+        match (prior, &field.default) {
+            (Some(prior), _) if is_kept => prior.clone(),
+            (_, Some(default)) => self.written(field, prior, default),
+            (Some(prior), None) if self.model.legacy && is_zero(prior) && field.nested.is_none() => {
+                prior.clone()
+            }
+            (None, None) if field.is_computed() && behaviour.fallback != Fallback::Null => {
+                self.request.unknown(field, root_name)
+            }
+            _ => field.absent(),
+        }
+    }
+
+    fn written(&self, field: &Field, prior: Option<&Value>, config: &Value) -> Value {
+        // To the older SDK an empty string is as good as none.
+        let is_blank = self.model.legacy && field.is_computed() && config.as_str() == Some("");
+        let tidied = spelling::tidy(&field.behaviour.tidies, config);
+        match prior {
+            Some(prior) if is_blank || spelling::is_respelling(&field.behaviour.ignores, prior, &tidied) => {
+                prior.clone()
+            }
+            None if is_blank => self.request.unknown(field, &field.name),
+            _ => tidied,
+        }
+    }
+
+    fn merge_nested(
+        &self,
+        nested: &NestedBlock,
+        prior: Option<&Value>,
+        config: &Value,
+        root_name: &str,
+    ) -> Value {
+        let merge = |prior: Option<&Value>, config: &Value| {
+            self.merge(&nested.schema, prior, config, Some(root_name))
+        };
+        match nested.nesting {
+            Nesting::Single | Nesting::Group => merge(prior, config),
+            Nesting::List | Nesting::Map => config
+                .map_children(&mut |step, config| merge(prior.and_then(|prior| prior.at(&[step])), config)),
+            // An element of a set has no identity: it is either as it was, or new.
+            Nesting::Set => {
+                let mut unmatched: Vec<_> =
+                    prior.and_then(Value::as_elements).unwrap_or_default().iter().collect();
+                config.map_children(&mut |_, config| {
+                    let is_as_it_was =
+                        |prior: &&Value| self.is_same(&nested.schema, prior, &merge(Some(*prior), config));
+                    match unmatched.iter().position(is_as_it_was) {
+                        Some(place) => unmatched.remove(place).clone(),
+                        None => merge(None, config),
+                    }
+                })
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Plans one instance of a type that has a schema: merge the configuration with the prior object,
+//! find what differs, give each difference a verdict, and turn unknown what the update unsettles.
+
+mod compare;
+mod merge;
+mod rules;
+pub(crate) mod spelling;
+
+use planscope_value::Value;
+
+use crate::pack::Verdict;
+use crate::resource_type::Model;
+use crate::schema::Schema;
+use crate::values::get;
+use crate::{Doubt, Planned, Request};
+pub(crate) use compare::Change;
+
+/// One call to plan, as its parts and the special cases see it.
+pub(crate) struct Planning<'a> {
+    pub(crate) model: &'a Model,
+    pub(crate) request: &'a Request<'a>,
+    /// Without sensitive marks: only the configuration and the schema say what is sensitive now.
+    pub(crate) prior: Option<&'a Value>,
+}
+
+pub(crate) fn plan(model: &Model, request: &Request<'_>, prior: Option<&Value>) -> Planned {
+    let prior = prior.map(|prior| prior.clone().without_secrecy());
+    let planning = Planning { model, request, prior: prior.as_ref() };
+    let merged = planning.merge(&model.schema, planning.prior, request.config, None);
+    let value = model.special.adjust(&planning, merged);
+    let errors = model.special.validate(&planning).into_iter().collect();
+    let mut planned = Planned { value, replace_paths: Vec::new(), may_replace: Vec::new(), errors };
+    if let Some(prior) = planning.prior {
+        planning.judge(prior, &mut planned);
+    }
+    planned.value = model.marked(&planned.value, request.config);
+    planned
+}
+
+impl Planning<'_> {
+    fn judge(&self, prior: &Value, planned: &mut Planned) {
+        let changes = self.compare(&self.model.schema, prior, &planned.value);
+        if changes.is_empty() {
+            planned.value = prior.clone();
+            return;
+        }
+        let mut unsettled: Vec<&str> =
+            self.model.unsettled_by_any_update.iter().map(|path| &**path).collect();
+        for change in &changes {
+            let written = rules::applying(&self.model.rules, change, prior, &planned.value);
+            let special = self.model.special.verdict(self, change, &planned.value);
+            match special.or(written.verdict).unwrap_or(change.verdict) {
+                Verdict::Replace => planned.replace_paths.push(change.path.clone()),
+                Verdict::Conditional => planned.may_replace.push((change.path.clone(), Doubt::Conditional)),
+                Verdict::NotMeasured => planned.may_replace.push((change.path.clone(), Doubt::NotMeasured)),
+                Verdict::Update | Verdict::Ignored => {}
+            }
+            unsettled
+                .extend(change.field.behaviour.unsettles.iter().map(|path| &**path).chain(written.unsettles));
+        }
+        planned.replace_paths.dedup();
+        planned.may_replace.dedup();
+        if !planned.replace_paths.is_empty() {
+            planned.may_replace.clear();
+        }
+        unsettled.sort_unstable();
+        unsettled.dedup();
+        for path in unsettled {
+            planned.value =
+                self.unsettle(&self.model.schema, &planned.value, self.request.config, path, path);
+        }
+        planned.value = self.model.special.adjust_update(self, &changes, planned.value.clone());
+    }
+
+    /// Turns the attribute at the dotted path `rest` unknown, wherever the configuration leaves it out.
+    fn unsettle(&self, schema: &Schema, object: &Value, config: &Value, rest: &str, whole: &str) -> Value {
+        let (name, deeper) = rest.split_once('.').map_or((rest, None), |(name, deeper)| (name, Some(deeper)));
+        let (Some(field), Some(value)) = (schema.field(name), object.get(name)) else {
+            return object.clone();
+        };
+        let config = get(config, name);
+        let value = match (deeper, &field.nested) {
+            (None, _) if field.is_unset(config) => {
+                self.request.unknown(field, whole.split('.').next().unwrap_or(whole))
+            }
+            (Some(deeper), Some(nested)) if nested.is_single() => {
+                self.unsettle(&nested.schema, value, config, deeper, whole)
+            }
+            (Some(deeper), Some(nested)) => value.map_children(&mut |step, element| {
+                self.unsettle(&nested.schema, element, config.at(&[step]).unwrap_or(config), deeper, whole)
+            }),
+            _ => return object.clone(),
+        };
+        crate::values::with(object, [(name, value)])
+    }
+}

@@ -1,0 +1,57 @@
+//! The written rules of a pack, which say what measuring cannot see.
+
+use planscope_value::{Value, View};
+
+use super::Change;
+use crate::pack::{Condition, Rule, Verdict};
+use crate::values::{follow, is_zero};
+
+#[derive(Default)]
+pub(super) struct Written<'a> {
+    pub(super) verdict: Option<Verdict>,
+    pub(super) unsettles: Vec<&'a str>,
+}
+
+pub(super) fn applying<'a>(
+    rules: &'a [Rule],
+    change: &Change<'_>,
+    prior: &Value,
+    planned: &Value,
+) -> Written<'a> {
+    let mut written = Written::default();
+    for rule in rules.iter().filter(|rule| rule.on.iter().any(|name| covers(name, &change.dotted))) {
+        let outcomes: Vec<_> =
+            rule.conditions.iter().map(|condition| holds(condition, prior, planned)).collect();
+        if outcomes.contains(&Some(false)) {
+            continue;
+        }
+        let is_open = outcomes.contains(&None);
+        let verdict = match rule.verdict {
+            Some(Verdict::Replace) if is_open => Some(Verdict::Conditional),
+            verdict => verdict.filter(|_| !is_open),
+        };
+        written.verdict = written.verdict.or(verdict);
+        written.unsettles.extend(rule.unsettles.iter().map(|path| &**path));
+    }
+    written
+}
+
+fn covers(name: &str, dotted: &str) -> bool {
+    name == "*" || dotted.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+/// `None` if it hinges on an unknown.
+fn holds(condition: &Condition, prior: &Value, planned: &Value) -> Option<bool> {
+    let value = follow(if condition.prior { prior } else { planned }, &condition.field);
+    let text = match value.view() {
+        // Providers take an unknown for a value that is set.
+        View::Unknown(_) if condition.one_of == [""] => return Some(condition.negated),
+        View::Unknown(_) => return None,
+        _ if is_zero(value) => String::new(),
+        View::String(text) => text.into(),
+        _ => value.to_json().to_string(),
+    };
+    let matches =
+        |pattern: &str| pattern.strip_suffix('*').map_or(pattern == text, |start| text.starts_with(start));
+    Some(condition.one_of.iter().any(|pattern| matches(pattern)) != condition.negated)
+}

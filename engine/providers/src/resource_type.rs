@@ -1,0 +1,243 @@
+use std::sync::Arc;
+
+use ecow::EcoString;
+use planscope_syntax::{Diagnostic, Files};
+use planscope_value::{AssumptionId, Origin, Path, Value};
+use serde_json::Value as Json;
+
+use crate::pack::{Presence, Rule, TypeFacts, TypeKind};
+use crate::schema::{Field, Schema};
+use crate::special::{self, Special};
+use crate::stand_in::StandIns;
+use crate::values::{get, with, with_marks_of};
+use crate::{plan, schemaless};
+
+/// A resource, data source, ephemeral resource or action type, with or without a schema.
+pub struct ResourceType {
+    pub kind: TypeKind,
+    pub name: EcoString,
+    model: Option<Model>,
+}
+
+/// All that is known of a type that has a schema.
+pub(crate) struct Model {
+    pub(crate) name: EcoString,
+    pub(crate) schema: Arc<Schema>,
+    pub(crate) legacy: bool,
+    pub(crate) unsettled_by_any_update: Vec<EcoString>,
+    pub(crate) rules: Vec<Rule>,
+    pub(crate) stand_ins: Vec<(EcoString, Json)>,
+    pub(crate) special: &'static dyn Special,
+    schema_version: u32,
+}
+
+/// One instance and its configuration.
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub address: &'a str,
+    /// With a schema, every attribute, null if unset. Without one, just what was written.
+    pub config: &'a Value,
+    /// The decoded `provider` block; null if there is none.
+    pub provider_config: &'a Value,
+}
+
+/// Gives the assumption for an instance. It is called only if something has to be made up.
+pub type Assume<'a> = &'a mut dyn FnMut() -> AssumptionId;
+
+#[derive(Debug, Clone)]
+pub struct Planned {
+    /// Nothing changes if this is wholly known and equals the prior value.
+    pub value: Value,
+    pub replace_paths: Vec<Path>,
+    pub may_replace: Vec<(Path, Doubt)>,
+    pub errors: Vec<Diagnostic>,
+}
+
+/// Why a change may or may not force a replacement.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Doubt {
+    NoPack,
+    NotMeasured,
+    Conditional,
+}
+
+#[derive(Debug, Clone)]
+pub struct Read {
+    pub value: Value,
+    /// Whether the result was computed or stored, rather than made up.
+    pub exact: bool,
+}
+
+impl ResourceType {
+    pub fn schemaless(kind: TypeKind, name: &str) -> Arc<Self> {
+        Arc::new(Self { kind, name: name.into(), model: None })
+    }
+
+    pub(crate) fn new(kind: TypeKind, name: &str, facts: TypeFacts) -> Option<Self> {
+        let templates = facts.stand_ins.into_iter();
+        let model = Model {
+            name: name.into(),
+            schema: Schema::from_blocks(facts.blocks)?,
+            legacy: facts.legacy,
+            unsettled_by_any_update: facts.unsettled_by_any_update,
+            rules: facts.rules,
+            stand_ins: templates
+                .filter_map(|(name, json)| Some((name, serde_json::from_str(&json).ok()?)))
+                .collect(),
+            special: special::of(name),
+            schema_version: facts.schema_version,
+        };
+        Some(Self { kind, name: name.into(), model: Some(model) })
+    }
+
+    pub fn schema(&self) -> Option<&Arc<Schema>> {
+        self.model.as_ref().map(|model| &model.schema)
+    }
+
+    pub fn schema_version(&self) -> u32 {
+        self.model.as_ref().map_or(0, |model| model.schema_version)
+    }
+
+    /// Plans a create, or a change to `prior`. If it must be replaced, plan again with no prior.
+    pub fn plan(&self, request: &Request<'_>, prior: Option<&Value>) -> Planned {
+        let prior = prior.filter(|prior| !prior.is_null());
+        match &self.model {
+            Some(model) => plan::plan(model, request, prior),
+            None => schemaless::plan(request, prior),
+        }
+    }
+
+    /// The object that applying `planned` might give. `generation` counts the instance's replacements.
+    pub fn simulate_apply(
+        &self,
+        address: &str,
+        planned: &Value,
+        generation: u32,
+        assumption: AssumptionId,
+    ) -> Value {
+        let Some(model) = &self.model else {
+            return schemaless::simulate_apply(address, planned, generation, assumption);
+        };
+        let stand_ins = StandIns { model, kind: self.kind, address, generation, assumption };
+        model.schema.mark_sensitive(&stand_ins.fill(&model.special.apply(&stand_ins, planned)))
+    }
+
+    /// Reads a data source or opens an ephemeral resource, whose configuration is wholly known.
+    /// The result is computed if it can be, else `stored` if that was read with the same arguments, else made up.
+    pub fn read(
+        &self,
+        request: &Request<'_>,
+        files: &dyn Files,
+        stored: Option<&Value>,
+        assume: Assume<'_>,
+    ) -> Result<Read, Diagnostic> {
+        let Some(model) = &self.model else { return Ok(schemaless::read(request, stored, assume)) };
+        let finish = |value: &Value, exact| Ok(Read { value: model.marked(value, request.config), exact });
+        if let Some(computed) = model.special.read(model, request, files)? {
+            let with_inputs = computed.into_iter().map(|(name, value)| {
+                (name, value.with_marks(&request.config.deep_marks().without_secrecy()))
+            });
+            return finish(&with(request.config, with_inputs), true);
+        }
+        if let Some(stored) = stored.filter(|stored| schemaless::is_written_in(request.config, stored)) {
+            return finish(stored, true);
+        }
+        let open = model.special.before_stand_ins(request, self.deferred_read(request));
+        finish(&self.simulate_apply(request.address, &open, 0, assume()), false)
+    }
+
+    /// The value of a data source that is read during apply.
+    pub fn deferred_read(&self, request: &Request<'_>) -> Value {
+        match &self.model {
+            Some(model) => {
+                model.marked(&unread(&model.schema, request.config, request.address), request.config)
+            }
+            None => schemaless::plan(request, None).value,
+        }
+    }
+
+    /// The `attributes` of an object in a state file. What does not fit the schema is left out, since
+    /// the state may be from another version of the provider.
+    pub fn read_state(&self, attributes: &Json) -> Value {
+        match &self.model {
+            Some(model) => model.schema.mark_sensitive(&stored_object(&model.schema, attributes)),
+            None => Value::from_json(attributes),
+        }
+    }
+
+    /// The object that importing `id` finds. Where only the cloud could tell, it is assumed to match
+    /// the configuration, which may be null.
+    pub fn import(&self, request: &Request<'_>, id: &str, assume: Assume<'_>) -> Result<Value, Diagnostic> {
+        let Some(model) = &self.model else { return Ok(schemaless::import(request, id, assume())) };
+        if let Some(found) = model.special.import(model, id)? {
+            return Ok(model.schema.mark_sensitive(&with(&model.schema.empty_object(), found)));
+        }
+        let empty = model.schema.empty_object();
+        let config = if request.config.is_null() { &empty } else { request.config };
+        let planned = self.plan(&Request { config, ..*request }, None).value;
+        let planned = with(&planned, model.schema.field("id").map(|_| ("id", id.into())));
+        Ok(self.simulate_apply(request.address, &planned, 0, assume()))
+    }
+
+    /// The object that a `moved` block makes of one of another type.
+    pub fn move_from(&self, source_type: &str, source: &Value) -> Result<Value, Diagnostic> {
+        let Some(model) = &self.model else { return Ok(source.clone()) };
+        let moved = model.special.move_from(model, source_type, source).ok_or_else(|| {
+            let detail =
+                format!("The provider cannot turn an object of {source_type} into one of {}.", self.name);
+            Diagnostic::error("Unsupported move across resource types", detail)
+                .with_hint("Use a removed block for the old resource and an import block for the new one.")
+        })?;
+        Ok(with(&model.schema.empty_object(), moved))
+    }
+}
+
+impl Model {
+    /// The value with the marks of the configuration and the schema.
+    pub(crate) fn marked(&self, value: &Value, config: &Value) -> Value {
+        let kept = self.schema.fields.iter().filter(|field| field.write_only);
+        let config = with(config, kept.map(|field| (field.name.clone(), Value::NULL)));
+        self.schema.mark_sensitive(&with_marks_of(value, &config))
+    }
+}
+
+impl Request<'_> {
+    /// The value of an attribute that is known after this instance is applied.
+    pub(crate) fn unknown(&self, field: &Field, root_name: &str) -> Value {
+        Value::unknown(field.ty.clone(), Origin::new(self.address, root_name))
+    }
+}
+
+/// A configuration with an unknown for each computed attribute that it leaves out.
+fn unread(schema: &Schema, config: &Value, address: &str) -> Value {
+    if config.as_attributes().is_none() {
+        return config.clone();
+    }
+    schema.object(|field| match (get(config, &field.name), &field.nested) {
+        (value, _)
+            if value.is_null()
+                && matches!(field.presence, Presence::Computed | Presence::OptionalComputed) =>
+        {
+            Value::unknown(field.ty.clone(), Origin::new(address, field.name.clone()))
+        }
+        (value, _) if value.is_null() => field.absent(),
+        (value, Some(nested)) => nested.map_objects(value, |object| unread(&nested.schema, object, address)),
+        (value, None) => value.clone(),
+    })
+}
+
+fn stored_object(schema: &Schema, json: &Json) -> Value {
+    schema.object(|field| {
+        let json = &json[field.name.as_str()];
+        let whole = || Value::from_json_as(json, &field.ty).ok().filter(|value| !value.is_null());
+        let Some(nested) = &field.nested else { return whole().unwrap_or_else(|| field.absent()) };
+        let object = |json| stored_object(&nested.schema, json);
+        let element = nested.schema.ty.clone();
+        match (json, nested.nesting) {
+            (Json::Array(objects), crate::Nesting::List) => Value::list(element, objects.iter().map(object)),
+            (Json::Array(objects), crate::Nesting::Set) => Value::set(element, objects.iter().map(object)),
+            (Json::Object(_), _) if nested.is_single() => object(json),
+            _ => whole().unwrap_or_else(|| field.absent()),
+        }
+    })
+}

@@ -1,0 +1,123 @@
+//! Types of providers that have no pack.
+//!
+//! An object that came from a configuration is open: it holds what was written, and any other
+//! attribute may exist. One from a state file is closed, and does not say which attributes were written.
+
+use ecow::eco_format;
+use planscope_value::{AssumptionId, Attributes, Origin, Path, Type, Value, View, convert};
+
+use crate::values::{get, is_zero, with_marks_of};
+use crate::{Assume, Doubt, Planned, Read, Request};
+
+pub(crate) fn plan(request: &Request<'_>, prior: Option<&Value>) -> Planned {
+    let written = written(request.config);
+    let (value, changed) = match prior {
+        Some(prior) => update(written, prior),
+        None => {
+            let rest = Value::unknown(Type::Dynamic, Origin::new(request.address, ""));
+            (Value::open_object(written, rest), Vec::new())
+        }
+    };
+    let may_replace = changed.into_iter().map(|path| (path, Doubt::NoPack)).collect();
+    Planned { value, replace_paths: Vec::new(), may_replace, errors: Vec::new() }
+}
+
+fn update(written: Attributes, prior: &Value) -> (Value, Vec<Path>) {
+    let mut entries = prior.clone().without_secrecy().as_attributes().cloned().unwrap_or_default();
+    let mut changed = Vec::new();
+    for (name, stored) in
+        prior.as_attributes().into_iter().flatten().filter(|(name, _)| !written.contains_key(*name))
+    {
+        if prior.rest().is_some() && name != "id" {
+            entries.remove(name);
+            changed.push(Path::attribute(name.clone()));
+        } else {
+            // With no schema to say that it is sensitive, only the state can.
+            entries.insert(name.clone(), stored.clone());
+        }
+    }
+    for (name, value) in written {
+        let stored = get(prior, &name);
+        let same =
+            if prior.rest().is_some() { value == *stored } else { matches_stored(&value, stored, false) };
+        if !same || !value.is_wholly_known() {
+            changed.push(Path::attribute(name.clone()));
+            entries.insert(name, value);
+        } else if let Some(kept) = entries.get_mut(&name) {
+            *kept = with_marks_of(kept, &value);
+        }
+    }
+    changed.sort();
+    match prior.rest() {
+        Some(rest) => (Value::open_object(entries, rest.clone()), changed),
+        None => (Value::object(entries), changed),
+    }
+}
+
+pub(crate) fn simulate_apply(
+    address: &str,
+    planned: &Value,
+    generation: u32,
+    assumption: AssumptionId,
+) -> Value {
+    let name = if generation == 0 { address.into() } else { eco_format!("{address}#{}", generation + 1) };
+    let rest = Value::placeholder(name, assumption);
+    let filled = planned.transform(&mut |path, part| {
+        (!part.is_known()).then(|| path.iter().fold(rest.clone(), |outer, step| outer.placeholder_part(step)))
+    });
+    match planned.rest() {
+        Some(own) if !own.is_known() => {
+            Value::open_object(filled.as_attributes().cloned().unwrap_or_default(), rest)
+        }
+        _ => filled,
+    }
+}
+
+pub(crate) fn read(request: &Request<'_>, stored: Option<&Value>, assume: Assume<'_>) -> Read {
+    match stored.filter(|stored| stored.rest().is_none() && is_written_in(request.config, stored)) {
+        Some(stored) => Read { value: with_marks_of(stored, request.config), exact: true },
+        None => {
+            let rest = Value::placeholder(request.address, assume());
+            Read { value: Value::open_object(written(request.config), rest), exact: false }
+        }
+    }
+}
+
+pub(crate) fn import(request: &Request<'_>, id: &str, assumption: AssumptionId) -> Value {
+    let mut entries = written(request.config);
+    entries.retain(|_, value| value.is_wholly_known());
+    entries.insert("id".into(), id.into());
+    Value::open_object(entries, Value::placeholder(request.address, assumption))
+}
+
+/// Whether a stored object has everything that the configuration sets, and was not itself made up.
+pub(crate) fn is_written_in(config: &Value, stored: &Value) -> bool {
+    !stored.is_null() && !stored.is_provisional() && matches_stored(config, stored, true)
+}
+
+/// A null argument is one that was not written.
+fn written(config: &Value) -> Attributes {
+    let entries = config.as_attributes().into_iter().flatten();
+    entries.filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.clone(), value.clone())).collect()
+}
+
+/// Whether `stored` could be what a provider made of `written`: it converts types, may order a set
+/// its own way, and adds attributes to a block.
+fn matches_stored(written: &Value, stored: &Value, is_block: bool) -> bool {
+    match (written.view(), stored.as_elements(), stored.as_attributes()) {
+        (View::Null, ..) => true,
+        _ if is_zero(written) && is_zero(stored) => true,
+        (View::Map(entries) | View::Object(entries), _, Some(kept)) => {
+            entries.iter().all(|(name, value)| matches_stored(value, get(stored, name), false))
+                && (is_block || kept.iter().all(|(name, value)| entries.contains_key(name) || is_zero(value)))
+        }
+        (View::Tuple([block]), _, Some(_)) => matches_stored(block, stored, true),
+        (View::List(elements) | View::Set(elements) | View::Tuple(elements), Some(kept), _) => {
+            let matches = |(element, kept)| matches_stored(element, kept, true);
+            elements.len() == kept.len()
+                && (elements.iter().zip(kept).all(matches)
+                    || elements.iter().all(|element| kept.iter().any(|kept| matches((element, kept)))))
+        }
+        _ => convert(written, &stored.ty()).is_ok_and(|converted| converted == *stored),
+    }
+}

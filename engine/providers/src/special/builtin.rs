@@ -1,0 +1,136 @@
+//! The provider inside the real tools: `terraform_data` and `terraform_remote_state`.
+
+use std::sync::{Arc, OnceLock};
+
+use planscope_syntax::{Diagnostic, Files, decode_text, join_path};
+use planscope_value::{Attributes, Origin, Refinements, Type, Value};
+use serde_json::Value as Json;
+
+use super::{Found, Special};
+use crate::pack::{Behaviour, FieldFacts, Kind, Presence, Shape, TypeFacts, TypeKind, Verdict};
+use crate::plan::{Change, Planning};
+use crate::resource_type::Model;
+use crate::stand_in::StandIns;
+use crate::values::{get, text, with};
+use crate::{Request, ResourceType};
+
+pub(crate) fn type_name(kind: TypeKind) -> Option<&'static str> {
+    match kind {
+        TypeKind::Resource => Some("terraform_data"),
+        TypeKind::DataSource => Some("terraform_remote_state"),
+        TypeKind::Ephemeral | TypeKind::Action | TypeKind::Provider => None,
+    }
+}
+
+pub(crate) fn resource_type(kind: TypeKind, name: &str) -> Option<Arc<ResourceType>> {
+    use {Kind::Dynamic, Presence::*};
+    static TYPES: [OnceLock<Option<Arc<ResourceType>>>; 3] = [const { OnceLock::new() }; 3];
+    let (place, fields): (_, &[_]) = match (kind, name) {
+        (TypeKind::Provider, "") => (0, &[]),
+        (TypeKind::Resource, "terraform_data") => (
+            1,
+            &[
+                ("id", Kind::String, Computed),
+                ("input", Dynamic, Optional),
+                ("output", Dynamic, Computed),
+                ("triggers_replace", Dynamic, Optional),
+            ],
+        ),
+        (TypeKind::DataSource, "terraform_remote_state") => (
+            2,
+            &[
+                ("backend", Kind::String, Required),
+                ("config", Dynamic, Optional),
+                ("defaults", Dynamic, Optional),
+                ("outputs", Dynamic, Computed),
+                ("workspace", Kind::String, Optional),
+            ],
+        ),
+        _ => return None,
+    };
+    let field = |(name, kind, presence): &(&str, Kind, Presence)| FieldFacts {
+        name: (*name).into(),
+        shape: Shape::Plain(kind.clone()),
+        presence: *presence,
+        sensitive: false,
+        write_only: false,
+        behaviour: Behaviour::default(),
+    };
+    let facts = || TypeFacts { blocks: vec![fields.iter().map(field).collect()], ..TypeFacts::default() };
+    TYPES[place].get_or_init(|| ResourceType::new(kind, name, facts()).map(Arc::new)).clone()
+}
+
+pub(super) struct Builtin;
+
+impl Special for Builtin {
+    /// `output` waits for apply whenever `input` is new, and has its type.
+    fn adjust(&self, planning: &Planning<'_>, planned: Value) -> Value {
+        let (address, input) = (planning.request.address, get(&planned, "input"));
+        let output = Value::unknown(input.ty(), Origin::new(address, "output"));
+        match planning.prior {
+            None => {
+                let id = Value::refined(Type::String, Origin::new(address, "id"), Refinements::not_null());
+                with(&planned, [("id", id), ("output", if input.is_null() { Value::NULL } else { output })])
+            }
+            Some(prior) if input.is_wholly_known() && input == get(prior, "input") => planned,
+            Some(_) => with(&planned, [("output", output)]),
+        }
+    }
+
+    fn verdict(&self, _: &Planning<'_>, change: &Change<'_>, _: &Value) -> Option<Verdict> {
+        Some(if change.dotted == "triggers_replace" { Verdict::Replace } else { Verdict::Update })
+    }
+
+    fn apply(&self, stand_ins: &StandIns<'_>, planned: &Value) -> Value {
+        if stand_ins.kind == TypeKind::DataSource {
+            let rest = Value::placeholder(format!("{}.outputs", stand_ins.address), stand_ins.assumption);
+            return with(planned, [("outputs", Value::open_object(defaults(planned), rest))]);
+        }
+        let filled = stand_ins.fill(planned);
+        with(&filled, [("output", get(&filled, "input").clone().without_secrecy())])
+    }
+
+    /// Another backend, or a file that is not in the workspace, leaves the outputs to be assumed.
+    fn read(&self, _: &Model, request: &Request<'_>, files: &dyn Files) -> Result<Option<Found>, Diagnostic> {
+        let path =
+            (text(request.config, "backend") == Some("local")).then(|| local_state_path(request.config));
+        let Some((bytes, path)) = path.and_then(|path| Some((files.read(&path)?, path))) else {
+            return Ok(None);
+        };
+        let state: Json = serde_json::from_str(&decode_text(&bytes)).map_err(|error| {
+            Diagnostic::error("Unreadable remote state", format!("{path} is not a state file: {error}."))
+        })?;
+        let mut outputs = defaults(request.config);
+        for (name, output) in state["outputs"].as_object().into_iter().flatten() {
+            let typed =
+                Value::from_json_as(output, &Type::Dynamic).ok().filter(|_| output.get("type").is_some());
+            outputs.insert(name.into(), typed.unwrap_or_else(|| Value::from_json(&output["value"])));
+        }
+        Ok(Some(vec![("outputs", Value::object(outputs))]))
+    }
+
+    fn import(&self, _: &Model, id: &str) -> Result<Option<Found>, Diagnostic> {
+        Ok(Some(vec![("id", id.into())]))
+    }
+
+    fn move_from(&self, _: &Model, source_type: &str, source: &Value) -> Option<Found> {
+        let triggers = get(source, "triggers").as_attributes().cloned().map_or(Value::NULL, Value::object);
+        (source_type == "null_resource")
+            .then(|| vec![("id", get(source, "id").clone()), ("triggers_replace", triggers)])
+    }
+}
+
+fn defaults(config: &Value) -> Attributes {
+    get(config, "defaults").as_attributes().cloned().unwrap_or_default()
+}
+
+fn local_state_path(config: &Value) -> String {
+    let settings = get(config, "config");
+    match text(config, "workspace") {
+        None | Some("default") => join_path("", text(settings, "path").unwrap_or("terraform.tfstate")),
+        Some(workspace) => {
+            let folder = text(settings, "workspace_dir").unwrap_or("terraform.tfstate.d");
+            join_path(folder, &format!("{workspace}/terraform.tfstate"))
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Plausible values for what only a real provider could tell.
+//!
+//! A pack's templates come first; any other attribute gets a value that suits its name and type.
+//! In a template, `{name}` is an attribute of the object, `{a|b}` the first that has a value, and
+//! `{hex:8}`, `{digits:8}`, `{lower:8}`, `{upper:8}`, `{uuid}` and `{octet}` are made up.
+
+pub(crate) mod dice;
+mod names;
+
+use planscope_value::{AssumptionId, Attributes, Marks, Type, Value, convert};
+use serde_json::Value as Json;
+
+use crate::TypeKind;
+use crate::pack::Presence;
+use crate::resource_type::Model;
+use crate::schema::{Field, Schema};
+use crate::values::{get, with};
+use dice::Dice;
+
+/// How many ids or names a data source finds.
+const FOUND: usize = 3;
+
+pub(crate) struct StandIns<'a> {
+    pub(crate) model: &'a Model,
+    pub(crate) kind: TypeKind,
+    pub(crate) address: &'a str,
+    pub(crate) generation: u32,
+    pub(crate) assumption: AssumptionId,
+}
+
+impl StandIns<'_> {
+    pub(crate) fn dice(&self, attribute: &str) -> Dice {
+        Dice::new(&format!("{}\n{attribute}\n{}", self.address, self.generation))
+    }
+
+    pub(crate) fn made_up(&self, value: impl Into<Value>) -> Value {
+        let mut marks = Marks::assuming(self.assumption);
+        marks.provisional = true;
+        value.into().with_marks(&marks)
+    }
+
+    /// The object with nothing unknown.
+    pub(crate) fn fill(&self, planned: &Value) -> Value {
+        let mut object = planned.clone();
+        for (name, template) in &self.model.stand_ins {
+            let Some(unknown) = get(&object, name).as_unknown() else { continue };
+            let mut marks = get(&object, name).marks().clone();
+            let json = self.expand(template, &object, &mut self.dice(name), &mut marks);
+            if let Ok(value) = Value::from_json_as(&json, &unknown.ty) {
+                object = with(&object, [(name.clone(), self.made_up(value).with_marks(&marks))]);
+            }
+        }
+        self.fill_object(&self.model.schema, &object, &object, "")
+    }
+
+    fn fill_object(&self, schema: &Schema, object: &Value, root: &Value, path: &str) -> Value {
+        if object.is_wholly_known() {
+            return object.clone();
+        }
+        let filled = schema.object(|field| {
+            let (value, path) = (get(object, &field.name), format!("{path}.{}", field.name));
+            match &field.nested {
+                _ if !object.is_known() || !value.is_known() => {
+                    self.field(field, root, &path).with_marks(value.marks())
+                }
+                Some(nested) => {
+                    let mut index = 0..;
+                    let mut path = || format!("{path}[{}]", index.next().unwrap_or(0));
+                    nested.map_objects(value, |inner| self.fill_object(&nested.schema, inner, root, &path()))
+                }
+                None => value.transform(&mut |inner, part| match part.as_unknown() {
+                    Some(unknown) => {
+                        Some(self.of_type(&unknown.ty, &field.name, root, &format!("{path}{inner}")))
+                    }
+                    None => part.is_wholly_known().then(|| part.clone()),
+                }),
+            }
+        });
+        filled.with_marks(object.marks())
+    }
+
+    /// What a user could have set but did not is left empty where that is plausible, so that setting it
+    /// later adds something and removes nothing.
+    fn field(&self, field: &Field, root: &Value, path: &str) -> Value {
+        let is_settable = field.presence != Presence::Computed && self.kind == TypeKind::Resource;
+        match (&field.nested, &field.ty) {
+            _ if field.default.is_some() => field.default.clone().unwrap_or(Value::NULL),
+            (Some(nested), Type::List(element)) if nested.max_items == 1 || !is_settable => {
+                let object = nested.schema.object(|inner| {
+                    match inner.is_computed() || inner.presence == Presence::Required {
+                        true => self.field(inner, root, &format!("{path}.{}", inner.name)),
+                        false => inner.default.clone().unwrap_or_else(|| inner.absent()),
+                    }
+                });
+                Value::list((**element).clone(), [object])
+            }
+            (_, Type::List(_) | Type::Set(_)) if is_settable => self.emptied(Value::tuple([]), &field.ty),
+            (_, Type::Map(_)) if is_settable => self.emptied(Value::empty_object(), &field.ty),
+            (_, ty) => self.of_type(ty, &field.name, root, path),
+        }
+    }
+
+    fn emptied(&self, empty: Value, ty: &Type) -> Value {
+        self.made_up(convert(&empty, ty).unwrap_or(empty))
+    }
+
+    fn of_type(&self, ty: &Type, name: &str, root: &Value, path: &str) -> Value {
+        let placeholder = || Value::placeholder(format!("{}{path}", self.address), self.assumption);
+        let elements = |element: &Type| {
+            let count = if self.kind == TypeKind::DataSource && element.is_primitive() { FOUND } else { 1 };
+            let name = names::singular(name);
+            (0..count)
+                .map(|index| self.of_type(element, name, root, &format!("{path}[{index}]")))
+                .collect::<Vec<_>>()
+        };
+        match ty {
+            Type::String => {
+                let template = names::template(&self.model.name, name);
+                let mut marks = Marks::NONE;
+                self.made_up(self.expand_text(&template, root, &mut self.dice(path), &mut marks))
+                    .with_marks(&marks)
+            }
+            Type::Number => self.made_up(names::number(name)),
+            Type::Bool => self.made_up(false),
+            Type::List(element) => Value::list((**element).clone(), elements(element)),
+            Type::Set(element) => Value::set((**element).clone(), elements(element)),
+            // Only at the top can a value of another type stand in, since a collection has one element type.
+            Type::Map(_) if path.rfind('.') == Some(0) && !path.ends_with(']') => {
+                Value::open_object(Attributes::new(), placeholder())
+            }
+            Type::Map(_) => self.emptied(Value::empty_object(), ty),
+            Type::Object(object) => {
+                Value::object((object.attributes.iter()).map(|(name, ty)| {
+                    (name.clone(), self.of_type(ty, name, root, &format!("{path}.{name}")))
+                }))
+            }
+            Type::Tuple(types) => Value::tuple(types.iter().map(|ty| self.of_type(ty, name, root, path))),
+            Type::Dynamic => placeholder(),
+        }
+    }
+
+    fn expand(&self, template: &Json, object: &Value, dice: &mut Dice, marks: &mut Marks) -> Json {
+        match template {
+            Json::String(text) => self.expand_text(text, object, dice, marks).into(),
+            Json::Array(items) => items.iter().map(|item| self.expand(item, object, dice, marks)).collect(),
+            Json::Object(entries) => {
+                entries.iter().map(|(key, item)| (key, self.expand(item, object, dice, marks))).collect()
+            }
+            _ => template.clone(),
+        }
+    }
+
+    /// `marks` gains those of the attributes that are used. Braces that name nothing stay.
+    fn expand_text(&self, template: &str, object: &Value, dice: &mut Dice, marks: &mut Marks) -> String {
+        let mut pieces = template.split('{');
+        let mut text = pieces.next().unwrap_or_default().to_owned();
+        for piece in pieces {
+            let is_slot =
+                |(slot, _): &(&str, &str)| slot.starts_with(|letter: char| letter.is_ascii_lowercase());
+            match piece.split_once('}').filter(is_slot) {
+                Some((slot, rest)) => {
+                    text.extend(slot.split('|').find_map(|choice| slot_text(choice, object, dice, marks)));
+                    text.push_str(rest);
+                }
+                None => text.extend(["{", piece]),
+            }
+        }
+        text
+    }
+}
+
+fn slot_text(slot: &str, object: &Value, dice: &mut Dice, marks: &mut Marks) -> Option<String> {
+    let (name, length) =
+        slot.split_once(':').map_or((slot, None), |(name, length)| (name, length.parse().ok()));
+    let value = get(object, name);
+    let own = value.as_str().map(String::from).or_else(|| Some(value.as_i64()?.to_string()));
+    if let Some(text) = own.filter(|text| !text.is_empty() && length.is_none()) {
+        marks.add(value.marks());
+        return Some(text);
+    }
+    Some(match (name, length) {
+        ("hex", Some(length)) => dice.text(dice::HEX, length),
+        ("digits", Some(length)) => dice.text(dice::DIGITS, length),
+        ("lower", Some(length)) => dice.text(dice::LOWER, length),
+        ("upper", Some(length)) => dice.text(dice::UPPER, length),
+        ("uuid", _) => dice.uuid(4),
+        ("octet", _) => (4 + dice.below(250)).to_string(),
+        _ => names::setting(name)?.into(),
+    })
+}
