@@ -11,5 +11,6 @@ mod text;
 mod type_constraint;
 
 pub use expression::{evaluate, evaluate_constant, traverse};
+pub use functions::WORKING_DIRECTORY;
 pub use scope::{Assumed, Bindings, Flavor, Phase, Scope};
 pub use type_constraint::type_constraint;

@@ -1,8 +1,37 @@
+//! Characters and their case, as the real tools see them.
+
 use planscope_value::{Origin, Refinements, Type, Value};
 use unicode_segmentation::UnicodeSegmentation;
 
 /// Characters that never combine with what follows them.
 const DELIMITERS: &str = "-_:;/\\,.(){}[]|?!~ \t@#$%^&*+\"'";
+
+/// What the language counts as the characters of a string: the grapheme clusters of Unicode 15.0.
+pub(crate) fn graphemes(text: &str) -> Vec<&str> {
+    let mut clusters = Vec::new();
+    for mut cluster in text.graphemes(true) {
+        // Later versions join Indic consonants across a virama, where each alone would start a cluster.
+        let starts_anew = |&(_, c): &(usize, char)| {
+            ('\u{900}'..='\u{d7f}').contains(&c) && format!("a{c}").graphemes(true).count() == 2
+        };
+        while let Some((start, _)) = cluster.char_indices().skip(1).find(starts_anew) {
+            clusters.push(&cluster[..start]);
+            cluster = &cluster[start..];
+        }
+        clusters.push(cluster);
+    }
+    clusters
+}
+
+/// The capital of one character, if that is one character too: `ß` stays.
+pub(crate) fn upper(character: char) -> char {
+    let mut capital = character.to_uppercase();
+    if capital.len() == 1 { capital.next().unwrap_or(character) } else { character }
+}
+
+pub(crate) fn lower(character: char) -> char {
+    character.to_lowercase().next().unwrap_or(character)
+}
 
 /// An unknown string that starts with `known`, less a last character that the rest might combine with.
 pub(crate) fn unknown_after(known: &str, origin: Origin) -> Value {
@@ -11,4 +40,15 @@ pub(crate) fn unknown_after(known: &str, origin: Origin) -> Value {
         _ => known,
     };
     Value::refined(Type::String, origin, Refinements { prefix: prefix.into(), ..Refinements::not_null() })
+}
+
+/// Takes text between two `quote`s from the start of `rest`. Inside, a doubled quote stands for one.
+pub(crate) fn take_quoted(rest: &mut &str, quote: char) -> Option<String> {
+    let mut pieces = Vec::new();
+    while let Some(inside) = rest.strip_prefix(quote) {
+        let (piece, after) = inside.split_once(quote)?;
+        pieces.push(piece);
+        *rest = after;
+    }
+    Some(pieces.join(&quote.to_string()))
 }

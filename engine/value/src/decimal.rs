@@ -26,15 +26,24 @@ pub enum Digits {
 }
 
 impl Number {
-    /// Reads `12`, `-1.5`, `.5`, `1e3` or `Inf`. `None` if `text` is no number or is out of range.
+    /// Reads `12`, `-1.5`, `.5`, `1e3`, `1p3` (times two to a power) or `Inf`. `None` if `text` is no number or is out of range.
     pub fn parse(text: &str) -> Option<Self> {
-        if let Ok(small) = text.parse() {
+        if let Some(small) = text.parse().ok().filter(|&small| small != 0 || !text.starts_with('-')) {
             return Some(Self(Repr::Small(small, FULL_PRECISION as u16)));
         }
         let negative = text.starts_with('-');
         let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
         if matches!(unsigned, "Inf" | "inf") {
             return Some(Self::infinity(negative));
+        }
+        if let Some((mantissa, power)) =
+            unsigned.split_once(['p', 'P']).filter(|(mantissa, _)| !mantissa.contains(['e', 'E', '+', '-']))
+        {
+            let scaled = Self::from_float(
+                Self::parse(mantissa)?.float()? << isize::from(power.parse::<i16>().ok()?),
+                FULL_PRECISION,
+            )?;
+            return Some(if negative { scaled.negate() } else { scaled });
         }
         let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
@@ -44,7 +53,7 @@ impl Number {
             return None;
         }
         let exponent = i64::from(exponent.parse::<i32>().ok()?) - fraction.len() as i64;
-        let significand = IBig::from_str_radix(&digits, 10).ok()? * if negative { -1 } else { 1 };
+        let significand = IBig::from_str_radix(&digits, 10).ok()?;
         let scale = usize::try_from(exponent.unsigned_abs()).ok().filter(|&scale| scale <= limit)?;
         let scale = IBig::from(10).pow(scale);
         let float = if exponent >= 0 {
@@ -53,7 +62,7 @@ impl Number {
             let context = dashu_float::Context::new(FULL_PRECISION);
             context.div(Float::from(significand).repr(), Float::from(scale).repr()).ok()?.value()
         };
-        Self::from_float(float, FULL_PRECISION)
+        Self::from_float(float, FULL_PRECISION).map(|number| if negative { number.negate() } else { number })
     }
 
     /// The decimal digits of the magnitude. `None` for an infinity.
@@ -86,7 +95,7 @@ impl Number {
             exponent if exponent < -4 || exponent >= threshold => decimal.scientific(None),
             _ => decimal.plain(None),
         };
-        if self.is_negative() { format!("-{text}") } else { text }
+        if self.has_minus_sign() { format!("-{text}") } else { text }
     }
 }
 
@@ -95,7 +104,7 @@ impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
             Repr::Small(small, precision) if precision >= 64 => write!(f, "{small}"),
-            _ => match (self.decimal(Digits::Shortest), self.is_negative()) {
+            _ => match (self.decimal(Digits::Shortest), self.has_minus_sign()) {
                 (Some(decimal), negative) => {
                     write!(f, "{}{}", if negative { "-" } else { "" }, decimal.plain(None))
                 }

@@ -18,6 +18,8 @@ pub struct Number(pub(crate) Repr);
 pub(crate) enum Repr {
     /// Every whole number that fits, with its precision.
     Small(i64, u16),
+    /// Equal to zero, but it prints with its sign.
+    NegativeZero,
     Big(Arc<Float>),
     Infinite {
         negative: bool,
@@ -77,6 +79,7 @@ impl Number {
     pub(crate) fn precision(&self) -> usize {
         match &self.0 {
             Repr::Small(_, precision) => usize::from(*precision),
+            Repr::NegativeZero => FULL_PRECISION,
             Repr::Big(float) => float.precision(),
             Repr::Infinite { .. } => 53,
         }
@@ -86,6 +89,7 @@ impl Number {
     pub(crate) fn float(&self) -> Option<Float> {
         match &self.0 {
             Repr::Small(small, _) => Some(Float::from(*small)),
+            Repr::NegativeZero => Some(Float::ZERO),
             Repr::Big(float) => Some(Float::clone(float)),
             Repr::Infinite { .. } => None,
         }
@@ -93,7 +97,11 @@ impl Number {
 
     /// The number if it is whole and fits.
     pub fn to_i64(&self) -> Option<i64> {
-        if let Repr::Small(small, _) = self.0 { Some(small) } else { None }
+        match self.0 {
+            Repr::Small(small, _) => Some(small),
+            Repr::NegativeZero => Some(0),
+            _ => None,
+        }
     }
 
     /// The number if it is whole, not negative, and fits.
@@ -105,6 +113,7 @@ impl Number {
     pub fn to_f64(&self) -> f64 {
         match &self.0 {
             Repr::Small(small, _) => *small as f64,
+            Repr::NegativeZero => -0.0,
             Repr::Big(float) => float.to_f64().value(),
             Repr::Infinite { negative: true } => f64::NEG_INFINITY,
             Repr::Infinite { negative: false } => f64::INFINITY,
@@ -113,7 +122,7 @@ impl Number {
 
     pub fn is_whole(&self) -> bool {
         match &self.0 {
-            Repr::Small(..) => true,
+            Repr::Small(..) | Repr::NegativeZero => true,
             Repr::Big(float) => float.repr().exponent() >= 0,
             Repr::Infinite { .. } => false,
         }
@@ -129,6 +138,11 @@ impl Number {
 
     pub fn is_negative(&self) -> bool {
         self.compare(&0.into()).is_lt()
+    }
+
+    /// Whether the number is negative or is `-0`.
+    pub fn has_minus_sign(&self) -> bool {
+        matches!(self.0, Repr::NegativeZero) || self.is_negative()
     }
 
     /// Compares exact values. `==` is looser: it holds for numbers that print alike.
@@ -149,21 +163,23 @@ impl Number {
     pub fn negate(&self) -> Self {
         match &self.0 {
             Repr::Infinite { negative } => Self::infinity(!negative),
+            Repr::Small(0, _) => Self(Repr::NegativeZero),
+            Repr::NegativeZero => Self(Repr::Small(0, FULL_PRECISION as u16)),
             Repr::Small(small, precision) if *small != i64::MIN => Self(Repr::Small(-small, *precision)),
             _ => self.map_float(|float| -float),
         }
     }
 
     pub fn abs(&self) -> Self {
-        if self.is_negative() { self.negate() } else { self.clone() }
+        if self.has_minus_sign() { self.negate() } else { self.clone() }
     }
 
     pub fn floor(&self) -> Self {
-        if self.is_whole() { self.clone() } else { self.map_float(|float| float.floor()) }
+        self.map_float(|float| float.floor())
     }
 
     pub fn ceil(&self) -> Self {
-        self.negate().floor().negate()
+        self.map_float(|float| float.ceil())
     }
 
     fn map_float(&self, change: fn(Float) -> Float) -> Self {
@@ -176,13 +192,14 @@ impl Number {
     }
 
     pub fn minus(&self, other: &Self) -> Option<Self> {
-        self.plus(&other.negate())
+        self.combine(other, i64::checked_sub, |a, b| a - b, |a, b| a - b)
     }
 
     /// A product keeps all of its bits, up to the full precision.
     pub fn times(&self, other: &Self) -> Option<Self> {
         let widened = self.with_precision(FULL_PRECISION)?;
-        let product = widened.combine(other, i64::checked_mul, |a, b| a * b, |a, b| a * b)?;
+        let product =
+            widened.combine(other, i64::checked_mul, |a, b| a * b, |a, b| a * b)?.signed_by(self, other);
         let precision = self.precision().max(other.precision());
         if precision == FULL_PRECISION {
             return Some(product);
@@ -193,10 +210,19 @@ impl Number {
 
     pub fn divided_by(&self, other: &Self) -> Option<Self> {
         if other.is_zero() {
-            return (!self.is_zero()).then(|| Self::infinity(self.is_negative()));
+            return (!self.is_zero()).then(|| Self::infinity(self.is_negative() != other.has_minus_sign()));
         }
         let exact = |a: i64, b: i64| a.checked_div(b).filter(|quotient| quotient * b == a);
-        self.combine(other, exact, |a, b| a / b, |a, b| a / b)
+        Some(self.combine(other, exact, |a, b| a / b, |a, b| a / b)?.signed_by(self, other))
+    }
+
+    /// A product or quotient of zero takes its sign from the operands.
+    fn signed_by(self, a: &Self, b: &Self) -> Self {
+        if self.is_zero() && a.has_minus_sign() != b.has_minus_sign() {
+            Self(Repr::NegativeZero)
+        } else {
+            self
+        }
     }
 
     /// The remainder has the sign of `self`, and `x % 0` is `x`.
@@ -220,7 +246,7 @@ impl Number {
         match self.0 {
             Repr::Small(small, _) => Some(Self(Repr::Small(small, precision as u16))),
             Repr::Big(_) => Self::from_float(self.float()?, precision),
-            Repr::Infinite { .. } => Some(self.clone()),
+            Repr::NegativeZero | Repr::Infinite { .. } => Some(self.clone()),
         }
     }
 

@@ -1,14 +1,14 @@
 //! Function calls: finding the function, evaluating its arguments, and wording its errors.
 
 use ecow::eco_format;
-use planscope_syntax::hcl::{Call, Expr};
+use planscope_syntax::hcl::{Call, Expr, ExprKind};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Attributes, Type, Value};
 
 use super::iteration::conceal_if;
 use super::{Evaluated, Evaluator, Failure, Mode, origin_among, unknown_dynamic};
 use crate::functions::{self, Caller, Function, FunctionError};
-use crate::{Assumed, Scope};
+use crate::{Assumed, Flavor, Scope, type_constraint};
 
 /// The arguments of a call, or the unknown that stands where `list...` would have put some.
 enum Arguments {
@@ -29,6 +29,15 @@ impl Evaluator<'_> {
         if matches!(name, "try" | "can") {
             return if name == "try" { self.try_call(call, span) } else { self.can_call(call, span) };
         }
+        if scope.flavor() == Flavor::Terraform {
+            match (name, call.arguments.first()) {
+                ("convert", _) => return self.convert_call(call, span),
+                ("templatestring", Some(template)) if !is_reference(template) => {
+                    return Err(self.fail(|| template_is_no_reference(template)));
+                }
+                _ => {}
+            }
+        }
         let function = functions::find(name, scope.flavor());
         if function.is_none() && !functions::is_of_another_provider(name) {
             return Err(self.fail(|| functions::unknown(name, scope.flavor()).at(call.name.span)));
@@ -37,8 +46,9 @@ impl Evaluator<'_> {
             Arguments::Listed(values) => values,
             Arguments::Pending(unknown) => return Ok(unknown),
         };
-        let Some(function) = function else { return Ok(provider_call(name, &values, scope, span)) };
-        function.call(&values, scope, span, self).map_err(|error| {
+        let place = self.template_call.unwrap_or(span);
+        let Some(function) = function else { return Ok(provider_call(name, &values, scope, place)) };
+        function.call(&values, scope, place, self).map_err(|error| {
             let is_secret = values.iter().any(|value| value.deep_marks().is_secret());
             self.call_failure(function, call, span, error, is_secret)
         })
@@ -136,6 +146,18 @@ impl Evaluator<'_> {
         }
     }
 
+    /// The second argument is a type, which is no expression.
+    fn convert_call(&mut self, call: &Call, span: Span) -> Evaluated {
+        let [value, ty] = call.arguments.as_slice() else {
+            return Err(self.fail(|| wrong_count("convert() takes a value and a type.", span)));
+        };
+        let constraint = type_constraint(ty).map_err(|error| self.fail(|| error))?;
+        constraint.apply(&self.expr(value)?).map_err(|error| {
+            let detail = eco_format!("convert() cannot use this \"value\": {error}.");
+            self.fail(|| Diagnostic::error("Invalid function argument", detail).at(value.span))
+        })
+    }
+
     fn can_call(&mut self, call: &Call, span: Span) -> Evaluated {
         let [expr] = call.arguments.as_slice() else {
             return Err(self.fail(|| wrong_count("can() takes exactly one expression.", span)));
@@ -150,16 +172,40 @@ impl Evaluator<'_> {
 }
 
 impl Caller for Evaluator<'_> {
-    fn render(&mut self, template: &Expr, variables: &Attributes) -> Evaluated {
+    fn render(&mut self, template: &Expr, variables: &Attributes, call: Span) -> Evaluated {
+        let outer_call = self.template_call.replace(call);
         let variables = variables.iter().map(|(name, value)| (name.clone(), value.clone())).collect();
         let outer = std::mem::replace(&mut self.locals, variables);
         // Rendering takes far more stack than one level of an expression.
         self.recursion += 4;
         let outcome = self.in_mode(Mode::Report, |this| this.expr(template));
         self.recursion -= 4;
-        self.locals = outer;
+        (self.locals, self.template_call) = (outer, outer_call);
         outcome
     }
+
+    fn is_rendering(&self) -> bool {
+        self.template_call.is_some()
+    }
+}
+
+fn is_reference(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Traversal(_) => true,
+        ExprKind::Steps { source, .. }
+        | ExprKind::Splat { source, .. }
+        | ExprKind::Index { collection: source, .. } => is_reference(source),
+        _ => false,
+    }
+}
+
+fn template_is_no_reference(template: &Expr) -> Diagnostic {
+    Diagnostic::error(
+        "Invalid function argument",
+        "In Terraform, templatestring() takes its template only by reference.",
+    )
+    .at(template.span)
+    .with_hint("Put the template in a local value and pass that.")
 }
 
 fn wrong_count(detail: &str, span: Span) -> Diagnostic {

@@ -38,6 +38,8 @@ pub(crate) struct Evaluator<'a> {
     mode: Mode,
     /// How many errors [`Mode::TypeOnly`] has turned into unknowns.
     ignored_errors: usize,
+    /// The outermost call whose template is being rendered. Spans inside a template lie in no file.
+    template_call: Option<Span>,
     recursion: u32,
     iterations: u32,
 }
@@ -66,7 +68,7 @@ impl Failure {
         Self::Fatal(Box::new(diagnostic))
     }
 
-    fn into_diagnostic(self) -> Diagnostic {
+    pub(crate) fn into_diagnostic(self) -> Diagnostic {
         match self {
             Self::Error(diagnostic) | Self::Fatal(diagnostic) => *diagnostic,
             Self::Muted => Diagnostic::error("Invalid expression", "This expression has no value."),
@@ -85,6 +87,7 @@ impl<'a> Evaluator<'a> {
             splat_items,
             mode: Mode::Report,
             ignored_errors: 0,
+            template_call: None,
             recursion: 0,
             iterations: 0,
         }

@@ -5,15 +5,17 @@ use std::cell::RefCell;
 use ecow::{EcoString, eco_format};
 use planscope_syntax::hcl::Expr;
 use planscope_syntax::{Diagnostic, Span};
-use planscope_value::{Attributes, Marks, Number, Type, Value};
+use planscope_value::{Attributes, Number, Origin, Type, Value};
 
 use crate::expression::{Evaluated, origin_among};
-use crate::{Assumed, Flavor, Scope, limits};
+use crate::{Assumed, Flavor, Phase, Scope, limits};
 
 /// The evaluator, as the template functions need it.
 pub(crate) trait Caller {
     /// Evaluates `template` with `variables` in place of the caller's local names.
-    fn render(&mut self, template: &Expr, variables: &Attributes) -> Evaluated;
+    fn render(&mut self, template: &Expr, variables: &Attributes, call: Span) -> Evaluated;
+
+    fn is_rendering(&self) -> bool;
 }
 
 /// Reasons are clauses without a capital or a full stop.
@@ -71,6 +73,16 @@ pub(super) fn check_count(count: usize) -> Outcome<()> {
     } else {
         Ok(())
     }
+}
+
+/// Text that is equal for equal values of one type, which must be wholly known and not secret.
+pub(super) fn identity(value: &Value) -> String {
+    if value.as_number().is_some_and(Number::is_zero) { "0".into() } else { value.to_string() }
+}
+
+/// The line of `text`, counted from 1, where an error found in it starts.
+pub(super) fn line_of(text: &str, span: Option<Span>) -> usize {
+    text.bytes().take(span.map_or(0, |span| span.start as usize)).filter(|&byte| byte == b'\n').count() + 1
 }
 
 /// The arguments of one call, converted as the signature says.
@@ -140,9 +152,12 @@ impl Args<'_> {
         Value::unknown(ty, origin_among(&self.values))
     }
 
-    /// The marks on the arguments themselves, not on their parts.
-    pub(super) fn marks(&self) -> Marks {
-        self.iter().fold(Marks::NONE, |marks, value| marks.union(value.marks()))
+    /// The result of a clock or random function: unknown in a plan, and `stand_in` in a simulated apply.
+    pub(super) fn at_apply(&self, stand_in: &str) -> Value {
+        match self.scope.phase() {
+            Phase::Plan => Value::unknown(Type::String, Origin::new(eco_format!("{}()", self.name), "")),
+            Phase::Apply => stand_in.into(),
+        }
     }
 
     pub(super) fn flavor(&self) -> Flavor {

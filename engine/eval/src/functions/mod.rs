@@ -1,8 +1,30 @@
 //! The built-in functions: one table of signatures and bodies for each family.
 
 mod arguments;
+mod charset;
+mod conversion;
+mod csv;
+mod encoding;
+mod file;
+mod format;
+mod glob;
+mod hash;
+mod json;
+mod mapping;
+mod network;
 mod numeric;
+mod regex;
+mod regex_syntax;
+mod rsa;
+mod sequence;
+mod set;
 mod signature;
+mod string;
+mod template;
+mod tfvars;
+mod time;
+mod yaml_decode;
+mod yaml_encode;
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -11,11 +33,33 @@ use ecow::eco_format;
 use planscope_syntax::Diagnostic;
 
 pub(crate) use arguments::{Caller, FunctionError};
+pub use file::WORKING_DIRECTORY;
 pub(crate) use signature::Function;
 
 use crate::Flavor;
 
-const FAMILIES: &[&[Function]] = &[numeric::FUNCTIONS];
+const FAMILIES: &[&[Function]] = &[
+    conversion::FUNCTIONS,
+    csv::FUNCTIONS,
+    encoding::FUNCTIONS,
+    file::FUNCTIONS,
+    format::FUNCTIONS,
+    hash::FUNCTIONS,
+    json::FUNCTIONS,
+    mapping::FUNCTIONS,
+    network::FUNCTIONS,
+    numeric::FUNCTIONS,
+    regex::FUNCTIONS,
+    rsa::FUNCTIONS,
+    sequence::FUNCTIONS,
+    set::FUNCTIONS,
+    string::FUNCTIONS,
+    template::FUNCTIONS,
+    tfvars::FUNCTIONS,
+    time::FUNCTIONS,
+    yaml_decode::FUNCTIONS,
+    yaml_encode::FUNCTIONS,
+];
 
 fn all() -> impl Iterator<Item = &'static Function> {
     FAMILIES.iter().copied().flatten()

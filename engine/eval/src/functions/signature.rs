@@ -65,7 +65,7 @@ impl Shape {
     }
 
     pub(super) const fn named(self, name: &'static str) -> Param {
-        Param { name, shape: self, null: false, unknown: false, untyped: false, marked: false }
+        Param { name, shape: self, null: false, unknown: false, untyped: false, marks: Spread::Deep }
     }
 }
 
@@ -76,7 +76,16 @@ pub(super) struct Param {
     null: bool,
     unknown: bool,
     untyped: bool,
-    marked: bool,
+    marks: Spread,
+}
+
+/// Which of an argument's marks the wrapper puts on the result.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Spread {
+    /// All of them, and the body sees nothing secret.
+    Deep,
+    Outermost,
+    Nothing,
 }
 
 impl Param {
@@ -95,7 +104,12 @@ impl Param {
 
     /// The parts of the argument keep their own marks, and only those on the whole reach the result.
     pub(super) const fn marked(self) -> Self {
-        Self { marked: true, ..self }
+        Self { marks: Spread::Outermost, ..self }
+    }
+
+    /// The body decides what becomes of the argument's marks.
+    pub(super) const fn own_marks(self) -> Self {
+        Self { marks: Spread::Nothing, ..self }
     }
 
     /// Accepts null, unknown and untyped values.
@@ -198,8 +212,12 @@ impl Function {
         let mut marks = Marks::NONE;
         for (index, (value, param)) in given.iter().zip(params).enumerate() {
             let value = param.accept(index, value)?;
-            marks.add(&if param.marked { value.marks().without_secrecy() } else { value.deep_marks() });
-            args.values.push(if param.marked { value } else { value.without_secrecy() });
+            match param.marks {
+                Spread::Deep => marks.add(&value.deep_marks()),
+                Spread::Outermost => marks.add(value.marks()),
+                Spread::Nothing => {}
+            }
+            args.values.push(if param.marks == Spread::Deep { value.without_secrecy() } else { value });
         }
         let pairs = || args.values.iter().zip(params);
         let is_untyped = |value: &Value| value.size().is_none() && value.ty() == Type::Dynamic;
@@ -213,7 +231,7 @@ impl Function {
         } else {
             return Ok(self.refine((self.body)(&args)?).with_marks(&marks));
         };
-        let marks = args.values.iter().fold(marks, |marks, value| marks.union(value.marks()));
+
         Ok(self.refine(Value::unknown(ty, origin_among(&args.values))).with_marks(&marks))
     }
 

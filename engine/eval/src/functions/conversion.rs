@@ -1,0 +1,54 @@
+//! Functions that change the type or the marks of a value.
+
+use ecow::eco_format;
+use planscope_value::{Marks, Type, Value, convert};
+
+use super::FunctionError;
+use super::arguments::{Args, Outcome};
+use super::signature::Shape::{Any, Bool};
+use super::signature::{Function, Param, function};
+
+const VALUE: Param = Any.named("value").or_anything().own_marks();
+
+const fn of_value(name: &'static str, body: fn(&Args) -> Outcome) -> Function {
+    function(name, &[VALUE], Any, body).nullable()
+}
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    of_value("ephemeralasnull", |args| Ok(ephemeral_as_null(&args[0]))),
+    function("issensitive", &[VALUE], Bool, issensitive).nullable(),
+    of_value("nonsensitive", nonsensitive),
+    of_value("sensitive", |args| Ok(args[0].clone().sensitive())),
+    of_value("tobool", |args| to(args, Type::Bool)),
+    of_value("tolist", |args| to(args, Type::list(Type::Dynamic))),
+    of_value("tomap", |args| to(args, Type::map(Type::Dynamic))),
+    of_value("tonumber", |args| to(args, Type::Number)),
+    of_value("toset", |args| to(args, Type::set(Type::Dynamic))),
+    of_value("tostring", |args| to(args, Type::String)),
+];
+
+fn to(args: &Args, ty: Type) -> Outcome {
+    convert(&args[0], &ty).map_err(|error| FunctionError::Unsuitable(0, eco_format!("{error}")))
+}
+
+fn issensitive(args: &Args) -> Outcome {
+    let is_certain = args[0].is_sensitive() || args[0].is_known();
+    Ok(if is_certain { args[0].is_sensitive().into() } else { args.unknown(Type::Bool) })
+}
+
+fn nonsensitive(args: &Args) -> Outcome {
+    let mut marks = args[0].marks().clone();
+    marks.sensitive = false;
+    Ok(args[0].clone().replace_marks(marks))
+}
+
+fn ephemeral_as_null(value: &Value) -> Value {
+    value.transform(&mut |_, part| match (part.is_ephemeral(), part.holds_ephemeral()) {
+        (true, _) => {
+            let mut marks: Marks = part.marks().clone();
+            marks.ephemeral = false;
+            Some(if part.is_known() { Value::null(part.ty()) } else { part.clone() }.replace_marks(marks))
+        }
+        (false, holds) => (!holds).then(|| part.clone()),
+    })
+}

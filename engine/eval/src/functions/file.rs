@@ -1,0 +1,160 @@
+//! Functions that read files or work on paths.
+
+use ecow::eco_format;
+use planscope_syntax::{Diagnostic, join_path};
+use planscope_value::{Type, Value};
+
+use super::FunctionError;
+use super::arguments::{Args, Outcome, bad_argument, check_count};
+use super::encoding::base64;
+use super::glob::Glob;
+use super::signature::Shape::{Bool, Set, Str};
+use super::signature::{Function, Param, function};
+
+/// Where the root module is taken to be, for `abspath` and `path.cwd`. File functions see through it.
+pub const WORKING_DIRECTORY: &str = "/workspace";
+
+const HOME_DIRECTORY: &str = "/home/user";
+
+const PATH: Param = Str.named("path");
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    function("abspath", &[PATH], Str, abspath).reading_scope(),
+    function("basename", &[PATH], Str, basename),
+    function("dirname", &[PATH], Str, |args| {
+        Ok(clean(&args.str(0)[..args.str(0).rfind('/').map_or(0, |slash| slash + 1)]).into())
+    }),
+    function("file", &[PATH], Str, |args| with_file(args, |bytes| text(bytes).map(Value::from)))
+        .reading_scope(),
+    function("filebase64", &[PATH], Str, |args| with_file(args, |bytes| Ok(base64(bytes)))).reading_scope(),
+    function("fileexists", &[PATH], Bool, fileexists).reading_scope(),
+    function("fileset", &[PATH, Str.named("pattern")], Set(&Str), fileset).reading_scope(),
+    function("pathexpand", &[PATH], Str, pathexpand).reading_scope(),
+];
+
+/// The shortest path that means the same. A backslash is an ordinary character, as on Unix.
+fn clean(path: &str) -> String {
+    let mut parts: Vec<&str> = Vec::new();
+    for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
+        match (part, parts.last()) {
+            ("..", Some(&last)) if last != ".." => drop(parts.pop()),
+            ("..", None) if path.starts_with('/') => {}
+            _ => parts.push(part),
+        }
+    }
+    match (path.starts_with('/'), parts.join("/")) {
+        (true, joined) => format!("/{joined}"),
+        (false, joined) => {
+            if joined.is_empty() {
+                ".".into()
+            } else {
+                joined
+            }
+        }
+    }
+}
+
+fn basename(args: &Args) -> Outcome {
+    let last = args.str(0).split('/').rfind(|part| !part.is_empty());
+    Ok(last.unwrap_or(if args.str(0).is_empty() { "." } else { "/" }).into())
+}
+
+fn abspath(args: &Args) -> Outcome {
+    if args.str(0).starts_with('/') {
+        return Ok(clean(args.str(0)).into());
+    }
+    let path = clean(&format!("{WORKING_DIRECTORY}/{}", args.str(0)));
+    Ok(args.assume(path, eco_format!("The root module is taken to be in {WORKING_DIRECTORY}.")))
+}
+
+/// The path with the home folder in place of a leading `~`, if it has one.
+fn expand_home(path: &str) -> Outcome<Option<String>> {
+    match path.strip_prefix('~') {
+        Some(rest) if rest.is_empty() || rest.starts_with(['/', '\\']) => {
+            Ok(Some(clean(&format!("{HOME_DIRECTORY}/{rest}"))))
+        }
+        Some(_) => Err(bad_argument(0, "another user's home folder cannot be expanded")),
+        None => Ok(None),
+    }
+}
+
+fn pathexpand(args: &Args) -> Outcome {
+    let assume = |path| args.assume(path, eco_format!("The home folder is taken to be {HOME_DIRECTORY}."));
+    Ok(expand_home(args.str(0))?.map_or_else(|| args[0].clone(), assume))
+}
+
+/// A path as [`Files`](planscope_syntax::Files) takes it.
+fn locate(path: &str) -> Outcome<String> {
+    let path = expand_home(path)?.unwrap_or_else(|| path.into());
+    let inside = path.strip_prefix(WORKING_DIRECTORY).filter(|rest| rest.is_empty() || rest.starts_with('/'));
+    Ok(inside.map_or_else(|| join_path("", &path), |rest| join_path("", rest.trim_start_matches('/'))))
+}
+
+fn is_in_home(path: &str) -> bool {
+    path.strip_prefix(HOME_DIRECTORY).is_some_and(|rest| rest.starts_with('/'))
+}
+
+/// What `use_bytes` makes of the file that the first argument names.
+pub(super) fn with_file(args: &Args, use_bytes: impl FnOnce(&[u8]) -> Outcome) -> Outcome {
+    let path = locate(args.str(0))?;
+    match args.scope.files().read(&path) {
+        Some(bytes) => use_bytes(&bytes),
+        None if is_in_home(&path) => {
+            let description = "The home folder is not read, so a placeholder stands for this file.";
+            Ok(args.assume(Value::placeholder_for(args.name, &args[..1]), description))
+        }
+        None => Err(FunctionError::Worded(Box::new(missing(args, &path)))),
+    }
+}
+
+fn missing(args: &Args, path: &str) -> Diagnostic {
+    let files = args.scope.files();
+    if files.list(path).is_some() {
+        return Diagnostic::error("Not a file", eco_format!("{} is a folder.", args[0]))
+            .with_hint("Name a file in it, or list it with fileset().");
+    }
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let neighbours = files.list(folder).unwrap_or_default();
+    Diagnostic::error("No such file", eco_format!("{}() finds no file at {}.", args.name, args[0]))
+        .with_hint("Add the file to the workspace. Paths start at the root module, so a module's own files need ${path.module}/ first.")
+        .suggesting(name, neighbours.iter().map(String::as_str))
+}
+
+/// The real tools take nothing but UTF-8, and keep a byte-order mark as part of the text.
+pub(super) fn text(bytes: &[u8]) -> Outcome<&str> {
+    str::from_utf8(bytes).map_err(|_| {
+        bad_argument(0, "the file is not UTF-8 text; save it as UTF-8, or read it with filebase64()")
+    })
+}
+
+fn fileexists(args: &Args) -> Outcome {
+    let (path, files) = (locate(args.str(0))?, args.scope.files());
+    match files.read(&path) {
+        Some(_) => Ok(true.into()),
+        None if is_in_home(&path) => {
+            Ok(args.assume(false, "The home folder is not read, so this file is taken to be absent."))
+        }
+        None if files.list(&path).is_some() => Err(bad_argument(0, eco_format!("{} is a folder", args[0]))),
+        None => Ok(false.into()),
+    }
+}
+
+fn fileset(args: &Args) -> Outcome {
+    let pattern = clean(args.str(1).trim_start_matches('/'));
+    let glob = Glob::new(&pattern).ok_or_else(|| bad_argument(1, "it has a [ or { that is never closed"))?;
+    let base = locate(args.str(0))?;
+    let (mut found, mut folders, mut seen) = (Vec::new(), vec![glob.fixed_folder.to_owned()], 0);
+    while let Some(folder) = folders.pop() {
+        for name in args.scope.files().list(&join_path(&base, &folder)).unwrap_or_default() {
+            seen += 1;
+            check_count(seen)?;
+            let path = format!("{folder}{name}");
+            if name.ends_with('/') {
+                folders.extend(glob.may_reach_into(&path).then_some(path));
+            } else if glob.matches(&path) {
+                found.push(Value::from(path));
+            }
+        }
+    }
+    Ok(Value::set(Type::String, found))
+}

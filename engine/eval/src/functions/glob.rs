@@ -1,0 +1,76 @@
+//! The patterns of `fileset`: `*`, `**`, `?`, `[a-z]` and `{a,b}`.
+
+use regex_lite::{Regex, escape};
+
+/// Ends a walk through a folder that links to itself.
+const MAX_DEPTH: usize = 64;
+
+pub(super) struct Glob<'a> {
+    /// The folders before the first wildcard, with a slash after each.
+    pub(super) fixed_folder: &'a str,
+    regex: Regex,
+    /// The most folders in a match.
+    depth: usize,
+}
+
+impl<'a> Glob<'a> {
+    pub(super) fn new(pattern: &'a str) -> Option<Self> {
+        let fixed = &pattern[..pattern.find(['*', '?', '[', '{', '\\']).unwrap_or(pattern.len())];
+        Some(Self {
+            fixed_folder: &fixed[..fixed.rfind('/').map_or(0, |slash| slash + 1)],
+            regex: Regex::new(&format!("(?s)^{}$", to_regex(pattern)?)).ok()?,
+            depth: if pattern.contains("**") { MAX_DEPTH } else { pattern.matches('/').count() },
+        })
+    }
+
+    pub(super) fn matches(&self, path: &str) -> bool {
+        self.regex.is_match(path)
+    }
+
+    pub(super) fn may_reach_into(&self, folder: &str) -> bool {
+        folder.matches('/').count() <= self.depth
+    }
+}
+
+fn to_regex(pattern: &str) -> Option<String> {
+    let (mut regex, mut open_braces, mut rest) = (String::new(), 0, pattern);
+    while let Some(character) = rest.chars().next() {
+        // Two stars cross folders only where they are a whole part of the path.
+        let starts_part = pattern[..pattern.len() - rest.len()]
+            .chars()
+            .next_back()
+            .is_none_or(|before| "/{,".contains(before));
+        let (translated, length) = match character {
+            '*' if starts_part && rest.starts_with("**/") => ("(?:.*/)?".into(), 3),
+            '*' if starts_part && rest == "**" => (".*".into(), 2),
+            '*' => ("[^/]*".into(), 1),
+            '?' => ("[^/]".into(), 1),
+            '[' => class(rest)?,
+            '{' => {
+                open_braces += 1;
+                ("(?:".into(), 1)
+            }
+            ',' if open_braces > 0 => ("|".into(), 1),
+            '}' if open_braces > 0 => {
+                open_braces -= 1;
+                (")".into(), 1)
+            }
+            '\\' => {
+                rest.chars().nth(1).map(|escaped| (escape(&escaped.to_string()), 1 + escaped.len_utf8()))?
+            }
+            _ => (escape(&character.to_string()), character.len_utf8()),
+        };
+        regex += &translated;
+        rest = &rest[length..];
+    }
+    Some(regex)
+}
+
+/// The class at the start of `text`, and its length.
+fn class(text: &str) -> Option<(String, usize)> {
+    let (inside, _) = text[1..].split_once(']')?;
+    let (opening, members) =
+        inside.strip_prefix(['^', '!']).map_or(("[", inside), |members| ("[^/", members));
+    let members: Vec<String> = members.split('-').map(escape).collect();
+    Some((format!("{opening}{}]", members.join("-")), inside.len() + 2))
+}

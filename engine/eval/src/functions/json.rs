@@ -1,0 +1,114 @@
+use std::fmt::Write;
+
+use ecow::{EcoString, eco_format};
+use planscope_syntax::FileId;
+use planscope_syntax::json::{self, Kind, Node};
+use planscope_value::{Attributes, Number, Type, Value, View};
+
+use super::arguments::{Args, Outcome, bad_argument, line_of};
+use super::signature::Shape::{Any, Str};
+use super::signature::{Function, function};
+use crate::expression::origin_among;
+use crate::text::unknown_after;
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    function("jsondecode", &[Str.named("string")], Any, jsondecode).typed(decoded_type).nullable(),
+    function("jsonencode", &[Any.named("value").or_anything()], Str, jsonencode),
+];
+
+fn jsonencode(args: &Args) -> Outcome {
+    if args.are_wholly_known() {
+        return encode(&args[0]).map(Value::from).map_err(|reason| bad_argument(0, reason));
+    }
+    let opening = match args[0].ty() {
+        _ if !args[0].range().not_null => "",
+        Type::String => "\"",
+        ty if ty.is_mapping() => "{",
+        ty if ty.is_sequence() => "[",
+        _ => "",
+    };
+    Ok(unknown_after(opening, origin_among(args.iter())))
+}
+
+/// Compact JSON for a wholly known value.
+pub(super) fn encode(value: &Value) -> Result<String, EcoString> {
+    let mut text = String::new();
+    write_value(value, &mut text).map(|()| text)
+}
+
+fn write_value(value: &Value, text: &mut String) -> Result<(), EcoString> {
+    match value.view() {
+        View::Number(number) if number.is_infinite() => return Err("JSON has no infinite numbers".into()),
+        View::Null | View::Unknown(_) => text.push_str("null"),
+        View::Bool(truth) => text.push_str(&truth.to_string()),
+        View::Number(number) => text.push_str(&number.to_string()),
+        View::String(string) => text.push_str(&quote(string)),
+        _ => {
+            let (open, close) = if value.as_elements().is_some() { ('[', ']') } else { ('{', '}') };
+            text.push(open);
+            for (index, (step, part)) in value.children().enumerate() {
+                text.extend((index > 0).then_some(','));
+                text.extend(step.name().map(|name| quote(name) + ":"));
+                write_value(part, text)?;
+            }
+            text.push(close);
+        }
+    }
+    Ok(())
+}
+
+/// The real tools also escape what is special in HTML and JavaScript.
+pub(super) fn quote(string: &str) -> String {
+    let mut text = String::from('"');
+    for character in string.chars() {
+        match character {
+            '"' | '\\' | '\n' | '\r' | '\t' => text.extend(character.escape_default()),
+            '\u{8}' => text.push_str("\\b"),
+            '\u{c}' => text.push_str("\\f"),
+            '\0'..' ' | '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => {
+                drop(write!(text, "\\u{:04x}", character as u32))
+            }
+            _ => text.push(character),
+        }
+    }
+    text + "\""
+}
+
+/// The known start of unknown JSON may give its type away.
+fn decoded_type(args: &Args) -> Outcome<Type> {
+    match args[0].range().prefix.trim_start().chars().next() {
+        None | Some('{' | '[' | 'n') => Ok(Type::Dynamic),
+        Some('"') => Ok(Type::String),
+        Some('t' | 'f') => Ok(Type::Bool),
+        Some('-' | '.' | '0'..='9') => Ok(Type::Number),
+        Some(_) => Err(bad_argument(0, "JSON cannot start as it does")),
+    }
+}
+
+fn jsondecode(args: &Args) -> Outcome {
+    let text = args.str(0);
+    if text.starts_with('\u{feff}') {
+        return Err(bad_argument(0, "it starts with a byte-order mark; save the file as UTF-8 without one"));
+    }
+    let node = json::parse(text, FileId::NONE).map_err(|error| {
+        let detail = error.detail.trim_end_matches('.');
+        bad_argument(0, eco_format!("its line {} is not valid JSON. {detail}", line_of(text, error.span)))
+    })?;
+    decode(&node).ok_or_else(|| bad_argument(0, "it holds a number that is out of range"))
+}
+
+fn decode(node: &Node) -> Option<Value> {
+    Some(match &node.kind {
+        Kind::Null => Value::NULL,
+        Kind::Bool(truth) => (*truth).into(),
+        Kind::Number(text) => Number::parse(text)?.into(),
+        Kind::String(text) => text.value.clone().into(),
+        Kind::Array(nodes) => Value::tuple(nodes.iter().map(decode).collect::<Option<Vec<_>>>()?),
+        Kind::Object(entries) => Value::object(
+            entries
+                .iter()
+                .map(|(key, node)| Some((key.value.clone(), decode(node)?)))
+                .collect::<Option<Attributes>>()?,
+        ),
+    })
+}

@@ -1,0 +1,69 @@
+//! `templatefile` and `templatestring`.
+
+use ecow::{EcoString, eco_format};
+use planscope_syntax::hcl::{is_identifier, parse_template};
+use planscope_syntax::{Diagnostic, FileId};
+use planscope_value::{Attributes, Quoted, Value};
+
+use super::FunctionError;
+use super::arguments::{Args, Outcome, bad_argument, bad_call, line_of};
+use super::file::{text, with_file};
+use super::signature::Shape::{Any, Mapping, Str};
+use super::signature::{Function, Param, function};
+use crate::Flavor;
+use crate::expression::Failure;
+
+const VARS: Param = Mapping.named("vars");
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    function("templatefile", &[Str.named("path"), VARS], Any, templatefile).reading_scope().nullable(),
+    function("templatestring", &[Str.named("template"), VARS], Any, |args| {
+        render(args, args.str(0), "the template")
+    })
+    .reading_scope()
+    .nullable(),
+];
+
+fn templatefile(args: &Args) -> Outcome {
+    with_file(args, |bytes| render(args, text(bytes)?, args.str(0)))
+}
+
+fn render(args: &Args, source: &str, name: &str) -> Outcome {
+    if args.flavor() == Flavor::Terraform && args.caller.borrow().is_rendering() {
+        return Err(bad_call("Terraform does not let one template render another"));
+    }
+    let given = args[1].as_attributes().ok_or_else(|| args.wrong_type(1, "a map or object"))?;
+    if let Some(key) = given.keys().find(|key| !is_identifier(key)) {
+        return Err(bad_argument(1, eco_format!("its key {} cannot be the name of a variable", Quoted(key))));
+    }
+    let place = |mut error: Diagnostic| {
+        error.detail = eco_format!("In line {} of {name}: {}", line_of(source, error.span), error.detail);
+        error.labels = Box::default();
+        FunctionError::Worded(Box::new(error))
+    };
+    let (template, errors) = parse_template(source, FileId::NONE);
+    if let Some(error) = errors.into_iter().find(Diagnostic::is_error) {
+        return Err(place(error));
+    }
+    let mut variables = Attributes::new();
+    for root in template.references().into_iter().map(|reference| &reference.root) {
+        let value: Option<Value> = args[1].attribute(&root.text);
+        variables.insert(
+            root.text.clone(),
+            value.ok_or_else(|| place(undefined(&root.text, given).at(root.span)))?,
+        );
+    }
+    args.caller.borrow_mut().render(&template, &variables, args.span).map_err(|failure| match failure {
+        Failure::Fatal(error) => FunctionError::Fatal(error),
+        failure => place(failure.into_diagnostic()),
+    })
+}
+
+fn undefined(name: &str, given: &Attributes) -> Diagnostic {
+    Diagnostic::error(
+        "Missing template variable",
+        eco_format!("The template uses \"{name}\", which the second argument does not give."),
+    )
+    .with_hint(eco_format!("Pass it there, or write $${{{name}}} if the text is meant literally."))
+    .suggesting(name, given.keys().map(EcoString::as_str))
+}

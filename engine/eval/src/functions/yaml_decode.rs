@@ -1,0 +1,203 @@
+//! `yamldecode`, which reads plain scalars by a mix of the rules of YAML 1.1 and 1.2.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use ecow::{EcoString, eco_format};
+use jiff::civil::DateTime;
+use planscope_syntax::MAX_NESTING;
+use planscope_value::{Attributes, Number, Type, Value, convert};
+use regex_lite::Regex;
+use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
+
+use super::arguments::{Args, Outcome, bad_argument};
+use super::encoding::from_base64;
+use super::signature::Shape::{Any, Str};
+use super::signature::{Function, function};
+use super::time::Timestamp;
+
+pub(super) const FUNCTIONS: &[Function] =
+    &[function("yamldecode", &[Str.named("string")], Any, yamldecode).nullable()];
+
+/// A clause on what is wrong.
+type Read<T> = Result<T, EcoString>;
+
+fn yamldecode(args: &Args) -> Outcome {
+    let mut builder = Builder::default();
+    for event in Parser::new_from_str(args.str(0).trim_start_matches('\u{feff}')) {
+        let fail = |line: usize, reason: &str| {
+            bad_argument(0, eco_format!("its line {line} cannot be read as YAML: {reason}"))
+        };
+        let (event, span) = event.map_err(|error| fail(error.marker().line(), error.info()))?;
+        builder.take(event).map_err(|reason| fail(span.start.line(), &reason))?;
+    }
+    builder.document.ok_or_else(|| bad_argument(0, "it holds no YAML document"))
+}
+
+#[derive(Default)]
+struct Builder {
+    /// The anchor of each collection that has not ended, with its nodes so far.
+    open: Vec<(usize, Vec<Node>)>,
+    anchors: BTreeMap<usize, Value>,
+    document: Option<Value>,
+}
+
+enum Node {
+    Value(Value),
+    /// A plain `<<`, which as a key brings in the entries of another mapping.
+    Merge,
+}
+
+impl Node {
+    fn into_value(self) -> Value {
+        match self {
+            Self::Value(value) => value,
+            Self::Merge => "<<".into(),
+        }
+    }
+}
+
+impl Builder {
+    fn take(&mut self, event: Event) -> Read<()> {
+        let (anchor, node) = match event {
+            Event::DocumentStart(..) if self.document.is_some() => {
+                return Err("only one document is allowed".into());
+            }
+            Event::SequenceStart(anchor, tag) | Event::MappingStart(anchor, tag) => {
+                if !matches!(tag.as_deref().map(tag_name).transpose()?, None | Some("seq" | "map")) {
+                    return Err("the tag does not suit a collection".into());
+                }
+                self.open.push((anchor, Vec::new()));
+                return if self.open.len() > MAX_NESTING {
+                    Err("it nests too deeply".into())
+                } else {
+                    Ok(())
+                };
+            }
+            Event::SequenceEnd | Event::MappingEnd => {
+                let (anchor, nodes) = self.open.pop().unwrap_or_default();
+                let value = if event == Event::MappingEnd {
+                    mapping(nodes)?
+                } else {
+                    Value::tuple(nodes.into_iter().map(Node::into_value))
+                };
+                (anchor, Node::Value(value))
+            }
+            Event::Alias(anchor) => (
+                0,
+                Node::Value(self.anchors.get(&anchor).ok_or("an alias is inside its own anchor")?.clone()),
+            ),
+            Event::Scalar(text, ScalarStyle::Plain, anchor, None) if text == "<<" => (anchor, Node::Merge),
+            Event::Scalar(text, style, anchor, tag) => {
+                (anchor, Node::Value(scalar(&text, style, tag.as_deref())?))
+            }
+            _ => return Ok(()),
+        };
+        if let Node::Value(value) = &node {
+            // Aliases can stack one deep value on another.
+            if value.depth() as usize > MAX_NESTING {
+                return Err("it nests too deeply".into());
+            }
+            self.anchors.extend((anchor != 0).then(|| (anchor, value.clone())));
+        }
+        match self.open.last_mut() {
+            Some((_, nodes)) => nodes.push(node),
+            None => self.document = Some(node.into_value()),
+        }
+        Ok(())
+    }
+}
+
+fn mapping(nodes: Vec<Node>) -> Read<Value> {
+    let (mut entries, mut nodes) = (Attributes::new(), nodes.into_iter());
+    while let Some((key, value)) = nodes.next().zip(nodes.next().map(Node::into_value)) {
+        let Node::Value(key) = key else {
+            entries.extend(value.as_attributes().ok_or("<< must be followed by one mapping")?.clone());
+            continue;
+        };
+        let key = convert(&key, &Type::String).ok().and_then(|key| key.as_string().cloned());
+        entries.insert(key.ok_or("a key must be a string, a number or a bool")?, value);
+    }
+    Ok(Value::object(entries))
+}
+
+/// The name of one of YAML's own tags. No others are supported.
+fn tag_name(tag: &Tag) -> Read<&str> {
+    if tag.is_yaml_core_schema() {
+        Ok(&tag.suffix)
+    } else {
+        Err(eco_format!("the tag {}{} is not supported", tag.handle, tag.suffix))
+    }
+}
+
+fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Read<Value> {
+    let is_quoted = matches!(style, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted);
+    let found = match tag.map(tag_name).transpose()? {
+        None if style != ScalarStyle::Plain => Some(text.into()),
+        None if matches!(text, ".nan" | ".NaN" | ".NAN") => return Err("the language has no NaN".into()),
+        None => null(text)
+            .or_else(|| boolean(text))
+            .or_else(|| number(text))
+            .or_else(|| timestamp(text))
+            .or_else(|| Some(text.into())),
+        Some("binary") => from_base64(text).map(|_| text.into()),
+        Some("str") => Some(text.into()),
+        Some("null" | "bool" | "int" | "float" | "timestamp") if is_quoted => Some(text.into()),
+        Some("null") => null(text),
+        Some("bool") => boolean(text),
+        Some("int" | "float") => number(text),
+        Some("timestamp") => timestamp(text),
+        Some(_) => None,
+    };
+    found.ok_or_else(|| "a value does not suit its tag".into())
+}
+
+fn null(text: &str) -> Option<Value> {
+    matches!(text, "" | "~" | "null" | "Null" | "NULL").then_some(Value::NULL)
+}
+
+fn boolean(text: &str) -> Option<Value> {
+    match text {
+        "y" | "Y" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" | "true" | "True" | "TRUE" => {
+            Some(true.into())
+        }
+        "n" | "N" | "no" | "No" | "NO" | "off" | "Off" | "OFF" | "false" | "False" | "FALSE" => {
+            Some(false.into())
+        }
+        _ => None,
+    }
+}
+
+fn number(text: &str) -> Option<Value> {
+    let in_base = |prefix, base| {
+        u64::from_str_radix(text.strip_prefix(prefix).filter(|digits: &&str| !digits.starts_with('+'))?, base)
+            .ok()
+    };
+    let number = match text.strip_prefix(['-', '+']).unwrap_or(text) {
+        ".inf" | ".Inf" | ".INF" => Number::parse(if text.starts_with('-') { "-Inf" } else { "Inf" }),
+        unsigned if unsigned.bytes().all(|byte| byte.is_ascii_digit() || b".eE+-".contains(&byte)) => {
+            Number::parse(text)
+        }
+        _ => in_base("0x", 16).or_else(|| in_base("0o", 8)).map(Number::from),
+    };
+    number.map(Value::from)
+}
+
+/// A date, perhaps with a time, becomes a string in RFC 3339 form.
+fn timestamp(text: &str) -> Option<Value> {
+    const FORM: &str =
+        r"^(\d{4})-(\d\d?)-(\d\d?)(?:([Tt ])(\d\d?):(\d\d?):(\d\d?)(?:\.\d+)?(Z|([+-]\d\d):(\d\d))?)?$";
+    static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(FORM).ok());
+    let found = PATTERN.as_ref().filter(|_| text.get(4..5) == Some("-"))?.captures(text)?;
+    let part = |index| found.get(index).map_or("", |part| part.as_str());
+    let small = |index| part(index).parse::<i8>().unwrap_or(0);
+    // A zone goes with a T, and only with that.
+    if matches!(part(4), "T" | "t") == part(8).is_empty() {
+        return None;
+    }
+    let local =
+        DateTime::new(part(1).parse().ok()?, small(2), small(3), small(5), small(6), small(7), 0).ok()?;
+    let offset =
+        i32::from(small(9)) * 60 + i32::from(small(10)) * if part(9).starts_with('-') { -1 } else { 1 };
+    Some(Timestamp { local, offset }.to_rfc3339().into())
+}

@@ -1,0 +1,172 @@
+//! `yamlencode`, whose exact text matters because it ends up in attributes that are compared.
+
+use planscope_value::{Type, Value, View};
+
+use super::arguments::{Args, Outcome, check_length};
+use super::signature::Shape::{Any, Str};
+use super::signature::{Function, function};
+
+pub(super) const FUNCTIONS: &[Function] =
+    &[function("yamlencode", &[Any.named("value").or_null().or_untyped()], Str, yamlencode)];
+
+/// A quoted string is folded at the first space after this column.
+const WIDTH: usize = 80;
+
+/// A longer key is written after a `?`.
+const MAX_SIMPLE_KEY: usize = 128;
+
+fn yamlencode(args: &Args) -> Outcome {
+    if !args.are_wholly_known() {
+        return Ok(args.unknown(Type::String));
+    }
+    check_length(args[0].weight() as usize / 4)?;
+    let mut writer = Writer::default();
+    writer.node(&args[0], 0, Place::Root);
+    writer.start_line(0);
+    if matches!(args[0].view(), View::Null | View::Bool(_) | View::Number(_)) {
+        writer.push("...\n");
+    }
+    Ok(writer.text.into())
+}
+
+/// What precedes a node on its line.
+#[derive(Clone, Copy, PartialEq)]
+enum Place {
+    Root,
+    /// `- `, `? ` or `: `, after which a collection starts on the same line.
+    Indicator,
+    /// `key:`
+    Key,
+}
+
+#[derive(Default)]
+struct Writer {
+    text: String,
+    column: usize,
+}
+
+impl Writer {
+    fn push(&mut self, text: &str) {
+        self.text.push_str(text);
+        self.column = match text.rsplit_once('\n') {
+            Some((_, last)) => last.chars().count(),
+            None => self.column + text.chars().count(),
+        };
+    }
+
+    fn start_line(&mut self, indent: usize) {
+        if self.column > 0 {
+            self.push("\n");
+        }
+        self.push(&" ".repeat(indent));
+    }
+
+    /// `parent` is the indentation of the collection that holds the node.
+    fn node(&mut self, value: &Value, parent: usize, place: Place) {
+        let is_block = value.size().is_some_and(|size| size > 0);
+        if place == Place::Indicator || (place == Place::Key && !is_block) {
+            self.push(" ");
+        }
+        match value.view() {
+            _ if is_block => self.collection(value, parent, place),
+            View::String(text) if text.contains('\n') && suits_a_block(text) => {
+                self.literal(text, parent + 2)
+            }
+            View::String(text) => self.quoted(text, Some(parent + 2)),
+            View::Number(number) if number.is_infinite() => {
+                self.push(if number.is_negative() { "-.Inf" } else { "+.Inf" })
+            }
+            _ => self.push(&value.to_string()),
+        }
+    }
+
+    fn collection(&mut self, value: &Value, parent: usize, place: Place) {
+        let is_flush = place == Place::Root || (place == Place::Key && value.as_elements().is_some());
+        let indent = if is_flush { parent } else { parent + 2 };
+        for (index, (step, part)) in value.children().enumerate() {
+            if index > 0 || place == Place::Key {
+                self.start_line(indent);
+            }
+            match step.name() {
+                Some(key) if key.len() <= MAX_SIMPLE_KEY && !key.contains(is_break) => {
+                    self.quoted(key, None);
+                    self.push(":");
+                    self.node(part, indent, Place::Key);
+                }
+                Some(key) => {
+                    self.indicated("?", &key.clone().into(), indent);
+                    self.start_line(indent);
+                    self.indicated(":", part, indent);
+                }
+                None => self.indicated("-", part, indent),
+            }
+        }
+    }
+
+    fn indicated(&mut self, indicator: &str, value: &Value, indent: usize) {
+        self.push(indicator);
+        self.node(value, indent, Place::Indicator);
+    }
+
+    fn literal(&mut self, text: &str, indent: usize) {
+        let indentation = if text.starts_with(|c| c == ' ' || is_break(c)) { "2" } else { "" };
+        let chomping = match text.strip_suffix(is_break) {
+            None => "-",
+            Some(rest) if rest.is_empty() || rest.ends_with(is_break) => "+",
+            Some(_) => "",
+        };
+        self.push(&format!("|{indentation}{chomping}\n"));
+        for line in text.split_inclusive(is_break) {
+            if !line.starts_with(is_break) {
+                self.push(&" ".repeat(indent));
+            }
+            self.push(line);
+        }
+    }
+
+    /// `indent` is where folded lines start, if the string may be folded.
+    fn quoted(&mut self, text: &str, indent: Option<usize>) {
+        self.push("\"");
+        for (at, character) in text.char_indices() {
+            let (before, after) = (&text[..at], &text[at + character.len_utf8()..]);
+            let may_fold = character == ' '
+                && self.column > WIDTH
+                && !before.ends_with(' ')
+                && at > 0
+                && !after.is_empty();
+            match indent.filter(|_| may_fold) {
+                Some(indent) => {
+                    self.start_line(indent);
+                    self.push(if after.starts_with(' ') { "\\" } else { "" });
+                }
+                None => self.push(&escaped(character)),
+            }
+        }
+        self.push("\"");
+    }
+}
+
+fn is_break(character: char) -> bool {
+    matches!(character, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
+}
+
+fn is_printable(character: char) -> bool {
+    matches!(character, '\n' | ' '..='~' | '\u{a0}'..='\u{fffd}') && character != '\u{feff}'
+}
+
+/// A block has no escapes, and cannot show a space at the end of a line.
+fn suits_a_block(text: &str) -> bool {
+    text.chars().all(is_printable) && !text.split(is_break).any(|line| line.ends_with(' '))
+}
+
+fn escaped(character: char) -> String {
+    const NAMED: &str = "\0\u{7}\u{8}\t\n\u{b}\u{c}\r\u{1b}\"\\\u{85}\u{2028}\u{2029}";
+    let name = NAMED.chars().zip("0abtnvfre\"\\NLP".chars()).find(|&(named, _)| named == character);
+    match (name, character as u32) {
+        (Some((_, name)), _) => format!("\\{name}"),
+        _ if is_printable(character) => character.into(),
+        (_, code @ ..=0xff) => format!("\\x{code:02X}"),
+        (_, code @ ..=0xffff) => format!("\\u{code:04X}"),
+        (_, code) => format!("\\U{code:08X}"),
+    }
+}
