@@ -153,9 +153,9 @@ impl<'a> Evaluator<'a> {
     }
 
     fn in_mode<T>(&mut self, mode: Mode, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = std::mem::replace(&mut self.mode, mode);
+        let outer = (std::mem::replace(&mut self.mode, mode), self.ignored_errors);
         let outcome = work(self);
-        self.mode = outer;
+        (self.mode, self.ignored_errors) = outer;
         outcome
     }
 
