@@ -12,6 +12,8 @@ use crate::{
 pub struct Plan {
     pub tool: Tool,
     pub mode: Mode,
+    /// Whether targets or exclusions leave part of the configuration out.
+    pub is_partial: bool,
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
     /// Whether a file could not be parsed, so that the rest says little about what the user means.

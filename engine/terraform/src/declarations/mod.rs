@@ -1,0 +1,207 @@
+//! Everything that a configuration declares, in one table, with what each entry uses.
+//!
+//! Both graphs and the planning walk are driven by this table, so references are resolved once.
+
+mod collect;
+mod references;
+mod uses;
+
+use ecow::{EcoString, EcoVec};
+use planscope_config::address::{self, AbsProvider, InstanceKey};
+use planscope_config::{
+    Action, Check, Configuration, Import, Local, ModuleCall, ModuleId, Output, ProviderConfig, Resource,
+    Variable,
+};
+use planscope_plan::{EdgeKind, EdgeReason};
+use planscope_syntax::hcl::{Attribute, Step};
+use planscope_syntax::{Diagnostic, Span};
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::uses::subject_in;
+
+pub(crate) struct Declarations<'c> {
+    pub(crate) configuration: &'c Configuration,
+    entries: Vec<Declaration<'c>>,
+    by_name: FxHashMap<(ModuleId, Name), DeclarationId>,
+    /// The import blocks by the resource that they target, if that is declared.
+    imports: FxHashMap<Option<DeclarationId>, Vec<&'c Import>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct DeclarationId(u32);
+
+impl DeclarationId {
+    /// Also the index of its node in both graphs, which begin with the declarations in order.
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+pub(crate) struct Declaration<'c> {
+    /// The module whose files hold it.
+    pub(crate) module: ModuleId,
+    pub(crate) kind: Kind<'c>,
+    /// With its module path, such as `module.net.local.zones`.
+    pub(crate) address: EcoString,
+    pub(crate) span: Option<Span>,
+    pub(crate) uses: Vec<Use>,
+    /// Whether one of its references is invalid, so that evaluating it would only repeat the error.
+    pub(crate) is_broken: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Kind<'c> {
+    /// `argument` is written in the calling module.
+    Variable {
+        variable: &'c Variable,
+        argument: Option<&'c Attribute>,
+    },
+    Local(&'c Local),
+    Output(&'c Output),
+    Resource(&'c Resource),
+    Action(&'c Action),
+    Check(&'c Check),
+    /// `None` for a default configuration that has no block.
+    Provider(Option<&'c ProviderConfig>),
+    ModuleStart {
+        call: &'c ModuleCall,
+        child: ModuleId,
+    },
+    ModuleEnd {
+        call: &'c ModuleCall,
+        child: ModuleId,
+    },
+    /// A call of a module whose files are not here.
+    RemoteModule(&'c ModuleCall),
+    /// Referred to but not declared.
+    Missing,
+}
+
+/// How a module refers to a declaration.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) enum Name {
+    Variable(EcoString),
+    Local(EcoString),
+    Output(EcoString),
+    Resource(address::Resource),
+    Action(address::Action),
+    Check(EcoString),
+    Provider(AbsProvider),
+    ModuleStart(EcoString),
+    /// The whole of a module call: its end, or its closed box.
+    Module(EcoString),
+}
+
+/// One reason for which a declaration waits for another.
+#[derive(Clone)]
+pub(crate) struct Use {
+    pub(crate) target: DeclarationId,
+    pub(crate) reason: EdgeReason,
+    /// The literal instance key in a reference to a resource.
+    pub(crate) key: InstanceKey,
+    /// The steps that follow the name and that key.
+    pub(crate) rest: EcoVec<Step>,
+}
+
+impl Use {
+    fn new(target: DeclarationId, kind: EdgeKind, span: Option<Span>) -> Self {
+        Self { target, reason: EdgeReason { kind, span }, key: InstanceKey::None, rest: EcoVec::new() }
+    }
+
+    /// Whether it is a reference of an `action_trigger`, which the action waits for, not the resource.
+    pub(crate) fn is_trigger(&self) -> bool {
+        self.reason.kind == EdgeKind::AfterTrigger
+    }
+}
+
+impl<'c> Declarations<'c> {
+    pub(crate) fn new(configuration: &'c Configuration, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let mut declarations = Self {
+            configuration,
+            entries: Vec::new(),
+            by_name: FxHashMap::default(),
+            imports: FxHashMap::default(),
+        };
+        collect::declare_all(&mut declarations);
+        uses::resolve_all(&mut declarations, diagnostics);
+        declarations
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (DeclarationId, &Declaration<'c>)> {
+        (0..).map(DeclarationId).zip(&self.entries)
+    }
+
+    pub(crate) fn resources(&self) -> impl Iterator<Item = (DeclarationId, &'c Resource)> {
+        self.iter().filter_map(|(id, declaration)| Some((id, declaration.resource()?)))
+    }
+
+    /// The declaration whose graph node has this index, if it is one.
+    pub(crate) fn at(&self, index: usize) -> Option<DeclarationId> {
+        (index < self.len()).then_some(DeclarationId(index as u32))
+    }
+
+    pub(crate) fn find(&self, module: ModuleId, name: Name) -> Option<DeclarationId> {
+        self.by_name.get(&(module, name)).copied()
+    }
+
+    pub(crate) fn find_resource(&self, address: &address::ConfigResource) -> Option<DeclarationId> {
+        let module = self.configuration.find(&address.module)?.id;
+        self.find(module, Name::Resource(address.resource.clone()))
+            .filter(|&id| self[id].resource().is_some())
+    }
+
+    pub(crate) fn find_provider(&self, address: &AbsProvider) -> Option<DeclarationId> {
+        self.find(self.configuration.find(&address.module)?.id, Name::Provider(address.clone()))
+    }
+
+    pub(crate) fn imports_into(&self, id: Option<DeclarationId>) -> impl Iterator<Item = &'c Import> {
+        self.imports.get(&id).into_iter().flatten().copied()
+    }
+
+    pub(crate) fn block_address(&self, id: DeclarationId) -> Option<address::ConfigResource> {
+        let resource = self[id].resource()?.address.clone();
+        Some(address::ConfigResource { module: self.configuration[self[id].module].path.clone(), resource })
+    }
+
+    /// The declaration that decides the instances of `module`. The root has none.
+    pub(crate) fn start_of(&self, module: ModuleId) -> Option<DeclarationId> {
+        let (parent, call) = self.configuration.caller(module)?;
+        self.find(parent.id, Name::ModuleStart(call.name.clone()))
+    }
+}
+
+impl<'c> Declaration<'c> {
+    pub(crate) fn resource(&self) -> Option<&'c Resource> {
+        if let Kind::Resource(resource) = self.kind { Some(resource) } else { None }
+    }
+
+    pub(crate) fn is_managed(&self) -> bool {
+        self.resource().is_some_and(|resource| resource.address.mode == address::Mode::Managed)
+    }
+
+    /// Whether it is a provider block that refers to something.
+    pub(crate) fn is_configured_provider(&self) -> bool {
+        matches!(self.kind, Kind::Provider(_)) && !self.uses.is_empty()
+    }
+
+    pub(crate) fn provider(&self) -> Option<DeclarationId> {
+        self.uses.iter().find(|used| used.reason.kind == EdgeKind::Provider).map(|used| used.target)
+    }
+
+    /// What must be planned before this is.
+    pub(crate) fn prerequisites(&self) -> impl Iterator<Item = &Use> {
+        self.uses.iter().filter(|used| !used.is_trigger())
+    }
+}
+
+impl<'c> std::ops::Index<DeclarationId> for Declarations<'c> {
+    type Output = Declaration<'c>;
+
+    fn index(&self, id: DeclarationId) -> &Self::Output {
+        &self.entries[id.index()]
+    }
+}

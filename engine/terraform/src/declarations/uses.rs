@@ -1,0 +1,188 @@
+//! Which expressions of each kind of declaration count as its references.
+
+use planscope_config::address::{Reference, Subject};
+use planscope_config::{Condition, ModuleCall, ModuleId, ProviderRef, Repetition, Resource};
+use planscope_eval::Flavor;
+use planscope_plan::EdgeKind;
+use planscope_syntax::Diagnostic;
+
+use super::references::{Allowed, Resolver};
+use super::{DeclarationId, Declarations, Kind, Name, Use};
+
+pub(super) fn resolve_all(declarations: &mut Declarations<'_>, diagnostics: &mut Vec<Diagnostic>) {
+    // Resolving declares what is missing and the providers that have no block; those use nothing.
+    for id in (0..declarations.len() as u32).map(DeclarationId) {
+        let mut resolver = Resolver::new(declarations, id, diagnostics);
+        resolver.declaration();
+        resolver.finish();
+    }
+    resolve_imports(declarations, diagnostics);
+    link_modules(declarations);
+}
+
+/// A resource waits for what the import blocks that target it refer to.
+fn resolve_imports(declarations: &mut Declarations<'_>, diagnostics: &mut Vec<Diagnostic>) {
+    for import in &declarations.configuration.root().module.imports {
+        let target = declarations.find_resource(&import.to.config());
+        declarations.imports.entry(target).or_default().push(import);
+        let Some(id) = target else { continue };
+        let mut resolver = Resolver::new(declarations, id, diagnostics);
+        resolver.module = ModuleId::ROOT;
+        resolver.exprs(&import.for_each, EdgeKind::Import);
+        resolver.allowed.each = import.for_each.is_some();
+        resolver.exprs(import.id.iter().chain(&import.identity).chain(import.to.keys()), EdgeKind::Import);
+        resolver.finish();
+    }
+}
+
+/// Everything in a module waits for the module's start, and the module's end waits for all of it.
+fn link_modules(declarations: &mut Declarations<'_>) {
+    for id in (0..declarations.len() as u32).map(DeclarationId) {
+        let declaration = &declarations[id];
+        if let Kind::ModuleEnd { call, child } = declaration.kind {
+            let start = declarations
+                .start_of(child)
+                .map(|start| Use::new(start, EdgeKind::ModuleContents, Some(call.header)));
+            declarations.entries[id.index()].uses.extend(start);
+        }
+        let module = declarations[id].module;
+        let Some((parent, call)) = declarations.configuration.caller(module) else { continue };
+        let start = declarations.start_of(module);
+        let end = declarations.find(parent.id, Name::Module(call.name.clone()));
+        if let (Some(start), Some(end)) = (start, end) {
+            let span = declarations[id].span;
+            declarations.entries[id.index()].uses.push(Use::new(
+                start,
+                EdgeKind::InModule,
+                Some(call.header),
+            ));
+            declarations.entries[end.index()].uses.push(Use::new(id, EdgeKind::ModuleContents, span));
+        }
+    }
+}
+
+impl<'c> Resolver<'_, 'c> {
+    fn declaration(&mut self) {
+        match self.declarations[self.owner].kind {
+            Kind::Variable { variable, argument } => {
+                self.conditions(&variable.validations);
+                if let Some((parent, call)) = self.declarations.configuration.caller(self.module) {
+                    self.module = parent.id;
+                    self.allowed = Allowed::of(&call.repetition);
+                    self.exprs(argument.map(|argument| &argument.expr), EdgeKind::Reference);
+                }
+            }
+            Kind::Local(local) => self.exprs([&local.expr], EdgeKind::Reference),
+            Kind::Output(output) => {
+                self.exprs([&output.expr], EdgeKind::Reference);
+                self.conditions(&output.preconditions);
+                self.depends_on(&output.depends_on);
+            }
+            Kind::Resource(resource) => self.resource(resource),
+            Kind::Action(action) => {
+                self.repetition(&action.repetition);
+                self.provider(&action.provider);
+                self.body(&action.body, EdgeKind::Reference);
+            }
+            Kind::Check(check) => {
+                self.check = Some(&check.name);
+                self.conditions(&check.asserts);
+                let data = check
+                    .data
+                    .clone()
+                    .and_then(|data| self.declarations.find(self.module, Name::Resource(data)));
+                self.uses.extend(
+                    data.map(|data| Use::new(data, EdgeKind::NestedData, self.declarations[data].span)),
+                );
+            }
+            Kind::Provider(Some(provider)) => {
+                self.exprs(&provider.for_each, EdgeKind::Repetition);
+                self.allowed.each = provider.for_each.is_some();
+                self.body(&provider.body, EdgeKind::Reference);
+            }
+            Kind::ModuleStart { call, .. } => self.call(call),
+            Kind::RemoteModule(call) => {
+                self.call(call);
+                self.exprs(call.arguments.values().map(|argument| &argument.expr), EdgeKind::Reference);
+            }
+            Kind::Provider(None) | Kind::ModuleEnd { .. } | Kind::Missing => {}
+        }
+    }
+
+    fn resource(&mut self, resource: &'c Resource) {
+        let lifecycle = &resource.lifecycle;
+        self.check = resource.check.as_ref();
+        self.repetition(&resource.repetition);
+        self.body(&resource.body, EdgeKind::Reference);
+        self.depends_on(&resource.depends_on);
+        self.conditions(&lifecycle.preconditions);
+        self.exprs(
+            lifecycle.replace_triggered_by.iter().map(|trigger| &trigger.expr),
+            EdgeKind::ReplaceTriggeredBy,
+        );
+        self.provider(&resource.provider);
+
+        self.allowed.itself = true;
+        self.conditions(&lifecycle.postconditions);
+        let connections = resource.provisioners.iter().flat_map(|provisioner| &provisioner.connection);
+        let bodies = resource.provisioners.iter().map(|provisioner| &provisioner.body);
+        for body in bodies.chain(connections).chain(&resource.connection) {
+            self.body(body, EdgeKind::Provisioner);
+        }
+        self.allowed.itself = false;
+        for trigger in &lifecycle.action_triggers {
+            let keys = trigger.actions.iter().flat_map(|action| &action.key);
+            self.exprs(keys.chain(&trigger.condition), EdgeKind::AfterTrigger);
+        }
+    }
+
+    fn call(&mut self, call: &ModuleCall) {
+        self.repetition(&call.repetition);
+        self.depends_on(&call.depends_on);
+        self.exprs(call.providers.iter().flat_map(|passed| &passed.in_parent.key), EdgeKind::Reference);
+    }
+
+    /// Resolves `count` or `for_each` itself, and from then on allows `count.index` or `each`.
+    fn repetition(&mut self, repetition: &Repetition) {
+        self.exprs(repetition.expr(), EdgeKind::Repetition);
+        self.allowed = Allowed::of(repetition);
+    }
+
+    fn conditions(&mut self, conditions: &[Condition]) {
+        let exprs = conditions.iter().flat_map(|rule| [&rule.condition, &rule.error_message]);
+        self.exprs(exprs, EdgeKind::Condition);
+    }
+
+    fn depends_on(&mut self, references: &[Reference]) {
+        for reference in references {
+            self.reference(reference.clone(), EdgeKind::DependsOn);
+        }
+    }
+
+    fn provider(&mut self, reference: &'c ProviderRef) {
+        self.exprs(&reference.key, EdgeKind::Reference);
+        let Some(resolved) = self.declarations.configuration.resolve_provider(self.module, reference) else {
+            return;
+        };
+        let target = self.declarations.declare(
+            resolved.module,
+            Name::Provider(resolved.address),
+            Kind::Provider(None),
+            None,
+        );
+        let span =
+            reference.span.or(self.declarations[self.owner].resource().map(|resource| resource.header));
+        self.uses.push(Use::new(target, EdgeKind::Provider, span));
+    }
+}
+
+/// To Terraform, `tofu.workspace` is a resource of type `tofu`.
+pub(crate) fn subject_in(flavor: Flavor, subject: Subject) -> Subject {
+    use planscope_config::address::{InstanceKey, Mode, Resource};
+    match subject {
+        Subject::Tofu(name) if flavor == Flavor::Terraform => {
+            Subject::Resource { resource: Resource::new(Mode::Managed, "tofu", name), key: InstanceKey::None }
+        }
+        subject => subject,
+    }
+}

@@ -1,0 +1,141 @@
+//! `dynamic` blocks.
+
+use ecow::EcoString;
+use planscope_eval::{Bindings, Scope, evaluate};
+use planscope_providers::{NestedBlock, Nesting};
+use planscope_syntax::Diagnostic;
+use planscope_syntax::hcl::{Block, Body, Expr};
+use planscope_value::{Type, Value, View};
+
+use super::Decoder;
+use super::blocks::{Instance, Instances};
+
+/// The kind of block that this is or, if it is dynamic, makes.
+pub(crate) fn block_name(block: &Block) -> EcoString {
+    block.labels.first().filter(|_| block.kind.text == "dynamic").unwrap_or(&block.kind).text.clone()
+}
+
+pub(crate) fn iterator_name(block: &Block) -> EcoString {
+    let written = block.body.attribute("iterator").and_then(|attribute| attribute.expr.as_keyword());
+    written.map_or_else(|| block_name(block), Into::into)
+}
+
+impl Decoder<'_> {
+    pub(super) fn instances(
+        &mut self,
+        body: &Body,
+        name: &str,
+        nested: Option<&NestedBlock>,
+        scope: &dyn Scope,
+    ) -> Instances {
+        let mut instances = Instances::default();
+        for block in body.blocks.iter().filter(|block| block_name(block) == name) {
+            if block.kind.text == "dynamic" {
+                if let Err(error) = self.expand(block, nested, scope, &mut instances) {
+                    self.diagnostics.push(error);
+                    instances.unknown = super::failed(&Type::Dynamic).first_origin().cloned();
+                }
+                continue;
+            }
+            let labels = usize::from(nested.is_some_and(|nested| nested.nesting == Nesting::Map));
+            if nested.is_some() && block.labels.len() != labels {
+                let error = Diagnostic::error(
+                    "Wrong number of labels",
+                    format!("A \"{name}\" block takes {labels}."),
+                );
+                self.mismatch(error.at(block.header).with_hint("A label is a quoted name before the brace."));
+            }
+            let value = self.body(&block.body, block.header, nested.map(|nested| &*nested.schema), scope);
+            let label = block.labels.first().map(|label| label.text.clone());
+            instances.known.push(Instance { label, value, header: block.header });
+        }
+        instances
+    }
+
+    fn expand(
+        &mut self,
+        block: &Block,
+        nested: Option<&NestedBlock>,
+        scope: &dyn Scope,
+        instances: &mut Instances,
+    ) -> Result<(), Diagnostic> {
+        let (for_each, content) = parts(block)?;
+        let collection = evaluate(for_each, scope)?.unfold_as_sequence();
+        instances.marks.add(collection.marks());
+        let mut entries = entries(&collection).map_err(|error| error.at(for_each.span))?;
+        if let Some(origin) = collection.first_origin().filter(|_| !collection.is_known()) {
+            instances.unknown = Some(origin.clone());
+        }
+        if collection.is_provisional() && nested.is_some_and(|nested| nested.max_items == 1) {
+            entries.truncate(1);
+        }
+        let iterator = iterator_name(block);
+        for (key, value) in entries {
+            let item = Value::object([("key", key), ("value", value)]).with_marks(collection.marks());
+            let scope = Bindings::over(scope).with(iterator.clone(), item);
+            let labels =
+                block.body.attribute("labels").map(|labels| evaluate(&labels.expr, &scope)).transpose()?;
+            let label = labels.and_then(|labels| labels.as_elements()?.first()?.as_string().cloned());
+            let value =
+                self.body(&content.body, content.header, nested.map(|nested| &*nested.schema), &scope);
+            instances.known.push(Instance { label, value, header: block.header });
+        }
+        Ok(())
+    }
+}
+
+/// The `for_each` and the `content` of a dynamic block.
+fn parts(block: &Block) -> Result<(&Expr, &Block), Diagnostic> {
+    let invalid = |detail: &str| {
+        let hint = "Write dynamic \"NAME\" { for_each = …  content { … } }.";
+        Diagnostic::error("Invalid dynamic block", detail).at(block.header).with_hint(hint)
+    };
+    if let Some(extra) = block
+        .body
+        .attributes
+        .iter()
+        .find(|attribute| !["for_each", "iterator", "labels"].contains(&&*attribute.name.text))
+    {
+        return Err(
+            invalid(&format!("\"{}\" belongs in the content block.", extra.name.text)).at(extra.name.span)
+        );
+    }
+    if let Some(iterator) =
+        block.body.attribute("iterator").filter(|iterator| iterator.expr.as_keyword().is_none())
+    {
+        return Err(invalid("The iterator must be a single name, without quotes.").at(iterator.expr.span));
+    }
+    let for_each = block.body.attribute("for_each").ok_or_else(|| invalid("It has no for_each."))?;
+    match &block.body.blocks[..] {
+        [content] if content.kind.text == "content" => Ok((&for_each.expr, content)),
+        [] => Err(invalid("It has no content block.")),
+        [.., last] => Err(invalid("It must hold one content block and no other.").at(last.header)),
+    }
+}
+
+/// The key and value of each iteration. An unknown gives one, so that the content is still checked.
+fn entries(collection: &Value) -> Result<Vec<(Value, Value)>, Diagnostic> {
+    Ok(match collection.view() {
+        View::List(elements) | View::Tuple(elements) => {
+            elements.iter().enumerate().map(|(index, value)| (index.into(), value.clone())).collect()
+        }
+        View::Set(elements) => elements.iter().map(|value| (value.clone(), value.clone())).collect(),
+        View::Map(entries) | View::Object(entries) => {
+            entries.iter().map(|(key, value)| (key.clone().into(), value.clone())).collect()
+        }
+        View::Unknown(unknown) if !unknown.ty.is_primitive() => {
+            let part = Value::unknown(Type::Dynamic, unknown.origin.clone());
+            vec![(part.clone(), part)]
+        }
+        view => {
+            let found = if matches!(view, View::Null) { "null".into() } else { collection.ty().describe() };
+            let error = Diagnostic::error(
+                "Invalid dynamic for_each",
+                format!("It needs a collection, but this is {found}."),
+            );
+            return Err(
+                error.with_hint("For a value that may be null, value[*] gives a list of none or one.")
+            );
+        }
+    })
+}

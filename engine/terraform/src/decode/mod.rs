@@ -1,0 +1,184 @@
+//! From the body of a block to the object of arguments that its provider is given.
+
+mod blocks;
+mod dynamic;
+mod json;
+
+use std::sync::Arc;
+
+use ecow::EcoString;
+use planscope_eval::{Scope, evaluate};
+use planscope_providers::{Attribute, Schema};
+use planscope_syntax::hcl::{self, Body, Name};
+use planscope_syntax::{Diagnostic, Span};
+use planscope_value::{Attributes, Origin, Type, Value, convert};
+
+pub(crate) use self::dynamic::{block_name, iterator_name};
+
+/// What to decode a body against.
+#[derive(Clone, Copy)]
+pub(crate) struct Rules<'a> {
+    /// With none, the object holds just what was written.
+    pub(crate) schema: Option<&'a Arc<Schema>>,
+    /// Whether the arguments go into the state, where no ephemeral value may.
+    pub(crate) is_stored: bool,
+    /// Whether the configuration is for another major version of the provider than the schema is, so that
+    /// what the schema does not know may be right all the same.
+    pub(crate) is_other_version: bool,
+}
+
+/// Whatever has an error is unknown in the result.
+pub(crate) fn decode(
+    body: &Body,
+    header: Span,
+    rules: Rules<'_>,
+    scope: &dyn Scope,
+) -> (Value, Vec<Diagnostic>) {
+    let mut decoder = Decoder { rules, diagnostics: Vec::new() };
+    let value = decoder.body(body, header, rules.schema.map(Arc::as_ref), scope);
+    (value, decoder.diagnostics)
+}
+
+struct Decoder<'a> {
+    rules: Rules<'a>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Decoder<'_> {
+    fn body(&mut self, body: &Body, header: Span, schema: Option<&Schema>, scope: &dyn Scope) -> Value {
+        let Some(schema) = schema else { return self.schemaless(body, scope) };
+        let body = &json::with_blocks(body, schema);
+        let mut object = Attributes::new();
+        for written in &body.attributes {
+            match schema.attributes.get(&written.name.text) {
+                Some(attribute) => {
+                    drop(object.insert(written.name.text.clone(), self.attribute(written, attribute, scope)))
+                }
+                None => self.unsupported_argument(&written.name, schema),
+            }
+        }
+        self.blocks(body, header, schema, scope, &mut object);
+        for (name, attribute) in &schema.attributes {
+            object.entry(name.clone()).or_insert_with(|| match attribute.required {
+                true => {
+                    let error = Diagnostic::error(
+                        "Missing required argument",
+                        format!("This block needs \"{name}\"."),
+                    );
+                    self.mismatch(error.at(header).with_hint(format!("Add {name} = ….")));
+                    failed(&attribute.ty)
+                }
+                false => Value::null(attribute.ty.without_optional()),
+            });
+        }
+        Value::object(object)
+    }
+
+    fn attribute(&mut self, written: &hcl::Attribute, attribute: &Attribute, scope: &dyn Scope) -> Value {
+        let name = &written.name.text;
+        let invalid = |summary: &str, detail: String, hint: &str| {
+            Diagnostic::error(summary, detail).at(written.expr.span).with_hint(hint)
+        };
+        if attribute.computed && !attribute.optional {
+            self.mismatch(invalid(
+                "Attribute cannot be set",
+                format!("Only the provider sets \"{name}\"."),
+                "Remove this line.",
+            ));
+            return Value::null(attribute.ty.without_optional());
+        }
+        let value = self.evaluate(written, attribute.write_only, scope);
+        let error = match convert(&value, &attribute.ty) {
+            Ok(value) if !(value.is_null() && attribute.required) => return value,
+            Ok(_) => invalid(
+                "Missing required argument",
+                format!("\"{name}\" is required, but its value is null."),
+                "Give it a value.",
+            ),
+            Err(error) => invalid(
+                "Wrong type of value",
+                format!("The value does not fit \"{name}\": {error}."),
+                &format!("Give {}.", attribute.ty.describe()),
+            ),
+        };
+        self.mismatch(error);
+        failed(&attribute.ty)
+    }
+
+    fn evaluate(&mut self, written: &hcl::Attribute, is_write_only: bool, scope: &dyn Scope) -> Value {
+        let value = evaluate(&written.expr, scope).and_then(|value| {
+            if !(value.holds_ephemeral() && self.rules.is_stored && !is_write_only) {
+                return Ok(value);
+            }
+            let detail = format!(
+                "\"{}\" is stored in the state, so it cannot hold an ephemeral value.",
+                written.name.text
+            );
+            let hint = "Use a write-only argument, whose name usually ends in _wo.";
+            Err(Diagnostic::error("Ephemeral value not allowed", detail)
+                .at(written.expr.span)
+                .with_hint(hint))
+        });
+        value.unwrap_or_else(|error| {
+            self.diagnostics.push(error);
+            failed(&Type::Dynamic)
+        })
+    }
+
+    fn schemaless(&mut self, body: &Body, scope: &dyn Scope) -> Value {
+        let mut object = Attributes::new();
+        for written in &body.attributes {
+            let value = self.evaluate(written, written.name.text.ends_with("_wo"), scope);
+            if !(value.holds_ephemeral() && self.rules.is_stored) {
+                object.insert(written.name.text.clone(), value);
+            }
+        }
+        for name in block_names(None, Some(body)).iter() {
+            let blocks = self.instances(body, name, None, scope);
+            if !blocks.is_empty() {
+                object.insert(name.clone(), blocks.into_tuple());
+            }
+        }
+        Value::object(object)
+    }
+
+    fn unsupported_argument(&mut self, name: &Name, schema: &Schema) {
+        let text = &name.text;
+        let error =
+            Diagnostic::error("Unsupported argument", format!("This block has no argument \"{text}\"."))
+                .at(name.span);
+        let settable =
+            schema.attributes.iter().filter(|(_, attribute)| attribute.optional || attribute.required);
+        self.mismatch(match schema.blocks.contains_key(text) {
+            true => error.with_hint(format!("It is a block: write {text} {{ … }}, with no \"=\".")),
+            false => error
+                .with_hint("Remove it, or check the provider's documentation.")
+                .suggesting(text, settable.map(|(name, _)| name.as_str())),
+        });
+    }
+
+    /// Reports that the body does not fit the schema.
+    fn mismatch(&mut self, error: Diagnostic) {
+        self.diagnostics.push(if self.rules.is_other_version {
+            crate::versions::softened(error)
+        } else {
+            error
+        });
+    }
+}
+
+/// The names of the top-level nested blocks: those of the schema or, with none, those that are written.
+pub(crate) fn block_names(schema: Option<&Arc<Schema>>, body: Option<&Body>) -> Arc<[EcoString]> {
+    let mut names: Vec<EcoString> = match schema {
+        Some(schema) => schema.blocks.keys().cloned().collect(),
+        None => body.iter().flat_map(|body| &body.blocks).map(block_name).collect(),
+    };
+    names.sort();
+    names.dedup();
+    names.into()
+}
+
+/// What stands for a value that has an error.
+fn failed(ty: &Type) -> Value {
+    Value::unknown(ty.without_optional(), Origin::new("an error", ""))
+}

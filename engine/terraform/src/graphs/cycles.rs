@@ -1,0 +1,67 @@
+//! Turns the loops of a graph into errors that show each hop.
+
+use planscope_graph::EdgeId;
+use planscope_plan::{EdgeKind, NodeKind, OrderGraph};
+use planscope_syntax::{Diagnostic, Span};
+
+/// A loop longer than this is named by its first hops.
+const MAX_HOPS: usize = 24;
+
+pub(crate) fn report(graph: &OrderGraph) -> Vec<Diagnostic> {
+    graph.cycles().iter().map(|cycle| describe(graph, cycle)).collect()
+}
+
+fn describe(graph: &OrderGraph, cycle: &[EdgeId]) -> Diagnostic {
+    let hops = hops(graph, cycle);
+    let mut names: Vec<&str> = hops.iter().take(MAX_HOPS).map(|hop| hop.from).collect();
+    names.dedup();
+    names.extend((hops.len() > MAX_HOPS).then_some("…"));
+    names.extend(names.first().copied());
+    let detail = format!("Each of these waits for the next, so none can go first: {}.", names.join(" → "));
+    let error =
+        Diagnostic::error("Cycle", detail).at(hops.iter().find_map(|hop| hop.span)).with_hint(advice(&hops));
+    hops.iter().take(MAX_HOPS).fold(error, |error, hop| match hop.span {
+        Some(span) => error.with_label(span, hop.kind.sentence(hop.from, hop.to)),
+        None => error,
+    })
+}
+
+struct Hop<'a> {
+    from: &'a str,
+    to: &'a str,
+    kind: EdgeKind,
+    span: Option<Span>,
+}
+
+/// The loop's edges with junctions looked through, and without the steps from an instance to its block.
+fn hops<'a>(graph: &'a OrderGraph, cycle: &[EdgeId]) -> Vec<Hop<'a>> {
+    let is_junction = |node| graph.node(node).kind == NodeKind::Junction;
+    let mut hops = Vec::new();
+    for (index, edge) in cycle.iter().map(|&edge| graph.edge(edge)).enumerate() {
+        let onward = cycle.iter().cycle().skip(index).take(cycle.len());
+        let to = onward.map(|&edge| graph.edge(edge).to).find(|&node| !is_junction(node));
+        if let Some(to) = to.filter(|_| !is_junction(edge.from) && edge.reason.kind != EdgeKind::InstanceOf) {
+            let (from, to) = (&graph.node(edge.from).address, &graph.node(to).address);
+            hops.push(Hop { from, to, kind: edge.reason.kind, span: edge.reason.span });
+        }
+    }
+    hops
+}
+
+fn advice(hops: &[Hop<'_>]) -> &'static str {
+    let has = |kind| hops.iter().any(|hop| hop.kind == kind);
+    if has(EdgeKind::ReadAfterGate) {
+        "A data source in a check is read after every change, so no change may wait for it. Depend on the \
+         module's outputs and not on the whole module, or move the check out of it."
+    } else if has(EdgeKind::CreateBeforeDestroy) {
+        "An old object must stay until a change that waits for it to go. Set create_before_destroy on what it \
+         depended on too, or apply the removal on its own first."
+    } else if has(EdgeKind::Provider) {
+        "A provider cannot be configured from a resource that it manages. Give that resource another provider \
+         configuration with an alias."
+    } else if has(EdgeKind::DependsOn) {
+        "Remove the depends_on, or narrow it from a whole module to what is needed."
+    } else {
+        "Remove one of these references, or move the part that needs the other into a block of its own."
+    }
+}

@@ -1,0 +1,170 @@
+//! Where destroys go in the apply graph.
+//!
+//! A subnet depends on its VPC, and both are replaced. Each arrow reads "waits for":
+//!
+//! ```text
+//! ordinarily:             subnet → vpc → vpc (destroy) → subnet (destroy)
+//! create_before_destroy:  vpc (destroy) → subnet (destroy) → subnet → vpc
+//! ```
+//!
+//! These edges follow what each object depended on when it was last applied, not the new configuration.
+
+mod relatives;
+
+use planscope_eval::Flavor;
+use planscope_graph::{Direction, EdgeId, NodeId, PassLabel};
+use planscope_plan::{EdgeKind, EdgeReason, NodeKind, Operation, OrderGraph};
+use planscope_syntax::Span;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::relatives::Relatives;
+use super::apply::{Builder, Step};
+use super::groups::members;
+use crate::lineage::Lineage;
+
+const DESTROY_ORDER: PassLabel = PassLabel {
+    name: "destroy-order",
+    rule: "Destroying runs backwards: an object goes only after all that depended on it. Old objects also go before \
+           anything that they were linked to is created or updated.",
+};
+const CREATE_BEFORE_DESTROY: PassLabel = PassLabel {
+    name: "create-before-destroy",
+    rule: "With create_before_destroy, the edges between a destroy and the changes around it are turned round, so \
+           the old object stays until nothing needs it.",
+};
+const PROVIDER_LOOPS: PassLabel = PassLabel {
+    name: "provider-loops",
+    rule: "When one provider is configured from another's resource, an edge between their destroys can close a \
+           loop. Such an edge is withdrawn.",
+};
+
+/// The part that an operation plays in destroy ordering.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Role {
+    /// A create, update or read.
+    Change,
+    EarlyDestroy,
+    /// A destroy under `create_before_destroy`, or that of a deposed object.
+    LateDestroy,
+}
+
+fn role(step: &Step<'_>, flavor: Flavor) -> Option<Role> {
+    match step.operation {
+        Operation::Create | Operation::Update | Operation::Read => Some(Role::Change),
+        Operation::Verify | Operation::Open => None,
+        // Terraform orders a forget as it does a destroy; OpenTofu leaves it out.
+        Operation::Forget if flavor == Flavor::OpenTofu => None,
+        Operation::Destroy | Operation::Forget if step.planned.destroys_late => Some(Role::LateDestroy),
+        Operation::Destroy | Operation::Forget => Some(Role::EarlyDestroy),
+    }
+}
+
+pub(super) fn add(builder: &mut Builder<'_>, lineage: &Lineage) {
+    let flavor = builder.flavor();
+    let cast: Vec<(Step<'_>, Role)> =
+        builder.steps.iter().filter_map(|step| Some((*step, role(step, flavor)?))).collect();
+    let graph = &mut builder.graph;
+    graph.begin_pass(DESTROY_ORDER);
+    if cast.iter().all(|(_, role)| *role == Role::Change) {
+        return graph.begin_pass(CREATE_BEFORE_DESTROY);
+    }
+    let mut relatives = Relatives::new(lineage, &cast);
+    let to_late_destroys = order_destroys(graph, &mut relatives, &cast);
+    graph.begin_pass(CREATE_BEFORE_DESTROY);
+    turn_round(graph, &mut relatives, &cast, to_late_destroys);
+    if builder.declarations.iter().any(|(_, declaration)| declaration.is_configured_provider()) {
+        withdraw_provider_loops(graph, &builder.steps);
+    }
+}
+
+/// Puts every destroy first, and returns the edges that make a change wait for a late one.
+fn order_destroys<'a>(
+    graph: &mut OrderGraph,
+    relatives: &mut Relatives<'a>,
+    cast: &[(Step<'a>, Role)],
+) -> Vec<EdgeId> {
+    let mut to_late_destroys = Vec::new();
+    for (step, role) in cast {
+        for destroy in [Role::EarlyDestroy, Role::LateDestroy] {
+            let mut wait = |graph: &mut OrderGraph, targets: Vec<(NodeId, Option<Span>)>, kind| {
+                for (target, span) in targets {
+                    let edge = graph.add_edge(step.node, target, EdgeReason { kind, span });
+                    if *role == Role::Change && destroy == Role::LateDestroy {
+                        to_late_destroys.push(edge);
+                    }
+                }
+            };
+            let dependents = relatives.find(graph, step, Direction::Dependents, destroy);
+            if *role != Role::Change {
+                wait(graph, dependents, EdgeKind::DependentDestroyedFirst);
+                continue;
+            }
+            wait(graph, relatives.of_same_instance(step, destroy), EdgeKind::DestroyBeforeCreate);
+            wait(graph, dependents, EdgeKind::DependentDestroyedBeforeChange);
+            let dependencies = relatives.find(graph, step, Direction::Dependencies, destroy);
+            wait(graph, dependencies, EdgeKind::DependencyDestroyedBeforeChange);
+        }
+    }
+    to_late_destroys
+}
+
+/// Makes each late destroy wait for the changes that waited for it. Between two operations that is a
+/// plain reversal; an edge to a junction is removed, and its members get edges of their own.
+fn turn_round<'a>(
+    graph: &mut OrderGraph,
+    relatives: &mut Relatives<'a>,
+    cast: &[(Step<'a>, Role)],
+    edges: Vec<EdgeId>,
+) {
+    let mut waiting: FxHashMap<(NodeId, NodeId), EdgeId> =
+        edges.iter().map(|&id| ((graph.edge(id).from, graph.edge(id).to), id)).collect();
+    for (step, _) in cast.iter().filter(|(_, role)| *role == Role::LateDestroy) {
+        let mut changes = relatives.of_same_instance(step, Role::Change);
+        changes.extend(relatives.find(graph, step, Direction::Dependents, Role::Change));
+        changes.extend(relatives.find(graph, step, Direction::Dependencies, Role::Change));
+        for (change, link) in changes {
+            let reason =
+                EdgeReason { kind: EdgeKind::CreateBeforeDestroy, span: step.planned.late_span.or(link) };
+            match waiting.remove(&(change, step.node)) {
+                Some(edge) => graph.reverse_edge(edge, reason),
+                None => graph.add_edge(step.node, change, reason),
+            };
+        }
+    }
+    edges.into_iter().for_each(|edge| graph.remove_edge(edge));
+}
+
+/// A cluster's credentials configure the provider of its workloads. If both are replaced, the old workloads
+/// need that provider, which needs the new cluster, which would wait for the old workloads to go.
+fn withdraw_provider_loops(graph: &mut OrderGraph, steps: &[Step<'_>]) {
+    let has_provider = |nodes: &Vec<NodeId>| {
+        nodes.len() > 1 && nodes.iter().any(|&node| graph.node(node).kind == NodeKind::Provider)
+    };
+    let looping: FxHashSet<NodeId> = graph.components().into_iter().filter(has_provider).flatten().collect();
+    if looping.is_empty() {
+        return;
+    }
+    graph.begin_pass(PROVIDER_LOOPS);
+    let providers: FxHashMap<NodeId, _> =
+        steps.iter().map(|step| (step.node, step.planned.provider)).collect();
+    for step in steps.iter().filter(|step| looping.contains(&step.node)) {
+        let edges = graph.waits_for(step.node).filter(|edge| {
+            use EdgeKind::{DependentDestroyedBeforeChange, DependentDestroyedFirst};
+            matches!(edge.reason.kind, DependentDestroyedFirst | DependentDestroyedBeforeChange)
+                && looping.contains(&edge.to)
+        });
+        for (edge, target, reason) in edges.map(|edge| (edge.id, edge.to, *edge.reason)).collect::<Vec<_>>() {
+            let is_safe = |node: &NodeId| {
+                !looping.contains(node) || providers.get(node) == Some(&step.planned.provider)
+            };
+            let (safe, unsafe_members): (Vec<_>, Vec<_>) =
+                members(graph, [target]).into_iter().partition(is_safe);
+            if !unsafe_members.is_empty() {
+                graph.remove_edge(edge);
+                for member in safe {
+                    graph.add_edge(step.node, member, reason);
+                }
+            }
+        }
+    }
+}

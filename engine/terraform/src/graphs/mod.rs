@@ -1,0 +1,119 @@
+//! The plan graph and the apply graph, each built by a list of named passes.
+
+pub(crate) mod apply;
+mod check_gate;
+pub(crate) mod cycles;
+mod destroy_order;
+mod groups;
+pub(crate) mod plan;
+mod triggers;
+
+use ecow::{EcoString, EcoVec, eco_format};
+use planscope_graph::{NodeId, PassLabel};
+use planscope_plan::{CheckId, EdgeKind, Node, NodeKind, OrderGraph, ResourceMode};
+
+use crate::declarations::{Declaration, DeclarationId, Declarations, Kind, Use};
+use crate::outcome::resource_mode;
+
+const DECLARATIONS: PassLabel = PassLabel {
+    name: "declarations",
+    rule: "Each block of the configuration becomes a node. The order of files and blocks plays no part.",
+};
+const PROVIDERS: PassLabel = PassLabel {
+    name: "providers",
+    rule: "A resource waits until its provider is configured, and so for whatever that configuration uses.",
+};
+const MODULES: PassLabel = PassLabel {
+    name: "modules",
+    rule: "Everything in a module waits until the number of its instances is known. The module as a whole is done \
+           when all of its contents are.",
+};
+const REFERENCES: PassLabel = PassLabel {
+    name: "references",
+    rule: "A block waits for everything that it refers to or names in depends_on, even in a branch that is not taken.",
+};
+
+/// Which of the passes that both graphs share draws the edge for a use.
+fn pass_of(used: &Use) -> PassLabel {
+    match used.reason.kind {
+        EdgeKind::Provider => PROVIDERS,
+        EdgeKind::InModule | EdgeKind::ModuleContents => MODULES,
+        _ => REFERENCES,
+    }
+}
+
+/// The node of each declaration.
+struct DeclarationNodes(Vec<NodeId>);
+
+impl DeclarationNodes {
+    fn add(graph: &mut OrderGraph, declarations: &Declarations<'_>) -> Self {
+        let modules: Vec<EcoString> =
+            declarations.configuration.modules.iter().map(|node| eco_format!("{}", node.path)).collect();
+        // Check blocks come first in the plan's checks, in the order of their declarations.
+        let mut checks = (0..).map(CheckId);
+        let nodes = declarations.iter().map(|(_, declaration)| {
+            let (suffix, kind) = describe(declaration, &mut checks);
+            let name = eco_format!("{}{suffix}", declaration.address);
+            let (address, module) =
+                (declaration.address.clone(), modules[declaration.module.index()].clone());
+            graph.add_node(Node { name, address, module, kind, span: declaration.span })
+        });
+        Self(nodes.collect())
+    }
+}
+
+impl std::ops::Index<DeclarationId> for DeclarationNodes {
+    type Output = NodeId;
+
+    fn index(&self, id: DeclarationId) -> &NodeId {
+        &self.0[id.index()]
+    }
+}
+
+/// What the real tools add to a declaration's address to name its node, and the node's kind.
+fn describe(
+    declaration: &Declaration<'_>,
+    checks: &mut impl Iterator<Item = CheckId>,
+) -> (&'static str, NodeKind) {
+    let block = |mode| NodeKind::Block { mode, changes: EcoVec::new() };
+    match declaration.kind {
+        Kind::Variable { .. } if declaration.module.index() == 0 => ("", NodeKind::Variable),
+        Kind::Variable { .. } => (" (expand)", NodeKind::Variable),
+        Kind::Local(_) => (" (expand)", NodeKind::Local),
+        Kind::Output(_) => (" (expand)", NodeKind::Output),
+        Kind::Resource(resource) => (" (expand)", block(resource_mode(resource.address.mode))),
+        Kind::Action(_) => (" (expand)", block(ResourceMode::Action)),
+        Kind::Check(_) => (" (expand)", NodeKind::Check(checks.next().unwrap_or(CheckId(0)))),
+        Kind::Provider(_) => ("", NodeKind::Provider),
+        Kind::ModuleStart { .. } => (" (expand)", NodeKind::ModuleStart),
+        Kind::ModuleEnd { .. } => (" (close)", NodeKind::ModuleEnd),
+        Kind::RemoteModule(_) => (" (expand)", NodeKind::RemoteModule),
+        Kind::Missing => (" (missing)", NodeKind::Missing),
+    }
+}
+
+/// Tells each block's node which changes are its instances'.
+fn attach_changes(graph: &mut OrderGraph, nodes: &DeclarationNodes, planned: &[crate::outcome::Planned]) {
+    for (id, planned) in crate::outcome::numbered(planned) {
+        if let Some(declaration) = planned.declaration
+            && let NodeKind::Block { changes, .. } = &mut graph.node_mut(nodes[declaration]).kind
+        {
+            changes.push(id);
+        }
+    }
+}
+
+const TARGETS: PassLabel = PassLabel {
+    name: "targets",
+    rule: "Targeting keeps only what is named and what that waits for. Excluding drops what is named and what \
+           waits for it.",
+};
+
+fn drop_unselected(graph: &mut OrderGraph, nodes: &DeclarationNodes, selected: &[bool]) {
+    if selected.contains(&false) {
+        graph.begin_pass(TARGETS);
+        for (&node, _) in nodes.0.iter().zip(selected).filter(|(_, selected)| !**selected) {
+            graph.remove_node(node);
+        }
+    }
+}

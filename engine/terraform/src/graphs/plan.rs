@@ -1,0 +1,117 @@
+//! The plan graph: which declarations must be evaluated before which.
+
+use planscope_eval::Flavor;
+use planscope_graph::{Direction, PassLabel};
+use planscope_plan::{Action, EdgeKind, Node, NodeKind, OrderGraph};
+
+use super::{
+    DECLARATIONS, DeclarationNodes, MODULES, PROVIDERS, REFERENCES, attach_changes, drop_unselected, pass_of,
+};
+use crate::declarations::{DeclarationId, Declarations};
+use crate::outcome::{Planned, numbered};
+
+const ORPHANS: PassLabel = PassLabel {
+    name: "orphans",
+    rule: "An object that exists but no longer has a block gets a node of its own. It refers to nothing.",
+};
+const IMPORT_REFERENCES: PassLabel = PassLabel {
+    name: "import-references",
+    rule: "OpenTofu draws no edge for what an import block refers to: it is needed only to find the object.",
+};
+
+pub(crate) struct PlanGraph {
+    pub(crate) graph: OrderGraph,
+    nodes: DeclarationNodes,
+    order: Vec<DeclarationId>,
+    on_cycle: Vec<bool>,
+}
+
+impl PlanGraph {
+    pub(crate) fn new(declarations: &Declarations<'_>) -> Self {
+        let mut graph = OrderGraph::default();
+        graph.begin_pass(DECLARATIONS);
+        let nodes = DeclarationNodes::add(&mut graph, declarations);
+        for pass in [PROVIDERS, MODULES, REFERENCES] {
+            graph.begin_pass(pass);
+            for (id, declaration) in declarations.iter() {
+                for used in declaration.prerequisites().filter(|used| pass_of(used) == pass) {
+                    graph.add_edge(nodes[id], nodes[used.target], used.reason);
+                }
+            }
+        }
+        let components = graph.components();
+        let mut on_cycle = vec![false; declarations.len()];
+        for component in &components {
+            for &node in component {
+                on_cycle[node.index()] =
+                    component.len() > 1 || graph.waits_for(node).any(|edge| edge.to == node);
+            }
+        }
+        let order = components.iter().flatten().filter_map(|node| declarations.at(node.index())).collect();
+        Self { graph, nodes, order, on_cycle }
+    }
+
+    /// The declarations, each after all that it waits for. Those of one cycle come together.
+    pub(crate) fn order(&self) -> &[DeclarationId] {
+        &self.order
+    }
+
+    pub(crate) fn is_provider_in_use(&self, id: DeclarationId) -> bool {
+        self.graph.holds_up(self.nodes[id]).any(|edge| edge.reason.kind == EdgeKind::Provider)
+    }
+
+    pub(crate) fn is_on_cycle(&self, id: DeclarationId) -> bool {
+        self.on_cycle[id.index()]
+    }
+
+    /// A table by declaration of whether it is one of `starts` or lies beyond one.
+    pub(crate) fn reach(
+        &self,
+        starts: impl IntoIterator<Item = DeclarationId>,
+        direction: Direction,
+    ) -> Vec<bool> {
+        self.graph.reach(starts.into_iter().map(|id| self.nodes[id]), direction)
+    }
+
+    /// Runs the passes that need the result of planning.
+    pub(crate) fn finish(self, flavor: Flavor, selected: &[bool], planned: &[Planned]) -> OrderGraph {
+        let Self { mut graph, nodes, .. } = self;
+        attach_changes(&mut graph, &nodes, planned);
+        add_orphans(&mut graph, planned);
+        drop_unselected(&mut graph, &nodes, selected);
+        if flavor == Flavor::OpenTofu {
+            drop_import_references(&mut graph);
+        }
+        graph
+    }
+}
+
+fn add_orphans(graph: &mut OrderGraph, planned: &[Planned]) {
+    graph.begin_pass(ORPHANS);
+    for (id, Planned { change, .. }) in numbered(planned).filter(|(_, planned)| planned.declaration.is_none())
+    {
+        let name = match &change.deposed {
+            Some(key) => format!("{} (deposed {key})", change.address),
+            None if matches!(change.action, Action::Delete | Action::Forget) => {
+                format!("{} (orphan)", change.address)
+            }
+            None => format!("{} (import)", change.address),
+        };
+        graph.add_node(Node {
+            name: name.into(),
+            address: change.address.text.clone(),
+            module: change.address.module.clone(),
+            kind: NodeKind::Orphan(id),
+            span: change.block.as_ref().map(|block| block.whole),
+        });
+    }
+}
+
+fn drop_import_references(graph: &mut OrderGraph) {
+    let edges: Vec<_> =
+        graph.edges().filter(|edge| edge.reason.kind == EdgeKind::Import).map(|edge| edge.id).collect();
+    if !edges.is_empty() {
+        graph.begin_pass(IMPORT_REFERENCES);
+        edges.into_iter().for_each(|edge| graph.remove_edge(edge));
+    }
+}

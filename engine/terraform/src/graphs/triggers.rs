@@ -1,0 +1,153 @@
+//! Terraform's actions in the apply graph.
+//!
+//! Each entry of an `action_trigger` is one node for all instances of its resource, whether it fires or
+//! not, as long as one of them changes outside destroy mode. The entries before a resource run in the order
+//! written, and so do those after it.
+
+use std::collections::BTreeMap;
+
+use ecow::{EcoString, EcoVec, eco_format};
+use planscope_config::address::AbsInstance;
+use planscope_config::{ActionRef, ActionTrigger};
+use planscope_graph::{NodeId, PassLabel};
+use planscope_plan::{EdgeKind, EdgeReason, Invocation, InvocationId, Node, NodeKind, Operation};
+use rustc_hash::FxHashMap;
+
+use super::apply::{Builder, Step};
+use crate::declarations::{DeclarationId, Name};
+use crate::outcome::trigger_event;
+
+const TRIGGERS: PassLabel = PassLabel {
+    name: "action-triggers",
+    rule: "An action runs before or after the resource that triggers it, once its own arguments are known. What \
+           depends on the resource does not wait for an action that runs after it.",
+};
+
+/// The runs of each entry: by resource block, trigger block, list index, and whether it runs before.
+type Runs = FxHashMap<(Option<DeclarationId>, usize, usize, bool), EcoVec<InvocationId>>;
+
+pub(super) fn add(builder: &mut Builder<'_>, invocations: &[Invocation]) {
+    let mut triggering: BTreeMap<DeclarationId, Vec<Step<'_>>> = BTreeMap::new();
+    for step in &builder.steps {
+        let has_triggers = |&id: &DeclarationId| {
+            builder.declarations[id]
+                .resource()
+                .is_some_and(|resource| !resource.lifecycle.action_triggers.is_empty())
+        };
+        if let Some(id) = step.planned.declaration.filter(has_triggers) {
+            triggering.entry(id).or_default().push(*step);
+        }
+    }
+    if triggering.is_empty() && invocations.is_empty() {
+        return;
+    }
+    builder.graph.begin_pass(TRIGGERS);
+    let runs = sort_runs(builder, invocations);
+    for (id, steps) in triggering {
+        let has_runs = runs.keys().any(|(block, ..)| *block == Some(id));
+        let is_planned_change = |step: &Step<'_>| {
+            step.planned.change.reason.is_some()
+                || matches!(step.operation, Operation::Create | Operation::Update)
+        };
+        if has_runs || steps.iter().any(is_planned_change) {
+            add_chain(builder, id, &steps, &runs, true);
+            add_chain(builder, id, &steps, &runs, false);
+        }
+    }
+}
+
+/// Sorts the triggered runs by entry, and gives each run that was asked for directly its own node.
+fn sort_runs(builder: &mut Builder<'_>, invocations: &[Invocation]) -> Runs {
+    let mut runs = Runs::default();
+    for (id, invocation) in (0..).map(InvocationId).zip(invocations) {
+        let Some(trigger) = &invocation.trigger else {
+            let address = invocation.action.text.clone();
+            builder.graph.add_node(Node {
+                name: eco_format!("{address} (invoke)"),
+                address,
+                module: invocation.action.module.clone(),
+                kind: NodeKind::Invocation([id].into()),
+                span: Some(invocation.span),
+            });
+            continue;
+        };
+        let resource = trigger.resource.text.parse::<AbsInstance>().ok();
+        let block = resource.and_then(|resource| builder.declarations.find_resource(&resource.config()));
+        runs.entry((block, trigger.block_index, trigger.list_index, trigger.event.is_before()))
+            .or_default()
+            .push(id);
+    }
+    runs
+}
+
+fn add_chain(builder: &mut Builder<'_>, id: DeclarationId, steps: &[Step<'_>], runs: &Runs, before: bool) {
+    let Some(resource) = builder.declarations[id].resource() else { return };
+    let mut chain: Vec<(NodeId, &ActionRef)> = Vec::new();
+    for (block_index, trigger) in resource.lifecycle.action_triggers.iter().enumerate() {
+        if trigger.events.iter().all(|&event| trigger_event(event).is_before() != before) {
+            continue;
+        }
+        for (list_index, entry) in trigger.actions.iter().enumerate() {
+            let runs = runs.get(&(Some(id), block_index, list_index, before)).cloned().unwrap_or_default();
+            let repeats = chain.iter().filter(|(_, earlier)| earlier.action == entry.action).count();
+            let suffix = format!("(apply - {})", if before { "before" } else { "after" });
+            let suffix = if repeats == 0 { suffix } else { format!("{suffix} #{}", repeats + 1) };
+            let node = add_entry(builder, id, trigger, entry, &suffix, runs);
+            if let Some(&(previous, _)) = chain.last() {
+                builder.graph.add_edge(
+                    node,
+                    previous,
+                    EdgeReason { kind: EdgeKind::TriggerOrder, span: Some(entry.span) },
+                );
+            }
+            chain.push((node, entry));
+        }
+    }
+    let Some(&(node, entry)) = (if before { chain.last() } else { chain.first() }) else { return };
+    for step in steps {
+        let (from, to, kind) = if before {
+            (step.node, node, EdgeKind::BeforeTrigger)
+        } else {
+            (node, step.node, EdgeKind::AfterTrigger)
+        };
+        builder.graph.add_edge(from, to, EdgeReason { kind, span: Some(entry.span) });
+    }
+}
+
+/// Adds the node for one entry, which waits for its action's arguments and its trigger's condition.
+fn add_entry(
+    builder: &mut Builder<'_>,
+    id: DeclarationId,
+    trigger: &ActionTrigger,
+    entry: &ActionRef,
+    suffix: &str,
+    runs: EcoVec<InvocationId>,
+) -> NodeId {
+    let declarations = builder.declarations;
+    let resource = &declarations[id];
+    let action = declarations.find(resource.module, Name::Action(entry.action.clone()));
+    let address: EcoString =
+        action.map_or_else(|| eco_format!("{}", entry.action), |id| declarations[id].address.clone());
+    let node = builder.graph.add_node(Node {
+        name: eco_format!("{address} triggered by {} {suffix}", resource.address),
+        address,
+        module: builder.graph.node(builder.nodes[id]).module.clone(),
+        kind: NodeKind::Invocation(runs),
+        span: Some(trigger.span),
+    });
+    if let Some(action) = action {
+        builder.graph.add_edge(
+            node,
+            builder.nodes[action],
+            EdgeReason { kind: EdgeKind::InstanceOf, span: Some(entry.span) },
+        );
+    }
+    for used in
+        resource.uses.iter().filter(|used| used.reason.span.is_some_and(|span| trigger.span.contains(span)))
+    {
+        if let Some(target) = builder.awaited(used, None) {
+            builder.graph.add_edge(node, target, EdgeReason { kind: EdgeKind::Condition, ..used.reason });
+        }
+    }
+    node
+}

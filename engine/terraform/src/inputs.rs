@@ -1,0 +1,56 @@
+use std::collections::BTreeMap;
+
+use planscope_config::VariableArgument;
+use planscope_eval::Flavor;
+use planscope_plan::Mode;
+use planscope_providers::Catalog;
+use planscope_syntax::Files;
+
+/// All that a plan is computed from.
+pub struct Inputs<'a> {
+    /// The configuration to plan.
+    pub files: &'a dyn Files,
+    pub prior: Prior<'a>,
+    pub catalog: &'a Catalog,
+    pub options: &'a Options,
+}
+
+/// What exists already.
+#[derive(Clone, Copy)]
+pub enum Prior<'a> {
+    Nothing,
+    /// A configuration to apply in simulation.
+    Before(&'a dyn Files),
+    /// A state file. `path` only names it in messages.
+    State {
+        path: &'a str,
+        text: &'a str,
+    },
+}
+
+/// What the real tools take from flags and the environment. Addresses are as the user typed them.
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// `None` lets the files decide.
+    pub flavor: Option<Flavor>,
+    pub mode: Mode,
+    /// The value of `terraform.workspace`. `None` is `default`.
+    pub workspace: Option<String>,
+    /// `--var` and `--var-file` in the order given. Before uses them only for a required variable that its
+    /// own files leave without a value, so that a flag can be the change to plan.
+    pub variables: Vec<VariableArgument>,
+    /// Environment variables, of which the `TF_VAR_*` count. They hold for both sides.
+    pub environment: Vec<(String, String)>,
+    pub replace: Vec<String>,
+    pub targets: Vec<String>,
+    pub excludes: Vec<String>,
+    pub invoke: Vec<String>,
+    /// Whether an import with no resource block gets one written for it, and no error.
+    pub generate_config: bool,
+    /// Whether a required variable with no value gets a stand-in, and no error.
+    pub assume_variables: bool,
+    /// The user's own values, as HCL expressions, by the key of the assumption that each replaces.
+    pub assumed: BTreeMap<String, String>,
+    /// Whether each assumption that the user did not set is an error.
+    pub strict: bool,
+}

@@ -1,0 +1,112 @@
+//! What each object depends on, directly or not, for the sake of destroying things in order.
+//!
+//! A state file lists every indirect dependency of every object, which grows with the square of a chain.
+//! Here an object names one vertex, and depends on each block that it reaches from there.
+
+use planscope_config::address::{ConfigResource, ModulePath};
+use planscope_syntax::Span;
+use rustc_hash::FxHashSet;
+
+use crate::declarations::{DeclarationId, Declarations};
+
+#[derive(Default, Clone)]
+pub(crate) struct Lineage {
+    vertices: Vec<Vertex>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct VertexId(u32);
+
+impl VertexId {
+    pub(crate) fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Vertex {
+    /// `None` for what only passes dependencies on, such as a local.
+    pub(crate) block: Option<ConfigResource>,
+    pub(crate) module: ModulePath,
+    /// Each with the reference that makes it, if the source is known.
+    pub(crate) dependencies: Vec<(VertexId, Option<Span>)>,
+}
+
+/// Where the vertices of one configuration's declarations lie.
+#[derive(Clone, Copy)]
+pub(crate) struct Generation(u32);
+
+impl Generation {
+    pub(crate) fn vertex(self, id: DeclarationId) -> VertexId {
+        VertexId(self.0 + id.index() as u32)
+    }
+}
+
+impl Lineage {
+    pub(crate) fn add(&mut self, vertex: Vertex) -> VertexId {
+        self.vertices.push(vertex);
+        VertexId(self.vertices.len() as u32 - 1)
+    }
+
+    pub(crate) fn add_configuration(&mut self, declarations: &Declarations<'_>) -> Generation {
+        let generation = Generation(self.vertices.len() as u32);
+        for (id, declaration) in declarations.iter() {
+            let uses = declaration
+                .prerequisites()
+                .filter(|used| used.reason.kind != planscope_plan::EdgeKind::Import);
+            self.add(Vertex {
+                block: declarations.block_address(id),
+                module: declarations.configuration[declaration.module].path.clone(),
+                dependencies: uses.map(|used| (generation.vertex(used.target), used.reason.span)).collect(),
+            });
+        }
+        generation
+    }
+
+    /// The blocks that any of `starts` depends on.
+    pub(crate) fn dependencies_of(&self, starts: Vec<VertexId>) -> FxHashSet<&ConfigResource> {
+        let reached =
+            spread(starts, |vertex| self[vertex].dependencies.iter().map(|&(next, _)| next).collect());
+        reached.into_iter().filter_map(|vertex| self[vertex].block.as_ref()).collect()
+    }
+
+    /// The vertices that depend on any of `blocks`.
+    pub(crate) fn dependents_of(&self, blocks: &FxHashSet<ConfigResource>) -> FxHashSet<VertexId> {
+        let dependents = self.dependents();
+        let named =
+            self.ids().filter(|&id| self[id].block.as_ref().is_some_and(|block| blocks.contains(block)));
+        spread(named.collect(), |vertex| dependents[vertex.index()].iter().map(|&(next, _)| next).collect())
+    }
+
+    /// By vertex, the vertices that depend on it directly.
+    pub(crate) fn dependents(&self) -> Vec<Vec<(VertexId, Option<Span>)>> {
+        let mut dependents = vec![Vec::new(); self.vertices.len()];
+        for id in self.ids() {
+            for &(dependency, span) in &self[id].dependencies {
+                dependents[dependency.index()].push((id, span));
+            }
+        }
+        dependents
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = VertexId> + use<> {
+        (0..self.vertices.len() as u32).map(VertexId)
+    }
+}
+
+/// The vertices that lie one step or more beyond `starts`.
+fn spread(mut starts: Vec<VertexId>, next: impl Fn(VertexId) -> Vec<VertexId>) -> FxHashSet<VertexId> {
+    let mut reached = FxHashSet::default();
+    while let Some(vertex) = starts.pop() {
+        starts.extend(next(vertex).into_iter().filter(|&next| reached.insert(next)));
+    }
+    reached
+}
+
+impl std::ops::Index<VertexId> for Lineage {
+    type Output = Vertex;
+
+    fn index(&self, id: VertexId) -> &Vertex {
+        &self.vertices[id.index()]
+    }
+}

@@ -1,0 +1,135 @@
+//! What exists before the plan: objects, outputs, and what each object depended on.
+
+mod moves;
+mod recorded;
+mod statements;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use ecow::EcoString;
+use planscope_config::Configuration;
+use planscope_config::address::{AbsInstance, AbsProvider, ConfigResource};
+use planscope_plan::SourceBlock;
+use planscope_syntax::{Diagnostic, Span};
+use planscope_value::Value;
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::recorded::read;
+use crate::lineage::{Lineage, VertexId};
+use crate::selection::Filter;
+use crate::types::Types;
+
+#[derive(Default)]
+pub(crate) struct PriorState {
+    pub(crate) objects: Vec<Object>,
+    /// A sensitive output has the mark on its whole value.
+    pub(crate) outputs: BTreeMap<EcoString, Value>,
+    pub(crate) lineage: Lineage,
+}
+
+pub(crate) struct Object {
+    pub(crate) address: AbsInstance,
+    pub(crate) previous_address: Option<AbsInstance>,
+    pub(crate) deposed: Option<EcoString>,
+    pub(crate) provider: AbsProvider,
+    pub(crate) value: Value,
+    pub(crate) vertex: VertexId,
+    pub(crate) tainted: bool,
+    pub(crate) create_before_destroy: bool,
+    pub(crate) skip_destroy: bool,
+    // Only a simulated apply knows the rest.
+    pub(crate) create_before_destroy_span: Option<Span>,
+    pub(crate) replacements: u32,
+    pub(crate) source: Option<Arc<SourceBlock>>,
+}
+
+impl Object {
+    pub(crate) fn new(address: AbsInstance, provider: AbsProvider, value: Value, vertex: VertexId) -> Self {
+        Self {
+            address,
+            previous_address: None,
+            deposed: None,
+            provider,
+            value,
+            vertex,
+            tainted: false,
+            create_before_destroy: false,
+            skip_destroy: false,
+            create_before_destroy_span: None,
+            replacements: 0,
+            source: None,
+        }
+    }
+}
+
+impl PriorState {
+    pub(crate) fn apply_moves(
+        &mut self,
+        configuration: &Configuration,
+        types: &Types<'_>,
+        filter: &Filter,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
+        let statements = statements::in_order(configuration, diagnostics);
+        diagnostics.extend(moves::apply(configuration, &statements, &mut self.objects));
+        for object in &mut self.objects {
+            let Some(previous) = &object.previous_address else { continue };
+            let address = &object.address;
+            if !filter.admits(previous) || !filter.admits(address) {
+                let detail =
+                    format!("{previous} moves to {address}, and a plan must take in both ends of a move.");
+                diagnostics.push(
+                    Diagnostic::error("Move left out of a partial plan", detail)
+                        .with_hint("Target both addresses, or exclude neither."),
+                );
+            }
+            let Some(resource) = configuration
+                .resource(&address.config())
+                .filter(|_| previous.resource.type_name != address.resource.type_name)
+            else {
+                continue;
+            };
+            match types
+                .of_object(&resource.provider.source, &resource.address)
+                .move_from(&previous.resource.type_name, &object.value)
+            {
+                Ok(value) => {
+                    (object.value, object.provider.source) = (value, resource.provider.source.clone())
+                }
+                Err(error) => diagnostics.push(error.at(resource.header)),
+            }
+        }
+    }
+}
+
+/// The prior objects that the walk has not yet dealt with.
+pub(crate) struct Objects(FxHashMap<ConfigResource, BTreeMap<(AbsInstance, Option<EcoString>), Object>>);
+
+impl Objects {
+    pub(crate) fn new(objects: Vec<Object>) -> Self {
+        let mut by_block: FxHashMap<_, BTreeMap<_, _>> = FxHashMap::default();
+        for object in objects {
+            by_block
+                .entry(object.address.config())
+                .or_default()
+                .insert((object.address.clone(), object.deposed.clone()), object);
+        }
+        Self(by_block)
+    }
+
+    /// The instance's current object.
+    pub(crate) fn take(&mut self, address: &AbsInstance) -> Option<Object> {
+        self.0.get_mut(&address.config())?.remove(&(address.clone(), None))
+    }
+
+    pub(crate) fn take_block(&mut self, block: &ConfigResource) -> Vec<Object> {
+        self.0.remove(block).unwrap_or_default().into_values().collect()
+    }
+
+    pub(crate) fn take_where(&mut self, wanted: impl Fn(&ConfigResource) -> bool) -> Vec<Object> {
+        let mut blocks: Vec<ConfigResource> = self.0.keys().filter(|block| wanted(block)).cloned().collect();
+        blocks.sort();
+        blocks.iter().flat_map(|block| self.take_block(block)).collect()
+    }
+}

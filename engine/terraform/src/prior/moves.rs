@@ -1,0 +1,137 @@
+//! Gives prior objects the addresses that `moved` blocks and changes of `count` call for.
+
+use planscope_config::address::{
+    AbsInstance, AbsResource, InstanceKey, Mode, ModuleInstance, ModulePath, ModuleStep, Target,
+};
+use planscope_config::{Configuration, Repetition};
+use planscope_eval::Flavor;
+use planscope_syntax::Diagnostic;
+use rustc_hash::FxHashSet;
+
+use super::Object;
+use super::statements::Statement;
+
+/// Moves the objects, and returns a warning for each move that finds its destination taken.
+pub(crate) fn apply(
+    configuration: &Configuration,
+    statements: &[Statement<'_>],
+    objects: &mut [Object],
+) -> Vec<Diagnostic> {
+    let mut warnings = Vec::new();
+    let implied =
+        objects.iter().map(|object| implied_move(configuration, statements, &object.address)).collect();
+    relocate(objects, implied, None, &mut warnings);
+
+    // A module may move before or after the things inside it, so go round until nothing moves. Each
+    // statement has one try at each object.
+    let mut tried = FxHashSet::default();
+    loop {
+        let tries = tried.len();
+        for (number, statement) in statements.iter().enumerate() {
+            let destinations = objects.iter().enumerate().map(|(index, object)| {
+                statement
+                    .moved
+                    .destination(statement.module, &object.address)
+                    .filter(|_| tried.insert((number, index)))
+            });
+            let destinations = destinations.collect();
+            relocate(objects, destinations, Some(statement), &mut warnings);
+        }
+        if tried.len() == tries {
+            return warnings;
+        }
+    }
+}
+
+fn relocate(
+    objects: &mut [Object],
+    destinations: Vec<Option<AbsInstance>>,
+    statement: Option<&Statement<'_>>,
+    warnings: &mut Vec<Diagnostic>,
+) {
+    let wanted: FxHashSet<Place> = destinations.iter().flatten().map(|to| Place::of(to, statement)).collect();
+    if wanted.is_empty() {
+        return;
+    }
+    let taken: FxHashSet<Place> = objects
+        .iter()
+        .map(|object| Place::of(&object.address, statement))
+        .filter(|place| wanted.contains(place))
+        .collect();
+    for (object, destination) in objects.iter_mut().zip(destinations) {
+        let Some(destination) = destination else { continue };
+        if !taken.contains(&Place::of(&destination, statement)) {
+            let origin = std::mem::replace(&mut object.address, destination);
+            object.previous_address.get_or_insert(origin);
+        } else if let Some(statement) = statement {
+            let detail =
+                format!("{} stays where it is, because {destination} is taken already.", object.address);
+            let hint = "It will be destroyed unless you give it another address.";
+            warnings.push(
+                Diagnostic::warning("Object not moved", detail).at(statement.moved.header).with_hint(hint),
+            );
+        }
+    }
+}
+
+/// What must be empty for a move to take place: all of what the statement moves.
+#[derive(PartialEq, Eq, Hash)]
+enum Place {
+    Module(ModuleInstance),
+    Resource(AbsResource),
+    Instance(AbsInstance),
+}
+
+impl Place {
+    fn of(address: &AbsInstance, statement: Option<&Statement<'_>>) -> Self {
+        match statement.map(|statement| statement.moved) {
+            Some(moved) if matches!(moved.to.target, Target::Module(_)) => {
+                Self::Module(address.module.clone())
+            }
+            Some(moved) if moved.moves_all_instances() => Self::Resource(address.containing_resource()),
+            _ => Self::Instance(address.clone()),
+        }
+    }
+}
+
+/// Adding `count` to a block moves its object to index 0, and removing `count` moves that back, unless a
+/// `moved` block mentions the block. OpenTofu also does the first for a module call.
+fn implied_move(
+    configuration: &Configuration,
+    statements: &[Statement<'_>],
+    address: &AbsInstance,
+) -> Option<AbsInstance> {
+    let is_mentioned = |path: &ModulePath, resource| {
+        statements.iter().any(|statement| {
+            [&statement.moved.from.target, &statement.moved.to.target]
+                .iter()
+                .any(|end| end.resource() == resource && statement.module.join(&end.module().path()) == *path)
+        })
+    };
+    let mut node = configuration.root();
+    let mut module = Vec::new();
+    for step in address.module.steps() {
+        let is_counted = matches!(node.module.calls.get(&step.name)?.repetition, Repetition::Count(_));
+        node = &configuration[node.child(&step.name)?];
+        let gains_index = configuration.flavor == Flavor::OpenTofu
+            && is_counted
+            && step.key.is_none()
+            && !is_mentioned(&node.path, None);
+        module.push(ModuleStep {
+            key: if gains_index { InstanceKey::Int(0) } else { step.key.clone() },
+            ..step.clone()
+        });
+    }
+    let repetition = node.module.resources.get(&address.resource).map(|resource| &resource.repetition);
+    let key = match (repetition, &address.key) {
+        (Some(Repetition::Count(_)), InstanceKey::None) => Some(InstanceKey::Int(0)),
+        (Some(Repetition::Single | Repetition::Enabled(_)), InstanceKey::Int(0)) => Some(InstanceKey::None),
+        _ => None,
+    };
+    let key = key
+        .filter(|_| !is_mentioned(&node.path, Some(&address.resource)))
+        .unwrap_or_else(|| address.key.clone());
+    let destination =
+        AbsInstance { module: module.into_iter().collect(), resource: address.resource.clone(), key };
+    (destination != *address && address.resource.mode == Mode::Managed).then_some(destination)
+}

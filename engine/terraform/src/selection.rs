@@ -1,0 +1,138 @@
+//! `--target` and `--exclude`: which declarations and instances take part in a plan.
+
+use planscope_config::ModuleId;
+use planscope_config::address::{AbsInstance, ConfigResource, Target};
+use planscope_graph::Direction;
+use rustc_hash::FxHashSet;
+
+use crate::declarations::{DeclarationId, Declarations, Kind, Name};
+use crate::graphs::plan::PlanGraph;
+use crate::lineage::{Lineage, VertexId};
+use crate::prior::Object;
+
+/// What the user named. The real tools do not allow both kinds in one plan.
+#[derive(Default)]
+pub(crate) enum Filter {
+    #[default]
+    Everything,
+    Only(Vec<Target>),
+    Except(Vec<Target>),
+}
+
+impl Filter {
+    pub(crate) fn is_partial(&self) -> bool {
+        !matches!(self, Self::Everything)
+    }
+
+    fn named(&self) -> &[Target] {
+        match self {
+            Self::Everything => &[],
+            Self::Only(targets) | Self::Except(targets) => targets,
+        }
+    }
+
+    fn names(&self, instance: &AbsInstance) -> bool {
+        self.named().iter().any(|target| target.contains(instance))
+    }
+
+    fn touches(&self, block: &ConfigResource) -> bool {
+        self.named().iter().any(|target| target.touches(block))
+    }
+
+    /// Whether an instance takes part by its own address, whatever depends on it.
+    pub(crate) fn admits(&self, instance: &AbsInstance) -> bool {
+        matches!(self, Self::Only(_)) == self.names(instance)
+    }
+
+    /// Whether an instance of a selected block takes part. A block that is selected only as a dependency
+    /// takes part with all of its instances.
+    pub(crate) fn admits_in_block(&self, instance: &AbsInstance) -> bool {
+        !self.is_partial() || self.admits(instance) || !self.touches(&instance.config())
+    }
+
+    /// A table by declaration of whether it is planned.
+    pub(crate) fn select(&self, declarations: &Declarations<'_>, graph: &PlanGraph) -> Vec<bool> {
+        let blocks =
+            || declarations.resources().filter_map(|(id, _)| Some((id, declarations.block_address(id)?)));
+        let touched = || blocks().filter(|(_, block)| self.touches(block)).map(|(id, _)| id);
+        let wanted: Vec<DeclarationId> = match self {
+            Self::Everything => return vec![true; declarations.len()],
+            Self::Only(_) => touched().flat_map(|id| with_actions(declarations, id)).collect(),
+            Self::Except(targets) => {
+                let touched: FxHashSet<DeclarationId> = touched().collect();
+                let uses_touched = |id: DeclarationId| {
+                    declarations[id].prerequisites().any(|used| touched.contains(&used.target))
+                };
+                let dependents = graph.reach(
+                    declarations.iter().map(|(id, _)| id).filter(|&id| uses_touched(id)),
+                    Direction::Dependents,
+                );
+                let is_named_whole = |block: &ConfigResource| {
+                    targets.iter().any(|target| !target.has_keys() && target.touches(block))
+                };
+                blocks()
+                    .filter(|(id, block)| !dependents[id.index()] && !is_named_whole(block))
+                    .map(|(id, _)| id)
+                    .collect()
+            }
+        };
+        with_outputs(declarations, graph, wanted)
+    }
+
+    /// Which objects a destroy plan takes. A target takes what depends on it along, and an exclusion
+    /// spares what it depends on.
+    pub(crate) fn select_for_destroy(&self, objects: &[Object], lineage: &Lineage) -> Vec<bool> {
+        let named = || objects.iter().filter(|object| self.names(&object.address));
+        match self {
+            Self::Everything => vec![true; objects.len()],
+            Self::Only(_) => {
+                let mut taken: Vec<bool> = objects.iter().map(|object| self.names(&object.address)).collect();
+                let blocks: FxHashSet<ConfigResource> =
+                    named().map(|object| object.address.config()).collect();
+                let dependents = lineage.dependents_of(&blocks);
+                for (taken, object) in taken.iter_mut().zip(objects) {
+                    *taken |= dependents.contains(&object.vertex);
+                }
+                taken
+            }
+            Self::Except(_) => {
+                let needed =
+                    lineage.dependencies_of(named().map(|object| object.vertex).collect::<Vec<VertexId>>());
+                objects
+                    .iter()
+                    .map(|object| !self.names(&object.address) && !needed.contains(&object.address.config()))
+                    .collect()
+            }
+        }
+    }
+}
+
+/// A resource, its actions, and what its triggers refer to.
+fn with_actions(declarations: &Declarations<'_>, id: DeclarationId) -> Vec<DeclarationId> {
+    let declaration = &declarations[id];
+    let triggers =
+        declaration.resource().into_iter().flat_map(|resource| &resource.lifecycle.action_triggers);
+    let entries = triggers.flat_map(|trigger| &trigger.actions);
+    let actions =
+        entries.filter_map(|entry| declarations.find(declaration.module, Name::Action(entry.action.clone())));
+    actions
+        .chain(declaration.uses.iter().filter(|used| used.is_trigger()).map(|used| used.target))
+        .chain([id])
+        .collect()
+}
+
+/// `wanted`, all that it waits for, and each root output that depends on some of that and on no other resource.
+fn with_outputs(declarations: &Declarations<'_>, graph: &PlanGraph, wanted: Vec<DeclarationId>) -> Vec<bool> {
+    let needed = graph.reach(wanted.iter().copied(), Direction::Dependencies);
+    let resources = |kept: bool| {
+        declarations.resources().map(|(id, _)| id).filter(|id| needed[id.index()] == kept).collect::<Vec<_>>()
+    };
+    let after_kept = graph.reach(resources(true), Direction::Dependents);
+    let after_dropped = graph.reach(resources(false), Direction::Dependents);
+    let outputs = declarations.iter().filter(|(id, declaration)| {
+        let is_root_output =
+            declaration.module == ModuleId::ROOT && matches!(declaration.kind, Kind::Output(_));
+        is_root_output && after_kept[id.index()] && !after_dropped[id.index()]
+    });
+    graph.reach(wanted.into_iter().chain(outputs.map(|(id, _)| id)), Direction::Dependencies)
+}

@@ -1,0 +1,122 @@
+//! Finds the provider's type for each block, and keeps track of the providers that a plan uses.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use ecow::eco_format;
+use planscope_config::address::{self, Mode, ProviderSource};
+use planscope_config::{Action, Resource};
+use planscope_plan::{AssumptionKind, ProviderUse};
+use planscope_providers::{Catalog, Provider, ResourceType, TypeKind};
+use planscope_syntax::{Diagnostic, Span};
+use planscope_value::AssumptionId;
+
+use crate::assumptions::Assumptions;
+
+pub(crate) struct Types<'a> {
+    catalog: &'a Catalog,
+    assumptions: &'a Assumptions,
+    used: RefCell<BTreeMap<ProviderSource, Provider>>,
+}
+
+impl<'a> Types<'a> {
+    pub(crate) fn new(catalog: &'a Catalog, assumptions: &'a Assumptions) -> Self {
+        Self { catalog, assumptions, used: RefCell::default() }
+    }
+
+    pub(crate) fn provider(&self, source: &ProviderSource) -> Provider {
+        self.used
+            .borrow_mut()
+            .entry(source.clone())
+            .or_insert_with(|| self.catalog.provider(&source.to_string()))
+            .clone()
+    }
+
+    pub(crate) fn of_resource(&self, resource: &Resource) -> Result<Arc<ResourceType>, Diagnostic> {
+        self.find(
+            &resource.provider.source,
+            kind_of(resource.address.mode),
+            &resource.address.type_name,
+            resource.header,
+        )
+    }
+
+    pub(crate) fn of_action(&self, action: &Action) -> Result<Arc<ResourceType>, Diagnostic> {
+        self.find(&action.provider.source, TypeKind::Action, &action.address.type_name, action.header)
+    }
+
+    /// Never fails: a stored object may be of a type that its provider has since dropped.
+    pub(crate) fn of_object(
+        &self,
+        source: &ProviderSource,
+        resource: &address::Resource,
+    ) -> Arc<ResourceType> {
+        let (kind, name) = (kind_of(resource.mode), &resource.type_name);
+        self.provider(source)
+            .resource_type(kind, name)
+            .unwrap_or_else(|| ResourceType::schemaless(kind, name))
+    }
+
+    fn find(
+        &self,
+        source: &ProviderSource,
+        kind: TypeKind,
+        name: &str,
+        header: Span,
+    ) -> Result<Arc<ResourceType>, Diagnostic> {
+        let provider = self.provider(source);
+        provider.resource_type(kind, name).ok_or_else(|| {
+            let version = provider.version().map(|version| format!(" {version}")).unwrap_or_default();
+            let detail = format!("The provider {}{version} has no {} \"{name}\".", source.name, noun(kind));
+            let error = Diagnostic::error(format!("Unknown {}", noun(kind)), detail).at(header);
+            let others = [
+                (TypeKind::Resource, "a resource"),
+                (TypeKind::DataSource, "a data"),
+                (TypeKind::Ephemeral, "an ephemeral"),
+            ];
+            match others.iter().find(|(other, _)| provider.resource_type(*other, name).is_some()) {
+                Some((_, block)) => error.with_hint(format!("Did you mean {block} block?")),
+                None => error
+                    .with_hint("Check the provider's documentation for its name.")
+                    .suggesting(name, provider.type_names(kind)),
+            }
+        })
+    }
+
+    /// The assumption behind all that is planned without a schema.
+    pub(crate) fn assume_provider(&self, source: &ProviderSource) -> AssumptionId {
+        self.assumptions.note(
+            &format!("provider {}/{}", source.namespace, source.name),
+            AssumptionKind::Provider,
+            None,
+        )
+    }
+
+    pub(crate) fn used(&self) -> Vec<ProviderUse> {
+        let describe = |(source, provider): (&ProviderSource, &Provider)| ProviderUse {
+            source: eco_format!("{source}"),
+            version: provider.version().map(Into::into),
+            has_schema: provider.has_schemas(),
+        };
+        self.used.borrow().iter().map(describe).collect()
+    }
+}
+
+fn kind_of(mode: Mode) -> TypeKind {
+    match mode {
+        Mode::Managed => TypeKind::Resource,
+        Mode::Data => TypeKind::DataSource,
+        Mode::Ephemeral => TypeKind::Ephemeral,
+    }
+}
+
+fn noun(kind: TypeKind) -> &'static str {
+    match kind {
+        TypeKind::Resource => "resource type",
+        TypeKind::DataSource => "data source",
+        TypeKind::Ephemeral => "ephemeral resource type",
+        TypeKind::Action => "action type",
+        TypeKind::Provider => "provider",
+    }
+}

@@ -1,0 +1,206 @@
+//! Terraform's `action` blocks: their configuration, and the runs that triggers and `--invoke` ask for.
+
+use ecow::eco_format;
+use planscope_config::address::{ActionTarget, InstanceKey};
+use planscope_config::{self as config, ActionRef, ActionTrigger};
+use planscope_graph::Direction;
+use planscope_plan::{Action, Address, Invocation, LifecycleTrigger, OnFailure, ResourceMode, TriggerEvent};
+use planscope_syntax::Diagnostic;
+use planscope_value::{Type, Value, convert};
+
+use super::scope::Place;
+use super::values::InstanceId;
+use super::{Context, Walk};
+use crate::declarations::{DeclarationId, Kind, Name};
+use crate::decode::Rules;
+use crate::outcome::{Planned, plan_key, trigger_event};
+
+impl Context<'_> {
+    fn find_action(&self, target: &ActionTarget) -> Option<DeclarationId> {
+        let module = self.declarations.configuration.find(&target.module.path())?;
+        self.declarations.find(module.id, Name::Action(target.action.clone()))
+    }
+
+    /// A table by declaration of whether an invoked action needs it.
+    pub(super) fn needed_to_invoke(&self) -> Vec<bool> {
+        self.graph.reach(
+            self.request.invoke.iter().filter_map(|target| self.find_action(target)),
+            Direction::Dependencies,
+        )
+    }
+}
+
+impl Walk<'_> {
+    pub(super) fn action(
+        &mut self,
+        id: DeclarationId,
+        action: &config::Action,
+        instance: InstanceId,
+    ) -> Result<(), Diagnostic> {
+        let action_type = self.types.of_action(action)?;
+        let rules = Rules {
+            schema: action_type.schema(),
+            is_stored: false,
+            is_other_version: self.wants_other_version(&action.provider.source),
+        };
+        let expansion = self.expand(instance, &action.repetition);
+        let configs = expansion
+            .repeats
+            .iter()
+            .map(|repeat| self.decode(&action.body, action.header, rules, Place::repeated(instance, repeat)));
+        self.values.set(instance, id, Value::tuple(configs.collect::<Result<Vec<_>, _>>()?));
+        self.values.set_expansion(instance, id, expansion);
+        Ok(())
+    }
+
+    pub(super) fn invoke_actions(&mut self) {
+        for target in &self.context.request.invoke {
+            let found = self.find_action(target).zip(self.values.find(&target.module));
+            let keys = found
+                .and_then(|(id, instance)| self.values.expansion(instance, id))
+                .map(|expansion| &expansion.repeats);
+            let keys = keys
+                .into_iter()
+                .flat_map(|repeats| repeats.iter())
+                .filter(|repeat| target.key.is_none() || target.key == repeat.key);
+            let runs: Vec<_> = keys
+                .filter_map(|repeat| found.and_then(|(id, instance)| self.run(id, instance, &repeat.key)))
+                .collect();
+            if runs.is_empty() && found.is_none_or(|(id, _)| !self.failed[id.index()]) {
+                let error = Diagnostic::error(
+                    "No such action to invoke",
+                    format!("The configuration has no {target}."),
+                );
+                self.diagnostics
+                    .push(error.with_hint("Name an action block, such as action.local_command.notify."));
+            }
+            self.invocations.extend(runs);
+        }
+    }
+
+    /// An action may use the resource that triggers it, so triggers are planned after everything else.
+    pub(super) fn trigger_actions(&mut self) {
+        let mut found = Vec::new();
+        for planned in self
+            .changes
+            .all
+            .iter()
+            .filter(|planned| !planned.change.is_ghost && planned.change.deposed.is_none())
+        {
+            let Some(resource) = planned.declaration.and_then(|id| self.declarations[id].resource()) else {
+                continue;
+            };
+            for (index, trigger) in resource.lifecycle.action_triggers.iter().enumerate() {
+                found.push(self.runs_of(planned, index, trigger));
+            }
+        }
+        for runs in found {
+            runs.map_or_else(|error| self.diagnostics.push(error), |runs| self.invocations.extend(runs));
+        }
+    }
+
+    fn runs_of(
+        &self,
+        planned: &Planned,
+        block_index: usize,
+        trigger: &ActionTrigger,
+    ) -> Result<Vec<Invocation>, Diagnostic> {
+        let events: Vec<TriggerEvent> = trigger
+            .events
+            .iter()
+            .map(|&event| trigger_event(event))
+            .filter(|&event| fires(event, planned.change.action))
+            .collect();
+        let instance = self.values.find(&planned.address.module);
+        let (Some(instance), Some(id), false) = (instance, planned.declaration, events.is_empty()) else {
+            return Ok(Vec::new());
+        };
+        let repeat =
+            self.values.expansion(instance, id).and_then(|expansion| expansion.find(&planned.address.key));
+        let place = repeat.map_or(Place::module(instance), |repeat| Place::repeated(instance, repeat));
+        if !self.is_enabled(trigger, place)? {
+            return Ok(Vec::new());
+        }
+        let on_failure = match trigger.on_failure {
+            config::OnFailure::Halt => OnFailure::Halt,
+            config::OnFailure::Taint => OnFailure::Taint,
+            config::OnFailure::Continue => OnFailure::Continue,
+        };
+        let mut runs = Vec::new();
+        for event in events {
+            for (list_index, entry) in trigger.actions.iter().enumerate() {
+                let resource = planned.change.address.clone();
+                let trigger = Some(LifecycleTrigger { resource, event, block_index, list_index, on_failure });
+                runs.extend(
+                    self.listed_run(entry, instance, place)?.map(|run| Invocation { trigger, ..run }),
+                );
+            }
+        }
+        Ok(runs)
+    }
+
+    fn is_enabled(&self, trigger: &ActionTrigger, place: Place<'_>) -> Result<bool, Diagnostic> {
+        let Some(condition) = &trigger.condition else { return Ok(true) };
+        let value = convert(&self.evaluate(condition, place)?, &Type::Bool).ok();
+        value.and_then(|value| value.as_bool()).ok_or_else(|| {
+            Diagnostic::error(
+                "Invalid trigger condition",
+                "The condition must be true or false, and known while planning.",
+            )
+            .at(condition.span)
+            .with_hint("Base it on a variable or on a resource's arguments.")
+        })
+    }
+
+    /// `None` if the action itself has an error, which is reported already.
+    fn listed_run(
+        &self,
+        entry: &ActionRef,
+        instance: InstanceId,
+        place: Place<'_>,
+    ) -> Result<Option<Invocation>, Diagnostic> {
+        let id = self.declarations.find(self.values[instance].module, Name::Action(entry.action.clone()));
+        let Some(id) =
+            id.filter(|&id| self.values.expansion(instance, id).is_some() && !self.failed[id.index()])
+        else {
+            return Ok(None);
+        };
+        let key =
+            entry.key.as_ref().map(|key| self.instance_key(key, place)).transpose()?.unwrap_or_default();
+        let missing = || {
+            Diagnostic::error("No such action instance", format!("There is no {}{key}.", entry.action))
+                .at(entry.span)
+                .with_hint("Give a key that the action's count or for_each has.")
+        };
+        self.run(id, instance, &key).map(Some).ok_or_else(missing)
+    }
+
+    fn run(&self, id: DeclarationId, instance: InstanceId, key: &InstanceKey) -> Option<Invocation> {
+        let Kind::Action(action) = self.declarations[id].kind else { return None };
+        let index = self.values.expansion(instance, id)?.position(key)?;
+        let module = &self.values[instance];
+        Some(Invocation {
+            action: Address {
+                text: module.qualify(format_args!("{}{key}", action.address)),
+                module: eco_format!("{}", module.address),
+                mode: ResourceMode::Action,
+                type_name: action.address.type_name.clone(),
+                name: action.address.name.clone(),
+                key: plan_key(key),
+            },
+            provider: eco_format!("{}", action.provider.source),
+            config: self.values.get(instance, id)?.as_elements()?.get(index)?.clone(),
+            trigger: None,
+            span: action.span,
+        })
+    }
+}
+
+/// A replacement fires the events of a create and of a destroy, not those of an update.
+fn fires(event: TriggerEvent, action: Action) -> bool {
+    match event {
+        TriggerEvent::BeforeCreate | TriggerEvent::AfterCreate => action.creates(),
+        TriggerEvent::BeforeUpdate | TriggerEvent::AfterUpdate => action == Action::Update,
+        TriggerEvent::BeforeDestroy | TriggerEvent::AfterDestroy => action.destroys(),
+    }
+}

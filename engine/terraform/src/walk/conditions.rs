@@ -1,0 +1,229 @@
+//! Validations, preconditions, postconditions and the assertions of check blocks.
+
+use ecow::{EcoString, eco_format};
+use planscope_config::{Check, Condition};
+use planscope_plan::{CheckInstance, CheckKind, CheckStatus};
+use planscope_syntax::{Diagnostic, Span};
+use planscope_value::{Marks, Type, convert};
+use rustc_hash::FxHashMap;
+
+use super::Walk;
+use super::scope::Place;
+use super::values::InstanceId;
+use crate::declarations::{DeclarationId, Declarations, Kind};
+use crate::outcome::resource_mode;
+
+/// The outcome of every declaration that has conditions.
+pub(super) struct Checks {
+    /// Check blocks come first, in the order of their declarations, as their graph nodes expect.
+    pub(super) all: Vec<planscope_plan::Check>,
+    by_declaration: FxHashMap<DeclarationId, usize>,
+    instances: FxHashMap<EcoString, usize>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Rule {
+    /// The span is where the variable's value comes from.
+    Validation(Span),
+    Precondition,
+    Postcondition,
+    Assertion,
+}
+
+/// How a list of conditions came out for one instance.
+pub(super) struct Verdict {
+    status: CheckStatus,
+    problems: Vec<EcoString>,
+    marks: Marks,
+}
+
+impl Checks {
+    pub(super) fn new(declarations: &Declarations<'_>) -> Self {
+        let mut found: Vec<_> =
+            declarations.iter().filter_map(|(id, _)| Some((id, unchecked(declarations, id)?))).collect();
+        found.sort_by_key(|(_, check)| check.kind != CheckKind::Block);
+        let by_declaration = found.iter().enumerate().map(|(index, (id, _))| (*id, index)).collect();
+        Self {
+            all: found.into_iter().map(|(_, check)| check).collect(),
+            by_declaration,
+            instances: FxHashMap::default(),
+        }
+    }
+
+    /// Called once a declaration is planned. Until then its status is unknown; with no instances it passes.
+    pub(super) fn conclude(&mut self, id: DeclarationId) {
+        if let Some(&index) = self.by_declaration.get(&id) {
+            let check = &mut self.all[index];
+            check.status =
+                check.instances.iter().map(|instance| instance.status).max().unwrap_or(CheckStatus::Pass);
+        }
+    }
+}
+
+fn unchecked(declarations: &Declarations<'_>, id: DeclarationId) -> Option<planscope_plan::Check> {
+    let declaration = &declarations[id];
+    let (kind, name, conditions) = match declaration.kind {
+        Kind::Check(check) => (CheckKind::Block, &check.name, check.asserts.len()),
+        Kind::Variable { variable, .. } => (CheckKind::Variable, &variable.name, variable.validations.len()),
+        Kind::Output(output) => (CheckKind::Output, &output.name, output.preconditions.len()),
+        Kind::Resource(resource) => {
+            let (address, lifecycle) = (&resource.address, &resource.lifecycle);
+            let kind = CheckKind::Resource {
+                mode: resource_mode(address.mode),
+                type_name: address.type_name.clone(),
+            };
+            (kind, &address.name, lifecycle.preconditions.len() + lifecycle.postconditions.len())
+        }
+        _ => return None,
+    };
+    (conditions > 0 || kind == CheckKind::Block).then_some(())?;
+    Some(planscope_plan::Check {
+        address: declaration.address.clone(),
+        module: eco_format!("{}", declarations.configuration[declaration.module].path),
+        name: name.clone(),
+        kind,
+        status: CheckStatus::Unknown,
+        conditions,
+        instances: Vec::new(),
+        span: declaration.span?,
+    })
+}
+
+impl Walk<'_> {
+    pub(super) fn check_block(&mut self, id: DeclarationId, check: &Check, instance: InstanceId) {
+        let address = self.values[instance].qualify(format_args!("check.{}", check.name));
+        self.test(id, &address, &check.asserts, Rule::Assertion, Place::module(instance));
+    }
+
+    /// A nested data source that cannot be read fails its check, and the plan goes on.
+    pub(super) fn fail_check(
+        &mut self,
+        id: DeclarationId,
+        instance: InstanceId,
+        name: &str,
+        problem: EcoString,
+    ) {
+        let address = self.values[instance].qualify(format_args!("check.{name}"));
+        self.record(
+            id,
+            &address,
+            instance,
+            Verdict { status: CheckStatus::Fail, problems: vec![problem], marks: Marks::NONE },
+        );
+    }
+
+    /// Tests the conditions for the instance at `address`, and reports those that fail.
+    pub(super) fn test(
+        &mut self,
+        id: DeclarationId,
+        address: &EcoString,
+        conditions: &[Condition],
+        rule: Rule,
+        place: Place<'_>,
+    ) {
+        let Some(instance) = place.instance.filter(|_| !conditions.is_empty()) else { return };
+        let mut verdict = Verdict { status: CheckStatus::Pass, problems: Vec::new(), marks: Marks::NONE };
+        for condition in conditions {
+            let status = match self.holds(condition, place, &mut verdict.marks) {
+                Ok(Some(true)) => CheckStatus::Pass,
+                Ok(None) => CheckStatus::Unknown,
+                Ok(Some(false)) => {
+                    let message = self.failure_message(condition, place);
+                    self.report(Diagnostic {
+                        address: Some(address.clone()),
+                        ..self.failure(condition, rule, &message)
+                    });
+                    verdict.problems.push(message);
+                    CheckStatus::Fail
+                }
+                Err(error) => {
+                    self.report(error);
+                    CheckStatus::Error
+                }
+            };
+            verdict.status = verdict.status.max(status);
+        }
+        self.record(id, address, instance, verdict);
+    }
+
+    /// `None` if it cannot be told yet. A stand-in never fails a condition: the real value may pass.
+    fn holds(
+        &self,
+        condition: &Condition,
+        place: Place<'_>,
+        marks: &mut Marks,
+    ) -> Result<Option<bool>, Diagnostic> {
+        let invalid = |detail: String| {
+            Diagnostic::error("Invalid condition", detail)
+                .at(condition.condition.span)
+                .with_hint("A condition must be true or false.")
+        };
+        let value = self.evaluate(&condition.condition, place)?;
+        let message = self.evaluate(&condition.error_message, place).err();
+        let value = convert(&value, &Type::Bool)
+            .map_err(|error| invalid(format!("Its result cannot be used: {error}.")))?;
+        if value.is_null() {
+            return Err(invalid("Its result is null.".into()));
+        }
+        marks.add(value.marks());
+        match (value.as_bool(), message) {
+            (_, Some(error)) => Err(error),
+            (Some(false), _) if self.assumptions.is_made_up(value.marks()) => Ok(None),
+            (result, _) => Ok(result.filter(|_| !value.is_provisional())),
+        }
+    }
+
+    fn failure_message(&self, condition: &Condition, place: Place<'_>) -> EcoString {
+        let message = self.evaluate(&condition.error_message, place).ok();
+        let message = message.and_then(|message| convert(&message, &Type::String).ok());
+        match &message {
+            Some(message) if message.marks().is_secret() => {
+                "The error message is not shown, as it holds a sensitive value.".into()
+            }
+            _ => message
+                .as_ref()
+                .and_then(|message| message.as_str())
+                .map_or("The condition is false.", str::trim)
+                .into(),
+        }
+    }
+
+    fn failure(&self, condition: &Condition, rule: Rule, message: &EcoString) -> Diagnostic {
+        let span = condition.condition.span;
+        // A refresh changes nothing, so what it finds is no reason to stop.
+        let of_resource = if self.request.mode == planscope_plan::Mode::RefreshOnly {
+            Diagnostic::warning
+        } else {
+            Diagnostic::error
+        };
+        match rule {
+            Rule::Validation(source) => Diagnostic::error("Invalid value for variable", message)
+                .at(source)
+                .with_label(span, "This validation failed."),
+            Rule::Precondition => of_resource("Precondition failed", message).at(span),
+            Rule::Postcondition => of_resource("Postcondition failed", message).at(span),
+            Rule::Assertion => Diagnostic::warning("Check failed", message).at(span),
+        }
+    }
+
+    fn record(&mut self, id: DeclarationId, address: &EcoString, instance: InstanceId, verdict: Verdict) {
+        let Checks { all, by_declaration, instances } = &mut self.checks;
+        let Some(check) = by_declaration.get(&id).map(|&index| &mut all[index]) else { return };
+        let index = *instances.entry(address.clone()).or_insert_with(|| {
+            check.instances.push(CheckInstance {
+                address: address.clone(),
+                module: eco_format!("{}", self.values[instance].address),
+                status: CheckStatus::Pass,
+                problems: Vec::new(),
+                assumptions: Vec::new(),
+            });
+            check.instances.len() - 1
+        });
+        let recorded = &mut check.instances[index];
+        recorded.status = recorded.status.max(verdict.status);
+        recorded.problems.extend(verdict.problems);
+        recorded.assumptions.extend(verdict.marks.assumptions());
+        recorded.assumptions.sort();
+        recorded.assumptions.dedup();
+    }
+}

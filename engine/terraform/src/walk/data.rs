@@ -1,0 +1,133 @@
+//! Data sources and ephemeral resources: read now if possible, and otherwise during the apply.
+
+use planscope_config::address::Mode;
+use planscope_plan::{Action, AssumptionKind, ChangeReason};
+use planscope_providers::Request;
+use planscope_syntax::{Diagnostic, Severity};
+use planscope_value::{Value, convert};
+
+use super::Walk;
+use super::resources::Subject;
+use crate::declarations::Name;
+
+impl Walk<'_> {
+    /// Plans the instance, and returns the value that references to it see.
+    pub(super) fn data(&mut self, subject: &Subject<'_>) -> Value {
+        let block = subject.block;
+        let stored = self.prior.take(&subject.address).map(|object| object.value);
+        let config = self.config_of(subject);
+        let provider = self.provider_config(subject);
+        let request = subject.request(&config, &provider);
+        let deferral = if !config.is_wholly_known() {
+            Some(ChangeReason::ConfigUnknown)
+        } else {
+            self.pending_change(&block.awaited, subject.module).filter(|_| !self.is_simulation())
+        };
+        let result = deferral.is_none().then(|| self.read(subject, &request, stored.as_ref()));
+        let result = result.and_then(|result| result.map_err(|error| self.refuse_read(subject, error)).ok());
+        let value = result.unwrap_or_else(|| block.resource_type.deferred_read(&request));
+
+        let mut planned =
+            self.planned_instance(subject, None, &config.clone().with_marks(&value.deep_marks()));
+        let change = &mut planned.change;
+        if block.resource.address.mode == Mode::Ephemeral {
+            change.action = Action::Open;
+            if self.plans_changes() {
+                self.add_change(planned);
+            }
+            return value.ephemeral();
+        }
+        change.after = value.clone();
+        if deferral.is_none() && value.is_wholly_known() {
+            self.reads.push((
+                subject.address.clone(),
+                planscope_plan::Change { before: value.clone(), ..change.clone() },
+            ));
+        }
+        change.reason = deferral.or(block.resource.check.as_ref().map(|_| ChangeReason::CheckNested));
+        if change.reason.is_some() && self.plans_changes() {
+            change.action = Action::Read;
+            self.add_change(planned);
+        }
+        value
+    }
+
+    /// The result from the user's assumptions, the state, the provider's own rule, or a stand-in.
+    fn read(
+        &self,
+        subject: &Subject<'_>,
+        request: &Request<'_>,
+        stored: Option<&Value>,
+    ) -> Result<Value, Diagnostic> {
+        let block = subject.block;
+        // A value that is given for the block holds for each instance that has none of its own.
+        let key = if self.assumptions.given(&subject.text).is_some() {
+            &subject.text
+        } else {
+            &self.declarations[block.id].address
+        };
+        let mut assume =
+            || self.assumptions.note(key, AssumptionKind::DataSource, Some(block.resource.header));
+        let read = block.resource_type.read(request, self.files, stored, &mut assume).map(|read| read.value);
+        let value = match (self.assumptions.given(key), read) {
+            (Some(given), read) => {
+                let base = read.unwrap_or_else(|_| {
+                    block.resource_type.simulate_apply(
+                        &subject.text,
+                        &block.resource_type.deferred_read(request),
+                        0,
+                        assume(),
+                    )
+                });
+                overlay(&base, given)
+                    .map_err(|detail| {
+                        let error = Diagnostic::error(
+                            "Invalid assumption",
+                            format!("The value given for {key} does not fit: {detail}."),
+                        );
+                        error.with_hint("Give an object with some of its attributes, such as { id = \"…\" }.")
+                    })?
+                    .assuming(assume())
+            }
+            (None, read) => read?,
+        };
+        if let Some(id) = self.assumptions.find(key) {
+            self.assumptions.record(id, &value);
+        }
+        Ok(value)
+    }
+
+    /// In a check, a read that fails is a warning, and is tried again during the apply.
+    fn refuse_read(&mut self, subject: &Subject<'_>, error: Diagnostic) {
+        let module = self.declarations[subject.block.id].module;
+        let name = subject.block.resource.check.as_ref();
+        let Some((name, check)) =
+            name.and_then(|name| Some((name, self.declarations.find(module, Name::Check(name.clone()))?)))
+        else {
+            return self.report_for(subject, [error]);
+        };
+        self.fail_check(check, subject.module, name, error.detail.clone());
+        self.report_for(subject, [Diagnostic { severity: Severity::Warning, ..error }]);
+    }
+}
+
+/// `base` with the attributes of `given` in place of its own.
+fn overlay(base: &Value, given: &Value) -> Result<Value, String> {
+    let mut attributes = base.as_attributes().cloned().unwrap_or_default();
+    for (name, value) in given.as_attributes().ok_or("it is not an object")? {
+        let value = match (attributes.get(name), base.rest()) {
+            (Some(old), _) if old.is_placeholder() || old.ty().attributes().is_some() => value.clone(),
+            (Some(old), _) => {
+                let converted = convert(value, &old.ty()).map_err(|error| format!("for {name}, {error}"))?;
+                if old.is_sensitive() { converted.sensitive() } else { converted }
+            }
+            (None, Some(_)) => value.clone(),
+            (None, None) => return Err(format!("there is no attribute {name}")),
+        };
+        attributes.insert(name.clone(), value);
+    }
+    Ok(match base.rest() {
+        Some(rest) => Value::open_object(attributes, rest.clone()),
+        None => Value::object(attributes),
+    })
+}

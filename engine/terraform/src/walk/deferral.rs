@@ -1,0 +1,92 @@
+//! Whether a data source must wait for a change, although its own arguments are known.
+//!
+//! It waits for the managed resources that it refers to directly or names in `depends_on`, and for those in
+//! the `depends_on` of the modules around it. Naming anything but a resource takes in all that lies behind
+//! that. A data source with conditions waits for everything behind it.
+
+use std::rc::Rc;
+
+use planscope_graph::Direction;
+use planscope_plan::{ChangeReason, EdgeKind};
+use planscope_syntax::Span;
+
+use super::Walk;
+use super::values::InstanceId;
+use crate::declarations::{DeclarationId, Kind, Use};
+use crate::outcome::has_conditions;
+
+/// What has changes pending among the things that a data source waits for, each with the reference to it.
+#[derive(Default)]
+pub(super) struct Awaited {
+    blocks: Vec<(DeclarationId, Option<Span>)>,
+    /// A removed object in a module that it waits for.
+    undeclared: Option<ChangeReason>,
+}
+
+impl Walk<'_> {
+    pub(super) fn awaited(&mut self, id: DeclarationId) -> Awaited {
+        let declarations = self.declarations;
+        let is_strict = declarations[id].resource().is_some_and(has_conditions);
+        let is_direct = |used: &&Use| {
+            is_strict || used.reason.kind == EdgeKind::DependsOn || declarations[used.target].is_managed()
+        };
+        let starts = std::iter::successors(declarations.start_of(declarations[id].module), |&start| {
+            declarations.start_of(declarations[start].module)
+        });
+        let of_modules = starts
+            .flat_map(|start| &declarations[start].uses)
+            .filter(|used| used.reason.kind == EdgeKind::DependsOn);
+
+        let mut awaited = Awaited::default();
+        for used in declarations[id].prerequisites().filter(is_direct).chain(of_modules) {
+            let span = used.reason.span;
+            if declarations[used.target].resource().is_some() && !is_strict {
+                awaited.blocks.extend(declarations[used.target].is_managed().then_some((used.target, span)));
+                continue;
+            }
+            for &behind in self.changing_behind(used.target).iter() {
+                match declarations[behind].kind {
+                    Kind::ModuleEnd { child, .. } => {
+                        awaited.undeclared = awaited.undeclared.or_else(|| self.removal_in(child, span))
+                    }
+                    _ => awaited.blocks.push((behind, span)),
+                }
+            }
+        }
+        awaited
+    }
+
+    /// The managed resources with changes, and the ends of modules, at `start` and behind it.
+    fn changing_behind(&mut self, start: DeclarationId) -> Rc<[DeclarationId]> {
+        let (declarations, graph, changes) = (self.declarations, self.graph, &self.changes);
+        let find = || {
+            let behind = graph.reach([start], Direction::Dependencies);
+            let matters = |id: DeclarationId| {
+                matches!(declarations[id].kind, Kind::ModuleEnd { .. })
+                    || (declarations[id].is_managed() && changes.pending(id, None).is_some())
+            };
+            declarations.iter().map(|(id, _)| id).filter(|&id| behind[id.index()] && matters(id)).collect()
+        };
+        self.changing_behind.entry(start).or_insert_with(find).clone()
+    }
+
+    fn removal_in(&self, module: planscope_config::ModuleId, span: Option<Span>) -> Option<ChangeReason> {
+        let path = &self.declarations.configuration[module].path;
+        let removed =
+            self.changes.undeclared().find(|planned| path.contains(&planned.address.module.path()))?;
+        Some(ChangeReason::DependencyPending { cause: removed.change.address.text.clone(), span })
+    }
+
+    /// Why a data source in `instance` is deferred. The other instances of its own module do not count.
+    pub(super) fn pending_change(&self, awaited: &Awaited, instance: InstanceId) -> Option<ChangeReason> {
+        let here = &self.values[instance];
+        let pending = awaited.blocks.iter().find_map(|&(block, span)| {
+            let module = (self.declarations[block].module == here.module).then_some(&here.address);
+            Some(ChangeReason::DependencyPending {
+                cause: self.changes.pending(block, module)?.address.text.clone(),
+                span,
+            })
+        });
+        pending.or_else(|| awaited.undeclared.clone())
+    }
+}

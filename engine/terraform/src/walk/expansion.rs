@@ -1,0 +1,241 @@
+//! `count`, `for_each` and `enabled`: from a block to its instances.
+
+use std::rc::Rc;
+
+use planscope_config::Repetition;
+use planscope_config::address::InstanceKey;
+use planscope_syntax::Diagnostic;
+use planscope_syntax::hcl::Expr;
+use planscope_value::{Marks, Origin, Type, Value, View, convert};
+
+use super::Walk;
+use super::scope::Place;
+use super::values::InstanceId;
+
+/// The most instances that one plan may have, of resources and modules together.
+const MAX_INSTANCES: usize = 200_000;
+
+/// One instance of a block, as its expressions see it.
+#[derive(Clone, Default)]
+pub(super) struct Repeat {
+    pub(super) key: InstanceKey,
+    pub(super) each_value: Option<Value>,
+    /// It stands for however many instances there turn out to be.
+    pub(super) is_ghost: bool,
+    /// The assumptions that its existence rests on.
+    pub(super) marks: Marks,
+}
+
+#[derive(Clone)]
+pub(super) struct Expansion {
+    pub(super) shape: Shape,
+    /// In the order of their keys.
+    pub(super) repeats: Rc<[Repeat]>,
+    pub(super) marks: Marks,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shape {
+    /// One instance, or none when it is not enabled.
+    Single,
+    Count,
+    ForEach,
+    /// The expression is unknown or wrong, so there is one ghost.
+    Undecided,
+}
+
+impl Expansion {
+    pub(super) fn position(&self, key: &InstanceKey) -> Option<usize> {
+        self.repeats.binary_search_by(|repeat| repeat.key.cmp(key)).ok()
+    }
+
+    pub(super) fn find(&self, key: &InstanceKey) -> Option<&Repeat> {
+        self.repeats.get(self.position(key)?)
+    }
+
+    /// The value of the whole block, from one value for each instance.
+    pub(super) fn combine(&self, values: Vec<Value>, address: &str) -> Value {
+        let whole = match self.shape {
+            Shape::Single => values.into_iter().next().unwrap_or(Value::NULL),
+            Shape::Count => Value::tuple(values),
+            Shape::ForEach => {
+                Value::object(self.repeats.iter().zip(values).filter_map(
+                    |(repeat, value)| match &repeat.key {
+                        InstanceKey::String(key) => Some((key.clone(), value)),
+                        InstanceKey::None | InstanceKey::Int(_) => None,
+                    },
+                ))
+            }
+            Shape::Undecided => Value::unknown(Type::Dynamic, Origin::new(address, "")),
+        };
+        whole.with_marks(&self.marks)
+    }
+}
+
+impl Walk<'_> {
+    /// The instances of a block in one instance of its module. After an error there is one ghost.
+    pub(super) fn expand(&mut self, instance: InstanceId, repetition: &Repetition) -> Expansion {
+        let outer = self.values[instance].repeat.clone();
+        let (shape, mut repeats, marks) = self.repeats(instance, repetition).unwrap_or_else(|error| {
+            self.report(error);
+            (Shape::Undecided, vec![Repeat { is_ghost: true, ..Repeat::default() }], Marks::NONE)
+        });
+        self.instance_count += repeats.len();
+        for repeat in &mut repeats {
+            repeat.is_ghost |= outer.is_ghost;
+            repeat.marks = marks.clone().union(&outer.marks);
+        }
+        Expansion { shape, repeats: repeats.into(), marks }
+    }
+
+    fn repeats(
+        &self,
+        instance: InstanceId,
+        repetition: &Repetition,
+    ) -> Result<(Shape, Vec<Repeat>, Marks), Diagnostic> {
+        let room = MAX_INSTANCES.saturating_sub(self.instance_count);
+        let Some(expr) = repetition.expr() else {
+            let single = (Shape::Single, vec![Repeat::default()], Marks::NONE);
+            return if room == 0 { Err(too_many()) } else { Ok(single) };
+        };
+        let value = self.evaluate(expr, Place::module(instance))?;
+        let (shape, repeats) = match repetition {
+            Repetition::Count(_) => (Shape::Count, count(&value, room)),
+            Repetition::ForEach(_) => (Shape::ForEach, for_each(&value)),
+            Repetition::Single | Repetition::Enabled(_) => (Shape::Single, enabled(&value)),
+        };
+        let repeats =
+            repeats.and_then(|repeats| if repeats.len() > room { Err(too_many()) } else { Ok(repeats) });
+        // The keys of a set are its elements, so what they rest on counts too.
+        let marks =
+            if matches!(value.view(), View::Set(_)) { value.deep_marks() } else { value.marks().clone() };
+        let mut marks = marks.without_secrecy();
+        marks.provisional = false;
+        Ok((shape, repeats.map_err(|error| error.at(expr.span))?, marks))
+    }
+
+    /// The keys and values that the `for_each` of an import block gives, which may also be a list.
+    pub(super) fn import_repeats(
+        &self,
+        instance: InstanceId,
+        expr: &Expr,
+    ) -> Result<Vec<Repeat>, Diagnostic> {
+        let value = self.evaluate(expr, Place::module(instance))?;
+        match value.view() {
+            View::List(elements) | View::Tuple(elements) if !value.marks().is_secret() => {
+                let repeat = |(index, element): (u32, &Value)| Repeat {
+                    key: InstanceKey::Int(index),
+                    each_value: Some(element.clone()),
+                    ..Repeat::default()
+                };
+                Ok((0..).zip(elements).map(repeat).collect())
+            }
+            _ => for_each(&value).map_err(|error| error.at(expr.span)),
+        }
+    }
+}
+
+fn count(value: &Value, room: usize) -> Result<Vec<Repeat>, Diagnostic> {
+    let invalid = |detail: &str| {
+        Diagnostic::error("Invalid count", detail).with_hint("Give a whole number, 0 or more.")
+    };
+    let number =
+        convert(value, &Type::Number).map_err(|error| invalid(&format!("count cannot be used: {error}.")))?;
+    refuse_undecided("count", &number)?;
+    let number = number
+        .as_number()
+        .filter(|number| number.is_whole())
+        .ok_or_else(|| invalid("count is not a whole number."))?;
+    if number.is_negative() {
+        return Err(invalid("count is negative."));
+    }
+    let count = number.to_usize().filter(|&count| count <= room).ok_or_else(too_many)?;
+    Ok((0..count as u32).map(|index| Repeat { key: InstanceKey::Int(index), ..Repeat::default() }).collect())
+}
+
+fn enabled(value: &Value) -> Result<Vec<Repeat>, Diagnostic> {
+    let value = convert(value, &Type::Bool).map_err(|error| {
+        Diagnostic::error("Invalid enabled", format!("enabled cannot be used: {error}."))
+            .with_hint("Give true or false.")
+    })?;
+    refuse_undecided("enabled", &value)?;
+    refuse_sensitive("enabled", &value)?;
+    Ok((value.as_bool() == Some(true)).then(Repeat::default).into_iter().collect())
+}
+
+pub(super) fn for_each(value: &Value) -> Result<Vec<Repeat>, Diagnostic> {
+    let value = value.unfold_as_mapping();
+    let invalid = |detail: String| Diagnostic::error("Invalid for_each", detail);
+    refuse_sensitive("for_each", &value)?;
+    refuse_undecided("for_each", &value)?;
+    let repeat = |key, each: &Value| Repeat {
+        key: InstanceKey::String(key),
+        each_value: Some(each.clone().with_marks(value.marks())),
+        ..Repeat::default()
+    };
+    match value.view() {
+        View::Map(entries) | View::Object(entries) => {
+            Ok(entries.iter().map(|(key, each)| repeat(key.clone(), each)).collect())
+        }
+        View::Set(elements) => {
+            let mut repeats = Vec::with_capacity(elements.len());
+            for element in elements {
+                refuse_undecided("for_each", element)?;
+                let key = element.as_string().ok_or_else(|| {
+                    invalid(format!("for_each is {}, but only strings can be keys.", value.ty().describe()))
+                        .with_hint("Make a map with a for expression: { for item in … : item.name => item }.")
+                })?;
+                repeats.push(repeat(key.clone(), element));
+            }
+            repeats.sort_by(|a, b| a.key.cmp(&b.key));
+            Ok(repeats)
+        }
+        _ => Err(invalid(format!(
+            "for_each needs a map or a set of strings, but this is {}.",
+            value.ty().describe()
+        ))
+        .with_hint("Wrap a list of strings in toset(…), or make a map with a for expression.")),
+    }
+}
+
+fn refuse_undecided(argument: &str, value: &Value) -> Result<(), Diagnostic> {
+    let error = |detail: String| Diagnostic::error(format!("Invalid {argument}"), detail);
+    if let Some(unknown) = value.as_unknown() {
+        let detail = format!(
+            "{argument} decides which instances to plan, but it depends on {}, which is known only after apply.",
+            unknown.origin
+        );
+        let hint = match argument {
+            "for_each" => {
+                "Use a map with keys that are known now and put the unknown parts in its values, or apply that first with --target."
+            }
+            _ => {
+                "Base it on something that is known now, such as a variable, or apply that first with --target."
+            }
+        };
+        Err(error(detail).with_hint(hint))
+    } else if value.is_null() {
+        Err(error(format!("{argument} is null, or holds a null key."))
+            .with_hint("Give it a value, for example with coalesce(…)."))
+    } else if value.is_ephemeral() {
+        Err(error(format!("{argument} is ephemeral, but the instances that it decides are stored."))
+            .with_hint("Base it on an ordinary value."))
+    } else {
+        Ok(())
+    }
+}
+
+fn refuse_sensitive(argument: &str, value: &Value) -> Result<(), Diagnostic> {
+    let detail = format!("{argument} is sensitive, and the addresses of the instances would give it away.");
+    let error = Diagnostic::error(format!("Invalid {argument}"), detail)
+        .with_hint("Wrap it in nonsensitive(…) if that is safe.");
+    if value.is_sensitive() { Err(error) } else { Ok(()) }
+}
+
+fn too_many() -> Diagnostic {
+    Diagnostic::error(
+        "Too many instances",
+        format!("planscope plans at most {MAX_INSTANCES} instances of resources and modules."),
+    )
+    .with_hint("Try a smaller count or for_each.")
+}

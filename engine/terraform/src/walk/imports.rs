@@ -1,0 +1,187 @@
+//! `import` blocks: which instances start from an object that exists already.
+
+use std::collections::BTreeMap;
+
+use ecow::{EcoString, eco_format};
+use planscope_config::Import;
+use planscope_config::address::{AbsInstance, InstanceKey, ModuleInstance};
+use planscope_eval::Flavor;
+use planscope_plan::{self as plan, AssumptionKind, Mode};
+use planscope_providers::{Request, ResourceType};
+use planscope_syntax::hcl::Expr;
+use planscope_syntax::{Diagnostic, Span};
+use planscope_value::{Type, Value, convert};
+
+use super::Walk;
+use super::expansion::Repeat;
+use super::generate::resource_block;
+use super::resources::{Block, blank_change};
+use super::scope::Place;
+use super::values::InstanceId;
+use crate::declarations::DeclarationId;
+use crate::decode::block_names;
+use crate::lineage::Vertex;
+use crate::outcome::Planned;
+
+pub(super) type Imports = BTreeMap<AbsInstance, Wanted>;
+
+pub(super) struct Wanted {
+    pub(super) id: EcoString,
+    header: Span,
+    target: Span,
+}
+
+impl Walk<'_> {
+    pub(super) fn imports_into(&mut self, id: DeclarationId) -> Imports {
+        let mut imports = Imports::new();
+        if self.request.mode == Mode::Normal {
+            for import in self.context.declarations.imports_into(Some(id)) {
+                self.add_imports(import, &mut imports).unwrap_or_else(|error| self.report(error));
+            }
+        }
+        imports
+    }
+
+    fn add_imports(&self, import: &Import, imports: &mut Imports) -> Result<(), Diagnostic> {
+        let repeats = match &import.for_each {
+            Some(expr) => self.import_repeats(InstanceId::ROOT, expr)?,
+            None => vec![Repeat::default()],
+        };
+        for repeat in &repeats {
+            let place = Place::repeated(InstanceId::ROOT, repeat);
+            let key = |key: &Option<Expr>| {
+                key.as_ref().map_or(Ok(InstanceKey::None), |key| self.instance_key(key, place))
+            };
+            let mut module = ModuleInstance::root();
+            for (name, step_key) in &import.to.modules {
+                module = module.child(name.clone(), key(step_key)?);
+            }
+            let address =
+                AbsInstance { module, resource: import.to.resource.clone(), key: key(&import.to.key)? };
+            let wanted =
+                Wanted { id: self.import_id(import, place)?, header: import.header, target: import.to.span };
+            if imports.insert(address.clone(), wanted).is_some() && self.flavor() == Flavor::OpenTofu {
+                let error = Diagnostic::error("Duplicate import", format!("{address} is imported twice."));
+                return Err(error.at(import.header).with_hint("Give each import its own instance key."));
+            }
+        }
+        Ok(())
+    }
+
+    /// The id as text. An identity, which names an object by several attributes, is written out.
+    fn import_id(&self, import: &Import, place: Place<'_>) -> Result<EcoString, Diagnostic> {
+        let Some(expr) = import.id.as_ref().or(import.identity.as_ref()) else { return Ok(EcoString::new()) };
+        let value = self.evaluate(expr, place)?;
+        let invalid = |detail: String| {
+            Diagnostic::error("Invalid import id", detail)
+                .at(expr.span)
+                .with_hint("Give a string that is known while planning.")
+        };
+        if let Some(origin) = value.first_origin() {
+            return Err(invalid(format!("It depends on {origin}, which is known only after apply.")));
+        }
+        if value.holds_ephemeral() || (value.holds_sensitive() && self.flavor() == Flavor::OpenTofu) {
+            return Err(invalid("It is sensitive or ephemeral, and a plan shows its import ids.".into()));
+        }
+        if import.id.is_none() || value.is_sensitive() {
+            return Ok(eco_format!("{value}"));
+        }
+        let text = convert(&value, &Type::String).ok().and_then(|id| id.as_string().cloned());
+        text.filter(|id| !id.is_empty())
+            .ok_or_else(|| invalid("It must be a string that is neither null nor empty.".into()))
+    }
+
+    /// The object that importing `wanted` would find, as far as the id and the configuration tell.
+    pub(super) fn import_object(
+        &self,
+        request: &Request<'_>,
+        wanted: &Wanted,
+        resource_type: &ResourceType,
+    ) -> Result<Value, Diagnostic> {
+        let key = format!("import of {}", request.address);
+        let mut assume = || self.assumptions.note(&key, AssumptionKind::Import, Some(wanted.header));
+        resource_type.import(request, &wanted.id, &mut assume).map_err(|error| error.at(wanted.header))
+    }
+
+    pub(super) fn check_import_targets(&mut self, block: &Block<'_>) {
+        for (address, wanted) in &block.imports {
+            let expansion =
+                self.values.find(&address.module).and_then(|module| self.values.expansion(module, block.id));
+            if expansion.is_none_or(|expansion| expansion.find(&address.key).is_none())
+                && !self.failed[block.id.index()]
+            {
+                let hint = "Import to a key that the count or for_each has.";
+                self.report(no_target(address, wanted).with_hint(hint));
+            }
+        }
+    }
+
+    /// Imports that have no resource block: errors, or the cue to write one.
+    pub(super) fn import_undeclared(&mut self) {
+        for import in self.context.declarations.imports_into(None) {
+            let mut imports = Imports::new();
+            self.add_imports(import, &mut imports).unwrap_or_else(|error| self.report(error));
+            for (address, wanted) in
+                imports.iter().filter(|(address, _)| self.context.request.filter.admits(address))
+            {
+                if self.lies_in_closed_module(address) {
+                    continue;
+                }
+                let can_generate = address.module.is_root() && address.key.is_none();
+                let outcome = match self.options.generate_config && can_generate {
+                    true => self.generate(import, address, wanted),
+                    false if can_generate => Err(no_target(address, wanted).with_hint(
+                        "Write the resource block, or have it written with --generate-config-out=FILE.",
+                    )),
+                    false => Err(no_target(address, wanted).with_hint("Write the resource block.")),
+                };
+                outcome.unwrap_or_else(|error| self.report(error));
+            }
+        }
+    }
+
+    fn generate(
+        &mut self,
+        import: &Import,
+        address: &AbsInstance,
+        wanted: &Wanted,
+    ) -> Result<(), Diagnostic> {
+        let source = &import.provider.source;
+        let resource_type = self.types.of_object(source, &address.resource);
+        let mut change = blank_change(
+            address,
+            eco_format!("{source}"),
+            &resource_type,
+            block_names(resource_type.schema(), None),
+            None,
+        );
+        let request =
+            Request { address: &change.address.text, config: &Value::NULL, provider_config: &Value::NULL };
+        change.before = self.import_object(&request, wanted, &resource_type)?;
+        change.after = change.before.clone();
+        change.assumptions = change.before.deep_marks().assumptions().to_vec();
+        let generated_config =
+            Some(resource_block(import, &change.before, resource_type.schema().map(AsRef::as_ref)));
+        change.importing = Some(plan::Import { id: wanted.id.clone(), generated_config });
+        let vertex = self.lineage.add(Vertex::default());
+        let address = address.clone();
+        self.changes.add(Planned {
+            change,
+            address,
+            declaration: None,
+            provider: None,
+            vertex,
+            destroys_late: false,
+            late_span: None,
+        });
+        Ok(())
+    }
+}
+
+fn no_target(address: &AbsInstance, wanted: &Wanted) -> Diagnostic {
+    Diagnostic::error(
+        "Import target does not exist",
+        format!("The configuration has no {address} to import into."),
+    )
+    .at(wanted.header.to(wanted.target))
+}

@@ -1,0 +1,205 @@
+//! The action for one instance of a managed resource.
+
+use planscope_config::IgnoreChanges;
+use planscope_config::address::Mode;
+use planscope_plan::{self as plan, Action, AssumptionKind, Change, ChangeReason};
+use planscope_providers::{self as providers, Planned as Proposal};
+use planscope_syntax::{Diagnostic, Span};
+use planscope_value::{Path, Type, Value};
+
+use super::resources::Subject;
+use super::{Walk, ignore_changes, unknown};
+use crate::declarations::Declarations;
+use crate::prior::Object;
+
+/// The key of the assumption behind every stand-in that a simulated apply makes up.
+const EXISTING: &str = "existing objects";
+
+impl Walk<'_> {
+    /// Plans the instance, and returns the value that references to it see.
+    pub(super) fn managed(&mut self, subject: &Subject<'_>) -> Value {
+        let prior = self.prior.take(&subject.address);
+        let config = self.config_of(subject);
+        if !self.plans_changes() {
+            return prior.map_or_else(|| unknown(Type::Dynamic, &subject.text), |object| object.value);
+        }
+        let provider = self.provider_config(subject);
+        let mut planned = self.planned_instance(subject, prior.as_ref(), &config);
+        let change = &mut planned.change;
+        if prior.is_none() {
+            self.import(subject, &config, &provider, change);
+        }
+        let forced = self.forced_replacement(subject, prior.as_ref());
+        if change.before.is_null() {
+            change.action = Action::Create;
+            change.after = self.propose(subject, None, &config, &provider).value;
+        } else {
+            self.update_or_replace(subject, &config, &provider, forced, change);
+        }
+        let value = match self.is_simulation() {
+            true => self.apply(subject, prior.as_ref(), change),
+            false => change.after.clone(),
+        };
+        self.add_change(planned);
+        value
+    }
+
+    fn import(&mut self, subject: &Subject<'_>, config: &Value, provider: &Value, change: &mut Change) {
+        let Some(wanted) = subject.block.imports.get(&subject.address) else { return };
+        match self.import_object(&subject.request(config, provider), wanted, &subject.block.resource_type) {
+            Ok(object) => {
+                change.assumptions.extend(object.deep_marks().assumptions());
+                change.importing = Some(plan::Import { id: wanted.id.clone(), generated_config: None });
+                change.before = object;
+            }
+            Err(error) => self.report_for(subject, [error]),
+        }
+    }
+
+    /// Why the instance is replaced whatever its arguments say. The earlier reason wins.
+    fn forced_replacement(&mut self, subject: &Subject<'_>, prior: Option<&Object>) -> Option<ChangeReason> {
+        let triggers = &subject.block.resource.lifecycle.replace_triggered_by;
+        let triggered = match self.fired_trigger(triggers, subject.module, subject.place()) {
+            Ok(triggered) => triggered,
+            Err(_) if subject.repeat.is_ghost => None,
+            Err(error) => {
+                self.report_for(subject, [error]);
+                None
+            }
+        };
+        let tainted = prior.filter(|object| object.tainted).map(|_| ChangeReason::Tainted);
+        tainted
+            .or(triggered)
+            .or_else(|| self.request.replace.contains(&subject.address).then_some(ChangeReason::Requested))
+    }
+
+    fn update_or_replace(
+        &mut self,
+        subject: &Subject<'_>,
+        config: &Value,
+        provider: &Value,
+        forced: Option<ChangeReason>,
+        change: &mut Change,
+    ) {
+        let block = subject.block;
+        let lifecycle = &block.resource.lifecycle;
+        let before = &change.before;
+        let proposal = match lifecycle.ignore_changes.as_ref().map(|setting| &setting.value) {
+            _ if forced == Some(ChangeReason::Tainted) => unchanged(before),
+            Some(IgnoreChanges::All) => unchanged(before),
+            Some(IgnoreChanges::Paths(paths)) => {
+                let config = ignore_changes::restore(config, before, paths, change.has_schema);
+                self.propose(subject, Some(before), &config, provider)
+            }
+            None => self.propose(subject, Some(before), config, provider),
+        };
+        change.reason =
+            forced.or_else(|| (!proposal.replace_paths.is_empty()).then_some(ChangeReason::CannotUpdate));
+        change.replace_paths = proposal.replace_paths;
+        if change.reason.is_none() {
+            // A change of sensitivity alone is an update too, as it must be written to the state.
+            let is_same =
+                proposal.value == *before && proposal.value.sensitive_paths() == before.sensitive_paths();
+            change.action = if is_same { Action::NoOp } else { Action::Update };
+            change.may_replace = proposal.may_replace.into_iter().map(may_replace).collect();
+            change.after = proposal.value;
+            return;
+        }
+        // The new object owes nothing to the old one, so ignored arguments count again.
+        change.after = self.propose(subject, None, config, provider).value;
+        change.action = if lifecycle.destroy.as_ref().is_some_and(|destroy| !destroy.value) {
+            Action::CreateThenForget
+        } else if self.creates_first[block.id.index()].is_some() {
+            Action::CreateThenDelete
+        } else {
+            Action::DeleteThenCreate
+        };
+    }
+
+    fn propose(
+        &mut self,
+        subject: &Subject<'_>,
+        prior: Option<&Value>,
+        config: &Value,
+        provider: &Value,
+    ) -> Proposal {
+        let mut proposal = subject.block.resource_type.plan(&subject.request(config, provider), prior);
+        self.report_for(subject, std::mem::take(&mut proposal.errors));
+        proposal
+    }
+
+    /// Gives the planned object its stand-ins and keeps it as part of the next prior state.
+    fn apply(&mut self, subject: &Subject<'_>, prior: Option<&Object>, change: &Change) -> Value {
+        let block = subject.block;
+        let replacements =
+            prior.map_or(0, |object| object.replacements + u32::from(change.action.is_replace()));
+        let assumption = self.assumptions.note(EXISTING, AssumptionKind::Existing, None);
+        let value =
+            block.resource_type.simulate_apply(&subject.text, &change.after, replacements, assumption);
+        let Some(provider) = self.provider_address(subject) else { return value };
+        let creates_first = self.creates_first[block.id.index()];
+        self.applied.push(Object {
+            create_before_destroy: creates_first.is_some(),
+            create_before_destroy_span: creates_first,
+            skip_destroy: block.resource.lifecycle.destroy.as_ref().is_some_and(|destroy| !destroy.value),
+            replacements,
+            source: Some(block.source.clone()),
+            ..Object::new(subject.address.clone(), provider, value.clone(), self.generation.vertex(block.id))
+        });
+        value
+    }
+
+    /// Warns of each address to replace that names no instance.
+    pub(super) fn check_replace_requests(&mut self) {
+        for address in
+            self.context.request.replace.iter().filter(|address| address.resource.mode == Mode::Managed)
+        {
+            let id = self.declarations.find_resource(&address.config());
+            if id.and_then(|id| self.changes.of_block(id, &address.module, Some(&address.key))).is_none() {
+                let warning =
+                    Diagnostic::warning("Nothing to replace", format!("The plan has no instance {address}."));
+                let hint = "Name one instance as the plan shows it, with its key if it has one.";
+                self.diagnostics.push(warning.with_hint(hint));
+            }
+        }
+    }
+}
+
+fn unchanged(prior: &Value) -> Proposal {
+    Proposal { value: prior.clone(), replace_paths: Vec::new(), may_replace: Vec::new(), errors: Vec::new() }
+}
+
+fn may_replace((path, doubt): (Path, providers::Doubt)) -> plan::MayReplace {
+    let doubt = match doubt {
+        providers::Doubt::NoPack => plan::Doubt::NoPack,
+        providers::Doubt::NotMeasured => plan::Doubt::NotMeasured,
+        providers::Doubt::Conditional => plan::Doubt::Conditional,
+    };
+    plan::MayReplace { path, doubt }
+}
+
+/// By declaration, the `create_before_destroy` that holds for it.
+///
+/// The setting spreads to all that a resource depends on. Otherwise the old dependency would have to go
+/// before its replacement exists, yet stay until the old dependent has gone, which is last.
+pub(super) fn inherit_create_before_destroy(declarations: &Declarations<'_>) -> Vec<Option<Span>> {
+    let mut settings = vec![None; declarations.len()];
+    let mut pending = Vec::new();
+    for (id, resource) in declarations.resources() {
+        if let Some(setting) =
+            resource.lifecycle.create_before_destroy.as_ref().filter(|setting| setting.value)
+        {
+            settings[id.index()] = Some(setting.span);
+            pending.push(id);
+        }
+    }
+    while let Some(id) = pending.pop() {
+        for used in declarations[id].prerequisites() {
+            if settings[used.target.index()].is_none() {
+                settings[used.target.index()] = settings[id.index()];
+                pending.push(used.target);
+            }
+        }
+    }
+    settings
+}

@@ -1,0 +1,306 @@
+//! Evaluates each declaration after those that it waits for, and decides each change on the way.
+//!
+//! The same walk applies a Before configuration in simulation: there each instance gets its stand-ins as
+//! soon as it is planned, so that nothing later sees an unknown.
+
+mod actions;
+mod changes;
+mod conditions;
+mod data;
+mod deferral;
+mod expansion;
+mod generate;
+mod ignore_changes;
+mod imports;
+mod managed;
+mod modules;
+mod orphans;
+mod outputs;
+mod providers;
+mod provisioners;
+mod refactoring;
+mod replace_triggers;
+mod resources;
+mod scope;
+mod validate;
+mod values;
+mod variables;
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use ecow::EcoString;
+use planscope_config::address::AbsInstance;
+use planscope_config::{Input, ModuleId};
+use planscope_eval::{Flavor, Phase};
+use planscope_plan::{AssumptionKind, Change, Check, Invocation, Mode, OutputChange, Variable};
+use planscope_syntax::{Diagnostic, Files, Span};
+use planscope_value::{Origin, Type, Value};
+use rustc_hash::FxHashMap;
+
+use self::changes::Changes;
+use self::conditions::Checks;
+use self::scope::Place;
+use self::values::{InstanceId, Values};
+use crate::Options;
+use crate::assumptions::Assumptions;
+use crate::declarations::{DeclarationId, Declarations, Kind};
+use crate::graphs::plan::PlanGraph;
+use crate::lineage::{Generation, Lineage};
+use crate::outcome::Planned;
+use crate::prior::{Object, Objects, PriorState};
+use crate::request::Request;
+use crate::types::Types;
+
+/// What a walk reads and never changes.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub(crate) declarations: &'a Declarations<'a>,
+    pub(crate) graph: &'a PlanGraph,
+    pub(crate) files: &'a dyn Files,
+    pub(crate) types: &'a Types<'a>,
+    pub(crate) assumptions: &'a Assumptions,
+    pub(crate) options: &'a Options,
+    pub(crate) request: &'a Request,
+    pub(crate) phase: Phase,
+    /// Values for the required root variables that this side's own inputs leave out.
+    pub(crate) fallback_inputs: Option<&'a BTreeMap<EcoString, Input>>,
+}
+
+pub(crate) struct Walked {
+    /// In the order of their addresses.
+    pub(crate) planned: Vec<Planned>,
+    pub(crate) reads: Vec<Change>,
+    pub(crate) outputs: Vec<OutputChange>,
+    pub(crate) checks: Vec<Check>,
+    pub(crate) invocations: Vec<Invocation>,
+    pub(crate) variables: Vec<Variable>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// A table by declaration of whether it took part.
+    pub(crate) selected: Vec<bool>,
+    /// The prior state's, with this configuration's added.
+    pub(crate) lineage: Lineage,
+    /// The objects and outputs that a simulated apply leaves.
+    pub(crate) applied: Vec<Object>,
+    pub(crate) applied_outputs: BTreeMap<EcoString, Value>,
+}
+
+pub(crate) fn walk(context: Context<'_>, prior: PriorState) -> Walked {
+    let selected = context.selection();
+    let mut walk = Walk::new(context, prior);
+    if context.request.mode == Mode::Destroy {
+        walk.destroy_all();
+    }
+    walk.remove_undeclared();
+    for &id in context.graph.order() {
+        walk.visit(id, selected[id.index()]);
+    }
+    if context.request.mode == Mode::Normal {
+        walk.import_undeclared();
+        walk.trigger_actions();
+    }
+    walk.invoke_actions();
+    walk.check_refactorings();
+    walk.check_replace_requests();
+    if !context.request.filter.is_partial() && context.request.invoke.is_empty() {
+        walk.delete_outputs();
+    }
+    walk.finish(selected)
+}
+
+struct Walk<'a> {
+    context: Context<'a>,
+    prior: Objects,
+    prior_outputs: BTreeMap<EcoString, Value>,
+    lineage: Lineage,
+    generation: Generation,
+    /// By declaration, the `create_before_destroy` that holds for it, which may be a dependent's.
+    creates_first: Vec<Option<Span>>,
+
+    values: Values,
+    instance_count: usize,
+    /// By declaration, whether it or something that it waits for has an error.
+    failed: Vec<bool>,
+    /// The declaration being visited, and whether its errors would only echo an earlier one.
+    current: Option<(DeclarationId, bool)>,
+    changing_behind: FxHashMap<DeclarationId, Rc<[DeclarationId]>>,
+
+    changes: Changes,
+    reads: Vec<(AbsInstance, Change)>,
+    outputs: Vec<OutputChange>,
+    checks: Checks,
+    invocations: Vec<Invocation>,
+    applied: Vec<Object>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl<'a> std::ops::Deref for Walk<'a> {
+    type Target = Context<'a>;
+
+    fn deref(&self) -> &Context<'a> {
+        &self.context
+    }
+}
+
+impl Context<'_> {
+    fn flavor(&self) -> Flavor {
+        self.declarations.configuration.flavor
+    }
+
+    fn is_simulation(&self) -> bool {
+        self.phase == Phase::Apply
+    }
+
+    fn plans_changes(&self) -> bool {
+        self.request.mode != Mode::RefreshOnly
+    }
+
+    fn selection(&self) -> Vec<bool> {
+        match self.request.mode {
+            Mode::Destroy => self
+                .declarations
+                .iter()
+                .map(|(_, declaration)| !matches!(declaration.kind, Kind::Check(_)))
+                .collect(),
+            _ if !self.request.invoke.is_empty() => self.needed_to_invoke(),
+            _ => self.request.filter.select(self.declarations, self.graph),
+        }
+    }
+}
+
+impl<'a> Walk<'a> {
+    fn new(context: Context<'a>, prior: PriorState) -> Self {
+        let PriorState { objects, outputs, mut lineage } = prior;
+        let declarations = context.declarations;
+        Self {
+            context,
+            prior: Objects::new(objects),
+            prior_outputs: outputs,
+            generation: lineage.add_configuration(declarations),
+            lineage,
+            creates_first: managed::inherit_create_before_destroy(declarations),
+            values: Values::new(declarations.configuration.modules.len()),
+            instance_count: 0,
+            failed: vec![false; declarations.len()],
+            current: None,
+            changing_behind: FxHashMap::default(),
+            changes: Changes::default(),
+            reads: Vec::new(),
+            outputs: Vec::new(),
+            checks: Checks::new(declarations),
+            invocations: Vec::new(),
+            applied: Vec::new(),
+            diagnostics: Vec::new(),
+        }
+    }
+
+    fn visit(&mut self, id: DeclarationId, is_selected: bool) {
+        let declaration = &self.context.declarations[id];
+        let is_echo = declaration.is_broken
+            || self.graph.is_on_cycle(id)
+            || declaration.prerequisites().any(|used| self.failed[used.target.index()]);
+        self.failed[id.index()] = is_echo;
+        self.current = Some((id, is_echo));
+        self.check_statically(id);
+
+        let is_root_variable =
+            declaration.module == ModuleId::ROOT && matches!(declaration.kind, Kind::Variable { .. });
+        let is_planned = is_selected && self.request.mode != Mode::Destroy;
+        let instances = if is_planned || is_root_variable {
+            self.values.instances_of(declaration.module)
+        } else {
+            Vec::new()
+        };
+        let count_before = self.instance_count;
+        match declaration.kind {
+            Kind::Resource(resource) if is_planned => self.resource(id, resource, &instances),
+            _ => {
+                for &instance in &instances {
+                    self.evaluate_in(id, instance).unwrap_or_else(|error| self.report(error));
+                }
+            }
+        }
+        if instances.is_empty() || (declaration.resource().is_some() && self.instance_count == count_before) {
+            self.validate(id).unwrap_or_else(|error| self.report(error));
+        }
+        if is_planned {
+            self.checks.conclude(id);
+        }
+        self.current = None;
+    }
+
+    fn evaluate_in(&mut self, id: DeclarationId, instance: InstanceId) -> Result<(), Diagnostic> {
+        let declaration = &self.context.declarations[id];
+        match declaration.kind {
+            Kind::Variable { variable, argument } => self.variable(id, variable, argument, instance)?,
+            Kind::Local(local) => {
+                self.values.set(instance, id, self.evaluate(&local.expr, Place::module(instance))?)
+            }
+            Kind::Output(output) => self.output(id, output, instance)?,
+            Kind::Action(action) => self.action(id, action, instance)?,
+            Kind::Check(check) => self.check_block(id, check, instance),
+            Kind::Provider(Some(provider)) => self.provider(id, provider, instance)?,
+            Kind::ModuleStart { call, child } => self.start_module(id, call, child, instance),
+            Kind::ModuleEnd { call, child } => self.end_module(id, call, child, instance),
+            Kind::RemoteModule(call) => self.remote_module(id, call, instance)?,
+            Kind::Missing if self.declarations.configuration.has_syntax_errors => {
+                self.failed[id.index()] = true
+            }
+            Kind::Missing => self.values.set(
+                instance,
+                id,
+                self.assumptions.stand_in(&declaration.address, AssumptionKind::Missing, None),
+            ),
+            Kind::Resource(_) | Kind::Provider(None) => {}
+        }
+        Ok(())
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        if let Some((id, is_echo)) = self.current {
+            self.failed[id.index()] |= diagnostic.is_error();
+            if is_echo {
+                return;
+            }
+        }
+        self.diagnostics.push(diagnostic);
+    }
+
+    fn finish(mut self, selected: Vec<bool>) -> Walked {
+        let root = |id| self.values.get(InstanceId::ROOT, id).cloned();
+        let (mut variables, mut applied_outputs) = (Vec::new(), BTreeMap::new());
+        for (id, declaration) in self.declarations.iter() {
+            match (declaration.kind, root(id)) {
+                (Kind::Variable { variable, .. }, Some(value)) => {
+                    variables.push(Variable { name: variable.name.clone(), value })
+                }
+                (Kind::Output(output), Some(value)) if !value.is_null() => {
+                    drop(applied_outputs.insert(output.name.clone(), value))
+                }
+                _ => {}
+            }
+        }
+        let mut planned = self.changes.all;
+        planned.sort_by(|a, b| (&a.address, &a.change.deposed).cmp(&(&b.address, &b.change.deposed)));
+        self.reads.sort_by(|a, b| a.0.cmp(&b.0));
+        self.outputs.sort_by(|a, b| a.name.cmp(&b.name));
+        Walked {
+            planned,
+            reads: self.reads.into_iter().map(|(_, read)| read).collect(),
+            outputs: self.outputs,
+            checks: self.checks.all,
+            invocations: self.invocations,
+            variables,
+            diagnostics: self.diagnostics,
+            selected,
+            lineage: self.lineage,
+            applied: self.applied,
+            applied_outputs,
+        }
+    }
+}
+
+/// An unknown that waits for the whole of `address`.
+fn unknown(ty: Type, address: &str) -> Value {
+    Value::unknown(ty, Origin::new(address, ""))
+}

@@ -1,0 +1,154 @@
+//! Prior objects that the configuration no longer has a place for.
+
+use std::sync::Arc;
+
+use planscope_config::address::{AbsInstance, InstanceKey, Mode};
+use planscope_config::{Callee, Repetition};
+use planscope_plan::{Action, ChangeReason, SourceBlock};
+use planscope_syntax::Diagnostic;
+use planscope_value::Value;
+use rustc_hash::FxHashMap;
+
+use super::Walk;
+use super::expansion::Shape;
+use super::resources::Block;
+use crate::declarations::DeclarationId;
+use crate::outcome::source_block;
+use crate::prior::Object;
+
+impl Walk<'_> {
+    /// Plans the objects that are left in a block once its instances have taken theirs.
+    pub(super) fn remove_leftovers(&mut self, block: &Block<'_>) {
+        let id = block.id;
+        let Some(address) = self.declarations.block_address(id) else { return };
+        for object in self.prior.take_block(&address) {
+            if !self.request.filter.admits_in_block(&object.address) || self.is_undecided(id, &object.address)
+            {
+                continue;
+            }
+            let reason = self.why_left_over(id, &object.address);
+            self.remove(object, Some((id, block.source.clone())), Some(reason));
+        }
+    }
+
+    /// Plans the objects whose block is gone. Nothing can refer to them, so their order does not matter.
+    pub(super) fn remove_undeclared(&mut self) {
+        let declarations = self.declarations;
+        for object in self.prior.take_where(|block| declarations.find_resource(block).is_none()) {
+            if self.request.filter.admits(&object.address) && !self.lies_in_closed_module(&object.address) {
+                let reason = if object.previous_address.is_some() {
+                    ChangeReason::NoMoveTarget
+                } else {
+                    ChangeReason::NoResourceConfig
+                };
+                self.remove(object, None, Some(reason));
+            }
+        }
+    }
+
+    pub(super) fn destroy_all(&mut self) {
+        let objects = self.prior.take_where(|_| true);
+        let taken = self.request.filter.select_for_destroy(&objects, &self.lineage);
+        let blocks =
+            self.declarations.resources().map(|(id, resource)| (id, Arc::new(source_block(resource))));
+        let sources: FxHashMap<DeclarationId, Arc<SourceBlock>> = blocks.collect();
+        for (object, _) in objects.into_iter().zip(taken).filter(|(_, taken)| *taken) {
+            let id = self.declarations.find_resource(&object.address.config());
+            self.remove(object, id.and_then(|id| Some((id, sources.get(&id)?.clone()))), None);
+        }
+    }
+
+    /// A destroy plan gives no reasons and pays no heed to `removed` blocks.
+    fn remove(
+        &mut self,
+        object: Object,
+        block: Option<(DeclarationId, Arc<SourceBlock>)>,
+        reason: Option<ChangeReason>,
+    ) {
+        let (id, source) = block.unzip();
+        if object.address.resource.mode != Mode::Managed || !self.plans_changes() {
+            return;
+        }
+        let is_kept = match id.and_then(|id| self.declarations[id].resource()) {
+            Some(resource) => resource.lifecycle.destroy.as_ref().is_some_and(|destroy| !destroy.value),
+            None => object.skip_destroy || (reason.is_some() && self.is_forgotten(&object.address)),
+        };
+        let mut planned = self.planned_removal(&object, id, source);
+        let provider = &object.provider;
+        if planned.provider.is_none() && !is_kept && (provider.alias.is_some() || !provider.module.is_root())
+        {
+            let detail =
+                format!("{} was created through {provider}, which is needed to destroy it.", object.address);
+            let hint = "Put the provider block back until the object is destroyed.";
+            self.report(Diagnostic::error("Provider configuration is gone", detail).with_hint(hint));
+        }
+        planned.change.action = if is_kept { Action::Forget } else { Action::Delete };
+        planned.change.reason = reason.filter(|_| object.deposed.is_none());
+        planned.change.after = Value::NULL;
+        if let Some(expansion) =
+            id.and_then(|id| self.values.expansion(self.values.find(&object.address.module)?, id))
+        {
+            planned.change.assumptions = expansion.marks.assumptions().to_vec();
+        }
+        self.add_change(planned);
+    }
+
+    fn is_forgotten(&self, address: &AbsInstance) -> bool {
+        let block = address.config();
+        self.declarations.configuration.modules.iter().any(|node| {
+            node.module.removed.iter().filter(|removed| !removed.destroy).any(|removed| {
+                let from = &removed.from.target;
+                let module = node.path.join(&from.module().path());
+                from.resource().map_or(module.contains(&block.module), |resource| {
+                    module == block.module && *resource == block.resource
+                })
+            })
+        })
+    }
+
+    /// What a module whose files are not here would do to its objects is not known, so they are left alone.
+    pub(super) fn lies_in_closed_module(&self, address: &AbsInstance) -> bool {
+        let configuration = self.declarations.configuration;
+        let mut node = configuration.root();
+        for step in address.module.steps() {
+            match node.callees.get(&step.name) {
+                Some(Callee::Loaded(child)) => node = &configuration[*child],
+                Some(Callee::Remote { .. } | Callee::Failed) => return true,
+                None => break,
+            }
+        }
+        false
+    }
+
+    /// Whether a `count` or `for_each` on the way to the object could not be decided.
+    fn is_undecided(&self, id: DeclarationId, address: &AbsInstance) -> bool {
+        let mut instance = super::values::InstanceId::ROOT;
+        let is_open = |instance, id| {
+            self.values.expansion(instance, id).is_none_or(|expansion| expansion.shape == Shape::Undecided)
+        };
+        for step in address.module.steps() {
+            let start = self.declarations.find(
+                self.values[instance].module,
+                crate::declarations::Name::ModuleStart(step.name.clone()),
+            );
+            if start.is_none_or(|start| is_open(instance, start)) {
+                return true;
+            }
+            let Some(child) = self.values.child(instance, &step.name, &step.key) else { return false };
+            instance = child;
+        }
+        is_open(instance, id)
+    }
+
+    fn why_left_over(&self, id: DeclarationId, address: &AbsInstance) -> ChangeReason {
+        if self.values.find(&address.module).is_none() {
+            return ChangeReason::NoModule;
+        }
+        match (self.declarations[id].resource().map(|resource| &resource.repetition), &address.key) {
+            (Some(Repetition::Count(_)), InstanceKey::Int(_)) => ChangeReason::CountIndex,
+            (Some(Repetition::ForEach(_)), InstanceKey::String(_)) => ChangeReason::EachKey,
+            (Some(Repetition::Enabled(_)), InstanceKey::None) => ChangeReason::EnabledFalse,
+            _ => ChangeReason::WrongRepetition,
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Output values, and the changes to those of the root module.
+
+use planscope_config::Output;
+use planscope_plan::{Action, Mode, OutputChange};
+use planscope_syntax::Diagnostic;
+use planscope_value::Value;
+
+use super::Walk;
+use super::conditions::Rule;
+use super::scope::Place;
+use super::values::InstanceId;
+use crate::declarations::DeclarationId;
+
+impl Walk<'_> {
+    pub(super) fn output(
+        &mut self,
+        id: DeclarationId,
+        output: &Output,
+        instance: InstanceId,
+    ) -> Result<(), Diagnostic> {
+        let place = Place::module(instance);
+        let address = self.values[instance].qualify(format_args!("output.{}", output.name));
+        self.test(id, &address, &output.preconditions, Rule::Precondition, place);
+        let mut value = self.evaluate(&output.expr, place)?;
+        if let Some(constraint) = &output.constraint {
+            value = constraint.apply(&value).map_err(|error| {
+                Diagnostic::error(
+                    "Invalid output value",
+                    format!("The value does not fit the output's type: {error}."),
+                )
+                .at(output.expr.span)
+                .with_hint("Change the value or the type.")
+            })?;
+        }
+        let is_root = instance == InstanceId::ROOT;
+        if let Some(error) = leak(output, &value, is_root) {
+            self.report(error);
+        }
+        if output.sensitive {
+            value = value.sensitive();
+        }
+        if output.ephemeral {
+            value = value.ephemeral();
+        }
+        if is_root {
+            self.change_output(output, value.clone());
+        }
+        self.values.set(instance, id, value);
+        Ok(())
+    }
+
+    fn change_output(&mut self, output: &Output, after: Value) {
+        let before = self.prior_outputs.remove(&output.name).unwrap_or(Value::NULL);
+        let sensitive = before.is_sensitive() || after.holds_sensitive();
+        let is_same = after.is_wholly_known() && before == after && before.is_sensitive() == output.sensitive;
+        let action = match (before.is_null(), after.is_null()) {
+            (true, true) => Action::NoOp,
+            (true, false) => Action::Create,
+            _ if is_same => Action::NoOp,
+            _ => Action::Update,
+        };
+        let mask = |value: Value| if sensitive { value.sensitive() } else { value };
+        let (name, span) = (output.name.clone(), Some(output.span));
+        self.outputs.push(OutputChange {
+            name,
+            action,
+            before: mask(before),
+            after: mask(after),
+            sensitive,
+            span,
+        });
+    }
+
+    /// Deletes the stored outputs that are no longer declared or, in destroy mode, all of them.
+    pub(super) fn delete_outputs(&mut self) {
+        let declared = &self.declarations.configuration.root().module.outputs;
+        for (name, before) in std::mem::take(&mut self.prior_outputs) {
+            let span = declared.get(&name).map(|output| output.span);
+            if span.is_none() || self.request.mode == Mode::Destroy {
+                let sensitive = before.is_sensitive();
+                self.outputs.push(OutputChange {
+                    name,
+                    action: Action::Delete,
+                    before,
+                    after: Value::NULL,
+                    sensitive,
+                    span,
+                });
+            }
+        }
+    }
+}
+
+/// The error for an output that would pass on a secret which it does not declare.
+fn leak(output: &Output, value: &Value, is_root: bool) -> Option<Diagnostic> {
+    if value.holds_ephemeral() && !output.ephemeral {
+        let hint = if is_root {
+            "A root output is stored, so it cannot hold one."
+        } else {
+            "Set ephemeral = true on the output."
+        };
+        let detail = format!("The output \"{}\" holds an ephemeral value.", output.name);
+        return Some(
+            Diagnostic::error("Ephemeral value not allowed", detail)
+                .at(output.header.to(output.expr.span))
+                .with_hint(hint),
+        );
+    }
+    (is_root && value.holds_sensitive() && !output.sensitive).then(|| {
+        Diagnostic::error(
+            "Output holds a sensitive value",
+            format!("The output \"{}\" would show it in clear text.", output.name),
+        )
+        .at(output.header)
+        .with_hint("Set sensitive = true on the output.")
+    })
+}

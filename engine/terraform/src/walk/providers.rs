@@ -1,0 +1,113 @@
+//! Provider configurations, and the one that each instance uses.
+
+use planscope_config::ProviderConfig;
+use planscope_config::address::{AbsProvider, InstanceKey};
+use planscope_syntax::Diagnostic;
+use planscope_value::{Type, Value, convert};
+
+use super::resources::Subject;
+use super::scope::Place;
+use super::values::InstanceId;
+use super::{Walk, expansion};
+use crate::declarations::DeclarationId;
+use crate::decode::Rules;
+
+impl Walk<'_> {
+    /// Its value is its arguments or, with `for_each`, an object of those of each instance.
+    pub(super) fn provider(
+        &mut self,
+        id: DeclarationId,
+        provider: &ProviderConfig,
+        instance: InstanceId,
+    ) -> Result<(), Diagnostic> {
+        // The real tools never start a provider that nothing uses.
+        if provider.is_empty() || !self.graph.is_provider_in_use(id) {
+            return Ok(());
+        }
+        let schema = self.types.provider(&provider.source).config_schema();
+        let rules = Rules {
+            schema: schema.as_ref(),
+            is_stored: false,
+            is_other_version: self.wants_other_version(&provider.source),
+        };
+        let value = match &provider.for_each {
+            None => self.decode(&provider.body, provider.header, rules, Place::module(instance))?,
+            Some(expr) => {
+                let repeats = expansion::for_each(&self.evaluate(expr, Place::module(instance))?)
+                    .map_err(|error| error.at(expr.span))?;
+                let mut configs = Vec::new();
+                for repeat in &repeats {
+                    if let InstanceKey::String(key) = &repeat.key {
+                        configs.push((
+                            key.clone(),
+                            self.decode(
+                                &provider.body,
+                                provider.header,
+                                rules,
+                                Place::repeated(instance, repeat),
+                            )?,
+                        ));
+                    }
+                }
+                Value::object(configs)
+            }
+        };
+        self.values.set(instance, id, value);
+        Ok(())
+    }
+
+    pub(super) fn provider_address(&self, subject: &Subject<'_>) -> Option<AbsProvider> {
+        let module = self.values[subject.module].module;
+        Some(
+            self.declarations
+                .configuration
+                .resolve_provider(module, &subject.block.resource.provider)?
+                .address,
+        )
+    }
+
+    /// The arguments of the instance's provider. With no block, or after an error, they are null.
+    pub(super) fn provider_config(&mut self, subject: &Subject<'_>) -> Value {
+        let config = self.find_provider_config(subject).unwrap_or_else(|error| {
+            self.report_for(subject, [error]);
+            None
+        });
+        config.unwrap_or(Value::NULL)
+    }
+
+    fn find_provider_config(&self, subject: &Subject<'_>) -> Result<Option<Value>, Diagnostic> {
+        let outwards =
+            || std::iter::successors(Some(subject.module), |&instance| self.values[instance].parent);
+        let id = self.declarations[subject.block.id].provider();
+        let Some(value) = id.and_then(|id| outwards().find_map(|instance| self.values.get(instance, id)))
+        else {
+            return Ok(None);
+        };
+        let module = self.values[subject.module].module;
+        let resolved =
+            self.declarations.configuration.resolve_provider(module, &subject.block.resource.provider);
+        let Some((written_in, expr)) = resolved.and_then(|resolved| resolved.key) else {
+            return Ok(Some(value.clone()));
+        };
+
+        // The key is written on the resource itself, or in the `providers` of a call around it.
+        let of_call = outwards().map(|instance| &self.values[instance]).find_map(|called| {
+            called
+                .parent
+                .filter(|&parent| self.values[parent].module == written_in)
+                .map(|parent| Place::repeated(parent, &called.repeat))
+        });
+        let key = convert(&self.evaluate(expr, of_call.unwrap_or(subject.place()))?, &Type::String).ok();
+        let config = key.as_ref().and_then(|key| value.get(key.as_str()?));
+        if config.is_none() && !subject.repeat.is_ghost {
+            let error = Diagnostic::error(
+                "No such provider instance",
+                "The provider's for_each does not have this key.",
+            );
+            return Err(error
+                .at(expr.span)
+                .with_hint("Keep the key in the provider's for_each until its resources are gone."));
+        }
+        Ok(config.cloned())
+    }
+}

@@ -1,0 +1,94 @@
+//! `replace_triggered_by`: replacing an instance because another one changes.
+
+use planscope_config::address::InstanceKey;
+use planscope_config::{Access, ReplaceTrigger};
+use planscope_plan::{Action, Change, ChangeReason};
+use planscope_syntax::Diagnostic;
+use planscope_value::{Step, Value};
+
+use super::Walk;
+use super::scope::Place;
+use super::values::InstanceId;
+use crate::declarations::Name;
+
+impl Walk<'_> {
+    /// The first trigger that fires. Creating or deleting the named resource does not fire it.
+    pub(super) fn fired_trigger(
+        &self,
+        triggers: &[ReplaceTrigger],
+        instance: InstanceId,
+        place: Place<'_>,
+    ) -> Result<Option<ChangeReason>, Diagnostic> {
+        for trigger in triggers {
+            let target = self
+                .declarations
+                .find(self.values[instance].module, Name::Resource(trigger.resource.clone()));
+            let Some(target) = target.filter(|&target| self.declarations[target].resource().is_some()) else {
+                continue;
+            };
+            let key = trigger.key.as_ref().map(|key| self.instance_key(key, place)).transpose()?;
+            let Some(watched) = self.changes.of_block(target, &self.values[instance].address, key.as_ref())
+            else {
+                let detail = format!(
+                    "{}{} has no instance, so there is no change to watch.",
+                    trigger.resource,
+                    key.unwrap_or(InstanceKey::None)
+                );
+                let error =
+                    Diagnostic::error("Nothing to trigger the replacement", detail).at(trigger.expr.span);
+                return Err(error.with_hint(
+                    "Name an instance that exists, or a terraform_data whose input is the value to watch.",
+                ));
+            };
+            let path =
+                trigger.path.iter().map(|access| self.step(access, place)).collect::<Result<Vec<_>, _>>()?;
+            if fires(watched, &path) {
+                return Ok(Some(ChangeReason::Triggered {
+                    cause: watched.address.text.clone(),
+                    span: trigger.expr.span,
+                }));
+            }
+        }
+        Ok(None)
+    }
+
+    fn step(&self, access: &Access, place: Place<'_>) -> Result<Step, Diagnostic> {
+        Ok(match access {
+            Access::Attribute(name) => Step::Attribute(name.text.clone()),
+            Access::Index(key) => match self.instance_key(key, place)? {
+                InstanceKey::Int(index) => Step::Index(index as usize),
+                InstanceKey::String(key) => Step::Key(key),
+                InstanceKey::None => Step::Key(Default::default()),
+            },
+        })
+    }
+
+    /// The value of a key in an address, which must be known. A ghost's is [`InstanceKey::None`].
+    pub(super) fn instance_key(
+        &self,
+        expr: &planscope_syntax::hcl::Expr,
+        place: Place<'_>,
+    ) -> Result<InstanceKey, Diagnostic> {
+        let value = self.evaluate(expr, place)?;
+        let index = value.as_i64().and_then(|index| u32::try_from(index).ok()).map(InstanceKey::Int);
+        let key = index.or_else(|| value.as_string().cloned().map(InstanceKey::String));
+        key.filter(|_| !value.marks().is_secret()).ok_or_else(|| {
+            Diagnostic::error(
+                "Invalid instance key",
+                "A key must be a string or a whole number that is known while planning and is not sensitive.",
+            )
+            .at(expr.span)
+            .with_hint("Use a literal, count.index or each.key.")
+        })
+    }
+}
+
+fn fires(change: &Change, path: &[Step]) -> bool {
+    // Without a schema, an attribute that was not written is answered by the open object.
+    let part = |value: &Value| match path {
+        [Step::Attribute(name), rest @ ..] => value.attribute(name)?.at(rest).cloned(),
+        _ => value.at(path).cloned(),
+    };
+    (change.action == Action::Update || change.action.is_replace())
+        && (path.is_empty() || part(&change.before) != part(&change.after))
+}

@@ -1,0 +1,281 @@
+//! What managed, data and ephemeral resources share: expansion, the configuration, and the record of a change.
+
+use std::sync::Arc;
+
+use ecow::{EcoString, eco_format};
+use planscope_config::Resource;
+use planscope_config::address::{AbsInstance, Mode, ProviderSource};
+use planscope_plan::{Action, Change, SourceBlock};
+use planscope_providers::{Request, ResourceType};
+use planscope_syntax::hcl::Body;
+use planscope_syntax::{Diagnostic, Span};
+use planscope_value::{Marks, Type, Value};
+
+use super::conditions::Rule;
+use super::deferral::Awaited;
+use super::expansion::Repeat;
+use super::imports::Imports;
+use super::scope::Place;
+use super::values::InstanceId;
+use super::{Walk, unknown};
+use crate::declarations::DeclarationId;
+use crate::decode::{Rules, block_names, decode};
+use crate::outcome::{Planned, plan_address, source_block};
+use crate::prior::Object;
+use crate::versions::{softened, wants_other_major};
+
+/// What all instances of one resource block have in common.
+pub(super) struct Block<'a> {
+    pub(super) id: DeclarationId,
+    pub(super) resource: &'a Resource,
+    pub(super) resource_type: Arc<ResourceType>,
+    pub(super) is_other_version: bool,
+    pub(super) block_names: Arc<[EcoString]>,
+    pub(super) source: Arc<SourceBlock>,
+    pub(super) awaited: Awaited,
+    pub(super) imports: Imports,
+}
+
+/// One instance that is being planned.
+pub(super) struct Subject<'a> {
+    pub(super) block: &'a Block<'a>,
+    pub(super) module: InstanceId,
+    pub(super) repeat: &'a Repeat,
+    pub(super) address: AbsInstance,
+    pub(super) text: EcoString,
+}
+
+impl Subject<'_> {
+    pub(super) fn place(&self) -> Place<'_> {
+        Place::repeated(self.module, self.repeat)
+    }
+
+    pub(super) fn request<'a>(&'a self, config: &'a Value, provider_config: &'a Value) -> Request<'a> {
+        Request { address: &self.text, config, provider_config }
+    }
+}
+
+impl Walk<'_> {
+    pub(super) fn resource(&mut self, id: DeclarationId, resource: &Resource, modules: &[InstanceId]) {
+        let is_other_version = self.wants_other_version(&resource.provider.source);
+        let resource_type = self.types.of_resource(resource).unwrap_or_else(|error| {
+            self.report(if is_other_version { softened(error) } else { error });
+            self.types.of_object(&resource.provider.source, &resource.address)
+        });
+        let is_managed = resource.address.mode == Mode::Managed;
+        let awaited = if is_managed || modules.is_empty() { Awaited::default() } else { self.awaited(id) };
+        let imports = if is_managed { self.imports_into(id) } else { Imports::default() };
+        let (source, block_names) =
+            (Arc::new(source_block(resource)), block_names(resource_type.schema(), Some(&resource.body)));
+        let block =
+            Block { id, resource, resource_type, is_other_version, block_names, source, awaited, imports };
+        for &module in modules {
+            let expansion = self.expand(module, &resource.repetition);
+            let values =
+                expansion.repeats.iter().map(|repeat| self.instance(&block, module, repeat)).collect();
+            let address = self.values[module].qualify(&resource.address);
+            self.values.set(module, id, expansion.combine(values, &address));
+            self.values.set_expansion(module, id, expansion);
+        }
+        self.check_import_targets(&block);
+        self.remove_leftovers(&block);
+    }
+
+    /// Plans one instance, and returns the value that references to it see.
+    fn instance(&mut self, block: &Block<'_>, module: InstanceId, repeat: &Repeat) -> Value {
+        let resource = block.resource;
+        let address = AbsInstance {
+            module: self.values[module].address.clone(),
+            resource: resource.address.clone(),
+            key: repeat.key.clone(),
+        };
+        let subject = Subject { block, module, repeat, text: eco_format!("{address}"), address };
+        if !self.request.filter.admits_in_block(&subject.address) {
+            return self
+                .prior
+                .take(&subject.address)
+                .map_or_else(|| unknown(Type::Dynamic, &subject.text), |object| object.value);
+        }
+        self.test(
+            block.id,
+            &subject.text,
+            &resource.lifecycle.preconditions,
+            Rule::Precondition,
+            subject.place(),
+        );
+        let value = match resource.address.mode {
+            Mode::Managed => self.managed(&subject),
+            Mode::Data | Mode::Ephemeral => self.data(&subject),
+        };
+        self.test(
+            block.id,
+            &subject.text,
+            &resource.lifecycle.postconditions,
+            Rule::Postcondition,
+            subject.place().with_self(&value),
+        );
+        value
+    }
+
+    /// The arguments of a provider or an action, or the first error in them.
+    pub(super) fn decode(
+        &self,
+        body: &Body,
+        header: Span,
+        rules: Rules<'_>,
+        place: Place<'_>,
+    ) -> Result<Value, Diagnostic> {
+        let (value, diagnostics) = decode(body, header, rules, &self.scope(place));
+        diagnostics.into_iter().find(Diagnostic::is_error).map_or(Ok(value), Err)
+    }
+
+    /// The instance's arguments. What has an error is reported and left unknown, so the instance still draws.
+    pub(super) fn config_of(&mut self, subject: &Subject<'_>) -> Value {
+        let Block { resource, resource_type, is_other_version, .. } = subject.block;
+        let rules = resource_rules(resource, resource_type, *is_other_version);
+        let (config, diagnostics) =
+            decode(&resource.body, resource.header, rules, &self.scope(subject.place()));
+        self.report_for(subject, diagnostics);
+        config
+    }
+
+    pub(super) fn wants_other_version(&self, source: &ProviderSource) -> bool {
+        let provider = self.types.provider(source);
+        provider
+            .version()
+            .is_some_and(|version| wants_other_major(self.declarations.configuration, source, version))
+    }
+
+    pub(super) fn report_for(
+        &mut self,
+        subject: &Subject<'_>,
+        diagnostics: impl IntoIterator<Item = Diagnostic>,
+    ) {
+        for diagnostic in diagnostics {
+            let span = diagnostic.span.or(Some(subject.block.resource.header));
+            self.report(Diagnostic { address: Some(subject.text.clone()), span, ..diagnostic });
+        }
+    }
+
+    /// A change that does nothing yet, for an instance that the configuration has.
+    pub(super) fn planned_instance(
+        &self,
+        subject: &Subject<'_>,
+        prior: Option<&Object>,
+        config: &Value,
+    ) -> Planned {
+        let block = subject.block;
+        let provider = eco_format!("{}", block.resource.provider.source);
+        let mut change =
+            blank_change(&subject.address, provider, &block.resource_type, block.block_names.clone(), prior);
+        change.block = Some(block.source.clone());
+        change.is_ghost = subject.repeat.is_ghost;
+        change.assumptions = self.rests_on(config.deep_marks().union(&subject.repeat.marks), block);
+        Planned {
+            change,
+            address: subject.address.clone(),
+            declaration: Some(block.id),
+            provider: self.declarations[block.id].provider(),
+            vertex: prior.map_or(self.generation.vertex(block.id), |object| object.vertex),
+            destroys_late: self.creates_first[block.id.index()].is_some(),
+            late_span: self.creates_first[block.id.index()],
+        }
+    }
+
+    fn rests_on(&self, mut marks: Marks, block: &Block<'_>) -> Vec<planscope_value::AssumptionId> {
+        if block.resource_type.schema().is_none() {
+            marks.add(&Marks::assuming(self.types.assume_provider(&block.resource.provider.source)));
+        }
+        marks.assumptions().to_vec()
+    }
+
+    /// A change that does nothing yet, for an object that the configuration has no place for.
+    pub(super) fn planned_removal(
+        &self,
+        object: &Object,
+        id: Option<DeclarationId>,
+        source: Option<Arc<SourceBlock>>,
+    ) -> Planned {
+        let resource_type = self.types.of_object(&object.provider.source, &object.address.resource);
+        let mut change = blank_change(
+            &object.address,
+            eco_format!("{}", object.provider.source),
+            &resource_type,
+            block_names(resource_type.schema(), None),
+            Some(object),
+        );
+        change.block = source.or_else(|| object.source.clone());
+        Planned {
+            change,
+            address: object.address.clone(),
+            declaration: id,
+            provider: id
+                .and_then(|id| self.declarations[id].provider())
+                .or_else(|| self.declarations.find_provider(&object.provider)),
+            vertex: object.vertex,
+            destroys_late: object.create_before_destroy || object.deposed.is_some(),
+            late_span: object.create_before_destroy_span,
+        }
+    }
+
+    pub(super) fn add_change(&mut self, planned: Planned) {
+        let resource = planned.declaration.and_then(|id| self.declarations[id].resource());
+        if let Some(resource) =
+            resource.filter(|_| planned.change.action.destroys() && planned.change.deposed.is_none())
+            && let Some(guard) = resource.lifecycle.prevent_destroy.as_ref().filter(|guard| guard.value)
+        {
+            let detail =
+                format!("{} would be destroyed, but its block sets prevent_destroy.", planned.address);
+            let error = Diagnostic::error("Instance cannot be destroyed", detail)
+                .at(resource.header)
+                .with_label(guard.span, "It is set here.");
+            self.report(
+                error.with_hint("Undo the change that destroys or replaces it, or remove prevent_destroy."),
+            );
+        }
+        self.changes.add(planned);
+    }
+}
+
+pub(super) fn resource_rules<'a>(
+    resource: &Resource,
+    resource_type: &'a ResourceType,
+    is_other_version: bool,
+) -> Rules<'a> {
+    Rules {
+        schema: resource_type.schema(),
+        is_stored: resource.address.mode != Mode::Ephemeral,
+        is_other_version,
+    }
+}
+
+pub(super) fn blank_change(
+    address: &AbsInstance,
+    provider: EcoString,
+    resource_type: &ResourceType,
+    block_names: Arc<[EcoString]>,
+    prior: Option<&Object>,
+) -> Change {
+    let before = prior.map_or(Value::NULL, |object| object.value.clone());
+    Change {
+        address: plan_address(address),
+        deposed: prior.and_then(|object| object.deposed.clone()),
+        previous_address: prior
+            .and_then(|object| object.previous_address.as_ref())
+            .filter(|previous| *previous != address)
+            .map(plan_address),
+        provider,
+        action: Action::NoOp,
+        reason: None,
+        after: before.clone(),
+        before,
+        replace_paths: Vec::new(),
+        may_replace: Vec::new(),
+        importing: None,
+        block_names,
+        has_schema: resource_type.schema().is_some(),
+        is_ghost: false,
+        block: None,
+        assumptions: Vec::new(),
+    }
+}

@@ -1,0 +1,130 @@
+//! The errors that the real tools find before they plan, and so even in a block with no instances.
+
+use planscope_config::{IgnoreChanges, Repetition, Resource};
+use planscope_plan::EdgeKind;
+use planscope_syntax::Diagnostic;
+use planscope_syntax::hcl::Step;
+use planscope_value::{Type, Value};
+
+use super::resources::resource_rules;
+use super::scope::Place;
+use super::{Walk, provisioners, unknown, variables};
+use crate::declarations::{DeclarationId, Kind, Use};
+
+impl Walk<'_> {
+    /// Evaluates a declaration for no instance in particular, with every input unknown.
+    pub(super) fn validate(&self, id: DeclarationId) -> Result<(), Diagnostic> {
+        let declaration = &self.declarations[id];
+        let place = Place::anywhere_in(declaration.module);
+        let try_all = |exprs: &mut dyn Iterator<Item = _>| {
+            exprs.map(|expr| self.evaluate(expr, place).map(drop)).collect()
+        };
+        match declaration.kind {
+            Kind::Variable { variable, argument: Some(argument) } => {
+                let parent =
+                    self.declarations.configuration[declaration.module].parent.unwrap_or(declaration.module);
+                let value = self.evaluate(&argument.expr, Place::anywhere_in(parent))?;
+                variables::finish(variable, Some(value), argument.expr.span, false).map(drop)
+            }
+            Kind::Local(local) => try_all(&mut [&local.expr].into_iter()),
+            Kind::Output(output) => try_all(&mut [&output.expr].into_iter()),
+            Kind::ModuleStart { call, .. } => try_all(&mut call.repetition.expr().into_iter()),
+            Kind::Resource(resource) => {
+                try_all(&mut resource.repetition.expr().into_iter())?;
+                let is_other_version = self.wants_other_version(&resource.provider.source);
+                let resource_type = match self.types.of_resource(resource) {
+                    Err(_) if is_other_version => return Ok(()),
+                    found => found?,
+                };
+                self.decode(
+                    &resource.body,
+                    resource.header,
+                    resource_rules(resource, &resource_type, is_other_version),
+                    place,
+                )
+                .map(drop)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// The checks that need schemas but no values.
+    pub(super) fn check_statically(&mut self, id: DeclarationId) {
+        let declaration = &self.context.declarations[id];
+        let mut errors: Vec<Diagnostic> =
+            declaration.uses.iter().filter_map(|used| self.misread_resource(used)).collect();
+        if let Some(resource) = declaration.resource() {
+            errors.extend(self.misnamed_ignored(resource));
+            let itself = unknown(self.type_of(resource).unwrap_or(Type::Dynamic), &declaration.address);
+            errors.extend(provisioners::check(
+                resource,
+                &self.scope(Place::anywhere_in(declaration.module).with_self(&itself)),
+            ));
+        }
+        errors.into_iter().for_each(|error| self.report(error));
+    }
+
+    /// The type of the resource's objects, if it has a schema.
+    fn type_of(&self, resource: &Resource) -> Option<Type> {
+        Some(self.types.of_resource(resource).ok()?.schema()?.ty.clone())
+    }
+
+    /// A reference that lacks an instance key, has one too many, or names an attribute that the type lacks.
+    /// Not even `try` hides these.
+    fn misread_resource(&self, used: &Use) -> Option<Diagnostic> {
+        let resource = self.declarations[used.target].resource()?;
+        let (address, span) = (&resource.address, used.reason.span?);
+        if used.reason.kind == EdgeKind::ReplaceTriggeredBy {
+            return None;
+        }
+        let name = used.rest.first().and_then(Step::attribute);
+        match (&resource.repetition, used.key.is_none(), name) {
+            (Repetition::Single | Repetition::Enabled(_), false, _) => {
+                let detail = format!("{address} has neither count nor for_each, so it is a single object.");
+                Some(
+                    Diagnostic::error("Unexpected instance key", detail)
+                        .at(span)
+                        .with_hint("Remove the brackets."),
+                )
+            }
+            (Repetition::Count(_), true, Some(name)) => {
+                let detail = format!("{address} has count, so it is a list of instances.");
+                let hint = format!("Pick one with {address}[0].{name}, or all with {address}[*].{name}.");
+                Some(Diagnostic::error("Missing instance key", detail).at(span).with_hint(hint))
+            }
+            // After a block with `for_each`, a name may be a key.
+            (Repetition::ForEach(_), true, _) | (_, _, None) => None,
+            (_, _, Some(name)) => {
+                lacks(&self.type_of(resource)?, name, resource).map(|error| error.at(used.rest[0].span))
+            }
+        }
+    }
+
+    fn misnamed_ignored(&self, resource: &Resource) -> Vec<Diagnostic> {
+        let ignored = resource.lifecycle.ignore_changes.as_ref().map(|setting| &setting.value);
+        let (Some(IgnoreChanges::Paths(paths)), Some(ty)) =
+            (ignored, ignored.and_then(|_| self.type_of(resource)))
+        else {
+            return Vec::new();
+        };
+        let object = Value::unknown(ty.clone(), planscope_value::Origin::new("", ""));
+        let check = |path: &planscope_syntax::hcl::Traversal| match object.attribute(&path.root.text) {
+            Some(attribute) => planscope_eval::traverse(attribute, &path.steps).err(),
+            None => lacks(&ty, &path.root.text, resource).map(|error| error.at(path.root.span)),
+        };
+        paths.iter().filter_map(check).collect()
+    }
+}
+
+fn lacks(ty: &Type, name: &str, resource: &Resource) -> Option<Diagnostic> {
+    let attributes = ty.attributes().filter(|attributes| !attributes.contains_key(name))?;
+    let error = Diagnostic::error(
+        "Unsupported attribute",
+        format!("{} has no attribute \"{name}\".", resource.address.type_name),
+    );
+    Some(
+        error
+            .with_hint("Check the provider's documentation for its name.")
+            .suggesting(name, attributes.keys().map(|name| name.as_str())),
+    )
+}

@@ -1,0 +1,110 @@
+//! The instances of modules, and the value of each declaration in each of them.
+
+use ecow::{EcoString, eco_format};
+use planscope_config::ModuleId;
+use planscope_config::address::{InstanceKey, ModuleInstance};
+use planscope_value::Value;
+use rustc_hash::FxHashMap;
+
+use super::expansion::{Expansion, Repeat};
+use crate::declarations::DeclarationId;
+
+pub(super) struct Values {
+    instances: Vec<Instance>,
+    /// By module.
+    instances_of: Vec<Vec<InstanceId>>,
+    by_address: FxHashMap<ModuleInstance, InstanceId>,
+    values: FxHashMap<(InstanceId, DeclarationId), Value>,
+    /// How each resource, action and module call came out in each instance of its module.
+    expansions: FxHashMap<(InstanceId, DeclarationId), Expansion>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct InstanceId(u32);
+
+impl InstanceId {
+    pub(super) const ROOT: Self = Self(0);
+}
+
+/// One instance of a module.
+pub(super) struct Instance {
+    pub(super) module: ModuleId,
+    pub(super) address: ModuleInstance,
+    pub(super) parent: Option<InstanceId>,
+    /// Its place in its call's `count` or `for_each`, with the marks of all the calls above.
+    pub(super) repeat: Repeat,
+}
+
+impl Instance {
+    /// The address of something that lies in this instance.
+    pub(super) fn qualify(&self, local: impl std::fmt::Display) -> EcoString {
+        eco_format!("{}{local}", self.address.prefix())
+    }
+}
+
+impl Values {
+    pub(super) fn new(modules: usize) -> Self {
+        let mut values = Self {
+            instances: Vec::new(),
+            instances_of: vec![Vec::new(); modules],
+            by_address: FxHashMap::default(),
+            values: FxHashMap::default(),
+            expansions: FxHashMap::default(),
+        };
+        values.add(Instance {
+            module: ModuleId::ROOT,
+            address: ModuleInstance::root(),
+            parent: None,
+            repeat: Repeat::default(),
+        });
+        values
+    }
+
+    pub(super) fn add(&mut self, instance: Instance) {
+        let id = InstanceId(self.instances.len() as u32);
+        self.instances_of[instance.module.index()].push(id);
+        self.by_address.insert(instance.address.clone(), id);
+        self.instances.push(instance);
+    }
+
+    pub(super) fn instances_of(&self, module: ModuleId) -> Vec<InstanceId> {
+        self.instances_of[module.index()].clone()
+    }
+
+    pub(super) fn find(&self, address: &ModuleInstance) -> Option<InstanceId> {
+        self.by_address.get(address).copied()
+    }
+
+    pub(super) fn child(
+        &self,
+        parent: InstanceId,
+        call: &EcoString,
+        key: &InstanceKey,
+    ) -> Option<InstanceId> {
+        self.find(&self[parent].address.child(call.clone(), key.clone()))
+    }
+
+    pub(super) fn get(&self, instance: InstanceId, id: DeclarationId) -> Option<&Value> {
+        self.values.get(&(instance, id))
+    }
+
+    pub(super) fn set(&mut self, instance: InstanceId, id: DeclarationId, value: Value) {
+        self.values.insert((instance, id), value);
+    }
+
+    pub(super) fn expansion(&self, instance: InstanceId, id: DeclarationId) -> Option<&Expansion> {
+        self.expansions.get(&(instance, id))
+    }
+
+    pub(super) fn set_expansion(&mut self, instance: InstanceId, id: DeclarationId, expansion: Expansion) {
+        self.expansions.insert((instance, id), expansion);
+    }
+}
+
+impl std::ops::Index<InstanceId> for Values {
+    type Output = Instance;
+
+    fn index(&self, id: InstanceId) -> &Instance {
+        &self.instances[id.0 as usize]
+    }
+}

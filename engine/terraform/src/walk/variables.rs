@@ -1,0 +1,136 @@
+//! Input variables: where each value comes from, its conversion, and its validation.
+
+use planscope_config::Variable;
+use planscope_plan::AssumptionKind;
+use planscope_syntax::hcl::Attribute;
+use planscope_syntax::{Diagnostic, Span};
+use planscope_value::{Marks, Value};
+
+use super::Walk;
+use super::conditions::Rule;
+use super::scope::Place;
+use super::values::InstanceId;
+use crate::declarations::DeclarationId;
+
+impl Walk<'_> {
+    pub(super) fn variable(
+        &mut self,
+        id: DeclarationId,
+        variable: &Variable,
+        argument: Option<&Attribute>,
+        instance: InstanceId,
+    ) -> Result<(), Diagnostic> {
+        let given = match self.values[instance].parent {
+            None => self.root_input(variable)?,
+            Some(parent) => {
+                let place = Place::repeated(parent, &self.values[instance].repeat);
+                argument
+                    .map(|argument| {
+                        Ok::<_, Diagnostic>((self.evaluate(&argument.expr, place)?, argument.expr.span))
+                    })
+                    .transpose()?
+            }
+        };
+        let source = given.as_ref().map_or(variable.header, |(_, span)| *span);
+        if let (Some(advice), Some((value, _))) = (&variable.deprecated, &given)
+            && !value.is_null()
+        {
+            let detail = format!("The variable \"{}\" is deprecated: {advice}", variable.name);
+            self.report(Diagnostic::warning("Deprecated variable", detail).at(source));
+        }
+        let value = finish(variable, given.map(|(value, _)| value), source, instance == InstanceId::ROOT)?;
+        if instance == InstanceId::ROOT && self.is_assumed(variable) {
+            let key = format!("var.{}", variable.name);
+            self.assumptions.record(self.assumptions.note(&key, AssumptionKind::Variable, None), &value);
+        }
+        self.values.set(instance, id, value);
+
+        let address = self.values[instance].qualify(format_args!("var.{}", variable.name));
+        let blamed = if instance == InstanceId::ROOT { variable.header } else { source };
+        self.test(id, &address, &variable.validations, Rule::Validation(blamed), Place::module(instance));
+        Ok(())
+    }
+
+    fn input(&self, variable: &Variable) -> Option<&planscope_config::Input> {
+        let fallback = self.fallback_inputs.filter(|_| variable.default.is_none());
+        self.declarations.configuration.inputs.get(&variable.name).or_else(|| fallback?.get(&variable.name))
+    }
+
+    fn is_assumed(&self, variable: &Variable) -> bool {
+        variable.default.is_none() && self.input(variable).is_none()
+    }
+
+    fn root_input(&self, variable: &Variable) -> Result<Option<(Value, Span)>, Diagnostic> {
+        if !self.is_assumed(variable) {
+            return Ok(self
+                .input(variable)
+                .map(|input| (input.value.clone(), input.span().unwrap_or(variable.header))));
+        }
+        let key = format!("var.{}", variable.name);
+        if self.options.assume_variables || self.is_simulation() || self.assumptions.given(&key).is_some() {
+            return Ok(Some((
+                self.assumptions.stand_in(&key, AssumptionKind::Variable, Some(variable.header)),
+                variable.header,
+            )));
+        }
+        let name = &variable.name;
+        Err(Diagnostic::error(
+            "No value for a required variable",
+            format!("The variable \"{name}\" has no default and was given no value."),
+        )
+        .at(variable.header)
+        .with_hint(format!("Set it in terraform.tfvars, or pass --var={name}=…")))
+    }
+}
+
+/// The value that the module sees: the given one or the default, converted and marked.
+pub(super) fn finish(
+    variable: &Variable,
+    given: Option<Value>,
+    source: Span,
+    is_root: bool,
+) -> Result<Value, Diagnostic> {
+    let name = &variable.name;
+    let default = variable.default.as_ref().map(|default| default.value.clone());
+    let value = match given {
+        Some(given) if given.is_null() && !variable.nullable => default.ok_or_else(|| {
+            Diagnostic::error(
+                "Required variable is null",
+                format!("The variable \"{name}\" has nullable = false and no default."),
+            )
+            .at(source)
+            .with_hint("Give it a value.")
+        })?,
+        Some(given) => variable.constraint.apply(&given).map_err(|error| {
+            let detail = format!("The value does not fit the type of \"{name}\": {error}.");
+            let error = Diagnostic::error("Invalid value for variable", detail)
+                .with_hint("Change the value or the type.");
+            match is_root {
+                true if source == variable.header => error.at(source),
+                true => error.at(variable.header).with_label(source, "The value is given here."),
+                false => error
+                    .at(source)
+                    .with_label(variable.header, format!("Its type is {}.", variable.constraint.ty)),
+            }
+        })?,
+        // A missing argument is reported where the module is called.
+        None => default.unwrap_or_else(|| {
+            super::unknown(variable.constraint.ty.without_optional(), &format!("var.{name}"))
+        }),
+    };
+    if value.holds_ephemeral() && !variable.ephemeral && !is_root {
+        let detail = format!(
+            "The value is ephemeral, but the variable \"{name}\" is not declared to take such a value."
+        );
+        return Err(Diagnostic::error("Ephemeral value not allowed", detail)
+            .at(source)
+            .with_hint("Set ephemeral = true on the variable."));
+    }
+    Ok(value.with_marks(&declared_marks(variable)))
+}
+
+pub(super) fn declared_marks(variable: &Variable) -> Marks {
+    let mut marks = Marks::NONE;
+    (marks.sensitive, marks.ephemeral) = (variable.sensitive, variable.ephemeral);
+    marks
+}
