@@ -21,7 +21,7 @@ pub use changes::{
 };
 pub use details::{Details, Fold, Neighbour, NodeRef};
 pub use graph::{Edge, EdgeKind, Graph, Half, ModuleBox, Node, NodeKind, Point, Rect, Wave};
-pub use message::{Answer, Query, Reply, Request};
+pub use message::{Answer, Query, Reply, Request, decode, encode};
 pub use place::{Place, Reason, Side};
 pub use view::{
     Assumption, AssumptionKind, BlockMark, Diagnostic, Fingerprint, Hint, Outcome, Severity, View,

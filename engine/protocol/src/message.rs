@@ -1,3 +1,4 @@
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::{Details, View, ViewState, Workspace};
@@ -37,4 +38,15 @@ pub enum Reply {
     NeedPacks(Vec<String>),
     /// The host could not get an answer, for the reason given.
     Failed(String),
+}
+
+/// A message as it crosses between page and worker. The two always ship together, so the format
+/// has no field names: that keeps large views quick to read and both wasm files small.
+pub fn encode(message: &impl Serialize) -> Vec<u8> {
+    // Plain data cannot fail to serialize.
+    postcard::to_allocvec(message).unwrap_or_default()
+}
+
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {
+    postcard::from_bytes(bytes).ok()
 }

@@ -1,4 +1,5 @@
-use planscope_protocol::{Answer, Request};
+use js_sys::Uint8Array;
+use planscope_protocol::{Answer, Request, decode, encode};
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent};
 
@@ -24,9 +25,9 @@ impl Worker {
     pub(super) fn start(hear: impl Fn(Heard) + Copy + 'static) -> Option<Self> {
         let worker = web_sys::Worker::new(LOADER).ok()?;
         let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
-            hear(match event.data().as_string() {
-                Some(json) => serde_json::from_str(&json).map_or(Heard::Died, Heard::Answer),
-                None => Heard::Ready,
+            hear(match event.data().dyn_into::<Uint8Array>() {
+                Ok(bytes) => decode(&bytes.to_vec()).map_or(Heard::Died, Heard::Answer),
+                Err(_) => Heard::Ready,
             });
         });
         let on_error = Closure::<dyn Fn(Event)>::new(move |event: Event| {
@@ -40,9 +41,7 @@ impl Worker {
 
     pub(super) fn send(&self, request: &Request) {
         // A request that does not arrive is noticed as a hang.
-        if let Ok(json) = serde_json::to_string(request) {
-            let _ = self.worker.post_message(&json.into());
-        }
+        let _ = self.worker.post_message(&Uint8Array::from(encode(request).as_slice()));
     }
 }
 
