@@ -1,0 +1,282 @@
+//! The command line. Its doc comments are the text of `--help`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+
+const EXAMPLES: &str = "\
+Examples:
+  planscope plan                            What a first apply of this folder would create
+  planscope plan --before=../main           What changes between two versions
+  planscope plan --state=terraform.tfstate  What changes against a real state
+  planscope graph --type=apply | dot -Tsvg > order.svg
+  planscope link --before=../main           A link that opens the same plan in the page
+
+Flags also take one dash, as in -var x=1 and -target=ADDRESS.
+
+Exit codes:
+  0  Success
+  1  An error in the input or the command line
+  2  There are changes (only with --detailed-exitcode)";
+
+/// See what a Terraform or OpenTofu configuration will change, in what order, and why.
+/// It needs no init, credentials or network.
+#[derive(Debug, Parser)]
+#[command(name = "planscope", version, after_help = EXAMPLES, args_override_self = true)]
+pub(crate) struct Cli {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    /// Work as if started in this folder
+    #[arg(long, global = true, value_name = "DIR", help_heading = "General")]
+    pub(crate) chdir: Option<PathBuf>,
+    /// Print no colours. They are also off when NO_COLOR is set or the output is no terminal
+    #[arg(long, global = true, help_heading = "General")]
+    pub(crate) no_color: bool,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// Show what would change
+    #[command(after_help = EXAMPLES)]
+    Plan(PlanArgs),
+    /// Show what waits for what
+    #[command(after_help = EXAMPLES)]
+    Graph(GraphArgs),
+    /// Print a link that opens the same plan in the page
+    Link(LinkArgs),
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct PlanArgs {
+    /// What to print
+    #[arg(long, value_enum, default_value_t = PlanFormat::Text)]
+    format: PlanFormat,
+    /// The same as --format=jsonl, as in `tofu plan -json`
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+    /// Exit with 2 if there are changes, and with 0 if there are none
+    #[arg(long)]
+    pub(crate) detailed_exitcode: bool,
+    /// Write a resource block for each import that has none to this new file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["destroy", "refresh_only"])]
+    pub(crate) generate_config_out: Option<PathBuf>,
+    /// Known only so that it can be refused with a reason.
+    #[arg(long, hide = true)]
+    pub(crate) out: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum PlanFormat {
+    /// For people, like `tofu plan`
+    Text,
+    /// The document of `tofu show -json`. It holds sensitive values, and marks them
+    Json,
+    /// The log of `tofu plan -json`
+    Jsonl,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct GraphArgs {
+    /// Which graph
+    #[arg(long = "type", value_enum, value_name = "TYPE", default_value_t = GraphType::Plan)]
+    pub(crate) kind: GraphType,
+    /// What to print
+    #[arg(long, value_enum, default_value_t = GraphFormat::Dot)]
+    pub(crate) format: GraphFormat,
+    /// The same as --format=json
+    #[arg(long, conflicts_with = "format")]
+    pub(crate) json: bool,
+    /// How much DOT draws [default: values for the plan graph, resources for the apply graph]
+    #[arg(long, value_enum)]
+    pub(crate) detail: Option<GraphDetail>,
+    /// Cycles are always drawn.
+    #[arg(long = "draw-cycles", hide = true)]
+    _draw_cycles: bool,
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum GraphType {
+    /// Which declarations depend on which
+    Plan,
+    /// Which creates, updates, reads and destroys wait for which
+    Apply,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum GraphFormat {
+    /// For Graphviz
+    Dot,
+    /// Every node, and every edge with its reasons
+    Json,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum GraphDetail {
+    /// Resources, actions and checks, without implied edges
+    Resources,
+    /// Also variables, locals, outputs and providers
+    Values,
+    /// Every node and every edge
+    All,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct LinkArgs {
+    /// Where the page is served
+    #[arg(long, value_name = "URL", env = "PLANSCOPE_BASE_URL", default_value = "http://127.0.0.1:8080/")]
+    pub(crate) base: String,
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
+}
+
+/// What every command plans from.
+#[derive(Debug, Args)]
+pub(crate) struct Inputs {
+    /// The folder of the root module
+    #[arg(default_value = ".")]
+    pub(crate) dir: PathBuf,
+
+    /// Compare with this state file
+    #[arg(long, value_name = "FILE", conflicts_with = "before", help_heading = "What exists already")]
+    pub(crate) state: Option<PathBuf>,
+    /// Compare with what applying the configuration in this folder would have made
+    #[arg(long, value_name = "DIR", help_heading = "What exists already")]
+    pub(crate) before: Option<PathBuf>,
+
+    /// Set a variable. Repeatable; the last --var or --var-file wins, and both beat TF_VAR_NAME
+    #[arg(long, value_name = "NAME=VALUE", help_heading = "Values")]
+    var: Vec<String>,
+    /// Set variables from a .tfvars or .tfvars.json file. Repeatable
+    #[arg(long, value_name = "FILE", help_heading = "Values")]
+    var_file: Vec<PathBuf>,
+    /// Each `--var` and `--var-file`, in the order given.
+    #[arg(skip)]
+    pub(crate) variables: Vec<VariableArg>,
+    /// Set assumptions from a JSON object, or from lines of "key" = expression. Repeatable
+    #[arg(long, value_name = "FILE", help_heading = "Values")]
+    pub(crate) assume: Vec<PathBuf>,
+    /// Fail if the plan rests on anything that planscope had to make up
+    #[arg(long, help_heading = "Values")]
+    pub(crate) strict: bool,
+    /// The value of terraform.workspace
+    #[arg(long, value_name = "NAME", env = "TF_WORKSPACE", help_heading = "Values")]
+    pub(crate) workspace: Option<String>,
+
+    /// The tool to follow [default: as the files suggest, or else opentofu]
+    #[arg(long, value_enum, ignore_case = true, help_heading = "How to plan")]
+    pub(crate) flavor: Option<Flavor>,
+    /// Plan to destroy everything
+    #[arg(long, conflicts_with_all = ["refresh_only", "replace", "invoke"], help_heading = "How to plan")]
+    pub(crate) destroy: bool,
+    /// Plan no change to any resource
+    #[arg(long, conflicts_with = "replace", help_heading = "How to plan")]
+    pub(crate) refresh_only: bool,
+    /// Replace this instance even if it has not changed. Repeatable
+    #[arg(long, value_name = "ADDRESS", help_heading = "How to plan")]
+    pub(crate) replace: Vec<String>,
+    /// Plan only this and what it depends on. Repeatable
+    #[arg(long, value_name = "ADDRESS", conflicts_with = "exclude", help_heading = "How to plan")]
+    pub(crate) target: Vec<String>,
+    /// Leave out this and what depends on it. Repeatable
+    #[arg(long, value_name = "ADDRESS", help_heading = "How to plan")]
+    pub(crate) exclude: Vec<String>,
+    /// Plan only to run this Terraform action
+    #[arg(long, value_name = "ADDRESS", conflicts_with_all = ["target", "exclude"], help_heading = "How to plan")]
+    pub(crate) invoke: Option<String>,
+
+    #[command(flatten)]
+    _habits: Habits,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Flavor {
+    #[value(alias = "tofu")]
+    Opentofu,
+    Terraform,
+}
+
+#[derive(Debug)]
+pub(crate) enum VariableArg {
+    Assignment(String),
+    File(PathBuf),
+}
+
+// Flags of the real tools that change nothing here: planscope never asks, refreshes or locks.
+#[derive(Debug, Args)]
+struct Habits {
+    #[arg(long, hide = true, num_args = 0..=1, require_equals = true)]
+    input: Option<Option<bool>>,
+    #[arg(long, hide = true, num_args = 0..=1, require_equals = true)]
+    refresh: Option<Option<bool>>,
+    #[arg(long, hide = true, num_args = 0..=1, require_equals = true)]
+    lock: Option<Option<bool>>,
+    #[arg(long, hide = true)]
+    lock_timeout: Option<String>,
+    #[arg(long, hide = true)]
+    parallelism: Option<u32>,
+    #[arg(long, hide = true)]
+    compact_warnings: bool,
+    #[arg(long, hide = true)]
+    concise: bool,
+}
+
+impl Cli {
+    pub(crate) fn read(arguments: impl Iterator<Item = OsString>) -> Result<Self, clap::Error> {
+        let matches = Self::command().try_get_matches_from(with_two_dashes(arguments))?;
+        let mut cli = Self::from_arg_matches(&matches)?;
+        if let Some((_, matches)) = matches.subcommand() {
+            cli.command.inputs_mut().order_variables(matches);
+        }
+        Ok(cli)
+    }
+}
+
+impl PlanArgs {
+    pub(crate) fn format(&self) -> PlanFormat {
+        if self.json { PlanFormat::Jsonl } else { self.format }
+    }
+}
+
+impl Command {
+    pub(crate) fn prints_log(&self) -> bool {
+        matches!(self, Self::Plan(args) if args.format() == PlanFormat::Jsonl)
+    }
+
+    fn inputs_mut(&mut self) -> &mut Inputs {
+        match self {
+            Self::Plan(args) => &mut args.inputs,
+            Self::Graph(args) => &mut args.inputs,
+            Self::Link(args) => &mut args.inputs,
+        }
+    }
+}
+
+impl Inputs {
+    fn order_variables(&mut self, matches: &ArgMatches) {
+        let places = |flag| matches.indices_of(flag).into_iter().flatten();
+        let assignments = places("var").zip(self.var.drain(..).map(VariableArg::Assignment));
+        let files = places("var_file").zip(self.var_file.drain(..).map(VariableArg::File));
+        let mut placed: Vec<_> = assignments.chain(files).collect();
+        placed.sort_by_key(|(place, _)| *place);
+        self.variables = placed.into_iter().map(|(_, variable)| variable).collect();
+    }
+}
+
+/// Spells `-flag` as `--flag`. The only short flags are `-h` and `-V`, which are never combined.
+fn with_two_dashes(arguments: impl Iterator<Item = OsString>) -> impl Iterator<Item = OsString> {
+    let mut flags_ended = false;
+    arguments.map(move |argument| {
+        flags_ended |= argument == "--";
+        match argument.as_encoded_bytes() {
+            [b'-', b'a'..=b'z', _, ..] if !flags_ended => {
+                OsString::from_iter([OsString::from("-"), argument])
+            }
+            _ => argument,
+        }
+    })
+}

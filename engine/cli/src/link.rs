@@ -1,0 +1,122 @@
+//! `link`: the files that planning read and the flags, as a URL for the page.
+
+use std::collections::BTreeMap;
+
+use planscope_config::{InputOrigin, LoadOptions, VariableArgument};
+use planscope_eval::Flavor;
+use planscope_plan::{Mode, Plan, Tool};
+use planscope_protocol::link::Link;
+use planscope_protocol::{self as protocol, File, Settings};
+use planscope_syntax::{Diagnostic, Side, Sources, decode_text};
+
+use crate::args::LinkArgs;
+use crate::failure::Failure;
+use crate::folder::Folder;
+use crate::planning::{Existing, Purpose, Workspace};
+use crate::{Outcome, commands, report};
+
+pub(crate) fn link(args: &LinkArgs) -> Result<Outcome, Failure> {
+    if args.inputs.invoke.is_some() {
+        return Err(Failure::new("A link cannot hold --invoke", "The page has no setting for it."));
+    }
+    let workspace = Workspace::open(&args.inputs)?;
+    let plan = workspace.plan(Purpose::Explore)?;
+    report::print_diagnostics(&plan, |source| workspace.locate(source));
+    let packed = pack(&workspace, &plan);
+    if packed.after.is_empty() {
+        return Ok(Outcome::Errors);
+    }
+    let link = Link { workspace: packed, ..Link::default() };
+    let fragment = link.to_fragment().map_err(|error| Failure::new("No link", error.to_string()))?;
+    let base = args.base.split('#').next().unwrap_or_default();
+    commands::print(|out| writeln!(out, "{base}#{fragment}"))?;
+    report::print_diagnostic(&contents_warning(&link.workspace));
+    Ok(if plan.has_errors() { Outcome::Errors } else { Outcome::Success })
+}
+
+fn pack(workspace: &Workspace, plan: &Plan) -> protocol::Workspace {
+    let options = &workspace.options;
+    let settings = Settings {
+        flavor: options.flavor.map(|flavor| match flavor {
+            Flavor::OpenTofu => protocol::Flavor::OpenTofu,
+            Flavor::Terraform => protocol::Flavor::Terraform,
+        }),
+        workspace_name: options.workspace.clone(),
+        mode: match options.mode {
+            Mode::Normal => protocol::Mode::Normal,
+            Mode::Destroy => protocol::Mode::Destroy,
+            Mode::RefreshOnly => protocol::Mode::RefreshOnly,
+        },
+        replace: options.replace.clone(),
+        target: options.targets.clone(),
+        exclude: options.excludes.clone(),
+        variables: typed_variables(workspace, plan.tool),
+        assumptions: options.assumed.clone(),
+    };
+    let before = match &workspace.existing {
+        Existing::Nothing => Vec::new(),
+        Existing::Before(folder) => files_read(folder, &options.variables),
+        Existing::State { text, .. } => vec![File::new(File::STATE_PATH, text)],
+    };
+    protocol::Workspace { after: files_read(&workspace.after, &options.variables), before, settings }
+}
+
+/// The text of each `--var` and `TF_VAR_*` that decides a variable. The others stay out of the link.
+fn typed_variables(workspace: &Workspace, tool: Tool) -> BTreeMap<String, String> {
+    let options = LoadOptions {
+        flavor: if tool == Tool::Terraform { Flavor::Terraform } else { Flavor::OpenTofu },
+        environment: workspace.options.environment.clone(),
+        variables: workspace.options.variables.clone(),
+    };
+    let (configuration, _) =
+        planscope_config::load(&workspace.after, Side::After, &mut Sources::default(), &options);
+    let environment =
+        options.environment.iter().filter_map(|(name, text)| Some((name.strip_prefix("TF_VAR_")?, text)));
+    let flags = options.variables.iter().filter_map(|argument| match argument {
+        VariableArgument::Value { name, text } => Some((name.as_str(), text)),
+        VariableArgument::File(_) => None,
+    });
+    let is_typed = |name: &str| {
+        let origin = configuration.inputs.get(name).map(|input| input.origin);
+        matches!(origin, Some(InputOrigin::Environment | InputOrigin::Argument))
+    };
+    environment
+        .chain(flags)
+        .filter(|(name, _)| is_typed(name))
+        .map(|(name, text)| (name.to_owned(), text.clone()))
+        .collect()
+}
+
+fn files_read(folder: &Folder, variables: &[VariableArgument]) -> Vec<File> {
+    let mut files = Vec::new();
+    for (path, bytes) in folder.take_read() {
+        let text = decode_text(&bytes);
+        if text.contains(char::REPLACEMENT_CHARACTER) && std::str::from_utf8(&bytes).is_err() {
+            let detail = "A link holds only text, so the page has this file with its other bytes replaced.";
+            report::print_diagnostic(&Diagnostic::warning(format!("{path} is not text"), detail));
+        }
+        let flag = variables
+            .iter()
+            .rposition(|argument| matches!(argument, VariableArgument::File(file) if *file == path));
+        files.push(File::new(flag.map_or_else(|| path.clone(), |place| automatic_name(&path, place)), text));
+    }
+    files
+}
+
+/// The page has no `--var-file`, so such a file gets a name that loads it by itself, last and in order.
+fn automatic_name(path: &str, place: usize) -> String {
+    let stem = path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default();
+    format!("zz{place:03}-{stem}.auto.tfvars{}", if path.ends_with(".json") { ".json" } else { "" })
+}
+
+fn contents_warning(workspace: &protocol::Workspace) -> Diagnostic {
+    let after = workspace.after.iter().map(|file| format!("\n  {}", file.path));
+    let before = workspace.before.iter().map(|file| format!("\n  {} (Before)", file.path));
+    let variables = workspace.settings.variables.keys().map(|name| format!("\n  the value of var.{name}"));
+    let assumed = workspace.settings.assumptions.keys().map(|key| format!("\n  your assumption for {key}"));
+    let contents: String = after.chain(before).chain(variables).chain(assumed).collect();
+    Diagnostic::warning(
+        "The link holds every file and value, sensitive ones too",
+        format!("Anyone who has it can read:{contents}"),
+    )
+}

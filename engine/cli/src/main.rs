@@ -1,0 +1,52 @@
+//! The `planscope` binary, and the only code that touches the disk.
+
+mod args;
+mod assume;
+mod commands;
+mod failure;
+mod folder;
+mod link;
+mod planning;
+mod report;
+
+use std::process::ExitCode;
+
+use args::{Cli, Command};
+use failure::Failure;
+
+/// How a command ended. The value is the exit code.
+#[derive(Debug, Clone, Copy)]
+enum Outcome {
+    Success = 0,
+    Errors = 1,
+    Changes = 2,
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::read(std::env::args_os()) {
+        Ok(cli) => run(&cli).unwrap_or_else(|failure| {
+            report::print_failure(&failure, cli.command.prints_log());
+            Outcome::Errors
+        }),
+        // clap would exit with 2, which scripts take for "there are changes".
+        Err(usage) => {
+            let _ = usage.print();
+            if usage.use_stderr() { Outcome::Errors } else { Outcome::Success }
+        }
+    };
+    ExitCode::from(outcome as u8)
+}
+
+fn run(cli: &Cli) -> Result<Outcome, Failure> {
+    if cli.no_color {
+        anstream::ColorChoice::Never.write_global();
+    }
+    if let Some(folder) = &cli.chdir {
+        std::env::set_current_dir(folder).map_err(|error| Failure::unreadable(folder, &error))?;
+    }
+    match &cli.command {
+        Command::Plan(args) => commands::plan(args),
+        Command::Graph(args) => commands::graph(args),
+        Command::Link(args) => link::link(args),
+    }
+}

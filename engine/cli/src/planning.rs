@@ -1,0 +1,166 @@
+//! From flags and the disk to a plan.
+
+use std::path::Path;
+
+use planscope_config::VariableArgument;
+use planscope_eval::Flavor;
+use planscope_plan::{Mode, Plan};
+use planscope_providers::Catalog;
+use planscope_syntax::{Side, Source, decode_text};
+use planscope_terraform::{Inputs, Options, Prior};
+
+use crate::args::{self, VariableArg};
+use crate::assume::read_assumptions;
+use crate::failure::Failure;
+use crate::folder::{Folder, read_file};
+use crate::report;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    /// Refuses a required variable with no value, as the real tools do in a script.
+    Plan { generates_config: bool },
+    /// Assumes it.
+    Explore,
+}
+
+/// All that the command line says a plan is to be made from.
+pub(crate) struct Workspace {
+    pub(crate) after: Folder,
+    pub(crate) existing: Existing,
+    pub(crate) options: Options,
+}
+
+pub(crate) enum Existing {
+    Nothing,
+    Before(Folder),
+    State { path: String, text: String },
+}
+
+impl Workspace {
+    pub(crate) fn open(inputs: &args::Inputs) -> Result<Self, Failure> {
+        let after = Folder::open(&inputs.dir)?;
+        let mut workspace = Self { after, existing: existing(inputs)?, options: options(inputs)? };
+        inputs.variables.iter().try_for_each(|variable| workspace.add_variable(variable))?;
+        Ok(workspace)
+    }
+
+    pub(crate) fn plan(&self, purpose: Purpose) -> Result<Plan, Failure> {
+        let options = Options {
+            generate_config: matches!(purpose, Purpose::Plan { generates_config: true }),
+            assume_variables: matches!(purpose, Purpose::Explore),
+            ..self.options.clone()
+        };
+        let prior = match &self.existing {
+            Existing::Nothing => Prior::Nothing,
+            Existing::Before(folder) => Prior::Before(folder),
+            Existing::State { path, text } => Prior::State { path, text },
+        };
+        let plan = planscope_terraform::plan(&Inputs {
+            files: &self.after,
+            prior,
+            catalog: &Catalog::embedded(),
+            options: &options,
+        });
+        self.after.check_reads()?;
+        if let Existing::Before(folder) = &self.existing {
+            folder.check_reads()?;
+        }
+        Ok(plan)
+    }
+
+    /// The path by which the user would open a source.
+    pub(crate) fn locate(&self, source: &Source) -> String {
+        let root = match (source.side, &self.existing) {
+            (Side::After, _) => self.after.root(),
+            (Side::Before, Existing::Before(folder)) => folder.root(),
+            (Side::Before, _) => Path::new("."),
+        };
+        if root == Path::new(".") {
+            source.path.to_string()
+        } else {
+            root.join(source.path.as_str()).display().to_string()
+        }
+    }
+
+    fn add_variable(&mut self, variable: &VariableArg) -> Result<(), Failure> {
+        let argument = match variable {
+            VariableArg::Assignment(assignment) => {
+                // The text is not repeated, since it may be a secret that lost its name.
+                let (name, text) = assignment.split_once('=').ok_or_else(|| {
+                    Failure::new("Invalid --var", "It has no equals sign.")
+                        .with_hint("Write --var NAME=VALUE, or --var-file FILE for a file.")
+                })?;
+                VariableArgument::Value { name: name.to_owned(), text: text.to_owned() }
+            }
+            VariableArg::File(file) => {
+                let (path, bytes) = (self.after.path_of(file), read_file(file)?);
+                self.after.supply(&path, &bytes);
+                // Where Before has its own version of the file, that is what it was applied with.
+                if let Existing::Before(folder) = &mut self.existing
+                    && (Path::new(&path).is_absolute() || !folder.root().join(&path).is_file())
+                {
+                    folder.supply(&path, &bytes);
+                }
+                VariableArgument::File(path)
+            }
+        };
+        self.options.variables.push(argument);
+        Ok(())
+    }
+}
+
+fn existing(inputs: &args::Inputs) -> Result<Existing, Failure> {
+    if let Some(path) = &inputs.state {
+        let text = decode_text(&read_file(path)?).into_owned();
+        return Ok(Existing::State { path: path.display().to_string(), text });
+    }
+    if let Some(path) = &inputs.before {
+        return Folder::open(path).map(Existing::Before);
+    }
+    let state = inputs.dir.join("terraform.tfstate");
+    if state.is_file() {
+        let state = state.strip_prefix(".").unwrap_or(&state).display();
+        report::print_note(&format!(
+            "{state} is not read, so nothing exists yet. To compare with it, add --state={state}"
+        ));
+    }
+    Ok(Existing::Nothing)
+}
+
+fn options(inputs: &args::Inputs) -> Result<Options, Failure> {
+    let assumed = inputs.assume.iter().map(|path| read_assumptions(path)).collect::<Result<Vec<_>, _>>()?;
+    let environment = std::env::vars_os().filter_map(|(name, value)| {
+        let name = name.into_string().ok().filter(|name| name.starts_with("TF_VAR_"))?;
+        Some((name, value.to_string_lossy().into_owned()))
+    });
+    Ok(Options {
+        flavor: inputs.flavor.map(|flavor| match flavor {
+            args::Flavor::Opentofu => Flavor::OpenTofu,
+            args::Flavor::Terraform => Flavor::Terraform,
+        }),
+        mode: match (inputs.destroy, inputs.refresh_only) {
+            (true, _) => Mode::Destroy,
+            (_, true) => Mode::RefreshOnly,
+            _ => Mode::Normal,
+        },
+        workspace: workspace_name(inputs),
+        environment: environment.collect(),
+        replace: inputs.replace.clone(),
+        targets: inputs.target.clone(),
+        excludes: inputs.exclude.clone(),
+        invoke: inputs.invoke.iter().cloned().collect(),
+        assumed: assumed.into_iter().flatten().collect(),
+        strict: inputs.strict,
+        ..Options::default()
+    })
+}
+
+/// The flag's or the environment's, or else the one that `workspace select` noted.
+fn workspace_name(inputs: &args::Inputs) -> Option<String> {
+    let selected = || {
+        let bytes = std::fs::read(inputs.dir.join(".terraform/environment")).ok()?;
+        Some(decode_text(&bytes).trim().to_owned())
+    };
+    let is_named = |name: &String| !name.is_empty();
+    inputs.workspace.clone().filter(is_named).or_else(selected).filter(is_named)
+}

@@ -1,0 +1,119 @@
+//! Diagnostics for people, on standard error.
+
+use std::io::Write;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use planscope_export::{Excerpts, printable, write_plan_log};
+use planscope_plan::Plan;
+use planscope_syntax::{Diagnostic, FileId, Source, Span};
+
+use crate::commands;
+use crate::failure::Failure;
+
+const MOST_NAMES: usize = 8;
+
+/// One fault in a counted block repeats for each instance, and would bury the rest.
+const MOST_OF_A_KIND: usize = 3;
+
+/// Prints a plan's warnings and then its errors, which so stay in sight.
+///
+/// `locate` gives the path by which the user would open a source.
+pub(crate) fn print_diagnostics(plan: &Plan, locate: impl Fn(&Source) -> String) {
+    let excerpts = Excerpts::new(plan);
+    let mut diagnostics: Vec<&Diagnostic> = plan.diagnostics.iter().collect();
+    diagnostics.sort_by_key(|diagnostic| (diagnostic.is_error(), diagnostic.span));
+    for kind in diagnostics.chunk_by(|a, b| a.span.is_some() && (a.span, &a.summary) == (b.span, &b.summary))
+    {
+        for (index, diagnostic) in kind.iter().enumerate().take(MOST_OF_A_KIND) {
+            let snippets = files_of(diagnostic).into_iter().filter_map(|file| {
+                let snippet = Snippet::source(excerpts.text(file)?);
+                Some(annotated(
+                    snippet.path(printable(&locate(plan.sources.get(file)?)).into_owned()),
+                    file,
+                    diagnostic,
+                ))
+            });
+            let mut group = describe(diagnostic, snippets);
+            if index + 1 == MOST_OF_A_KIND && kind.len() > MOST_OF_A_KIND {
+                let more = format!("The same holds for {} more.", kind.len() - MOST_OF_A_KIND);
+                group = group.element(Level::NOTE.message(more));
+            }
+            print(group);
+        }
+    }
+}
+
+/// Prints why a command stopped. A reader of the log gets it as a message of the log.
+pub(crate) fn print_failure(Failure(diagnostic): &Failure, in_log: bool) {
+    let plan = Plan { diagnostics: vec![(**diagnostic).clone()], ..Plan::default() };
+    if !in_log || commands::print(|out| write_plan_log(&plan, out)).is_err() {
+        print_diagnostic(diagnostic);
+    }
+}
+
+/// Names what a graph rests on, which the graph itself has no room for.
+pub(crate) fn print_assumed(plan: &Plan) {
+    let made_up = plan.assumptions.iter().filter(|assumption| !assumption.set_by_user);
+    let keys: Vec<&str> = made_up.map(|assumption| assumption.key.as_str()).collect();
+    if !keys.is_empty() {
+        print_note(&format!("This rests on assumptions about {}.", listed(&keys)));
+    }
+}
+
+/// The first names of many, and how many more there are.
+fn listed(names: &[&str]) -> String {
+    match names.split_at_checked(MOST_NAMES) {
+        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
+        _ => names.join(", "),
+    }
+}
+
+/// Prints a diagnostic that points into no source.
+pub(crate) fn print_diagnostic(diagnostic: &Diagnostic) {
+    print(describe(diagnostic, std::iter::empty()));
+}
+
+pub(crate) fn print_note(note: &str) {
+    print(Group::with_title(Level::NOTE.primary_title(printable(note))));
+}
+
+type Excerpt<'a> = Snippet<'a, annotate_snippets::Annotation<'a>>;
+
+fn describe<'a>(diagnostic: &'a Diagnostic, snippets: impl Iterator<Item = Excerpt<'a>>) -> Group<'a> {
+    let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
+    let detail = Some(&diagnostic.detail).filter(|detail| !detail.is_empty());
+    Group::with_title(level.primary_title(printable(&diagnostic.summary)))
+        .elements(snippets)
+        .elements(
+            diagnostic
+                .address
+                .as_ref()
+                .map(|address| Level::NOTE.with_name("in").message(printable(address))),
+        )
+        .elements(detail.map(|detail| Level::NOTE.no_name().message(printable(detail))))
+        .elements(diagnostic.hint.as_ref().map(|hint| Level::HELP.message(printable(hint))))
+}
+
+fn files_of(diagnostic: &Diagnostic) -> Vec<FileId> {
+    let mut files = Vec::new();
+    for span in diagnostic.span.iter().chain(diagnostic.labels.iter().map(|label| &label.span)) {
+        if !files.contains(&span.file) {
+            files.push(span.file);
+        }
+    }
+    files
+}
+
+fn annotated<'a>(snippet: Excerpt<'a>, file: FileId, diagnostic: &'a Diagnostic) -> Excerpt<'a> {
+    let here = |span: &Span| span.file == file;
+    let labels = (diagnostic.labels.iter().filter(|label| here(&label.span)))
+        .map(|label| AnnotationKind::Context.span(label.span.range()).label(printable(&label.message)));
+    snippet
+        .annotations(diagnostic.span.filter(here).map(|span| AnnotationKind::Primary.span(span.range())))
+        .annotations(labels)
+}
+
+fn print(group: Group<'_>) {
+    // With standard error gone there is nowhere left to complain.
+    let _ = writeln!(anstream::stderr(), "{}\n", Renderer::styled().render(&[group]));
+}
