@@ -1,0 +1,74 @@
+//! The plan's actions as the page names, ranks and counts them.
+
+use std::collections::BTreeMap;
+
+use planscope_plan::{self as plan, Change, ResourceMode};
+use planscope_protocol::{Action, Category, CheckStatus, Tally, ViewState};
+
+/// A move or an import stands in only for a no-op, and a move wins.
+pub(crate) fn action_of(change: &Change) -> Action {
+    match change.action {
+        plan::Action::NoOp if change.previous_address.is_some() => Action::Move,
+        plan::Action::NoOp if change.importing.is_some() => Action::Import,
+        plan::Action::Update if !change.may_replace.is_empty() => Action::MayReplace,
+        action => plain(action),
+    }
+}
+
+pub(crate) fn plain(action: plan::Action) -> Action {
+    match action {
+        plan::Action::NoOp => Action::NoOp,
+        plan::Action::Create => Action::Create,
+        plan::Action::Read => Action::Read,
+        plan::Action::Update => Action::Update,
+        plan::Action::DeleteThenCreate => Action::DeleteThenCreate,
+        plan::Action::CreateThenDelete => Action::CreateThenDelete,
+        plan::Action::CreateThenForget => Action::CreateThenForget,
+        plan::Action::Delete => Action::Delete,
+        plan::Action::Forget => Action::Forget,
+        plan::Action::Open => Action::Open,
+    }
+}
+
+/// Dropping a data source's old result from the state is bookkeeping, which no tool reports.
+pub(crate) fn is_reported(change: &Change) -> bool {
+    change.action != plan::Action::Delete || change.address.mode == ResourceMode::Managed
+}
+
+pub(crate) fn passes_filter(action: Action, state: &ViewState) -> bool {
+    if state.only.is_empty() {
+        action != Action::NoOp || state.show_unchanged
+    } else {
+        state.only.contains(&action.category())
+    }
+}
+
+pub(crate) fn most_drastic(actions: impl IntoIterator<Item = Action>) -> Option<Action> {
+    actions.into_iter().max_by_key(|action| match action.category() {
+        Category::Unchanged => 0,
+        Category::Ephemeral | Category::Read | Category::Invoke => 1,
+        Category::Move | Category::Import => 2,
+        Category::Update => 3,
+        Category::Create => 4,
+        Category::Forget => 5,
+        Category::MayReplace => 6,
+        Category::Replace => 7,
+        Category::Delete => 8,
+    })
+}
+
+pub(crate) fn tally(actions: impl IntoIterator<Item = Action>) -> Vec<Tally> {
+    let mut counts = BTreeMap::new();
+    for action in actions {
+        *counts.entry(action.category()).or_default() += 1;
+    }
+    counts.into_iter().map(|(category, count)| Tally { category, count }).collect()
+}
+
+pub(crate) fn status(status: plan::CheckStatus) -> CheckStatus {
+    match status {
+        plan::CheckStatus::Pass => CheckStatus::Pass,
+        plan::CheckStatus::Unknown => CheckStatus::Unknown,
+        plan::CheckStatus::Fail | plan::CheckStatus::Error => CheckStatus::Fail,
+    }
+}

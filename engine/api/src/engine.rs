@@ -1,0 +1,64 @@
+use planscope_plan::Plan;
+use planscope_protocol::{Answer, Direction, Query, Reply, Request, Tab, Workspace};
+use planscope_providers::{Catalog, PackError};
+use rustc_hash::FxHashMap;
+
+use crate::places::Places;
+use crate::planning::plan_workspace;
+use crate::present::{Presenter, Ranks};
+
+/// Answers the page's requests.
+///
+/// It keeps the last plan, so that a change of tab, fold or selection does not plan again, and the order
+/// of the last picture, so that nodes keep their place. Nothing else depends on earlier requests.
+#[derive(Default)]
+pub struct Engine {
+    catalog: Catalog,
+    last: Option<Planned>,
+    ranks: FxHashMap<(Tab, Direction), Ranks>,
+}
+
+struct Planned {
+    workspace: Workspace,
+    plan: Plan,
+    places: Places,
+}
+
+impl Engine {
+    /// On [`Reply::NeedPacks`], give each named pack to [`Engine::add_pack`] and ask again.
+    pub fn answer(&mut self, request: &Request) -> Answer {
+        Answer { id: request.id, reply: self.reply(request) }
+    }
+
+    /// Takes the contents of `NAME.pack`, for a name from [`Reply::NeedPacks`].
+    pub fn add_pack(&mut self, bytes: Vec<u8>) -> Result<(), PackError> {
+        self.last = None;
+        self.catalog.add_pack(bytes)
+    }
+
+    fn reply(&mut self, request: &Request) -> Reply {
+        self.last.take_if(|last| last.workspace != request.workspace);
+        let Planned { plan, places, .. } = self.last.get_or_insert_with(|| {
+            let plan = plan_workspace(&request.workspace, &self.catalog);
+            Planned { workspace: request.workspace.clone(), places: Places::new(&plan.sources), plan }
+        });
+
+        let sources = plan.providers.iter().map(|provider| &provider.source);
+        let mut missing: Vec<String> =
+            sources.filter_map(|source| self.catalog.missing_pack(source)).map(String::from).collect();
+        if !missing.is_empty() {
+            missing.sort_unstable();
+            missing.dedup();
+            return Reply::NeedPacks(missing);
+        }
+
+        let presenter = Presenter::new(plan, places, &request.view);
+        match &request.query {
+            Query::View => {
+                let ranks = self.ranks.entry((request.view.tab, request.view.direction)).or_default();
+                Reply::View(Box::new(presenter.view(ranks)))
+            }
+            Query::Details { node } => Reply::Details(presenter.details(node).map(Box::new)),
+        }
+    }
+}

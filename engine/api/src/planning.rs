@@ -1,0 +1,58 @@
+//! From inputs to a [`Plan`]. Only this module knows which front end makes it.
+
+use planscope_plan::{Mode, Plan};
+use planscope_protocol::{self as protocol, File, Settings, Workspace};
+use planscope_providers::Catalog;
+use planscope_syntax::MemoryFiles;
+use planscope_terraform::{Flavor, Inputs, Options, Prior, VariableArgument};
+
+/// Plans `files` with every provider pack that ships. Problems are in the plan's diagnostics.
+#[cfg(feature = "embedded-packs")]
+pub fn plan(files: &dyn planscope_syntax::Files, prior: Prior<'_>, options: &Options) -> Plan {
+    planscope_terraform::plan(&Inputs { files, prior, catalog: &Catalog::embedded(), options })
+}
+
+pub(crate) fn plan_workspace(workspace: &Workspace, catalog: &Catalog) -> Plan {
+    let before;
+    let prior = match workspace.prior() {
+        protocol::Prior::Nothing => Prior::Nothing,
+        protocol::Prior::Configuration(files) => {
+            before = in_memory(files);
+            Prior::Before(&before)
+        }
+        protocol::Prior::State(file) => {
+            Prior::State { path: &file.path, text: file.text.trim_start_matches('\u{feff}') }
+        }
+    };
+    let (files, options) = (in_memory(&workspace.after), options(&workspace.settings));
+    planscope_terraform::plan(&Inputs { files: &files, prior, catalog, options: &options })
+}
+
+fn in_memory(files: &[File]) -> MemoryFiles {
+    files.iter().map(|file| (&file.path, file.text.as_str())).collect()
+}
+
+fn options(settings: &Settings) -> Options {
+    let variables = settings.variables.iter().map(|(name, text)| (name.clone(), text.clone()));
+    Options {
+        flavor: settings.flavor.map(|flavor| match flavor {
+            protocol::Flavor::OpenTofu => Flavor::OpenTofu,
+            protocol::Flavor::Terraform => Flavor::Terraform,
+        }),
+        mode: match settings.mode {
+            protocol::Mode::Normal => Mode::Normal,
+            protocol::Mode::Destroy => Mode::Destroy,
+            protocol::Mode::RefreshOnly => Mode::RefreshOnly,
+        },
+        workspace: settings.workspace_name.clone(),
+        variables: variables.map(|(name, text)| VariableArgument::Value { name, text }).collect(),
+        replace: settings.replace.clone(),
+        targets: settings.target.clone(),
+        excludes: settings.exclude.clone(),
+        assumed: settings.assumptions.clone(),
+        // The page shows all that it can, where a script would stop.
+        generate_config: true,
+        assume_variables: true,
+        ..Options::default()
+    }
+}

@@ -1,0 +1,168 @@
+//! Flattens a diff into rows. A [`Diff`] holds no sensitive value, so neither do they.
+
+use planscope_plan::{Diff, DiffAction, DiffEntry, DiffShape};
+use planscope_protocol::{DiffKind, DiffLine, Forcing, Place, Shown, ShownKind};
+use planscope_value::{Quoted, Value, is_identifier};
+
+/// `place_of` finds the argument that sets a top-level attribute.
+pub(super) fn lines(entries: &[DiffEntry], place_of: impl Fn(&str) -> Option<Place>) -> Vec<DiffLine> {
+    let mut rows = Rows(Vec::new());
+    for entry in entries {
+        let first = rows.0.len();
+        rows.add(&entry.name, &entry.diff, Around::default());
+        if let Some(row) = rows.0.get_mut(first) {
+            row.place = place_of(&entry.name);
+        }
+    }
+    rows.0
+}
+
+/// A value by itself, on one line.
+pub(super) fn shown(value: &Value) -> Shown {
+    if value.is_sensitive() || value.is_ephemeral() {
+        withheld(ShownKind::Sensitive)
+    } else if !value.is_known() {
+        withheld(ShownKind::KnownAfterApply)
+    } else {
+        // A value's own formatting masks its secret parts.
+        written(value.to_string(), !value.deep_marks().assumptions().is_empty())
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Around {
+    depth: u16,
+    assumed: bool,
+}
+
+struct Rows(Vec<DiffLine>);
+
+impl Rows {
+    fn add(&mut self, name: &str, diff: &Diff, around: Around) {
+        let assumed = around.assumed || !diff.assumptions.is_empty();
+        let (here, inside) = (Around { assumed, ..around }, Around { depth: around.depth + 1, assumed });
+        let mut row = DiffLine {
+            depth: around.depth,
+            kind: kind(diff.action),
+            name: name.to_owned(),
+            forcing: forcing(diff),
+            ..DiffLine::default()
+        };
+        match &diff.shape {
+            DiffShape::Swap { before, after } => {
+                (row.before, row.after) = (Some(inline(before, assumed)), Some(inline(after, assumed)));
+            }
+            DiffShape::Json(content) if content.action == diff.action => {
+                let first = self.0.len();
+                self.add(name, content, here);
+                if row.forcing != Forcing::No {
+                    self.0[first].forcing = row.forcing;
+                }
+                return;
+            }
+            DiffShape::Lines(lines) if diff.action == DiffAction::Updated => {
+                self.0.push(row);
+                let rows = lines.iter().map(|(action, text)| {
+                    let row = DiffLine { depth: inside.depth, kind: kind(*action), ..DiffLine::default() };
+                    with_value(row, written(text.to_string(), assumed))
+                });
+                return self.0.extend(rows);
+            }
+            DiffShape::Object(entries) | DiffShape::Map(entries) if !entries.is_empty() => {
+                self.0.push(row);
+                return entries.iter().for_each(|entry| self.add(&key(&entry.name), &entry.diff, inside));
+            }
+            DiffShape::Blocks(blocks) if !blocks.is_empty() => {
+                let first = self.0.len();
+                blocks.iter().for_each(|block| self.add(name, block, here));
+                if row.forcing != Forcing::No {
+                    let heads = self.0[first..].iter_mut().filter(|head| head.depth == around.depth);
+                    heads
+                        .filter(|head| head.kind != DiffKind::Unchanged)
+                        .for_each(|head| head.forcing = row.forcing);
+                }
+                return;
+            }
+            DiffShape::List(parts) | DiffShape::Set(parts) if !parts.is_empty() => {
+                self.0.push(row);
+                return parts.iter().for_each(|part| self.add("", part, inside));
+            }
+            _ => row = with_value(row, inline(diff, assumed)),
+        }
+        self.0.push(row);
+    }
+}
+
+fn with_value(mut row: DiffLine, value: Shown) -> DiffLine {
+    if row.kind == DiffKind::Removed {
+        row.before = Some(value);
+    } else {
+        row.before = Some(value.clone())
+            .filter(|value| row.kind == DiffKind::Changed && value.kind == ShownKind::Sensitive);
+        row.after = Some(value);
+    }
+    row
+}
+
+fn kind(action: DiffAction) -> DiffKind {
+    match action {
+        DiffAction::Created => DiffKind::Added,
+        DiffAction::Removed => DiffKind::Removed,
+        DiffAction::Updated => DiffKind::Changed,
+        DiffAction::Unchanged => DiffKind::Unchanged,
+    }
+}
+
+fn forcing(diff: &Diff) -> Forcing {
+    match (diff.forces_replacement, diff.may_replace) {
+        (true, _) => Forcing::Yes,
+        (false, Some(_)) => Forcing::Maybe,
+        (false, None) => Forcing::No,
+    }
+}
+
+fn inline(diff: &Diff, assumed: bool) -> Shown {
+    match diff.shape {
+        DiffShape::Masked(_) => withheld(ShownKind::Sensitive),
+        DiffShape::Unknown(_) => withheld(ShownKind::KnownAfterApply),
+        _ => written(text(diff), assumed || !diff.assumptions.is_empty()),
+    }
+}
+
+fn withheld(kind: ShownKind) -> Shown {
+    Shown { kind, text: String::new() }
+}
+
+fn written(text: String, assumed: bool) -> Shown {
+    Shown { kind: if assumed { ShownKind::Assumed } else { ShownKind::Known }, text }
+}
+
+/// The value as HCL. Of one that changes, the new side.
+pub(super) fn text(diff: &Diff) -> String {
+    let joined = |parts: Vec<String>| parts.join(", ");
+    match &diff.shape {
+        DiffShape::Null => "null".to_owned(),
+        DiffShape::Literal(literal) => literal.to_string(),
+        DiffShape::String(string) => Quoted(string).to_string(),
+        DiffShape::Lines(lines) => {
+            let body: String = lines.iter().flat_map(|(_, line)| [line.as_str(), "\n"]).collect();
+            format!("<<EOT\n{body}EOT")
+        }
+        DiffShape::Json(content) => format!("jsonencode({})", text(content)),
+        DiffShape::Unknown(_) => "(known after apply)".to_owned(),
+        DiffShape::Masked(_) => "(sensitive value)".to_owned(),
+        DiffShape::Swap { after, .. } => text(after),
+        DiffShape::Object(entries) | DiffShape::Map(entries) if entries.is_empty() => "{}".to_owned(),
+        DiffShape::Object(entries) | DiffShape::Map(entries) => {
+            let entries = entries.iter().map(|entry| format!("{} = {}", key(&entry.name), text(&entry.diff)));
+            format!("{{ {} }}", joined(entries.collect()))
+        }
+        DiffShape::List(parts) | DiffShape::Set(parts) | DiffShape::Blocks(parts) => {
+            format!("[{}]", joined(parts.iter().map(text).collect()))
+        }
+    }
+}
+
+fn key(name: &str) -> String {
+    if is_identifier(name) { name.to_owned() } else { Quoted(name).to_string() }
+}

@@ -1,0 +1,104 @@
+//! Turns a plan and a scene into what the page shows. Values pass only through [`diff`], which masks.
+
+mod cards;
+mod changes;
+mod details;
+mod diff;
+mod edges;
+mod marks;
+mod neighbours;
+mod notes;
+mod picture;
+mod why;
+
+use planscope_plan::{ChangeId, NodeKind, Plan, Tool};
+use planscope_protocol::{Fingerprint, Flavor, Graph, Outcome, Tab, View, ViewState, link};
+
+pub(crate) use picture::Ranks;
+
+use crate::actions::{action_of, is_reported, tally};
+use crate::places::Places;
+use crate::scene::Scene;
+
+pub(crate) struct Presenter<'a> {
+    plan: &'a Plan,
+    places: &'a Places,
+    state: &'a ViewState,
+    scene: Scene<'a>,
+}
+
+impl<'a> Presenter<'a> {
+    pub(crate) fn new(plan: &'a Plan, places: &'a Places, state: &'a ViewState) -> Self {
+        Self { plan, places, state, scene: Scene::new(plan, state) }
+    }
+
+    /// `ranks` holds the order of the last picture, and is updated to this one.
+    pub(crate) fn view(&self, ranks: &mut Ranks) -> View {
+        let outcome = self.outcome();
+        let graph = match (self.state.tab, outcome) {
+            (Tab::Changes, _) => Graph::default(),
+            // The page goes on showing its last good picture, so the next one must follow that.
+            (_, Outcome::Broken) => self.picture(&mut ranks.clone()),
+            _ => self.picture(ranks),
+        };
+        View {
+            outcome,
+            flavor: match self.plan.tool {
+                Tool::OpenTofu => Flavor::OpenTofu,
+                Tool::Terraform => Flavor::Terraform,
+            },
+            summary: tally(self.actions().map(|(_, action)| action)),
+            graph,
+            changes: self.changes(),
+            assumptions: self.assumptions(),
+            diagnostics: self.diagnostics(),
+            blocks: self.block_marks(),
+            hints: self.hints(),
+            fingerprint: self.fingerprint(),
+        }
+    }
+
+    fn outcome(&self) -> Outcome {
+        let plan = self.plan;
+        if !plan.has_errors() {
+            let is_blank = plan.plan_graph.nodes().next().is_none() && plan.changes.is_empty();
+            return if is_blank && plan.outputs.is_empty() { Outcome::Empty } else { Outcome::Planned };
+        }
+        let shows_cause = !self.scene.cycle.is_empty()
+            || plan.plan_graph.nodes().any(|(_, node)| node.kind == NodeKind::Missing)
+            || plan.diagnostics.iter().all(|problem| !problem.is_error() || problem.address.is_some());
+        if shows_cause && !plan.has_syntax_errors { Outcome::Partial } else { Outcome::Broken }
+    }
+
+    fn reported_changes(&self) -> impl Iterator<Item = (ChangeId, &'a planscope_plan::Change)> + use<'a> {
+        (0..).map(ChangeId).zip(&self.plan.changes).filter(|(_, change)| is_reported(change))
+    }
+
+    /// Each address with what happens to it.
+    fn actions(&self) -> impl Iterator<Item = (&'a str, planscope_protocol::Action)> + use<'a> {
+        let changes =
+            self.reported_changes().map(|(_, change)| (change.address.text.as_str(), action_of(change)));
+        let runs = self.plan.invocations.iter().map(|run| run.action.text.as_str());
+        changes.chain(runs.map(|address| (address, planscope_protocol::Action::Invoke)))
+    }
+
+    fn fingerprint(&self) -> Fingerprint {
+        let packs = self.plan.providers.iter().filter_map(|provider| {
+            Some((short_source(&provider.source).to_owned(), provider.version.as_ref()?.to_string()))
+        });
+        Fingerprint {
+            engine: env!("CARGO_PKG_VERSION").to_owned(),
+            packs: packs.collect(),
+            digest: link::digest(self.actions()),
+        }
+    }
+}
+
+/// A provider's source without its registry: `hashicorp/aws`.
+fn short_source(source: &str) -> &str {
+    source.split_once('/').filter(|(_, rest)| rest.contains('/')).map_or(source, |(_, rest)| rest)
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,107 @@
+//! Diagnostics and assumptions.
+
+use planscope_plan as plan;
+use planscope_protocol::{Assumption, AssumptionKind, Diagnostic, NodeKind, NodeRef, Severity};
+use rustc_hash::FxHashMap;
+
+use super::Presenter;
+use super::details::change_reference;
+use super::neighbours::LONGEST_LIST;
+
+impl Presenter<'_> {
+    /// Errors first. A fault in a block shows once, however many instances run into it.
+    pub(super) fn diagnostics(&self) -> Vec<Diagnostic> {
+        let mut distinct: Vec<(&planscope_syntax::Diagnostic, usize)> = Vec::new();
+        let mut index_of = FxHashMap::default();
+        for problem in &self.plan.diagnostics {
+            let key = (problem.severity, &problem.summary, &problem.detail, problem.span);
+            let index = *index_of.entry(key).or_insert(distinct.len());
+            match distinct.get_mut(index) {
+                Some((_, repeats)) => *repeats += 1,
+                None => distinct.push((problem, 0)),
+            }
+        }
+        distinct.sort_by_key(|(problem, _)| problem.severity);
+        distinct.into_iter().map(|(problem, repeats)| self.diagnostic(problem, repeats)).collect()
+    }
+
+    fn diagnostic(&self, problem: &planscope_syntax::Diagnostic, repeats: usize) -> Diagnostic {
+        // The place shows the block, so only an instance among several needs naming.
+        let instance = problem
+            .address
+            .as_ref()
+            .filter(|address| address.contains('[') && !problem.detail.contains(address.as_str()));
+        let detail = match instance {
+            Some(address) if repeats > 0 => {
+                format!("{} (In `{address}` and {repeats} more.)", problem.detail)
+            }
+            Some(address) => format!("{} (In `{address}`.)", problem.detail),
+            None => problem.detail.to_string(),
+        };
+        Diagnostic {
+            severity: if problem.is_error() { Severity::Error } else { Severity::Warning },
+            summary: problem.summary.to_string(),
+            detail: Some(detail).filter(|detail| !detail.is_empty()),
+            hint: problem.hint.as_ref().map(ToString::to_string),
+            place: self.places.of(problem.span),
+            related: problem
+                .labels
+                .iter()
+                .map(|label| self.places.reason(label.message.as_str(), label.span))
+                .collect(),
+        }
+    }
+
+    pub(super) fn assumptions(&self) -> Vec<Assumption> {
+        let changes: FxHashMap<&str, &plan::Change> =
+            self.plan.changes.iter().map(|change| (change.address.text.as_str(), change)).collect();
+        let dependent = |address: &ecow::EcoString| match changes.get(address.as_str()) {
+            Some(change) => change_reference(change),
+            None => NodeRef {
+                node: address.to_string(),
+                label: address.to_string(),
+                kind: kind_of_address(address),
+                ..NodeRef::default()
+            },
+        };
+        let assumption = |assumption: &plan::Assumption| {
+            let sensitive = assumption
+                .value
+                .as_ref()
+                .is_some_and(|value| value.holds_sensitive() || value.holds_ephemeral());
+            Assumption {
+                key: assumption.key.to_string(),
+                kind: kind(assumption.kind),
+                why: if assumption.set_by_user { "You gave this value." } else { assumption.kind.sentence() }
+                    .to_owned(),
+                value: assumption.value.as_ref().filter(|_| !sensitive).map(ToString::to_string),
+                sensitive,
+                settable: assumption.value.is_some(),
+                place: self.places.of(assumption.span),
+                dependents: assumption.dependents.iter().take(LONGEST_LIST).map(dependent).collect(),
+            }
+        };
+        self.plan.assumptions.iter().map(assumption).collect()
+    }
+}
+
+/// For a dependent that has no change.
+fn kind_of_address(address: &str) -> NodeKind {
+    match crate::scene::without_keys(address).rsplit('.').nth(1) {
+        Some("output") => NodeKind::Output,
+        Some("check") => NodeKind::Check(Default::default()),
+        _ => NodeKind::Data,
+    }
+}
+
+fn kind(kind: plan::AssumptionKind) -> AssumptionKind {
+    match kind {
+        plan::AssumptionKind::Variable => AssumptionKind::Variable,
+        plan::AssumptionKind::DataSource => AssumptionKind::DataSource,
+        plan::AssumptionKind::Module => AssumptionKind::ModuleOutput,
+        plan::AssumptionKind::Missing => AssumptionKind::Missing,
+        plan::AssumptionKind::Import | plan::AssumptionKind::Existing => AssumptionKind::Existing,
+        plan::AssumptionKind::Provider => AssumptionKind::Provider,
+        plan::AssumptionKind::Function => AssumptionKind::Other,
+    }
+}

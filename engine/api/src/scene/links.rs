@@ -1,0 +1,145 @@
+//! Links cards through the hidden nodes between them, remembering the path that each link stands for.
+
+use planscope_graph::{Edge, EdgeId, NodeId};
+use planscope_plan::{EdgeReason, OrderGraph};
+use rustc_hash::FxHashSet;
+
+use super::{Card, CardKind, card_table};
+
+/// A hidden node with more cards than this on both sides is drawn as a junction: n + m links, not n × m.
+const MOST_BYPASSED: usize = 8;
+/// A path is followed no further than this.
+const LONGEST_PATH: usize = 32;
+
+/// The card `then` waits for the card `first`.
+#[derive(Clone, Copy)]
+pub(crate) struct Link {
+    pub(crate) first: usize,
+    pub(crate) then: usize,
+    /// The first edge of the path from `then` to `first`.
+    edge: EdgeId,
+}
+
+pub(crate) struct Links {
+    /// One for each pair, in the order of `then`.
+    pub(crate) all: Vec<Link>,
+    /// By hidden node, the nearest cards that it waits for, in order.
+    ways: Vec<Vec<Way>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Way {
+    card: usize,
+    hops: u32,
+    edge: EdgeId,
+}
+
+impl Links {
+    pub(super) fn new(graph: &OrderGraph, cards: &[Card]) -> Self {
+        let card_of = card_table(graph, cards);
+        let mut ways = vec![Vec::new(); graph.node_bound()];
+        for node in hidden_in_order(graph, &card_of) {
+            ways[node.index()] = shortest_ways(graph.waits_for(node), &card_of, &ways);
+        }
+        let mut all = Vec::new();
+        for (then, card) in cards.iter().enumerate() {
+            let edges = card.members.iter().flat_map(|&member| graph.waits_for(member));
+            // Only a single node can wait for itself. Within a fold, such an edge is an inner matter.
+            let ways = shortest_ways(edges, &card_of, &ways).into_iter();
+            let ways = ways.filter(|way| way.card != then || card.kind == CardKind::Single);
+            all.extend(ways.map(|way| Link { first: way.card, then, edge: way.edge }));
+        }
+        Self { all, ways }
+    }
+
+    /// The edges that the link stands for, from the card that waits. A very long path is cut short.
+    pub(crate) fn path(&self, graph: &OrderGraph, link: Link) -> Vec<EdgeId> {
+        let onward = |&edge: &EdgeId| {
+            let ways = &self.ways[graph.edge(edge).to.index()];
+            Some(ways[ways.binary_search_by_key(&link.first, |way| way.card).ok()?].edge)
+        };
+        std::iter::successors(Some(link.edge), onward).take(LONGEST_PATH).collect()
+    }
+}
+
+pub(super) fn add_junctions(graph: &OrderGraph, cards: &mut Vec<Card>) {
+    let mut card_of = card_table(graph, cards);
+    let hidden = hidden_in_order(graph, &card_of);
+    let mut after = vec![Vec::new(); graph.node_bound()];
+    for &node in hidden.iter().rev() {
+        after[node.index()] = some_cards(graph.holds_up(node).map(|edge| edge.from), &card_of, &after);
+    }
+    let mut before = vec![Vec::new(); graph.node_bound()];
+    for node in hidden {
+        before[node.index()] = some_cards(graph.waits_for(node).map(|edge| edge.to), &card_of, &before);
+        if before[node.index()].len().min(after[node.index()].len()) > MOST_BYPASSED {
+            let frame_of = |card: &usize| cards[*card].frame;
+            let mut frames = before[node.index()].iter().chain(&after[node.index()]).map(frame_of);
+            let frame = frames.next().flatten().filter(|&frame| frames.all(|other| other == Some(frame)));
+            card_of[node.index()] = Some(cards.len());
+            let (id, members) = (graph.node(node).name.to_string(), vec![node]);
+            cards.push(Card { id, kind: CardKind::Junction, members, frame, fold_key: None, part: None });
+        }
+    }
+}
+
+/// The nearest cards at or beyond `nodes`, but only enough of them to tell that there are many.
+fn some_cards(
+    nodes: impl Iterator<Item = NodeId>,
+    card_of: &[Option<usize>],
+    beyond: &[Vec<usize>],
+) -> Vec<usize> {
+    let mut found = Vec::new();
+    for node in nodes {
+        let cards =
+            card_of[node.index()].as_ref().map_or(beyond[node.index()].as_slice(), std::slice::from_ref);
+        for &card in cards {
+            if found.len() <= MOST_BYPASSED && !found.contains(&card) {
+                found.push(card);
+            }
+        }
+    }
+    found
+}
+
+fn shortest_ways<'a>(
+    edges: impl Iterator<Item = Edge<'a, EdgeReason>>,
+    card_of: &[Option<usize>],
+    beyond: &[Vec<Way>],
+) -> Vec<Way> {
+    let mut targets: Vec<(NodeId, EdgeId)> = edges.map(|edge| (edge.to, edge.id)).collect();
+    targets.sort_unstable();
+    targets.dedup_by_key(|&mut (target, _)| target);
+    let mut ways = Vec::new();
+    for (target, edge) in targets {
+        ways.extend(card_of[target.index()].map(|card| Way { card, hops: 1, edge }));
+        ways.extend(beyond[target.index()].iter().map(|way| Way {
+            card: way.card,
+            hops: way.hops + 1,
+            edge,
+        }));
+    }
+    ways.sort_unstable();
+    ways.dedup_by_key(|way| way.card);
+    ways
+}
+
+/// The hidden nodes that some card waits for, each after the hidden nodes that it waits for.
+fn hidden_in_order(graph: &OrderGraph, card_of: &[Option<usize>]) -> Vec<NodeId> {
+    let hidden_targets = |node| {
+        let targets = graph.waits_for(node).map(|edge| edge.to);
+        targets.filter(|target| card_of[target.index()].is_none()).map(|target| (target, false))
+    };
+    let shown = graph.nodes().map(|(node, _)| node).filter(|node| card_of[node.index()].is_some());
+    let mut pending: Vec<(NodeId, bool)> = shown.flat_map(hidden_targets).collect();
+    let (mut order, mut entered) = (Vec::new(), FxHashSet::default());
+    while let Some((node, is_done)) = pending.pop() {
+        if is_done {
+            order.push(node);
+        } else if entered.insert(node) {
+            pending.push((node, true));
+            pending.extend(hidden_targets(node));
+        }
+    }
+    order
+}

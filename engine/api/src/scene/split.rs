@@ -1,0 +1,78 @@
+//! Folding can make a loop where the plan has none: part of module `a` goes before `b`, and part after.
+//! Such a fold is split into parts, so that the picture shows only order that is real.
+
+use std::collections::BTreeMap;
+
+use planscope_graph::NodeId;
+use planscope_plan::OrderGraph;
+
+use super::{Card, CardKind, Links, card_table, reduce};
+
+/// The cards with the folds on loops split, or `None` if there is nothing to split.
+pub(super) fn false_loops(graph: &OrderGraph, cards: &[Card], links: &Links) -> Option<Vec<Card>> {
+    let component = reduce::components(cards.len(), &links.all);
+    let mut sizes = vec![0; cards.len()];
+    component.iter().for_each(|&number| sizes[number] += 1);
+    let on_loop = |card: usize| sizes[component[card]] > 1;
+    if !(0..cards.len()).any(|card| on_loop(card) && cards[card].members.len() > 1) {
+        return None;
+    }
+    let mut card_of = card_table(graph, cards);
+    card_of.iter_mut().for_each(|card| *card = card.filter(|&card| on_loop(card)));
+    let turns = turns(graph, &card_of);
+    let split =
+        |(index, card): (usize, &Card)| if on_loop(index) { parts(card, &turns) } else { vec![card.clone()] };
+    Some(cards.iter().enumerate().flat_map(split).collect())
+}
+
+/// The most times that any path to a node passes from one card to another.
+#[derive(Clone, Copy, Default)]
+struct Turn {
+    count: usize,
+    /// The card that all such paths were in last. `None` if there is no such path.
+    last: Option<Last>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Last {
+    Card(usize),
+    Several,
+}
+
+fn turns(graph: &OrderGraph, card_of: &[Option<usize>]) -> Vec<Turn> {
+    let mut turns = vec![Turn::default(); graph.node_bound()];
+    for node in graph.components().into_iter().flatten() {
+        let mut turn = Turn::default();
+        for earlier in graph.waits_for(node).map(|edge| turns[edge.to.index()]) {
+            if turn.last.is_none() || earlier.count > turn.count {
+                turn = earlier;
+            } else if earlier.last.is_some() && earlier.count == turn.count && earlier.last != turn.last {
+                turn.last = Some(Last::Several);
+            }
+        }
+        if let Some(own) = card_of[node.index()].map(Last::Card) {
+            turn = Turn {
+                count: turn.count + usize::from(turn.last.is_some_and(|last| last != own)),
+                last: Some(own),
+            };
+        }
+        turns[node.index()] = turn;
+    }
+    turns
+}
+
+fn parts(card: &Card, turns: &[Turn]) -> Vec<Card> {
+    let mut by_turn: BTreeMap<usize, Vec<NodeId>> = BTreeMap::new();
+    for &member in &card.members {
+        by_turn.entry(turns[member.index()].count).or_default().push(member);
+    }
+    let count = by_turn.len();
+    let part = |(members, number): (Vec<NodeId>, usize)| Card {
+        id: if number == 1 { card.id.clone() } else { format!("{} (part {number})", card.id) },
+        members,
+        part: (count > 1 && card.kind != CardKind::Single).then_some((number, count)),
+        fold_key: card.fold_key.clone(),
+        ..*card
+    };
+    by_turn.into_values().zip(1..).map(part).collect()
+}
