@@ -1,0 +1,180 @@
+//! The calls to a provider about one resource type.
+
+use std::collections::BTreeSet;
+
+use anyhow::Result;
+use planscope_providers::pack::Kind;
+
+use super::candidates;
+use crate::plugin::messages::{Path, PlanResponse};
+use crate::plugin::{self, Complaint, Launcher, Plugin};
+use crate::schema::{Block, Field, Form, TypeSchema};
+use crate::tree::Tree;
+
+/// After this many panics, the rest of a type is left unmeasured.
+const MAX_CRASHES: u32 = 4;
+
+/// A configured provider that is started again when it dies.
+pub(crate) struct Provider {
+    pub(crate) launcher: Launcher,
+    pub(crate) config: Tree,
+    pub(crate) running: Option<Plugin>,
+}
+
+impl Provider {
+    pub(crate) fn plugin(&mut self) -> Result<&Plugin> {
+        let plugin = match self.running.take() {
+            Some(plugin) => plugin,
+            None => {
+                let plugin = self.launcher.start()?;
+                plugin.configure(&self.config)?;
+                plugin
+            }
+        };
+        Ok(self.running.insert(plugin))
+    }
+}
+
+pub(super) struct Session<'a> {
+    provider: &'a mut Provider,
+    pub(super) schema: &'a TypeSchema,
+    pub(super) legacy: bool,
+    pub(super) calls: u32,
+    pub(super) crashes: u32,
+    /// What the provider objected to, for whoever writes seeds.
+    pub(super) complaints: BTreeSet<String>,
+    /// Computed attributes that refused the usual filler, with how often.
+    refusals: Vec<String>,
+}
+
+pub(super) struct Planned {
+    pub(super) prior: Tree,
+    pub(super) value: Tree,
+    /// The dotted paths that force a replacement.
+    pub(super) replaced: BTreeSet<String>,
+}
+
+pub(super) type Answer = Result<Planned, Vec<Complaint>>;
+
+impl<'a> Session<'a> {
+    pub(super) fn new(provider: &'a mut Provider, schema: &'a TypeSchema) -> Self {
+        Self {
+            provider,
+            schema,
+            legacy: false,
+            calls: 0,
+            crashes: 0,
+            complaints: BTreeSet::new(),
+            refusals: vec![],
+        }
+    }
+
+    /// Even a plan to destroy nothing says which SDK the type is built on.
+    pub(super) fn detect_sdk(&mut self) {
+        let name = &self.schema.name;
+        let reply = self.call(|plugin| plugin.plan(name, &Tree::Null, &Tree::Null, &Tree::Null));
+        self.legacy = reply.is_some_and(|reply| reply.legacy);
+    }
+
+    pub(super) fn validate(&mut self, config: &Tree) -> Vec<Complaint> {
+        let schema = self.schema;
+        self.call(|plugin| plugin.validate(&schema.name, &schema.block.complete(config))).unwrap_or_default()
+    }
+
+    /// Plans `config` against what applying the plan `earlier` would have left; against nothing if that is null.
+    pub(super) fn plan(&mut self, earlier: &Tree, config: &Tree) -> Answer {
+        let schema = self.schema;
+        let config = schema.block.complete(config);
+        loop {
+            let prior = self.settle(&schema.block, earlier, "");
+            let proposed = schema.block.propose(&prior, &config);
+            let reply =
+                self.call(|plugin| plugin.plan(&schema.name, &prior, &proposed, &config)).ok_or(vec![])?;
+            let PlanResponse { planned, requires_replace, diagnostics, legacy } = reply;
+            self.legacy |= legacy;
+            let complaints = plugin::complaints(diagnostics);
+            if complaints.is_empty() {
+                let value = planned.and_then(|packed| Tree::decode(&packed.msgpack).ok()).ok_or(vec![])?;
+                let changed =
+                    requires_replace.iter().filter(|path| follow(&prior, path) != follow(&value, path));
+                let replaced = changed.map(Path::dotted).filter(|path| !(legacy && path == "id")).collect();
+                return Ok(Planned { prior, value, replaced });
+            }
+            if !self.note_refused_fillers(&complaints, earlier) {
+                self.complaints
+                    .extend(complaints.iter().map(|complaint| complaint.text.chars().take(200).collect()));
+                return Err(complaints);
+            }
+        }
+    }
+
+    fn call<T>(&mut self, call: impl FnOnce(&Plugin) -> Result<T>) -> Option<T> {
+        if self.crashes >= MAX_CRASHES {
+            return None;
+        }
+        self.calls += 1;
+        let reply = self.provider.plugin().and_then(call);
+        if reply.is_err() {
+            self.crashes += 1;
+            self.provider.running = None;
+        }
+        reply.ok()
+    }
+
+    /// Whether a complaint is about a filler for which there is another to try.
+    fn note_refused_fillers(&mut self, complaints: &[Complaint], earlier: &Tree) -> bool {
+        let filled = |path: &str| *earlier.at(&path.split('.').collect::<Vec<_>>()) == Tree::Unknown;
+        let refused: BTreeSet<_> = (complaints.iter().map(|complaint| &complaint.path))
+            .filter(|path| filled(path) && self.times_refused(path) < candidates::FILLERS)
+            .collect();
+        self.refusals.extend(refused.iter().copied().cloned());
+        !refused.is_empty()
+    }
+
+    fn times_refused(&self, path: &str) -> usize {
+        self.refusals.iter().filter(|refused| *refused == path).count()
+    }
+
+    /// A planned object with its unknowns filled.
+    fn settle(&self, block: &Block, planned: &Tree, path: &str) -> Tree {
+        if *planned == Tree::Null {
+            return Tree::Null;
+        }
+        let entries = block.0.iter().map(|field| {
+            let path = || super::join(path, &field.name);
+            let value = match (planned.get(&field.name), field.nested()) {
+                (Tree::Unknown, _) => self.filler(field, &path()),
+                (value, Some(nested)) => {
+                    nested.map(value, |_, object| self.settle(&nested.block, object, &path()))
+                }
+                (value, None) => value.clone(),
+            };
+            (field.name.clone(), value)
+        });
+        Tree::Map(entries.collect())
+    }
+
+    /// The older SDK gets the zero value, so that a later "set" starts from nothing. The framework
+    /// gets a real string, since it keeps no null from the prior state.
+    fn filler(&self, field: &Field, path: &str) -> Tree {
+        match &field.form {
+            Form::Plain(Kind::String) if self.legacy && field.is_measurable(path == field.name) => "".into(),
+            Form::Plain(Kind::String) => candidates::filler(&field.name, self.times_refused(path)),
+            Form::Plain(Kind::Number) => Tree::Number(0.0),
+            Form::Plain(Kind::Bool) => Tree::Bool(false),
+            Form::Plain(Kind::List(_) | Kind::Set(_)) => Tree::List(Vec::new()),
+            Form::Plain(Kind::Map(_)) => Tree::empty_map(),
+            Form::Plain(_) => Tree::Null,
+            Form::Nested(nested) => nested.wrap(Vec::new()),
+        }
+    }
+}
+
+fn follow<'a>(tree: &'a Tree, path: &Path) -> &'a Tree {
+    path.steps.iter().fold(tree, |tree, step| match (step.name.as_ref().or(step.key.as_ref()), step.index) {
+        _ if *tree == Tree::Unknown => tree,
+        (Some(name), _) => tree.get(name),
+        (None, Some(index)) => tree.index(index as usize),
+        (None, None) => tree,
+    })
+}

@@ -1,0 +1,50 @@
+//! Providers run only in a network namespace that has nothing but loopback.
+
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+
+const ENTERED: &str = "PACKGEN_IN_NAMESPACE";
+
+/// Replaces this process with the same command in a new namespace, unless that has been done.
+pub(crate) fn enter() -> Result<()> {
+    if std::env::var_os(ENTERED).is_some() {
+        return ensure_isolated();
+    }
+    let error = Command::new("unshare")
+        .args(["--map-root-user", "--net", "sh", "-c"])
+        .args([r#"PATH=$PATH:/usr/sbin:/sbin ip link set lo up && exec "$@""#, "sh"])
+        .arg(std::env::current_exe()?)
+        .args(std::env::args_os().skip(1))
+        .env(ENTERED, "1")
+        .exec();
+    Err(error).context("measuring a provider needs Linux, with `unshare` and `ip`")
+}
+
+pub(crate) fn ensure_isolated() -> Result<()> {
+    let routes = std::fs::read_to_string("/proc/net/route")?;
+    let routes_v6 = std::fs::read_to_string("/proc/net/ipv6_route").unwrap_or_default();
+    let isolated = std::env::var_os(ENTERED).is_some() && only_loopback(&routes, &routes_v6);
+    ensure!(isolated, "refusing to start a provider where it could reach a network");
+    Ok(())
+}
+
+/// The first table has a heading and names the interface first; the second names it last.
+fn only_loopback(routes: &str, routes_v6: &str) -> bool {
+    let interfaces = routes.lines().skip(1).filter_map(|line| line.split_whitespace().next());
+    let interfaces_v6 = routes_v6.lines().filter_map(|line| line.split_whitespace().last());
+    interfaces.chain(interfaces_v6).all(|interface| interface == "lo")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::only_loopback;
+
+    #[test]
+    fn a_route_through_another_interface_is_not_isolation() {
+        assert!(only_loopback("Iface\tDestination\n", "00 00 00200200       lo\n"));
+        assert!(!only_loopback("Iface\tDestination\neth0\t00000000\n", ""));
+        assert!(!only_loopback("Iface\tDestination\n", "00 00 00000001     eth0\n"));
+    }
+}

@@ -1,0 +1,129 @@
+//! The file `written/NAME.toml`: how to start one provider, and what measuring cannot find out.
+//! `docs/providers.md` describes each key.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use planscope_providers::pack::{Kind, Spelling, Tidy, TypeKind};
+use serde::Deserialize;
+use serde_json::Value as Json;
+
+use crate::tree::Tree;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Written {
+    pub(crate) version: String,
+    /// In strings, `{mock}` is the mock's address. A name may start with `*`.
+    #[serde(default)]
+    pub(crate) configure: BTreeMap<String, Json>,
+    /// Here `{certificate}` is also the file with the mock's certificate.
+    #[serde(default)]
+    pub(crate) environment: BTreeMap<String, String>,
+    /// The provider's arguments that resources fall back on.
+    #[serde(default)]
+    inherited: Vec<String>,
+    /// Top-level attributes that usually replace or have side effects, and so are not probed in company.
+    #[serde(default)]
+    alone: Vec<String>,
+    /// Seeds for the top-level attributes of every type.
+    #[serde(default)]
+    seeds: BTreeMap<String, Vec<Json>>,
+    #[serde(default)]
+    pub(crate) resource: BTreeMap<String, WrittenType>,
+    #[serde(default)]
+    pub(crate) data: BTreeMap<String, WrittenType>,
+}
+
+/// Fields are named by dotted paths from the root.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct WrittenType {
+    /// Optional fields without which the provider will not plan.
+    pub(crate) with: Vec<String>,
+    pub(crate) seeds: BTreeMap<String, Vec<Json>>,
+    pub(crate) rules: Vec<WrittenRule>,
+    pub(crate) ignores: BTreeMap<String, Vec<Spelling>>,
+    pub(crate) tidies: BTreeMap<String, Vec<Tidy>>,
+    pub(crate) defaults: BTreeMap<String, Json>,
+    /// Fields whose prior value stays when they are unset.
+    pub(crate) keeps: Vec<String>,
+    /// A table in the order of the file, since a template may use those before it.
+    pub(crate) stand_ins: toml::Table,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct WrittenRule {
+    pub(crate) on: Vec<String>,
+    pub(crate) was: BTreeMap<String, Vec<String>>,
+    pub(crate) was_not: BTreeMap<String, Vec<String>>,
+    pub(crate) is: BTreeMap<String, Vec<String>>,
+    pub(crate) is_not: BTreeMap<String, Vec<String>>,
+    pub(crate) then: Option<Outcome>,
+    pub(crate) unsettles: Vec<String>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Outcome {
+    Update,
+    MayReplace,
+    Replace,
+}
+
+impl Written {
+    pub(crate) fn load(file: &Path) -> Result<Self> {
+        let text = std::fs::read_to_string(file).with_context(|| format!("reading {file:?}"))?;
+        toml::from_str(&text).with_context(|| format!("in {file:?}"))
+    }
+
+    pub(crate) fn of(&self, kind: TypeKind, name: &str) -> Option<&WrittenType> {
+        match kind {
+            TypeKind::Resource => self.resource.get(name),
+            TypeKind::DataSource => self.data.get(name),
+            TypeKind::Ephemeral | TypeKind::Action | TypeKind::Provider => None,
+        }
+    }
+
+    pub(crate) fn seeds(&self, type_name: &str) -> Seeds<'_> {
+        Seeds { provider: self, own: self.resource.get(type_name) }
+    }
+}
+
+/// All that is written which bears on the measuring of one type.
+pub(crate) struct Seeds<'a> {
+    provider: &'a Written,
+    own: Option<&'a WrittenType>,
+}
+
+impl Seeds<'_> {
+    pub(crate) fn values(&self, path: &str, kind: &Kind) -> Option<Vec<Tree>> {
+        let shared = self.provider.seeds.get(path).filter(|_| *kind == Kind::String);
+        Some(self.own.and_then(|own| own.seeds.get(path)).or(shared)?.iter().map(Tree::from).collect())
+    }
+
+    pub(crate) fn is_needed(&self, path: &str) -> bool {
+        self.own.is_some_and(|own| own.with.iter().any(|needed| needed == path))
+    }
+
+    pub(crate) fn goes_alone(&self, path: &str) -> bool {
+        self.provider.alone.iter().any(|name| name == path)
+    }
+
+    /// The provider's argument that has this value.
+    pub(crate) fn provider_argument(&self, value: &Tree) -> Option<&str> {
+        let has_value =
+            |name: &&String| self.provider.configure.get(*name).is_some_and(|own| Tree::from(own) == *value);
+        self.provider.inherited.iter().find(has_value).map(String::as_str)
+    }
+
+    /// A cached measurement is used only while this stays the same.
+    pub(crate) fn fingerprint(&self) -> String {
+        let Written { configure, inherited, alone, seeds, .. } = self.provider;
+        let own = self.own.filter(|own| !own.with.is_empty() || !own.seeds.is_empty());
+        let own = own.map(|own| (&own.with, &own.seeds));
+        serde_json::json!([crate::probe::METHOD, configure, inherited, alone, seeds, own]).to_string()
+    }
+}
