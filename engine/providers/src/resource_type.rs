@@ -142,7 +142,7 @@ impl ResourceType {
         if let Some(stored) = stored.filter(|stored| schemaless::is_written_in(request.config, stored)) {
             return finish(stored, true);
         }
-        let open = model.special.before_stand_ins(request, self.deferred_read(request));
+        let open = model.special.before_stand_ins(model, request, self.deferred_read(request));
         finish(&self.simulate_apply(request.address, &open, 0, assume()), false)
     }
 

@@ -62,3 +62,9 @@ pub(crate) fn with_marks_of(value: &Value, model: &Value) -> Value {
 pub(crate) fn parse(json: &str, ty: &Type) -> Option<Value> {
     Value::from_json_as(&serde_json::from_str(json).ok()?, ty).ok()
 }
+
+/// The object with the provider's argument for each of these attributes that is unknown.
+pub(crate) fn inherit(object: &Value, provider_config: &Value, names: &[&str]) -> Value {
+    let open = names.iter().filter(|name| !get(object, name).is_known() && text(provider_config, name).is_some());
+    with(object, open.map(|name| (*name, get(provider_config, name).clone())))
+}

@@ -1,6 +1,12 @@
 //! What providers do in code, and so no pack can record: derived values, pure data sources, imports.
 
+mod aws;
 pub(crate) mod builtin;
+mod google;
+mod local;
+mod null;
+mod random;
+mod time;
 
 use planscope_syntax::{Diagnostic, Files};
 use planscope_value::Value;
@@ -46,7 +52,7 @@ pub(crate) trait Special: Sync {
     }
 
     /// Gives a data source what the provider's configuration tells, before the rest is made up.
-    fn before_stand_ins(&self, _: &Request<'_>, unread: Value) -> Value {
+    fn before_stand_ins(&self, _: &Model, _: &Request<'_>, unread: Value) -> Value {
         unread
     }
 
@@ -66,7 +72,36 @@ impl Special for Plain {}
 
 pub(crate) fn of(type_name: &str) -> &'static dyn Special {
     match type_name.split('_').next() {
+        Some("aws") => &aws::Aws,
+        Some("google") => &google::Google,
+        Some("local") => &local::Local,
+        Some("null") => &null::Null,
+        Some("random") => &random::Random,
+        Some("time") => &time::Time,
         Some("terraform") => &builtin::Builtin,
         _ => &Plain,
     }
+}
+
+/// It does not quote the id, which may be a password.
+fn bad_import_id(model: &Model, form: &str) -> Diagnostic {
+    Diagnostic::error("Invalid import id", format!("The id of a {} must be {form}.", model.name))
+}
+
+fn cannot_import(model: &Model) -> Diagnostic {
+    Diagnostic::error("Import is not supported", format!("The provider cannot import a {}.", model.name))
+        .with_hint("Remove the import block to create the resource instead.")
+}
+
+/// An error unless exactly one of the arguments is set, or at least one if `several` may be.
+fn require_one_of(config: &Value, names: &[&str], several: bool) -> Option<Diagnostic> {
+    let values: Vec<_> = names.iter().filter_map(|name| config.get(name)).filter(|value| !value.is_null()).collect();
+    let too_many = !several && values.iter().filter(|value| value.is_known()).count() > 1;
+    let names: Vec<_> = names.iter().copied().filter(|name| config.get(name).is_some()).collect();
+    let detail = format!("Set {} one of {}.", if several { "at least" } else { "exactly" }, names.join(", "));
+    (values.is_empty() || too_many).then(|| Diagnostic::error("Invalid combination of arguments", detail))
+}
+
+fn hex(bytes: &[u8]) -> String {
+    bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]).filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
 }

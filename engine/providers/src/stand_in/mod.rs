@@ -16,6 +16,7 @@ use crate::resource_type::Model;
 use crate::schema::{Field, Schema};
 use crate::values::{get, with};
 use dice::Dice;
+pub(crate) use names::NOW;
 
 /// How many ids or names a data source finds.
 const FOUND: usize = 3;
@@ -37,6 +38,12 @@ impl StandIns<'_> {
         let mut marks = Marks::assuming(self.assumption);
         marks.provisional = true;
         value.into().with_marks(&marks)
+    }
+
+    /// The object with these values, marked as made up, for those of its attributes that are unknown.
+    pub(crate) fn settle(&self, planned: &Value, values: Vec<(&str, Value)>) -> Value {
+        let open = values.into_iter().filter(|(name, _)| !get(planned, name).is_known());
+        with(planned, open.map(|(name, value)| (name, self.made_up(value))))
     }
 
     /// The object with nothing unknown.

@@ -1,0 +1,225 @@
+//! The data source `aws_iam_policy_document`, to the byte.
+
+use std::collections::BTreeMap;
+
+use planscope_syntax::Diagnostic;
+use planscope_value::Value;
+use serde::Serialize;
+use serde_json::Value as Json;
+
+use crate::plan::spelling::escape_as_go;
+use crate::special::Found;
+use crate::values::{get, text};
+
+/// The fields of this and of [`Statement`] stand in the order in which they are written out.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct Document {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    version: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    id: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    statement: Vec<Statement>,
+}
+
+const KEYS: [&str; 9] =
+    ["Sid", "Effect", "Action", "NotAction", "Resource", "NotResource", "Principal", "NotPrincipal", "Condition"];
+
+/// A value for each of [`KEYS`]; null if it is left out.
+struct Statement([Json; 9]);
+
+impl Serialize for Statement {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(KEYS.iter().zip(&self.0).filter(|(_, value)| !value.is_null() && *value != ""))
+    }
+}
+
+impl Statement {
+    fn sid(&self) -> Option<&str> {
+        self.0[0].as_str().filter(|sid| !sid.is_empty())
+    }
+}
+
+/// `None` if a document to merge was itself made up and is no JSON.
+pub(super) fn read(config: &Value) -> Result<Option<Found>, Diagnostic> {
+    let (Some(sources), Some(overrides)) =
+        (documents(config, "source_policy_documents")?, documents(config, "override_policy_documents")?)
+    else {
+        return Ok(None);
+    };
+    let version = text(config, "version").unwrap_or("2012-10-17");
+    let own = Document {
+        version: version.into(),
+        id: text(config, "policy_id").unwrap_or_default().into(),
+        statement: elements(config, "statement").iter().map(statement).collect(),
+    };
+    ensure_distinct(sources.iter().flat_map(|source| &source.statement), "The source documents")?;
+    ensure_distinct(own.statement.iter(), "The statement blocks")?;
+    let merged = sources.into_iter().chain([own]).chain(overrides).fold(Document::default(), merge);
+    let json = escape_as_go(&serde_json::to_string_pretty(&merged).unwrap_or_default());
+    Ok(Some(vec![
+        ("id", crc32fast::hash(json.as_bytes()).to_string().into()),
+        ("json", json.into()),
+        ("minified_json", escape_as_go(&serde_json::to_string(&merged).unwrap_or_default()).into()),
+        ("version", version.into()),
+    ]))
+}
+
+/// A later statement takes the place of an earlier one with its `Sid`.
+fn merge(mut merged: Document, later: Document) -> Document {
+    merged.version = merged.version.max(later.version);
+    if !later.id.is_empty() {
+        merged.id = later.id;
+    }
+    for statement in later.statement {
+        match merged.statement.iter_mut().find(|earlier| earlier.sid().is_some() && earlier.sid() == statement.sid()) {
+            Some(earlier) => *earlier = statement,
+            None => merged.statement.push(statement),
+        }
+    }
+    merged
+}
+
+fn ensure_distinct<'a>(statements: impl Iterator<Item = &'a Statement>, place: &str) -> Result<(), Diagnostic> {
+    let mut sids: Vec<_> = statements.filter_map(Statement::sid).collect();
+    sids.sort_unstable();
+    if sids.windows(2).all(|pair| pair[0] != pair[1]) {
+        return Ok(());
+    }
+    Err(Diagnostic::error("Duplicate Sid", format!("{place} of this policy use one Sid twice."))
+        .with_hint("Give each statement its own sid, or use override_policy_documents."))
+}
+
+fn documents(config: &Value, name: &str) -> Result<Option<Vec<Document>>, Diagnostic> {
+    let mut documents = Vec::new();
+    for given in elements(config, name) {
+        let Some(source) = given.as_str().filter(|source| !source.is_empty()) else { continue };
+        match serde_json::from_str::<Json>(source) {
+            Ok(json) => documents.push(parse(&json)),
+            Err(_) if given.is_provisional() => return Ok(None),
+            Err(error) => {
+                let detail = format!("An entry of {name} is not JSON, from line {} on.", error.line());
+                return Err(Diagnostic::error("Invalid policy document", detail));
+            }
+        }
+    }
+    Ok(Some(documents))
+}
+
+fn parse(json: &Json) -> Document {
+    let statement = |json: &Json| {
+        Statement(KEYS.map(|key| match (key, &json[key]) {
+            ("Principal" | "NotPrincipal", Json::Object(kinds)) => {
+                principals(kinds.iter().map(|(kind, names)| (kind.clone(), names.clone())).collect())
+            }
+            ("Condition", Json::Object(tests)) => conditions(tests.iter().flat_map(|(test, variables)| {
+                let variables = variables.as_object().into_iter().flatten();
+                variables.map(|(variable, values)| (test.clone(), variable.clone(), listed(values).iter().map(quoted).collect()))
+            })),
+            (_, value) => value.clone(),
+        }))
+    };
+    let field = |key: &str| json[key].as_str().unwrap_or_default().to_owned();
+    Document { version: field("Version"), id: field("Id"), statement: listed(&json["Statement"]).iter().map(statement).collect() }
+}
+
+fn statement(block: &Value) -> Statement {
+    let names = |block: &Value, name| {
+        let mut names = strings(block, name);
+        names.sort_by(|a, b| b.as_str().cmp(&a.as_str()));
+        one_or_many(names)
+    };
+    let principals = |name| {
+        let kind = |block: &Value| text(block, "type").unwrap_or_default().to_owned();
+        principals(in_sdk_order(block, name).into_iter().map(|block| (kind(block), names(block, "identifiers"))).collect())
+    };
+    let condition = |block: &Value| {
+        let [test, variable] = ["test", "variable"].map(|name| text(block, name).unwrap_or_default().to_owned());
+        (test, variable, strings(block, "values"))
+    };
+    Statement([
+        text(block, "sid").into(),
+        text(block, "effect").unwrap_or("Allow").into(),
+        names(block, "actions"),
+        names(block, "not_actions"),
+        names(block, "resources"),
+        names(block, "not_resources"),
+        principals("principals"),
+        principals("not_principals"),
+        conditions(in_sdk_order(block, "condition").into_iter().map(condition)),
+    ])
+}
+
+/// Blocks of one type or variable are joined in the order of the older SDK's sets: by the decimal
+/// text of a checksum of each block.
+fn in_sdk_order<'a>(block: &'a Value, name: &str) -> Vec<&'a Value> {
+    let checksum = |text: &str| crc32fast::hash(text.as_bytes()).to_string();
+    let member = |value: &Value| format!("{};", value.as_str().unwrap_or_default());
+    let field = |(name, value): (&ecow::EcoString, &Value)| {
+        let mut members: Vec<_> = value.as_elements().unwrap_or_default().iter().map(member).collect();
+        match value.view() {
+            planscope_value::View::Set(_) => {
+                members.sort_by_cached_key(|member| checksum(member));
+                format!("{name}:{{{}}};", members.concat())
+            }
+            planscope_value::View::List(_) => format!("{name}:({});", members.concat()),
+            _ => format!("{name}:{}", member(value)),
+        }
+    };
+    let mut blocks: Vec<_> = elements(block, name).iter().collect();
+    blocks.sort_by_cached_key(|block| checksum(&block.as_attributes().into_iter().flatten().map(field).collect::<String>()));
+    blocks
+}
+
+fn principals(entries: Vec<(String, Json)>) -> Json {
+    if matches!(&entries[..], [(kind, names)] if kind == "*" && listed(names) == ["*"]) {
+        return "*".into();
+    }
+    let mut kinds = BTreeMap::<String, Json>::new();
+    for (kind, mut names) in entries {
+        if let Json::Array(names) = &mut names {
+            names.sort_by(|a, b| b.as_str().cmp(&a.as_str()));
+        }
+        let joined = kinds.get(&kind).map(|earlier| [listed(earlier), listed(&names)].concat().into());
+        kinds.insert(kind, joined.unwrap_or(if names.is_null() { Json::Array(Vec::new()) } else { names }));
+    }
+    if kinds.is_empty() { Json::Null } else { kinds.into_iter().collect() }
+}
+
+fn conditions(entries: impl Iterator<Item = (String, String, Vec<Json>)>) -> Json {
+    let mut tests = BTreeMap::<String, BTreeMap<String, Vec<Json>>>::new();
+    for (test, variable, values) in entries {
+        tests.entry(test).or_default().entry(variable).or_default().extend(values);
+    }
+    let variables = |variables: BTreeMap<_, Vec<_>>| {
+        let values = |values: Vec<Json>| if values.is_empty() { values.into() } else { one_or_many(values) };
+        variables.into_iter().map(|(variable, own)| (variable, values(own))).collect::<Json>()
+    };
+    if tests.is_empty() { Json::Null } else { tests.into_iter().map(|(test, own)| (test, variables(own))).collect() }
+}
+
+fn elements<'a>(block: &'a Value, name: &str) -> &'a [Value] {
+    get(block, name).as_elements().unwrap_or_default()
+}
+
+/// `&{` is how a configuration writes IAM's own `${`.
+fn strings(block: &Value, name: &str) -> Vec<Json> {
+    elements(block, name).iter().filter_map(Value::as_str).map(|text| text.replace("&{", "${").into()).collect()
+}
+
+fn one_or_many(mut values: Vec<Json>) -> Json {
+    if values.len() > 1 { values.into() } else { values.pop().unwrap_or_default() }
+}
+
+fn listed(json: &Json) -> &[Json] {
+    match json {
+        Json::Array(items) => items,
+        Json::Null => &[],
+        _ => std::slice::from_ref(json),
+    }
+}
+
+fn quoted(json: &Json) -> Json {
+    if json.is_string() { json.clone() } else { json.to_string().into() }
+}

@@ -1,0 +1,36 @@
+//! `tags_all`: a resource's tags on top of the provider's `default_tags`, without the ignored ones.
+
+use planscope_value::{Attributes, Type, Value};
+
+use crate::plan::Planning;
+use crate::values::{follow, get, is_zero, with};
+
+pub(super) fn plan(planning: &Planning<'_>, planned: Value) -> Value {
+    let (Some(field), Some(own)) = (planning.model.schema.field("tags_all"), planned.get("tags")) else { return planned };
+    let provider = planning.request.provider_config;
+    let defaults = follow(provider, "default_tags.tags");
+    let unknown = || with(&planned, [("tags_all", planning.request.unknown(field, "tags_all"))]);
+    if !own.is_wholly_known() || !defaults.is_wholly_known() {
+        return unknown();
+    }
+    let entries = [defaults, own].into_iter().filter_map(Value::as_attributes).flatten();
+    let all: Attributes = (entries.filter(|(key, value)| !value.is_null() && !is_ignored(provider, key)))
+        .map(|(key, value)| (key.clone(), value.clone()))
+        .collect();
+    if planning.model.legacy {
+        // To the older SDK an empty map or value is "to be computed".
+        let has_blank = own.children().any(|(_, value)| value.as_str() == Some("")) && all.values().all(is_zero);
+        match planning.prior {
+            None if all.is_empty() || has_blank => return unknown(),
+            Some(prior) if all.is_empty() && is_zero(get(prior, "tags")) => return planned,
+            _ => {}
+        }
+    }
+    with(&planned, [("tags_all", Value::map(Type::String, all).without_secrecy())])
+}
+
+fn is_ignored(provider: &Value, key: &str) -> bool {
+    let listed = |name| follow(provider, name).as_elements().unwrap_or_default().iter().filter_map(Value::as_str);
+    listed("ignore_tags.keys").any(|ignored| ignored == key)
+        || listed("ignore_tags.key_prefixes").any(|prefix| key.starts_with(prefix))
+}

@@ -1,0 +1,67 @@
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use md5::Md5;
+use planscope_syntax::{Diagnostic, Files, join_path};
+use planscope_value::Value;
+use sha1::Sha1;
+use sha2::{Digest, Sha256, Sha512};
+
+use super::{Found, Special, cannot_import, hex, require_one_of};
+use crate::Request;
+use crate::plan::Planning;
+use crate::resource_type::Model;
+use crate::stand_in::StandIns;
+use crate::values::{get, text, with};
+
+pub(super) struct Local;
+
+impl Special for Local {
+    fn validate(&self, planning: &Planning<'_>) -> Option<Diagnostic> {
+        require_one_of(planning.request.config, &["content", "sensitive_content", "content_base64", "source"], false)
+    }
+
+    fn apply(&self, stand_ins: &StandIns<'_>, planned: &Value) -> Value {
+        let plain = ["content", "sensitive_content"].into_iter().find_map(|name| get(planned, name).as_str());
+        let encoded = || BASE64_STANDARD.decode(text(planned, "content_base64")?).ok();
+        match plain.map(Vec::from).or_else(encoded) {
+            Some(content) if !planned.is_provisional() => with(planned, digests(&content)),
+            content => stand_ins.settle(planned, digests(&content.unwrap_or_else(|| stand_ins.address.into()))),
+        }
+    }
+
+    /// A command is never run, and a file outside the workspace is never read: their results are assumed.
+    fn read(&self, _: &Model, request: &Request<'_>, files: &dyn Files) -> Result<Option<Found>, Diagnostic> {
+        let filename = get(request.config, "filename");
+        let Some(path) = filename.as_str().map(|name| join_path("", name)) else { return Ok(None) };
+        let Some(bytes) = files.read(&path) else {
+            if filename.is_provisional() || path.starts_with(['/', '~']) || path.starts_with("../") {
+                return Ok(None);
+            }
+            let name = if filename.marks().is_secret() { "that file" } else { &path };
+            return Err(Diagnostic::error("File not found", format!("The workspace does not have {name}."))
+                .with_hint("Add the file, or depend on the resource that writes it."));
+        };
+        let content = [
+            ("content", String::from_utf8_lossy(&bytes).as_ref().into()),
+            ("content_base64", BASE64_STANDARD.encode(&bytes).into()),
+        ];
+        Ok(Some(digests(&bytes).into_iter().chain(content).collect()))
+    }
+
+    fn import(&self, model: &Model, _: &str) -> Result<Option<Found>, Diagnostic> {
+        Err(cannot_import(model))
+    }
+}
+
+fn digests(content: &[u8]) -> Found {
+    let (sha1, sha256, sha512) = (Sha1::digest(content), Sha256::digest(content), Sha512::digest(content));
+    vec![
+        ("id", hex(&sha1).into()),
+        ("content_md5", hex(&Md5::digest(content)).into()),
+        ("content_sha1", hex(&sha1).into()),
+        ("content_sha256", hex(&sha256).into()),
+        ("content_sha512", hex(&sha512).into()),
+        ("content_base64sha256", BASE64_STANDARD.encode(sha256).into()),
+        ("content_base64sha512", BASE64_STANDARD.encode(sha512).into()),
+    ]
+}

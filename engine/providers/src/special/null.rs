@@ -1,0 +1,26 @@
+use planscope_syntax::{Diagnostic, Files};
+use planscope_value::Value;
+
+use super::{Found, Special, cannot_import};
+use crate::Request;
+use crate::resource_type::Model;
+use crate::stand_in::dice::{DIGITS, Dice};
+use crate::values::{get, text};
+
+pub(super) struct Null;
+
+impl Special for Null {
+    /// `random` is new on every real read, so any number is as right as another.
+    fn read(&self, _: &Model, request: &Request<'_>, _: &dyn Files) -> Result<Option<Found>, Diagnostic> {
+        Ok(Some(vec![
+            ("id", "static".into()),
+            ("outputs", get(request.config, "inputs").clone().without_secrecy()),
+            ("has_computed_default", text(request.config, "has_computed_default").unwrap_or("default").into()),
+            ("random", Value::from(format!("1{}", Dice::new(request.address).text(DIGITS, 18)))),
+        ]))
+    }
+
+    fn import(&self, model: &Model, _: &str) -> Result<Option<Found>, Diagnostic> {
+        Err(cannot_import(model))
+    }
+}
