@@ -1,0 +1,84 @@
+import assert from "node:assert/strict";
+import { CHAIN, resource } from "./samples.ts";
+import { browserTests, type Visitor } from "./visitor.ts";
+
+const test = browserTests();
+
+async function fill(user: Visitor, label: string, text: string): Promise<void> {
+  await user.page.getByRole("textbox", { name: label, exact: true }).fill(text);
+  await user.settle();
+}
+
+test("destroy runs backwards, and refresh-only changes nothing", async (user) => {
+  await user.compare(CHAIN, CHAIN + resource("new"));
+  await user.click(/^Plan options/);
+  await user.click("Destroy");
+  await user.assertOrder("terraform_data.b (destroy)", "terraform_data.a (destroy)");
+  await user.click("Refresh only");
+  assert.deepEqual(await user.actions(), {});
+  await user.click("Remove -refresh-only");
+  assert.deepEqual(await user.actions(), { "terraform_data.new": "create" });
+});
+
+test("target, exclude and replace take addresses", async (user) => {
+  await user.paste(CHAIN);
+  await user.click(/^Plan options/);
+  await fill(user, "Target", "terraform_data.b");
+  assert.deepEqual(Object.keys(await user.actions()).sort(), ["terraform_data.a", "terraform_data.b"]);
+  await fill(user, "Target", "");
+  await fill(user, "Exclude", "terraform_data.a");
+  assert.deepEqual(Object.keys(await user.actions()), ["terraform_data.other"]);
+  await fill(user, "Exclude", "");
+
+  await user.click("Use After as Before");
+  await user.click(/^Plan options/);
+  await fill(user, "Replace", "terraform_data.other");
+  assert.equal((await user.actions())["terraform_data.other"], "replace");
+});
+
+test("the workspace name, variables and flavor reach the plan", async (user) => {
+  await user.paste(`variable "v" {}\n${resource("a", "for_each = toset([terraform.workspace, var.v])")}`);
+  await user.click(/^Plan options/);
+  await fill(user, "Workspace", "prod");
+  await fill(user, "Variables", "v=blue");
+  assert.deepEqual(Object.keys(await user.actions()).sort(), [
+    'terraform_data.a["blue"]',
+    'terraform_data.a["prod"]',
+  ]);
+  await user.click("Terraform");
+  await user.button("Plan options: Terraform").waitFor();
+});
+
+test("an assumption lists what depends on it and can be set", async (user) => {
+  await user.paste(`variable "n" {\n  type = number\n}\n${resource("a", "count = var.n")}`);
+  await user.click("1 assumption");
+  assert.match(await user.page.locator('[data-assumption="var.n"]').innerText(), /terraform_data\.a/);
+  const standIn = await user.actions();
+  await fill(user, "Value of var.n", "1 + 2");
+  await user.page.keyboard.press("Enter");
+  await user.settle();
+  assert.equal(Object.keys(await user.actions()).length, 3);
+  await user.click("Reset");
+  assert.deepEqual(await user.actions(), standIn);
+});
+
+test("a remote module is one closed box between its inputs and its users", async (user) => {
+  const call = 'module "far" {\n  source = "acme/far/aws"\n  id     = terraform_data.a.id\n}\n';
+  await user.paste(resource("a") + call + resource("b", "input = module.far.out"));
+  const box = await user.page.locator('[data-shape="closed"]').getAttribute("data-node");
+  await user.assertOrder("terraform_data.a", box ?? "", "terraform_data.b");
+});
+
+test("moves, imports and forgets are listed, with configuration for an import that has none", async (user) => {
+  await user.compare(
+    resource("old") + resource("dropped"),
+    `${resource("new")}moved {\n  from = terraform_data.old\n  to = terraform_data.new\n}
+import {\n  to = terraform_data.found\n  id = "abc"\n}
+removed {\n  from = terraform_data.dropped\n  lifecycle {\n    destroy = false\n  }\n}\n`,
+  );
+  await user.click("Changes");
+  const card = (name: string) => user.page.locator(`[data-change="terraform_data.${name}"]`).innerText();
+  assert.match(await card("new"), /^move.*Moved from terraform_data\.old/s);
+  assert.match(await card("found"), /^import.*Generated configuration.*resource "terraform_data" "found"/s);
+  assert.match(await card("dropped"), /^forget/);
+});

@@ -1,0 +1,149 @@
+/** The page as a user handles it, and a test wrapper that fails on any console error. */
+
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+import type { BrowserContextOptions, Locator, Page } from "playwright-core";
+import { type Site, startSite } from "./site.ts";
+
+export class Visitor {
+  constructor(
+    readonly page: Page,
+    readonly url: string,
+  ) {}
+
+  async open(url = this.url): Promise<void> {
+    await this.page.goto(url);
+    await this.settle();
+  }
+
+  /** Waits until the engine has answered, and returns the state of the graph. */
+  async settle(): Promise<string | null> {
+    await this.page.evaluate("new Promise(requestAnimationFrame)");
+    const stage = this.page.locator('[data-graph]:not([data-graph="busy"])');
+    await stage.waitFor({ state: "attached" });
+    return stage.getAttribute("data-graph");
+  }
+
+  get editor(): Locator {
+    return this.page.locator(".cm-content");
+  }
+
+  get inspector(): Locator {
+    return this.page.getByRole("complementary", { name: "Inspector" });
+  }
+
+  button(name: string | RegExp): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  async click(name: string | RegExp): Promise<void> {
+    await this.button(name).first().click();
+    await this.settle();
+  }
+
+  /** Pastes over all the text of the open file, through the real clipboard. */
+  async paste(text: string): Promise<void> {
+    await this.editor.focus();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.pasteAtFocus(text);
+  }
+
+  async pasteAtFocus(text: string): Promise<void> {
+    await this.page.evaluate((text) => navigator.clipboard.writeText(text), text);
+    await this.page.keyboard.press("ControlOrMeta+v");
+    await this.settle();
+  }
+
+  /** Types at the end of the open file. */
+  async append(text: string): Promise<void> {
+    await this.editor.focus();
+    await this.page.keyboard.press("ControlOrMeta+End");
+    await this.page.keyboard.insertText(text);
+    await this.settle();
+  }
+
+  /** Pastes one configuration, makes it the Before side, and pastes another. */
+  async compare(beforeText: string, afterText: string): Promise<void> {
+    await this.paste(beforeText);
+    await this.click("Use After as Before");
+    await this.paste(afterText);
+  }
+
+  async openExample(title: string): Promise<void> {
+    await this.button("Examples").click();
+    const previous = await this.editor.textContent();
+    await this.page.locator(".menu-item", { hasText: title }).click();
+    await this.page.waitForFunction(
+      (text) => document.querySelector(".cm-content")?.textContent !== text,
+      previous,
+    );
+    await this.settle();
+  }
+
+  node(name: string): Locator {
+    return this.page.locator(`[data-node=${JSON.stringify(name)}]`);
+  }
+
+  async select(name: string): Promise<void> {
+    await this.node(name).click();
+    await this.settle();
+  }
+
+  /** Each drawn node's action, or `null` if it has none, by its name. */
+  async actions(): Promise<Record<string, string | null>> {
+    const entries = await this.page
+      .locator("[data-node]")
+      .evaluateAll((nodes) => nodes.map((node) => [node.dataset.node, node.dataset.action ?? null]));
+    return Object.fromEntries(entries);
+  }
+
+  /** Asserts that the nodes are drawn one after another in time. */
+  async assertOrder(...names: string[]): Promise<void> {
+    const tops = await Promise.all(
+      names.map(async (name) => (await this.node(name).boundingBox())?.y ?? Number.NaN),
+    );
+    const isRising = tops.every((top, index) => top > (tops[index - 1] ?? Number.NEGATIVE_INFINITY));
+    assert.ok(isRising, `${names.join(", ")} are at heights ${tops.join(", ")}`);
+  }
+
+  async shareLink(): Promise<string> {
+    await this.button("Share").click();
+    await this.page.getByText("Copied to the clipboard.").waitFor();
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+}
+
+export async function visit(site: Site, options: BrowserContextOptions = {}) {
+  const context = await site.browser.newContext({
+    viewport: { width: 1440, height: 860 },
+    permissions: ["clipboard-read", "clipboard-write"],
+    reducedMotion: "reduce",
+    ...options,
+  });
+  const faults: string[] = [];
+  context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  context.on("weberror", (error) => faults.push(String(error.error())));
+  context.on(
+    "request",
+    (request) => request.url().startsWith(site.url) || faults.push(`Fetched ${request.url()}`),
+  );
+  const visitor = new Visitor(await context.newPage(), site.url);
+  await visitor.open();
+  return { visitor, faults, context };
+}
+
+/** Starts the site for the calling file, and returns a `test` whose body gets a fresh visitor. */
+export function browserTests() {
+  let site: Site;
+  before(async () => {
+    site = await startSite();
+  });
+  after(() => site.close());
+  return (name: string, body: (visitor: Visitor) => Promise<void>, options?: BrowserContextOptions) =>
+    test(name, async (t) => {
+      const { visitor, faults, context } = await visit(site, options);
+      t.after(() => context.close());
+      await body(visitor);
+      assert.deepEqual(faults, []);
+    });
+}
