@@ -24,6 +24,12 @@ pub(crate) fn in_order<'c>(
     let mut graph = Graph::<Statement<'c>, ()>::default();
     let nodes: Vec<_> = all.map(|statement| (graph.add_node(statement), statement)).collect();
     for (index, &(node, statement)) in nodes.iter().enumerate() {
+        if statement.moved.from.target == statement.moved.to.target {
+            let error =
+                Diagnostic::error("Redundant moved block", "It moves an object to the address that it has.");
+            diagnostics
+                .push(error.at(statement.moved.header).with_hint("Correct an address, or remove the block."));
+        }
         diagnostics.extend(nodes[..index].iter().find_map(|(_, earlier)| statement.conflict_with(earlier)));
         for &(other, _) in nodes.iter().filter(|(other, feeder)| *other != node && feeder.feeds(&statement)) {
             graph.add_edge(node, other, ());

@@ -93,7 +93,7 @@ impl Walk<'_> {
 
 /// The error for an output that would pass on a secret which it does not declare.
 fn leak(output: &Output, value: &Value, is_root: bool) -> Option<Diagnostic> {
-    if value.holds_ephemeral() && !output.ephemeral {
+    if (output.ephemeral && is_root) || (!output.ephemeral && value.holds_ephemeral()) {
         let hint = if is_root {
             "A root output is stored, so it cannot hold one."
         } else {

@@ -3,7 +3,7 @@
 use planscope_config::{IgnoreChanges, Repetition, Resource};
 use planscope_plan::EdgeKind;
 use planscope_syntax::Diagnostic;
-use planscope_syntax::hcl::Step;
+use planscope_syntax::hcl::{Expr, Step, Traversal};
 use planscope_value::{Type, Value};
 
 use super::resources::resource_rules;
@@ -16,21 +16,19 @@ impl Walk<'_> {
     pub(super) fn validate(&self, id: DeclarationId) -> Result<(), Diagnostic> {
         let declaration = &self.declarations[id];
         let place = Place::anywhere_in(declaration.module);
-        let try_all = |exprs: &mut dyn Iterator<Item = _>| {
-            exprs.map(|expr| self.evaluate(expr, place).map(drop)).collect()
-        };
+        let attempt = |expr: Option<&Expr>| expr.map_or(Ok(()), |expr| self.evaluate(expr, place).map(drop));
         match declaration.kind {
             Kind::Variable { variable, argument: Some(argument) } => {
                 let parent =
                     self.declarations.configuration[declaration.module].parent.unwrap_or(declaration.module);
                 let value = self.evaluate(&argument.expr, Place::anywhere_in(parent))?;
-                variables::finish(variable, Some(value), argument.expr.span, false).map(drop)
+                variables::finish(variable, Some(value), argument.expr.span, false, self.flavor()).map(drop)
             }
-            Kind::Local(local) => try_all(&mut [&local.expr].into_iter()),
-            Kind::Output(output) => try_all(&mut [&output.expr].into_iter()),
-            Kind::ModuleStart { call, .. } => try_all(&mut call.repetition.expr().into_iter()),
+            Kind::Local(local) => attempt(Some(&local.expr)),
+            Kind::Output(output) => attempt(Some(&output.expr)),
+            Kind::ModuleStart { call, .. } => attempt(call.repetition.expr()),
             Kind::Resource(resource) => {
-                try_all(&mut resource.repetition.expr().into_iter())?;
+                attempt(resource.repetition.expr())?;
                 let is_other_version = self.wants_other_version(&resource.provider.source);
                 let resource_type = match self.types.of_resource(resource) {
                     Err(_) if is_other_version => return Ok(()),
@@ -108,7 +106,7 @@ impl Walk<'_> {
             return Vec::new();
         };
         let object = Value::unknown(ty.clone(), planscope_value::Origin::new("", ""));
-        let check = |path: &planscope_syntax::hcl::Traversal| match object.attribute(&path.root.text) {
+        let check = |path: &Traversal| match object.attribute(&path.root.text) {
             Some(attribute) => planscope_eval::traverse(attribute, &path.steps).err(),
             None => lacks(&ty, &path.root.text, resource).map(|error| error.at(path.root.span)),
         };

@@ -1,6 +1,7 @@
 //! Input variables: where each value comes from, its conversion, and its validation.
 
 use planscope_config::Variable;
+use planscope_eval::Flavor;
 use planscope_plan::AssumptionKind;
 use planscope_syntax::hcl::Attribute;
 use planscope_syntax::{Diagnostic, Span};
@@ -31,6 +32,7 @@ impl Walk<'_> {
                     .transpose()?
             }
         };
+        let is_root = instance == InstanceId::ROOT;
         let source = given.as_ref().map_or(variable.header, |(_, span)| *span);
         if let (Some(advice), Some((value, _))) = (&variable.deprecated, &given)
             && !value.is_null()
@@ -38,15 +40,16 @@ impl Walk<'_> {
             let detail = format!("The variable \"{}\" is deprecated: {advice}", variable.name);
             self.report(Diagnostic::warning("Deprecated variable", detail).at(source));
         }
-        let value = finish(variable, given.map(|(value, _)| value), source, instance == InstanceId::ROOT)?;
-        if instance == InstanceId::ROOT && self.is_assumed(variable) {
+        let value = finish(variable, given.map(|(value, _)| value), source, is_root, self.flavor())?;
+        if is_root && self.is_assumed(variable) {
             let key = format!("var.{}", variable.name);
             self.assumptions.record(self.assumptions.note(&key, AssumptionKind::Variable, None), &value);
         }
         self.values.set(instance, id, value);
 
         let address = self.values[instance].qualify(format_args!("var.{}", variable.name));
-        let blamed = if instance == InstanceId::ROOT { variable.header } else { source };
+        // For a root variable, OpenTofu blames the declaration and not the value.
+        let blamed = if is_root && self.flavor() == Flavor::OpenTofu { variable.header } else { source };
         self.test(id, &address, &variable.validations, Rule::Validation(blamed), Place::module(instance));
         Ok(())
     }
@@ -89,6 +92,7 @@ pub(super) fn finish(
     given: Option<Value>,
     source: Span,
     is_root: bool,
+    flavor: Flavor,
 ) -> Result<Value, Diagnostic> {
     let name = &variable.name;
     let default = variable.default.as_ref().map(|default| default.value.clone());
@@ -105,12 +109,11 @@ pub(super) fn finish(
             let detail = format!("The value does not fit the type of \"{name}\": {error}.");
             let error = Diagnostic::error("Invalid value for variable", detail)
                 .with_hint("Change the value or the type.");
-            match is_root {
-                true if source == variable.header => error.at(source),
-                true => error.at(variable.header).with_label(source, "The value is given here."),
-                false => error
-                    .at(source)
-                    .with_label(variable.header, format!("Its type is {}.", variable.constraint.ty)),
+            // OpenTofu blames the declaration, and Terraform the value.
+            match flavor {
+                _ if source == variable.header => error.at(source),
+                Flavor::OpenTofu => error.at(variable.header).with_label(source, "The value is given here."),
+                Flavor::Terraform => error.at(source).with_label(variable.header, "It is declared here."),
             }
         })?,
         // A missing argument is reported where the module is called.

@@ -1,0 +1,197 @@
+//! Which action each instance gets, and why.
+
+use insta::assert_snapshot;
+use planscope_plan::Mode;
+use planscope_terraform::Options;
+
+use crate::support::{apply_order, plan, plan_with, summary};
+
+#[test]
+fn an_edit_updates_or_replaces_and_the_unknown_id_spreads() {
+    let plan = plan(
+        r#"
+        #- before/main.tf
+        resource "terraform_data" "disk" { triggers_replace = 1 }
+        resource "terraform_data" "label" { input = "a" }
+        resource "terraform_data" "gone" {}
+        #- main.tf
+        resource "terraform_data" "disk" { triggers_replace = 2 }
+        resource "terraform_data" "label" { input = "b" }
+        resource "terraform_data" "new" {}
+        #- both/main.tf
+        resource "terraform_data" "server" { input = terraform_data.disk.id }
+        resource "terraform_data" "same" { input = terraform_data.label.id }
+        output "disk" { value = terraform_data.disk.id }
+        "#,
+    );
+    assert_snapshot!(summary(&plan), @"");
+}
+
+#[test]
+fn each_delete_has_its_reason() {
+    let plan = plan(
+        r#"
+        #- before/main.tf
+        resource "terraform_data" "counted" { count = 2 }
+        resource "terraform_data" "keyed" { for_each = toset(["a", "b"]) }
+        resource "terraform_data" "switched" { count = 1 }
+        resource "terraform_data" "disabled" {}
+        module "app" {
+          source = "./m"
+          count = 2
+        }
+        #- main.tf
+        resource "terraform_data" "counted" { count = 1 }
+        resource "terraform_data" "keyed" { for_each = toset(["a"]) }
+        resource "terraform_data" "switched" { for_each = toset([]) }
+        resource "terraform_data" "disabled" {
+          lifecycle { enabled = false }
+        }
+        module "app" {
+          source = "./m"
+          count = 1
+        }
+        #- both/m/main.tf
+        resource "terraform_data" "inner" {}
+        "#,
+    );
+    assert_snapshot!(summary(&plan), @"");
+}
+
+#[test]
+fn a_change_of_sensitivity_alone_is_an_update() {
+    let plan = plan(
+        r#"
+        #- before/main.tf
+        resource "terraform_data" "secret" { input = "x" }
+        #- main.tf
+        resource "terraform_data" "secret" { input = sensitive("x") }
+        "#,
+    );
+    assert_snapshot!(summary(&plan), @"");
+}
+
+#[test]
+fn ignored_parts_keep_their_prior_values() {
+    let plan = plan(
+        r#"
+        #- before/main.tf
+        resource "terraform_data" "key" { input = tomap({ a = 1, b = 1 }) }
+        resource "terraform_data" "all" { triggers_replace = 1 }
+        resource "terraform_data" "other" { input = tomap({ a = 1, b = 1 }) }
+        #- main.tf
+        resource "terraform_data" "key" {
+          input = tomap({ a = 1, b = 2 })
+          lifecycle { ignore_changes = [input["b"]] }
+        }
+        resource "terraform_data" "all" {
+          triggers_replace = 2
+          lifecycle { ignore_changes = all }
+        }
+        resource "terraform_data" "other" {
+          input = tomap({ a = 2, b = 2 })
+          lifecycle { ignore_changes = [input["b"]] }
+        }
+        "#,
+    );
+    assert_snapshot!(summary(&plan), @"");
+}
+
+#[test]
+fn a_trigger_fires_on_a_change_of_what_it_names() {
+    let options = Options { replace: vec!["terraform_data.asked".into()], ..Options::default() };
+    let plan = plan_with(
+        r#"
+        #- before/main.tf
+        resource "terraform_data" "source" { input = 1 }
+        #- main.tf
+        resource "terraform_data" "source" { input = 2 }
+        #- both/main.tf
+        resource "terraform_data" "on_input" {
+          lifecycle { replace_triggered_by = [terraform_data.source.input] }
+        }
+        resource "terraform_data" "on_id" {
+          lifecycle { replace_triggered_by = [terraform_data.source.id] }
+        }
+        resource "terraform_data" "asked" {}
+        "#,
+        &options,
+    );
+    assert_snapshot!(summary(&plan), @"");
+}
+
+#[test]
+fn a_data_source_waits_for_a_direct_reference_but_not_through_a_local() {
+    let plan = plan(
+        r#"
+        resource "terraform_data" "name" { input = "main.tf" }
+        locals { name = terraform_data.name.input }
+        data "local_file" "direct" { filename = terraform_data.name.input }
+        data "local_file" "through_local" { filename = local.name }
+        data "local_file" "unknown" { filename = terraform_data.name.output }
+        "#,
+    );
+    assert_snapshot!(summary(&plan), @"");
+}
+
+#[test]
+fn tainted_and_deposed_objects_come_from_a_state_file() {
+    let plan = plan(
+        r#"
+        resource "terraform_data" "server" {}
+        #- state.json
+        {"version": 4, "resources": [{"mode": "managed", "type": "terraform_data", "name": "server",
+        "provider": "provider[\"terraform.io/builtin/terraform\"]", "instances": [
+        {"status": "tainted", "attributes": {"id": "new"}},
+        {"deposed": "0000beef", "attributes": {"id": "old"}}]}]}
+        "#,
+    );
+    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(apply_order(&plan), @"");
+}
+
+#[test]
+fn a_refresh_changes_outputs_only() {
+    let options = Options { mode: Mode::RefreshOnly, ..Options::default() };
+    let plan = plan_with(
+        r#"
+        #- before/main.tf
+        resource "terraform_data" "server" { input = 1 }
+        #- main.tf
+        resource "terraform_data" "server" { input = 2 }
+        output "input" { value = terraform_data.server.input }
+        "#,
+        &options,
+    );
+    assert_snapshot!(summary(&plan), @"");
+}
+
+#[test]
+fn a_target_takes_its_dependencies_and_their_outputs() {
+    let options = Options { targets: vec!["terraform_data.subnet".into()], ..Options::default() };
+    let plan = plan_with(
+        r#"
+        resource "terraform_data" "network" {}
+        resource "terraform_data" "subnet" { input = terraform_data.network.id }
+        resource "terraform_data" "server" { input = terraform_data.subnet.id }
+        output "subnet" { value = terraform_data.subnet.id }
+        output "server" { value = terraform_data.server.id }
+        "#,
+        &options,
+    );
+    assert_snapshot!(summary(&plan), @"");
+}
+
+#[test]
+fn an_exclusion_drops_its_dependents() {
+    let options = Options { excludes: vec!["terraform_data.subnet".into()], ..Options::default() };
+    let plan = plan_with(
+        r#"
+        resource "terraform_data" "network" {}
+        resource "terraform_data" "subnet" { input = terraform_data.network.id }
+        resource "terraform_data" "server" { input = terraform_data.subnet.id }
+        "#,
+        &options,
+    );
+    assert_snapshot!(summary(&plan), @"");
+}

@@ -1,0 +1,7 @@
+mod actions;
+mod assumptions;
+mod checks;
+mod errors;
+mod order;
+mod refactoring;
+mod support;

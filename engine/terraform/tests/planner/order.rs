@@ -1,0 +1,180 @@
+//! The order of operations in the apply graph. `a -> b` reads "a waits for b".
+
+use insta::assert_snapshot;
+use planscope_plan::Mode;
+use planscope_terraform::{Flavor, Options};
+
+use crate::support::{apply_order, plan, plan_with, summary};
+
+#[test]
+fn a_replaced_chain_is_destroyed_backwards_and_created_forwards() {
+    let plan = plan(
+        r#"
+        #- before/main.tf
+        resource "terraform_data" "network" { triggers_replace = 1 }
+        #- main.tf
+        resource "terraform_data" "network" { triggers_replace = 2 }
+        #- both/main.tf
+        resource "terraform_data" "subnet" { triggers_replace = terraform_data.network.id }
+        resource "terraform_data" "server" { input = terraform_data.subnet.id }
+        "#,
+    );
+    assert_snapshot!(apply_order(&plan), @"");
+}
+
+#[test]
+fn create_before_destroy_spreads_to_dependencies() {
+    let plan = plan(
+        r#"
+        #- before/main.tf
+        resource "terraform_data" "network" { triggers_replace = 1 }
+        #- main.tf
+        resource "terraform_data" "network" { triggers_replace = 2 }
+        #- both/main.tf
+        resource "terraform_data" "subnet" {
+          triggers_replace = terraform_data.network.id
+          lifecycle { create_before_destroy = true }
+        }
+        resource "terraform_data" "server" { triggers_replace = terraform_data.subnet.id }
+        "#,
+    );
+    assert_snapshot!(apply_order(&plan), @"");
+}
+
+#[test]
+fn order_passes_through_what_does_not_change() {
+    let plan = plan(
+        r#"
+        #- before/main.tf
+        resource "terraform_data" "first" { input = 1 }
+        resource "terraform_data" "last" {
+          input = 1
+          depends_on = [terraform_data.middle]
+        }
+        #- main.tf
+        resource "terraform_data" "first" { input = 2 }
+        resource "terraform_data" "last" {
+          input = 2
+          depends_on = [terraform_data.middle]
+        }
+        #- both/main.tf
+        resource "terraform_data" "middle" { depends_on = [terraform_data.first] }
+        "#,
+    );
+    assert_snapshot!(apply_order(&plan), @"");
+}
+
+#[test]
+fn a_literal_key_waits_for_that_instance_alone() {
+    let plan = plan(
+        r#"
+        resource "terraform_data" "disk" { count = 2 }
+        resource "terraform_data" "one" { input = terraform_data.disk[0].id }
+        resource "terraform_data" "all" { input = terraform_data.disk[*].id }
+        "#,
+    );
+    assert_snapshot!(apply_order(&plan), @"");
+}
+
+#[test]
+fn opentofu_orders_each_module_instance_on_its_own() {
+    let plan = plan(
+        r#"
+        module "app" {
+          source = "./m"
+          count = 2
+        }
+        #- m/main.tf
+        resource "terraform_data" "disk" {}
+        resource "terraform_data" "server" { input = terraform_data.disk.id }
+        "#,
+    );
+    assert_snapshot!(apply_order(&plan), @"");
+}
+
+#[test]
+fn terraform_orders_across_module_instances() {
+    let options = Options { flavor: Some(Flavor::Terraform), ..Options::default() };
+    let plan = plan_with(
+        r#"
+        module "app" {
+          source = "./m"
+          count = 2
+        }
+        #- m/main.tf
+        resource "terraform_data" "disk" {}
+        resource "terraform_data" "server" { input = terraform_data.disk.id }
+        "#,
+        &options,
+    );
+    assert_snapshot!(apply_order(&plan), @"");
+}
+
+#[test]
+fn a_destroy_plan_follows_the_dependencies_of_before() {
+    let options = Options { mode: Mode::Destroy, ..Options::default() };
+    let plan = plan_with(
+        r#"
+        #- both/main.tf
+        resource "terraform_data" "network" {}
+        locals { network = terraform_data.network.id }
+        resource "terraform_data" "server" {
+          count = 2
+          input = local.network
+        }
+        "#,
+        &options,
+    );
+    assert_snapshot!(apply_order(&plan), @"");
+}
+
+#[test]
+fn an_edge_between_providers_is_withdrawn_if_it_closes_a_loop() {
+    let plan = plan(
+        r#"
+        #- before/main.tf
+        resource "terraform_data" "proxy" { triggers_replace = 1 }
+        resource "tls_private_key" "key" { algorithm = "ECDSA" }
+        #- main.tf
+        resource "terraform_data" "proxy" { triggers_replace = 2 }
+        resource "tls_private_key" "key" { algorithm = "ED25519" }
+        #- both/main.tf
+        provider "tls" {
+          proxy { url = "http://${terraform_data.proxy.id}" }
+        }
+        "#,
+    );
+    assert_snapshot!(apply_order(&plan), @"");
+}
+
+#[test]
+fn actions_run_around_their_resource_in_the_order_written() {
+    let plan = plan(
+        r#"
+        action "local_command" "drain" {
+          config { command = "echo" }
+        }
+        action "local_command" "notify" {
+          config { command = "echo" }
+        }
+        action "local_command" "audit" {
+          config { command = "echo" }
+        }
+        resource "terraform_data" "server" {
+          lifecycle {
+            action_trigger {
+              events = [before_create]
+              actions = [action.local_command.drain]
+            }
+            action_trigger {
+              events = [after_create]
+              actions = [action.local_command.notify, action.local_command.audit]
+            }
+          }
+        }
+        resource "terraform_data" "dns" { input = terraform_data.server.id }
+        "#,
+    );
+    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(apply_order(&plan), @"");
+}

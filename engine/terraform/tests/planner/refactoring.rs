@@ -1,0 +1,114 @@
+//! `moved`, `import` and `removed` blocks.
+
+use insta::assert_snapshot;
+
+use crate::support::{plan, summary};
+
+#[test]
+fn moves_chain_and_cross_modules() {
+    let plan = plan(
+        r#"
+        #- before/main.tf
+        resource "terraform_data" "oldest" {}
+        resource "terraform_data" "counted" {}
+        #- main.tf
+        resource "terraform_data" "counted" { count = 1 }
+        module "app" { source = "./m" }
+        moved {
+          from = terraform_data.older
+          to = module.app.terraform_data.inner
+        }
+        moved {
+          from = terraform_data.oldest
+          to = terraform_data.older
+        }
+        #- m/main.tf
+        resource "terraform_data" "inner" {}
+        "#,
+    );
+    assert_snapshot!(summary(&plan), @"");
+}
+
+#[test]
+fn a_move_to_a_taken_address_is_skipped_with_a_warning() {
+    let plan = plan(
+        r#"
+        #- before/main.tf
+        resource "terraform_data" "old" {}
+        #- both/main.tf
+        resource "terraform_data" "new" {}
+        #- main.tf
+        moved {
+          from = terraform_data.old
+          to = terraform_data.new
+        }
+        "#,
+    );
+    assert_snapshot!(summary(&plan), @"");
+}
+
+#[test]
+fn a_loop_of_moves_is_an_error() {
+    let plan = plan(
+        "
+        moved {
+          from = terraform_data.a
+          to = terraform_data.b
+        }
+        moved {
+          from = terraform_data.b
+          to = terraform_data.a
+        }
+        ",
+    );
+    assert_snapshot!(summary(&plan), @"");
+}
+
+#[test]
+fn a_removed_block_forgets() {
+    let plan = plan(
+        r#"
+        #- before/main.tf
+        resource "terraform_data" "kept" {}
+        #- main.tf
+        removed {
+          from = terraform_data.kept
+          lifecycle { destroy = false }
+        }
+        "#,
+    );
+    assert_snapshot!(summary(&plan), @"");
+}
+
+#[test]
+fn an_import_starts_from_the_existing_object() {
+    let plan = plan(
+        r#"
+        resource "terraform_data" "same" {}
+        resource "terraform_data" "changed" { input = 1 }
+        import {
+          for_each = ["a"]
+          to = terraform_data.same
+          id = each.value
+        }
+        import {
+          to = terraform_data.changed
+          id = "b"
+        }
+        "#,
+    );
+    assert_snapshot!(summary(&plan), @"");
+}
+
+#[test]
+fn an_import_needs_a_block() {
+    let plan = plan(
+        r#"
+        import {
+          to = terraform_data.missing
+          id = "a"
+        }
+        "#,
+    );
+    assert_snapshot!(summary(&plan), @"");
+}

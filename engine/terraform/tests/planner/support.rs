@@ -1,0 +1,113 @@
+//! One way in for every test: files as one string, and the plan as text.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+
+use planscope_graph::NodeId;
+use planscope_plan::{Node, NodeKind, OrderGraph, Plan};
+use planscope_providers::Catalog;
+use planscope_syntax::{MemoryFiles, Span};
+use planscope_terraform::{Inputs, Options, Prior};
+
+pub(crate) fn plan(fixture: &str) -> Plan {
+    plan_with(fixture, &Options::default())
+}
+
+/// A line `#- PATH` starts a file; the first is `main.tf`. A path under `before/` is on the Before side,
+/// one under `both/` is on both sides, and `state.json` is the prior state. Sections of one path are joined.
+pub(crate) fn plan_with(fixture: &str, options: &Options) -> Plan {
+    let mut sections = vec![("main.tf", String::new())];
+    for line in fixture.lines().skip_while(|line| line.is_empty()) {
+        match (line.trim().strip_prefix("#- "), sections.last_mut()) {
+            (None, Some((_, text))) => text.extend([line, "\n"]),
+            (path, _) => sections.extend(path.map(|path| (path, String::new()))),
+        }
+    }
+    let side = |path_on_side: fn(&str) -> Option<&str>| {
+        let mut files = std::collections::BTreeMap::<&str, String>::new();
+        for (path, text) in &sections {
+            if let Some(path) = path.strip_prefix("both/").or(path_on_side(path)) {
+                files.entry(path).or_default().push_str(text);
+            }
+        }
+        (!files.is_empty()).then(|| files.into_iter().collect::<MemoryFiles>())
+    };
+    let after = side(|path| Some(path).filter(|path| !path.starts_with("before/"))).unwrap_or_default();
+    let before = side(|path| path.strip_prefix("before/"));
+    let state = sections.iter().find(|(path, _)| *path == "state.json");
+    let prior = match (state, &before) {
+        (Some((path, text)), _) => Prior::State { path, text },
+        (None, Some(before)) => Prior::Before(before),
+        (None, None) => Prior::Nothing,
+    };
+    planscope_terraform::plan(&Inputs { files: &after, prior, catalog: &Catalog::embedded(), options })
+}
+
+/// Each change, output and check on a line, then the diagnostics and assumptions.
+pub(crate) fn summary(plan: &Plan) -> String {
+    let mut text = String::new();
+    for change in &plan.changes {
+        let mut words = vec![format!("{:?} {}", change.action, change.address)];
+        words.extend(change.deposed.iter().map(|key| format!("deposed {key}")));
+        words.extend(change.previous_address.iter().map(|previous| format!("from {previous}")));
+        words.extend(change.importing.iter().map(|import| format!("importing {}", import.id)));
+        words.extend(change.reason.iter().map(|reason| reason.sentence()));
+        words.extend(change.replace_paths.iter().map(|path| format!("forced by {path}")));
+        words.extend(change.may_replace.iter().map(|doubt| format!("may replace by {}", doubt.path)));
+        words.extend(change.is_ghost.then(|| "ghost".into()));
+        let _ = writeln!(text, "{}", words.join(" | "));
+    }
+    for output in &plan.outputs {
+        let _ = writeln!(text, "{:?} output.{} = {}", output.action, output.name, output.after);
+    }
+    for invocation in &plan.invocations {
+        let trigger = invocation.trigger.as_ref().map(|by| format!("{:?} {}", by.event, by.resource));
+        let _ = writeln!(text, "Invoke {} | {}", invocation.action, trigger.as_deref().unwrap_or("directly"));
+    }
+    for check in &plan.checks {
+        let _ = writeln!(text, "{:?} {}", check.status, check.address);
+    }
+    for diagnostic in &plan.diagnostics {
+        let (place, hint) = (place(plan, diagnostic.span), diagnostic.hint.as_deref().unwrap_or("-"));
+        let _ = writeln!(
+            text,
+            "{:?} at {place}: {}: {}\n  {hint}",
+            diagnostic.severity, diagnostic.summary, diagnostic.detail
+        );
+    }
+    for assumption in &plan.assumptions {
+        let _ = writeln!(text, "Assumed {} for [{}]", assumption.key, assumption.dependents.join(", "));
+    }
+    text.replace("terraform_data.", "")
+}
+
+pub(crate) fn place(plan: &Plan, span: Option<Span>) -> String {
+    let place = |span: Span| {
+        plan.sources.get(span.file).map(|file| format!("{}:{}", file.path, file.position(span.start).line))
+    };
+    span.and_then(place).unwrap_or_else(|| "-".into())
+}
+
+/// Which operations wait for which, once helper nodes and implied edges are removed.
+pub(crate) fn apply_order(plan: &Plan) -> String {
+    assert!(!plan.has_errors(), "{}", summary(plan));
+    let is_kept = |node: &Node| {
+        matches!(node.kind, NodeKind::Operation { .. } | NodeKind::CheckGate | NodeKind::Invocation(_))
+    };
+    let graph = &plan.apply_graph;
+    let mut lines = BTreeSet::new();
+    for (id, node) in graph.nodes().filter(|(_, node)| is_kept(node)) {
+        let awaited: Vec<NodeId> =
+            behind(graph, id).into_iter().filter(|&other| is_kept(graph.node(other))).collect();
+        let implied: BTreeSet<NodeId> = awaited.iter().flat_map(|&other| behind(graph, other)).collect();
+        let direct = awaited.iter().filter(|other| !implied.contains(other));
+        lines.extend(direct.map(|&other| format!("{} -> {}\n", node.name, graph.node(other).name)));
+    }
+    lines.into_iter().collect::<String>().replace("terraform_data.", "").replace(" 00000000", "")
+}
+
+fn behind(graph: &OrderGraph, node: NodeId) -> Vec<NodeId> {
+    let reached =
+        graph.reach(graph.waits_for(node).map(|edge| edge.to), planscope_graph::Direction::Dependencies);
+    graph.nodes().map(|(id, _)| id).filter(|id| reached[id.index()]).collect()
+}
