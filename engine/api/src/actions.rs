@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use planscope_plan::{self as plan, Change, ResourceMode};
+use planscope_plan::{self as plan, Change, ChangeId, Plan, ResourceMode};
 use planscope_protocol::{Action, Category, CheckStatus, Tally, ViewState};
 
 /// A move or an import stands in only for a no-op, and a move wins.
@@ -33,6 +33,16 @@ pub(crate) fn plain(action: plan::Action) -> Action {
 /// Dropping a data source's old result from the state is bookkeeping, which no tool reports.
 pub(crate) fn is_reported(change: &Change) -> bool {
     change.action != plan::Action::Delete || change.address.mode == ResourceMode::Managed
+}
+
+pub(crate) fn reported_changes(plan: &Plan) -> impl Iterator<Item = (ChangeId, &Change)> {
+    (0..).map(ChangeId).zip(&plan.changes).filter(|(_, change)| is_reported(change))
+}
+
+/// Each address with what happens to it.
+pub(crate) fn all_actions(plan: &Plan) -> impl Iterator<Item = (&str, Action)> {
+    let changes = reported_changes(plan).map(|(_, change)| (change.address.text.as_str(), action_of(change)));
+    changes.chain(plan.invocations.iter().map(|run| (run.action.text.as_str(), Action::Invoke)))
 }
 
 pub(crate) fn passes_filter(action: Action, state: &ViewState) -> bool {

@@ -6,13 +6,13 @@ use planscope_syntax::Span;
 use rustc_hash::FxHashMap;
 
 use super::{Presenter, diff, why};
-use crate::actions::{action_of, passes_filter, plain, status};
+use crate::actions::{reported_changes, action_of, passes_filter, plain, status};
 
 impl Presenter<'_> {
     pub(super) fn changes(&self) -> Changes {
         let with_diffs = self.state.tab == Tab::Changes;
         let wanted = |action| passes_filter(action, self.state);
-        let changes = self.reported_changes().filter(|(_, change)| wanted(action_of(change)));
+        let changes = reported_changes(self.plan).filter(|(_, change)| wanted(action_of(change)));
         let mut resources: Vec<Change> =
             changes.map(|(id, change)| self.change(Some(id), change, with_diffs)).collect();
 

@@ -8,7 +8,7 @@ use planscope_syntax::Span;
 
 use super::changes::argument;
 use super::{Presenter, why};
-use crate::actions::{action_of, most_drastic};
+use crate::actions::{reported_changes, action_of, most_drastic};
 
 /// What a cursor in a block selects. A drawn node is better than a hidden one.
 struct Mark<'a> {
@@ -28,7 +28,7 @@ impl Presenter<'_> {
             let name = if node.kind == NodeKind::ModuleStart { &node.address } else { &node.name };
             Some((span, Mark { node: drawn.unwrap_or(name), is_drawn: drawn.is_some(), action: None }))
         });
-        let changed = self.reported_changes().filter_map(|(id, change)| {
+        let changed = reported_changes(self.plan).filter_map(|(id, change)| {
             let drawn = scene.node_of(id).and_then(|node| scene.drawn_as(node));
             let action = Some(action_of(change)).filter(|&action| action != Action::NoOp);
             let mark =
@@ -52,7 +52,7 @@ impl Presenter<'_> {
 
     pub(super) fn hints(&self) -> Vec<Hint> {
         let mut hints: BTreeMap<Span, (&str, Action)> = BTreeMap::new();
-        for (_, change) in self.reported_changes() {
+        for (_, change) in reported_changes(self.plan) {
             let span_of = |path| argument(change, why::root(path)?);
             for span in change.may_replace.iter().filter_map(|doubtful| span_of(&doubtful.path)) {
                 hints.entry(span).or_insert(("may force replacement", Action::MayReplace));

@@ -11,12 +11,12 @@ mod notes;
 mod picture;
 mod why;
 
-use planscope_plan::{ChangeId, NodeKind, Plan, Tool};
+use planscope_plan::{NodeKind, Plan, Tool};
 use planscope_protocol::{Fingerprint, Flavor, Graph, Outcome, Tab, View, ViewState, link};
 
 pub(crate) use picture::Ranks;
 
-use crate::actions::{action_of, is_reported, tally};
+use crate::actions::{all_actions, tally};
 use crate::places::Places;
 use crate::scene::Scene;
 
@@ -47,14 +47,14 @@ impl<'a> Presenter<'a> {
                 Tool::OpenTofu => Flavor::OpenTofu,
                 Tool::Terraform => Flavor::Terraform,
             },
-            summary: tally(self.actions().map(|(_, action)| action)),
+            summary: tally(all_actions(self.plan).map(|(_, action)| action)),
             graph,
             changes: self.changes(),
             assumptions: self.assumptions(),
             diagnostics: self.diagnostics(),
             blocks: self.block_marks(),
             hints: self.hints(),
-            fingerprint: self.fingerprint(),
+            fingerprint: fingerprint(self.plan),
         }
     }
 
@@ -69,28 +69,17 @@ impl<'a> Presenter<'a> {
             || plan.diagnostics.iter().all(|problem| !problem.is_error() || problem.address.is_some());
         if shows_cause && !plan.has_syntax_errors { Outcome::Partial } else { Outcome::Broken }
     }
+}
 
-    fn reported_changes(&self) -> impl Iterator<Item = (ChangeId, &'a planscope_plan::Change)> + use<'a> {
-        (0..).map(ChangeId).zip(&self.plan.changes).filter(|(_, change)| is_reported(change))
-    }
-
-    /// Each address with what happens to it.
-    fn actions(&self) -> impl Iterator<Item = (&'a str, planscope_protocol::Action)> + use<'a> {
-        let changes =
-            self.reported_changes().map(|(_, change)| (change.address.text.as_str(), action_of(change)));
-        let runs = self.plan.invocations.iter().map(|run| run.action.text.as_str());
-        changes.chain(runs.map(|address| (address, planscope_protocol::Action::Invoke)))
-    }
-
-    fn fingerprint(&self) -> Fingerprint {
-        let packs = self.plan.providers.iter().filter_map(|provider| {
-            Some((short_source(&provider.source).to_owned(), provider.version.as_ref()?.to_string()))
-        });
-        Fingerprint {
-            engine: env!("CARGO_PKG_VERSION").to_owned(),
-            packs: packs.collect(),
-            digest: link::digest(self.actions()),
-        }
+/// What a link records of a plan, so that the page can tell when it gets another result.
+pub fn fingerprint(plan: &Plan) -> Fingerprint {
+    let packs = plan.providers.iter().filter_map(|provider| {
+        Some((short_source(&provider.source).to_owned(), provider.version.as_ref()?.to_string()))
+    });
+    Fingerprint {
+        engine: env!("CARGO_PKG_VERSION").to_owned(),
+        packs: packs.collect(),
+        digest: link::digest(all_actions(plan)),
     }
 }
 

@@ -9,30 +9,17 @@ use super::details::change_reference;
 use super::neighbours::LONGEST_LIST;
 
 impl Presenter<'_> {
-    /// Errors first. A fault in a block shows once, however many instances run into it.
     pub(super) fn diagnostics(&self) -> Vec<Diagnostic> {
-        let mut distinct: Vec<(&planscope_syntax::Diagnostic, usize)> = Vec::new();
-        let mut index_of = FxHashMap::default();
-        for problem in &self.plan.diagnostics {
-            let key = (problem.severity, &problem.summary, &problem.detail, problem.span);
-            let index = *index_of.entry(key).or_insert(distinct.len());
-            match distinct.get_mut(index) {
-                Some((_, repeats)) => *repeats += 1,
-                None => distinct.push((problem, 0)),
-            }
-        }
-        distinct.sort_by_key(|(problem, _)| problem.severity);
-        distinct.into_iter().map(|(problem, repeats)| self.diagnostic(problem, repeats)).collect()
+        self.plan.diagnostics.iter().map(|problem| self.diagnostic(problem)).collect()
     }
 
-    fn diagnostic(&self, problem: &planscope_syntax::Diagnostic, repeats: usize) -> Diagnostic {
+    fn diagnostic(&self, problem: &planscope_syntax::Diagnostic) -> Diagnostic {
         // The place shows the block, so only an instance among several needs naming.
         let instance = problem
             .address
             .as_ref()
             .filter(|address| address.contains('[') && !problem.detail.contains(address.as_str()));
         let detail = match instance {
-            Some(address) if repeats > 0 => {
                 format!("{} (In `{address}` and {repeats} more.)", problem.detail)
             }
             Some(address) => format!("{} (In `{address}`.)", problem.detail),

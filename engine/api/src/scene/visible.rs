@@ -20,7 +20,8 @@ pub(super) struct Visible<'a> {
 
 pub(super) fn choose<'a>(plan: &'a Plan, state: &ViewState) -> Visible<'a> {
     // When errors kept anything from being planned, the declarations are all there is to show.
-    let declarations = state.tab == Tab::Dependencies || (plan.has_errors() && plan.changes.is_empty());
+    let has_no_order = plan.changes.is_empty() || plan.apply_graph.node_bound() == 0;
+    let declarations = state.tab == Tab::Dependencies || (plan.has_errors() && has_no_order);
     let graph = if declarations { Cow::Borrowed(&plan.plan_graph) } else { with_idle_instances(plan, state) };
 
     let cycles = graph.cycles();

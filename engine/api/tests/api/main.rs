@@ -1,0 +1,7 @@
+mod details;
+mod editor;
+mod folding;
+mod graphs;
+mod page;
+mod secrets;
+mod session;
