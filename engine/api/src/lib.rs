@@ -13,7 +13,7 @@ mod scene;
 pub use engine::Engine;
 #[cfg(feature = "embedded-packs")]
 pub use planning::plan;
-pub use present::fingerprint;
 pub use planscope_plan::{Mode, Plan};
 pub use planscope_providers::PackError;
 pub use planscope_terraform::{Flavor, Options, Prior, VariableArgument};
+pub use present::fingerprint;

@@ -6,7 +6,7 @@ use planscope_syntax::Span;
 use rustc_hash::FxHashMap;
 
 use super::{Presenter, diff, why};
-use crate::actions::{reported_changes, action_of, passes_filter, plain, status};
+use crate::actions::{action_of, passes_filter, plain, reported_changes, status};
 
 impl Presenter<'_> {
     pub(super) fn changes(&self) -> Changes {

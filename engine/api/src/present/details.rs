@@ -7,7 +7,7 @@ use planscope_protocol::{Details, Fold, NodeKind, NodeRef};
 use super::cards::{kind_of_mode, reference};
 use super::neighbours::LONGEST_LIST;
 use super::{Presenter, diff, short_source, why};
-use crate::actions::{reported_changes, action_of, tally};
+use crate::actions::{action_of, reported_changes, tally};
 use crate::scene::{Card, CardKind, block_address, changes_of, module_prefixes, without_keys};
 
 /// What a name stands for.
@@ -51,7 +51,8 @@ impl Presenter<'_> {
             graphs.into_iter().flat_map(|graph| graph.nodes()).find(|(_, node)| node.name == name);
         let address =
             elsewhere.map_or(name.strip_suffix(" (destroy)").unwrap_or(name), |(_, node)| &node.address);
-        if let Some((id, change)) = reported_changes(self.plan).find(|(_, change)| change.address.text == address)
+        if let Some((id, change)) =
+            reported_changes(self.plan).find(|(_, change)| change.address.text == address)
         {
             return Some(self.instance_subject(id, change));
         }

@@ -8,7 +8,7 @@ use planscope_syntax::Span;
 
 use super::changes::argument;
 use super::{Presenter, why};
-use crate::actions::{reported_changes, action_of, most_drastic};
+use crate::actions::{action_of, most_drastic, reported_changes};
 
 /// What a cursor in a block selects. A drawn node is better than a hidden one.
 struct Mark<'a> {

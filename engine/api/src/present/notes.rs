@@ -20,8 +20,6 @@ impl Presenter<'_> {
             .as_ref()
             .filter(|address| address.contains('[') && !problem.detail.contains(address.as_str()));
         let detail = match instance {
-                format!("{} (In `{address}` and {repeats} more.)", problem.detail)
-            }
             Some(address) => format!("{} (In `{address}`.)", problem.detail),
             None => problem.detail.to_string(),
         };
