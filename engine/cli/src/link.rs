@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use planscope_api::Flavor;
 use planscope_config::{InputOrigin, LoadOptions, VariableArgument};
-use planscope_eval::Flavor;
 use planscope_plan::{Mode, Plan, Tool};
 use planscope_protocol::link::Link;
 use planscope_protocol::{self as protocol, File, Settings};

@@ -2,12 +2,8 @@
 
 use std::path::Path;
 
-use planscope_config::VariableArgument;
-use planscope_eval::Flavor;
-use planscope_plan::{Mode, Plan};
-use planscope_providers::Catalog;
+use planscope_api::{Flavor, Mode, Options, Plan, Prior, VariableArgument};
 use planscope_syntax::{Side, Source, decode_text};
-use planscope_terraform::{Inputs, Options, Prior};
 
 use crate::args::{self, VariableArg};
 use crate::assume::read_assumptions;
@@ -55,12 +51,7 @@ impl Workspace {
             Existing::Before(folder) => Prior::Before(folder),
             Existing::State { path, text } => Prior::State { path, text },
         };
-        let plan = planscope_terraform::plan(&Inputs {
-            files: &self.after,
-            prior,
-            catalog: &Catalog::embedded(),
-            options: &options,
-        });
+        let plan = planscope_api::plan(&self.after, prior, &options);
         self.after.check_reads()?;
         if let Existing::Before(folder) = &self.existing {
             folder.check_reads()?;

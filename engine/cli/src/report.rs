@@ -20,7 +20,7 @@ const MOST_OF_A_KIND: usize = 3;
 /// `locate` gives the path by which the user would open a source.
 pub(crate) fn print_diagnostics(plan: &Plan, locate: impl Fn(&Source) -> String) {
     let excerpts = Excerpts::new(plan);
-    let mut diagnostics: Vec<&Diagnostic> = plan.diagnostics.iter().collect();
+    let mut diagnostics: Vec<&Diagnostic> = excerpts.diagnostics().iter().collect();
     diagnostics.sort_by_key(|diagnostic| (diagnostic.is_error(), diagnostic.span));
     for kind in diagnostics.chunk_by(|a, b| a.span.is_some() && (a.span, &a.summary) == (b.span, &b.summary))
     {
@@ -105,12 +105,14 @@ fn files_of(diagnostic: &Diagnostic) -> Vec<FileId> {
 }
 
 fn annotated<'a>(snippet: Excerpt<'a>, file: FileId, diagnostic: &'a Diagnostic) -> Excerpt<'a> {
-    let here = |span: &Span| span.file == file;
-    let labels = (diagnostic.labels.iter().filter(|label| here(&label.span)))
-        .map(|label| AnnotationKind::Context.span(label.span.range()).label(printable(&label.message)));
-    snippet
-        .annotations(diagnostic.span.filter(here).map(|span| AnnotationKind::Primary.span(span.range())))
-        .annotations(labels)
+    let is_labelled = |span: &Span| diagnostic.labels.iter().any(|label| label.span == *span);
+    let bare = diagnostic.span.filter(|span| span.file == file && !is_labelled(span));
+    let labels = diagnostic.labels.iter().filter(|label| label.span.file == file).map(|label| {
+        let is_primary = Some(label.span) == diagnostic.span;
+        let kind = if is_primary { AnnotationKind::Primary } else { AnnotationKind::Context };
+        kind.span(label.span.range()).label(printable(&label.message))
+    });
+    snippet.annotations(bare.map(|span| AnnotationKind::Primary.span(span.range()))).annotations(labels)
 }
 
 fn print(group: Group<'_>) {

@@ -7,7 +7,7 @@ use std::ops::Range;
 use planscope_plan::Plan;
 use planscope_syntax::hcl::{self, Body, ExprKind};
 use planscope_syntax::json::{self, Kind, Node};
-use planscope_syntax::{FileId, Source, Span};
+use planscope_syntax::{Diagnostic, FileId, Source, Span};
 
 const SECRET_ARGUMENTS: [&str; 2] = ["sensitive", "ephemeral"];
 
@@ -17,6 +17,7 @@ const SECRET_ARGUMENTS: [&str; 2] = ["sensitive", "ephemeral"];
 /// Every byte keeps its offset.
 pub struct Excerpts {
     files: BTreeMap<FileId, Excerpt>,
+    diagnostics: Vec<Diagnostic>,
 }
 
 struct Excerpt {
@@ -45,12 +46,15 @@ impl Excerpts {
             };
             Excerpt { text, blocks: Vec::new() }
         };
-        Self {
-            files: cited
-                .into_iter()
-                .filter_map(|file| Some((file, excerpt(file, plan.sources.get(file)?))))
-                .collect(),
-        }
+        let files = cited.into_iter().filter_map(|file| Some((file, excerpt(file, plan.sources.get(file)?))));
+        let mut excerpts = Self { files: files.collect(), diagnostics: Vec::new() };
+        excerpts.diagnostics = plan.diagnostics.iter().map(|it| excerpts.without_echo(plan, it)).collect();
+        excerpts
+    }
+
+    /// The plan's diagnostics, none of which repeats in its words what its excerpt hides.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
     }
 
     pub fn text(&self, file: FileId) -> Option<&str> {
@@ -63,6 +67,28 @@ impl Excerpts {
         let started = excerpt.blocks.partition_point(|(whole, _)| whole.start <= span.start);
         let (_, header) = excerpt.blocks[..started].last().filter(|(whole, _)| whole.contains(span))?;
         excerpt.text.get(header.range())
+    }
+
+    /// A message about a stray word quotes it, and the word may be a secret that lacks its quotes.
+    fn without_echo(&self, plan: &Plan, diagnostic: &Diagnostic) -> Diagnostic {
+        let mut safe = diagnostic.clone();
+        let Some(span) = diagnostic.span else { return safe };
+        let written = plan.sources.text(span);
+        if self.text(span.file).and_then(|text| text.get(span.range())) == Some(written) {
+            return safe;
+        }
+        let is_word = |character: char| character.is_alphanumeric() || character == '_';
+        // Shorter words give little away, and would hit the message's own.
+        let secrets: BTreeSet<&str> =
+            written.split(|it| !is_word(it)).filter(|word| word.len() > 3).collect();
+        for message in [&mut safe.summary, &mut safe.detail].into_iter().chain(&mut safe.hint) {
+            let pieces = message.split_inclusive(|it| !is_word(it)).map(|piece| {
+                let word = piece.trim_end_matches(|it| !is_word(it));
+                if secrets.contains(word) { piece.replace(word, "***") } else { piece.to_owned() }
+            });
+            *message = pieces.collect::<String>().into();
+        }
+        safe
     }
 }
 

@@ -98,6 +98,11 @@ pub(crate) fn change_word(change: &Change) -> &'static str {
     }
 }
 
+/// The formats have no reason for an ephemeral resource that is opened only at apply.
+pub(crate) fn stated_reason(change: &Change) -> Option<&ChangeReason> {
+    change.reason.as_ref().filter(|_| change.action != Action::Open)
+}
+
 pub(crate) fn reason_in_json(reason: &ChangeReason) -> &'static str {
     match reason {
         ChangeReason::Tainted => "replace_because_tainted",

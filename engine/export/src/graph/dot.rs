@@ -100,8 +100,10 @@ fn write_edges(
 }
 
 fn statement(plan: &Plan, node: &Node) -> String {
-    let name = node.name.strip_suffix(" (expand)").filter(|_| node.kind != NodeKind::ModuleStart);
-    let name = name.unwrap_or(&node.name);
+    // The caption or the shape says what these endings do.
+    let short =
+        [" (expand)", " (destroy)", " (forget)"].iter().find_map(|ending| node.name.strip_suffix(ending));
+    let name = short.filter(|_| node.kind != NodeKind::ModuleStart).unwrap_or(&node.name);
     let local =
         name.strip_prefix(node.module.as_str()).and_then(|rest| rest.strip_prefix('.')).unwrap_or(name);
     let text = match caption(plan, node) {

@@ -99,7 +99,7 @@ impl<'a> ResourceChange<'a> {
                     .as_ref()
                     .and_then(|import| import.generated_config.as_deref()),
             },
-            action_reason: change.reason.as_ref().map(names::reason_in_json),
+            action_reason: names::stated_reason(change).map(names::reason_in_json),
             planscope: Caveats::with_masks(plan, change),
         }
     }

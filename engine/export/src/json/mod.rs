@@ -43,7 +43,7 @@ pub fn write_plan_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
         prior_state: PriorState::of(plan),
         checks: plan.checks.iter().map(|check| CheckEntry::new(plan, check)).collect(),
         applyable: is_terraform.then(|| !errored && names::has_changes(plan)),
-        complete: is_terraform.then_some(!errored),
+        complete: is_terraform.then_some(!errored && !plan.is_partial),
         errored,
         planscope: PlanCaveats::from(plan),
     };

@@ -72,7 +72,7 @@ struct Output<'a> {
 }
 
 fn outputs(plan: &Plan, absent: Action, side: fn(&OutputChange) -> &Value) -> BTreeMap<&str, Output<'_>> {
-    (plan.outputs.iter().filter(|output| output.action != absent))
+    (plan.outputs.iter().filter(|output| output.action != absent && !side(output).is_null()))
         .map(|output| {
             let known = Some(side(output)).filter(|value| value.is_wholly_known());
             let r#type = known.map(|value| value.ty().to_json());

@@ -77,7 +77,7 @@ impl<'a> PlannedChange<'a> {
             resource: Resource::from(&change.address),
             previous_resource: change.previous_address.as_ref().map(Resource::from),
             action: names::change_word(change),
-            reason: change.reason.as_ref().map(names::reason_in_log),
+            reason: names::stated_reason(change).map(names::reason_in_log),
             importing: change.importing.as_ref().map(Importing::from),
             generated_config: change.importing.as_ref().and_then(|import| import.generated_config.as_deref()),
             planscope: Caveats::of(plan, change),

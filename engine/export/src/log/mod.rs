@@ -48,9 +48,11 @@ impl Log<'_> {
         writeln!(self.out, "{message}")
     }
 
-    /// Each ephemeral resource is opened, and all are closed when planning ends.
+    /// Each ephemeral resource with no reason to wait for apply is opened, and closed when planning ends.
     fn ephemeral_lifetimes(&mut self) -> io::Result<()> {
-        let opened = || self.plan.changes.iter().filter(|change| change.action == Action::Open);
+        let opened = || {
+            self.plan.changes.iter().filter(|change| change.action == Action::Open && change.reason.is_none())
+        };
         opened().try_for_each(|change| self.ephemeral_step(change, "open", "Open", "Opening"))?;
         opened().try_for_each(|change| self.ephemeral_step(change, "close", "Close", "Closing"))
     }
@@ -86,7 +88,7 @@ impl Log<'_> {
             }
         }
         plan.invocations.iter().try_for_each(|invocation| {
-            let text = format!("planned action invocation: {}", invocation.action);
+            let text = format!("planned action invocation: {}", invocation.action.local());
             let body = PlannedInvocation::from(invocation);
             self.message("info", &text, "planned_action_invocation", "invocation", &body)
         })
@@ -115,7 +117,7 @@ impl Log<'_> {
     fn diagnostics(&mut self) -> io::Result<()> {
         let plan = self.plan;
         let excerpts = Excerpts::new(plan);
-        plan.diagnostics.iter().try_for_each(|diagnostic| {
+        excerpts.diagnostics().iter().try_for_each(|diagnostic| {
             let (level, word) = match diagnostic.severity {
                 Severity::Error => ("error", "Error"),
                 Severity::Warning => ("warn", "Warning"),

@@ -1,0 +1,10 @@
+//! The binary as a user runs it, in a folder of its own for each test.
+
+mod errors;
+mod flags;
+mod graph;
+mod link;
+mod machine_readable;
+mod secrets;
+mod support;
+mod text;

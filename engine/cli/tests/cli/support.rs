@@ -1,0 +1,84 @@
+#![cfg(test)]
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde_json::Value as Json;
+use tempfile::TempDir;
+
+pub(crate) struct Project(TempDir);
+
+pub(crate) struct Run {
+    pub(crate) code: i32,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl Project {
+    /// Each line such as `--- before/main.tf` starts a file. Text before the first is `main.tf`.
+    pub(crate) fn new(fixture: &str) -> Self {
+        let project = Self(TempDir::new().unwrap());
+        for section in format!("main.tf\n{}", fixture.trim_start_matches('\n')).split("\n--- ") {
+            if let Some((path, text)) = section.split_once('\n') {
+                project.write(path, format!("{}\n", text.trim_end()));
+            }
+        }
+        project
+    }
+
+    pub(crate) fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub(crate) fn write(&self, path: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), content).unwrap();
+    }
+
+    /// `line` is split at spaces. Words such as `NAME=value` before the command set the environment.
+    pub(crate) fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_planscope"));
+        let is_setting = |word: &&str| word.starts_with(char::is_uppercase);
+        let settings = line.split(' ').take_while(is_setting).filter_map(|word| word.split_once('='));
+        command
+            .current_dir(self.0.path())
+            .env_clear()
+            .envs(settings)
+            .args(line.split(' ').skip_while(is_setting));
+        command
+    }
+
+    pub(crate) fn run(&self, line: &str) -> Run {
+        let output = self.command(line).output().unwrap();
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Run { code: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    /// What a run that must succeed prints.
+    #[track_caller]
+    pub(crate) fn output(&self, line: &str) -> String {
+        let run = self.run(line);
+        assert_eq!(run.code, 0, "{}{}", run.stdout, run.stderr);
+        run.stdout
+    }
+
+    /// What a run that must fail says.
+    #[track_caller]
+    pub(crate) fn error(&self, line: &str) -> String {
+        let run = self.run(line);
+        assert_eq!(run.code, 1, "{}{}", run.stdout, run.stderr);
+        run.stderr
+    }
+
+    #[track_caller]
+    pub(crate) fn json(&self, line: &str) -> Json {
+        serde_json::from_str(&self.output(&format!("{line} --format=json"))).unwrap()
+    }
+
+    /// The planned value of the output `o`.
+    #[track_caller]
+    pub(crate) fn planned(&self, line: &str) -> Json {
+        self.json(line)["output_changes"]["o"]["after"].take()
+    }
+}
