@@ -14,6 +14,7 @@ pub(crate) fn tool(tool: Tool) -> (&'static str, &'static str) {
     match tool {
         Tool::OpenTofu => ("OpenTofu", "1.11.5"),
         Tool::Terraform => ("Terraform", "1.15.5"),
+        Tool::CloudFormation => ("CloudFormation", "2010-05-15"),
     }
 }
 
@@ -68,7 +69,7 @@ pub(crate) fn actions(action: Action, tool: Tool) -> &'static [&'static str] {
         (Action::DeleteThenCreate, _) => &["delete", "create"],
         (Action::CreateThenDelete, _) => &["create", "delete"],
         (Action::CreateThenForget, Tool::OpenTofu) => &["forget", "create"],
-        (Action::CreateThenForget, Tool::Terraform) => &["create", "forget"],
+        (Action::CreateThenForget, _) => &["create", "forget"],
         (Action::Delete, _) => &["delete"],
         (Action::Forget, _) => &["forget"],
         (Action::Open, _) => &["open"],
@@ -129,6 +130,7 @@ pub(crate) fn reason_in_log(reason: &ChangeReason) -> &'static str {
         ChangeReason::ConfigUnknown => "read_because_config_unknown",
         ChangeReason::DependencyPending { .. } => "read_because_dependency_pending",
         ChangeReason::CheckNested => "read_because_check_nested",
+        ChangeReason::Stack(reason) => reason.name(),
     }
 }
 
@@ -174,6 +176,7 @@ pub(crate) fn doubt(doubt: Doubt) -> &'static str {
         Doubt::NoPack => "no_pack",
         Doubt::NotMeasured => "not_measured",
         Doubt::Conditional => "conditional",
+        Doubt::DuringUpdate => "during_update",
     }
 }
 
@@ -186,6 +189,7 @@ pub(crate) fn assumption_kind(kind: AssumptionKind) -> &'static str {
         AssumptionKind::Import => "import",
         AssumptionKind::Existing => "existing",
         AssumptionKind::Function => "function",
+        AssumptionKind::Stack(kind) => kind.name(),
         AssumptionKind::Provider => "provider",
     }
 }

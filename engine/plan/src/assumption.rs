@@ -35,4 +35,5 @@ pub enum AssumptionKind {
     Function,
     /// A provider whose schemas and replacement rules are not known.
     Provider,
+    Stack(crate::StackAssumption),
 }

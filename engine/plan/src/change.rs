@@ -142,6 +142,7 @@ pub enum ChangeReason {
         span: Option<Span>,
     },
     CheckNested,
+    Stack(crate::StackReason),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -156,6 +157,8 @@ pub enum Doubt {
     NoPack,
     NotMeasured,
     Conditional,
+    /// CloudFormation itself learns only during the update whether it replaces.
+    DuringUpdate,
 }
 
 #[derive(Debug, Clone)]

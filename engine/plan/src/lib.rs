@@ -9,6 +9,7 @@ mod diff;
 mod invocation;
 mod order;
 mod plan;
+mod stack;
 mod words;
 
 pub use assumption::{Assumption, AssumptionKind};
@@ -21,3 +22,7 @@ pub use diff::{Diff, DiffAction, DiffEntry, DiffShape, Masked, Sensitivity};
 pub use invocation::{Invocation, InvocationId, LifecycleTrigger, OnFailure, TriggerEvent};
 pub use order::{EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph};
 pub use plan::{Mode, Plan, ProviderUse, Tool, Totals, Variable};
+pub use stack::{
+    ChangeDetail, ChangeSource, Evaluation, Parameter, Recreation, ResourceAttribute, Retention, Stack,
+    StackAssumption, StackEdge, StackEntry, StackReason,
+};

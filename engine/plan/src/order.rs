@@ -51,6 +51,8 @@ pub enum NodeKind {
     Check(CheckId),
     /// `(execute checks)`, which holds the data sources of check blocks back until the changes are made.
     CheckGate,
+    /// The start of a stack update's clean-up phase, which holds back every deletion.
+    CleanUp,
     /// Stands for a group, so that n nodes wait for m others through n + m edges.
     Junction,
 }
@@ -122,6 +124,7 @@ pub enum EdgeKind {
     AfterTrigger,
     /// Both are actions of one resource, and `to` is listed first.
     TriggerOrder,
+    Stack(crate::StackEdge),
 }
 
 impl EdgeKind {

@@ -4,7 +4,7 @@ use planscope_value::{AssumptionId, Value};
 
 use crate::{
     Action, Assumption, Change, ChangeId, Check, CheckId, Invocation, InvocationId, OrderGraph, OutputChange,
-    ResourceMode,
+    ResourceMode, Stack,
 };
 
 /// What will change, in what order, and why. With errors it still holds all that could be planned.
@@ -32,6 +32,8 @@ pub struct Plan {
     pub plan_graph: OrderGraph,
     /// Which operations wait for which while applying. Empty when the plan graph has a cycle.
     pub apply_graph: OrderGraph,
+    /// What a CloudFormation change set holds beyond the rest.
+    pub stack: Option<Stack>,
 }
 
 impl Plan {
@@ -74,6 +76,7 @@ pub enum Tool {
     #[default]
     OpenTofu,
     Terraform,
+    CloudFormation,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -42,6 +42,7 @@ impl EdgeKind {
             Self::BeforeTrigger => format!("{to} is triggered before {from} changes."),
             Self::AfterTrigger => format!("{from} is triggered after {to} changes."),
             Self::TriggerOrder => format!("{to} is listed before {from} in the resource's triggers."),
+            Self::Stack(edge) => edge.sentence(from, to),
         }
     }
 }
@@ -65,6 +66,7 @@ impl ChangeReason {
                 format!("It depends on {cause}, which has yet to change.")
             }
             Self::CheckNested => "It is nested in a check, so it is read again after the changes.".into(),
+            Self::Stack(reason) => reason.sentence(),
         }
     }
 }
@@ -75,6 +77,7 @@ impl Doubt {
             Self::NoPack => "planscope does not know this provider, so it cannot tell whether this replaces.",
             Self::NotMeasured => "Whether this attribute forces a replacement could not be measured.",
             Self::Conditional => "This attribute forces a replacement for some values and not for others.",
+            Self::DuringUpdate => "Whether this replaces the resource is known only during the update.",
         }
     }
 }
@@ -98,6 +101,7 @@ impl AssumptionKind {
             Self::Provider => {
                 "Its schemas are not known: arguments are not checked, and any update may replace."
             }
+            Self::Stack(kind) => kind.sentence(),
         }
     }
 }

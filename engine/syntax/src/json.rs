@@ -34,6 +34,11 @@ pub struct Text {
 }
 
 impl Text {
+    /// A string that was not read from JSON, so that only its whole has a place in the file.
+    pub fn new(value: impl Into<EcoString>, span: Span) -> Self {
+        Self { value: value.into(), span, escapes: Vec::new() }
+    }
+
     /// Parses the string as an HCL template, with spans in the JSON file.
     pub fn to_template(&self) -> (Expr, Vec<Diagnostic>) {
         let (expr, errors) =

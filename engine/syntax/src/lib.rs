@@ -5,6 +5,7 @@ mod files;
 pub mod hcl;
 pub mod json;
 mod source;
+pub mod yaml;
 
 pub use diagnostic::{Diagnostic, Label, Severity, nearest_name};
 pub use files::{Files, MemoryFiles, decode_text, join_path};

@@ -148,7 +148,7 @@ impl Presenter<'_> {
             plan::NodeKind::Check(check) => {
                 NodeKind::Check(self.plan.check(check).map(|check| status(check.status)).unwrap_or_default())
             }
-            plan::NodeKind::CheckGate => NodeKind::Gate,
+            plan::NodeKind::CheckGate | plan::NodeKind::CleanUp => NodeKind::Gate,
             plan::NodeKind::Junction => NodeKind::Junction,
         }
     }

@@ -44,7 +44,7 @@ impl<'a> Presenter<'a> {
         View {
             outcome,
             flavor: match self.plan.tool {
-                Tool::OpenTofu => Flavor::OpenTofu,
+                Tool::OpenTofu | Tool::CloudFormation => Flavor::OpenTofu,
                 Tool::Terraform => Flavor::Terraform,
             },
             summary: tally(all_actions(self.plan).map(|(_, action)| action)),

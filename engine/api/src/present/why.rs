@@ -161,6 +161,10 @@ pub(super) fn nature(kind: &NodeKind) -> Option<&'static str> {
             "This gate holds back the data sources in `check` blocks until every create and update is done, so \
              that checks see the finished result. It does not wait for destroys."
         }
+        NodeKind::CleanUp => {
+            "CloudFormation deletes nothing until every create and update has succeeded, so that it can still roll \
+             back. Removed and replaced resources are then deleted, dependents first."
+        }
         NodeKind::Check(_) => {
             "A check is tested at the end of the plan and of the apply. A failure is only a warning."
         }

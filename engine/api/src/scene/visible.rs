@@ -66,9 +66,11 @@ impl Filter<'_> {
             NodeKind::Local => asked_for(Helper::Locals),
             NodeKind::Output => asked_for(Helper::Outputs),
             NodeKind::Provider => asked_for(Helper::Providers),
-            NodeKind::RemoteModule | NodeKind::Missing | NodeKind::Check(_) | NodeKind::CheckGate => {
-                unfiltered
-            }
+            NodeKind::RemoteModule
+            | NodeKind::Missing
+            | NodeKind::Check(_)
+            | NodeKind::CheckGate
+            | NodeKind::CleanUp => unfiltered,
             NodeKind::ModuleStart | NodeKind::ModuleEnd | NodeKind::Junction => false,
         }
     }

@@ -112,7 +112,7 @@ fn statement(plan: &Plan, node: &Node) -> String {
     };
     let (line, fill) = paint(plan, node);
     let shape = match node.kind {
-        NodeKind::CheckGate => r#", shape = "hexagon", style = "filled""#,
+        NodeKind::CheckGate | NodeKind::CleanUp => r#", shape = "hexagon", style = "filled""#,
         NodeKind::Provider => r#", shape = "component", style = "filled""#,
         NodeKind::Variable | NodeKind::Local | NodeKind::Output => r#", shape = "note", style = "filled""#,
         NodeKind::Missing | NodeKind::RemoteModule => r#", style = "rounded,dashed""#,
@@ -150,7 +150,7 @@ fn caption(plan: &Plan, node: &Node) -> Option<String> {
 fn paint(plan: &Plan, node: &Node) -> Paint {
     match (&node.kind, action_of(plan, node)) {
         (NodeKind::Operation { operation: Operation::Destroy, .. }, _) | (_, Some("delete")) => RED,
-        (NodeKind::CheckGate | NodeKind::Invocation(_), _)
+        (NodeKind::CheckGate | NodeKind::CleanUp | NodeKind::Invocation(_), _)
         | (_, Some("read" | "open" | "import" | "move")) => BLUE,
         (_, Some("create")) => GREEN,
         (_, Some("update" | "mixed")) => AMBER,

@@ -128,6 +128,7 @@ fn node_kind(kind: &NodeKind) -> &'static str {
         NodeKind::Missing => "missing",
         NodeKind::Check(_) => "check",
         NodeKind::CheckGate => "check_gate",
+        NodeKind::CleanUp => "clean_up",
         NodeKind::Junction => "junction",
     }
 }
@@ -157,5 +158,6 @@ fn edge_kind(kind: EdgeKind) -> &'static str {
         EdgeKind::BeforeTrigger => "before_trigger",
         EdgeKind::AfterTrigger => "after_trigger",
         EdgeKind::TriggerOrder => "trigger_order",
+        EdgeKind::Stack(edge) => edge.name(),
     }
 }

@@ -59,7 +59,8 @@ impl GraphKind {
             | NodeKind::RemoteModule
             | NodeKind::Missing
             | NodeKind::Check(_)
-            | NodeKind::CheckGate => Detail::Resources,
+            | NodeKind::CheckGate
+            | NodeKind::CleanUp => Detail::Resources,
         }
     }
 }

@@ -63,7 +63,7 @@ impl Log<'_> {
             Tool::OpenTofu => {
                 ("ephemeral_action_started", "ephemeral_action_complete", format!("{verb} complete"))
             }
-            Tool::Terraform => {
+            Tool::Terraform | Tool::CloudFormation => {
                 ("ephemeral_op_start", "ephemeral_op_complete", format!("{doing} complete after 0s"))
             }
         };
@@ -71,7 +71,9 @@ impl Log<'_> {
             let resource = Resource::from(&change.address);
             let hook = match tool {
                 Tool::OpenTofu => Hook::OpenTofu { resource, message: &words },
-                Tool::Terraform => Hook::Terraform { resource, action, elapsed_seconds: elapsed },
+                Tool::Terraform | Tool::CloudFormation => {
+                    Hook::Terraform { resource, action, elapsed_seconds: elapsed }
+                }
             };
             self.message("info", &format!("{}: {words}", change.address), kind, "hook", &hook)?;
         }
@@ -151,7 +153,7 @@ impl Log<'_> {
     fn identity(&self) -> (&'static str, &'static str, &'static str) {
         match self.plan.tool {
             Tool::OpenTofu => ("tofu", "tofu.ui", "1.2"),
-            Tool::Terraform => ("terraform", "terraform.ui", "1.3"),
+            Tool::Terraform | Tool::CloudFormation => ("terraform", "terraform.ui", "1.3"),
         }
     }
 }

@@ -4,3 +4,4 @@ mod properties;
 mod recovery;
 mod show;
 mod templates;
+mod yaml;

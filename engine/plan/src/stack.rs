@@ -1,0 +1,207 @@
+//! What a CloudFormation change set holds beyond the neutral plan.
+
+mod words;
+
+use std::collections::BTreeMap;
+
+use ecow::EcoString;
+use planscope_syntax::Span;
+use planscope_value::Value;
+
+use crate::OutputChange;
+
+#[derive(Debug, Clone, Default)]
+pub struct Stack {
+    /// Whether this is the answer with property values, which can list fewer resources.
+    pub has_property_values: bool,
+    /// One for each of the plan's changes, by logical id.
+    pub entries: BTreeMap<EcoString, StackEntry>,
+    /// The parameters, mappings and conditions of both sides, named like `Parameters.Stage`.
+    pub sections: Vec<OutputChange>,
+    /// The parameters of After, then those that only Before has, each in the template's order.
+    pub parameters: Vec<Parameter>,
+    /// The source text that holds, or may hold, the value of a `NoEcho` parameter.
+    pub secrets: Vec<Span>,
+}
+
+#[derive(Debug, Clone)]
+pub struct StackEntry {
+    /// What `Ref` gave before, if the template says.
+    pub physical_id: Option<Value>,
+    pub details: Vec<ChangeDetail>,
+    /// What becomes of the old resource, if it is removed or replaced.
+    pub retention: Option<Retention>,
+    /// The evaluated resource, as an object of [`ResourceAttribute`]s. Null if there is none.
+    pub before: Value,
+    pub after: Value,
+}
+
+impl StackEntry {
+    /// The strongest verdict among the details.
+    pub fn recreation(&self) -> Recreation {
+        self.details.iter().map(ChangeDetail::verdict).max().unwrap_or(Recreation::Never)
+    }
+}
+
+/// One cause of a change to one property or resource attribute.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct ChangeDetail {
+    pub attribute: ResourceAttribute,
+    /// The top-level property.
+    pub name: Option<EcoString>,
+    pub recreation: Recreation,
+    pub evaluation: Evaluation,
+    pub source: ChangeSource,
+    /// The reference that brings the change, or else the property.
+    pub span: Option<Span>,
+}
+
+impl ChangeDetail {
+    /// A change that may not happen replaces only conditionally.
+    pub fn verdict(&self) -> Recreation {
+        match self.evaluation {
+            Evaluation::Static => self.recreation,
+            Evaluation::Dynamic => self.recreation.min(Recreation::Conditionally),
+        }
+    }
+
+    /// The property's name, or else the attribute's.
+    pub fn target(&self) -> &str {
+        self.name.as_deref().unwrap_or(self.attribute.name())
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ResourceAttribute {
+    Properties,
+    Metadata,
+    CreationPolicy,
+    UpdatePolicy,
+    DeletionPolicy,
+    UpdateReplacePolicy,
+}
+
+impl ResourceAttribute {
+    pub const ALL: [Self; 6] = [
+        Self::Properties,
+        Self::Metadata,
+        Self::CreationPolicy,
+        Self::UpdatePolicy,
+        Self::DeletionPolicy,
+        Self::UpdateReplacePolicy,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Properties => "Properties",
+            Self::Metadata => "Metadata",
+            Self::CreationPolicy => "CreationPolicy",
+            Self::UpdatePolicy => "UpdatePolicy",
+            Self::DeletionPolicy => "DeletionPolicy",
+            Self::UpdateReplacePolicy => "UpdateReplacePolicy",
+        }
+    }
+}
+
+/// Whether a change needs a new resource.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Recreation {
+    Never,
+    Conditionally,
+    Always,
+}
+
+/// Whether a change is certain, or is found only during the update.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Evaluation {
+    Static,
+    Dynamic,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ChangeSource {
+    DirectModification,
+    ParameterReference(EcoString),
+    ResourceReference(EcoString),
+    /// Holds `LogicalId.Attribute`.
+    ResourceAttribute(EcoString),
+    /// A nested stack, whose own template may have changed.
+    Automatic,
+}
+
+impl ChangeSource {
+    pub fn causing_entity(&self) -> Option<&EcoString> {
+        match self {
+            Self::ParameterReference(name)
+            | Self::ResourceReference(name)
+            | Self::ResourceAttribute(name) => Some(name),
+            Self::DirectModification | Self::Automatic => None,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Retention {
+    Delete,
+    Retain,
+    Snapshot,
+}
+
+/// Why a resource is added or removed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum StackReason {
+    Added,
+    Removed,
+    ConditionTrue { condition: EcoString, span: Span },
+    ConditionFalse { condition: EcoString, span: Span },
+}
+
+/// Why `from` waits for `to`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum StackEdge {
+    Ref,
+    GetAtt,
+    Sub,
+    DependsOn,
+    FindInMap,
+    Condition,
+    /// `from` is the new half of a replacement whose type deletes first.
+    DeleteBeforeCreate,
+    /// The clean-up phase `from` waits for a create or an update.
+    CleanUpAfterChanges,
+    /// The deletion `from` waits for the clean-up phase.
+    InCleanUp,
+    /// `to` deletes something that depended on what `from` deletes.
+    DependentDeletedFirst,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum StackAssumption {
+    /// A parameter with no value.
+    Parameter,
+    /// A parameter whose deployed value was not given.
+    PreviousValue,
+    /// The region, the account or the stack's name.
+    Setting,
+    /// An export, an SSM parameter, a dynamic reference or the zones of a region.
+    Lookup,
+    /// A macro, a transform, a module or a nested stack.
+    Unexpanded,
+    /// A resource type with no schema.
+    Schema,
+}
+
+/// What a form needs to ask for a parameter.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Parameter {
+    pub name: EcoString,
+    pub type_name: EcoString,
+    pub description: Option<EcoString>,
+    pub allowed_values: Vec<EcoString>,
+    pub no_echo: bool,
+    /// `None` for a side that does not declare it. Otherwise what a file or the default gives, which is
+    /// empty if that is nothing or is secret.
+    pub before: Option<EcoString>,
+    pub after: Option<EcoString>,
+    pub span: Option<Span>,
+}

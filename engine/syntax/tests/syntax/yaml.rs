@@ -1,0 +1,75 @@
+use planscope_syntax::json::{Kind, Node};
+use planscope_syntax::{Diagnostic, FileId, yaml};
+use proptest::prelude::*;
+
+fn parse(text: &str) -> Result<Node, Diagnostic> {
+    yaml::parse(text, FileId::NONE, &|tag| format!("!{tag}").into())
+}
+
+fn show(node: &Node) -> String {
+    match &node.kind {
+        Kind::Null => "null".into(),
+        Kind::Bool(value) => value.to_string(),
+        Kind::Number(number) => number.to_string(),
+        Kind::String(text) => format!("'{}'", text.value),
+        Kind::Array(items) => format!("[{}]", items.iter().map(show).collect::<Vec<_>>().join(" ")),
+        Kind::Object(members) => {
+            let members = members.iter().map(|(key, value)| format!("{}={}", key.value, show(value)));
+            format!("{{{}}}", members.collect::<Vec<_>>().join(" "))
+        }
+    }
+}
+
+#[test]
+fn plain_scalars_have_the_types_of_yaml_1_1() {
+    let tree = parse("- [yes, 'yes', 1.10, 012, 2010-09-09, ~, !!str 5]\n- on:\n").unwrap();
+    assert_eq!(show(&tree), "[[true 'yes' 1.10 '012' '2010-09-09' null '5'] {on=null}]");
+}
+
+#[test]
+fn a_tagged_value_is_an_object_that_spans_its_tag() {
+    let text =
+        "\u{feff}é: !Ref ü # note\r\nb: !If [c, 1, !GetAZs '']  \nc: !Join\n  - x\n\n# end\nd: !GetAZs\ne: 1";
+    let tree = parse(text).unwrap();
+    assert_eq!(show(&tree), "{é={!Ref='ü'} b={!If=['c' 1 {!GetAZs=''}]} c={!Join=['x']} d={!GetAZs=''} e=1}");
+    let Kind::Object(members) = tree.kind else { panic!() };
+    let places: Vec<&str> = members.iter().map(|(_, value)| &text[value.span.range()]).collect();
+    assert_eq!(places, ["!Ref ü", "!If [c, 1, !GetAZs '']", "!Join\n  - x", "!GetAZs", "1"]);
+}
+
+#[test]
+fn aliases_copy_and_merges_fill_in() {
+    let tree = parse("a: &a {x: 1, y: 2}\nb: {y: 3, <<: *a}\nc: *a").unwrap();
+    assert_eq!(show(&tree), "{a={x=1 y=2} b={y=3 x=1} c={x=1 y=2}}");
+}
+
+#[test]
+fn aliases_and_nesting_are_bounded() {
+    let chain = |count, uses: usize| -> String {
+        let level = |n: usize| format!("k{n}: &k{n} [{}]\n", format!("*k{},", n - 1).repeat(uses));
+        std::iter::once("k0: &k0 x\n".to_owned()).chain((1..count).map(level)).collect()
+    };
+    assert_eq!(parse(&chain(30, 9)).unwrap_err().summary, "YAML aliases expand too far");
+    assert!(parse(&chain(300, 1)).unwrap_err().detail.contains("levels deep"));
+    assert!(parse(&"- ".repeat(100_000)).unwrap_err().detail.contains("levels deep"));
+    assert!(parse("&a [*a]").is_err());
+}
+
+#[test]
+fn common_mistakes_get_a_hint() {
+    let hint = |text| parse(text).unwrap_err().hint.unwrap();
+    assert!(hint("a:\n\tb: 1").contains("never tabs"));
+    assert!(hint("a: !Base64 !Sub x").contains("only one tag"));
+    assert!(hint("a: {{resolve:ssm:x}}").contains("needs quotes"));
+    assert!(hint("a: 1\n---\nb: 2").contains("---"));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn any_text_gives_spans_inside_it(text in "([-a:é\\[\\]{},&*!|>'\"#? \n]|: |!R ){0,24}") {
+        let span = parse(&text).map_or_else(|error| error.span.unwrap(), |node| node.span);
+        prop_assert!(text.get(span.range()).is_some());
+    }
+}
