@@ -183,7 +183,9 @@ impl Walk<'_> {
     }
 
     fn rests_on(&self, mut marks: Marks, block: &Block<'_>) -> Vec<planscope_value::AssumptionId> {
-        if block.resource_type.schema().is_none() {
+        if block.resource_type.schema().is_none()
+            && !self.types.provider(&block.resource.provider.source).has_schemas()
+        {
             marks.add(&Marks::assuming(self.types.assume_provider(&block.resource.provider.source)));
         }
         marks.assumptions().to_vec()

@@ -24,7 +24,16 @@ fn an_edit_updates_or_replaces_and_the_unknown_id_spreads() {
         output "disk" { value = terraform_data.disk.id }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    DeleteThenCreate disk | The provider cannot make this change in place. | forced by triggers_replace
+    Delete gone | Its block is no longer in the configuration.
+    Update label
+    Create new
+    NoOp same
+    Update server
+    Update output.disk = (known after apply)
+    Assumed existing objects for [same]
+    ");
 }
 
 #[test]
@@ -55,7 +64,17 @@ fn each_delete_has_its_reason() {
         resource "terraform_data" "inner" {}
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r#"
+    NoOp counted[0]
+    Delete counted[1] | Its index is beyond the new count.
+    Delete disabled | Its block is no longer enabled.
+    NoOp keyed["a"]
+    Delete keyed["b"] | Its key is no longer in for_each.
+    Delete switched[0] | Its key no longer fits the block's count or for_each.
+    NoOp module.app[0].inner
+    Delete module.app[1].inner | The module instance that held it is gone.
+    Assumed existing objects for []
+    "#);
 }
 
 #[test]
@@ -68,7 +87,10 @@ fn a_change_of_sensitivity_alone_is_an_update() {
         resource "terraform_data" "secret" { input = sensitive("x") }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Update secret
+    Assumed existing objects for []
+    ");
 }
 
 #[test]
@@ -94,7 +116,12 @@ fn ignored_parts_keep_their_prior_values() {
         }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    NoOp all
+    NoOp key
+    Update other
+    Assumed existing objects for []
+    ");
 }
 
 #[test]
@@ -117,7 +144,13 @@ fn a_trigger_fires_on_a_change_of_what_it_names() {
         "#,
         &options,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    DeleteThenCreate asked | You asked for it to be replaced.
+    NoOp on_id
+    DeleteThenCreate on_input | source changes, and replace_triggered_by names it.
+    Update source
+    Assumed existing objects for []
+    ");
 }
 
 #[test]
@@ -131,7 +164,11 @@ fn a_data_source_waits_for_a_direct_reference_but_not_through_a_local() {
         data "local_file" "unknown" { filename = terraform_data.name.output }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Read data.local_file.direct | It depends on name, which has yet to change.
+    Read data.local_file.unknown | Its arguments are not known until apply.
+    Create name
+    ");
 }
 
 #[test]
@@ -146,8 +183,14 @@ fn tainted_and_deposed_objects_come_from_a_state_file() {
         {"deposed": "0000beef", "attributes": {"id": "old"}}]}]}
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
-    assert_snapshot!(apply_order(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    DeleteThenCreate server | It is tainted, so it must be replaced.
+    Delete server | deposed 0000beef
+    ");
+    assert_snapshot!(apply_order(&plan), @r"
+    server (destroy deposed 0000beef) -> server
+    server -> server (destroy)
+    ");
 }
 
 #[test]
@@ -163,7 +206,10 @@ fn a_refresh_changes_outputs_only() {
         "#,
         &options,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Create output.input = 1
+    Assumed existing objects for []
+    ");
 }
 
 #[test]
@@ -179,7 +225,13 @@ fn a_target_takes_its_dependencies_and_their_outputs() {
         "#,
         &options,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Create network
+    Create subnet
+    Create output.subnet = (known after apply)
+    Warning at -: Partial plan: Some resources are left out, so this plan may not show all that the configuration calls for.
+      -
+    ");
 }
 
 #[test]
@@ -193,5 +245,9 @@ fn an_exclusion_drops_its_dependents() {
         "#,
         &options,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Create network
+    Warning at -: Partial plan: Some resources are left out, so this plan may not show all that the configuration calls for.
+      -
+    ");
 }

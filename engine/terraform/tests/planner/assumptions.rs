@@ -20,7 +20,14 @@ fn without_a_schema_an_update_may_replace() {
         output "backup" { value = acme_backup.new.anything }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Create acme_backup.new
+    Update acme_disk.main | may replace by size
+    NoOp acme_server.main
+    Create output.backup = (known after apply)
+    Assumed provider hashicorp/acme for [acme_backup.new, acme_disk.main, acme_server.main]
+    Assumed existing objects for [acme_server.main]
+    ");
 }
 
 #[test]
@@ -30,7 +37,10 @@ fn a_required_variable_is_an_error() {
         variable "zones" { type = list(string) }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r#"
+    Error at main.tf:1: No value for a required variable: The variable "zones" has no default and was given no value.
+      Set it in terraform.tfvars, or pass --var=zones=…
+    "#);
 }
 
 #[test]
@@ -43,7 +53,12 @@ fn a_required_variable_can_be_assumed() {
         "#,
         &options,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Create subnet[0]
+    Create subnet[1]
+    Create subnet[2]
+    Assumed var.zones for [subnet[0], subnet[1], subnet[2]]
+    ");
 }
 
 #[test]
@@ -59,7 +74,10 @@ fn the_user_can_set_what_is_assumed() {
         "#,
         &options,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r#"
+    Create subnet["a"]
+    Assumed module.vpc for [subnet["a"]]
+    "#);
 }
 
 #[test]
@@ -77,7 +95,12 @@ fn a_stand_in_never_fails_a_condition() {
         }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Create server
+    Unknown server
+    Assumed data.acme_image.latest for [data.acme_image.latest, server]
+    Assumed provider hashicorp/acme for [data.acme_image.latest]
+    ");
 }
 
 #[test]
@@ -89,7 +112,14 @@ fn a_strict_plan_refuses_assumptions() {
         "#,
         &options,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Error at -: Assumption in a strict plan: provider hashicorp/acme: Its schemas are not known: arguments are not checked, and any update may replace.
+      Drop --strict to plan all the same.
+    Error at main.tf:1: Assumption in a strict plan: data.acme_image.latest: Nothing is fetched, so a stand-in takes the place of its result.
+      Give its value with --assume, or drop --strict.
+    Assumed data.acme_image.latest for [data.acme_image.latest]
+    Assumed provider hashicorp/acme for [data.acme_image.latest]
+    ");
 }
 
 #[test]
@@ -104,7 +134,10 @@ fn the_objects_of_a_module_that_is_not_here_are_left_alone() {
         module "app" { source = "acme/app/aws" }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Assumed existing objects for []
+    Assumed module.app for []
+    ");
 }
 
 #[test]
@@ -125,7 +158,11 @@ fn a_flag_is_the_change_unless_before_needs_it_too() {
         "#,
         &options,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    NoOp named
+    Update sized
+    Assumed existing objects for []
+    ");
 }
 
 #[test]
@@ -140,5 +177,9 @@ fn another_major_version_turns_schema_errors_into_warnings() {
         resource "random_pet" "name" { dropped = true }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r#"
+    Create random_pet.name
+    Warning at main.tf:6: Unsupported argument: This block has no argument "dropped". It may be right for the major version of the provider that you ask for, which planscope does not know.
+      Remove it, or check the provider's documentation.
+    "#);
 }

@@ -25,8 +25,21 @@ fn the_gate_waits_for_the_last_changes_and_not_for_destroys() {
         }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
-    assert_snapshot!(apply_order(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Read data.local_file.status | It is nested in a check, so it is read again after the changes.
+    Create bucket
+    Delete gone | Its block is no longer in the configuration.
+    Create network
+    Create server
+    Pass check.health
+    Assumed existing objects for []
+    ");
+    assert_snapshot!(apply_order(&plan), @r"
+    (execute checks) -> bucket
+    (execute checks) -> server
+    data.local_file.status -> (execute checks)
+    server -> network
+    ");
 }
 
 #[test]
@@ -47,7 +60,10 @@ fn one_gate_serves_all_modules_even_with_no_resources() {
         }
         "#,
     );
-    assert_snapshot!(apply_order(&plan), @"");
+    assert_snapshot!(apply_order(&plan), @r"
+    module.app[0].data.local_file.status -> (execute checks)
+    module.app[1].data.local_file.status -> (execute checks)
+    ");
 }
 
 #[test]
@@ -67,8 +83,12 @@ fn there_is_no_gate_without_a_nested_read() {
         }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
-    assert_snapshot!(apply_order(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Read data.local_file.plain | It depends on server, which has yet to change.
+    Create server
+    Unknown check.health
+    ");
+    assert_snapshot!(apply_order(&plan), @"data.local_file.plain -> server");
 }
 
 #[test]
@@ -89,8 +109,13 @@ fn there_is_no_gate_in_destroy_mode() {
         "#,
         &options,
     );
-    assert_snapshot!(summary(&plan), @"");
-    assert_snapshot!(apply_order(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Delete network
+    Delete server
+    Unknown check.health
+    Assumed existing objects for []
+    ");
+    assert_snapshot!(apply_order(&plan), @"network (destroy) -> server (destroy)");
 }
 
 #[test]
@@ -113,7 +138,16 @@ fn a_failed_assertion_or_read_is_a_warning() {
         }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Read data.local_file.status | It is nested in a check, so it is read again after the changes.
+    Create server
+    Fail check.health
+    Fail check.size
+    Warning at main.tf:4: Check failed: It does not hold.
+      -
+    Warning at main.tf:9: File not found: The workspace does not have missing.txt.
+      Add the file, or depend on the resource that writes it.
+    ");
 }
 
 #[test]
@@ -130,7 +164,13 @@ fn a_nested_data_source_is_visible_only_in_its_check() {
         output "status" { value = data.local_file.status.content }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r#"
+    Read data.local_file.status | It is nested in a check, so it is read again after the changes.
+    Create output.status = (known after apply)
+    Pass check.health
+    Error at main.tf:8: Reference to a data source inside a check: data.local_file.status is nested in check "health", and only that check can use it.
+      Move the data block out of the check to use it elsewhere.
+    "#);
 }
 
 #[test]
@@ -149,5 +189,11 @@ fn waiting_for_a_module_with_a_nested_read_is_a_cycle() {
         }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Create server
+    Read module.app.data.local_file.status | It is nested in a check, so it is read again after the changes.
+    Pass module.app.check.health
+    Error at main.tf:2: Cycle: Each of these waits for the next, so none can go first: server → module.app → module.app.data.local_file.status → (execute checks) → server.
+      A data source in a check is read after every change, so no change may wait for it. Depend on the module's outputs and not on the whole module, or move the check out of it.
+    ");
 }

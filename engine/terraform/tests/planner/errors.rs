@@ -13,7 +13,12 @@ fn a_cycle_names_its_members_in_order() {
         resource "terraform_data" "database" { input = terraform_data.web.id }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Create database
+    Create web
+    Error at main.tf:2: Cycle: Each of these waits for the next, so none can go first: local.database → database → web → local.database.
+      Remove one of these references, or move the part that needs the other into a block of its own.
+    ");
 }
 
 #[test]
@@ -24,7 +29,12 @@ fn an_undeclared_name_gets_a_suggestion_and_a_stand_in() {
         resource "terraform_data" "server" { input = var.regoin }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r#"
+    Create server
+    Error at main.tf:2: Reference to an undeclared variable: var.regoin is not declared in the root module.
+      Did you mean "var.region"?
+    Assumed var.regoin for [server]
+    "#);
 }
 
 #[test]
@@ -35,7 +45,12 @@ fn a_syntax_error_has_no_followers() {
         resource "terraform_data" "network" { input = [1 2] }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r#"
+    Create network
+    Create server
+    Error at main.tf:2: Missing comma or closing bracket: Expected "," or "]", but found a number.
+      -
+    "#);
 }
 
 #[test]
@@ -47,7 +62,13 @@ fn an_unknown_count_leaves_one_ghost_and_no_echo() {
         resource "terraform_data" "user" { count = length(terraform_data.server) }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Create server | ghost
+    Create source
+    Create user | ghost
+    Error at main.tf:2: Invalid count: count decides which instances to plan, but it depends on source.id, which is known only after apply.
+      Base it on something that is known now, such as a variable, or apply that first with --target.
+    ");
 }
 
 #[test]
@@ -65,7 +86,13 @@ fn a_block_with_no_instances_is_still_checked() {
         }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r#"
+    Create source
+    Error at main.tf:4: Unsupported attribute: terraform_data has no attribute "outptu".
+      Did you mean "output"?
+    Error at main.tf:8: Invalid operand: This operand does not fit: a number is required, but this string does not hold a decimal number in range.
+      -
+    "#);
 }
 
 #[test]
@@ -79,7 +106,16 @@ fn arguments_are_checked_against_the_schema() {
         resource "random_intger" "typo" {}
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r#"
+    Create random_integer.port
+    Create random_intger.typo
+    Error at main.tf:1: Missing required argument: This block needs "min".
+      Add min = ….
+    Error at main.tf:2: Unsupported argument: This block has no argument "mni".
+      Did you mean "min"?
+    Error at main.tf:5: Unknown resource type: The provider random 3.9.0 has no resource type "random_intger".
+      Did you mean "random_integer"?
+    "#);
 }
 
 #[test]
@@ -95,7 +131,12 @@ fn prevent_destroy_refuses_a_replacement() {
         }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    DeleteThenCreate database | The provider cannot make this change in place. | forced by triggers_replace
+    Error at main.tf:1: Instance cannot be destroyed: database would be destroyed, but its block sets prevent_destroy.
+      Undo the change that destroys or replaces it, or remove prevent_destroy.
+    Assumed existing objects for []
+    ");
 }
 
 #[test]
@@ -112,7 +153,11 @@ fn a_failed_condition_never_shows_a_sensitive_message() {
         }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Fail var.token
+    Error at main.tf:1: Invalid value for variable: The error message is not shown, as it holds a sensitive value.
+      -
+    ");
 }
 
 #[test]
@@ -122,5 +167,9 @@ fn a_huge_count_is_refused() {
         resource "terraform_data" "many" { count = 1e9 }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Create many | ghost
+    Error at main.tf:1: Too many instances: planscope plans at most 200000 instances of resources and modules.
+      Try a smaller count or for_each.
+    ");
 }

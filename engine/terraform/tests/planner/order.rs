@@ -19,7 +19,12 @@ fn a_replaced_chain_is_destroyed_backwards_and_created_forwards() {
         resource "terraform_data" "server" { input = terraform_data.subnet.id }
         "#,
     );
-    assert_snapshot!(apply_order(&plan), @"");
+    assert_snapshot!(apply_order(&plan), @r"
+    network (destroy) -> subnet (destroy)
+    network -> network (destroy)
+    server -> subnet
+    subnet -> network
+    ");
 }
 
 #[test]
@@ -38,7 +43,13 @@ fn create_before_destroy_spreads_to_dependencies() {
         resource "terraform_data" "server" { triggers_replace = terraform_data.subnet.id }
         "#,
     );
-    assert_snapshot!(apply_order(&plan), @"");
+    assert_snapshot!(apply_order(&plan), @r"
+    network (destroy deposed) -> subnet (destroy deposed)
+    network -> server (destroy)
+    server -> subnet
+    subnet (destroy deposed) -> server
+    subnet -> network
+    ");
 }
 
 #[test]
@@ -61,7 +72,7 @@ fn order_passes_through_what_does_not_change() {
         resource "terraform_data" "middle" { depends_on = [terraform_data.first] }
         "#,
     );
-    assert_snapshot!(apply_order(&plan), @"");
+    assert_snapshot!(apply_order(&plan), @"last -> first");
 }
 
 #[test]
@@ -73,7 +84,11 @@ fn a_literal_key_waits_for_that_instance_alone() {
         resource "terraform_data" "all" { input = terraform_data.disk[*].id }
         "#,
     );
-    assert_snapshot!(apply_order(&plan), @"");
+    assert_snapshot!(apply_order(&plan), @r"
+    all -> disk[0]
+    all -> disk[1]
+    one -> disk[0]
+    ");
 }
 
 #[test]
@@ -89,7 +104,10 @@ fn opentofu_orders_each_module_instance_on_its_own() {
         resource "terraform_data" "server" { input = terraform_data.disk.id }
         "#,
     );
-    assert_snapshot!(apply_order(&plan), @"");
+    assert_snapshot!(apply_order(&plan), @r"
+    module.app[0].server -> module.app[0].disk
+    module.app[1].server -> module.app[1].disk
+    ");
 }
 
 #[test]
@@ -107,7 +125,12 @@ fn terraform_orders_across_module_instances() {
         "#,
         &options,
     );
-    assert_snapshot!(apply_order(&plan), @"");
+    assert_snapshot!(apply_order(&plan), @r"
+    module.app[0].server -> module.app[0].disk
+    module.app[0].server -> module.app[1].disk
+    module.app[1].server -> module.app[0].disk
+    module.app[1].server -> module.app[1].disk
+    ");
 }
 
 #[test]
@@ -125,7 +148,10 @@ fn a_destroy_plan_follows_the_dependencies_of_before() {
         "#,
         &options,
     );
-    assert_snapshot!(apply_order(&plan), @"");
+    assert_snapshot!(apply_order(&plan), @r"
+    network (destroy) -> server[0] (destroy)
+    network (destroy) -> server[1] (destroy)
+    ");
 }
 
 #[test]
@@ -144,7 +170,11 @@ fn an_edge_between_providers_is_withdrawn_if_it_closes_a_loop() {
         }
         "#,
     );
-    assert_snapshot!(apply_order(&plan), @"");
+    assert_snapshot!(apply_order(&plan), @r"
+    proxy -> proxy (destroy)
+    tls_private_key.key (destroy) -> proxy
+    tls_private_key.key -> tls_private_key.key (destroy)
+    ");
 }
 
 #[test]
@@ -175,6 +205,17 @@ fn actions_run_around_their_resource_in_the_order_written() {
         resource "terraform_data" "dns" { input = terraform_data.server.id }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
-    assert_snapshot!(apply_order(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Create dns
+    Create server
+    Invoke action.local_command.drain | BeforeCreate server
+    Invoke action.local_command.notify | AfterCreate server
+    Invoke action.local_command.audit | AfterCreate server
+    ");
+    assert_snapshot!(apply_order(&plan), @r"
+    action.local_command.audit triggered by server (apply - after) -> action.local_command.notify triggered by server (apply - after)
+    action.local_command.notify triggered by server (apply - after) -> server
+    dns -> server
+    server -> action.local_command.drain triggered by server (apply - before)
+    ");
 }

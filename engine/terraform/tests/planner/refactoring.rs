@@ -26,7 +26,11 @@ fn moves_chain_and_cross_modules() {
         resource "terraform_data" "inner" {}
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    NoOp counted[0] | from counted
+    NoOp module.app.inner | from oldest
+    Assumed existing objects for []
+    ");
 }
 
 #[test]
@@ -44,7 +48,13 @@ fn a_move_to_a_taken_address_is_skipped_with_a_warning() {
         }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    NoOp new
+    Delete old | Its block is no longer in the configuration.
+    Warning at main.tf:2: Object not moved: old stays where it is, because new is taken already.
+      It will be destroyed unless you give it another address.
+    Assumed existing objects for []
+    ");
 }
 
 #[test]
@@ -61,7 +71,10 @@ fn a_loop_of_moves_is_an_error() {
         }
         ",
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Error at main.tf:1: Moved blocks form a loop: Each moves an object on from where another puts it, so it has no final address.
+      Remove the move that leads back.
+    ");
 }
 
 #[test]
@@ -77,7 +90,10 @@ fn a_removed_block_forgets() {
         }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Forget kept | Its block is no longer in the configuration.
+    Assumed existing objects for []
+    ");
 }
 
 #[test]
@@ -97,7 +113,10 @@ fn an_import_starts_from_the_existing_object() {
         }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Update changed | importing b
+    NoOp same | importing a
+    ");
 }
 
 #[test]
@@ -110,5 +129,8 @@ fn an_import_needs_a_block() {
         }
         "#,
     );
-    assert_snapshot!(summary(&plan), @"");
+    assert_snapshot!(summary(&plan), @r"
+    Error at main.tf:1: Import target does not exist: The configuration has no missing to import into.
+      Write the resource block, or have it written with --generate-config-out=FILE.
+    ");
 }
