@@ -73,7 +73,7 @@ test("files can be added, renamed, closed and brought back", async (user) => {
   await user.page.keyboard.press("Enter");
   await user.append("n = 2\n");
   assert.equal(Object.keys(await user.actions()).length, 2);
-  await user.click("Close terraform.tfvars");
+  await user.click("Close this file");
   assert.equal(Object.keys(await user.actions()).length, 1);
   await user.click("Undo");
   assert.equal(Object.keys(await user.actions()).length, 2);

@@ -128,6 +128,7 @@ export async function visit(site: Site, options: BrowserContextOptions = {}) {
     (request) => request.url().startsWith(site.url) || faults.push(`Fetched ${request.url()}`),
   );
   const visitor = new Visitor(await context.newPage(), site.url);
+  context.setDefaultTimeout(20_000);
   await visitor.open();
   return { visitor, faults, context };
 }

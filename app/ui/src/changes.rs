@@ -7,6 +7,7 @@ use crate::parts::{Look, address, badge, change_facts, diff_table, place_link, p
 use crate::state::page;
 
 const PAGE_LENGTH: usize = 150;
+const MOST_ROWS: usize = 30;
 
 #[component]
 pub(crate) fn ChangeList() -> impl IntoView {
@@ -52,7 +53,7 @@ fn change_card(change: &Change) -> AnyView {
             </header>
             {change.reason.as_deref().map(|text| view! { <p class="quiet">{prose(text)}</p> })}
             {change_facts(change)}
-            {diff_table(&change.diff)}
+            {diff_table(&change.diff, MOST_ROWS)}
         </article>
     }
     .into_any()
@@ -73,5 +74,6 @@ pub(crate) fn check_card(check: &Check) -> AnyView {
 }
 
 fn output_diff(output: &OutputChange) -> AnyView {
-    view! { <div class="output" data-output=output.name.clone()>{diff_table(&output.diff)}</div> }.into_any()
+    view! { <div class="output" data-output=output.name.clone()>{diff_table(&output.diff, MOST_ROWS)}</div> }
+        .into_any()
 }

@@ -73,10 +73,11 @@ fn filter_chip(document: Document, Tally { category, count }: Tally) -> impl Int
             state.only.insert(category);
         }
     };
-    let is_hidden = move || is_unchanged && !is_on() && state.read().tab != Tab::Dependencies;
+    let is_always_drawn = move || state.read().tab == Tab::Dependencies;
+    let is_hidden = move || is_unchanged && !is_on() && !is_always_drawn();
     let title = if is_unchanged { "Show or hide what does not change" } else { "Show only these" };
     view! {
-        <button class="chip" data-tone=look.tone title=title aria-pressed=move || aria(is_on()) on:click=flip>
+        <button class="chip" data-tone=look.tone title=title disabled=move || is_unchanged && is_always_drawn() aria-pressed=move || aria(is_on()) on:click=flip>
             {icon(look.icon)}
             {move || format!("{count} {}{}", look.word, if is_hidden() { ", hidden" } else { "" })}
         </button>

@@ -8,12 +8,14 @@ use crate::parts::{
 use crate::state::Page;
 
 const MOST_LISTED: usize = 40;
+const MOST_ROWS: usize = 8;
 
 pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
     let change = details.change.as_ref();
     let action = change.map(|change| change.action);
     let look = Look::of_node(details.kind, action, None);
-    let diff = change.filter(|change| !change.diff.is_empty()).map(|change| diff_table(&change.diff));
+    let diff =
+        change.filter(|change| !change.diff.is_empty()).map(|change| diff_table(&change.diff, MOST_ROWS));
     let value = details
         .value
         .as_ref()
@@ -91,8 +93,7 @@ fn neighbours(neighbours: &[Neighbour]) -> Vec<AnyView> {
 
 fn capped<T>(items: &[T], draw: impl Fn(&T) -> AnyView) -> Vec<AnyView> {
     let more = items.len().saturating_sub(MOST_LISTED);
-    let rest =
-        (more > 0).then(|| view! { <p class="quiet">{prose(&format!("And {more} more."))}</p> }.into_any());
+    let rest = (more > 0).then(|| view! { <p class="quiet">"And "{more}" more."</p> }.into_any());
     items.iter().take(MOST_LISTED).map(draw).chain(rest).collect()
 }
 

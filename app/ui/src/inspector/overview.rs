@@ -36,6 +36,10 @@ pub(super) fn overview(page: Page) -> AnyView {
         {section("Deleted", listed(&view, Category::Delete))}
         {section("May be replaced", listed(&view, Category::MayReplace))}
         {section("Updated in place", listed(&view, Category::Update))}
+        {section("Created", listed(&view, Category::Create))}
+        {section("Moved", listed(&view, Category::Move))}
+        {section("Imported", listed(&view, Category::Import))}
+        {section("Forgotten", listed(&view, Category::Forget))}
         {section("Checks", view.changes.checks.iter().take(MOST_LISTED).map(check_card).collect())}
         {section("Provider versions", providers.collect())}
     }

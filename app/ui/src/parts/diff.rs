@@ -2,27 +2,31 @@ use leptos::prelude::*;
 use planscope_protocol::{Change, DiffKind, DiffLine, Forcing, Shown, ShownKind};
 
 use super::{counted, icon, prose};
-use crate::state::page;
+use crate::state::{Page, page};
 
-/// An attribute diff. Rows that say little wait behind a button.
-pub(crate) fn diff_table(lines: &[DiffLine]) -> AnyView {
+/// An attribute diff. Rows that say little wait behind a button, as do those of a whole new or
+/// deleted object after the first `most`.
+pub(crate) fn diff_table(lines: &[DiffLine], most: usize) -> AnyView {
     if lines.is_empty() {
         return ().into_any();
     }
-    let (page, lines) = (page(), lines.to_vec());
-    let hidden = lines.iter().filter(|line| is_quiet(line) && line.depth == 0).count();
-    let has_quiet_rows = lines.iter().any(is_quiet);
-    let shows_all = RwSignal::new(lines.len() == 1);
-    let row = move |line: &DiffLine| diff_row(line, move |place| page.go_to(place));
-    let rows = move || lines.iter().filter(|line| shows_all.get() || !is_quiet(line)).map(row).collect_view();
-    let label = move || match hidden {
-        _ if shows_all.get() => "Show less".to_owned(),
-        0 => "Show unchanged parts".to_owned(),
-        _ => format!("Show {}", counted(hidden, "other attribute")),
+    let (page, all) = (page(), lines.to_vec());
+    let mut brief: Vec<DiffLine> =
+        all.iter().filter(|line| all.len() == 1 || !is_quiet(line)).cloned().collect();
+    if all.iter().all(|line| line.kind == all[0].kind && line.kind != DiffKind::Changed) {
+        brief.truncate(most);
+    }
+    let hidden = all.len() - brief.len();
+    let shows_all = RwSignal::new(false);
+    let rows = move || {
+        let lines = if shows_all.get() { &all } else { &brief };
+        lines.iter().map(|line| diff_row(page, line)).collect_view()
+    };
+    let label = move || {
+        if shows_all.get() { "Show less".to_owned() } else { format!("Show {}", counted(hidden, "more row")) }
     };
     let flip = move |_| shows_all.update(|all| *all = !*all);
-    let more = (has_quiet_rows && !shows_all.get_untracked())
-        .then(|| view! { <button class="diff-more" on:click=flip>{label}</button> });
+    let more = (hidden > 0).then(|| view! { <button class="diff-more" on:click=flip>{label}</button> });
     view! { <div class="diff"><ul>{rows}</ul>{more}</div> }.into_any()
 }
 
@@ -37,7 +41,7 @@ fn is_quiet(line: &DiffLine) -> bool {
             && line.forcing == Forcing::No
 }
 
-fn diff_row(line: &DiffLine, go_to: impl Fn(planscope_protocol::Place) + 'static) -> AnyView {
+fn diff_row(page: Page, line: &DiffLine) -> AnyView {
     let (tone, word) = match line.kind {
         _ if line.forcing == Forcing::Yes => ("replace", "changed"),
         DiffKind::Added => ("create", "added"),
@@ -47,9 +51,13 @@ fn diff_row(line: &DiffLine, go_to: impl Fn(planscope_protocol::Place) + 'static
     };
     let text = line.name.clone();
     let name = match line.place.clone() {
+        _ if text.is_empty() && line.before.is_none() && line.after.is_none() => {
+            view! { <span class="name">"{…}"</span> }.into_any()
+        }
         _ if text.is_empty() => ().into_any(),
         Some(place) => {
-            view! { <button class="name" on:click=move |_| go_to(place.clone())>{text}</button> }.into_any()
+            view! { <button class="name" on:click=move |_| page.go_to(place.clone())>{text}</button> }
+                .into_any()
         }
         None => view! { <span class="name">{text}</span> }.into_any(),
     };

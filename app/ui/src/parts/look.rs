@@ -41,7 +41,7 @@ impl Look {
         match status {
             CheckStatus::Pass => look("check", "check", "pass"),
             CheckStatus::Fail => look("delete", "close", "fail"),
-            CheckStatus::Unknown => look("check", "question", "known after apply"),
+            CheckStatus::Unknown => look("check", "question", "unknown"),
         }
     }
 

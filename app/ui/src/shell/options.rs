@@ -110,7 +110,7 @@ pub(super) fn ActiveOptions() -> impl IntoView {
             let remove = move |_| document.edit_settings(|settings| settings.clone_from(&without));
             view! { <button class="flag" aria-label=format!("Remove {flag}") on:click=remove>{flag.clone()}{icon("close")}</button> }
         });
-        let chips = chips.collect_view();
+        let chips = chips.collect::<Vec<_>>();
         (!chips.is_empty()).then(
             || view! { <div class="active-options"><span class="quiet">"Planning with"</span>{chips}</div> },
         )

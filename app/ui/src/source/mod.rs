@@ -35,7 +35,7 @@ pub(crate) fn SourcePane() -> impl IntoView {
     };
     view! {
         <section class="pane source" aria-label="Source">
-            <header class="bar">
+            <header class="bar source-head">
                 <div class="segmented" role="group" aria-label="Side">
                     {side(Side::Before, "Before")}
                     {side(Side::After, "After")}

@@ -30,9 +30,15 @@ pub(super) fn Problems(children: Children) -> impl IntoView {
     let list = move || {
         let diagnostics = diagnostics.read();
         let of = |severity| diagnostics.iter().filter(move |item| item.severity == severity);
-        let items =
-            of(Severity::Error).chain(of(Severity::Warning)).take(MOST_LISTED).map(problem).collect_view();
-        (!items.is_empty()).then(|| view! { <ul class="problems" aria-label="Problems">{items}</ul> })
+        let items = of(Severity::Error)
+            .chain(of(Severity::Warning))
+            .take(MOST_LISTED)
+            .map(problem)
+            .collect::<Vec<_>>();
+        let more = diagnostics.len() - items.len();
+        let rest =
+            (more > 0).then(|| view! { <li class="quiet">"And "{more}" more, marked in the text."</li> });
+        (!items.is_empty()).then(|| view! { <ul class="problems" aria-label="Problems">{items}{rest}</ul> })
     };
     view! {
         {move || is_open.get().then(list)}

@@ -30,6 +30,11 @@ pub(super) fn FileTabs() -> impl IntoView {
         document.open_file(document.side.get_untracked(), &path);
         renaming.set(Some(path));
     };
+    let close = move || {
+        let (path, previous) = (document.path.get_untracked(), document.workspace.get_untracked());
+        document.edit_files(|files| files.retain(|file| file.path != path));
+        page.notices.tell(format!("Closed `{path}`."), Some(previous));
+    };
     let tab = move |path: String| {
         move || match renaming.read().as_ref() == Some(&path) {
             true => name_field(page, path.clone(), renaming),
@@ -38,7 +43,11 @@ pub(super) fn FileTabs() -> impl IntoView {
     };
     view! {
         <nav class="file-tabs" aria-label="Files"><For each=move || paths.get() key=String::clone children=tab /></nav>
-        {icon_button("create", "Add a file", add)}
+        <div class="file-actions">
+            {icon_button("create", "Add a file", add)}
+            {icon_button("rename", "Rename this file", move || renaming.set(Some(document.path.get_untracked())))}
+            {icon_button("close", "Close this file", close)}
+        </div>
     }
 }
 
@@ -51,11 +60,6 @@ fn file_tab(page: Page, path: String, renaming: RwSignal<Option<String>>) -> Any
         errors
             .flat_map(|error| &error.place)
             .any(|place| place.side == document.side.get() && place.path == *path.read_value())
-    };
-    let close = move || {
-        let (path, previous) = (path.get_value(), document.workspace.get_untracked());
-        document.edit_files(|files| files.retain(|file| file.path != path));
-        page.notices.tell(format!("Closed `{path}`."), Some(previous));
     };
     let rename = move || renaming.set(Some(path.get_value()));
     let tab = NodeRef::<html::Div>::new();
@@ -77,8 +81,6 @@ fn file_tab(page: Page, path: String, renaming: RwSignal<Option<String>>) -> Any
             >
                 {path.get_value()}
             </button>
-            {icon_button("rename", format!("Rename {}", path.get_value()), rename)}
-            {icon_button("close", format!("Close {}", path.get_value()), close)}
         </div>
     }
     .into_any()
