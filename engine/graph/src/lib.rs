@@ -5,7 +5,9 @@
 mod graph;
 mod journal;
 mod order;
+mod schedule;
 
 pub use graph::{Edge, EdgeId, Graph, NodeId};
 pub use journal::{Event, Pass, PassLabel};
 pub use order::Direction;
+pub use schedule::{Progress, Stage};

@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
+use std::num::NonZeroUsize;
 
-use planscope_graph::{Direction, Event, Graph, NodeId, PassLabel};
+use planscope_graph::{Direction, Event, Graph, NodeId, PassLabel, Stage};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -28,6 +29,27 @@ fn a_long_chain_needs_no_stack() {
     let edges: Vec<_> = (1..200_000).map(|index| (index, index - 1)).collect();
     let (graph, nodes) = graph(200_000, &edges);
     assert_eq!(graph.components().concat(), nodes);
+}
+
+/// When each node starts. Node 0 takes no time, and every other takes as long as its number.
+fn starts(size: usize, edges: &[(usize, usize)], slots: usize) -> Vec<(usize, u64)> {
+    let (graph, _) = graph(size, edges);
+    let events = graph.schedule(NonZeroUsize::new(slots).unwrap(), |node| *graph.node(node) as u32);
+    let started = events.iter().filter(|event| event.stage == Stage::Started);
+    started.map(|event| (*graph.node(event.node), event.time)).collect()
+}
+
+#[test]
+fn a_schedule_fills_its_slots_and_spends_none_on_a_helper() {
+    let edges = [(0, 1), (4, 0)];
+    assert_eq!(starts(5, &edges, 1), [(1, 0), (0, 1), (2, 1), (3, 3), (4, 6)]);
+    assert_eq!(starts(5, &edges, 2), [(1, 0), (2, 0), (0, 1), (3, 1), (4, 2)]);
+    assert_eq!(starts(5, &edges, 10), [(1, 0), (2, 0), (3, 0), (0, 1), (4, 1)]);
+}
+
+#[test]
+fn a_schedule_never_starts_what_waits_for_a_cycle() {
+    assert_eq!(starts(5, &[(1, 2), (2, 1), (3, 2)], 10), [(0, 0), (4, 0)]);
 }
 
 proptest! {
