@@ -26,7 +26,8 @@ pub(crate) fn link(args: &LinkArgs) -> Result<Outcome, Failure> {
     if packed.after.is_empty() {
         return Ok(Outcome::Errors);
     }
-    let link = Link { workspace: packed, ..Link::default() };
+    let link =
+        Link { workspace: packed, fingerprint: Some(planscope_api::fingerprint(&plan)), ..Link::default() };
     let fragment = link.to_fragment().map_err(|error| Failure::new("No link", error.to_string()))?;
     let base = args.base.split('#').next().unwrap_or_default();
     commands::print(|out| writeln!(out, "{base}#{fragment}"))?;

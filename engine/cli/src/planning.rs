@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use planscope_api::{Flavor, Mode, Options, Plan, Prior, VariableArgument};
-use planscope_syntax::{Side, Source, decode_text};
+use planscope_syntax::{Diagnostic, Side, Source, decode_text};
 
 use crate::args::{self, VariableArg};
 use crate::assume::read_assumptions;
@@ -103,6 +103,13 @@ impl Workspace {
 fn existing(inputs: &args::Inputs) -> Result<Existing, Failure> {
     if let Some(path) = &inputs.state {
         let text = decode_text(&read_file(path)?).into_owned();
+        if text.trim().is_empty() {
+            let detail = "It is taken to mean that nothing exists yet.";
+            let warning = Diagnostic::warning(format!("{} is empty", path.display()), detail);
+            report::print_diagnostic(
+                &warning.with_hint("If something does, check the command that saved the state."),
+            );
+        }
         return Ok(Existing::State { path: path.display().to_string(), text });
     }
     if let Some(path) = &inputs.before {

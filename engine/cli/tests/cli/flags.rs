@@ -123,3 +123,11 @@ fn a_closed_pipe_is_no_error() {
         assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()), "{line}");
     }
 }
+
+#[test]
+fn an_empty_state_file_gets_a_warning() {
+    let project = applied();
+    project.write("pulled", "");
+    let run = project.run("plan --state=pulled");
+    assert!(run.stdout.contains("1 to add") && run.stderr.contains("pulled is empty"), "{}", run.stderr);
+}

@@ -1,4 +1,4 @@
-use planscope_protocol::link::Link;
+use planscope_protocol::link::{Link, digest};
 use planscope_protocol::{File, Mode};
 
 use crate::support::Project;
@@ -35,7 +35,8 @@ locals {}"#,
     );
     assert!(run.code == 0 && run.stderr.contains("every file and value"), "{}", run.stderr);
     let fragment = run.stdout.strip_prefix("https://example.com/planscope/#").unwrap();
-    let workspace = Link::from_fragment(fragment).unwrap().workspace;
+    let Link { workspace, fingerprint, .. } = Link::from_fragment(fragment).unwrap();
+    assert_eq!(fingerprint.unwrap().digest, digest([]));
     assert_eq!(paths(&workspace.after), ["app/main.tf", "main.tf", "motd.txt", "zz001-prod.auto.tfvars"]);
     assert_eq!(workspace.before[0].text, "locals {}\n");
     assert_eq!(workspace.settings.mode, Mode::Destroy);

@@ -1,5 +1,7 @@
 //! The binary as a user runs it, in a folder of its own for each test.
 
+#![cfg(test)]
+
 mod errors;
 mod flags;
 mod graph;

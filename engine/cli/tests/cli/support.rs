@@ -1,5 +1,3 @@
-#![cfg(test)]
-
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;

@@ -126,3 +126,19 @@ fn colour_follows_the_environment() {
     assert!(!project.output("CLICOLOR_FORCE=1 NO_COLOR=1 plan").contains('\x1b'));
     assert!(!project.output("plan").contains('\x1b'));
 }
+
+#[test]
+fn blocks_of_an_unknown_number_are_shown_as_a_block() {
+    let project = Project::new(
+        r#"
+resource "tls_cert_request" "a" {
+  private_key_pem = timestamp()
+  dynamic "subject" {
+    for_each = split(",", timestamp())
+    content { common_name = subject.value }
+  }
+}"#,
+    );
+    let text = project.output("plan");
+    assert!(text.contains("\n      + subject (known after apply)"), "{text}");
+}

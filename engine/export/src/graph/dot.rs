@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use planscope_graph::NodeId;
-use planscope_plan::{Node, NodeKind, Operation, OrderGraph, Plan};
+use planscope_plan::{AssumptionKind, Node, NodeKind, Operation, OrderGraph, Plan};
 
 use super::outline::Outline;
 use super::{Detail, GraphKind, action_of, changes_of, operation_name, sentence};
@@ -141,7 +141,10 @@ fn caption(plan: &Plan, node: &Node) -> Option<String> {
     if changes_of(plan, node).any(|change| !change.may_replace.is_empty()) {
         caption += ", may replace";
     }
-    if changes_of(plan, node).any(|change| !change.assumptions.is_empty()) {
+    // A provider with no pack and a simulated Before hold for nearly every node, so they would say nothing.
+    let ids = changes_of(plan, node).flat_map(|change| &change.assumptions);
+    let mut kinds = ids.filter_map(|&id| Some(plan.assumption(id)?.kind));
+    if kinds.any(|kind| !matches!(kind, AssumptionKind::Provider | AssumptionKind::Existing)) {
         caption += ", rests on assumptions";
     }
     Some(caption)

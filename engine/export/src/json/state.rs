@@ -22,10 +22,12 @@ impl<'a> PriorState<'a> {
         let existing = plan.changes.iter().filter(|change| !change.before.is_null());
         let objects = existing.map(|change| Object { change, value: &change.before, is_prior: true });
         let reads = plan.reads.iter().map(|change| Object { change, value: &change.after, is_prior: true });
-        let values = Values {
+        let mut values = Values {
             outputs: outputs(plan, Action::Create, |output| &output.before),
             root_module: Module::tree(reads.chain(objects)),
         };
+        // A state keeps no output that is null.
+        values.outputs.retain(|_, output| output.value.as_ref().is_some_and(|known| !known.0.is_null()));
         let Module { resources, child_modules, .. } = &values.root_module;
         let is_empty = values.outputs.is_empty() && resources.is_empty() && child_modules.is_empty();
         (!is_empty).then(|| Self {
@@ -72,7 +74,7 @@ struct Output<'a> {
 }
 
 fn outputs(plan: &Plan, absent: Action, side: fn(&OutputChange) -> &Value) -> BTreeMap<&str, Output<'_>> {
-    (plan.outputs.iter().filter(|output| output.action != absent && !side(output).is_null()))
+    (plan.outputs.iter().filter(|output| output.action != absent))
         .map(|output| {
             let known = Some(side(output)).filter(|value| value.is_wholly_known());
             let r#type = known.map(|value| value.ty().to_json());

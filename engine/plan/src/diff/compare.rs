@@ -222,7 +222,11 @@ fn member(before: Side, after: Side, holds_blocks: bool, keeps_blanks: bool, fla
     // Emptying a string is said as such, not as its removal.
     let after = after.filter(|value| !is_unset(value) || (before.is_some() && value.as_str().is_some()));
     let layout = if holds_blocks { Layout::Blocks { keeps_blanks } } else { Layout::Value };
-    before.or(after).map(|_| values(before, after, layout, flags))
+    let diff = before.or(after).map(|_| values(before, after, layout, flags))?;
+    if holds_blocks && matches!(diff.shape, DiffShape::Unknown(_)) {
+        return Some(Diff { shape: DiffShape::Blocks(vec![diff.clone()]), assumptions: Vec::new(), ..diff });
+    }
+    Some(diff)
 }
 
 fn sequence(before: Side, after: Side, layout: Layout, flags: &Flags) -> DiffShape {
