@@ -2,7 +2,7 @@ use std::fmt;
 
 use ecow::{EcoString, eco_format};
 
-use crate::unify::{Risk, converts, element_type_for, unify_with};
+use crate::unify::{converts, element_type_for, unify};
 use crate::{Attributes, Number, ObjectType, Path, Quoted, Refinements, Step, Type, Unknown, Value, View};
 
 /// Why a value does not fit a type. It never quotes the value.
@@ -123,7 +123,7 @@ fn convert_unknown(unknown: &Unknown, to: &Type) -> Converted {
 
 /// The type that a null, unknown or empty value of type `from` has once converted.
 fn result_type(from: &Type, to: &Type) -> Converted<Type> {
-    match converts(from, to, Risk::MayFail) {
+    match converts(from, to) {
         true => Ok(fill_dynamic(from, &to.without_optional())),
         false => Err(ValueError::mismatch(from, to)),
     }
@@ -141,7 +141,7 @@ fn fill_dynamic(from: &Type, to: &Type) -> Type {
             let from = from.element().or_else(|| from.attributes()?.get(name));
             (name.clone(), fill_dynamic(from.unwrap_or(&Type::Dynamic), to))
         })),
-        _ => match (to.element(), unify_with(&from.children(), Risk::MayFail)) {
+        _ => match (to.element(), unify(&from.children())) {
             (Some(element), Some(part)) => to.with_element(fill_dynamic(&part, element)),
             _ => to.clone(),
         },
@@ -172,8 +172,7 @@ fn convert_to_collection(value: &Value, to: &Type, element: &Type) -> Converted 
     let unified = || {
         let element = match from.element() {
             Some(_) => element.clone(),
-            None => element_type_for(&from.children(), to, element, Risk::MayFail)
-                .ok_or_else(ValueError::mixed_elements)?,
+            None => element_type_for(&from.children(), to, element).ok_or_else(ValueError::mixed_elements)?,
         };
         let parts = convert_all(&element)?;
         let (element, parts) = match element.has_dynamic() {
@@ -192,8 +191,7 @@ fn settle_element_type(mut parts: Vec<Value>, to: &Type, element: &Type) -> Conv
         parts.iter().map(|part| convert(part, ty)).collect::<Converted<Vec<_>>>()
     };
     if *element != Type::Dynamic && !matches!(to, Type::Set(_)) {
-        let risk = if to.is_mapping() { Risk::MayFail } else { Risk::Certain };
-        let unified = unify_with(&types(&parts), risk).ok_or_else(ValueError::mixed_elements)?;
+        let unified = unify(&types(&parts)).ok_or_else(ValueError::mixed_elements)?;
         parts = convert_all(&parts, &unified)?;
     }
     let mut decided = types(&parts).into_iter().filter(|ty| *ty != Type::Dynamic);

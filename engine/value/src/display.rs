@@ -51,7 +51,9 @@ impl fmt::Display for Quoted<'_> {
             match character {
                 '"' | '\\' | '\n' | '\r' | '\t' => write!(f, "{}", character.escape_default())?,
                 '$' | '%' if characters.peek() == Some(&'{') => write!(f, "{character}{character}")?,
-                _ if character.is_control() => write!(f, "\\u{:04x}", character as u32)?,
+                _ if character.is_control() || (character.is_whitespace() && character != ' ') => {
+                    write!(f, "\\u{:04x}", character as u32)?
+                }
                 _ => f.write_char(character)?,
             }
         }

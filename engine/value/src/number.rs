@@ -228,8 +228,7 @@ impl Number {
     /// The remainder has the sign of `self`, and `x % 0` is `x`.
     pub fn modulo(&self, other: &Self) -> Option<Self> {
         if self.is_infinite() || other.is_infinite() {
-            return (!other.is_zero() && !self.is_zero())
-                .then(|| Self::infinity(self.is_negative() != other.is_negative()));
+            return None;
         }
         if other.is_zero() {
             return Some(self.clone());

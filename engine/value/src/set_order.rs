@@ -1,7 +1,6 @@
 //! The order in which a set yields its elements.
 
 use std::cmp::Ordering;
-use std::fmt::Write;
 
 use crate::{Value, View};
 
@@ -76,7 +75,7 @@ fn write_string(string: &str, text: &mut String) {
     for character in string.chars() {
         match character {
             '"' | '\\' | '\n' | '\r' | '\t' => text.extend(character.escape_default()),
-            _ if character.is_ascii_control() => drop(write!(text, "\\x{:02x}", character as u32)),
+            _ if character.is_ascii_control() => *text += &format!("\\x{:02x}", character as u32),
             _ => text.push(character),
         }
     }

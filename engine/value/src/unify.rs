@@ -6,17 +6,6 @@ use crate::{ObjectType, Type};
 
 /// The type that values of all of `types` convert to, if there is one.
 pub fn unify(types: &[Type]) -> Option<Type> {
-    unify_with(types, Risk::MayFail)
-}
-
-/// Whether to count conversions that work for some values only, such as string to number.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Risk {
-    MayFail,
-    Certain,
-}
-
-pub(crate) fn unify_with(types: &[Type], risk: Risk) -> Option<Type> {
     let first = types.first()?;
     if types.iter().all(|ty| ty == first) {
         return Some(first.clone());
@@ -26,20 +15,15 @@ pub(crate) fn unify_with(types: &[Type], risk: Risk) -> Option<Type> {
     let decided = || types.iter().filter(|ty| **ty != Type::Dynamic);
     let model = decided().next()?;
     if !model.is_primitive() && decided().all(|ty| ty.keyword() == model.keyword()) {
-        return if types.contains(&Type::Dynamic) {
-            Some(Type::Dynamic)
-        } else {
-            unify_one_kind(&types, risk)
-        };
+        return if types.contains(&Type::Dynamic) { Some(Type::Dynamic) } else { unify_one_kind(&types) };
     }
     let are_lists = decided().all(|ty| matches!(ty, Type::List(_) | Type::Tuple(_)));
-    let collected =
-        (are_lists || decided().all(Type::is_mapping)).then(|| unify_as_collections(&types, risk));
-    collected.flatten().or_else(|| most_general(types, risk))
+    let collected = (are_lists || decided().all(Type::is_mapping)).then(|| unify_as_collections(&types));
+    collected.flatten().or_else(|| most_general(types))
 }
 
 /// All of `types` are lists, or all sets, maps, tuples or objects.
-fn unify_one_kind(types: &[Type], risk: Risk) -> Option<Type> {
+fn unify_one_kind(types: &[Type]) -> Option<Type> {
     let first = types.first()?;
     let same_shape = |other: &Type| match (first, other) {
         (Type::Tuple(a), Type::Tuple(b)) => a.len() == b.len(),
@@ -47,38 +31,37 @@ fn unify_one_kind(types: &[Type], risk: Risk) -> Option<Type> {
         _ => true,
     };
     if !types.iter().all(same_shape) {
-        return collection_of_parts(types, risk);
+        return collection_of_parts(types);
     }
     let rows: Vec<Vec<Type>> = types.iter().map(Type::children).collect();
-    let column =
-        |index| unify_with(&rows.iter().filter_map(|row| row.get(index).cloned()).collect::<Vec<_>>(), risk);
+    let column = |index| unify(&rows.iter().filter_map(|row| row.get(index).cloned()).collect::<Vec<_>>());
     let parts = (0..rows.first()?.len()).map(column).collect::<Option<Vec<Type>>>()?;
     let unified = match first {
         Type::Tuple(_) => Type::tuple(parts),
         Type::Object(object) => Type::object(object.attributes.keys().cloned().zip(parts)),
         _ => first.with_element(parts.into_iter().next()?),
     };
-    accepted_by_all(unified, types, risk).or_else(|| collection_of_parts(types, risk))
+    accepted_by_all(unified, types).or_else(|| collection_of_parts(types))
 }
 
 /// The list for tuples, or the map for objects, whose element type suits all of their parts.
-fn collection_of_parts(types: &[Type], risk: Risk) -> Option<Type> {
-    let element = unify_with(&types.iter().flat_map(Type::children).collect::<Vec<_>>(), risk)?;
+fn collection_of_parts(types: &[Type]) -> Option<Type> {
+    let element = unify(&types.iter().flat_map(Type::children).collect::<Vec<_>>())?;
     let collection = if types.first()?.is_mapping() { Type::map(element) } else { Type::list(element) };
-    accepted_by_all(collection, types, risk)
+    accepted_by_all(collection, types)
 }
 
 /// Lists beside tuples, or maps beside objects.
-fn unify_as_collections(types: &[Type], risk: Risk) -> Option<Type> {
+fn unify_as_collections(types: &[Type]) -> Option<Type> {
     let (structures, mut collections): (Vec<Type>, Vec<Type>) =
         types.iter().cloned().partition(|ty| matches!(ty, Type::Tuple(_) | Type::Object(_)));
-    collections.push(collection_of_parts(&structures, risk)?);
-    unify_with(&collections, risk).filter(|ty| ty.element().is_some())
+    collections.push(collection_of_parts(&structures)?);
+    unify(&collections).filter(|ty| ty.element().is_some())
 }
 
-fn most_general(mut types: Vec<Type>, risk: Risk) -> Option<Type> {
+fn most_general(mut types: Vec<Type>) -> Option<Type> {
     types.sort_by_cached_key(generality);
-    types.iter().find_map(|candidate| accepted_by_all(candidate.clone(), &types, risk))
+    types.iter().find_map(|candidate| accepted_by_all(candidate.clone(), &types))
 }
 
 /// Sorts the types that lose least in a conversion first.
@@ -92,60 +75,49 @@ fn generality(ty: &Type) -> Vec<u8> {
     [rank].into_iter().chain(ty.children().iter().flat_map(generality)).collect()
 }
 
-fn accepted_by_all(target: Type, types: &[Type], risk: Risk) -> Option<Type> {
-    types.iter().all(|ty| converts(ty, &target, risk)).then_some(target)
+fn accepted_by_all(target: Type, types: &[Type]) -> Option<Type> {
+    types.iter().all(|ty| converts(ty, &target)).then_some(target)
 }
 
 /// Whether some values of type `from` convert to `to`.
-pub(crate) fn converts(from: &Type, to: &Type, risk: Risk) -> bool {
-    let risky = risk == Risk::MayFail;
+pub(crate) fn converts(from: &Type, to: &Type) -> bool {
     match (from, to) {
         _ if from == to => true,
         (_, Type::Dynamic) | (Type::Bool | Type::Number, Type::String) => true,
-        (Type::Dynamic, _) | (Type::String, Type::Bool | Type::Number) => risky,
-        (Type::List(from), Type::Set(to)) => risky && converts(from, to, risk),
+        (Type::Dynamic, _) | (Type::String, Type::Bool | Type::Number) => true,
+
         (Type::List(from) | Type::Set(from), Type::List(to) | Type::Set(to))
-        | (Type::Map(from), Type::Map(to)) => converts(from, to, risk),
+        | (Type::Map(from), Type::Map(to)) => converts(from, to),
         (Type::Tuple(from), Type::Tuple(to)) => {
-            from.len() == to.len() && from.iter().zip(to.iter()).all(|(from, to)| converts(from, to, risk))
+            from.len() == to.len() && from.iter().zip(to.iter()).all(|(from, to)| converts(from, to))
         }
         (Type::Tuple(_), Type::List(element) | Type::Set(element))
         | (Type::Object(_), Type::Map(element)) => {
             let parts = from.children();
-            element_type_for(&parts, to, element, risk)
-                .is_some_and(|element| parts.iter().all(|part| converts(part, &element, risk)))
+            element_type_for(&parts, to, element)
+                .is_some_and(|element| parts.iter().all(|part| converts(part, &element)))
         }
-        (Type::Object(from), Type::Object(to)) => object_converts(from, to, risk),
+        (Type::Object(from), Type::Object(to)) => object_converts(from, to),
         (Type::Map(from), Type::Object(to)) => {
-            risky
-                && to
-                    .attributes
-                    .iter()
-                    .all(|(name, to_type)| to.optional.contains(name) || converts(from, to_type, risk))
+            to.attributes.iter().all(|(name, to_type)| to.optional.contains(name) || converts(from, to_type))
         }
         _ => false,
     }
 }
 
-fn object_converts(from: &ObjectType, to: &ObjectType, risk: Risk) -> bool {
+fn object_converts(from: &ObjectType, to: &ObjectType) -> bool {
     to.attributes.iter().all(|(name, to_type)| match from.attributes.get(name) {
-        Some(from_type) => converts(from_type, to_type, risk),
+        Some(from_type) => converts(from_type, to_type),
         None => to.optional.contains(name),
     })
 }
 
 /// The element type that the `parts` of a tuple or object take in `collection`.
-pub(crate) fn element_type_for(
-    parts: &[Type],
-    collection: &Type,
-    element: &Type,
-    risk: Risk,
-) -> Option<Type> {
+pub(crate) fn element_type_for(parts: &[Type], collection: &Type, element: &Type) -> Option<Type> {
     if *element != Type::Dynamic || parts.is_empty() {
         return Some(element.clone());
     }
     // A list or set leaves its element type open only if no element has a type.
     let is_decided = |ty: &Type| *ty != Type::Dynamic;
-    unify_with(parts, risk)
-        .filter(|ty| is_decided(ty) || collection.is_mapping() || !parts.iter().any(is_decided))
+    unify(parts).filter(|ty| is_decided(ty) || collection.is_mapping() || !parts.iter().any(is_decided))
 }

@@ -3,7 +3,7 @@
 use ecow::{EcoString, eco_format};
 use planscope_syntax::hcl::{self, Expr, StepKind};
 use planscope_syntax::{Diagnostic, Span};
-use planscope_value::{Quoted, Step, Type, Value, convert};
+use planscope_value::{Quoted, Step, Type, Value, View, convert};
 
 use super::{Evaluated, Evaluator, Mode, number_literal, origin_among, unknown_dynamic};
 
@@ -31,7 +31,10 @@ impl Evaluator<'_> {
         let Some(found) = element(collection, key).or_else(|| self.made_up_part(collection, key)) else {
             return Err(self.fail(|| no_such_element(collection, key).at(span)));
         };
-        Ok(found.with_marks(collection.marks()).with_marks(key.marks()))
+        // In the real tools, a sensitive key does not make an object's attribute sensitive.
+        let is_object = matches!(collection.view(), View::Object(_));
+        let key_marks = if is_object { key.marks().without_secrecy() } else { key.marks().clone() };
+        Ok(found.with_marks(collection.marks()).with_marks(&key_marks))
     }
 
     /// The stand-in for a part that is missing only because the collection or the key is made up.
@@ -46,9 +49,16 @@ impl Evaluator<'_> {
         }
         // `try` has a fallback that is more telling than a placeholder.
         let is_excused = (is_made_up || key.marks().provisional) && self.mode == Mode::Report;
-        (is_excused && collection.size().is_some()).then(|| {
-            Value::placeholder_for("element", std::slice::from_ref(key)).with_marks(collection.marks())
-        })
+        let stand_in = || {
+            // Spelling out a large collection for each instance would be quadratic.
+            let operands = if collection.weight() <= 1024 {
+                vec![collection.clone(), key.clone()]
+            } else {
+                vec![key.clone()]
+            };
+            Value::placeholder_for("element", &operands).with_marks(collection.marks())
+        };
+        (is_excused && collection.size().is_some()).then(stand_in)
     }
 }
 

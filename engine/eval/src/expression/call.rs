@@ -3,7 +3,7 @@
 use ecow::eco_format;
 use planscope_syntax::hcl::{Call, Expr, ExprKind};
 use planscope_syntax::{Diagnostic, Span};
-use planscope_value::{Attributes, Type, Value};
+use planscope_value::{Attributes, Marks, Type, Value};
 
 use super::iteration::conceal_if;
 use super::{Evaluated, Evaluator, Failure, Mode, origin_among, unknown_dynamic};
@@ -96,10 +96,19 @@ impl Evaluator<'_> {
         conceal_if(is_secret && may_quote, self.fail(|| function.explain(error, span, &argument_span)))
     }
 
-    /// `None` if the expression has an error that `try` and `can` catch.
-    fn attempt(&mut self, expr: &Expr) -> Evaluated<Option<Value>> {
-        match self.in_mode(Mode::Catch, |this| this.expr(expr)) {
-            Err(Failure::Muted | Failure::Error(_)) => Ok(None),
+    /// `None` if the expression has an error that `try` and `can` catch. The assumptions that the error
+    /// may rest on are then added to `grounds`.
+    fn attempt(&mut self, expr: &Expr, grounds: &mut Marks) -> Evaluated<Option<Value>> {
+        let outer = std::mem::take(&mut self.consulted);
+        let outcome = self.in_mode(Mode::Catch, |this| this.expr(expr));
+        let mut consulted = self.consulted.without_secrecy();
+        consulted.provisional = false;
+        self.consulted.add(&outer);
+        match outcome {
+            Err(Failure::Muted | Failure::Error(_)) => {
+                grounds.add(&consulted);
+                Ok(None)
+            }
             outcome => outcome.map(Some),
         }
     }
@@ -108,9 +117,9 @@ impl Evaluator<'_> {
         let Some((last, earlier)) = call.arguments.split_last() else {
             return Err(self.fail(|| wrong_count("try() takes at least one expression.", span)));
         };
-        let mut found = None;
+        let (mut found, mut grounds) = (None, Marks::NONE);
         for expr in earlier {
-            found = self.attempt(expr)?;
+            found = self.attempt(expr, &mut grounds)?;
             if found.is_some() {
                 break;
             }
@@ -118,7 +127,8 @@ impl Evaluator<'_> {
         let value = match found {
             Some(value) => value,
             None => self.last_resort(call, last)?,
-        };
+        }
+        .with_marks(&grounds);
         // What is unknown now may still fail at apply, and then a later argument is the result.
         Ok(match value.first_origin() {
             Some(origin) if !value.holds_open_object() => {
@@ -142,6 +152,9 @@ impl Evaluator<'_> {
         })?;
         match value.as_elements() {
             Some([first, ..]) if call.expand_last => Ok(first.clone().with_marks(value.marks())),
+            Some([]) if call.expand_last => {
+                Err(self.fail(|| wrong_count("try() takes at least one expression.", last.span)))
+            }
             _ => Ok(value),
         }
     }
@@ -162,7 +175,10 @@ impl Evaluator<'_> {
         let [expr] = call.arguments.as_slice() else {
             return Err(self.fail(|| wrong_count("can() takes exactly one expression.", span)));
         };
-        let Some(value) = self.attempt(expr)? else { return Ok(false.into()) };
+        let mut grounds = Marks::NONE;
+        let Some(value) = self.attempt(expr, &mut grounds)? else {
+            return Ok(Value::bool(false).with_marks(&grounds));
+        };
         let verdict = match value.first_origin() {
             Some(origin) => Value::unknown(Type::Bool, origin.clone()),
             None => true.into(),

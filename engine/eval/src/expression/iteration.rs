@@ -103,7 +103,8 @@ impl Evaluator<'_> {
         let mut gathered = Gathered { marks: collection.marks().clone(), ..Gathered::default() };
         if !collection.is_known() {
             gathered.depends_on(&collection);
-        } else if collection.size() == Some(0) {
+        }
+        if collection.size().is_none_or(|size| size == 0) && collection.ty() != Type::Dynamic {
             // A condition that can never be a bool is an error even with nothing to test.
             let anything = unknown_dynamic(Origin::default());
             self.bind(iterators, anything.clone(), anything, &mut |this| this.filter(expr).map(drop))?;
@@ -210,7 +211,8 @@ impl Evaluator<'_> {
 
     fn splat_elements(&mut self, source: &Value, each: &Expr) -> Evaluated {
         let items = source.as_elements().unwrap_or_default().iter();
-        let results = items.map(|item| self.splat_item(item.clone(), each)).collect::<Evaluated<Vec<_>>>()?;
+        let results = items.map(|item| self.splat_item(item.clone(), each)).collect::<Evaluated<Vec<_>>>();
+        let results = results.map_err(|failure| conceal_if(source.marks().is_secret(), failure))?;
         if matches!(source.view(), View::Tuple(_)) {
             return Ok(Value::tuple(results));
         }

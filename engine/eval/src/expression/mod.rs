@@ -40,6 +40,8 @@ pub(crate) struct Evaluator<'a> {
     ignored_errors: usize,
     /// The outermost call whose template is being rendered. Spans inside a template lie in no file.
     template_call: Option<Span>,
+    /// The marks of the references read so far. Why an expression fails may rest on their assumptions.
+    consulted: Marks,
     recursion: u32,
     iterations: u32,
 }
@@ -88,6 +90,7 @@ impl<'a> Evaluator<'a> {
             mode: Mode::Report,
             ignored_errors: 0,
             template_call: None,
+            consulted: Marks::NONE,
             recursion: 0,
             iterations: 0,
         }
@@ -166,6 +169,7 @@ impl<'a> Evaluator<'a> {
             (None, Some(scope)) => scope.resolve(traversal).map_err(Failure::fatal)?,
             (None, None) => return Err(self.fail(|| reference_in_constant(traversal))),
         };
+        self.consulted.add(value.marks());
         self.steps(value, traversal.steps.get(taken..).unwrap_or_default())
     }
 
@@ -178,8 +182,9 @@ impl<'a> Evaluator<'a> {
                     .with_hint("Test for null first, or supply a fallback with coalesce().")
             }));
         }
-        convert(value, ty)
-            .map_err(|error| self.fail(|| invalid(eco_format!("This {role} does not fit: {error}."))))
+        convert(value, ty).map_err(|error| {
+            self.fail(|| invalid(eco_format!("This {role} does not fit: {error}.")).with_hint(advice(ty)))
+        })
     }
 
     fn object(&mut self, items: &[ObjectItem]) -> Evaluated {
@@ -230,6 +235,15 @@ fn type_despite_errors(expr: &Expr) -> Type {
         ExprKind::Unary { op, .. } => operator::unary_type(*op),
         ExprKind::Binary { op, .. } => operator::result_type(*op),
         _ => Type::Dynamic,
+    }
+}
+
+/// How to get a value of the primitive type `wanted`.
+fn advice(wanted: &Type) -> &'static str {
+    match wanted {
+        Type::Bool => "Write a comparison, such as value != \"\" or length(value) > 0.",
+        Type::Number => "Use length() for the size of a collection, and \"${a}${b}\" to join strings.",
+        _ => "Turn it into text with join() or jsonencode().",
     }
 }
 

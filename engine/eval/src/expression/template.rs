@@ -89,11 +89,6 @@ impl Evaluator<'_> {
         if !value.is_known() {
             return Ok(value);
         }
-        self.require(&value, &Type::String, "interpolation", expr.span).map_err(|failure| match failure {
-            Failure::Error(error) if !value.is_null() => {
-                Failure::Error(Box::new(error.with_hint("Turn it into text with join() or jsonencode().")))
-            }
-            failure => failure,
-        })
+        self.require(&value, &Type::String, "interpolation", expr.span)
     }
 }

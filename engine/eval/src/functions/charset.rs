@@ -67,8 +67,7 @@ impl Charset {
                 .map(|character| u8::try_from(character).ok().filter(|&byte| byte <= last))
                 .collect(),
             Self::Utf16 { big_endian, has_mark } => {
-                let units =
-                    (has_mark && !text.is_empty()).then_some(0xfeff).into_iter().chain(text.encode_utf16());
+                let units = has_mark.then_some(0xfeff).into_iter().chain(text.encode_utf16());
                 Some(units.flat_map(if big_endian { u16::to_be_bytes } else { u16::to_le_bytes }).collect())
             }
             Self::Other(encoding) => {

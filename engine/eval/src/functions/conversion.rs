@@ -1,12 +1,13 @@
 //! Functions that change the type or the marks of a value.
 
 use ecow::eco_format;
-use planscope_value::{Marks, Type, Value, convert};
+use planscope_value::{Type, Value, convert};
 
 use super::FunctionError;
 use super::arguments::{Args, Outcome};
 use super::signature::Shape::{Any, Bool};
 use super::signature::{Function, Param, function};
+use crate::Flavor;
 
 const VALUE: Param = Any.named("value").or_anything().own_marks();
 
@@ -16,7 +17,9 @@ const fn of_value(name: &'static str, body: fn(&Args) -> Outcome) -> Function {
 
 pub(super) const FUNCTIONS: &[Function] = &[
     of_value("ephemeralasnull", |args| Ok(ephemeral_as_null(&args[0]))),
-    function("issensitive", &[VALUE], Bool, issensitive).nullable(),
+    function("issensitive", &[Any.named("value").or_null().or_untyped().own_marks()], Bool, issensitive)
+        .only(Flavor::OpenTofu),
+    function("issensitive", &[VALUE], Bool, issensitive).nullable().only(Flavor::Terraform),
     of_value("nonsensitive", nonsensitive),
     of_value("sensitive", |args| Ok(args[0].clone().sensitive())),
     of_value("tobool", |args| to(args, Type::Bool)),
@@ -28,7 +31,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 fn to(args: &Args, ty: Type) -> Outcome {
-    convert(&args[0], &ty).map_err(|error| FunctionError::Unsuitable(0, eco_format!("{error}")))
+    let converted =
+        convert(&args[0], &ty).map_err(|error| FunctionError::Unsuitable(0, eco_format!("{error}")))?;
+    // An unknown comes out with the type asked for, and without its refinements.
+    Ok(if args[0].is_known() { converted } else { args.unknown(ty).with_marks(args[0].marks()) })
 }
 
 fn issensitive(args: &Args) -> Outcome {
@@ -45,7 +51,7 @@ fn nonsensitive(args: &Args) -> Outcome {
 fn ephemeral_as_null(value: &Value) -> Value {
     value.transform(&mut |_, part| match (part.is_ephemeral(), part.holds_ephemeral()) {
         (true, _) => {
-            let mut marks: Marks = part.marks().clone();
+            let mut marks = part.marks().clone();
             marks.ephemeral = false;
             Some(if part.is_known() { Value::null(part.ty()) } else { part.clone() }.replace_marks(marks))
         }

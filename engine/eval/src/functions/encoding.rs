@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::engine::{GeneralPurpose, GeneralPurposeConfig};
 use ecow::eco_format;
 use flate2::read::MultiGzDecoder;
-use flate2::write::GzEncoder;
+use flate2::write::DeflateEncoder;
 use planscope_value::Value;
 
 use super::arguments::{Args, Outcome, bad_argument, bad_call, check_length};
@@ -52,14 +52,21 @@ fn utf8(bytes: Vec<u8>) -> Outcome {
     String::from_utf8(bytes).map(Value::from).map_err(|_| bad_call("the decoded bytes are not UTF-8 text"))
 }
 
+/// The framing is that of the real tools, so short texts come out the same. Their compressor differs.
 fn base64gzip(args: &Args) -> Outcome {
-    let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::default());
-    let compressed = encoder.write_all(args.str(0).as_bytes()).and_then(|()| encoder.finish());
-    let compressed = compressed.map_err(|error| bad_call(eco_format!("{error}")))?;
-    Ok(args.assume(
-        base64(&compressed),
-        "The result unpacks to the same text as the real tool's, but its bytes differ.",
-    ))
+    const HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
+    const EMPTY_LAST_BLOCK: [u8; 5] = [1, 0, 0, 0xff, 0xff];
+    let (text, mut checksum) = (args.str(0).as_bytes(), flate2::Crc::new());
+    checksum.update(text);
+    let mut encoder = DeflateEncoder::new(HEADER.to_vec(), flate2::Compression::default());
+    encoder
+        .write_all(text)
+        .and_then(|()| encoder.flush())
+        .map_err(|error| bad_call(eco_format!("{error}")))?;
+    let trailer = [checksum.sum(), checksum.amount()].map(u32::to_le_bytes).concat();
+    let packed = base64(&[encoder.get_ref().as_slice(), &EMPTY_LAST_BLOCK, &trailer].concat());
+    Ok(args
+        .assume(packed, "The result unpacks to the same text as the real tool's, but its bytes may differ."))
 }
 
 fn base64gunzip(args: &Args) -> Outcome {

@@ -175,7 +175,7 @@ impl<'a> Verb<'a> {
         }
         let zeros = "0".repeat(self.precision.unwrap_or(0).saturating_sub(digits.len()));
         let lead = self.sign(number.is_negative()).to_owned() + if self.has('#') { prefix } else { "" };
-        Ok(self.padded_number(&lead, &(zeros + &digits), self.precision.is_none()))
+        Ok(self.padded_number(&lead, &(zeros + &digits), self.precision.is_none() && !self.has('-')))
     }
 
     fn float(&self, number: &Number) -> String {
@@ -204,8 +204,8 @@ impl<'a> Verb<'a> {
     fn padded_number(&self, lead: &str, digits: &str, may_use_zeros: bool) -> String {
         let missing = self.width.saturating_sub(lead.len() + digits.len());
         let text = match (self.has('-'), self.has('0') && may_use_zeros) {
-            (true, _) => format!("{lead}{digits}{}", " ".repeat(missing)),
-            (false, true) => format!("{lead}{}{digits}", "0".repeat(missing)),
+            (true, false) => format!("{lead}{digits}{}", " ".repeat(missing)),
+            (_, true) => format!("{lead}{}{digits}", "0".repeat(missing)),
             (false, false) => format!("{}{lead}{digits}", " ".repeat(missing)),
         };
         if self.letter.is_ascii_uppercase() { text.to_ascii_uppercase() } else { text }

@@ -1,5 +1,3 @@
-use std::fmt::Write;
-
 use ecow::{EcoString, eco_format};
 use planscope_syntax::FileId;
 use planscope_syntax::json::{self, Kind, Node};
@@ -66,7 +64,7 @@ pub(super) fn quote(string: &str) -> String {
             '\u{8}' => text.push_str("\\b"),
             '\u{c}' => text.push_str("\\f"),
             '\0'..' ' | '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => {
-                drop(write!(text, "\\u{:04x}", character as u32))
+                text += &format!("\\u{:04x}", character as u32)
             }
             _ => text.push(character),
         }
@@ -94,21 +92,28 @@ fn jsondecode(args: &Args) -> Outcome {
         let detail = error.detail.trim_end_matches('.');
         bad_argument(0, eco_format!("its line {} is not valid JSON. {detail}", line_of(text, error.span)))
     })?;
-    decode(&node).ok_or_else(|| bad_argument(0, "it holds a number that is out of range"))
+    decode(&node).map_err(|reason| bad_argument(0, reason))
 }
 
-fn decode(node: &Node) -> Option<Value> {
-    Some(match &node.kind {
+fn decode(node: &Node) -> Result<Value, &'static str> {
+    Ok(match &node.kind {
         Kind::Null => Value::NULL,
         Kind::Bool(truth) => (*truth).into(),
-        Kind::Number(text) => Number::parse(text)?.into(),
+        Kind::Number(text) => Number::parse(text).ok_or("it holds a number that is out of range")?.into(),
         Kind::String(text) => text.value.clone().into(),
-        Kind::Array(nodes) => Value::tuple(nodes.iter().map(decode).collect::<Option<Vec<_>>>()?),
-        Kind::Object(entries) => Value::object(
-            entries
-                .iter()
-                .map(|(key, node)| Some((key.value.clone(), decode(node)?)))
-                .collect::<Option<Attributes>>()?,
-        ),
+        Kind::Array(nodes) => Value::tuple(nodes.iter().map(decode).collect::<Result<Vec<_>, _>>()?),
+        Kind::Object(items) => {
+            let mut entries = Attributes::new();
+            for (key, node) in items {
+                let value = decode(node)?;
+                if entries
+                    .insert(key.value.clone(), value.clone())
+                    .is_some_and(|earlier| earlier.ty() != value.ty())
+                {
+                    return Err("an object repeats a key with values of different types");
+                }
+            }
+            Value::object(entries)
+        }
     })
 }

@@ -83,7 +83,8 @@ pub(crate) fn is_of_another_provider(name: &str) -> bool {
 pub(crate) fn unknown(name: &str, flavor: Flavor) -> Diagnostic {
     let error =
         Diagnostic::error("Unknown function", eco_format!("{flavor} has no function named \"{name}\"."));
-    match (name, all().find(|function| function.name == name).and_then(|function| function.flavor)) {
+    let elsewhere = all().find(|function| function.name == name).and_then(|function| function.flavor);
+    match (name, elsewhere.or((name == "convert").then_some(Flavor::Terraform))) {
         (_, Some(other)) => {
             error.with_hint(eco_format!("{other} has it. Choose that flavor if the configuration is for it."))
         }
@@ -91,7 +92,9 @@ pub(crate) fn unknown(name: &str, flavor: Flavor) -> Diagnostic {
         ("map", _) => error.with_hint("It was removed in Terraform 0.15. Write tomap({ a = b }) instead."),
         _ => {
             let names = all().filter(|function| function.exists_in(flavor)).map(|function| function.name);
-            error.suggesting(name, names.chain(["try", "can"]))
+            error
+                .with_hint("A provider's function is called as provider::NAME::FUNCTION().")
+                .suggesting(name, names.chain(["try", "can"]))
         }
     }
 }

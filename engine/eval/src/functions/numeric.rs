@@ -1,7 +1,7 @@
 use std::cmp::Ordering;
 
 use ecow::eco_format;
-use planscope_value::{Number, Value};
+use planscope_value::{Number, Type, Value};
 
 use super::arguments::{Args, Outcome, bad_argument, bad_call};
 use super::signature::Shape::{Any, Num};
@@ -18,8 +18,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
     }),
     function("max", &[NUMBER], Num, |args| Ok(extreme(args, Ordering::Greater))).variadic(NUMBER),
     function("min", &[NUMBER], Num, |args| Ok(extreme(args, Ordering::Less))).variadic(NUMBER),
-    function("parseint", &[Any.named("string"), Num.named("base")], Num, parseint),
-    function("pow", &[NUMBER, Num.named("power")], Num, |args| in_64_bits(args, f64::powf)),
+    function("parseint", &[Any.named("string"), Num.named("base")], Num, parseint)
+        .typed(|args| require_string(args).map(|()| Type::Number)),
+    function("pow", &[NUMBER, Num.named("power")], Num, |args| in_64_bits(args, power)),
     function("signum", &[NUMBER], Num, |args| Ok(args.whole(0)?.signum().into())),
 ];
 
@@ -35,6 +36,25 @@ fn in_64_bits(args: &Args, calculate: fn(f64, f64) -> f64) -> Outcome {
         .ok_or_else(|| bad_call("the result is not a real number"))
 }
 
+/// Repeated squaring, which rounds as the real tools do. `powf` often differs in the last digits.
+fn power(base: f64, exponent: f64) -> f64 {
+    let reference = base.powf(exponent);
+    if !reference.is_normal() || exponent.abs() == 0.5 || exponent.abs() > f64::from(u32::MAX) {
+        return reference;
+    }
+    let whole = (exponent.abs() - 0.5).ceil();
+    let fraction = exponent.abs() - whole;
+    let mut product = if fraction == 0.0 { 1.0 } else { (fraction * base.ln()).exp() };
+    let (mut square, mut bits) = (base, whole as u64);
+    while bits > 0 {
+        product *= if bits % 2 == 1 { square } else { 1.0 };
+        (square, bits) = (square * square, bits / 2);
+    }
+    Some(if exponent < 0.0 { product.recip() } else { product })
+        .filter(|result| result.is_normal())
+        .unwrap_or(reference)
+}
+
 fn extreme(args: &Args, side: Ordering) -> Value {
     let numbers = (1..args.len()).map(|index| args.number(index));
     numbers
@@ -42,8 +62,13 @@ fn extreme(args: &Args, side: Ordering) -> Value {
         .into()
 }
 
+fn require_string(args: &Args) -> Outcome<()> {
+    if args[0].ty() == Type::String { Ok(()) } else { Err(args.wrong_type(0, "a string")) }
+}
+
 fn parseint(args: &Args) -> Outcome {
-    let text = args[0].as_str().ok_or_else(|| args.wrong_type(0, "a string"))?;
+    require_string(args)?;
+    let text = args.str(0);
     let base = u8::try_from(args.whole(1)?).ok().filter(|base| (2..=62).contains(base));
     let base = base.ok_or_else(|| bad_argument(1, "it must be from 2 to 62"))?;
     // Capitals are digits of their own only where the base needs them.

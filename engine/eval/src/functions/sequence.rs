@@ -50,7 +50,7 @@ const VALUE: Param = Any.named("value").or_anything();
 fn require_ordered(args: &Args, index: usize) -> Outcome<()> {
     match args[index].ty() {
         Type::List(_) | Type::Tuple(_) => Ok(()),
-        Type::Set(_) => Err(args.wrong_type(index, "a list, such as tolist() makes,")),
+        Type::Set(_) => Err(args.wrong_type(index, "a list (see tolist)")),
         _ => Err(args.wrong_type(index, "a list or tuple")),
     }
 }
@@ -256,8 +256,12 @@ fn matchkeys(args: &Args) -> Outcome {
     if args.elements(2).is_empty() {
         return Ok(like(&args[0], []));
     }
-    if !args.are_wholly_known() {
+    if !args[..2].iter().all(Value::is_wholly_known) {
         return Ok(args.unknown(args[0].ty()));
+    }
+    // The real tools plan an empty list, not an unknown one, when the search set holds an unknown.
+    if !args.are_wholly_known() {
+        return Ok(like(&args[0], []));
     }
     let identities = |index: usize| -> Outcome<Vec<String>> {
         let list = convert(&args[index], &ty).map_err(|error| bad_argument(index, eco_format!("{error}")))?;

@@ -97,10 +97,6 @@ fn unknown_product(args: &Args, ty: Type) -> Value {
         let most = factor.range().max_length.filter(|&most| most <= 1024)?;
         Some(product * most).filter(|&product| product <= 2048)
     });
-    let facts = Refinements {
-        min_length: longest.map_or(0, |most| most.min(1)),
-        max_length: longest,
-        ..Refinements::not_null()
-    };
+    let facts = Refinements { max_length: longest, ..Refinements::not_null() };
     Value::refined(ty, origin_among(args.iter()), facts)
 }

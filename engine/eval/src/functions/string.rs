@@ -22,7 +22,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("startswith", &[STRING.or_unknown(), Str.named("prefix")], Bool, startswith),
     function("strcontains", &[STRING, Str.named("substring")], Bool, |args| {
         Ok(args.str(0).contains(args.str(1)).into())
-    }),
+    })
+    .nullable(),
     function("strrev", &[STRING], Str, |args| {
         Ok(graphemes(args.str(0)).into_iter().rev().collect::<String>().into())
     }),

@@ -3,7 +3,7 @@
 use ecow::{EcoString, eco_format};
 use planscope_syntax::hcl::{is_identifier, parse_template};
 use planscope_syntax::{Diagnostic, FileId};
-use planscope_value::{Attributes, Quoted, Value};
+use planscope_value::{Attributes, Quoted, Type, Value, convert};
 
 use super::FunctionError;
 use super::arguments::{Args, Outcome, bad_argument, bad_call, line_of};
@@ -17,12 +17,24 @@ const VARS: Param = Mapping.named("vars");
 
 pub(super) const FUNCTIONS: &[Function] = &[
     function("templatefile", &[Str.named("path"), VARS], Any, templatefile).reading_scope().nullable(),
-    function("templatestring", &[Str.named("template"), VARS], Any, |args| {
-        render(args, args.str(0), "the template")
-    })
-    .reading_scope()
-    .nullable(),
+    function("templatestring", &[Str.named("template"), VARS.marked()], Any, templatestring)
+        .reading_scope()
+        .nullable()
+        .only(Flavor::OpenTofu),
+    function("templatestring", &[Any.named("template"), VARS], Str, templatestring_as_text)
+        .reading_scope()
+        .only(Flavor::Terraform),
 ];
+
+fn templatestring(args: &Args) -> Outcome {
+    render(args, args[0].as_str().ok_or_else(|| args.wrong_type(0, "a string"))?, "the template")
+}
+
+/// Terraform's form always gives a string.
+fn templatestring_as_text(args: &Args) -> Outcome {
+    let text = convert(&templatestring(args)?, &Type::String).ok().filter(|text| !text.is_null());
+    text.ok_or_else(|| bad_call("the template must give a string"))
+}
 
 fn templatefile(args: &Args) -> Outcome {
     with_file(args, |bytes| render(args, text(bytes)?, args.str(0)))
@@ -44,6 +56,11 @@ fn render(args: &Args, source: &str, name: &str) -> Outcome {
     let (template, errors) = parse_template(source, FileId::NONE);
     if let Some(error) = errors.into_iter().find(Diagnostic::is_error) {
         return Err(place(error));
+    }
+    let is_closed = args.flavor() == Flavor::Terraform && args.name == "templatestring";
+    let reads_files = |name: &str| name.trim_start_matches("core::").starts_with("file");
+    if is_closed && template.calls().iter().any(|call| reads_files(&call.name.text)) {
+        return Err(bad_call("Terraform does not let a template from a string read files"));
     }
     let mut variables = Attributes::new();
     for root in template.references().into_iter().map(|reference| &reference.root) {

@@ -8,11 +8,11 @@ use planscope_value::{Attributes, Quoted, Type, Value, View};
 use super::arguments::{Args, Outcome, bad_argument, line_of};
 use super::signature::Shape::{Any, Mapping, Str};
 use super::signature::{Function, function};
-use crate::evaluate_constant;
+use crate::{Flavor, evaluate_constant};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     function("provider::terraform::decode_tfvars", &[Str.named("string")], Any, decode_tfvars),
-    function("provider::terraform::encode_expr", &[Any.named("value").or_anything()], Str, encode_expr),
+    function("provider::terraform::encode_expr", &[Any.named("value")], Str, encode_expr),
     function("provider::terraform::encode_tfvars", &[Mapping.named("value")], Str, encode_tfvars),
 ];
 
@@ -47,7 +47,10 @@ fn encode_expr(args: &Args) -> Outcome {
 }
 
 fn encode_tfvars(args: &Args) -> Outcome {
-    let entries = args[0].as_attributes().ok_or_else(|| args.wrong_type(0, "an object"))?;
+    let entries = match (args[0].view(), args.flavor()) {
+        (View::Object(entries), _) | (View::Map(entries), Flavor::Terraform) => entries,
+        _ => return Err(args.wrong_type(0, "an object")),
+    };
     if let Some(name) = entries.keys().find(|name| !is_identifier(name)) {
         return Err(bad_argument(
             0,
@@ -63,10 +66,14 @@ fn expression(value: &Value, indent: &str) -> String {
             format!("{{\n{}{indent}}}", assignments(entries, &format!("{indent}  ")))
         }
         View::List(elements) | View::Set(elements) | View::Tuple(elements) => {
-            format!(
-                "[{}]",
-                elements.iter().map(|element| expression(element, indent)).collect::<Vec<_>>().join(", ")
-            )
+            let line =
+                elements.iter().map(|element| expression(element, indent)).collect::<Vec<_>>().join(", ");
+            // A line that closes one object and opens the next keeps the indentation of their content.
+            let reindent = |line: &str| match line.strip_prefix(indent) {
+                Some(rest) if rest.starts_with('}') && rest.ends_with('{') => format!("  {line}"),
+                _ => line.to_owned(),
+            };
+            format!("[{}]", line.split('\n').map(reindent).collect::<Vec<_>>().join("\n"))
         }
         _ => value.to_string(),
     }

@@ -24,11 +24,25 @@ type Read<T> = Result<T, EcoString>;
 
 fn yamldecode(args: &Args) -> Outcome {
     let mut builder = Builder::default();
-    for event in Parser::new_from_str(args.str(0).trim_start_matches('\u{feff}')) {
+    let source = args.str(0).trim_start_matches('\u{feff}');
+    if source.contains(|c: char| c.is_control() && !c.is_whitespace()) {
+        return Err(bad_argument(0, "YAML cannot hold control characters"));
+    }
+    // The parser ends a block scalar with a line break even where the text has none.
+    let open_end = (!source.ends_with(['\n', '\r'])).then(|| source.chars().count());
+    for event in Parser::new_from_str(source) {
         let fail = |line: usize, reason: &str| {
             bad_argument(0, eco_format!("its line {line} cannot be read as YAML: {reason}"))
         };
-        let (event, span) = event.map_err(|error| fail(error.marker().line(), error.info()))?;
+        let (mut event, span) = event.map_err(|error| fail(error.marker().line(), error.info()))?;
+        if let Event::Scalar(text, ScalarStyle::Literal | ScalarStyle::Folded, ..) = &mut event
+            && open_end == Some(span.end.index())
+            && text
+                .strip_suffix('\n')
+                .is_some_and(|content| content.chars().next_back() == source.chars().next_back())
+        {
+            text.to_mut().pop();
+        }
         builder.take(event).map_err(|reason| fail(span.start.line(), &reason))?;
     }
     builder.document.ok_or_else(|| bad_argument(0, "it holds no YAML document"))
@@ -37,24 +51,9 @@ fn yamldecode(args: &Args) -> Outcome {
 #[derive(Default)]
 struct Builder {
     /// The anchor of each collection that has not ended, with its nodes so far.
-    open: Vec<(usize, Vec<Node>)>,
+    open: Vec<(usize, Vec<Value>)>,
     anchors: BTreeMap<usize, Value>,
     document: Option<Value>,
-}
-
-enum Node {
-    Value(Value),
-    /// A plain `<<`, which as a key brings in the entries of another mapping.
-    Merge,
-}
-
-impl Node {
-    fn into_value(self) -> Value {
-        match self {
-            Self::Value(value) => value,
-            Self::Merge => "<<".into(),
-        }
-    }
 }
 
 impl Builder {
@@ -76,45 +75,37 @@ impl Builder {
             }
             Event::SequenceEnd | Event::MappingEnd => {
                 let (anchor, nodes) = self.open.pop().unwrap_or_default();
-                let value = if event == Event::MappingEnd {
-                    mapping(nodes)?
-                } else {
-                    Value::tuple(nodes.into_iter().map(Node::into_value))
-                };
-                (anchor, Node::Value(value))
+                let value = if event == Event::MappingEnd { mapping(nodes)? } else { Value::tuple(nodes) };
+                (anchor, value)
             }
-            Event::Alias(anchor) => (
-                0,
-                Node::Value(self.anchors.get(&anchor).ok_or("an alias is inside its own anchor")?.clone()),
-            ),
-            Event::Scalar(text, ScalarStyle::Plain, anchor, None) if text == "<<" => (anchor, Node::Merge),
-            Event::Scalar(text, style, anchor, tag) => {
-                (anchor, Node::Value(scalar(&text, style, tag.as_deref())?))
+            Event::Alias(anchor) => {
+                (0, self.anchors.get(&anchor).ok_or("an alias is inside its own anchor")?.clone())
             }
+
+            Event::Scalar(text, style, anchor, tag) => (anchor, scalar(&text, style, tag.as_deref())?),
             _ => return Ok(()),
         };
-        if let Node::Value(value) = &node {
-            // Aliases can stack one deep value on another.
-            if value.depth() as usize > MAX_NESTING {
-                return Err("it nests too deeply".into());
-            }
-            self.anchors.extend((anchor != 0).then(|| (anchor, value.clone())));
+
+        // Aliases can stack one deep value on another.
+        if node.depth() as usize > MAX_NESTING {
+            return Err("it nests too deeply".into());
         }
+        self.anchors.extend((anchor != 0).then(|| (anchor, node.clone())));
         match self.open.last_mut() {
             Some((_, nodes)) => nodes.push(node),
-            None => self.document = Some(node.into_value()),
+            None => self.document = Some(node),
         }
         Ok(())
     }
 }
 
-fn mapping(nodes: Vec<Node>) -> Read<Value> {
+fn mapping(nodes: Vec<Value>) -> Read<Value> {
     let (mut entries, mut nodes) = (Attributes::new(), nodes.into_iter());
-    while let Some((key, value)) = nodes.next().zip(nodes.next().map(Node::into_value)) {
-        let Node::Value(key) = key else {
+    while let Some((key, value)) = nodes.next().zip(nodes.next()) {
+        if key.as_str() == Some("<<") {
             entries.extend(value.as_attributes().ok_or("<< must be followed by one mapping")?.clone());
             continue;
-        };
+        }
         let key = convert(&key, &Type::String).ok().and_then(|key| key.as_string().cloned());
         entries.insert(key.ok_or("a key must be a string, a number or a bool")?, value);
     }

@@ -7,7 +7,7 @@ use super::signature::Shape::{Any, Str};
 use super::signature::{Function, function};
 
 pub(super) const FUNCTIONS: &[Function] =
-    &[function("yamlencode", &[Any.named("value").or_null().or_untyped()], Str, yamlencode)];
+    &[function("yamlencode", &[Any.named("value").or_null().or_untyped()], Str, yamlencode).nullable()];
 
 /// A quoted string is folded at the first space after this column.
 const WIDTH: usize = 80;
@@ -73,9 +73,7 @@ impl Writer {
                 self.literal(text, parent + 2)
             }
             View::String(text) => self.quoted(text, Some(parent + 2)),
-            View::Number(number) if number.is_infinite() => {
-                self.push(if number.is_negative() { "-.Inf" } else { "+.Inf" })
-            }
+
             _ => self.push(&value.to_string()),
         }
     }

@@ -1,0 +1,3 @@
+mod conversion;
+mod numbers;
+mod structure;
