@@ -3,7 +3,7 @@
 //! A state file lists every indirect dependency of every object, which grows with the square of a chain.
 //! Here an object names one vertex, and depends on each block that it reaches from there.
 
-use planscope_config::address::{ConfigResource, ModulePath};
+use planscope_config::address::ConfigResource;
 use planscope_syntax::Span;
 use rustc_hash::FxHashSet;
 
@@ -27,7 +27,7 @@ impl VertexId {
 pub(crate) struct Vertex {
     /// `None` for what only passes dependencies on, such as a local.
     pub(crate) block: Option<ConfigResource>,
-    pub(crate) module: ModulePath,
+
     /// Each with the reference that makes it, if the source is known.
     pub(crate) dependencies: Vec<(VertexId, Option<Span>)>,
 }
@@ -56,7 +56,7 @@ impl Lineage {
                 .filter(|used| used.reason.kind != planscope_plan::EdgeKind::Import);
             self.add(Vertex {
                 block: declarations.block_address(id),
-                module: declarations.configuration[declaration.module].path.clone(),
+
                 dependencies: uses.map(|used| (generation.vertex(used.target), used.reason.span)).collect(),
             });
         }
@@ -95,7 +95,10 @@ impl Lineage {
 }
 
 /// The vertices that lie one step or more beyond `starts`.
-fn spread(mut starts: Vec<VertexId>, next: impl Fn(VertexId) -> Vec<VertexId>) -> FxHashSet<VertexId> {
+pub(crate) fn spread(
+    mut starts: Vec<VertexId>,
+    next: impl Fn(VertexId) -> Vec<VertexId>,
+) -> FxHashSet<VertexId> {
     let mut reached = FxHashSet::default();
     while let Some(vertex) = starts.pop() {
         starts.extend(next(vertex).into_iter().filter(|&next| reached.insert(next)));

@@ -108,7 +108,13 @@ impl Run<'_> {
             fallback_inputs: Some(&after.inputs),
             ..self.context(files, &declarations, &graph, &request)
         };
-        let walked = walk::walk(context, PriorState::default());
+        let mut walked = walk::walk(context, PriorState::default());
+        if walked.applied.iter().any(|object| object.create_before_destroy) {
+            let recorded = apply::recorded_as_created_first(&declarations, &walked.planned);
+            for object in &mut walked.applied {
+                object.create_before_destroy = recorded.contains(&object.address);
+            }
+        }
         self.plan.diagnostics.extend(walked.diagnostics);
         PriorState { objects: walked.applied, outputs: walked.applied_outputs, lineage: walked.lineage }
     }
@@ -146,8 +152,9 @@ impl Run<'_> {
                 invocations: &invocations,
                 lineage: &lineage,
                 selected: &selected,
+                filter: &request.filter,
             };
-            plan.apply_graph = apply::build(&declarations, &decisions);
+            plan.apply_graph = apply::build(&declarations, &decisions, &mut plan.diagnostics);
             plan.diagnostics.extend(cycles::report(&plan.apply_graph));
         }
         plan.changes = planned.into_iter().map(|planned| planned.change).collect();

@@ -35,7 +35,7 @@ impl Filter {
         self.named().iter().any(|target| target.contains(instance))
     }
 
-    fn touches(&self, block: &ConfigResource) -> bool {
+    pub(crate) fn touches(&self, block: &ConfigResource) -> bool {
         self.named().iter().any(|target| target.touches(block))
     }
 

@@ -97,7 +97,7 @@ pub(crate) enum Name {
 pub(crate) struct Use {
     pub(crate) target: DeclarationId,
     pub(crate) reason: EdgeReason,
-    /// The literal instance key in a reference to a resource.
+    /// The literal instance key in a reference to a resource or a module.
     pub(crate) key: InstanceKey,
     /// The steps that follow the name and that key.
     pub(crate) rest: EcoVec<Step>,

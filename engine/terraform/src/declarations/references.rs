@@ -130,8 +130,8 @@ impl<'a, 'c> Resolver<'a, 'c> {
             Subject::Local(name) => (Name::Local(name), InstanceKey::None),
             Subject::Resource { resource, key } => (Name::Resource(resource), key),
             Subject::Module { name, key, output } => match self.output(&name, &key, output, span) {
-                Some(output) => return self.uses.push(Use::new(output, kind, Some(span))),
-                None => (Name::Module(name), InstanceKey::None),
+                Some(output) => return self.uses.push(Use { key, ..Use::new(output, kind, Some(span)) }),
+                None => (Name::Module(name), key),
             },
             subject => {
                 if let Some(error) = self.misused_symbol(&subject) {

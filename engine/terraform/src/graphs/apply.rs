@@ -1,20 +1,22 @@
 //! The apply graph: which operations must finish before which.
 
 use ecow::{EcoString, EcoVec, eco_format};
-use planscope_config::address::{InstanceKey, ModuleInstance};
+use planscope_config::address::{AbsInstance, InstanceKey, ModuleInstance};
 use planscope_eval::Flavor;
-use planscope_graph::{NodeId, PassLabel};
+use planscope_graph::{Direction, NodeId, PassLabel};
 use planscope_plan::{
     Action, ChangeId, EdgeKind, EdgeReason, Invocation, Node, NodeKind, Operation, OrderGraph,
 };
-use rustc_hash::FxHashMap;
+use planscope_syntax::Diagnostic;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::groups::all_of_nodes;
 use super::{DECLARATIONS, DeclarationNodes, MODULES, PROVIDERS, REFERENCES};
-use super::{attach_changes, check_gate, destroy_order, drop_unselected, pass_of, triggers};
-use crate::declarations::{DeclarationId, Declarations, Use};
+use super::{attach_changes, check_gate, destroy_order, drop_unselected, partial, pass_of, triggers, unused};
+use crate::declarations::{DeclarationId, Declarations, Name, Use};
 use crate::lineage::Lineage;
 use crate::outcome::{Planned, numbered};
+use crate::selection::Filter;
 
 const OPERATIONS: PassLabel = PassLabel {
     name: "operations",
@@ -29,20 +31,41 @@ pub(crate) struct Decisions<'a> {
     pub(crate) lineage: &'a Lineage,
     /// A table by declaration of whether it takes part.
     pub(crate) selected: &'a [bool],
+    pub(crate) filter: &'a Filter,
 }
 
-pub(crate) fn build(declarations: &Declarations<'_>, decisions: &Decisions<'_>) -> OrderGraph {
-    let mut builder = Builder::new(declarations, decisions.planned);
-    builder.add_operations();
-    builder.connect(PROVIDERS);
-    builder.connect_destroys_to_providers();
-    builder.connect(MODULES);
-    builder.connect(REFERENCES);
+pub(crate) fn build(
+    declarations: &Declarations<'_>,
+    decisions: &Decisions<'_>,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> OrderGraph {
+    let mut builder = Builder::with_references(declarations, decisions.planned);
     triggers::add(&mut builder, decisions.invocations);
     check_gate::add(&mut builder);
     destroy_order::add(&mut builder, decisions.lineage);
+    let needed = unused::release(&mut builder);
     drop_unselected(&mut builder.graph, &builder.nodes, decisions.selected);
+    diagnostics.extend(partial::leave_out(&mut builder, decisions.filter, &needed));
     builder.graph
+}
+
+/// The new objects that an apply records as `create_before_destroy`. The setting spreads from instance to
+/// instance here, and not from block to block as in a plan, so a block with `count = 0` spreads it to nothing.
+pub(crate) fn recorded_as_created_first<'a>(
+    declarations: &'a Declarations<'a>,
+    planned: &'a [Planned],
+) -> FxHashSet<&'a AbsInstance> {
+    let builder = Builder::with_references(declarations, planned);
+    let sets_it = |step: &&Step<'_>| {
+        let resource = step.planned.declaration.and_then(|id| declarations[id].resource());
+        resource
+            .and_then(|resource| resource.lifecycle.create_before_destroy.as_ref())
+            .is_some_and(|setting| setting.value)
+    };
+    let reached = builder
+        .graph
+        .reach(builder.steps.iter().filter(sets_it).map(|step| step.node), Direction::Dependencies);
+    builder.steps.iter().filter(|step| reached[step.node.index()]).map(|step| &step.planned.address).collect()
 }
 
 pub(super) struct Builder<'a> {
@@ -76,6 +99,17 @@ impl Step<'_> {
 }
 
 impl<'a> Builder<'a> {
+    fn with_references(declarations: &'a Declarations<'a>, planned: &'a [Planned]) -> Self {
+        let mut builder = Self::new(declarations, planned);
+        builder.add_operations();
+        builder.connect(PROVIDERS);
+        builder.connect_destroys_to_providers();
+        builder.connect(MODULES);
+        builder.connect_forgets_to_modules();
+        builder.connect(REFERENCES);
+        builder
+    }
+
     fn new(declarations: &'a Declarations<'a>, planned: &'a [Planned]) -> Self {
         let mut graph = OrderGraph::default();
         graph.begin_pass(DECLARATIONS);
@@ -193,6 +227,23 @@ impl<'a> Builder<'a> {
                     self.nodes[provider],
                     EdgeReason { kind: EdgeKind::Provider, span },
                 );
+            }
+        }
+    }
+
+    /// To OpenTofu a forget is no destroy, so it lies between the start and the end of its module.
+    fn connect_forgets_to_modules(&mut self) {
+        let (declarations, is_inside) = (self.declarations, self.flavor() == Flavor::OpenTofu);
+        for step in self.steps.iter().filter(|step| is_inside && step.operation == Operation::Forget) {
+            let module = declarations.configuration.find(&step.planned.address.module.path());
+            let Some(module) = module.map(|node| node.id) else { continue };
+            let Some((parent, call)) = declarations.configuration.caller(module) else { continue };
+            let reason = |kind| EdgeReason { kind, span: Some(call.header) };
+            if let Some(start) = declarations.start_of(module) {
+                self.graph.add_edge(step.node, self.nodes[start], reason(EdgeKind::InModule));
+            }
+            if let Some(end) = declarations.find(parent.id, Name::Module(call.name.clone())) {
+                self.graph.add_edge(self.nodes[end], step.node, reason(EdgeKind::ModuleContents));
             }
         }
     }

@@ -5,8 +5,10 @@ mod check_gate;
 pub(crate) mod cycles;
 mod destroy_order;
 mod groups;
+mod partial;
 pub(crate) mod plan;
 mod triggers;
+mod unused;
 
 use ecow::{EcoString, EcoVec, eco_format};
 use planscope_graph::{NodeId, PassLabel};

@@ -1,7 +1,7 @@
 //! Gives prior objects the addresses that `moved` blocks and changes of `count` call for.
 
 use planscope_config::address::{
-    AbsInstance, AbsResource, InstanceKey, Mode, ModuleInstance, ModulePath, ModuleStep, Target,
+    AbsInstance, AbsResource, InstanceKey, ModuleInstance, ModuleStep, Resource, Target,
 };
 use planscope_config::{Configuration, Repetition};
 use planscope_eval::Flavor;
@@ -18,8 +18,11 @@ pub(crate) fn apply(
     objects: &mut [Object],
 ) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
-    let implied =
-        objects.iter().map(|object| implied_move(configuration, statements, &object.address)).collect();
+    let inhabited: FxHashSet<&ModuleInstance> = objects.iter().map(|object| &object.address.module).collect();
+    let implied = objects
+        .iter()
+        .map(|object| implied_move(configuration, statements, &inhabited, &object.address))
+        .collect();
     relocate(objects, implied, None, &mut warnings);
 
     // A module may move before or after the things inside it, so go round until nothing moves. Each
@@ -95,43 +98,51 @@ impl Place {
 }
 
 /// Adding `count` to a block moves its object to index 0, and removing `count` moves that back, unless a
-/// `moved` block mentions the block. OpenTofu also does the first for a module call.
+/// `moved` block mentions the block. OpenTofu does the same for a module call that has objects of its own.
 fn implied_move(
     configuration: &Configuration,
     statements: &[Statement<'_>],
+    inhabited: &FxHashSet<&ModuleInstance>,
     address: &AbsInstance,
 ) -> Option<AbsInstance> {
-    let is_mentioned = |path: &ModulePath, resource| {
-        statements.iter().any(|statement| {
-            [&statement.moved.from.target, &statement.moved.to.target]
-                .iter()
-                .any(|end| end.resource() == resource && statement.module.join(&end.module().path()) == *path)
-        })
-    };
     let mut node = configuration.root();
-    let mut module = Vec::new();
+    let (mut old, mut module) = (ModuleInstance::default(), Vec::new());
     for step in address.module.steps() {
-        let is_counted = matches!(node.module.calls.get(&step.name)?.repetition, Repetition::Count(_));
-        node = &configuration[node.child(&step.name)?];
-        let gains_index = configuration.flavor == Flavor::OpenTofu
-            && is_counted
-            && step.key.is_none()
-            && !is_mentioned(&node.path, None);
-        module.push(ModuleStep {
-            key: if gains_index { InstanceKey::Int(0) } else { step.key.clone() },
-            ..step.clone()
+        old = old.child(step.name.clone(), step.key.clone());
+        let key = node.module.calls.get(&step.name).and_then(|call| implied_key(&call.repetition, &step.key));
+        let key = key.filter(|_| {
+            configuration.flavor == Flavor::OpenTofu
+                && inhabited.contains(&old)
+                && !is_mentioned(statements, &old, None)
         });
+        module.push(ModuleStep { key: key.unwrap_or_else(|| step.key.clone()), ..step.clone() });
+        node = &configuration[node.child(&step.name)?];
     }
-    let repetition = node.module.resources.get(&address.resource).map(|resource| &resource.repetition);
-    let key = match (repetition, &address.key) {
-        (Some(Repetition::Count(_)), InstanceKey::None) => Some(InstanceKey::Int(0)),
-        (Some(Repetition::Single | Repetition::Enabled(_)), InstanceKey::Int(0)) => Some(InstanceKey::None),
-        _ => None,
-    };
-    let key = key
-        .filter(|_| !is_mentioned(&node.path, Some(&address.resource)))
+    let resource = node.module.resources.get(&address.resource);
+    let key = (resource.and_then(|resource| implied_key(&resource.repetition, &address.key)))
+        .filter(|_| !is_mentioned(statements, &address.module, Some(&address.resource)))
         .unwrap_or_else(|| address.key.clone());
     let destination =
         AbsInstance { module: module.into_iter().collect(), resource: address.resource.clone(), key };
-    (destination != *address && address.resource.mode == Mode::Managed).then_some(destination)
+    (destination != *address).then_some(destination)
+}
+
+fn implied_key(repetition: &Repetition, key: &InstanceKey) -> Option<InstanceKey> {
+    match (repetition, key) {
+        (Repetition::Count(_), InstanceKey::None) => Some(InstanceKey::Int(0)),
+        (Repetition::Single | Repetition::Enabled(_), InstanceKey::Int(0)) => Some(InstanceKey::None),
+        _ => None,
+    }
+}
+
+/// Whether an end of a statement names the resource or, without one, the module instance or anything in it.
+fn is_mentioned(statements: &[Statement<'_>], module: &ModuleInstance, resource: Option<&Resource>) -> bool {
+    statements.iter().any(|statement| {
+        [&statement.moved.from.target, &statement.moved.to.target].iter().any(|end| {
+            let is_whole_call = end.resource().is_none() && statement.moved.moves_all_instances();
+            (resource.is_none() || end.resource() == resource)
+                && module.is_instance_of(&statement.module.join(&end.module().path()))
+                && (is_whole_call || module.steps().ends_with(end.module().steps()))
+        })
+    })
 }

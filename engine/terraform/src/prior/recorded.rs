@@ -27,7 +27,7 @@ pub(crate) fn read(
     let mut lineage = Lineage::default();
     let block_vertex = |block: &planscope_config::address::ConfigResource| Vertex {
         block: Some(block.clone()),
-        module: block.module.clone(),
+
         dependencies: Vec::new(),
     };
     let blocks: Vec<VertexId> =
@@ -37,18 +37,14 @@ pub(crate) fn read(
     let mut objects = Vec::new();
     for resource in &state.resources {
         let resource_type = types.of_object(&resource.provider.source, &resource.address.resource);
-        let module = resource.address.module.path();
+
         for stored in &resource.objects {
-            let vertex = *lists.entry((module.clone(), &stored.dependencies)).or_insert_with(|| {
+            let vertex = *lists.entry(&stored.dependencies).or_insert_with(|| {
                 let dependencies = stored
                     .dependencies
                     .iter()
                     .filter_map(|&index| Some((*blocks.get(index as usize)?, None)));
-                lineage.add(Vertex {
-                    block: None,
-                    module: module.clone(),
-                    dependencies: dependencies.collect(),
-                })
+                lineage.add(Vertex { block: None, dependencies: dependencies.collect() })
             });
             let address = resource.address.instance(stored.key.clone());
             let value = mark_sensitive(resource_type.read_state(&stored.attributes), stored);

@@ -50,8 +50,18 @@ impl Statement<'_> {
     fn feeds(&self, next: &Self) -> bool {
         let (to, from) = (&self.moved.to.target, &next.moved.from.target);
         let is_keyless = self.moved.moves_all_instances() || next.moved.moves_all_instances();
-        self.module == next.module
-            && if is_keyless { without_key(to) == without_key(from) } else { to == from }
+        let is_chained = if is_keyless { without_key(to) == without_key(from) } else { to == from };
+        self.module == next.module && (is_chained || next.moves_module_around(to))
+    }
+
+    fn moves_module_around(&self, inner: &Target) -> bool {
+        let Target::Module(outer) = &self.moved.from.target else { return false };
+        let is_deeper = inner.resource().is_some() || inner.module().steps().len() > outer.steps().len();
+        is_deeper
+            && match self.moved.moves_all_instances() {
+                true => self.moved.from.target.contains_module(inner.module()),
+                false => outer.contains(inner.module()),
+            }
     }
 
     fn conflict_with(&self, other: &Self) -> Option<Diagnostic> {

@@ -1,7 +1,7 @@
 //! Data sources and ephemeral resources: read now if possible, and otherwise during the apply.
 
 use planscope_config::address::Mode;
-use planscope_plan::{Action, AssumptionKind, ChangeReason};
+use planscope_plan::{Action, Address, AssumptionKind, ChangeReason};
 use planscope_providers::Request;
 use planscope_syntax::{Diagnostic, Severity};
 use planscope_value::{Value, convert};
@@ -9,12 +9,14 @@ use planscope_value::{Value, convert};
 use super::Walk;
 use super::resources::Subject;
 use crate::declarations::Name;
+use crate::outcome::plan_address;
+use crate::prior::Object;
 
 impl Walk<'_> {
     /// Plans the instance, and returns the value that references to it see.
     pub(super) fn data(&mut self, subject: &Subject<'_>) -> Value {
         let block = subject.block;
-        let stored = self.prior.take(&subject.address).map(|object| object.value);
+        let (stored, previous_address) = self.take_stored(subject);
         let config = self.config_of(subject);
         let provider = self.provider_config(subject);
         let request = subject.request(&config, &provider);
@@ -30,12 +32,16 @@ impl Walk<'_> {
         let mut planned =
             self.planned_instance(subject, None, &config.clone().with_marks(&value.deep_marks()));
         let change = &mut planned.change;
+        change.previous_address = previous_address;
         if block.resource.address.mode == Mode::Ephemeral {
             change.action = Action::Open;
             if self.plans_changes() {
                 self.add_change(planned);
             }
             return value.ephemeral();
+        }
+        if self.is_simulation() {
+            self.keep_address(subject);
         }
         change.after = value.clone();
         if deferral.is_none() && value.is_wholly_known() {
@@ -50,6 +56,21 @@ impl Walk<'_> {
             self.add_change(planned);
         }
         value
+    }
+
+    /// The result that the prior state holds, and the address from which that has moved.
+    fn take_stored(&mut self, subject: &Subject<'_>) -> (Option<Value>, Option<Address>) {
+        let Some(object) = self.prior.take(&subject.address) else { return (None, None) };
+        let previous_address = object.previous_address.filter(|previous| *previous != subject.address);
+        (Some(object.value).filter(|value| !value.is_null()), previous_address.as_ref().map(plan_address))
+    }
+
+    /// Moves and targets see a data source in the state. Its result is not kept, as both sides assume the same.
+    fn keep_address(&mut self, subject: &Subject<'_>) {
+        let vertex = self.generation.vertex(subject.block.id);
+        let object = |provider| Object::new(subject.address.clone(), provider, Value::NULL, vertex);
+        let object = self.provider_address(subject).map(object);
+        self.applied.extend(object);
     }
 
     /// The result from the user's assumptions, the state, the provider's own rule, or a stand-in.

@@ -1,11 +1,12 @@
 //! Whether a data source must wait for a change, although its own arguments are known.
 //!
-//! It waits for the managed resources that it refers to directly or names in `depends_on`, and for those in
-//! the `depends_on` of the modules around it. Naming anything but a resource takes in all that lies behind
-//! that. A data source with conditions waits for everything behind it.
+//! It waits for the managed resources that it refers to directly or names in `depends_on`, and for all that
+//! lies behind the `depends_on` of the modules around it. Naming anything but a resource takes in all that
+//! lies behind that. A data source with conditions waits for everything behind it.
 
 use std::rc::Rc;
 
+use planscope_eval::Flavor;
 use planscope_graph::Direction;
 use planscope_plan::{ChangeReason, EdgeKind};
 use planscope_syntax::Span;
@@ -27,20 +28,21 @@ impl Walk<'_> {
     pub(super) fn awaited(&mut self, id: DeclarationId) -> Awaited {
         let declarations = self.declarations;
         let is_strict = declarations[id].resource().is_some_and(has_conditions);
-        let is_direct = |used: &&Use| {
-            is_strict || used.reason.kind == EdgeKind::DependsOn || declarations[used.target].is_managed()
-        };
+        // OpenTofu overlooks a `depends_on` entry that has an instance key.
+        let heeds_keys = self.flavor() == Flavor::Terraform;
+        let is_named =
+            |used: &&Use| used.reason.kind == EdgeKind::DependsOn && (heeds_keys || used.key.is_none());
+        let is_direct = |used: &&Use| is_strict || is_named(used) || declarations[used.target].is_managed();
         let starts = std::iter::successors(declarations.start_of(declarations[id].module), |&start| {
             declarations.start_of(declarations[start].module)
         });
-        let of_modules = starts
-            .flat_map(|start| &declarations[start].uses)
-            .filter(|used| used.reason.kind == EdgeKind::DependsOn);
+        let of_modules = starts.flat_map(|start| &declarations[start].uses).filter(is_named);
 
         let mut awaited = Awaited::default();
-        for used in declarations[id].prerequisites().filter(is_direct).chain(of_modules) {
+        let own = declarations[id].prerequisites().filter(is_direct).map(|used| (used, is_strict));
+        for (used, looks_behind) in own.chain(of_modules.map(|used| (used, true))) {
             let span = used.reason.span;
-            if declarations[used.target].resource().is_some() && !is_strict {
+            if declarations[used.target].resource().is_some() && !looks_behind {
                 awaited.blocks.extend(declarations[used.target].is_managed().then_some((used.target, span)));
                 continue;
             }

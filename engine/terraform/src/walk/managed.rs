@@ -32,9 +32,12 @@ impl Walk<'_> {
         let forced = self.forced_replacement(subject, prior.as_ref());
         if change.before.is_null() {
             change.action = Action::Create;
+            // The real tools report a trigger that fires even when there is nothing to replace.
+            change.reason = forced.filter(|reason| matches!(reason, ChangeReason::Triggered { .. }));
             change.after = self.propose(subject, None, &config, &provider).value;
         } else {
-            self.update_or_replace(subject, &config, &provider, forced, change);
+            let is_tainted = prior.as_ref().is_some_and(|object| object.tainted);
+            self.update_or_replace(subject, &config, &provider, forced, is_tainted, change);
         }
         let value = match self.is_simulation() {
             true => self.apply(subject, prior.as_ref(), change),
@@ -68,8 +71,8 @@ impl Walk<'_> {
             }
         };
         let tainted = prior.filter(|object| object.tainted).map(|_| ChangeReason::Tainted);
-        tainted
-            .or(triggered)
+        triggered
+            .or(tainted)
             .or_else(|| self.request.replace.contains(&subject.address).then_some(ChangeReason::Requested))
     }
 
@@ -79,13 +82,14 @@ impl Walk<'_> {
         config: &Value,
         provider: &Value,
         forced: Option<ChangeReason>,
+        is_tainted: bool,
         change: &mut Change,
     ) {
         let block = subject.block;
         let lifecycle = &block.resource.lifecycle;
         let before = &change.before;
         let proposal = match lifecycle.ignore_changes.as_ref().map(|setting| &setting.value) {
-            _ if forced == Some(ChangeReason::Tainted) => unchanged(before),
+            _ if is_tainted => unchanged(before),
             Some(IgnoreChanges::All) => unchanged(before),
             Some(IgnoreChanges::Paths(paths)) => {
                 let config = ignore_changes::restore(config, before, paths, change.has_schema);
@@ -182,10 +186,13 @@ fn may_replace((path, doubt): (Path, providers::Doubt)) -> plan::MayReplace {
 ///
 /// The setting spreads to all that a resource depends on. Otherwise the old dependency would have to go
 /// before its replacement exists, yet stay until the old dependent has gone, which is last.
-pub(super) fn inherit_create_before_destroy(declarations: &Declarations<'_>) -> Vec<Option<Span>> {
+pub(super) fn inherit_create_before_destroy(
+    declarations: &Declarations<'_>,
+    selected: &[bool],
+) -> Vec<Option<Span>> {
     let mut settings = vec![None; declarations.len()];
     let mut pending = Vec::new();
-    for (id, resource) in declarations.resources() {
+    for (id, resource) in declarations.resources().filter(|(id, _)| selected[id.index()]) {
         if let Some(setting) =
             resource.lifecycle.create_before_destroy.as_ref().filter(|setting| setting.value)
         {

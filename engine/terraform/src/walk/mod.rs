@@ -87,7 +87,7 @@ pub(crate) struct Walked {
 
 pub(crate) fn walk(context: Context<'_>, prior: PriorState) -> Walked {
     let selected = context.selection();
-    let mut walk = Walk::new(context, prior);
+    let mut walk = Walk::new(context, prior, &selected);
     if context.request.mode == Mode::Destroy {
         walk.destroy_all();
     }
@@ -169,7 +169,7 @@ impl Context<'_> {
 }
 
 impl<'a> Walk<'a> {
-    fn new(context: Context<'a>, prior: PriorState) -> Self {
+    fn new(context: Context<'a>, prior: PriorState, selected: &[bool]) -> Self {
         let PriorState { objects, outputs, mut lineage } = prior;
         let declarations = context.declarations;
         Self {
@@ -178,7 +178,7 @@ impl<'a> Walk<'a> {
             prior_outputs: outputs,
             generation: lineage.add_configuration(declarations),
             lineage,
-            creates_first: managed::inherit_create_before_destroy(declarations),
+            creates_first: managed::inherit_create_before_destroy(declarations, selected),
             values: Values::new(declarations.configuration.modules.len()),
             instance_count: 0,
             failed: vec![false; declarations.len()],

@@ -52,9 +52,9 @@ fn role(step: &Step<'_>, flavor: Flavor) -> Option<Role> {
     match step.operation {
         Operation::Create | Operation::Update | Operation::Read => Some(Role::Change),
         Operation::Verify | Operation::Open => None,
-        // Terraform orders a forget as it does a destroy; OpenTofu leaves it out.
+        // Terraform orders a forget as it does an early destroy; OpenTofu leaves it out.
         Operation::Forget if flavor == Flavor::OpenTofu => None,
-        Operation::Destroy | Operation::Forget if step.planned.destroys_late => Some(Role::LateDestroy),
+        Operation::Destroy if step.planned.destroys_late => Some(Role::LateDestroy),
         Operation::Destroy | Operation::Forget => Some(Role::EarlyDestroy),
     }
 }

@@ -2,7 +2,9 @@
 //!
 //! The answer is a few shared junctions, not a list, so a chain of n objects takes n edges and not n².
 
-use planscope_config::address::{AbsInstance, ConfigResource, ModuleInstance};
+use std::collections::BTreeMap;
+
+use planscope_config::address::{AbsInstance, ConfigResource, ModuleInstance, ModulePath};
 use planscope_graph::{Direction, NodeId};
 use planscope_plan::OrderGraph;
 use planscope_syntax::Span;
@@ -11,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Role;
 use crate::graphs::apply::Step;
 use crate::graphs::groups::{all_of, all_of_nodes};
-use crate::lineage::{Lineage, VertexId};
+use crate::lineage::{Lineage, VertexId, spread};
 
 pub(super) struct Relatives<'a> {
     lineage: &'a Lineage,
@@ -20,10 +22,15 @@ pub(super) struct Relatives<'a> {
     roles: FxHashSet<Role>,
     by_instance: FxHashMap<(&'a AbsInstance, Role), Vec<NodeId>>,
     /// The operations met at a vertex.
-    at_vertex: FxHashMap<Search<'a>, Vec<NodeId>>,
+    at_vertex: FxHashMap<Search<'a>, Met<'a>>,
+    /// By module with operations in several instances, and by direction, the vertices that lead to those.
+    leading_in: FxHashMap<(ModulePath, bool), FxHashSet<VertexId>>,
     /// The node that stands for the operations at a vertex and beyond it.
     found: FxHashMap<Search<'a>, Option<NodeId>>,
 }
+
+/// Operations by their module and its instance.
+type Met<'a> = BTreeMap<ModulePath, BTreeMap<&'a ModuleInstance, Vec<NodeId>>>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Search<'a> {
@@ -31,6 +38,7 @@ struct Search<'a> {
     towards_dependents: bool,
     role: Role,
     /// Two instances of one module are independent, so a search from one skips the other's objects.
+    /// It is dropped once none of those lie ahead, so that the instances share the rest of the search.
     within: Option<&'a ModuleInstance>,
 }
 
@@ -43,6 +51,7 @@ impl<'a> Relatives<'a> {
             roles: cast.iter().map(|(_, role)| *role).collect(),
             by_instance: FxHashMap::default(),
             at_vertex: FxHashMap::default(),
+            leading_in: FxHashMap::default(),
             found: FxHashMap::default(),
         };
         for id in lineage.ids() {
@@ -51,6 +60,7 @@ impl<'a> Relatives<'a> {
             }
         }
         cast.iter().for_each(|(step, role)| relatives.place(step, *role));
+        relatives.find_ways_into_repeated_modules(cast);
         relatives
     }
 
@@ -61,13 +71,38 @@ impl<'a> Relatives<'a> {
         let as_dependency =
             self.vertices_of.get(&address.config()).into_iter().flatten().map(|&vertex| (vertex, false));
         for (vertex, towards_dependents) in as_dependency.chain([(step.planned.vertex, true)]) {
-            for within in [None].into_iter().chain(keyed(&address.module).map(Some)) {
-                self.at_vertex
-                    .entry(Search { vertex, towards_dependents, role, within })
+            let met =
+                self.at_vertex.entry(Search { vertex, towards_dependents, role, within: None }).or_default();
+            met.entry(address.module.path()).or_default().entry(&address.module).or_default().push(step.node);
+        }
+    }
+
+    fn find_ways_into_repeated_modules(&mut self, cast: &[(Step<'a>, Role)]) {
+        let mut instances: FxHashMap<ModulePath, FxHashSet<&ModuleInstance>> = FxHashMap::default();
+        for module in cast.iter().map(|(step, _)| &step.planned.address.module) {
+            instances.entry(module.path()).or_default().insert(module);
+        }
+        for (search, met) in &self.at_vertex {
+            for path in
+                met.keys().filter(|path| instances.get(*path).is_some_and(|instances| instances.len() > 1))
+            {
+                self.leading_in
+                    .entry((path.clone(), search.towards_dependents))
                     .or_default()
-                    .push(step.node);
+                    .insert(search.vertex);
             }
         }
+        let mut leading_in = std::mem::take(&mut self.leading_in);
+        for ((_, towards_dependents), vertices) in &mut leading_in {
+            let backwards =
+                |vertex| self.links(vertex, !towards_dependents).iter().map(|&(next, _)| next).collect();
+            vertices.extend(spread(vertices.iter().copied().collect(), backwards));
+        }
+        self.leading_in = leading_in;
+    }
+
+    fn links(&self, vertex: VertexId, towards_dependents: bool) -> &[(VertexId, Option<Span>)] {
+        if towards_dependents { &self.dependents[vertex.index()] } else { &self.lineage[vertex].dependencies }
     }
 
     pub(super) fn of_same_instance(&self, step: &Step<'a>, role: Role) -> Vec<(NodeId, Option<Span>)> {
@@ -100,7 +135,7 @@ impl<'a> Relatives<'a> {
         };
         let mut targets = Vec::new();
         for vertex in starts {
-            let start = Search { vertex, towards_dependents, role, within: keyed(&address.module) };
+            let start = Search { vertex, towards_dependents, role, within: Some(&address.module) };
             for (next, span) in self.onward(start) {
                 targets.extend(
                     self.gather(graph, next).filter(|&node| node != step.node).map(|node| (node, span)),
@@ -113,16 +148,14 @@ impl<'a> Relatives<'a> {
     }
 
     fn onward(&self, search: Search<'a>) -> Vec<(Search<'a>, Option<Span>)> {
-        let links = match search.towards_dependents {
-            true => &self.dependents[search.vertex.index()],
-            false => &self.lineage[search.vertex].dependencies,
-        };
-        let path = search.within.map(ModuleInstance::path);
+        let leading_in =
+            search.within.and_then(|module| self.leading_in.get(&(module.path(), search.towards_dependents)));
         let step = |&(vertex, span): &(VertexId, Option<Span>)| {
-            let stays_inside = path.as_ref().is_some_and(|path| path.contains(&self.lineage[vertex].module));
-            (Search { vertex, within: search.within.filter(|_| stays_inside), ..search }, span)
+            let within =
+                search.within.filter(|_| leading_in.is_some_and(|vertices| vertices.contains(&vertex)));
+            (Search { vertex, within, ..search }, span)
         };
-        links.iter().map(step).collect()
+        self.links(search.vertex, search.towards_dependents).iter().map(step).collect()
     }
 
     fn gather(&mut self, graph: &mut OrderGraph, start: Search<'a>) -> Option<NodeId> {
@@ -145,9 +178,14 @@ impl<'a> Relatives<'a> {
     }
 
     fn join(&self, graph: &mut OrderGraph, search: Search<'a>) -> Option<NodeId> {
-        let within =
-            search.within.filter(|module| module.is_instance_of(&self.lineage[search.vertex].module));
-        let here = self.at_vertex.get(&Search { within, ..search }).into_iter().flatten().copied();
+        let mut here: Vec<NodeId> = Vec::new();
+        for (path, instances) in self.at_vertex.get(&Search { within: None, ..search }).into_iter().flatten()
+        {
+            match search.within.filter(|module| module.is_instance_of(path)) {
+                Some(module) => here.extend(instances.get(module).into_iter().flatten()),
+                None => here.extend(instances.values().flatten()),
+            }
+        }
         let here = all_of_nodes(graph, here).map(|node| (node, None));
         let beyond = self
             .onward(search)
@@ -155,8 +193,4 @@ impl<'a> Relatives<'a> {
             .filter_map(|(next, span)| Some((self.found.get(&next).copied()??, span)));
         all_of(graph, beyond.chain(here).collect())
     }
-}
-
-fn keyed(module: &ModuleInstance) -> Option<&ModuleInstance> {
-    module.steps().iter().any(|step| !step.key.is_none()).then_some(module)
 }

@@ -1,0 +1,58 @@
+//! OpenTofu evaluates during an apply only what something needs, so the rest holds nothing up.
+//!
+//! If no resource or output of a module uses `var.x`, then what waits for the whole module does not wait
+//! for the resource that `x` is set from.
+
+use planscope_eval::Flavor;
+use planscope_graph::{NodeId, PassLabel};
+use planscope_plan::{EdgeKind, Node, NodeKind, OrderGraph};
+
+use super::apply::Builder;
+
+const UNUSED: PassLabel = PassLabel {
+    name: "unused",
+    rule: "OpenTofu skips a variable, local or unchanged block that no operation, output or check needs, so the \
+           end of its module does not wait for it.",
+};
+
+/// Returns a table by node of whether the real tool keeps it. Nodes stay, so that they can be drawn.
+pub(super) fn release(builder: &mut Builder<'_>) -> Vec<bool> {
+    if builder.flavor() == Flavor::Terraform {
+        return vec![true; builder.graph.node_bound()];
+    }
+    let graph = &mut builder.graph;
+    let needed = needed(graph);
+    let idle = graph.edges().filter(|edge| {
+        let is_nested_end = graph.node(edge.to).kind == NodeKind::ModuleEnd;
+        edge.reason.kind == EdgeKind::ModuleContents && !needed[edge.to.index()] && !is_nested_end
+    });
+    let idle: Vec<_> = idle.map(|edge| edge.id).collect();
+    if !idle.is_empty() {
+        graph.begin_pass(UNUSED);
+        idle.into_iter().for_each(|edge| graph.remove_edge(edge));
+    }
+    needed
+}
+
+fn needed(graph: &OrderGraph) -> Vec<bool> {
+    let is_root_output = |node: &Node| node.kind == NodeKind::Output && node.module.is_empty();
+    let always_runs = |node: &Node| {
+        matches!(node.kind, NodeKind::Operation { .. } | NodeKind::Check(_)) || is_root_output(node)
+    };
+    let mut pending: Vec<NodeId> =
+        graph.nodes().filter(|(_, node)| always_runs(node)).map(|(id, _)| id).collect();
+    let mut needed = vec![false; graph.node_bound()];
+    while let Some(id) = pending.pop() {
+        if std::mem::replace(&mut needed[id.index()], true) {
+            continue;
+        }
+        let node = graph.node(id);
+        pending.extend(graph.waits_for(id).map(|edge| edge.to).filter(|&next| match graph.node(next).kind {
+            // A reference to a whole module needs its outputs and nothing else in it.
+            ref kind if node.kind == NodeKind::ModuleEnd => *kind == NodeKind::Output,
+            NodeKind::Block { .. } => !is_root_output(node),
+            _ => true,
+        }));
+    }
+    needed
+}
