@@ -22,7 +22,7 @@ pub struct Plan {
     pub providers: Vec<ProviderUse>,
     /// In the order of their addresses. Unchanged instances are here too.
     pub changes: Vec<Change>,
-    /// Data sources that were read while planning, as unchanged entries with their results.
+    /// Data sources that were read while planning, and objects that the plan leaves out, as unchanged entries.
     pub reads: Vec<Change>,
     pub outputs: Vec<OutputChange>,
     pub checks: Vec<Check>,

@@ -110,6 +110,7 @@ impl Assumptions {
             rests_on(&instance.address, &instance.assumptions);
         }
         for entry in &mut entries {
+            entry.dependents.retain(|dependent| *dependent != entry.key);
             entry.dependents.sort();
             entry.dependents.dedup();
         }

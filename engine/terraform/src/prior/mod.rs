@@ -118,6 +118,10 @@ impl Objects {
         Self(by_block)
     }
 
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Object> {
+        self.0.values().flat_map(BTreeMap::values)
+    }
+
     /// The instance's current object.
     pub(crate) fn take(&mut self, address: &AbsInstance) -> Option<Object> {
         self.0.get_mut(&address.config())?.remove(&(address.clone(), None))

@@ -34,7 +34,7 @@ impl Walk<'_> {
         let change = &mut planned.change;
         change.previous_address = previous_address;
         if block.resource.address.mode == Mode::Ephemeral {
-            change.action = Action::Open;
+            (change.action, change.reason) = (Action::Open, deferral);
             if self.plans_changes() {
                 self.add_change(planned);
             }

@@ -88,6 +88,7 @@ pub(crate) struct Walked {
 pub(crate) fn walk(context: Context<'_>, prior: PriorState) -> Walked {
     let selected = context.selection();
     let mut walk = Walk::new(context, prior, &selected);
+    let existing = walk.existing_objects();
     if context.request.mode == Mode::Destroy {
         walk.destroy_all();
     }
@@ -105,6 +106,7 @@ pub(crate) fn walk(context: Context<'_>, prior: PriorState) -> Walked {
     if !context.request.filter.is_partial() && context.request.invoke.is_empty() {
         walk.delete_outputs();
     }
+    walk.keep_untouched(existing);
     walk.finish(selected)
 }
 

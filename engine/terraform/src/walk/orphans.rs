@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use planscope_config::address::{AbsInstance, InstanceKey, Mode};
 use planscope_config::{Callee, Repetition};
-use planscope_plan::{Action, ChangeReason, SourceBlock};
+use planscope_plan::{Action, Change, ChangeReason, SourceBlock};
 use planscope_syntax::Diagnostic;
 use planscope_value::Value;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Walk;
 use super::expansion::Shape;
@@ -56,6 +56,22 @@ impl Walk<'_> {
             let id = self.declarations.find_resource(&object.address.config());
             self.remove(object, id.and_then(|id| Some((id, sources.get(&id)?.clone()))), None);
         }
+    }
+
+    /// The managed objects as unchanged entries, if this plan may leave some of them out.
+    pub(super) fn existing_objects(&self) -> Vec<(AbsInstance, Change)> {
+        if self.plans_changes() && !self.request.filter.is_partial() {
+            return Vec::new();
+        }
+        let current = self.prior.iter().filter(|object| object.address.resource.mode == Mode::Managed && object.deposed.is_none());
+        current.map(|object| (object.address.clone(), self.planned_removal(object, None, None).change)).collect()
+    }
+
+    /// Lists the objects that got no change beside the data sources, as part of what was only read.
+    pub(super) fn keep_untouched(&mut self, mut existing: Vec<(AbsInstance, Change)>) {
+        let planned: FxHashSet<&AbsInstance> = self.changes.all.iter().map(|planned| &planned.address).collect();
+        existing.retain(|(address, _)| !planned.contains(address));
+        self.reads.append(&mut existing);
     }
 
     /// A destroy plan gives no reasons and pays no heed to `removed` blocks.

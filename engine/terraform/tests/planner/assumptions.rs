@@ -98,7 +98,7 @@ fn a_stand_in_never_fails_a_condition() {
     assert_snapshot!(summary(&plan), @r"
     Create server
     Unknown server
-    Assumed data.acme_image.latest for [data.acme_image.latest, server]
+    Assumed data.acme_image.latest for [server]
     Assumed provider hashicorp/acme for [data.acme_image.latest]
     ");
 }
@@ -117,7 +117,7 @@ fn a_strict_plan_refuses_assumptions() {
       Drop --strict to plan all the same.
     Error at main.tf:1: Assumption in a strict plan: data.acme_image.latest: Nothing is fetched, so a stand-in takes the place of its result.
       Give its value with --assume, or drop --strict.
-    Assumed data.acme_image.latest for [data.acme_image.latest]
+    Assumed data.acme_image.latest for []
     Assumed provider hashicorp/acme for [data.acme_image.latest]
     ");
 }
