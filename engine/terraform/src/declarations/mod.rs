@@ -2,6 +2,7 @@
 //!
 //! Both graphs and the planning walk are driven by this table, so references are resolved once.
 
+mod closed_modules;
 mod collect;
 mod references;
 mod uses;
@@ -124,6 +125,7 @@ impl<'c> Declarations<'c> {
         };
         collect::declare_all(&mut declarations);
         uses::resolve_all(&mut declarations, diagnostics);
+        closed_modules::cut_loops(&mut declarations, diagnostics);
         declarations
     }
 

@@ -63,13 +63,19 @@ impl Walk<'_> {
         if self.plans_changes() && !self.request.filter.is_partial() {
             return Vec::new();
         }
-        let current = self.prior.iter().filter(|object| object.address.resource.mode == Mode::Managed && object.deposed.is_none());
-        current.map(|object| (object.address.clone(), self.planned_removal(object, None, None).change)).collect()
+        let current = self
+            .prior
+            .iter()
+            .filter(|object| object.address.resource.mode == Mode::Managed && object.deposed.is_none());
+        current
+            .map(|object| (object.address.clone(), self.planned_removal(object, None, None).change))
+            .collect()
     }
 
     /// Lists the objects that got no change beside the data sources, as part of what was only read.
     pub(super) fn keep_untouched(&mut self, mut existing: Vec<(AbsInstance, Change)>) {
-        let planned: FxHashSet<&AbsInstance> = self.changes.all.iter().map(|planned| &planned.address).collect();
+        let planned: FxHashSet<&AbsInstance> =
+            self.changes.all.iter().map(|planned| &planned.address).collect();
         existing.retain(|(address, _)| !planned.contains(address));
         self.reads.append(&mut existing);
     }

@@ -9,7 +9,7 @@ use planscope_plan::{Action, Change, SourceBlock};
 use planscope_providers::{Request, ResourceType};
 use planscope_syntax::hcl::Body;
 use planscope_syntax::{Diagnostic, Span};
-use planscope_value::{Marks, Type, Value};
+use planscope_value::{Marks, Step, Type, Value};
 
 use super::conditions::Rule;
 use super::deferral::Awaited;
@@ -107,6 +107,7 @@ impl Walk<'_> {
             Mode::Managed => self.managed(&subject),
             Mode::Data | Mode::Ephemeral => self.data(&subject),
         };
+        let value = open_blocks(&value, &block.block_names);
         self.test(
             block.id,
             &subject.text,
@@ -237,6 +238,27 @@ impl Walk<'_> {
         }
         self.changes.add(planned);
     }
+}
+
+/// Without a schema, a nested block may have attributes that were not written, as the resource itself may.
+fn open_blocks(object: &Value, names: &[EcoString]) -> Value {
+    let Some(rest) = object.rest().filter(|_| !names.is_empty()) else { return object.clone() };
+    object.transform(&mut |path, part| match path.first().and_then(Step::name) {
+        Some(name) if names.contains(name) => Some(open_elements(part, rest.attribute(name)?)),
+        Some(_) => Some(part.clone()),
+        None => None,
+    })
+}
+
+fn open_elements(blocks: &Value, rest: Value) -> Value {
+    if blocks.as_elements().is_none() {
+        return blocks.clone();
+    }
+    blocks.map_children(&mut |_, block| {
+        let Some(attributes) = block.as_attributes() else { return block.clone() };
+        let nested = |(name, value): (&EcoString, &Value)| (name.clone(), open_elements(value, rest.clone()));
+        Value::open_object(attributes.iter().map(nested), rest.clone()).with_marks(block.marks())
+    })
 }
 
 pub(super) fn resource_rules<'a>(

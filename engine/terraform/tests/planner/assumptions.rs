@@ -183,3 +183,42 @@ fn another_major_version_turns_schema_errors_into_warnings() {
       Remove it, or check the provider's documentation.
     "#);
 }
+
+#[test]
+fn without_a_schema_a_nested_block_may_have_more_attributes() {
+    let plan = plan(
+        r#"
+        resource "acme_cluster" "main" {
+          identity { type = "system" }
+        }
+        output "type" { value = acme_cluster.main.identity[0].type }
+        output "principal" { value = acme_cluster.main.identity[0].principal_id }
+        "#,
+    );
+    assert_snapshot!(summary(&plan), @r#"
+    Create acme_cluster.main
+    Create output.principal = (known after apply)
+    Create output.type = "system"
+    Assumed provider hashicorp/acme for [acme_cluster.main]
+    "#);
+}
+
+#[test]
+fn a_loop_through_modules_that_are_not_here_is_only_a_warning() {
+    let plan = plan(
+        r#"
+        module "east" {
+          source = "acme/vpn/aws"
+          peer   = module.west.gateway
+        }
+        module "west" {
+          source = "acme/vpn/aws"
+          peer   = module.east.gateway
+        }
+        "#,
+    );
+    let summaries: Vec<_> =
+        plan.diagnostics.iter().map(|found| (found.is_error(), &*found.summary)).collect();
+    assert_eq!(summaries, [(false, "Possible cycle through a module that is not here")]);
+    assert_eq!(plan.plan_graph.edges().count(), 1);
+}
