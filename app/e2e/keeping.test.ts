@@ -59,7 +59,19 @@ test("a worker that dies is replaced", async (user) => {
   assert.deepEqual(await user.actions(), { "terraform_data.a": "create", "terraform_data.b": "create" });
 });
 
-test("a run that hangs can be cancelled and tried again", async (user) => {
+test("a worker that hangs is stopped, and the next edit gets a new one", async (user) => {
+  await user.page.clock.install();
+  await user.paste(resource("a"));
+  const hang = user.page.workers()[0]?.evaluate("new Promise((heard) => { self.onmessage = () => heard() })");
+  await user.page.keyboard.insertText(resource("b"));
+  await hang;
+  await user.page.clock.fastForward(60_000);
+  await user.page.getByText("did not answer in time").waitFor();
+  await user.append(resource("c"));
+  assert.equal(Object.keys(await user.actions()).length, 3);
+});
+
+test("a long run can be cancelled and tried again", async (user) => {
   await user.paste(resource("a"));
   await user.page.workers()[0]?.evaluate("self.onmessage = () => {}; null");
   await user.page.keyboard.insertText(resource("b"));

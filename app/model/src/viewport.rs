@@ -3,7 +3,9 @@ use planscope_protocol::{Direction, Graph, Point, Rect};
 const SCALES: (f32, f32) = (0.08, 2.5);
 /// Below this, the text on a card is hard to read.
 const READABLE_SCALE: f32 = 0.78;
-const MARGIN: f32 = 28.0;
+/// Seeing the whole graph is worth text this much smaller.
+const WHOLE_GRAPH_SCALE: f32 = 0.68;
+const MARGIN: f32 = 16.0;
 
 /// Which part of the graph is on screen: a point is drawn at `point * scale + (x, y)`.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -40,7 +42,11 @@ impl Viewport {
 
     /// The whole graph if it can be read that way, and otherwise its beginning.
     pub fn opening(graph: &Graph, size: Size) -> Self {
-        let scale = Self::fitting(graph, size).scale.max(READABLE_SCALE);
+        let whole = Self::fitting(graph, size);
+        if whole.scale >= WHOLE_GRAPH_SCALE {
+            return whole;
+        }
+        let scale = READABLE_SCALE;
         let along = |rect: &Rect| if graph.direction == Direction::Down { rect.y } else { rect.x };
         let first = graph.nodes.iter().map(|node| node.rect).min_by(|a, b| along(a).total_cmp(&along(b)));
         let focus = first.unwrap_or_default().centre();

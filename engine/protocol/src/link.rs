@@ -17,7 +17,7 @@ const VERSION: u32 = 1;
 /// The most JSON, in bytes, that a link may hold.
 pub const MAX_JSON_BYTES: usize = 16 << 20;
 
-/// The longest fragment that is written. Firefox refuses URLs of over a mebibyte.
+/// The longest fragment that is written. Browsers refuse URLs not much longer than this.
 pub const MAX_FRAGMENT_BYTES: usize = 1_000_000;
 
 /// Inputs and view state, never results.

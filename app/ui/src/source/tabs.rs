@@ -7,6 +7,9 @@ use crate::browser;
 use crate::parts::{aria, icon_button};
 use crate::state::{Page, page};
 
+/// About how many characters of tabs fit beside the Before and After buttons.
+const ROOM_BESIDE_SIDES: usize = 30;
+
 #[component]
 pub(super) fn FileTabs() -> impl IntoView {
     let page = page();
@@ -21,6 +24,8 @@ pub(super) fn FileTabs() -> impl IntoView {
             .map(|file| file.path.clone())
             .collect::<Vec<_>>()
     });
+    let needs_own_rows =
+        move || paths.read().iter().map(|path| path.len() + 3).sum::<usize>() > ROOM_BESIDE_SIDES;
     let add = move || {
         let path = document.edit_files(|files| {
             let path = unused_path(files, "new.tf");
@@ -42,7 +47,7 @@ pub(super) fn FileTabs() -> impl IntoView {
         }
     };
     view! {
-        <nav class="file-tabs" aria-label="Files"><For each=move || paths.get() key=String::clone children=tab /></nav>
+        <nav class="file-tabs" class:many=needs_own_rows aria-label="Files"><For each=move || paths.get() key=String::clone children=tab /></nav>
         <div class="file-actions">
             {icon_button("create", "Add a file", add)}
             {icon_button("rename", "Rename this file", move || renaming.set(Some(document.path.get_untracked())))}

@@ -7,7 +7,7 @@ use planscope_page_model::paste::{Paste, Target};
 use planscope_protocol::link::{Link, LinkError};
 use planscope_protocol::{Fingerprint, ViewState, Workspace};
 
-use super::{Origin, Page, drafts, examples};
+use super::{InspectorTab, Origin, Page, drafts, examples};
 use crate::browser;
 
 pub(super) fn start(page: Page) {
@@ -70,7 +70,7 @@ impl Page {
         }
         drafts::leave();
         browser::clear_fragment();
-        self.find.set(String::new());
+        self.panes.inspector_tab.set(InspectorTab::Details);
         self.document.open(workspace, view, origin);
     }
 
