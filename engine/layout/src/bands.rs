@@ -33,8 +33,9 @@ impl Bands {
             let mut bottom = top + room.above + room.least;
             for column in row.iter().filter(|column| column.kind == Item::Node) {
                 let mut y = top + room.above;
+                let width = column.items.iter().map(|&node| sizes[node].width).fold(0.0, f64::max);
                 for &node in &column.items {
-                    let Size { width, height } = sizes[node];
+                    let height = sizes[node].height;
                     nodes[node] = Rect { x: column.x - width / 2.0, y, width, height };
                     bottom = bottom.max(y + height);
                     y += height + STACK_GAP;

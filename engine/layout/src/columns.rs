@@ -71,7 +71,7 @@ impl Columns {
                     items.filter_map(|&item| sizes.get(item)).map(|size| size.width + NODE_GAP).sum();
                 // Stacks make edges harder to follow, so connected nodes put up with more width first.
                 let limit = if connected { limit } else { limit * 0.75 };
-                if connected && width < 1.5 * limit { 1 } else { (width / limit).ceil().max(1.0) as usize }
+                if connected && width < 1.4 * limit { 1 } else { (width / limit).ceil().max(1.0) as usize }
             };
             let depths = [depth(false), depth(true)];
             for stretch in stretches(layers, row) {
@@ -164,7 +164,7 @@ impl Columns {
 fn width_limit(sizes: &[Size], direction: Direction) -> f64 {
     let area: f64 = sizes.iter().map(|size| (size.width + NODE_GAP) * (size.height + NODE_GAP)).sum();
     match direction {
-        Direction::Down => (1.3 * area.sqrt()).max(1100.0),
+        Direction::Down => (1.3 * area.sqrt()).max(680.0),
         Direction::Right => area.sqrt().max(900.0),
     }
 }

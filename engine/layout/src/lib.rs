@@ -71,6 +71,7 @@ pub struct Drawing {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlacedNode {
+    /// In a wrapped wave, a node grows to match the others in its column.
     pub rect: Rect,
     /// The earliest wave that the node's predecessors allow, from 0.
     pub wave: usize,

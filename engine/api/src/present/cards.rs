@@ -16,6 +16,13 @@ impl Presenter<'_> {
             CardKind::Single => self.single(card.members[0]),
             CardKind::Stack => self.stack(card),
             CardKind::Module => self.folded_module(card),
+            CardKind::Unused => Node {
+                kind: NodeKind::Stack,
+                caption: counted(card.members.len(), "block"),
+                title: "with no instances".to_owned(),
+                fold_key: card.fold_key.clone(),
+                ..Node::default()
+            },
             CardKind::Junction => Node { kind: NodeKind::Junction, ..Node::default() },
         };
         node.id.clone_from(&card.id);
@@ -161,6 +168,11 @@ impl Presenter<'_> {
 
     fn note(&self, node: &plan::Node, instances: usize) -> Option<String> {
         let words = match &node.kind {
+            plan::NodeKind::Block { mode: ResourceMode::Managed, .. }
+                if instances == 0 && !self.plan.has_errors() =>
+            {
+                "no instances"
+            }
             plan::NodeKind::Block { .. } => return (instances > 1).then(|| format!("×{instances}")),
             plan::NodeKind::Invocation(runs) => return (runs.len() > 1).then(|| counted(runs.len(), "run")),
             plan::NodeKind::Check(check) => {

@@ -26,6 +26,7 @@ impl Presenter<'_> {
         details.holds_up = self.neighbours(&members, Direction::Dependents);
         let is_group = matches!(details.kind, NodeKind::Stack | NodeKind::FoldedModule) || changes.len() > 1;
         match changes.as_slice() {
+            [] => {}
             _ if is_group => self.list_members(&mut details, &changes),
             &[id] => self.describe_change(&mut details, Some(id), self.plan.change(id)?),
             _ => {}
@@ -70,12 +71,25 @@ impl Presenter<'_> {
             fold: self.fold_of(card),
             ..Details::default()
         };
+        if card.kind == CardKind::Unused {
+            return self.unused_subject(head, &card.members);
+        }
         Subject { head, members: card.members.clone(), changes: self.changes_in(&card.members) }
+    }
+
+    fn unused_subject(&self, mut head: Details, blocks: &[NodeId]) -> Subject {
+        let text = "These blocks have no instances in this plan, most often because `count` is 0 or `for_each` is empty.";
+        head.why.push(self.places.reason(text, None));
+        let listed = blocks.iter().take(LONGEST_LIST);
+        head.members = listed
+            .map(|&block| reference(self.single(block), &self.scene.graph.node(block).address))
+            .collect();
+        Subject { head, members: Vec::new(), changes: Vec::new() }
     }
 
     fn fold_of(&self, card: &Card) -> Option<Fold> {
         let key = card.fold_key.clone().or_else(|| Some(self.scene.frames[card.frame?].key.clone()))?;
-        Some(Fold { key, folded: matches!(card.kind, CardKind::Stack | CardKind::Module) })
+        Some(Fold { key, folded: matches!(card.kind, CardKind::Stack | CardKind::Module | CardKind::Unused) })
     }
 
     fn node_subject(&self, id: NodeId) -> Subject {

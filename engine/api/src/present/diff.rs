@@ -38,6 +38,14 @@ struct Around {
 struct Rows(Vec<DiffLine>);
 
 impl Rows {
+    fn add_in_place_of(&mut self, wrapper: &DiffLine, content: &Diff, around: Around) {
+        let first = self.0.len();
+        self.add(&wrapper.name, content, around);
+        if wrapper.forcing != Forcing::No {
+            self.0[first].forcing = wrapper.forcing;
+        }
+    }
+
     fn add(&mut self, name: &str, diff: &Diff, around: Around) {
         let assumed = around.assumed || !diff.assumptions.is_empty();
         let (here, inside) = (Around { assumed, ..around }, Around { depth: around.depth + 1, assumed });
@@ -53,12 +61,7 @@ impl Rows {
                 (row.before, row.after) = (Some(inline(before, assumed)), Some(inline(after, assumed)));
             }
             DiffShape::Json(content) if content.action == diff.action => {
-                let first = self.0.len();
-                self.add(name, content, here);
-                if row.forcing != Forcing::No {
-                    self.0[first].forcing = row.forcing;
-                }
-                return;
+                return self.add_in_place_of(&row, content, here);
             }
             DiffShape::Lines(lines) if diff.action == DiffAction::Updated => {
                 self.0.push(row);
@@ -82,6 +85,14 @@ impl Rows {
                         .for_each(|head| head.forcing = row.forcing);
                 }
                 return;
+            }
+            // Without a schema, one nested block is a list of one object, and needs only one heading.
+            DiffShape::List(parts)
+                if parts.len() == 1
+                    && parts[0].action == diff.action
+                    && matches!(parts[0].shape, DiffShape::Object(_)) =>
+            {
+                return self.add_in_place_of(&row, &parts[0], here);
             }
             DiffShape::List(parts) | DiffShape::Set(parts) if !parts.is_empty() => {
                 self.0.push(row);

@@ -214,9 +214,11 @@ impl<'a> Groups<'a> {
                 // One lone card explains nothing, so it opens whatever the cost.
                 let fits =
                     cost == 0 || cards + cost <= CARD_BUDGET || (cards == 1 && !self.all[family[0]].is_call);
+                // Boxes cannot wrap as cards do, so many open instances would make a ribbon.
+                let is_few = family.len() <= MANY_MODULES;
                 for index in family {
                     let group = &mut self.all[index];
-                    group.folded = !(fits || group.holds_loop);
+                    group.folded = !((fits && is_few) || group.holds_loop);
                     cards += if group.folded { 0 } else { group.size - 1 };
                 }
             }

@@ -8,6 +8,7 @@ mod links;
 mod paths;
 mod reduce;
 mod split;
+mod unused;
 mod visible;
 
 use std::borrow::Cow;
@@ -62,11 +63,14 @@ pub(crate) enum CardKind {
     Stack,
     Module,
     Junction,
+    /// Blocks with no instances. It only counts them: order passes through them as if they were hidden.
+    Unused,
 }
 
 impl<'a> Scene<'a> {
     pub(crate) fn new(plan: &'a Plan, state: &ViewState) -> Self {
-        let visible::Visible { graph, shown, looping, cycle } = visible::choose(plan, state);
+        let visible::Visible { graph, mut shown, looping, cycle } = visible::choose(plan, state);
+        let unused = unused::set_aside(plan, &graph, &mut shown, state);
         let (mut cards, frames) = folds::fold(&graph, &shown, &looping, &state.folds);
         links::add_junctions(&graph, &mut cards);
         let mut links = Links::new(&graph, &cards);
@@ -74,6 +78,7 @@ impl<'a> Scene<'a> {
             cards = parts;
             links = Links::new(&graph, &cards);
         }
+        unused.add_to(&mut cards);
         make_ids_unique(&mut cards);
         Self {
             card_of: card_table(&graph, &cards),
@@ -127,7 +132,7 @@ pub(crate) fn removes(node: &Node) -> bool {
 
 fn card_table(graph: &OrderGraph, cards: &[Card]) -> Vec<Option<usize>> {
     let mut card_of = vec![None; graph.node_bound()];
-    for (index, card) in cards.iter().enumerate() {
+    for (index, card) in cards.iter().enumerate().filter(|(_, card)| card.kind != CardKind::Unused) {
         card.members.iter().for_each(|member| card_of[member.index()] = Some(index));
     }
     card_of

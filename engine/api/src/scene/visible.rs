@@ -7,8 +7,12 @@ use planscope_graph::{EdgeId, NodeId};
 use planscope_plan::{ChangeId, EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph, Plan};
 use planscope_protocol::{Action, Helper, Tab, ViewState};
 
-use super::changes_of;
+use super::{changes_of, without_module};
 use crate::actions::{action_of, is_reported, passes_filter};
+
+/// More undeclared variables and locals than this mean that a file is yet to be pasted. Their cards would
+/// bury the graph, so they are hidden as declared ones are. Each still has its error.
+const FEW_MISSING: usize = 6;
 
 pub(super) struct Visible<'a> {
     pub(super) graph: Cow<'a, OrderGraph>,
@@ -29,7 +33,8 @@ pub(super) fn choose<'a>(plan: &'a Plan, state: &ViewState) -> Visible<'a> {
     for &edge in cycles.iter().flatten() {
         looping[graph.edge(edge).from.index()] = true;
     }
-    let filter = Filter { plan, state, declarations };
+    let missing_values = graph.nodes().filter(|(_, node)| missing_helper(node).is_some()).count();
+    let filter = Filter { plan, state, declarations, few_are_missing: missing_values <= FEW_MISSING };
     let shown = (graph.nodes())
         .filter(|&(id, node)| filter.shows(node) || (looping[id.index()] && explains_loop(&graph, id)))
         .map(|(id, _)| id)
@@ -50,6 +55,7 @@ struct Filter<'a> {
     plan: &'a Plan,
     state: &'a ViewState,
     declarations: bool,
+    few_are_missing: bool,
 }
 
 impl Filter<'_> {
@@ -66,13 +72,23 @@ impl Filter<'_> {
             NodeKind::Local => asked_for(Helper::Locals),
             NodeKind::Output => asked_for(Helper::Outputs),
             NodeKind::Provider => asked_for(Helper::Providers),
-            NodeKind::RemoteModule
-            | NodeKind::Missing
-            | NodeKind::Check(_)
-            | NodeKind::CheckGate
-            | NodeKind::CleanUp => unfiltered,
+            NodeKind::Missing => {
+                unfiltered && (self.few_are_missing || missing_helper(node).is_none_or(asked_for))
+            }
+            NodeKind::RemoteModule | NodeKind::Check(_) | NodeKind::CheckGate | NodeKind::CleanUp => {
+                unfiltered
+            }
             NodeKind::ModuleStart | NodeKind::ModuleEnd | NodeKind::Junction => false,
         }
+    }
+}
+
+fn missing_helper(node: &Node) -> Option<Helper> {
+    let address = (node.kind == NodeKind::Missing).then(|| without_module(&node.address, &node.module))?;
+    match address.split_once('.')?.0 {
+        "var" => Some(Helper::Variables),
+        "local" => Some(Helper::Locals),
+        _ => None,
     }
 }
 

@@ -71,3 +71,15 @@ fn the_changes_tab_has_diffs_and_leaves_out_what_is_unchanged() {
     assert_eq!(changes.resources.len(), 10);
     assert_snapshot!(diff(&changes.resources[1].diff) + &diff(&changes.outputs[0].diff));
 }
+
+#[test]
+fn a_lone_nested_block_has_one_heading() {
+    let mut page = Page::new("resource \"probe_site\" \"a\" {\ntimeouts { create = \"5m\" }\n}");
+    let lines = page.details("probe_site.a").change.unwrap().diff;
+    let rows: Vec<_> = lines
+        .iter()
+        .skip_while(|line| line.name != "timeouts")
+        .map(|line| (line.depth, line.name.as_str()))
+        .collect();
+    assert_eq!(rows, [(0, "timeouts"), (1, "create")]);
+}

@@ -1,7 +1,7 @@
 //! Stacks and module boxes.
 
 use insta::assert_snapshot;
-use planscope_protocol::NodeKind;
+use planscope_protocol::{NodeKind, Tab};
 
 use crate::page::Page;
 
@@ -67,4 +67,24 @@ fn a_large_plan_opens_folded_and_unfolds_a_level_at_a_time() {
     let graph = page.view().graph;
     assert_eq!(graph.nodes.len(), 41);
     assert_eq!(graph.modules[1].label, "module.zone[\"eu.west[7]\"]");
+}
+
+#[test]
+fn blocks_with_no_instances_fold_aside_and_order_passes_through_them() {
+    let block = |index: usize| {
+        let count = usize::from(index == 1 || index == 10);
+        format!(
+            "resource \"terraform_data\" \"r{index}\" {{\ncount = {count}\ndepends_on = [terraform_data.r{}]\n}}\n",
+            index - 1
+        )
+    };
+    let first = "resource \"terraform_data\" \"r0\" {}\n".to_owned();
+    let mut page = Page::new(&(first + &(1..=10).map(block).collect::<String>()));
+    page.state.tab = Tab::Dependencies;
+    let graph = page.view().graph;
+    assert_eq!((graph.nodes.len(), graph.edges.len()), (4, 2));
+    let key = &graph.nodes[3].id;
+    assert_eq!(page.details(key).members.len(), 8);
+    page.fold(key, false);
+    assert_eq!(page.ids().len(), 11);
 }

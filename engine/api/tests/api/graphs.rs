@@ -95,3 +95,14 @@ fn reduction_holds_across_a_long_chain() {
     let graph = Page::new(&(0..2200).map(block).collect::<String>()).view().graph;
     assert_eq!((graph.nodes.len(), graph.edges.len(), graph.waves.len()), (2200, 2199, 2200));
 }
+
+#[test]
+fn undeclared_variables_are_drawn_only_while_they_are_few() {
+    let cards = |count: usize| {
+        let names: Vec<String> = (0..count).map(|index| format!("var.v{index}")).collect();
+        Page::new(&format!("resource \"terraform_data\" \"a\" {{ input = [{}] }}", names.join(", ")))
+            .ids()
+            .len()
+    };
+    assert_eq!((cards(2), cards(20)), (3, 1));
+}

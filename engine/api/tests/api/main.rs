@@ -1,3 +1,5 @@
+#![cfg(test)]
+
 mod details;
 mod editor;
 mod folding;
