@@ -43,6 +43,11 @@ impl Generation {
 }
 
 impl Lineage {
+    /// The vertex of a data source that has been read: the state records no dependencies for it.
+    pub(crate) fn add_independent(&mut self) -> VertexId {
+        self.add(Vertex::default())
+    }
+
     pub(crate) fn add(&mut self, vertex: Vertex) -> VertexId {
         self.vertices.push(vertex);
         VertexId(self.vertices.len() as u32 - 1)

@@ -1,13 +1,13 @@
 //! `--target` and `--exclude`: which declarations and instances take part in a plan.
 
 use planscope_config::ModuleId;
-use planscope_config::address::{AbsInstance, ConfigResource, Target};
+use planscope_config::address::{AbsInstance, ConfigResource, ModulePath, Target};
 use planscope_graph::Direction;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::declarations::{DeclarationId, Declarations, Kind, Name};
 use crate::graphs::plan::PlanGraph;
-use crate::lineage::{Lineage, VertexId};
+use crate::lineage::Lineage;
 use crate::prior::Object;
 
 /// What the user named. The real tools do not allow both kinds in one plan.
@@ -82,29 +82,58 @@ impl Filter {
     /// Which objects a destroy plan takes. A target takes what depends on it along, and an exclusion
     /// spares what it depends on.
     pub(crate) fn select_for_destroy(&self, objects: &[Object], lineage: &Lineage) -> Vec<bool> {
-        let named = || objects.iter().filter(|object| self.names(&object.address));
+        let named = objects.iter().map(|object| self.names(&object.address)).collect();
         match self {
             Self::Everything => vec![true; objects.len()],
-            Self::Only(_) => {
-                let mut taken: Vec<bool> = objects.iter().map(|object| self.names(&object.address)).collect();
-                let blocks: FxHashSet<ConfigResource> =
-                    named().map(|object| object.address.config()).collect();
-                let dependents = lineage.dependents_of(&blocks);
-                for (taken, object) in taken.iter_mut().zip(objects) {
-                    *taken |= dependents.contains(&object.vertex);
-                }
-                taken
-            }
-            Self::Except(_) => {
-                let needed =
-                    lineage.dependencies_of(named().map(|object| object.vertex).collect::<Vec<VertexId>>());
-                objects
-                    .iter()
-                    .map(|object| !self.names(&object.address) && !needed.contains(&object.address.config()))
-                    .collect()
-            }
+            Self::Only(_) => with_relatives(objects, named, lineage, Direction::Dependents),
+            Self::Except(_) => with_relatives(objects, named, lineage, Direction::Dependencies)
+                .iter()
+                .map(|spared| !spared)
+                .collect(),
         }
     }
+}
+
+/// Adds to a table by object all that lies in one direction from it. Two instances of one module are
+/// independent, unless something outside that module links them.
+fn with_relatives(
+    objects: &[Object],
+    mut chosen: Vec<bool>,
+    lineage: &Lineage,
+    direction: Direction,
+) -> Vec<bool> {
+    let blocks: Vec<ConfigResource> = objects.iter().map(|object| object.address.config()).collect();
+    let mut fresh: Vec<usize> = (0..objects.len()).filter(|&index| chosen[index]).collect();
+    while !fresh.is_empty() {
+        let mut by_module: FxHashMap<&ModulePath, Vec<usize>> = FxHashMap::default();
+        fresh.drain(..).for_each(|index| by_module.entry(&blocks[index].module).or_default().push(index));
+        for (path, starts) in by_module {
+            let instances: FxHashSet<_> =
+                starts.iter().map(|&index| &objects[index].address.module).collect();
+            let related: Vec<bool> = match direction {
+                Direction::Dependents => {
+                    let found =
+                        lineage.dependents_of(&starts.iter().map(|&index| blocks[index].clone()).collect());
+                    objects.iter().map(|object| found.contains(&object.vertex)).collect()
+                }
+                Direction::Dependencies => {
+                    let found =
+                        lineage.dependencies_of(starts.iter().map(|&index| objects[index].vertex).collect());
+                    blocks.iter().map(|block| found.contains(block)).collect()
+                }
+            };
+            let is_linked = |&index: &usize| {
+                related[index]
+                    && (blocks[index].module != *path || instances.contains(&objects[index].address.module))
+            };
+            fresh.extend(
+                (0..objects.len())
+                    .filter(is_linked)
+                    .filter(|&index| !std::mem::replace(&mut chosen[index], true)),
+            );
+        }
+    }
+    chosen
 }
 
 /// A resource, its actions, and what its triggers refer to.

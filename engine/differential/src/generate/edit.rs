@@ -1,7 +1,7 @@
 //! The edits that turn a model of Before into one of After.
 
 use super::build::Generator;
-use super::model::{Block, Kind, Module, Refactoring, Repeat, ResourceType};
+use super::model::{Block, Kind, Module, Refactoring, Repeat, ResourceType, Text};
 
 impl Generator {
     pub(super) fn edit(&mut self, module: &mut Module, depth: usize) {
@@ -45,7 +45,7 @@ impl Generator {
             Some(link) if self.chance(50) => block.repeat = Repeat::Unknown(link.target),
             _ if self.chance(50) => block.lifecycle.prevent_destroy = true,
             _ => {
-                block.lifecycle.precondition = Some(block.input.clone());
+                block.lifecycle.precondition = Some(Text::default());
                 block.lifecycle.precondition_fails = true;
             }
         }

@@ -23,8 +23,10 @@ pub(super) fn release(builder: &mut Builder<'_>) -> Vec<bool> {
     let graph = &mut builder.graph;
     let needed = needed(graph);
     let idle = graph.edges().filter(|edge| {
-        let is_nested_end = graph.node(edge.to).kind == NodeKind::ModuleEnd;
-        edge.reason.kind == EdgeKind::ModuleContents && !needed[edge.to.index()] && !is_nested_end
+        let is_contents = matches!(edge.reason.kind, EdgeKind::ModuleContents | EdgeKind::Member);
+        let is_group = matches!(graph.node(edge.to).kind, NodeKind::ModuleEnd | NodeKind::Junction);
+        let from_end = graph.node(edge.from).kind == NodeKind::ModuleEnd || !needed[edge.from.index()];
+        is_contents && from_end && !is_group && !needed[edge.to.index()]
     });
     let idle: Vec<_> = idle.map(|edge| edge.id).collect();
     if !idle.is_empty() {

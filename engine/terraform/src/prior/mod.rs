@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use ecow::EcoString;
 use planscope_config::Configuration;
-use planscope_config::address::{AbsInstance, AbsProvider, ConfigResource};
+use planscope_config::address::{AbsInstance, AbsProvider, AbsResource, ConfigResource, InstanceKey};
 use planscope_plan::SourceBlock;
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::Value;
@@ -125,6 +125,16 @@ impl Objects {
     /// The instance's current object.
     pub(crate) fn take(&mut self, address: &AbsInstance) -> Option<Object> {
         self.0.get_mut(&address.config())?.remove(&(address.clone(), None))
+    }
+
+    /// The current objects that are left of one resource in one module instance, in the order of their keys.
+    pub(crate) fn left_of(&self, resource: &AbsResource) -> impl Iterator<Item = &Object> {
+        let first = resource.instance(InstanceKey::None);
+        let objects = self.0.get(&first.config()).map(|objects| objects.range((first, None)..));
+        let objects = objects.into_iter().flatten().map(|(_, object)| object);
+        objects
+            .take_while(|object| object.address.module == resource.module)
+            .filter(|object| object.deposed.is_none())
     }
 
     pub(crate) fn take_block(&mut self, block: &ConfigResource) -> Vec<Object> {

@@ -41,7 +41,7 @@ impl Walk<'_> {
             return value.ephemeral();
         }
         if self.is_simulation() {
-            self.keep_address(subject);
+            self.keep_result(subject, &value);
         }
         change.after = value.clone();
         if deferral.is_none() && value.is_wholly_known() {
@@ -53,6 +53,9 @@ impl Walk<'_> {
         change.reason = deferral.or(block.resource.check.as_ref().map(|_| ChangeReason::CheckNested));
         if change.reason.is_some() && self.plans_changes() {
             change.action = Action::Read;
+            if change.reason == Some(ChangeReason::CheckNested) {
+                planned.vertex = self.lineage.add_independent();
+            }
             self.add_change(planned);
         }
         value
@@ -62,13 +65,17 @@ impl Walk<'_> {
     fn take_stored(&mut self, subject: &Subject<'_>) -> (Option<Value>, Option<Address>) {
         let Some(object) = self.prior.take(&subject.address) else { return (None, None) };
         let previous_address = object.previous_address.filter(|previous| *previous != subject.address);
-        (Some(object.value).filter(|value| !value.is_null()), previous_address.as_ref().map(plan_address))
+        // A simulated result is a stand-in, which this side makes again from its own arguments.
+        (object.source.is_none().then_some(object.value), previous_address.as_ref().map(plan_address))
     }
 
-    /// Moves and targets see a data source in the state. Its result is not kept, as both sides assume the same.
-    fn keep_address(&mut self, subject: &Subject<'_>) {
-        let vertex = self.generation.vertex(subject.block.id);
-        let object = |provider| Object::new(subject.address.clone(), provider, Value::NULL, vertex);
+    /// Moves and partial plans see a data source in the state.
+    fn keep_result(&mut self, subject: &Subject<'_>, value: &Value) {
+        let vertex = self.lineage.add_independent();
+        let object = |provider| Object {
+            source: Some(subject.block.source.clone()),
+            ..Object::new(subject.address.clone(), provider, value.clone(), vertex)
+        };
         let object = self.provider_address(subject).map(object);
         self.applied.extend(object);
     }

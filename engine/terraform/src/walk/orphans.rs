@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use planscope_config::address::{AbsInstance, InstanceKey, Mode};
-use planscope_config::{Callee, Repetition};
+use planscope_config::address::{AbsInstance, AbsResource, InstanceKey, Mode};
+use planscope_config::{Callee, Repetition, Resource};
 use planscope_plan::{Action, Change, ChangeReason, SourceBlock};
 use planscope_syntax::Diagnostic;
 use planscope_value::Value;
@@ -12,6 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Walk;
 use super::expansion::Shape;
 use super::resources::Block;
+use super::values::InstanceId;
 use crate::declarations::DeclarationId;
 use crate::outcome::source_block;
 use crate::prior::Object;
@@ -29,6 +30,35 @@ impl Walk<'_> {
             let reason = self.why_left_over(id, &object.address);
             self.remove(object, Some((id, block.source.clone())), Some(reason));
         }
+    }
+
+    /// A block's value with the surplus instances that a partial plan does not remove: references still see them.
+    pub(super) fn with_spared(&self, whole: Value, module: InstanceId, resource: &Resource) -> Value {
+        if !self.request.filter.is_partial() {
+            return whole;
+        }
+        let address =
+            AbsResource { module: self.values[module].address.clone(), resource: resource.address.clone() };
+        let spared = self
+            .prior
+            .left_of(&address)
+            .filter(|object| !self.request.filter.admits_in_block(&object.address));
+        let (mut listed, mut named) = (Vec::new(), Vec::new());
+        for object in spared {
+            match &object.address.key {
+                InstanceKey::Int(_) => listed.push(object.value.clone()),
+                InstanceKey::String(key) => named.push((key.clone(), object.value.clone())),
+                InstanceKey::None => {}
+            }
+        }
+        let extended = match (&resource.repetition, whole.as_elements(), whole.as_attributes()) {
+            (Repetition::Count(_), Some(own), _) => Value::tuple(own.iter().cloned().chain(listed)),
+            (Repetition::ForEach(_), _, Some(own)) => {
+                Value::object(own.iter().map(|(key, value)| (key.clone(), value.clone())).chain(named))
+            }
+            _ => return whole,
+        };
+        extended.with_marks(whole.marks())
     }
 
     /// Plans the objects whose block is gone. Nothing can refer to them, so their order does not matter.
@@ -144,7 +174,7 @@ impl Walk<'_> {
 
     /// Whether a `count` or `for_each` on the way to the object could not be decided.
     fn is_undecided(&self, id: DeclarationId, address: &AbsInstance) -> bool {
-        let mut instance = super::values::InstanceId::ROOT;
+        let mut instance = InstanceId::ROOT;
         let is_open = |instance, id| {
             self.values.expansion(instance, id).is_none_or(|expansion| expansion.shape == Shape::Undecided)
         };

@@ -74,7 +74,8 @@ impl Walk<'_> {
             let values =
                 expansion.repeats.iter().map(|repeat| self.instance(&block, module, repeat)).collect();
             let address = self.values[module].qualify(&resource.address);
-            self.values.set(module, id, expansion.combine(values, &address));
+            let whole = self.with_spared(expansion.combine(values, &address), module, resource);
+            self.values.set(module, id, whole);
             self.values.set_expansion(module, id, expansion);
         }
         self.check_import_targets(&block);

@@ -132,6 +132,17 @@ impl WalkScope<'_> {
                 unknown(variable.constraint.ty.without_optional(), &declaration.address)
                     .with_marks(&declared_marks(variable))
             }
+            // A reference to an instance that a module call lacks does not wait for the module's end.
+            Kind::ModuleEnd { child, .. } => {
+                let start = self.place.instance.zip(self.walk.declarations.start_of(child));
+                let instance = unknown(Type::Dynamic, &declaration.address);
+                match start.and_then(|(parent, start)| self.walk.values.expansion(parent, start)) {
+                    Some(expansion) => {
+                        expansion.combine(vec![instance; expansion.repeats.len()], &declaration.address)
+                    }
+                    None => instance,
+                }
+            }
             _ => unknown(Type::Dynamic, &declaration.address),
         }
     }

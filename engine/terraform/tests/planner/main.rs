@@ -2,6 +2,7 @@ mod actions;
 mod assumptions;
 mod checks;
 mod errors;
+mod fine_points;
 mod order;
 mod refactoring;
 mod support;

@@ -1,0 +1,7 @@
+//! What must hold for every configuration, tested on the generated ones.
+
+mod edges;
+mod facts;
+mod planning;
+mod samples;
+mod schedules;
