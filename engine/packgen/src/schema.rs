@@ -167,6 +167,11 @@ impl Block {
         self.0.iter().find(|field| field.name == name)
     }
 
+    /// How many fields it has at all depths.
+    pub(crate) fn size(&self) -> usize {
+        self.0.iter().map(|field| 1 + field.nested().map_or(0, |nested| nested.block.size())).sum()
+    }
+
     /// The field at a dotted path.
     pub(crate) fn find(&self, path: &str) -> Option<&Field> {
         match path.split_once('.') {

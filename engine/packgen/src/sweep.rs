@@ -98,7 +98,8 @@ impl Sweep {
         // A provider that will not start again must stop the sweep, not fill the cache with blanks.
         provider.plugin()?;
         let measurement = probe::measure(provider, schema, &seeds);
-        eprintln!("{}: {} calls, {} crashes", schema.name, measurement.calls, measurement.crashes);
+        let (fields, Measurement { calls, crashes, .. }) = (schema.block.size(), &measurement);
+        eprintln!("{}: {calls} calls, {crashes} crashes, {fields} fields", schema.name);
         fs::write(file, serde_json::to_vec(&(seeds.fingerprint(), &measurement))?)?;
         Ok(measurement)
     }

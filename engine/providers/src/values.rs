@@ -65,6 +65,7 @@ pub(crate) fn parse(json: &str, ty: &Type) -> Option<Value> {
 
 /// The object with the provider's argument for each of these attributes that is unknown.
 pub(crate) fn inherit(object: &Value, provider_config: &Value, names: &[&str]) -> Value {
-    let open = names.iter().filter(|name| !get(object, name).is_known() && text(provider_config, name).is_some());
+    let open =
+        names.iter().filter(|name| !get(object, name).is_known() && text(provider_config, name).is_some());
     with(object, open.map(|name| (*name, get(provider_config, name).clone())))
 }

@@ -14,6 +14,12 @@ use crate::tree::Tree;
 /// After this many panics, the rest of a type is left unmeasured.
 const MAX_CRASHES: u32 = 4;
 
+/// A call takes time in step with the size of the type, and a few giant types have thousands of fields.
+/// The limit counts calls, not seconds, so that the result does not depend on the machine.
+fn call_budget(block: &Block) -> u32 {
+    (1_500_000_000 / block.size().pow(2).max(1)).clamp(24, 10_000) as u32
+}
+
 /// A configured provider that is started again when it dies.
 pub(crate) struct Provider {
     pub(crate) launcher: Launcher,
@@ -40,6 +46,7 @@ pub(super) struct Session<'a> {
     pub(super) schema: &'a TypeSchema,
     pub(super) legacy: bool,
     pub(super) calls: u32,
+    budget: u32,
     pub(super) crashes: u32,
     /// What the provider objected to, for whoever writes seeds.
     pub(super) complaints: BTreeSet<String>,
@@ -63,6 +70,7 @@ impl<'a> Session<'a> {
             schema,
             legacy: false,
             calls: 0,
+            budget: call_budget(&schema.block),
             crashes: 0,
             complaints: BTreeSet::new(),
             refusals: vec![],
@@ -109,7 +117,7 @@ impl<'a> Session<'a> {
     }
 
     fn call<T>(&mut self, call: impl FnOnce(&Plugin) -> Result<T>) -> Option<T> {
-        if self.crashes >= MAX_CRASHES {
+        if self.crashes >= MAX_CRASHES || self.calls >= self.budget {
             return None;
         }
         self.calls += 1;

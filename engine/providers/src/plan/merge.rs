@@ -49,6 +49,8 @@ impl Planning<'_> {
         };
         match (prior, &field.default) {
             (Some(prior), _) if is_kept => prior.clone(),
+            // The provider left the default out when it made this object: it does not apply to this kind.
+            (Some(prior), Some(_)) if self.model.legacy && prior.is_null() => prior.clone(),
             (_, Some(default)) => self.written(field, prior, default),
             (Some(prior), None) if self.model.legacy && is_zero(prior) && field.nested.is_none() => {
                 prior.clone()

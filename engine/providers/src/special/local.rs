@@ -17,7 +17,11 @@ pub(super) struct Local;
 
 impl Special for Local {
     fn validate(&self, planning: &Planning<'_>) -> Option<Diagnostic> {
-        require_one_of(planning.request.config, &["content", "sensitive_content", "content_base64", "source"], false)
+        require_one_of(
+            planning.request.config,
+            &["content", "sensitive_content", "content_base64", "source"],
+            false,
+        )
     }
 
     fn apply(&self, stand_ins: &StandIns<'_>, planned: &Value) -> Value {
@@ -25,7 +29,9 @@ impl Special for Local {
         let encoded = || BASE64_STANDARD.decode(text(planned, "content_base64")?).ok();
         match plain.map(Vec::from).or_else(encoded) {
             Some(content) if !planned.is_provisional() => with(planned, digests(&content)),
-            content => stand_ins.settle(planned, digests(&content.unwrap_or_else(|| stand_ins.address.into()))),
+            content => {
+                stand_ins.settle(planned, digests(&content.unwrap_or_else(|| stand_ins.address.into())))
+            }
         }
     }
 

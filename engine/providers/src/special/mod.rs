@@ -95,7 +95,8 @@ fn cannot_import(model: &Model) -> Diagnostic {
 
 /// An error unless exactly one of the arguments is set, or at least one if `several` may be.
 fn require_one_of(config: &Value, names: &[&str], several: bool) -> Option<Diagnostic> {
-    let values: Vec<_> = names.iter().filter_map(|name| config.get(name)).filter(|value| !value.is_null()).collect();
+    let values: Vec<_> =
+        names.iter().filter_map(|name| config.get(name)).filter(|value| !value.is_null()).collect();
     let too_many = !several && values.iter().filter(|value| value.is_known()).count() > 1;
     let names: Vec<_> = names.iter().copied().filter(|name| config.get(name).is_some()).collect();
     let detail = format!("Set {} one of {}.", if several { "at least" } else { "exactly" }, names.join(", "));
@@ -103,5 +104,9 @@ fn require_one_of(config: &Value, names: &[&str], several: bool) -> Option<Diagn
 }
 
 fn hex(bytes: &[u8]) -> String {
-    bytes.iter().flat_map(|byte| [byte >> 4, byte & 15]).filter_map(|digit| char::from_digit(digit.into(), 16)).collect()
+    bytes
+        .iter()
+        .flat_map(|byte| [byte >> 4, byte & 15])
+        .filter_map(|digit| char::from_digit(digit.into(), 16))
+        .collect()
 }

@@ -15,7 +15,10 @@ impl Special for Null {
         Ok(Some(vec![
             ("id", "static".into()),
             ("outputs", get(request.config, "inputs").clone().without_secrecy()),
-            ("has_computed_default", text(request.config, "has_computed_default").unwrap_or("default").into()),
+            (
+                "has_computed_default",
+                text(request.config, "has_computed_default").unwrap_or("default").into(),
+            ),
             ("random", Value::from(format!("1{}", Dice::new(request.address).text(DIGITS, 18)))),
         ]))
     }

@@ -16,8 +16,10 @@ const MAX_LENGTH: i64 = 4096;
 const SPECIAL: &str = "!@#$%&*()-_=+[]{}<>:?";
 const ADJECTIVES: [&str; 12] =
     ["able", "brave", "calm", "eager", "fair", "glad", "keen", "merry", "neat", "quick", "sunny", "wise"];
-const ANIMALS: [&str; 12] =
-    ["bison", "crane", "finch", "gecko", "heron", "koala", "lemur", "moose", "otter", "panda", "robin", "tapir"];
+const ANIMALS: [&str; 12] = [
+    "bison", "crane", "finch", "gecko", "heron", "koala", "lemur", "moose", "otter", "panda", "robin",
+    "tapir",
+];
 
 pub(super) struct Random;
 
@@ -75,9 +77,13 @@ impl Special for Random {
             }
             "random_shuffle" => {
                 let input = get(planned, "input").as_elements().unwrap_or_default();
-                let count = if get(planned, "result_count").is_null() { input.len() } else { length("result_count") };
+                let count =
+                    if get(planned, "result_count").is_null() { input.len() } else { length("result_count") };
                 let picked = input.iter().cycle().skip(dice.below(input.len() as u64) as usize).take(count);
-                vec![("id", "-".into()), ("result", Value::list(Type::String, picked.cloned()).without_secrecy())]
+                vec![
+                    ("id", "-".into()),
+                    ("result", Value::list(Type::String, picked.cloned()).without_secrecy()),
+                ]
             }
             _ => Vec::new(),
         };
@@ -116,12 +122,16 @@ fn password(text: String) -> Found {
 }
 
 fn encodings(bytes: &[u8]) -> Found {
-    vec![("length", bytes.len().into()), ("base64", BASE64_STANDARD.encode(bytes).into()), ("hex", hex(bytes).into())]
+    vec![
+        ("length", bytes.len().into()),
+        ("base64", BASE64_STANDARD.encode(bytes).into()),
+        ("hex", hex(bytes).into()),
+    ]
 }
 
 fn id(prefix: &str, bytes: &[u8]) -> Found {
     let url = BASE64_URL_SAFE_NO_PAD.encode(bytes);
-    let decimal = Number::from_digits(hex(bytes).as_bytes(), 16, false).and_then(|number| number.to_radix(10));
+    let decimal = Number::from_digits(bytes, 256, false).and_then(|number| number.to_radix(10));
     let prefixed = |text: &str| Value::from(format!("{prefix}{text}"));
     vec![
         ("byte_length", bytes.len().into()),
@@ -136,7 +146,11 @@ fn id(prefix: &str, bytes: &[u8]) -> Found {
 fn alphabet(planned: &Value) -> String {
     let special = text(planned, "override_special").unwrap_or(SPECIAL);
     let classes = [("upper", UPPER), ("lower", LOWER), ("numeric", DIGITS), ("special", special)];
-    classes.into_iter().filter(|(name, _)| get(planned, name).as_bool() != Some(false)).map(|(_, letters)| letters).collect()
+    classes
+        .into_iter()
+        .filter(|(name, _)| get(planned, name).as_bool() != Some(false))
+        .map(|(_, letters)| letters)
+        .collect()
 }
 
 /// The name ends in a few letters, so that two instances or generations do not share it.
@@ -165,8 +179,20 @@ fn import_integer(given: &str) -> Option<Found> {
 }
 
 fn with_defaults(model: &Model, given: &str, mut found: Found) -> Found {
-    let names = ["lower", "upper", "number", "numeric", "special", "min_lower", "min_upper", "min_numeric", "min_special"];
-    found.extend(names.into_iter().filter_map(|name| Some((name, model.schema.field(name)?.default.clone()?))));
+    let names = [
+        "lower",
+        "upper",
+        "number",
+        "numeric",
+        "special",
+        "min_lower",
+        "min_upper",
+        "min_numeric",
+        "min_special",
+    ];
+    found.extend(
+        names.into_iter().filter_map(|name| Some((name, model.schema.field(name)?.default.clone()?))),
+    );
     found.push(("length", given.len().into()));
     found
 }

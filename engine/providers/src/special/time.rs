@@ -13,8 +13,14 @@ use crate::values::{get, text, with};
 
 const OFFSETS: [&str; 6] =
     ["offset_years", "offset_months", "offset_days", "offset_hours", "offset_minutes", "offset_seconds"];
-const ROTATIONS: [&str; 6] =
-    ["rotation_years", "rotation_months", "rotation_days", "rotation_hours", "rotation_minutes", "rotation_rfc3339"];
+const ROTATIONS: [&str; 6] = [
+    "rotation_years",
+    "rotation_months",
+    "rotation_days",
+    "rotation_hours",
+    "rotation_minutes",
+    "rotation_rfc3339",
+];
 
 pub(super) struct Time;
 
@@ -22,7 +28,8 @@ impl Special for Time {
     fn validate(&self, planning: &Planning<'_>) -> Option<Diagnostic> {
         let config = planning.request.config;
         let is_malformed = |name: &&str| {
-            text(config, name).is_some_and(|text| Moment::parse(text).is_none()) && !get(config, name).is_provisional()
+            text(config, name).is_some_and(|text| Moment::parse(text).is_none())
+                && !get(config, name).is_provisional()
         };
         if let Some(name) = ["base_rfc3339", "rfc3339", "rotation_rfc3339"].into_iter().find(is_malformed) {
             return Some(Diagnostic::error("Invalid timestamp", format!("{name} must have the form {NOW}.")));
@@ -51,7 +58,10 @@ impl Special for Time {
         };
         let fields = planning.model.schema.fields.iter();
         let open = fields.filter(|field| field.is_computed() && get(config, &field.name).is_null());
-        let unsettled = with(&planned, open.map(|field| (field.name.clone(), planning.request.unknown(field, &field.name))));
+        let unsettled = with(
+            &planned,
+            open.map(|field| (field.name.clone(), planning.request.unknown(field, &field.name))),
+        );
         let can_derive = base == "base_rfc3339" || !get(config, "rotation_rfc3339").is_null();
         let derived = (is_due && can_derive).then(|| derive(planning.model, &unsettled)).flatten();
         with(&unsettled, derived.unwrap_or_default())
@@ -75,12 +85,16 @@ impl Special for Time {
     fn import(&self, model: &Model, id: &str) -> Result<Option<Found>, Diagnostic> {
         let parts: Vec<_> = id.split(',').collect();
         let (names, form): (Vec<_>, _) = match (model.name.as_str(), parts.len()) {
-            ("time_sleep", _) => (vec!["create_duration", "destroy_duration"], "CREATE_DURATION,DESTROY_DURATION"),
+            ("time_sleep", _) => {
+                (vec!["create_duration", "destroy_duration"], "CREATE_DURATION,DESTROY_DURATION")
+            }
             ("time_offset", _) => {
                 ([&["base_rfc3339"], &OFFSETS[..]].concat(), "BASE,YEARS,MONTHS,DAYS,HOURS,MINUTES,SECONDS")
             }
             ("time_rotating", 2) => (vec!["rfc3339", "rotation_rfc3339"], "BASE,ROTATION"),
-            ("time_rotating", _) => ([&["rfc3339"], &ROTATIONS[..5]].concat(), "BASE,YEARS,MONTHS,DAYS,HOURS,MINUTES"),
+            ("time_rotating", _) => {
+                ([&["rfc3339"], &ROTATIONS[..5]].concat(), "BASE,YEARS,MONTHS,DAYS,HOURS,MINUTES")
+            }
             _ => (vec!["rfc3339"], "a timestamp"),
         };
         let value = |part: &str| part.parse::<i64>().map_or_else(|_| part.into(), Value::from);
@@ -90,7 +104,9 @@ impl Special for Time {
             "time_sleep" => Some(vec![("id", NOW.into())]),
             _ => derive(model, &Value::object(found.clone())),
         };
-        found.extend(derived.filter(|_| names.len() == parts.len()).ok_or_else(|| bad_import_id(model, form))?);
+        found.extend(
+            derived.filter(|_| names.len() == parts.len()).ok_or_else(|| bad_import_id(model, form))?,
+        );
         found.push(("triggers", Value::map(Type::String, planscope_value::Attributes::new())));
         Ok(Some(found))
     }
@@ -152,14 +168,28 @@ impl Moment {
     fn text(self) -> String {
         let minutes = self.offset.seconds().abs() / 60;
         let sign = if self.offset.is_negative() { '-' } else { '+' };
-        let zone = if minutes == 0 { "Z".into() } else { format!("{sign}{:02}:{:02}", minutes / 60, minutes % 60) };
+        let zone =
+            if minutes == 0 { "Z".into() } else { format!("{sign}{:02}:{:02}", minutes / 60, minutes % 60) };
         format!("{:.0}{zone}", self.local)
     }
 
     fn parts(self) -> Option<Found> {
         let at = self.local;
-        let small = [("month", at.month()), ("day", at.day()), ("hour", at.hour()), ("minute", at.minute()), ("second", at.second())];
+        let small = [
+            ("month", at.month()),
+            ("day", at.day()),
+            ("hour", at.hour()),
+            ("minute", at.minute()),
+            ("second", at.second()),
+        ];
         let large = [("year", at.year().into()), ("unix", self.offset.to_timestamp(at).ok()?.as_second())];
-        Some(small.map(|(name, part)| (name, i64::from(part))).into_iter().chain(large).map(|(name, part)| (name, part.into())).collect())
+        Some(
+            small
+                .map(|(name, part)| (name, i64::from(part)))
+                .into_iter()
+                .chain(large)
+                .map(|(name, part)| (name, part.into()))
+                .collect(),
+        )
     }
 }

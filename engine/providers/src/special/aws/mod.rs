@@ -1,4 +1,5 @@
 mod policy_document;
+mod replacement;
 mod tags;
 
 use planscope_syntax::{Diagnostic, Files};
@@ -6,20 +7,28 @@ use planscope_value::Value;
 
 use super::{Found, Special};
 use crate::Request;
-use crate::plan::Planning;
+use crate::pack::Verdict;
+use crate::plan::{Change, Planning};
 use crate::resource_type::Model;
 use crate::stand_in::StandIns;
 use crate::values::{get, inherit, text, with};
 
 /// The start of a region's name, its partition and its domain.
-const PARTITIONS: [(&str, &str, &str); 3] =
-    [("cn-", "aws-cn", "amazonaws.com.cn"), ("us-gov-", "aws-us-gov", "amazonaws.com"), ("", "aws", "amazonaws.com")];
+const PARTITIONS: [(&str, &str, &str); 3] = [
+    ("cn-", "aws-cn", "amazonaws.com.cn"),
+    ("us-gov-", "aws-us-gov", "amazonaws.com"),
+    ("", "aws", "amazonaws.com"),
+];
 
 pub(super) struct Aws;
 
 impl Special for Aws {
     fn adjust(&self, planning: &Planning<'_>, planned: Value) -> Value {
         tags::plan(planning, planned)
+    }
+
+    fn verdict(&self, planning: &Planning<'_>, change: &Change<'_>, planned: &Value) -> Option<Verdict> {
+        replacement::verdict(&planning.model.name, change, planned)
     }
 
     /// A name that is left out is made from its prefix.
@@ -29,7 +38,8 @@ impl Special for Aws {
             let name = stand_ins.model.schema.field(prefix_field.name.strip_suffix("_prefix")?)?;
             let prefix = text(planned, &prefix_field.name).unwrap_or("terraform-");
             let suffix = stand_ins.dice(&name.name).text(crate::stand_in::dice::DIGITS, 22);
-            (name.ty == planscope_value::Type::String).then(|| (name.name.as_str(), format!("{prefix}2026{suffix}").into()))
+            (name.ty == planscope_value::Type::String)
+                .then(|| (name.name.as_str(), format!("{prefix}2026{suffix}").into()))
         };
         stand_ins.settle(planned, fields.filter_map(name).collect())
     }
@@ -37,17 +47,27 @@ impl Special for Aws {
     fn read(&self, model: &Model, request: &Request<'_>, _: &dyn Files) -> Result<Option<Found>, Diagnostic> {
         let config = request.config;
         let region = text(config, "region").or(text(request.provider_config, "region"));
-        let partition = region.and_then(|region| PARTITIONS.into_iter().find(|(start, ..)| region.starts_with(start)));
+        let partition =
+            region.and_then(|region| PARTITIONS.into_iter().find(|(start, ..)| region.starts_with(start)));
         Ok(match model.name.as_str() {
             "aws_iam_policy_document" => policy_document::read(config)?,
             "aws_arn" => Some(arn_parts(get(config, "arn"))?).filter(|parts| !parts.is_empty()),
             "aws_default_tags" => partition.map(|(_, name, _)| {
-                let tags = crate::values::follow(request.provider_config, "default_tags.tags").as_attributes();
-                vec![("id", name.into()), ("tags", Value::map(planscope_value::Type::String, tags.cloned().unwrap_or_default()))]
+                let tags =
+                    crate::values::follow(request.provider_config, "default_tags.tags").as_attributes();
+                vec![
+                    ("id", name.into()),
+                    ("tags", Value::map(planscope_value::Type::String, tags.cloned().unwrap_or_default())),
+                ]
             }),
             "aws_partition" => partition.map(|(_, name, domain)| {
                 let reversed = domain.rsplit('.').collect::<Vec<_>>().join(".");
-                vec![("id", name.into()), ("partition", name.into()), ("dns_suffix", domain.into()), ("reverse_dns_prefix", reversed.into())]
+                vec![
+                    ("id", name.into()),
+                    ("partition", name.into()),
+                    ("dns_suffix", domain.into()),
+                    ("reverse_dns_prefix", reversed.into()),
+                ]
             }),
             _ => None,
         })
@@ -67,9 +87,15 @@ fn arn_parts(arn: &Value) -> Result<Found, Diagnostic> {
     match text.splitn(6, ':').collect::<Vec<_>>()[..] {
         ["arn", partition, service, region, account, resource] => {
             let names = ["id", "partition", "service", "region", "account", "resource"];
-            Ok(names.into_iter().zip([text, partition, service, region, account, resource].map(Value::from)).collect())
+            Ok(names
+                .into_iter()
+                .zip([text, partition, service, region, account, resource].map(Value::from))
+                .collect())
         }
         _ if arn.is_provisional() => Ok(Vec::new()),
-        _ => Err(Diagnostic::error("Invalid ARN", "An ARN has the form arn:PARTITION:SERVICE:REGION:ACCOUNT:RESOURCE.")),
+        _ => Err(Diagnostic::error(
+            "Invalid ARN",
+            "An ARN has the form arn:PARTITION:SERVICE:REGION:ACCOUNT:RESOURCE.",
+        )),
     }
 }

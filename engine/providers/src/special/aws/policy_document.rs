@@ -23,8 +23,17 @@ struct Document {
     statement: Vec<Statement>,
 }
 
-const KEYS: [&str; 9] =
-    ["Sid", "Effect", "Action", "NotAction", "Resource", "NotResource", "Principal", "NotPrincipal", "Condition"];
+const KEYS: [&str; 9] = [
+    "Sid",
+    "Effect",
+    "Action",
+    "NotAction",
+    "Resource",
+    "NotResource",
+    "Principal",
+    "NotPrincipal",
+    "Condition",
+];
 
 /// A value for each of [`KEYS`]; null if it is left out.
 struct Statement([Json; 9]);
@@ -73,7 +82,11 @@ fn merge(mut merged: Document, later: Document) -> Document {
         merged.id = later.id;
     }
     for statement in later.statement {
-        match merged.statement.iter_mut().find(|earlier| earlier.sid().is_some() && earlier.sid() == statement.sid()) {
+        match merged
+            .statement
+            .iter_mut()
+            .find(|earlier| earlier.sid().is_some() && earlier.sid() == statement.sid())
+        {
             Some(earlier) => *earlier = statement,
             None => merged.statement.push(statement),
         }
@@ -81,7 +94,10 @@ fn merge(mut merged: Document, later: Document) -> Document {
     merged
 }
 
-fn ensure_distinct<'a>(statements: impl Iterator<Item = &'a Statement>, place: &str) -> Result<(), Diagnostic> {
+fn ensure_distinct<'a>(
+    statements: impl Iterator<Item = &'a Statement>,
+    place: &str,
+) -> Result<(), Diagnostic> {
     let mut sids: Vec<_> = statements.filter_map(Statement::sid).collect();
     sids.sort_unstable();
     if sids.windows(2).all(|pair| pair[0] != pair[1]) {
@@ -115,13 +131,19 @@ fn parse(json: &Json) -> Document {
             }
             ("Condition", Json::Object(tests)) => conditions(tests.iter().flat_map(|(test, variables)| {
                 let variables = variables.as_object().into_iter().flatten();
-                variables.map(|(variable, values)| (test.clone(), variable.clone(), listed(values).iter().map(quoted).collect()))
+                variables.map(|(variable, values)| {
+                    (test.clone(), variable.clone(), listed(values).iter().map(quoted).collect())
+                })
             })),
             (_, value) => value.clone(),
         }))
     };
     let field = |key: &str| json[key].as_str().unwrap_or_default().to_owned();
-    Document { version: field("Version"), id: field("Id"), statement: listed(&json["Statement"]).iter().map(statement).collect() }
+    Document {
+        version: field("Version"),
+        id: field("Id"),
+        statement: listed(&json["Statement"]).iter().map(statement).collect(),
+    }
 }
 
 fn statement(block: &Value) -> Statement {
@@ -132,10 +154,16 @@ fn statement(block: &Value) -> Statement {
     };
     let principals = |name| {
         let kind = |block: &Value| text(block, "type").unwrap_or_default().to_owned();
-        principals(in_sdk_order(block, name).into_iter().map(|block| (kind(block), names(block, "identifiers"))).collect())
+        principals(
+            in_sdk_order(block, name)
+                .into_iter()
+                .map(|block| (kind(block), names(block, "identifiers")))
+                .collect(),
+        )
     };
     let condition = |block: &Value| {
-        let [test, variable] = ["test", "variable"].map(|name| text(block, name).unwrap_or_default().to_owned());
+        let [test, variable] =
+            ["test", "variable"].map(|name| text(block, name).unwrap_or_default().to_owned());
         (test, variable, strings(block, "values"))
     };
     Statement([
@@ -168,7 +196,9 @@ fn in_sdk_order<'a>(block: &'a Value, name: &str) -> Vec<&'a Value> {
         }
     };
     let mut blocks: Vec<_> = elements(block, name).iter().collect();
-    blocks.sort_by_cached_key(|block| checksum(&block.as_attributes().into_iter().flatten().map(field).collect::<String>()));
+    blocks.sort_by_cached_key(|block| {
+        checksum(&block.as_attributes().into_iter().flatten().map(field).collect::<String>())
+    });
     blocks
 }
 
@@ -196,7 +226,11 @@ fn conditions(entries: impl Iterator<Item = (String, String, Vec<Json>)>) -> Jso
         let values = |values: Vec<Json>| if values.is_empty() { values.into() } else { one_or_many(values) };
         variables.into_iter().map(|(variable, own)| (variable, values(own))).collect::<Json>()
     };
-    if tests.is_empty() { Json::Null } else { tests.into_iter().map(|(test, own)| (test, variables(own))).collect() }
+    if tests.is_empty() {
+        Json::Null
+    } else {
+        tests.into_iter().map(|(test, own)| (test, variables(own))).collect()
+    }
 }
 
 fn elements<'a>(block: &'a Value, name: &str) -> &'a [Value] {
@@ -205,7 +239,11 @@ fn elements<'a>(block: &'a Value, name: &str) -> &'a [Value] {
 
 /// `&{` is how a configuration writes IAM's own `${`.
 fn strings(block: &Value, name: &str) -> Vec<Json> {
-    elements(block, name).iter().filter_map(Value::as_str).map(|text| text.replace("&{", "${").into()).collect()
+    elements(block, name)
+        .iter()
+        .filter_map(Value::as_str)
+        .map(|text| text.replace("&{", "${").into())
+        .collect()
 }
 
 fn one_or_many(mut values: Vec<Json>) -> Json {

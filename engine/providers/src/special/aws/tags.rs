@@ -6,7 +6,9 @@ use crate::plan::Planning;
 use crate::values::{follow, get, is_zero, with};
 
 pub(super) fn plan(planning: &Planning<'_>, planned: Value) -> Value {
-    let (Some(field), Some(own)) = (planning.model.schema.field("tags_all"), planned.get("tags")) else { return planned };
+    let (Some(field), Some(own)) = (planning.model.schema.field("tags_all"), planned.get("tags")) else {
+        return planned;
+    };
     let provider = planning.request.provider_config;
     let defaults = follow(provider, "default_tags.tags");
     let unknown = || with(&planned, [("tags_all", planning.request.unknown(field, "tags_all"))]);
@@ -19,7 +21,8 @@ pub(super) fn plan(planning: &Planning<'_>, planned: Value) -> Value {
         .collect();
     if planning.model.legacy {
         // To the older SDK an empty map or value is "to be computed".
-        let has_blank = own.children().any(|(_, value)| value.as_str() == Some("")) && all.values().all(is_zero);
+        let has_blank =
+            own.children().any(|(_, value)| value.as_str() == Some("")) && all.values().all(is_zero);
         match planning.prior {
             None if all.is_empty() || has_blank => return unknown(),
             Some(prior) if all.is_empty() && is_zero(get(prior, "tags")) => return planned,
@@ -30,7 +33,8 @@ pub(super) fn plan(planning: &Planning<'_>, planned: Value) -> Value {
 }
 
 fn is_ignored(provider: &Value, key: &str) -> bool {
-    let listed = |name| follow(provider, name).as_elements().unwrap_or_default().iter().filter_map(Value::as_str);
+    let listed =
+        |name| follow(provider, name).as_elements().unwrap_or_default().iter().filter_map(Value::as_str);
     listed("ignore_tags.keys").any(|ignored| ignored == key)
         || listed("ignore_tags.key_prefixes").any(|prefix| key.starts_with(prefix))
 }

@@ -1,0 +1,33 @@
+//! Replacements that hinge on how the old and new values compare, which a written rule cannot say.
+
+use planscope_value::Value;
+
+use crate::pack::Verdict;
+use crate::plan::Change;
+use crate::values::{is_zero, text};
+
+pub(super) fn verdict(type_name: &str, change: &Change<'_>, planned: &Value) -> Option<Verdict> {
+    let (before, after) = (&change.before, &change.after);
+    let replaces = match (type_name, change.dotted.as_str()) {
+        ("aws_lb" | "aws_alb", name) if text(planned, "load_balancer_type") == Some("network") => {
+            match name {
+                _ if !after.is_wholly_known() => return None,
+                "subnets" | "subnet_mapping" => after.size() <= before.size(),
+                "security_groups" => is_zero(before) || is_zero(after),
+                "secondary_ips_auto_assigned_per_subnet" => after.as_i64() < before.as_i64(),
+                _ if name.starts_with("subnet_mapping.") && !is_zero(before) => true,
+                _ => return None,
+            }
+        }
+        ("aws_elasticache_cluster" | "aws_elasticache_replication_group", "engine_version") => {
+            version(after)? < version(before)? && !before.is_provisional()
+        }
+        _ => return None,
+    };
+    Some(if replaces { Verdict::Replace } else { Verdict::Update })
+}
+
+/// `None` for a version such as `6.x`, which only the running cluster could resolve.
+fn version(value: &Value) -> Option<Vec<u32>> {
+    value.as_str()?.split('.').map(|part| part.parse().ok()).collect()
+}
