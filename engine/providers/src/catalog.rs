@@ -17,7 +17,7 @@ macro_rules! packs {
     };
 }
 
-packs!("http", "local", "null", "random", "time", "tls");
+packs!("aws", "azurerm", "google", "http", "kubernetes", "local", "null", "random", "time", "tls");
 
 const REGISTRIES: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
 const BUILTIN: &str = "terraform.io/builtin/terraform";
