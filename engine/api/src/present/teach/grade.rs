@@ -1,0 +1,47 @@
+use planscope_protocol::{Attempt, Finding, Goal, Grade, Question, ViewState};
+
+use crate::present::Presenter;
+use crate::teach::answers::{answer, statement};
+
+impl Presenter<'_> {
+    pub(super) fn grade(&self, attempt: &Attempt) -> Grade {
+        match attempt {
+            Attempt::Predict(question, given) => (self.grade_prediction(question, given.as_deref()))
+                .unwrap_or_else(|problem| Grade { problem: Some(problem), ..Grade::default() }),
+            Attempt::Fix(goals) => {
+                let errors = self.plan.diagnostics.iter().find(|problem| problem.is_error());
+                let reason = self.places.reason("The plan has no errors.", errors.and_then(|error| error.span));
+                let mut findings = vec![Finding { holds: errors.is_none(), reason }];
+                findings.extend(goals.iter().map(|goal| self.grade_goal(goal)));
+                Grade { passed: findings.iter().all(|finding| finding.holds), problem: None, findings }
+            }
+        }
+    }
+
+    fn grade_prediction(&self, question: &Question, given: Option<&str>) -> Result<Grade, String> {
+        if self.plan.has_errors() {
+            return Err("This plan has errors, so there is nothing to predict.".into());
+        }
+        let answer = answer(self.plan, question)?;
+        let Some(given) = given.map(str::trim).filter(|given| answer.right.iter().any(|word| word == given)) else {
+            return Ok(Grade::default());
+        };
+        let mut reasons = vec![self.places.reason(statement(question, given), None)];
+        if !answer.path.is_empty() {
+            // The path lies in the apply graph, whichever graph is on show.
+            let state = ViewState::default();
+            reasons = Presenter::new(self.plan, self.places, &state).edge_reasons(&answer.path);
+        }
+        let findings = reasons.into_iter().map(|reason| Finding { holds: true, reason }).collect();
+        Ok(Grade { passed: true, problem: None, findings })
+    }
+
+    fn grade_goal(&self, goal: &Goal) -> Finding {
+        let (question, wanted) = (goal.question(), goal.is.trim());
+        let is_met = answer(self.plan, &question).is_ok_and(|answer| answer.right.iter().any(|word| word == wanted));
+        Finding {
+            holds: is_met && !self.plan.has_errors(),
+            reason: self.places.reason(statement(&question, wanted), None),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Puts what [`crate::teach`] finds into the terms of the picture.
+
+mod grade;
+mod passes;
+mod play;
+
+use planscope_graph::NodeId;
+use planscope_plan::Applied;
+use planscope_protocol::{Reason, Tab, Teaching};
+
+use super::Presenter;
+use crate::teach::Sentence;
+use crate::teach::names::named;
+
+impl Presenter<'_> {
+    /// `applied` is called only if the apply is played.
+    pub(crate) fn teaching<'a>(&self, applied: impl FnOnce() -> &'a Applied) -> Teaching {
+        let state = self.state;
+        let can_play = state.tab == Tab::ApplyOrder && !self.plan.has_errors();
+        let lit = state.spotlight.iter().flat_map(|name| named(&self.scene.graph, name));
+        Teaching {
+            spotlight: self.card_ids(lit),
+            passes: (state.tab == Tab::Passes).then(|| self.passes()),
+            play: state.play.as_ref().filter(|_| can_play).map(|play| self.play(play, applied())),
+            grade: state.attempt.as_ref().map(|attempt| self.grade(attempt)),
+        }
+    }
+
+    fn card_id(&self, node: NodeId) -> Option<String> {
+        self.scene.drawn_as(node).map(String::from)
+    }
+
+    fn card_ids(&self, nodes: impl IntoIterator<Item = NodeId>) -> Vec<String> {
+        let mut ids: Vec<String> = nodes.into_iter().filter_map(|node| self.card_id(node)).collect();
+        ids.dedup();
+        ids
+    }
+
+    fn sentence(&self, (text, span): Sentence) -> Reason {
+        self.places.reason(text, span)
+    }
+}

@@ -1,0 +1,120 @@
+//! A graph as it stands after some of its passes, with others switched off.
+
+use planscope_graph::{Event, Pass};
+use planscope_plan::{EdgeKind, NodeKind, OrderGraph, Plan};
+use planscope_protocol::PassState;
+
+use super::names::is_gate;
+use crate::scene::Source;
+
+pub(crate) struct Stages<'a> {
+    pub(crate) graph: &'a OrderGraph,
+    pub(crate) is_plan_graph: bool,
+    /// The pass that the user stands at. `None` after the last.
+    pub(crate) at: Option<usize>,
+    /// By pass.
+    pub(crate) off: Vec<bool>,
+}
+
+impl<'a> Stages<'a> {
+    pub(crate) fn new(plan: &'a Plan, state: &PassState) -> Self {
+        let is_plan_graph = state.plan || plan.apply_graph.passes().is_empty();
+        let graph = if is_plan_graph { &plan.plan_graph } else { &plan.apply_graph };
+        let passes = graph.passes();
+        let is_off = |pass: &Pass| state.off.contains(pass.label.name) && is_switchable(graph, pass);
+        Self {
+            graph,
+            is_plan_graph,
+            at: passes.iter().position(|pass| state.at.as_deref() == Some(pass.label.name)),
+            off: passes.iter().map(is_off).collect(),
+        }
+    }
+
+    /// How many passes have run.
+    fn count(&self) -> usize {
+        self.at.map_or(self.off.len(), |at| at + 1)
+    }
+
+    pub(crate) fn pass(&self) -> Option<&'a Pass> {
+        self.graph.passes().get(self.at?)
+    }
+
+    /// What is drawn. A pass that only takes away is drawn with all that it takes still there.
+    pub(crate) fn drawn(&self) -> Source<'static> {
+        if self.only_removes() { self.before() } else { self.after() }
+    }
+
+    pub(crate) fn only_removes(&self) -> bool {
+        let removes = |event: &Event| matches!(event, Event::EdgeRemoved(_) | Event::NodeRemoved(_));
+        self.pass().is_some_and(|pass| pass.events.iter().all(removes))
+    }
+
+    pub(crate) fn before(&self) -> Source<'static> {
+        self.source(self.count().saturating_sub(1))
+    }
+
+    pub(crate) fn after(&self) -> Source<'static> {
+        self.source(self.count())
+    }
+
+    /// The graph after the current pass, had none been switched off.
+    pub(crate) fn intact(&self) -> OrderGraph {
+        self.graph.replay(|number, _| number < self.count())
+    }
+
+    fn source(&self, count: usize) -> Source<'static> {
+        let graph =
+            self.graph.replay(|number, event| number < count && !(self.off[number] && orders(self.graph, event)));
+        Source {
+            graph: std::borrow::Cow::Owned(graph),
+            declarations: self.is_plan_graph || self.awaits_operations(),
+            revealed: self.revealed(),
+        }
+    }
+
+    /// Until a pass adds the operations, the blocks are all there is to see.
+    fn awaits_operations(&self) -> bool {
+        let is_operation = |event: &Event| {
+            matches!(event, Event::NodeAdded(node) if matches!(self.graph.node(*node).kind, NodeKind::Operation { .. }))
+        };
+        let first = self.graph.passes().iter().position(|pass| pass.events.iter().any(is_operation));
+        first.is_some_and(|first| first >= self.count())
+    }
+
+    /// The kinds of node that are otherwise hidden, and that the current pass is all about.
+    fn revealed(&self) -> Vec<NodeKind> {
+        let has = |kinds: &[EdgeKind]| {
+            self.pass().iter().flat_map(|pass| &pass.events).any(|event| match *event {
+                Event::EdgeAdded(edge) | Event::EdgeRemoved(edge) => {
+                    kinds.contains(&self.graph.edge(edge).reason.kind)
+                }
+                _ => false,
+            })
+        };
+        let mut kinds = Vec::new();
+        if self.pass().is_some_and(|pass| is_switchable(self.graph, pass)) {
+            kinds.extend(has(&[EdgeKind::Provider]).then_some(NodeKind::Provider));
+            if has(&[EdgeKind::InModule, EdgeKind::ModuleContents]) {
+                kinds.extend([NodeKind::ModuleStart, NodeKind::ModuleEnd]);
+            }
+        }
+        kinds
+    }
+}
+
+pub(crate) fn is_switchable(graph: &OrderGraph, pass: &Pass) -> bool {
+    let drops_nodes = pass.events.iter().any(|event| matches!(event, Event::NodeRemoved(_)));
+    !drops_nodes && pass.events.iter().any(|&event| orders(graph, event))
+}
+
+/// Whether switching its pass off undoes the event. Work stays, and so do the groups that later passes share.
+fn orders(graph: &OrderGraph, event: Event) -> bool {
+    match event {
+        Event::NodeAdded(node) => is_gate(graph.node(node)),
+        Event::NodeRemoved(_) => false,
+        Event::EdgeAdded(edge) => {
+            !matches!(graph.edge(edge).reason.kind, EdgeKind::InstanceOf | EdgeKind::Member)
+        }
+        Event::EdgeRemoved(_) | Event::EdgeReversed { .. } => true,
+    }
+}

@@ -1,0 +1,213 @@
+//! Lessons, as `docs/lessons.md` specifies. Files and links hold them under these names, so a name never
+//! changes: fields may be added, and one that is not known is ignored.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Passes, Play, Reason, ViewState, Workspace};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Lesson {
+    pub title: String,
+    pub steps: Vec<Step>,
+}
+
+/// A note, with a question to answer or goals to reach if it has either.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Step {
+    /// Prose, as are `hint` and `explanation`.
+    pub text: String,
+    #[serde(with = "crate::link::stored::view")]
+    pub view: ViewState,
+    /// The file of the After side to open.
+    pub file: Option<String>,
+    pub predict: Option<Question>,
+    pub goals: Vec<Goal>,
+    pub hint: String,
+    /// Shown once the step is solved.
+    pub explanation: String,
+    /// Edits that reach the goals.
+    pub solution: Vec<Edit>,
+}
+
+impl Step {
+    pub fn is_graded(&self) -> bool {
+        self.predict.is_some() || !self.goals.is_empty()
+    }
+}
+
+/// Replaces the first `find` in a file of the After side. An empty `find` appends.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Edit {
+    pub file: String,
+    pub find: String,
+    pub replace: String,
+}
+
+impl Edit {
+    /// `None` if the file or the text to find is not there.
+    pub fn apply(&self, workspace: &mut Workspace) -> Option<()> {
+        let text = &mut workspace.after.iter_mut().find(|file| file.path == self.file)?.text;
+        let start = if self.find.is_empty() { text.len() } else { text.find(&self.find)? };
+        text.replace_range(start..start + self.find.len(), &self.replace);
+        Some(())
+    }
+}
+
+/// Something that the engine can answer about a plan.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Question {
+    pub ask: Ask,
+    /// As [`Ask::subjects`] lists. An address of a block or module stands for all that is in it, and
+    /// `ADDRESS (destroy)` for the destroying of it.
+    pub about: Vec<String>,
+}
+
+/// A question, and the answer that the learner's edits must bring about.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Goal {
+    pub ask: Ask,
+    pub about: Vec<String>,
+    pub is: String,
+}
+
+impl Goal {
+    pub fn question(&self) -> Question {
+        Question { ask: self.ask, about: self.about.clone() }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ask {
+    #[default]
+    First,
+    Last,
+    Order,
+    Action,
+    Count,
+    Known,
+    Rounds,
+    Skipped,
+    /// One from a newer planscope.
+    #[serde(other)]
+    Unknown,
+}
+
+impl Ask {
+    /// What each entry of [`Question::about`] is.
+    pub fn subjects(self) -> &'static [&'static str] {
+        match self {
+            Self::First | Self::Last => &["Choice 1", "Choice 2", "Choice 3", "Choice 4"],
+            Self::Order => &["Address", "Other address"],
+            Self::Action => &["Address"],
+            Self::Count => &["Action"],
+            Self::Known => &["Address", "Attribute"],
+            Self::Rounds => &["Parallelism"],
+            Self::Skipped => &["What fails", "Other address"],
+            Self::Unknown => &[],
+        }
+    }
+}
+
+/// Each word for an action, and what is said of an instance that has it.
+pub const ACTION_WORDS: [(&str, &str); 9] = [
+    ("none", "left as it is"),
+    ("create", "created"),
+    ("update", "updated in place"),
+    ("replace", "replaced"),
+    ("delete", "destroyed"),
+    ("move", "moved"),
+    ("import", "imported"),
+    ("forget", "forgotten"),
+    ("read", "read during the apply"),
+];
+
+impl Question {
+    /// The entry of `about`, or nothing.
+    pub fn subject(&self, index: usize) -> &str {
+        self.about.get(index).map_or("", |subject| subject.trim())
+    }
+
+    /// Prose.
+    pub fn prompt(&self) -> String {
+        let (one, other) = (self.subject(0), self.subject(1));
+        match self.ask {
+            Ask::First => "Which of these runs first?".into(),
+            Ask::Last => "Which of these runs last?".into(),
+            Ask::Order => format!("In which order do `{one}` and `{other}` run?"),
+            Ask::Action => format!("What happens to `{one}`?"),
+            Ask::Count => format!("How many instances are {}?", action_phrase(one)),
+            Ask::Known if other.is_empty() => format!("When is `{one}` read?"),
+            Ask::Known => format!("When is the `{other}` of `{one}` known?"),
+            Ask::Rounds => format!("With {one} at a time, how many rounds does the apply take?"),
+            Ask::Skipped => format!("If `{one}` fails, what happens to `{other}`?"),
+            Ask::Unknown => "This question needs a newer planscope.".into(),
+        }
+    }
+
+    /// Each answer's word, and its prose. Empty if the answer is a number.
+    pub fn choices(&self) -> Vec<(String, String)> {
+        let owned = |choices: &[(&str, &str)]| {
+            choices.iter().map(|&(word, label)| (word.to_owned(), label.to_owned())).collect()
+        };
+        match self.ask {
+            Ask::First | Ask::Last => {
+                let names = self.about.iter().map(|name| name.trim()).filter(|name| !name.is_empty());
+                names.map(|name| (name.to_owned(), format!("`{name}`"))).collect()
+            }
+            Ask::Order => owned(&[
+                ("before", &format!("`{}` goes first", self.subject(0))),
+                ("after", &format!("`{}` goes first", self.subject(1))),
+                ("together", "Neither waits for the other"),
+            ]),
+            Ask::Action => ACTION_WORDS.map(|(word, phrase)| (word.into(), format!("It is {phrase}"))).into(),
+            Ask::Known => owned(&[("plan", "While planning"), ("apply", "Only during the apply")]),
+            Ask::Skipped => owned(&[("runs", "It still runs"), ("skipped", "It is skipped")]),
+            Ask::Count | Ask::Rounds | Ask::Unknown => Vec::new(),
+        }
+    }
+}
+
+/// What is said of an instance whose action has this word.
+pub fn action_phrase(word: &str) -> &str {
+    ACTION_WORDS.iter().find(|entry| entry.0 == word).map_or(word, |entry| entry.1)
+}
+
+/// What the engine is to grade.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Attempt {
+    /// With no answer yet, the engine only tells whether the question fits the plan.
+    Predict(Question, Option<String>),
+    Fix(Vec<Goal>),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Grade {
+    pub passed: bool,
+    /// Prose: why the question cannot be put to this plan.
+    pub problem: Option<String>,
+    /// For a right answer, why it is right. For a fix, each goal.
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Finding {
+    pub holds: bool,
+    pub reason: Reason,
+}
+
+/// The parts of a view that teach. Each is there only if the view state asks for it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Teaching {
+    /// The cards that [`ViewState::spotlight`] names.
+    pub spotlight: Vec<String>,
+    pub passes: Option<Passes>,
+    /// `None` too for a plan with errors, which cannot be applied.
+    pub play: Option<Play>,
+    pub grade: Option<Grade>,
+}

@@ -1,0 +1,78 @@
+//! How a graph is built, pass by pass.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Reason;
+
+/// Where the user stands on [`crate::Tab::Passes`]. Links hold it under these names.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PassState {
+    /// Whether it is the plan graph that is built, and not the apply graph.
+    pub plan: bool,
+    /// The last pass that has run. Without one, or with one that the graph lacks, all have.
+    pub at: Option<String>,
+    /// The passes that are switched off.
+    pub off: BTreeSet<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Passes {
+    pub all: Vec<Pass>,
+    /// An index into `all`. `None` for the finished graph.
+    pub at: Option<u32>,
+    /// Whether it is the plan graph, as asked for or because there is no apply graph.
+    pub is_plan_graph: bool,
+    /// What the pass does to the picture.
+    pub effects: Vec<Effect>,
+    /// How many more effects there are than are listed.
+    pub unlisted: u32,
+    /// What can go wrong without the passes that are switched off.
+    pub races: Vec<Race>,
+    /// Whether there may be more races than are listed.
+    pub has_more_races: bool,
+    pub cards: Vec<(String, Touch)>,
+    /// By the ids of the card that goes first and the card that follows.
+    pub arrows: Vec<(String, String, Touch)>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pass {
+    /// Stable, in kebab case.
+    pub name: String,
+    /// Prose.
+    pub rule: String,
+    /// Whether it only orders, and so can be switched off.
+    pub is_switchable: bool,
+    pub is_off: bool,
+    /// Whether it finds nothing to do in this configuration.
+    pub is_idle: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Effect {
+    pub touch: Touch,
+    pub reason: Reason,
+}
+
+/// What a pass does to a card or an arrow.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Touch {
+    Chosen,
+    PassedOver,
+    Reversed,
+    Removed,
+    Added,
+}
+
+/// Two pieces of work that have lost their order.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Race {
+    /// The card that should go first, if it is drawn.
+    pub first: Option<String>,
+    /// The card that should wait for it.
+    pub then: Option<String>,
+    pub reason: Reason,
+}

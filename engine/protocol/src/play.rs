@@ -1,0 +1,99 @@
+//! The apply, played in rounds. Each operation takes one round, as real durations are not known.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Check, Reason, Shown};
+
+/// Links hold it under these names.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct PlayState {
+    /// How many operations may run at once. Zero counts as one.
+    pub parallelism: u32,
+    /// What is made to fail, by the names that [`crate::Question::about`] takes.
+    pub failing: BTreeMap<String, Fault>,
+}
+
+impl Default for PlayState {
+    fn default() -> Self {
+        Self { parallelism: 10, failing: BTreeMap::new() }
+    }
+}
+
+/// The part of an operation that fails.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Fault {
+    /// Its provisioners or, if it runs none, the operation itself.
+    #[default]
+    Provisioner,
+    #[serde(other)]
+    Operation,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Play {
+    pub rounds: u32,
+    /// In the order in which they start.
+    pub jobs: Vec<Job>,
+    /// The cards on the longest chain, in order.
+    pub chain: Vec<String>,
+    /// The rounds that the longest chain takes, which no parallelism can shorten.
+    pub chain_rounds: u32,
+    /// In the order in which they become known. A large plan lists only the first.
+    pub unknowns: Vec<Learned>,
+    /// As they come out at the end.
+    pub checks: Vec<Check>,
+    pub failures: Vec<Failure>,
+    /// What the failures leave behind.
+    pub aftermath: Vec<Reason>,
+}
+
+/// One node's part in the apply. Times count finished rounds.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Job {
+    pub card: Option<String>,
+    /// Prose: `` create `aws_vpc.main` ``.
+    pub label: String,
+    /// When all that it waits for is done.
+    pub ready: u32,
+    pub start: u32,
+    /// The same as `start` for a gate, and for what is skipped.
+    pub end: u32,
+    pub fate: Fate,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Fate {
+    #[default]
+    Done,
+    /// It fails, and the apply goes on as if it had not.
+    Tolerated,
+    Failed,
+    /// It fails and leaves a tainted object.
+    Tainted,
+    Skipped,
+    /// A destroy that is skipped, which leaves a deposed object.
+    Deposed,
+}
+
+/// An attribute that is known only after apply.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Learned {
+    pub name: String,
+    /// When it becomes known. `None` if a failure keeps it unknown.
+    pub time: Option<u32>,
+    /// `None` if there is no stand-in for it.
+    pub value: Option<Shown>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Failure {
+    /// Its key in [`PlayState::failing`].
+    pub name: String,
+    /// Whether the choice of [`Fault`] makes a difference.
+    pub has_provisioners: bool,
+    pub consequences: Vec<Reason>,
+}
