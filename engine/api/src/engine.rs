@@ -1,3 +1,4 @@
+use planscope_cloudformation::Schemas;
 use planscope_plan::Plan;
 use planscope_protocol::{Answer, Direction, Query, Reply, Request, Tab, Workspace};
 use planscope_providers::{Catalog, PackError};
@@ -6,6 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::places::Places;
 use crate::planning::plan_workspace;
 use crate::present::{Presenter, Ranks};
+use crate::stack::plan_stack;
 
 /// Answers the page's requests.
 ///
@@ -14,6 +16,7 @@ use crate::present::{Presenter, Ranks};
 #[derive(Default)]
 pub struct Engine {
     catalog: Catalog,
+    schemas: Option<Schemas>,
     last: Option<Planned>,
     ranks: FxHashMap<(Tab, Direction), Ranks>,
 }
@@ -33,13 +36,21 @@ impl Engine {
     /// Takes the contents of `NAME.pack`, for a name from [`Reply::NeedPacks`].
     pub fn add_pack(&mut self, bytes: Vec<u8>) -> Result<(), PackError> {
         self.last = None;
-        self.catalog.add_pack(bytes)
+        match Schemas::from_pack(&bytes) {
+            Some(schemas) => self.schemas = Some(schemas),
+            None => self.catalog.add_pack(bytes)?,
+        }
+        Ok(())
     }
 
     fn reply(&mut self, request: &Request) -> Reply {
+        if self.schemas.is_none() && request.workspace.is_stack() {
+            return Reply::NeedPacks(vec![Schemas::PACK_NAME.to_owned()]);
+        }
         self.last.take_if(|last| last.workspace != request.workspace);
         let Planned { plan, places, .. } = self.last.get_or_insert_with(|| {
-            let plan = plan_workspace(&request.workspace, &self.catalog);
+            let stack = self.schemas.as_ref().and_then(|schemas| plan_stack(&request.workspace, schemas));
+            let plan = stack.unwrap_or_else(|| plan_workspace(&request.workspace, &self.catalog));
             Planned { workspace: request.workspace.clone(), places: Places::new(&plan.sources), plan }
         });
 

@@ -9,11 +9,15 @@ mod places;
 mod planning;
 mod present;
 mod scene;
+mod stack;
 
 pub use engine::Engine;
 #[cfg(feature = "embedded-packs")]
 pub use planning::plan;
+pub use planscope_cloudformation as cloudformation;
 pub use planscope_plan::{Mode, Plan};
 pub use planscope_providers::PackError;
 pub use planscope_terraform::{Flavor, Options, Prior, VariableArgument};
 pub use present::fingerprint;
+#[cfg(feature = "embedded-packs")]
+pub use stack::change_set;

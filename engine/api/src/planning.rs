@@ -1,4 +1,4 @@
-//! From inputs to a [`Plan`]. Only this module knows which front end makes it.
+//! From a Terraform configuration to a [`Plan`].
 
 use planscope_plan::{Mode, Plan};
 use planscope_protocol::{self as protocol, File, Settings, Workspace};

@@ -10,6 +10,7 @@ Examples:
   planscope plan                            What a first apply of this folder would create
   planscope plan --before=../main           What changes between two versions
   planscope plan --state=terraform.tfstate  What changes against a real state
+  planscope changeset new.yaml --before=old.yaml
   planscope graph --type=apply | dot -Tsvg > order.svg
   planscope link --before=../main           A link that opens the same plan in the page
 
@@ -20,7 +21,7 @@ Exit codes:
   1  An error in the input or the command line
   2  There are changes (only with --detailed-exitcode)";
 
-/// See what a Terraform or OpenTofu configuration will change, in what order, and why.
+/// See what a Terraform, OpenTofu or CloudFormation configuration will change, in what order, and why.
 /// It needs no init, credentials or network.
 #[derive(Debug, Parser)]
 #[command(name = "planscope", version, after_help = EXAMPLES, args_override_self = true)]
@@ -40,6 +41,8 @@ pub(crate) enum Command {
     /// Show what would change
     #[command(after_help = EXAMPLES)]
     Plan(PlanArgs),
+    /// Show the change set of a CloudFormation template
+    Changeset(crate::stack::ChangeSetArgs),
     /// Show what waits for what
     #[command(after_help = EXAMPLES)]
     Graph(GraphArgs),
@@ -137,7 +140,7 @@ pub(crate) struct LinkArgs {
 /// What every command plans from.
 #[derive(Debug, Args)]
 pub(crate) struct Inputs {
-    /// The folder of the root module
+    /// The folder of the root module, or a CloudFormation template
     #[arg(default_value = ".")]
     pub(crate) dir: PathBuf,
 
@@ -190,6 +193,8 @@ pub(crate) struct Inputs {
     pub(crate) invoke: Option<String>,
 
     #[command(flatten)]
+    pub(crate) stack: crate::stack::StackArgs,
+    #[command(flatten)]
     _habits: Habits,
 }
 
@@ -229,8 +234,8 @@ impl Cli {
     pub(crate) fn read(arguments: impl Iterator<Item = OsString>) -> Result<Self, clap::Error> {
         let matches = Self::command().try_get_matches_from(with_two_dashes(arguments))?;
         let mut cli = Self::from_arg_matches(&matches)?;
-        if let Some((_, matches)) = matches.subcommand() {
-            cli.command.inputs_mut().order_variables(matches);
+        if let Some(((_, matches), inputs)) = matches.subcommand().zip(cli.command.inputs_mut()) {
+            inputs.order_variables(matches);
         }
         Ok(cli)
     }
@@ -247,16 +252,23 @@ impl Command {
         matches!(self, Self::Plan(args) if args.format() == PlanFormat::Jsonl)
     }
 
-    fn inputs_mut(&mut self) -> &mut Inputs {
+    fn inputs_mut(&mut self) -> Option<&mut Inputs> {
         match self {
-            Self::Plan(args) => &mut args.inputs,
-            Self::Graph(args) => &mut args.inputs,
-            Self::Link(args) => &mut args.inputs,
+            Self::Plan(args) => Some(&mut args.inputs),
+            Self::Graph(args) => Some(&mut args.inputs),
+            Self::Link(args) => Some(&mut args.inputs),
+            Self::Changeset(_) => None,
         }
     }
 }
 
 impl Inputs {
+    pub(crate) fn has_terraform_flags(&self) -> bool {
+        let has_addresses = [&self.replace, &self.target, &self.exclude].iter().any(|list| !list.is_empty());
+        let has_mode = self.destroy || self.refresh_only || self.invoke.is_some() || self.flavor.is_some();
+        has_addresses || has_mode || self.state.is_some() || !self.variables.is_empty()
+    }
+
     fn order_variables(&mut self, matches: &ArgMatches) {
         let places = |flag| matches.indices_of(flag).into_iter().flatten();
         let assignments = places("var").zip(self.var.drain(..).map(VariableArg::Assignment));

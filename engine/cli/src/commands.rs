@@ -6,14 +6,21 @@ use std::path::Path;
 
 use planscope_export::{self as export, Color, Detail, GraphKind};
 use planscope_plan::Plan;
+use planscope_syntax::Source;
 
 use crate::Outcome;
 use crate::args::{GraphArgs, GraphDetail, GraphFormat, GraphType, PlanArgs, PlanFormat};
 use crate::failure::Failure;
 use crate::planning::{Purpose, Workspace};
 use crate::report;
+use crate::stack::Stack;
 
 pub(crate) fn plan(args: &PlanArgs) -> Result<Outcome, Failure> {
+    if Stack::open(&args.inputs)?.is_some() {
+        let path = args.inputs.dir.display();
+        return Err(Failure::new("Not a folder", format!("{path} is a CloudFormation template."))
+            .with_hint(format!("Its plan is a change set: planscope changeset {path}")));
+    }
     if args.out.is_some() {
         return Err(Failure::new(
             "No plan file",
@@ -46,8 +53,14 @@ pub(crate) fn plan(args: &PlanArgs) -> Result<Outcome, Failure> {
 }
 
 pub(crate) fn graph(args: &GraphArgs) -> Result<Outcome, Failure> {
+    if let Some(stack) = Stack::open(&args.inputs)? {
+        return print_graph(args, stack.explore(), |source| source.path.to_string());
+    }
     let workspace = Workspace::open(&args.inputs)?;
-    let plan = workspace.plan(Purpose::Explore)?;
+    print_graph(args, workspace.plan(Purpose::Explore)?, |source| workspace.locate(source))
+}
+
+fn print_graph(args: &GraphArgs, plan: Plan, locate: impl Fn(&Source) -> String) -> Result<Outcome, Failure> {
     // A cycle among the declarations leaves no apply graph, and is then what there is to see.
     let is_blocked = || plan.apply_graph.nodes().next().is_none() && !plan.plan_graph.cycles().is_empty();
     let kind = match args.kind {
@@ -67,12 +80,12 @@ pub(crate) fn graph(args: &GraphArgs) -> Result<Outcome, Failure> {
         true => export::write_graph_json(&plan, kind, out),
         false => export::write_graph_dot(&plan, kind, detail, out),
     })?;
-    report::print_diagnostics(&plan, |source| workspace.locate(source));
+    report::print_diagnostics(&plan, locate);
     report::print_assumed(&plan);
     Ok(finish(plan, false))
 }
 
-fn finish(plan: Plan, tells_changes: bool) -> Outcome {
+pub(crate) fn finish(plan: Plan, tells_changes: bool) -> Outcome {
     let outcome = match plan.has_errors() {
         true => Outcome::Errors,
         false if tells_changes && export::has_changes(&plan) => Outcome::Changes,
@@ -83,13 +96,16 @@ fn finish(plan: Plan, tells_changes: bool) -> Outcome {
     outcome
 }
 
-fn print_text(plan: &Plan) -> Result<(), Failure> {
+pub(crate) fn color() -> Color {
     // Making the stream switches a Windows console to ANSI codes.
-    let color = match anstream::stdout().current_choice() {
+    match anstream::stdout().current_choice() {
         anstream::ColorChoice::Never => Color::Plain,
         _ => Color::Ansi,
-    };
-    print(|out| out.write_all(export::plan_text(plan, color).as_bytes()))
+    }
+}
+
+fn print_text(plan: &Plan) -> Result<(), Failure> {
+    print(|out| out.write_all(export::plan_text(plan, color()).as_bytes()))
 }
 
 /// Writes to standard output. A reader that has seen enough, as `head` does, is no error.

@@ -13,16 +13,25 @@ use crate::args::LinkArgs;
 use crate::failure::Failure;
 use crate::folder::Folder;
 use crate::planning::{Existing, Purpose, Workspace};
+use crate::stack::Stack;
 use crate::{Outcome, commands, report};
 
 pub(crate) fn link(args: &LinkArgs) -> Result<Outcome, Failure> {
     if args.inputs.invoke.is_some() {
         return Err(Failure::new("A link cannot hold --invoke", "The page has no setting for it."));
     }
+    if let Some(stack) = Stack::open(&args.inputs)? {
+        let plan = stack.explore();
+        report::print_diagnostics(&plan, |source| source.path.to_string());
+        return print_link(args, stack.workspace(), &plan);
+    }
     let workspace = Workspace::open(&args.inputs)?;
     let plan = workspace.plan(Purpose::Explore)?;
     report::print_diagnostics(&plan, |source| workspace.locate(source));
-    let packed = pack(&workspace, &plan);
+    print_link(args, pack(&workspace, &plan), &plan)
+}
+
+fn print_link(args: &LinkArgs, packed: protocol::Workspace, plan: &Plan) -> Result<Outcome, Failure> {
     if packed.after.is_empty() {
         return Ok(Outcome::Errors);
     }
@@ -53,6 +62,7 @@ fn pack(workspace: &Workspace, plan: &Plan) -> protocol::Workspace {
         exclude: options.excludes.clone(),
         variables: typed_variables(workspace, plan.tool),
         assumptions: options.assumed.clone(),
+        ..Settings::default()
     };
     let before = match &workspace.existing {
         Existing::Nothing => Vec::new(),
@@ -114,6 +124,9 @@ fn contents_warning(workspace: &protocol::Workspace) -> Diagnostic {
     let after = workspace.after.iter().map(|file| format!("\n  {}", file.path));
     let before = workspace.before.iter().map(|file| format!("\n  {} (Before)", file.path));
     let variables = workspace.settings.variables.keys().map(|name| format!("\n  the value of var.{name}"));
+    let stack = &workspace.settings.stack;
+    let parameters = stack.parameters.keys().chain(stack.before_parameters.keys());
+    let variables = variables.chain(parameters.map(|name| format!("\n  the value of the parameter {name}")));
     let assumed = workspace.settings.assumptions.keys().map(|key| format!("\n  your assumption for {key}"));
     let contents: String = after.chain(before).chain(variables).chain(assumed).collect();
     Diagnostic::warning(

@@ -8,6 +8,7 @@ mod folder;
 mod link;
 mod planning;
 mod report;
+mod stack;
 
 use std::process::ExitCode;
 
@@ -46,6 +47,7 @@ fn run(cli: &Cli) -> Result<Outcome, Failure> {
     }
     match &cli.command {
         Command::Plan(args) => commands::plan(args),
+        Command::Changeset(args) => stack::change_set(args),
         Command::Graph(args) => commands::graph(args),
         Command::Link(args) => link::link(args),
     }

@@ -34,6 +34,13 @@ impl Excerpts {
         let cited: BTreeSet<FileId> = spans.map(|span| span.file).collect();
         let variables = OnceCell::new();
         let excerpt = |file, source: &Source| {
+            if let Some(stack) = &plan.stack {
+                let hidden = stack.secrets.iter().filter(|span| span.file == file).map(|span| span.range());
+                return Excerpt {
+                    text: starred(source.text(), covers(source, hidden.collect())),
+                    blocks: Vec::new(),
+                };
+            }
             if is_configuration(source) {
                 return configuration_excerpt(file, source);
             }

@@ -3,6 +3,7 @@
 //! Sensitive values are masked everywhere but in [`write_plan_json`], which marks them as the real
 //! tools do. Writers make many small writes, so give them a buffer.
 
+mod change_set;
 mod excerpt;
 mod graph;
 mod json;
@@ -11,10 +12,11 @@ mod names;
 mod printable;
 mod text;
 
+pub use change_set::write_change_set_json;
 pub use excerpt::Excerpts;
 pub use graph::{Detail, GraphKind, write_graph_dot, write_graph_json};
 pub use json::write_plan_json;
 pub use log::write_plan_log;
 pub use names::has_changes;
 pub use printable::printable;
-pub use text::{Color, generated_config, plan_text};
+pub use text::{Color, change_set_text, generated_config, plan_text};

@@ -1,6 +1,7 @@
 //! Makes planscope's provider packs by starting the real providers and measuring them.
 
 mod assemble;
+mod cloudformation;
 mod mock;
 mod plugin;
 mod probe;
@@ -25,6 +26,7 @@ const USAGE: &str = "\
 usage: packgen make --plugins FOLDER --cache FOLDER [--only TYPE,...] [--out FOLDER] PROVIDER...
        packgen coverage [--only TYPE,...] PROVIDER...
        packgen show TYPE...
+       packgen cloudformation [--out FOLDER] CFN_LINT_FOLDER
 
 show prints the verdicts on raising, lowering, setting, unsetting and making unknown each field:
 u update, R replace, ? conditional, i ignored, - not measured.";
@@ -64,6 +66,9 @@ fn main() -> Result<()> {
                 print!("{name}, ");
                 report::show(&pack.facts(TypeKind::Resource, name).context("no such resource type")?);
             }
+        }
+        (Some("cloudformation"), _) if names.len() == 1 => {
+            cloudformation::make(Path::new(&names[0]), &packs)?
         }
         _ => bail!(USAGE),
     }

@@ -12,6 +12,8 @@ use crate::OutputChange;
 
 #[derive(Debug, Clone, Default)]
 pub struct Stack {
+    /// False for a new stack.
+    pub is_update: bool,
     /// Whether this is the answer with property values, which can list fewer resources.
     pub has_property_values: bool,
     /// One for each of the plan's changes, by logical id.

@@ -11,6 +11,7 @@ mod graph;
 pub mod link;
 mod message;
 mod place;
+mod stack;
 mod view;
 mod view_state;
 mod workspace;
@@ -23,6 +24,7 @@ pub use details::{Details, Fold, Neighbour, NodeRef};
 pub use graph::{Edge, EdgeKind, Graph, Half, ModuleBox, Node, NodeKind, Point, Rect, Wave};
 pub use message::{Answer, Query, Reply, Request, decode, encode};
 pub use place::{Place, Reason, Side};
+pub use stack::{Parameter, StackSettings, looks_like_template};
 pub use view::{
     Assumption, AssumptionKind, BlockMark, Diagnostic, Fingerprint, Hint, Outcome, Severity, View,
 };

@@ -8,7 +8,7 @@ pub enum Side {
 }
 
 /// A range of one file of the workspace.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Place {
     pub side: Side,
     /// The [`crate::File::path`].

@@ -17,6 +17,8 @@ pub struct View {
     /// The filtered changes. Their diffs are filled in on the Changes tab only.
     pub changes: Changes,
     pub assumptions: Vec<Assumption>,
+    /// The parameters of a CloudFormation template.
+    pub parameters: Vec<crate::Parameter>,
     pub diagnostics: Vec<Diagnostic>,
     pub blocks: Vec<BlockMark>,
     pub hints: Vec<Hint>,

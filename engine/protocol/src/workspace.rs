@@ -89,6 +89,8 @@ pub struct Settings {
     pub variables: BTreeMap<String, String>,
     /// The user's own values, as HCL expressions, by [`crate::Assumption::key`].
     pub assumptions: BTreeMap<String, String>,
+    /// For a CloudFormation template, which of the rest takes only `assumptions`.
+    pub stack: crate::StackSettings,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -158,8 +158,9 @@ impl Builder<'_> {
         };
         let size = items.iter().map(|item| item.size).sum::<usize>() + 1;
         let depth = items.iter().map(|item| item.depth).max().unwrap_or(0) + 1;
-        let is_flow =
-            |span: Span, brackets| self.text.get(span.range()).is_some_and(|it| it.starts_with(brackets));
+        let is_flow = |span: Span, brackets| {
+            self.text.get(span.start as usize..).is_some_and(|it| it.starts_with(brackets))
+        };
         let last = match is_flow(start, ['[', '{']) && is_flow(end, [']', '}']) {
             true => Span { end: end.start + 1, ..end },
             false => items.last().map_or(start, |item| item.node.span),

@@ -40,7 +40,7 @@ impl Presenter<'_> {
         let tallies = tally(self.actions_of(&changes));
         let is_ghost =
             changes.iter().any(|&change| self.plan.change(change).is_some_and(|change| change.is_ghost));
-        Node {
+        let card = Node {
             id: node.name.to_string(),
             kind: if is_ghost { NodeKind::Missing } else { self.kind(node) },
             action: match node.kind {
@@ -55,7 +55,8 @@ impl Presenter<'_> {
             assumed: self.rests_on_assumption(&changes),
             place: self.places.of(node.span),
             ..Node::default()
-        }
+        };
+        self.with_stack_words(card, node)
     }
 
     fn stack(&self, card: &Card) -> Node {
@@ -133,7 +134,12 @@ impl Presenter<'_> {
         let mut assumptions = ids.filter_map(|&id| self.plan.assumption(id));
         assumptions.any(|assumption| {
             !assumption.set_by_user
-                && !matches!(assumption.kind, plan::AssumptionKind::Existing | plan::AssumptionKind::Provider)
+                && !matches!(
+                    assumption.kind,
+                    plan::AssumptionKind::Existing
+                        | plan::AssumptionKind::Provider
+                        | plan::AssumptionKind::Stack(plan::StackAssumption::Setting)
+                )
         })
     }
 

@@ -28,7 +28,12 @@ impl Presenter<'_> {
         let runs = (0..).zip(&self.plan.invocations).filter(|_| wanted(Action::Invoke));
         resources.extend(runs.map(|(id, run)| self.run(run, run_nodes.get(&id).copied(), with_diffs)));
 
-        let outputs = self.plan.outputs.iter().filter(|output| wanted(plain(output.action)));
+        let outputs = self
+            .plan
+            .outputs
+            .iter()
+            .chain(self.stack_sections())
+            .filter(|output| wanted(plain(output.action)));
         let checks = (0..).zip(&self.plan.checks);
         Changes {
             resources,
@@ -48,7 +53,11 @@ impl Presenter<'_> {
             },
             node: drawn.unwrap_or(&change.address.text).to_owned(),
             action: action_of(change),
-            reason: change.reason.as_ref().map(plan::ChangeReason::sentence),
+            reason: change
+                .reason
+                .as_ref()
+                .map(plan::ChangeReason::sentence)
+                .or_else(|| self.stack_reason(change)),
             moved_from: change.previous_address.as_ref().map(ToString::to_string),
             import_id: change.importing.as_ref().map(|import| import.id.to_string()),
             generated_config: change.importing.as_ref().and_then(|import| import.generated_config.clone()),

@@ -33,6 +33,7 @@ impl Presenter<'_> {
         }
         if let (false, Some(&node)) = (is_group, members.first()) {
             self.describe_node(&mut details, self.scene.graph.node(node));
+            self.describe_stack_node(&mut details, self.scene.graph.node(node));
         }
         self.list_assumptions(&mut details, &changes);
         Some(details)

@@ -9,6 +9,7 @@ mod marks;
 mod neighbours;
 mod notes;
 mod picture;
+mod stack;
 mod why;
 
 use planscope_plan::{NodeKind, Plan, Tool};
@@ -51,6 +52,7 @@ impl<'a> Presenter<'a> {
             graph,
             changes: self.changes(),
             assumptions: self.assumptions(),
+            parameters: self.parameters(),
             diagnostics: self.diagnostics(),
             blocks: self.block_marks(),
             hints: self.hints(),

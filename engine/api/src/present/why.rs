@@ -15,6 +15,9 @@ const LONGEST_QUOTE: usize = 48;
 
 impl Presenter<'_> {
     pub(super) fn why(&self, change: &Change) -> Vec<Reason> {
+        if let Some(steps) = self.stack_why(change) {
+            return steps;
+        }
         let header = change.block.as_ref().map(|block| block.header);
         let mut steps = Vec::new();
         if change.is_ghost {

@@ -7,3 +7,4 @@ mod graphs;
 mod page;
 mod secrets;
 mod session;
+mod stacks;

@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod change_sets;
 mod errors;
 mod flags;
 mod graph;

@@ -177,7 +177,11 @@ impl Attributes<'_> {
     /// A value, up to the end of its text. One of several lines takes the remarks onto its first.
     fn shape(&mut self, diff: &Diff, spot: Spot, remarks: &mut Remarks) {
         let Some((opening, closing)) = brackets(&diff.shape) else {
-            self.page.put(&one_line(&diff.shape));
+            match (&diff.shape, self.plan.stack.is_some()) {
+                (DiffShape::Unknown(_), true) => self.page.put(crate::change_set::UNKNOWN),
+                (DiffShape::Masked(_), true) => self.page.put("**** (NoEcho)"),
+                (shape, _) => self.page.put(&one_line(shape)),
+            };
             return self.assumptions(diff);
         };
         self.page.put(opening);

@@ -1,6 +1,7 @@
 //! The plan for people, laid out like `tofu plan`.
 
 mod attributes;
+mod change_set;
 mod page;
 mod resources;
 
@@ -9,6 +10,7 @@ use std::collections::BTreeMap;
 use planscope_plan::{Action, Assumption, Change, CheckStatus, DiffEntry, Invocation, Mode, Plan};
 
 use self::attributes::Attributes;
+pub use self::change_set::change_set_text;
 pub use self::page::Color;
 use self::page::{Ink, Page, counted};
 use self::resources::{put_change, put_invocation, put_symbol};

@@ -9,6 +9,27 @@ use super::{
 use crate::{Action, Change, ChangeReason};
 
 impl StackEntry {
+    /// The change set's `Replacement`.
+    pub fn replacement(&self) -> &'static str {
+        match self.recreation() {
+            Recreation::Never => "False",
+            Recreation::Conditionally => "Conditional",
+            Recreation::Always => "True",
+        }
+    }
+
+    /// The change set's `PolicyAction`.
+    pub fn policy_action(&self) -> Option<&'static str> {
+        Some(match (self.retention?, self.after.is_null()) {
+            (Retention::Delete, true) => "Delete",
+            (Retention::Retain, true) => "Retain",
+            (Retention::Snapshot, true) => "Snapshot",
+            (Retention::Delete, false) => "ReplaceAndDelete",
+            (Retention::Retain, false) => "ReplaceAndRetain",
+            (Retention::Snapshot, false) => "ReplaceAndSnapshot",
+        })
+    }
+
     /// Why `change`, whose entry this is, happens, and what follows. Names stand in backticks.
     pub fn explain(&self, change: &Change) -> Vec<(String, Option<Span>)> {
         let header = change.block.as_ref().map(|block| block.header);
@@ -182,7 +203,9 @@ impl StackAssumption {
     pub(crate) fn sentence(self) -> &'static str {
         match self {
             Self::Parameter => "This parameter has no value, so a stand-in is used.",
-            Self::PreviousValue => "Its deployed value was not given, so it is taken to be the same as the new one.",
+            Self::PreviousValue => {
+                "Its deployed value was not given, so it is taken to be the same as the new one."
+            }
             Self::Setting => "This depends on where the stack is deployed, and was not set.",
             Self::Lookup => {
                 "AWS would look this up in your account. It is taken to be the same before and after."

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Link, VERSION};
 use crate::{
-    Category, Direction, File, Fingerprint, Flavor, Helper, Mode, Settings, Tab, ViewState, Workspace,
+    Category, Direction, File, Fingerprint, Flavor, Helper, Mode, Settings, StackSettings, Tab, ViewState,
+    Workspace,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -40,6 +41,18 @@ struct StoredSettings {
     exclude: Vec<String>,
     variables: BTreeMap<String, String>,
     assumptions: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stack: Option<StoredStack>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct StoredStack {
+    region: Option<String>,
+    account: Option<String>,
+    name: Option<String>,
+    parameters: BTreeMap<String, String>,
+    before_parameters: BTreeMap<String, String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -161,12 +174,18 @@ impl From<Settings> for StoredSettings {
             exclude: settings.exclude,
             variables: settings.variables,
             assumptions: settings.assumptions,
+            stack: Some(settings.stack).filter(|stack| *stack != StackSettings::default()).map(|stack| {
+                let StackSettings { region, account, name, parameters, before_parameters } = stack;
+                StoredStack { region, account, name, parameters, before_parameters }
+            }),
         }
     }
 }
 
 impl From<StoredSettings> for Settings {
     fn from(stored: StoredSettings) -> Self {
+        let StoredStack { region, account, name, parameters, before_parameters } =
+            stored.stack.unwrap_or_default();
         Self {
             flavor: stored.flavor.and_then(|word| FLAVORS.value(&word)),
             workspace_name: stored.workspace,
@@ -176,6 +195,7 @@ impl From<StoredSettings> for Settings {
             exclude: stored.exclude,
             variables: stored.variables,
             assumptions: stored.assumptions,
+            stack: StackSettings { region, account, name, parameters, before_parameters },
         }
     }
 }

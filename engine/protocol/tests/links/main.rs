@@ -16,6 +16,7 @@ fn sample() -> Link {
         exclude: vec!["a.d".into()],
         variables: [("n".into(), "1".into())].into(),
         assumptions: [("var.zone".into(), "\"a\"".into())].into(),
+        ..Settings::default()
     };
     Link {
         workspace: Workspace {

@@ -1,0 +1,52 @@
+//! From a workspace that holds a CloudFormation template to its change set.
+
+use planscope_cloudformation::{Deployment, Document, Inputs, Options, Schemas};
+use planscope_plan::Plan;
+use planscope_protocol::{File, Side, Workspace};
+use planscope_syntax::Diagnostic;
+
+/// The change set from `before` to `after`, with the schemas that ship. Problems are in the plan's diagnostics.
+#[cfg(feature = "embedded-packs")]
+pub fn change_set(after: Deployment<'_>, before: Option<Deployment<'_>>, options: &Options) -> Plan {
+    planscope_cloudformation::plan(&Inputs { after, before, schemas: &Schemas::embedded(), options })
+}
+
+/// `None` if the workspace is not a stack.
+pub(crate) fn plan_stack(workspace: &Workspace, schemas: &Schemas) -> Option<Plan> {
+    let settings = &workspace.settings.stack;
+    let options = Options {
+        region: settings.region.clone(),
+        account: settings.account.clone(),
+        stack_name: settings.name.clone(),
+        assumed: workspace.settings.assumptions.clone(),
+        assume_parameters: true,
+        ..Options::default()
+    };
+    let after = deployment(workspace, Side::After).filter(|_| workspace.is_stack())?;
+    let before = deployment(workspace, Side::Before);
+    let mut plan = planscope_cloudformation::plan(&Inputs { after, before, schemas, options: &options });
+    plan.diagnostics.extend(unread(&workspace.after, Some(after), "After"));
+    plan.diagnostics.extend(unread(&workspace.before, before, "Before"));
+    Some(plan)
+}
+
+fn deployment(workspace: &Workspace, side: Side) -> Option<Deployment<'_>> {
+    fn document(file: &File) -> Document<'_> {
+        Document { path: &file.path, text: &file.text }
+    }
+    Some(Deployment {
+        template: document(workspace.template(side)?),
+        parameter_file: workspace.parameter_file(side).map(document),
+        parameters: workspace.settings.stack.values(side),
+    })
+}
+
+fn unread(files: &[File], deployment: Option<Deployment<'_>>, side: &str) -> Option<Diagnostic> {
+    let read = deployment.iter().flat_map(|it| [Some(it.template), it.parameter_file]).flatten();
+    let is_read = |file: &File| read.clone().any(|document| document.path == file.path);
+    let paths: Vec<&str> =
+        files.iter().filter(|file| !file.is_blank() && !is_read(file)).map(|file| &*file.path).collect();
+    let detail =
+        format!("A stack is one template with one parameter file, which leaves out {}.", paths.join(", "));
+    (!paths.is_empty()).then(|| Diagnostic::warning(format!("Some files of {side} are not read"), detail))
+}

@@ -1,0 +1,55 @@
+//! The stack as it stands: Before, deployed in simulation.
+
+use std::collections::BTreeMap;
+
+use ecow::EcoString;
+use planscope_value::Value;
+
+use crate::context::Context;
+use crate::evaluate::{Read, generated, unknown};
+use crate::schemas::{NESTED_STACK, is_custom};
+use crate::stack::{Evaluated, Stack};
+
+#[derive(Default)]
+pub(crate) struct Deployed<'a> {
+    pub(super) stack: Option<&'a Stack>,
+    pub(super) resources: BTreeMap<EcoString, Evaluated>,
+}
+
+impl<'a> Deployed<'a> {
+    pub(crate) fn new(stack: &'a Stack, context: &mut Context<'_>) -> Self {
+        let mut deployed = Self { stack: Some(stack), resources: BTreeMap::new() };
+        for name in &stack.order {
+            let evaluated = stack.evaluate(name, &|read, context| deployed.value(read, context), context);
+            deployed.resources.insert(name.clone(), evaluated);
+        }
+        deployed
+    }
+
+    pub(super) fn type_of(&self, name: &str) -> Option<&'a str> {
+        Some(&self.stack?.resource(name)?.type_name.value)
+    }
+
+    /// Unknown for a resource that is not deployed.
+    pub(super) fn value(&self, read: &Read, context: &mut Context<'_>) -> Value {
+        let Some((resource, type_name)) = self.resources.get(&read.name).zip(self.type_of(&read.name)) else {
+            return unknown(read, context);
+        };
+        let written = written_value(resource, type_name, read.attribute.as_deref(), context);
+        written.cloned().unwrap_or_else(|| generated(read, type_name, context))
+    }
+}
+
+/// What the template itself says of an attribute, or with none of the resource's id.
+pub(super) fn written_value<'a>(
+    resource: &'a Evaluated,
+    type_name: &str,
+    attribute: Option<&str>,
+    context: &Context<'_>,
+) -> Option<&'a Value> {
+    // The attributes of these are whatever their code or their template returns.
+    if is_custom(type_name) || type_name == NESTED_STACK {
+        return None;
+    }
+    resource.property(attribute.or_else(|| context.schemas.get(type_name)?.identifier.as_deref())?)
+}

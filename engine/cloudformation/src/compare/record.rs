@@ -1,0 +1,193 @@
+//! Writes what was found about one resource as a change and its entry in the change set.
+
+use std::sync::Arc;
+
+use ecow::{EcoString, eco_format};
+use planscope_plan::{
+    Action, Address, Change, ChangeReason, Doubt, MayReplace, Recreation, ResourceAttribute, ResourceMode,
+    Retention, SourceBlock, StackEntry, StackReason,
+};
+use planscope_syntax::Diagnostic;
+use planscope_value::{Marks, Value};
+
+use super::details::Finding;
+use crate::context::{Context, quote};
+use crate::stack::{Evaluated, FieldKey, Stack};
+use crate::template::{Named, Resource};
+
+/// What a change's provider is called.
+pub(crate) const PROVIDER: &str = "cloudformation";
+
+pub(super) struct Record<'a> {
+    pub(super) name: &'a EcoString,
+    pub(super) declared: &'a Named<Resource>,
+    pub(super) before: Option<&'a Evaluated>,
+    pub(super) after: Option<&'a Evaluated>,
+    pub(super) findings: Vec<Finding>,
+    pub(super) physical_id: Option<Value>,
+    /// Why it is added or removed, and what that rests on.
+    pub(super) reason: Option<(StackReason, Marks)>,
+}
+
+impl Record<'_> {
+    pub(super) fn finish(self, context: &mut Context<'_>) -> (Change, StackEntry) {
+        let type_name = &self.declared.item.type_name.value;
+        let schema = context.schemas.get(type_name);
+        let paths = |verdict| {
+            let found = self.findings.iter().filter(move |(detail, _)| detail.verdict() == verdict);
+            let mut paths: Vec<_> = found.map(|(_, path)| path.clone()).collect();
+            paths.dedup();
+            paths
+        };
+        let replace_paths = paths(Recreation::Always);
+        let doubtful = if replace_paths.is_empty() { paths(Recreation::Conditionally) } else { Vec::new() };
+        let retention = self.retention(!replace_paths.is_empty(), context);
+        let action = self.action(retention, schema.is_some_and(|schema| schema.deletes_first));
+        let marks = self.after.or(self.before).map(|it| it.marks.clone()).unwrap_or_default();
+        let marks = self.reason.iter().fold(marks, |marks, (_, more)| marks.union(more));
+        let change = Change {
+            address: Address {
+                text: self.name.clone(),
+                module: EcoString::new(),
+                mode: ResourceMode::Managed,
+                type_name: type_name.clone(),
+                name: self.name.clone(),
+                key: None,
+            },
+            deposed: None,
+            previous_address: None,
+            provider: PROVIDER.into(),
+            action,
+            reason: self.reason.as_ref().map(|(reason, _)| ChangeReason::Stack(reason.clone())),
+            before: self.before.map_or(Value::NULL, |it| self.flat(it)),
+            after: self.after.map_or(Value::NULL, |it| self.flat(it)),
+            replace_paths,
+            may_replace: doubtful
+                .into_iter()
+                .map(|path| MayReplace { path, doubt: Doubt::DuringUpdate })
+                .collect(),
+            importing: None,
+            block_names: Arc::default(),
+            has_schema: schema.is_some(),
+            is_ghost: false,
+            block: Some(Arc::new(self.block())),
+            assumptions: marks.assumptions().to_vec(),
+        };
+        let entry = StackEntry {
+            physical_id: self.physical_id,
+            details: self.findings.into_iter().map(|(detail, _)| detail).collect(),
+            retention,
+            before: self.before.map_or(Value::NULL, nested),
+            after: self.after.map_or(Value::NULL, nested),
+        };
+        (change, entry)
+    }
+
+    fn action(&self, retention: Option<Retention>, deletes_first: bool) -> Action {
+        match (self.before, self.after, retention) {
+            (None, ..) => Action::Create,
+            (_, None, Some(Retention::Retain)) => Action::Forget,
+            (_, None, _) => Action::Delete,
+            (.., Some(Retention::Retain)) => Action::CreateThenForget,
+            (.., Some(_)) if deletes_first => Action::DeleteThenCreate,
+            (.., Some(_)) => Action::CreateThenDelete,
+            (.., None) if self.findings.is_empty() => Action::NoOp,
+            (.., None) => Action::Update,
+        }
+    }
+
+    /// A removal follows the deployed `DeletionPolicy`, and a replacement the new `UpdateReplacePolicy`.
+    fn retention(&self, is_replaced: bool, context: &mut Context<'_>) -> Option<Retention> {
+        let before = self.before?;
+        let Some(after) = self.after else {
+            let is_database = match self.declared.item.type_name.value.as_str() {
+                "AWS::RDS::DBInstance" => before.property("DBClusterIdentifier").is_none(),
+                type_name => type_name == "AWS::RDS::DBCluster",
+            };
+            let default = if is_database { Retention::Snapshot } else { Retention::Delete };
+            return Some(policy(before, ResourceAttribute::DeletionPolicy, context).unwrap_or(default));
+        };
+        is_replaced.then(|| {
+            policy(after, ResourceAttribute::UpdateReplacePolicy, context).unwrap_or(Retention::Delete)
+        })
+    }
+
+    /// The properties and the other attributes side by side, as a diff shows them.
+    fn flat(&self, resource: &Evaluated) -> Value {
+        Value::object(resource.fields.iter().map(|(key, field)| (self.label(key), field.value.clone())))
+    }
+
+    fn label(&self, (attribute, name): &FieldKey) -> EcoString {
+        let is_taken =
+            || self.before.iter().chain(&self.after).any(|it| it.property(attribute.name()).is_some());
+        match name {
+            Some(name) => name.clone(),
+            None if is_taken() => eco_format!("{} (attribute)", attribute.name()),
+            None => attribute.name().into(),
+        }
+    }
+
+    fn block(&self) -> SourceBlock {
+        let fields =
+            self.after.or(self.before).into_iter().flat_map(|it| it.fields.iter().chain(&it.dropped));
+        let whole = self.declared.whole;
+        let arguments = fields
+            .filter(|(_, field)| field.span.file == whole.file)
+            .map(|(key, field)| (self.label(key), field.span));
+        SourceBlock { header: self.declared.name, whole, arguments: arguments.collect() }
+    }
+}
+
+/// The resource as a change set's context has it.
+fn nested(resource: &Evaluated) -> Value {
+    let values = || resource.fields.iter().map(|(key, field)| (key, field.value.clone()));
+    let properties = Value::object(values().filter_map(|((_, name), value)| Some((name.clone()?, value))));
+    let others = values()
+        .filter(|((_, name), _)| name.is_none())
+        .map(|((attribute, _), value)| (attribute.name(), value));
+    Value::object([("Properties", properties)].into_iter().chain(others))
+}
+
+/// The policy that the resource sets, if it is valid.
+pub(super) fn policy(
+    resource: &Evaluated,
+    attribute: ResourceAttribute,
+    context: &mut Context<'_>,
+) -> Option<Retention> {
+    let field = resource.fields.get(&(attribute, None))?;
+    let is_deletion = attribute == ResourceAttribute::DeletionPolicy;
+    match field.value.as_str() {
+        Some("Delete") => return Some(Retention::Delete),
+        Some("Retain") => return Some(Retention::Retain),
+        Some("RetainExceptOnCreate") if is_deletion => return Some(Retention::Retain),
+        Some("Snapshot") => return Some(Retention::Snapshot),
+        _ if field.value.marks().provisional => return None,
+        _ => {}
+    }
+    let extra = if is_deletion { ", RetainExceptOnCreate" } else { "" };
+    let error = Diagnostic::error(
+        "Invalid policy",
+        eco_format!("{} cannot be {}.", attribute.name(), quote(&field.value)),
+    );
+    context.report(error.at(field.span).with_hint(eco_format!("Use Delete, Retain{extra} or Snapshot.")));
+    None
+}
+
+/// Why a resource is in one stack and not in the other. `lacking` is the one without it.
+pub(super) fn reason(
+    name: &str,
+    is_added: bool,
+    lacking: Option<&Stack>,
+    after: &Stack,
+) -> (StackReason, Marks) {
+    let condition_in = |stack: &'_ Stack| {
+        let condition = stack.template.resources.get(name)?.item.condition.as_ref();
+        Some((condition?.value.clone(), condition?.span, stack.truth(condition)?.marks.clone()))
+    };
+    match (lacking.and_then(condition_in).and_then(|_| condition_in(after)), is_added) {
+        (Some((condition, span, marks)), true) => (StackReason::ConditionTrue { condition, span }, marks),
+        (Some((condition, span, marks)), false) => (StackReason::ConditionFalse { condition, span }, marks),
+        (None, true) => (StackReason::Added, Marks::NONE),
+        (None, false) => (StackReason::Removed, Marks::NONE),
+    }
+}

@@ -1,0 +1,57 @@
+//! Whether a change to a property needs a new resource.
+
+use ecow::EcoString;
+use planscope_plan::Recreation;
+use planscope_value::{Path, Step, Value};
+
+use crate::schemas::{ResourceSchema, is_custom};
+
+#[derive(Clone, Copy)]
+pub(super) struct Rules<'a> {
+    pub(super) type_name: &'a str,
+    pub(super) schema: Option<&'a ResourceSchema>,
+}
+
+impl Rules<'_> {
+    /// The verdict on `property` going from `before` to `after`, and the part of it that decides.
+    /// A rule on the whole property holds even if the two are equal, as it is asked only of what may change.
+    pub(super) fn judge(
+        self,
+        property: &EcoString,
+        before: Option<&Value>,
+        after: Option<&Value>,
+    ) -> (Recreation, Path) {
+        let whole = Path::attribute(property);
+        let Some(schema) = self.schema else { return (Recreation::Conditionally, whole) };
+        let first_hit = |pointers: &[EcoString]| {
+            pointers.iter().find_map(|pointer| {
+                let steps: Vec<&str> = pointer.split('/').collect();
+                let rest = steps.strip_prefix(&[property.as_str()])?;
+                if rest.is_empty() { Some(whole.clone()) } else { difference(before, after, rest, &whole) }
+            })
+        };
+        let always = first_hit(&schema.create_only).map(|path| (Recreation::Always, path));
+        let conditional = || first_hit(&schema.conditional).map(|path| (Recreation::Conditionally, path));
+        // A custom resource's code replaces it by answering with a new physical id.
+        let otherwise = if is_custom(self.type_name) { Recreation::Conditionally } else { Recreation::Never };
+        always.or_else(conditional).unwrap_or((otherwise, whole))
+    }
+}
+
+/// The first place under `pointer` at which the two differ, or may.
+fn difference(before: Option<&Value>, after: Option<&Value>, pointer: &[&str], path: &Path) -> Option<Path> {
+    let is_unknown = after.is_some_and(|value| !value.is_known());
+    let Some((&step, rest)) = pointer.split_first().filter(|_| !is_unknown) else {
+        return (is_unknown || before != after).then(|| path.clone());
+    };
+    let [old, new] = [before, after].map(|side| side.and_then(Value::as_elements));
+    if old.is_none() && new.is_none() {
+        let [old, new] = [before, after].map(|side| side?.get(step));
+        return difference(old, new, rest, &path.join(Step::Attribute(step.into())));
+    }
+    // Some schemas leave the `*` out.
+    let rest = if step == "*" { rest } else { pointer };
+    let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
+    (0..old.len().max(new.len()))
+        .find_map(|index| difference(old.get(index), new.get(index), rest, &path.join(Step::Index(index))))
+}

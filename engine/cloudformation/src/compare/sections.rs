@@ -1,0 +1,83 @@
+//! Compares the sections other than `Resources`, value by value.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ecow::EcoString;
+use planscope_plan::{Action, OutputChange};
+use planscope_syntax::Span;
+use planscope_value::Value;
+
+use super::Comparison;
+use crate::context::Context;
+use crate::evaluate::{Resources, Section};
+use crate::stack::Stack;
+
+type Entries = BTreeMap<EcoString, (Value, Span)>;
+
+impl Comparison<'_> {
+    pub(crate) fn outputs(&self, context: &mut Context<'_>) -> Vec<OutputChange> {
+        let deployed = self.deployed;
+        let before = deployed
+            .stack
+            .map(|stack| outputs(stack, &|read, context| deployed.value(read, context), context));
+        compared(
+            &before.unwrap_or_default(),
+            &outputs(self.after, &|read, context| self.value(read, context), context),
+        )
+    }
+
+    /// The parameters, mappings and conditions.
+    pub(crate) fn sections(&self) -> Vec<OutputChange> {
+        compared(&self.deployed.stack.map(declarations).unwrap_or_default(), &declarations(self.after))
+    }
+}
+
+fn outputs(stack: &Stack, resources: Resources<'_>, context: &mut Context<'_>) -> Entries {
+    let values = stack.template.outputs.iter().filter_map(|(name, output)| {
+        Some((name.clone(), (stack.output(name, resources, context)?.0, output.whole)))
+    });
+    values.collect()
+}
+
+fn declarations(stack: &Stack) -> Entries {
+    let scope = &stack.scope;
+    let parameters = stack.parameters.iter().filter_map(|(name, span)| {
+        Some((Section::Parameters.address(name), (scope.parameters.get(name)?.clone(), *span)))
+    });
+    let mappings = scope
+        .mappings
+        .iter()
+        .map(|(name, it)| (Section::Mappings.address(name), (it.item.clone(), it.whole)));
+    let conditions = stack.template.conditions.iter().filter_map(|(name, condition)| {
+        let truth = scope.conditions.get(name)?;
+        Some((
+            Section::Conditions.address(name),
+            (Value::bool(truth.holds).with_marks(&truth.marks), condition.whole),
+        ))
+    });
+    parameters.chain(mappings).chain(conditions).collect()
+}
+
+fn compared(before: &Entries, after: &Entries) -> Vec<OutputChange> {
+    let names: BTreeSet<&EcoString> = before.keys().chain(after.keys()).collect();
+    let changes = names.into_iter().map(|name| {
+        let (old, new) = (before.get(name), after.get(name));
+        let action = match (old, new) {
+            (None, _) => Action::Create,
+            (_, None) => Action::Delete,
+            (Some((old, _)), Some((new, _))) if old == new => Action::NoOp,
+            _ => Action::Update,
+        };
+        let [before, after] = [old, new].map(|side| side.map_or(Value::NULL, |(value, _)| value.clone()));
+        let sensitive = before.holds_sensitive() || after.holds_sensitive();
+        OutputChange {
+            name: name.clone(),
+            action,
+            before,
+            after,
+            sensitive,
+            span: new.or(old).map(|(_, span)| *span),
+        }
+    });
+    changes.collect()
+}

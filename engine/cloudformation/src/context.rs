@@ -1,0 +1,147 @@
+//! What every phase shares: the options, and the diagnostics and assumptions so far.
+
+use std::collections::{BTreeMap, HashSet};
+
+use ecow::{EcoString, eco_format};
+use planscope_plan::{Assumption, AssumptionKind, StackAssumption};
+use planscope_syntax::{Diagnostic, FileId, Severity, Sources, Span, json};
+use planscope_value::{AssumptionId, Marks, Value};
+
+use crate::template::literal;
+use crate::{Options, Schemas};
+
+/// The most bytes that functions may produce in one run.
+const MAX_PRODUCED: u64 = 128 << 20;
+
+pub(crate) struct Context<'a> {
+    pub(crate) options: &'a Options,
+    pub(crate) schemas: &'a Schemas,
+    pub(crate) sources: Sources,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    pub(crate) assumptions: Vec<Assumption>,
+    pub(crate) secrets: Vec<Span>,
+    pub(crate) has_syntax_errors: bool,
+    /// Templates that a macro rewrites before AWS reads them, so that no fault in them is certain.
+    pub(crate) rewritten: Vec<FileId>,
+    reported: HashSet<(Option<Span>, EcoString)>,
+    assumption_ids: BTreeMap<EcoString, AssumptionId>,
+    produced: u64,
+}
+
+impl<'a> Context<'a> {
+    pub(crate) fn new(options: &'a Options, schemas: &'a Schemas) -> Self {
+        Self {
+            options,
+            schemas,
+            sources: Sources::default(),
+            diagnostics: Vec::new(),
+            assumptions: Vec::new(),
+            secrets: Vec::new(),
+            has_syntax_errors: false,
+            rewritten: Vec::new(),
+            reported: HashSet::new(),
+            assumption_ids: BTreeMap::new(),
+            produced: 0,
+        }
+    }
+
+    /// Reports a fault that a macro could yet put right.
+    pub(crate) fn report(&mut self, problem: Diagnostic) {
+        if problem.is_error() && problem.span.is_some_and(|span| self.rewritten.contains(&span.file)) {
+            self.report_doubtful(problem, "A macro that is not run here may put this right.");
+        } else {
+            self.report_certain(problem);
+        }
+    }
+
+    pub(crate) fn report_doubtful(&mut self, problem: Diagnostic, doubt: &str) {
+        let detail = eco_format!("{} {doubt}", problem.detail);
+        self.report_certain(Diagnostic { severity: Severity::Warning, detail, ..problem });
+    }
+
+    /// An expression is evaluated several times, and its fault is told once.
+    pub(crate) fn report_certain(&mut self, problem: Diagnostic) {
+        if self.reported.insert((problem.span, problem.detail.clone())) {
+            self.diagnostics.push(problem);
+        }
+    }
+
+    pub(crate) fn error(&mut self, summary: &str, detail: impl Into<EcoString>, span: Span) {
+        self.report(Diagnostic::error(summary, detail).at(span));
+    }
+
+    /// Records an assumption that the user cannot set.
+    pub(crate) fn note(&mut self, key: EcoString, kind: AssumptionKind, span: Option<Span>) -> Marks {
+        Marks::assuming(self.record(key, kind, span, None))
+    }
+
+    /// The user's value for `key`, or else `stand_in` marked as made up.
+    pub(crate) fn assume(
+        &mut self,
+        key: EcoString,
+        kind: StackAssumption,
+        span: Span,
+        stand_in: Value,
+    ) -> Value {
+        let secrecy = stand_in.deep_marks().only_secrecy();
+        let given =
+            self.options.assumed.get(key.as_str()).map(|text| assumed_value(text).with_marks(&secrecy));
+        let is_given = given.is_some();
+        let value = given.unwrap_or_else(|| made_up(stand_in));
+        let id = self.record(key, AssumptionKind::Stack(kind), Some(span), Some((&value, is_given)));
+        value.assuming(id)
+    }
+
+    fn record(
+        &mut self,
+        key: EcoString,
+        kind: AssumptionKind,
+        span: Option<Span>,
+        value: Option<(&Value, bool)>,
+    ) -> AssumptionId {
+        let next = AssumptionId(self.assumptions.len() as u32);
+        let id = *self.assumption_ids.entry(key.clone()).or_insert(next);
+        match self.assumptions.get_mut(id.0 as usize) {
+            // After is read last, and is where the user would look.
+            Some(known) if span.map(|span| span.file) > known.span.map(|span| span.file) => known.span = span,
+            Some(_) => {}
+            None => self.assumptions.push(Assumption {
+                key,
+                kind,
+                value: value.map(|(value, _)| value.clone()),
+                set_by_user: value.is_some_and(|(_, is_given)| is_given),
+                span,
+                dependents: Vec::new(),
+            }),
+        }
+        id
+    }
+
+    /// Counts what a function is about to produce, and says whether there is room for it.
+    pub(crate) fn can_produce(&mut self, bytes: u64) -> bool {
+        self.produced = self.produced.saturating_add(bytes);
+        self.produced <= MAX_PRODUCED
+    }
+}
+
+/// Marks a value as one on which a function may fail through no fault of the template.
+pub(crate) fn made_up(value: Value) -> Value {
+    let mut marks = Marks::NONE;
+    marks.provisional = true;
+    value.with_marks(&marks)
+}
+
+fn assumed_value(text: &str) -> Value {
+    json::parse(text, FileId::NONE).map_or_else(|_| text.into(), |node| literal(&node))
+}
+
+/// A value as a message may show it.
+pub(crate) fn quote(value: &Value) -> EcoString {
+    match value.as_str() {
+        _ if value.holds_sensitive() => "a NoEcho value".into(),
+        Some(text) => eco_format!("{text:?}"),
+        None if value.as_elements().is_some() => "a list".into(),
+        None if value.is_null() => "no value".into(),
+        None => "an object".into(),
+    }
+}

@@ -1,0 +1,162 @@
+//! Values that come from the account and not from the template, and their stand-ins.
+
+use ecow::{EcoString, eco_format};
+use planscope_plan::{AssumptionKind, StackAssumption};
+use planscope_syntax::Span;
+use planscope_value::{Marks, Value};
+
+use super::{Evaluator, Read};
+use crate::context::{Context, made_up};
+
+pub(crate) const PSEUDO_PARAMETERS: [&str; 8] = [
+    "AWS::AccountId",
+    "AWS::NotificationARNs",
+    "AWS::NoValue",
+    "AWS::Partition",
+    "AWS::Region",
+    "AWS::StackId",
+    "AWS::StackName",
+    "AWS::URLSuffix",
+];
+
+const DEFAULT_REGION: &str = "us-east-1";
+const DEFAULT_ACCOUNT: &str = "123456789012";
+const DEFAULT_STACK_NAME: &str = "stack";
+
+/// How a region's name starts, with its partition and URL suffix. The first match wins.
+const PARTITIONS: [(&str, &str, &str); 7] = [
+    ("cn-", "aws-cn", "amazonaws.com.cn"),
+    ("us-gov-", "aws-us-gov", "amazonaws.com"),
+    ("us-iso-", "aws-iso", "c2s.ic.gov"),
+    ("us-isob-", "aws-iso-b", "sc2s.sgov.gov"),
+    ("us-isof-", "aws-iso-f", "csp.hci.ic.gov"),
+    ("eu-isoe-", "aws-iso-e", "cloud.adc-e.uk"),
+    ("eusc-", "aws-eusc", "amazonaws.eu"),
+];
+
+fn partition(region: &str) -> (&'static str, &'static str) {
+    let found = PARTITIONS.iter().find(|(start, ..)| region.starts_with(start));
+    found.map_or(("aws", "amazonaws.com"), |&(_, partition, suffix)| (partition, suffix))
+}
+
+pub(super) fn pseudo_parameter(name: &str, span: Span, context: &mut Context<'_>) -> Option<Value> {
+    let options = context.options;
+    Some(match name {
+        "AWS::NoValue" => Value::NULL,
+        "AWS::Region" => region(span, context),
+        "AWS::AccountId" => setting(name, options.account.as_deref(), DEFAULT_ACCOUNT, span, context),
+        "AWS::StackName" => setting(name, options.stack_name.as_deref(), DEFAULT_STACK_NAME, span, context),
+        "AWS::Partition" | "AWS::URLSuffix" => {
+            let region = region(span, context);
+            let (partition, suffix) = partition(region.as_str()?);
+            Value::from(if name == "AWS::Partition" { partition } else { suffix }).with_marks(region.marks())
+        }
+        "AWS::StackId" => {
+            let stack = options.stack_name.as_deref().unwrap_or(DEFAULT_STACK_NAME);
+            let id = arn(
+                "cloudformation",
+                &format!("stack/{stack}/00000000-0000-0000-0000-000000000000"),
+                context,
+            );
+            context.assume(name.into(), StackAssumption::Setting, span, id.into())
+        }
+        "AWS::NotificationARNs" => {
+            context.assume(name.into(), StackAssumption::Setting, span, Value::tuple([]))
+        }
+        _ => return None,
+    })
+}
+
+fn setting(name: &str, given: Option<&str>, default: &str, span: Span, context: &mut Context<'_>) -> Value {
+    given.map_or_else(
+        || context.assume(name.into(), StackAssumption::Setting, span, default.into()),
+        Value::from,
+    )
+}
+
+fn region(span: Span, context: &mut Context<'_>) -> Value {
+    let options = context.options;
+    let region = setting("AWS::Region", options.region.as_deref(), DEFAULT_REGION, span, context);
+    // A script gets AWS's answer for the default region, even if that is a refusal.
+    let mut marks = region.marks().clone();
+    marks.provisional &= options.assume_parameters;
+    region.replace_marks(marks)
+}
+
+fn arn(service: &str, resource: &str, context: &Context<'_>) -> EcoString {
+    let region = context.options.region.as_deref().unwrap_or(DEFAULT_REGION);
+    let account = context.options.account.as_deref().unwrap_or(DEFAULT_ACCOUNT);
+    eco_format!("arn:{}:{service}:{region}:{account}:{resource}", partition(region).0)
+}
+
+/// A stand-in for an id or an attribute that AWS generated for a deployed resource.
+pub(crate) fn generated(read: &Read, type_name: &str, context: &mut Context<'_>) -> Value {
+    let name = &read.name;
+    let text = match read.attribute.as_deref() {
+        None => eco_format!("<{name}>"),
+        Some("Arn") => arn(
+            &type_name.split("::").nth(1).unwrap_or_default().to_lowercase(),
+            &format!("<{name}>"),
+            context,
+        ),
+        Some(attribute) => eco_format!("<{name}.{attribute}>"),
+    };
+    made_up(text.into()).with_marks(&context.note(
+        "Deployed resources".into(),
+        AssumptionKind::Existing,
+        None,
+    ))
+}
+
+pub(super) fn zones(argument: &Value, span: Span, context: &mut Context<'_>) -> Option<Value> {
+    let region = if argument.as_str()?.is_empty() { region(span, context) } else { argument.clone() };
+    let name = region.as_str()?;
+    let zones = Value::tuple(['a', 'b', 'c'].map(|letter| eco_format!("{name}{letter}").into()));
+    let key = eco_format!("zones:{}", shown(&region)?);
+    let zones =
+        context.assume(key, StackAssumption::Lookup, span, zones.with_marks(&region.marks().only_secrecy()));
+    Some(zones.with_marks(region.marks()))
+}
+
+/// What another stack gives under these names.
+pub(super) fn look_up(kind: &str, names: &[&Value], span: Span, context: &mut Context<'_>) -> Option<Value> {
+    let joined = |text: fn(&Value) -> Option<&str>| {
+        names.iter().map(|name| text(name)).collect::<Option<Vec<_>>>().map(|it| it.join("."))
+    };
+    let secrecy = names.iter().fold(Marks::NONE, |marks, name| marks.union(&name.marks().only_secrecy()));
+    let stand_in = Value::from(eco_format!("<{kind}:{}>", joined(Value::as_str)?)).with_marks(&secrecy);
+    let key = eco_format!("{kind}:{}", joined(shown)?);
+    Some(match secrecy.sensitive {
+        // Secret names share one key, so a value set under it would make them all equal.
+        true => made_up(stand_in).with_marks(&context.note(
+            key,
+            AssumptionKind::Stack(StackAssumption::Lookup),
+            Some(span),
+        )),
+        false => context.assume(key, StackAssumption::Lookup, span, stand_in),
+    })
+}
+
+fn shown(name: &Value) -> Option<&str> {
+    name.as_str().map(|text| if name.is_sensitive() { "****" } else { text })
+}
+
+impl Evaluator<'_, '_> {
+    /// A `{{resolve:…}}` stays text, as in AWS's change sets, and what it resolves to is assumed not to change.
+    pub(super) fn note_dynamic_references(&mut self, value: Value, span: Span) -> Value {
+        const OPENING: &str = "{{resolve:";
+        let mut marks = Marks::NONE;
+        for rest in value.as_str().unwrap_or_default().split(OPENING).skip(1) {
+            if let Some((target, _)) = rest.split_once("}}") {
+                let key = eco_format!("{OPENING}{}}}}}", if value.is_sensitive() { "****" } else { target });
+                marks.add(&self.context.note(
+                    key,
+                    AssumptionKind::Stack(StackAssumption::Lookup),
+                    Some(span),
+                ));
+                marks.provisional = true;
+            }
+        }
+        value.with_marks(&marks)
+    }
+}

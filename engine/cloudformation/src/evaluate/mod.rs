@@ -1,0 +1,235 @@
+//! Evaluates expressions, and records what each one reads.
+//!
+//! As in CloudFormation, every scalar comes out as a string. Null stands for `AWS::NoValue`.
+
+mod account;
+mod cidr;
+mod functions;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ecow::{EcoString, eco_format};
+use planscope_plan::StackEdge;
+use planscope_syntax::json::Text;
+use planscope_syntax::{Diagnostic, MAX_NESTING, Span};
+use planscope_value::{Marks, Origin, Type, Value, View};
+
+pub(crate) use account::{PSEUDO_PARAMETERS, generated};
+
+use crate::context::{Context, made_up};
+use crate::parameters::Values;
+use crate::template::{Expr, ExprKind, Function, Mappings, Part, Reference};
+
+/// The most bytes in one value. A whole template may hold no more than a megabyte.
+const MAX_WEIGHT: u64 = 4 << 20;
+
+/// What is known of a stack before any resource exists.
+#[derive(Default)]
+pub(crate) struct Scope {
+    pub(crate) parameters: Values,
+    pub(crate) mappings: Mappings,
+    pub(crate) conditions: BTreeMap<EcoString, Truth>,
+}
+
+pub(crate) struct Truth {
+    pub(crate) holds: bool,
+    /// What it rests on. Which branch is taken is no secret, so this is never sensitive.
+    pub(crate) marks: Marks,
+    /// The parameters that it reads, through other conditions too.
+    pub(crate) parameters: BTreeSet<EcoString>,
+}
+
+/// A use of something that is declared elsewhere in the template.
+#[derive(Clone)]
+pub(crate) struct Read {
+    pub(crate) section: Section,
+    pub(crate) name: EcoString,
+    pub(crate) attribute: Option<EcoString>,
+    pub(crate) edge: StackEdge,
+    pub(crate) span: Span,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Section {
+    Parameters,
+    Mappings,
+    Conditions,
+    Resources,
+    Outputs,
+}
+
+impl Section {
+    /// A resource goes by its logical id alone.
+    pub(crate) fn address(self, name: &str) -> EcoString {
+        if self == Self::Resources { name.into() } else { eco_format!("{self:?}.{name}") }
+    }
+}
+
+/// Gives the value of a read of a resource.
+pub(crate) type Resources<'a> = &'a dyn Fn(&Read, &mut Context<'_>) -> Value;
+
+pub(crate) fn unknown(read: &Read, _: &mut Context<'_>) -> Value {
+    Value::unknown(Type::Dynamic, Origin::new(&read.name, read.attribute.clone().unwrap_or_default()))
+}
+
+pub(crate) struct Evaluator<'a, 'c> {
+    scope: &'a Scope,
+    context: &'a mut Context<'c>,
+    resources: Resources<'a>,
+    /// The address of what is being evaluated.
+    pub(crate) subject: Option<EcoString>,
+    pub(crate) reads: Vec<Read>,
+    /// What the conditions that led here rest on.
+    pub(crate) marks: Marks,
+    /// Inside `Fn::ToJsonString`, numbers and booleans keep their types.
+    keeps_types: bool,
+}
+
+impl<'a, 'c> Evaluator<'a, 'c> {
+    pub(crate) fn new(scope: &'a Scope, context: &'a mut Context<'c>, resources: Resources<'a>) -> Self {
+        Self {
+            scope,
+            context,
+            resources,
+            subject: None,
+            reads: Vec::new(),
+            marks: Marks::NONE,
+            keeps_types: false,
+        }
+    }
+
+    /// An evaluator to which every resource is unknown.
+    pub(crate) fn early(scope: &'a Scope, context: &'a mut Context<'c>) -> Self {
+        Self::new(scope, context, &unknown)
+    }
+
+    pub(crate) fn value(&mut self, expr: &Expr) -> Value {
+        let span = expr.span;
+        let value = match &expr.kind {
+            ExprKind::Scalar(value) if self.keeps_types => value.clone(),
+            ExprKind::Scalar(value) => self.note_dynamic_references(stringified(value), span),
+            ExprKind::Opaque(value) => value.clone(),
+            ExprKind::List(items) => {
+                Value::tuple(items.iter().map(|item| self.value(item)).filter(|it| !it.is_null()))
+            }
+            ExprKind::Object(members) => {
+                let values = members.iter().map(|(name, member)| (name, self.value(member)));
+                Value::object(values.filter(|(_, value)| !value.is_null()))
+            }
+            ExprKind::Reference(reference) => self.reference(reference, span),
+            ExprKind::Condition(name) => truth(self.test(name)),
+            ExprKind::If(name, branches) => {
+                let branch = &branches[usize::from(!self.test(name))];
+                let marks = self.scope.conditions.get(&name.value).map_or(&Marks::NONE, |it| &it.marks);
+                self.value(branch).with_marks(marks)
+            }
+            ExprKind::Sub { parts, variables } => self.sub(parts, variables, span),
+            ExprKind::Call(function, arguments) => {
+                let keeps_types = *function == Function::ToJsonString;
+                let values: Vec<Value> =
+                    arguments.iter().map(|argument| self.argument(argument, keeps_types)).collect();
+                self.call(*function, &values, span)
+            }
+        };
+        if value.weight() > MAX_WEIGHT || value.depth() as usize > MAX_NESTING {
+            self.too_large(span)
+        } else {
+            value
+        }
+    }
+
+    /// Whether a condition holds. One that has an error is taken to, so that its resources are drawn.
+    pub(crate) fn test(&mut self, name: &Text) -> bool {
+        self.read(Section::Conditions, &name.value, StackEdge::Condition, name.span);
+        let truth = self.scope.conditions.get(&name.value);
+        self.marks.add(truth.map_or(&Marks::NONE, |truth| &truth.marks));
+        truth.is_none_or(|truth| truth.holds)
+    }
+
+    pub(crate) fn read(&mut self, section: Section, name: &str, edge: StackEdge, span: Span) {
+        self.reads.push(Read { section, name: name.into(), attribute: None, edge, span });
+    }
+
+    fn argument(&mut self, expr: &Expr, keeps_types: bool) -> Value {
+        let outer = std::mem::replace(&mut self.keeps_types, keeps_types);
+        let value = self.value(expr);
+        self.keeps_types = outer;
+        value
+    }
+
+    fn reference(&mut self, Reference { name, attribute, edge }: &Reference, span: Span) -> Value {
+        if let Some(value) = self.scope.parameters.get(name) {
+            self.read(Section::Parameters, name, *edge, span);
+            return value.clone();
+        }
+        if let Some(value) = account::pseudo_parameter(name, span, self.context) {
+            return value;
+        }
+        let attribute = attribute.as_ref().map(|expr| self.argument(expr, false));
+        let text = attribute.as_ref().filter(|it| !it.holds_sensitive()).and_then(Value::as_string);
+        if attribute.is_some() && text.is_none_or(EcoString::is_empty) {
+            let detail = "The attribute must be a name, or a Ref to a parameter that is not NoEcho.";
+            return self.fail(Diagnostic::error("Invalid Fn::GetAtt", detail).at(span));
+        }
+        let read = Read {
+            section: Section::Resources,
+            name: name.clone(),
+            attribute: text.cloned(),
+            edge: *edge,
+            span,
+        };
+        let value = (self.resources)(&read, self.context);
+        self.reads.push(read);
+        value
+    }
+
+    fn sub(&mut self, parts: &[Part], variables: &[Expr], span: Span) -> Value {
+        let variables: Vec<Value> = variables.iter().map(|variable| self.argument(variable, false)).collect();
+        let pieces = parts.iter().map(|part| match part {
+            Part::Variable(place) => variables[*place].clone(),
+            Part::Expr(Expr { kind: ExprKind::Scalar(text), .. }) => text.clone(),
+            Part::Expr(expr) => self.argument(expr, false),
+        });
+        let pieces: Vec<Value> = pieces.collect();
+        let usage = "Fn::Sub fills in only strings. Use Fn::Join to make one of a list.";
+        self.apply("Fn::Sub", &pieces, span, |evaluator| {
+            evaluator
+                .concatenate(&pieces, "", span)
+                .ok_or_else(|| Diagnostic::error("Invalid Fn::Sub", usage))
+        })
+    }
+
+    /// Reports a fault, and gives a value on which nothing else will fail.
+    pub(crate) fn fail(&mut self, problem: Diagnostic) -> Value {
+        let problem = Diagnostic { address: self.subject.clone(), ..problem };
+        match self.marks.provisional {
+            true => {
+                self.context.report_doubtful(problem, "A condition that rests on an assumption leads here.")
+            }
+            false => self.context.report(problem),
+        }
+        made_up("<invalid>".into())
+    }
+
+    fn too_large(&mut self, span: Span) -> Value {
+        self.fail(
+            Diagnostic::error("Value too large", "This grows far beyond what a stack can hold.").at(span),
+        )
+    }
+}
+
+fn stringified(scalar: &Value) -> Value {
+    match scalar.view() {
+        View::Bool(value) => truth(value),
+        View::Number(number) => number.to_string().into(),
+        _ => scalar.clone(),
+    }
+}
+
+fn truth(holds: bool) -> Value {
+    if holds { "true" } else { "false" }.into()
+}
+
+pub(crate) fn as_truth(value: &Value) -> Option<bool> {
+    value.as_str()?.parse().ok()
+}

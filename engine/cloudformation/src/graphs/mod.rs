@@ -1,0 +1,151 @@
+//! The dependency graph and the apply graph, each built by a list of named passes.
+
+pub(crate) mod apply;
+pub(crate) mod cycles;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ecow::{EcoString, EcoVec, eco_format};
+use planscope_graph::{NodeId, PassLabel};
+use planscope_plan::{
+    Change, ChangeId, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph, ResourceMode, StackEdge,
+};
+use planscope_syntax::Span;
+
+use crate::evaluate::Section;
+use crate::stack::Stack;
+
+const DECLARATIONS: PassLabel = PassLabel {
+    name: "declarations",
+    rule: "Each parameter, mapping, condition, resource and output becomes a node. Their order in the template plays no part.",
+};
+const REMOVED: PassLabel =
+    PassLabel { name: "removed", rule: "A resource that only the deployed template has becomes a node too." };
+const CONDITIONS: PassLabel = PassLabel {
+    name: "conditions",
+    rule: "A condition is decided before whatever tests it, with Condition or Fn::If.",
+};
+const REFERENCES: PassLabel = PassLabel {
+    name: "references",
+    rule: "A resource waits for whatever it names in Ref, Fn::GetAtt, Fn::Sub or Fn::FindInMap. A branch of Fn::If that \
+           is not taken makes no edge.",
+};
+const DEPENDS_ON: PassLabel = PassLabel {
+    name: "depends-on",
+    rule: "A resource waits for those in its DependsOn. That only orders them: no change travels along it.",
+};
+
+type Key = (Section, EcoString);
+
+pub(crate) fn dependencies(stack: &Stack, changes: &[Change]) -> OrderGraph {
+    let mut builder = Builder::new(stack, changes, "");
+    builder.graph.begin_pass(REMOVED);
+    for (id, change) in
+        numbered(changes).filter(|(_, it)| !stack.template.resources.contains_key(&it.address.text))
+    {
+        builder.graph.add_node(node(&change.address.text, "", NodeKind::Orphan(id), whole(change)));
+    }
+    builder.connect();
+    builder.graph
+}
+
+struct Builder<'a> {
+    stack: &'a Stack,
+    graph: OrderGraph,
+    declared: BTreeMap<Key, NodeId>,
+    /// What to wait for in the place of a resource's own node: its create or update.
+    done: BTreeMap<Key, NodeId>,
+}
+
+impl<'a> Builder<'a> {
+    /// `suffix` sets the name of a resource's node apart from that of its operation.
+    fn new(stack: &'a Stack, changes: &[Change], suffix: &str) -> Self {
+        let mut builder =
+            Self { stack, graph: OrderGraph::default(), declared: BTreeMap::new(), done: BTreeMap::new() };
+        builder.graph.begin_pass(DECLARATIONS);
+        let template = &stack.template;
+        for (name, span) in &stack.parameters {
+            builder.declare(Section::Parameters, name, "", NodeKind::Variable, *span);
+        }
+        for (name, mapping) in &stack.scope.mappings {
+            builder.declare(Section::Mappings, name, "", NodeKind::Local, mapping.whole);
+        }
+        for (name, condition) in &template.conditions {
+            builder.declare(Section::Conditions, name, "", NodeKind::Local, condition.whole);
+        }
+        for (name, resource) in &template.resources {
+            let place = changes.binary_search_by_key(&name, |change| &change.address.text).ok();
+            let changes: EcoVec<ChangeId> = place.map(|place| ChangeId(place as u32)).into_iter().collect();
+            let kind = NodeKind::Block { mode: ResourceMode::Managed, changes };
+            builder.declare(Section::Resources, name, suffix, kind, resource.whole);
+        }
+        for (name, output) in &template.outputs {
+            builder.declare(Section::Outputs, name, "", NodeKind::Output, output.whole);
+        }
+        builder
+    }
+
+    fn declare(
+        &mut self,
+        section: Section,
+        name: &EcoString,
+        suffix: &str,
+        kind: NodeKind,
+        span: Span,
+    ) -> NodeId {
+        let id = self.graph.add_node(node(&section.address(name), suffix, kind, Some(span)));
+        self.declared.insert((section, name.clone()), id);
+        id
+    }
+
+    /// One edge for each pair of nodes and each kind of reason, from the first place that gives it.
+    fn connect(&mut self) {
+        let mut drawn = BTreeSet::new();
+        for pass in [CONDITIONS, REFERENCES, DEPENDS_ON] {
+            self.graph.begin_pass(pass);
+            for (reader, reads) in &self.stack.reads {
+                let Some(&from) = self.declared.get(reader) else { continue };
+                for read in reads.iter().filter(|read| pass_of(read.edge) == pass) {
+                    let key = (read.section, read.name.clone());
+                    let known = self.done.get(&key).or_else(|| self.declared.get(&key)).copied();
+                    let to = known.unwrap_or_else(|| {
+                        self.declare(key.0, &key.1, " (missing)", NodeKind::Missing, read.span)
+                    });
+                    if drawn.insert((from, to, read.edge)) {
+                        self.graph.add_edge(from, to, because(read.edge, Some(read.span)));
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn pass_of(edge: StackEdge) -> PassLabel {
+    match edge {
+        StackEdge::Condition => CONDITIONS,
+        StackEdge::DependsOn => DEPENDS_ON,
+        _ => REFERENCES,
+    }
+}
+
+fn node(address: &str, suffix: &str, kind: NodeKind, span: Option<Span>) -> Node {
+    Node {
+        name: eco_format!("{address}{suffix}"),
+        address: address.into(),
+        module: EcoString::new(),
+        kind,
+        span,
+    }
+}
+
+fn because(edge: StackEdge, span: Option<Span>) -> EdgeReason {
+    EdgeReason { kind: EdgeKind::Stack(edge), span }
+}
+
+fn numbered(changes: &[Change]) -> impl Iterator<Item = (ChangeId, &Change)> {
+    (0..).map(ChangeId).zip(changes)
+}
+
+fn whole(change: &Change) -> Option<Span> {
+    change.block.as_ref().map(|block| block.whole)
+}

@@ -1,0 +1,44 @@
+use std::collections::BTreeMap;
+
+use crate::Schemas;
+
+/// All that a change set is computed from.
+pub struct Inputs<'a> {
+    pub after: Deployment<'a>,
+    /// `None` for a new stack.
+    pub before: Option<Deployment<'a>>,
+    pub schemas: &'a Schemas,
+    pub options: &'a Options,
+}
+
+/// A template with the values of its parameters.
+#[derive(Clone, Copy)]
+pub struct Deployment<'a> {
+    pub template: Document<'a>,
+    pub parameter_file: Option<Document<'a>>,
+    /// Values by name, which win over the file's.
+    pub parameters: &'a BTreeMap<String, String>,
+}
+
+/// A file of JSON or YAML.
+#[derive(Clone, Copy)]
+pub struct Document<'a> {
+    pub path: &'a str,
+    pub text: &'a str,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// `None` is `us-east-1`, as an assumption. The account and the stack's name have stand-ins too.
+    pub region: Option<String>,
+    pub account: Option<String>,
+    pub stack_name: Option<String>,
+    /// Gives the answer that AWS gives with `IncludePropertyValues`.
+    pub property_values: bool,
+    /// Makes up a value for a parameter that has none, where AWS would refuse.
+    pub assume_parameters: bool,
+    /// The user's own values by the key of an assumption, each as JSON or plain text.
+    pub assumed: BTreeMap<String, String>,
+    /// Makes every other assumption an error.
+    pub strict: bool,
+}

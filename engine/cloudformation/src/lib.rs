@@ -1,0 +1,19 @@
+//! CloudFormation change sets, from two templates and their parameters.
+//!
+//! Each template is read (`template`), given its parameter values (`parameters`) and evaluated by itself
+//! (`stack`, `evaluate`). `compare` then finds the changes, and `graphs` their order.
+
+mod compare;
+mod context;
+mod evaluate;
+mod graphs;
+mod inputs;
+mod parameters;
+mod run;
+mod schemas;
+mod stack;
+mod template;
+
+pub use inputs::{Deployment, Document, Inputs, Options};
+pub use run::plan;
+pub use schemas::{ResourceSchema, Schemas};

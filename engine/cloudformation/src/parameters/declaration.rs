@@ -1,0 +1,171 @@
+//! A member of `Parameters`, and the constraints on its value.
+
+use ecow::{EcoString, eco_format};
+use planscope_syntax::json::{Node, Text};
+use planscope_syntax::{Diagnostic, FileId, Span};
+use regex_lite::Regex;
+
+use crate::context::Context;
+use crate::template::document::{check_keys, check_name, items, member, members, scalar, text};
+
+const KEYS: [&str; 11] = [
+    "Type",
+    "Default",
+    "Description",
+    "AllowedValues",
+    "AllowedPattern",
+    "MinLength",
+    "MaxLength",
+    "MinValue",
+    "MaxValue",
+    "NoEcho",
+    "ConstraintDescription",
+];
+const PLAIN_TYPES: [&str; 5] = ["String", "Number", "CommaDelimitedList", "List<Number>", "List<String>"];
+const FROM_SSM: &str = "AWS::SSM::Parameter::Value<";
+
+pub(crate) struct Declaration {
+    pub(crate) name: Text,
+    pub(crate) whole: Span,
+    pub(crate) type_name: EcoString,
+    pub(super) default: Option<Text>,
+    pub(super) no_echo: bool,
+    body: Node,
+}
+
+impl Declaration {
+    pub(crate) fn read(name: &Text, body: &Node, context: &mut Context<'_>) -> Self {
+        check_name(name, "a parameter", context);
+        check_keys(body, "A parameter", &KEYS, context);
+        let written = member(body, "Type").and_then(text);
+        match &written {
+            None => context.error(
+                "Missing Type",
+                eco_format!("The parameter {} needs a Type.", name.value),
+                name.span,
+            ),
+            Some(it) if !PLAIN_TYPES.contains(&it.value.as_str()) && !it.value.contains("AWS::") => {
+                let detail = eco_format!("A parameter cannot have the type \"{}\".", it.value);
+                let error = Diagnostic::error("Unknown parameter type", detail).at(it.span);
+                let hint = "Use String, Number, CommaDelimitedList, List<Number> or one of AWS's own types.";
+                context.report(error.with_hint(hint).suggesting(&it.value, PLAIN_TYPES));
+            }
+            Some(_) => {}
+        }
+        let default = member(body, "Default");
+        if let Some(node) = default.filter(|node| scalar(node).is_none()) {
+            let detail = "A Default must be a plain string. Write a list as \"a,b\", and nothing as \"\".";
+            context.error("Invalid Default", detail, node.span);
+        }
+        Self {
+            name: name.clone(),
+            whole: name.span.to(body.span),
+            type_name: written.map_or("String".into(), |it| it.value),
+            default: default.and_then(text),
+            no_echo: is_no_echo(body),
+            body: body.clone(),
+        }
+    }
+
+    pub(super) fn setting(&self, key: &str) -> Option<EcoString> {
+        member(&self.body, key).and_then(scalar)
+    }
+
+    pub(super) fn allowed_values(&self) -> Vec<EcoString> {
+        member(&self.body, "AllowedValues").map(items).unwrap_or_default().iter().filter_map(scalar).collect()
+    }
+
+    /// Whether its value is the name of an SSM parameter, which AWS looks up.
+    pub(super) fn is_from_ssm(&self) -> bool {
+        self.type_name.starts_with(FROM_SSM)
+    }
+
+    pub(super) fn is_list(&self) -> bool {
+        self.type_name.contains("List")
+    }
+
+    pub(super) fn is_number(&self) -> bool {
+        matches!(self.type_name.as_str(), "Number" | "List<Number>")
+    }
+
+    /// Reports the first constraint that `value` breaks. The message never quotes the value.
+    pub(super) fn check(&self, value: &str, place: Option<Span>, context: &mut Context<'_>) {
+        let pattern = self.pattern(context);
+        let parts: Vec<&str> = match self.is_list() && !self.is_from_ssm() {
+            true => value.split(',').map(str::trim).collect(),
+            false => vec![value],
+        };
+        let Some((key, must)) = parts.iter().find_map(|part| self.broken_by(part, pattern.as_ref())) else {
+            return;
+        };
+        let constraint = member(&self.body, key).map_or(self.name.span, |node| node.span);
+        let mut error =
+            Diagnostic::error("Invalid parameter value", eco_format!("{} must {must}.", self.name.value));
+        if place.is_some() {
+            error = error.with_label(constraint, "The constraint.");
+        }
+        error.hint = self.setting("ConstraintDescription");
+        context.report_certain(error.at(place.unwrap_or(constraint)));
+    }
+
+    fn pattern(&self, context: &mut Context<'_>) -> Option<Regex> {
+        let written = member(&self.body, "AllowedPattern").and_then(text)?;
+        let pattern = Regex::new(&format!("^(?:{})$", written.value)).ok();
+        if pattern.is_none() {
+            let detail = "planscope cannot run this pattern, so AWS may refuse a value that passes here.";
+            context.report(Diagnostic::warning("AllowedPattern is not checked", detail).at(written.span));
+        }
+        pattern
+    }
+
+    /// The key of a constraint that `value` breaks, and what it demands.
+    fn broken_by(&self, value: &str, pattern: Option<&Regex>) -> Option<(&'static str, String)> {
+        let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
+        let allowed = self.allowed_values();
+        let is_equal = |it: &EcoString| it == value || (self.is_number() && number(it) == number(value));
+        let (measure, least, most, unit) = match (self.is_number(), number(value)) {
+            (true, None) => return Some(("Type", "be a number".into())),
+            (true, Some(number)) => (number, "MinValue", "MaxValue", ""),
+            (false, _) => (value.chars().count() as f64, "MinLength", "MaxLength", " characters long"),
+        };
+        let limit = |key| self.setting(key).and_then(|text| number(&text));
+        if !allowed.is_empty() && !allowed.iter().any(is_equal) {
+            let listed = if self.no_echo { "its AllowedValues".into() } else { allowed.join(", ") };
+            Some(("AllowedValues", format!("be one of {listed}")))
+        } else if let Some(limit) = limit(least).filter(|&limit| measure < limit) {
+            Some((least, format!("be at least {limit}{unit}")))
+        } else if let Some(limit) = limit(most).filter(|&limit| measure > limit) {
+            Some((most, format!("be at most {limit}{unit}")))
+        } else {
+            pattern
+                .filter(|it| !it.is_match(value))
+                .map(|_| ("AllowedPattern", "match its AllowedPattern".into()))
+        }
+    }
+}
+
+fn is_no_echo(body: &Node) -> bool {
+    member(body, "NoEcho").and_then(scalar).is_some_and(|flag| flag.eq_ignore_ascii_case("true"))
+}
+
+/// Keeps the defaults of `NoEcho` parameters out of excerpts. With no tree, any default may be one.
+pub(crate) fn hide_defaults(source: &str, file: FileId, root: Option<&Node>, context: &mut Context<'_>) {
+    match root.and_then(|root| member(member(root, "TemplateBody").unwrap_or(root), "Parameters")) {
+        Some(section) => {
+            let secret = members(section).iter().filter(|(_, body)| is_no_echo(body));
+            let values =
+                secret.flat_map(|(_, body)| ["Default", "AllowedValues"].map(|key| member(body, key)));
+            context.secrets.extend(values.flatten().map(|node| node.span));
+        }
+        None if source.contains("NoEcho") => {
+            let mut end = 0;
+            for (offset, key) in source.match_indices("Default") {
+                if offset >= end {
+                    end = source[offset..].find('\n').map_or(source.len(), |length| offset + length);
+                    context.secrets.push(Span::new(file, offset + key.len(), end));
+                }
+            }
+        }
+        None => {}
+    }
+}

@@ -1,0 +1,104 @@
+//! The values given to one side, from a file in any of the usual forms and by name.
+
+use std::collections::BTreeMap;
+
+use ecow::EcoString;
+use planscope_syntax::json::{Kind, Node, Text};
+use planscope_syntax::{Diagnostic, Side, Span};
+
+use super::Declaration;
+use crate::Deployment;
+use crate::context::Context;
+use crate::template::document::{self, items, member, members, scalar, text};
+
+pub(crate) struct Given {
+    /// `None` asks for the previous value.
+    pub(super) value: Option<EcoString>,
+    /// The entry in the file, if it comes from one.
+    pub(super) span: Option<Span>,
+}
+
+#[derive(Default)]
+pub(crate) struct GivenValues {
+    pub(super) in_file: BTreeMap<EcoString, Given>,
+    pub(super) by_name: BTreeMap<EcoString, Given>,
+}
+
+impl GivenValues {
+    pub(crate) fn read(
+        deployment: &Deployment<'_>,
+        side: Side,
+        declared: &[Declaration],
+        context: &mut Context<'_>,
+    ) -> Self {
+        let by_name = (deployment.parameters.iter())
+            .map(|(name, value)| (name.into(), Given { value: Some(value.into()), span: None }))
+            .collect();
+        let mut given = Self { by_name, ..Self::default() };
+        let Some(document) = deployment.parameter_file else { return given };
+        let (file, root) = document::parse(document, side, context);
+        let is_clean = root.is_some_and(|root| given.read_entries(&root, context));
+        let is_open = |name: &EcoString| declared.iter().any(|it| it.name.value == *name && !it.no_echo);
+        if is_clean {
+            let hidden = given.in_file.iter().filter(|(name, _)| !is_open(name));
+            context.secrets.extend(hidden.filter_map(|(_, given)| given.span));
+        } else if declared.iter().any(|it| it.no_echo) {
+            context.secrets.push(Span::new(file, 0, document.text.len()));
+        }
+        given
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&Given> {
+        self.by_name.get(name).or_else(|| self.in_file.get(name))
+    }
+
+    /// Says whether every entry could be read.
+    fn read_entries(&mut self, root: &Node, context: &mut Context<'_>) -> bool {
+        // CodePipeline, Git sync and `describe-stacks` wrap the values.
+        let stack = member(root, "Stacks").and_then(|stacks| items(stacks).first()).unwrap_or(root);
+        let wrapped = ["Parameters", "parameters"].into_iter().find_map(|key| member(stack, key));
+        let values = wrapped.filter(|node| scalar(node).is_none()).unwrap_or(root);
+        let entries: Vec<_> = match &values.kind {
+            Kind::Null => Vec::new(),
+            Kind::Object(_) => {
+                members(values).iter().map(|(name, value)| (value.span, pair(name, value))).collect()
+            }
+            Kind::Array(entries) => entries.iter().map(|entry| (entry.span, listed(entry))).collect(),
+            _ => vec![(values.span, None)],
+        };
+        let mut is_clean = true;
+        for (span, entry) in entries {
+            is_clean &= entry.is_some();
+            match entry {
+                Some((name, given)) => drop(self.in_file.insert(name, given)),
+                None => context.report_certain(invalid(span)),
+            }
+        }
+        is_clean
+    }
+}
+
+fn pair(name: &Text, value: &Node) -> Option<(EcoString, Given)> {
+    let parts = items(value).iter().map(scalar).collect::<Option<Vec<_>>>()?;
+    Some((name.value.clone(), Given { value: Some(parts.join(",").into()), span: Some(value.span) }))
+}
+
+/// An entry of the AWS CLI's list: an object with `ParameterKey`, or `Name=value`.
+fn listed(entry: &Node) -> Option<(EcoString, Given)> {
+    let span = Some(entry.span);
+    if let Some(assignment) = scalar(entry) {
+        let (name, value) = assignment.split_once('=')?;
+        return Some((name.into(), Given { value: Some(value.into()), span }));
+    }
+    let name = text(member(entry, "ParameterKey")?)?;
+    if member(entry, "UsePreviousValue").and_then(scalar).is_some_and(|flag| flag == "true") {
+        return Some((name.value, Given { value: None, span }));
+    }
+    pair(&name, member(entry, "ParameterValue")?)
+}
+
+fn invalid(span: Span) -> Diagnostic {
+    Diagnostic::error("Invalid parameter file", "This is not a parameter's name with its value.")
+        .at(span)
+        .with_hint(r#"Write {"Name": "value"}, or [{"ParameterKey": "Name", "ParameterValue": "value"}]."#)
+}

@@ -1,0 +1,194 @@
+//! Gives each parameter its value: the one that was given, the previous one, its default or a stand-in.
+
+mod declaration;
+mod file;
+
+use std::collections::BTreeMap;
+
+use ecow::{EcoString, eco_format};
+use planscope_plan::{AssumptionKind, Parameter, StackAssumption};
+use planscope_syntax::{Diagnostic, Span};
+use planscope_value::{Marks, Value};
+
+pub(crate) use declaration::{Declaration, hide_defaults};
+pub(crate) use file::GivenValues;
+
+use crate::context::Context;
+
+/// One side's parameters, and what was given for them.
+#[derive(Clone, Copy)]
+pub(crate) struct Parameters<'a> {
+    pub(crate) declared: &'a [Declaration],
+    pub(crate) given: &'a GivenValues,
+}
+
+pub(crate) type Values = BTreeMap<EcoString, Value>;
+
+impl<'a> Parameters<'a> {
+    /// The deployed stack has a value for everything, so what is missing here is never an error.
+    pub(crate) fn resolve_before(self, after: Parameters<'_>, context: &mut Context<'_>) -> Values {
+        let values = self.declared.iter().map(|declaration| {
+            let name = &declaration.name.value;
+            let value =
+                match (self.text_of(declaration), after.given.get(name).and_then(|it| it.value.as_ref())) {
+                    (Some((text, place)), _) => checked(declaration, text, place, context),
+                    (None, Some(unchanged)) => {
+                        let kind = AssumptionKind::Stack(StackAssumption::PreviousValue);
+                        let marks =
+                            context.note(eco_format!("{name} (Before)"), kind, Some(declaration.name.span));
+                        typed(declaration, unchanged, context).with_marks(&marks)
+                    }
+                    (None, None) => stand_in(declaration, context),
+                };
+            // A secret is one on both sides, or the side that shows it would give the other away.
+            let is_secret = after.declaration(name).is_some_and(|it| it.no_echo);
+            (name.clone(), if is_secret { value.sensitive() } else { value })
+        });
+        values.collect()
+    }
+
+    pub(crate) fn resolve_after(self, previous: &Values, context: &mut Context<'_>) -> Values {
+        self.report_undeclared(context);
+        let values = self.declared.iter().map(|declaration| {
+            let name = &declaration.name.value;
+            let reused = self.given.get(name).filter(|given| given.value.is_none());
+            let value = match (reused, self.text_of(declaration)) {
+                (Some(given), _) => previous.get(name).cloned().unwrap_or_else(|| {
+                    let detail =
+                        eco_format!("{name} has UsePreviousValue, and no Before template declares it.");
+                    let error = Diagnostic::error("No previous value", detail).at(given.span);
+                    context.report_certain(
+                        error.with_hint("Give the template that is deployed, or a ParameterValue."),
+                    );
+                    stand_in(declaration, context)
+                }),
+                (None, Some((text, place))) => checked(declaration, text, place, context),
+                (None, None) => required(declaration, context),
+            };
+            (name.clone(), value)
+        });
+        values.collect()
+    }
+
+    fn declaration(self, name: &str) -> Option<&'a Declaration> {
+        self.declared.iter().find(|declaration| declaration.name.value == name)
+    }
+
+    fn text_of(self, declaration: &'a Declaration) -> Option<(&'a EcoString, Option<Span>)> {
+        let given =
+            self.given.get(&declaration.name.value).and_then(|it| Some((it.value.as_ref()?, it.span)));
+        given.or(declaration.default.as_ref().map(|default| (&default.value, Some(default.span))))
+    }
+
+    /// A form keeps the values of parameters that were since removed, so there only the file is held to this.
+    fn report_undeclared(self, context: &mut Context<'_>) {
+        let by_name = self.given.by_name.iter().filter(|_| !context.options.assume_parameters);
+        let all: Vec<_> = self.given.in_file.iter().chain(by_name).collect();
+        for (name, given) in all.into_iter().filter(|(name, _)| self.declaration(name).is_none()) {
+            let detail =
+                eco_format!("A value is given for \"{name}\", and the template has no such parameter.");
+            let error =
+                Diagnostic::error("Unknown parameter", detail).at(given.span).with_hint("Remove the value.");
+            context.report_certain(
+                error.suggesting(name, self.declared.iter().map(|it| it.name.value.as_str())),
+            );
+        }
+    }
+
+    /// What the parameter would be if the form left it empty. `None` if this side lacks it.
+    fn fallback(self, name: &str, is_secret: bool) -> Option<EcoString> {
+        let default = self.declaration(name)?.default.as_ref().map(|default| &default.value);
+        let in_file = self.given.in_file.get(name).and_then(|given| given.value.as_ref());
+        Some(in_file.or(default).filter(|_| !is_secret).cloned().unwrap_or_default())
+    }
+}
+
+pub(crate) fn form(before: Option<Parameters<'_>>, after: Parameters<'_>) -> Vec<Parameter> {
+    let old = before.into_iter().flat_map(|before| before.declared);
+    let declared = after.declared.iter().chain(old.filter(|it| after.declaration(&it.name.value).is_none()));
+    let fields = declared.map(|declaration| {
+        let name = &declaration.name.value;
+        let no_echo =
+            declaration.no_echo || before.and_then(|it| it.declaration(name)).is_some_and(|it| it.no_echo);
+        Parameter {
+            name: name.clone(),
+            type_name: declaration.type_name.clone(),
+            description: declaration.setting("Description"),
+            allowed_values: if no_echo || declaration.is_list() {
+                Vec::new()
+            } else {
+                declaration.allowed_values()
+            },
+            no_echo,
+            before: before.and_then(|before| before.fallback(name, no_echo)),
+            after: after.fallback(name, no_echo),
+            span: Some(declaration.name.span),
+        }
+    });
+    fields.collect()
+}
+
+fn checked(declaration: &Declaration, text: &str, place: Option<Span>, context: &mut Context<'_>) -> Value {
+    declaration.check(text, place, context);
+    typed(declaration, text, context)
+}
+
+fn typed(declaration: &Declaration, text: &str, context: &mut Context<'_>) -> Value {
+    if !declaration.is_from_ssm() {
+        return shaped(declaration, text.into());
+    }
+    let name = if declaration.no_echo { declaration.name.value.as_str() } else { text };
+    let stand_in = secret(declaration, eco_format!("<ssm:{text}>").into());
+    let found =
+        context.assume(eco_format!("ssm:{name}"), StackAssumption::Lookup, declaration.name.span, stand_in);
+    shaped(declaration, found)
+}
+
+/// Splits the text of a list. A stand-in stays whole, and functions take it for whatever they need.
+fn shaped(declaration: &Declaration, value: Value) -> Value {
+    let shaped = match value.as_str().filter(|_| declaration.is_list() && !value.marks().provisional) {
+        Some(text) => Value::tuple(text.split(',').map(|item| item.trim().into())).with_marks(value.marks()),
+        None => value,
+    };
+    secret(declaration, shaped)
+}
+
+fn secret(declaration: &Declaration, value: Value) -> Value {
+    value.with_marks(if declaration.no_echo { &Marks::SENSITIVE } else { &Marks::NONE })
+}
+
+fn required(declaration: &Declaration, context: &mut Context<'_>) -> Value {
+    let (name, options) = (&declaration.name, context.options);
+    if !options.assume_parameters && !options.assumed.contains_key(key(declaration).as_str()) {
+        let error = Diagnostic::error(
+            "Parameter has no value",
+            eco_format!("{} has no Default, and none was given.", name.value),
+        );
+        let hint = eco_format!("Pass --parameter {}=VALUE, or a file with --parameters.", name.value);
+        context.report_certain(error.at(name.span).with_hint(hint));
+    }
+    stand_in(declaration, context)
+}
+
+fn key(declaration: &Declaration) -> EcoString {
+    eco_format!("Parameters.{}", declaration.name.value)
+}
+
+fn stand_in(declaration: &Declaration, context: &mut Context<'_>) -> Value {
+    let name = &declaration.name.value;
+    let number = declaration.is_number().then(|| declaration.setting("MinValue").unwrap_or("1".into()));
+    let plausible = declaration.allowed_values().into_iter().next().or(number);
+    let value = match (plausible, declaration.is_list()) {
+        (Some(text), false) => text.into(),
+        (Some(text), true) => Value::tuple([text.into()]),
+        (None, false) => eco_format!("<{name}>").into(),
+        (None, true) => Value::tuple((1..=3).map(|number| eco_format!("{name}{number}").into())),
+    };
+    let value = context.assume(
+        key(declaration),
+        StackAssumption::Parameter,
+        declaration.name.span,
+        secret(declaration, value),
+    );
+    shaped(declaration, value)
+}

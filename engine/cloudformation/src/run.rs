@@ -1,0 +1,135 @@
+//! The whole way from two templates to a plan.
+
+use ecow::{EcoString, eco_format};
+use planscope_plan::{self as plan, AssumptionKind, Plan, ProviderUse, Tool, Variable};
+use planscope_syntax::{Diagnostic, Side};
+
+use crate::compare::{Comparison, Deployed, PROVIDER};
+use crate::context::Context;
+use crate::evaluate::Section;
+use crate::graphs::{self, cycles};
+use crate::parameters::{self, GivenValues, Parameters, Values};
+use crate::stack::Stack;
+use crate::template::Outline;
+use crate::{Deployment, Inputs};
+
+/// The change set that takes a stack from Before to After. Problems are in the plan's diagnostics.
+pub fn plan(inputs: &Inputs<'_>) -> Plan {
+    let mut context = Context::new(inputs.options, inputs.schemas);
+    let mut plan = Plan { tool: Tool::CloudFormation, ..Plan::default() };
+    let mut stack = plan::Stack {
+        is_update: inputs.before.is_some(),
+        has_property_values: inputs.options.property_values,
+        ..plan::Stack::default()
+    };
+    let before = inputs.before.as_ref().and_then(|before| read(before, Side::Before, &mut context));
+    if let Some(after) = read(&inputs.after, Side::After, &mut context) {
+        stack.parameters = parameters::form(before.as_ref().map(Submitted::parameters), after.parameters());
+        if !context.has_syntax_errors {
+            let (before, after) = evaluate(before.as_ref(), &after, &mut context);
+            compare(before.as_ref(), &after, &mut plan, &mut stack, &mut context);
+        }
+    }
+    let version = Some(inputs.schemas.date.clone());
+    plan.providers = vec![ProviderUse { source: PROVIDER.into(), version, has_schema: true }];
+    list_dependents(&plan, &mut context);
+    if inputs.options.strict {
+        refuse_assumptions(&mut context);
+    }
+    let Context { sources, diagnostics, assumptions, secrets, has_syntax_errors, .. } = context;
+    Plan {
+        sources,
+        diagnostics,
+        assumptions,
+        has_syntax_errors,
+        stack: Some(plan::Stack { secrets, ..stack }),
+        ..plan
+    }
+}
+
+/// One side's files, parsed.
+struct Submitted {
+    outline: Outline,
+    given: GivenValues,
+}
+
+impl Submitted {
+    fn parameters(&self) -> Parameters<'_> {
+        Parameters { declared: &self.outline.parameters, given: &self.given }
+    }
+}
+
+fn read(deployment: &Deployment<'_>, side: Side, context: &mut Context<'_>) -> Option<Submitted> {
+    let outline = Outline::read(deployment.template, side, context)?;
+    Some(Submitted { given: GivenValues::read(deployment, side, &outline.parameters, context), outline })
+}
+
+fn evaluate(
+    before: Option<&Submitted>,
+    after: &Submitted,
+    context: &mut Context<'_>,
+) -> (Option<Stack>, Stack) {
+    let before = before.map(|before| {
+        let values = before.parameters().resolve_before(after.parameters(), context);
+        Stack::new(&before.outline, values, context)
+    });
+    let none = Values::new();
+    let values =
+        after.parameters().resolve_after(before.as_ref().map_or(&none, |it| &it.scope.parameters), context);
+    (before, Stack::new(&after.outline, values, context))
+}
+
+fn compare(
+    before: Option<&Stack>,
+    after: &Stack,
+    plan: &mut Plan,
+    stack: &mut plan::Stack,
+    context: &mut Context<'_>,
+) {
+    let variables = after.scope.parameters.iter();
+    plan.variables =
+        variables.map(|(name, value)| Variable { name: name.clone(), value: value.clone() }).collect();
+    plan.plan_graph = graphs::dependencies(after, &[]);
+    let old_cycles = before.map(|before| cycles::report(&graphs::dependencies(before, &[])));
+    let loops: Vec<Diagnostic> =
+        old_cycles.into_iter().flatten().chain(cycles::report(&plan.plan_graph)).collect();
+    if !loops.is_empty() {
+        return loops.into_iter().for_each(|error| context.report_certain(error));
+    }
+    let deployed = before.map(|before| Deployed::new(before, context)).unwrap_or_default();
+    let comparison = Comparison::new(&deployed, after, context);
+    plan.outputs = comparison.outputs(context);
+    stack.sections = comparison.sections();
+    for (name, (change, entry)) in comparison.changes {
+        plan.changes.push(change);
+        stack.entries.insert(name, entry);
+    }
+    plan.plan_graph = graphs::dependencies(after, &plan.changes);
+    plan.apply_graph = graphs::apply::build(before, after, &plan.changes);
+}
+
+fn list_dependents(plan: &Plan, context: &mut Context<'_>) {
+    let resources =
+        plan.changes.iter().map(|change| (change.address.text.clone(), change.assumptions.clone()));
+    let outputs = (plan.outputs.iter()).map(|output| {
+        (Section::Outputs.address(&output.name), output.after.deep_marks().assumptions().to_vec())
+    });
+    for (address, ids) in resources.chain(outputs) {
+        for id in ids {
+            if let Some(assumption) = context.assumptions.get_mut(id.0 as usize) {
+                assumption.dependents.push(EcoString::clone(&address));
+            }
+        }
+    }
+}
+
+/// The stand-ins for deployed ids are equal on both sides, so no verdict rests on them.
+fn refuse_assumptions(context: &mut Context<'_>) {
+    let made_up =
+        context.assumptions.iter().filter(|it| !it.set_by_user && it.kind != AssumptionKind::Existing);
+    let errors = made_up.map(|assumption| {
+        let detail = eco_format!("{}: {}", assumption.key, assumption.kind.sentence());
+        Diagnostic::error("Assumption in strict mode", detail).at(assumption.span)
+    });
+    context.diagnostics.extend(errors);
+}

@@ -1,0 +1,297 @@
+//! One template under its parameters: which resources it has, what each reads, and in what order they go.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ecow::{EcoString, eco_format};
+use planscope_graph::{Graph, NodeId};
+use planscope_plan::{ResourceAttribute, StackEdge};
+use planscope_syntax::json::Text;
+use planscope_syntax::{Diagnostic, Span};
+use planscope_value::{Marks, Value};
+
+use crate::context::Context;
+use crate::evaluate::{Evaluator, Read, Resources, Scope, Section, Truth, as_truth, unknown};
+use crate::parameters::Values;
+use crate::template::{Expr, Field, Outline, Resource, Template};
+
+pub(crate) struct Stack {
+    pub(crate) template: Template,
+    pub(crate) scope: Scope,
+    /// Where each parameter is declared.
+    pub(crate) parameters: Vec<(EcoString, Span)>,
+    /// What each condition, resource and output reads, in the branches that are taken.
+    pub(crate) reads: BTreeMap<(Section, EcoString), Vec<Read>>,
+    /// The resources whose conditions hold, each after those that it depends on.
+    pub(crate) order: Vec<EcoString>,
+}
+
+/// A resource with its values.
+#[derive(Default)]
+pub(crate) struct Evaluated {
+    /// Without those that are `AWS::NoValue`.
+    pub(crate) fields: BTreeMap<FieldKey, EvaluatedField>,
+    /// The reads of the fields that were left out.
+    pub(crate) dropped: BTreeMap<FieldKey, EvaluatedField>,
+    pub(crate) marks: Marks,
+}
+
+/// An attribute, with the name of the property if it is `Properties`.
+pub(crate) type FieldKey = (ResourceAttribute, Option<EcoString>);
+
+pub(crate) struct EvaluatedField {
+    pub(crate) value: Value,
+    pub(crate) reads: Vec<Read>,
+    pub(crate) span: Span,
+}
+
+impl Evaluated {
+    pub(crate) fn value(&self, key: &FieldKey) -> Option<&Value> {
+        self.fields.get(key).map(|field| &field.value)
+    }
+
+    pub(crate) fn property(&self, name: &str) -> Option<&Value> {
+        self.value(&(ResourceAttribute::Properties, Some(name.into())))
+    }
+
+    fn add(&mut self, field: &Field, value: Value, reads: &[Read]) {
+        self.marks.add(&value.deep_marks());
+        let is_whole = field.attribute == ResourceAttribute::Properties && field.name.is_none();
+        let parts = match value.as_attributes().filter(|_| is_whole) {
+            Some(all) => all
+                .iter()
+                .map(|(name, it)| (Some(name.clone()), it.clone().with_marks(value.marks())))
+                .collect(),
+            None => vec![(field.name.clone(), value)],
+        };
+        for (name, value) in parts {
+            let fields = if value.is_null() { &mut self.dropped } else { &mut self.fields };
+            fields.insert(
+                (field.attribute, name),
+                EvaluatedField { value, reads: reads.to_vec(), span: field.span },
+            );
+        }
+    }
+}
+
+impl Stack {
+    pub(crate) fn new(outline: &Outline, parameters: Values, context: &mut Context<'_>) -> Self {
+        let scope = Scope { parameters, mappings: outline.mappings(context), ..Scope::default() };
+        let mut stack = Self {
+            template: outline.template(&scope, context),
+            scope,
+            parameters: outline.parameters.iter().map(|it| (it.name.value.clone(), it.whole)).collect(),
+            reads: BTreeMap::new(),
+            order: Vec::new(),
+        };
+        stack.decide_conditions(context);
+        stack.check_rules(context);
+        stack.survey(context);
+        stack
+    }
+
+    /// The resource, unless its condition is false.
+    pub(crate) fn resource(&self, name: &str) -> Option<&Resource> {
+        self.template.resources.get(name).map(|it| &it.item).filter(|it| self.holds(it.condition.as_ref()))
+    }
+
+    pub(crate) fn holds(&self, condition: Option<&Text>) -> bool {
+        self.truth(condition).is_none_or(|truth| truth.holds)
+    }
+
+    pub(crate) fn truth(&self, condition: Option<&Text>) -> Option<&Truth> {
+        self.scope.conditions.get(&condition?.value)
+    }
+
+    /// The parameters that `read` stands for: itself, or those that a condition reads.
+    pub(crate) fn parameters_behind<'a>(&'a self, read: &'a Read) -> impl Iterator<Item = &'a EcoString> {
+        let truth = self.scope.conditions.get(&read.name).filter(|_| read.section == Section::Conditions);
+        let direct = Some(&read.name).filter(|_| read.section == Section::Parameters);
+        truth.into_iter().flat_map(|truth| &truth.parameters).chain(direct)
+    }
+
+    pub(crate) fn dependencies(&self, name: &EcoString) -> impl Iterator<Item = &Read> {
+        let reads = self.reads.get(&(Section::Resources, name.clone()));
+        reads.into_iter().flatten().filter(|read| read.section == Section::Resources)
+    }
+
+    pub(crate) fn evaluate(
+        &self,
+        name: &str,
+        resources: Resources<'_>,
+        context: &mut Context<'_>,
+    ) -> Evaluated {
+        let Some(resource) = self.resource(name) else { return Evaluated::default() };
+        let mut evaluator = self.evaluator(name.into(), resource.condition.as_ref(), resources, context);
+        let mut evaluated = Evaluated { marks: resource.marks.clone(), ..Evaluated::default() };
+        for field in &resource.fields {
+            evaluator.reads.clear();
+            let value = evaluator.value(&field.value);
+            evaluated.add(field, value, &evaluator.reads);
+        }
+        evaluated.marks.add(&evaluator.marks);
+        evaluated
+    }
+
+    /// The output's value, or an object with that and its export's name. `None` if its condition is false.
+    pub(crate) fn output(
+        &self,
+        name: &str,
+        resources: Resources<'_>,
+        context: &mut Context<'_>,
+    ) -> Option<(Value, Vec<Read>)> {
+        let output =
+            &self.template.outputs.get(name).filter(|it| self.holds(it.item.condition.as_ref()))?.item;
+        let mut evaluator =
+            self.evaluator(Section::Outputs.address(name), output.condition.as_ref(), resources, context);
+        let value = evaluator.value(&output.value);
+        let value = match &output.export_name {
+            Some(export) => Value::object([("Value", value), ("Export", evaluator.value(export))]),
+            None => value,
+        };
+        Some((value, evaluator.reads))
+    }
+
+    fn evaluator<'a, 'c>(
+        &'a self,
+        subject: EcoString,
+        condition: Option<&Text>,
+        resources: Resources<'a>,
+        context: &'a mut Context<'c>,
+    ) -> Evaluator<'a, 'c> {
+        let mut evaluator = Evaluator::new(&self.scope, context, resources);
+        evaluator.subject = Some(subject);
+        evaluator.marks = self.truth(condition).map(|truth| truth.marks.clone()).unwrap_or_default();
+        evaluator
+    }
+
+    fn decide_conditions(&mut self, context: &mut Context<'_>) {
+        let conditions = &self.template.conditions;
+        let named =
+            |name: &EcoString| conditions.get(name).map(|it| it.item.conditions()).unwrap_or_default();
+        for name in in_order(conditions.keys(), |name| named(name).into_iter().map(|it| &it.value)) {
+            let Some(expr) = conditions.get(&name).map(|it| &it.item) else { continue };
+            let (holds, marks, reads) = decide(expr, &self.scope, context);
+            let parameters: BTreeSet<EcoString> =
+                reads.iter().flat_map(|read| self.parameters_behind(read)).cloned().collect();
+            self.scope.conditions.insert(name.clone(), Truth { holds, marks, parameters });
+            self.reads.insert((Section::Conditions, name), reads);
+        }
+    }
+
+    fn check_rules(&self, context: &mut Context<'_>) {
+        let mut is_certainly = |wanted: bool, expr: &Expr| {
+            let (holds, marks, _) = decide(expr, &self.scope, context);
+            holds == wanted && !marks.provisional
+        };
+        let mut broken = Vec::new();
+        for rule in &self.template.rules {
+            if rule.condition.as_ref().is_none_or(|condition| is_certainly(true, condition)) {
+                broken.extend(
+                    rule.assertions.iter().filter(|(test, _)| is_certainly(false, test)).map(|it| (rule, it)),
+                );
+            }
+        }
+        for (rule, (test, description)) in broken {
+            let error =
+                Diagnostic::error("Rule failed", eco_format!("The parameters break the rule {}.", rule.name));
+            context.report(Diagnostic { hint: description.clone(), ..error.at(test.span) });
+        }
+    }
+
+    /// Evaluates everything with no resource known, to learn what it reads.
+    fn survey(&mut self, context: &mut Context<'_>) {
+        let mut found = BTreeMap::new();
+        for (name, resource) in &self.template.resources {
+            let Resource { condition, depends_on, .. } = &resource.item;
+            let evaluated = self.evaluate(name, &unknown, context);
+            let fields = evaluated.fields.into_values().chain(evaluated.dropped.into_values());
+            let listed = depends_on.iter().filter(|_| self.holds(condition.as_ref()));
+            let listed = listed.map(|name| named_read(Section::Resources, name, StackEdge::DependsOn));
+            let reads = fields.flat_map(|field| field.reads).chain(listed).collect();
+            found.insert(
+                (Section::Resources, name.clone()),
+                self.completed(reads, condition.as_ref(), name, context),
+            );
+        }
+        for (name, output) in &self.template.outputs {
+            let reads = self.output(name, &unknown, context).map(|(_, reads)| reads).unwrap_or_default();
+            let reads = self.completed(
+                reads,
+                output.item.condition.as_ref(),
+                &Section::Outputs.address(name),
+                context,
+            );
+            found.insert((Section::Outputs, name.clone()), reads);
+        }
+        self.reads.extend(found);
+        let active = self.template.resources.keys().filter(|name| self.resource(name).is_some());
+        self.order = in_order(active, |name| self.dependencies(name).map(|read| &read.name));
+    }
+
+    /// Adds the reader's own condition, and reports each read of a resource whose condition is false.
+    fn completed(
+        &self,
+        mut reads: Vec<Read>,
+        condition: Option<&Text>,
+        reader: &str,
+        context: &mut Context<'_>,
+    ) -> Vec<Read> {
+        reads.extend(condition.map(|name| named_read(Section::Conditions, name, StackEdge::Condition)));
+        reads.sort_by_key(|read| read.span);
+        let is_assumed = |read: &Read| {
+            read.section == Section::Conditions
+                && self.scope.conditions.get(&read.name).is_some_and(|it| it.marks.provisional)
+        };
+        for read in reads.iter().filter(|read| read.section == Section::Resources) {
+            let target = self.template.resources.get(&read.name).and_then(|it| it.item.condition.as_ref());
+            let Some((condition, truth)) = target.zip(self.truth(target)).filter(|(_, truth)| !truth.holds)
+            else {
+                continue;
+            };
+            let detail =
+                eco_format!("{reader} needs {}, whose condition {} is false.", read.name, condition.value);
+            let mut error = Diagnostic::error("Reference to a resource that is not created", detail)
+                .at(read.span)
+                .with_label(condition.span, "This condition is false.")
+                .with_hint(eco_format!("Give {reader} the same Condition, or choose with Fn::If."));
+            error.address = Some(reader.into());
+            match truth.marks.provisional || reads.iter().any(is_assumed) {
+                true => context.report_doubtful(error, "That rests on an assumption."),
+                false => context.report(error),
+            }
+        }
+        reads
+    }
+}
+
+fn named_read(section: Section, name: &Text, edge: StackEdge) -> Read {
+    Read { section, name: name.value.clone(), attribute: None, edge, span: name.span }
+}
+
+/// Whether a condition holds, what that rests on, and what it reads.
+fn decide(expr: &Expr, scope: &Scope, context: &mut Context<'_>) -> (bool, Marks, Vec<Read>) {
+    let mut evaluator = Evaluator::early(scope, context);
+    let mut value = evaluator.value(expr);
+    if as_truth(&value).is_none() && !value.deep_marks().provisional {
+        let error =
+            Diagnostic::error("Invalid condition", "A condition must be true or false.").at(expr.span);
+        value = evaluator.fail(error.with_hint("Compare the value with Fn::Equals."));
+    }
+    let marks = value.deep_marks().union(&evaluator.marks).without_secrecy();
+    (as_truth(&value).unwrap_or(true), marks, evaluator.reads)
+}
+
+/// The names, each after those that it needs. The members of a cycle come in any order.
+fn in_order<'a, I: Iterator<Item = &'a EcoString>>(
+    names: impl Iterator<Item = &'a EcoString>,
+    needs: impl Fn(&'a EcoString) -> I,
+) -> Vec<EcoString> {
+    let mut graph = Graph::default();
+    let nodes: BTreeMap<&EcoString, NodeId> = names.map(|name| (name, graph.add_node(name))).collect();
+    for (name, &from) in &nodes {
+        for &to in needs(name).filter_map(|needed| nodes.get(needed)) {
+            graph.add_edge(from, to, ());
+        }
+    }
+    graph.components().into_iter().flatten().map(|node| (*graph.node(node)).clone()).collect()
+}

@@ -1,0 +1,200 @@
+//! Reads a template's sections, in two steps: loops cannot be expanded until the parameters have values.
+
+use std::collections::BTreeMap;
+
+use ecow::{EcoString, eco_format};
+use planscope_syntax::json::{Kind, Node, Text};
+use planscope_syntax::{Diagnostic, Side, Span};
+use planscope_value::Value;
+
+use super::document::{self, check_keys, check_name, items, literal, member, members, object, scalar};
+use super::extensions::Expander;
+use super::lower::{Lowerer, Names};
+use super::transforms::{self, Transforms};
+use super::{Mappings, Named, Output, Rule, Template, resource};
+use crate::Document;
+use crate::context::Context;
+use crate::evaluate::Scope;
+use crate::parameters::{Declaration, hide_defaults};
+
+const SECTIONS: [&str; 11] = [
+    "AWSTemplateFormatVersion",
+    "Description",
+    "Metadata",
+    "Transform",
+    "Parameters",
+    "Rules",
+    "Mappings",
+    "Conditions",
+    "Resources",
+    "Outputs",
+    "Hooks",
+];
+
+/// A template whose resources have not been read yet.
+pub(crate) struct Outline {
+    root: Node,
+    transforms: Transforms,
+    pub(crate) parameters: Vec<Declaration>,
+}
+
+impl Outline {
+    pub(crate) fn read(document: Document<'_>, side: Side, context: &mut Context<'_>) -> Option<Self> {
+        let (file, root) = document::parse(document, side, context);
+        hide_defaults(document.text, file, root.as_ref(), context);
+        let mut root = unwrapped(root?);
+        let transforms = Transforms::read(&mut root, context);
+        check_sections(&root, &transforms, context);
+        let declared = section(&root, "Parameters", context);
+        let parameters = declared.iter().map(|(name, body)| Declaration::read(name, body, context)).collect();
+        Some(Self { root, transforms, parameters })
+    }
+
+    pub(crate) fn mappings(&self, context: &mut Context<'_>) -> Mappings {
+        let declared = section(&self.root, "Mappings", context);
+        declared.iter().map(|(name, body)| named(name, body, mapping(name, body, context))).collect()
+    }
+
+    /// `scope` holds the parameters and mappings.
+    pub(crate) fn template(&self, scope: &Scope, context: &mut Context<'_>) -> Template {
+        let transforms = &self.transforms;
+        let mut expanded = None;
+        if transforms.has_extensions {
+            let names = self.names(&self.root);
+            let lowerer = Lowerer { context, names: &names, transforms, sees_resources: false };
+            expanded = Some(Expander::new(lowerer, scope).node(&self.root));
+        }
+        let root = expanded.as_ref().unwrap_or(&self.root);
+        let names = self.names(root);
+        let mut lowerer = Lowerer { context, names: &names, transforms, sees_resources: false };
+        let conditions =
+            lowerer.section(root, "Conditions", |lowerer, _, body| Some(lowerer.condition(body)));
+        let rules = lowerer.section(root, "Rules", |lowerer, name, body| Some(lowerer.rule(name, body)));
+        lowerer.sees_resources = true;
+        Template {
+            conditions,
+            rules: rules.into_values().map(|rule| rule.item).collect(),
+            resources: lowerer.section(root, "Resources", Lowerer::resource),
+            outputs: lowerer.section(root, "Outputs", Lowerer::output),
+        }
+    }
+
+    fn names(&self, root: &Node) -> Names {
+        let declared = |name| member(root, name).map(members).unwrap_or_default().iter();
+        let keys = |name| declared(name).map(|(key, _)| key.value.clone()).collect();
+        let generators = declared("Resources").filter(|(_, body)| {
+            member(body, "Type").and_then(scalar).is_some_and(|type_name| resource::generates(&type_name))
+        });
+        let implicit = self.transforms.is_serverless.then(|| "Serverless".into());
+        Names {
+            parameters: keys("Parameters"),
+            conditions: keys("Conditions"),
+            resources: keys("Resources"),
+            generated: generators.map(|(name, _)| name.value.clone()).chain(implicit).collect(),
+        }
+    }
+}
+
+/// The template inside the answer of `aws cloudformation get-template`, or else `root` itself.
+fn unwrapped(root: Node) -> Node {
+    member(&root, "TemplateBody").filter(|body| !members(body).is_empty()).cloned().unwrap_or(root)
+}
+
+fn check_sections(root: &Node, transforms: &Transforms, context: &mut Context<'_>) {
+    let resources = member(root, "Resources");
+    if resources.is_none_or(|node| node.kind == Kind::Object(Vec::new())) {
+        let start =
+            members(root).first().map_or(Span { end: root.span.start, ..root.span }, |(key, _)| key.span);
+        let error = Diagnostic::error("No resources", "A template must declare at least one resource.");
+        let hint = "Declare it under a top-level \"Resources\" key, in that spelling.";
+        context.report(error.at(resources.map_or(start, |node| node.span)).with_hint(hint));
+    }
+    let known: Vec<&str> =
+        SECTIONS.into_iter().chain(transforms.is_serverless.then_some("Globals")).collect();
+    check_keys(root, "A template", &known, context);
+    if let Some(version) =
+        member(root, "AWSTemplateFormatVersion").filter(|it| scalar(it).is_none_or(|it| it != "2010-09-09"))
+    {
+        context.error(
+            "Unknown format version",
+            "The only AWSTemplateFormatVersion is \"2010-09-09\".",
+            version.span,
+        );
+    }
+}
+
+fn section<'a>(root: &'a Node, name: &str, context: &mut Context<'_>) -> &'a [(Text, Node)] {
+    member(root, name).map(|node| object(node, name, context)).unwrap_or_default()
+}
+
+fn named<T>(name: &Text, body: &Node, item: T) -> (EcoString, Named<T>) {
+    (name.value.clone(), Named { item, name: name.span, whole: name.span.to(body.span) })
+}
+
+fn mapping(name: &Text, body: &Node, context: &mut Context<'_>) -> Value {
+    let mut marks = planscope_value::Marks::NONE;
+    for (key, row) in object(body, &format!("The mapping {}", name.value), context) {
+        for (column, cell) in object(row, &format!("The key {} of a mapping", key.value), context) {
+            if let Some(call) =
+                (column.value == transforms::FUNCTION).then_some(cell).or(member(cell, transforms::FUNCTION))
+            {
+                marks.add(&transforms::note_call(call, context));
+                marks.provisional = true;
+            } else if items(cell).iter().any(|item| scalar(item).is_none()) {
+                let detail = "A mapping is two keys deep, and holds only strings and lists of strings, never functions.";
+                context.error("Invalid mapping", detail, cell.span);
+            }
+        }
+    }
+    literal(body).with_marks(&marks)
+}
+
+impl Lowerer<'_, '_> {
+    fn section<T>(
+        &mut self,
+        root: &Node,
+        name: &str,
+        read: impl Fn(&mut Self, &Text, &Node) -> Option<T>,
+    ) -> BTreeMap<EcoString, Named<T>> {
+        let declared = section(root, name, self.context).iter().filter_map(|(name, body)| {
+            if name.value.starts_with(transforms::LOOP) {
+                self.context.report(transforms::extensions_needed("Fn::ForEach", name.span));
+                return None;
+            }
+            read(self, name, body).map(|item| named(name, body, item))
+        });
+        declared.collect()
+    }
+
+    fn output(&mut self, name: &Text, body: &Node) -> Option<Output> {
+        check_name(name, "an output", self.context);
+        check_keys(body, "An output", &["Value", "Description", "Export", "Condition"], self.context);
+        let Some(value) = member(body, "Value") else {
+            self.context.error(
+                "Missing Value",
+                eco_format!("The output {} needs a Value.", name.value),
+                name.span,
+            );
+            return None;
+        };
+        Some(Output {
+            condition: member(body, "Condition").and_then(|node| self.condition_name(node)),
+            value: self.expr(value),
+            export_name: member(body, "Export")
+                .and_then(|export| member(export, "Name"))
+                .map(|node| self.expr(node)),
+        })
+    }
+
+    fn rule(&mut self, name: &Text, body: &Node) -> Rule {
+        let condition = member(body, "RuleCondition").map(|node| self.expr(node));
+        let assertions =
+            member(body, "Assertions").map(items).unwrap_or_default().iter().filter_map(|entry| {
+                Some((
+                    self.expr(member(entry, "Assert")?),
+                    member(entry, "AssertDescription").and_then(scalar),
+                ))
+            });
+        Rule { name: name.value.clone(), condition, assertions: assertions.collect() }
+    }
+}

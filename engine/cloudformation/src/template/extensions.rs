@@ -1,0 +1,166 @@
+//! The part of `AWS::LanguageExtensions` that rewrites the tree: `Fn::ForEach`, and names that a function gives.
+
+use std::collections::BTreeSet;
+
+use ecow::{EcoString, eco_format};
+use planscope_syntax::Span;
+use planscope_syntax::json::{Kind, Node, Text};
+use planscope_value::Value;
+
+use super::document::{members, scalar};
+use super::lower::Lowerer;
+use super::transforms::LOOP;
+use crate::evaluate::{Evaluator, Scope};
+
+/// The most that loops may write, in bytes of text with a fixed share for each node.
+const MAX_EXPANSION: usize = 16 << 20;
+const NODE_COST: usize = 32;
+
+pub(super) struct Expander<'a, 'c> {
+    lowerer: Lowerer<'a, 'c>,
+    scope: &'a Scope,
+    /// The identifier and the current item of each loop around this place, outermost first.
+    bindings: Vec<(EcoString, EcoString)>,
+    written: usize,
+}
+
+impl<'a, 'c> Expander<'a, 'c> {
+    pub(super) fn new(lowerer: Lowerer<'a, 'c>, scope: &'a Scope) -> Self {
+        Self { lowerer, scope, bindings: Vec::new(), written: 0 }
+    }
+
+    pub(super) fn node(&mut self, node: &Node) -> Node {
+        self.written += NODE_COST;
+        let kind = match &node.kind {
+            Kind::Array(items) => Kind::Array(items.iter().map(|item| self.node(item)).collect()),
+            Kind::Object(members) => match members.as_slice() {
+                [(key, argument)] if matches!(key.value.as_str(), "Ref" | "Fn::GetAtt" | "Fn::Sub") => {
+                    self.reference(key, argument)
+                }
+                _ => Kind::Object(self.object(members)),
+            },
+            scalar => scalar.clone(),
+        };
+        Node { kind, span: node.span }
+    }
+
+    fn object(&mut self, members: &[(Text, Node)]) -> Vec<(Text, Node)> {
+        let mut expanded = Vec::new();
+        self.add_members(members, &mut expanded);
+        let mut taken = BTreeSet::new();
+        expanded.retain(|(key, _)| {
+            let is_new = taken.insert(key.value.clone());
+            if !is_new {
+                let detail = eco_format!(
+                    "A loop gives \"{}\" more than once. Put its identifier in the key.",
+                    key.value
+                );
+                self.lowerer.context.error("Invalid Fn::ForEach", detail, key.span);
+            }
+            is_new
+        });
+        expanded
+    }
+
+    fn add_members(&mut self, members: &[(Text, Node)], expanded: &mut Vec<(Text, Node)>) {
+        for (key, value) in members {
+            if key.value.starts_with(LOOP) {
+                self.repeat(key.span, value, expanded);
+            } else {
+                expanded.push((self.fill(key), self.node(value)));
+            }
+        }
+    }
+
+    fn repeat(&mut self, header: Span, arguments: &Node, expanded: &mut Vec<(Text, Node)>) {
+        let Some((identifier, items, fragment)) = self.loop_parts(arguments) else {
+            let usage = "Fn::ForEach takes a list of an identifier, a list of strings that is not NoEcho, and an object.";
+            return self.lowerer.context.error("Invalid Fn::ForEach", usage, header);
+        };
+        for item in items {
+            self.written += NODE_COST;
+            if self.written > MAX_EXPANSION {
+                let detail = "The loops write far more than a template may hold. Use shorter lists.";
+                return self.lowerer.context.error("Fn::ForEach expands too far", detail, header);
+            }
+            self.bindings.push((identifier.clone(), item));
+            self.add_members(members(fragment), expanded);
+            self.bindings.pop();
+        }
+    }
+
+    fn loop_parts<'n>(&mut self, arguments: &'n Node) -> Option<(EcoString, Vec<EcoString>, &'n Node)> {
+        let Kind::Array(arguments) = &arguments.kind else { return None };
+        let [identifier, collection, fragment @ Node { kind: Kind::Object(_), .. }] = arguments.as_slice()
+        else {
+            return None;
+        };
+        let collection = self.node(collection);
+        let collection = self.constant(&collection)?;
+        let items = match collection.as_elements() {
+            Some(items) => items.iter().map(|item| item.as_string().cloned()).collect::<Option<_>>()?,
+            None if collection.marks().provisional => Vec::new(),
+            None => return None,
+        };
+        Some((scalar(&self.node(identifier))?, items, fragment))
+    }
+
+    fn reference(&mut self, key: &Text, argument: &Node) -> Kind {
+        let mut argument = self.node(argument);
+        let span = argument.span;
+        let is_alone = !matches!(argument.kind, Kind::Array(_));
+        let first = match &mut argument.kind {
+            Kind::Array(items) => items.first_mut(),
+            _ => Some(&mut argument),
+        };
+        if let Some(first) = first {
+            self.settle(first);
+            if let Kind::String(text) = &mut first.kind {
+                let bound = self.bindings.iter().rev().find(|(identifier, _)| *identifier == text.value);
+                match (key.value.as_str(), bound) {
+                    ("Ref", Some((_, item))) => return Kind::String(Text::new(item.clone(), span)),
+                    _ => *text = self.fill(text),
+                }
+                // Plain text may stand where no function may, as in `Condition` and `DependsOn`.
+                if key.value == "Fn::Sub" && is_alone && !text.value.contains("${") {
+                    return Kind::String(text.clone());
+                }
+            }
+        }
+        Kind::Object(vec![(key.clone(), argument)])
+    }
+
+    /// Replaces a function that gives a name with that name.
+    fn settle(&mut self, node: &mut Node) {
+        if matches!(node.kind, Kind::Object(_))
+            && let Some(name) = self.constant(node).as_ref().and_then(Value::as_string)
+        {
+            node.kind = Kind::String(Text::new(name.clone(), node.span));
+        }
+    }
+
+    /// `None` for a secret, which must not become part of a name.
+    fn constant(&mut self, node: &Node) -> Option<Value> {
+        let expr = self.lowerer.expr(node);
+        let value = Evaluator::early(self.scope, self.lowerer.context).value(&expr);
+        Some(value).filter(|value| !value.holds_sensitive())
+    }
+
+    /// Puts each loop's item in the place of `${Identifier}`, and its letters and digits in that of `&{Identifier}`.
+    fn fill(&mut self, text: &Text) -> Text {
+        let mut value = text.value.to_string();
+        for (identifier, item) in self.bindings.iter().rev() {
+            let alphanumeric: String = item.chars().filter(char::is_ascii_alphanumeric).collect();
+            for (sign, replacement) in [('$', item.as_str()), ('&', &alphanumeric)] {
+                let pattern = format!("{sign}{{{identifier}}}");
+                let growth = value.matches(&pattern).count().saturating_mul(replacement.len());
+                self.written = self.written.saturating_add(growth).min(MAX_EXPANSION + 1);
+                if self.written <= MAX_EXPANSION {
+                    value = value.replace(&pattern, replacement);
+                }
+            }
+        }
+        self.written += value.len();
+        Text::new(value, text.span)
+    }
+}

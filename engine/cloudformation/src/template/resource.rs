@@ -1,0 +1,129 @@
+//! Reads one member of `Resources`.
+
+use ecow::{EcoString, eco_format};
+use planscope_plan::{AssumptionKind, ResourceAttribute, StackAssumption, StackEdge};
+use planscope_syntax::Diagnostic;
+use planscope_syntax::json::{Kind, Node, Text};
+use planscope_value::Marks;
+
+use super::document::{check_keys, check_name, items, member, members, object, text};
+use super::lower::{Lowerer, is_function};
+use super::{Field, Resource, transforms};
+use crate::schemas::{NESTED_STACK, is_custom};
+
+const SERVERLESS: &str = "AWS::Serverless::";
+
+/// Whether AWS turns a resource of this type into several others.
+pub(super) fn generates(type_name: &str) -> bool {
+    type_name.starts_with(SERVERLESS) || type_name.ends_with("::MODULE")
+}
+
+impl Lowerer<'_, '_> {
+    pub(super) fn resource(&mut self, name: &Text, body: &Node) -> Option<Resource> {
+        check_name(name, "a resource", self.context);
+        if self.names.parameters.contains(&name.value) {
+            let detail = eco_format!("\"{}\" names both a parameter and a resource. Rename one.", name.value);
+            self.context.error("Repeated logical id", detail, name.span);
+        }
+        let Some(Kind::String(type_name)) = member(body, "Type").map(|node| &node.kind) else {
+            let detail = eco_format!("The resource {} needs a Type that is a plain string.", name.value);
+            let error = Diagnostic::error("Missing Type", detail).at(name.span);
+            self.context.report(
+                error.with_hint("Add one such as \"Type: AWS::S3::Bucket\", indented under the name."),
+            );
+            return None;
+        };
+        if !type_name.value.starts_with(SERVERLESS) {
+            let attributes = ResourceAttribute::ALL.map(ResourceAttribute::name);
+            let known =
+                [&["Type", "Condition", "DependsOn", "Description", "Version"][..], &attributes].concat();
+            check_keys(body, "A resource", &known, self.context);
+        }
+        self.check_properties(&type_name.value, body);
+        Some(Resource {
+            marks: self.check_type(name, type_name),
+            type_name: type_name.clone(),
+            condition: member(body, "Condition").and_then(|node| self.condition_name(node)),
+            depends_on: member(body, "DependsOn").map(|node| self.depends_on(node)).unwrap_or_default(),
+            fields: members(body).iter().flat_map(|(key, value)| self.fields(key, value)).collect(),
+        })
+    }
+
+    fn fields(&mut self, key: &Text, node: &Node) -> Vec<Field> {
+        let Some(attribute) = ResourceAttribute::ALL.into_iter().find(|it| key.value == it.name()) else {
+            return Vec::new();
+        };
+        let is_call = matches!(members(node), [(only, _)] if is_function(&only.value));
+        if attribute != ResourceAttribute::Properties || is_call || node.kind == Kind::Null {
+            return vec![Field {
+                attribute,
+                name: None,
+                span: key.span.to(node.span),
+                value: self.expr(node),
+            }];
+        }
+        let properties = object(node, "Properties", self.context).iter().map(|(key, node)| {
+            let (name, value) = self.member(key, node);
+            Field { attribute, name: Some(name), span: key.span.to(node.span), value }
+        });
+        properties.collect()
+    }
+
+    fn depends_on(&mut self, node: &Node) -> Vec<Text> {
+        let names = items(node).iter().filter_map(|item| {
+            let Some(name) = text(item) else {
+                let detail = "DependsOn takes the name of a resource or a list of them, and no function.";
+                self.context.error("Invalid DependsOn", detail, item.span);
+                return None;
+            };
+            self.check_resource(&name.value, StackEdge::DependsOn, name.span).is_none().then_some(name)
+        });
+        names.collect()
+    }
+
+    fn check_type(&mut self, name: &Text, written: &Text) -> Marks {
+        let (type_name, schemas) = (written.value.as_str(), self.context.schemas);
+        if type_name.starts_with(SERVERLESS) && !self.transforms.is_serverless {
+            let error =
+                Diagnostic::error("The SAM transform is off", eco_format!("{type_name} is a SAM type."));
+            let hint = "Add \"Transform: AWS::Serverless-2016-10-31\" at the top of the template.";
+            self.context.report(error.at(written.span).with_hint(hint));
+        }
+        if generates(type_name) || type_name == NESTED_STACK {
+            return transforms::note(name.value.clone(), name.span, self.context);
+        }
+        if schemas.get(type_name).is_some() {
+            return Marks::NONE;
+        }
+        // It may be newer than the schemas, so this is no error.
+        if type_name.starts_with("AWS::") || !type_name.contains("::") {
+            let detail = eco_format!("AWS's schemas of {} have no {type_name}.", schemas.date);
+            let warning = Diagnostic::warning("Unknown resource type", detail).at(written.span);
+            self.context.report(warning.suggesting(type_name, schemas.types.keys().map(EcoString::as_str)));
+        }
+        self.context.note(
+            type_name.into(),
+            AssumptionKind::Stack(StackAssumption::Schema),
+            Some(written.span),
+        )
+    }
+
+    fn check_properties(&mut self, type_name: &str, body: &Node) {
+        let schemas = self.context.schemas;
+        let is_open = is_custom(type_name) || self.transforms.is_rewritten;
+        let Some(known) = schemas.get(type_name).filter(|_| !is_open).map(|schema| &schema.properties) else {
+            return;
+        };
+        for (key, _) in member(body, "Properties").map(members).unwrap_or_default() {
+            if !known.contains(&key.value) && !is_function(&key.value) {
+                let detail = eco_format!(
+                    "In AWS's schemas of {}, {type_name} takes no \"{}\".",
+                    schemas.date,
+                    key.value
+                );
+                let warning = Diagnostic::warning("Unknown property", detail).at(key.span);
+                self.context.report(warning.suggesting(&key.value, known.iter().map(EcoString::as_str)));
+            }
+        }
+    }
+}

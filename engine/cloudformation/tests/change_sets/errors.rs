@@ -1,0 +1,74 @@
+use crate::support::{holding, plan, problems};
+
+#[test]
+fn a_fault_gives_one_error_at_its_place() {
+    let sections = "Mappings: {M: {a: {b: c}}}";
+    for (expression, expected) in [
+        ("!Ref Nope", "Unresolved reference @ !Ref Nope"),
+        ("!Sub |\n        é ${T}\n        ${Nope.Arn}", "Unresolved reference @ ${Nope.Arn}"),
+        ("!Join ['', [!FindInMap [M, x, b]]]", "Missing mapping key @ !FindInMap [M, x, b]"),
+        ("!If [Nope, a, b]", "Unresolved condition @ Nope"),
+        ("!Select [2, [a]]", "Fn::Select is out of range @ !Select [2, [a]]"),
+        ("!Cidr [10.0.0.0/24, 3, 7]", "Invalid Fn::Cidr @ !Cidr [10.0.0.0/24, 3, 7]"),
+        ("!GetAtt T", "Invalid Fn::GetAtt @ !GetAtt T"),
+        ("!Joim [a, []]", "Unknown function @ !Joim"),
+        ("!Sub ['${L}', {L: [a]}]", "Invalid Fn::Sub @ !Sub ['${L}', {L: [a]}]"),
+        ("!Ref R", "Circular dependency @ !Ref R"),
+        ("null", "Null value @ null"),
+        ("x\n    DeletionPolicy: Keep", "Invalid policy @ DeletionPolicy: Keep"),
+        ("x\n    Propertys: {}", "Unknown key @ Propertys"),
+        ("x\n      V: y", "warning: Repeated key @ V"),
+    ] {
+        assert_eq!(problems(&plan("", &holding(sections, expression))), [expected]);
+    }
+}
+
+#[test]
+fn a_near_name_is_suggested() {
+    let template = "Resources:\n  Queue: {Type: AWS::SQS::Queu}\n  T: {Type: AWS::SNS::Topic, Properties: {TopicNme: !Ref Queeu}}";
+    let hints: Vec<_> = plan("", template).diagnostics.into_iter().filter_map(|it| it.hint).collect();
+    assert_eq!(
+        hints,
+        ["AWS::SQS::Queue", "TopicName", "Queue"]
+            .map(|name| format!("Did you mean \"{name}\"?"))
+            .each_ref()
+            .map(String::as_str)
+    );
+}
+
+#[test]
+fn a_cycle_labels_each_hop() {
+    let plan = plan(
+        "",
+        "Resources:\n  A: {Type: AWS::SNS::Topic, DependsOn: B}\n  B: {Type: Custom::B, Metadata: !Sub '${A}'}",
+    );
+    let labels: Vec<&str> = plan.diagnostics[0].labels.iter().map(|label| label.message.as_str()).collect();
+    assert_eq!(labels, ["A names B in DependsOn.", "B names A in Fn::Sub."]);
+    let conditions = holding("Conditions: {A: !Not [!Condition B], B: !Not [!Condition A]}", "x");
+    assert_eq!(problems(&crate::support::plan("", &conditions)), ["Circular dependency @ B"]);
+}
+
+#[test]
+fn only_a_taken_branch_needs_its_resource() {
+    let template = |value| {
+        holding("Conditions: {Never: !Equals [a, b]}", value)
+            + "  Off: {Type: AWS::SNS::Topic, Condition: Never}"
+    };
+    assert!(problems(&plan("", &template("!If [Never, !Ref Off, x]"))).is_empty());
+    assert_eq!(
+        problems(&plan("", &template("!Ref Off"))),
+        ["Reference to a resource that is not created @ !Ref Off"]
+    );
+}
+
+#[test]
+fn a_resource_keeps_its_type() {
+    let plan = plan("Resources: {A: {Type: AWS::SNS::Topic}}", "Resources: {A: {Type: AWS::SQS::Queue}}");
+    assert_eq!(problems(&plan), ["Changed resource type @ AWS::SQS::Queue"]);
+}
+
+#[test]
+fn a_value_that_doubles_is_stopped() {
+    let doubled = (0..40).fold("x".to_owned(), |inner, _| format!("!Sub ['${{A}}${{A}}', {{A: {inner}}}]"));
+    assert!(problems(&plan("", &holding("", &doubled)))[0].starts_with("Value too large"));
+}

@@ -1,0 +1,11 @@
+#![cfg(test)]
+
+mod assumptions;
+mod details;
+mod errors;
+mod extensions;
+mod functions;
+mod order;
+mod parameters;
+mod properties;
+mod support;

@@ -1,0 +1,81 @@
+use crate::support::{after, changes, holding, plan, problems};
+
+fn with(declaration: &str, values: &str) -> String {
+    holding(&format!("Parameters: {{P: {{{declaration}}}}}"), "!Ref P") + "===\n" + values
+}
+
+#[test]
+fn every_form_of_file_gives_the_same_value() {
+    for file in [
+        r#"{"P": "a, b"}"#,
+        r#"{"P": ["a", "b"]}"#,
+        r#"[{"ParameterKey": "P", "ParameterValue": "a,b"}]"#,
+        r#"{"Parameters": {"P": "a,b"}, "Tags": {}}"#,
+        r#"["P=a,b"]"#,
+        "\u{feff}- ParameterKey: P\r\n  ParameterValue: a,b\r\n",
+    ] {
+        let plan = plan("", &with("Type: CommaDelimitedList, Default: x", file));
+        assert_eq!(after(&plan, "R").to_json().to_string(), r#"{"V":["a","b"]}"#, "{file}");
+    }
+}
+
+#[test]
+fn constraints_are_checked() {
+    for (declaration, good, bad, must) in [
+        ("Type: Number", "-1.5", "NaN", "be a number"),
+        ("Type: List<Number>", "1, 2", "1,x", "be a number"),
+        ("Type: Number, MinValue: 2", "2", "1", "be at least 2"),
+        ("Type: String, MaxLength: 2", "éé", "abc", "be at most 2 characters long"),
+        ("Type: String, AllowedValues: [true, b]", "true", "c", "be one of true, b"),
+        ("Type: String, AllowedPattern: 'a|b'", "b", "ab", "match its AllowedPattern"),
+    ] {
+        assert!(problems(&plan("", &with(declaration, &format!("P: {good}")))).is_empty(), "{declaration}");
+        let refused = plan("", &with(declaration, &format!("P: {bad}")));
+        assert_eq!(problems(&refused), [format!("Invalid parameter value @ {bad}")]);
+        assert_eq!(refused.diagnostics[0].detail, format!("P must {must}.").as_str());
+    }
+}
+
+#[test]
+fn missing_and_unknown_parameters_are_refused() {
+    assert_eq!(
+        problems(&plan("", &with("Type: String", "Q: 1"))),
+        ["Unknown parameter @ 1", "Parameter has no value @ P"]
+    );
+}
+
+#[test]
+fn an_omitted_value_takes_the_default_unless_the_previous_one_is_asked_for() {
+    let side = |values| with("Type: String, Default: d", values);
+    assert_eq!(changes(&side("P: old"), &side("{}")).len(), 3);
+    assert!(
+        changes(&side("P: old"), &side(r#"[{"ParameterKey": "P", "UsePreviousValue": true}]"#)).is_empty()
+    );
+}
+
+#[test]
+fn rules_are_tested() {
+    let rules =
+        "Parameters: {P: {Type: String}}\nRules:\n  R: {Assertions: [{Assert: !Contains [[a, b], !Ref P]}]}";
+    let outcome = |value| problems(&plan("", &format!("{}===\nP: {value}", holding(rules, "x"))));
+    assert!(outcome("a").is_empty());
+    assert_eq!(outcome("c"), ["Rule failed @ !Contains [[a, b], !Ref P]"]);
+}
+
+#[test]
+fn no_echo_spreads_and_stays_out_of_messages() {
+    let sections =
+        "Parameters: {P: {Type: String, NoEcho: true, Default: hunter2}}\nMappings: {M: {a: {b: c}}}";
+    for expression in [
+        "!Sub 'x${P}'",
+        "!Select [0, !Split [t, !Ref P]]",
+        "{Fn::ImportValue: !Ref P}",
+        "!Sub '{{resolve:ssm:${P}}}'",
+    ] {
+        let plan = plan("", &holding(sections, expression));
+        assert!(after(&plan, "R").get("V").unwrap().is_sensitive(), "{expression}");
+        assert!(plan.assumptions.iter().all(|it| !it.key.contains("hunter2")));
+    }
+    let plan = plan("", &holding(sections, "!FindInMap [M, !Ref P, b]"));
+    assert_eq!(plan.diagnostics[0].detail, "The mapping \"M\" has no entry for a NoEcho value.");
+}

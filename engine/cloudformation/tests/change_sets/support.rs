@@ -1,0 +1,90 @@
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use planscope_cloudformation::{Deployment, Document, Inputs, Options, Schemas};
+use planscope_plan::{Action, Plan};
+use planscope_value::Value;
+
+static SCHEMAS: LazyLock<Schemas> = LazyLock::new(|| {
+    Schemas::from_pack(include_bytes!("../../../providers/packs/cloudformation.pack")).unwrap()
+});
+
+/// Each side is a template, then optionally a line `===` and a parameter file. An empty `before` is a new stack.
+pub(crate) fn plan_with(before: &str, after: &str, options: &Options) -> Plan {
+    static NONE: BTreeMap<String, String> = BTreeMap::new();
+    fn deployment(text: &str) -> Deployment<'_> {
+        let (template, values) = text.split_once("\n===\n").map_or((text, None), |(a, b)| (a, Some(b)));
+        Deployment {
+            template: Document { path: "template", text: template },
+            parameter_file: values.map(|text| Document { path: "parameters", text }),
+            parameters: &NONE,
+        }
+    }
+    let before = (!before.is_empty()).then(|| deployment(before));
+    planscope_cloudformation::plan(&Inputs { after: deployment(after), before, schemas: &SCHEMAS, options })
+}
+
+pub(crate) fn plan(before: &str, after: &str) -> Plan {
+    plan_with(before, after, &Options::default())
+}
+
+/// Each diagnostic's summary, with the text that it points at.
+pub(crate) fn problems(plan: &Plan) -> Vec<String> {
+    let lines = plan.diagnostics.iter().map(|problem| {
+        let place = problem.span.map_or("", |span| plan.sources.text(span));
+        format!("{}{} @ {place}", if problem.is_error() { "" } else { "warning: " }, problem.summary)
+    });
+    lines.collect()
+}
+
+/// A line for each change, and an indented one for each of its details.
+#[track_caller]
+pub(crate) fn summary(plan: &Plan) -> Vec<String> {
+    assert!(!plan.has_errors(), "{:?}", problems(plan));
+    let mut lines = Vec::new();
+    for change in plan.changes.iter().filter(|change| change.action != Action::NoOp) {
+        let entry = &plan.stack.as_ref().unwrap().entries[&change.address.text];
+        let replacement = (!entry.details.is_empty()).then(|| entry.replacement());
+        let words: Vec<&str> = [replacement, entry.policy_action()].into_iter().flatten().collect();
+        lines.push(
+            format!("{} {:?} {}", change.address, change.action, words.join(" ")).trim_end().to_owned(),
+        );
+        lines.extend(
+            entry.details.iter().map(|it| {
+                format!("  {} {:?} {:?} {:?}", it.target(), it.recreation, it.evaluation, it.source)
+            }),
+        );
+    }
+    lines
+}
+
+#[track_caller]
+pub(crate) fn changes(before: &str, after: &str) -> Vec<String> {
+    summary(&plan(before, after))
+}
+
+/// The new properties of the resource `name`.
+#[track_caller]
+pub(crate) fn after(plan: &Plan, name: &str) -> Value {
+    assert!(!plan.has_errors(), "{:?}", problems(plan));
+    plan.changes.iter().find(|change| change.address.text == name).unwrap().after.clone()
+}
+
+/// A template with `sections`, a topic `T`, and a resource `R` whose property `V` is `expression`.
+pub(crate) fn holding(sections: &str, expression: &str) -> String {
+    format!(
+        "{sections}\nResources:\n  T: {{Type: AWS::SNS::Topic}}\n  R:\n    Type: Custom::R\n    Properties:\n      V: {expression}\n"
+    )
+}
+
+/// What `expression` comes to in a new stack, as JSON.
+#[track_caller]
+pub(crate) fn evaluate(sections: &str, expression: &str) -> String {
+    let properties = after(&plan("", &holding(sections, expression)), "R");
+    match properties.get("V") {
+        Some(value) => value
+            .first_origin()
+            .map_or_else(|| value.to_json().to_string(), |origin| format!("after {origin}")),
+        None => "absent".into(),
+    }
+}
