@@ -34,7 +34,8 @@ fn a_long_chain_needs_no_stack() {
 /// When each node starts. Node 0 takes no time, and every other takes as long as its number.
 fn starts(size: usize, edges: &[(usize, usize)], slots: usize) -> Vec<(usize, u64)> {
     let (graph, _) = graph(size, edges);
-    let events = graph.schedule(NonZeroUsize::new(slots).unwrap(), |node| *graph.node(node) as u32);
+    let slots = NonZeroUsize::new(slots).unwrap_or(NonZeroUsize::MIN);
+    let events = graph.schedule(slots, |node| *graph.node(node) as u32);
     let started = events.iter().filter(|event| event.stage == Stage::Started);
     started.map(|event| (*graph.node(event.node), event.time)).collect()
 }
