@@ -157,6 +157,7 @@ fn rule(written: &WrittenRule) -> Rule {
         ]
         .concat(),
         verdict: written.then.map(|outcome| match outcome {
+            Outcome::Ignore => Verdict::Ignored,
             Outcome::Update => Verdict::Update,
             Outcome::MayReplace => Verdict::Conditional,
             Outcome::Replace => Verdict::Replace,

@@ -68,6 +68,8 @@ pub(crate) struct WrittenRule {
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Outcome {
+    /// The prior value stays.
+    Ignore,
     Update,
     MayReplace,
     Replace,

@@ -1,7 +1,7 @@
 //! The planned object before any side effect: the configuration, with defaults, and with prior values
 //! for what the provider computes or sees no change in.
 
-use planscope_value::Value;
+use planscope_value::{Type, Value};
 
 use super::{Planning, spelling};
 use crate::Nesting;
@@ -63,6 +63,13 @@ impl Planning<'_> {
     }
 
     fn written(&self, field: &Field, prior: Option<&Value>, config: &Value) -> Value {
+        // The older SDK cannot hold a set or map that is only partly known.
+        if self.model.legacy
+            && matches!(field.ty, Type::Set(_) | Type::Map(_))
+            && let Some(origin) = config.first_origin()
+        {
+            return Value::unknown(field.ty.clone(), origin.clone()).with_marks(&config.deep_marks());
+        }
         // To the older SDK an empty string is as good as none.
         let is_blank = self.model.legacy && field.is_computed() && config.as_str() == Some("");
         let tidied = spelling::tidy(&field.behaviour.tidies, config);

@@ -39,7 +39,16 @@ pub(crate) fn plan(model: &Model, request: &Request<'_>, prior: Option<&Value>) 
 
 impl Planning<'_> {
     fn judge(&self, prior: &Value, planned: &mut Planned) {
-        let changes = self.compare(&self.model.schema, prior, &planned.value);
+        let mut changes = self.compare(&self.model.schema, prior, &planned.value);
+        let proposed = planned.value.clone();
+        let is_ignored = |change: &mut Change<'_>| {
+            rules::applying(&self.model.rules, change, prior, &proposed).verdict == Some(Verdict::Ignored)
+        };
+        for ignored in changes.extract_if(.., is_ignored) {
+            let kept = prior.at(&ignored.path);
+            planned.value =
+                planned.value.update_at(&ignored.path, &mut |value| kept.unwrap_or(value).clone());
+        }
         if changes.is_empty() {
             planned.value = prior.clone();
             return;

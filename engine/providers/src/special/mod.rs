@@ -7,6 +7,7 @@ mod local;
 mod null;
 mod random;
 mod time;
+mod tls;
 
 use planscope_syntax::{Diagnostic, Files};
 use planscope_value::Value;
@@ -78,6 +79,7 @@ pub(crate) fn of(type_name: &str) -> &'static dyn Special {
         Some("null") => &null::Null,
         Some("random") => &random::Random,
         Some("time") => &time::Time,
+        Some("tls") => &tls::Tls,
         Some("terraform") => &builtin::Builtin,
         _ => &Plain,
     }

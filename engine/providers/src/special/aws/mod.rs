@@ -1,3 +1,5 @@
+mod certificate;
+mod instance;
 mod policy_document;
 mod replacement;
 mod tags;
@@ -24,7 +26,19 @@ pub(super) struct Aws;
 
 impl Special for Aws {
     fn adjust(&self, planning: &Planning<'_>, planned: Value) -> Value {
-        tags::plan(planning, planned)
+        let planned = tags::plan(planning, planned);
+        if planning.model.name == "aws_acm_certificate" {
+            certificate::plan(planning, planned)
+        } else {
+            planned
+        }
+    }
+
+    fn adjust_update(&self, planning: &Planning<'_>, _: &[Change<'_>], planned: Value) -> Value {
+        match planning.prior {
+            Some(prior) if planning.model.name == "aws_instance" => instance::stay_private(prior, &planned),
+            _ => planned,
+        }
     }
 
     fn verdict(&self, planning: &Planning<'_>, change: &Change<'_>, planned: &Value) -> Option<Verdict> {
@@ -41,7 +55,11 @@ impl Special for Aws {
             (name.ty == planscope_value::Type::String)
                 .then(|| (name.name.as_str(), format!("{prefix}2026{suffix}").into()))
         };
-        stand_ins.settle(planned, fields.filter_map(name).collect())
+        let mut values: Vec<_> = fields.filter_map(name).collect();
+        if stand_ins.model.name == "aws_instance" && stand_ins.kind == crate::TypeKind::Resource {
+            values.extend(instance::public_addresses(planned));
+        }
+        stand_ins.settle(planned, values)
     }
 
     fn read(&self, model: &Model, request: &Request<'_>, _: &dyn Files) -> Result<Option<Found>, Diagnostic> {

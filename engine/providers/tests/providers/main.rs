@@ -1,0 +1,78 @@
+//! Expected values are those of the real providers at the packs' versions.
+
+mod catalog;
+mod importing;
+mod planning;
+mod reading;
+mod schemaless;
+mod simulating;
+
+use std::sync::{Arc, LazyLock};
+
+use planscope_providers::{Catalog, Planned, Request, ResourceType, TypeKind};
+use planscope_value::{AssumptionId, Value};
+use serde_json::{Value as Json, json};
+
+const ASSUMED: AssumptionId = AssumptionId(7);
+
+/// An instance of a type, under a provider with the given configuration.
+struct Instance {
+    ty: Arc<ResourceType>,
+    provider_config: Value,
+}
+
+#[cfg(test)]
+impl Instance {
+    fn of(kind: TypeKind, name: &str) -> Self {
+        static CATALOG: LazyLock<Catalog> = LazyLock::new(Catalog::embedded);
+        let source = match name.split('_').next().unwrap() {
+            "terraform" => "terraform.io/builtin/terraform".to_owned(),
+            provider => format!("hashicorp/{provider}"),
+        };
+        let ty = CATALOG.provider(&source).resource_type(kind, name).unwrap();
+        Self { ty, provider_config: Value::from_json(&json!({ "region": "eu-west-1" })) }
+    }
+
+    fn resource(name: &str) -> Self {
+        Self::of(TypeKind::Resource, name)
+    }
+
+    /// Decoding a state fills in what is left out just as decoding a block does.
+    fn config(&self, written: Json) -> Value {
+        self.ty.read_state(&written).without_secrecy()
+    }
+
+    fn request<'a>(&'a self, config: &'a Value) -> Request<'a> {
+        Request { address: "it.this", config, provider_config: &self.provider_config }
+    }
+
+    fn plan(&self, prior: Option<&Value>, written: Json) -> Planned {
+        self.ty.plan(&self.request(&self.config(written)), prior)
+    }
+
+    fn apply(&self, written: Json) -> Value {
+        self.ty.simulate_apply("it.this", &self.plan(None, written).value, 0, ASSUMED)
+    }
+
+    /// What editing `base` from `before` to `after` does, in a few words.
+    fn edit(&self, base: &Json, before: Json, after: Json) -> String {
+        let on_base = |extra: Json| {
+            base.as_object().unwrap().clone().into_iter().chain(extra.as_object().unwrap().clone()).collect()
+        };
+        let prior = self.apply(on_base(before));
+        let planned = self.plan(Some(&prior), on_base(after));
+        match (planned.replace_paths.first(), planned.may_replace.first()) {
+            (Some(path), _) => format!("replace for {path}"),
+            (_, Some((path, doubt))) => format!("may replace for {path}: {doubt:?}"),
+            _ if planned.value.is_wholly_known() && planned.value == prior => "no-op".into(),
+            _ => "update".into(),
+        }
+    }
+}
+
+/// An attribute as JSON, or `"<unknown>"`.
+fn shown(object: &Value, name: &str) -> Json {
+    object
+        .attribute(name)
+        .map_or(Json::Null, |value| if value.is_known() { value.to_json() } else { "<unknown>".into() })
+}
