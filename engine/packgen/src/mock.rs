@@ -28,6 +28,7 @@ impl Mock {
         let address = listener.local_addr()?;
         let identity = rcgen::generate_simple_self_signed([address.ip().to_string()])?;
         let key = PrivatePkcs8KeyDer::from(identity.signing_key.serialize_der());
+        #[expect(deprecated, reason = "a loopback mock needs no post-quantum keys, and ring builds quickly")]
         let tls = ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
         let tls = tls.with_safe_default_protocol_versions()?.with_no_client_auth();
         let tls = Arc::new(tls.with_single_cert(vec![identity.cert.der().clone()], key.into())?);
