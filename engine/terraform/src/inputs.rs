@@ -39,6 +39,8 @@ pub struct Options {
     /// `--var` and `--var-file` in the order given. Before uses them only for a required variable that its
     /// own files leave without a value, so that a flag can be the change to plan.
     pub variables: Vec<VariableArgument>,
+    /// The flags with which Before is applied.
+    pub before_variables: Vec<VariableArgument>,
     /// Environment variables, of which the `TF_VAR_*` count. They hold for both sides.
     pub environment: Vec<(String, String)>,
     pub replace: Vec<String>,

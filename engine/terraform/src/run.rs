@@ -98,7 +98,7 @@ impl Run<'_> {
 
     /// What applying the Before configuration to nothing would leave.
     fn simulate(&mut self, files: &dyn Files, after: &Configuration) -> PriorState {
-        let configuration = self.load(files, Side::Before, Vec::new());
+        let configuration = self.load(files, Side::Before, self.inputs.options.before_variables.clone());
         let declarations = Declarations::new(&configuration, &mut self.plan.diagnostics);
         let graph = PlanGraph::new(&declarations);
         self.plan.diagnostics.extend(cycles::report(&graph.graph));

@@ -84,7 +84,10 @@ impl Reader<'_> {
     fn input(&mut self, variable: &Variable, given: Given) -> Option<Input> {
         let (value, origin) = match given {
             Given::Expr(expr) => {
-                (constant::evaluate(&expr, &mut self.diagnostics)?, InputOrigin::File(expr.span))
+                let value = constant::evaluate(&expr, &mut self.diagnostics);
+                // Such as a string without its quotes. Reporting the variable as unset too would mislead.
+                self.broken_files += usize::from(value.is_none());
+                (value?, InputOrigin::File(expr.span))
             }
             Given::Text(text, origin) if !variable.typed || variable.constraint.ty.is_primitive() => {
                 (Value::string(text), origin)

@@ -12,7 +12,7 @@ mod validate;
 
 use planscope_eval::Flavor;
 use planscope_syntax::hcl::{self, Body};
-use planscope_syntax::{Diagnostic, Files, Side, Sources, decode_text};
+use planscope_syntax::{Diagnostic, FileId, Files, Side, Sources, Span, decode_text};
 use rustc_hash::FxHashSet;
 
 pub use folder::detect_flavor;
@@ -80,6 +80,20 @@ impl<'a> Reader<'a> {
         };
         self.broken_files += usize::from(!errors.is_empty());
         self.diagnostics.extend(errors);
+        self.diagnostics.extend(windows_heredoc(text, file));
         Some(body)
     }
+}
+
+/// The real tools keep CRLF in a heredoc, so such a file plans differently from the same one with LF.
+fn windows_heredoc(text: &str, file: FileId) -> Option<Diagnostic> {
+    let span = text.match_indices("\r\n").find_map(|(end, _)| {
+        let opening =
+            text[..end].trim_end_matches(|next: char| next.is_alphanumeric() || matches!(next, '_' | '-'));
+        let start = opening.strip_suffix("<<").filter(|_| opening.len() < end)?.len();
+        Some(Span::new(file, start, end))
+    })?;
+    let detail = "This file has Windows line ends (CRLF), and the text of its heredocs keeps them, as in the real tools.";
+    let hint = "Save the file with LF line ends to get the same values as on other systems.";
+    Some(Diagnostic::warning("Heredoc with Windows line ends", detail).at(span).with_hint(hint))
 }

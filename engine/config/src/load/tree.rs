@@ -142,6 +142,11 @@ impl Tree<'_, '_> {
         if request.kind == SourceKind::Local || (request.kind == SourceKind::Absolute && exists(&direct)) {
             return Some(direct);
         }
+        // The user's own copy of a remote module, for this one call.
+        let attached = format!("attached/{}", path.steps().join("."));
+        if exists(&attached) {
+            return Some(attached);
+        }
         let installed = self.manifest.get(path)?;
         if installed.satisfies(
             request.kind,

@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
 use planscope_config::address::ConfigResource;
-use planscope_config::{Callee, LoadOptions, VersionConstraint};
+use planscope_config::{Callee, LoadOptions, VersionConstraint, load};
 use planscope_eval::Flavor;
+use planscope_syntax::{MemoryFiles, Side, Sources};
 
 use crate::fixture::Loaded;
 
@@ -62,6 +63,32 @@ module "git" { source = "git@example.com:acme/x.git" }
     let outdated = load("~> 6.0");
     assert_eq!(outdated.summaries(), ["Outdated module"]);
     assert!(matches!(outdated.configuration.root().callees["vpc"], Callee::Remote { .. }));
+}
+
+#[test]
+fn attached_files_stand_for_a_remote_module() {
+    let fixture = r#"module "cluster" { source = "acme/cluster/aws" }
+--- attached/cluster/main.tf
+module "key" { source = "acme/key/aws" }
+--- attached/cluster.key/main.tf
+"#;
+    let loaded = Loaded::new(fixture, Flavor::OpenTofu);
+    let folders: Vec<&str> = loaded.configuration.modules.iter().map(|node| node.folder.as_str()).collect();
+    assert_eq!(folders, ["", "attached/cluster", "attached/cluster.key"]);
+}
+
+#[test]
+fn windows_line_ends_are_named_only_where_they_change_a_value() {
+    let summaries = |text: &str| {
+        let files: MemoryFiles = [("main.tf", text)].into_iter().collect();
+        let (_, found) = load(&files, Side::After, &mut Sources::default(), &LoadOptions::default());
+        found.into_iter().map(|diagnostic| diagnostic.summary).collect::<Vec<_>>()
+    };
+    assert_eq!(
+        summaries("locals {\r\n  a = <<-EOT\r\n  x\r\n  EOT\r\n}\r\n"),
+        ["Heredoc with Windows line ends"]
+    );
+    assert!(summaries("locals {\r\n  a = \"<<x\"\r\n}\r\n").is_empty());
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::support::{plan, summary};
+use crate::support::{place, plan, summary};
 
 #[test]
 fn a_cycle_names_its_members_in_order() {
@@ -172,4 +172,11 @@ fn a_huge_count_is_refused() {
     Error at main.tf:1: Too many instances: planscope plans at most 200000 instances of resources and modules.
       Try a smaller count or for_each.
     ");
+}
+
+#[test]
+fn a_value_without_its_quotes_is_not_also_missing() {
+    let plan = plan("variable \"region\" {}\n#- terraform.tfvars\nregion = north");
+    let places: Vec<_> = plan.diagnostics.iter().map(|found| place(&plan, found.span)).collect();
+    assert_eq!(places, ["terraform.tfvars:1"]);
 }

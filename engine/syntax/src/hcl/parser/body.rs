@@ -142,7 +142,9 @@ impl Parser<'_> {
             Some(b'=') => {
                 self.unexpected("Invalid block", "\"{\"").with_hint("A block has no \"=\" before its brace.")
             }
-            _ => self.unexpected("Invalid block", "\"{\" on the line of the block's labels"),
+            _ => self
+                .unexpected("Invalid block", "\"{\" on the line of the block's labels")
+                .with_hint("Put the brace on this line. If the line is a title or a note, start it with #."),
         };
         let span = error.span.map(|span| span.to(kind.span));
         self.fail(error.at(span))
