@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ecow::{EcoString, eco_format};
 use planscope_syntax::hcl::{self, Expr};
 use planscope_syntax::{Diagnostic, FileId, join_path};
-use planscope_value::Value;
+use planscope_value::{Origin, Type, Value};
 
 use super::json::Shape;
 use super::{LoadOptions, Reader, VariableArgument};
@@ -85,9 +85,10 @@ impl Reader<'_> {
         let (value, origin) = match given {
             Given::Expr(expr) => {
                 let value = constant::evaluate(&expr, &mut self.diagnostics);
-                // Such as a string without its quotes. Reporting the variable as unset too would mislead.
-                self.broken_files += usize::from(value.is_none());
-                (value?, InputOrigin::File(expr.span))
+                // After an error the variable is unknown, so that it is not reported as unset too.
+                let failed =
+                    || Value::unknown(Type::Dynamic, Origin::new(eco_format!("var.{}", variable.name), ""));
+                (value.unwrap_or_else(failed), InputOrigin::File(expr.span))
             }
             Given::Text(text, origin) if !variable.typed || variable.constraint.ty.is_primitive() => {
                 (Value::string(text), origin)

@@ -45,6 +45,8 @@ impl Walk<'_> {
             let key = format!("var.{}", variable.name);
             self.assumptions.record(self.assumptions.note(&key, AssumptionKind::Variable, None), &value);
         }
+        // Only an input that could not be read is unknown.
+        self.failed[id.index()] |= is_root && !value.is_known();
         self.values.set(instance, id, value);
 
         let address = self.values[instance].qualify(format_args!("var.{}", variable.name));

@@ -91,7 +91,7 @@ fn a_block_with_no_instances_is_still_checked() {
     Error at main.tf:4: Unsupported attribute: terraform_data has no attribute "outptu".
       Did you mean "output"?
     Error at main.tf:8: Invalid operand: This operand does not fit: a number is required, but this string does not hold a decimal number in range.
-      -
+      Use length() for the size of a collection, and "${a}${b}" to join strings.
     "#);
 }
 
