@@ -1,4 +1,5 @@
 import { json } from "@codemirror/lang-json";
+import { yaml } from "@codemirror/lang-yaml";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
@@ -15,8 +16,12 @@ const classes = HighlightStyle.define([
   { tag: [tags.punctuation, tags.definitionOperator], class: "syntax-punctuation" },
 ]);
 
+/** YAML's tags, such as `!Ref`, are type names, and its keys are what a reader scans for. */
+const yamlKeys = HighlightStyle.define([{ tag: tags.definition(tags.propertyName), class: "syntax-label" }]);
+
 export function languageFor(path: string): Extension {
   if (/\.(json|tfstate)$/i.test(path)) return [json(), syntaxHighlighting(classes)];
   if (/\.(tf|tofu|tfvars|hcl)$/i.test(path)) return [hcl(), syntaxHighlighting(classes)];
+  if (/\.ya?ml$/i.test(path)) return [yaml(), syntaxHighlighting(classes), syntaxHighlighting(yamlKeys)];
   return [];
 }

@@ -1,8 +1,10 @@
 //! Works out what was pasted, and where in the workspace it belongs.
 
+mod stack;
+
 use std::collections::BTreeMap;
 
-use planscope_protocol::{File, Side, Workspace};
+use planscope_protocol::{File, Side, Workspace, looks_like_template};
 use serde::de::IgnoredAny;
 
 use crate::files::{FIRST_FILE, clean_path, editor_text, keep_a_file_on_each_side, unused_path};
@@ -32,6 +34,10 @@ pub enum Paste {
     /// Only `name = value` lines.
     Variables(String),
     State(String),
+    /// A CloudFormation template.
+    Template(String),
+    /// The AWS CLI's list of parameter values.
+    Parameters(String),
     /// Something recognisable that is not a configuration, named with its article.
     Foreign(&'static str, String),
 }
@@ -66,13 +72,12 @@ impl Paste {
         if let Ok(keys) = serde_json::from_str::<BTreeMap<String, IgnoredAny>>(&text) {
             return Self::from_json(|key| keys.contains_key(key), text);
         }
-        let is_template = top_level_lines(&text).any(|(_, line)| {
-            line.starts_with("AWSTemplateFormatVersion:") || line.trim_end() == "Resources:"
-        });
         if text.contains(" will perform the following actions:") {
             Self::Foreign("the output of a plan", text)
-        } else if is_template {
-            Self::Foreign("a CloudFormation template", text)
+        } else if looks_like_template(&text) {
+            Self::Template(text)
+        } else if stack::is_parameter_list(&text) {
+            Self::Parameters(text)
         } else if is_only_assignments(&text) {
             Self::Variables(text)
         } else {
@@ -85,8 +90,8 @@ impl Paste {
             Self::State(text)
         } else if has("format_version") {
             Self::Foreign("the output of `show -json`", text)
-        } else if has("Resources") {
-            Self::Foreign("a CloudFormation template", text)
+        } else if has("Resources") || has("TemplateBody") {
+            Self::Template(text)
         } else if JSON_BLOCKS.into_iter().any(has) {
             Self::JsonConfiguration(text)
         } else {
@@ -100,6 +105,10 @@ impl Paste {
             (Self::Files(files), Target::Cursor) => files.len() > 1,
             (Self::State(_), _) | (Self::Files(_), _) | (_, Target::Page) => true,
             (_, Target::Cursor) => false,
+            (Self::Template(_) | Self::Parameters(_), _) => true,
+            (Self::Configuration(text), Target::WholeFile(path)) if path.starts_with("template.") => {
+                text.contains("resource \"")
+            }
             // A template or data file may hold anything.
             (_, Target::WholeFile(path)) => path.ends_with(".tf") || path.ends_with(".tofu"),
         }
@@ -110,6 +119,11 @@ impl Paste {
         let placed = match self {
             Self::Files(pasted) => place_files(workspace, side, target, pasted),
             Self::State(text) => place_state(workspace, text),
+            Self::Template(text) => stack::place_template(workspace, side, target, &text),
+            Self::Parameters(text) => stack::place_parameters(workspace, side, &text),
+            Self::Configuration(text) if workspace.is_stack() => {
+                stack::place_other(workspace, side, target, text)
+            }
             Self::Configuration(text) => place_text(workspace, side, target, None, text, "a configuration"),
             Self::JsonConfiguration(text) => {
                 place_text(workspace, side, target, Some("main.tf.json"), text, "a configuration in JSON")

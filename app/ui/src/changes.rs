@@ -32,7 +32,7 @@ pub(crate) fn ChangeList() -> impl IntoView {
             {finds_nothing.then(|| view! { <p class="quiet">"Nothing matches. Clear Find to see the whole plan."</p> })}
             {section("Resources", cards)}
             {section("Checks", checks)}
-            {section("Outputs", outputs)}
+            {section(crate::parts::either("Outputs", "Outputs and other sections"), outputs)}
         }
     };
     view! { <div class="changes" role="region" aria-label="Changes" tabindex="0">{list}</div> }

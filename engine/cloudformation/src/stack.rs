@@ -194,7 +194,11 @@ impl Stack {
         for (rule, (test, description)) in broken {
             let error =
                 Diagnostic::error("Rule failed", eco_format!("The parameters break the rule {}.", rule.name));
-            context.report(Diagnostic { hint: description.clone(), ..error.at(test.span) });
+            context.report(Diagnostic {
+                hint: description.clone(),
+                address: Some(eco_format!("Rules.{}", rule.name)),
+                ..error.at(test.span)
+            });
         }
     }
 

@@ -94,7 +94,8 @@ impl File {
 
 /// Goes by the text alone, so that a template with a syntax error is still one.
 pub fn looks_like_template(text: &str) -> bool {
-    let has_resources = has_key(text, "Resources") && has_key(text, "Type") && text.contains("::");
+    let has_resources = text.lines().any(|line| line.trim_end() == "Resources:")
+        || (has_key(text, "Resources") && has_key(text, "Type") && text.contains("::"));
     (has_resources || has_key(text, "AWSTemplateFormatVersion")) && !text.lines().any(opens_block)
 }
 

@@ -77,7 +77,7 @@ struct Builder<'a> {
     open: Vec<Collection>,
     anchors: BTreeMap<usize, Measured>,
     copied: usize,
-    /// Where the last event ended. Events leave out tags, which lie between this and the next one.
+    /// Where the last event ended. A tag lies between this and the next one's content.
     previous_end: usize,
     document: Option<Node>,
 }
@@ -101,6 +101,14 @@ struct Measured {
 impl Builder<'_> {
     fn take(&mut self, event: Event<'_>, span: Span) -> Result<(), Diagnostic> {
         let is_mapping = matches!(event, Event::MappingStart(..));
+        let span = match &event {
+            Event::SequenceStart(anchor, tag)
+            | Event::MappingStart(anchor, tag)
+            | Event::Scalar(_, _, anchor, tag) => {
+                self.content(span, usize::from(*anchor != 0) + usize::from(tag.is_some()))
+            }
+            _ => span,
+        };
         match event {
             Event::SequenceStart(anchor, tag) | Event::MappingStart(anchor, tag) => {
                 check_depth(self.open.len() + 1, span)?;
@@ -122,6 +130,18 @@ impl Builder<'_> {
         }
         self.previous_end = span.end as usize;
         Ok(())
+    }
+
+    /// An event's span starts at its tag or anchor. This is what follows `count` of those, and any comments.
+    fn content(&self, span: Span, count: usize) -> Span {
+        let mut rest = self.text.get(span.range()).unwrap_or_default();
+        for _ in 0..count {
+            rest = rest.trim_start_matches(|it: char| !it.is_whitespace()).trim_start();
+            while rest.starts_with('#') {
+                rest = rest.trim_start_matches(|it| it != '\n').trim_start();
+            }
+        }
+        Span { start: span.end - rest.len() as u32, ..span }
     }
 
     fn scalar(

@@ -1,2 +1,3 @@
 mod graph;
 mod pasting;
+mod stacks;

@@ -60,7 +60,7 @@ fn empty_message(page: Page) -> Option<(&'static str, &'static str)> {
         _ if drawn > 0 => return None,
         Outcome::Empty => (
             "Paste a configuration",
-            "Paste Terraform or OpenTofu anywhere on this page. To paste several files at once, start each with a comment such as `# main.tf`.",
+            "Paste Terraform, OpenTofu or CloudFormation anywhere on this page. To paste several files at once, start each with a comment such as `# main.tf`.",
         ),
         Outcome::Broken | Outcome::Partial => {
             ("Nothing to draw yet", "Fix the errors listed under the editor, and the plan appears here.")

@@ -13,6 +13,11 @@ const HELPERS: [(Helper, &str); 4] = [
     (Helper::Outputs, "Outputs"),
     (Helper::Providers, "Providers"),
 ];
+const STACK_HELPERS: [(Helper, &str); 3] = [
+    (Helper::Variables, "Parameters"),
+    (Helper::Locals, "Conditions and mappings"),
+    (Helper::Outputs, "Outputs"),
+];
 
 #[component]
 pub(super) fn TabBar() -> impl IntoView {
@@ -109,7 +114,7 @@ fn view_options(document: Document) -> impl IntoView {
                 {direction(Direction::Right, "Right")}
             </div>
             <h3>"Also draw"</h3>
-            {HELPERS.map(helper)}
+            {move || if document.is_stack.get() { &STACK_HELPERS[..] } else { &HELPERS }.iter().copied().map(helper).collect_view()}
             <button class="button" disabled=move || state.read().folds.is_empty() on:click=move |_| state.write().folds.clear()>
                 "Reset folding"
             </button>

@@ -1,7 +1,7 @@
 use leptos::prelude::*;
 use planscope_protocol::{Assumption, AssumptionKind};
 
-use crate::parts::{address, counted, node_link, place_link, prose};
+use crate::parts::{address, counted, either, node_link, place_link, prose};
 use crate::state::{Page, page};
 
 const MOST_DEPENDENTS: usize = 30;
@@ -22,9 +22,10 @@ pub(super) fn Assumptions() -> impl IntoView {
     });
     let intro = move || match keys.read().is_empty() {
         true => "This plan assumes nothing: all of it follows from your files.",
-        false => {
-            "The real tool would look these up or ask for them. Each has a stand-in until you give it a value, written as in HCL."
-        }
+        false => either(
+            "The real tool would look these up or ask for them. Each has a stand-in until you give it a value, written as in HCL.",
+            "AWS would look these up or ask for them. Each has a stand-in until you give it a value, as plain text or JSON.",
+        ),
     };
     view! {
         <p class="quiet">{intro}</p>
@@ -69,7 +70,7 @@ fn entry(page: Page, key: String) -> impl IntoView {
         }
         .into_any(),
         (true, false) => view! {
-            <textarea rows="1" spellcheck="false" placeholder="An HCL expression" aria-label=label prop:value=value on:keydown=on_key on:change=on_change />
+            <textarea rows="1" spellcheck="false" placeholder=either("An HCL expression", "Text or JSON") aria-label=label prop:value=value on:keydown=on_key on:change=on_change />
         }
         .into_any(),
     }
@@ -106,7 +107,7 @@ fn dependents(assumption: &Assumption) -> AnyView {
 
 fn kind_name(kind: AssumptionKind) -> &'static str {
     match kind {
-        AssumptionKind::Variable => "Variable",
+        AssumptionKind::Variable => either("Variable", "Parameter"),
         AssumptionKind::DataSource => "Data source",
         AssumptionKind::ModuleOutput => "Module output",
         AssumptionKind::Missing => "Not pasted",

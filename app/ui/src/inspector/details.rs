@@ -2,8 +2,8 @@ use leptos::prelude::*;
 use planscope_protocol::{Action, Details, Fold, Neighbour, NodeKind, Reason, Settings};
 
 use crate::parts::{
-    Look, address, badge, change_facts, choice, diff_table, node_link, place_link, prose, reason, section,
-    shown_value, tally_chips,
+    Look, address, badge, change_facts, choice, diff_table, either, is_stack, node_link, place_link, prose,
+    reason, section, shown_value, tally_chips,
 };
 use crate::state::Page;
 
@@ -35,7 +35,7 @@ pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
             {change.map(change_facts)}
         </header>
         {section("Why", why(details, look).into_iter().collect())}
-        {section("Attributes", diff.into_iter().collect())}
+        {section(either("Attributes", "Properties"), diff.into_iter().collect())}
         {section("Value", value.into_iter().collect())}
         {section("Holds", capped(&details.members, node_link))}
         {section("Waits for", neighbours(&details.waits_for))}
@@ -103,7 +103,7 @@ fn what_if(page: Page, details: &Details) -> Vec<AnyView> {
         details.kind,
         NodeKind::Resource | NodeKind::Data | NodeKind::Stack | NodeKind::FoldedModule
     );
-    if !is_addressable {
+    if !is_addressable || is_stack() {
         return Vec::new();
     }
     let (document, address) = (page.document, StoredValue::new(details.address.clone()));

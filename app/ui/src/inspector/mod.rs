@@ -3,6 +3,7 @@
 mod assumptions;
 mod details;
 mod overview;
+mod parameters;
 
 use leptos::prelude::*;
 
@@ -11,6 +12,7 @@ use crate::state::{InspectorTab, page};
 use assumptions::Assumptions;
 use details::node_details;
 use overview::overview;
+use parameters::Parameters;
 
 #[component]
 pub(crate) fn InspectorPane() -> impl IntoView {
@@ -24,7 +26,8 @@ pub(crate) fn InspectorPane() -> impl IntoView {
         view! { "Assumptions"{move || count().map(|count| view! { <span class="count">{count}</span> })} };
     let details = Memo::new(move |_| page.planner.details());
     let content = move || match current.get() {
-        InspectorTab::Details => {
+        InspectorTab::Parameters if page.document.is_stack.get() => view! { <Parameters /> }.into_any(),
+        InspectorTab::Details | InspectorTab::Parameters => {
             details.get().map_or_else(|| overview(page), |details| node_details(page, &details))
         }
         InspectorTab::Assumptions => view! { <Assumptions /> }.into_any(),
@@ -34,6 +37,7 @@ pub(crate) fn InspectorPane() -> impl IntoView {
             <header class="bar">
                 <nav class="tabs" aria-label="Inspector">
                     {tab(InspectorTab::Details, "Details".into_any())}
+                    {move || page.document.is_stack.get().then(|| tab(InspectorTab::Parameters, "Parameters".into_any()))}
                     {tab(InspectorTab::Assumptions, assumptions.into_any())}
                 </nav>
             </header>

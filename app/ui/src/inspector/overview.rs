@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use planscope_protocol::{Category, NodeKind, NodeRef, Outcome, Prior, View};
 
 use crate::changes::check_card;
-use crate::parts::{counted, node_link, section};
+use crate::parts::{counted, either, node_link, section};
 use crate::state::Page;
 
 const MOST_LISTED: usize = 12;
@@ -14,8 +14,13 @@ pub(super) fn overview(page: Page) -> AnyView {
         return view! { <p class="quiet">"Once there is a plan, select a node to see what happens to it and why."</p> }.into_any();
     }
     let against = move || match page.document.workspace.read().prior() {
-        Prior::Nothing => "Planned from nothing: the Before side is empty.",
-        Prior::Configuration(_) => "Planned against the Before configuration.",
+        Prior::Nothing => either(
+            "Planned from nothing: the Before side is empty.",
+            "The change set of a new stack: the Before side is empty.",
+        ),
+        Prior::Configuration(_) => {
+            either("Planned against the Before configuration.", "The change set against the Before template.")
+        }
         Prior::State(_) => "Planned against the state file.",
     };
     let changing = view.summary.iter().filter(|tally| tally.category != Category::Unchanged);
@@ -33,15 +38,15 @@ pub(super) fn overview(page: Page) -> AnyView {
             <p class="quiet">{against}" Select a node, or click in a block, to see why."</p>
         </header>
         {section("Replaced", listed(&view, Category::Replace))}
-        {section("Deleted", listed(&view, Category::Delete))}
-        {section("May be replaced", listed(&view, Category::MayReplace))}
-        {section("Updated in place", listed(&view, Category::Update))}
-        {section("Created", listed(&view, Category::Create))}
+        {section(either("Deleted", "Removed"), listed(&view, Category::Delete))}
+        {section(either("May be replaced", "Conditionally replaced"), listed(&view, Category::MayReplace))}
+        {section(either("Updated in place", "Modified in place"), listed(&view, Category::Update))}
+        {section(either("Created", "Added"), listed(&view, Category::Create))}
         {section("Moved", listed(&view, Category::Move))}
         {section("Imported", listed(&view, Category::Import))}
-        {section("Forgotten", listed(&view, Category::Forget))}
+        {section(either("Forgotten", "Removed and retained"), listed(&view, Category::Forget))}
         {section("Checks", view.changes.checks.iter().take(MOST_LISTED).map(check_card).collect())}
-        {section("Provider versions", providers.collect())}
+        {section(either("Provider versions", "Resource schemas"), providers.collect())}
     }
     .into_any()
 }

@@ -1,5 +1,7 @@
 use planscope_protocol::{Action, Category, CheckStatus, Half, NodeKind};
 
+use super::either;
+
 /// A colour, a glyph and a word, which always go together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Look {
@@ -17,15 +19,17 @@ const fn look(tone: &'static str, icon: &'static str, word: &'static str) -> Loo
 impl Look {
     pub(crate) fn of_category(category: Category) -> Self {
         match category {
-            Category::Create => look("create", "create", "create"),
-            Category::Update => look("update", "update", "update"),
-            Category::MayReplace => look("update", "may-replace", "update, may replace"),
+            Category::Create => look("create", "create", either("create", "add")),
+            Category::Update => look("update", "update", either("update", "modify")),
+            Category::MayReplace => {
+                look("update", "may-replace", either("update, may replace", "modify, may replace"))
+            }
             Category::Replace => look("replace", "replace", "replace"),
-            Category::Delete => look("delete", "delete", "delete"),
+            Category::Delete => look("delete", "delete", either("delete", "remove")),
             Category::Read => look("read", "read", "read"),
             Category::Move => look("state", "move", "move"),
             Category::Import => look("state", "import", "import"),
-            Category::Forget => look("state", "forget", "forget"),
+            Category::Forget => look("state", "forget", either("forget", "retain")),
             Category::Ephemeral => look("read", "ephemeral", "ephemeral"),
             Category::Invoke => look("invoke", "invoke", "invoke"),
             Category::Unchanged => look("none", "unchanged", "unchanged"),
@@ -48,15 +52,18 @@ impl Look {
     pub(crate) fn of_node(kind: NodeKind, action: Option<Action>, half: Option<Half>) -> Self {
         match (kind, action, half) {
             (NodeKind::Check(status), ..) => Self::of_check(status),
-            (NodeKind::Gate, ..) => look("check", "gate", "check gate"),
+            (NodeKind::Gate, ..) => look("check", "gate", either("check gate", "clean-up phase")),
+            (_, Some(Action::CreateThenForget), Some(Half::Old)) => {
+                look("state", "forget", "keep the old copy")
+            }
             (_, Some(_), Some(Half::Old)) => look("delete", "delete", "delete the old copy"),
             (_, Some(action), _) => Self::of_action(action),
             (NodeKind::Resource, ..) => look("none", "resource", "resource"),
             (NodeKind::Data, ..) => look("none", "read", "data source"),
             (NodeKind::Ephemeral, ..) => look("none", "ephemeral", "ephemeral resource"),
             (NodeKind::Invocation, ..) => look("none", "invoke", "action"),
-            (NodeKind::Variable, ..) => look("none", "variable", "variable"),
-            (NodeKind::Local, ..) => look("none", "local", "local value"),
+            (NodeKind::Variable, ..) => look("none", "variable", either("variable", "parameter")),
+            (NodeKind::Local, ..) => look("none", "local", either("local value", "condition or mapping")),
             (NodeKind::Output, ..) => look("none", "output", "output"),
             (NodeKind::Provider, ..) => look("none", "provider", "provider"),
             (NodeKind::Junction, ..) => look("none", "graph", "junction"),

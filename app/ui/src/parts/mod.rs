@@ -5,6 +5,7 @@ mod diff;
 mod look;
 mod menu;
 mod text;
+mod words;
 
 pub(crate) use controls::{aria, choice, icon, icon_button, toggle};
 pub(crate) use diff::{change_facts, diff_table, shown_value};
@@ -13,3 +14,4 @@ pub(crate) use menu::Menu;
 pub(crate) use text::{
     address, badge, counted, glyph, node_link, place_link, prose, reason, section, tally_chips,
 };
+pub(crate) use words::{either, is_stack};

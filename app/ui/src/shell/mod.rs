@@ -4,6 +4,7 @@ mod dialogs;
 mod library;
 mod options;
 mod splitter;
+mod stack_options;
 
 use leptos::ev;
 use leptos::prelude::*;

@@ -15,10 +15,19 @@ const MODES: [(Mode, &str); 3] =
 pub(super) fn OptionsMenu() -> impl IntoView {
     let page = page();
     let text = Signal::derive(move || match page.planner.latest().flavor {
+        _ if page.document.is_stack.get() => "CloudFormation".to_owned(),
         Flavor::OpenTofu => "OpenTofu".to_owned(),
         Flavor::Terraform => "Terraform".to_owned(),
     });
-    view! { <Menu label="Plan options" text class="options end">{options_form(page.document)}</Menu> }
+    view! { <Menu label="Plan options" text class="options end">{move || form(page.document)}</Menu> }
+}
+
+fn form(document: Document) -> AnyView {
+    if document.is_stack.get() {
+        super::stack_options::stack_form(document)
+    } else {
+        options_form(document).into_any()
+    }
 }
 
 fn options_form(document: Document) -> impl IntoView {
@@ -111,7 +120,7 @@ pub(super) fn ActiveOptions() -> impl IntoView {
             view! { <button class="flag" aria-label=format!("Remove {flag}") on:click=remove>{flag.clone()}{icon("close")}</button> }
         });
         let chips = chips.collect::<Vec<_>>();
-        (!chips.is_empty()).then(
+        (!chips.is_empty() && !document.is_stack.get()).then(
             || view! { <div class="active-options"><span class="quiet">"Planning with"</span>{chips}</div> },
         )
     }

@@ -45,7 +45,7 @@ fn show_open_file(page: Page, editor: &Editor) {
     let (side, path, workspace) = (document.side.get(), document.path.get(), document.workspace.read());
     let text = workspace.files(side).iter().find(|file| file.path == path).map_or("", |file| &file.text);
     let prompt = match side {
-        Side::After => "Paste Terraform or OpenTofu here, or start typing.",
+        Side::After => "Paste Terraform, OpenTofu or CloudFormation here, or start typing.",
         Side::Before => "Paste the configuration that is applied now, or its state file.",
     };
     editor.show(&format!("{} {side:?} {path}", document.generation.get()), &path, text, prompt);

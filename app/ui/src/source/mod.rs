@@ -29,7 +29,10 @@ pub(crate) fn SourcePane() -> impl IntoView {
     };
     let use_after = move |_| {
         let previous = document.workspace.get_untracked();
-        document.edit(|workspace| workspace.before = workspace.after.clone());
+        document.edit(|workspace| {
+            workspace.before = workspace.after.clone();
+            workspace.settings.stack.before_parameters = workspace.settings.stack.parameters.clone();
+        });
         document.side.set(Side::After);
         page.notices.tell("Before now matches After. Edit After to see what would change.", Some(previous));
     };

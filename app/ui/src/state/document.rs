@@ -9,6 +9,8 @@ pub(crate) struct Document {
     pub(crate) workspace: RwSignal<Workspace>,
     pub(crate) view: RwSignal<ViewState>,
     pub(crate) selection: Memo<Option<String>>,
+    /// Whether the workspace is a CloudFormation template.
+    pub(crate) is_stack: Memo<bool>,
     pub(crate) origin: RwSignal<Origin>,
     /// Counts the workspaces opened. Zero until the first one is.
     pub(crate) generation: RwSignal<u32>,
@@ -46,6 +48,7 @@ impl Document {
             workspace,
             view,
             selection: Memo::new(move |_| view.read().selection.clone()),
+            is_stack: Memo::new(move |_| workspace.read().is_stack()),
             origin: RwSignal::new(Origin::Opened),
             generation: RwSignal::new(0),
             side,

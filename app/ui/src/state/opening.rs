@@ -84,7 +84,7 @@ impl Page {
         let (side, previous) = (document.side.get_untracked(), document.workspace.get_untracked());
         // Otherwise the user's first plan would be compared with the example's Before side.
         let replaces_example = document.origin.get_untracked() == Origin::Example
-            && !matches!(paste, Paste::Variables(_) | Paste::State(_));
+            && !matches!(paste, Paste::Variables(_) | Paste::Parameters(_) | Paste::State(_));
         if replaces_example || document.generation.get_untracked() == 0 {
             self.open(Workspace::default(), ViewState::default(), Origin::Opened);
         }

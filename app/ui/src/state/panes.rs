@@ -23,6 +23,7 @@ pub(crate) enum InspectorTab {
     #[default]
     Details,
     Assumptions,
+    Parameters,
 }
 
 impl Panes {

@@ -73,7 +73,7 @@ impl Presenter<'_> {
 /// For a dependent that has no change.
 fn kind_of_address(address: &str) -> NodeKind {
     match crate::scene::without_keys(address).rsplit('.').nth(1) {
-        Some("output") => NodeKind::Output,
+        Some("output" | "Outputs") => NodeKind::Output,
         Some("check") => NodeKind::Check(Default::default()),
         _ => NodeKind::Data,
     }
@@ -81,7 +81,9 @@ fn kind_of_address(address: &str) -> NodeKind {
 
 fn kind(kind: plan::AssumptionKind) -> AssumptionKind {
     match kind {
-        plan::AssumptionKind::Variable => AssumptionKind::Variable,
+        plan::AssumptionKind::Variable | plan::AssumptionKind::Stack(plan::StackAssumption::Parameter) => {
+            AssumptionKind::Variable
+        }
         plan::AssumptionKind::DataSource => AssumptionKind::DataSource,
         plan::AssumptionKind::Module => AssumptionKind::ModuleOutput,
         plan::AssumptionKind::Missing => AssumptionKind::Missing,

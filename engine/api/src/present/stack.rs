@@ -59,7 +59,19 @@ impl<'a> Presenter<'a> {
         details.value =
             output.or_else(|| named(&stack.sections, &node.address)).map(|entry| diff::shown(&entry.after));
         match changes_of(node).first().and_then(|&change| self.plan.change(change)) {
-            Some(change) => details.provider = Some(change.address.type_name.to_string()),
+            Some(change) => {
+                let date = self
+                    .plan
+                    .providers
+                    .first()
+                    .and_then(|provider| provider.version.as_ref())
+                    .filter(|_| change.has_schema);
+                let type_name = &change.address.type_name;
+                details.provider =
+                    Some(date.map_or(format!("{type_name}, with no schema"), |date| {
+                        format!("{type_name} of {date}")
+                    }));
+            }
             None if matches!(node.kind, NodeKind::Block { .. }) && !stack.entries.is_empty() => {
                 details
                     .why

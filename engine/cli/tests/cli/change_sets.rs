@@ -49,7 +49,7 @@ fn the_json_is_that_of_describe_change_set() {
 fn only_changeset_refuses_a_parameter_with_no_value() {
     let project = Project::new(STACK);
     assert!(project.error("changeset new.yaml").contains("new.yaml:2:3"));
-    assert!(project.output("graph new.yaml").contains(r#""Url" -> "Jobs""#));
+    assert!(project.output("graph new.yaml").contains(r#""[root] Url" -> "[root] Jobs""#));
     assert!(project.error("plan new.yaml").contains("planscope changeset new.yaml"));
     assert!(project.error("graph new.yaml --destroy").contains("A flag for Terraform"));
 }

@@ -104,6 +104,7 @@ impl Declaration {
         if place.is_some() {
             error = error.with_label(constraint, "The constraint.");
         }
+        error.address = Some(super::key(self));
         error.hint = self.setting("ConstraintDescription");
         context.report_certain(error.at(place.unwrap_or(constraint)));
     }

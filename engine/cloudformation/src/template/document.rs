@@ -20,7 +20,7 @@ pub(crate) fn parse(document: Document<'_>, side: Side, context: &mut Context<'_
         }
         Err(error) => {
             context.has_syntax_errors = true;
-            context.report_certain(error);
+            context.report_certain(Diagnostic { hint: copying_hint(document.text).or(error.hint), ..error });
             (file, None)
         }
     }
@@ -37,6 +37,21 @@ fn tree(text: &str, file: FileId) -> Result<Node, Diagnostic> {
         "Ref" | "Condition" => tag.into(),
         _ => eco_format!("Fn::{tag}"),
     })
+}
+
+/// Names what copying from a web page or a chat leaves in a file.
+fn copying_hint(text: &str) -> Option<EcoString> {
+    let start = text.trim_start_matches('\u{feff}').trim_start();
+    let hint = if start.starts_with("```") || text.trim_end().ends_with("\n```") {
+        "Remove the ``` lines of Markdown around the content."
+    } else if start.starts_with("//") || start.starts_with("/*") {
+        "Remove the comment at the top. JSON has no comments, and YAML's start with #."
+    } else if text.contains('\u{a0}') {
+        "The file holds non-breaking spaces (U+00A0). Replace them with ordinary ones."
+    } else {
+        return None;
+    };
+    Some(hint.into())
 }
 
 fn drop_repeated_keys(node: &mut Node, context: &mut Context<'_>) {

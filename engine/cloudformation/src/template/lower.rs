@@ -46,10 +46,23 @@ impl Lowerer<'_, '_> {
             Kind::Array(items) => ExprKind::List(items.iter().map(|item| self.expr(item)).collect()),
             Kind::Object(members) => match members.as_slice() {
                 [(key, argument)] if is_function(&key.value) => self.function(key, argument, node),
-                _ => ExprKind::Object(members.iter().map(|(key, value)| self.member(key, value)).collect()),
+                _ => self.object(members),
             },
         };
         Expr { kind, span: node.span }
+    }
+
+    fn object(&mut self, members: &[(Text, Node)]) -> ExprKind {
+        let is_call = |key: &&Text| is_function(&key.value) && key.value != transforms::FUNCTION;
+        if let Some(key) = members.iter().map(|(key, _)| key).find(is_call) {
+            let detail =
+                eco_format!("{} has other keys beside it, so it is taken for plain data.", key.value);
+            let warning = Diagnostic::warning("Not a function call", detail).at(key.span);
+            self.context.report(
+                warning.with_hint("A function must be the only key of its object. Check the indentation."),
+            );
+        }
+        ExprKind::Object(members.iter().map(|(key, value)| self.member(key, value)).collect())
     }
 
     pub(super) fn member(&mut self, key: &Text, value: &Node) -> (EcoString, Expr) {
@@ -135,6 +148,15 @@ impl Lowerer<'_, '_> {
 
     fn call(&mut self, signature: &Signature, argument: &Node, span: Span) -> ExprKind {
         let function = signature.function;
+        // Converters write this for a bare `!GetAZs`.
+        if function == Function::GetAZs && argument.kind == Kind::Null {
+            let warning = Diagnostic::warning(
+                "Null value",
+                "This is taken for the stack's region, but AWS may refuse it.",
+            );
+            self.context.report(warning.at(span).with_hint("Write \"\" in the place of null."));
+            return ExprKind::Call(function, vec![string("", span)]);
+        }
         let nodes = match (signature.arguments, &argument.kind) {
             (None, _) => std::slice::from_ref(argument),
             (Some((least, most)), Kind::Array(items)) if (least..=most).contains(&items.len()) => items,

@@ -14,6 +14,8 @@ fn a_fault_gives_one_error_at_its_place() {
         ("!Joim [a, []]", "Unknown function @ !Joim"),
         ("!Sub ['${L}', {L: [a]}]", "Invalid Fn::Sub @ !Sub ['${L}', {L: [a]}]"),
         ("!Ref R", "Circular dependency @ !Ref R"),
+        ("{Fn::GetAZs: null}", "warning: Null value @ {Fn::GetAZs: null}"),
+        ("{Ref: T, Note: x}", "warning: Not a function call @ Ref"),
         ("null", "Null value @ null"),
         ("x\n    DeletionPolicy: Keep", "Invalid policy @ DeletionPolicy: Keep"),
         ("x\n    Propertys: {}", "Unknown key @ Propertys"),
@@ -71,4 +73,12 @@ fn a_resource_keeps_its_type() {
 fn a_value_that_doubles_is_stopped() {
     let doubled = (0..40).fold("x".to_owned(), |inner, _| format!("!Sub ['${{A}}${{A}}', {{A: {inner}}}]"));
     assert!(problems(&plan("", &holding("", &doubled)))[0].starts_with("Value too large"));
+}
+
+#[test]
+fn what_copying_leaves_behind_is_named() {
+    let hint = |text: &str| plan("", text).diagnostics[0].hint.clone().unwrap();
+    assert!(hint("```yaml\nResources: {}\n```").contains("Markdown"));
+    assert!(hint("// note\n{\n  \"Resources\": {}\n}").contains("comment"));
+    assert!(hint("Resources:\u{a0}\n  A: {}").contains("non-breaking"));
 }

@@ -101,8 +101,9 @@ fn write_edges(
 
 fn statement(plan: &Plan, node: &Node) -> String {
     // The caption or the shape says what these endings do.
-    let short =
-        [" (expand)", " (destroy)", " (forget)"].iter().find_map(|ending| node.name.strip_suffix(ending));
+    let short = [" (expand)", " (destroy)", " (forget)", " (delete)", " (retain)"]
+        .iter()
+        .find_map(|ending| node.name.strip_suffix(ending));
     let name = short.filter(|_| node.kind != NodeKind::ModuleStart).unwrap_or(&node.name);
     let local =
         name.strip_prefix(node.module.as_str()).and_then(|rest| rest.strip_prefix('.')).unwrap_or(name);

@@ -1,0 +1,13 @@
+use leptos::prelude::*;
+
+use crate::state::Page;
+
+/// Whether the page holds a CloudFormation template.
+pub(crate) fn is_stack() -> bool {
+    use_context::<Page>().is_some_and(|page| page.document.is_stack.get())
+}
+
+/// The words of the tool on show.
+pub(crate) fn either(terraform: &'static str, cloudformation: &'static str) -> &'static str {
+    if is_stack() { cloudformation } else { terraform }
+}
