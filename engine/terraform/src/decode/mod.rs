@@ -79,15 +79,18 @@ impl Decoder<'_> {
         let invalid = |summary: &str, detail: String, hint: &str| {
             Diagnostic::error(summary, detail).at(written.expr.span).with_hint(hint)
         };
+        let value = self.evaluate(written, attribute.write_only, scope);
         if attribute.computed && !attribute.optional {
-            self.mismatch(invalid(
-                "Attribute cannot be set",
-                format!("Only the provider sets \"{name}\"."),
-                "Remove this line.",
-            ));
+            // Null is as good as not writing it, and an unknown may yet be null.
+            if value.is_known() && !value.is_null() {
+                self.mismatch(invalid(
+                    "Attribute cannot be set",
+                    format!("Only the provider sets \"{name}\"."),
+                    "Remove this line.",
+                ));
+            }
             return Value::null(attribute.ty.without_optional());
         }
-        let value = self.evaluate(written, attribute.write_only, scope);
         let error = match convert(&value, &attribute.ty) {
             Ok(value) if !(value.is_null() && attribute.required) => return value,
             Ok(_) => invalid(

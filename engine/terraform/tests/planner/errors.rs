@@ -180,3 +180,10 @@ fn a_value_without_its_quotes_is_not_also_missing() {
     let places: Vec<_> = plan.diagnostics.iter().map(|found| place(&plan, found.span)).collect();
     assert_eq!(places, ["terraform.tfvars:1"]);
 }
+
+#[test]
+fn only_null_may_be_written_for_what_the_provider_sets() {
+    let errors =
+        |value: &str| plan(&format!("resource \"random_pet\" \"a\" {{ id = {value} }}")).diagnostics.len();
+    assert_eq!([errors("null"), errors("\"name\"")], [0, 1]);
+}
