@@ -1,7 +1,7 @@
 //! The command line. Its doc comments are the text of `--help`.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
@@ -12,6 +12,8 @@ Examples:
   planscope plan --state=terraform.tfstate  What changes against a real state
   planscope changeset new.yaml --before=old.yaml
   planscope graph --type=apply | dot -Tsvg > order.svg
+  planscope why aws_instance.web --before=../main
+  planscope eval 'local.tags'               The value of an expression in the plan
   planscope link --before=../main           A link that opens the same plan in the page
 
 Flags also take one dash, as in -var x=1 and -target=ADDRESS.
@@ -20,6 +22,13 @@ Exit codes:
   0  Success
   1  An error in the input or the command line
   2  There are changes (only with --detailed-exitcode)";
+
+const WHY_EXAMPLES: &str = "\
+Examples:
+  planscope why aws_instance.web --before=../main  Why it changes, back to the edit
+  planscope why aws_instance.web.subnet_id         Why that is known only after apply
+  planscope why aws_instance.web aws_vpc.main      Why one waits for the other
+  planscope why aws_instance.web ./infra           The same for another folder";
 
 /// See what a Terraform, OpenTofu or CloudFormation configuration will change, in what order, and why.
 /// It needs no init, credentials or network.
@@ -46,6 +55,11 @@ pub(crate) enum Command {
     /// Show what waits for what
     #[command(after_help = EXAMPLES)]
     Graph(GraphArgs),
+    /// Explain a change or an unknown value, or why one thing waits for another
+    #[command(after_help = WHY_EXAMPLES)]
+    Why(WhyArgs),
+    /// Print the value that the plan gives an expression
+    Eval(EvalArgs),
     /// Print a link that opens the same plan in the page
     Link(LinkArgs),
 }
@@ -126,6 +140,28 @@ pub(crate) enum GraphDetail {
     Values,
     /// Every node and every edge
     All,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct WhyArgs {
+    /// An instance, a block, a module, an attribute, a local, a variable or output.NAME
+    pub(crate) address: String,
+    /// A second address, for the order between the two. A path that exists is taken for DIR
+    pub(crate) other: Option<String>,
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct EvalArgs {
+    /// An expression, such as 'length(var.zones)'. Put -- before one that starts with a minus
+    #[arg(value_name = "EXPR")]
+    pub(crate) expression: String,
+    /// Evaluate it in this module instance, such as module.network[0]
+    #[arg(long, value_name = "ADDRESS")]
+    pub(crate) module: Option<String>,
+    #[command(flatten)]
+    pub(crate) inputs: Inputs,
 }
 
 #[derive(Debug, Args)]
@@ -237,7 +273,25 @@ impl Cli {
         if let Some(((_, matches), inputs)) = matches.subcommand().zip(cli.command.inputs_mut()) {
             inputs.order_variables(matches);
         }
+        if let Command::Why(args) = &mut cli.command {
+            args.settle_folder();
+        }
         Ok(cli)
+    }
+}
+
+impl WhyArgs {
+    /// OTHER and DIR are both optional, so the second of two arguments may be either.
+    fn settle_folder(&mut self) {
+        let is_path = |text: &mut String| {
+            let outside_keys = text.split('[').next().unwrap_or_default();
+            Path::new(text).exists() || outside_keys.contains(['/', '\\'])
+        };
+        if self.inputs.dir == Path::new(".")
+            && let Some(path) = self.other.take_if(is_path)
+        {
+            self.inputs.dir = path.into();
+        }
     }
 }
 
@@ -254,6 +308,8 @@ impl Command {
 
     fn inputs_mut(&mut self) -> Option<&mut Inputs> {
         match self {
+            Self::Why(args) => Some(&mut args.inputs),
+            Self::Eval(args) => Some(&mut args.inputs),
             Self::Plan(args) => Some(&mut args.inputs),
             Self::Graph(args) => Some(&mut args.inputs),
             Self::Link(args) => Some(&mut args.inputs),

@@ -9,6 +9,7 @@ mod link;
 mod planning;
 mod report;
 mod stack;
+mod why;
 
 use std::process::ExitCode;
 
@@ -49,6 +50,8 @@ fn run(cli: &Cli) -> Result<Outcome, Failure> {
         Command::Plan(args) => commands::plan(args),
         Command::Changeset(args) => stack::change_set(args),
         Command::Graph(args) => commands::graph(args),
+        Command::Why(args) => why::why(args),
+        Command::Eval(args) => why::eval(args),
         Command::Link(args) => link::link(args),
     }
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use planscope_api::{Flavor, Mode, Options, Plan, Prior, VariableArgument};
+use planscope_explain::Explainer;
 use planscope_syntax::{Diagnostic, Side, Source, decode_text};
 
 use crate::args::{self, VariableArg};
@@ -57,6 +58,11 @@ impl Workspace {
             folder.check_reads()?;
         }
         Ok(plan)
+    }
+
+    pub(crate) fn explainer<'a>(&'a self, plan: &'a Plan) -> Explainer<'a> {
+        let before = if let Existing::Before(folder) = &self.existing { Some(folder as _) } else { None };
+        Explainer::new(plan, &self.after, before)
     }
 
     /// The path by which the user would open a source.

@@ -7,6 +7,9 @@ use petgraph::visit::EdgeFiltered;
 
 use crate::{EdgeId, Graph, NodeId};
 
+/// Searches times nodes. In a component of up to 200 nodes a loop is sought from each; in a larger, from fewer.
+const LOOP_SEARCH_BUDGET: usize = 200 * 200;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
     /// Towards what a node waits for.
@@ -41,13 +44,16 @@ impl<N, R> Graph<N, R> {
         reached
     }
 
-    /// One loop for each component that has any: the shortest through its oldest node.
+    /// The shortest loop of each component that has any, starting from the oldest node that it can.
     pub fn cycles(&self) -> Vec<Vec<EdgeId>> {
         let mut cycles: Vec<Vec<EdgeId>> = (self.components().into_iter())
             .filter_map(|mut component| {
                 component.sort();
-                let start = *component.first()?;
-                self.path_within(start, start, |node| component.binary_search(&node).is_ok())
+                let is_member = |node| component.binary_search(&node).is_ok();
+                let starts = component.iter().take((LOOP_SEARCH_BUDGET / component.len().max(1)).max(1));
+                let loops =
+                    starts.filter_map(|&start| self.path_within(&[start], |node| node == start, is_member));
+                loops.min_by_key(Vec::len)
             })
             .collect();
         cycles.sort();
@@ -56,29 +62,39 @@ impl<N, R> Graph<N, R> {
 
     /// The fewest edges, at least one, by which `from` waits for `to`.
     pub fn path(&self, from: NodeId, to: NodeId) -> Option<Vec<EdgeId>> {
-        self.path_within(from, to, |_| true)
+        self.path_between(&[from], |node| node == to)
     }
 
-    fn path_within(&self, from: NodeId, to: NodeId, allowed: impl Fn(NodeId) -> bool) -> Option<Vec<EdgeId>> {
-        let mut arrived_by = BTreeMap::new();
-        let mut frontier = VecDeque::from([from]);
-        while !arrived_by.contains_key(&to) {
+    /// The fewest edges, at least one, by which any of `starts` waits for a node that `is_end`.
+    pub fn path_between(&self, starts: &[NodeId], is_end: impl Fn(NodeId) -> bool) -> Option<Vec<EdgeId>> {
+        self.path_within(starts, is_end, |_| true)
+    }
+
+    fn path_within(
+        &self,
+        starts: &[NodeId],
+        is_end: impl Fn(NodeId) -> bool,
+        allowed: impl Fn(NodeId) -> bool,
+    ) -> Option<Vec<EdgeId>> {
+        let mut arrived_by: BTreeMap<NodeId, Option<EdgeId>> =
+            starts.iter().map(|&node| (node, None)).collect();
+        let mut frontier: VecDeque<NodeId> = starts.iter().copied().collect();
+        loop {
             let mut edges: Vec<_> =
                 self.waits_for(frontier.pop_front()?).filter(|edge| allowed(edge.to)).collect();
             // The oldest edge comes first, so that a path cites the earliest reason.
             while let Some(edge) = edges.pop() {
+                if is_end(edge.to) {
+                    let previous = |&edge: &EdgeId| *arrived_by.get(&self.edge(edge).from)?;
+                    let mut path: Vec<EdgeId> = std::iter::successors(Some(edge.id), previous).collect();
+                    path.reverse();
+                    return Some(path);
+                }
                 arrived_by.entry(edge.to).or_insert_with(|| {
                     frontier.push_back(edge.to);
-                    edge.id
+                    Some(edge.id)
                 });
             }
         }
-        let previous = |&edge: &EdgeId| {
-            let node = self.edge(edge).from;
-            arrived_by.get(&node).copied().filter(|_| node != from)
-        };
-        let mut path: Vec<EdgeId> = std::iter::successors(arrived_by.get(&to).copied(), previous).collect();
-        path.reverse();
-        Some(path)
     }
 }

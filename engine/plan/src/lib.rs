@@ -8,7 +8,9 @@ mod check;
 mod diff;
 mod invocation;
 mod order;
+pub mod paths;
 mod plan;
+mod provenance;
 mod stack;
 mod words;
 
@@ -22,6 +24,7 @@ pub use diff::{Diff, DiffAction, DiffEntry, DiffShape, Masked, Sensitivity};
 pub use invocation::{Invocation, InvocationId, LifecycleTrigger, OnFailure, TriggerEvent};
 pub use order::{EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph};
 pub use plan::{Mode, Plan, ProviderUse, Tool, Totals, Variable};
+pub use provenance::{Definition, Given, Part, Provenance, Reading, Role, Sample, Trace};
 pub use stack::{
     ChangeDetail, ChangeSource, Evaluation, Parameter, Recreation, ResourceAttribute, Retention, Stack,
     StackAssumption, StackEdge, StackEntry, StackReason,

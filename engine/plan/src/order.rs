@@ -20,6 +20,22 @@ pub struct Node {
     pub span: Option<Span>,
 }
 
+impl Node {
+    /// The changes that it stands for.
+    pub fn changes(&self) -> &[ChangeId] {
+        match &self.kind {
+            NodeKind::Block { changes, .. } => changes,
+            NodeKind::Orphan(change) | NodeKind::Operation { change, .. } => std::slice::from_ref(change),
+            _ => &[],
+        }
+    }
+
+    /// Whether it is an operation on an object that goes.
+    pub fn removes(&self) -> bool {
+        matches!(self.kind, NodeKind::Operation { operation: Operation::Destroy | Operation::Forget, .. })
+    }
+}
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum NodeKind {
     /// A resource, data, ephemeral or action block, with the changes of all its instances.

@@ -1,10 +1,13 @@
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
 use ecow::EcoString;
-use planscope_syntax::{Diagnostic, Sources};
+use planscope_syntax::{Diagnostic, Sources, Span};
 use planscope_value::{AssumptionId, Value};
 
 use crate::{
     Action, Assumption, Change, ChangeId, Check, CheckId, Invocation, InvocationId, OrderGraph, OutputChange,
-    ResourceMode, Stack,
+    Provenance, ResourceMode, Stack,
 };
 
 /// What will change, in what order, and why. With errors it still holds all that could be planned.
@@ -32,6 +35,10 @@ pub struct Plan {
     pub plan_graph: OrderGraph,
     /// Which operations wait for which while applying. Empty when the plan graph has a cycle.
     pub apply_graph: OrderGraph,
+    /// The changes whose old object outlives the changes around it, each with the `create_before_destroy`
+    /// that makes it so. That may be another block's, and a state file does not say where it was.
+    pub late_destroys: BTreeMap<ChangeId, Option<Span>>,
+    pub provenance: Option<Rc<dyn Provenance>>,
     /// What a CloudFormation change set holds beyond the rest.
     pub stack: Option<Stack>,
 }

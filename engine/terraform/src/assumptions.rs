@@ -39,6 +39,16 @@ impl Assumptions {
         Self { given: given.iter().filter_map(read).collect(), table: RefCell::default() }
     }
 
+    /// A table that goes on from a finished plan's, so that an id means the same in both.
+    pub(crate) fn of(plan: &Plan) -> Self {
+        let ids = (0..).map(AssumptionId).zip(&plan.assumptions);
+        let by_key = ids.map(|(id, entry)| (entry.key.clone(), id)).collect();
+        Self {
+            given: BTreeMap::new(),
+            table: RefCell::new(Table { entries: plan.assumptions.clone(), by_key }),
+        }
+    }
+
     /// The entry for `key`, which is added if it is new. The latest span wins, so After's does.
     pub(crate) fn note(&self, key: &str, kind: AssumptionKind, span: Option<Span>) -> AssumptionId {
         let Table { entries, by_key } = &mut *self.table.borrow_mut();

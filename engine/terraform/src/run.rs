@@ -1,5 +1,7 @@
 //! From inputs to a plan, phase by phase.
 
+use std::rc::Rc;
+
 use planscope_config::{Configuration, LoadOptions, VariableArgument, detect_flavor, load};
 use planscope_eval::{Flavor, Phase};
 use planscope_plan::{AssumptionKind, Mode, Plan, Tool};
@@ -10,10 +12,11 @@ use crate::declarations::Declarations;
 use crate::graphs::apply::{self, Decisions};
 use crate::graphs::cycles;
 use crate::graphs::plan::PlanGraph;
+use crate::outcome::numbered;
 use crate::prior::{self, PriorState};
 use crate::request::Request;
 use crate::types::Types;
-use crate::walk::{self, Context, Walked};
+use crate::walk::{self, Context, Evaluated, Record, Walked};
 use crate::{Inputs, Prior};
 
 /// Plans the configuration. Whatever is wrong with the inputs is in the plan's diagnostics.
@@ -34,14 +37,17 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
         assumptions: &assumptions,
         types: &Types::new(inputs.catalog, &assumptions),
         plan,
+        before: None,
     };
 
     let configuration = run.load(inputs.files, Side::After, options.variables.clone());
     let prior = run.prior_state(&configuration);
-    run.plan_against(&configuration, prior, &request);
+    let after = run.plan_against(configuration, prior, &request);
 
     let mut plan = run.plan;
     plan.providers = run.types.used();
+    plan.provenance =
+        Some(Rc::new(Record { after, before: run.before, workspace: options.workspace.clone() }));
     assumptions.finish(&mut plan);
     if options.strict {
         refuse_assumptions(&mut plan);
@@ -56,6 +62,7 @@ struct Run<'a> {
     assumptions: &'a Assumptions,
     types: &'a Types<'a>,
     plan: Plan,
+    before: Option<Evaluated>,
 }
 
 impl Run<'_> {
@@ -116,17 +123,23 @@ impl Run<'_> {
             }
         }
         self.plan.diagnostics.extend(walked.diagnostics);
+        self.before = Some(Evaluated { configuration, values: walked.values });
         PriorState { objects: walked.applied, outputs: walked.applied_outputs, lineage: walked.lineage }
     }
 
-    fn plan_against(&mut self, configuration: &Configuration, mut prior: PriorState, request: &Request) {
+    fn plan_against(
+        &mut self,
+        configuration: Configuration,
+        mut prior: PriorState,
+        request: &Request,
+    ) -> Evaluated {
         let diagnostics = &mut self.plan.diagnostics;
-        let declarations = Declarations::new(configuration, diagnostics);
+        let declarations = Declarations::new(&configuration, diagnostics);
         let graph = PlanGraph::new(&declarations);
         let loops = cycles::report(&graph.graph);
         let has_loops = !loops.is_empty();
         diagnostics.extend(loops);
-        prior.apply_moves(configuration, self.types, &request.filter, diagnostics);
+        prior.apply_moves(&configuration, self.types, &request.filter, diagnostics);
 
         let Walked {
             planned,
@@ -138,6 +151,7 @@ impl Run<'_> {
             invocations,
             variables,
             diagnostics,
+            values,
             ..
         } = walk::walk(self.context(self.inputs.files, &declarations, &graph, request), prior);
         let plan = &mut self.plan;
@@ -157,9 +171,13 @@ impl Run<'_> {
             plan.apply_graph = apply::build(&declarations, &decisions, &mut plan.diagnostics);
             plan.diagnostics.extend(cycles::report(&plan.apply_graph));
         }
+        let late = numbered(&planned)
+            .filter(|(_, planned)| planned.destroys_late && planned.change.action.destroys());
+        plan.late_destroys = late.map(|(id, planned)| (id, planned.late_span)).collect();
         plan.changes = planned.into_iter().map(|planned| planned.change).collect();
         (plan.reads, plan.outputs, plan.checks) = (reads, outputs, checks);
         (plan.invocations, plan.variables) = (invocations, variables);
+        Evaluated { configuration, values }
     }
 
     fn context<'a>(

@@ -22,6 +22,15 @@ impl Value {
         })
     }
 
+    /// What an expression would get at `path`: with the marks of its containers, and unknown inside an unknown.
+    pub fn part(&self, path: &[Step]) -> Option<Value> {
+        path.iter().try_fold(self.clone(), |value, step| match step {
+            _ if !value.is_known() => Some(value),
+            Step::Index(index) => Some(value.as_elements()?.get(*index)?.clone().with_marks(value.marks())),
+            Step::Attribute(name) | Step::Key(name) => value.attribute(name),
+        })
+    }
+
     /// The same collection, with its marks and `rest`, holding what `change` makes of each part.
     /// A list, set or map takes its element type from the new parts.
     pub fn map_children(&self, change: &mut dyn FnMut(Step, &Value) -> Value) -> Value {

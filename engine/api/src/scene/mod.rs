@@ -5,7 +5,7 @@
 
 mod folds;
 mod links;
-mod paths;
+
 mod reduce;
 mod split;
 mod unused;
@@ -15,6 +15,7 @@ use std::borrow::Cow;
 
 use ecow::EcoString;
 use planscope_graph::{EdgeId, NodeId};
+use planscope_plan::paths;
 use planscope_plan::{ChangeId, Node, NodeKind, Operation, OrderGraph, Plan};
 use planscope_protocol::ViewState;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -11,3 +11,4 @@ mod machine_readable;
 mod secrets;
 mod support;
 mod text;
+mod why;

@@ -9,12 +9,58 @@ impl Expr {
         walk.references
     }
 
+    /// The expressions directly inside this one, in source order. Some may use names that it binds.
+    pub fn children(&self) -> Vec<&Expr> {
+        match &self.kind {
+            ExprKind::Invalid
+            | ExprKind::Null
+            | ExprKind::Bool(_)
+            | ExprKind::Number(_)
+            | ExprKind::String(_)
+            | ExprKind::Traversal(_)
+            | ExprKind::SplatItem => Vec::new(),
+            ExprKind::Template(parts) => template_children(parts),
+            ExprKind::Interpolation(inner)
+            | ExprKind::Parentheses(inner)
+            | ExprKind::Steps { source: inner, .. }
+            | ExprKind::Unary { operand: inner, .. } => vec![inner],
+            ExprKind::Index { collection: first, key: second, .. }
+            | ExprKind::Splat { source: first, each: second, .. }
+            | ExprKind::Binary { left: first, right: second, .. } => vec![first, second],
+            ExprKind::Conditional { condition, then, otherwise } => vec![condition, then, otherwise],
+            ExprKind::Tuple(items) => items.iter().collect(),
+            ExprKind::Object(items) => (items.iter())
+                .flat_map(|item| match &item.key {
+                    ObjectKey::Expr(key) => vec![key, &item.value],
+                    ObjectKey::Name(_) => vec![&item.value],
+                })
+                .collect(),
+            ExprKind::Call(call) => call.arguments.iter().collect(),
+            ExprKind::For(each) => {
+                let head = [&each.collection].into_iter().chain(&each.result_key);
+                head.chain([&each.result]).chain(&each.condition).collect()
+            }
+        }
+    }
+
     /// Every function call in this expression, in source order.
     pub fn calls(&self) -> Vec<&Call> {
         let mut walk = Walk::default();
         walk.expr(self);
         walk.calls
     }
+}
+
+fn template_children(parts: &[TemplatePart]) -> Vec<&Expr> {
+    let of_part = |part| match part {
+        &TemplatePart::Literal(_) => Vec::new(),
+        TemplatePart::Interpolation(expr) => vec![expr],
+        TemplatePart::If { condition, then, otherwise } => {
+            [vec![condition], template_children(then), template_children(otherwise)].concat()
+        }
+        TemplatePart::For { collection, body, .. } => [vec![collection], template_children(body)].concat(),
+    };
+    parts.iter().flat_map(of_part).collect()
 }
 
 #[derive(Default)]

@@ -21,7 +21,7 @@ pub fn simulate_apply(inputs: &Inputs<'_>) -> Applied {
     let request = Request::new(options, flavor, problems);
     let assumptions = Assumptions::new(&options.assumed, problems);
     let types = Types::new(inputs.catalog, &assumptions);
-    let mut run = Run { inputs, flavor, assumptions: &assumptions, types: &types, plan: Plan::default() };
+    let mut run = Run { inputs, flavor, assumptions: &assumptions, types: &types, plan: Plan::default(), before: None };
 
     let configuration = run.load(inputs.files, Side::After, options.variables.clone());
     let mut prior = run.prior_state(&configuration);

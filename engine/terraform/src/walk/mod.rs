@@ -22,6 +22,7 @@ mod refactoring;
 mod replace_triggers;
 mod resources;
 mod scope;
+mod trace;
 mod validate;
 mod values;
 mod variables;
@@ -41,6 +42,7 @@ use rustc_hash::FxHashMap;
 use self::changes::Changes;
 use self::conditions::Checks;
 use self::scope::Place;
+pub(crate) use self::trace::{Evaluated, Record};
 use self::values::{InstanceId, Values};
 use crate::Options;
 use crate::assumptions::Assumptions;
@@ -83,6 +85,7 @@ pub(crate) struct Walked {
     /// The objects and outputs that a simulated apply leaves.
     pub(crate) applied: Vec<Object>,
     pub(crate) applied_outputs: BTreeMap<EcoString, Value>,
+    pub(crate) values: Values,
 }
 
 pub(crate) fn walk(context: Context<'_>, prior: PriorState) -> Walked {
@@ -297,6 +300,7 @@ impl<'a> Walk<'a> {
             selected,
             lineage: self.lineage,
             applied: self.applied,
+            values: self.values,
             applied_outputs,
         }
     }

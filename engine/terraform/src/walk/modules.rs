@@ -4,12 +4,12 @@ use planscope_config::address::InstanceKey;
 use planscope_config::{Callee, ModuleCall, ModuleId};
 use planscope_plan::AssumptionKind;
 use planscope_syntax::Diagnostic;
-use planscope_value::{Type, Value};
+use planscope_value::Value;
 
+use super::Walk;
 use super::scope::Place;
 use super::values::{Instance, InstanceId};
-use super::{Walk, unknown};
-use crate::declarations::{DeclarationId, Name};
+use crate::declarations::DeclarationId;
 
 impl Walk<'_> {
     pub(super) fn start_module(
@@ -45,23 +45,14 @@ impl Walk<'_> {
         let outputs_of = |key: &InstanceKey| {
             let instance = self.values.child(parent, &call.name, key);
             Value::object(
-                names.clone().filter_map(|name| Some((name.clone(), self.output_value(instance?, name)?))),
+                names
+                    .clone()
+                    .filter_map(|name| Some((name.clone(), self.world().output_value(instance?, name)?))),
             )
         };
         let instances = expansion.repeats.iter().map(|repeat| outputs_of(&repeat.key)).collect();
         let value = expansion.combine(instances, &self.declarations[id].address);
         self.values.set(parent, id, value);
-    }
-
-    /// `None` if the module has no such output.
-    pub(super) fn output_value(&self, instance: InstanceId, name: &ecow::EcoString) -> Option<Value> {
-        let id = self.declarations.find(self.values[instance].module, Name::Output(name.clone()))?;
-        Some(
-            self.values
-                .get(instance, id)
-                .cloned()
-                .unwrap_or_else(|| unknown(Type::Dynamic, &self.declarations[id].address)),
-        )
     }
 
     /// A module whose files are not here has real arguments and instances, and assumed outputs.

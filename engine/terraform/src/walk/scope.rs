@@ -9,10 +9,11 @@ use planscope_syntax::{Diagnostic, Files};
 use planscope_value::{AssumptionId, Type, Value};
 
 use super::expansion::Repeat;
-use super::values::InstanceId;
+use super::values::{InstanceId, Values};
 use super::variables::declared_marks;
-use super::{Walk, unknown};
-use crate::declarations::{DeclarationId, Kind, Name, subject_in};
+use super::{Context, Walk, unknown};
+use crate::assumptions::Assumptions;
+use crate::declarations::{DeclarationId, Declarations, Kind, Name, subject_in};
 
 /// Where an expression is evaluated.
 #[derive(Clone, Copy)]
@@ -43,14 +44,44 @@ impl<'a> Place<'a> {
     }
 }
 
+/// All that an expression can see, during the walk or after it.
+#[derive(Clone, Copy)]
+pub(super) struct World<'a> {
+    pub(super) declarations: &'a Declarations<'a>,
+    pub(super) values: &'a Values,
+    pub(super) files: &'a dyn Files,
+    pub(super) assumptions: &'a Assumptions,
+    pub(super) workspace: Option<&'a str>,
+    pub(super) phase: Phase,
+}
+
+impl<'a> World<'a> {
+    pub(super) fn scope(self, place: Place<'a>) -> WalkScope<'a> {
+        WalkScope { world: self, place }
+    }
+
+    /// `None` if the module has no such output.
+    pub(super) fn output_value(&self, instance: InstanceId, name: &ecow::EcoString) -> Option<Value> {
+        let id = self.declarations.find(self.values[instance].module, Name::Output(name.clone()))?;
+        let value = self.values.get(instance, id).cloned();
+        Some(value.unwrap_or_else(|| unknown(Type::Dynamic, &self.declarations[id].address)))
+    }
+}
+
 pub(super) struct WalkScope<'a> {
-    walk: &'a Walk<'a>,
+    world: World<'a>,
     place: Place<'a>,
 }
 
 impl Walk<'_> {
     pub(super) fn scope<'a>(&'a self, place: Place<'a>) -> WalkScope<'a> {
-        WalkScope { walk: self, place }
+        self.world().scope(place)
+    }
+
+    pub(super) fn world(&self) -> World<'_> {
+        let Context { declarations, files, assumptions, options, phase, .. } = self.context;
+        let workspace = options.workspace.as_deref();
+        World { declarations, values: &self.values, files, assumptions, workspace, phase }
     }
 
     pub(super) fn evaluate(&self, expr: &Expr, place: Place<'_>) -> Result<Value, Diagnostic> {
@@ -83,11 +114,9 @@ impl Scope for WalkScope<'_> {
             }
             Subject::Path(name) => (self.path(&name), 1),
             Subject::Terraform(name) | Subject::Tofu(name) if name == "applying" => {
-                (Value::bool(self.walk.is_simulation()).ephemeral(), 1)
+                (Value::bool(self.world.phase == Phase::Apply).ephemeral(), 1)
             }
-            Subject::Terraform(_) | Subject::Tofu(_) => {
-                (self.walk.options.workspace.as_deref().unwrap_or("default").into(), 1)
-            }
+            Subject::Terraform(_) | Subject::Tofu(_) => (self.world.workspace.unwrap_or("default").into(), 1),
             Subject::Itself | Subject::Action { .. } => {
                 (self.place.itself.cloned().unwrap_or_else(|| unknown(Type::Dynamic, "self")), 0)
             }
@@ -95,38 +124,38 @@ impl Scope for WalkScope<'_> {
     }
 
     fn flavor(&self) -> Flavor {
-        self.walk.flavor()
+        self.world.declarations.configuration.flavor
     }
 
     fn files(&self) -> &dyn Files {
-        self.walk.files
+        self.world.files
     }
 
     fn phase(&self) -> Phase {
-        self.walk.phase
+        self.world.phase
     }
 
     fn assume(&self, assumed: Assumed) -> AssumptionId {
-        self.walk.assumptions.note(&assumed.subject, AssumptionKind::Function, Some(assumed.span))
+        self.world.assumptions.note(&assumed.subject, AssumptionKind::Function, Some(assumed.span))
     }
 }
 
 impl WalkScope<'_> {
     fn module(&self) -> ModuleId {
-        self.place.instance.map_or(self.place.module, |instance| self.walk.values[instance].module)
+        self.place.instance.map_or(self.place.module, |instance| self.world.values[instance].module)
     }
 
     /// A declaration's value, which is unknown if it has failed or was not planned.
     fn declared(&self, name: Name) -> Value {
-        let Some(id) = self.walk.declarations.find(self.module(), name) else {
+        let Some(id) = self.world.declarations.find(self.module(), name) else {
             return unknown(Type::Dynamic, "");
         };
-        let value = self.place.instance.and_then(|instance| self.walk.values.get(instance, id));
+        let value = self.place.instance.and_then(|instance| self.world.values.get(instance, id));
         value.cloned().unwrap_or_else(|| self.undetermined(id))
     }
 
     fn undetermined(&self, id: DeclarationId) -> Value {
-        let declaration = &self.walk.declarations[id];
+        let declaration = &self.world.declarations[id];
         match declaration.kind {
             Kind::Variable { variable, .. } => {
                 unknown(variable.constraint.ty.without_optional(), &declaration.address)
@@ -134,9 +163,9 @@ impl WalkScope<'_> {
             }
             // A reference to an instance that a module call lacks does not wait for the module's end.
             Kind::ModuleEnd { child, .. } => {
-                let start = self.place.instance.zip(self.walk.declarations.start_of(child));
+                let start = self.place.instance.zip(self.world.declarations.start_of(child));
                 let instance = unknown(Type::Dynamic, &declaration.address);
-                match start.and_then(|(parent, start)| self.walk.values.expansion(parent, start)) {
+                match start.and_then(|(parent, start)| self.world.values.expansion(parent, start)) {
                     Some(expansion) => {
                         expansion.combine(vec![instance; expansion.repeats.len()], &declaration.address)
                     }
@@ -150,13 +179,13 @@ impl WalkScope<'_> {
     /// One output of one module instance. The rest of the module may not be planned yet, so this must not
     /// go through the value of the whole.
     fn output(&self, call: &ecow::EcoString, key: &InstanceKey, output: &ecow::EcoString) -> Option<Value> {
-        let values = &self.walk.values;
+        let values = self.world.values;
         let parent = self.place.instance?;
-        let start = self.walk.declarations.find(self.module(), Name::ModuleStart(call.clone()))?;
+        let start = self.world.declarations.find(self.module(), Name::ModuleStart(call.clone()))?;
         let expansion = values
             .expansion(parent, start)
             .filter(|expansion| expansion.shape != super::expansion::Shape::Undecided)?;
-        let value = self.walk.output_value(values.child(parent, call, key)?, output)?;
+        let value = self.world.output_value(values.child(parent, call, key)?, output)?;
         Some(value.with_marks(&expansion.marks))
     }
 
@@ -169,11 +198,11 @@ impl WalkScope<'_> {
     }
 
     fn path(&self, name: &str) -> Value {
-        let folder = &self.walk.declarations.configuration[self.module()].folder;
+        let folder = &self.world.declarations.configuration[self.module()].folder;
         match name {
             "module" if !folder.is_empty() => folder.clone().into(),
             // The engine does not know where its files lie, but file functions take this for the root.
-            "cwd" => Value::from(WORKING_DIRECTORY).assuming(self.walk.assumptions.note(
+            "cwd" => Value::from(WORKING_DIRECTORY).assuming(self.world.assumptions.note(
                 "path.cwd",
                 AssumptionKind::Function,
                 None,

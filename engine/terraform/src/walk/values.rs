@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::expansion::{Expansion, Repeat};
 use crate::declarations::DeclarationId;
 
-pub(super) struct Values {
+pub(crate) struct Values {
     instances: Vec<Instance>,
     /// By module.
     instances_of: Vec<Vec<InstanceId>>,
@@ -20,14 +20,14 @@ pub(super) struct Values {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct InstanceId(u32);
+pub(crate) struct InstanceId(u32);
 
 impl InstanceId {
     pub(super) const ROOT: Self = Self(0);
 }
 
 /// One instance of a module.
-pub(super) struct Instance {
+pub(crate) struct Instance {
     pub(super) module: ModuleId,
     pub(super) address: ModuleInstance,
     pub(super) parent: Option<InstanceId>,

@@ -1,0 +1,295 @@
+//! What decided a change's action, and which values or other changes lie behind that.
+
+use planscope_plan::{Action, Change, ChangeReason, EdgeKind, InstanceKey, Mode, NodeKind, Part, paths};
+use planscope_syntax::{Side, Span};
+use planscope_value::{Path, Value};
+
+use super::{Clue, Lead, fate};
+use crate::explanation::listed;
+use crate::values::{differences, unknowns};
+use crate::{Explainer, Step};
+
+/// No more attributes than this are followed back.
+const MOST_CAUSES: usize = 3;
+
+impl Explainer<'_> {
+    /// The step that concludes the change, and what leads up to it, the strongest first.
+    pub(super) fn causes(&self, change: &Change) -> (Step, Vec<Lead>) {
+        let (address, fate) = (&change.address, fate(change));
+        let so = |cause: &str| Step::of(change, format!("{cause}, so `{address}` is {fate}."));
+        let change_of = |address: &str| self.change_at(address).map(|(id, _)| Lead::Change(id));
+        let (step, lead) = match &change.reason {
+            Some(ChangeReason::CannotUpdate) => return forced_replacement(change),
+            Some(ChangeReason::Tainted) => {
+                let text = format!(
+                    "`{address}` is tainted: creating it failed part-way, or someone marked it as damaged. So it is {fate}."
+                );
+                (Step::of(change, text), None)
+            }
+            Some(ChangeReason::Requested) => (so("You asked for it with the `-replace` option"), None),
+            Some(ChangeReason::Triggered { cause, span }) => {
+                let text = format!(
+                    "`{address}` lists `{cause}` in `replace_triggered_by`, so that change replaces it."
+                );
+                (Step::of(change, text).at(*span), change_of(cause))
+            }
+            Some(ChangeReason::DependencyPending { cause, span }) => {
+                (self.deferral(change, cause, *span), change_of(cause))
+            }
+            Some(ChangeReason::ConfigUnknown) => {
+                let first = Self::borrowed_unknowns(change).into_iter().next();
+                let clue =
+                    first.map(|(path, origin)| Clue::awaiting(Part::new(address.text.clone(), path), origin));
+                (
+                    so("A data source cannot be read until all its arguments are known"),
+                    clue.and_then(Clue::lead),
+                )
+            }
+            Some(ChangeReason::CheckNested) => {
+                (so("A data source in a `check` block must see the finished result"), None)
+            }
+            Some(ChangeReason::CountIndex) => {
+                (so("`count` no longer reaches that number"), self.repetition(change))
+            }
+            Some(ChangeReason::EachKey) => (so("`for_each` no longer has that key"), self.repetition(change)),
+            Some(ChangeReason::EnabledFalse) => (so("`enabled` is now false"), self.repetition(change)),
+            Some(ChangeReason::NoModule) => {
+                (so(&format!("There is no `{}` any more", address.module)), self.repetition(change))
+            }
+            Some(ChangeReason::WrongRepetition) => (so(wrong_repetition(change)), None),
+            Some(ChangeReason::NoResourceConfig) => (
+                Step::of(
+                    change,
+                    format!("`{address}` exists but is no longer in the configuration, so it is {fate}."),
+                ),
+                None,
+            ),
+            Some(ChangeReason::NoMoveTarget) => {
+                (so("A `moved` block sends it to an address that has no block"), None)
+            }
+            Some(reason @ ChangeReason::Stack(_)) => (Step::of(change, reason.sentence()), None),
+            None if change.action == Action::Update => return update(change),
+            None if change.action == Action::Create => self.creation(change),
+            None => (Step::of(change, self.plain_reason(change)), None),
+        };
+        (step, lead.into_iter().collect())
+    }
+
+    fn plain_reason(&self, change: &Change) -> String {
+        let address = &change.address;
+        match change.action {
+            Action::NoOp => format!("`{address}` matches its configuration already."),
+            Action::Open => format!(
+                "`{address}` is ephemeral: it is opened for each run, closed afterwards, and never stored."
+            ),
+            _ if change.deposed.is_some() => format!(
+                "An earlier replacement of `{address}` created the new object but did not get to destroy this old one."
+            ),
+            _ if self.plan.mode == Mode::Destroy => {
+                format!("This is a destroy plan, so `{address}` is {}.", fate(change))
+            }
+            _ => format!("`{address}` is {}.", fate(change)),
+        }
+    }
+
+    fn creation(&self, change: &Change) -> (Step, Option<Lead>) {
+        let address = &change.address;
+        let own = Part::new(address.text.clone(), Path::default());
+        let existed = self.define(Side::Before, &own).is_some();
+        let lead = if existed { self.repetition(change) } else { None };
+        let text = match self.trace(Side::Before) {
+            _ if lead.is_some() => format!("That makes `{address}` a new instance, so it is created."),
+            Some(_) if !existed => {
+                format!("You added `{}`, so it is created.", paths::block_address(&address.text))
+            }
+            _ => format!("`{address}` is in the configuration and does not exist yet, so it is created."),
+        };
+        (Step::of(change, text), lead)
+    }
+
+    /// The `count` or `for_each`, of its block or of a module around it, that has it on one side only.
+    fn repetition(&self, change: &Change) -> Option<Lead> {
+        let lacking = if change.action == Action::Create { Side::Before } else { Side::After };
+        let part = match self.define(lacking, &Part::repetition(change.address.text.clone())) {
+            Some(definition) => definition.part,
+            None => Part::repetition(paths::block_address(&change.address.text)),
+        };
+        self.define(Side::After, &part).filter(|_| !change.is_ghost)?;
+        let key = match &change.address.key {
+            Some(InstanceKey::Name(key)) => Some(key.clone()),
+            _ => None,
+        };
+        Clue { key, ..Clue::new(part) }.lead()
+    }
+
+    /// The module whose `depends_on` is at `span`.
+    fn module_depending_at(&self, change: &Change, span: Span) -> Option<&str> {
+        let graph = &self.plan.plan_graph;
+        let own = paths::without_keys(&change.address.module);
+        let edges = graph
+            .edges()
+            .filter(|edge| edge.reason.kind == EdgeKind::DependsOn && edge.reason.span == Some(span));
+        let mut calls =
+            edges.map(|edge| graph.node(edge.from)).filter(|node| node.kind == NodeKind::ModuleStart);
+        let call = calls.find(|node| paths::module_prefixes(&own).any(|module| module == node.address))?;
+        Some(&call.address)
+    }
+
+    fn deferral(&self, change: &Change, cause: &str, span: Option<Span>) -> Step {
+        let address = &change.address;
+        let named = span.map_or(cause, |span| self.plan.sources.text(span));
+        let text = match span.and_then(|span| self.module_depending_at(change, span)) {
+            Some(module) => format!(
+                "`{module}` has `{named}` in its `depends_on`, which holds back every data source in it until that \
+                 change is made. So `{address}` is read during the apply, and not now."
+            ),
+            None => format!(
+                "`{address}` depends on `{named}`, and must see the result of that change. So it is read during the \
+                 apply, and not now."
+            ),
+        };
+        Step::of(change, text).at(span)
+    }
+
+    /// A way out, if a module's `depends_on` is among the causes.
+    pub(super) fn advice(&self, steps: &[Step]) -> Vec<Step> {
+        let blanket = steps.iter().find_map(|step| {
+            let (_, change) = self.change_at(step.subject.as_ref()?)?;
+            let Some(ChangeReason::DependencyPending { span: Some(span), .. }) = change.reason else {
+                return None;
+            };
+            Some((self.module_depending_at(change, span)?, span))
+        });
+        let advise = |(module, span): (&str, Span)| {
+            let text = format!(
+                "Remove `depends_on` from `{module}`, and pass it the values that it needs as inputs. Then only what \
+                 uses them has to wait."
+            );
+            Step::new(text, span)
+        };
+        blanket.map(advise).into_iter().collect()
+    }
+}
+
+fn wrong_repetition(change: &Change) -> &'static str {
+    match change.address.key {
+        None => "Its block now uses `count` or `for_each`, which gives every instance a key in brackets",
+        Some(InstanceKey::Index(_)) => "Its block no longer uses `count`, which gave it its number",
+        Some(InstanceKey::Name(_)) => "Its block no longer uses `for_each`, which gave it its key",
+    }
+}
+
+/// The first difference within two values, of which an edit is a better start than an unknown.
+pub(super) fn clue_in(part: &Part, old_part: &Part, old: &Value, new: &Value) -> Clue {
+    let places = differences(Some(old), Some(new));
+    let origin_at = |path: &Path| new.part(path).and_then(|value| value.first_origin().cloned());
+    let rank = |path: &&Path| origin_at(path).map(|origin| origin.address == part.address);
+    let path = places.iter().min_by_key(rank).cloned().unwrap_or_default();
+    Clue { old_part: old_part.join(&path), is_blamed: true, ..Clue::new(part.join(&path)) }
+}
+
+fn blame(change: &Change, path: &Path) -> Lead {
+    // What lies inside a secret or a set cannot be named.
+    let is_open = |length: &usize| {
+        let around = [&change.before, &change.after].map(|side| side.part(&path[..*length]));
+        let is_set = |value: &Value| matches!(value.view(), planscope_value::View::Set(_));
+        !around.iter().flatten().any(|value| value.marks().is_secret() || is_set(value))
+    };
+    let path = Path(path[..(0..path.len()).take_while(is_open).count()].to_vec());
+    let old_address = change.previous_address.as_ref().unwrap_or(&change.address);
+    let [old, new] = [&change.before, &change.after].map(|side| side.part(&path).unwrap_or(Value::NULL));
+    let (part, old_part) =
+        (Part::new(change.address.text.clone(), path.clone()), Part::new(old_address.text.clone(), path));
+    Lead::Value(Box::new(clue_in(&part, &old_part, &old, &new)))
+}
+
+fn argument(change: &Change, name: &str) -> Option<Span> {
+    change.block.as_ref()?.arguments.iter().find(|(written, _)| written == name).map(|(_, span)| *span)
+}
+
+fn root_name(path: &Path) -> Option<&str> {
+    path.first()?.name().map(|name| name.as_str())
+}
+
+fn forced_replacement(change: &Change) -> (Step, Vec<Lead>) {
+    let mut paths: Vec<&Path> = change.replace_paths.iter().collect();
+    paths.dedup_by_key(|path| root_name(path).map(str::to_owned));
+    let names: Vec<&str> = paths.iter().copied().filter_map(root_name).collect();
+    let is_unsure =
+        paths.iter().all(|path| change.after.part(path).is_some_and(|value| !value.is_wholly_known()));
+    let caveat = if is_unsure { "A value that is not known yet counts as changed. " } else { "" };
+    let text = format!(
+        "{caveat}{} cannot be changed on an existing object, so `{}` is replaced.",
+        listed(&names),
+        change.address
+    );
+    let step = Step::of(change, text).at(names.first().and_then(|name| argument(change, name)));
+    (step, paths.iter().take(MOST_CAUSES).map(|path| blame(change, path)).collect())
+}
+
+fn update(change: &Change) -> (Step, Vec<Lead>) {
+    let address = &change.address;
+    // An unknown that waits for the instance itself follows from the update, and does not cause it.
+    let own: Vec<Path> = (unknowns(&change.after).into_iter())
+        .filter_map(|(path, origin)| (origin.address == address.text).then_some(path))
+        .collect();
+    let places = differences(Some(&change.before), Some(&change.after));
+    let mut names: Vec<&str> =
+        places.iter().filter(|path| !own.contains(path)).filter_map(root_name).collect();
+    names.dedup();
+    // What the provider derives from an argument, such as `tags_all`, adds nothing to that argument.
+    let written: Vec<&str> = names.iter().copied().filter(|name| argument(change, name).is_some()).collect();
+    if !written.is_empty() {
+        names.retain(|name| written.contains(name) || change.after.get(name).is_none_or(Value::is_null));
+    }
+    let text = match change.may_replace.first() {
+        Some(_) => format!("So `{address}` is updated, and may be replaced."),
+        None if places.is_empty() => {
+            format!(
+                "No value of `{address}` changes, only which of them are sensitive. Recording that is an update."
+            )
+        }
+        None if names.is_empty() => {
+            format!("The provider works out some attributes of `{address}` anew, so it is updated in place.")
+        }
+        None => format!(
+            "{} can be changed on an existing object, so `{address}` is updated in place.",
+            listed(&names)
+        ),
+    };
+    let step = Step::of(change, text).at(names.first().and_then(|name| argument(change, name)));
+    (step, names.iter().take(MOST_CAUSES).map(|name| blame(change, &Path::attribute(*name))).collect())
+}
+
+pub(super) fn preliminaries(change: &Change) -> Vec<Step> {
+    let address = &change.address;
+    let moved = change.previous_address.as_ref().map(|previous| {
+        format!("The existing `{previous}` is now called `{address}`. That alone does not touch the object.")
+    });
+    let imported = (change.importing.as_ref())
+        .map(|_| format!("An `import` block adopts an object that exists already as `{address}`."));
+    let ghost = change.is_ghost.then(|| {
+        format!("How many instances of `{address}` there are is not known, so this one stands for all.")
+    });
+    [moved, imported, ghost].into_iter().flatten().map(|text| Step::of(change, text)).collect()
+}
+
+pub(super) fn afterword(change: &Change) -> Option<Step> {
+    let text = match (change.may_replace.first(), change.action) {
+        (Some(doubtful), _) => doubtful.doubt.sentence(),
+        (_, Action::DeleteThenCreate) => {
+            "The old object is destroyed first, and then the new one is created."
+        }
+        (_, Action::CreateThenDelete) => {
+            "The new object is created first, and then the old one is destroyed."
+        }
+        (_, Action::CreateThenForget) => {
+            "A new object is created. The old one goes on existing, but is no longer managed."
+        }
+        (_, Action::Forget) => {
+            "A `removed` block, or `destroy = false`, says to leave the object itself alone. It is only no longer managed."
+        }
+        _ => return None,
+    };
+    Some(Step::new(text, None))
+}

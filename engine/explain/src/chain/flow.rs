@@ -1,0 +1,209 @@
+//! One step back from a value: to the line that was edited, or to what it reads.
+
+use planscope_plan::{Action, Definition, Part, Reading, Role};
+use planscope_syntax::{Side, Span};
+use planscope_value::{Origin, Path, Value};
+
+use super::wording::{Subject, name_of};
+use super::{Clue, Lead, Link};
+use crate::Explainer;
+use crate::values::{differences, way_to};
+
+impl Explainer<'_> {
+    pub(super) fn define(&self, side: Side, part: &Part) -> Option<Definition> {
+        self.trace(side)?.definition(part)
+    }
+
+    /// After's definition. Without one, an attribute still has its planned value.
+    pub(crate) fn define_or_assume(&self, part: &Part) -> Option<Definition> {
+        let mut definition = self.define(Side::After, part).or_else(|| {
+            let (_, change) = self.change_at(&part.address).filter(|_| !part.is_repetition)?;
+            Some(Definition {
+                part: part.clone(),
+                role: Role::Attribute,
+                module: change.address.module.clone(),
+                name: change.address.name.clone(),
+                value: None,
+                written: Vec::new(),
+                pieces: Vec::new(),
+                readings: Vec::new(),
+                header: change.block.as_ref().map(|block| block.header),
+            })
+        })?;
+        if let (Role::Attribute, Some((_, change))) =
+            (definition.role, self.change_at(&definition.part.address))
+        {
+            definition.value = change.after.part(&definition.part.path);
+        }
+        Some(definition)
+    }
+
+    /// What the plan compares the value with, if it does.
+    fn recorded(&self, now: &Definition) -> Option<Value> {
+        let whole = match now.role {
+            Role::Attribute => &self.change_at(&now.part.address)?.1.before,
+            Role::Output if now.module.is_empty() => {
+                &self.plan.outputs.iter().find(|it| it.name == now.name)?.before
+            }
+            _ => return None,
+        };
+        (!whole.is_null()).then(|| whole.part(&now.part.path).unwrap_or(Value::NULL))
+    }
+
+    pub(super) fn flow(&self, clue: &Clue) -> Option<Link> {
+        let now = self.define_or_assume(&clue.part)?;
+        let then = self
+            .define(Side::Before, &clue.old_part)
+            .filter(|then| then.part.is_repetition == now.part.is_repetition);
+        let old = self.recorded(&now).or_else(|| then.as_ref()?.value.clone());
+        let is_secret =
+            clue.is_secret || [&old, &now.value].into_iter().flatten().any(|it| it.marks().is_secret());
+        let subject = Subject { name: name_of(Some(&now), &now.part), now: &now, old, is_secret };
+        let clue = Clue { is_secret, ..clue.clone() };
+        let edit = then.as_ref().and_then(|then| self.edit(then, &now));
+        Some(match awaited(&clue, &now) {
+            Some(origin) => {
+                let mut link = self.unknown_flow(&clue, &subject, origin);
+                if let Some(span) = edit.filter(|_| clue.tells_edits && !now.pieces.is_empty()) {
+                    link.steps.insert(0, subject.step(format!("You edited {}.", subject.name)).at(span));
+                }
+                link
+            }
+            None => match (edit, &then) {
+                (Some(span), Some(then)) => Link::root(subject.edited(then).at(span)),
+                _ => self.known_flow(&clue, &subject, then.as_ref()),
+            },
+        })
+    }
+
+    /// Where the text that sets the part is not what it was.
+    fn edit(&self, then: &Definition, now: &Definition) -> Option<Span> {
+        let words = |spans: &[Span]| -> Vec<Vec<&str>> {
+            spans.iter().map(|&span| self.plan.sources.text(span).split_whitespace().collect()).collect()
+        };
+        let (old, new) = (words(&then.pieces), words(&now.pieces));
+        if old == new || words(&then.written) == words(&now.written) {
+            return None;
+        }
+        let added = now.pieces.iter().zip(&new).find(|(_, text)| !old.contains(text));
+        let removed = then.pieces.iter().zip(&old).find(|(_, text)| !new.contains(text));
+        added.or(removed).map(|(span, _)| *span).or(now.written.first().copied()).or(now.header)
+    }
+
+    fn unknown_flow(&self, clue: &Clue, subject: &Subject<'_>, origin: Origin) -> Link {
+        let now = subject.now;
+        let change = self.change_at(&now.part.address).filter(|_| now.role == Role::Attribute);
+        if let Some((id, change)) = change.filter(|_| origin.address == now.part.address) {
+            let behind = (!clue.is_blamed).then_some(Lead::Change(id));
+            return Link::new(subject.computed(change, clue.is_blamed), behind);
+        }
+        let leads_there = |reading: &'_ Reading| way_to(reading.value.as_ref()?, &origin);
+        let next = |part| {
+            let origin = Some(origin.clone());
+            Clue { origin, is_secret: clue.is_secret, tells_edits: clue.tells_edits, ..Clue::new(part) }
+                .lead()
+        };
+        if let Some((reading, path)) = now.readings.iter().find_map(|it| Some((it, leads_there(it)?))) {
+            return Link::new(subject.waits_through(reading), next(reading.part.join(&path)));
+        }
+        if self.change_at(&origin.address).is_some()
+            && self.is_awaited(&origin)
+            && origin.address != now.part.address
+        {
+            let path = if origin.attribute.is_empty() {
+                Path::default()
+            } else {
+                Path::attribute(origin.attribute.clone())
+            };
+            return Link::new(subject.waits_for(&origin), next(Part::new(origin.address.clone(), path)));
+        }
+        Link::root(subject.never_known(&origin))
+    }
+
+    fn known_flow(&self, clue: &Clue, subject: &Subject<'_>, then: Option<&Definition>) -> Link {
+        let now = subject.now;
+        let changed = now.readings.iter().find_map(|reading| match then {
+            Some(then) => Some((reading, self.changed_reading(clue, now, then, reading)?)),
+            None => Some((reading, self.telling_reading(clue, now, reading)?)),
+        });
+        if let Some((reading, next)) = changed {
+            return Link::new(subject.follows(reading), next.lead());
+        }
+        if now.role != Role::Attribute || !now.pieces.is_empty() {
+            return Link::root(subject.differs(then));
+        }
+        let behind = match self.change_at(&now.part.address) {
+            _ if clue.is_blamed => None,
+            Some((id, change)) => (change.action != Action::NoOp).then_some(Lead::Change(id)),
+            None => self.changed_argument(clue, now),
+        };
+        Link::new(subject.unwritten(behind.is_some(), then.is_some()), behind)
+    }
+
+    /// The clue behind a reference whose value is not what it was in Before.
+    fn changed_reading(
+        &self,
+        clue: &Clue,
+        now: &Definition,
+        then: &Definition,
+        reading: &Reading,
+    ) -> Option<Clue> {
+        let (old_part, old) = match then.readings.iter().find(|old| old.text == reading.text) {
+            Some(old) => (&old.part, old.value.clone()),
+            None => (&reading.part, self.define(Side::Before, &reading.part).and_then(|it| it.value)),
+        };
+        let places = differences(old.as_ref(), reading.value.as_ref());
+        let source: Vec<&str> = now.pieces.iter().map(|&span| self.plan.sources.text(span)).collect();
+        // A `for` or a function may use little of what it is given, so the likeliest part is taken.
+        let unlikelihood = |path: &&Path| {
+            let [old, new] =
+                [&old, &reading.value].map(|side| side.as_ref().and_then(|value| value.part(path)));
+            let is_key = clue.key.is_some() && path.iter().any(|step| step.name() == clue.key.as_ref());
+            let name = path.iter().rev().find_map(planscope_value::Step::name);
+            let is_named =
+                name.is_none_or(|name| source.iter().any(|text| text.contains(&format!(".{name}"))));
+            let came_or_went = old.is_none() || new.is_none();
+            (new.is_none() || new != now.value, !is_key, !is_named, !came_or_went)
+        };
+        let path = places.iter().min_by_key(unlikelihood)?;
+        let path = if clue.is_secret { &Path::default() } else { path };
+        Some(Clue {
+            part: reading.part.join(path),
+            old_part: old_part.join(path),
+            is_blamed: false,
+            ..clue.clone()
+        })
+    }
+
+    /// With no Before, a reference tells something only if the value is simply passed on, or if it names an
+    /// attribute that the plan changes.
+    fn telling_reading(&self, clue: &Clue, now: &Definition, reading: &Reading) -> Option<Clue> {
+        let source = self.define_or_assume(&reading.part)?;
+        let is_changed = self.recorded(&source).is_some_and(|old| Some(old) != source.value);
+        let is_passed_on =
+            source.role != Role::Attribute && reading.value.is_some() && reading.value == now.value;
+        (is_changed || is_passed_on)
+            .then(|| Clue { is_secret: clue.is_secret, ..Clue::new(reading.part.clone()) })
+    }
+
+    /// The argument for which a data source that is read while planning gives another result.
+    fn changed_argument(&self, clue: &Clue, now: &Definition) -> Option<Lead> {
+        let read = self.plan.reads.iter().find(|read| read.address.text == now.part.address)?;
+        let mut parts = (read.block.as_ref()?.arguments.iter())
+            .map(|(name, _)| Part::new(now.part.address.clone(), Path::attribute(name.clone())));
+        let value = |side, part: &Part| self.define(side, part).map(|definition| definition.value);
+        let part = parts.find(|part| {
+            value(Side::Before, part).is_some_and(|old| Some(old) != value(Side::After, part))
+        })?;
+        Clue { is_secret: clue.is_secret, ..Clue::new(part) }.lead()
+    }
+}
+
+/// What the value waits for, if it is unknown. For which instances there are, unknown values under
+/// known keys do not count.
+fn awaited(clue: &Clue, now: &Definition) -> Option<Origin> {
+    let value = now.value.as_ref()?;
+    let asked = clue.origin.as_ref().filter(|origin| way_to(value, origin).is_some());
+    let counts = clue.origin.is_some() || now.role != Role::Repetition || !value.has_known_length();
+    asked.or(value.first_origin()).filter(|_| counts).cloned()
+}

@@ -1,0 +1,239 @@
+//! Follows a change or an unknown back to where it starts.
+//!
+//! The walk goes from effect to cause, one [`Lead`] at a time, and is told the other way round:
+//!
+//! ```text
+//! an edit → a replacement → its unknown id → a local → a module's output → an argument → a replacement
+//! ```
+
+mod actions;
+mod flow;
+mod wording;
+
+use ecow::EcoString;
+use planscope_plan::{Action, Change, ChangeId, Part};
+use planscope_value::{Origin, Path, Value};
+use rustc_hash::FxHashSet;
+
+pub(crate) use self::wording::fate;
+use crate::values::{unknowns, way_to};
+use crate::{Explainer, Explanation, Step};
+
+pub(crate) const NOT_PLANNED: &str = "It could not be worked out: it needs something that has an error, lies on a cycle or is left out of this plan.";
+
+/// What is still to be explained.
+enum Lead {
+    Change(ChangeId),
+    Value(Box<Clue>),
+}
+
+/// A value that is unknown, or other than it was.
+#[derive(Clone)]
+struct Clue {
+    part: Part,
+    /// The same in Before, where a move may have given it another address.
+    old_part: Part,
+    /// What its unknown waits for, if that is the question. It picks one of several.
+    origin: Option<Origin>,
+    /// Whether a change was put down to this very attribute, so that the change cannot explain it.
+    is_blamed: bool,
+    /// Whether an edit on the way to an unknown is part of the answer.
+    tells_edits: bool,
+    /// Whether it flows into something secret.
+    is_secret: bool,
+    /// The key of the instance that came or went.
+    key: Option<EcoString>,
+}
+
+impl Clue {
+    fn new(part: Part) -> Self {
+        Self {
+            old_part: part.clone(),
+            part,
+            origin: None,
+            is_blamed: false,
+            tells_edits: true,
+            is_secret: false,
+            key: None,
+        }
+    }
+
+    fn awaiting(part: Part, origin: Origin) -> Self {
+        Self { origin: Some(origin), tells_edits: false, ..Self::new(part) }
+    }
+
+    fn lead(self) -> Option<Lead> {
+        Some(Lead::Value(Box::new(self)))
+    }
+}
+
+/// A few steps, in the order of telling, and what lies behind the first.
+struct Link {
+    steps: Vec<Step>,
+    behind: Option<Lead>,
+}
+
+impl Link {
+    fn new(step: Step, behind: Option<Lead>) -> Self {
+        Self { steps: vec![step], behind }
+    }
+
+    fn root(step: Step) -> Self {
+        Self::new(step, None)
+    }
+}
+
+/// One answer in the making. What it has told once, it does not tell again.
+struct Chain<'e, 'a> {
+    explainer: &'e Explainer<'a>,
+    told_changes: FxHashSet<ChangeId>,
+    told_parts: FxHashSet<Part>,
+}
+
+impl<'e, 'a> Chain<'e, 'a> {
+    fn new(explainer: &'e Explainer<'a>) -> Self {
+        Self { explainer, told_changes: FxHashSet::default(), told_parts: FxHashSet::default() }
+    }
+
+    fn tell(&mut self, mut lead: Option<Lead>) -> Vec<Step> {
+        let mut steps = Vec::new();
+        while let Some(link) = lead.and_then(|lead| self.follow(lead)) {
+            steps.extend(link.steps.into_iter().rev());
+            lead = link.behind;
+        }
+        steps.reverse();
+        steps
+    }
+
+    fn follow(&mut self, lead: Lead) -> Option<Link> {
+        match lead {
+            Lead::Change(id) => {
+                let change = self.explainer.plan.change(id).filter(|_| self.told_changes.insert(id))?;
+                let (step, leads) = self.explainer.causes(change);
+                Some(Link::new(step, leads.into_iter().next()))
+            }
+            Lead::Value(clue) => {
+                self.told_parts.insert(clue.part.clone()).then(|| self.explainer.flow(&clue))?
+            }
+        }
+    }
+}
+
+impl Explainer<'_> {
+    /// Why the change happens, from the edit that started it.
+    pub fn change(&self, id: ChangeId) -> Option<Explanation> {
+        let change = self.plan.change(id)?;
+        let copy = if change.deposed.is_some() { "an old copy of " } else { "" };
+        let question = format!("Why is {copy}`{}` {}?", change.address, fate(change));
+        if let Some(entry) =
+            self.plan.stack.as_ref().and_then(|stack| stack.entries.get(&change.address.text))
+        {
+            let steps = entry.explain(change).into_iter().map(|(text, span)| Step::of(change, text).at(span));
+            return Some(Explanation::new(question, steps.collect()));
+        }
+        let mut chain = Chain::new(self);
+        chain.told_changes.insert(id);
+        let (conclusion, leads) = self.causes(change);
+        let mut steps = actions::preliminaries(change);
+        steps.extend(leads.into_iter().flat_map(|lead| chain.tell(Some(lead))));
+        steps.push(conclusion);
+        steps.extend(actions::afterword(change));
+        Some(Explanation { advice: self.advice(&steps), ..Explanation::new(question, steps) })
+    }
+
+    /// Why an output of the root module changes.
+    pub fn output(&self, name: &str) -> Option<Explanation> {
+        let output = self.plan.outputs.iter().find(|output| output.name == name)?;
+        let part = Part::new(format!("output.{name}"), Path::default());
+        let plain = |text: &str| vec![Step::new(text, output.span).about(&part.address)];
+        let (fate, steps) = match output.action {
+            Action::NoOp => ("unchanged", plain("It has the same value as before.")),
+            Action::Delete if output.span.is_some() => {
+                ("removed", plain("A destroy plan removes every output."))
+            }
+            Action::Delete => ("removed", plain("Its block is no longer in the configuration.")),
+            Action::Create => ("added", plain("It had no value before.")),
+            _ => {
+                let clue = actions::clue_in(&part, &part, &output.before, &output.after);
+                let steps = Chain::new(self).tell(clue.lead());
+                ("changed", if steps.is_empty() { plain("Its value is not what it was.") } else { steps })
+            }
+        };
+        Some(Explanation::new(format!("Why is the output `{name}` {fate}?"), steps))
+    }
+
+    /// Why a value is known only after apply. `origin` picks one of several unknowns in it.
+    ///
+    /// `address` is that of an instance, a local, a variable or an output. `None` if the value is known.
+    pub fn unknown(&self, address: &str, path: &Path, origin: Option<&Origin>) -> Option<Explanation> {
+        let part = Part::new(address, path.clone());
+        let value = self.value_of(&part)?;
+        let origin = origin.filter(|origin| way_to(&value, origin).is_some()).or(value.first_origin())?;
+        let part = part.join(&way_to(&value, origin).unwrap_or_default());
+        let name = wording::name_of(self.define_or_assume(&part).as_ref(), &part);
+        if !self.is_awaited(origin) {
+            let step = Step::new(
+                NOT_PLANNED,
+                self.define_or_assume(&part).and_then(|it| it.pieces.first().copied().or(it.header)),
+            );
+            return Some(Explanation::new(format!("Why does {name} have no value?"), vec![step]));
+        }
+        let mut steps = Chain::new(self).tell(Clue::awaiting(part, origin.clone()).lead());
+        if steps.is_empty() {
+            steps
+                .push(Step::new(format!("It depends on `{origin}`, which is known only after apply."), None));
+        }
+        let question = format!("Why is {name} known only after apply?");
+        Some(Explanation { advice: self.advice(&steps), ..Explanation::new(question, steps) })
+    }
+
+    /// Why the instances of a ghost's block cannot be planned.
+    pub(crate) fn ghost(&self, address: &EcoString) -> Option<Explanation> {
+        let definition = self.define_or_assume(&Part::repetition(address.clone()))?;
+        let origin = definition.value.as_ref()?.first_origin().filter(|it| self.is_awaited(it))?.clone();
+        let clue = Clue::awaiting(definition.part.clone(), origin);
+        let mut steps = Chain::new(self).tell(clue.lead());
+        let (name, owner) = (&definition.name, &definition.part.address);
+        let text = format!(
+            "A plan must list every instance, and `{name}` decides which there are. So planning stops here."
+        );
+        steps.push(Step::new(text, definition.written.first().copied()).about(owner));
+        let advice = [
+            match name.as_str() {
+                "for_each" => {
+                    "Use a map whose keys are known now, such as names that you choose. Its values may be unknown."
+                }
+                _ => {
+                    "Base it on something that is known now, such as a variable or the length of a list that you write."
+                }
+            },
+            "Or apply in two rounds: first what it waits for, with `-target`, and then the rest.",
+        ];
+        let explanation = Explanation::new(format!("Why is the `{name}` of `{owner}` not valid?"), steps);
+        Some(Explanation { advice: advice.map(|text| Step::new(text, None)).into(), ..explanation })
+    }
+
+    /// Whether an unknown will be known after apply, and does not just stand for what could not be planned.
+    pub(crate) fn is_awaited(&self, origin: &Origin) -> bool {
+        let is_planned = |(_, change): (_, &Change)| change.action != Action::Delete;
+        origin.address.ends_with("()")
+            || self.change_at(&origin.address).is_some_and(is_planned)
+            || self.plan.stack.is_some()
+    }
+
+    /// The unknowns of a change that come from elsewhere, and not from its own provider.
+    pub(crate) fn borrowed_unknowns(change: &Change) -> Vec<(Path, Origin)> {
+        let mut found = unknowns(&change.after);
+        found.retain(|(_, origin)| origin.address != change.address.text);
+        found
+    }
+
+    pub(crate) fn value_of(&self, part: &Part) -> Option<Value> {
+        let output =
+            self.plan.outputs.iter().find(|it| part.address.strip_prefix("output.") == Some(&it.name));
+        match self.change_at(&part.address).map(|(_, change)| &change.after).or(output.map(|it| &it.after)) {
+            Some(whole) => whole.part(&part.path),
+            None => self.define_or_assume(part)?.value,
+        }
+    }
+}

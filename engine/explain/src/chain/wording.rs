@@ -1,0 +1,171 @@
+//! The sentences about values.
+
+use planscope_plan::{Action, Change, Definition, Given, Part, Reading, Role};
+use planscope_value::{Origin, Value};
+
+use crate::Step;
+use crate::explanation::capitalized;
+use crate::values::quoted;
+
+/// What completes "It is …".
+pub(crate) fn fate(change: &Change) -> &'static str {
+    match change.action {
+        Action::NoOp if change.previous_address.is_some() => "moved",
+        Action::NoOp if change.importing.is_some() => "imported",
+        Action::NoOp => "unchanged",
+        Action::Create => "created",
+        Action::Read => "read during the apply",
+        Action::Update => "updated",
+        Action::DeleteThenCreate | Action::CreateThenDelete | Action::CreateThenForget => "replaced",
+        Action::Delete => "destroyed",
+        Action::Forget => "forgotten",
+        Action::Open => "opened",
+    }
+}
+
+/// The part as the user would say it.
+pub(super) fn name_of(definition: Option<&Definition>, part: &Part) -> String {
+    let Part { address, path, .. } = definition.map_or(part, |definition| &definition.part);
+    let steps: String = path.iter().map(ToString::to_string).collect();
+    let Some(Definition { role, module, name, .. }) = definition else {
+        return format!("`{address}{steps}`");
+    };
+    match role {
+        Role::Attribute if path.is_empty() => format!("`{address}`"),
+        Role::Attribute => format!("`{path}` of `{address}`"),
+        Role::Local if module.is_empty() => format!("`local.{name}{steps}`"),
+        Role::Local => format!("`local.{name}{steps}` in `{module}`"),
+        Role::Variable(_) => format!("`var.{name}{steps}`"),
+        Role::Input => format!("the input `{name}{steps}` of `{module}`"),
+        Role::Output if module.is_empty() => format!("the output `{name}{steps}`"),
+        Role::Output => format!("the output `{name}{steps}` of `{module}`"),
+        Role::Repetition => format!("`{name}{steps}` of `{address}`"),
+    }
+}
+
+/// A value that a step is about.
+pub(super) struct Subject<'a> {
+    pub(super) name: String,
+    pub(super) now: &'a Definition,
+    pub(super) old: Option<Value>,
+    /// Whether it is secret on either side, or flows into something that is.
+    pub(super) is_secret: bool,
+}
+
+impl Subject<'_> {
+    pub(super) fn step(&self, text: String) -> Step {
+        let span = self.now.pieces.first().copied().or(self.now.header);
+        Step::new(capitalized(&text), span).about(&self.now.part.address)
+    }
+
+    fn quote(&self, value: Option<&Value>) -> Option<String> {
+        value.filter(|value| !self.is_secret && !value.is_null()).and_then(quoted)
+    }
+
+    /// Such as " from `1` to `2`", or nothing.
+    fn transition(&self) -> String {
+        match (self.quote(self.old.as_ref()), self.quote(self.now.value.as_ref())) {
+            (Some(old), Some(new)) if old != new => format!(" from {old} to {new}"),
+            (None, Some(new)) => format!(" to {new}"),
+            _ if self.is_secret => " (the value is sensitive)".to_owned(),
+            _ => String::new(),
+        }
+    }
+
+    pub(super) fn edited(&self, then: &Definition) -> Step {
+        let name = &self.name;
+        self.step(match self.now.role {
+            Role::Variable(Given::ByOption | Given::ByEnvironment) => return self.differs(Some(then)),
+            _ if self.now.pieces.is_empty() => format!("You removed {name}."),
+            _ if then.pieces.is_empty() => match self.quote(self.now.value.as_ref()) {
+                Some(new) => format!("You set {name} to {new}."),
+                None => format!("You added {name}."),
+            },
+            _ => format!("You changed {name}{}.", self.transition()),
+        })
+    }
+
+    /// The end of the trail: the value is not what it was, and no edit or reference accounts for that.
+    pub(super) fn differs(&self, then: Option<&Definition>) -> Step {
+        let (name, transition) = (&self.name, self.transition());
+        let new = self.quote(self.now.value.as_ref());
+        self.step(match (self.now.role, &self.old) {
+            (Role::Variable(Given::ByOption), _) => {
+                format!("An option, such as `-var`, sets {name}{transition}.")
+            }
+            (Role::Variable(Given::ByEnvironment), _) => {
+                format!("The environment variable `TF_VAR_{}` sets {name}{transition}.", self.now.name)
+            }
+            (Role::Variable(Given::Not), _) => format!("{name} has no value, so a stand-in is used."),
+            (_, None) => format!("{name} is {}.", new.as_deref().unwrap_or("set here")),
+            (_, Some(old)) if Some(old) == self.now.value.as_ref() => format!("{name} keeps its value."),
+            (_, Some(_)) if then.is_some() => {
+                format!("{name} is written as before, but its result changes{transition}.")
+            }
+            (_, Some(old)) => match (new, self.quote(Some(old))) {
+                (Some(new), Some(old)) => {
+                    format!("The configuration sets {name} to {new}, but the state has {old}.")
+                }
+                _ => format!("The configuration gives {name} another value than the state has."),
+            },
+        })
+    }
+
+    pub(super) fn follows(&self, reading: &Reading) -> Step {
+        let effect = match (&self.old, self.quote(self.now.value.as_ref())) {
+            (None, Some(new)) => format!(", so it is {new}"),
+            (None, None) => String::new(),
+            (Some(_), _) => format!(", so it changes{}", self.transition()),
+        };
+        self.step(format!("{} uses `{}`{effect}.", self.name, reading.text)).at(reading.span)
+    }
+
+    /// An attribute with a known value that no argument sets.
+    pub(super) fn unwritten(&self, has_cause: bool, has_before: bool) -> Step {
+        let (name, transition) = (&self.name, self.transition());
+        let is_unset = self.now.value.as_ref().is_none_or(Value::is_null);
+        self.step(match (has_cause, is_unset && !has_before) {
+            (true, _) => format!("With that, {name} changes{transition}."),
+            (false, true) => {
+                format!("The state has a value for {name}, but the configuration does not set it.")
+            }
+            (false, false) => format!("No argument sets {name}: the provider itself changes it{transition}."),
+        })
+    }
+
+    /// An unknown that the instance's own provider gives.
+    pub(super) fn computed(&self, change: &Change, is_blamed: bool) -> Step {
+        let own = match &self.now.part.path {
+            path if path.is_empty() => "what it holds".to_owned(),
+            path => format!("its `{path}`"),
+        };
+        let text = match change.action {
+            _ if is_blamed => format!("No argument fixes {}: the provider works it out anew.", self.name),
+            Action::Read | Action::Open => format!("Until it is read, {own} is not known."),
+            Action::Update => {
+                format!("The provider works out {own} during the update, so that is not known yet.")
+            }
+            Action::Create => format!("Until it exists, {own} is not known."),
+            _ => format!("Until the new object exists, {own} is not known."),
+        };
+        Step::of(change, text)
+    }
+
+    pub(super) fn waits_through(&self, reading: &Reading) -> Step {
+        self.step(format!("{} uses `{}`, so it is not known either.", self.name, reading.text))
+            .at(reading.span)
+    }
+
+    pub(super) fn waits_for(&self, origin: &Origin) -> Step {
+        self.step(format!("{} depends on `{origin}`, so it is not known either.", self.name))
+    }
+
+    /// An unknown that no change accounts for.
+    pub(super) fn never_known(&self, origin: &Origin) -> Step {
+        let name = &self.name;
+        self.step(match origin.address.ends_with("()") {
+            true => format!("{name} calls `{origin}`, which gives a new result on every run. So it is worked out only during the apply."),
+            false => format!("{name} was not worked out: an error, a cycle or the plan's options kept it from being planned."),
+        })
+    }
+}

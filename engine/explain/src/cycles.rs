@@ -1,0 +1,109 @@
+//! Each loop in order, with the usual ways to break one of its kind.
+
+use planscope_graph::{Edge, EdgeId};
+use planscope_plan::{EdgeKind, EdgeReason, NodeKind, OrderGraph, Plan, StackEdge};
+
+use crate::hops::mention;
+use crate::{Explanation, Step, hops};
+
+/// The loops of the plan graph or, if it has none, those that appear only in the apply graph.
+pub fn cycles(plan: &Plan) -> Vec<Explanation> {
+    let of = |graph: &OrderGraph, ending| -> Vec<_> {
+        graph.cycles().into_iter().filter_map(|cycle| describe(graph, cycle, ending)).collect()
+    };
+    let declared = of(&plan.plan_graph, "");
+    if !declared.is_empty() {
+        return declared;
+    }
+    of(
+        &plan.apply_graph,
+        " The references alone form no loop: it comes from the order in which these changes must be applied.",
+    )
+}
+
+fn describe(graph: &OrderGraph, mut cycle: Vec<EdgeId>, ending: &str) -> Option<Explanation> {
+    // Starting at something that the user wrote keeps a hop through a group in one piece.
+    let merit = |edge: &EdgeId| match graph.node(graph.edge(*edge).from).kind {
+        NodeKind::Operation { .. } | NodeKind::Block { .. } => 0,
+        NodeKind::Junction => 2,
+        _ => 1,
+    };
+    let start = (0..cycle.len()).min_by_key(|&index| merit(&cycle[index]))?;
+    cycle.rotate_left(start);
+    let first = mention(graph.node(graph.edge(*cycle.first()?).from), false);
+    let mut steps = hops(graph, &cycle, &|_| false);
+    steps.push(Step::new(
+        format!("That leads back to {first}, so nothing in the loop can go first.{ending}"),
+        None,
+    ));
+    let edges: Vec<_> = cycle.iter().map(|&edge| graph.edge(edge)).collect();
+    Some(Explanation {
+        advice: ways_out(graph, &edges),
+        ..Explanation::new(format!("Why is {first} in a cycle?"), steps)
+    })
+}
+
+fn ways_out(graph: &OrderGraph, edges: &[Edge<'_, EdgeReason>]) -> Vec<Step> {
+    let mut ways: Vec<(usize, Step)> = Vec::new();
+    for edge in edges {
+        if let Some((rank, text)) =
+            way_out(graph, edge).filter(|(rank, _)| ways.iter().all(|(other, _)| other != rank))
+        {
+            ways.push((rank, Step::new(text, edge.reason.span)));
+        }
+    }
+    ways.sort_by_key(|(rank, _)| *rank);
+    // An ordinary reference is seldom what is wrong if the loop has anything else.
+    if ways.len() > 1 {
+        ways.retain(|(rank, _)| *rank < PLAIN);
+    }
+    if ways.is_empty() {
+        ways.push((PLAIN, Step::new("Remove any one of these links.", None)));
+    }
+    ways.into_iter().map(|(_, way)| way).collect()
+}
+
+/// The rank of the advice that fits any loop.
+const PLAIN: usize = 9;
+
+/// What to do about one edge of a loop, with a rank that puts the likeliest cure first.
+fn way_out(graph: &OrderGraph, edge: &Edge<'_, EdgeReason>) -> Option<(usize, String)> {
+    let (waiting, awaited) = (graph.node(edge.from), graph.node(edge.to));
+    let (from, to) = (mention(waiting, true), mention(awaited, true));
+    Some(match (edge.reason.kind, &awaited.kind) {
+        (EdgeKind::DependsOn, NodeKind::ModuleEnd) => (0, format!(
+            "Take {to} out of the `depends_on` of {from}, and refer to the one output that is needed instead. A \
+             reference to an output waits only for what lies behind that output."
+        )),
+        (EdgeKind::DependsOn | EdgeKind::Stack(StackEdge::DependsOn), _) => {
+            (1, format!("Remove the explicit dependency of {from} on {to}, unless that order really matters."))
+        }
+        (EdgeKind::ReadAfterGate, _) => (2, format!(
+            "Move the `check` block that holds {from} to where nothing waits for it, such as the root module. Or move \
+             the data source out of the `check` block, which makes it an ordinary one."
+        )),
+        (EdgeKind::CreateBeforeDestroy, _) => (3, format!(
+            "Apply in two rounds: first the change that stops using the old {from}, and then its removal. Or give \
+             everything in the loop the same `create_before_destroy`, and apply that first."
+        )),
+        (EdgeKind::DependentDestroyedFirst, _) => (4, "The old objects remember what they depended on when they were last \
+            applied. Apply the change of dependencies on its own, and the removal or replacement afterwards.".to_owned()),
+        (EdgeKind::Provider, _) => (5, format!(
+            "A provider cannot be configured from what it manages itself. Give {from} another provider configuration, \
+             with an `alias`."
+        )),
+        (EdgeKind::Reference, NodeKind::ModuleEnd) => {
+            (6, format!("Refer to one output of {to}, and not to the module as a whole."))
+        }
+        (EdgeKind::Provisioner, _) => (7, format!("Move the provisioner of {from} to a `terraform_data` block of its own.")),
+        (EdgeKind::Condition, _) => (8, format!("Move the condition of {from} to a `check` block, which nothing waits for.")),
+        (EdgeKind::Reference | EdgeKind::Repetition, _) if waiting.kind == NodeKind::Local => (PLAIN, format!(
+            "Remove one of the references. If two values share a part, put that part in a third that uses neither. A \
+             reference counts even in a branch that is not taken, and even if nothing uses {from}."
+        )),
+        (EdgeKind::Reference | EdgeKind::Repetition | EdgeKind::Stack(_), _) => (PLAIN, "Remove one of the references. If two \
+            resources really need each other, move the part that needs the other into a third resource, as a security \
+            group's rules can be.".to_owned()),
+        _ => return None,
+    })
+}

@@ -1,0 +1,74 @@
+use ecow::EcoString;
+use planscope_plan::Change;
+use planscope_syntax::Span;
+
+/// A longer answer loses its middle.
+const MOST_STEPS: usize = 40;
+
+/// A question and its answer.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Explanation {
+    pub question: String,
+    /// To be read in order. Never empty.
+    pub steps: Vec<Step>,
+    /// What the user could do about it, each an alternative.
+    pub advice: Vec<Step>,
+    /// Blocks to add to the root module.
+    pub fix: Option<String>,
+}
+
+/// One sentence or two, with the source that it rests on.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Step {
+    pub text: String,
+    pub span: Option<Span>,
+    /// The address of what it is about.
+    pub subject: Option<EcoString>,
+}
+
+impl Explanation {
+    pub(crate) fn new(question: impl Into<String>, mut steps: Vec<Step>) -> Self {
+        if steps.len() > MOST_STEPS {
+            let middle = MOST_STEPS / 2..steps.len() - MOST_STEPS / 2 + 1;
+            let gap = Step::new(format!("It goes on like this for {} more steps.", middle.len()), None);
+            steps.splice(middle, [gap]);
+        }
+        Self { question: question.into(), steps, ..Self::default() }
+    }
+}
+
+impl Step {
+    pub(crate) fn new(text: impl Into<String>, span: impl Into<Option<Span>>) -> Self {
+        Self { text: text.into(), span: span.into(), subject: None }
+    }
+
+    pub(crate) fn about(self, subject: &EcoString) -> Self {
+        Self { subject: Some(subject.clone()), ..self }
+    }
+
+    /// A step about a change, which points at the head of its block.
+    pub(crate) fn of(change: &Change, text: impl Into<String>) -> Self {
+        Self::new(text, change.block.as_ref().map(|block| block.header)).about(&change.address.text)
+    }
+
+    pub(crate) fn at(self, span: impl Into<Option<Span>>) -> Self {
+        Self { span: span.into().or(self.span), ..self }
+    }
+}
+
+pub(crate) fn capitalized(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+}
+
+/// Such as "`a`, `b` and `c`", or "`a`, `b`, `c` and 4 more".
+pub(crate) fn listed(names: &[impl AsRef<str>]) -> String {
+    let shown = if names.len() > 4 { 3 } else { names.len() };
+    let mut parts: Vec<String> =
+        names.iter().take(shown).map(|name| format!("`{}`", name.as_ref())).collect();
+    parts.extend((shown < names.len()).then(|| format!("{} more", names.len() - shown)));
+    match parts.split_last() {
+        Some((last, first)) if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => parts.concat(),
+    }
+}

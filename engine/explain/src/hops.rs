@@ -1,0 +1,95 @@
+//! Puts a path through either graph into words.
+
+use planscope_graph::{Edge, EdgeId, NodeId};
+use planscope_plan::{EdgeKind, EdgeReason, Node, NodeKind, OrderGraph, paths};
+
+use crate::Step;
+use crate::explanation::capitalized;
+
+/// How many of a node's edges are searched for further reasons between the same two nodes.
+const SEARCHED_EDGES: usize = 64;
+
+/// Why each node on `path` waits for the next. Plumbing is looked through, and never named.
+///
+/// An operation that `is_grouped` is named by its block.
+pub fn hops(graph: &OrderGraph, path: &[EdgeId], is_grouped: &dyn Fn(NodeId) -> bool) -> Vec<Step> {
+    let edges: Vec<_> = path.iter().map(|&edge| graph.edge(edge)).collect();
+    let is_junction = |node| graph.node(node).kind == NodeKind::Junction;
+    let mut steps = Vec::new();
+    for (index, edge) in edges.iter().enumerate() {
+        if matches!(edge.reason.kind, EdgeKind::InstanceOf | EdgeKind::Member) {
+            continue;
+        }
+        let group_hops = edges[index..].iter().take_while(|edge| is_junction(edge.to)).count();
+        let last = edges.get(index + group_hops).unwrap_or(edge);
+        let from = mention(graph.node(edge.from), is_grouped(edge.from));
+        let to = mention(
+            graph.node(last.to),
+            is_grouped(last.to) || (group_hops > 0 && names_blocks(edge.reason.kind)),
+        );
+        for reason in parallel_reasons(graph, edge) {
+            let text = sentence(reason.kind, graph.node(edge.from), &from, &to);
+            let span = reason.span.or(last.reason.span).or(graph.node(edge.from).span);
+            steps.push(Step::new(capitalized(&text), span).about(&graph.node(edge.from).address));
+        }
+    }
+    steps
+}
+
+/// One reason of each kind for which the same two nodes are joined, the edge's own first.
+fn parallel_reasons(graph: &OrderGraph, edge: &Edge<'_, EdgeReason>) -> Vec<EdgeReason> {
+    let mut reasons = vec![*edge.reason];
+    for other in graph.waits_for(edge.from).take(SEARCHED_EDGES) {
+        if other.to == edge.to && reasons.iter().all(|reason| reason.kind != other.reason.kind) {
+            reasons.push(*other.reason);
+        }
+    }
+    reasons
+}
+
+/// The edge's own sentence, unless knowing what waits allows a plainer one.
+fn sentence(kind: EdgeKind, waiting: &Node, from: &str, to: &str) -> String {
+    match (kind, &waiting.kind) {
+        (EdgeKind::Reference, NodeKind::Variable) => format!("{from} is set from {to}."),
+        (EdgeKind::DependsOn, NodeKind::ModuleStart) => {
+            format!("{from} names {to} in `depends_on`, so everything in it waits for that.")
+        }
+        (EdgeKind::DependsOn, _) => format!("{from} names {to} in `depends_on`."),
+        (EdgeKind::ModuleContents, _) if from == to => {
+            format!("{from} cannot be done before it has started.")
+        }
+        (EdgeKind::ModuleContents, _) => {
+            format!("{from} is done only when all of its contents are, {to} among them.")
+        }
+        (EdgeKind::ChecksAfterChanges, _) => {
+            format!("Checks wait until everything is created or updated, {to} included.")
+        }
+        (EdgeKind::ReadAfterGate, _) => {
+            format!("{from} is inside a `check` block, so it is read last, when the checks run.")
+        }
+        (EdgeKind::CreateBeforeDestroy, _) => {
+            kind.sentence(from, to).replacen("create_before_destroy", "`create_before_destroy`", 1)
+        }
+        _ => kind.sentence(from, to),
+    }
+}
+
+pub(crate) fn mention(node: &Node, as_block: bool) -> String {
+    let local = paths::without_module(&node.address, &node.module);
+    let (module, name) = (&node.module, local.split_once('.').map_or(local, |(_, name)| name));
+    match node.kind {
+        NodeKind::Junction => "a group of instances".to_owned(),
+        NodeKind::CheckGate => "the checks".to_owned(),
+        NodeKind::Variable if !module.is_empty() => format!("the input `{name}` of `{module}`"),
+        NodeKind::Output if !module.is_empty() => format!("the output `{name}` of `{module}`"),
+        NodeKind::Local if !module.is_empty() => format!("`{local}` in `{module}`"),
+        NodeKind::Operation { .. } if as_block => format!("`{}`", paths::block_address(&node.address)),
+        _ => format!("`{}`", node.address),
+    }
+}
+
+/// Whether such an edge comes from source text, which names a block and not each of its instances.
+fn names_blocks(kind: EdgeKind) -> bool {
+    use EdgeKind::{Condition, DependsOn, Import, Provisioner, Reference, Repetition, ReplaceTriggeredBy};
+    matches!(kind, Reference | Repetition | DependsOn | Condition | Provisioner | ReplaceTriggeredBy | Import)
+}

@@ -1,0 +1,71 @@
+//! Answers questions about a plan in plain words, each step with its source.
+//!
+//! Everything is read from the plan: the reasons of its changes and edges, the origins of its unknowns, and
+//! its provenance. No rule of any tool is applied here. No answer holds a sensitive value, and text between
+//! backticks is code.
+
+mod chain;
+mod console;
+mod cycles;
+mod explanation;
+mod hops;
+mod lifecycle;
+mod moves;
+mod order;
+mod shifts;
+mod subjects;
+mod values;
+
+use std::cell::OnceCell;
+
+use planscope_plan::{Change, ChangeId, Plan, Trace};
+use planscope_syntax::{Files, Side};
+use rustc_hash::FxHashMap;
+
+pub use console::{Evaluation, Hover};
+pub use cycles::cycles;
+pub use explanation::{Explanation, Step};
+pub use hops::hops;
+pub use moves::{Move, moves};
+pub use order::order_between;
+pub use shifts::index_shifts;
+pub use subjects::{nature, run_reason};
+
+/// A plan, with the files that it was made from. Making one costs nothing until it is asked.
+pub struct Explainer<'a> {
+    plan: &'a Plan,
+    after: Traced<'a>,
+    before: Traced<'a>,
+    by_address: OnceCell<FxHashMap<&'a str, ChangeId>>,
+}
+
+struct Traced<'a> {
+    files: Option<&'a dyn Files>,
+    trace: OnceCell<Option<Box<dyn Trace + 'a>>>,
+}
+
+impl<'a> Explainer<'a> {
+    pub fn new(plan: &'a Plan, after: &'a dyn Files, before: Option<&'a dyn Files>) -> Self {
+        let traced = |files| Traced { files, trace: OnceCell::new() };
+        Self { plan, after: traced(Some(after)), before: traced(before), by_address: OnceCell::new() }
+    }
+
+    fn trace(&self, side: Side) -> Option<&dyn Trace> {
+        let Traced { files, trace } = if side == Side::After { &self.after } else { &self.before };
+        trace.get_or_init(|| self.plan.provenance.as_ref()?.open(self.plan, side, (*files)?)).as_deref()
+    }
+
+    /// What happens to the current object of an instance.
+    fn change_at(&self, address: &str) -> Option<(ChangeId, &'a Change)> {
+        let by_address = self.by_address.get_or_init(|| {
+            let current = numbered(self.plan).filter(|(_, change)| change.deposed.is_none());
+            current.map(|(id, change)| (change.address.text.as_str(), id)).collect()
+        });
+        let id = *by_address.get(address)?;
+        Some((id, self.plan.change(id)?))
+    }
+}
+
+fn numbered(plan: &Plan) -> impl Iterator<Item = (ChangeId, &Change)> {
+    (0..).map(ChangeId).zip(&plan.changes)
+}

@@ -1,0 +1,110 @@
+//! Why one thing waits for another, or that neither does.
+
+use planscope_graph::{EdgeId, NodeId};
+use planscope_plan::{Node, NodeKind, Operation, OrderGraph, paths};
+use planscope_syntax::Diagnostic;
+use rustc_hash::FxHashSet;
+
+use crate::hops::mention;
+use crate::{Explainer, Explanation, Step, hops};
+
+/// The order between two sets of nodes, each with its name. One answer for each direction that there is, as
+/// the halves of two replacements may wait in opposite ways.
+pub fn order_between(
+    graph: &OrderGraph,
+    one: (&str, &[NodeId]),
+    other: (&str, &[NodeId]),
+) -> Vec<Explanation> {
+    let mut found = [paths_between(graph, one.1, other.1), paths_between(graph, other.1, one.1)].concat();
+    found.dedup();
+    if found.is_empty() {
+        let text =
+            "Neither waits for the other, directly or through anything else. They can run at the same time.";
+        let question = format!("Does `{}` wait for `{}`?", one.0, other.0);
+        return vec![Explanation::new(question, vec![Step::new(text, None)])];
+    }
+    found.iter().filter_map(|path| waiting(graph, path)).collect()
+}
+
+/// The shortest path between new objects and that between old ones or, if there is neither, any.
+fn paths_between(graph: &OrderGraph, waiting: &[NodeId], awaited: &[NodeId]) -> Vec<Vec<EdgeId>> {
+    let ends: FxHashSet<NodeId> = awaited.iter().copied().collect();
+    let among = |removes: Option<bool>| {
+        let fits = |node: NodeId| removes.is_none_or(|removes| graph.node(node).removes() == removes);
+        let starts: Vec<NodeId> = waiting.iter().copied().filter(|&node| fits(node)).collect();
+        graph.path_between(&starts, |node| ends.contains(&node) && fits(node))
+    };
+    let alike: Vec<_> = [Some(false), Some(true)].into_iter().filter_map(among).collect();
+    if alike.is_empty() { Vec::from_iter(among(None)) } else { alike }
+}
+
+fn waiting(graph: &OrderGraph, path: &[EdgeId]) -> Option<Explanation> {
+    let (from, to) = (graph.node(graph.edge(*path.first()?).from), graph.node(graph.edge(*path.last()?).to));
+    let mut steps = hops(graph, path, &|_| false);
+    if steps.is_empty() {
+        steps.push(Step::new(
+            format!("{} is an instance of {}.", mention(from, false), mention(to, false)),
+            to.span,
+        ));
+    }
+    let verb = if from.kind == NodeKind::CheckGate { "do" } else { "does" };
+    Some(Explanation::new(format!("Why {verb} {} wait for {}?", activity(from), activity(to)), steps))
+}
+
+fn activity(node: &Node) -> String {
+    let NodeKind::Operation { operation, .. } = node.kind else { return mention(node, false) };
+    let verb = match operation {
+        Operation::Create => "creating",
+        Operation::Update => "updating",
+        Operation::Read => "reading",
+        Operation::Open => "opening",
+        Operation::Destroy => "destroying",
+        Operation::Forget => "forgetting",
+        Operation::Verify => "testing the conditions of",
+    };
+    format!("{verb} `{}`", node.address)
+}
+
+/// Whether `address` names the instance or declaration `other`, or its block, or a module around it.
+pub(crate) fn covers(address: &str, other: &str) -> bool {
+    let is_within = |other: &str| {
+        other.strip_prefix(address).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
+    };
+    is_within(other) || is_within(&paths::without_keys(other))
+}
+
+impl Explainer<'_> {
+    /// The order between two addresses, or names of nodes: while applying if both have something to do then,
+    /// and otherwise while planning.
+    pub fn order(&self, one: &str, other: &str) -> Result<Vec<Explanation>, Diagnostic> {
+        let named = |graph: &OrderGraph, address: &str, fits: fn(&NodeKind) -> bool| -> Vec<NodeId> {
+            let nodes = graph.nodes().filter(|(_, node)| {
+                fits(&node.kind) && (node.name == address || covers(address, &node.address))
+            });
+            nodes.map(|(id, _)| id).collect()
+        };
+        let acts = |kind: &NodeKind| {
+            use NodeKind::{Check, CheckGate, CleanUp, Invocation, Operation, RemoteModule};
+            matches!(kind, Operation { .. } | Invocation(_) | Check(_) | CheckGate | CleanUp | RemoteModule)
+        };
+        let (apply, plan) = (&self.plan.apply_graph, &self.plan.plan_graph);
+        let [first, second] = [one, other].map(|address| named(apply, address, acts));
+        if !first.is_empty() && !second.is_empty() {
+            return Ok(order_between(apply, (one, &first), (other, &second)));
+        }
+        let declared = |address: &str| {
+            let is_instance = self.change_at(address).is_some();
+            let mut nodes = named(plan, address, |_| true);
+            if nodes.is_empty() && is_instance {
+                nodes = named(plan, &paths::without_keys(address), |_| true);
+            }
+            if nodes.is_empty() { Err(self.no_such_address(address)) } else { Ok(nodes) }
+        };
+        let mut answers = order_between(plan, (one, &declared(one)?), (other, &declared(other)?));
+        let idle = if first.is_empty() { one } else { other };
+        let note =
+            format!("`{idle}` has nothing to do during the apply, so this is the order while planning.");
+        answers.iter_mut().for_each(|answer| answer.steps.push(Step::new(&note, None)));
+        Ok(answers)
+    }
+}

@@ -1,0 +1,85 @@
+//! Finds counted instances that change only because the items of a list slid along.
+
+use planscope_plan::{Action, Change, InstanceKey, Plan, paths};
+
+use crate::values::differences;
+use crate::{Explanation, Step};
+
+/// How many items may have been removed or inserted at once.
+const FURTHEST: usize = 8;
+
+/// One explanation for each counted block whose instances take over their neighbours' settings.
+pub fn index_shifts(plan: &Plan) -> Vec<Explanation> {
+    let counted: Vec<&Change> = (plan.changes.iter())
+        .filter(|change| {
+            change.deposed.is_none() && matches!(change.address.key, Some(InstanceKey::Index(_)))
+        })
+        .collect();
+    let block = |change: &'_ Change| paths::block_address(&change.address.text).len();
+    counted
+        .chunk_by(|a, b| a.address.text[..block(a)] == b.address.text[..block(b)])
+        .filter_map(shift)
+        .collect()
+}
+
+fn shift(instances: &[&Change]) -> Option<Explanation> {
+    // Without an instance more or fewer, like values are more likely a coincidence or a deliberate swap.
+    let verb = match instances.last()?.action {
+        Action::Delete => "removed from",
+        Action::Create => "inserted into",
+        _ => return None,
+    };
+    let is_removal = instances.last()?.action == Action::Delete;
+    let shifted: Vec<(&Change, &Change)> = (0..instances.len())
+        .filter_map(|index| {
+            let neighbour = |distance| {
+                instances.get(if is_removal { index + distance } else { index.checked_sub(distance)? })
+            };
+            Some((
+                instances[index],
+                predecessor(instances[index], (1..=FURTHEST).filter_map(neighbour).copied())?,
+            ))
+        })
+        .collect();
+    let &(first, source) = shifted.first()?;
+    let block = paths::block_address(&first.address.text);
+    let changing = shifted.iter().filter(|(change, _)| change.action != Action::Create).count();
+    let fate = if first.action.is_replace() { "replaced" } else { "updated" };
+    let others =
+        if changing > 1 { format!(" The same happens to {} more.", changing - 1) } else { String::new() };
+    let steps = vec![
+        Step::of(
+            first,
+            format!(
+                "`{}` is {fate} to get the settings that `{}` has now.{others}",
+                first.address, source.address
+            ),
+        ),
+        Step::of(
+            first,
+            format!(
+                "It looks as if an item was {verb} a list, and not at its end. `count` knows instances by position alone, so \
+             every later item lands on another instance."
+            ),
+        ),
+    ];
+    let advice = "Use `for_each` with a name for each item, so that one can come or go without touching the others. Make \
+                  that switch first, with `moved` blocks, and change the list afterwards.";
+    let explanation = Explanation::new(format!("Did you mean to shift the instances of `{block}`?"), steps);
+    Some(Explanation { advice: vec![Step::new(advice, None)], ..explanation })
+}
+
+/// The neighbour whose old values are the known ones that `change` changes to.
+fn predecessor<'a>(change: &Change, mut neighbours: impl Iterator<Item = &'a Change>) -> Option<&'a Change> {
+    if change.action != Action::Update && !change.action.is_replace() {
+        return None;
+    }
+    let mut places = differences(Some(&change.before), Some(&change.after));
+    places.retain(|path| {
+        change.after.at(path).is_some_and(|value| value.is_wholly_known() && !value.is_null())
+    });
+    // Some settings, such as a name made from `count.index`, stay with the position.
+    let matches =
+        |other: &Change| places.iter().filter(|path| other.before.at(path) == change.after.at(path)).count();
+    neighbours.find(|other| matches(other) * 2 > places.len())
+}

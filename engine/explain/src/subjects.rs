@@ -1,0 +1,196 @@
+//! Every question that there is about one address.
+
+use planscope_plan::{
+    Action, Change, ChangeId, Invocation, NodeKind, Part, ResourceMode, Role, TriggerEvent, paths,
+};
+use planscope_syntax::Diagnostic;
+use planscope_value::Path;
+
+use crate::order::covers;
+use crate::{Explainer, Explanation, Step, cycles, index_shifts, moves, numbered};
+
+const MOST_INSTANCES: usize = 10;
+const MOST_UNKNOWNS: usize = 5;
+const MOST_LINES: usize = 1;
+
+impl Explainer<'_> {
+    /// The answers about an instance, a block, a module, an attribute, a local, a variable or an output.
+    pub fn about(&self, address: &str) -> Result<Vec<Explanation>, Diagnostic> {
+        let plain = paths::without_keys(address);
+        let mentions = |explanation: &Explanation| {
+            let mut subjects = explanation.steps.iter().filter_map(|step| step.subject.as_deref());
+            subjects.any(|subject| covers(address, subject) || subject == plain)
+        };
+        let mut answers: Vec<_> = cycles(self.plan).into_iter().filter(mentions).collect();
+        let changes = self.changes_within(address);
+        answers.extend(changes.iter().take(MOST_INSTANCES).flat_map(|&id| self.about_change(id)));
+        if changes.len() > MOST_INSTANCES {
+            let text = format!(
+                "These are the first {MOST_INSTANCES} of {} instances. Name one to ask about it.",
+                changes.len()
+            );
+            answers.push(Explanation::new("What about the rest?", vec![Step::new(text, None)]));
+        }
+        if changes.is_empty() {
+            answers.extend(self.about_value(address));
+        }
+        answers.extend(self.second_thoughts(address));
+        if answers.is_empty() {
+            answers.extend(self.about_node(address));
+        }
+        if answers.is_empty() { Err(self.no_such_address(address)) } else { Ok(answers) }
+    }
+
+    /// Why it happens, why in that order, and where its unknowns come from unless that has been told.
+    pub fn about_change(&self, id: ChangeId) -> Vec<Explanation> {
+        let Some(change) = self.plan.change(id) else { return Vec::new() };
+        let address = &change.address.text;
+        if change.is_ghost {
+            return Vec::from_iter(self.ghost(address).or_else(|| self.change(id)));
+        }
+        let mut answers: Vec<_> = self.change(id).into_iter().chain(self.create_before_destroy(id)).collect();
+        let unknowns = Self::borrowed_unknowns(change);
+        for (path, origin) in
+            unknowns.iter().filter(|(_, origin)| self.is_awaited(origin)).take(MOST_UNKNOWNS)
+        {
+            let is_told = |new: &Explanation| {
+                answers.iter().any(|old| new.steps.last().is_some_and(|last| old.steps.contains(last)))
+            };
+            let answer = self.unknown(address, path, Some(origin)).filter(|new| !is_told(new));
+            answers.extend(answer);
+        }
+        answers
+    }
+
+    /// The moves and index shifts that touch the address.
+    pub fn second_thoughts(&self, address: &str) -> Vec<Explanation> {
+        let mut moves = moves(self.plan);
+        moves.retain(|it| it.pairs.iter().any(|(old, new)| covers(address, old) || covers(address, new)));
+        let shifts = index_shifts(self.plan).into_iter().filter(|shift| {
+            let subject = shift.steps.first().and_then(|step| step.subject.as_deref()).unwrap_or_default();
+            covers(paths::block_address(address), subject)
+        });
+        moves.into_iter().map(|it| it.explanation).chain(shifts).collect()
+    }
+
+    /// The instances that change or, if none does, all.
+    fn changes_within(&self, address: &str) -> Vec<ChangeId> {
+        let all: Vec<(ChangeId, &Change)> =
+            numbered(self.plan).filter(|(_, it)| covers(address, &it.address.text)).collect();
+        let is_idle = |it: &Change| {
+            it.action == Action::NoOp && it.previous_address.is_none() && it.importing.is_none()
+        };
+        let are_idle = all.iter().all(|(_, change)| is_idle(change));
+        all.into_iter().filter(|(_, change)| are_idle || !is_idle(change)).map(|(id, _)| id).collect()
+    }
+
+    /// The answers about something that is no instance with a change.
+    pub fn about_value(&self, address: &str) -> Vec<Explanation> {
+        let output = address.strip_prefix("output.").and_then(|name| self.output(name));
+        let definition = self.define_or_assume(&Part::new(address, Path::default()));
+        let Some((definition, value)) = definition.and_then(|it| it.value.clone().map(|value| (it, value)))
+        else {
+            return Vec::from_iter(output);
+        };
+        let (part, span) = (&definition.part, definition.pieces.first().copied().or(definition.header));
+        let answer = match definition.role {
+            Role::Repetition => self.ghost(&part.address).or_else(|| {
+                let text =
+                    format!("Its `{}` gives it no instance that the plan would change.", definition.name);
+                Some(Explanation::new(
+                    format!("Why does nothing happen to `{address}`?"),
+                    vec![Step::new(text, span)],
+                ))
+            }),
+            Role::Attribute if part.path.is_empty() => {
+                self.plan.reads.iter().find(|read| read.address.text == part.address).map(|read| {
+                    let text = match read.address.mode {
+ResourceMode::Managed => "This plan leaves it out, so it stays as it is.",
+_ => "All that it needs is known, so it is read while planning, and not during the apply.",
+};
+Explanation::new(format!("What happens to `{address}`?"), vec![Step::of(read, text)])
+                })
+            }
+            _ if !value.is_wholly_known() => {
+                let is_told = |new: &Explanation| {
+                    output.as_ref().is_some_and(|old| old.steps.last() == new.steps.last())
+                };
+                self.unknown(&part.address, &part.path, None).filter(|new| !is_told(new))
+            }
+            _ => {
+                let shown = self.evaluation(&value, MOST_LINES);
+                let text = match shown.text.contains('\n') {
+                    true => "It is known already.".to_owned(),
+                    false => format!("It is known already: `{}`.", shown.text),
+                };
+                let steps = [text].into_iter().chain(shown.notes).map(|text| Step::new(text, span));
+                Some(Explanation::new(format!("What is `{address}`?"), steps.collect()))
+            }
+        };
+        output.into_iter().chain(answer).collect()
+    }
+
+    fn about_node(&self, address: &str) -> Option<Explanation> {
+        let runs = self.plan.invocations.iter().filter(|run| covers(address, &run.action.text));
+        let runs: Vec<Step> = runs.map(|run| Step::new(run_reason(run), run.span)).collect();
+        if !runs.is_empty() {
+            return Some(Explanation::new(format!("Why does `{address}` run?"), runs));
+        }
+        let mut nodes = self.plan.plan_graph.nodes().chain(self.plan.apply_graph.nodes());
+        let (_, node) = nodes.find(|(_, node)| node.address == address || node.name == address)?;
+        let text = nature(&node.kind).unwrap_or("It is declared here, and this plan does nothing with it.");
+        Some(Explanation::new(format!("What is `{address}`?"), vec![Step::new(text, node.span)]))
+    }
+
+    pub(crate) fn no_such_address(&self, address: &str) -> Diagnostic {
+        let instances = self.plan.changes.iter().map(|change| change.address.text.as_str());
+        let known = instances.chain(self.plan.plan_graph.nodes().map(|(_, node)| node.address.as_str()));
+        Diagnostic::error("No such address", format!("Nothing in this plan is called {address}."))
+            .with_hint(
+                "Write it as the plan does. In a shell, put an address with brackets in single quotes.",
+            )
+            .suggesting(address, known)
+    }
+}
+
+pub fn run_reason(run: &Invocation) -> String {
+    let Some(trigger) = &run.trigger else { return "You asked for it to be invoked.".to_owned() };
+    let event = match trigger.event {
+        TriggerEvent::BeforeCreate | TriggerEvent::AfterCreate => "created",
+        TriggerEvent::BeforeUpdate | TriggerEvent::AfterUpdate => "updated",
+        TriggerEvent::BeforeDestroy | TriggerEvent::AfterDestroy => "destroyed",
+    };
+    let when = if trigger.event.is_before() { "before" } else { "after" };
+    format!("It runs {when} `{}` is {event}.", trigger.resource)
+}
+
+/// What a node is, for the kinds that a newcomer would wonder about.
+pub fn nature(kind: &NodeKind) -> Option<&'static str> {
+    Some(match kind {
+        NodeKind::CheckGate => {
+            "This gate holds back the data sources in `check` blocks until every create and update is done, so \
+             that checks see the finished result. It does not wait for destroys."
+        }
+        NodeKind::CleanUp => {
+            "CloudFormation deletes nothing until every create and update has succeeded, so that it can still roll \
+             back. Removed and replaced resources are then deleted, dependents first."
+        }
+        NodeKind::Check(_) => {
+            "A check is tested at the end of the plan and of the apply. A failure is only a warning."
+        }
+        NodeKind::RemoteModule => {
+            "This module's files are not here, so its resources are missing from the plan and its outputs are \
+             assumed. To look inside, add its files in a folder and point `source` at that folder."
+        }
+        NodeKind::Missing => {
+            "Something refers to this, but no file declares it. Add its block, or correct the name."
+        }
+        NodeKind::ModuleStart => {
+            "Everything in the module waits for this point, where its instances are decided."
+        }
+        NodeKind::ModuleEnd => "This point is reached when everything in the module is done.",
+        NodeKind::Provider => "A provider is configured before any of its resources is planned or changed.",
+        NodeKind::Junction => "All that follows this point waits for all that leads to it.",
+        _ => return None,
+    })
+}

@@ -1,0 +1,102 @@
+//! Looks into values without opening what is secret.
+
+use planscope_value::{Origin, Path, Step, Value, View};
+
+/// A longer value is left to the diff.
+const LONGEST_QUOTE: usize = 60;
+const MOST_PLACES: usize = 512;
+
+/// The value as code, if it is short and is neither secret, unknown nor made up.
+pub(crate) fn quoted(value: &Value) -> Option<String> {
+    let marks = value.deep_marks();
+    let is_plain = value.is_wholly_known() && !marks.is_secret() && marks.assumptions().is_empty();
+    let text = (is_plain && value.weight() < 2048).then(|| value.to_string())?;
+    (text.len() <= LONGEST_QUOTE && !text.contains('`')).then(|| format!("`{text}`"))
+}
+
+/// The keys of a secret are secret too, and a place in a set means nothing in the source.
+fn is_closed(value: &Value) -> bool {
+    value.marks().is_secret() || matches!(value.view(), View::Set(_))
+}
+
+/// The innermost places at which two values differ. An unknown differs from everything.
+pub(crate) fn differences(old: Option<&Value>, new: Option<&Value>) -> Vec<Path> {
+    let mut found = Vec::new();
+    let mut pending = vec![(Path::default(), old, new)];
+    while let Some((path, old, new)) = pending.pop().filter(|_| found.len() < MOST_PLACES) {
+        let [old, new] = [old, new].map(|side| side.filter(|value| !value.is_null()));
+        if old == new && new.is_none_or(Value::is_wholly_known) {
+            continue;
+        }
+        let Some((old, new)) = old.zip(new).filter(|(old, new)| is_comparable(old, new)) else {
+            found.push(path);
+            continue;
+        };
+        let gone = old.children().filter(|(step, _)| new.at(std::slice::from_ref(step)).is_none());
+        let steps: Vec<Step> = new.children().chain(gone).map(|(step, _)| step).collect();
+        pending.extend(steps.into_iter().rev().map(|step| {
+            let [old, new] = [old, new].map(|side| side.at(std::slice::from_ref(&step)));
+            (path.join(step), old, new)
+        }));
+    }
+    found
+}
+
+fn is_comparable(old: &Value, new: &Value) -> bool {
+    let are_maps = old.as_attributes().is_some() && new.as_attributes().is_some();
+    let are_lists = old.as_elements().zip(new.as_elements()).is_some_and(|(old, new)| old.len() == new.len());
+    (are_maps || are_lists) && !is_closed(old) && !is_closed(new)
+}
+
+/// The way to the first unknown that has this origin, or as far as it may be shown.
+pub(crate) fn way_to(value: &Value, origin: &Origin) -> Option<Path> {
+    let fits = |other: &Origin| {
+        other.address == origin.address && (other.attribute == origin.attribute || other.attribute.is_empty())
+    };
+    let (mut found, mut closed) = (None, None::<Path>);
+    value.walk(&mut |path, part| {
+        if found.is_some() || part.is_wholly_known() {
+            return false;
+        }
+        closed.take_if(|closed| !path.starts_with(closed));
+        if closed.is_none() && is_closed(part) {
+            closed = Some(path.clone());
+        }
+        // An object without a schema answers for the attributes that it does not list.
+        let is_unlisted = part.rest().and_then(Value::first_origin).is_some_and(fits)
+            && !origin.attribute.is_empty()
+            && part.get(&origin.attribute).is_none();
+        if is_unlisted {
+            found =
+                Some(closed.clone().unwrap_or_else(|| path.join(Step::Attribute(origin.attribute.clone()))));
+        } else if part.as_unknown().is_some_and(|unknown| fits(&unknown.origin)) {
+            found = Some(closed.as_ref().unwrap_or(path).clone());
+        }
+        true
+    });
+    found
+}
+
+/// Each unknown in the value, or the secret or set that holds it, with its origin.
+pub(crate) fn unknowns(value: &Value) -> Vec<(Path, Origin)> {
+    let mut found = Vec::new();
+    value.walk(&mut |path, part| {
+        let Some(origin) = part.first_origin() else { return false };
+        let is_leaf = !part.is_known() || is_closed(part);
+        found.extend(is_leaf.then(|| (path.clone(), origin.clone())));
+        !is_leaf
+    });
+    found
+}
+
+/// Whether `old` has all that is known of `new`.
+pub(crate) fn agrees(old: &Value, new: &Value) -> bool {
+    match new.view() {
+        View::Unknown(_) => true,
+        _ if new.is_wholly_known() => old == new,
+        View::Set(_) => true,
+        _ => new
+            .children()
+            .all(|(step, part)| part.is_null() || old.at(&[step]).is_some_and(|old| agrees(old, part))),
+    }
+}

@@ -1,0 +1,83 @@
+use std::fmt::Write;
+
+use planscope_differential::{Flags, Planner};
+use planscope_explain::{Explainer, Explanation};
+use planscope_plan::Plan;
+use planscope_syntax::{Files, MemoryFiles, Side, Span};
+use planscope_terraform::{Flavor, Prior};
+
+pub(crate) struct Scenario {
+    pub(crate) plan: Plan,
+    after: MemoryFiles,
+    before: Option<MemoryFiles>,
+}
+
+impl Scenario {
+    /// A line `#- PATH` starts a file; the first is `main.tf`. `«old|new»` differs between the sides, and a
+    /// fixture without any is planned from nothing. `res NAME` is short for a `terraform_data` block.
+    pub(crate) fn new(fixture: &str) -> Self {
+        let before = fixture.contains('«').then(|| side(fixture, 0));
+        Self::of(side(fixture, 1), before, Flavor::OpenTofu, &Flags::default())
+    }
+
+    pub(crate) fn against_state(fixture: &str, text: &str) -> Self {
+        let (after, prior) = (side(fixture, 1), Prior::State { path: "terraform.tfstate", text });
+        Self {
+            plan: Planner::new(Flavor::OpenTofu).plan(&after, prior, &Flags::default()),
+            after,
+            before: None,
+        }
+    }
+
+    pub(crate) fn of(after: MemoryFiles, before: Option<MemoryFiles>, flavor: Flavor, flags: &Flags) -> Self {
+        let prior = before.as_ref().map_or(Prior::Nothing, |files| Prior::Before(files));
+        Self { plan: Planner::new(flavor).plan(&after, prior, flags), after, before }
+    }
+
+    pub(crate) fn explainer(&self) -> Explainer<'_> {
+        Explainer::new(&self.plan, &self.after, self.before.as_ref().map(|files| files as &dyn Files))
+    }
+
+    pub(crate) fn why(&self, address: &str) -> String {
+        self.read(&self.explainer().about(&address.replace("res.", "terraform_data.")).unwrap())
+    }
+
+    pub(crate) fn read(&self, answers: &[Explanation]) -> String {
+        let mut text = String::new();
+        for answer in answers {
+            writeln!(text, "{}", answer.question).unwrap();
+            let steps = answer.steps.iter().map(|step| ("-", step));
+            for (sign, step) in steps.chain(answer.advice.iter().map(|step| (">", step))) {
+                writeln!(
+                    text,
+                    "{sign} {}{}",
+                    step.text,
+                    step.span.map(|span| self.place(span)).unwrap_or_default()
+                )
+                .unwrap();
+            }
+            text.extend(answer.fix.clone());
+        }
+        text.replace("terraform_data.", "res.")
+    }
+
+    fn place(&self, span: Span) -> String {
+        let source = self.plan.sources.get(span.file).unwrap();
+        let side = if source.side == Side::Before { "before " } else { "" };
+        format!(" ({side}{}:{})", source.path, source.position(span.start).line)
+    }
+}
+
+fn side(fixture: &str, index: usize) -> MemoryFiles {
+    let pieces = fixture.trim_start_matches('\n').split(['«', '»']).enumerate();
+    let text: String = pieces
+        .map(|(at, piece)| if at % 2 == 0 { piece } else { piece.split('|').nth(index).unwrap() })
+        .collect();
+    let text = format!("main.tf\n{text}\n")
+        .replace("res ", "resource terraform_data ")
+        .replace("res.", "terraform_data.");
+    text.split("\n#- ")
+        .map(|file| file.split_once('\n').unwrap())
+        .map(|(path, text)| (path, format!("{text}\n")))
+        .collect()
+}

@@ -1,0 +1,114 @@
+//! Where each value comes from, worked out only when somebody asks.
+
+use std::fmt;
+
+use ecow::EcoString;
+use planscope_syntax::{Diagnostic, Files, Side, Span};
+use planscope_value::{Path, Value};
+
+use crate::Plan;
+
+/// What a front end keeps of its evaluation.
+pub trait Provenance: fmt::Debug {
+    /// `None` if that side was not evaluated from source, as with a state file.
+    fn open<'a>(&'a self, plan: &Plan, side: Side, files: &'a dyn Files) -> Option<Box<dyn Trace + 'a>>;
+}
+
+/// One side of a plan, ready for questions. Its values are not redacted.
+pub trait Trace {
+    /// `None` if nothing has that address.
+    fn definition(&self, part: &Part) -> Option<Definition>;
+
+    /// The value of an expression in a module instance. The root's address is empty.
+    fn evaluate(&self, module: &str, expression: &str) -> Result<Value, Diagnostic>;
+
+    /// The expression at a point of a file, with its value in each of the first `most` instances.
+    fn sample(&self, source: &str, point: Span, most: usize) -> Option<Sample>;
+}
+
+/// A value, or something inside one.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Part {
+    /// With its module instance: `module.net[0].local.zones`, `aws_subnet.a["x"]`, `output.id`.
+    pub address: EcoString,
+    /// Whether what decides the instances at `address` is meant, and not their value.
+    pub is_repetition: bool,
+    pub path: Path,
+}
+
+impl Part {
+    pub fn new(address: impl Into<EcoString>, path: Path) -> Self {
+        Self { address: address.into(), is_repetition: false, path }
+    }
+
+    pub fn repetition(address: impl Into<EcoString>) -> Self {
+        Self { is_repetition: true, ..Self::new(address, Path::default()) }
+    }
+
+    pub fn join(&self, deeper: &Path) -> Self {
+        Self { path: self.path.iter().chain(deeper.iter()).cloned().collect(), ..self.clone() }
+    }
+}
+
+/// How a [`Part`] gets its value.
+#[derive(Debug, Clone)]
+pub struct Definition {
+    /// The part under its own address: `module.a.output.id` for the `id` of `module.a`.
+    pub part: Part,
+    pub role: Role,
+    /// The module instance that holds it.
+    pub module: EcoString,
+    /// Without a prefix such as `var.`. For a repetition, the argument: `count`.
+    pub name: EcoString,
+    /// `None` if there is no such part, or it was not evaluated.
+    pub value: Option<Value>,
+    /// All the text that sets the whole argument or declaration.
+    pub written: Vec<Span>,
+    /// The least of that text that sets this part. Empty if none does.
+    pub pieces: Vec<Span>,
+    /// The references that count towards this part. Keys and conditions come before what they pick.
+    pub readings: Vec<Reading>,
+    /// The head of the block.
+    pub header: Option<Span>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// Of a resource instance or a data source, set by an argument or by the provider.
+    Attribute,
+    Local,
+    /// A variable of the root module.
+    Variable(Given),
+    /// A variable of another module, set by its caller or by its default.
+    Input,
+    Output,
+    Repetition,
+}
+
+/// Where a root variable's value comes from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Given {
+    InSource,
+    ByOption,
+    ByEnvironment,
+    Not,
+}
+
+/// One reference in a [`Definition`].
+#[derive(Debug, Clone)]
+pub struct Reading {
+    /// As the source writes it.
+    pub text: EcoString,
+    pub span: Span,
+    pub part: Part,
+    pub value: Option<Value>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Sample {
+    pub span: Span,
+    /// Each with the address of the instance that it holds for.
+    pub values: Vec<(EcoString, Value)>,
+    /// How many instances there are in all.
+    pub instances: usize,
+}

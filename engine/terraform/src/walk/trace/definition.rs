@@ -1,0 +1,122 @@
+//! The text that sets a part of each kind of declaration.
+
+use ecow::{EcoString, eco_format};
+use planscope_config::{InputOrigin, Repetition, Resource, Variable};
+use planscope_plan::{Definition, Given, Part, Role};
+use planscope_syntax::Span;
+use planscope_syntax::hcl::{Attribute, Expr};
+use planscope_value::Path;
+
+use super::Tracer;
+use super::locate::{Located, key_step};
+use super::readings::{Reader, Site};
+use crate::declarations::Kind;
+
+impl Tracer<'_> {
+    pub(super) fn define(&self, found: Located<'_>) -> Option<Definition> {
+        let kind = self.declarations[found.id].kind;
+        if found.is_repetition {
+            return match kind {
+                Kind::Resource(it) => {
+                    self.repetition(&found, &it.address.to_string(), &it.repetition, it.header)
+                }
+                Kind::ModuleEnd { call, .. } | Kind::RemoteModule(call) => {
+                    self.repetition(&found, &format!("module.{}", call.name), &call.repetition, call.header)
+                }
+                _ => None,
+            };
+        }
+        let site = Site::module(found.instance);
+        let named = |role, prefix, name: &EcoString, header, expr| {
+            let blank = self.blank(&found, role, &format!("{prefix}.{name}"), name, header);
+            self.set_by(blank, expr, site.clone())
+        };
+        match kind {
+            Kind::Local(local) => Some(named(Role::Local, "local", &local.name, local.header, &local.expr)),
+            Kind::Output(output) => {
+                Some(named(Role::Output, "output", &output.name, output.header, &output.expr))
+            }
+            Kind::Variable { variable, argument } => Some(self.variable(&found, variable, argument)),
+            Kind::Resource(resource) => Some(self.attribute(&found, resource)),
+            _ => None,
+        }
+    }
+
+    /// A definition that no text sets yet. `local` is its address within its module.
+    fn blank(&self, found: &Located<'_>, role: Role, local: &str, name: &str, header: Span) -> Definition {
+        let instance = &self.values[found.instance];
+        Definition {
+            part: Part::new(instance.qualify(local), found.path.clone()),
+            role,
+            module: eco_format!("{}", instance.address),
+            name: name.into(),
+            value: self.values.get(found.instance, found.id).and_then(|value| value.part(&found.path)),
+            written: Vec::new(),
+            pieces: Vec::new(),
+            readings: Vec::new(),
+            header: Some(header),
+        }
+    }
+
+    fn set_by(&self, mut definition: Definition, expr: &Expr, site: Site<'_>) -> Definition {
+        let path = definition.part.path.clone();
+        definition.written.push(expr.span);
+        Reader::new(self, site, &mut definition).expr(expr, &path);
+        definition
+    }
+
+    fn variable(&self, found: &Located<'_>, variable: &Variable, argument: Option<&Attribute>) -> Definition {
+        let instance = &self.values[found.instance];
+        let (local, name) = (format!("var.{}", variable.name), &variable.name);
+        let blank = |role| self.blank(found, role, &local, name, variable.header);
+        let default = variable.default.as_ref().map(|default| default.span);
+        let input = self.declarations.configuration.inputs.get(name).map(|input| input.origin);
+        let (role, span) = match (instance.parent, argument, input) {
+            (Some(parent), Some(argument), _) => {
+                let site =
+                    Site::repeated(parent, Some(&instance.repeat), eco_format!("{}", instance.address));
+                return self.set_by(blank(Role::Input), &argument.expr, site);
+            }
+            (Some(_), None, _) => (Role::Input, default),
+            (None, _, Some(InputOrigin::File(span))) => (Role::Variable(Given::InSource), Some(span)),
+            (None, _, Some(InputOrigin::Argument)) => (Role::Variable(Given::ByOption), None),
+            (None, _, Some(InputOrigin::Environment)) => (Role::Variable(Given::ByEnvironment), None),
+            (None, _, None) => (Role::Variable(default.map_or(Given::Not, |_| Given::InSource)), default),
+        };
+        Definition { written: Vec::from_iter(span), pieces: Vec::from_iter(span), ..blank(role) }
+    }
+
+    fn attribute(&self, found: &Located<'_>, resource: &Resource) -> Definition {
+        let key = found.repeat.map(|repeat| repeat.key.clone()).unwrap_or_default();
+        let local = format!("{}{key}", resource.address);
+        let mut definition =
+            self.blank(found, Role::Attribute, &local, &resource.address.name, resource.header);
+        let path: Path = key_step(&key).into_iter().chain(found.path.iter().cloned()).collect();
+        definition.value = self.values.get(found.instance, found.id).and_then(|value| value.part(&path));
+        let site = Site::repeated(found.instance, found.repeat, definition.part.address.clone());
+        if !found.path.is_empty() {
+            Reader::new(self, site, &mut definition).body(&resource.body, &found.path);
+        }
+        definition
+    }
+
+    fn repetition(
+        &self,
+        found: &Located<'_>,
+        local: &str,
+        repetition: &Repetition,
+        header: Span,
+    ) -> Option<Definition> {
+        let (name, expr) = match repetition {
+            Repetition::Single => return None,
+            Repetition::Count(expr) => ("count", expr),
+            Repetition::ForEach(expr) => ("for_each", expr),
+            Repetition::Enabled(expr) => ("enabled", expr),
+        };
+        let site = Site::module(found.instance);
+        let mut definition = self.blank(found, Role::Repetition, local, name, header);
+        definition.part.is_repetition = true;
+        definition.value = site.value_of(self, expr).and_then(|value| value.part(&found.path));
+        Some(self.set_by(definition, expr, site))
+    }
+}

@@ -1,0 +1,134 @@
+//! From an address and a path to a declaration in one instance of its module.
+
+use planscope_config::address::{InstanceKey, Mode, Resource};
+use planscope_plan::Part;
+
+use planscope_syntax::hcl::{self, StepKind, parse_traversal};
+use planscope_value::{Path, Step};
+
+use super::Tracer;
+use crate::declarations::{DeclarationId, Kind, Name};
+use crate::walk::expansion::{Expansion, Repeat, Shape};
+use crate::walk::values::InstanceId;
+
+pub(super) struct Located<'a> {
+    pub(super) instance: InstanceId,
+    pub(super) id: DeclarationId,
+    /// The instance of a resource or module call that is meant, if one is and it exists.
+    pub(super) repeat: Option<&'a Repeat>,
+    pub(super) is_repetition: bool,
+    /// What is left of the path.
+    pub(super) path: Path,
+}
+
+impl<'a> Tracer<'a> {
+    pub(super) fn locate(&self, part: &Part) -> Option<Located<'a>> {
+        let mut steps = address_steps(&part.address)?;
+        let in_path = if part.is_repetition { 0 } else { part.path.len() };
+        steps.extend(part.path.iter().take(in_path).cloned());
+        let (mut instance, mut rest) = (InstanceId::ROOT, steps.as_slice());
+        loop {
+            // An address can name anything in a module, but a path sees only its outputs.
+            let id = self.take_name(instance, rest.len() <= in_path, &mut rest)?;
+            let expansion = self.expansion(instance, id);
+            let repeat = expansion.and_then(|expansion| take_key(expansion, &mut rest));
+            let is_undecided = expansion.is_some_and(|expansion| expansion.shape == Shape::Undecided);
+            if let (Kind::ModuleEnd { call, .. }, Some(repeat)) = (self.declarations[id].kind, repeat)
+                && !rest.is_empty()
+                && !(is_undecided && (part.is_repetition || rest.len() <= in_path))
+            {
+                instance = self.values.child(instance, &call.name, &repeat.key)?;
+                continue;
+            }
+            let picks_no_instance = match is_undecided {
+                true => {
+                    self.declarations[id].resource().is_none()
+                        || !matches!(rest.first(), Some(Step::Attribute(_)))
+                }
+                false => expansion.is_some() && repeat.is_none(),
+            };
+            let path = match part.is_repetition {
+                true => part.path.clone(),
+                false if picks_no_instance => Path::default(),
+                false => Path(rest.to_vec()),
+            };
+            let is_repetition = part.is_repetition || picks_no_instance;
+            return Some(Located { instance, id, repeat, is_repetition, path });
+        }
+    }
+
+    /// How a resource or a module call came out.
+    pub(super) fn expansion(&self, instance: InstanceId, id: DeclarationId) -> Option<&'a Expansion> {
+        match self.declarations[id].kind {
+            Kind::ModuleEnd { child, .. } => {
+                self.values.expansion(instance, self.declarations.start_of(child)?)
+            }
+            _ => self.values.expansion(instance, id),
+        }
+    }
+
+    fn take_name(
+        &self,
+        instance: InstanceId,
+        only_outputs: bool,
+        rest: &mut &[Step],
+    ) -> Option<DeclarationId> {
+        let module = self.values[instance].module;
+        let find = |(name, taken)| Some((self.declarations.find(module, name)?, taken));
+        let output = (Name::Output(rest.first()?.name()?.clone()), 1);
+        let (id, taken) =
+            leading_name(rest).filter(|_| !only_outputs).and_then(find).or_else(|| find(output))?;
+        *rest = rest.get(taken..)?;
+        Some(id)
+    }
+}
+
+fn leading_name(steps: &[Step]) -> Option<(Name, usize)> {
+    let word = |index: usize| steps.get(index)?.name().cloned();
+    let resource =
+        |mode, first| Some((Name::Resource(Resource::new(mode, word(first)?, word(first + 1)?)), first + 2));
+    match word(0)?.as_str() {
+        "var" => Some((Name::Variable(word(1)?), 2)),
+        "local" => Some((Name::Local(word(1)?), 2)),
+        "output" => Some((Name::Output(word(1)?), 2)),
+        "module" => Some((Name::Module(word(1)?), 2)),
+        "data" => resource(Mode::Data, 1),
+        "ephemeral" => resource(Mode::Ephemeral, 1),
+        _ => resource(Mode::Managed, 0),
+    }
+}
+
+fn take_key<'a>(expansion: &'a Expansion, rest: &mut &[Step]) -> Option<&'a Repeat> {
+    if matches!(expansion.shape, Shape::Single | Shape::Undecided) {
+        return expansion.repeats.first();
+    }
+    let (step, deeper) = rest.split_first()?;
+    *rest = deeper;
+    expansion.find(&match step {
+        Step::Index(index) => InstanceKey::Int(u32::try_from(*index).ok()?),
+        Step::Attribute(name) | Step::Key(name) => InstanceKey::String(name.clone()),
+    })
+}
+
+fn address_steps(address: &str) -> Option<Vec<Step>> {
+    let traversal = parse_traversal(address)?;
+    Some([vec![Step::Attribute(traversal.root.text.clone())], value_steps(&traversal.steps)].concat())
+}
+
+/// Steps of the syntax as steps into a value, up to the first that cannot be one.
+pub(super) fn value_steps(steps: &[hcl::Step]) -> Vec<Step> {
+    let convert = |step: &hcl::Step| match &step.kind {
+        StepKind::Attribute(name) => Some(Step::Attribute(name.clone())),
+        StepKind::String(key) => Some(Step::Key(key.clone())),
+        StepKind::Number(number) => number.parse().ok().map(Step::Index),
+    };
+    steps.iter().map_while(convert).collect()
+}
+
+pub(super) fn key_step(key: &InstanceKey) -> Option<Step> {
+    match key {
+        InstanceKey::None => None,
+        InstanceKey::Int(index) => Some(Step::Index(*index as usize)),
+        InstanceKey::String(key) => Some(Step::Key(key.clone())),
+    }
+}
