@@ -42,7 +42,7 @@ impl Scene {
             let (from, to) = (edge.from as usize, edge.to as usize);
             later[from].push(to);
             earlier[to].push(from);
-            edge_by_key.insert(format!("{}\n{}", graph.nodes[from].id, graph.nodes[to].id), index);
+            edge_by_key.insert(Self::edge_key(&graph.nodes[from].id, &graph.nodes[to].id), index);
         }
         Self { graph, node_by_id, edge_by_key, earlier, later }
     }
@@ -53,6 +53,11 @@ impl Scene {
 
     pub fn node(&self, id: &str) -> Option<&Node> {
         self.graph.nodes.get(self.index_of(id)?)
+    }
+
+    /// The key of the edge between the nodes with these ids.
+    pub fn edge_key(first: &str, then: &str) -> String {
+        format!("{first}\n{then}")
     }
 
     /// A name for each edge that it keeps from one plan to the next.

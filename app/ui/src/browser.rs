@@ -28,8 +28,14 @@ pub(crate) fn fragment() -> String {
 }
 
 pub(crate) fn clear_fragment() {
-    if let (false, Ok(history)) = (fragment().is_empty(), window().history()) {
-        let _ = history.replace_state_with_url(&wasm_bindgen::JsValue::NULL, "", Some(&page_url()));
+    set_fragment("");
+}
+
+/// `wanted` has its `#`. This adds no entry to the history.
+pub(crate) fn set_fragment(wanted: &str) {
+    if let (true, Ok(history)) = (fragment() != wanted, window().history()) {
+        let _ =
+            history.replace_state_with_url(&wasm_bindgen::JsValue::NULL, "", Some(&(page_url() + wanted)));
     }
 }
 

@@ -10,6 +10,7 @@ mod parts;
 mod shell;
 mod source;
 mod state;
+mod teach;
 
 use leptos::prelude::*;
 

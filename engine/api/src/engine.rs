@@ -1,11 +1,13 @@
+use std::cell::OnceCell;
+
 use planscope_cloudformation::Schemas;
-use planscope_plan::Plan;
+use planscope_plan::{Applied, Plan};
 use planscope_protocol::{Answer, Direction, Query, Reply, Request, Tab, Workspace};
 use planscope_providers::{Catalog, PackError};
 use rustc_hash::FxHashMap;
 
 use crate::places::Places;
-use crate::planning::plan_workspace;
+use crate::planning::{apply_workspace, plan_workspace};
 use crate::present::{Presenter, Ranks};
 use crate::stack::plan_stack;
 
@@ -25,6 +27,8 @@ struct Planned {
     workspace: Workspace,
     plan: Plan,
     places: Places,
+    /// Worked out when the apply is first played.
+    applied: OnceCell<Applied>,
 }
 
 impl Engine {
@@ -48,10 +52,15 @@ impl Engine {
             return Reply::NeedPacks(vec![Schemas::PACK_NAME.to_owned()]);
         }
         self.last.take_if(|last| last.workspace != request.workspace);
-        let Planned { plan, places, .. } = self.last.get_or_insert_with(|| {
+        let Planned { plan, places, applied, .. } = self.last.get_or_insert_with(|| {
             let stack = self.schemas.as_ref().and_then(|schemas| plan_stack(&request.workspace, schemas));
             let plan = stack.unwrap_or_else(|| plan_workspace(&request.workspace, &self.catalog));
-            Planned { workspace: request.workspace.clone(), places: Places::new(&plan.sources), plan }
+            Planned {
+                workspace: request.workspace.clone(),
+                places: Places::new(&plan.sources),
+                applied: OnceCell::new(),
+                plan,
+            }
         });
 
         let sources = plan.providers.iter().map(|provider| &provider.source);
@@ -67,7 +76,10 @@ impl Engine {
         match &request.query {
             Query::View => {
                 let ranks = self.ranks.entry((request.view.tab, request.view.direction)).or_default();
-                Reply::View(Box::new(presenter.view(ranks)))
+                let mut view = presenter.view(ranks);
+                view.teaching = presenter
+                    .teaching(|| applied.get_or_init(|| apply_workspace(&request.workspace, &self.catalog)));
+                Reply::View(Box::new(view))
             }
             Query::Details { node } => Reply::Details(presenter.details(node).map(Box::new)),
         }

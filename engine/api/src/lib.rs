@@ -10,6 +10,7 @@ mod planning;
 mod present;
 mod scene;
 mod stack;
+mod teach;
 
 pub use engine::Engine;
 #[cfg(feature = "embedded-packs")]

@@ -1,6 +1,6 @@
 //! From a Terraform configuration to a [`Plan`].
 
-use planscope_plan::{Mode, Plan};
+use planscope_plan::{Applied, Mode, Plan};
 use planscope_protocol::{self as protocol, File, Settings, Workspace};
 use planscope_providers::Catalog;
 use planscope_syntax::MemoryFiles;
@@ -13,6 +13,18 @@ pub fn plan(files: &dyn planscope_syntax::Files, prior: Prior<'_>, options: &Opt
 }
 
 pub(crate) fn plan_workspace(workspace: &Workspace, catalog: &Catalog) -> Plan {
+    with_inputs(workspace, catalog, planscope_terraform::plan)
+}
+
+pub(crate) fn apply_workspace(workspace: &Workspace, catalog: &Catalog) -> Applied {
+    // A change set holds no attribute values to fill in.
+    if workspace.is_stack() {
+        return Applied::default();
+    }
+    with_inputs(workspace, catalog, planscope_terraform::simulate_apply)
+}
+
+fn with_inputs<T>(workspace: &Workspace, catalog: &Catalog, run: fn(&Inputs<'_>) -> T) -> T {
     let before;
     let prior = match workspace.prior() {
         protocol::Prior::Nothing => Prior::Nothing,
@@ -25,7 +37,7 @@ pub(crate) fn plan_workspace(workspace: &Workspace, catalog: &Catalog) -> Plan {
         }
     };
     let (files, options) = (in_memory(&workspace.after), options(&workspace.settings));
-    planscope_terraform::plan(&Inputs { files: &files, prior, catalog, options: &options })
+    run(&Inputs { files: &files, prior, catalog, options: &options })
 }
 
 fn in_memory(files: &[File]) -> MemoryFiles {
@@ -47,6 +59,7 @@ fn options(settings: &Settings) -> Options {
         workspace: settings.workspace_name.clone(),
         variables: variables.map(|(name, text)| VariableArgument::Value { name, text }).collect(),
         replace: settings.replace.clone(),
+        taint: settings.taint.clone(),
         targets: settings.target.clone(),
         excludes: settings.exclude.clone(),
         assumed: settings.assumptions.clone(),

@@ -58,6 +58,7 @@ fn pack(workspace: &Workspace, plan: &Plan) -> protocol::Workspace {
             Mode::RefreshOnly => protocol::Mode::RefreshOnly,
         },
         replace: options.replace.clone(),
+        taint: options.taint.clone(),
         target: options.targets.clone(),
         exclude: options.excludes.clone(),
         variables: typed_variables(workspace, plan.tool),

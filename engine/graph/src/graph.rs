@@ -2,7 +2,7 @@ use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::graph::{DiGraph, EdgeIndex, EdgeReference, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use crate::{Event, Pass, PassLabel};
+use crate::{Event, Pass, PassLabel, Remark};
 
 /// Nodes of type `N`, joined by edges that each have a reason of type `R`.
 ///
@@ -31,7 +31,7 @@ impl NodeId {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct EdgeId(EdgeIndex);
+pub struct EdgeId(pub(crate) EdgeIndex);
 
 /// `from` waits for `to`.
 #[derive(Debug)]
@@ -51,7 +51,14 @@ impl<N, R> Default for Graph<N, R> {
 impl<N, R> Graph<N, R> {
     /// Starts the pass under which the next changes are journalled.
     pub fn begin_pass(&mut self, label: PassLabel) {
-        self.passes.push(Pass { label, events: Vec::new() });
+        self.passes.push(Pass { label, events: Vec::new(), remarks: Vec::new() });
+    }
+
+    /// Records a choice that the current pass made.
+    pub fn remark(&mut self, remark: Remark) {
+        if let Some(pass) = self.passes.last_mut() {
+            pass.remarks.push(remark);
+        }
     }
 
     pub fn add_node(&mut self, node: N) -> NodeId {

@@ -5,6 +5,18 @@ use crate::{EdgeId, NodeId};
 pub struct Pass {
     pub label: PassLabel,
     pub events: Vec<Event>,
+    pub remarks: Vec<Remark>,
+}
+
+/// Why a pass chose a node, or passed it over.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Remark {
+    pub node: NodeId,
+    pub chosen: bool,
+    /// The node that is the cause, and the subject of `why`.
+    pub other: Option<NodeId>,
+    /// Reads on from the node's name and a colon.
+    pub why: &'static str,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

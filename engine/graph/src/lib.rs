@@ -5,9 +5,10 @@
 mod graph;
 mod journal;
 mod order;
+mod replay;
 mod schedule;
 
 pub use graph::{Edge, EdgeId, Graph, NodeId};
-pub use journal::{Event, Pass, PassLabel};
+pub use journal::{Event, Pass, PassLabel, Remark};
 pub use order::Direction;
 pub use schedule::{Progress, Stage};

@@ -2,6 +2,7 @@
 //!
 //! Values here are not redacted: whatever shows one must respect its sensitive marks.
 
+mod applied;
 mod assumption;
 mod change;
 mod check;
@@ -14,6 +15,7 @@ mod provenance;
 mod stack;
 mod words;
 
+pub use applied::{Applied, Provisioner};
 pub use assumption::{Assumption, AssumptionKind};
 pub use change::{
     Action, Address, Change, ChangeId, ChangeReason, Doubt, Import, InstanceKey, MayReplace, OutputChange,

@@ -30,6 +30,7 @@ pub struct Plan {
     pub outputs: Vec<OutputChange>,
     pub checks: Vec<Check>,
     pub invocations: Vec<Invocation>,
+    pub provisioners: Vec<crate::Provisioner>,
     pub assumptions: Vec<Assumption>,
     /// Which declarations wait for which while planning.
     pub plan_graph: OrderGraph,

@@ -10,6 +10,8 @@ use crate::{Passes, Play, Reason, ViewState, Workspace};
 pub struct Lesson {
     pub title: String,
     pub steps: Vec<Step>,
+    /// Its folder in `public/lessons`, if it is one of those.
+    pub folder: Option<String>,
 }
 
 /// A note, with a question to answer or goals to reach if it has either.
@@ -81,7 +83,7 @@ impl Goal {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Ask {
     #[default]

@@ -8,9 +8,12 @@ mod action;
 mod changes;
 mod details;
 mod graph;
+mod lesson;
 pub mod link;
 mod message;
+mod passes;
 mod place;
+mod play;
 mod stack;
 mod view;
 mod view_state;
@@ -22,8 +25,13 @@ pub use changes::{
 };
 pub use details::{Details, Fold, Neighbour, NodeRef};
 pub use graph::{Edge, EdgeKind, Graph, Half, ModuleBox, Node, NodeKind, Point, Rect, Wave};
+pub use lesson::{
+    ACTION_WORDS, Ask, Attempt, Edit, Finding, Goal, Grade, Lesson, Question, Step, Teaching, action_phrase,
+};
 pub use message::{Answer, Query, Reply, Request, decode, encode};
+pub use passes::{Effect, Pass, PassState, Passes, Race, Touch};
 pub use place::{Place, Reason, Side};
+pub use play::{Failure, Fate, Fault, Job, Learned, Play, PlayState};
 pub use stack::{Parameter, StackSettings, looks_like_template};
 pub use view::{
     Assumption, AssumptionKind, BlockMark, Diagnostic, Fingerprint, Hint, Outcome, Severity, View,

@@ -1,6 +1,6 @@
 //! Links: a workspace and a view state in a URL fragment, as `docs/links.md` specifies.
 
-mod stored;
+pub(crate) mod stored;
 
 use std::fmt;
 
@@ -9,7 +9,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 
-use crate::{Action, Fingerprint, ViewState, Workspace};
+use crate::{Action, Fingerprint, Lesson, ViewState, Workspace};
 use stored::StoredLink;
 
 const VERSION: u32 = 1;
@@ -27,6 +27,8 @@ pub struct Link {
     pub view: ViewState,
     /// What the sender saw.
     pub fingerprint: Option<Fingerprint>,
+    /// A teacher's notes and questions.
+    pub lesson: Option<Lesson>,
 }
 
 impl Link {

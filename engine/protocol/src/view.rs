@@ -23,6 +23,7 @@ pub struct View {
     pub blocks: Vec<BlockMark>,
     pub hints: Vec<Hint>,
     pub fingerprint: Fingerprint,
+    pub teaching: crate::Teaching,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Category;
+use crate::{Attempt, Category, PassState, PlayState};
 
 /// How the user is looking at a plan. It changes the picture and never the plan.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +19,13 @@ pub struct ViewState {
     pub folds: BTreeMap<String, bool>,
     /// The helper nodes to draw. Edges pass through the other kinds.
     pub helpers: BTreeSet<Helper>,
+    pub passes: PassState,
+    /// How the apply is played, if it is.
+    pub play: Option<PlayState>,
+    /// What to light up, by the names that [`crate::Question::about`] takes.
+    pub spotlight: Vec<String>,
+    /// What to grade. Links do not hold it.
+    pub attempt: Option<Attempt>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -30,6 +37,8 @@ pub enum Tab {
     Dependencies,
     /// The plan as a list of attribute diffs.
     Changes,
+    /// Either graph, pass by pass.
+    Passes,
 }
 
 /// The way time flows.

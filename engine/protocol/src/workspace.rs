@@ -83,6 +83,7 @@ pub struct Settings {
     pub mode: Mode,
     /// Addresses as the user typed them. One that does not parse gives a diagnostic.
     pub replace: Vec<String>,
+    pub taint: Vec<String>,
     pub target: Vec<String>,
     pub exclude: Vec<String>,
     /// Root variables by name, each as `-var` takes it. They hold for both sides.

@@ -44,6 +44,8 @@ pub struct Options {
     /// Environment variables, of which the `TF_VAR_*` count. They hold for both sides.
     pub environment: Vec<(String, String)>,
     pub replace: Vec<String>,
+    /// Existing objects to treat as tainted, as if `tofu taint` had been run on each.
+    pub taint: Vec<String>,
     pub targets: Vec<String>,
     pub excludes: Vec<String>,
     pub invoke: Vec<String>,

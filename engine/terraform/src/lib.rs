@@ -21,4 +21,4 @@ mod walk;
 pub use inputs::{Inputs, Options, Prior};
 pub use planscope_config::VariableArgument;
 pub use planscope_eval::Flavor;
-pub use run::plan;
+pub use run::{plan, simulate_apply};

@@ -15,6 +15,7 @@ pub(crate) struct Request {
     pub(crate) mode: Mode,
     pub(crate) filter: Filter,
     pub(crate) replace: Vec<AbsInstance>,
+    pub(crate) taint: Vec<AbsInstance>,
     pub(crate) invoke: Vec<ActionTarget>,
 }
 
@@ -24,6 +25,7 @@ impl Request {
         let targets = parse_all("target", &options.targets, diagnostics);
         let excludes = parse_all("exclude", &options.excludes, diagnostics);
         let replace: Vec<AbsInstance> = parse_all("replace", &options.replace, diagnostics);
+        let taint = parse_all("taint", &options.taint, diagnostics);
         let invoke = parse_all("invoke", &options.invoke, diagnostics);
         for address in replace.iter().filter(|address| address.resource.mode != ResourceMode::Managed) {
             let error = Diagnostic::error(
@@ -43,7 +45,7 @@ impl Request {
         }
         // Invoking an action changes no resource.
         let mode = if invoke.is_empty() { options.mode } else { Mode::RefreshOnly };
-        Self { mode, filter, replace, invoke }
+        Self { mode, filter, replace, taint, invoke }
     }
 }
 

@@ -1,5 +1,7 @@
 //! From inputs to a plan, phase by phase.
 
+mod applied;
+
 use std::rc::Rc;
 
 use planscope_config::{Configuration, LoadOptions, VariableArgument, detect_flavor, load};
@@ -7,6 +9,7 @@ use planscope_eval::{Flavor, Phase};
 use planscope_plan::{AssumptionKind, Mode, Plan, Tool};
 use planscope_syntax::{Diagnostic, Files, Side};
 
+pub use self::applied::simulate_apply;
 use crate::assumptions::Assumptions;
 use crate::declarations::Declarations;
 use crate::graphs::apply::{self, Decisions};
@@ -140,6 +143,7 @@ impl Run<'_> {
         let has_loops = !loops.is_empty();
         diagnostics.extend(loops);
         prior.apply_moves(&configuration, self.types, &request.filter, diagnostics);
+        prior.taint(&request.taint, diagnostics);
 
         let Walked {
             planned,
@@ -159,6 +163,7 @@ impl Run<'_> {
         if !configuration.has_syntax_errors {
             plan.diagnostics.extend(diagnostics);
         }
+        plan.provisioners = applied::provisioners(&declarations);
         plan.plan_graph = graph.finish(self.flavor, &selected, &planned);
         if !has_loops {
             let decisions = Decisions {

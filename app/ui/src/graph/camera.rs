@@ -94,7 +94,13 @@ impl Camera {
         }
         let same_view = last.filter(|last| (last.0, last.1) == (*generation, *tab));
         let is_in_sight = scene.graph.nodes.iter().any(|node| viewport.shows(node.rect, size));
-        if !same_view.as_ref().is_some_and(|last| is_in_sight && scene.resembles(&last.2)) {
+        // A pass or a lesson's edit can change the picture's whole shape, and all of it is there to be seen.
+        let is_taught = self.planner.shown.read().as_ref().is_some_and(|shown| {
+            *tab == Tab::Passes || shown.state.attempt.is_some() || !shown.state.spotlight.is_empty()
+        });
+        if (is_taught && self.is_framed.get_value())
+            || !same_view.as_ref().is_some_and(|last| is_in_sight && scene.resembles(&last.2))
+        {
             self.frame(same_view.is_some());
         }
     }

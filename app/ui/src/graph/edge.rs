@@ -38,6 +38,8 @@ pub(super) fn EdgeLine(key: String, drawing: Drawing) -> impl IntoView {
         Some(chain) => Some(if chain.has_edge(&edge.read()) { "lit" } else { "faded" }),
         None => None,
     };
+    let marks = crate::teach::marks();
+    let mark = move || marks.read().edge(&key.read_value());
     let is_pinned = move || tip.read_untracked().as_ref().is_some_and(|tip| tip.is_pinned);
     let explain = move |event: &MouseEvent, is_pinned| {
         let (scene, edge) = (untrack(|| planner.scene()), edge.get_untracked());
@@ -53,7 +55,7 @@ pub(super) fn EdgeLine(key: String, drawing: Drawing) -> impl IntoView {
     };
     view! {
         <g
-            class="edge" data-kind=kind data-emphasis=emphasis
+            class="edge" data-kind=kind data-emphasis=emphasis data-mark=mark
             on:mouseenter=move |event| if !is_pinned() { explain(&event, false) }
             on:mouseleave=move |_| if !is_pinned() { tip.set(None) }
             on:click=on_click

@@ -14,6 +14,7 @@ use planscope_protocol::{Outcome, Tab};
 
 use crate::changes::ChangeList;
 use crate::state::{Work, page};
+use crate::teach::{Dock, Quiz};
 use canvas::Canvas;
 use status::{EmptyState, StatusBanner};
 use toolbar::{SummaryBar, TabBar};
@@ -40,7 +41,9 @@ pub(crate) fn PlanPane() -> impl IntoView {
                 {move || shows_list.get().then(ChangeList)}
                 <EmptyState />
                 <StatusBanner />
+                <Quiz />
             </div>
+            <Dock />
         </section>
     }
     .into_any()

@@ -18,6 +18,12 @@ pub(super) fn Card(id: String, drawing: Drawing) -> impl IntoView {
         Some(chain) => !chain.has_node(index.get()),
         None => false,
     };
+    let marks = crate::teach::marks();
+    let mark = Memo::new(move |_| marks.read().card(&id.read_value()));
+    let mark_label = move || {
+        let (mark, word) = mark.get().filter(|(_, word)| !word.is_empty())?;
+        Some(view! { <span class="mark" data-mark=mark>{word}</span> })
+    };
     let unfold = move || {
         let node = node.get_untracked();
         if let Some(key) = &node.fold_key {
@@ -34,6 +40,7 @@ pub(super) fn Card(id: String, drawing: Drawing) -> impl IntoView {
             data-action=move || node.read().action.map(Action::log_name)
             data-shape=move || shape(node.read().kind)
             data-tone=move || look(&node.read()).tone
+            data-mark=move || mark.get().map(|(mark, _)| mark)
             aria-pressed=move || aria(is_selected())
             class:faded=is_faded
             class:half=move || node.read().half.is_some()
@@ -43,6 +50,7 @@ pub(super) fn Card(id: String, drawing: Drawing) -> impl IntoView {
             on:dblclick=move |_| unfold()
         >
             {move || card_face(&face.read())}
+            {mark_label}
         </button>
     }
 }

@@ -5,8 +5,12 @@ use super::find::Find;
 use crate::parts::{Look, Menu, aria, choice, icon, icon_button, toggle};
 use crate::state::{Document, page};
 
-const TABS: [(Tab, &str); 3] =
-    [(Tab::ApplyOrder, "Apply order"), (Tab::Dependencies, "Dependencies"), (Tab::Changes, "Changes")];
+const TABS: [(Tab, &str); 4] = [
+    (Tab::ApplyOrder, "Apply order"),
+    (Tab::Dependencies, "Dependencies"),
+    (Tab::Changes, "Changes"),
+    (Tab::Passes, "How it is built"),
+];
 const HELPERS: [(Helper, &str); 4] = [
     (Helper::Variables, "Variables"),
     (Helper::Locals, "Locals"),

@@ -103,8 +103,12 @@ fn what_if(page: Page, details: &Details) -> Vec<AnyView> {
         details.kind,
         NodeKind::Resource | NodeKind::Data | NodeKind::Stack | NodeKind::FoldedModule
     );
+    let failure = crate::teach::failure_switch(details);
     if !is_addressable || is_stack() {
-        return Vec::new();
+        return failure
+            .into_iter()
+            .map(|switch| view! { <div class="switches">{switch}</div> }.into_any())
+            .collect();
     }
     let (document, address) = (page.document, StoredValue::new(details.address.clone()));
     let switch = move |label, list: fn(&mut Settings) -> &mut Vec<String>| {
@@ -125,6 +129,8 @@ fn what_if(page: Page, details: &Details) -> Vec<AnyView> {
         .is_some_and(|change| !matches!(change.action, Action::Create | Action::Delete));
     let buttons = view! {
         <div class="switches">
+            {failure}
+            {(details.kind == NodeKind::Resource && exists).then(|| switch("Taint it", |settings| &mut settings.taint))}
             {(details.kind == NodeKind::Resource && exists).then(|| switch("Replace it", |settings| &mut settings.replace))}
             {switch("Target it", |settings| &mut settings.target)}
             {switch("Exclude it", |settings| &mut settings.exclude)}

@@ -54,7 +54,12 @@ pub(super) fn Dialogs(open: RwSignal<Option<Dialog>>) -> impl IntoView {
 
 fn share(page: Page) -> AnyView {
     let fingerprint = page.planner.current().map(|view| view.fingerprint.clone());
-    let link = Link { workspace: page.document.workspace.get(), view: page.document.view.get(), fingerprint };
+    let link = Link {
+        workspace: page.document.workspace.get(),
+        view: page.document.view.get(),
+        fingerprint,
+        lesson: page.document.lesson.get(),
+    };
     let url = match link.to_fragment() {
         Ok(fragment) => StoredValue::new(format!("{}#{fragment}", browser::page_url())),
         Err(error) => {

@@ -17,6 +17,7 @@ use crate::inspector::InspectorPane;
 use crate::parts::{Menu, choice, icon, icon_button, prose};
 use crate::source::SourcePane;
 use crate::state::{Notice, Origin, Page, Pane};
+use crate::teach::{LessonBand, LessonMenu};
 use dialogs::{Dialog, Dialogs};
 use library::Library;
 use options::{ActiveOptions, OptionsMenu};
@@ -25,6 +26,7 @@ use splitter::Splitter;
 #[component]
 pub(crate) fn App() -> impl IntoView {
     let page = Page::start();
+    crate::teach::start(page);
     let panes = page.panes;
     let dialog = RwSignal::new(None);
     window_event_listener(ev::keydown, move |event| on_key(page, dialog, &event));
@@ -49,6 +51,7 @@ pub(crate) fn App() -> impl IntoView {
     };
     view! {
         <TopBar page dialog />
+        <LessonBand />
         <ActiveOptions />
         <main
             class="panes" data-front=front
@@ -84,6 +87,7 @@ fn TopBar(page: Page, dialog: RwSignal<Option<Dialog>>) -> impl IntoView {
         <header class="top">
             <h1>{icon("logo")}<span>"planscope"</span></h1>
             <Menu label="Examples" class="library"><Library /></Menu>
+            <LessonMenu />
             <button class="plain" on:click=start_afresh>"New"</button>
             <p class="promise">{icon("lock")}"Runs in your browser. Nothing is uploaded."</p>
             <OptionsMenu />

@@ -145,6 +145,9 @@ fn flags(settings: &Settings) -> Vec<(String, Settings)> {
     for address in &settings.replace {
         add(format!("-replace={address}"), &|settings| settings.replace.retain(|other| other != address));
     }
+    for address in &settings.taint {
+        add(format!("taint {address}"), &|settings| settings.taint.retain(|other| other != address));
+    }
     for address in &settings.target {
         add(format!("-target={address}"), &|settings| settings.target.retain(|other| other != address));
     }

@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 use planscope_page_model::files::{keep_a_file_on_each_side, prepare};
-use planscope_protocol::{File, Place, Settings, Side, ViewState, Workspace};
+use planscope_protocol::{File, Lesson, Place, Settings, Side, ViewState, Workspace};
 
 /// The user's files and settings, and how they are looking at them.
 #[derive(Clone, Copy)]
@@ -11,6 +11,7 @@ pub(crate) struct Document {
     pub(crate) selection: Memo<Option<String>>,
     /// Whether the workspace is a CloudFormation template.
     pub(crate) is_stack: Memo<bool>,
+    pub(crate) lesson: RwSignal<Option<Lesson>>,
     pub(crate) origin: RwSignal<Origin>,
     /// Counts the workspaces opened. Zero until the first one is.
     pub(crate) generation: RwSignal<u32>,
@@ -49,6 +50,7 @@ impl Document {
             view,
             selection: Memo::new(move |_| view.read().selection.clone()),
             is_stack: Memo::new(move |_| workspace.read().is_stack()),
+            lesson: RwSignal::new(None),
             origin: RwSignal::new(Origin::Opened),
             generation: RwSignal::new(0),
             side,
@@ -63,6 +65,7 @@ impl Document {
         self.origin.set(origin);
         self.workspace.set(workspace);
         self.view.set(view);
+        self.lesson.set(None);
         self.open_file(Side::After, planscope_page_model::files::FIRST_FILE);
         *self.generation.write() += 1;
     }

@@ -30,7 +30,10 @@ pub(crate) struct Draft {
 impl Draft {
     pub(crate) fn open(&self, page: Page) {
         match Link::from_json(&self.link) {
-            Ok(link) => page.open(link.workspace, link.view, Origin::Opened),
+            Ok(link) => {
+                page.open(link.workspace, link.view, Origin::Opened);
+                page.document.lesson.set(link.lesson);
+            }
             Err(_) => page
                 .notices
                 .warn("This draft is damaged or from a newer planscope. It has been left as it is."),
@@ -78,8 +81,12 @@ pub(super) fn save_edits(page: Page) {
         if document.generation.get() == 0 || document.origin.get() != Origin::Edited {
             return true;
         }
-        let saved =
-            save(&Link { workspace: document.workspace.get(), view: document.view.get(), fingerprint: None });
+        let saved = save(&Link {
+            workspace: document.workspace.get(),
+            view: document.view.get(),
+            fingerprint: None,
+            lesson: document.lesson.get(),
+        });
         if saved.is_some() {
             // A reload must now find the draft and not the link that it began as.
             browser::clear_fragment();
@@ -97,7 +104,15 @@ fn save(link: &Link) -> Option<()> {
     let now = js_sys::Date::now();
     let key = own_key().unwrap_or_else(|| format!("{KEY_PREFIX}{now}"));
     session()?.set_item(OWN_KEY, &key).ok()?;
-    let draft = Draft { key, saved: now, title: title(&link.workspace), link: link.to_json() };
+    let draft = Draft {
+        key,
+        saved: now,
+        title: link
+            .lesson
+            .as_ref()
+            .map_or_else(|| title(&link.workspace), |lesson| format!("Lesson: {}", lesson.title)),
+        link: link.to_json(),
+    };
     local()?.set_item(&draft.key, &serde_json::to_string(&draft).ok()?).ok()
 }
 

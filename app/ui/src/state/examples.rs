@@ -8,7 +8,7 @@ use crate::browser::fetch_text;
 
 #[derive(Clone, Deserialize)]
 pub(crate) struct Example {
-    folder: String,
+    pub(crate) folder: String,
     pub(crate) title: String,
     pub(crate) about: String,
     after: Vec<String>,
@@ -18,7 +18,11 @@ pub(crate) struct Example {
 
 /// The page opens on the first.
 pub(crate) async fn list() -> Vec<Example> {
-    let index = fetch_text("examples/index.json").await;
+    list_in("examples").await
+}
+
+pub(super) async fn list_in(root: &str) -> Vec<Example> {
+    let index = fetch_text(&format!("{root}/index.json")).await;
     index.and_then(|index| serde_json::from_str(&index).ok()).unwrap_or_default()
 }
 
@@ -33,6 +37,10 @@ impl Example {
     }
 
     pub(super) async fn fetch(&self) -> Option<Workspace> {
+        self.fetch_in("examples").await
+    }
+
+    pub(super) async fn fetch_in(&self, root: &str) -> Option<Workspace> {
         let mut workspace = Workspace::default();
         let sides =
             [("after", &self.after, &mut workspace.after), ("before", &self.before, &mut workspace.before)];
@@ -40,7 +48,7 @@ impl Example {
             for path in paths {
                 files.push(File::new(
                     path,
-                    fetch_text(&format!("examples/{}/{side}/{path}", self.folder)).await?,
+                    fetch_text(&format!("{root}/{}/{side}/{path}", self.folder)).await?,
                 ));
             }
         }

@@ -3,6 +3,7 @@
 mod document;
 pub(crate) mod drafts;
 pub(crate) mod examples;
+pub(crate) mod lessons;
 mod notice;
 mod opening;
 mod panes;

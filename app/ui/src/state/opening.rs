@@ -7,14 +7,21 @@ use planscope_page_model::paste::{Paste, Target};
 use planscope_protocol::link::{Link, LinkError};
 use planscope_protocol::{Fingerprint, ViewState, Workspace};
 
-use super::{InspectorTab, Origin, Page, drafts, examples};
+use super::{InspectorTab, Origin, Page, drafts, examples, lessons};
 use crate::browser;
 
 pub(super) fn start(page: Page) {
     let sender_saw = StoredValue::new(None);
-    window_event_listener(ev::hashchange, move |_| open_link(page, sender_saw));
+    window_event_listener(ev::hashchange, move |_| {
+        if !lessons::open_link(page) {
+            open_link(page, sender_saw)
+        }
+    });
     Effect::new(move || compare_with_sender(page, sender_saw));
 
+    if lessons::open_link(page) {
+        return;
+    }
     let nothing_is_open = move || page.document.generation.get_untracked() == 0;
     open_link(page, sender_saw);
     if nothing_is_open() {
@@ -37,6 +44,7 @@ fn open_link(page: Page, sender_saw: StoredValue<Option<Fingerprint>>) {
             drafts::leave();
             page.notices.dismiss();
             page.document.open(link.workspace, link.view, Origin::Opened);
+            page.document.lesson.set(link.lesson);
             sender_saw.set_value(link.fingerprint);
         }
         Err(LinkError::NotALink) => {}

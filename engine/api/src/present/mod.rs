@@ -10,6 +10,7 @@ mod neighbours;
 mod notes;
 mod picture;
 mod stack;
+mod teach;
 mod why;
 
 use planscope_plan::{NodeKind, Plan, Tool};
@@ -57,6 +58,7 @@ impl<'a> Presenter<'a> {
             blocks: self.block_marks(),
             hints: self.hints(),
             fingerprint: fingerprint(self.plan),
+            teaching: Default::default(),
         }
     }
 

@@ -24,6 +24,7 @@ pub(crate) use folds::Frame;
 pub(crate) use links::{Link, Links};
 pub(crate) use paths::{block_address, module_prefixes, without_keys, without_module};
 pub(crate) use reduce::essential;
+pub(crate) use visible::Source;
 
 pub(crate) struct Scene<'a> {
     pub(crate) graph: Cow<'a, OrderGraph>,
@@ -70,7 +71,11 @@ pub(crate) enum CardKind {
 
 impl<'a> Scene<'a> {
     pub(crate) fn new(plan: &'a Plan, state: &ViewState) -> Self {
-        let visible::Visible { graph, mut shown, looping, cycle } = visible::choose(plan, state);
+        Self::of(plan, state, Source::wanted(plan, state))
+    }
+
+    pub(crate) fn of(plan: &'a Plan, state: &ViewState, source: Source<'a>) -> Self {
+        let visible::Visible { graph, mut shown, looping, cycle } = visible::choose(plan, state, source);
         let unused = unused::set_aside(plan, &graph, &mut shown, state);
         let (mut cards, frames) = folds::fold(&graph, &shown, &looping, &state.folds);
         links::add_junctions(&graph, &mut cards);

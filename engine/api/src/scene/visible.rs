@@ -9,6 +9,7 @@ use planscope_protocol::{Action, Helper, Tab, ViewState};
 
 use super::{changes_of, without_module};
 use crate::actions::{action_of, is_reported, passes_filter};
+use crate::teach::stages::Stages;
 
 /// More undeclared variables and locals than this mean that a file is yet to be pasted. Their cards would
 /// bury the graph, so they are hidden as declared ones are. Each still has its error.
@@ -22,12 +23,31 @@ pub(super) struct Visible<'a> {
     pub(super) cycle: Vec<EdgeId>,
 }
 
-pub(super) fn choose<'a>(plan: &'a Plan, state: &ViewState) -> Visible<'a> {
-    // When errors kept anything from being planned, the declarations are all there is to show.
-    let has_no_order = plan.changes.is_empty() || plan.apply_graph.node_bound() == 0;
-    let declarations = state.tab == Tab::Dependencies || (plan.has_errors() && has_no_order);
-    let graph = if declarations { Cow::Borrowed(&plan.plan_graph) } else { with_idle_instances(plan, state) };
+/// A graph to draw.
+pub(crate) struct Source<'a> {
+    pub(crate) graph: Cow<'a, OrderGraph>,
+    /// Whether blocks are drawn, and not only their operations.
+    pub(crate) declarations: bool,
+    /// Kinds of node to draw that are otherwise hidden.
+    pub(crate) revealed: Vec<NodeKind>,
+}
 
+impl<'a> Source<'a> {
+    pub(super) fn wanted(plan: &'a Plan, state: &ViewState) -> Self {
+        if state.tab == Tab::Passes {
+            return Stages::new(plan, &state.passes).drawn();
+        }
+        // When errors kept anything from being planned, the declarations are all there is to show.
+        let has_no_order = plan.changes.is_empty() || plan.apply_graph.node_bound() == 0;
+        let declarations = state.tab == Tab::Dependencies || (plan.has_errors() && has_no_order);
+        let graph =
+            if declarations { Cow::Borrowed(&plan.plan_graph) } else { with_idle_instances(plan, state) };
+        Self { graph, declarations, revealed: Vec::new() }
+    }
+}
+
+pub(super) fn choose<'a>(plan: &'a Plan, state: &ViewState, source: Source<'a>) -> Visible<'a> {
+    let Source { graph, declarations, revealed } = source;
     let cycles = graph.cycles();
     let mut looping = vec![false; graph.node_bound()];
     for &edge in cycles.iter().flatten() {
@@ -36,7 +56,11 @@ pub(super) fn choose<'a>(plan: &'a Plan, state: &ViewState) -> Visible<'a> {
     let missing_values = graph.nodes().filter(|(_, node)| missing_helper(node).is_some()).count();
     let filter = Filter { plan, state, declarations, few_are_missing: missing_values <= FEW_MISSING };
     let shown = (graph.nodes())
-        .filter(|&(id, node)| filter.shows(node) || (looping[id.index()] && explains_loop(&graph, id)))
+        .filter(|&(id, node)| {
+            filter.shows(node)
+                || revealed.contains(&node.kind)
+                || (looping[id.index()] && explains_loop(&graph, id))
+        })
         .map(|(id, _)| id)
         .collect();
     Visible { graph, shown, looping, cycle: cycles.into_iter().next().unwrap_or_default() }

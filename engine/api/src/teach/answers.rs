@@ -51,7 +51,8 @@ pub(crate) fn answer(plan: &Plan, question: &Question) -> Result<Answer, String>
             work(graph, one)?;
             let failing = [(one.to_owned(), Fault::default())].into();
             let walk = Walk::new(plan, graph, &PlayState { failing, ..PlayState::default() });
-            let is_skipped = work(graph, other)?.into_iter().any(|node| walk.turn(node).fate == Fate::Skipped);
+            let is_skipped =
+                work(graph, other)?.into_iter().any(|node| walk.turn(node).fate == Fate::Skipped);
             Ok(Answer::new(if is_skipped { "skipped" } else { "runs" }))
         }
         Ask::Unknown => Err(question.prompt()),

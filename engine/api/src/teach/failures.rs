@@ -26,14 +26,16 @@ impl Outcome {
 pub(crate) fn fail(plan: &Plan, graph: &OrderGraph, id: NodeId, fault: Fault) -> Outcome {
     let waits_by = |kind| graph.waits_for(id).any(|edge| edge.reason.kind == kind);
     match &graph.node(id).kind {
-        NodeKind::Check(_) => Outcome::new(Fate::Tolerated, "A failed check is only a warning. It stops nothing."),
+        NodeKind::Check(_) => {
+            Outcome::new(Fate::Tolerated, "A failed check is only a warning. It stops nothing.")
+        }
         NodeKind::Operation { .. } if waits_by(EdgeKind::ReadAfterGate) => Outcome::new(
             Fate::Tolerated,
             "A data source inside a check may fail. That is only a warning, and the check fails with it.",
         ),
         NodeKind::Operation { .. } if plan.tool == Tool::CloudFormation => {
-            let clean_up = graph.nodes().filter(|(_, node)| node.kind == NodeKind::CleanUp).map(|(id, _)| id);
-            fail_in_stack(clean_up.into_iter().any(|clean_up| graph.path(id, clean_up).is_some()))
+            let clean_up = graph.nodes().find(|(_, node)| node.kind == NodeKind::CleanUp);
+            fail_in_stack(clean_up.is_some_and(|(clean_up, _)| graph.path(id, clean_up).is_some()))
         }
         &NodeKind::Operation { change, operation } => match plan.change(change) {
             Some(change) => fail_operation(plan, change, operation, fault),
@@ -49,7 +51,8 @@ fn fail_in_stack(is_clean_up: bool) -> Outcome {
         let text = "A deletion that fails during clean-up rolls nothing back. The resource leaves the stack and goes on existing.";
         return Outcome::new(Fate::Tolerated, text);
     }
-    let text = "CloudFormation starts nothing more. Unless rollback is disabled, it then undoes what it has done.";
+    let text =
+        "CloudFormation starts nothing more. Unless rollback is disabled, it then undoes what it has done.";
     Outcome::new(Fate::Failed, text)
 }
 
@@ -61,15 +64,20 @@ fn fail_action(run: Option<&Invocation>) -> Outcome {
         }
         Some((trigger, OnFailure::Taint)) if trigger.event == TriggerEvent::AfterCreate => (
             Fate::Failed,
-            format!("With `on_failure = taint`, the new `{}` is left tainted, so the next plan replaces it.", trigger.resource),
+            format!(
+                "With `on_failure = taint`, the new `{}` is left tainted, so the next plan replaces it.",
+                trigger.resource
+            ),
         ),
         Some((_, OnFailure::Taint)) => (
             Fate::Failed,
-            "`on_failure = taint` taints only an object that was just created, so here it just halts.".to_owned(),
+            "`on_failure = taint` taints only an object that was just created, so here it just halts."
+                .to_owned(),
         ),
-        Some((_, OnFailure::Halt)) => {
-            (Fate::Failed, "With `on_failure = halt`, the default, the error stands and nothing is tainted.".to_owned())
-        }
+        Some((_, OnFailure::Halt)) => (
+            Fate::Failed,
+            "With `on_failure = halt`, the default, the error stands and nothing is tainted.".to_owned(),
+        ),
         None => (Fate::Failed, "The action reports an error.".to_owned()),
     };
     Outcome { fate, has_provisioners: false, sentences: vec![(text, run.map(|run| run.span))] }
@@ -88,10 +96,18 @@ fn fail_operation(plan: &Plan, change: &Change, operation: Operation, fault: Fau
         Operation::Create => {
             "The provider cannot create it. If it got as far as making an object, that is kept as tainted."
         }
-        Operation::Update => "The provider cannot update it. It is not tainted, and the next plan tries again.",
-        Operation::Destroy => "The provider cannot destroy it. It stays in the state, and the next plan tries again.",
-        Operation::Read | Operation::Open => "The provider reports an error, so there is no result to pass on.",
-        Operation::Forget | Operation::Verify => "The operation reports an error, and the state stays as it is.",
+        Operation::Update => {
+            "The provider cannot update it. It is not tainted, and the next plan tries again."
+        }
+        Operation::Destroy => {
+            "The provider cannot destroy it. It stays in the state, and the next plan tries again."
+        }
+        Operation::Read | Operation::Open => {
+            "The provider reports an error, so there is no result to pass on."
+        }
+        Operation::Forget | Operation::Verify => {
+            "The operation reports an error, and the state stays as it is."
+        }
     };
     Outcome { has_provisioners, ..Outcome::new(Fate::Failed, text) }
 }
@@ -107,7 +123,9 @@ fn provisioners<'a>(plan: &'a Plan, change: &Change, operation: Operation) -> Ve
         _ => return Vec::new(),
     };
     let header = change.block.as_ref().map(|block| block.header);
-    let runs = |provisioner: &&Provisioner| Some(provisioner.resource) == header && provisioner.on_destroy == on_destroy;
+    let runs = |provisioner: &&Provisioner| {
+        Some(provisioner.resource) == header && provisioner.on_destroy == on_destroy
+    };
     plan.provisioners.iter().filter(runs).collect()
 }
 
@@ -129,7 +147,9 @@ fn fail_provisioners(provisioners: &[&Provisioner]) -> Outcome {
             }
             _ => "is not run",
         };
-        outcome.sentences.push((format!("The `{}` provisioner {result}.", provisioner.kind), Some(provisioner.span)));
+        outcome
+            .sentences
+            .push((format!("The `{}` provisioner {result}.", provisioner.kind), Some(provisioner.span)));
     }
     outcome
 }
@@ -153,7 +173,10 @@ pub(crate) fn leftovers(plan: &Plan, graph: &OrderGraph, walk: &Walk) -> Vec<Lef
         let (create, change) = (*creates.get(&change)?, plan.change(change)?);
         let has_new = walk.succeeds(create) || walk.turn(create).fate == Fate::Tainted;
         let (deposed, text) = match (has_new, walk.succeeds(destroy)) {
-            (true, false) => (Some(destroy), "is left deposed: it still exists beside the new one, and the next plan destroys it"),
+            (true, false) => (
+                Some(destroy),
+                "is left deposed: it still exists beside the new one, and the next plan destroys it",
+            ),
             (false, true) => (None, "is gone and has no replacement yet. The next plan creates one"),
             _ => return None,
         };

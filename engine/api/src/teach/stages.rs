@@ -63,8 +63,9 @@ impl<'a> Stages<'a> {
     }
 
     fn source(&self, count: usize) -> Source<'static> {
-        let graph =
-            self.graph.replay(|number, event| number < count && !(self.off[number] && orders(self.graph, event)));
+        let graph = self
+            .graph
+            .replay(|number, event| number < count && !(self.off[number] && orders(self.graph, event)));
         Source {
             graph: std::borrow::Cow::Owned(graph),
             declarations: self.is_plan_graph || self.awaits_operations(),
@@ -74,9 +75,7 @@ impl<'a> Stages<'a> {
 
     /// Until a pass adds the operations, the blocks are all there is to see.
     fn awaits_operations(&self) -> bool {
-        let is_operation = |event: &Event| {
-            matches!(event, Event::NodeAdded(node) if matches!(self.graph.node(*node).kind, NodeKind::Operation { .. }))
-        };
+        let is_operation = |event: &Event| matches!(event, Event::NodeAdded(node) if matches!(self.graph.node(*node).kind, NodeKind::Operation { .. }));
         let first = self.graph.passes().iter().position(|pass| pass.events.iter().any(is_operation));
         first.is_some_and(|first| first >= self.count())
     }

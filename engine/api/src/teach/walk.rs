@@ -49,7 +49,8 @@ impl Walk {
             }
         }
         // After a failure, CloudFormation starts nothing more. The others go on with all that is independent.
-        let halts = halting.filter(|(node, _)| !skipped[node.index()]).map(|(node, _)| turns[node.index()].end);
+        let halts =
+            halting.filter(|(node, _)| !skipped[node.index()]).map(|(node, _)| turns[node.index()].end);
         let stop = halts.min().filter(|_| plan.tool == Tool::CloudFormation).unwrap_or(u32::MAX);
         for (turn, is_skipped) in turns.iter_mut().zip(skipped) {
             if is_skipped || turn.start >= stop {

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Link, VERSION};
 use crate::{
-    Category, Direction, File, Fingerprint, Flavor, Helper, Mode, Settings, StackSettings, Tab, ViewState,
-    Workspace,
+    Category, Direction, File, Fingerprint, Flavor, Helper, Lesson, Mode, PassState, PlayState, Settings,
+    StackSettings, Tab, ViewState, Workspace,
 };
 
 #[derive(Serialize, Deserialize)]
@@ -22,6 +22,8 @@ pub(super) struct StoredLink {
     #[serde(default)]
     view: StoredView,
     seen: Option<StoredFingerprint>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    lesson: Option<Lesson>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -37,6 +39,7 @@ struct StoredSettings {
     workspace: Option<String>,
     mode: String,
     replace: Vec<String>,
+    taint: Vec<String>,
     target: Vec<String>,
     exclude: Vec<String>,
     variables: BTreeMap<String, String>,
@@ -65,6 +68,24 @@ struct StoredView {
     unchanged: bool,
     folds: BTreeMap<String, bool>,
     helpers: Vec<String>,
+    passes: PassState,
+    play: Option<PlayState>,
+    spotlight: Vec<String>,
+}
+
+/// A lesson's steps hold their views as a link does.
+pub(crate) mod view {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::{StoredView, ViewState};
+
+    pub(crate) fn serialize<S: Serializer>(view: &ViewState, serializer: S) -> Result<S::Ok, S::Error> {
+        StoredView::from(view.clone()).serialize(serializer)
+    }
+
+    pub(crate) fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<ViewState, D::Error> {
+        StoredView::deserialize(deserializer).map(ViewState::from)
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -81,8 +102,12 @@ struct Words<T: 'static>(&'static [(T, &'static str)]);
 const FLAVORS: Words<Flavor> = Words(&[(Flavor::OpenTofu, "opentofu"), (Flavor::Terraform, "terraform")]);
 const MODES: Words<Mode> =
     Words(&[(Mode::Normal, "normal"), (Mode::Destroy, "destroy"), (Mode::RefreshOnly, "refresh-only")]);
-const TABS: Words<Tab> =
-    Words(&[(Tab::ApplyOrder, "apply"), (Tab::Dependencies, "dependencies"), (Tab::Changes, "changes")]);
+const TABS: Words<Tab> = Words(&[
+    (Tab::ApplyOrder, "apply"),
+    (Tab::Dependencies, "dependencies"),
+    (Tab::Changes, "changes"),
+    (Tab::Passes, "passes"),
+]);
 const DIRECTIONS: Words<Direction> = Words(&[(Direction::Down, "down"), (Direction::Right, "right")]);
 const HELPERS: Words<Helper> = Words(&[
     (Helper::Variables, "variables"),
@@ -127,7 +152,7 @@ impl<T: Copy + Ord> Words<T> {
 
 impl From<&Link> for StoredLink {
     fn from(link: &Link) -> Self {
-        let Link { workspace, view, fingerprint } = link.clone();
+        let Link { workspace, view, fingerprint, lesson } = link.clone();
         let store = |files: Vec<File>| {
             files.into_iter().map(|File { path, text }| StoredFile { path, text }).collect()
         };
@@ -137,6 +162,7 @@ impl From<&Link> for StoredLink {
             before: store(workspace.before),
             settings: workspace.settings.into(),
             view: view.into(),
+            lesson,
             seen: fingerprint.map(|Fingerprint { engine, packs, digest }| StoredFingerprint {
                 engine,
                 packs,
@@ -148,12 +174,13 @@ impl From<&Link> for StoredLink {
 
 impl From<StoredLink> for Link {
     fn from(stored: StoredLink) -> Self {
-        let StoredLink { version: _, after, before, settings, view, seen } = stored;
+        let StoredLink { version: _, after, before, settings, view, seen, lesson } = stored;
         let load =
             |files: Vec<StoredFile>| files.into_iter().map(|file| File::new(file.path, file.text)).collect();
         Self {
             workspace: Workspace { after: load(after), before: load(before), settings: settings.into() },
             view: view.into(),
+            lesson,
             fingerprint: seen.map(|StoredFingerprint { engine, packs, digest }| Fingerprint {
                 engine,
                 packs,
@@ -170,6 +197,7 @@ impl From<Settings> for StoredSettings {
             workspace: settings.workspace_name,
             mode: MODES.word(settings.mode),
             replace: settings.replace,
+            taint: settings.taint,
             target: settings.target,
             exclude: settings.exclude,
             variables: settings.variables,
@@ -191,6 +219,7 @@ impl From<StoredSettings> for Settings {
             workspace_name: stored.workspace,
             mode: MODES.value(&stored.mode).unwrap_or_default(),
             replace: stored.replace,
+            taint: stored.taint,
             target: stored.target,
             exclude: stored.exclude,
             variables: stored.variables,
@@ -210,6 +239,9 @@ impl From<ViewState> for StoredView {
             unchanged: view.show_unchanged,
             folds: view.folds,
             helpers: HELPERS.words(&view.helpers),
+            passes: view.passes,
+            play: view.play,
+            spotlight: view.spotlight,
         }
     }
 }
@@ -224,6 +256,10 @@ impl From<StoredView> for ViewState {
             show_unchanged: stored.unchanged,
             folds: stored.folds,
             helpers: HELPERS.values(&stored.helpers),
+            passes: stored.passes,
+            play: stored.play,
+            spotlight: stored.spotlight,
+            attempt: None,
         }
     }
 }

@@ -12,6 +12,7 @@ fn sample() -> Link {
         workspace_name: Some("prod".into()),
         mode: Mode::RefreshOnly,
         replace: vec!["a.b".into()],
+        taint: Vec::new(),
         target: vec!["a.c".into()],
         exclude: vec!["a.d".into()],
         variables: [("n".into(), "1".into())].into(),
@@ -32,7 +33,9 @@ fn sample() -> Link {
             show_unchanged: true,
             folds: [("module.net".into(), true)].into(),
             helpers: [Helper::Locals].into(),
+            ..ViewState::default()
         },
+        lesson: None,
         fingerprint: Some(Fingerprint {
             engine: "0.1.0".into(),
             packs: [("aws".into(), "6.0.0".into())].into(),
@@ -48,6 +51,25 @@ fn fragment_of(json: &str) -> String {
 #[test]
 fn a_link_restores_what_was_shared() {
     assert_eq!(Link::from_fragment(&sample().to_fragment().unwrap()), Ok(sample()));
+}
+
+#[test]
+fn a_link_carries_a_lesson_the_player_and_the_passes() {
+    let mut link = sample();
+    link.workspace.settings.taint.push("a.b".into());
+    link.view.passes = PassState { plan: true, at: Some("modules".into()), off: ["providers".into()].into() };
+    link.view.play = Some(PlayState { parallelism: 2, failing: [("a.b".into(), Fault::Operation)].into() });
+    let predict = Some(Question { ask: Ask::Action, about: vec!["a.b".into()] });
+    let step = Step { text: "<b>Look</b>".into(), view: link.view.clone(), predict, ..Step::default() };
+    link.lesson = Some(Lesson { title: "Week 1".into(), steps: vec![step], folder: None });
+    assert_eq!(Link::from_fragment(&link.to_fragment().unwrap()), Ok(link));
+}
+
+#[test]
+fn a_question_of_a_later_version_does_not_keep_its_link_from_opening() {
+    let json = r#"{"version":1,"after":[],"lesson":{"steps":[{"predict":{"ask":"cost"},"timer":9}]}}"#;
+    let lesson = Link::from_fragment(&fragment_of(json)).unwrap().lesson.unwrap();
+    assert_eq!(lesson.steps[0].predict.as_ref().unwrap().ask, Ask::Unknown);
 }
 
 #[test]

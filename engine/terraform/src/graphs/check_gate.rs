@@ -6,14 +6,15 @@
 //!
 //! The health check may name no resource at all, yet it must not run before the server exists.
 
+use std::collections::hash_map::Entry;
+
 use ecow::EcoString;
 use planscope_config::address::Mode;
-use planscope_graph::{NodeId, PassLabel};
+use planscope_graph::{NodeId, PassLabel, Remark};
 use planscope_plan::{EdgeKind, EdgeReason, Node, NodeKind, OrderGraph};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::apply::{Builder, Step};
-use super::groups::members;
 
 const CHECK_GATE: PassLabel = PassLabel {
     name: "check-gate",
@@ -40,24 +41,53 @@ pub(super) fn add(builder: &mut Builder<'_>) {
         kind: NodeKind::CheckGate,
         span,
     });
-    let changes =
-        steps.iter().filter(|step| !step.removes() && step.planned.address.resource.mode == Mode::Managed);
-    for leaf in leaves(graph, changes.map(|step| step.node).collect()) {
-        graph.add_edge(gate, leaf, EdgeReason { kind: EdgeKind::ChecksAfterChanges, span });
+    let waiters = waiters(graph, steps.iter().filter(|step| is_change(step)).map(|step| step.node));
+    for step in steps.iter().filter(|step| nested(step).is_none()) {
+        let remark = choose(step, waiters.get(&step.node).copied());
+        graph.remark(remark);
+        if remark.chosen {
+            graph.add_edge(gate, step.node, EdgeReason { kind: EdgeKind::ChecksAfterChanges, span });
+        }
     }
     for (read, header) in reads {
         graph.add_edge(read, gate, EdgeReason { kind: EdgeKind::ReadAfterGate, span: Some(header) });
     }
 }
 
-/// The changes that no other change waits for directly. An operation's own block and the junctions are
-/// looked through, but not locals, outputs or data sources.
-fn leaves(graph: &OrderGraph, mut changes: Vec<NodeId>) -> Vec<NodeId> {
-    let own_edges = changes.iter().flat_map(|&change| graph.waits_for(change));
-    let blocks: FxHashSet<NodeId> =
-        own_edges.filter(|edge| edge.reason.kind == EdgeKind::InstanceOf).map(|edge| edge.to).collect();
-    let targets = blocks.iter().flat_map(|&block| graph.waits_for(block)).map(|edge| edge.to);
-    let awaited: FxHashSet<NodeId> = members(graph, targets).into_iter().collect();
-    changes.retain(|change| !awaited.contains(change));
-    changes
+/// By node, a change that waits for it directly. An operation's own block and the junctions are looked
+/// through, but not locals, outputs or data sources.
+fn waiters(graph: &OrderGraph, changes: impl Iterator<Item = NodeId>) -> FxHashMap<NodeId, NodeId> {
+    let (mut waiters, mut blocks) = (FxHashMap::default(), FxHashSet::default());
+    for change in changes {
+        let own = graph.waits_for(change).filter(|edge| edge.reason.kind == EdgeKind::InstanceOf);
+        let mut pending: Vec<NodeId> =
+            own.map(|edge| edge.to).filter(|&block| blocks.insert(block)).collect();
+        while let Some(node) = pending.pop() {
+            for awaited in graph.waits_for(node).map(|edge| edge.to) {
+                if let Entry::Vacant(entry) = waiters.entry(awaited) {
+                    entry.insert(change);
+                    pending.extend((graph.node(awaited).kind == NodeKind::Junction).then_some(awaited));
+                }
+            }
+        }
+    }
+    waiters
+}
+
+fn is_change(step: &Step<'_>) -> bool {
+    !step.removes() && step.planned.address.resource.mode == Mode::Managed
+}
+
+/// The gate waits for the changes that no other change waits for.
+fn choose(step: &Step<'_>, waiter: Option<NodeId>) -> Remark {
+    let passed_over = |other, why| Remark { node: step.node, chosen: false, other, why };
+    match waiter {
+        _ if step.removes() => passed_over(None, "the gate does not wait for what is being removed."),
+        _ if !is_change(step) => passed_over(None, "the gate waits only for managed resources."),
+        Some(_) => passed_over(waiter, "waits for it, so the gate need not."),
+        None => Remark {
+            chosen: true,
+            ..passed_over(None, "no other change waits for it directly, so the gate does.")
+        },
+    }
 }

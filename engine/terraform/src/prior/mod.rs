@@ -64,6 +64,20 @@ impl Object {
 }
 
 impl PriorState {
+    pub(crate) fn taint(&mut self, addresses: &[AbsInstance], diagnostics: &mut Vec<Diagnostic>) {
+        for address in addresses {
+            let is_it = |object: &&mut Object| object.address == *address && object.deposed.is_none();
+            let is_managed = address.resource.mode == planscope_config::address::Mode::Managed;
+            match self.objects.iter_mut().find(is_it).filter(|_| is_managed) {
+                Some(object) => object.tainted = true,
+                None => diagnostics.push(
+                    Diagnostic::warning("Nothing to taint", format!("There is no object {address} yet."))
+                        .with_hint("Name one existing instance of a resource, with its key if it has one."),
+                ),
+            }
+        }
+    }
+
     pub(crate) fn apply_moves(
         &mut self,
         configuration: &Configuration,

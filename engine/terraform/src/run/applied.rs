@@ -21,7 +21,8 @@ pub fn simulate_apply(inputs: &Inputs<'_>) -> Applied {
     let request = Request::new(options, flavor, problems);
     let assumptions = Assumptions::new(&options.assumed, problems);
     let types = Types::new(inputs.catalog, &assumptions);
-    let mut run = Run { inputs, flavor, assumptions: &assumptions, types: &types, plan: Plan::default(), before: None };
+    let mut run =
+        Run { inputs, flavor, assumptions: &assumptions, types: &types, plan: Plan::default(), before: None };
 
     let configuration = run.load(inputs.files, Side::After, options.variables.clone());
     let mut prior = run.prior_state(&configuration);
@@ -29,7 +30,8 @@ pub fn simulate_apply(inputs: &Inputs<'_>) -> Applied {
     prior.taint(&request.taint, problems);
     let declarations = Declarations::new(&configuration, problems);
     let graph = PlanGraph::new(&declarations);
-    let context = Context { phase: Phase::Apply, ..run.context(inputs.files, &declarations, &graph, &request) };
+    let context =
+        Context { phase: Phase::Apply, ..run.context(inputs.files, &declarations, &graph, &request) };
     let walked = walk::walk(context, prior);
 
     let objects = walked.applied.into_iter().map(|object| (object.address.to_string().into(), object.value));

@@ -10,7 +10,8 @@ impl Presenter<'_> {
                 .unwrap_or_else(|problem| Grade { problem: Some(problem), ..Grade::default() }),
             Attempt::Fix(goals) => {
                 let errors = self.plan.diagnostics.iter().find(|problem| problem.is_error());
-                let reason = self.places.reason("The plan has no errors.", errors.and_then(|error| error.span));
+                let reason =
+                    self.places.reason("The plan has no errors.", errors.and_then(|error| error.span));
                 let mut findings = vec![Finding { holds: errors.is_none(), reason }];
                 findings.extend(goals.iter().map(|goal| self.grade_goal(goal)));
                 Grade { passed: findings.iter().all(|finding| finding.holds), problem: None, findings }
@@ -23,7 +24,8 @@ impl Presenter<'_> {
             return Err("This plan has errors, so there is nothing to predict.".into());
         }
         let answer = answer(self.plan, question)?;
-        let Some(given) = given.map(str::trim).filter(|given| answer.right.iter().any(|word| word == given)) else {
+        let Some(given) = given.map(str::trim).filter(|given| answer.right.iter().any(|word| word == given))
+        else {
             return Ok(Grade::default());
         };
         let mut reasons = vec![self.places.reason(statement(question, given), None)];
@@ -38,7 +40,8 @@ impl Presenter<'_> {
 
     fn grade_goal(&self, goal: &Goal) -> Finding {
         let (question, wanted) = (goal.question(), goal.is.trim());
-        let is_met = answer(self.plan, &question).is_ok_and(|answer| answer.right.iter().any(|word| word == wanted));
+        let is_met =
+            answer(self.plan, &question).is_ok_and(|answer| answer.right.iter().any(|word| word == wanted));
         Finding {
             holds: is_met && !self.plan.has_errors(),
             reason: self.places.reason(statement(&question, wanted), None),

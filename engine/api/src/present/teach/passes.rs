@@ -33,10 +33,8 @@ impl Presenter<'_> {
         };
         if let Some(pass) = stages.pass().filter(|_| stages.at.is_some_and(|at| !stages.off[at])) {
             self.list_remarks(&pass.remarks, &mut passes);
-            let [before, after] = [stages.before(), stages.after()].map(|source| Presenter {
-                scene: Scene::of(self.plan, self.state, source),
-                ..Presenter::new(self.plan, self.places, self.state)
-            });
+            let [before, after] = [stages.before(), stages.after()]
+                .map(|source| Presenter { scene: Scene::of(self.plan, self.state, source), ..*self });
             after.list_own(&before.scene, Touch::Added, &mut passes);
             before.list_own(&after.scene, Touch::Removed, &mut passes);
             passes.effects.sort_by_key(|effect| effect.touch);
@@ -50,10 +48,12 @@ impl Presenter<'_> {
     fn list_remarks(&self, remarks: &[Remark], passes: &mut Passes) {
         let graph = &self.scene.graph;
         for remark in remarks {
-            let (node, touch) = (graph.node(remark.node), if remark.chosen { Touch::Chosen } else { Touch::PassedOver });
+            let (node, touch) =
+                (graph.node(remark.node), if remark.chosen { Touch::Chosen } else { Touch::PassedOver });
             passes.cards.extend(self.card_id(remark.node).map(|card| (card, touch)));
             list(passes, touch, || {
-                let other = remark.other.map(|other| format!("{} ", mention(graph.node(other)))).unwrap_or_default();
+                let other =
+                    remark.other.map(|other| format!("{} ", mention(graph.node(other)))).unwrap_or_default();
                 self.places.reason(format!("{}: {other}{}", mention(node), remark.why), node.span)
             });
         }
@@ -64,7 +64,9 @@ impl Presenter<'_> {
     fn list_own(&self, other: &Scene<'_>, touch: Touch, passes: &mut Passes) {
         let scene = &self.scene;
         let known: FxHashSet<&str> = other.cards.iter().map(|card| card.id.as_str()).collect();
-        for card in scene.cards.iter().filter(|card| card.kind != CardKind::Junction && !known.contains(&*card.id)) {
+        for card in
+            scene.cards.iter().filter(|card| card.kind != CardKind::Junction && !known.contains(&*card.id))
+        {
             passes.cards.push((card.id.clone(), touch));
             let node = scene.graph.node(card.members[0]);
             let name = if card.kind == CardKind::Single { mention(node) } else { format!("`{}`", card.id) };
@@ -86,7 +88,10 @@ impl Presenter<'_> {
     fn arrow_reason(&self, link: Link) -> Reason {
         let reasons = self.edge_reasons(&self.scene.links.path(&self.scene.graph, link));
         let place = reasons.iter().find_map(|reason| reason.place.clone());
-        Reason { text: reasons.iter().map(|reason| reason.text.as_str()).collect::<Vec<_>>().join(" "), place }
+        Reason {
+            text: reasons.iter().map(|reason| reason.text.as_str()).collect::<Vec<_>>().join(" "),
+            place,
+        }
     }
 
     fn list_races(&self, stages: &Stages<'_>, passes: &mut Passes) {

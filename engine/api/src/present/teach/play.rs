@@ -23,8 +23,10 @@ impl Presenter<'_> {
         let leftovers = leftovers(self.plan, graph, &walk);
         let deposed: FxHashSet<NodeId> = leftovers.iter().filter_map(|leftover| leftover.deposed).collect();
         let unlisted = leftovers.len().saturating_sub(MOST_LEFTOVERS);
-        let rest = (unlisted > 0).then(|| (format!("{} stopped half way too.", counted(unlisted, "more replacement")), None));
-        let aftermath = leftovers.into_iter().take(MOST_LEFTOVERS).map(|leftover| leftover.sentence).chain(rest);
+        let rest = (unlisted > 0)
+            .then(|| (format!("{} stopped half way too.", counted(unlisted, "more replacement")), None));
+        let aftermath =
+            leftovers.into_iter().take(MOST_LEFTOVERS).map(|leftover| leftover.sentence).chain(rest);
 
         let mut unknowns: Vec<Learned> =
             nodes.iter().flat_map(|&node| self.unknowns(node, &walk, applied)).take(MOST_UNKNOWNS).collect();
@@ -60,29 +62,41 @@ impl Presenter<'_> {
     /// Of the latter, only a few stand for the many that a cloud resource has.
     fn unknowns(&self, id: NodeId, walk: &Walk, applied: &Applied) -> Vec<Learned> {
         const MOST_COMPUTED: usize = 2;
-        let NodeKind::Operation { change, operation: Operation::Create | Operation::Update | Operation::Read } =
-            self.scene.graph.node(id).kind
+        let NodeKind::Operation {
+            change,
+            operation: Operation::Create | Operation::Update | Operation::Read,
+        } = self.scene.graph.node(id).kind
         else {
             return Vec::new();
         };
         let Some(change) = self.plan.change(change) else { return Vec::new() };
         let attributes = change.after.as_attributes().into_iter().flatten();
-        let (written, mut computed): (Vec<_>, Vec<_>) =
-            attributes.filter(|(_, value)| !value.is_wholly_known()).partition(|(name, _)| is_written(change, name));
+        let (written, mut computed): (Vec<_>, Vec<_>) = attributes
+            .filter(|(_, value)| !value.is_wholly_known())
+            .partition(|(name, _)| is_written(change, name));
         computed.sort_by_key(|(name, _)| name.as_str() != "id");
 
         let turn = walk.turn(id);
         let started = (turn.fate != Fate::Skipped).then_some(turn.start);
-        let ended = matches!(turn.fate, Fate::Done | Fate::Tainted).then_some(turn.end);
-        let ended = ended.or((turn.fate == Fate::Tolerated && change.action != plan::Action::Read).then_some(turn.end));
+        let ended = match turn.fate {
+            Fate::Done | Fate::Tainted => Some(turn.end),
+            Fate::Tolerated if change.action != plan::Action::Read => Some(turn.end),
+            _ => None,
+        };
         let result = applied.values.get(&change.address.text);
         let learned = |name: &str, planned: &Value, time| {
             let value = result.and_then(|result| result.attribute(name)).filter(Value::is_wholly_known);
             let value = value.map(|value| value.with_marks(&planned.deep_marks().only_secrecy()));
-            Learned { name: format!("{}.{name}", change.address), time, value: value.as_ref().map(diff::shown) }
+            Learned {
+                name: format!("{}.{name}", change.address),
+                time,
+                value: value.as_ref().map(diff::shown),
+            }
         };
         let written = written.into_iter().map(|(name, value)| learned(name, value, started));
-        written.chain(computed.into_iter().take(MOST_COMPUTED).map(|(name, value)| learned(name, value, ended))).collect()
+        written
+            .chain(computed.into_iter().take(MOST_COMPUTED).map(|(name, value)| learned(name, value, ended)))
+            .collect()
     }
 
     fn final_checks(&self, walk: &Walk, applied: &Applied) -> Vec<Check> {
@@ -91,7 +105,9 @@ impl Presenter<'_> {
             applied.checks.iter().map(|check| (check.address.as_str(), check)).collect();
         // The test of a check fails with the data source that is nested in it.
         let nested: FxHashSet<&str> = (graph.nodes())
-            .filter(|&(id, node)| walk.turn(id).fate == Fate::Tolerated && !matches!(node.kind, NodeKind::Check(_)))
+            .filter(|&(id, node)| {
+                walk.turn(id).fate == Fate::Tolerated && !matches!(node.kind, NodeKind::Check(_))
+            })
             .map(|(_, node)| node.address.as_str())
             .collect();
         let checks = graph.nodes().filter_map(|(id, node)| {
@@ -99,13 +115,20 @@ impl Presenter<'_> {
             let result = results.get(node.address.as_str()).copied().or(self.plan.check(planned))?;
             let mut reads = graph.waits_for(id).filter(|edge| edge.reason.kind == EdgeKind::NestedData);
             let lacks_data = reads.any(|edge| nested.contains(graph.node(edge.to).address.as_str()));
-            let check = self.check(result, Some(&node.name));
+            // The simulation numbers its assumptions apart from the plan's, so they cannot be named.
+            let mut result = result.clone();
+            let assumed: usize =
+                result.instances.iter_mut().map(|one| std::mem::take(&mut one.assumptions).len()).sum();
+            let check = self.check(&result, Some(&node.name));
             let (status, text) = match walk.turn(id).fate {
                 Fate::Skipped => (CheckStatus::Unknown, "It is skipped, so it is not tested."),
                 Fate::Tolerated => (CheckStatus::Fail, "You made it fail."),
                 _ if lacks_data => (CheckStatus::Fail, "Its data source could not be read."),
                 _ if check.status == CheckStatus::Unknown => {
                     (CheckStatus::Unknown, "It tests something that only the real world can tell.")
+                }
+                _ if check.status == CheckStatus::Pass && assumed > 0 => {
+                    (CheckStatus::Pass, "It passes on made-up values. The real ones may differ.")
                 }
                 _ => return Some(check),
             };

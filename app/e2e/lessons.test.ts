@@ -1,0 +1,134 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { CHAIN } from "./samples.ts";
+import { browserTests, type Visitor } from "./visitor.ts";
+
+const test = browserTests();
+
+interface Step {
+  predict?: unknown;
+  solution?: { file: string; find: string; replace: string }[];
+}
+
+const read = (path: string) => readFileSync(new URL(path, import.meta.url), "utf8");
+const readLesson = (path: string) => read(`../../public/lessons/${path}`);
+const band = (user: Visitor) => user.page.getByRole("region", { name: "Lesson" });
+const quiz = (user: Visitor) => user.page.getByRole("group", { name: "Question" });
+
+/** The page has no answer key, so the tests keep their own: a line for each lesson. */
+function answersOf(folder: string): string[] {
+  const line = read("lesson-answers.txt").match(new RegExp(`^${folder}: ?(.*)$`, "m"));
+  return line?.[1]?.split(", ") ?? [];
+}
+
+async function openLesson(user: Visitor, folder: string): Promise<void> {
+  await user.page.goto(`${user.url}#lesson=${folder}`);
+  await band(user).waitFor();
+  await user.settle();
+}
+
+async function answer(user: Visitor, word: string): Promise<void> {
+  if (/^\d+$/.test(word)) {
+    await user.page.getByLabel("Your answer").fill(word);
+    await user.click("Answer");
+  } else {
+    await user.page.locator(`[data-answer=${JSON.stringify(word)}]`).click();
+  }
+}
+
+for (const { folder, title } of JSON.parse(readLesson("index.json"))) {
+  test(`the lesson "${title}" can be completed`, async (user) => {
+    await openLesson(user, folder);
+    const steps: Step[] = JSON.parse(readLesson(`${folder}/steps.json`));
+    const answers = answersOf(folder);
+    const files = new Map<string, string>();
+    for (const [index, step] of steps.entries()) {
+      assert.doesNotMatch(await band(user).innerText(), /Right\.|Fixed\./);
+      if (step.predict) {
+        await answer(user, answers.shift() ?? "");
+        await band(user).getByText("Right.").waitFor();
+      }
+      for (const { file, find, replace } of step.solution ?? []) {
+        const text = files.get(file) ?? readLesson(`${folder}/after/${file}`);
+        files.set(file, find ? text.replace(find, () => replace) : text + replace);
+        await user.editor.focus();
+        await user.page.keyboard.press("ControlOrMeta+a");
+        await user.page.keyboard.insertText(files.get(file) ?? "");
+      }
+      if (step.solution) await band(user).getByText("Fixed.").waitFor();
+      if (index + 1 < steps.length) await user.click("Next");
+    }
+    await band(user).getByText("Lesson complete").waitFor();
+  });
+}
+
+test("a wrong answer gets a hint, and the plan stays hidden until the right one", async (user) => {
+  await user.button("Lessons").click();
+  await user.page.getByRole("link", { name: "References make edges" }).click();
+  await answer(user, "terraform_data.server");
+  await quiz(user).getByText("Not quite. Look for the block").waitFor();
+  assert.equal(await user.node("terraform_data.server").isVisible(), false);
+  await answer(user, "terraform_data.network");
+  await user.node("terraform_data.server").waitFor();
+  await user.click("Next");
+  assert.equal(await user.node("terraform_data.subnet").getAttribute("data-mark"), "lit");
+  assert.equal(await user.node("terraform_data.dns_record").getAttribute("data-mark"), "dim");
+});
+
+test("a skipped question keeps a lesson from being complete, and a solution can be shown", async (user) => {
+  await openLesson(user, "references");
+  await user.click("Step 3");
+  await user.append("resource {");
+  await user.click("Give me a hint");
+  await user.click("Show the solution");
+  await band(user).getByText("Fixed.").waitFor();
+  await user.click("Finish step 1");
+  await answer(user, "terraform_data.network");
+  await band(user).getByText("Right.").waitFor();
+  await user.click("Step 3");
+  await user.page.getByRole("link", { name: "Next lesson" }).click();
+  await band(user).getByText("Hidden dependencies").waitFor();
+  await user.button("Lessons").click();
+  await user.page.getByRole("link", { name: /References make edges.*Completed/ }).waitFor();
+});
+
+test("a link to a lesson that does not exist says so", async (user) => {
+  await user.page.goto("about:blank");
+  await user.open(`${user.url}#lesson=nothing`);
+  await user.page.getByText("There is no lesson at this link.").waitFor();
+});
+
+test("a teacher's notes and questions travel in a link, stay text, and are graded", async (user) => {
+  const note = '<img src="x" onerror="alert(1)"> Look at `b`.';
+  const fill = (label: string, text: string) => band(user).getByLabel(label, { exact: true }).fill(text);
+  await user.paste(CHAIN);
+  await user.button("Lessons").click();
+  await user.click(/^Make a lesson/);
+  await fill("Title", "Week 1");
+  await fill("Note", note);
+  await user.click("Predict");
+  await fill("Choice 1", "terraform_data.b");
+  await fill("Choice 2", "terraform_data.typo");
+  await band(user).getByText("Nothing named terraform_data.typo runs").waitFor();
+  await fill("Choice 2", "terraform_data.a");
+  await user.click("Add a step");
+  assert.equal(await band(user).getByLabel("Note", { exact: true }).inputValue(), "");
+  await user.select("terraform_data.other");
+  await user.click("Light up the selected card");
+  await user.click("Fix");
+  await fill("Address", "terraform_data.extra");
+  await band(user).getByLabel("Wanted result").selectOption("create");
+  const link = await user.shareLink();
+
+  await user.page.goto("about:blank");
+  await user.open(link);
+  assert.match(await band(user).innerText(), /Week 1.*<img src="x" onerror="alert\(1\)"> Look at b\./s);
+  await answer(user, "terraform_data.a");
+  await band(user).getByText("Right.").waitFor();
+  await user.click("Next");
+  assert.equal(await user.node("terraform_data.other").getAttribute("data-mark"), "lit");
+  await user.append('\nresource "terraform_data" "extra" {}\n');
+  await band(user).getByText("Lesson complete").waitFor();
+  await user.page.reload();
+  await band(user).getByText("Week 1").waitFor();
+});

@@ -1,0 +1,77 @@
+use leptos::prelude::*;
+use planscope_protocol::{Ask, Question};
+
+use super::{Course, course};
+use crate::parts::{aria, prose};
+
+/// Covers the plan while there is something to predict, as the plan would give the answer away.
+#[component]
+pub(crate) fn Quiz() -> impl IntoView {
+    let course = course();
+    let question = Memo::new(move |_| {
+        let is_open = !(course.is_solved() || course.is_peeking.get() || course.is_editing.get());
+        course.step.get().filter(|_| is_open)?.predict
+    });
+    move || question.get().map(|question| quiz(course, &question))
+}
+
+fn quiz(course: Course, question: &Question) -> AnyView {
+    let response = move || {
+        let grade = course.grade.get()?;
+        let text = match grade.problem {
+            Some(problem) => format!("{problem} Start again brings the lesson's files back."),
+            None if grade.passed || course.answer.read().is_none() => return None,
+            None => format!("Not quite. {}", course.step.get()?.hint),
+        };
+        Some(prose(&text))
+    };
+    let choices = question.choices();
+    let answers = match question.ask {
+        Ask::Unknown => ().into_any(),
+        _ if choices.is_empty() => number_field(course),
+        _ => choices.into_iter().map(|(word, label)| option(course, word, &label)).collect_view().into_any(),
+    };
+    view! {
+        <div class="quiz" role="group" aria-label="Question">
+            <p class="kind">"Predict"</p>
+            <h2>{prose(&question.prompt())}</h2>
+            <div class="answers" class:many={question.ask == Ask::Action}>{answers}</div>
+            <p class="response" role="status">{response}</p>
+            <button class="link" on:click=move |_| course.is_peeking.set(true)>"Look at the plan first"</button>
+        </div>
+    }
+    .into_any()
+}
+
+fn option(course: Course, word: String, label: &str) -> AnyView {
+    let (given, chosen) = (word.clone(), Some(word.clone()));
+    view! {
+        <button
+            data-answer=word
+            aria-pressed=move || aria(*course.answer.read() == chosen)
+            on:click=move |_| course.answer.set(Some(given.clone()))
+        >
+            {prose(label)}
+        </button>
+    }
+    .into_any()
+}
+
+fn number_field(course: Course) -> AnyView {
+    let typed = RwSignal::new(String::new());
+    let submit = move |event: leptos::ev::SubmitEvent| {
+        event.prevent_default();
+        course.answer.set(typed.read_untracked().trim().parse::<u32>().ok().map(|number| number.to_string()));
+    };
+    view! {
+        <form on:submit=submit>
+            <input
+                type="text" inputmode="numeric" pattern=" *[0-9]{1,9} *" required title="A whole number" aria-label="Your answer" placeholder="A number"
+                prop:value=typed
+                on:input=move |event| typed.set(event_target_value(&event))
+            />
+            <button class="button primary">"Answer"</button>
+        </form>
+    }
+    .into_any()
+}

@@ -1,0 +1,105 @@
+//! What the stepper, the player and a lesson light up in the graph.
+
+use std::collections::{HashMap, HashSet};
+
+use leptos::prelude::*;
+use planscope_page_model::Scene;
+use planscope_protocol::{Passes, Play, Touch};
+
+use super::player::{Player, Status};
+use crate::state::Page;
+
+/// A `data-mark` of `teach.css`, and the words that go with it.
+pub(super) type Mark = (&'static str, &'static str);
+
+#[derive(Default, PartialEq)]
+pub(crate) struct Marks {
+    cards: HashMap<String, Mark>,
+    /// By the key of [`Scene::edge_keys`].
+    edges: HashMap<String, &'static str>,
+    /// The mark of all else.
+    rest: Option<&'static str>,
+}
+
+pub(super) fn start(page: Page, player: Player) {
+    provide_context(Memo::new(move |_| {
+        let view = page.planner.view();
+        let teaching = &view.teaching;
+        match (&teaching.passes, &teaching.play) {
+            (Some(passes), _) => Marks::of_passes(passes),
+            (_, Some(play)) => Marks::of_play(play, player.time.get()),
+            _ if teaching.spotlight.is_empty() || page.document.selection.read().is_some() => {
+                Marks::default()
+            }
+            _ => Marks::of_spotlight(&teaching.spotlight, &page.planner.scene()),
+        }
+    }));
+}
+
+pub(crate) fn marks() -> Memo<Marks> {
+    expect_context()
+}
+
+pub(super) fn of_touch(touch: Touch) -> Mark {
+    match touch {
+        Touch::Added => ("added", "added"),
+        Touch::Reversed => ("reversed", "reversed"),
+        Touch::Removed => ("removed", "removed"),
+        Touch::Chosen => ("chosen", "chosen"),
+        Touch::PassedOver => ("passed-over", "passed over"),
+    }
+}
+
+impl Marks {
+    pub(crate) fn card(&self, id: &str) -> Option<Mark> {
+        self.cards.get(id).copied().or(self.rest.map(|rest| (rest, "")))
+    }
+
+    pub(crate) fn edge(&self, key: &str) -> Option<&'static str> {
+        self.edges.get(key).copied().or(self.rest)
+    }
+
+    fn of_passes(passes: &Passes) -> Self {
+        let mut cards: HashMap<String, Mark> =
+            passes.cards.iter().map(|(id, touch)| (id.clone(), of_touch(*touch))).collect();
+        let races = || passes.races.iter();
+        cards.extend(races().filter_map(|race| Some((race.first.clone()?, ("awaited", "should go first")))));
+        cards.extend(races().filter_map(|race| Some((race.then.clone()?, ("race", "too early")))));
+        let edges = passes
+            .arrows
+            .iter()
+            .map(|(first, then, touch)| (Scene::edge_key(first, then), of_touch(*touch).0));
+        Self { cards, edges: edges.collect(), rest: None }
+    }
+
+    fn of_play(play: &Play, time: u32) -> Self {
+        let mut statuses: HashMap<&String, Status> = HashMap::new();
+        for (card, job) in play.jobs.iter().filter_map(|job| Some((job.card.as_ref()?, job))) {
+            let status = statuses.entry(card).or_insert(Status::Done);
+            *status = Status::of(job, time).max(*status);
+        }
+        let chain = play.chain.windows(2).map(|pair| (Scene::edge_key(&pair[0], &pair[1]), "chain"));
+        Self {
+            cards: statuses.into_iter().map(|(card, status)| (card.clone(), status.mark())).collect(),
+            edges: chain.collect(),
+            rest: None,
+        }
+    }
+
+    fn of_spotlight(ids: &[String], scene: &Scene) -> Self {
+        let lit: HashSet<&String> = ids.iter().collect();
+        let id = |node: u32| {
+            scene.graph.nodes.get(node as usize).map(|node| &node.id).filter(|id| lit.contains(id))
+        };
+        let edges = scene
+            .graph
+            .edges
+            .iter()
+            .filter_map(|edge| Some((Scene::edge_key(id(edge.from)?, id(edge.to)?), "lit")));
+        Self {
+            cards: ids.iter().map(|id| (id.clone(), ("lit", ""))).collect(),
+            edges: edges.collect(),
+            rest: Some("dim"),
+        }
+    }
+}

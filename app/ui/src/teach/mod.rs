@@ -1,0 +1,55 @@
+//! What teaches: the pass stepper, the apply player and lessons.
+
+mod lesson;
+mod marks;
+mod passes;
+mod player;
+
+use leptos::prelude::*;
+use planscope_protocol::{Details, Half, Tab};
+
+use crate::state::{Page, page};
+pub(crate) use lesson::{LessonBand, LessonMenu, Quiz};
+pub(crate) use marks::marks;
+pub(crate) use player::failure_switch;
+
+/// Call it once, above every component of this module.
+pub(crate) fn start(page: Page) {
+    let player = player::Player::start(page);
+    lesson::Course::start(page, player);
+    marks::start(page, player);
+}
+
+/// The controls under the graph.
+#[component]
+pub(crate) fn Dock() -> impl IntoView {
+    let planner = page().planner;
+    let tab = Memo::new(move |_| planner.shown.read().as_ref().map(|shown| shown.state.tab));
+    move || match tab.get() {
+        Some(Tab::ApplyOrder) => untrack(player::dock),
+        Some(Tab::Passes) => untrack(passes::dock),
+        _ => ().into_any(),
+    }
+}
+
+/// The name by which questions and failures mean what the inspector shows.
+fn name_of(details: &Details) -> String {
+    let address = details.address.trim_end_matches("[*]");
+    if details.half == Some(Half::Old) { format!("{address} (destroy)") } else { address.to_owned() }
+}
+
+/// An arrow that leads on or back, for as long as it `can`.
+fn arrow(label: &'static str, leads_on: bool, can: Signal<bool>, act: impl Fn() + 'static) -> AnyView {
+    let act: Box<dyn Fn()> = Box::new(act);
+    view! {
+        <button
+            class="icon-button" title=label aria-label=label
+            class:leads-on=leads_on class:leads-back=!leads_on
+            disabled=move || !can.get()
+            on:click=move |_| act()
+        >
+            {crate::parts::icon("chevron")}
+        </button>
+    }
+    .into_any()
+}

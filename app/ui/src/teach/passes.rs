@@ -1,0 +1,153 @@
+//! The controls of "How it is built".
+
+use leptos::prelude::*;
+use planscope_protocol::{Effect as PassEffect, Pass, Passes, ViewState};
+
+use super::{arrow, marks};
+use crate::parts::{aria, choice, counted, icon, place_link, prose, reason, toggle};
+use crate::state::page;
+
+pub(super) fn dock() -> AnyView {
+    let page = page();
+    let state = page.document.view;
+    let passes = Memo::new(move |_| page.planner.view().teaching.passes.clone().unwrap_or_default());
+    let names =
+        Memo::new(move |_| passes.read().all.iter().map(|pass| pass.name.clone()).collect::<Vec<_>>());
+    // It follows the click and not the answer, so that quick clicks all count. The last place is the finished graph.
+    let place = Memo::new(move |_| {
+        let (names, state) = (names.read(), state.read());
+        names.iter().position(|name| state.passes.at.as_ref() == Some(name)).unwrap_or(names.len())
+    });
+    let go = move |place: usize| {
+        let mut state = state.write();
+        (state.passes.at, state.selection) = (names.read_untracked().get(place).cloned(), None);
+    };
+    let graph = move |label: &'static str, is_plan_graph: bool| {
+        let is_chosen = Signal::derive(move || passes.read().is_plan_graph == is_plan_graph);
+        choice(label, is_chosen, move || state.write().passes.plan = is_plan_graph)
+    };
+    let stop = move |index: usize| {
+        let pass = move || passes.read().all.get(index).cloned();
+        let name = move || pass().map_or_else(|| "Finished".to_owned(), |pass| title(&pass.name));
+        view! {
+            <button
+                aria-pressed=move || aria(place.get() == index)
+                class:idle=move || pass().is_some_and(|pass| pass.is_idle)
+                class:off=move || pass().is_some_and(|pass| pass.is_off)
+                on:click=move |_| go(index)
+            >
+                {name}
+            </button>
+        }
+    };
+    let current = Memo::new(move |_| {
+        passes.with(|passes| {
+            passes.all.get(passes.at? as usize).map(|pass| Pass { is_off: false, ..pass.clone() })
+        })
+    });
+    let lacks_graph = move || passes.read().is_plan_graph && !state.read().passes.plan;
+    view! {
+        <section class="dock" aria-label="Passes">
+            <div class="dock-bar stepper">
+                {arrow("Previous pass", false, Signal::derive(move || place.get() > 0), move || go(place.get_untracked().saturating_sub(1)))}
+                {arrow("Next pass", true, Signal::derive(move || place.get() < names.read().len()), move || go(place.get_untracked() + 1))}
+                <div class="stops">{move || (0..=names.read().len()).map(stop).collect_view()}</div>
+            </div>
+            <div class="dock-body">
+                <div>
+                    {move || current.get().map_or_else(finished, |pass| rule(state, pass))}
+                    <div class="segmented" role="group" aria-label="Graph to build">
+                        {graph("Apply graph", false)}
+                        {graph("Plan graph", true)}
+                    </div>
+                    <p class="quiet" hidden=move || !lacks_graph()>"There is no apply graph until the errors are fixed."</p>
+                </div>
+                <div aria-live="polite">{move || passes.with(|passes| (races(passes), effects(passes)))}</div>
+            </div>
+        </section>
+    }
+    .into_any()
+}
+
+/// `check-gate` gives `Check gate`.
+fn title(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '-' { ' ' } else { letter });
+    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
+}
+
+fn finished() -> AnyView {
+    view! {
+        <h3>"The finished graph"</h3>
+        <p>"It is built by a list of rules, one pass for each. Pick a pass to see what it adds, or switch it off to see what it prevents."</p>
+    }
+    .into_any()
+}
+
+fn rule(state: RwSignal<ViewState>, pass: Pass) -> AnyView {
+    let name = StoredValue::new(pass.name.clone());
+    let is_on = Signal::derive(move || !state.read().passes.off.contains(&*name.read_value()));
+    let set = move |is_on| {
+        let off = &mut state.write().passes.off;
+        if is_on {
+            off.remove(&*name.read_value())
+        } else {
+            off.insert(name.get_value())
+        };
+    };
+    view! {
+        <div class="pair">
+            <h3>{title(&pass.name)}</h3>
+            {pass.is_switchable.then(|| toggle("Use this rule", is_on, set))}
+        </div>
+        <p>{prose(&pass.rule)}</p>
+    }
+    .into_any()
+}
+
+fn races(passes: &Passes) -> AnyView {
+    let off: Vec<String> =
+        passes.all.iter().filter(|pass| pass.is_off).map(|pass| title(&pass.name)).collect();
+    if off.is_empty() {
+        return ().into_any();
+    }
+    let state = page().document.view;
+    let more = passes.has_more_races.then(|| view! { <li class="quiet">"There may be more."</li> });
+    let none = passes.races.is_empty().then(|| view! { <li>"No order is lost up to here."</li> });
+    view! {
+        <div class="races" data-tone=if passes.races.is_empty() { "none" } else { "delete" }>
+            <div class="pair">
+                <h4>{icon("warning")}"Without "{off.join(", ")}</h4>
+                <button class="link" on:click=move |_| state.write().passes.off.clear()>"Switch on"</button>
+            </div>
+            <ul>{passes.races.iter().map(|race| reason(&race.reason)).collect_view()}{none}{more}</ul>
+        </div>
+    }
+    .into_any()
+}
+
+fn effects(passes: &Passes) -> AnyView {
+    let note = |text: String| view! { <p class="quiet">{text}</p> }.into_any();
+    let Some(pass) = passes.at.and_then(|at| passes.all.get(at as usize)).filter(|pass| !pass.is_off) else {
+        return ().into_any();
+    };
+    if pass.is_idle {
+        return note("This configuration gives it nothing to do.".into());
+    }
+    if passes.effects.is_empty() {
+        return note("It changes no order between the cards on show. The View menu can draw more.".into());
+    }
+    let item = |effect: &PassEffect| {
+        let (mark, word) = marks::of_touch(effect.touch);
+        view! {
+            <li>
+                <span class="mark" data-mark=mark>{word}</span>
+                <span>{prose(&effect.reason.text)}" "{place_link(effect.reason.place.as_ref())}</span>
+            </li>
+        }
+    };
+    view! {
+        <ul class="effects">{passes.effects.iter().map(item).collect_view()}</ul>
+        {(passes.unlisted > 0).then(|| note(format!("And {}.", counted(passes.unlisted as usize, "more change"))))}
+    }
+    .into_any()
+}

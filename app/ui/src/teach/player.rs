@@ -1,0 +1,289 @@
+//! Plays the apply. The engine gives the whole walk at once, and this moves a cursor through it.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use leptos::prelude::*;
+use planscope_protocol::{
+    Action, Details, Failure, Fate, Fault, Job, Learned, NodeKind, Outcome, Play, PlayState, Shown,
+    ShownKind, Tab,
+};
+
+use super::marks::Mark;
+use super::{arrow, name_of};
+use crate::changes::check_card;
+use crate::parts::{choice, counted, icon, icon_button, prose, reason, shown_value};
+use crate::state::{Page, Pane, page};
+
+const ROUND: Duration = Duration::from_millis(1100);
+const PARALLELISMS: [u32; 7] = [1, 2, 3, 5, 10, 30, 100];
+const MOST_LISTED: usize = 12;
+
+#[derive(Clone, Copy)]
+pub(super) struct Player {
+    page: Page,
+    /// It may lie past the end, and then stays at the end however long the apply gets.
+    cursor: RwSignal<u32>,
+    is_running: RwSignal<bool>,
+    /// Both zero while nothing is played.
+    rounds: Memo<u32>,
+    pub(super) time: Memo<u32>,
+}
+
+impl Player {
+    pub(super) fn start(page: Page) -> Self {
+        let (cursor, is_running) = (RwSignal::new(0), RwSignal::new(false));
+        let rounds =
+            Memo::new(move |_| page.planner.view().teaching.play.as_ref().map_or(0, |play| play.rounds));
+        let time = Memo::new(move |_| rounds.get().min(cursor.get()));
+        let player = Self { page, cursor, is_running, rounds, time };
+        Effect::new(move |timer: Option<Option<IntervalHandle>>| {
+            timer.flatten().into_iter().for_each(|timer| timer.clear());
+            let tick = move || {
+                cursor.set(time.get_untracked() + 1);
+                if cursor.get_untracked() >= rounds.get_untracked() {
+                    is_running.set(false);
+                }
+            };
+            (is_running.get() && rounds.get() > 0).then(|| set_interval_with_handle(tick, ROUND).ok())?
+        });
+        Effect::watch(move || page.document.generation.track(), move |_, _, _| player.pause_at(0), false);
+        provide_context(player);
+        player
+    }
+
+    pub(super) fn pause_at(self, time: u32) {
+        self.is_running.set(false);
+        self.cursor.set(time);
+    }
+
+    /// Opens the player if need be.
+    fn change(self, change: impl FnOnce(&mut PlayState)) {
+        let mut view = self.page.document.view.write();
+        view.tab = Tab::ApplyOrder;
+        change(view.play.get_or_insert_default());
+    }
+
+    fn play_or_pause(self) {
+        if self.is_running.get_untracked() {
+            return self.is_running.set(false);
+        }
+        if self.time.get_untracked() == self.rounds.get_untracked() {
+            self.cursor.set(0);
+        }
+        self.change(|_| {});
+        self.page.document.select(None);
+        self.is_running.set(true);
+    }
+
+    fn close(self) {
+        self.pause_at(0);
+        self.page.document.view.write().play = None;
+    }
+}
+
+/// Ordered so that a card for several jobs shows the greatest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Status {
+    Done,
+    Tolerated,
+    Skipped,
+    Deposed,
+    Waiting,
+    Queued,
+    Running,
+    Tainted,
+    Failed,
+}
+
+impl Status {
+    pub(super) fn of(job: &Job, time: u32) -> Self {
+        match job.fate {
+            _ if time < job.ready.min(job.start) => Self::Waiting,
+            Fate::Skipped | Fate::Deposed if time < job.end => Self::Waiting,
+            _ if time < job.start => Self::Queued,
+            _ if time < job.end => Self::Running,
+            Fate::Done => Self::Done,
+            Fate::Tolerated => Self::Tolerated,
+            Fate::Failed => Self::Failed,
+            Fate::Tainted => Self::Tainted,
+            Fate::Skipped => Self::Skipped,
+            Fate::Deposed => Self::Deposed,
+        }
+    }
+
+    pub(super) fn mark(self) -> Mark {
+        match self {
+            Self::Done => ("done", "done"),
+            Self::Tolerated => ("tolerated", "failed, ignored"),
+            Self::Skipped => ("skipped", "skipped"),
+            Self::Deposed => ("deposed", "left deposed"),
+            Self::Waiting => ("waiting", "waiting"),
+            Self::Queued => ("queued", "needs a slot"),
+            Self::Running => ("running", "running"),
+            Self::Tainted => ("tainted", "failed, tainted"),
+            Self::Failed => ("failed", "failed"),
+        }
+    }
+}
+
+/// "It fails", for what runs during the apply.
+pub(crate) fn failure_switch(details: &Details) -> Option<AnyView> {
+    let is_idle = |action| matches!(action, Action::NoOp | Action::Move | Action::Import);
+    let has_work =
+        details.change.as_ref().map_or(!details.tallies.is_empty(), |change| !is_idle(change.action));
+    if !(has_work || matches!(details.kind, NodeKind::Check(_) | NodeKind::RemoteModule)) {
+        return None;
+    }
+    let (player, name) = (expect_context::<Player>(), StoredValue::new(name_of(details)));
+    let state = player.page.document.view;
+    let is_on = Signal::derive(move || {
+        state.read().play.as_ref().is_some_and(|play| play.failing.contains_key(&*name.read_value()))
+    });
+    let flip = move || {
+        player.change(|play| {
+            if play.failing.remove(&*name.read_value()).is_none() {
+                play.failing.insert(name.get_value(), Fault::default());
+            }
+        });
+        player.pause_at(u32::MAX);
+        player.page.panes.show(Pane::Plan);
+    };
+    Some(choice("It fails", is_on, flip))
+}
+
+pub(super) fn dock() -> AnyView {
+    let (page, player) = (page(), expect_context::<Player>());
+    let (state, time, rounds) = (page.document.view, player.time, player.rounds);
+    let is_open = Memo::new(move |_| state.read().play.is_some());
+    let can_play = Memo::new(move |_| {
+        page.planner.view().outcome == Outcome::Planned && !page.planner.scene().graph.nodes.is_empty()
+    });
+    let step = move || {
+        player.pause_at(time.get_untracked() + u32::from(is_open.get_untracked()));
+        player.change(|_| {});
+    };
+    let parallelism =
+        Memo::new(move |_| state.read().play.as_ref().unwrap_or(&PlayState::default()).parallelism);
+    let options = move || {
+        let mut all = PARALLELISMS.to_vec();
+        all.extend(Some(parallelism.get()).filter(|own| !PARALLELISMS.contains(own)));
+        let option = |number: u32| view! { <option value=number prop:selected={number == parallelism.get()}>{format!("{number} at a time")}</option> };
+        all.into_iter().map(option).collect_view()
+    };
+    let progress = move || match (time.get(), rounds.get()) {
+        (_, 0) => String::new(),
+        (time, rounds) if time == rounds => format!("Over in {}", counted(rounds as usize, "round")),
+        (time, rounds) => format!("Round {} of {rounds}", time + 1),
+    };
+    let body = move || match &page.planner.view().teaching.play {
+        Some(play) => story(player, play, time.get()),
+        None if can_play.get() => ().into_any(),
+        None => {
+            view! { <p class="quiet">"There is nothing to apply until there is a plan without errors."</p> }
+                .into_any()
+        }
+    };
+    view! {
+        <section class="dock" aria-label="Apply player">
+            <div class="dock-bar">
+                <button class="button primary play" disabled=move || !can_play.get() on:click=move |_| player.play_or_pause()>
+                    {move || if player.is_running.get() { (icon("pause"), "Pause") } else { (icon("play"), "Play") }}
+                </button>
+                {arrow("Previous round", false, Signal::derive(move || time.get() > 0), move || player.pause_at(time.get_untracked().saturating_sub(1)))}
+                {arrow("Next round", true, Signal::derive(move || can_play.get() && (!is_open.get() || time.get() < rounds.get())), step)}
+                <input
+                    type="range" aria-label="Rounds done" min="0"
+                    disabled=move || rounds.get() == 0
+                    max=move || rounds.get().max(1)
+                    prop:value=move || rounds.with(|_| time.get())
+                    on:input=move |event| player.pause_at(event_target_value(&event).parse().unwrap_or(0))
+                />
+                <span class="round quiet" role="status">{progress}</span>
+                <select
+                    aria-label="Parallelism" disabled=move || !can_play.get()
+                    on:change=move |event| player.change(|play| play.parallelism = event_target_value(&event).parse().unwrap_or(1))
+                >
+                    {options}
+                </select>
+                {move || is_open.get().then(|| icon_button("close", "Close the player", move || player.close()))}
+            </div>
+            <div class="dock-body" hidden=move || !is_open.get()>{body}</div>
+        </section>
+    }
+    .into_any()
+}
+
+fn story(player: Player, play: &Play, time: u32) -> AnyView {
+    let is_over = time == play.rounds;
+    let jobs = || play.jobs.iter().filter(|job| job.end > job.start || job.fate != Fate::Done);
+    let mut counts: BTreeMap<Status, usize> = BTreeMap::new();
+    jobs().for_each(|job| *counts.entry(Status::of(job, time)).or_default() += 1);
+    let count = |(status, count): (Status, usize)| {
+        let (mark, word) = status.mark();
+        view! { <span class="mark" data-mark=mark>{format!("{count} {word}")}</span> }
+    };
+    let running = jobs().filter(|job| Status::of(job, time) == Status::Running);
+    let chain = format!(
+        "The thick line is the longest chain. It takes {}, however much runs at once.",
+        counted(play.chain_rounds as usize, "round")
+    );
+    // The latest to be known come first, then those that are next, and then the earlier ones.
+    let known = play.unknowns.partition_point(|learned| learned.time.is_some_and(|known| known <= time));
+    let (earlier, later) = play.unknowns.split_at(known.saturating_sub(4));
+    let unknowns = later.iter().chain(earlier);
+    view! {
+        <div>
+            <p class="counts">{counts.into_iter().rev().map(count).collect_view()}</p>
+            <ul class="running">{running.take(MOST_LISTED).map(|job| view! { <li>{prose(&job.label)}</li> }).collect_view()}</ul>
+            {play.failures.iter().map(|failure| failure_card(player, failure)).collect_view()}
+            <ul class="aftermath" hidden=!is_over>{play.aftermath.iter().map(reason).collect_view()}</ul>
+            <p class="quiet">{chain}</p>
+        </div>
+        <div>
+            {is_over.then(|| play.checks.iter().take(MOST_LISTED).map(check_card).collect_view())}
+            <h4 class="kind" hidden=play.unknowns.is_empty()>"Unknown values"</h4>
+            <ul class="unknowns">{unknowns.map(|learned| unknown(learned, time)).collect_view()}</ul>
+        </div>
+    }
+    .into_any()
+}
+
+fn unknown(learned: &Learned, time: u32) -> AnyView {
+    let is_known = learned.time.is_some_and(|known| known <= time);
+    let value = match &learned.value {
+        _ if !is_known => shown_value(&Shown { kind: ShownKind::KnownAfterApply, text: String::new() }),
+        Some(value) => shown_value(value),
+        None => view! { <span class="value">"now known"</span> }.into_any(),
+    };
+    view! { <li data-unknown=learned.name.clone() class:fresh={learned.time == Some(time)}><span title=learned.name.clone()>{learned.name.clone()}</span>{value}</li> }.into_any()
+}
+
+fn failure_card(player: Player, failure: &Failure) -> AnyView {
+    let (state, name) = (player.page.document.view, failure.name.clone());
+    let fault = |label: &'static str, fault: Fault| {
+        let (asked, set) = (name.clone(), name.clone());
+        let is_chosen = Signal::derive(move || {
+            state.read().play.as_ref().is_some_and(|play| play.failing.get(&asked) == Some(&fault))
+        });
+        choice(label, is_chosen, move || player.change(|play| play.failing.extend([(set.clone(), fault)])))
+    };
+    let faults = failure.has_provisioners.then(|| {
+        view! {
+            <div class="segmented" role="group" aria-label="What fails">
+                {fault("Its provisioners", Fault::Provisioner)}
+                {fault("The provider", Fault::Operation)}
+            </div>
+        }
+    });
+    let heading = prose(&format!("`{name}` fails"));
+    let undo = move |_| player.change(|play| play.failing.retain(|other, _| *other != name));
+    view! {
+        <div class="races" data-tone="delete">
+            <div class="pair"><h4>{icon("error")}<span>{heading}</span></h4><button class="link" on:click=undo>"Undo"</button></div>
+            <ul>{failure.consequences.iter().map(reason).collect_view()}</ul>
+            {faults}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,88 @@
+//! Every lesson that ships can be completed, and none is solved before the learner acts.
+
+use std::fs::read_to_string;
+use std::path::Path;
+
+use planscope_protocol::{Ask, Attempt, File, Grade, Query, Question, Reply, Step};
+use serde_json::Value;
+
+use crate::page::Page;
+
+fn open(folder: &Path, entry: &Value) -> Page {
+    let side = |side: &str| {
+        let paths = entry[side].as_array().into_iter().flatten().filter_map(Value::as_str);
+        paths.map(|path| File::new(path, read_to_string(folder.join(side).join(path)).unwrap())).collect()
+    };
+    let mut page = Page::default();
+    (page.workspace.before, page.workspace.after) = (side("before"), side("after"));
+    page
+}
+
+fn grade(page: &mut Page, attempt: Attempt) -> Grade {
+    page.state.attempt = Some(attempt);
+    page.view().teaching.grade.unwrap()
+}
+
+fn load_packs(page: &mut Page) {
+    while let Reply::NeedPacks(names) = page.ask(Query::View) {
+        for name in names {
+            page.engine.add_pack(std::fs::read(format!("../providers/packs/{name}.pack")).unwrap()).unwrap();
+        }
+    }
+}
+
+fn right_answers(page: &mut Page, question: &Question) -> Vec<String> {
+    let mut words: Vec<String> = question.choices().into_iter().map(|(word, _)| word).collect();
+    if words.is_empty() {
+        words.extend((0..20).map(|number| number.to_string()));
+    }
+    words.retain(|word| grade(page, Attempt::Predict(question.clone(), Some(word.clone()))).passed);
+    words
+}
+
+/// Returns the right answer, if the step asks for one.
+fn complete(page: &mut Page, step: &Step) -> Option<String> {
+    page.state = step.view.clone();
+    load_packs(page);
+    for name in &step.view.spotlight {
+        page.state.spotlight = vec![name.clone()];
+        assert!(!page.view().teaching.spotlight.is_empty(), "{name} is not drawn: {}", step.text);
+    }
+    if let Some(passes) = page.view().teaching.passes {
+        assert_eq!(passes.at.is_some(), step.view.passes.at.is_some(), "{}", step.text);
+    }
+    if !step.goals.is_empty() {
+        assert!(!grade(page, Attempt::Fix(step.goals.clone())).passed, "already solved: {}", step.text);
+        step.solution.iter().for_each(|edit| edit.apply(&mut page.workspace).unwrap());
+        load_packs(page);
+        let grade = grade(page, Attempt::Fix(step.goals.clone()));
+        assert!(grade.passed, "{grade:?} {:?}", page.view().diagnostics);
+    }
+    Some(right_answers(page, step.predict.as_ref()?).join(" or "))
+}
+
+#[test]
+fn every_lesson_can_be_completed_with_the_answers_that_its_text_explains() {
+    let root = Path::new("../../public/lessons");
+    let index: Vec<Value> = serde_json::from_str(&read_to_string(root.join("index.json")).unwrap()).unwrap();
+    let mut key = String::new();
+    for entry in &index {
+        let name = entry["folder"].as_str().unwrap();
+        let steps = read_to_string(root.join(name).join("steps.json")).unwrap();
+        let steps: Vec<Step> = serde_json::from_str(&steps).unwrap();
+        assert!(steps.iter().any(Step::is_graded), "{name} asks nothing");
+        let mut page = open(&root.join(name), entry);
+        let answers: Vec<String> = steps.iter().filter_map(|step| complete(&mut page, step)).collect();
+        key += format!("{name}: {}", answers.join(", ")).trim_end();
+        key.push('\n');
+    }
+    assert_eq!(key, read_to_string(root.join("../../app/e2e/lesson-answers.txt")).unwrap());
+}
+
+#[test]
+fn a_question_about_something_that_is_not_there_says_so() {
+    let question = Question { ask: Ask::Action, about: vec!["terraform_data.b".into()] };
+    let grade =
+        grade(&mut Page::new("resource \"terraform_data\" \"bb\" {}"), Attempt::Predict(question, None));
+    assert_eq!(grade.problem.as_deref(), Some("This plan has no `terraform_data.b`."));
+}

@@ -1,0 +1,3 @@
+resource "terraform_data" "database" {}
+
+resource "terraform_data" "archive" {}

@@ -1,0 +1,12 @@
+# Changing input updates a terraform_data in place.
+# Changing triggers_replace makes a new one, as
+# changing the image of a real server does.
+
+resource "terraform_data" "server" {
+  input            = "large"
+  triggers_replace = "ubuntu-24"
+}
+
+resource "terraform_data" "dns_record" {
+  input = terraform_data.server.id
+}
