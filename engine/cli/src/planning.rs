@@ -150,7 +150,6 @@ fn options(inputs: &args::Inputs) -> Result<Options, Failure> {
         workspace: workspace_name(inputs),
         environment: environment.collect(),
         replace: inputs.replace.clone(),
-        taint: Vec::new(),
         targets: inputs.target.clone(),
         excludes: inputs.exclude.clone(),
         invoke: inputs.invoke.iter().cloned().collect(),
