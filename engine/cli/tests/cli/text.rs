@@ -142,3 +142,9 @@ resource "tls_cert_request" "a" {
     let text = project.output("plan");
     assert!(text.contains("\n      + subject (known after apply)"), "{text}");
 }
+
+#[test]
+fn an_ephemeral_resource_is_listed_as_opened_and_closed() {
+    let text = Project::new("ephemeral \"random_password\" \"a\" { length = 8 }").output("plan");
+    assert!(text.contains("and then closed:\n  ephemeral.random_password.a\n"), "{text}");
+}

@@ -45,6 +45,7 @@ pub fn plan_text(plan: &Plan, color: Color) -> String {
         } else {
             page.ink(Ink::Green, "No changes.").put(" ").line(why_no_changes(plan.mode));
         }
+        put_ephemerals(&mut page, plan);
         put_checks(&mut page, plan);
         put_assumptions(&mut page, plan);
     }
@@ -135,6 +136,20 @@ fn put_outputs(page: &mut Page, plan: &Plan) {
         .collect();
     page.gap().ink(Ink::Bold, "Changes to Outputs:").end();
     Attributes { page, plan, subject: "", shows_unchanged: false }.outputs(&entries);
+}
+
+fn put_ephemerals(page: &mut Page, plan: &Plan) {
+    let mut opened = plan.changes.iter().filter(|change| change.action == Action::Open).peekable();
+    if opened.peek().is_some() {
+        page.gap().ink(Ink::Bold, "Opened for the run, renewed if they expire, and then closed:").end();
+    }
+    for change in opened {
+        page.spaces(2).put(&change.address.text).line(if change.reason.is_some() {
+            " (only during apply)"
+        } else {
+            ""
+        });
+    }
 }
 
 fn put_checks(page: &mut Page, plan: &Plan) {

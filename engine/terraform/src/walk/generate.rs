@@ -37,6 +37,10 @@ fn write_body(text: &mut String, object: &Value, schema: Option<&Schema>, depth:
             _ => writeln!(text, "{indent}{name:width$} = {value}"),
         };
     }
+    if !schema.blocks.is_empty() && !object.deep_marks().assumptions().is_empty() {
+        let _ = writeln!(text, "{indent}# Only the real object can tell which nested blocks it has.");
+        return;
+    }
     for (name, nested) in &schema.blocks {
         let Some(value) = object.attribute(name).filter(|value| !value.is_null()) else { continue };
         for block in value.as_elements().unwrap_or(std::slice::from_ref(&value)) {

@@ -1,8 +1,9 @@
 //! `moved`, `import` and `removed` blocks.
 
 use insta::assert_snapshot;
+use planscope_terraform::Options;
 
-use crate::support::{plan, summary};
+use crate::support::{plan, plan_with, summary};
 
 #[test]
 fn moves_chain_and_cross_modules() {
@@ -133,4 +134,19 @@ fn an_import_needs_a_block() {
     Error at main.tf:1: Import target does not exist: The configuration has no missing to import into.
       Write the resource block, or have it written with --generate-config-out=FILE.
     ");
+}
+
+#[test]
+fn a_generated_block_holds_nothing_made_up() {
+    let options = Options { generate_config: true, ..Options::default() };
+    let generated = |to: &str, id: &str| {
+        let plan = plan_with(&format!("import {{\nto = {to}\nid = \"{id}\"\n}}"), &options);
+        plan.changes[0].importing.clone().unwrap().generated_config.unwrap()
+    };
+    assert!(generated("random_integer.port", "5,1,9").contains("max     = 9"));
+    let bucket = generated("aws_s3_bucket.logs", "logs");
+    assert!(
+        bucket.contains("null # only the real object has it") && !bucket.contains("logging {"),
+        "{bucket}"
+    );
 }
