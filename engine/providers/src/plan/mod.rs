@@ -6,7 +6,7 @@ mod merge;
 mod rules;
 pub(crate) mod spelling;
 
-use planscope_value::Value;
+use planscope_value::{Step, Value};
 
 use crate::pack::Verdict;
 use crate::resource_type::Model;
@@ -49,7 +49,10 @@ impl Planning<'_> {
             planned.value =
                 planned.value.update_at(&ignored.path, &mut |value| kept.unwrap_or(value).clone());
         }
-        if changes.is_empty() {
+        // The older SDK takes up new timeouts only along with another change.
+        if changes.iter().all(|change| {
+            self.model.legacy && change.path.first() == Some(&Step::Attribute("timeouts".into()))
+        }) {
             planned.value = prior.clone();
             return;
         }

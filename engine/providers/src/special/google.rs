@@ -1,8 +1,11 @@
+use std::net::Ipv4Addr;
+
 use planscope_value::{Attributes, Type, Value};
 
 use super::Special;
 use crate::Request;
-use crate::plan::Planning;
+use crate::pack::Verdict;
+use crate::plan::{Change, Planning};
 use crate::resource_type::Model;
 use crate::values::{get, inherit, with};
 
@@ -56,7 +59,25 @@ impl Special for Google {
         )
     }
 
+    /// A subnetwork's range can grow in place.
+    fn verdict(&self, planning: &Planning<'_>, change: &Change<'_>, _: &Value) -> Option<Verdict> {
+        let is_range = planning.model.name == "google_compute_subnetwork" && change.dotted == "ip_cidr_range";
+        if !is_range {
+            return None;
+        }
+        let ((old_start, old_length), (new_start, new_length)) =
+            (range(&change.before)?, range(&change.after)?);
+        let shared_bits = (old_start ^ new_start).leading_zeros();
+        (new_length <= old_length && shared_bits >= new_length).then_some(Verdict::Update)
+    }
+
     fn before_stand_ins(&self, _: &Model, request: &Request<'_>, unread: Value) -> Value {
         inherit(&unread, request.provider_config, &["project", "region", "zone"])
     }
+}
+
+/// The first address of an IPv4 range, and the length of its prefix.
+fn range(value: &Value) -> Option<(u32, u32)> {
+    let (start, length) = value.as_str()?.split_once('/')?;
+    Some((start.parse::<Ipv4Addr>().ok()?.into(), length.parse().ok()?))
 }

@@ -6,8 +6,10 @@ use planscope_syntax::Diagnostic;
 use planscope_value::{Type, Value};
 
 use super::{Found, Special, bad_import_id, require_one_of};
+use crate::pack::Presence;
 use crate::plan::{Change, Planning};
 use crate::resource_type::Model;
+use crate::schema::Field;
 use crate::stand_in::{NOW, StandIns};
 use crate::values::{get, text, with};
 
@@ -42,29 +44,38 @@ impl Special for Time {
         }
     }
 
-    /// Only `time_static` works out its parts while it is being created.
+    /// Only `time_static` works out its parts while it is being created. New triggers give it a new time.
     fn adjust(&self, planning: &Planning<'_>, planned: Value) -> Value {
-        let is_early = planning.prior.is_none() && planning.model.name == "time_static";
-        with(&planned, is_early.then(|| derive(planning.model, &planned)).flatten().unwrap_or_default())
+        let (request, schema) = (planning.request, &planning.model.schema);
+        let changes = match planning.prior {
+            _ if planning.model.name != "time_static" => None,
+            None => derive(planning.model, &planned),
+            Some(prior) if get(prior, "triggers") == get(&planned, "triggers") => None,
+            Some(_) => (schema.field("rfc3339").filter(|_| get(request.config, "rfc3339").is_null()))
+                .map(|field| vec![("rfc3339", request.unknown(field, "rfc3339"))]),
+        };
+        with(&planned, changes.unwrap_or_default())
     }
 
+    /// A new offset or rotation counts from the old base.
     fn adjust_update(&self, planning: &Planning<'_>, changes: &[Change<'_>], planned: Value) -> Value {
-        let config = planning.request.config;
-        let changed = |names: &[&str]| changes.iter().any(|change| names.contains(&change.dotted.as_str()));
-        let (base, is_due) = match planning.model.name.as_str() {
-            "time_offset" => ("base_rfc3339", changed(&OFFSETS)),
-            "time_rotating" => ("rfc3339", changed(&ROTATIONS)),
-            _ => return planned,
+        let is_amount =
+            |change: &Change<'_>| OFFSETS.iter().chain(&ROTATIONS).any(|name| *name == change.dotted);
+        if !changes.iter().any(is_amount) {
+            return planned;
+        }
+        let is_derived = |field: &&Field| {
+            let is_base = field.name.ends_with("rfc3339") && field.presence == Presence::OptionalComputed;
+            field.is_computed()
+                && get(planning.request.config, &field.name).is_null()
+                && (!is_base || field.name == "rotation_rfc3339")
         };
-        let fields = planning.model.schema.fields.iter();
-        let open = fields.filter(|field| field.is_computed() && get(config, &field.name).is_null());
-        let unsettled = with(
+        let derived = planning.model.schema.fields.iter().filter(is_derived);
+        let open = with(
             &planned,
-            open.map(|field| (field.name.clone(), planning.request.unknown(field, &field.name))),
+            derived.map(|field| (field.name.clone(), planning.request.unknown(field, &field.name))),
         );
-        let can_derive = base == "base_rfc3339" || !get(config, "rotation_rfc3339").is_null();
-        let derived = (is_due && can_derive).then(|| derive(planning.model, &unsettled)).flatten();
-        with(&unsettled, derived.unwrap_or_default())
+        with(&open, derive(planning.model, &open).unwrap_or_default())
     }
 
     /// Each generation is a day later, so that a replacement gives a new value.

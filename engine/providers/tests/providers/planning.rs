@@ -122,3 +122,42 @@ fn terraform_data_updates_for_input_and_replaces_for_triggers() {
     assert_eq!(edit(json!({ "input": "1" })), "update");
     assert_eq!(edit(json!({ "triggers_replace": [1] })), "replace for triggers_replace");
 }
+
+#[test]
+fn each_kind_of_load_balancer_has_its_own_defaults() {
+    let idle = |kind| {
+        shown(
+            &Instance::resource("aws_lb").plan(None, json!({ "load_balancer_type": kind })).value,
+            "idle_timeout",
+        )
+    };
+    assert_eq!([idle("application"), idle("network")], [json!(60), json!(null)]);
+}
+
+#[test]
+fn a_new_offset_counts_from_the_old_base() {
+    let offset = Instance::resource("time_offset");
+    let planned = offset.plan(Some(&offset.apply(json!({ "offset_days": 1 }))), json!({ "offset_days": 3 }));
+    assert_eq!(shown(&planned.value, "rfc3339"), "2026-01-04T00:00:00Z");
+}
+
+#[test]
+fn a_subnetwork_widens_in_place() {
+    let range = |range| json!({ "ip_cidr_range": range });
+    let edit = |to| {
+        Instance::resource("google_compute_subnetwork").edit(&json!({}), range("10.0.0.0/20"), range(to))
+    };
+    assert_eq!([edit("10.0.0.0/16"), edit("10.0.0.0/24")], ["update", "replace for ip_cidr_range"]);
+}
+
+#[test]
+fn new_timeouts_alone_are_no_change() {
+    assert_eq!(
+        Instance::resource("aws_subnet").edit(
+            &json!({}),
+            json!({}),
+            json!({ "timeouts": { "create": "5m" } })
+        ),
+        "no-op"
+    );
+}

@@ -1,5 +1,6 @@
 mod certificate;
 mod instance;
+mod load_balancer;
 mod policy_document;
 mod replacement;
 mod tags;
@@ -27,10 +28,10 @@ pub(super) struct Aws;
 impl Special for Aws {
     fn adjust(&self, planning: &Planning<'_>, planned: Value) -> Value {
         let planned = tags::plan(planning, planned);
-        if planning.model.name == "aws_acm_certificate" {
-            certificate::plan(planning, planned)
-        } else {
-            planned
+        match planning.model.name.as_str() {
+            "aws_acm_certificate" => certificate::plan(planning, planned),
+            "aws_lb" | "aws_alb" => load_balancer::plan(planning, &planned),
+            _ => planned,
         }
     }
 
