@@ -62,6 +62,7 @@ test("a bad value and a bad reference are errors at their lines", async (user) =
 test("the CloudFormation examples show what they promise", async (user) => {
   await user.openExample("CloudFormation: a queue");
   await user.assertOrder("Orders", "Worker", "Trigger", "(clean-up)", "Trigger (delete)", "Orders (delete)");
+  assert.equal((await user.node("(clean-up)").innerText()).trim(), "Clean-up phase");
   await user.openExample("CloudFormation: one parameter");
   assert.equal((await user.actions()).Database, "replace");
   await user.click("Parameters");

@@ -89,8 +89,8 @@ fn compare(
     let variables = after.scope.parameters.iter();
     plan.variables =
         variables.map(|(name, value)| Variable { name: name.clone(), value: value.clone() }).collect();
-    plan.plan_graph = graphs::dependencies(after, &[]);
-    let old_cycles = before.map(|before| cycles::report(&graphs::dependencies(before, &[])));
+    plan.plan_graph = graphs::dependencies(None, after, &[]);
+    let old_cycles = before.map(|before| cycles::report(&graphs::dependencies(None, before, &[])));
     let loops: Vec<Diagnostic> =
         old_cycles.into_iter().flatten().chain(cycles::report(&plan.plan_graph)).collect();
     if !loops.is_empty() {
@@ -104,7 +104,7 @@ fn compare(
         plan.changes.push(change);
         stack.entries.insert(name, entry);
     }
-    plan.plan_graph = graphs::dependencies(after, &plan.changes);
+    plan.plan_graph = graphs::dependencies(before, after, &plan.changes);
     plan.apply_graph = graphs::apply::build(before, after, &plan.changes);
 }
 

@@ -85,7 +85,7 @@ fn card_face(node: &Node) -> AnyView {
     if node.kind == NodeKind::Gate {
         return view! {
             <svg viewBox="0 0 176 40" preserveAspectRatio="none" aria-hidden="true"><path d="M1 20 16 1H160L175 20 160 39H16Z" /></svg>
-            <span class="title">{icon("gate")}"(execute checks)"</span>
+            <span class="title">{icon("gate")}{node.title.clone()}</span>
         }
         .into_any();
     }

@@ -88,7 +88,7 @@ pub(crate) fn shown_value(value: &Shown) -> AnyView {
             ("value assumed", value.text.clone(), Some("Assumed: the real value is not known here"))
         }
         ShownKind::KnownAfterApply => ("value withheld", "known after apply".into(), None),
-        ShownKind::Sensitive => ("value withheld", "sensitive value".into(), None),
+        ShownKind::Sensitive => ("value withheld", super::either("sensitive value", "NoEcho").into(), None),
     };
     view! { <span class=class title=title>{text}</span> }.into_any()
 }

@@ -1,7 +1,7 @@
 //! What the views say differently, or in addition, for a CloudFormation change set.
 
 use planscope_plan::{self as plan, Change, NodeKind, OutputChange, Recreation, StackEntry};
-use planscope_protocol::{Details, Node, Parameter, Reason};
+use planscope_protocol::{Action, Details, Node, Parameter, Reason};
 
 use super::{Presenter, diff};
 use crate::scene::changes_of;
@@ -18,8 +18,8 @@ impl<'a> Presenter<'a> {
 
     /// The line under a change in the list.
     pub(super) fn stack_reason(&self, change: &Change) -> Option<String> {
-        let entry = self.stack_entry(change).filter(|entry| !entry.details.is_empty())?;
-        let (cause, _) = entry.explain(change).into_iter().next()?;
+        let entry = self.stack_entry(change)?;
+        let cause = entry.causes().min_by_key(|detail| std::cmp::Reverse(detail.verdict()))?.sentence();
         Some(format!("Replacement: {}. {cause}", entry.replacement()))
     }
 
@@ -48,7 +48,8 @@ impl<'a> Presenter<'a> {
             }
             NodeKind::Local => truth.map(|holds| if holds { "true" } else { "false" }),
             _ if is_unexpanded => Some("not expanded"),
-            _ => is_conditional.then_some("conditional"),
+            _ if is_conditional => Some("conditional"),
+            _ => card.action.and_then(verb),
         };
         Node { note: note.map(String::from).or(card.note), ..card }
     }
@@ -100,6 +101,17 @@ impl<'a> Presenter<'a> {
             place: self.places.of(parameter.span),
         });
         fields.collect()
+    }
+}
+
+/// What a card says in the place of Terraform's word for its action.
+fn verb(action: Action) -> Option<&'static str> {
+    match action {
+        Action::Create => Some("add"),
+        Action::Update => Some("modify"),
+        Action::Delete => Some("remove"),
+        Action::Forget => Some("retain"),
+        _ => None,
     }
 }
 

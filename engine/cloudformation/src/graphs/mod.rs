@@ -19,8 +19,10 @@ const DECLARATIONS: PassLabel = PassLabel {
     name: "declarations",
     rule: "Each parameter, mapping, condition, resource and output becomes a node. Their order in the template plays no part.",
 };
-const REMOVED: PassLabel =
-    PassLabel { name: "removed", rule: "A resource that only the deployed template has becomes a node too." };
+const REMOVED: PassLabel = PassLabel {
+    name: "removed",
+    rule: "A resource that only the deployed template has becomes a node too, with the edges that it had there.",
+};
 const CONDITIONS: PassLabel = PassLabel {
     name: "conditions",
     rule: "A condition is decided before whatever tests it, with Condition or Fn::If.",
@@ -37,15 +39,12 @@ const DEPENDS_ON: PassLabel = PassLabel {
 
 type Key = (Section, EcoString);
 
-pub(crate) fn dependencies(stack: &Stack, changes: &[Change]) -> OrderGraph {
-    let mut builder = Builder::new(stack, changes, "");
-    builder.graph.begin_pass(REMOVED);
-    for (id, change) in
-        numbered(changes).filter(|(_, it)| !stack.template.resources.contains_key(&it.address.text))
-    {
-        builder.graph.add_node(node(&change.address.text, "", NodeKind::Orphan(id), whole(change)));
-    }
+pub(crate) fn dependencies(before: Option<&Stack>, after: &Stack, changes: &[Change]) -> OrderGraph {
+    let mut builder = Builder::new(after, changes, "");
     builder.connect();
+    if let Some(before) = before {
+        builder.add_removed(before, changes);
+    }
     builder.graph
 }
 
@@ -96,6 +95,28 @@ impl<'a> Builder<'a> {
         let id = self.graph.add_node(node(&section.address(name), suffix, kind, Some(span)));
         self.declared.insert((section, name.clone()), id);
         id
+    }
+
+    fn add_removed(&mut self, before: &Stack, changes: &[Change]) {
+        self.graph.begin_pass(REMOVED);
+        let mut removed = BTreeMap::new();
+        for (id, change) in numbered(changes) {
+            let name = &change.address.text;
+            if !self.stack.template.resources.contains_key(name) {
+                removed
+                    .insert(name, self.graph.add_node(node(name, "", NodeKind::Orphan(id), whole(change))));
+            }
+        }
+        let mut drawn = BTreeSet::new();
+        for (name, &from) in &removed {
+            for read in before.dependencies(name) {
+                let to =
+                    removed.get(&read.name).or_else(|| self.declared.get(&(read.section, read.name.clone())));
+                if let Some(&to) = to.filter(|&&to| drawn.insert((from, to, read.edge))) {
+                    self.graph.add_edge(from, to, because(read.edge, Some(read.span)));
+                }
+            }
+        }
     }
 
     /// One edge for each pair of nodes and each kind of reason, from the first place that gives it.

@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 use ecow::{EcoString, eco_format};
 use planscope_syntax::json::{Kind, Node, Text};
 use planscope_syntax::{Diagnostic, Side, Span};
-use planscope_value::Value;
+use planscope_value::{Marks, Value};
 
 use super::document::{self, check_keys, check_name, items, literal, member, members, object, scalar};
 use super::extensions::Expander;
 use super::lower::{Lowerer, Names};
 use super::transforms::{self, Transforms};
-use super::{Mappings, Named, Output, Rule, Template, resource};
+use super::{Expr, Mappings, Named, Output, Rule, Template, resource};
 use crate::Document;
 use crate::context::Context;
 use crate::evaluate::Scope;
@@ -67,8 +67,8 @@ impl Outline {
         let root = expanded.as_ref().unwrap_or(&self.root);
         let names = self.names(root);
         let mut lowerer = Lowerer { context, names: &names, transforms, sees_resources: false };
-        let conditions =
-            lowerer.section(root, "Conditions", |lowerer, _, body| Some(lowerer.condition(body)));
+        let conditions = lowerer
+            .section(root, "Conditions", |lowerer, name, body| Some(lowerer.named_condition(name, body)));
         let rules = lowerer.section(root, "Rules", |lowerer, name, body| Some(lowerer.rule(name, body)));
         lowerer.sees_resources = true;
         Template {
@@ -132,7 +132,8 @@ fn named<T>(name: &Text, body: &Node, item: T) -> (EcoString, Named<T>) {
 }
 
 fn mapping(name: &Text, body: &Node, context: &mut Context<'_>) -> Value {
-    let mut marks = planscope_value::Marks::NONE;
+    check_name(name, "a mapping", context);
+    let mut marks = Marks::NONE;
     for (key, row) in object(body, &format!("The mapping {}", name.value), context) {
         for (column, cell) in object(row, &format!("The key {} of a mapping", key.value), context) {
             if let Some(call) =
@@ -164,6 +165,14 @@ impl Lowerer<'_, '_> {
             read(self, name, body).map(|item| named(name, body, item))
         });
         declared.collect()
+    }
+
+    /// AWS lets some punctuation into the name of a condition, but not that of a pseudo parameter.
+    fn named_condition(&mut self, name: &Text, body: &Node) -> Expr {
+        if name.value.contains(':') {
+            check_name(name, "a condition", self.context);
+        }
+        self.condition(body)
     }
 
     fn output(&mut self, name: &Text, body: &Node) -> Option<Output> {

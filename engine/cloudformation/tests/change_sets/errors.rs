@@ -82,3 +82,15 @@ fn what_copying_leaves_behind_is_named() {
     assert!(hint("// note\n{\n  \"Resources\": {}\n}").contains("comment"));
     assert!(hint("Resources:\u{a0}\n  A: {}").contains("non-breaking"));
 }
+
+#[test]
+fn no_declaration_may_be_named_like_a_pseudo_parameter() {
+    for section in [
+        "Parameters: {AWS::Region: {Type: String, Default: a}}",
+        "Mappings: {AWS::Region: {a: {b: c}}}",
+        "Conditions: {AWS::Region: !Equals [a, b]}",
+        "Outputs: {AWS::Region: {Value: a}}",
+    ] {
+        assert_eq!(problems(&plan("", &holding(section, "x"))), ["Invalid logical id @ AWS::Region"]);
+    }
+}

@@ -37,6 +37,7 @@ fn deletions_wait_for_the_clean_up_and_run_backwards() {
         )
     };
     let plan = plan(&template("a", "Old: {Type: AWS::SNS::Topic, DependsOn: Q}"), &template("b", ""));
+    assert_eq!(edges(&plan.plan_graph), ["T -> Q: Ref", "Old -> Q: DependsOn"]);
     assert_eq!(
         edges(&plan.apply_graph),
         [

@@ -37,18 +37,22 @@ impl StackEntry {
         if let Some(ChangeReason::Stack(reason)) = &change.reason {
             steps.push((reason.sentence(), reason.span().or(header)));
         }
-        for details in self.details.chunk_by(|a, b| (a.attribute, &a.name) == (b.attribute, &b.name)) {
-            // A dynamic direct modification only repeats the reference that stands beside it.
-            let causes = details.iter().filter(|detail| {
-                (&detail.source, detail.evaluation)
-                    != (&ChangeSource::DirectModification, Evaluation::Dynamic)
-            });
+        let causes: Vec<&ChangeDetail> = self.causes().collect();
+        for causes in causes.chunk_by(|a, b| (a.attribute, &a.name) == (b.attribute, &b.name)) {
+            let causes = causes.iter();
             steps.extend(causes.clone().map(|detail| (detail.sentence(), detail.span)));
             let strongest = causes.max_by_key(|detail| detail.verdict());
             steps.extend(strongest.and_then(|detail| consequence(detail, change)).map(|text| (text, None)));
         }
         steps.extend(self.outcome(change.action).map(|text| (text.to_owned(), None)));
         steps
+    }
+
+    /// The details, without each dynamic direct modification, which only repeats the reference beside it.
+    pub fn causes(&self) -> impl Iterator<Item = &ChangeDetail> {
+        self.details.iter().filter(|detail| {
+            (&detail.source, detail.evaluation) != (&ChangeSource::DirectModification, Evaluation::Dynamic)
+        })
     }
 
     fn outcome(&self, action: Action) -> Option<&'static str> {
@@ -96,7 +100,7 @@ fn consequence(detail: &ChangeDetail, change: &Change) -> Option<String> {
 }
 
 impl ChangeDetail {
-    fn sentence(&self) -> String {
+    pub fn sentence(&self) -> String {
         let target = self.target();
         match (&self.source, self.evaluation) {
             (ChangeSource::DirectModification, _) => format!("The template gives `{target}` another value."),
