@@ -1,0 +1,9 @@
+Resources:
+  Uploads:
+    Type: AWS::S3::Bucket
+
+  Location:
+    Type: AWS::SSM::Parameter
+    Properties:
+      Type: String
+      Value: !Ref Uploads
