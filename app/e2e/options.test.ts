@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { CHAIN, resource } from "./samples.ts";
 import { browserTests, type Visitor } from "./visitor.ts";
 
@@ -45,6 +48,11 @@ test("the workspace name, variables and flavor reach the plan", async (user) => 
     'terraform_data.a["blue"]',
     'terraform_data.a["prod"]',
   ]);
+  await user.click("Use After as Before");
+  assert.deepEqual(await user.actions(), {});
+  await user.click(/^Plan options/);
+  await fill(user, "Variables", "v=green");
+  assert.equal((await user.actions())['terraform_data.a["blue"] (destroy)'], "delete");
   await user.click("Terraform");
   await user.button("Plan options: Terraform").waitFor();
 });
@@ -67,6 +75,30 @@ test("a remote module is one closed box between its inputs and its users", async
   await user.paste(resource("a") + call + resource("b", "input = module.far.out"));
   const box = await user.page.locator('[data-shape="closed"]').getAttribute("data-node");
   await user.assertOrder("terraform_data.a", box ?? "", "terraform_data.b");
+});
+
+test("a remote module opens with its folder or its pasted files, on both sides", async (user) => {
+  const call = 'module "far" {\n  source = "acme/far/aws"\n}\n';
+  const folder = await mkdtemp(join(tmpdir(), "planscope-"));
+  await mkdir(join(folder, "examples"));
+  await writeFile(join(folder, "examples/main.tf"), "not needed");
+  await writeFile(join(folder, "main.tf"), `\ufeff${resource("picked")}`, "utf16le");
+  await user.paste(call);
+  await user.page.locator('[data-shape="closed"]').click();
+  const chooser = user.page.waitForEvent("filechooser");
+  await user.button("Attach its folder…").click();
+  await (await chooser).setFiles(folder);
+  await user.page.getByText("Attached 1 file").waitFor();
+  await user.node("module.far.terraform_data.picked").waitFor();
+  await rm(folder, { recursive: true });
+
+  await user.click("Undo");
+  await user.click("Use After as Before");
+  await user.click("Dependencies");
+  await user.page.locator('[data-shape="closed"]').click();
+  await user.click("Paste its files");
+  await user.paste(`# main.tf\n${resource("a")}# more.tf\n${resource("b")}`);
+  assert.equal((await user.page.locator(".chips").innerText()).trim(), "2 unchanged");
 });
 
 test("moves, imports and forgets are listed, with configuration for an import that has none", async (user) => {

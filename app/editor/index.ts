@@ -14,6 +14,8 @@ import {
 import { languageFor } from "./language.ts";
 import { annotate, highlight, marks, type Range } from "./marks.ts";
 
+export { pickFolder } from "./folder.ts";
+
 /** Marks a change that the page made, and so need not be told about. */
 const fromPage = Annotation.define<true>();
 

@@ -99,6 +99,16 @@ impl Paste {
         }
     }
 
+    /// Files that are pasted into a tab of a remote module belong to that module.
+    pub fn relative_to(mut self, open_path: &str) -> Self {
+        if let (Self::Files(files), Some(folder)) = (&mut self, File::new(open_path, "").attached_folder()) {
+            for file in files.iter_mut().filter(|file| file.attached_folder().is_none()) {
+                file.path = format!("{folder}/{}", file.path);
+            }
+        }
+        self
+    }
+
     /// Whether this is more than text to insert at the target.
     pub fn needs_placing(&self, target: Target<'_>) -> bool {
         match (self, target) {

@@ -1,5 +1,7 @@
 //! From a Terraform configuration to a [`Plan`].
 
+use std::collections::BTreeMap;
+
 use planscope_plan::{Applied, Mode, Plan};
 use planscope_protocol::{self as protocol, File, Settings, Workspace};
 use planscope_providers::Catalog;
@@ -29,7 +31,7 @@ fn with_inputs<T>(workspace: &Workspace, catalog: &Catalog, run: fn(&Inputs<'_>)
     let prior = match workspace.prior() {
         protocol::Prior::Nothing => Prior::Nothing,
         protocol::Prior::Configuration(files) => {
-            before = in_memory(files);
+            before = in_memory(files.iter().chain(workspace.shared_attachments()));
             Prior::Before(&before)
         }
         protocol::Prior::State(file) => {
@@ -40,12 +42,14 @@ fn with_inputs<T>(workspace: &Workspace, catalog: &Catalog, run: fn(&Inputs<'_>)
     run(&Inputs { files: &files, prior, catalog, options: &options })
 }
 
-fn in_memory(files: &[File]) -> MemoryFiles {
-    files.iter().map(|file| (&file.path, file.text.as_str())).collect()
+fn in_memory<'a>(files: impl IntoIterator<Item = &'a File>) -> MemoryFiles {
+    files.into_iter().map(|file| (&file.path, file.text.as_str())).collect()
 }
 
 fn options(settings: &Settings) -> Options {
-    let variables = settings.variables.iter().map(|(name, text)| (name.clone(), text.clone()));
+    let arguments = |values: &BTreeMap<String, String>| {
+        values.clone().into_iter().map(|(name, text)| VariableArgument::Value { name, text }).collect()
+    };
     Options {
         flavor: settings.flavor.map(|flavor| match flavor {
             protocol::Flavor::OpenTofu => Flavor::OpenTofu,
@@ -57,7 +61,8 @@ fn options(settings: &Settings) -> Options {
             protocol::Mode::RefreshOnly => Mode::RefreshOnly,
         },
         workspace: settings.workspace_name.clone(),
-        variables: variables.map(|(name, text)| VariableArgument::Value { name, text }).collect(),
+        variables: arguments(&settings.variables),
+        before_variables: arguments(&settings.before_variables),
         replace: settings.replace.clone(),
         taint: settings.taint.clone(),
         targets: settings.target.clone(),

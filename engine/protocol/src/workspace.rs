@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +23,22 @@ impl Workspace {
             None if written.next().is_some() => Prior::Configuration(&self.before),
             None => Prior::Nothing,
         }
+    }
+
+    /// After's files of the remote modules that Before has none for. Both sides use them, so that
+    /// attaching a module does not show as creating all that is in it.
+    pub fn shared_attachments(&self) -> impl Iterator<Item = &File> {
+        let own: BTreeSet<&str> = self.before.iter().filter_map(File::attached_folder).collect();
+        self.after
+            .iter()
+            .filter(move |file| file.attached_folder().is_some_and(|folder| !own.contains(folder)))
+    }
+
+    /// Makes what After describes the thing that exists, so that the plan has no changes.
+    pub fn use_after_as_before(&mut self) {
+        self.before = self.after.clone();
+        self.settings.before_variables = self.settings.variables.clone();
+        self.settings.stack.before_parameters = self.settings.stack.parameters.clone();
     }
 
     pub fn files(&self, side: Side) -> &[File] {
@@ -60,12 +76,21 @@ impl File {
     /// The name to give a state file on the Before side.
     pub const STATE_PATH: &str = "terraform.tfstate";
 
+    /// Where the files of remote modules go: `attached/NAME/`, or `attached/OUTER.INNER/`.
+    pub const ATTACHED: &str = "attached/";
+
     pub fn new(path: impl Into<String>, text: impl Into<String>) -> Self {
         Self { path: path.into(), text: text.into() }
     }
 
     pub fn is_state(&self) -> bool {
         self.path.to_ascii_lowercase().ends_with(".tfstate")
+    }
+
+    /// The like of `attached/vpc`, if this is a file of a remote module.
+    pub fn attached_folder(&self) -> Option<&str> {
+        let (name, _) = self.path.strip_prefix(Self::ATTACHED)?.split_once('/')?;
+        self.path.get(..Self::ATTACHED.len() + name.len())
     }
 
     pub fn is_blank(&self) -> bool {
@@ -86,8 +111,11 @@ pub struct Settings {
     pub taint: Vec<String>,
     pub target: Vec<String>,
     pub exclude: Vec<String>,
-    /// Root variables by name, each as `-var` takes it. They hold for both sides.
+    /// After's root variables by name, each as `-var` takes it. Before takes one only if it
+    /// requires that variable and has no value for it.
     pub variables: BTreeMap<String, String>,
+    /// The same for a Before configuration.
+    pub before_variables: BTreeMap<String, String>,
     /// The user's own values, as HCL expressions, by [`crate::Assumption::key`].
     pub assumptions: BTreeMap<String, String>,
     /// For a CloudFormation template, which of the rest takes only `assumptions`.

@@ -1,3 +1,4 @@
+mod attaching;
 mod graph;
 mod pasting;
 mod stacks;

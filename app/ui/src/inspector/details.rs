@@ -1,6 +1,7 @@
 use leptos::prelude::*;
 use planscope_protocol::{Action, Details, Fold, Neighbour, NodeKind, Reason, Settings};
 
+use super::attach::attach_buttons;
 use crate::parts::{
     Look, address, badge, change_facts, choice, diff_table, either, is_stack, node_link, place_link, prose,
     reason, section, shown_value, tally_chips,
@@ -20,6 +21,7 @@ pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
         .value
         .as_ref()
         .map(|value| view! { <div class="diff lone">{shown_value(value)}</div> }.into_any());
+    let attach = (details.kind == NodeKind::RemoteModule).then(|| attach_buttons(page, &details.address));
     let assumption = |key: &String| {
         let open = move |_| page.panes.show_assumptions();
         view! { <p><button class="link address" on:click=open>{address(key)}</button></p> }.into_any()
@@ -35,6 +37,7 @@ pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
             {change.map(change_facts)}
         </header>
         {section("Why", why(details, look).into_iter().collect())}
+        {section("Look inside", attach.into_iter().collect())}
         {section(either("Attributes", "Properties"), diff.into_iter().collect())}
         {section("Value", value.into_iter().collect())}
         {section("Holds", capped(&details.members, node_link))}

@@ -1,6 +1,7 @@
 //! The right pane: the selected node or the plan at a glance, and the assumptions.
 
 mod assumptions;
+mod attach;
 mod details;
 mod overview;
 mod parameters;

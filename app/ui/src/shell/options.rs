@@ -1,5 +1,7 @@
 //! What the real tools take as flags.
 
+use std::collections::BTreeMap;
+
 use leptos::prelude::*;
 use planscope_protocol::{Flavor, Mode, Settings};
 
@@ -45,8 +47,18 @@ fn options_form(document: Document) -> impl IntoView {
         })
     };
     let now = document.workspace.read_untracked().settings.clone();
-    let variables: Vec<String> =
-        now.variables.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    let variables_field = |label, values: &BTreeMap<String, String>, store| {
+        let lines: Vec<String> = values.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        lines_field(document, label, "region=eu-west-1", &lines, store)
+    };
+    let variables = variables_field("Variables", &now.variables, |settings, lines| {
+        settings.variables = read_variables(lines)
+    });
+    let before_variables = (!now.before_variables.is_empty()).then(|| {
+        variables_field("In Before", &now.before_variables, |settings, lines| {
+            settings.before_variables = read_variables(lines)
+        })
+    });
     let set_workspace = move |event| {
         let name = event_target_value(&event).trim().to_owned();
         document
@@ -65,14 +77,15 @@ fn options_form(document: Document) -> impl IntoView {
             {lines_field(document, "Replace", "aws_instance.web[0]", &now.replace, |settings, lines| settings.replace = lines)}
             {lines_field(document, "Target", "module.network", &now.target, |settings, lines| settings.target = lines)}
             {lines_field(document, "Exclude", "aws_s3_bucket.logs", &now.exclude, |settings, lines| settings.exclude = lines)}
-            {lines_field(document, "Variables", "region=eu-west-1", &variables, set_variables)}
-            <p class="quiet">"One to a line. Variables given here hold for both sides; a "<code>"terraform.tfvars"</code>" tab holds for its own."</p>
+            {variables}
+            {before_variables}
+            <p class="quiet">"One to a line. These variables are for After. Use After as Before copies them too."</p>
         </div>
     }
 }
 
 /// Each line is `name=value`, and a value with an open bracket goes on in the next.
-fn set_variables(settings: &mut Settings, lines: Vec<String>) {
+fn read_variables(lines: Vec<String>) -> BTreeMap<String, String> {
     let mut variables: Vec<(String, String)> = Vec::new();
     for line in lines {
         let is_open = |value: &str| value.matches(['[', '{']).count() > value.matches([']', '}']).count();
@@ -82,7 +95,7 @@ fn set_variables(settings: &mut Settings, lines: Vec<String>) {
             (_, None) => variables.push((line, String::new())),
         }
     }
-    settings.variables = variables.into_iter().collect();
+    variables.into_iter().collect()
 }
 
 fn lines_field(

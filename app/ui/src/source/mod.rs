@@ -6,7 +6,7 @@ mod problems;
 mod tabs;
 
 use leptos::prelude::*;
-use planscope_protocol::{Prior, Side};
+use planscope_protocol::{Prior, Side, Workspace};
 
 use crate::parts::{choice, counted};
 use crate::state::{Page, page};
@@ -29,10 +29,7 @@ pub(crate) fn SourcePane() -> impl IntoView {
     };
     let use_after = move |_| {
         let previous = document.workspace.get_untracked();
-        document.edit(|workspace| {
-            workspace.before = workspace.after.clone();
-            workspace.settings.stack.before_parameters = workspace.settings.stack.parameters.clone();
-        });
+        document.edit(Workspace::use_after_as_before);
         document.side.set(Side::After);
         page.notices.tell("Before now matches After. Edit After to see what would change.", Some(previous));
     };
@@ -65,7 +62,10 @@ fn before_note(page: Page) -> impl IntoView {
     };
     let clear = move |_| {
         let previous = workspace.get_untracked();
-        page.document.edit(|workspace| workspace.before.clear());
+        page.document.edit(|workspace| {
+            workspace.before.clear();
+            workspace.settings.before_variables.clear();
+        });
         page.notices.tell("Cleared the Before side.", Some(previous));
     };
     view! {

@@ -84,7 +84,7 @@ impl Page {
 
     /// Places a paste, and says what it was taken for. Returns `false` for text to insert as it is.
     pub(crate) fn paste(self, text: &str, target: Target<'_>) -> bool {
-        let paste = Paste::read(text);
+        let paste = Paste::read(text).relative_to(&self.document.path.get_untracked());
         if !paste.needs_placing(target) {
             return false;
         }

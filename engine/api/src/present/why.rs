@@ -173,7 +173,7 @@ pub(super) fn nature(kind: &NodeKind) -> Option<&'static str> {
         }
         NodeKind::RemoteModule => {
             "This module's files are not here, so its resources are missing from the plan and its outputs are \
-             assumed. To look inside, add its files in a folder and point `source` at that folder."
+             assumed. To look inside, attach its folder or paste its files."
         }
         NodeKind::Missing => {
             "Something refers to this, but no file declares it. Add its block, or correct the name."

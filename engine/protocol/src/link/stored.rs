@@ -43,6 +43,7 @@ struct StoredSettings {
     target: Vec<String>,
     exclude: Vec<String>,
     variables: BTreeMap<String, String>,
+    before_variables: BTreeMap<String, String>,
     assumptions: BTreeMap<String, String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stack: Option<StoredStack>,
@@ -201,6 +202,7 @@ impl From<Settings> for StoredSettings {
             target: settings.target,
             exclude: settings.exclude,
             variables: settings.variables,
+            before_variables: settings.before_variables,
             assumptions: settings.assumptions,
             stack: Some(settings.stack).filter(|stack| *stack != StackSettings::default()).map(|stack| {
                 let StackSettings { region, account, name, parameters, before_parameters } = stack;
@@ -223,6 +225,7 @@ impl From<StoredSettings> for Settings {
             target: stored.target,
             exclude: stored.exclude,
             variables: stored.variables,
+            before_variables: stored.before_variables,
             assumptions: stored.assumptions,
             stack: StackSettings { region, account, name, parameters, before_parameters },
         }

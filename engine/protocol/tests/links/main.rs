@@ -16,6 +16,7 @@ fn sample() -> Link {
         target: vec!["a.c".into()],
         exclude: vec!["a.d".into()],
         variables: [("n".into(), "1".into())].into(),
+        before_variables: [].into(),
         assumptions: [("var.zone".into(), "\"a\"".into())].into(),
         ..Settings::default()
     };
@@ -50,7 +51,9 @@ fn fragment_of(json: &str) -> String {
 
 #[test]
 fn a_link_restores_what_was_shared() {
-    assert_eq!(Link::from_fragment(&sample().to_fragment().unwrap()), Ok(sample()));
+    let mut link = sample();
+    link.workspace.settings.before_variables.insert("n".into(), "0".into());
+    assert_eq!(Link::from_fragment(&link.to_fragment().unwrap()), Ok(link));
 }
 
 #[test]

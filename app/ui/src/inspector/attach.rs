@@ -1,0 +1,66 @@
+//! Opening a remote module by giving it its files.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use planscope_page_model::attach::{attach, folder_for, is_needed};
+use planscope_page_model::files::FIRST_FILE;
+use planscope_protocol::{File, Side};
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+
+use crate::parts::counted;
+use crate::state::{Page, Pane};
+
+#[wasm_bindgen(raw_module = "./editor.js")]
+extern "C" {
+    /// From `app/editor/folder.ts`.
+    #[wasm_bindgen(js_name = pickFolder)]
+    fn pick_folder(is_wanted: JsValue) -> js_sys::Promise;
+}
+
+pub(super) fn attach_buttons(page: Page, address: &str) -> AnyView {
+    let folder = StoredValue::new(folder_for(address));
+    let pick = move |_| {
+        let is_wanted = Closure::<dyn Fn(String) -> bool>::new(|path: String| is_needed(&path));
+        let (picking, folder) = (pick_folder(is_wanted.into_js_value()), folder.get_value());
+        spawn_local(async move {
+            match JsFuture::from(picking).await.map(|json| json.as_string()) {
+                Ok(Some(json)) => attach_picked(
+                    page,
+                    &folder,
+                    &serde_json::from_str::<Vec<File>>(&json).unwrap_or_default(),
+                ),
+                Ok(None) => {}
+                Err(_) => page.notices.warn("The folder could not be read. Try again, or paste its files."),
+            }
+        });
+    };
+    let paste = move |_| {
+        let folder = folder.get_value();
+        page.document.edit(|workspace| attach(&mut workspace.after, &folder, &[File::new(FIRST_FILE, "")]));
+        page.document.open_file(Side::After, &format!("{folder}/{FIRST_FILE}"));
+        page.panes.show(Pane::Source);
+        request_animation_frame(|| crate::browser::focus(".cm-content"));
+    };
+    view! {
+        <div class="switches">
+            <button on:click=pick>"Attach its folder…"</button>
+            <button on:click=paste>"Paste its files"</button>
+        </div>
+    }
+    .into_any()
+}
+
+fn attach_picked(page: Page, folder: &str, picked: &[File]) {
+    let is_configuration =
+        |path: &str| [".tf", ".tofu", ".tf.json", ".tofu.json"].iter().any(|end| path.ends_with(end));
+    if !picked.iter().any(|file| !file.path.contains('/') && is_configuration(&file.path)) {
+        return page
+            .notices
+            .warn("That folder has no `.tf` files at its top. Choose the module's own folder.");
+    }
+    let previous = page.document.workspace.get_untracked();
+    page.document.edit(|workspace| attach(&mut workspace.after, folder, picked));
+    page.document.select(None);
+    page.notices.tell(format!("Attached {} in `{folder}`.", counted(picked.len(), "file")), Some(previous));
+}
