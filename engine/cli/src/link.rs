@@ -63,7 +63,7 @@ fn pack(workspace: &Workspace, plan: &Plan) -> protocol::Workspace {
         exclude: options.excludes.clone(),
         variables: typed_variables(workspace, plan.tool),
         assumptions: options.assumed.clone(),
-        ..Settings::default()..Settings::default()
+        ..Settings::default()
     };
     let before = match &workspace.existing {
         Existing::Nothing => Vec::new(),

@@ -30,11 +30,12 @@ pub(crate) fn diff_table(lines: &[DiffLine], most: usize) -> AnyView {
     view! { <div class="diff"><ul>{rows}</ul>{more}</div> }.into_any()
 }
 
-/// Unchanged, or a new attribute that the user did not write and only the provider will know.
+/// Unchanged, or an attribute that the user did not write and only the provider will know.
+/// A changing `id` is worth seeing, since it is what spreads to other resources.
 fn is_quiet(line: &DiffLine) -> bool {
     let is_unknown = line.after.as_ref().is_some_and(|after| after.kind == ShownKind::KnownAfterApply);
     line.kind == DiffKind::Unchanged
-        || line.kind == DiffKind::Added
+        || (line.kind == DiffKind::Added || line.name != "id")
             && line.depth == 0
             && is_unknown
             && line.place.is_none()

@@ -1,5 +1,5 @@
 # Two small edits: a larger plan, and geo-redundant
-# backups. One of them replaces the database.
+# backups. Is the database safe?
 
 provider "azurerm" {
   features {}
