@@ -36,7 +36,7 @@ fn print_link(args: &LinkArgs, packed: protocol::Workspace, plan: &Plan) -> Resu
         return Ok(Outcome::Errors);
     }
     let link =
-        Link { workspace: packed, fingerprint: Some(planscope_api::fingerprint(&plan)), ..Link::default() };
+        Link { workspace: packed, fingerprint: Some(planscope_api::fingerprint(plan)), ..Link::default() };
     let fragment = link.to_fragment().map_err(|error| Failure::new("No link", error.to_string()))?;
     let base = args.base.split('#').next().unwrap_or_default();
     commands::print(|out| writeln!(out, "{base}#{fragment}"))?;
