@@ -28,7 +28,8 @@ fn every_pack_is_known_to_the_catalog_and_small_enough_to_download() {
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/packs")).unwrap().map(Result::unwrap)
     {
         let name = file.file_name().to_string_lossy().replace(".pack", "");
-        assert!(Catalog::embedded().provider(&name).config_schema().is_some(), "{name}");
+        let is_provider = name != "cloudformation";
+        assert_eq!(Catalog::embedded().provider(&name).config_schema().is_some(), is_provider, "{name}");
         assert!(file.metadata().unwrap().len() <= 350_000, "{name}");
     }
 }
