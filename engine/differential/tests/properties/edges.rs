@@ -4,12 +4,12 @@ use planscope_plan::{EdgeKind, NodeKind, Operation};
 use planscope_syntax::MemoryFiles;
 use planscope_terraform::{Flavor, Prior};
 
-use crate::samples::{SAMPLES, Sample};
+use crate::samples::{Sample, samples};
 
 #[test]
 fn every_create_and_update_comes_before_every_nested_read() {
     let mut pairs = 0;
-    for Sample { name, plan, .. } in SAMPLES.iter() {
+    for Sample { name, plan, .. } in &samples() {
         let graph = &plan.apply_graph;
         let operations = |wanted: &'static [Operation]| {
             graph.nodes().filter(|(_, node)| matches!(node.kind, NodeKind::Operation { operation, .. } if wanted.contains(&operation)))
@@ -30,7 +30,7 @@ fn every_create_and_update_comes_before_every_nested_read() {
 
 #[test]
 fn every_edge_that_comes_from_source_text_has_a_span() {
-    for Sample { name, plan, .. } in SAMPLES.iter() {
+    for Sample { name, plan, .. } in &samples() {
         for graph in [&plan.plan_graph, &plan.apply_graph] {
             for edge in graph.edges() {
                 let (from, to) = (graph.node(edge.from), graph.node(edge.to));

@@ -3,11 +3,11 @@ use planscope_differential::{Configuration, Facts, Flags, Planner, SourceFile};
 use planscope_plan::{Action, ChangeReason};
 use planscope_terraform::Prior;
 
-use crate::samples::{SAMPLES, Sample};
+use crate::samples::{Sample, samples};
 
 #[test]
 fn planning_after_a_simulated_apply_changes_nothing() {
-    for Sample { name, flavor, case, .. } in SAMPLES.iter() {
+    for Sample { name, flavor, case, .. } in &samples() {
         let files = case.before.files();
         let plan = Planner::new(*flavor).plan(&files, Prior::Before(&files), &Flags::default());
         assert!(!plan.has_errors(), "{name}: {:?}", plan.diagnostics);
@@ -24,7 +24,7 @@ fn planning_after_a_simulated_apply_changes_nothing() {
 #[test]
 fn the_order_of_files_and_blocks_does_not_matter() {
     let mut random = Rng::with_seed(0);
-    for Sample { name, flavor, case, .. } in SAMPLES.iter().step_by(2) {
+    for Sample { name, flavor, case, .. } in samples().iter().step_by(2) {
         let planner = Planner::new(*flavor);
         let facts = |before: &Configuration, after: &Configuration| {
             Facts::new(&planner.answer(&after.files(), Prior::Before(&before.files()), &case.flags).unwrap())

@@ -1,5 +1,3 @@
-use std::sync::LazyLock;
-
 use planscope_differential::{Case, Planner, generate};
 use planscope_plan::Plan;
 use planscope_terraform::{Flavor, Prior};
@@ -15,7 +13,7 @@ pub(crate) struct Sample {
     pub(crate) plan: Plan,
 }
 
-pub(crate) static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
+pub(crate) fn samples() -> Vec<Sample> {
     let mut samples = Vec::new();
     for (flavor, word, seeds) in
         [(Flavor::OpenTofu, "opentofu", 0..SEEDS), (Flavor::Terraform, "terraform", SEEDS..SEEDS * 3 / 2)]
@@ -35,4 +33,4 @@ pub(crate) static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
     samples.retain(|sample| !sample.plan.has_errors());
     assert!(samples.len() as u64 > SEEDS, "only {} cases can be planned", samples.len());
     samples
-});
+}

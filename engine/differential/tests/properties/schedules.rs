@@ -4,12 +4,12 @@ use fastrand::Rng;
 use planscope_graph::{Progress, Stage};
 use planscope_plan::NodeKind;
 
-use crate::samples::{SAMPLES, Sample};
+use crate::samples::{Sample, samples};
 
 #[test]
 fn every_schedule_runs_each_node_once_within_its_slots_and_respects_every_edge() {
     let mut random = Rng::with_seed(0);
-    for Sample { name, plan, .. } in SAMPLES.iter() {
+    for Sample { name, plan, .. } in &samples() {
         let graph = &plan.apply_graph;
         for slots in [1, 2, 10] {
             let mut durations = vec![0; graph.node_bound()];
