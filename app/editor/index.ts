@@ -11,6 +11,7 @@ import {
   placeholder,
   type ViewUpdate,
 } from "@codemirror/view";
+import { type ValueSource, valueOnHover } from "./hover.ts";
 import { languageFor } from "./language.ts";
 import { annotate, highlight, marks, type Range } from "./marks.ts";
 
@@ -31,6 +32,7 @@ export class Editor {
     private readonly onCursor: (offset: number) => void,
     /** Returns whether the page took the paste. `whole` is true if it would replace all the text. */
     private readonly onPaste: (text: string, whole: boolean) => boolean,
+    private readonly valueAt: ValueSource,
   ) {
     this.view = new EditorView({ parent });
   }
@@ -85,6 +87,7 @@ export class Editor {
       extensions: [
         lineNumbers(),
         marks,
+        valueOnHover(this.valueAt),
         history(),
         drawSelection(),
         indentOnInput(),

@@ -28,6 +28,16 @@ pub fn keep_a_file_on_each_side(workspace: &mut Workspace) {
     }
 }
 
+/// Appends blocks to the root module's file for them, and returns its path.
+pub fn add_moved_blocks(files: &mut Vec<File>, blocks: &str) -> &'static str {
+    const PATH: &str = "moved.tf";
+    match files.iter_mut().find(|file| file.path == PATH) {
+        Some(file) => file.text = format!("{}\n\n{blocks}", file.text.trim_end()).trim_start().to_owned(),
+        None => files.push(File::new(PATH, blocks)),
+    }
+    PATH
+}
+
 /// `wanted`, or the like of `main-2.tf` if that is taken.
 pub fn unused_path(files: &[File], wanted: &str) -> String {
     let name_start = wanted.rfind('/').map_or(0, |slash| slash + 1);

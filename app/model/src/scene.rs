@@ -26,6 +26,8 @@ pub enum Step {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Chain {
     pub node: usize,
+    /// The other end, if only what lies between two nodes is meant.
+    pub other: Option<usize>,
     upstream: Vec<bool>,
     downstream: Vec<bool>,
 }
@@ -97,7 +99,21 @@ impl Scene {
 
     pub fn chain(&self, id: &str) -> Option<Chain> {
         let node = self.index_of(id)?;
-        Some(Chain { node, upstream: reach(node, &self.earlier), downstream: reach(node, &self.later) })
+        Some(Chain {
+            node,
+            other: None,
+            upstream: reach(node, &self.earlier),
+            downstream: reach(node, &self.later),
+        })
+    }
+
+    /// Two nodes, and all that lies on a way from one to the other.
+    pub fn between(&self, id: &str, other: &str) -> Option<Chain> {
+        let (mut chain, far) = (self.chain(id)?, self.chain(other)?);
+        for (near, far) in [(&mut chain.upstream, &far.downstream), (&mut chain.downstream, &far.upstream)] {
+            near.iter_mut().zip(far).for_each(|(near, far)| *near &= far);
+        }
+        Some(Chain { other: Some(far.node), ..chain })
     }
 
     /// Along the graph's direction, the nearest node over an edge; across it, the next in the wave.
@@ -129,14 +145,21 @@ impl Scene {
 }
 
 impl Chain {
+    pub fn is_end(&self, node: usize) -> bool {
+        node == self.node || Some(node) == self.other
+    }
+
     pub fn has_node(&self, node: usize) -> bool {
-        self.upstream.get(node) == Some(&true) || self.downstream.get(node) == Some(&true)
+        self.is_end(node)
+            || self.upstream.get(node) == Some(&true)
+            || self.downstream.get(node) == Some(&true)
     }
 
     /// An edge that only skips the chain's own node is not part of it.
     pub fn has_edge(&self, edge: &Edge) -> bool {
-        self.upstream.get(edge.to as usize) == Some(&true)
-            || self.downstream.get(edge.from as usize) == Some(&true)
+        let holds_both =
+            |side: &Vec<bool>| [edge.from, edge.to].iter().all(|&end| side.get(end as usize) == Some(&true));
+        holds_both(&self.upstream) || holds_both(&self.downstream)
     }
 }
 

@@ -1,13 +1,14 @@
 use std::cell::OnceCell;
 
 use planscope_cloudformation::Schemas;
+use planscope_explain::Explainer;
 use planscope_plan::{Applied, Plan};
 use planscope_protocol::{Answer, Direction, Query, Reply, Request, Tab, Workspace};
 use planscope_providers::{Catalog, PackError};
 use rustc_hash::FxHashMap;
 
 use crate::places::Places;
-use crate::planning::{apply_workspace, plan_workspace};
+use crate::planning::{apply_workspace, in_memory, plan_workspace};
 use crate::present::{Presenter, Ranks};
 use crate::stack::plan_stack;
 
@@ -73,15 +74,19 @@ impl Engine {
         }
 
         let presenter = Presenter::new(plan, places, &request.view);
+        let (after, before) = (in_memory(&request.workspace.after), in_memory(&request.workspace.before));
+        let explainer = Explainer::new(plan, &after, Some(&before));
         match &request.query {
             Query::View => {
                 let ranks = self.ranks.entry((request.view.tab, request.view.direction)).or_default();
                 let mut view = presenter.view(ranks);
                 view.teaching = presenter
                     .teaching(|| applied.get_or_init(|| apply_workspace(&request.workspace, &self.catalog)));
+                view.concerns = presenter.concerns(&explainer);
                 Reply::View(Box::new(view))
             }
-            Query::Details { node } => Reply::Details(presenter.details(node).map(Box::new)),
+            Query::Details { node } => Reply::Details(presenter.details(&explainer, node).map(Box::new)),
+            Query::Inquiry(inquiry) => Reply::Insight(Box::new(presenter.insight(&explainer, inquiry))),
         }
     }
 }

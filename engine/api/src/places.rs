@@ -31,6 +31,17 @@ impl Places {
         })
     }
 
+    /// The character at an offset that an editor counted.
+    pub(crate) fn point(&self, sources: &Sources, side: Side, path: &str, offset: u32) -> Option<Span> {
+        let is_it = |file: &&FileIndex| file.side == side && file.path == path;
+        let (file, source, index) = sources
+            .iter()
+            .find_map(|(file, source)| Some((file, source, self.0.get(&file).filter(is_it)?)))?;
+        let (start, character) =
+            source.text().char_indices().find(|&(start, _)| index.units(start as u32) >= offset)?;
+        Some(Span::new(file, start, start + character.len_utf8()))
+    }
+
     pub(crate) fn reason(&self, text: impl Into<String>, span: impl Into<Option<Span>>) -> Reason {
         Reason { text: text.into(), place: self.of(span) }
     }

@@ -42,7 +42,7 @@ fn with_inputs<T>(workspace: &Workspace, catalog: &Catalog, run: fn(&Inputs<'_>)
     run(&Inputs { files: &files, prior, catalog, options: &options })
 }
 
-fn in_memory<'a>(files: impl IntoIterator<Item = &'a File>) -> MemoryFiles {
+pub(crate) fn in_memory<'a>(files: impl IntoIterator<Item = &'a File>) -> MemoryFiles {
     files.into_iter().map(|file| (&file.path, file.text.as_str())).collect()
 }
 

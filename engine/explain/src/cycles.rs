@@ -4,7 +4,7 @@ use planscope_graph::{Edge, EdgeId};
 use planscope_plan::{EdgeKind, EdgeReason, NodeKind, OrderGraph, Plan, StackEdge};
 
 use crate::hops::mention;
-use crate::{Explanation, Step, hops};
+use crate::{Explanation, Step, Topic, hops};
 
 /// The loops of the plan graph or, if it has none, those that appear only in the apply graph.
 pub fn cycles(plan: &Plan) -> Vec<Explanation> {
@@ -39,6 +39,7 @@ fn describe(graph: &OrderGraph, mut cycle: Vec<EdgeId>, ending: &str) -> Option<
     let edges: Vec<_> = cycle.iter().map(|&edge| graph.edge(edge)).collect();
     Some(Explanation {
         advice: ways_out(graph, &edges),
+        topic: Topic::Obstacle,
         ..Explanation::new(format!("Why is {first} in a cycle?"), steps)
     })
 }

@@ -1,6 +1,8 @@
 use ecow::EcoString;
-use planscope_plan::Change;
+use planscope_plan::{Change, paths};
 use planscope_syntax::Span;
+
+use crate::order::covers;
 
 /// A longer answer loses its middle.
 const MOST_STEPS: usize = 40;
@@ -15,6 +17,19 @@ pub struct Explanation {
     pub advice: Vec<Step>,
     /// Blocks to add to the root module.
     pub fix: Option<String>,
+    pub topic: Topic,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Topic {
+    #[default]
+    Cause,
+    /// It only gives a known value.
+    Value,
+    /// The plan does something that may be unintended.
+    SecondThought,
+    /// Something stops the plan.
+    Obstacle,
 }
 
 /// One sentence or two, with the source that it rests on.
@@ -27,6 +42,28 @@ pub struct Step {
 }
 
 impl Explanation {
+    /// Whether one of its steps is about the address, or about something that it holds.
+    pub fn is_about(&self, address: &str) -> bool {
+        let block = paths::without_keys(address);
+        self.steps
+            .iter()
+            .filter_map(|step| step.subject.as_deref())
+            .any(|subject| covers(address, subject) || subject == block)
+    }
+
+    /// Many answers as one, which lists their questions and has all their fixes.
+    pub fn together(all: Vec<Self>) -> Self {
+        let steps = all
+            .iter()
+            .map(|it| Step::new(&it.question, it.steps.first().and_then(|step| step.span)))
+            .collect();
+        let fixes: Vec<&str> = all.iter().filter_map(|it| it.fix.as_deref()).collect();
+        Self {
+            fix: (!fixes.is_empty()).then(|| fixes.join("\n")),
+            ..Self::new(format!("And {} more", all.len()), steps)
+        }
+    }
+
     pub(crate) fn new(question: impl Into<String>, mut steps: Vec<Step>) -> Self {
         if steps.len() > MOST_STEPS {
             let middle = MOST_STEPS / 2..steps.len() - MOST_STEPS / 2 + 1;

@@ -24,7 +24,7 @@ use rustc_hash::FxHashMap;
 
 pub use console::{Evaluation, Hover};
 pub use cycles::cycles;
-pub use explanation::{Explanation, Step};
+pub use explanation::{Explanation, Step, Topic};
 pub use hops::hops;
 pub use moves::{Move, moves};
 pub use order::order_between;

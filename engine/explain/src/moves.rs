@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::explanation::listed;
 use crate::values::agrees;
-use crate::{Explanation, Step};
+use crate::{Explanation, Step, Topic};
 
 /// One block's objects that seem only to have a new address.
 #[derive(Debug, Clone)]
@@ -53,6 +53,13 @@ fn block(change: &Change) -> &str {
     paths::block_address(&change.address.text)
 }
 
+/// `[0]["a"]` for something in `module.x[0].module.y["a"]`.
+fn module_keys(change: &Change) -> String {
+    paths::module_prefixes(&change.address.module)
+        .map(|module| &module[paths::block_address(module).len()..])
+        .collect()
+}
+
 /// The attributes of a new object that are known already.
 fn settings(change: &Change) -> impl Iterator<Item = (&EcoString, &Value)> {
     change
@@ -78,7 +85,8 @@ struct Candidates<'a> {
 }
 
 /// What two addresses have in common, from the most telling to the least.
-const LIKENESSES: [fn(&Change) -> String; 5] = [
+const LIKENESSES: [fn(&Change) -> String; 6] = [
+    |change| format!("{}{}", module_keys(change), change.address.local()),
     |change| change.address.local().to_owned(),
     |change| block(change).to_owned(),
     |change| change.address.name.to_string(),
@@ -203,6 +211,7 @@ fn suggest(mut pairs: Vec<Pair<'_>>, sizes: &FxHashMap<&str, usize>) -> Option<M
     let subject = if pairs.len() == 1 { &old.address.text } else { block(old) };
     let explanation = Explanation {
         advice: vec![Step::new(advice, None)],
+        topic: Topic::SecondThought,
         fix: Some(blocks.join("\n")),
         ..Explanation::new(format!("Did you mean to destroy `{subject}`?"), steps)
     };

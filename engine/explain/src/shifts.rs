@@ -3,7 +3,7 @@
 use planscope_plan::{Action, Change, InstanceKey, Plan, paths};
 
 use crate::values::differences;
-use crate::{Explanation, Step};
+use crate::{Explanation, Step, Topic};
 
 /// How many items may have been removed or inserted at once.
 const FURTHEST: usize = 8;
@@ -66,7 +66,7 @@ fn shift(instances: &[&Change]) -> Option<Explanation> {
     let advice = "Use `for_each` with a name for each item, so that one can come or go without touching the others. Make \
                   that switch first, with `moved` blocks, and change the list afterwards.";
     let explanation = Explanation::new(format!("Did you mean to shift the instances of `{block}`?"), steps);
-    Some(Explanation { advice: vec![Step::new(advice, None)], ..explanation })
+    Some(Explanation { advice: vec![Step::new(advice, None)], topic: Topic::SecondThought, ..explanation })
 }
 
 /// The neighbour whose old values are the known ones that `change` changes to.

@@ -7,21 +7,18 @@ use planscope_syntax::Diagnostic;
 use planscope_value::Path;
 
 use crate::order::covers;
-use crate::{Explainer, Explanation, Step, cycles, index_shifts, moves, numbered};
+use crate::{Explainer, Explanation, Step, Topic, cycles, index_shifts, moves, numbered};
 
 const MOST_INSTANCES: usize = 10;
+const MOST_GHOSTS: usize = 100;
 const MOST_UNKNOWNS: usize = 5;
 const MOST_LINES: usize = 1;
 
 impl Explainer<'_> {
     /// The answers about an instance, a block, a module, an attribute, a local, a variable or an output.
     pub fn about(&self, address: &str) -> Result<Vec<Explanation>, Diagnostic> {
-        let plain = paths::without_keys(address);
-        let mentions = |explanation: &Explanation| {
-            let mut subjects = explanation.steps.iter().filter_map(|step| step.subject.as_deref());
-            subjects.any(|subject| covers(address, subject) || subject == plain)
-        };
-        let mut answers: Vec<_> = cycles(self.plan).into_iter().filter(mentions).collect();
+        let mut answers = cycles(self.plan);
+        answers.retain(|cycle| cycle.is_about(address));
         let changes = self.changes_within(address);
         answers.extend(changes.iter().take(MOST_INSTANCES).flat_map(|&id| self.about_change(id)));
         if changes.len() > MOST_INSTANCES {
@@ -58,6 +55,21 @@ impl Explainer<'_> {
             };
             let answer = self.unknown(address, path, Some(origin)).filter(|new| !is_told(new));
             answers.extend(answer);
+        }
+        answers
+    }
+
+    /// The cycles, and each `count` or `for_each` that is not known.
+    pub fn obstacles(&self) -> Vec<Explanation> {
+        if !self.plan.has_errors() {
+            return Vec::new();
+        }
+        let mut answers = cycles(self.plan);
+        let ghosts = self.plan.changes.iter().filter(|change| change.is_ghost).take(MOST_GHOSTS);
+        for answer in ghosts.filter_map(|change| self.ghost(&change.address.text)) {
+            if !answers.contains(&answer) {
+                answers.push(answer);
+            }
         }
         answers
     }
@@ -124,7 +136,7 @@ Explanation::new(format!("What happens to `{address}`?"), vec![Step::of(read, te
                     false => format!("It is known already: `{}`.", shown.text),
                 };
                 let steps = [text].into_iter().chain(shown.notes).map(|text| Step::new(text, span));
-                Some(Explanation::new(format!("What is `{address}`?"), steps.collect()))
+                Some(Explanation { topic: Topic::Value, ..Explanation::new(format!("What is `{address}`?"), steps.collect()) })
             }
         };
         output.into_iter().chain(answer).collect()
@@ -180,7 +192,7 @@ pub fn nature(kind: &NodeKind) -> Option<&'static str> {
         }
         NodeKind::RemoteModule => {
             "This module's files are not here, so its resources are missing from the plan and its outputs are \
-             assumed. To look inside, add its files in a folder and point `source` at that folder."
+             assumed. To look inside, attach its folder or paste its files."
         }
         NodeKind::Missing => {
             "Something refers to this, but no file declares it. Add its block, or correct the name."

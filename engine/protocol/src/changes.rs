@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Place, Reason};
+use crate::{Action, Place, Reason, Unknown};
 
 /// The plan as a list.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,6 +67,8 @@ pub struct DiffLine {
     /// The only value of an unchanged row.
     pub after: Option<Shown>,
     pub forcing: Forcing,
+    /// What to ask about, if the new value is or holds an unknown.
+    pub unknown: Option<Unknown>,
     /// The argument that sets it.
     pub place: Option<Place>,
 }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Change, Check, Half, NodeKind, Place, Reason, Shown, Tally};
+use crate::{Action, Change, Check, Explanation, Half, NodeKind, Place, Reason, Shown, Tally};
 
 /// What the inspector shows for one node. Parts that do not apply are empty.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,6 +15,8 @@ pub struct Details {
     pub change: Option<Change>,
     /// Why this happens, step by step; or what the node is, and how to open a remote module.
     pub why: Vec<Reason>,
+    /// Further questions about it.
+    pub explanations: Vec<Explanation>,
     /// The provider and version that the verdict comes from: `hashicorp/aws 6.21.0`.
     pub provider: Option<String>,
     /// The value of a variable, local or output.

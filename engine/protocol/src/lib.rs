@@ -17,6 +17,7 @@ mod play;
 mod stack;
 mod view;
 mod view_state;
+mod why;
 mod workspace;
 
 pub use action::{Action, Category, Tally};
@@ -37,4 +38,5 @@ pub use view::{
     Assumption, AssumptionKind, BlockMark, Diagnostic, Fingerprint, Hint, Outcome, Severity, View,
 };
 pub use view_state::{Direction, Helper, Tab, ViewState};
+pub use why::{Evaluation, Explanation, Inquiry, Insight, Unknown};
 pub use workspace::{File, Flavor, Mode, Prior, Settings, Workspace};

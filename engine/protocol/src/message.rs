@@ -1,7 +1,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Details, View, ViewState, Workspace};
+use crate::{Details, Inquiry, Insight, View, ViewState, Workspace};
 
 /// A question for the engine. It holds all that the answer depends on, so any worker can answer it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,7 @@ pub enum Query {
     Details {
         node: String,
     },
+    Inquiry(Inquiry),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -33,6 +34,7 @@ pub enum Reply {
     View(Box<View>),
     /// `None` if the plan has no such node.
     Details(Option<Box<Details>>),
+    Insight(Box<Insight>),
     /// The engine needs these provider packs, by name. Its host supplies them and asks again.
     /// The worker passes this on as a sign of progress: the final reply follows under the same id.
     NeedPacks(Vec<String>),

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Changes, Flavor, Graph, NodeRef, Place, Reason, Tally};
+use crate::{Action, Changes, Explanation, Flavor, Graph, NodeRef, Place, Reason, Tally};
 
 /// All that the page shows for one workspace and view state.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -20,6 +20,8 @@ pub struct View {
     /// The parameters of a CloudFormation template.
     pub parameters: Vec<crate::Parameter>,
     pub diagnostics: Vec<Diagnostic>,
+    /// What stops the plan, and what it does that may be unintended.
+    pub concerns: Vec<Explanation>,
     pub blocks: Vec<BlockMark>,
     pub hints: Vec<Hint>,
     pub fingerprint: Fingerprint,

@@ -38,7 +38,10 @@ pub(super) fn Canvas(hidden: Memo<bool>) -> impl IntoView {
     let camera = Camera::new(planner, canvas);
     let gestures = Gestures::new(camera);
     let selected = Memo::new(move |_| drawn_selection(page));
-    let chain = Memo::new(move |_| planner.scene().chain(selected.read().as_ref()?));
+    let chain = Memo::new(move |_| {
+        let (scene, id) = (planner.scene(), selected.get()?);
+        page.inquiries.other.get().and_then(|other| scene.between(&id, &other)).or_else(|| scene.chain(&id))
+    });
     let drawing = Drawing { page, camera, chain, tip: RwSignal::new(None) };
 
     Effect::new(move || {

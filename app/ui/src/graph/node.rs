@@ -12,7 +12,7 @@ pub(super) fn Card(id: String, drawing: Drawing) -> impl IntoView {
     let node = Memo::new(move |_| planner.scene().node(&id.read_value()).cloned().unwrap_or_default());
     let index = Memo::new(move |_| planner.scene().index_of(&id.read_value()).unwrap_or_default());
     let face = Memo::new(move |_| Node { rect: Rect::default(), place: None, ..node.get() });
-    let is_selected = move || drawing.chain.read().as_ref().is_some_and(|chain| chain.node == index.get());
+    let is_selected = move || drawing.chain.read().as_ref().is_some_and(|chain| chain.is_end(index.get()));
     let is_faded = move || match drawing.chain.read().as_ref() {
         _ if !page.find.read().is_empty() => !page.matches_find(&id.read_value()),
         Some(chain) => !chain.has_node(index.get()),
@@ -31,7 +31,20 @@ pub(super) fn Card(id: String, drawing: Drawing) -> impl IntoView {
         }
     };
     let on_click = move |event: web_sys::MouseEvent| {
-        if crate::browser::is_within(&event, ".unfold") { unfold() } else { page.select(&id.get_value()) }
+        if crate::browser::is_within(&event, ".unfold") {
+            unfold()
+        } else if event.shift_key()
+            && drawing
+                .chain
+                .read_untracked()
+                .as_ref()
+                .is_some_and(|chain| chain.node != index.get_untracked())
+        {
+            page.inquiries.other.set(Some(id.get_value()));
+            page.panes.inspector_tab.set(crate::state::InspectorTab::Details);
+        } else {
+            page.select(&id.get_value())
+        }
     };
     view! {
         <button

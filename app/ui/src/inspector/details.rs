@@ -2,9 +2,10 @@ use leptos::prelude::*;
 use planscope_protocol::{Action, Details, Fold, Neighbour, NodeKind, Reason, Settings};
 
 use super::attach::attach_buttons;
+use super::order::order_section;
 use crate::parts::{
-    Look, address, badge, change_facts, choice, diff_table, either, is_stack, node_link, place_link, prose,
-    reason, section, shown_value, tally_chips,
+    Look, address, badge, change_facts, choice, diff_table, either, explanation, is_stack, node_link,
+    place_link, prose, reason, section, shown_value, tally_chips,
 };
 use crate::state::Page;
 
@@ -36,13 +37,14 @@ pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
             </p>
             {change.map(change_facts)}
         </header>
-        {section("Why", why(details, look).into_iter().collect())}
+        {section("Why", why(details, look).into_iter().chain(details.explanations.iter().map(explanation)).collect())}
         {section("Look inside", attach.into_iter().collect())}
         {section(either("Attributes", "Properties"), diff.into_iter().collect())}
         {section("Value", value.into_iter().collect())}
         {section("Holds", capped(&details.members, node_link))}
         {section("Waits for", neighbours(&details.waits_for))}
         {section("Holds up", neighbours(&details.holds_up))}
+        {order_section(page, &details.node)}
         {section("Rests on assumptions", capped(&details.assumptions, assumption))}
         {section("What if", what_if(page, details))}
         {details.fold.clone().map(|fold| fold_button(page, fold))}

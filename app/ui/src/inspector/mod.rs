@@ -2,7 +2,9 @@
 
 mod assumptions;
 mod attach;
+mod console;
 mod details;
+mod order;
 mod overview;
 mod parameters;
 
@@ -11,6 +13,7 @@ use leptos::prelude::*;
 use crate::parts::choice;
 use crate::state::{InspectorTab, page};
 use assumptions::Assumptions;
+use console::Console;
 use details::node_details;
 use overview::overview;
 use parameters::Parameters;
@@ -28,9 +31,11 @@ pub(crate) fn InspectorPane() -> impl IntoView {
     let details = Memo::new(move |_| page.planner.details());
     let content = move || match current.get() {
         InspectorTab::Parameters if page.document.is_stack.get() => view! { <Parameters /> }.into_any(),
-        InspectorTab::Details | InspectorTab::Parameters => {
+        InspectorTab::Console if !page.document.is_stack.get() => view! { <Console /> }.into_any(),
+        InspectorTab::Details | InspectorTab::Parameters | InspectorTab::Console => {
             details.get().map_or_else(|| overview(page), |details| node_details(page, &details))
         }
+
         InspectorTab::Assumptions => view! { <Assumptions /> }.into_any(),
     };
     view! {
@@ -40,6 +45,7 @@ pub(crate) fn InspectorPane() -> impl IntoView {
                     {tab(InspectorTab::Details, "Details".into_any())}
                     {move || page.document.is_stack.get().then(|| tab(InspectorTab::Parameters, "Parameters".into_any()))}
                     {tab(InspectorTab::Assumptions, assumptions.into_any())}
+                    {move || (!page.document.is_stack.get()).then(|| tab(InspectorTab::Console, "Console".into_any()))}
                 </nav>
             </header>
             <div class="inspector-body">{content}</div>

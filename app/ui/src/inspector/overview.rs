@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use planscope_protocol::{Category, NodeKind, NodeRef, Outcome, Prior, View};
 
 use crate::changes::check_card;
-use crate::parts::{counted, either, node_link, section};
+use crate::parts::{counted, either, explanation, fix_button, node_link, section};
 use crate::state::Page;
 
 const MOST_LISTED: usize = 12;
@@ -37,6 +37,7 @@ pub(super) fn overview(page: Page) -> AnyView {
             <h2 class="headline">{heading}</h2>
             <p class="quiet">{against}" Select a node, or click in a block, to see why."</p>
         </header>
+        {concerns(&view)}
         {section("Replaced", listed(&view, Category::Replace))}
         {section(either("Deleted", "Removed"), listed(&view, Category::Delete))}
         {section(either("May be replaced", "Conditionally replaced"), listed(&view, Category::MayReplace))}
@@ -49,6 +50,13 @@ pub(super) fn overview(page: Page) -> AnyView {
         {section(either("Provider versions", "Resource schemas"), providers.collect())}
     }
     .into_any()
+}
+
+fn concerns(view: &View) -> AnyView {
+    let fixes: Vec<&str> = view.concerns.iter().filter_map(|concern| concern.fix.as_deref()).collect();
+    let fix_all = (fixes.len() > 1).then(|| fix_button(fixes.join("\n")));
+    view! { <div class="concerns">{fix_all}{view.concerns.iter().map(explanation).collect_view()}</div> }
+        .into_any()
 }
 
 fn listed(view: &View, category: Category) -> Vec<AnyView> {

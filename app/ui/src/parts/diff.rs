@@ -1,7 +1,7 @@
 use leptos::prelude::*;
-use planscope_protocol::{Change, DiffKind, DiffLine, Forcing, Shown, ShownKind};
+use planscope_protocol::{Change, DiffKind, DiffLine, Forcing, Inquiry, Shown, ShownKind, Unknown};
 
-use super::{counted, icon, prose};
+use super::{aria, counted, explanations, icon, prose};
 use crate::state::{Page, page};
 
 /// An attribute diff. Rows that say little wait behind a button, as do those of a whole new or
@@ -67,6 +67,10 @@ fn diff_row(page: Page, line: &DiffLine) -> AnyView {
         Forcing::Maybe => Some("may force replacement"),
         Forcing::Yes => Some("forces replacement"),
     };
+    let (after, origin) = match line.after.as_ref().zip(line.unknown.clone()) {
+        Some((value, unknown)) => askable(page, value, unknown),
+        None => (line.after.as_ref().map(shown_value).into_any(), ().into_any()),
+    };
     view! {
         <li data-tone=tone style:padding-left=format!("{}px", 14 * u32::from(line.depth))>
             <span class="sign" role="img" aria-label=word>{icon(if tone == "none" { "unchanged" } else { tone })}</span>
@@ -74,12 +78,32 @@ fn diff_row(page: Page, line: &DiffLine) -> AnyView {
                 {name}
                 {line.before.as_ref().map(|before| view! { <span class="before">{shown_value(before)}</span> })}
                 {(line.before.is_some() && line.after.is_some()).then(|| view! { <span class="arrow">"→"</span> })}
-                {line.after.as_ref().map(shown_value)}
+                {after}
                 {forcing.map(|text| view! { <span class="forcing">{text}</span> })}
             </span>
         </li>
+        {origin}
     }
     .into_any()
+}
+
+/// An unknown as a button, and the row under it in which that shows where it comes from.
+fn askable(page: Page, value: &Shown, unknown: Unknown) -> (AnyView, AnyView) {
+    let is_open = RwSignal::new(false);
+    let (class, text) = match value.kind {
+        ShownKind::KnownAfterApply => ("value withheld", "known after apply".to_owned()),
+        _ => ("value", value.text.clone()),
+    };
+    let flip = move |_| is_open.update(|open| *open = !*open);
+    let button = view! { <button class=class title="Why?" aria-expanded=move || aria(is_open.get()) on:click=flip>{text}</button> };
+    let row = move || {
+        let unknown = is_open.get().then(|| unknown.clone())?;
+        let insight = page.planner.insight(move || Some(Inquiry::Unknown(unknown.clone())));
+        Some(
+            view! { <li class="origin" aria-live="polite">{move || insight.get().map(|insight| explanations(&insight))}</li> },
+        )
+    };
+    (button.into_any(), row.into_any())
 }
 
 pub(crate) fn shown_value(value: &Shown) -> AnyView {

@@ -2,6 +2,7 @@
 
 mod controls;
 mod diff;
+mod explanation;
 mod look;
 mod menu;
 mod text;
@@ -9,6 +10,7 @@ mod words;
 
 pub(crate) use controls::{aria, choice, icon, icon_button, toggle};
 pub(crate) use diff::{change_facts, diff_table, shown_value};
+pub(crate) use explanation::{explanation, explanations, fix_button};
 pub(crate) use look::Look;
 pub(crate) use menu::Menu;
 pub(crate) use text::{

@@ -13,6 +13,7 @@ extern "C" {
         on_change: JsValue,
         on_cursor: JsValue,
         on_paste: JsValue,
+        value_at: JsValue,
     ) -> Editor;
 
     #[wasm_bindgen(method)]

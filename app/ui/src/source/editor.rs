@@ -37,7 +37,13 @@ fn create(page: Page, host: &web_sys::HtmlElement) -> Editor {
         let path = page.document.path.get_untracked();
         page.paste(&text, if is_whole { Target::WholeFile(&path) } else { Target::Cursor })
     });
-    Editor::new(host, on_change.into_js_value(), on_cursor.into_js_value(), on_paste.into_js_value())
+    Editor::new(
+        host,
+        on_change.into_js_value(),
+        on_cursor.into_js_value(),
+        on_paste.into_js_value(),
+        super::hover::value_source(page),
+    )
 }
 
 fn show_open_file(page: Page, editor: &Editor) {

@@ -2,6 +2,7 @@
 
 mod bridge;
 mod editor;
+mod hover;
 mod problems;
 mod tabs;
 

@@ -3,6 +3,7 @@
 mod document;
 pub(crate) mod drafts;
 pub(crate) mod examples;
+mod inquiries;
 pub(crate) mod lessons;
 mod notice;
 mod opening;
@@ -23,6 +24,7 @@ pub(crate) struct Page {
     pub(crate) document: Document,
     pub(crate) planner: Planner,
     pub(crate) notices: Notices,
+    pub(crate) inquiries: inquiries::Inquiries,
     pub(crate) panes: Panes,
     /// The text of the Find field, in lower case.
     pub(crate) find: RwSignal<String>,
@@ -42,6 +44,7 @@ impl Page {
             document,
             planner: Planner::start(document),
             notices: Notices::default(),
+            inquiries: inquiries::Inquiries::new(document),
             panes: Panes::default(),
             find: RwSignal::default(),
             follow_selection: StoredValue::new(false),

@@ -23,6 +23,7 @@ pub(crate) enum InspectorTab {
     #[default]
     Details,
     Assumptions,
+    Console,
     Parameters,
 }
 

@@ -1,14 +1,17 @@
 //! Keeps the engine's answers in step with the document.
 //!
 //! One request is out at a time. After every edit and every answer, [`Planner::next_request`] works
-//! out afresh what is missing, so there is no queue and a lost worker loses nothing.
+//! out afresh what is missing, so a lost worker loses nothing.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
 use leptos::prelude::*;
 use planscope_page_model::Scene;
-use planscope_protocol::{Details, Outcome, Query, Reply, Request, View, ViewState, Workspace};
+use planscope_protocol::{
+    Details, Inquiry, Insight, Outcome, Query, Reply, Request, View, ViewState, Workspace,
+};
 
 use super::Document;
 use super::worker::{Heard, Worker};
@@ -60,9 +63,13 @@ struct Line {
     /// Whether a worker has died since the last answer. Only the first death is retried.
     has_retried: bool,
     details_are_current: bool,
+    /// Each stays here until it is answered.
+    inquiries: VecDeque<(Inquiry, Listener)>,
     pause: Option<TimeoutHandle>,
     watchdog: Option<TimeoutHandle>,
 }
+
+type Listener = Box<dyn FnOnce(Insight)>;
 
 struct Sent {
     request: Request,
@@ -122,6 +129,12 @@ impl Planner {
         details.filter(|_| self.document.selection.read().as_ref() == Some(&name))
     }
 
+    /// Asks about the plan that is drawn, once all else is up to date.
+    pub(crate) fn inquire(self, inquiry: Inquiry, listener: Listener) {
+        self.line.write_value().inquiries.push_back((inquiry, listener));
+        self.ask();
+    }
+
     pub(crate) fn cancel(self) {
         self.stop("Planning was cancelled.");
     }
@@ -169,7 +182,8 @@ impl Planner {
         self.watch(&mut line);
     }
 
-    /// First the plan of the text, then the last good plan in the wanted view, then the selection.
+    /// First the plan of the text, then the last good plan in the wanted view, then the selection, then
+    /// the inquiries.
     fn next_request(self) -> Option<(Workspace, Query)> {
         let is_this_document = |planned: &Arc<Planned>| planned.generation == self.document.generation.get();
         let Some(shown) = self.shown.get().filter(is_this_document).filter(|_| self.current().is_some())
@@ -179,10 +193,15 @@ impl Planner {
         if shown.state != self.wanted_state() {
             return Some((shown.workspace.clone(), Query::View));
         }
-        let node = self.document.selection.get()?;
-        let is_known = self.line.read_value().details_are_current
-            && self.details.read().as_ref().is_some_and(|(name, _)| *name == node);
-        (!is_known).then(|| (shown.workspace.clone(), Query::Details { node }))
+        let line = self.line.read_value();
+        let is_known = |node: &String| {
+            line.details_are_current && self.details.read().as_ref().is_some_and(|(name, _)| name == node)
+        };
+        let details =
+            self.document.selection.get().filter(|node| !is_known(node)).map(|node| Query::Details { node });
+        let query =
+            details.or_else(|| line.inquiries.front().map(|(inquiry, _)| Query::Inquiry(inquiry.clone())))?;
+        Some((shown.workspace.clone(), query))
     }
 
     fn wanted_state(self) -> ViewState {
@@ -229,6 +248,12 @@ impl Planner {
                     self.show(sent, *view);
                 }
             }
+            Reply::Insight(insight) => {
+                let answered = finish().and_then(|_| self.line.write_value().inquiries.pop_front());
+                if let Some((_, listener)) = answered {
+                    listener(*insight);
+                }
+            }
             Reply::Details(details) => {
                 if let Some(Query::Details { node }) = finish().map(|sent| sent.request.query) {
                     self.line.write_value().details_are_current = true;
@@ -273,6 +298,7 @@ impl Planner {
     fn stop(self, reason: &str) {
         self.hang_up();
         self.line.write_value().has_retried = false;
+        self.line.write_value().inquiries.clear();
         self.work.set(Work::Stopped(reason.to_owned()));
     }
 

@@ -5,7 +5,8 @@ use planscope_protocol::{Action, Change, Changes, Check, OutputChange, Tab};
 use planscope_syntax::Span;
 use rustc_hash::FxHashMap;
 
-use super::{Presenter, diff, why};
+use super::diff::Owner;
+use super::{Presenter, diff};
 use crate::actions::{action_of, passes_filter, plain, reported_changes, status};
 
 impl Presenter<'_> {
@@ -61,7 +62,9 @@ impl Presenter<'_> {
             moved_from: change.previous_address.as_ref().map(ToString::to_string),
             import_id: change.importing.as_ref().map(|import| import.id.to_string()),
             generated_config: change.importing.as_ref().and_then(|import| import.generated_config.clone()),
-            diff: diff::lines(&entries, |name| self.places.of(argument(change, name))),
+            diff: diff::lines(&entries, Owner::Instance(&change.address.text), |name| {
+                self.places.of(argument(change, name))
+            }),
             place: self.places.of(change.block.as_ref().map(|block| block.header)),
         }
     }
@@ -71,11 +74,11 @@ impl Presenter<'_> {
             address: run.action.to_string(),
             node: node.unwrap_or(&run.action.text).to_owned(),
             action: Action::Invoke,
-            reason: Some(why::run_reason(run)),
+            reason: Some(planscope_explain::run_reason(run)),
             moved_from: None,
             import_id: None,
             generated_config: None,
-            diff: if with_diff { diff::lines(&run.arguments(), |_| None) } else { Vec::new() },
+            diff: if with_diff { diff::lines(&run.arguments(), Owner::Other, |_| None) } else { Vec::new() },
             place: self.places.of(run.span),
         }
     }
@@ -85,7 +88,7 @@ impl Presenter<'_> {
         OutputChange {
             name: output.name.to_string(),
             action: plain(output.action),
-            diff: diff::lines(entry.as_slice(), |_| self.places.of(output.span)),
+            diff: diff::lines(entry.as_slice(), Owner::Outputs, |_| self.places.of(output.span)),
             place: self.places.of(output.span),
         }
     }

@@ -1,12 +1,13 @@
 //! What the inspector shows for one name.
 
+use planscope_explain::{Explainer, nature, run_reason};
 use planscope_graph::{Direction, NodeId};
 use planscope_plan::{self as plan, ChangeId};
 use planscope_protocol::{Details, Fold, NodeKind, NodeRef};
 
 use super::cards::{kind_of_mode, reference};
 use super::neighbours::LONGEST_LIST;
-use super::{Presenter, diff, short_source, why};
+use super::{Presenter, diff, short_source};
 use crate::actions::{action_of, reported_changes, tally};
 use crate::scene::{Card, CardKind, block_address, changes_of, module_prefixes, without_keys};
 
@@ -20,7 +21,7 @@ struct Subject {
 
 impl Presenter<'_> {
     /// `name` is a card's id, the name of a node in either graph, or an address.
-    pub(crate) fn details(&self, name: &str) -> Option<Details> {
+    pub(crate) fn details(&self, explainer: &Explainer<'_>, name: &str) -> Option<Details> {
         let Subject { head: mut details, members, changes } = self.subject(name)?;
         details.waits_for = self.neighbours(&members, Direction::Dependencies);
         details.holds_up = self.neighbours(&members, Direction::Dependents);
@@ -35,8 +36,17 @@ impl Presenter<'_> {
             self.describe_node(&mut details, self.scene.graph.node(node));
             self.describe_stack_node(&mut details, self.scene.graph.node(node));
         }
+        if details.kind != NodeKind::FoldedModule {
+            self.explain_changes(explainer, &mut details, &changes);
+        }
+        self.explain_subject(explainer, &mut details);
         self.list_assumptions(&mut details, &changes);
         Some(details)
+    }
+
+    /// The address that a name stands for, and its nodes.
+    pub(super) fn members_named(&self, name: &str) -> Option<(String, Vec<NodeId>)> {
+        self.subject(name).map(|subject| (subject.head.address, subject.members))
     }
 
     fn subject(&self, name: &str) -> Option<Subject> {
@@ -163,16 +173,7 @@ impl Presenter<'_> {
     fn list_members(&self, details: &mut Details, changes: &[ChangeId]) {
         details.tallies = tally(self.actions_of(changes));
         let listed = changes.iter().filter_map(|&id| self.plan.change(id));
-        details.members = listed.clone().take(LONGEST_LIST).map(change_reference).collect();
-        // Like instances mostly change for one reason, which is then the stack's.
-        let mut reasons = listed.take(LONGEST_LIST).map(|change| self.why(change));
-        if details.kind != NodeKind::FoldedModule {
-            let first = reasons.next().unwrap_or_default();
-            details.why = reasons.fold(first, |mut shared, why| {
-                shared.retain(|reason| why.contains(reason));
-                shared
-            });
-        }
+        details.members = listed.take(LONGEST_LIST).map(change_reference).collect();
         if changes.len() > LONGEST_LIST {
             let text =
                 format!("The first {LONGEST_LIST} of {} are listed. The Changes tab has all.", changes.len());
@@ -182,12 +183,11 @@ impl Presenter<'_> {
 
     fn describe_change(&self, details: &mut Details, id: Option<ChangeId>, change: &plan::Change) {
         details.change = Some(self.change(id, change, true));
-        details.why = match id {
-            Some(_) => self.why(change),
-            None => {
-                vec![self.places.reason("All that it needs is known, so it is read while planning.", None)]
-            }
-        };
+        if id.is_none() && change.address.mode != plan::ResourceMode::Managed {
+            details
+                .why
+                .push(self.places.reason("All that it needs is known, so it is read while planning.", None));
+        }
         let provider = self.plan.providers.iter().find(|provider| provider.source == change.provider);
         let source = short_source(&change.provider);
         details.provider = Some(match provider.and_then(|provider| provider.version.as_ref()) {
@@ -199,7 +199,7 @@ impl Presenter<'_> {
 
     fn describe_node(&self, details: &mut Details, node: &plan::Node) {
         let plan = self.plan;
-        details.why.extend(why::nature(&node.kind).map(|text| self.places.reason(text, None)));
+        details.why.extend(nature(&node.kind).map(|text| self.places.reason(text, None)));
         details.check = match node.kind {
             plan::NodeKind::Check(check) => plan.check(check),
             _ => {
@@ -217,7 +217,7 @@ impl Presenter<'_> {
 
         if let plan::NodeKind::Invocation(runs) = &node.kind {
             let runs = || runs.iter().take(LONGEST_LIST).filter_map(|&run| plan.invocation(run));
-            details.why.extend(runs().map(|run| self.places.reason(why::run_reason(run), run.span)));
+            details.why.extend(runs().map(|run| self.places.reason(run_reason(run), run.span)));
             details.change = runs().next().map(|run| self.run(run, Some(&details.node), true));
         } else if details.change.is_none()
             && let Some(read) =

@@ -1,17 +1,40 @@
 //! Flattens a diff into rows. A [`Diff`] holds no sensitive value, so neither do they.
 
 use planscope_plan::{Diff, DiffAction, DiffEntry, DiffShape};
-use planscope_protocol::{DiffKind, DiffLine, Forcing, Place, Shown, ShownKind};
-use planscope_value::{Quoted, Value, is_identifier};
+use planscope_protocol::{DiffKind, DiffLine, Forcing, Place, Shown, ShownKind, Unknown};
+use planscope_value::{Origin, Quoted, Value, is_identifier};
+
+/// What the entries of a diff belong to, so that their unknowns can be asked about.
+#[derive(Clone, Copy)]
+pub(super) enum Owner<'a> {
+    Instance(&'a str),
+    Outputs,
+    Other,
+}
 
 /// `place_of` finds the argument that sets a top-level attribute.
-pub(super) fn lines(entries: &[DiffEntry], place_of: impl Fn(&str) -> Option<Place>) -> Vec<DiffLine> {
+pub(super) fn lines(
+    entries: &[DiffEntry],
+    owner: Owner<'_>,
+    place_of: impl Fn(&str) -> Option<Place>,
+) -> Vec<DiffLine> {
     let mut rows = Rows(Vec::new());
     for entry in entries {
         let first = rows.0.len();
         rows.add(&entry.name, &entry.diff, Around::default());
         if let Some(row) = rows.0.get_mut(first) {
             row.place = place_of(&entry.name);
+        }
+        for row in &mut rows.0[first..] {
+            row.unknown = row.unknown.take().and_then(|unknown| match owner {
+                Owner::Instance(address) => Some(Unknown {
+                    address: address.into(),
+                    attribute: Some(entry.name.to_string()),
+                    ..unknown
+                }),
+                Owner::Outputs => Some(Unknown { address: format!("output.{}", entry.name), ..unknown }),
+                Owner::Other => None,
+            });
         }
     }
     rows.0
@@ -59,6 +82,7 @@ impl Rows {
         match &diff.shape {
             DiffShape::Swap { before, after } => {
                 (row.before, row.after) = (Some(inline(before, assumed)), Some(inline(after, assumed)));
+                row.unknown = unknown(after);
             }
             DiffShape::Json(content) if content.action == diff.action => {
                 return self.add_in_place_of(&row, content, here);
@@ -98,9 +122,27 @@ impl Rows {
                 self.0.push(row);
                 return parts.iter().for_each(|part| self.add("", part, inside));
             }
-            _ => row = with_value(row, inline(diff, assumed)),
+            _ => row = with_value(DiffLine { unknown: unknown(diff), ..row }, inline(diff, assumed)),
         }
         self.0.push(row);
+    }
+}
+
+fn unknown(diff: &Diff) -> Option<Unknown> {
+    let origin = first_origin(diff)?;
+    Some(Unknown { origin: (origin.address.to_string(), origin.attribute.to_string()), ..Unknown::default() })
+}
+
+fn first_origin(diff: &Diff) -> Option<&Origin> {
+    match &diff.shape {
+        DiffShape::Unknown(origin) => Some(origin),
+        DiffShape::Object(entries) | DiffShape::Map(entries) => {
+            entries.iter().find_map(|entry| first_origin(&entry.diff))
+        }
+        DiffShape::List(parts) | DiffShape::Set(parts) | DiffShape::Blocks(parts) => {
+            parts.iter().find_map(first_origin)
+        }
+        _ => None,
     }
 }
 

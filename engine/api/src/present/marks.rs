@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use planscope_plan::{ChangeReason, NodeKind};
 use planscope_protocol::{Action, BlockMark, Hint};
 use planscope_syntax::Span;
+use planscope_value::Path;
 
+use super::Presenter;
 use super::changes::argument;
-use super::{Presenter, why};
 use crate::actions::{action_of, most_drastic, reported_changes};
 
 /// What a cursor in a block selects. A drawn node is better than a hidden one.
@@ -53,7 +54,7 @@ impl Presenter<'_> {
     pub(super) fn hints(&self) -> Vec<Hint> {
         let mut hints: BTreeMap<Span, (&str, Action)> = BTreeMap::new();
         for (_, change) in reported_changes(self.plan) {
-            let span_of = |path| argument(change, why::root(path)?);
+            let span_of = |path: &Path| argument(change, path.first()?.name()?);
             for span in change.may_replace.iter().filter_map(|doubtful| span_of(&doubtful.path)) {
                 hints.entry(span).or_insert(("may force replacement", Action::MayReplace));
             }

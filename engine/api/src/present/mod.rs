@@ -55,6 +55,7 @@ impl<'a> Presenter<'a> {
             assumptions: self.assumptions(),
             parameters: self.parameters(),
             diagnostics: self.diagnostics(),
+            concerns: Vec::new(),
             blocks: self.block_marks(),
             hints: self.hints(),
             fingerprint: fingerprint(self.plan),

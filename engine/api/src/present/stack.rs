@@ -1,7 +1,7 @@
 //! What the views say differently, or in addition, for a CloudFormation change set.
 
 use planscope_plan::{self as plan, Change, NodeKind, OutputChange, Recreation, StackEntry};
-use planscope_protocol::{Action, Details, Node, Parameter, Reason};
+use planscope_protocol::{Action, Details, Node, Parameter};
 
 use super::{Presenter, diff};
 use crate::scene::changes_of;
@@ -9,11 +9,6 @@ use crate::scene::changes_of;
 impl<'a> Presenter<'a> {
     fn stack_entry(&self, change: &Change) -> Option<&'a StackEntry> {
         self.plan.stack.as_ref()?.entries.get(&change.address.text)
-    }
-
-    pub(super) fn stack_why(&self, change: &Change) -> Option<Vec<Reason>> {
-        let steps = self.stack_entry(change)?.explain(change).into_iter();
-        Some(steps.map(|(text, span)| self.places.reason(text, span)).collect())
     }
 
     /// The line under a change in the list.

@@ -4,6 +4,7 @@ mod details;
 mod editor;
 mod folding;
 mod graphs;
+mod inquiries;
 mod lessons;
 mod page;
 mod passes;

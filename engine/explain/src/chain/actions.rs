@@ -54,7 +54,7 @@ impl Explainer<'_> {
             Some(ChangeReason::EachKey) => (so("`for_each` no longer has that key"), self.repetition(change)),
             Some(ChangeReason::EnabledFalse) => (so("`enabled` is now false"), self.repetition(change)),
             Some(ChangeReason::NoModule) => {
-                (so(&format!("There is no `{}` any more", address.module)), self.repetition(change))
+                (so("The module instance that held it is gone"), self.repetition(change))
             }
             Some(ChangeReason::WrongRepetition) => (so(wrong_repetition(change)), None),
             Some(ChangeReason::NoResourceConfig) => (

@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use self::wording::fate;
 use crate::values::{unknowns, way_to};
-use crate::{Explainer, Explanation, Step};
+use crate::{Explainer, Explanation, Step, Topic};
 
 pub(crate) const NOT_PLANNED: &str = "It could not be worked out: it needs something that has an error, lies on a cycle or is left out of this plan.";
 
@@ -210,7 +210,11 @@ impl Explainer<'_> {
             "Or apply in two rounds: first what it waits for, with `-target`, and then the rest.",
         ];
         let explanation = Explanation::new(format!("Why is the `{name}` of `{owner}` not valid?"), steps);
-        Some(Explanation { advice: advice.map(|text| Step::new(text, None)).into(), ..explanation })
+        Some(Explanation {
+            advice: advice.map(|text| Step::new(text, None)).into(),
+            topic: Topic::Obstacle,
+            ..explanation
+        })
     }
 
     /// Whether an unknown will be known after apply, and does not just stand for what could not be planned.

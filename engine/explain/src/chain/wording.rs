@@ -76,11 +76,15 @@ impl Subject<'_> {
         let name = &self.name;
         self.step(match self.now.role {
             Role::Variable(Given::ByOption | Given::ByEnvironment) => return self.differs(Some(then)),
-            _ if self.now.pieces.is_empty() => format!("You removed {name}."),
-            _ if then.pieces.is_empty() => match self.quote(self.now.value.as_ref()) {
-                Some(new) => format!("You set {name} to {new}."),
-                None => format!("You added {name}."),
-            },
+            _ if self.now.pieces.is_empty() || (self.now.value.is_none() && self.old.is_some()) => {
+                format!("You removed {name}.")
+            }
+            _ if then.pieces.is_empty() || (self.old.is_none() && self.now.value.is_some()) => {
+                match self.quote(self.now.value.as_ref()) {
+                    Some(new) => format!("You set {name} to {new}."),
+                    None => format!("You added {name}."),
+                }
+            }
             _ => format!("You changed {name}{}.", self.transition()),
         })
     }

@@ -24,6 +24,7 @@ fn the_offered_blocks_leave_nothing_to_destroy() {
         "«res a { input = 1 }|module \"m\" { source = \"./m\" }»\n#- m/main.tf\nres a { input = 1 }",
         "module «m|n» { source = \"./m\" }\n#- m/main.tf\nres a {}\nres b { input = res.a.id }",
         "res a {\n«count = 1|for_each = toset([\"q\\\"$${x}\"])»\n}",
+        "module «m|n» {\nsource = \"./m\"\ncount = 2\n}\n#- m/main.tf\nres a {}",
         TO_FOR_EACH,
     ];
     for fixture in fixtures {

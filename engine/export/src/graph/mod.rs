@@ -67,12 +67,7 @@ impl GraphKind {
 
 /// The changes that a node stands for.
 fn changes_of<'a>(plan: &'a Plan, node: &'a Node) -> impl Iterator<Item = &'a Change> {
-    let ids = match &node.kind {
-        NodeKind::Block { changes, .. } => changes.as_slice(),
-        NodeKind::Orphan(change) | NodeKind::Operation { change, .. } => std::slice::from_ref(change),
-        _ => &[],
-    };
-    ids.iter().filter_map(|&id| plan.change(id))
+    node.changes().iter().filter_map(|&id| plan.change(id))
 }
 
 /// What happens at a node, in the log's words: `mixed` if its instances differ.

@@ -1,0 +1,75 @@
+//! Evaluates expressions in the plan's scope. Earlier ones stay, and follow each edit.
+
+use leptos::prelude::*;
+use planscope_protocol::{Inquiry, Insight};
+
+use crate::parts::{icon_button, prose};
+use crate::state::{Page, page};
+
+const MOST_KEPT: usize = 30;
+
+#[component]
+pub(super) fn Console() -> impl IntoView {
+    let page = page();
+    let expressions = page.inquiries.expressions;
+    let text = RwSignal::new(String::new());
+    let on_key = move |event: leptos::ev::KeyboardEvent| {
+        let typed = text.get_untracked().trim().to_owned();
+        match event.key().as_str() {
+            "Enter" if !event.shift_key() && !event.is_composing() => {
+                let mut all = expressions.write();
+                all.retain(|earlier| *earlier != typed);
+                all.extend((!typed.is_empty()).then_some(typed));
+                if all.len() > MOST_KEPT {
+                    all.remove(0);
+                }
+                text.set(String::new());
+            }
+            "ArrowUp" if typed.is_empty() => {
+                text.set(expressions.read_untracked().last().cloned().unwrap_or_default())
+            }
+            _ => return,
+        }
+        event.prevent_default();
+    };
+    let help = "Type any expression, such as `var.region` or `cidrsubnet(\"10.0.0.0/16\", 8, 2)`, and press Enter. \
+                It sees the values of this plan, and its result follows your edits.";
+    let newest_first = move || expressions.get().into_iter().rev();
+    view! {
+        <div class="console">
+            <textarea
+                rows="1" spellcheck="false" autocapitalize="off" placeholder="An expression" aria-label="Expression"
+                prop:value=text
+                on:input=move |event| text.set(event_target_value(&event))
+                on:keydown=on_key
+            />
+            <p class="quiet" hidden=move || !expressions.read().is_empty()>{prose(help)}</p>
+            <ul aria-label="Results" aria-live="polite">
+                <For each=newest_first key=String::clone children=move |expression| entry(page, expression) />
+            </ul>
+        </div>
+    }
+    .into_any()
+}
+
+fn entry(page: Page, expression: String) -> AnyView {
+    let expression = StoredValue::new(expression);
+    let insight = page.planner.insight(move || Some(Inquiry::Evaluate(expression.get_value())));
+    let remove =
+        move || page.inquiries.expressions.write().retain(|other| *other != *expression.read_value());
+    view! {
+        <li>
+            <header><code>{expression.get_value()}</code>{icon_button("close", "Remove", remove)}</header>
+            {move || insight.get().map(|insight| result(&insight))}
+        </li>
+    }
+    .into_any()
+}
+
+fn result(insight: &Insight) -> AnyView {
+    let Some(value) = insight.values.first() else {
+        return view! { <p class="refusal">{insight.remark.as_deref().map(prose)}</p> }.into_any();
+    };
+    let notes = value.notes.iter().map(|note| view! { <p class="quiet">{prose(note)}</p> });
+    view! { <pre>{value.text.clone()}</pre>{notes.collect_view()} }.into_any()
+}

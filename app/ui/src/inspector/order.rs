@@ -1,0 +1,46 @@
+//! The order between the selected node and any other.
+
+use leptos::prelude::*;
+use planscope_protocol::{Inquiry, NodeKind};
+
+use crate::parts::{explanations, section};
+use crate::state::Page;
+
+/// A longer list is no way to choose. Shift-clicking always works.
+const MOST_OPTIONS: usize = 500;
+
+pub(super) fn order_section(page: Page, node: &str) -> AnyView {
+    let (scene, other) = (untrack(|| page.planner.scene()), page.inquiries.other);
+    let others = scene.graph.nodes.iter().filter(|it| it.id != node && it.kind != NodeKind::Junction);
+    let options: Vec<AnyView> = (others.take(MOST_OPTIONS))
+        .map(|it| {
+            let (id, label) = (it.id.clone(), it.id.replace(" (expand)", "").replace("destroy deposed 00000000", "destroy"));
+            view! { <option value=id.clone() prop:selected=move || other.read().as_ref() == Some(&id)>{label}</option> }.into_any()
+        })
+        .collect();
+    if options.is_empty() || scene.node(node).is_none() {
+        return ().into_any();
+    }
+    let one = node.to_owned();
+    let insight =
+        page.planner.insight(move || Some(Inquiry::Order { one: one.clone(), other: other.get()? }));
+    let choose = move |event| other.set(Some(event_target_value(&event)).filter(|id| !id.is_empty()));
+    let host = NodeRef::<leptos::html::Div>::new();
+    Effect::new(move || {
+        if let Some(host) = host.get().filter(|_| insight.read().is_some()) {
+            let options = web_sys::ScrollIntoViewOptions::new();
+            options.set_block(web_sys::ScrollLogicalPosition::Nearest);
+            request_animation_frame(move || host.scroll_into_view_with_scroll_into_view_options(&options));
+        }
+    });
+    let body = view! {
+        <div class="pairing" node_ref=host>
+            <select aria-label="Compare with" on:change=choose>
+                <option value="">"Choose another node, or Shift-click one"</option>
+                {options}
+            </select>
+            <div aria-live="polite">{move || insight.get().map(|insight| explanations(&insight))}</div>
+        </div>
+    };
+    section("Which goes first?", vec![body.into_any()])
+}

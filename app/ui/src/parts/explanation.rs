@@ -1,0 +1,48 @@
+use leptos::prelude::*;
+use planscope_page_model::files::add_moved_blocks;
+use planscope_protocol::{Explanation, Insight, Severity};
+
+use super::{icon, prose, reason};
+use crate::state::page;
+
+/// A question with its answer, what can be done about it, and a button that does it.
+pub(crate) fn explanation(answer: &Explanation) -> AnyView {
+    let (tone, name) = match answer.severity {
+        Some(Severity::Error) => ("delete", "error"),
+        Some(Severity::Warning) => ("update", "warning"),
+        None => ("none", "question"),
+    };
+    let advice = (!answer.advice.is_empty())
+        .then(|| view! { <ul class="advice" aria-label="What you can do">{answer.advice.iter().map(reason).collect_view()}</ul> });
+    view! {
+        <article class="explanation" data-tone=tone>
+            <h4>{icon(name)}<span>{prose(&answer.question)}</span></h4>
+            <ol class="why">{answer.steps.iter().map(reason).collect_view()}</ol>
+            {advice}
+            {answer.fix.clone().map(|blocks| view! { <pre tabindex="0">{blocks.clone()}</pre>{fix_button(blocks)} })}
+        </article>
+    }
+    .into_any()
+}
+
+pub(crate) fn explanations(insight: &Insight) -> AnyView {
+    insight.explanations.iter().map(explanation).collect_view().into_any()
+}
+
+pub(crate) fn fix_button(blocks: String) -> AnyView {
+    let page = page();
+    let label = match blocks.lines().filter(|line| line.starts_with("moved")).count() {
+        1 => "Add the moved block".to_owned(),
+        count => format!("Add {count} moved blocks"),
+    };
+    let add = move |_| {
+        let previous = page.document.workspace.get_untracked();
+        let path = page.document.edit(|workspace| add_moved_blocks(&mut workspace.after, &blocks));
+        page.document.select(None);
+        page.notices.tell(format!("Added to `{path}`."), Some(previous));
+    };
+    // The blocks fit only the text that they were worked out for.
+    let is_outdated = move || page.planner.is_stale() || page.planner.current().is_none();
+    view! { <button class="button" disabled=is_outdated on:click=add>{icon("move")}{label}</button> }
+        .into_any()
+}

@@ -1,0 +1,23 @@
+//! Gives the editor the value of the expression under the pointer.
+
+use leptos::prelude::*;
+use planscope_protocol::{Inquiry, Insight};
+use wasm_bindgen::prelude::*;
+
+use crate::state::Page;
+
+/// A function that takes an offset and a callback, which gets an [`Insight`] as JSON.
+pub(super) fn value_source(page: Page) -> JsValue {
+    let ask = move |offset: u32, answer: js_sys::Function| {
+        // The last good plan knows other offsets than the text has.
+        if untrack(|| page.planner.current().is_none() || page.planner.is_stale()) {
+            return;
+        }
+        let (side, path) = (page.document.side.get_untracked(), page.document.path.get_untracked());
+        let take = move |insight: Insight| {
+            let _ = answer.call1(&JsValue::NULL, &serde_json::to_string(&insight).unwrap_or_default().into());
+        };
+        page.planner.inquire(Inquiry::Hover { side, path, offset }, Box::new(take));
+    };
+    Closure::<dyn Fn(u32, js_sys::Function)>::new(ask).into_js_value()
+}

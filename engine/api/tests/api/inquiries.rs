@@ -1,0 +1,46 @@
+use planscope_protocol::{Inquiry, Insight, Query, Reply, Side};
+
+use crate::page::Page;
+
+fn inquire(page: &mut Page, inquiry: Inquiry) -> Insight {
+    match page.ask(Query::Inquiry(inquiry)) {
+        Reply::Insight(insight) => *insight,
+        other => panic!("no insight: {other:?}"),
+    }
+}
+
+#[test]
+fn a_hover_counts_as_the_editor_does() {
+    let mut page = Page::new("# 😀é\r\nlocals {\r\n  a = upper(\"x\")\r\n}");
+    let hover = |offset| Inquiry::Hover { side: Side::After, path: "main.tf".into(), offset };
+    let insight = inquire(&mut page, hover(21));
+    assert_eq!(insight.values[0].text, "\"X\"");
+    assert_eq!(insight.place.map(|place| (place.start, place.end)), Some((21, 31)));
+    assert_eq!(inquire(&mut page, hover(9999)), Insight::default());
+}
+
+#[test]
+fn each_unknown_row_of_a_diff_asks_about_itself() {
+    let mut page = Page::new(
+        "resource \"terraform_data\" \"a\" {}\nresource \"terraform_data\" \"b\" { input = [timestamp(), terraform_data.a.id] }",
+    );
+    let rows = page.details("terraform_data.b").change.unwrap().diff;
+    let answers =
+        rows.into_iter().filter_map(|row| row.unknown).map(|it| inquire(&mut page, Inquiry::Unknown(it)));
+    let questions: Vec<String> = answers.map(|insight| insight.explanations[0].question.clone()).collect();
+    let expected = ["id", "input[0]", "input[1]", "output"];
+    assert_eq!(
+        questions,
+        expected.map(|name| format!("Why is `{name}` of `terraform_data.b` known only after apply?"))
+    );
+}
+
+#[test]
+fn the_fixes_of_many_moves_are_all_offered() {
+    let blocks = |prefix: &str| -> String {
+        (0..30).map(|n| format!("resource \"terraform_data\" \"{prefix}{n}\" {{ input = {n} }}\n")).collect()
+    };
+    let concerns = Page::changing(&blocks("a"), &blocks("b")).view().concerns;
+    let fixes: String = concerns.iter().filter_map(|concern| concern.fix.clone()).collect();
+    assert_eq!((concerns.len(), fixes.matches("moved {").count()), (21, 30));
+}

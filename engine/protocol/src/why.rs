@@ -1,0 +1,69 @@
+//! Questions about a plan, and their answers.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Place, Reason, Severity, Side};
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Inquiry {
+    Unknown(Unknown),
+    /// Both are names that [`crate::Query::Details`] takes.
+    Order {
+        one: String,
+        other: String,
+    },
+    /// An expression in the root module.
+    Evaluate(String),
+    /// `offset` counts as [`Place::start`] does.
+    Hover {
+        side: Side,
+        path: String,
+        offset: u32,
+    },
+}
+
+/// Tells one unknown of a diff from the others.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unknown {
+    /// Of an instance or an output.
+    pub address: String,
+    /// The top-level attribute that holds it. An output has none.
+    pub attribute: Option<String>,
+    /// The address and the attribute that it waits for.
+    pub origin: (String, String),
+}
+
+/// The answer to an [`Inquiry`]. Parts that do not apply are empty.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Insight {
+    pub explanations: Vec<Explanation>,
+    pub values: Vec<Evaluation>,
+    /// The expression that the values are of.
+    pub place: Option<Place>,
+    /// Prose: why there is no value, or how many more there are.
+    pub remark: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Explanation {
+    /// Prose.
+    pub question: String,
+    /// To be read in order.
+    pub steps: Vec<Reason>,
+    /// What the user could do about it.
+    pub advice: Vec<Reason>,
+    /// Blocks to add to the root module.
+    pub fix: Option<String>,
+    /// An error if it is about what stops the plan, and a warning if about what may be unintended.
+    pub severity: Option<Severity>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Evaluation {
+    /// The instance that it holds for, if that matters.
+    pub instance: String,
+    /// HCL, with secrets masked.
+    pub text: String,
+    /// Prose: what it waits for, and the stand-ins that it rests on.
+    pub notes: Vec<String>,
+}
