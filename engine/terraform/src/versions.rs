@@ -46,7 +46,7 @@ fn major_of(version: &str) -> Option<u32> {
 /// An error against a schema, as the warning that it is for another version of the provider.
 pub(crate) fn softened(error: Diagnostic) -> Diagnostic {
     let detail = format!(
-        "{} It may be right for the major version of the provider that you ask for, which planscope does not know.",
+        "{} It may be right for the major version of the provider that you ask for, which planscope does not know. It is left out of the plan, and so is any change to it.",
         error.detail
     );
     Diagnostic { severity: Severity::Warning, detail: detail.into(), ..error }

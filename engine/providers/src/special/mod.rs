@@ -1,6 +1,7 @@
 //! What providers do in code, and so no pack can record: derived values, pure data sources, imports.
 
 mod aws;
+mod azure;
 pub(crate) mod builtin;
 mod google;
 mod local;
@@ -74,6 +75,7 @@ impl Special for Plain {}
 pub(crate) fn of(type_name: &str) -> &'static dyn Special {
     match type_name.split('_').next() {
         Some("aws") => &aws::Aws,
+        Some("azurerm") => &azure::Azure,
         Some("google") => &google::Google,
         Some("local") => &local::Local,
         Some("null") => &null::Null,

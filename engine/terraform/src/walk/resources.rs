@@ -108,6 +108,17 @@ impl Walk<'_> {
             Mode::Managed => self.managed(&subject),
             Mode::Data | Mode::Ephemeral => self.data(&subject),
         };
+        let value = match value.as_attributes().filter(|_| block.is_other_version && value.rest().is_none()) {
+            // Another major version of the provider may have attributes that this one lacks.
+            Some(attributes) => {
+                let rest = Value::placeholder(
+                    subject.text.clone(),
+                    self.types.assume_provider(&resource.provider.source),
+                );
+                Value::open_object(attributes.clone(), rest).with_marks(value.marks())
+            }
+            None => value,
+        };
         let value = open_blocks(&value, &block.block_names);
         self.test(
             block.id,

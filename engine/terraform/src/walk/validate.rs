@@ -62,8 +62,11 @@ impl Walk<'_> {
         errors.into_iter().for_each(|error| self.report(error));
     }
 
-    /// The type of the resource's objects, if it has a schema.
+    /// The type of the resource's objects, if it has a schema that can be trusted to list every attribute.
     fn type_of(&self, resource: &Resource) -> Option<Type> {
+        if self.wants_other_version(&resource.provider.source) {
+            return None;
+        }
         Some(self.types.of_resource(resource).ok()?.schema()?.ty.clone())
     }
 

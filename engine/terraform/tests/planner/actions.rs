@@ -251,3 +251,34 @@ fn an_exclusion_drops_its_dependents() {
       -
     ");
 }
+
+#[test]
+fn cloud_rules_that_probing_cannot_see() {
+    let side = |location: &str, instance_type: &str, encrypted: bool| {
+        format!(
+            r#"
+            resource "azurerm_resource_group" "same" {{
+              name     = "shop"
+              location = "{location}"
+            }}
+            resource "aws_instance" "arm" {{
+              ami           = "ami-1"
+              instance_type = "{instance_type}"
+            }}
+            resource "aws_elasticache_replication_group" "old" {{
+              replication_group_id       = "cache"
+              description                = "cache"
+              engine_version             = "6.2"
+              transit_encryption_enabled = {encrypted}
+            }}"#
+        )
+    };
+    let (before, after) = (side("westeurope", "t3.micro", false), side("West Europe", "t4g.micro", true));
+    let plan = plan(&format!("{after}\n#- before/main.tf\n{before}"));
+    assert_snapshot!(summary(&plan), @r"
+    Update aws_elasticache_replication_group.old | may replace by transit_encryption_enabled
+    Update aws_instance.arm | may replace by instance_type
+    NoOp azurerm_resource_group.same
+    Assumed existing objects for []
+    ");
+}

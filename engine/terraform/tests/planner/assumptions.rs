@@ -175,12 +175,15 @@ fn another_major_version_turns_schema_errors_into_warnings() {
           }
         }
         resource "random_pet" "name" { dropped = true }
+        output "dropped" { value = random_pet.name.dropped }
         "#,
     );
     assert_snapshot!(summary(&plan), @r#"
     Create random_pet.name
-    Warning at main.tf:6: Unsupported argument: This block has no argument "dropped". It may be right for the major version of the provider that you ask for, which planscope does not know.
+    Create output.dropped = "random_pet.name.dropped"
+    Warning at main.tf:6: Unsupported argument: This block has no argument "dropped". It may be right for the major version of the provider that you ask for, which planscope does not know. It is left out of the plan, and so is any change to it.
       Remove it, or check the provider's documentation.
+    Assumed provider hashicorp/random for [output.dropped]
     "#);
 }
 
