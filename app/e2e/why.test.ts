@@ -97,7 +97,7 @@ test("a cycle of the apply order alone is drawn in red, told in order, and has w
   assert.equal(await user.page.locator('.edge[data-kind="cycle"]').count(), 4);
   assert.match(
     await answer(user, /in a cycle/).innerText(),
-    /read last.*Checks wait.*in depends_on.*leads back.*out of the depends_on.*Move the check block/s,
+    /in depends_on.*read last.*Checks wait.*leads back.*out of the depends_on.*Move the check block/s,
   );
 });
 
