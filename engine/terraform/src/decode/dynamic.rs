@@ -61,7 +61,8 @@ impl Decoder<'_> {
     ) -> Result<(), Diagnostic> {
         let (for_each, content) = parts(block)?;
         let collection = evaluate(for_each, scope)?.unfold_as_sequence();
-        instances.marks.add(collection.marks());
+        // A sensitive collection marks only what its iterator is used for, not the blocks themselves.
+        instances.marks.add(&collection.marks().without_secrecy());
         let mut entries = entries(&collection).map_err(|error| error.at(for_each.span))?;
         if let Some(origin) = collection.first_origin().filter(|_| !collection.is_known()) {
             instances.unknown = Some(origin.clone());

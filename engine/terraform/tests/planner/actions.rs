@@ -308,3 +308,20 @@ fn a_change_that_replaces_for_some_values_is_never_a_plain_update() {
     Assumed existing objects for []
     ");
 }
+
+#[test]
+fn a_dynamic_block_over_a_secret_marks_only_what_uses_it() {
+    let plan = plan(
+        r#"
+        resource "tls_cert_request" "a" {
+          private_key_pem = "key"
+          dynamic "subject" {
+            for_each = sensitive(["shop"])
+            content { common_name = subject.value }
+          }
+        }"#,
+    );
+    let paths: Vec<String> =
+        plan.changes[0].after.sensitive_paths().iter().map(ToString::to_string).collect();
+    assert_eq!(paths, ["private_key_pem", "subject[0].common_name"]);
+}
