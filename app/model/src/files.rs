@@ -5,8 +5,31 @@ use planscope_protocol::{File, Side, Workspace};
 pub const FIRST_FILE: &str = "main.tf";
 
 /// Text as the editor holds it. Offsets from the engine only match if both count the same text.
-pub fn editor_text(text: &str) -> String {
+pub(crate) fn editor_text(text: &str) -> String {
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// Replaces a range that the editor counted, in UTF-16 code units.
+pub fn splice(text: &mut String, units: std::ops::Range<usize>, insert: &str) {
+    if text.contains('\r') {
+        *text = text.replace("\r\n", "\n").replace('\r', "\n");
+    }
+    let bytes = |text: &str, units: usize| {
+        if text.get(..units).is_some_and(str::is_ascii) {
+            return units;
+        }
+        let mut counted = 0;
+        let mut is_past = |character: char| {
+            counted += character.len_utf16();
+            counted > units
+        };
+        text.char_indices()
+            .find(|&(_, character)| is_past(character))
+            .map_or(text.len(), |(offset, _)| offset)
+    };
+    let start = bytes(text, units.start);
+    let end = start + bytes(&text[start..], units.len());
+    text.replace_range(start..end, insert);
 }
 
 /// Makes a workspace from elsewhere fit for editing: editor text, distinct paths, a file on each side.

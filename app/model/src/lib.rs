@@ -1,11 +1,20 @@
 //! The logic of the page that needs no browser, so that `cargo test` covers it.
 
 pub mod attach;
-pub mod curve;
+pub mod drafts;
+pub mod example;
 pub mod files;
+pub mod imported;
+mod minimap;
+pub mod open;
 pub mod paste;
+pub mod problems;
 mod scene;
+mod sight;
+pub mod timeline;
 mod viewport;
 
+pub use minimap::Minimap;
 pub use scene::{Chain, Scene, Step};
+pub use sight::{Sight, Window, rectangles};
 pub use viewport::{Size, Viewport};

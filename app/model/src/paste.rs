@@ -1,9 +1,11 @@
 //! Works out what was pasted, and where in the workspace it belongs.
 
+mod output;
 mod stack;
 
 use std::collections::BTreeMap;
 
+use planscope_detect::{Kind, detect};
 use planscope_protocol::{File, Side, Workspace, looks_like_template};
 use serde::de::IgnoredAny;
 
@@ -38,8 +40,8 @@ pub enum Paste {
     Template(String),
     /// The AWS CLI's list of parameter values.
     Parameters(String),
-    /// Something recognisable that is not a configuration, named with its article.
-    Foreign(&'static str, String),
+    /// What a real tool made: a plan in any form, a graph or a change set.
+    Output(Kind, String),
 }
 
 /// Where a paste landed.
@@ -66,15 +68,17 @@ pub struct Placed {
 impl Paste {
     pub fn read(text: &str) -> Self {
         let text = editor_text(text);
-        if let Some(files) = split_files(&text) {
-            return Self::Files(files);
+        match (detect(&text), split_files(&text)) {
+            (Some(kind @ (Kind::PlanText | Kind::Log)), _) => return Self::Output(kind, text),
+            (_, Some(files)) => return Self::Files(files),
+            (Some(Kind::State), _) => return Self::State(text),
+            (Some(kind), _) => return Self::Output(kind, text),
+            (None, None) => {}
         }
         if let Ok(keys) = serde_json::from_str::<BTreeMap<String, IgnoredAny>>(&text) {
             return Self::from_json(|key| keys.contains_key(key), text);
         }
-        if text.contains(" will perform the following actions:") {
-            Self::Foreign("the output of a plan", text)
-        } else if looks_like_template(&text) {
+        if looks_like_template(&text) {
             Self::Template(text)
         } else if stack::is_parameter_list(&text) {
             Self::Parameters(text)
@@ -88,8 +92,6 @@ impl Paste {
     fn from_json(has: impl Fn(&str) -> bool, text: String) -> Self {
         if has("lineage") || has("version") && has("resources") {
             Self::State(text)
-        } else if has("format_version") {
-            Self::Foreign("the output of `show -json`", text)
         } else if has("Resources") || has("TemplateBody") {
             Self::Template(text)
         } else if JSON_BLOCKS.into_iter().any(has) {
@@ -113,8 +115,14 @@ impl Paste {
     pub fn needs_placing(&self, target: Target<'_>) -> bool {
         match (self, target) {
             (Self::Files(files), Target::Cursor) => files.len() > 1,
-            (Self::State(_), _) | (Self::Files(_), _) | (_, Target::Page) => true,
+            // A piece of a plan is for a comment, or is the rest of one that was cut short.
+            (Self::Output(Kind::PlanText, text), Target::Cursor) => {
+                text.contains("will perform the following")
+            }
+            (Self::Output(Kind::Log, text), Target::Cursor) => text.contains("\"version\""),
+            (Self::State(_) | Self::Files(_) | Self::Output(..), _) | (_, Target::Page) => true,
             (_, Target::Cursor) => false,
+            (_, Target::WholeFile(path)) if output::is_its_path(path) => true,
             (Self::Template(_) | Self::Parameters(_), _) => true,
             (Self::Configuration(text), Target::WholeFile(path)) if path.starts_with("template.") => {
                 text.contains("resource \"")
@@ -124,8 +132,15 @@ impl Paste {
         }
     }
 
-    /// Puts the paste into the workspace. Only a file that it names or lands on is overwritten.
+    /// Whether it has nothing to do with what is there, and so wants an empty workspace.
+    pub fn stands_alone(&self, workspace: &Workspace) -> bool {
+        matches!(self, Self::Output(kind, _) if output::stands_alone(*kind, workspace))
+    }
+
+    /// Puts the paste into the workspace. Unless it stands alone, it overwrites only a file that it names or
+    /// lands on, or the one of its own kind.
     pub fn place(self, workspace: &mut Workspace, side: Side, target: Target<'_>) -> Placed {
+        let target = output::make_way(workspace, &self, target);
         let placed = match self {
             Self::Files(pasted) => place_files(workspace, side, target, pasted),
             Self::State(text) => place_state(workspace, text),
@@ -141,12 +156,7 @@ impl Paste {
             Self::Variables(text) => {
                 place_text(workspace, side, target, Some("terraform.tfvars"), text, "variable values")
             }
-            Self::Foreign(what, text) => Placed {
-                message: format!(
-                    "This looks like {what}, which planscope does not read. Paste the `.tf` files."
-                ),
-                ..place_text(workspace, side, target, None, text, what)
-            },
+            Self::Output(kind, text) => output::place(workspace, target, kind, &text),
         };
         keep_a_file_on_each_side(workspace);
         placed

@@ -7,10 +7,35 @@ use planscope_protocol::{Direction, Edge, Graph, Node, Point, Rect};
 pub struct Scene {
     pub graph: Graph,
     node_by_id: HashMap<String, usize>,
-    edge_by_key: HashMap<String, usize>,
-    /// For each node, the nodes that it waits for and the nodes that wait for it.
-    earlier: Vec<Vec<usize>>,
-    later: Vec<Vec<usize>>,
+    edge_bounds: Vec<Rect>,
+    earlier: Neighbours,
+    later: Neighbours,
+}
+
+/// For each node, the edges on one side of it, each with the node at its other end.
+#[derive(Debug, Default)]
+struct Neighbours {
+    /// By node, its first edge. By edge, the node's next edge and the other end.
+    first: Vec<Option<usize>>,
+    links: Vec<(Option<usize>, usize)>,
+}
+
+impl Neighbours {
+    fn new(graph: &Graph, ends: fn(&Edge) -> (u32, u32)) -> Self {
+        let mut first = vec![None; graph.nodes.len()];
+        let link =
+            |(index, (own, other)): (usize, (u32, u32))| (first[own as usize].replace(index), other as usize);
+        let links = graph.edges.iter().map(ends).enumerate().map(link).collect();
+        Self { first, links }
+    }
+
+    fn edges(&self, node: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.first[node], |&edge| self.links[edge].0)
+    }
+
+    fn nodes(&self, node: usize) -> impl Iterator<Item = usize> {
+        self.edges(node).map(|edge| self.links[edge].1)
+    }
 }
 
 /// A move of the selection by an arrow key.
@@ -38,15 +63,14 @@ impl Scene {
         graph.edges.retain(|edge| (edge.from.max(edge.to) as usize) < count);
         let node_by_id =
             graph.nodes.iter().enumerate().map(|(index, node)| (node.id.clone(), index)).collect();
-        let (mut earlier, mut later) = (vec![Vec::new(); count], vec![Vec::new(); count]);
-        let mut edge_by_key = HashMap::new();
-        for (index, edge) in graph.edges.iter().enumerate() {
-            let (from, to) = (edge.from as usize, edge.to as usize);
-            later[from].push(to);
-            earlier[to].push(from);
-            edge_by_key.insert(Self::edge_key(&graph.nodes[from].id, &graph.nodes[to].id), index);
-        }
-        Self { graph, node_by_id, edge_by_key, earlier, later }
+        let earlier = Neighbours::new(&graph, |edge| (edge.to, edge.from));
+        let later = Neighbours::new(&graph, |edge| (edge.from, edge.to));
+        let edge_bounds = graph.edges.iter().map(|edge| crate::sight::bounds(&edge.points)).collect();
+        Self { graph, node_by_id, edge_bounds, earlier, later }
+    }
+
+    pub(crate) fn edge_bounds(&self) -> &[Rect] {
+        &self.edge_bounds
     }
 
     pub fn index_of(&self, id: &str) -> Option<usize> {
@@ -63,18 +87,31 @@ impl Scene {
     }
 
     /// A name for each edge that it keeps from one plan to the next.
-    pub fn edge_keys(&self) -> Vec<String> {
-        let mut keys: Vec<String> = self.edge_by_key.keys().cloned().collect();
+    pub(crate) fn edge_keys(&self) -> Vec<String> {
+        let mut keys: Vec<String> = self.graph.edges.iter().map(|edge| self.key_of(edge)).collect();
         keys.sort_unstable();
         keys
     }
 
+    pub(crate) fn key_of(&self, edge: &Edge) -> String {
+        Self::edge_key(&self.graph.nodes[edge.from as usize].id, &self.graph.nodes[edge.to as usize].id)
+    }
+
+    /// Looks from both ends at once, as either may have thousands of edges.
+    fn edge_index(&self, key: &str) -> Option<usize> {
+        let (first, then) = key.split_once('\n')?;
+        let (first, then) = (self.index_of(first)?, self.index_of(then)?);
+        let mut candidates =
+            self.later.edges(first).zip(self.earlier.edges(then)).flat_map(<[usize; 2]>::from);
+        candidates.find(|&edge| (self.earlier.links[edge].1, self.later.links[edge].1) == (first, then))
+    }
+
     pub fn edge(&self, key: &str) -> Option<&Edge> {
-        self.graph.edges.get(*self.edge_by_key.get(key)?)
+        self.graph.edges.get(self.edge_index(key)?)
     }
 
     pub fn edge_is_on_cycle(&self, key: &str) -> bool {
-        self.edge_by_key.get(key).is_some_and(|index| self.graph.cycle.contains(&(*index as u32)))
+        self.edge_index(key).is_some_and(|index| self.graph.cycle.contains(&(index as u32)))
     }
 
     pub fn node_is_on_cycle(&self, id: &str) -> bool {
@@ -83,16 +120,33 @@ impl Scene {
     }
 
     /// Where the thing with this fold key is drawn, open or folded.
-    pub fn fold_rect(&self, key: &str) -> Option<Rect> {
+    pub(crate) fn fold_rect(&self, key: &str) -> Option<Rect> {
         let open = self.graph.modules.iter().find(|module| module.fold_key == key).map(|module| module.rect);
-        let is_it =
-            |node: &&Node| node.fold_key.as_deref() == Some(key) || node.id.contains(&format!("{key}["));
+        let instance = format!("{key}[");
+        let is_it = |node: &&Node| node.fold_key.as_deref() == Some(key) || node.id.starts_with(&instance);
         open.or_else(|| self.graph.nodes.iter().find(is_it).map(|node| node.rect))
+    }
+
+    /// The card that comes first in an open fold.
+    pub(crate) fn first_in(&self, fold: Rect) -> Option<Rect> {
+        let is_inside = |rect: &Rect| {
+            (fold.x..fold.x + fold.width).contains(&rect.x)
+                && (fold.y..fold.y + fold.height).contains(&rect.y)
+        };
+        let order = |rect: &Rect| match self.graph.direction {
+            Direction::Down => (rect.y as u32, rect.x as u32),
+            Direction::Right => (rect.x as u32, rect.y as u32),
+        };
+        self.graph.nodes.iter().map(|node| node.rect).filter(is_inside).min_by_key(order)
     }
 
     /// Whether this reads as an edit of `previous` and not as another picture.
     pub fn resembles(&self, previous: &Self) -> bool {
-        let kept = self.graph.nodes.iter().filter(|node| previous.index_of(&node.id).is_some()).count();
+        let is_kept = |(index, node): &(usize, &Node)| {
+            previous.graph.nodes.get(*index).is_some_and(|old| old.id == node.id)
+                || previous.index_of(&node.id).is_some()
+        };
+        let kept = self.graph.nodes.iter().enumerate().filter(is_kept).count();
         self.graph.direction == previous.graph.direction
             && kept * 2 >= self.graph.nodes.len().max(previous.graph.nodes.len())
     }
@@ -136,8 +190,8 @@ impl Scene {
         let here = at(from);
         let forward = matches!(step, Step::Down | Step::Right);
         if matches!(step, Step::Up | Step::Down) == down {
-            let neighbours = if forward { &self.later[from] } else { &self.earlier[from] };
-            return nearest(&mut neighbours.iter().copied(), here);
+            let neighbours = if forward { &self.later } else { &self.earlier };
+            return nearest(&mut neighbours.nodes(from), here);
         }
         let beside = |node: &usize| if forward { at(*node).x > here.x } else { at(*node).x < here.x };
         nearest(&mut all.filter(beside), here)
@@ -163,12 +217,12 @@ impl Chain {
     }
 }
 
-fn reach(start: usize, neighbours: &[Vec<usize>]) -> Vec<bool> {
-    let mut reached = vec![false; neighbours.len()];
+fn reach(start: usize, neighbours: &Neighbours) -> Vec<bool> {
+    let mut reached = vec![false; neighbours.first.len()];
     let mut pending = vec![start];
     while let Some(node) = pending.pop() {
         if !std::mem::replace(&mut reached[node], true) {
-            pending.extend(&neighbours[node]);
+            pending.extend(neighbours.nodes(node));
         }
     }
     reached

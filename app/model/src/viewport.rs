@@ -1,6 +1,10 @@
+use std::cmp::Reverse;
+
 use planscope_protocol::{Direction, Graph, Point, Rect};
 
-const SCALES: (f32, f32) = (0.08, 2.5);
+use crate::Scene;
+
+const SCALES: (f32, f32) = (0.02, 2.5);
 /// Below this, the text on a card is hard to read.
 const READABLE_SCALE: f32 = 0.78;
 /// Seeing the whole graph is worth text this much smaller.
@@ -48,11 +52,22 @@ impl Viewport {
         }
         let scale = READABLE_SCALE;
         let along = |rect: &Rect| if graph.direction == Direction::Down { rect.y } else { rect.x };
-        let first = graph.nodes.iter().map(|node| node.rect).min_by(|a, b| along(a).total_cmp(&along(b)));
+        // Of the first wave, the node that most others wait for says most about the rest.
+        let mut followers = vec![0; graph.nodes.len()];
+        graph.edges.iter().for_each(|edge| followers[edge.from as usize] += 1);
+        let first_wave_end = graph.waves.first().map_or(f32::INFINITY, |wave| wave.end);
+        let early = graph.nodes.iter().zip(followers).filter(|(node, _)| along(&node.rect) < first_wave_end);
+        let first = early.min_by_key(|(node, followers)| (Reverse(*followers), along(&node.rect) as u32));
+        let first = first.map(|(node, _)| node.rect);
         let focus = first.unwrap_or_default().centre();
         let offset = |canvas: f32, content: f32, focus: f32| match canvas - content * scale {
             spare if spare >= 0.0 => spare / 2.0,
             spare => (canvas / 2.0 - focus * scale).clamp(spare - MARGIN, MARGIN),
+        };
+        let focus = if graph.direction == Direction::Down {
+            Point { y: 0.0, ..focus }
+        } else {
+            Point { x: 0.0, ..focus }
         };
         Self {
             x: offset(size.width, graph.width, focus.x),
@@ -76,6 +91,32 @@ impl Viewport {
         Point { x: point.x * self.scale + self.x, y: point.y * self.scale + self.y }
     }
 
+    /// Keeps the user's place when the fold `key` opens or closes: what it starts with stays where it was.
+    pub fn holding(self, old: &Scene, new: &Scene, key: &str, size: Size) -> Option<Self> {
+        let [was, is] = [old, new].map(|scene| scene.first_in(scene.fold_rect(key)?));
+        let (was_at, is_at) = (self.to_screen(was?.centre()), self.to_screen(is?.centre()));
+        Some(self.panned(was_at.x - is_at.x, was_at.y - is_at.y).showing(is?, size))
+    }
+
+    /// The part of the graph's plane that is on screen.
+    pub fn seen(self, size: Size) -> Rect {
+        let [x, y, width, height] =
+            [-self.x, -self.y, size.width, size.height].map(|length| length / self.scale);
+        Rect { x, y, width, height }
+    }
+
+    pub fn centred_on(self, point: Point, size: Size) -> Self {
+        let centre = self.to_screen(point);
+        self.panned(size.width / 2.0 - centre.x, size.height / 2.0 - centre.y)
+    }
+
+    /// Whether `rect` is drawn under the screen point.
+    pub fn puts_under(self, rect: Rect, at: Point) -> bool {
+        let corner = self.to_screen(Point { x: rect.x, y: rect.y });
+        (0.0..=rect.width * self.scale).contains(&(at.x - corner.x))
+            && (0.0..=rect.height * self.scale).contains(&(at.y - corner.y))
+    }
+
     pub fn shows(self, rect: Rect, size: Size) -> bool {
         let corner = self.to_screen(Point { x: rect.x, y: rect.y });
         (0.0..=size.width - rect.width * self.scale).contains(&corner.x)
@@ -84,10 +125,6 @@ impl Viewport {
 
     /// Unchanged if `rect` is on screen, and otherwise centred on it.
     pub fn showing(self, rect: Rect, size: Size) -> Self {
-        if self.shows(rect, size) {
-            return self;
-        }
-        let centre = self.to_screen(rect.centre());
-        self.panned(size.width / 2.0 - centre.x, size.height / 2.0 - centre.y)
+        if self.shows(rect, size) { self } else { self.centred_on(rect.centre(), size) }
     }
 }

@@ -5,10 +5,15 @@ use std::rc::Rc;
 
 use js_sys::Uint8Array;
 use planscope_api::Engine;
-use planscope_protocol::{Answer, Reply, Request, decode, encode};
+use planscope_protocol::{Answer, Reply, Request, decode, encode_in_pieces};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent, Response};
+
+/// Both quicker and smaller than the standard library's allocator for wasm.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
 
 fn main() {
     console_error_panic_hook::set_once();
@@ -27,14 +32,16 @@ fn main() {
 
 async fn serve(engine: Rc<RefCell<Engine>>, request: Request) {
     loop {
-        let answer = engine.borrow_mut().answer(&request);
-        post(&answer);
-        let Reply::NeedPacks(names) = answer.reply else { return };
+        let report = |phase| post(Answer { id: request.id, reply: Reply::Working(phase) });
+        let answer = engine.borrow_mut().answer_reporting(&request, &report);
+        let Reply::NeedPacks(names) = &answer.reply else { return post(answer) };
+        let names = names.clone();
+        post(answer);
         for name in names {
             if let Err(reason) = load_pack(&engine, &name).await {
                 let reply =
                     Reply::Failed(format!("The {name} provider's data could not be loaded: {reason}."));
-                return post(&Answer { id: request.id, reply });
+                return post(Answer { id: request.id, reply });
             }
         }
     }
@@ -52,9 +59,10 @@ async fn fetch(path: &str) -> Option<Vec<u8>> {
     Some(Uint8Array::new(&buffer).to_vec())
 }
 
-fn post(answer: &Answer) {
+fn post(answer: Answer) {
+    let bytes = Uint8Array::from(encode_in_pieces(answer).as_slice());
     // An answer that does not arrive is noticed by the page as a hang.
-    let _ = scope().post_message(&Uint8Array::from(encode(answer).as_slice()));
+    let _ = scope().post_message_with_transfer(&bytes, &js_sys::Array::of1(&bytes.buffer()));
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {

@@ -27,6 +27,7 @@ pub(crate) fn plain(action: plan::Action) -> Action {
         plan::Action::Delete => Action::Delete,
         plan::Action::Forget => Action::Forget,
         plan::Action::Open => Action::Open,
+        plan::Action::Unknown => Action::Unknown,
     }
 }
 
@@ -45,6 +46,13 @@ pub(crate) fn all_actions(plan: &Plan) -> impl Iterator<Item = (&str, Action)> {
     changes.chain(plan.invocations.iter().map(|run| (run.action.text.as_str(), Action::Invoke)))
 }
 
+/// The centre of a neighbourhood is shown whatever the filters.
+pub(crate) fn is_wanted(change: &Change, state: &ViewState) -> bool {
+    let is_centre =
+        || state.neighbourhood.as_ref().is_some_and(|around| change.address.text == around.of.as_str());
+    is_reported(change) && (passes_filter(action_of(change), state) || is_centre())
+}
+
 pub(crate) fn passes_filter(action: Action, state: &ViewState) -> bool {
     if state.only.is_empty() {
         action != Action::NoOp || state.show_unchanged
@@ -54,16 +62,35 @@ pub(crate) fn passes_filter(action: Action, state: &ViewState) -> bool {
 }
 
 pub(crate) fn most_drastic(actions: impl IntoIterator<Item = Action>) -> Option<Action> {
-    actions.into_iter().max_by_key(|action| match action.category() {
+    actions.into_iter().max_by_key(|&action| severity(action))
+}
+
+pub(crate) fn severity(action: Action) -> u8 {
+    match action.category() {
         Category::Unchanged => 0,
         Category::Ephemeral | Category::Read | Category::Invoke => 1,
         Category::Move | Category::Import => 2,
         Category::Update => 3,
         Category::Create => 4,
         Category::Forget => 5,
-        Category::MayReplace => 6,
+        Category::MayReplace | Category::Unknown => 6,
         Category::Replace => 7,
         Category::Delete => 8,
+    }
+}
+
+/// The assumptions behind a change that earn it a mark. The ids of what Before would have made are assumed
+/// for nearly everything, so they earn none.
+pub(crate) fn made_up<'a>(plan: &'a Plan, change: &'a Change) -> impl Iterator<Item = &'a plan::Assumption> {
+    let assumptions = change.assumptions.iter().filter_map(|&id| plan.assumption(id));
+    assumptions.filter(|assumption| {
+        !assumption.set_by_user
+            && !matches!(
+                assumption.kind,
+                plan::AssumptionKind::Existing
+                    | plan::AssumptionKind::Provider
+                    | plan::AssumptionKind::Stack(plan::StackAssumption::Setting)
+            )
     })
 }
 

@@ -1,26 +1,33 @@
 use std::cell::OnceCell;
+use std::rc::Rc;
 
 use planscope_cloudformation::Schemas;
 use planscope_explain::Explainer;
 use planscope_plan::{Applied, Plan};
-use planscope_protocol::{Answer, Direction, Query, Reply, Request, Tab, Workspace};
+use planscope_protocol::{Answer, Direction, Phase, Query, Reply, Request, Tab, ViewState, Workspace};
 use planscope_providers::{Catalog, PackError};
+use planscope_terraform::Memory;
 use rustc_hash::FxHashMap;
 
+use crate::imported::import_workspace;
 use crate::places::Places;
-use crate::planning::{apply_workspace, in_memory, plan_workspace};
+use crate::planning::{apply_workspace, have_same_prior, in_memory, plan_workspace};
 use crate::present::{Presenter, Ranks};
+use crate::scene::Scene;
 use crate::stack::plan_stack;
 
 /// Answers the page's requests.
 ///
-/// It keeps the last plan, so that a change of tab, fold or selection does not plan again, and the order
-/// of the last picture, so that nodes keep their place. Nothing else depends on earlier requests.
+/// It keeps the last plan, so that a change of tab, fold or selection does not plan again; that plan's Before
+/// side, so that an edit to After does not work it out again; and the order of the last picture, so that
+/// nodes keep their place. Nothing else depends on earlier requests.
 #[derive(Default)]
 pub struct Engine {
     catalog: Catalog,
     schemas: Option<Schemas>,
     last: Option<Planned>,
+    /// Of the Before side of `last`.
+    memory: Memory,
     ranks: FxHashMap<(Tab, Direction), Ranks>,
 }
 
@@ -30,12 +37,19 @@ struct Planned {
     places: Places,
     /// Worked out when the apply is first played.
     applied: OnceCell<Applied>,
+    /// The last scene, with its [`Scene::inputs`].
+    scene: Option<(ViewState, Rc<Scene<'static>>)>,
 }
 
 impl Engine {
     /// On [`Reply::NeedPacks`], give each named pack to [`Engine::add_pack`] and ask again.
     pub fn answer(&mut self, request: &Request) -> Answer {
-        Answer { id: request.id, reply: self.reply(request) }
+        self.answer_reporting(request, &|_| {})
+    }
+
+    /// The same, and calls `on_phase` as each phase starts.
+    pub fn answer_reporting(&mut self, request: &Request, on_phase: &dyn Fn(Phase)) -> Answer {
+        Answer { id: request.id, reply: self.reply(request, on_phase) }
     }
 
     /// Takes the contents of `NAME.pack`, for a name from [`Reply::NeedPacks`].
@@ -48,18 +62,25 @@ impl Engine {
         Ok(())
     }
 
-    fn reply(&mut self, request: &Request) -> Reply {
+    fn reply(&mut self, request: &Request, on_phase: &dyn Fn(Phase)) -> Reply {
         if self.schemas.is_none() && request.workspace.is_stack() {
             return Reply::NeedPacks(vec![Schemas::PACK_NAME.to_owned()]);
         }
+        if !self.last.as_ref().is_some_and(|last| have_same_prior(&last.workspace, &request.workspace)) {
+            self.memory = Memory::default();
+        }
         self.last.take_if(|last| last.workspace != request.workspace);
-        let Planned { plan, places, applied, .. } = self.last.get_or_insert_with(|| {
-            let stack = self.schemas.as_ref().and_then(|schemas| plan_stack(&request.workspace, schemas));
-            let plan = stack.unwrap_or_else(|| plan_workspace(&request.workspace, &self.catalog));
+        let Planned { plan, places, applied, scene, .. } = self.last.get_or_insert_with(|| {
+            let stack = || self.schemas.as_ref().and_then(|schemas| plan_stack(&request.workspace, schemas));
+            let plan =
+                import_workspace(&request.workspace, &self.catalog).or_else(stack).unwrap_or_else(|| {
+                    plan_workspace(&request.workspace, &self.catalog, &mut self.memory, on_phase)
+                });
             Planned {
                 workspace: request.workspace.clone(),
                 places: Places::new(&plan.sources),
                 applied: OnceCell::new(),
+                scene: None,
                 plan,
             }
         });
@@ -73,19 +94,36 @@ impl Engine {
             return Reply::NeedPacks(missing);
         }
 
-        let presenter = Presenter::new(plan, places, &request.view);
+        if request.query == Query::View {
+            on_phase(Phase::Drawing);
+        }
+        let inputs = Scene::inputs(&request.view);
+        scene.take_if(|(last, _)| *last != inputs);
+        let (_, scene) =
+            scene.get_or_insert_with(|| (inputs, Scene::new(plan, &request.view).into_owned().into()));
+        let presenter = Presenter::of_scene(plan, places, &request.view, scene.clone());
         let (after, before) = (in_memory(&request.workspace.after), in_memory(&request.workspace.before));
         let explainer = Explainer::new(plan, &after, Some(&before));
         match &request.query {
             Query::View => {
                 let ranks = self.ranks.entry((request.view.tab, request.view.direction)).or_default();
                 let mut view = presenter.view(ranks);
-                view.teaching = presenter
-                    .teaching(|| applied.get_or_init(|| apply_workspace(&request.workspace, &self.catalog)));
+                // Only the real apply can fill in the unknowns of a real plan.
+                let apply = || match &plan.imported {
+                    Some(_) => Applied { checks: plan.checks.clone(), ..Applied::default() },
+                    None => apply_workspace(&request.workspace, &self.catalog, &mut self.memory),
+                };
+                view.teaching = presenter.teaching(|| applied.get_or_init(apply));
                 view.concerns = presenter.concerns(&explainer);
                 Reply::View(Box::new(view))
             }
+            Query::Export(export) => {
+                let inputs = || crate::export::files_read(&request.workspace, plan, &self.catalog);
+                Reply::Export(crate::export(plan, inputs, &request.view, export))
+            }
             Query::Details { node } => Reply::Details(presenter.details(&explainer, node).map(Box::new)),
+            Query::Secrets => Reply::Secrets(Box::new(crate::redact(&request.workspace, plan))),
+            Query::Lookup(lookup) => Reply::Found(Box::new(presenter.look_up(lookup))),
             Query::Inquiry(inquiry) => Reply::Insight(Box::new(presenter.insight(&explainer, inquiry))),
         }
     }

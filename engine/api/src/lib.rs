@@ -3,16 +3,24 @@
 //! A page's worker keeps an [`Engine`] and passes it requests. A command line calls `plan`, which needs the
 //! `embedded-packs` feature, and exports the result.
 
+#![doc(hidden)]
+
 mod actions;
 mod engine;
+mod export;
+mod imported;
 mod places;
 mod planning;
 mod present;
 mod scene;
+mod secrets;
 mod stack;
 mod teach;
 
 pub use engine::Engine;
+pub use export::export;
+#[cfg(feature = "embedded-packs")]
+pub use imported::{import, import_changes};
 #[cfg(feature = "embedded-packs")]
 pub use planning::plan;
 pub use planscope_cloudformation as cloudformation;
@@ -20,5 +28,6 @@ pub use planscope_plan::{Mode, Plan};
 pub use planscope_providers::PackError;
 pub use planscope_terraform::{Flavor, Options, Prior, VariableArgument};
 pub use present::fingerprint;
+pub use secrets::redact;
 #[cfg(feature = "embedded-packs")]
 pub use stack::change_set;

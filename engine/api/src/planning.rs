@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use planscope_plan::{Applied, Mode, Plan};
-use planscope_protocol::{self as protocol, File, Settings, Workspace};
+use planscope_protocol::{self as protocol, File, Phase, Settings, Workspace};
 use planscope_providers::Catalog;
 use planscope_syntax::MemoryFiles;
-use planscope_terraform::{Flavor, Inputs, Options, Prior, VariableArgument};
+use planscope_terraform::{Flavor, Inputs, Memory, Options, Prior, Session, Stage, VariableArgument};
 
 /// Plans `files` with every provider pack that ships. Problems are in the plan's diagnostics.
 #[cfg(feature = "embedded-packs")]
@@ -14,19 +14,43 @@ pub fn plan(files: &dyn planscope_syntax::Files, prior: Prior<'_>, options: &Opt
     planscope_terraform::plan(&Inputs { files, prior, catalog: &Catalog::embedded(), options })
 }
 
-pub(crate) fn plan_workspace(workspace: &Workspace, catalog: &Catalog) -> Plan {
-    with_inputs(workspace, catalog, planscope_terraform::plan)
+pub(crate) fn plan_workspace(
+    workspace: &Workspace,
+    catalog: &Catalog,
+    memory: &mut Memory,
+    on_phase: &dyn Fn(Phase),
+) -> Plan {
+    let on_stage = &|stage| {
+        on_phase(match stage {
+            Stage::Reading => Phase::Reading,
+            Stage::Before => Phase::Before,
+            Stage::Planning => Phase::Planning,
+            Stage::Ordering => Phase::Ordering,
+        })
+    };
+    let session = Session { memory: Some(memory), on_stage };
+    with_inputs(workspace, catalog, |inputs| planscope_terraform::plan_in(inputs, session))
 }
 
-pub(crate) fn apply_workspace(workspace: &Workspace, catalog: &Catalog) -> Applied {
+pub(crate) fn apply_workspace(workspace: &Workspace, catalog: &Catalog, memory: &mut Memory) -> Applied {
     // A change set holds no attribute values to fill in.
     if workspace.is_stack() {
         return Applied::default();
     }
-    with_inputs(workspace, catalog, planscope_terraform::simulate_apply)
+    let session = Session { memory: Some(memory), ..Session::default() };
+    with_inputs(workspace, catalog, |inputs| planscope_terraform::simulate_apply(inputs, session))
 }
 
-fn with_inputs<T>(workspace: &Workspace, catalog: &Catalog, run: fn(&Inputs<'_>) -> T) -> T {
+/// Whether the two have the same files for what exists, so that a [`Memory`] of one serves the other.
+pub(crate) fn have_same_prior(a: &Workspace, b: &Workspace) -> bool {
+    a.before == b.before && a.shared_attachments().eq(b.shared_attachments())
+}
+
+pub(crate) fn with_inputs<T>(
+    workspace: &Workspace,
+    catalog: &Catalog,
+    run: impl FnOnce(&Inputs<'_>) -> T,
+) -> T {
     let before;
     let prior = match workspace.prior() {
         protocol::Prior::Nothing => Prior::Nothing,

@@ -8,7 +8,8 @@ use planscope_syntax::Diagnostic;
 /// The change set from `before` to `after`, with the schemas that ship. Problems are in the plan's diagnostics.
 #[cfg(feature = "embedded-packs")]
 pub fn change_set(after: Deployment<'_>, before: Option<Deployment<'_>>, options: &Options) -> Plan {
-    planscope_cloudformation::plan(&Inputs { after, before, schemas: &Schemas::embedded(), options })
+    let schemas = &Schemas::from_pack(planscope_providers::CLOUDFORMATION_PACK).unwrap_or_default();
+    planscope_cloudformation::plan(&Inputs { after, before, schemas, options })
 }
 
 /// `None` if the workspace is not a stack.

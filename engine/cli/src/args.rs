@@ -5,35 +5,12 @@ use std::path::{Path, PathBuf};
 
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
-const EXAMPLES: &str = "\
-Examples:
-  planscope plan                            What a first apply of this folder would create
-  planscope plan --before=../main           What changes between two versions
-  planscope plan --state=terraform.tfstate  What changes against a real state
-  planscope changeset new.yaml --before=old.yaml
-  planscope graph --type=apply | dot -Tsvg > order.svg
-  planscope why aws_instance.web --before=../main
-  planscope eval 'local.tags'               The value of an expression in the plan
-  planscope link --before=../main           A link that opens the same plan in the page
-
-Flags also take one dash, as in -var x=1 and -target=ADDRESS.
-
-Exit codes:
-  0  Success
-  1  An error in the input or the command line
-  2  There are changes (only with --detailed-exitcode)";
-
-const WHY_EXAMPLES: &str = "\
-Examples:
-  planscope why aws_instance.web --before=../main  Why it changes, back to the edit
-  planscope why aws_instance.web.subnet_id         Why that is known only after apply
-  planscope why aws_instance.web aws_vpc.main      Why one waits for the other
-  planscope why aws_instance.web ./infra           The same for another folder";
+use crate::{help, stdin};
 
 /// See what a Terraform, OpenTofu or CloudFormation configuration will change, in what order, and why.
 /// It needs no init, credentials or network.
 #[derive(Debug, Parser)]
-#[command(name = "planscope", version, after_help = EXAMPLES, args_override_self = true)]
+#[command(name = "planscope", version, after_help = help::MAIN, args_override_self = true)]
 pub(crate) struct Cli {
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -48,23 +25,36 @@ pub(crate) struct Cli {
 #[derive(Debug, Subcommand)]
 pub(crate) enum Command {
     /// Show what would change
-    #[command(after_help = EXAMPLES)]
+    #[command(after_help = help::PLAN)]
     Plan(PlanArgs),
+    /// Show a plan, a log or a state that a real tool made
+    #[command(after_help = help::SHOW)]
+    Show(crate::imported::ShowArgs),
     /// Show the change set of a CloudFormation template
+    #[command(after_help = help::CHANGE_SET)]
     Changeset(crate::stack::ChangeSetArgs),
     /// Show what waits for what
-    #[command(after_help = EXAMPLES)]
+    #[command(after_help = help::GRAPH)]
     Graph(GraphArgs),
     /// Explain a change or an unknown value, or why one thing waits for another
-    #[command(after_help = WHY_EXAMPLES)]
+    #[command(after_help = help::WHY)]
     Why(WhyArgs),
     /// Print the value that the plan gives an expression
+    #[command(after_help = help::EVAL)]
     Eval(EvalArgs),
     /// Print a link that opens the same plan in the page
+    #[command(after_help = help::LINK)]
     Link(LinkArgs),
+    /// Print a script that completes commands and flags in a shell
+    #[command(after_help = help::COMPLETIONS)]
+    Completions {
+        /// The shell to write it for
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Debug, Args)]
+#[command(mut_args(for_folders))]
 pub(crate) struct PlanArgs {
     /// What to print
     #[arg(long, value_enum, default_value_t = PlanFormat::Text)]
@@ -83,6 +73,8 @@ pub(crate) struct PlanArgs {
     pub(crate) out: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) inputs: Inputs,
+    #[command(flatten)]
+    pub(crate) export: crate::export::ExportArgs,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -93,6 +85,16 @@ pub(crate) enum PlanFormat {
     Json,
     /// The log of `tofu plan -json`
     Jsonl,
+    /// A comment for a pull request
+    Markdown,
+    /// One report that opens from disk
+    Html,
+    /// The order of the changes, as the page draws it
+    Svg,
+    /// That order for Mermaid
+    Mermaid,
+    /// That order for Graphviz
+    Dot,
 }
 
 #[derive(Debug, Args)]
@@ -106,7 +108,7 @@ pub(crate) struct GraphArgs {
     /// The same as --format=json
     #[arg(long, conflicts_with = "format")]
     pub(crate) json: bool,
-    /// How much DOT draws [default: values for the plan graph, resources for the apply graph]
+    /// How much is drawn [default: values for the plan graph in DOT, and else resources]
     #[arg(long, value_enum)]
     pub(crate) detail: Option<GraphDetail>,
     /// Cycles are always drawn.
@@ -114,6 +116,8 @@ pub(crate) struct GraphArgs {
     _draw_cycles: bool,
     #[command(flatten)]
     pub(crate) inputs: Inputs,
+    #[command(flatten)]
+    pub(crate) picture: crate::export::PictureArgs,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -130,6 +134,10 @@ pub(crate) enum GraphFormat {
     Dot,
     /// Every node, and every edge with its reasons
     Json,
+    /// As the page draws it
+    Svg,
+    /// For Mermaid
+    Mermaid,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -144,7 +152,7 @@ pub(crate) enum GraphDetail {
 
 #[derive(Debug, Args)]
 pub(crate) struct WhyArgs {
-    /// An instance, a block, a module, an attribute, a local, a variable or output.NAME
+    /// An instance, a block, a module, an attribute, a local, a variable or output.NAME; in a template, a logical id
     pub(crate) address: String,
     /// A second address, for the order between the two. A path that exists is taken for DIR
     pub(crate) other: Option<String>,
@@ -153,6 +161,7 @@ pub(crate) struct WhyArgs {
 }
 
 #[derive(Debug, Args)]
+#[command(mut_args(for_folders))]
 pub(crate) struct EvalArgs {
     /// An expression, such as 'length(var.zones)'. Put -- before one that starts with a minus
     #[arg(value_name = "EXPR")]
@@ -167,8 +176,14 @@ pub(crate) struct EvalArgs {
 #[derive(Debug, Args)]
 pub(crate) struct LinkArgs {
     /// Where the page is served
-    #[arg(long, value_name = "URL", env = "PLANSCOPE_BASE_URL", default_value = "http://127.0.0.1:8080/")]
+    #[arg(long, value_name = "URL", env = "PLANSCOPE_BASE_URL", default_value = crate::export::LOCAL_PAGE)]
     pub(crate) base: String,
+    /// Keep likely secrets, which are otherwise left out
+    #[arg(long)]
+    pub(crate) include_secrets: bool,
+    /// Print a workspace file, which the page opens, in place of a link. It may be of any size
+    #[arg(long)]
+    pub(crate) workspace_file: bool,
     #[command(flatten)]
     pub(crate) inputs: Inputs,
 }
@@ -176,14 +191,17 @@ pub(crate) struct LinkArgs {
 /// What every command plans from.
 #[derive(Debug, Args)]
 pub(crate) struct Inputs {
-    /// The folder of the root module, or a CloudFormation template
+    /// The folder of the root module, a CloudFormation template, a file that `show` reads, or - for standard input
     #[arg(default_value = ".")]
     pub(crate) dir: PathBuf,
+    /// For a file that `show` reads: complete the order from the configuration in this folder
+    #[arg(long, value_name = "DIR")]
+    pub(crate) source: Option<PathBuf>,
 
-    /// Compare with this state file
+    /// Compare with this state file, or with standard input for -
     #[arg(long, value_name = "FILE", conflicts_with = "before", help_heading = "What exists already")]
     pub(crate) state: Option<PathBuf>,
-    /// Compare with what applying the configuration in this folder would have made
+    /// Compare with what applying the configuration in this folder would have made. git:REF is DIR at a commit
     #[arg(long, value_name = "DIR", help_heading = "What exists already")]
     pub(crate) before: Option<PathBuf>,
 
@@ -232,6 +250,16 @@ pub(crate) struct Inputs {
     pub(crate) stack: crate::stack::StackArgs,
     #[command(flatten)]
     _habits: Habits,
+}
+
+/// Keeps out of a command's help those [`Inputs`] that it takes only to name the right command for them.
+fn for_folders(argument: clap::Arg) -> clap::Arg {
+    match argument.get_id().as_str() {
+        "dir" => argument.help("The folder of the root module, or - for standard input"),
+        "source" => argument.hide(true),
+        _ if argument.get_help_heading() == Some(crate::stack::HEADING) => argument.hide(true),
+        _ => argument,
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -285,7 +313,7 @@ impl WhyArgs {
     fn settle_folder(&mut self) {
         let is_path = |text: &mut String| {
             let outside_keys = text.split('[').next().unwrap_or_default();
-            Path::new(text).exists() || outside_keys.contains(['/', '\\'])
+            text == stdin::PATH || Path::new(text).exists() || outside_keys.contains(['/', '\\'])
         };
         if self.inputs.dir == Path::new(".")
             && let Some(path) = self.other.take_if(is_path)
@@ -304,6 +332,7 @@ impl PlanArgs {
 impl Command {
     pub(crate) fn prints_log(&self) -> bool {
         matches!(self, Self::Plan(args) if args.format() == PlanFormat::Jsonl)
+            || matches!(self, Self::Show(args) if args.format() == PlanFormat::Jsonl)
     }
 
     fn inputs_mut(&mut self) -> Option<&mut Inputs> {
@@ -313,7 +342,7 @@ impl Command {
             Self::Plan(args) => Some(&mut args.inputs),
             Self::Graph(args) => Some(&mut args.inputs),
             Self::Link(args) => Some(&mut args.inputs),
-            Self::Changeset(_) => None,
+            Self::Changeset(_) | Self::Show(_) | Self::Completions { .. } => None,
         }
     }
 }

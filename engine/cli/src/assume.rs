@@ -8,7 +8,7 @@ use planscope_syntax::{Diagnostic, Side, Sources, decode_text};
 use planscope_value::Quoted;
 
 use crate::failure::Failure;
-use crate::folder::read_file;
+use crate::file::read_file;
 
 /// Each key with the text of an HCL expression, in the file's order.
 pub(crate) fn read_assumptions(path: &Path) -> Result<Vec<(String, String)>, Failure> {
@@ -68,7 +68,7 @@ fn expression(node: &Node) -> String {
 /// The line is named but not quoted, since it may hold a secret.
 fn invalid(path: &Path, sources: &Sources, error: &Diagnostic) -> Failure {
     let line = error.span.and_then(|span| Some(sources.get(span.file)?.position(span.start).line));
-    let place = format!("{}:{}", path.display(), line.unwrap_or(1));
+    let place = format!("{}:{}", crate::stdin::name_of(path), line.unwrap_or(1));
     Failure::new(&format!("Invalid assumptions at {place}"), format!("{}. {}", error.summary, error.detail))
         .with_hint("Write a JSON object, or lines such as: \"var.region\" = \"eu-west-1\"")
 }

@@ -1,26 +1,22 @@
-//! `plan` and `graph`.
+//! `plan`, `graph` and `completions`.
 
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+use clap::CommandFactory;
 use planscope_export::{self as export, Color, Detail, GraphKind};
 use planscope_plan::Plan;
+use planscope_protocol::{ExportFormat, Helper, Tab, ViewState};
 use planscope_syntax::Source;
 
-use crate::Outcome;
-use crate::args::{GraphArgs, GraphDetail, GraphFormat, GraphType, PlanArgs, PlanFormat};
+use crate::args::{Cli, GraphArgs, GraphDetail, GraphFormat, GraphType, PlanArgs, PlanFormat};
 use crate::failure::Failure;
-use crate::planning::{Purpose, Workspace};
-use crate::report;
-use crate::stack::Stack;
+use crate::planning::Purpose;
+use crate::subject::Subject;
+use crate::{Outcome, report, stdin};
 
 pub(crate) fn plan(args: &PlanArgs) -> Result<Outcome, Failure> {
-    if Stack::open(&args.inputs)?.is_some() {
-        let path = args.inputs.dir.display();
-        return Err(Failure::new("Not a folder", format!("{path} is a CloudFormation template."))
-            .with_hint(format!("Its plan is a change set: planscope changeset {path}")));
-    }
     if args.out.is_some() {
         return Err(Failure::new(
             "No plan file",
@@ -36,15 +32,27 @@ pub(crate) fn plan(args: &PlanArgs) -> Result<Outcome, Failure> {
         )
         .with_hint("Give --generate-config-out a new name."));
     }
-    let workspace = Workspace::open(&args.inputs)?;
+    let (name, path) = (stdin::name_of(&args.inputs.dir), args.inputs.dir.display());
+    let workspace = match Subject::open(&args.inputs)? {
+        Subject::Configuration(workspace) => workspace,
+        Subject::Output(_) => {
+            return Err(Failure::new("Not a folder", format!("{name} is the output of a real tool."))
+                .with_hint(format!("To read it: planscope show {path}")));
+        }
+        Subject::Template(_) => {
+            return Err(Failure::new("Not a folder", format!("{name} is a CloudFormation template."))
+                .with_hint(format!("Its plan is a change set: planscope changeset {path}")));
+        }
+    };
     let plan = workspace.plan(Purpose::Plan { generates_config: generated.is_some() })?;
-    match args.format() {
-        PlanFormat::Text => print_text(&plan),
-        PlanFormat::Json => print(|out| export::write_plan_json(&plan, out)),
-        PlanFormat::Jsonl => print(|out| export::write_plan_log(&plan, out)),
-    }?;
+    let inputs = || crate::link::pack(&workspace, &plan);
+    let exported = |format| args.export.print(&plan, format, inputs, args.inputs.invoke.is_none());
+    print_plan(&plan, args.format(), exported)?;
     if args.format() != PlanFormat::Jsonl {
         report::print_diagnostics(&plan, |source| workspace.locate(source));
+    }
+    if args.format() == PlanFormat::Text {
+        report::print_likely_moves(&plan);
     }
     if let Some(path) = generated {
         write_generated_config(&plan, path)?;
@@ -52,19 +60,56 @@ pub(crate) fn plan(args: &PlanArgs) -> Result<Outcome, Failure> {
     Ok(finish(plan, args.detailed_exitcode))
 }
 
-pub(crate) fn graph(args: &GraphArgs) -> Result<Outcome, Failure> {
-    if let Some(stack) = Stack::open(&args.inputs)? {
-        return print_graph(args, stack.explore(), |source| source.path.to_string());
+pub(crate) fn print_plan(
+    plan: &Plan,
+    format: PlanFormat,
+    exported: impl FnOnce(ExportFormat) -> Result<(), Failure>,
+) -> Result<(), Failure> {
+    match format {
+        PlanFormat::Text if plan.stack.is_some() => {
+            print(|out| out.write_all(export::change_set_text(plan, color()).as_bytes()))
+        }
+        PlanFormat::Json if plan.stack.is_some() => print(|out| export::write_change_set_json(plan, out)),
+        PlanFormat::Text => print_text(plan),
+        PlanFormat::Json => print(|out| export::write_plan_json(plan, out)),
+        PlanFormat::Jsonl => print(|out| export::write_plan_log(plan, out)),
+        PlanFormat::Markdown => exported(ExportFormat::Markdown),
+        PlanFormat::Html => exported(ExportFormat::Html),
+        PlanFormat::Svg => exported(ExportFormat::Svg),
+        PlanFormat::Mermaid => exported(ExportFormat::Mermaid),
+        PlanFormat::Dot => exported(ExportFormat::Dot),
     }
-    let workspace = Workspace::open(&args.inputs)?;
-    print_graph(args, workspace.plan(Purpose::Explore)?, |source| workspace.locate(source))
 }
 
-fn print_graph(args: &GraphArgs, plan: Plan, locate: impl Fn(&Source) -> String) -> Result<Outcome, Failure> {
+pub(crate) fn graph(args: &GraphArgs) -> Result<Outcome, Failure> {
+    let plan = match Subject::open(&args.inputs)? {
+        Subject::Output(imported) => {
+            print_graph(args, &imported.plan, |source| imported.locate(source))?;
+            imported.plan
+        }
+        Subject::Template(stack) => {
+            let plan = stack.explore();
+            print_graph(args, &plan, |source| source.path.to_string())?;
+            plan
+        }
+        Subject::Configuration(workspace) => {
+            let plan = workspace.plan(Purpose::Explore)?;
+            print_graph(args, &plan, |source| workspace.locate(source))?;
+            plan
+        }
+    };
+    Ok(finish(plan, false))
+}
+
+fn print_graph(args: &GraphArgs, plan: &Plan, locate: impl Fn(&Source) -> String) -> Result<(), Failure> {
     // A cycle among the declarations leaves no apply graph, and is then what there is to see.
     let is_blocked = || plan.apply_graph.nodes().next().is_none() && !plan.plan_graph.cycles().is_empty();
     let kind = match args.kind {
         GraphType::Plan => GraphKind::Plan,
+        GraphType::Apply if plan.imported.as_ref().is_some_and(|imported| !imported.lists_changes()) => {
+            report::print_note("This file has nothing to apply, so this is the plan graph.");
+            GraphKind::Plan
+        }
         GraphType::Apply if is_blocked() => {
             report::print_note("A cycle leaves no order to apply in, so this is the plan graph.");
             GraphKind::Plan
@@ -76,13 +121,32 @@ fn print_graph(args: &GraphArgs, plan: Plan, locate: impl Fn(&Source) -> String)
         (Some(GraphDetail::Values), _) | (None, GraphKind::Plan) => Detail::Values,
         (Some(GraphDetail::All), _) => Detail::All,
     };
-    print(|out| match args.json || args.format == GraphFormat::Json {
-        true => export::write_graph_json(&plan, kind, out),
-        false => export::write_graph_dot(&plan, kind, detail, out),
-    })?;
-    report::print_diagnostics(&plan, locate);
-    report::print_assumed(&plan);
-    Ok(finish(plan, false))
+    let draw = |format| {
+        let mut state = ViewState::default();
+        if kind == GraphKind::Plan {
+            state.tab = Tab::Dependencies;
+        }
+        if matches!(args.detail, Some(GraphDetail::Values | GraphDetail::All)) {
+            state.helpers = [Helper::Variables, Helper::Locals, Helper::Outputs, Helper::Providers].into();
+        }
+        args.picture.print(plan, format, state)
+    };
+    match if args.json { GraphFormat::Json } else { args.format } {
+        GraphFormat::Json => print(|out| export::write_graph_json(plan, kind, out)),
+        GraphFormat::Dot => print(|out| export::write_graph_dot(plan, kind, detail, out)),
+        GraphFormat::Svg => draw(ExportFormat::Svg),
+        GraphFormat::Mermaid => draw(ExportFormat::Mermaid),
+    }?;
+    report::print_diagnostics(plan, locate);
+    report::print_assumed(plan);
+    Ok(())
+}
+
+pub(crate) fn completions(shell: clap_complete::Shell) -> Result<Outcome, Failure> {
+    // The generator panics if a write fails, as one to a closed pipe does.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "planscope", &mut script);
+    print(|out| out.write_all(&script)).map(|()| Outcome::Success)
 }
 
 pub(crate) fn finish(plan: Plan, tells_changes: bool) -> Outcome {

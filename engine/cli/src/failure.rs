@@ -18,6 +18,9 @@ impl Failure {
             io::ErrorKind::NotFound => {
                 failure.with_hint("Paths on the command line are relative to the current folder.")
             }
+            io::ErrorKind::FileTooLarge => {
+                failure.with_hint("Check that this is the file you mean, or give a part of it.")
+            }
             _ => failure,
         }
     }

@@ -4,13 +4,20 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use planscope_syntax::{Files, join_path};
+use planscope_syntax::{Files, decode_text, join_path};
 
+use crate::commit::{Commit, Found};
 use crate::failure::Failure;
+use crate::file::read_path;
+use crate::stdin;
 
-/// A root module on disk. It remembers what the engine read, so that a link can hold just that.
+/// A root module on disk or in a commit. It remembers what the engine read, so that a link can hold just that.
 pub(crate) struct Folder {
+    /// For a commit, only a name to show.
     root: PathBuf,
+    commit: Option<Commit>,
+    /// The name of its only file, if that was piped in. Nothing is then read from the disk.
+    piped: Option<String>,
     /// Files that flags name, which may lie anywhere or be pipes.
     supplied: BTreeMap<String, Vec<u8>>,
     read: RefCell<BTreeMap<String, Vec<u8>>>,
@@ -20,6 +27,9 @@ pub(crate) struct Folder {
 
 impl Folder {
     pub(crate) fn open(root: &Path) -> Result<Self, Failure> {
+        if stdin::is_named_by(root) {
+            return Self::piped(&stdin::read()?);
+        }
         if root.is_file() {
             let parent =
                 root.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -28,12 +38,43 @@ impl Folder {
             ));
         }
         fs::read_dir(root).map_err(|error| Failure::unreadable(root, &error))?;
-        Ok(Self {
+        Ok(Self::new(root, None))
+    }
+
+    pub(crate) fn piped(bytes: &[u8]) -> Result<Self, Failure> {
+        // It would plan as a configuration that destroys everything.
+        if decode_text(bytes).trim().is_empty() {
+            return Err(Failure::new("Nothing to read", "What was piped in is empty.")
+                .with_hint("Check the command before the pipe."));
+        }
+        let (mut folder, name) = (Self::new(Path::new("."), None), stdin::name_for(bytes, "tf"));
+        folder.supply(&name, bytes);
+        Ok(Self { piped: Some(name), ..folder })
+    }
+
+    pub(crate) fn new(root: &Path, commit: Option<Commit>) -> Self {
+        Self {
             root: root.to_owned(),
+            commit,
+            piped: None,
             supplied: BTreeMap::new(),
             read: RefCell::default(),
             unreadable: RefCell::default(),
-        })
+        }
+    }
+
+    pub(crate) fn is_commit(&self) -> bool {
+        self.commit.is_some()
+    }
+
+    /// Whether it has its own version of the file that [`Folder::path_of`] calls `path`.
+    pub(crate) fn has(&self, path: &str) -> Result<bool, Failure> {
+        match &self.commit {
+            Some(commit) => commit.has(path),
+            None => {
+                Ok(self.piped.is_none() && !Path::new(path).is_absolute() && self.root.join(path).is_file())
+            }
+        }
     }
 
     pub(crate) fn root(&self) -> &Path {
@@ -62,10 +103,35 @@ impl Folder {
         self.read.take()
     }
 
-    fn load(&self, location: &Path) -> Option<Vec<u8>> {
+    /// Whether a file that was read lies outside the root, by its path or through a symbolic link.
+    pub(crate) fn is_outside(&self, path: &str) -> bool {
+        let real = |path: &Path| fs::canonicalize(path).ok().filter(|_| self.commit.is_none());
+        match real(&self.root).zip(real(&self.root.join(path))) {
+            Some((root, file)) => !file.starts_with(root),
+            None => path.starts_with("../") || Path::new(path).is_absolute(),
+        }
+    }
+
+    fn find(&self, path: &str) -> Found {
+        if let Some(name) = &self.piped {
+            return if path.is_empty() { Found::Folder(vec![name.clone()]) } else { Found::Nowhere };
+        }
+        let Some(commit) = &self.commit else { return Found::OnDisk(self.root.join(path)) };
+        commit.find(path).unwrap_or_else(|failure| {
+            self.unreadable.borrow_mut().get_or_insert(failure);
+            Found::Nowhere
+        })
+    }
+
+    fn load(&self, path: &str) -> Option<Vec<u8>> {
+        let location = &match self.find(path) {
+            Found::File(bytes) => return Some(bytes),
+            Found::OnDisk(location) => location,
+            Found::Folder(_) | Found::Nowhere => return None,
+        };
         // Reading a device or a pipe might never end.
         self.unless_absent(location, fs::metadata(location)).filter(fs::Metadata::is_file)?;
-        self.unless_absent(location, fs::read(location))
+        self.unless_absent(location, read_path(location))
     }
 
     fn unless_absent<T>(&self, path: &Path, result: io::Result<T>) -> Option<T> {
@@ -81,14 +147,21 @@ impl Folder {
 
 impl Files for Folder {
     fn read(&self, path: &str) -> Option<Cow<'_, [u8]>> {
-        let known = self.supplied.get(path).cloned().or_else(|| self.read.borrow().get(path).cloned());
-        let bytes = known.or_else(|| self.load(&self.root.join(path)))?;
+        let known = self.read.borrow().get(path).cloned();
+        if let Some(bytes) = known {
+            return Some(Cow::Owned(bytes));
+        }
+        let bytes = self.supplied.get(path).cloned().or_else(|| self.load(path))?;
         self.read.borrow_mut().insert(path.to_owned(), bytes.clone());
         Some(Cow::Owned(bytes))
     }
 
     fn list(&self, folder: &str) -> Option<Vec<String>> {
-        let location = self.root.join(folder);
+        let location = match self.find(folder) {
+            Found::Folder(names) => return Some(names),
+            Found::OnDisk(location) => location,
+            Found::File(_) | Found::Nowhere => return None,
+        };
         let entries = self.unless_absent(&location, fs::read_dir(&location))?;
         let mut names: Vec<String> = (entries.flatten())
             .filter_map(|entry| {
@@ -99,9 +172,4 @@ impl Files for Folder {
         names.sort();
         Some(names)
     }
-}
-
-/// The bytes of a file that a flag names.
-pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Failure> {
-    fs::read(path).map_err(|error| Failure::unreadable(path, &error))
 }

@@ -5,46 +5,93 @@ use std::collections::BTreeMap;
 use planscope_api::Flavor;
 use planscope_config::{InputOrigin, LoadOptions, VariableArgument};
 use planscope_plan::{Mode, Plan, Tool};
-use planscope_protocol::link::Link;
-use planscope_protocol::{self as protocol, File, Settings};
+use planscope_protocol::link::{CHAT_LENGTH, Link};
+use planscope_protocol::{self as protocol, File, Redaction, Secret, Settings};
 use planscope_syntax::{Diagnostic, Side, Sources, decode_text};
 
 use crate::args::LinkArgs;
 use crate::failure::Failure;
 use crate::folder::Folder;
 use crate::planning::{Existing, Purpose, Workspace};
-use crate::stack::Stack;
+use crate::subject::Subject;
 use crate::{Outcome, commands, report};
 
 pub(crate) fn link(args: &LinkArgs) -> Result<Outcome, Failure> {
     if args.inputs.invoke.is_some() {
         return Err(Failure::new("A link cannot hold --invoke", "The page has no setting for it."));
     }
-    if let Some(stack) = Stack::open(&args.inputs)? {
-        let plan = stack.explore();
-        report::print_diagnostics(&plan, |source| source.path.to_string());
-        return print_link(args, stack.workspace(), &plan);
+    match Subject::open(&args.inputs)? {
+        Subject::Output(imported) => {
+            report::print_diagnostics(&imported.plan, |source| imported.locate(source));
+            match imported.plan.has_syntax_errors {
+                true => Ok(Outcome::Errors),
+                false => print_link(args, imported.workspace(), &imported.plan),
+            }
+        }
+        Subject::Template(stack) => {
+            let plan = stack.explore();
+            report::print_diagnostics(&plan, |source| source.path.to_string());
+            print_link(args, stack.workspace(), &plan)
+        }
+        Subject::Configuration(workspace) => {
+            let plan = workspace.plan(Purpose::Explore)?;
+            report::print_diagnostics(&plan, |source| workspace.locate(source));
+            print_link(args, pack(&workspace, &plan), &plan)
+        }
     }
-    let workspace = Workspace::open(&args.inputs)?;
-    let plan = workspace.plan(Purpose::Explore)?;
-    report::print_diagnostics(&plan, |source| workspace.locate(source));
-    print_link(args, pack(&workspace, &plan), &plan)
 }
 
 fn print_link(args: &LinkArgs, packed: protocol::Workspace, plan: &Plan) -> Result<Outcome, Failure> {
     if packed.after.is_empty() {
         return Ok(Outcome::Errors);
     }
+    let Redaction { workspace, secrets } = planscope_api::redact(&packed, plan);
+    let (workspace, left_out) = if args.include_secrets { (packed, 0) } else { (workspace, secrets.len()) };
     let link =
-        Link { workspace: packed, fingerprint: Some(planscope_api::fingerprint(plan)), ..Link::default() };
-    let fragment = link.to_fragment().map_err(|error| Failure::new("No link", error.to_string()))?;
-    let base = args.base.split('#').next().unwrap_or_default();
-    commands::print(|out| writeln!(out, "{base}#{fragment}"))?;
+        Link { workspace, left_out, fingerprint: Some(planscope_api::fingerprint(plan)), ..Link::default() };
+    if args.workspace_file {
+        commands::print(|out| out.write_all(link.to_file().as_bytes()))?;
+    } else {
+        let url = url(&args.base, &link)?;
+        commands::print(|out| writeln!(out, "{url}"))?;
+        if url.len() > CHAT_LENGTH {
+            let length = url.len();
+            report::print_note(&format!(
+                "The link has {length} characters, and some chat tools cut one at {CHAT_LENGTH}."
+            ));
+        }
+    }
     report::print_diagnostic(&contents_warning(&link.workspace));
+    if !secrets.is_empty() {
+        report::print_diagnostic(&secrets_warning(&secrets, args.include_secrets));
+    }
     Ok(if plan.has_errors() { Outcome::Errors } else { Outcome::Success })
 }
 
-fn pack(workspace: &Workspace, plan: &Plan) -> protocol::Workspace {
+fn url(base: &str, link: &Link) -> Result<String, Failure> {
+    let fragment = link.to_fragment().map_err(|error| {
+        Failure::new("No link", error.to_string())
+            .with_hint("Add --workspace-file > workspace.planscope.json")
+    })?;
+    Ok(format!("{}#{fragment}", base.split('#').next().unwrap_or_default()))
+}
+
+fn secrets_warning(secrets: &[Secret], are_included: bool) -> Diagnostic {
+    let lines = secrets.iter().map(|it| format!("\n  {}, {} ({})", it.name, it.reason, it.location));
+    let list: String = lines.collect();
+    match are_included {
+        true => {
+            Diagnostic::warning("Likely secrets are included", format!("These are in it as they are:{list}"))
+        }
+        false => Diagnostic::warning(
+            "Likely secrets are left out",
+            format!("A stand-in takes the place of each:{list}"),
+        )
+        .with_hint("To keep them, add --include-secrets."),
+    }
+}
+
+pub(crate) fn pack(workspace: &Workspace, plan: &Plan) -> protocol::Workspace {
     let options = &workspace.options;
     let settings = Settings {
         flavor: options.flavor.map(|flavor| match flavor {
@@ -99,9 +146,19 @@ fn typed_variables(workspace: &Workspace, tool: Tool) -> BTreeMap<String, String
         .collect()
 }
 
-fn files_read(folder: &Folder, variables: &[VariableArgument]) -> Vec<File> {
-    let mut files = Vec::new();
-    for (path, bytes) in folder.take_read() {
+pub(crate) fn files_read(folder: &Folder, variables: &[VariableArgument]) -> Vec<File> {
+    let (read, mut files) = (folder.take_read(), Vec::new());
+    let outside: String =
+        read.keys().filter(|path| folder.is_outside(path)).map(|path| format!("\n  {path}")).collect();
+    if !outside.is_empty() {
+        let summary = format!("Files from outside {}", folder.root().display());
+        let detail =
+            format!("The plan read these, so a link holds them and a report may quote them:{outside}");
+        report::print_diagnostic(
+            &Diagnostic::warning(summary, detail).with_hint("Check them before you share."),
+        );
+    }
+    for (path, bytes) in read {
         let text = decode_text(&bytes);
         if text.contains(char::REPLACEMENT_CHARACTER) && std::str::from_utf8(&bytes).is_err() {
             let detail = "A link holds only text, so the page has this file with its other bytes replaced.";
@@ -131,7 +188,7 @@ fn contents_warning(workspace: &protocol::Workspace) -> Diagnostic {
     let assumed = workspace.settings.assumptions.keys().map(|key| format!("\n  your assumption for {key}"));
     let contents: String = after.chain(before).chain(variables).chain(assumed).collect();
     Diagnostic::warning(
-        "The link holds every file and value, sensitive ones too",
+        "It holds the files and values of the plan",
         format!("Anyone who has it can read:{contents}"),
     )
 }

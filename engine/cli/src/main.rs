@@ -3,18 +3,30 @@
 mod args;
 mod assume;
 mod commands;
+mod commit;
+mod export;
 mod failure;
+mod file;
 mod folder;
+mod help;
+mod imported;
 mod link;
 mod planning;
 mod report;
 mod stack;
+mod stdin;
+mod subject;
 mod why;
 
 use std::process::ExitCode;
 
 use args::{Cli, Command};
 use failure::Failure;
+
+/// A plan is millions of small allocations, and the process is short, so the system's allocator and its page
+/// faults would take about a third of the time.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// How a command ended. The value is the exit code.
 #[derive(Debug, Clone, Copy)]
@@ -48,10 +60,12 @@ fn run(cli: &Cli) -> Result<Outcome, Failure> {
     }
     match &cli.command {
         Command::Plan(args) => commands::plan(args),
+        Command::Show(args) => imported::show(args),
         Command::Changeset(args) => stack::change_set(args),
         Command::Graph(args) => commands::graph(args),
         Command::Why(args) => why::why(args),
         Command::Eval(args) => why::eval(args),
         Command::Link(args) => link::link(args),
+        Command::Completions { shell } => commands::completions(*shell),
     }
 }

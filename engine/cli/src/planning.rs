@@ -8,9 +8,11 @@ use planscope_syntax::{Diagnostic, Side, Source, decode_text};
 
 use crate::args::{self, VariableArg};
 use crate::assume::read_assumptions;
+use crate::commit::{self, Commit};
 use crate::failure::Failure;
-use crate::folder::{Folder, read_file};
-use crate::report;
+use crate::file::{read_file, read_text};
+use crate::folder::Folder;
+use crate::{report, stdin};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose {
@@ -34,8 +36,7 @@ pub(crate) enum Existing {
 }
 
 impl Workspace {
-    pub(crate) fn open(inputs: &args::Inputs) -> Result<Self, Failure> {
-        let after = Folder::open(&inputs.dir)?;
+    pub(crate) fn open(inputs: &args::Inputs, after: Folder) -> Result<Self, Failure> {
         let mut workspace = Self { after, existing: existing(inputs)?, options: options(inputs)? };
         inputs.variables.iter().try_for_each(|variable| workspace.add_variable(variable))?;
         Ok(workspace)
@@ -90,13 +91,21 @@ impl Workspace {
                 VariableArgument::Value { name: name.to_owned(), text: text.to_owned() }
             }
             VariableArg::File(file) => {
-                let (path, bytes) = (self.after.path_of(file), read_file(file)?);
+                let bytes = read_file(file)?;
+                let path = match stdin::is_named_by(file) {
+                    true => stdin::name_for(&bytes, "tfvars"),
+                    false => self.after.path_of(file),
+                };
                 self.after.supply(&path, &bytes);
                 // Where Before has its own version of the file, that is what it was applied with.
-                if let Existing::Before(folder) = &mut self.existing
-                    && (Path::new(&path).is_absolute() || !folder.root().join(&path).is_file())
-                {
-                    folder.supply(&path, &bytes);
+                if let Existing::Before(folder) = &mut self.existing {
+                    if !folder.has(&path)? {
+                        folder.supply(&path, &bytes);
+                    }
+                    // A commit is the same root module, and so was applied with the same files.
+                    if folder.is_commit() {
+                        self.options.before_variables.push(VariableArgument::File(path.clone()));
+                    }
                 }
                 VariableArgument::File(path)
             }
@@ -108,18 +117,27 @@ impl Workspace {
 
 fn existing(inputs: &args::Inputs) -> Result<Existing, Failure> {
     if let Some(path) = &inputs.state {
-        let text = decode_text(&read_file(path)?).into_owned();
+        let (text, path) = (read_text(path)?, stdin::name_of(path));
         if text.trim().is_empty() {
             let detail = "It is taken to mean that nothing exists yet.";
-            let warning = Diagnostic::warning(format!("{} is empty", path.display()), detail);
+            let warning = Diagnostic::warning(format!("{path} is empty"), detail);
             report::print_diagnostic(
                 &warning.with_hint("If something does, check the command that saved the state."),
             );
         }
-        return Ok(Existing::State { path: path.display().to_string(), text });
+        return Ok(Existing::State { path, text });
     }
     if let Some(path) = &inputs.before {
-        return Folder::open(path).map(Existing::Before);
+        let Some(reference) = commit::reference(path) else {
+            return Folder::open(path).map(Existing::Before);
+        };
+        stdin::require_place(&inputs.dir)?;
+        let commit = Commit::open(reference, &inputs.dir)?;
+        if commit.has("")? {
+            return Ok(Existing::Before(Folder::new(path, Some(commit))));
+        }
+        report::print_note(&format!("{reference} does not have this folder, so nothing exists yet."));
+        return Ok(Existing::Nothing);
     }
     let state = inputs.dir.join("terraform.tfstate");
     if state.is_file() {

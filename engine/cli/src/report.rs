@@ -53,10 +53,26 @@ pub(crate) fn print_failure(Failure(diagnostic): &Failure, in_log: bool) {
 
 /// Names what a graph rests on, which the graph itself has no room for.
 pub(crate) fn print_assumed(plan: &Plan) {
+    for caveat in plan.imported.iter().flat_map(|imported| &imported.caveats) {
+        print_note(caveat.sentence());
+    }
     let made_up = plan.assumptions.iter().filter(|assumption| !assumption.set_by_user);
     let keys: Vec<&str> = made_up.map(|assumption| assumption.key.as_str()).collect();
     if !keys.is_empty() {
         print_note(&format!("This rests on assumptions about {}.", listed(&keys)));
+    }
+}
+
+/// Points at the destroys that a `moved` block would avoid.
+pub(crate) fn print_likely_moves(plan: &Plan) {
+    let moves = planscope_explain::moves(plan);
+    let addresses: Vec<&str> = moves.iter().filter_map(|it| Some(it.pairs.first()?.0.as_str())).collect();
+    if !addresses.is_empty() {
+        print_note(&format!(
+            "Some of what is destroyed seems only to have a new address. For `moved` blocks that keep it, ask \
+             `planscope why` about {}.",
+            listed(&addresses)
+        ));
     }
 }
 

@@ -7,20 +7,21 @@ use clap::{Args, ValueEnum};
 use planscope_api::cloudformation::{Deployment, Document, Options};
 use planscope_export as export;
 use planscope_plan::Plan;
-use planscope_protocol::{self as protocol, File, Settings, StackSettings};
+use planscope_protocol::{self as protocol, ExportFormat, File, Settings, StackSettings};
 use planscope_syntax::decode_text;
 
 use crate::args::Inputs;
 use crate::assume::read_assumptions;
+use crate::commit::{self, Commit, Found};
 use crate::failure::Failure;
-use crate::folder::read_file;
-use crate::{Outcome, commands, report};
+use crate::file::read_text;
+use crate::{Outcome, commands, report, stdin};
 
 #[derive(Debug, Args)]
 pub(crate) struct ChangeSetArgs {
-    /// The new template, in JSON or YAML
+    /// The new template, in JSON or YAML, or - for standard input
     template: PathBuf,
-    /// The template that is deployed [default: none, for a new stack]
+    /// The template that is deployed, or git:REF for this one at a commit [default: none, for a new stack]
     #[arg(long, value_name = "FILE")]
     before: Option<PathBuf>,
     /// What to print
@@ -43,6 +44,8 @@ pub(crate) struct ChangeSetArgs {
     strict: bool,
     #[command(flatten)]
     stack: StackArgs,
+    #[command(flatten)]
+    export: crate::export::ExportArgs,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -51,6 +54,16 @@ enum Format {
     Text,
     /// The answer of DescribeChangeSet
     Json,
+    /// A comment for a pull request
+    Markdown,
+    /// One report that opens from disk
+    Html,
+    /// The order of the changes, as the page draws it
+    Svg,
+    /// That order for Mermaid
+    Mermaid,
+    /// That order for Graphviz
+    Dot,
 }
 
 #[derive(Debug, Default, PartialEq, Eq, Args)]
@@ -78,15 +91,31 @@ pub(crate) struct StackArgs {
     stack_name: Option<String>,
 }
 
-const HEADING: &str = "CloudFormation";
+pub(crate) const HEADING: &str = "CloudFormation";
 
 pub(crate) fn change_set(args: &ChangeSetArgs) -> Result<Outcome, Failure> {
-    let stack = Stack::read(&args.template, args.before.as_deref(), &args.stack, &args.assume, args.strict)?;
+    let template = text_file(&args.template)?;
+    let stack = Stack::read(
+        &args.template,
+        template,
+        args.before.as_deref(),
+        &args.stack,
+        &args.assume,
+        args.strict,
+    )?;
     let plan = stack.plan(Options { property_values: args.include_property_values, ..stack.options.clone() });
-    commands::print(|out| match args.json || args.format == Format::Json {
-        true => export::write_change_set_json(&plan, out),
-        false => out.write_all(export::change_set_text(&plan, commands::color()).as_bytes()),
-    })?;
+    let exported = |format| args.export.print(&plan, format, || stack.workspace(), true);
+    match if args.json { Format::Json } else { args.format } {
+        Format::Text => {
+            commands::print(|out| out.write_all(export::change_set_text(&plan, commands::color()).as_bytes()))
+        }
+        Format::Json => commands::print(|out| export::write_change_set_json(&plan, out)),
+        Format::Markdown => exported(ExportFormat::Markdown),
+        Format::Html => exported(ExportFormat::Html),
+        Format::Svg => exported(ExportFormat::Svg),
+        Format::Mermaid => exported(ExportFormat::Mermaid),
+        Format::Dot => exported(ExportFormat::Dot),
+    }?;
     report::print_diagnostics(&plan, |source| source.path.to_string());
     Ok(commands::finish(plan, args.detailed_exitcode))
 }
@@ -105,46 +134,44 @@ struct Files {
 }
 
 impl Stack {
-    /// `None` if `inputs` name a folder, and so a Terraform configuration.
-    pub(crate) fn open(inputs: &Inputs) -> Result<Option<Self>, Failure> {
-        let path = &inputs.dir;
-        let is_template = path.is_file()
-            && text_file(path).is_ok_and(|file| file.is_template() || file.is_parameter_file());
-        if !is_template {
-            return match inputs.stack == StackArgs::default() {
-                true => Ok(None),
-                false => Err(Failure::new(
-                    "Not a template",
-                    format!("{} is no CloudFormation template.", path.display()),
-                )
-                .with_hint("Name the template's file, or leave the CloudFormation flags out.")),
-            };
-        }
+    /// `template` is the file that `inputs` name.
+    pub(crate) fn open(inputs: &Inputs, template: File) -> Result<Self, Failure> {
         if inputs.has_terraform_flags() {
             return Err(Failure::new(
                 "A flag for Terraform",
-                format!("{} is a CloudFormation template.", path.display()),
+                format!("{} is a CloudFormation template.", template.path),
             )
             .with_hint(
                 "A template takes --before, --assume, --strict and what --help lists under CloudFormation.",
             ));
         }
-        Self::read(path, inputs.before.as_deref(), &inputs.stack, &inputs.assume, inputs.strict).map(Some)
+        Self::read(
+            &inputs.dir,
+            template,
+            inputs.before.as_deref(),
+            &inputs.stack,
+            &inputs.assume,
+            inputs.strict,
+        )
     }
 
     fn read(
-        template: &Path,
+        place: &Path,
+        template: File,
         before: Option<&Path>,
         args: &StackArgs,
         assume: &[PathBuf],
         strict: bool,
     ) -> Result<Self, Failure> {
         let assumed = assume.iter().map(|path| read_assumptions(path)).collect::<Result<Vec<_>, _>>()?;
-        let before =
-            before.map(|path| Files::read(path, args.before_parameters.as_deref(), &args.before_parameter));
+        let before = before.map(|path| match commit::reference(path) {
+            Some(reference) => Files::committed(reference, place, args),
+            None => Files::read(text_file(path)?, args.before_parameters.as_deref(), &args.before_parameter)
+                .map(Some),
+        });
         Ok(Self {
             after: Files::read(template, args.parameters.as_deref(), &args.parameter)?,
-            before: before.transpose()?,
+            before: before.transpose()?.flatten(),
             options: Options {
                 region: args.region.clone(),
                 account: args.account.clone(),
@@ -191,19 +218,42 @@ impl Stack {
 }
 
 impl Files {
-    fn read(template: &Path, parameter_file: Option<&Path>, assignments: &[String]) -> Result<Self, Failure> {
+    fn read(template: File, parameter_file: Option<&Path>, assignments: &[String]) -> Result<Self, Failure> {
         let parameters = assignments.iter().map(|assignment| {
-            let (name, value) = assignment.split_once('=').ok_or_else(|| {
+            // The AWS CLI's shorthand.
+            let long =
+                assignment.strip_prefix("ParameterKey=").and_then(|it| it.split_once(",ParameterValue="));
+            let (name, value) = long.or(assignment.split_once('=')).ok_or_else(|| {
                 Failure::new("Invalid --parameter", "Its argument has no \"=\".")
                     .with_hint("Write --parameter NAME=VALUE, or --parameters FILE for a file.")
             })?;
             Ok((name.to_owned(), value.to_owned()))
         });
         Ok(Self {
-            template: text_file(template)?,
+            template,
             parameter_file: parameter_file.map(text_file).transpose()?,
             parameters: parameters.collect::<Result<_, Failure>>()?,
         })
+    }
+
+    /// `None` if the commit does not have the template.
+    fn committed(reference: &str, template: &Path, args: &StackArgs) -> Result<Option<Self>, Failure> {
+        stdin::require_place(template)?;
+        let template = without_scheme(template);
+        let commit = Commit::open(reference, template.parent().unwrap_or(template))?;
+        let version = |path: &Path| -> Result<Option<File>, Failure> {
+            let path = without_scheme(path);
+            let absolute = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+            let Found::File(bytes) = commit.find(&absolute.to_string_lossy())? else { return Ok(None) };
+            Ok(Some(File::new(format!("git:{reference}/{}", path.display()), decode_text(&bytes))))
+        };
+        let Some(template) = version(template)? else {
+            report::print_note(&format!("{reference} does not have this template, so the stack is new."));
+            return Ok(None);
+        };
+        let now = Self::read(template, args.before_parameters.as_deref(), &args.before_parameter)?;
+        let then = args.parameters.as_deref().map(version).transpose()?.flatten();
+        Ok(Some(Self { parameter_file: now.parameter_file.or(then), ..now }))
     }
 
     fn deployment(&self) -> Deployment<'_> {
@@ -221,7 +271,11 @@ impl Files {
 }
 
 /// The AWS CLI wants `file://` before a path, so people type it here too.
+fn without_scheme(path: &Path) -> &Path {
+    path.to_str().and_then(|text| text.strip_prefix("file://")).map_or(path, Path::new)
+}
+
 fn text_file(path: &Path) -> Result<File, Failure> {
-    let path = path.to_str().and_then(|text| text.strip_prefix("file://")).map_or(path, Path::new);
-    Ok(File::new(path.display().to_string(), decode_text(&read_file(path)?)))
+    let path = without_scheme(path);
+    Ok(File::new(stdin::name_of(path), read_text(path)?))
 }

@@ -9,8 +9,8 @@ use planscope_syntax::{MemoryFiles, Source};
 use crate::args::{EvalArgs, Inputs, WhyArgs};
 use crate::commands::print;
 use crate::failure::Failure;
-use crate::planning::{Purpose, Workspace};
-use crate::stack::Stack;
+use crate::planning::Purpose;
+use crate::subject::Subject;
 use crate::{Outcome, report};
 
 const QUESTION: Style = Style::new().bold();
@@ -55,13 +55,21 @@ fn ask(
         answer(plan, &explainer, locate)?;
         Ok(if plan.has_errors() { Outcome::Errors } else { Outcome::Success })
     };
-    if let Some(stack) = Stack::open(inputs)? {
-        let (plan, files) = (stack.explore(), MemoryFiles::default());
-        return finish(&plan, Explainer::new(&plan, &files, None), &|source| source.path.to_string());
+    let no_files = MemoryFiles::default();
+    match Subject::open(inputs)? {
+        Subject::Output(imported) => {
+            let plan = &imported.plan;
+            finish(plan, Explainer::new(plan, &no_files, None), &|source| imported.locate(source))
+        }
+        Subject::Template(stack) => {
+            let plan = stack.explore();
+            finish(&plan, Explainer::new(&plan, &no_files, None), &|source| source.path.to_string())
+        }
+        Subject::Configuration(workspace) => {
+            let plan = workspace.plan(Purpose::Explore)?;
+            finish(&plan, workspace.explainer(&plan), &|source| workspace.locate(source))
+        }
     }
-    let workspace = Workspace::open(inputs)?;
-    let plan = workspace.plan(Purpose::Explore)?;
-    finish(&plan, workspace.explainer(&plan), &|source| workspace.locate(source))
 }
 
 struct Teller<'a> {

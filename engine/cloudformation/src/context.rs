@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashSet};
 
 use ecow::{EcoString, eco_format};
 use planscope_plan::{Assumption, AssumptionKind, StackAssumption};
-use planscope_syntax::{Diagnostic, FileId, Severity, Sources, Span, json};
+use planscope_syntax::{Diagnostic, FileId, Severity, Side, Sources, Span, json};
 use planscope_value::{AssumptionId, Marks, Value};
 
 use crate::template::literal;
 use crate::{Options, Schemas};
 
-/// The most bytes that functions may produce in one run.
-const MAX_PRODUCED: u64 = 128 << 20;
+/// The most bytes that functions and references may give in one run.
+pub(crate) const MAX_PRODUCED: u64 = 256 << 20;
 
 pub(crate) struct Context<'a> {
     pub(crate) options: &'a Options,
@@ -23,9 +23,13 @@ pub(crate) struct Context<'a> {
     pub(crate) has_syntax_errors: bool,
     /// Templates that a macro rewrites before AWS reads them, so that no fault in them is certain.
     pub(crate) rewritten: Vec<FileId>,
+    /// Templates that must go through a preprocessor first. Their other faults follow from that, and are not told.
+    pub(crate) unfinished: Vec<FileId>,
     reported: HashSet<(Option<Span>, EcoString)>,
     assumption_ids: BTreeMap<EcoString, AssumptionId>,
     produced: u64,
+    /// Where the run passed [`MAX_PRODUCED`].
+    pub(crate) full_at: Option<Span>,
 }
 
 impl<'a> Context<'a> {
@@ -39,9 +43,11 @@ impl<'a> Context<'a> {
             secrets: Vec::new(),
             has_syntax_errors: false,
             rewritten: Vec::new(),
+            unfinished: Vec::new(),
             reported: HashSet::new(),
             assumption_ids: BTreeMap::new(),
             produced: 0,
+            full_at: None,
         }
     }
 
@@ -61,7 +67,8 @@ impl<'a> Context<'a> {
 
     /// An expression is evaluated several times, and its fault is told once.
     pub(crate) fn report_certain(&mut self, problem: Diagnostic) {
-        if self.reported.insert((problem.span, problem.detail.clone())) {
+        let follows = problem.span.is_some_and(|span| self.unfinished.contains(&span.file));
+        if !follows && self.reported.insert((problem.span, problem.detail.clone())) {
             self.diagnostics.push(problem);
         }
     }
@@ -101,9 +108,12 @@ impl<'a> Context<'a> {
     ) -> AssumptionId {
         let next = AssumptionId(self.assumptions.len() as u32);
         let id = *self.assumption_ids.entry(key.clone()).or_insert(next);
+        let is_after = |span: Option<Span>| {
+            span.and_then(|span| self.sources.get(span.file)).is_some_and(|it| it.side == Side::After)
+        };
         match self.assumptions.get_mut(id.0 as usize) {
-            // After is read last, and is where the user would look.
-            Some(known) if span.map(|span| span.file) > known.span.map(|span| span.file) => known.span = span,
+            // After is where the user would look.
+            Some(known) if is_after(span) && !is_after(known.span) => known.span = span,
             Some(_) => {}
             None => self.assumptions.push(Assumption {
                 key,
@@ -117,10 +127,11 @@ impl<'a> Context<'a> {
         id
     }
 
-    /// Counts what a function is about to produce, and says whether there is room for it.
-    pub(crate) fn can_produce(&mut self, bytes: u64) -> bool {
+    /// Counts what an expression gives, and says whether there is room for it.
+    pub(crate) fn can_produce(&mut self, bytes: u64, span: Span) -> bool {
         self.produced = self.produced.saturating_add(bytes);
-        self.produced <= MAX_PRODUCED
+        self.full_at = self.full_at.or((self.produced > MAX_PRODUCED).then_some(span));
+        self.full_at.is_none()
     }
 }
 

@@ -1,8 +1,11 @@
 //! CloudFormation change sets, from two templates and their parameters.
 //!
 //! Each template is read (`template`), given its parameter values (`parameters`) and evaluated by itself
-//! (`stack`, `evaluate`). `compare` then finds the changes, and `graphs` their order.
+//! (`stack`, `evaluate`). `compare` then finds the changes, `causes` what lies behind them, and `graphs` their order.
 
+#![doc(hidden)]
+
+mod causes;
 mod compare;
 mod context;
 mod evaluate;

@@ -4,6 +4,7 @@ use ecow::{EcoString, eco_format};
 use planscope_plan::{self as plan, AssumptionKind, Plan, ProviderUse, Tool, Variable};
 use planscope_syntax::{Diagnostic, Side};
 
+use crate::causes;
 use crate::compare::{Comparison, Deployed, PROVIDER};
 use crate::context::Context;
 use crate::evaluate::Section;
@@ -71,12 +72,12 @@ fn evaluate(
 ) -> (Option<Stack>, Stack) {
     let before = before.map(|before| {
         let values = before.parameters().resolve_before(after.parameters(), context);
-        Stack::new(&before.outline, values, context)
+        Stack::new(&before.outline, values, before.parameters().sources(), context)
     });
     let none = Values::new();
     let values =
         after.parameters().resolve_after(before.as_ref().map_or(&none, |it| &it.scope.parameters), context);
-    (before, Stack::new(&after.outline, values, context))
+    (before, Stack::new(&after.outline, values, after.parameters().sources(), context))
 }
 
 fn compare(
@@ -89,6 +90,8 @@ fn compare(
     let variables = after.scope.parameters.iter();
     plan.variables =
         variables.map(|(name, value)| Variable { name: name.clone(), value: value.clone() }).collect();
+    let resources = after.template.resources.iter();
+    stack.types = resources.map(|(name, it)| (name.clone(), it.item.type_name.value.clone())).collect();
     plan.plan_graph = graphs::dependencies(None, after, &[]);
     let old_cycles = before.map(|before| cycles::report(&graphs::dependencies(None, before, &[])));
     let loops: Vec<Diagnostic> =
@@ -100,9 +103,16 @@ fn compare(
     let comparison = Comparison::new(&deployed, after, context);
     plan.outputs = comparison.outputs(context);
     stack.sections = comparison.sections();
+    let borrowed = comparison.output_causes(&plan.outputs);
     for (name, (change, entry)) in comparison.changes {
         plan.changes.push(change);
         stack.entries.insert(name, entry);
+    }
+    stack.causes =
+        before.map(|before| causes::find(before, after, &deployed, plan, context)).unwrap_or_default();
+    causes::blame_loops(plan, &stack.causes);
+    for (address, cause) in borrowed {
+        stack.causes.entry(address).or_default().push(cause);
     }
     plan.plan_graph = graphs::dependencies(before, after, &plan.changes);
     plan.apply_graph = graphs::apply::build(before, after, &plan.changes);
@@ -128,7 +138,7 @@ fn refuse_assumptions(context: &mut Context<'_>) {
     let made_up =
         context.assumptions.iter().filter(|it| !it.set_by_user && it.kind != AssumptionKind::Existing);
     let errors = made_up.map(|assumption| {
-        let detail = eco_format!("{}: {}", assumption.key, assumption.kind.sentence());
+        let detail = eco_format!("{}: {}", assumption.key, assumption.sentence());
         Diagnostic::error("Assumption in strict mode", detail).at(assumption.span)
     });
     context.diagnostics.extend(errors);

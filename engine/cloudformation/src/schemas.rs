@@ -22,6 +22,8 @@ pub struct Schemas {
 pub struct ResourceSchema {
     /// The top-level properties that a template may set.
     pub properties: Vec<EcoString>,
+    /// The top-level names of what AWS generates. `Fn::GetAtt` reads these, and some properties too.
+    pub attributes: Vec<EcoString>,
     /// Pointers at which a change replaces the resource.
     pub create_only: Vec<EcoString>,
     /// Pointers at which some changes do.
@@ -35,11 +37,6 @@ pub struct ResourceSchema {
 impl Schemas {
     /// The pack's file is `packs/NAME.pack`.
     pub const PACK_NAME: &str = "cloudformation";
-
-    #[cfg(feature = "embedded")]
-    pub fn embedded() -> Self {
-        Self::from_pack(include_bytes!("../../providers/packs/cloudformation.pack")).unwrap_or_default()
-    }
 
     /// `None` if the bytes are damaged, or are another kind of pack.
     pub fn from_pack(bytes: &[u8]) -> Option<Self> {

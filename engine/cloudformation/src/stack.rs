@@ -11,14 +11,16 @@ use planscope_value::{Marks, Value};
 
 use crate::context::Context;
 use crate::evaluate::{Evaluator, Read, Resources, Scope, Section, Truth, as_truth, unknown};
-use crate::parameters::Values;
-use crate::template::{Expr, Field, Outline, Resource, Template};
+use crate::parameters::{Sources, Values};
+use crate::template::{Expr, Field, MappingEntries, Outline, Resource, Template};
 
 pub(crate) struct Stack {
     pub(crate) template: Template,
     pub(crate) scope: Scope,
     /// Where each parameter is declared.
     pub(crate) parameters: Vec<(EcoString, Span)>,
+    pub(crate) parameter_sources: Sources,
+    pub(crate) mapping_entries: MappingEntries,
     /// What each condition, resource and output reads, in the branches that are taken.
     pub(crate) reads: BTreeMap<(Section, EcoString), Vec<Read>>,
     /// The resources whose conditions hold, each after those that it depends on.
@@ -74,12 +76,19 @@ impl Evaluated {
 }
 
 impl Stack {
-    pub(crate) fn new(outline: &Outline, parameters: Values, context: &mut Context<'_>) -> Self {
+    pub(crate) fn new(
+        outline: &Outline,
+        parameters: Values,
+        parameter_sources: Sources,
+        context: &mut Context<'_>,
+    ) -> Self {
         let scope = Scope { parameters, mappings: outline.mappings(context), ..Scope::default() };
         let mut stack = Self {
             template: outline.template(&scope, context),
             scope,
             parameters: outline.parameters.iter().map(|it| (it.name.value.clone(), it.whole)).collect(),
+            parameter_sources,
+            mapping_entries: outline.mapping_entries(),
             reads: BTreeMap::new(),
             order: Vec::new(),
         };
@@ -92,6 +101,10 @@ impl Stack {
     /// The resource, unless its condition is false.
     pub(crate) fn resource(&self, name: &str) -> Option<&Resource> {
         self.template.resources.get(name).map(|it| &it.item).filter(|it| self.holds(it.condition.as_ref()))
+    }
+
+    pub(crate) fn entry(&self, mapping: &str, first: &str, second: &str) -> Option<&Value> {
+        self.scope.mappings.get(mapping)?.item.get(first)?.get(second)
     }
 
     pub(crate) fn holds(&self, condition: Option<&Text>) -> bool {
@@ -144,6 +157,11 @@ impl Stack {
         let mut evaluator =
             self.evaluator(Section::Outputs.address(name), output.condition.as_ref(), resources, context);
         let value = evaluator.value(&output.value);
+        if value.size().is_some() && !value.marks().provisional {
+            let error = Diagnostic::error("Invalid output", "An output's Value must be a string.")
+                .at(output.value.span);
+            evaluator.fail(error.with_hint("Use Fn::Join to make one of a list."));
+        }
         let value = match &output.export_name {
             Some(export) => Value::object([("Value", value), ("Export", evaluator.value(export))]),
             None => value,

@@ -3,6 +3,8 @@
 //! Everything that can be refused without planning is refused here. Decoding is forgiving: it
 //! returns all that it could build beside the diagnostics.
 
+#![doc(hidden)]
+
 pub mod address;
 mod constant;
 mod decode;
@@ -12,7 +14,7 @@ mod rule;
 mod state;
 mod version;
 
-pub use load::{LoadOptions, VariableArgument, detect_flavor, load};
+pub use load::{LoadOptions, VariableArgument, detect_flavor, load, parse_source};
 pub use model::*;
 pub use state::{State, StateObject, StateOutput, StatePathStep, StateResource};
 pub use version::VersionConstraint;

@@ -2,6 +2,9 @@
 //!
 //! The caller supplies a [`Scope`]. This crate knows nothing of resources, modules or plans.
 
+#![doc(hidden)]
+
+mod budget;
 mod expression;
 mod functions;
 mod limits;
@@ -10,6 +13,7 @@ mod scope;
 mod text;
 mod type_constraint;
 
+pub use budget::{Budget, Overdraft};
 pub use expression::{evaluate, evaluate_constant, traverse};
 pub use functions::WORKING_DIRECTORY;
 pub use scope::{Assumed, Bindings, Flavor, Phase, Scope};

@@ -1,7 +1,7 @@
 //! Bounds that keep one expression from exhausting the memory, stack or patience of a browser tab.
 
-use planscope_syntax::Diagnostic;
-use planscope_value::Value;
+use planscope_syntax::{Diagnostic, grouped};
+use planscope_value::{Type, Value};
 
 /// The most bytes in a string.
 pub(crate) const MAX_STRING: usize = 16 << 20;
@@ -20,6 +20,9 @@ const MAX_WEIGHT: u64 = 256 << 20;
 
 const MAX_DEPTH: u32 = 200;
 
+/// The most parts in the type of a null or an unknown, which can double without the value growing.
+const MAX_TYPE_PARTS: u64 = 1_000_000;
+
 pub(crate) fn check(value: &Value) -> Result<(), Diagnostic> {
     if value.depth() > MAX_DEPTH {
         Err(exceeded(&format!("This value nests more than {MAX_DEPTH} levels deep")))
@@ -30,6 +33,20 @@ pub(crate) fn check(value: &Value) -> Result<(), Diagnostic> {
     } else {
         Ok(())
     }
+}
+
+/// How many parts the type has, with nothing shared.
+pub(crate) fn type_parts(ty: &Type) -> Result<u64, Diagnostic> {
+    fn count(ty: &Type, depth: u32, parts: &mut u64) -> bool {
+        *parts += 1;
+        let is_within = *parts <= MAX_TYPE_PARTS && depth <= MAX_DEPTH;
+        is_within && ty.children().iter().all(|child| count(child, depth + 1, parts))
+    }
+    let mut parts = 0;
+    count(ty, 0, &mut parts).then_some(parts).ok_or_else(|| {
+        let most = grouped(MAX_TYPE_PARTS);
+        exceeded(&format!("The type of this value has more than {most} parts or {MAX_DEPTH} levels"))
+    })
 }
 
 pub(crate) fn string_too_long() -> Diagnostic {

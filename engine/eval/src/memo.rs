@@ -3,10 +3,11 @@
 //! Each of 10,000 instances may evaluate `element(concat(aws_subnet.a[*].id, [""]), count.index)`.
 //! The splat and the `concat` get the same shared operands every time, so only the first does the work.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::fmt::Display;
 
-use ecow::EcoString;
+use ecow::{EcoString, eco_format};
 use planscope_value::Value;
 
 const CAPACITY: usize = 32;
@@ -14,42 +15,60 @@ const CAPACITY: usize = 32;
 /// Work on smaller operands is cheaper than remembering it.
 const MIN_SIZE: usize = 32;
 
+/// Entries keep values alive that the budget takes for gone, so all are dropped after this many new bytes.
+const LIFETIME_BYTES: u64 = 64 << 20;
+
+#[derive(Default)]
+pub(crate) struct Memo {
+    recent: RefCell<VecDeque<Entry>>,
+    made: Cell<u64>,
+}
+
 struct Entry {
     operation: EcoString,
     operands: Vec<Value>,
     result: Value,
 }
 
-thread_local! {
-    static RECENT: RefCell<VecDeque<Entry>> = const { RefCell::new(VecDeque::new()) };
-}
-
-/// `compute` must depend on nothing but `operation` and `operands`.
-pub(crate) fn remembered<E>(
-    operation: &str,
-    operands: &[Value],
-    compute: impl FnOnce() -> Result<Value, E>,
-) -> Result<Value, E> {
-    if !operands.iter().any(|operand| operand.size().is_some_and(|size| size >= MIN_SIZE)) {
-        return compute();
-    }
-    let entry = match take(operation, operands) {
-        Some(entry) => entry,
-        None => Entry { operation: operation.into(), operands: operands.to_vec(), result: compute()? },
-    };
-    let result = entry.result.clone();
-    RECENT.with_borrow_mut(|recent| {
+impl Memo {
+    /// `compute` must depend on nothing but `operation` and `operands`.
+    pub(crate) fn remembered<E>(
+        &self,
+        operation: impl Display,
+        operands: &[Value],
+        compute: impl FnOnce() -> Result<Value, E>,
+    ) -> Result<Value, E> {
+        if !operands.iter().any(|operand| operand.size().is_some_and(|size| size >= MIN_SIZE)) {
+            return compute();
+        }
+        let operation = eco_format!("{operation}");
+        let entry = match self.take(&operation, operands) {
+            Some(entry) => entry,
+            None => Entry { operation, operands: operands.to_vec(), result: compute()? },
+        };
+        let result = entry.result.clone();
+        let mut recent = self.recent.borrow_mut();
         recent.truncate(CAPACITY - 1);
         recent.push_front(entry);
-    });
-    Ok(result)
-}
+        Ok(result)
+    }
 
-fn take(operation: &str, operands: &[Value]) -> Option<Entry> {
-    let matches = |entry: &Entry| {
-        entry.operation == operation
-            && entry.operands.len() == operands.len()
-            && entry.operands.iter().zip(operands).all(|(a, b)| a.is_same(b))
-    };
-    RECENT.with_borrow_mut(|recent| recent.remove(recent.iter().position(matches)?))
+    pub(crate) fn note_made(&self, bytes: u64) {
+        self.made.set(self.made.get() + bytes);
+        if self.made.get() > LIFETIME_BYTES {
+            self.made.set(0);
+            self.recent.borrow_mut().clear();
+        }
+    }
+
+    fn take(&self, operation: &str, operands: &[Value]) -> Option<Entry> {
+        let matches = |entry: &Entry| {
+            entry.operation == operation
+                && entry.operands.len() == operands.len()
+                && entry.operands.iter().zip(operands).all(|(a, b)| a.is_same(b))
+        };
+        let mut recent = self.recent.borrow_mut();
+        let position = recent.iter().position(matches)?;
+        recent.remove(position)
+    }
 }

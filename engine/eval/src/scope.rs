@@ -5,6 +5,8 @@ use planscope_syntax::hcl::Traversal;
 use planscope_syntax::{Diagnostic, Files, Span};
 use planscope_value::{AssumptionId, Value};
 
+use crate::Budget;
+
 /// What an expression can see of the world around it.
 pub trait Scope {
     /// The value of the traversal's root and as many of its steps as name one thing, with the number of
@@ -20,6 +22,9 @@ pub trait Scope {
     fn files(&self) -> &dyn Files;
 
     fn phase(&self) -> Phase;
+
+    /// What all evaluation for this plan draws on.
+    fn budget(&self) -> &Budget;
 
     /// Records that a function's result cannot be known here. One call may be reported many times.
     fn assume(&self, assumed: Assumed) -> AssumptionId;
@@ -96,6 +101,10 @@ impl Scope for Bindings<'_> {
 
     fn phase(&self) -> Phase {
         self.parent.phase()
+    }
+
+    fn budget(&self) -> &Budget {
+        self.parent.budget()
     }
 
     fn assume(&self, assumed: Assumed) -> AssumptionId {

@@ -7,20 +7,19 @@ use unicode_segmentation::UnicodeSegmentation;
 const DELIMITERS: &str = "-_:;/\\,.(){}[]|?!~ \t@#$%^&*+\"'";
 
 /// What the language counts as the characters of a string: the grapheme clusters of Unicode 15.0.
-pub(crate) fn graphemes(text: &str) -> Vec<&str> {
-    let mut clusters = Vec::new();
-    for mut cluster in text.graphemes(true) {
-        // Later versions join Indic consonants across a virama, where each alone would start a cluster.
-        let starts_anew = |&(_, c): &(usize, char)| {
-            ('\u{900}'..='\u{d7f}').contains(&c) && format!("a{c}").graphemes(true).count() == 2
-        };
-        while let Some((start, _)) = cluster.char_indices().skip(1).find(starts_anew) {
-            clusters.push(&cluster[..start]);
-            cluster = &cluster[start..];
-        }
-        clusters.push(cluster);
-    }
-    clusters
+pub(crate) fn graphemes(text: &str) -> impl Iterator<Item = &str> {
+    // Later versions join Indic consonants across a virama, where each alone would start a cluster.
+    let starts_anew = |&(_, c): &(usize, char)| {
+        ('\u{900}'..='\u{d7f}').contains(&c) && format!("a{c}").graphemes(true).count() == 2
+    };
+    text.graphemes(true).flat_map(move |mut rest| {
+        std::iter::from_fn(move || {
+            let end = rest.char_indices().skip(1).find(starts_anew).map_or(rest.len(), |(start, _)| start);
+            let cluster;
+            (cluster, rest) = rest.split_at(end);
+            (!cluster.is_empty()).then_some(cluster)
+        })
+    })
 }
 
 /// The capital of one character, if that is one character too: `ß` stays.

@@ -1,6 +1,9 @@
 //! The value of an expression, for a console or a pointer.
 
+use std::collections::BTreeSet;
+
 use ecow::EcoString;
+use planscope_plan::{NodeKind, paths};
 use planscope_syntax::{Diagnostic, Side, Span};
 use planscope_value::{Origin, Quoted, Value, View, is_identifier};
 
@@ -11,6 +14,7 @@ use crate::values::unknowns;
 
 const WIDEST_LINE: usize = 72;
 const MOST_INSTANCES: usize = 4;
+const MOST_MODULES: usize = 200;
 const MOST_LINES_UNDER_POINTER: usize = 14;
 const MOST_LINES: usize = 100_000;
 
@@ -43,10 +47,21 @@ impl Explainer<'_> {
         Ok(self.evaluation(&trace.evaluate(module, expression)?, MOST_LINES))
     }
 
+    /// The module instances in which an expression can be evaluated, other than the root.
+    pub fn modules(&self) -> Vec<String> {
+        let instances = self.plan.changes.iter().chain(&self.plan.reads);
+        let calls = self.plan.plan_graph.nodes().filter(|(_, node)| node.kind == NodeKind::ModuleStart);
+        let all: BTreeSet<&str> = (instances.flat_map(|it| paths::module_prefixes(&it.address.module)))
+            .chain(calls.map(|(_, node)| node.address.as_str()))
+            .collect();
+        let existing = all.into_iter().filter(|module| self.evaluate(module, "null").is_ok());
+        existing.take(MOST_MODULES).map(String::from).collect()
+    }
+
     /// The value of the innermost expression at a point that has a value of its own.
     pub fn hover(&self, point: Span) -> Option<Hover> {
         let source = self.plan.sources.get(point.file)?;
-        let sample = self.trace(source.side)?.sample(source.text(), point, MOST_INSTANCES)?;
+        let sample = self.trace(source.side)?.sample(point, MOST_INSTANCES)?;
         let more = sample.instances.saturating_sub(MOST_INSTANCES);
         let mut values: Vec<_> = (sample.values.into_iter())
             .map(|(instance, value)| (instance, self.evaluation(&value, MOST_LINES_UNDER_POINTER)))

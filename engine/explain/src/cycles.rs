@@ -17,7 +17,7 @@ pub fn cycles(plan: &Plan) -> Vec<Explanation> {
     }
     of(
         &plan.apply_graph,
-        " The references alone form no loop: it comes from the order in which these changes must be applied.",
+        " Your references alone form no loop. It appears only when the changes are put in order for the apply.",
     )
 }
 
@@ -74,7 +74,7 @@ fn way_out(graph: &OrderGraph, edge: &Edge<'_, EdgeReason>) -> Option<(usize, St
     Some(match (edge.reason.kind, &awaited.kind) {
         (EdgeKind::DependsOn, NodeKind::ModuleEnd) => (0, format!(
             "Take {to} out of the `depends_on` of {from}, and refer to the one output that is needed instead. A \
-             reference to an output waits only for what lies behind that output."
+             reference to an output waits only for what that output is made from."
         )),
         (EdgeKind::DependsOn | EdgeKind::Stack(StackEdge::DependsOn), _) => {
             (1, format!("Remove the explicit dependency of {from} on {to}, unless that order really matters."))
@@ -84,7 +84,7 @@ fn way_out(graph: &OrderGraph, edge: &Edge<'_, EdgeReason>) -> Option<(usize, St
              the data source out of the `check` block, which makes it an ordinary one."
         )),
         (EdgeKind::CreateBeforeDestroy, _) => (3, format!(
-            "Apply in two rounds: first the change that stops using the old {from}, and then its removal. Or give \
+            "Apply twice: first the change that stops using the old {from}, and then its removal. Or give \
              everything in the loop the same `create_before_destroy`, and apply that first."
         )),
         (EdgeKind::DependentDestroyedFirst, _) => (4, "The old objects remember what they depended on when they were last \

@@ -28,7 +28,11 @@ pub fn hops(graph: &OrderGraph, path: &[EdgeId], is_grouped: &dyn Fn(NodeId) -> 
             is_grouped(last.to) || (group_hops > 0 && names_blocks(edge.reason.kind)),
         );
         for reason in parallel_reasons(graph, edge) {
-            let text = sentence(reason.kind, graph.node(edge.from), &from, &to);
+            let mut text = sentence(reason.kind, graph.node(edge.from), &from, &to);
+            // A member has a span only if a further reference brings it into its group.
+            if edges.iter().skip(index + 1).take(group_hops).any(|hop| hop.reason.span.is_some()) {
+                text = text.replacen(" depended on ", " depended indirectly on ", 1);
+            }
             let span = reason.span.or(last.reason.span).or(graph.node(edge.from).span);
             steps.push(Step::new(capitalized(&text), span).about(&graph.node(edge.from).address));
         }
@@ -55,14 +59,19 @@ fn sentence(kind: EdgeKind, waiting: &Node, from: &str, to: &str) -> String {
             format!("{from} names {to} in `depends_on`, so everything in it waits for that.")
         }
         (EdgeKind::DependsOn, _) => format!("{from} names {to} in `depends_on`."),
+        (EdgeKind::Repetition, _) => format!("The `count` or `for_each` of {from} refers to {to}."),
+        (EdgeKind::ReplaceTriggeredBy, _) => format!("{from} names {to} in `replace_triggered_by`."),
+        (EdgeKind::DependentDestroyedFirst, _) => {
+            format!("{to} depended on {from}, so it has to be destroyed first: destroying runs backwards.")
+        }
         (EdgeKind::ModuleContents, _) if from == to => {
             format!("{from} cannot be done before it has started.")
         }
         (EdgeKind::ModuleContents, _) => {
-            format!("{from} is done only when all of its contents are, {to} among them.")
+            format!("Waiting for {from} means waiting for everything in it, including {to}.")
         }
         (EdgeKind::ChecksAfterChanges, _) => {
-            format!("Checks wait until everything is created or updated, {to} included.")
+            format!("Checks wait until everything is created or updated, including {to}.")
         }
         (EdgeKind::ReadAfterGate, _) => {
             format!("{from} is inside a `check` block, so it is read last, when the checks run.")
@@ -80,11 +89,23 @@ pub(crate) fn mention(node: &Node, as_block: bool) -> String {
     match node.kind {
         NodeKind::Junction => "a group of instances".to_owned(),
         NodeKind::CheckGate => "the checks".to_owned(),
+        NodeKind::Provider => provider_mention(node),
+        NodeKind::CleanUp => "the clean-up phase".to_owned(),
         NodeKind::Variable if !module.is_empty() => format!("the input `{name}` of `{module}`"),
         NodeKind::Output if !module.is_empty() => format!("the output `{name}` of `{module}`"),
         NodeKind::Local if !module.is_empty() => format!("`{local}` in `{module}`"),
         NodeKind::Operation { .. } if as_block => format!("`{}`", paths::block_address(&node.address)),
         _ => format!("`{}`", node.address),
+    }
+}
+
+/// `provider["registry.opentofu.org/hashicorp/aws"].west` is "the provider `aws.west`".
+fn provider_mention(node: &Node) -> String {
+    let local = paths::without_module(&node.address, &node.module);
+    let name = local.rsplit(['/', '[']).next().unwrap_or(local).replace(['"', ']'], "");
+    match node.module.as_str() {
+        "" => format!("the provider `{name}`"),
+        module => format!("the provider `{name}` of `{module}`"),
     }
 }
 

@@ -4,6 +4,8 @@
 //! its provenance. No rule of any tool is applied here. No answer holds a sensitive value, and text between
 //! backticks is code.
 
+#![doc(hidden)]
+
 mod chain;
 mod console;
 mod cycles;
@@ -13,6 +15,7 @@ mod lifecycle;
 mod moves;
 mod order;
 mod shifts;
+mod stack;
 mod subjects;
 mod values;
 

@@ -2,12 +2,12 @@
 
 use planscope_graph::{EdgeId, NodeId};
 use planscope_plan::{Action, Change, ChangeId, NodeKind, paths};
-use planscope_syntax::Span;
+use planscope_syntax::{Side, Span};
 
 use crate::{Explainer, Explanation, Step, hops};
 
-const SPREAD: &str = "The setting spreads to everything that a resource depends on, even to a block that sets it to \
-    `false`. The old dependent stays until the end, and what it uses cannot be destroyed before it.";
+const SPREAD: &str = "An old object that is kept until the end still needs all that it depends on. So the setting \
+    spreads to those too, even to a block that sets it to `false`.";
 
 impl Explainer<'_> {
     /// Whose `create_before_destroy` holds for the change. `None` if none does.
@@ -19,7 +19,9 @@ impl Explainer<'_> {
             Action::CreateThenDelete => {
                 format!("Why is the new `{address}` created before the old one is destroyed?")
             }
-            _ => format!("Why is `{address}` destroyed only after the changes around it?"),
+            _ => format!(
+                "Why is `{address}` destroyed only after the creates and updates that it is linked to?"
+            ),
         };
         let is_own = |span| change.block.as_ref().is_some_and(|block| block.whole.contains(span));
         let steps = match setting.filter(|_| change.action == Action::CreateThenDelete) {
@@ -28,8 +30,16 @@ impl Explainer<'_> {
             }
             Some(span) => self.inheritance(change, span)?,
             None => {
-                let text = "When it was last applied, `create_before_destroy` was set on it or on something that \
-                            depended on it. The state remembers that.";
+                let setter = setting.and_then(|span| self.trace(Side::Before)?.declared_at(span));
+                let source = match setter {
+                    Some(setter) if setter == paths::without_keys(&address.text) => String::new(),
+                    Some(setter) => format!(", inherited from `{setter}`, which depended on it"),
+                    None => ", its own or inherited from something that depended on it".to_owned(),
+                };
+                let text = format!(
+                    "When it was last applied, it had `create_before_destroy`{source}. The state remembers that, so it is \
+                     kept until the end."
+                );
                 vec![Step::of(change, text).at(setting)]
             }
         };
@@ -55,7 +65,7 @@ impl Explainer<'_> {
             None => Step::new("A resource that depends on it sets `create_before_destroy`.", setting),
         }];
         steps.extend(hops(graph, &path, &|_| false));
-        steps.push(Step::of(change, format!("So `{}` inherits it. {SPREAD}", change.address)));
+        steps.push(Step::of(change, format!("{SPREAD} That is how `{}` inherits it.", change.address)));
         Some(steps)
     }
 }

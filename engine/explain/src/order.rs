@@ -1,7 +1,7 @@
 //! Why one thing waits for another, or that neither does.
 
 use planscope_graph::{EdgeId, NodeId};
-use planscope_plan::{Node, NodeKind, Operation, OrderGraph, paths};
+use planscope_plan::{Caveat, Node, NodeKind, Operation, OrderGraph, Plan, paths};
 use planscope_syntax::Diagnostic;
 use rustc_hash::FxHashSet;
 
@@ -11,6 +11,7 @@ use crate::{Explainer, Explanation, Step, hops};
 /// The order between two sets of nodes, each with its name. One answer for each direction that there is, as
 /// the halves of two replacements may wait in opposite ways.
 pub fn order_between(
+    plan: &Plan,
     graph: &OrderGraph,
     one: (&str, &[NodeId]),
     other: (&str, &[NodeId]),
@@ -18,8 +19,16 @@ pub fn order_between(
     let mut found = [paths_between(graph, one.1, other.1), paths_between(graph, other.1, one.1)].concat();
     found.dedup();
     if found.is_empty() {
-        let text =
-            "Neither waits for the other, directly or through anything else. They can run at the same time.";
+        let has = |caveat| plan.imported.as_ref().is_some_and(|imported| imported.caveats.contains(&caveat));
+        let text = if one.1 == other.1 {
+            "Both name the same thing. Name two different ones to see their order."
+        } else if has(Caveat::NoOrder) {
+            "This file does not say what waits for what. Add its source to find out."
+        } else if has(Caveat::EdgesMayBeMissing) {
+            "Not as far as this file shows, but it leaves some references out. Add its source to be sure."
+        } else {
+            "Neither waits for the other, directly or through anything else. They can run at the same time."
+        };
         let question = format!("Does `{}` wait for `{}`?", one.0, other.0);
         return vec![Explanation::new(question, vec![Step::new(text, None)])];
     }
@@ -58,9 +67,12 @@ fn activity(node: &Node) -> String {
         Operation::Update => "updating",
         Operation::Read => "reading",
         Operation::Open => "opening",
+        Operation::Destroy if node.is_stack_removal() => "deleting",
+        Operation::Forget if node.is_stack_removal() => "retaining",
         Operation::Destroy => "destroying",
         Operation::Forget => "forgetting",
         Operation::Verify => "testing the conditions of",
+        Operation::Unknown => "acting on",
     };
     format!("{verb} `{}`", node.address)
 }
@@ -90,7 +102,7 @@ impl Explainer<'_> {
         let (apply, plan) = (&self.plan.apply_graph, &self.plan.plan_graph);
         let [first, second] = [one, other].map(|address| named(apply, address, acts));
         if !first.is_empty() && !second.is_empty() {
-            return Ok(order_between(apply, (one, &first), (other, &second)));
+            return Ok(order_between(self.plan, apply, (one, &first), (other, &second)));
         }
         let declared = |address: &str| {
             let is_instance = self.change_at(address).is_some();
@@ -100,10 +112,19 @@ impl Explainer<'_> {
             }
             if nodes.is_empty() { Err(self.no_such_address(address)) } else { Ok(nodes) }
         };
-        let mut answers = order_between(plan, (one, &declared(one)?), (other, &declared(other)?));
+        let mut answers = order_between(self.plan, plan, (one, &declared(one)?), (other, &declared(other)?));
         let idle = if first.is_empty() { one } else { other };
-        let note =
-            format!("`{idle}` has nothing to do during the apply, so this is the order while planning.");
+        let note = match self.plan.stack {
+            _ if self.plan.has_errors() && apply.node_bound() == 0 => {
+                "Errors leave nothing to apply, so this is the order of the declarations.".to_owned()
+            }
+            Some(_) => {
+                format!("This deployment does nothing to `{idle}`, so this is only what the template says.")
+            }
+            None => {
+                format!("`{idle}` has nothing to do during the apply, so this is the order while planning.")
+            }
+        };
         answers.iter_mut().for_each(|answer| answer.steps.push(Step::new(&note, None)));
         Ok(answers)
     }

@@ -58,8 +58,8 @@ fn shift(instances: &[&Change]) -> Option<Explanation> {
         Step::of(
             first,
             format!(
-                "It looks as if an item was {verb} a list, and not at its end. `count` knows instances by position alone, so \
-             every later item lands on another instance."
+                "It looks as if an item was {verb} a list, somewhere before its end. `count` knows instances by \
+                 position alone, so every later item lands on another instance."
             ),
         ),
     ];

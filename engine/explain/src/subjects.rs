@@ -39,14 +39,16 @@ impl Explainer<'_> {
     }
 
     /// Why it happens, why in that order, and where its unknowns come from unless that has been told.
-    pub fn about_change(&self, id: ChangeId) -> Vec<Explanation> {
+    pub(crate) fn about_change(&self, id: ChangeId) -> Vec<Explanation> {
         let Some(change) = self.plan.change(id) else { return Vec::new() };
         let address = &change.address.text;
         if change.is_ghost {
             return Vec::from_iter(self.ghost(address).or_else(|| self.change(id)));
         }
         let mut answers: Vec<_> = self.change(id).into_iter().chain(self.create_before_destroy(id)).collect();
-        let unknowns = Self::borrowed_unknowns(change);
+        // In a change set, what leaves a value unknown is among the causes of a modification.
+        let is_told = self.plan.stack.is_some() && change.action != Action::Create;
+        let unknowns = if is_told { Vec::new() } else { Self::borrowed_unknowns(change) };
         for (path, origin) in
             unknowns.iter().filter(|(_, origin)| self.is_awaited(origin)).take(MOST_UNKNOWNS)
         {
@@ -98,6 +100,9 @@ impl Explainer<'_> {
 
     /// The answers about something that is no instance with a change.
     pub fn about_value(&self, address: &str) -> Vec<Explanation> {
+        if let Some(story) = self.story() {
+            return story.declaration(address);
+        }
         let output = address.strip_prefix("output.").and_then(|name| self.output(name));
         let definition = self.define_or_assume(&Part::new(address, Path::default()));
         let Some((definition, value)) = definition.and_then(|it| it.value.clone().map(|value| (it, value)))
@@ -116,11 +121,8 @@ impl Explainer<'_> {
             }),
             Role::Attribute if part.path.is_empty() => {
                 self.plan.reads.iter().find(|read| read.address.text == part.address).map(|read| {
-                    let text = match read.address.mode {
-ResourceMode::Managed => "This plan leaves it out, so it stays as it is.",
-_ => "All that it needs is known, so it is read while planning, and not during the apply.",
-};
-Explanation::new(format!("What happens to `{address}`?"), vec![Step::of(read, text)])
+                    let step = Step::of(read, self.idle_reason(read));
+                    Explanation::new(format!("What happens to `{address}`?"), vec![step])
                 })
             }
             _ if !value.is_wholly_known() => {
@@ -131,15 +133,30 @@ Explanation::new(format!("What happens to `{address}`?"), vec![Step::of(read, te
             }
             _ => {
                 let shown = self.evaluation(&value, MOST_LINES);
+                let verdict = match shown.notes.is_empty() {
+                    true => "It is known already",
+                    false => "The real plan knows it, but here it is made up",
+                };
                 let text = match shown.text.contains('\n') {
-                    true => "It is known already.".to_owned(),
-                    false => format!("It is known already: `{}`.", shown.text),
+                    true => format!("{verdict}."),
+                    false => format!("{verdict}: `{}`.", shown.text),
                 };
                 let steps = [text].into_iter().chain(shown.notes).map(|text| Step::new(text, span));
-                Some(Explanation { topic: Topic::Value, ..Explanation::new(format!("What is `{address}`?"), steps.collect()) })
+                let answer = Explanation::new(format!("What is `{address}`?"), steps.collect());
+                Some(Explanation { topic: Topic::Value, ..answer })
             }
         };
         output.into_iter().chain(answer).collect()
+    }
+
+    /// Why an instance that is not among the changes has nothing to do during the apply.
+    pub fn idle_reason(&self, read: &Change) -> &'static str {
+        let is_in_cycle = || cycles(self.plan).iter().any(|cycle| cycle.is_about(&read.address.text));
+        match read.address.mode {
+            ResourceMode::Managed => "This plan leaves it out, so it stays as it is.",
+            _ if self.plan.has_errors() && is_in_cycle() => "It cannot be read until the cycle is broken.",
+            _ => "All that it needs is known, so it is read while planning, and not during the apply.",
+        }
     }
 
     fn about_node(&self, address: &str) -> Option<Explanation> {
@@ -195,7 +212,7 @@ pub fn nature(kind: &NodeKind) -> Option<&'static str> {
              assumed. To look inside, attach its folder or paste its files."
         }
         NodeKind::Missing => {
-            "Something refers to this, but no file declares it. Add its block, or correct the name."
+            "Something refers to this, but no file declares it. Declare it, or correct the name."
         }
         NodeKind::ModuleStart => {
             "Everything in the module waits for this point, where its instances are decided."

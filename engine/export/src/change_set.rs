@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use planscope_plan::{
-    Action, Change, ChangeDetail, ChangeSource, Evaluation, Plan, Recreation, ResourceAttribute, StackEntry,
+    Action, Change, ChangeDetail, ChangeSource, Evaluation, KNOWN_AFTER_APPLY, Plan, Recreation,
+    ResourceAttribute, StackEntry,
 };
 use planscope_value::{Value, View};
 use serde::Serialize;
 use serde_json::Value as Json;
 
 use crate::json::{AssumptionEntry, assumption_keys};
+use crate::printable::PrintableJson;
 
-pub(crate) const UNKNOWN: &str = "{{changeSet:KNOWN_AFTER_APPLY}}";
 const MASK: &str = "****";
 
 /// Whatever derives from a `NoEcho` parameter is masked. Assumptions stand under a `Planscope` key.
@@ -47,13 +48,14 @@ pub fn write_change_set_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()>
                 .collect(),
         },
     };
-    serde_json::to_writer_pretty(&mut *out, &document)?;
+    serde_json::to_writer_pretty(PrintableJson(&mut *out), &document)?;
     writeln!(out)
 }
 
 /// Each resource that changes.
 pub(crate) fn listed(plan: &Plan) -> impl Iterator<Item = (&Change, &StackEntry)> {
-    let changing = plan.changes.iter().filter(|change| change.action != Action::NoOp);
+    let changing =
+        plan.changes.iter().filter(|change| change.action != Action::NoOp || change.importing.is_some());
     changing.filter_map(|change| Some((change, plan.stack.as_ref()?.entries.get(&change.address.text)?)))
 }
 
@@ -61,6 +63,9 @@ pub(crate) fn action_name(action: Action) -> &'static str {
     match action {
         Action::Create => "Add",
         Action::Delete | Action::Forget => "Remove",
+        // Only a change set that AWS made lists these two.
+        Action::NoOp => "Import",
+        Action::Unknown => "Dynamic",
         _ => "Modify",
     }
 }
@@ -233,7 +238,7 @@ fn parameter_text(value: &Value) -> String {
 
 fn masked(value: &Value) -> Json {
     match value.view() {
-        View::Unknown(_) => UNKNOWN.into(),
+        View::Unknown(_) => KNOWN_AFTER_APPLY.into(),
         _ if value.is_sensitive() => MASK.into(),
         View::List(items) | View::Set(items) | View::Tuple(items) => items.iter().map(masked).collect(),
         View::Map(entries) | View::Object(entries) => {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use planscope_plan::Plan;
+use planscope_plan::{ImportFormat, Plan};
 use planscope_syntax::hcl::{self, Body, ExprKind};
 use planscope_syntax::json::{self, Kind, Node};
 use planscope_syntax::{Diagnostic, FileId, Source, Span};
@@ -31,7 +31,8 @@ impl Excerpts {
         let spans = plan.diagnostics.iter().flat_map(|diagnostic| {
             diagnostic.span.into_iter().chain(diagnostic.labels.iter().map(|label| label.span))
         });
-        let cited: BTreeSet<FileId> = spans.map(|span| span.file).collect();
+        let mut cited: BTreeSet<FileId> = spans.map(|span| span.file).collect();
+        cited.retain(|&file| !holds_values(plan, file));
         let variables = OnceCell::new();
         let excerpt = |file, source: &Source| {
             if let Some(stack) = &plan.stack {
@@ -79,7 +80,7 @@ impl Excerpts {
     /// A message about a stray word quotes it, and the word may be a secret that lacks its quotes.
     fn without_echo(&self, plan: &Plan, diagnostic: &Diagnostic) -> Diagnostic {
         let mut safe = diagnostic.clone();
-        let Some(span) = diagnostic.span else { return safe };
+        let Some(span) = diagnostic.span.filter(|span| !holds_values(plan, span.file)) else { return safe };
         let written = plan.sources.text(span);
         if self.text(span.file).and_then(|text| text.get(span.range())) == Some(written) {
             return safe;
@@ -99,13 +100,19 @@ impl Excerpts {
     }
 }
 
+/// A plan in JSON or a state has its secrets in the clear, often on one endless line, so it is never quoted.
+fn holds_values(plan: &Plan, file: FileId) -> bool {
+    let is_json = |format| matches!(format, ImportFormat::PlanJson | ImportFormat::State);
+    plan.imported.as_ref().is_some_and(|imported| imported.file == file && is_json(imported.format))
+}
+
 fn has_extension(source: &Source, extensions: &[&str]) -> bool {
     let path = source.path.to_lowercase();
     extensions.iter().any(|extension| path.ends_with(extension))
 }
 
 fn is_configuration(source: &Source) -> bool {
-    has_extension(source, &[".tf", ".tofu", ".tf.json", ".tofu.json"])
+    has_extension(source, planscope_protocol::CONFIGURATION_ENDINGS)
 }
 
 fn is_template(source: &Source) -> bool {

@@ -1,7 +1,10 @@
-//! A plan in the forms that leave planscope. Everything here reads only the [`planscope_plan::Plan`].
+//! A plan in the forms that leave planscope. The writers read only the [`planscope_plan::Plan`], and
+//! pictures and reports only a [`Report`].
 //!
 //! Sensitive values are masked everywhere but in [`write_plan_json`], which marks them as the real
 //! tools do. Writers make many small writes, so give them a buffer.
+
+#![doc(hidden)]
 
 mod change_set;
 mod excerpt;
@@ -10,6 +13,7 @@ mod json;
 mod log;
 mod names;
 mod printable;
+mod report;
 mod text;
 
 pub use change_set::write_change_set_json;
@@ -19,4 +23,7 @@ pub use json::write_plan_json;
 pub use log::write_plan_log;
 pub use names::has_changes;
 pub use printable::printable;
+pub use report::{
+    Cause, DESTRUCTIVE, Diagram, Group, Link, Report, html, is_legible, markdown, mermaid, svg,
+};
 pub use text::{Color, change_set_text, generated_config, plan_text};

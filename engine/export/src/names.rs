@@ -2,7 +2,7 @@
 
 use planscope_plan::{
     Action, AssumptionKind, Change, ChangeReason, CheckStatus, Doubt, InstanceKey, OnFailure, Plan,
-    ResourceMode, Tool, TriggerEvent,
+    ResourceMode, StatedReason, Tool, TriggerEvent,
 };
 use planscope_syntax::{Side, Span};
 use serde::Serialize;
@@ -16,6 +16,11 @@ pub(crate) fn tool(tool: Tool) -> (&'static str, &'static str) {
         Tool::Terraform => ("Terraform", "1.15.5"),
         Tool::CloudFormation => ("CloudFormation", "2010-05-15"),
     }
+}
+
+/// The release that made the plan or, if that is not known, the one that planscope follows.
+pub(crate) fn version(plan: &Plan) -> &str {
+    plan.imported.as_ref().and_then(|imported| imported.version.as_deref()).unwrap_or(tool(plan.tool).1)
 }
 
 /// Whether applying the plan would do anything, be it only to the state.
@@ -39,7 +44,9 @@ pub(crate) fn is_listed(change: &Change) -> bool {
 /// with `prevent_destroy`; after any other error they say little about what the user means.
 pub(crate) fn shows_changes(plan: &Plan) -> bool {
     let mut errors = plan.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).peekable();
-    errors.peek().is_none() || (errors.all(|error| error.address.is_some()) && has_changes(plan))
+    // Those of an imported plan are the real run's, and what it printed besides still stands.
+    errors.peek().is_none()
+        || ((plan.imported.is_some() || errors.all(|error| error.address.is_some())) && has_changes(plan))
 }
 
 /// The line of totals, without its leading "Plan:".
@@ -73,6 +80,7 @@ pub(crate) fn actions(action: Action, tool: Tool) -> &'static [&'static str] {
         (Action::Delete, _) => &["delete"],
         (Action::Forget, _) => &["forget"],
         (Action::Open, _) => &["open"],
+        (Action::Unknown, _) => &["unknown"],
     }
 }
 
@@ -87,6 +95,7 @@ pub(crate) fn action_word(action: Action) -> &'static str {
         Action::Delete => "delete",
         Action::Forget => "remove",
         Action::Open => "open",
+        Action::Unknown => "unknown",
     }
 }
 
@@ -101,14 +110,16 @@ pub(crate) fn change_word(change: &Change) -> &'static str {
 
 /// The formats have no reason for an ephemeral resource that is opened only at apply.
 pub(crate) fn stated_reason(change: &Change) -> Option<&ChangeReason> {
-    change.reason.as_ref().filter(|_| change.action != Action::Open)
+    change.reason.as_ref().filter(|_| !matches!(change.action, Action::Open | Action::Unknown))
 }
 
 pub(crate) fn reason_in_json(reason: &ChangeReason) -> &'static str {
     match reason {
         ChangeReason::Tainted => "replace_because_tainted",
         ChangeReason::Requested => "replace_by_request",
-        ChangeReason::Triggered { .. } => "replace_by_triggers",
+        ChangeReason::Triggered { .. } | ChangeReason::Stated(StatedReason::Triggered) => {
+            "replace_by_triggers"
+        }
         ChangeReason::CannotUpdate => "replace_because_cannot_update",
         _ => reason_in_log(reason),
     }
@@ -118,7 +129,9 @@ pub(crate) fn reason_in_log(reason: &ChangeReason) -> &'static str {
     match reason {
         ChangeReason::Tainted => "tainted",
         ChangeReason::Requested => "requested",
-        ChangeReason::Triggered { .. } => "replace_triggered_by",
+        ChangeReason::Triggered { .. } | ChangeReason::Stated(StatedReason::Triggered) => {
+            "replace_triggered_by"
+        }
         ChangeReason::CannotUpdate => "cannot_update",
         ChangeReason::NoResourceConfig => "delete_because_no_resource_config",
         ChangeReason::NoModule => "delete_because_no_module",
@@ -128,9 +141,16 @@ pub(crate) fn reason_in_log(reason: &ChangeReason) -> &'static str {
         ChangeReason::EnabledFalse => "delete_because_enabled_false",
         ChangeReason::NoMoveTarget => "delete_because_no_move_target",
         ChangeReason::ConfigUnknown => "read_because_config_unknown",
-        ChangeReason::DependencyPending { .. } => "read_because_dependency_pending",
+        ChangeReason::DependencyPending { .. } | ChangeReason::Stated(StatedReason::DependencyPending) => {
+            "read_because_dependency_pending"
+        }
         ChangeReason::CheckNested => "read_because_check_nested",
+        ChangeReason::Stated(StatedReason::KeptByConfiguration) => {
+            "forgot_because_lifecycle_destroy_in_config"
+        }
+        ChangeReason::Stated(StatedReason::KeptByState) => "forgot_because_lifecycle_destroy_in_state",
         ChangeReason::Stack(reason) => reason.name(),
+        ChangeReason::Stated(StatedReason::Unfamiliar(_) | StatedReason::UnfamiliarAction(_)) => "unknown",
     }
 }
 
@@ -154,11 +174,13 @@ pub(crate) fn event(event: TriggerEvent) -> &'static str {
     }
 }
 
-pub(crate) fn on_failure(on_failure: OnFailure) -> &'static str {
+/// A release that lacks the argument writes no such field.
+pub(crate) fn on_failure(on_failure: OnFailure) -> Option<&'static str> {
     match on_failure {
-        OnFailure::Halt => "halt",
-        OnFailure::Taint => "taint",
-        OnFailure::Continue => "continue",
+        OnFailure::Unstated => None,
+        OnFailure::Halt => Some("ActionOnFailureHalt"),
+        OnFailure::Taint => Some("ActionOnFailureTaint"),
+        OnFailure::Continue => Some("ActionOnFailureContinue"),
     }
 }
 

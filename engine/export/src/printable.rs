@@ -1,11 +1,12 @@
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::io;
 
 /// `text` with each character that a terminal would obey written as `\uXXXX`.
 ///
 /// Tabs and line feeds stay.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_control_code) {
+    if is_plain(text) || !text.contains(is_control_code) {
         return Cow::Borrowed(text);
     }
     let mut safe = String::with_capacity(text.len());
@@ -13,8 +14,16 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     Cow::Owned(safe)
 }
 
+/// A quick test that nearly all text passes: ASCII with nothing to escape.
+pub(crate) fn is_plain(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
+}
+
 /// `text` as a printable string literal on one line.
 pub(crate) fn quoted(text: &str) -> String {
+    if is_plain(text) && !text.bytes().any(|byte| matches!(byte, b'"' | b'\\')) {
+        return ["\"", text, "\""].concat();
+    }
     let mut literal = String::with_capacity(text.len() + 2);
     literal.push('"');
     for character in text.chars() {
@@ -43,4 +52,25 @@ fn push_printable(text: &mut String, character: char) {
 fn is_control_code(character: char) -> bool {
     (character.is_control() && !matches!(character, '\n' | '\t'))
         || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Passes JSON on with its control codes escaped, which keeps its values. `serde_json` escapes only those of
+/// C0, and never writes part of a character.
+pub(crate) struct PrintableJson<W>(pub(crate) W);
+
+impl<W: io::Write> io::Write for PrintableJson<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        if bytes.iter().all(|&byte| byte <= b'~') {
+            return self.0.write_all(bytes);
+        }
+        self.0.write_all(printable(&String::from_utf8_lossy(bytes)).as_bytes())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }

@@ -46,6 +46,9 @@ impl<N, R> Graph<N, R> {
 
     /// The shortest loop of each component that has any, starting from the oldest node that it can.
     pub fn cycles(&self) -> Vec<Vec<EdgeId>> {
+        if self.is_acyclic() {
+            return Vec::new();
+        }
         let mut cycles: Vec<Vec<EdgeId>> = (self.components().into_iter())
             .filter_map(|mut component| {
                 component.sort();
@@ -58,6 +61,23 @@ impl<N, R> Graph<N, R> {
             .collect();
         cycles.sort();
         cycles
+    }
+
+    /// Takes away what nothing waits for until no edge is left, which is far quicker than finding components.
+    fn is_acyclic(&self) -> bool {
+        let mut waiting = vec![0_u32; self.node_bound()];
+        self.edges().for_each(|edge| waiting[edge.to.index()] += 1);
+        let mut free: Vec<NodeId> =
+            self.nodes().map(|(node, _)| node).filter(|node| waiting[node.index()] == 0).collect();
+        while let Some(node) = free.pop() {
+            for edge in self.waits_for(node) {
+                waiting[edge.to.index()] -= 1;
+                if waiting[edge.to.index()] == 0 {
+                    free.push(edge.to);
+                }
+            }
+        }
+        waiting.iter().all(|&count| count == 0)
     }
 
     /// The fewest edges, at least one, by which `from` waits for `to`.

@@ -3,6 +3,8 @@
 //! The phases run in the order of [`draw`]. They all think of time as flowing down: `x` runs across a
 //! wave and `y` along the flow. A drawing that flows right is the same drawing, transposed.
 
+#![doc(hidden)]
+
 mod bands;
 mod columns;
 mod crossings;

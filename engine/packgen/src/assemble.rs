@@ -27,9 +27,6 @@ pub(crate) fn assemble(
     measurement: &Measurement,
     written: &WrittenType,
 ) -> Result<TypeFacts> {
-    for path in named_fields(written) {
-        ensure!(path == "*" || schema.block.find(path).is_some(), "{} has no field {path}", schema.name);
-    }
     let by_any_update = unsettled_by_any_update(measurement);
     let is_resource = schema.kind == TypeKind::Resource;
     let mut assembler = Assembler {
@@ -41,15 +38,27 @@ pub(crate) fn assemble(
         blocks: Vec::new(),
     };
     assembler.block(&schema.block, "", false);
-    let template =
-        |(name, value): (&String, _)| Ok((name.as_str().into(), serde_json::to_string(value)?.into()));
-    Ok(TypeFacts {
+    let measured = TypeFacts {
         blocks: assembler.blocks,
         schema_version: schema.version,
         legacy: measurement.legacy,
         unsettled_by_any_update: shared(&assembler.by_any_update),
-        rules: written.rules.iter().map(rule).collect(),
+        ..TypeFacts::default()
+    };
+    with_rules(schema, measured, written)
+}
+
+/// Replaces the rules and stand-ins, which are the written facts that need no measurement.
+pub(crate) fn with_rules(schema: &TypeSchema, facts: TypeFacts, written: &WrittenType) -> Result<TypeFacts> {
+    for path in named_fields(written) {
+        ensure!(path == "*" || schema.block.find(path).is_some(), "{} has no field {path}", schema.name);
+    }
+    let template =
+        |(name, value): (&String, _)| Ok((name.as_str().into(), serde_json::to_string(value)?.into()));
+    Ok(TypeFacts {
+        rules: written.rules.iter().flat_map(rules).collect(),
         stand_ins: written.stand_ins.iter().map(template).collect::<Result<_>>()?,
+        ..facts
     })
 }
 
@@ -137,6 +146,13 @@ fn unsettled_by_any_update(measurement: &Measurement) -> BTreeSet<String> {
     updated.iter().flat_map(|(_, seen)| &seen.unsettles).filter(by_all).cloned().collect()
 }
 
+fn rules(written: &WrittenRule) -> impl Iterator<Item = Rule> {
+    let on = written.on.clone();
+    let fallback =
+        written.otherwise.map(|then| rule(&WrittenRule { on, then: Some(then), ..WrittenRule::default() }));
+    std::iter::once(rule(written)).chain(fallback)
+}
+
 fn rule(written: &WrittenRule) -> Rule {
     let conditions = |tests: &BTreeMap<String, Vec<String>>, prior, negated| {
         let condition = |(field, values): (&String, _)| Condition {
@@ -156,6 +172,7 @@ fn rule(written: &WrittenRule) -> Rule {
             conditions(&written.is_not, false, true),
         ]
         .concat(),
+        trend: written.goes,
         verdict: written.then.map(|outcome| match outcome {
             Outcome::Ignore => Verdict::Ignored,
             Outcome::Update => Verdict::Update,

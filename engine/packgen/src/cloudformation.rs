@@ -74,7 +74,16 @@ fn facts(published: &Published) -> ResourceSchema {
         published.properties.keys().filter(|name| !read_only.contains(name)).cloned().collect();
     // A type with no update handler can only be replaced.
     let is_immutable = !published.handlers.is_empty() && !published.handlers.contains_key("update");
+    let mut attributes: Vec<EcoString> = read_only
+        .iter()
+        .filter_map(|pointer| pointer.split(['/', '.']).next())
+        .map(EcoString::from)
+        .collect();
+    attributes.retain(|name| !properties.contains(name));
+    attributes.sort();
+    attributes.dedup();
     ResourceSchema {
+        attributes,
         create_only: if is_immutable {
             properties.clone()
         } else {

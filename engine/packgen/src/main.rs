@@ -2,6 +2,7 @@
 
 mod assemble;
 mod cloudformation;
+mod edits;
 mod mock;
 mod plugin;
 mod probe;
@@ -16,61 +17,100 @@ mod written;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
+use clap::{Args, Parser, Subcommand};
 use planscope_providers::pack::{Pack, TypeKind};
 
 use sweep::Sweep;
 use written::Written;
 
-const USAGE: &str = "\
-usage: packgen make --plugins FOLDER --cache FOLDER [--only TYPE,...] [--out FOLDER] PROVIDER...
-       packgen coverage [--only TYPE,...] PROVIDER...
-       packgen show TYPE...
-       packgen cloudformation [--out FOLDER] CFN_LINT_FOLDER
+#[derive(Parser)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// The folder of the packs [default: that of planscope-providers]
+    #[arg(long, global = true)]
+    out: Option<PathBuf>,
+    /// Only these types. `make` measures them, or none for "", and gives the others their written rules anew
+    #[arg(long, global = true, value_delimiter = ',')]
+    only: Option<Vec<String>>,
+}
 
-show prints the verdicts on raising, lowering, setting, unsetting and making unknown each field:
-u update, R replace, ? conditional, i ignored, - not measured.";
+#[derive(Subcommand)]
+enum Command {
+    /// Measure providers and write their packs
+    Make(Real),
+    /// Record the real answers to the edits that test the rules
+    Edits(Real),
+    /// Print how many attributes have a verdict
+    Coverage {
+        #[arg(required = true)]
+        providers: Vec<String>,
+    },
+    /// Print the verdicts on raising, lowering, setting, unsetting and making unknown each field:
+    /// u update, R replace, ? conditional, i ignored, - not measured
+    Show {
+        #[arg(required = true)]
+        types: Vec<String>,
+    },
+    /// Write the CloudFormation pack from the folder that cfn-lint is installed in
+    Cloudformation { cfn_lint: PathBuf },
+}
+
+#[derive(Args)]
+struct Real {
+    /// The folder with the providers' binaries
+    #[arg(long)]
+    plugins: PathBuf,
+    /// The folder that keeps the measurements
+    #[arg(long)]
+    cache: PathBuf,
+    #[arg(required = true)]
+    providers: Vec<String>,
+}
 
 fn main() -> Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let mut arguments = pico_args::Arguments::from_env();
-    let command = arguments.subcommand()?;
-    let packs: PathBuf =
-        arguments.opt_value_from_str("--out")?.unwrap_or_else(|| root.join("../providers/packs"));
-    let (plugins, cache) =
-        (arguments.opt_value_from_str("--plugins")?, arguments.opt_value_from_str("--cache")?);
-    let only: Option<String> = arguments.opt_value_from_str("--only")?;
-    let only: Vec<_> = only.iter().flat_map(|names| names.split(',')).map(String::from).collect();
-    let names: Vec<_> = arguments.finish().iter().map(|name| name.to_string_lossy().into_owned()).collect();
+    let Arguments { command, out, only } = Arguments::parse();
+    let packs = out.unwrap_or_else(|| root.join("../providers/packs"));
     let pack_file = |provider: &str| packs.join(format!("{provider}.pack"));
     let open = |provider: &str| anyhow::Ok(Pack::open(fs::read(pack_file(provider))?.into())?);
+    let written = |provider: &str| Written::load(&root.join(format!("written/{provider}.toml")));
 
-    match (command.as_deref(), plugins.zip(cache)) {
-        (Some("make"), Some((plugins, cache))) if !names.is_empty() => {
+    match command {
+        Command::Make(Real { plugins, cache, providers }) => {
             sandbox::enter()?;
             let sweep = Sweep { plugins, cache, only };
-            for name in &names {
-                let written = Written::load(&root.join(format!("written/{name}.toml")))?;
-                fs::write(pack_file(name), sweep.make(name, &written)?)?;
-                report::coverage(&open(name)?, &sweep.only);
+            for name in &providers {
+                fs::write(pack_file(name), sweep.make(name, &written(name)?, open(name).ok().as_ref())?)?;
+                report::coverage(&open(name)?, &[]);
             }
         }
-        (Some("coverage"), _) if !names.is_empty() => {
-            for name in &names {
-                report::coverage(&open(name)?, &only);
+        Command::Edits(Real { plugins, cache, providers }) => {
+            sandbox::enter()?;
+            let sweep = Sweep { plugins, cache, only };
+            for name in &providers {
+                let (mut provider, schemas, _mock) = sweep.start(name, &written(name)?)?;
+                edits::record(
+                    &root.join("../providers/tests/providers/edits.jsonl"),
+                    &mut provider,
+                    &schemas,
+                )?;
             }
         }
-        (Some("show"), _) if !names.is_empty() => {
-            for name in &names {
+        Command::Coverage { providers } => {
+            for name in &providers {
+                report::coverage(&open(name)?, only.as_deref().unwrap_or_default());
+            }
+        }
+        Command::Show { types } => {
+            for name in &types {
                 let pack = open(name.split('_').next().unwrap_or(name))?;
                 print!("{name}, ");
                 report::show(&pack.facts(TypeKind::Resource, name).context("no such resource type")?);
             }
         }
-        (Some("cloudformation"), _) if names.len() == 1 => {
-            cloudformation::make(Path::new(&names[0]), &packs)?
-        }
-        _ => bail!(USAGE),
+        Command::Cloudformation { cfn_lint } => cloudformation::make(&cfn_lint, &packs)?,
     }
     Ok(())
 }

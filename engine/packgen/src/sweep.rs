@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use planscope_providers::pack::{Pack, TypeKind};
 use serde_json::Value as Json;
 
+use crate::assemble::{assemble, with_rules};
 use crate::mock::Mock;
 use crate::plugin::Launcher;
 use crate::probe::{self, Measurement, Provider};
@@ -18,14 +19,14 @@ pub(crate) struct Sweep {
     /// A folder that holds the providers' binaries, at any depth.
     pub(crate) plugins: PathBuf,
     pub(crate) cache: PathBuf,
-    /// If not empty, other types are not measured now: they come from the cache, or have no verdicts.
-    pub(crate) only: Vec<String>,
+    /// If given, other types are not measured again: they take only their rules and stand-ins anew.
+    pub(crate) only: Option<Vec<String>>,
 }
 
 impl Sweep {
-    pub(crate) fn make(&self, name: &str, written: &Written) -> Result<Vec<u8>> {
-        let folder = std::path::absolute(&self.cache)?.join(format!("{name}-{}", written.version));
-        fs::create_dir_all(&folder)?;
+    /// The provider, configured, with its schemas and the mock that it needs for as long as it runs.
+    pub(crate) fn start(&self, name: &str, written: &Written) -> Result<(Provider, Vec<TypeSchema>, Mock)> {
+        let folder = self.folder(name, written)?;
         let mock = Mock::start()?;
         let launcher = self.launcher(name, written, &folder, &mock)?;
         let plugin = launcher.start()?;
@@ -34,23 +35,35 @@ impl Sweep {
             schemas.iter().find(|schema| schema.kind == TypeKind::Provider).context("no provider schema")?;
         let config = configuration(&own.block, written, &mock)?;
         plugin.configure(&config)?;
-        let mut provider = Provider { launcher, config, running: Some(plugin) };
+        Ok((Provider { launcher, config, running: Some(plugin) }, schemas, mock))
+    }
 
+    pub(crate) fn make(&self, name: &str, written: &Written, current: Option<&Pack>) -> Result<Vec<u8>> {
+        let (mut provider, schemas, _mock) = self.start(name, written)?;
+        let folder = self.folder(name, written)?;
         for type_name in written.resource.keys().chain(written.data.keys()) {
             ensure!(schemas.iter().any(|schema| schema.name == *type_name), "{name} has no type {type_name}");
         }
         let mut types = Vec::new();
         for schema in &schemas {
-            let measurement = self.measurement(&mut provider, schema, written, &folder)?;
             let nothing = WrittenType::default();
-            let facts = crate::assemble::assemble(
-                schema,
-                &measurement,
-                written.of(schema.kind, &schema.name).unwrap_or(&nothing),
-            )?;
+            let about = written.of(schema.kind, &schema.name).unwrap_or(&nothing);
+            let facts = if self.only.as_ref().is_none_or(|only| only.contains(&schema.name)) {
+                assemble(schema, &measurement(&mut provider, schema, written, &folder)?, about)?
+            } else {
+                let kept = current.filter(|pack| pack.version == written.version);
+                let kept = kept.and_then(|pack| pack.facts(schema.kind, &schema.name));
+                with_rules(schema, kept.context("--only needs a pack of this provider version")?, about)?
+            };
             types.push((schema.kind, schema.name.clone(), facts));
         }
         Ok(Pack::write(name, &written.version, types)?)
+    }
+
+    fn folder(&self, name: &str, written: &Written) -> Result<PathBuf> {
+        let folder = std::path::absolute(&self.cache)?.join(format!("{name}-{}", written.version));
+        fs::create_dir_all(&folder)?;
+        Ok(folder)
     }
 
     fn launcher(&self, name: &str, written: &Written, folder: &Path, mock: &Mock) -> Result<Launcher> {
@@ -73,36 +86,30 @@ impl Sweep {
             folder,
         })
     }
+}
 
-    fn measurement(
-        &self,
-        provider: &mut Provider,
-        schema: &TypeSchema,
-        written: &Written,
-        folder: &Path,
-    ) -> Result<Measurement> {
-        if schema.kind != TypeKind::Resource {
-            return Ok(Measurement::default());
-        }
-        let (seeds, file) = (written.seeds(&schema.name), folder.join(format!("{}.json", schema.name)));
-        let cached = fs::read(&file)
-            .ok()
-            .and_then(|bytes| serde_json::from_slice::<(String, Measurement)>(&bytes).ok());
-        match cached.filter(|(fingerprint, _)| *fingerprint == seeds.fingerprint()) {
-            Some((_, measurement)) => return Ok(measurement),
-            None if !self.only.is_empty() && !self.only.contains(&schema.name) => {
-                return Ok(Measurement::default());
-            }
-            None => {}
-        }
-        // A provider that will not start again must stop the sweep, not fill the cache with blanks.
-        provider.plugin()?;
-        let measurement = probe::measure(provider, schema, &seeds);
-        let (fields, Measurement { calls, crashes, .. }) = (schema.block.size(), &measurement);
-        eprintln!("{}: {calls} calls, {crashes} crashes, {fields} fields", schema.name);
-        fs::write(file, serde_json::to_vec(&(seeds.fingerprint(), &measurement))?)?;
-        Ok(measurement)
+fn measurement(
+    provider: &mut Provider,
+    schema: &TypeSchema,
+    written: &Written,
+    folder: &Path,
+) -> Result<Measurement> {
+    if schema.kind != TypeKind::Resource {
+        return Ok(Measurement::default());
     }
+    let (seeds, file) = (written.seeds(&schema.name), folder.join(format!("{}.json", schema.name)));
+    let cached =
+        fs::read(&file).ok().and_then(|bytes| serde_json::from_slice::<(String, Measurement)>(&bytes).ok());
+    if let Some((_, measurement)) = cached.filter(|(fingerprint, _)| *fingerprint == seeds.fingerprint()) {
+        return Ok(measurement);
+    }
+    // A provider that will not start again must stop the sweep, not fill the cache with blanks.
+    provider.plugin()?;
+    let measurement = probe::measure(provider, schema, &seeds);
+    let (fields, Measurement { calls, crashes, .. }) = (schema.block.size(), &measurement);
+    eprintln!("{}: {calls} calls, {crashes} crashes, {fields} fields", schema.name);
+    fs::write(file, serde_json::to_vec(&(seeds.fingerprint(), &measurement))?)?;
+    Ok(measurement)
 }
 
 fn configuration(block: &Block, written: &Written, mock: &Mock) -> Result<Tree> {

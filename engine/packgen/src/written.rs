@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Context, Result};
-use planscope_providers::pack::{Kind, Spelling, Tidy, TypeKind};
+use anyhow::{Context, Result, ensure};
+use planscope_providers::pack::{Kind, Spelling, Tidy, Trend, TypeKind};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
@@ -30,6 +30,7 @@ pub(crate) struct Written {
     /// Seeds for the top-level attributes of every type.
     #[serde(default)]
     seeds: BTreeMap<String, Vec<Json>>,
+    /// A key may name several types, with spaces between.
     #[serde(default)]
     pub(crate) resource: BTreeMap<String, WrittenType>,
     #[serde(default)]
@@ -37,7 +38,7 @@ pub(crate) struct Written {
 }
 
 /// Fields are named by dotted paths from the root.
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct WrittenType {
     /// Optional fields without which the provider will not plan.
@@ -53,7 +54,7 @@ pub(crate) struct WrittenType {
     pub(crate) stand_ins: toml::Table,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct WrittenRule {
     pub(crate) on: Vec<String>,
@@ -61,7 +62,10 @@ pub(crate) struct WrittenRule {
     pub(crate) was_not: BTreeMap<String, Vec<String>>,
     pub(crate) is: BTreeMap<String, Vec<String>>,
     pub(crate) is_not: BTreeMap<String, Vec<String>>,
+    pub(crate) goes: Option<Trend>,
     pub(crate) then: Option<Outcome>,
+    /// For when a condition fails.
+    pub(crate) otherwise: Option<Outcome>,
     pub(crate) unsettles: Vec<String>,
 }
 
@@ -78,7 +82,14 @@ pub(crate) enum Outcome {
 impl Written {
     pub(crate) fn load(file: &Path) -> Result<Self> {
         let text = std::fs::read_to_string(file).with_context(|| format!("reading {file:?}"))?;
-        toml::from_str(&text).with_context(|| format!("in {file:?}"))
+        let mut written: Self = toml::from_str(&text).with_context(|| format!("in {file:?}"))?;
+        for (names, about) in std::mem::take(&mut written.resource) {
+            for name in names.split(' ') {
+                let earlier = written.resource.insert(name.to_owned(), about.clone());
+                ensure!(earlier.is_none(), "{file:?} has {name} twice");
+            }
+        }
+        Ok(written)
     }
 
     pub(crate) fn of(&self, kind: TypeKind, name: &str) -> Option<&WrittenType> {

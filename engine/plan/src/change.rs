@@ -5,6 +5,8 @@ use ecow::EcoString;
 use planscope_syntax::Span;
 use planscope_value::{AssumptionId, Path, Value};
 
+use crate::{Diff, DiffEntry};
+
 /// A place in [`crate::Plan::changes`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ChangeId(pub u32);
@@ -24,6 +26,8 @@ pub struct Change {
     pub before: Value,
     /// Null if there will be no object.
     pub after: Value,
+    /// The diff as an imported file states it. `before` and `after` then hold only what it shows.
+    pub stated_diff: Option<Arc<[DiffEntry]>>,
     /// The attributes that force the replacement.
     pub replace_paths: Vec<Path>,
     /// The changed attributes for which it is not known whether an update is enough.
@@ -97,6 +101,8 @@ pub enum Action {
     Forget,
     /// An ephemeral resource is opened for the run, renewed as needed, and closed.
     Open,
+    /// An imported plan names an action that planscope does not know.
+    Unknown,
 }
 
 impl Action {
@@ -143,6 +149,7 @@ pub enum ChangeReason {
     },
     CheckNested,
     Stack(crate::StackReason),
+    Stated(crate::StatedReason),
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -163,7 +170,9 @@ pub enum Doubt {
 
 #[derive(Debug, Clone)]
 pub struct Import {
+    /// For an import by identity, that identity written out.
     pub id: EcoString,
+    pub identity: Option<Value>,
     /// The resource block written for an import that has none.
     pub generated_config: Option<String>,
 }
@@ -184,6 +193,8 @@ pub struct OutputChange {
     pub action: Action,
     pub before: Value,
     pub after: Value,
+    /// As [`Change::stated_diff`].
+    pub stated_diff: Option<Diff>,
     /// Whether it is or was declared sensitive. The values then carry the mark too.
     pub sensitive: bool,
     pub span: Option<Span>,

@@ -60,6 +60,9 @@ pub enum DiffShape {
     /// The nested blocks of one type. Each is an `Object` without its unset attributes, unless it is
     /// masked or unknown.
     Blocks(Vec<Diff>),
+    /// Stands for this many unchanged entries, elements or blocks that the text of a plan hides.
+    /// As an entry it has no name.
+    Hidden(u32),
 }
 
 /// A value that must not be shown. Neither side is, even if only one is sensitive.
@@ -86,12 +89,19 @@ pub struct DiffEntry {
 impl Change {
     /// Each attribute and type of nested block that is set on either side, in the order of the names.
     pub fn diff(&self) -> Vec<DiffEntry> {
+        if let Some(stated) = &self.stated_diff {
+            return stated.to_vec();
+        }
         let after = if self.action == Action::Forget { &self.before } else { &self.after };
         let flags = Flags::of(self);
         let entries = |keeps_blanks| {
             let layout = Layout::Body { block_names: Some(&self.block_names), keeps_blanks };
             compare::entries(present(&self.before), present(after), layout, &flags)
         };
+        // To CloudFormation, whose types alone have colons, "" is a value like any other.
+        if self.address.type_name.contains("::") {
+            return entries(true);
+        }
         // Older providers mix up null and "", so that difference shows only when it is the only one.
         let usual = entries(false);
         let explains_nothing = usual.iter().all(|entry| entry.diff.action == DiffAction::Unchanged);
@@ -101,6 +111,9 @@ impl Change {
 
 impl OutputChange {
     pub fn diff(&self) -> Diff {
+        if let Some(stated) = &self.stated_diff {
+            return stated.clone();
+        }
         let before = (self.action != Action::Create).then_some(&self.before);
         let after = (self.action != Action::Delete).then_some(&self.after);
         let mut diff = compare::values(before, after, Layout::Value, &Flags::default());

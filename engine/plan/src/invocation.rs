@@ -48,6 +48,8 @@ impl TriggerEvent {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum OnFailure {
+    /// Halts. Only a configuration that states it is known to be for a version that has the argument.
+    Unstated,
     Halt,
     Taint,
     Continue,

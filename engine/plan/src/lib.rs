@@ -2,16 +2,20 @@
 //!
 //! Values here are not redacted: whatever shows one must respect its sensitive marks.
 
+#![doc(hidden)]
+
 mod applied;
 mod assumption;
 mod change;
 mod check;
 mod diff;
+mod imported;
 mod invocation;
 mod order;
 pub mod paths;
 mod plan;
 mod provenance;
+mod replay;
 mod stack;
 mod words;
 
@@ -23,11 +27,15 @@ pub use change::{
 };
 pub use check::{Check, CheckId, CheckInstance, CheckKind, CheckStatus};
 pub use diff::{Diff, DiffAction, DiffEntry, DiffShape, Masked, Sensitivity};
+pub use imported::{Caveat, Deferred, ImportFormat, Imported, StatedReason};
 pub use invocation::{Invocation, InvocationId, LifecycleTrigger, OnFailure, TriggerEvent};
 pub use order::{EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph};
 pub use plan::{Mode, Plan, ProviderUse, Tool, Totals, Variable};
-pub use provenance::{Definition, Given, Part, Provenance, Reading, Role, Sample, Trace};
+pub use provenance::{Definition, Given, Part, Provenance, Reading, Role, Sample, Statements, Trace};
+pub use replay::{Ending, Replay, Run};
 pub use stack::{
-    ChangeDetail, ChangeSource, Evaluation, Parameter, Recreation, ResourceAttribute, Retention, Stack,
-    StackAssumption, StackEdge, StackEntry, StackReason,
+    CauseKind, ChangeDetail, ChangeSource, DEPLOYED_RESOURCES, Evaluation, KNOWN_AFTER_APPLY, Parameter,
+    Recreation, ResourceAttribute, Retention, Stack, StackAssumption, StackCause, StackEdge, StackEntry,
+    StackReason,
 };
+pub use words::edge_sentence;

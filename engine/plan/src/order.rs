@@ -34,6 +34,11 @@ impl Node {
     pub fn removes(&self) -> bool {
         matches!(self.kind, NodeKind::Operation { operation: Operation::Destroy | Operation::Forget, .. })
     }
+
+    /// Whether it is such an operation in a stack, where resources are deleted or retained.
+    pub fn is_stack_removal(&self) -> bool {
+        self.removes() && (self.name.ends_with(" (delete)") || self.name.ends_with(" (retain)"))
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -85,6 +90,8 @@ pub enum Operation {
     Forget,
     /// An unchanged instance's preconditions and postconditions are tested again.
     Verify,
+    /// That of [`crate::Action::Unknown`].
+    Unknown,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -140,12 +147,7 @@ pub enum EdgeKind {
     AfterTrigger,
     /// Both are actions of one resource, and `to` is listed first.
     TriggerOrder,
+    /// An imported file says that `from` depends on `to`, but not why.
+    Recorded,
     Stack(crate::StackEdge),
-}
-
-impl EdgeKind {
-    /// Whether the edge is only plumbing, so that a path is better explained by its other edges.
-    pub fn is_structural(self) -> bool {
-        matches!(self, Self::InModule | Self::ModuleContents | Self::InstanceOf | Self::Member)
-    }
 }

@@ -42,6 +42,8 @@ pub struct Plan {
     pub provenance: Option<Rc<dyn Provenance>>,
     /// What a CloudFormation change set holds beyond the rest.
     pub stack: Option<Stack>,
+    /// `None` if planscope worked the plan out itself.
+    pub imported: Option<crate::Imported>,
 }
 
 impl Plan {
@@ -63,6 +65,14 @@ impl Plan {
 
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// Whether a block with no entry in `changes` or `reads` is known to have no instances. After an error it
+    /// may never have been reached, and most imported formats leave out what does not change.
+    pub fn lists_every_instance(&self) -> bool {
+        let lists_all = |format| matches!(format, crate::ImportFormat::PlanJson | crate::ImportFormat::State);
+        !self.has_errors()
+            && self.imported.as_ref().is_none_or(|it| lists_all(it.format) && !it.says("errored"))
     }
 
     pub fn totals(&self) -> Totals {

@@ -6,12 +6,17 @@ use ecow::EcoString;
 use planscope_syntax::{Diagnostic, Files, Side, Span};
 use planscope_value::{Path, Value};
 
-use crate::Plan;
+use crate::{Change, Plan};
 
 /// What a front end keeps of its evaluation.
 pub trait Provenance: fmt::Debug {
     /// `None` if that side was not evaluated from source, as with a state file.
-    fn open<'a>(&'a self, plan: &Plan, side: Side, files: &'a dyn Files) -> Option<Box<dyn Trace + 'a>>;
+    fn open<'a>(&'a self, plan: &'a Plan, side: Side, files: &'a dyn Files) -> Option<Box<dyn Trace + 'a>>;
+
+    /// The `configuration` of plan JSON, if the front end has one. It is not redacted.
+    fn configuration(&self) -> Option<serde_json::Value> {
+        None
+    }
 }
 
 /// One side of a plan, ready for questions. Its values are not redacted.
@@ -19,11 +24,27 @@ pub trait Trace {
     /// `None` if nothing has that address.
     fn definition(&self, part: &Part) -> Option<Definition>;
 
+    /// The blocks elsewhere that decide what becomes of an instance.
+    fn statements(&self, change: &Change) -> Statements;
+
+    /// The address of the block around a place. In a module that is called twice, one of its two.
+    fn declared_at(&self, place: Span) -> Option<EcoString>;
+
     /// The value of an expression in a module instance. The root's address is empty.
     fn evaluate(&self, module: &str, expression: &str) -> Result<Value, Diagnostic>;
 
-    /// The expression at a point of a file, with its value in each of the first `most` instances.
-    fn sample(&self, source: &str, point: Span, most: usize) -> Option<Sample>;
+    /// The expression at a point of a file, with its value in each of the first `most` instances or
+    /// turns of a loop.
+    fn sample(&self, point: Span, most: usize) -> Option<Sample>;
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Statements {
+    /// `None` too for a move that adding or removing `count` implies.
+    pub moved: Option<Span>,
+    pub import: Option<Span>,
+    /// The `removed` block or the `destroy = false` that keeps the object.
+    pub keep: Option<Span>,
 }
 
 /// A value, or something inside one.
@@ -67,6 +88,7 @@ pub struct Definition {
     /// The least of that text that sets this part. Empty if none does.
     pub pieces: Vec<Span>,
     /// The references that count towards this part. Keys and conditions come before what they pick.
+    /// Without pieces, they are what the provider derives it from.
     pub readings: Vec<Reading>,
     /// The head of the block.
     pub header: Option<Span>,
@@ -83,6 +105,8 @@ pub enum Role {
     Input,
     Output,
     Repetition,
+    /// An argument of a `provider` block, whose address is like `provider["aws.west"]`.
+    Provider,
 }
 
 /// Where a root variable's value comes from.
@@ -109,6 +133,6 @@ pub struct Sample {
     pub span: Span,
     /// Each with the address of the instance that it holds for.
     pub values: Vec<(EcoString, Value)>,
-    /// How many instances there are in all.
+    /// How many instances and turns there are in all. Turns past the first thousand may go uncounted.
     pub instances: usize,
 }

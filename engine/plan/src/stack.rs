@@ -1,5 +1,7 @@
 //! What a CloudFormation change set holds beyond the neutral plan.
 
+mod cause;
+mod notation;
 mod words;
 
 use std::collections::BTreeMap;
@@ -8,7 +10,12 @@ use ecow::EcoString;
 use planscope_syntax::Span;
 use planscope_value::Value;
 
+pub use self::cause::{CauseKind, StackCause};
+pub use self::notation::KNOWN_AFTER_APPLY;
 use crate::OutputChange;
+
+/// The key of the assumption that stands for all that AWS generated for the deployed stack.
+pub const DEPLOYED_RESOURCES: &str = "Deployed resources";
 
 #[derive(Debug, Clone, Default)]
 pub struct Stack {
@@ -18,10 +25,15 @@ pub struct Stack {
     pub has_property_values: bool,
     /// One for each of the plan's changes, by logical id.
     pub entries: BTreeMap<EcoString, StackEntry>,
+    /// The type of each resource that After declares, including those that have no change.
+    pub types: BTreeMap<EcoString, EcoString>,
     /// The parameters, mappings and conditions of both sides, named like `Parameters.Stage`.
     pub sections: Vec<OutputChange>,
     /// The parameters of After, then those that only Before has, each in the template's order.
     pub parameters: Vec<Parameter>,
+    /// Why something differs between the templates, by its address. What a resource gets from other
+    /// resources is in its entry's details instead.
+    pub causes: BTreeMap<EcoString, Vec<StackCause>>,
     /// The source text that holds, or may hold, the value of a `NoEcho` parameter.
     pub secrets: Vec<Span>,
 }
@@ -154,8 +166,20 @@ pub enum Retention {
 pub enum StackReason {
     Added,
     Removed,
-    ConditionTrue { condition: EcoString, span: Span },
-    ConditionFalse { condition: EcoString, span: Span },
+    ConditionTrue {
+        condition: EcoString,
+        span: Span,
+    },
+    ConditionFalse {
+        condition: EcoString,
+        span: Span,
+    },
+    /// The list of an `Fn::ForEach` gains or loses the item that makes it.
+    Looped {
+        name: EcoString,
+        item: EcoString,
+        is_added: bool,
+    },
 }
 
 /// Why `from` waits for `to`.
@@ -202,7 +226,7 @@ pub struct Parameter {
     pub allowed_values: Vec<EcoString>,
     pub no_echo: bool,
     /// `None` for a side that does not declare it. Otherwise what a file or the default gives, which is
-    /// empty if that is nothing or is secret.
+    /// empty if that is nothing, and a mask if it is secret.
     pub before: Option<EcoString>,
     pub after: Option<EcoString>,
     pub span: Option<Span>,

@@ -1,13 +1,36 @@
 //! The plan's typed reasons in plain words, shared by the page and the exports.
 
-use crate::{AssumptionKind, ChangeReason, Doubt, EdgeKind};
+use planscope_graph::Edge;
+
+use crate::{AssumptionKind, ChangeReason, Doubt, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph};
+
+/// The sentence for one edge of the whole graph, where helper nodes are not looked through.
+pub fn edge_sentence(graph: &OrderGraph, edge: &Edge<'_, EdgeReason>) -> String {
+    let (from, to) = (graph.node(edge.from), graph.node(edge.to));
+    let mention = |node: &Node| match node.kind {
+        NodeKind::Junction => format!("each member of {}", node.name),
+        _ => node.address.to_string(),
+    };
+    match edge.reason.kind {
+        EdgeKind::Member => {
+            format!("{} is done when all its members are, and {} is one.", from.name, to.name)
+        }
+        EdgeKind::InstanceOf if from.address == to.address => {
+            format!("{} waits for all that its block depends on.", from.address)
+        }
+        kind => {
+            let sentence = kind.sentence(&mention(from), &mention(to));
+            sentence.strip_prefix("each ").map_or_else(|| sentence.clone(), |rest| format!("Each {rest}"))
+        }
+    }
+}
 
 impl EdgeKind {
     /// A sentence on why `from` waits for `to`, given the addresses of both.
     pub fn sentence(self, from: &str, to: &str) -> String {
         match self {
             Self::Reference => format!("{from} refers to {to}."),
-            Self::Repetition => format!("How many instances {from} has depends on {to}."),
+            Self::Repetition => format!("The count or for_each of {from} refers to {to}."),
             Self::DependsOn => format!("{from} names {to} in depends_on."),
             Self::Condition => format!("A condition of {from} refers to {to}."),
             Self::Provisioner => format!("A provisioner or connection of {from} refers to {to}."),
@@ -42,6 +65,7 @@ impl EdgeKind {
             Self::BeforeTrigger => format!("{to} is triggered before {from} changes."),
             Self::AfterTrigger => format!("{from} is triggered after {to} changes."),
             Self::TriggerOrder => format!("{to} is listed before {from} in the resource's triggers."),
+            Self::Recorded => format!("The file records that {from} depends on {to}, but not why."),
             Self::Stack(edge) => edge.sentence(from, to),
         }
     }
@@ -67,6 +91,7 @@ impl ChangeReason {
             }
             Self::CheckNested => "It is nested in a check, so it is read again after the changes.".into(),
             Self::Stack(reason) => reason.sentence(),
+            Self::Stated(reason) => reason.sentence(),
         }
     }
 }

@@ -23,6 +23,8 @@ pub enum Action {
     Close,
     /// The invocation of an `action` block.
     Invoke,
+    /// An imported plan names an action that planscope does not know.
+    Unknown,
 }
 
 impl Action {
@@ -40,6 +42,7 @@ impl Action {
             Self::Import => Category::Import,
             Self::Open | Self::Renew | Self::Close => Category::Ephemeral,
             Self::Invoke => Category::Invoke,
+            Self::Unknown => Category::Unknown,
         }
     }
 
@@ -59,6 +62,7 @@ impl Action {
             Self::Renew => "renew",
             Self::Close => "close",
             Self::Invoke => "invoke",
+            Self::Unknown => "unknown",
         }
     }
 }
@@ -77,6 +81,7 @@ pub enum Category {
     Forget,
     Ephemeral,
     Invoke,
+    Unknown,
     Unchanged,
 }
 

@@ -19,6 +19,8 @@ pub struct Change {
     pub action: Action,
     /// Prose: the reason for the action, in one sentence.
     pub reason: Option<String>,
+    /// What a change set says besides the action, such as the type and `Replacement: True`.
+    pub labels: Vec<String>,
     pub moved_from: Option<String>,
     pub import_id: Option<String>,
     /// The configuration generated for an import that has none.
@@ -71,6 +73,20 @@ pub struct DiffLine {
     pub unknown: Option<Unknown>,
     /// The argument that sets it.
     pub place: Option<Place>,
+}
+
+impl DiffLine {
+    /// Unchanged, or an attribute that the user did not write and only the provider will know.
+    /// A changing `id` is worth seeing, since it is what spreads to other resources.
+    pub fn is_quiet(&self) -> bool {
+        let is_unknown = self.after.as_ref().is_some_and(|after| after.kind == ShownKind::KnownAfterApply);
+        self.kind == DiffKind::Unchanged
+            || (self.kind == DiffKind::Added || self.name != "id")
+                && self.depth == 0
+                && is_unknown
+                && self.place.is_none()
+                && self.forcing == Forcing::No
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -58,7 +58,13 @@ impl Node {
 
     /// The width and height that the page needs to draw this node. Longer text is cut short.
     pub fn size(&self) -> (f32, f32) {
-        let width_of = |text: &str, per_char: f32| text.chars().count() as f32 * per_char;
+        // East Asian letters and emoji are square, and CloudFormation's names are full of capitals.
+        let breadth = |character: char| match character {
+            '\u{2e80}'.. => 1.9,
+            'A'..='Z' => 1.35,
+            _ => 1.0,
+        };
+        let width_of = |text: &str, per_char: f32| text.chars().map(breadth).sum::<f32>() * per_char;
         if self.kind == NodeKind::Gate {
             return (176.0, 40.0);
         }
@@ -92,6 +98,8 @@ pub enum NodeKind {
     /// Many like instances as one card.
     Stack,
     FoldedModule,
+    /// Many blocks of a crowded module as one card.
+    Bundle,
     /// A module whose source is not here: a closed box.
     RemoteModule,
     /// Referred to but not pasted, or standing for an unknown number of instances: a dashed card.
@@ -107,7 +115,7 @@ pub enum Half {
     Old,
 }
 
-/// An open module. Its label takes the top [`ModuleBox::LABEL_HEIGHT`] pixels.
+/// An open module or bundle. Its label takes the top [`ModuleBox::LABEL_HEIGHT`] pixels.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct ModuleBox {
     /// Unique in the graph, and the key in [`crate::ViewState::folds`] that folds it.
@@ -131,7 +139,7 @@ pub struct Edge {
     /// A chain of cubic Bézier curves from the border of `from` to the border of `to`: the start,
     /// then two control points and an end for each curve. It may meet a node on any side.
     pub points: Vec<Point>,
-    /// Never empty.
+    /// Empty in a large graph, where [`crate::Lookup::Reasons`] gives them.
     pub reasons: Vec<Reason>,
 }
 

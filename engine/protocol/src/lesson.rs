@@ -211,5 +211,7 @@ pub struct Teaching {
     pub passes: Option<Passes>,
     /// `None` too for a plan with errors, which cannot be applied.
     pub play: Option<Play>,
+    /// Whether the player replays the log of a real apply. The times of `play` are then milliseconds.
+    pub is_replay: bool,
     pub grade: Option<Grade>,
 }

@@ -4,16 +4,23 @@
 //! the page draws them and decides nothing about a plan. In any field described as *prose*, text
 //! between backticks is shown as code.
 
+#![doc(hidden)]
+
 mod action;
 mod changes;
 mod details;
+mod export;
 mod graph;
+mod imported;
 mod lesson;
 pub mod link;
+mod lookup;
 mod message;
 mod passes;
+mod pieces;
 mod place;
 mod play;
+mod secret;
 mod stack;
 mod view;
 mod view_state;
@@ -25,18 +32,23 @@ pub use changes::{
     Change, Changes, Check, CheckStatus, DiffKind, DiffLine, Forcing, OutputChange, Shown, ShownKind,
 };
 pub use details::{Details, Fold, Neighbour, NodeRef};
+pub use export::{Emphasis, Export, ExportFormat};
 pub use graph::{Edge, EdgeKind, Graph, Half, ModuleBox, Node, NodeKind, Point, Rect, Wave};
+pub use imported::Imported;
 pub use lesson::{
     ACTION_WORDS, Ask, Attempt, Edit, Finding, Goal, Grade, Lesson, Question, Step, Teaching, action_phrase,
 };
-pub use message::{Answer, Query, Reply, Request, decode, encode};
+pub use lookup::{Found, Lookup, Matches, Row, Rows};
+pub use message::{Answer, Phase, Query, Reply, Request, decode, encode};
 pub use passes::{Effect, Pass, PassState, Passes, Race, Touch};
+pub use pieces::{Reading, encode_in_pieces};
 pub use place::{Place, Reason, Side};
 pub use play::{Failure, Fate, Fault, Job, Learned, Play, PlayState};
-pub use stack::{Parameter, StackSettings, looks_like_template};
+pub use secret::{Redaction, Secret};
+pub use stack::{CONFIGURATION_ENDINGS, Parameter, StackSettings, looks_like_template};
 pub use view::{
     Assumption, AssumptionKind, BlockMark, Diagnostic, Fingerprint, Hint, Outcome, Severity, View,
 };
-pub use view_state::{Direction, Helper, Tab, ViewState};
+pub use view_state::{Direction, Helper, Neighbourhood, Tab, ViewState};
 pub use why::{Evaluation, Explanation, Inquiry, Insight, Unknown};
 pub use workspace::{File, Flavor, Mode, Prior, Settings, Workspace};

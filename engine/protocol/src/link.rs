@@ -2,15 +2,17 @@
 
 pub(crate) mod stored;
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
+use serde::{Deserialize, Serialize};
 
 use crate::{Action, Fingerprint, Lesson, ViewState, Workspace};
-use stored::StoredLink;
+use stored::{StoredLink, StoredVersion};
 
 const VERSION: u32 = 1;
 
@@ -18,7 +20,10 @@ const VERSION: u32 = 1;
 pub const MAX_JSON_BYTES: usize = 16 << 20;
 
 /// The longest fragment that is written. Browsers refuse URLs not much longer than this.
-pub const MAX_FRAGMENT_BYTES: usize = 1_000_000;
+const MAX_FRAGMENT_BYTES: usize = 1_000_000;
+
+/// The longest URL that a chat message is likely to hold whole. Discord's limit is the lowest in common use.
+pub const CHAT_LENGTH: usize = 2_000;
 
 /// Inputs and view state, never results.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -29,6 +34,21 @@ pub struct Link {
     pub fingerprint: Option<Fingerprint>,
     /// A teacher's notes and questions.
     pub lesson: Option<Lesson>,
+    /// Without it, a lesson opens at its first step and in that step's view.
+    pub position: Option<Position>,
+    /// How many likely secrets have a stand-in in the workspace.
+    pub left_out: usize,
+}
+
+/// How far the player and the lesson are. Links hold it under these names.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Position {
+    /// How many rounds of the apply are played.
+    pub round: u32,
+    /// The lesson's step, from zero.
+    pub step: usize,
+    pub solved: BTreeSet<usize>,
 }
 
 impl Link {
@@ -48,6 +68,7 @@ impl Link {
         let (version, payload) = tagged.and_then(|rest| rest.split_once('.')).ok_or(LinkError::NotALink)?;
         check_version(version.parse().map_err(|_| LinkError::NotALink)?)?;
         // Padding is optional, and a link in a sentence often drags its punctuation along.
+        let payload = unwrapped(payload);
         let payload = payload.trim_end_matches(['=', '.', ',', ')', '>']);
         let deflated = URL_SAFE_NO_PAD.decode(payload).map_err(|_| LinkError::Damaged)?;
         let json =
@@ -64,11 +85,37 @@ impl Link {
         serde_json::to_string(&StoredLink::from(self)).unwrap_or_default()
     }
 
+    /// Reads the stored form, or a workspace file.
     pub fn from_json(json: &str) -> Result<Self, LinkError> {
-        let stored: StoredLink = serde_json::from_str(json).map_err(|_| LinkError::Damaged)?;
-        check_version(stored.version)?;
-        Ok(stored.into())
+        let json = json.trim_start_matches('\u{feff}');
+        // A later version may have another shape, so the version is read by itself.
+        let StoredVersion { version } = serde_json::from_str(json).map_err(|_| LinkError::Damaged)?;
+        check_version(version)?;
+        serde_json::from_str::<StoredLink>(json).map(Self::from).map_err(|_| LinkError::Damaged)
     }
+
+    /// A workspace file: the stored form, with a first field that says what it is.
+    pub fn to_file(&self) -> String {
+        self.to_json().replacen('{', r#"{"planscope":"workspace","#, 1) + "\n"
+    }
+}
+
+/// Whether `text` is meant as a workspace file, whole or not.
+pub fn is_workspace_file(text: &str) -> bool {
+    let names_it = |rest: &str| {
+        rest.trim_start()
+            .strip_prefix(':')
+            .is_some_and(|value| value.trim_start().starts_with("\"workspace\""))
+    };
+    text.trim_start_matches('\u{feff}').trim_start().starts_with('{')
+        && text.split("\"planscope\"").skip(1).any(names_it)
+}
+
+/// Mail and terminals break a long link into lines, which a browser then escapes.
+fn unwrapped(payload: &str) -> String {
+    let plain =
+        ["%20", "%0A", "%0D", "%3D", "%3E"].iter().fold(payload.to_owned(), |text, it| text.replace(it, ""));
+    plain.split_whitespace().collect()
 }
 
 fn check_version(version: u32) -> Result<(), LinkError> {
@@ -113,9 +160,12 @@ impl fmt::Display for LinkError {
                 f,
                 "This link was made by a newer planscope (link format {version}). Reload the page, or open it in a newer version."
             ),
-            Self::TooLarge => {
-                f.write_str("These files are too large for a link. Leave out those that the plan does not need.")
-            }
+            Self::TooLarge => write!(
+                f,
+                "These files are too large for a link, which holds at most {} MiB in {} million characters. Share them as a workspace file.",
+                MAX_JSON_BYTES >> 20,
+                MAX_FRAGMENT_BYTES / 1_000_000
+            ),
         }
     }
 }

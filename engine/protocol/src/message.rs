@@ -1,7 +1,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Details, Inquiry, Insight, View, ViewState, Workspace};
+use crate::{Details, Inquiry, Insight, Redaction, View, ViewState, Workspace};
 
 /// A question for the engine. It holds all that the answer depends on, so any worker can answer it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -13,14 +13,18 @@ pub struct Request {
     pub query: Query,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Query {
     View,
+    Export(Box<crate::Export>),
     /// `node` is a [`crate::Node::id`] of either graph or an instance's address, drawn or not.
     Details {
         node: String,
     },
     Inquiry(Inquiry),
+    /// The workspace as it may be shared.
+    Secrets,
+    Lookup(crate::Lookup),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -32,14 +36,42 @@ pub struct Answer {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
     View(Box<View>),
+    /// The text of the file.
+    Export(String),
     /// `None` if the plan has no such node.
     Details(Option<Box<Details>>),
     Insight(Box<Insight>),
+    Secrets(Box<Redaction>),
+    Found(Box<crate::Found>),
     /// The engine needs these provider packs, by name. Its host supplies them and asks again.
     /// The worker passes this on as a sign of progress: the final reply follows under the same id.
     NeedPacks(Vec<String>),
     /// The host could not get an answer, for the reason given.
     Failed(String),
+    /// The worker has started this phase. The final reply follows under the same id.
+    Working(Phase),
+}
+
+/// The parts of a run, in order. One whose result the engine still has is left out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Phase {
+    Reading,
+    Before,
+    Planning,
+    Ordering,
+    Drawing,
+}
+
+impl Phase {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Reading => "Reading the files",
+            Self::Before => "Working out what exists",
+            Self::Planning => "Planning the changes",
+            Self::Ordering => "Ordering the operations",
+            Self::Drawing => "Drawing",
+        }
+    }
 }
 
 /// A message as it crosses between page and worker. The two always ship together, so the format

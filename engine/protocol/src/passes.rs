@@ -49,6 +49,8 @@ pub struct Pass {
     pub is_off: bool,
     /// Whether it finds nothing to do in this configuration.
     pub is_idle: bool,
+    /// On the finished graph: what it does to the picture, such as `Adds 2 arrows.` Empty for a large plan.
+    pub summary: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -63,6 +63,8 @@ pub struct Job {
     /// The same as `start` for a gate, and for what is skipped.
     pub end: u32,
     pub fate: Fate,
+    /// When the rollback of a stack starts to undo it, which takes one round.
+    pub undo: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

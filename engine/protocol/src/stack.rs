@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{File, Place, Side, Workspace};
+use crate::{Ask, File, Place, Question, Side, Workspace};
 
 /// What the AWS CLI takes from flags and its profile.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -52,8 +52,9 @@ pub struct Parameter {
 impl Workspace {
     /// Whether After holds a CloudFormation template, and no Terraform configuration that might deploy it.
     pub fn is_stack(&self) -> bool {
-        let is_terraform =
-            |file: &File| file.has_extension(TERRAFORM) && !file.is_blank() && !file.is_template();
+        let is_terraform = |file: &File| {
+            file.has_extension(CONFIGURATION_ENDINGS) && !file.is_blank() && !file.is_template()
+        };
         self.template(Side::After).is_some() && !self.after.iter().any(is_terraform)
     }
 
@@ -66,7 +67,60 @@ impl Workspace {
     }
 }
 
-const TERRAFORM: &[&str] = &[".tf", ".tofu", ".tf.json", ".tofu.json"];
+/// The words of [`crate::ACTION_WORDS`] that a change set has, and what is said of a resource.
+const STACK_ACTION_WORDS: [(&str, &str); 6] = [
+    ("none", "left as it is"),
+    ("create", "added"),
+    ("update", "modified in place"),
+    ("replace", "replaced"),
+    ("delete", "removed and deleted"),
+    ("forget", "removed but retained"),
+];
+
+/// The question in CloudFormation's words, where those differ.
+impl Question {
+    pub fn stack_prompt(&self) -> String {
+        match self.ask {
+            Ask::Count => format!("How many resources are {}?", stack_phrase(self.subject(0))),
+            Ask::Rounds => "How many rounds does the deployment take?".into(),
+            _ => self.prompt(),
+        }
+    }
+
+    pub fn stack_choices(&self) -> Vec<(String, String)> {
+        match self.ask {
+            Ask::Action => {
+                STACK_ACTION_WORDS.map(|(word, phrase)| (word.into(), format!("It is {phrase}"))).into()
+            }
+            Ask::Known => [("plan", "In the change set"), ("apply", "Only during the deployment")]
+                .map(|(word, label)| (word.into(), label.into()))
+                .into(),
+            _ => self.choices(),
+        }
+    }
+
+    /// The answer `word` as a sentence. `None` if it is the same as for Terraform.
+    pub fn stack_statement(&self, word: &str) -> Option<String> {
+        let (one, other) = (self.subject(0), self.subject(1));
+        Some(match (self.ask, word) {
+            (Ask::Action, _) => format!("`{one}` is {}.", stack_phrase(word)),
+            (Ask::Count, "1") => format!("One resource is {}.", stack_phrase(one)),
+            (Ask::Count, _) => format!("{word} resources are {}.", stack_phrase(one)),
+            (Ask::Known, "plan") => format!("The change set has the `{other}` of `{one}`."),
+            (Ask::Known, _) => format!("The `{other}` of `{one}` is known only during the deployment."),
+            (Ask::Rounds, "1") => "The deployment takes one round.".into(),
+            (Ask::Rounds, _) => format!("The deployment takes {word} rounds."),
+            _ => return None,
+        })
+    }
+}
+
+fn stack_phrase(word: &str) -> &str {
+    STACK_ACTION_WORDS.iter().find(|entry| entry.0 == word).map_or(word, |entry| entry.1)
+}
+
+/// The endings of a configuration's files.
+pub const CONFIGURATION_ENDINGS: &[&str] = &[".tf", ".tofu", ".tf.json", ".tofu.json"];
 const DATA: &[&str] = &[".json", ".yaml", ".yml"];
 
 impl File {
@@ -94,9 +148,13 @@ impl File {
 
 /// Goes by the text alone, so that a template with a syntax error is still one.
 pub fn looks_like_template(text: &str) -> bool {
+    // First, as it settles a long configuration at its first block.
+    if text.lines().any(opens_block) {
+        return false;
+    }
     let has_resources = text.lines().any(|line| line.trim_end() == "Resources:")
         || (has_key(text, "Resources") && has_key(text, "Type") && text.contains("::"));
-    (has_resources || has_key(text, "AWSTemplateFormatVersion")) && !text.lines().any(opens_block)
+    has_resources || has_key(text, "AWSTemplateFormatVersion")
 }
 
 /// Whether `key` stands before a colon, bare or in quotes that are not escaped.

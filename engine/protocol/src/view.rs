@@ -14,7 +14,7 @@ pub struct View {
     pub summary: Vec<Tally>,
     /// The graph of the current tab. Empty on the Changes tab.
     pub graph: Graph,
-    /// The filtered changes. Their diffs are filled in on the Changes tab only.
+    /// The first of the filtered changes in each category: [`crate::Lookup::Rows`] has all. Their diffs are filled in on the Changes tab only.
     pub changes: Changes,
     pub assumptions: Vec<Assumption>,
     /// The parameters of a CloudFormation template.
@@ -26,6 +26,8 @@ pub struct View {
     pub hints: Vec<Hint>,
     pub fingerprint: Fingerprint,
     pub teaching: crate::Teaching,
+    /// `None` if planscope worked the plan out itself.
+    pub imported: Option<crate::Imported>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -17,6 +17,9 @@ pub struct ViewState {
     pub show_unchanged: bool,
     /// The user's choices (`true` is folded) by fold key. The engine decides for all other keys.
     pub folds: BTreeMap<String, bool>,
+    /// Whether all is unfolded that `folds` does not fold.
+    pub unfolded: bool,
+    pub neighbourhood: Option<Neighbourhood>,
     /// The helper nodes to draw. Edges pass through the other kinds.
     pub helpers: BTreeSet<Helper>,
     pub passes: PassState,
@@ -26,6 +29,15 @@ pub struct ViewState {
     pub spotlight: Vec<String>,
     /// What to grade. Links do not hold it.
     pub attempt: Option<Attempt>,
+}
+
+/// All that is shown, when that is only what lies near one thing. It has no effect if there is no such thing.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Neighbourhood {
+    /// A [`crate::Node::id`] or an address.
+    pub of: String,
+    /// How many arrows it reaches, both earlier and later.
+    pub steps: u32,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

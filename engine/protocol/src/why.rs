@@ -12,8 +12,13 @@ pub enum Inquiry {
         one: String,
         other: String,
     },
-    /// An expression in the root module.
-    Evaluate(String),
+    /// An expression in a module instance. The root's address is empty.
+    Evaluate {
+        module: String,
+        expression: String,
+    },
+    /// The module instances that [`Inquiry::Evaluate`] takes, other than the root.
+    Modules,
     /// `offset` counts as [`Place::start`] does.
     Hover {
         side: Side,
@@ -42,6 +47,8 @@ pub struct Insight {
     pub place: Option<Place>,
     /// Prose: why there is no value, or how many more there are.
     pub remark: Option<String>,
+    /// A large plan lists only the first.
+    pub modules: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

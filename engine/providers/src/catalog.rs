@@ -51,7 +51,7 @@ impl Catalog {
     }
 
     /// The pack for a source such as `hashicorp/aws`, if there is one. Its file is `packs/NAME.pack`.
-    pub fn pack_name(source: &str) -> Option<&'static str> {
+    pub(crate) fn pack_name(source: &str) -> Option<&'static str> {
         let source = source.to_lowercase();
         let short = REGISTRIES.iter().find_map(|host| source.strip_prefix(host)).unwrap_or(&source);
         let name = match short.split_once('/').unwrap_or(("hashicorp", short)) {

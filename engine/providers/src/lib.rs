@@ -4,7 +4,10 @@
 //! [`ResourceType`] for each type, which plans, applies in simulation, reads and imports one instance.
 //! A provider with no pack gives types without a schema, which do all of that with more doubt.
 
+#![doc(hidden)]
+
 mod catalog;
+mod foreign;
 pub mod pack;
 mod plan;
 mod resource_type;
@@ -15,6 +18,11 @@ mod stand_in;
 mod values;
 
 pub use catalog::{Catalog, Provider};
+pub use foreign::AS_WRITTEN;
 pub use pack::{Nesting, PackError, TypeKind};
 pub use resource_type::{Assume, Doubt, Planned, Read, Request, ResourceType};
 pub use schema::{Attribute, NestedBlock, Schema};
+
+/// CloudFormation's resource schemas. All packs lie in this crate, so that the page can serve them as one folder.
+#[cfg(feature = "embedded")]
+pub const CLOUDFORMATION_PACK: &[u8] = include_bytes!("../packs/cloudformation.pack");

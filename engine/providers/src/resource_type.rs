@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use ecow::EcoString;
 use planscope_syntax::{Diagnostic, Files};
-use planscope_value::{AssumptionId, Origin, Path, Value};
+use planscope_value::{AssumptionId, Origin, Path, Value, View};
 use serde_json::Value as Json;
 
 use crate::pack::{Presence, Rule, TypeFacts, TypeKind};
@@ -10,7 +10,7 @@ use crate::schema::{Field, Schema};
 use crate::special::{self, Special};
 use crate::stand_in::StandIns;
 use crate::values::{get, with, with_marks_of};
-use crate::{plan, schemaless};
+use crate::{foreign, plan, schemaless};
 
 /// A resource, data source, ephemeral resource or action type, with or without a schema.
 pub struct ResourceType {
@@ -118,8 +118,10 @@ impl ResourceType {
         let Some(model) = &self.model else {
             return schemaless::simulate_apply(address, planned, generation, assumption);
         };
-        let stand_ins = StandIns { model, kind: self.kind, address, generation, assumption };
-        model.schema.mark_sensitive(&stand_ins.fill(&model.special.apply(&stand_ins, planned)))
+        let applied = StandIns { model, kind: self.kind, address, seed: address, generation, assumption }
+            .applied(planned);
+        let foreign = foreign::arguments(&model.schema, planned);
+        if foreign.is_empty() { applied } else { with(&applied, foreign) }
     }
 
     /// Reads a data source or opens an ephemeral resource, whose configuration is wholly known.
@@ -135,7 +137,7 @@ impl ResourceType {
         let finish = |value: &Value, exact| Ok(Read { value: model.marked(value, request.config), exact });
         if let Some(computed) = model.special.read(model, request, files)? {
             let with_inputs = computed.into_iter().map(|(name, value)| {
-                (name, value.with_marks(&request.config.deep_marks().without_secrecy()))
+                (name, value.with_marks(&request.config.deep_marks().through_provider()))
             });
             return finish(&with(request.config, with_inputs), true);
         }
@@ -143,7 +145,13 @@ impl ResourceType {
             return finish(stored, true);
         }
         let open = model.special.before_stand_ins(model, request, self.deferred_read(request));
-        finish(&self.simulate_apply(request.address, &open, 0, assume()), false)
+        // The same query gets the same answer wherever it stands, so that moving it changes nothing.
+        let seed = &format!("{} {}", self.name, request.config.to_json());
+        let (kind, address) = (self.kind, request.address);
+        finish(
+            &StandIns { model, kind, address, seed, generation: 0, assumption: assume() }.applied(&open),
+            false,
+        )
     }
 
     /// The value of a data source that is read during apply.
@@ -156,13 +164,19 @@ impl ResourceType {
         }
     }
 
-    /// The `attributes` of an object in a state file. What does not fit the schema is left out, since
+    /// The `attributes` of an object in a state file, as JSON implies them. What does not fit the schema is left out, since
     /// the state may be from another version of the provider.
-    pub fn read_state(&self, attributes: &Json) -> Value {
+    pub fn read_state(&self, attributes: &Value) -> Value {
         match &self.model {
             Some(model) => model.schema.mark_sensitive(&stored_object(&model.schema, attributes)),
-            None => Value::from_json(attributes),
+            None => attributes.clone(),
         }
+    }
+
+    /// `prior` with what `recorded`, the whole object of a state file, holds for those arguments of
+    /// `config` that the schema lacks.
+    pub fn recall_foreign(&self, prior: &Value, recorded: &Value, config: &Value) -> Value {
+        self.schema().map_or_else(|| prior.clone(), |schema| foreign::recall(schema, prior, recorded, config))
     }
 
     /// The object that importing `id` finds. Where only the cloud could tell, it is assumed to match
@@ -195,9 +209,12 @@ impl ResourceType {
 impl Model {
     /// The value with the marks of the configuration and the schema.
     pub(crate) fn marked(&self, value: &Value, config: &Value) -> Value {
+        if config.deep_marks().is_empty() {
+            return self.schema.mark_sensitive(value);
+        }
         let kept = self.schema.fields.iter().filter(|field| field.write_only);
         let config = with(config, kept.map(|field| (field.name.clone(), Value::NULL)));
-        self.schema.mark_sensitive(&with_marks_of(value, &config))
+        self.schema.mark_sensitive(&with_marks_of(value, &config)).concealing_secrets_of(&config)
     }
 }
 
@@ -226,17 +243,17 @@ fn unread(schema: &Schema, config: &Value, address: &str) -> Value {
     })
 }
 
-fn stored_object(schema: &Schema, json: &Json) -> Value {
+fn stored_object(schema: &Schema, object: &Value) -> Value {
     schema.object(|field| {
-        let json = &json[field.name.as_str()];
-        let whole = || Value::from_json_as(json, &field.ty).ok().filter(|value| !value.is_null());
+        let stored = get(object, &field.name);
+        let whole = || stored.stored_as(&field.ty).ok().filter(|value| !value.is_null());
         let Some(nested) = &field.nested else { return whole().unwrap_or_else(|| field.absent()) };
-        let object = |json| stored_object(&nested.schema, json);
+        let object = |stored| stored_object(&nested.schema, stored);
         let element = nested.schema.ty.clone();
-        match (json, nested.nesting) {
-            (Json::Array(objects), crate::Nesting::List) => Value::list(element, objects.iter().map(object)),
-            (Json::Array(objects), crate::Nesting::Set) => Value::set(element, objects.iter().map(object)),
-            (Json::Object(_), _) if nested.is_single() => object(json),
+        match (stored.view(), nested.nesting) {
+            (View::Tuple(objects), crate::Nesting::List) => Value::list(element, objects.iter().map(object)),
+            (View::Tuple(objects), crate::Nesting::Set) => Value::set(element, objects.iter().map(object)),
+            (View::Object(_), _) if nested.is_single() => object(stored),
             _ => whole().unwrap_or_else(|| field.absent()),
         }
     })

@@ -103,7 +103,7 @@ fn written(config: &Value) -> Attributes {
 
 /// Whether `stored` could be what a provider made of `written`: it converts types, may order a set
 /// its own way, and adds attributes to a block.
-fn matches_stored(written: &Value, stored: &Value, is_block: bool) -> bool {
+pub(crate) fn matches_stored(written: &Value, stored: &Value, is_block: bool) -> bool {
     match (written.view(), stored.as_elements(), stored.as_attributes()) {
         (View::Null, ..) => true,
         _ if is_zero(written) && is_zero(stored) => true,

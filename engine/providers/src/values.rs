@@ -28,8 +28,14 @@ pub(crate) fn with<K: Into<EcoString>>(
     object: &Value,
     changes: impl IntoIterator<Item = (K, Value)>,
 ) -> Value {
+    let mut changes = changes.into_iter().peekable();
+    if changes.peek().is_none() && matches!(object.view(), View::Object(_)) && object.rest().is_none() {
+        return object.clone();
+    }
     let mut attributes = object.as_attributes().cloned().unwrap_or_default();
-    attributes.extend(changes.into_iter().map(|(name, value)| (name.into(), value)));
+    for (name, value) in changes {
+        attributes.insert(name.into(), value);
+    }
     Value::object(attributes).with_marks(object.marks())
 }
 

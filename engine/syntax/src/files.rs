@@ -1,6 +1,8 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
+use crate::{Diagnostic, FileId, Span};
+
 /// The files of one side of a workspace. The engine does no I/O, so its host supplies these.
 ///
 /// Paths are as [`join_path`] gives them: relative to the root module (which is `""`) or absolute.
@@ -60,4 +62,18 @@ pub fn join_path(folder: &str, path: &str) -> String {
 /// Text from a file's bytes: UTF-8, or what its byte-order mark names.
 pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
+}
+
+/// Refuses what [`decode_text`] made of a file that is no text. Such a file has a zero byte near its start.
+pub fn check_text(text: &str, file: FileId) -> Result<(), Diagnostic> {
+    let (detail, hint) = if text.starts_with("\x1f\u{fffd}") {
+        ("It is compressed with gzip.", "Unpack it first, as with `gunzip`.")
+    } else if text.starts_with("PK\x03\x04") {
+        ("It is a zip archive.", "Unpack it first, and use the files in it.")
+    } else if text.bytes().take(16).any(|byte| byte == 0) {
+        ("It is binary, or UTF-16 without a byte-order mark.", "If it is text, save it as UTF-8.")
+    } else {
+        return Ok(());
+    };
+    Err(Diagnostic::error("Not a text file", detail).at(Span::new(file, 0, 0)).with_hint(hint))
 }

@@ -116,9 +116,8 @@ impl<'a> Parser<'a> {
     fn node(&mut self, depth: usize) -> Result<Node, Diagnostic> {
         let next = self.peek();
         if depth > MAX_NESTING {
-            return Err(
-                self.error(eco_format!("Arrays and objects may go at most {MAX_NESTING} levels deep."))
-            );
+            let detail = eco_format!("Arrays and objects may go at most {MAX_NESTING} levels deep.");
+            return Err(self.error(detail).with_hint("Look for brackets that are never closed."));
         }
         let start = self.position;
         let kind = match next {

@@ -1,15 +1,16 @@
 //! Source text and what points into it. This crate knows nothing of Terraform.
 
+#![doc(hidden)]
+
 mod diagnostic;
 mod files;
 pub mod hcl;
 pub mod json;
+mod limits;
 mod source;
 pub mod yaml;
 
-pub use diagnostic::{Diagnostic, Label, Severity, nearest_name};
-pub use files::{Files, MemoryFiles, decode_text, join_path};
+pub use diagnostic::{Diagnostic, Label, Severity};
+pub use files::{Files, MemoryFiles, check_text, decode_text, join_path};
+pub use limits::{MAX_NESTING, SourceSize, grouped, symbols};
 pub use source::{FileId, Position, Side, Source, Sources, Span};
-
-/// How deep a syntax tree may be. Walks over trees recurse, and must fit the stack of WebAssembly.
-pub const MAX_NESTING: usize = 200;

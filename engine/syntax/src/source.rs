@@ -1,26 +1,45 @@
+use std::sync::OnceLock;
+
 use ecow::EcoString;
 
-/// Every file that one plan read, from both sides.
+/// Every file that one plan read. Each side numbers its own, so that a span in Before means the same
+/// however many files After has.
 #[derive(Debug, Clone, Default)]
 pub struct Sources {
-    files: Vec<Source>,
+    after: Vec<Source>,
+    before: Vec<Source>,
 }
+
+const FIRST_OF_BEFORE: u32 = 1 << 31;
 
 impl Sources {
     pub fn add(&mut self, side: Side, path: impl Into<EcoString>, text: impl Into<String>) -> FileId {
         let text = text.into();
         let breaks = text.match_indices('\n').map(|(offset, _)| offset as u32 + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        self.files.push(Source { side, path: path.into(), text, line_starts });
-        FileId(self.files.len() as u32 - 1)
+        self.push(Source { side, path: path.into(), text, line_starts, characters: OnceLock::new() })
+    }
+
+    pub fn push(&mut self, source: Source) -> FileId {
+        let (files, first) = match source.side {
+            Side::After => (&mut self.after, 0),
+            Side::Before => (&mut self.before, FIRST_OF_BEFORE),
+        };
+        files.push(source);
+        FileId(first + files.len() as u32 - 1)
     }
 
     pub fn get(&self, file: FileId) -> Option<&Source> {
-        self.files.get(file.0 as usize)
+        match file.0.checked_sub(FIRST_OF_BEFORE) {
+            Some(index) => self.before.get(index as usize),
+            None => self.after.get(file.0 as usize),
+        }
     }
 
+    /// In the order of their ids, which puts After's first.
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &Source)> {
-        (0..).map(FileId).zip(&self.files)
+        let numbered = |first: u32, files| (first..).map(FileId).zip(files);
+        numbered(0, &self.after).chain(numbered(FIRST_OF_BEFORE, &self.before))
     }
 
     /// The text that `span` covers.
@@ -36,7 +55,11 @@ pub struct Source {
     pub path: EcoString,
     text: String,
     line_starts: Vec<u32>,
+    /// How many characters come before each stretch. A plan in JSON is one line of many megabytes.
+    characters: OnceLock<Vec<usize>>,
 }
+
+const STRETCH_BYTES: usize = 1024;
 
 impl Source {
     pub fn text(&self) -> &str {
@@ -45,8 +68,26 @@ impl Source {
 
     pub fn position(&self, offset: u32) -> Position {
         let line = self.line_starts.partition_point(|&start| start <= offset);
-        let before = self.text.get(self.line_starts[line - 1] as usize..offset as usize).unwrap_or_default();
-        Position { line: line as u32, column: before.chars().count() as u32 + 1 }
+        let (start, offset) = (self.line_starts[line - 1] as usize, offset as usize);
+        let before = match self.text.get(start..offset).unwrap_or_default() {
+            short if short.len() <= STRETCH_BYTES => short.chars().count(),
+            _ => self.characters_before(offset) - self.characters_before(start),
+        };
+        Position { line: line as u32, column: before as u32 + 1 }
+    }
+
+    fn characters_before(&self, offset: usize) -> usize {
+        let count = |bytes: &[u8]| bytes.iter().filter(|&&byte| byte & 0xC0 != 0x80).count();
+        let bytes = self.text.as_bytes();
+        let totals = self.characters.get_or_init(|| {
+            let running = bytes.chunks(STRETCH_BYTES).scan(0, |total, stretch| {
+                *total += count(stretch);
+                Some(*total)
+            });
+            std::iter::once(0).chain(running).collect()
+        });
+        let stretch = offset / STRETCH_BYTES;
+        totals[stretch] + count(&bytes[stretch * STRETCH_BYTES..offset])
     }
 }
 
@@ -96,5 +137,20 @@ impl Span {
 
     pub fn contains(self, other: Span) -> bool {
         self.file == other.file && self.start <= other.start && other.end <= self.end
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_column_counts_characters_on_a_long_line_too() {
+        let mut sources = Sources::default();
+        let file = sources.add(Side::After, "plan.json", format!("é\n{}", "a€".repeat(2000)));
+        let position = |pairs: u32| sources.get(file).map(|source| source.position(3 + 4 * pairs));
+        for pairs in [0, 256, 257, 1999, 2000] {
+            assert_eq!(position(pairs), Some(Position { line: 2, column: 2 * pairs + 1 }));
+        }
     }
 }

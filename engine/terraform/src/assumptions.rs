@@ -11,6 +11,7 @@ use planscope_syntax::{Diagnostic, FileId, Span};
 use planscope_value::{AssumptionId, Marks, Value};
 use rustc_hash::FxHashMap;
 
+#[derive(Clone)]
 pub(crate) struct Assumptions {
     /// The user's own values by key.
     given: BTreeMap<EcoString, Value>,
@@ -18,7 +19,7 @@ pub(crate) struct Assumptions {
     table: RefCell<Table>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Table {
     entries: Vec<Assumption>,
     by_key: FxHashMap<EcoString, AssumptionId>,
@@ -47,6 +48,11 @@ impl Assumptions {
             given: BTreeMap::new(),
             table: RefCell::new(Table { entries: plan.assumptions.clone(), by_key }),
         }
+    }
+
+    /// Goes on from where `earlier` was, which has the same given values.
+    pub(crate) fn restore(&self, earlier: &Self) {
+        self.table.replace(earlier.table.borrow().clone());
     }
 
     /// The entry for `key`, which is added if it is new. The latest span wins, so After's does.

@@ -29,7 +29,7 @@ pub enum Prior<'a> {
 }
 
 /// What the real tools take from flags and the environment. Addresses are as the user typed them.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Options {
     /// `None` lets the files decide.
     pub flavor: Option<Flavor>,
@@ -57,4 +57,20 @@ pub struct Options {
     pub assumed: BTreeMap<String, String>,
     /// Whether each assumption that the user did not set is an error.
     pub strict: bool,
+}
+
+impl Options {
+    /// Without those that only After reads.
+    pub(crate) fn for_before(&self) -> Self {
+        Self {
+            mode: Mode::default(),
+            variables: Vec::new(),
+            replace: Vec::new(),
+            taint: Vec::new(),
+            targets: Vec::new(),
+            excludes: Vec::new(),
+            invoke: Vec::new(),
+            ..self.clone()
+        }
+    }
 }

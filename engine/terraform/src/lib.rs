@@ -3,9 +3,13 @@
 //! [`plan`] loads the files, lists their `declarations`, builds the plan graph, walks it against the `prior`
 //! state to decide each change, and builds the apply graph from those changes.
 
+#![doc(hidden)]
+
 mod assumptions;
 mod declarations;
 mod decode;
+mod described;
+mod given;
 mod graphs;
 mod inputs;
 mod lineage;
@@ -14,11 +18,17 @@ mod prior;
 mod request;
 mod run;
 mod selection;
+mod session;
 mod types;
 mod versions;
 mod walk;
 
+pub use given::{GivenChange, order};
+pub use graphs::apply::{operation_node, operations};
 pub use inputs::{Inputs, Options, Prior};
+pub use outcome::plan_address;
 pub use planscope_config::VariableArgument;
 pub use planscope_eval::Flavor;
-pub use run::{plan, simulate_apply};
+pub use prior::recorded::{mark_sensitive, output_value};
+pub use run::{Memory, plan, plan_in, simulate_apply};
+pub use session::{Session, Stage};

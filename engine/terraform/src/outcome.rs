@@ -31,10 +31,15 @@ pub(crate) fn has_conditions(resource: &Resource) -> bool {
     !resource.lifecycle.preconditions.is_empty() || !resource.lifecycle.postconditions.is_empty()
 }
 
-pub(crate) fn plan_address(address: &AbsInstance) -> Address {
+pub fn plan_address(address: &AbsInstance) -> Address {
+    worded_address(address, eco_format!("{address}"), eco_format!("{}", address.module))
+}
+
+/// The same, for a caller that has the text of the address and of its module already.
+pub(crate) fn worded_address(address: &AbsInstance, text: EcoString, module: EcoString) -> Address {
     Address {
-        text: eco_format!("{address}"),
-        module: eco_format!("{}", address.module),
+        text,
+        module,
         mode: resource_mode(address.resource.mode),
         type_name: address.resource.type_name.clone(),
         name: address.resource.name.clone(),

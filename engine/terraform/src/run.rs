@@ -1,29 +1,38 @@
 //! From inputs to a plan, phase by phase.
 
 mod applied;
+mod before;
 
 use std::rc::Rc;
 
 use planscope_config::{Configuration, LoadOptions, VariableArgument, detect_flavor, load};
-use planscope_eval::{Flavor, Phase};
+use planscope_eval::{Budget, Flavor, Phase};
 use planscope_plan::{AssumptionKind, Mode, Plan, Tool};
 use planscope_syntax::{Diagnostic, Files, Side};
 
+pub(crate) use self::applied::provisioners;
 pub use self::applied::simulate_apply;
+pub use self::before::Memory;
 use crate::assumptions::Assumptions;
 use crate::declarations::Declarations;
 use crate::graphs::apply::{self, Decisions};
 use crate::graphs::cycles;
 use crate::graphs::plan::PlanGraph;
 use crate::outcome::numbered;
-use crate::prior::{self, PriorState};
+use crate::prior::PriorState;
 use crate::request::Request;
 use crate::types::Types;
 use crate::walk::{self, Context, Evaluated, Record, Walked};
-use crate::{Inputs, Prior};
+use crate::{Inputs, Session, Stage};
 
 /// Plans the configuration. Whatever is wrong with the inputs is in the plan's diagnostics.
 pub fn plan(inputs: &Inputs<'_>) -> Plan {
+    plan_in(inputs, Session::default())
+}
+
+/// The same plan, for a host that plans again and again and shows its progress.
+pub fn plan_in(inputs: &Inputs<'_>, session: Session<'_>) -> Plan {
+    (session.on_stage)(Stage::Reading);
     let options = inputs.options;
     let flavor = options.flavor.unwrap_or_else(|| detect_flavor(inputs.files));
     let tool = match flavor {
@@ -36,6 +45,7 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
     let assumptions = Assumptions::new(&options.assumed, &mut plan.diagnostics);
     let mut run = Run {
         inputs,
+        session,
         flavor,
         assumptions: &assumptions,
         types: &Types::new(inputs.catalog, &assumptions),
@@ -49,8 +59,12 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
 
     let mut plan = run.plan;
     plan.providers = run.types.used();
-    plan.provenance =
-        Some(Rc::new(Record { after, before: run.before, workspace: options.workspace.clone() }));
+    plan.provenance = Some(Rc::new(Record {
+        after,
+        before: run.before,
+        workspace: options.workspace.clone(),
+        catalog: inputs.catalog.clone(),
+    }));
     assumptions.finish(&mut plan);
     if options.strict {
         refuse_assumptions(&mut plan);
@@ -59,16 +73,17 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
     plan
 }
 
-struct Run<'a> {
+struct Run<'a, 's> {
     inputs: &'a Inputs<'a>,
+    session: Session<'s>,
     flavor: Flavor,
     assumptions: &'a Assumptions,
     types: &'a Types<'a>,
     plan: Plan,
-    before: Option<Evaluated>,
+    before: Option<Rc<Evaluated>>,
 }
 
-impl Run<'_> {
+impl Run<'_, '_> {
     fn load(&mut self, files: &dyn Files, side: Side, variables: Vec<VariableArgument>) -> Configuration {
         let mut environment = self.inputs.options.environment.clone();
         environment.extend(self.inputs.options.workspace.clone().map(|name| ("TF_WORKSPACE".into(), name)));
@@ -89,53 +104,13 @@ impl Run<'_> {
         configuration
     }
 
-    fn prior_state(&mut self, after: &Configuration) -> PriorState {
-        match self.inputs.prior {
-            Prior::Nothing => PriorState::default(),
-            Prior::State { path, text } => {
-                prior::read(path, text, self.flavor, self.types, &mut self.plan.diagnostics)
-            }
-            Prior::Before(files) => {
-                let start = self.plan.diagnostics.len();
-                let state = self.simulate(files, after);
-                // Before stands for what was applied some time ago, so only its errors matter now.
-                let errors = self.plan.diagnostics.split_off(start).into_iter().filter(Diagnostic::is_error);
-                self.plan.diagnostics.extend(errors);
-                state
-            }
-        }
-    }
-
-    /// What applying the Before configuration to nothing would leave.
-    fn simulate(&mut self, files: &dyn Files, after: &Configuration) -> PriorState {
-        let configuration = self.load(files, Side::Before, self.inputs.options.before_variables.clone());
-        let declarations = Declarations::new(&configuration, &mut self.plan.diagnostics);
-        let graph = PlanGraph::new(&declarations);
-        self.plan.diagnostics.extend(cycles::report(&graph.graph));
-        let request = Request::default();
-        let context = Context {
-            phase: Phase::Apply,
-            fallback_inputs: Some(&after.inputs),
-            ..self.context(files, &declarations, &graph, &request)
-        };
-        let mut walked = walk::walk(context, PriorState::default());
-        if walked.applied.iter().any(|object| object.create_before_destroy) {
-            let recorded = apply::recorded_as_created_first(&declarations, &walked.planned);
-            for object in &mut walked.applied {
-                object.create_before_destroy = recorded.contains(&object.address);
-            }
-        }
-        self.plan.diagnostics.extend(walked.diagnostics);
-        self.before = Some(Evaluated { configuration, values: walked.values });
-        PriorState { objects: walked.applied, outputs: walked.applied_outputs, lineage: walked.lineage }
-    }
-
     fn plan_against(
         &mut self,
         configuration: Configuration,
         mut prior: PriorState,
         request: &Request,
     ) -> Evaluated {
+        (self.session.on_stage)(Stage::Planning);
         let diagnostics = &mut self.plan.diagnostics;
         let declarations = Declarations::new(&configuration, diagnostics);
         let graph = PlanGraph::new(&declarations);
@@ -156,16 +131,18 @@ impl Run<'_> {
             variables,
             diagnostics,
             values,
+            budget,
             ..
-        } = walk::walk(self.context(self.inputs.files, &declarations, &graph, request), prior);
+        } = walk::walk(self.context(self.inputs.files, &declarations, &graph, request), prior, self.budget());
+        (self.session.on_stage)(Stage::Ordering);
         let plan = &mut self.plan;
         // Half a file says little about what is meant, so errors that may follow from that are left out.
         if !configuration.has_syntax_errors {
             plan.diagnostics.extend(diagnostics);
         }
-        plan.provisioners = applied::provisioners(&declarations);
+        plan.provisioners = provisioners(&declarations);
         plan.plan_graph = graph.finish(self.flavor, &selected, &planned);
-        if !has_loops {
+        if !has_loops && budget.overdraft().is_none() {
             let decisions = Decisions {
                 planned: &planned,
                 invocations: &invocations,
@@ -182,7 +159,12 @@ impl Run<'_> {
         plan.changes = planned.into_iter().map(|planned| planned.change).collect();
         (plan.reads, plan.outputs, plan.checks) = (reads, outputs, checks);
         (plan.invocations, plan.variables) = (invocations, variables);
-        Evaluated { configuration, values }
+        Evaluated { configuration, values, budget }
+    }
+
+    /// Both sides are in memory together, so they share one budget.
+    fn budget(&self) -> Budget {
+        self.before.as_ref().map_or_else(Budget::default, |before| before.budget.remainder())
     }
 
     fn context<'a>(

@@ -17,8 +17,10 @@ use crate::assumptions::Assumptions;
 pub(crate) struct Types<'a> {
     catalog: &'a Catalog,
     assumptions: &'a Assumptions,
-    used: RefCell<BTreeMap<ProviderSource, Provider>>,
+    used: RefCell<Used>,
 }
+
+pub(crate) type Used = BTreeMap<ProviderSource, Provider>;
 
 impl<'a> Types<'a> {
     pub(crate) fn new(catalog: &'a Catalog, assumptions: &'a Assumptions) -> Self {
@@ -93,6 +95,14 @@ impl<'a> Types<'a> {
         )
     }
 
+    pub(crate) fn snapshot(&self) -> Used {
+        self.used.borrow().clone()
+    }
+
+    pub(crate) fn restore(&self, snapshot: &Used) {
+        self.used.replace(snapshot.clone());
+    }
+
     pub(crate) fn used(&self) -> Vec<ProviderUse> {
         let describe = |(source, provider): (&ProviderSource, &Provider)| ProviderUse {
             source: eco_format!("{source}"),
@@ -103,7 +113,7 @@ impl<'a> Types<'a> {
     }
 }
 
-fn kind_of(mode: Mode) -> TypeKind {
+pub(crate) fn kind_of(mode: Mode) -> TypeKind {
     match mode {
         Mode::Managed => TypeKind::Resource,
         Mode::Data => TypeKind::DataSource,

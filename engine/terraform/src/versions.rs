@@ -4,13 +4,15 @@ use planscope_config::Configuration;
 use planscope_config::address::ProviderSource;
 use planscope_syntax::{Diagnostic, Severity};
 
+use crate::types::Types;
+
 /// By the lock file if there is one, and otherwise by the constraints of every module.
 pub(crate) fn wants_other_major(
     configuration: &Configuration,
+    types: &Types<'_>,
     source: &ProviderSource,
-    measured: &str,
 ) -> bool {
-    let Some(major) = major_of(measured) else { return false };
+    let Some(major) = types.provider(source).version().and_then(major_of) else { return false };
     if let Some((_, locked)) =
         configuration.locked_providers.iter().find(|(locked, _)| locked.is_same_provider(source))
     {
@@ -46,8 +48,9 @@ fn major_of(version: &str) -> Option<u32> {
 /// An error against a schema, as the warning that it is for another version of the provider.
 pub(crate) fn softened(error: Diagnostic) -> Diagnostic {
     let detail = format!(
-        "{} It may be right for the major version of the provider that you ask for, which planscope does not know. It is left out of the plan, and so is any change to it.",
+        "{} It may be right for the major version of the provider that you ask for, which planscope does not know, so it cannot tell what a change to it does.",
         error.detail
     );
     Diagnostic { severity: Severity::Warning, detail: detail.into(), ..error }
+        .with_hint("Check it against the documentation of your version.")
 }

@@ -48,8 +48,11 @@ impl Mapping {
     /// A map if `map_type` is given, else an object.
     pub(crate) fn value(map_type: Option<Type>, entries: Attributes, rest: Option<Value>) -> Value {
         let mut summary = Summary { open: rest.is_some(), ..Summary::default() };
-        entries.values().chain(&rest).for_each(|entry| summary.add(entry));
-        summary.weight = entries.keys().fold(summary.weight, |sum, key| sum.saturating_add(key.len() as u64));
+        for (name, entry) in entries.as_slice() {
+            summary.add(entry);
+            summary.weight = summary.weight.saturating_add(name.len() as u64);
+        }
+        rest.iter().for_each(|rest| summary.add(rest));
         let is_map = map_type.is_some();
         let ty = map_type.map(OnceLock::from).unwrap_or_default();
         Data::Mapping(Arc::new(Self { is_map, entries, rest, ty, summary })).into()
@@ -68,6 +71,7 @@ pub(crate) struct Summary {
     pub(crate) first_unknown: Option<Origin>,
     pub(crate) open: bool,
     pub(crate) weight: u64,
+    pub(crate) boxes: u32,
     pub(crate) depth: u32,
 }
 
@@ -82,6 +86,7 @@ impl Summary {
             self.first_unknown = child.first_origin().cloned();
         }
         self.weight = self.weight.saturating_add(child.weight());
+        self.boxes = self.boxes.saturating_add(child.boxes());
         self.depth = self.depth.max(child.depth());
     }
 }

@@ -1,6 +1,6 @@
 use std::fmt::{self, Write};
 
-use crate::{Value, View};
+use crate::{Quoted, Value, View, is_identifier};
 
 /// The value on one line, much as HCL would write it, with secret parts masked.
 impl fmt::Display for Value {
@@ -8,6 +8,7 @@ impl fmt::Display for Value {
         match self.view() {
             _ if self.is_sensitive() => f.write_str("(sensitive value)"),
             _ if self.is_ephemeral() => f.write_str("(ephemeral value)"),
+            _ if self.marks().concealed => f.write_str("(sensitive value)"),
             View::Null => f.write_str("null"),
             View::Unknown(_) => f.write_str("(known after apply)"),
             View::Bool(value) => write!(f, "{value}"),
@@ -37,32 +38,4 @@ impl fmt::Debug for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{self}: {}", self.ty())
     }
-}
-
-/// Text as a quoted HCL string.
-#[derive(Debug, Clone, Copy)]
-pub struct Quoted<'a>(pub &'a str);
-
-impl fmt::Display for Quoted<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_char('"')?;
-        let mut characters = self.0.chars().peekable();
-        while let Some(character) = characters.next() {
-            match character {
-                '"' | '\\' | '\n' | '\r' | '\t' => write!(f, "{}", character.escape_default())?,
-                '$' | '%' if characters.peek() == Some(&'{') => write!(f, "{character}{character}")?,
-                _ if character.is_control() || (character.is_whitespace() && character != ' ') => {
-                    write!(f, "\\u{:04x}", character as u32)?
-                }
-                _ => f.write_char(character)?,
-            }
-        }
-        f.write_char('"')
-    }
-}
-
-/// Whether `name` can stand without quotes as an attribute name.
-pub fn is_identifier(name: &str) -> bool {
-    name.starts_with(|first: char| first.is_alphabetic() || first == '_')
-        && name.chars().all(|character| character.is_alphanumeric() || matches!(character, '_' | '-'))
 }

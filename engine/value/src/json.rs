@@ -7,7 +7,8 @@ use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 use serde_json::{Value as Json, json};
 
-use crate::{Attributes, Number, ObjectType, Step, Type, Value, ValueError, View, convert};
+use crate::number::{FULL_PRECISION, Repr};
+use crate::{Number, ObjectType, Step, Type, Value, ValueError, View, convert};
 
 impl Type {
     /// `"string"`, `["list", "string"]`, `["object", {"a": "bool"}]` and so on.
@@ -31,8 +32,13 @@ impl Type {
     }
 
     pub fn from_json(json: &Json) -> Option<Self> {
-        let argument = || Self::from_json(json.get(1)?);
-        Some(match json.as_str().or_else(|| json.get(0)?.as_str())? {
+        Self::from_stored(&Value::from_json(json))
+    }
+
+    fn from_stored(stored: &Value) -> Option<Self> {
+        let part = |index: usize| stored.as_elements()?.get(index);
+        let argument = || Self::from_stored(part(1)?);
+        Some(match stored.as_str().or_else(|| part(0)?.as_str())? {
             "dynamic" => Self::Dynamic,
             "bool" => Self::Bool,
             "number" => Self::Number,
@@ -40,16 +46,16 @@ impl Type {
             "list" => Self::list(argument()?),
             "set" => Self::set(argument()?),
             "map" => Self::map(argument()?),
-            "tuple" => {
-                Self::tuple(json.get(1)?.as_array()?.iter().map(Self::from_json).collect::<Option<Vec<_>>>()?)
-            }
+            "tuple" => Self::tuple(
+                part(1)?.as_elements()?.iter().map(Self::from_stored).collect::<Option<Vec<_>>>()?,
+            ),
             "object" => {
-                let entries = json.get(1)?.as_object()?.iter();
+                let entries = part(1)?.as_attributes()?.iter();
                 let attributes = entries
-                    .map(|(name, ty)| Some((name.into(), Self::from_json(ty)?)))
+                    .map(|(name, ty)| Some((name.clone(), Self::from_stored(ty)?)))
                     .collect::<Option<_>>()?;
-                let optional = json.get(2).and_then(Json::as_array).into_iter().flatten();
-                let optional = optional.filter_map(Json::as_str).map(EcoString::from).collect();
+                let optional = part(2).and_then(Value::as_elements).into_iter().flatten();
+                let optional = optional.filter_map(Value::as_string).cloned().collect();
                 Self::Object(Arc::new(ObjectType { attributes, optional }))
             }
             _ => return None,
@@ -91,7 +97,7 @@ impl Value {
         match json {
             Json::Null => Self::NULL,
             Json::Bool(value) => (*value).into(),
-            Json::Number(number) => Number::parse(&number.to_string()).map_or(Self::NULL, Self::from),
+            Json::Number(number) => Self::from_json_number(number),
             Json::String(text) => text.as_str().into(),
             Json::Array(elements) => Self::tuple(elements.iter().map(Self::from_json)),
             Json::Object(entries) => {
@@ -100,43 +106,80 @@ impl Value {
         }
     }
 
-    /// The inverse of [`Value::to_json_as`]. Absent attributes are null and extra ones are dropped, as
-    /// a state file may come from another version of a provider.
+    pub(crate) fn from_json_number(number: &serde_json::Number) -> Self {
+        match number.as_i64() {
+            Some(small) => Number(Repr::Small(small, FULL_PRECISION as u16)).into(),
+            None => Number::parse(&number.to_string()).map_or(Self::NULL, Self::from),
+        }
+    }
+
+    /// The inverse of [`Value::to_json_as`].
     pub fn from_json_as(json: &Json, ty: &Type) -> Result<Self, ValueError> {
-        let part = |step: Step, json: &Json| {
+        Self::from_json(json).stored_as(ty)
+    }
+
+    /// What this value, read from JSON by itself, means where a value of `ty` is stored. Absent attributes
+    /// are null and extra ones are dropped, as a state file may come from another version of a provider.
+    pub fn stored_as(&self, ty: &Type) -> Result<Self, ValueError> {
+        let part = |step: Step, stored: &Value| {
             let ty = part_type(ty, &step)
                 .ok_or_else(|| ValueError::new(eco_format!("{} is required", ty.describe())))?;
-            Self::from_json_as(json, ty).map_err(|error| error.within(step))
+            stored.stored_as(ty).map_err(|error| error.within(step))
         };
-        let untyped = match (json, ty) {
-            (Json::Null, _) => return Ok(Self::null(ty.without_optional())),
+        let untyped = match (self.view(), ty) {
+            (View::Null, _) => return Ok(Self::null(ty.without_optional())),
             (_, Type::Dynamic) => {
-                return match (json.get("value"), json.get("type").and_then(Type::from_json)) {
-                    (Some(value), Some(ty)) if ty != Type::Dynamic => Self::from_json_as(value, &ty),
-                    _ => Ok(Self::from_json(json)),
+                let Some((value, ty)) = self.get("value").zip(self.get("type")) else {
+                    return Ok(self.clone());
                 };
+                if has_stored_type(value, ty) {
+                    return Ok(value.clone());
+                }
+                let ty = Type::from_stored(ty).filter(|ty| *ty != Type::Dynamic);
+                return ty.map_or_else(|| Ok(self.clone()), |ty| value.stored_as(&ty));
             }
-            (Json::Array(elements), _) if ty.is_sequence() => {
+            (View::Tuple(elements), _) if ty.is_sequence() => {
                 let parts =
                     elements.iter().enumerate().map(|(index, element)| part(Step::Index(index), element));
                 Self::tuple(parts.collect::<Result<Vec<_>, _>>()?)
             }
-            (Json::Object(entries), Type::Map(_)) => {
-                let parts =
-                    entries.iter().map(|(key, entry)| Ok((key.into(), part(Step::Key(key.into()), entry)?)));
-                Self::object(parts.collect::<Result<Attributes, _>>()?)
+            (View::Object(entries), Type::Map(_)) => {
+                let parts = entries
+                    .iter()
+                    .map(|(key, entry)| Ok((key.clone(), part(Step::Key(key.clone()), entry)?)));
+                Self::object(parts.collect::<Result<Vec<_>, _>>()?)
             }
-            (Json::Object(_), Type::Object(object)) => {
+            (View::Object(_), Type::Object(object)) => {
                 let entry = |name: &EcoString| {
-                    Ok((name.clone(), part(Step::Attribute(name.clone()), &json[name.as_str()])?))
+                    let stored = self.get(name).unwrap_or(const { &Value::NULL });
+                    Ok((name.clone(), part(Step::Attribute(name.clone()), stored)?))
                 };
-                return Ok(Self::object(
-                    object.attributes.keys().map(entry).collect::<Result<Attributes, _>>()?,
-                ));
+                return Ok(Self::object(object.attributes.keys().map(entry).collect::<Result<Vec<_>, _>>()?));
             }
-            _ => Self::from_json(json),
+            _ => self.clone(),
         };
         convert(&untyped, ty)
+    }
+}
+
+/// Whether JSON by itself gave `value` the type that is stored beside it, so that nothing need be rebuilt.
+fn has_stored_type(value: &Value, ty: &Value) -> bool {
+    let (keyword, argument) = match ty.as_elements() {
+        Some([keyword, argument]) => (keyword.as_str(), argument.view()),
+        _ => (ty.as_str(), View::Null),
+    };
+    match (value.view(), keyword, argument) {
+        (View::Bool(_), Some("bool"), _) | (View::Number(_), Some("number"), _) => true,
+        (View::String(_), Some("string"), _) => true,
+        (View::Tuple(elements), Some("tuple"), View::Tuple(types)) => {
+            elements.len() == types.len()
+                && elements.iter().zip(types).all(|(part, ty)| has_stored_type(part, ty))
+        }
+        (View::Object(entries), Some("object"), View::Object(types)) => {
+            entries.keys().eq(types.keys())
+                && entries.values().zip(types.values()).all(|(part, ty)| has_stored_type(part, ty))
+        }
+        _ => false,
     }
 }
 

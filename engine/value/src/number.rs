@@ -85,6 +85,13 @@ impl Number {
         }
     }
 
+    /// Nothing for a small whole number. Else about the bytes of its bits, and of its digits when printed.
+    pub fn weight(&self) -> u64 {
+        let Repr::Big(float) = &self.0 else { return 0 };
+        let magnitude = float.repr().exponent() + float.repr().significand().bit_len() as isize;
+        64 + magnitude.unsigned_abs() as u64 / 3
+    }
+
     /// `None` for an infinity.
     pub(crate) fn float(&self) -> Option<Float> {
         match &self.0 {

@@ -2,7 +2,7 @@ use std::fmt;
 
 use ecow::EcoString;
 
-use crate::display::{Quoted, is_identifier};
+use crate::{Quoted, is_identifier};
 
 /// The way from a value to one of its parts. It prints as `tags["Name"]` or `rule[0].port`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -115,7 +115,7 @@ impl Type {
     }
 
     /// The same kind of collection with another element type.
-    pub fn with_element(&self, element: Type) -> Type {
+    pub(crate) fn with_element(&self, element: Type) -> Type {
         match self {
             Self::List(_) => Self::list(element),
             Self::Set(_) => Self::set(element),

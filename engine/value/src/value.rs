@@ -1,7 +1,7 @@
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ecow::EcoString;
+use litemap::LiteMap;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use crate::collection::{Mapping, Sequence, SequenceKind, Summary};
@@ -29,8 +29,11 @@ pub(crate) enum Data {
     Mapping(Arc<Mapping>),
 }
 
-/// The entries of a map or object.
-pub type Attributes = BTreeMap<EcoString, Value>;
+/// The entries of a map or object, as one vector in the order of their names.
+///
+/// That is a fraction of a tree's size for the usual few. An insertion moves all later entries, so gather a
+/// number that the input decides with `collect`, or in a `BTreeMap`.
+pub type Attributes = LiteMap<EcoString, Value>;
 
 /// A value taken apart for matching. A placeholder appears as its string.
 #[derive(Debug, Clone, Copy)]
@@ -79,9 +82,7 @@ impl Value {
     pub fn set(element: Type, elements: impl IntoIterator<Item = Value>) -> Self {
         let mut marks = Marks::NONE;
         let mut hoist = |element: Value| {
-            let inner = element.deep_marks();
-            marks.sensitive |= inner.sensitive;
-            marks.ephemeral |= inner.ephemeral;
+            marks.add(&element.deep_marks().only_secrecy());
             element.without_secrecy()
         };
         let elements = set_order::arrange(elements.into_iter().map(&mut hoist).collect());
@@ -116,7 +117,21 @@ impl Value {
 }
 
 fn attributes<K: Into<EcoString>>(entries: impl IntoIterator<Item = (K, Value)>) -> Attributes {
-    entries.into_iter().map(|(name, value)| (composed(name.into()), value)).collect()
+    arranged(entries.into_iter().map(|(name, value)| (name.into(), value)).collect())
+}
+
+/// Of two entries with one name, the later stays.
+fn arranged(mut entries: Vec<(EcoString, Value)>) -> Attributes {
+    for (name, _) in entries.iter_mut().filter(|(name, _)| !name.is_ascii()) {
+        *name = composed(std::mem::take(name));
+    }
+    if !entries.is_sorted_by(|a, b| a.0 < b.0) {
+        // The sort is stable, and `dedup_by` keeps the first.
+        entries.reverse();
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        entries.dedup_by(|a, b| a.0 == b.0);
+    }
+    Attributes::from_sorted_store_unchecked(entries)
 }
 
 fn composed(text: EcoString) -> EcoString {
@@ -217,14 +232,19 @@ impl Value {
 
     /// A stored entry of a map or object.
     pub fn get(&self, name: &str) -> Option<&Value> {
-        self.as_attributes()?.get(name)
+        let entries = self.as_attributes()?;
+        // Among a few names, most differ in length, which is quicker to see than their order.
+        match entries.len() {
+            0..=16 => entries.as_slice().iter().find(|(key, _)| key == name).map(|(_, value)| value),
+            _ => entries.get(name),
+        }
     }
 
     /// What `value.name` gives: an entry with the container's marks, or the answer of an open object,
     /// a placeholder or an unknown.
     pub fn attribute(&self, name: &str) -> Option<Value> {
         let found = match &self.data {
-            Data::Mapping(mapping) => match mapping.entries.get(name) {
+            Data::Mapping(mapping) => match self.get(name) {
                 Some(entry) => entry.clone(),
                 None => mapping.rest.as_ref()?.attribute(name)?,
             },
@@ -250,12 +270,6 @@ impl Value {
     /// Whether this is or holds an open object.
     pub fn holds_open_object(&self) -> bool {
         self.summary().is_some_and(|summary| summary.open)
-    }
-
-    /// Roughly the bytes that the value would take with nothing shared.
-    pub fn weight(&self) -> u64 {
-        let content = self.summary().map_or(self.as_str().map_or(0, str::len) as u64, |inner| inner.weight);
-        content.saturating_add(16)
     }
 
     /// How deeply collections nest; 0 for anything else.
@@ -325,13 +339,27 @@ impl Value {
         self.deep_marks().ephemeral
     }
 
-    /// The value with nothing sensitive or ephemeral at any depth. Assumptions stay.
+    /// Whether the value or any part of it must not be shown.
+    pub fn holds_secret(&self) -> bool {
+        self.marks.is_secret() || self.summary().is_some_and(|summary| summary.marks.is_secret())
+    }
+
+    /// The value with nothing secret at any depth. Assumptions stay.
     pub fn without_secrecy(self) -> Self {
-        let marks = self.marks.without_secrecy();
+        self.with_secrecy_changed(Marks::without_secrecy)
+    }
+
+    /// The value as a provider hands it back: what was secret is only concealed.
+    pub fn through_provider(self) -> Self {
+        self.with_secrecy_changed(Marks::through_provider)
+    }
+
+    fn with_secrecy_changed(self, change: fn(&Marks) -> Marks) -> Self {
+        let marks = change(&self.marks);
         match self.summary() {
-            Some(summary) if summary.marks.is_secret() => {
-                self.map_children(&mut |_, child| child.clone().without_secrecy()).replace_marks(marks)
-            }
+            Some(summary) if summary.marks.is_secret() => self
+                .map_children(&mut |_, child| child.clone().with_secrecy_changed(change))
+                .replace_marks(marks),
             _ => self.replace_marks(marks),
         }
     }

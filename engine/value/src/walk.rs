@@ -2,7 +2,7 @@
 
 use crate::collection::{Mapping, Sequence, SequenceKind};
 use crate::value::Data;
-use crate::{Marks, Path, Step, Type, Value, View};
+use crate::{Attributes, Marks, Path, Step, Type, Value, View};
 
 impl Value {
     /// The parts directly inside a known collection.
@@ -47,9 +47,10 @@ impl Value {
             },
             Data::Mapping(mapping) => {
                 let map_type = mapping.is_map.then(|| Type::map(element()));
+                let entries = mapping.entries.keys().cloned().zip(parts).collect();
                 Mapping::value(
                     map_type,
-                    mapping.entries.keys().cloned().zip(parts).collect(),
+                    Attributes::from_sorted_store_unchecked(entries),
                     mapping.rest.clone(),
                 )
             }

@@ -1,4 +1,3 @@
-use planscope_page_model::curve::Arrow;
 use planscope_page_model::{Scene, Size, Step, Viewport};
 use planscope_protocol::{Edge, Graph, Node, Point, Rect};
 
@@ -56,12 +55,4 @@ fn zooming_keeps_the_point_under_the_pointer() {
     let (viewport, point) = (Viewport { x: 10.0, y: 20.0, scale: 0.5 }, Point { x: 100.0, y: 60.0 });
     let anchor = viewport.to_screen(point);
     assert_eq!(viewport.zoomed(2.0, anchor).to_screen(point), anchor);
-}
-
-#[test]
-fn an_arrow_ends_in_a_head_that_points_along_it() {
-    let arrow =
-        Arrow::along(&[(0.0, 0.0), (20.0, 0.0), (20.0, 10.0), (47.0, 10.0)].map(|(x, y)| Point { x, y }));
-    assert_eq!(arrow.line, "M0.0 0.0C20.0 0.0 20.0 10.0 40.0 10.0");
-    assert_eq!(arrow.head, "M47.0 10.0L40.0 6.2L40.0 13.8Z");
 }

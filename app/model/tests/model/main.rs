@@ -1,4 +1,9 @@
 mod attaching;
+mod drafts;
 mod graph;
+mod imported;
+mod large;
+mod opening;
 mod pasting;
+mod real_plans;
 mod stacks;

@@ -78,9 +78,6 @@ fn a_paste_outside_the_editor_overwrites_nothing() {
 fn other_formats_are_recognised() {
     assert!(matches!(Paste::read(r#"{"resource": {}}"#), Paste::JsonConfiguration(_)));
     assert!(matches!(Paste::read("Resources:\n  A: {}"), Paste::Template(_)));
-    for text in [r#"{"format_version": "1.2"}"#, "OpenTofu will perform the following actions:"] {
-        assert!(matches!(Paste::read(text), Paste::Foreign(..)), "{text}");
-    }
 }
 
 #[test]

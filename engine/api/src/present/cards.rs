@@ -1,13 +1,14 @@
 //! What a card says.
 
 use planscope_graph::NodeId;
+use planscope_look::counted;
 use planscope_plan::{self as plan, ChangeId, Operation, ResourceMode};
 use planscope_protocol::{Action, Half, Node, NodeKind, NodeRef};
 use rustc_hash::FxHashSet;
 
-use super::{Presenter, counted};
-use crate::actions::{action_of, is_reported, most_drastic, status, tally};
-use crate::scene::{Card, CardKind, block_address, changes_of, module_prefixes, without_module};
+use super::Presenter;
+use crate::actions::{action_of, is_reported, made_up, most_drastic, status, tally};
+use crate::scene::{Card, CardKind, block_address, module_prefixes, type_name, without_module};
 
 impl Presenter<'_> {
     /// The card, not yet placed.
@@ -16,6 +17,7 @@ impl Presenter<'_> {
             CardKind::Single => self.single(card.members[0]),
             CardKind::Stack => self.stack(card),
             CardKind::Module => self.folded_module(card),
+            CardKind::Bundle => self.bundle(card),
             CardKind::Unused => Node {
                 kind: NodeKind::Stack,
                 caption: counted(card.members.len(), "block"),
@@ -61,8 +63,7 @@ impl Presenter<'_> {
 
     fn stack(&self, card: &Card) -> Node {
         let first = self.single(card.members[0]);
-        let halves = || card.members.iter().map(|&member| self.half(self.scene.graph.node(member)));
-        let half = first.half.filter(|_| halves().all(|half| half == first.half));
+        let half = self.shared_half(card);
         let count = card.members.len();
         let note = match half {
             Some(Half::New) => format!("{count} new copies"),
@@ -71,6 +72,44 @@ impl Presenter<'_> {
         };
         let title = block_address(&first.title).to_owned();
         let face = Node { kind: NodeKind::Stack, half, title, note: Some(note), ..first };
+        self.filled(face, card)
+    }
+
+    fn shared_half(&self, card: &Card) -> Option<Half> {
+        let mut halves = card.members.iter().map(|&member| self.half(self.scene.graph.node(member)));
+        halves.next()?.filter(|&first| halves.all(|half| half == Some(first)))
+    }
+
+    /// Named by its type, and by the blocks that are written first and last.
+    fn bundle(&self, card: &Card) -> Node {
+        let nodes = || card.members.iter().map(|&member| self.scene.graph.node(member));
+        let types: FxHashSet<&str> = nodes().map(type_name).collect();
+        let mut blocks: Vec<_> = nodes()
+            .map(|node| (node.span, block_address(without_module(&node.address, &node.module))))
+            .collect();
+        blocks.sort_unstable();
+        blocks.dedup();
+        let name = |index: usize| caption_and_title(blocks[index].1).1;
+        let half = self.shared_half(card);
+        let face = Node {
+            kind: NodeKind::Bundle,
+            half,
+            caption: if types.len() > 1 {
+                counted(types.len(), "type")
+            } else {
+                caption_and_title(blocks[0].1).0
+            },
+            title: match blocks.len() {
+                count @ ..=3 => (0..count).map(name).collect::<Vec<_>>().join(", "),
+                count => format!("{}, {} … {}", name(0), name(1), name(count - 1)),
+            },
+            note: Some(match half {
+                Some(Half::New) => "new copies".to_owned(),
+                Some(Half::Old) => "old copies".to_owned(),
+                None => counted(blocks.len(), "block"),
+            }),
+            ..Node::default()
+        };
         self.filled(face, card)
     }
 
@@ -113,7 +152,7 @@ impl Presenter<'_> {
 
     /// Each change once, although a replacement has two nodes.
     pub(super) fn changes_in(&self, nodes: &[NodeId]) -> Vec<ChangeId> {
-        let all = nodes.iter().flat_map(|&node| changes_of(self.scene.graph.node(node))).copied();
+        let all = nodes.iter().flat_map(|&node| self.scene.graph.node(node).changes()).copied();
         let mut changes: Vec<ChangeId> =
             all.filter(|&id| self.plan.change(id).is_some_and(is_reported)).collect();
         changes.sort_unstable();
@@ -125,22 +164,9 @@ impl Presenter<'_> {
         changes.iter().filter_map(|&change| self.plan.change(change)).map(action_of)
     }
 
-    /// The ids of what Before would have made are assumed for nearly everything, so they earn no mark.
     fn rests_on_assumption(&self, changes: &[ChangeId]) -> bool {
-        let ids = changes
-            .iter()
-            .filter_map(|&change| self.plan.change(change))
-            .flat_map(|change| &change.assumptions);
-        let mut assumptions = ids.filter_map(|&id| self.plan.assumption(id));
-        assumptions.any(|assumption| {
-            !assumption.set_by_user
-                && !matches!(
-                    assumption.kind,
-                    plan::AssumptionKind::Existing
-                        | plan::AssumptionKind::Provider
-                        | plan::AssumptionKind::Stack(plan::StackAssumption::Setting)
-                )
-        })
+        let mut changes = changes.iter().filter_map(|&change| self.plan.change(change));
+        changes.any(|change| made_up(self.plan, change).next().is_some())
     }
 
     fn kind(&self, node: &plan::Node) -> NodeKind {
@@ -175,14 +201,15 @@ impl Presenter<'_> {
     fn note(&self, node: &plan::Node, instances: usize) -> Option<String> {
         let words = match &node.kind {
             plan::NodeKind::Block { mode: ResourceMode::Managed, .. }
-                if instances == 0 && !self.plan.has_errors() =>
+                if instances == 0 && self.plan.lists_every_instance() =>
             {
                 "no instances"
             }
             plan::NodeKind::Block { .. } => return (instances > 1).then(|| format!("×{instances}")),
             plan::NodeKind::Invocation(runs) => return (runs.len() > 1).then(|| counted(runs.len(), "run")),
             plan::NodeKind::Check(check) => {
-                return Some(counted(self.plan.check(*check)?.conditions, "assertion"));
+                let conditions = self.plan.check(*check)?.conditions;
+                return (conditions > 0).then(|| counted(conditions, "assertion"));
             }
             plan::NodeKind::Orphan(change) | plan::NodeKind::Operation { change, .. } => {
                 let change = self.plan.change(*change)?;

@@ -7,16 +7,44 @@ use rustc_hash::FxHashMap;
 
 use super::diff::Owner;
 use super::{Presenter, diff};
-use crate::actions::{action_of, passes_filter, plain, reported_changes, status};
+use crate::actions::{action_of, is_wanted, passes_filter, plain, reported_changes, status};
+
+/// A view lists this many changes of each category.
+pub(super) const MOST_IN_VIEW: usize = 100;
 
 impl Presenter<'_> {
-    pub(super) fn changes(&self) -> Changes {
+    pub(crate) fn first_changes(&self, most_per_category: usize) -> Changes {
+        let mut counts = FxHashMap::<_, usize>::default();
+        let first = self.listed_changes().filter(|(_, change)| {
+            let count = counts.entry(action_of(change).category()).or_default();
+            *count += 1;
+            *count <= most_per_category
+        });
         let with_diffs = self.state.tab == Tab::Changes;
-        let wanted = |action| passes_filter(action, self.state);
-        let changes = reported_changes(self.plan).filter(|(_, change)| wanted(action_of(change)));
-        let mut resources: Vec<Change> =
-            changes.map(|(id, change)| self.change(Some(id), change, with_diffs)).collect();
+        self.listed_with(first.map(|(id, change)| self.change(Some(id), change, with_diffs)).collect())
+    }
 
+    /// The changes that pass the filters and lie in the neighbourhood.
+    pub(super) fn listed_changes(&self) -> impl Iterator<Item = (ChangeId, &plan::Change)> {
+        let near = self.scene.is_narrowed.then(|| {
+            let members = self.scene.cards.iter().flat_map(|card| &card.members);
+            self.changes_in(&members.copied().collect::<Vec<_>>())
+        });
+        reported_changes(self.plan).filter(move |(id, change)| {
+            (self.is_listed(action_of(change)) || is_wanted(change, self.state))
+                && near.as_ref().is_none_or(|near| near.binary_search(id).is_ok())
+        })
+    }
+
+    /// Where nothing changes, the unchanged is all there is to list.
+    fn is_listed(&self, action: Action) -> bool {
+        passes_filter(action, self.state) || self.plan.imported.as_ref().is_some_and(|it| !it.lists_changes())
+    }
+
+    /// `resources`, followed by all else that the list has.
+    pub(super) fn listed_with(&self, mut resources: Vec<Change>) -> Changes {
+        let with_diffs = self.state.tab == Tab::Changes;
+        let wanted = |action| self.is_listed(action);
         let (mut run_nodes, mut check_nodes) = (FxHashMap::default(), FxHashMap::default());
         for (id, node) in self.scene.graph.nodes() {
             let name = self.scene.drawn_as(id).unwrap_or(&node.name);
@@ -48,10 +76,7 @@ impl Presenter<'_> {
         let drawn = id.and_then(|id| self.scene.drawn_as(self.scene.node_of(id)?));
         let entries = if with_diff { change.diff() } else { Vec::new() };
         Change {
-            address: match &change.deposed {
-                Some(key) => format!("{} (deposed {key})", change.address),
-                None => change.address.to_string(),
-            },
+            address: listed_address(change),
             node: drawn.unwrap_or(&change.address.text).to_owned(),
             action: action_of(change),
             reason: change
@@ -59,10 +84,11 @@ impl Presenter<'_> {
                 .as_ref()
                 .map(plan::ChangeReason::sentence)
                 .or_else(|| self.stack_reason(change)),
+            labels: self.stack_labels(change),
             moved_from: change.previous_address.as_ref().map(ToString::to_string),
             import_id: change.importing.as_ref().map(|import| import.id.to_string()),
             generated_config: change.importing.as_ref().and_then(|import| import.generated_config.clone()),
-            diff: diff::lines(&entries, Owner::Instance(&change.address.text), |name| {
+            diff: diff::lines(self.notation(), &entries, Owner::Instance(&change.address.text), |name| {
                 self.places.of(argument(change, name))
             }),
             place: self.places.of(change.block.as_ref().map(|block| block.header)),
@@ -75,10 +101,15 @@ impl Presenter<'_> {
             node: node.unwrap_or(&run.action.text).to_owned(),
             action: Action::Invoke,
             reason: Some(planscope_explain::run_reason(run)),
+            labels: Vec::new(),
             moved_from: None,
             import_id: None,
             generated_config: None,
-            diff: if with_diff { diff::lines(&run.arguments(), Owner::Other, |_| None) } else { Vec::new() },
+            diff: if with_diff {
+                diff::lines(self.notation(), &run.arguments(), Owner::Other, |_| None)
+            } else {
+                Vec::new()
+            },
             place: self.places.of(run.span),
         }
     }
@@ -88,7 +119,9 @@ impl Presenter<'_> {
         OutputChange {
             name: output.name.to_string(),
             action: plain(output.action),
-            diff: diff::lines(entry.as_slice(), Owner::Outputs, |_| self.places.of(output.span)),
+            diff: diff::lines(self.notation(), entry.as_slice(), Owner::Outputs, |_| {
+                self.places.of(output.span)
+            }),
             place: self.places.of(output.span),
         }
     }
@@ -115,6 +148,14 @@ impl Presenter<'_> {
             messages: texts.into_iter().map(|text| self.places.reason(text, check.span)).collect(),
             place: self.places.of(check.span),
         }
+    }
+}
+
+/// Tells a deposed object from the current one.
+pub(crate) fn listed_address(change: &plan::Change) -> String {
+    match &change.deposed {
+        Some(key) => format!("{} (deposed {key})", change.address),
+        None => change.address.to_string(),
     }
 }
 

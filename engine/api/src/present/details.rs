@@ -9,7 +9,7 @@ use super::cards::{kind_of_mode, reference};
 use super::neighbours::LONGEST_LIST;
 use super::{Presenter, diff, short_source};
 use crate::actions::{action_of, reported_changes, tally};
-use crate::scene::{Card, CardKind, block_address, changes_of, module_prefixes, without_keys};
+use crate::scene::{Card, CardKind, block_address, module_prefixes, without_keys};
 
 /// What a name stands for.
 struct Subject {
@@ -25,7 +25,8 @@ impl Presenter<'_> {
         let Subject { head: mut details, members, changes } = self.subject(name)?;
         details.waits_for = self.neighbours(&members, Direction::Dependencies);
         details.holds_up = self.neighbours(&members, Direction::Dependents);
-        let is_group = matches!(details.kind, NodeKind::Stack | NodeKind::FoldedModule) || changes.len() > 1;
+        let is_mixed = matches!(details.kind, NodeKind::FoldedModule | NodeKind::Bundle);
+        let is_group = is_mixed || details.kind == NodeKind::Stack || changes.len() > 1;
         match changes.as_slice() {
             [] => {}
             _ if is_group => self.list_members(&mut details, &changes),
@@ -33,10 +34,10 @@ impl Presenter<'_> {
             _ => {}
         }
         if let (false, Some(&node)) = (is_group, members.first()) {
-            self.describe_node(&mut details, self.scene.graph.node(node));
+            self.describe_node(explainer, &mut details, self.scene.graph.node(node));
             self.describe_stack_node(&mut details, self.scene.graph.node(node));
         }
-        if details.kind != NodeKind::FoldedModule {
+        if !is_mixed {
             self.explain_changes(explainer, &mut details, &changes);
         }
         self.explain_subject(explainer, &mut details);
@@ -73,7 +74,7 @@ impl Presenter<'_> {
 
     fn card_subject(&self, card: &Card) -> Subject {
         let node = self.card(card);
-        let head = Details {
+        let mut head = Details {
             node: node.id,
             address: self.address_of(card).to_owned(),
             kind: node.kind,
@@ -82,6 +83,10 @@ impl Presenter<'_> {
             fold: self.fold_of(card),
             ..Details::default()
         };
+        if card.kind == CardKind::Bundle {
+            let text = "These blocks are folded together because there are too many to read. A block's depth is its wave when nothing is folded.";
+            head.why.push(self.places.reason(text, None));
+        }
         if card.kind == CardKind::Unused {
             return self.unused_subject(head, &card.members);
         }
@@ -100,7 +105,7 @@ impl Presenter<'_> {
 
     fn fold_of(&self, card: &Card) -> Option<Fold> {
         let key = card.fold_key.clone().or_else(|| Some(self.scene.frames[card.frame?].key.clone()))?;
-        Some(Fold { key, folded: matches!(card.kind, CardKind::Stack | CardKind::Module | CardKind::Unused) })
+        Some(Fold { key, folded: !matches!(card.kind, CardKind::Single | CardKind::Junction) })
     }
 
     fn node_subject(&self, id: NodeId) -> Subject {
@@ -158,7 +163,7 @@ impl Presenter<'_> {
     fn block_subject(&self, address: &str) -> Option<Subject> {
         let plain = without_keys(address);
         let of_block =
-            |node: &plan::Node| block_address(&node.address) == address && !changes_of(node).is_empty();
+            |node: &plan::Node| block_address(&node.address) == address && !node.changes().is_empty();
         let instances = self.scene.graph.nodes().filter(|(_, node)| of_block(node));
         let members: Vec<NodeId> = instances.map(|(id, _)| id).collect();
         let Some(&first) = members.first() else {
@@ -183,11 +188,6 @@ impl Presenter<'_> {
 
     fn describe_change(&self, details: &mut Details, id: Option<ChangeId>, change: &plan::Change) {
         details.change = Some(self.change(id, change, true));
-        if id.is_none() && change.address.mode != plan::ResourceMode::Managed {
-            details
-                .why
-                .push(self.places.reason("All that it needs is known, so it is read while planning.", None));
-        }
         let provider = self.plan.providers.iter().find(|provider| provider.source == change.provider);
         let source = short_source(&change.provider);
         details.provider = Some(match provider.and_then(|provider| provider.version.as_ref()) {
@@ -197,7 +197,7 @@ impl Presenter<'_> {
         });
     }
 
-    fn describe_node(&self, details: &mut Details, node: &plan::Node) {
+    fn describe_node(&self, explainer: &Explainer<'_>, details: &mut Details, node: &plan::Node) {
         let plan = self.plan;
         details.why.extend(nature(&node.kind).map(|text| self.places.reason(text, None)));
         details.check = match node.kind {
@@ -223,6 +223,7 @@ impl Presenter<'_> {
             && let Some(read) =
                 plan.reads.iter().find(|read| without_keys(&read.address.text) == node.address)
         {
+            details.why.push(self.places.reason(explainer.idle_reason(read), None));
             self.describe_change(details, None, read);
         }
     }

@@ -12,8 +12,48 @@ pub(super) enum Owner<'a> {
     Other,
 }
 
+/// How values are written.
+#[derive(Clone, Copy, Default)]
+pub(super) enum Notation {
+    #[default]
+    Hcl,
+    Template,
+}
+
+impl Notation {
+    fn of_diff(self, diff: &Diff) -> String {
+        match (self, &diff.shape) {
+            (Self::Hcl, _) => text(diff),
+            (Self::Template, DiffShape::Lines(lines)) => {
+                lines.iter().map(|(_, line)| line.as_str()).collect::<Vec<_>>().join("\n")
+            }
+            (Self::Template, _) => diff.template_text(),
+        }
+    }
+
+    /// With its secret parts masked.
+    pub(super) fn of_value(self, value: &Value) -> String {
+        match self {
+            Self::Hcl => value.to_string(),
+            Self::Template => Diff::of_value(value).template_text(),
+        }
+    }
+
+    /// A value by itself, on one line.
+    pub(super) fn shown(self, value: &Value) -> Shown {
+        if value.marks().is_secret() {
+            withheld(ShownKind::Sensitive)
+        } else if !value.is_known() {
+            withheld(ShownKind::KnownAfterApply)
+        } else {
+            written(self.of_value(value), !value.deep_marks().assumptions().is_empty())
+        }
+    }
+}
+
 /// `place_of` finds the argument that sets a top-level attribute.
 pub(super) fn lines(
+    notation: Notation,
     entries: &[DiffEntry],
     owner: Owner<'_>,
     place_of: impl Fn(&str) -> Option<Place>,
@@ -21,7 +61,7 @@ pub(super) fn lines(
     let mut rows = Rows(Vec::new());
     for entry in entries {
         let first = rows.0.len();
-        rows.add(&entry.name, &entry.diff, Around::default());
+        rows.add(&entry.name, &entry.diff, Around { notation, ..Around::default() });
         if let Some(row) = rows.0.get_mut(first) {
             row.place = place_of(&entry.name);
         }
@@ -40,22 +80,16 @@ pub(super) fn lines(
     rows.0
 }
 
-/// A value by itself, on one line.
+/// A value of a configuration by itself, on one line.
 pub(super) fn shown(value: &Value) -> Shown {
-    if value.is_sensitive() || value.is_ephemeral() {
-        withheld(ShownKind::Sensitive)
-    } else if !value.is_known() {
-        withheld(ShownKind::KnownAfterApply)
-    } else {
-        // A value's own formatting masks its secret parts.
-        written(value.to_string(), !value.deep_marks().assumptions().is_empty())
-    }
+    Notation::Hcl.shown(value)
 }
 
 #[derive(Clone, Copy, Default)]
 struct Around {
     depth: u16,
     assumed: bool,
+    notation: Notation,
 }
 
 struct Rows(Vec<DiffLine>);
@@ -71,7 +105,8 @@ impl Rows {
 
     fn add(&mut self, name: &str, diff: &Diff, around: Around) {
         let assumed = around.assumed || !diff.assumptions.is_empty();
-        let (here, inside) = (Around { assumed, ..around }, Around { depth: around.depth + 1, assumed });
+        let (here, inside) =
+            (Around { assumed, ..around }, Around { depth: around.depth + 1, assumed, ..around });
         let mut row = DiffLine {
             depth: around.depth,
             kind: kind(diff.action),
@@ -80,8 +115,11 @@ impl Rows {
             ..DiffLine::default()
         };
         match &diff.shape {
+            DiffShape::Hidden(_) => {
+                row = with_value(DiffLine { name: String::new(), ..row }, inline(diff, Around::default()));
+            }
             DiffShape::Swap { before, after } => {
-                (row.before, row.after) = (Some(inline(before, assumed)), Some(inline(after, assumed)));
+                (row.before, row.after) = (Some(inline(before, here)), Some(inline(after, here)));
                 row.unknown = unknown(after);
             }
             DiffShape::Json(content) if content.action == diff.action => {
@@ -113,6 +151,7 @@ impl Rows {
             // Without a schema, one nested block is a list of one object, and needs only one heading.
             DiffShape::List(parts)
                 if parts.len() == 1
+                    && matches!(around.notation, Notation::Hcl)
                     && parts[0].action == diff.action
                     && matches!(parts[0].shape, DiffShape::Object(_)) =>
             {
@@ -122,7 +161,7 @@ impl Rows {
                 self.0.push(row);
                 return parts.iter().for_each(|part| self.add("", part, inside));
             }
-            _ => row = with_value(DiffLine { unknown: unknown(diff), ..row }, inline(diff, assumed)),
+            _ => row = with_value(DiffLine { unknown: unknown(diff), ..row }, inline(diff, here)),
         }
         self.0.push(row);
     }
@@ -174,12 +213,26 @@ fn forcing(diff: &Diff) -> Forcing {
     }
 }
 
-fn inline(diff: &Diff, assumed: bool) -> Shown {
+fn inline(diff: &Diff, around: Around) -> Shown {
     match diff.shape {
         DiffShape::Masked(_) => withheld(ShownKind::Sensitive),
         DiffShape::Unknown(_) => withheld(ShownKind::KnownAfterApply),
-        _ => written(text(diff), assumed || !diff.assumptions.is_empty()),
+        _ => written(around.notation.of_diff(diff), around.assumed || holds_stand_in(diff)),
     }
+}
+
+fn holds_stand_in(diff: &Diff) -> bool {
+    !diff.assumptions.is_empty()
+        || match &diff.shape {
+            DiffShape::Object(entries) | DiffShape::Map(entries) => {
+                entries.iter().any(|it| holds_stand_in(&it.diff))
+            }
+            DiffShape::List(parts) | DiffShape::Set(parts) | DiffShape::Blocks(parts) => {
+                parts.iter().any(holds_stand_in)
+            }
+            DiffShape::Json(content) => holds_stand_in(content),
+            _ => false,
+        }
 }
 
 fn withheld(kind: ShownKind) -> Shown {
@@ -204,6 +257,7 @@ pub(super) fn text(diff: &Diff) -> String {
         DiffShape::Json(content) => format!("jsonencode({})", text(content)),
         DiffShape::Unknown(_) => "(known after apply)".to_owned(),
         DiffShape::Masked(_) => "(sensitive value)".to_owned(),
+        DiffShape::Hidden(count) => format!("({count} unchanged, hidden in the plan's text)"),
         DiffShape::Swap { after, .. } => text(after),
         DiffShape::Object(entries) | DiffShape::Map(entries) if entries.is_empty() => "{}".to_owned(),
         DiffShape::Object(entries) | DiffShape::Map(entries) => {

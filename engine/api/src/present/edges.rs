@@ -5,7 +5,7 @@ use planscope_plan::{self as plan, NodeKind};
 use planscope_protocol::{EdgeKind, Reason};
 
 use super::Presenter;
-use crate::scene::{CardKind, changes_of, removes};
+use crate::scene::CardKind;
 
 const MOST_REASONS: usize = 6;
 
@@ -36,9 +36,9 @@ impl Presenter<'_> {
         let is_operation = |node: &&plan::Node| matches!(node.kind, NodeKind::Operation { .. });
         if ends.iter().any(|node| node.kind == NodeKind::CheckGate) {
             EdgeKind::Check
-        } else if ends.iter().all(is_operation) && changes_of(ends[0]) == changes_of(ends[1]) {
+        } else if ends.iter().all(is_operation) && ends[0].changes() == ends[1].changes() {
             EdgeKind::Replacement
-        } else if ends.into_iter().any(removes) {
+        } else if ends.into_iter().any(planscope_plan::Node::removes) {
             EdgeKind::Destroy
         } else {
             EdgeKind::Dependency

@@ -5,6 +5,8 @@ mod changes;
 mod details;
 mod diff;
 mod edges;
+mod imported;
+mod lookup;
 mod marks;
 mod neighbours;
 mod notes;
@@ -13,9 +15,12 @@ mod stack;
 mod teach;
 mod why;
 
+use std::rc::Rc;
+
 use planscope_plan::{NodeKind, Plan, Tool};
 use planscope_protocol::{Fingerprint, Flavor, Graph, Outcome, Tab, View, ViewState, link};
 
+pub(crate) use changes::listed_address;
 pub(crate) use picture::Ranks;
 
 use crate::actions::{all_actions, tally};
@@ -26,32 +31,44 @@ pub(crate) struct Presenter<'a> {
     plan: &'a Plan,
     places: &'a Places,
     state: &'a ViewState,
-    scene: Scene<'a>,
+    scene: Rc<Scene<'a>>,
 }
 
 impl<'a> Presenter<'a> {
     pub(crate) fn new(plan: &'a Plan, places: &'a Places, state: &'a ViewState) -> Self {
-        Self { plan, places, state, scene: Scene::new(plan, state) }
+        Self::of_scene(plan, places, state, Rc::new(Scene::new(plan, state)))
+    }
+
+    pub(crate) fn of_scene(
+        plan: &'a Plan,
+        places: &'a Places,
+        state: &'a ViewState,
+        scene: Rc<Scene<'a>>,
+    ) -> Self {
+        Self { plan, places, state, scene }
     }
 
     /// `ranks` holds the order of the last picture, and is updated to this one.
     pub(crate) fn view(&self, ranks: &mut Ranks) -> View {
-        let outcome = self.outcome();
-        let graph = match (self.state.tab, outcome) {
+        let graph = match (self.state.tab, self.outcome()) {
             (Tab::Changes, _) => Graph::default(),
             // The page goes on showing its last good picture, so the next one must follow that.
             (_, Outcome::Broken) => self.picture(&mut ranks.clone()),
             _ => self.picture(ranks),
         };
+        View { graph, ..self.view_without_graph() }
+    }
+
+    pub(crate) fn view_without_graph(&self) -> View {
         View {
-            outcome,
+            outcome: self.outcome(),
             flavor: match self.plan.tool {
                 Tool::OpenTofu | Tool::CloudFormation => Flavor::OpenTofu,
                 Tool::Terraform => Flavor::Terraform,
             },
             summary: tally(all_actions(self.plan).map(|(_, action)| action)),
-            graph,
-            changes: self.changes(),
+            graph: Graph::default(),
+            changes: self.first_changes(changes::MOST_IN_VIEW),
             assumptions: self.assumptions(),
             parameters: self.parameters(),
             diagnostics: self.diagnostics(),
@@ -60,6 +77,7 @@ impl<'a> Presenter<'a> {
             hints: self.hints(),
             fingerprint: fingerprint(self.plan),
             teaching: Default::default(),
+            imported: self.imported(),
         }
     }
 
@@ -67,9 +85,15 @@ impl<'a> Presenter<'a> {
         let plan = self.plan;
         if !plan.has_errors() {
             let is_blank = plan.plan_graph.nodes().next().is_none() && plan.changes.is_empty();
-            return if is_blank && plan.outputs.is_empty() { Outcome::Empty } else { Outcome::Planned };
+            return if is_blank && plan.outputs.is_empty() && plan.imported.is_none() {
+                Outcome::Empty
+            } else {
+                Outcome::Planned
+            };
         }
-        let shows_cause = !self.scene.cycle.is_empty()
+        // The errors of an imported plan are those of the real run, and what it printed besides still stands.
+        let shows_cause = plan.imported.is_some()
+            || !self.scene.cycle.is_empty()
             || plan.plan_graph.nodes().any(|(_, node)| node.kind == NodeKind::Missing)
             || plan.diagnostics.iter().all(|problem| !problem.is_error() || problem.address.is_some());
         if shows_cause && !plan.has_syntax_errors { Outcome::Partial } else { Outcome::Broken }
@@ -91,8 +115,4 @@ pub fn fingerprint(plan: &Plan) -> Fingerprint {
 /// A provider's source without its registry: `hashicorp/aws`.
 fn short_source(source: &str) -> &str {
     source.split_once('/').filter(|(_, rest)| rest.contains('/')).map_or(source, |(_, rest)| rest)
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -59,7 +59,7 @@ impl Presenter<'_> {
 
     pub(super) fn address_of<'s>(&'s self, card: &'s Card) -> &'s str {
         match (card.kind, &card.fold_key) {
-            (CardKind::Stack | CardKind::Module | CardKind::Unused, Some(key)) => key,
+            (CardKind::Stack | CardKind::Module | CardKind::Bundle | CardKind::Unused, Some(key)) => key,
             _ => &self.scene.graph.node(card.members[0]).address,
         }
     }

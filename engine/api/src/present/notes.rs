@@ -13,7 +13,7 @@ impl Presenter<'_> {
         self.plan.diagnostics.iter().map(|problem| self.diagnostic(problem)).collect()
     }
 
-    fn diagnostic(&self, problem: &planscope_syntax::Diagnostic) -> Diagnostic {
+    pub(crate) fn diagnostic(&self, problem: &planscope_syntax::Diagnostic) -> Diagnostic {
         // The place shows the block, so only an instance among several needs naming.
         let instance = problem
             .address
@@ -50,16 +50,17 @@ impl Presenter<'_> {
             },
         };
         let assumption = |assumption: &plan::Assumption| {
-            let sensitive = assumption
-                .value
-                .as_ref()
-                .is_some_and(|value| value.holds_sensitive() || value.holds_ephemeral());
+            let sensitive = assumption.value.as_ref().is_some_and(|value| value.holds_secret());
             Assumption {
                 key: assumption.key.to_string(),
                 kind: kind(assumption.kind),
-                why: if assumption.set_by_user { "You gave this value." } else { assumption.kind.sentence() }
+                why: if assumption.set_by_user { "You gave this value." } else { assumption.sentence() }
                     .to_owned(),
-                value: assumption.value.as_ref().filter(|_| !sensitive).map(ToString::to_string),
+                value: assumption
+                    .value
+                    .as_ref()
+                    .filter(|_| !sensitive)
+                    .map(|it| self.notation().of_value(it)),
                 sensitive,
                 settable: assumption.value.is_some(),
                 place: self.places.of(assumption.span),

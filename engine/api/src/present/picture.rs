@@ -1,29 +1,62 @@
 //! Lays the scene out.
 
-use planscope_layout::{self as layout, Cluster, Diagram, Size};
+use std::rc::Rc;
+
+use planscope_layout::{self as layout, Cluster, Diagram, Drawing, Size};
 use planscope_plan::NodeKind;
 use planscope_protocol::{Direction, Edge, Graph, ModuleBox, Node, Point, Rect, Wave};
 use rustc_hash::FxHashMap;
 
 use super::Presenter;
-use crate::scene::{CardKind, Link, essential, removes};
+use crate::scene::{CardKind, Link, essential};
 
-/// The place of each card in a picture, by id, for the next picture to follow.
+/// In a picture with more edges than this, the page asks for an edge's reasons when it needs them.
+const MOST_EXPLAINED: usize = 500;
+
+/// The last picture, for the next one to follow.
 #[derive(Clone, Default)]
-pub(crate) struct Ranks(FxHashMap<String, f64>);
+pub(crate) struct Ranks(Rc<LaidOut>);
+
+#[derive(Default)]
+struct LaidOut {
+    ids: Vec<String>,
+    /// Without previous ranks.
+    diagram: Diagram,
+    drawing: Drawing,
+}
+
+impl Ranks {
+    /// Most edits change no card's size and no arrow, and then the last drawing serves.
+    fn lay_out(&mut self, cards: &[Node], mut diagram: Diagram) -> &Drawing {
+        let last = &self.0;
+        if last.diagram != diagram || !last.ids.iter().eq(cards.iter().map(|card| &card.id)) {
+            let ranks: FxHashMap<&String, f64> =
+                last.ids.iter().zip(last.drawing.nodes.iter().map(|placed| placed.rank)).collect();
+            for (node, card) in diagram.nodes.iter_mut().zip(cards) {
+                node.previous_rank = ranks.get(&card.id).copied();
+            }
+            let drawing = layout::draw(&diagram);
+            diagram.nodes.iter_mut().for_each(|node| node.previous_rank = None);
+            self.0 = Rc::new(LaidOut {
+                ids: cards.iter().map(|card| card.id.clone()).collect(),
+                diagram,
+                drawing,
+            });
+        }
+        &self.0.drawing
+    }
+}
 
 impl Presenter<'_> {
-    pub(super) fn picture(&self, ranks: &mut Ranks) -> Graph {
+    pub(crate) fn picture(&self, ranks: &mut Ranks) -> Graph {
         let scene = &self.scene;
         let mut nodes: Vec<Node> = scene.cards.iter().map(|card| self.card(card)).collect();
         let links = essential(nodes.len(), &scene.links.all);
-        let drawing = layout::draw(&self.diagram(&nodes, &links, ranks));
-
-        ranks.0.clear();
+        let drawing = ranks.lay_out(&nodes, self.diagram(&nodes, &links));
         for (node, placed) in nodes.iter_mut().zip(&drawing.nodes) {
             node.rect = rect(placed.rect);
-            ranks.0.insert(node.id.clone(), placed.rank);
         }
+        let edge = |(&link, route)| self.edge(link, route, links.len() <= MOST_EXPLAINED);
         let modules = scene.frames.iter().zip(&drawing.clusters).filter_map(|(frame, placed)| {
             let (fold_key, label) = (frame.key.clone(), frame.label.clone());
             Some(ModuleBox { fold_key, label, place: self.module_place(&frame.key), rect: rect((*placed)?) })
@@ -39,20 +72,21 @@ impl Presenter<'_> {
             height: drawing.size.height.ceil() as f32,
             nodes,
             modules: modules.collect(),
-            edges: links.iter().zip(&drawing.edges).map(|(&link, route)| self.edge(link, route)).collect(),
-            waves: waves.collect(),
+            edges: links.iter().zip(&drawing.edges).map(edge).collect(),
+            // Cards side by side may run at once only if the lack of an edge says so.
+            waves: waves.filter(|_| self.plan.imported.as_ref().is_none_or(|it| it.has_order())).collect(),
             cycle: self.cycle(&links),
         }
     }
 
-    fn diagram(&self, nodes: &[Node], links: &[Link], ranks: &Ranks) -> Diagram {
+    fn diagram(&self, nodes: &[Node], links: &[Link]) -> Diagram {
         let nodes = nodes.iter().zip(&self.scene.cards).map(|(node, card)| {
             let (width, height) = node.size();
             layout::Node {
                 size: Size { width: width.into(), height: height.into() },
                 cluster: card.frame,
                 is_junction: card.kind == CardKind::Junction,
-                previous_rank: ranks.0.get(&node.id).copied(),
+                previous_rank: None,
             }
         });
         let clusters = self.scene.frames.iter().map(|frame| {
@@ -77,21 +111,21 @@ impl Presenter<'_> {
             let NodeKind::Operation { change, .. } = node.kind else { return None };
             Some((scene.card_of(id)?, scene.card_of(scene.node_of(change)?)?))
         };
-        let old_halves = scene.graph.nodes().filter(|(_, node)| removes(node));
+        let old_halves = scene.graph.nodes().filter(|(_, node)| node.removes());
         let mut pairs: Vec<_> = old_halves.filter_map(pair).filter(|(old, new)| old != new).collect();
         pairs.sort_unstable();
         pairs.dedup();
         pairs
     }
 
-    fn edge(&self, link: Link, route: &layout::Route) -> Edge {
+    fn edge(&self, link: Link, route: &layout::Route, is_explained: bool) -> Edge {
         let path = self.scene.links.path(&self.scene.graph, link);
         Edge {
             from: link.first as u32,
             to: link.then as u32,
             kind: self.edge_kind(&path),
             points: route.points.iter().map(|point| Point { x: short(point.x), y: short(point.y) }).collect(),
-            reasons: self.edge_reasons(&path),
+            reasons: if is_explained { self.edge_reasons(&path) } else { Vec::new() },
         }
     }
 

@@ -1,12 +1,16 @@
 //! What the views say differently, or in addition, for a CloudFormation change set.
 
-use planscope_plan::{self as plan, Change, NodeKind, OutputChange, Recreation, StackEntry};
+use planscope_plan::{self as plan, Change, NodeKind, Operation, OutputChange, Recreation, StackEntry};
 use planscope_protocol::{Action, Details, Node, Parameter};
 
-use super::{Presenter, diff};
-use crate::scene::changes_of;
+use super::Presenter;
+use super::diff::Notation;
 
 impl<'a> Presenter<'a> {
+    pub(super) fn notation(&self) -> Notation {
+        if self.plan.stack.is_some() { Notation::Template } else { Notation::Hcl }
+    }
+
     fn stack_entry(&self, change: &Change) -> Option<&'a StackEntry> {
         self.plan.stack.as_ref()?.entries.get(&change.address.text)
     }
@@ -14,16 +18,30 @@ impl<'a> Presenter<'a> {
     /// The line under a change in the list.
     pub(super) fn stack_reason(&self, change: &Change) -> Option<String> {
         let entry = self.stack_entry(change)?;
-        let cause = entry.causes().min_by_key(|detail| std::cmp::Reverse(detail.verdict()))?.sentence();
-        Some(format!("Replacement: {}. {cause}", entry.replacement()))
+        Some(entry.causes().min_by_key(|detail| std::cmp::Reverse(detail.verdict()))?.sentence())
+    }
+
+    pub(super) fn stack_labels(&self, change: &Change) -> Vec<String> {
+        let Some(entry) = self.stack_entry(change) else { return Vec::new() };
+        let construct = [&entry.after, &entry.before].into_iter().find_map(|side| {
+            let metadata = side.get("Metadata").filter(|metadata| !metadata.holds_sensitive())?;
+            metadata.get("aws:cdk:path")?.as_str()
+        });
+        let labels = [
+            Some(change.address.type_name.to_string()),
+            construct.map(String::from),
+            (!entry.details.is_empty()).then(|| format!("Replacement: {}", entry.replacement())),
+            entry.policy_action().map(|action| format!("PolicyAction: {action}")),
+        ];
+        labels.into_iter().flatten().collect()
     }
 
     /// A logical id does not hold its type, as a Terraform address does.
     pub(super) fn with_stack_words(&self, mut card: Node, node: &plan::Node) -> Node {
         let Some(stack) = &self.plan.stack else { return card };
-        let change = changes_of(node).first().and_then(|&change| self.plan.change(change));
-        if let Some(change) = change {
-            card.caption = change.address.type_name.to_string();
+        let change = node.changes().first().and_then(|&change| self.plan.change(change));
+        if let Some(type_name) = change.map(|it| &it.address.type_name).or(stack.types.get(&node.address)) {
+            card.caption = type_name.to_string();
         }
         let is_conditional = change
             .and_then(|it| self.stack_entry(it))
@@ -42,6 +60,7 @@ impl<'a> Presenter<'a> {
                 Some("condition false")
             }
             NodeKind::Local => truth.map(|holds| if holds { "true" } else { "false" }),
+            NodeKind::Operation { operation: Operation::Forget, .. } => Some("retain"),
             _ if is_unexpanded => Some("not expanded"),
             _ if is_conditional => Some("conditional"),
             _ => card.action.and_then(verb),
@@ -52,28 +71,20 @@ impl<'a> Presenter<'a> {
     pub(super) fn describe_stack_node(&self, details: &mut Details, node: &plan::Node) {
         let Some(stack) = &self.plan.stack else { return };
         let output = node.address.strip_prefix("Outputs.").and_then(|name| named(&self.plan.outputs, name));
-        details.value =
-            output.or_else(|| named(&stack.sections, &node.address)).map(|entry| diff::shown(&entry.after));
-        match changes_of(node).first().and_then(|&change| self.plan.change(change)) {
-            Some(change) => {
-                let date = self
-                    .plan
-                    .providers
-                    .first()
-                    .and_then(|provider| provider.version.as_ref())
-                    .filter(|_| change.has_schema);
-                let type_name = &change.address.type_name;
-                details.provider =
-                    Some(date.map_or(format!("{type_name}, with no schema"), |date| {
-                        format!("{type_name} of {date}")
-                    }));
-            }
-            None if matches!(node.kind, NodeKind::Block { .. }) && !stack.entries.is_empty() => {
-                details
-                    .why
-                    .push(self.places.reason("Its condition is false, so it is not created.", node.span));
-            }
-            None => {}
+        details.value = output
+            .or_else(|| named(&stack.sections, &node.address))
+            .map(|entry| Notation::Template.shown(&entry.after));
+        if let Some(change) = node.changes().first().and_then(|&change| self.plan.change(change)) {
+            let date = self
+                .plan
+                .providers
+                .first()
+                .and_then(|provider| provider.version.as_ref())
+                .filter(|_| change.has_schema);
+            let type_name = &change.address.type_name;
+            details.provider = Some(
+                date.map_or(format!("{type_name}, with no schema"), |date| format!("{type_name} of {date}")),
+            );
         }
     }
 

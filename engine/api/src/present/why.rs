@@ -5,7 +5,7 @@ use planscope_plan::{self as plan, ChangeId};
 use planscope_protocol::{Details, Evaluation, Explanation, Inquiry, Insight, Reason, Severity, Unknown};
 use planscope_value::{Origin, Path};
 
-use super::{Presenter, counted};
+use super::Presenter;
 
 /// More questions than this would not be read.
 const MOST_CONCERNS: usize = 20;
@@ -21,7 +21,8 @@ impl Presenter<'_> {
                 explained(Vec::from_iter(explainer.unknown(address, &path, Some(&origin))))
             }
             Inquiry::Order { one, other } => explained(self.order(one, other).unwrap_or_default()),
-            Inquiry::Evaluate(expression) => match explainer.evaluate("", expression) {
+            Inquiry::Modules => Insight { modules: explainer.modules(), ..Insight::default() },
+            Inquiry::Evaluate { module, expression } => match explainer.evaluate(module, expression) {
                 Ok(value) => Insight { values: vec![evaluation("", value)], ..Insight::default() },
                 Err(error) => {
                     let remark = format!("{} {}", error.detail, error.hint.unwrap_or_default());
@@ -32,15 +33,18 @@ impl Presenter<'_> {
                 let point = self.places.point(&self.plan.sources, *side, path, *offset);
                 point.and_then(|point| explainer.hover(point)).map_or_else(Insight::default, |hover| {
                     Insight {
-                        explanations: Vec::new(),
                         values: hover
                             .values
                             .into_iter()
                             .map(|(instance, value)| evaluation(&instance, value))
                             .collect(),
                         place: self.places.of(hover.span),
-                        remark: (hover.more > 0)
-                            .then(|| format!("And {}.", counted(hover.more, "more instance"))),
+                        remark: match hover.more {
+                            0 => None,
+                            more @ ..1000 => Some(format!("And {more} more.")),
+                            _ => Some("And many more.".to_owned()),
+                        },
+                        ..Insight::default()
                     }
                 })
             }
@@ -92,7 +96,7 @@ impl Presenter<'_> {
 
     fn order(&self, one: &str, other: &str) -> Option<Vec<explain::Explanation>> {
         let (one, other) = (self.members_named(one)?, self.members_named(other)?);
-        Some(explain::order_between(&self.scene.graph, (&one.0, &one.1), (&other.0, &other.1)))
+        Some(explain::order_between(self.plan, &self.scene.graph, (&one.0, &one.1), (&other.0, &other.1)))
     }
 
     fn explanations(&self, answers: Vec<explain::Explanation>) -> Vec<Explanation> {

@@ -1,4 +1,5 @@
-//! Gathers shown nodes into cards: like instances into stacks, and folded modules into one card each.
+//! Gathers shown nodes into cards: like instances into stacks, and folded modules and bundles into one
+//! card each.
 //!
 //! What is folded unasked depends only on the plan, so opening one fold never closes another.
 
@@ -6,10 +7,12 @@ use std::collections::BTreeMap;
 
 use planscope_graph::NodeId;
 use planscope_plan::{Node, NodeKind, OrderGraph};
+use planscope_protocol::ViewState;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::bundles::Bundles;
 use super::paths::{block_address, module_prefixes, without_module};
-use super::{Card, CardKind, removes};
+use super::{Card, CardKind};
 
 /// Up to this many nodes, a plan is small enough to be shown instance by instance.
 const SMALL_PLAN: usize = 16;
@@ -18,7 +21,7 @@ const CARD_BUDGET: usize = 60;
 /// From this many instances on, a module call can be folded as a whole.
 const MANY_MODULES: usize = 4;
 
-/// An open module, or an open call with many instances.
+/// An open module or bundle, or an open call with many instances.
 pub(crate) struct Frame {
     pub(crate) key: String,
     pub(crate) label: String,
@@ -32,19 +35,20 @@ struct Group {
     parent: Option<usize>,
     /// It holds the instances of one call.
     is_call: bool,
+    is_bundle: bool,
     /// How many cards and groups lie directly in it.
     size: usize,
     folded: bool,
-    holds_loop: bool,
+    is_pinned: bool,
 }
 
 pub(super) fn fold(
     graph: &OrderGraph,
     shown: &[NodeId],
-    looping: &[bool],
-    choices: &BTreeMap<String, bool>,
+    pinned: &[bool],
+    state: &ViewState,
 ) -> (Vec<Card>, Vec<Frame>) {
-    let stacks = Stacks::new(graph, shown, looping);
+    let stacks = Stacks::new(graph, shown, pinned);
     let mut groups = Groups::new(shown.iter().map(|&node| graph.node(node).module.as_str()));
     let mut counted = FxHashSet::default();
     for &id in shown {
@@ -53,12 +57,17 @@ pub(super) fn fold(
         groups.count(
             node.module.as_str(),
             stack.is_none_or(|stack| counted.insert(stack)),
-            looping[id.index()],
+            pinned[id.index()],
         );
     }
     groups.open_within_budget();
+    if !state.unfolded {
+        groups.add_bundles(Bundles::new(graph, shown, pinned));
+    }
+    let is_folded =
+        |key: &str, unasked: bool| state.folds.get(key).copied().unwrap_or(unasked && !state.unfolded);
     for group in &mut groups.all {
-        group.folded = choices.get(&group.key).copied().unwrap_or(group.folded);
+        group.folded = is_folded(&group.key, group.folded);
     }
     let (homes, frames) = groups.homes();
 
@@ -66,13 +75,18 @@ pub(super) fn fold(
     let mut card_for = FxHashMap::default();
     for &id in shown {
         let node = graph.node(id);
-        let home = groups.of_module.get(node.module.as_str()).map_or(Home::default(), |&group| homes[group]);
+        let group = groups.of_bundled.get(&id).or_else(|| groups.of_module.get(node.module.as_str()));
+        let home = group.map_or(Home::default(), |&group| homes[group]);
         let stack = stack_of(node).filter(|stack| stacks.sizes[stack].0 > 1);
-        let folded = |stack: &StackKey<'_>| {
-            choices.get(stack.0).copied().unwrap_or_else(|| stacks.folds_unasked(stack))
-        };
+        let folded = |stack: &StackKey<'_>| is_folded(stack.0, stacks.folds_unasked(stack));
         let (kind, key) = match (home.folded_into, stack) {
-            (Some(group), _) => (CardKind::Module, Some((groups.all[group].key.as_str(), false))),
+            (Some(group), _) => {
+                let group = &groups.all[group];
+                (
+                    if group.is_bundle { CardKind::Bundle } else { CardKind::Module },
+                    Some((group.key.as_str(), false)),
+                )
+            }
             (None, Some(stack)) if folded(&stack) => (CardKind::Stack, Some(stack)),
             (None, stack) => (CardKind::Single, stack),
         };
@@ -98,22 +112,22 @@ type StackKey<'a> = (&'a str, bool);
 fn stack_of(node: &Node) -> Option<StackKey<'_>> {
     let is_instance = matches!(node.kind, NodeKind::Operation { .. } | NodeKind::Orphan(_));
     let block = block_address(&node.address);
-    (is_instance && block.len() < node.address.len()).then(|| (block, removes(node)))
+    (is_instance && block.len() < node.address.len()).then(|| (block, node.removes()))
 }
 
 struct Stacks<'a> {
-    /// How many nodes each has, and whether any is on a loop.
+    /// How many nodes each has, and whether any is pinned.
     sizes: FxHashMap<StackKey<'a>, (usize, bool)>,
     least_folded: usize,
 }
 
 impl<'a> Stacks<'a> {
-    fn new(graph: &'a OrderGraph, shown: &[NodeId], looping: &[bool]) -> Self {
+    fn new(graph: &'a OrderGraph, shown: &[NodeId], pinned: &[bool]) -> Self {
         let mut sizes: FxHashMap<_, (usize, bool)> = FxHashMap::default();
         for &node in shown {
             if let Some(stack) = stack_of(graph.node(node)) {
                 let size = sizes.entry(stack).or_default();
-                *size = (size.0 + 1, size.1 || looping[node.index()]);
+                *size = (size.0 + 1, size.1 || pinned[node.index()]);
             }
         }
         let least_folded = match shown.len() {
@@ -125,8 +139,8 @@ impl<'a> Stacks<'a> {
     }
 
     fn folds_unasked(&self, stack: &StackKey<'a>) -> bool {
-        let (size, holds_loop) = self.sizes[stack];
-        size >= self.least_folded && (!holds_loop || size > CARD_BUDGET)
+        let (size, is_pinned) = self.sizes[stack];
+        size >= self.least_folded && (!is_pinned || size > CARD_BUDGET)
     }
 }
 
@@ -143,6 +157,7 @@ struct Groups<'a> {
     /// A parent comes before its children.
     all: Vec<Group>,
     of_module: FxHashMap<&'a str, usize>,
+    of_bundled: FxHashMap<NodeId, usize>,
     /// How many cards and groups lie outside every group.
     outside: usize,
 }
@@ -184,19 +199,39 @@ impl<'a> Groups<'a> {
     fn add(&mut self, key: String, outer: &str, parent: Option<usize>, is_call: bool) -> usize {
         *self.size_mut(parent) += 1;
         let label = without_module(&key, outer).to_owned();
-        self.all.push(Group { key, label, parent, is_call, size: 0, folded: true, holds_loop: false });
+        self.all.push(Group {
+            key,
+            label,
+            parent,
+            is_call,
+            is_bundle: false,
+            size: 0,
+            folded: true,
+            is_pinned: false,
+        });
         self.all.len() - 1
+    }
+
+    fn add_bundles(&mut self, bundles: Bundles<'_>) {
+        let first = self.all.len();
+        for bundle in bundles.all {
+            let key = format!("{} ({})", bundle.module, bundle.label).trim_start().to_owned();
+            let parent = bundle.parent.map(|parent| first + parent);
+            let index = self.add(key, "", parent.or(self.of_module.get(bundle.module).copied()), false);
+            (self.all[index].label, self.all[index].is_bundle) = (bundle.label, true);
+        }
+        self.of_bundled = bundles.of_node.into_iter().map(|(node, bundle)| (node, first + bundle)).collect();
     }
 
     fn size_mut(&mut self, group: Option<usize>) -> &mut usize {
         group.map_or(&mut self.outside, |group| &mut self.all[group].size)
     }
 
-    fn count(&mut self, module: &str, is_new_card: bool, is_on_loop: bool) {
+    fn count(&mut self, module: &str, is_new_card: bool, is_pinned: bool) {
         let mut group = self.of_module.get(module).copied();
         *self.size_mut(group) += usize::from(is_new_card);
-        while let Some(index) = group.filter(|_| is_on_loop) {
-            self.all[index].holds_loop = true;
+        while let Some(index) = group.filter(|_| is_pinned) {
+            self.all[index].is_pinned = true;
             group = self.all[index].parent;
         }
     }
@@ -218,7 +253,7 @@ impl<'a> Groups<'a> {
                 let is_few = family.len() <= MANY_MODULES;
                 for index in family {
                     let group = &mut self.all[index];
-                    group.folded = !((fits && is_few) || group.holds_loop);
+                    group.folded = !((fits && is_few) || group.is_pinned);
                     cards += if group.folded { 0 } else { group.size - 1 };
                 }
             }

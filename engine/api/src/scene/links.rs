@@ -143,3 +143,10 @@ fn hidden_in_order(graph: &OrderGraph, card_of: &[Option<usize>]) -> Vec<NodeId>
     }
     order
 }
+
+/// The links that no longer way implies. Every link within a loop stays.
+pub(crate) fn essential(card_count: usize, links: &[Link]) -> Vec<Link> {
+    let edges: Vec<_> = links.iter().map(|link| (link.then, link.first)).collect();
+    let implied = planscope_graph::implied_edges(card_count, &edges);
+    links.iter().zip(implied).filter(|&(_, implied)| !implied).map(|(&link, _)| link).collect()
+}

@@ -3,10 +3,10 @@
 //! Nodes are hidden or shown, shown nodes are folded into cards, and cards are linked through whatever
 //! is hidden between them.
 
+mod bundles;
 mod folds;
 mod links;
-
-mod reduce;
+mod neighbourhood;
 mod split;
 mod unused;
 mod visible;
@@ -16,14 +16,15 @@ use std::borrow::Cow;
 use ecow::EcoString;
 use planscope_graph::{EdgeId, NodeId};
 use planscope_plan::paths;
-use planscope_plan::{ChangeId, Node, NodeKind, Operation, OrderGraph, Plan};
+use planscope_plan::{ChangeId, Node, NodeKind, OrderGraph, Plan};
 use planscope_protocol::ViewState;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub(crate) use bundles::type_name;
 pub(crate) use folds::Frame;
+pub(crate) use links::essential;
 pub(crate) use links::{Link, Links};
 pub(crate) use paths::{block_address, module_prefixes, without_keys, without_module};
-pub(crate) use reduce::essential;
 pub(crate) use visible::Source;
 
 pub(crate) struct Scene<'a> {
@@ -36,6 +37,8 @@ pub(crate) struct Scene<'a> {
     pub(crate) links: Links,
     /// The edges of the graph's first loop, each leading to what its start waits for.
     pub(crate) cycle: Vec<EdgeId>,
+    /// Whether only a neighbourhood is shown.
+    pub(crate) is_narrowed: bool,
     /// By change, the node that says most about it.
     node_of_change: Vec<Option<NodeId>>,
     node_named: FxHashMap<EcoString, NodeId>,
@@ -64,6 +67,7 @@ pub(crate) enum CardKind {
     Single,
     Stack,
     Module,
+    Bundle,
     Junction,
     /// Blocks with no instances. It only counts them: order passes through them as if they were hidden.
     Unused,
@@ -75,17 +79,26 @@ impl<'a> Scene<'a> {
     }
 
     pub(crate) fn of(plan: &'a Plan, state: &ViewState, source: Source<'a>) -> Self {
-        let visible::Visible { graph, mut shown, looping, cycle } = visible::choose(plan, state, source);
-        let unused = unused::set_aside(plan, &graph, &mut shown, state);
-        let (mut cards, frames) = folds::fold(&graph, &shown, &looping, &state.folds);
-        links::add_junctions(&graph, &mut cards);
-        let mut links = Links::new(&graph, &cards);
-        if let Some(parts) = split::false_loops(&graph, &cards, &links) {
-            cards = parts;
-            links = Links::new(&graph, &cards);
+        let visible::Visible { graph, mut shown, looping: mut pinned, cycle } =
+            visible::choose(plan, state, source);
+        let mut is_narrowed = false;
+        if let Some(around) = &state.neighbourhood {
+            let mut centre = neighbourhood::named(&graph, &around.of);
+            if centre.is_empty() {
+                // Only folding can tell what a bundle, or a part of a split fold, holds.
+                let (cards, ..) = Self::cards(plan, state, &graph, shown.clone(), &pinned);
+                centre.extend(
+                    cards.into_iter().filter(|card| card.id == around.of).flat_map(|card| card.members),
+                );
+            }
+            is_narrowed = !centre.is_empty();
+            if is_narrowed {
+                neighbourhood::narrow(&graph, &mut shown, &centre, around.steps);
+                let is_it = |node: &&NodeId| graph.node(**node).address == around.of;
+                centre.iter().filter(is_it).for_each(|node| pinned[node.index()] = true);
+            }
         }
-        unused.add_to(&mut cards);
-        make_ids_unique(&mut cards);
+        let (cards, frames, links) = Self::cards(plan, state, &graph, shown, &pinned);
         Self {
             card_of: card_table(&graph, &cards),
             node_of_change: node_of_change(plan, &graph),
@@ -98,7 +111,51 @@ impl<'a> Scene<'a> {
             frames,
             links,
             cycle,
+            is_narrowed,
         }
+    }
+
+    /// What is `pinned`, by [`NodeId::index`], is not folded away unasked.
+    fn cards(
+        plan: &Plan,
+        state: &ViewState,
+        graph: &OrderGraph,
+        mut shown: Vec<NodeId>,
+        pinned: &[bool],
+    ) -> (Vec<Card>, Vec<Frame>, Links) {
+        let unused = unused::set_aside(plan, graph, &mut shown, state);
+        let (mut cards, frames) = folds::fold(graph, &shown, pinned, state);
+        links::add_junctions(graph, &mut cards);
+        let mut links = Links::new(graph, &cards);
+        if let Some(parts) = split::false_loops(graph, &cards, &links) {
+            cards = parts;
+            links = Links::new(graph, &cards);
+        }
+        unused.add_to(&mut cards);
+        make_ids_unique(&mut cards);
+        (cards, frames, links)
+    }
+
+    /// A scene that can be kept beside its plan.
+    pub(crate) fn into_owned(self) -> Scene<'static> {
+        Scene {
+            graph: Cow::Owned(self.graph.into_owned()),
+            cards: self.cards,
+            card_of: self.card_of,
+            frames: self.frames,
+            links: self.links,
+            cycle: self.cycle,
+            is_narrowed: self.is_narrowed,
+            node_of_change: self.node_of_change,
+            node_named: self.node_named,
+            module_starts: self.module_starts,
+        }
+    }
+
+    /// The state without the parts that have no bearing on a scene.
+    pub(crate) fn inputs(state: &ViewState) -> ViewState {
+        let ViewState { selection, direction, play, spotlight, attempt, .. } = ViewState::default();
+        ViewState { selection, direction, play, spotlight, attempt, ..state.clone() }
     }
 
     pub(crate) fn card_of(&self, node: NodeId) -> Option<usize> {
@@ -124,18 +181,6 @@ impl<'a> Scene<'a> {
     }
 }
 
-pub(crate) fn changes_of(node: &Node) -> &[ChangeId] {
-    match &node.kind {
-        NodeKind::Block { changes, .. } => changes,
-        NodeKind::Orphan(change) | NodeKind::Operation { change, .. } => std::slice::from_ref(change),
-        _ => &[],
-    }
-}
-
-pub(crate) fn removes(node: &Node) -> bool {
-    matches!(node.kind, NodeKind::Operation { operation: Operation::Destroy | Operation::Forget, .. })
-}
-
 fn card_table(graph: &OrderGraph, cards: &[Card]) -> Vec<Option<usize>> {
     let mut card_of = vec![None; graph.node_bound()];
     for (index, card) in cards.iter().enumerate().filter(|(_, card)| card.kind != CardKind::Unused) {
@@ -146,10 +191,10 @@ fn card_table(graph: &OrderGraph, cards: &[Card]) -> Vec<Option<usize>> {
 
 /// An operation rather than its block, and the new half of a replacement rather than the old.
 fn node_of_change(plan: &Plan, graph: &OrderGraph) -> Vec<Option<NodeId>> {
-    let merit = |node: &Node| (matches!(node.kind, NodeKind::Operation { .. }), !removes(node));
+    let merit = |node: &Node| (matches!(node.kind, NodeKind::Operation { .. }), !node.removes());
     let mut best: Vec<Option<NodeId>> = vec![None; plan.changes.len()];
     for (id, node) in graph.nodes() {
-        for change in changes_of(node) {
+        for change in node.changes() {
             if let Some(best) = best.get_mut(change.0 as usize)
                 && best.is_none_or(|other| merit(graph.node(other)) < merit(node))
             {

@@ -6,11 +6,12 @@ use std::collections::BTreeMap;
 use planscope_graph::NodeId;
 use planscope_plan::OrderGraph;
 
-use super::{Card, CardKind, Links, card_table, reduce};
+use super::{Card, CardKind, Links, card_table};
 
 /// The cards with the folds on loops split, or `None` if there is nothing to split.
 pub(super) fn false_loops(graph: &OrderGraph, cards: &[Card], links: &Links) -> Option<Vec<Card>> {
-    let component = reduce::components(cards.len(), &links.all);
+    let component =
+        planscope_graph::component_numbers(cards.len(), links.all.iter().map(|link| (link.then, link.first)));
     let mut sizes = vec![0; cards.len()];
     component.iter().for_each(|&number| sizes[number] += 1);
     let on_loop = |card: usize| sizes[component[card]] > 1;

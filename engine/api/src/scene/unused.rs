@@ -30,15 +30,15 @@ pub(super) fn set_aside(
         _ => false,
     };
     let mut blocks: Vec<NodeId> = shown.iter().copied().filter(is_empty).collect();
-    // After an error, a block may lack instances only because it was never reached.
-    if plan.has_errors() {
+    if !plan.lists_every_instance() {
         blocks.clear();
     } else if !blocks.is_empty() {
         let read: FxHashSet<String> =
             plan.reads.iter().map(|read| without_keys(&read.address.text)).collect();
         blocks.retain(|&block| !read.contains(graph.node(block).address.as_str()));
     }
-    let folded = blocks.len() > 1 && state.folds.get(KEY).copied().unwrap_or(blocks.len() >= MANY);
+    let folded =
+        blocks.len() > 1 && state.folds.get(KEY).copied().unwrap_or(blocks.len() >= MANY && !state.unfolded);
     shown.retain(|node| !folded || blocks.binary_search(node).is_err());
     Unused { blocks, folded }
 }

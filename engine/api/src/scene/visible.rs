@@ -7,8 +7,8 @@ use planscope_graph::{EdgeId, NodeId};
 use planscope_plan::{ChangeId, EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph, Plan};
 use planscope_protocol::{Action, Helper, Tab, ViewState};
 
-use super::{changes_of, without_module};
-use crate::actions::{action_of, is_reported, passes_filter};
+use super::without_module;
+use crate::actions::{is_wanted, passes_filter};
 use crate::teach::stages::Stages;
 
 /// More undeclared variables and locals than this mean that a file is yet to be pasted. Their cards would
@@ -33,13 +33,14 @@ pub(crate) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn wanted(plan: &'a Plan, state: &ViewState) -> Self {
+    pub(crate) fn wanted(plan: &'a Plan, state: &ViewState) -> Self {
         if state.tab == Tab::Passes {
             return Stages::new(plan, &state.passes).drawn();
         }
         // When errors kept anything from being planned, the declarations are all there is to show.
         let has_no_order = plan.changes.is_empty() || plan.apply_graph.node_bound() == 0;
-        let declarations = state.tab == Tab::Dependencies || (plan.has_errors() && has_no_order);
+        let is_static = plan.imported.as_ref().is_some_and(|imported| !imported.lists_changes());
+        let declarations = state.tab == Tab::Dependencies || is_static || (plan.has_errors() && has_no_order);
         let graph =
             if declarations { Cow::Borrowed(&plan.plan_graph) } else { with_idle_instances(plan, state) };
         Self { graph, declarations, revealed: Vec::new() }
@@ -86,8 +87,7 @@ impl Filter<'_> {
     fn shows(&self, node: &Node) -> bool {
         let unfiltered = self.state.only.is_empty();
         let asked_for = |helper| self.state.helpers.contains(&helper);
-        let has_wanted_change =
-            || changes_of(node).iter().any(|&change| wants(self.plan, self.state, change));
+        let has_wanted_change = || node.changes().iter().any(|&change| wants(self.plan, self.state, change));
         match &node.kind {
             NodeKind::Block { .. } => self.declarations && (unfiltered || has_wanted_change()),
             NodeKind::Orphan(_) | NodeKind::Operation { .. } => has_wanted_change(),
@@ -117,7 +117,7 @@ fn missing_helper(node: &Node) -> Option<Helper> {
 }
 
 fn wants(plan: &Plan, state: &ViewState, change: ChangeId) -> bool {
-    plan.change(change).is_some_and(|change| is_reported(change) && passes_filter(action_of(change), state))
+    plan.change(change).is_some_and(|change| is_wanted(change, state))
 }
 
 /// The apply graph, with a node for each wanted instance that has no operation: one that is unchanged,
@@ -132,7 +132,7 @@ fn with_idle_instances<'a>(plan: &'a Plan, state: &ViewState) -> Cow<'a, OrderGr
     }
     for (block, node) in plan.apply_graph.nodes() {
         let idle = |&change: &ChangeId| !busy[change.0 as usize] && wants(plan, state, change);
-        let changes: Vec<ChangeId> = changes_of(node).iter().copied().filter(idle).collect();
+        let changes: Vec<ChangeId> = node.changes().iter().copied().filter(idle).collect();
         if !changes.is_empty() {
             add_instances(graph.to_mut(), plan, block, &changes);
         }

@@ -2,24 +2,28 @@
 
 use planscope_graph::NodeId;
 use planscope_plan::{
-    Action, Change, ChangeId, ChangeReason, EdgeKind, Invocation, NodeKind, OnFailure, Operation, OrderGraph,
-    Plan, Provisioner, Tool, TriggerEvent,
+    Action, Change, ChangeId, ChangeReason, EdgeKind, NodeKind, Operation, OrderGraph, Plan, Provisioner,
+    Tool,
 };
 use planscope_protocol::{Fate, Fault};
 use rustc_hash::FxHashMap;
 
 use super::Sentence;
+use super::actions::fail_action;
 use super::walk::Walk;
 
+#[derive(Default)]
 pub(crate) struct Outcome {
     pub(crate) fate: Fate,
     pub(crate) has_provisioners: bool,
     pub(crate) sentences: Vec<Sentence>,
+    /// Earlier operations that fail with it, so that what waits for them is skipped. Each with its own fate.
+    pub(crate) drags: Vec<(NodeId, Fate)>,
 }
 
 impl Outcome {
     fn new(fate: Fate, text: &str) -> Self {
-        Self { fate, has_provisioners: false, sentences: vec![(text.to_owned(), None)] }
+        Self { fate, sentences: vec![(text.to_owned(), None)], ..Self::default() }
     }
 }
 
@@ -33,15 +37,15 @@ pub(crate) fn fail(plan: &Plan, graph: &OrderGraph, id: NodeId, fault: Fault) ->
             Fate::Tolerated,
             "A data source inside a check may fail. That is only a warning, and the check fails with it.",
         ),
-        NodeKind::Operation { .. } if plan.tool == Tool::CloudFormation => {
-            let clean_up = graph.nodes().find(|(_, node)| node.kind == NodeKind::CleanUp);
-            fail_in_stack(clean_up.is_some_and(|(clean_up, _)| graph.path(id, clean_up).is_some()))
+        &NodeKind::Operation { change, .. } if plan.tool == Tool::CloudFormation => {
+            let deletes_first = plan.change(change).is_some_and(|it| it.action == Action::DeleteThenCreate);
+            fail_in_stack(graph.node(id).removes() && !deletes_first)
         }
         &NodeKind::Operation { change, operation } => match plan.change(change) {
             Some(change) => fail_operation(plan, change, operation, fault),
             None => Outcome::new(Fate::Failed, "The operation reports an error."),
         },
-        NodeKind::Invocation(runs) => fail_action(runs.first().and_then(|&run| plan.invocation(run))),
+        NodeKind::Invocation(runs) => fail_action(plan, graph, id, runs),
         _ => Outcome::new(Fate::Failed, "Something in it reports an error."),
     }
 }
@@ -54,33 +58,6 @@ fn fail_in_stack(is_clean_up: bool) -> Outcome {
     let text =
         "CloudFormation starts nothing more. Unless rollback is disabled, it then undoes what it has done.";
     Outcome::new(Fate::Failed, text)
-}
-
-fn fail_action(run: Option<&Invocation>) -> Outcome {
-    let trigger = run.and_then(|run| run.trigger.as_ref());
-    let (fate, text) = match trigger.map(|trigger| (trigger, trigger.on_failure)) {
-        Some((_, OnFailure::Continue)) => {
-            (Fate::Tolerated, "With `on_failure = continue`, the error is only a warning.".to_owned())
-        }
-        Some((trigger, OnFailure::Taint)) if trigger.event == TriggerEvent::AfterCreate => (
-            Fate::Failed,
-            format!(
-                "With `on_failure = taint`, the new `{}` is left tainted, so the next plan replaces it.",
-                trigger.resource
-            ),
-        ),
-        Some((_, OnFailure::Taint)) => (
-            Fate::Failed,
-            "`on_failure = taint` taints only an object that was just created, so here it just halts."
-                .to_owned(),
-        ),
-        Some((_, OnFailure::Halt)) => (
-            Fate::Failed,
-            "With `on_failure = halt`, the default, the error stands and nothing is tainted.".to_owned(),
-        ),
-        None => (Fate::Failed, "The action reports an error.".to_owned()),
-    };
-    Outcome { fate, has_provisioners: false, sentences: vec![(text, run.map(|run| run.span))] }
 }
 
 fn fail_operation(plan: &Plan, change: &Change, operation: Operation, fault: Fault) -> Outcome {
@@ -105,7 +82,7 @@ fn fail_operation(plan: &Plan, change: &Change, operation: Operation, fault: Fau
         Operation::Read | Operation::Open => {
             "The provider reports an error, so there is no result to pass on."
         }
-        Operation::Forget | Operation::Verify => {
+        Operation::Forget | Operation::Verify | Operation::Unknown => {
             "The operation reports an error, and the state stays as it is."
         }
     };
@@ -131,7 +108,7 @@ fn provisioners<'a>(plan: &'a Plan, change: &Change, operation: Operation) -> Ve
 
 /// Each fails in turn, until one is not allowed to.
 fn fail_provisioners(provisioners: &[&Provisioner]) -> Outcome {
-    let mut outcome = Outcome { fate: Fate::Tolerated, has_provisioners: true, sentences: Vec::new() };
+    let mut outcome = Outcome { fate: Fate::Tolerated, has_provisioners: true, ..Outcome::default() };
     for provisioner in provisioners {
         let result = match outcome.fate {
             Fate::Tolerated if provisioner.continues => {

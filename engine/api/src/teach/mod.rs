@@ -1,10 +1,12 @@
 //! What can be learned from a plan's graphs: how they are built, how an apply walks them, and the answers
 //! to a lesson's questions. All of it is read from the graphs and their journals.
 
+mod actions;
 pub(crate) mod answers;
 pub(crate) mod failures;
 pub(crate) mod names;
 pub(crate) mod races;
+pub(crate) mod rollback;
 pub(crate) mod stages;
 pub(crate) mod walk;
 

@@ -3,8 +3,6 @@
 use planscope_graph::NodeId;
 use planscope_plan::{Node, NodeKind, Operation, OrderGraph};
 
-use crate::scene::removes;
-
 /// Whether the node does something during an apply, and so takes time.
 pub(crate) fn is_work(node: &Node) -> bool {
     match &node.kind {
@@ -29,10 +27,16 @@ pub(crate) fn named(graph: &OrderGraph, name: &str) -> Vec<NodeId> {
     let destroyed = name.strip_suffix(" (destroy)");
     let address = destroyed.unwrap_or(name);
     let matching = graph.nodes().filter(|(_, node)| node.name == name || covers(address, &node.address));
-    let (removals, others): (Vec<_>, Vec<_>) = matching.partition(|(_, node)| removes(node));
+    let (removals, others): (Vec<_>, Vec<_>) = matching.partition(|(_, node)| node.removes());
     let has_other_work = others.iter().any(|(_, node)| is_work(node));
     let means_removal = destroyed.is_some() || !(has_other_work || removals.is_empty());
     if means_removal { removals } else { others }.into_iter().map(|(id, _)| id).collect()
+}
+
+/// Whether the name is that of one replaced instance, and so leaves out the destroy of its old copy.
+pub(crate) fn means_new_copy(graph: &OrderGraph, name: &str) -> bool {
+    let work = || graph.nodes().map(|(_, node)| node).filter(|node| node.address == name && is_work(node));
+    work().any(Node::removes) && !work().all(Node::removes)
 }
 
 /// Those of [`named`] that run during the apply, gates included.
@@ -50,9 +54,12 @@ pub(crate) fn verb(node: &Node) -> (&'static str, &'static str) {
             Operation::Update => ("update", "updated"),
             Operation::Read => ("read", "read"),
             Operation::Open => ("open", "opened"),
+            Operation::Destroy if node.is_stack_removal() => ("delete", "deleted"),
+            Operation::Forget if node.is_stack_removal() => ("retain", "retained"),
             Operation::Destroy => ("destroy", "destroyed"),
             Operation::Forget => ("forget", "forgotten"),
             Operation::Verify => ("verify", "verified"),
+            Operation::Unknown => ("act on", "acted on"),
         },
         NodeKind::Invocation(_) => ("run", "run"),
         NodeKind::Check(_) => ("test", "tested"),
@@ -66,7 +73,7 @@ pub(crate) fn verb(node: &Node) -> (&'static str, &'static str) {
 /// The node as prose, with a destroy told apart from the other half of its replacement.
 pub(crate) fn mention(node: &Node) -> String {
     match node.kind {
-        _ if removes(node) => format!("`{}` ({})", node.address, verb(node).0),
+        _ if node.removes() => format!("`{}` ({})", node.address, verb(node).0),
         NodeKind::ModuleStart => format!("the start of `{}`", node.address),
         NodeKind::ModuleEnd => format!("the end of `{}`", node.address),
         _ => format!("`{}`", node.address),

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use planscope_graph::{Direction, NodeId, Stage};
-use planscope_plan::{OrderGraph, Plan, Tool};
+use planscope_plan::{EdgeKind, OrderGraph, Plan, Tool};
 use planscope_protocol::{Fate, PlayState};
 
 use super::failures::{Outcome, fail};
@@ -37,15 +37,42 @@ impl Walk {
         }
         let halting = failures.iter().flatten().filter(|(_, outcome)| outcome.fate != Fate::Tolerated);
         let behind = halting.clone().flat_map(|&(node, _)| graph.holds_up(node)).map(|edge| edge.from);
-        let skipped = graph.reach(behind, Direction::Dependents);
+        let mut skipped = graph.reach(behind, Direction::Dependents);
+        // An action that never starts drags nothing down.
+        let dragging: Vec<_> = halting
+            .clone()
+            .filter(|(node, outcome)| !outcome.drags.is_empty() && !skipped[node.index()])
+            .collect();
+        let mut held_up = Vec::new();
+        for (action, outcome) in dragging {
+            let edges = outcome.drags.iter().flat_map(|&(node, _)| graph.holds_up(node));
+            let behind =
+                edges.filter(|edge| edge.reason.kind != EdgeKind::AfterTrigger).map(|edge| edge.from);
+            let reached = graph.reach(behind, Direction::Dependents);
+            skipped.iter_mut().zip(&reached).for_each(|(is_skipped, is_reached)| *is_skipped |= is_reached);
+            for &(node, fate) in outcome.drags.iter().filter(|(_, fate)| *fate != Fate::Done) {
+                turns[node.index()].fate = fate;
+            }
+            held_up.push((*action, reached));
+        }
 
-        let parallelism = NonZeroUsize::new(state.parallelism as usize).unwrap_or(NonZeroUsize::MIN);
+        let parallelism = match plan.tool {
+            // It has no such setting.
+            Tool::CloudFormation => NonZeroUsize::MAX,
+            _ => NonZeroUsize::new(state.parallelism as usize).unwrap_or(NonZeroUsize::MIN),
+        };
         let duration = |node: NodeId| u32::from(is_work(graph.node(node)) && !skipped[node.index()]);
         for progress in graph.schedule(parallelism, duration) {
             let turn = &mut turns[progress.node.index()];
             match progress.stage {
                 Stage::Started => turn.start = progress.time as u32,
                 Stage::Finished => turn.end = progress.time as u32,
+            }
+        }
+        for (action, reached) in held_up {
+            let failed_at = turns[action.index()].end;
+            for (turn, _) in turns.iter_mut().zip(reached).filter(|(_, is_reached)| *is_reached) {
+                turn.start = turn.start.max(failed_at);
             }
         }
         // After a failure, CloudFormation starts nothing more. The others go on with all that is independent.

@@ -92,7 +92,9 @@ fn reduction_holds_across_a_long_chain() {
             earlier.iter().flatten().map(|other| format!("terraform_data.r{other}")).collect();
         format!("resource \"terraform_data\" \"r{index}\" {{ depends_on = [{}] }}\n", names.join(", "))
     };
-    let graph = Page::new(&(0..2200).map(block).collect::<String>()).view().graph;
+    let mut page = Page::new(&(0..2200).map(block).collect::<String>());
+    page.state.unfolded = true;
+    let graph = page.view().graph;
     assert_eq!((graph.nodes.len(), graph.edges.len(), graph.waves.len()), (2200, 2199, 2200));
 }
 

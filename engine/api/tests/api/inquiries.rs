@@ -2,7 +2,7 @@ use planscope_protocol::{Inquiry, Insight, Query, Reply, Side};
 
 use crate::page::Page;
 
-fn inquire(page: &mut Page, inquiry: Inquiry) -> Insight {
+pub(crate) fn inquire(page: &mut Page, inquiry: Inquiry) -> Insight {
     match page.ask(Query::Inquiry(inquiry)) {
         Reply::Insight(insight) => *insight,
         other => panic!("no insight: {other:?}"),

@@ -3,12 +3,12 @@
 use std::fs::read_to_string;
 use std::path::Path;
 
-use planscope_protocol::{Ask, Attempt, File, Grade, Query, Question, Reply, Step};
+use planscope_protocol::{Ask, Attempt, File, Grade, Question, Step};
 use serde_json::Value;
 
 use crate::page::Page;
 
-fn open(folder: &Path, entry: &Value) -> Page {
+pub(crate) fn open(folder: &Path, entry: &Value) -> Page {
     let side = |side: &str| {
         let paths = entry[side].as_array().into_iter().flatten().filter_map(Value::as_str);
         paths.map(|path| File::new(path, read_to_string(folder.join(side).join(path)).unwrap())).collect()
@@ -23,12 +23,8 @@ fn grade(page: &mut Page, attempt: Attempt) -> Grade {
     page.view().teaching.grade.unwrap()
 }
 
-fn load_packs(page: &mut Page) {
-    while let Reply::NeedPacks(names) = page.ask(Query::View) {
-        for name in names {
-            page.engine.add_pack(std::fs::read(format!("../providers/packs/{name}.pack")).unwrap()).unwrap();
-        }
-    }
+pub(crate) fn load_packs(page: &mut Page) {
+    page.fetch_packs();
 }
 
 fn right_answers(page: &mut Page, question: &Question) -> Vec<String> {
@@ -85,4 +81,26 @@ fn a_question_about_something_that_is_not_there_says_so() {
     let grade =
         grade(&mut Page::new("resource \"terraform_data\" \"bb\" {}"), Attempt::Predict(question, None));
     assert_eq!(grade.problem.as_deref(), Some("This plan has no `terraform_data.b`."));
+}
+
+#[test]
+fn an_answer_about_a_replacement_says_which_copy_it_means() {
+    let text = |version| {
+        format!(
+            "resource \"terraform_data\" \"a\" {{ triggers_replace = {version} }}
+             resource \"terraform_data\" \"b\" {{ input = terraform_data.a.id }}"
+        )
+    };
+    let mut page = Page::new(&text(2));
+    page.workspace.before = vec![File::new("main.tf", text(1))];
+    let about = vec!["terraform_data.a".to_owned(), "terraform_data.b".to_owned()];
+    let given = Some(about[0].clone());
+    let findings = grade(&mut page, Attempt::Predict(Question { ask: Ask::First, about }, given)).findings;
+    assert_eq!(
+        findings.iter().map(|it| it.reason.text.as_str()).collect::<Vec<_>>(),
+        [
+            "`terraform_data.a` waits for none of the others.",
+            "Here `terraform_data.a` is the new copy. The old one goes in a step of its own."
+        ]
+    );
 }

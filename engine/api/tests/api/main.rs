@@ -2,13 +2,19 @@
 
 mod details;
 mod editor;
+mod examples;
+mod exports;
 mod folding;
+mod generated;
 mod graphs;
 mod inquiries;
+mod large;
 mod lessons;
 mod page;
 mod passes;
 mod playing;
+mod rerunning;
 mod secrets;
 mod session;
+mod stack_stories;
 mod stacks;

@@ -34,6 +34,16 @@ impl Page {
         answer.reply
     }
 
+    pub(crate) fn fetch_packs(&mut self) {
+        while let Reply::NeedPacks(names) = self.ask(Query::View) {
+            for name in names {
+                self.engine
+                    .add_pack(std::fs::read(format!("../providers/packs/{name}.pack")).unwrap())
+                    .unwrap();
+            }
+        }
+    }
+
     pub(crate) fn view(&mut self) -> View {
         match self.ask(Query::View) {
             Reply::View(view) => *view,

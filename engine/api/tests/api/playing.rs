@@ -114,28 +114,37 @@ fn a_replacement_that_destroys_first_can_leave_nothing() {
 
 #[test]
 fn each_on_failure_of_an_action_has_its_own_result() {
-    let result = |mode| {
+    let result = |event: &str, on_failure: &str| {
         let mut page = Page::new(&format!(
-            "action \"acme_ping\" \"hello\" {{}}
+            "action \"acme_ping\" \"first\" {{}}
+            action \"acme_ping\" \"hello\" {{}}
             resource \"terraform_data\" \"a\" {{
               lifecycle {{
                 action_trigger {{
-                  events     = [after_create]
-                  actions    = [action.acme_ping.hello]
-                  on_failure = {mode}
+                  events  = [{event}]
+                  actions = [action.acme_ping.first, action.acme_ping.hello]
+                  {on_failure}
                 }}
               }}
-            }}"
+            }}
+            resource \"terraform_data\" \"b\" {{ input = terraform_data.a.id }}"
         ));
         let failing = [("action.acme_ping.hello".to_owned(), Fault::default())].into();
         page.state.play = Some(PlayState { failing, ..PlayState::default() });
         let play = page.view().teaching.play.unwrap();
-        (play.jobs[1].fate, play.failures[0].consequences[0].text.contains("is left tainted"))
+        let action = |name| play.jobs.iter().find(|job| job.label.contains(name)).unwrap();
+        assert_eq!(action("first").fate, Fate::Done);
+        let dependent = action("terraform_data.b");
+        assert!(dependent.fate != Fate::Skipped || dependent.end == action("hello").end);
+        [action("hello").fate, fate(&play, "create", "a"), dependent.fate]
     };
-    assert_eq!(
-        ["halt", "taint", "continue"].map(result),
-        [(Fate::Failed, false), (Fate::Failed, true), (Fate::Tolerated, false)]
-    );
+    use Fate::{Done, Failed, Skipped, Tainted, Tolerated};
+    assert_eq!(result("after_create", "on_failure = halt"), [Failed, Done, Skipped]);
+    assert_eq!(result("after_create", "on_failure = taint"), [Failed, Tainted, Skipped]);
+    assert_eq!(result("after_create", "on_failure = continue"), [Tolerated, Done, Done]);
+    assert_eq!(result("before_create", ""), [Failed, Skipped, Skipped]);
+    // As Terraform 1.15.5 applies it.
+    assert_eq!(result("after_create", ""), [Failed, Done, Done]);
 }
 
 #[test]

@@ -27,10 +27,11 @@ fn a_template_is_drawn_as_a_change_set_whatever_its_file_is_called() {
 fn a_replacement_is_traced_to_its_parameter() {
     let why: Vec<String> = page().details("Queue").why.into_iter().map(|reason| reason.text).collect();
     assert_eq!(
-        why[..2],
+        why[..3],
         [
-            "`QueueName` reads the parameter `Name`, which has a new value.",
-            "Changing `QueueName` requires replacement."
+            "The parameter `Name` is given `\"b\"`, and was `\"a\"`.",
+            "`QueueName` of `Queue` reads `Name`, so it changes from `\"a\"` to `\"b\"`.",
+            "Changing `QueueName` requires replacement, so `Queue` is replaced."
         ]
     );
 }

@@ -62,8 +62,8 @@ fn an_excerpt_hides_a_secret() {
 
 #[test]
 fn a_link_holds_both_sides_and_the_settings() {
-    let url =
-        Project::new(STACK).output(&format!("link {UPDATE} --region=eu-west-1 --before-parameter=Key=abcd"));
+    let url = Project::new(STACK)
+        .output(&format!("link --include-secrets {UPDATE} --region=eu-west-1 --before-parameter=Key=abcd"));
     let workspace = Link::from_fragment(url.trim().split_once('#').unwrap().1).unwrap().workspace;
     assert!(workspace.is_stack());
     assert_eq!(

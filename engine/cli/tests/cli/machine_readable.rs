@@ -79,3 +79,23 @@ fn the_log_has_the_failure_of_a_command_too() {
     let run = Project::new("").run("plan -json --state=absent");
     assert!(run.code == 1 && run.stdout.contains(r#""summary":"Cannot read absent""#), "{}", run.stdout);
 }
+
+#[test]
+fn an_import_by_identity_has_no_id() {
+    let project = Project::new(
+        r#"
+import {
+  to       = aws_s3_bucket.logs
+  identity = { bucket = "logs" }
+}
+resource "aws_s3_bucket" "logs" { bucket = "logs" }"#,
+    );
+    let planned = project.json("plan --flavor=terraform");
+    project.write("plan.json", planned.to_string());
+    for plan in [planned, project.json("show plan.json")] {
+        assert_eq!(
+            plan["resource_changes"][0]["change"]["importing"],
+            json!({ "identity": { "bucket": "logs" } })
+        );
+    }
+}

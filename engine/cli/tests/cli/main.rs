@@ -3,12 +3,19 @@
 #![cfg(test)]
 
 mod change_sets;
+mod commits;
+mod configuration;
 mod errors;
+mod exports;
 mod flags;
 mod graph;
+mod help;
+mod limits;
 mod link;
 mod machine_readable;
+mod piping;
 mod secrets;
+mod show;
 mod support;
 mod text;
 mod why;

@@ -81,3 +81,93 @@ fn no_excerpt_holds_a_secret_default_or_a_piece_of_state() {
     );
     assert_hidden(&project, " --state=cut.json", 1);
 }
+
+#[test]
+fn a_report_hides_the_likely_secrets_that_its_link_leaves_out() {
+    let project = Project::new(
+        r#"
+resource "terraform_data" "a" {
+  triggers_replace = { DB_PASSWORD = "hunter2", url = "https://bob:hunter2-b@host", size = "large" }
+}
+--- before/main.tf
+resource "terraform_data" "a" {
+  triggers_replace = { DB_PASSWORD = "hunter2a", size = "small" }
+}"#,
+    );
+    for format in ["markdown", "html"] {
+        let report = project.run(&format!("plan --before=before --format={format}")).stdout;
+        assert!(report.contains("large") && report.contains("(likely secret)"), "{report}");
+        assert!(!report.contains("hunter2"), "{report}");
+    }
+}
+
+/// A secret in each place from which a provider, a function or an error could pass it on.
+fn derived(secret: &str) -> String {
+    format!(
+        r#"
+variable "word" {{
+  default   = "{secret}"
+  sensitive = true
+}}
+provider "aws" {{
+  region = "eu-west-1"
+  default_tags {{ tags = {{ owner = var.word }} }}
+}}
+data "aws_iam_policy_document" "p" {{
+  statement {{ resources = ["arn:aws:s3:::${{var.word}}"] }}
+}}
+resource "aws_iam_policy" "p" {{ policy = data.aws_iam_policy_document.p.json }}
+resource "aws_s3_bucket" "b" {{
+  bucket = var.word
+  tags   = {{ note = upper(var.word) }}
+}}
+resource "terraform_data" "copy" {{ input = {{ inner = var.word }} }}
+resource "terraform_data" "user" {{
+  triggers_replace = [terraform_data.copy.output, aws_s3_bucket.b.id, aws_s3_bucket.b.arn, aws_s3_bucket.b.tags_all]
+}}
+resource "null_resource" "n" {{ triggers = {{ policy = aws_iam_policy.p.policy }} }}
+output "arn" {{ value = aws_s3_bucket.b.arn }}
+"#
+    )
+}
+
+#[test]
+fn what_a_provider_derives_from_a_secret_is_masked_too() {
+    let project =
+        Project::new(&format!("{}--- before/main.tf{}", derived("hunter2-new"), derived("hunter2-old")));
+    project.write("plan.json", project.output("plan --before=before --format=json"));
+    let pictures = ["text", "jsonl", "markdown", "html", "svg", "mermaid", "dot"];
+    let plans = pictures.iter().flat_map(|format| {
+        ["plan", "plan --before=before", "plan --before=before --destroy", "show plan.json"]
+            .map(|command| format!("{command} --format={format}"))
+    });
+    let subjects = ["aws_s3_bucket.b", "aws_iam_policy.p", "terraform_data.user", "null_resource.n"];
+    let questions = subjects.map(|subject| format!("why {subject} --before=before"));
+    let values = ["aws_s3_bucket.b", "terraform_data.user", "data.aws_iam_policy_document.p.json"];
+    for line in plans.chain(questions).chain(values.map(|value| format!("eval {value}"))) {
+        let run = project.run(&line);
+        let said = run.stdout + &run.stderr;
+        assert!(run.code == 0 && !said.to_lowercase().contains("hunter2"), "{line}: {said}");
+    }
+}
+
+#[test]
+fn no_error_quotes_what_was_computed_from_a_secret() {
+    for value in [
+        "tonumber(var.word)",
+        "{ a = 1 }[var.word]",
+        "cidrsubnet(var.word, 1, 1)",
+        "file(var.word)",
+        "jsondecode(var.word)",
+        "regex(\"(${var.word}\", \"a\")",
+        "lookup({}, var.word)",
+        "{ for it in [1, 2] : var.word => it }",
+        "var.word + 1",
+        "templatestring(local.template, {})",
+    ] {
+        let project = Project::new(&format!(
+            "variable \"word\" {{ sensitive = true }}\nlocals {{\n  template = \"$${{${{var.word}}}}\"\n  a = {value}\n}}"
+        ));
+        assert_hidden(&project, " -var word=hunter2", 1);
+    }
+}

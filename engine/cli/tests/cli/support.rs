@@ -42,13 +42,23 @@ impl Project {
         command
             .current_dir(self.0.path())
             .env_clear()
+            .envs(std::env::var_os("PATH").map(|path| ("PATH", path)))
             .envs(settings)
             .args(line.split(' ').skip_while(is_setting));
         command
     }
 
     pub(crate) fn run(&self, line: &str) -> Run {
-        let output = self.command(line).output().unwrap();
+        Self::finish(&mut self.command(line))
+    }
+
+    /// Runs with the file at `path` as standard input.
+    pub(crate) fn pipe(&self, path: &str, line: &str) -> Run {
+        Self::finish(self.command(line).stdin(fs::File::open(self.path(path)).unwrap()))
+    }
+
+    fn finish(command: &mut Command) -> Run {
+        let output = command.output().unwrap();
         let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Run { code: output.status.code().unwrap(), stdout, stderr }
     }

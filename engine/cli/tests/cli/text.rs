@@ -148,3 +148,37 @@ fn an_ephemeral_resource_is_listed_as_opened_and_closed() {
     let text = Project::new("ephemeral \"random_password\" \"a\" { length = 8 }").output("plan");
     assert!(text.contains("and then closed:\n  ephemeral.random_password.a\n"), "{text}");
 }
+
+#[test]
+fn no_command_passes_a_control_code_on() {
+    let project = Project::new(
+        r#"
+locals { codes = "\u001b]0;title\u0007\u009b2J\r\u202e" }
+resource "terraform_data" "a" {
+  for_each = toset([local.codes])
+  input    = { (local.codes) = "${local.codes}\nsecond line" }
+}
+output "o" { value = local.codes }
+check "c" {
+  assert {
+    condition     = local.codes == ""
+    error_message = local.codes
+  }
+}
+--- template.json
+{"Description": "\u001b[2J", "Resources": {"A": {"Type": "AWS::SNS::Topic", "Properties": {"TopicName": "\u001b[2J\u009b"}}}}"#,
+    );
+    project.write("\x1b[2J.tf", "locals { unused = 1 } # \x07\n");
+    project.write("plan.json", project.output("plan --format=json"));
+    let formats = ["text", "json", "jsonl", "markdown", "html", "svg", "mermaid", "dot"];
+    let commands = ["plan", "show plan.json", "changeset template.json"];
+    let printed = formats.iter().flat_map(|format| commands.map(|it| format!("{it} --format={format}")));
+    let others =
+        ["graph", "graph --type=apply --format=json", "why terraform_data.a", "eval local.codes", "link"];
+    for line in printed.chain(others.map(String::from)).chain(["show \x1b[2J".to_owned()]) {
+        let run = project.run(&line);
+        let said = run.stdout + &run.stderr;
+        let is_code = |it: char| (it.is_control() && !matches!(it, '\n' | '\t')) || it == '\u{202e}';
+        assert!(!said.is_empty() && !said.contains(is_code), "{line}: {said:?}");
+    }
+}

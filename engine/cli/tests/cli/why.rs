@@ -44,7 +44,7 @@ fn a_template_is_explained_too() {
     let project = Project::new(
         "\n\n--- t.yaml\nResources:\n  Topic:\n    Type: AWS::SNS::Topic\n  Queue:\n    Type: AWS::SQS::Queue\n    DependsOn: Topic",
     );
-    assert!(project.output("why Queue t.yaml").contains("not yet in the stack"));
+    assert!(project.output("why Queue t.yaml").contains("The stack is new"));
     assert!(project.output("why Queue Topic t.yaml").contains("`Queue` names `Topic` in DependsOn"));
 }
 
@@ -53,4 +53,26 @@ fn eval_prints_the_value_alone_and_masks_a_secret() {
     let project = Project::new("variable \"pin\" { sensitive = true }\nvariable \"n\" { default = 2 }");
     assert_eq!(project.output("eval [var.n*2,var.pin] --var=pin=1234"), "[4, (sensitive value)]\n");
     assert!(project.error("eval var.m").contains("var.m is not declared"));
+}
+
+#[test]
+fn an_order_that_cannot_be_known_is_not_claimed() {
+    let project = Project::new(PROJECT);
+    let both = "why terraform_data.server terraform_data.network";
+    project.write("plan.txt", project.output("plan --before=before"));
+    assert!(project.output(&format!("{both} ./plan.txt")).contains("does not say what waits for what"));
+
+    project
+        .write("main.tf", PROJECT.split("---").next().unwrap().replace("= 2", "= terraform_data.server.id"));
+    assert!(project.run(both).stdout.contains("Errors leave nothing to apply"));
+}
+
+#[test]
+fn a_plan_and_its_report_point_at_a_likely_rename() {
+    let project = Project::new(
+        "resource \"terraform_data\" \"new\" {}\n--- old/main.tf\nresource \"terraform_data\" \"old\" {}",
+    );
+    assert!(project.run("plan --before=old").stderr.contains("`planscope why` about terraform_data.old."));
+    let report = project.output("plan --before=old --format=markdown");
+    assert!(report.contains("`terraform_data.new` looks like this object at a new address"), "{report}");
 }

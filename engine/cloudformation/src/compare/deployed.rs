@@ -31,7 +31,7 @@ impl<'a> Deployed<'a> {
     }
 
     /// Unknown for a resource that is not deployed.
-    pub(super) fn value(&self, read: &Read, context: &mut Context<'_>) -> Value {
+    pub(crate) fn value(&self, read: &Read, context: &mut Context<'_>) -> Value {
         let Some((resource, type_name)) = self.resources.get(&read.name).zip(self.type_of(&read.name)) else {
             return unknown(read, context);
         };

@@ -96,7 +96,10 @@ impl Comparison<'_> {
             .collect()
     }
 
-    fn changing_resources<'r>(&self, reads: &'r [Read]) -> BTreeMap<ChangeSource, (&'r Read, Evaluation)> {
+    pub(super) fn changing_resources<'r>(
+        &self,
+        reads: &'r [Read],
+    ) -> BTreeMap<ChangeSource, (&'r Read, Evaluation)> {
         let resources = reads.iter().rev().filter(|read| read.section == Section::Resources);
         let changing = resources.filter_map(|read| {
             let evaluation = match self.fates.get(&read.name)? {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use base64::Engine;
 use ecow::{EcoString, eco_format};
 use planscope_plan::{
     Action, Address, Change, ChangeReason, Doubt, MayReplace, Recreation, ResourceAttribute, ResourceMode,
@@ -66,6 +67,7 @@ impl Record<'_> {
                 .into_iter()
                 .map(|path| MayReplace { path, doubt: Doubt::DuringUpdate })
                 .collect(),
+            stated_diff: None,
             importing: None,
             block_names: Arc::default(),
             has_schema: schema.is_some(),
@@ -114,7 +116,9 @@ impl Record<'_> {
 
     /// The properties and the other attributes side by side, as a diff shows them.
     fn flat(&self, resource: &Evaluated) -> Value {
-        Value::object(resource.fields.iter().map(|(key, field)| (self.label(key), field.value.clone())))
+        Value::object(resource.fields.iter().map(|(key, field)| {
+            (self.label(key), readable(key.1.as_deref().unwrap_or_default(), &field.value))
+        }))
     }
 
     fn label(&self, (attribute, name): &FieldKey) -> EcoString {
@@ -136,6 +140,22 @@ impl Record<'_> {
             .map(|(key, field)| (self.label(key), field.span));
         SourceBlock { header: self.declared.name, whole, arguments: arguments.collect() }
     }
+}
+
+/// The value of the property `name`, with a script in `UserData` decoded so that its diff shows lines.
+fn readable(name: &str, value: &Value) -> Value {
+    let decoded = || {
+        let bytes = base64::engine::general_purpose::STANDARD.decode(value.as_str()?).ok()?;
+        let script = String::from_utf8(bytes).ok().filter(|script| !script.is_empty())?;
+        Some(Value::object([("Fn::Base64", script.into())]))
+    };
+    let shown = match name {
+        "UserData" => decoded(),
+        "LaunchTemplateData" => (value.as_attributes())
+            .map(|parts| Value::object(parts.iter().map(|(name, part)| (name, readable(name, part))))),
+        _ => None,
+    };
+    shown.map_or_else(|| value.clone(), |shown| shown.with_marks(value.marks()))
 }
 
 /// The resource as a change set's context has it.

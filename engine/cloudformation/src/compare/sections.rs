@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::EcoString;
-use planscope_plan::{Action, OutputChange};
+use planscope_plan::{Action, CauseKind, Evaluation, OutputChange, StackCause};
 use planscope_syntax::Span;
-use planscope_value::Value;
+use planscope_value::{Path, Value};
 
-use super::Comparison;
+use super::{Comparison, Fate};
 use crate::context::Context;
 use crate::evaluate::{Resources, Section};
 use crate::stack::Stack;
@@ -24,6 +24,25 @@ impl Comparison<'_> {
             &before.unwrap_or_default(),
             &outputs(self.after, &|read, context| self.value(read, context), context),
         )
+    }
+
+    /// What each modified output gets from resources that change, by its address.
+    pub(crate) fn output_causes(&self, outputs: &[OutputChange]) -> Vec<(EcoString, StackCause)> {
+        let modified = outputs.iter().filter(|output| output.action == Action::Update);
+        let outputs =
+            modified.filter_map(|it| self.after.reads.get_key_value(&(Section::Outputs, it.name.clone())));
+        let causes = outputs.flat_map(|((section, name), reads)| {
+            let mut found: Vec<_> = self.changing_resources(reads).into_iter().collect();
+            // What only may change explains less than what will.
+            found.sort_by_key(|(_, (read, evaluation))| {
+                (*evaluation == Evaluation::Dynamic, self.fates.get(&read.name) == Some(&Fate::Modified))
+            });
+            found.into_iter().map(move |(source, (read, evaluation))| {
+                let kind = CauseKind::Source(source, evaluation);
+                (section.address(name), StackCause::new(Path::default(), kind, Some(read.span)))
+            })
+        });
+        causes.collect()
     }
 
     /// The parameters, mappings and conditions.
@@ -75,6 +94,7 @@ fn compared(before: &Entries, after: &Entries) -> Vec<OutputChange> {
             action,
             before,
             after,
+            stated_diff: None,
             sensitive,
             span: new.or(old).map(|(_, span)| *span),
         }

@@ -1,7 +1,7 @@
 //! Values that come from the account and not from the template, and their stand-ins.
 
 use ecow::{EcoString, eco_format};
-use planscope_plan::{AssumptionKind, StackAssumption};
+use planscope_plan::{AssumptionKind, DEPLOYED_RESOURCES, StackAssumption};
 use planscope_syntax::Span;
 use planscope_value::{Marks, Value};
 
@@ -101,11 +101,7 @@ pub(crate) fn generated(read: &Read, type_name: &str, context: &mut Context<'_>)
         ),
         Some(attribute) => eco_format!("<{name}.{attribute}>"),
     };
-    made_up(text.into()).with_marks(&context.note(
-        "Deployed resources".into(),
-        AssumptionKind::Existing,
-        None,
-    ))
+    made_up(text.into()).with_marks(&context.note(DEPLOYED_RESOURCES.into(), AssumptionKind::Existing, None))
 }
 
 pub(super) fn zones(argument: &Value, span: Span, context: &mut Context<'_>) -> Option<Value> {

@@ -34,6 +34,12 @@ impl Evaluator<'_, '_> {
         let (name, usage) = function.usage();
         self.apply(name, &operands, span, |evaluator| {
             let outcome = evaluator.compute(function, arguments, span);
+            // A stand-in list may be too short. The item made up for it must still differ from another list's.
+            if let (Function::Select, Some(Err(_)), [_, list]) = (function, &outcome, arguments)
+                && list.marks().provisional
+            {
+                return Ok(Value::placeholder_for(name, arguments).with_marks(&list.deep_marks()));
+            }
             outcome.unwrap_or_else(|| Err(Diagnostic::error(eco_format!("Invalid {name}"), usage)))
         })
     }
@@ -51,10 +57,10 @@ impl Evaluator<'_, '_> {
             return Value::unknown(Type::Dynamic, origin.clone()).with_marks(&marks);
         }
         let value = match body(self) {
-            Ok(value) if self.context.can_produce(value.weight()) => {
-                self.note_dynamic_references(value.with_marks(&marks), span)
+            Ok(value) => {
+                let value = self.produce(value.with_marks(&marks), span);
+                self.note_dynamic_references(value, span)
             }
-            Ok(_) => self.too_large(span),
             Err(_) if marks.provisional => Value::placeholder_for(name, operands),
             Err(problem) => self.fail(problem.at(span)),
         };

@@ -16,7 +16,7 @@ use planscope_value::{Marks, Origin, Type, Value, View};
 
 pub(crate) use account::{PSEUDO_PARAMETERS, generated};
 
-use crate::context::{Context, made_up};
+use crate::context::{Context, MAX_PRODUCED, made_up};
 use crate::parameters::Values;
 use crate::template::{Expr, ExprKind, Function, Mappings, Part, Reference};
 
@@ -160,7 +160,7 @@ impl<'a, 'c> Evaluator<'a, 'c> {
     fn reference(&mut self, Reference { name, attribute, edge }: &Reference, span: Span) -> Value {
         if let Some(value) = self.scope.parameters.get(name) {
             self.read(Section::Parameters, name, *edge, span);
-            return value.clone();
+            return self.produce(value.clone(), span);
         }
         if let Some(value) = account::pseudo_parameter(name, span, self.context) {
             return value;
@@ -180,7 +180,7 @@ impl<'a, 'c> Evaluator<'a, 'c> {
         };
         let value = (self.resources)(&read, self.context);
         self.reads.push(read);
-        value
+        self.produce(value, span)
     }
 
     fn sub(&mut self, parts: &[Part], variables: &[Expr], span: Span) -> Value {
@@ -212,9 +212,26 @@ impl<'a, 'c> Evaluator<'a, 'c> {
     }
 
     fn too_large(&mut self, span: Span) -> Value {
-        self.fail(
-            Diagnostic::error("Value too large", "This grows far beyond what a stack can hold.").at(span),
+        let most = MAX_WEIGHT >> 20;
+        self.refuse(
+            eco_format!("This value passes planscope's limit of {most} MiB or {MAX_NESTING} levels."),
+            span,
         )
+    }
+
+    /// Counts a value towards what one run may produce, and gives a stand-in if there is no room for it.
+    fn produce(&mut self, value: Value, span: Span) -> Value {
+        if self.context.can_produce(value.footprint(), span) {
+            return value;
+        }
+        let detail =
+            eco_format!("The values of the stack pass planscope's limit of {} MiB here.", MAX_PRODUCED >> 20);
+        self.refuse(detail, self.context.full_at.unwrap_or(span))
+    }
+
+    fn refuse(&mut self, detail: EcoString, span: Span) -> Value {
+        let hint = "No stack can hold that much. Look for a value that is repeated or joined to itself.";
+        self.fail(Diagnostic::error("Value too large", detail).at(span).with_hint(hint))
     }
 }
 

@@ -3,8 +3,8 @@
 use ecow::{EcoString, eco_format};
 use planscope_syntax::json::{Node, Text};
 use planscope_syntax::{Diagnostic, FileId, Span};
-use regex_lite::Regex;
 
+use super::pattern::Pattern;
 use crate::context::Context;
 use crate::template::document::{check_keys, check_name, items, member, members, scalar, text};
 
@@ -88,16 +88,14 @@ impl Declaration {
         matches!(self.type_name.as_str(), "Number" | "List<Number>")
     }
 
-    /// Reports the first constraint that `value` breaks. The message never quotes the value.
-    pub(super) fn check(&self, value: &str, place: Option<Span>, context: &mut Context<'_>) {
-        let pattern = self.pattern(context);
+    /// Says whether `value` is valid, and reports the first constraint that it breaks. The message never quotes the value.
+    pub(super) fn check(&self, value: &str, place: Option<Span>, context: &mut Context<'_>) -> bool {
         let parts: Vec<&str> = match self.is_list() && !self.is_from_ssm() {
             true => value.split(',').map(str::trim).collect(),
             false => vec![value],
         };
-        let Some((key, must)) = parts.iter().find_map(|part| self.broken_by(part, pattern.as_ref())) else {
-            return;
-        };
+        let broken = parts.iter().find_map(|part| self.broken_by(part));
+        let Some((key, must)) = broken.or_else(|| self.broken_pattern(&parts, context)) else { return true };
         let constraint = member(&self.body, key).map_or(self.name.span, |node| node.span);
         let mut error =
             Diagnostic::error("Invalid parameter value", eco_format!("{} must {must}.", self.name.value));
@@ -105,22 +103,36 @@ impl Declaration {
             error = error.with_label(constraint, "The constraint.");
         }
         error.address = Some(super::key(self));
-        error.hint = self.setting("ConstraintDescription");
+        let is_yaml_truth = ["yes", "no", "on", "off"].iter().any(|word| value.eq_ignore_ascii_case(word))
+            && self.allowed_values().iter().any(|allowed| allowed == "true" || allowed == "false");
+        error.hint = match key == "AllowedValues" && is_yaml_truth && !self.no_echo {
+            true => {
+                Some("In YAML, a bare Yes or No is true or false. Put it in quotes to keep the word.".into())
+            }
+            false => self.setting("ConstraintDescription"),
+        };
         context.report_certain(error.at(place.unwrap_or(constraint)));
+        false
     }
 
-    fn pattern(&self, context: &mut Context<'_>) -> Option<Regex> {
+    fn broken_pattern(&self, values: &[&str], context: &mut Context<'_>) -> Option<(&'static str, String)> {
         let written = member(&self.body, "AllowedPattern").and_then(text)?;
-        let pattern = Regex::new(&format!("^(?:{})$", written.value)).ok();
-        if pattern.is_none() {
+        let is_met = Pattern::parse(&written.value).and_then(|pattern| {
+            values
+                .iter()
+                .map(|value| pattern.matches(value))
+                .find(|it| *it != Some(true))
+                .unwrap_or(Some(true))
+        });
+        if is_met.is_none() {
             let detail = "planscope cannot run this pattern, so AWS may refuse a value that passes here.";
             context.report(Diagnostic::warning("AllowedPattern is not checked", detail).at(written.span));
         }
-        pattern
+        (is_met == Some(false)).then(|| ("AllowedPattern", "match its AllowedPattern".into()))
     }
 
     /// The key of a constraint that `value` breaks, and what it demands.
-    fn broken_by(&self, value: &str, pattern: Option<&Regex>) -> Option<(&'static str, String)> {
+    fn broken_by(&self, value: &str) -> Option<(&'static str, String)> {
         let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
         let allowed = self.allowed_values();
         let is_equal = |it: &EcoString| it == value || (self.is_number() && number(it) == number(value));
@@ -135,12 +147,10 @@ impl Declaration {
             Some(("AllowedValues", format!("be one of {listed}")))
         } else if let Some(limit) = limit(least).filter(|&limit| measure < limit) {
             Some((least, format!("be at least {limit}{unit}")))
-        } else if let Some(limit) = limit(most).filter(|&limit| measure > limit) {
-            Some((most, format!("be at most {limit}{unit}")))
         } else {
-            pattern
-                .filter(|it| !it.is_match(value))
-                .map(|_| ("AllowedPattern", "match its AllowedPattern".into()))
+            limit(most)
+                .filter(|&limit| measure > limit)
+                .map(|limit| (most, format!("be at most {limit}{unit}")))
         }
     }
 }

@@ -36,7 +36,13 @@ impl GivenValues {
             .collect();
         let mut given = Self { by_name, ..Self::default() };
         let Some(document) = deployment.parameter_file else { return given };
-        let (file, root) = document::parse(document, side, context);
+        let (file, root, _) = document::parse(document, side, context);
+        if root.as_ref().is_some_and(|root| root.kind == Kind::Null) {
+            let detail = format!("{} sets nothing, so each parameter takes its default.", document.path);
+            context.report_certain(
+                Diagnostic::warning("Empty parameter file", detail).at(Span::new(file, 0, 0)),
+            );
+        }
         let is_clean = root.is_some_and(|root| given.read_entries(&root, context));
         let is_open = |name: &EcoString| declared.iter().any(|it| it.name.value == *name && !it.no_echo);
         if is_clean {

@@ -2,6 +2,7 @@
 
 mod declaration;
 mod file;
+mod pattern;
 
 use std::collections::BTreeMap;
 
@@ -13,7 +14,7 @@ use planscope_value::{Marks, Value};
 pub(crate) use declaration::{Declaration, hide_defaults};
 pub(crate) use file::GivenValues;
 
-use crate::context::Context;
+use crate::context::{Context, made_up};
 
 /// One side's parameters, and what was given for them.
 #[derive(Clone, Copy)]
@@ -24,9 +25,33 @@ pub(crate) struct Parameters<'a> {
 
 pub(crate) type Values = BTreeMap<EcoString, Value>;
 
+/// Where each value comes from, and where that is written.
+pub(crate) type Sources = BTreeMap<EcoString, (Source, Span)>;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Source {
+    Given,
+    Default,
+    Missing,
+}
+
 impl<'a> Parameters<'a> {
+    pub(crate) fn sources(self) -> Sources {
+        let sources = self.declared.iter().map(|Declaration { name, default, .. }| {
+            let source = match (self.given.get(&name.value), default) {
+                (Some(given), _) => (Source::Given, given.span.unwrap_or(name.span)),
+                (None, Some(default)) => (Source::Default, default.span),
+                (None, None) => (Source::Missing, name.span),
+            };
+            (name.value.clone(), source)
+        });
+        sources.collect()
+    }
+
     /// The deployed stack has a value for everything, so what is missing here is never an error.
     pub(crate) fn resolve_before(self, after: Parameters<'_>, context: &mut Context<'_>) -> Values {
+        // One file often serves both sides, so only a name that neither knows is a slip.
+        self.report_undeclared(after, context);
         let values = self.declared.iter().map(|declaration| {
             let name = &declaration.name.value;
             let value =
@@ -48,7 +73,7 @@ impl<'a> Parameters<'a> {
     }
 
     pub(crate) fn resolve_after(self, previous: &Values, context: &mut Context<'_>) -> Values {
-        self.report_undeclared(context);
+        self.report_undeclared(self, context);
         let values = self.declared.iter().map(|declaration| {
             let name = &declaration.name.value;
             let reused = self.given.get(name).filter(|given| given.value.is_none());
@@ -81,10 +106,13 @@ impl<'a> Parameters<'a> {
     }
 
     /// A form keeps the values of parameters that were since removed, so there only the file is held to this.
-    fn report_undeclared(self, context: &mut Context<'_>) {
+    fn report_undeclared(self, other: Parameters<'_>, context: &mut Context<'_>) {
         let by_name = self.given.by_name.iter().filter(|_| !context.options.assume_parameters);
         let all: Vec<_> = self.given.in_file.iter().chain(by_name).collect();
-        for (name, given) in all.into_iter().filter(|(name, _)| self.declaration(name).is_none()) {
+        for (name, given) in all
+            .into_iter()
+            .filter(|(name, _)| self.declaration(name).is_none() && other.declaration(name).is_none())
+        {
             let detail =
                 eco_format!("A value is given for \"{name}\", and the template has no such parameter.");
             let error =
@@ -99,7 +127,12 @@ impl<'a> Parameters<'a> {
     fn fallback(self, name: &str, is_secret: bool) -> Option<EcoString> {
         let default = self.declaration(name)?.default.as_ref().map(|default| &default.value);
         let in_file = self.given.in_file.get(name).and_then(|given| given.value.as_ref());
-        Some(in_file.or(default).filter(|_| !is_secret).cloned().unwrap_or_default())
+        Some(
+            in_file
+                .or(default)
+                .map(|text| if is_secret { "****".into() } else { text.clone() })
+                .unwrap_or_default(),
+        )
     }
 }
 
@@ -129,8 +162,10 @@ pub(crate) fn form(before: Option<Parameters<'_>>, after: Parameters<'_>) -> Vec
 }
 
 fn checked(declaration: &Declaration, text: &str, place: Option<Span>, context: &mut Context<'_>) -> Value {
-    declaration.check(text, place, context);
-    typed(declaration, text, context)
+    let is_valid = declaration.check(text, place, context);
+    let value = typed(declaration, text, context);
+    // What fails on a value that was refused is no further fault.
+    if is_valid { value } else { made_up(value) }
 }
 
 fn typed(declaration: &Declaration, text: &str, context: &mut Context<'_>) -> Value {

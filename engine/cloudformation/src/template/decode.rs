@@ -11,13 +11,13 @@ use super::document::{self, check_keys, check_name, items, literal, member, memb
 use super::extensions::Expander;
 use super::lower::{Lowerer, Names};
 use super::transforms::{self, Transforms};
-use super::{Expr, Mappings, Named, Output, Rule, Template, resource};
+use super::{Expr, Loops, MappingEntries, Mappings, Named, Output, Rule, Template, packaging, resource};
 use crate::Document;
 use crate::context::Context;
 use crate::evaluate::Scope;
 use crate::parameters::{Declaration, hide_defaults};
 
-const SECTIONS: [&str; 11] = [
+pub(super) const SECTIONS: [&str; 11] = [
     "AWSTemplateFormatVersion",
     "Description",
     "Metadata",
@@ -31,6 +31,9 @@ const SECTIONS: [&str; 11] = [
     "Hooks",
 ];
 
+const QUOTAS: [(&str, usize); 4] =
+    [("Resources", 500), ("Parameters", 200), ("Mappings", 200), ("Outputs", 200)];
+
 /// A template whose resources have not been read yet.
 pub(crate) struct Outline {
     root: Node,
@@ -40,9 +43,19 @@ pub(crate) struct Outline {
 
 impl Outline {
     pub(crate) fn read(document: Document<'_>, side: Side, context: &mut Context<'_>) -> Option<Self> {
-        let (file, root) = document::parse(document, side, context);
+        let (file, root, features) = document::parse(document, side, context);
         hide_defaults(document.text, file, root.as_ref(), context);
         let mut root = unwrapped(root?);
+        if let Some(error) = packaging::not_a_template(&root) {
+            context.report_certain(error);
+            return None;
+        }
+        if let Some(problem) = packaging::needs_rain(&root) {
+            let is_error = problem.is_error();
+            context.report_certain(problem);
+            context.unfinished.extend(is_error.then_some(file));
+        }
+        super::dialect::apply(&mut root, &features, context);
         let transforms = Transforms::read(&mut root, context);
         check_sections(&root, &transforms, context);
         let declared = section(&root, "Parameters", context);
@@ -55,16 +68,32 @@ impl Outline {
         declared.iter().map(|(name, body)| named(name, body, mapping(name, body, context))).collect()
     }
 
+    pub(crate) fn mapping_entries(&self) -> MappingEntries {
+        let declared = member(&self.root, "Mappings").map(members).unwrap_or_default().iter();
+        let mappings = declared.map(|(name, body)| {
+            let entries = members(body).iter().flat_map(|(first, row)| {
+                members(row)
+                    .iter()
+                    .map(move |(second, cell)| ([first, second].map(|key| key.value.clone()), cell.span))
+            });
+            (name.value.clone(), entries.collect())
+        });
+        mappings.collect()
+    }
+
     /// `scope` holds the parameters and mappings.
     pub(crate) fn template(&self, scope: &Scope, context: &mut Context<'_>) -> Template {
         let transforms = &self.transforms;
-        let mut expanded = None;
+        let (mut expanded, mut loops) = (None, Loops::default());
         if transforms.has_extensions {
             let names = self.names(&self.root);
             let lowerer = Lowerer { context, names: &names, transforms, sees_resources: false };
-            expanded = Some(Expander::new(lowerer, scope).node(&self.root));
+            let mut expander = Expander::new(lowerer, scope);
+            expanded = Some(expander.node(&self.root));
+            loops = expander.loops;
         }
         let root = expanded.as_ref().unwrap_or(&self.root);
+        check_quotas(root, context);
         let names = self.names(root);
         let mut lowerer = Lowerer { context, names: &names, transforms, sees_resources: false };
         let conditions = lowerer
@@ -73,6 +102,7 @@ impl Outline {
         lowerer.sees_resources = true;
         Template {
             conditions,
+            loops,
             rules: rules.into_values().map(|rule| rule.item).collect(),
             resources: lowerer.section(root, "Resources", Lowerer::resource),
             outputs: lowerer.section(root, "Outputs", Lowerer::output),
@@ -90,6 +120,9 @@ impl Outline {
             parameters: keys("Parameters"),
             conditions: keys("Conditions"),
             resources: keys("Resources"),
+            types: declared("Resources")
+                .filter_map(|(name, body)| Some((name.value.clone(), scalar(member(body, "Type")?)?)))
+                .collect(),
             generated: generators.map(|(name, _)| name.value.clone()).chain(implicit).collect(),
         }
     }
@@ -120,6 +153,19 @@ fn check_sections(root: &Node, transforms: &Transforms, context: &mut Context<'_
             "The only AWSTemplateFormatVersion is \"2010-09-09\".",
             version.span,
         );
+    }
+}
+
+/// Only a warning, since AWS raises its quotas from time to time.
+fn check_quotas(root: &Node, context: &mut Context<'_>) {
+    for (name, body) in members(root) {
+        let count = members(body).len();
+        if let Some((_, most)) = QUOTAS.iter().find(|(section, most)| name.value == *section && count > *most)
+        {
+            let detail = eco_format!("{} has {count} entries, and AWS allows {most}.", name.value);
+            let warning = Diagnostic::warning("Over a stack's quota", detail).at(name.span);
+            context.report(warning.with_hint("Move some to another stack, or to a nested one."));
+        }
     }
 }
 
@@ -186,12 +232,14 @@ impl Lowerer<'_, '_> {
             );
             return None;
         };
+        let export = member(body, "Export");
+        if let Some(export) = export.filter(|export| member(export, "Name").is_none()) {
+            self.context.error("Invalid Export", "An Export is an object with a Name.", export.span);
+        }
         Some(Output {
             condition: member(body, "Condition").and_then(|node| self.condition_name(node)),
             value: self.expr(value),
-            export_name: member(body, "Export")
-                .and_then(|export| member(export, "Name"))
-                .map(|node| self.expr(node)),
+            export_name: export.and_then(|export| member(export, "Name")).map(|node| self.expr(node)),
         })
     }
 

@@ -4,36 +4,44 @@ use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
 use planscope_syntax::json::{self, Kind, Node, Text};
-use planscope_syntax::{Diagnostic, FileId, Side, Span, yaml};
+use planscope_syntax::yaml::{self, Features};
+use planscope_syntax::{Diagnostic, FileId, Side, SourceSize, Span, check_text};
 use planscope_value::Value;
 
 use crate::Document;
 use crate::context::Context;
 
-/// The tree, in which no object repeats a key. `None` after a syntax error.
-pub(crate) fn parse(document: Document<'_>, side: Side, context: &mut Context<'_>) -> (FileId, Option<Node>) {
-    let file = context.sources.add(side, document.path, document.text);
-    match tree(document.text, file) {
-        Ok(mut root) => {
+/// The tree, in which no object repeats a key, and the features of YAML that it uses. `None` after a syntax error.
+pub(crate) fn parse(
+    document: Document<'_>,
+    side: Side,
+    context: &mut Context<'_>,
+) -> (FileId, Option<Node>, Features) {
+    let admitted = SourceSize::default().admit(document.path, document.text);
+    let file = context.sources.add(side, document.path, if admitted.is_ok() { document.text } else { "" });
+    let admitted = admitted.map_err(|error| error.at(Span::new(file, 0, 0)));
+    match admitted.and_then(|()| tree(document.text, file)) {
+        Ok((mut root, features)) => {
             drop_repeated_keys(&mut root, context);
-            (file, Some(root))
+            (file, Some(root), features)
         }
         Err(error) => {
             context.has_syntax_errors = true;
             context.report_certain(Diagnostic { hint: copying_hint(document.text).or(error.hint), ..error });
-            (file, None)
+            (file, None, Features::new())
         }
     }
 }
 
-fn tree(text: &str, file: FileId) -> Result<Node, Diagnostic> {
+fn tree(text: &str, file: FileId) -> Result<(Node, Features), Diagnostic> {
+    check_text(text, file)?;
     let mut start = text.trim_start_matches('\u{feff}').trim_start().chars();
     let is_bracketed = matches!(start.next(), Some('{' | '['));
     // YAML's flow style starts with a bracket too, and gives itself away by a bare key.
     if is_bracketed && !start.as_str().trim_start().starts_with(char::is_alphabetic) {
-        return json::parse(text, file);
+        return Ok((json::parse(text, file)?, Features::new()));
     }
-    yaml::parse(text, file, &|tag| match tag {
+    yaml::parse_with_features(text, file, &|tag| match tag {
         "Ref" | "Condition" => tag.into(),
         _ => eco_format!("Fn::{tag}"),
     })

@@ -1,32 +1,55 @@
 //! The part of `AWS::LanguageExtensions` that rewrites the tree: `Fn::ForEach`, and names that a function gives.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::{EcoString, eco_format};
-use planscope_syntax::Span;
 use planscope_syntax::json::{Kind, Node, Text};
+use planscope_syntax::{Diagnostic, Span};
 use planscope_value::Value;
 
-use super::document::{members, scalar};
+use super::document::{member, members, scalar};
 use super::lower::Lowerer;
 use super::transforms::LOOP;
-use crate::evaluate::{Evaluator, Scope};
+use crate::evaluate::{Evaluator, Read, Scope, Section};
 
 /// The most that loops may write, in bytes of text with a fixed share for each node.
 const MAX_EXPANSION: usize = 16 << 20;
 const NODE_COST: usize = 32;
 
+/// What the loops of a template did.
+#[derive(Default)]
+pub(crate) struct Loops {
+    /// By the loop's name.
+    pub(crate) lists: BTreeMap<EcoString, LoopList>,
+    /// The name and the item of each loop around a resource, by its logical id.
+    pub(crate) resources: BTreeMap<EcoString, Vec<(EcoString, EcoString)>>,
+}
+
+pub(crate) struct LoopList {
+    pub(crate) items: BTreeSet<EcoString>,
+    pub(crate) parameters: Vec<EcoString>,
+    pub(crate) span: Span,
+}
+
+/// One turn of a loop.
+struct Binding {
+    name: EcoString,
+    identifier: EcoString,
+    item: EcoString,
+}
+
 pub(super) struct Expander<'a, 'c> {
     lowerer: Lowerer<'a, 'c>,
     scope: &'a Scope,
-    /// The identifier and the current item of each loop around this place, outermost first.
-    bindings: Vec<(EcoString, EcoString)>,
+    /// The loops around this place, outermost first.
+    bindings: Vec<Binding>,
+    pub(super) loops: Loops,
     written: usize,
 }
 
 impl<'a, 'c> Expander<'a, 'c> {
     pub(super) fn new(lowerer: Lowerer<'a, 'c>, scope: &'a Scope) -> Self {
-        Self { lowerer, scope, bindings: Vec::new(), written: 0 }
+        Self { lowerer, scope, bindings: Vec::new(), loops: Loops::default(), written: 0 }
     }
 
     pub(super) fn node(&mut self, node: &Node) -> Node {
@@ -39,6 +62,10 @@ impl<'a, 'c> Expander<'a, 'c> {
                 }
                 _ => Kind::Object(self.object(members)),
             },
+            Kind::String(text) => {
+                self.written += text.value.len();
+                node.kind.clone()
+            }
             scalar => scalar.clone(),
         };
         Node { kind, span: node.span }
@@ -65,43 +92,64 @@ impl<'a, 'c> Expander<'a, 'c> {
     fn add_members(&mut self, members: &[(Text, Node)], expanded: &mut Vec<(Text, Node)>) {
         for (key, value) in members {
             if key.value.starts_with(LOOP) {
-                self.repeat(key.span, value, expanded);
+                self.repeat(key, value, expanded);
             } else {
-                expanded.push((self.fill(key), self.node(value)));
+                let key = self.fill(key);
+                if !self.bindings.is_empty() && member(value, "Type").is_some() {
+                    let turns = self.bindings.iter().map(|it| (it.name.clone(), it.item.clone()));
+                    self.loops.resources.insert(key.value.clone(), turns.collect());
+                }
+                expanded.push((key, self.node(value)));
             }
         }
     }
 
-    fn repeat(&mut self, header: Span, arguments: &Node, expanded: &mut Vec<(Text, Node)>) {
-        let Some((identifier, items, fragment)) = self.loop_parts(arguments) else {
+    fn repeat(&mut self, key: &Text, arguments: &Node, expanded: &mut Vec<(Text, Node)>) {
+        let (name, header) = (&key.value, key.span);
+        let Some((identifier, items, fragment)) = self.loop_parts(name, arguments) else {
             let usage = "Fn::ForEach takes a list of an identifier, a list of strings that is not NoEcho, and an object.";
             return self.lowerer.context.error("Invalid Fn::ForEach", usage, header);
         };
         for item in items {
             self.written += NODE_COST;
             if self.written > MAX_EXPANSION {
-                let detail = "The loops write far more than a template may hold. Use shorter lists.";
-                return self.lowerer.context.error("Fn::ForEach expands too far", detail, header);
+                let detail = eco_format!(
+                    "The loops write more than planscope's limit of {} MiB.",
+                    MAX_EXPANSION >> 20
+                );
+                let error = Diagnostic::error("Fn::ForEach expands too far", detail).at(header);
+                return self
+                    .lowerer
+                    .context
+                    .report(error.with_hint("Use shorter lists, or fewer loops inside loops."));
             }
-            self.bindings.push((identifier.clone(), item));
+            self.bindings.push(Binding { name: name.clone(), identifier: identifier.clone(), item });
             self.add_members(members(fragment), expanded);
             self.bindings.pop();
         }
     }
 
-    fn loop_parts<'n>(&mut self, arguments: &'n Node) -> Option<(EcoString, Vec<EcoString>, &'n Node)> {
+    fn loop_parts<'n>(
+        &mut self,
+        name: &EcoString,
+        arguments: &'n Node,
+    ) -> Option<(EcoString, Vec<EcoString>, &'n Node)> {
         let Kind::Array(arguments) = &arguments.kind else { return None };
         let [identifier, collection, fragment @ Node { kind: Kind::Object(_), .. }] = arguments.as_slice()
         else {
             return None;
         };
-        let collection = self.node(collection);
-        let collection = self.constant(&collection)?;
-        let items = match collection.as_elements() {
+        let (span, collection) = (collection.span, self.node(collection));
+        let (collection, reads) = self.constant(&collection)?;
+        let items: Vec<EcoString> = match collection.as_elements() {
             Some(items) => items.iter().map(|item| item.as_string().cloned()).collect::<Option<_>>()?,
             None if collection.marks().provisional => Vec::new(),
             None => return None,
         };
+        let parameters =
+            reads.into_iter().filter(|it| it.section == Section::Parameters).map(|it| it.name).collect();
+        let list = LoopList { items: BTreeSet::new(), parameters, span };
+        self.loops.lists.entry(name.clone()).or_insert(list).items.extend(items.iter().cloned());
         Some((scalar(&self.node(identifier))?, items, fragment))
     }
 
@@ -116,9 +164,11 @@ impl<'a, 'c> Expander<'a, 'c> {
         if let Some(first) = first {
             self.settle(first);
             if let Kind::String(text) = &mut first.kind {
-                let bound = self.bindings.iter().rev().find(|(identifier, _)| *identifier == text.value);
+                let bound = self.bindings.iter().rev().find(|it| it.identifier == text.value);
                 match (key.value.as_str(), bound) {
-                    ("Ref", Some((_, item))) => return Kind::String(Text::new(item.clone(), span)),
+                    ("Ref", Some(Binding { item, .. })) => {
+                        return Kind::String(Text::new(item.clone(), span));
+                    }
                     _ => *text = self.fill(text),
                 }
                 // Plain text may stand where no function may, as in `Condition` and `DependsOn`.
@@ -133,23 +183,23 @@ impl<'a, 'c> Expander<'a, 'c> {
     /// Replaces a function that gives a name with that name.
     fn settle(&mut self, node: &mut Node) {
         if matches!(node.kind, Kind::Object(_))
-            && let Some(name) = self.constant(node).as_ref().and_then(Value::as_string)
+            && let Some(name) = self.constant(node).as_ref().and_then(|(value, _)| value.as_string())
         {
             node.kind = Kind::String(Text::new(name.clone(), node.span));
         }
     }
 
     /// `None` for a secret, which must not become part of a name.
-    fn constant(&mut self, node: &Node) -> Option<Value> {
+    fn constant(&mut self, node: &Node) -> Option<(Value, Vec<Read>)> {
         let expr = self.lowerer.expr(node);
-        let value = Evaluator::early(self.scope, self.lowerer.context).value(&expr);
-        Some(value).filter(|value| !value.holds_sensitive())
+        let mut evaluator = Evaluator::early(self.scope, self.lowerer.context);
+        Some((evaluator.value(&expr), evaluator.reads)).filter(|(value, _)| !value.holds_sensitive())
     }
 
     /// Puts each loop's item in the place of `${Identifier}`, and its letters and digits in that of `&{Identifier}`.
     fn fill(&mut self, text: &Text) -> Text {
         let mut value = text.value.to_string();
-        for (identifier, item) in self.bindings.iter().rev() {
+        for Binding { identifier, item, .. } in self.bindings.iter().rev() {
             let alphanumeric: String = item.chars().filter(char::is_ascii_alphanumeric).collect();
             for (sign, replacement) in [('$', item.as_str()), ('&', &alphanumeric)] {
                 let pattern = format!("{sign}{{{identifier}}}");

@@ -1,6 +1,6 @@
 //! From a tree to expressions. Shapes and names are checked here, in branches that are not taken too.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::{EcoString, eco_format};
 use planscope_plan::StackEdge;
@@ -21,6 +21,8 @@ pub(super) struct Names {
     pub(super) parameters: BTreeSet<EcoString>,
     pub(super) conditions: BTreeSet<EcoString>,
     pub(super) resources: BTreeSet<EcoString>,
+    /// Of each resource.
+    pub(super) types: BTreeMap<EcoString, EcoString>,
     /// How the names of resources that a transform or a module would add begin.
     pub(super) generated: Vec<EcoString>,
 }
@@ -233,6 +235,9 @@ impl Lowerer<'_, '_> {
                 attribute.as_ref().and_then(Value::as_str).map(|it| format!(".{it}")).unwrap_or_default();
             return ExprKind::Opaque(made_up(format!("<{name}{suffix}>").into()).with_marks(&marks));
         }
+        if let Some(Expr { kind: ExprKind::Scalar(attribute), .. }) = &attribute {
+            self.check_attribute(&name, attribute.as_str().unwrap_or_default(), span);
+        }
         ExprKind::Reference(Reference { name, attribute: attribute.map(Box::new), edge })
     }
 
@@ -282,9 +287,7 @@ impl Lowerer<'_, '_> {
             true => transforms::extensions_needed("Fn::ForEach", key.span),
             false => Diagnostic::error("Unknown function", eco_format!("CloudFormation has no {name}."))
                 .at(key.span)
-                .with_hint(
-                    "If it belongs to a tool such as Rain, give planscope the template that the tool writes.",
-                )
+                .with_hint("If it belongs to a preprocessor, give planscope the template which that writes.")
                 .suggesting(name, known),
         };
         self.context.report(match name.eq_ignore_ascii_case("Fn::Ref") {

@@ -1,10 +1,12 @@
 //! A template as written: its sections, with every expression checked for shape and names.
 
 mod decode;
+mod dialect;
 pub(crate) mod document;
 mod expression;
 mod extensions;
 mod lower;
+mod packaging;
 mod resource;
 mod sub;
 mod transforms;
@@ -20,6 +22,7 @@ use planscope_value::{Marks, Value};
 pub(crate) use decode::Outline;
 pub(crate) use document::literal;
 pub(crate) use expression::{Expr, ExprKind, Function, Part, Reference};
+pub(crate) use extensions::Loops;
 
 #[derive(Default)]
 pub(crate) struct Template {
@@ -27,6 +30,7 @@ pub(crate) struct Template {
     pub(crate) resources: BTreeMap<EcoString, Named<Resource>>,
     pub(crate) outputs: BTreeMap<EcoString, Named<Output>>,
     pub(crate) rules: Vec<Rule>,
+    pub(crate) loops: Loops,
 }
 
 /// A member of a section.
@@ -37,6 +41,9 @@ pub(crate) struct Named<T> {
 }
 
 pub(crate) type Mappings = BTreeMap<EcoString, Named<Value>>;
+
+/// Where each entry is written, by its mapping and its two keys.
+pub(crate) type MappingEntries = BTreeMap<EcoString, BTreeMap<[EcoString; 2], Span>>;
 
 pub(crate) struct Resource {
     pub(crate) type_name: Text,

@@ -2,8 +2,8 @@
 
 use ecow::{EcoString, eco_format};
 use planscope_plan::{AssumptionKind, ResourceAttribute, StackAssumption, StackEdge};
-use planscope_syntax::Diagnostic;
 use planscope_syntax::json::{Kind, Node, Text};
+use planscope_syntax::{Diagnostic, Span};
 use planscope_value::Marks;
 
 use super::document::{check_keys, check_name, items, member, members, object, text};
@@ -95,17 +95,48 @@ impl Lowerer<'_, '_> {
         if schemas.get(type_name).is_some() {
             return Marks::NONE;
         }
-        // It may be newer than the schemas, so this is no error.
-        if type_name.starts_with("AWS::") || !type_name.contains("::") {
-            let detail = eco_format!("AWS's schemas of {} have no {type_name}.", schemas.date);
-            let warning = Diagnostic::warning("Unknown resource type", detail).at(written.span);
-            self.context.report(warning.suggesting(type_name, schemas.types.keys().map(EcoString::as_str)));
+        let problem = match type_name.split("::").collect::<Vec<_>>()[..] {
+            // It may be newer than the schemas, so this is no error.
+            ["AWS", _, _] => {
+                let detail = eco_format!("AWS's schemas of {} have no {type_name}.", schemas.date);
+                Some(Diagnostic::warning("Unknown resource type", detail))
+            }
+            [_, _, _] => None,
+            _ => Some(Diagnostic::error(
+                "Invalid resource type",
+                "A type's name has three parts, as in AWS::S3::Bucket.",
+            )),
+        };
+        if let Some(problem) = problem {
+            let known = schemas.types.keys().map(EcoString::as_str);
+            self.context.report(problem.at(written.span).suggesting(type_name, known));
         }
         self.context.note(
             type_name.into(),
             AssumptionKind::Stack(StackAssumption::Schema),
             Some(written.span),
         )
+    }
+
+    pub(super) fn check_attribute(&mut self, resource: &str, attribute: &str, span: Span) {
+        let (schemas, names) = (self.context.schemas, self.names);
+        let type_name =
+            names.types.get(resource).filter(|it| !is_custom(it) && !self.transforms.is_rewritten);
+        let Some((type_name, schema)) = type_name.and_then(|it| Some((it, schemas.get(it)?))) else { return };
+        let first = attribute.split('.').next().unwrap_or(attribute);
+        let known = || schema.attributes.iter().chain(&schema.properties).map(EcoString::as_str);
+        if !first.is_empty()
+            && known().all(|name| name != first)
+            && (type_name != NESTED_STACK || first != "Outputs")
+        {
+            let detail = eco_format!("In AWS's schemas of {}, {type_name} has no \"{first}\".", schemas.date);
+            let hint = match schema.attributes.is_empty() {
+                true => "Use Ref for its physical id.".into(),
+                false => eco_format!("It has {}. Ref gives its physical id.", schema.attributes.join(", ")),
+            };
+            let warning = Diagnostic::warning("Unknown attribute", detail).at(span).with_hint(hint);
+            self.context.report(warning.suggesting(first, known()));
+        }
     }
 
     fn check_properties(&mut self, type_name: &str, body: &Node) {

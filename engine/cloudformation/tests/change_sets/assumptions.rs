@@ -1,5 +1,6 @@
 use planscope_cloudformation::Options;
 use planscope_plan::Plan;
+use planscope_syntax::Side;
 
 use crate::support::{after, holding, plan, plan_with, problems, summary};
 
@@ -56,4 +57,12 @@ fn sam_is_drawn_as_written() {
 fn under_a_macro_no_fault_is_certain() {
     let plan = plan("", &holding("Transform: Count", "!Ref Added\n    Count: 3"));
     assert_eq!(problems(&plan), ["warning: Unknown key @ Count"]);
+}
+
+#[test]
+fn an_assumption_of_both_sides_points_into_after() {
+    let template = holding("", "!ImportValue shared");
+    let plan = plan(&template, &template);
+    let source = plan.sources.get(plan.assumptions[0].span.unwrap().file).unwrap();
+    assert_eq!(source.side, Side::After);
 }

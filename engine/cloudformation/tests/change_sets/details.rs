@@ -168,3 +168,10 @@ fn every_section_is_compared() {
         ]
     );
 }
+
+#[test]
+fn an_item_of_another_imported_list_is_a_change() {
+    let template = |name| holding("", &format!("!Select [2, !Split [',', !ImportValue {name}]]"));
+    assert!(changes(&template("a"), &template("a")).is_empty());
+    assert_eq!(changes(&template("a"), &template("b"))[0], "R Update Conditional");
+}

@@ -1,4 +1,4 @@
-use crate::support::{holding, plan, problems};
+use crate::support::{evaluate, holding, plan, problems};
 
 #[test]
 fn a_fault_gives_one_error_at_its_place() {
@@ -93,4 +93,53 @@ fn no_declaration_may_be_named_like_a_pseudo_parameter() {
     ] {
         assert_eq!(problems(&plan("", &holding(section, "x"))), ["Invalid logical id @ AWS::Region"]);
     }
+}
+
+#[test]
+fn what_is_not_yet_a_template_gets_one_error_that_says_so() {
+    let only = |text: &str| problems(&plan("", text));
+    assert_eq!(
+        only("Resources:\n  Net: {Type: !Rain::Module vpc.yaml}\nOutputs: {Id: {Value: !Ref NetVpc}}"),
+        ["Template needs packaging @ !Rain::Module"]
+    );
+    assert_eq!(
+        only(&holding("", "{Rain::Embed: a.py}")),
+        ["warning: Template needs packaging @ Rain::Embed"]
+    );
+    assert_eq!(only("id: 1\nfragment: {Resources: {}}"), ["Not a template @ fragment"]);
+    assert_eq!(
+        only("TemplateBody: \"Resources:\\n\"\nStagesAvailable: []"),
+        ["Not a template @ TemplateBody"]
+    );
+}
+
+#[test]
+fn outputs_types_and_attributes_are_checked() {
+    let with = |sections: &str, value: &str| problems(&plan("", &holding(sections, value)));
+    assert_eq!(with("Outputs: {O: {Value: [a]}}", "x"), ["Invalid output @ [a]"]);
+    assert_eq!(with("Outputs: {O: {Value: a, Export: name}}", "x"), ["Invalid Export @ name"]);
+    assert_eq!(with("", "!GetAtt T.Arn"), ["warning: Unknown attribute @ !GetAtt T.Arn"]);
+    assert!(with("", "[!GetAtt T.TopicArn, !GetAtt T.TopicName]").is_empty());
+    assert_eq!(
+        problems(&plan("", "Resources: {A: {Type: AWS::Bucket}}")),
+        ["Invalid resource type @ AWS::Bucket"]
+    );
+}
+
+#[test]
+fn a_template_over_the_quota_is_warned_of() {
+    let topics =
+        |count| (0..count).map(|n| format!("  T{n}: {{Type: AWS::SNS::Topic}}\n")).collect::<String>();
+    let with = |count| problems(&plan("", &format!("Resources:\n{}", topics(count))));
+    assert!(with(500).is_empty());
+    assert_eq!(with(501), ["warning: Over a stack's quota @ Resources"]);
+}
+
+#[test]
+fn yaml_is_read_as_aws_reads_it() {
+    assert_eq!(evaluate("", "[012345670123, '012345670123']"), r#"["1402433619","012345670123"]"#);
+    let warnings = |value| problems(&plan("", &holding("", value)));
+    assert_eq!(warnings("0755"), ["warning: Text that YAML reads as another number @ 0755"]);
+    assert_eq!(warnings("[&a x, *a, *a]"), ["warning: YAML alias or merge @ *a"]);
+    assert_eq!(warnings("!!binary aGk="), ["warning: Unsupported YAML tag @ !!binary aGk="]);
 }

@@ -79,3 +79,50 @@ fn no_echo_spreads_and_stays_out_of_messages() {
     let plan = plan("", &holding(sections, "!FindInMap [M, !Ref P, b]"));
     assert_eq!(plan.diagnostics[0].detail, "The mapping \"M\" has no entry for a NoEcho value.");
 }
+
+#[test]
+fn patterns_are_those_of_java() {
+    let outcome = |pattern: &str, value: &str| {
+        let declaration = format!("Type: String, AllowedPattern: '{pattern}'");
+        problems(&plan("", &with(&declaration, &format!("P: '{value}'")))).concat()
+    };
+    for (pattern, good, bad) in [
+        (r"(?=.*\d)(?=.*[A-Z]).{8,}", "Hunter22", "hunter22"),
+        (r"^$|^(?!d-)([\da-z]+)(-*[\da-z])*$", "e-1", "d-1"),
+        (r"(?!(\d+(\.(?!$)|$)){4}$)[a-z0-9.]+", "1.2.3", "1.2.3.4"),
+        (r"[a-z-]+(?<!-)", "a-b", "a-"),
+        (r"[\p{L}\p{N}_.:/=+\-@]*", "a:1/b", "a b"),
+        (r"[\w-.]{2,3}?", "a-.", "abcd"),
+        (r"[a-z&&[^aeiou]]+", "xyz", "xaz"),
+        (r"(?i)ami-[0-9a-f]{2}", "AMI-0F", "ami-0g"),
+        (r"\<[^\s]\>", "<a>", "< >"),
+        (r"(a*)*b", "aab", &"a".repeat(500)),
+    ] {
+        assert_eq!(outcome(pattern, good), "", "{pattern}");
+        assert!(outcome(pattern, bad).starts_with("Invalid parameter value"), "{pattern}");
+    }
+    for (pattern, value) in [(r"(a)\1", "ab"), (r"\p{L}+", "é"), ("(a", "a"), ("(){4000000000}", "")] {
+        assert!(outcome(pattern, value).starts_with("warning: AllowedPattern is not checked"), "{pattern}");
+    }
+}
+
+#[test]
+fn a_deployed_value_that_neither_template_declares_is_refused() {
+    let side = |values| with("Type: String, Default: d", values);
+    assert_eq!(problems(&plan(&side("Q: typo"), &side("{}"))), ["Unknown parameter @ typo"]);
+}
+
+#[test]
+fn an_empty_file_is_warned_of() {
+    assert_eq!(
+        problems(&plan("", &with("Type: String, Default: d", ""))),
+        ["warning: Empty parameter file @ "]
+    );
+}
+
+#[test]
+fn a_refused_value_causes_no_further_error() {
+    let sections = "Parameters: {P: {Type: String, AllowedValues: [a]}}\nMappings: {M: {a: {b: c}}}";
+    let template = holding(sections, "!FindInMap [M, !Ref P, b]") + "===\nP: A";
+    assert_eq!(problems(&plan("", &template)), ["Invalid parameter value @ A"]);
+}

@@ -58,11 +58,6 @@ impl ModulePath {
     pub fn child(&self, name: impl Into<EcoString>) -> Self {
         self.0.iter().cloned().chain([name.into()]).collect()
     }
-
-    /// The instance with no key at any step.
-    pub fn unkeyed(&self) -> ModuleInstance {
-        self.0.iter().map(|name| ModuleStep { name: name.clone(), key: InstanceKey::None }).collect()
-    }
 }
 
 impl ModuleInstance {

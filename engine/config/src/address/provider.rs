@@ -27,7 +27,7 @@ fn default_host(flavor: Flavor) -> EcoString {
 
 impl ProviderSource {
     /// The provider of `terraform_data` and `terraform_remote_state`.
-    pub fn built_in() -> Self {
+    pub(crate) fn built_in() -> Self {
         Self { host: "terraform.io".into(), namespace: "builtin".into(), name: "terraform".into() }
     }
 

@@ -71,9 +71,7 @@ impl Decoder {
             events,
             actions,
             condition,
-            on_failure: on_failure
-                .and_then(|it| self.keyword(&it.expr, "on_failure", ON_FAILURE))
-                .unwrap_or_default(),
+            on_failure: on_failure.and_then(|it| self.keyword(&it.expr, "on_failure", ON_FAILURE)),
             header: block.header,
             span: block.span,
         }

@@ -22,6 +22,7 @@ impl Decoder {
             let body = &block.body;
             self.only(block, &SETTINGS);
             self.experiments(body);
+            self.edition(body, "language", "TF2021");
             self.tool_version(body, "required_version");
             self.blocks(body, "provider_meta", &["provider"])
                 .into_iter()
@@ -74,14 +75,13 @@ impl Decoder {
         self.only(block, &LANGUAGE);
         self.experiments(&block.body);
         block.body.blocks_of("compatible_with").for_each(|it| self.tool_version(&it.body, "opentofu"));
-        if let Some(edition) =
-            block.body.attribute("edition").filter(|it| it.expr.as_keyword() != Some("tofu2024"))
-        {
-            self.error(
-                edition.expr.span,
-                "Unsupported edition",
-                "The only edition is tofu2024, without quotes.",
-            );
+        self.edition(&block.body, "edition", "tofu2024");
+    }
+
+    fn edition(&mut self, body: &Body, name: &str, only: &str) {
+        if let Some(edition) = body.attribute(name).filter(|it| it.expr.as_keyword() != Some(only)) {
+            let detail = eco_format!("The only edition is {only}, without quotes.");
+            self.error(edition.expr.span, "Unsupported edition", detail);
         }
     }
 

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
-use planscope_eval::{Assumed, Flavor, Phase, Scope};
+use planscope_eval::{Assumed, Budget, Flavor, Phase, Scope};
 use planscope_syntax::hcl::{Expr, Traversal};
 use planscope_syntax::{Diagnostic, Files};
 use planscope_value::{AssumptionId, Type, Value, convert};
@@ -20,6 +20,7 @@ pub(super) struct Early<'a> {
     configuration: &'a Configuration,
     files: &'a dyn Files,
     workspace: &'a str,
+    budget: &'a Budget,
     values: BTreeMap<(ModuleId, Subject), Value>,
     chain: usize,
 }
@@ -29,8 +30,13 @@ fn too_early(detail: impl Into<EcoString>) -> Diagnostic {
 }
 
 impl<'a> Early<'a> {
-    pub(super) fn new(configuration: &'a Configuration, files: &'a dyn Files, workspace: &'a str) -> Self {
-        Self { configuration, files, workspace, values: BTreeMap::new(), chain: 0 }
+    pub(super) fn new(
+        configuration: &'a Configuration,
+        files: &'a dyn Files,
+        workspace: &'a str,
+        budget: &'a Budget,
+    ) -> Self {
+        Self { configuration, files, workspace, budget, values: BTreeMap::new(), chain: 0 }
     }
 
     /// The text of `expr`, or `None` if it is null.
@@ -158,6 +164,10 @@ impl Scope for EarlyScope<'_> {
 
     fn phase(&self) -> Phase {
         Phase::Plan
+    }
+
+    fn budget(&self) -> &Budget {
+        self.early.budget
     }
 
     fn assume(&self, assumed: Assumed) -> AssumptionId {

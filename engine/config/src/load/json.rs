@@ -1,7 +1,8 @@
 //! Lowers the JSON form of the language to the tree of the native one.
 //!
 //! JSON does not say which objects are blocks, or which strings are templates. [`Shape`] knows that
-//! for the language's own blocks. A provider's blocks stay attributes, unless they hold a `dynamic`.
+//! for the language's own blocks. A provider's blocks stay attributes, unless they hold a `dynamic`
+//! or repeat their key, which only blocks may.
 
 use ecow::{EcoVec, eco_format};
 use planscope_syntax::hcl::{Attribute, Block, Body, Expr, ExprKind, Name, ObjectItem, ObjectKey, UnaryOp};
@@ -52,7 +53,7 @@ enum Strings {
 }
 
 impl Shape {
-    fn member(self, key: &str, value: &Node) -> Member {
+    fn member(self, key: &str, value: &Node, is_repeated: bool) -> Member {
         use Shape::*;
         let blocks = |labels, shape| Member::Blocks { labels, shape };
         match (self, key) {
@@ -87,7 +88,7 @@ impl Shape {
                 Member::Argument(Strings::Literal)
             }
             (Data | Open | Provider | Resource, "dynamic") if is_dynamic(value) => blocks(1, Dynamic),
-            (Data | Open | Provider | Resource, _) if holds_dynamic(value) => blocks(0, Open),
+            (Data | Open | Provider | Resource, _) if is_repeated || holds_blocks(value) => blocks(0, Open),
             _ => Member::Argument(Strings::Template),
         }
     }
@@ -131,13 +132,29 @@ fn is_dynamic(node: &Node) -> bool {
     members(node).any(|(_, block)| members(block).any(|(key, _)| key.value == "for_each"))
 }
 
-fn holds_dynamic(node: &Node) -> bool {
-    members(node).any(|(key, value)| (key.value == "dynamic" && is_dynamic(value)) || holds_dynamic(value))
+fn holds_blocks(node: &Node) -> bool {
+    elements(node).iter().any(|element| !repeated_blocks(element).is_empty())
+        || members(node)
+            .any(|(key, value)| (key.value == "dynamic" && is_dynamic(value)) || holds_blocks(value))
+}
+
+/// The keys that come more than once with objects for their value.
+fn repeated_blocks(node: &Node) -> FxHashSet<&str> {
+    let has_objects = |value: &Node| elements(value).iter().all(|it| matches!(it.kind, Kind::Object(_)));
+    let keys = members(node).filter(|(_, value)| has_objects(value)).map(|(key, _)| key.value.as_str());
+    let mut seen = FxHashSet::default();
+    keys.filter(|key| !seen.insert(*key)).collect()
 }
 
 pub(super) fn parse(text: &str, file: FileId, shape: Shape) -> (Body, Vec<Diagnostic>) {
     let mut lowering = Lowering(Vec::new());
     match json::parse(text, file) {
+        Ok(root)
+            if root.kind == Kind::Null || (shape != Shape::File && !matches!(root.kind, Kind::Object(_))) =>
+        {
+            let error = Diagnostic::error("JSON object expected", "The whole file must be one object.");
+            (Body::empty(root.span), vec![error.at(root.span)])
+        }
         Ok(root) => (lowering.body(&root, shape), lowering.0),
         Err(error) => (Body::empty(Span::new(file, 0, text.len())), vec![error]),
     }
@@ -153,13 +170,19 @@ impl Lowering {
         }
     }
 
+    fn set_twice(&mut self, summary: &str, key: &Text) {
+        let error =
+            Diagnostic::error(summary, eco_format!("\"{}\" is already set in this object.", key.value));
+        self.0.push(error.at(key.span).with_hint("Remove one of the two."));
+    }
+
     fn body(&mut self, node: &Node, shape: Shape) -> Body {
         self.expect_objects(node);
         let mut body = Body { from_json: true, ..Body::empty(node.span) };
-        let mut seen = FxHashSet::default();
+        let (mut seen, repeated) = (FxHashSet::default(), repeated_blocks(node));
         for (key, value) in members(node).filter(|(key, _)| key.value != "//") {
             let name = name(key);
-            match shape.member(&key.value, value) {
+            match shape.member(&key.value, value, repeated.contains(key.value.as_str())) {
                 Member::Blocks { labels, shape } => {
                     let start = Block {
                         kind: name,
@@ -170,11 +193,7 @@ impl Lowering {
                     };
                     self.blocks(start, labels, value, shape, &mut body.blocks);
                 }
-                Member::Argument(_) if !seen.insert(&key.value) => {
-                    let detail = eco_format!("\"{}\" is already set in this object.", key.value);
-                    let error = Diagnostic::error("Argument set twice", detail).at(key.span);
-                    self.0.push(error.with_hint("For several nested blocks of one kind, use an array."));
-                }
+                Member::Argument(_) if !seen.insert(&key.value) => self.set_twice("Argument set twice", key),
                 Member::Argument(strings) => {
                     let expr = self.expr(value, strings);
                     body.attributes.push(Attribute { name, expr, span: key.span.to(value.span) });
@@ -204,6 +223,11 @@ impl Lowering {
             return;
         }
         self.expect_objects(node);
+        if elements(node).iter().all(|it| it.kind == Kind::Null || it.kind == Kind::Object(Vec::new())) {
+            let detail = eco_format!("A {} block needs another label, as a key in here.", start.kind.text);
+            let error = Diagnostic::error("Missing block label", detail).at(node.span);
+            self.0.push(error.with_hint("If there is no such block, leave its key out."));
+        }
         for (key, value) in members(node) {
             let mut next = Block { header: key.span, ..start.clone() };
             next.labels.push(name(key));
@@ -228,6 +252,13 @@ impl Lowering {
                 ExprKind::Tuple(elements.iter().map(|it| self.expr(it, strings)).collect())
             }
             Kind::Object(members) => {
+                // The object may yet turn out to be a provider's block, which can have many comments.
+                let mut seen = FxHashSet::default();
+                for (key, _) in
+                    members.iter().filter(|(key, _)| key.value != "//" && !seen.insert(&key.value))
+                {
+                    self.set_twice("Key set twice", key);
+                }
                 let item = |(key, value): &(Text, Node)| ObjectItem {
                     key: ObjectKey::Expr(self.string(key, strings)),
                     value: self.expr(value, strings),

@@ -12,7 +12,9 @@ mod validate;
 
 use planscope_eval::Flavor;
 use planscope_syntax::hcl::{self, Body};
-use planscope_syntax::{Diagnostic, FileId, Files, Side, Sources, Span, decode_text};
+use planscope_syntax::{
+    Diagnostic, FileId, Files, Side, Source, SourceSize, Sources, Span, check_text, decode_text,
+};
 use rustc_hash::FxHashSet;
 
 pub use folder::detect_flavor;
@@ -53,6 +55,21 @@ pub fn load(
     (configuration, diagnostics)
 }
 
+/// The tree of a file that [`load`] has read, whichever syntax it has.
+pub fn parse_source(source: &Source, file: FileId) -> Body {
+    let is_module = source.path.ends_with(".tf.json") || source.path.ends_with(".tofu.json");
+    let shape = if is_module { json::Shape::File } else { json::Shape::Literals };
+    parse_text(&source.path, source.text(), file, shape).0
+}
+
+/// Parses native syntax, or JSON of the given shape if the name ends in `.json`.
+fn parse_text(path: &str, text: &str, file: FileId, shape: json::Shape) -> (Body, Vec<Diagnostic>) {
+    if let Err(error) = check_text(text, file) {
+        return (Body::empty(Span::new(file, 0, text.len())), vec![error]);
+    }
+    if path.ends_with(".json") { json::parse(text, file, shape) } else { hcl::parse_body(text, file) }
+}
+
 /// Reads files into [`Sources`], and gathers what is wrong with them.
 struct Reader<'a> {
     files: &'a dyn Files,
@@ -62,27 +79,49 @@ struct Reader<'a> {
     diagnostics: Vec<Diagnostic>,
     /// How many files have had syntax errors.
     broken_files: usize,
+    size: SourceSize,
 }
 
 impl<'a> Reader<'a> {
     fn new(files: &'a dyn Files, side: Side, sources: &'a mut Sources, flavor: Flavor) -> Self {
-        Self { files, side, sources, flavor, diagnostics: Vec::new(), broken_files: 0 }
+        Self {
+            files,
+            side,
+            sources,
+            flavor,
+            diagnostics: Vec::new(),
+            broken_files: 0,
+            size: SourceSize::default(),
+        }
     }
 
-    /// Parses native syntax, or JSON of the given shape if the name ends in `.json`.
     fn parse(&mut self, path: &str, shape: json::Shape) -> Option<Body> {
-        let file = self.sources.add(self.side, path, decode_text(&self.files.read(path)?));
+        let bytes = self.files.read(path)?;
+        let text = decode_text(&bytes);
+        if let Err(error) = self.size.admit(path, &text) {
+            let file = self.sources.add(self.side, path, "");
+            self.broken_files += 1;
+            self.diagnostics.push(error.at(Span::new(file, 0, 0)));
+            return Some(hcl::parse_body("", file).0);
+        }
+        let file = self.sources.add(self.side, path, text);
         let text = self.sources.get(file)?.text();
-        let (body, errors) = if path.ends_with(".json") {
-            json::parse(text, file, shape)
-        } else {
-            hcl::parse_body(text, file)
-        };
+        let (body, errors) = parse_text(path, text, file, shape);
         self.broken_files += usize::from(!errors.is_empty());
         self.diagnostics.extend(errors);
         self.diagnostics.extend(windows_heredoc(text, file));
+        self.diagnostics.extend(carriage_returns_alone(path, text, file));
         Some(body)
     }
+}
+
+/// In HCL only LF ends a line, so the first comment of such a file hides all the rest.
+fn carriage_returns_alone(path: &str, text: &str, file: FileId) -> Option<Diagnostic> {
+    let text = text.trim_end();
+    let at = text.find('\r').filter(|_| !text.contains('\n') && !path.ends_with(".json"))?;
+    let detail = "This file's lines end in CR alone. It is read as one line, so a comment runs to its end.";
+    let warning = Diagnostic::warning("Lines that end in CR", detail).at(Span::new(file, at, at + 1));
+    Some(warning.with_hint("Save the file with LF line ends."))
 }
 
 /// The real tools keep CRLF in a heredoc, so such a file plans differently from the same one with LF.

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
+use planscope_eval::Budget;
 use planscope_syntax::hcl::ExprKind;
-use planscope_syntax::{Diagnostic, join_path};
+use planscope_syntax::{Diagnostic, Span, grouped, join_path};
 
 use super::early::Early;
 use super::installed::Manifest;
@@ -17,22 +18,40 @@ use crate::{Callee, Configuration, Module, ModuleCall, ModuleId, ModuleNode, Ver
 pub(super) const MAX_MODULES: usize = 20_000;
 const MAX_MODULE_DEPTH: usize = 64;
 
+/// Each call of a module gets its own declarations and edges, so these two count a module once for each call.
+const MAX_DECLARATIONS: usize = 200_000;
+const MAX_CALLED_SYMBOLS: usize = 10_000_000;
+
 pub(super) fn build(reader: &mut Reader, options: &LoadOptions) -> Configuration {
-    let root = reader.module("");
+    let mut root = Folder::read(reader, "");
+    let mut size = Size::default();
+    if let Err(error) = size.add(&root) {
+        let files = root.module.files.clone();
+        reader.diagnostics.push(error.at(files.first().map(|&file| Span::new(file, 0, 0))));
+        reader.broken_files += 1;
+        root.module = Arc::new(Module { files, ..Module::default() });
+    }
     let configuration = Configuration {
         flavor: options.flavor,
         modules: Vec::new(),
-        inputs: reader.inputs(&root, options),
+        inputs: reader.inputs(&root.module, options),
         has_syntax_errors: false,
         locked_providers: reader.locked_providers(),
     };
-    let root = Arc::new(root);
     let folders = BTreeMap::from([(EcoString::new(), root.clone())]);
     let workspace = options.environment.iter().find(|(name, _)| name == "TF_WORKSPACE");
     let workspace = workspace.map_or("default", |(_, value)| value);
-    let mut tree =
-        Tree { manifest: reader.manifest(), workspace, reader, configuration, folders, full: false };
-    tree.add(None, ModulePath::root(), EcoString::new(), root);
+    let mut tree = Tree {
+        manifest: reader.manifest(),
+        workspace,
+        reader,
+        configuration,
+        folders,
+        size,
+        budget: Budget::default(),
+        full: false,
+    };
+    tree.add(None, ModulePath::root(), EcoString::new(), root.module);
     let mut next = 0;
     while let Some(ModuleNode { id, module, .. }) = tree.configuration.modules.get(next).cloned() {
         let callees = module.calls.iter().map(|(name, call)| (name.clone(), tree.callee(id, call))).collect();
@@ -51,9 +70,62 @@ struct Tree<'a, 'r> {
     manifest: Manifest,
     workspace: &'a str,
     configuration: Configuration,
-    folders: BTreeMap<EcoString, Arc<Module>>,
-    /// Whether reaching [`MAX_MODULES`] has been reported.
+    folders: BTreeMap<EcoString, Folder>,
+    size: Size,
+    budget: Budget,
+    /// Whether passing a limit on the whole tree has been reported.
     full: bool,
+}
+
+#[derive(Clone)]
+struct Folder {
+    module: Arc<Module>,
+    symbols: usize,
+}
+
+impl Folder {
+    fn read(reader: &mut Reader, path: &str) -> Self {
+        let before = reader.size.symbols();
+        let module = Arc::new(reader.module(path));
+        Self { module, symbols: reader.size.symbols() - before }
+    }
+}
+
+/// Of all calls so far.
+#[derive(Default)]
+struct Size {
+    modules: usize,
+    declarations: usize,
+    symbols: usize,
+}
+
+impl Size {
+    fn add(&mut self, Folder { module, symbols }: &Folder) -> Result<(), Diagnostic> {
+        self.modules += 1;
+        self.symbols += symbols;
+        self.declarations += module.variables.len()
+            + module.locals.len()
+            + module.outputs.len()
+            + module.resources.len()
+            + module.calls.len()
+            + module.providers.len()
+            + module.checks.len()
+            + module.actions.len();
+        let limits = [
+            (self.modules, MAX_MODULES, "modules"),
+            (self.declarations, MAX_DECLARATIONS, "declarations"),
+            (self.symbols, MAX_CALLED_SYMBOLS, "punctuation marks and line ends"),
+        ];
+        let Some((_, most, unit)) = limits.into_iter().find(|(count, most, _)| count > most) else {
+            return Ok(());
+        };
+        let detail = eco_format!(
+            "planscope reads at most {} {unit}, with a module counted once for each call.",
+            grouped(most as u64)
+        );
+        Err(Diagnostic::error("Configuration too large", detail)
+            .with_hint("Plan a smaller part by itself, or call a module once with for_each."))
+    }
 }
 
 /// A call's `source` and `version`, evaluated.
@@ -108,7 +180,7 @@ impl Tree<'_, '_> {
             return Ok(None);
         };
         let invalid = |detail: &str| Diagnostic::error("Invalid module source", detail).at(source_expr.span);
-        let mut early = Early::new(&self.configuration, self.reader.files, self.workspace);
+        let mut early = Early::new(&self.configuration, self.reader.files, self.workspace, &self.budget);
         let source = early.string(parent, source_expr)?.unwrap_or_default();
         let kind = source::classify(&source).ok_or_else(|| {
             invalid("This is neither a path, a registry address nor a URL.")
@@ -169,22 +241,28 @@ impl Tree<'_, '_> {
             return Err(Diagnostic::error(
                 "Module calls itself",
                 "This source leads back to a module that is calling it.",
-            ));
+            )
+            .with_hint("Remove this call, or move what both modules need into a third."));
         }
-        self.full = configuration.modules.len() >= MAX_MODULES;
-        if self.full || configuration[parent].path.steps().len() >= MAX_MODULE_DEPTH {
-            let detail =
-                eco_format!("There may be at most {MAX_MODULES} modules, {MAX_MODULE_DEPTH} levels deep.");
-            return Err(Diagnostic::error("Too many modules", detail));
+        if configuration[parent].path.steps().len() >= MAX_MODULE_DEPTH {
+            let detail = eco_format!("planscope follows calls at most {MAX_MODULE_DEPTH} levels deep.");
+            return Err(Diagnostic::error("Modules nest too deeply", detail)
+                .with_hint("Check whether a link to a folder leads back to a caller."));
         }
-        if let Some(module) = self.folders.get(folder) {
-            return Ok(module.clone());
+        let folder = self.read(folder)?;
+        self.size.add(&folder).inspect_err(|_| self.full = true)?;
+        Ok(folder.module)
+    }
+
+    fn read(&mut self, folder: &str) -> Result<Folder, Diagnostic> {
+        if let Some(known) = self.folders.get(folder) {
+            return Ok(known.clone());
         }
         if self.reader.files.list(folder).is_none() {
             let error = Diagnostic::error("Module not found", eco_format!("There is no folder {folder}."));
             return Err(error.with_hint(eco_format!("Add the module's files, such as {folder}/main.tf.")));
         }
-        let module = self.reader.module(folder);
-        Ok(self.folders.entry(folder.into()).or_insert(module.into()).clone())
+        let read = Folder::read(self.reader, folder);
+        Ok(self.folders.entry(folder.into()).or_insert(read).clone())
     }
 }

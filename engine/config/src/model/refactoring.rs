@@ -48,7 +48,7 @@ impl Moved {
     }
 
     /// Where a block that moves a module takes `module`, if that is or lies inside its source.
-    pub fn module_destination(
+    pub(crate) fn module_destination(
         &self,
         declared_in: &ModulePath,
         module: &ModuleInstance,
@@ -90,6 +90,17 @@ pub struct Removed {
     pub provisioners: Vec<Provisioner>,
     pub header: Span,
     pub span: Span,
+}
+
+impl Removed {
+    /// Whether this block, written in the module at `declared_in`, names `block` or a module around it.
+    pub fn covers(&self, declared_in: &ModulePath, block: &ConfigResource) -> bool {
+        let from = &self.from.target;
+        let module = declared_in.join(&from.module().path());
+        from.resource().map_or(module.contains(&block.module), |resource| {
+            module == block.module && *resource == block.resource
+        })
+    }
 }
 
 /// An `import` block. It has `id` or `identity`.

@@ -116,7 +116,7 @@ pub struct ActionTrigger {
     pub events: Vec<ActionEvent>,
     pub condition: Option<Expr>,
     pub actions: Vec<ActionRef>,
-    pub on_failure: OnFailure,
+    pub on_failure: Option<OnFailure>,
     pub header: Span,
     pub span: Span,
 }
@@ -138,9 +138,8 @@ pub enum ActionEvent {
     AfterDestroy,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum OnFailure {
-    #[default]
     Halt,
     Taint,
     Continue,

@@ -70,6 +70,29 @@ impl ModuleNode {
 }
 
 impl Configuration {
+    /// One that was not loaded from files.
+    pub fn of_root(flavor: Flavor, module: Module) -> Self {
+        let root = ModuleNode {
+            id: ModuleId::ROOT,
+            path: ModulePath::root(),
+            parent: None,
+            folder: EcoString::new(),
+            module: Arc::new(module),
+            callees: BTreeMap::new(),
+        };
+        let (inputs, locked_providers) = Default::default();
+        Self { flavor, modules: vec![root], inputs, has_syntax_errors: false, locked_providers }
+    }
+
+    /// Makes `module` what the block `call` of `parent` leads to.
+    pub fn add_callee(&mut self, parent: ModuleId, call: &EcoString, module: Arc<Module>) -> ModuleId {
+        let (id, path) = (ModuleId(self.modules.len() as u32), self[parent].path.child(call.clone()));
+        self.modules[parent.index()].callees.insert(call.clone(), Callee::Loaded(id));
+        let (folder, callees) = Default::default();
+        self.modules.push(ModuleNode { id, path, parent: Some(parent), folder, module, callees });
+        id
+    }
+
     pub fn root(&self) -> &ModuleNode {
         &self[ModuleId::ROOT]
     }

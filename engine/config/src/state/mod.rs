@@ -40,8 +40,8 @@ pub struct StateObject {
     /// The instance of a provider configuration that has `for_each`.
     pub provider_key: InstanceKey,
     pub schema_version: u64,
-    /// An object. Only the provider's schema tells the types of its values.
-    pub attributes: serde_json::Value,
+    /// An object as JSON implies it. Only the provider's schema tells the types of its values.
+    pub attributes: planscope_value::Value,
     pub sensitive_paths: Vec<Vec<StatePathStep>>,
     /// Positions in [`State::dependencies`].
     pub dependencies: Box<[u32]>,

@@ -68,7 +68,7 @@ struct FileObject<'a> {
     #[serde(borrow)]
     provider: Option<Text<'a>>,
     schema_version: u64,
-    attributes: Value,
+    attributes: Option<planscope_value::Value>,
     attributes_flat: Option<IgnoredAny>,
     sensitive_attributes: Option<Vec<Vec<FileStep>>>,
     #[serde(borrow)]
@@ -141,15 +141,15 @@ impl<'a> Reader<'a> {
             other => other.as_u64().and_then(|index| index.try_into().ok()).map(InstanceKey::Int),
         };
         let key = key.ok_or_else(|| damaged(eco_format!("An instance of {address} has an invalid key.")))?;
-        if file.attributes.is_null() && file.attributes_flat.is_some() {
+        if file.attributes.is_none() && file.attributes_flat.is_some() {
             let detail = eco_format!(
                 "{address}{key} is stored as Terraform 0.11 did, which only its provider can read."
             );
             return Err(Diagnostic::error("Unsupported state file", detail).with_hint(UPGRADE));
         }
-        if !file.attributes.is_object() {
+        let Some(attributes) = file.attributes.filter(|stored| stored.as_attributes().is_some()) else {
             return Err(damaged(eco_format!("{address}{key} has no attributes.")));
-        }
+        };
         let paths = file.sensitive_attributes.into_iter().flatten();
         let listed = file.dependencies.unwrap_or_default();
         let mut dependencies = Vec::with_capacity(listed.len());
@@ -164,7 +164,7 @@ impl<'a> Reader<'a> {
             skip_destroy: file.skip_destroy,
             provider_key,
             schema_version: file.schema_version,
-            attributes: file.attributes,
+            attributes,
             sensitive_paths: paths.map(|path| path.into_iter().map(path_step).collect()).collect(),
             dependencies: dependencies.into(),
         })

@@ -60,3 +60,9 @@ fn losing_any_word_gives_diagnostics_that_point_into_the_files() {
         }
     }
 }
+
+#[test]
+fn the_language_has_one_edition() {
+    let fixture = "terraform { language = TF2021 }\nterraform { language = \"TF2021\" } # !\nterraform { language = TF2038 } # !";
+    assert_eq!(report(fixture, Flavor::OpenTofu).matches("The only edition is TF2021").count(), 2);
+}

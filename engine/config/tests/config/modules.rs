@@ -78,7 +78,7 @@ module "key" { source = "acme/key/aws" }
 }
 
 #[test]
-fn windows_line_ends_are_named_only_where_they_change_a_value() {
+fn line_ends_that_change_the_meaning_get_a_warning() {
     let summaries = |text: &str| {
         let files: MemoryFiles = [("main.tf", text)].into_iter().collect();
         let (_, found) = load(&files, Side::After, &mut Sources::default(), &LoadOptions::default());
@@ -89,6 +89,8 @@ fn windows_line_ends_are_named_only_where_they_change_a_value() {
         ["Heredoc with Windows line ends"]
     );
     assert!(summaries("locals {\r\n  a = \"<<x\"\r\n}\r\n").is_empty());
+    assert_eq!(summaries("# Title\rlocals {\r  a = 1\r}\r"), ["Lines that end in CR"]);
+    assert!(summaries("locals {}\r\n").is_empty());
 }
 
 #[test]
@@ -114,7 +116,7 @@ fn modules_that_double_at_each_level_meet_the_limit() {
     };
     let levels: String = (0..40).map(|level| format!("--- {level}/main.tf\n{}", calls(level + 1))).collect();
     let loaded = Loaded::new(&format!("module \"a\" {{ source = \"./0\" }}\n{levels}"), Flavor::OpenTofu);
-    assert_eq!(loaded.summaries(), ["Too many modules"]);
+    assert_eq!(loaded.summaries(), ["Configuration too large"]);
 }
 
 #[test]

@@ -47,11 +47,16 @@ impl Evaluator<'_> {
             Arguments::Pending(unknown) => return Ok(unknown),
         };
         let place = self.template_call.unwrap_or(span);
-        let Some(function) = function else { return Ok(provider_call(name, &values, scope, place)) };
-        function.call(&values, scope, place, self).map_err(|error| {
+        let Some(function) = function else {
+            self.spend(functions::reading_steps(&values), span)?;
+            return Ok(provider_call(name, &values, scope, place));
+        };
+        let result = function.call(&values, scope, place, self).map_err(|error| {
             let is_secret = values.iter().any(|value| value.deep_marks().is_secret());
             self.call_failure(function, call, span, error, is_secret)
-        })
+        })?;
+        self.check_type(&result, span)?;
+        Ok(result)
     }
 
     fn arguments(&mut self, call: &Call) -> Evaluated<Arguments> {
@@ -65,6 +70,7 @@ impl Evaluator<'_> {
         };
         let last = last.unfold_as_sequence();
         if let Some(elements) = last.as_elements() {
+            self.hold(last.own_footprint(), expr.span)?;
             values.extend(elements.iter().map(|element| element.clone().with_marks(last.marks())));
             return Ok(Arguments::Listed(values));
         }
@@ -165,7 +171,9 @@ impl Evaluator<'_> {
             return Err(self.fail(|| wrong_count("convert() takes a value and a type.", span)));
         };
         let constraint = type_constraint(ty).map_err(|error| self.fail(|| error))?;
-        constraint.apply(&self.expr(value)?).map_err(|error| {
+        let given = self.expr(value)?;
+        let place = self.template_call.unwrap_or(span);
+        self.budget.constrain(&constraint, &given, place)?.map_err(|error| {
             let detail = eco_format!("convert() cannot use this \"value\": {error}.");
             self.fail(|| Diagnostic::error("Invalid function argument", detail).at(value.span))
         })

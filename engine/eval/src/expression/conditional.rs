@@ -6,7 +6,6 @@ use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Bound, Origin, Refinements, Type, Value, convert, unify};
 
 use super::{Evaluated, Evaluator, Mode};
-use crate::memo::remembered;
 
 impl Evaluator<'_> {
     pub(super) fn conditional(&mut self, condition: &Expr, then: &Expr, otherwise: &Expr) -> Evaluated {
@@ -32,14 +31,23 @@ impl Evaluator<'_> {
             self.in_mode(mode, |this| branch(this, index))
         };
         let branches = [evaluate(0)?, evaluate(1)?];
-        let common = || common_type(&branches).ok_or_else(|| self.fail(|| inconsistent(&branches).at(span)));
+        let common = || {
+            // Equal types are mostly one shared type, so comparing them is far cheaper than reading the values.
+            self.spend(branches[0].weight().min(branches[1].weight()) / 1024, span)?;
+            common_type(&branches).ok_or_else(|| self.fail(|| inconsistent(&branches).at(span)))
+        };
         let value = match taken {
-            Some(index) => remembered(["then", "else"][index], &branches, || {
-                convert(&branches[index], &common()?)
-                    .map_err(|_| self.fail(|| inconsistent(&branches).at(span)))
-            })?,
+            Some(index) => {
+                self.budget.memo.remembered(["then", "else"][index], &branches, || -> Evaluated {
+                    let converted = convert(&branches[index], &common()?)
+                        .map_err(|_| self.fail(|| inconsistent(&branches).at(span)))?;
+                    self.hold(converted.footprint_beyond(&branches[index]), span)?;
+                    Ok(converted)
+                })?
+            }
             None => either(&branches, common()?, decision.first_origin().cloned().unwrap_or_default()),
         };
+        self.check_type(&value, span)?;
         let secrecy = branches[0].marks().only_secrecy().union(&branches[1].marks().only_secrecy());
         Ok(value.with_marks(decision.marks()).with_marks(&secrecy))
     }

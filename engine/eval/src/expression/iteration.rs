@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
 use planscope_syntax::hcl::{Expr, ExprKind, For, Name};
-use planscope_syntax::{Diagnostic, Span};
+use planscope_syntax::{Diagnostic, Span, grouped};
 use planscope_value::{Marks, Origin, Refinements, Step, Type, Value, View};
 
 use super::{Evaluated, Evaluator, Failure, origin_among, unknown_dynamic};
 use crate::limits;
-use crate::memo::remembered;
+
+/// What an entry takes while a `for` gathers an object.
+const GROUP_BYTES: u64 = 256;
 
 /// The names that a loop binds.
 #[derive(Clone, Copy)]
@@ -76,9 +78,12 @@ impl Evaluator<'_> {
     fn count_iteration(&mut self, span: Span) -> Evaluated<()> {
         self.iterations += 1;
         if self.iterations <= limits::MAX_ITERATIONS {
-            return Ok(());
+            return Ok(self.spend(1, span)?);
         }
-        let what = format!("The loops of this expression turn more than {} times", limits::MAX_ITERATIONS);
+        let what = format!(
+            "The loops of this expression turn more than {} times",
+            grouped(limits::MAX_ITERATIONS.into())
+        );
         Err(Failure::fatal(limits::exceeded(&what).at(span)))
     }
 
@@ -97,7 +102,7 @@ impl Evaluator<'_> {
         outcome
     }
 
-    pub(super) fn for_expr(&mut self, expr: &For) -> Evaluated {
+    pub(super) fn for_expr(&mut self, expr: &For, span: Span) -> Evaluated {
         let iterators = Iterators { key: expr.key.as_ref(), value: &expr.value };
         let collection = self.iterable(&expr.collection)?;
         let mut gathered = Gathered { marks: collection.marks().clone(), ..Gathered::default() };
@@ -119,7 +124,7 @@ impl Evaluator<'_> {
             None if expr.result_key.is_some() => Value::object(gathered.groups.into_iter().filter_map(entry)),
             None => Value::tuple(gathered.elements),
         };
-        Ok(result.with_marks(&gathered.marks))
+        self.collected(result.with_marks(&gathered.marks), span)
     }
 
     fn filter(&mut self, expr: &For) -> Evaluated {
@@ -143,6 +148,7 @@ impl Evaluator<'_> {
         gathered.depends_on(&key);
         let Some(name) = key.as_string() else { return Ok(()) };
         let value = self.expr(&expr.result)?;
+        self.hold(GROUP_BYTES, key_expr.span)?;
         let group = gathered.groups.entry(name.clone()).or_default();
         if !expr.group && !group.is_empty() && !key.marks().provisional {
             return Err(self.fail(|| {
@@ -179,7 +185,10 @@ impl Evaluator<'_> {
             }
             _ if is_sequence => match constant_steps(each) {
                 Some(steps) => {
-                    remembered(&steps, std::slice::from_ref(&value), || self.splat_elements(&value, each))?
+                    let budget = self.budget;
+                    budget.memo.remembered(&steps, std::slice::from_ref(&value), || {
+                        self.splat_elements(&value, each)
+                    })?
                 }
                 None => self.splat_elements(&value, each)?,
             },
@@ -213,6 +222,7 @@ impl Evaluator<'_> {
         let items = source.as_elements().unwrap_or_default().iter();
         let results = items.map(|item| self.splat_item(item.clone(), each)).collect::<Evaluated<Vec<_>>>();
         let results = results.map_err(|failure| conceal_if(source.marks().is_secret(), failure))?;
+        self.hold(source.own_footprint(), each.span)?;
         if matches!(source.view(), View::Tuple(_)) {
             return Ok(Value::tuple(results));
         }

@@ -10,28 +10,29 @@ mod template;
 use ecow::{EcoString, eco_format};
 use planscope_syntax::hcl::{Expr, ExprKind, ObjectItem, ObjectKey, Step, Traversal};
 use planscope_syntax::{Diagnostic, Span};
-use planscope_value::{Attributes, Marks, Number, Origin, Type, Value, convert};
+use planscope_value::{Marks, Number, Origin, Type, Value, convert};
 
-use crate::{Scope, limits};
+use crate::{Budget, Overdraft, Scope, limits};
 
 /// The value of `expr`, or its first error.
 pub fn evaluate(expr: &Expr, scope: &dyn Scope) -> Result<Value, Diagnostic> {
-    Evaluator::new(Some(scope)).expr(expr).map_err(Failure::into_diagnostic)
+    Evaluator::new(Some(scope), scope.budget()).expr(expr).map_err(Failure::into_diagnostic)
 }
 
 /// The value of an expression that may hold no reference and no call, as in a `.tfvars` file.
 pub fn evaluate_constant(expr: &Expr) -> Result<Value, Diagnostic> {
-    Evaluator::new(None).expr(expr).map_err(Failure::into_diagnostic)
+    Evaluator::new(None, &Budget::for_constant(expr.span)).expr(expr).map_err(Failure::into_diagnostic)
 }
 
 /// The part of `value` that constant steps such as `.a[0]` lead to.
 pub fn traverse(value: Value, steps: &[Step]) -> Result<Value, Diagnostic> {
-    Evaluator::new(None).steps(value, steps).map_err(Failure::into_diagnostic)
+    Evaluator::new(None, &Budget::default()).steps(value, steps).map_err(Failure::into_diagnostic)
 }
 
 pub(crate) struct Evaluator<'a> {
     /// `None` for a constant.
     scope: Option<&'a dyn Scope>,
+    budget: &'a Budget,
     /// What the enclosing `for` expressions bind, innermost last.
     locals: Vec<(EcoString, Value)>,
     splat_items: Vec<Value>,
@@ -78,13 +79,21 @@ impl Failure {
     }
 }
 
+impl From<Overdraft> for Failure {
+    #[cold]
+    fn from(overdraft: Overdraft) -> Self {
+        Self::fatal(overdraft.into())
+    }
+}
+
 pub(crate) type Evaluated<T = Value> = Result<T, Failure>;
 
 impl<'a> Evaluator<'a> {
-    fn new(scope: Option<&'a dyn Scope>) -> Self {
+    fn new(scope: Option<&'a dyn Scope>, budget: &'a Budget) -> Self {
         let (locals, splat_items) = (Vec::new(), Vec::new());
         Self {
             scope,
+            budget,
             locals,
             splat_items,
             mode: Mode::Report,
@@ -98,11 +107,21 @@ impl<'a> Evaluator<'a> {
 
     fn expr(&mut self, expr: &Expr) -> Evaluated {
         if self.recursion >= limits::MAX_RECURSION {
-            return Err(Failure::fatal(limits::exceeded("This expression nests too deeply").at(expr.span)));
+            return Err(self.too_deep(expr.span));
         }
+        self.spend(1, expr.span)?;
+        let held = self.budget.held();
         self.recursion += 1;
         let outcome = self.by_kind(expr);
         self.recursion -= 1;
+        if self.budget.held() > held {
+            // Of all that was made on the way, only what the result holds is still in use.
+            self.budget.release_to(held.saturating_add(outcome.as_ref().map_or(0, Value::footprint)));
+        }
+        // A number that is not small and whole is slow to read, to compute and to print.
+        if let Some(weight @ 1..) = outcome.as_ref().ok().and_then(Value::as_number).map(Number::weight) {
+            self.spend(weight + weight * weight / 256, expr.span)?;
+        }
         match outcome {
             Err(Failure::Muted) if self.mode == Mode::TypeOnly => {
                 self.ignored_errors += 1;
@@ -110,6 +129,45 @@ impl<'a> Evaluator<'a> {
             }
             outcome => outcome,
         }
+    }
+
+    #[cold]
+    fn too_deep(&self, span: Span) -> Failure {
+        let most = limits::MAX_RECURSION;
+        Failure::fatal(
+            match self.template_call {
+                Some(_) => limits::exceeded(&format!(
+                    "The templates rendered here nest more than {most} levels deep"
+                ))
+                .with_hint("Check whether a template renders itself, directly or through another."),
+                None => limits::exceeded(&format!("This expression nests more than {most} levels deep")),
+            }
+            .at(span),
+        )
+    }
+
+    #[inline]
+    fn spend(&self, steps: u64, span: Span) -> Result<(), Overdraft> {
+        self.budget.spend(steps, self.template_call.unwrap_or(span))
+    }
+
+    fn hold(&self, bytes: u64, span: Span) -> Result<(), Overdraft> {
+        self.budget.hold(bytes, self.template_call.unwrap_or(span))
+    }
+
+    /// Pays for a collection that was made of values that are paid for.
+    fn collected(&self, collection: Value, span: Span) -> Evaluated {
+        self.hold(collection.own_footprint(), span)?;
+        Ok(collection)
+    }
+
+    /// Pays for the type of a null or an unknown, of which its weight says nothing.
+    fn check_type(&self, value: &Value, span: Span) -> Evaluated<()> {
+        if value.is_null() || !value.is_known() {
+            let parts = limits::type_parts(&value.ty()).map_err(|error| Failure::fatal(error.at(span)))?;
+            self.spend(parts / 2, span)?;
+        }
+        Ok(())
     }
 
     fn by_kind(&mut self, expr: &Expr) -> Evaluated {
@@ -138,10 +196,14 @@ impl<'a> Evaluator<'a> {
             }
             ExprKind::Splat { source, each, .. } => self.splat(source, each),
             ExprKind::Template(parts) => self.template(parts, expr.span),
-            ExprKind::Tuple(elements) => self.exprs(elements).map(Value::tuple),
-            ExprKind::Object(items) => self.object(items),
+            ExprKind::Tuple(elements) => {
+                self.exprs(elements).and_then(|values| self.collected(Value::tuple(values), expr.span))
+            }
+            ExprKind::Object(items) => {
+                self.object(items).and_then(|object| self.collected(object, expr.span))
+            }
             ExprKind::Call(call) => self.call(call, expr.span),
-            ExprKind::For(for_expr) => self.for_expr(for_expr),
+            ExprKind::For(for_expr) => self.for_expr(for_expr, expr.span),
         }?;
         limits::check(&built).map_err(|error| Failure::fatal(error.at(expr.span)))?;
         Ok(built)
@@ -188,13 +250,13 @@ impl<'a> Evaluator<'a> {
     }
 
     fn object(&mut self, items: &[ObjectItem]) -> Evaluated {
-        let (mut entries, mut marks, mut waits_for) = (Attributes::new(), Marks::NONE, None);
+        let (mut entries, mut marks, mut waits_for) = (Vec::with_capacity(items.len()), Marks::NONE, None);
         for item in items {
             let key = self.object_key(&item.key)?;
             let value = self.expr(&item.value)?;
             marks.add(key.marks());
             match key.as_string() {
-                Some(name) => drop(entries.insert(name.clone(), value)),
+                Some(name) => entries.push((name.clone(), value)),
                 None => waits_for = waits_for.or_else(|| key.first_origin().cloned()),
             }
         }

@@ -8,6 +8,7 @@ use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Bound, Number, Type, Value, View};
 
 use super::{Evaluated, Evaluator, Failure, Mode, origin_among};
+use crate::budget::COMPARED_PER_STEP;
 
 pub(super) fn unary_type(op: UnaryOp) -> Type {
     match op {
@@ -53,7 +54,9 @@ impl Evaluator<'_> {
         match op {
             BinaryOp::And | BinaryOp::Or => self.logic(op == BinaryOp::Or, left, right),
             BinaryOp::Equal | BinaryOp::NotEqual => {
+                let span = left.span.to(right.span);
                 let (left, right) = (self.expr(left)?, self.expr(right)?);
+                self.spend(left.weight().min(right.weight()) / COMPARED_PER_STEP, span)?;
                 let known = left.equals(&right).map(|equal| (equal == (op == BinaryOp::Equal)).into());
                 Ok(result(known, Type::Bool, &[&left, &right]))
             }

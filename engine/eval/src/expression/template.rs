@@ -58,6 +58,7 @@ impl Evaluator<'_> {
                 }
                 text => text?,
             };
+            self.hold(text.as_str().map_or(0, str::len) as u64, span)?;
             joined.push(&text, span)?;
         }
         Ok(joined.finish())

@@ -4,11 +4,11 @@ use std::cell::RefCell;
 
 use ecow::{EcoString, eco_format};
 use planscope_syntax::hcl::Expr;
-use planscope_syntax::{Diagnostic, Span};
+use planscope_syntax::{Diagnostic, Span, grouped};
 use planscope_value::{Attributes, Number, Origin, Type, Value};
 
 use crate::expression::{Evaluated, origin_among};
-use crate::{Assumed, Flavor, Phase, Scope, limits};
+use crate::{Assumed, Flavor, Overdraft, Phase, Scope, limits};
 
 /// The evaluator, as the template functions need it.
 pub(crate) trait Caller {
@@ -33,6 +33,13 @@ pub(crate) enum FunctionError {
 }
 
 pub(super) type Outcome<T = Value> = Result<T, FunctionError>;
+
+impl From<Overdraft> for FunctionError {
+    #[cold]
+    fn from(overdraft: Overdraft) -> Self {
+        Self::Fatal(Box::new(overdraft.into()))
+    }
+}
 
 impl FunctionError {
     pub(crate) fn may_quote_values(&self) -> bool {
@@ -67,7 +74,7 @@ pub(super) fn check_length(length: usize) -> Outcome<()> {
 
 /// Refuses to build `count` elements if that is beyond the limit.
 pub(super) fn check_count(count: usize) -> Outcome<()> {
-    let what = || format!("This would make more than {} elements", limits::MAX_ELEMENTS);
+    let what = || format!("This would make more than {} elements", grouped(limits::MAX_ELEMENTS as u64));
     if count > limits::MAX_ELEMENTS {
         Err(FunctionError::Fatal(Box::new(limits::exceeded(&what()))))
     } else {
@@ -158,6 +165,18 @@ impl Args<'_> {
             Phase::Plan => Value::unknown(Type::String, Origin::new(eco_format!("{}()", self.name), "")),
             Phase::Apply => stand_in.into(),
         }
+    }
+
+    pub(super) fn spend(&self, steps: u64) -> Outcome<()> {
+        Ok(self.scope.budget().spend(steps, self.span)?)
+    }
+
+    pub(super) fn hold(&self, bytes: u64) -> Outcome<()> {
+        Ok(self.scope.budget().hold(bytes, self.span)?)
+    }
+
+    pub(super) fn check_room(&self, bytes: u64) -> Outcome<()> {
+        Ok(self.scope.budget().check_room(bytes, self.span)?)
     }
 
     pub(super) fn flavor(&self) -> Flavor {

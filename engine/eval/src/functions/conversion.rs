@@ -5,6 +5,7 @@ use planscope_value::{Type, Value, convert};
 
 use super::FunctionError;
 use super::arguments::{Args, Outcome};
+use super::cost::Cost;
 use super::signature::Shape::{Any, Bool};
 use super::signature::{Function, Param, function};
 use crate::Flavor;
@@ -18,10 +19,14 @@ const fn of_value(name: &'static str, body: fn(&Args) -> Outcome) -> Function {
 pub(super) const FUNCTIONS: &[Function] = &[
     of_value("ephemeralasnull", |args| Ok(ephemeral_as_null(&args[0]))),
     function("issensitive", &[Any.named("value").or_null().or_untyped().own_marks()], Bool, issensitive)
+        .costing(Cost::Picks)
         .only(Flavor::OpenTofu),
-    function("issensitive", &[VALUE], Bool, issensitive).nullable().only(Flavor::Terraform),
-    of_value("nonsensitive", nonsensitive),
-    of_value("sensitive", |args| Ok(args[0].clone().sensitive())),
+    function("issensitive", &[VALUE], Bool, issensitive)
+        .costing(Cost::Picks)
+        .nullable()
+        .only(Flavor::Terraform),
+    of_value("nonsensitive", nonsensitive).costing(Cost::Picks),
+    of_value("sensitive", |args| Ok(args[0].clone().sensitive())).costing(Cost::Picks),
     of_value("tobool", |args| to(args, Type::Bool)),
     of_value("tolist", |args| to(args, Type::list(Type::Dynamic))),
     of_value("tomap", |args| to(args, Type::map(Type::Dynamic))),
@@ -44,7 +49,7 @@ fn issensitive(args: &Args) -> Outcome {
 
 fn nonsensitive(args: &Args) -> Outcome {
     let mut marks = args[0].marks().clone();
-    marks.sensitive = false;
+    (marks.sensitive, marks.concealed) = (false, false);
     Ok(args[0].clone().replace_marks(marks))
 }
 

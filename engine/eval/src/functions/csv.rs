@@ -6,11 +6,13 @@ use ecow::eco_format;
 use planscope_value::Value;
 
 use super::arguments::{Args, Outcome, bad_argument};
+use super::cost::Cost;
 use super::signature::Shape::{Any, Str};
 use super::signature::{Function, function};
 use crate::text::take_quoted;
 
-pub(super) const FUNCTIONS: &[Function] = &[function("csvdecode", &[Str.named("string")], Any, csvdecode)];
+pub(super) const FUNCTIONS: &[Function] =
+    &[function("csvdecode", &[Str.named("string")], Any, csvdecode).costing(Cost::Parses)];
 
 fn csvdecode(args: &Args) -> Outcome {
     let text = args.str(0).replace("\r\n", "\n");

@@ -11,6 +11,7 @@ use planscope_value::Value;
 
 use super::arguments::{Args, Outcome, bad_argument, bad_call, check_length};
 use super::charset::Charset;
+use super::cost::Cost;
 use super::signature::Shape::Str;
 use super::signature::{Function, Param, function};
 use crate::Flavor::OpenTofu;
@@ -23,11 +24,11 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("base64decode", STRING, Str, |args| utf8(base64_argument(args, 0)?)),
     function("base64encode", STRING, Str, |args| Ok(base64(args.str(0).as_bytes()))),
     function("base64gunzip", STRING, Str, base64gunzip).only(OpenTofu),
-    function("base64gzip", STRING, Str, base64gzip).reading_scope(),
+    function("base64gzip", STRING, Str, base64gzip).costing(Cost::Scans).reading_scope(),
     function("textdecodebase64", WITH_ENCODING, Str, textdecodebase64),
     function("textencodebase64", WITH_ENCODING, Str, textencodebase64),
     function("urldecode", STRING, Str, urldecode).only(OpenTofu),
-    function("urlencode", STRING, Str, urlencode),
+    function("urlencode", STRING, Str, urlencode).costing(Cost::Scans),
 ];
 
 const BASE64: GeneralPurpose = GeneralPurpose::new(

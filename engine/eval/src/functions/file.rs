@@ -5,7 +5,7 @@ use planscope_syntax::{Diagnostic, join_path};
 use planscope_value::{Type, Value};
 
 use super::FunctionError;
-use super::arguments::{Args, Outcome, bad_argument, check_count};
+use super::arguments::{Args, Outcome, bad_argument, check_count, check_length};
 use super::encoding::base64;
 use super::glob::Glob;
 use super::signature::Shape::{Bool, Set, Str};
@@ -16,6 +16,11 @@ pub const WORKING_DIRECTORY: &str = "/workspace";
 
 const HOME_DIRECTORY: &str = "/home/user";
 
+/// What it costs to ask the host for a file or for a name in a folder.
+const FILE_STEPS: u64 = 50;
+/// Files are mostly copied or hashed, which is quick, and may be large archives.
+const FILE_BYTES_PER_STEP: u64 = 256;
+
 const PATH: Param = Str.named("path");
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -24,9 +29,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("dirname", &[PATH], Str, |args| {
         Ok(clean(&args.str(0)[..args.str(0).rfind('/').map_or(0, |slash| slash + 1)]).into())
     }),
-    function("file", &[PATH], Str, |args| with_file(args, |bytes| text(bytes).map(Value::from)))
-        .reading_scope(),
-    function("filebase64", &[PATH], Str, |args| with_file(args, |bytes| Ok(base64(bytes)))).reading_scope(),
+    function("file", &[PATH], Str, |args| {
+        with_file(args, |bytes| check_length(bytes.len()).and_then(|()| text(bytes)).map(Value::from))
+    })
+    .reading_scope(),
+    function("filebase64", &[PATH], Str, |args| {
+        with_file(args, |bytes| check_length(bytes.len()).map(|()| base64(bytes)))
+    })
+    .reading_scope(),
     function("fileexists", &[PATH], Bool, fileexists).reading_scope(),
     function("fileset", &[PATH, Str.named("pattern")], Set(&Str), fileset).reading_scope(),
     function("pathexpand", &[PATH], Str, pathexpand).reading_scope(),
@@ -98,7 +108,10 @@ fn is_in_home(path: &str) -> bool {
 pub(super) fn with_file(args: &Args, use_bytes: impl FnOnce(&[u8]) -> Outcome) -> Outcome {
     let path = locate(args.str(0))?;
     match args.scope.files().read(&path) {
-        Some(bytes) => use_bytes(&bytes),
+        Some(bytes) => {
+            args.spend(FILE_STEPS + bytes.len() as u64 / FILE_BYTES_PER_STEP)?;
+            use_bytes(&bytes)
+        }
         None if is_in_home(&path) => {
             let description = "The home folder is not read, so a placeholder stands for this file.";
             Ok(args.assume(Value::placeholder_for(args.name, &args[..1]), description))
@@ -129,8 +142,9 @@ pub(super) fn text(bytes: &[u8]) -> Outcome<&str> {
 
 fn fileexists(args: &Args) -> Outcome {
     let (path, files) = (locate(args.str(0))?, args.scope.files());
+    args.spend(FILE_STEPS)?;
     match files.read(&path) {
-        Some(_) => Ok(true.into()),
+        Some(bytes) => args.spend(bytes.len() as u64 / FILE_BYTES_PER_STEP).map(|()| true.into()),
         None if is_in_home(&path) => {
             Ok(args.assume(false, "The home folder is not read, so this file is taken to be absent."))
         }
@@ -148,6 +162,7 @@ fn fileset(args: &Args) -> Outcome {
         for name in args.scope.files().list(&join_path(&base, &folder)).unwrap_or_default() {
             seen += 1;
             check_count(seen)?;
+            args.spend(FILE_STEPS)?;
             let path = format!("{folder}{name}");
             if name.ends_with('/') {
                 folders.extend(glob.may_reach_into(&path).then_some(path));

@@ -7,6 +7,7 @@ use super::arguments::{Args, Outcome, bad_argument, check_length};
 use super::json;
 use super::signature::Shape::{Any, List, Sequence, Str};
 use super::signature::{Function, function};
+use crate::budget::BYTES_PER_STEP;
 use crate::expression::origin_among;
 use crate::text::{graphemes, unknown_after};
 
@@ -44,6 +45,7 @@ fn formatlist(args: &Args) -> Outcome {
     }
     let mut total = 0;
     let line = |row: usize| {
+        args.spend(args.len() as u64 + args[0].weight() / BYTES_PER_STEP)?;
         let values: Vec<Value> = args[1..]
             .iter()
             .map(|value| value.as_elements().map_or(value, |list| &list[row]).clone())
@@ -149,14 +151,14 @@ impl<'a> Verb<'a> {
     }
 
     fn padded(&self, text: &str) -> String {
-        let missing = if self.width == 0 { 0 } else { self.width.saturating_sub(graphemes(text).len()) };
+        let missing = if self.width == 0 { 0 } else { self.width.saturating_sub(graphemes(text).count()) };
         let padding = if self.has('0') { "0" } else { " " }.repeat(missing);
         if self.has('-') { format!("{text}{padding}") } else { format!("{padding}{text}") }
     }
 
     fn string(&self, text: &str) -> String {
         let text: String = match self.precision {
-            Some(count @ 1..) => graphemes(text).into_iter().take(count).collect(),
+            Some(count @ 1..) => graphemes(text).take(count).collect(),
             _ => text.into(),
         };
         self.padded(&if self.letter == 'q' { json::quote(&text) } else { text })

@@ -1,16 +1,22 @@
+use std::collections::BTreeMap;
+
 use ecow::{EcoString, eco_format};
 use planscope_syntax::FileId;
 use planscope_syntax::json::{self, Kind, Node};
-use planscope_value::{Attributes, Number, Type, Value, View};
+use planscope_value::{Number, Type, Value, View};
 
 use super::arguments::{Args, Outcome, bad_argument, line_of};
+use super::cost::Cost;
 use super::signature::Shape::{Any, Str};
 use super::signature::{Function, function};
 use crate::expression::origin_among;
 use crate::text::unknown_after;
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    function("jsondecode", &[Str.named("string")], Any, jsondecode).typed(decoded_type).nullable(),
+    function("jsondecode", &[Str.named("string")], Any, jsondecode)
+        .costing(Cost::Parses)
+        .typed(decoded_type)
+        .nullable(),
     function("jsonencode", &[Any.named("value").or_anything()], Str, jsonencode),
 ];
 
@@ -103,7 +109,7 @@ fn decode(node: &Node) -> Result<Value, &'static str> {
         Kind::String(text) => text.value.clone().into(),
         Kind::Array(nodes) => Value::tuple(nodes.iter().map(decode).collect::<Result<Vec<_>, _>>()?),
         Kind::Object(items) => {
-            let mut entries = Attributes::new();
+            let mut entries = BTreeMap::new();
             for (key, node) in items {
                 let value = decode(node)?;
                 if entries

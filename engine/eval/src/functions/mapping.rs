@@ -3,24 +3,30 @@
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
-use planscope_value::{Attributes, Type, Value, View, convert};
+use planscope_value::{Type, Value, View, convert};
 
 use super::arguments::{Args, Outcome, bad_argument, bad_call};
+use super::cost::Cost;
 use super::signature::Shape::{Any, List, Map, Mapping, Sequence, Str};
 use super::signature::{Function, Param, function};
 
 const MAP: Param = Mapping.named("map").marked();
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    function("keys", &[MAP.or_unknown()], Any, keys),
+    function("keys", &[MAP.or_unknown()], Any, keys).costing(Cost::Rearranges),
     function("lookup", &[MAP, Str.named("key")], Any, lookup)
+        .costing(Cost::Picks)
         .optional(Any.named("default").or_anything().own_marks())
         .typed(lookup_type)
         .nullable(),
-    function("merge", &[], Any, merge).variadic(MAP.or_null().or_untyped()).typed(merge_type),
+    function("merge", &[], Any, merge)
+        .costing(Cost::Rearranges)
+        .variadic(MAP.or_null().or_untyped())
+        .typed(merge_type),
     function("transpose", &[Map(&List(&Str)).named("map")], Map(&List(&Str)), transpose),
-    function("values", &[MAP], Any, values).typed(values_type),
+    function("values", &[MAP], Any, values).costing(Cost::Rearranges).typed(values_type),
     function("zipmap", &[List(&Str).named("keys").marked(), Sequence.named("values").marked()], Any, zipmap)
+        .costing(Cost::Rearranges)
         .typed(zipmap_type),
 ];
 
@@ -112,7 +118,7 @@ fn merge_type(args: &Args) -> Outcome<Type> {
 }
 
 fn merge(args: &Args) -> Outcome {
-    let mut merged = Attributes::new();
+    let mut merged = Vec::new();
     for (index, value) in args.iter().enumerate().filter(|(_, value)| !value.is_null()) {
         let entries = value.as_attributes().ok_or_else(|| not_a_mapping(args, index))?;
         merged.extend(entries.iter().map(|(key, entry)| (key.clone(), entry.clone())));

@@ -3,6 +3,7 @@
 mod arguments;
 mod charset;
 mod conversion;
+mod cost;
 mod csv;
 mod encoding;
 mod file;
@@ -26,13 +27,14 @@ mod time;
 mod yaml_decode;
 mod yaml_encode;
 
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use ecow::eco_format;
 use planscope_syntax::Diagnostic;
+use rustc_hash::FxHashMap;
 
 pub(crate) use arguments::{Caller, FunctionError};
+pub(crate) use cost::reading_steps;
 pub use file::WORKING_DIRECTORY;
 pub(crate) use signature::Function;
 
@@ -66,8 +68,8 @@ fn all() -> impl Iterator<Item = &'static Function> {
 }
 
 pub(crate) fn find(name: &str, flavor: Flavor) -> Option<&'static Function> {
-    static BY_NAME: LazyLock<BTreeMap<&str, Vec<&Function>>> = LazyLock::new(|| {
-        let mut by_name: BTreeMap<&str, Vec<&Function>> = BTreeMap::new();
+    static BY_NAME: LazyLock<FxHashMap<&str, Vec<&Function>>> = LazyLock::new(|| {
+        let mut by_name: FxHashMap<&str, Vec<&Function>> = FxHashMap::default();
         all().for_each(|function| by_name.entry(function.name).or_default().push(function));
         by_name
     });

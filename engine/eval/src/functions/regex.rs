@@ -8,6 +8,7 @@ use super::arguments::{Args, Outcome, bad_argument, bad_call, check_count, check
 use super::regex_syntax::Pattern;
 use super::signature::Shape::{Any, Str};
 use super::signature::{Function, Param, function};
+use crate::budget::BYTES_PER_STEP;
 
 const PARAMS: &[Param] = &[Str.named("pattern"), Str.named("string")];
 
@@ -16,14 +17,21 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("regexall", PARAMS, Any, regexall).typed(|args| match_type(args).map(Type::list)),
 ];
 
-fn compile(pattern: &str, text: &str, argument: usize) -> Outcome<Pattern> {
-    Pattern::new(pattern, text).map_err(|reason| {
+/// Compiles the pattern of an argument, and pays for running it over `text`.
+fn compile(args: &Args, pattern: &str, text: &str, argument: usize) -> Outcome<Pattern> {
+    let pay = |states: u64| args.spend(states.saturating_mul(32 + text.len() as u64) / 32);
+    pay(32 + pattern.len() as u64)?;
+    let pattern = Pattern::new(pattern, text).map_err(|reason| {
         bad_argument(argument, eco_format!("it is not a valid regular expression, as {reason}"))
-    })
+    })?;
+    pay(pattern.states)?;
+    // The matcher keeps both ends of every group for every state, twice.
+    args.check_room(pattern.states.saturating_mul(32 * (1 + pattern.groups.len() as u64)))?;
+    Ok(pattern)
 }
 
 fn compile_first(args: &Args) -> Outcome<Pattern> {
-    let pattern = compile(args.str(0), args.str(1), 0)?;
+    let pattern = compile(args, args.str(0), args.str(1), 0)?;
     match pattern.groups.iter().any(Option::is_some) && pattern.groups.iter().any(Option::is_none) {
         true => Err(bad_argument(0, "its groups must be all named or all unnamed")),
         false => Ok(pattern),
@@ -59,16 +67,23 @@ fn regex(args: &Args) -> Outcome {
 
 fn regexall(args: &Args) -> Outcome {
     let pattern = compile_first(args)?;
-    let each = |(count, found)| check_count(count).map(|()| result(&pattern, Some(&found)));
+    let mut bytes = 0;
+    let each = |(count, found)| {
+        let value = result(&pattern, Some(&found));
+        bytes += value.footprint();
+        check_count(count).and_then(|()| args.check_room(bytes)).map(|()| value)
+    };
     let matches =
         pattern.regex.captures_iter(args.str(1)).enumerate().map(each).collect::<Outcome<Vec<_>>>()?;
     Ok(Value::list(result(&pattern, None).ty(), matches))
 }
 
-pub(super) fn replace(text: &str, pattern: &str, replacement: &str) -> Outcome {
-    let pattern = compile(pattern, text, 1)?;
+pub(super) fn replace(args: &Args, pattern: &str) -> Outcome {
+    let (text, replacement) = (args.str(0), args.str(2));
+    let pattern = compile(args, pattern, text, 1)?;
     let (mut replaced, mut position) = (String::new(), 0);
     for found in pattern.regex.captures_iter(text) {
+        args.spend(2 + replacement.len() as u64 / BYTES_PER_STEP)?;
         let whole = found.get(0).map_or(position..position, |whole| whole.range());
         replaced.push_str(&text[position..whole.start]);
         expand(replacement, &pattern, &found, &mut replaced)?;

@@ -3,6 +3,7 @@
 //! That engine has no Unicode tables, which keeps the download small. A pattern is compiled for one
 //! text, so a class such as `\p{L}` only needs to list those of its characters that the text holds.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
@@ -17,6 +18,8 @@ pub(super) struct Pattern {
     pub(super) regex: Regex,
     /// The name of each capturing group.
     pub(super) groups: Vec<Option<EcoString>>,
+    /// About how many states the matcher has: one for each item, with counted repetitions written out.
+    pub(super) states: u64,
 }
 
 /// A clause that completes "it is not valid, as …".
@@ -36,16 +39,26 @@ impl Pattern {
             groups: Vec::new(),
             ignores_case: vec![false],
             last: Last::Nothing,
+            states: 0,
+            states_before_atom: 0,
         };
+        let mut group_starts = Vec::new();
         while let Some(character) = reader.next() {
+            let (states, depth) = (reader.states, reader.ignores_case.len());
             reader.item(character)?;
+            match reader.ignores_case.len().cmp(&depth) {
+                Ordering::Greater => group_starts.push(states),
+                Ordering::Less => reader.states_before_atom = group_starts.pop().unwrap_or(0),
+                Ordering::Equal => reader.states_before_atom = states,
+            }
+            reader.states = reader.states.saturating_add(1);
         }
         if reader.ignores_case.len() > 1 {
             return Err("a ( is never closed".into());
         }
         let regex =
             RegexBuilder::new(&reader.out).nest_limit(100).build().map_err(|error| eco_format!("{error}"))?;
-        Ok(Self { regex, groups: reader.groups })
+        Ok(Self { regex, groups: reader.groups, states: reader.states })
     }
 }
 
@@ -64,6 +77,8 @@ struct Reader<'a> {
     /// The `i` flag, for the whole pattern and each open group.
     ignores_case: Vec<bool>,
     last: Last,
+    states: u64,
+    states_before_atom: u64,
 }
 
 impl<'a> Reader<'a> {
@@ -130,6 +145,8 @@ impl<'a> Reader<'a> {
         match count(least).zip(count(if most.is_empty() { least } else { most })) {
             Some((least, most)) if least <= most && most <= MAX_REPEAT => {
                 self.until("}");
+                let copies = (self.states - self.states_before_atom).saturating_mul(most as u64);
+                self.states = self.states.saturating_add(copies);
                 self.repetition(&format!("{{{inside}}}"))
             }
             Some(_) => Err(eco_format!("the counts in {{{inside}}} must rise and be at most {MAX_REPEAT}")),

@@ -18,6 +18,8 @@ fn rsadecrypt(args: &Args) -> Outcome {
     let ciphertext = UBig::from_be_bytes(&base64_argument(args, 0)?);
     let key = Key::from_pem(args.str(1))
         .ok_or_else(|| bad_argument(1, "it must be an RSA private key in PEM form, without a passphrase"))?;
+    // The work grows with the cube of the key's length.
+    args.spend((key.modulus.bit_len() as u64 / 8).pow(3) / 256)?;
     let message =
         key.decrypt(ciphertext).ok_or_else(|| bad_call("the ciphertext was not made for this key"))?;
     Ok(String::from_utf8_lossy(&message).as_ref().into())

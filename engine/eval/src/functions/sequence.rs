@@ -6,6 +6,7 @@ use ecow::eco_format;
 use planscope_value::{Bound, Marks, Number, Refinements, Type, Value, View, convert, unify};
 
 use super::arguments::{Args, Outcome, bad_argument, bad_call, check_count, identity};
+use super::cost::{Cost, SCANNED_PER_STEP};
 use super::signature::Shape::{Any, Bool, List, Num, Sequence, Str};
 use super::signature::{Function, Param, function};
 use crate::expression::origin_among;
@@ -18,17 +19,27 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("alltrue", &[List(&Bool).named("list")], Bool, alltrue),
     function("anytrue", &[List(&Bool).named("list")], Bool, anytrue),
     function("chunklist", &[ANY_LIST.marked(), Num.named("size")], Any, chunklist)
+        .costing(Cost::Rearranges)
         .typed(|args| Ok(Type::list(args[0].ty()))),
-    function("coalesce", &[VALUE], Any, coalesce).variadic(VALUE),
-    function("coalescelist", &[LIST.or_anything()], Any, coalescelist).variadic(LIST.or_anything()),
+    function("coalesce", &[VALUE], Any, coalesce).costing(Cost::Picks).variadic(VALUE),
+    function("coalescelist", &[LIST.or_anything()], Any, coalescelist)
+        .costing(Cost::Picks)
+        .variadic(LIST.or_anything()),
     function("compact", &[List(&Str).named("list")], List(&Str), compact),
-    function("concat", &[LIST.marked()], Any, concat).variadic(LIST.marked()).typed(concat_type),
-    function("contains", &[LIST, Any.named("value")], Bool, contains),
+    function("concat", &[LIST.marked()], Any, concat)
+        .costing(Cost::Rearranges)
+        .variadic(LIST.marked())
+        .typed(concat_type),
+    function("contains", &[LIST, Any.named("value")], Bool, contains).costing(Cost::Searches),
     function("distinct", &[ANY_LIST], Any, distinct).typed(|args| Ok(args[0].ty())),
-    function("element", &[LIST.marked(), Num.named("index")], Any, element).typed(element_type).nullable(),
-    function("flatten", &[LIST.marked()], Any, flatten),
-    function("index", &[LIST, Any.named("value")], Num, index),
-    function("length", &[Sequence.named("value").or_unknown().or_untyped().marked()], Num, length),
+    function("element", &[LIST.marked(), Num.named("index")], Any, element)
+        .costing(Cost::Picks)
+        .typed(element_type)
+        .nullable(),
+    function("flatten", &[LIST.marked()], Any, flatten).costing(Cost::Picks),
+    function("index", &[LIST, Any.named("value")], Num, index).costing(Cost::Searches),
+    function("length", &[Sequence.named("value").or_unknown().or_untyped().marked()], Num, length)
+        .costing(Cost::Picks),
     function(
         "matchkeys",
         &[List(&Any).named("values"), List(&Any).named("keys"), List(&Any).named("searchset")],
@@ -36,10 +47,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
         matchkeys,
     )
     .typed(|args| key_type(args).map(|_| args[0].ty())),
-    function("one", &[LIST], Any, one).typed(one_type).nullable(),
+    function("one", &[LIST], Any, one).costing(Cost::Picks).typed(one_type).nullable(),
     function("range", &[Num.named("limit")], List(&Num), range).variadic(Num.named("number")),
-    function("reverse", &[LIST.marked()], Any, reverse).typed(reverse_type),
-    function("slice", &[LIST.marked(), Num.named("start"), Num.named("end")], Any, slice).typed(slice_type),
+    function("reverse", &[LIST.marked()], Any, reverse).costing(Cost::Rearranges).typed(reverse_type),
+    function("slice", &[LIST.marked(), Num.named("start"), Num.named("end")], Any, slice)
+        .costing(Cost::Picks)
+        .typed(slice_type),
     function("sort", &[List(&Str).named("list").or_unknown()], List(&Str), sort),
     function("sum", &[LIST], Num, sum),
 ];
@@ -81,6 +94,10 @@ fn anytrue(args: &Args) -> Outcome {
 
 fn chunklist(args: &Args) -> Outcome {
     let size = Some(args.natural(1)?).filter(|&size| size > 0).unwrap_or(usize::MAX);
+    args.hold(
+        args.elements(0).len().div_ceil(size) as u64 * Value::tuple([]).own_footprint()
+            + args[0].own_footprint(),
+    )?;
     let chunks = args.elements(0).chunks(size).map(|chunk| like(&args[0], chunk.iter().cloned()));
     Ok(Value::list(args[0].ty(), chunks))
 }
@@ -94,7 +111,11 @@ fn coalesce(args: &Args) -> Outcome {
     };
     let found = args.iter().find(|value| !value.is_null() && value.as_str() != Some(""));
     match found.ok_or_else(|| bad_call("all of its arguments are null or empty strings"))? {
-        found if found.is_known() => convert(found, &ty).map_err(|_| mismatch()),
+        found if found.is_known() => {
+            let converted = convert(found, &ty).map_err(|_| mismatch())?;
+            args.hold(converted.footprint_beyond(found))?;
+            Ok(converted)
+        }
         found => Ok(Value::unknown(ty, origin_among([found]))),
     }
 }
@@ -206,12 +227,22 @@ fn flatten(args: &Args) -> Outcome {
         let inner = elements.fold(None, |first, element| first.or(gather(element, flat, marks)));
         if value.has_known_length() { inner } else { Some(value) }
     }
+    /// Counts the sequences too, since shared empty ones take time and leave nothing.
+    fn count(value: &Value, parts: &mut usize) -> Outcome<()> {
+        *parts += 1;
+        check_count(*parts)?;
+        value.as_elements().unwrap_or_default().iter().try_for_each(|element| count(element, parts))
+    }
     require_sequence(args, 0)?;
+    let mut parts = 0;
+    count(&args[0], &mut parts)?;
+    args.spend(parts as u64 / 2)?;
     let (mut flat, mut marks) = (Vec::new(), Marks::NONE);
     let result = match gather(&args[0], &mut flat, &mut marks) {
         Some(pending) => Value::unknown(Type::Dynamic, origin_among([pending])),
         None => Value::tuple(flat),
     };
+    args.hold(result.own_footprint())?;
     Ok(result.with_marks(&marks))
 }
 
@@ -235,8 +266,11 @@ fn length(args: &Args) -> Outcome {
         Type::Bool | Type::Number => return Err(args.wrong_type(0, "a string or a collection")),
         Type::Dynamic => return Ok(args.unknown(Type::Number)),
         ty @ (Type::Tuple(_) | Type::Object(_)) => return Ok(ty.children().len().into()),
-        Type::String if value.is_known() => return Ok(graphemes(args.str(0)).len().into()),
-        Type::String => (graphemes(&range.prefix).len(), None),
+        Type::String if value.is_known() => {
+            args.spend(value.weight() / SCANNED_PER_STEP)?;
+            return Ok(graphemes(args.str(0)).count().into());
+        }
+        Type::String => (graphemes(&range.prefix).count(), None),
         _ => (range.min_length, Some(range.max_length.map_or(Bound::inclusive(i64::MAX), Bound::inclusive))),
     };
     let facts = Refinements { lower: Some(Bound::inclusive(lower)), upper, ..Refinements::not_null() };
@@ -366,11 +400,18 @@ fn slice_type(args: &Args) -> Outcome<Type> {
 }
 
 fn slice(args: &Args) -> Outcome {
+    let part = sliced(args)?;
+    args.hold(part.own_footprint())?;
+    Ok(part)
+}
+
+fn sliced(args: &Args) -> Outcome {
     // A list of made-up length is taken to be long enough.
     if let (true, Ok(start), Ok(end)) = (args[0].marks().provisional, args.natural(1), args.natural(2))
         && let Some(length) = args[0].size().filter(|&length| start <= end && end > length)
     {
         check_count(end)?;
+        args.spend(((end - length) as u64).saturating_mul(args[0].weight()) / SCANNED_PER_STEP)?;
         let more =
             (length..end).map(|index| Value::placeholder_for("element", &[args[0].clone(), index.into()]));
         return Ok(Value::tuple(args.elements(0).iter().cloned().chain(more).skip(start)));

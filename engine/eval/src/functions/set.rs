@@ -6,6 +6,7 @@ use planscope_value::{Refinements, Type, Value, convert, unify};
 use super::arguments::{Args, Outcome, bad_argument, bad_call, check_count, identity};
 use super::signature::Shape::{Any, Sequence, Set};
 use super::signature::{Function, Param, function};
+use crate::budget::BYTES_PER_STEP;
 use crate::expression::origin_among;
 
 const SET: Param = Set(&Any).named("set").or_untyped();
@@ -81,6 +82,17 @@ fn setproduct(args: &Args) -> Outcome {
     }
     let count = args.iter().filter_map(Value::size).fold(1, usize::saturating_mul);
     check_count(count)?;
+    // Each row is copied once for each factor, and the last two generations exist together.
+    let factors = args.len() as u64;
+    args.spend((count as u64).saturating_mul(factors.saturating_mul(factors)) / 4)?;
+    args.check_room(count as u64 * (200 + 80 * factors))?;
+    if is_set {
+        // Sorting spells out every row.
+        let mean = |factor: &Value| factor.weight() / factor.size().unwrap_or(1).max(1) as u64;
+        let text = (count as u64).saturating_mul(args.iter().map(mean).sum());
+        args.check_room(text)?;
+        args.spend(text / BYTES_PER_STEP)?;
+    }
     let mut rows: Vec<Vec<Value>> = vec![Vec::new(); count.min(1)];
     for (index, ty) in types.iter().enumerate() {
         let members = members(args, index, ty)?;

@@ -10,9 +10,10 @@ use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Type, Value, convert};
 
 use super::arguments::{Args, Caller, FunctionError, Outcome};
+use super::cost::{Cost, reading_steps};
+use crate::budget::BYTES_PER_STEP;
 use crate::expression::origin_among;
-use crate::memo::remembered;
-use crate::{Flavor, Scope};
+use crate::{Flavor, Scope, limits};
 
 pub(crate) struct Function {
     pub(super) name: &'static str,
@@ -26,6 +27,7 @@ pub(crate) struct Function {
     nullable: bool,
     /// Whether the result depends on the scope as well as on the arguments.
     reads_scope: bool,
+    cost: Cost,
     body: fn(&Args) -> Outcome,
 }
 
@@ -138,7 +140,17 @@ pub(super) const fn function(
     body: fn(&Args) -> Outcome,
 ) -> Function {
     let returns = Returns::Fixed(returns);
-    Function { name, flavor: None, params, rest: None, returns, nullable: false, reads_scope: false, body }
+    Function {
+        name,
+        flavor: None,
+        params,
+        rest: None,
+        returns,
+        nullable: false,
+        reads_scope: false,
+        cost: Cost::Reads,
+        body,
+    }
 }
 
 impl Function {
@@ -160,6 +172,10 @@ impl Function {
 
     pub(super) const fn reading_scope(self) -> Self {
         Self { reads_scope: true, ..self }
+    }
+
+    pub(super) const fn costing(self, cost: Cost) -> Self {
+        Self { cost, ..self }
     }
 
     pub(super) const fn only(self, flavor: Flavor) -> Self {
@@ -189,13 +205,22 @@ impl Function {
         let args = Args { name: self.name, values: Vec::new(), scope, span, caller: RefCell::new(caller) };
         let outcome = match self.reads_scope {
             true => self.run(given, &params, args),
-            false => remembered(&eco_format!("{}/{}", self.name, scope.flavor()), given, || {
-                self.run(given, &params, args)
-            }),
+            false => scope.budget().memo.remembered(
+                format_args!("{}/{}", self.name, scope.flavor()),
+                given,
+                || self.run(given, &params, args),
+            ),
         };
         outcome.or_else(|error| match error {
-            FunctionError::Fatal(_) => Err(error),
-            _ if error.is_excused_by(given) => Ok(self.made_up_result(given)),
+            FunctionError::Fatal(_) => {
+                // It may have built all that its limit allows before it failed.
+                scope.budget().spend(limits::MAX_STRING as u64 / BYTES_PER_STEP / 8, span)?;
+                Err(error)
+            }
+            _ if error.is_excused_by(given) => {
+                scope.budget().spend(reading_steps(given), span)?;
+                Ok(self.made_up_result(given))
+            }
             _ => Err(error),
         })
     }
@@ -209,6 +234,7 @@ impl Function {
     }
 
     fn run(&self, given: &[Value], params: &[&Param], mut args: Args) -> Outcome {
+        self.cost.pay_for_arguments(given, &args)?;
         let mut marks = Marks::NONE;
         for (index, (value, param)) in given.iter().zip(params).enumerate() {
             let value = param.accept(index, value)?;
@@ -217,7 +243,13 @@ impl Function {
                 Spread::Outermost => marks.add(value.marks()),
                 Spread::Nothing => {}
             }
-            args.values.push(if param.marks == Spread::Deep { value.without_secrecy() } else { value });
+            if param.marks == Spread::Deep && marks.is_secret() {
+                let plain = value.clone().without_secrecy();
+                args.hold(plain.footprint_beyond(&value))?;
+                args.values.push(plain);
+            } else {
+                args.values.push(value);
+            }
         }
         let pairs = || args.values.iter().zip(params);
         let is_untyped = |value: &Value| value.size().is_none() && value.ty() == Type::Dynamic;
@@ -229,7 +261,9 @@ impl Function {
                 Returns::Computed(returns) => returns(&args)?,
             }
         } else {
-            return Ok(self.refine((self.body)(&args)?).with_marks(&marks));
+            let result = (self.body)(&args)?;
+            self.cost.pay_for_result(&result, &args)?;
+            return Ok(self.refine(result).with_marks(&marks));
         };
 
         Ok(self.refine(Value::unknown(ty, origin_among(&args.values))).with_marks(&marks))

@@ -1,6 +1,7 @@
 use planscope_value::{Type, Value};
 
 use super::arguments::{Args, Outcome, check_count, check_length};
+use super::cost::Cost;
 use super::regex;
 use super::signature::Shape::{Bool, List, Num, Str};
 use super::signature::{Function, Param, function};
@@ -16,7 +17,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
     }),
     function("indent", &[Num.named("spaces"), STRING], Str, indent),
     function("join", &[Str.named("separator"), LIST], Str, join).variadic(LIST),
-    function("lower", &[STRING], Str, |args| Ok(args.str(0).chars().map(lower).collect::<String>().into())),
+    function("lower", &[STRING], Str, |args| Ok(args.str(0).chars().map(lower).collect::<String>().into()))
+        .costing(Cost::Scans),
     function("replace", &[STRING, Str.named("substring"), Str.named("replacement")], Str, replace),
     function("split", &[Str.named("separator"), STRING], List(&Str), split),
     function("startswith", &[STRING.or_unknown(), Str.named("prefix")], Bool, startswith),
@@ -25,11 +27,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
     })
     .nullable(),
     function("strrev", &[STRING], Str, |args| {
-        Ok(graphemes(args.str(0)).into_iter().rev().collect::<String>().into())
-    }),
-    function("substr", &[STRING, Num.named("offset"), Num.named("length")], Str, substr),
-    function("title", &[STRING], Str, title),
+        args.check_room(args.str(0).len() as u64 * 32)?;
+        Ok(graphemes(args.str(0)).collect::<Vec<_>>().into_iter().rev().collect::<String>().into())
+    })
+    .costing(Cost::Scans),
+    function("substr", &[STRING, Num.named("offset"), Num.named("length")], Str, substr).costing(Cost::Scans),
+    function("title", &[STRING], Str, title).costing(Cost::Scans),
     function("trim", &[STRING, Str.named("characters")], Str, |args| {
+        args.spend(args[0].weight().saturating_mul(args[1].weight()) / 1024)?;
         Ok(args.str(0).trim_matches(|c| args.str(1).contains(c)).into())
     }),
     function("trimprefix", &[STRING, Str.named("prefix")], Str, |args| {
@@ -39,7 +44,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("trimsuffix", &[STRING, Str.named("suffix")], Str, |args| {
         Ok(args.str(0).strip_suffix(args.str(1)).unwrap_or(args.str(0)).into())
     }),
-    function("upper", &[STRING], Str, |args| Ok(args.str(0).chars().map(upper).collect::<String>().into())),
+    function("upper", &[STRING], Str, |args| Ok(args.str(0).chars().map(upper).collect::<String>().into()))
+        .costing(Cost::Scans),
 ];
 
 fn replace_all(text: &str, from: &str, to: &str) -> Outcome {
@@ -58,14 +64,14 @@ fn join(args: &Args) -> Outcome {
         return Ok(args.unknown(Type::String));
     }
     let parts = (1..args.len()).map(|index| args.strings(index)).collect::<Outcome<Vec<_>>>()?.concat();
-    check_length(parts.len().saturating_mul(args.str(0).len()))?;
+    check_length(parts.iter().map(|part| part.len() + args.str(0).len()).fold(0, usize::saturating_add))?;
     Ok(parts.join(args.str(0)).into())
 }
 
 /// A substring between slashes is a regular expression.
 fn replace(args: &Args) -> Outcome {
     match args.str(1).strip_prefix('/').and_then(|rest| rest.strip_suffix('/')) {
-        Some(pattern) => regex::replace(args.str(0), pattern, args.str(2)),
+        Some(pattern) => regex::replace(args, pattern),
         None => replace_all(args.str(0), args.str(1), args.str(2)),
     }
 }
@@ -85,13 +91,13 @@ fn startswith(args: &Args) -> Outcome {
 }
 
 fn substr(args: &Args) -> Outcome {
-    let characters = graphemes(args.str(0));
+    let characters = || graphemes(args.str(0));
     let (offset, length) = (args.whole(1)?, args.whole(2)?);
-    let start = if offset < 0 { (offset + characters.len() as i64).max(0) } else { offset };
+    let start = if offset < 0 { (offset + characters().count() as i64).max(0) } else { offset };
     // From a negative offset, a length of zero means the rest, as a negative length always does.
     let length = if offset < 0 && length == 0 { -1 } else { length };
     let clamp = |count: i64| usize::try_from(count).unwrap_or(usize::MAX);
-    Ok(characters.into_iter().skip(clamp(start)).take(clamp(length)).collect::<String>().into())
+    Ok(characters().skip(clamp(start)).take(clamp(length)).collect::<String>().into())
 }
 
 fn title(args: &Args) -> Outcome {

@@ -7,21 +7,28 @@ use planscope_value::{Attributes, Quoted, Type, Value, convert};
 
 use super::FunctionError;
 use super::arguments::{Args, Outcome, bad_argument, bad_call, line_of};
+use super::cost::{Cost, check_room_to_parse};
 use super::file::{text, with_file};
 use super::signature::Shape::{Any, Mapping, Str};
 use super::signature::{Function, Param, function};
 use crate::Flavor;
+use crate::budget::BYTES_PER_STEP;
 use crate::expression::Failure;
 
 const VARS: Param = Mapping.named("vars");
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    function("templatefile", &[Str.named("path"), VARS], Any, templatefile).reading_scope().nullable(),
+    function("templatefile", &[Str.named("path"), VARS], Any, templatefile)
+        .costing(Cost::Renders)
+        .reading_scope()
+        .nullable(),
     function("templatestring", &[Str.named("template"), VARS.marked()], Any, templatestring)
+        .costing(Cost::Renders)
         .reading_scope()
         .nullable()
         .only(Flavor::OpenTofu),
     function("templatestring", &[Any.named("template"), VARS], Str, templatestring_as_text)
+        .costing(Cost::Renders)
         .reading_scope()
         .only(Flavor::Terraform),
 ];
@@ -53,6 +60,8 @@ fn render(args: &Args, source: &str, name: &str) -> Outcome {
         error.labels = Box::default();
         FunctionError::Worded(Box::new(error))
     };
+    args.spend(source.len() as u64 / BYTES_PER_STEP + given.len() as u64)?;
+    check_room_to_parse(source, args)?;
     let (template, errors) = parse_template(source, FileId::NONE);
     if let Some(error) = errors.into_iter().find(Diagnostic::is_error) {
         return Err(place(error));

@@ -6,12 +6,14 @@ use planscope_syntax::{Diagnostic, FileId};
 use planscope_value::{Attributes, Quoted, Type, Value, View};
 
 use super::arguments::{Args, Outcome, bad_argument, line_of};
+use super::cost::Cost;
 use super::signature::Shape::{Any, Mapping, Str};
 use super::signature::{Function, function};
 use crate::{Flavor, evaluate_constant};
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    function("provider::terraform::decode_tfvars", &[Str.named("string")], Any, decode_tfvars),
+    function("provider::terraform::decode_tfvars", &[Str.named("string")], Any, decode_tfvars)
+        .costing(Cost::Parses),
     function("provider::terraform::encode_expr", &[Any.named("value")], Str, encode_expr),
     function("provider::terraform::encode_tfvars", &[Mapping.named("value")], Str, encode_tfvars),
 ];

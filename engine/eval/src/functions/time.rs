@@ -5,6 +5,7 @@ use jiff::SignedDuration;
 use jiff::civil::DateTime;
 
 use super::arguments::{Args, Outcome, bad_argument, bad_call};
+use super::cost::Cost;
 use super::signature::Shape::{Num, Str};
 use super::signature::{Function, Param, function};
 use crate::text::take_quoted;
@@ -15,7 +16,7 @@ const TIMESTAMP: Param = Str.named("timestamp");
 const NOW: &str = "2026-01-01T00:00:00Z";
 
 pub(super) const FUNCTIONS: &[Function] = &[
-    function("formatdate", &[Str.named("spec"), TIMESTAMP], Str, formatdate),
+    function("formatdate", &[Str.named("spec"), TIMESTAMP], Str, formatdate).costing(Cost::Scans),
     function("plantimestamp", &[], Str, |args| {
         Ok(args.assume(NOW, eco_format!("The time of the plan is taken to be {NOW}.")))
     })

@@ -6,28 +6,35 @@ use std::sync::LazyLock;
 use ecow::{EcoString, eco_format};
 use jiff::civil::DateTime;
 use planscope_syntax::MAX_NESTING;
-use planscope_value::{Attributes, Number, Type, Value, convert};
+use planscope_syntax::yaml::Realigned;
+use planscope_value::{Number, Type, Value, convert};
 use regex_lite::Regex;
 use saphyr_parser::{Event, Parser, ScalarStyle, Tag};
 
-use super::arguments::{Args, Outcome, bad_argument};
+use super::arguments::{Args, FunctionError, Outcome, bad_argument};
+use super::cost::Cost;
 use super::encoding::from_base64;
 use super::signature::Shape::{Any, Str};
 use super::signature::{Function, function};
 use super::time::Timestamp;
+use crate::limits;
 
 pub(super) const FUNCTIONS: &[Function] =
-    &[function("yamldecode", &[Str.named("string")], Any, yamldecode).nullable()];
+    &[function("yamldecode", &[Str.named("string")], Any, yamldecode).costing(Cost::Parses).nullable()];
 
 /// A clause on what is wrong.
 type Read<T> = Result<T, EcoString>;
 
 fn yamldecode(args: &Args) -> Outcome {
-    let mut builder = Builder::default();
     let source = args.str(0).trim_start_matches('\u{feff}');
-    if source.contains(|c: char| c.is_control() && !c.is_whitespace()) {
+    if source.contains(|c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r' | '\u{85}')) {
         return Err(bad_argument(0, "YAML cannot hold control characters"));
     }
+    decode(source, args).or_else(|error| decode(&Realigned::of(source).ok_or(error)?.text, args))
+}
+
+fn decode(source: &str, args: &Args) -> Outcome {
+    let mut builder = Builder::default();
     // The parser ends a block scalar with a line break even where the text has none.
     let open_end = (!source.ends_with(['\n', '\r'])).then(|| source.chars().count());
     for event in Parser::new_from_str(source) {
@@ -43,9 +50,15 @@ fn yamldecode(args: &Args) -> Outcome {
         {
             text.to_mut().pop();
         }
+        // A merge copies the entries of its alias, however few lines it takes.
+        if let Event::Alias(anchor) = &event {
+            args.hold(builder.anchors.get(anchor).map_or(0, Value::own_footprint))?;
+        }
         builder.take(event).map_err(|reason| fail(span.start.line(), &reason))?;
     }
-    builder.document.ok_or_else(|| bad_argument(0, "it holds no YAML document"))
+    let document = builder.document.ok_or_else(|| bad_argument(0, "it holds no YAML document"))?;
+    limits::check(&document).map_err(|error| FunctionError::Fatal(Box::new(error)))?;
+    Ok(document)
 }
 
 #[derive(Default)]
@@ -63,15 +76,12 @@ impl Builder {
                 return Err("only one document is allowed".into());
             }
             Event::SequenceStart(anchor, tag) | Event::MappingStart(anchor, tag) => {
-                if !matches!(tag.as_deref().map(tag_name).transpose()?, None | Some("seq" | "map")) {
+                if !matches!(tag.as_deref().map(tag_name).transpose()?.as_deref(), None | Some("seq" | "map"))
+                {
                     return Err("the tag does not suit a collection".into());
                 }
                 self.open.push((anchor, Vec::new()));
-                return if self.open.len() > MAX_NESTING {
-                    Err("it nests too deeply".into())
-                } else {
-                    Ok(())
-                };
+                return if self.open.len() > MAX_NESTING { Err(too_deep()) } else { Ok(()) };
             }
             Event::SequenceEnd | Event::MappingEnd => {
                 let (anchor, nodes) = self.open.pop().unwrap_or_default();
@@ -88,7 +98,7 @@ impl Builder {
 
         // Aliases can stack one deep value on another.
         if node.depth() as usize > MAX_NESTING {
-            return Err("it nests too deeply".into());
+            return Err(too_deep());
         }
         self.anchors.extend((anchor != 0).then(|| (anchor, node.clone())));
         match self.open.last_mut() {
@@ -99,8 +109,12 @@ impl Builder {
     }
 }
 
+fn too_deep() -> EcoString {
+    eco_format!("it nests more than {MAX_NESTING} levels deep")
+}
+
 fn mapping(nodes: Vec<Value>) -> Read<Value> {
-    let (mut entries, mut nodes) = (Attributes::new(), nodes.into_iter());
+    let (mut entries, mut nodes) = (BTreeMap::new(), nodes.into_iter());
     while let Some((key, value)) = nodes.next().zip(nodes.next()) {
         if key.as_str() == Some("<<") {
             entries.extend(value.as_attributes().ok_or("<< must be followed by one mapping")?.clone());
@@ -113,31 +127,35 @@ fn mapping(nodes: Vec<Value>) -> Read<Value> {
 }
 
 /// The name of one of YAML's own tags. No others are supported.
-fn tag_name(tag: &Tag) -> Read<&str> {
-    if tag.is_yaml_core_schema() {
-        Ok(&tag.suffix)
-    } else {
-        Err(eco_format!("the tag {}{} is not supported", tag.handle, tag.suffix))
-    }
+fn tag_name(tag: &Tag) -> Read<String> {
+    let whole = format!("{}{}", tag.handle, tag.suffix);
+    let name = whole.strip_prefix("tag:yaml.org,2002:");
+    name.map(String::from).ok_or_else(|| eco_format!("the tag {whole} is not supported"))
 }
 
 fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Read<Value> {
     let is_quoted = matches!(style, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted);
-    let found = match tag.map(tag_name).transpose()? {
-        None if style != ScalarStyle::Plain => Some(text.into()),
+    let evident = || null(text).or_else(|| boolean(text)).or_else(|| number(text));
+    let found = match tag.map(tag_name).transpose()?.as_deref() {
+        None if is_quoted => Some(text.into()),
         None if matches!(text, ".nan" | ".NaN" | ".NAN") => return Err("the language has no NaN".into()),
-        None => null(text)
-            .or_else(|| boolean(text))
-            .or_else(|| number(text))
-            .or_else(|| timestamp(text))
-            .or_else(|| Some(text.into())),
+        None => {
+            let value = evident().or_else(|| timestamp(text)).unwrap_or_else(|| text.into());
+            // The real tools read a block as they do plain text, and then make a string of all but null.
+            if style == ScalarStyle::Plain || value.is_null() {
+                Some(value)
+            } else {
+                convert(&value, &Type::String).ok()
+            }
+        }
         Some("binary") => from_base64(text).map(|_| text.into()),
         Some("str") => Some(text.into()),
         Some("null" | "bool" | "int" | "float" | "timestamp") if is_quoted => Some(text.into()),
-        Some("null") => null(text),
-        Some("bool") => boolean(text),
-        Some("int" | "float") => number(text),
-        Some("timestamp") => timestamp(text),
+        // What the text evidently is counts for more than its tag.
+        Some("null") => evident().or(Some(Value::NULL)),
+        Some("bool") => evident(),
+        Some("int" | "float") => evident().or_else(|| number(&text.replace('_', ""))),
+        Some("timestamp") => evident().or_else(|| timestamp(text)),
         Some(_) => None,
     };
     found.ok_or_else(|| "a value does not suit its tag".into())
@@ -177,7 +195,7 @@ fn number(text: &str) -> Option<Value> {
 /// A date, perhaps with a time, becomes a string in RFC 3339 form.
 fn timestamp(text: &str) -> Option<Value> {
     const FORM: &str =
-        r"^(\d{4})-(\d\d?)-(\d\d?)(?:([Tt ])(\d\d?):(\d\d?):(\d\d?)(?:\.\d+)?(Z|([+-]\d\d):(\d\d))?)?$";
+        r"^(\d{4})-(\d\d?)-(\d\d?)(?:([Tt]| +)(\d\d?):(\d\d?):(\d\d?)(?:[.,]\d+)?(Z|([+-]\d\d):(\d\d))?)?$";
     static PATTERN: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(FORM).ok());
     let found = PATTERN.as_ref().filter(|_| text.get(4..5) == Some("-"))?.captures(text)?;
     let part = |index| found.get(index).map_or("", |part| part.as_str());

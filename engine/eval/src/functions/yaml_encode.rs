@@ -3,11 +3,14 @@
 use planscope_value::{Type, Value, View};
 
 use super::arguments::{Args, Outcome, check_length};
+use super::cost::Cost;
 use super::signature::Shape::{Any, Str};
 use super::signature::{Function, function};
 
 pub(super) const FUNCTIONS: &[Function] =
-    &[function("yamlencode", &[Any.named("value").or_null().or_untyped()], Str, yamlencode).nullable()];
+    &[function("yamlencode", &[Any.named("value").or_null().or_untyped()], Str, yamlencode)
+        .costing(Cost::Scans)
+        .nullable()];
 
 /// A quoted string is folded at the first space after this column.
 const WIDTH: usize = 80;

@@ -1,6 +1,6 @@
 use std::cell::RefCell;
 
-use planscope_eval::{Assumed, Flavor, Phase, Scope, evaluate};
+use planscope_eval::{Assumed, Budget, Flavor, Phase, Scope, evaluate};
 use planscope_syntax::hcl::{Traversal, parse_expression};
 use planscope_syntax::{Diagnostic, FileId, Files, MemoryFiles};
 use planscope_value::{AssumptionId, Origin, Type, Value};
@@ -12,6 +12,7 @@ pub(crate) struct World {
     pub(crate) assumed: RefCell<Vec<Assumed>>,
     files: MemoryFiles,
     big: Value,
+    pub(crate) budget: Budget,
 }
 
 impl World {
@@ -24,7 +25,14 @@ impl World {
         ];
         let big = Value::tuple((0..100).map(|id| Value::object([("id", Value::from(id))])));
         let (flavor, phase) = (Flavor::OpenTofu, Phase::Plan);
-        Self { flavor, phase, assumed: RefCell::default(), files: files.into_iter().collect(), big }
+        Self {
+            flavor,
+            phase,
+            assumed: RefCell::default(),
+            files: files.into_iter().collect(),
+            big,
+            budget: Budget::default(),
+        }
     }
 
     pub(crate) fn evaluate(&self, source: &str) -> Result<Value, Diagnostic> {
@@ -77,6 +85,10 @@ impl Scope for World {
 
     fn phase(&self) -> Phase {
         self.phase
+    }
+
+    fn budget(&self) -> &Budget {
+        &self.budget
     }
 
     fn assume(&self, assumed: Assumed) -> AssumptionId {

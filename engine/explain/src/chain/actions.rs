@@ -1,6 +1,8 @@
 //! What decided a change's action, and which values or other changes lie behind that.
 
-use planscope_plan::{Action, Change, ChangeReason, EdgeKind, InstanceKey, Mode, NodeKind, Part, paths};
+use planscope_plan::{
+    Action, Change, ChangeReason, EdgeKind, InstanceKey, Mode, NodeKind, Part, Statements, paths,
+};
 use planscope_syntax::{Side, Span};
 use planscope_value::{Path, Value};
 
@@ -15,6 +17,11 @@ const MOST_CAUSES: usize = 3;
 impl Explainer<'_> {
     /// The step that concludes the change, and what leads up to it, the strongest first.
     pub(super) fn causes(&self, change: &Change) -> (Step, Vec<Lead>) {
+        if let Some(step) =
+            self.plan.imported.as_ref().and_then(|it| super::imported::stated_cause(it, change))
+        {
+            return (step, Vec::new());
+        }
         let (address, fate) = (&change.address, fate(change));
         let so = |cause: &str| Step::of(change, format!("{cause}, so `{address}` is {fate}."));
         let change_of = |address: &str| self.change_at(address).map(|(id, _)| Lead::Change(id));
@@ -46,15 +53,15 @@ impl Explainer<'_> {
                 )
             }
             Some(ChangeReason::CheckNested) => {
-                (so("A data source in a `check` block must see the finished result"), None)
+                (so("A `check` block tests what exists once the changes are made"), None)
             }
             Some(ChangeReason::CountIndex) => {
-                (so("`count` no longer reaches that number"), self.repetition(change))
+                (so("Its number is too high for the new `count`"), self.repetition(change))
             }
             Some(ChangeReason::EachKey) => (so("`for_each` no longer has that key"), self.repetition(change)),
             Some(ChangeReason::EnabledFalse) => (so("`enabled` is now false"), self.repetition(change)),
             Some(ChangeReason::NoModule) => {
-                (so("The module instance that held it is gone"), self.repetition(change))
+                (so("The copy of the module that held it is no longer wanted"), self.repetition(change))
             }
             Some(ChangeReason::WrongRepetition) => (so(wrong_repetition(change)), None),
             Some(ChangeReason::NoResourceConfig) => (
@@ -64,11 +71,11 @@ impl Explainer<'_> {
                 ),
                 None,
             ),
-            Some(ChangeReason::NoMoveTarget) => {
-                (so("A `moved` block sends it to an address that has no block"), None)
+            Some(ChangeReason::NoMoveTarget) => (so("No block has that new address"), None),
+            Some(reason @ (ChangeReason::Stack(_) | ChangeReason::Stated(_))) => {
+                (Step::of(change, reason.sentence()), None)
             }
-            Some(reason @ ChangeReason::Stack(_)) => (Step::of(change, reason.sentence()), None),
-            None if change.action == Action::Update => return update(change),
+            None if change.action == Action::Update => return update(change, self.plan.imported.is_some()),
             None if change.action == Action::Create => self.creation(change),
             None => (Step::of(change, self.plain_reason(change)), None),
         };
@@ -83,7 +90,8 @@ impl Explainer<'_> {
                 "`{address}` is ephemeral: it is opened for each run, closed afterwards, and never stored."
             ),
             _ if change.deposed.is_some() => format!(
-                "An earlier replacement of `{address}` created the new object but did not get to destroy this old one."
+                "An earlier apply created a replacement for `{address}`, but stopped before it destroyed the old object. Plans \
+                 call such a leftover `deposed`, and clear it away."
             ),
             _ if self.plan.mode == Mode::Destroy => {
                 format!("This is a destroy plan, so `{address}` is {}.", fate(change))
@@ -140,8 +148,8 @@ impl Explainer<'_> {
         let named = span.map_or(cause, |span| self.plan.sources.text(span));
         let text = match span.and_then(|span| self.module_depending_at(change, span)) {
             Some(module) => format!(
-                "`{module}` has `{named}` in its `depends_on`, which holds back every data source in it until that \
-                 change is made. So `{address}` is read during the apply, and not now."
+                "`{module}` has `{named}` in its `depends_on`. That holds back every data source in `{module}` \
+                 until that change is made. So `{address}` is read during the apply, and not now."
             ),
             None => format!(
                 "`{address}` depends on `{named}`, and must see the result of that change. So it is read during the \
@@ -217,7 +225,8 @@ fn forced_replacement(change: &Change) -> (Step, Vec<Lead>) {
     let names: Vec<&str> = paths.iter().copied().filter_map(root_name).collect();
     let is_unsure =
         paths.iter().all(|path| change.after.part(path).is_some_and(|value| !value.is_wholly_known()));
-    let caveat = if is_unsure { "A value that is not known yet counts as changed. " } else { "" };
+    let caveat =
+        if is_unsure { "A value that is not known yet has to be treated as a new one. " } else { "" };
     let text = format!(
         "{caveat}{} cannot be changed on an existing object, so `{}` is replaced.",
         listed(&names),
@@ -227,13 +236,20 @@ fn forced_replacement(change: &Change) -> (Step, Vec<Lead>) {
     (step, paths.iter().take(MOST_CAUSES).map(|path| blame(change, path)).collect())
 }
 
-fn update(change: &Change) -> (Step, Vec<Lead>) {
+fn update(change: &Change, is_imported: bool) -> (Step, Vec<Lead>) {
     let address = &change.address;
     // An unknown that waits for the instance itself follows from the update, and does not cause it.
-    let own: Vec<Path> = (unknowns(&change.after).into_iter())
+    let mut own: Vec<Path> = (unknowns(&change.after).into_iter())
         .filter_map(|(path, origin)| (origin.address == address.text).then_some(path))
         .collect();
     let places = differences(Some(&change.before), Some(&change.after));
+    // An imported plan puts every unknown down to its own instance, whatever it waits for.
+    if is_imported {
+        own.retain(|path| root_name(path).is_none_or(|name| argument(change, name).is_none()));
+        if places.iter().all(|path| own.contains(path)) {
+            own.clear();
+        }
+    }
     let mut names: Vec<&str> =
         places.iter().filter(|path| !own.contains(path)).filter_map(root_name).collect();
     names.dedup();
@@ -250,7 +266,7 @@ fn update(change: &Change) -> (Step, Vec<Lead>) {
             )
         }
         None if names.is_empty() => {
-            format!("The provider works out some attributes of `{address}` anew, so it is updated in place.")
+            format!("The provider works out some attributes of `{address}` again, so it is updated in place.")
         }
         None => format!(
             "{} can be changed on an existing object, so `{address}` is updated in place.",
@@ -261,20 +277,34 @@ fn update(change: &Change) -> (Step, Vec<Lead>) {
     (step, names.iter().take(MOST_CAUSES).map(|name| blame(change, &Path::attribute(*name))).collect())
 }
 
-pub(super) fn preliminaries(change: &Change) -> Vec<Step> {
+/// `statements` is `None` for a plan that has no source.
+pub(super) fn preliminaries(change: &Change, statements: Option<Statements>) -> Vec<Step> {
     let address = &change.address;
     let moved = change.previous_address.as_ref().map(|previous| {
-        format!("The existing `{previous}` is now called `{address}`. That alone does not touch the object.")
+        let block = statements.and_then(|it| it.moved);
+        let text = match (block, statements) {
+            (Some(_), _) => {
+                format!("A `moved` block says that the existing `{previous}` is now called `{address}`.")
+            }
+            (None, Some(_)) => format!(
+                "With `count` added or removed, the existing `{previous}` is taken to be `{address}`."
+            ),
+            (None, None) => format!("The existing `{previous}` is now called `{address}`."),
+        };
+        Step::of(change, format!("{text} That alone does not touch the object.")).at(block)
     });
-    let imported = (change.importing.as_ref())
-        .map(|_| format!("An `import` block adopts an object that exists already as `{address}`."));
+    let imported = change.importing.as_ref().map(|_| {
+        let text =
+            format!("An `import` block brings an object that already exists into the state, as `{address}`.");
+        Step::of(change, text).at(statements.and_then(|it| it.import))
+    });
     let ghost = change.is_ghost.then(|| {
         format!("How many instances of `{address}` there are is not known, so this one stands for all.")
     });
-    [moved, imported, ghost].into_iter().flatten().map(|text| Step::of(change, text)).collect()
+    [moved, imported, ghost.map(|text| Step::of(change, text))].into_iter().flatten().collect()
 }
 
-pub(super) fn afterword(change: &Change) -> Option<Step> {
+pub(super) fn afterword(change: &Change, keep: Option<Span>) -> Option<Step> {
     let text = match (change.may_replace.first(), change.action) {
         (Some(doubtful), _) => doubtful.doubt.sentence(),
         (_, Action::DeleteThenCreate) => {
@@ -287,9 +317,10 @@ pub(super) fn afterword(change: &Change) -> Option<Step> {
             "A new object is created. The old one goes on existing, but is no longer managed."
         }
         (_, Action::Forget) => {
-            "A `removed` block, or `destroy = false`, says to leave the object itself alone. It is only no longer managed."
+            "Forgotten is not destroyed. Because of a `removed` block or `destroy = false`, the real object stays, and only its \
+             record in the state is dropped."
         }
         _ => return None,
     };
-    Some(Step::new(text, None))
+    Some(Step::new(text, keep.filter(|_| change.action.forgets())))
 }

@@ -16,6 +16,7 @@ impl Explainer<'_> {
 
     /// After's definition. Without one, an attribute still has its planned value.
     pub(crate) fn define_or_assume(&self, part: &Part) -> Option<Definition> {
+        let part = &self.imported_attribute(part).unwrap_or_else(|| part.clone());
         let mut definition = self.define(Side::After, part).or_else(|| {
             let (_, change) = self.change_at(&part.address).filter(|_| !part.is_repetition)?;
             Some(Definition {
@@ -39,7 +40,7 @@ impl Explainer<'_> {
     }
 
     /// What the plan compares the value with, if it does.
-    fn recorded(&self, now: &Definition) -> Option<Value> {
+    pub(super) fn recorded(&self, now: &Definition) -> Option<Value> {
         let whole = match now.role {
             Role::Attribute => &self.change_at(&now.part.address)?.1.before,
             Role::Output if now.module.is_empty() => {
@@ -51,11 +52,14 @@ impl Explainer<'_> {
     }
 
     pub(super) fn flow(&self, clue: &Clue) -> Option<Link> {
+        if self.plan.imported.is_some() {
+            return self.imported_flow(clue);
+        }
         let now = self.define_or_assume(&clue.part)?;
         let then = self
             .define(Side::Before, &clue.old_part)
             .filter(|then| then.part.is_repetition == now.part.is_repetition);
-        let old = self.recorded(&now).or_else(|| then.as_ref()?.value.clone());
+        let old = self.recorded(&now).or_else(|| then.as_ref()?.value.clone()).or_else(|| clue.was.clone());
         let is_secret =
             clue.is_secret || [&old, &now.value].into_iter().flatten().any(|it| it.marks().is_secret());
         let subject = Subject { name: name_of(Some(&now), &now.part), now: &now, old, is_secret };
@@ -69,11 +73,18 @@ impl Explainer<'_> {
                 }
                 link
             }
+            None if then.is_none() && self.is_newly_repeated(&now) => Link::root(subject.added()),
             None => match (edit, &then) {
                 (Some(span), Some(then)) => Link::root(subject.edited(then).at(span)),
                 _ => self.known_flow(&clue, &subject, then.as_ref()),
             },
         })
+    }
+
+    /// Whether it is the `count` or `for_each` of a block that Before has without one.
+    fn is_newly_repeated(&self, now: &Definition) -> bool {
+        let block = Part::new(now.part.address.clone(), Path::default());
+        now.role == Role::Repetition && self.define(Side::Before, &block).is_some()
     }
 
     /// Where the text that sets the part is not what it was.
@@ -122,15 +133,22 @@ impl Explainer<'_> {
 
     fn known_flow(&self, clue: &Clue, subject: &Subject<'_>, then: Option<&Definition>) -> Link {
         let now = subject.now;
-        let changed = now.readings.iter().find_map(|reading| match then {
-            Some(then) => Some((reading, self.changed_reading(clue, now, then, reading)?)),
-            None => Some((reading, self.telling_reading(clue, now, reading)?)),
-        });
+        let changed = match then {
+            Some(then) => {
+                now.readings.iter().find_map(|it| Some((it, self.changed_reading(clue, now, then, it)?)))
+            }
+            None => self.suspect(clue, subject),
+        };
         if let Some((reading, next)) = changed {
             return Link::new(subject.follows(reading), next.lead());
         }
         if now.role != Role::Attribute || !now.pieces.is_empty() {
-            return Link::root(subject.differs(then));
+            let mut step = subject.differs(then);
+            if clue.is_guess {
+                step.text +=
+                    " A state file keeps no source, so this is only the likeliest place of the edit.";
+            }
+            return Link::root(step);
         }
         let behind = match self.change_at(&now.part.address) {
             _ if clue.is_blamed => None,
@@ -173,17 +191,6 @@ impl Explainer<'_> {
             is_blamed: false,
             ..clue.clone()
         })
-    }
-
-    /// With no Before, a reference tells something only if the value is simply passed on, or if it names an
-    /// attribute that the plan changes.
-    fn telling_reading(&self, clue: &Clue, now: &Definition, reading: &Reading) -> Option<Clue> {
-        let source = self.define_or_assume(&reading.part)?;
-        let is_changed = self.recorded(&source).is_some_and(|old| Some(old) != source.value);
-        let is_passed_on =
-            source.role != Role::Attribute && reading.value.is_some() && reading.value == now.value;
-        (is_changed || is_passed_on)
-            .then(|| Clue { is_secret: clue.is_secret, ..Clue::new(reading.part.clone()) })
     }
 
     /// The argument for which a data source that is read while planning gives another result.

@@ -8,10 +8,13 @@
 
 mod actions;
 mod flow;
+mod imported;
+mod suspects;
 mod wording;
 
 use ecow::EcoString;
 use planscope_plan::{Action, Change, ChangeId, Part};
+use planscope_syntax::Side;
 use planscope_value::{Origin, Path, Value};
 use rustc_hash::FxHashSet;
 
@@ -19,7 +22,7 @@ pub(crate) use self::wording::fate;
 use crate::values::{unknowns, way_to};
 use crate::{Explainer, Explanation, Step, Topic};
 
-pub(crate) const NOT_PLANNED: &str = "It could not be worked out: it needs something that has an error, lies on a cycle or is left out of this plan.";
+pub(crate) const NOT_PLANNED: &str = "It could not be worked out, because it needs something that has an error, is in a cycle or is left out of this plan.";
 
 /// What is still to be explained.
 enum Lead {
@@ -43,6 +46,10 @@ struct Clue {
     is_secret: bool,
     /// The key of the instance that came or went.
     key: Option<EcoString>,
+    /// With no Before: what it must have been, to give the value that the state has.
+    was: Option<Value>,
+    /// With no Before: whether a step on the way here could not be borne out.
+    is_guess: bool,
 }
 
 impl Clue {
@@ -55,6 +62,8 @@ impl Clue {
             tells_edits: true,
             is_secret: false,
             key: None,
+            was: None,
+            is_guess: false,
         }
     }
 
@@ -125,19 +134,17 @@ impl Explainer<'_> {
         let change = self.plan.change(id)?;
         let copy = if change.deposed.is_some() { "an old copy of " } else { "" };
         let question = format!("Why is {copy}`{}` {}?", change.address, fate(change));
-        if let Some(entry) =
-            self.plan.stack.as_ref().and_then(|stack| stack.entries.get(&change.address.text))
-        {
-            let steps = entry.explain(change).into_iter().map(|(text, span)| Step::of(change, text).at(span));
-            return Some(Explanation::new(question, steps.collect()));
+        if let Some(story) = self.story() {
+            return story.change(change);
         }
         let mut chain = Chain::new(self);
         chain.told_changes.insert(id);
         let (conclusion, leads) = self.causes(change);
-        let mut steps = actions::preliminaries(change);
+        let statements = self.trace(Side::After).map(|trace| trace.statements(change));
+        let mut steps = actions::preliminaries(change, statements);
         steps.extend(leads.into_iter().flat_map(|lead| chain.tell(Some(lead))));
         steps.push(conclusion);
-        steps.extend(actions::afterword(change));
+        steps.extend(actions::afterword(change, statements.and_then(|it| it.keep)));
         Some(Explanation { advice: self.advice(&steps), ..Explanation::new(question, steps) })
     }
 
@@ -166,6 +173,9 @@ impl Explainer<'_> {
     ///
     /// `address` is that of an instance, a local, a variable or an output. `None` if the value is known.
     pub fn unknown(&self, address: &str, path: &Path, origin: Option<&Origin>) -> Option<Explanation> {
+        if let Some(story) = self.story() {
+            return story.unknown(address, path, origin);
+        }
         let part = Part::new(address, path.clone());
         let value = self.value_of(&part)?;
         let origin = origin.filter(|origin| way_to(&value, origin).is_some()).or(value.first_origin())?;
@@ -207,7 +217,7 @@ impl Explainer<'_> {
                     "Base it on something that is known now, such as a variable or the length of a list that you write."
                 }
             },
-            "Or apply in two rounds: first what it waits for, with `-target`, and then the rest.",
+            "Or apply twice: first only what it waits for, with the `-target` option, and then everything.",
         ];
         let explanation = Explanation::new(format!("Why is the `{name}` of `{owner}` not valid?"), steps);
         Some(Explanation {
@@ -223,6 +233,7 @@ impl Explainer<'_> {
         origin.address.ends_with("()")
             || self.change_at(&origin.address).is_some_and(is_planned)
             || self.plan.stack.is_some()
+            || self.plan.imported.is_some()
     }
 
     /// The unknowns of a change that come from elsewhere, and not from its own provider.

@@ -20,6 +20,7 @@ pub(crate) fn fate(change: &Change) -> &'static str {
         Action::Delete => "destroyed",
         Action::Forget => "forgotten",
         Action::Open => "opened",
+        Action::Unknown => "changed in a way that planscope does not know",
     }
 }
 
@@ -40,6 +41,8 @@ pub(super) fn name_of(definition: Option<&Definition>, part: &Part) -> String {
         Role::Output if module.is_empty() => format!("the output `{name}{steps}`"),
         Role::Output => format!("the output `{name}{steps}` of `{module}`"),
         Role::Repetition => format!("`{name}{steps}` of `{address}`"),
+        Role::Provider if path.is_empty() => format!("the provider `{name}`"),
+        Role::Provider => format!("`{}` of the provider `{name}`", path.to_string().replacen("[0].", ".", 1)),
     }
 }
 
@@ -80,12 +83,22 @@ impl Subject<'_> {
                 format!("You removed {name}.")
             }
             _ if then.pieces.is_empty() || (self.old.is_none() && self.now.value.is_some()) => {
-                match self.quote(self.now.value.as_ref()) {
-                    Some(new) => format!("You set {name} to {new}."),
-                    None => format!("You added {name}."),
-                }
+                return self.added();
+            }
+            Role::Repetition if then.name != self.now.name => {
+                format!(
+                    "You switched `{}` from `{}` to `{}`.",
+                    self.now.part.address, then.name, self.now.name
+                )
             }
             _ => format!("You changed {name}{}.", self.transition()),
+        })
+    }
+
+    pub(super) fn added(&self) -> Step {
+        self.step(match self.quote(self.now.value.as_ref()) {
+            Some(new) => format!("You set {} to {new}.", self.name),
+            None => format!("You added {}.", self.name),
         })
     }
 
@@ -100,17 +113,21 @@ impl Subject<'_> {
             (Role::Variable(Given::ByEnvironment), _) => {
                 format!("The environment variable `TF_VAR_{}` sets {name}{transition}.", self.now.name)
             }
-            (Role::Variable(Given::Not), _) => format!("{name} has no value, so a stand-in is used."),
+            (Role::Variable(Given::Not), _) => format!("{name} has no value, so planscope makes one up."),
             (_, None) => format!("{name} is {}.", new.as_deref().unwrap_or("set here")),
             (_, Some(old)) if Some(old) == self.now.value.as_ref() => format!("{name} keeps its value."),
             (_, Some(_)) if then.is_some() => {
                 format!("{name} is written as before, but its result changes{transition}.")
             }
-            (_, Some(old)) => match (new, self.quote(Some(old))) {
-                (Some(new), Some(old)) => {
+            (role, Some(old)) => match (new, self.quote(Some(old))) {
+                (Some(new), Some(old)) if role == Role::Attribute => {
                     format!("The configuration sets {name} to {new}, but the state has {old}.")
                 }
-                _ => format!("The configuration gives {name} another value than the state has."),
+                (Some(new), Some(old)) => {
+                    format!("{name} is set to {new}, but what is in the state fits {old}.")
+                }
+                (Some(new), None) => format!("{name} is set to {new}, which does not match the state."),
+                _ => format!("{name} is set to a value that does not match the state."),
             },
         })
     }
@@ -121,7 +138,11 @@ impl Subject<'_> {
             (None, None) => String::new(),
             (Some(_), _) => format!(", so it changes{}", self.transition()),
         };
-        self.step(format!("{} uses `{}`{effect}.", self.name, reading.text)).at(reading.span)
+        self.step(format!("{} {} `{}`{effect}.", self.name, self.verb(), reading.text)).at(reading.span)
+    }
+
+    fn verb(&self) -> &'static str {
+        if self.now.pieces.is_empty() { "is filled in from" } else { "uses" }
     }
 
     /// An attribute with a known value that no argument sets.
@@ -133,7 +154,12 @@ impl Subject<'_> {
             (false, true) => {
                 format!("The state has a value for {name}, but the configuration does not set it.")
             }
-            (false, false) => format!("No argument sets {name}: the provider itself changes it{transition}."),
+            (false, false) if !has_before && transition.starts_with(" from ") => {
+                format!("The configuration does not set {name}, so the provider changes it{transition}.")
+            }
+            (false, false) => {
+                format!("Nothing that you wrote sets {name}. The provider itself changes it{transition}.")
+            }
         })
     }
 
@@ -144,7 +170,9 @@ impl Subject<'_> {
             path => format!("its `{path}`"),
         };
         let text = match change.action {
-            _ if is_blamed => format!("No argument fixes {}: the provider works it out anew.", self.name),
+            _ if is_blamed => {
+                format!("Nothing that you wrote sets {}. The provider works it out again.", self.name)
+            }
             Action::Read | Action::Open => format!("Until it is read, {own} is not known."),
             Action::Update => {
                 format!("The provider works out {own} during the update, so that is not known yet.")
@@ -156,7 +184,7 @@ impl Subject<'_> {
     }
 
     pub(super) fn waits_through(&self, reading: &Reading) -> Step {
-        self.step(format!("{} uses `{}`, so it is not known either.", self.name, reading.text))
+        self.step(format!("{} {} `{}`, so it is not known either.", self.name, self.verb(), reading.text))
             .at(reading.span)
     }
 

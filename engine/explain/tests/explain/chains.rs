@@ -73,6 +73,12 @@ res user { input = { one = res.a.id, two = acme_ip.b[1].address, time = timestam
 }
 
 #[test]
+fn a_value_that_rests_on_a_stand_in_is_not_called_known() {
+    let scenario = Scenario::new("data \"acme_zone\" \"a\" {}\nres a { input = data.acme_zone.a.id }");
+    assert!(scenario.why("res.a.input").contains("here it is made up"));
+}
+
+#[test]
 fn an_invalid_count_leads_to_what_it_waits_for() {
     let scenario = Scenario::new("res a {}\nlocals { n = length(res.a.id) }\nres b { count = local.n }");
     assert_snapshot!(scenario.why("res.b"));
@@ -118,6 +124,82 @@ fn against_a_state_file_nothing_is_called_an_edit() {
         {"id":"1","input":null,"output":null,"triggers_replace":{"value":"old","type":"string"}}}]}]}"#;
     let fixture = "variable \"v\" { default = \"new\" }\nres a { triggers_replace = var.v }";
     assert_snapshot!(Scenario::against_state(fixture, state).why("res.a"));
+}
+
+#[test]
+fn without_the_old_source_a_chain_still_starts_at_the_edited_line() {
+    let scenario = Scenario::new(
+        r#"
+variable "settings" {}
+variable "team" { default = "web" }
+locals { name = "${var.team}-${var.settings.env}" }
+res named { triggers_replace = "${local.name}-logs" }
+res literal { input = "${var.team}-«a|b»" }
+res subnet { input = cidrsubnet(var.settings.cidr, 8, 1) }
+res node { count = «3|1» }
+res balancer { input = res.node[*].id }
+#- terraform.tfvars
+settings = {
+  cidr = "10.«0|1».0.0/16"
+  env  = "«dev|prod»"
+}"#,
+    )
+    .without_old_source();
+    assert_snapshot!(
+        ["res.named", "res.literal", "res.subnet", "res.balancer"].map(|it| scenario.why(it)).concat()
+    );
+}
+
+#[test]
+fn what_a_provider_fills_in_leads_to_the_provider_s_block() {
+    let scenario = Scenario::new(
+        r#"
+locals { region = "eu-west-«1|2»" }
+provider "aws" {
+  region = "eu-west-1"
+  default_tags {
+    tags = { Team = "«web|shop»" }
+  }
+}
+provider "aws" {
+  alias  = "far"
+  region = local.region
+}
+module "store" { source = "./store" }
+resource "aws_sqs_queue" "far" { provider = aws.far }
+#- store/main.tf
+resource "aws_sqs_queue" "near" {}"#,
+    );
+    assert_snapshot!(scenario.why("aws_sqs_queue.far") + &scenario.why("module.store"));
+}
+
+#[test]
+fn a_move_an_import_and_a_removal_lead_to_their_blocks() {
+    let scenario = Scenario::new(
+        r#"
+res «old|new» {}
+«res kept {}|res adopted { count = 2 }»
+res counted {«| count = 2 »}
+«|moved {
+  from = res.old
+  to   = res.new
+}
+import {
+  to = res.adopted[0]
+  id = "a"
+}
+import {
+  to = res.adopted[1]
+  id = "b"
+}
+removed {
+  from = res.kept
+  lifecycle { destroy = false }
+}»"#,
+    );
+    assert_snapshot!(
+        ["res.new", "res.adopted[1]", "res.kept", "res.counted"].map(|it| scenario.why(it)).concat()
+    );
 }
 
 #[test]

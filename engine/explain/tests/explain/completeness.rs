@@ -2,18 +2,18 @@
 
 use planscope_differential::generate;
 use planscope_explain::{Explanation, Step, cycles, hops, moves};
-use planscope_plan::{Action, ChangeId, ChangeReason, EdgeKind, NodeKind, Plan};
+use planscope_plan::{Action, ChangeId, ChangeReason, EdgeKind, NodeKind, Part, Plan, edge_sentence};
 use planscope_terraform::Flavor;
-use planscope_value::Value;
+use planscope_value::{Path, Value};
 
 use crate::support::Scenario;
 
-fn for_each_scenario(mut check: impl FnMut(&Scenario, u64)) {
+fn for_each_scenario(mut check: impl FnMut(Scenario, u64)) {
     for seed in 0..150 {
         let flavor = if seed % 3 == 0 { Flavor::Terraform } else { Flavor::OpenTofu };
         let case = generate(seed, flavor);
         let before = (seed % 5 != 0).then(|| case.before.files());
-        check(&Scenario::of(case.after.files(), before, flavor, &case.flags), seed);
+        check(Scenario::of(case.after.files(), before, flavor, &case.flags), seed);
     }
 }
 
@@ -34,9 +34,14 @@ fn assert_is_readable(plan: &Plan, steps: &[Step], seed: u64) {
 #[test]
 fn every_edge_is_explained() {
     let mut count = 0;
-    for_each_scenario(|Scenario { plan, .. }, seed| {
+    for_each_scenario(|scenario, seed| {
+        let plan = &scenario.plan;
         for graph in [&plan.plan_graph, &plan.apply_graph] {
-            // An edge into or out of plumbing is told as part of the hop that it serves.
+            for edge in graph.edges() {
+                let sentence = edge_sentence(graph, &edge);
+                assert!(sentence.ends_with('.') && !sentence.contains("a group"), "seed {seed}: {sentence}");
+            }
+            // In a path, an edge into or out of plumbing is told as part of the hop that it serves.
             for edge in graph
                 .edges()
                 .filter(|edge| !matches!(edge.reason.kind, EdgeKind::InstanceOf | EdgeKind::Member))
@@ -61,10 +66,9 @@ fn every_edge_is_explained() {
 
 /// Whether the answer starts at something that the user did, and does not just trail off.
 fn starts_at_a_cause(answer: &Explanation) -> bool {
-    let mut steps = answer
-        .steps
-        .iter()
-        .skip_while(|step| step.text.starts_with("The existing") || step.text.contains("`import`"));
+    let mut steps = answer.steps.iter().skip_while(|step| {
+        step.text.ends_with("does not touch the object.") || step.text.contains("`import`")
+    });
     let first = &steps.next().unwrap().text;
     first.starts_with("You ")
         || ["does not exist yet", "no longer", "now uses", "`check` block", "is written as before", "calls `"]
@@ -101,13 +105,44 @@ fn every_change_is_explained() {
 }
 
 #[test]
+fn without_the_old_source_every_change_starts_at_a_line() {
+    let mut traced = 0;
+    for_each_scenario(|scenario, seed| {
+        let scenario = scenario.without_old_source();
+        let (plan, explainer) = (&scenario.plan, scenario.explainer());
+        for (id, change) in (0..).map(ChangeId).zip(&plan.changes) {
+            let answer = explainer.change(id).unwrap();
+            assert_is_readable(plan, &answer.steps, seed);
+            let claims_an_edit = answer.steps.iter().any(|step| step.text.starts_with("You changed"));
+            assert!(
+                answer.steps[0].span.is_some() && !claims_an_edit,
+                "seed {seed}: {}",
+                scenario.read(&[answer])
+            );
+            traced += usize::from(change.action == Action::Update && answer.steps.len() > 1);
+        }
+    });
+    assert!(traced > 30, "{traced}");
+}
+
+#[test]
 fn every_unknown_leads_to_its_origin() {
     let mut count = 0;
     for_each_scenario(|scenario, seed| {
         let (plan, explainer) = (&scenario.plan, scenario.explainer());
+        let trace = scenario.trace();
         let changes = plan.changes.iter().map(|change| (change.address.to_string(), &change.after));
         let outputs = plan.outputs.iter().map(|output| (format!("output.{}", output.name), &output.after));
-        for (address, value) in changes.chain(outputs) {
+        let named = plan.plan_graph.nodes().map(|(_, node)| node).filter(|node| node.module.is_empty());
+        let locals: Vec<(String, Value)> = (named.filter(|node| node.kind == NodeKind::Local))
+            .filter_map(|node| {
+                let part = Part::new(node.address.clone(), Path::default());
+                Some((node.address.to_string(), trace.definition(&part)?.value?))
+            })
+            .collect();
+        for (address, value) in
+            changes.chain(outputs).chain(locals.iter().map(|(name, value)| (name.clone(), value)))
+        {
             value.walk(&mut |path, part: &Value| {
                 let Some(unknown) = part.as_unknown() else { return true };
                 let answer = explainer

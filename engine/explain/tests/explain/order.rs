@@ -57,3 +57,16 @@ check "up" {
     assert!(scenario.plan.plan_graph.cycles().is_empty());
     assert_snapshot!(scenario.read(&cycles(&scenario.plan)));
 }
+
+#[test]
+fn a_late_destroy_names_whom_its_setting_came_from() {
+    let scenario = Scenario::new(
+        "«res image {}\nres server {\ninput = res.image.id\nlifecycle { create_before_destroy = true }\n}|»",
+    );
+    let answer = scenario.why("res.image");
+    assert!(
+        answer.contains("inherited from `res.server`") && answer.contains("(before main.tf:4)"),
+        "{answer}"
+    );
+    assert!(!scenario.why("res.server").contains("inherited"));
+}

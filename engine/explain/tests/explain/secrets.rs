@@ -11,7 +11,9 @@ variable "keyed" {
   default   = { hunter3 = «1|2» }
   sensitive = true
 }
+variable "given" { sensitive = true }
 locals {
+  keys  = [for key, value in var.keyed : "${key}${value}"]
   table = { (upper(var.token)) = 1 }
   late  = sensitive(lower("HUNTER«4|5»"))
 }
@@ -24,7 +26,15 @@ res unknown { input = sensitive({ hunter7 = res.late.id }) }
 output "o" {
   value     = lower("HUNTER«8|9»")
   sensitive = true
-}"#;
+}
+resource "acme_vault" "a" {
+  dynamic "entry" {
+    for_each = var.keyed
+    content { name = entry.key }
+  }
+}
+#- terraform.tfvars
+given = { hunter10 = "hunter«11|12»" }"#;
 
 #[test]
 fn no_answer_hover_or_result_holds_a_secret() {

@@ -2,7 +2,7 @@ use std::fmt::Write;
 
 use planscope_differential::{Flags, Planner};
 use planscope_explain::{Explainer, Explanation};
-use planscope_plan::Plan;
+use planscope_plan::{Plan, Trace};
 use planscope_syntax::{Files, MemoryFiles, Side, Span};
 use planscope_terraform::{Flavor, Prior};
 
@@ -34,8 +34,17 @@ impl Scenario {
         Self { plan: Planner::new(flavor).plan(&after, prior, flags), after, before }
     }
 
+    /// As with a state file: the old values are there, and the source that gave them is not.
+    pub(crate) fn without_old_source(self) -> Self {
+        Self { before: None, ..self }
+    }
+
     pub(crate) fn explainer(&self) -> Explainer<'_> {
         Explainer::new(&self.plan, &self.after, self.before.as_ref().map(|files| files as &dyn Files))
+    }
+
+    pub(crate) fn trace(&self) -> Box<dyn Trace + '_> {
+        self.plan.provenance.as_ref().unwrap().open(&self.plan, Side::After, &self.after).unwrap()
     }
 
     pub(crate) fn why(&self, address: &str) -> String {

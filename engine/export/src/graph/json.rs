@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::{Detail, GraphKind, action_of, changes_of, operation_name, sentence};
 use crate::json::{Lazy, assumption_keys};
 use crate::names::{self, Range};
+use crate::printable::PrintableJson;
 
 /// Writes every node of a graph, and every edge with all its reasons. `from` waits for `to`.
 pub fn write_graph_json(plan: &Plan, kind: GraphKind, out: &mut dyn Write) -> io::Result<()> {
@@ -33,7 +34,7 @@ pub fn write_graph_json(plan: &Plan, kind: GraphKind, out: &mut dyn Write) -> io
             .collect(),
         errored: plan.has_errors(),
     };
-    serde_json::to_writer(&mut *out, &document)?;
+    serde_json::to_writer(PrintableJson(&mut *out), &document)?;
     writeln!(out)
 }
 
@@ -108,7 +109,7 @@ fn reason<'a>(plan: &'a Plan, graph: &OrderGraph, edge: &Edge<'_, EdgeReason>) -
     Reason {
         kind: edge_kind(edge.reason.kind),
         sentence: sentence(graph, edge),
-        range: Range::of(plan, edge.reason.span),
+        range: Range::of(plan, edge.reason.span.or(graph.node(edge.from).span).or(graph.node(edge.to).span)),
     }
 }
 
@@ -157,6 +158,7 @@ fn edge_kind(kind: EdgeKind) -> &'static str {
         EdgeKind::ReadAfterGate => "read_after_gate",
         EdgeKind::BeforeTrigger => "before_trigger",
         EdgeKind::AfterTrigger => "after_trigger",
+        EdgeKind::Recorded => "recorded",
         EdgeKind::TriggerOrder => "trigger_order",
         EdgeKind::Stack(edge) => edge.name(),
     }

@@ -89,9 +89,10 @@ fn operation_name(operation: Operation) -> &'static str {
         Operation::Destroy => "destroy",
         Operation::Forget => "forget",
         Operation::Verify => "verify",
+        Operation::Unknown => "unknown",
     }
 }
 
 fn sentence(graph: &OrderGraph, edge: &Edge<'_, EdgeReason>) -> String {
-    edge.reason.kind.sentence(&graph.node(edge.from).address, &graph.node(edge.to).address)
+    planscope_plan::edge_sentence(graph, edge)
 }

@@ -2,11 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use planscope_graph::NodeId;
+use planscope_graph::{NodeId, implied_edges};
 use planscope_plan::OrderGraph;
-
-/// How many nodes one sweep of the reduction tracks, in words of 64. This bounds its memory.
-const SWEEP_WORDS: usize = 32;
 
 /// Nodes are numbered so that each comes after all that it waits for, cycles aside.
 pub(super) struct Outline {
@@ -84,36 +81,14 @@ impl Outline {
 
     /// The transitive reduction. A graph with a cycle has no single one, and is left as it is.
     fn drop_implied_edges(&mut self) {
-        let count = self.ids.len();
-        if (0..count).any(|node| self.waits_for[node].last().is_some_and(|&to| to >= node)) {
+        let waits = self.waits_for.iter().enumerate();
+        let edges: Vec<_> =
+            waits.flat_map(|(from, targets)| targets.iter().map(move |&to| (from, to))).collect();
+        if edges.iter().any(|(from, to)| to >= from) {
             return;
         }
-        for first in (0..count).step_by(SWEEP_WORDS * 64) {
-            for (from, to) in self.implied_edges_into(first) {
-                self.unlink(from, to);
-            }
+        for (&(from, to), _) in edges.iter().zip(implied_edges(self.ids.len(), &edges)).filter(|it| it.1) {
+            self.unlink(from, to);
         }
-    }
-
-    /// The implied edges that end in the sweep's worth of nodes from `first` on.
-    fn implied_edges_into(&self, first: usize) -> Vec<(usize, usize)> {
-        let mut implied = Vec::new();
-        let mut reach: Vec<[u64; SWEEP_WORDS]> = Vec::with_capacity(self.ids.len() - first);
-        for from in first..self.ids.len() {
-            let mut reached = [0; SWEEP_WORDS];
-            // A node that implies an edge is numbered higher than the edge's end, so it comes first.
-            for &to in self.waits_for[from].range(first..).rev() {
-                let offset = to - first;
-                if let Some(word) = reached.get_mut(offset / 64) {
-                    if *word & 1 << (offset % 64) != 0 {
-                        implied.push((from, to));
-                    }
-                    *word |= 1 << (offset % 64);
-                }
-                reached.iter_mut().zip(&reach[offset]).for_each(|(word, beyond)| *word |= beyond);
-            }
-            reach.push(reached);
-        }
-        implied
     }
 }

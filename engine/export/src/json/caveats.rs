@@ -89,6 +89,8 @@ pub(super) struct PlanCaveats<'a> {
     flavor: String,
     providers: Vec<Provider<'a>>,
     assumptions: Vec<AssumptionEntry<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    imported: Option<super::ReadFrom<'a>>,
 }
 
 #[derive(Serialize)]
@@ -102,6 +104,7 @@ impl<'a> From<&'a Plan> for PlanCaveats<'a> {
     fn from(plan: &'a Plan) -> Self {
         Self {
             version: names::PLANSCOPE_VERSION,
+            imported: super::ReadFrom::of(plan),
             flavor: names::tool(plan.tool).0.to_lowercase(),
             providers: (plan.providers.iter())
                 .map(|provider| Provider {
@@ -140,7 +143,7 @@ impl<'a> AssumptionEntry<'a> {
         Self {
             key: &assumption.key,
             kind: names::assumption_kind(assumption.kind),
-            sentence: assumption.kind.sentence(),
+            sentence: assumption.sentence(),
             set_by_user: assumption.set_by_user,
             value: None,
             value_sensitive: None,

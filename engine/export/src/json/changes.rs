@@ -62,12 +62,20 @@ fn unknown_parts<'a>(value: &'a Value, otherwise: Flags<'a>) -> Flags<'a> {
 
 #[derive(Serialize)]
 pub(crate) struct Importing<'a> {
+    #[serde(skip_serializing_if = "str::is_empty")]
     id: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    identity: Option<Known<'a>>,
 }
 
-impl<'a> From<&'a Import> for Importing<'a> {
-    fn from(import: &'a Import) -> Self {
-        Self { id: &import.id }
+impl<'a> Importing<'a> {
+    /// The log has no place for an identity.
+    pub(crate) fn in_log(import: &'a Import) -> Self {
+        Self { id: if import.identity.is_some() { "" } else { &import.id }, identity: None }
+    }
+
+    fn new(import: &'a Import) -> Self {
+        Self { identity: import.identity.as_ref().map(Known), ..Self::in_log(import) }
     }
 }
 
@@ -93,7 +101,7 @@ impl<'a> ResourceChange<'a> {
                 before_sensitive: Mask(Trait::Sensitive, &change.before),
                 after_sensitive: Mask(Trait::Sensitive, after),
                 replace_paths: change.replace_paths.iter().map(Steps).collect(),
-                importing: change.importing.as_ref().map(Importing::from),
+                importing: change.importing.as_ref().map(Importing::new),
                 generated_config: change
                     .importing
                     .as_ref()
@@ -153,6 +161,8 @@ struct Trigger<'a> {
     action_trigger_event: &'static str,
     action_trigger_block_index: usize,
     actions_list_index: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    on_failure: Option<&'static str>,
 }
 
 impl<'a> From<&'a Invocation> for ActionInvocation<'a> {
@@ -170,6 +180,7 @@ impl<'a> From<&'a Invocation> for ActionInvocation<'a> {
                 action_trigger_event: names::event(trigger.event),
                 action_trigger_block_index: trigger.block_index,
                 actions_list_index: trigger.list_index,
+                on_failure: names::on_failure(trigger.on_failure),
             }),
             invoke_action_trigger: invocation.trigger.is_none().then_some(Nothing {}),
         }

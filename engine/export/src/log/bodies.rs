@@ -78,7 +78,7 @@ impl<'a> PlannedChange<'a> {
             previous_resource: change.previous_address.as_ref().map(Resource::from),
             action: names::change_word(change),
             reason: names::stated_reason(change).map(names::reason_in_log),
-            importing: change.importing.as_ref().map(Importing::from),
+            importing: change.importing.as_ref().map(Importing::in_log),
             generated_config: change.importing.as_ref().and_then(|import| import.generated_config.as_deref()),
             planscope: Caveats::of(plan, change),
         }
@@ -112,7 +112,8 @@ struct Trigger<'a> {
     triggering_event: &'static str,
     action_trigger_block_index: usize,
     actions_list_index: usize,
-    on_failure: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    on_failure: Option<&'static str>,
 }
 
 impl<'a> From<&'a Invocation> for PlannedInvocation<'a> {

@@ -11,7 +11,8 @@ use serde::ser::{SerializeMap, Serializer};
 use serde_json::json;
 
 use self::bodies::{Hook, PlannedChange, PlannedInvocation, Problem, Resource, Summary};
-use crate::json::AssumptionEntry;
+use crate::json::{AssumptionEntry, ReadFrom};
+use crate::printable::PrintableJson;
 use crate::{Excerpts, names};
 
 /// Writes the machine-readable log. Its messages have no `@timestamp`, so equal plans give equal logs.
@@ -19,6 +20,7 @@ pub fn write_plan_log(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
     let mut log = Log { plan, out };
     log.version()?;
     if names::shows_changes(plan) {
+        log.import()?;
         log.ephemeral_lifetimes()?;
         log.changes()?;
         log.totals()?;
@@ -34,7 +36,7 @@ struct Log<'a> {
 
 impl Log<'_> {
     fn version(&mut self) -> io::Result<()> {
-        let (name, version) = names::tool(self.plan.tool);
+        let (name, version) = (names::tool(self.plan.tool).0, names::version(self.plan));
         let (command, module, ui) = self.identity();
         let message = json!({
             "@level": "info",
@@ -46,6 +48,18 @@ impl Log<'_> {
             "ui": ui,
         });
         writeln!(self.out, "{message}")
+    }
+
+    /// What the plan was read from, and the drift that it holds.
+    fn import(&mut self) -> io::Result<()> {
+        let plan = self.plan;
+        let Some(imported) = &plan.imported else { return Ok(()) };
+        let text = format!("Read as {}", imported.taken_for(plan.tool));
+        self.message("info", &text, "planscope_import", "planscope", &ReadFrom::of(plan))?;
+        imported.drift.iter().try_for_each(|change| {
+            let text = format!("{}: Drift detected ({})", change.address, names::change_word(change));
+            self.message("info", &text, "resource_drift", "change", &PlannedChange::new(plan, change))
+        })
     }
 
     /// Each ephemeral resource with no reason to wait for apply is opened, and closed when planning ends.
@@ -138,7 +152,7 @@ impl Log<'_> {
         body: &impl Serialize,
     ) -> io::Result<()> {
         let (_, module, _) = self.identity();
-        let mut serializer = serde_json::Serializer::new(&mut *self.out);
+        let mut serializer = serde_json::Serializer::new(PrintableJson(&mut *self.out));
         let mut map = serializer.serialize_map(None)?;
         map.serialize_entry("@level", level)?;
         map.serialize_entry("@message", text)?;

@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 
+use planscope_look::counted;
 use planscope_plan::{AssumptionKind, Diff, DiffAction, DiffEntry, DiffShape, Masked, Plan, Sensitivity};
 use planscope_value::is_identifier;
 
-use super::page::{Ink, Page, counted};
+use super::notation::Notation;
+use super::page::{Ink, Page};
 use crate::printable::quoted;
 
 const INDENT: usize = 4;
@@ -55,18 +57,22 @@ impl Remarks {
 }
 
 impl Attributes<'_> {
+    fn notation(&self) -> &'static Notation {
+        Notation::of(self.plan)
+    }
+
     /// The lines between a block's braces: its attributes, then its nested blocks.
     pub(super) fn body(&mut self, entries: &[DiffEntry], column: usize) {
         let spot = Spot { column, falls_to_null: true, shows_unchanged: self.shows_unchanged, ending: "" };
         let (blocks, attributes): (Vec<_>, Vec<_>) =
             entries.iter().partition(|entry| holds_blocks(&entry.diff));
-        self.assignments(&attributes, spot, "attribute", name_as_written);
+        self.assignments(&attributes, spot, self.notation().attribute, name_as_written);
         let mut hidden = 0;
         for (index, entry) in blocks.iter().enumerate() {
             let mut wants_gap = index > 0 || !attributes.is_empty();
             for (block, remarks) in blocks_of(&entry.diff) {
-                if !spot.shows_unchanged && !block.is_notable() {
-                    hidden += 1;
+                if is_hidden(block) || (!spot.shows_unchanged && !block.is_notable()) {
+                    hidden += weight(block);
                     continue;
                 }
                 if std::mem::take(&mut wants_gap) {
@@ -116,18 +122,24 @@ impl Attributes<'_> {
         let mut hidden = 0;
         for entry in entries {
             let is_landmark = spot.falls_to_null && LANDMARKS.contains(&entry.name.as_str());
-            if spot.shows_unchanged || is_landmark || entry.diff.is_notable() {
+            if !is_hidden(&entry.diff) && (spot.shows_unchanged || is_landmark || entry.diff.is_notable()) {
                 let shows_unchanged = spot.shows_unchanged || is_landmark;
                 self.assignment(&spell(&entry.name), width, &entry.diff, Spot { shows_unchanged, ..spot });
             } else {
-                hidden += 1;
+                hidden += weight(&entry.diff);
             }
         }
         self.hidden(hidden, noun, spot.column);
     }
 
     fn assignment(&mut self, name: &str, width: usize, diff: &Diff, spot: Spot) {
-        self.page.sign(spot.column, diff.action).put(name).spaces(width - name.chars().count()).put(" = ");
+        let (close, padded) = self.notation().assigns;
+        self.page
+            .sign(spot.column, diff.action)
+            .put(name)
+            .put(close)
+            .spaces(width - name.chars().count())
+            .put(padded);
         self.value(diff, spot, Remarks::default());
     }
 
@@ -150,7 +162,7 @@ impl Attributes<'_> {
             _ => diff,
         };
         self.shape(last, spot, &mut remarks);
-        if spot.falls_to_null && diff.action == DiffAction::Removed {
+        if spot.falls_to_null && diff.action == DiffAction::Removed && self.notation().has_null {
             self.page.put(" ").ink(Ink::Faint, "-> null");
         }
         self.page.put(spot.ending);
@@ -163,6 +175,8 @@ impl Attributes<'_> {
 
     fn note(&self, diff: &Diff) -> Option<String> {
         match &diff.shape {
+            // An imported plan does not say what an unknown waits for.
+            DiffShape::Unknown(_) if self.plan.imported.is_some() => None,
             DiffShape::Unknown(origin) if !origin.address.is_empty() && origin.address != self.subject => {
                 Some(format!("waits for {origin}"))
             }
@@ -176,12 +190,9 @@ impl Attributes<'_> {
 
     /// A value, up to the end of its text. One of several lines takes the remarks onto its first.
     fn shape(&mut self, diff: &Diff, spot: Spot, remarks: &mut Remarks) {
-        let Some((opening, closing)) = brackets(&diff.shape) else {
-            match (&diff.shape, self.plan.stack.is_some()) {
-                (DiffShape::Unknown(_), true) => self.page.put(crate::change_set::UNKNOWN),
-                (DiffShape::Masked(_), true) => self.page.put("**** (NoEcho)"),
-                (shape, _) => self.page.put(&one_line(shape)),
-            };
+        let notation = self.notation();
+        let Some((opening, closing)) = brackets(&diff.shape, notation) else {
+            self.page.put(&one_line(&diff.shape, notation));
             return self.assumptions(diff);
         };
         self.page.put(opening);
@@ -191,7 +202,12 @@ impl Attributes<'_> {
         let spot = Spot { shows_unchanged, ..spot };
         match &diff.shape {
             DiffShape::Object(entries) => {
-                self.assignments(&Vec::from_iter(entries), spot.inside(""), "attribute", name_as_written);
+                self.assignments(
+                    &Vec::from_iter(entries),
+                    spot.inside(""),
+                    notation.attribute,
+                    name_as_written,
+                );
             }
             DiffShape::Map(entries) => {
                 self.assignments(&Vec::from_iter(entries), spot.inside(""), "element", |key| {
@@ -225,15 +241,15 @@ impl Attributes<'_> {
         let mut hidden = 0;
         for (index, part) in parts.iter().enumerate() {
             let near = &parts[index.saturating_sub(context)..parts.len().min(index + context + 1)];
-            if spot.shows_unchanged || near.iter().any(Diff::is_notable) {
-                self.hidden(std::mem::take(&mut hidden), "element", spot.column);
+            if !is_hidden(part) && (spot.shows_unchanged || near.iter().any(Diff::is_notable)) {
+                self.hidden(std::mem::take(&mut hidden), self.notation().element, spot.column);
                 self.page.sign(spot.column, part.action);
                 self.value(part, spot, Remarks::default());
             } else {
-                hidden += 1;
+                hidden += weight(part);
             }
         }
-        self.hidden(hidden, "element", spot.column);
+        self.hidden(hidden, self.notation().element, spot.column);
     }
 
     fn assumptions(&mut self, diff: &Diff) {
@@ -263,6 +279,15 @@ impl Attributes<'_> {
     }
 }
 
+fn is_hidden(diff: &Diff) -> bool {
+    matches!(diff.shape, DiffShape::Hidden(_))
+}
+
+/// How many values the diff stands for.
+fn weight(diff: &Diff) -> usize {
+    if let DiffShape::Hidden(count) = diff.shape { count as usize } else { 1 }
+}
+
 fn holds_blocks(diff: &Diff) -> bool {
     match &diff.shape {
         DiffShape::Swap { before, after } => holds_blocks(before) || holds_blocks(after),
@@ -286,31 +311,37 @@ fn blocks_of(diff: &Diff) -> Vec<(&Diff, Remarks)> {
 }
 
 /// What opens and closes a value of several lines.
-fn brackets(shape: &DiffShape) -> Option<(&'static str, &'static str)> {
+fn brackets(shape: &DiffShape, notation: &Notation) -> Option<(&'static str, &'static str)> {
     match shape {
         DiffShape::Object(entries) | DiffShape::Map(entries) if !entries.is_empty() => Some(("{", "}")),
         DiffShape::List(parts) | DiffShape::Set(parts) | DiffShape::Blocks(parts) if !parts.is_empty() => {
             Some(("[", "]"))
         }
-        DiffShape::Json(inner) if brackets(&inner.shape).is_some() || inner.action == DiffAction::Updated => {
-            Some(("jsonencode(", ")"))
+        DiffShape::Json(inner)
+            if brackets(&inner.shape, notation).is_some() || inner.action == DiffAction::Updated =>
+        {
+            Some(notation.json)
         }
-        DiffShape::Lines(_) => Some(("<<-EOT", "EOT")),
+        DiffShape::Lines(_) => Some(notation.lines),
         _ => None,
     }
 }
 
 /// A value that has no [`brackets`].
-fn one_line(shape: &DiffShape) -> Cow<'_, str> {
+fn one_line<'a>(shape: &'a DiffShape, notation: &Notation) -> Cow<'a, str> {
     match shape {
         DiffShape::Literal(text) => text.as_str().into(),
         DiffShape::String(text) => quoted(text).into(),
-        DiffShape::Unknown(_) => "(known after apply)".into(),
-        DiffShape::Masked(_) => "(sensitive value)".into(),
+        DiffShape::Unknown(_) => notation.unknown.into(),
+        DiffShape::Masked(_) => notation.masked.into(),
         DiffShape::Object(_) | DiffShape::Map(_) => "{}".into(),
         DiffShape::List(_) | DiffShape::Set(_) | DiffShape::Blocks(_) => "[]".into(),
-        DiffShape::Json(inner) => format!("jsonencode({})", one_line(&inner.shape)).into(),
-        DiffShape::Null | DiffShape::Lines(_) | DiffShape::Swap { .. } => "null".into(),
+        DiffShape::Json(inner) => {
+            [notation.json.0, &one_line(&inner.shape, notation), notation.json.1].concat().into()
+        }
+        DiffShape::Null | DiffShape::Lines(_) | DiffShape::Swap { .. } | DiffShape::Hidden(_) => {
+            "null".into()
+        }
     }
 }
 

@@ -5,7 +5,6 @@ use planscope_plan::{Action, Change, DiffEntry, OutputChange, Plan, Recreation, 
 use super::attributes::Attributes;
 use super::page::{Color, Ink, Page};
 use super::put_assumptions;
-use super::resources::put_symbol;
 use crate::change_set::{action_name, listed};
 
 /// The changes and assumptions, without the diagnostics. It is empty after an error, since AWS makes no change set.
@@ -25,11 +24,20 @@ pub fn change_set_text(plan: &Plan, color: Color) -> String {
         page.gap().ink(Ink::Green, "No changes.").line(" No resource or output gets another value.");
     }
     put_assumptions(&mut page, plan);
+    super::imported::put_caveats(&mut page, plan);
     page.finish()
 }
 
 fn put_change(page: &mut Page, plan: &Plan, change: &Change, entry: &StackEntry) {
-    put_symbol(page.gap(), change.action).put(" ").put(action_name(change.action)).put(" ");
+    let (ink, symbol) = match change.action {
+        Action::Create => (Ink::Green, "+"),
+        Action::Update => (Ink::Yellow, "~"),
+        Action::Delete | Action::Forget => (Ink::Red, "-"),
+        Action::NoOp => (Ink::Faint, "←"),
+        Action::Unknown => (Ink::Magenta, "?"),
+        _ => (Ink::Magenta, "±"),
+    };
+    page.gap().spaces(2).ink(ink, symbol).put(" ").put(action_name(change.action)).put(" ");
     page.ink(Ink::Bold, &change.address.text).put(" ").ink(Ink::Faint, &change.address.type_name);
     if !entry.details.is_empty() {
         let ink = match entry.recreation() {
@@ -43,12 +51,18 @@ fn put_change(page: &mut Page, plan: &Plan, change: &Change, entry: &StackEntry)
         page.spaces(2).ink(Ink::Red, &format!("PolicyAction: {policy}"));
     }
     page.end();
+    if change.importing.is_some() {
+        return;
+    }
     if change.action != Action::Create || plan.stack.as_ref().is_some_and(|stack| stack.is_update) {
         for (sentence, _) in entry.explain(change) {
             page.spaces(6).ink(Ink::Faint, &format!("# {}", sentence.replace('`', ""))).end();
         }
     }
-    Attributes { page, plan, subject: &change.address.text, shows_unchanged: false }.body(&change.diff(), 8);
+    if change.action != Action::Forget {
+        Attributes { page, plan, subject: &change.address.text, shows_unchanged: false }
+            .body(&change.diff(), 8);
+    }
 }
 
 fn put_values(page: &mut Page, plan: &Plan, heading: &str, values: &[OutputChange]) {
@@ -70,8 +84,13 @@ fn totals(plan: &Plan) -> String {
     });
     let parts: Vec<String> = parts.collect();
     let replaced = if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) };
+    let rare = [("Import", "to import"), ("Dynamic", "to be decided during the update")].into_iter();
+    let rare: String = rare
+        .filter(|&(name, _)| acting(name) > 0)
+        .map(|(name, words)| format!(", {} {words}", acting(name)))
+        .collect();
     format!(
-        "{} to add, {} to modify{replaced}, {} to remove.",
+        "{} to add, {} to modify{replaced}, {} to remove{rare}.",
         acting("Add"),
         acting("Modify"),
         acting("Remove")

@@ -2,17 +2,21 @@
 
 mod attributes;
 mod change_set;
+mod imported;
+mod notation;
 mod page;
+mod replay;
 mod resources;
 
 use std::collections::BTreeMap;
 
+use planscope_look::counted;
 use planscope_plan::{Action, Assumption, Change, CheckStatus, DiffEntry, Invocation, Mode, Plan};
 
 use self::attributes::Attributes;
 pub use self::change_set::change_set_text;
 pub use self::page::Color;
-use self::page::{Ink, Page, counted};
+use self::page::{Ink, Page};
 use self::resources::{put_change, put_invocation, put_symbol};
 use crate::names;
 use crate::printable::quoted;
@@ -39,15 +43,22 @@ const VALUE_WIDTH: usize = 200;
 pub fn plan_text(plan: &Plan, color: Color) -> String {
     let mut page = Page::new(color);
     if names::shows_changes(plan) {
+        let imported = plan.imported.as_ref();
+        imported.inspect(|it| imported::put_drift(&mut page, plan, it));
         if names::has_changes(plan) {
             put_changes(&mut page, plan);
             put_outputs(&mut page, plan);
+        } else if imported.is_some_and(|it| !it.lists_changes()) {
+            imported::put_inventory(&mut page, plan);
         } else {
-            page.ink(Ink::Green, "No changes.").put(" ").line(why_no_changes(plan.mode));
+            let why = if imported.is_some() { "The plan lists none." } else { why_no_changes(plan.mode) };
+            page.ink(Ink::Green, "No changes.").put(" ").line(why);
         }
+        imported.inspect(|it| imported::put_deferred(&mut page, plan, it));
         put_ephemerals(&mut page, plan);
         put_checks(&mut page, plan);
         put_assumptions(&mut page, plan);
+        imported::put_caveats(&mut page, plan);
     }
     page.finish()
 }
@@ -90,6 +101,9 @@ fn put_changes(page: &mut Page, plan: &Plan) {
     let (tool, _) = names::tool(plan.tool);
     page.gap().line(&match plan.has_errors() {
         false => format!("{tool} would perform the following actions:"),
+        true if plan.imported.is_some() => {
+            format!("{tool} reported errors, and had planned the following actions:")
+        }
         true => format!("{tool} would refuse this plan. But for its errors, it holds the following actions:"),
     });
     let mut triggered: BTreeMap<(&str, bool), Vec<&Invocation>> = BTreeMap::new();
@@ -193,8 +207,12 @@ fn put_assumptions(page: &mut Page, plan: &Plan) {
     page.gap().ink(Ink::Bold, "Assumptions:").end();
     plan.assumptions.iter().for_each(|assumption| put_assumption(page, plan, assumption));
     if plan.assumptions.iter().any(|assumption| assumption.value.is_some() && !assumption.set_by_user) {
-        page.gap()
-            .line("To set one, put a line of \"key\" = value in a file, and pass it with --assume=FILE.");
+        page.gap().line(match plan.stack {
+            Some(_) => {
+                "To set one, put its key and value in a JSON object, and pass that with --assume=FILE."
+            }
+            None => "To set one, put a line of \"key\" = value in a file, and pass it with --assume=FILE.",
+        });
     }
 }
 
@@ -207,11 +225,7 @@ fn put_assumption(page: &mut Page, plan: &Plan, assumption: &Assumption) {
     if let Some(range) = names::Range::of(plan, assumption.span) {
         page.put(" ").ink(Ink::Faint, &format!("# {}:{}", range.filename, range.start.line));
     }
-    page.end().spaces(6).line(if assumption.set_by_user {
-        "You set this."
-    } else {
-        assumption.kind.sentence()
-    });
+    page.end().spaces(6).line(if assumption.set_by_user { "You set this." } else { assumption.sentence() });
     let (named, others) = assumption.dependents.split_at(assumption.dependents.len().min(NAMED_DEPENDENTS));
     if !named.is_empty() {
         let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };

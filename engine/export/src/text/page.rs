@@ -1,6 +1,6 @@
 use planscope_plan::DiffAction;
 
-use crate::printable;
+use crate::printable::{is_plain, printable};
 
 /// Whether text carries ANSI colour codes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,6 +38,10 @@ impl Page {
 
     /// Adds to the current line. A line feed in `text` is escaped, so that no name can pose as a change.
     pub(super) fn put(&mut self, text: &str) -> &mut Self {
+        if is_plain(text) {
+            self.text.push_str(text);
+            return self;
+        }
         for (index, piece) in text.split('\n').enumerate() {
             self.text.push_str(if index == 0 { "" } else { "\\n" });
             self.text.push_str(&printable(piece));
@@ -84,9 +88,4 @@ impl Page {
     pub(super) fn gap(&mut self) -> &mut Self {
         if self.text.is_empty() || self.text.ends_with("\n\n") { self } else { self.end() }
     }
-}
-
-/// Such as "1 unchanged block" and "2 unchanged blocks".
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use planscope_plan::{Action, Address, Change, ChangeReason, Invocation, Plan, ResourceMode};
+use planscope_plan::{Action, Address, Change, ChangeReason, Invocation, Plan, ResourceMode, StatedReason};
 
 use super::attributes::Attributes;
 use super::page::{Ink, Page};
@@ -19,6 +19,7 @@ pub(super) fn put_symbol(page: &mut Page, action: Action) -> &mut Page {
         Action::DeleteThenCreate => page.ink(Ink::Red, "-").put("/").ink(Ink::Green, "+"),
         Action::CreateThenDelete => page.ink(Ink::Green, "+").put("/").ink(Ink::Red, "-"),
         Action::CreateThenForget => page.ink(Ink::Green, "+").put("/").ink(Ink::Red, "."),
+        Action::Unknown => page.spaces(2).ink(Ink::Yellow, "?"),
         Action::NoOp | Action::Open => page.spaces(3),
     }
 }
@@ -33,6 +34,11 @@ pub(super) fn put_change(page: &mut Page, plan: &Plan, change: &Change) {
     for note in notes(change) {
         page.line(&format!("  # ({note})"));
     }
+    put_body(page, plan, change, change.importing.is_some());
+}
+
+/// The block with its attributes, without the comments above it.
+pub(super) fn put_body(page: &mut Page, plan: &Plan, change: &Change, shows_unchanged: bool) {
     let keyword = if change.address.mode == ResourceMode::Data { "data" } else { "resource" };
     put_symbol(page, change.action).put(" ").put(&header(keyword, &change.address));
     let entries = change.diff();
@@ -42,7 +48,6 @@ pub(super) fn put_change(page: &mut Page, plan: &Plan, change: &Change) {
         return;
     }
     page.end();
-    let shows_unchanged = change.importing.is_some();
     Attributes { page, plan, subject: &change.address.text, shows_unchanged }.body(&entries, 8);
     if has_unlisted {
         page.spaces(8).ink(Ink::Faint, "# (any other attributes are known after apply)").end();
@@ -84,13 +89,16 @@ fn verdict(change: &Change) -> String {
         (Action::Create, _) => "will be created",
         (Action::Read, _) => "will be read during apply",
         (Action::Open, _) => "will be opened",
+        (Action::Unknown, _) => "has an unknown action",
         (Action::Update, _) if change.may_replace.is_empty() => "will be updated in-place",
         (Action::Update, _) => "will be updated, and may be replaced",
         (Action::Delete, _) => "will be destroyed",
         (Action::Forget, _) => "will be forgotten, but not destroyed",
         (_, Some(ChangeReason::Tainted)) => "is tainted, so it must be replaced",
         (_, Some(ChangeReason::Requested)) => "will be replaced, as requested",
-        (_, Some(ChangeReason::Triggered { .. })) => "will be replaced",
+        (_, Some(ChangeReason::Triggered { .. } | ChangeReason::Stated(StatedReason::Triggered))) => {
+            "will be replaced"
+        }
         _ => "must be replaced",
     };
     words.to_owned()
@@ -111,7 +119,10 @@ fn notes(change: &Change) -> Vec<String> {
     );
     if let Some(import) = &change.importing {
         if change.action != Action::NoOp || is_only_moved {
-            notes.push(format!("imported from {}", quoted(&import.id)));
+            // An imported plan may not give the id.
+            let from =
+                if import.id.is_empty() { String::new() } else { format!(" from {}", quoted(&import.id)) };
+            notes.push(format!("imported{from}"));
         }
         if import.generated_config.is_some() {
             notes.push("config will be generated".into());
@@ -134,7 +145,7 @@ fn notes(change: &Change) -> Vec<String> {
 }
 
 /// A sentence as it reads between brackets. Only its first word can be one of ours with a capital.
-fn as_note(sentence: &str) -> String {
+pub(super) fn as_note(sentence: &str) -> String {
     let sentence = sentence.strip_suffix('.').unwrap_or(sentence);
     match sentence.split_once(' ') {
         Some((first, rest)) if !first.contains('.') => format!("{} {rest}", first.to_lowercase()),

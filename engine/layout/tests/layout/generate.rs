@@ -25,10 +25,11 @@ impl Random {
     }
 }
 
-/// Any mix of sizes, nested clusters, previous ranks and directions. Every third has cycles.
+/// Any mix of sizes, nested clusters, previous ranks and directions. Every third has cycles, and every
+/// hundredth is large enough for deep stacks and long trunks.
 pub(crate) fn random(seed: u64) -> Diagram {
     let mut random = Random(seed);
-    let count = 1 + random.below(60);
+    let count = if seed % 100 == 2 { 400 } else { 1 + random.below(60) };
     let clusters: Vec<Cluster> = (0..random.below(7))
         .map(|index| Cluster { parent: random.pick(index), label: random.size(300, 8) })
         .collect();

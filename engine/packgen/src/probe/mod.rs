@@ -105,6 +105,23 @@ pub(crate) fn measure(provider: &mut Provider, schema: &TypeSchema, seeds: &Seed
     Measurement { legacy, fields: prober.fields, calls, crashes, complaints }
 }
 
+/// What the provider does when one configuration is applied and then edited into another.
+pub(crate) fn edit(
+    provider: &mut Provider,
+    schema: &TypeSchema,
+    from: &Tree,
+    to: &Tree,
+) -> Result<Verdict, Vec<Complaint>> {
+    let mut session = Session::new(provider, schema);
+    let created = session.plan(&Tree::Null, from)?.value;
+    let (unchanged, edited) = (session.plan(&created, from)?, session.plan(&created, to)?);
+    Ok(match edited.replaced.is_subset(&unchanged.replaced) {
+        true if edited.value == unchanged.value => Verdict::Ignored,
+        true => Verdict::Update,
+        false => Verdict::Replace,
+    })
+}
+
 impl<'a> Prober<'a> {
     fn walk(&mut self, root: Site<'a>) {
         self.session.detect_sdk();

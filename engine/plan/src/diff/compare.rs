@@ -1,7 +1,5 @@
 //! Builds a diff from two values. A side is `None` where the value is absent, which is not null.
 
-use std::collections::BTreeSet;
-
 use ecow::{EcoString, eco_format};
 use planscope_value::{Marks, Step, Value, View};
 
@@ -92,7 +90,8 @@ fn is_secret(value: &Value) -> bool {
 }
 
 fn masked(before: Side, after: Side) -> Masked {
-    let sensitivity = match (before.map(is_secret), after.map(is_secret)) {
+    let is_restricted = |value: &Value| value.marks().is_restricted();
+    let sensitivity = match (before.map(is_restricted), after.map(is_restricted)) {
         (Some(false), Some(true)) => Sensitivity::Gained,
         (Some(true), Some(false)) => Sensitivity::Lost,
         _ => Sensitivity::Kept,
@@ -180,8 +179,10 @@ fn lines(before: Option<&str>, after: Option<&str>) -> Vec<(DiffAction, EcoStrin
 
 pub(super) fn entries(before: Side, after: Side, layout: Layout, flags: &Flags) -> Vec<DiffEntry> {
     let sides = before.into_iter().chain(after);
-    let names: BTreeSet<&EcoString> =
-        sides.filter_map(Value::as_attributes).flat_map(|all| all.keys()).collect();
+    let mut names: Vec<&EcoString> = Vec::new();
+    sides.filter_map(Value::as_attributes).for_each(|all| names.extend(all.keys()));
+    names.sort();
+    names.dedup();
     let entry = |name: &EcoString| {
         let (old, new) = (before.and_then(|side| part(side, name)), after.and_then(|side| part(side, name)));
         let flags = flags.within(|step| step.name() == Some(name));
@@ -204,7 +205,7 @@ pub(super) fn entries(before: Side, after: Side, layout: Layout, flags: &Flags) 
 fn part(whole: &Value, name: &str) -> Option<Value> {
     let rest = || Some(whole.rest().unwrap_or(whole)).filter(|rest| !rest.is_known())?.attribute(name);
     let part = whole.get(name).cloned().or_else(rest)?;
-    Some(if is_secret(whole) { part.sensitive() } else { part })
+    Some(part.with_marks(&whole.marks().only_secrecy()))
 }
 
 fn looks_like_blocks(value: &Value) -> bool {

@@ -6,7 +6,7 @@ use super::{
     ChangeDetail, ChangeSource, Evaluation, Recreation, Retention, StackAssumption, StackEdge, StackEntry,
     StackReason,
 };
-use crate::{Action, Change, ChangeReason};
+use crate::{Action, Assumption, Change, ChangeReason, DEPLOYED_RESOURCES};
 
 impl StackEntry {
     /// The change set's `Replacement`.
@@ -42,7 +42,7 @@ impl StackEntry {
             let causes = causes.iter();
             steps.extend(causes.clone().map(|detail| (detail.sentence(), detail.span)));
             let strongest = causes.max_by_key(|detail| detail.verdict());
-            steps.extend(strongest.and_then(|detail| consequence(detail, change)).map(|text| (text, None)));
+            steps.extend(strongest.and_then(|detail| detail.consequence(change)).map(|text| (text, None)));
         }
         steps.extend(self.outcome(change.action).map(|text| (text.to_owned(), None)));
         steps
@@ -55,7 +55,8 @@ impl StackEntry {
         })
     }
 
-    fn outcome(&self, action: Action) -> Option<&'static str> {
+    /// What becomes of the old resource, or that there is nothing to do.
+    pub fn outcome(&self, action: Action) -> Option<&'static str> {
         Some(match (action, self.retention) {
             (Action::NoOp, _) => "Both templates give it the same values.",
             (Action::Forget, _) => {
@@ -82,42 +83,52 @@ impl StackEntry {
     }
 }
 
-fn consequence(detail: &ChangeDetail, change: &Change) -> Option<String> {
-    let target = detail.target();
-    Some(match (detail.recreation, detail.evaluation) {
-        (Recreation::Never, _) => return None,
-        (Recreation::Always, Evaluation::Static) => format!("Changing `{target}` requires replacement."),
-        (Recreation::Always, Evaluation::Dynamic) => {
-            format!("If `{target}` does change, that requires replacement. Only the update will tell.")
-        }
-        (Recreation::Conditionally, _) if !change.has_schema => {
-            format!("This type has no schema here, so a change to `{target}` may require replacement.")
-        }
-        (Recreation::Conditionally, _) => {
-            format!("Some changes to `{target}` require replacement, and others do not.")
-        }
-    })
+impl ChangeDetail {
+    /// What it means for the replacement of `change`, if anything.
+    pub fn consequence(&self, change: &Change) -> Option<String> {
+        let target = self.target();
+        Some(match (self.recreation, self.evaluation) {
+            (Recreation::Never, _) => return None,
+            (Recreation::Always, Evaluation::Static) => format!("Changing `{target}` requires replacement."),
+            (Recreation::Always, Evaluation::Dynamic) => {
+                format!("If `{target}` does change, that requires replacement. Only the update will tell.")
+            }
+            (Recreation::Conditionally, _) if change.address.type_name.starts_with("Custom::") => {
+                format!("A custom resource's own code decides whether a change to `{target}` replaces it.")
+            }
+            (Recreation::Conditionally, _) if !change.has_schema => {
+                format!("This type has no schema here, so a change to `{target}` may require replacement.")
+            }
+            (Recreation::Conditionally, _) => {
+                format!("Some changes to `{target}` require replacement, and others do not.")
+            }
+        })
+    }
+
+    pub fn sentence(&self) -> String {
+        self.source.sentence(&format!("`{}`", self.target()), self.evaluation)
+    }
 }
 
-impl ChangeDetail {
-    pub fn sentence(&self) -> String {
-        let target = self.target();
-        match (&self.source, self.evaluation) {
-            (ChangeSource::DirectModification, _) => format!("The template gives `{target}` another value."),
+impl ChangeSource {
+    /// What it does to `target`, which is prose.
+    pub fn sentence(&self, target: &str, evaluation: Evaluation) -> String {
+        match (self, evaluation) {
+            (ChangeSource::DirectModification, _) => format!("The template gives {target} another value."),
             (ChangeSource::ParameterReference(name), _) => {
-                format!("`{target}` reads the parameter `{name}`, which has a new value.")
+                format!("{target} reads the parameter `{name}`, which has a new value.")
             }
             (ChangeSource::ResourceReference(name), Evaluation::Static) => {
-                format!("`{target}` refers to `{name}`, which gets a new physical id.")
+                format!("{target} refers to `{name}`, which gets a new physical id.")
             }
             (ChangeSource::ResourceReference(name), Evaluation::Dynamic) => {
-                format!("`{target}` refers to `{name}`, which may be replaced.")
+                format!("{target} refers to `{name}`, which may be replaced.")
             }
             (ChangeSource::ResourceAttribute(name), Evaluation::Static) => {
-                format!("`{target}` reads `{name}`, of a resource that is yet to be created.")
+                format!("{target} reads `{name}`, which is known only once the new resource exists.")
             }
             (ChangeSource::ResourceAttribute(name), Evaluation::Dynamic) => {
-                format!("`{target}` reads `{name}`, which may change when that resource is modified.")
+                format!("{target} reads `{name}`, which may change when that resource is modified.")
             }
             (ChangeSource::Automatic, _) => {
                 "A nested stack is updated with its parent, since its own template may have changed.".into()
@@ -134,6 +145,7 @@ impl StackReason {
             Self::Removed => "removed",
             Self::ConditionTrue { .. } => "condition_true",
             Self::ConditionFalse { .. } => "condition_false",
+            Self::Looped { .. } => "loop_item",
         }
     }
 
@@ -143,12 +155,18 @@ impl StackReason {
             Self::Removed => "It is no longer in the template.".into(),
             Self::ConditionTrue { condition, .. } => format!("Its condition `{condition}` is now true."),
             Self::ConditionFalse { condition, .. } => format!("Its condition `{condition}` is now false."),
+            Self::Looped { name, item, is_added } => {
+                format!(
+                    "The list of `{name}` {} `{item}`.",
+                    if *is_added { "now has" } else { "no longer has" }
+                )
+            }
         }
     }
 
     fn span(&self) -> Option<Span> {
         match self {
-            Self::Added | Self::Removed => None,
+            Self::Added | Self::Removed | Self::Looped { .. } => None,
             Self::ConditionTrue { span, .. } | Self::ConditionFalse { span, .. } => Some(*span),
         }
     }
@@ -187,6 +205,18 @@ impl StackEdge {
                 format!("The old {from} stays until the clean-up phase, so that a rollback can use it.")
             }
             Self::DependentDeletedFirst => format!("{to} depended on {from}, so it is deleted first."),
+        }
+    }
+}
+
+impl Assumption {
+    /// What is assumed, in the words of the tool.
+    pub fn sentence(&self) -> &'static str {
+        match self.key == DEPLOYED_RESOURCES {
+            true => {
+                "The stack is not read, so the physical ids and attributes that AWS generated are stand-ins."
+            }
+            false => self.kind.sentence(),
         }
     }
 }

@@ -4,8 +4,16 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 fn diff(before: Value, after: Value) -> Diff {
-    OutputChange { name: "o".into(), action: Action::Update, before, after, sensitive: false, span: None }
-        .diff()
+    OutputChange {
+        name: "o".into(),
+        action: Action::Update,
+        before,
+        after,
+        stated_diff: None,
+        sensitive: false,
+        span: None,
+    }
+    .diff()
 }
 
 fn list(letters: &str) -> Value {

@@ -5,15 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Link, VERSION};
+use super::{Link, Position, VERSION};
 use crate::{
     Category, Direction, File, Fingerprint, Flavor, Helper, Lesson, Mode, PassState, PlayState, Settings,
     StackSettings, Tab, ViewState, Workspace,
 };
 
+#[derive(Deserialize)]
+pub(super) struct StoredVersion {
+    pub(super) version: u32,
+}
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct StoredLink {
-    pub(super) version: u32,
+    version: u32,
     after: Vec<StoredFile>,
     #[serde(default)]
     before: Vec<StoredFile>,
@@ -24,6 +29,10 @@ pub(super) struct StoredLink {
     seen: Option<StoredFingerprint>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     lesson: Option<Lesson>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    position: Option<Position>,
+    #[serde(default)]
+    left_out: usize,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,6 +77,11 @@ struct StoredView {
     only: Vec<String>,
     unchanged: bool,
     folds: BTreeMap<String, bool>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    unfolded: bool,
+    /// A name, and a number of steps.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    around: Option<(String, u32)>,
     helpers: Vec<String>,
     passes: PassState,
     play: Option<PlayState>,
@@ -128,6 +142,7 @@ const CATEGORIES: Words<Category> = Words(&[
     (Category::Forget, "forget"),
     (Category::Ephemeral, "ephemeral"),
     (Category::Invoke, "invoke"),
+    (Category::Unknown, "unknown"),
     (Category::Unchanged, "unchanged"),
 ]);
 
@@ -153,7 +168,7 @@ impl<T: Copy + Ord> Words<T> {
 
 impl From<&Link> for StoredLink {
     fn from(link: &Link) -> Self {
-        let Link { workspace, view, fingerprint, lesson } = link.clone();
+        let Link { workspace, view, fingerprint, lesson, position, left_out } = link.clone();
         let store = |files: Vec<File>| {
             files.into_iter().map(|File { path, text }| StoredFile { path, text }).collect()
         };
@@ -164,6 +179,8 @@ impl From<&Link> for StoredLink {
             settings: workspace.settings.into(),
             view: view.into(),
             lesson,
+            position,
+            left_out,
             seen: fingerprint.map(|Fingerprint { engine, packs, digest }| StoredFingerprint {
                 engine,
                 packs,
@@ -175,13 +192,16 @@ impl From<&Link> for StoredLink {
 
 impl From<StoredLink> for Link {
     fn from(stored: StoredLink) -> Self {
-        let StoredLink { version: _, after, before, settings, view, seen, lesson } = stored;
+        let StoredLink { version: _, after, before, settings, view, seen, lesson, position, left_out } =
+            stored;
         let load =
             |files: Vec<StoredFile>| files.into_iter().map(|file| File::new(file.path, file.text)).collect();
         Self {
             workspace: Workspace { after: load(after), before: load(before), settings: settings.into() },
             view: view.into(),
             lesson,
+            position,
+            left_out,
             fingerprint: seen.map(|StoredFingerprint { engine, packs, digest }| Fingerprint {
                 engine,
                 packs,
@@ -241,6 +261,8 @@ impl From<ViewState> for StoredView {
             only: CATEGORIES.words(&view.only),
             unchanged: view.show_unchanged,
             folds: view.folds,
+            unfolded: view.unfolded,
+            around: view.neighbourhood.map(|around| (around.of, around.steps)),
             helpers: HELPERS.words(&view.helpers),
             passes: view.passes,
             play: view.play,
@@ -258,6 +280,8 @@ impl From<StoredView> for ViewState {
             only: CATEGORIES.values(&stored.only),
             show_unchanged: stored.unchanged,
             folds: stored.folds,
+            unfolded: stored.unfolded,
+            neighbourhood: stored.around.map(|(of, steps)| crate::Neighbourhood { of, steps }),
             helpers: HELPERS.values(&stored.helpers),
             passes: stored.passes,
             play: stored.play,

@@ -1,6 +1,6 @@
 use base64::Engine as _;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use planscope_protocol::link::{Link, LinkError, MAX_JSON_BYTES, digest};
+use planscope_protocol::link::{Link, LinkError, MAX_JSON_BYTES, Position, digest, is_workspace_file};
 use planscope_protocol::*;
 
 /// Written by Python's zlib. Links like it are out in the world, so it must never be regenerated.
@@ -36,12 +36,12 @@ fn sample() -> Link {
             helpers: [Helper::Locals].into(),
             ..ViewState::default()
         },
-        lesson: None,
         fingerprint: Some(Fingerprint {
             engine: "0.1.0".into(),
             packs: [("aws".into(), "6.0.0".into())].into(),
             digest: "00ff".into(),
         }),
+        ..Link::default()
     }
 }
 
@@ -79,6 +79,30 @@ fn a_question_of_a_later_version_does_not_keep_its_link_from_opening() {
 fn the_frozen_link_still_opens() {
     assert_eq!(Link::from_fragment(FROZEN), Ok(sample()));
     assert_eq!(Link::from_fragment(&format!("#{}).", FROZEN.trim())), Ok(sample()));
+}
+
+#[test]
+fn a_link_that_was_broken_into_lines_opens() {
+    let (start, end) = FROZEN.trim().split_at(70);
+    for gap in ["\r\n", "%0D%0A%20", " "] {
+        assert_eq!(Link::from_fragment(&format!("{start}{gap}{end}%3D")), Ok(sample()));
+    }
+}
+
+#[test]
+fn the_frozen_workspace_file_still_opens() {
+    let text = include_str!("version-1.planscope.json");
+    let mut link = Link { left_out: 2, ..sample() };
+    link.view.play = Some(PlayState { parallelism: 2, failing: [("a.b".into(), Fault::Operation)].into() });
+    link.position = Some(Position { round: 3, step: 1, solved: [0].into() });
+    for text in [text, &format!("\u{feff}{}", text.replace('\n', "\r\n")), &link.to_file()] {
+        assert!(is_workspace_file(text));
+        assert_eq!(Link::from_json(text).as_ref(), Ok(&link));
+    }
+    assert!(is_workspace_file(&text[..60]));
+    assert_eq!(Link::from_json(&text[..60]), Err(LinkError::Damaged));
+    assert_eq!(Link::from_json(r#"{"version":2,"after":{}}"#), Err(LinkError::Newer(2)));
+    assert!(!is_workspace_file(r#"{"name":"planscope","workspace":"planscope"}"#));
 }
 
 #[test]

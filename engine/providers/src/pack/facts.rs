@@ -182,8 +182,18 @@ pub struct Rule {
     /// Dotted names from the root. A name covers all that is nested in it, and `*` covers everything.
     pub on: Vec<EcoString>,
     pub conditions: Vec<Condition>,
+    /// The way in which the changed value must move.
+    pub trend: Option<Trend>,
     pub verdict: Option<Verdict>,
     pub unsettles: Vec<EcoString>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Trend {
+    /// It is set, a number or version rises, or a collection keeps all that it had, and a list in its place.
+    Up,
+    Down,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -5,8 +5,9 @@ mod compare;
 mod merge;
 mod rules;
 pub(crate) mod spelling;
+mod trend;
 
-use planscope_value::{Step, Value};
+use planscope_value::{Marks, Path, Step, Value};
 
 use crate::pack::Verdict;
 use crate::resource_type::Model;
@@ -24,17 +25,39 @@ pub(crate) struct Planning<'a> {
 }
 
 pub(crate) fn plan(model: &Model, request: &Request<'_>, prior: Option<&Value>) -> Planned {
+    let stored = prior;
     let prior = prior.map(|prior| prior.clone().without_secrecy());
     let planning = Planning { model, request, prior: prior.as_ref() };
     let merged = planning.merge(&model.schema, planning.prior, request.config, None);
     let value = model.special.adjust(&planning, merged);
     let errors = model.special.validate(&planning).into_iter().collect();
+    let proposed = value.clone();
     let mut planned = Planned { value, replace_paths: Vec::new(), may_replace: Vec::new(), errors };
     if let Some(prior) = planning.prior {
         planning.judge(prior, &mut planned);
+        planning.doubt_lucky_guesses(prior, &mut planned);
+    }
+    crate::foreign::plan(&model.schema, request.config, planning.prior, &mut planned);
+    for source in stored.into_iter().chain([&proposed]) {
+        planned.value = still_concealed(planned.value, source, request.config);
     }
     planned.value = model.marked(&planned.value, request.config);
     planned
+}
+
+/// What the provider fills in stays concealed for as long as it has the value that it has in `source`.
+fn still_concealed(value: Value, source: &Value, config: &Value) -> Value {
+    if !source.deep_marks().concealed || !config.is_null() && config.size().is_none() {
+        return value;
+    }
+    if source.marks().concealed {
+        return if value == *source { value.with_marks(&Marks::CONCEALED) } else { value };
+    }
+    value.map_children(&mut |step, part| {
+        let path = [step];
+        let written = config.at(&path).unwrap_or(const { &Value::NULL });
+        source.at(&path).map_or_else(|| part.clone(), |source| still_concealed(part.clone(), source, written))
+    })
 }
 
 impl Planning<'_> {
@@ -82,6 +105,21 @@ impl Planning<'_> {
                 self.unsettle(&self.model.schema, &planned.value, self.request.config, path, path);
         }
         planned.value = self.model.special.adjust_update(self, &changes, planned.value.clone());
+    }
+
+    /// An argument that is newly set to what a stand-in happens to hold may differ from the real object.
+    fn doubt_lucky_guesses(&self, prior: &Value, planned: &mut Planned) {
+        if !planned.replace_paths.is_empty() || !prior.deep_marks().provisional {
+            return;
+        }
+        for field in &self.model.schema.fields {
+            let (guess, written) = (get(prior, &field.name), get(self.request.config, &field.name));
+            let is_lucky = guess.is_provisional() && !written.is_provisional() && guess == written;
+            let verdicts = field.behaviour.verdicts;
+            if is_lucky && !field.is_unset(written) && verdicts.raise.max(verdicts.lower) > Verdict::Update {
+                planned.may_replace.push((Path::attribute(field.name.clone()), Doubt::Conditional));
+            }
+        }
     }
 
     /// Turns the attribute at the dotted path `rest` unknown, wherever the configuration leaves it out.

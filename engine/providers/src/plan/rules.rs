@@ -2,7 +2,7 @@
 
 use planscope_value::{Value, View};
 
-use super::Change;
+use super::{Change, trend};
 use crate::pack::{Condition, Rule, Verdict};
 use crate::values::{follow, is_zero};
 
@@ -19,17 +19,21 @@ pub(super) fn applying<'a>(
     planned: &Value,
 ) -> Written<'a> {
     let mut written = Written::default();
+    let mut might_update = false;
     for rule in rules.iter().filter(|rule| rule.on.iter().any(|name| covers(name, &change.dotted))) {
+        let moves = rule.trend.map(|wanted| Some(trend::between(&change.before, &change.after)? == wanted));
         let outcomes: Vec<_> =
-            rule.conditions.iter().map(|condition| holds(condition, prior, planned)).collect();
+            rule.conditions.iter().map(|condition| holds(condition, prior, planned)).chain(moves).collect();
         if outcomes.contains(&Some(false)) {
             continue;
         }
         let is_open = outcomes.contains(&None);
         let verdict = match rule.verdict {
-            Some(Verdict::Replace) if is_open => Some(Verdict::Conditional),
+            Some(Verdict::Replace | Verdict::Conditional) if is_open => Some(Verdict::Conditional),
+            Some(Verdict::Replace) if might_update => Some(Verdict::Conditional),
             verdict => verdict.filter(|_| !is_open),
         };
+        might_update |= is_open && rule.verdict == Some(Verdict::Update);
         written.verdict = written.verdict.or(verdict);
         written.unsettles.extend(rule.unsettles.iter().map(|path| &**path));
     }
@@ -40,13 +44,14 @@ fn covers(name: &str, dotted: &str) -> bool {
     name == "*" || dotted.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
-/// `None` if it hinges on an unknown.
+/// `None` if it hinges on an unknown or a stand-in.
 fn holds(condition: &Condition, prior: &Value, planned: &Value) -> Option<bool> {
     let value = follow(if condition.prior { prior } else { planned }, &condition.field);
     let text = match value.view() {
         // Providers take an unknown for a value that is set.
         View::Unknown(_) if condition.one_of == [""] => return Some(condition.negated),
         View::Unknown(_) => return None,
+        _ if value.is_provisional() => return None,
         _ if is_zero(value) => String::new(),
         View::String(text) => text.into(),
         _ => value.to_json().to_string(),

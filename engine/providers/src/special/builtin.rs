@@ -87,7 +87,7 @@ impl Special for Builtin {
             return with(planned, [("outputs", Value::open_object(defaults(planned), rest))]);
         }
         let filled = stand_ins.fill(planned);
-        with(&filled, [("output", get(&filled, "input").clone().without_secrecy())])
+        with(&filled, [("output", get(&filled, "input").clone().through_provider())])
     }
 
     /// Another backend, or a file that is not in the workspace, leaves the outputs to be assumed.
@@ -104,7 +104,10 @@ impl Special for Builtin {
         for (name, output) in state["outputs"].as_object().into_iter().flatten() {
             let typed =
                 Value::from_json_as(output, &Type::Dynamic).ok().filter(|_| output.get("type").is_some());
-            outputs.insert(name.into(), typed.unwrap_or_else(|| Value::from_json(&output["value"])));
+            let value = typed.unwrap_or_else(|| Value::from_json(&output["value"]));
+            let value =
+                if output["sensitive"] == true { value.sensitive().through_provider() } else { value };
+            outputs.insert(name.into(), value);
         }
         Ok(Some(vec![("outputs", Value::object(outputs))]))
     }

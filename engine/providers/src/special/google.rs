@@ -7,7 +7,7 @@ use crate::Request;
 use crate::pack::Verdict;
 use crate::plan::{Change, Planning};
 use crate::resource_type::Model;
-use crate::values::{get, inherit, with};
+use crate::values::{get, inherit, text, with};
 
 const ATTRIBUTION: &str = "goog-terraform-provisioned";
 
@@ -17,6 +17,9 @@ impl Special for Google {
     /// `terraform_labels` adds the provider's labels to the resource's, and `effective_labels` adds those
     /// that were set elsewhere.
     fn adjust(&self, planning: &Planning<'_>, planned: Value) -> Value {
+        if planning.model.name == "google_service_account" && planning.prior.is_none() {
+            return with_email(&planned);
+        }
         let (Some(own), Some(effective)) = (
             planning.model.schema.field("terraform_labels"),
             planning.model.schema.field("effective_labels"),
@@ -74,6 +77,18 @@ impl Special for Google {
     fn before_stand_ins(&self, _: &Model, request: &Request<'_>, unread: Value) -> Value {
         inherit(&unread, request.provider_config, &["project", "region", "zone"])
     }
+}
+
+/// A service account's address is known before it exists, so that a `for_each` can use it.
+fn with_email(account: &Value) -> Value {
+    let (Some(name), Some(project)) = (text(account, "account_id"), text(account, "project")) else {
+        return account.clone();
+    };
+    let email = format!("{name}@{project}.iam.gserviceaccount.com");
+    let marks =
+        get(account, "account_id").marks().clone().union(get(account, "project").marks()).through_provider();
+    let values = [("member", format!("serviceAccount:{email}")), ("email", email)];
+    with(account, values.map(|(name, value)| (name, Value::from(value).with_marks(&marks))))
 }
 
 /// The first address of an IPv4 range, and the length of its prefix.

@@ -4,6 +4,7 @@ mod aws;
 mod azure;
 pub(crate) mod builtin;
 mod google;
+mod kubernetes;
 mod local;
 mod null;
 mod random;
@@ -77,6 +78,7 @@ pub(crate) fn of(type_name: &str) -> &'static dyn Special {
         Some("aws") => &aws::Aws,
         Some("azurerm") => &azure::Azure,
         Some("google") => &google::Google,
+        Some("kubernetes") => &kubernetes::Kubernetes,
         Some("local") => &local::Local,
         Some("null") => &null::Null,
         Some("random") => &random::Random,

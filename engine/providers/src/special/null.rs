@@ -14,7 +14,7 @@ impl Special for Null {
     fn read(&self, _: &Model, request: &Request<'_>, _: &dyn Files) -> Result<Option<Found>, Diagnostic> {
         Ok(Some(vec![
             ("id", "static".into()),
-            ("outputs", get(request.config, "inputs").clone().without_secrecy()),
+            ("outputs", get(request.config, "inputs").clone().through_provider()),
             (
                 "has_computed_default",
                 text(request.config, "has_computed_default").unwrap_or("default").into(),

@@ -82,7 +82,12 @@ impl Special for Random {
                 let picked = input.iter().cycle().skip(dice.below(input.len() as u64) as usize).take(count);
                 vec![
                     ("id", "-".into()),
-                    ("result", Value::list(Type::String, picked.cloned()).without_secrecy()),
+                    (
+                        "result",
+                        Value::list(Type::String, picked.cloned())
+                            .with_marks(&get(planned, "input").marks().only_secrecy())
+                            .through_provider(),
+                    ),
                 ]
             }
             _ => Vec::new(),

@@ -87,7 +87,7 @@ impl Special for Time {
         };
         let now = Moment::parse(NOW).and_then(|now| now.plus(0, i64::from(stand_ins.generation) * 86_400));
         let based = stand_ins.settle(planned, now.map(|now| (base, now.text().into())).into_iter().collect());
-        let marks = get(&based, base).marks().without_secrecy();
+        let marks = get(&based, base).marks().through_provider();
         let derived = derive(stand_ins.model, &based).unwrap_or_default().into_iter();
         let open = derived.filter(|(name, _)| !get(&based, name).is_known());
         with(&based, open.map(|(name, value)| (name, value.with_marks(&marks))))

@@ -25,11 +25,17 @@ impl Dice {
 
     pub(crate) fn text(&mut self, alphabet: &str, length: usize) -> String {
         let letters: Vec<char> = alphabet.chars().collect();
-        (0..length).filter_map(|_| letters.get(self.below(letters.len() as u64) as usize)).collect()
+        let mut text = String::with_capacity(length);
+        text.extend((0..length).filter_map(|_| letters.get(self.below(letters.len() as u64) as usize)));
+        text
     }
 
     pub(crate) fn uuid(&mut self, version: u8) -> String {
-        let [a, b, c, d, e] = [8, 4, 3, 3, 12].map(|length| self.text(HEX, length));
-        format!("{a}-{b}-{version}{c}-8{d}-{e}")
+        let digit = |place| match place {
+            b'x' => HEX.as_bytes()[self.below(16) as usize],
+            b'v' => b'0' + version,
+            fixed => fixed,
+        };
+        b"xxxxxxxx-xxxx-vxxx-8xxx-xxxxxxxxxxxx".map(digit).into_iter().map(char::from).collect()
     }
 }

@@ -26,12 +26,14 @@ pub(crate) struct StandIns<'a> {
     pub(crate) kind: TypeKind,
     pub(crate) address: &'a str,
     pub(crate) generation: u32,
+    /// What tells this object's stand-ins from another's.
+    pub(crate) seed: &'a str,
     pub(crate) assumption: AssumptionId,
 }
 
 impl StandIns<'_> {
     pub(crate) fn dice(&self, attribute: &str) -> Dice {
-        Dice::new(&format!("{}\n{attribute}\n{}", self.address, self.generation))
+        Dice::new(&format!("{}\n{attribute}\n{}", self.seed, self.generation))
     }
 
     pub(crate) fn made_up(&self, value: impl Into<Value>) -> Value {
@@ -44,6 +46,10 @@ impl StandIns<'_> {
     pub(crate) fn settle(&self, planned: &Value, values: Vec<(&str, Value)>) -> Value {
         let open = values.into_iter().filter(|(name, _)| !get(planned, name).is_known());
         with(planned, open.map(|(name, value)| (name, self.made_up(value))))
+    }
+
+    pub(crate) fn applied(&self, planned: &Value) -> Value {
+        self.model.schema.mark_sensitive(&self.fill(&self.model.special.apply(self, planned)))
     }
 
     /// The object with nothing unknown.
@@ -182,7 +188,7 @@ fn slot_text(slot: &str, object: &Value, dice: &mut Dice, marks: &mut Marks) -> 
     let value = get(object, name);
     let own = value.as_str().map(String::from).or_else(|| Some(value.as_i64()?.to_string()));
     if let Some(text) = own.filter(|text| !text.is_empty() && length.is_none()) {
-        marks.add(value.marks());
+        marks.add(&value.marks().through_provider());
         return Some(text);
     }
     Some(match (name, length) {

@@ -1,6 +1,7 @@
 //! Expected values are those of the real providers at the packs' versions.
 
 mod catalog;
+mod edits;
 mod importing;
 mod planning;
 mod reading;
@@ -39,7 +40,7 @@ impl Instance {
 
     /// Decoding a state fills in what is left out just as decoding a block does.
     fn config(&self, written: Json) -> Value {
-        self.ty.read_state(&written).without_secrecy()
+        self.ty.read_state(&Value::from_json(&written)).without_secrecy()
     }
 
     fn request<'a>(&'a self, config: &'a Value) -> Request<'a> {

@@ -161,3 +161,21 @@ fn new_timeouts_alone_are_no_change() {
         "no-op"
     );
 }
+
+#[test]
+fn a_service_account_knows_its_email_before_it_exists() {
+    let written = json!({ "account_id": "shop-api", "project": "shop" });
+    let planned = Instance::resource("google_service_account").plan(None, written).value;
+    assert_eq!(shown(&planned, "member"), "serviceAccount:shop-api@shop.iam.gserviceaccount.com");
+}
+
+#[test]
+fn an_argument_that_only_equals_a_stand_in_may_replace() {
+    let (base, public) = (json!({ "ami": "ami-1" }), json!({ "associate_public_ip_address": true }));
+    let instance = Instance::resource("aws_instance");
+    assert_eq!(
+        instance.edit(&base, json!({}), public.clone()),
+        "may replace for associate_public_ip_address: Conditional"
+    );
+    assert_eq!(instance.edit(&base, public.clone(), public), "no-op");
+}

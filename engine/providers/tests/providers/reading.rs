@@ -9,7 +9,7 @@ fn read(name: &str, written: Json, stored: Option<Json>) -> Result<Read, Diagnos
     let source = Instance::of(TypeKind::DataSource, name);
     let state = r#"{"outputs":{"ids":{"value":["a"],"type":["list","string"]}}}"#;
     let files = MemoryFiles::from_iter([("ok.txt", "ok\n"), ("hub.tfstate", state)]);
-    let stored = stored.map(|stored| source.ty.read_state(&stored));
+    let stored = stored.map(|stored| source.ty.read_state(&Value::from_json(&stored)));
     source.ty.read(&source.request(&source.config(written)), &files, stored.as_ref(), &mut || ASSUMED)
 }
 
@@ -70,7 +70,9 @@ fn a_policy_document_merges_by_sid() {
 
 #[test]
 fn a_state_from_another_version_keeps_what_fits() {
-    let stored = Instance::resource("aws_vpc").ty.read_state(&json!({ "id": "vpc-1", "gone": 1, "tags": 5 }));
+    let stored = Instance::resource("aws_vpc")
+        .ty
+        .read_state(&Value::from_json(&json!({ "id": "vpc-1", "gone": 1, "tags": 5 })));
     assert_eq!(
         ["id", "gone", "tags"].map(|name| shown(&stored, name)),
         [json!("vpc-1"), Json::Null, Json::Null]

@@ -74,6 +74,9 @@ pub struct Quoted<'a>(pub &'a str);
 impl fmt::Display for Quoted<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_char('"')?;
+        if self.0.bytes().all(|byte| matches!(byte, b' '..=b'~') && !matches!(byte, b'"' | b'\\' | b'{')) {
+            return f.write_str(self.0).and_then(|()| f.write_char('"'));
+        }
         let mut characters = self.0.chars().peekable();
         while let Some(character) = characters.next() {
             match character {

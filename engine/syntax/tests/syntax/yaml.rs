@@ -73,3 +73,26 @@ proptest! {
         prop_assert!(text.get(span.range()).is_some());
     }
 }
+
+#[test]
+fn later_lines_of_brackets_and_quotes_may_start_in_any_column() {
+    let text = "é:\n  a: !Join [ \"\", [\n\"]\", it's, # [\n!Ref ü\n]]\n  b: |\n    [\n  c:\n  - 'x''\ny'\n  - d: {\n\t\"e\":\"}\"}\n  f: 1";
+    let tree = parse(text).unwrap();
+    assert_eq!(
+        show(&tree),
+        "{é={a={!Join=['' [']' 'it's' {!Ref='ü'}]]} b='[\n' c=['x' y' {d={e='}'}}] f=1}}"
+    );
+    let Kind::Object(root) = &tree.kind else { panic!() };
+    let Kind::Object(members) = &root[0].1.kind else { panic!() };
+    let place = |index: usize| &text[members[index].1.span.range()];
+    assert_eq!([place(0), place(3)], ["!Join [ \"\", [\n\"]\", it's, # [\n!Ref ü\n]]", "1"]);
+    assert!(parse("a:\n  b: [\nc: 1").is_err());
+}
+
+#[test]
+fn integers_have_the_forms_of_yaml_1_1() {
+    let text = "[012345670123, -0x1F, 0b11, 1_000, +1, 1:30, 12, 089, 1:60, 0x, '010', !!str 010, !Ref 010]";
+    let (_, features) = yaml::parse_with_features(text, FileId::NONE, &|tag| tag.into()).unwrap();
+    let expected = [1_402_433_619, -31, 3, 1000, 1, 90].map(yaml::Feature::Integer);
+    assert_eq!(Vec::from_iter(features.into_values()), expected);
+}

@@ -5,6 +5,7 @@
 mod closed_modules;
 mod collect;
 mod references;
+mod undeclared;
 mod uses;
 
 use ecow::{EcoString, EcoVec};
@@ -26,6 +27,7 @@ pub(crate) struct Declarations<'c> {
     by_name: FxHashMap<(ModuleId, Name), DeclarationId>,
     /// The import blocks by the resource that they target, if that is declared.
     imports: FxHashMap<Option<DeclarationId>, Vec<&'c Import>>,
+    undeclared: Vec<undeclared::Undeclared>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -122,9 +124,11 @@ impl<'c> Declarations<'c> {
             entries: Vec::new(),
             by_name: FxHashMap::default(),
             imports: FxHashMap::default(),
+            undeclared: Vec::new(),
         };
         collect::declare_all(&mut declarations);
         uses::resolve_all(&mut declarations, diagnostics);
+        undeclared::report(configuration, &declarations.undeclared, diagnostics);
         closed_modules::cut_loops(&mut declarations, diagnostics);
         declarations
     }

@@ -2,12 +2,13 @@
 //! even in a branch that is not taken or a block that has no instances.
 
 use ecow::EcoString;
-use planscope_config::address::{InstanceKey, Mode, Reference, Subject};
+use planscope_config::address::{InstanceKey, Reference, Subject};
 use planscope_config::{ModuleId, Repetition};
 use planscope_plan::EdgeKind;
 use planscope_syntax::hcl::{self, Body, Expr};
 use planscope_syntax::{Diagnostic, Span};
 
+use super::undeclared::Undeclared;
 use super::uses::subject_in;
 use super::{DeclarationId, Declarations, Kind, Name, Use};
 use crate::decode::iterator_name;
@@ -179,52 +180,9 @@ impl<'a, 'c> Resolver<'a, 'c> {
         if matches!(self.declarations[id].kind, Kind::Missing)
             && !self.declarations.configuration.has_syntax_errors
         {
-            self.diagnostics.push(self.undeclared(&name).at(span));
+            self.declarations.undeclared.push(Undeclared { module: self.module, name, span });
         }
         id
-    }
-
-    fn undeclared(&self, name: &Name) -> Diagnostic {
-        let node = &self.declarations.configuration[self.module];
-        let module = &node.module;
-        let texts = |make: fn(EcoString) -> Name, names: Vec<&EcoString>| -> Vec<EcoString> {
-            names.into_iter().map(|name| make(name.clone()).text()).collect()
-        };
-        let (noun, fix, known) = match name {
-            Name::Variable(name) => (
-                "variable",
-                format!("variable \"{name}\" {{}}"),
-                texts(Name::Variable, module.variables.keys().collect()),
-            ),
-            Name::Local(name) => (
-                "local value",
-                format!("locals {{ {name} = … }}"),
-                texts(Name::Local, module.locals.keys().collect()),
-            ),
-            Name::Resource(resource) => (
-                if resource.mode == Mode::Data { "data source" } else { "resource" },
-                format!(
-                    "{} \"{}\" \"{}\" {{ … }}",
-                    resource.mode.keyword(),
-                    resource.type_name,
-                    resource.name
-                ),
-                module.resources.keys().map(|known| known.to_string().into()).collect(),
-            ),
-            _ => ("module", "a module block".into(), texts(Name::Module, module.calls.keys().collect())),
-        };
-        let text = name.text();
-        let place = if node.path.is_root() { "the root module".into() } else { node.path.to_string() };
-        let error = Diagnostic::error(
-            format!("Reference to an undeclared {noun}"),
-            format!("{text} is not declared in {place}."),
-        );
-        match known.iter().find(|known| known.strip_prefix("data.") == Some(&text)) {
-            Some(data) => error.with_hint(format!("Did you mean the data source {data}?")),
-            None => error
-                .with_hint(format!("Add the file that declares it, or write {fix}."))
-                .suggesting(&text, known.iter().map(EcoString::as_str)),
-        }
     }
 
     fn misused_resource(&self, target: DeclarationId, kind: EdgeKind) -> Option<Diagnostic> {

@@ -74,6 +74,7 @@ impl Decoder<'_> {
             self.check_count(&instances, name, nested, header);
             object.insert(name.clone(), instances.into_value(nested));
         }
+        let mut unsupported = Vec::new();
         for block in &body.blocks {
             let name = block_name(block);
             let as_blocks = schema.attributes.get(&name).and_then(|attribute| attribute.as_blocks());
@@ -92,7 +93,16 @@ impl Decoder<'_> {
                         },
                     );
                 }
-                None => self.unsupported_block(&name, block.header, schema),
+                None => {
+                    self.unsupported_block(&name, block.header, schema);
+                    if !unsupported.contains(&name) {
+                        self.keep_foreign(&name, |decoder| {
+                            let instances = decoder.instances(body, &name, None, scope);
+                            if instances.is_empty() { Value::NULL } else { instances.into_tuple() }
+                        });
+                        unsupported.push(name);
+                    }
+                }
             }
         }
     }

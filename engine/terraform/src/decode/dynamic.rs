@@ -10,6 +10,9 @@ use planscope_value::{Type, Value, View};
 use super::Decoder;
 use super::blocks::{Instance, Instances};
 
+/// The memory for one error, which each turn may repeat.
+const ERROR_BYTES: u64 = 512;
+
 /// The kind of block that this is or, if it is dynamic, makes.
 pub(crate) fn block_name(block: &Block) -> EcoString {
     block.labels.first().filter(|_| block.kind.text == "dynamic").unwrap_or(&block.kind).text.clone()
@@ -29,6 +32,7 @@ impl Decoder<'_> {
         scope: &dyn Scope,
     ) -> Instances {
         let mut instances = Instances::default();
+        self.foreign.within.push(name.into());
         for block in body.blocks.iter().filter(|block| block_name(block) == name) {
             if block.kind.text == "dynamic" {
                 if let Err(error) = self.expand(block, nested, scope, &mut instances) {
@@ -49,6 +53,7 @@ impl Decoder<'_> {
             let label = block.labels.first().map(|label| label.text.clone());
             instances.known.push(Instance { label, value, header: block.header });
         }
+        self.foreign.within.pop();
         instances
     }
 
@@ -70,6 +75,7 @@ impl Decoder<'_> {
         if collection.is_provisional() && nested.is_some_and(|nested| nested.max_items == 1) {
             entries.truncate(1);
         }
+        scope.budget().spend(entries.len() as u64, for_each.span)?;
         let iterator = iterator_name(block);
         for (key, value) in entries {
             let item = Value::object([("key", key), ("value", value)]).with_marks(collection.marks());
@@ -77,8 +83,11 @@ impl Decoder<'_> {
             let labels =
                 block.body.attribute("labels").map(|labels| evaluate(&labels.expr, &scope)).transpose()?;
             let label = labels.and_then(|labels| labels.as_elements()?.first()?.as_string().cloned());
+            let reported = self.diagnostics.len();
             let value =
                 self.body(&content.body, content.header, nested.map(|nested| &*nested.schema), &scope);
+            let errors = (self.diagnostics.len() - reported) as u64;
+            scope.budget().hold(value.own_footprint() + errors * ERROR_BYTES, block.header)?;
             instances.known.push(Instance { label, value, header: block.header });
         }
         Ok(())
@@ -115,7 +124,7 @@ fn parts(block: &Block) -> Result<(&Expr, &Block), Diagnostic> {
 }
 
 /// The key and value of each iteration. An unknown gives one, so that the content is still checked.
-fn entries(collection: &Value) -> Result<Vec<(Value, Value)>, Diagnostic> {
+pub(crate) fn entries(collection: &Value) -> Result<Vec<(Value, Value)>, Diagnostic> {
     Ok(match collection.view() {
         View::List(elements) | View::Tuple(elements) => {
             elements.iter().enumerate().map(|(index, value)| (index.into(), value.clone())).collect()

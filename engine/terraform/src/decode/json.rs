@@ -7,7 +7,7 @@ use planscope_providers::{Nesting, Schema};
 use planscope_syntax::hcl::{Attribute, Block, Body, Expr, ExprKind, Name, ObjectItem};
 
 /// The body with blocks in place of the attributes that the schema knows as blocks.
-pub(super) fn with_blocks<'a>(body: &'a Body, schema: &Schema) -> Cow<'a, Body> {
+pub(crate) fn with_blocks<'a>(body: &'a Body, schema: &Schema) -> Cow<'a, Body> {
     if !body.from_json {
         return Cow::Borrowed(body);
     }

@@ -2,6 +2,7 @@
 
 mod blocks;
 mod dynamic;
+mod foreign;
 mod json;
 
 use std::sync::Arc;
@@ -13,7 +14,9 @@ use planscope_syntax::hcl::{self, Body, Name};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Attributes, Origin, Type, Value, convert};
 
-pub(crate) use self::dynamic::{block_name, iterator_name};
+pub(crate) use self::dynamic::{block_name, entries, iterator_name};
+use self::foreign::Foreign;
+pub(crate) use self::json::with_blocks;
 
 /// What to decode a body against.
 #[derive(Clone, Copy)]
@@ -25,6 +28,8 @@ pub(crate) struct Rules<'a> {
     /// Whether the configuration is for another major version of the provider than the schema is, so that
     /// what the schema does not know may be right all the same.
     pub(crate) is_other_version: bool,
+    /// Whether the object then keeps those arguments, so that a change to one shows.
+    pub(crate) keeps_foreign: bool,
 }
 
 /// Whatever has an error is unknown in the result.
@@ -34,27 +39,31 @@ pub(crate) fn decode(
     rules: Rules<'_>,
     scope: &dyn Scope,
 ) -> (Value, Vec<Diagnostic>) {
-    let mut decoder = Decoder { rules, diagnostics: Vec::new() };
+    let mut decoder = Decoder { rules, diagnostics: Vec::new(), foreign: Foreign::default() };
     let value = decoder.body(body, header, rules.schema.map(Arc::as_ref), scope);
-    (value, decoder.diagnostics)
+    (decoder.foreign.add_to(value), decoder.diagnostics)
 }
 
 struct Decoder<'a> {
     rules: Rules<'a>,
     diagnostics: Vec<Diagnostic>,
+    foreign: Foreign,
 }
 
 impl Decoder<'_> {
     fn body(&mut self, body: &Body, header: Span, schema: Option<&Schema>, scope: &dyn Scope) -> Value {
         let Some(schema) = schema else { return self.schemaless(body, scope) };
-        let body = &json::with_blocks(body, schema);
+        let body = &with_blocks(body, schema);
         let mut object = Attributes::new();
         for written in &body.attributes {
             match schema.attributes.get(&written.name.text) {
                 Some(attribute) => {
                     drop(object.insert(written.name.text.clone(), self.attribute(written, attribute, scope)))
                 }
-                None => self.unsupported_argument(&written.name, schema),
+                None => {
+                    self.unsupported_argument(&written.name, schema);
+                    self.keep_foreign(&written.name.text, |decoder| decoder.evaluate(written, false, scope));
+                }
             }
         }
         self.blocks(body, header, schema, scope, &mut object);
@@ -66,7 +75,7 @@ impl Decoder<'_> {
                         format!("This block needs \"{name}\"."),
                     );
                     self.mismatch(error.at(header).with_hint(format!("Add {name} = ….")));
-                    failed(&attribute.ty)
+                    self.misfit(&attribute.ty)
                 }
                 false => Value::null(attribute.ty.without_optional()),
             });
@@ -88,8 +97,13 @@ impl Decoder<'_> {
                     format!("Only the provider sets \"{name}\"."),
                     "Remove this line.",
                 ));
+                self.keep_foreign(name, |_| value);
             }
             return Value::null(attribute.ty.without_optional());
+        }
+        if let Err(overdraft) = scope.budget().check_room(value.footprint(), written.expr.span) {
+            self.diagnostics.push(overdraft.into());
+            return failed(&attribute.ty);
         }
         let error = match convert(&value, &attribute.ty) {
             Ok(value) if !(value.is_null() && attribute.required) => return value,
@@ -105,7 +119,13 @@ impl Decoder<'_> {
             ),
         };
         self.mismatch(error);
-        failed(&attribute.ty)
+        self.keep_foreign(name, |_| value);
+        self.misfit(&attribute.ty)
+    }
+
+    /// What stands for an argument that does not fit. An unknown would be a change in every plan.
+    fn misfit(&self, ty: &Type) -> Value {
+        if self.rules.is_other_version { Value::null(ty.without_optional()) } else { failed(ty) }
     }
 
     fn evaluate(&mut self, written: &hcl::Attribute, is_write_only: bool, scope: &dyn Scope) -> Value {

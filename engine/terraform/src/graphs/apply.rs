@@ -5,7 +5,7 @@ use planscope_config::address::{AbsInstance, InstanceKey, ModuleInstance};
 use planscope_eval::Flavor;
 use planscope_graph::{Direction, NodeId, PassLabel};
 use planscope_plan::{
-    Action, ChangeId, EdgeKind, EdgeReason, Invocation, Node, NodeKind, Operation, OrderGraph,
+    Action, Change, ChangeId, EdgeKind, EdgeReason, Invocation, Node, NodeKind, Operation, OrderGraph,
 };
 use planscope_syntax::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -137,7 +137,7 @@ impl<'a> Builder<'a> {
         self.graph.begin_pass(OPERATIONS);
         for (change, planned) in numbered(self.planned) {
             for &operation in self.operations(planned) {
-                let node = self.graph.add_node(operation_node(change, planned, operation));
+                let node = self.graph.add_node(operation_node(change, &planned.change, operation));
                 let step = Step { node, operation, planned };
                 self.steps.push(step);
                 if let Some(id) = planned.declaration.filter(|_| !step.removes()) {
@@ -151,15 +151,7 @@ impl<'a> Builder<'a> {
         let resource = planned.declaration.and_then(|id| self.declarations[id].resource());
         match planned.change.action {
             Action::NoOp if resource.is_some_and(crate::outcome::has_conditions) => &[Operation::Verify],
-            Action::NoOp => &[],
-            Action::Create | Action::CreateThenForget => &[Operation::Create],
-            Action::Read => &[Operation::Read],
-            Action::Open => &[Operation::Open],
-            Action::Update => &[Operation::Update],
-            Action::DeleteThenCreate => &[Operation::Destroy, Operation::Create],
-            Action::CreateThenDelete => &[Operation::Create, Operation::Destroy],
-            Action::Delete => &[Operation::Destroy],
-            Action::Forget => &[Operation::Forget],
+            action => operations(action),
         }
     }
 
@@ -278,12 +270,27 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn operation_node(change: ChangeId, planned: &Planned, operation: Operation) -> Node {
-    let address = &planned.change.address;
+/// In the order in which they run.
+pub fn operations(action: Action) -> &'static [Operation] {
+    match action {
+        Action::NoOp => &[],
+        Action::Create | Action::CreateThenForget => &[Operation::Create],
+        Action::Read => &[Operation::Read],
+        Action::Open => &[Operation::Open],
+        Action::Update => &[Operation::Update],
+        Action::DeleteThenCreate => &[Operation::Destroy, Operation::Create],
+        Action::CreateThenDelete => &[Operation::Create, Operation::Destroy],
+        Action::Delete => &[Operation::Destroy],
+        Action::Forget => &[Operation::Forget],
+        Action::Unknown => &[Operation::Unknown],
+    }
+}
+
+pub fn operation_node(id: ChangeId, change: &Change, operation: Operation) -> Node {
+    let address = &change.address;
     // A replacement that creates first sets the old object aside under a new key.
-    let creates_first =
-        (planned.change.action == Action::CreateThenDelete).then(|| EcoString::inline("00000000"));
-    let deposed = planned.change.deposed.clone().or(creates_first);
+    let creates_first = (change.action == Action::CreateThenDelete).then(|| EcoString::inline("00000000"));
+    let deposed = change.deposed.clone().or(creates_first);
     let name = match (operation, deposed) {
         (Operation::Destroy, Some(key)) => eco_format!("{address} (destroy deposed {key})"),
         (Operation::Destroy, None) => eco_format!("{address} (destroy)"),
@@ -295,7 +302,7 @@ fn operation_node(change: ChangeId, planned: &Planned, operation: Operation) -> 
         name,
         address: address.text.clone(),
         module: address.module.clone(),
-        kind: NodeKind::Operation { change, operation },
-        span: planned.change.block.as_ref().map(|block| block.whole),
+        kind: NodeKind::Operation { change: id, operation },
+        span: change.block.as_ref().map(|block| block.whole),
     }
 }

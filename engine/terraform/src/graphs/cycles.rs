@@ -13,10 +13,11 @@ pub(crate) fn report(graph: &OrderGraph) -> Vec<Diagnostic> {
 
 fn describe(graph: &OrderGraph, cycle: &[EdgeId]) -> Diagnostic {
     let hops = hops(graph, cycle);
-    let mut names: Vec<&str> = hops.iter().take(MAX_HOPS).map(|hop| hop.from).collect();
+    let name = |hop: &Hop<'_>| format!("{}{}", hop.from, if hop.is_removal { " (destroy)" } else { "" });
+    let mut names: Vec<String> = hops.iter().take(MAX_HOPS).map(name).collect();
     names.dedup();
-    names.extend((hops.len() > MAX_HOPS).then_some("…"));
-    names.extend(names.first().copied());
+    names.extend((hops.len() > MAX_HOPS).then(|| "…".to_owned()));
+    names.extend(names.first().cloned());
     let detail = format!("Each of these waits for the next, so none can go first: {}.", names.join(" → "));
     let error =
         Diagnostic::error("Cycle", detail).at(hops.iter().find_map(|hop| hop.span)).with_hint(advice(&hops));
@@ -28,6 +29,8 @@ fn describe(graph: &OrderGraph, cycle: &[EdgeId]) -> Diagnostic {
 
 struct Hop<'a> {
     from: &'a str,
+    /// Whether `from` is an object that goes, which tells the halves of a replacement apart.
+    is_removal: bool,
     to: &'a str,
     kind: EdgeKind,
     span: Option<Span>,
@@ -42,7 +45,8 @@ fn hops<'a>(graph: &'a OrderGraph, cycle: &[EdgeId]) -> Vec<Hop<'a>> {
         let to = onward.map(|&edge| graph.edge(edge).to).find(|&node| !is_junction(node));
         if let Some(to) = to.filter(|_| !is_junction(edge.from) && edge.reason.kind != EdgeKind::InstanceOf) {
             let (from, to) = (&graph.node(edge.from).address, &graph.node(to).address);
-            hops.push(Hop { from, to, kind: edge.reason.kind, span: edge.reason.span });
+            let is_removal = graph.node(edge.from).removes();
+            hops.push(Hop { from, is_removal, to, kind: edge.reason.kind, span: edge.reason.span });
         }
     }
     hops
@@ -54,8 +58,8 @@ fn advice(hops: &[Hop<'_>]) -> &'static str {
         "A data source in a check is read after every change, so no change may wait for it. Depend on the \
          module's outputs and not on the whole module, or move the check out of it."
     } else if has(EdgeKind::CreateBeforeDestroy) {
-        "An old object must stay until a change that waits for it to go. Set create_before_destroy on what it \
-         depended on too, or apply the removal on its own first."
+        "create_before_destroy keeps an old object until another change is done, but that change waits for it to \
+         go. Set create_before_destroy on what it depended on too, or apply the removal on its own first."
     } else if has(EdgeKind::Provider) {
         "A provider cannot be configured from a resource that it manages. Give that resource another provider \
          configuration with an alias."

@@ -1,7 +1,7 @@
 //! What exists before the plan: objects, outputs, and what each object depended on.
 
 mod moves;
-mod recorded;
+pub(crate) mod recorded;
 mod statements;
 
 use std::collections::BTreeMap;
@@ -9,7 +9,9 @@ use std::sync::Arc;
 
 use ecow::EcoString;
 use planscope_config::Configuration;
-use planscope_config::address::{AbsInstance, AbsProvider, AbsResource, ConfigResource, InstanceKey};
+use planscope_config::address::{
+    AbsInstance, AbsProvider, AbsResource, ConfigResource, InstanceKey, ModuleInstance,
+};
 use planscope_plan::SourceBlock;
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::Value;
@@ -20,7 +22,7 @@ use crate::lineage::{Lineage, VertexId};
 use crate::selection::Filter;
 use crate::types::Types;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct PriorState {
     pub(crate) objects: Vec<Object>,
     /// A sensitive output has the mark on its whole value.
@@ -28,6 +30,7 @@ pub(crate) struct PriorState {
     pub(crate) lineage: Lineage,
 }
 
+#[derive(Clone)]
 pub(crate) struct Object {
     pub(crate) address: AbsInstance,
     pub(crate) previous_address: Option<AbsInstance>,
@@ -38,6 +41,8 @@ pub(crate) struct Object {
     pub(crate) tainted: bool,
     pub(crate) create_before_destroy: bool,
     pub(crate) skip_destroy: bool,
+    /// All that a state file holds, if it may be from another major version of the provider.
+    pub(crate) recorded: Option<Value>,
     // Only a simulated apply knows the rest.
     pub(crate) create_before_destroy_span: Option<Span>,
     pub(crate) replacements: u32,
@@ -56,6 +61,7 @@ impl Object {
             tainted: false,
             create_before_destroy: false,
             skip_destroy: false,
+            recorded: None,
             create_before_destroy_span: None,
             replacements: 0,
             source: None,
@@ -118,41 +124,45 @@ impl PriorState {
 }
 
 /// The prior objects that the walk has not yet dealt with.
-pub(crate) struct Objects(FxHashMap<ConfigResource, BTreeMap<(AbsInstance, Option<EcoString>), Object>>);
+///
+/// Most blocks have one object, and a tree's node has room for eleven, so objects are boxed.
+pub(crate) struct Objects(FxHashMap<ConfigResource, BTreeMap<Slot, Box<Object>>>);
+
+/// An object's place within its block. The last part is the key of a deposed one.
+type Slot = (ModuleInstance, InstanceKey, Option<EcoString>);
 
 impl Objects {
     pub(crate) fn new(objects: Vec<Object>) -> Self {
         let mut by_block: FxHashMap<_, BTreeMap<_, _>> = FxHashMap::default();
         for object in objects {
-            by_block
-                .entry(object.address.config())
-                .or_default()
-                .insert((object.address.clone(), object.deposed.clone()), object);
+            let slot = (object.address.module.clone(), object.address.key.clone(), object.deposed.clone());
+            by_block.entry(object.address.config()).or_default().insert(slot, Box::new(object));
         }
         Self(by_block)
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &Object> {
-        self.0.values().flat_map(BTreeMap::values)
+        self.0.values().flat_map(BTreeMap::values).map(Box::as_ref)
     }
 
     /// The instance's current object.
     pub(crate) fn take(&mut self, address: &AbsInstance) -> Option<Object> {
-        self.0.get_mut(&address.config())?.remove(&(address.clone(), None))
+        let slot = (address.module.clone(), address.key.clone(), None);
+        self.0.get_mut(&address.config())?.remove(&slot).map(|object| *object)
     }
 
     /// The current objects that are left of one resource in one module instance, in the order of their keys.
     pub(crate) fn left_of(&self, resource: &AbsResource) -> impl Iterator<Item = &Object> {
-        let first = resource.instance(InstanceKey::None);
-        let objects = self.0.get(&first.config()).map(|objects| objects.range((first, None)..));
-        let objects = objects.into_iter().flatten().map(|(_, object)| object);
+        let first = (resource.module.clone(), InstanceKey::None, None);
+        let objects = self.0.get(&resource.config()).map(|objects| objects.range(first..));
+        let objects = objects.into_iter().flatten().map(|(_, object)| object.as_ref());
         objects
             .take_while(|object| object.address.module == resource.module)
             .filter(|object| object.deposed.is_none())
     }
 
     pub(crate) fn take_block(&mut self, block: &ConfigResource) -> Vec<Object> {
-        self.0.remove(block).unwrap_or_default().into_values().collect()
+        self.0.remove(block).unwrap_or_default().into_values().map(|object| *object).collect()
     }
 
     pub(crate) fn take_where(&mut self, wanted: impl Fn(&ConfigResource) -> bool) -> Vec<Object> {

@@ -1,33 +1,18 @@
 //! The prior state that a state file records.
 
-use planscope_config::{State, StateObject, StateOutput, StatePathStep};
-use planscope_eval::Flavor;
-use planscope_syntax::Diagnostic;
-use planscope_value::{Marks, Step, Type, Value};
+use planscope_config::{Configuration, State, StateObject, StateOutput, StatePathStep};
+use planscope_value::{Marks, Step, Type, Value, conceal_copies};
 use rustc_hash::FxHashMap;
 
 use super::{Object, PriorState};
 use crate::lineage::{Lineage, Vertex, VertexId};
 use crate::types::Types;
+use crate::versions::wants_other_major;
 
-pub(crate) fn read(
-    path: &str,
-    text: &str,
-    flavor: Flavor,
-    types: &Types<'_>,
-    diagnostics: &mut Vec<Diagnostic>,
-) -> PriorState {
-    let state = match State::parse(text, flavor) {
-        Ok(state) => state,
-        Err(error) => {
-            diagnostics.push(Diagnostic { detail: format!("{path}: {}", error.detail).into(), ..error });
-            return PriorState::default();
-        }
-    };
+pub(crate) fn read(state: &State, configuration: &Configuration, types: &Types<'_>) -> PriorState {
     let mut lineage = Lineage::default();
     let block_vertex = |block: &planscope_config::address::ConfigResource| Vertex {
         block: Some(block.clone()),
-
         dependencies: Vec::new(),
     };
     let blocks: Vec<VertexId> =
@@ -37,7 +22,7 @@ pub(crate) fn read(
     let mut objects = Vec::new();
     for resource in &state.resources {
         let resource_type = types.of_object(&resource.provider.source, &resource.address.resource);
-
+        let is_other_version = wants_other_major(configuration, types, &resource.provider.source);
         for stored in &resource.objects {
             let vertex = *lists.entry(&stored.dependencies).or_insert_with(|| {
                 let dependencies = stored
@@ -50,6 +35,7 @@ pub(crate) fn read(
             let value = mark_sensitive(resource_type.read_state(&stored.attributes), stored);
             objects.push(Object {
                 deposed: stored.deposed.clone(),
+                recorded: is_other_version.then(|| mark_sensitive(stored.attributes.clone(), stored)),
                 tainted: stored.tainted,
                 create_before_destroy: stored.create_before_destroy,
                 skip_destroy: stored.skip_destroy,
@@ -58,10 +44,14 @@ pub(crate) fn read(
         }
     }
     let outputs = state.outputs.iter().map(|(name, output)| (name.clone(), output_value(output))).collect();
-    PriorState { objects, outputs, lineage }
+    let mut prior = PriorState { objects, outputs, lineage };
+    let values = prior.objects.iter_mut().map(|object| &mut object.value).chain(prior.outputs.values_mut());
+    conceal_copies(&mut values.collect::<Vec<_>>(), &[]);
+    prior
 }
 
-fn mark_sensitive(value: Value, stored: &StateObject) -> Value {
+/// Marks the paths that the state lists for the object.
+pub fn mark_sensitive(value: Value, stored: &StateObject) -> Value {
     let step = |step: &StatePathStep| match step {
         StatePathStep::Attribute(name) => Some(Step::Attribute(name.clone())),
         StatePathStep::Index(key) => key
@@ -74,7 +64,7 @@ fn mark_sensitive(value: Value, stored: &StateObject) -> Value {
     paths.fold(value, |value, path| value.mark_at(&path, &Marks::SENSITIVE))
 }
 
-fn output_value(output: &StateOutput) -> Value {
+pub fn output_value(output: &StateOutput) -> Value {
     let typed =
         Type::from_json(&output.type_json).and_then(|ty| Value::from_json_as(&output.value, &ty).ok());
     let value = typed.unwrap_or_else(|| Value::from_json(&output.value));

@@ -6,23 +6,30 @@ use planscope_plan::{Applied, Plan, Provisioner};
 use planscope_syntax::Side;
 
 use super::Run;
-use crate::Inputs;
 use crate::assumptions::Assumptions;
 use crate::declarations::Declarations;
 use crate::graphs::plan::PlanGraph;
 use crate::request::Request;
 use crate::types::Types;
 use crate::walk::{self, Context};
+use crate::{Inputs, Session};
 
 /// What applying the plan of `inputs` would leave if nothing failed. It reports no problems: the plan does.
-pub fn simulate_apply(inputs: &Inputs<'_>) -> Applied {
+pub fn simulate_apply(inputs: &Inputs<'_>, session: Session<'_>) -> Applied {
     let (options, problems) = (inputs.options, &mut Vec::new());
     let flavor = options.flavor.unwrap_or_else(|| detect_flavor(inputs.files));
     let request = Request::new(options, flavor, problems);
     let assumptions = Assumptions::new(&options.assumed, problems);
     let types = Types::new(inputs.catalog, &assumptions);
-    let mut run =
-        Run { inputs, flavor, assumptions: &assumptions, types: &types, plan: Plan::default(), before: None };
+    let mut run = Run {
+        inputs,
+        session,
+        flavor,
+        assumptions: &assumptions,
+        types: &types,
+        plan: Plan::default(),
+        before: None,
+    };
 
     let configuration = run.load(inputs.files, Side::After, options.variables.clone());
     let mut prior = run.prior_state(&configuration);
@@ -32,14 +39,14 @@ pub fn simulate_apply(inputs: &Inputs<'_>) -> Applied {
     let graph = PlanGraph::new(&declarations);
     let context =
         Context { phase: Phase::Apply, ..run.context(inputs.files, &declarations, &graph, &request) };
-    let walked = walk::walk(context, prior);
+    let walked = walk::walk(context, prior, run.budget());
 
     let objects = walked.applied.into_iter().map(|object| (object.address.to_string().into(), object.value));
     let reads = walked.reads.into_iter().map(|read| (read.address.text, read.after));
     Applied { values: reads.chain(objects).collect(), checks: walked.checks }
 }
 
-pub(super) fn provisioners(declarations: &Declarations<'_>) -> Vec<Provisioner> {
+pub(crate) fn provisioners(declarations: &Declarations<'_>) -> Vec<Provisioner> {
     let of_resources = declarations.resources().flat_map(|(_, resource)| {
         resource.provisioners.iter().map(|provisioner| Provisioner {
             resource: resource.header,

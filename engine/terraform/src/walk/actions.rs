@@ -42,8 +42,9 @@ impl Walk<'_> {
             schema: action_type.schema(),
             is_stored: false,
             is_other_version: self.wants_other_version(&action.provider.source),
+            keeps_foreign: false,
         };
-        let expansion = self.expand(instance, &action.repetition);
+        let expansion = self.expand(instance, &action.repetition, action.header);
         let configs = expansion
             .repeats
             .iter()
@@ -122,9 +123,10 @@ impl Walk<'_> {
             return Ok(Vec::new());
         }
         let on_failure = match trigger.on_failure {
-            config::OnFailure::Halt => OnFailure::Halt,
-            config::OnFailure::Taint => OnFailure::Taint,
-            config::OnFailure::Continue => OnFailure::Continue,
+            None => OnFailure::Unstated,
+            Some(config::OnFailure::Halt) => OnFailure::Halt,
+            Some(config::OnFailure::Taint) => OnFailure::Taint,
+            Some(config::OnFailure::Continue) => OnFailure::Continue,
         };
         let mut runs = Vec::new();
         for event in events {

@@ -39,6 +39,23 @@ impl Changes {
         self.all.push(planned);
     }
 
+    /// By address. A change is large, so their positions are sorted, and each then moves once.
+    pub(super) fn in_order(self) -> Vec<Planned> {
+        let mut order: Vec<usize> = (0..self.all.len()).collect();
+        order.sort_by_key(|&index| (&self.all[index].address, &self.all[index].change.deposed));
+        let mut all = self.all;
+        for place in 0..order.len() {
+            // What was wanted here has been swapped away if it lay further up.
+            let mut from = order[place];
+            while from < place {
+                from = order[from];
+            }
+            order[place] = from;
+            all.swap(place, from);
+        }
+        all
+    }
+
     /// The change of one instance or, with no key, the most telling one of the block.
     pub(super) fn of_block(
         &self,

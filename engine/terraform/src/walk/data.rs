@@ -14,10 +14,9 @@ use crate::prior::Object;
 
 impl Walk<'_> {
     /// Plans the instance, and returns the value that references to it see.
-    pub(super) fn data(&mut self, subject: &Subject<'_>) -> Value {
+    pub(super) fn data(&mut self, subject: &Subject<'_>, config: Value) -> Value {
         let block = subject.block;
         let (stored, previous_address) = self.take_stored(subject);
-        let config = self.config_of(subject);
         let provider = self.provider_config(subject);
         let request = subject.request(&config, &provider);
         let deferral = if !config.is_wholly_known() {

@@ -4,11 +4,12 @@ use std::rc::Rc;
 
 use planscope_config::Repetition;
 use planscope_config::address::InstanceKey;
-use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::Expr;
+use planscope_syntax::{Diagnostic, Span, grouped};
 use planscope_value::{Marks, Origin, Type, Value, View, convert};
 
 use super::Walk;
+use super::costs::ENTRY_BYTES;
 use super::scope::Place;
 use super::values::InstanceId;
 
@@ -74,12 +75,18 @@ impl Expansion {
 
 impl Walk<'_> {
     /// The instances of a block in one instance of its module. After an error there is one ghost.
-    pub(super) fn expand(&mut self, instance: InstanceId, repetition: &Repetition) -> Expansion {
+    pub(super) fn expand(
+        &mut self,
+        instance: InstanceId,
+        repetition: &Repetition,
+        header: Span,
+    ) -> Expansion {
         let outer = self.values[instance].repeat.clone();
-        let (shape, mut repeats, marks) = self.repeats(instance, repetition).unwrap_or_else(|error| {
-            self.report(error);
-            (Shape::Undecided, vec![Repeat { is_ghost: true, ..Repeat::default() }], Marks::NONE)
-        });
+        let (shape, mut repeats, marks) =
+            self.repeats(instance, repetition, header).unwrap_or_else(|error| {
+                self.report(error);
+                (Shape::Undecided, vec![Repeat { is_ghost: true, ..Repeat::default() }], Marks::NONE)
+            });
         self.instance_count += repeats.len();
         for repeat in &mut repeats {
             repeat.is_ghost |= outer.is_ghost;
@@ -92,11 +99,13 @@ impl Walk<'_> {
         &self,
         instance: InstanceId,
         repetition: &Repetition,
+        header: Span,
     ) -> Result<(Shape, Vec<Repeat>, Marks), Diagnostic> {
         let room = MAX_INSTANCES.saturating_sub(self.instance_count);
+        self.budget.hold(ENTRY_BYTES, header)?;
         let Some(expr) = repetition.expr() else {
             let single = (Shape::Single, vec![Repeat::default()], Marks::NONE);
-            return if room == 0 { Err(too_many()) } else { Ok(single) };
+            return if room == 0 { Err(too_many().at(header)) } else { Ok(single) };
         };
         let value = self.evaluate(expr, Place::module(instance))?;
         let (shape, repeats) = match repetition {
@@ -104,6 +113,8 @@ impl Walk<'_> {
             Repetition::ForEach(_) => (Shape::ForEach, for_each(&value)),
             Repetition::Single | Repetition::Enabled(_) => (Shape::Single, enabled(&value)),
         };
+        // Keys that are refused below have been listed all the same.
+        self.budget.spend(value.size().unwrap_or(0) as u64, expr.span)?;
         let repeats =
             repeats.and_then(|repeats| if repeats.len() > room { Err(too_many()) } else { Ok(repeats) });
         // The keys of a set are its elements, so what they rest on counts too.
@@ -121,11 +132,12 @@ impl Walk<'_> {
         expr: &Expr,
     ) -> Result<Vec<Repeat>, Diagnostic> {
         let value = self.evaluate(expr, Place::module(instance))?;
+        self.budget.hold(value.size().unwrap_or(0) as u64 * 4 * ENTRY_BYTES, expr.span)?;
         match value.view() {
-            View::List(elements) | View::Tuple(elements) if !value.marks().is_secret() => {
+            View::List(elements) | View::Tuple(elements) if !value.marks().is_restricted() => {
                 let repeat = |(index, element): (u32, &Value)| Repeat {
                     key: InstanceKey::Int(index),
-                    each_value: Some(element.clone()),
+                    each_value: Some(element.clone().with_marks(&value.marks().only_secrecy())),
                     ..Repeat::default()
                 };
                 Ok((0..).zip(elements).map(repeat).collect())
@@ -235,7 +247,10 @@ fn refuse_sensitive(argument: &str, value: &Value) -> Result<(), Diagnostic> {
 fn too_many() -> Diagnostic {
     Diagnostic::error(
         "Too many instances",
-        format!("planscope plans at most {MAX_INSTANCES} instances of resources and modules."),
+        format!(
+            "planscope plans at most {} instances of resources and modules.",
+            grouped(MAX_INSTANCES as u64)
+        ),
     )
     .with_hint("Try a smaller count or for_each.")
 }

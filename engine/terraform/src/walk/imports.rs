@@ -21,12 +21,13 @@ use super::values::InstanceId;
 use crate::declarations::DeclarationId;
 use crate::decode::block_names;
 use crate::lineage::Vertex;
-use crate::outcome::Planned;
+use crate::outcome::{Planned, plan_address};
 
 pub(super) type Imports = BTreeMap<AbsInstance, Wanted>;
 
 pub(super) struct Wanted {
     pub(super) id: EcoString,
+    pub(super) identity: Option<Value>,
     header: Span,
     target: Span,
 }
@@ -58,8 +59,9 @@ impl Walk<'_> {
             }
             let address =
                 AbsInstance { module, resource: import.to.resource.clone(), key: key(&import.to.key)? };
-            let wanted =
-                Wanted { id: self.import_id(import, place)?, header: import.header, target: import.to.span };
+            let id = self.import_id(import, place)?;
+            let identity = import.identity.as_ref().map(|expr| self.evaluate(expr, place)).transpose()?;
+            let wanted = Wanted { id, identity, header: import.header, target: import.to.span };
             if imports.insert(address.clone(), wanted).is_some() && self.flavor() == Flavor::OpenTofu {
                 let error = Diagnostic::error("Duplicate import", format!("{address} is imported twice."));
                 return Err(error.at(import.header).with_hint("Give each import its own instance key."));
@@ -149,7 +151,7 @@ impl Walk<'_> {
         let source = &import.provider.source;
         let resource_type = self.types.of_object(source, &address.resource);
         let mut change = blank_change(
-            address,
+            plan_address(address),
             eco_format!("{source}"),
             &resource_type,
             block_names(resource_type.schema(), None),
@@ -162,7 +164,8 @@ impl Walk<'_> {
         change.assumptions = change.before.deep_marks().assumptions().to_vec();
         let generated_config =
             Some(resource_block(import, &change.before, resource_type.schema().map(AsRef::as_ref)));
-        change.importing = Some(plan::Import { id: wanted.id.clone(), generated_config });
+        change.importing =
+            Some(plan::Import { id: wanted.id.clone(), identity: wanted.identity.clone(), generated_config });
         let vertex = self.lineage.add(Vertex::default());
         let address = address.clone();
         self.changes.add(Planned {

@@ -17,9 +17,8 @@ const EXISTING: &str = "existing objects";
 
 impl Walk<'_> {
     /// Plans the instance, and returns the value that references to it see.
-    pub(super) fn managed(&mut self, subject: &Subject<'_>) -> Value {
+    pub(super) fn managed(&mut self, subject: &Subject<'_>, config: Value) -> Value {
         let prior = self.prior.take(&subject.address);
-        let config = self.config_of(subject);
         if !self.plans_changes() {
             return prior.map_or_else(|| unknown(Type::Dynamic, &subject.text), |object| object.value);
         }
@@ -28,6 +27,9 @@ impl Walk<'_> {
         let change = &mut planned.change;
         if prior.is_none() {
             self.import(subject, &config, &provider, change);
+        }
+        if let Some(recorded) = prior.as_ref().and_then(|object| object.recorded.as_ref()) {
+            change.before = subject.block.resource_type.recall_foreign(&change.before, recorded, &config);
         }
         let forced = self.forced_replacement(subject, prior.as_ref());
         if change.before.is_null() {
@@ -52,7 +54,11 @@ impl Walk<'_> {
         match self.import_object(&subject.request(config, provider), wanted, &subject.block.resource_type) {
             Ok(object) => {
                 change.assumptions.extend(object.deep_marks().assumptions());
-                change.importing = Some(plan::Import { id: wanted.id.clone(), generated_config: None });
+                change.importing = Some(plan::Import {
+                    id: wanted.id.clone(),
+                    identity: wanted.identity.clone(),
+                    generated_config: None,
+                });
                 change.before = object;
             }
             Err(error) => self.report_for(subject, [error]),
@@ -104,7 +110,8 @@ impl Walk<'_> {
             // A change of sensitivity alone is an update too, as it must be written to the state.
             let is_same =
                 proposal.value == *before && proposal.value.sensitive_paths() == before.sensitive_paths();
-            change.action = if is_same { Action::NoOp } else { Action::Update };
+            change.action =
+                if is_same && proposal.may_replace.is_empty() { Action::NoOp } else { Action::Update };
             change.may_replace = proposal.may_replace.into_iter().map(may_replace).collect();
             change.after = proposal.value;
             return;
@@ -186,7 +193,7 @@ fn may_replace((path, doubt): (Path, providers::Doubt)) -> plan::MayReplace {
 ///
 /// The setting spreads to all that a resource depends on. Otherwise the old dependency would have to go
 /// before its replacement exists, yet stay until the old dependent has gone, which is last.
-pub(super) fn inherit_create_before_destroy(
+pub(crate) fn inherit_create_before_destroy(
     declarations: &Declarations<'_>,
     selected: &[bool],
 ) -> Vec<Option<Span>> {

@@ -6,6 +6,7 @@
 mod actions;
 mod changes;
 mod conditions;
+mod costs;
 mod data;
 mod deferral;
 mod expansion;
@@ -33,7 +34,7 @@ use std::rc::Rc;
 use ecow::EcoString;
 use planscope_config::address::AbsInstance;
 use planscope_config::{Input, ModuleId};
-use planscope_eval::{Flavor, Phase};
+use planscope_eval::{Budget, Flavor, Phase};
 use planscope_plan::{AssumptionKind, Change, Check, Invocation, Mode, OutputChange, Variable};
 use planscope_syntax::{Diagnostic, Files, Span};
 use planscope_value::{Origin, Type, Value};
@@ -41,6 +42,7 @@ use rustc_hash::FxHashMap;
 
 use self::changes::Changes;
 use self::conditions::Checks;
+pub(crate) use self::managed::inherit_create_before_destroy;
 use self::scope::Place;
 pub(crate) use self::trace::{Evaluated, Record};
 use self::values::{InstanceId, Values};
@@ -86,17 +88,22 @@ pub(crate) struct Walked {
     pub(crate) applied: Vec<Object>,
     pub(crate) applied_outputs: BTreeMap<EcoString, Value>,
     pub(crate) values: Values,
+    /// What is left of the budget.
+    pub(crate) budget: Budget,
 }
 
-pub(crate) fn walk(context: Context<'_>, prior: PriorState) -> Walked {
+pub(crate) fn walk(context: Context<'_>, prior: PriorState, budget: Budget) -> Walked {
     let selected = context.selection();
-    let mut walk = Walk::new(context, prior, &selected);
+    let mut walk = Walk::new(context, prior, budget, &selected);
     let existing = walk.existing_objects();
     if context.request.mode == Mode::Destroy {
         walk.destroy_all();
     }
     walk.remove_undeclared();
     for &id in context.graph.order() {
+        if walk.is_refused() {
+            return walk.finish(selected);
+        }
         walk.visit(id, selected[id.index()]);
     }
     if context.request.mode == Mode::Normal {
@@ -123,6 +130,7 @@ struct Walk<'a> {
     creates_first: Vec<Option<Span>>,
 
     values: Values,
+    budget: Budget,
     instance_count: usize,
     /// By declaration, whether it or something that it waits for has an error.
     failed: Vec<bool>,
@@ -174,7 +182,7 @@ impl Context<'_> {
 }
 
 impl<'a> Walk<'a> {
-    fn new(context: Context<'a>, prior: PriorState, selected: &[bool]) -> Self {
+    fn new(context: Context<'a>, prior: PriorState, budget: Budget, selected: &[bool]) -> Self {
         let PriorState { objects, outputs, mut lineage } = prior;
         let declarations = context.declarations;
         Self {
@@ -183,8 +191,9 @@ impl<'a> Walk<'a> {
             prior_outputs: outputs,
             generation: lineage.add_configuration(declarations),
             lineage,
-            creates_first: managed::inherit_create_before_destroy(declarations, selected),
+            creates_first: inherit_create_before_destroy(declarations, selected),
             values: Values::new(declarations.configuration.modules.len()),
+            budget,
             instance_count: 0,
             failed: vec![false; declarations.len()],
             current: None,
@@ -221,6 +230,9 @@ impl<'a> Walk<'a> {
             Kind::Resource(resource) if is_planned => self.resource(id, resource, &instances),
             _ => {
                 for &instance in &instances {
+                    if !self.pay_for_value(id, instance) {
+                        break;
+                    }
                     self.evaluate_in(id, instance).unwrap_or_else(|error| self.report(error));
                 }
             }
@@ -262,6 +274,7 @@ impl<'a> Walk<'a> {
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {
+        self.pay_for_diagnostic(&diagnostic);
         if let Some((id, is_echo)) = self.current {
             self.failed[id.index()] |= diagnostic.is_error();
             if is_echo {
@@ -272,6 +285,9 @@ impl<'a> Walk<'a> {
     }
 
     fn finish(mut self, selected: Vec<bool>) -> Walked {
+        if let Some(overdraft) = self.budget.overdraft() {
+            self.refuse(overdraft);
+        }
         let root = |id| self.values.get(InstanceId::ROOT, id).cloned();
         let (mut variables, mut applied_outputs) = (Vec::new(), BTreeMap::new());
         for (id, declaration) in self.declarations.iter() {
@@ -285,8 +301,7 @@ impl<'a> Walk<'a> {
                 _ => {}
             }
         }
-        let mut planned = self.changes.all;
-        planned.sort_by(|a, b| (&a.address, &a.change.deposed).cmp(&(&b.address, &b.change.deposed)));
+        let planned = self.changes.in_order();
         self.reads.sort_by(|a, b| a.0.cmp(&b.0));
         self.outputs.sort_by(|a, b| a.name.cmp(&b.name));
         Walked {
@@ -302,6 +317,7 @@ impl<'a> Walk<'a> {
             applied: self.applied,
             values: self.values,
             applied_outputs,
+            budget: self.budget.remainder(),
         }
     }
 }

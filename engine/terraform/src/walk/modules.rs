@@ -7,6 +7,7 @@ use planscope_syntax::Diagnostic;
 use planscope_value::Value;
 
 use super::Walk;
+use super::costs::ENTRY_BYTES;
 use super::scope::Place;
 use super::values::{Instance, InstanceId};
 use crate::declarations::DeclarationId;
@@ -19,11 +20,16 @@ impl Walk<'_> {
         child: ModuleId,
         parent: InstanceId,
     ) {
-        let expansion = self.expand(parent, &call.repetition);
+        let expansion = self.expand(parent, &call.repetition, call.header);
         for repeat in expansion.repeats.iter() {
             let address = self.values[parent].address.child(call.name.clone(), repeat.key.clone());
+            let text = ecow::eco_format!("{address}");
+            if self.budget.hold(4 * ENTRY_BYTES + text.len() as u64, call.header).is_err() {
+                break;
+            }
             self.values.add(Instance {
                 module: child,
+                text,
                 address,
                 parent: Some(parent),
                 repeat: repeat.clone(),
@@ -70,10 +76,12 @@ impl Walk<'_> {
             self.failed[id.index()] = true;
             return Ok(());
         }
-        let expansion = self.expand(parent, &call.repetition);
+        let expansion = self.expand(parent, &call.repetition, call.header);
         for repeat in expansion.repeats.iter() {
             for argument in call.arguments.values() {
+                let held = self.budget.held();
                 self.evaluate(&argument.expr, Place::repeated(parent, repeat))?;
+                self.budget.release_to(held);
             }
         }
         let outputs =

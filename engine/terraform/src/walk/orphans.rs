@@ -148,13 +148,7 @@ impl Walk<'_> {
     fn is_forgotten(&self, address: &AbsInstance) -> bool {
         let block = address.config();
         self.declarations.configuration.modules.iter().any(|node| {
-            node.module.removed.iter().filter(|removed| !removed.destroy).any(|removed| {
-                let from = &removed.from.target;
-                let module = node.path.join(&from.module().path());
-                from.resource().map_or(module.contains(&block.module), |resource| {
-                    module == block.module && *resource == block.resource
-                })
-            })
+            node.module.removed.iter().any(|removed| !removed.destroy && removed.covers(&node.path, &block))
         })
     }
 

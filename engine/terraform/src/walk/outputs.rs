@@ -23,7 +23,7 @@ impl Walk<'_> {
         self.test(id, &address, &output.preconditions, Rule::Precondition, place);
         let mut value = self.evaluate(&output.expr, place)?;
         if let Some(constraint) = &output.constraint {
-            value = constraint.apply(&value).map_err(|error| {
+            value = self.budget.constrain(constraint, &value, output.expr.span)?.map_err(|error| {
                 Diagnostic::error(
                     "Invalid output value",
                     format!("The value does not fit the output's type: {error}."),
@@ -43,6 +43,7 @@ impl Walk<'_> {
             value = value.ephemeral();
         }
         if is_root {
+            self.budget.hold(value.footprint(), output.expr.span)?;
             self.change_output(output, value.clone());
         }
         self.values.set(instance, id, value);
@@ -66,6 +67,7 @@ impl Walk<'_> {
             action,
             before: mask(before),
             after: mask(after),
+            stated_diff: None,
             sensitive,
             span,
         });
@@ -83,6 +85,7 @@ impl Walk<'_> {
                     action: Action::Delete,
                     before,
                     after: Value::NULL,
+                    stated_diff: None,
                     sensitive,
                     span,
                 });

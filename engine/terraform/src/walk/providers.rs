@@ -29,6 +29,7 @@ impl Walk<'_> {
             schema: schema.as_ref(),
             is_stored: false,
             is_other_version: self.wants_other_version(&provider.source),
+            keeps_foreign: false,
         };
         let value = match &provider.for_each {
             None => self.decode(&provider.body, provider.header, rules, Place::module(instance))?,

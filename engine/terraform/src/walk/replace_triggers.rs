@@ -72,7 +72,7 @@ impl Walk<'_> {
         let value = self.evaluate(expr, place)?;
         let index = value.as_i64().and_then(|index| u32::try_from(index).ok()).map(InstanceKey::Int);
         let key = index.or_else(|| value.as_string().cloned().map(InstanceKey::String));
-        key.filter(|_| !value.marks().is_secret()).ok_or_else(|| {
+        key.filter(|_| !value.marks().is_restricted()).ok_or_else(|| {
             Diagnostic::error(
                 "Invalid instance key",
                 "A key must be a string or a whole number that is known while planning and is not sensitive.",

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ecow::{EcoString, eco_format};
 use planscope_config::Resource;
 use planscope_config::address::{AbsInstance, Mode, ProviderSource};
-use planscope_plan::{Action, Change, SourceBlock};
+use planscope_plan::{Action, Address, Change, SourceBlock};
 use planscope_providers::{Request, ResourceType};
 use planscope_syntax::hcl::Body;
 use planscope_syntax::{Diagnostic, Span};
@@ -20,7 +20,7 @@ use super::values::InstanceId;
 use super::{Walk, unknown};
 use crate::declarations::DeclarationId;
 use crate::decode::{Rules, block_names, decode};
-use crate::outcome::{Planned, plan_address, source_block};
+use crate::outcome::{Planned, plan_address, source_block, worded_address};
 use crate::prior::Object;
 use crate::versions::{softened, wants_other_major};
 
@@ -30,6 +30,7 @@ pub(super) struct Block<'a> {
     pub(super) resource: &'a Resource,
     pub(super) resource_type: Arc<ResourceType>,
     pub(super) is_other_version: bool,
+    provider: EcoString,
     pub(super) block_names: Arc<[EcoString]>,
     pub(super) source: Arc<SourceBlock>,
     pub(super) awaited: Awaited,
@@ -67,12 +68,27 @@ impl Walk<'_> {
         let imports = if is_managed { self.imports_into(id) } else { Imports::default() };
         let (source, block_names) =
             (Arc::new(source_block(resource)), block_names(resource_type.schema(), Some(&resource.body)));
-        let block =
-            Block { id, resource, resource_type, is_other_version, block_names, source, awaited, imports };
+        let provider = eco_format!("{}", resource.provider.source);
+        let block = Block {
+            id,
+            resource,
+            resource_type,
+            is_other_version,
+            provider,
+            block_names,
+            source,
+            awaited,
+            imports,
+        };
         for &module in modules {
-            let expansion = self.expand(module, &resource.repetition);
-            let values =
-                expansion.repeats.iter().map(|repeat| self.instance(&block, module, repeat)).collect();
+            let expansion = self.expand(module, &resource.repetition, resource.header);
+            let mut values = Vec::with_capacity(expansion.repeats.len());
+            for repeat in expansion.repeats.iter() {
+                values.push(self.instance(&block, module, repeat));
+                if self.is_refused() {
+                    return;
+                }
+            }
             let address = self.values[module].qualify(&resource.address);
             let whole = self.with_spared(expansion.combine(values, &address), module, resource);
             self.values.set(module, id, whole);
@@ -90,7 +106,8 @@ impl Walk<'_> {
             resource: resource.address.clone(),
             key: repeat.key.clone(),
         };
-        let subject = Subject { block, module, repeat, text: eco_format!("{address}"), address };
+        let text = self.values[module].qualify(format_args!("{}{}", address.resource, address.key));
+        let subject = Subject { block, module, repeat, text, address };
         if !self.request.filter.admits_in_block(&subject.address) {
             return self
                 .prior
@@ -104,10 +121,16 @@ impl Walk<'_> {
             Rule::Precondition,
             subject.place(),
         );
+        let held = self.budget.held();
+        let config = self.config_of(&subject);
+        if self.budget.check_room(config.footprint(), resource.header).is_err() || self.is_refused() {
+            return Value::NULL;
+        }
         let value = match resource.address.mode {
-            Mode::Managed => self.managed(&subject),
-            Mode::Data | Mode::Ephemeral => self.data(&subject),
+            Mode::Managed => self.managed(&subject, config),
+            Mode::Data | Mode::Ephemeral => self.data(&subject, config),
         };
+        self.pay_for_instance(&subject, &value, held);
         let value = match value.as_attributes().filter(|_| block.is_other_version && value.rest().is_none()) {
             // Another major version of the provider may have attributes that this one lacks.
             Some(attributes) => {
@@ -143,7 +166,7 @@ impl Walk<'_> {
     }
 
     /// The instance's arguments. What has an error is reported and left unknown, so the instance still draws.
-    pub(super) fn config_of(&mut self, subject: &Subject<'_>) -> Value {
+    fn config_of(&mut self, subject: &Subject<'_>) -> Value {
         let Block { resource, resource_type, is_other_version, .. } = subject.block;
         let rules = resource_rules(resource, resource_type, *is_other_version);
         let (config, diagnostics) =
@@ -153,10 +176,7 @@ impl Walk<'_> {
     }
 
     pub(super) fn wants_other_version(&self, source: &ProviderSource) -> bool {
-        let provider = self.types.provider(source);
-        provider
-            .version()
-            .is_some_and(|version| wants_other_major(self.declarations.configuration, source, version))
+        wants_other_major(self.declarations.configuration, self.types, source)
     }
 
     pub(super) fn report_for(
@@ -178,9 +198,15 @@ impl Walk<'_> {
         config: &Value,
     ) -> Planned {
         let block = subject.block;
-        let provider = eco_format!("{}", block.resource.provider.source);
-        let mut change =
-            blank_change(&subject.address, provider, &block.resource_type, block.block_names.clone(), prior);
+        let address =
+            worded_address(&subject.address, subject.text.clone(), self.values[subject.module].text.clone());
+        let mut change = blank_change(
+            address,
+            block.provider.clone(),
+            &block.resource_type,
+            block.block_names.clone(),
+            prior,
+        );
         change.block = Some(block.source.clone());
         change.is_ghost = subject.repeat.is_ghost;
         change.assumptions = self.rests_on(config.deep_marks().union(&subject.repeat.marks), block);
@@ -213,7 +239,7 @@ impl Walk<'_> {
     ) -> Planned {
         let resource_type = self.types.of_object(&object.provider.source, &object.address.resource);
         let mut change = blank_change(
-            &object.address,
+            plan_address(&object.address),
             eco_format!("{}", object.provider.source),
             &resource_type,
             block_names(resource_type.schema(), None),
@@ -282,11 +308,12 @@ pub(super) fn resource_rules<'a>(
         schema: resource_type.schema(),
         is_stored: resource.address.mode != Mode::Ephemeral,
         is_other_version,
+        keeps_foreign: is_other_version && resource.address.mode == Mode::Managed,
     }
 }
 
 pub(super) fn blank_change(
-    address: &AbsInstance,
+    address: Address,
     provider: EcoString,
     resource_type: &ResourceType,
     block_names: Arc<[EcoString]>,
@@ -294,12 +321,12 @@ pub(super) fn blank_change(
 ) -> Change {
     let before = prior.map_or(Value::NULL, |object| object.value.clone());
     Change {
-        address: plan_address(address),
         deposed: prior.and_then(|object| object.deposed.clone()),
         previous_address: prior
             .and_then(|object| object.previous_address.as_ref())
-            .filter(|previous| *previous != address)
-            .map(plan_address),
+            .map(plan_address)
+            .filter(|previous| previous.text != address.text),
+        address,
         provider,
         action: Action::NoOp,
         reason: None,
@@ -307,6 +334,7 @@ pub(super) fn blank_change(
         before,
         replace_paths: Vec::new(),
         may_replace: Vec::new(),
+        stated_diff: None,
         importing: None,
         block_names,
         has_schema: resource_type.schema().is_some(),

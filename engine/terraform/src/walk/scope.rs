@@ -2,7 +2,7 @@
 
 use planscope_config::ModuleId;
 use planscope_config::address::{InstanceKey, Reference, Subject};
-use planscope_eval::{Assumed, Flavor, Phase, Scope, WORKING_DIRECTORY, evaluate};
+use planscope_eval::{Assumed, Budget, Flavor, Phase, Scope, WORKING_DIRECTORY, evaluate};
 use planscope_plan::AssumptionKind;
 use planscope_syntax::hcl::{Expr, Traversal};
 use planscope_syntax::{Diagnostic, Files};
@@ -53,6 +53,7 @@ pub(super) struct World<'a> {
     pub(super) assumptions: &'a Assumptions,
     pub(super) workspace: Option<&'a str>,
     pub(super) phase: Phase,
+    pub(super) budget: &'a Budget,
 }
 
 impl<'a> World<'a> {
@@ -81,7 +82,15 @@ impl Walk<'_> {
     pub(super) fn world(&self) -> World<'_> {
         let Context { declarations, files, assumptions, options, phase, .. } = self.context;
         let workspace = options.workspace.as_deref();
-        World { declarations, values: &self.values, files, assumptions, workspace, phase }
+        World {
+            declarations,
+            values: &self.values,
+            files,
+            assumptions,
+            workspace,
+            phase,
+            budget: &self.budget,
+        }
     }
 
     pub(super) fn evaluate(&self, expr: &Expr, place: Place<'_>) -> Result<Value, Diagnostic> {
@@ -133,6 +142,10 @@ impl Scope for WalkScope<'_> {
 
     fn phase(&self) -> Phase {
         self.world.phase
+    }
+
+    fn budget(&self) -> &Budget {
+        self.world.budget
     }
 
     fn assume(&self, assumed: Assumed) -> AssumptionId {

@@ -22,7 +22,15 @@ impl Walk<'_> {
                 let parent =
                     self.declarations.configuration[declaration.module].parent.unwrap_or(declaration.module);
                 let value = self.evaluate(&argument.expr, Place::anywhere_in(parent))?;
-                variables::finish(variable, Some(value), argument.expr.span, false, self.flavor()).map(drop)
+                variables::finish(
+                    variable,
+                    Some(value),
+                    argument.expr.span,
+                    false,
+                    self.flavor(),
+                    &self.budget,
+                )
+                .map(drop)
             }
             Kind::Local(local) => attempt(Some(&local.expr)),
             Kind::Output(output) => attempt(Some(&output.expr)),

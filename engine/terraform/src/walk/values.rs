@@ -30,6 +30,8 @@ impl InstanceId {
 pub(crate) struct Instance {
     pub(super) module: ModuleId,
     pub(super) address: ModuleInstance,
+    /// `address` as it is written.
+    pub(super) text: EcoString,
     pub(super) parent: Option<InstanceId>,
     /// Its place in its call's `count` or `for_each`, with the marks of all the calls above.
     pub(super) repeat: Repeat,
@@ -38,7 +40,7 @@ pub(crate) struct Instance {
 impl Instance {
     /// The address of something that lies in this instance.
     pub(super) fn qualify(&self, local: impl std::fmt::Display) -> EcoString {
-        eco_format!("{}{local}", self.address.prefix())
+        if self.text.is_empty() { eco_format!("{local}") } else { eco_format!("{}.{local}", self.text) }
     }
 }
 
@@ -54,6 +56,7 @@ impl Values {
         values.add(Instance {
             module: ModuleId::ROOT,
             address: ModuleInstance::root(),
+            text: EcoString::new(),
             parent: None,
             repeat: Repeat::default(),
         });

@@ -1,7 +1,7 @@
 //! Input variables: where each value comes from, its conversion, and its validation.
 
 use planscope_config::Variable;
-use planscope_eval::Flavor;
+use planscope_eval::{Budget, Flavor};
 use planscope_plan::AssumptionKind;
 use planscope_syntax::hcl::Attribute;
 use planscope_syntax::{Diagnostic, Span};
@@ -40,7 +40,8 @@ impl Walk<'_> {
             let detail = format!("The variable \"{}\" is deprecated: {advice}", variable.name);
             self.report(Diagnostic::warning("Deprecated variable", detail).at(source));
         }
-        let value = finish(variable, given.map(|(value, _)| value), source, is_root, self.flavor())?;
+        let value =
+            finish(variable, given.map(|(value, _)| value), source, is_root, self.flavor(), &self.budget)?;
         if is_root && self.is_assumed(variable) {
             let key = format!("var.{}", variable.name);
             self.assumptions.record(self.assumptions.note(&key, AssumptionKind::Variable, None), &value);
@@ -95,6 +96,7 @@ pub(super) fn finish(
     source: Span,
     is_root: bool,
     flavor: Flavor,
+    budget: &Budget,
 ) -> Result<Value, Diagnostic> {
     let name = &variable.name;
     let default = variable.default.as_ref().map(|default| default.value.clone());
@@ -107,7 +109,7 @@ pub(super) fn finish(
             .at(source)
             .with_hint("Give it a value.")
         })?,
-        Some(given) => variable.constraint.apply(&given).map_err(|error| {
+        Some(given) => budget.constrain(&variable.constraint, &given, source)?.map_err(|error| {
             let detail = format!("The value does not fit the type of \"{name}\": {error}.");
             let error = Diagnostic::error("Invalid value for variable", detail)
                 .with_hint("Change the value or the type.");

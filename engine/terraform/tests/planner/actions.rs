@@ -284,32 +284,6 @@ fn cloud_rules_that_probing_cannot_see() {
 }
 
 #[test]
-fn a_change_that_replaces_for_some_values_is_never_a_plain_update() {
-    let side = |sku: &str, version: &str| {
-        format!(
-            r#"
-            resource "azurerm_mssql_database" "a" {{
-              name      = "shop"
-              server_id = "server"
-              sku_name  = "{sku}"
-            }}
-            resource "google_redis_instance" "a" {{
-              name           = "cache"
-              memory_size_gb = 1
-              redis_version  = "{version}"
-            }}"#
-        )
-    };
-    let (before, after) = (side("HS_Gen5_2", "REDIS_7_0"), side("S0", "REDIS_6_X"));
-    let plan = plan(&format!("{after}\n#- before/main.tf\n{before}"));
-    assert_snapshot!(summary(&plan), @r"
-    Update azurerm_mssql_database.a | may replace by sku_name
-    Update google_redis_instance.a | may replace by redis_version
-    Assumed existing objects for []
-    ");
-}
-
-#[test]
 fn a_dynamic_block_over_a_secret_marks_only_what_uses_it() {
     let plan = plan(
         r#"

@@ -180,11 +180,61 @@ fn another_major_version_turns_schema_errors_into_warnings() {
     );
     assert_snapshot!(summary(&plan), @r#"
     Create random_pet.name
-    Create output.dropped = "random_pet.name.dropped"
-    Warning at main.tf:6: Unsupported argument: This block has no argument "dropped". It may be right for the major version of the provider that you ask for, which planscope does not know. It is left out of the plan, and so is any change to it.
-      Remove it, or check the provider's documentation.
-    Assumed provider hashicorp/random for [output.dropped]
+    Create output.dropped = true
+    Warning at main.tf:6: Unsupported argument: This block has no argument "dropped". It may be right for the major version of the provider that you ask for, which planscope does not know, so it cannot tell what a change to it does.
+      Check it against the documentation of your version.
+    Assumed provider hashicorp/random for []
     "#);
+}
+
+#[test]
+fn an_argument_of_another_major_version_may_replace_when_it_changes() {
+    let changes = |prior: &str| {
+        let fixture = format!(
+            r#"
+            resource "aws_eip" "same" {{ vpc = true }}
+            resource "aws_eip" "edited" {{ vpc = false }}
+            resource "aws_instance" "nested" {{
+              root_block_device {{ old_name = 2 }}
+              old_block {{ size = 1 }}
+            }}
+            #- both/versions.tf
+            terraform {{
+              required_providers {{
+                aws = {{ source = "hashicorp/aws", version = "~> 4.0" }}
+              }}
+            }}
+            {prior}"#
+        );
+        summary(&plan(&fixture)).lines().take(3).collect::<Vec<_>>().join("\n")
+    };
+    let from_before = changes(
+        r#"#- before/main.tf
+        resource "aws_eip" "same" { vpc = true }
+        resource "aws_eip" "edited" { vpc = true }
+        resource "aws_instance" "nested" {
+          root_block_device { old_name = 1 }
+          old_block { size = 1 }
+        }"#,
+    );
+    assert_snapshot!(from_before, @r#"
+    Update aws_eip.edited | may replace by vpc
+    NoOp aws_eip.same
+    Update aws_instance.nested | may replace by ["root_block_device.old_name"]
+    "#);
+    let stored = |name| {
+        format!(
+            r#"{{"mode": "managed", "type": "aws_eip", "name": "{name}",
+                 "provider": "provider[\"registry.opentofu.org/hashicorp/aws\"]",
+                 "instances": [{{"attributes": {{"id": "a", "vpc": true, "unwritten": 1}}}}]}}"#
+        )
+    };
+    let state = format!(r#"{{"version": 4, "resources": [{}, {}]}}"#, stored("same"), stored("edited"));
+    assert_snapshot!(changes(&format!("#- state.json\n{state}")), @r"
+    Update aws_eip.edited | may replace by vpc
+    NoOp aws_eip.same
+    Create aws_instance.nested
+    ");
 }
 
 #[test]

@@ -38,6 +38,20 @@ fn an_undeclared_name_gets_a_suggestion_and_a_stand_in() {
 }
 
 #[test]
+fn a_missing_file_of_variables_is_one_error() {
+    let uses = r#"resource "terraform_data" "server" { input = [var.a, var.b, var.c, var.d, var.e, var.a] }"#;
+    let errors = |text: &str| summary(&plan(text)).lines().filter(|line| line.starts_with("Error")).count();
+    assert_eq!(errors(uses), 1);
+    assert!(summary(&plan(uses)).contains(
+        "The file that declares the variables is missing: There are references to 5 variables in the root module, \
+         such as var.a, but it declares none.\n  Add it. It is usually called variables.tf."
+    ));
+    assert_eq!(errors(&uses.replace("var.", "local.")), 1);
+    assert_eq!(errors(&uses.replace("var.e", "1")), 5);
+    assert_eq!(errors(&format!("variable \"other\" {{ default = 1 }}\n{uses}")), 6);
+}
+
+#[test]
 fn a_syntax_error_has_no_followers() {
     let plan = plan(
         r#"
@@ -169,7 +183,7 @@ fn a_huge_count_is_refused() {
     );
     assert_snapshot!(summary(&plan), @r"
     Create many | ghost
-    Error at main.tf:1: Too many instances: planscope plans at most 200000 instances of resources and modules.
+    Error at main.tf:1: Too many instances: planscope plans at most 200,000 instances of resources and modules.
       Try a smaller count or for_each.
     ");
 }

@@ -150,3 +150,26 @@ fn a_generated_block_holds_nothing_made_up() {
         "{bucket}"
     );
 }
+
+#[test]
+fn a_data_source_keeps_its_stand_in_when_its_module_moves() {
+    let plan = plan(
+        r#"
+        module "new" { source = "./server" }
+        moved {
+          from = module.old
+          to   = module.new
+        }
+        #- before/main.tf
+        module "old" { source = "./server" }
+        #- both/server/main.tf
+        data "aws_ami" "image" { owners = ["amazon"] }
+        resource "aws_instance" "it" { ami = data.aws_ami.image.id }
+        "#,
+    );
+    assert!(
+        summary(&plan).contains("NoOp module.new.aws_instance.it | from module.old"),
+        "{}",
+        summary(&plan)
+    );
+}

@@ -43,3 +43,31 @@ fn typed_json_reads_back() {
     assert_eq!(value.to_json_as(&ty), stored);
     assert_eq!(Type::from_json(&ty.to_json()), Some(ty));
 }
+
+#[test]
+fn json_text_reads_as_its_tree_does() {
+    let text =
+        r#"{"b": [1, -2, 0.1, 1e30, 18446744073709551615], "a": 1, "a": {"e\u0301": null}, "c": true}"#;
+    let direct: Value = serde_json::from_str(text).unwrap();
+    assert_eq!(direct, Value::from_json(&serde_json::from_str(text).unwrap()));
+    assert_eq!(
+        direct.to_string(),
+        "{ a = { \u{e9} = null }, b = [1, -2, 0.1, 1000000000000000000000000000000, 18446744073709551615], c = true }"
+    );
+}
+
+#[test]
+fn a_stored_type_decides_what_json_alone_cannot() {
+    let type_of = |value: &str, ty: &str| {
+        let stored: Value = serde_json::from_str(&format!(r#"{{"value": {value}, "type": {ty}}}"#)).unwrap();
+        stored.stored_as(&Type::Dynamic).unwrap().ty().to_string()
+    };
+    assert_eq!(type_of(r#"["a", 1]"#, r#"["tuple", ["string", "number"]]"#), "tuple([string, number])");
+    assert_eq!(type_of(r#"[null]"#, r#"["tuple", ["string"]]"#), "tuple([string])");
+    assert_eq!(
+        type_of(r#"{"a": ["b"]}"#, r#"["object", {"a": ["set", "string"]}]"#),
+        "object({a = set(string)})"
+    );
+    assert_eq!(type_of(r#"{"a": 1}"#, r#"["object", {"b": "number"}]"#), "object({b = number})");
+    assert_eq!(type_of("1", r#""string""#), "string");
+}

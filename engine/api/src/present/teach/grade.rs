@@ -1,7 +1,8 @@
-use planscope_protocol::{Attempt, Finding, Goal, Grade, Question, ViewState};
+use planscope_protocol::{Ask, Attempt, Finding, Goal, Grade, Question, ViewState};
 
 use crate::present::Presenter;
 use crate::teach::answers::{answer, statement};
+use crate::teach::names::means_new_copy;
 
 impl Presenter<'_> {
     pub(super) fn grade(&self, attempt: &Attempt) -> Grade {
@@ -28,14 +29,28 @@ impl Presenter<'_> {
         else {
             return Ok(Grade::default());
         };
-        let mut reasons = vec![self.places.reason(statement(question, given), None)];
+        let mut reasons = vec![self.places.reason(self.statement(question, given), None)];
         if !answer.path.is_empty() {
             // The path lies in the apply graph, whichever graph is on show.
             let state = ViewState::default();
             reasons = Presenter::new(self.plan, self.places, &state).edge_reasons(&answer.path);
         }
+        if matches!(question.ask, Ask::First | Ask::Last | Ask::Order) {
+            let halves =
+                question.about.iter().filter(|name| means_new_copy(&self.plan.apply_graph, name.trim()));
+            reasons.extend(halves.map(|name| {
+                let text =
+                    format!("Here `{}` is the new copy. The old one goes in a step of its own.", name.trim());
+                self.places.reason(text, None)
+            }));
+        }
         let findings = reasons.into_iter().map(|reason| Finding { holds: true, reason }).collect();
         Ok(Grade { passed: true, problem: None, findings })
+    }
+
+    fn statement(&self, question: &Question, word: &str) -> String {
+        let for_stack = self.plan.stack.as_ref().and_then(|_| question.stack_statement(word));
+        for_stack.unwrap_or_else(|| statement(question, word))
     }
 
     fn grade_goal(&self, goal: &Goal) -> Finding {
@@ -44,7 +59,7 @@ impl Presenter<'_> {
             answer(self.plan, &question).is_ok_and(|answer| answer.right.iter().any(|word| word == wanted));
         Finding {
             holds: is_met && !self.plan.has_errors(),
-            reason: self.places.reason(statement(&question, wanted), None),
+            reason: self.places.reason(self.statement(&question, wanted), None),
         }
     }
 }

@@ -3,6 +3,7 @@
 mod grade;
 mod passes;
 mod play;
+mod replay;
 
 use planscope_graph::NodeId;
 use planscope_plan::Applied;
@@ -18,10 +19,15 @@ impl Presenter<'_> {
         let state = self.state;
         let can_play = state.tab == Tab::ApplyOrder && !self.plan.has_errors();
         let lit = state.spotlight.iter().flat_map(|name| named(&self.scene.graph, name));
+        let replay = self.plan.imported.as_ref().and_then(|imported| imported.replay.as_ref());
         Teaching {
             spotlight: self.card_ids(lit),
             passes: (state.tab == Tab::Passes).then(|| self.passes()),
-            play: state.play.as_ref().filter(|_| can_play).map(|play| self.play(play, applied())),
+            play: state.play.as_ref().and_then(|play| match replay {
+                Some(replay) => (state.tab == Tab::ApplyOrder).then(|| self.replay(replay)),
+                None => can_play.then(|| self.play(play, applied())),
+            }),
+            is_replay: replay.is_some(),
             grade: state.attempt.as_ref().map(|attempt| self.grade(attempt)),
         }
     }

@@ -1,6 +1,7 @@
 //! What a pass does is the difference between the pictures before and after it.
 
 use planscope_graph::Remark;
+use planscope_look::counted;
 use planscope_protocol::{Effect, Pass, Passes, Race, Reason, Touch};
 use rustc_hash::FxHashSet;
 
@@ -11,6 +12,8 @@ use crate::teach::races;
 use crate::teach::stages::{Stages, is_switchable};
 
 const MOST_EFFECTS: usize = 40;
+/// Summing up every pass costs two pictures for each.
+const LARGEST_SUMMED_UP: usize = 2000;
 
 /// The ids of the card that goes first and of the card that follows.
 type Arrow<'a> = (&'a str, &'a str);
@@ -24,6 +27,7 @@ impl Presenter<'_> {
             is_switchable: is_switchable(stages.graph, pass),
             is_off,
             is_idle: pass.events.is_empty(),
+            summary: String::new(),
         });
         let mut passes = Passes {
             all: all.collect(),
@@ -31,18 +35,30 @@ impl Presenter<'_> {
             is_plan_graph: stages.is_plan_graph,
             ..Passes::default()
         };
-        if let Some(pass) = stages.pass().filter(|_| stages.at.is_some_and(|at| !stages.off[at])) {
-            self.list_remarks(&pass.remarks, &mut passes);
-            let [before, after] = [stages.before(), stages.after()]
-                .map(|source| Presenter { scene: Scene::of(self.plan, self.state, source), ..*self });
-            after.list_own(&before.scene, Touch::Added, &mut passes);
-            before.list_own(&after.scene, Touch::Removed, &mut passes);
-            passes.effects.sort_by_key(|effect| effect.touch);
+        self.list_effects(&stages, &mut passes);
+        if stages.at.is_none() && stages.graph.node_bound() <= LARGEST_SUMMED_UP {
+            for (at, pass) in passes.all.iter_mut().enumerate().filter(|(_, it)| !it.is_idle && !it.is_off) {
+                let mut effects = Passes::default();
+                self.list_effects(&Stages { at: Some(at), off: stages.off.clone(), ..stages }, &mut effects);
+                pass.summary = summary(&effects);
+            }
         }
         if stages.off.contains(&true) {
             self.list_races(&stages, &mut passes);
         }
         passes
+    }
+
+    fn list_effects(&self, stages: &Stages<'_>, passes: &mut Passes) {
+        let Some(pass) = stages.pass().filter(|_| stages.at.is_some_and(|at| !stages.off[at])) else {
+            return;
+        };
+        self.list_remarks(&pass.remarks, passes);
+        let [before, after] = [stages.before(), stages.after()]
+            .map(|source| Presenter { scene: Scene::of(self.plan, self.state, source).into(), ..*self });
+        after.list_own(&before.scene, Touch::Added, passes);
+        before.list_own(&after.scene, Touch::Removed, passes);
+        passes.effects.sort_by_key(|effect| effect.touch);
     }
 
     fn list_remarks(&self, remarks: &[Remark], passes: &mut Passes) {
@@ -103,6 +119,19 @@ impl Presenter<'_> {
             reason: self.places.reason(race.sentence, stages.graph.node(race.then).span),
         }));
     }
+}
+
+fn summary(effects: &Passes) -> String {
+    let sentence = |(touch, verb)| {
+        let cards = effects.cards.iter().filter(|card| card.1 == touch).count();
+        let arrows = effects.arrows.iter().filter(|arrow| arrow.2 == touch).count();
+        let counts = [(cards, "card"), (arrows, "arrow")].into_iter().filter(|(count, _)| *count > 0);
+        let counts: Vec<String> = counts.map(|(count, noun)| counted(count, noun)).collect();
+        (!counts.is_empty()).then(|| format!("{verb} {}.", counts.join(" and ")))
+    };
+    let verbs = [(Touch::Added, "Adds"), (Touch::Reversed, "Reverses"), (Touch::Removed, "Removes")];
+    let sentences: Vec<String> = verbs.into_iter().filter_map(sentence).collect();
+    if sentences.is_empty() { "Changes nothing on show.".to_owned() } else { sentences.join(" ") }
 }
 
 fn list(passes: &mut Passes, touch: Touch, reason: impl FnOnce() -> Reason) {

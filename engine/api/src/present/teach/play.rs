@@ -1,12 +1,14 @@
 use planscope_graph::NodeId;
+use planscope_look::counted;
 use planscope_plan::{self as plan, Applied, Change, EdgeKind, NodeKind, Operation};
 use planscope_protocol::{Check, CheckStatus, Failure, Fate, Job, Learned, Play, PlayState};
 use planscope_value::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::present::{Presenter, counted, diff};
+use crate::present::{Presenter, diff};
 use crate::teach::failures::{Outcome, leftovers};
 use crate::teach::names::{is_gate, is_work, verb};
+use crate::teach::rollback::Rollback;
 use crate::teach::walk::{Walk, longest_chain};
 
 const MOST_UNKNOWNS: usize = 200;
@@ -20,13 +22,18 @@ impl Presenter<'_> {
             graph.nodes().filter(|(_, node)| is_work(node) || is_gate(node)).map(|(id, _)| id).collect();
         nodes.sort_by_key(|&node| walk.turn(node).start);
 
+        let rollback = Rollback::new(self.plan, graph, &walk);
         let leftovers = leftovers(self.plan, graph, &walk);
         let deposed: FxHashSet<NodeId> = leftovers.iter().filter_map(|leftover| leftover.deposed).collect();
         let unlisted = leftovers.len().saturating_sub(MOST_LEFTOVERS);
         let rest = (unlisted > 0)
             .then(|| (format!("{} stopped half way too.", counted(unlisted, "more replacement")), None));
-        let aftermath =
-            leftovers.into_iter().take(MOST_LEFTOVERS).map(|leftover| leftover.sentence).chain(rest);
+        let aftermath = leftovers
+            .into_iter()
+            .take(MOST_LEFTOVERS)
+            .map(|leftover| leftover.sentence)
+            .chain(rest)
+            .chain(rollback.sentences.clone());
 
         let mut unknowns: Vec<Learned> =
             nodes.iter().flat_map(|&node| self.unknowns(node, &walk, applied)).take(MOST_UNKNOWNS).collect();
@@ -34,8 +41,14 @@ impl Presenter<'_> {
         let chain = longest_chain(graph);
         let failures = state.failing.keys().zip(&walk.failures);
         Play {
-            rounds: walk.rounds,
-            jobs: nodes.iter().map(|&node| self.job(node, &walk, deposed.contains(&node))).collect(),
+            rounds: rollback.rounds(&walk),
+            jobs: nodes
+                .iter()
+                .map(|&node| Job {
+                    undo: rollback.starts.get(&node).copied(),
+                    ..self.job(node, &walk, deposed.contains(&node))
+                })
+                .collect(),
             chain_rounds: chain.iter().filter(|&&node| is_work(graph.node(node))).count() as u32,
             chain: self.card_ids(chain),
             unknowns,
@@ -54,6 +67,7 @@ impl Presenter<'_> {
             ready: graph.waits_for(id).map(|edge| walk.turn(edge.to).end).max().unwrap_or(0),
             start: turn.start,
             end: turn.end,
+            undo: None,
             fate: if is_deposed && turn.fate == Fate::Skipped { Fate::Deposed } else { turn.fate },
         }
     }

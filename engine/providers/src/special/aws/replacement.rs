@@ -19,12 +19,23 @@ pub(super) fn verdict(type_name: &str, change: &Change<'_>, planned: &Value) -> 
                 _ => return None,
             }
         }
+        // The provider asks EC2 whether the two types share an architecture.
+        ("aws_instance", "instance_type") => {
+            return (is_arm(before.as_str()?) != is_arm(after.as_str()?)).then_some(Verdict::Conditional);
+        }
         ("aws_elasticache_cluster" | "aws_elasticache_replication_group", "engine_version") => {
             version(after)? < version(before)? && !before.is_provisional()
         }
         _ => return None,
     };
     Some(if replaces { Verdict::Replace } else { Verdict::Update })
+}
+
+/// A `g` after the generation, as in `m7gd.large`, stands for Graviton.
+fn is_arm(instance_type: &str) -> bool {
+    let family = instance_type.split('.').next().unwrap_or_default();
+    let traits = family.trim_start_matches(char::is_alphabetic).trim_start_matches(char::is_numeric);
+    traits.starts_with('g') || family == "a1" || (family.starts_with("mac") && family != "mac1")
 }
 
 /// `None` for a version such as `6.x`, which only the running cluster could resolve.

@@ -16,6 +16,7 @@ pub(super) fn plan(planning: &Planning<'_>, planned: Value) -> Value {
         return unknown();
     }
     let entries = [defaults, own].into_iter().filter_map(Value::as_attributes).flatten();
+    let secrecy = defaults.marks().only_secrecy().union(&own.marks().only_secrecy());
     let all: Attributes = (entries.filter(|(key, value)| !value.is_null() && !is_ignored(provider, key)))
         .map(|(key, value)| (key.clone(), value.clone()))
         .collect();
@@ -29,7 +30,7 @@ pub(super) fn plan(planning: &Planning<'_>, planned: Value) -> Value {
             _ => {}
         }
     }
-    with(&planned, [("tags_all", Value::map(Type::String, all).without_secrecy())])
+    with(&planned, [("tags_all", Value::map(Type::String, all).with_marks(&secrecy).through_provider())])
 }
 
 fn is_ignored(provider: &Value, key: &str) -> bool {

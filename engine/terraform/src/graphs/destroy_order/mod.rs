@@ -50,7 +50,7 @@ enum Role {
 
 fn role(step: &Step<'_>, flavor: Flavor) -> Option<Role> {
     match step.operation {
-        Operation::Create | Operation::Update | Operation::Read => Some(Role::Change),
+        Operation::Create | Operation::Update | Operation::Read | Operation::Unknown => Some(Role::Change),
         Operation::Verify | Operation::Open => None,
         // Terraform orders a forget as it does an early destroy; OpenTofu leaves it out.
         Operation::Forget if flavor == Flavor::OpenTofu => None,

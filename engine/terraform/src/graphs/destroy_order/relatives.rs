@@ -2,8 +2,7 @@
 //!
 //! The answer is a few shared junctions, not a list, so a chain of n objects takes n edges and not n².
 
-use std::collections::BTreeMap;
-
+use litemap::LiteMap;
 use planscope_config::address::{AbsInstance, ConfigResource, ModuleInstance, ModulePath};
 use planscope_graph::{Direction, NodeId};
 use planscope_plan::OrderGraph;
@@ -29,8 +28,8 @@ pub(super) struct Relatives<'a> {
     found: FxHashMap<Search<'a>, Option<NodeId>>,
 }
 
-/// Operations by their module and its instance.
-type Met<'a> = BTreeMap<ModulePath, BTreeMap<&'a ModuleInstance, Vec<NodeId>>>;
+/// Operations by their module and its instance. They come in the order of their addresses.
+type Met<'a> = LiteMap<ModulePath, LiteMap<&'a ModuleInstance, Vec<NodeId>>>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Search<'a> {

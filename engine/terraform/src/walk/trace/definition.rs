@@ -10,6 +10,7 @@ use planscope_value::Path;
 use super::Tracer;
 use super::locate::{Located, key_step};
 use super::readings::{Reader, Site};
+use super::sample::attribute_at;
 use crate::declarations::Kind;
 
 impl Tracer<'_> {
@@ -38,12 +39,20 @@ impl Tracer<'_> {
             }
             Kind::Variable { variable, argument } => Some(self.variable(&found, variable, argument)),
             Kind::Resource(resource) => Some(self.attribute(&found, resource)),
+            Kind::Provider(Some(provider)) => Some(self.provider_argument(&found, provider)),
             _ => None,
         }
     }
 
     /// A definition that no text sets yet. `local` is its address within its module.
-    fn blank(&self, found: &Located<'_>, role: Role, local: &str, name: &str, header: Span) -> Definition {
+    pub(super) fn blank(
+        &self,
+        found: &Located<'_>,
+        role: Role,
+        local: &str,
+        name: &str,
+        header: Span,
+    ) -> Definition {
         let instance = &self.values[found.instance];
         Definition {
             part: Part::new(instance.qualify(local), found.path.clone()),
@@ -83,7 +92,15 @@ impl Tracer<'_> {
             (None, _, Some(InputOrigin::Environment)) => (Role::Variable(Given::ByEnvironment), None),
             (None, _, None) => (Role::Variable(default.map_or(Given::Not, |_| Given::InSource)), default),
         };
-        Definition { written: Vec::from_iter(span), pieces: Vec::from_iter(span), ..blank(role) }
+        let file = span.and_then(|span| self.parse(span.file));
+        let written = file.as_ref().zip(span).and_then(|(file, span)| attribute_at(file, span));
+        let narrowed = written.map(|it| self.set_by(blank(role), &it.expr, Site::module(found.instance)));
+        // A part that the text lacks has been removed, or comes from a default in the type.
+        narrowed.filter(|definition| !definition.pieces.is_empty()).unwrap_or_else(|| Definition {
+            written: Vec::from_iter(span),
+            pieces: Vec::from_iter(span),
+            ..blank(role)
+        })
     }
 
     fn attribute(&self, found: &Located<'_>, resource: &Resource) -> Definition {
@@ -96,6 +113,9 @@ impl Tracer<'_> {
         let site = Site::repeated(found.instance, found.repeat, definition.part.address.clone());
         if !found.path.is_empty() {
             Reader::new(self, site, &mut definition).body(&resource.body, &found.path);
+        }
+        if definition.written.is_empty() {
+            definition.readings = self.derivation(found, &definition);
         }
         definition
     }

@@ -75,6 +75,12 @@ impl<'a> Tracer<'a> {
     ) -> Option<DeclarationId> {
         let module = self.values[instance].module;
         let find = |(name, taken)| Some((self.declarations.find(module, name)?, taken));
+        if let ([Step::Attribute(word), Step::Key(name), deeper @ ..], false) = (*rest, only_outputs)
+            && word == "provider"
+        {
+            *rest = deeper;
+            return self.provider_named(module, name);
+        }
         let output = (Name::Output(rest.first()?.name()?.clone()), 1);
         let (id, taken) =
             leading_name(rest).filter(|_| !only_outputs).and_then(find).or_else(|| find(output))?;

@@ -5,15 +5,21 @@
 mod console;
 mod definition;
 mod locate;
+mod loops;
+mod provider;
 mod readings;
 mod sample;
+mod statements;
 
 use std::fmt;
+use std::rc::Rc;
 
-use planscope_config::Configuration;
-use planscope_eval::Phase;
-use planscope_plan::{Definition, Part, Plan, Provenance, Sample, Trace};
-use planscope_syntax::{Diagnostic, Files, Side, Span};
+use ecow::EcoString;
+use planscope_config::{Configuration, parse_source};
+use planscope_eval::{Budget, Phase};
+use planscope_plan::{Change, Definition, Part, Plan, Provenance, Sample, Statements, Trace};
+use planscope_syntax::hcl::Body;
+use planscope_syntax::{Diagnostic, FileId, Files, Side, Sources, Span};
 use planscope_value::Value;
 
 use super::scope::World;
@@ -23,13 +29,16 @@ use crate::declarations::Declarations;
 
 pub(crate) struct Record {
     pub(crate) after: Evaluated,
-    pub(crate) before: Option<Evaluated>,
+    pub(crate) before: Option<Rc<Evaluated>>,
     pub(crate) workspace: Option<String>,
+    pub(crate) catalog: planscope_providers::Catalog,
 }
 
 pub(crate) struct Evaluated {
     pub(crate) configuration: Configuration,
     pub(crate) values: Values,
+    /// What evaluating it has left of the budget.
+    pub(crate) budget: Budget,
 }
 
 impl fmt::Debug for Record {
@@ -39,10 +48,14 @@ impl fmt::Debug for Record {
 }
 
 impl Provenance for Record {
-    fn open<'a>(&'a self, plan: &Plan, side: Side, files: &'a dyn Files) -> Option<Box<dyn Trace + 'a>> {
+    fn configuration(&self) -> Option<serde_json::Value> {
+        Some(crate::described::describe(&self.after.configuration, &self.catalog))
+    }
+
+    fn open<'a>(&'a self, plan: &'a Plan, side: Side, files: &'a dyn Files) -> Option<Box<dyn Trace + 'a>> {
         let (evaluated, phase) = match side {
             Side::After => (&self.after, Phase::Plan),
-            Side::Before => (self.before.as_ref()?, Phase::Apply),
+            Side::Before => (self.before.as_deref()?, Phase::Apply),
         };
         Some(Box::new(Tracer {
             // The same configuration gives the same ids, by which the values are kept.
@@ -51,7 +64,9 @@ impl Provenance for Record {
             assumptions: Assumptions::of(plan),
             workspace: self.workspace.as_deref(),
             files,
+            sources: &plan.sources,
             phase,
+            budget: Budget::default(),
         }))
     }
 }
@@ -62,10 +77,17 @@ struct Tracer<'a> {
     assumptions: Assumptions,
     workspace: Option<&'a str>,
     files: &'a dyn Files,
+    sources: &'a Sources,
     phase: Phase,
+    budget: Budget,
 }
 
 impl Tracer<'_> {
+    /// A configuration keeps only what planning needs of a file, so a question about its text reads it again.
+    fn parse(&self, file: FileId) -> Option<Body> {
+        Some(parse_source(self.sources.get(file)?, file))
+    }
+
     fn world(&self) -> World<'_> {
         let Self { values, workspace, files, phase, .. } = *self;
         World {
@@ -75,6 +97,7 @@ impl Tracer<'_> {
             workspace,
             files,
             phase,
+            budget: &self.budget,
         }
     }
 }
@@ -84,11 +107,19 @@ impl Trace for Tracer<'_> {
         self.define(self.locate(part)?)
     }
 
+    fn statements(&self, change: &Change) -> Statements {
+        self.statements_about(change).unwrap_or_default()
+    }
+
+    fn declared_at(&self, place: Span) -> Option<EcoString> {
+        Some(self.declarations[*self.owners_at(place).first()?].address.clone())
+    }
+
     fn evaluate(&self, module: &str, expression: &str) -> Result<Value, Diagnostic> {
         self.evaluate_text(module, expression)
     }
 
-    fn sample(&self, source: &str, point: Span, most: usize) -> Option<Sample> {
-        self.sample_at(source, point, most)
+    fn sample(&self, point: Span, most: usize) -> Option<Sample> {
+        self.sample_at(point, most)
     }
 }

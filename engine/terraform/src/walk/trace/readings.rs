@@ -2,7 +2,7 @@
 
 use ecow::EcoString;
 use planscope_config::address::{Reference, Subject};
-use planscope_eval::evaluate;
+use planscope_eval::{Bindings, evaluate};
 use planscope_plan::{Definition, Part, Reading};
 use planscope_syntax::hcl::{Block, Body, Expr, ExprKind, Traversal};
 use planscope_value::{Path, Step, Value};
@@ -34,8 +34,27 @@ impl<'a> Site<'a> {
     }
 
     pub(super) fn value_of(&self, tracer: &Tracer<'_>, expr: &Expr) -> Option<Value> {
+        self.value_with(tracer, &[], expr)
+    }
+
+    pub(super) fn step_for(&self, tracer: &Tracer<'_>, key: &Expr) -> Option<Step> {
+        let key = self.value_of(tracer, key).filter(|key| key.is_known() && !key.marks().is_secret())?;
+        let index = key.as_i64().and_then(|index| usize::try_from(index).ok());
+        index.map(Step::Index).or_else(|| key.as_string().cloned().map(Step::Key))
+    }
+
+    /// With the names that loops around the expression bind.
+    pub(super) fn value_with(
+        &self,
+        tracer: &Tracer<'_>,
+        names: &[(EcoString, Value)],
+        expr: &Expr,
+    ) -> Option<Value> {
         let place = self.repeat.map_or(Place::module(self.instance), |it| Place::repeated(self.instance, it));
-        evaluate(expr, &tracer.world().scope(place)).ok()
+        let scope = tracer.world().scope(place);
+        let bound =
+            names.iter().cloned().fold(Bindings::over(&scope), |all, (name, value)| all.with(name, value));
+        evaluate(expr, &bound).ok()
     }
 }
 
@@ -130,7 +149,7 @@ impl<'a> Reader<'a> {
             }
             ExprKind::Index { collection, key, .. } => {
                 self.references(key, &[]);
-                let path = self.step_for(key).map(|step| [&[step], path].concat());
+                let path = self.site.step_for(self.tracer, key).map(|step| [&[step], path].concat());
                 self.references(collection, &path.unwrap_or_default());
             }
             ExprKind::For(_) => expr.references().into_iter().for_each(|traversal| self.read(traversal, &[])),
@@ -153,12 +172,6 @@ impl<'a> Reader<'a> {
         let ExprKind::Conditional { condition, then, otherwise } = &expr.kind else { return None };
         let holds = self.value_of(condition).filter(|value| !value.marks().is_secret())?.as_bool()?;
         Some((condition, if holds { then } else { otherwise }))
-    }
-
-    fn step_for(&self, key: &Expr) -> Option<Step> {
-        let key = self.value_of(key).filter(|key| !key.marks().is_secret())?;
-        let index = key.as_i64().and_then(|index| usize::try_from(index).ok());
-        index.map(Step::Index).or_else(|| key.as_string().cloned().map(Step::Key))
     }
 
     fn read(&mut self, traversal: &Traversal, path: &[Step]) {

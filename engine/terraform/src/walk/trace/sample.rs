@@ -1,20 +1,29 @@
 //! The value of the expression under a pointer.
 
 use ecow::{EcoString, eco_format};
+use planscope_config::ModuleId;
 use planscope_plan::{Part, Sample};
 use planscope_syntax::Span;
-use planscope_syntax::hcl::{Attribute, Body, Expr, ExprKind, parse_body};
-use planscope_value::{Marks, Path, Value};
+use planscope_syntax::hcl::{Attribute, Body, Expr, ExprKind};
+use planscope_value::{Marks, Path};
 
 use super::Tracer;
+use super::loops::Loop;
 use super::readings::Site;
-use crate::declarations::{DeclarationId, Kind};
+use crate::declarations::{DeclarationId, Kind, Name};
+use crate::decode::block_name;
 use crate::walk::values::InstanceId;
 
+/// Counting stops here, as each turn of a loop costs an evaluation.
+const MOST_TURNS: usize = 1100;
+
 impl Tracer<'_> {
-    pub(super) fn sample_at(&self, source: &str, point: Span, most: usize) -> Option<Sample> {
-        let (body, _) = parse_body(source, point.file);
+    pub(super) fn sample_at(&self, point: Span, most: usize) -> Option<Sample> {
+        let body = self.parse(point.file)?;
         let attribute = attribute_at(&body, point);
+        if let Some(given) = body.attributes.iter().find(|it| it.span.contains(point)) {
+            return self.sample_given(given);
+        }
         let owners = self.owners_at(point);
         let declaration = &self.declarations[*owners.first()?];
         let is_repetition = attribute.is_some_and(|it| self.is_repetition(owners[0], it));
@@ -29,32 +38,51 @@ impl Tracer<'_> {
                 self.sites(id, instance, is_repetition).into_iter().map(move |site| (id, site))
             })
             .collect();
-        let sample = |span, value_at: &dyn Fn(DeclarationId, &Site<'_>) -> Option<Value>| {
-            let values = sites
-                .iter()
-                .take(most)
-                .filter_map(|(id, site)| Some((site.owner.clone(), value_at(*id, site)?)));
-            Some(Sample { span, values: values.collect(), instances: sites.len() })
-                .filter(|it| !it.values.is_empty())
-        };
         // A default may be overridden, or be a secret that has no mark yet.
         if let Kind::Variable { variable, .. } = declaration.kind {
             let default = variable.default.as_ref().map(|default| default.span);
             let span = default.into_iter().chain([variable.header]).find(|span| span.contains(point))?;
-            return sample(span, &|id, site| self.values.get(site.instance, id).cloned());
+            let value_at = |(id, site): &(_, Site<'_>)| {
+                Some((site.owner.clone(), self.values.get(site.instance, *id)?.clone()))
+            };
+            let values = sites.iter().take(most).filter_map(value_at).collect();
+            return Some(Sample { span, values, instances: sites.len() }).filter(|it| !it.values.is_empty());
         }
         let attribute = attribute?;
-        let (expr, is_hidden) = self.pointed_at(owners[0], &attribute.expr, point)?;
+        let mut loops = Loop::of_blocks(&body, point);
+        let (expr, is_hidden) = self.pointed_at(owners[0], &attribute.expr, point, &mut loops)?;
         let span = if expr.span.contains(point) { expr.span } else { attribute.name.span };
-        sample(span, &|id, site| {
-            let is_secret = is_hidden || self.is_secret(id, site, &body, point);
-            let marks = if is_secret { Marks::SENSITIVE } else { Marks::NONE };
-            Some(site.value_of(self, expr)?.with_marks(&marks))
-        })
+        let mut sample = Sample { span, values: Vec::new(), instances: 0 };
+        for (id, site) in &sites {
+            if !loops.is_empty() && sample.instances >= MOST_TURNS {
+                break;
+            }
+            for turn in self.turns(site, &loops, MOST_TURNS) {
+                sample.instances += 1;
+                let value = (sample.instances <= most).then(|| site.value_with(self, &turn.names, expr));
+                let Some(value) = value.flatten() else { continue };
+                sample.values.push(match is_hidden || self.is_secret(*id, site, &body, point) {
+                    true => (site.owner.clone(), value.with_marks(&Marks::SENSITIVE)),
+                    false => (turn.label, value),
+                });
+            }
+        }
+        Some(sample).filter(|it| !it.values.is_empty())
+    }
+
+    /// A line of a variable file shows what the variable comes to, with its type's conversions and defaults.
+    fn sample_given(&self, given: &Attribute) -> Option<Sample> {
+        let name = &given.name.text;
+        let id = self.declarations.find(ModuleId::ROOT, Name::Variable(name.clone()))?;
+        let wins = self.declarations.configuration.inputs.get(name)?.span() == Some(given.expr.span);
+        let label = if wins { EcoString::new() } else { eco_format!("Overridden. var.{name} is:") };
+        let value = self.values.get(InstanceId::ROOT, id)?.clone();
+        // An overridden line holds for no instance.
+        Some(Sample { span: given.span, values: vec![(label, value)], instances: usize::from(wins) })
     }
 
     /// The innermost block around the point, once for each module that has it.
-    fn owners_at(&self, point: Span) -> Vec<DeclarationId> {
+    pub(super) fn owners_at(&self, point: Span) -> Vec<DeclarationId> {
         let around = self.declarations.iter().filter(|(_, it)| !matches!(it.kind, Kind::ModuleEnd { .. }));
         let around: Vec<_> =
             around.filter_map(|(id, it)| Some((id, it.span.filter(|span| span.contains(point))?))).collect();
@@ -89,31 +117,44 @@ impl Tracer<'_> {
     }
 
     /// The innermost expression that has a value of its own, and whether it lies in `sensitive(…)`.
-    /// On an argument's name, that is the whole.
-    fn pointed_at<'e>(&self, id: DeclarationId, whole: &'e Expr, point: Span) -> Option<(&'e Expr, bool)> {
+    /// On an argument's name, that is the whole. `loops` is left with those that the expression needs.
+    fn pointed_at<'e>(
+        &self,
+        id: DeclarationId,
+        whole: &'e Expr,
+        point: Span,
+        loops: &mut Vec<Loop<'e>>,
+    ) -> Option<(&'e Expr, bool)> {
         let inner = |expr: &&'e Expr| expr.children().into_iter().find(|child| child.span.contains(point));
-        let nested: Vec<&Expr> = std::iter::successors(Some(whole), inner).collect();
-        let is_hidden = (nested.iter())
-            .any(|expr| matches!(&expr.kind, ExprKind::Call(call) if call.name.text == "sensitive"));
         let module = self.declarations[id].module;
         let outer = whole.references();
-        let stands_alone = |expr: &&Expr| {
+        let (mut found, mut is_hidden) = (None, false);
+        for expr in std::iter::successors(Some(whole), inner) {
+            is_hidden |= matches!(&expr.kind, ExprKind::Call(call) if call.name.text == "sensitive");
             let references = expr.references();
+            let binder = |name: &EcoString| loops.iter().rposition(|it| it.binds(name));
             let is_computed = !references.is_empty() || !expr.calls().is_empty();
-            is_computed
-                && !starts_from_splat_item(expr)
-                && references
-                    .iter()
-                    .all(|it| outer.contains(it) && self.check_reference(module, it, true).is_ok())
-        };
-        Some((nested.into_iter().rfind(stands_alone)?, is_hidden))
+            let has_values = references.iter().all(|it| {
+                binder(&it.root.text).is_some()
+                    || (outer.contains(it) && self.check_reference(module, it, true).is_ok())
+            });
+            if is_computed && has_values && !starts_from_splat_item(expr) {
+                let innermost = references.iter().filter_map(|it| binder(&it.root.text)).max();
+                found = Some((expr, innermost.map_or(0, |index| index + 1)));
+            }
+            loops.extend(Loop::of_expression(expr, point));
+        }
+        let (expr, needed) = found?;
+        loops.truncate(needed);
+        Some((expr, is_hidden))
     }
 
     /// Whether what the expression sets is secret, although the expression's own value may not be.
     fn is_secret(&self, id: DeclarationId, site: &Site<'_>, file: &Body, point: Span) -> bool {
         let name = || {
-            let block = file.blocks.iter().find(|block| block.span.contains(point))?;
-            Some(block.body.attributes.iter().find(|it| it.span.contains(point))?.name.text.clone())
+            let body = &file.blocks.iter().find(|block| block.span.contains(point))?.body;
+            let nested = body.blocks.iter().find(|block| block.span.contains(point)).map(block_name);
+            nested.or_else(|| Some(attribute_at(body, point)?.name.text.clone()))
         };
         let part = match self.declarations[id].kind {
             Kind::Output(output) => return output.sensitive || output.ephemeral,
@@ -123,12 +164,19 @@ impl Tracer<'_> {
             }
             _ => None,
         };
-        part.and_then(|part| self.define(self.locate(&part)?)?.value)
-            .is_some_and(|value| value.marks().is_secret())
+        let Some(value) = part.and_then(|part| self.define(self.locate(&part)?)?.value) else { return false };
+        // The provider may reorder nested blocks, so an argument is secret if it is in any of them.
+        let argument = attribute_at(file, point).map(|it| &it.name.text);
+        let mut is_secret = false;
+        value.walk(&mut |path, part| {
+            is_secret |= part.marks().is_secret() && path.last().is_none_or(|step| step.name() == argument);
+            true
+        });
+        is_secret
     }
 }
 
-fn attribute_at(mut body: &Body, point: Span) -> Option<&Attribute> {
+pub(super) fn attribute_at(mut body: &Body, point: Span) -> Option<&Attribute> {
     while let Some(block) = body.blocks.iter().find(|block| block.span.contains(point)) {
         body = &block.body;
     }

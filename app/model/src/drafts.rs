@@ -1,0 +1,245 @@
+//! Drafts and their earlier versions, in a store that several browser tabs share without locks.
+//!
+//! Each version has its own key, `planscope.draft.ID` or `planscope.draft.ID.PREVIOUS`, and one that no other
+//! names as its previous is a draft. A tab changes the files only of a version that it started itself, so two
+//! tabs that edit one draft make two drafts.
+
+use planscope_protocol::Workspace;
+use planscope_protocol::link::{Link, LinkError};
+use serde::{Deserialize, Serialize};
+
+const PREFIX: &str = "planscope.draft.";
+/// How many earlier versions a draft keeps.
+const HISTORY: usize = 8;
+/// How long one version takes edits.
+const VERSION_MS: f64 = 5.0 * 60_000.0;
+/// An edit that drops more text than this, such as a paste over a file, starts a new version.
+const NOTABLE_LOSS: usize = 100;
+
+pub trait Store {
+    /// A string as the store holds it. Converting megabytes takes longer than a frame.
+    type Text: From<String> + Into<String> + PartialEq;
+
+    fn keys(&self) -> Vec<String>;
+    fn get(&self, key: &str) -> Option<Self::Text>;
+    /// Whether there was room.
+    fn set(&self, key: &str, value: &Self::Text) -> bool;
+    fn remove(&self, key: &str);
+}
+
+/// Browsers hold these for ever, so fields may only be added.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Version {
+    #[serde(skip)]
+    pub key: String,
+    /// Milliseconds since the epoch.
+    pub saved: f64,
+    pub title: String,
+    /// The JSON of a link.
+    link: String,
+    /// The same for the files as a lesson gave them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    original: Option<String>,
+}
+
+impl Version {
+    pub fn read(store: &impl Store, key: &str) -> Option<Self> {
+        Some(Self { key: key.to_owned(), ..serde_json::from_str(&store.get(key)?.into()).ok()? })
+    }
+
+    pub fn link(&self) -> Result<Link, LinkError> {
+        Link::from_json(&self.link)
+    }
+
+    pub fn original(&self) -> Option<Workspace> {
+        Link::from_json(self.original.as_ref()?).ok().map(|link| link.workspace)
+    }
+}
+
+/// Each draft as its versions. Both go from the newest to the oldest.
+pub fn list(store: &impl Store) -> Vec<Vec<Version>> {
+    let keys = Keys::of(store);
+    let versions = |key| keys.chain(key).filter_map(|key| Version::read(store, key)).collect::<Vec<_>>();
+    let mut drafts: Vec<_> =
+        keys.0.iter().filter(|key| keys.successors(key) == 0).map(|key| versions(key)).collect();
+    drafts.retain(|versions| !versions.is_empty());
+    drafts.sort_by(|a, b| b[0].saved.total_cmp(&a[0].saved));
+    drafts
+}
+
+/// Deletes a draft, and the versions that no other draft comes from.
+pub fn delete(store: &impl Store, key: &str) {
+    let keys = Keys::of(store);
+    keys.chain(key).take_while(|key| keys.successors(key) <= 1).for_each(|key| store.remove(key));
+}
+
+/// The version that a tab has open.
+pub struct OwnVersion<Text> {
+    key: String,
+    /// When this tab started it, if it did.
+    started: Option<f64>,
+    /// What the tab last read or wrote.
+    link: Link,
+    /// The stored text, if the tab wrote it. Comparing it is quicker than parsing.
+    json: Option<Text>,
+}
+
+impl<Text> OwnVersion<Text> {
+    pub fn opened(key: &str, link: Link) -> Self {
+        Self { key: key.to_owned(), started: None, link, json: None }
+    }
+
+    pub fn key(&self) -> &str {
+        &self.key
+    }
+}
+
+/// A version that is ready to be stored. For a large workspace, each of the two steps is work enough for a frame.
+pub struct Encoded<Text> {
+    link: Link,
+    json: Text,
+    size: usize,
+    now: f64,
+}
+
+impl<Text: From<String>> Encoded<Text> {
+    pub fn new(link: Link, original: Option<Workspace>, now: f64) -> Self {
+        let version = Version {
+            key: String::new(),
+            saved: now,
+            title: title(&link),
+            link: link.to_json(),
+            original: original.map(|workspace| Link { workspace, ..Link::default() }.to_json()),
+        };
+        // Serializing strings and a number cannot fail.
+        let json = serde_json::to_string(&version).unwrap_or_default();
+        Self { link, size: json.len(), json: json.into(), now }
+    }
+}
+
+/// `None` if there is no room, and then `own` is still the tab's version.
+pub fn save<S: Store>(
+    store: &S,
+    own: Option<&OwnVersion<S::Text>>,
+    Encoded { link, json, size, now }: Encoded<S::Text>,
+) -> Option<OwnVersion<S::Text>> {
+    let keys = Keys::of(store);
+    let same_work = |a: &Link, b: &Link| a.workspace == b.workspace && a.lesson == b.lesson;
+    // Its tab may have gone on with it, or the user may have deleted it.
+    let own = own.filter(|own| {
+        let holds_ours = || Some(same_work(&Version::read(store, &own.key)?.link().ok()?, &own.link));
+        (own.json.is_some() && store.get(&own.key) == own.json) || holds_ours() == Some(true)
+    });
+    let goes_on = |own: &&OwnVersion<_>| {
+        let is_recent = own.started.is_some_and(|started| now - started < VERSION_MS);
+        let is_small = loss(&own.link.workspace, &link.workspace) <= NOTABLE_LOSS;
+        same_work(&own.link, &link) || (is_recent && is_small && keys.successors(&own.key) == 0)
+    };
+    let (key, started) = match own.filter(goes_on) {
+        Some(own) => (own.key.clone(), own.started),
+        None => (keys.unused(now, own.map(|own| id(&own.key))), Some(now)),
+    };
+    if !store.set(&key, &json) {
+        set_in_place_of_history(store, &keys, own.map(OwnVersion::key), &key, &json, size)?;
+    }
+    let keys = Keys::of(store);
+    let unshared = keys.chain(&key).take_while(|key| keys.successors(key) <= 1);
+    unshared.skip(1 + HISTORY).for_each(|key| store.remove(key));
+    Some(OwnVersion { key, started, link, json: Some(json) })
+}
+
+/// Earlier versions give way, the oldest first, but only if that is sure to make room.
+fn set_in_place_of_history<S: Store>(
+    store: &S,
+    keys: &Keys,
+    own: Option<&str>,
+    key: &str,
+    json: &S::Text,
+    needed: usize,
+) -> Option<()> {
+    let size = |key: &str| store.get(key).map_or(0, |value| key.len() + value.into().len());
+    let is_earlier =
+        |other: &&String| *other != key && (keys.successors(other) > 0 || Some(other.as_str()) == own);
+    let earlier: Vec<&String> = keys.0.iter().filter(is_earlier).collect();
+    if earlier.iter().map(|key| size(key)).sum::<usize>() + size(key) < key.len() + needed {
+        return None;
+    }
+    earlier.into_iter().find_map(|old| {
+        store.remove(old);
+        store.set(key, json).then_some(())
+    })
+}
+
+/// The keys of all versions, oldest first.
+struct Keys(Vec<String>);
+
+impl Keys {
+    fn of(store: &impl Store) -> Self {
+        let mut keys = store.keys();
+        keys.retain(|key| key.starts_with(PREFIX));
+        keys.sort_by(|a, b| (id(a).len(), id(a)).cmp(&(id(b).len(), id(b))));
+        Self(keys)
+    }
+
+    fn successors(&self, key: &str) -> usize {
+        self.0.iter().filter(|other| previous_id(other) == Some(id(key))).count()
+    }
+
+    fn chain<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {
+        let previous =
+            |key: &&str| self.0.iter().map(String::as_str).find(|it| Some(id(it)) == previous_id(key));
+        std::iter::successors(Some(key), previous).take(self.0.len())
+    }
+
+    fn unused(&self, now: f64, previous: Option<&str>) -> String {
+        let last = self.0.last().and_then(|key| id(key).parse::<u64>().ok()).unwrap_or(0);
+        let key = format!("{PREFIX}{}", last.saturating_add(1).max(now as u64));
+        previous.map_or(key.clone(), |previous| format!("{key}.{previous}"))
+    }
+}
+
+fn id(key: &str) -> &str {
+    key.split('.').nth(2).unwrap_or_default()
+}
+
+fn previous_id(key: &str) -> Option<&str> {
+    key.split('.').nth(3)
+}
+
+/// How many bytes of the old files lie between the start and the end that the new ones share.
+fn loss(old: &Workspace, new: &Workspace) -> usize {
+    fn texts(it: &Workspace) -> Vec<&str> {
+        it.after.iter().chain(&it.before).map(|file| &*file.text).collect()
+    }
+    fn shared<'a>(old: impl Iterator<Item = &'a [u8]>, new: impl Iterator<Item = &'a [u8]>) -> usize {
+        old.zip(new).take_while(|(old, new)| old == new).map(|(old, _)| old.len()).sum()
+    }
+    // Whole files and chunks compare much faster than their bytes do one by one.
+    const CHUNK: usize = 4096;
+    let (mut old, mut new) = (texts(old), texts(new));
+    while !old.is_empty() && old.last() == new.last() {
+        old.pop();
+        new.pop();
+    }
+    let [old, new] = [old.concat(), new.concat()];
+    let (old, new) = (old.as_bytes(), new.as_bytes());
+    let start = shared(old.chunks(CHUNK), new.chunks(CHUNK));
+    let start = start + shared(old[start..].chunks(1), new[start..].chunks(1));
+    let end = shared(old.rchunks(CHUNK), new.rchunks(CHUNK));
+    let end = end + shared(old[..old.len() - end].rchunks(1), new[..new.len() - end].rchunks(1));
+    old.len() - (start + end).min(old.len()).min(new.len())
+}
+
+/// The lesson, the first resource or module, or the first file: what a user is likely to know the work by.
+fn title(link: &Link) -> String {
+    if let Some(lesson) = &link.lesson {
+        return format!("Lesson: {}", lesson.title);
+    }
+    let mut files = link.workspace.after.iter().chain(&link.workspace.before);
+    let mut lines = files.clone().flat_map(|file| file.text.lines());
+    let block = lines.find(|line| line.starts_with("resource \"") || line.starts_with("module \""));
+    match block.and_then(|block| block.split('{').next()) {
+        Some(header) => header.split('"').skip(1).step_by(2).collect::<Vec<_>>().join("."),
+        None => files.find(|file| !file.is_blank()).map_or("Untitled", |file| &file.path).to_owned(),
+    }
+}

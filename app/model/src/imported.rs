@@ -1,0 +1,55 @@
+//! Edits to a workspace that holds a real tool's plan.
+
+use planscope_protocol::File;
+
+/// Below this, one line is easy enough to read.
+const LONG_LINE: usize = 400;
+/// Indenting makes a plan about three times as large.
+const LARGEST_INDENTED: usize = 8 << 20;
+const DEEPEST_INDENT: usize = 32;
+
+/// Puts the files beside the plan. Each replaces the one that has its path.
+pub fn add_source(files: &mut Vec<File>, source: &[File]) {
+    files.retain(|file| !file.is_blank() && source.iter().all(|new| new.path != file.path));
+    files.extend_from_slice(source);
+}
+
+pub fn is_one_long_line(text: &str) -> bool {
+    let text = text.trim();
+    (LONG_LINE..LARGEST_INDENTED).contains(&text.len()) && text.starts_with('{') && !text.contains('\n')
+}
+
+/// JSON with a line for each member and element. Unlike a parser's round trip, this keeps the order of keys and
+/// every digit, and takes a text that is cut short.
+pub fn indented(json: &str) -> String {
+    let mut text = String::with_capacity(json.len() * 2);
+    let (mut depth, mut in_string, mut is_escaped) = (0_usize, false, false);
+    let new_line = |text: &mut String, depth: usize| {
+        text.push('\n');
+        text.extend(std::iter::repeat_n("  ", depth.min(DEEPEST_INDENT)));
+    };
+    let mut characters = json.trim().chars().peekable();
+    while let Some(character) = characters.next() {
+        if !in_string && matches!(character, '}' | ']') {
+            depth = depth.saturating_sub(1);
+            new_line(&mut text, depth);
+        }
+        text.push(character);
+        match character {
+            _ if is_escaped => is_escaped = false,
+            '"' => in_string = !in_string,
+            _ if in_string => is_escaped = character == '\\',
+            '{' | '[' => match characters.next_if(|next| matches!(next, '}' | ']')) {
+                Some(closing) => text.push(closing),
+                None => {
+                    depth += 1;
+                    new_line(&mut text, depth);
+                }
+            },
+            ',' => new_line(&mut text, depth),
+            ':' => text.push(' '),
+            _ => {}
+        }
+    }
+    text + "\n"
+}

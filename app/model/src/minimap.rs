@@ -1,0 +1,58 @@
+//! The whole graph in a corner of the canvas.
+
+use std::collections::BTreeMap;
+
+use planscope_protocol::{Graph, Point, Rect};
+
+use crate::Size;
+
+const LARGEST: Size = Size { width: 128.0, height: 112.0 };
+/// A ribbon is stretched to this across, or it would be a line.
+const THINNEST: f32 = 36.0;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Minimap {
+    pub size: Size,
+    /// From the graph's pixels to the map's.
+    scale: Point,
+}
+
+impl Minimap {
+    pub fn of(graph: &Graph) -> Self {
+        let (width, height) = (graph.width.max(1.0), graph.height.max(1.0));
+        let even = (LARGEST.width / width).min(LARGEST.height / height);
+        let size = Size {
+            width: (width * even).max(THINNEST).round(),
+            height: (height * even).max(THINNEST).round(),
+        };
+        Self { size, scale: Point { x: size.width / width, y: size.height / height } }
+    }
+
+    /// Where a part of the graph is on the map: within it, and at least `least` pixels each way.
+    pub fn place(&self, rect: Rect, least: f32) -> Rect {
+        let span = |start: f32, length: f32, scale: f32, whole: f32| {
+            let (first, last) = ((start * scale).max(0.0), ((start + length) * scale).min(whole));
+            (first.min(whole - least), (last - first).max(least))
+        };
+        let (x, width) = span(rect.x, rect.width, self.scale.x, self.size.width);
+        let (y, height) = span(rect.y, rect.height, self.scale.y, self.size.height);
+        Rect { x, y, width, height }
+    }
+
+    pub fn to_graph(&self, point: Point) -> Point {
+        Point {
+            x: point.x.clamp(0.0, self.size.width) / self.scale.x,
+            y: point.y.clamp(0.0, self.size.height) / self.scale.y,
+        }
+    }
+
+    /// The index and place of one node for each spot of the map that has any.
+    pub fn spots(&self, graph: &Graph) -> Vec<(usize, Rect)> {
+        let mut spots = BTreeMap::new();
+        for (index, node) in graph.nodes.iter().enumerate() {
+            let spot = |length: f32, scale: f32| (length * scale) as u32 / 2;
+            spots.entry((spot(node.rect.x, self.scale.x), spot(node.rect.y, self.scale.y))).or_insert(index);
+        }
+        spots.into_values().map(|index| (index, self.place(graph.nodes[index].rect, 2.0))).collect()
+    }
+}

@@ -1,0 +1,39 @@
+//! One cause can give hundreds of like diagnostics, as when a module is pasted without some of its files.
+
+use std::collections::HashMap;
+
+use planscope_protocol::{Diagnostic, Severity};
+
+/// From this many on, like diagnostics are listed as one.
+const MANY: usize = 5;
+
+/// Errors first. Each group is one diagnostic, or many with one summary.
+pub fn grouped(diagnostics: &[Diagnostic]) -> Vec<Vec<&Diagnostic>> {
+    let of = |severity| diagnostics.iter().filter(move |item| item.severity == severity);
+    [Severity::Error, Severity::Warning]
+        .into_iter()
+        .flat_map(|severity| gather(of(severity), |item| &item.summary))
+        .flat_map(|like| {
+            if like.len() < MANY { like.into_iter().map(|item| vec![item]).collect() } else { vec![like] }
+        })
+        .collect()
+}
+
+/// The members of a group by what they say.
+pub fn distinct<'a>(group: &[&'a Diagnostic]) -> Vec<Vec<&'a Diagnostic>> {
+    gather(group.iter().copied(), |item| item.detail.as_deref().unwrap_or_default())
+}
+
+/// In the order of each key's first use.
+fn gather<'a>(
+    items: impl Iterator<Item = &'a Diagnostic>,
+    key: fn(&Diagnostic) -> &str,
+) -> Vec<Vec<&'a Diagnostic>> {
+    let (mut groups, mut positions) = (Vec::<Vec<_>>::new(), HashMap::new());
+    for item in items {
+        let position = *positions.entry(key(item)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(position + 1), Vec::new);
+        groups[position].push(item);
+    }
+    groups
+}

@@ -1,0 +1,229 @@
+//! Decides which parts of a large graph get elements of their own, and which are only sketched.
+
+use std::collections::{BTreeSet, HashSet};
+use std::fmt::Write;
+
+use planscope_protocol::{Edge, Point, Rect};
+
+use crate::{Chain, Scene, Size, Viewport};
+
+/// A graph with no more nodes than this is always drawn whole.
+const SMALL_GRAPH: usize = 120;
+/// Below this scale no text can be read, so a large graph is a sketch.
+const LEAST_DETAILED_SCALE: f32 = 0.45;
+const MOST_CARDS: usize = 600;
+const MOST_ARROWS: usize = 200;
+const MOST_BOXES: usize = 60;
+/// Making more cards or arrows than this would hold up a frame.
+const NEW_PER_FRAME: usize = 12;
+/// More lines than this are a grey blur that says nothing, and is slow to paint.
+const MOST_SKETCHED_CURVES: usize = 600;
+/// Where more edges than this pass, one that leaves the window is sketched: its element would be painted whole.
+const DENSE: usize = 300;
+
+/// The part of the graph that is on screen or about to be. It moves in steps, so that most frames of a pan
+/// change nothing.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Window {
+    area: Rect,
+    is_near: bool,
+    /// In the graph's pixels. On screen it is just under one pixel, which browsers paint far faster.
+    line_width: f32,
+}
+
+impl Window {
+    pub fn around(viewport: Viewport, size: Size) -> Self {
+        let is_near = viewport.scale >= LEAST_DETAILED_SCALE;
+        let pixel = viewport.scale.recip().log2().floor().exp2();
+        let step = pixel * if is_near { 96.0 } else { 384.0 };
+        let seen = viewport.seen(size);
+        let span = |start: f32, length: f32| {
+            let first = ((start / step).floor() - 1.0) * step;
+            (first, (((start + length) / step).ceil() + 1.0) * step - first)
+        };
+        let ((x, width), (y, height)) = (span(seen.x, seen.width), span(seen.y, seen.height));
+        Self { area: Rect { x, y, width, height }, is_near, line_width: pixel }
+    }
+
+    fn meets(&self, rect: Rect) -> bool {
+        let area = self.area;
+        rect.x <= area.x + area.width
+            && area.x <= rect.x + rect.width
+            && rect.y <= area.y + area.height
+            && area.y <= rect.y + rect.height
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Sight {
+    /// The ids of nodes, the keys of edges and the fold keys of boxes that have elements.
+    pub cards: Vec<String>,
+    pub arrows: Vec<String>,
+    pub boxes: Vec<String>,
+    /// The indexes of the other nodes and boxes in the window.
+    pub sketched_cards: Vec<usize>,
+    pub sketched_boxes: Vec<usize>,
+    /// SVG paths of the other edges in the window: those of the chain, and the rest.
+    pub lit_lines: String,
+    pub lines: String,
+    pub line_width: f32,
+    /// Whether the next frame should ask again, as more elements are due.
+    pub is_growing: bool,
+}
+
+impl Sight {
+    pub fn new(scene: &Scene, window: Window, chain: Option<&Chain>, last: &Self) -> Self {
+        let graph = &scene.graph;
+        if scene.is_small() {
+            return Self {
+                cards: graph.nodes.iter().map(|node| node.id.clone()).collect(),
+                arrows: scene.edge_keys(),
+                boxes: graph.modules.iter().map(|module| module.fold_key.clone()).collect(),
+                ..Self::default()
+            };
+        }
+        let mut sight = Self::default();
+        let is_in: Vec<bool> = graph.nodes.iter().map(|node| window.meets(node.rect)).collect();
+        let nodes: Vec<usize> = (0..is_in.len()).filter(|&node| is_in[node]).collect();
+        let room = |most: usize| if window.is_near && nodes.len() <= MOST_CARDS { most } else { 0 };
+
+        let mut cards = Admission::new(&last.cards, room(MOST_CARDS));
+        sight.sketched_cards = nodes.clone();
+        sight.sketched_cards.retain(|&node| !cards.admits(|| graph.nodes[node].id.clone()));
+
+        let mut boxes = Admission::new(&last.boxes, room(MOST_BOXES));
+        sight.sketched_boxes.extend((0..graph.modules.len()).filter(|&index| {
+            let module = &graph.modules[index];
+            window.meets(module.rect) && !boxes.admits(|| module.fold_key.clone())
+        }));
+
+        // An edge is most worth pointing at when both its ends can be seen.
+        let ends_in = |edge: &Edge| u8::from(is_in[edge.from as usize]) + u8::from(is_in[edge.to as usize]);
+        let passing =
+            graph.edges.iter().zip(scene.edge_bounds()).filter(|(_, bounds)| window.meets(**bounds));
+        let passing: Vec<&Edge> = passing.map(|(edge, _)| edge).collect();
+        let mut arrows = Admission::new(&last.arrows, room(MOST_ARROWS));
+        let (mut lit, mut rest) = (Lines::default(), Lines::default());
+        for ends in [2, 1, 0] {
+            for &edge in passing.iter().filter(|edge| ends_in(edge) == ends) {
+                let is_lit = chain.is_some_and(|chain| chain.has_edge(edge));
+                let least_ends = if passing.len() > DENSE && !is_lit { 2 } else { 1 };
+                if ends < least_ends || !arrows.admits(|| scene.key_of(edge)) {
+                    if is_lit { &mut lit } else { &mut rest }.add(edge, window);
+                }
+            }
+        }
+        // Elements that keep their order need not be moved in the document.
+        arrows.admitted.sort_unstable();
+        Self {
+            is_growing: cards.is_growing || boxes.is_growing || arrows.is_growing,
+            cards: cards.admitted,
+            arrows: arrows.admitted,
+            boxes: boxes.admitted,
+            lit_lines: lit.path(window),
+            lines: rest.path(window),
+            line_width: window.line_width,
+            ..sight
+        }
+    }
+}
+
+impl Scene {
+    pub fn is_small(&self) -> bool {
+        self.graph.nodes.len() <= SMALL_GRAPH
+    }
+}
+
+/// Lets in what had an element before, and a few newcomers.
+struct Admission<'a> {
+    known: HashSet<&'a str>,
+    admitted: Vec<String>,
+    room: usize,
+    newcomers: usize,
+    is_growing: bool,
+}
+
+impl<'a> Admission<'a> {
+    fn new(known: &'a [String], room: usize) -> Self {
+        let known = known.iter().map(String::as_str).collect();
+        Self { known, admitted: Vec::new(), room, newcomers: 0, is_growing: false }
+    }
+
+    fn admits(&mut self, key: impl FnOnce() -> String) -> bool {
+        let Some(room) = self.room.checked_sub(1) else { return false };
+        self.room = room;
+        let key = key();
+        if !self.known.contains(key.as_str()) {
+            self.newcomers += 1;
+            if self.newcomers > NEW_PER_FRAME {
+                self.is_growing = true;
+                return false;
+            }
+        }
+        self.admitted.push(key);
+        true
+    }
+}
+
+/// Curves in whole pixels. Edges share trunks, so many are the same.
+#[derive(Default)]
+struct Lines {
+    curves: BTreeSet<[i32; 8]>,
+    /// With repeats.
+    gathered: usize,
+}
+
+impl Lines {
+    fn is_full(&self) -> bool {
+        self.curves.len() > MOST_SKETCHED_CURVES || self.gathered > 10 * MOST_SKETCHED_CURVES
+    }
+
+    /// An edge is taken whole or not at all, as a part of one would lead nowhere.
+    fn add(&mut self, edge: &Edge, window: Window) {
+        if self.is_full() {
+            return;
+        }
+        for curve in edge.points.windows(4).step_by(3).filter(|curve| window.meets(bounds(curve))) {
+            self.curves.insert(std::array::from_fn(|at| [curve[at / 2].x, curve[at / 2].y][at % 2] as i32));
+            self.gathered += 1;
+        }
+    }
+
+    /// Of too many lines, those that came first are drawn from near, and none from afar.
+    fn path(self, window: Window) -> String {
+        if self.is_full() && !window.is_near {
+            return String::new();
+        }
+        let mut path = String::new();
+        for [a, b, c, d, e, f, g, h] in self.curves {
+            let _ = if a == g || b == h {
+                write!(path, "M{a} {b} {g} {h}")
+            } else {
+                write!(path, "M{a} {b}C{c} {d} {e} {f} {g} {h}")
+            };
+        }
+        path
+    }
+}
+
+pub(crate) fn bounds(points: &[Point]) -> Rect {
+    let Some(&first) = points.first() else { return Rect::default() };
+    let (mut least, mut most) = (first, first);
+    for point in points {
+        // `f32::min` is a call in wasm, and this runs for every curve.
+        let lesser = |a: f32, b: f32| if a < b { a } else { b };
+        least = Point { x: lesser(least.x, point.x), y: lesser(least.y, point.y) };
+        most = Point { x: -lesser(-most.x, -point.x), y: -lesser(-most.y, -point.y) };
+    }
+    Rect { x: least.x, y: least.y, width: most.x - least.x, height: most.y - least.y }
+}
+
+/// One SVG path of many rectangles, in whole units.
+pub fn rectangles(rects: impl IntoIterator<Item = Rect>) -> String {
+    let mut path = String::new();
+    for Rect { x, y, width, height } in rects {
+        let [x, y, width, height] = [x, y, width, height].map(|length| length as i32);
+        let _ = write!(path, "M{x} {y}h{width}v{height}h-{width}z");
+    }
+    path
+}

@@ -1,0 +1,165 @@
+//! The one way from a plan to a file, for page and command line alike. Nothing else here uses the writers.
+
+mod groups;
+mod inputs;
+mod quotes;
+
+use planscope_export::{self as writers, DESTRUCTIVE, Detail, Diagram, Excerpts, GraphKind, Link, Report};
+use planscope_look::Dialect;
+use planscope_plan::{ImportFormat, Mode, Plan, Tool};
+use planscope_protocol::{Export, ExportFormat, Graph, Outcome, Redaction, Tab, ViewState, Workspace, link};
+
+pub(crate) use self::inputs::files_read;
+use crate::places::Places;
+use crate::present::{Presenter, Ranks};
+
+/// The plan in a format for people or tools.
+///
+/// `inputs` gives what the plan was made from. Only a report calls it, for its link and its source lines.
+pub fn export(plan: &Plan, inputs: impl FnOnce() -> Workspace, state: &ViewState, export: &Export) -> String {
+    let exporter = Exporter { plan, places: Places::new(&plan.sources), export };
+    let mut bytes = Vec::new();
+    // Writing to memory cannot fail.
+    let _ = match export.format {
+        ExportFormat::Svg => return writers::svg(&exporter.picture(state), export.dark),
+        ExportFormat::Mermaid => return writers::mermaid(&exporter.picture(state)),
+        ExportFormat::Markdown => return writers::markdown(&exporter.report(&inputs(), state)),
+        ExportFormat::Html => return writers::html(&exporter.report(&inputs(), state)),
+        ExportFormat::Json if plan.stack.is_some() => writers::write_change_set_json(plan, &mut bytes),
+        ExportFormat::Json => writers::write_plan_json(plan, &mut bytes),
+        ExportFormat::Dot => {
+            let kind = if shows_declarations(plan, state) { GraphKind::Plan } else { GraphKind::Apply };
+            let detail = if state.helpers.is_empty() { Detail::Resources } else { Detail::Values };
+            writers::write_graph_dot(plan, kind, detail, &mut bytes)
+        }
+    };
+    String::from_utf8(bytes).unwrap_or_default()
+}
+
+struct Exporter<'a> {
+    plan: &'a Plan,
+    places: Places,
+    export: &'a Export,
+}
+
+impl Exporter<'_> {
+    /// What the user sees, with what must be said beside it.
+    fn picture(&self, state: &ViewState) -> Report {
+        let tab = if state.tab == Tab::Changes { Tab::ApplyOrder } else { state.tab };
+        let state = ViewState { tab, play: None, attempt: None, ..state.clone() };
+        let presenter = Presenter::new(self.plan, &self.places, &state);
+        let on_show = self.export.graph.clone().filter(|graph| !graph.nodes.is_empty());
+        let emphasis = self.export.emphasis.clone().filter(|_| on_show.is_some());
+        let graph = on_show.unwrap_or_else(|| presenter.picture(&mut Ranks::default()));
+        self.around(&presenter, Diagram { emphasis, ..self.diagram(graph, &state) }, &state)
+    }
+
+    /// No filter applies, since a reviewer would take what is missing for unchanged.
+    fn report(&self, inputs: &Workspace, state: &ViewState) -> Report {
+        let whole = ViewState {
+            direction: state.direction,
+            folds: state.folds.clone(),
+            unfolded: state.unfolded,
+            ..ViewState::default()
+        };
+        let listing = ViewState { tab: Tab::Changes, ..whole.clone() };
+        let presenter = Presenter::new(self.plan, &self.places, &listing);
+        let diagram = self.diagram(presenter.picture(&mut Ranks::default()), &whole);
+        let mut report = self.around(&presenter, diagram, &whole);
+        report.view.changes = presenter.first_changes(usize::MAX);
+        let (redaction, mask) = crate::secrets::redact_and_mask(inputs, self.plan);
+        if report.view.outcome != Outcome::Broken {
+            let quotes = (self.export.format == ExportFormat::Html)
+                .then(|| quotes::Quotes::new(self.plan, &redaction.workspace));
+            report.groups =
+                groups::of(self.plan, inputs, &self.places, &report.view.changes.resources, quotes.as_ref());
+        }
+        mask.apply(values_and_causes(&mut report));
+        report.link = self.link(redaction, whole);
+        report
+    }
+
+    fn around(&self, presenter: &Presenter<'_>, diagram: Diagram, state: &ViewState) -> Report {
+        let mut view = presenter.view_without_graph();
+        view.diagnostics =
+            Excerpts::new(self.plan).diagnostics().iter().map(|it| presenter.diagnostic(it)).collect();
+        let is_flowchart = matches!(self.export.format, ExportFormat::Mermaid | ExportFormat::Markdown);
+        let needs_less = is_flowchart && state.only.is_empty() && !writers::is_legible(&diagram.graph);
+        let destroys = view.summary.iter().any(|tally| DESTRUCTIVE.contains(&tally.category));
+        let destructive_diagram = (needs_less && destroys).then(|| {
+            let state = ViewState { only: DESTRUCTIVE.into(), ..state.clone() };
+            Presenter::new(self.plan, &self.places, &state).picture(&mut Ranks::default())
+        });
+        Report {
+            title: title(self.plan),
+            dialect: self.dialect(),
+            view,
+            diagram,
+            destructive_diagram,
+            groups: Vec::new(),
+            link: Link::Unwanted,
+        }
+    }
+
+    fn diagram(&self, graph: Graph, state: &ViewState) -> Diagram {
+        let has_order = self.plan.imported.as_ref().is_none_or(|imported| imported.has_order());
+        let (title, has_waves) = match state.tab {
+            Tab::Passes => ("How the graph is built", false),
+            _ if shows_declarations(self.plan, state) => ("Dependencies", false),
+            _ if !has_order => ("Overview", false),
+            _ => (self.dialect().either("Apply order", "Deploy order"), true),
+        };
+        let near = state.neighbourhood.as_ref().map(|it| it.of.clone());
+        Diagram { graph, title, has_waves, near, only: state.only.iter().copied().collect(), emphasis: None }
+    }
+
+    fn link(&self, Redaction { workspace, secrets }: Redaction, view: ViewState) -> Link {
+        let Some(base) = &self.export.base_url else { return Link::Unwanted };
+        let left_out = secrets.len();
+        let fingerprint = Some(crate::fingerprint(self.plan));
+        let Ok(fragment) =
+            (link::Link { workspace, view, fingerprint, left_out, ..link::Link::default() }).to_fragment()
+        else {
+            return Link::TooLarge;
+        };
+        let base = base.split('#').next().unwrap_or_default().trim();
+        let base = base.replace(' ', "%20").replace('<', "%3C").replace('>', "%3E");
+        Link::Made { url: format!("{base}#{fragment}"), secrets_left_out: left_out }
+    }
+
+    fn dialect(&self) -> Dialect {
+        if self.plan.tool == Tool::CloudFormation { Dialect::CloudFormation } else { Dialect::Terraform }
+    }
+}
+
+/// A report is read by more people than the files are, so it shows no more than its link holds.
+fn values_and_causes(report: &mut Report) -> impl Iterator<Item = &mut String> {
+    let changes = &mut report.view.changes;
+    let resources = changes.resources.iter_mut().flat_map(|change| &mut change.diff);
+    let lines = resources.chain(changes.outputs.iter_mut().flat_map(|output| &mut output.diff));
+    let values = lines.flat_map(|line| [&mut line.before, &mut line.after]).flatten();
+    let causes = report.groups.iter_mut().flat_map(|group| &mut group.causes);
+    values.map(|shown| &mut shown.text).chain(causes.map(|cause| &mut cause.reason.text))
+}
+
+fn shows_declarations(plan: &Plan, state: &ViewState) -> bool {
+    crate::scene::Source::wanted(plan, state).declarations
+}
+
+fn title(plan: &Plan) -> String {
+    let format = plan.imported.as_ref().map(|imported| imported.format);
+    let kind = match plan.mode {
+        _ if format == Some(ImportFormat::State) => "state",
+        _ if format == Some(ImportFormat::Dot) => "graph",
+        _ if format == Some(ImportFormat::ApplyLog) => "apply",
+        Mode::Normal => "plan",
+        Mode::Destroy => "destroy plan",
+        Mode::RefreshOnly => "refresh-only plan",
+    };
+    let part = if plan.is_partial { ", for part of the configuration" } else { "" };
+    match plan.tool {
+        Tool::OpenTofu => format!("OpenTofu {kind}{part}"),
+        Tool::Terraform => format!("Terraform {kind}{part}"),
+        Tool::CloudFormation => "CloudFormation change set".to_owned(),
+    }
+}

@@ -1,0 +1,32 @@
+//! What the page says of a plan that a real tool made.
+
+use planscope_plan::{self as plan, Caveat};
+use planscope_protocol::{Change, Imported, Tab};
+
+use super::Presenter;
+
+impl Presenter<'_> {
+    pub(super) fn imported(&self) -> Option<Imported> {
+        let imported = self.plan.imported.as_ref()?;
+        let listed = |change: &plan::Change, reason: String| {
+            let mut change = self.change(None, change, self.state.tab == Tab::Changes);
+            // These are no changes of the plan, so nothing can be asked about their values.
+            change.diff.iter_mut().for_each(|line| line.unknown = None);
+            Change { reason: Some(reason), ..change }
+        };
+        let lacks_edges = |caveat: &Caveat| matches!(caveat, Caveat::EdgesMayBeMissing | Caveat::NoOrder);
+        Some(Imported {
+            path: self.plan.sources.get(imported.file)?.path.to_string(),
+            taken_for: imported.taken_for(self.plan.tool),
+            caveats: imported.caveats.iter().map(|caveat| caveat.sentence().to_owned()).collect(),
+            wants_source: imported.caveats.iter().any(lacks_edges)
+                && self.plan.tool != plan::Tool::CloudFormation,
+            is_change_set: self.plan.tool == plan::Tool::CloudFormation,
+            lists_changes: imported.lists_changes(),
+            can_play: imported.replay.is_some()
+                || (imported.lists_changes() && imported.has_order() && !self.plan.has_errors()),
+            drift: imported.drift.iter().map(|it| listed(it, format!("It {}.", it.drift_words()))).collect(),
+            deferred: imported.deferred.iter().map(|it| listed(&it.change, it.sentence())).collect(),
+        })
+    }
+}

@@ -1,0 +1,191 @@
+//! A module with hundreds of blocks has no structure of its own to fold by. Its blocks are bundled by type
+//! and by depth, which is their wave in the unfolded picture, and large bundles hold smaller ones.
+
+use std::collections::BTreeMap;
+
+use planscope_graph::NodeId;
+use planscope_plan::{Node, NodeKind, OrderGraph};
+use rustc_hash::FxHashMap;
+
+use super::{block_address, without_module};
+
+/// More blocks than this, side by side, are bundled.
+const CROWD: usize = 100;
+/// Fewer blocks than this are no bundle.
+const LEAST_BUNDLE: usize = 3;
+/// A range is cut into no more pieces than this.
+const MOST_PIECES: usize = 12;
+/// Types that take turns along a deep chain would each be split at every turn.
+const DEEPEST_BY_TYPE: usize = 24;
+const LEAST_RUN: usize = 50;
+
+pub(super) struct Bundle<'a> {
+    pub(super) module: &'a str,
+    /// What its blocks have in common: `aws_instance, depth 3`.
+    pub(super) label: String,
+    /// The bundle around it, which comes earlier.
+    pub(super) parent: Option<usize>,
+}
+
+pub(super) struct Bundles<'a> {
+    pub(super) all: Vec<Bundle<'a>>,
+    /// The innermost bundle of each node that is in one.
+    pub(super) of_node: FxHashMap<NodeId, usize>,
+}
+
+/// A block's instances stay together, apart from those that are removed.
+struct Block<'a> {
+    type_name: &'a str,
+    depth: usize,
+    nodes: Vec<NodeId>,
+}
+
+/// What the blocks of a bundle share.
+#[derive(Clone, Default)]
+struct Traits<'a> {
+    type_name: Option<&'a str>,
+    depths: Option<(usize, usize)>,
+    /// Positions among the blocks of one type and depth, from 1.
+    run: Option<(usize, usize)>,
+}
+
+impl<'a> Bundles<'a> {
+    /// Nodes that are `pinned`, by [`NodeId::index`], stay out of every bundle.
+    pub(super) fn new(graph: &'a OrderGraph, shown: &[NodeId], pinned: &[bool]) -> Self {
+        let mut bundles = Self { all: Vec::new(), of_node: FxHashMap::default() };
+        if shown.len() > CROWD {
+            for (module, blocks) in blocks_by_module(graph, shown, pinned) {
+                bundles.divide(module, None, &Traits::default(), blocks);
+            }
+        }
+        bundles
+    }
+
+    /// The recursion is shallow, as each level divides by type, once, or by a large factor.
+    fn divide(
+        &mut self,
+        module: &'a str,
+        parent: Option<usize>,
+        traits: &Traits<'a>,
+        blocks: Vec<Block<'a>>,
+    ) {
+        if blocks.len() <= CROWD {
+            return self.put(parent, &blocks);
+        }
+        for (traits, piece) in pieces(traits, blocks) {
+            if piece.len() < LEAST_BUNDLE {
+                self.put(parent, &piece);
+            } else {
+                self.all.push(Bundle { module, label: traits.label(), parent });
+                self.divide(module, Some(self.all.len() - 1), &traits, piece);
+            }
+        }
+    }
+
+    fn put(&mut self, bundle: Option<usize>, blocks: &[Block<'_>]) {
+        if let Some(bundle) = bundle {
+            self.of_node.extend(blocks.iter().flat_map(|block| &block.nodes).map(|&node| (node, bundle)));
+        }
+    }
+}
+
+/// Always more than one piece. A range of depths can close no loop with another.
+fn pieces<'a>(traits: &Traits<'a>, blocks: Vec<Block<'a>>) -> Vec<(Traits<'a>, Vec<Block<'a>>)> {
+    let depths = || blocks.iter().map(|block| block.depth);
+    let (least, most) = (depths().min().unwrap_or(0), depths().max().unwrap_or(0));
+    let is_mixed = blocks.iter().any(|block| block.type_name != blocks[0].type_name);
+    if is_mixed && most - least < DEEPEST_BY_TYPE {
+        let by_type = gather(blocks, |_, block| block.type_name);
+        return by_type.map(|(name, piece)| (Traits { type_name: Some(name), ..*traits }, piece)).collect();
+    }
+    let traits = Traits { type_name: (!is_mixed).then(|| blocks[0].type_name), ..*traits };
+    if least < most {
+        let step = round_step(most - least + 1);
+        let range =
+            |number: usize| Some(((number * step).max(least) + 1, (number * step + step).min(most + 1)));
+        let by_depth = gather(blocks, |_, block| block.depth / step);
+        return by_depth.map(|(number, piece)| (Traits { depths: range(number), ..traits }, piece)).collect();
+    }
+    let (step, start) = (round_step(blocks.len()).max(LEAST_RUN), traits.run.map_or(1, |run| run.0));
+    let with_run = |(number, piece): (usize, Vec<Block<'a>>)| {
+        let first = start + number * step;
+        (Traits { run: Some((first, first + piece.len() - 1)), ..traits }, piece)
+    };
+    gather(blocks, |index, _| index / step).map(with_run).collect()
+}
+
+fn gather<'a, K: Ord>(
+    blocks: Vec<Block<'a>>,
+    key: impl Fn(usize, &Block<'a>) -> K,
+) -> impl Iterator<Item = (K, Vec<Block<'a>>)> {
+    let mut pieces: BTreeMap<K, Vec<Block<'a>>> = BTreeMap::new();
+    for (index, block) in blocks.into_iter().enumerate() {
+        pieces.entry(key(index, &block)).or_default().push(block);
+    }
+    pieces.into_iter()
+}
+
+/// The least of 1, 2, 5, 10, 20… that cuts `length` into few pieces. Round steps outlast small edits.
+fn round_step(length: usize) -> usize {
+    let mut steps = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
+    steps.find(|step| length <= step * MOST_PIECES).unwrap_or(length)
+}
+
+impl Traits<'_> {
+    fn label(&self) -> String {
+        let range = |noun: &str, (first, last): (usize, usize)| match first == last {
+            true => format!("{noun} {first}"),
+            false => format!("{noun} {first}–{last}"),
+        };
+        let parts = [
+            self.type_name.map(String::from),
+            self.depths.map(|depths| range("depth", depths)),
+            self.run.map(|run| range("blocks", run)),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// In the order in which they are written.
+fn blocks_by_module<'a>(
+    graph: &'a OrderGraph,
+    shown: &[NodeId],
+    pinned: &[bool],
+) -> BTreeMap<&'a str, Vec<Block<'a>>> {
+    let depth = depths(graph, shown);
+    let is_resource = |node: &Node| {
+        matches!(node.kind, NodeKind::Block { .. } | NodeKind::Operation { .. } | NodeKind::Orphan(_))
+    };
+    let mut modules: BTreeMap<&str, Vec<Block<'_>>> = BTreeMap::new();
+    let mut positions = FxHashMap::default();
+    for &id in shown.iter().filter(|&&id| !pinned[id.index()] && is_resource(graph.node(id))) {
+        let node = graph.node(id);
+        let (address, blocks) = (block_address(&node.address), modules.entry(&node.module).or_default());
+        let position = *positions.entry((address, node.removes())).or_insert(blocks.len());
+        if position == blocks.len() {
+            blocks.push(Block { type_name: type_name(node), depth: depth[id.index()], nodes: Vec::new() });
+        }
+        blocks[position].nodes.push(id);
+    }
+    for blocks in modules.values_mut() {
+        blocks.sort_by_key(|block| graph.node(block.nodes[0]).span);
+    }
+    modules
+}
+
+/// `data.http` for `module.a.data.http.site[0]`.
+pub(crate) fn type_name(node: &Node) -> &str {
+    let block = block_address(without_module(&node.address, &node.module));
+    block.rsplit_once('.').map_or("", |(type_name, _)| type_name)
+}
+
+/// By [`NodeId::index`], the most shown nodes on any way to a node.
+fn depths(graph: &OrderGraph, shown: &[NodeId]) -> Vec<usize> {
+    let (mut depth, mut steps) = (vec![0; graph.node_bound()], vec![0; graph.node_bound()]);
+    shown.iter().for_each(|node| steps[node.index()] = 1);
+    for node in graph.components().into_iter().flatten() {
+        let earlier = graph.waits_for(node).map(|edge| depth[edge.to.index()] + steps[edge.to.index()]);
+        depth[node.index()] = earlier.max().unwrap_or(0);
+    }
+    depth
+}

@@ -1,0 +1,156 @@
+//! Finds what makes each declaration differ between the templates: an edit, or something that it reads.
+//!
+//! A cause reaches one declaration back. Whoever explains a change follows them from there.
+
+mod expressions;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ecow::EcoString;
+use planscope_plan::{Action, CauseKind, ChangeReason, Plan, StackCause, StackReason};
+use planscope_syntax::json::Text;
+use planscope_value::{Path, Step, Value};
+
+use self::expressions::{Place, Tracer, Written};
+use crate::compare::Deployed;
+use crate::context::Context;
+use crate::evaluate::Section;
+use crate::parameters::Source;
+use crate::stack::Stack;
+use crate::template::{Named, Output, Resource};
+
+pub(crate) type Causes = BTreeMap<EcoString, Vec<StackCause>>;
+
+pub(crate) fn find(
+    before: &Stack,
+    after: &Stack,
+    deployed: &Deployed<'_>,
+    plan: &Plan,
+    context: &Context<'_>,
+) -> Causes {
+    let mut tracer = Tracer::new(before, after, deployed, context);
+    let mut causes = Causes::new();
+    let mut add = |section: Section, name: &str, found: Vec<StackCause>| {
+        causes.extend((!found.is_empty()).then(|| (section.address(name), found)));
+    };
+    for name in after.scope.parameters.keys() {
+        add(Section::Parameters, name, Vec::from_iter(parameter(name, before, after)));
+    }
+    for name in after.scope.mappings.keys() {
+        add(Section::Mappings, name, entries(name, before, after));
+    }
+    for (name, new) in &after.template.conditions {
+        if let Some(old) = before.template.conditions.get(name).filter(|_| tracer.flips(name)) {
+            tracer.compare(&old.item, &new.item, &Place::default());
+            add(Section::Conditions, name, tracer.take());
+        }
+    }
+    for change in plan.changes.iter().filter(|change| change.action != Action::NoOp) {
+        let name = &change.address.text;
+        let found = match [before, after].map(|side| side.template.resources.get(name)) {
+            [Some(old), Some(new)] if before.resource(name).is_some() == after.resource(name).is_some() => {
+                tracer.members(fields(old), fields(new), [old.whole, new.whole], &Place::default());
+                tracer.take()
+            }
+            [Some(old), Some(new)] => vec![presence([&old.item.condition, &new.item.condition])],
+            [Some(_), None] => Vec::from_iter(loop_item(name, [before, after], after, &tracer)),
+            [None, _] => Vec::from_iter(loop_item(name, [after, before], after, &tracer)),
+        };
+        add(Section::Resources, name, found);
+    }
+    for output in plan.outputs.iter().filter(|output| output.action != Action::NoOp) {
+        if let [Some(old), Some(new)] = [before, after].map(|side| side.template.outputs.get(&output.name)) {
+            let found = match output.action {
+                Action::Update => {
+                    tracer.members(parts(old), parts(new), [old.whole, new.whole], &Place::default());
+                    tracer.take()
+                }
+                _ => vec![presence([&old.item.condition, &new.item.condition])],
+            };
+            add(Section::Outputs, &output.name, found);
+        }
+    }
+    causes
+}
+
+/// A resource that a loop brings or takes away was not itself added to the template or removed from it.
+pub(crate) fn blame_loops(plan: &mut Plan, causes: &Causes) {
+    for change in &mut plan.changes {
+        let first = causes.get(&change.address.text).and_then(|causes| causes.first());
+        if let Some(CauseKind::Loop { name, item, .. }) = first.map(|cause| cause.kind.clone()) {
+            let is_added = change.action == Action::Create;
+            change.reason = Some(ChangeReason::Stack(StackReason::Looped { name, item, is_added }));
+        }
+    }
+}
+
+fn fields(resource: &Named<Resource>) -> BTreeMap<&str, Written<'_>> {
+    let fields = resource.item.fields.iter();
+    fields.map(|it| (it.name.as_deref().unwrap_or(it.attribute.name()), (&it.value, it.span))).collect()
+}
+
+fn parts(output: &Named<Output>) -> BTreeMap<&str, Written<'_>> {
+    let parts = [("Value", Some(&output.item.value)), ("Export", output.item.export_name.as_ref())];
+    parts.into_iter().filter_map(|(name, expr)| Some((name, (expr?, expr?.span)))).collect()
+}
+
+fn parameter(name: &EcoString, before: &Stack, after: &Stack) -> Option<StackCause> {
+    let [old, new] = [before, after].map(|side| side.scope.parameters.get(name));
+    let &(source, span) = after.parameter_sources.get(name).filter(|_| old != new)?;
+    let (kind, path) = match (before.parameter_sources.get(name), source) {
+        (_, Source::Given) => (CauseKind::Given, Path::default()),
+        (_, Source::Missing) => (CauseKind::Assumed, Path::default()),
+        (None, Source::Default) => (CauseKind::Edit, Path::default()),
+        (Some((Source::Given, _)), Source::Default) => (CauseKind::Defaulted, Path::default()),
+        (Some(_), Source::Default) => (CauseKind::Edit, Path::attribute("Default")),
+    };
+    Some(StackCause { path, before: or_null(old), after: or_null(new), kind, span: Some(span) })
+}
+
+/// Each entry of a mapping that was edited.
+fn entries(name: &EcoString, before: &Stack, after: &Stack) -> Vec<StackCause> {
+    let [old, new] = [before, after].map(|side| side.mapping_entries.get(name));
+    let all: BTreeSet<&[EcoString; 2]> = old.into_iter().chain(new).flat_map(BTreeMap::keys).collect();
+    let edited = all.into_iter().filter_map(|keys| {
+        let [before, after] = [before, after].map(|side| or_null(side.entry(name, &keys[0], &keys[1])));
+        let span = [new, old].into_iter().find_map(|side| side?.get(keys).copied());
+        let path = keys.iter().cloned().map(Step::Attribute).collect();
+        (before != after).then_some(StackCause { path, before, after, kind: CauseKind::Edit, span })
+    });
+    edited.collect()
+}
+
+/// Why something that both templates declare is in only one stack.
+fn presence([old, new]: [&Option<Text>; 2]) -> StackCause {
+    let span = new.as_ref().or(old.as_ref()).map(|condition| condition.span);
+    match (old, new) {
+        (Some(old), Some(new)) if old.value == new.value => {
+            StackCause::new(Path::default(), CauseKind::Condition(new.value.clone()), span)
+        }
+        _ => {
+            let [before, after] =
+                [old, new].map(|it| it.as_ref().map_or(Value::NULL, |it| it.value.clone().into()));
+            StackCause { path: Path::attribute("Condition"), before, after, kind: CauseKind::Edit, span }
+        }
+    }
+}
+
+/// The item that makes a resource of `having`, and that the same loop of `lacking` goes without.
+fn loop_item(
+    name: &str,
+    [having, lacking]: [&Stack; 2],
+    after: &Stack,
+    tracer: &Tracer<'_>,
+) -> Option<StackCause> {
+    having.template.loops.resources.get(name)?.iter().find_map(|(name, item)| {
+        lacking.template.loops.lists.get(name).filter(|list| !list.items.contains(item))?;
+        let list = after.template.loops.lists.get(name)?;
+        let parameter = list.parameters.iter().find(|it| tracer.has_new_value(it)).cloned();
+        let kind = CauseKind::Loop { name: name.clone(), item: item.clone(), parameter };
+        Some(StackCause::new(Path::default(), kind, Some(list.span)))
+    })
+}
+
+fn or_null(value: Option<&Value>) -> Value {
+    value.cloned().unwrap_or(Value::NULL)
+}

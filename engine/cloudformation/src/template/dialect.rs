@@ -1,0 +1,55 @@
+//! Where CloudFormation reads YAML otherwise than its author may expect. It follows YAML 1.1, less some features.
+
+use ecow::eco_format;
+use planscope_syntax::json::{Kind, Node};
+use planscope_syntax::yaml::{Feature, Features};
+use planscope_syntax::{Diagnostic, Span};
+
+use crate::context::Context;
+
+/// Gives each integer the value that AWS reads, and warns of that and of what AWS refuses.
+pub(super) fn apply(root: &mut Node, features: &Features, context: &mut Context<'_>) {
+    let mut has_alias = false;
+    for (&span, feature) in features {
+        let warning = match feature {
+            // A template that has one has many, and they share their remedy.
+            Feature::Alias | Feature::Merge if std::mem::replace(&mut has_alias, true) => continue,
+            Feature::Alias | Feature::Merge => {
+                Diagnostic::warning("YAML alias or merge", "CloudFormation supports neither. They are expanded here.")
+                    .with_hint("Deploy what \"aws cloudformation package\" or SAM writes, which has them expanded.")
+            }
+            Feature::Tag(name) => Diagnostic::warning(
+                "Unsupported YAML tag",
+                eco_format!("CloudFormation does not support !!{name}. It is ignored here."),
+            )
+            .with_hint("Remove the tag."),
+            Feature::Integer(_) => Diagnostic::warning(
+                "Text that YAML reads as another number",
+                "CloudFormation follows YAML 1.1, in which 010 is 8, 1_0 is 10 and 1:30 is 90. So does planscope.",
+            )
+            .with_hint("To keep it as it is written, put it in quotes."),
+        };
+        context.report_certain(warning.at(span));
+    }
+    if !features.is_empty() {
+        convert_integers(root, &|span| match features.get(&span) {
+            Some(Feature::Integer(value)) => Some(*value),
+            _ => None,
+        });
+    }
+}
+
+fn convert_integers(node: &mut Node, integer_at: &dyn Fn(Span) -> Option<i128>) {
+    match &mut node.kind {
+        Kind::Array(items) => items.iter_mut().for_each(|item| convert_integers(item, integer_at)),
+        Kind::Object(members) => {
+            members.iter_mut().for_each(|(_, value)| convert_integers(value, integer_at))
+        }
+        Kind::String(text) => {
+            if let Some(value) = integer_at(text.span) {
+                node.kind = Kind::Number(eco_format!("{value}"));
+            }
+        }
+        _ => {}
+    }
+}

@@ -1,0 +1,165 @@
+//! What one plan may spend on all of its expressions together.
+//!
+//! Work and memory are estimated by counting, never by asking a clock or the allocator, so that the same
+//! input is refused at the same place everywhere.
+
+use std::cell::Cell;
+
+use ecow::eco_format;
+use planscope_syntax::{Diagnostic, Span, grouped};
+use planscope_value::{Constraint, Value, ValueError};
+
+use crate::memo::Memo;
+
+/// The most steps in one plan. A step is about the work of one part of an expression.
+const MAX_STEPS: u64 = 50_000_000;
+
+/// The most bytes that one plan may hold at a time.
+const MAX_HELD: u64 = 512 << 20;
+
+/// Reading or writing this much text takes about one step.
+pub(crate) const BYTES_PER_STEP: u64 = 32;
+
+/// Comparing is quicker, and mostly ends early.
+pub(crate) const COMPARED_PER_STEP: u64 = 256;
+
+/// A counter of steps taken and bytes held. Once either is overdrawn, every later call fails too.
+pub struct Budget {
+    most: Amount,
+    steps: Cell<u64>,
+    held: Cell<u64>,
+    overdraft: Cell<Option<Overdraft>>,
+    /// What is remembered is not paid for again, so a memory that outlived the budget would change the count.
+    pub(crate) memo: Memo,
+}
+
+#[derive(Clone, Copy)]
+struct Amount {
+    steps: u64,
+    bytes: u64,
+}
+
+/// The limit that was passed first, and where.
+#[derive(Debug, Clone, Copy)]
+pub struct Overdraft {
+    limit: Limit,
+    span: Span,
+}
+
+#[derive(Debug, Clone, Copy)]
+enum Limit {
+    Steps(u64),
+    Bytes(u64),
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::of(Amount { steps: MAX_STEPS, bytes: MAX_HELD })
+    }
+}
+
+impl Budget {
+    fn of(most: Amount) -> Self {
+        Self {
+            most,
+            steps: Cell::new(0),
+            held: Cell::new(0),
+            overdraft: Cell::new(None),
+            memo: Memo::default(),
+        }
+    }
+
+    /// For a value that is written out. It grows with the text, so that many constants cannot add up to more
+    /// than their file accounts for.
+    pub(crate) fn for_constant(span: Span) -> Self {
+        let length = u64::from(span.end.saturating_sub(span.start));
+        Self::of(Amount {
+            steps: MAX_STEPS.min(10_000 + 100 * length),
+            bytes: MAX_HELD.min((1 << 20) + 256 * length),
+        })
+    }
+
+    /// A budget with what is left of this one, which stays as it is.
+    pub fn remainder(&self) -> Self {
+        let Self { most, steps, held, overdraft, .. } = self;
+        Self { steps: steps.clone(), held: held.clone(), overdraft: overdraft.clone(), ..Self::of(*most) }
+    }
+
+    #[inline]
+    pub fn spend(&self, steps: u64, span: Span) -> Result<(), Overdraft> {
+        self.steps.set(self.steps.get().saturating_add(steps));
+        if self.steps.get() <= self.most.steps {
+            Ok(())
+        } else {
+            Err(self.overdraw(Limit::Steps(self.most.steps), span))
+        }
+    }
+
+    /// Counts newly made bytes, and the work of making them.
+    pub fn hold(&self, bytes: u64, span: Span) -> Result<(), Overdraft> {
+        self.check_room(bytes, span)?;
+        self.held.set(self.held.get() + bytes);
+        self.memo.note_made(bytes);
+        self.spend(bytes / BYTES_PER_STEP, span)
+    }
+
+    /// Fails unless `bytes` more would fit, for what is about to be made.
+    pub fn check_room(&self, bytes: u64, span: Span) -> Result<(), Overdraft> {
+        let fits = self.held.get().saturating_add(bytes) <= self.most.bytes;
+        if fits { Ok(()) } else { Err(self.overdraw(Limit::Bytes(self.most.bytes), span)) }
+    }
+
+    /// Applies a constraint, and pays for the copy that this makes.
+    pub fn constrain(
+        &self,
+        constraint: &Constraint,
+        value: &Value,
+        span: Span,
+    ) -> Result<Result<Value, ValueError>, Overdraft> {
+        self.check_room(value.footprint_when_filled(&constraint.ty), span)?;
+        let outcome = constraint.apply(value);
+        match &outcome {
+            Ok(converted) => self.hold(converted.footprint_beyond(value), span)?,
+            Err(_) => self.spend(value.weight() / BYTES_PER_STEP, span)?,
+        }
+        Ok(outcome)
+    }
+
+    #[inline]
+    pub fn held(&self) -> u64 {
+        self.held.get()
+    }
+
+    /// Notes that no more than `bytes` are still in use.
+    pub fn release_to(&self, bytes: u64) {
+        self.held.set(self.held.get().min(bytes));
+    }
+
+    pub fn overdraft(&self) -> Option<Overdraft> {
+        self.overdraft.get()
+    }
+
+    #[cold]
+    fn overdraw(&self, limit: Limit, span: Span) -> Overdraft {
+        let first = self.overdraft.get().unwrap_or(Overdraft { limit, span });
+        self.overdraft.set(Some(first));
+        self.steps.set(u64::MAX);
+        first
+    }
+}
+
+impl From<Overdraft> for Diagnostic {
+    fn from(Overdraft { limit, span }: Overdraft) -> Self {
+        let (summary, passed) = match limit {
+            Limit::Steps(most) => {
+                ("Too much work to plan", eco_format!("{} steps of evaluation", grouped(most)))
+            }
+            Limit::Bytes(most) => ("Too large to plan", eco_format!("{} MiB of values", most >> 20)),
+        };
+        Diagnostic::error(summary, eco_format!("planscope stopped here, at its limit of {passed}."))
+            .at(span)
+            .with_hint(
+                "Use fewer instances or smaller collections, or compute a shared value once in a local.",
+            )
+    }
+}

@@ -1,0 +1,172 @@
+//! The chain through a plan that a real tool made.
+//!
+//! Nothing was evaluated, so there is no edit to find and no value to follow. What can be said is what the plan
+//! states, and which changes an argument refers to.
+
+use std::collections::VecDeque;
+
+use planscope_graph::NodeId;
+use planscope_plan::{
+    Action, Caveat, Change, ChangeId, ChangeReason, EdgeKind, Imported, NodeKind, Part, paths,
+};
+use planscope_syntax::Span;
+use planscope_syntax::hcl::{self, StepKind};
+use planscope_value::{Step as PathStep, Value};
+use rustc_hash::FxHashSet;
+
+use super::{Clue, Lead, Link, fate};
+use crate::explanation::capitalized;
+use crate::values::quoted;
+use crate::{Explainer, Step};
+
+/// The conclusion, where the usual one would claim more than the file tells.
+pub(super) fn stated_cause(imported: &Imported, change: &Change) -> Option<Step> {
+    let (address, fate) = (&change.address, fate(change));
+    let has_values = !change.before.is_null() || !change.after.is_null();
+    let text = match (change.action, &change.reason) {
+        (Action::NoOp, _) if imported.caveats.contains(&Caveat::NoChanges) => {
+            format!("The file lists `{address}`, and plans nothing for it.")
+        }
+        (_, Some(ChangeReason::CannotUpdate)) if change.replace_paths.is_empty() => format!(
+            "The provider cannot make the change in place, so `{address}` is {fate}. The file does not say which \
+             attribute is the cause."
+        ),
+        (Action::Update, None)
+            if !has_values || change.before == change.after && !change.after.holds_sensitive() =>
+        {
+            format!("`{address}` is updated in place. The file does not show what changes.")
+        }
+        (_, Some(ChangeReason::Requested)) => {
+            format!("The plan was made with the `-replace` option for `{address}`, so it is {fate}.")
+        }
+        (action, None) if action.is_replace() => format!("`{address}` is {fate}. The file does not say why."),
+        _ => return None,
+    };
+    Some(Step::of(change, text))
+}
+
+impl Explainer<'_> {
+    /// Takes `aws_vpc.main.tags.Name` apart into an instance and a path, which is otherwise a trace's work.
+    pub(super) fn imported_attribute(&self, part: &Part) -> Option<Part> {
+        self.plan.imported.as_ref()?;
+        let text = part.address.as_str();
+        let mut dots = text.match_indices('.').map(|(offset, _)| offset);
+        let (instance, rest) = text.split_at(dots.find(|&end| self.change_at(&text[..end]).is_some())?);
+        let traversal = hcl::parse_traversal(&format!("self{rest}"))?;
+        let steps = traversal.steps.iter().map(|step| match &step.kind {
+            StepKind::Attribute(name) => Some(PathStep::Attribute(name.clone())),
+            StepKind::String(key) => Some(PathStep::Key(key.clone())),
+            StepKind::Number(index) => index.parse().ok().map(PathStep::Index),
+        });
+        Some(Part::new(instance, steps.collect::<Option<_>>()?).join(&part.path))
+    }
+
+    pub(super) fn imported_flow(&self, clue: &Clue) -> Option<Link> {
+        let Part { address, path, .. } = &clue.part;
+        let change = self.change_at(address);
+        let output = self.plan.outputs.iter().find(|it| address.strip_prefix("output.") == Some(&it.name));
+        let (before, after, name, written) = match (change, output) {
+            (Some((_, change)), _) => {
+                let root = path.first().and_then(|step| step.name());
+                let mut arguments = change.block.iter().flat_map(|block| &block.arguments);
+                let written = arguments.find(|(name, _)| Some(name) == root).map(|&(_, span)| span);
+                let name =
+                    if path.is_empty() { format!("`{address}`") } else { format!("`{path}` of `{address}`") };
+                (&change.before, &change.after, name, written)
+            }
+            (None, Some(output)) => {
+                (&output.before, &output.after, format!("the output `{}`", output.name), output.span)
+            }
+            (None, None) => return None,
+        };
+        let header = change.and_then(|(_, change)| Some(change.block.as_ref()?.header));
+        let step = |text: String| Step::new(capitalized(&text), written.or(header)).about(address);
+        let [old, new] = [before, after].map(|side| side.part(path).unwrap_or(Value::NULL));
+        if new.is_wholly_known() {
+            let is_secret = old.holds_secret() || new.holds_secret();
+            let quote = |value: &Value| quoted(value).filter(|_| !is_secret && !value.is_null());
+            return Some(Link::root(step(match (quote(&old), quote(&new)) {
+                (Some(old), Some(new)) if old != new => {
+                    format!("the plan changes {name} from {old} to {new}.")
+                }
+                (None, Some(new)) => format!("the plan sets {name} to {new}."),
+                _ if old == new => format!("the plan keeps {name} as it is."),
+                _ if new.is_null() => format!("the plan removes {name}."),
+                _ => format!("the plan changes {name}."),
+            })));
+        }
+        if let Some((id, span)) = written.and_then(|written| self.unknown_source(address, written)) {
+            let source = &self.plan.change(id)?.address;
+            let text = format!("{name} draws on `{source}`, whose new values are not all known yet.");
+            return Some(Link::new(step(text).at(span), Some(Lead::Change(id))));
+        }
+        Some(match change.filter(|_| !clue.is_blamed && written.is_none()) {
+            Some((id, _)) => {
+                Link::new(step(format!("{name} is known only once that is done.")), Some(Lead::Change(id)))
+            }
+            None => Link::root(step(format!(
+                "{name} is known only after apply. The file does not say what it waits for."
+            ))),
+        })
+    }
+
+    /// The nearest change with unknowns that the text at `written` refers to, and its first reference on the way.
+    fn unknown_source(&self, address: &str, written: Span) -> Option<(ChangeId, Span)> {
+        let graph = &self.plan.plan_graph;
+        let block = paths::without_keys(address);
+        let (start, _) = graph.nodes().find(|(_, node)| node.address == block)?;
+        let references = |node: NodeId| {
+            let edges = graph
+                .waits_for(node)
+                .filter(|edge| matches!(edge.reason.kind, EdgeKind::Reference | EdgeKind::ModuleContents));
+            let mut found: Vec<_> = edges.filter_map(|edge| Some((edge.reason.span?, edge.to))).collect();
+            found.sort();
+            found
+        };
+        let own = references(start).into_iter().filter(|(span, _)| written.contains(*span));
+        let mut pending: VecDeque<_> = own.map(|(span, node)| (span, span, node)).collect();
+        let mut seen = FxHashSet::default();
+        while let Some((first, last, node)) = pending.pop_front() {
+            if let NodeKind::Block { changes, .. } = &graph.node(node).kind {
+                if let Some(id) = self.awaited_instance(address, changes, last) {
+                    return Some((id, first));
+                }
+            } else if seen.insert(node) {
+                let is_whole_module = graph.node(node).kind == NodeKind::ModuleEnd;
+                let onward = references(node).into_iter();
+                let onward =
+                    onward.filter(|&(_, to)| !is_whole_module || graph.node(to).kind == NodeKind::Output);
+                pending.extend(onward.map(|(span, to)| (first, span, to)));
+            }
+        }
+        None
+    }
+
+    /// An instance in which what `reference` names is unknown. One with the key and module of `user` is best.
+    fn awaited_instance(&self, user: &str, changes: &[ChangeId], reference: Span) -> Option<ChangeId> {
+        let user = self.change_at(user).map(|(_, change)| &change.address);
+        // The span may end before the attribute does.
+        let rest = self.plan.sources.get(reference.file)?.text().get(reference.start as usize..)?;
+        let is_name = |it: char| it.is_alphanumeric() || matches!(it, '_' | '-');
+        let length = reference.range().len();
+        let written = &rest[..rest
+            .get(length..)?
+            .find(|it| !is_name(it) && it != '.')
+            .map_or(rest.len(), |end| length + end)];
+        let plain = paths::without_keys(&written.replace('\\', ""));
+        let instances = changes.iter().filter_map(|&id| Some((id, self.plan.change(id)?)));
+        let awaited = instances.filter(|(_, change)| {
+            let own = format!("{}.{}.", change.address.type_name, change.address.name);
+            let attribute = plain.split_once(&own).and_then(|(_, rest)| rest.split('.').next());
+            let value = attribute.map_or(Some(change.after.clone()), |name| change.after.attribute(name));
+            value.is_some_and(|value| !value.is_wholly_known())
+        });
+        let likeness = |change: &Change| {
+            let is_named = written.replace('\\', "").contains(change.address.local());
+            let is_alike =
+                user.map(|user| (user.module == change.address.module, user.key == change.address.key));
+            (is_named, is_alike)
+        };
+        awaited.min_by_key(|(_, change)| std::cmp::Reverse(likeness(change))).map(|(id, _)| id)
+    }
+}

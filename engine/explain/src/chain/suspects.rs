@@ -1,0 +1,89 @@
+//! Which reference brought a difference, when there is only a state file to compare with.
+//!
+//! The state has the old value of an attribute, and nothing of the variables and locals that led to it. So
+//! those are judged by the traces that they leave in the old value and the new.
+
+use planscope_plan::{Action, Reading, Role, paths};
+use planscope_syntax::Side;
+use planscope_value::Value;
+
+use super::Clue;
+use super::wording::Subject;
+use crate::Explainer;
+
+/// A heavier value is not searched as text.
+const HEAVIEST: u64 = 1 << 16;
+
+/// From the strongest to the weakest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Evidence {
+    /// The plan changes what it names.
+    Planned,
+    /// Its value shows in the new value, and not in the old.
+    Shown,
+    /// It goes through a function that leaves no trace of it.
+    Possible,
+}
+
+impl Explainer<'_> {
+    pub(super) fn suspect<'r>(&self, clue: &Clue, subject: &Subject<'r>) -> Option<(&'r Reading, Clue)> {
+        let weighed = subject.now.readings.iter().filter_map(|it| Some((it, self.weigh(subject, it)?)));
+        let (reading, (evidence, was)) = weighed.min_by_key(|(_, (evidence, _))| *evidence)?;
+        let is_guess = evidence == Evidence::Possible || (clue.is_guess && evidence != Evidence::Planned);
+        Some((reading, Clue { is_secret: clue.is_secret, was, is_guess, ..Clue::new(reading.part.clone()) }))
+    }
+
+    /// With what the reference must have given before, if that can be told. `None` if it is cleared.
+    fn weigh(&self, subject: &Subject<'_>, reading: &Reading) -> Option<(Evidence, Option<Value>)> {
+        let source = self.define_or_assume(&reading.part)?;
+        if source.role == Role::Attribute {
+            let is_changed = self.recorded(&source).is_some_and(|old| Some(old) != source.value);
+            return is_changed.then_some((Evidence::Planned, None));
+        }
+        if source.role == Role::Repetition && self.has_turnover(&source.part.address) {
+            return Some((Evidence::Planned, None));
+        }
+        let (part, new) = (reading.value.as_ref()?, subject.now.value.as_ref()?);
+        if part == new {
+            return Some((Evidence::Shown, subject.old.clone()));
+        }
+        let may_guess = self.trace(Side::Before).is_none() && !subject.now.pieces.is_empty();
+        let (Some(part), Some(new), Some(old)) = (text(part), text(new), subject.old.as_ref().and_then(text))
+        else {
+            return may_guess.then_some((Evidence::Possible, None));
+        };
+        let in_its_place = new.match_indices(&part).find_map(|(at, _)| {
+            old.strip_prefix(&new[..at])?.strip_suffix(&new[at + part.len()..]).filter(|was| *was != part)
+        });
+        match in_its_place {
+            Some(was) => Some((Evidence::Shown, like(reading.value.as_ref()?, was))),
+            None if !new.contains(&part) => may_guess.then_some((Evidence::Possible, None)),
+            None => (!old.contains(&part)).then_some((Evidence::Shown, None)),
+        }
+    }
+
+    /// Whether an instance of the block or module comes or goes.
+    fn has_turnover(&self, block: &str) -> bool {
+        let mut changes =
+            self.plan.changes.iter().filter(|it| matches!(it.action, Action::Create | Action::Delete));
+        changes.any(|change| {
+            let mut owners =
+                paths::module_prefixes(&change.address.module).chain([change.address.text.as_str()]);
+            owners.any(|owner| paths::block_address(owner) == block)
+        })
+    }
+}
+
+fn text(value: &Value) -> Option<String> {
+    let is_open = value.weight() < HEAVIEST && !value.deep_marks().is_secret();
+    let text = is_open.then(|| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
+    text.filter(|text| !text.is_empty())
+}
+
+/// The text as a value of the model's kind, if it is a string or a whole number.
+fn like(model: &Value, text: &str) -> Option<Value> {
+    match model.as_str() {
+        Some(_) => Some(Value::string(text)),
+        None => model.as_number().and(text.parse::<i64>().ok()).map(Value::number),
+    }
+}

@@ -1,0 +1,91 @@
+//! Finds a removal and an addition that look like one resource under a new logical id.
+
+use std::collections::BTreeMap;
+
+use planscope_plan::{Action, Change, ChangeReason, Plan, Stack, StackReason};
+use planscope_value::Value;
+
+use crate::values::agrees;
+use crate::{Explanation, Move, Step, Topic};
+
+/// A new logical id is how one asks for a new resource of these types.
+const ROLLED: [&str; 3] =
+    ["AWS::ApiGateway::Deployment", "AWS::ApiGatewayV2::Deployment", "AWS::Lambda::Version"];
+/// With more of one type than this, a stack's limit, no pairs are looked for.
+const MOST_CANDIDATES: usize = 500;
+
+pub(crate) fn renames(plan: &Plan, stack: &Stack) -> Vec<Move> {
+    let mut by_type: BTreeMap<&str, [Vec<(&Change, &Value)>; 2]> = BTreeMap::new();
+    // What a condition or a loop takes away or brings has a cause, and is meant.
+    for change in plan.changes.iter().filter(|change| !stack.causes.contains_key(&change.address.text)) {
+        let Some(entry) = stack.entries.get(&change.address.text) else { continue };
+        let (side, resource) = match change.reason {
+            Some(ChangeReason::Stack(StackReason::Removed)) => (0, &entry.before),
+            Some(ChangeReason::Stack(StackReason::Added)) => (1, &entry.after),
+            _ => continue,
+        };
+        by_type.entry(&change.address.type_name).or_default()[side]
+            .extend(resource.get("Properties").map(|it| (change, it)));
+    }
+    by_type.retain(|type_name, [old, new]| {
+        !ROLLED.contains(type_name) && old.len().max(new.len()) <= MOST_CANDIDATES
+    });
+    let is_alike = |old: &Value, new: &Value| old.size() == new.size() && agrees(old, new);
+    let mut moves = Vec::new();
+    for [removed, added] in by_type.into_values() {
+        for &(old, properties) in &removed {
+            // Among several that look alike, any pairing would be a guess.
+            let new = only(added.iter().filter(|(_, new)| is_alike(properties, new)));
+            let new =
+                new.filter(|(_, new)| only(removed.iter().filter(|(_, old)| is_alike(old, new))).is_some());
+            moves.extend(new.map(|&(new, _)| suggest(old, new, stack)));
+        }
+    }
+    moves
+}
+
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
+
+fn suggest(old: &Change, new: &Change, stack: &Stack) -> Move {
+    let (from, to) = (&old.address.text, &new.address.text);
+    let fate = if old.action == Action::Forget { "leaves the stack" } else { "is deleted" };
+    let mut steps = vec![
+        Step::of(old, format!("`{from}` {fate}.")),
+        Step::of(
+            new,
+            format!("`{to}` is added, with the same type and properties as far as they are known."),
+        ),
+        Step::new(
+            "That looks like a rename. A stack knows a resource only by its logical id, so a new id means a new resource.",
+            None,
+        ),
+    ];
+    if stack.entries.get(from).is_some_and(|entry| entry.physical_id.is_some()) {
+        steps.push(Step::of(
+            new,
+            "It asks for the name that the old one still holds, so creating it is likely to fail.",
+        ));
+    }
+    let is_from_cdk =
+        new.after.get("Metadata").is_some_and(|metadata| metadata.get("aws:cdk:path").is_some());
+    let keep = match is_from_cdk {
+        true => format!(
+            "To keep what exists, put the construct back under its old path, or call `overrideLogicalId(\"{from}\")` on its resource."
+        ),
+        false => format!("To keep what exists, give it back the logical id `{from}`."),
+    };
+    let advice = vec![
+        Step::of(new, keep),
+        Step::new(
+            "Or rename it with a stack refactor, `aws cloudformation create-stack-refactor`, before this update.",
+            None,
+        ),
+    ];
+    let explanation = Explanation::new(format!("Did you mean to remove `{from}`?"), steps);
+    Move {
+        pairs: vec![(from.clone(), to.clone())],
+        explanation: Explanation { advice, topic: Topic::SecondThought, ..explanation },
+    }
+}

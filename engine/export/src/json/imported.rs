@@ -1,0 +1,62 @@
+//! What a plan that was read from a file says of that file.
+
+use planscope_plan::{ImportFormat, Plan};
+use serde::{Deserialize, Serialize};
+
+use super::changes::ResourceChange;
+
+#[derive(Serialize)]
+pub(crate) struct ReadFrom<'a> {
+    format: &'static str,
+    version: Option<&'a str>,
+    caveats: Vec<Caveat<'a>>,
+}
+
+#[derive(Serialize)]
+struct Caveat<'a> {
+    kind: &'static str,
+    sentence: &'a str,
+}
+
+impl<'a> ReadFrom<'a> {
+    pub(crate) fn of(plan: &'a Plan) -> Option<Self> {
+        let imported = plan.imported.as_ref()?;
+        let caveats = imported.caveats.iter().map(|it| Caveat { kind: it.name(), sentence: it.sentence() });
+        Some(Self {
+            format: imported.format.name(),
+            version: imported.version.as_deref(),
+            caveats: caveats.collect(),
+        })
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct DeferredChange<'a> {
+    reason: &'a str,
+    resource_change: ResourceChange<'a>,
+}
+
+/// The `configuration` of the file, which the plan keeps only as its graphs.
+pub(super) fn configuration(plan: &Plan) -> Option<serde_json::Value> {
+    #[derive(Deserialize)]
+    struct Document {
+        configuration: Option<serde_json::Value>,
+    }
+    let imported = plan.imported.as_ref().filter(|imported| imported.format == ImportFormat::PlanJson)?;
+    let text = plan.sources.get(imported.file)?.text();
+    let document = &text[planscope_detect::document_start(text)?..];
+    Document::deserialize(&mut serde_json::Deserializer::from_str(document)).ok()?.configuration
+}
+
+pub(super) fn drift(plan: &Plan) -> Vec<ResourceChange<'_>> {
+    plan.imported.iter().flat_map(|it| &it.drift).map(|change| ResourceChange::new(plan, change)).collect()
+}
+
+pub(super) fn deferred(plan: &Plan) -> Vec<DeferredChange<'_>> {
+    (plan.imported.iter().flat_map(|imported| &imported.deferred))
+        .map(|it| DeferredChange {
+            reason: &it.reason,
+            resource_change: ResourceChange::new(plan, &it.change),
+        })
+        .collect()
+}

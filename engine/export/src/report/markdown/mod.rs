@@ -1,0 +1,235 @@
+//! A comment for a pull request, in GitHub's Markdown.
+//!
+//! Each part gets a share of what the parts before it have left, in the order in which a reviewer needs
+//! them. A part that is short of room drops its details, then its last entries, and says so.
+
+mod changes;
+mod inline;
+
+use std::fmt::Write;
+
+use planscope_look::counted;
+use planscope_protocol::{Assumption, Category, Check, CheckStatus, Diagnostic, Outcome, Severity};
+
+use self::changes::{at, badge, square};
+use self::inline::{code, code_block, prose};
+use super::words::{cut, link_note};
+use super::{Link, Report, mermaid};
+
+/// GitHub takes 65,536 characters. Counting bytes is on the safe side, and the rest is the user's to add to.
+const MOST_BYTES: usize = 60_000;
+/// For the headings and the lines on what is left out.
+const RESERVE: usize = 2_500;
+const LONGEST_LINK: usize = 20_000;
+/// A longer list of harmless changes starts folded.
+const MOST_OPEN_LINES: usize = 60;
+
+/// By this a workflow finds its earlier comment.
+const MARKER: &str = "<!-- planscope -->";
+
+pub fn markdown(report: &Report) -> String {
+    let head = head(report);
+    let mut room = Room(MOST_BYTES.saturating_sub(RESERVE + head.len()));
+    let view = &report.view;
+    let problems =
+        |severity| view.diagnostics.iter().filter(move |it| it.severity == severity).map(diagnostic);
+    let groups = |is_destructive| {
+        let wanted = report.groups.iter().filter(move |it| report.is_destructive(it) == is_destructive);
+        wanted.filter_map(|group| changes::group(report, group))
+    };
+    let checks = |has_failed| {
+        let wanted =
+            view.changes.checks.iter().filter(move |it| (it.status == CheckStatus::Fail) == has_failed);
+        wanted.filter(|_| view.outcome != Outcome::Broken).map(|it| check(report, it))
+    };
+
+    let errors = room.list(problems(Severity::Error), 6_000).under("Errors");
+    let destructive = room.list(groups(true), 30_000).under("Destructive changes");
+    let failed = room.list(checks(true), 3_000).under("Failing checks");
+    let assumptions = room.list(view.assumptions.iter().map(assumption), 4_000).folded("Assumptions");
+    let foot = foot(report, &mut room);
+    let diagram = diagram(report, &mut room);
+    let warnings = room.list(problems(Severity::Warning), 2_000).folded("Warnings");
+    let passed = room.list(checks(false), 1_500).folded("Checks");
+    let outputs = room
+        .list(outputs(report), 3_000)
+        .folded(report.dialect.either("Outputs", "Outputs and other sections"));
+    let aside: String = (report.side_lists())
+        .map(|(title, list)| {
+            room.list(list.iter().map(|it| changes::single(report, it)), 3_000).folded(title)
+        })
+        .collect();
+    let others = room.list(groups(false), MOST_BYTES);
+    let title = if destructive.is_empty() { "Changes" } else { "Other changes" };
+    let is_the_news = destructive.is_empty() && others.text.lines().count() <= MOST_OPEN_LINES;
+    let others = if is_the_news { others.under(title) } else { others.folded(title) };
+    [head, errors, destructive, failed, diagram, others, outputs, aside, passed, warnings, assumptions, foot]
+        .concat()
+}
+
+fn head(report: &Report) -> String {
+    let changing = report.tallies().iter().filter(|tally| tally.category != Category::Unchanged);
+    let counts = changing
+        .map(|it| format!("{} {}", square(report.dialect.category(it.category)), report.tally_text(it)));
+    let verdict = report.verdict().map(|verdict| format!("**{verdict}.**"));
+    let summary: Vec<String> = verdict.into_iter().chain(counts).collect();
+    let mut text = format!("{MARKER}\n### {}\n\n{}\n\n", report.title, summary.join(" &nbsp; "));
+    if let Some(danger) = report.danger() {
+        let _ = writeln!(text, "> [!CAUTION]\n> {danger}\n");
+    }
+    let mut notes: Vec<String> = report.caveats().iter().take(5).map(|caveat| prose(caveat)).collect();
+    if !report.view.assumptions.is_empty() {
+        let count = counted(report.view.assumptions.len(), "assumption");
+        notes.push(format!("This rests on {count}, listed below. Values marked ≈ are stand-ins."));
+    }
+    if !notes.is_empty() {
+        let _ = writeln!(text, "> [!NOTE]\n> {}\n", notes.join("\n> "));
+    }
+    text
+}
+
+fn diagram(report: &Report, room: &mut Room) -> String {
+    if report.diagram.graph.nodes.is_empty() || report.view.outcome == Outcome::Broken {
+        return String::new();
+    }
+    let chart = mermaid::for_comment(report, room.0 / 2);
+    let omission = chart.omission.map(|text| format!("_{text}_\n\n")).unwrap_or_default();
+    let text = format!("#### {}\n\n{}\n{omission}", report.diagram.title, code_block("mermaid", &chart.text));
+    room.take(&text);
+    text
+}
+
+fn foot(report: &Report, room: &mut Room) -> String {
+    let link = match &report.link {
+        Link::Unwanted => String::new(),
+        Link::Made { url, secrets_left_out } if url.len() <= LONGEST_LINK.min(room.0 / 2) => {
+            let note = link_note(*secrets_left_out).map(|note| format!(" · {note}")).unwrap_or_default();
+            format!("[Open this plan in planscope](<{url}>){note}\n\n")
+        }
+        Link::Made { .. } | Link::TooLarge => {
+            "_The link is left out: the files are too large for one here._\n\n".into()
+        }
+    };
+    let text = format!("{link}<sub>{}</sub>\n", prose(&report.origin()));
+    room.take(&text);
+    text
+}
+
+fn diagnostic(problem: &Diagnostic) -> Item {
+    let sentences: Vec<String> = problem.detail.iter().chain(&problem.hint).map(|text| prose(text)).collect();
+    Item::new(format!("{}{}", prose(&problem.summary), at(problem.place.as_ref())), &sentences.join(" "), 1)
+}
+
+fn check(report: &Report, check: &Check) -> Item {
+    let heading = format!(
+        "{} {}{}",
+        badge(report.dialect.check(check.status)),
+        code(&check.address),
+        at(check.place.as_ref())
+    );
+    let messages: Vec<String> = check.messages.iter().take(5).map(|it| prose(&it.text)).collect();
+    Item::new(heading, &messages.join("\n\n"), 1)
+}
+
+fn assumption(assumption: &Assumption) -> Item {
+    let value =
+        assumption.value.as_ref().map(|value| format!(" = {}", code(&cut(value, 120)))).unwrap_or_default();
+    let heading = format!("{}{}", code(&assumption.key), at(assumption.place.as_ref()));
+    let full = format!(
+        "- {}{value}: {}{}\n",
+        code(&assumption.key),
+        prose(&assumption.why),
+        at(assumption.place.as_ref())
+    );
+    Item { full, ..Item::new(heading, "", 1) }
+}
+
+fn outputs(report: &Report) -> impl Iterator<Item = Item> {
+    let outputs = report.view.changes.outputs.iter().filter(|_| report.view.outcome != Outcome::Broken);
+    outputs.map(|output| {
+        let heading = format!("{} {}", badge(report.dialect.action(output.action)), code(&output.name));
+        Item::new(heading, &changes::diff(&output.diff, report.dialect), 1)
+    })
+}
+
+/// An entry of a list, with and without its details.
+struct Item {
+    brief: String,
+    full: String,
+    /// How many things it stands for.
+    count: usize,
+}
+
+impl Item {
+    fn new(heading: String, body: &str, count: usize) -> Self {
+        let brief = format!("- {heading}\n");
+        let indented = |line: &str| if line.is_empty() { "\n".to_owned() } else { format!("  {line}\n") };
+        let body: String = body.trim_end().lines().map(indented).collect();
+        let full = if body.is_empty() { brief.clone() } else { format!("{brief}\n{body}\n") };
+        Self { brief, full, count }
+    }
+}
+
+/// The bytes that are still free.
+struct Room(usize);
+
+impl Room {
+    fn take(&mut self, text: &str) {
+        self.0 = self.0.saturating_sub(text.len());
+    }
+
+    /// Names as many items as fit in three quarters of `share`, and then gives details in order.
+    fn list(&mut self, items: impl Iterator<Item = Item>, share: usize) -> List {
+        let share = share.min(self.0);
+        let (mut named, mut used, mut count, mut unnamed) = (Vec::new(), 0, 0, 0);
+        for item in items {
+            count += item.count;
+            if unnamed == 0 && used + item.brief.len() <= share * 3 / 4 {
+                used += item.brief.len();
+                named.push(item);
+            } else {
+                unnamed += item.count;
+            }
+        }
+        let (mut text, mut bare) = (String::new(), 0);
+        for item in &named {
+            let extra = item.full.len().saturating_sub(item.brief.len());
+            if used + extra <= share {
+                used += extra;
+                text += &item.full;
+            } else {
+                bare += item.count;
+                text += &item.brief;
+            }
+        }
+        self.take(&text);
+        let omissions = [(bare, format!("the details of {bare}")), (unnamed, format!("{unnamed} more"))];
+        let omissions: Vec<String> = omissions.into_iter().filter(|it| it.0 > 0).map(|it| it.1).collect();
+        if !omissions.is_empty() {
+            let _ = writeln!(text, "\n_Left out to fit a comment: {}._", omissions.join(", and "));
+        }
+        List { text, count }
+    }
+}
+
+struct List {
+    text: String,
+    count: usize,
+}
+
+impl List {
+    fn under(self, title: &str) -> String {
+        if self.count == 0 { String::new() } else { format!("#### {title}\n\n{}\n\n", self.text.trim_end()) }
+    }
+
+    fn folded(self, title: &str) -> String {
+        let Self { text, count } = self;
+        match count {
+            0 => String::new(),
+            _ => format!(
+                "<details><summary>{title} ({count})</summary>\n\n{}\n\n</details>\n\n",
+                text.trim_end()
+            ),
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! What only a plan that a real tool made has: its drift, its deferred changes, and what it cannot tell.
+
+use planscope_look::counted;
+use planscope_plan::{Change, DiffEntry, Imported, Plan};
+
+use super::attributes::Attributes;
+use super::page::{Ink, Page};
+use super::resources::{as_note, put_body};
+
+/// What a state or a graph holds.
+pub(super) fn put_inventory(page: &mut Page, plan: &Plan) {
+    if plan.changes.is_empty() && plan.plan_graph.node_bound() > 0 {
+        let (nodes, edges) = (plan.plan_graph.nodes().count(), plan.plan_graph.edges().count());
+        page.line(&format!(
+            "{} and {}. `planscope graph` draws them.",
+            counted(nodes, "node"),
+            counted(edges, "edge")
+        ));
+        return;
+    }
+    for change in &plan.changes {
+        let deposed =
+            change.deposed.as_ref().map(|key| format!(" (deposed object {key})")).unwrap_or_default();
+        page.gap().ink(Ink::Bold, &format!("  # {}{deposed}", change.address)).end();
+        put_body(page, plan, change, true);
+    }
+    page.gap().ink(Ink::Bold, "In all:").put(" ").put(&counted(plan.changes.len(), "object")).line(".");
+    if !plan.outputs.is_empty() {
+        let entries = plan.outputs.iter().map(|it| DiffEntry { name: it.name.clone(), diff: it.diff() });
+        page.gap().ink(Ink::Bold, "Outputs:").end();
+        Attributes { page, plan, subject: "", shows_unchanged: true }.body(&Vec::from_iter(entries), 4);
+    }
+}
+
+pub(super) fn put_drift(page: &mut Page, plan: &Plan, imported: &Imported) {
+    let entries = imported.drift.iter().map(|change| (change, change.drift_words().to_owned()));
+    put_section(page, plan, "Changed outside the tool since the last apply:", entries);
+}
+
+pub(super) fn put_deferred(page: &mut Page, plan: &Plan, imported: &Imported) {
+    let entries =
+        imported.deferred.iter().map(|it| (&it.change, format!("is deferred: {}", as_note(&it.sentence()))));
+    put_section(page, plan, "Put off to a later plan:", entries);
+}
+
+fn put_section<'a>(
+    page: &mut Page,
+    plan: &Plan,
+    title: &str,
+    entries: impl Iterator<Item = (&'a Change, String)>,
+) {
+    for (index, (change, words)) in entries.enumerate() {
+        if index == 0 {
+            page.gap().ink(Ink::Bold, title).end();
+        }
+        page.gap().ink(Ink::Bold, &format!("  # {}", change.address)).put(" ").line(&words);
+        put_body(page, plan, change, false);
+        page.gap();
+    }
+}
+
+pub(super) fn put_caveats(page: &mut Page, plan: &Plan) {
+    let Some(imported) = &plan.imported else { return };
+    imported.replay.iter().for_each(|replay| super::replay::put_replay(page, replay));
+    page.gap().ink(Ink::Bold, &format!("Read as {}.", imported.taken_for(plan.tool))).end();
+    for caveat in &imported.caveats {
+        page.spaces(2).line(caveat.sentence());
+    }
+}

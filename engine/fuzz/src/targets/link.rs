@@ -1,0 +1,29 @@
+use planscope_page_model::imported::indented;
+use planscope_page_model::paste::{Paste, Target};
+use planscope_protocol::link::{Link, is_workspace_file};
+use planscope_protocol::{Attempt, Side, Workspace};
+
+use crate::tour::{Effort, tour};
+
+/// Hardly any mutation survives the compression of a fragment, so `text` is also read as the JSON inside one.
+pub(super) fn run(text: &str, effort: Effort) {
+    let _ = (is_workspace_file(text), indented(text));
+    for target in [Target::Page, Target::WholeFile("main.tf")] {
+        Paste::read(text).relative_to("a/main.tf").place(&mut Workspace::default(), Side::After, target);
+    }
+    let Ok(link) = Link::from_fragment(text).or_else(|_| Link::from_json(text)) else { return };
+    assert_eq!(Link::from_json(&link.to_json()).map(|again| again.to_json()), Ok(link.to_json()));
+
+    let Link { mut workspace, mut view, lesson, position, .. } = link;
+    let step = position.unwrap_or_default().step;
+    if let Some(step) = lesson.and_then(|lesson| lesson.steps.into_iter().nth(step)) {
+        let _ = step.predict.as_ref().map(|it| (it.prompt(), it.choices(), it.stack_prompt()));
+        for edit in &step.solution {
+            edit.apply(&mut workspace);
+        }
+        view = step.view;
+        let predict = |question| Attempt::Predict(question, Some("1".into()));
+        view.attempt = Some(step.predict.map_or(Attempt::Fix(step.goals), predict));
+    }
+    tour(workspace, view, effort);
+}

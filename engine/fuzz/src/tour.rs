@@ -1,0 +1,241 @@
+//! All that page and command line can ask about one workspace.
+
+use std::cell::RefCell;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::{fs, io};
+
+use fastrand::Rng;
+use planscope_api::{Engine, Options, Plan, Prior, cloudformation};
+use planscope_export::{self as export, Color, Detail, Excerpts, GraphKind};
+use planscope_protocol::{
+    self as protocol, Direction, Export, ExportFormat, Fault, File, Helper, Inquiry, Lookup, Neighbourhood,
+    PassState, PlayState, Query, Reply, Request, Side, Tab, View, ViewState, Workspace,
+};
+use planscope_syntax::MemoryFiles;
+
+use crate::seeds::repository;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Effort {
+    /// A few of the stops, as most of a fuzzer's time should go to new inputs. The input decides which.
+    Sample,
+    Whole,
+}
+
+const SAMPLED_STOPS: usize = 2;
+const STOPS: [fn(&mut Tour); 10] = [
+    Tour::tabs,
+    Tour::passes,
+    Tour::play,
+    Tour::pictures,
+    Tour::reports,
+    Tour::details,
+    Tour::unknowns,
+    Tour::hover,
+    Tour::lookups,
+    Tour::command_line,
+];
+
+thread_local! {
+    /// As in the page, one engine answers all, and so opens each pack once.
+    static ENGINE: RefCell<Engine> = RefCell::default();
+}
+
+pub(crate) fn tour(workspace: Workspace, state: ViewState, effort: Effort) {
+    let mut hasher = DefaultHasher::new();
+    workspace.hash(&mut hasher);
+    let mut tour = Tour {
+        request: Request { id: 0, workspace, view: state.clone(), query: Query::View },
+        first: View::default(),
+        random: Rng::with_seed(hasher.finish()),
+        effort,
+    };
+    tour.first = tour.view(state.clone());
+    let selected = state.selection.map(|node| Query::Details { node });
+    selected.into_iter().for_each(|query| tour.ask(query));
+    for stop in tour.some(STOPS.to_vec(), SAMPLED_STOPS) {
+        stop(&mut tour);
+    }
+}
+
+struct Tour {
+    request: Request,
+    first: View,
+    random: Rng,
+    effort: Effort,
+}
+
+impl Tour {
+    fn tabs(&mut self) {
+        let helpers = [Helper::Variables, Helper::Locals, Helper::Outputs, Helper::Providers].into();
+        let open = ViewState { helpers, unfolded: true, show_unchanged: true, ..ViewState::default() };
+        let folds = self.names().into_iter().map(|name| (name, true)).collect();
+        let neighbourhood = self.names().pop().map(|of| Neighbourhood { of, steps: 1 });
+        self.view(ViewState { tab: Tab::Dependencies, direction: Direction::Right, ..open.clone() });
+        self.view(ViewState { folds, neighbourhood, ..open });
+    }
+
+    fn passes(&mut self) {
+        for plan in self.some(vec![false, true], 1) {
+            let state = |at, off| ViewState {
+                tab: Tab::Passes,
+                passes: PassState { plan, at, off },
+                ..ViewState::default()
+            };
+            let passes = self.view(state(None, [].into())).teaching.passes.unwrap_or_default().all;
+            for pass in self.some(passes, 1) {
+                self.view(state(Some(pass.name.clone()), [].into()));
+                self.view(state(None, [pass.name].into()));
+            }
+        }
+    }
+
+    fn play(&mut self) {
+        for fault in self.some(vec![None, Some(Fault::Provisioner), Some(Fault::Operation)], 1) {
+            let failing = self.names().into_iter().filter_map(|name| Some((name, fault?))).collect();
+            self.view(ViewState {
+                play: Some(PlayState { parallelism: 2, failing }),
+                ..ViewState::default()
+            });
+        }
+    }
+
+    fn pictures(&mut self) {
+        self.export(vec![ExportFormat::Svg, ExportFormat::Mermaid, ExportFormat::Dot, ExportFormat::Json]);
+    }
+
+    fn reports(&mut self) {
+        self.export(vec![ExportFormat::Markdown, ExportFormat::Html]);
+    }
+
+    fn details(&mut self) {
+        let names = self.names();
+        for (one, other) in names.iter().zip(names.iter().cycle().skip(1)) {
+            self.ask(Query::Details { node: one.clone() });
+            self.ask(Query::Inquiry(Inquiry::Order { one: one.clone(), other: other.clone() }));
+        }
+    }
+
+    fn unknowns(&mut self) {
+        let view = self.view(ViewState { tab: Tab::Changes, ..ViewState::default() });
+        let lines = view.changes.resources.into_iter().flat_map(|change| change.diff);
+        for unknown in self.some(lines.filter_map(|line| line.unknown).collect(), 3) {
+            self.ask(Query::Inquiry(Inquiry::Unknown(unknown)));
+        }
+    }
+
+    fn hover(&mut self) {
+        for side in [Side::After, Side::Before] {
+            let files = self.request.workspace.files(side).to_vec();
+            for File { path, text } in self.some(files, 1) {
+                for offset in self.some((0..=text.len() as u32).step_by(7).collect(), 4) {
+                    self.ask(Query::Inquiry(Inquiry::Hover { side, path: path.clone(), offset }));
+                }
+                let values = text.lines().filter_map(|line| Some(line.split_once('=')?.1.to_owned()));
+                for expression in self.some(values.collect(), 2) {
+                    self.ask(Query::Inquiry(Inquiry::Evaluate { module: String::new(), expression }));
+                }
+            }
+        }
+    }
+
+    fn lookups(&mut self) {
+        self.ask(Query::Secrets);
+        self.ask(Query::Inquiry(Inquiry::Modules));
+        self.ask(Query::Lookup(Lookup::Matches("a".into())));
+        self.ask(Query::Lookup(Lookup::Rows { find: String::new(), range: 1..20 }));
+    }
+
+    fn command_line(&mut self) {
+        let plan = self.plan();
+        let _ = (Excerpts::new(&plan), export::generated_config(&plan));
+        let out = &mut io::sink();
+        if plan.stack.is_some() {
+            let _ = export::change_set_text(&plan, Color::Ansi);
+            let _ = export::write_change_set_json(&plan, out);
+        } else {
+            let _ = export::plan_text(&plan, Color::Ansi);
+            let _ = export::write_plan_log(&plan, out);
+        }
+        let _ = export::write_graph_json(&plan, GraphKind::Apply, out);
+        let _ = export::write_graph_dot(&plan, GraphKind::Plan, Detail::Values, out);
+    }
+
+    fn plan(&self) -> Plan {
+        let workspace = &self.request.workspace;
+        if let Some(imported) = &self.first.imported {
+            let file = workspace.after.iter().chain(&workspace.before).find(|it| it.path == imported.path);
+            let text = file.map(|file| file.text.clone()).unwrap_or_default();
+            return planscope_api::import_changes(&imported.path, text);
+        }
+        let deployment = |side| {
+            let File { path, text } = workspace.template(side)?;
+            let (template, parameters) =
+                (cloudformation::Document { path, text }, workspace.settings.stack.values(side));
+            Some(cloudformation::Deployment { template, parameter_file: None, parameters })
+        };
+        if let Some(after) = deployment(Side::After) {
+            let options = cloudformation::Options { property_values: true, ..Default::default() };
+            return planscope_api::change_set(after, deployment(Side::Before), &options);
+        }
+        let [before, after] = [&workspace.before, &workspace.after]
+            .map(|files| files.iter().map(|file| (&file.path, file.text.as_str())).collect::<MemoryFiles>());
+        let prior = match workspace.prior() {
+            protocol::Prior::Nothing => Prior::Nothing,
+            protocol::Prior::Configuration(_) => Prior::Before(&before),
+            protocol::Prior::State(File { path, text }) => Prior::State { path, text },
+        };
+        planscope_api::plan(&after, prior, &Options::default())
+    }
+
+    fn export(&mut self, formats: Vec<ExportFormat>) {
+        for format in self.some(formats, 1) {
+            self.ask(Query::Export(Box::new(Export { format, ..Export::default() })));
+        }
+    }
+
+    fn names(&mut self) -> Vec<String> {
+        let cards = self.first.graph.nodes.iter().map(|node| node.id.clone());
+        let blocks = self.first.blocks.iter().map(|block| block.node.clone());
+        let changes = self.first.changes.resources.iter().map(|change| change.address.clone());
+        let names = cards.chain(blocks).chain(changes).collect();
+        self.some(names, 3)
+    }
+
+    /// `count` of them for a sample, and otherwise all.
+    fn some<T>(&mut self, mut all: Vec<T>, count: usize) -> Vec<T> {
+        if self.effort == Effort::Sample {
+            self.random.shuffle(&mut all);
+            all.truncate(count);
+        }
+        all
+    }
+
+    fn view(&mut self, state: ViewState) -> View {
+        self.request.view = state;
+        let Reply::View(view) = self.reply(Query::View) else { return View::default() };
+        let count = view.graph.nodes.len() as u32;
+        assert!(view.graph.edges.iter().all(|edge| edge.from < count && edge.to < count), "a loose edge");
+        *view
+    }
+
+    fn ask(&mut self, query: Query) {
+        self.reply(query);
+    }
+
+    fn reply(&mut self, query: Query) -> Reply {
+        self.request.query = query;
+        ENGINE.with_borrow_mut(|engine| {
+            loop {
+                let names = match engine.answer(&self.request).reply {
+                    Reply::NeedPacks(names) => names,
+                    reply => return reply,
+                };
+                for name in names {
+                    let path = repository().join(format!("engine/providers/packs/{name}.pack"));
+                    assert!(fs::read(&path).is_ok_and(|pack| engine.add_pack(pack).is_ok()), "{path:?}");
+                }
+            }
+        })
+    }
+}

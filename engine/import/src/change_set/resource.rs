@@ -1,0 +1,175 @@
+//! One `ResourceChange`, as a change and as its entry in the stack.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use ecow::EcoString;
+use planscope_plan::{
+    Action, Address, Change, ChangeDetail, ChangeReason, ChangeSource, Diff, DiffAction, DiffEntry,
+    DiffShape, Doubt, Evaluation, Import, MayReplace, Recreation, ResourceAttribute, ResourceMode, Retention,
+    SourceBlock, StackEntry, StatedReason,
+};
+use planscope_syntax::Span;
+use planscope_value::{Origin, Path, Type, Value};
+use serde_json::Value as Json;
+
+use super::document::{Detail, ResourceChange};
+use crate::text::diff;
+
+const UNKNOWN: &str = "{{changeSet:KNOWN_AFTER_APPLY}}";
+const MASK: &str = "****";
+
+pub(super) fn convert(listed: ResourceChange, span: Span) -> (Change, StackEntry) {
+    let policy = listed.policy_action.as_deref().map(|word| word.trim_start_matches("ReplaceAnd"));
+    let retention = match policy {
+        Some("Delete") => Some(Retention::Delete),
+        Some("Retain") => Some(Retention::Retain),
+        Some("Snapshot") => Some(Retention::Snapshot),
+        _ => None,
+    };
+    let retains = retention == Some(Retention::Retain);
+    let action = match (listed.action.as_str(), listed.replacement.as_deref()) {
+        ("Add", _) => Action::Create,
+        ("Remove", _) if retains => Action::Forget,
+        ("Remove", _) => Action::Delete,
+        ("Modify", Some("True")) if retains => Action::CreateThenForget,
+        ("Modify", Some("True")) => Action::CreateThenDelete,
+        ("Modify", _) => Action::Update,
+        ("Import" | "SyncWithActual", _) => Action::NoOp,
+        _ => Action::Unknown,
+    };
+    let mut details: Vec<ChangeDetail> =
+        listed.details.iter().flatten().filter_map(|it| detail(it, span)).collect();
+    details.sort_by(|a, b| (a.attribute, &a.name, &a.source).cmp(&(b.attribute, &b.name, &b.source)));
+    details.dedup();
+    let paths = |verdict| -> Vec<Path> {
+        let names: BTreeSet<&str> =
+            details.iter().filter(|it| it.verdict() == verdict).map(ChangeDetail::target).collect();
+        names.into_iter().map(Path::attribute).collect()
+    };
+    let mut doubtful = if listed.replacement.as_deref() == Some("Conditional") {
+        paths(Recreation::Conditionally)
+    } else {
+        Vec::new()
+    };
+    if listed.replacement.as_deref() == Some("Conditional") && doubtful.is_empty() {
+        doubtful.push(Path::default());
+    }
+    let has_values = listed.before_context.is_some() || listed.after_context.is_some();
+    let side = |context: &Option<Json>, exists: bool| match context {
+        _ if !exists => Value::NULL,
+        Some(Json::String(text)) => {
+            serde_json::from_str(text).map_or_else(|_| Value::empty_object(), |it| value(&it))
+        }
+        Some(unpacked) => value(unpacked),
+        None => Value::empty_object(),
+    };
+    let before = side(&listed.before_context, action != Action::Create);
+    let after = side(&listed.after_context, !matches!(action, Action::Delete | Action::Forget));
+    let name = EcoString::from(listed.logical_resource_id);
+    let mut change = Change {
+        address: Address {
+            text: name.clone(),
+            module: EcoString::new(),
+            mode: ResourceMode::Managed,
+            type_name: listed.resource_type.into(),
+            name,
+            key: None,
+        },
+        deposed: None,
+        previous_address: None,
+        provider: "cloudformation".into(),
+        action,
+        reason: (action == Action::Unknown)
+            .then(|| ChangeReason::Stated(StatedReason::UnfamiliarAction(listed.action.as_str().into()))),
+        before: flat(&before),
+        after: flat(&after),
+        stated_diff: None,
+        replace_paths: if action.is_replace() { paths(Recreation::Always) } else { Vec::new() },
+        may_replace: doubtful
+            .into_iter()
+            .map(|path| MayReplace { path, doubt: Doubt::DuringUpdate })
+            .collect(),
+        importing: (listed.action == "Import").then(|| Import {
+            id: listed.physical_resource_id.as_deref().unwrap_or_default().into(),
+            identity: None,
+            generated_config: None,
+        }),
+        block_names: Arc::default(),
+        has_schema: true,
+        is_ghost: false,
+        block: Some(Arc::new(SourceBlock { header: span, whole: span, arguments: Vec::new() })),
+        assumptions: Vec::new(),
+    };
+    if !has_values {
+        change.stated_diff = Some(targets(&change, &details));
+    }
+    let physical_id = listed.physical_resource_id.map(Value::string);
+    (change, StackEntry { physical_id, details, retention, before, after })
+}
+
+/// `None` for what a drift-aware change set lists as not modified.
+fn detail(listed: &Detail, span: Span) -> Option<ChangeDetail> {
+    let target =
+        Some(&listed.target).filter(|it| it.attribute_change_type.as_deref() != Some("SyncWithActual"))?;
+    let entity = || listed.causing_entity.as_deref().unwrap_or_default().into();
+    let attribute = ResourceAttribute::ALL.into_iter().find(|it| it.name() == target.attribute);
+    let in_path = || target.path.as_deref()?.strip_prefix("/Properties/")?.split('/').next();
+    // AWS counts `Tags` as an attribute of its own. In a template it is a property.
+    let own_name = attribute.is_none().then_some(target.attribute.as_str());
+    Some(ChangeDetail {
+        attribute: attribute.unwrap_or(ResourceAttribute::Properties),
+        name: target.name.as_deref().or_else(in_path).or(own_name).map(Into::into),
+        recreation: match target.requires_recreation.as_deref() {
+            Some("Always") => Recreation::Always,
+            Some("Never") | None => Recreation::Never,
+            Some(_) => Recreation::Conditionally,
+        },
+        evaluation: if listed.evaluation.as_deref() == Some("Dynamic") {
+            Evaluation::Dynamic
+        } else {
+            Evaluation::Static
+        },
+        source: match listed.change_source.as_deref() {
+            Some("ParameterReference") => ChangeSource::ParameterReference(entity()),
+            Some("ResourceReference") => ChangeSource::ResourceReference(entity()),
+            Some("ResourceAttribute") => ChangeSource::ResourceAttribute(entity()),
+            Some("Automatic") => ChangeSource::Automatic,
+            Some("NoModification") => return None,
+            _ => ChangeSource::DirectModification,
+        },
+        span: Some(span),
+    })
+}
+
+/// Without values, a diff can only name what changes.
+fn targets(change: &Change, details: &[ChangeDetail]) -> Arc<[DiffEntry]> {
+    let entry = |name: &str| {
+        let path = Path::attribute(name);
+        let diff = Diff {
+            forces_replacement: change.replace_paths.contains(&path),
+            may_replace: change.may_replace.iter().find(|it| it.path == path).map(|it| it.doubt),
+            ..diff(DiffAction::Updated, DiffShape::Literal("(not in the change set)".into()))
+        };
+        DiffEntry { name: name.into(), diff }
+    };
+    BTreeSet::from_iter(details.iter().map(ChangeDetail::target)).into_iter().map(entry).collect()
+}
+
+/// The properties and the other attributes side by side, as a diff shows them.
+fn flat(context: &Value) -> Value {
+    let Some(attributes) = context.as_attributes() else { return Value::NULL };
+    let properties = context.get("Properties").and_then(Value::as_attributes).into_iter().flatten();
+    let all = attributes.iter().filter(|(name, _)| *name != "Properties").chain(properties);
+    Value::object(all.map(|(name, value)| (name.clone(), value.clone())))
+}
+
+pub(super) fn value(json: &Json) -> Value {
+    match json {
+        Json::String(text) if text.contains(UNKNOWN) => Value::unknown(Type::Dynamic, Origin::default()),
+        Json::String(text) if text == MASK => Value::string(MASK).sensitive(),
+        Json::Array(elements) => Value::tuple(elements.iter().map(value)),
+        Json::Object(entries) => Value::object(entries.iter().map(|(name, it)| (name, value(it)))),
+        other => Value::from_json(other),
+    }
+}

@@ -1,0 +1,268 @@
+//! The entries of `resource_changes`, `resource_drift`, `deferred_changes`, `output_changes` and
+//! `action_invocations`.
+
+use std::sync::Arc;
+
+use ecow::{EcoString, eco_format};
+use planscope_config::address::{AbsInstance, ActionTarget, Mode, Resource};
+use planscope_plan::{
+    Action, Address, Change, ChangeReason, Deferred, Doubt, Import, Invocation, LifecycleTrigger, MayReplace,
+    OutputChange, ResourceMode, StatedReason,
+};
+use planscope_syntax::{Diagnostic, Span};
+use planscope_terraform::plan_address;
+use planscope_value::Value;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::Reader;
+use super::raw::{self, Text};
+use super::values::{Written, block_names, path};
+use crate::draft::Entry;
+use crate::words;
+
+#[derive(Deserialize)]
+struct ResourceChange<'a> {
+    #[serde(borrow)]
+    address: Text<'a>,
+    previous_address: Option<Text<'a>>,
+    provider_name: Option<Text<'a>>,
+    deposed: Option<Text<'a>>,
+    change: Body<'a>,
+    action_reason: Option<Text<'a>>,
+    planscope: Option<OwnCaveats<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Body<'a> {
+    #[serde(borrow)]
+    actions: Vec<Text<'a>>,
+    before: Option<&'a RawValue>,
+    after: Option<&'a RawValue>,
+    after_unknown: Option<&'a RawValue>,
+    before_sensitive: Option<&'a RawValue>,
+    after_sensitive: Option<&'a RawValue>,
+    replace_paths: Option<Vec<Vec<&'a RawValue>>>,
+    importing: Option<Importing<'a>>,
+    generated_config: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Importing<'a> {
+    id: Option<EcoString>,
+    #[serde(borrow)]
+    identity: Option<&'a RawValue>,
+}
+
+/// What planscope adds to a change in the plans that it writes itself.
+#[derive(Deserialize)]
+struct OwnCaveats<'a> {
+    #[serde(borrow, default)]
+    may_replace: Vec<OwnDoubt<'a>>,
+    #[serde(default)]
+    no_schema: bool,
+    #[serde(default)]
+    unknown_instance_count: bool,
+}
+
+#[derive(Deserialize)]
+struct OwnDoubt<'a> {
+    #[serde(borrow)]
+    path: Vec<&'a RawValue>,
+    doubt: Text<'a>,
+}
+
+#[derive(Deserialize)]
+struct DeferredChange<'a> {
+    reason: Option<EcoString>,
+    #[serde(borrow)]
+    resource_change: &'a RawValue,
+}
+
+#[derive(Deserialize)]
+struct ActionInvocation<'a> {
+    #[serde(borrow)]
+    address: Text<'a>,
+    provider_name: Option<EcoString>,
+    config_values: Option<&'a RawValue>,
+    config_unknown: Option<&'a RawValue>,
+    config_sensitive: Option<&'a RawValue>,
+    lifecycle_action_trigger: Option<Trigger<'a>>,
+}
+
+#[derive(Deserialize)]
+struct Trigger<'a> {
+    #[serde(borrow)]
+    triggering_resource_address: Text<'a>,
+    action_trigger_event: Text<'a>,
+    #[serde(default)]
+    action_trigger_block_index: usize,
+    #[serde(default)]
+    actions_list_index: usize,
+    #[serde(default)]
+    on_failure: Text<'a>,
+}
+
+impl<'a> Body<'a> {
+    fn sides(&self) -> [Written<'a>; 2] {
+        [
+            Written { value: self.before, unknown: None, sensitive: self.before_sensitive },
+            Written { value: self.after, unknown: self.after_unknown, sensitive: self.after_sensitive },
+        ]
+    }
+
+    fn words(&self) -> Vec<&str> {
+        self.actions.iter().map(|word| &**word).collect()
+    }
+
+    fn action(&self) -> Action {
+        match self.words()[..] {
+            ["no-op"] => Action::NoOp,
+            ["create"] => Action::Create,
+            ["read"] => Action::Read,
+            ["update"] => Action::Update,
+            ["delete"] => Action::Delete,
+            ["forget"] => Action::Forget,
+            ["open"] => Action::Open,
+            ["delete", "create"] => Action::DeleteThenCreate,
+            ["create", "delete"] => Action::CreateThenDelete,
+            ["create", "forget"] | ["forget", "create"] => Action::CreateThenForget,
+            _ => Action::Unknown,
+        }
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn resource_change(&mut self, raw: &'a RawValue) -> Result<Entry, Diagnostic> {
+        let written: ResourceChange = raw::read(self.input, raw.get())?;
+        let mut entry = Entry::new(&written.address, written.change.action(), self.input.span(raw.get()))?;
+        self.fill(&mut entry.change, written);
+        Ok(entry)
+    }
+
+    pub(super) fn deferred_change(&mut self, raw: &'a RawValue) -> Result<Deferred, Diagnostic> {
+        let DeferredChange { reason, resource_change } = raw::read(self.input, raw.get())?;
+        let written: ResourceChange = raw::read(self.input, resource_change.get())?;
+        let known_keys = written.address.replace("[*]", "");
+        let mut change = Entry::new(&known_keys, written.change.action(), self.input.span(raw.get()))?.change;
+        change.address.text = (*written.address).into();
+        self.fill(&mut change, written);
+        Ok(Deferred { change, reason: reason.unwrap_or_else(|| "unknown".into()) })
+    }
+
+    fn fill(&mut self, change: &mut Change, written: ResourceChange<'a>) {
+        let body = written.change;
+        [change.before, change.after] = body.sides().map(|side| self.values.read(side, &change.address.text));
+        change.provider = self.values.name(written.provider_name.unwrap_or_default());
+        self.name_blocks(change);
+        change.deposed = written.deposed.filter(|key| !key.is_empty()).map(|key| (*key).into());
+        let previous = written.previous_address.filter(|previous| *previous != written.address);
+        change.previous_address = previous.and_then(|text| text.parse().ok()).as_ref().map(plan_address);
+        change.reason = match change.action {
+            Action::Unknown => {
+                Some(ChangeReason::Stated(StatedReason::UnfamiliarAction(body.words().join(", ").into())))
+            }
+            _ => written.action_reason.and_then(|word| words::reason(&word)),
+        };
+        change.replace_paths = body.replace_paths.iter().flatten().map(|steps| path(steps)).collect();
+        change.importing = body.importing.map(|Importing { id, identity }| {
+            let named = identity.and_then(raw::parse::<serde_json::Value>).filter(|_| id.is_none());
+            let identity = named.as_ref().map(Value::from_json);
+            let id = id.or(named.map(|it| eco_format!("{it}"))).unwrap_or_default();
+            Import { id, identity, generated_config: body.generated_config }
+        });
+        if let Some(own) = written.planscope {
+            let doubt = |it: &OwnDoubt| MayReplace { path: path(&it.path), doubt: doubt(&it.doubt) };
+            change.may_replace = own.may_replace.iter().map(doubt).collect();
+            (change.has_schema, change.is_ghost) = (!own.no_schema, own.unknown_instance_count);
+        }
+    }
+
+    pub(super) fn name_blocks(&mut self, change: &mut Change) {
+        // The built-in types take any value, and have no blocks.
+        if !change.address.type_name.starts_with("terraform_") {
+            let names = block_names([&change.before, &change.after]);
+            change.block_names =
+                self.block_names.entry(names).or_insert_with_key(|it| Arc::from(&it[..])).clone();
+        }
+    }
+
+    /// Releases before 0.15 say only elsewhere that an output is sensitive.
+    pub(super) fn output_change(
+        &mut self,
+        name: &str,
+        raw: &'a RawValue,
+        is_sensitive: bool,
+    ) -> Result<OutputChange, Diagnostic> {
+        let body: Body = raw::read(self.input, raw.get())?;
+        let sides = body.sides().map(|side| self.values.read(side, &eco_format!("output.{name}")));
+        let sensitive = is_sensitive || sides.iter().any(|side| side.holds_sensitive());
+        let [before, after] = sides.map(|side| if sensitive { side.sensitive() } else { side });
+        let span = Some(self.input.span(raw.get()));
+        Ok(OutputChange {
+            name: name.into(),
+            action: body.action(),
+            before,
+            after,
+            sensitive,
+            span,
+            stated_diff: None,
+        })
+    }
+
+    pub(super) fn invocation(&mut self, raw: &'a RawValue) -> Result<Invocation, Diagnostic> {
+        let (written, span): (ActionInvocation, _) =
+            (raw::read(self.input, raw.get())?, self.input.span(raw.get()));
+        let action = action_address(&written.address).map_err(|error| error.at(span))?;
+        let config = Written {
+            value: written.config_values,
+            unknown: written.config_unknown,
+            sensitive: written.config_sensitive,
+        };
+        Ok(Invocation {
+            config: self.values.read(config, &action.text),
+            trigger: written.lifecycle_action_trigger.and_then(|it| self.trigger(&it, span)),
+            provider: written.provider_name.unwrap_or_default(),
+            action,
+            span,
+        })
+    }
+
+    fn trigger(&mut self, written: &Trigger<'a>, span: Span) -> Option<LifecycleTrigger> {
+        let resource = written.triggering_resource_address.parse().ok();
+        let Some((resource, event)) = resource.zip(words::event(&written.action_trigger_event)) else {
+            let detail = eco_format!(
+                "{} triggers an action on \"{}\", which planscope does not know. It is shown with no trigger.",
+                &*written.triggering_resource_address,
+                &*written.action_trigger_event
+            );
+            self.warnings.push(Diagnostic::warning("Unknown event", detail).at(span));
+            return None;
+        };
+        Some(LifecycleTrigger {
+            resource: plan_address(&resource),
+            event,
+            block_index: written.action_trigger_block_index,
+            list_index: written.actions_list_index,
+            on_failure: words::on_failure(&written.on_failure),
+        })
+    }
+}
+
+fn action_address(text: &str) -> Result<Address, Diagnostic> {
+    let ActionTarget { module, action, key } = text.parse()?;
+    let resource = Resource::new(Mode::Managed, action.type_name, action.name);
+    Ok(Address {
+        text: text.into(),
+        mode: ResourceMode::Action,
+        ..plan_address(&AbsInstance { module, resource, key })
+    })
+}
+
+fn doubt(word: &str) -> Doubt {
+    match word {
+        "no_pack" => Doubt::NoPack,
+        "conditional" => Doubt::Conditional,
+        _ => Doubt::NotMeasured,
+    }
+}

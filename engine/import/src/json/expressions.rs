@@ -1,0 +1,96 @@
+//! The expressions of a plan's `configuration`, of which it keeps only the references.
+
+use ecow::{EcoString, EcoVec};
+use planscope_config::address::Reference;
+use planscope_syntax::hcl::{self, Attribute, Body, Expr, ExprKind, Name, Step, Traversal};
+use planscope_syntax::{MAX_NESTING, Span};
+use serde_json::value::RawValue;
+
+use super::raw::{self, Members, Text};
+use crate::Input;
+
+/// Turns each expression into a tuple of its references, and notes the local values that they name.
+pub(super) struct Expressions<'a> {
+    pub(super) input: Input<'a>,
+    pub(super) locals: Vec<(EcoString, Span)>,
+}
+
+impl<'a> Expressions<'a> {
+    /// Nested blocks become arguments too, as only their references count.
+    pub(super) fn body(&mut self, expressions: Option<&'a RawValue>, owner: Span) -> Body {
+        let members = expressions.and_then(raw::parse::<Members>).into_iter().flatten();
+        let attribute = |(name, raw): (Text, &'a RawValue)| {
+            let expr = self.expr(raw);
+            Attribute { name: Name { text: (*name).into(), span: expr.span }, span: expr.span, expr }
+        };
+        Body { attributes: fitted(members.map(attribute).collect()), ..Body::empty(owner) }
+    }
+
+    pub(super) fn expr(&mut self, raw: &'a RawValue) -> Expr {
+        let mut found = Vec::new();
+        self.gather(raw, 0, &mut found);
+        Expr { kind: ExprKind::Tuple(fitted(found)), span: self.input.span(raw.get()) }
+    }
+
+    pub(super) fn depends_on(&self, entries: Option<Vec<&'a RawValue>>) -> Vec<Reference> {
+        let reference = |raw| Reference::parse(&self.traversal(&raw::parse::<Text>(raw)?, raw)?).ok();
+        entries.into_iter().flatten().filter_map(reference).collect()
+    }
+
+    fn gather(&mut self, raw: &'a RawValue, depth: usize, found: &mut Vec<Expr>) {
+        if depth > MAX_NESTING || !raw.get().contains("\"references\"") {
+            return;
+        }
+        if raw.get().starts_with('[') {
+            let blocks = raw::parse::<Vec<&RawValue>>(raw).into_iter().flatten();
+            return blocks.for_each(|block| self.gather(block, depth + 1, found));
+        }
+        for (name, part) in raw::parse::<Members>(raw).into_iter().flatten() {
+            // A block may have an argument of that name, whose value is then no list of strings.
+            let list = Some(part).filter(|_| &*name == "references").and_then(raw::parse::<Vec<&RawValue>>);
+            match list.filter(|list| list.iter().all(|entry| entry.get().starts_with('"'))) {
+                Some(list) => self.references(&list, found),
+                None if &*name == "constant_value" => {}
+                None => self.gather(part, depth + 1, found),
+            }
+        }
+    }
+
+    /// Since 0.15 each reference is followed by its shorter forms: `a.b[0].id`, `a.b[0]`, `a.b`.
+    fn references(&mut self, list: &[&'a RawValue], found: &mut Vec<Expr>) {
+        let mut previous = Text::default();
+        for &raw in list {
+            let Some(text) = raw::parse::<Text>(raw) else { continue };
+            let is_shorter_form =
+                previous.strip_prefix(&*text).is_some_and(|rest| rest.starts_with(['.', '[']));
+            if !is_shorter_form && let Some(traversal) = self.traversal(&text, raw) {
+                let span = traversal.root.span;
+                let name = traversal.steps.first().and_then(Step::attribute);
+                self.locals
+                    .extend(name.filter(|_| traversal.root.text == "local").map(|it| (it.clone(), span)));
+                found.push(Expr { kind: ExprKind::Traversal(traversal), span });
+            }
+            previous = text;
+        }
+    }
+
+    fn traversal(&self, text: &str, raw: &RawValue) -> Option<Traversal> {
+        let span = self.input.span(raw.get().strip_prefix('"')?.strip_suffix('"')?);
+        let mut traversal = hcl::parse_traversal(text)?;
+        traversal.root.span = span;
+        traversal.steps.make_mut().iter_mut().for_each(|step| step.span = span);
+        Some(traversal)
+    }
+}
+
+/// Without spare capacity, which over the thousands of blocks of a large plan would outweigh their contents.
+fn fitted<T: Clone>(items: Vec<T>) -> EcoVec<T> {
+    let mut fitted = EcoVec::with_capacity(items.len());
+    items.into_iter().for_each(|item| fitted.push(item));
+    fitted
+}
+
+/// For what the file says is there without saying what it is.
+pub(super) fn unstated(span: Span) -> Expr {
+    Expr { kind: ExprKind::Invalid, span }
+}

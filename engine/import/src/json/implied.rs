@@ -1,0 +1,124 @@
+//! The declarations that a plan's `configuration` leaves out, and that the rest of the plan gives away: check
+//! blocks, the data sources nested in them, conditions, and action triggers.
+
+use std::collections::BTreeMap;
+
+use planscope_config::address::{self, AbsInstance, Mode, ModuleInstance, ModulePath};
+use planscope_config::{ActionEvent, ActionRef, ActionTrigger, Condition, Module};
+use planscope_plan::{ChangeReason, Check, CheckKind, Invocation, LifecycleTrigger, TriggerEvent};
+use planscope_syntax::Span;
+
+use super::expressions::unstated;
+use crate::draft::Draft;
+
+/// An index beyond this is no place in a list that someone wrote.
+const MOST_TRIGGERS: usize = 256;
+
+#[derive(Default)]
+pub(super) struct Implied(BTreeMap<ModulePath, InModule>);
+
+#[derive(Default)]
+struct InModule {
+    check_blocks: Vec<planscope_config::Check>,
+    nested: Vec<address::Resource>,
+    with_conditions: Vec<(address::Resource, Span)>,
+    triggers: BTreeMap<address::Resource, Vec<ActionTrigger>>,
+}
+
+impl Implied {
+    pub(super) fn by(draft: &Draft) -> Self {
+        let mut implied = Self::default();
+        for entry in
+            draft.entries.iter().filter(|entry| entry.change.reason == Some(ChangeReason::CheckNested))
+        {
+            let nested = &mut implied.0.entry(entry.address.module.path()).or_default().nested;
+            nested.extend(Some(entry.address.resource.clone()).filter(|it| !nested.contains(it)));
+        }
+        draft.plan.checks.iter().for_each(|check| implied.check(check));
+        for run in &draft.plan.invocations {
+            run.trigger.iter().for_each(|trigger| implied.trigger(run, trigger));
+        }
+        implied
+    }
+
+    fn check(&mut self, check: &Check) {
+        let Ok(module) = check.module.parse::<ModuleInstance>() else { return };
+        let (module, span) = (self.0.entry(module.path()).or_default(), check.span);
+        match check.kind {
+            CheckKind::Block => {
+                let (name, asserts) = (check.name.clone(), Vec::new());
+                module.check_blocks.push(planscope_config::Check {
+                    name,
+                    data: None,
+                    asserts,
+                    header: span,
+                    span,
+                });
+            }
+            CheckKind::Resource { .. } => {
+                module
+                    .with_conditions
+                    .extend(check.address.parse().map(|it: AbsInstance| (it.resource, span)));
+            }
+            CheckKind::Output | CheckKind::Variable => {}
+        }
+    }
+
+    fn trigger(&mut self, run: &Invocation, trigger: &LifecycleTrigger) {
+        let (block, place, span) = (trigger.block_index, trigger.list_index, run.span);
+        let Ok(owner) = trigger.resource.text.parse::<AbsInstance>() else { return };
+        if block.max(place) > MOST_TRIGGERS {
+            return;
+        }
+        let blocks =
+            self.0.entry(owner.module.path()).or_default().triggers.entry(owner.resource).or_default();
+        let (events, actions, on_failure) = Default::default();
+        let silent = ActionTrigger { events, condition: None, actions, on_failure, header: span, span };
+        blocks.resize(blocks.len().max(block + 1), silent);
+        let action =
+            address::Action { type_name: run.action.type_name.clone(), name: run.action.name.clone() };
+        let (block, entry) = (&mut blocks[block], ActionRef { action, key: None, span });
+        block.actions.resize(block.actions.len().max(place + 1), entry.clone());
+        block.actions[place] = entry;
+        block.events.extend(Some(event(trigger.event)).filter(|it| !block.events.contains(it)));
+    }
+
+    pub(super) fn add_to(&self, path: &ModulePath, module: &mut Module) {
+        let Some(implied) = self.0.get(path) else { return };
+        module.checks.extend(implied.check_blocks.iter().map(|check| (check.name.clone(), check.clone())));
+        // The file does not say which check holds a data source, so that is known only if there is one.
+        let only = match &implied.check_blocks[..] {
+            [only] => Some(&only.name),
+            _ => None,
+        };
+        for address in implied.nested.iter().filter(|address| address.mode == Mode::Data) {
+            let Some(resource) = module.resources.get_mut(address) else { continue };
+            resource.check = Some(only.cloned().unwrap_or_default());
+            if let Some(check) = only.and_then(|name| module.checks.get_mut(name)) {
+                check.data = Some(address.clone());
+            }
+        }
+        for &(ref address, span) in &implied.with_conditions {
+            let Some(resource) = module.resources.get_mut(address) else { continue };
+            let condition =
+                Condition { condition: unstated(span), error_message: unstated(span), header: span, span };
+            resource.lifecycle.preconditions.push(condition);
+        }
+        for (address, triggers) in &implied.triggers {
+            if let Some(resource) = module.resources.get_mut(address) {
+                resource.lifecycle.action_triggers.clone_from(triggers);
+            }
+        }
+    }
+}
+
+fn event(event: TriggerEvent) -> ActionEvent {
+    match event {
+        TriggerEvent::BeforeCreate => ActionEvent::BeforeCreate,
+        TriggerEvent::AfterCreate => ActionEvent::AfterCreate,
+        TriggerEvent::BeforeUpdate => ActionEvent::BeforeUpdate,
+        TriggerEvent::AfterUpdate => ActionEvent::AfterUpdate,
+        TriggerEvent::BeforeDestroy => ActionEvent::BeforeDestroy,
+        TriggerEvent::AfterDestroy => ActionEvent::AfterDestroy,
+    }
+}

@@ -1,0 +1,87 @@
+//! JSON that is taken apart one level at a time. Each part stays a slice of the file, and so has a place.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::ops::Deref;
+
+use ecow::eco_format;
+use planscope_syntax::{Diagnostic, Span};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use crate::Input;
+
+/// No log cuts a line that is shorter.
+const LONG_LINE: usize = 200;
+
+pub(crate) const CUT_SHORT: &str = "The file is cut short";
+
+/// Serde borrows a `Cow` only where it is a field by itself.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
+pub(crate) struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+
+impl Deref for Text<'_> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+pub(crate) type Members<'a> = BTreeMap<Text<'a>, &'a RawValue>;
+
+pub(crate) fn parse<'a, T: Deserialize<'a>>(raw: &'a RawValue) -> Option<T> {
+    serde_json::from_str(raw.get()).ok()
+}
+
+/// Reads the value that `part` of the file starts with, and leaves alone whatever follows it.
+pub(crate) fn read<'a, T: Deserialize<'a>>(input: Input<'a>, part: &'a str) -> Result<T, Diagnostic> {
+    T::deserialize(&mut serde_json::Deserializer::from_str(part))
+        .map_err(|error| explain(input, part, &error))
+}
+
+/// Serde's own messages can quote a value, which may be a secret, so only their places are used.
+fn explain(input: Input<'_>, part: &str, error: &serde_json::Error) -> Diagnostic {
+    let lines = part.split_inclusive('\n').take(error.line().saturating_sub(1));
+    let within = (lines.map(str::len).sum::<usize>() + error.column()).saturating_sub(1);
+    let within = if error.is_eof() { part.trim_end().len().saturating_sub(1) } else { within };
+    let offset = input.span(part).start as usize + within;
+    let offset = (0..=offset).rev().find(|&it| input.text.is_char_boundary(it)).unwrap_or(0);
+    let (before, after) = input.text.split_at(offset);
+    let line = before.matches('\n').count() + 1;
+    let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
+    let place = eco_format!("line {line}, column {column}");
+
+    let again = "Save it again with `terraform show -json PLANFILE > plan.json`, and use the whole file.";
+    // A log that drops the end of a long line goes on with its next one.
+    let is_cut = error.is_eof()
+        || (error.is_syntax()
+            && column > LONG_LINE
+            && after.chars().take(2).any(|it| matches!(it, '\n' | '\r')));
+    let problem = if is_cut {
+        let last =
+            last_address(before).map(|address| eco_format!(", in or after {address}")).unwrap_or_default();
+        Diagnostic::error(CUT_SHORT, eco_format!("It stops at {place}{last}."))
+            .with_hint(eco_format!("Terminals and CI logs cut long lines. {again}"))
+    } else if error.is_syntax() {
+        Diagnostic::error("Invalid JSON", eco_format!("It breaks off or is damaged at {place}."))
+            .with_hint(again)
+    } else {
+        let detail = eco_format!("A field is missing or of an unexpected type at {place}.");
+        Diagnostic::error("Unexpected JSON", detail).with_hint(again)
+    };
+    problem.at(Span::new(input.file, offset, offset + after.chars().next().map_or(0, char::len_utf8)))
+}
+
+/// A plan is one long line, so the resource tells more than the column.
+fn last_address(text: &str) -> Option<String> {
+    text.rmatch_indices("\"address\":").take(64).find_map(|(start, key)| {
+        let mut rest = serde_json::Deserializer::from_str(&text[start + key.len()..]);
+        let address = String::deserialize(&mut rest).ok()?;
+        let after_it = text[start..].split_once(',')?.1.trim_start();
+        ["\"mode\"", "\"module_address\"", "\"previous_address\""]
+            .iter()
+            .any(|key| after_it.starts_with(key))
+            .then_some(address)
+    })
+}

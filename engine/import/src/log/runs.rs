@@ -1,0 +1,86 @@
+//! Pairs the messages that start and end each operation of an apply.
+
+use std::collections::VecDeque;
+
+use ecow::EcoString;
+use planscope_plan::{Ending, Operation, Run};
+use planscope_syntax::Span;
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::Value as Json;
+
+#[derive(Default)]
+pub(super) struct Runs {
+    runs: Vec<Run>,
+    /// Several may share a key: the messages do not tell a deposed object from the current one.
+    open: FxHashMap<(EcoString, EcoString), VecDeque<usize>>,
+    /// The addresses whose provisioner failed in a run that has not ended yet.
+    spoiled: FxHashSet<EcoString>,
+    /// When the first run started, in milliseconds since 1970.
+    epoch: Option<i64>,
+    now: u32,
+}
+
+impl Runs {
+    /// Takes any message, and heeds those about operations.
+    pub(super) fn hear(&mut self, kind: &str, message: &Json, span: Span) {
+        let hook = &message["hook"];
+        let word = hook["action"].as_str().unwrap_or_default();
+        let (address, operation) = match word {
+            _ if kind.starts_with("action_") => (&hook["action"]["addr"], None),
+            "create" => (&hook["resource"]["addr"], Some(Operation::Create)),
+            "update" => (&hook["resource"]["addr"], Some(Operation::Update)),
+            "delete" => (&hook["resource"]["addr"], Some(Operation::Destroy)),
+            "read" => (&hook["resource"]["addr"], Some(Operation::Read)),
+            "remove" | "forget" => (&hook["resource"]["addr"], Some(Operation::Forget)),
+            _ => (&hook["resource"]["addr"], Some(Operation::Unknown)),
+        };
+        let Some(address) = address.as_str().filter(|_| word != "noop").map(EcoString::from) else { return };
+        let is_start = matches!(kind, "apply_start" | "action_start");
+        let stamp = message["@timestamp"].as_str().and_then(|it| it.parse::<jiff::Timestamp>().ok());
+        if let Some(stamp) =
+            stamp.map(jiff::Timestamp::as_millisecond).filter(|_| is_start || !self.runs.is_empty())
+        {
+            let since = stamp - *self.epoch.get_or_insert(stamp);
+            self.now = self.now.max(since.clamp(0, i64::from(u32::MAX / 2)) as u32);
+        }
+        let key = (address.clone(), word.into());
+        let has_failed = match kind {
+            _ if is_start => {
+                self.open.entry(key).or_default().push_back(self.runs.len());
+                return self.runs.push(Run {
+                    address,
+                    operation,
+                    start: self.now,
+                    end: self.now,
+                    ending: Ending::Unseen,
+                    span,
+                });
+            }
+            "provision_errored" => {
+                self.spoiled.insert(address);
+                return;
+            }
+            "apply_complete" | "action_complete" => false,
+            "apply_errored" | "action_errored" => true,
+            _ => return,
+        };
+        let Some(index) = self.open.get_mut(&key).and_then(VecDeque::pop_front) else { return };
+        let ending = match (has_failed, self.spoiled.remove(&address)) {
+            (false, false) => Ending::Done,
+            (false, true) => Ending::Tolerated,
+            (true, true) if operation == Some(Operation::Create) => Ending::Tainted,
+            (true, _) => Ending::Failed,
+        };
+        self.runs[index] = Run { end: self.now, ending, span, ..self.runs[index].clone() };
+    }
+
+    /// Whether anything but a data source has run. A plan reads those too.
+    pub(super) fn has_changes(&self) -> bool {
+        self.runs.iter().any(|run| run.operation != Some(Operation::Read))
+    }
+
+    pub(super) fn finish(mut self) -> (Vec<Run>, Option<i64>) {
+        self.runs.iter_mut().filter(|run| run.ending == Ending::Unseen).for_each(|run| run.end = self.now);
+        (self.runs, self.epoch)
+    }
+}

@@ -1,0 +1,181 @@
+//! Chooses the configuration by which a plan is put in order: the user's files, or the plan's own outline.
+
+use std::collections::BTreeSet;
+
+use ecow::eco_format;
+use planscope_config::address::{ConfigResource, Mode};
+use planscope_config::{Callee, Configuration, LoadOptions, ModuleId, load};
+use planscope_plan::{Action, Caveat, Imported, NodeKind, Plan, Tool};
+use planscope_syntax::{Diagnostic, Files, Side};
+use planscope_terraform::{Flavor, GivenChange, order};
+
+use crate::draft::Entry;
+use crate::unordered;
+
+/// The caveat of a file that does not say which half of a replacement comes first.
+pub(crate) const UNORDERED_HALVES: &str = "replacement_order";
+
+#[derive(Clone, Copy)]
+pub(crate) enum Order<'a> {
+    Drawn { source: Option<&'a dyn Files> },
+    Unwanted,
+}
+
+pub(crate) struct Clues<'a> {
+    pub(crate) order: Order<'a>,
+    pub(crate) outline: Option<Configuration>,
+    pub(crate) recorded: Vec<ConfigResource>,
+}
+
+pub(crate) fn flavor(tool: Tool) -> Flavor {
+    if tool == Tool::Terraform { Flavor::Terraform } else { Flavor::OpenTofu }
+}
+
+/// Gives the plan its changes and graphs, and says what may be wrong with the order.
+pub(crate) fn draw(plan: &mut Plan, imported: &mut Imported, entries: Vec<Entry>, clues: Clues<'_>) {
+    let source = if let Order::Drawn { source } = clues.order { source } else { None };
+    // Each of several plans has a source of its own.
+    let loaded = source.filter(|_| !imported.says("several_plans")).and_then(|files| {
+        let loaded = load_source(plan, files, clues.outline.as_ref(), &entries);
+        loaded.map_err(|warning| plan.diagnostics.push(warning)).ok()
+    });
+    let mut caveats = Vec::new();
+    let configuration = match (loaded, clues.outline) {
+        (Some((configuration, outlined)), _) => {
+            caveats.extend(outlined_modules(&outlined));
+            configuration
+        }
+        (None, Some(outline)) => {
+            caveats.push(Caveat::EdgesMayBeMissing);
+            outline
+        }
+        (None, None) => {
+            plan.changes.extend(entries.into_iter().map(|entry| entry.change));
+            unordered::draw(plan);
+            return imported.caveats.insert(0, Caveat::NoOrder);
+        }
+    };
+    caveats.extend(destroy_caveat(&entries));
+    let knows_halves = !imported.says(UNORDERED_HALVES);
+    imported.caveats.retain(|caveat| caveat.name() != UNORDERED_HALVES);
+    if matches!(clues.order, Order::Unwanted) {
+        plan.changes = entries.into_iter().map(|entry| entry.change).collect();
+        imported.caveats.splice(..0, caveats);
+        return;
+    }
+    let given = |Entry { address, change, dependencies, .. }| GivenChange {
+        address,
+        change,
+        dependencies,
+        knows_halves,
+    };
+    let loops = order(&configuration, entries.into_iter().map(given).collect(), &clues.recorded, plan);
+    plan.diagnostics.extend(loops.into_iter().map(|error| {
+        let hint = "Something that the file leaves out may break this loop, or the source may be of another \
+                    version than the plan.";
+        let warning = Diagnostic::warning("Loop in the rebuilt order", error.detail).at(error.span);
+        Diagnostic { labels: error.labels, ..warning.with_hint(hint) }
+    }));
+    if !caveats.contains(&Caveat::EdgesMayBeMissing) {
+        caveats.extend(undeclared(plan));
+    }
+    imported.caveats.splice(..0, caveats);
+}
+
+/// The source, and the modules that it lacks and that the outline stands in for.
+fn load_source(
+    plan: &mut Plan,
+    files: &dyn Files,
+    outline: Option<&Configuration>,
+    entries: &[Entry],
+) -> Result<(Configuration, Vec<String>), Diagnostic> {
+    let unused = |detail: &str| Diagnostic::warning("The source files are not used", detail);
+    let options = LoadOptions { flavor: flavor(plan.tool), ..LoadOptions::default() };
+    let (mut configuration, problems) = load(files, Side::After, &mut plan.sources, &options);
+    if configuration.root().module.files.is_empty() {
+        return Err(
+            unused("There is no .tf or .tofu file among them.").with_hint("Add those of the root module.")
+        );
+    }
+    if configuration.has_syntax_errors {
+        let span = problems.iter().find(|problem| problem.is_error()).and_then(|error| error.span);
+        return Err(unused("One of them has an error.")
+            .at(span)
+            .with_hint("Correct it, or remove the file."));
+    }
+    let outlined = outline.map(|outline| graft(&mut configuration, outline)).unwrap_or_default();
+    let lacks_block = |entry: &&Entry| {
+        let change = &entry.change;
+        let is_generated = change.importing.as_ref().is_some_and(|import| import.generated_config.is_some());
+        let needs_block = !matches!(change.action, Action::Delete | Action::Forget | Action::NoOp);
+        needs_block && !is_generated && configuration.resource(&entry.address.config()).is_none()
+    };
+    match entries.iter().find(lacks_block) {
+        Some(entry) => {
+            let hint = "Add all the files that the plan was made from, with those of its modules.";
+            Err(unused(&format!("The plan changes {}, which they do not declare.", entry.address))
+                .with_hint(hint))
+        }
+        None => Ok((configuration, outlined)),
+    }
+}
+
+/// Fills each module whose files are not here from the outline.
+fn graft(configuration: &mut Configuration, outline: &Configuration) -> Vec<String> {
+    let mut grafted = Vec::new();
+    let mut pending = vec![(ModuleId::ROOT, ModuleId::ROOT, false)];
+    while let Some((own, outlined, is_grafted)) = pending.pop() {
+        for name in configuration[own].module.clone().calls.keys() {
+            let Some(child) = outline[outlined].child(name) else { continue };
+            pending.push(match configuration[own].callees.get(name) {
+                Some(&Callee::Loaded(id)) => (id, child, false),
+                _ => {
+                    grafted.extend((!is_grafted).then(|| outline[child].path.to_string()));
+                    (configuration.add_callee(own, name, outline[child].module.clone()), child, true)
+                }
+            });
+        }
+    }
+    grafted
+}
+
+fn outlined_modules(modules: &[String]) -> Option<Caveat> {
+    let sentence =
+        eco_format!("Edges may be missing within {}, whose source files are not here.", few(modules)?);
+    Some(Caveat::Other { name: "source_is_partial", sentence })
+}
+
+fn undeclared(plan: &Plan) -> Option<Caveat> {
+    let nodes = plan.plan_graph.nodes().map(|(_, node)| node);
+    let missing = nodes.filter(|node| matches!(node.kind, NodeKind::Missing | NodeKind::RemoteModule));
+    let names: BTreeSet<String> = missing.map(|node| node.address.to_string()).collect();
+    let names = few(&Vec::from_iter(names))?;
+    let sentence = eco_format!("Edges may be missing: the source files do not say what {names} depends on.");
+    Some(Caveat::Other { name: "source_is_partial", sentence })
+}
+
+fn few(names: &[String]) -> Option<String> {
+    Some(match names {
+        [] => return None,
+        [only] => only.clone(),
+        [first, rest @ ..] => format!("{first} and {} more", rest.len()),
+    })
+}
+
+/// Destroys follow the state, of which no plan holds all.
+fn destroy_caveat(entries: &[Entry]) -> Option<Caveat> {
+    let managed = || entries.iter().filter(|entry| entry.address.resource.mode == Mode::Managed);
+    let has = |test: fn(&Entry) -> bool| managed().any(test);
+    let sentence = if has(|entry| entry.change.action.destroys() && entry.dependencies.is_none()) {
+        "The order of destroys may differ: the file does not say what the old objects depended on, so they are \
+         taken to have depended on what their blocks do now."
+    } else if has(|entry| entry.change.action == Action::Delete && entry.change.deposed.is_none())
+        && has(|entry| entry.change.action.creates() || entry.change.action == Action::Update)
+    {
+        "A destroy may run later than drawn: the file does not say which removed objects had \
+         create_before_destroy."
+    } else {
+        return None;
+    };
+    Some(Caveat::Other { name: "destroy_order", sentence: sentence.into() })
+}

@@ -1,0 +1,81 @@
+//! Masks the secrets of files that do not mark them all: states, and the plans of early releases.
+
+use std::collections::BTreeSet;
+
+use planscope_config::address::ProviderSource;
+use planscope_plan::{Caveat, Change, Plan, ProviderUse, ResourceMode};
+use planscope_providers::{Catalog, TypeKind};
+use planscope_secrets::sounds_secret;
+use planscope_value::{Step, Value, conceal_copies};
+
+use crate::draft::Draft;
+use crate::ordering::flavor;
+
+/// Masks by name, and lists the providers whose schemas [`mask_by_schema`] needs.
+pub(crate) fn mask_by_name(draft: &mut Draft) {
+    let changes = draft.entries.iter_mut().map(|entry| &mut entry.change);
+    let mut sources = BTreeSet::new();
+    for change in
+        changes.chain(&mut draft.plan.changes).chain(&mut draft.plan.reads).chain(&mut draft.imported.drift)
+    {
+        // Terraform 0.12 names a provider's configuration, such as `aws.east`.
+        let name = change.provider.split_once('.').filter(|_| !change.provider.contains('/'));
+        let source =
+            ProviderSource::parse(name.map_or(&change.provider, |(name, _)| name), flavor(draft.plan.tool));
+        if let Ok(source) = source {
+            change.provider = source.to_string().into();
+            sources.insert(change.provider.clone());
+        }
+        mask(change, |value| {
+            value.transform(&mut |path, part| {
+                let is_secret = path.last().and_then(Step::name).is_some_and(|name| sounds_secret(name));
+                let has_content = part.as_str().is_some_and(|text| !text.is_empty()) || part.size() > Some(0);
+                (is_secret && has_content).then(|| part.clone().sensitive())
+            })
+        });
+    }
+    let unknown = |source| ProviderUse { source, version: None, has_schema: false };
+    draft.plan.providers = sources.into_iter().map(unknown).collect();
+    let sentence = "This file may not mark all of its secrets. An attribute is also masked if its name suggests \
+                    one or a provider that planscope knows calls it sensitive, but others may show.";
+    draft.imported.caveats.push(Caveat::Other { name: "unmarked_secrets", sentence: sentence.into() });
+}
+
+/// Marks what the schemas of the plan's `providers` call sensitive. It lists none if the file marks it all.
+pub fn mask_by_schema(plan: &mut Plan, catalog: &Catalog) {
+    for used in &mut plan.providers {
+        let provider = catalog.provider(&used.source);
+        // The pack's version is left out, as it need not be the one that wrote the file.
+        used.has_schema = provider.has_schemas();
+        let drift = plan.imported.iter_mut().flat_map(|imported| &mut imported.drift);
+        let changes = plan.changes.iter_mut().chain(&mut plan.reads).chain(drift);
+        for change in changes.filter(|change| change.provider == used.source) {
+            let is_data = change.address.mode == ResourceMode::Data;
+            let kind = if is_data { TypeKind::DataSource } else { TypeKind::Resource };
+            let resource_type = provider.resource_type(kind, &change.address.type_name);
+            if let Some(schema) = resource_type.as_ref().and_then(|it| it.schema()) {
+                mask(change, |value| schema.mark_sensitive(value));
+            }
+        }
+    }
+}
+
+/// Conceals where a sensitive value recurs without its mark, as it does in `tags_all`.
+pub fn mask_copies(plan: &mut Plan) {
+    // In a file without declarations every variable is masked, which says nothing about it.
+    let is_declared = plan.imported.as_ref().is_some_and(|imported| imported.declares_variables);
+    let declared = plan.variables.iter().filter(|_| is_declared).map(|variable| variable.value.clone());
+    let declared: Vec<Value> = declared.collect();
+    let drift = plan.imported.iter_mut().flat_map(|imported| &mut imported.drift);
+    let changes = plan.changes.iter_mut().chain(&mut plan.reads).chain(drift);
+    let objects = changes.flat_map(|change| [&mut change.before, &mut change.after]);
+    let outputs = plan.outputs.iter_mut().flat_map(|output| [&mut output.before, &mut output.after]);
+    conceal_copies(&mut objects.chain(outputs).collect::<Vec<_>>(), &declared);
+}
+
+fn mask(change: &mut Change, masked: impl Fn(&Value) -> Value) {
+    let is_same = change.before == change.after && !change.before.holds_sensitive();
+    let after = masked(&change.after);
+    change.before = if is_same { after.clone() } else { masked(&change.before) };
+    change.after = after;
+}

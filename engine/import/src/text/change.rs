@@ -1,0 +1,272 @@
+//! One change in the text: its headline, notes and diff, and the actions that it triggers.
+
+use std::sync::Arc;
+
+use ecow::EcoString;
+use planscope_plan::{
+    Action, Address, Change, ChangeReason, Deferred, DiffAction, DiffShape, Import, Invocation,
+    LifecycleTrigger, OnFailure, OutputChange, SourceBlock, StatedReason, TriggerEvent,
+};
+use planscope_syntax::{Diagnostic, Side, Span};
+use planscope_value::Value;
+
+use super::Reader;
+use super::body::{Body, Member, entries};
+use super::headline::{Header, Headline, Meaning, Note};
+use super::projection::{diff, forcing_paths, is_hidden_blocks, value_of};
+use super::row::{Bracket, Key};
+use crate::draft::Entry;
+use crate::report::action_address;
+
+/// Whether the line is whole by itself among those above a diff.
+fn stands_alone(line: &str) -> bool {
+    line.trim_start().starts_with(['#', '(']) || Header::parse(line).is_some()
+}
+
+impl Reader<'_> {
+    /// Takes the change whose headline is at the cursor, if one is.
+    pub(super) fn take_change(&mut self) -> Option<()> {
+        let first = self.cursor.at;
+        let familiar = |line: &str| Headline::parse(line).filter(|it| it.meaning().is_some());
+        let headline = self
+            .cursor
+            .take(familiar, stands_alone)
+            .or_else(|_| self.cursor.take(Headline::parse, stands_alone))
+            .ok()?;
+        let heading = self.cursor.span_from(first);
+        let mut notes = Vec::new();
+        while let Some(line) = self.cursor.peek().filter(|line| line.starts_with(['#', '('])) {
+            match self.cursor.take(Note::parse, stands_alone) {
+                Ok(note) => notes.push(note),
+                // The identity of an import goes on over several lines.
+                Err(_) if !notes.is_empty() && Headline::parse(line).is_none() => self.cursor.at += 1,
+                Err(_) => break,
+            }
+        }
+        let header =
+            self.cursor.take(Header::parse, |line| line.starts_with("    ") || stands_alone(line)).ok();
+        let sign = header.as_ref().and_then(Header::action);
+        let phrase = || EcoString::from(headline.phrase.as_str());
+        let meaning = match (headline.meaning(), sign) {
+            (Some(meaning), _) => meaning,
+            // Some other comment.
+            _ if header.is_none() => {
+                self.cursor.at = first;
+                return None;
+            }
+            (_, Some(action)) => {
+                Meaning::Change(action, Some(ChangeReason::Stated(StatedReason::Unfamiliar(phrase()))))
+            }
+            _ => Meaning::Change(
+                Action::Unknown,
+                Some(ChangeReason::Stated(StatedReason::UnfamiliarAction(phrase()))),
+            ),
+        };
+        if meaning != Meaning::Invocation {
+            self.begin_unless_open();
+        }
+        let members = self.members_of(header.as_ref());
+        let whole = self.cursor.span_from(first);
+        if meaning == Meaning::Invocation {
+            let invocation =
+                action_address(&headline.address).map(|action| invocation(action, members, whole));
+            self.report.invocations.extend(invocation);
+            return Some(());
+        }
+
+        let address = if let Meaning::MoveTo(address) = &meaning { address } else { &headline.address };
+        // A deferred change may have `[*]` for its keys.
+        let plain = if meaning == Meaning::Deferred { &address.replace("[*]", "") } else { address };
+        let mut entry = match Entry::new(plain, Action::NoOp, heading) {
+            Ok(entry) => entry,
+            Err(error) => {
+                let warning = Diagnostic::warning("A change whose address cannot be read", error.detail);
+                self.report.diagnostics.push(warning.at(heading));
+                return Some(());
+            }
+        };
+        let change = &mut entry.change;
+        change.deposed = headline.deposed.as_deref().map(Into::into);
+        (change.action, change.reason) = match &meaning {
+            Meaning::Change(action, reason) => (*action, reason.clone()),
+            Meaning::Replace(reason) => {
+                (sign.filter(|it| it.is_replace()).unwrap_or(Action::DeleteThenCreate), Some(reason.clone()))
+            }
+            Meaning::Drift(action) => (*action, None),
+            Meaning::Deferred => (sign.unwrap_or(Action::NoOp), None),
+            Meaning::MoveTo(_) | Meaning::Import | Meaning::Invocation => (Action::NoOp, None),
+        };
+        match meaning {
+            Meaning::MoveTo(_) => notes.push(Note::MovedFrom(headline.address.clone())),
+            Meaning::Import => notes.insert(0, Note::Imported(String::new())),
+            _ => {}
+        }
+        notes.into_iter().for_each(|note| add_note(change, note));
+        add_diff(change, members, heading, whole);
+        self.lacks_values |= header.is_none();
+        self.take_triggered(change);
+
+        match meaning {
+            Meaning::Deferred => {
+                change.address.text = address.as_str().into();
+                let reason = deferral(change.reason.take());
+                self.report.deferred.push(Deferred { change: entry.change, reason });
+            }
+            Meaning::Drift(_) => self.report.drift.push(entry.change),
+            Meaning::MoveTo(_) if self.is_in_drift => self.report.drift.push(entry.change),
+            _ => {
+                if matches!(meaning, Meaning::Replace(_)) && !sign.is_some_and(Action::is_replace) {
+                    self.report.unordered.push(self.report.entries.len());
+                }
+                self.report.entries.push(entry);
+            }
+        }
+        Some(())
+    }
+
+    /// Takes the rows under "Changes to Outputs".
+    pub(super) fn take_outputs(&mut self) {
+        let mut body = Body::new(&mut self.cursor);
+        while let Some(Member { key, diff, span }) = body.output() {
+            let (Key::Attribute(name) | Key::Quoted(name) | Key::Block(name, _)) = key else { continue };
+            self.report.outputs.push(OutputChange {
+                name,
+                action: match diff.action {
+                    DiffAction::Created => Action::Create,
+                    DiffAction::Removed => Action::Delete,
+                    DiffAction::Updated | DiffAction::Unchanged => Action::Update,
+                },
+                before: value_of(&diff, Side::Before),
+                after: value_of(&diff, Side::After),
+                sensitive: matches!(diff.shape, DiffShape::Masked(_)),
+                stated_diff: Some(diff),
+                span: Some(span),
+            });
+        }
+        let Body { is_cut, unread, .. } = body;
+        self.note_gaps(is_cut, unread);
+    }
+
+    fn members_of(&mut self, header: Option<&Header>) -> Vec<Member> {
+        if !header.is_some_and(|header| header.has_body) {
+            return Vec::new();
+        }
+        let mut body = Body::new(&mut self.cursor);
+        let (members, _) = body.members(Bracket::Brace);
+        let Body { is_cut, unread, .. } = body;
+        self.note_gaps(is_cut, unread);
+        members
+    }
+
+    fn note_gaps(&mut self, is_cut: bool, unread: Vec<Span>) {
+        if is_cut {
+            // What follows the last row is the wrapper's own output.
+            self.report.stops_at = Some(unread.first().copied().unwrap_or_else(|| self.cursor.last_span()));
+        } else {
+            self.unread.extend(unread);
+        }
+    }
+
+    fn take_triggered(&mut self, change: &Change) {
+        let (mut is_before, mut stated_address, mut list_index) = (None, None, 0);
+        while let Some(line) = self.cursor.peek() {
+            let first = self.cursor.at;
+            let named = line.strip_prefix("# ").and_then(action_address);
+            if let Some(when) = line.strip_prefix("# Actions to be invoked ") {
+                (is_before, list_index) = (Some(when.starts_with("before")), 0);
+            } else if named.is_some() && is_before.is_some() {
+                stated_address = named;
+            } else if let Some((is_before, header)) =
+                is_before.zip(Header::parse(line).filter(|it| it.is_action))
+            {
+                self.cursor.at += 1;
+                let members = self.members_of(Some(&header));
+                let module = &change.address.module;
+                let own =
+                    format!("{module}{}action.{}", if module.is_empty() { "" } else { "." }, header.name);
+                let Some(action) = stated_address.take().or_else(|| action_address(&own)) else { continue };
+                let trigger = LifecycleTrigger {
+                    resource: change.address.clone(),
+                    event: event(change.action, is_before),
+                    block_index: 0,
+                    list_index,
+                    on_failure: OnFailure::Halt,
+                };
+                list_index += 1;
+                let run = invocation(action, members, self.cursor.span_from(first));
+                self.report.invocations.push(Invocation { trigger: Some(trigger), ..run });
+                continue;
+            } else {
+                return;
+            }
+            self.cursor.at += 1;
+        }
+    }
+}
+
+fn event(action: Action, is_before: bool) -> TriggerEvent {
+    match (action, is_before) {
+        (Action::Update, true) => TriggerEvent::BeforeUpdate,
+        (Action::Update, false) => TriggerEvent::AfterUpdate,
+        (Action::Delete, true) => TriggerEvent::BeforeDestroy,
+        (Action::Delete, false) => TriggerEvent::AfterDestroy,
+        (_, true) => TriggerEvent::BeforeCreate,
+        (_, false) => TriggerEvent::AfterCreate,
+    }
+}
+
+fn invocation(action: Address, members: Vec<Member>, span: Span) -> Invocation {
+    let config =
+        members.first().map_or_else(Value::empty_object, |config| value_of(&config.diff, Side::After));
+    Invocation { action, provider: EcoString::new(), config, trigger: None, span }
+}
+
+fn add_note(change: &mut Change, note: Note) {
+    let address = |text: &str| Some(planscope_terraform::plan_address(&text.parse().ok()?));
+    match note {
+        Note::Reason(reason) => change.reason = Some(reason),
+        Note::MovedFrom(from) => change.previous_address = address(&from),
+        Note::MovedAway(from) => {
+            (change.previous_address, change.reason) = (address(&from), Some(ChangeReason::NoMoveTarget));
+        }
+        Note::Imported(id) => {
+            change.importing = Some(Import { id: id.into(), identity: None, generated_config: None })
+        }
+        Note::Other => {}
+    }
+}
+
+fn add_diff(change: &mut Change, members: Vec<Member>, header: Span, whole: Span) {
+    let named = |member: &Member| match &member.key {
+        Key::Attribute(name) | Key::Quoted(name) | Key::Block(name, _) => Some((name.clone(), member.span)),
+        Key::None => None,
+    };
+    let arguments = members.iter().filter_map(named).collect();
+    change.block = Some(Arc::new(SourceBlock { header, whole, arguments }));
+    let entries = entries(members);
+    let blocks =
+        entries.iter().filter(|it| matches!(it.diff.shape, DiffShape::Blocks(_)) && !is_hidden_blocks(it));
+    change.block_names = blocks.map(|it| it.name.clone()).collect();
+    change.stated_diff = Some(entries.as_slice().into());
+    let object = diff(DiffAction::Updated, DiffShape::Object(entries));
+    forcing_paths(&object, &mut Vec::new(), &mut change.replace_paths);
+    if !matches!(change.action, Action::Create | Action::Read) {
+        change.before = value_of(&object, Side::Before);
+    }
+    if !matches!(change.action, Action::Delete | Action::Forget) {
+        change.after = value_of(&object, Side::After);
+    }
+}
+
+/// The word that plan JSON has for the note under a deferred change.
+fn deferral(note: Option<ChangeReason>) -> EcoString {
+    let Some(ChangeReason::Stated(StatedReason::Unfamiliar(note))) = note else { return "unknown".into() };
+    let words = [
+        ("number of resource instances", "instance_count_unknown"),
+        ("resource configuration", "resource_config_unknown"),
+        ("provider configuration", "provider_config_unknown"),
+        ("is deferred", "deferred_prereq"),
+        ("not yet been created", "absent_prereq"),
+    ];
+    words.iter().find(|(phrase, _)| note.contains(phrase)).map_or(note, |&(_, word)| word.into())
+}

@@ -1,0 +1,82 @@
+//! The graphs of a plan whose file does not say what waits for what.
+
+use ecow::{EcoString, EcoVec, eco_format};
+use planscope_graph::{NodeId, PassLabel};
+use planscope_plan::{
+    Action, ChangeId, CheckId, CheckKind, EdgeKind, EdgeReason, InvocationId, Node, NodeKind, OrderGraph,
+    Plan, TriggerEvent, paths,
+};
+use planscope_terraform::{operation_node, operations};
+use rustc_hash::FxHashMap;
+
+const LISTED: PassLabel = PassLabel {
+    name: "operations",
+    rule: "Each change that the file lists becomes an operation, and a replacement becomes two. The file does \
+           not say what they wait for.",
+};
+const BLOCKS: PassLabel = PassLabel {
+    name: "declarations",
+    rule: "Each block that the file has a change for becomes a node. The file does not say what they refer to.",
+};
+
+/// The only edges join the two halves of a replacement, and an action to the change that triggers it.
+pub(crate) fn draw(plan: &mut Plan) {
+    let (mut blocks, mut steps) = (OrderGraph::default(), OrderGraph::default());
+    blocks.begin_pass(BLOCKS);
+    steps.begin_pass(LISTED);
+    let mut nodes: FxHashMap<String, NodeId> = FxHashMap::default();
+    let mut own_steps: FxHashMap<&str, Vec<NodeId>> = FxHashMap::default();
+    for (id, change) in (0..).map(ChangeId).zip(&plan.changes) {
+        let span = change.block.as_ref().map(|block| block.whole);
+        let block = *nodes.entry(paths::without_keys(&change.address.text)).or_insert_with_key(|address| {
+            let kind = NodeKind::Block { mode: change.address.mode, changes: EcoVec::new() };
+            let module = paths::without_keys(&change.address.module).into();
+            blocks.add_node(Node { name: expanded(address), address: address.into(), module, kind, span })
+        });
+        if let NodeKind::Block { changes, .. } = &mut blocks.node_mut(block).kind {
+            changes.push(id);
+        }
+
+        let halves = operations(change.action).iter().map(|&operation| operation_node(id, change, operation));
+        let halves: Vec<NodeId> = halves.map(|node| steps.add_node(node)).collect();
+        own_steps.entry(&change.address.text).or_default().extend(&halves);
+        if let [first, second] = halves[..] {
+            let kind = match change.action {
+                Action::DeleteThenCreate => EdgeKind::DestroyBeforeCreate,
+                _ => EdgeKind::CreateBeforeDestroy,
+            };
+            steps.add_edge(second, first, EdgeReason { kind, span });
+        }
+    }
+    for (id, run) in (0..).map(InvocationId).zip(&plan.invocations) {
+        let (address, module) = (run.action.text.clone(), run.action.module.clone());
+        let (name, kind) =
+            (eco_format!("{address} (invocation {})", id.0 + 1), NodeKind::Invocation([id].into()));
+        let span = Some(run.span);
+        let node = steps.add_node(Node { name, address, module, kind, span });
+        let Some(trigger) = &run.trigger else { continue };
+        let on_destroy = matches!(trigger.event, TriggerEvent::BeforeDestroy | TriggerEvent::AfterDestroy);
+        for &step in own_steps.get(trigger.resource.text.as_str()).into_iter().flatten() {
+            if steps.node(step).removes() != on_destroy {
+                continue;
+            }
+            match trigger.event.is_before() {
+                true => steps.add_edge(step, node, EdgeReason { kind: EdgeKind::BeforeTrigger, span }),
+                false => steps.add_edge(node, step, EdgeReason { kind: EdgeKind::AfterTrigger, span }),
+            };
+        }
+    }
+    for (id, check) in
+        (0..).map(CheckId).zip(&plan.checks).filter(|(_, check)| check.kind == CheckKind::Block)
+    {
+        let (name, address, module) = (expanded(&check.address), check.address.clone(), check.module.clone());
+        let node = Node { name, address, module, kind: NodeKind::Check(id), span: Some(check.span) };
+        blocks.add_node(node.clone());
+        steps.add_node(node);
+    }
+    (plan.plan_graph, plan.apply_graph) = (blocks, steps);
+}
+
+fn expanded(address: &str) -> EcoString {
+    eco_format!("{address} (expand)")
+}

@@ -1,0 +1,10 @@
+//! What the tools print: plan text, logs, graphs and change sets.
+
+#![cfg(test)]
+
+mod change_sets;
+mod graphs;
+mod logs;
+mod support;
+mod text;
+mod ways_of_saving;

@@ -1,0 +1,10 @@
+use planscope_look::Arrow;
+use planscope_protocol::Point;
+
+#[test]
+fn an_arrow_ends_in_a_head_that_points_along_it() {
+    let arrow =
+        Arrow::along(&[(0.0, 0.0), (20.0, 0.0), (20.0, 10.0), (47.0, 10.0)].map(|(x, y)| Point { x, y }));
+    assert_eq!(arrow.line, "M0.0 0.0C20.0 0.0 20.0 10.0 40.0 10.0");
+    assert_eq!(arrow.head, "M47.0 10.0L40.0 6.2L40.0 13.8Z");
+}

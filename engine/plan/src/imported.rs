@@ -1,0 +1,205 @@
+//! What a plan holds beyond the rest when a real tool made it and planscope only read it.
+
+use ecow::EcoString;
+use planscope_syntax::FileId;
+
+use crate::{Action, Change, Tool};
+
+#[derive(Debug, Clone)]
+pub struct Imported {
+    pub format: ImportFormat,
+    pub file: FileId,
+    /// The release of the tool, if the file names it.
+    pub version: Option<EcoString>,
+    pub caveats: Vec<Caveat>,
+    /// What the refresh found changed outside the tool: updates and deletions that have happened already.
+    pub drift: Vec<Change>,
+    pub deferred: Vec<Deferred>,
+    /// What happened, if the file is the log of an apply.
+    pub replay: Option<crate::Replay>,
+    /// Whether the file says which variables are sensitive. If not, all are masked.
+    pub declares_variables: bool,
+}
+
+impl Imported {
+    pub fn new(format: ImportFormat, file: FileId) -> Self {
+        Self {
+            format,
+            file,
+            version: None,
+            caveats: Vec::new(),
+            drift: Vec::new(),
+            deferred: Vec::new(),
+            replay: None,
+            declares_variables: false,
+        }
+    }
+
+    /// Whether the lack of an edge says anything.
+    pub fn has_order(&self) -> bool {
+        !self.caveats.contains(&Caveat::NoOrder)
+    }
+
+    /// A state or a graph says only what there is.
+    pub fn lists_changes(&self) -> bool {
+        !matches!(self.format, ImportFormat::State | ImportFormat::Dot)
+    }
+
+    /// Whether it has the caveat of this name.
+    pub fn says(&self, name: &str) -> bool {
+        self.caveats.iter().any(|caveat| caveat.name() == name)
+    }
+
+    /// Such as "a plan in JSON from OpenTofu 1.11.5".
+    pub fn taken_for(&self, tool: Tool) -> String {
+        let phrase = self.format.phrase();
+        self.version.as_ref().map_or(phrase.to_owned(), |version| format!("{phrase} from {tool:?} {version}"))
+    }
+}
+
+impl Change {
+    /// What follows the address of an entry of [`Imported::drift`].
+    pub fn drift_words(&self) -> &'static str {
+        match self.action {
+            Action::Delete => "has been deleted",
+            Action::NoOp if self.previous_address.is_some() => "has moved",
+            _ => "has changed",
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum ImportFormat {
+    PlanJson,
+    PlanLog,
+    ApplyLog,
+    PlanText,
+    State,
+    Dot,
+    ChangeSet,
+    /// It is only recognized, and never read.
+    BinaryPlan,
+}
+
+impl ImportFormat {
+    /// A stable name for the machine-readable formats.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::PlanJson => "plan_json",
+            Self::PlanLog => "plan_log",
+            Self::ApplyLog => "apply_log",
+            Self::PlanText => "plan_text",
+            Self::State => "state",
+            Self::Dot => "dot",
+            Self::ChangeSet => "change_set",
+            Self::BinaryPlan => "binary_plan",
+        }
+    }
+
+    /// What completes "It was read as …".
+    pub fn phrase(self) -> &'static str {
+        match self {
+            Self::PlanJson => "a plan in JSON",
+            Self::PlanLog => "the log of a plan",
+            Self::ApplyLog => "the log of an apply",
+            Self::PlanText => "the text of a plan",
+            Self::State => "a state file",
+            Self::Dot => "a dependency graph",
+            Self::ChangeSet => "a change set",
+            Self::BinaryPlan => "a binary plan",
+        }
+    }
+}
+
+/// Something that the file cannot tell.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Caveat {
+    /// The order was rebuilt from a plan's `configuration`.
+    EdgesMayBeMissing,
+    NoOrder,
+    NoValues,
+    /// It describes what exists, and nothing changes.
+    NoChanges,
+    /// One that only a single format has: a stable name, and whole sentences.
+    Other {
+        name: &'static str,
+        sentence: EcoString,
+    },
+}
+
+impl Caveat {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::EdgesMayBeMissing => "edges_may_be_missing",
+            Self::NoOrder => "no_order",
+            Self::NoValues => "no_values",
+            Self::NoChanges => "no_changes",
+            Self::Other { name, .. } => name,
+        }
+    }
+
+    pub fn sentence(&self) -> &str {
+        match self {
+            Self::EdgesMayBeMissing => {
+                "Edges may be missing or wrong: plan JSON leaves out local values, dynamic blocks, conditions and \
+                 lifecycle settings. The source files complete them."
+            }
+            Self::NoOrder => "This format does not say what waits for what, so the order is not known.",
+            Self::NoValues => "This format holds no attribute values.",
+            Self::NoChanges => "This file says what exists, and not what will change.",
+            Self::Other { sentence, .. } => sentence,
+        }
+    }
+}
+
+/// A reason as a file states it, where that is less than planning would know.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum StatedReason {
+    /// `replace_triggered_by`, without saying which entry.
+    Triggered,
+    /// A read that waits for a change, without saying which.
+    DependencyPending,
+    /// A forget, because the block has `destroy = false`.
+    KeptByConfiguration,
+    /// A forget, because the block had `destroy = false` when it was last applied.
+    KeptByState,
+    /// The file's own word for a reason that planscope does not know.
+    Unfamiliar(EcoString),
+    /// The file's own word for the action of a change whose action is [`crate::Action::Unknown`].
+    UnfamiliarAction(EcoString),
+}
+
+impl StatedReason {
+    pub fn sentence(&self) -> String {
+        match self {
+            Self::Triggered => "Something that its replace_triggered_by names changes.".into(),
+            Self::DependencyPending => "It depends on something that has yet to change.".into(),
+            Self::KeptByConfiguration => "Its lifecycle has destroy = false.".into(),
+            Self::KeptByState => "Its lifecycle had destroy = false when it was last applied.".into(),
+            Self::Unfamiliar(word) => format!("Its reason is unknown: the plan says \"{word}\"."),
+            Self::UnfamiliarAction(word) => format!("Its action is unknown: the plan says \"{word}\"."),
+        }
+    }
+}
+
+/// A change that is put off to a later plan.
+#[derive(Debug, Clone)]
+pub struct Deferred {
+    /// Its address may have `[*]` for keys that are not known yet.
+    pub change: Change,
+    /// The file's own word, such as `instance_count_unknown`.
+    pub reason: EcoString,
+}
+
+impl Deferred {
+    pub fn sentence(&self) -> String {
+        match self.reason.as_str() {
+            "instance_count_unknown" => "Its count or for_each is not known yet.".into(),
+            "resource_config_unknown" => "Its provider cannot plan it until its arguments are known.".into(),
+            "provider_config_unknown" => "The configuration of its provider is not known yet.".into(),
+            "absent_prereq" => "Something that it needs does not exist yet.".into(),
+            "deferred_prereq" => "It depends on something that is deferred.".into(),
+            word => StatedReason::Unfamiliar(word.into()).sentence(),
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! What a real apply did, as its log tells.
+
+use ecow::EcoString;
+use planscope_syntax::Span;
+
+use crate::Operation;
+
+/// Times are in milliseconds from the start of the first run.
+#[derive(Debug, Clone, Default)]
+pub struct Replay {
+    /// In the order in which they start.
+    pub runs: Vec<Run>,
+    pub duration: u32,
+    /// False if the log stops before the apply has succeeded or failed.
+    pub is_whole: bool,
+}
+
+/// One operation on one object, or one invocation of an action.
+#[derive(Debug, Clone)]
+pub struct Run {
+    pub address: EcoString,
+    /// `None` for an action.
+    pub operation: Option<Operation>,
+    pub start: u32,
+    pub end: u32,
+    pub ending: Ending,
+    /// The line that ends it, or else the line that starts it.
+    pub span: Span,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Done,
+    /// A provisioner failed, and `on_failure = continue` let the operation succeed.
+    Tolerated,
+    Failed,
+    /// The object was created, and then a provisioner failed.
+    Tainted,
+    /// The log stops first.
+    Unseen,
+}

@@ -1,0 +1,54 @@
+//! The parts of a view that grow with the plan. The page asks for them a little at a time.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Change, Check, NodeRef, OutputChange, Reason};
+
+/// What is looked for is in lower case, and may stand anywhere in a name.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Lookup {
+    Matches(String),
+    /// Some rows of the list of changes, counted among those whose name holds `find`.
+    Rows {
+        find: String,
+        range: Range<u32>,
+    },
+    /// Why there is an edge between the nodes with these ids.
+    Reasons {
+        from: String,
+        to: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Found {
+    Matches(Matches),
+    Rows(Rows),
+    Reasons(Vec<Reason>),
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Matches {
+    pub count: u32,
+    /// The best few, whether they are drawn, folded or filtered out.
+    pub best: Vec<NodeRef>,
+    /// The id of each fold with matches in it, and how many.
+    pub folds: Vec<(String, u32)>,
+}
+
+/// The list has resources, then checks, then outputs.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rows {
+    /// How many rows of each kind the whole list has.
+    pub counts: [u32; 3],
+    pub rows: Vec<Row>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Row {
+    Resource(Change),
+    Check(Check),
+    Output(OutputChange),
+}

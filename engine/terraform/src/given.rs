@@ -1,0 +1,160 @@
+//! Both graphs for changes that a real tool decided. Nothing is evaluated, and the passes are the planner's.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use planscope_config::Configuration;
+use planscope_config::address::{AbsInstance, ConfigResource, Mode};
+use planscope_plan::{Action, Change, ChangeReason, Check, CheckKind, CheckStatus, Plan};
+use planscope_syntax::{Diagnostic, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::declarations::{DeclarationId, Declarations, Kind};
+use crate::graphs::apply::{self, Decisions};
+use crate::graphs::cycles;
+use crate::graphs::plan::PlanGraph;
+use crate::lineage::{Lineage, Vertex, VertexId};
+use crate::outcome::{Planned, numbered, source_block};
+use crate::selection::Filter;
+use crate::walk::inherit_create_before_destroy;
+
+pub struct GivenChange {
+    pub address: AbsInstance,
+    pub change: Change,
+    /// What the old object depended on, as positions in the list of recorded blocks. With `None`, it is
+    /// taken to have depended on what its block does now.
+    pub dependencies: Option<Rc<[u32]>>,
+    /// If not, the configuration decides which half of a replacement comes first.
+    pub knows_halves: bool,
+}
+
+/// Sets the plan's changes and graphs, and returns the loops in those. `changes` must be sorted by address.
+pub fn order(
+    configuration: &Configuration,
+    changes: Vec<GivenChange>,
+    recorded: &[ConfigResource],
+    plan: &mut Plan,
+) -> Vec<Diagnostic> {
+    // The real tool has accepted the configuration, so what is wrong with it here is only what is left out.
+    let declarations = Declarations::new(configuration, &mut Vec::new());
+    let graph = PlanGraph::new(&declarations);
+    let selected = vec![true; declarations.len()];
+    let mut lineage = Lineage::default();
+    let creates_first = inherit_create_before_destroy(&declarations, &selected);
+    let mut planned = place(&declarations, changes, recorded, &creates_first, &mut lineage);
+    infer_late_destroys(&lineage, &mut planned);
+
+    put_check_blocks_first(&declarations, &mut plan.checks);
+    for output in &mut plan.outputs {
+        output.span = configuration.root().module.outputs.get(&output.name).map(|it| it.span).or(output.span);
+    }
+    plan.provisioners = crate::run::provisioners(&declarations);
+    plan.plan_graph = graph.finish(configuration.flavor, &selected, &planned);
+    let mut loops = cycles::report(&plan.plan_graph);
+    if loops.is_empty() {
+        let decisions = Decisions {
+            planned: &planned,
+            invocations: &plan.invocations,
+            lineage: &lineage,
+            selected: &selected,
+            filter: &Filter::Everything,
+        };
+        plan.apply_graph = apply::build(&declarations, &decisions, &mut Vec::new());
+        loops = cycles::report(&plan.apply_graph);
+    }
+    // Where the setting is not in sight, nothing can be said of where it comes from.
+    let late = numbered(&planned).filter(|(_, it)| it.destroys_late && it.change.action.destroys());
+    plan.late_destroys = late.filter_map(|(id, it)| Some((id, Some(it.late_span?)))).collect();
+    plan.changes = planned.into_iter().map(|planned| planned.change).collect();
+    loops
+}
+
+/// Finds each change's block, provider and place in the lineage.
+fn place(
+    declarations: &Declarations<'_>,
+    changes: Vec<GivenChange>,
+    recorded: &[ConfigResource],
+    creates_first: &[Option<Span>],
+    lineage: &mut Lineage,
+) -> Vec<Planned> {
+    let generation = lineage.add_configuration(declarations);
+    let independent = lineage.add_independent();
+    let vertex = |block: &ConfigResource| Vertex { block: Some(block.clone()), dependencies: Vec::new() };
+    let blocks: Vec<VertexId> = recorded.iter().map(|block| lineage.add(vertex(block))).collect();
+    let mut lists: FxHashMap<Rc<[u32]>, VertexId> = FxHashMap::default();
+    let mut sources = FxHashMap::default();
+    let mut providers: FxHashMap<_, DeclarationId> = FxHashMap::default();
+    for (id, resource) in declarations.resources() {
+        if let Some(provider) =
+            declarations[id].provider().filter(|_| resource.provider.local.alias.is_none())
+        {
+            providers.entry(resource.provider.source.name.as_str()).or_insert(provider);
+        }
+    }
+
+    let place = |GivenChange { address, mut change, dependencies, knows_halves }| {
+        let declaration = declarations.find_resource(&address.config());
+        if let Some((id, resource)) = declaration.and_then(|id| Some((id, declarations[id].resource()?))) {
+            change.block =
+                Some(sources.entry(id).or_insert_with(|| Arc::new(source_block(resource))).clone());
+        }
+        let vertex = match dependencies.filter(|_| address.resource.mode == Mode::Managed) {
+            _ if change.reason == Some(ChangeReason::CheckNested) => independent,
+            Some(list) => *lists.entry(list).or_insert_with_key(|list| {
+                let targets = list.iter().filter_map(|&index| Some((*blocks.get(index as usize)?, None)));
+                lineage.add(Vertex { block: None, dependencies: targets.collect() })
+            }),
+            None => declaration.map_or(independent, |id| generation.vertex(id)),
+        };
+        let provider = match declaration {
+            Some(id) => declarations[id].provider(),
+            None => change.provider.rsplit('/').next().and_then(|name| providers.get(name)).copied(),
+        };
+        let late_span = declaration.and_then(|id| creates_first[id.index()]);
+        if !knows_halves && late_span.is_some() && change.action == Action::DeleteThenCreate {
+            change.action = Action::CreateThenDelete;
+        }
+        let destroys_late = change.action == Action::CreateThenDelete || change.deposed.is_some();
+        Planned { change, address, declaration, provider, vertex, destroys_late, late_span }
+    };
+    changes.into_iter().map(place).collect()
+}
+
+/// No plan says whether an object that is only destroyed has `create_before_destroy`. It has if its block
+/// has, or if an object that has it depended on it.
+fn infer_late_destroys(lineage: &Lineage, planned: &mut [Planned]) {
+    let replaced = planned.iter().filter(|it| it.change.action == Action::CreateThenDelete);
+    let blocks: FxHashSet<DeclarationId> = replaced.filter_map(|it| it.declaration).collect();
+    for it in planned.iter_mut() {
+        let is_set = it.late_span.is_some() || it.declaration.is_some_and(|id| blocks.contains(&id));
+        it.destroys_late |= is_set && !it.change.action.is_replace();
+    }
+    let late = planned.iter().filter(|it| it.destroys_late && it.change.deposed.is_none());
+    let behind = lineage.dependencies_of(late.map(|it| it.vertex).collect());
+    for it in planned.iter_mut().filter(|it| it.change.action == Action::Delete) {
+        it.destroys_late |= behind.contains(&it.address.config());
+    }
+}
+
+/// The graphs number the check blocks in the order of their declarations.
+fn put_check_blocks_first(declarations: &Declarations<'_>, checks: &mut Vec<Check>) {
+    let (blocks, others): (Vec<_>, Vec<_>) = checks.drain(..).partition(|it| it.kind == CheckKind::Block);
+    let mut stated: std::collections::BTreeMap<_, _> =
+        blocks.into_iter().map(|check| (check.address.clone(), check)).collect();
+    for (_, declaration) in declarations.iter() {
+        let Kind::Check(block) = declaration.kind else { continue };
+        let unstated = || Check {
+            address: declaration.address.clone(),
+            module: declarations.configuration[declaration.module].path.to_string().into(),
+            name: block.name.clone(),
+            kind: CheckKind::Block,
+            status: CheckStatus::Unknown,
+            conditions: 0,
+            instances: Vec::new(),
+            span: block.header,
+        };
+        let check = stated.remove(&declaration.address).unwrap_or_else(unstated);
+        checks.push(Check { span: block.header, conditions: block.asserts.len(), ..check });
+    }
+    checks.extend(stated.into_values().chain(others));
+}

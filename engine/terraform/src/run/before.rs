@@ -1,0 +1,163 @@
+//! What exists before the plan, and the memory that saves working it out again.
+
+use std::rc::Rc;
+
+use ecow::EcoString;
+use planscope_config::{Configuration, Input, InputOrigin, State};
+use planscope_eval::{Budget, Flavor, Phase};
+use planscope_syntax::{Diagnostic, Files, Side, Source};
+use planscope_value::{Type, Value};
+
+use super::Run;
+use crate::assumptions::Assumptions;
+use crate::declarations::Declarations;
+use crate::graphs::plan::PlanGraph;
+use crate::graphs::{apply, cycles};
+use crate::prior::{self, PriorState};
+use crate::request::Request;
+use crate::types::Used;
+use crate::walk::{self, Context, Evaluated};
+use crate::{Options, Prior, Stage};
+
+/// What one plan leaves for the next, so that an edit to After does not work out Before again.
+///
+/// It notices a change of options or of After by itself. Its owner must start a new one when the
+/// [`Prior`]'s files or the catalog change.
+#[derive(Default)]
+pub struct Memory {
+    simulated: Option<(Conditions, Simulated)>,
+    state: Option<(Flavor, Rc<Result<State, Diagnostic>>)>,
+}
+
+/// All that a simulated apply reads besides its files and the catalog.
+#[derive(PartialEq)]
+struct Conditions {
+    options: Options,
+    borrowed_inputs: Vec<(EcoString, Value, Type, InputOrigin)>,
+}
+
+impl Conditions {
+    fn new(options: &Options, before: &Configuration, after: &Configuration) -> Self {
+        let variables = &before.root().module.variables;
+        let is_borrowed = |name: &EcoString| {
+            variables.get(name).is_some_and(|variable| variable.default.is_none())
+                && !before.inputs.contains_key(name)
+        };
+        let borrowed = after.inputs.iter().filter(|(name, _)| is_borrowed(name));
+        Self {
+            options: Options { flavor: Some(after.flavor), ..options.for_before() },
+            borrowed_inputs: borrowed
+                .map(|(name, Input { value, origin })| (name.clone(), value.clone(), value.ty(), *origin))
+                .collect(),
+        }
+    }
+}
+
+/// A simulated apply, with all that it adds to a run.
+struct Simulated {
+    state: PriorState,
+    evaluated: Rc<Evaluated>,
+    sources: Vec<Source>,
+    errors: Vec<Diagnostic>,
+    assumptions: Assumptions,
+    providers: Used,
+}
+
+impl Run<'_, '_> {
+    pub(super) fn prior_state(&mut self, after: &Configuration) -> PriorState {
+        match self.inputs.prior {
+            Prior::Nothing => PriorState::default(),
+            Prior::State { path, text } => match &*self.parse_state(text) {
+                Ok(state) => prior::read(state, after, self.types),
+                Err(error) => {
+                    let detail = format!("{path}: {}", error.detail).into();
+                    self.plan.diagnostics.push(Diagnostic { detail, ..error.clone() });
+                    PriorState::default()
+                }
+            },
+            Prior::Before(files) => self.recall(after).unwrap_or_else(|| self.simulate(files, after)),
+        }
+    }
+
+    fn parse_state(&mut self, text: &str) -> Rc<Result<State, Diagnostic>> {
+        let known = self.session.memory.as_ref().and_then(|memory| memory.state.as_ref());
+        if let Some((_, state)) = known.filter(|(flavor, _)| *flavor == self.flavor) {
+            return state.clone();
+        }
+        (self.session.on_stage)(Stage::Before);
+        let state = Rc::new(State::parse(text, self.flavor));
+        if let Some(memory) = &mut self.session.memory {
+            memory.state = Some((self.flavor, state.clone()));
+        }
+        state
+    }
+
+    /// Puts the run where [`Self::simulate`] would, if the memory has a simulation that still holds.
+    fn recall(&mut self, after: &Configuration) -> Option<PriorState> {
+        let (conditions, simulated) = self.session.memory.as_ref()?.simulated.as_ref()?;
+        let configuration = &simulated.evaluated.configuration;
+        if *conditions != Conditions::new(self.inputs.options, configuration, after) {
+            return None;
+        }
+        for source in &simulated.sources {
+            self.plan.sources.push(source.clone());
+        }
+        self.plan.has_syntax_errors |= configuration.has_syntax_errors;
+        self.plan.diagnostics.extend_from_slice(&simulated.errors);
+        self.assumptions.restore(&simulated.assumptions);
+        self.types.restore(&simulated.providers);
+        self.before = Some(simulated.evaluated.clone());
+        Some(simulated.state.clone())
+    }
+
+    /// What applying the Before configuration to nothing would leave.
+    fn simulate(&mut self, files: &dyn Files, after: &Configuration) -> PriorState {
+        (self.session.on_stage)(Stage::Before);
+        let start = self.plan.diagnostics.len();
+        let (state, evaluated) = self.apply_to_nothing(files, after);
+        let evaluated = Rc::new(evaluated);
+        // Before stands for what was applied some time ago, so only its errors matter now.
+        let mut errors = self.plan.diagnostics.split_off(start);
+        errors.retain(Diagnostic::is_error);
+        self.plan.diagnostics.extend_from_slice(&errors);
+        if let Some(memory) = &mut self.session.memory {
+            let sources = self.plan.sources.iter().map(|(_, source)| source);
+            let simulated = Simulated {
+                state: state.clone(),
+                evaluated: evaluated.clone(),
+                sources: sources.filter(|source| source.side == Side::Before).cloned().collect(),
+                errors,
+                assumptions: self.assumptions.clone(),
+                providers: self.types.snapshot(),
+            };
+            let conditions = Conditions::new(self.inputs.options, &evaluated.configuration, after);
+            memory.simulated = Some((conditions, simulated));
+        }
+        self.before = Some(evaluated);
+        state
+    }
+
+    fn apply_to_nothing(&mut self, files: &dyn Files, after: &Configuration) -> (PriorState, Evaluated) {
+        let configuration = self.load(files, Side::Before, self.inputs.options.before_variables.clone());
+        let declarations = Declarations::new(&configuration, &mut self.plan.diagnostics);
+        let graph = PlanGraph::new(&declarations);
+        self.plan.diagnostics.extend(cycles::report(&graph.graph));
+        let request = Request::default();
+        let context = Context {
+            phase: Phase::Apply,
+            fallback_inputs: Some(&after.inputs),
+            ..self.context(files, &declarations, &graph, &request)
+        };
+        let mut walked = walk::walk(context, PriorState::default(), Budget::default());
+        if walked.applied.iter().any(|object| object.create_before_destroy) {
+            let recorded = apply::recorded_as_created_first(&declarations, &walked.planned);
+            for object in &mut walked.applied {
+                object.create_before_destroy = recorded.contains(&object.address);
+            }
+        }
+        self.plan.diagnostics.extend(walked.diagnostics);
+        let state =
+            PriorState { objects: walked.applied, outputs: walked.applied_outputs, lineage: walked.lineage };
+        (state, Evaluated { configuration, values: walked.values, budget: walked.budget })
+    }
+}

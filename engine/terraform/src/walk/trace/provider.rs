@@ -1,0 +1,70 @@
+//! Attributes that no argument sets, because the provider takes them from its own block or from other arguments.
+
+use ecow::eco_format;
+use planscope_config::{ModuleId, ProviderConfig};
+use planscope_plan::{Definition, Part, Reading, Role};
+use planscope_value::{Path, Step};
+
+use super::Tracer;
+use super::locate::Located;
+use super::readings::{Reader, Site};
+use crate::declarations::{DeclarationId, Kind};
+
+/// An attribute that merges two maps, the argument that holds one, and where the provider has the other.
+const MERGED: [(&str, &str, &[&str]); 3] = [
+    ("tags_all", "tags", &["default_tags", "tags"]),
+    ("terraform_labels", "labels", &["default_labels"]),
+    ("effective_labels", "labels", &["default_labels"]),
+];
+
+impl Tracer<'_> {
+    /// `name` is like `aws` or `aws.west`.
+    pub(super) fn provider_named(&self, module: ModuleId, name: &str) -> Option<DeclarationId> {
+        let is_it = |kind| matches!(kind, Kind::Provider(Some(it)) if it.address.to_string() == name);
+        self.declarations.iter().find(|(_, it)| it.module == module && is_it(it.kind)).map(|(id, _)| id)
+    }
+
+    pub(super) fn provider_argument(&self, found: &Located<'_>, provider: &ProviderConfig) -> Definition {
+        let name = provider.address.to_string();
+        let mut definition = self.blank(found, Role::Provider, &address(provider), &name, provider.header);
+        Reader::new(self, Site::module(found.instance), &mut definition).body(&provider.body, &found.path);
+        definition
+    }
+
+    /// What an attribute that is not written follows: an argument of the provider with its name, such as
+    /// `region`, or the maps that it merges.
+    pub(super) fn derivation(&self, found: &Located<'_>, attribute: &Definition) -> Vec<Reading> {
+        let (Some((first, deeper)), Some(span)) = (found.path.split_first(), attribute.header) else {
+            return Vec::new();
+        };
+        let reading = |text, address, path: Vec<Step>| {
+            let part = Part::new(address, Path([&path, deeper].concat()));
+            let value = self.locate(&part).and_then(|it| self.define(it)?.value);
+            Reading { text, span, part, value }
+        };
+        let merged = MERGED.iter().find(|(name, ..)| first.name().is_some_and(|first| first == name));
+        let own = merged.map(|&(_, name, _)| {
+            reading(name.into(), attribute.part.address.clone(), vec![Step::Attribute(name.into())])
+        });
+        let shared = || {
+            let id = self.declarations[found.id].provider()?;
+            let Kind::Provider(Some(provider)) = self.declarations[id].kind else { return None };
+            let mut outwards = std::iter::successors(Some(found.instance), |&it| self.values[it].parent);
+            let (instance, arguments) = outwards.find_map(|it| Some((it, self.values.get(it, id)?)))?;
+            let names = merged.map(|(.., names)| names.iter().map(|&name| Step::Attribute(name.into())));
+            let mut path: Vec<Step> = names.map_or_else(|| vec![first.clone()], Iterator::collect);
+            arguments.at(path.get(..1)?)?;
+            // A nested block is a list of one.
+            if path.len() > 1 {
+                path.insert(1, Step::Index(0));
+            }
+            let text = eco_format!("provider \"{}\"", provider.address);
+            Some(reading(text, self.values[instance].qualify(address(provider)), path))
+        };
+        own.into_iter().chain(shared()).collect()
+    }
+}
+
+fn address(provider: &ProviderConfig) -> String {
+    format!("provider[\"{}\"]", provider.address)
+}

@@ -1,0 +1,43 @@
+//! The `moved`, `import` and `removed` blocks that bear on an instance.
+
+use planscope_config::Import;
+use planscope_config::address::AbsInstance;
+use planscope_plan::{Change, Statements};
+use planscope_value::Step;
+
+use super::Tracer;
+use super::locate::key_step;
+use super::readings::Site;
+use crate::walk::values::InstanceId;
+
+impl Tracer<'_> {
+    pub(super) fn statements_about(&self, change: &Change) -> Option<Statements> {
+        let address: AbsInstance = change.address.text.parse().ok()?;
+        let (block, modules) = (address.config(), &self.declarations.configuration.modules);
+        let previous = change.previous_address.as_ref().and_then(|it| it.text.parse::<AbsInstance>().ok());
+        let moved = modules.iter().find_map(|node| {
+            let previous = previous.as_ref()?;
+            node.module.moved.iter().find(|moved| moved.destination(&node.path, previous).is_some())
+        });
+        let removed = modules
+            .iter()
+            .find_map(|node| node.module.removed.iter().find(|it| it.covers(&node.path, &block)));
+        let id = self.declarations.find_resource(&block);
+        let setting = id.and_then(|id| self.declarations[id].resource()?.lifecycle.destroy);
+        let imports = self.declarations.imports_into(id).filter(|import| import.to.config() == block);
+        Some(Statements {
+            moved: moved.map(|moved| moved.header),
+            import: imports.min_by_key(|import| self.misfit(import, &address)).map(|import| import.header),
+            keep: removed.map(|removed| removed.header).or(setting.map(|setting| setting.span)),
+        })
+    }
+
+    /// How many keys of its `to` are not those of the address. One that needs `each` counts as half.
+    fn misfit(&self, import: &Import, address: &AbsInstance) -> usize {
+        let wanted = address.module.steps().iter().map(|step| &step.key).chain([&address.key]);
+        let given = import.to.keys().map(|key| Site::module(InstanceId::ROOT).step_for(self, key));
+        let weight =
+            |(given, wanted): (Option<Step>, Step)| given.map_or(1, |given| 2 * usize::from(given != wanted));
+        given.zip(wanted.filter_map(key_step)).map(weight).sum()
+    }
+}

@@ -1,0 +1,123 @@
+//! Finds where a secret recurs without its mark.
+//!
+//! A provider never sees marks, so what it copies from a secret has none: `tags_all` repeats `tags`, and an ARN
+//! holds a name. Where planscope does not play the provider itself, only the values can tell.
+
+use std::collections::BTreeSet;
+
+use ecow::EcoString;
+
+use crate::{Marks, Needles, Step, Value, View};
+
+/// Within one object, a string that merely contains a shorter secret most likely does so by chance.
+const SHORTEST_CONTAINED: usize = 6;
+/// An object with more secrets is searched only for whole copies, which keeps the work linear.
+const MOST_CONTAINED: usize = 64;
+/// By such a name, a provider offers a secret's value on purpose.
+const OPEN_PREFIXES: [&str; 2] = ["insecure_", "nonsensitive_"];
+
+/// Conceals the copies that each object has of its own secrets. A secret that has lost its mark so may have gone
+/// anywhere, and is then concealed in all of them, as are the strings in `declared`.
+pub fn conceal_copies(objects: &mut [&mut Value], declared: &[Value]) {
+    let mut escaped = BTreeSet::new();
+    for object in objects.iter_mut().filter(|object| object.holds_secret()) {
+        **object = Secrets::of(object).conceal(object, &mut escaped);
+    }
+    escaped.retain(|secret| !is_region(secret));
+    escaped.extend(declared.iter().flat_map(|value| Secrets::of(value).strings));
+    let needles = Needles::new(escaped.iter().map(EcoString::as_str));
+    if needles.is_empty() {
+        return;
+    }
+    let mut is_echo = |part: &Value| part.as_str().is_some_and(|text| needles.find(text).next().is_some());
+    for object in objects {
+        if let Some(changed) = concealed(object, &mut is_echo) {
+            **object = changed;
+        }
+    }
+}
+
+/// The like of `eu-west-1` is in nearly every ARN, whether or not a secret has the same text.
+fn is_region(text: &str) -> bool {
+    text.rsplit_once('-').is_some_and(|(words, number)| {
+        matches!(number.as_bytes(), [b'1'..=b'9'])
+            && words.contains('-')
+            && words.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+    })
+}
+
+impl Value {
+    /// The value, with each part concealed that repeats a secret of `source`.
+    pub fn concealing_secrets_of(self, source: &Value) -> Value {
+        if source.holds_secret() { Secrets::of(source).conceal(&self, &mut BTreeSet::new()) } else { self }
+    }
+}
+
+/// What one value keeps secret.
+#[derive(Default)]
+struct Secrets {
+    strings: BTreeSet<EcoString>,
+    /// Collections, whose keys are secret too, and numbers too large to be equal by chance.
+    others: Vec<Value>,
+}
+
+impl Secrets {
+    fn of(value: &Value) -> Self {
+        let mut secrets = Self::default();
+        secrets.gather(value, false);
+        secrets
+    }
+
+    fn gather(&mut self, value: &Value, is_within_secret: bool) {
+        if !is_within_secret && !value.holds_secret() {
+            return;
+        }
+        let is_secret = is_within_secret || value.marks().is_secret();
+        // A set takes the mark of any one element, so it does not say which of its parts are secret.
+        let is_blurred = matches!(value.view(), View::Set([first, ..]) if first.size().is_some());
+        self.strings.extend(value.as_string().filter(|text| !text.is_empty()).cloned());
+        let is_telling = value.size() > Some(0) || value.as_i64().is_some_and(|it| it.unsigned_abs() >= 1000);
+        if is_secret && is_telling && self.others.len() < MOST_CONTAINED {
+            self.others.push(value.clone());
+        }
+        value.children().for_each(|(_, part)| self.gather(part, is_secret && !is_blurred));
+    }
+
+    /// `found` gains the strings that had a copy.
+    fn conceal(&self, value: &Value, found: &mut BTreeSet<EcoString>) -> Value {
+        let long = self.strings.iter().filter(|secret| secret.len() >= SHORTEST_CONTAINED);
+        let contained: Vec<&EcoString> = long.take(MOST_CONTAINED).collect();
+        let mut is_echo = |part: &Value| {
+            let Some(text) = part.as_str() else {
+                let is_copy = self.others.contains(part);
+                if is_copy {
+                    found.extend(Self::of(&part.clone().sensitive()).strings);
+                }
+                return is_copy;
+            };
+            let inside = || contained.iter().copied().find(|secret| text.contains(secret.as_str()));
+            self.strings.get(text).or_else(inside).map(|secret| found.insert(secret.clone())).is_some()
+        };
+        concealed(value, &mut is_echo).unwrap_or_else(|| value.clone())
+    }
+}
+
+/// The value with each outermost part concealed that passes `is_echo`. `None` if none does.
+fn concealed(value: &Value, is_echo: &mut dyn FnMut(&Value) -> bool) -> Option<Value> {
+    if value.marks().is_secret() {
+        return None;
+    }
+    if is_echo(value) {
+        return Some(value.clone().with_marks(&Marks::CONCEALED));
+    }
+    let is_open =
+        |step: &Step| step.name().is_some_and(|name| OPEN_PREFIXES.iter().any(|it| name.starts_with(it)));
+    let changed: Vec<(Step, Value)> = (value.children().filter(|(step, _)| !is_open(step)))
+        .filter_map(|(step, part)| Some((step, concealed(part, is_echo)?)))
+        .collect();
+    let mut changed = changed.into_iter().peekable();
+    changed.peek()?;
+    Some(value.map_children(&mut |step, part| {
+        changed.next_if(|(place, _)| *place == step).map_or_else(|| part.clone(), |(_, part)| part)
+    }))
+}
