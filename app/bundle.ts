@@ -10,6 +10,9 @@ await build({
   outdir,
   bundle: true,
   minify: true,
+  // What is behind an `import()` loads on demand.
+  splitting: true,
+  chunkNames: "chunks/[name]-[hash]",
   format: "esm",
   target: ["chrome123", "firefox128", "safari17.5"],
   nodePaths: ["node_modules"],
@@ -18,6 +21,7 @@ await build({
   logLevel: "warning",
 });
 
-// The fonts' licence asks to travel with them.
+// These licences ask to travel with what they cover.
 await copyFile("node_modules/@fontsource-variable/inter/LICENSE", `${outdir}/fonts/inter.txt`);
 await copyFile("node_modules/@fontsource/jetbrains-mono/LICENSE", `${outdir}/fonts/jetbrains-mono.txt`);
+await copyFile("node_modules/@zip.js/zip.js/LICENSE", `${outdir}/chunks/zip.js.txt`);

@@ -112,3 +112,13 @@ test("an empty workspace says what to do", async (user) => {
   assert.equal(await user.settle(), "empty");
   await user.page.getByRole("heading", { name: "Paste a configuration" }).waitFor();
 });
+
+test("the key after a paste over everything adds to the text", async (user) => {
+  await user.compare(resource("a"), resource("b"));
+  await user.page.keyboard.press("Enter");
+  await user.settle();
+  assert.deepEqual(await user.actions(), {
+    "terraform_data.a (destroy)": "delete",
+    "terraform_data.b": "create",
+  });
+});

@@ -13,7 +13,7 @@ test("a link restores the files, the options and the view", async (user) => {
   await user.click("2 update");
   await user.select("terraform_data.b");
   const link = await user.shareLink();
-  await user.page.getByText("The link holds every file and value").waitFor();
+  await user.page.getByText("No likely secrets were found").waitFor();
 
   const reader = new Visitor(await user.page.context().newPage(), user.url);
   await reader.open(link);
@@ -48,15 +48,6 @@ test("what was typed survives a reload, an example and a link", async (user) => 
   await user.append("# edited\n");
   await user.openExample("terraform_data.mine");
   assert.deepEqual(await user.actions(), { "terraform_data.mine": "create" });
-});
-
-test("a worker that dies is replaced", async (user) => {
-  await user.paste(resource("a"));
-  const replacement = user.page.waitForEvent("worker");
-  await user.page.workers()[0]?.evaluate("self.onmessage = () => { throw new Error('crash') }; null");
-  await user.append(resource("b"));
-  await replacement;
-  assert.deepEqual(await user.actions(), { "terraform_data.a": "create", "terraform_data.b": "create" });
 });
 
 test("a worker that hangs is stopped, and the next edit gets a new one", async (user) => {

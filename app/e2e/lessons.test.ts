@@ -21,12 +21,6 @@ function answersOf(folder: string): string[] {
   return line?.[1]?.split(", ") ?? [];
 }
 
-async function openLesson(user: Visitor, folder: string): Promise<void> {
-  await user.page.goto(`${user.url}#lesson=${folder}`);
-  await band(user).waitFor();
-  await user.settle();
-}
-
 async function answer(user: Visitor, word: string): Promise<void> {
   if (/^\d+$/.test(word)) {
     await user.page.getByLabel("Your answer").fill(word);
@@ -38,7 +32,7 @@ async function answer(user: Visitor, word: string): Promise<void> {
 
 for (const { folder, title } of JSON.parse(readLesson("index.json"))) {
   test(`the lesson "${title}" can be completed`, async (user) => {
-    await openLesson(user, folder);
+    await user.openLesson(folder);
     const steps: Step[] = JSON.parse(readLesson(`${folder}/steps.json`));
     const answers = answersOf(folder);
     const files = new Map<string, string>();
@@ -76,7 +70,7 @@ test("a wrong answer gets a hint, and the plan stays hidden until the right one"
 });
 
 test("a skipped question keeps a lesson from being complete, and a solution can be shown", async (user) => {
-  await openLesson(user, "references");
+  await user.openLesson("references");
   await user.click("Step 3");
   await user.append("resource {");
   await user.click("Give me a hint");
@@ -90,6 +84,38 @@ test("a skipped question keeps a lesson from being complete, and a solution can 
   await band(user).getByText("Hidden dependencies").waitFor();
   await user.button("Lessons").click();
   await user.page.getByRole("link", { name: /References make edges.*Completed/ }).waitFor();
+});
+
+test(
+  "on a phone, a lesson and the player take turns, and leave the graph its room",
+  async (user) => {
+    const graphHeight = async () => (await user.page.locator(".stage").boundingBox())?.height ?? 0;
+    const [text, details] = [band(user).getByText("The DNS record is skipped"), user.page.locator(".counts")];
+    await user.openLesson("failures");
+    await user.click("Step 2");
+    assert.ok((await graphHeight()) > 300 && (await text.isVisible()));
+    await user.click("Next round");
+    assert.ok((await graphHeight()) > 300 && (await details.isVisible()) && !(await text.isVisible()));
+    await user.click("The lesson's text");
+    assert.ok((await text.isVisible()) && !(await details.isVisible()));
+  },
+  { viewport: { width: 390, height: 700 } },
+);
+
+test("a reload keeps the step, what is solved and the edits, and the solution still fits", async (user) => {
+  await user.openLesson("references");
+  await answer(user, "terraform_data.network");
+  await band(user).getByText("Right.").waitFor();
+  await user.click("Next");
+  await user.page.reload();
+  await band(user).getByText("Each reference becomes an arrow").waitFor();
+  await user.click("Next");
+  await user.append("# mine\n");
+  await user.page.reload();
+  await user.editor.getByText("# mine").waitFor();
+  await user.click("Give me a hint");
+  await user.click("Show the solution");
+  await band(user).getByText("Lesson complete").waitFor();
 });
 
 test("a link to a lesson that does not exist says so", async (user) => {

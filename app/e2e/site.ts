@@ -1,14 +1,14 @@
-/** Serves the built site and opens it in Chromium. */
+/** Serves the built site and opens it in a browser. */
 
-import { accessSync, constants } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { delimiter, extname, join } from "node:path";
+import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { type Browser, chromium } from "playwright-core";
+import type { Browser } from "playwright-core";
+import { launchChromium } from "./browsers.ts";
 
-const DIST = process.env.PLANSCOPE_DIST ?? fileURLToPath(new URL("../../dist", import.meta.url));
+export const DIST = process.env.PLANSCOPE_DIST ?? fileURLToPath(new URL("../../dist", import.meta.url));
 /** The site is served under a sub-path, so that an absolute URL in it fails the tests. */
 const BASE = "/some/where/";
 const TYPES: Record<string, string> = {
@@ -22,14 +22,19 @@ const TYPES: Record<string, string> = {
 export interface Site {
   url: string;
   browser: Browser;
+  /** The paths that were asked for, in order. */
+  requests: string[];
+  stopServing(): void;
   close(): Promise<void>;
 }
 
-export async function startSite(): Promise<Site> {
-  const browser = await chromium.launch({ executablePath: findChromium() });
+export async function startSite(dist = DIST, launch = launchChromium): Promise<Site> {
+  const browser = await launch();
+  const requests: string[] = [];
   const server = createServer(async (request, response) => {
     const path = new URL(request.url ?? "", "http://localhost").pathname;
-    const file = join(DIST, path.slice(BASE.length) || "index.html");
+    requests.push(path.slice(BASE.length));
+    const file = join(dist, path.slice(BASE.length) || "index.html");
     const body = path.startsWith(BASE) ? await readFile(file).catch(() => null) : null;
     response.writeHead(body ? 200 : 404, {
       "content-type": TYPES[extname(file)] ?? "application/octet-stream",
@@ -40,30 +45,11 @@ export async function startSite(): Promise<Site> {
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${BASE}`,
     browser,
+    requests,
+    stopServing: () => server.close().closeAllConnections(),
     async close() {
       await browser.close();
       server.close();
     },
   };
-}
-
-function findChromium(): string {
-  const names = ["chromium", "chromium-browser", "google-chrome"];
-  const onPath = (process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((folder) => names.map((name) => join(folder, name)));
-  const onMacOS = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome";
-  const found = process.env.CHROMIUM ?? [...onPath, onMacOS].find(isProgram);
-  if (!found)
-    throw new Error("The browser tests need Chromium or Chrome. Install one, or set CHROMIUM to its path.");
-  return found;
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -59,6 +59,25 @@ test("a bad value and a bad reference are errors at their lines", async (user) =
   await user.page.getByText("template.yaml:12").first().waitFor();
 });
 
+test("a change is explained in CloudFormation's words, and a failure rolls it back", async (user) => {
+  await user.openExample("CloudFormation: one parameter");
+  await user.select("Address");
+  const details = await user.inspector.innerText();
+  assert.match(details, /AWS::SSM::Parameter\s+Replacement: False/);
+  assert.match(details, /You changed Default of the parameter Stage.*IsLive.*Database is replaced/s);
+  assert.match(details, /\{\{changeSet:KNOWN_AFTER_APPLY\}\}/);
+
+  await user.click("It fails");
+  await user.node("Database").getByText("rolled back").waitFor();
+  await user.node("Database (delete)").getByText("skipped").waitFor();
+  await user.page.getByText("UPDATE_ROLLBACK_COMPLETE").waitFor();
+  assert.equal(await user.page.getByLabel("Parallelism").isVisible(), false);
+  for (const tab of ["Deploy order", "Changes", "How it is built"]) {
+    await user.click(tab);
+    assert.doesNotMatch(await user.page.locator("main").innerText(), /\bappl(y|ied)\b|destroy|jsonencode/i);
+  }
+});
+
 test("the CloudFormation examples show what they promise", async (user) => {
   await user.openExample("CloudFormation: a queue");
   await user.assertOrder("Orders", "Worker", "Trigger", "(clean-up)", "Trigger (delete)", "Orders (delete)");

@@ -29,7 +29,8 @@ const dock = (user: Visitor) => user.page.locator(".dock").innerText();
 test("each pass lights up what it adds, in either graph", async (user) => {
   await user.paste(CHAIN);
   await user.click("How it is built");
-  await user.click("Operations");
+  assert.match(await dock(user), /References\s+Adds 1 arrow\./);
+  await user.click("Show the pass Operations");
   assert.deepEqual(await marks(user, "a", "b"), ["added", "added"]);
   assert.equal(await user.page.locator(".edge").count(), 0);
   await user.click("Next pass");
@@ -109,6 +110,22 @@ test("a failure shows what is skipped, tainted and deposed, and travels in a lin
   await user.page.goto("about:blank");
   await user.open(link);
   assert.match(await dock(user), /the old one stays in use/);
+});
+
+test("each on_failure of an action decides what becomes of its resource and of what follows", async (user) => {
+  const config = (mode: string) =>
+    `action "acme_ping" "hello" {}\n${resource(
+      "a",
+      `lifecycle {\naction_trigger {\nevents = [after_create]\nactions = [action.acme_ping.hello]\non_failure = ${mode}\n}\n}`,
+    )}${resource("b", "input = terraform_data.a.id")}`;
+  await user.paste(config("halt"));
+  await user.page.locator('[data-node^="action.acme_ping.hello"]').click();
+  await user.click("It fails");
+  assert.deepEqual(await marks(user, "a", "b"), ["done", "skipped"]);
+  await user.paste(config("taint"));
+  assert.deepEqual(await marks(user, "a", "b"), ["tainted", "skipped"]);
+  await user.paste(config("continue"));
+  assert.deepEqual(await marks(user, "a", "b"), ["done", "done"]);
 });
 
 test("Taint it and Target it replan", async (user) => {

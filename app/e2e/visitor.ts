@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
+import { deflateRawSync } from "node:zlib";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
 import { type Site, startSite } from "./site.ts";
 
@@ -14,6 +15,13 @@ export class Visitor {
   async open(url = this.url): Promise<void> {
     await this.page.goto(url);
     await this.settle();
+  }
+
+  /** Opens a link that holds these files. */
+  async openLink(files: Record<string, string>): Promise<void> {
+    const after = Object.entries(files).map(([path, text]) => ({ path, text }));
+    const payload = deflateRawSync(JSON.stringify({ version: 1, after })).toString("base64url");
+    await this.open(`${this.url}#v1.${payload}`);
   }
 
   /** Waits until the engine has answered, and returns the state of the graph. */
@@ -84,6 +92,12 @@ export class Visitor {
     return this.page.locator(`[data-node=${JSON.stringify(name)}]`);
   }
 
+  async openLesson(folder: string): Promise<void> {
+    await this.page.goto(`${this.url}#lesson=${folder}`);
+    await this.page.getByRole("region", { name: "Lesson" }).waitFor();
+    await this.settle();
+  }
+
   async select(name: string): Promise<void> {
     await this.node(name).click();
     await this.settle();
@@ -118,6 +132,8 @@ export async function visit(site: Site, options: BrowserContextOptions = {}) {
     viewport: { width: 1440, height: 860 },
     permissions: ["clipboard-read", "clipboard-write"],
     reducedMotion: "reduce",
+    // It would copy the whole site for every test.
+    serviceWorkers: "block",
     ...options,
   });
   const faults: string[] = [];
@@ -126,6 +142,9 @@ export async function visit(site: Site, options: BrowserContextOptions = {}) {
   context.on(
     "request",
     (request) => request.url().startsWith(site.url) || faults.push(`Fetched ${request.url()}`),
+  );
+  await context.addInitScript(
+    'addEventListener("securitypolicyviolation", (it) => console.error("The policy refused", it.violatedDirective, it.blockedURI))',
   );
   const visitor = new Visitor(await context.newPage(), site.url);
   context.setDefaultTimeout(20_000);

@@ -68,6 +68,40 @@ test("an invalid count leads to what it waits for", async (user) => {
   );
 });
 
+test("an edge gives its reason under the pointer, and its line on a click", async (user) => {
+  await user.paste(
+    `${resource("a")}locals { id = terraform_data.a.id }\n${resource("b", "input = local.id")}`,
+  );
+  const box = await user.page.locator(".edge .line").boundingBox();
+  assert.ok(box);
+  await user.page.mouse.move(box.x + box.width / 2, box.y + box.height / 2);
+  assert.match(
+    await user.page.getByRole("tooltip").innerText(),
+    /b waits for terraform_data.a.*b refers to local.id.*main.tf:\d.*local.id refers to terraform_data.a/s,
+  );
+  await user.page.mouse.down();
+  await user.page.mouse.up();
+  await user.editor.focus();
+  assert.equal(await user.page.evaluate("getSelection().toString()"), "local.id");
+});
+
+test("against a state file, a chain starts at the line that no longer matches", async (user) => {
+  const attributes = { id: "1", triggers_replace: { value: "shop-dev", type: "string" } };
+  const provider = 'provider["terraform.io/builtin/terraform"]';
+  const resources = [
+    { mode: "managed", type: "terraform_data", name: "a", provider, instances: [{ attributes }] },
+  ];
+  await user.paste(
+    `variable "env" { default = "prod" }\n${resource("a", 'triggers_replace = format("shop-%s", var.env)')}`,
+  );
+  await user.pasteAtFocus(JSON.stringify({ version: 4, serial: 1, lineage: "x", resources }));
+  await user.select("terraform_data.a");
+  assert.match(
+    await user.inspector.locator(".section > .why li").first().innerText(),
+    /var.env is set to "prod", but what is in the state fits "dev". main.tf:1/,
+  );
+});
+
 test("any two nodes have a path between them, or can run at once", async (user) => {
   await user.paste(CHAIN + resource("c", "depends_on = [terraform_data.b]"));
   await user.select("terraform_data.a");
@@ -87,7 +121,7 @@ test("create_before_destroy names whom it was inherited from", async (user) => {
   await user.select("module.net.terraform_data.vpc");
   assert.match(
     await answer(user, /created before the old one/).innerText(),
-    /terraform_data.server sets create_before_destroy.*vpc inherits it/s,
+    /terraform_data.server sets create_before_destroy.*how module.net.terraform_data.vpc inherits it/s,
   );
 });
 
@@ -100,6 +134,33 @@ test("a cycle of the apply order alone is drawn in red, told in order, and has w
     /in depends_on.*read last.*Checks wait.*leads back.*out of the depends_on.*Move the check block/s,
   );
 });
+
+test("of two loops through one node, the shortest is the red one", async (user) => {
+  const uses = (name: string, ...others: string[]) =>
+    resource(name, `input = [${others.map((other) => `terraform_data.${other}.id`).join(", ")}]`);
+  await user.paste(uses("a", "c", "b") + uses("b", "a") + uses("c", "d") + uses("d", "a"));
+  assert.equal(await user.page.locator('.edge[data-kind="cycle"]').count(), 2);
+  assert.match(
+    await answer(user, /in a cycle/).innerText(),
+    /a refers to terraform_data.b. main.tf:2.*b refers to terraform_data.a. main.tf:5.*Remove one of the references/s,
+  );
+});
+
+const inModule = (name: string) =>
+  `# main.tf\nmodule "${name}" { source = "./m" }\n# m/main.tf\n${resource("a", "input = 1")}`;
+
+for (const [kind, before, after] of [
+  ["a rename", resource("a", "input = 1"), resource("b", "input = 1")],
+  ["a move into a module", resource("a", "input = 1"), inModule("new")],
+  ["a module with a new name", inModule("old"), inModule("new")],
+] as const) {
+  test(`${kind} is offered as a moved block`, async (user) => {
+    await user.compare(before, after);
+    await answer(user, new RegExp(`looks like ${kind}`)).waitFor();
+    await user.click("Add the moved block");
+    assert.deepEqual(Object.values(await user.actions()), ["move"]);
+  });
+}
 
 test("one click turns a destroy and a create into a move", async (user) => {
   await user.compare(
@@ -125,6 +186,35 @@ test("a shift of count indexes is pointed out", async (user) => {
     await answer(user, /Did you mean to shift/).innerText(),
     /user\[1\] is updated to get the settings that terraform_data.user\[2\] has/,
   );
+});
+
+test("the pointer shows each turn of a dynamic block, and what a variable file comes to", async (user) => {
+  await user.paste(`# main.tf\nvariable "ports" { type = list(number) }\nresource "acme_firewall" "a" {
+  dynamic "rule" {\n    for_each = var.ports\n    content { port = abs(rule.value) }\n  }\n}
+# terraform.tfvars\nports = ["80", "443"]\n`);
+  const tip = user.page.getByRole("tooltip");
+  await user.click("main.tf");
+  await user.editor.getByText("abs").hover();
+  assert.match(await tip.innerText(), /rule\[0\]\s+80.*rule\[1\]\s+443/s);
+  await user.click("terraform.tfvars");
+  await user.editor.getByText("443").hover();
+  await tip.getByText("[80, 443]").waitFor();
+});
+
+test("the pointer shows values while a node is selected", async (user) => {
+  await user.paste(resource("a", 'input = upper("hi")'));
+  await user.select("terraform_data.a");
+  await user.editor.getByText("upper").hover();
+  await user.page.getByRole("tooltip").getByText('"HI"').waitFor();
+});
+
+test("the console looks inside a module", async (user) => {
+  await user.paste(network(7));
+  await user.click("Console");
+  await user.inspector.getByLabel("Module").selectOption("module.net");
+  await user.inspector.getByLabel("Expression").fill("var.release * 6");
+  await user.page.keyboard.press("Enter");
+  await user.inspector.getByText("42").waitFor();
 });
 
 test("the pointer and the console show values, but no secret", async (user) => {

@@ -1,6 +1,6 @@
 /** The bridge from the Rust page to CodeMirror. `app/ui/src/source/bridge.rs` declares the same class. */
 
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { Annotation, EditorState, type StateEffect } from "@codemirror/state";
 import {
@@ -14,8 +14,13 @@ import {
 import { type ValueSource, valueOnHover } from "./hover.ts";
 import { languageFor } from "./language.ts";
 import { annotate, highlight, marks, type Range } from "./marks.ts";
+import { tabKey } from "./tab.ts";
 
-export { pickFolder } from "./folder.ts";
+export { pickFiles, pickFolder, saveZip, takeDrop } from "../files/choose.ts";
+export { paintPng } from "../files/png.ts";
+export { saveBytes } from "../files/save.ts";
+export { keepFocus } from "../focus/keep.ts";
+export { keepOffline } from "../offline/register.ts";
 
 /** Marks a change that the page made, and so need not be told about. */
 const fromPage = Annotation.define<true>();
@@ -28,11 +33,15 @@ export class Editor {
 
   constructor(
     parent: HTMLElement,
-    private readonly onChange: (text: string) => void,
+    /** Gets each replaced range, counted in the text as the calls before it left it. */
+    private readonly onChange: (start: number, end: number, insert: string) => void,
+    /** Gets the range of the text that is drawn. */
+    private readonly onScroll: (start: number, end: number) => void,
     private readonly onCursor: (offset: number) => void,
     /** Returns whether the page took the paste. `whole` is true if it would replace all the text. */
     private readonly onPaste: (text: string, whole: boolean) => boolean,
     private readonly valueAt: ValueSource,
+    private readonly isReadOnly: boolean,
   ) {
     this.view = new EditorView({ parent });
   }
@@ -49,7 +58,9 @@ export class Editor {
     const { doc } = this.view.state;
     if (doc.length !== text.length || doc.toString() !== text) {
       const changes = { from: 0, to: doc.length, insert: text };
-      this.view.dispatch({ changes, annotations: fromPage.of(true), scrollIntoView: true });
+      // A selection would grow to all of the new text, and the next key would wipe that.
+      const selection = this.view.state.selection.main.empty ? undefined : { anchor: 0 };
+      this.view.dispatch({ changes, selection, annotations: fromPage.of(true), scrollIntoView: true });
     }
   }
 
@@ -88,24 +99,34 @@ export class Editor {
         lineNumbers(),
         marks,
         valueOnHover(this.valueAt),
+        EditorState.readOnly.of(this.isReadOnly),
         history(),
         drawSelection(),
         indentOnInput(),
         bracketMatching(),
         languageFor(path),
         placeholder(prompt),
-        keymap.of([...defaultKeymap, ...historyKeymap, indentWithTab]),
-        EditorView.contentAttributes.of({ "aria-label": `Text of ${path}` }),
+        keymap.of([...defaultKeymap, ...historyKeymap]),
+        tabKey,
+        // The index tells accessibility checkers that keys can scroll the text.
+        EditorView.contentAttributes.of({ "aria-label": `Text of ${path}`, tabindex: "0" }),
         EditorView.updateListener.of((update) => this.report(update)),
-        EditorView.domEventHandlers({ paste: (event) => this.paste(event) }),
+        EditorView.domEventHandlers({
+          paste: (event) => this.paste(event),
+          // The page opens a dropped file, where the editor would insert its text.
+          drop: (event) => event.dataTransfer?.types.includes("Files"),
+        }),
       ],
     });
   }
 
   private report(update: ViewUpdate): void {
     if (update.docChanged && !update.transactions.some((change) => change.annotation(fromPage))) {
-      this.onChange(update.state.doc.toString());
+      update.changes.iterChanges((oldStart, oldEnd, start, _, inserted) =>
+        this.onChange(start, start + oldEnd - oldStart, inserted.toString()),
+      );
     }
+    this.onScroll(update.view.viewport.from, update.view.viewport.to);
     const cursor = update.state.selection.main;
     if (cursor.empty && update.transactions.some((change) => change.isUserEvent("select"))) {
       this.onCursor(cursor.head);
@@ -117,6 +138,6 @@ export class Editor {
     const { state } = this.view;
     const { from, to } = state.selection.main;
     const kept = state.sliceDoc(0, from) + state.sliceDoc(to);
-    return !!text && this.onPaste(text, kept.trim() === "");
+    return !!text && !this.isReadOnly && this.onPaste(text, kept.trim() === "");
   }
 }

@@ -1,9 +1,14 @@
-import { json } from "@codemirror/lang-json";
-import { yaml } from "@codemirror/lang-yaml";
+import { jsonLanguage } from "@codemirror/lang-json";
+import { yamlLanguage } from "@codemirror/lang-yaml";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import type { Extension } from "@codemirror/state";
 import { tags } from "@lezer/highlight";
-import { hcl } from "codemirror-lang-hcl";
+import { hclLanguage } from "codemirror-lang-hcl";
+import { withDepthLimit } from "./depth.ts";
+
+const json = withDepthLimit(jsonLanguage);
+const hcl = withDepthLimit(hclLanguage);
+const yaml = withDepthLimit(yamlLanguage);
 
 /** The colours are in `public/styles/editor.css`. */
 const classes = HighlightStyle.define([
@@ -20,8 +25,8 @@ const classes = HighlightStyle.define([
 const yamlKeys = HighlightStyle.define([{ tag: tags.definition(tags.propertyName), class: "syntax-label" }]);
 
 export function languageFor(path: string): Extension {
-  if (/\.(json|tfstate)$/i.test(path)) return [json(), syntaxHighlighting(classes)];
-  if (/\.(tf|tofu|tfvars|hcl)$/i.test(path)) return [hcl(), syntaxHighlighting(classes)];
-  if (/\.ya?ml$/i.test(path)) return [yaml(), syntaxHighlighting(classes), syntaxHighlighting(yamlKeys)];
+  if (/\.(json|tfstate)$/i.test(path)) return [json, syntaxHighlighting(classes)];
+  if (/\.(tf|tofu|tfvars|hcl)$/i.test(path)) return [hcl, syntaxHighlighting(classes)];
+  if (/\.ya?ml$/i.test(path)) return [yaml, syntaxHighlighting(classes), syntaxHighlighting(yamlKeys)];
   return [];
 }

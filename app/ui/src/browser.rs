@@ -1,14 +1,34 @@
 //! Small wrappers around browser APIs.
 
 use leptos::prelude::*;
-use wasm_bindgen::JsCast;
+use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Element, Event, HtmlElement, Response};
 
+#[wasm_bindgen(raw_module = "./editor.js")]
+extern "C" {
+    /// Hands a file to the browser's downloads.
+    #[wasm_bindgen(js_name = saveBytes)]
+    pub(crate) fn save_file(name: &str, media_type: &str, bytes: &[u8]);
+
+    /// From `app/focus/keep.ts`.
+    #[wasm_bindgen(js_name = keepFocus)]
+    pub(crate) fn keep_focus();
+}
+
 /// One of the site's own files, by its path relative to the page.
-pub(crate) async fn fetch_text(path: &str) -> Option<String> {
+async fn fetch(path: &str) -> Option<Response> {
     let response: Response = JsFuture::from(window().fetch_with_str(path)).await.ok()?.dyn_into().ok()?;
-    JsFuture::from(response.ok().then(|| response.text())?.ok()?).await.ok()?.as_string()
+    response.ok().then_some(response)
+}
+
+pub(crate) async fn fetch_text(path: &str) -> Option<String> {
+    JsFuture::from(fetch(path).await?.text().ok()?).await.ok()?.as_string()
+}
+
+pub(crate) async fn fetch_bytes(path: &str) -> Option<Vec<u8>> {
+    let buffer = JsFuture::from(fetch(path).await?.array_buffer().ok()?).await.ok()?;
+    Some(js_sys::Uint8Array::new(&buffer).to_vec())
 }
 
 /// Whether the text reached the clipboard, which exists only in a secure context.
@@ -18,9 +38,28 @@ pub(crate) async fn copy(text: &str) -> bool {
 }
 
 /// The page's address without its fragment.
-pub(crate) fn page_url() -> String {
+fn page_url() -> String {
     let href = window().location().href().unwrap_or_default();
     href.split('#').next().unwrap_or_default().to_owned()
+}
+
+/// The page's address without its query, which may hold `embed` or a visitor's tracking codes.
+pub(crate) fn site_url() -> String {
+    page_url().split('?').next().unwrap_or_default().to_owned()
+}
+
+pub(crate) fn is_embedded() -> bool {
+    let query = window().location().search().unwrap_or_default();
+    query.split(['?', '&']).any(|parameter| parameter.split('=').next() == Some("embed"))
+}
+
+/// A text that stays with this entry of the tab's history, and so outlasts a reload.
+pub(crate) fn history_state() -> Option<String> {
+    window().history().ok()?.state().ok()?.as_string()
+}
+
+pub(crate) fn set_history_state(text: &str) {
+    let _ = window().history().map(|history| history.replace_state(&text.into(), ""));
 }
 
 pub(crate) fn fragment() -> String {
@@ -34,8 +73,7 @@ pub(crate) fn clear_fragment() {
 /// `wanted` has its `#`. This adds no entry to the history.
 pub(crate) fn set_fragment(wanted: &str) {
     if let (true, Ok(history)) = (fragment() != wanted, window().history()) {
-        let _ =
-            history.replace_state_with_url(&wasm_bindgen::JsValue::NULL, "", Some(&(page_url() + wanted)));
+        let _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&(page_url() + wanted)));
     }
 }
 
@@ -47,7 +85,7 @@ pub(crate) fn is_within(event: &Event, selector: &str) -> bool {
 
 /// Whether the event belongs to a text field or a dialog, and so is no shortcut.
 pub(crate) fn is_typing(event: &Event) -> bool {
-    is_within(event, "input, textarea, select, [contenteditable], dialog")
+    is_within(event, "input:not([type=range], [type=checkbox]), textarea, select, [contenteditable], dialog")
 }
 
 pub(crate) fn focus(selector: &str) {

@@ -5,8 +5,10 @@
 mod browser;
 mod changes;
 mod graph;
+mod imported;
 mod inspector;
 mod parts;
+mod share;
 mod shell;
 mod source;
 mod state;

@@ -1,12 +1,15 @@
 use std::sync::Arc;
+use std::time::Duration;
 
 use leptos::html;
 use leptos::prelude::*;
-use planscope_page_model::{Scene, Size, Viewport};
+use planscope_page_model::{Size, Viewport};
 use planscope_protocol::{Point, Rect, Tab};
 use wasm_bindgen::prelude::*;
 
-use crate::state::Planner;
+use crate::state::{Planned, Planner};
+
+const STILL_AFTER: Duration = Duration::from_millis(200);
 
 /// Decides which part of the graph is on screen.
 #[derive(Clone, Copy)]
@@ -17,13 +20,11 @@ pub(super) struct Camera {
     pub(super) size: RwSignal<Size>,
     /// Whether the user has not moved since the graph was framed, so a resize may frame it again.
     is_framed: StoredValue<bool>,
-    /// A card that is being folded or unfolded, by fold key, and where it was on screen.
-    anchor: StoredValue<Option<(String, Point)>>,
+    /// Whether the user is panning or zooming. The browser then moves what it has painted.
+    pub(super) is_moving: RwSignal<bool>,
+    stilling: StoredValue<Option<TimeoutHandle>>,
     planner: Planner,
 }
-
-/// What was drawn last: the document's generation, the tab and the graph.
-type Picture = (u32, Tab, Arc<Scene>);
 
 impl Camera {
     pub(super) fn new(planner: Planner, canvas: NodeRef<html::Div>) -> Self {
@@ -32,18 +33,18 @@ impl Camera {
             glides: RwSignal::new(false),
             size: RwSignal::default(),
             is_framed: StoredValue::new(true),
-            anchor: StoredValue::new(None),
+            is_moving: RwSignal::new(false),
+            stilling: StoredValue::new(None),
             planner,
         };
         canvas.on_load(move |canvas| camera.observe_size(canvas));
-        Effect::new(move |last: Option<Option<Picture>>| {
+        Effect::new(move |last: Option<Option<Arc<Planned>>>| {
             let last = last.flatten();
             let Some(shown) = planner.shown.get().filter(|shown| !shown.scene.graph.nodes.is_empty()) else {
                 return last;
             };
-            let picture = (shown.generation, shown.state.tab, shown.scene.clone());
-            untrack(|| camera.follow(&picture, last));
-            Some(picture)
+            untrack(|| camera.follow(&shown, last.as_deref()));
+            Some(shown)
         });
         camera
     }
@@ -51,6 +52,9 @@ impl Camera {
     pub(super) fn steer(self, change: impl FnOnce(Viewport) -> Viewport) {
         self.is_framed.set_value(false);
         self.go(change(self.viewport.get_untracked()), false);
+        let still = set_timeout_with_handle(move || self.is_moving.set(false), STILL_AFTER).ok();
+        std::mem::replace(&mut *self.stilling.write_value(), still).iter().for_each(TimeoutHandle::clear);
+        self.is_moving.set(true);
     }
 
     pub(super) fn zoom(self, factor: f32) {
@@ -68,11 +72,6 @@ impl Camera {
         self.go(self.viewport.get_untracked().showing(rect, self.size.get_untracked()), true);
     }
 
-    /// Keeps the user's place through the change of layout that folding `key` brings.
-    pub(super) fn hold(self, key: &str, rect: Rect) {
-        self.anchor.set_value(Some((key.to_owned(), self.viewport.get_untracked().to_screen(rect.centre()))));
-    }
-
     fn go(self, viewport: Viewport, glides: bool) {
         self.glides.set(glides);
         self.viewport.set(viewport);
@@ -84,23 +83,27 @@ impl Camera {
     }
 
     /// An edit leaves the viewport alone. Only a different picture, or one out of sight, is framed.
-    fn follow(self, (generation, tab, scene): &Picture, last: Option<Picture>) {
-        let (viewport, size) = (self.viewport.get(), self.size.get());
-        let anchor = self.anchor.try_update_value(Option::take).flatten();
-        if let Some((rect, was_at)) = anchor.and_then(|(key, was_at)| Some((scene.fold_rect(&key)?, was_at)))
-        {
-            let is_at = viewport.to_screen(rect.centre());
-            return self.go(viewport.panned(was_at.x - is_at.x, was_at.y - is_at.y), true);
+    fn follow(self, shown: &Planned, last: Option<&Planned>) {
+        let (viewport, size, scene) = (self.viewport.get(), self.size.get(), &shown.scene);
+        let same_view =
+            last.filter(|last| (last.generation, last.state.tab) == (shown.generation, shown.state.tab));
+        if let Some(last) = same_view {
+            let mut refolded =
+                shown.state.folds.iter().filter(|&(key, is)| last.state.folds.get(key) != Some(is));
+            if let Some(held) = refolded.find_map(|(key, _)| viewport.holding(&last.scene, scene, key, size))
+            {
+                self.is_framed.set_value(false);
+                return self.go(held, true);
+            }
         }
-        let same_view = last.filter(|last| (last.0, last.1) == (*generation, *tab));
         let is_in_sight = scene.graph.nodes.iter().any(|node| viewport.shows(node.rect, size));
         // A pass or a lesson's edit can change the picture's whole shape, and all of it is there to be seen.
-        let is_taught = self.planner.shown.read().as_ref().is_some_and(|shown| {
-            *tab == Tab::Passes || shown.state.attempt.is_some() || !shown.state.spotlight.is_empty()
-        });
-        if (is_taught && self.is_framed.get_value())
-            || !same_view.as_ref().is_some_and(|last| is_in_sight && scene.resembles(&last.2))
-        {
+        let state = &shown.state;
+        let is_taught = state.tab == Tab::Passes || state.attempt.is_some() || !state.spotlight.is_empty();
+        let is_edit = |last: &Planned| {
+            is_in_sight && last.state.neighbourhood == state.neighbourhood && scene.resembles(&last.scene)
+        };
+        if (is_taught && self.is_framed.get_value()) || !same_view.is_some_and(is_edit) {
             self.frame(same_view.is_some());
         }
     }

@@ -1,17 +1,21 @@
 use leptos::prelude::*;
 use leptos::{ev, html};
-use planscope_page_model::{Chain, Step};
-use planscope_protocol::{Direction, Point, Rect, Tab};
+use planscope_page_model::{Chain, Sight, Step, Window};
 
 use super::camera::Camera;
 use super::edge::{EdgeLine, EdgeTip, Tip};
+use super::emphasis::Emphasis;
 use super::gestures::Gestures;
-use super::node::{Card, ModuleFrame};
+use super::minimap::Map;
+use super::node::{Card, ModuleFrame, element_id};
+use super::sketch::Sketch;
+use super::waves::Waves;
 use crate::browser::{is_typing, is_within};
 use crate::parts::icon_button;
 use crate::state::{Page, page};
 
 const ZOOM_STEP: f32 = 1.25;
+const PAN_STEP: f32 = 80.0;
 
 /// What the nodes and edges of the canvas share.
 #[derive(Clone, Copy)]
@@ -20,14 +24,9 @@ pub(super) struct Drawing {
     pub(super) camera: Camera,
     /// The selected node and all that it is tied to. The rest fades.
     pub(super) chain: Memo<Option<Chain>>,
+    pub(super) emphasis: Memo<Emphasis>,
+    pub(super) sight: Memo<Sight>,
     pub(super) tip: RwSignal<Option<Tip>>,
-}
-
-impl Drawing {
-    pub(super) fn set_folded(self, key: &str, rect: Rect, folded: bool) {
-        self.camera.hold(key, rect);
-        self.page.document.set_folded(key, folded);
-    }
 }
 
 #[component]
@@ -38,22 +37,29 @@ pub(super) fn Canvas(hidden: Memo<bool>) -> impl IntoView {
     let camera = Camera::new(planner, canvas);
     let gestures = Gestures::new(camera);
     let selected = Memo::new(move |_| drawn_selection(page));
-    let chain = Memo::new(move |_| {
-        let (scene, id) = (planner.scene(), selected.get()?);
-        page.inquiries.other.get().and_then(|other| scene.between(&id, &other)).or_else(|| scene.chain(&id))
+    let chain = Memo::new(move |_| selected_chain(page));
+    let emphasis = Memo::new(move |_| match chain.read().as_ref() {
+        _ if !page.find.read().is_empty() => {
+            Emphasis::of_find(&planner.scene(), &page.find.read(), page.matches.read().as_ref())
+        }
+        Some(chain) => Emphasis::of_chain(&planner.scene(), chain),
+        None => Emphasis::default(),
     });
-    let drawing = Drawing { page, camera, chain, tip: RwSignal::new(None) };
+    let sight = sight(page, camera, chain);
+    let drawing = Drawing { page, camera, chain, emphasis, sight, tip: RwSignal::new(None) };
 
+    let around = Memo::new(move |_| planner.shown.get().and_then(|shown| shown.state.neighbourhood.clone()));
     Effect::new(move || {
         let scene = untrack(|| planner.scene());
         camera.size.track();
+        around.track();
         if let Some(node) = selected.read().as_ref().and_then(|id| scene.node(id)) {
             camera.bring_into_view(node.rect);
         }
     });
     Effect::watch(
         move || (planner.shown.track(), camera.viewport.track()),
-        move |_, _, _| drawing.tip.set(None),
+        move |_, _, _| drawing.tip.maybe_update(|tip| tip.take().is_some()),
         false,
     );
     window_event_listener(ev::keydown, move |event| {
@@ -63,8 +69,11 @@ pub(super) fn Canvas(hidden: Memo<bool>) -> impl IntoView {
         }
     });
     let on_click = move |event: ev::MouseEvent| {
-        if !gestures.dragged.get_value() && !is_within(&event, "button, .edge, .edge-tip") {
-            page.document.select(None);
+        if !gestures.dragged.get_value() && !is_within(&event, "button, .edge, .edge-tip, .minimap") {
+            match untrack(|| sketched_at(drawing, super::gestures::position(&event))) {
+                Some(id) => page.select(&id),
+                None => page.document.select(None),
+            }
             drawing.tip.set(None);
         }
     };
@@ -72,16 +81,17 @@ pub(super) fn Canvas(hidden: Memo<bool>) -> impl IntoView {
         let viewport = camera.viewport.get();
         format!("translate({}px, {}px) scale({})", viewport.x.round(), viewport.y.round(), viewport.scale)
     };
-    let node_ids = move || planner.scene().graph.nodes.iter().map(|node| node.id.clone()).collect::<Vec<_>>();
-    let module_keys = move || {
-        planner.scene().graph.modules.iter().map(|module| module.fold_key.clone()).collect::<Vec<_>>()
-    };
+    let cards = Memo::new(move |_| sight.read().cards.clone());
+    let arrows = Memo::new(move |_| sight.read().arrows.clone());
+    let boxes = Memo::new(move |_| sight.read().boxes.clone());
     view! {
         <div
-            class="canvas" node_ref=canvas tabindex="0" role="group"
+            class="canvas" node_ref=canvas tabindex="0" role="application"
+            aria-activedescendant=move || chain.read().as_ref().map(|chain| element_id(chain.node))
             aria-label="Graph. Arrow keys walk along its edges. The Changes tab has the same plan as a list."
             hidden=hidden
             class:glides=camera.glides
+            class:large=move || !planner.scene().is_small()
             on:pointerdown=move |event| gestures.press(&event)
             on:pointermove=move |event| gestures.drag(&event)
             on:pointerup=move |event| gestures.release(&event)
@@ -90,14 +100,16 @@ pub(super) fn Canvas(hidden: Memo<bool>) -> impl IntoView {
             on:click=on_click
         >
             <Waves camera />
-            <div class="world" style:transform=transform>
-                <div><For each=module_keys key=String::clone children=move |key| view! { <ModuleFrame key drawing /> } /></div>
+            <div class="world" class:moving=camera.is_moving style:transform=transform>
+                <Sketch drawing />
+                <div><For each=move || boxes.get() key=String::clone children=move |key| view! { <ModuleFrame key drawing /> } /></div>
                 <svg class="edges" aria-hidden="true">
-                    <For each=move || planner.scene().edge_keys() key=String::clone children=move |key| view! { <EdgeLine key drawing /> } />
+                    <For each=move || arrows.get() key=String::clone children=move |key| view! { <EdgeLine key drawing /> } />
                 </svg>
-                <div><For each=node_ids key=String::clone children=move |id| view! { <Card id drawing /> } /></div>
+                <div><For each=move || cards.get() key=String::clone children=move |id| view! { <Card id drawing /> } /></div>
             </div>
             <EdgeTip drawing />
+            <Map drawing />
             <div class="zoom" hidden=move || planner.scene().graph.nodes.is_empty()>
                 {icon_button("delete", "Zoom out", move || camera.zoom(1.0 / ZOOM_STEP))}
                 {icon_button("fit", "Fit the whole graph", move || camera.fit())}
@@ -105,6 +117,41 @@ pub(super) fn Canvas(hidden: Memo<bool>) -> impl IntoView {
             </div>
         </div>
     }
+}
+
+/// What is drawn, and how. It grows by a few elements a frame until it is whole.
+fn sight(page: Page, camera: Camera, chain: Memo<Option<Chain>>) -> Memo<Sight> {
+    let window = Memo::new(move |_| match page.planner.scene().is_small() {
+        true => Window::default(),
+        false => Window::around(camera.viewport.get(), camera.size.get()),
+    });
+    let (frame, is_awaited) = (Trigger::new(), StoredValue::new(false));
+    Memo::new(move |last| {
+        frame.track();
+        let none = Sight::default();
+        let sight =
+            Sight::new(&page.planner.scene(), window.get(), chain.read().as_ref(), last.unwrap_or(&none));
+        if sight.is_growing && !std::mem::replace(&mut *is_awaited.write_value(), true) {
+            request_animation_frame(move || {
+                is_awaited.set_value(false);
+                frame.notify();
+            });
+        }
+        sight
+    })
+}
+
+/// The id of the node with no element that lies at a point of the screen.
+fn sketched_at(drawing: Drawing, at: planscope_protocol::Point) -> Option<String> {
+    let (scene, viewport) = (drawing.page.planner.scene(), drawing.camera.viewport.get());
+    let sight = drawing.sight.read();
+    let mut nodes = sight.sketched_cards.iter().filter_map(|&index| scene.graph.nodes.get(index));
+    nodes.find(|node| viewport.puts_under(node.rect, at)).map(|node| node.id.clone())
+}
+
+pub(crate) fn selected_chain(page: Page) -> Option<Chain> {
+    let (scene, id) = (page.planner.scene(), drawn_selection(page)?);
+    page.inquiries.other.get().and_then(|other| scene.between(&id, &other)).or_else(|| scene.chain(&id))
 }
 
 /// The drawn node that stands for the selection, which may be an instance inside it.
@@ -122,7 +169,12 @@ fn on_key(drawing: Drawing, selected: Option<String>, event: &ev::KeyboardEvent)
     let (page, camera, scene) = (drawing.page, drawing.camera, drawing.page.planner.scene());
     let walk =
         |step| scene.step(selected.as_deref(), step).into_iter().for_each(|node| page.select(&node.id));
+    let pan = |x: f32, y: f32| camera.steer(|viewport| viewport.panned(x * PAN_STEP, y * PAN_STEP));
     match event.key().as_str() {
+        "ArrowUp" if event.shift_key() => pan(0.0, 1.0),
+        "ArrowDown" if event.shift_key() => pan(0.0, -1.0),
+        "ArrowLeft" if event.shift_key() => pan(1.0, 0.0),
+        "ArrowRight" if event.shift_key() => pan(-1.0, 0.0),
         "ArrowUp" => walk(Step::Up),
         "ArrowDown" => walk(Step::Down),
         "ArrowLeft" => walk(Step::Left),
@@ -130,42 +182,18 @@ fn on_key(drawing: Drawing, selected: Option<String>, event: &ev::KeyboardEvent)
         "+" | "=" => camera.zoom(ZOOM_STEP),
         "-" => camera.zoom(1.0 / ZOOM_STEP),
         "0" => camera.fit(),
-        "f" => {
-            let fold = page.planner.selection_details().and_then(|details| details.fold.clone());
-            if let Some((fold, node)) = fold.zip(selected.as_deref().and_then(|id| scene.node(id))) {
-                drawing.set_folded(&fold.key, node.rect, !fold.folded);
+        "f" | "F" => {
+            if let Some(fold) = page.planner.selection_details().and_then(|details| details.fold.clone()) {
+                page.document.set_folded(&fold.key, !fold.folded);
             }
+        }
+        "n" | "N" if page.document.view.read().neighbourhood.is_some() => {
+            page.document.view.write().neighbourhood = None
+        }
+        "n" | "N" => {
+            page.planner.selection_details().iter().for_each(|it| page.document.show_neighbourhood(it))
         }
         _ => return false,
     }
     true
-}
-
-/// The bands are drawn in screen space, so that they span the canvas and their labels stay in view.
-#[component]
-fn Waves(camera: Camera) -> impl IntoView {
-    let planner = page().planner;
-    let count = Memo::new(move |_| {
-        let shown = planner.shown.read();
-        shown
-            .as_ref()
-            .filter(|shown| shown.state.tab == Tab::ApplyOrder)
-            .map_or(0, |shown| shown.scene.graph.waves.len())
-    });
-    let band = move |index: usize| {
-        let style = move || {
-            let (scene, viewport) = (planner.scene(), camera.viewport.get());
-            let wave = scene.graph.waves.get(index).copied().unwrap_or_default();
-            let (start, length) = (
-                viewport.to_screen(Point { x: wave.start, y: wave.start }),
-                (wave.end - wave.start) * viewport.scale,
-            );
-            match scene.graph.direction {
-                Direction::Down => format!("top:{}px;height:{length}px;left:0;right:0", start.y),
-                Direction::Right => format!("left:{}px;width:{length}px;top:0;bottom:0", start.x),
-            }
-        };
-        view! { <div class="wave" style=style><span>"Wave "{index + 1}</span></div> }
-    };
-    view! { <div class="waves" aria-hidden="true"><For each=move || 0..count.get() key=|index| *index children=band /></div> }
 }

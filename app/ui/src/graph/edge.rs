@@ -1,6 +1,6 @@
 use leptos::prelude::*;
-use planscope_page_model::curve::Arrow;
-use planscope_protocol::{EdgeKind, Half, Node, NodeKind, Point, Reason};
+use planscope_look::Arrow;
+use planscope_protocol::{EdgeKind, Found, Half, Lookup, Node, NodeKind, Point, Reason};
 use web_sys::MouseEvent;
 
 use super::canvas::Drawing;
@@ -15,6 +15,9 @@ pub(super) struct Tip {
     at: Point,
     /// Prose.
     heading: String,
+    /// The ids of its nodes.
+    ends: [String; 2],
+    /// Empty until they are looked up, in a large graph.
     reasons: Vec<Reason>,
     /// A click keeps the tip open, so that its links can be reached.
     is_pinned: bool,
@@ -45,13 +48,14 @@ pub(super) fn EdgeLine(key: String, drawing: Drawing) -> impl IntoView {
         let (scene, edge) = (untrack(|| planner.scene()), edge.get_untracked());
         let name = |node: u32| scene.graph.nodes.get(node as usize).map(short_name).unwrap_or_default();
         let heading = format!("{} waits for {}", name(edge.to), name(edge.from));
-        tip.set(Some(Tip { at: position(event), heading, reasons: edge.reasons, is_pinned }));
+        let id =
+            |node: u32| scene.graph.nodes.get(node as usize).map(|node| node.id.clone()).unwrap_or_default();
+        let ends = [edge.from, edge.to].map(id);
+        tip.set(Some(Tip { at: position(event), heading, ends, reasons: edge.reasons, is_pinned }));
     };
     let on_click = move |event: MouseEvent| {
         explain(&event, true);
-        if let Some(place) = edge.get_untracked().reasons.into_iter().find_map(|reason| reason.place) {
-            page.document.reveal(place, true);
-        }
+        reveal(drawing);
     };
     view! {
         <g
@@ -67,6 +71,14 @@ pub(super) fn EdgeLine(key: String, drawing: Drawing) -> impl IntoView {
     }
 }
 
+/// Goes to the source of a pinned tip's edge.
+fn reveal(drawing: Drawing) {
+    let tip = drawing.tip.get_untracked().filter(|tip| tip.is_pinned);
+    if let Some(place) = tip.and_then(|tip| tip.reasons.into_iter().find_map(|reason| reason.place)) {
+        drawing.page.document.reveal(place, true);
+    }
+}
+
 fn short_name(node: &Node) -> String {
     if node.kind == NodeKind::Junction {
         return "the junction".into();
@@ -78,6 +90,17 @@ fn short_name(node: &Node) -> String {
 
 #[component]
 pub(super) fn EdgeTip(drawing: Drawing) -> impl IntoView {
+    let lookup = move || {
+        let [from, to] = drawing.tip.get().filter(|tip| tip.reasons.is_empty())?.ends;
+        Some(Lookup::Reasons { from, to })
+    };
+    drawing.page.planner.look_up(lookup, move |found| match found {
+        Found::Reasons(reasons) if !reasons.is_empty() => {
+            drawing.tip.update(|tip| tip.iter_mut().for_each(|tip| tip.reasons.clone_from(&reasons)));
+            reveal(drawing);
+        }
+        _ => {}
+    });
     move || {
         let (tip, size) = (drawing.tip.get()?, drawing.camera.size.get_untracked());
         let more = tip.reasons.len().saturating_sub(MOST_REASONS);

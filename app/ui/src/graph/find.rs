@@ -1,12 +1,10 @@
 use leptos::ev;
 use leptos::prelude::*;
-use planscope_protocol::{NodeKind, NodeRef, Tab};
+use planscope_protocol::{Found, Lookup, Tab};
 
 use crate::browser;
 use crate::parts::{icon, node_link};
-use crate::state::{Page, page};
-
-const MOST_RESULTS: usize = 8;
+use crate::state::page;
 
 /// Fades what does not match in the graph, and lists matches, those inside folds included.
 #[component]
@@ -23,26 +21,50 @@ pub(super) fn Find() -> impl IntoView {
     };
     Effect::watch(move || page.document.generation.track(), move |_, _, _| set(String::new()), false);
     let is_listing = move || !page.find.read().is_empty() && page.document.view.read().tab != Tab::Changes;
+    // Enter may come before the matches of what was typed.
+    let (is_answered, is_entered) = (StoredValue::new(false), StoredValue::new(false));
+    let choose_first = move || {
+        let first = page.matches.get_untracked().and_then(|matches| matches.best.into_iter().next());
+        if let Some(first) = first {
+            page.select(&first.node);
+            finish();
+        }
+    };
+    let lookup = move || {
+        is_answered.set_value(false);
+        if page.find.read().is_empty() {
+            is_entered.set_value(false);
+            page.matches.set(None);
+        }
+        Some(page.find.get()).filter(|text| !text.is_empty()).map(Lookup::Matches)
+    };
+    page.planner.look_up(lookup, move |found| {
+        let Found::Matches(matches) = found else { return };
+        page.matches.set(Some(matches));
+        is_answered.set_value(true);
+        if std::mem::take(&mut *is_entered.write_value()) {
+            choose_first();
+        }
+    });
     let on_key = move |event: ev::KeyboardEvent| match event.key().as_str() {
         "Escape" => finish(),
         "Enter" if untrack(is_listing) => {
-            if let Some(first) = untrack(|| matches(page)).first() {
-                event.prevent_default();
-                page.select(&first.node);
-                finish();
-            }
+            event.prevent_default();
+            if is_answered.get_value() { choose_first() } else { is_entered.set_value(true) }
         }
         _ => {}
     };
     let results = move || {
-        let found = matches(page);
-        view! {
+        let matches = page.matches.get()?;
+        let (found, more) = (&matches.best, matches.count as usize - matches.best.len());
+        Some(view! {
             // Some browsers give a clicked button no focus, and losing it would close the list first.
             <div class="menu-panel" on:mousedown=|event| event.prevent_default() on:click=move |_| finish()>
-                {found.is_empty().then(|| view! { <p class="quiet">"Nothing in this view matches."</p> })}
+                {found.is_empty().then(|| view! { <p class="quiet">"Nothing in this plan matches."</p> })}
                 {found.iter().map(node_link).collect_view()}
+                {(more > 0).then(|| view! { <p class="quiet">"And "{more}" more."</p> })}
             </div>
-        }
+        })
     };
     view! {
         <div class="find" role="search">
@@ -57,20 +79,4 @@ pub(super) fn Find() -> impl IntoView {
             {move || is_listing().then(results)}
         </div>
     }
-}
-
-fn matches(page: Page) -> Vec<NodeRef> {
-    let (scene, view) = (page.planner.scene(), page.planner.view());
-    let drawn = scene.graph.nodes.iter().map(|node| (&node.id, node.kind, node.action, node.half));
-    let is_folded = |name: &str| scene.node(name).is_some_and(|node| node.fold_key.is_some());
-    let folded = view.changes.resources.iter().filter(|change| is_folded(&change.node));
-    drawn
-        .chain(folded.map(|change| (&change.address, NodeKind::Resource, Some(change.action), None)))
-        .filter(|(name, ..)| page.matches_find(name))
-        .take(MOST_RESULTS)
-        .map(|(name, kind, action, half)| {
-            let label = name.trim_start_matches("[root] ").trim_end_matches(" (expand)").to_owned();
-            NodeRef { node: name.clone(), label, kind, action, half }
-        })
-        .collect()
 }

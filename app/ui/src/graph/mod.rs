@@ -3,19 +3,27 @@
 mod camera;
 mod canvas;
 mod edge;
+mod emphasis;
 mod find;
 mod gestures;
+mod minimap;
+mod neighbourhood;
 mod node;
+mod sketch;
 mod status;
 mod toolbar;
+mod waves;
 
 use leptos::prelude::*;
 use planscope_protocol::{Outcome, Tab};
 
 use crate::changes::ChangeList;
+use crate::imported::ImportBand;
 use crate::state::{Work, page};
 use crate::teach::{Dock, Quiz};
 use canvas::Canvas;
+pub(crate) use canvas::selected_chain;
+use neighbourhood::NeighbourhoodBar;
 use status::{EmptyState, StatusBanner};
 use toolbar::{SummaryBar, TabBar};
 
@@ -36,6 +44,8 @@ pub(crate) fn PlanPane() -> impl IntoView {
         <section class="pane plan" aria-label="Plan">
             <TabBar />
             <SummaryBar />
+            <ImportBand />
+            <NeighbourhoodBar />
             <div class="stage" data-graph=state class:stale=move || planner.is_stale()>
                 <Canvas hidden=shows_list />
                 {move || shows_list.get().then(ChangeList)}

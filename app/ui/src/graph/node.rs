@@ -13,21 +13,24 @@ pub(super) fn Card(id: String, drawing: Drawing) -> impl IntoView {
     let index = Memo::new(move |_| planner.scene().index_of(&id.read_value()).unwrap_or_default());
     let face = Memo::new(move |_| Node { rect: Rect::default(), place: None, ..node.get() });
     let is_selected = move || drawing.chain.read().as_ref().is_some_and(|chain| chain.is_end(index.get()));
-    let is_faded = move || match drawing.chain.read().as_ref() {
-        _ if !page.find.read().is_empty() => !page.matches_find(&id.read_value()),
-        Some(chain) => !chain.has_node(index.get()),
-        None => false,
-    };
+    let is_faded = move || drawing.emphasis.read().fades(index.get());
     let marks = crate::teach::marks();
     let mark = Memo::new(move |_| marks.read().card(&id.read_value()));
     let mark_label = move || {
-        let (mark, word) = mark.get().filter(|(_, word)| !word.is_empty())?;
+        let found = drawing
+            .emphasis
+            .read()
+            .matches_inside(index.get())
+            .map(|count| ("found", format!("{count} found")));
+        let taught =
+            || mark.get().filter(|(_, word)| !word.is_empty()).map(|(mark, word)| (mark, word.to_owned()));
+        let (mark, word) = found.or_else(taught)?;
         Some(view! { <span class="mark" data-mark=mark>{word}</span> })
     };
     let unfold = move || {
         let node = node.get_untracked();
         if let Some(key) = &node.fold_key {
-            drawing.set_folded(key, node.rect, false);
+            page.document.set_folded(key, false);
         }
     };
     let on_click = move |event: web_sys::MouseEvent| {
@@ -48,11 +51,12 @@ pub(super) fn Card(id: String, drawing: Drawing) -> impl IntoView {
     };
     view! {
         <button
-            class="node" tabindex="-1"
+            class="node" id=move || is_selected().then(|| element_id(index.get()))
+            tabindex="-1"
             data-node=id.get_value()
             data-action=move || node.read().action.map(Action::log_name)
             data-shape=move || shape(node.read().kind)
-            data-tone=move || look(&node.read()).tone
+            data-tone=move || Look::of_card(&node.read()).tone
             data-mark=move || mark.get().map(|(mark, _)| mark)
             aria-pressed=move || aria(is_selected())
             class:faded=is_faded
@@ -68,11 +72,9 @@ pub(super) fn Card(id: String, drawing: Drawing) -> impl IntoView {
     }
 }
 
-fn look(node: &Node) -> Look {
-    match node.tallies.as_slice() {
-        [only] => Look::of_category(only.category),
-        _ => Look::of_node(node.kind, node.action, node.half),
-    }
+/// By this the canvas tells a screen reader which card is selected.
+pub(super) fn element_id(node: usize) -> String {
+    format!("card-{node}")
 }
 
 fn shape(kind: NodeKind) -> &'static str {
@@ -83,7 +85,7 @@ fn shape(kind: NodeKind) -> &'static str {
         | NodeKind::Invocation
         | NodeKind::Check(_) => "card",
         NodeKind::Variable | NodeKind::Local | NodeKind::Output | NodeKind::Provider => "helper",
-        NodeKind::Stack | NodeKind::FoldedModule => "stack",
+        NodeKind::Stack | NodeKind::FoldedModule | NodeKind::Bundle => "stack",
         NodeKind::Gate => "gate",
         NodeKind::Junction => "junction",
         NodeKind::RemoteModule => "closed",
@@ -103,7 +105,7 @@ fn card_face(node: &Node) -> AnyView {
         .into_any();
     }
     view! {
-        {glyph(look(node))}
+        {glyph(Look::of_card(node))}
         <span class="lines" title=format!("{} {}", node.caption, node.title)>
             <span class="caption">{node.caption.clone()}</span>
             <span class="name">
@@ -126,11 +128,14 @@ pub(super) fn ModuleFrame(key: String, drawing: Drawing) -> impl IntoView {
     });
     let fold = move |_| {
         let module = module.get_untracked();
-        drawing.set_folded(&module.fold_key, module.rect, true);
+        drawing.page.document.set_folded(&module.fold_key, true);
+    };
+    let show_label = move |_| {
+        drawing.camera.bring_into_view(Rect { width: 28.0, height: 28.0, ..module.read_untracked().rect })
     };
     view! {
         <div class="module" style=move || placement(module.read().rect)>
-            <button aria-label=move || format!("Fold {}", module.read().label) title="Fold this module" on:click=fold>
+            <button aria-label=move || format!("Fold {}", module.read().label) title="Fold this" on:click=fold on:keyup=show_label>
                 {icon("chevron")}
                 <span>{move || module.read().label.clone()}</span>
             </button>

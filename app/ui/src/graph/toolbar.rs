@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use planscope_protocol::{Category, Direction, Helper, Tab, Tally};
 
 use super::find::Find;
-use crate::parts::{Look, Menu, aria, choice, icon, icon_button, toggle};
+use crate::parts::{Look, Menu, aria, choice, either, icon, icon_button, toggle};
 use crate::state::{Document, page};
 
 const TABS: [(Tab, &str); 4] = [
@@ -28,7 +28,22 @@ pub(super) fn TabBar() -> impl IntoView {
     let page = page();
     let state = page.document.view;
     let tab = move |(tab, label)| {
-        choice(label, Signal::derive(move || state.read().tab == tab), move || state.write().tab = tab)
+        let label = move || match tab {
+            Tab::ApplyOrder => either(label, "Deploy order"),
+            Tab::Changes if page.import.is_static.get() => "Objects",
+            _ => label,
+        };
+        // Where nothing changes there is no apply, and its tab draws the dependencies too.
+        let shown = move || match state.read().tab {
+            Tab::ApplyOrder if page.import.is_static.get() => Tab::Dependencies,
+            tab => tab,
+        };
+        move || {
+            let is_offered = tab != Tab::ApplyOrder || !page.import.is_static.get();
+            is_offered.then(|| {
+                choice(label, Signal::derive(move || shown() == tab), move || state.write().tab = tab)
+            })
+        }
     };
     let folder = |name, label, folded: RwSignal<bool>| {
         view! { <span class="wide-only">{icon_button(name, label, move || folded.update(|folded| *folded = !*folded))}</span> }
@@ -82,7 +97,8 @@ fn filter_chip(document: Document, Tally { category, count }: Tally) -> impl Int
             state.only.insert(category);
         }
     };
-    let is_always_drawn = move || state.read().tab == Tab::Dependencies;
+    let is_static = page().import.is_static;
+    let is_always_drawn = move || state.read().tab == Tab::Dependencies || is_static.get();
     let is_hidden = move || is_unchanged && !is_on() && !is_always_drawn();
     let title = if is_unchanged { "Show or hide what does not change" } else { "Show only these" };
     view! {
@@ -119,6 +135,10 @@ fn view_options(document: Document) -> impl IntoView {
             </div>
             <h3>"Also draw"</h3>
             {move || if document.is_stack.get() { &STACK_HELPERS[..] } else { &HELPERS }.iter().copied().map(helper).collect_view()}
+            <h3>"Folds"</h3>
+            {toggle("Unfold everything", Signal::derive(move || state.read().unfolded), move |is_on| {
+                state.update(|state| (state.unfolded, state.folds) = (is_on, Default::default()))
+            })}
             <button class="button" disabled=move || state.read().folds.is_empty() on:click=move |_| state.write().folds.clear()>
                 "Reset folding"
             </button>

@@ -1,7 +1,8 @@
 use leptos::prelude::*;
+use planscope_look::counted;
 use planscope_protocol::{Assumption, AssumptionKind};
 
-use crate::parts::{address, counted, either, node_link, place_link, prose};
+use crate::parts::{address, either, node_link, place_link, prose};
 use crate::state::{Page, page};
 
 const MOST_DEPENDENTS: usize = 30;
@@ -66,11 +67,11 @@ fn entry(page: Page, key: String) -> impl IntoView {
         match traits.get() {
         (false, _) => ().into_any(),
         (true, true) => view! {
-            <input type="password" autocomplete="off" placeholder="sensitive value" aria-label=label prop:value=value on:change=on_change />
+            <input type="password" readonly=document.is_read_only autocomplete="off" placeholder="sensitive value" aria-label=label prop:value=value on:change=on_change />
         }
         .into_any(),
         (true, false) => view! {
-            <textarea rows="1" spellcheck="false" placeholder=either("An HCL expression", "Text or JSON") aria-label=label prop:value=value on:keydown=on_key on:change=on_change />
+            <textarea rows="1" readonly=document.is_read_only spellcheck="false" placeholder=either("An HCL expression", "Text or JSON") aria-label=label prop:value=value on:keydown=on_key on:change=on_change />
         }
         .into_any(),
     }
@@ -86,7 +87,7 @@ fn entry(page: Page, key: String) -> impl IntoView {
             {field}
             <p class="pair" hidden=move || own_value.read().is_none()>
                 <span class="quiet">"Your value"</span>
-                <button class="link" on:click=move |_| set(String::new())>"Reset"</button>
+                <button class="link edits" on:click=move |_| set(String::new())>"Reset"</button>
             </p>
             {move || dependents(&assumption.read())}
         </article>
@@ -111,7 +112,7 @@ fn kind_name(kind: AssumptionKind) -> &'static str {
         AssumptionKind::DataSource => "Data source",
         AssumptionKind::ModuleOutput => "Module output",
         AssumptionKind::Missing => "Not pasted",
-        AssumptionKind::Existing => "Existing object",
+        AssumptionKind::Existing => either("Existing object", "Deployed stack"),
         AssumptionKind::Provider => "Provider",
         AssumptionKind::Other => "Assumed",
     }

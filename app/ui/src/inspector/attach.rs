@@ -2,18 +2,18 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use planscope_look::counted;
 use planscope_page_model::attach::{attach, folder_for, is_needed};
 use planscope_page_model::files::FIRST_FILE;
 use planscope_protocol::{File, Side};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-use crate::parts::counted;
 use crate::state::{Page, Pane};
 
 #[wasm_bindgen(raw_module = "./editor.js")]
 extern "C" {
-    /// From `app/editor/folder.ts`.
+    /// From `app/files/choose.ts`.
     #[wasm_bindgen(js_name = pickFolder)]
     fn pick_folder(is_wanted: JsValue) -> js_sys::Promise;
 }
@@ -21,19 +21,8 @@ extern "C" {
 pub(super) fn attach_buttons(page: Page, address: &str) -> AnyView {
     let folder = StoredValue::new(folder_for(address));
     let pick = move |_| {
-        let is_wanted = Closure::<dyn Fn(String) -> bool>::new(|path: String| is_needed(&path));
-        let (picking, folder) = (pick_folder(is_wanted.into_js_value()), folder.get_value());
-        spawn_local(async move {
-            match JsFuture::from(picking).await.map(|json| json.as_string()) {
-                Ok(Some(json)) => attach_picked(
-                    page,
-                    &folder,
-                    &serde_json::from_str::<Vec<File>>(&json).unwrap_or_default(),
-                ),
-                Ok(None) => {}
-                Err(_) => page.notices.warn("The folder could not be read. Try again, or paste its files."),
-            }
-        });
+        let folder = folder.get_value();
+        pick_module(page, move |picked| attach_picked(page, &folder, picked));
     };
     let paste = move |_| {
         let folder = folder.get_value();
@@ -43,7 +32,7 @@ pub(super) fn attach_buttons(page: Page, address: &str) -> AnyView {
         request_animation_frame(|| crate::browser::focus(".cm-content"));
     };
     view! {
-        <div class="switches">
+        <div class="switches edits">
             <button on:click=pick>"Attach its folder…"</button>
             <button on:click=paste>"Paste its files"</button>
         </div>
@@ -51,14 +40,30 @@ pub(super) fn attach_buttons(page: Page, address: &str) -> AnyView {
     .into_any()
 }
 
-fn attach_picked(page: Page, folder: &str, picked: &[File]) {
+/// Asks for a module's folder, and passes on the files that planning needs.
+pub(crate) fn pick_module(page: Page, then: impl FnOnce(&[File]) + 'static) {
+    let is_wanted = Closure::<dyn Fn(String) -> bool>::new(|path: String| is_needed(&path));
+    let picking = pick_folder(is_wanted.into_js_value());
     let is_configuration =
-        |path: &str| [".tf", ".tofu", ".tf.json", ".tofu.json"].iter().any(|end| path.ends_with(end));
-    if !picked.iter().any(|file| !file.path.contains('/') && is_configuration(&file.path)) {
-        return page
-            .notices
-            .warn("That folder has no `.tf` files at its top. Choose the module's own folder.");
-    }
+        |path: &str| planscope_protocol::CONFIGURATION_ENDINGS.iter().any(|end| path.ends_with(end));
+    spawn_local(async move {
+        let picked: Vec<File> = match JsFuture::from(picking).await.map(|json| json.as_string()) {
+            Ok(Some(json)) => serde_json::from_str(&json).unwrap_or_default(),
+            Ok(None) => return,
+            Err(_) => {
+                return page.notices.warn("The folder could not be read. Try again, or paste its files.");
+            }
+        };
+        match picked.iter().any(|file| !file.path.contains('/') && is_configuration(&file.path)) {
+            true => then(&picked),
+            false => page
+                .notices
+                .warn("That folder has no `.tf` files at its top. Choose the module's own folder."),
+        }
+    });
+}
+
+fn attach_picked(page: Page, folder: &str, picked: &[File]) {
     let previous = page.document.workspace.get_untracked();
     page.document.edit(|workspace| attach(&mut workspace.after, folder, picked));
     page.document.select(None);

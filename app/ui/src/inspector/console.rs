@@ -13,20 +13,22 @@ pub(super) fn Console() -> impl IntoView {
     let page = page();
     let expressions = page.inquiries.expressions;
     let text = RwSignal::new(String::new());
+    let module = RwSignal::new(String::new());
     let on_key = move |event: leptos::ev::KeyboardEvent| {
         let typed = text.get_untracked().trim().to_owned();
         match event.key().as_str() {
             "Enter" if !event.shift_key() && !event.is_composing() => {
                 let mut all = expressions.write();
-                all.retain(|earlier| *earlier != typed);
-                all.extend((!typed.is_empty()).then_some(typed));
+                let entry = (module.get_untracked(), typed);
+                all.retain(|earlier| *earlier != entry);
+                all.extend((!entry.1.is_empty()).then_some(entry));
                 if all.len() > MOST_KEPT {
                     all.remove(0);
                 }
                 text.set(String::new());
             }
             "ArrowUp" if typed.is_empty() => {
-                text.set(expressions.read_untracked().last().cloned().unwrap_or_default())
+                text.set(expressions.read_untracked().last().cloned().unwrap_or_default().1)
             }
             _ => return,
         }
@@ -43,23 +45,47 @@ pub(super) fn Console() -> impl IntoView {
                 on:input=move |event| text.set(event_target_value(&event))
                 on:keydown=on_key
             />
+            {module_choice(page, module)}
             <p class="quiet" hidden=move || !expressions.read().is_empty()>{prose(help)}</p>
             <ul aria-label="Results" aria-live="polite">
-                <For each=newest_first key=String::clone children=move |expression| entry(page, expression) />
+                <For each=newest_first key=Clone::clone children=move |asked| entry(page, asked) />
             </ul>
         </div>
     }
     .into_any()
 }
 
-fn entry(page: Page, expression: String) -> AnyView {
-    let expression = StoredValue::new(expression);
-    let insight = page.planner.insight(move || Some(Inquiry::Evaluate(expression.get_value())));
-    let remove =
-        move || page.inquiries.expressions.write().retain(|other| *other != *expression.read_value());
+fn module_choice(page: Page, chosen: RwSignal<String>) -> AnyView {
+    let insight = page.planner.insight(|| Some(Inquiry::Modules));
+    let modules = Memo::new(move |_| insight.get().map(|it| it.modules.clone()).unwrap_or_default());
+    Effect::new(move || {
+        if !modules.read().contains(&chosen.read_untracked()) {
+            chosen.set(String::new());
+        }
+    });
+    let option = move |module: String| {
+        let (label, is_chosen) = (format!("In {module}"), module == chosen.get_untracked());
+        view! { <option value=module prop:selected=is_chosen>{label}</option> }
+    };
+    view! {
+        <select aria-label="Module" hidden=move || modules.read().is_empty() on:change=move |event| chosen.set(event_target_value(&event))>
+            <option value="">"In the root module"</option>
+            {move || modules.get().into_iter().map(option).collect_view()}
+        </select>
+    }
+    .into_any()
+}
+
+fn entry(page: Page, asked: (String, String)) -> AnyView {
+    let (module, expression) = asked.clone();
+    let inquiry = Inquiry::Evaluate { module: module.clone(), expression: expression.clone() };
+    let insight = page.planner.insight(move || Some(inquiry.clone()));
+    let remove = move || page.inquiries.expressions.write().retain(|other| *other != asked);
+    let place = (!module.is_empty()).then(|| view! { <p class="quiet">"In "<code>{module}</code></p> });
     view! {
         <li>
-            <header><code>{expression.get_value()}</code>{icon_button("close", "Remove", remove)}</header>
+            <header><code>{expression}</code>{icon_button("close", "Remove", remove)}</header>
+            {place}
             {move || insight.get().map(|insight| result(&insight))}
         </li>
     }

@@ -27,8 +27,12 @@ pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
         let open = move |_| page.panes.show_assumptions();
         view! { <p><button class="link address" on:click=open>{address(key)}</button></p> }.into_any()
     };
+    // While the apply is played, "It fails" is what a card is selected for.
+    let switches = section("What if", what_if(page, details));
+    let is_playing = page.document.view.read_untracked().play.is_some();
+    let (first, last) = if is_playing { (Some(switches), None) } else { (None, Some(switches)) };
     view! {
-        <header class="subject" aria-live="polite">
+        <header class="subject">
             <h2 class="address">{address(&details.address)}</h2>
             <p class="verdict">
                 {if details.tallies.is_empty() { badge(look).into_any() } else { tally_chips(&details.tallies) }}
@@ -37,6 +41,7 @@ pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
             </p>
             {change.map(change_facts)}
         </header>
+        {first}
         {section("Why", why(details, look).into_iter().chain(details.explanations.iter().map(explanation)).collect())}
         {section("Look inside", attach.into_iter().collect())}
         {section(either("Attributes", "Properties"), diff.into_iter().collect())}
@@ -46,7 +51,8 @@ pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
         {section("Holds up", neighbours(&details.holds_up))}
         {order_section(page, &details.node)}
         {section("Rests on assumptions", capped(&details.assumptions, assumption))}
-        {section("What if", what_if(page, details))}
+        {last}
+        {neighbourhood_button(page, details)}
         {details.fold.clone().map(|fold| fold_button(page, fold))}
         {details.provider.clone().map(|provider| view! { <p class="provenance">"Verdict from "<code>{provider}</code></p> })}
     }
@@ -109,7 +115,7 @@ fn what_if(page: Page, details: &Details) -> Vec<AnyView> {
         NodeKind::Resource | NodeKind::Data | NodeKind::Stack | NodeKind::FoldedModule
     );
     let failure = crate::teach::failure_switch(details);
-    if !is_addressable || is_stack() {
+    if !is_addressable || is_stack() || page.import.is_active.get() {
         return failure
             .into_iter()
             .map(|switch| view! { <div class="switches">{switch}</div> }.into_any())
@@ -135,13 +141,31 @@ fn what_if(page: Page, details: &Details) -> Vec<AnyView> {
     let buttons = view! {
         <div class="switches">
             {failure}
+            <span class="edits">
             {(details.kind == NodeKind::Resource && exists).then(|| switch("Taint it", |settings| &mut settings.taint))}
             {(details.kind == NodeKind::Resource && exists).then(|| switch("Replace it", |settings| &mut settings.replace))}
             {switch("Target it", |settings| &mut settings.target)}
             {switch("Exclude it", |settings| &mut settings.exclude)}
+            </span>
         </div>
     };
     vec![buttons.into_any()]
+}
+
+fn neighbourhood_button(page: Page, details: &Details) -> Option<impl IntoView + use<>> {
+    let has_neighbours = !(details.waits_for.is_empty() && details.holds_up.is_empty());
+    let centre = Details {
+        node: details.node.clone(),
+        address: details.address.clone(),
+        kind: details.kind,
+        ..Details::default()
+    };
+    let narrow = move |_| {
+        page.document.show_neighbourhood(&centre);
+        page.panes.show(crate::state::Pane::Plan);
+    };
+    has_neighbours
+        .then(|| view! { <button class="button fold" on:click=narrow>"Show only its neighbourhood"</button> })
 }
 
 fn fold_button(page: Page, fold: Fold) -> impl IntoView {

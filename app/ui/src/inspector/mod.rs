@@ -10,9 +10,11 @@ mod parameters;
 
 use leptos::prelude::*;
 
+use crate::imported::Limits;
 use crate::parts::choice;
 use crate::state::{InspectorTab, page};
 use assumptions::Assumptions;
+pub(crate) use attach::pick_module;
 use console::Console;
 use details::node_details;
 use overview::overview;
@@ -25,17 +27,23 @@ pub(crate) fn InspectorPane() -> impl IntoView {
     let tab = move |tab, label: AnyView| {
         choice(label, Signal::derive(move || current.get() == tab), move || current.set(tab))
     };
-    let count = move || Some(page.planner.view().assumptions.len()).filter(|count| *count > 0);
-    let assumptions =
-        view! { "Assumptions"{move || count().map(|count| view! { <span class="count">{count}</span> })} };
+    let is_imported = page.import.is_active;
+    let count = move || {
+        let view = page.planner.view();
+        Some(view.imported.as_ref().map_or(view.assumptions.len(), |it| it.caveats.len()))
+            .filter(|count| *count > 0)
+    };
+    let has_console = move || !page.document.is_stack.get() && !is_imported.get();
+    let assumptions = view! { {move || if is_imported.get() { "Limits" } else { "Assumptions" }}{move || count().map(|count| view! { <span class="count">{count}</span> })} };
     let details = Memo::new(move |_| page.planner.details());
     let content = move || match current.get() {
         InspectorTab::Parameters if page.document.is_stack.get() => view! { <Parameters /> }.into_any(),
-        InspectorTab::Console if !page.document.is_stack.get() => view! { <Console /> }.into_any(),
+        InspectorTab::Console if has_console() => view! { <Console /> }.into_any(),
         InspectorTab::Details | InspectorTab::Parameters | InspectorTab::Console => {
             details.get().map_or_else(|| overview(page), |details| node_details(page, &details))
         }
 
+        InspectorTab::Assumptions if is_imported.get() => view! { <Limits /> }.into_any(),
         InspectorTab::Assumptions => view! { <Assumptions /> }.into_any(),
     };
     view! {
@@ -45,10 +53,10 @@ pub(crate) fn InspectorPane() -> impl IntoView {
                     {tab(InspectorTab::Details, "Details".into_any())}
                     {move || page.document.is_stack.get().then(|| tab(InspectorTab::Parameters, "Parameters".into_any()))}
                     {tab(InspectorTab::Assumptions, assumptions.into_any())}
-                    {move || (!page.document.is_stack.get()).then(|| tab(InspectorTab::Console, "Console".into_any()))}
+                    {move || has_console().then(|| tab(InspectorTab::Console, "Console".into_any()))}
                 </nav>
             </header>
-            <div class="inspector-body">{content}</div>
+            <div class="inspector-body" tabindex="0">{content}</div>
         </aside>
     }
     .into_any()

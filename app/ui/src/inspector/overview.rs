@@ -1,8 +1,9 @@
 use leptos::prelude::*;
-use planscope_protocol::{Category, NodeKind, NodeRef, Outcome, Prior, View};
+use planscope_look::counted;
+use planscope_protocol::{Category, Change, NodeKind, NodeRef, Outcome, Prior, View};
 
 use crate::changes::check_card;
-use crate::parts::{counted, either, explanation, fix_button, node_link, section};
+use crate::parts::{address, either, explanation, fix_button, node_link, section};
 use crate::state::Page;
 
 const MOST_LISTED: usize = 12;
@@ -14,6 +15,7 @@ pub(super) fn overview(page: Page) -> AnyView {
         return view! { <p class="quiet">"Once there is a plan, select a node to see what happens to it and why."</p> }.into_any();
     }
     let against = move || match page.document.workspace.read().prior() {
+        _ if page.import.is_active.get() => "As the real tool wrote it.",
         Prior::Nothing => either(
             "Planned from nothing: the Before side is empty.",
             "The change set of a new stack: the Before side is empty.",
@@ -25,19 +27,26 @@ pub(super) fn overview(page: Page) -> AnyView {
     };
     let changing = view.summary.iter().filter(|tally| tally.category != Category::Unchanged);
     let heading = match changing.map(|tally| tally.count as usize).sum() {
+        _ if page.import.is_static.get() => match view.summary.iter().map(|tally| tally.count as usize).sum()
+        {
+            0 => "Dependencies".to_owned(),
+            count => counted(count, "object"),
+        },
         0 if view.outcome == Outcome::Planned => "No changes".to_owned(),
-        0 => "No plan yet".to_owned(),
+        0 => either("No plan yet", "No change set yet").to_owned(),
         count => counted(count, "change"),
     };
     let providers = view.fingerprint.packs.iter().map(|(name, version)| {
         view! { <p class="pair"><code>{name.clone()}</code><span class="quiet">{version.clone()}</span></p> }.into_any()
     });
+    let imported = view.imported.as_ref();
     view! {
         <header class="subject">
             <h2 class="headline">{heading}</h2>
-            <p class="quiet">{against}" Select a node, or click in a block, to see why."</p>
+            <p class="quiet">{against}{either(" Select a node, or click in a block, to see why.", " Select a resource to see why.")}</p>
         </header>
         {concerns(&view)}
+        {section("Unknown action", listed(&view, Category::Unknown))}
         {section("Replaced", listed(&view, Category::Replace))}
         {section(either("Deleted", "Removed"), listed(&view, Category::Delete))}
         {section(either("May be replaced", "Conditionally replaced"), listed(&view, Category::MayReplace))}
@@ -46,6 +55,8 @@ pub(super) fn overview(page: Page) -> AnyView {
         {section("Moved", listed(&view, Category::Move))}
         {section("Imported", listed(&view, Category::Import))}
         {section(either("Forgotten", "Removed and retained"), listed(&view, Category::Forget))}
+        {section("Changed outside the tool", besides(imported.map_or(&[], |it| &it.drift)))}
+        {section("Put off to a later plan", besides(imported.map_or(&[], |it| &it.deferred)))}
         {section("Checks", view.changes.checks.iter().take(MOST_LISTED).map(check_card).collect())}
         {section(either("Provider versions", "Resource schemas"), providers.collect())}
     }
@@ -57,6 +68,18 @@ fn concerns(view: &View) -> AnyView {
     let fix_all = (fixes.len() > 1).then(|| fix_button(fixes.join("\n")));
     view! { <div class="concerns">{fix_all}{view.concerns.iter().map(explanation).collect_view()}</div> }
         .into_any()
+}
+
+/// What an imported plan lists besides its changes. None of it has a node.
+fn besides(changes: &[Change]) -> Vec<AnyView> {
+    let line = |change: &Change| view! { <p class="address">{address(&change.address)}</p> }.into_any();
+    let mut items: Vec<AnyView> = changes.iter().take(MOST_LISTED).map(line).collect();
+    items.extend(more(changes.len() - items.len()));
+    items
+}
+
+fn more(count: usize) -> Option<AnyView> {
+    (count > 0).then(|| view! { <p class="quiet">"And "{count}" more, on the Changes tab."</p> }.into_any())
 }
 
 fn listed(view: &View, category: Category) -> Vec<AnyView> {
@@ -73,9 +96,9 @@ fn listed(view: &View, category: Category) -> Vec<AnyView> {
             })
         })
         .collect();
-    let more = changes.count();
-    if more > 0 {
-        items.push(view! { <p class="quiet">"And "{more}" more, on the Changes tab."</p> }.into_any());
-    }
+    let all =
+        view.summary.iter().find(|tally| tally.category == category).map_or(0, |tally| tally.count as usize);
+    // A view holds only the first changes of a long plan.
+    items.extend(more(if changes.next().is_some() { all - items.len() } else { 0 }));
     items
 }

@@ -71,7 +71,7 @@ fn field(document: Document, parameter: &Parameter, side: Side, fallback: &str) 
     let control = if parameter.allowed_values.is_empty() {
         let kind = if parameter.no_echo { "password" } else { "text" };
         view! {
-            <input type=kind autocomplete="off" spellcheck="false" aria-label=label placeholder=fallback.to_owned() prop:value=value on:input=set />
+            <input type=kind readonly=document.is_read_only autocomplete="off" spellcheck="false" aria-label=label placeholder=fallback.to_owned() prop:value=value on:input=set />
         }
         .into_any()
     } else {
@@ -81,7 +81,7 @@ fn field(document: Document, parameter: &Parameter, side: Side, fallback: &str) 
         };
         let unset = if fallback.is_empty() { "Not set".to_owned() } else { format!("Not set ({fallback})") };
         let options = parameter.allowed_values.iter().map(option).collect_view();
-        view! { <select aria-label=label on:change=set><option value="">{unset}</option>{options}</select> }
+        view! { <select disabled=document.is_read_only aria-label=label on:change=set><option value="">{unset}</option>{options}</select> }
             .into_any()
     };
     view! { <label class="field"><span>{format!("{side:?}")}</span>{control}</label> }.into_any()

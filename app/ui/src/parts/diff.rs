@@ -1,7 +1,8 @@
 use leptos::prelude::*;
+use planscope_look::counted;
 use planscope_protocol::{Change, DiffKind, DiffLine, Forcing, Inquiry, Shown, ShownKind, Unknown};
 
-use super::{aria, counted, explanations, icon, prose};
+use super::{aria, explanations, icon, prose};
 use crate::state::{Page, page};
 
 /// An attribute diff. Rows that say little wait behind a button, as do those of a whole new or
@@ -12,7 +13,7 @@ pub(crate) fn diff_table(lines: &[DiffLine], most: usize) -> AnyView {
     }
     let (page, all) = (page(), lines.to_vec());
     let mut brief: Vec<DiffLine> =
-        all.iter().filter(|line| all.len() == 1 || !is_quiet(line)).cloned().collect();
+        all.iter().filter(|line| all.len() == 1 || !line.is_quiet()).cloned().collect();
     if all.iter().all(|line| line.kind == all[0].kind && line.kind != DiffKind::Changed) {
         brief.truncate(most);
     }
@@ -27,19 +28,7 @@ pub(crate) fn diff_table(lines: &[DiffLine], most: usize) -> AnyView {
     };
     let flip = move |_| shows_all.update(|all| *all = !*all);
     let more = (hidden > 0).then(|| view! { <button class="diff-more" on:click=flip>{label}</button> });
-    view! { <div class="diff"><ul>{rows}</ul>{more}</div> }.into_any()
-}
-
-/// Unchanged, or an attribute that the user did not write and only the provider will know.
-/// A changing `id` is worth seeing, since it is what spreads to other resources.
-fn is_quiet(line: &DiffLine) -> bool {
-    let is_unknown = line.after.as_ref().is_some_and(|after| after.kind == ShownKind::KnownAfterApply);
-    line.kind == DiffKind::Unchanged
-        || (line.kind == DiffKind::Added || line.name != "id")
-            && line.depth == 0
-            && is_unknown
-            && line.place.is_none()
-            && line.forcing == Forcing::No
+    view! { <div class="diff" class:template=super::is_stack()><ul>{rows}</ul>{more}</div> }.into_any()
 }
 
 fn diff_row(page: Page, line: &DiffLine) -> AnyView {
@@ -91,7 +80,7 @@ fn diff_row(page: Page, line: &DiffLine) -> AnyView {
 fn askable(page: Page, value: &Shown, unknown: Unknown) -> (AnyView, AnyView) {
     let is_open = RwSignal::new(false);
     let (class, text) = match value.kind {
-        ShownKind::KnownAfterApply => ("value withheld", "known after apply".to_owned()),
+        ShownKind::KnownAfterApply => ("value withheld", unknown_words().to_owned()),
         _ => ("value", value.text.clone()),
     };
     let flip = move |_| is_open.update(|open| *open = !*open);
@@ -106,24 +95,30 @@ fn askable(page: Page, value: &Shown, unknown: Unknown) -> (AnyView, AnyView) {
     (button.into_any(), row.into_any())
 }
 
+fn unknown_words() -> &'static str {
+    super::either("known after apply", "{{changeSet:KNOWN_AFTER_APPLY}}")
+}
+
 pub(crate) fn shown_value(value: &Shown) -> AnyView {
     let (class, text, title) = match value.kind {
         ShownKind::Known => ("value", value.text.clone(), None),
         ShownKind::Assumed => {
             ("value assumed", value.text.clone(), Some("Assumed: the real value is not known here"))
         }
-        ShownKind::KnownAfterApply => ("value withheld", "known after apply".into(), None),
+        ShownKind::KnownAfterApply => ("value withheld", unknown_words().into(), None),
         ShownKind::Sensitive => ("value withheld", super::either("sensitive value", "NoEcho").into(), None),
     };
     view! { <span class=class title=title>{text}</span> }.into_any()
 }
 
-/// Where an instance comes from, if it was moved or is imported.
+/// What a change set says of a resource, or where an instance comes from if it was moved or is imported.
 pub(crate) fn change_facts(change: &Change) -> AnyView {
     let fact = |name, text: String| view! { <p class="fact" data-tone="state">{icon(name)}<span>{prose(&text)}</span></p> };
+    let labels = change.labels.iter().map(|label| view! { <li>{label.clone()}</li> }).collect_view();
     view! {
+        {(!change.labels.is_empty()).then(|| view! { <ul class="labels">{labels}</ul> })}
         {change.moved_from.as_ref().map(|from| fact("move", format!("Moved from `{from}`")))}
-        {change.import_id.as_ref().map(|id| fact("import", format!("Imported with id `{id}`")))}
+        {change.import_id.as_ref().filter(|id| !id.is_empty()).map(|id| fact("import", format!("Imported with id `{id}`")))}
         {change.generated_config.clone().map(|text| view! {
             <figure class="generated"><figcaption>"Generated configuration"</figcaption><pre>{text}</pre></figure>
         })}

@@ -27,8 +27,11 @@ pub(crate) fn Menu(
             is_open.set(false);
         }
     };
-    window_event_listener(ev::pointerdown, move |event| close_if_outside(&event));
-    window_event_listener(ev::focusin, move |event| close_if_outside(&event));
+    let listeners = [
+        window_event_listener(ev::pointerdown, move |event| close_if_outside(&event)),
+        window_event_listener(ev::focusin, move |event| close_if_outside(&event)),
+    ];
+    on_cleanup(move || listeners.into_iter().for_each(WindowListenerHandle::remove));
     let on_key = move |event: ev::KeyboardEvent| {
         if event.key() == "Escape" && is_open.get_untracked() {
             event.stop_propagation();

@@ -18,11 +18,6 @@ pub(crate) fn address(text: &str) -> AnyView {
     text.split_inclusive('.').map(|part| view! { {part.to_owned()}<wbr /> }).collect_view().into_any()
 }
 
-/// `1 error`, `2 errors`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 pub(crate) fn glyph(look: Look) -> impl IntoView {
     view! { <span class="glyph" data-tone=look.tone role="img" aria-label=look.word title=look.word>{icon(look.icon)}</span> }
 }

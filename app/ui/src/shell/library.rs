@@ -1,10 +1,13 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use planscope_look::counted;
+use planscope_page_model::drafts::Version;
+use planscope_page_model::example::Example;
 use wasm_bindgen::JsValue;
 
 use crate::parts::{icon_button, section};
-use crate::state::drafts::{self, Draft};
-use crate::state::examples::{self, Example};
+use crate::state::drafts;
+use crate::state::examples;
 use crate::state::page;
 
 /// The examples, and the user's drafts.
@@ -19,7 +22,7 @@ pub(super) fn Library() -> impl IntoView {
         let (title, about) = (example.title.clone(), example.about.clone());
         item(title, about, move || {
             let example = example.clone();
-            spawn_local(async move { example.open(page).await });
+            spawn_local(async move { examples::open(page, &example).await });
         })
     };
     let example_items = move || match examples.get() {
@@ -31,16 +34,24 @@ pub(super) fn Library() -> impl IntoView {
         Some(list) => section("Examples", list.into_iter().map(example_item).collect()),
     };
 
-    let saved = RwSignal::new(drafts::list());
-    let draft_item = move |draft: Draft| {
-        let time = js_sys::Date::new(&draft.saved.into()).to_locale_string("default", &JsValue::UNDEFINED);
-        let (title, to_open) = (draft.title.clone(), draft.clone());
-        let label = format!("Delete the draft {title}");
+    let saved = RwSignal::new(page.drafts.list());
+    let version_item = move |version: Version| {
+        let time = js_sys::Date::new(&version.saved.into()).to_locale_string("default", &JsValue::UNDEFINED);
+        item(version.title.clone(), time.into(), move || drafts::open(page, &version))
+    };
+    let draft_item = move |versions: Vec<Version>| {
+        let mut versions = versions.into_iter();
+        let Some(newest) = versions.next() else { return ().into_any() };
+        let (label, key) = (format!("Delete the draft {}", newest.title), newest.key.clone());
         let delete = move || {
-            draft.delete();
-            saved.set(drafts::list());
+            page.drafts.delete(&key);
+            saved.set(page.drafts.list());
         };
-        view! { <div class="draft">{item(title, time.into(), move || to_open.open(page))}{icon_button("close", label, delete)}</div> }.into_any()
+        let summary = counted(versions.len(), "earlier version");
+        let history = (versions.len() > 0).then(|| {
+            view! { <details class="history"><summary>{summary}</summary>{versions.map(version_item).collect_view()}</details> }
+        });
+        view! { <div class="draft">{version_item(newest)}{icon_button("close", label, delete)}</div>{history} }.into_any()
     };
     view! {
         {example_items}
@@ -48,6 +59,6 @@ pub(super) fn Library() -> impl IntoView {
     }
 }
 
-fn item(title: String, detail: String, open: impl Fn() + 'static) -> AnyView {
+pub(super) fn item(title: String, detail: String, open: impl Fn() + 'static) -> AnyView {
     view! { <button class="menu-item" on:click=move |_| open()><strong>{title}</strong><span>{detail}</span></button> }.into_any()
 }

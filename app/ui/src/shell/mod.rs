@@ -1,7 +1,10 @@
 //! The frame around the three panes.
 
 mod dialogs;
+mod export;
+mod keys;
 mod library;
+mod open;
 mod options;
 mod splitter;
 mod stack_options;
@@ -14,12 +17,15 @@ use planscope_protocol::{ViewState, Workspace};
 use crate::browser::{self, is_typing};
 use crate::graph::PlanPane;
 use crate::inspector::InspectorPane;
-use crate::parts::{Menu, choice, icon, icon_button, prose};
+use crate::parts::{Menu, choice, either, icon, icon_button, prose};
+use crate::share::EmbedBar;
 use crate::source::SourcePane;
-use crate::state::{Notice, Origin, Page, Pane};
+use crate::state::{Notice, Origin, Page, Pane, drafts};
 use crate::teach::{LessonBand, LessonMenu};
 use dialogs::{Dialog, Dialogs};
+use export::ExportMenu;
 use library::Library;
+use open::{DropZones, OpenMenu};
 use options::{ActiveOptions, OptionsMenu};
 use splitter::Splitter;
 
@@ -27,13 +33,14 @@ use splitter::Splitter;
 pub(crate) fn App() -> impl IntoView {
     let page = Page::start();
     crate::teach::start(page);
-    let panes = page.panes;
+    let (panes, is_editable) = (page.panes, !page.document.is_read_only);
     let dialog = RwSignal::new(None);
-    window_event_listener(ev::keydown, move |event| on_key(page, dialog, &event));
+    window_event_listener(ev::keydown, move |event| keys::on_key(page, dialog, &event));
+    browser::keep_focus();
     window_event_listener(ev::paste, move |event| {
         let text =
             event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default();
-        if !event.default_prevented() && !is_typing(&event) && !text.trim().is_empty() {
+        if is_editable && !event.default_prevented() && !is_typing(&event) && !text.trim().is_empty() {
             page.paste(&text, Target::Page);
         }
     });
@@ -44,13 +51,14 @@ pub(crate) fn App() -> impl IntoView {
         Pane::Plan => "plan",
         Pane::Inspector => "inspector",
     };
-    let pane_tab = move |pane, name, label: &'static str| {
+    let pane_tab = move |pane, name, label: AnyView| {
         choice((icon(name), label), Signal::derive(move || panes.front.get() == pane), move || {
             panes.show(pane)
         })
     };
     view! {
-        <TopBar page dialog />
+        {if is_editable { view! { <TopBar page dialog /><DropZones /> }.into_any() } else { EmbedBar().into_any() }}
+        <Standing page />
         <LessonBand />
         <ActiveOptions />
         <main
@@ -67,9 +75,9 @@ pub(crate) fn App() -> impl IntoView {
             <InspectorPane />
         </main>
         <nav class="pane-tabs" class:has-details=move || page.planner.details().is_some() aria-label="Panes">
-            {pane_tab(Pane::Plan, "graph", "Plan")}
-            {pane_tab(Pane::Source, "local", "Source")}
-            {pane_tab(Pane::Inspector, "list", "Details")}
+            {pane_tab(Pane::Plan, "graph", (|| either("Plan", "Change set")).into_any())}
+            {pane_tab(Pane::Source, "local", "Source".into_any())}
+            {pane_tab(Pane::Inspector, "list", "Details".into_any())}
         </nav>
         <div class="notices" role="status">{move || page.notices.current.get().map(|notice| toast(page, notice))}</div>
         <Dialogs open=dialog />
@@ -78,54 +86,54 @@ pub(crate) fn App() -> impl IntoView {
 
 #[component]
 fn TopBar(page: Page, dialog: RwSignal<Option<Dialog>>) -> impl IntoView {
-    let start_afresh = move |_| {
-        page.open(Workspace::default(), ViewState::default(), Origin::Opened);
-        page.panes.show(Pane::Source);
-        request_animation_frame(|| browser::focus(".cm-content"));
-    };
     view! {
         <header class="top">
             <h1>{icon("logo")}<span>"planscope"</span></h1>
             <Menu label="Examples" class="library"><Library /></Menu>
             <LessonMenu />
-            <button class="plain" on:click=start_afresh>"New"</button>
+            <OpenMenu />
+            <span class="wide-only"><button class="plain" on:click=move |_| start_afresh(page)>"New"</button></span>
             <p class="promise">{icon("lock")}"Runs in your browser. Nothing is uploaded."</p>
             <OptionsMenu />
             <span class="wide-only">{icon_button("keyboard", "Keyboard shortcuts", move || dialog.set(Some(Dialog::Keys)))}</span>
+            <ExportMenu />
             <button class="button primary" on:click=move |_| dialog.set(Some(Dialog::Share))>"Share"</button>
         </header>
     }
 }
 
+fn start_afresh(page: Page) {
+    page.open(Workspace::default(), ViewState::default(), Origin::Opened);
+    keys::enter(page, Pane::Source, ".cm-content");
+}
+
+/// What stays true until the user acts, and so is no passing notice.
+#[component]
+fn Standing(page: Page) -> impl IntoView {
+    let reload = |_| drop(window().location().reload());
+    let message = move || {
+        match (page.drafts.is_failing.get(), page.is_outdated.get()) {
+        (true, _) => Some(view! {
+            <p class="standing">{icon("warning")}"Your edits are not being saved."<button class="link" on:click=move |_| drafts::explain_failure(page)>"Why?"</button></p>
+        }.into_any()),
+        (_, true) => Some(view! {
+            <p class="standing">"A new version of planscope is ready. Your draft is kept."<button class="link" on:click=reload>"Reload"</button></p>
+        }.into_any()),
+        _ => None,
+    }
+    };
+    view! { <div role="status">{message}</div> }
+}
+
 fn toast(page: Page, notice: Notice) -> impl IntoView {
-    let undo = notice.undo.map(|previous| {
-        let restore = move |_| {
-            page.document.edit(|workspace| workspace.clone_from(&previous));
-            page.notices.dismiss();
-        };
-        view! { <button class="link" on:click=restore>"Undo"</button> }
-    });
+    let undo =
+        notice.undo.map(|_| view! { <button class="link" on:click=move |_| page.undo()>"Undo"</button> });
     view! {
-        <div class="notice">
+        <div class="notice" on:pointerenter=move |_| page.notices.hold() on:focusin=move |_| page.notices.hold()>
             {notice.is_warning.then(|| icon("warning"))}
             <p>{prose(&notice.text)}</p>
             {undo}
             {icon_button("close", "Dismiss", move || page.notices.dismiss())}
         </div>
     }
-}
-
-fn on_key(page: Page, dialog: RwSignal<Option<Dialog>>, event: &ev::KeyboardEvent) {
-    let has_modifier = event.ctrl_key() || event.meta_key();
-    match event.key().as_str() {
-        "s" | "S" if has_modifier => dialog.set(Some(Dialog::Share)),
-        "Escape" if browser::is_within(event, ".editor") => return page.document.select(None),
-        _ if has_modifier || is_typing(event) => return,
-        "/" => browser::focus("#find"),
-        "?" => dialog.set(Some(Dialog::Keys)),
-        "Escape" if page.document.selection.read_untracked().is_some() => page.document.select(None),
-        "Escape" => page.document.view.write().only.clear(),
-        _ => return,
-    }
-    event.prevent_default();
 }

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use planscope_protocol::{Flavor, Mode, Settings};
 
 use crate::parts::{Menu, choice, icon};
-use crate::state::{Document, page};
+use crate::state::{Document, Page, page};
 
 const FLAVORS: [(Option<Flavor>, &str); 3] =
     [(None, "From the files"), (Some(Flavor::OpenTofu), "OpenTofu"), (Some(Flavor::Terraform), "Terraform")];
@@ -21,7 +21,10 @@ pub(super) fn OptionsMenu() -> impl IntoView {
         Flavor::OpenTofu => "OpenTofu".to_owned(),
         Flavor::Terraform => "Terraform".to_owned(),
     });
-    view! { <Menu label="Plan options" text class="options end">{move || form(page.document)}</Menu> }
+    // A real tool's plan is made already, so no option can change it.
+    move || {
+        (!page.import.is_active.get()).then(|| view! { <Menu label="Plan options" text class="options end">{move || form(page.document)}</Menu> })
+    }
 }
 
 fn form(document: Document) -> AnyView {
@@ -125,15 +128,15 @@ fn lines_field(
 /// The options that are in force, so that none of them changes a plan unseen. A click removes one.
 #[component]
 pub(super) fn ActiveOptions() -> impl IntoView {
-    let document = page().document;
+    let Page { document, import, .. } = page();
     let settings = Memo::new(move |_| document.workspace.read().settings.clone());
     move || {
         let chips = flags(&settings.read()).into_iter().map(|(flag, without)| {
             let remove = move |_| document.edit_settings(|settings| settings.clone_from(&without));
-            view! { <button class="flag" aria-label=format!("Remove {flag}") on:click=remove>{flag.clone()}{icon("close")}</button> }
+            view! { <button class="flag" disabled=document.is_read_only aria-label=format!("Remove {flag}") on:click=remove>{flag.clone()}{icon("close")}</button> }
         });
         let chips = chips.collect::<Vec<_>>();
-        (!chips.is_empty() && !document.is_stack.get()).then(
+        (!chips.is_empty() && !document.is_stack.get() && !import.is_active.get()).then(
             || view! { <div class="active-options"><span class="quiet">"Planning with"</span>{chips}</div> },
         )
     }

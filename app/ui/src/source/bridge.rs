@@ -11,9 +11,11 @@ extern "C" {
     pub(super) fn new(
         parent: &web_sys::HtmlElement,
         on_change: JsValue,
+        on_scroll: JsValue,
         on_cursor: JsValue,
         on_paste: JsValue,
         value_at: JsValue,
+        is_read_only: bool,
     ) -> Editor;
 
     #[wasm_bindgen(method)]

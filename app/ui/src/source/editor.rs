@@ -1,5 +1,6 @@
 use leptos::html;
 use leptos::prelude::*;
+use planscope_page_model::files::splice;
 use planscope_page_model::paste::Target;
 use planscope_protocol::{Action, Diagnostic, Place, Severity, Side, View};
 use wasm_bindgen::prelude::*;
@@ -8,14 +9,41 @@ use super::bridge::{Annotations, Editor, Mark, Problem};
 use crate::parts::Look;
 use crate::state::{Page, page};
 
+/// The editor gets the marks of the stretches of this many characters that are in view, and of one more
+/// on each side.
+const STRETCH: u32 = 8_000;
+
+/// What the page knows of the editor's own state.
+#[derive(Clone, Copy)]
+struct Echo {
+    /// The length of the text after typing, until the page has taken note. It need not be sent back.
+    typed: StoredValue<Option<usize>>,
+    marked: RwSignal<(u32, u32)>,
+}
+
 #[component]
 pub(super) fn TextEditor() -> impl IntoView {
     let page = page();
     let host = NodeRef::<html::Div>::new();
+    let echo = Echo { typed: StoredValue::new(None), marked: RwSignal::new((0, 2 * STRETCH)) };
+    // Each part is done again only when its own inputs change, but always in this order.
+    let texts = Memo::new(move |count: Option<&u32>| {
+        let document = page.document;
+        document.side.track();
+        document.path.track();
+        document.workspace.track();
+        document.generation.track();
+        count.map_or(0, |count| count.wrapping_add(1))
+    });
+    let shown_text = StoredValue::new(None);
+    let is_stale = Memo::new(move |_| page.planner.is_stale());
     Effect::new(move |editor: Option<Option<Editor>>| {
-        let editor = editor.flatten().or_else(|| Some(create(page, &*host.get()?)))?;
-        show_open_file(page, &editor);
-        annotate(page, &editor);
+        let editor = editor.flatten().or_else(|| Some(create(page, &*host.get()?, echo)))?;
+        let text = Some(texts.get());
+        if std::mem::replace(&mut *shown_text.write_value(), text) != text {
+            untrack(|| show_open_file(page, &editor, echo));
+        }
+        annotate(page, &editor, echo.marked.get(), is_stale.get());
         page.document.to_reveal.track();
         if let Some((place, enter)) = page.document.to_reveal.write_untracked().take() {
             editor.reveal(place.start, place.end, enter);
@@ -25,12 +53,21 @@ pub(super) fn TextEditor() -> impl IntoView {
     view! { <div class="editor" node_ref=host></div> }
 }
 
-fn create(page: Page, host: &web_sys::HtmlElement) -> Editor {
-    let on_change = Closure::<dyn Fn(String)>::new(move |text| {
+fn create(page: Page, host: &web_sys::HtmlElement, echo: Echo) -> Editor {
+    let on_change = Closure::<dyn Fn(usize, usize, String)>::new(move |start, end, insert: String| {
         let path = page.document.path.get_untracked();
         page.notices.withdraw_undo();
-        page.document
-            .edit_files(|files| files.iter_mut().find(|file| file.path == path).map(|file| file.text = text));
+        echo.typed.set_value(page.document.edit_files(|files| {
+            let text = &mut files.iter_mut().find(|file| file.path == path)?.text;
+            splice(text, start..end, &insert);
+            Some(text.len())
+        }));
+    });
+    let on_scroll = Closure::<dyn Fn(u32, u32)>::new(move |start: u32, end: u32| {
+        let marked = ((start / STRETCH).saturating_sub(1) * STRETCH, (end / STRETCH + 2) * STRETCH);
+        if echo.marked.get_untracked() != marked {
+            echo.marked.set(marked);
+        }
     });
     let on_cursor = Closure::<dyn Fn(u32)>::new(move |offset| untrack(|| select_block_at(page, offset)));
     let on_paste = Closure::<dyn Fn(String, bool) -> bool>::new(move |text: String, is_whole| {
@@ -40,16 +77,21 @@ fn create(page: Page, host: &web_sys::HtmlElement) -> Editor {
     Editor::new(
         host,
         on_change.into_js_value(),
+        on_scroll.into_js_value(),
         on_cursor.into_js_value(),
         on_paste.into_js_value(),
         super::hover::value_source(page),
+        page.document.is_read_only,
     )
 }
 
-fn show_open_file(page: Page, editor: &Editor) {
+fn show_open_file(page: Page, editor: &Editor, echo: Echo) {
     let document = page.document;
     let (side, path, workspace) = (document.side.get(), document.path.get(), document.workspace.read());
     let text = workspace.files(side).iter().find(|file| file.path == path).map_or("", |file| &file.text);
+    if echo.typed.write_value().take() == Some(text.len()) {
+        return;
+    }
     let prompt = match side {
         Side::After => "Paste Terraform, OpenTofu or CloudFormation here, or start typing.",
         Side::Before => "Paste the configuration that is applied now, or its state file.",
@@ -64,18 +106,19 @@ fn open_file_test(page: Page) -> impl Fn(&Place) -> bool {
 }
 
 /// Marks stay as they are, moving with the text, until there are some that fit it.
-fn annotate(page: Page, editor: &Editor) {
+fn annotate(page: Page, editor: &Editor, (from, to): (u32, u32), is_stale: bool) {
     let Some(view) = page.planner.current() else { return };
     let is_here = open_file_test(page);
-    editor.annotate(&serde_json::to_string(&annotations(&view, &is_here)).unwrap_or_default());
-    let details = page.planner.details().filter(|_| !page.planner.is_stale());
+    let is_near = |place: &Place| place.start <= to && from <= place.end && is_here(place);
+    editor.annotate(&serde_json::to_string(&annotations(&view, &is_near)).unwrap_or_default());
+    let details = page.planner.details().filter(|_| !is_stale);
     let selected = details.as_ref().and_then(|details| {
         let place = details.place.as_ref().filter(|place| is_here(place))?;
         let block = view
             .blocks
             .iter()
             .map(|block| &block.place)
-            .find(|block| is_here(block) && block.start == place.start);
+            .find(|block| block.start == place.start && is_here(block));
         let look = Look::of_node(details.kind, details.change.as_ref().map(|change| change.action), None);
         Some((place.start, block.unwrap_or(place).end, look.tone))
     });

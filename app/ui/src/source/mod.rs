@@ -7,9 +7,11 @@ mod problems;
 mod tabs;
 
 use leptos::prelude::*;
-use planscope_protocol::{Prior, Side, Workspace};
+use planscope_look::counted;
+use planscope_protocol::{File, Prior, Side, Workspace};
 
-use crate::parts::{choice, counted};
+use crate::imported::IndentNote;
+use crate::parts::choice;
 use crate::state::{Page, page};
 use editor::TextEditor;
 use problems::Problems;
@@ -34,20 +36,27 @@ pub(crate) fn SourcePane() -> impl IntoView {
         document.side.set(Side::After);
         page.notices.tell("Before now matches After. Edit After to see what would change.", Some(previous));
     };
+    // A real tool's plan holds its own Before. What the user has put on that side stays within reach.
+    let has_one_side = move || {
+        page.import.is_active.get()
+            && document.side.get() == Side::After
+            && document.workspace.read().prior() == Prior::Nothing
+    };
     view! {
         <section class="pane source" aria-label="Source">
             <header class="bar source-head">
-                <div class="segmented" role="group" aria-label="Side">
+                <div class="segmented" role="group" aria-label="Side" hidden=has_one_side>
                     {side(Side::Before, "Before")}
                     {side(Side::After, "After")}
                 </div>
                 <FileTabs />
             </header>
             {move || (document.side.get() == Side::Before).then(|| before_note(page))}
+            <IndentNote />
             <TextEditor />
             <Problems>
                 {assumptions}
-                <button class="plain last" on:click=use_after>"Use After as Before"</button>
+                <button class="plain last edits" hidden=page.import.is_active on:click=use_after>"Use After as Before"</button>
             </Problems>
         </section>
     }
@@ -57,6 +66,10 @@ pub(crate) fn SourcePane() -> impl IntoView {
 fn before_note(page: Page) -> impl IntoView {
     let workspace = page.document.workspace;
     let text = move || match workspace.read().prior() {
+        Prior::State(_) if workspace.read().after.iter().all(File::is_blank) => {
+            "What exists now: this state file. Put a configuration in After to plan against it."
+        }
+        _ if page.import.is_active.get() => "Not used: the file on the After side says what exists.",
         Prior::Nothing => "Nothing exists yet, so the plan creates everything.",
         Prior::Configuration(_) => "What exists now: these files, as if they had been applied.",
         Prior::State(_) => "What exists now: this state file.",
@@ -72,7 +85,7 @@ fn before_note(page: Page) -> impl IntoView {
     view! {
         <p class="side-note">
             {text}
-            <button class="link" hidden=move || workspace.read().prior() == Prior::Nothing on:click=clear>"Clear"</button>
+            <button class="link edits" hidden=move || workspace.read().prior() == Prior::Nothing on:click=clear>"Clear"</button>
         </p>
     }
 }

@@ -1,10 +1,13 @@
 use leptos::prelude::*;
-use planscope_protocol::{Diagnostic, Severity};
+use planscope_look::counted;
+use planscope_page_model::problems::{distinct, grouped};
+use planscope_protocol::{Diagnostic, Reason, Severity};
 
-use crate::parts::{aria, counted, icon, place_link, prose, reason};
+use crate::parts::{aria, icon, place_link, prose, reason};
 use crate::state::page;
 
-const MOST_LISTED: usize = 100;
+const MOST_LISTED: usize = 40;
+const MOST_MEMBERS: usize = 300;
 
 /// The list of errors and warnings, and the bar under the editor that holds `children` too.
 #[component]
@@ -29,13 +32,9 @@ pub(super) fn Problems(children: Children) -> impl IntoView {
     };
     let list = move || {
         let diagnostics = diagnostics.read();
-        let of = |severity| diagnostics.iter().filter(move |item| item.severity == severity);
-        let items = of(Severity::Error)
-            .chain(of(Severity::Warning))
-            .take(MOST_LISTED)
-            .map(problem)
-            .collect::<Vec<_>>();
-        let more = diagnostics.len() - items.len();
+        let groups = grouped(&diagnostics);
+        let items: Vec<AnyView> = groups.iter().take(MOST_LISTED).map(|group| problem(group)).collect();
+        let more: usize = groups.iter().skip(MOST_LISTED).map(Vec::len).sum();
         let rest =
             (more > 0).then(|| view! { <li class="quiet">"And "{more}" more, marked in the text."</li> });
         (!items.is_empty()).then(|| view! { <ul class="problems" aria-label="Problems">{items}{rest}</ul> })
@@ -57,7 +56,8 @@ pub(super) fn Problems(children: Children) -> impl IntoView {
     }
 }
 
-fn problem(diagnostic: &Diagnostic) -> AnyView {
+fn problem(group: &[&Diagnostic]) -> AnyView {
+    let diagnostic = group[0];
     let (tone, name) =
         if diagnostic.severity == Severity::Error { ("delete", "error") } else { ("update", "warning") };
     let paragraph =
@@ -66,12 +66,47 @@ fn problem(diagnostic: &Diagnostic) -> AnyView {
         <li data-tone=tone data-severity=name>
             {icon(name)}
             <div>
-                <p><strong>{prose(&diagnostic.summary)}</strong>" "{place_link(diagnostic.place.as_ref())}</p>
+                <p>
+                    <strong>{prose(&diagnostic.summary)}</strong>
+                    {(group.len() > 1).then(|| format!(", {} times. The first:", group.len()))}
+                    " "{place_link(diagnostic.place.as_ref())}
+                </p>
                 {paragraph(&diagnostic.detail)}
                 <ul class="reasons">{diagnostic.related.iter().map(reason).collect_view()}</ul>
                 {paragraph(&diagnostic.hint)}
+                {(group.len() > 1).then(|| members(group))}
             </div>
         </li>
     }
     .into_any()
+}
+
+/// Each different message once, with its first place. The list is drawn when it is opened.
+fn members(group: &[&Diagnostic]) -> AnyView {
+    let messages = distinct(group);
+    let line = |like: &Vec<&Diagnostic>| {
+        let times = if like.len() > 1 { format!(" ({} times)", like.len()) } else { String::new() };
+        let text = like[0].detail.as_ref().unwrap_or(&like[0].summary);
+        Reason { text: format!("{text}{times}"), place: like[0].place.clone() }
+    };
+    let lines: Vec<Reason> = match messages.len() {
+        1 => group.iter().take(MOST_MEMBERS).map(|&item| line(&vec![item])).collect(),
+        _ => messages.iter().take(MOST_MEMBERS).map(line).collect(),
+    };
+    let all = if messages.len() == 1 { group.len() } else { messages.len() };
+    let more = all - lines.len();
+    let is_open = RwSignal::new(false);
+    let list = move || {
+        is_open.get().then(|| {
+            view! {
+                <ul class="reasons">
+                    {lines.iter().map(reason).collect_view()}
+                    {(more > 0).then(|| view! { <li>"And "{more}" more, marked in the text."</li> })}
+                </ul>
+            }
+        })
+    };
+    let flip = move |_| is_open.update(|open| *open = !*open);
+    view! { <p><button class="link" aria-expanded=move || aria(is_open.get()) on:click=flip>"List all "{all}</button></p>{list} }
+        .into_any()
 }

@@ -48,7 +48,7 @@ pub(super) fn FileTabs() -> impl IntoView {
     };
     view! {
         <nav class="file-tabs" class:many=needs_own_rows aria-label="Files"><For each=move || paths.get() key=String::clone children=tab /></nav>
-        <div class="file-actions">
+        <div class="file-actions edits">
             {icon_button("create", "Add a file", add)}
             {icon_button("rename", "Rename this file", move || renaming.set(Some(document.path.get_untracked())))}
             {icon_button("close", "Close this file", close)}
@@ -66,7 +66,7 @@ fn file_tab(page: Page, path: String, renaming: RwSignal<Option<String>>) -> Any
             .flat_map(|error| &error.place)
             .any(|place| place.side == document.side.get() && place.path == *path.read_value())
     };
-    let rename = move || renaming.set(Some(path.get_value()));
+    let rename = move || renaming.set((!document.is_read_only).then(|| path.get_value()));
     let tab = NodeRef::<html::Div>::new();
     Effect::new(move || {
         if let (true, Some(tab)) = (is_open.get(), tab.get()) {

@@ -1,6 +1,9 @@
 use leptos::prelude::*;
 use planscope_page_model::files::{keep_a_file_on_each_side, prepare};
+use planscope_protocol::link::Link;
 use planscope_protocol::{File, Lesson, Place, Settings, Side, ViewState, Workspace};
+
+use super::progress::Progress;
 
 /// The user's files and settings, and how they are looking at them.
 #[derive(Clone, Copy)]
@@ -12,6 +15,9 @@ pub(crate) struct Document {
     /// Whether the workspace is a CloudFormation template.
     pub(crate) is_stack: Memo<bool>,
     pub(crate) lesson: RwSignal<Option<Lesson>>,
+    pub(crate) progress: Progress,
+    /// Under `?embed`. Controls that edit have the class `edits`, which hides them then.
+    pub(crate) is_read_only: bool,
     pub(crate) origin: RwSignal<Origin>,
     /// Counts the workspaces opened. Zero until the first one is.
     pub(crate) generation: RwSignal<u32>,
@@ -51,6 +57,8 @@ impl Document {
             selection: Memo::new(move |_| view.read().selection.clone()),
             is_stack: Memo::new(move |_| workspace.read().is_stack()),
             lesson: RwSignal::new(None),
+            progress: Progress::default(),
+            is_read_only: crate::browser::is_embedded(),
             origin: RwSignal::new(Origin::Opened),
             generation: RwSignal::new(0),
             side,
@@ -63,6 +71,8 @@ impl Document {
     pub(crate) fn open(self, mut workspace: Workspace, view: ViewState, origin: Origin) {
         prepare(&mut workspace);
         self.origin.set(origin);
+        self.progress.set(None);
+        self.progress.original.set_value(workspace.clone());
         self.workspace.set(workspace);
         self.view.set(view);
         self.lesson.set(None);
@@ -70,7 +80,29 @@ impl Document {
         *self.generation.write() += 1;
     }
 
+    /// All that a link or a draft restores.
+    pub(crate) fn link(self) -> Link {
+        Link {
+            workspace: self.workspace.get(),
+            view: self.view.get(),
+            lesson: self.lesson.get(),
+            position: Some(self.progress.get()),
+            ..Link::default()
+        }
+    }
+
+    /// Subscribes to all that [`Document::link`] reads, without copying it.
+    pub(super) fn track(self) {
+        self.workspace.track();
+        self.view.track();
+        self.lesson.track();
+        self.progress.get();
+    }
+
     pub(crate) fn edit<T>(self, change: impl FnOnce(&mut Workspace) -> T) -> T {
+        if self.is_read_only {
+            return change(&mut self.workspace.get_untracked());
+        }
         self.origin.set(Origin::Edited);
         let mut workspace = self.workspace.write();
         let result = change(&mut workspace);

@@ -1,142 +1,191 @@
-//! Edited workspaces, kept in the browser's storage.
-//!
-//! Each draft has its own key, and a browser tab writes only to the one it started. So opening an
-//! example or a link, or working in two tabs, never overwrites anything.
+//! Keeps edited workspaces in the browser's storage, by the rules of [`planscope_page_model::drafts`].
 
+use std::time::Duration;
+
+use js_sys::{JsString, Reflect};
+use leptos::ev;
 use leptos::prelude::*;
-use planscope_protocol::Workspace;
-use planscope_protocol::link::Link;
-use serde::{Deserialize, Serialize};
+use planscope_page_model::drafts::{self, Encoded, OwnVersion, Store, Version};
+use wasm_bindgen::JsCast;
 use web_sys::Storage;
 
 use super::{Origin, Page};
 use crate::browser;
 
-const KEY_PREFIX: &str = "planscope.draft.";
-/// In session storage: the key of this tab's own draft.
+/// In session storage: the key of this tab's own version.
 const OWN_KEY: &str = "planscope.own-draft";
+/// Saving this much at every key would slow typing, so it waits for a pause.
+const LARGE_BYTES: usize = 100_000;
+const PAUSE: Duration = Duration::from_millis(1500);
+const NEXT_FRAME: Duration = Duration::from_millis(20);
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Draft {
-    #[serde(skip)]
-    key: String,
-    /// Milliseconds since the epoch.
-    pub(crate) saved: f64,
-    pub(crate) title: String,
-    /// The versioned JSON of a link.
-    link: String,
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Drafts {
+    own: StoredValue<Option<OwnVersion<JsString>>, LocalStorage>,
+    pending: StoredValue<Option<TimeoutHandle>>,
+    /// Whether the last edit could not be saved.
+    pub(crate) is_failing: RwSignal<bool>,
+    /// Notified when there may be room again.
+    retry: Trigger,
 }
 
-impl Draft {
-    pub(crate) fn open(&self, page: Page) {
-        match Link::from_json(&self.link) {
-            Ok(link) => {
-                page.open(link.workspace, link.view, Origin::Opened);
-                page.document.lesson.set(link.lesson);
-            }
-            Err(_) => page
-                .notices
-                .warn("This draft is damaged or from a newer planscope. It has been left as it is."),
+impl Drafts {
+    /// Each draft as its versions, newest first.
+    pub(crate) fn list(self) -> Vec<Vec<Version>> {
+        drafts::list(&Local)
+    }
+
+    pub(crate) fn delete(self, key: &str) {
+        drafts::delete(&Local, key);
+        if self.is_failing.get_untracked() {
+            self.retry.notify();
         }
     }
 
-    pub(crate) fn delete(&self) {
-        if let Some(storage) = local() {
-            let _ = storage.remove_item(&self.key);
+    /// Makes the next edit start a new draft.
+    pub(super) fn leave(self) {
+        self.adopt(None);
+        self.is_failing.set(false);
+    }
+
+    fn after(self, wait: Duration, step: impl FnOnce() + 'static) {
+        let step = move || {
+            self.pending.set_value(None);
+            step();
+        };
+        self.pending.set_value(set_timeout_with_handle(step, wait).ok());
+    }
+
+    fn adopt(self, own: Option<OwnVersion<JsString>>) {
+        // Without session storage, a reload opens the newest draft.
+        if let Ok(Some(session)) = window().session_storage() {
+            let _ = own
+                .as_ref()
+                .map_or_else(|| session.remove_item(OWN_KEY), |it| session.set_item(OWN_KEY, it.key()));
         }
+        self.own.set_value(own);
     }
 }
 
-/// Newest first.
-pub(crate) fn list() -> Vec<Draft> {
-    let Some(storage) = local() else { return Vec::new() };
-    let keys = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
-    let mut drafts: Vec<Draft> = keys.filter(|key| key.starts_with(KEY_PREFIX)).filter_map(read).collect();
-    drafts.sort_by(|a, b| b.saved.total_cmp(&a.saved));
-    drafts
+pub(crate) fn open(page: Page, version: &Version) {
+    let Ok(link) = version.link() else {
+        return page
+            .notices
+            .warn("This draft is damaged or from a newer planscope. It has been left as it is.");
+    };
+    page.open_link(link.clone());
+    if let Some(original) = version.original() {
+        page.document.progress.original.set_value(original);
+    }
+    page.drafts.adopt(Some(OwnVersion::opened(&version.key, link)));
 }
 
 /// Opens what this tab was working on, or else the newest draft, if there is one.
 pub(super) fn resume(page: Page) {
-    let own = own_key().and_then(read);
-    if let Some(draft) = own.clone().or_else(|| list().into_iter().next()) {
-        draft.open(page);
-    }
-    if let (Some(own), Some(session)) = (own, session()) {
-        let _ = session.set_item(OWN_KEY, &own.key);
+    let own_key =
+        window().session_storage().ok().flatten().and_then(|session| session.get_item(OWN_KEY).ok()?);
+    if let Some(own) = own_key.and_then(|key| Version::read(&Local, &key)) {
+        open(page, &own);
         page.document.origin.set(Origin::Edited);
-    }
-}
-
-/// Makes the next edit start a new draft.
-pub(super) fn leave() {
-    if let Some(session) = session() {
-        let _ = session.remove_item(OWN_KEY);
+    } else if let Some(newest) = page.drafts.list().iter().flatten().next() {
+        open(page, newest);
     }
 }
 
 pub(super) fn save_edits(page: Page) {
-    let document = page.document;
-    Effect::new(move |was_saved: Option<bool>| {
+    let Page { document, drafts, .. } = page;
+    Effect::new(move || {
+        drafts.retry.track();
+        document.track();
         if document.generation.get() == 0 || document.origin.get() != Origin::Edited {
-            return true;
+            return;
         }
-        let saved = save(&Link {
-            workspace: document.workspace.get(),
-            view: document.view.get(),
-            fingerprint: None,
-            lesson: document.lesson.get(),
-        });
-        if saved.is_some() {
-            // A reload must now find the draft and not the link that it began as.
-            browser::clear_fragment();
-        } else if was_saved != Some(false) {
-            page.notices.warn(
-                "Your edits cannot be saved: this browser's storage is full or blocked. \
-                 Delete old drafts under Examples, or keep a link with Share.",
-            );
+        drafts.pending.write_value().take().into_iter().for_each(|timer| timer.clear());
+        let size =
+            document.workspace.with(|it| it.after.iter().chain(&it.before).map(|file| file.text.len()).sum());
+        match size {
+            ..LARGE_BYTES => save(page, encode(page)),
+            _ => drafts.after(PAUSE, move || {
+                let encoded = encode(page);
+                drafts.after(NEXT_FRAME, move || save(page, encoded));
+            }),
         }
-        saved.is_some()
+    });
+    window_event_listener(ev::visibilitychange, move |_| flush(page));
+    window_event_listener(ev::beforeunload, move |event| {
+        flush(page);
+        if drafts.is_failing.get_untracked() {
+            event.prevent_default();
+        }
     });
 }
 
-fn save(link: &Link) -> Option<()> {
-    let now = js_sys::Date::now();
-    let key = own_key().unwrap_or_else(|| format!("{KEY_PREFIX}{now}"));
-    session()?.set_item(OWN_KEY, &key).ok()?;
-    let draft = Draft {
-        key,
-        saved: now,
-        title: link
-            .lesson
-            .as_ref()
-            .map_or_else(|| title(&link.workspace), |lesson| format!("Lesson: {}", lesson.title)),
-        link: link.to_json(),
-    };
-    local()?.set_item(&draft.key, &serde_json::to_string(&draft).ok()?).ok()
+/// Saves what is waiting for a pause.
+pub(super) fn flush(page: Page) {
+    if let Some(timer) = page.drafts.pending.try_update_value(Option::take).flatten() {
+        timer.clear();
+        save(page, encode(page));
+    }
 }
 
-/// The address of the first resource or module, by which a user is likely to know the draft.
-fn title(workspace: &Workspace) -> String {
-    let mut lines = workspace.after.iter().chain(&workspace.before).flat_map(|file| file.text.lines());
-    let block = lines.find(|line| line.starts_with("resource \"") || line.starts_with("module \""));
-    let labels: Vec<&str> = block.unwrap_or_default().split('"').skip(1).step_by(2).take(2).collect();
-    if labels.is_empty() { "Untitled".into() } else { labels.join(".") }
+fn encode(Page { document, .. }: Page) -> Encoded<JsString> {
+    let link = untrack(|| document.link());
+    let original = link.lesson.as_ref().map(|_| document.progress.original.get_value());
+    Encoded::new(link, original, js_sys::Date::now())
 }
 
-fn read(key: String) -> Option<Draft> {
-    let draft = serde_json::from_str(&local()?.get_item(&key).ok()??).ok()?;
-    Some(Draft { key, ..draft })
+fn save(page: Page, encoded: Encoded<JsString>) {
+    let drafts = page.drafts;
+    let saved = drafts::save(&Local, drafts.own.read_value().as_ref(), encoded);
+    let (was_failing, is_failing) = (drafts.is_failing.get_untracked(), saved.is_none());
+    if was_failing != is_failing {
+        drafts.is_failing.set(is_failing);
+    }
+    if saved.is_some() {
+        drafts.adopt(saved);
+        // A reload must now find the draft and not the link that it began as.
+        browser::clear_fragment();
+    } else if !was_failing {
+        explain_failure(page);
+    }
 }
 
-fn own_key() -> Option<String> {
-    session()?.get_item(OWN_KEY).ok()?
+pub(crate) fn explain_failure(page: Page) {
+    page.notices.warn(match local() {
+        Some(_) => {
+            "Your edits cannot be saved: this browser's storage is full, or too small for these files. \
+             Delete old drafts under Examples, or keep a workspace file with Share."
+        }
+        None => {
+            "Your edits cannot be saved: this browser's storage is blocked. Keep a link or a file with Share."
+        }
+    });
+}
+
+/// Its items are reached as properties, because `web_sys`'s methods take only Rust's strings.
+struct Local;
+
+impl Store for Local {
+    type Text = JsString;
+
+    fn keys(&self) -> Vec<String> {
+        let Some(storage) = local() else { return Vec::new() };
+        (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?).collect()
+    }
+
+    fn get(&self, key: &str) -> Option<JsString> {
+        Reflect::get(local()?.as_ref(), &key.into()).ok()?.dyn_into().ok()
+    }
+
+    fn set(&self, key: &str, value: &JsString) -> bool {
+        local().is_some_and(|storage| Reflect::set(&storage, &key.into(), value) == Ok(true))
+    }
+
+    fn remove(&self, key: &str) {
+        let _ = local().map(|storage| storage.remove_item(key));
+    }
 }
 
 fn local() -> Option<Storage> {
     window().local_storage().ok()?
-}
-
-fn session() -> Option<Storage> {
-    window().session_storage().ok()?
 }

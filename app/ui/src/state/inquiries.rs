@@ -11,8 +11,8 @@ use super::{Document, Planner};
 pub(crate) struct Inquiries {
     /// The node that the selection is compared with. A new selection clears it.
     pub(crate) other: RwSignal<Option<String>>,
-    /// What was typed into the console, oldest first.
-    pub(crate) expressions: RwSignal<Vec<String>>,
+    /// What was typed into the console, oldest first, each after the module instance that it is for.
+    pub(crate) expressions: RwSignal<Vec<(String, String)>>,
 }
 
 impl Inquiries {

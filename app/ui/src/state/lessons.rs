@@ -2,9 +2,11 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use planscope_page_model::example::Example;
+use planscope_protocol::link::Link;
 use planscope_protocol::{Lesson, ViewState, Workspace};
 
-use super::examples::{self, Example};
+use super::examples;
 use super::{Origin, Page};
 use crate::browser::{self, fetch_text};
 
@@ -22,17 +24,48 @@ pub(crate) fn link(folder: &str) -> String {
 
 /// Starts to open the lesson that the address names, and tells whether it names one.
 pub(super) fn open_link(page: Page) -> bool {
-    browser::fragment().strip_prefix(LINK_PREFIX).map(|folder| open(page, folder.to_owned())).is_some()
+    let open = |folder: &str| open_at(page, folder.to_owned(), noted_position().unwrap_or_default());
+    browser::fragment().strip_prefix(LINK_PREFIX).map(open).is_some()
+}
+
+/// A lesson whose files are as they came is no draft, so the tab's history keeps how far it is.
+pub(super) fn note_position(page: Page) {
+    let document = page.document;
+    if document.lesson.read().is_some() && document.origin.get() != Origin::Edited {
+        let (view, position) = (document.view.get(), Some(document.progress.get()));
+        browser::set_history_state(&Link { view, position, ..Link::default() }.to_json());
+    }
+}
+
+/// The view and the position, in a link that has nothing else.
+pub(super) fn noted_position() -> Option<Link> {
+    Link::from_json(&browser::history_state()?).ok()
+}
+
+/// A link holds the learner's files, and a solution starts from the lesson's.
+pub(super) fn fetch_original(page: Page, folder: String) {
+    let generation = page.document.generation.get_untracked();
+    spawn_local(async move {
+        if let Ok((mut workspace, _)) = fetch(&folder).await
+            && page.document.generation.get_untracked() == generation
+        {
+            planscope_page_model::files::prepare(&mut workspace);
+            page.document.progress.original.set_value(workspace);
+        }
+    });
 }
 
 pub(crate) fn open(page: Page, folder: String) {
+    open_at(page, folder, Link::default());
+}
+
+fn open_at(page: Page, folder: String, place: Link) {
     spawn_local(async move {
         match fetch(&folder).await {
             Ok((workspace, lesson)) => {
                 // A learner's edits are kept too, but need no notice at every new lesson.
                 let was_learning = page.document.lesson.read_untracked().is_some();
-                page.open(workspace, ViewState::default(), Origin::Opened);
-                page.document.lesson.set(Some(lesson));
+                page.open_link(Link { workspace, lesson: Some(lesson), ..place });
                 browser::set_fragment(&link(&folder));
                 if was_learning {
                     page.notices.dismiss();
@@ -56,7 +89,7 @@ async fn fetch(folder: &str) -> Result<(Workspace, Lesson), String> {
     let path = format!("{ROOT}/{folder}/steps.json");
     let steps = serde_json::from_str(&fetch_text(&path).await.ok_or(OFFLINE)?);
     let steps = steps.map_err(|error| format!("`{path}` cannot be read: {error}."))?;
-    let workspace = entry.fetch_in(ROOT).await.ok_or(OFFLINE)?;
+    let workspace = examples::fetch_in(ROOT, &entry).await.ok_or(OFFLINE)?;
     Ok((workspace, Lesson { title: entry.title, steps, folder: Some(entry.folder) }))
 }
 

@@ -3,31 +3,46 @@
 mod document;
 pub(crate) mod drafts;
 pub(crate) mod examples;
+pub(crate) mod files;
+mod imported;
 mod inquiries;
 pub(crate) mod lessons;
+mod lookups;
 mod notice;
+mod offline;
 mod opening;
 mod panes;
 mod planner;
+mod progress;
 mod worker;
 
 use leptos::prelude::*;
 use planscope_protocol::Place;
+use planscope_protocol::link::Link;
 
 pub(crate) use document::{Document, Origin};
 pub(crate) use notice::{Notice, Notices};
 pub(crate) use panes::{InspectorTab, Pane, Panes};
-pub(crate) use planner::{Planner, Work};
+pub(crate) use planner::{Planned, Planner, Work};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Page {
     pub(crate) document: Document,
     pub(crate) planner: Planner,
+    pub(crate) import: imported::Import,
     pub(crate) notices: Notices,
     pub(crate) inquiries: inquiries::Inquiries,
     pub(crate) panes: Panes,
+    pub(crate) drafts: drafts::Drafts,
+    pub(crate) root_choice: RwSignal<Option<files::RootChoice>, LocalStorage>,
+    /// Whether a reload would bring a new version of the page.
+    pub(crate) is_outdated: RwSignal<bool>,
+    /// What the sender of the open link saw, until the plan is compared with it.
+    sender_saw: StoredValue<Option<Link>>,
     /// The text of the Find field, in lower case.
     pub(crate) find: RwSignal<String>,
+    /// What it matches, inside folds too.
+    pub(crate) matches: RwSignal<Option<planscope_protocol::Matches>>,
     /// Whether to reveal the selection's source when its details arrive.
     follow_selection: StoredValue<bool>,
 }
@@ -40,18 +55,34 @@ impl Page {
     /// Starts the worker and opens a link, a draft or the first example.
     pub(crate) fn start() -> Self {
         let document = Document::new();
+        let planner = Planner::start(document);
         let page = Self {
             document,
-            planner: Planner::start(document),
+            planner,
+            import: imported::Import::new(planner),
             notices: Notices::default(),
             inquiries: inquiries::Inquiries::new(document),
             panes: Panes::default(),
+            drafts: drafts::Drafts::default(),
+            root_choice: RwSignal::new_local(None),
+            is_outdated: RwSignal::new(false),
+            sender_saw: StoredValue::new(None),
             find: RwSignal::default(),
+            matches: RwSignal::default(),
             follow_selection: StoredValue::new(false),
         };
         provide_context(page);
         opening::start(page);
-        drafts::save_edits(page);
+        // A link or a draft is open already, before anything watches for edits.
+        if document.generation.get_untracked() > 0 {
+            page.planner.resume();
+        }
+        if document.is_read_only {
+            page.panes.source_folded.set(true);
+        } else {
+            drafts::save_edits(page);
+            offline::start(page);
+        }
         Effect::new(move || page.reveal_selection());
         page
     }
@@ -70,9 +101,12 @@ impl Page {
         self.document.reveal(place, true);
     }
 
-    /// Whether `text` holds what is being looked for. Everything matches an empty Find field.
-    pub(crate) fn matches_find(self, text: &str) -> bool {
-        self.find.with(|find| find.is_empty() || text.to_lowercase().contains(find))
+    /// Takes back what the notice on show reports, if it offers that.
+    pub(crate) fn undo(self) {
+        if let Some(previous) = self.notices.current.get_untracked().and_then(|notice| notice.undo) {
+            self.document.edit(|workspace| *workspace = previous);
+            self.notices.dismiss();
+        }
     }
 
     fn reveal_selection(self) {

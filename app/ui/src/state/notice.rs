@@ -34,10 +34,20 @@ impl Notices {
         self.current.set(Some(Notice { text: text.into(), is_warning: true, undo: None }));
     }
 
-    pub(crate) fn dismiss(self) {
+    pub(crate) fn warn_with_undo(self, text: impl Into<String>, undo: Workspace) {
+        self.dismiss();
+        self.current.set(Some(Notice { text: text.into(), is_warning: true, undo: Some(undo) }));
+    }
+
+    /// Keeps the notice for someone who is reading it.
+    pub(crate) fn hold(self) {
         if let Some(timer) = self.timer.get_value() {
             timer.clear();
         }
+    }
+
+    pub(crate) fn dismiss(self) {
+        self.hold();
         self.current.set(None);
     }
 

@@ -3,87 +3,177 @@
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use planscope_look::counted;
 use planscope_page_model::paste::{Paste, Target};
-use planscope_protocol::link::{Link, LinkError};
+use planscope_protocol::link::{Link, LinkError, Position, is_workspace_file};
 use planscope_protocol::{Fingerprint, ViewState, Workspace};
 
 use super::{InspectorTab, Origin, Page, drafts, examples, lessons};
 use crate::browser;
 
 pub(super) fn start(page: Page) {
-    let sender_saw = StoredValue::new(None);
-    window_event_listener(ev::hashchange, move |_| {
+    window_event_listener(ev::hashchange, move |event| {
+        // A draft that was saved since the address changed has cleared it.
+        let url = event.new_url();
+        browser::set_fragment(url.find('#').map_or("", |start| &url[start..]));
         if !lessons::open_link(page) {
-            open_link(page, sender_saw)
+            follow_address(page);
         }
     });
-    Effect::new(move || compare_with_sender(page, sender_saw));
+    Effect::new(move || compare_with_sender(page));
+    Effect::new(move || lessons::note_position(page));
 
     if lessons::open_link(page) {
         return;
     }
     let nothing_is_open = move || page.document.generation.get_untracked() == 0;
-    open_link(page, sender_saw);
-    if nothing_is_open() {
+    let problem = follow_address(page);
+    if nothing_is_open() && !page.document.is_read_only {
         drafts::resume(page);
     }
     if nothing_is_open() {
         spawn_local(async move {
-            let example = async { examples::list().await.first()?.fetch().await }.await;
+            // Under a link that failed, an example would pass for what it held.
+            let first = if problem.is_none() { examples::first().await } else { None };
             // The user may have pasted while it loaded.
-            if nothing_is_open() {
-                page.document.open(example.unwrap_or_default(), ViewState::default(), Origin::Example);
+            if !nothing_is_open() {
+                return;
+            }
+            let (workspace, view) = first.unzip();
+            page.document.open(workspace.clone().unwrap_or_default(), ViewState::default(), Origin::Example);
+            if let Some((workspace, view)) = workspace.zip(view) {
+                page.planner.adopt(workspace, view);
             }
         });
     }
 }
 
-fn open_link(page: Page, sender_saw: StoredValue<Option<Fingerprint>>) {
-    match Link::from_fragment(&browser::fragment()) {
+/// Opens the link in the address bar, or says what is wrong with it and returns that.
+fn follow_address(page: Page) -> Option<LinkError> {
+    let (fragment, noted) = (browser::fragment(), lessons::noted_position());
+    match Link::from_fragment(&fragment) {
         Ok(link) => {
-            drafts::leave();
-            page.notices.dismiss();
-            page.document.open(link.workspace, link.view, Origin::Opened);
-            page.document.lesson.set(link.lesson);
-            sender_saw.set_value(link.fingerprint);
+            page.receive(match noted {
+                Some(Link { view, position, .. }) => Link { view, position, ..link },
+                None => link,
+            });
+            browser::set_fragment(&fragment);
+            None
         }
-        Err(LinkError::NotALink) => {}
-        Err(error) => page.notices.warn(error.to_string()),
+        Err(LinkError::NotALink) => None,
+        Err(error) => {
+            page.notices.warn(error.to_string());
+            Some(error)
+        }
     }
 }
 
-fn compare_with_sender(page: Page, sender_saw: StoredValue<Option<Fingerprint>>) {
+fn compare_with_sender(page: Page) {
     let Some(view) = page.planner.current() else { return };
-    let Some(seen) = sender_saw.try_update_value(Option::take).flatten() else { return };
-    if page.document.origin.get_untracked() == Origin::Opened && seen.digest != view.fingerprint.digest {
-        let versions = |fingerprint: &Fingerprint| {
-            let packs = fingerprint.packs.iter().map(|(name, version)| format!(", {name} {version}"));
-            format!("planscope {}{}", fingerprint.engine, packs.collect::<String>())
-        };
-        page.notices.warn(format!(
-            "This plan differs from the one the sender saw. Theirs came from {}; this one from {}.",
-            versions(&seen),
-            versions(&view.fingerprint),
-        ));
+    let Some(link) = page.sender_saw.try_update_value(Option::take).flatten() else { return };
+    let Link { fingerprint: Some(seen), workspace, left_out, .. } = link else { return };
+    if workspace != *page.document.workspace.read_untracked() || seen.digest == view.fingerprint.digest {
+        return;
     }
+    let versions = |fingerprint: &Fingerprint| {
+        let packs = fingerprint.packs.iter().map(|(name, version)| format!(", {name} {version}"));
+        format!("planscope {}{}", fingerprint.engine, packs.collect::<String>())
+    };
+    let (theirs, ours) = (versions(&seen), versions(&view.fingerprint));
+    let mut text = "This plan differs from the one the sender saw.".to_owned();
+    if theirs != ours {
+        text += &format!(" Theirs came from {theirs}; this one from {ours}.");
+    }
+    if left_out > 0 {
+        text += &format!(" {}", about_stand_ins(left_out));
+    }
+    page.notices.warn(text);
+}
+
+fn about_stand_ins(count: usize) -> String {
+    format!(
+        "The sender left out {}, with a stand-in such as `RedactedSecret01` for each.",
+        counted(count, "likely secret")
+    )
 }
 
 impl Page {
     /// Opens another workspace. The one it replaces stays among the drafts if it was edited.
     pub(crate) fn open(self, workspace: Workspace, view: ViewState, origin: Origin) {
-        if self.document.origin.get_untracked() == Origin::Edited {
+        drafts::flush(self);
+        if self.drafts.is_failing.get_untracked() {
+            let text = "What you were working on could not be kept as a draft.";
+            self.notices.warn_with_undo(text, self.document.workspace.get_untracked());
+        } else if self.document.origin.get_untracked() == Origin::Edited {
             self.notices.tell("What you were working on is kept under Examples, among your drafts.", None);
         } else {
             self.notices.withdraw_undo();
         }
-        drafts::leave();
+        if !self.document.is_read_only {
+            self.drafts.leave();
+        }
         browser::clear_fragment();
+        self.sender_saw.set_value(None);
         self.panes.inspector_tab.set(InspectorTab::Details);
         self.document.open(workspace, view, origin);
     }
 
+    pub(super) fn open_link(self, link: Link) {
+        self.open(link.workspace, link.view, Origin::Opened);
+        let last_step = link.lesson.as_ref().map_or(0, |lesson| lesson.steps.len().saturating_sub(1));
+        self.document.progress.set(link.position.map(|it| Position { step: it.step.min(last_step), ..it }));
+        self.document.lesson.set(link.lesson);
+    }
+
+    /// Opens what someone shared.
+    fn receive(self, mut link: Link) {
+        let (fingerprint, left_out) = (link.fingerprint.take(), link.left_out);
+        let folder = link.lesson.as_ref().and_then(|lesson| lesson.folder.clone());
+        self.notices.dismiss();
+        self.open_link(link);
+        let workspace = self.document.workspace.get_untracked();
+        self.sender_saw.set_value(Some(Link { workspace, fingerprint, left_out, ..Link::default() }));
+        if left_out > 0 && !self.notices.current.read_untracked().as_ref().is_some_and(|it| it.is_warning) {
+            self.notices.tell(about_stand_ins(left_out), None);
+        }
+        if let Some(folder) = folder {
+            lessons::fetch_original(self, folder);
+        }
+    }
+
+    /// What has no address for a reload to follow is a draft at once.
+    fn receive_to_keep(self, link: Link) {
+        self.receive(link);
+        self.document.origin.set(Origin::Edited);
+    }
+
+    pub(super) fn open_workspace_file(self, text: &str) {
+        match Link::from_json(text) {
+            Ok(link) => self.receive_to_keep(link),
+            Err(LinkError::Newer(version)) => self.notices.warn(format!(
+                "This workspace file was made by a newer planscope (format {version}). Open it in a newer version."
+            )),
+            Err(_) => self.notices.warn("This workspace file is damaged or cut short. Ask the sender for it again."),
+        }
+    }
+
+    /// Opens a pasted workspace file or link, and tells whether the text was one.
+    fn open_shared(self, text: &str) -> bool {
+        let is_address = text.trim_start().starts_with("http") && text.contains("#v");
+        match text.split_once('#').filter(|_| is_address).map(|(_, fragment)| Link::from_fragment(fragment)) {
+            _ if is_workspace_file(text) => self.open_workspace_file(text),
+            None | Some(Err(LinkError::NotALink)) => return false,
+            Some(Ok(link)) => self.receive_to_keep(link),
+            Some(Err(error)) => self.notices.warn(error.to_string()),
+        }
+        true
+    }
+
     /// Places a paste, and says what it was taken for. Returns `false` for text to insert as it is.
     pub(crate) fn paste(self, text: &str, target: Target<'_>) -> bool {
+        if target != Target::Cursor && self.open_shared(text) {
+            return true;
+        }
         let paste = Paste::read(text).relative_to(&self.document.path.get_untracked());
         if !paste.needs_placing(target) {
             return false;
@@ -92,19 +182,18 @@ impl Page {
         let (side, previous) = (document.side.get_untracked(), document.workspace.get_untracked());
         // Otherwise the user's first plan would be compared with the example's Before side.
         let replaces_example = document.origin.get_untracked() == Origin::Example
-            && !matches!(paste, Paste::Variables(_) | Paste::Parameters(_) | Paste::State(_));
-        if replaces_example || document.generation.get_untracked() == 0 {
+            && !matches!(paste, Paste::Variables(_) | Paste::Parameters(_));
+        if replaces_example || paste.stands_alone(&previous) || document.generation.get_untracked() == 0 {
             self.open(Workspace::default(), ViewState::default(), Origin::Opened);
         }
-        let is_foreign = matches!(paste, Paste::Foreign(..));
+        // A replay's place in time means nothing in another plan.
+        if self.planner.current().is_some_and(|view| view.teaching.is_replay) {
+            document.view.write().play = None;
+        }
         let target = if replaces_example { Target::Page } else { target };
         let placed = document.edit(|workspace| paste.place(workspace, side, target));
         document.open_file(placed.side, &placed.path);
-        if is_foreign {
-            self.notices.warn(placed.message);
-        } else {
-            self.notices.tell(placed.message, Some(previous));
-        }
+        self.notices.tell(placed.message, Some(previous));
         true
     }
 }

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_channel::oneshot;
 use leptos::prelude::*;
 use planscope_page_model::Scene;
 use planscope_protocol::{
@@ -16,9 +17,13 @@ use planscope_protocol::{
 use super::Document;
 use super::worker::{Heard, Worker};
 
-const TYPING_PAUSE: Duration = Duration::from_millis(70);
-/// An edit ends a run that has taken this long. A shorter one is cheaper than a new worker.
-const OUTDATED_AFTER_MS: f64 = 2_000.0;
+/// The pause after a key is a share of the time that the last plan took, so a quick plan waits for nothing.
+const PAUSE_SHARE: f64 = 0.4;
+const QUICK_PLAN_MS: f64 = 60.0;
+const LONGEST_PAUSE_MS: f64 = 400.0;
+/// An edit cancels a run that has not ended this long after it. A new worker would take about as long to
+/// make up for what the old one remembers.
+const GRACE: Duration = Duration::from_millis(500);
 const HUNG_AFTER: Duration = Duration::from_secs(45);
 
 #[derive(Clone, Copy)]
@@ -26,11 +31,15 @@ pub(crate) struct Planner {
     document: Document,
     /// The answer for the newest text that was planned, broken or not.
     latest: RwSignal<Option<Arc<Planned>>>,
+    /// Whether `latest` is of the text as it is now. Comparing long texts takes time, so it is done once.
+    is_current: Memo<bool>,
     /// The answer that is drawn: the last good one.
     pub(crate) shown: RwSignal<Option<Arc<Planned>>>,
     /// The name that was asked about, and its details.
     details: RwSignal<Option<(String, Option<Arc<Details>>)>>,
     pub(crate) work: RwSignal<Work>,
+    /// Whether a worker has answered, and so has loaded with its first packs.
+    pub(super) has_engine: RwSignal<bool>,
     line: StoredValue<Line, LocalStorage>,
 }
 
@@ -59,17 +68,29 @@ struct Line {
     worker: Option<Worker>,
     is_ready: bool,
     sent: Option<Sent>,
+    /// For the worker to plan as soon as it has loaded, so that it has its packs when they are needed.
+    warm_up: Option<Request>,
     last_id: u32,
     /// Whether a worker has died since the last answer. Only the first death is retried.
     has_retried: bool,
     details_are_current: bool,
     /// Each stays here until it is answered.
-    inquiries: VecDeque<(Inquiry, Listener)>,
+    inquiries: VecDeque<Waiting>,
+    /// The same for queries about the text as it is now.
+    requests: VecDeque<(Query, oneshot::Sender<Reply>)>,
     pause: Option<TimeoutHandle>,
+    grace: Option<TimeoutHandle>,
     watchdog: Option<TimeoutHandle>,
+    /// How long the last plan of a new text took.
+    planning_ms: f64,
 }
 
-type Listener = Box<dyn FnOnce(Insight)>;
+/// A query about the plan that is drawn.
+struct Waiting {
+    query: Query,
+    is_wanted: Box<dyn Fn() -> bool>,
+    listener: Box<dyn FnOnce(Reply)>,
+}
 
 struct Sent {
     request: Request,
@@ -79,15 +100,20 @@ struct Sent {
 
 impl Planner {
     pub(super) fn start(document: Document) -> Self {
+        let latest = RwSignal::new(None::<Arc<Planned>>);
         let planner = Self {
             document,
-            latest: RwSignal::new(None),
+            latest,
+            is_current: Memo::new(move |_| {
+                let workspace = document.workspace.read();
+                latest.get().is_some_and(|latest| latest.workspace == *workspace)
+            }),
             shown: RwSignal::new(None),
             details: RwSignal::new(None),
             work: RwSignal::new(Work::Busy("Starting the engine".into())),
+            has_engine: RwSignal::new(false),
             line: StoredValue::new_local(Line::default()),
         };
-        planner.restart_worker();
         Effect::watch(move || document.workspace.track(), move |_, _, _| planner.edited(), false);
         Effect::watch(move || document.view.track(), move |_, _, _| planner.ask(), false);
         planner
@@ -106,7 +132,7 @@ impl Planner {
     /// [`Planner::latest`], if its places fit the text as it is now.
     pub(crate) fn current(self) -> Option<Arc<View>> {
         let latest = self.latest.get()?;
-        (latest.workspace == *self.document.workspace.read()).then(|| latest.view.clone())
+        self.is_current.get().then(|| latest.view.clone())
     }
 
     pub(crate) fn scene(self) -> Arc<Scene> {
@@ -130,9 +156,46 @@ impl Planner {
     }
 
     /// Asks about the plan that is drawn, once all else is up to date.
-    pub(crate) fn inquire(self, inquiry: Inquiry, listener: Listener) {
-        self.line.write_value().inquiries.push_back((inquiry, listener));
+    pub(crate) fn inquire(self, inquiry: Inquiry, listener: Box<dyn FnOnce(Insight)>) {
+        let listener = move |reply| {
+            if let Reply::Insight(insight) = reply {
+                listener(*insight);
+            }
+        };
+        self.enqueue(Query::Inquiry(inquiry), Box::new(|| true), Box::new(listener));
+    }
+
+    /// As [`Planner::inquire`]. The query is dropped if it is no longer wanted when its turn comes.
+    pub(super) fn enqueue(
+        self,
+        query: Query,
+        is_wanted: Box<dyn Fn() -> bool>,
+        listener: Box<dyn FnOnce(Reply)>,
+    ) {
+        self.line.write_value().inquiries.push_back(Waiting { query, is_wanted, listener });
         self.ask();
+    }
+
+    /// Asks about the text as it is now, broken or not. `None` if the engine is stopped or stops.
+    pub(crate) async fn request(self, query: Query) -> Option<Reply> {
+        if matches!(*self.work.read_untracked(), Work::Stopped(_)) {
+            return None;
+        }
+        let (sender, receiver) = oneshot::channel();
+        self.line.write_value().requests.push_back((query, sender));
+        self.ask();
+        receiver.await.ok()
+    }
+
+    /// Shows a plan of the open document that was made ahead of time.
+    pub(super) fn adopt(self, workspace: Workspace, view: View) {
+        // No other request has this id, so its answer is dropped.
+        let request = Request { id: u32::MAX, workspace, view: ViewState::default(), query: Query::View };
+        self.line.write_value().warm_up = Some(request.clone());
+        let generation = self.document.generation.get_untracked();
+        self.show(Sent { request, generation, at: js_sys::Date::now() }, view);
+        // The worker's download would compete with what the first picture needs.
+        request_animation_frame(move || request_animation_frame(move || self.restart_worker()));
     }
 
     pub(crate) fn cancel(self) {
@@ -141,7 +204,7 @@ impl Planner {
 
     pub(crate) fn resume(self) {
         self.work.set(Work::Busy("Planning".into()));
-        if self.line.read_value().worker.is_none() {
+        if self.line.with_value(|line| line.worker.is_none() && line.warm_up.is_none()) {
             self.restart_worker();
         }
         self.ask();
@@ -151,26 +214,31 @@ impl Planner {
         self.work.set(Work::Busy("Planning".into()));
         let after_pause = move || {
             self.line.write_value().pause = None;
-            let running_for = self.line.read_value().sent.as_ref().map(|sent| js_sys::Date::now() - sent.at);
-            if running_for > Some(OUTDATED_AFTER_MS) {
-                self.restart_worker();
-            }
             self.resume();
         };
-        let pause = set_timeout_with_handle(after_pause, TYPING_PAUSE).ok();
-        replace_timer(&mut self.line.write_value().pause, pause);
+        let mut line = self.line.write_value();
+        let wait = ((line.planning_ms - QUICK_PLAN_MS) * PAUSE_SHARE).clamp(0.0, LONGEST_PAUSE_MS);
+        let pause = set_timeout_with_handle(after_pause, Duration::from_millis(wait as u64)).ok();
+        replace_timer(&mut line.pause, pause);
+        if line.sent.is_some() && line.grace.is_none() {
+            line.grace = set_timeout_with_handle(move || self.restart_worker(), GRACE).ok();
+        }
     }
 
     fn ask(self) {
-        let is_free =
-            self.line.with_value(|line| line.is_ready && line.sent.is_none() && line.pause.is_none());
+        let is_free = self.line.with_value(|line| line.sent.is_none() && line.pause.is_none());
+        let is_stopped = matches!(*self.work.read_untracked(), Work::Stopped(_));
         let generation = self.document.generation.get_untracked();
-        if !is_free || generation == 0 {
+        if !is_free || is_stopped || generation == 0 {
             return;
         }
+        self.line.write_value().inquiries.retain(|waiting| (waiting.is_wanted)());
         let Some((workspace, query)) = untrack(|| self.next_request()) else {
             return self.work.set(Work::Idle);
         };
+        if !self.line.read_value().is_ready {
+            return self.work.set(Work::Busy("Starting the engine".into()));
+        }
         self.work.set(Work::Busy("Planning".into()));
         let mut line = self.line.write_value();
         line.last_id += 1;
@@ -182,8 +250,8 @@ impl Planner {
         self.watch(&mut line);
     }
 
-    /// First the plan of the text, then the last good plan in the wanted view, then the selection, then
-    /// the inquiries.
+    /// First the plan of the text, then the last good plan in the wanted view, then the requests, the
+    /// selection and the inquiries.
     fn next_request(self) -> Option<(Workspace, Query)> {
         let is_this_document = |planned: &Arc<Planned>| planned.generation == self.document.generation.get();
         let Some(shown) = self.shown.get().filter(is_this_document).filter(|_| self.current().is_some())
@@ -194,13 +262,15 @@ impl Planner {
             return Some((shown.workspace.clone(), Query::View));
         }
         let line = self.line.read_value();
+        if let Some((query, _)) = line.requests.front() {
+            return Some((self.document.workspace.get(), query.clone()));
+        }
         let is_known = |node: &String| {
             line.details_are_current && self.details.read().as_ref().is_some_and(|(name, _)| name == node)
         };
         let details =
             self.document.selection.get().filter(|node| !is_known(node)).map(|node| Query::Details { node });
-        let query =
-            details.or_else(|| line.inquiries.front().map(|(inquiry, _)| Query::Inquiry(inquiry.clone())))?;
+        let query = details.or_else(|| line.inquiries.front().map(|waiting| waiting.query.clone()))?;
         Some((shown.workspace.clone(), query))
     }
 
@@ -214,17 +284,23 @@ impl Planner {
                 let mut line = self.line.write_value();
                 line.is_ready = true;
                 replace_timer(&mut line.watchdog, None);
+                if let (Some(request), Some(worker)) = (line.warm_up.take(), &line.worker) {
+                    worker.send(&request);
+                }
             }
-            Heard::Answer(answer) if answer.id == self.line.read_value().last_id => {
-                self.receive(answer.reply)
+            Heard::Answer(answer) => {
+                if !matches!(answer.reply, Reply::NeedPacks(_) | Reply::Working(_)) {
+                    self.has_engine.set(true);
+                }
+                if answer.id == self.line.read_value().last_id {
+                    self.receive(answer.reply);
+                }
             }
-            Heard::Answer(_) => {}
             Heard::Died if self.line.read_value().has_retried => {
                 self.stop("The engine failed on this input, or could not be loaded. Your text is safe.");
             }
             Heard::Died => {
                 self.line.write_value().has_retried = true;
-                self.work.set(Work::Busy("The engine stopped. Starting it again".into()));
                 self.restart_worker();
             }
         }
@@ -236,22 +312,24 @@ impl Planner {
             let mut line = self.line.write_value();
             line.has_retried = false;
             replace_timer(&mut line.watchdog, None);
+            replace_timer(&mut line.grace, None);
             line.sent.take()
         };
         match reply {
             Reply::NeedPacks(names) => {
                 self.work.set(Work::Busy(format!("Loading providers: {}", names.join(", "))))
             }
+            Reply::Working(phase) => self.work.set(Work::Busy(phase.words().into())),
             Reply::Failed(reason) => self.stop(&reason),
             Reply::View(view) => {
                 if let Some(sent) = finish() {
                     self.show(sent, *view);
                 }
             }
-            Reply::Insight(insight) => {
+            Reply::Insight(_) | Reply::Found(_) => {
                 let answered = finish().and_then(|_| self.line.write_value().inquiries.pop_front());
-                if let Some((_, listener)) = answered {
-                    listener(*insight);
+                if let Some(waiting) = answered {
+                    (waiting.listener)(reply);
                 }
             }
             Reply::Details(details) => {
@@ -260,11 +338,18 @@ impl Planner {
                     self.details.set(Some((node, details.map(Arc::from))));
                 }
             }
+            reply => {
+                if let Some((_, sender)) = finish().and_then(|_| self.line.write_value().requests.pop_front())
+                {
+                    // Whoever asked may have gone.
+                    let _ = sender.send(reply);
+                }
+            }
         }
     }
 
     fn show(self, sent: Sent, mut view: View) {
-        let Sent { request: Request { workspace, view: state, .. }, generation, .. } = sent;
+        let Sent { request: Request { workspace, view: state, .. }, generation, at } = sent;
         let scene = Arc::new(Scene::new(std::mem::take(&mut view.graph)));
         let planned = Arc::new(Planned { view: Arc::new(view), scene, state, generation, workspace });
         let shown = self.shown.get_untracked().filter(|shown| shown.generation == generation);
@@ -273,6 +358,9 @@ impl Planner {
             .is_some_and(|shown| matches!(shown.view.outcome, Outcome::Planned | Outcome::Partial));
         // The last good plan drawn another way says nothing new about the text.
         let is_redraw = shown.is_some_and(|shown| shown.workspace == planned.workspace);
+        if !is_redraw {
+            self.line.write_value().planning_ms = js_sys::Date::now() - at;
+        }
         if !is_redraw || planned.workspace == *self.document.workspace.read_untracked() {
             self.latest.set(Some(planned.clone()));
         }
@@ -297,14 +385,17 @@ impl Planner {
 
     fn stop(self, reason: &str) {
         self.hang_up();
+        self.line.write_value().warm_up = None;
         self.line.write_value().has_retried = false;
         self.line.write_value().inquiries.clear();
+        self.line.write_value().requests.clear();
         self.work.set(Work::Stopped(reason.to_owned()));
     }
 
     fn hang_up(self) {
         let mut line = self.line.write_value();
         (line.worker, line.sent, line.is_ready) = (None, None, false);
+        replace_timer(&mut line.grace, None);
         replace_timer(&mut line.watchdog, None);
     }
 }

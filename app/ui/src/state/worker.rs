@@ -1,10 +1,16 @@
-use js_sys::Uint8Array;
-use planscope_protocol::{Answer, Request, decode, encode};
+use std::rc::{Rc, Weak};
+use std::time::Duration;
+
+use js_sys::{Date, Uint8Array};
+use leptos::prelude::set_timeout;
+use planscope_protocol::{Answer, Reading, Request, encode};
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent};
 
 /// The script that Trunk writes to start `app/worker`.
 const LOADER: &str = "planscope-worker_loader.js";
+/// A long answer is read for this long at a time, with frames in between.
+const READING_MS: f64 = 6.0;
 
 /// A running Web Worker. Dropping it ends it.
 pub(super) struct Worker {
@@ -24,11 +30,13 @@ pub(super) enum Heard {
 impl Worker {
     pub(super) fn start(hear: impl Fn(Heard) + Copy + 'static) -> Option<Self> {
         let worker = web_sys::Worker::new(LOADER).ok()?;
+        let alive = Rc::new(());
         let on_message = Closure::<dyn Fn(MessageEvent)>::new(move |event: MessageEvent| {
-            hear(match event.data().dyn_into::<Uint8Array>() {
-                Ok(bytes) => decode(&bytes.to_vec()).map_or(Heard::Died, Heard::Answer),
-                Err(_) => Heard::Ready,
-            });
+            match event.data().dyn_into::<Uint8Array>().map(|bytes| Reading::start(bytes.to_vec())) {
+                Ok(Some(reading)) => read_on(reading, Rc::downgrade(&alive), hear),
+                Ok(None) => hear(Heard::Died),
+                Err(_) => hear(Heard::Ready),
+            }
         });
         let on_error = Closure::<dyn Fn(Event)>::new(move |event: Event| {
             event.prevent_default();
@@ -40,9 +48,27 @@ impl Worker {
     }
 
     pub(super) fn send(&self, request: &Request) {
+        let bytes = Uint8Array::from(encode(request).as_slice());
         // A request that does not arrive is noticed as a hang.
-        let _ = self.worker.post_message(&Uint8Array::from(encode(request).as_slice()));
+        let _ = self.worker.post_message_with_transfer(&bytes, &js_sys::Array::of1(&bytes.buffer()));
     }
+}
+
+/// Gives up if the worker is dropped meanwhile, which ends `alive`.
+fn read_on(mut reading: Reading, alive: Weak<()>, hear: impl Fn(Heard) + 'static) {
+    if alive.strong_count() == 0 {
+        return;
+    }
+    if reading.is_done() {
+        return hear(Heard::Answer(reading.answer));
+    }
+    let deadline = Date::now() + READING_MS;
+    while !reading.is_done() && Date::now() < deadline {
+        if reading.read_piece().is_none() {
+            return hear(Heard::Died);
+        }
+    }
+    set_timeout(move || read_on(reading, alive, hear), Duration::ZERO);
 }
 
 impl Drop for Worker {

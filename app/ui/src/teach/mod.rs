@@ -4,12 +4,13 @@ mod lesson;
 mod marks;
 mod passes;
 mod player;
+mod replay;
 
 use leptos::prelude::*;
 use planscope_protocol::{Details, Half, Tab};
 
 use crate::state::{Page, page};
-pub(crate) use lesson::{LessonBand, LessonMenu, Quiz};
+pub(crate) use lesson::{LessonBand, LessonMenu, Quiz, is_authoring};
 pub(crate) use marks::marks;
 pub(crate) use player::failure_switch;
 
@@ -23,10 +24,12 @@ pub(crate) fn start(page: Page) {
 /// The controls under the graph.
 #[component]
 pub(crate) fn Dock() -> impl IntoView {
-    let planner = page().planner;
+    let Page { planner, import, .. } = page();
     let tab = Memo::new(move |_| planner.shown.read().as_ref().map(|shown| shown.state.tab));
+    let is_replay = Memo::new(move |_| planner.view().teaching.is_replay);
     move || match tab.get() {
-        Some(Tab::ApplyOrder) => untrack(player::dock),
+        Some(Tab::ApplyOrder) if is_replay.get() => untrack(replay::dock),
+        Some(Tab::ApplyOrder) if !import.lacks_order.get() => untrack(player::dock),
         Some(Tab::Passes) => untrack(passes::dock),
         _ => ().into_any(),
     }
@@ -35,7 +38,11 @@ pub(crate) fn Dock() -> impl IntoView {
 /// The name by which questions and failures mean what the inspector shows.
 fn name_of(details: &Details) -> String {
     let address = details.address.trim_end_matches("[*]");
-    if details.half == Some(Half::Old) { format!("{address} (destroy)") } else { address.to_owned() }
+    match details.half {
+        Some(Half::Old) if crate::parts::is_stack() => details.node.clone(),
+        Some(Half::Old) => format!("{address} (destroy)"),
+        _ => address.to_owned(),
+    }
 }
 
 /// An arrow that leads on or back, for as long as it `can`.

@@ -1,10 +1,11 @@
 //! The controls of "How it is built".
 
 use leptos::prelude::*;
+use planscope_look::counted;
 use planscope_protocol::{Effect as PassEffect, Pass, Passes, ViewState};
 
 use super::{arrow, marks};
-use crate::parts::{aria, choice, counted, icon, place_link, prose, reason, toggle};
+use crate::parts::{aria, choice, either, icon, place_link, prose, reason, toggle};
 use crate::state::page;
 
 pub(super) fn dock() -> AnyView {
@@ -53,16 +54,16 @@ pub(super) fn dock() -> AnyView {
                 {arrow("Next pass", true, Signal::derive(move || place.get() < names.read().len()), move || go(place.get_untracked() + 1))}
                 <div class="stops">{move || (0..=names.read().len()).map(stop).collect_view()}</div>
             </div>
-            <div class="dock-body">
+            <div class="dock-body" tabindex="0">
                 <div>
                     {move || current.get().map_or_else(finished, |pass| rule(state, pass))}
                     <div class="segmented" role="group" aria-label="Graph to build">
-                        {graph("Apply graph", false)}
-                        {graph("Plan graph", true)}
+                        {move || graph(either("Apply graph", "Deploy order"), false)}
+                        {move || graph(either("Plan graph", "Dependencies"), true)}
                     </div>
-                    <p class="quiet" hidden=move || !lacks_graph()>"There is no apply graph until the errors are fixed."</p>
+                    <p class="quiet" hidden=move || !lacks_graph()>{move || either("There is no apply graph until the errors are fixed.", "There is no deploy order until the errors are fixed.")}</p>
                 </div>
-                <div aria-live="polite">{move || passes.with(|passes| (races(passes), effects(passes)))}</div>
+                <div aria-live="polite">{move || passes.with(|passes| (races(passes), passes.at.map_or_else(|| summaries(passes, go), |_| effects(passes))))}</div>
             </div>
         </section>
     }
@@ -79,6 +80,7 @@ fn finished() -> AnyView {
     view! {
         <h3>"The finished graph"</h3>
         <p>"It is built by a list of rules, one pass for each. Pick a pass to see what it adds, or switch it off to see what it prevents."</p>
+        <p class="quiet">"The finished picture leaves out helpers, and arrows that a longer way implies."</p>
     }
     .into_any()
 }
@@ -125,13 +127,35 @@ fn races(passes: &Passes) -> AnyView {
     .into_any()
 }
 
+/// The whole build at a glance, with the way to each pass.
+fn summaries(passes: &Passes, go: impl Fn(usize) + Copy + 'static) -> AnyView {
+    let item = |(index, pass): (usize, &Pass)| {
+        let summary = match pass.summary.as_str() {
+            _ if pass.is_off => "Switched off.",
+            _ if pass.is_idle => "Has nothing to do here.",
+            "" => pass.rule.split_inclusive(". ").next().unwrap_or_default(),
+            summary => summary,
+        };
+        view! {
+            <li class:quiet=pass.is_idle || pass.is_off>
+                <button class="link" aria-label=format!("Show the pass {}", title(&pass.name)) on:click=move |_| go(index)>{title(&pass.name)}</button>
+                <span>{prose(summary)}</span>
+            </li>
+        }
+    };
+    view! { <ol class="summaries">{passes.all.iter().enumerate().map(item).collect_view()}</ol> }.into_any()
+}
+
 fn effects(passes: &Passes) -> AnyView {
     let note = |text: String| view! { <p class="quiet">{text}</p> }.into_any();
     let Some(pass) = passes.at.and_then(|at| passes.all.get(at as usize)).filter(|pass| !pass.is_off) else {
         return ().into_any();
     };
     if pass.is_idle {
-        return note("This configuration gives it nothing to do.".into());
+        return note(
+            either("This configuration gives it nothing to do.", "This template gives it nothing to do.")
+                .into(),
+        );
     }
     if passes.effects.is_empty() {
         return note("It changes no order between the cards on show. The View menu can draw more.".into());

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use leptos::prelude::*;
+use planscope_look::counted;
 use planscope_protocol::{
     Action, Details, Failure, Fate, Fault, Job, Learned, NodeKind, Outcome, Play, PlayState, Shown,
     ShownKind, Tab,
@@ -12,7 +13,7 @@ use planscope_protocol::{
 use super::marks::Mark;
 use super::{arrow, name_of};
 use crate::changes::check_card;
-use crate::parts::{choice, counted, icon, icon_button, prose, reason, shown_value};
+use crate::parts::{choice, either, icon, icon_button, prose, reason, shown_value};
 use crate::state::{Page, Pane, page};
 
 const ROUND: Duration = Duration::from_millis(1100);
@@ -28,15 +29,17 @@ pub(super) struct Player {
     /// Both zero while nothing is played.
     rounds: Memo<u32>,
     pub(super) time: Memo<u32>,
+    /// A phone has room for either the player's details or a lesson's text. Whether the player has it.
+    pub(super) has_room: RwSignal<bool>,
 }
 
 impl Player {
     pub(super) fn start(page: Page) -> Self {
-        let (cursor, is_running) = (RwSignal::new(0), RwSignal::new(false));
+        let (cursor, is_running) = (page.document.progress.round, RwSignal::new(false));
         let rounds =
             Memo::new(move |_| page.planner.view().teaching.play.as_ref().map_or(0, |play| play.rounds));
         let time = Memo::new(move |_| rounds.get().min(cursor.get()));
-        let player = Self { page, cursor, is_running, rounds, time };
+        let player = Self { page, cursor, is_running, rounds, time, has_room: RwSignal::new(false) };
         Effect::new(move |timer: Option<Option<IntervalHandle>>| {
             timer.flatten().into_iter().for_each(|timer| timer.clear());
             let tick = move || {
@@ -47,7 +50,7 @@ impl Player {
             };
             (is_running.get() && rounds.get() > 0).then(|| set_interval_with_handle(tick, ROUND).ok())?
         });
-        Effect::watch(move || page.document.generation.track(), move |_, _, _| player.pause_at(0), false);
+        Effect::watch(move || page.document.generation.track(), move |_, _, _| is_running.set(false), false);
         provide_context(player);
         player
     }
@@ -73,10 +76,12 @@ impl Player {
         }
         self.change(|_| {});
         self.page.document.select(None);
+        self.has_room.set(true);
         self.is_running.set(true);
     }
 
     fn close(self) {
+        self.has_room.set(false);
         self.pause_at(0);
         self.page.document.view.write().play = None;
     }
@@ -86,12 +91,14 @@ impl Player {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Status {
     Done,
+    Undone,
     Tolerated,
     Skipped,
     Deposed,
     Waiting,
     Queued,
     Running,
+    Undoing,
     Tainted,
     Failed,
 }
@@ -99,6 +106,8 @@ pub(super) enum Status {
 impl Status {
     pub(super) fn of(job: &Job, time: u32) -> Self {
         match job.fate {
+            _ if job.undo == Some(time) => Self::Undoing,
+            _ if job.undo.is_some_and(|undo| undo < time) => Self::Undone,
             _ if time < job.ready.min(job.start) => Self::Waiting,
             Fate::Skipped | Fate::Deposed if time < job.end => Self::Waiting,
             _ if time < job.start => Self::Queued,
@@ -115,6 +124,8 @@ impl Status {
     pub(super) fn mark(self) -> Mark {
         match self {
             Self::Done => ("done", "done"),
+            Self::Undone => ("removed", "rolled back"),
+            Self::Undoing => ("running", "rolling back"),
             Self::Tolerated => ("tolerated", "failed, ignored"),
             Self::Skipped => ("skipped", "skipped"),
             Self::Deposed => ("deposed", "left deposed"),
@@ -132,7 +143,10 @@ pub(crate) fn failure_switch(details: &Details) -> Option<AnyView> {
     let is_idle = |action| matches!(action, Action::NoOp | Action::Move | Action::Import);
     let has_work =
         details.change.as_ref().map_or(!details.tallies.is_empty(), |change| !is_idle(change.action));
-    if !(has_work || matches!(details.kind, NodeKind::Check(_) | NodeKind::RemoteModule)) {
+    // What failed in a real apply is a matter of record.
+    let is_replay = untrack(|| page().planner.view().teaching.is_replay);
+    let is_unplayable = is_replay || page().import.lacks_order.get_untracked();
+    if is_unplayable || !(has_work || matches!(details.kind, NodeKind::Check(_) | NodeKind::RemoteModule)) {
         return None;
     }
     let (player, name) = (expect_context::<Player>(), StoredValue::new(name_of(details)));
@@ -162,6 +176,7 @@ pub(super) fn dock() -> AnyView {
     let step = move || {
         player.pause_at(time.get_untracked() + u32::from(is_open.get_untracked()));
         player.change(|_| {});
+        player.has_room.set(true);
     };
     let parallelism =
         Memo::new(move |_| state.read().play.as_ref().unwrap_or(&PlayState::default()).parallelism);
@@ -176,16 +191,18 @@ pub(super) fn dock() -> AnyView {
         (time, rounds) if time == rounds => format!("Over in {}", counted(rounds as usize, "round")),
         (time, rounds) => format!("Round {} of {rounds}", time + 1),
     };
-    let body = move || match &page.planner.view().teaching.play {
+    let body = move || {
+        match &page.planner.view().teaching.play {
         Some(play) => story(player, play, time.get()),
         None if can_play.get() => ().into_any(),
         None => {
-            view! { <p class="quiet">"There is nothing to apply until there is a plan without errors."</p> }
+            view! { <p class="quiet">{either("There is nothing to apply until there is a plan without errors.", "There is nothing to deploy until the errors are fixed.")}</p> }
                 .into_any()
         }
+    }
     };
     view! {
-        <section class="dock" aria-label="Apply player">
+        <section class="dock player" aria-label=move || either("Apply player", "Deployment player")>
             <div class="dock-bar">
                 <button class="button primary play" disabled=move || !can_play.get() on:click=move |_| player.play_or_pause()>
                     {move || if player.is_running.get() { (icon("pause"), "Pause") } else { (icon("play"), "Play") }}
@@ -201,14 +218,14 @@ pub(super) fn dock() -> AnyView {
                 />
                 <span class="round quiet" role="status">{progress}</span>
                 <select
-                    aria-label="Parallelism" disabled=move || !can_play.get()
+                    aria-label="Parallelism" hidden=move || page.document.is_stack.get() disabled=move || !can_play.get()
                     on:change=move |event| player.change(|play| play.parallelism = event_target_value(&event).parse().unwrap_or(1))
                 >
                     {options}
                 </select>
                 {move || is_open.get().then(|| icon_button("close", "Close the player", move || player.close()))}
             </div>
-            <div class="dock-body" hidden=move || !is_open.get()>{body}</div>
+            <div class="dock-body" tabindex="0" hidden=move || !is_open.get()>{body}</div>
         </section>
     }
     .into_any()
@@ -239,6 +256,7 @@ fn story(player: Player, play: &Play, time: u32) -> AnyView {
             {play.failures.iter().map(|failure| failure_card(player, failure)).collect_view()}
             <ul class="aftermath" hidden=!is_over>{play.aftermath.iter().map(reason).collect_view()}</ul>
             <p class="quiet">{chain}</p>
+            <p class="quiet" hidden=!play.failures.is_empty()>"To see what a failure does, select a card and press \u{201c}It fails\u{201d}."</p>
         </div>
         <div>
             {is_over.then(|| play.checks.iter().take(MOST_LISTED).map(check_card).collect_view())}

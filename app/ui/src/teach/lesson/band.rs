@@ -33,13 +33,24 @@ fn band(course: Course) -> AnyView {
     };
     let is_editing = Memo::new(move |_| course.is_editing.get());
     let title = move || course.read(|lesson| lesson.title.clone());
+    // A new step, or the verdict on this one, is there to be read.
+    let (is_folded, progress) =
+        (course.player.has_room, Memo::new(move |_| (course.index.get(), course.is_solved())));
+    Effect::new(move || progress.with(|_| is_folded.set(false)));
     view! {
-        <section class="lesson" aria-label="Lesson">
+        <section class="lesson" class:folded=is_folded aria-label="Lesson">
             <header>
                 {move || if is_editing.get() { untrack(|| author::title(course)) } else { view! { <h2>{title}</h2> }.into_any() }}
                 <nav class="steps" aria-label="Steps">{move || (0..count.get()).map(dot).collect_view()}</nav>
             </header>
             {move || if is_editing.get() { untrack(|| author::form(course)) } else { untrack(|| reading(course)) }}
+            <button
+                class="icon-button fold-lesson" aria-label="The lesson's text"
+                aria-expanded=move || aria(!is_folded.get())
+                on:click=move |_| is_folded.update(|is_folded| *is_folded = !*is_folded)
+            >
+                {icon("chevron")}
+            </button>
             {icon_button("close", "Close the lesson", move || course.close())}
         </section>
     }
@@ -55,7 +66,7 @@ fn reading(course: Course) -> AnyView {
         }
     };
     view! {
-        <div class="lesson-text" aria-live="polite">{move || course.step.get().map(|step| step_text(course, step))}</div>
+        <div class="lesson-text" tabindex="0" aria-live="polite">{move || course.step.get().map(|step| step_text(course, step))}</div>
         <footer>
             {onward(course)}
             <button class="plain" on:click=restart>"Start again"</button>
@@ -82,6 +93,9 @@ fn step_text(course: Course, step: Step) -> AnyView {
             </p>
         }
         .into_any(),
+        false if is_fix && course.page.document.is_read_only => {
+            view! { <p>"This step is solved by editing. Choose “Open to edit” to try it."</p> }.into_any()
+        }
         false if is_fix => help(course, step),
         false if is_predict && course.is_peeking.get() => {
             view! { <p><button class="link" on:click=move |_| course.is_peeking.set(false)>"Back to the question"</button></p> }.into_any()
@@ -124,7 +138,7 @@ fn help(course: Course, step: StoredValue<Step>) -> AnyView {
         <p class="help">
             <button class="link" hidden=move || !has_hint || shows_hint.get() on:click=move |_| shows_hint.set(true)>"Give me a hint"</button>
             <span hidden=move || !shows_hint.get()>{prose(&step.read_value().hint)}</span>
-            <button class="link" hidden=move || !has_solution || (has_hint && !shows_hint.get()) on:click=solve>"Show the solution"</button>
+            <button class="link edits" hidden=move || !has_solution || (has_hint && !shows_hint.get()) on:click=solve>"Show the solution"</button>
         </p>
     }
     .into_any()

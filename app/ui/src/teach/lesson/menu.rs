@@ -1,9 +1,9 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use planscope_page_model::example::Example;
 
 use super::{author, course};
 use crate::parts::{Menu, icon, section};
-use crate::state::examples::Example;
 use crate::state::lessons;
 
 #[component]

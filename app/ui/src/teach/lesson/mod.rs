@@ -38,10 +38,14 @@ fn course() -> Course {
     expect_context()
 }
 
+pub(crate) fn is_authoring() -> bool {
+    course().is_editing.get()
+}
+
 impl Course {
     pub(super) fn start(page: Page, player: Player) {
         let document = page.document;
-        let (index, answer) = (RwSignal::new(0), RwSignal::new(None));
+        let (index, answer) = (document.progress.step, RwSignal::new(None));
         let step = Memo::new(move |_| document.lesson.read().as_ref()?.steps.get(index.get()).cloned());
         let attempt = Memo::new(move |_| match step.get()? {
             Step { predict: Some(question), .. } => Some(Attempt::Predict(question, answer.get())),
@@ -60,13 +64,13 @@ impl Course {
             step,
             answer,
             grade,
-            solved: RwSignal::default(),
+            solved: document.progress.solved,
             is_peeking: RwSignal::new(false),
             is_editing: RwSignal::new(false),
-            original: StoredValue::default(),
+            original: document.progress.original,
         };
         provide_context(course);
-        Effect::watch(move || document.generation.track(), move |_, _, _| course.begin(), true);
+        Effect::watch(move || document.generation.track(), move |_, _, _| course.opened(), true);
         Effect::new(move || {
             if document.view.with(|view| view.attempt != *attempt.read()) {
                 document.view.write().attempt = attempt.get();
@@ -74,6 +78,18 @@ impl Course {
         });
         Effect::new(move || course.note_progress());
         Effect::new(move || course.keep_view());
+    }
+
+    fn opened(self) {
+        if !self.page.document.progress.is_resumed.get_value() {
+            return self.begin();
+        }
+        self.is_editing.set(false);
+        self.answer.set(None);
+        self.is_peeking.set(false);
+        if let Some(path) = self.step.get_untracked().and_then(|step| step.file) {
+            self.page.document.open_file(Side::After, &path);
+        }
     }
 
     /// Starts at the first step, with the files as they are.

@@ -3,6 +3,7 @@ use planscope_protocol::{Ask, Question};
 
 use super::{Course, course};
 use crate::parts::{aria, prose};
+use crate::state::Pane;
 
 /// Covers the plan while there is something to predict, as the plan would give the answer away.
 #[component]
@@ -25,7 +26,10 @@ fn quiz(course: Course, question: &Question) -> AnyView {
         };
         Some(prose(&text))
     };
-    let choices = question.choices();
+    let (prompt, choices) = match crate::parts::is_stack() {
+        true => (question.stack_prompt(), question.stack_choices()),
+        false => (question.prompt(), question.choices()),
+    };
     let answers = match question.ask {
         Ask::Unknown => ().into_any(),
         _ if choices.is_empty() => number_field(course),
@@ -34,9 +38,10 @@ fn quiz(course: Course, question: &Question) -> AnyView {
     view! {
         <div class="quiz" role="group" aria-label="Question">
             <p class="kind">"Predict"</p>
-            <h2>{prose(&question.prompt())}</h2>
+            <h2>{prose(&prompt)}</h2>
             <div class="answers" class:many={question.ask == Ask::Action}>{answers}</div>
             <p class="response" role="status">{response}</p>
+            <button class="link narrow-only" on:click=move |_| course.page.panes.show(Pane::Source)>"Read the files"</button>
             <button class="link" on:click=move |_| course.is_peeking.set(true)>"Look at the plan first"</button>
         </div>
     }

@@ -1,0 +1,71 @@
+/** Files on disk, and the ways in which a user hands them to the page. */
+
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from "@zip.js/zip.js";
+import type { Visitor } from "./visitor.ts";
+
+export type Files = Record<string, string | Uint8Array>;
+
+const scratch = mkdtempSync(join(tmpdir(), "planscope-"));
+process.on("exit", () => rmSync(scratch, { recursive: true }));
+
+/** Writes the files to a new folder called `project`. */
+export function folder(files: Files): string {
+  const root = join(mkdtempSync(join(scratch, "files-")), "project");
+  mkdirSync(root);
+  for (const [path, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), content);
+  }
+  return root;
+}
+
+export function loose(files: Files): string[] {
+  const root = folder(files);
+  return Object.keys(files).map((name) => join(root, name));
+}
+
+export async function zip(files: Files, password?: string): Promise<Uint8Array> {
+  const writer = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false, password });
+  for (const [path, content] of Object.entries(files)) {
+    await writer.add(path, new Uint8ArrayReader(new Uint8Array(Buffer.from(content))));
+  }
+  return writer.close();
+}
+
+/** Opens a folder's path, or a list of files, through the menu. */
+export async function pick(user: Visitor, side: string, paths: string | string[]): Promise<void> {
+  await user.button("Open").click();
+  const chooser = user.page.waitForEvent("filechooser");
+  const section = user.page.locator(".menu-panel .section", { hasText: `Into ${side}` });
+  await section.getByText(Array.isArray(paths) ? "Files or a zip" : "A folder").click();
+  await (await chooser).setFiles(paths);
+}
+
+/** Drags from outside the browser, as the system would. */
+export async function drop(user: Visitor, side: string, files: string[]): Promise<void> {
+  const session = await user.page.context().newCDPSession(user.page);
+  const drag = {
+    x: 200,
+    y: side === "Before" ? 750 : 400,
+    data: { items: [], files, dragOperationsMask: 1 },
+  };
+  await session.send("Input.dispatchDragEvent", { type: "dragEnter", ...drag });
+  await session.send("Input.dispatchDragEvent", { type: "dragOver", ...drag });
+  await user.page.locator(".drop-zone").first().waitFor();
+  await session.send("Input.dispatchDragEvent", { type: "dragOver", ...drag });
+  await user.page.locator(".drop-zone.aimed", { hasText: side }).waitFor();
+  await session.send("Input.dispatchDragEvent", { type: "drop", ...drag });
+}
+
+/** Clicks, and returns the path of what that downloads. */
+export async function download(user: Visitor, text: string): Promise<string> {
+  const started = user.page.waitForEvent("download");
+  await user.page.getByText(text).click();
+  const file = await started;
+  const path = join(folder({}), file.suggestedFilename());
+  await file.saveAs(path);
+  return path;
+}

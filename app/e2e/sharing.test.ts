@@ -1,0 +1,192 @@
+import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
+import { download, loose, pick } from "./disk.ts";
+import { CHAIN, resource } from "./samples.ts";
+import { browserTests, Visitor } from "./visitor.ts";
+
+const test = browserTests();
+
+const DOC = readFileSync(new URL("../../docs/links.md", import.meta.url), "utf8");
+const fragment = (json: string) => `#v1.${deflateRawSync(json).toString("base64url")}`;
+const contents = (link: string) =>
+  inflateRawSync(Buffer.from(link.split("#v1.")[1] ?? "", "base64url")).toString();
+const slider = (user: Visitor) => user.page.getByRole("slider").first();
+
+async function reader(user: Visitor, url: string): Promise<Visitor> {
+  const other = new Visitor(await user.page.context().newPage(), user.url);
+  await other.open(url);
+  return other;
+}
+
+test("the manual's example makes a link, and the manual names all that the page writes", async (user) => {
+  const example = /```json\n(.*?)```/s.exec(DOC)?.[1] ?? "";
+  await user.open(user.url + fragment(example));
+  await user.node("terraform_data.app").waitFor();
+  assert.deepEqual(await user.actions(), { "terraform_data.db": "update", "terraform_data.app": "create" });
+  assert.equal(await user.node("terraform_data.db").getAttribute("aria-pressed"), "true");
+  assert.match(await user.inspector.innerText(), /large/);
+  assert.equal(await slider(user).inputValue(), "1");
+  assert.equal(await user.page.locator(".notice").count(), 0);
+
+  const written = JSON.parse(contents(await user.shareLink()));
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of Buffer.from("terraform_data.app create\nterraform_data.db update\n")) {
+    hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  }
+  assert.equal(written.seen.digest, hash.toString(16).padStart(16, "0"));
+  assert.equal(written.seen.digest, JSON.parse(example).seen.digest);
+  const inner = ["settings", "view", "position", "seen"].flatMap((key) => Object.keys(written[key]));
+  const unnamed = [...Object.keys(written), ...inner].filter(
+    (name) => !new RegExp(`[\`.]${name}[\`.]`).test(DOC),
+  );
+  assert.deepEqual(unnamed, []);
+});
+
+test("a link restores an assumption, the folding, the tab and the player's round", async (user) => {
+  const counted =
+    'variable "n" {\n  type = number\n}\nresource "terraform_data" "many" {\n  count = var.n\n}\n';
+  await user.paste(CHAIN + counted);
+  await user.click(/assumption$/);
+  await user.page.getByLabel("Value of var.n").fill("9");
+  await user.page.keyboard.press("Enter");
+  await user.settle();
+  await user.page.locator('[data-node^="terraform_data.many"]').dblclick();
+  await user.node("terraform_data.many[8]").waitFor();
+  await user.click("Next round");
+  await slider(user).fill("1");
+  await user.settle();
+  const marks = (who: Visitor) => who.page.locator("[data-node]").allInnerTexts();
+  const other = await reader(user, await user.shareLink());
+  assert.equal(await slider(other).inputValue(), "1");
+  assert.deepEqual((await marks(other)).sort(), (await marks(user)).sort());
+
+  await other.click("Dependencies");
+  const third = await reader(user, await other.shareLink());
+  assert.equal(await third.button("Dependencies").getAttribute("aria-pressed"), "true");
+});
+
+test("a lesson keeps its step in a link and over a reload, edited or not", async (user) => {
+  const isAt = (who: Visitor) => who.page.locator('[aria-label="Step 2"][aria-pressed="true"]').waitFor();
+  await user.open(`${user.url}#lesson=references`);
+  await user.click("Step 2");
+  await user.page.reload();
+  await isAt(user);
+  await user.append("# mine\n");
+  await user.page.reload();
+  await isAt(user);
+  await user.settle();
+  const other = await reader(user, await user.shareLink());
+  await isAt(other);
+  assert.match(await other.editor.innerText(), /# mine/);
+
+  await user.page.bringToFront();
+  await user.page.getByLabel("Open the lesson at its start").check();
+  await other.open(await user.page.getByLabel("Link", { exact: true }).inputValue());
+  await other.page.locator('[aria-label="Step 1"][aria-pressed="true"]').waitFor();
+});
+
+test("likely secrets are listed, and left out unless asked for", async (user) => {
+  const text = (pin: string) => `variable "pin" {
+  sensitive = true
+  default   = "${pin}"
+}
+resource "terraform_data" "a" { input = var.pin }
+resource "terraform_data" "b" { input = "AKIAIOSFODNN7EXAMPLE" }
+`;
+  await user.compare(text("hunter1"), text("hunter2"));
+  const link = await user.shareLink();
+  const listed = await user.page.getByRole("region", { name: "Likely secrets" }).innerText();
+  assert.match(listed, /3 likely secrets left out.*pin.*main.tf:3.*AWS access key.*Before main.tf:3/s);
+  const file = readFileSync(await download(user, "Download a workspace file"), "utf8");
+  assert.doesNotMatch(contents(link) + file + listed, /hunter|AKIA/);
+  await user.page.getByLabel("Include them").check();
+  await user.page.getByText("3 likely secrets included").waitFor();
+  assert.match(contents(await user.page.getByLabel("Link", { exact: true }).inputValue()), /hunter2/);
+
+  const other = await reader(user, link);
+  assert.deepEqual(await other.actions(), { "terraform_data.a": "update" });
+  assert.match(await other.page.locator(".notice").innerText(), /^The sender left out 3 likely secrets/);
+});
+
+test("with the engine stopped, no link is made until the user asks for one unchecked", async (user) => {
+  await user.paste(resource("a"));
+  await user.page.workers()[0]?.evaluate("self.onmessage = () => {}; null");
+  await user.page.keyboard.insertText(resource("b"));
+  await user.click("Cancel");
+  await user.button("Share").click();
+  await user.page.getByText("could not be checked for secrets").waitFor();
+  assert.equal(await user.page.getByLabel("Link", { exact: true }).count(), 0);
+  await user.page.getByLabel("Share them as they are").check();
+  await user.page.getByLabel("Link", { exact: true }).waitFor();
+});
+
+test("a long link warns of chat tools, and a huge workspace goes as a file", async (user) => {
+  const noise = (bytes: number) => randomBytes(bytes).toString("hex").replace(/.{64}/g, "$&\n");
+  await user.paste(resource("a"));
+  await user.shareLink();
+  assert.equal(await user.page.getByText("chat tools").count(), 0);
+  await user.page.keyboard.press("Escape");
+  await user.append(noise(2_000).replace(/^/gm, "# "));
+  const link = await user.shareLink();
+  await user.page.getByText(`${link.length} characters`).waitFor();
+  await user.page.getByText("Some chat tools cut").waitFor();
+  await user.page.keyboard.press("Escape");
+
+  await pick(user, "After", loose({ "main.tf": resource("big"), "data.txt": noise(800_000) }));
+  await user.node("terraform_data.big").waitFor();
+  await user.button("Share").click();
+  await user.page.getByText("too large for a link").waitFor();
+  const path = await download(user, "Download a workspace file");
+  await user.page.keyboard.press("Escape");
+  await user.click("New");
+  await pick(user, "After", [path]);
+  await user.node("terraform_data.big").waitFor();
+  await user.page.reload();
+  await user.node("terraform_data.big").waitFor();
+
+  const file = readFileSync(path, "utf8");
+  for (const [text, message] of [
+    [file.slice(0, 999), "damaged or cut short"],
+    [file.replace('"version":1', '"version":2'), "newer planscope"],
+  ] as const) {
+    await pick(user, "After", loose({ "w.json": text }));
+    await user.page.getByText(message).waitFor();
+  }
+});
+
+test("an embedded view explores and neither edits nor stores", async (user) => {
+  await user.paste(CHAIN);
+  await user.shareLink();
+  await user.button("Copy HTML to embed").click();
+  await user.page.getByText("Copied the HTML").waitFor();
+  const html = await user.page.evaluate(() => navigator.clipboard.readText());
+  const stored = () => user.page.evaluate(() => JSON.stringify([localStorage, sessionStorage]));
+  const before = await stored();
+  await user.page.route(`${user.url}slide`, (route) =>
+    route.fulfill({ contentType: "text/html", body: html }),
+  );
+  await user.page.goto(`${user.url}slide`);
+
+  const frame = user.page.frameLocator("iframe");
+  await frame.locator('[data-node="terraform_data.b"]').click();
+  await frame
+    .getByRole("button", { name: /^main.tf:/ })
+    .first()
+    .click();
+  await user.page.keyboard.type("oops");
+  await user.page.evaluate((text) => navigator.clipboard.writeText(text), resource("pasted"));
+  await user.page.keyboard.press("ControlOrMeta+a");
+  await user.page.keyboard.press("ControlOrMeta+v");
+  assert.doesNotMatch(await frame.locator(".cm-content").innerText(), /oops|pasted/);
+  for (const name of ["Share", "Examples", "Target it", "Add a file", "Use After as Before"]) {
+    assert.equal(await frame.getByRole("button", { name }).count(), 0, name);
+  }
+  assert.equal(await stored(), before);
+  assert.ok(
+    (await frame.getByRole("link", { name: "Open to edit" }).getAttribute("href"))?.startsWith(
+      `${user.url}#v1.`,
+    ),
+  );
+});

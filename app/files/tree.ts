@@ -1,0 +1,109 @@
+/** The files that came in, by path. Each is read only when it is asked for, and within one budget. */
+
+import { join, nameOf } from "./paths.ts";
+
+const MOST_FILES = 100_000;
+const MOST_BYTES = 64 << 20;
+const KNOWN_BINARY = /\.(zip|jar|gz|tgz|exe|png|jpe?g|pdf)$|(^|\/)terraform-provider-[^/]*$/i;
+
+export interface Entry {
+  size: number;
+  blob(): Promise<Blob>;
+}
+
+export interface TextFile {
+  path: string;
+  text: string;
+}
+
+/** Whether nothing in this folder, or nothing of this file, can bear on a plan. */
+export function isSkipped(path: string): boolean {
+  const clutter = /(^|\/)(\.git|\.terragrunt-cache|\.venv|node_modules|__MACOSX|terraform\.d)(\/|$)/;
+  // Besides these two, `.terraform` has providers, and the backend's settings with its credentials.
+  const fromInit = /(^|\/)\.terraform\/(?!(modules|environment)(\/|$))/;
+  return clutter.test(path) || fromInit.test(path) || /^(\._|\.DS_Store$)/.test(nameOf(path));
+}
+
+export class Tree {
+  private readonly entries = new Map<string, Entry>();
+  private readonly texts = new Map<string, Promise<string | null>>();
+  private spent = 0;
+
+  get paths(): string[] {
+    return [...this.entries.keys()].sort();
+  }
+
+  add(path: string, entry: Entry): void {
+    const clean = join("", path);
+    if (!isSkipped(clean)) this.entries.set(clean, entry);
+    if (this.entries.size > MOST_FILES) {
+      throw new Error("That is more than 100,000 files. Open only the folder with the configuration.");
+    }
+  }
+
+  async addFolder(folder: FileSystemDirectoryEntry): Promise<void> {
+    const reader = folder.createReader();
+    // The reader gives a batch at a time, and then an empty one.
+    const next = () => new Promise<FileSystemEntry[]>((give, fail) => reader.readEntries(give, fail));
+    for (let batch = await next(); batch.length > 0; batch = await next()) {
+      const wanted = batch.filter((entry) => !isSkipped(entry.fullPath));
+      await Promise.all(wanted.map((entry) => this.addDropped(entry)));
+    }
+  }
+
+  private async addDropped(entry: FileSystemEntry): Promise<void> {
+    if (entry.isDirectory) return this.addFolder(entry as FileSystemDirectoryEntry);
+    // A link that leads nowhere is listed, and has no file.
+    const file = await new Promise<File | null>((give) =>
+      (entry as FileSystemFileEntry).file(give, () => give(null)),
+    );
+    if (file) this.add(entry.fullPath, onDisk(file));
+  }
+
+  entry(path: string): Entry | undefined {
+    return this.entries.get(path);
+  }
+
+  /** `null` if there is no such file, or it is not text. */
+  text(path: string): Promise<string | null> {
+    const text = this.texts.get(path) ?? this.read(path);
+    this.texts.set(path, text);
+    return text;
+  }
+
+  /** Whether the file's size is counted against the budget, so that it is safe to read again. */
+  wasRead(path: string): boolean {
+    return this.texts.has(path) && !KNOWN_BINARY.test(path);
+  }
+
+  /** Those of the files that are text. */
+  async files(paths: string[]): Promise<TextFile[]> {
+    const files = await Promise.all(paths.map(async (path) => ({ path, text: await this.text(path) })));
+    return files.filter((file): file is TextFile => file.text !== null);
+  }
+
+  private async read(path: string): Promise<string | null> {
+    const entry = this.entries.get(path);
+    if (!entry || KNOWN_BINARY.test(path)) return null;
+    this.spent += entry.size;
+    if (this.spent > MOST_BYTES) {
+      throw new Error(
+        `With \`${path}\`, the files come to more than 64 MiB. Open fewer, or use the command line.`,
+      );
+    }
+    const text = await decode(await entry.blob(), path);
+    return text.includes("\0") ? null : text;
+  }
+}
+
+export const onDisk = (file: Blob): Entry => ({ size: file.size, blob: async () => file });
+
+/** Unlike `Blob.text`, a `FileReader` heeds a UTF-16 byte-order mark. */
+function decode(blob: Blob, path: string): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result));
+    reader.onerror = () => reject(new Error(`\`${path}\` could not be read. Check that it is still there.`));
+    reader.readAsText(blob);
+  });
+}

@@ -1,0 +1,47 @@
+//! What an imported plan lists besides its changes: drift, and what is deferred.
+
+use leptos::prelude::*;
+use planscope_protocol::Change;
+
+use super::rows::MOST_ROWS;
+use crate::parts::{address, diff_table, place_link, prose, section};
+use crate::state::page;
+
+const MOST_CARDS: usize = 100;
+
+/// They follow the feed, so that they do not shift the rows that it measures.
+#[component]
+pub(super) fn Asides() -> impl IntoView {
+    let page = page();
+    let lists = Memo::new(move |_| {
+        let view = page.planner.view();
+        view.imported.as_ref().map(|it| [it.drift.clone(), it.deferred.clone()]).unwrap_or_default()
+    });
+    let cards = move |list: &Vec<Change>| {
+        let mut found = list.iter().filter(|item| item.address.to_lowercase().contains(&*page.find.read()));
+        let mut cards: Vec<AnyView> = found.by_ref().take(MOST_CARDS).map(card).collect();
+        let more = found.count();
+        cards.extend(
+            (more > 0).then(|| {
+                view! { <p class="quiet">"And "{more}" more. Use Find to see them."</p> }.into_any()
+            }),
+        );
+        cards
+    };
+    move || {
+        let [drift, deferred] = lists.read().each_ref().map(cards);
+        (section("Changed outside the tool", drift), section("Put off to a later plan", deferred))
+    }
+}
+
+/// This plan does not act on it, so the card has no action and selects nothing.
+fn card(change: &Change) -> AnyView {
+    view! {
+        <div class="change" data-aside=change.address.clone()>
+            <header><h4 class="address">{address(&change.address)}</h4>{place_link(change.place.as_ref())}</header>
+            {change.reason.as_deref().map(|text| view! { <p class="quiet">{prose(text)}</p> })}
+            {diff_table(&change.diff, MOST_ROWS)}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,74 @@
+//! The rows of the list of changes.
+
+use leptos::prelude::*;
+use planscope_protocol::{Change, Check, OutputChange, Row, Rows};
+
+use crate::parts::{Look, address, badge, change_facts, diff_table, either, place_link, prose, reason};
+use crate::state::page;
+
+pub(super) const MOST_ROWS: usize = 30;
+
+/// `start` is the position of the first row in the whole list, from 0.
+pub(super) fn draw(Rows { counts, rows }: &Rows, start: u32) -> AnyView {
+    let [resources, checks, outputs] = *counts;
+    let draw_row = |(position, row): (u32, &Row)| {
+        let (heading, first, name, card) = match row {
+            Row::Resource(change) => {
+                let name = format!("{}: {}", change.address, Look::of_action(change.action).word);
+                ("Resources", 0, name, change_card(change))
+            }
+            Row::Check(check) => ("Checks", resources, check.address.clone(), check_card(check)),
+            Row::Output(output) => {
+                let heading = either("Outputs", "Outputs and other sections");
+                (heading, resources + checks, output.name.clone(), output_diff(output))
+            }
+        };
+        view! {
+            <article class="section" tabindex="-1" aria-label=name aria-posinset=position + 1 aria-setsize=resources + checks + outputs>
+                {(position == first).then(|| view! { <h3>{heading}</h3> })}
+                {card}
+            </article>
+        }
+    };
+    (start..).zip(rows).map(draw_row).collect_view().into_any()
+}
+
+fn change_card(change: &Change) -> AnyView {
+    let (page, name) = (page(), change.address.clone());
+    let is_selected = {
+        let name = name.clone();
+        move || page.planner.details().is_some_and(|details| details.address == name)
+    };
+    view! {
+        <div class="change" class:selected=is_selected data-change=change.address.clone()>
+            <header>
+                {badge(Look::of_action(change.action))}
+                <h4><button class="address" on:click=move |_| page.select(&name)>{address(&change.address)}</button></h4>
+                {place_link(change.place.as_ref())}
+            </header>
+            {change.reason.as_deref().map(|text| view! { <p class="quiet">{prose(text)}</p> })}
+            {change_facts(change)}
+            {diff_table(&change.diff, MOST_ROWS)}
+        </div>
+    }
+    .into_any()
+}
+
+pub(crate) fn check_card(check: &Check) -> AnyView {
+    let (page, name) = (page(), check.node.clone());
+    view! {
+        <div class="change" data-check=check.address.clone()>
+            <header>
+                {badge(Look::of_check(check.status))}
+                <h4><button class="address" on:click=move |_| page.select(&name)>{address(&check.address)}</button></h4>
+            </header>
+            <ul class="reasons">{check.messages.iter().map(reason).collect_view()}</ul>
+        </div>
+    }
+    .into_any()
+}
+
+fn output_diff(output: &OutputChange) -> AnyView {
+    view! { <div class="output" data-output=output.name.clone()>{diff_table(&output.diff, MOST_ROWS)}</div> }
+        .into_any()
+}

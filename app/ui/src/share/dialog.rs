@@ -1,0 +1,132 @@
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use planscope_look::counted;
+use planscope_protocol::link::{CHAT_LENGTH, Link};
+use planscope_protocol::{Redaction, Secret};
+
+use super::{contents, redaction, url};
+use crate::browser;
+use crate::parts::{icon, toggle};
+use crate::state::Page;
+
+const MOST_LISTED: usize = 200;
+const UNCHECKED: &str = "The engine is not running, so the files could not be checked for secrets.";
+
+pub(crate) fn dialog(page: Page) -> AnyView {
+    let checked = RwSignal::new(None);
+    spawn_local(async move {
+        checked.try_set(Some(redaction(page).await));
+    });
+    (move || match checked.get() {
+        None => view! { <p class="quiet">"Looking for secrets…"</p> }.into_any(),
+        Some(redaction) => untrack(|| form(page, redaction)),
+    })
+    .into_any()
+}
+
+/// Without a `redaction`, nothing is offered until the user asks for the files as they are.
+fn form(page: Page, redaction: Option<Redaction>) -> AnyView {
+    let has_lesson = page.document.lesson.read().is_some();
+    let (keeps_secrets, restarts) = (RwSignal::new(false), RwSignal::new(crate::teach::is_authoring()));
+    let about_secrets = secrets(redaction.as_ref().map(|it| &it.secrets[..]), keeps_secrets);
+    let is_first = StoredValue::new(true);
+    let offer = move || {
+        let redaction = if keeps_secrets.get() { None } else { Some(redaction.clone()?) };
+        let mut link = contents(page, redaction);
+        link.position.take_if(|_| restarts.get());
+        Some(untrack(|| offer(link, is_first.try_update_value(std::mem::take) == Some(true))))
+    };
+    view! {
+        {offer}
+        {has_lesson.then(|| toggle("Open the lesson at its start", restarts.into(), move |is_on| restarts.set(is_on)))}
+        {about_secrets}
+        <p class="quiet">"Nothing is uploaded. Anyone who has the link can read all that is in it."</p>
+    }
+    .into_any()
+}
+
+fn offer(link: Link, copies_at_once: bool) -> AnyView {
+    let address = url(&link);
+    let link = StoredValue::new(link);
+    let save = move |_| {
+        browser::save_file(
+            "workspace.planscope.json",
+            "application/json",
+            link.read_value().to_file().as_bytes(),
+        );
+    };
+    let file_button = view! { <button class="button" on:click=save>"Download a workspace file"</button> };
+    let address = match address {
+        Ok(address) => StoredValue::new(address),
+        Err(error) => {
+            return view! { {caution(error.to_string())}<div class="switches">{file_button}</div> }
+                .into_any();
+        }
+    };
+    let status = RwSignal::new("");
+    let copy = move |text: String, done| {
+        spawn_local(async move {
+            status.try_set(if browser::copy(&text).await { done } else { "Select the link and copy it." });
+        });
+    };
+    let copy_link = move || copy(address.get_value(), "Copied to the clipboard.");
+    let copy_frame = move |_| {
+        let source = address.read_value().replacen('#', "?embed#", 1);
+        let frame = format!(
+            r#"<iframe src="{source}" title="A plan in planscope" width="100%" height="600"></iframe>"#
+        );
+        copy(frame, "Copied the HTML of a read-only view.");
+    };
+    if copies_at_once {
+        copy_link();
+    }
+    let field = NodeRef::<leptos::html::Input>::new();
+    field.on_load(move |field| drop(copies_at_once.then(|| field.focus())));
+    let length = address.read_value().len();
+    let select_all = |event: web_sys::FocusEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
+    view! {
+        <div class="share-link">
+            <input type="text" readonly aria-label="Link" value=address.get_value() node_ref=field on:focus=select_all />
+            <button class="button primary" on:click=move |_| copy_link()>"Copy"</button>
+        </div>
+        <p class="pair quiet"><span role="status">{status}</span><span>{length}" characters"</span></p>
+        {(length > CHAT_LENGTH).then(|| caution(
+            "Some chat tools cut a link of over 2,000 characters. If it arrives damaged, send a workspace file.".into(),
+        ))}
+        <div class="switches">{file_button}<button class="button" on:click=copy_frame>"Copy HTML to embed"</button></div>
+    }
+    .into_any()
+}
+
+fn secrets(secrets: Option<&[Secret]>, keeps: RwSignal<bool>) -> AnyView {
+    let switch = move |label| toggle(label, keeps.into(), move |is_on| keeps.set(is_on));
+    let secrets = match secrets {
+        None => return view! { {caution(UNCHECKED.into())}{switch("Share them as they are")} }.into_any(),
+        Some([]) => {
+            return view! { <p class="secrets-head">{icon("check")}"No likely secrets were found."</p> }
+                .into_any();
+        }
+        Some(secrets) => secrets,
+    };
+    let count = counted(secrets.len(), "likely secret");
+    let heading = move || format!("{count} {}", if keeps.get() { "included" } else { "left out" });
+    let row = |Secret { name, reason, location }: Secret| {
+        view! { <li><code>{name}</code><span>{reason}</span><span class="place">{location}</span></li> }
+    };
+    let more = secrets.len().saturating_sub(MOST_LISTED);
+    view! {
+        <section class="secrets" aria-label="Likely secrets">
+            <h3 class="secrets-head">{move || icon(if keeps.get() { "warning" } else { "lock" })}{heading}</h3>
+            <ul tabindex="0">
+                {secrets.iter().take(MOST_LISTED).cloned().map(row).collect_view()}
+                {(more > 0).then(|| view! { <li>"And "{more}" more"</li> })}
+            </ul>
+            {switch("Include them")}
+        </section>
+    }
+    .into_any()
+}
+
+fn caution(text: String) -> AnyView {
+    view! { <p class="caution">{icon("warning")}<span>{text}</span></p> }.into_any()
+}

@@ -1,0 +1,93 @@
+//! The controls for opening files: a menu, a place to drop them, and the choice of a root module.
+
+use leptos::ev;
+use leptos::prelude::*;
+use planscope_protocol::Side;
+
+use super::library::item;
+use crate::browser;
+use crate::parts::{Menu, section};
+use crate::state::{Page, files, page};
+
+/// After comes first and covers most of the page, since a drop without aim means After.
+const SIDES: [(Side, &str, &str); 2] = [
+    (Side::After, "After", "What to plan: a configuration, a template or a saved plan"),
+    (Side::Before, "Before", "What exists now: the applied configuration or its state"),
+];
+
+#[component]
+pub(super) fn OpenMenu() -> impl IntoView {
+    let page = page();
+    let ways = move |heading, side, about: &str| {
+        let files = item("Files or a zip…".into(), about.into(), move || files::pick(page, side, false));
+        let folder = item("A folder…".into(), String::new(), move || files::pick(page, side, true));
+        section(heading, vec![files, folder])
+    };
+    view! {
+        <Menu label="Open" class="open-menu">
+            {ways("Into After", Side::After, "A configuration, a saved plan or a workspace file")}
+            {ways("Into Before", Side::Before, "The applied configuration, or its state")}
+            {section("This workspace", vec![
+                item("Download as a zip".into(), "Both sides as they are, secrets too".into(), move || files::download(page)),
+                item("Start a new one".into(), String::new(), move || super::start_afresh(page)),
+            ])}
+        </Menu>
+    }
+}
+
+/// Covers the page while files are dragged over it.
+#[component]
+pub(super) fn DropZones() -> impl IntoView {
+    let page = page();
+    let target = RwSignal::new(None);
+    let files_of = |event: &ev::DragEvent| {
+        let data = event.data_transfer().filter(|data| data.types().includes(&"Files".into(), 0))?;
+        event.prevent_default();
+        Some(data)
+    };
+    let side_at = move |event: &ev::DragEvent| match browser::is_within(event, ".drop-zone") {
+        true if browser::is_within(event, ".drop-zone:last-child") => Side::Before,
+        true => Side::After,
+        false => page.document.side.get_untracked(),
+    };
+    let aim = move |event: ev::DragEvent| {
+        if files_of(&event).is_some() && target.get_untracked() != Some(side_at(&event)) {
+            target.set(Some(side_at(&event)));
+        }
+    };
+    window_event_listener(ev::dragenter, aim);
+    window_event_listener(ev::dragover, aim);
+    window_event_listener(ev::drop, move |event| {
+        if let Some(data) = files_of(&event) {
+            files::dropped(page, side_at(&event), &data);
+        }
+        target.set(None);
+    });
+    let zone = move |(side, name, about)| {
+        view! { <div class="drop-zone" class:aimed=move || target.get() == Some(side)><h2>{name}</h2><p>{about}</p></div> }
+    };
+    let leave = move |event: ev::DragEvent| {
+        if event.related_target().is_none() {
+            target.set(None);
+        }
+    };
+    view! {
+        <div class="drop-zones" hidden=move || target.read().is_none() on:dragleave=leave on:pointermove=move |_| target.set(None)>
+            {SIDES.map(zone)}
+        </div>
+    }
+}
+
+pub(super) fn root_choice(page: Page) -> AnyView {
+    let roots = page.root_choice.read().as_ref().map(|choice| choice.roots.clone()).unwrap_or_default();
+    let option = |(index, (path, about))| {
+        item(path, about, move || {
+            page.root_choice.write().take().into_iter().for_each(|it| it.choose(page, index))
+        })
+    };
+    view! {
+        <p class="quiet">"Each comes with the modules and files that it needs."</p>
+        <div class="roots">{roots.into_iter().enumerate().map(option).collect_view()}</div>
+    }
+    .into_any()
+}

@@ -1,0 +1,24 @@
+//! Starts the service worker of `app/offline`.
+
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+
+use super::Page;
+
+#[wasm_bindgen(raw_module = "./editor.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = keepOffline)]
+    fn keep_offline(on_new_version: JsValue);
+}
+
+/// It fetches the whole site, so it waits until the first plan is drawn and the engine has loaded.
+pub(super) fn start(page: Page) {
+    Effect::new(move |was_started: Option<bool>| {
+        let is_due =
+            was_started != Some(true) && page.planner.shown.read().is_some() && page.planner.has_engine.get();
+        if is_due {
+            keep_offline(Closure::<dyn Fn()>::new(move || page.is_outdated.set(true)).into_js_value());
+        }
+        is_due || was_started == Some(true)
+    });
+}

@@ -1,0 +1,152 @@
+//! Replays the log of a real apply. The player's cursor then counts milliseconds.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use leptos::prelude::*;
+use planscope_page_model::timeline::{self, SPEEDS, duration};
+use planscope_protocol::{Failure, Fate, Job, Play};
+
+use super::arrow;
+use super::player::{Player, Status};
+use crate::parts::{icon, prose, reason};
+use crate::state::page;
+
+const FRAME: u32 = 100;
+const MOST_ROWS: usize = 200;
+
+pub(super) fn dock() -> AnyView {
+    let (page, player) = (page(), expect_context::<Player>());
+    let (state, time) = (page.document.view, player.time);
+    let play = Memo::new(move |_| page.planner.view().teaching.play.clone().unwrap_or_default());
+    let total = Memo::new(move |_| play.read().rounds);
+    let (is_running, chosen_speed) = (RwSignal::new(false), RwSignal::new(None));
+    let speed = move || chosen_speed.get().unwrap_or_else(|| timeline::fitting_speed(total.get()));
+    let pause_at = move |time| {
+        is_running.set(false);
+        player.pause_at(time);
+    };
+    // It opens on how the apply ended.
+    Effect::new(move || {
+        if page.planner.current().is_some_and(|view| view.teaching.is_replay)
+            && state.read_untracked().play.is_none()
+        {
+            state.write().play = Some(Default::default());
+            pause_at(u32::MAX);
+        }
+    });
+    Effect::new(move || {
+        let stride = FRAME * speed();
+        let tick = move || match time.get_untracked() + stride {
+            next if next >= total.get_untracked() => pause_at(next),
+            next => player.pause_at(next),
+        };
+        if is_running.get()
+            && let Ok(timer) = set_interval_with_handle(tick, Duration::from_millis(FRAME.into()))
+        {
+            on_cleanup(move || timer.clear());
+        }
+    });
+    let play_or_pause = move |_| {
+        if time.get_untracked() == total.get_untracked() {
+            player.pause_at(0);
+        }
+        is_running.set(!is_running.get_untracked());
+    };
+    let step = move |forwards| {
+        pause_at(timeline::next_event(&play.read_untracked(), time.get_untracked(), forwards))
+    };
+    let option = move |times: u32| view! { <option value=times prop:selected=move || times == speed()>{format!("{times}× speed")}</option> };
+    view! {
+        <section class="dock replay" aria-label="Apply replay">
+            <div class="dock-bar">
+                <button class="button primary play" on:click=play_or_pause>
+                    {move || if is_running.get() { (icon("pause"), "Pause") } else { (icon("play"), "Replay") }}
+                </button>
+                {arrow("Previous event", false, Signal::derive(move || time.get() > 0), move || step(false))}
+                {arrow("Next event", true, Signal::derive(move || time.get() < total.get()), move || step(true))}
+                <input
+                    type="range" aria-label="Time" min="0"
+                    aria-valuetext=move || duration(time.get())
+                    max=move || total.get().max(1)
+                    prop:value=move || total.with(|_| time.get())
+                    on:input=move |event| pause_at(event_target_value(&event).parse().unwrap_or(0))
+                />
+                <span class="round quiet" role="timer">{move || format!("{} of {}", duration(time.get()), duration(total.get()))}</span>
+                <select aria-label="Speed" on:change=move |event| chosen_speed.set(event_target_value(&event).parse().ok())>
+                    {SPEEDS.map(option)}
+                </select>
+            </div>
+            <div class="dock-body" tabindex="0">
+                <div>{move || outcome(&play.read(), time.get())}</div>
+                <div>{move || bars(&play.read(), time)}</div>
+            </div>
+        </section>
+    }
+    .into_any()
+}
+
+fn outcome(play: &Play, time: u32) -> AnyView {
+    let mut counts: BTreeMap<Status, usize> = BTreeMap::new();
+    play.jobs.iter().for_each(|job| *counts.entry(Status::of(job, time)).or_default() += 1);
+    let count = |(status, count): (Status, usize)| {
+        let (mark, word) = status.mark();
+        view! { <span class="mark" data-mark=mark>{format!("{count} {word}")}</span> }
+    };
+    // The failures are in the order of their jobs.
+    let failed = play.jobs.iter().filter(|job| !matches!(job.fate, Fate::Done | Fate::Skipped));
+    let failures = play.failures.iter().zip(failed).filter(|(_, job)| job.end <= time);
+    view! {
+        <p class="counts">{counts.into_iter().rev().map(count).collect_view()}</p>
+        {failures.map(|(failure, _)| failure_card(failure)).collect_view()}
+        <ul class="aftermath">{play.aftermath.iter().map(reason).collect_view()}</ul>
+        <p class="quiet">"This is what really happened, with the times of the log."</p>
+    }
+    .into_any()
+}
+
+fn failure_card(failure: &Failure) -> AnyView {
+    view! {
+        <div class="races" data-tone="delete">
+            <h4>{icon("error")}<span>{prose(&format!("`{}` failed", failure.name))}</span></h4>
+            <ul>{failure.consequences.iter().map(reason).collect_view()}</ul>
+        </div>
+    }
+    .into_any()
+}
+
+fn bars(play: &Play, time: Memo<u32>) -> AnyView {
+    let (document, total) = (page().document, play.rounds.max(1));
+    let percent = move |time: u32| format!("{:.2}%", f64::from(time.min(total)) * 100.0 / f64::from(total));
+    let bar = |job: &Job| {
+        let length = match job.fate {
+            Fate::Skipped => "not started".to_owned(),
+            _ if job.end > total => "unfinished".to_owned(),
+            _ => duration(job.end - job.start),
+        };
+        let place = format!(
+            "left: {}; width: {}",
+            percent(job.start),
+            percent(job.end.min(total) - job.start.min(total))
+        );
+        let (own, card) = (job.clone(), job.card.clone());
+        view! {
+            <li>
+                <button data-mark=move || Status::of(&own, time.get()).mark().0 title=job.label.replace('`', "") on:click=move |_| document.select(card.clone())>
+                    <span class="what">{prose(&job.label)}</span>
+                    <span class="track"><i style=place hidden={job.fate == Fate::Skipped}></i></span>
+                    <span class="length">{length}</span>
+                </button>
+            </li>
+        }
+    };
+    let note = (play.jobs.len() > MOST_ROWS)
+        .then(|| view! { <p class="quiet">{format!("These are the {MOST_ROWS} of {} that failed or took longest.", play.jobs.len())}</p> });
+    view! {
+        <ol class="timeline" aria-label="Timeline" style=move || format!("--now: {}", percent(time.get()))>
+            {timeline::rows(play, MOST_ROWS).into_iter().map(bar).collect_view()}
+        </ol>
+        {note}
+    }
+    .into_any()
+}
