@@ -1,0 +1,64 @@
+/** What a row is given, and what it gives back. */
+
+import type { Site } from "../e2e/site.ts";
+import type { Program } from "./programs.ts";
+import type { Shape } from "./shapes.ts";
+import type { Workload } from "./workloads.ts";
+
+export interface Bench {
+  /** The chosen shapes at the chosen sizes, then the real module. */
+  workloads: Workload[];
+  generate(shape: Shape, instances: number): Workload;
+  limitSeconds: number;
+  /** `dist/` in Chromium, started on first use. */
+  site(): Promise<Site>;
+}
+
+export interface Row {
+  /** As `--row` takes it. */
+  name: string;
+  title: string;
+  needs: Program[];
+  /** The cases to measure. One that throws is reported, and the others go on. */
+  cases(bench: Bench): Case[];
+}
+
+export interface Case {
+  name: string;
+  measure(): Line[] | Promise<Line[]>;
+}
+
+export interface Line {
+  /** What is measured, where a case has several lines. */
+  aspect?: string;
+  ours: string;
+  against?: string;
+  result?: string;
+  /** A figure with no target at its size has no verdict. */
+  target?: Target;
+}
+
+export interface Target {
+  text: string;
+  holds: boolean;
+}
+
+/** A case for each workload. */
+export function eachOf(
+  workloads: Workload[],
+  measure: (workload: Workload) => Line[] | Promise<Line[]>,
+): Case[] {
+  return workloads.map((workload) => ({ name: workload.name, measure: () => measure(workload) }));
+}
+
+/** The middle one, or the greater of the middle two. */
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+}
+
+const figure = (value: number) => value.toLocaleString("en", { maximumSignificantDigits: 3 });
+
+export const duration = (seconds: number) =>
+  seconds < 1 ? `${figure(seconds * 1000)} ms` : `${figure(seconds)} s`;
+export const megabytes = (bytes: number) => `${figure(bytes / 1e6)} MB`;
+export const times = (ratio: number) => `${figure(ratio)}×`;

@@ -1,0 +1,54 @@
+/** The layout of all that a configuration creates, unfolded, beside Graphviz's. */
+
+import { execFileSync, spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { duration, eachOf, type Line, type Row, times } from "../bench.ts";
+import { example, locate } from "../programs.ts";
+import type { Workload } from "../workloads.ts";
+
+const NODES = 1000;
+const LEAST_FASTER = 20;
+const MOST_CROSSINGS = 1.15;
+/** The exit code of `timeout`. */
+const TIMED_OUT = 124;
+
+export const layout: Row = {
+  name: "layout",
+  title: "Layout",
+  needs: ["dot", "timeout"],
+  cases: (bench) =>
+    eachOf(
+      bench.workloads.filter((workload) => workload.instances === NODES),
+      (workload) => compare(workload, bench.limitSeconds),
+    ),
+};
+
+function compare({ after }: Workload, limitSeconds: number): Line[] {
+  const files = readdirSync(after, { recursive: true, encoding: "utf8" }).filter((path) =>
+    path.endsWith(".tf"),
+  );
+  const input = execFileSync(example("diagram"), files, { cwd: after });
+  const options = { input, encoding: "utf8" } as const;
+  const both = spawnSync(locate("timeout") ?? "", [`${limitSeconds}`, example("against_dot")], options);
+  if (both.status !== 0 && both.status !== TIMED_OUT) throw new Error(both.stderr);
+  const report = both.status === 0 ? both.stdout : execFileSync(example("against_dot"), ["--alone"], options);
+  const { seconds, dotSeconds = limitSeconds, crossings, dotCrossings } = JSON.parse(report);
+  const time = {
+    aspect: "time",
+    ours: duration(seconds),
+    against: `dot ${duration(dotSeconds)}`,
+    result: `${times(dotSeconds / seconds)} faster`,
+    target: { text: `at least ${times(LEAST_FASTER)}`, holds: dotSeconds >= LEAST_FASTER * seconds },
+  };
+  if (dotCrossings === undefined) return [time];
+  return [
+    time,
+    {
+      aspect: "crossings",
+      ours: crossings.toLocaleString("en"),
+      against: `dot ${dotCrossings.toLocaleString("en")}`,
+      result: dotCrossings > 0 ? times(crossings / dotCrossings) : "",
+      target: { text: `at most ${times(MOST_CROSSINGS)}`, holds: crossings <= MOST_CROSSINGS * dotCrossings },
+    },
+  ];
+}
