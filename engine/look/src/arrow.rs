@@ -1,5 +1,7 @@
 //! SVG paths for edges.
 
+use std::fmt::{self, Display, Formatter, Write};
+
 use planscope_protocol::Point;
 
 const HEAD_LENGTH: f32 = 7.0;
@@ -24,16 +26,31 @@ impl Arrow {
         let base = Point { x: tip.x - dx * HEAD_LENGTH, y: tip.y - dy * HEAD_LENGTH };
         let corner = |side: f32| Point { x: base.x - dy * side, y: base.y + dx * side };
 
-        let text = |point: &Point| format!("{:.1} {:.1}", point.x, point.y);
-        let curves: Vec<String> = between.iter().chain([&base]).map(text).collect();
+        let curves =
+            ["C"].into_iter().chain(std::iter::repeat(" ")).zip(between.iter().copied().chain([base]));
         Self {
-            line: format!("M{}C{}", text(start), curves.join(" ")),
-            head: format!(
-                "M{}L{}L{}Z",
-                text(tip),
-                text(&corner(-HEAD_HALF_WIDTH)),
-                text(&corner(HEAD_HALF_WIDTH))
-            ),
+            line: path([("M", *start)].into_iter().chain(curves)),
+            head: path([("M", *tip), ("L", corner(-HEAD_HALF_WIDTH)), ("L", corner(HEAD_HALF_WIDTH))]) + "Z",
         }
+    }
+}
+
+/// Each point comes with the command or space that goes before it.
+fn path(points: impl IntoIterator<Item = (&'static str, Point)>) -> String {
+    let mut path = String::new();
+    for (before, Point { x, y }) in points {
+        let _ = write!(path, "{before}{} {}", Tenths(x), Tenths(y));
+    }
+    path
+}
+
+/// Prints as `{:.1}` does, but through integers: a large picture has millions of these.
+struct Tenths(f32);
+
+impl Display for Tenths {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        let tenths = (f64::from(self.0) * 10.0).round_ties_even() as i64;
+        let (sign, size) = (if tenths < 0 { "-" } else { "" }, tenths.unsigned_abs());
+        write!(out, "{sign}{}.{}", size / 10, size % 10)
     }
 }
