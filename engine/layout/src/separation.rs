@@ -16,13 +16,15 @@ pub(crate) struct Separation {
 
 impl Separation {
     /// The constraints must not form a cycle.
-    pub(crate) fn new(count: usize, mut gaps: Vec<Gap>) -> Self {
-        gaps.sort_unstable_by(|a, b| (a.left, a.right).cmp(&(b.left, b.right)).then(b.gap.total_cmp(&a.gap)));
-        gaps.dedup_by_key(|gap| (gap.left, gap.right));
+    pub(crate) fn new(count: usize, gaps: Vec<Gap>) -> Self {
         let (mut before, mut after) = (vec![Vec::new(); count], vec![Vec::new(); count]);
         for gap in gaps {
-            before[gap.right].push(gap);
             after[gap.left].push(gap);
+        }
+        for gaps in &mut after {
+            gaps.sort_unstable_by(|a: &Gap, b| a.right.cmp(&b.right).then(b.gap.total_cmp(&a.gap)));
+            gaps.dedup_by_key(|gap| gap.right);
+            gaps.iter().for_each(|gap| before[gap.right].push(*gap));
         }
         let mut waiting: Vec<usize> = before.iter().map(Vec::len).collect();
         let mut order: Vec<usize> = (0..count).filter(|&variable| waiting[variable] == 0).collect();
