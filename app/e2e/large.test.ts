@@ -160,3 +160,30 @@ test("a long run shows its phase, and an edit cancels it", async (visitor) => {
   await isClosed;
   assert.equal((await visitor.actions())["terraform_data.quick"], "create");
 });
+
+test("panning leaves the cards and arrows that stay in view where they are in the document", async (visitor) => {
+  const { page } = visitor;
+  await visitor.paste(chain(600));
+  await unfoldEverything(visitor);
+  await page.locator(".minimap").click();
+  await visitor.node("terraform_data.r300").waitFor();
+  const changes = await page.locator(".world").evaluateHandle((world) => {
+    const [added, removed] = [new Set<Node>(), new Set<Node>()];
+    const moved: Node[] = [];
+    new MutationObserver((records) => {
+      for (const record of records) {
+        for (const node of record.removedNodes) removed.add(node);
+        for (const node of record.addedNodes) removed.has(node) ? moved.push(node) : added.add(node);
+      }
+    }).observe(world, { childList: true, subtree: true });
+    return { added, moved };
+  });
+  const box = await page.locator(".canvas").boundingBox();
+  assert.ok(box);
+  await page.mouse.move(box.x + 20, box.y + 20);
+  await page.mouse.down();
+  await page.mouse.move(box.x + 20, box.y + 320);
+  await page.mouse.up();
+  await page.waitForFunction(({ added }) => added.size >= 4, changes);
+  assert.equal(await changes.evaluate(({ moved }) => moved.length), 0);
+});

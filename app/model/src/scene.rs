@@ -86,13 +86,7 @@ impl Scene {
         format!("{first}\n{then}")
     }
 
-    /// A name for each edge that it keeps from one plan to the next.
-    pub(crate) fn edge_keys(&self) -> Vec<String> {
-        let mut keys: Vec<String> = self.graph.edges.iter().map(|edge| self.key_of(edge)).collect();
-        keys.sort_unstable();
-        keys
-    }
-
+    /// A name for the edge that it keeps from one plan to the next.
     pub(crate) fn key_of(&self, edge: &Edge) -> String {
         Self::edge_key(&self.graph.nodes[edge.from as usize].id, &self.graph.nodes[edge.to as usize].id)
     }

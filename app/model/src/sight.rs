@@ -1,6 +1,6 @@
 //! Decides which parts of a large graph get elements of their own, and which are only sketched.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Write;
 
 use planscope_protocol::{Edge, Point, Rect};
@@ -76,8 +76,11 @@ impl Sight {
         let graph = &scene.graph;
         if scene.is_small() {
             return Self {
-                cards: graph.nodes.iter().map(|node| node.id.clone()).collect(),
-                arrows: scene.edge_keys(),
+                cards: newcomers_last(graph.nodes.iter().map(|node| node.id.clone()).collect(), &last.cards),
+                arrows: newcomers_last(
+                    graph.edges.iter().map(|edge| scene.key_of(edge)).collect(),
+                    &last.arrows,
+                ),
                 boxes: graph.modules.iter().map(|module| module.fold_key.clone()).collect(),
                 ..Self::default()
             };
@@ -113,12 +116,11 @@ impl Sight {
                 }
             }
         }
-        // Elements that keep their order need not be moved in the document.
-        arrows.admitted.sort_unstable();
         Self {
             is_growing: cards.is_growing || boxes.is_growing || arrows.is_growing,
-            cards: cards.admitted,
-            arrows: arrows.admitted,
+            cards: newcomers_last(cards.admitted, &last.cards),
+            arrows: newcomers_last(arrows.admitted, &last.arrows),
+            // A box must follow the one around it.
             boxes: boxes.admitted,
             lit_lines: lit.path(window),
             lines: rest.path(window),
@@ -163,6 +165,14 @@ impl<'a> Admission<'a> {
         self.admitted.push(key);
         true
     }
+}
+
+/// Leptos moves the elements that follow a newcomer. The browser then lays them out anew, and fades them in
+/// where they should glide.
+fn newcomers_last(mut keys: Vec<String>, known: &[String]) -> Vec<String> {
+    let places: HashMap<&String, usize> = known.iter().zip(0..).collect();
+    keys.sort_by_cached_key(|key| places.get(key).copied().unwrap_or(usize::MAX));
+    keys
 }
 
 /// Curves in whole pixels. Edges share trunks, so many are the same.

@@ -94,3 +94,13 @@ fn an_edit_is_placed_as_the_editor_counts() {
     splice(&mut text, 4..4, "!");
     assert_eq!(text, "a\nob!");
 }
+
+#[test]
+fn the_new_cards_of_an_edit_follow_those_that_stay() {
+    let sight = |ids: &[&str], last: &Sight| {
+        let nodes = ids.iter().map(|&id| Node { id: id.into(), ..Node::default() }).collect();
+        Sight::new(&Scene::new(Graph { nodes, ..Graph::default() }), Window::default(), None, last)
+    };
+    let first = sight(&["m", "n", "o"], &Sight::default());
+    assert_eq!(sight(&["a", "b", "o", "m"], &first).cards, ["m", "o", "a", "b"]);
+}
