@@ -188,12 +188,13 @@ impl Planner {
     }
 
     /// Shows a plan of the open document that was made ahead of time.
-    pub(super) fn adopt(self, workspace: Workspace, view: View) {
+    pub(super) fn adopt(self, workspace: Workspace, mut view: View) {
         // No other request has this id, so its answer is dropped.
         let request = Request { id: u32::MAX, workspace, view: ViewState::default(), query: Query::View };
         self.line.write_value().warm_up = Some(request.clone());
         let generation = self.document.generation.get_untracked();
-        self.show(Sent { request, generation, at: js_sys::Date::now() }, view);
+        let scene = Scene::new(std::mem::take(&mut view.graph));
+        self.show(Sent { request, generation, at: js_sys::Date::now() }, view, scene);
         // The worker's download would compete with what the first picture needs.
         request_animation_frame(move || request_animation_frame(move || self.restart_worker()));
     }
@@ -288,12 +289,12 @@ impl Planner {
                     worker.send(&request);
                 }
             }
-            Heard::Answer(answer) => {
+            Heard::Answer(answer, scene) => {
                 if !matches!(answer.reply, Reply::NeedPacks(_) | Reply::Working(_)) {
                     self.has_engine.set(true);
                 }
                 if answer.id == self.line.read_value().last_id {
-                    self.receive(answer.reply);
+                    self.receive(answer.reply, *scene);
                 }
             }
             Heard::Died if self.line.read_value().has_retried => {
@@ -307,7 +308,7 @@ impl Planner {
         self.ask();
     }
 
-    fn receive(self, reply: Reply) {
+    fn receive(self, reply: Reply, scene: Scene) {
         let finish = || {
             let mut line = self.line.write_value();
             line.has_retried = false;
@@ -323,7 +324,7 @@ impl Planner {
             Reply::Failed(reason) => self.stop(&reason),
             Reply::View(view) => {
                 if let Some(sent) = finish() {
-                    self.show(sent, *view);
+                    self.show(sent, *view, scene);
                 }
             }
             Reply::Insight(_) | Reply::Found(_) => {
@@ -348,10 +349,13 @@ impl Planner {
         }
     }
 
-    fn show(self, sent: Sent, mut view: View) {
+    fn show(self, sent: Sent, view: View, scene: Scene) {
         let Sent { request: Request { workspace, view: state, .. }, generation, at } = sent;
-        let scene = Arc::new(Scene::new(std::mem::take(&mut view.graph)));
-        let planned = Arc::new(Planned { view: Arc::new(view), scene, state, generation, workspace });
+        if !scene.is_small() {
+            self.leave_task_to_drawing();
+        }
+        let (view, scene) = (Arc::new(view), Arc::new(scene));
+        let planned = Arc::new(Planned { view, scene, state, generation, workspace });
         let shown = self.shown.get_untracked().filter(|shown| shown.generation == generation);
         let has_good_graph = shown
             .as_ref()
@@ -367,6 +371,20 @@ impl Planner {
         if is_redraw || !has_good_graph || planned.view.outcome != Outcome::Broken {
             self.line.write_value().details_are_current = false;
             self.shown.set(Some(planned));
+        }
+    }
+
+    /// Freeing the last picture and sending the next request would each take as long as drawing does.
+    fn leave_task_to_drawing(self) {
+        let outgoing = self.shown.get_untracked();
+        set_timeout(move || drop(outgoing), Duration::ZERO);
+        let after_pause = move || {
+            self.line.write_value().pause = None;
+            self.ask();
+        };
+        let mut line = self.line.write_value();
+        if line.pause.is_none() {
+            line.pause = set_timeout_with_handle(after_pause, Duration::ZERO).ok();
         }
     }
 

@@ -3,7 +3,8 @@ use std::time::Duration;
 
 use js_sys::{Date, Uint8Array};
 use leptos::prelude::set_timeout;
-use planscope_protocol::{Answer, Reading, Request, encode};
+use planscope_page_model::Scene;
+use planscope_protocol::{Answer, Reading, Reply, Request, encode};
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, MessageEvent};
 
@@ -22,7 +23,8 @@ pub(super) struct Worker {
 pub(super) enum Heard {
     /// It has loaded, and listens from now on.
     Ready,
-    Answer(Answer),
+    /// A view's graph has moved to the scene, which is empty for any other reply.
+    Answer(Answer, Box<Scene>),
     /// It could not load, or it crashed.
     Died,
 }
@@ -60,7 +62,7 @@ fn read_on(mut reading: Reading, alive: Weak<()>, hear: impl Fn(Heard) + 'static
         return;
     }
     if reading.is_done() {
-        return hear(Heard::Answer(reading.answer));
+        return deliver(reading.answer, alive, hear);
     }
     let deadline = Date::now() + READING_MS;
     while !reading.is_done() && Date::now() < deadline {
@@ -69,6 +71,23 @@ fn read_on(mut reading: Reading, alive: Weak<()>, hear: impl Fn(Heard) + 'static
         }
     }
     set_timeout(move || read_on(reading, alive, hear), Duration::ZERO);
+}
+
+/// Indexing a large graph takes a task of its own, apart from drawing it.
+fn deliver(mut answer: Answer, alive: Weak<()>, hear: impl Fn(Heard) + 'static) {
+    let scene = Box::new(match &mut answer.reply {
+        Reply::View(view) => Scene::new(std::mem::take(&mut view.graph)),
+        _ => Scene::default(),
+    });
+    if scene.is_small() {
+        return hear(Heard::Answer(answer, scene));
+    }
+    let later = move || {
+        if alive.strong_count() > 0 {
+            hear(Heard::Answer(answer, scene));
+        }
+    };
+    set_timeout(later, Duration::ZERO);
 }
 
 impl Drop for Worker {
