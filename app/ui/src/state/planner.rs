@@ -24,6 +24,7 @@ const LONGEST_PAUSE_MS: f64 = 400.0;
 /// An edit cancels a run that has not ended this long after it. A new worker would take about as long to
 /// make up for what the old one remembers.
 const GRACE: Duration = Duration::from_millis(500);
+const FRAME: Duration = Duration::from_millis(16);
 const HUNG_AFTER: Duration = Duration::from_secs(45);
 
 #[derive(Clone, Copy)]
@@ -351,9 +352,7 @@ impl Planner {
 
     fn show(self, sent: Sent, view: View, scene: Scene) {
         let Sent { request: Request { workspace, view: state, .. }, generation, at } = sent;
-        if !scene.is_small() {
-            self.leave_task_to_drawing();
-        }
+        self.leave_frame_to_drawing();
         let (view, scene) = (Arc::new(view), Arc::new(scene));
         let planned = Arc::new(Planned { view, scene, state, generation, workspace });
         let shown = self.shown.get_untracked().filter(|shown| shown.generation == generation);
@@ -374,8 +373,8 @@ impl Planner {
         }
     }
 
-    /// Freeing the last picture and sending the next request would each take as long as drawing does.
-    fn leave_task_to_drawing(self) {
+    /// Freeing the last picture, sending the next request and showing its answer would all delay the paint.
+    fn leave_frame_to_drawing(self) {
         let outgoing = self.shown.get_untracked();
         set_timeout(move || drop(outgoing), Duration::ZERO);
         let after_pause = move || {
@@ -384,7 +383,7 @@ impl Planner {
         };
         let mut line = self.line.write_value();
         if line.pause.is_none() {
-            line.pause = set_timeout_with_handle(after_pause, Duration::ZERO).ok();
+            line.pause = set_timeout_with_handle(after_pause, FRAME).ok();
         }
     }
 
