@@ -27,6 +27,7 @@ function cards(nodes: (HTMLElement | SVGElement)[]) {
     const faded = node.classList.contains("faded") || Number(getComputedStyle(node).opacity) < 1;
     return { name: node.dataset.node, box, faded };
   });
+  placed.sort((a, b) => `${a.name}`.localeCompare(`${b.name}`));
   const first = placed[0]?.box ?? new DOMRect();
   return placed.map(({ name, box, faded }) => ({
     name,
