@@ -3,10 +3,12 @@
 #![doc(hidden)]
 
 mod arrow;
+mod diff;
 
 use planscope_protocol::{Action, Category, CheckStatus, Half, Node, NodeKind};
 
 pub use arrow::Arrow;
+pub use diff::{forcing_text, is_whole, row_look, telling_rows};
 
 /// A colour, a glyph and a word, which always go together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

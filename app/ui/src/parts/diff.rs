@@ -1,6 +1,6 @@
 use leptos::prelude::*;
-use planscope_look::counted;
-use planscope_protocol::{Change, DiffKind, DiffLine, Forcing, Inquiry, Shown, ShownKind, Unknown};
+use planscope_look::{counted, forcing_text, is_whole, row_look, telling_rows};
+use planscope_protocol::{Change, DiffLine, Inquiry, Shown, ShownKind, Unknown};
 
 use super::{aria, explanations, icon, prose};
 use crate::state::{Page, page};
@@ -12,9 +12,8 @@ pub(crate) fn diff_table(lines: &[DiffLine], most: usize) -> AnyView {
         return ().into_any();
     }
     let (page, all) = (page(), lines.to_vec());
-    let mut brief: Vec<DiffLine> =
-        all.iter().filter(|line| all.len() == 1 || !line.is_quiet()).cloned().collect();
-    if all.iter().all(|line| line.kind == all[0].kind && line.kind != DiffKind::Changed) {
+    let mut brief: Vec<DiffLine> = telling_rows(lines).cloned().collect();
+    if is_whole(lines) {
         brief.truncate(most);
     }
     let hidden = all.len() - brief.len();
@@ -32,13 +31,7 @@ pub(crate) fn diff_table(lines: &[DiffLine], most: usize) -> AnyView {
 }
 
 fn diff_row(page: Page, line: &DiffLine) -> AnyView {
-    let (tone, word) = match line.kind {
-        _ if line.forcing == Forcing::Yes => ("replace", "changed"),
-        DiffKind::Added => ("create", "added"),
-        DiffKind::Removed => ("delete", "removed"),
-        DiffKind::Changed => ("update", "changed"),
-        DiffKind::Unchanged => ("none", "unchanged"),
-    };
+    let (look, _) = row_look(line);
     let text = line.name.clone();
     let name = match line.place.clone() {
         _ if text.is_empty() && line.before.is_none() && line.after.is_none() => {
@@ -51,24 +44,19 @@ fn diff_row(page: Page, line: &DiffLine) -> AnyView {
         }
         None => view! { <span class="name">{text}</span> }.into_any(),
     };
-    let forcing = match line.forcing {
-        Forcing::No => None,
-        Forcing::Maybe => Some("may force replacement"),
-        Forcing::Yes => Some("forces replacement"),
-    };
     let (after, origin) = match line.after.as_ref().zip(line.unknown.clone()) {
         Some((value, unknown)) => askable(page, value, unknown),
         None => (line.after.as_ref().map(shown_value).into_any(), ().into_any()),
     };
     view! {
-        <li data-tone=tone style:padding-left=format!("{}px", 14 * u32::from(line.depth))>
-            <span class="sign" role="img" aria-label=word>{icon(if tone == "none" { "unchanged" } else { tone })}</span>
+        <li data-tone=look.tone style:padding-left=format!("{}px", 14 * u32::from(line.depth))>
+            <span class="sign" role="img" aria-label=look.word>{icon(look.icon)}</span>
             <span class="row">
                 {name}
                 {line.before.as_ref().map(|before| view! { <span class="before">{shown_value(before)}</span> })}
                 {(line.before.is_some() && line.after.is_some()).then(|| view! { <span class="arrow">"→"</span> })}
                 {after}
-                {forcing.map(|text| view! { <span class="forcing">{text}</span> })}
+                {forcing_text(line).map(|text| view! { <span class="forcing">{text}</span> })}
             </span>
         </li>
         {origin}

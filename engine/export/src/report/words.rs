@@ -3,9 +3,7 @@
 use std::borrow::Cow;
 
 use planscope_look::{Dialect, counted};
-use planscope_protocol::{
-    Action, Category, Change, DiffLine, Forcing, Outcome, Place, Severity, Shown, ShownKind, Side, Tally,
-};
+use planscope_protocol::{Action, Category, Change, Outcome, Place, Severity, Shown, ShownKind, Side, Tally};
 
 use super::{Group, Report};
 use crate::printable;
@@ -171,19 +169,6 @@ pub(super) fn value_text(value: &Shown, dialect: Dialect) -> Cow<'_, str> {
         }
         ShownKind::Sensitive => dialect.either("(sensitive value)", "(NoEcho)").into(),
     }
-}
-
-pub(super) fn forcing_text(line: &DiffLine) -> Option<&'static str> {
-    match line.forcing {
-        Forcing::No => None,
-        Forcing::Maybe => Some("may force replacement"),
-        Forcing::Yes => Some("forces replacement"),
-    }
-}
-
-/// The rows that are worth a reader's time.
-pub(super) fn telling_rows(lines: &[DiffLine]) -> impl Iterator<Item = &DiffLine> {
-    lines.iter().filter(|line| lines.len() == 1 || !line.is_quiet())
 }
 
 /// Prose on what a change does beside its action.

@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use planscope_look::{Dialect, counted};
-use planscope_protocol::{Change, DiffKind, DiffLine, Forcing, Shown, ShownKind};
+use planscope_look::{Dialect, Look, counted, forcing_text, is_whole, row_look, telling_rows};
+use planscope_protocol::{Change, DiffLine, Shown, ShownKind};
 
 use super::{chip, place, prose};
-use crate::report::words::{NOT_TRACED, escaped, facts, first_of, forcing_text, telling_rows, value_text};
+use crate::report::words::{NOT_TRACED, escaped, facts, first_of, value_text};
 use crate::report::{Cause, Group, Report};
 
 /// A longer diff of a whole new or deleted object starts closed.
@@ -76,11 +76,10 @@ fn article(report: &Report, change: &Change, others: usize, causes: &[Cause]) ->
 
 pub(super) fn diff(lines: &[DiffLine], dialect: Dialect) -> String {
     let rows: Vec<String> = telling_rows(lines).map(|line| row(line, dialect)).collect();
-    let is_whole = lines.iter().all(|line| line.kind == lines[0].kind && line.kind != DiffKind::Changed);
     let list = format!(r#"<ul class="diff">{}</ul>"#, rows.concat());
     match rows.len() {
         0 => String::new(),
-        count if is_whole && count > MOST_OPEN_ROWS => {
+        count if is_whole(lines) && count > MOST_OPEN_ROWS => {
             format!("<details><summary>{count} rows of attributes</summary>{list}</details>")
         }
         _ => list,
@@ -88,13 +87,7 @@ pub(super) fn diff(lines: &[DiffLine], dialect: Dialect) -> String {
 }
 
 fn row(line: &DiffLine, dialect: Dialect) -> String {
-    let (tone, sign) = match line.kind {
-        _ if line.forcing == Forcing::Yes => ("replace", '±'),
-        DiffKind::Added => ("create", '+'),
-        DiffKind::Removed => ("delete", '−'),
-        DiffKind::Changed => ("update", '~'),
-        DiffKind::Unchanged => ("none", '='),
-    };
+    let (Look { tone, .. }, sign) = row_look(line);
     let before = line.before.iter().map(|it| format!("<del>{}</del>", value(it, dialect)));
     let values: Vec<String> = before.chain(line.after.iter().map(|it| value(it, dialect))).collect();
     let name = match (line.name.is_empty(), values.is_empty()) {

@@ -2,15 +2,13 @@
 
 use std::fmt::Write;
 
-use planscope_look::{Dialect, Look, counted};
+use planscope_look::{Dialect, Look, counted, forcing_text, telling_rows};
 use planscope_protocol::{Category, Change, DiffKind, DiffLine, Place, Shown, ShownKind};
 
 use super::Item;
 use super::inline::{code, code_block, prose};
 use crate::printable;
-use crate::report::words::{
-    NOT_TRACED, cut, facts, first_of, forcing_text, place_text, telling_rows, value_text,
-};
+use crate::report::words::{NOT_TRACED, cut, facts, first_of, place_text, value_text};
 use crate::report::{Group, Report};
 
 const MOST_NAMES: usize = 12;

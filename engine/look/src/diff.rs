@@ -1,0 +1,34 @@
+//! The rows of an attribute diff.
+
+use planscope_protocol::{DiffKind, DiffLine, Forcing};
+
+use crate::{Look, look};
+
+/// The rows that are worth a reader's time.
+pub fn telling_rows(lines: &[DiffLine]) -> impl Iterator<Item = &DiffLine> {
+    lines.iter().filter(|line| lines.len() == 1 || !line.is_quiet())
+}
+
+/// Whether the object is added, removed or kept as a whole, so that no row stands out.
+pub fn is_whole(lines: &[DiffLine]) -> bool {
+    lines.iter().all(|line| line.kind == lines[0].kind && line.kind != DiffKind::Changed)
+}
+
+/// With the sign that stands for the glyph where there are no icons.
+pub fn row_look(line: &DiffLine) -> (Look, char) {
+    match line.kind {
+        _ if line.forcing == Forcing::Yes => (look("replace", "replace", "changed"), '±'),
+        DiffKind::Added => (look("create", "create", "added"), '+'),
+        DiffKind::Removed => (look("delete", "delete", "removed"), '−'),
+        DiffKind::Changed => (look("update", "update", "changed"), '~'),
+        DiffKind::Unchanged => (look("none", "unchanged", "unchanged"), '='),
+    }
+}
+
+pub fn forcing_text(line: &DiffLine) -> Option<&'static str> {
+    match line.forcing {
+        Forcing::No => None,
+        Forcing::Maybe => Some("may force replacement"),
+        Forcing::Yes => Some("forces replacement"),
+    }
+}
