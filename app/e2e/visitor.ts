@@ -108,8 +108,7 @@ export class Visitor {
     const entries = await this.page
       .locator("[data-node]")
       .evaluateAll((nodes) => nodes.map((node) => [node.dataset.node, node.dataset.action ?? null]));
-    // The cards' order in the document depends on the edits that brought them.
-    return Object.fromEntries(entries.sort());
+    return Object.fromEntries(entries);
   }
 
   /** Asserts that the nodes are drawn one after another in time. */
