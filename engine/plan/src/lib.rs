@@ -6,6 +6,7 @@
 
 mod applied;
 mod assumption;
+mod blind_spot;
 mod change;
 mod check;
 mod diff;
@@ -21,6 +22,7 @@ mod words;
 
 pub use applied::{Applied, Provisioner};
 pub use assumption::{Assumption, AssumptionKind};
+pub use blind_spot::{BlindSpot, BlindSpotKind};
 pub use change::{
     Action, Address, Change, ChangeId, ChangeReason, Doubt, Import, InstanceKey, MayReplace, OutputChange,
     ResourceMode, SourceBlock,

@@ -32,6 +32,8 @@ pub struct Plan {
     pub invocations: Vec<Invocation>,
     pub provisioners: Vec<crate::Provisioner>,
     pub assumptions: Vec<Assumption>,
+    /// What the edit may change beyond `changes`.
+    pub blind_spots: Vec<crate::BlindSpot>,
     /// Which declarations wait for which while planning.
     pub plan_graph: OrderGraph,
     /// Which operations wait for which while applying. Empty when the plan graph has a cycle.
