@@ -14,7 +14,7 @@ mod rule;
 mod state;
 mod version;
 
-pub use load::{LoadOptions, VariableArgument, detect_flavor, load, parse_source};
+pub use load::{FlavorClues, LoadOptions, VariableArgument, flavor_of_state, load, parse_source};
 pub use model::*;
 pub use state::{State, StateObject, StateOutput, StatePathStep, StateResource};
 pub use version::VersionConstraint;

@@ -2,10 +2,11 @@
 
 mod applied;
 mod before;
+mod flavor;
 
 use std::rc::Rc;
 
-use planscope_config::{Configuration, LoadOptions, VariableArgument, detect_flavor, load};
+use planscope_config::{Configuration, LoadOptions, VariableArgument, load};
 use planscope_eval::{Budget, Flavor, Phase};
 use planscope_plan::{AssumptionKind, Mode, Plan, Tool};
 use planscope_syntax::{Diagnostic, Files, Side};
@@ -31,10 +32,10 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
 }
 
 /// The same plan, for a host that plans again and again and shows its progress.
-pub fn plan_in(inputs: &Inputs<'_>, session: Session<'_>) -> Plan {
+pub fn plan_in(inputs: &Inputs<'_>, mut session: Session<'_>) -> Plan {
     (session.on_stage)(Stage::Reading);
     let options = inputs.options;
-    let flavor = options.flavor.unwrap_or_else(|| detect_flavor(inputs.files));
+    let flavor = flavor::choose(inputs, &mut session);
     let tool = match flavor {
         Flavor::OpenTofu => Tool::OpenTofu,
         Flavor::Terraform => Tool::Terraform,

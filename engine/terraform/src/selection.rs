@@ -24,7 +24,7 @@ impl Filter {
         !matches!(self, Self::Everything)
     }
 
-    fn named(&self) -> &[Target] {
+    pub(crate) fn named(&self) -> &[Target] {
         match self {
             Self::Everything => &[],
             Self::Only(targets) | Self::Except(targets) => targets,

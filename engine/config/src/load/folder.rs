@@ -1,58 +1,15 @@
 //! The files that make up one module.
 
-use std::collections::BTreeSet;
-
 use ecow::eco_format;
-use planscope_eval::Flavor;
-use planscope_syntax::{Diagnostic, Files, Side, Sources, decode_text, join_path};
+use planscope_syntax::{Diagnostic, join_path};
 
 use super::json::Shape;
-use super::{Reader, overrides, source};
+use super::{Reader, overrides};
 use crate::rule::Rule;
 use crate::{Module, decode};
 
 /// Each of OpenTofu's own endings, and the one that it hides.
-const ENDINGS: [(&str, &str); 2] = [(".tofu", ".tf"), (".tofu.json", ".tf.json")];
-
-/// The flavor that the files call for: OpenTofu, unless a local module has `action` blocks and none
-/// has `.tofu` files.
-pub fn detect_flavor(files: &dyn Files) -> Flavor {
-    let sources = &mut Sources::default();
-    let mut reader = Reader::new(files, Side::After, sources, Flavor::OpenTofu);
-    let mut flavor = Flavor::OpenTofu;
-    let mut folders = vec![String::new()];
-    let mut seen = BTreeSet::from([String::new()]);
-    while let Some(folder) = folders.pop() {
-        for name in reader.file_names(&folder) {
-            if ENDINGS.iter().any(|(own, _)| name.ends_with(own)) {
-                return Flavor::OpenTofu;
-            }
-            let path = join_path(&folder, &name);
-            let bytes = files.read(&path).unwrap_or_default();
-            if !["action", "source"].iter().any(|word| may_use(&decode_text(&bytes), word)) {
-                continue;
-            }
-            let Some(body) = reader.parse(&path, Shape::File) else { continue };
-            if body.blocks_of("action").next().is_some() {
-                flavor = Flavor::Terraform;
-            }
-            let called =
-                body.blocks_of("module").filter_map(|call| call.body.attribute("source")?.expr.as_str());
-            let children =
-                called.filter(|source| source::is_local(source)).map(|source| join_path(&folder, source));
-            folders.extend(
-                children.filter(|child| seen.len() < super::tree::MAX_MODULES && seen.insert(child.clone())),
-            );
-        }
-    }
-    flavor
-}
-
-/// A quick test that saves parsing most files twice: whether `word` occurs, and not as the end of a
-/// longer word such as `resource`.
-fn may_use(text: &str, word: &str) -> bool {
-    text.match_indices(word).any(|(start, _)| !text[..start].ends_with(char::is_alphanumeric))
-}
+pub(super) const ENDINGS: [(&str, &str); 2] = [(".tofu", ".tf"), (".tofu.json", ".tf.json")];
 
 impl Reader<'_> {
     /// The module in `folder`. As in the real tools, a syntax error holds back the other errors,
@@ -79,7 +36,7 @@ impl Reader<'_> {
         Module { files, ..module }
     }
 
-    fn file_names(&mut self, folder: &str) -> Vec<String> {
+    pub(super) fn file_names(&mut self, folder: &str) -> Vec<String> {
         let mut names = self.files.list(folder).unwrap_or_default();
         names.retain(|name| !name.starts_with('.'));
         let tofu = Rule::TofuFiles.holds(self.flavor);

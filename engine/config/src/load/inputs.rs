@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
 use planscope_syntax::hcl::{self, Expr};
-use planscope_syntax::{Diagnostic, FileId, join_path};
+use planscope_syntax::{Diagnostic, FileId, Side, join_path};
 use planscope_value::{Origin, Type, Value};
 
 use super::json::Shape;
@@ -42,7 +42,10 @@ impl Reader<'_> {
             match root.variables.get(&name) {
                 Some(variable) => inputs.extend(self.input(variable, given).map(|input| (name, input))),
                 // After a syntax error, the declaration may only have been lost.
-                None if self.broken_files == 0 => self.diagnostics.extend(undeclared(root, &name, &given)),
+                // Before's values are checked by the planner, which knows After's too.
+                None if self.broken_files == 0 && self.side == Side::After => {
+                    self.diagnostics.extend(undeclared(root, &name, &given))
+                }
                 None => {}
             }
         }

@@ -13,7 +13,7 @@ use crate::VersionConstraint;
 use crate::address::{ModulePath, ProviderSource};
 
 const MANIFEST: &str = ".terraform/modules/modules.json";
-const LOCK_FILE: &str = ".terraform.lock.hcl";
+pub(super) const LOCK_FILE: &str = ".terraform.lock.hcl";
 
 /// Downloaded modules, by the names of the calls that lead to each, joined with dots.
 pub(super) struct Manifest(BTreeMap<String, Installed>);

@@ -1,6 +1,7 @@
 //! From files to a [`Configuration`].
 
 mod early;
+mod flavor;
 mod folder;
 mod inputs;
 mod installed;
@@ -17,7 +18,7 @@ use planscope_syntax::{
 };
 use rustc_hash::FxHashSet;
 
-pub use folder::detect_flavor;
+pub use flavor::{FlavorClues, flavor_of_state};
 
 use crate::Configuration;
 

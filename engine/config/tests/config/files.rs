@@ -1,4 +1,4 @@
-use planscope_config::{IgnoreChanges, LoadOptions, detect_flavor, load};
+use planscope_config::{FlavorClues, IgnoreChanges, LoadOptions, load};
 use planscope_eval::Flavor;
 use planscope_syntax::{MemoryFiles, Side, Sources};
 
@@ -25,9 +25,15 @@ fn a_misnamed_file_is_pointed_out() {
 #[test]
 fn the_files_decide_the_flavor() {
     let in_child = "module \"m\" { source = \"./m\" }\n--- m/main.tf\naction \"a\" \"b\" {}\n";
-    assert_eq!(detect_flavor(&files(in_child)), Flavor::Terraform);
-    assert_eq!(detect_flavor(&files(&format!("{in_child}--- x.tofu\n"))), Flavor::OpenTofu);
-    assert_eq!(detect_flavor(&files("resource \"a\" \"b\" {\n action {}\n}")), Flavor::OpenTofu);
+    assert_eq!(FlavorClues::of(&files(in_child)).flavor().unwrap_or_default(), Flavor::Terraform);
+    assert_eq!(
+        FlavorClues::of(&files(&format!("{in_child}--- x.tofu\n"))).flavor().unwrap_or_default(),
+        Flavor::OpenTofu
+    );
+    assert_eq!(
+        FlavorClues::of(&files("resource \"a\" \"b\" {\n action {}\n}")).flavor().unwrap_or_default(),
+        Flavor::OpenTofu
+    );
 }
 
 #[test]

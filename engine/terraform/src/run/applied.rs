@@ -1,6 +1,6 @@
 //! Applies the configuration in simulation, to see what its unknowns and checks come to.
 
-use planscope_config::{ProvisionerWhen, detect_flavor};
+use planscope_config::ProvisionerWhen;
 use planscope_eval::Phase;
 use planscope_plan::{Applied, Plan, Provisioner};
 use planscope_syntax::Side;
@@ -15,9 +15,9 @@ use crate::walk::{self, Context};
 use crate::{Inputs, Session};
 
 /// What applying the plan of `inputs` would leave if nothing failed. It reports no problems: the plan does.
-pub fn simulate_apply(inputs: &Inputs<'_>, session: Session<'_>) -> Applied {
+pub fn simulate_apply(inputs: &Inputs<'_>, mut session: Session<'_>) -> Applied {
     let (options, problems) = (inputs.options, &mut Vec::new());
-    let flavor = options.flavor.unwrap_or_else(|| detect_flavor(inputs.files));
+    let flavor = super::flavor::choose(inputs, &mut session);
     let request = Request::new(options, flavor, problems);
     let assumptions = Assumptions::new(&options.assumed, problems);
     let types = Types::new(inputs.catalog, &assumptions);

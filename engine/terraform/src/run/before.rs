@@ -1,9 +1,10 @@
 //! What exists before the plan, and the memory that saves working it out again.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use ecow::EcoString;
-use planscope_config::{Configuration, Input, InputOrigin, State};
+use planscope_config::{Configuration, Input, InputOrigin, State, VariableArgument};
 use planscope_eval::{Budget, Flavor, Phase};
 use planscope_syntax::{Diagnostic, Files, Side, Source};
 use planscope_value::{Type, Value};
@@ -27,6 +28,8 @@ use crate::{Options, Prior, Stage};
 pub struct Memory {
     simulated: Option<(Conditions, Simulated)>,
     state: Option<(Flavor, Rc<Result<State, Diagnostic>>)>,
+    /// The tool that the state or the Before files point to.
+    pub(super) prior_flavor: OnceCell<Option<Flavor>>,
 }
 
 /// All that a simulated apply reads besides its files and the catalog.
@@ -75,7 +78,14 @@ impl Run<'_, '_> {
                     PriorState::default()
                 }
             },
-            Prior::Before(files) => self.recall(after).unwrap_or_else(|| self.simulate(files, after)),
+            Prior::Before(files) => {
+                let state = self.recall(after).unwrap_or_else(|| self.simulate(files, after));
+                let (options, before) = (self.inputs.options, self.before.iter());
+                self.plan
+                    .diagnostics
+                    .extend(before.flat_map(|it| undeclared_flags(options, &it.configuration)));
+                state
+            }
         }
     }
 
@@ -160,4 +170,21 @@ impl Run<'_, '_> {
             PriorState { objects: walked.applied, outputs: walked.applied_outputs, lineage: walked.lineage };
         (state, Evaluated { configuration, values: walked.values, budget: walked.budget })
     }
+}
+
+/// An error for each value that is given to Before alone, and that Before has no variable for. A flag that
+/// serves both sides may well name a variable that the edit adds.
+fn undeclared_flags(options: &Options, before: &Configuration) -> Vec<Diagnostic> {
+    let variables = &before.root().module.variables;
+    let error = |argument: &VariableArgument| {
+        let VariableArgument::Value { name, .. } = argument else { return None };
+        let is_excused = before.has_syntax_errors
+            || variables.contains_key(name.as_str())
+            || options.variables.contains(argument);
+        let detail = format!("Before's root module has no variable \"{name}\".");
+        let error =
+            Diagnostic::error("Value for an undeclared variable", detail).with_hint("Remove the value.");
+        (!is_excused).then(|| error.suggesting(name, variables.keys().map(EcoString::as_str)))
+    };
+    options.before_variables.iter().filter_map(error).collect()
 }

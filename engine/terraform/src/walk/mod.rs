@@ -23,6 +23,7 @@ mod refactoring;
 mod replace_triggers;
 mod resources;
 mod scope;
+mod targets;
 mod trace;
 mod validate;
 mod values;
@@ -117,6 +118,7 @@ pub(crate) fn walk(context: Context<'_>, prior: PriorState, budget: Budget) -> W
         walk.delete_outputs();
     }
     walk.keep_untouched(existing);
+    walk.check_targets(&selected);
     walk.finish(selected)
 }
 
@@ -139,6 +141,8 @@ struct Walk<'a> {
     changing_behind: FxHashMap<DeclarationId, Rc<[DeclarationId]>>,
 
     changes: Changes,
+    /// What a target may name though it has no change: instances that were left out, and old addresses.
+    passed_over: Vec<AbsInstance>,
     reads: Vec<(AbsInstance, Change)>,
     outputs: Vec<OutputChange>,
     checks: Checks,
@@ -185,6 +189,7 @@ impl<'a> Walk<'a> {
     fn new(context: Context<'a>, prior: PriorState, budget: Budget, selected: &[bool]) -> Self {
         let PriorState { objects, outputs, mut lineage } = prior;
         let declarations = context.declarations;
+        let passed_over = objects.iter().filter_map(|object| object.previous_address.clone()).collect();
         Self {
             context,
             prior: Objects::new(objects),
@@ -199,6 +204,7 @@ impl<'a> Walk<'a> {
             current: None,
             changing_behind: FxHashMap::default(),
             changes: Changes::default(),
+            passed_over,
             reads: Vec::new(),
             outputs: Vec::new(),
             checks: Checks::new(declarations),

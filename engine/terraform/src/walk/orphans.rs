@@ -127,8 +127,8 @@ impl Walk<'_> {
         };
         let mut planned = self.planned_removal(&object, id, source);
         let provider = &object.provider;
-        if planned.provider.is_none() && !is_kept && (provider.alias.is_some() || !provider.module.is_root())
-        {
+        let needs_block = provider.alias.is_some() || !provider.module.is_root();
+        if planned.provider.is_none() && !is_kept && needs_block && !self.is_torn_down(&object) {
             let detail =
                 format!("{} was created through {provider}, which is needed to destroy it.", object.address);
             let hint = "Put the provider block back until the object is destroyed.";
@@ -143,6 +143,16 @@ impl Walk<'_> {
             planned.change.assumptions = expansion.marks.assumptions().to_vec();
         }
         self.add_change(planned);
+    }
+
+    /// Whether the object is from a Before configuration of which nothing is left. That one's own providers
+    /// then destroy it.
+    fn is_torn_down(&self, object: &Object) -> bool {
+        let root = &self.declarations.configuration.root().module;
+        object.source.is_some()
+            && root.resources.is_empty()
+            && root.calls.is_empty()
+            && root.providers.is_empty()
     }
 
     fn is_forgotten(&self, address: &AbsInstance) -> bool {

@@ -109,6 +109,7 @@ impl Walk<'_> {
         let text = self.values[module].qualify(format_args!("{}{}", address.resource, address.key));
         let subject = Subject { block, module, repeat, text, address };
         if !self.request.filter.admits_in_block(&subject.address) {
+            self.passed_over.push(subject.address.clone());
             return self
                 .prior
                 .take(&subject.address)

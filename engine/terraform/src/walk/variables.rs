@@ -22,7 +22,7 @@ impl Walk<'_> {
         instance: InstanceId,
     ) -> Result<(), Diagnostic> {
         let given = match self.values[instance].parent {
-            None => self.root_input(variable)?,
+            None => self.root_input(variable),
             Some(parent) => {
                 let place = Place::repeated(parent, &self.values[instance].repeat);
                 argument
@@ -66,26 +66,22 @@ impl Walk<'_> {
         variable.default.is_none() && self.input(variable).is_none()
     }
 
-    fn root_input(&self, variable: &Variable) -> Result<Option<(Value, Span)>, Diagnostic> {
+    fn root_input(&mut self, variable: &Variable) -> Option<(Value, Span)> {
         if !self.is_assumed(variable) {
-            return Ok(self
-                .input(variable)
-                .map(|input| (input.value.clone(), input.span().unwrap_or(variable.header))));
+            let input = self.input(variable)?;
+            return Some((input.value.clone(), input.span().unwrap_or(variable.header)));
         }
-        let key = format!("var.{}", variable.name);
-        if self.options.assume_variables || self.is_simulation() || self.assumptions.given(&key).is_some() {
-            return Ok(Some((
-                self.assumptions.stand_in(&key, AssumptionKind::Variable, Some(variable.header)),
-                variable.header,
-            )));
+        let (name, key) = (&variable.name, format!("var.{}", variable.name));
+        if !self.options.assume_variables && !self.is_simulation() && self.assumptions.given(&key).is_none() {
+            let detail = format!("The variable \"{name}\" has no default and was given no value.");
+            let error = Diagnostic::error("No value for a required variable", detail).at(variable.header);
+            self.report(error.with_hint(format!("Set it in terraform.tfvars, or pass --var={name}=…")));
         }
-        let name = &variable.name;
-        Err(Diagnostic::error(
-            "No value for a required variable",
-            format!("The variable \"{name}\" has no default and was given no value."),
-        )
-        .at(variable.header)
-        .with_hint(format!("Set it in terraform.tfvars, or pass --var={name}=…")))
+        // Also after that error: Before has the same stand-in, and an unknown would differ from it.
+        Some((
+            self.assumptions.stand_in(&key, AssumptionKind::Variable, Some(variable.header)),
+            variable.header,
+        ))
     }
 }
 

@@ -40,6 +40,7 @@ fn a_required_variable_is_an_error() {
     assert_snapshot!(summary(&plan), @r#"
     Error at main.tf:1: No value for a required variable: The variable "zones" has no default and was given no value.
       Set it in terraform.tfvars, or pass --var=zones=…
+    Assumed var.zones for []
     "#);
 }
 

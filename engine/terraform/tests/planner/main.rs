@@ -3,6 +3,7 @@ mod assumptions;
 mod checks;
 mod errors;
 mod fine_points;
+mod options;
 mod order;
 mod refactoring;
 mod support;

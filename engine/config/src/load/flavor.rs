@@ -1,0 +1,134 @@
+//! Which of the two tools a workspace is meant for.
+
+use std::collections::BTreeSet;
+
+use planscope_eval::Flavor;
+use planscope_syntax::hcl::{Block, Body};
+use planscope_syntax::{Files, Side, Sources, decode_text, join_path};
+
+use super::folder::ENDINGS;
+use super::installed::LOCK_FILE;
+use super::json::Shape;
+use super::{Reader, source};
+use crate::VersionConstraint;
+
+/// The minor versions of OpenTofu's releases. Terraform has had all of these numbers too.
+const OPENTOFU_MINORS: std::ops::RangeInclusive<u64> = 6..=12;
+const HIGHEST_PATCH: u64 = 20;
+
+/// A file with none of these words holds no clue, and need not be parsed.
+const TELLING_WORDS: [&str; 7] =
+    ["action", "source", "required_version", "encryption", "language", "enabled", "provider"];
+
+/// What a configuration's files say about their tool, from the surest clue to the least sure.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct FlavorClues {
+    /// A file or a block that only one of the tools reads.
+    pub syntax: Option<Flavor>,
+    /// The tool that ran `init` last.
+    pub lock_file: Option<Flavor>,
+    /// Terraform, if a `required_version` admits no release of OpenTofu.
+    pub required_version: Option<Flavor>,
+}
+
+impl FlavorClues {
+    /// Looks at the root module and at the local modules that it calls.
+    pub fn of(files: &dyn Files) -> Self {
+        let sources = &mut Sources::default();
+        let mut reader = Reader::new(files, Side::After, sources, Flavor::OpenTofu);
+        let lock_file = files.read(LOCK_FILE).and_then(|bytes| flavor_of_lock_file(&decode_text(&bytes)));
+        let mut clues = Self { lock_file, ..Self::default() };
+        let mut folders = vec![String::new()];
+        let mut seen = BTreeSet::from([String::new()]);
+        while let Some(folder) = folders.pop() {
+            for name in reader.file_names(&folder) {
+                if ENDINGS.iter().any(|(own, _)| name.ends_with(own)) {
+                    return Self { syntax: Some(Flavor::OpenTofu), ..clues };
+                }
+                let path = join_path(&folder, &name);
+                let bytes = files.read(&path).unwrap_or_default();
+                let text = decode_text(&bytes);
+                if !TELLING_WORDS.iter().any(|word| may_use(&text, word)) {
+                    continue;
+                }
+                let Some(body) = reader.parse(&path, Shape::File) else { continue };
+                clues.read(&body);
+                let called =
+                    body.blocks_of("module").filter_map(|call| call.body.attribute("source")?.expr.as_str());
+                let children =
+                    called.filter(|source| source::is_local(source)).map(|source| join_path(&folder, source));
+                folders.extend(
+                    children
+                        .filter(|child| seen.len() < super::tree::MAX_MODULES && seen.insert(child.clone())),
+                );
+            }
+        }
+        clues
+    }
+
+    /// The flavor that the surest clue names.
+    pub fn flavor(self) -> Option<Flavor> {
+        self.syntax.or(self.lock_file).or(self.required_version)
+    }
+
+    fn read(&mut self, body: &Body) {
+        if body.blocks_of("action").next().is_some() {
+            self.syntax = Some(Flavor::Terraform);
+        } else if body.blocks.iter().any(needs_opentofu) {
+            self.syntax.get_or_insert(Flavor::OpenTofu);
+        }
+        let constraints = body.blocks_of("terraform").filter_map(|settings| {
+            VersionConstraint::parse(settings.body.attribute("required_version")?.expr.as_str()?)
+        });
+        if constraints.into_iter().any(|constraint| rules_out_opentofu(&constraint)) {
+            self.required_version = Some(Flavor::Terraform);
+        }
+    }
+}
+
+/// The tool that wrote a state file. A state may be huge and is parsed by flavor, so it is only searched.
+pub fn flavor_of_state(text: &str) -> Option<Flavor> {
+    let by_version = || {
+        let (_, rest) = text.split_once("\"terraform_version\"")?;
+        let version = VersionConstraint::parse(rest.split('"').nth(1)?)?;
+        rules_out_opentofu(&version).then_some(Flavor::Terraform)
+    };
+    flavor_of_registry(text, "provider[\\\"").or_else(by_version)
+}
+
+/// The opening comment names the command that keeps the file.
+fn flavor_of_lock_file(text: &str) -> Option<Flavor> {
+    match text.lines().next()? {
+        comment if comment.contains("\"tofu init\"") => Some(Flavor::OpenTofu),
+        _ => flavor_of_registry(text, "provider \"")
+            .or_else(|| text.contains("\"terraform init\"").then_some(Flavor::Terraform)),
+    }
+}
+
+/// By the hosts that follow `opening`. OpenTofu may use Terraform's registry too, so its own counts first.
+fn flavor_of_registry(text: &str, opening: &str) -> Option<Flavor> {
+    [("registry.opentofu.org/", Flavor::OpenTofu), ("registry.terraform.io/", Flavor::Terraform)]
+        .into_iter()
+        .find_map(|(host, flavor)| text.contains(&format!("{opening}{host}")).then_some(flavor))
+}
+
+fn rules_out_opentofu(constraint: &VersionConstraint) -> bool {
+    let allows = |minor| (0..=HIGHEST_PATCH).any(|patch| constraint.allows(&format!("1.{minor}.{patch}")));
+    !OPENTOFU_MINORS.into_iter().any(allows)
+}
+
+fn needs_opentofu(block: &Block) -> bool {
+    let body = &block.body;
+    match block.kind.text.as_str() {
+        "language" => true,
+        "terraform" => body.blocks_of("encryption").next().is_some(),
+        "provider" => body.attribute("for_each").is_some(),
+        _ => body.blocks_of("lifecycle").any(|lifecycle| lifecycle.body.attribute("enabled").is_some()),
+    }
+}
+
+/// Whether `word` occurs, and not as the end of a longer name such as `resource` or `dns_enabled`.
+fn may_use(text: &str, word: &str) -> bool {
+    let continues_name = |last: char| last.is_alphanumeric() || last == '_';
+    text.match_indices(word).any(|(start, _)| !text[..start].ends_with(continues_name))
+}

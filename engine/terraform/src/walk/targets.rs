@@ -1,0 +1,72 @@
+//! Warns of each address to target or exclude that names nothing, since such a plan looks like "No changes".
+
+use std::collections::BTreeSet;
+
+use planscope_config::address::{AbsInstance, Target};
+use planscope_config::{Callee, Configuration};
+use planscope_syntax::Diagnostic;
+
+use super::Walk;
+use crate::declarations::DeclarationId;
+use crate::selection::Filter;
+
+impl Walk<'_> {
+    /// `selected` is the table by declaration of whether it took part.
+    pub(super) fn check_targets(&mut self, selected: &[bool]) {
+        // After an error, the instances of a block may never have been worked out.
+        if self.failed.contains(&true) {
+            return;
+        }
+        let filter = &self.context.request.filter;
+        let (summary, outcome) = match filter {
+            Filter::Everything => return,
+            Filter::Only(_) => ("Target matches nothing", "it adds nothing to the plan"),
+            Filter::Except(_) => ("Exclusion matches nothing", "it leaves nothing out"),
+        };
+        let unmatched = filter.named().iter().filter(|target| !self.may_match(target, selected));
+        let warning = |target: &Target| {
+            let known = self.known_addresses();
+            Diagnostic::warning(summary, format!("No resource instance is at {target}, so {outcome}."))
+                .with_hint("Write the address as a plan shows it, with its module and the module's key.")
+                .suggesting(&target.to_string(), known.iter().map(String::as_str))
+        };
+        let warnings: Vec<Diagnostic> = unmatched.map(warning).collect();
+        self.diagnostics.extend(warnings);
+    }
+
+    /// The instances that exist or are configured, as far as the walk has met them.
+    fn instances_met(&self) -> impl Iterator<Item = &AbsInstance> {
+        let planned = self.changes.all.iter().map(|planned| &planned.address);
+        planned.chain(self.reads.iter().map(|(address, _)| address)).chain(&self.passed_over)
+    }
+
+    fn may_match(&self, target: &Target, selected: &[bool]) -> bool {
+        // A block that took no part has no instances to compare with.
+        let is_unexpanded = |id: DeclarationId| {
+            !selected[id.index()]
+                && self.declarations.block_address(id).is_some_and(|block| target.touches(&block))
+        };
+        self.instances_met().any(|instance| target.contains(instance))
+            || self.declarations.resources().any(|(id, _)| is_unexpanded(id))
+            || reaches_closed_module(self.declarations.configuration, target)
+    }
+
+    /// The addresses that the user may have meant.
+    fn known_addresses(&self) -> BTreeSet<String> {
+        let blocks = self.declarations.resources().map(|(id, _)| self.declarations[id].address.to_string());
+        let modules =
+            self.declarations.configuration.modules.iter().skip(1).map(|node| node.path.to_string());
+        self.instances_met().map(ToString::to_string).chain(blocks).chain(modules).collect()
+    }
+}
+
+/// Whether the target lies in a module whose files are not here, or holds one.
+fn reaches_closed_module(configuration: &Configuration, target: &Target) -> bool {
+    let path = target.module().path();
+    configuration.modules.iter().any(|node| {
+        let closed = node.callees.iter().filter(|(_, callee)| !matches!(callee, Callee::Loaded(_)));
+        closed
+            .map(|(name, _)| node.path.child(name.clone()))
+            .any(|closed| closed.contains(&path) || (target.resource().is_none() && path.contains(&closed)))
+    })
+}
