@@ -92,6 +92,7 @@ fn options(settings: &Settings) -> Options {
         targets: settings.target.clone(),
         excludes: settings.exclude.clone(),
         assumed: settings.assumptions.clone(),
+        before_assumed: settings.before_assumptions.clone(),
         // The page shows all that it can, where a script would stop.
         generate_config: true,
         assume_variables: true,

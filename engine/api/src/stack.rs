@@ -20,6 +20,7 @@ pub(crate) fn plan_stack(workspace: &Workspace, schemas: &Schemas) -> Option<Pla
         account: settings.account.clone(),
         stack_name: settings.name.clone(),
         assumed: workspace.settings.assumptions.clone(),
+        before_assumed: workspace.settings.before_assumptions.clone(),
         assume_parameters: true,
         ..Options::default()
     };

@@ -217,6 +217,9 @@ pub(crate) struct Inputs {
     /// Set assumptions from a JSON object, or from lines of "key" = expression. Repeatable
     #[arg(long, value_name = "FILE", help_heading = "Values")]
     pub(crate) assume: Vec<PathBuf>,
+    /// Give --before its own assumptions, in the same form. null keeps its stand-in. Repeatable
+    #[arg(long, value_name = "FILE", requires = "before", help_heading = "Values")]
+    pub(crate) before_assume: Vec<PathBuf>,
     /// Fail if the plan rests on anything that planscope had to make up
     #[arg(long, help_heading = "Values")]
     pub(crate) strict: bool,

@@ -1,6 +1,7 @@
-//! The file of `--assume`: a JSON object, or lines of `"key" = expression`.
+//! The files of `--assume` and `--before-assume`: a JSON object, or lines of `"key" = expression`.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use planscope_syntax::hcl::{self, ExprKind, ObjectKey};
 use planscope_syntax::json::{self, Kind, Node};
@@ -10,8 +11,21 @@ use planscope_value::Quoted;
 use crate::failure::Failure;
 use crate::file::read_file;
 
-/// Each key with the text of an HCL expression, in the file's order.
-pub(crate) fn read_assumptions(path: &Path) -> Result<Vec<(String, String)>, Failure> {
+/// Each key with the text of an HCL expression. A later file wins.
+pub(crate) fn read_assumptions(paths: &[PathBuf]) -> Result<BTreeMap<String, String>, Failure> {
+    let files = paths.iter().map(|path| read_entries(path)).collect::<Result<Vec<_>, _>>()?;
+    Ok(files.into_iter().flatten().collect())
+}
+
+/// The same for Before, where `null` keeps the stand-in.
+pub(crate) fn read_before_assumptions(
+    paths: &[PathBuf],
+) -> Result<BTreeMap<String, Option<String>>, Failure> {
+    let entries = read_assumptions(paths)?.into_iter();
+    Ok(entries.map(|(key, text)| (key, Some(text).filter(|text| text != "null"))).collect())
+}
+
+fn read_entries(path: &Path) -> Result<Vec<(String, String)>, Failure> {
     let bytes = read_file(path)?;
     let text = decode_text(&bytes);
     let is_json = text.trim_start().starts_with('{');

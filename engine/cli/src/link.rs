@@ -110,6 +110,7 @@ pub(crate) fn pack(workspace: &Workspace, plan: &Plan) -> protocol::Workspace {
         exclude: options.excludes.clone(),
         variables: typed_variables(workspace, plan.tool),
         assumptions: options.assumed.clone(),
+        before_assumptions: options.before_assumed.clone(),
         ..Settings::default()
     };
     let before = match &workspace.existing {
@@ -186,6 +187,8 @@ fn contents_warning(workspace: &protocol::Workspace) -> Diagnostic {
     let parameters = stack.parameters.keys().chain(stack.before_parameters.keys());
     let variables = variables.chain(parameters.map(|name| format!("\n  the value of the parameter {name}")));
     let assumed = workspace.settings.assumptions.keys().map(|key| format!("\n  your assumption for {key}"));
+    let own = workspace.settings.before_assumptions.iter().filter(|(_, text)| text.is_some());
+    let assumed = assumed.chain(own.map(|(key, _)| format!("\n  your assumption for {key} in Before")));
     let contents: String = after.chain(before).chain(variables).chain(assumed).collect();
     Diagnostic::warning(
         "It holds the files and values of the plan",

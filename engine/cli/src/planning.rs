@@ -7,7 +7,7 @@ use planscope_explain::Explainer;
 use planscope_syntax::{Diagnostic, Side, Source, decode_text};
 
 use crate::args::{self, VariableArg};
-use crate::assume::read_assumptions;
+use crate::assume::{read_assumptions, read_before_assumptions};
 use crate::commit::{self, Commit};
 use crate::failure::Failure;
 use crate::file::{read_file, read_text};
@@ -150,7 +150,6 @@ fn existing(inputs: &args::Inputs) -> Result<Existing, Failure> {
 }
 
 fn options(inputs: &args::Inputs) -> Result<Options, Failure> {
-    let assumed = inputs.assume.iter().map(|path| read_assumptions(path)).collect::<Result<Vec<_>, _>>()?;
     let environment = std::env::vars_os().filter_map(|(name, value)| {
         let name = name.into_string().ok().filter(|name| name.starts_with("TF_VAR_"))?;
         Some((name, value.to_string_lossy().into_owned()))
@@ -171,7 +170,8 @@ fn options(inputs: &args::Inputs) -> Result<Options, Failure> {
         targets: inputs.target.clone(),
         excludes: inputs.exclude.clone(),
         invoke: inputs.invoke.iter().cloned().collect(),
-        assumed: assumed.into_iter().flatten().collect(),
+        assumed: read_assumptions(&inputs.assume)?,
+        before_assumed: read_before_assumptions(&inputs.before_assume)?,
         strict: inputs.strict,
         ..Options::default()
     })

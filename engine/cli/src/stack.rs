@@ -11,7 +11,7 @@ use planscope_protocol::{self as protocol, ExportFormat, File, Settings, StackSe
 use planscope_syntax::decode_text;
 
 use crate::args::Inputs;
-use crate::assume::read_assumptions;
+use crate::assume::{read_assumptions, read_before_assumptions};
 use crate::commit::{self, Commit, Found};
 use crate::failure::Failure;
 use crate::file::read_text;
@@ -39,6 +39,9 @@ pub(crate) struct ChangeSetArgs {
     /// Set assumptions from a JSON object. Repeatable
     #[arg(long, value_name = "FILE")]
     assume: Vec<PathBuf>,
+    /// Give --before its own assumptions, in the same form. null keeps its stand-in. Repeatable
+    #[arg(long, value_name = "FILE", requires = "before")]
+    before_assume: Vec<PathBuf>,
     /// Fail if the change set rests on anything that planscope had to make up
     #[arg(long)]
     strict: bool,
@@ -101,6 +104,7 @@ pub(crate) fn change_set(args: &ChangeSetArgs) -> Result<Outcome, Failure> {
         args.before.as_deref(),
         &args.stack,
         &args.assume,
+        &args.before_assume,
         args.strict,
     )?;
     let plan = stack.plan(Options { property_values: args.include_property_values, ..stack.options.clone() });
@@ -151,6 +155,7 @@ impl Stack {
             inputs.before.as_deref(),
             &inputs.stack,
             &inputs.assume,
+            &inputs.before_assume,
             inputs.strict,
         )
     }
@@ -161,9 +166,9 @@ impl Stack {
         before: Option<&Path>,
         args: &StackArgs,
         assume: &[PathBuf],
+        before_assume: &[PathBuf],
         strict: bool,
     ) -> Result<Self, Failure> {
-        let assumed = assume.iter().map(|path| read_assumptions(path)).collect::<Result<Vec<_>, _>>()?;
         let before = before.map(|path| match commit::reference(path) {
             Some(reference) => Files::committed(reference, place, args),
             None => Files::read(text_file(path)?, args.before_parameters.as_deref(), &args.before_parameter)
@@ -176,7 +181,8 @@ impl Stack {
                 region: args.region.clone(),
                 account: args.account.clone(),
                 stack_name: args.stack_name.clone(),
-                assumed: assumed.into_iter().flatten().collect(),
+                assumed: read_assumptions(assume)?,
+                before_assumed: read_before_assumptions(before_assume)?,
                 strict,
                 ..Options::default()
             },
@@ -212,7 +218,12 @@ impl Stack {
         protocol::Workspace {
             after: self.after.renamed(),
             before: self.before.as_ref().map(Files::renamed).unwrap_or_default(),
-            settings: Settings { stack, assumptions: self.options.assumed.clone(), ..Settings::default() },
+            settings: Settings {
+                stack,
+                assumptions: self.options.assumed.clone(),
+                before_assumptions: self.options.before_assumed.clone(),
+                ..Settings::default()
+            },
         }
     }
 }

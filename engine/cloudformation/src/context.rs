@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use ecow::{EcoString, eco_format};
-use planscope_plan::{Assumption, AssumptionKind, StackAssumption};
+use planscope_plan::{AssumedValue, Assumption, AssumptionKind, StackAssumption};
 use planscope_syntax::{Diagnostic, FileId, Severity, Side, Sources, Span, json};
 use planscope_value::{AssumptionId, Marks, Value};
 
@@ -79,7 +79,7 @@ impl<'a> Context<'a> {
 
     /// Records an assumption that the user cannot set.
     pub(crate) fn note(&mut self, key: EcoString, kind: AssumptionKind, span: Option<Span>) -> Marks {
-        Marks::assuming(self.record(key, kind, span, None))
+        Marks::assuming(self.record(key, kind, span))
     }
 
     /// The user's value for `key`, or else `stand_in` marked as made up.
@@ -91,38 +91,31 @@ impl<'a> Context<'a> {
         stand_in: Value,
     ) -> Value {
         let secrecy = stand_in.deep_marks().only_secrecy();
-        let given =
-            self.options.assumed.get(key.as_str()).map(|text| assumed_value(text).with_marks(&secrecy));
-        let is_given = given.is_some();
-        let value = given.unwrap_or_else(|| made_up(stand_in));
-        let id = self.record(key, AssumptionKind::Stack(kind), Some(span), Some((&value, is_given)));
+        let side = self.side_of(span);
+        let own = self.options.before_assumed.get(key.as_str()).filter(|_| side == Side::Before);
+        let text = own.map_or_else(|| self.options.assumed.get(key.as_str()), Option::as_ref);
+        let value = text.map_or_else(|| made_up(stand_in), |text| assumed_value(text).with_marks(&secrecy));
+        let id = self.record(key, AssumptionKind::Stack(kind), Some(span));
+        let used = AssumedValue { value: value.clone(), set_by_user: text.is_some() };
+        self.assumptions[id.0 as usize].record(side, used);
         value.assuming(id)
     }
 
-    fn record(
-        &mut self,
-        key: EcoString,
-        kind: AssumptionKind,
-        span: Option<Span>,
-        value: Option<(&Value, bool)>,
-    ) -> AssumptionId {
+    fn side_of(&self, span: Span) -> Side {
+        self.sources.get(span.file).map_or(Side::After, |source| source.side)
+    }
+
+    fn record(&mut self, key: EcoString, kind: AssumptionKind, span: Option<Span>) -> AssumptionId {
         let next = AssumptionId(self.assumptions.len() as u32);
         let id = *self.assumption_ids.entry(key.clone()).or_insert(next);
-        let is_after = |span: Option<Span>| {
-            span.and_then(|span| self.sources.get(span.file)).is_some_and(|it| it.side == Side::After)
-        };
-        match self.assumptions.get_mut(id.0 as usize) {
+        let is_after = |span: Option<Span>| span.is_some_and(|span| self.side_of(span) == Side::After);
+        match self.assumptions.get(id.0 as usize) {
             // After is where the user would look.
-            Some(known) if is_after(span) && !is_after(known.span) => known.span = span,
+            Some(known) if is_after(span) && !is_after(known.span) => {
+                self.assumptions[id.0 as usize].span = span
+            }
             Some(_) => {}
-            None => self.assumptions.push(Assumption {
-                key,
-                kind,
-                value: value.map(|(value, _)| value.clone()),
-                set_by_user: value.is_some_and(|(_, is_given)| is_given),
-                span,
-                dependents: Vec::new(),
-            }),
+            None => self.assumptions.push(Assumption::new(key, kind, span)),
         }
         id
     }

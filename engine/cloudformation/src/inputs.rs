@@ -39,6 +39,8 @@ pub struct Options {
     pub assume_parameters: bool,
     /// The user's own values by the key of an assumption, each as JSON or plain text.
     pub assumed: BTreeMap<String, String>,
+    /// What Before takes in place of those: its own value, or with `None` its stand-in.
+    pub before_assumed: BTreeMap<String, Option<String>>,
     /// Makes every other assumption an error.
     pub strict: bool,
 }

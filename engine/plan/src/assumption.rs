@@ -1,5 +1,5 @@
 use ecow::EcoString;
-use planscope_syntax::Span;
+use planscope_syntax::{Side, Span};
 use planscope_value::Value;
 
 /// Something that the real tool would know and planscope had to make up, or was told.
@@ -9,12 +9,60 @@ pub struct Assumption {
     /// `data.aws_ami.ubuntu`, `module.vpc`.
     pub key: EcoString,
     pub kind: AssumptionKind,
-    /// The value that was used. `None` if the user cannot set it.
+    /// The value that After used, or else Before. `None` if the user cannot set it.
     pub value: Option<Value>,
+    /// Whether the user set it for every side that uses it.
     pub set_by_user: bool,
+    /// What each side used. `None` for a side that did not ask, and if the user cannot set it.
+    pub before: Option<AssumedValue>,
+    pub after: Option<AssumedValue>,
     pub span: Option<Span>,
     /// The addresses of the instances, outputs and checks that rest on it.
     pub dependents: Vec<EcoString>,
+}
+
+/// What one side used for an assumption.
+#[derive(Debug, Clone)]
+pub struct AssumedValue {
+    pub value: Value,
+    pub set_by_user: bool,
+}
+
+impl Assumption {
+    pub fn new(key: EcoString, kind: AssumptionKind, span: Option<Span>) -> Self {
+        let dependents = Vec::new();
+        Self { key, kind, value: None, set_by_user: false, before: None, after: None, span, dependents }
+    }
+
+    /// Notes what `side` used, and keeps `value` and `set_by_user` in step with it.
+    pub fn record(&mut self, side: Side, used: AssumedValue) {
+        match side {
+            Side::Before => self.before = Some(used),
+            Side::After => self.after = Some(used),
+        }
+        let mut sides = self.after.iter().chain(&self.before);
+        self.value = sides.clone().next().map(|used| used.value.clone());
+        self.set_by_user = sides.all(|used| used.set_by_user);
+    }
+
+    /// Before's value, where the user's values make it another than After's.
+    pub fn distinct_before(&self) -> Option<&AssumedValue> {
+        let (before, after) = (self.before.as_ref()?, self.after.as_ref()?);
+        let differs =
+            before.set_by_user != after.set_by_user || before.set_by_user && before.value != after.value;
+        differs.then_some(before)
+    }
+
+    /// Who gave the values, or else why planscope had to make them up.
+    pub fn explanation(&self) -> &'static str {
+        let is_set = |side: &Option<AssumedValue>| side.as_ref().is_some_and(|used| used.set_by_user);
+        match (is_set(&self.before), is_set(&self.after)) {
+            _ if self.set_by_user => "You set this.",
+            (false, true) => "You set After's value. Before's is a stand-in.",
+            (true, false) => "You set Before's value. After's is a stand-in.",
+            _ => self.sentence(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -21,7 +21,7 @@ mod stack;
 mod words;
 
 pub use applied::{Applied, Provisioner};
-pub use assumption::{Assumption, AssumptionKind};
+pub use assumption::{AssumedValue, Assumption, AssumptionKind};
 pub use blind_spot::{BlindSpot, BlindSpotKind};
 pub use change::{
     Action, Address, Change, ChangeId, ChangeReason, Doubt, Import, InstanceKey, MayReplace, OutputChange,

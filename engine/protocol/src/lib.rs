@@ -47,7 +47,8 @@ pub use play::{Failure, Fate, Fault, Job, Learned, Play, PlayState};
 pub use secret::{Redaction, Secret};
 pub use stack::{CONFIGURATION_ENDINGS, Parameter, StackSettings, looks_like_template};
 pub use view::{
-    Assumption, AssumptionKind, BlockMark, Diagnostic, Fingerprint, Hint, Outcome, Severity, View,
+    AssumedValue, Assumption, AssumptionKind, BlockMark, Diagnostic, Fingerprint, Hint, Outcome, Severity,
+    View,
 };
 pub use view_state::{Direction, Helper, Neighbourhood, Tab, ViewState};
 pub use why::{Evaluation, Explanation, Inquiry, Insight, Unknown};

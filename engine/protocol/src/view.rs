@@ -80,13 +80,25 @@ pub struct Assumption {
     pub kind: AssumptionKind,
     /// Prose: why it is not known here.
     pub why: String,
-    /// The value in use as an HCL expression, or `None` if it is sensitive or there is none.
+    /// The value that After uses, or else Before, as an HCL expression, or `None` if it is sensitive or there is none.
     pub value: Option<String>,
     pub sensitive: bool,
     /// Whether the user can give it a value.
     pub settable: bool,
+    /// What each side uses. `None` for a side that does not ask for it, and if it cannot be set.
+    pub before: Option<AssumedValue>,
+    pub after: Option<AssumedValue>,
     pub place: Option<Place>,
     pub dependents: Vec<NodeRef>,
+}
+
+/// What one side uses for an assumption.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct AssumedValue {
+    /// As an HCL expression, or `None` if it is sensitive.
+    pub value: Option<String>,
+    /// False for a stand-in.
+    pub set_by_user: bool,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

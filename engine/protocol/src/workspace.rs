@@ -38,6 +38,7 @@ impl Workspace {
     pub fn use_after_as_before(&mut self) {
         self.before = self.after.clone();
         self.settings.before_variables = self.settings.variables.clone();
+        self.settings.before_assumptions.clear();
         self.settings.stack.before_parameters = self.settings.stack.parameters.clone();
     }
 
@@ -117,8 +118,11 @@ pub struct Settings {
     /// The same for a Before configuration.
     pub before_variables: BTreeMap<String, String>,
     /// The user's own values, as HCL expressions, by [`crate::Assumption::key`].
+    /// Each serves Before too, unless it is the result of a data source whose arguments differ there.
     pub assumptions: BTreeMap<String, String>,
-    /// For a CloudFormation template, which of the rest takes only `assumptions`.
+    /// What Before takes in place of those: its own value, or with `None` its stand-in.
+    pub before_assumptions: BTreeMap<String, Option<String>>,
+    /// For a CloudFormation template, which of the rest takes only the assumptions.
     pub stack: crate::StackSettings,
 }
 

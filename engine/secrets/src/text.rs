@@ -57,9 +57,12 @@ pub(crate) fn read_all(workspace: &mut Workspace) -> Vec<Text<'_>> {
             add(text, name.as_str(), is_before, syntax);
         }
     }
-    for (key, text) in &mut settings.assumptions {
+    let shared = settings.assumptions.iter_mut().map(|(key, text)| (key, text, false));
+    let own =
+        settings.before_assumptions.iter_mut().filter_map(|(key, text)| Some((key, text.as_mut()?, true)));
+    for (key, text, is_before) in shared.chain(own) {
         let syntax = Syntax::Setting(expression(text).filter(|expr| expr.as_traversal().is_none()));
-        add(text, key.rsplit('.').next().unwrap_or(key), false, syntax);
+        add(text, key.rsplit('.').next().unwrap_or(key), is_before, syntax);
     }
     texts
 }

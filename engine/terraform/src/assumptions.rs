@@ -1,20 +1,26 @@
 //! The table of what was assumed. Before and After share it, so a stand-in is the same on both sides.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use ecow::EcoString;
 use planscope_eval::evaluate_constant;
-use planscope_plan::{Assumption, AssumptionKind, Plan};
+use planscope_plan::{AssumedValue, Assumption, AssumptionKind, Plan};
 use planscope_syntax::hcl::parse_expression;
-use planscope_syntax::{Diagnostic, FileId, Span};
+use planscope_syntax::{Diagnostic, FileId, Side, Span};
 use planscope_value::{AssumptionId, Marks, Value};
 use rustc_hash::FxHashMap;
+
+use crate::Options;
 
 #[derive(Clone)]
 pub(crate) struct Assumptions {
     /// The user's own values by key.
     given: BTreeMap<EcoString, Value>,
+    /// What Before takes in their place. `None` is its stand-in.
+    given_before: BTreeMap<EcoString, Option<Value>>,
+    /// The side that is being evaluated.
+    side: Cell<Side>,
     // Expressions add entries while they are being evaluated, through a shared scope.
     table: RefCell<Table>,
 }
@@ -23,11 +29,15 @@ pub(crate) struct Assumptions {
 struct Table {
     entries: Vec<Assumption>,
     by_key: FxHashMap<EcoString, AssumptionId>,
+    /// The arguments of each data source instance for which Before took After's given value.
+    shared_reads: FxHashMap<EcoString, Value>,
+    /// The instances among those that have other arguments in After.
+    edited_reads: Vec<EcoString>,
 }
 
 impl Assumptions {
-    pub(crate) fn new(given: &BTreeMap<String, String>, diagnostics: &mut Vec<Diagnostic>) -> Self {
-        let read = |(key, text): (&String, &String)| {
+    pub(crate) fn new(options: &Options, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let mut read = |key: &str, text: &str| {
             let (expr, errors) = parse_expression(text, FileId::NONE);
             let value = errors.into_iter().next().map_or_else(|| evaluate_constant(&expr), Err);
             let refuse = |error: Diagnostic| {
@@ -35,19 +45,22 @@ impl Assumptions {
                 let hint = "Write it as in a .tfvars file, with strings in quotes.";
                 diagnostics.push(Diagnostic::error("Invalid assumption", detail).with_hint(hint));
             };
-            Some((key.into(), value.map_err(refuse).ok()?))
+            value.map_err(refuse).ok()
         };
-        Self { given: given.iter().filter_map(read).collect(), table: RefCell::default() }
+        let given =
+            options.assumed.iter().filter_map(|(key, text)| Some((key.into(), read(key, text)?))).collect();
+        let given_before = (options.before_assumed.iter())
+            .map(|(key, text)| (key.into(), text.as_ref().and_then(|text| read(key, text))))
+            .collect();
+        Self { given, given_before, side: Cell::new(Side::After), table: RefCell::default() }
     }
 
     /// A table that goes on from a finished plan's, so that an id means the same in both.
     pub(crate) fn of(plan: &Plan) -> Self {
         let ids = (0..).map(AssumptionId).zip(&plan.assumptions);
         let by_key = ids.map(|(id, entry)| (entry.key.clone(), id)).collect();
-        Self {
-            given: BTreeMap::new(),
-            table: RefCell::new(Table { entries: plan.assumptions.clone(), by_key }),
-        }
+        let table = Table { entries: plan.assumptions.clone(), by_key, ..Table::default() };
+        Self { table: RefCell::new(table), ..Self::new(&Options::default(), &mut Vec::new()) }
     }
 
     /// Goes on from where `earlier` was, which has the same given values.
@@ -55,19 +68,17 @@ impl Assumptions {
         self.table.replace(earlier.table.borrow().clone());
     }
 
+    /// Says whose values are asked for from now on.
+    pub(crate) fn turn_to(&self, side: Side) {
+        self.side.set(side);
+    }
+
     /// The entry for `key`, which is added if it is new. The latest span wins, so After's does.
     pub(crate) fn note(&self, key: &str, kind: AssumptionKind, span: Option<Span>) -> AssumptionId {
-        let Table { entries, by_key } = &mut *self.table.borrow_mut();
+        let Table { entries, by_key, .. } = &mut *self.table.borrow_mut();
         let id = *by_key.entry(key.into()).or_insert_with_key(|key| {
-            let set_by_user = self.given.contains_key(key);
-            entries.push(Assumption {
-                key: key.clone(),
-                kind,
-                value: None,
-                set_by_user,
-                span,
-                dependents: Vec::new(),
-            });
+            let set_by_user = self.given(key).is_some();
+            entries.push(Assumption { set_by_user, ..Assumption::new(key.clone(), kind, span) });
             AssumptionId(entries.len() as u32 - 1)
         });
         entries[id.0 as usize].span = span.or(entries[id.0 as usize].span);
@@ -78,13 +89,43 @@ impl Assumptions {
         self.table.borrow().by_key.get(key).copied()
     }
 
+    /// The user's value for the side that is being evaluated.
     pub(crate) fn given(&self, key: &str) -> Option<&Value> {
-        self.given.get(key)
+        self.own_before(key).map_or_else(|| self.given.get(key), Option::as_ref)
+    }
+
+    fn own_before(&self, key: &str) -> Option<&Option<Value>> {
+        self.given_before.get(key).filter(|_| self.side.get() == Side::Before)
+    }
+
+    /// The key of a data source instance: its block's, unless the user says something of the instance itself.
+    pub(crate) fn key_of_read<'k>(&self, instance: &'k str, block: &'k str) -> &'k str {
+        let own = [instance, block].into_iter().find(|key| self.own_before(key).is_some());
+        own.unwrap_or(if self.given.contains_key(instance) { instance } else { block })
+    }
+
+    /// Notes what a data source instance asks for, to find out whether one given value can serve both sides.
+    pub(crate) fn note_arguments(&self, instance: &str, key: &str, arguments: &Value) {
+        let Table { shared_reads, edited_reads, .. } = &mut *self.table.borrow_mut();
+        if self.side.get() == Side::After {
+            if shared_reads.get(instance).is_some_and(|before| before != arguments) {
+                edited_reads.push(instance.into());
+            }
+        } else if self.own_before(key).is_none() && self.given.contains_key(key) {
+            shared_reads.insert(instance.into(), arguments.clone());
+        }
+    }
+
+    /// The data source instances that took one given value on both sides, although their arguments differ.
+    pub(crate) fn edited_reads(&self) -> Vec<EcoString> {
+        self.table.borrow().edited_reads.clone()
     }
 
     /// Notes the value that was used, which also tells that the user can set it.
     pub(crate) fn record(&self, id: AssumptionId, value: &Value) {
-        self.table.borrow_mut().entries[id.0 as usize].value = Some(value.clone());
+        let entry = &mut self.table.borrow_mut().entries[id.0 as usize];
+        let set_by_user = self.given(&entry.key).is_some();
+        entry.record(self.side.get(), AssumedValue { value: value.clone(), set_by_user });
     }
 
     /// The user's value for `key`, or else a placeholder. An object from the user need not be complete.
@@ -104,15 +145,19 @@ impl Assumptions {
         value
     }
 
-    /// Whether something with these marks rests on a value that planscope made up.
+    /// Whether a value of the side that is being evaluated rests on something that planscope made up.
     pub(crate) fn is_made_up(&self, marks: &Marks) -> bool {
         let table = self.table.borrow();
-        marks.provisional || marks.assumptions().iter().any(|id| !table.entries[id.0 as usize].set_by_user)
+        let is_given = |id: &AssumptionId| {
+            let entry = &table.entries[id.0 as usize];
+            entry.set_by_user || self.given(&entry.key).is_some()
+        };
+        marks.provisional || !marks.assumptions().iter().all(is_given)
     }
 
     /// Moves the table into the plan, with what rests on each entry.
     pub(crate) fn finish(self, plan: &mut Plan) {
-        let Table { mut entries, by_key } = self.table.into_inner();
+        let Table { mut entries, by_key, .. } = self.table.into_inner();
         let mut rests_on = |address: &EcoString, ids: &[AssumptionId]| {
             ids.iter().for_each(|id| entries[id.0 as usize].dependents.push(address.clone()));
         };
@@ -131,7 +176,10 @@ impl Assumptions {
             entry.dependents.dedup();
         }
         plan.assumptions = entries;
-        for key in self.given.keys().filter(|key| !by_key.contains_key(*key)) {
+        let only_before =
+            self.given_before.iter().filter(|(key, value)| value.is_some() && !self.given.contains_key(*key));
+        let keys = self.given.keys().chain(only_before.map(|(key, _)| key));
+        for key in keys.filter(|key| !by_key.contains_key(*key)) {
             let detail = format!("A value is given for {key}, but this plan assumes nothing by that name.");
             let warning =
                 Diagnostic::warning("Unused assumption", detail).with_hint("Remove it, or correct its name.");

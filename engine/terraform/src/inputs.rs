@@ -54,7 +54,10 @@ pub struct Options {
     /// Whether a required variable with no value gets a stand-in, and no error.
     pub assume_variables: bool,
     /// The user's own values, as HCL expressions, by the key of the assumption that each replaces.
+    /// Each serves Before too, unless it is the result of a data source whose arguments differ there.
     pub assumed: BTreeMap<String, String>,
+    /// What Before takes in place of those: its own value, or with `None` its stand-in.
+    pub before_assumed: BTreeMap<String, Option<String>>,
     /// Whether each assumption that the user did not set is an error.
     pub strict: bool,
 }

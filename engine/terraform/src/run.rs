@@ -2,10 +2,12 @@
 
 mod applied;
 mod before;
+mod edited_reads;
 mod flavor;
 
 use std::rc::Rc;
 
+use ecow::EcoString;
 use planscope_config::{Configuration, LoadOptions, VariableArgument, load};
 use planscope_eval::{Budget, Flavor, Phase};
 use planscope_plan::{AssumptionKind, Mode, Plan, Tool};
@@ -32,7 +34,11 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
 }
 
 /// The same plan, for a host that plans again and again and shows its progress.
-pub fn plan_in(inputs: &Inputs<'_>, mut session: Session<'_>) -> Plan {
+pub fn plan_in(inputs: &Inputs<'_>, session: Session<'_>) -> Plan {
+    edited_reads::separating_sides(inputs, session, plan_once)
+}
+
+fn plan_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Plan, Vec<EcoString>) {
     (session.on_stage)(Stage::Reading);
     let options = inputs.options;
     let flavor = flavor::choose(inputs, &mut session);
@@ -43,7 +49,7 @@ pub fn plan_in(inputs: &Inputs<'_>, mut session: Session<'_>) -> Plan {
     let mut plan = Plan { tool, mode: options.mode, ..Plan::default() };
     let request = Request::new(options, flavor, &mut plan.diagnostics);
     plan.is_partial = request.filter.is_partial();
-    let assumptions = Assumptions::new(&options.assumed, &mut plan.diagnostics);
+    let assumptions = Assumptions::new(options, &mut plan.diagnostics);
     let mut run = Run {
         inputs,
         session,
@@ -66,12 +72,13 @@ pub fn plan_in(inputs: &Inputs<'_>, mut session: Session<'_>) -> Plan {
         workspace: options.workspace.clone(),
         catalog: inputs.catalog.clone(),
     }));
+    let edited_reads = assumptions.edited_reads();
     assumptions.finish(&mut plan);
     if options.strict {
         refuse_assumptions(&mut plan);
     }
     tidy(&mut plan.diagnostics);
-    plan
+    (plan, edited_reads)
 }
 
 struct Run<'a, 's> {
@@ -193,6 +200,9 @@ fn refuse_assumptions(plan: &mut Plan) {
     for assumption in plan.assumptions.iter().filter(|assumption| !assumption.set_by_user) {
         let hint = match assumption.kind {
             AssumptionKind::Existing => "Plan against a state file, or drop --strict.",
+            _ if assumption.after.as_ref().is_some_and(|after| after.set_by_user) => {
+                "Give Before's value with --before-assume, or drop --strict."
+            }
             _ if assumption.value.is_some() => "Give its value with --assume, or drop --strict.",
             _ => "Drop --strict to plan all the same.",
         };

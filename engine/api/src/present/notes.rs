@@ -1,7 +1,7 @@
 //! Diagnostics and assumptions.
 
 use planscope_plan as plan;
-use planscope_protocol::{Assumption, AssumptionKind, Diagnostic, NodeKind, NodeRef, Severity};
+use planscope_protocol::{AssumedValue, Assumption, AssumptionKind, Diagnostic, NodeKind, NodeRef, Severity};
 use rustc_hash::FxHashMap;
 
 use super::Presenter;
@@ -50,11 +50,17 @@ impl Presenter<'_> {
             },
         };
         let assumption = |assumption: &plan::Assumption| {
-            let sensitive = assumption.value.as_ref().is_some_and(|value| value.holds_secret());
+            // A secret on one side is one on both, or the other would give it away.
+            let sensitive =
+                assumption.before.iter().chain(&assumption.after).any(|used| used.value.holds_secret());
+            let side = |used: &plan::AssumedValue| AssumedValue {
+                value: (!sensitive).then(|| self.notation().of_value(&used.value)),
+                set_by_user: used.set_by_user,
+            };
             Assumption {
                 key: assumption.key.to_string(),
                 kind: kind(assumption.kind),
-                why: if assumption.set_by_user { "You gave this value." } else { assumption.sentence() }
+                why: if assumption.set_by_user { "You gave this value." } else { assumption.explanation() }
                     .to_owned(),
                 value: assumption
                     .value
@@ -63,6 +69,8 @@ impl Presenter<'_> {
                     .map(|it| self.notation().of_value(it)),
                 sensitive,
                 settable: assumption.value.is_some(),
+                before: assumption.before.as_ref().map(side),
+                after: assumption.after.as_ref().map(side),
                 place: self.places.of(assumption.span),
                 dependents: assumption.dependents.iter().take(LONGEST_LIST).map(dependent).collect(),
             }

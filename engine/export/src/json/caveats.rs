@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use planscope_plan::{Assumption, Change, Plan};
+use planscope_plan::{AssumedValue, Assumption, Change, Plan};
 use planscope_value::{AssumptionId, Value};
 use serde::Serialize;
 
@@ -117,6 +117,8 @@ impl<'a> From<&'a Plan> for PlanCaveats<'a> {
                 .map(|assumption| AssumptionEntry {
                     value: assumption.value.as_ref().map(Known),
                     value_sensitive: assumption.value.as_ref().map(|value| Mask(Trait::Sensitive, value)),
+                    before: assumption.before.as_ref().map(SideEntry::with_value),
+                    after: assumption.after.as_ref().map(SideEntry::with_value),
                     ..AssumptionEntry::without_value(plan, assumption)
                 })
                 .collect(),
@@ -134,8 +136,33 @@ pub(crate) struct AssumptionEntry<'a> {
     value: Option<Known<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     value_sensitive: Option<Mask<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    before: Option<SideEntry<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    after: Option<SideEntry<'a>>,
     range: Option<Range<'a>>,
     dependents: Vec<&'a str>,
+}
+
+/// What one side uses for an assumption.
+#[derive(Serialize)]
+struct SideEntry<'a> {
+    set_by_user: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value: Option<Known<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    value_sensitive: Option<Mask<'a>>,
+}
+
+impl<'a> SideEntry<'a> {
+    fn without_value(used: &AssumedValue) -> Self {
+        Self { set_by_user: used.set_by_user, value: None, value_sensitive: None }
+    }
+
+    fn with_value(used: &'a AssumedValue) -> Self {
+        let (value, value_sensitive) = (Some(Known(&used.value)), Some(Mask(Trait::Sensitive, &used.value)));
+        Self { value, value_sensitive, ..Self::without_value(used) }
+    }
 }
 
 impl<'a> AssumptionEntry<'a> {
@@ -147,6 +174,8 @@ impl<'a> AssumptionEntry<'a> {
             set_by_user: assumption.set_by_user,
             value: None,
             value_sensitive: None,
+            before: assumption.before.as_ref().map(SideEntry::without_value),
+            after: assumption.after.as_ref().map(SideEntry::without_value),
             range: Range::of(plan, assumption.span),
             dependents: assumption.dependents.iter().map(|dependent| dependent.as_str()).collect(),
         }

@@ -216,16 +216,25 @@ fn put_assumptions(page: &mut Page, plan: &Plan) {
     }
 }
 
+fn put_assumed_value(page: &mut Page, value: &planscope_value::Value) {
+    let text = value.to_string();
+    let cut = text.char_indices().nth(VALUE_WIDTH).map(|(offset, _)| offset);
+    page.put(" = ").put(&text[..cut.unwrap_or(text.len())]).put(cut.map_or("", |_| "..."));
+}
+
 fn put_assumption(page: &mut Page, plan: &Plan, assumption: &Assumption) {
     page.spaces(2).ink(Ink::Magenta, &assumption.key);
-    if let Some(value) = assumption.value.as_ref().map(ToString::to_string) {
-        let cut = value.char_indices().nth(VALUE_WIDTH).map(|(offset, _)| offset);
-        page.put(" = ").put(&value[..cut.unwrap_or(value.len())]).put(cut.map_or("", |_| "..."));
+    if let Some(value) = &assumption.value {
+        put_assumed_value(page, value);
     }
     if let Some(range) = names::Range::of(plan, assumption.span) {
         page.put(" ").ink(Ink::Faint, &format!("# {}:{}", range.filename, range.start.line));
     }
-    page.end().spaces(6).line(if assumption.set_by_user { "You set this." } else { assumption.sentence() });
+    page.end().spaces(6).line(assumption.explanation());
+    if let Some(before) = assumption.distinct_before() {
+        put_assumed_value(page.spaces(6).put("Before"), &before.value);
+        page.end();
+    }
     let (named, others) = assumption.dependents.split_at(assumption.dependents.len().min(NAMED_DEPENDENTS));
     if !named.is_empty() {
         let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Link, Position, VERSION};
 use crate::{
-    Category, Direction, File, Fingerprint, Flavor, Helper, Lesson, Mode, PassState, PlayState, Settings,
-    StackSettings, Tab, ViewState, Workspace,
+    Category, Direction, File, Fingerprint, Flavor, Helper, Lesson, Mode, PassState, PlayState, Prior,
+    Settings, StackSettings, Tab, ViewState, Workspace,
 };
 
 #[derive(Deserialize)]
@@ -54,6 +54,9 @@ struct StoredSettings {
     variables: BTreeMap<String, String>,
     before_variables: BTreeMap<String, String>,
     assumptions: BTreeMap<String, String>,
+    /// Written whenever there is an assumption, so that its absence tells a link from before this field.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    before_assumptions: Option<BTreeMap<String, Option<String>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stack: Option<StoredStack>,
 }
@@ -196,8 +199,13 @@ impl From<StoredLink> for Link {
             stored;
         let load =
             |files: Vec<StoredFile>| files.into_iter().map(|file| File::new(file.path, file.text)).collect();
+        let has_sides = settings.before_assumptions.is_some();
+        let mut workspace = Workspace { after: load(after), before: load(before), settings: settings.into() };
+        if !has_sides {
+            give_before_the_assumptions(&mut workspace);
+        }
         Self {
-            workspace: Workspace { after: load(after), before: load(before), settings: settings.into() },
+            workspace,
             view: view.into(),
             lesson,
             position,
@@ -208,6 +216,17 @@ impl From<StoredLink> for Link {
                 digest,
             }),
         }
+    }
+}
+
+/// In a link without `before_assumptions`, a value holds for Before even where its data source is edited.
+/// Making that explicit keeps the link's plan.
+fn give_before_the_assumptions(workspace: &mut Workspace) {
+    let is_edited = matches!(workspace.prior(), Prior::Configuration(before) if before != workspace.after);
+    if is_edited && !workspace.is_stack() {
+        let settings = &mut workspace.settings;
+        let shared = settings.assumptions.iter().map(|(key, text)| (key.clone(), Some(text.clone())));
+        settings.before_assumptions = shared.collect();
     }
 }
 
@@ -223,6 +242,8 @@ impl From<Settings> for StoredSettings {
             exclude: settings.exclude,
             variables: settings.variables,
             before_variables: settings.before_variables,
+            before_assumptions: Some(settings.before_assumptions)
+                .filter(|own| !own.is_empty() || !settings.assumptions.is_empty()),
             assumptions: settings.assumptions,
             stack: Some(settings.stack).filter(|stack| *stack != StackSettings::default()).map(|stack| {
                 let StackSettings { region, account, name, parameters, before_parameters } = stack;
@@ -247,6 +268,7 @@ impl From<StoredSettings> for Settings {
             variables: stored.variables,
             before_variables: stored.before_variables,
             assumptions: stored.assumptions,
+            before_assumptions: stored.before_assumptions.unwrap_or_default(),
             stack: StackSettings { region, account, name, parameters, before_parameters },
         }
     }

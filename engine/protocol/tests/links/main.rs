@@ -106,6 +106,24 @@ fn the_frozen_workspace_file_still_opens() {
 }
 
 #[test]
+fn the_frozen_file_with_assumptions_for_each_side_still_opens() {
+    let mut link = Link::from_json(include_str!("sides.planscope.json")).unwrap();
+    let own = [("var.a".into(), Some("0".into())), ("var.b".into(), None)].into();
+    assert_eq!(link.workspace.settings.before_assumptions, own);
+    assert_eq!(Link::from_json(&link.to_json()).as_ref(), Ok(&link));
+    link.workspace.settings.before_assumptions.clear();
+    assert_eq!(Link::from_json(&link.to_json()), Ok(link));
+}
+
+#[test]
+fn in_a_link_that_knows_no_sides_an_assumption_holds_for_before() {
+    let json = r##"{"version":1,"before":[{"path":"a.tf","text":"# old"}],"after":[{"path":"a.tf","text":"# new"}],
+        "settings":{"assumptions":{"data.a.b":"{}"}}}"##;
+    let settings = Link::from_json(json).unwrap().workspace.settings;
+    assert_eq!(settings.before_assumptions, [("data.a.b".into(), Some("{}".into()))].into());
+}
+
+#[test]
 fn added_fields_and_words_are_ignored() {
     let json = r#"{"version":1,"after":[{"path":"a.tf","text":"","mode":1}],"notes":[],
         "view":{"tab":"player","only":["drift","delete"],"step":3}}"#;

@@ -1,11 +1,13 @@
 //! Applies the configuration in simulation, to see what its unknowns and checks come to.
 
+use ecow::EcoString;
 use planscope_config::ProvisionerWhen;
 use planscope_eval::Phase;
 use planscope_plan::{Applied, Plan, Provisioner};
 use planscope_syntax::Side;
 
 use super::Run;
+use super::edited_reads::separating_sides;
 use crate::assumptions::Assumptions;
 use crate::declarations::Declarations;
 use crate::graphs::plan::PlanGraph;
@@ -15,11 +17,15 @@ use crate::walk::{self, Context};
 use crate::{Inputs, Session};
 
 /// What applying the plan of `inputs` would leave if nothing failed. It reports no problems: the plan does.
-pub fn simulate_apply(inputs: &Inputs<'_>, mut session: Session<'_>) -> Applied {
+pub fn simulate_apply(inputs: &Inputs<'_>, session: Session<'_>) -> Applied {
+    separating_sides(inputs, session, apply_once)
+}
+
+fn apply_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Applied, Vec<EcoString>) {
     let (options, problems) = (inputs.options, &mut Vec::new());
     let flavor = super::flavor::choose(inputs, &mut session);
     let request = Request::new(options, flavor, problems);
-    let assumptions = Assumptions::new(&options.assumed, problems);
+    let assumptions = Assumptions::new(options, problems);
     let types = Types::new(inputs.catalog, &assumptions);
     let mut run = Run {
         inputs,
@@ -43,7 +49,7 @@ pub fn simulate_apply(inputs: &Inputs<'_>, mut session: Session<'_>) -> Applied 
 
     let objects = walked.applied.into_iter().map(|object| (object.address.to_string().into(), object.value));
     let reads = walked.reads.into_iter().map(|read| (read.address.text, read.after));
-    Applied { values: reads.chain(objects).collect(), checks: walked.checks }
+    (Applied { values: reads.chain(objects).collect(), checks: walked.checks }, assumptions.edited_reads())
 }
 
 pub(crate) fn provisioners(declarations: &Declarations<'_>) -> Vec<Provisioner> {

@@ -124,7 +124,9 @@ impl Run<'_, '_> {
     fn simulate(&mut self, files: &dyn Files, after: &Configuration) -> PriorState {
         (self.session.on_stage)(Stage::Before);
         let start = self.plan.diagnostics.len();
+        self.assumptions.turn_to(Side::Before);
         let (state, evaluated) = self.apply_to_nothing(files, after);
+        self.assumptions.turn_to(Side::After);
         let evaluated = Rc::new(evaluated);
         // Before stands for what was applied some time ago, so only its errors matter now.
         let mut errors = self.plan.diagnostics.split_off(start);

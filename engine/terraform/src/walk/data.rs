@@ -87,12 +87,8 @@ impl Walk<'_> {
         stored: Option<&Value>,
     ) -> Result<Value, Diagnostic> {
         let block = subject.block;
-        // A value that is given for the block holds for each instance that has none of its own.
-        let key = if self.assumptions.given(&subject.text).is_some() {
-            &subject.text
-        } else {
-            &self.declarations[block.id].address
-        };
+        let key = self.assumptions.key_of_read(&subject.text, &self.declarations[block.id].address);
+        self.assumptions.note_arguments(&subject.text, key, request.config);
         let mut assume =
             || self.assumptions.note(key, AssumptionKind::DataSource, Some(block.resource.header));
         let read = block.resource_type.read(request, self.files, stored, &mut assume).map(|read| read.value);

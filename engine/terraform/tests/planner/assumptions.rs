@@ -276,3 +276,52 @@ fn a_loop_through_modules_that_are_not_here_is_only_a_warning() {
     assert_eq!(summaries, [(false, "Possible cycle through a module that is not here")]);
     assert_eq!(plan.plan_graph.edges().count(), 1);
 }
+
+const EDITED_LOOKUP: &str = r#"
+    #- before/main.tf
+    locals { names = { edited = "old", same = "base" } }
+    #- main.tf
+    locals { names = { edited = "new", same = "base" } }
+    #- both/main.tf
+    data "acme_image" "main" {
+      for_each = local.names
+      name     = each.value
+    }
+    resource "terraform_data" "server" {
+      for_each = local.names
+      input    = data.acme_image.main[each.key].id
+    }
+    "#;
+
+/// The id that each server has before and after, where the lookup is given as `i-2`.
+fn image_ids(before_assumed: &[(&str, Option<&str>)]) -> Vec<[Option<String>; 2]> {
+    let options = Options {
+        assumed: [("data.acme_image.main".into(), r#"{ id = "i-2" }"#.into())].into(),
+        before_assumed: before_assumed
+            .iter()
+            .map(|(key, text)| ((*key).into(), text.map(Into::into)))
+            .collect(),
+        ..Options::default()
+    };
+    let plan = plan_with(EDITED_LOOKUP, &options);
+    assert!(plan.diagnostics.is_empty(), "{:?}", plan.diagnostics);
+    let given_id = |object: &planscope_value::Value| {
+        let id = object.as_attributes()?.get("input")?.as_str()?;
+        id.starts_with("i-").then(|| id.to_owned())
+    };
+    plan.changes.iter().map(|change| [&change.before, &change.after].map(given_id)).collect()
+}
+
+#[test]
+fn a_value_given_once_does_not_hide_an_edit_to_its_data_source() {
+    let id = || Some("i-2".to_owned());
+    assert_eq!(image_ids(&[]), [[None, id()], [id(), id()]]);
+}
+
+#[test]
+fn before_can_have_its_own_value_or_keep_its_stand_in() {
+    let ids = |before: Option<&str>| vec![[before.map(String::from), Some("i-2".to_owned())]; 2];
+    assert_eq!(image_ids(&[("data.acme_image.main", Some(r#"{ id = "i-1" }"#))]), ids(Some("i-1")));
+    assert_eq!(image_ids(&[("data.acme_image.main", Some(r#"{ id = "i-2" }"#))]), ids(Some("i-2")));
+    assert_eq!(image_ids(&[("data.acme_image.main", None)]), ids(None));
+}
