@@ -27,6 +27,7 @@ pub struct BlindSpot {
 pub enum BlindSpotKind {
     /// A module whose files are not here is called, and was not before.
     ModuleAdded,
+    Stack(crate::StackBlindSpot),
 }
 
 impl BlindSpot {
@@ -47,6 +48,7 @@ impl BlindSpot {
     pub fn sentence(&self) -> String {
         let address = &self.address;
         match &self.kind {
+            BlindSpotKind::Stack(kind) => kind.sentence(address),
             BlindSpotKind::ModuleAdded => {
                 format!("{address} will be created. Its files are not here, so what it holds is not seen.")
             }
@@ -58,6 +60,7 @@ impl BlindSpotKind {
     /// The word in the machine-readable formats.
     pub fn name(&self) -> &'static str {
         match self {
+            Self::Stack(kind) => kind.name(),
             Self::ModuleAdded => "module_added",
         }
     }

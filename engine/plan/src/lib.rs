@@ -37,7 +37,7 @@ pub use provenance::{Definition, Given, Part, Provenance, Reading, Role, Sample,
 pub use replay::{Ending, Replay, Run};
 pub use stack::{
     CauseKind, ChangeDetail, ChangeSource, DEPLOYED_RESOURCES, Evaluation, KNOWN_AFTER_APPLY, Parameter,
-    Recreation, ResourceAttribute, Retention, Stack, StackAssumption, StackCause, StackEdge, StackEntry,
-    StackReason,
+    Recreation, ResourceAttribute, Retention, Stack, StackAssumption, StackBlindSpot, StackCause, StackEdge,
+    StackEntry, StackReason, Unexpanded,
 };
 pub use words::edge_sentence;

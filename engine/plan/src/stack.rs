@@ -1,5 +1,6 @@
 //! What a CloudFormation change set holds beyond the neutral plan.
 
+mod blind_spot;
 mod cause;
 mod notation;
 mod words;
@@ -10,6 +11,7 @@ use ecow::EcoString;
 use planscope_syntax::Span;
 use planscope_value::Value;
 
+pub use self::blind_spot::{StackBlindSpot, Unexpanded};
 pub use self::cause::{CauseKind, StackCause};
 pub use self::notation::KNOWN_AFTER_APPLY;
 use crate::OutputChange;
