@@ -27,6 +27,8 @@ pub struct BlindSpot {
 pub enum BlindSpotKind {
     /// A module whose files are not here is called, and was not before.
     ModuleAdded,
+    /// An object has no instance left, but only by a `count` or `for_each` that rests on a stand-in.
+    DoubtfulDelete,
     Stack(crate::StackBlindSpot),
 }
 
@@ -48,6 +50,9 @@ impl BlindSpot {
     pub fn sentence(&self) -> String {
         let address = &self.address;
         match &self.kind {
+            BlindSpotKind::DoubtfulDelete => format!(
+                "{address} may be destroyed. Whether it stays rests on a stand-in in a count or for_each."
+            ),
             BlindSpotKind::Stack(kind) => kind.sentence(address),
             BlindSpotKind::ModuleAdded => {
                 format!("{address} will be created. Its files are not here, so what it holds is not seen.")
@@ -60,6 +65,7 @@ impl BlindSpotKind {
     /// The word in the machine-readable formats.
     pub fn name(&self) -> &'static str {
         match self {
+            Self::DoubtfulDelete => "doubtful_delete",
             Self::Stack(kind) => kind.name(),
             Self::ModuleAdded => "module_added",
         }
