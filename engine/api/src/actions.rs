@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use planscope_plan::{self as plan, Change, ChangeId, Plan, ResourceMode};
 use planscope_protocol::{Action, Category, CheckStatus, Tally, ViewState};
+use planscope_value::AssumptionId;
 
 /// A move or an import stands in only for a no-op, and a move wins.
 pub(crate) fn action_of(change: &Change) -> Action {
     match change.action {
         plan::Action::NoOp if change.previous_address.is_some() => Action::Move,
         plan::Action::NoOp if change.importing.is_some() => Action::Import,
+        plan::Action::NoOp if change.may_change_with.is_some() => Action::MayChange,
         plan::Action::Update if !change.may_replace.is_empty() => Action::MayReplace,
         action => plain(action),
     }
@@ -43,7 +45,12 @@ pub(crate) fn reported_changes(plan: &Plan) -> impl Iterator<Item = (ChangeId, &
 /// Each address with what happens to it.
 pub(crate) fn all_actions(plan: &Plan) -> impl Iterator<Item = (&str, Action)> {
     let changes = reported_changes(plan).map(|(_, change)| (change.address.text.as_str(), action_of(change)));
-    changes.chain(plan.invocations.iter().map(|run| (run.action.text.as_str(), Action::Invoke)))
+    let runs = plan.invocations.iter().map(|run| (run.action.text.as_str(), Action::Invoke));
+    changes.chain(runs).chain(plan.blind_spots.iter().map(|spot| (spot.address.as_str(), Action::NotSeen)))
+}
+
+pub(crate) fn action_of_blind_spot(spot: &plan::BlindSpot) -> Action {
+    spot.action().map_or(Action::NotSeen, plain)
 }
 
 /// The centre of a neighbourhood is shown whatever the filters.
@@ -68,12 +75,12 @@ pub(crate) fn most_drastic(actions: impl IntoIterator<Item = Action>) -> Option<
 pub(crate) fn severity(action: Action) -> u8 {
     match action.category() {
         Category::Unchanged => 0,
-        Category::Ephemeral | Category::Read | Category::Invoke => 1,
+        Category::Ephemeral | Category::Read | Category::Invoke | Category::MayChange => 1,
         Category::Move | Category::Import => 2,
         Category::Update => 3,
         Category::Create => 4,
         Category::Forget => 5,
-        Category::MayReplace | Category::Unknown => 6,
+        Category::MayReplace | Category::Unknown | Category::NotSeen => 6,
         Category::Replace => 7,
         Category::Delete => 8,
     }
@@ -81,8 +88,11 @@ pub(crate) fn severity(action: Action) -> u8 {
 
 /// The assumptions behind a change that earn it a mark. The ids of what Before would have made are assumed
 /// for nearly everything, so they earn none.
-pub(crate) fn made_up<'a>(plan: &'a Plan, change: &'a Change) -> impl Iterator<Item = &'a plan::Assumption> {
-    let assumptions = change.assumptions.iter().filter_map(|&id| plan.assumption(id));
+pub(crate) fn made_up<'a>(
+    plan: &'a Plan,
+    ids: &[AssumptionId],
+) -> impl Iterator<Item = &'a plan::Assumption> {
+    let assumptions = ids.iter().filter_map(|&id| plan.assumption(id));
     assumptions.filter(|assumption| {
         !assumption.set_by_user
             && !matches!(

@@ -6,6 +6,7 @@
 
 #![doc(hidden)]
 
+mod blind_spots;
 mod chain;
 mod console;
 mod cycles;

@@ -19,6 +19,9 @@ impl Explainer<'_> {
     pub fn about(&self, address: &str) -> Result<Vec<Explanation>, Diagnostic> {
         let mut answers = cycles(self.plan);
         answers.retain(|cycle| cycle.is_about(address));
+        let blind_spots = self.blind_spots(address);
+        let has_blind_spots = !blind_spots.is_empty();
+        answers.extend(blind_spots);
         let changes = self.changes_within(address);
         answers.extend(changes.iter().take(MOST_INSTANCES).flat_map(|&id| self.about_change(id)));
         if changes.len() > MOST_INSTANCES {
@@ -28,7 +31,7 @@ impl Explainer<'_> {
             );
             answers.push(Explanation::new("What about the rest?", vec![Step::new(text, None)]));
         }
-        if changes.is_empty() {
+        if changes.is_empty() && !has_blind_spots {
             answers.extend(self.about_value(address));
         }
         answers.extend(self.second_thoughts(address));

@@ -11,7 +11,7 @@ use planscope_value::{Value, View};
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use crate::json::{AssumptionEntry, assumption_keys};
+use crate::json::{AssumptionEntry, BlindSpotEntry, assumption_keys};
 use crate::printable::PrintableJson;
 
 const MASK: &str = "****";
@@ -39,6 +39,7 @@ pub fn write_change_set_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()>
         execution_status: if status_reason.is_some() { "UNAVAILABLE" } else { "AVAILABLE" },
         status_reason,
         planscope: Caveats {
+            blind_spots: BlindSpotEntry::all(plan),
             assumptions: plan.assumptions.iter().map(|it| AssumptionEntry::without_value(plan, it)).collect(),
             rests_on: listed()
                 .filter(|(change, _)| !change.assumptions.is_empty())
@@ -84,6 +85,8 @@ struct Document<'a> {
 
 #[derive(Serialize)]
 struct Caveats<'a> {
+    #[serde(rename = "BlindSpots")]
+    blind_spots: Vec<BlindSpotEntry<'a>>,
     assumptions: Vec<AssumptionEntry<'a>>,
     /// The keys of the assumptions behind each change, by logical id.
     rests_on: std::collections::BTreeMap<&'a str, Vec<&'a str>>,

@@ -23,8 +23,12 @@ pub(crate) fn version(plan: &Plan) -> &str {
     plan.imported.as_ref().and_then(|imported| imported.version.as_deref()).unwrap_or(tool(plan.tool).1)
 }
 
-/// Whether applying the plan would do anything, be it only to the state.
+/// Whether applying the plan would do anything, be it only to the state, or may do so unseen.
 pub fn has_changes(plan: &Plan) -> bool {
+    has_seen_changes(plan) || !plan.blind_spots.is_empty()
+}
+
+pub(crate) fn has_seen_changes(plan: &Plan) -> bool {
     plan.changes.iter().any(is_listed)
         || plan.outputs.iter().any(|output| output.action != Action::NoOp)
         || !plan.invocations.is_empty()
@@ -63,7 +67,22 @@ pub(crate) fn totals(plan: &Plan) -> String {
     if !plan.invocations.is_empty() {
         line += &format!(". Actions: {} to invoke", plan.invocations.len());
     }
-    line + "."
+    line + "." + &beyond_totals(plan)
+}
+
+/// What must follow any count of changes, so that it is not taken for the whole.
+pub(crate) fn beyond_totals(plan: &Plan) -> String {
+    match plan.blind_spots.len() {
+        0 => String::new(),
+        count => format!(" Not counted: {}.", planscope_look::counted(count, "blind spot")),
+    }
+}
+
+/// Counts the assumptions that are not listed, if there are any.
+pub(crate) fn other_assumptions(listed: usize, all: usize) -> Option<String> {
+    let (count, noun) = (all - listed, if listed == 0 { "assumption" } else { "other assumption" });
+    let verb = if count == 1 { "lies" } else { "lie" };
+    (count > 0).then(|| format!("{} {verb} behind no change.", planscope_look::counted(count, noun)))
 }
 
 /// The `actions` of a change in plan JSON.
@@ -261,5 +280,12 @@ impl<'a> Range<'a> {
         };
         let before = source.side == Side::Before;
         Some(Self { filename: &source.path, start: point(span.start), end: point(span.end), before })
+    }
+}
+
+/// Such as `main.tf:3`, or `Before main.tf:3`.
+impl std::fmt::Display for Range<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}{}:{}", if self.before { "Before " } else { "" }, self.filename, self.start.line)
     }
 }

@@ -60,6 +60,7 @@ impl Entry {
             block_names: Arc::default(),
             has_schema: true,
             is_ghost: false,
+            may_change_with: None,
             block: Some(Arc::new(SourceBlock { header: span, whole: span, arguments: Vec::new() })),
             assumptions: Vec::new(),
         };

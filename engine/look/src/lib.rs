@@ -48,6 +48,8 @@ impl Dialect {
             Category::Ephemeral => look("read", "ephemeral", "ephemeral"),
             Category::Invoke => look("invoke", "invoke", "invoke"),
             Category::Unknown => look("update", "question", "unknown action"),
+            Category::NotSeen => look("update", "not-seen", "not seen"),
+            Category::MayChange => look("update", "question", "may change"),
             Category::Unchanged => look("none", "unchanged", "unchanged"),
         }
     }

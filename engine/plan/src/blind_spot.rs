@@ -1,73 +1,131 @@
 //! What an edit may change, but planscope cannot see.
 
+mod words;
+
+use std::sync::Arc;
+
 use ecow::EcoString;
 use planscope_syntax::Span;
 use planscope_value::Value;
 
-use crate::ChangeId;
+use crate::{Action, DiffEntry};
 
-/// An edit whose effect is not in the plan's changes. A plan that has one never says "No changes".
+/// An edit whose effect is not among the plan's changes. A plan that has one never says "No changes".
 #[derive(Debug, Clone)]
 pub struct BlindSpot {
-    /// What was edited: `module.db`, a provider's source address, a logical id, a section of a template.
+    /// What was edited: `module.db[0]`, a provider, a logical id, a section of a template.
     pub address: EcoString,
+    /// The address of the block that declares it, which is also that of its node in the graphs, if it has one.
+    pub block: EcoString,
     pub kind: BlindSpotKind,
-    /// The edit, or else the declaration. For something that was removed, it lies in Before.
+    /// The edit, or else the head of the block. For something that was removed, it lies in Before.
     pub span: Option<Span>,
-    /// What went into the unseen part on each side, as objects by name. Null where there is none to show.
+    /// What goes into the unseen part on each side, as an object by name. Null where there is nothing to show.
     pub before: Value,
     pub after: Value,
-    /// The changes of the stored objects that lie in it.
-    pub objects: Vec<ChangeId>,
-    /// The addresses of the instances and outputs that use its results, and so may change too.
-    pub dependents: Vec<EcoString>,
+    /// Where each of those inputs is written.
+    pub arguments: Arc<[(EcoString, Span)]>,
+    /// The nearest blocks and outputs that use its results, and so may change too. A long list is cut.
+    pub dependents: Arc<[EcoString]>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum BlindSpotKind {
-    /// A module whose files are not here is called, and was not before.
-    ModuleAdded,
+    /// Something happens to an instance of a module whose files are not here.
+    Module(ModuleEdit),
+    /// The files of a module are here for one side only, so the sides cannot be compared.
+    ModuleOnOneSide,
+    /// A call's source or version was edited, but both sides read the same copy of the module.
+    StaleModule,
+    /// A provider's major version changes. Each side is as it is written or locked.
+    ProviderVersion {
+        from: EcoString,
+        to: EcoString,
+    },
+    /// These arguments of a provider block differ.
+    ProviderConfiguration {
+        arguments: Vec<EcoString>,
+    },
+    /// An existing resource now goes through another provider, or one that is configured otherwise.
+    ProviderSwitched {
+        from: EcoString,
+        to: EcoString,
+    },
+    /// The state is kept somewhere else.
+    Backend,
+    /// A data source asks something else, and its answer is only a stand-in.
+    DataSource,
+    /// The edit has no effect with the stand-in of this assumption, but may have with the real value.
+    BehindStandIn {
+        assumption: EcoString,
+    },
+    /// A file or folder differs that is passed by name to a provider with no pack or to a closed module.
+    Files {
+        path: EcoString,
+    },
     /// An object has no instance left, but only by a `count` or `for_each` that rests on a stand-in.
     DoubtfulDelete,
     Stack(crate::StackBlindSpot),
 }
 
-impl BlindSpot {
-    pub fn new(address: impl Into<EcoString>, kind: BlindSpotKind, span: Option<Span>) -> Self {
-        let (before, after) = (Value::NULL, Value::NULL);
-        Self {
-            address: address.into(),
-            kind,
-            span,
-            before,
-            after,
-            objects: Vec::new(),
-            dependents: Vec::new(),
-        }
-    }
-
-    /// What happened and what may follow, in a sentence or two that name the address.
-    pub fn sentence(&self) -> String {
-        let address = &self.address;
-        match &self.kind {
-            BlindSpotKind::DoubtfulDelete => format!(
-                "{address} may be destroyed. Whether it stays rests on a stand-in in a count or for_each."
-            ),
-            BlindSpotKind::Stack(kind) => kind.sentence(address),
-            BlindSpotKind::ModuleAdded => {
-                format!("{address} will be created. Its files are not here, so what it holds is not seen.")
-            }
-        }
-    }
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ModuleEdit {
+    Added,
+    /// `renamed_to` is a new call that looks like this one, with no `moved` block between them.
+    Removed {
+        renamed_to: Option<EcoString>,
+    },
+    /// Its `count` or `for_each` no longer gives it, but that rests on a stand-in.
+    PerhapsRemoved,
+    /// A `removed` block keeps its objects.
+    Forgotten,
+    /// Only its address differs.
+    Moved {
+        from: EcoString,
+    },
+    /// Its source, version, providers or inputs differ.
+    Changed {
+        moved_from: Option<EcoString>,
+    },
+    /// An option or a new `moved`, `import` or `removed` block names something inside it.
+    NamedInside,
+    /// A state holds this many of its objects, but not the inputs that made them.
+    NotCompared {
+        objects: usize,
+    },
 }
 
-impl BlindSpotKind {
-    /// The word in the machine-readable formats.
-    pub fn name(&self) -> &'static str {
-        match self {
-            Self::DoubtfulDelete => "doubtful_delete",
-            Self::Stack(kind) => kind.name(),
-            Self::ModuleAdded => "module_added",
+impl BlindSpot {
+    pub fn new(address: impl Into<EcoString>, kind: BlindSpotKind, span: Option<Span>) -> Self {
+        let address = address.into();
+        Self {
+            block: address.clone(),
+            address,
+            kind,
+            span,
+            before: Value::NULL,
+            after: Value::NULL,
+            arguments: Arc::default(),
+            dependents: Arc::default(),
+        }
+    }
+
+    /// Each input that is set on either side, in the order of the names.
+    pub fn diff(&self) -> Vec<DiffEntry> {
+        crate::diff::of_arguments(&self.before, &self.after)
+    }
+
+    pub fn argument(&self, name: &str) -> Option<Span> {
+        self.arguments.iter().find(|(argument, _)| argument == name).map(|&(_, span)| span)
+    }
+
+    /// What happens to all that it holds, where that much is certain.
+    pub fn action(&self) -> Option<Action> {
+        match self.kind {
+            BlindSpotKind::Module(ModuleEdit::Added) => Some(Action::Create),
+            BlindSpotKind::Module(ModuleEdit::Removed { .. }) => Some(Action::Delete),
+            BlindSpotKind::Module(ModuleEdit::Forgotten) => Some(Action::Forget),
+            _ => None,
         }
     }
 }

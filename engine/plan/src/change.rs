@@ -39,10 +39,19 @@ pub struct Change {
     pub has_schema: bool,
     /// The instance stands for however many an unknown `count` or `for_each` will give.
     pub is_ghost: bool,
+    /// For an instance with no change of its own: the block of a blind spot whose results it uses.
+    pub may_change_with: Option<EcoString>,
     /// The block that declares it; for a removed resource, its block in Before.
     pub block: Option<Arc<SourceBlock>>,
     /// Every assumption that its existence or its configuration rests on.
     pub assumptions: Vec<AssumptionId>,
+}
+
+impl Change {
+    /// Whether it is an update that is in doubt only because nothing is known of its provider.
+    pub fn lacks_only_a_pack(&self) -> bool {
+        !self.may_replace.is_empty() && self.may_replace.iter().all(|may| may.doubt == Doubt::NoPack)
+    }
 }
 
 /// A resource instance, with the parts that the machine-readable formats list.

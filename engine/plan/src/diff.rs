@@ -131,9 +131,14 @@ impl OutputChange {
 impl Invocation {
     /// The arguments that are set in its `config` block, all unchanged.
     pub fn arguments(&self) -> Vec<DiffEntry> {
-        let layout = Layout::Body { block_names: Some(&[]), keeps_blanks: true };
-        compare::entries(Some(&self.config), Some(&self.config), layout, &Flags::default())
+        of_arguments(&self.config, &self.config)
     }
+}
+
+/// The diff of two objects of arguments. Either is null if there is no such side.
+pub(crate) fn of_arguments(before: &Value, after: &Value) -> Vec<DiffEntry> {
+    let layout = Layout::Body { block_names: Some(&[]), keeps_blanks: true };
+    compare::entries(present(before), present(after), layout, &Flags::default())
 }
 
 impl Diff {

@@ -22,7 +22,7 @@ mod words;
 
 pub use applied::{Applied, Provisioner};
 pub use assumption::{AssumedValue, Assumption, AssumptionKind};
-pub use blind_spot::{BlindSpot, BlindSpotKind};
+pub use blind_spot::{BlindSpot, BlindSpotKind, ModuleEdit};
 pub use change::{
     Action, Address, Change, ChangeId, ChangeReason, Doubt, Import, InstanceKey, MayReplace, OutputChange,
     ResourceMode, SourceBlock,

@@ -25,6 +25,10 @@ pub enum Action {
     Invoke,
     /// An imported plan names an action that planscope does not know.
     Unknown,
+    /// A blind spot: something is edited, and planscope cannot see what follows.
+    NotSeen,
+    /// No change that planscope can see, but it uses the results of a blind spot.
+    MayChange,
 }
 
 impl Action {
@@ -43,6 +47,8 @@ impl Action {
             Self::Open | Self::Renew | Self::Close => Category::Ephemeral,
             Self::Invoke => Category::Invoke,
             Self::Unknown => Category::Unknown,
+            Self::NotSeen => Category::NotSeen,
+            Self::MayChange => Category::MayChange,
         }
     }
 
@@ -63,6 +69,8 @@ impl Action {
             Self::Close => "close",
             Self::Invoke => "invoke",
             Self::Unknown => "unknown",
+            Self::NotSeen => "not_seen",
+            Self::MayChange => "may_change",
         }
     }
 }
@@ -70,6 +78,7 @@ impl Action {
 /// Actions as the summary counts and filters them, in the order it lists them.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Category {
+    NotSeen,
     Create,
     Update,
     MayReplace,
@@ -82,6 +91,7 @@ pub enum Category {
     Ephemeral,
     Invoke,
     Unknown,
+    MayChange,
     Unchanged,
 }
 

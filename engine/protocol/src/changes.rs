@@ -19,6 +19,8 @@ pub struct Change {
     pub action: Action,
     /// Prose: the reason for the action, in one sentence.
     pub reason: Option<String>,
+    /// Whether it may replace only because nothing is known of its provider. That is no sign of danger.
+    pub lacks_only_a_pack: bool,
     /// What a change set says besides the action, such as the type and `Replacement: True`.
     pub labels: Vec<String>,
     pub moved_from: Option<String>,

@@ -13,6 +13,8 @@ pub struct Details {
     pub place: Option<Place>,
     /// For a single instance: its action and its diff, unchanged attributes included.
     pub change: Option<Change>,
+    /// The first few blind spots that it stands for.
+    pub blind_spots: Vec<crate::BlindSpot>,
     /// Why this happens, step by step; or what the node is, and how to open a remote module.
     pub why: Vec<Reason>,
     /// Further questions about it.

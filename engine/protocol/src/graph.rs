@@ -50,6 +50,8 @@ impl Node {
             (Some(Half::Old), _) => Some("old copy"),
             (None, Some(Action::NoOp) | None) => None,
             (None, Some(Action::MayReplace)) => Some("may replace"),
+            (None, Some(Action::MayChange)) => Some("may change"),
+            (None, Some(Action::NotSeen)) => Some("not seen"),
             (None, Some(Action::Forget)) => Some("forget"),
             (None, Some(action)) => Some(action.log_name()),
         };

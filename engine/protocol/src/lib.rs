@@ -7,6 +7,7 @@
 #![doc(hidden)]
 
 mod action;
+mod blind_spot;
 mod changes;
 mod details;
 mod export;
@@ -28,6 +29,7 @@ mod why;
 mod workspace;
 
 pub use action::{Action, Category, Tally};
+pub use blind_spot::BlindSpot;
 pub use changes::{
     Change, Changes, Check, CheckStatus, DiffKind, DiffLine, Forcing, OutputChange, Shown, ShownKind,
 };

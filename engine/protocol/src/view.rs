@@ -16,6 +16,8 @@ pub struct View {
     pub graph: Graph,
     /// The first of the filtered changes in each category: [`crate::Lookup::Rows`] has all. Their diffs are filled in on the Changes tab only.
     pub changes: Changes,
+    /// The first of them, whatever the filters. The summary counts all.
+    pub blind_spots: Vec<crate::BlindSpot>,
     pub assumptions: Vec<Assumption>,
     /// The parameters of a CloudFormation template.
     pub parameters: Vec<crate::Parameter>,
@@ -88,6 +90,8 @@ pub struct Assumption {
     /// What each side uses. `None` for a side that does not ask for it, and if it cannot be set.
     pub before: Option<AssumedValue>,
     pub after: Option<AssumedValue>,
+    /// Whether a change, a blind spot or a failed check rests on it. The others are only counted by default.
+    pub is_behind_change: bool,
     pub place: Option<Place>,
     pub dependents: Vec<NodeRef>,
 }

@@ -60,8 +60,8 @@ pub(super) fn of(
             Cause { reason: places.reason(text, None), source: None }
         }));
         let planned = members.iter().filter_map(|&index| plan.change(id_of(index)?));
-        let assumed: BTreeSet<&str> =
-            planned.flat_map(|change| made_up(plan, change)).map(|it| it.key.as_str()).collect();
+        let behind: Vec<_> = planned.flat_map(|change| plan.assumptions_behind(change)).collect();
+        let assumed: BTreeSet<&str> = made_up(plan, &behind).map(|it| it.key.as_str()).collect();
         Group {
             causes: causes.collect(),
             is_untraced: id != wanted,
@@ -78,7 +78,13 @@ fn alike(changes: &[Change]) -> Vec<Vec<usize>> {
     for (index, change) in changes.iter().enumerate() {
         let changed = change.diff.iter().filter(|line| line.depth == 0 && line.kind != DiffKind::Unchanged);
         let attributes: Vec<&str> = changed.map(|line| line.name.as_str()).collect();
-        let likeness = (without_keys(&change.address), change.action, &change.reason, attributes);
+        let likeness = (
+            without_keys(&change.address),
+            change.action,
+            change.lacks_only_a_pack,
+            &change.reason,
+            attributes,
+        );
         by_likeness.entry(likeness).or_default().push(index);
     }
     let mut groups: Vec<Vec<usize>> = Vec::new();

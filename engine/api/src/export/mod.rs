@@ -67,6 +67,7 @@ impl Exporter<'_> {
         let diagram = self.diagram(presenter.picture(&mut Ranks::default()), &whole);
         let mut report = self.around(&presenter, diagram, &whole);
         report.view.changes = presenter.first_changes(usize::MAX);
+        report.view.blind_spots = presenter.first_blind_spots(usize::MAX);
         let (redaction, mask) = crate::secrets::redact_and_mask(inputs, self.plan);
         if report.view.outcome != Outcome::Broken {
             let quotes = (self.export.format == ExportFormat::Html)
@@ -136,7 +137,8 @@ impl Exporter<'_> {
 fn values_and_causes(report: &mut Report) -> impl Iterator<Item = &mut String> {
     let changes = &mut report.view.changes;
     let resources = changes.resources.iter_mut().flat_map(|change| &mut change.diff);
-    let lines = resources.chain(changes.outputs.iter_mut().flat_map(|output| &mut output.diff));
+    let spots = report.view.blind_spots.iter_mut().flat_map(|spot| &mut spot.diff);
+    let lines = resources.chain(spots).chain(changes.outputs.iter_mut().flat_map(|output| &mut output.diff));
     let values = lines.flat_map(|line| [&mut line.before, &mut line.after]).flatten();
     let causes = report.groups.iter_mut().flat_map(|group| &mut group.causes);
     values.map(|shown| &mut shown.text).chain(causes.map(|cause| &mut cause.reason.text))

@@ -47,6 +47,7 @@ impl Presenter<'_> {
             kind: if is_ghost { NodeKind::Missing } else { self.kind(node) },
             action: match node.kind {
                 plan::NodeKind::Invocation(_) => Some(Action::Invoke),
+                plan::NodeKind::RemoteModule => self.blind_spots.action(node),
                 _ => most_drastic(self.actions_of(&changes)),
             },
             half: self.half(node),
@@ -136,9 +137,10 @@ impl Presenter<'_> {
 
     fn filled(&self, face: Node, card: &Card) -> Node {
         let changes = self.changes_in(&card.members);
+        let actions = || self.actions_of(&changes).chain(self.unseen_in(&card.members));
         Node {
-            action: most_drastic(self.actions_of(&changes)),
-            tallies: tally(self.actions_of(&changes)),
+            action: most_drastic(actions()),
+            tallies: tally(actions()),
             assumed: self.rests_on_assumption(&changes),
             fold_key: card.fold_key.clone(),
             ..face
@@ -166,7 +168,7 @@ impl Presenter<'_> {
 
     fn rests_on_assumption(&self, changes: &[ChangeId]) -> bool {
         let mut changes = changes.iter().filter_map(|&change| self.plan.change(change));
-        changes.any(|change| made_up(self.plan, change).next().is_some())
+        changes.any(|change| made_up(self.plan, &change.assumptions).next().is_some())
     }
 
     fn kind(&self, node: &plan::Node) -> NodeKind {
@@ -225,7 +227,14 @@ impl Presenter<'_> {
             }
             plan::NodeKind::ModuleStart => "starts",
             plan::NodeKind::ModuleEnd => "is done",
-            plan::NodeKind::RemoteModule => "not here",
+            plan::NodeKind::RemoteModule => match self.blind_spots.action(node) {
+                None => "not here",
+                Some(Action::Create) => "create, not seen",
+                Some(Action::Delete) => "delete, not seen",
+                Some(Action::Forget) => "forget, not seen",
+                Some(Action::MayChange) => "may change",
+                Some(_) => "changes, not seen",
+            },
             plan::NodeKind::Missing => "not declared",
             _ => return None,
         };

@@ -83,7 +83,14 @@ impl Presenter<'_> {
                 .reason
                 .as_ref()
                 .map(plan::ChangeReason::sentence)
+                .or_else(|| {
+                    Some(format!(
+                        "It uses the results of `{}`, which are not seen.",
+                        change.may_change_with.as_ref()?
+                    ))
+                })
                 .or_else(|| self.stack_reason(change)),
+            lacks_only_a_pack: change.lacks_only_a_pack() && change.action == plan::Action::Update,
             labels: self.stack_labels(change),
             moved_from: change.previous_address.as_ref().map(ToString::to_string),
             import_id: change.importing.as_ref().map(|import| import.id.to_string()),
@@ -101,6 +108,7 @@ impl Presenter<'_> {
             node: node.unwrap_or(&run.action.text).to_owned(),
             action: Action::Invoke,
             reason: Some(planscope_explain::run_reason(run)),
+            lacks_only_a_pack: false,
             labels: Vec::new(),
             moved_from: None,
             import_id: None,

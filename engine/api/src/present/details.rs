@@ -40,6 +40,7 @@ impl Presenter<'_> {
         if !is_mixed {
             self.explain_changes(explainer, &mut details, &changes);
         }
+        self.explain_blind_spots(explainer, &mut details);
         self.explain_subject(explainer, &mut details);
         self.list_assumptions(&mut details, &changes);
         Some(details)
@@ -69,7 +70,10 @@ impl Presenter<'_> {
         {
             return Some(self.instance_subject(id, change));
         }
-        self.module_subject(address).or_else(|| self.block_subject(address))
+        let blind_spot = || {
+            Some(Subject { head: self.blind_spot_head(address)?, members: Vec::new(), changes: Vec::new() })
+        };
+        self.module_subject(address).or_else(|| self.block_subject(address)).or_else(blind_spot)
     }
 
     fn card_subject(&self, card: &Card) -> Subject {

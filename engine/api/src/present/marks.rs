@@ -27,7 +27,14 @@ impl Presenter<'_> {
             let span = node.span.filter(|_| !matches!(node.kind, NodeKind::Missing | NodeKind::ModuleEnd))?;
             let drawn = scene.node_named(&node.name).and_then(|id| scene.drawn_as(id));
             let name = if node.kind == NodeKind::ModuleStart { &node.address } else { &node.name };
-            Some((span, Mark { node: drawn.unwrap_or(name), is_drawn: drawn.is_some(), action: None }))
+            Some((
+                span,
+                Mark {
+                    node: drawn.unwrap_or(name),
+                    is_drawn: drawn.is_some(),
+                    action: self.unseen_action(&node.address),
+                },
+            ))
         });
         let changed = reported_changes(self.plan).filter_map(|(id, change)| {
             let drawn = scene.node_of(id).and_then(|node| scene.drawn_as(node));

@@ -1,5 +1,6 @@
 //! Turns a plan and a scene into what the page shows. Values pass only through [`diff`], which masks.
 
+mod blind_spots;
 mod cards;
 mod changes;
 mod details;
@@ -32,6 +33,7 @@ pub(crate) struct Presenter<'a> {
     places: &'a Places,
     state: &'a ViewState,
     scene: Rc<Scene<'a>>,
+    blind_spots: blind_spots::BlindSpots<'a>,
 }
 
 impl<'a> Presenter<'a> {
@@ -45,7 +47,7 @@ impl<'a> Presenter<'a> {
         state: &'a ViewState,
         scene: Rc<Scene<'a>>,
     ) -> Self {
-        Self { plan, places, state, scene }
+        Self { plan, places, state, scene, blind_spots: blind_spots::BlindSpots::new(plan) }
     }
 
     /// `ranks` holds the order of the last picture, and is updated to this one.
@@ -69,6 +71,7 @@ impl<'a> Presenter<'a> {
             summary: tally(all_actions(self.plan).map(|(_, action)| action)),
             graph: Graph::default(),
             changes: self.first_changes(changes::MOST_IN_VIEW),
+            blind_spots: self.first_blind_spots(changes::MOST_IN_VIEW),
             assumptions: self.assumptions(),
             parameters: self.parameters(),
             diagnostics: self.diagnostics(),
@@ -84,7 +87,9 @@ impl<'a> Presenter<'a> {
     fn outcome(&self) -> Outcome {
         let plan = self.plan;
         if !plan.has_errors() {
-            let is_blank = plan.plan_graph.nodes().next().is_none() && plan.changes.is_empty();
+            let is_blank = plan.plan_graph.nodes().next().is_none()
+                && plan.changes.is_empty()
+                && plan.blind_spots.is_empty();
             return if is_blank && plan.outputs.is_empty() && plan.imported.is_none() {
                 Outcome::Empty
             } else {

@@ -49,7 +49,7 @@ impl Presenter<'_> {
                 ..NodeRef::default()
             },
         };
-        let assumption = |assumption: &plan::Assumption| {
+        let assumption = |(assumption, is_behind_change): (&plan::Assumption, bool)| {
             // A secret on one side is one on both, or the other would give it away.
             let sensitive =
                 assumption.before.iter().chain(&assumption.after).any(|used| used.value.holds_secret());
@@ -68,6 +68,7 @@ impl Presenter<'_> {
                     .filter(|_| !sensitive)
                     .map(|it| self.notation().of_value(it)),
                 sensitive,
+                is_behind_change,
                 settable: assumption.value.is_some(),
                 before: assumption.before.as_ref().map(side),
                 after: assumption.after.as_ref().map(side),
@@ -75,7 +76,7 @@ impl Presenter<'_> {
                 dependents: assumption.dependents.iter().take(LONGEST_LIST).map(dependent).collect(),
             }
         };
-        self.plan.assumptions.iter().map(assumption).collect()
+        self.plan.assumptions.iter().zip(self.plan.assumptions_behind_changes()).map(assumption).collect()
     }
 }
 

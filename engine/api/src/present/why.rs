@@ -87,7 +87,7 @@ impl Presenter<'_> {
         let mut answers = explainer.obstacles();
         answers.retain(|answer| answer.is_about(address));
         answers.extend(explainer.second_thoughts(address).into_iter().take(MOST_CONCERNS));
-        if details.change.is_none() && details.tallies.is_empty() {
+        if details.change.is_none() && details.tallies.is_empty() && details.blind_spots.is_empty() {
             let is_new = |topic| topic == Topic::Cause || (topic == Topic::Value && details.value.is_none());
             answers.extend(explainer.about_value(address).into_iter().filter(|answer| is_new(answer.topic)));
         }
@@ -99,7 +99,7 @@ impl Presenter<'_> {
         Some(explain::order_between(self.plan, &self.scene.graph, (&one.0, &one.1), (&other.0, &other.1)))
     }
 
-    fn explanations(&self, answers: Vec<explain::Explanation>) -> Vec<Explanation> {
+    pub(super) fn explanations(&self, answers: Vec<explain::Explanation>) -> Vec<Explanation> {
         let convert = |answer: explain::Explanation| Explanation {
             question: answer.question,
             steps: self.reasons(answer.steps),

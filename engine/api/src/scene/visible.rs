@@ -55,7 +55,9 @@ pub(super) fn choose<'a>(plan: &'a Plan, state: &ViewState, source: Source<'a>) 
         looping[graph.edge(edge).from.index()] = true;
     }
     let missing_values = graph.nodes().filter(|(_, node)| missing_helper(node).is_some()).count();
-    let filter = Filter { plan, state, declarations, few_are_missing: missing_values <= FEW_MISSING };
+    let unseen = plan.blind_spots.iter().filter(|_| passes_filter(Action::NotSeen, state));
+    let unseen = unseen.map(|spot| spot.block.as_str()).collect();
+    let filter = Filter { plan, state, declarations, unseen, few_are_missing: missing_values <= FEW_MISSING };
     let shown = (graph.nodes())
         .filter(|&(id, node)| {
             filter.shows(node)
@@ -80,6 +82,8 @@ struct Filter<'a> {
     plan: &'a Plan,
     state: &'a ViewState,
     declarations: bool,
+    /// The blocks with a blind spot, if the filter lets those through.
+    unseen: rustc_hash::FxHashSet<&'a str>,
     few_are_missing: bool,
 }
 
@@ -99,9 +103,8 @@ impl Filter<'_> {
             NodeKind::Missing => {
                 unfiltered && (self.few_are_missing || missing_helper(node).is_none_or(asked_for))
             }
-            NodeKind::RemoteModule | NodeKind::Check(_) | NodeKind::CheckGate | NodeKind::CleanUp => {
-                unfiltered
-            }
+            NodeKind::RemoteModule => unfiltered || self.unseen.contains(node.address.as_str()),
+            NodeKind::Check(_) | NodeKind::CheckGate | NodeKind::CleanUp => unfiltered,
             NodeKind::ModuleStart | NodeKind::ModuleEnd | NodeKind::Junction => false,
         }
     }

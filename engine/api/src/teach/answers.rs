@@ -106,7 +106,12 @@ fn action_word(change: &Change) -> &'static str {
         Category::Move => "move",
         Category::Import => "import",
         Category::Forget => "forget",
-        Category::Ephemeral | Category::Invoke | Category::Unknown | Category::Unchanged => "none",
+        Category::Ephemeral
+        | Category::Invoke
+        | Category::Unknown
+        | Category::NotSeen
+        | Category::MayChange
+        | Category::Unchanged => "none",
     }
 }
 

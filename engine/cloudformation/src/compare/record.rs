@@ -72,6 +72,7 @@ impl Record<'_> {
             block_names: Arc::default(),
             has_schema: schema.is_some(),
             is_ghost: false,
+            may_change_with: None,
             block: Some(Arc::new(self.block())),
             assumptions: marks.assumptions().to_vec(),
         };

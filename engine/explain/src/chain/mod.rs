@@ -132,6 +132,9 @@ impl Explainer<'_> {
     /// Why the change happens, from the edit that started it.
     pub fn change(&self, id: ChangeId) -> Option<Explanation> {
         let change = self.plan.change(id)?;
+        if let Some(answer) = self.may_change(change) {
+            return Some(answer);
+        }
         let copy = if change.deposed.is_some() { "an old copy of " } else { "" };
         let question = format!("Why is {copy}`{}` {}?", change.address, fate(change));
         if let Some(story) = self.story() {
@@ -167,6 +170,17 @@ impl Explainer<'_> {
             }
         };
         Some(Explanation::new(format!("Why is the output `{name}` {fate}?"), steps))
+    }
+
+    /// Why an input of a closed module differs. Empty if it cannot be traced.
+    pub(crate) fn input_chain(&self, spot: &planscope_plan::BlindSpot, name: &str) -> Vec<Step> {
+        let part = Part::new(format!("{}.var.{name}", spot.address), Path::default());
+        let [before, after] =
+            [&spot.before, &spot.after].map(|side| side.get(name).unwrap_or(const { &Value::NULL }));
+        if self.trace(Side::After).and_then(|trace| trace.definition(&part)).is_none() {
+            return Vec::new();
+        }
+        Chain::new(self).tell(actions::clue_in(&part, &part, before, after).lead())
     }
 
     /// Why a value is known only after apply. `origin` picks one of several unknowns in it.

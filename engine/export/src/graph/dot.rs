@@ -44,6 +44,7 @@ pub fn write_graph_dot(plan: &Plan, kind: GraphKind, detail: Detail, out: &mut d
     }
 
     writeln!(out, "digraph {{\n{PREAMBLE}")?;
+    write_blind_spots(plan, out)?;
     let mut modules: BTreeMap<&str, Vec<&Node>> = BTreeMap::new();
     for id in outline.nodes() {
         let node = graph.node(id);
@@ -124,6 +125,16 @@ fn statement(plan: &Plan, node: &Node) -> String {
         identifier(node),
         label(&text)
     )
+}
+
+/// As the graph's own label, since not every blind spot has a node.
+fn write_blind_spots(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
+    if plan.blind_spots.is_empty() {
+        return Ok(());
+    }
+    let addresses: Vec<&str> = plan.blind_spots.iter().map(|spot| spot.address.as_str()).collect();
+    let text = format!("Not seen: what happens in {}", crate::report::first_of(&addresses, 6));
+    writeln!(out, r#"  graph [label = {}, labelloc = "t"]"#, label(&text))
 }
 
 /// What happens at the node, in words, so that colour is never the only sign.

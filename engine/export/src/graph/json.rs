@@ -6,7 +6,7 @@ use planscope_plan::{EdgeKind, EdgeReason, Node, NodeKind, OrderGraph, Plan};
 use serde::Serialize;
 
 use super::{Detail, GraphKind, action_of, changes_of, operation_name, sentence};
-use crate::json::{Lazy, assumption_keys};
+use crate::json::{BlindSpotEntry, Lazy, assumption_keys};
 use crate::names::{self, Range};
 use crate::printable::PrintableJson;
 
@@ -21,6 +21,7 @@ pub fn write_graph_json(plan: &Plan, kind: GraphKind, out: &mut dyn Write) -> io
     let document = Document {
         format_version: "1.0",
         r#type: kind.name(),
+        blind_spots: BlindSpotEntry::all(plan),
         nodes: Lazy(|| graph.nodes().map(|(_, node)| node_entry(plan, kind, node))),
         edges: Lazy(|| {
             pairs.iter().map(|(&(from, to), edges)| EdgeEntry {
@@ -42,6 +43,7 @@ pub fn write_graph_json(plan: &Plan, kind: GraphKind, out: &mut dyn Write) -> io
 struct Document<'a, N, E> {
     format_version: &'static str,
     r#type: &'static str,
+    blind_spots: Vec<BlindSpotEntry<'a>>,
     nodes: N,
     edges: E,
     cycles: Vec<Vec<&'a str>>,

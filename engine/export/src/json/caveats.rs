@@ -14,6 +14,8 @@ use crate::names::{self, Range};
 pub(crate) struct Caveats<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     may_replace: Vec<MayReplace<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    may_change_with: Option<&'a str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     assumptions: Vec<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -54,7 +56,8 @@ impl<'a> Caveats<'a> {
     pub(super) fn if_any(self) -> Option<Self> {
         let has_masks = self.before_assumed.is_some() || self.after_assumed.is_some();
         let has_lists = !self.may_replace.is_empty() || !self.assumptions.is_empty();
-        (has_masks || has_lists || self.no_schema || self.unknown_instance_count).then_some(self)
+        let has_flags = self.no_schema || self.unknown_instance_count || self.may_change_with.is_some();
+        (has_masks || has_lists || has_flags).then_some(self)
     }
 
     fn of_change(plan: &'a Plan, change: &'a Change) -> Self {
@@ -62,6 +65,7 @@ impl<'a> Caveats<'a> {
             may_replace: (change.may_replace.iter())
                 .map(|may| MayReplace { path: Steps(&may.path), doubt: names::doubt(may.doubt) })
                 .collect(),
+            may_change_with: change.may_change_with.as_deref(),
             no_schema: !change.has_schema,
             unknown_instance_count: change.is_ghost,
             ..Self::resting_on(plan, change.assumptions.iter().copied())
@@ -87,6 +91,7 @@ pub(crate) fn assumption_keys(plan: &Plan, ids: impl Iterator<Item = AssumptionI
 pub(super) struct PlanCaveats<'a> {
     version: &'static str,
     flavor: String,
+    blind_spots: Vec<super::BlindSpotEntry<'a>>,
     providers: Vec<Provider<'a>>,
     assumptions: Vec<AssumptionEntry<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -105,6 +110,7 @@ impl<'a> From<&'a Plan> for PlanCaveats<'a> {
         Self {
             version: names::PLANSCOPE_VERSION,
             imported: super::ReadFrom::of(plan),
+            blind_spots: super::BlindSpotEntry::all(plan),
             flavor: names::tool(plan.tool).0.to_lowercase(),
             providers: (plan.providers.iter())
                 .map(|provider| Provider {

@@ -1,5 +1,6 @@
 //! The document of `show -json`, streamed straight from the plan.
 
+mod blind_spots;
 mod caveats;
 mod changes;
 mod checks;
@@ -13,6 +14,7 @@ use std::io::{self, Write};
 use planscope_plan::{Action, Plan, Tool};
 use serde::{Serialize, Serializer};
 
+pub(crate) use self::blind_spots::BlindSpotEntry;
 use self::caveats::PlanCaveats;
 pub(crate) use self::caveats::{AssumptionEntry, Caveats, assumption_keys};
 pub(crate) use self::changes::Importing;

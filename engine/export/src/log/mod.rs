@@ -11,7 +11,7 @@ use serde::ser::{SerializeMap, Serializer};
 use serde_json::json;
 
 use self::bodies::{Hook, PlannedChange, PlannedInvocation, Problem, Resource, Summary};
-use crate::json::{AssumptionEntry, ReadFrom};
+use crate::json::{AssumptionEntry, BlindSpotEntry, ReadFrom};
 use crate::printable::PrintableJson;
 use crate::{Excerpts, names};
 
@@ -20,6 +20,7 @@ pub fn write_plan_log(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
     let mut log = Log { plan, out };
     log.version()?;
     if names::shows_changes(plan) {
+        log.blind_spots()?;
         log.import()?;
         log.ephemeral_lifetimes()?;
         log.changes()?;
@@ -48,6 +49,14 @@ impl Log<'_> {
             "ui": ui,
         });
         writeln!(self.out, "{message}")
+    }
+
+    fn blind_spots(&mut self) -> io::Result<()> {
+        let plan = self.plan;
+        plan.blind_spots.iter().try_for_each(|spot| {
+            let text = format!("Not seen: {}", spot.sentence());
+            self.message("warn", &text, "planscope_blind_spot", "planscope", &BlindSpotEntry::new(plan, spot))
+        })
     }
 
     /// What the plan was read from, and the drift that it holds.

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 
 use planscope_look::{Dialect, counted};
-use planscope_protocol::{Action, Category, Change, Outcome, Place, Severity, Shown, ShownKind, Side, Tally};
+use planscope_protocol::{
+    Action, Assumption, BlindSpot, Category, Change, Outcome, Place, Severity, Shown, ShownKind, Side, Tally,
+};
 
 use super::{Group, Report};
 use crate::printable;
@@ -14,7 +16,30 @@ impl Report {
     }
 
     pub(super) fn is_destructive(&self, group: &Group) -> bool {
-        self.members(group).next().is_some_and(|change| super::is_destructive(change.action))
+        let is_destructive =
+            |change: &Change| super::is_destructive(change.action) && !change.lacks_only_a_pack;
+        self.members(group).next().is_some_and(is_destructive)
+    }
+
+    /// Those that are listed, unless errors make them meaningless.
+    pub(super) fn blind_spots(&self) -> &[BlindSpot] {
+        if self.view.outcome == Outcome::Broken { &[] } else { &self.view.blind_spots }
+    }
+
+    /// The sentence that a report with blind spots leads with.
+    pub(super) fn not_seen(&self) -> Option<String> {
+        let tally = self.tallies().iter().find(|tally| tally.category == Category::NotSeen)?;
+        Some(format!(
+            "This has {}: more may change than planscope can show.",
+            counted(tally.count as usize, "blind spot")
+        ))
+    }
+
+    /// The assumptions that a change rests on, and a sentence that counts the others.
+    pub(super) fn assumptions(&self) -> (Vec<&Assumption>, Option<String>) {
+        let behind: Vec<_> = self.view.assumptions.iter().filter(|it| it.is_behind_change).collect();
+        let others = crate::names::other_assumptions(behind.len(), self.view.assumptions.len());
+        (behind, others)
     }
 
     /// Such as "2 update".
@@ -53,11 +78,18 @@ impl Report {
             (Category::MayReplace, "may be replaced"),
             (Category::Unknown, "will get an action that planscope does not know"),
         ];
+        let packless = self.view.changes.resources.iter().filter(|change| change.lacks_only_a_pack).count();
         let sentences = fates.iter().filter_map(|(category, fate)| {
             let tally = self.tallies().iter().find(|tally| tally.category == *category)?;
-            Some(format!("{} {fate}.", counted(tally.count as usize, "resource")))
+            let harmless = if *category == Category::MayReplace { packless } else { 0 };
+            let count = (tally.count as usize).saturating_sub(harmless);
+            (count > 0).then(|| format!("{} {fate}.", counted(count, "resource")))
         });
-        Some(sentences.collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty())
+        let modules = self.blind_spots().iter().filter(|spot| spot.action == Action::Delete).count();
+        let of_modules =
+            (modules > 0).then(|| format!("Everything in {} will be deleted.", counted(modules, "module")));
+        Some(of_modules.into_iter().chain(sentences).collect::<Vec<_>>().join(" "))
+            .filter(|text| !text.is_empty())
     }
 
     /// Where the plan comes from.
@@ -85,6 +117,10 @@ impl Report {
     /// Plain sentences that a picture needs under it to be read rightly.
     pub(super) fn footnotes(&self) -> Vec<String> {
         let mut notes = Vec::new();
+        let unseen: Vec<_> = self.blind_spots().iter().map(|it| cut(&it.address, 60)).collect();
+        if !unseen.is_empty() {
+            notes.push(format!("Not seen: what happens in {}.", first_of(&unseen, 4)));
+        }
         let first_error = self.view.diagnostics.iter().find(|it| it.severity == Severity::Error);
         if let Some(error) = first_error {
             notes.push(format!("The plan has {}: {}.", counted(self.errors(), "error"), error.summary));
@@ -97,10 +133,12 @@ impl Report {
             self.diagram.near.iter().map(|it| format!("Only what lies near {} is drawn.", cut(it, 80))),
         );
         notes.extend(self.caveats().iter().cloned());
-        let keys: Vec<_> = self.view.assumptions.iter().map(|it| cut(&it.key, 60)).collect();
+        let (behind, others) = self.assumptions();
+        let keys: Vec<_> = behind.iter().map(|it| cut(&it.key, 60)).collect();
         if !keys.is_empty() {
             notes.push(format!("It rests on assumptions about {}.", first_of(&keys, 4)));
         }
+        notes.extend(others);
         notes
     }
 }
@@ -115,7 +153,7 @@ pub(super) fn link_note(secrets_left_out: usize) -> Option<String> {
 }
 
 /// Such as "a, b and 4 more".
-pub(super) fn first_of(names: &[impl AsRef<str>], most: usize) -> String {
+pub(crate) fn first_of(names: &[impl AsRef<str>], most: usize) -> String {
     let first: Vec<&str> = names.iter().take(most).map(AsRef::as_ref).collect();
     match names.len() - first.len() {
         0 => first.join(", "),

@@ -11,6 +11,7 @@ use crate::change_set::{action_name, listed};
 pub fn change_set_text(plan: &Plan, color: Color) -> String {
     let mut page = Page::new(color);
     let Some(stack) = plan.stack.as_ref().filter(|_| !plan.has_errors()) else { return page.finish() };
+    super::blind_spots::put_blind_spots(&mut page, plan);
     if stack.is_update {
         put_values(&mut page, plan, "Changes to Parameters, Mappings and Conditions:", &stack.sections);
     }
@@ -19,7 +20,10 @@ pub fn change_set_text(plan: &Plan, color: Color) -> String {
     }
     put_values(&mut page, plan, "Changes to Outputs:", &plan.outputs);
     if crate::has_changes(plan) {
-        page.gap().ink(Ink::Bold, "Change set:").put(" ").line(&totals(plan));
+        page.gap()
+            .ink(Ink::Bold, "Change set:")
+            .put(" ")
+            .line(&(totals(plan) + &crate::names::beyond_totals(plan)));
     } else {
         page.gap().ink(Ink::Green, "No changes.").line(" No resource or output gets another value.");
     }

@@ -1,6 +1,7 @@
 //! The plan for people, laid out like `tofu plan`.
 
 mod attributes;
+mod blind_spots;
 mod change_set;
 mod imported;
 mod notation;
@@ -44,6 +45,7 @@ pub fn plan_text(plan: &Plan, color: Color) -> String {
     let mut page = Page::new(color);
     if names::shows_changes(plan) {
         let imported = plan.imported.as_ref();
+        blind_spots::put_blind_spots(&mut page, plan);
         imported.inspect(|it| imported::put_drift(&mut page, plan, it));
         if names::has_changes(plan) {
             put_changes(&mut page, plan);
@@ -91,6 +93,9 @@ fn why_no_changes(mode: Mode) -> &'static str {
 fn put_changes(page: &mut Page, plan: &Plan) {
     let listed: Vec<&Change> = plan.changes.iter().filter(|change| names::is_listed(change)).collect();
     if listed.is_empty() && plan.invocations.is_empty() {
+        if !plan.blind_spots.is_empty() {
+            put_totals(page, plan, &listed);
+        }
         return;
     }
     for (action, meaning) in LEGEND {

@@ -32,6 +32,7 @@ fn logged(action: Action, is_moved: bool, is_imported: bool) -> Option<Json> {
         block_names: [].into(),
         has_schema: true,
         is_ghost: false,
+        may_change_with: None,
         block: None,
         assumptions: Vec::new(),
     };

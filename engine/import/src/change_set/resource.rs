@@ -98,6 +98,7 @@ pub(super) fn convert(listed: ResourceChange, span: Span) -> (Change, StackEntry
         block_names: Arc::default(),
         has_schema: true,
         is_ghost: false,
+        may_change_with: None,
         block: Some(Arc::new(SourceBlock { header: span, whole: span, arguments: Vec::new() })),
         assumptions: Vec::new(),
     };

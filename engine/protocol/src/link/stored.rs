@@ -146,6 +146,8 @@ const CATEGORIES: Words<Category> = Words(&[
     (Category::Ephemeral, "ephemeral"),
     (Category::Invoke, "invoke"),
     (Category::Unknown, "unknown"),
+    (Category::NotSeen, "not-seen"),
+    (Category::MayChange, "may-change"),
     (Category::Unchanged, "unchanged"),
 ]);
 

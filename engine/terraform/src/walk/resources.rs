@@ -340,6 +340,7 @@ pub(super) fn blank_change(
         block_names,
         has_schema: resource_type.schema().is_some(),
         is_ghost: false,
+        may_change_with: None,
         block: None,
         assumptions: Vec::new(),
     }

@@ -54,8 +54,14 @@ impl Presenter<'_> {
             return;
         };
         self.list_remarks(&pass.remarks, passes);
-        let [before, after] = [stages.before(), stages.after()]
-            .map(|source| Presenter { scene: Scene::of(self.plan, self.state, source).into(), ..*self });
+        let [before, after] = [stages.before(), stages.after()].map(|source| {
+            Presenter::of_scene(
+                self.plan,
+                self.places,
+                self.state,
+                Scene::of(self.plan, self.state, source).into(),
+            )
+        });
         after.list_own(&before.scene, Touch::Added, passes);
         before.list_own(&after.scene, Touch::Removed, passes);
         passes.effects.sort_by_key(|effect| effect.touch);

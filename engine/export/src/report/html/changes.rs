@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use planscope_look::{Dialect, Look, counted, forcing_text, is_whole, row_look, telling_rows};
-use planscope_protocol::{Change, DiffLine, Shown, ShownKind};
+use planscope_protocol::{BlindSpot, Change, DiffLine, Shown, ShownKind};
 
 use super::{chip, place, prose};
 use crate::report::words::{NOT_TRACED, escaped, facts, first_of, value_text};
@@ -39,6 +39,27 @@ pub(super) fn group(report: &Report, group: &Group) -> String {
 
 pub(super) fn single(report: &Report, change: &Change) -> String {
     article(report, change, 0, &[]) + "</article>\n"
+}
+
+pub(super) fn blind_spot(report: &Report, spot: &BlindSpot) -> String {
+    let (look, address) = (report.dialect.action(spot.action), escaped(&spot.address));
+    let mut text = format!(
+        r#"<article data-blind-spot="{address}" data-tone="{}"><h3>{}<code>{address}</code>{}</h3><p>{}</p>{}"#,
+        look.tone,
+        chip(look, look.word),
+        place(spot.place.as_ref()),
+        prose(&spot.sentence),
+        diff(&spot.diff, report.dialect)
+    );
+    let dependents: Vec<String> =
+        spot.dependents.iter().map(|it| format!("<code>{}</code>", escaped(&it.label))).collect();
+    if !dependents.is_empty() {
+        let _ = write!(text, "<p>May change with it: {}.</p>", first_of(&dependents, 12));
+    }
+    if let Some(advice) = &spot.advice {
+        let _ = write!(text, r#"<p class="quiet">{}</p>"#, prose(advice));
+    }
+    text + "</article>\n"
 }
 
 /// Not yet closed.

@@ -33,6 +33,7 @@ pub fn html(report: &Report) -> String {
     let outputs: String = outputs.collect();
     let mut sections: Vec<(&str, String)> = vec![
         ("Errors", problems(Severity::Error)),
+        ("Not seen", report.blind_spots().iter().map(|spot| changes::blind_spot(report, spot)).collect()),
         (report.diagram.title, if is_planned { figure(report) } else { String::new() }),
         ("Destructive changes", destructive),
         (others, groups(false)),
@@ -47,7 +48,7 @@ pub fn html(report: &Report) -> String {
     sections.extend([
         ("Checks", view.changes.checks.iter().filter(|_| is_planned).map(|it| check(report, it)).collect()),
         ("Warnings", problems(Severity::Warning)),
-        ("Assumptions", view.assumptions.iter().map(assumption).collect()),
+        ("Assumptions", report.assumptions().0.into_iter().map(assumption).collect()),
     ]);
 
     let (mut contents, mut body) = (String::new(), String::new());
@@ -75,12 +76,14 @@ pub fn html(report: &Report) -> String {
 fn header(report: &Report) -> String {
     let mut text = format!("<h1>{}</h1>", escaped(&report.title));
     let mut notes: Vec<String> = report.caveats().iter().map(|caveat| prose(caveat)).collect();
-    if !report.view.assumptions.is_empty() {
+    let (behind, others) = report.assumptions();
+    if !behind.is_empty() {
         notes.push(
             r##"This rests on <a href="#assumptions">assumptions</a>. Values marked ≈ are stand-ins."##
                 .into(),
         );
     }
+    notes.extend(others);
     match &report.link {
         Link::Unwanted => {}
         Link::TooLarge => notes.push("The files are too large for a link.".into()),
@@ -101,6 +104,9 @@ fn header(report: &Report) -> String {
         text += &chip(report.dialect.category(tally.category), &report.tally_text(tally));
     }
     text += "</p>";
+    if let Some(not_seen) = report.not_seen() {
+        let _ = write!(text, r#"<p class="danger" data-tone="update">{not_seen}</p>"#);
+    }
     if let Some(danger) = report.danger() {
         let _ = write!(text, r#"<p class="danger" data-tone="delete">{danger}</p>"#);
     }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use planscope_look::{Dialect, Look, counted, forcing_text, telling_rows};
-use planscope_protocol::{Category, Change, DiffKind, DiffLine, Place, Shown, ShownKind};
+use planscope_protocol::{BlindSpot, Category, Change, DiffKind, DiffLine, Place, Shown, ShownKind};
 
 use super::Item;
 use super::inline::{code, code_block, prose};
@@ -56,6 +56,18 @@ pub(super) fn group(report: &Report, group: &Group) -> Option<Item> {
 pub(super) fn single(report: &Report, change: &Change) -> Item {
     let reason = change.reason.as_ref().map(|reason| format!("{}\n\n", prose(reason))).unwrap_or_default();
     Item::new(heading(report, change, 0), &(reason + &particulars(change, report.dialect)), 1)
+}
+
+pub(super) fn blind_spot(report: &Report, spot: &BlindSpot) -> Item {
+    let badge = badge(report.dialect.action(spot.action));
+    let heading = format!("{badge} {}{}", code(&spot.address), at(spot.place.as_ref()));
+    let mut body = format!("{}\n\n{}", prose(&spot.sentence), diff(&spot.diff, report.dialect));
+    let dependents: Vec<String> = spot.dependents.iter().map(|it| code(&it.label)).collect();
+    if !dependents.is_empty() {
+        let _ = writeln!(body, "May change with it: {}.\n", first_of(&dependents, MOST_NAMES));
+    }
+    body.extend(spot.advice.iter().map(|advice| prose(advice)));
+    Item::new(heading, &body, 1)
 }
 
 fn heading(report: &Report, change: &Change, others: usize) -> String {

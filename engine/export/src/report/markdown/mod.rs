@@ -44,9 +44,12 @@ pub fn markdown(report: &Report) -> String {
     };
 
     let errors = room.list(problems(Severity::Error), 6_000).under("Errors");
+    let spots = report.blind_spots().iter().map(|spot| changes::blind_spot(report, spot));
+    let not_seen = room.list(spots, 15_000).under("Not seen");
     let destructive = room.list(groups(true), 30_000).under("Destructive changes");
     let failed = room.list(checks(true), 3_000).under("Failing checks");
-    let assumptions = room.list(view.assumptions.iter().map(assumption), 4_000).folded("Assumptions");
+    let assumptions =
+        room.list(report.assumptions().0.into_iter().map(assumption), 4_000).folded("Assumptions");
     let foot = foot(report, &mut room);
     let diagram = diagram(report, &mut room);
     let warnings = room.list(problems(Severity::Warning), 2_000).folded("Warnings");
@@ -63,8 +66,8 @@ pub fn markdown(report: &Report) -> String {
     let title = if destructive.is_empty() { "Changes" } else { "Other changes" };
     let is_the_news = destructive.is_empty() && others.text.lines().count() <= MOST_OPEN_LINES;
     let others = if is_the_news { others.under(title) } else { others.folded(title) };
-    [head, errors, destructive, failed, diagram, others, outputs, aside, passed, warnings, assumptions, foot]
-        .concat()
+    let urgent = [head, errors, not_seen, destructive, failed].concat();
+    [urgent, diagram, others, outputs, aside, passed, warnings, assumptions, foot].concat()
 }
 
 fn head(report: &Report) -> String {
@@ -74,14 +77,19 @@ fn head(report: &Report) -> String {
     let verdict = report.verdict().map(|verdict| format!("**{verdict}.**"));
     let summary: Vec<String> = verdict.into_iter().chain(counts).collect();
     let mut text = format!("{MARKER}\n### {}\n\n{}\n\n", report.title, summary.join(" &nbsp; "));
+    if let Some(not_seen) = report.not_seen() {
+        let _ = writeln!(text, "> [!WARNING]\n> {not_seen}\n");
+    }
     if let Some(danger) = report.danger() {
         let _ = writeln!(text, "> [!CAUTION]\n> {danger}\n");
     }
     let mut notes: Vec<String> = report.caveats().iter().take(5).map(|caveat| prose(caveat)).collect();
-    if !report.view.assumptions.is_empty() {
-        let count = counted(report.view.assumptions.len(), "assumption");
+    let (behind, others) = report.assumptions();
+    if !behind.is_empty() {
+        let count = counted(behind.len(), "assumption");
         notes.push(format!("This rests on {count}, listed below. Values marked ≈ are stand-ins."));
     }
+    notes.extend(others);
     if !notes.is_empty() {
         let _ = writeln!(text, "> [!NOTE]\n> {}\n", notes.join("\n> "));
     }

@@ -1,0 +1,77 @@
+//! Why something is a blind spot, or may change with one.
+
+use planscope_plan::{BlindSpot, BlindSpotKind, Change, DiffAction, ModuleEdit};
+
+use crate::explanation::listed;
+use crate::order::covers;
+use crate::{Explainer, Explanation, Step};
+
+/// Like instances of one call have like answers.
+const MOST_SPOTS: usize = 10;
+const MOST_INPUTS: usize = 10;
+
+impl Explainer<'_> {
+    /// An answer for each blind spot at or within the address.
+    pub fn blind_spots(&self, address: &str) -> Vec<Explanation> {
+        let is_meant = |spot: &&BlindSpot| covers(address, &spot.address) || spot.block == address;
+        self.plan
+            .blind_spots
+            .iter()
+            .filter(is_meant)
+            .take(MOST_SPOTS)
+            .map(|spot| self.blind_spot(spot))
+            .collect()
+    }
+
+    pub fn blind_spot(&self, spot: &BlindSpot) -> Explanation {
+        let mut steps = self.steps_to(spot);
+        if !spot.dependents.is_empty() {
+            let text = format!("What uses its results may change too: {}.", listed(&spot.dependents));
+            steps.push(Step::new(text, None));
+        }
+        let fix = match &spot.kind {
+            BlindSpotKind::Module(ModuleEdit::Removed { renamed_to: Some(new) }) => {
+                Some(format!("moved {{\n  from = {}\n  to   = {new}\n}}\n", spot.address))
+            }
+            _ => None,
+        };
+        Explanation {
+            advice: Vec::from_iter(spot.advice().map(|text| Step::new(text, None))),
+            fix,
+            ..Explanation::new(format!("What happens in `{}`?", spot.address), steps)
+        }
+    }
+
+    /// The answer for an instance that has no change of its own, but uses the results of a blind spot.
+    pub(crate) fn may_change(&self, change: &Change) -> Option<Explanation> {
+        let block = change.may_change_with.as_ref()?;
+        let spot = self.plan.blind_spots.iter().find(|spot| spot.block == *block)?;
+        let mut steps = self.steps_to(spot);
+        let text = format!(
+            "`{}` uses the results of `{block}`. If they differ, it is updated or replaced too.",
+            change.address
+        );
+        steps.push(Step::of(change, text));
+        Some(Explanation::new(format!("Why may `{}` change?", change.address), steps))
+    }
+
+    /// Each input that differs, from the edit behind it, and then the blind spot itself.
+    fn steps_to(&self, spot: &BlindSpot) -> Vec<Step> {
+        let has_both_sides = !spot.before.is_null() && !spot.after.is_null();
+        let differing = spot.diff().into_iter().filter(|entry| has_both_sides && entry.diff.is_notable());
+        let of_input = |entry: planscope_plan::DiffEntry| {
+            let traced = self.input_chain(spot, &entry.name);
+            let verb = match entry.diff.action {
+                DiffAction::Created => "is now set",
+                DiffAction::Removed => "is no longer set",
+                DiffAction::Updated | DiffAction::Unchanged => "differs",
+            };
+            let plain =
+                || vec![Step::new(format!("Its `{}` {verb}.", entry.name), spot.argument(&entry.name))];
+            if traced.is_empty() { plain() } else { traced }
+        };
+        let mut steps: Vec<Step> = differing.take(MOST_INPUTS).flat_map(of_input).collect();
+        steps.push(Step::new(spot.sentence(), spot.span).about(&spot.address));
+        steps
+    }
+}

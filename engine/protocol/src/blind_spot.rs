@@ -1,0 +1,21 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, DiffLine, NodeRef, Place};
+
+/// An edit whose effect planscope cannot see.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BlindSpot {
+    pub address: String,
+    /// A name that [`crate::Query::Details`] takes.
+    pub node: String,
+    /// [`Action::NotSeen`], unless all that it holds is surely created, deleted or forgotten.
+    pub action: Action,
+    pub sentence: String,
+    /// How to see what is hidden.
+    pub advice: Option<String>,
+    /// Of what goes into it.
+    pub diff: Vec<DiffLine>,
+    pub place: Option<Place>,
+    /// What uses its results, and so may change too.
+    pub dependents: Vec<NodeRef>,
+}
