@@ -1,6 +1,7 @@
 //! What a tool printed, recovered from what a terminal, a CI service or a wrapper made of it.
 
 mod colour;
+mod comments;
 mod prefix;
 mod records;
 mod stamps;
@@ -30,18 +31,21 @@ pub struct Line<'a> {
 pub fn lines(text: &str) -> Vec<Line<'_>> {
     let escape = Escape::of(text);
     let mut lines: Vec<Line<'_>> = Vec::new();
-    let (mut widths, mut start) = (Vec::new(), 0);
+    let mut widths = Vec::new();
     let (has_records, mut unended) = (text.contains("\"msg\":"), BTreeMap::new());
-    for raw in text.split_inclusive(if text.contains('\n') { '\n' } else { '\r' }) {
-        let content = raw.trim_end_matches(['\r', '\n']);
-        let range = start..start + content.len();
-        start += raw.len();
-        if let Some(pieces) = has_records.then(|| records::read(content)).flatten() {
+    for (content, range) in comments::rejoined_lines(text) {
+        // The pieces of a record are placed by their offsets, which a rejoined line has lost.
+        let may_be_record = has_records && matches!(content, Cow::Borrowed(_));
+        if let Some(pieces) = may_be_record.then(|| records::read(&content)).flatten() {
             pieces.into_iter().for_each(|piece| add_piece(&mut lines, &mut unended, piece, range.start));
             widths.resize(lines.len(), 0);
             continue;
         }
-        let mut line = Line { text: escape.strip(content), unit: "".into(), range, is_full: false };
+        let plain = match content {
+            Cow::Borrowed(content) => escape.strip(content),
+            Cow::Owned(content) => escape.strip(&content).into_owned().into(),
+        };
+        let mut line = Line { text: plain, unit: "".into(), range, is_full: false };
         let width = line.text.chars().count();
         let Stamped { length, unit, continues } = stamps::read(&line.text);
         // GitHub's setup actions repeat all the output as debug messages.

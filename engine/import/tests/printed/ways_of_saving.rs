@@ -182,3 +182,48 @@ fn what_is_not_read_is_named() {
         assert!(plan.has_errors() && plan.diagnostics[0].detail.contains(cause), "{:?}", plan.diagnostics);
     }
 }
+
+const COMMENT_ENDS: &str =
+    "**Warning**: Output length greater than max comment size. Continued in next comment.";
+
+/// `text` cut at each of `places`, with `seam` in each cut.
+fn split_at(text: &str, places: &[usize], seam: &str) -> String {
+    let mut text = text.to_owned();
+    places.iter().rev().for_each(|&place| text.insert_str(place, seam));
+    text
+}
+
+#[test]
+fn comments_that_atlantis_split_at_any_byte() {
+    let plan = without_colours(PLAN);
+    let seams = [
+        format!(
+            "\n```\n</details>\n<br>\n\n{COMMENT_ENDS}\n\nContinued plan output from previous comment.\n\
+             <details><summary>Show Output</summary>\n\n```diff\n"
+        ),
+        format!("\n```\n\n<br>\n\n{COMMENT_ENDS}Continued from previous comment.\n```diff\n"),
+    ];
+    let places: Vec<usize> = plan.char_indices().map(|(place, _)| place).collect();
+    // Each text has a cut every 50 characters, so that together they have one everywhere.
+    for first in 0..50 {
+        let places: Vec<usize> = places.iter().copied().skip(first).step_by(50).collect();
+        let split = split_at(&plan, &places, &seams[first % 2]);
+        assert_same(&[&plan], |_| split.clone());
+        assert_same(&[&plan], |_| split.replace('\n', "\r\n"));
+    }
+}
+
+#[test]
+fn split_comments_copied_from_the_rendered_page() {
+    let plan = without_colours(PLAN);
+    let seam = format!(
+        "\n{}\n\n@bot commented 2 hours ago\nContinued plan output from previous comment.\n\nShow Output\n",
+        COMMENT_ENDS.replace('*', "")
+    );
+    let within_mark = plan.find("forces replacement").unwrap() + 3;
+    let between_lines = plan.find("\n  # ").unwrap() + 1;
+    let after_line = within_mark + plan[within_mark..].find('\n').unwrap() + 1;
+    for place in [within_mark, between_lines, after_line] {
+        assert_same(&[&plan], |plan| split_at(plan, &[place], &seam));
+    }
+}
