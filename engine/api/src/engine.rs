@@ -2,7 +2,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use planscope_cloudformation::Schemas;
-use planscope_explain::Explainer;
+use planscope_explain::{Explainer, MoveCache};
 use planscope_plan::{Applied, Plan};
 use planscope_protocol::{Answer, Direction, Phase, Query, Reply, Request, Tab, ViewState, Workspace};
 use planscope_providers::{Catalog, PackError};
@@ -37,6 +37,7 @@ struct Planned {
     places: Places,
     /// Worked out when the apply is first played.
     applied: OnceCell<Applied>,
+    moves: MoveCache,
     /// The last scene, with its [`Scene::inputs`].
     scene: Option<(ViewState, Rc<Scene<'static>>)>,
 }
@@ -70,7 +71,7 @@ impl Engine {
             self.memory = Memory::default();
         }
         self.last.take_if(|last| last.workspace != request.workspace);
-        let Planned { plan, places, applied, scene, .. } = self.last.get_or_insert_with(|| {
+        let Planned { plan, places, applied, moves, scene, .. } = self.last.get_or_insert_with(|| {
             let stack = || self.schemas.as_ref().and_then(|schemas| plan_stack(&request.workspace, schemas));
             let plan =
                 import_workspace(&request.workspace, &self.catalog).or_else(stack).unwrap_or_else(|| {
@@ -80,6 +81,7 @@ impl Engine {
                 workspace: request.workspace.clone(),
                 places: Places::new(&plan.sources),
                 applied: OnceCell::new(),
+                moves: MoveCache::default(),
                 scene: None,
                 plan,
             }
@@ -103,7 +105,7 @@ impl Engine {
             scene.get_or_insert_with(|| (inputs, Scene::new(plan, &request.view).into_owned().into()));
         let presenter = Presenter::of_scene(plan, places, &request.view, scene.clone());
         let (after, before) = (in_memory(&request.workspace.after), in_memory(&request.workspace.before));
-        let explainer = Explainer::new(plan, &after, Some(&before));
+        let explainer = Explainer::new(plan, &after, Some(&before)).with_cache(moves);
         match &request.query {
             Query::View => {
                 let ranks = self.ranks.entry((request.view.tab, request.view.direction)).or_default();

@@ -52,7 +52,7 @@ pub(crate) fn plan(args: &PlanArgs) -> Result<Outcome, Failure> {
         report::print_diagnostics(&plan, |source| workspace.locate(source));
     }
     if args.format() == PlanFormat::Text {
-        report::print_likely_moves(&plan);
+        report::print_likely_moves(workspace.explainer(&plan).moves());
     }
     if let Some(path) = generated {
         write_generated_config(&plan, path)?;

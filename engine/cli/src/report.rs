@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use planscope_explain::Move;
 use planscope_export::{Excerpts, printable, write_plan_log};
 use planscope_plan::Plan;
 use planscope_syntax::{Diagnostic, FileId, Source, Span};
@@ -64,8 +65,7 @@ pub(crate) fn print_assumed(plan: &Plan) {
 }
 
 /// Points at the destroys that a `moved` block would avoid.
-pub(crate) fn print_likely_moves(plan: &Plan) {
-    let moves = planscope_explain::moves(plan);
+pub(crate) fn print_likely_moves(moves: &[Move]) {
     let addresses: Vec<&str> = moves.iter().filter_map(|it| Some(it.pairs.first()?.0.as_str())).collect();
     if !addresses.is_empty() {
         print_note(&format!(

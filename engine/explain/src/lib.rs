@@ -30,7 +30,7 @@ pub use console::{Evaluation, Hover};
 pub use cycles::cycles;
 pub use explanation::{Explanation, Step, Topic};
 pub use hops::hops;
-pub use moves::{Move, moves};
+pub use moves::{Move, MoveCache};
 pub use order::order_between;
 pub use shifts::index_shifts;
 pub use subjects::{nature, run_reason};
@@ -41,6 +41,8 @@ pub struct Explainer<'a> {
     after: Traced<'a>,
     before: Traced<'a>,
     by_address: OnceCell<FxHashMap<&'a str, ChangeId>>,
+    own_moves: MoveCache,
+    shared_moves: Option<&'a MoveCache>,
 }
 
 struct Traced<'a> {
@@ -51,7 +53,14 @@ struct Traced<'a> {
 impl<'a> Explainer<'a> {
     pub fn new(plan: &'a Plan, after: &'a dyn Files, before: Option<&'a dyn Files>) -> Self {
         let traced = |files| Traced { files, trace: OnceCell::new() };
-        Self { plan, after: traced(Some(after)), before: traced(before), by_address: OnceCell::new() }
+        Self {
+            plan,
+            after: traced(Some(after)),
+            before: traced(before),
+            by_address: OnceCell::new(),
+            own_moves: MoveCache::default(),
+            shared_moves: None,
+        }
     }
 
     fn trace(&self, side: Side) -> Option<&dyn Trace> {

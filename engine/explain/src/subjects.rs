@@ -7,7 +7,7 @@ use planscope_syntax::Diagnostic;
 use planscope_value::Path;
 
 use crate::order::covers;
-use crate::{Explainer, Explanation, Step, Topic, cycles, index_shifts, moves, numbered};
+use crate::{Explainer, Explanation, Step, Topic, cycles, index_shifts, numbered};
 
 const MOST_INSTANCES: usize = 10;
 const MOST_GHOSTS: usize = 100;
@@ -81,13 +81,15 @@ impl Explainer<'_> {
 
     /// The moves and index shifts that touch the address.
     pub fn second_thoughts(&self, address: &str) -> Vec<Explanation> {
-        let mut moves = moves(self.plan);
-        moves.retain(|it| it.pairs.iter().any(|(old, new)| covers(address, old) || covers(address, new)));
+        let moves = self
+            .moves()
+            .iter()
+            .filter(|it| it.pairs.iter().any(|(old, new)| covers(address, old) || covers(address, new)));
         let shifts = index_shifts(self.plan).into_iter().filter(|shift| {
             let subject = shift.steps.first().and_then(|step| step.subject.as_deref()).unwrap_or_default();
             covers(paths::block_address(address), subject)
         });
-        moves.into_iter().map(|it| it.explanation).chain(shifts).collect()
+        moves.map(|it| it.explanation.clone()).chain(shifts).collect()
     }
 
     /// The instances that change or, if none does, all.

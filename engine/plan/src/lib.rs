@@ -33,7 +33,7 @@ pub use imported::{Caveat, Deferred, ImportFormat, Imported, StatedReason};
 pub use invocation::{Invocation, InvocationId, LifecycleTrigger, OnFailure, TriggerEvent};
 pub use order::{EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph};
 pub use plan::{Mode, Plan, ProviderUse, Tool, Totals, Variable};
-pub use provenance::{Definition, Given, Part, Provenance, Reading, Role, Sample, Statements, Trace};
+pub use provenance::{Definition, Given, Part, Provenance, Reading, Role, Sample, Statements, Trace, Trial};
 pub use replay::{Ending, Replay, Run};
 pub use stack::{
     CauseKind, ChangeDetail, ChangeSource, DEPLOYED_RESOURCES, Evaluation, KNOWN_AFTER_APPLY, Parameter,

@@ -1,5 +1,6 @@
 //! Where each value comes from, worked out only when somebody asks.
 
+use std::collections::BTreeSet;
 use std::fmt;
 
 use ecow::EcoString;
@@ -17,6 +18,19 @@ pub trait Provenance: fmt::Debug {
     fn configuration(&self) -> Option<serde_json::Value> {
         None
     }
+
+    /// Plans again as if the root module also had these `moved` blocks. `files` are After's.
+    fn try_moves(&self, _files: &dyn Files, _blocks: &str) -> Option<Trial> {
+        None
+    }
+}
+
+/// What a plan comes to with further `moved` blocks.
+#[derive(Debug)]
+pub struct Trial {
+    pub changes: Vec<Change>,
+    /// The byte offsets in the text of the blocks at which an error points.
+    pub refused: BTreeSet<usize>,
 }
 
 /// One side of a plan, ready for questions. Its values are not redacted.

@@ -4,6 +4,7 @@ mod applied;
 mod before;
 mod edited_reads;
 mod flavor;
+mod trial;
 
 use std::rc::Rc;
 
@@ -16,6 +17,7 @@ use planscope_syntax::{Diagnostic, Files, Side};
 pub(crate) use self::applied::provisioners;
 pub use self::applied::simulate_apply;
 pub use self::before::Memory;
+pub(crate) use self::trial::Checkpoint;
 use crate::assumptions::Assumptions;
 use crate::declarations::Declarations;
 use crate::graphs::apply::{self, Decisions};
@@ -62,6 +64,7 @@ fn plan_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Plan, Vec<EcoStr
 
     let configuration = run.load(inputs.files, Side::After, options.variables.clone());
     let prior = run.prior_state(&configuration);
+    let checkpoint = run.checkpoint(&prior);
     let after = run.plan_against(configuration, prior, &request);
 
     let mut plan = run.plan;
@@ -71,6 +74,7 @@ fn plan_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Plan, Vec<EcoStr
         before: run.before,
         workspace: options.workspace.clone(),
         catalog: inputs.catalog.clone(),
+        checkpoint,
     }));
     let edited_reads = assumptions.edited_reads();
     assumptions.finish(&mut plan);

@@ -37,7 +37,7 @@ pub(super) fn of(
     let (after, before) = (in_memory(&inputs.after), in_memory(&inputs.before));
     let explainer = Explainer::new(plan, &after, Some(&before));
     let mut budget = STEP_BUDGET;
-    let moves = if plan.stack.is_none() { planscope_explain::moves(plan) } else { Vec::new() };
+    let moves = if plan.stack.is_none() { explainer.moves() } else { &[] };
     let moved: FxHashMap<&str, &str> =
         moves.iter().flat_map(|it| &it.pairs).map(|(old, new)| (old.as_str(), new.as_str())).collect();
 

@@ -54,7 +54,7 @@ impl Presenter<'_> {
     /// What the user would want to know without asking: what stops the plan, and what may be unintended.
     pub(crate) fn concerns(&self, explainer: &Explainer<'_>) -> Vec<Explanation> {
         let mut answers = explainer.obstacles();
-        answers.extend(explain::moves(self.plan).into_iter().map(|it| it.explanation));
+        answers.extend(explainer.moves().iter().map(|it| it.explanation.clone()));
         answers.extend(explain::index_shifts(self.plan));
         if answers.len() > MOST_CONCERNS {
             let rest = explain::Explanation::together(answers.split_off(MOST_CONCERNS));

@@ -16,9 +16,16 @@ use crate::VersionConstraint;
 const OPENTOFU_MINORS: std::ops::RangeInclusive<u64> = 6..=12;
 const HIGHEST_PATCH: u64 = 20;
 
-/// A file with none of these words holds no clue, and need not be parsed.
-const TELLING_WORDS: [&str; 7] =
-    ["action", "source", "required_version", "encryption", "language", "enabled", "provider"];
+/// A file needs all the words of one entry to hold a clue. This saves parsing most files twice.
+const TELLING_WORDS: [&[&str]; 7] = [
+    &["action"],
+    &["source"],
+    &["required_version"],
+    &["encryption"],
+    &["language"],
+    &["lifecycle", "enabled"],
+    &["provider", "for_each"],
+];
 
 /// What a configuration's files say about their tool, from the surest clue to the least sure.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -48,7 +55,7 @@ impl FlavorClues {
                 let path = join_path(&folder, &name);
                 let bytes = files.read(&path).unwrap_or_default();
                 let text = decode_text(&bytes);
-                if !TELLING_WORDS.iter().any(|word| may_use(&text, word)) {
+                if !TELLING_WORDS.iter().any(|words| words.iter().all(|word| may_use(&text, word))) {
                     continue;
                 }
                 let Some(body) = reader.parse(&path, Shape::File) else { continue };

@@ -11,6 +11,8 @@ mod source;
 mod tree;
 mod validate;
 
+use std::sync::Arc;
+
 use planscope_eval::Flavor;
 use planscope_syntax::hcl::{self, Body};
 use planscope_syntax::{
@@ -20,7 +22,7 @@ use rustc_hash::FxHashSet;
 
 pub use flavor::{FlavorClues, flavor_of_state};
 
-use crate::Configuration;
+use crate::{Configuration, ModuleId, decode};
 
 #[derive(Debug, Clone, Default)]
 pub struct LoadOptions {
@@ -54,6 +56,16 @@ pub fn load(
     let mut seen = FxHashSet::default();
     diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
     (configuration, diagnostics)
+}
+
+impl Configuration {
+    /// The same with further `moved` blocks in its root module. Their spans are in [`FileId::NONE`].
+    pub fn with_moved_blocks(&self, text: &str) -> Self {
+        let (added, _) = decode::module(&[hcl::parse_body(text, FileId::NONE).0], self.flavor);
+        let mut configuration = self.clone();
+        Arc::make_mut(&mut configuration.modules[ModuleId::ROOT.index()].module).moved.extend(added.moved);
+        configuration
+    }
 }
 
 /// The tree of a file that [`load`] has read, whichever syntax it has.

@@ -4,18 +4,22 @@ use std::collections::BTreeMap;
 
 use planscope_plan::{Action, Change, ChangeReason, NodeKind, Plan, ResourceMode, paths};
 
-use super::{Move, Pair, moved, offer};
+use super::offers::Whole;
+use super::pairing::Pair;
 
 /// Each suspected module costs a look at every change. The pairs of the rest are offered block by block.
 const MOST_MODULES: usize = 200;
 
 /// Takes the pairs that the move of a whole module accounts for.
-pub(super) fn take_whole_modules<'a>(plan: &'a Plan, pairs: &mut Vec<Pair<'a>>) -> Vec<Move> {
-    let mut groups: BTreeMap<Option<(&str, &str)>, Vec<Pair<'a>>> = BTreeMap::new();
+pub(super) fn take_whole_modules<'a>(
+    plan: &'a Plan,
+    pairs: &mut Vec<Pair<'a>>,
+) -> Vec<(Option<Whole<'a>>, Vec<Pair<'a>>)> {
+    let mut groups: BTreeMap<Option<(&'a str, &'a str)>, Vec<Pair<'a>>> = BTreeMap::new();
     for pair in pairs.drain(..) {
         groups.entry(differing_modules(pair)).or_default().push(pair);
     }
-    let routes: Vec<(&str, &str)> = groups.keys().flatten().copied().take(MOST_MODULES).collect();
+    let routes: Vec<(&'a str, &'a str)> = groups.keys().flatten().copied().take(MOST_MODULES).collect();
     let mut found = Vec::new();
     for (route, mut group) in groups {
         let is_alone = |&(old, new): &(&str, &str)| {
@@ -28,10 +32,7 @@ pub(super) fn take_whole_modules<'a>(plan: &'a Plan, pairs: &mut Vec<Pair<'a>>) 
         match route.filter(is_whole) {
             Some((old, new)) => {
                 group.sort_by_key(|(old, _)| &old.address.text);
-                let is_rekeyed = paths::block_address(old) == paths::block_address(new);
-                let kind =
-                    if is_rekeyed { "a module with a new key" } else { "a module with a new name or place" };
-                found.extend(offer(&group, old, kind, &[moved(old, new)]));
+                found.push((Some(Whole::Module(old, new)), group));
             }
             None => pairs.extend(group),
         }

@@ -1,7 +1,7 @@
 //! Every edge, change and unknown of generated configurations has an explanation.
 
 use planscope_differential::generate;
-use planscope_explain::{Explanation, Step, cycles, hops, moves};
+use planscope_explain::{Explanation, Step, cycles, hops};
 use planscope_plan::{Action, ChangeId, ChangeReason, EdgeKind, NodeKind, Part, Plan, edge_sentence};
 use planscope_terraform::Flavor;
 use planscope_value::{Path, Value};
@@ -99,7 +99,7 @@ fn every_change_is_explained() {
         for output in &plan.outputs {
             assert!(!explainer.output(&output.name).unwrap().steps.is_empty(), "seed {seed}");
         }
-        moves(plan).iter().for_each(|it| assert_is_readable(plan, &it.explanation.steps, seed));
+        explainer.moves().iter().for_each(|it| assert_is_readable(plan, &it.explanation.steps, seed));
     });
     assert!(traced > 100, "{traced}");
 }

@@ -1,11 +1,11 @@
 use insta::assert_snapshot;
-use planscope_explain::{index_shifts, moves};
+use planscope_explain::index_shifts;
 use planscope_plan::Totals;
 
 use crate::support::Scenario;
 
 fn fixes(fixture: &str) -> String {
-    moves(&Scenario::new(fixture).plan).into_iter().filter_map(|it| it.explanation.fix).collect()
+    Scenario::new(fixture).explainer().moves().iter().filter_map(|it| it.explanation.fix.clone()).collect()
 }
 
 const TO_FOR_EACH: &str = r#"
@@ -47,6 +47,68 @@ fn a_renamed_module_needs_one_block() {
 #[test]
 fn a_switch_to_for_each_pairs_instances_by_their_values() {
     assert_snapshot!(Scenario::new(TO_FOR_EACH).why("res.a[0]"));
+}
+
+#[test]
+fn instances_are_paired_as_the_references_between_them_say() {
+    let repeated = "«count = 3|for_each = toset([\"c\", \"a\", \"b\"])»";
+    let (zone, key) = ("«[\"c\", \"a\", \"b\"][count.index]|each.key»", "«count.index|each.key»");
+    let block =
+        |name, settings: &str| format!("res {name} {{\n{repeated}\ntriggers_replace = {settings}\n}}\n");
+    let subnets = block("subnet", zone);
+    let servers = block("server", &format!("res.subnet[{key}].id"));
+    let addresses = block("address", &format!("upper(res.server[{key}].id)"));
+    // Only what refers to the keys tells them apart.
+    let keys = block("key", "1") + &block("user", &format!("[{zone}, res.key[{key}].id]"));
+    let modules = format!(
+        "module m {{\nsource = \"./m\"\n{repeated}\nsubnet = res.subnet[{key}].id\n}}\n\
+         #- m/main.tf\nvariable subnet {{}}\nres same {{}}\nres server {{ triggers_replace = var.subnet }}"
+    );
+    for fixture in [format!("{subnets}{servers}{addresses}"), keys, format!("{subnets}{modules}")] {
+        let fixed = Scenario::new(&format!("«|{}»{fixture}", fixes(&fixture))).plan;
+        assert_eq!((fixed.totals(), fixed.has_errors()), (Totals::default(), false), "{fixture}");
+        let scenario = Scenario::new(&fixture);
+        let advice: Vec<_> = scenario.explainer().moves().iter().map(|it| it.explanation.clone()).collect();
+        assert!(!scenario.read(&advice).contains("only paired in order"), "{fixture}");
+    }
+}
+
+#[test]
+fn a_switch_to_for_each_is_offered_although_a_tag_changes() {
+    let fixture = |settings: &str| {
+        format!(
+            "res a {{\n«count = 2|for_each = toset([\"y\", \"x\"])»\n\
+             input = {{ Name = \"a-${{«count.index|each.key»}}\" }}\n{settings}\n}}"
+        )
+    };
+    let by_zone = fixture("triggers_replace = «[\"y\", \"x\"][count.index]|each.key»");
+    assert!(
+        fixes(&by_zone)
+            .starts_with("moved {\n  from = terraform_data.a[0]\n  to   = terraform_data.a[\"y\"]")
+    );
+    assert!(Scenario::new(&by_zone).why("res.a").contains("still has 2 to update in place"));
+    assert!(Scenario::new(&fixture("")).why("res.a").contains("only paired in order"));
+}
+
+#[test]
+fn a_second_rename_goes_on_from_the_first() {
+    let fixture = "res «a|c» { input = 1 }\n«|moved {\nfrom = res.a\nto = res.b\n}»";
+    assert_eq!(fixes(fixture), "moved {\n  from = terraform_data.b\n  to   = terraform_data.c\n}\n");
+}
+
+#[test]
+fn blocks_that_would_not_help_are_not_offered() {
+    let replaced_anyway = "res a {\n«count = 1|for_each = toset([\"x\"])»\ntriggers_replace = «1|2»\n}";
+    assert_eq!(fixes(replaced_anyway), "");
+    let conflicting = "res «a|c» { input = 1 }\n«|moved {\nfrom = res.older\nto = res.c\n}»";
+    assert_eq!(fixes(conflicting), "");
+}
+
+#[test]
+fn a_move_is_offered_for_what_must_not_be_destroyed() {
+    let fixture = TO_FOR_EACH.replace("  input", "  lifecycle { prevent_destroy = true }\n  input");
+    assert!(Scenario::new(&fixture).plan.has_errors());
+    assert!(!Scenario::new(&format!("«|{}»{fixture}", fixes(&fixture))).plan.has_errors());
 }
 
 #[test]

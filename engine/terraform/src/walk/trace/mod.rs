@@ -17,7 +17,7 @@ use std::rc::Rc;
 use ecow::EcoString;
 use planscope_config::{Configuration, parse_source};
 use planscope_eval::{Budget, Phase};
-use planscope_plan::{Change, Definition, Part, Plan, Provenance, Sample, Statements, Trace};
+use planscope_plan::{Change, Definition, Part, Plan, Provenance, Sample, Statements, Trace, Trial};
 use planscope_syntax::hcl::Body;
 use planscope_syntax::{Diagnostic, FileId, Files, Side, Sources, Span};
 use planscope_value::Value;
@@ -26,12 +26,14 @@ use super::scope::World;
 use super::values::Values;
 use crate::assumptions::Assumptions;
 use crate::declarations::Declarations;
+use crate::run::Checkpoint;
 
 pub(crate) struct Record {
     pub(crate) after: Evaluated,
     pub(crate) before: Option<Rc<Evaluated>>,
     pub(crate) workspace: Option<String>,
     pub(crate) catalog: planscope_providers::Catalog,
+    pub(crate) checkpoint: Checkpoint,
 }
 
 pub(crate) struct Evaluated {
@@ -50,6 +52,10 @@ impl fmt::Debug for Record {
 impl Provenance for Record {
     fn configuration(&self) -> Option<serde_json::Value> {
         Some(crate::described::describe(&self.after.configuration, &self.catalog))
+    }
+
+    fn try_moves(&self, files: &dyn Files, blocks: &str) -> Option<Trial> {
+        Some(self.checkpoint.try_moves(&self.after.configuration, files, &self.catalog, blocks))
     }
 
     fn open<'a>(&'a self, plan: &'a Plan, side: Side, files: &'a dyn Files) -> Option<Box<dyn Trace + 'a>> {

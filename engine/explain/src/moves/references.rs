@@ -1,0 +1,104 @@
+//! Pairs instances that look alike by what refers to them, and by their neighbours in a module.
+//!
+//! If server 0 becomes server "a", then the key that server 0 had is the one that server "a" waits for.
+
+use std::collections::BTreeSet;
+
+use ecow::EcoString;
+use planscope_plan::{Change, paths};
+use planscope_value::{Origin, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::pairing::{Pair, module_keys};
+
+/// Splits `guesses` into the pairs that the `sure` ones point to, and the rest, paired in order again.
+pub(super) fn follow<'a>(sure: &[Pair<'a>], guesses: Vec<Pair<'a>>) -> (Vec<Pair<'a>>, Vec<Pair<'a>>) {
+    if guesses.is_empty() {
+        return (Vec::new(), guesses);
+    }
+    let (mut followed, mut taken) = (Vec::new(), FxHashSet::default());
+    for (old, new) in by_modules(sure, &guesses).into_iter().chain(by_references(sure, &guesses)) {
+        if [old, new].iter().all(|end| !taken.contains(&end.address.text)) {
+            taken.extend([&old.address.text, &new.address.text]);
+            followed.push((old, new));
+        }
+    }
+    // A guess whose old end is taken leaves its new end to a guess that has lost its own.
+    let mut spare: FxHashMap<String, Vec<&'a Change>> = FxHashMap::default();
+    let is_taken = |change: &Change| taken.contains(&change.address.text);
+    for (_, new) in guesses.iter().rev().filter(|(old, new)| is_taken(old) && !is_taken(new)) {
+        spare.entry(declaration(new)).or_default().push(new);
+    }
+    let rest = guesses.iter().filter(|(old, _)| !is_taken(old)).filter_map(|&(old, new)| {
+        Some((old, if is_taken(new) { spare.get_mut(&declaration(new))?.pop()? } else { new }))
+    });
+    (followed, rest.collect())
+}
+
+/// An instance goes to the module instance that its neighbours go to.
+fn by_modules<'a>(sure: &[Pair<'a>], guesses: &[Pair<'a>]) -> Vec<Pair<'a>> {
+    let rekeyed = sure.iter().filter(|(old, new)| module_keys(old) != module_keys(new));
+    let routes: FxHashMap<&str, &str> =
+        rekeyed.map(|(old, new)| (old.address.module.as_str(), new.address.module.as_str())).collect();
+    let news: FxHashMap<(&str, &str), &'a Change> =
+        guesses.iter().map(|&(_, new)| ((new.address.module.as_str(), new.address.local()), new)).collect();
+    let routed = |&(old, _): &Pair<'a>| {
+        Some((old, *news.get(&(*routes.get(old.address.module.as_str())?, old.address.local()))?))
+    };
+    guesses.iter().filter_map(routed).collect()
+}
+
+/// Where an attribute of a sure pair held a value of one old instance, and now waits for one new instance.
+fn by_references<'a>(sure: &[Pair<'a>], guesses: &[Pair<'a>]) -> Vec<Pair<'a>> {
+    let news: FxHashMap<&str, &'a Change> =
+        guesses.iter().map(|&(_, new)| (new.address.text.as_str(), new)).collect();
+    // By declaration, attribute and value. `None` where several objects have that value.
+    let mut olds: FxHashMap<(String, EcoString, EcoString), Option<&'a Change>> = FxHashMap::default();
+    for &(old, new) in guesses {
+        for (name, value) in old.before.as_attributes().into_iter().flatten() {
+            if let Some(text) = value.as_string() {
+                let key = (declaration(new), name.clone(), text.clone());
+                olds.entry(key).and_modify(|one| *one = None).or_insert(Some(old));
+            }
+        }
+    }
+    let mut pairs = Vec::new();
+    for (user_was, user) in sure {
+        for (name, value) in user.after.as_attributes().into_iter().flatten() {
+            let origins = origins(value);
+            let mut awaited = origins.iter().filter_map(|it| Some((*news.get(it.address.as_str())?, it)));
+            let (Some((new, origin)), None) = (awaited.next(), awaited.next()) else { continue };
+            let texts = user_was.before.get(name).map(strings).unwrap_or_default();
+            let mut held = texts
+                .into_iter()
+                .filter_map(|text| *olds.get(&(declaration(new), origin.attribute.clone(), text))?);
+            if let (Some(old), None) = (held.next(), held.next()) {
+                pairs.push((old, new));
+            }
+        }
+    }
+    pairs
+}
+
+fn declaration(change: &Change) -> String {
+    paths::without_keys(&change.address.text)
+}
+
+/// What the unknown parts of a value wait for.
+pub(super) fn origins(value: &Value) -> BTreeSet<Origin> {
+    let mut found = BTreeSet::new();
+    value.walk(&mut |_, part| {
+        found.extend(part.as_unknown().map(|unknown| unknown.origin.clone()));
+        !part.is_wholly_known()
+    });
+    found
+}
+
+fn strings(value: &Value) -> BTreeSet<EcoString> {
+    let mut found = BTreeSet::new();
+    value.walk(&mut |_, part| {
+        found.extend(part.as_string().cloned());
+        true
+    });
+    found
+}
