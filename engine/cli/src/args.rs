@@ -214,6 +214,18 @@ pub(crate) struct Inputs {
     /// Each `--var` and `--var-file`, in the order given.
     #[arg(skip)]
     pub(crate) variables: Vec<VariableArg>,
+    /// Set a variable for --before alone, over any --var that serves both sides. Repeatable
+    #[arg(long, value_name = "NAME=VALUE", requires = "before", help_heading = "Values")]
+    before_var: Vec<String>,
+    /// The same from a file. Repeatable
+    #[arg(long, value_name = "FILE", requires = "before", help_heading = "Values")]
+    before_var_file: Vec<PathBuf>,
+    /// Each `--before-var` and `--before-var-file`, in the order given.
+    #[arg(skip)]
+    pub(crate) before_variables: Vec<VariableArg>,
+    /// The real tools' command that this one stands for, if that is not `plan`.
+    #[arg(skip)]
+    pub(crate) real_command: Option<&'static str>,
     /// Set assumptions from a JSON object, or from lines of "key" = expression. Repeatable
     #[arg(long, value_name = "FILE", help_heading = "Values")]
     pub(crate) assume: Vec<PathBuf>,
@@ -301,8 +313,15 @@ impl Cli {
     pub(crate) fn read(arguments: impl Iterator<Item = OsString>) -> Result<Self, clap::Error> {
         let matches = Self::command().try_get_matches_from(with_two_dashes(arguments))?;
         let mut cli = Self::from_arg_matches(&matches)?;
-        if let Some(((_, matches), inputs)) = matches.subcommand().zip(cli.command.inputs_mut()) {
-            inputs.order_variables(matches);
+        if let Some(((name, matches), inputs)) = matches.subcommand().zip(cli.command.inputs_mut()) {
+            inputs.variables = in_order(matches, "var", &inputs.var, &inputs.var_file);
+            inputs.before_variables =
+                in_order(matches, "before_var", &inputs.before_var, &inputs.before_var_file);
+            inputs.real_command = match name {
+                "graph" => Some("graph"),
+                "eval" => Some("console"),
+                _ => None,
+            };
         }
         if let Command::Why(args) = &mut cli.command {
             args.settle_folder();
@@ -354,17 +373,19 @@ impl Inputs {
     pub(crate) fn has_terraform_flags(&self) -> bool {
         let has_addresses = [&self.replace, &self.target, &self.exclude].iter().any(|list| !list.is_empty());
         let has_mode = self.destroy || self.refresh_only || self.invoke.is_some() || self.flavor.is_some();
-        has_addresses || has_mode || self.state.is_some() || !self.variables.is_empty()
+        let has_variables = !self.variables.is_empty() || !self.before_variables.is_empty();
+        has_addresses || has_mode || has_variables || self.state.is_some()
     }
+}
 
-    fn order_variables(&mut self, matches: &ArgMatches) {
-        let places = |flag| matches.indices_of(flag).into_iter().flatten();
-        let assignments = places("var").zip(self.var.drain(..).map(VariableArg::Assignment));
-        let files = places("var_file").zip(self.var_file.drain(..).map(VariableArg::File));
-        let mut placed: Vec<_> = assignments.chain(files).collect();
-        placed.sort_by_key(|(place, _)| *place);
-        self.variables = placed.into_iter().map(|(_, variable)| variable).collect();
-    }
+/// The values of the argument `id` and of its twin for files, in the order of the command line.
+fn in_order(matches: &ArgMatches, id: &str, assignments: &[String], files: &[PathBuf]) -> Vec<VariableArg> {
+    let places = |id: &str| matches.indices_of(id).into_iter().flatten();
+    let assignments = places(id).zip(assignments.iter().cloned().map(VariableArg::Assignment));
+    let files = places(&format!("{id}_file")).zip(files.iter().cloned().map(VariableArg::File));
+    let mut placed: Vec<_> = assignments.chain(files).collect();
+    placed.sort_by_key(|(place, _)| *place);
+    placed.into_iter().map(|(_, variable)| variable).collect()
 }
 
 /// Spells `-flag` as `--flag`. The only short flags are `-h` and `-V`, which are never combined.

@@ -33,7 +33,7 @@ pub(crate) fn plan(args: &PlanArgs) -> Result<Outcome, Failure> {
         .with_hint("Give --generate-config-out a new name."));
     }
     let (name, path) = (stdin::name_of(&args.inputs.dir), args.inputs.dir.display());
-    let workspace = match Subject::open(&args.inputs)? {
+    let mut workspace = match Subject::open(&args.inputs)? {
         Subject::Configuration(workspace) => workspace,
         Subject::Output(_) => {
             return Err(Failure::new("Not a folder", format!("{name} is the output of a real tool."))
@@ -46,7 +46,7 @@ pub(crate) fn plan(args: &PlanArgs) -> Result<Outcome, Failure> {
     };
     let plan = workspace.plan(Purpose::Plan { generates_config: generated.is_some() })?;
     let inputs = || crate::link::pack(&workspace, &plan);
-    let exported = |format| args.export.print(&plan, format, inputs, args.inputs.invoke.is_none());
+    let exported = |format| args.export.print(&plan, format, inputs, workspace.options.invoke.is_empty());
     print_plan(&plan, args.format(), exported)?;
     if args.format() != PlanFormat::Jsonl {
         report::print_diagnostics(&plan, |source| workspace.locate(source));
@@ -54,10 +54,12 @@ pub(crate) fn plan(args: &PlanArgs) -> Result<Outcome, Failure> {
     if args.format() == PlanFormat::Text {
         report::print_likely_moves(workspace.explainer(&plan).moves());
     }
-    if let Some(path) = generated {
-        write_generated_config(&plan, path)?;
+    // The plan is printed already, so this failure must not become a second report.
+    if let Some(Err(failure)) = generated.map(|path| write_generated_config(&plan, path)) {
+        report::print_failure(&failure, args.format() == PlanFormat::Jsonl);
+        return Ok(Outcome::Errors);
     }
-    Ok(finish(plan, args.detailed_exitcode))
+    Ok(finish(plan, args.detailed_exitcode || workspace.detailed_exitcode))
 }
 
 pub(crate) fn print_plan(
@@ -92,7 +94,7 @@ pub(crate) fn graph(args: &GraphArgs) -> Result<Outcome, Failure> {
             print_graph(args, &plan, |source| source.path.to_string())?;
             plan
         }
-        Subject::Configuration(workspace) => {
+        Subject::Configuration(mut workspace) => {
             let plan = workspace.plan(Purpose::Explore)?;
             print_graph(args, &plan, |source| workspace.locate(source))?;
             plan

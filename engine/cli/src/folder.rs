@@ -9,15 +9,19 @@ use planscope_syntax::{Files, decode_text, join_path};
 use crate::commit::{Commit, Found};
 use crate::failure::Failure;
 use crate::file::read_path;
-use crate::stdin;
+use crate::{environment, stdin};
+
+/// Where the engine looks for what `init` installed.
+const MANIFEST: &str = ".terraform/modules/modules.json";
 
 /// A root module on disk or in a commit. It remembers what the engine read, so that a link can hold just that.
 pub(crate) struct Folder {
     /// For a commit, only a name to show.
     root: PathBuf,
-    commit: Option<Commit>,
-    /// The name of its only file, if that was piped in. Nothing is then read from the disk.
-    piped: Option<String>,
+    commit: Option<Box<Commit>>,
+    /// The name of its only file, if that is piped in or stands for a deleted module. The disk is then not read.
+    only_file: Option<String>,
+    is_deleted: bool,
     /// Files that flags name, which may lie anywhere or be pipes.
     supplied: BTreeMap<String, Vec<u8>>,
     read: RefCell<BTreeMap<String, Vec<u8>>>,
@@ -49,14 +53,22 @@ impl Folder {
         }
         let (mut folder, name) = (Self::new(Path::new("."), None), stdin::name_for(bytes, "tf"));
         folder.supply(&name, bytes);
-        Ok(Self { piped: Some(name), ..folder })
+        Ok(Self { only_file: Some(name), ..folder })
+    }
+
+    /// A module that declares nothing. It has a file all the same, since the engine refuses a folder with none.
+    pub(crate) fn deleted(root: &Path) -> Self {
+        let (mut folder, name) = (Self::new(root, None), "deleted.tf");
+        folder.supply(name, b"# This module was deleted.\n");
+        Self { only_file: Some(name.into()), is_deleted: true, ..folder }
     }
 
     pub(crate) fn new(root: &Path, commit: Option<Commit>) -> Self {
         Self {
             root: root.to_owned(),
-            commit,
-            piped: None,
+            commit: commit.map(Box::new),
+            only_file: None,
+            is_deleted: false,
             supplied: BTreeMap::new(),
             read: RefCell::default(),
             unreadable: RefCell::default(),
@@ -67,26 +79,22 @@ impl Folder {
         self.commit.is_some()
     }
 
-    /// Whether it has its own version of the file that [`Folder::path_of`] calls `path`.
+    pub(crate) fn is_deleted(&self) -> bool {
+        self.is_deleted
+    }
+
+    /// Whether it has its own version of the file that [`path_from`] calls `path`.
     pub(crate) fn has(&self, path: &str) -> Result<bool, Failure> {
         match &self.commit {
             Some(commit) => commit.has(path),
-            None => {
-                Ok(self.piped.is_none() && !Path::new(path).is_absolute() && self.root.join(path).is_file())
-            }
+            None => Ok(self.only_file.is_none()
+                && !Path::new(path).is_absolute()
+                && self.root.join(path).is_file()),
         }
     }
 
     pub(crate) fn root(&self) -> &Path {
         &self.root
-    }
-
-    /// The path by which the engine knows a file that a flag names: from the root if it lies within.
-    pub(crate) fn path_of(&self, file: &Path) -> String {
-        let [root, file] = [&self.root, file].map(|path| {
-            join_path("", &std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).to_string_lossy())
-        });
-        file.strip_prefix(&format!("{root}/")).unwrap_or(&file).to_owned()
     }
 
     pub(crate) fn supply(&mut self, path: &str, bytes: &[u8]) {
@@ -103,6 +111,26 @@ impl Folder {
         self.read.take()
     }
 
+    /// Whether each file that was read from either folder is the same in the other. Line ends do not count,
+    /// nor do the files that flags name or that `init` writes.
+    pub(crate) fn reads_the_same_as(&self, other: &Self) -> bool {
+        let data_dir = join_path("", &environment::data_dir()) + "/";
+        let counts = |path: &str| {
+            !path.starts_with(".terraform")
+                && !path.starts_with(&data_dir)
+                && [self, other].iter().all(|it| !it.supplied.contains_key(path))
+        };
+        let text = |bytes: &[u8]| decode_text(bytes).replace("\r\n", "\n");
+        self.only_file.is_none()
+            && [(self, other), (other, self)].iter().all(|(reader, twin)| {
+                let read = reader.read.borrow();
+                let mut files = read.iter().filter(|(path, _)| counts(path));
+                files.all(|(path, bytes)| {
+                    twin.load(path).is_some_and(|it| it == *bytes || text(&it) == text(bytes))
+                })
+            })
+    }
+
     /// Whether a file that was read lies outside the root, by its path or through a symbolic link.
     pub(crate) fn is_outside(&self, path: &str) -> bool {
         let real = |path: &Path| fs::canonicalize(path).ok().filter(|_| self.commit.is_none());
@@ -113,9 +141,12 @@ impl Folder {
     }
 
     fn find(&self, path: &str) -> Found {
-        if let Some(name) = &self.piped {
+        if let Some(name) = &self.only_file {
             return if path.is_empty() { Found::Folder(vec![name.clone()]) } else { Found::Nowhere };
         }
+        let relocated =
+            (path == MANIFEST).then(|| join_path(&environment::data_dir(), "modules/modules.json"));
+        let path = relocated.as_deref().unwrap_or(path);
         let Some(commit) = &self.commit else { return Found::OnDisk(self.root.join(path)) };
         commit.find(path).unwrap_or_else(|failure| {
             self.unreadable.borrow_mut().get_or_insert(failure);
@@ -143,6 +174,14 @@ impl Folder {
         };
         result.inspect_err(note).ok()
     }
+}
+
+/// The path by which the engine knows a file that a flag names: from `root` if it lies within.
+pub(crate) fn path_from(root: &Path, file: &Path) -> String {
+    let [root, file] = [root, file].map(|path| {
+        join_path("", &std::path::absolute(path).unwrap_or_else(|_| path.to_owned()).to_string_lossy())
+    });
+    file.strip_prefix(&format!("{root}/")).unwrap_or(&file).to_owned()
 }
 
 impl Files for Folder {

@@ -14,6 +14,8 @@ Flags also take one dash, as in -var x=1 and -target=ADDRESS. In the place of a 
 Environment:
   TF_VAR_name         A variable's value
   TF_WORKSPACE        The default of --workspace
+  TF_CLI_ARGS         Flags for planning, as is TF_CLI_ARGS_plan
+  TF_DATA_DIR         Where init keeps its files, in the place of .terraform
   PLANSCOPE_BASE_URL  The default of --base
   NO_COLOR            Turns colours off
 

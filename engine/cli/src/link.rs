@@ -12,14 +12,12 @@ use planscope_syntax::{Diagnostic, Side, Sources, decode_text};
 use crate::args::LinkArgs;
 use crate::failure::Failure;
 use crate::folder::Folder;
-use crate::planning::{Existing, Purpose, Workspace};
+use crate::planning::{Purpose, Workspace};
+use crate::sides::Existing;
 use crate::subject::Subject;
 use crate::{Outcome, commands, report};
 
 pub(crate) fn link(args: &LinkArgs) -> Result<Outcome, Failure> {
-    if args.inputs.invoke.is_some() {
-        return Err(Failure::new("A link cannot hold --invoke", "The page has no setting for it."));
-    }
     match Subject::open(&args.inputs)? {
         Subject::Output(imported) => {
             report::print_diagnostics(&imported.plan, |source| imported.locate(source));
@@ -33,7 +31,10 @@ pub(crate) fn link(args: &LinkArgs) -> Result<Outcome, Failure> {
             report::print_diagnostics(&plan, |source| source.path.to_string());
             print_link(args, stack.workspace(), &plan)
         }
-        Subject::Configuration(workspace) => {
+        Subject::Configuration(workspace) if !workspace.options.invoke.is_empty() => {
+            Err(Failure::new("A link cannot hold --invoke", "The page has no setting for it."))
+        }
+        Subject::Configuration(mut workspace) => {
             let plan = workspace.plan(Purpose::Explore)?;
             report::print_diagnostics(&plan, |source| workspace.locate(source));
             print_link(args, pack(&workspace, &plan), &plan)
@@ -92,7 +93,12 @@ fn secrets_warning(secrets: &[Secret], are_included: bool) -> Diagnostic {
 }
 
 pub(crate) fn pack(workspace: &Workspace, plan: &Plan) -> protocol::Workspace {
-    let options = &workspace.options;
+    let (options, before) = (&workspace.options, workspace.existing.folder());
+    let typed = |folder, variables: &[VariableArgument]| {
+        let flavor = if plan.tool == Tool::Terraform { Flavor::Terraform } else { Flavor::OpenTofu };
+        let environment = options.environment.clone();
+        typed_variables(folder, &LoadOptions { flavor, environment, variables: variables.to_vec() })
+    };
     let settings = Settings {
         flavor: options.flavor.map(|flavor| match flavor {
             Flavor::OpenTofu => protocol::Flavor::OpenTofu,
@@ -108,28 +114,23 @@ pub(crate) fn pack(workspace: &Workspace, plan: &Plan) -> protocol::Workspace {
         taint: options.taint.clone(),
         target: options.targets.clone(),
         exclude: options.excludes.clone(),
-        variables: typed_variables(workspace, plan.tool),
+        variables: typed(&workspace.after, &options.variables),
+        before_variables: before.map(|folder| typed(folder, &options.before_variables)).unwrap_or_default(),
         assumptions: options.assumed.clone(),
         before_assumptions: options.before_assumed.clone(),
         ..Settings::default()
     };
     let before = match &workspace.existing {
         Existing::Nothing => Vec::new(),
-        Existing::Before(folder) => files_read(folder, &options.variables),
+        Existing::Before(folder) => files_read(folder, &options.before_variables),
         Existing::State { text, .. } => vec![File::new(File::STATE_PATH, text)],
     };
     protocol::Workspace { after: files_read(&workspace.after, &options.variables), before, settings }
 }
 
 /// The text of each `--var` and `TF_VAR_*` that decides a variable. The others stay out of the link.
-fn typed_variables(workspace: &Workspace, tool: Tool) -> BTreeMap<String, String> {
-    let options = LoadOptions {
-        flavor: if tool == Tool::Terraform { Flavor::Terraform } else { Flavor::OpenTofu },
-        environment: workspace.options.environment.clone(),
-        variables: workspace.options.variables.clone(),
-    };
-    let (configuration, _) =
-        planscope_config::load(&workspace.after, Side::After, &mut Sources::default(), &options);
+fn typed_variables(folder: &Folder, options: &LoadOptions) -> BTreeMap<String, String> {
+    let (configuration, _) = planscope_config::load(folder, Side::After, &mut Sources::default(), options);
     let environment =
         options.environment.iter().filter_map(|(name, text)| Some((name.strip_prefix("TF_VAR_")?, text)));
     let flags = options.variables.iter().filter_map(|argument| match argument {
@@ -183,6 +184,8 @@ fn contents_warning(workspace: &protocol::Workspace) -> Diagnostic {
     let after = workspace.after.iter().map(|file| format!("\n  {}", file.path));
     let before = workspace.before.iter().map(|file| format!("\n  {} (Before)", file.path));
     let variables = workspace.settings.variables.keys().map(|name| format!("\n  the value of var.{name}"));
+    let own = workspace.settings.before_variables.keys();
+    let variables = variables.chain(own.map(|name| format!("\n  the value of var.{name} (Before)")));
     let stack = &workspace.settings.stack;
     let parameters = stack.parameters.keys().chain(stack.before_parameters.keys());
     let variables = variables.chain(parameters.map(|name| format!("\n  the value of the parameter {name}")));

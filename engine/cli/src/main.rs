@@ -4,8 +4,10 @@ mod args;
 mod assume;
 mod commands;
 mod commit;
+mod environment;
 mod export;
 mod failure;
+mod failure_report;
 mod file;
 mod folder;
 mod help;
@@ -13,9 +15,11 @@ mod imported;
 mod link;
 mod planning;
 mod report;
+mod sides;
 mod stack;
 mod stdin;
 mod subject;
+mod variables;
 mod why;
 
 use std::process::ExitCode;
@@ -37,15 +41,22 @@ enum Outcome {
 }
 
 fn main() -> ExitCode {
-    let outcome = match Cli::read(std::env::args_os()) {
+    let arguments: Vec<_> = std::env::args_os().collect();
+    let outcome = match Cli::read(arguments.iter().cloned()) {
         Ok(cli) => run(&cli).unwrap_or_else(|failure| {
+            failure_report::print(&failure, &arguments);
             report::print_failure(&failure, cli.command.prints_log());
             Outcome::Errors
         }),
         // clap would exit with 2, which scripts take for "there are changes".
-        Err(usage) => {
+        Err(usage) if usage.use_stderr() => {
+            failure_report::print(&failure_report::of_usage(&usage), &arguments);
             let _ = usage.print();
-            if usage.use_stderr() { Outcome::Errors } else { Outcome::Success }
+            Outcome::Errors
+        }
+        Err(help) => {
+            let _ = help.print();
+            Outcome::Success
         }
     };
     ExitCode::from(outcome as u8)

@@ -2,17 +2,17 @@
 
 use std::path::Path;
 
-use planscope_api::{Flavor, Mode, Options, Plan, Prior, VariableArgument};
+use planscope_api::{Flavor, Mode, Options, Plan, Prior};
 use planscope_explain::Explainer;
-use planscope_syntax::{Diagnostic, Side, Source, decode_text};
+use planscope_syntax::{Side, Source, decode_text};
 
-use crate::args::{self, VariableArg};
+use crate::args;
 use crate::assume::{read_assumptions, read_before_assumptions};
-use crate::commit::{self, Commit};
+use crate::environment::{self, DefaultFlags};
 use crate::failure::Failure;
-use crate::file::{read_file, read_text};
 use crate::folder::Folder;
-use crate::{report, stdin};
+use crate::report;
+use crate::sides::{self, Existing};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose {
@@ -27,22 +27,50 @@ pub(crate) struct Workspace {
     pub(crate) after: Folder,
     pub(crate) existing: Existing,
     pub(crate) options: Options,
-}
-
-pub(crate) enum Existing {
-    Nothing,
-    Before(Folder),
-    State { path: String, text: String },
+    /// Whether the environment asks for `--detailed-exitcode`.
+    pub(crate) detailed_exitcode: bool,
 }
 
 impl Workspace {
-    pub(crate) fn open(inputs: &args::Inputs, after: Folder) -> Result<Self, Failure> {
-        let mut workspace = Self { after, existing: existing(inputs)?, options: options(inputs)? };
-        inputs.variables.iter().try_for_each(|variable| workspace.add_variable(variable))?;
+    /// `piped` is the configuration, if `inputs` name no folder.
+    pub(crate) fn open(inputs: &args::Inputs, piped: Option<Folder>) -> Result<Self, Failure> {
+        let root = piped.as_ref().map_or(inputs.dir.as_path(), Folder::root);
+        let defaults = DefaultFlags::read(inputs.real_command, root)?;
+        let (after, existing) = sides::open(inputs, piped, defaults.state.as_deref())?;
+        let options = options(inputs, &defaults, after.root())?;
+        let mut workspace = Self { after, existing, options, detailed_exitcode: defaults.detailed_exitcode };
+        for variable in defaults.variables.iter().chain(&inputs.variables) {
+            workspace.add_variable(variable, &inputs.dir)?;
+        }
+        inputs.before_variables.iter().try_for_each(|variable| workspace.add_before_variable(variable))?;
+        // A commit is the same root module, and so was applied with the same flags.
+        if workspace.existing.folder().is_some_and(Folder::is_commit) {
+            workspace.share_variables();
+        }
         Ok(workspace)
     }
 
-    pub(crate) fn plan(&self, purpose: Purpose) -> Result<Plan, Failure> {
+    /// Also settles whether a folder for Before shares After's flags: only a plan tells which files matter.
+    pub(crate) fn plan(&mut self, purpose: Purpose) -> Result<Plan, Failure> {
+        let plan = self.plan_once(purpose)?;
+        let before =
+            self.existing.folder().filter(|it| !it.is_commit() && !self.options.variables.is_empty());
+        let Some(before) = before else { return Ok(plan) };
+        if !self.after.reads_the_same_as(before) {
+            if self.options.before_variables.is_empty() && planscope_export::has_changes(&plan) {
+                report::print_note(
+                    "The folders differ, so Before takes --var and --var-file only for a required variable. If it \
+                     was applied with them, add --before-var or --before-var-file.",
+                );
+            }
+            return Ok(plan);
+        }
+        drop((plan, before.take_read(), self.after.take_read()));
+        self.share_variables();
+        self.plan_once(purpose)
+    }
+
+    fn plan_once(&self, purpose: Purpose) -> Result<Plan, Failure> {
         let options = Options {
             generate_config: matches!(purpose, Purpose::Plan { generates_config: true }),
             assume_variables: matches!(purpose, Purpose::Explore),
@@ -62,8 +90,7 @@ impl Workspace {
     }
 
     pub(crate) fn explainer<'a>(&'a self, plan: &'a Plan) -> Explainer<'a> {
-        let before = if let Existing::Before(folder) = &self.existing { Some(folder as _) } else { None };
-        Explainer::new(plan, &self.after, before)
+        Explainer::new(plan, &self.after, self.existing.folder().map(|folder| folder as _))
     }
 
     /// The path by which the user would open a source.
@@ -79,77 +106,9 @@ impl Workspace {
             root.join(source.path.as_str()).display().to_string()
         }
     }
-
-    fn add_variable(&mut self, variable: &VariableArg) -> Result<(), Failure> {
-        let argument = match variable {
-            VariableArg::Assignment(assignment) => {
-                // The text is not repeated, since it may be a secret that lost its name.
-                let (name, text) = assignment.split_once('=').ok_or_else(|| {
-                    Failure::new("Invalid --var", "It has no equals sign.")
-                        .with_hint("Write --var NAME=VALUE, or --var-file FILE for a file.")
-                })?;
-                VariableArgument::Value { name: name.to_owned(), text: text.to_owned() }
-            }
-            VariableArg::File(file) => {
-                let bytes = read_file(file)?;
-                let path = match stdin::is_named_by(file) {
-                    true => stdin::name_for(&bytes, "tfvars"),
-                    false => self.after.path_of(file),
-                };
-                self.after.supply(&path, &bytes);
-                // Where Before has its own version of the file, that is what it was applied with.
-                if let Existing::Before(folder) = &mut self.existing {
-                    if !folder.has(&path)? {
-                        folder.supply(&path, &bytes);
-                    }
-                    // A commit is the same root module, and so was applied with the same files.
-                    if folder.is_commit() {
-                        self.options.before_variables.push(VariableArgument::File(path.clone()));
-                    }
-                }
-                VariableArgument::File(path)
-            }
-        };
-        self.options.variables.push(argument);
-        Ok(())
-    }
 }
 
-fn existing(inputs: &args::Inputs) -> Result<Existing, Failure> {
-    if let Some(path) = &inputs.state {
-        let (text, path) = (read_text(path)?, stdin::name_of(path));
-        if text.trim().is_empty() {
-            let detail = "It is taken to mean that nothing exists yet.";
-            let warning = Diagnostic::warning(format!("{path} is empty"), detail);
-            report::print_diagnostic(
-                &warning.with_hint("If something does, check the command that saved the state."),
-            );
-        }
-        return Ok(Existing::State { path, text });
-    }
-    if let Some(path) = &inputs.before {
-        let Some(reference) = commit::reference(path) else {
-            return Folder::open(path).map(Existing::Before);
-        };
-        stdin::require_place(&inputs.dir)?;
-        let commit = Commit::open(reference, &inputs.dir)?;
-        if commit.has("")? {
-            return Ok(Existing::Before(Folder::new(path, Some(commit))));
-        }
-        report::print_note(&format!("{reference} does not have this folder, so nothing exists yet."));
-        return Ok(Existing::Nothing);
-    }
-    let state = inputs.dir.join("terraform.tfstate");
-    if state.is_file() {
-        let state = state.strip_prefix(".").unwrap_or(&state).display();
-        report::print_note(&format!(
-            "{state} is not read, so nothing exists yet. To compare with it, add --state={state}"
-        ));
-    }
-    Ok(Existing::Nothing)
-}
-
-fn options(inputs: &args::Inputs) -> Result<Options, Failure> {
+fn options(inputs: &args::Inputs, defaults: &DefaultFlags, root: &Path) -> Result<Options, Failure> {
     let environment = std::env::vars_os().filter_map(|(name, value)| {
         let name = name.into_string().ok().filter(|name| name.starts_with("TF_VAR_"))?;
         Some((name, value.to_string_lossy().into_owned()))
@@ -159,17 +118,24 @@ fn options(inputs: &args::Inputs) -> Result<Options, Failure> {
             args::Flavor::Opentofu => Flavor::OpenTofu,
             args::Flavor::Terraform => Flavor::Terraform,
         }),
-        mode: match (inputs.destroy, inputs.refresh_only) {
-            (true, _) => Mode::Destroy,
-            (_, true) => Mode::RefreshOnly,
-            _ => Mode::Normal,
+        mode: match (inputs.destroy || defaults.destroy, inputs.refresh_only || defaults.refresh_only) {
+            (true, true) => {
+                return Err(Failure::new(
+                    "Incompatible options",
+                    "A plan cannot both destroy and only refresh.",
+                )
+                .with_hint("Check TF_CLI_ARGS and TF_CLI_ARGS_plan for -destroy and -refresh-only."));
+            }
+            (true, false) => Mode::Destroy,
+            (false, true) => Mode::RefreshOnly,
+            (false, false) => Mode::Normal,
         },
-        workspace: workspace_name(inputs),
+        workspace: workspace_name(inputs, root),
         environment: environment.collect(),
-        replace: inputs.replace.clone(),
-        targets: inputs.target.clone(),
-        excludes: inputs.exclude.clone(),
-        invoke: inputs.invoke.iter().cloned().collect(),
+        replace: [&defaults.replace[..], &inputs.replace].concat(),
+        targets: [&defaults.targets[..], &inputs.target].concat(),
+        excludes: [&defaults.excludes[..], &inputs.exclude].concat(),
+        invoke: defaults.invoke.iter().chain(&inputs.invoke).cloned().collect(),
         assumed: read_assumptions(&inputs.assume)?,
         before_assumed: read_before_assumptions(&inputs.before_assume)?,
         strict: inputs.strict,
@@ -178,9 +144,9 @@ fn options(inputs: &args::Inputs) -> Result<Options, Failure> {
 }
 
 /// The flag's or the environment's, or else the one that `workspace select` noted.
-fn workspace_name(inputs: &args::Inputs) -> Option<String> {
+fn workspace_name(inputs: &args::Inputs, root: &Path) -> Option<String> {
     let selected = || {
-        let bytes = std::fs::read(inputs.dir.join(".terraform/environment")).ok()?;
+        let bytes = std::fs::read(root.join(environment::data_dir()).join("environment")).ok()?;
         Some(decode_text(&bytes).trim().to_owned())
     };
     let is_named = |name: &String| !name.is_empty();

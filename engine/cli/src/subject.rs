@@ -24,7 +24,7 @@ impl Subject {
         let path = &inputs.dir;
         let is_stream = stdin::is_named_by(path) || (path.exists() && !path.is_dir() && !path.is_file());
         if !is_stream && !path.is_file() {
-            return Self::configuration(inputs, Folder::open(path)?);
+            return Self::configuration(inputs, None);
         }
         let file = File::new(stdin::name_of(path), read_text(path)?);
         if !planscope_detect::is_configuration(&file.path) && planscope_detect::detect(&file.text).is_some() {
@@ -35,17 +35,18 @@ impl Subject {
             return Stack::open(inputs, file).map(Self::Template);
         }
         let folder = if is_stream { Folder::piped(file.text.as_bytes()) } else { Folder::open(path) };
-        Self::configuration(inputs, folder?)
+        Self::configuration(inputs, Some(folder?))
     }
 
-    fn configuration(inputs: &Inputs, folder: Folder) -> Result<Self, Failure> {
+    fn configuration(inputs: &Inputs, piped: Option<Folder>) -> Result<Self, Failure> {
+        let workspace = Workspace::open(inputs, piped)?;
         refuse_source(inputs)?;
         if inputs.stack != StackArgs::default() {
             let detail = format!("{} is no CloudFormation template.", stdin::name_of(&inputs.dir));
             return Err(Failure::new("Not a template", detail)
                 .with_hint("Name the template's file, or leave the CloudFormation flags out."));
         }
-        Workspace::open(inputs, folder).map(Self::Configuration)
+        Ok(Self::Configuration(workspace))
     }
 }
 

@@ -65,7 +65,7 @@ fn ask(
             let plan = stack.explore();
             finish(&plan, Explainer::new(&plan, &no_files, None), &|source| source.path.to_string())
         }
-        Subject::Configuration(workspace) => {
+        Subject::Configuration(mut workspace) => {
             let plan = workspace.plan(Purpose::Explore)?;
             finish(&plan, workspace.explainer(&plan), &|source| workspace.locate(source))
         }

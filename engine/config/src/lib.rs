@@ -14,7 +14,9 @@ mod rule;
 mod state;
 mod version;
 
-pub use load::{FlavorClues, LoadOptions, VariableArgument, flavor_of_state, load, parse_source};
+pub use load::{
+    FlavorClues, LoadOptions, VariableArgument, flavor_of_state, is_module_file, load, parse_source,
+};
 pub use model::*;
 pub use state::{State, StateObject, StateOutput, StatePathStep, StateResource};
 pub use version::VersionConstraint;

@@ -39,3 +39,31 @@ fn the_document_of_a_failed_plan_says_that_it_failed() {
     let run = Project::new("output \"o\" { value = var.missing }").run("plan --format=json");
     assert!(run.code == 1 && run.stdout.contains(r#""errored":true"#), "{}", run.stdout);
 }
+
+#[test]
+fn an_error_is_a_report_too() {
+    let project = Project::new("locals {}\n--- broken.tfstate\n{");
+    for (line, named) in [
+        ("plan --before=git:trunk", "git"),
+        ("plan absent", "absent"),
+        ("plan --var-file=absent.tfvars", "absent.tfvars"),
+        ("plan --state=broken.tfstate", "broken.tfstate"),
+        ("plan --flavor=pulumi", "pulumi"),
+        ("plan . --var name hunter2", "too many"),
+        ("changeset absent.yaml", "absent.yaml"),
+        ("show absent.json", "absent.json"),
+    ] {
+        for (format, start) in
+            [("--format=markdown", "<!-- planscope -->"), ("-format html", "<!doctype html>")]
+        {
+            let run = project.run(&format!("{line} {format}"));
+            assert_eq!(run.code, 1, "{line}");
+            assert!(
+                run.stdout.to_lowercase().starts_with(start) && run.stdout.contains(named),
+                "{}",
+                run.stdout
+            );
+            assert!(!run.stdout.contains("No changes") && !run.stdout.contains("hunter2"), "{}", run.stdout);
+        }
+    }
+}

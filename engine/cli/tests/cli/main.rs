@@ -5,6 +5,7 @@
 mod change_sets;
 mod commits;
 mod configuration;
+mod environment;
 mod errors;
 mod exports;
 mod flags;

@@ -11,6 +11,12 @@ use crate::{Module, decode};
 /// Each of OpenTofu's own endings, and the one that it hides.
 pub(super) const ENDINGS: [(&str, &str); 2] = [(".tofu", ".tf"), (".tofu.json", ".tf.json")];
 
+/// Whether either tool reads a file of this name as part of its folder's module.
+pub fn is_module_file(name: &str) -> bool {
+    !name.starts_with('.')
+        && ENDINGS.iter().any(|(own, shared)| name.ends_with(own) || name.ends_with(shared))
+}
+
 impl Reader<'_> {
     /// The module in `folder`. As in the real tools, a syntax error holds back the other errors,
     /// most of which would only follow from it.

@@ -1,0 +1,52 @@
+//! A report of why a command stopped. A workflow posts its output whatever the exit code, so it is never empty.
+
+use std::ffi::OsString;
+
+use clap::error::{ContextKind, ErrorKind};
+use planscope_plan::{Plan, Tool};
+use planscope_protocol::{Export, ExportFormat, ViewState, Workspace};
+
+use crate::commands;
+use crate::failure::Failure;
+
+/// Prints the report, if the command line asks for one. That may not parse, so its words are only searched.
+pub(crate) fn print(failure: &Failure, arguments: &[OsString]) {
+    let words: Vec<&str> = arguments.iter().filter_map(|word| word.to_str()).collect();
+    let format = words.iter().enumerate().rev().find_map(|(index, word)| {
+        match word.trim_start_matches('-').strip_prefix("format").filter(|_| word.starts_with('-'))? {
+            "" => words.get(index + 1).copied(),
+            attached => attached.strip_prefix('='),
+        }
+    });
+    let format = match format {
+        Some("markdown") => ExportFormat::Markdown,
+        Some("html") => ExportFormat::Html,
+        _ => return,
+    };
+    let is_terraform = words.iter().any(|word| word.ends_with("-flavor=terraform"))
+        || words.windows(2).any(|two| two[0].ends_with("-flavor") && two[1] == "terraform");
+    let tool = match (words.contains(&"changeset"), is_terraform) {
+        (true, _) => Tool::CloudFormation,
+        (_, true) => Tool::Terraform,
+        _ => Tool::default(),
+    };
+    let plan = Plan { tool, diagnostics: vec![(*failure.0).clone()], ..Plan::default() };
+    let export = Export { format, base_url: None, ..Export::default() };
+    let text = planscope_api::export(&plan, Workspace::default, &ViewState::default(), &export);
+    // Standard error has the failure too.
+    let _ = commands::print(|out| out.write_all(text.as_bytes()));
+}
+
+/// A usage error as a report may show it. A word that is no flag is not repeated, since it may be a secret.
+pub(crate) fn of_usage(error: &clap::Error) -> Failure {
+    let word = error.get(ContextKind::InvalidArg).map(ToString::to_string).unwrap_or_default();
+    let detail = match error.kind() {
+        ErrorKind::UnknownArgument if !word.starts_with("--") => "It has an argument too many.".to_owned(),
+        _ => {
+            let message = error.render().to_string();
+            let first = message.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+            format!("{}.", first.split_whitespace().collect::<Vec<_>>().join(" "))
+        }
+    };
+    Failure::new("Invalid command line", detail).with_hint("planscope --help lists the commands and flags.")
+}
