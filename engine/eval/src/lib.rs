@@ -16,5 +16,5 @@ mod type_constraint;
 pub use budget::{Budget, Overdraft};
 pub use expression::{evaluate, evaluate_constant, traverse};
 pub use functions::WORKING_DIRECTORY;
-pub use scope::{Assumed, Bindings, Flavor, Phase, Scope};
+pub use scope::{AbsentFile, Assumed, Bindings, Flavor, Phase, Scope};
 pub use type_constraint::type_constraint;

@@ -3,7 +3,7 @@ use std::fmt;
 use ecow::EcoString;
 use planscope_syntax::hcl::Traversal;
 use planscope_syntax::{Diagnostic, Files, Span};
-use planscope_value::{AssumptionId, Value};
+use planscope_value::{AssumptionId, Marks, Value};
 
 use crate::Budget;
 
@@ -28,6 +28,26 @@ pub trait Scope {
 
     /// Records that a function's result cannot be known here. One call may be reported many times.
     fn assume(&self, assumed: Assumed) -> AssumptionId;
+
+    /// The assumption that an absent file will be there when the real tool runs. `None` leaves it an error.
+    fn assume_file(&self, _: &AbsentFile<'_>) -> Option<AssumptionId> {
+        None
+    }
+
+    /// The marks of the `count` or `for_each` without which the expression would not be evaluated.
+    fn premise(&self) -> Marks {
+        Marks::NONE
+    }
+}
+
+/// A file or folder that is asked for and is not in the workspace.
+#[derive(Debug, Clone, Copy)]
+pub struct AbsentFile<'a> {
+    /// As [`Files`] takes it.
+    pub path: &'a str,
+    /// Whether the path must not be shown.
+    pub is_secret: bool,
+    pub span: Span,
 }
 
 /// The tool whose behaviour to follow.
@@ -70,11 +90,17 @@ pub struct Assumed {
 pub struct Bindings<'a> {
     parent: &'a dyn Scope,
     names: Vec<(EcoString, Value)>,
+    premise: Marks,
 }
 
 impl<'a> Bindings<'a> {
     pub fn over(parent: &'a dyn Scope) -> Self {
-        Self { parent, names: Vec::new() }
+        Self { parent, names: Vec::new(), premise: Marks::NONE }
+    }
+
+    /// Adds the marks of the collection that the names go through to the [`Scope::premise`].
+    pub fn resting_on(self, premise: Marks) -> Self {
+        Self { premise, ..self }
     }
 
     pub fn with(mut self, name: impl Into<EcoString>, value: Value) -> Self {
@@ -109,5 +135,13 @@ impl Scope for Bindings<'_> {
 
     fn assume(&self, assumed: Assumed) -> AssumptionId {
         self.parent.assume(assumed)
+    }
+
+    fn assume_file(&self, file: &AbsentFile<'_>) -> Option<AssumptionId> {
+        self.parent.assume_file(file)
+    }
+
+    fn premise(&self) -> Marks {
+        self.parent.premise().union(&self.premise)
     }
 }

@@ -217,6 +217,8 @@ pub(crate) fn doubt(doubt: Doubt) -> &'static str {
         Doubt::NoPack => "no_pack",
         Doubt::NotMeasured => "not_measured",
         Doubt::Conditional => "conditional",
+        Doubt::StandIn => "stand_in",
+        Doubt::OtherVersion => "other_version",
         Doubt::DuringUpdate => "during_update",
     }
 }
@@ -230,6 +232,7 @@ pub(crate) fn assumption_kind(kind: AssumptionKind) -> &'static str {
         AssumptionKind::Import => "import",
         AssumptionKind::Existing => "existing",
         AssumptionKind::Function => "function",
+        AssumptionKind::File => "file",
         AssumptionKind::Stack(kind) => kind.name(),
         AssumptionKind::Provider => "provider",
     }

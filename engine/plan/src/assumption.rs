@@ -83,6 +83,8 @@ pub enum AssumptionKind {
     Existing,
     /// The result of a function that needs a provider, the clock or the user's machine.
     Function,
+    /// A file or folder that is not in the workspace, such as a build artefact.
+    File,
     /// A provider whose schemas and replacement rules are not known.
     Provider,
     Stack(crate::StackAssumption),

@@ -173,6 +173,10 @@ pub enum Doubt {
     NoPack,
     NotMeasured,
     Conditional,
+    /// The attribute forces a replacement if it changes, but it may differ only because of a stand-in.
+    StandIn,
+    /// The object was stored by another version of the provider, which may have other rules.
+    OtherVersion,
     /// CloudFormation itself learns only during the update whether it replaces.
     DuringUpdate,
 }

@@ -102,6 +102,12 @@ impl Doubt {
             Self::NoPack => "planscope does not know this provider, so it cannot tell whether this replaces.",
             Self::NotMeasured => "Whether this attribute forces a replacement could not be measured.",
             Self::Conditional => "This attribute forces a replacement for some values and not for others.",
+            Self::StandIn => {
+                "A change here forces a replacement, but whether it changes rests on a stand-in."
+            }
+            Self::OtherVersion => {
+                "The state is from a version of the provider whose rules planscope does not know."
+            }
             Self::DuringUpdate => "Whether this replaces the resource is known only during the update.",
         }
     }
@@ -123,6 +129,7 @@ impl AssumptionKind {
             Self::Function => {
                 "Its result depends on a provider, the clock or your machine, so a stand-in is used."
             }
+            Self::File => "It is not here, so it is taken to be built before the real plan runs.",
             Self::Provider => {
                 "Its schemas are not known: arguments are not checked, and any update may replace."
             }

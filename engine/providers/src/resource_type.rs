@@ -144,14 +144,41 @@ impl ResourceType {
         if let Some(stored) = stored.filter(|stored| schemaless::is_written_in(request.config, stored)) {
             return finish(stored, true);
         }
-        let open = model.special.before_stand_ins(model, request, self.deferred_read(request));
+        let open = model.special.before_stand_ins(model, request, self.left_to_read(model, request));
         // The same query gets the same answer wherever it stands, so that moving it changes nothing.
         let seed = &format!("{} {}", self.name, request.config.to_json());
         let (kind, address) = (self.kind, request.address);
         finish(
-            &StandIns { model, kind, address, seed, generation: 0, assumption: assume() }.applied(&open),
+            &StandIns { model, kind, address, seed, generation: 0, assumption: assume() }.read(&open),
             false,
         )
+    }
+
+    /// The arguments of a data source with an unknown for all that a read may fill. Providers fill unset
+    /// arguments that their schema does not call computed, such as the `project_id` of `google_project`.
+    fn left_to_read(&self, model: &Model, request: &Request<'_>) -> Value {
+        let unread = self.deferred_read(request);
+        if self.kind != TypeKind::DataSource || special::builtin::type_name(self.kind) == Some(&self.name) {
+            return unread;
+        }
+        let is_unset = |field: &&Field| field.nested.is_none() && get(&unread, &field.name).is_null();
+        let unset = model.schema.fields.iter().filter(is_unset);
+        with(&unread, unset.map(|field| (field.name.clone(), request.unknown(field, &field.name))))
+    }
+
+    /// Whether the stand-in for this argument, if it is left out, is as good as the real value when a written
+    /// one is compared with it: it is the cloud's fixed default, or a name that the provider generates.
+    pub fn fills_predictably(&self, name: &str) -> bool {
+        self.model.as_ref().is_some_and(|model| {
+            let is_fixed = |template: &Json| template.as_str().is_none_or(|text| !text.contains('{'));
+            model.schema.field(&format!("{name}_prefix")).is_some()
+                || model.stand_ins.iter().any(|(known, template)| known == name && is_fixed(template))
+        })
+    }
+
+    /// The argument that names the file of the workspace which this data source reads.
+    pub fn file_argument(&self) -> Option<&'static str> {
+        self.model.as_ref()?.special.file_argument()
     }
 
     /// The value of a data source that is read during apply.
@@ -171,6 +198,23 @@ impl ResourceType {
             Some(model) => model.schema.mark_sensitive(&stored_object(&model.schema, attributes)),
             None => attributes.clone(),
         }
+    }
+
+    /// Whether a state file's object was written by another major version of the provider than the pack's.
+    /// A minor version only adds attributes, so it cannot both lack some and have others.
+    pub fn is_of_other_version(&self, schema_version: u64, attributes: &Value) -> bool {
+        self.model.as_ref().is_some_and(|model| {
+            let mut names = attributes.as_attributes().into_iter().flat_map(|stored| stored.keys());
+            schema_version != u64::from(model.schema_version)
+                || (names.any(|name| model.schema.field(name).is_none())
+                    && model.schema.fields.iter().any(|field| attributes.get(&field.name).is_none()))
+        })
+    }
+
+    /// The attributes of the schema that a state file's object does not have, not even as null.
+    pub fn unrecorded(&self, attributes: &Value) -> Vec<EcoString> {
+        let fields = self.schema().into_iter().flat_map(|schema| &schema.fields);
+        fields.filter(|field| attributes.get(&field.name).is_none()).map(|field| field.name.clone()).collect()
     }
 
     /// `prior` with what `recorded`, the whole object of a state file, holds for those arguments of

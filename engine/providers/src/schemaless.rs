@@ -61,7 +61,7 @@ pub(crate) fn simulate_apply(
     assumption: AssumptionId,
 ) -> Value {
     let name = if generation == 0 { address.into() } else { eco_format!("{address}#{}", generation + 1) };
-    let rest = Value::placeholder(name, assumption);
+    let rest = Value::simulated_object(name, assumption);
     let filled = planned.transform(&mut |path, part| {
         (!part.is_known()).then(|| path.iter().fold(rest.clone(), |outer, step| outer.placeholder_part(step)))
     });

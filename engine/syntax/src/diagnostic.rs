@@ -76,7 +76,7 @@ impl Diagnostic {
 }
 
 /// The known name that `name` is most likely a misspelling of.
-fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name = name.to_lowercase();
     let tolerance = (name.len() / 3).clamp(1, 3);
     known

@@ -10,7 +10,7 @@ mod limits;
 mod source;
 pub mod yaml;
 
-pub use diagnostic::{Diagnostic, Label, Severity};
+pub use diagnostic::{Diagnostic, Label, Severity, nearest_name};
 pub use files::{Files, MemoryFiles, check_text, decode_text, join_path};
 pub use limits::{MAX_NESTING, SourceSize, grouped, symbols};
 pub use source::{FileId, Position, Side, Source, Sources, Span};

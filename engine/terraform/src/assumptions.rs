@@ -11,6 +11,8 @@ use planscope_syntax::{Diagnostic, FileId, Side, Span};
 use planscope_value::{AssumptionId, Marks, Value};
 use rustc_hash::FxHashMap;
 
+use crate::absent_files::AbsentFiles;
+
 use crate::Options;
 
 #[derive(Clone)]
@@ -23,6 +25,7 @@ pub(crate) struct Assumptions {
     side: Cell<Side>,
     // Expressions add entries while they are being evaluated, through a shared scope.
     table: RefCell<Table>,
+    absent_files: AbsentFiles,
 }
 
 #[derive(Clone, Default)]
@@ -52,7 +55,13 @@ impl Assumptions {
         let given_before = (options.before_assumed.iter())
             .map(|(key, text)| (key.into(), text.as_ref().and_then(|text| read(key, text))))
             .collect();
-        Self { given, given_before, side: Cell::new(Side::After), table: RefCell::default() }
+        Self {
+            given,
+            given_before,
+            side: Cell::new(Side::After),
+            table: RefCell::default(),
+            absent_files: AbsentFiles::default(),
+        }
     }
 
     /// A table that goes on from a finished plan's, so that an id means the same in both.
@@ -66,6 +75,11 @@ impl Assumptions {
     /// Goes on from where `earlier` was, which has the same given values.
     pub(crate) fn restore(&self, earlier: &Self) {
         self.table.replace(earlier.table.borrow().clone());
+        self.absent_files.restore(&earlier.absent_files);
+    }
+
+    pub(crate) fn absent_files(&self) -> &AbsentFiles {
+        &self.absent_files
     }
 
     /// Says whose values are asked for from now on.
@@ -176,6 +190,7 @@ impl Assumptions {
             entry.dependents.dedup();
         }
         plan.assumptions = entries;
+        plan.diagnostics.extend(self.absent_files.misspelt_by_edit());
         let only_before =
             self.given_before.iter().filter(|(key, value)| value.is_some() && !self.given.contains_key(*key));
         let keys = self.given.keys().chain(only_before.map(|(key, _)| key));

@@ -5,12 +5,14 @@
 
 #![doc(hidden)]
 
+mod absent_files;
 mod assumptions;
 mod declarations;
 mod decode;
 mod described;
 mod given;
 mod graphs;
+mod guesses;
 mod inputs;
 mod lineage;
 mod outcome;

@@ -28,7 +28,7 @@ use crate::prior::PriorState;
 use crate::request::Request;
 use crate::types::Types;
 use crate::walk::{self, Context, Evaluated, Record, Walked};
-use crate::{Inputs, Session, Stage};
+use crate::{Inputs, Prior, Session, Stage};
 
 /// Plans the configuration. Whatever is wrong with the inputs is in the plan's diagnostics.
 pub fn plan(inputs: &Inputs<'_>) -> Plan {
@@ -144,6 +144,7 @@ impl Run<'_, '_> {
             diagnostics,
             values,
             budget,
+            doubtful_deletes,
             ..
         } = walk::walk(self.context(self.inputs.files, &declarations, &graph, request), prior, self.budget());
         (self.session.on_stage)(Stage::Ordering);
@@ -152,6 +153,7 @@ impl Run<'_, '_> {
         if !configuration.has_syntax_errors {
             plan.diagnostics.extend(diagnostics);
         }
+        plan.blind_spots.extend(doubtful_deletes);
         plan.provisioners = provisioners(&declarations);
         plan.plan_graph = graph.finish(self.flavor, &selected, &planned);
         if !has_loops && budget.overdraft().is_none() {
@@ -196,6 +198,7 @@ impl Run<'_, '_> {
             request,
             phase: Phase::Plan,
             fallback_inputs: None,
+            before_files: if let Prior::Before(files) = self.inputs.prior { Some(files) } else { None },
         }
     }
 }

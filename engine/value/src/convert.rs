@@ -57,6 +57,9 @@ pub fn convert(value: &Value, to: &Type) -> Converted {
     if value.is_placeholder() {
         return convert(&value.unfold(to), to);
     }
+    if let Some(block) = value.as_lone_block().filter(|_| to.is_mapping()) {
+        return convert(&block, to);
+    }
     match convert_content(value, to) {
         Ok(converted) => Ok(converted.with_marks(value.marks())),
         Err(_) if value.marks().provisional && value.as_str().is_some() => convert(&value.unfold(to), to),

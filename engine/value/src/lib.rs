@@ -32,7 +32,7 @@ pub use constraint::{Constraint, Defaults};
 pub use convert::{ValueError, convert};
 pub use decimal::{Decimal, Digits};
 pub use echoes::conceal_copies;
-pub use marks::{AssumptionId, Marks};
+pub use marks::{AssumptionId, Marks, digest};
 pub use needles::Needles;
 pub use number::Number;
 pub use path::{Path, Step};

@@ -14,24 +14,55 @@ pub struct Marks {
     pub concealed: bool,
     /// The value is a placeholder or was computed from one, so its content is made up.
     pub provisional: bool,
-    assumptions: Option<Arc<Vec<AssumptionId>>>,
+    /// A stand-in picked this value from several, as the condition of `a ? b : c` does.
+    pub chosen: bool,
+    /// A stand-in decided which instances a block has, and the value is those instances or follows from their
+    /// number or keys. One instance that is picked from them does not inherit this.
+    pub guessed_instances: bool,
+    grounds: Option<Arc<Grounds>>,
 }
 
-/// A value names only the earliest few of its assumptions, so that a union stays O(1).
-const MAX_ASSUMPTIONS: usize = 32;
+/// What a value rests on. Both lists are in ascending order.
+#[derive(Debug, Default, PartialEq, Eq)]
+struct Grounds {
+    assumptions: Vec<AssumptionId>,
+    /// A digest of each stand-in that went into the value. One assumption can have many stand-ins.
+    stand_ins: Vec<u32>,
+}
+
+/// A value names only the first few of its assumptions and stand-ins, so that a union stays O(1).
+const MAX_GROUNDS: usize = 32;
+
+/// Marks of secrecy alone. A reference to a constant would not be `'static` if a function built it.
+macro_rules! secrecy {
+    ($sensitive:expr, $ephemeral:expr, $concealed:expr) => {
+        Marks {
+            sensitive: $sensitive,
+            ephemeral: $ephemeral,
+            concealed: $concealed,
+            provisional: false,
+            chosen: false,
+            guessed_instances: false,
+            grounds: None,
+        }
+    };
+}
 
 impl Marks {
-    pub const NONE: Self =
-        Self { sensitive: false, ephemeral: false, concealed: false, provisional: false, assumptions: None };
-    pub const SENSITIVE: Self =
-        Self { sensitive: true, ephemeral: false, concealed: false, provisional: false, assumptions: None };
-    pub(crate) const EPHEMERAL: Self =
-        Self { sensitive: false, ephemeral: true, concealed: false, provisional: false, assumptions: None };
-    pub const CONCEALED: Self =
-        Self { sensitive: false, ephemeral: false, concealed: true, provisional: false, assumptions: None };
+    pub const NONE: Self = secrecy!(false, false, false);
+    pub const SENSITIVE: Self = secrecy!(true, false, false);
+    pub(crate) const EPHEMERAL: Self = secrecy!(false, true, false);
+    pub const CONCEALED: Self = secrecy!(false, false, true);
 
     pub fn assuming(id: AssumptionId) -> Self {
-        Self { assumptions: Some(Arc::new(vec![id])), ..Self::NONE }
+        let grounds = Grounds { assumptions: vec![id], stand_ins: Vec::new() };
+        Self { grounds: Some(Arc::new(grounds)), ..Self::NONE }
+    }
+
+    /// The marks of the stand-in that `name` tells from all others.
+    pub fn stand_in(name: &str) -> Self {
+        let grounds = Grounds { assumptions: Vec::new(), stand_ins: vec![digest(name)] };
+        Self { provisional: true, grounds: Some(Arc::new(grounds)), ..Self::NONE }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -50,7 +81,49 @@ impl Marks {
 
     /// The assumptions that the value rests on, in ascending order.
     pub fn assumptions(&self) -> &[AssumptionId] {
-        self.assumptions.as_deref().map_or(&[], Vec::as_slice)
+        self.grounds.as_ref().map_or(&[], |grounds| &grounds.assumptions)
+    }
+
+    fn stand_ins(&self) -> &[u32] {
+        self.grounds.as_ref().map_or(&[], |grounds| &grounds.stand_ins)
+    }
+
+    /// Whether the real tool may see another value, because a stand-in had a part in this one.
+    pub fn is_guess(&self) -> bool {
+        self.provisional || self.chosen || self.guessed_instances
+    }
+
+    /// Whether all that is made up in the value is the ids of simulated objects. Those are known to be set,
+    /// and to differ from each other.
+    pub fn guesses_only_ids(&self) -> bool {
+        !self.chosen && !self.guessed_instances && self.stand_ins().is_empty()
+    }
+
+    /// Whether two values were built on the same stand-ins, so that a difference between them is the user's.
+    pub fn shares_stand_ins_with(&self, other: &Marks) -> bool {
+        self.is_guess() == other.is_guess()
+            && !(self.chosen || other.chosen)
+            && self.stand_ins() == other.stand_ins()
+            && self.stand_ins().len() < MAX_GROUNDS
+    }
+
+    /// The marks that a condition or key with these marks gives to the value that it picks.
+    pub fn of_choice(&self) -> Self {
+        Self { chosen: self.is_guess(), ..self.clone() }
+    }
+
+    /// The marks that a `count` or `for_each` with these marks gives to its instances. Their content is not
+    /// made up, although their existence may be.
+    pub fn of_instances(&self) -> Self {
+        let grounds = self.grounds.as_ref().map(|grounds| {
+            Arc::new(Grounds { assumptions: grounds.assumptions.clone(), stand_ins: Vec::new() })
+        });
+        Self { guessed_instances: self.is_guess(), grounds, ..Self::NONE }
+    }
+
+    /// The marks that a collection with these marks gives to a part that it has.
+    pub fn of_part(&self) -> Self {
+        Self { guessed_instances: false, ..self.clone() }
     }
 
     /// These marks without those that make a value secret.
@@ -65,7 +138,7 @@ impl Marks {
 
     /// These marks with nothing but those that make a value secret.
     pub fn only_secrecy(&self) -> Self {
-        Self { provisional: false, assumptions: None, ..*self }
+        secrecy!(self.sensitive, self.ephemeral, self.concealed)
     }
 
     #[inline]
@@ -74,22 +147,20 @@ impl Marks {
         self.ephemeral |= other.ephemeral;
         self.concealed |= other.concealed;
         self.provisional |= other.provisional;
-        if other.assumptions.is_some() {
-            self.add_assumptions(other);
+        self.chosen |= other.chosen;
+        self.guessed_instances |= other.guessed_instances;
+        if let Some(grounds) = &other.grounds {
+            self.add_grounds(grounds);
         }
     }
 
-    fn add_assumptions(&mut self, other: &Marks) {
-        let own = self.assumptions();
-        let is_news = |id| own.binary_search(id).is_err_and(|place| place < MAX_ASSUMPTIONS);
-        if own.is_empty() {
-            self.assumptions.clone_from(&other.assumptions);
-        } else if other.assumptions().iter().any(is_news) {
-            let mut all = [own, other.assumptions()].concat();
-            all.sort_unstable();
-            all.dedup();
-            all.truncate(MAX_ASSUMPTIONS);
-            self.assumptions = Some(Arc::new(all));
+    fn add_grounds(&mut self, other: &Arc<Grounds>) {
+        let Some(own) = &self.grounds else { return self.grounds = Some(other.clone()) };
+        if adds_to(&own.assumptions, &other.assumptions) || adds_to(&own.stand_ins, &other.stand_ins) {
+            self.grounds = Some(Arc::new(Grounds {
+                assumptions: merged(&own.assumptions, &other.assumptions),
+                stand_ins: merged(&own.stand_ins, &other.stand_ins),
+            }));
         }
     }
 
@@ -97,4 +168,21 @@ impl Marks {
         self.add(other);
         self
     }
+}
+
+fn adds_to<T: Ord>(own: &[T], other: &[T]) -> bool {
+    other.iter().any(|item| own.binary_search(item).is_err_and(|place| place < MAX_GROUNDS))
+}
+
+fn merged<T: Ord + Copy>(own: &[T], other: &[T]) -> Vec<T> {
+    let mut all = [own, other].concat();
+    all.sort_unstable();
+    all.dedup();
+    all.truncate(MAX_GROUNDS);
+    all
+}
+
+/// FNV-1a, which is the same on every platform and in every version.
+pub fn digest(text: &str) -> u32 {
+    text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }

@@ -4,8 +4,9 @@ use std::fmt::Write;
 
 use ecow::{EcoString, eco_format};
 
+use crate::marks::digest;
 use crate::value::Data;
-use crate::{AssumptionId, Marks, Step, Type, Value, set_order};
+use crate::{AssumptionId, Marks, Step, Type, Value, View, set_order};
 
 /// How many elements a placeholder has when it is used as a list or set.
 const LENGTH: usize = 3;
@@ -19,6 +20,13 @@ impl Value {
     /// Converting it to a string gives an ordinary string whose marks are still `provisional`.
     pub fn placeholder(name: impl Into<EcoString>, assumption: AssumptionId) -> Self {
         Self::named_placeholder(name.into(), Marks::assuming(assumption))
+    }
+
+    /// The placeholder for a simulated object with no schema. Its `id` is known to differ from any other's.
+    pub fn simulated_object(name: impl Into<EcoString>, assumption: AssumptionId) -> Self {
+        let mut marks = Marks::assuming(assumption);
+        marks.provisional = true;
+        Self::named_placeholder(name.into(), Marks::NONE).replace_marks(marks)
     }
 
     /// The placeholder for the result of an operation that failed because of made-up operands.
@@ -44,7 +52,7 @@ impl Value {
             name = name.chars().take(MAX_NAME - 30).collect();
             let _ = write!(name, "…{digest:08x}");
         }
-        marks.provisional = true;
+        marks.add(&Marks::stand_in(&name));
         Self { data: Data::Placeholder(name), marks }
     }
 
@@ -60,7 +68,9 @@ impl Value {
     /// The placeholder for one part of this one.
     pub fn placeholder_part(&self, step: &Step) -> Self {
         let name = self.as_str().unwrap_or("value");
-        Self::named_placeholder(eco_format!("{name}{step}"), self.marks.clone())
+        let part = Self::named_placeholder(eco_format!("{name}{step}"), self.marks.clone());
+        let is_id = step.name().is_some_and(|name| name == "id") && self.marks.guesses_only_ids();
+        if is_id { part.replace_marks(self.marks.clone()) } else { part }
     }
 
     pub(crate) fn placeholder_attribute(&self, name: &str) -> Self {
@@ -72,9 +82,22 @@ impl Value {
         if self.is_placeholder() { self.unfold(&Type::list(Type::Dynamic)) } else { self.clone() }
     }
 
-    /// A placeholder as an open object with one entry. Any other value stays as it is.
+    /// A placeholder as an open object with one entry, and a lone block as its object. Any other value stays
+    /// as it is.
     pub fn unfold_as_mapping(&self) -> Self {
-        if self.is_placeholder() { self.unfold(&Type::map(Type::Dynamic)) } else { self.clone() }
+        match self.is_placeholder() {
+            true => self.unfold(&Type::map(Type::Dynamic)),
+            false => self.as_lone_block().unwrap_or_else(|| self.clone()),
+        }
+    }
+
+    /// The object in a tuple of one open object. Only a schema tells whether a block that is written once is
+    /// an object or a list of one, so without a schema it can be read either way.
+    pub fn as_lone_block(&self) -> Option<Self> {
+        match self.view() {
+            View::Tuple([block]) if block.rest().is_some() => Some(block.clone().with_marks(&self.marks)),
+            _ => None,
+        }
     }
 
     /// One level of the shape of `ty`, with placeholders inside.
@@ -93,9 +116,4 @@ impl Value {
         };
         shaped.with_marks(&self.marks)
     }
-}
-
-/// FNV-1a, which is the same on every platform and in every version.
-fn digest(text: &str) -> u32 {
-    text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }

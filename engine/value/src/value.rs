@@ -225,6 +225,11 @@ impl Value {
         if let Data::Mapping(mapping) = &self.data { Some(&mapping.entries) } else { None }
     }
 
+    /// Whether this is null, the empty string or an empty collection.
+    pub fn is_blank(&self) -> bool {
+        self.is_null() || self.as_str() == Some("") || (self.size() == Some(0) && self.rest().is_none())
+    }
+
     /// How many elements or entries a known collection stores.
     pub fn size(&self) -> Option<usize> {
         self.as_elements().map(<[Value]>::len).or_else(|| self.as_attributes().map(Attributes::len))
@@ -257,7 +262,7 @@ impl Value {
                 };
                 Value::unknown(ty.clone(), unknown.origin.narrowed(name))
             }
-            _ => return None,
+            _ => self.as_lone_block()?.attribute(name)?,
         };
         Some(found.with_marks(&self.marks))
     }

@@ -5,15 +5,26 @@ use planscope_syntax::hcl::{self, Expr, StepKind};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Quoted, Step, Type, Value, View, convert};
 
+use super::excuse::MAX_SPELLED_OUT;
 use super::{Evaluated, Evaluator, Mode, number_literal, origin_among, unknown_dynamic};
 
 impl Evaluator<'_> {
-    pub(super) fn steps(&self, value: Value, steps: &[hcl::Step]) -> Evaluated {
-        steps.iter().try_fold(value, |value, step| match &step.kind {
-            StepKind::Attribute(name) => self.attribute(&value, name, step.span),
-            StepKind::Number(text) => self.index(&value, &number_literal(text, step.span)?, step.span),
-            StepKind::String(key) => self.index(&value, &key.clone().into(), step.span),
+    pub(super) fn steps(&mut self, value: Value, steps: &[hcl::Step]) -> Evaluated {
+        steps.iter().try_fold(value, |value, step| {
+            self.consulted.add(value.marks());
+            self.step(&value, step).or_else(|failure| match self.doubted_input(value.clone()) {
+                doubted if value.is_known() && !doubted.is_known() => Ok(doubted),
+                _ => Err(failure),
+            })
         })
+    }
+
+    fn step(&self, value: &Value, step: &hcl::Step) -> Evaluated {
+        match &step.kind {
+            StepKind::Attribute(name) => self.attribute(value, name, step.span),
+            StepKind::Number(text) => self.index(value, &number_literal(text, step.span)?, step.span),
+            StepKind::String(key) => self.index(value, &key.clone().into(), step.span),
+        }
     }
 
     pub(super) fn index_expr(&mut self, collection: &Expr, key: &Expr, brackets: Span) -> Evaluated {
@@ -22,18 +33,20 @@ impl Evaluator<'_> {
     }
 
     fn attribute(&self, value: &Value, name: &EcoString, span: Span) -> Evaluated {
-        (value.attribute(name))
+        (picked_from(value).attribute(name))
             .or_else(|| self.made_up_part(value, &name.clone().into()))
             .ok_or_else(|| self.fail(|| no_such_attribute(value, name).at(span)))
     }
 
     fn index(&self, collection: &Value, key: &Value, span: Span) -> Evaluated {
+        let collection = &picked_from(collection);
         let Some(found) = element(collection, key).or_else(|| self.made_up_part(collection, key)) else {
             return Err(self.fail(|| no_such_element(collection, key).at(span)));
         };
         // In the real tools, a sensitive key does not make an object's attribute sensitive.
         let is_object = matches!(collection.view(), View::Object(_));
         let key_marks = if is_object { key.marks().without_secrecy() } else { key.marks().clone() };
+        let key_marks = if key_marks.provisional { key_marks.of_choice() } else { key_marks };
         Ok(found.with_marks(collection.marks()).with_marks(&key_marks))
     }
 
@@ -51,7 +64,7 @@ impl Evaluator<'_> {
         let is_excused = (is_made_up || key.marks().provisional) && self.mode == Mode::Report;
         let stand_in = || {
             // Spelling out a large collection for each instance would be quadratic.
-            let operands = if collection.weight() <= 1024 {
+            let operands = if collection.weight() <= MAX_SPELLED_OUT {
                 vec![collection.clone(), key.clone()]
             } else {
                 vec![key.clone()]
@@ -60,6 +73,11 @@ impl Evaluator<'_> {
         };
         (is_excused && collection.size().is_some()).then(stand_in)
     }
+}
+
+/// The collection with only the marks that a part of it inherits.
+fn picked_from(collection: &Value) -> Value {
+    collection.clone().replace_marks(collection.marks().of_part())
 }
 
 fn element(collection: &Value, key: &Value) -> Option<Value> {
@@ -72,6 +90,10 @@ fn element(collection: &Value, key: &Value) -> Option<Value> {
     }
     if let (Some(name), Some(_)) = (key.as_str(), collection.as_attributes()) {
         return collection.attribute(name);
+    }
+    let is_name = || key.as_str().is_some() && convert(key, &Type::Number).is_err();
+    if let Some(block) = collection.as_lone_block().filter(|_| is_name()) {
+        return element(&block, key);
     }
     let ty = collection.ty();
     if ty == Type::Dynamic || key.ty() == Type::Dynamic {

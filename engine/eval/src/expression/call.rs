@@ -107,7 +107,7 @@ impl Evaluator<'_> {
     fn attempt(&mut self, expr: &Expr, grounds: &mut Marks) -> Evaluated<Option<Value>> {
         let outer = std::mem::take(&mut self.consulted);
         let outcome = self.in_mode(Mode::Catch, |this| this.expr(expr));
-        let mut consulted = self.consulted.without_secrecy();
+        let mut consulted = self.consulted.without_secrecy().of_choice();
         consulted.provisional = false;
         self.consulted.add(&outer);
         match outcome {

@@ -49,7 +49,7 @@ impl Evaluator<'_> {
         };
         self.check_type(&value, span)?;
         let secrecy = branches[0].marks().only_secrecy().union(&branches[1].marks().only_secrecy());
-        Ok(value.with_marks(decision.marks()).with_marks(&secrecy))
+        Ok(value.with_marks(&decision.marks().of_choice()).with_marks(&secrecy))
     }
 }
 

@@ -136,6 +136,7 @@ impl Evaluator<'_> {
     fn gather(&mut self, expr: &For, gathered: &mut Gathered) -> Evaluated<()> {
         let included = self.filter(expr)?;
         gathered.depends_on(&included);
+        gathered.marks.chosen |= included.marks().is_guess();
         if included.as_bool() != Some(true) {
             return Ok(());
         }
@@ -150,7 +151,7 @@ impl Evaluator<'_> {
         let value = self.expr(&expr.result)?;
         self.hold(GROUP_BYTES, key_expr.span)?;
         let group = gathered.groups.entry(name.clone()).or_default();
-        if !expr.group && !group.is_empty() && !key.marks().provisional {
+        if !expr.group && !group.is_empty() && !key.marks().is_guess() {
             return Err(self.fail(|| {
                 Diagnostic::error("Duplicate object key", eco_format!("Two elements give the key {key}."))
                     .at(key_expr.span)
@@ -183,7 +184,7 @@ impl Evaluator<'_> {
                 };
                 Value::refined(self.splat_type(&unknown.ty, each)?, unknown.origin.clone(), facts)
             }
-            _ if is_sequence => match constant_steps(each) {
+            _ if is_sequence => match constant_steps(each).filter(|_| self.trial.is_none()) {
                 Some(steps) => {
                     let budget = self.budget;
                     budget.memo.remembered(&steps, std::slice::from_ref(&value), || {

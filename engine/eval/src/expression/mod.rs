@@ -3,6 +3,7 @@
 mod access;
 mod call;
 mod conditional;
+mod excuse;
 mod iteration;
 mod operator;
 mod template;
@@ -12,6 +13,7 @@ use planscope_syntax::hcl::{Expr, ExprKind, ObjectItem, ObjectKey, Step, Travers
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Number, Origin, Type, Value, convert};
 
+use self::excuse::Trial;
 use crate::{Budget, Overdraft, Scope, limits};
 
 /// The value of `expr`, or its first error.
@@ -43,6 +45,8 @@ pub(crate) struct Evaluator<'a> {
     template_call: Option<Span>,
     /// The marks of the references read so far. Why an expression fails may rest on their assumptions.
     consulted: Marks,
+    /// Set while an expression that failed is evaluated again, to see whether a stand-in is to blame.
+    trial: Option<Trial>,
     recursion: u32,
     iterations: u32,
 }
@@ -100,6 +104,7 @@ impl<'a> Evaluator<'a> {
             ignored_errors: 0,
             template_call: None,
             consulted: Marks::NONE,
+            trial: None,
             recursion: 0,
             iterations: 0,
         }
@@ -127,6 +132,8 @@ impl<'a> Evaluator<'a> {
                 self.ignored_errors += 1;
                 Ok(Value::unknown(type_despite_errors(expr), Origin::default()))
             }
+            Err(error @ Failure::Error(_)) => self.excuse(expr, error),
+            Ok(value) if self.trial.is_some() => Ok(self.doubted(value)),
             outcome => outcome,
         }
     }
@@ -231,8 +238,10 @@ impl<'a> Evaluator<'a> {
             (None, Some(scope)) => scope.resolve(traversal).map_err(Failure::fatal)?,
             (None, None) => return Err(self.fail(|| reference_in_constant(traversal))),
         };
+        let value = self.steps(value, traversal.steps.get(taken..).unwrap_or_default())?;
         self.consulted.add(value.marks());
-        self.steps(value, traversal.steps.get(taken..).unwrap_or_default())
+        self.note_input(&value);
+        Ok(self.doubted_input(value))
     }
 
     /// `value` as a primitive type that `role` requires. It may be unknown, but not null.

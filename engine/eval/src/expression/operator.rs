@@ -79,9 +79,6 @@ impl Evaluator<'_> {
             (Some(_), None) => None,
             (Some(calculate), Some((a, b))) => Some(match calculate(a, b) {
                 Some(number) => number.into(),
-                None if operands.iter().any(Value::is_provisional) => {
-                    Value::placeholder_for(op.symbol(), operands)
-                }
                 None => return Err(self.fail(|| undefined(op).at(span))),
             }),
         };
@@ -116,7 +113,14 @@ impl Evaluator<'_> {
         } else {
             None
         };
-        let right_value = if settles(&left_value) { only_secrecy(right_value) } else { right_value };
+        // A guess does not matter beside an operand that settles the result for sure.
+        let (left_value, right_value) = match (settles(&left_value), settles(&right_value)) {
+            (_, true) if left_value.marks().is_guess() && !right_value.marks().is_guess() => {
+                (only_secrecy(left_value), right_value)
+            }
+            (true, _) => (left_value, only_secrecy(right_value)),
+            _ => (left_value, right_value),
+        };
         Ok(result(known, Type::Bool, &[&left_value, &right_value]))
     }
 

@@ -28,6 +28,8 @@ pub(crate) enum FunctionError {
     Call(EcoString),
     /// An error with a summary and hint of its own.
     Worded(Box<Diagnostic>),
+    /// The file at this path is not in the workspace.
+    NoFile(String, Box<Diagnostic>),
     /// An error that `try` does not catch.
     Fatal(Box<Diagnostic>),
 }
@@ -96,6 +98,8 @@ pub(super) fn line_of(text: &str, span: Option<Span>) -> usize {
 pub(super) struct Args<'a> {
     pub(super) name: &'static str,
     pub(super) values: Vec<Value>,
+    /// Whether an argument is secret, which `values` may no longer show.
+    pub(super) holds_secret: bool,
     pub(super) scope: &'a dyn Scope,
     pub(super) span: Span,
     pub(super) caller: RefCell<&'a mut dyn Caller>,

@@ -10,6 +10,7 @@ use super::encoding::base64;
 use super::glob::Glob;
 use super::signature::Shape::{Bool, Set, Str};
 use super::signature::{Function, Param, function};
+use crate::AbsentFile;
 
 /// Where the root module is taken to be, for `abspath` and `path.cwd`. File functions see through it.
 pub const WORKING_DIRECTORY: &str = "/workspace";
@@ -73,7 +74,11 @@ fn abspath(args: &Args) -> Outcome {
     if args.str(0).starts_with('/') {
         return Ok(clean(args.str(0)).into());
     }
-    let path = clean(&format!("{WORKING_DIRECTORY}/{}", args.str(0)));
+    // What lies above the root module has no name here, so a leading `..` stays for `locate` to follow.
+    let path = match clean(args.str(0)).as_str() {
+        "." => WORKING_DIRECTORY.to_owned(),
+        relative => format!("{WORKING_DIRECTORY}/{relative}"),
+    };
     Ok(args.assume(path, eco_format!("The root module is taken to be in {WORKING_DIRECTORY}.")))
 }
 
@@ -116,18 +121,22 @@ pub(super) fn with_file(args: &Args, use_bytes: impl FnOnce(&[u8]) -> Outcome) -
             let description = "The home folder is not read, so a placeholder stands for this file.";
             Ok(args.assume(Value::placeholder_for(args.name, &args[..1]), description))
         }
-        None => Err(FunctionError::Worded(Box::new(missing(args, &path)))),
+        None if args.scope.files().list(&path).is_some() => {
+            let error = Diagnostic::error("Not a file", eco_format!("{} is a folder.", args[0]));
+            Err(FunctionError::Worded(Box::new(
+                error.with_hint("Name a file in it, or list it with fileset()."),
+            )))
+        }
+        None => {
+            let error = Box::new(missing(args, &path));
+            Err(FunctionError::NoFile(path, error))
+        }
     }
 }
 
 fn missing(args: &Args, path: &str) -> Diagnostic {
-    let files = args.scope.files();
-    if files.list(path).is_some() {
-        return Diagnostic::error("Not a file", eco_format!("{} is a folder.", args[0]))
-            .with_hint("Name a file in it, or list it with fileset().");
-    }
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-    let neighbours = files.list(folder).unwrap_or_default();
+    let neighbours = args.scope.files().list(folder).unwrap_or_default();
     Diagnostic::error("No such file", eco_format!("{}() finds no file at {}.", args.name, args[0]))
         .with_hint("Add the file to the workspace. Paths start at the root module, so a module's own files need ${path.module}/ first.")
         .suggesting(name, neighbours.iter().map(String::as_str))
@@ -157,6 +166,14 @@ fn fileset(args: &Args) -> Outcome {
     let pattern = clean(args.str(1).trim_start_matches('/'));
     let glob = Glob::new(&pattern).ok_or_else(|| bad_argument(1, "it has a [ or { that is never closed"))?;
     let base = locate(args.str(0))?;
+    let top = join_path(&base, glob.fixed_folder);
+    if args.scope.files().list(&top).is_none() {
+        let folder = AbsentFile { path: &top, is_secret: args.holds_secret, span: args.span };
+        if let Some(assumption) = args.scope.assume_file(&folder) {
+            let stand_in = Value::placeholder_for(args.name, args).assuming(assumption);
+            return Ok(Value::set(Type::String, []).with_marks(stand_in.marks()));
+        }
+    }
     let (mut found, mut folders, mut seen) = (Vec::new(), vec![glob.fixed_folder.to_owned()], 0);
     while let Some(folder) = folders.pop() {
         for name in args.scope.files().list(&join_path(&base, &folder)).unwrap_or_default() {

@@ -72,9 +72,10 @@ fn lookup_default(args: &Args) -> Outcome<Option<Value>> {
 
 fn lookup(args: &Args) -> Outcome {
     let default = lookup_default(args)?;
-    (args[0].attribute(args.str(1)).or(default)).ok_or_else(|| {
+    let found = (args[0].attribute(args.str(1)).or(default)).ok_or_else(|| {
         bad_argument(1, eco_format!("the map has no key {}, and there is no default", args[1]))
-    })
+    })?;
+    Ok(if args[1].is_provisional() { found.with_marks(&args[1].marks().of_choice()) } else { found })
 }
 
 fn lookup_type(args: &Args) -> Outcome<Type> {

@@ -13,7 +13,7 @@ use super::arguments::{Args, Caller, FunctionError, Outcome};
 use super::cost::{Cost, reading_steps};
 use crate::budget::BYTES_PER_STEP;
 use crate::expression::origin_among;
-use crate::{Flavor, Scope, limits};
+use crate::{AbsentFile, Flavor, Scope, limits};
 
 pub(crate) struct Function {
     pub(super) name: &'static str,
@@ -202,7 +202,15 @@ impl Function {
         if given.len() < self.params.len() || params.len() < given.len() {
             return Err(FunctionError::Count(given.len()));
         }
-        let args = Args { name: self.name, values: Vec::new(), scope, span, caller: RefCell::new(caller) };
+        let holds_secret = given.iter().any(Value::holds_secret);
+        let args = Args {
+            name: self.name,
+            values: Vec::new(),
+            holds_secret,
+            scope,
+            span,
+            caller: RefCell::new(caller),
+        };
         let outcome = match self.reads_scope {
             true => self.run(given, &params, args),
             false => scope.budget().memo.remembered(
@@ -220,6 +228,16 @@ impl Function {
             _ if error.is_excused_by(given) => {
                 scope.budget().spend(reading_steps(given), span)?;
                 Ok(self.made_up_result(given))
+            }
+            FunctionError::NoFile(ref path, _) => {
+                let is_secret = given.first().is_some_and(Value::holds_secret);
+                let assumption = scope.assume_file(&AbsentFile { path, is_secret, span }).ok_or(error)?;
+                scope.budget().spend(reading_steps(given), span)?;
+                let result = self.made_up_result(given).assuming(assumption);
+                Ok(match given.iter().find_map(Value::first_origin) {
+                    Some(origin) => Value::unknown(Type::Dynamic, origin.clone()).with_marks(result.marks()),
+                    None => result,
+                })
             }
             _ => Err(error),
         })
@@ -299,7 +317,9 @@ impl Function {
             FunctionError::Call(reason) => {
                 Diagnostic::error("Function call failed", eco_format!("{name}() failed: {reason}.")).at(call)
             }
-            FunctionError::Worded(diagnostic) | FunctionError::Fatal(diagnostic) => diagnostic.at(call),
+            FunctionError::Worded(diagnostic)
+            | FunctionError::NoFile(_, diagnostic)
+            | FunctionError::Fatal(diagnostic) => diagnostic.at(call),
         }
     }
 

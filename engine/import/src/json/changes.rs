@@ -263,6 +263,8 @@ fn doubt(word: &str) -> Doubt {
     match word {
         "no_pack" => Doubt::NoPack,
         "conditional" => Doubt::Conditional,
+        "stand_in" => Doubt::StandIn,
+        "other_version" => Doubt::OtherVersion,
         _ => Doubt::NotMeasured,
     }
 }

@@ -82,6 +82,28 @@ impl Planning<'_> {
         }
     }
 
+    /// The older SDK writes `""` and `[]` for the strings, lists and sets that an element of a set leaves out.
+    fn with_blanks(&self, schema: &Schema, element: &Value) -> Value {
+        if !self.model.legacy || element.as_attributes().is_none() {
+            return element.clone();
+        }
+        let filled = schema.object(|field| {
+            let value = get(element, &field.name);
+            let blank = match (&field.ty, &field.nested) {
+                (_, Some(nested)) if !value.is_null() => {
+                    return nested.map_objects(value, |inner| self.with_blanks(&nested.schema, inner));
+                }
+                _ if !value.is_null() || field.write_only || field.is_computed() => return value.clone(),
+                (Type::String, _) => "".into(),
+                (Type::List(element), _) => Value::list((**element).clone(), []),
+                (Type::Set(element), _) => Value::set((**element).clone(), []),
+                _ => return value.clone(),
+            };
+            blank.with_marks(value.marks())
+        });
+        filled.with_marks(element.marks())
+    }
+
     fn merge_nested(
         &self,
         nested: &NestedBlock,
@@ -105,7 +127,7 @@ impl Planning<'_> {
                         |prior: &&Value| self.is_same(&nested.schema, prior, &merge(Some(*prior), config));
                     match unmatched.iter().position(is_as_it_was) {
                         Some(place) => unmatched.remove(place).clone(),
-                        None => merge(None, config),
+                        None => self.with_blanks(&nested.schema, &merge(None, config)),
                     }
                 })
             }

@@ -74,7 +74,11 @@ impl Special for Google {
         (new_length <= old_length && shared_bits >= new_length).then_some(Verdict::Update)
     }
 
-    fn before_stand_ins(&self, _: &Model, request: &Request<'_>, unread: Value) -> Value {
+    fn before_stand_ins(&self, model: &Model, request: &Request<'_>, unread: Value) -> Value {
+        let project = get(request.provider_config, "project");
+        if model.name == "google_project" && !get(&unread, "project_id").is_known() && !project.is_blank() {
+            return with(&unread, [("project_id", project.clone())]);
+        }
         inherit(&unread, request.provider_config, &["project", "region", "zone"])
     }
 }

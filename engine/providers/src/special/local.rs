@@ -40,7 +40,7 @@ impl Special for Local {
         let filename = get(request.config, "filename");
         let Some(path) = filename.as_str().map(|name| join_path("", name)) else { return Ok(None) };
         let Some(bytes) = files.read(&path) else {
-            if filename.is_provisional() || path.starts_with(['/', '~']) || path.starts_with("../") {
+            if filename.marks().is_guess() || path.starts_with(['/', '~']) || path.starts_with("../") {
                 return Ok(None);
             }
             let name = if filename.marks().is_secret() { "that file" } else { &path };
@@ -52,6 +52,10 @@ impl Special for Local {
             ("content_base64", BASE64_STANDARD.encode(&bytes).into()),
         ];
         Ok(Some(digests(&bytes).into_iter().chain(content).collect()))
+    }
+
+    fn file_argument(&self) -> Option<&'static str> {
+        Some("filename")
     }
 
     fn import(&self, model: &Model, _: &str) -> Result<Option<Found>, Diagnostic> {

@@ -54,6 +54,11 @@ pub(crate) trait Special: Sync {
         Ok(None)
     }
 
+    /// The argument that names the file which [`Self::read`] needs.
+    fn file_argument(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Gives a data source what the provider's configuration tells, before the rest is made up.
     fn before_stand_ins(&self, _: &Model, _: &Request<'_>, unread: Value) -> Value {
         unread

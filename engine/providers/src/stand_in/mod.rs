@@ -36,20 +36,36 @@ impl StandIns<'_> {
         Dice::new(&format!("{}\n{attribute}\n{}", self.seed, self.generation))
     }
 
-    pub(crate) fn made_up(&self, value: impl Into<Value>) -> Value {
-        let mut marks = Marks::assuming(self.assumption);
+    /// The value as the stand-in for the attribute at `path`.
+    fn made_up(&self, path: &str, value: impl Into<Value>) -> Value {
+        let name = path.trim_start_matches('.');
+        let mut marks = match self.kind {
+            TypeKind::Resource if names::is_identity(&self.model.name, name) => Marks::NONE,
+            // One digest for the whole object keeps the marks of thousands of objects cheap to join.
+            TypeKind::Resource => Marks::stand_in(self.seed),
+            _ => Marks::stand_in(&format!("{}\n{name}", self.seed)),
+        };
         marks.provisional = true;
-        value.into().with_marks(&marks)
+        value.into().with_marks(&marks).assuming(self.assumption)
     }
 
     /// The object with these values, marked as made up, for those of its attributes that are unknown.
     pub(crate) fn settle(&self, planned: &Value, values: Vec<(&str, Value)>) -> Value {
         let open = values.into_iter().filter(|(name, _)| !get(planned, name).is_known());
-        with(planned, open.map(|(name, value)| (name, self.made_up(value))))
+        with(planned, open.map(|(name, value)| (name, self.made_up(name, value))))
     }
 
     pub(crate) fn applied(&self, planned: &Value) -> Value {
         self.model.schema.mark_sensitive(&self.fill(&self.model.special.apply(self, planned)))
+    }
+
+    /// The result of a data source, from its arguments and an unknown for all that the read may fill.
+    /// A block that is not written stays empty, but as a stand-in, since a read may fill that too.
+    pub(crate) fn read(&self, unread: &Value) -> Value {
+        let is_unwritten = |field: &&Field| field.is_block && get(unread, &field.name).size() == Some(0);
+        let blocks = self.model.schema.fields.iter().filter(is_unwritten);
+        let blocks = blocks.map(|field| (field.name.clone(), self.made_up(&field.name, field.absent())));
+        self.applied(&with(unread, blocks))
     }
 
     /// The object with nothing unknown.
@@ -60,7 +76,7 @@ impl StandIns<'_> {
             let mut marks = get(&object, name).marks().clone();
             let json = self.expand(template, &object, &mut self.dice(name), &mut marks);
             if let Ok(value) = Value::from_json_as(&json, &unknown.ty) {
-                object = with(&object, [(name.clone(), self.made_up(value).with_marks(&marks))]);
+                object = with(&object, [(name.clone(), self.made_up(name, value).with_marks(&marks))]);
             }
         }
         self.fill_object(&self.model.schema, &object, &object, "")
@@ -100,21 +116,23 @@ impl StandIns<'_> {
             _ if field.default.is_some() => field.default.clone().unwrap_or(Value::NULL),
             (Some(nested), Type::List(element)) if nested.max_items == 1 || !is_settable => {
                 let object = nested.schema.object(|inner| {
-                    match inner.is_computed() || inner.presence == Presence::Required {
+                    match !is_settable || inner.is_computed() || inner.presence == Presence::Required {
                         true => self.field(inner, root, &format!("{path}.{}", inner.name)),
                         false => inner.default.clone().unwrap_or_else(|| inner.absent()),
                     }
                 });
-                Value::list((**element).clone(), [object])
+                self.made_up(path, Value::list((**element).clone(), [object]))
             }
-            (_, Type::List(_) | Type::Set(_)) if is_settable => self.emptied(Value::tuple([]), &field.ty),
-            (_, Type::Map(_)) if is_settable => self.emptied(Value::empty_object(), &field.ty),
+            (_, Type::List(_) | Type::Set(_)) if is_settable => {
+                self.emptied(path, Value::tuple([]), &field.ty)
+            }
+            (_, Type::Map(_)) if is_settable => self.emptied(path, Value::empty_object(), &field.ty),
             (_, ty) => self.of_type(ty, &field.name, root, path),
         }
     }
 
-    fn emptied(&self, empty: Value, ty: &Type) -> Value {
-        self.made_up(convert(&empty, ty).unwrap_or(empty))
+    fn emptied(&self, path: &str, empty: Value, ty: &Type) -> Value {
+        self.made_up(path, convert(&empty, ty).unwrap_or(empty))
     }
 
     fn of_type(&self, ty: &Type, name: &str, root: &Value, path: &str) -> Value {
@@ -130,18 +148,18 @@ impl StandIns<'_> {
             Type::String => {
                 let template = names::template(&self.model.name, name);
                 let mut marks = Marks::NONE;
-                self.made_up(self.expand_text(&template, root, &mut self.dice(path), &mut marks))
+                self.made_up(path, self.expand_text(&template, root, &mut self.dice(path), &mut marks))
                     .with_marks(&marks)
             }
-            Type::Number => self.made_up(names::number(name)),
-            Type::Bool => self.made_up(false),
-            Type::List(element) => Value::list((**element).clone(), elements(element)),
-            Type::Set(element) => Value::set((**element).clone(), elements(element)),
+            Type::Number => self.made_up(path, names::number(name)),
+            Type::Bool => self.made_up(path, false),
+            Type::List(element) => self.made_up(path, Value::list((**element).clone(), elements(element))),
+            Type::Set(element) => self.made_up(path, Value::set((**element).clone(), elements(element))),
             // Only at the top can a value of another type stand in, since a collection has one element type.
             Type::Map(_) if path.rfind('.') == Some(0) && !path.ends_with(']') => {
                 Value::open_object(Attributes::new(), placeholder())
             }
-            Type::Map(_) => self.emptied(Value::empty_object(), ty),
+            Type::Map(_) => self.emptied(path, Value::empty_object(), ty),
             Type::Object(object) => {
                 Value::object((object.attributes.iter()).map(|(name, ty)| {
                     (name.clone(), self.of_type(ty, name, root, &format!("{path}.{name}")))

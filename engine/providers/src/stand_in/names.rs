@@ -16,6 +16,12 @@ pub(super) fn setting(name: &str) -> Option<&'static str> {
     })
 }
 
+/// Whether no two objects of a type have the same value for this attribute.
+pub(super) fn is_identity(type_name: &str, name: &str) -> bool {
+    matches!(name, "id" | "arn" | "self_link" | "unique_id" | "uid" | "name" | "bucket")
+        || type_name.starts_with("random_")
+}
+
 pub(super) fn singular(name: &str) -> &str {
     name.strip_suffix("es")
         .filter(|stem| stem.ends_with("ss") || stem.ends_with('x'))

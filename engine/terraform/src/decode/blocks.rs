@@ -114,7 +114,7 @@ impl Decoder<'_> {
             (_, most) => most,
         };
         // A placeholder stands for three elements, however many the real value has.
-        if instances.unknown.is_some() || instances.marks.provisional {
+        if instances.unknown.is_some() || instances.marks.is_guess() {
             return;
         }
         if let Some(extra) = instances.known.get(most) {

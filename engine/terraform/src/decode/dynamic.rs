@@ -9,6 +9,7 @@ use planscope_value::{Type, Value, View};
 
 use super::Decoder;
 use super::blocks::{Instance, Instances};
+use crate::guesses::in_place_of_guess;
 
 /// The memory for one error, which each turn may repeat.
 const ERROR_BYTES: u64 = 512;
@@ -65,7 +66,10 @@ impl Decoder<'_> {
         instances: &mut Instances,
     ) -> Result<(), Diagnostic> {
         let (for_each, content) = parts(block)?;
-        let collection = evaluate(for_each, scope)?.unfold_as_sequence();
+        let collection = evaluate(for_each, scope)?;
+        let is_misfit = collection.size().is_none() && !collection.is_placeholder();
+        let placeholder = is_misfit.then(|| in_place_of_guess(&collection, &scope.premise())).flatten();
+        let collection = placeholder.unwrap_or(collection).unfold_as_sequence();
         // A sensitive collection marks only what its iterator is used for, not the blocks themselves.
         instances.marks.add(&collection.marks().without_secrecy());
         let mut entries = entries(&collection).map_err(|error| error.at(for_each.span))?;
@@ -79,7 +83,9 @@ impl Decoder<'_> {
         let iterator = iterator_name(block);
         for (key, value) in entries {
             let item = Value::object([("key", key), ("value", value)]).with_marks(collection.marks());
-            let scope = Bindings::over(scope).with(iterator.clone(), item);
+            let scope = Bindings::over(scope)
+                .with(iterator.clone(), item)
+                .resting_on(collection.marks().of_instances());
             let labels =
                 block.body.attribute("labels").map(|labels| evaluate(&labels.expr, &scope)).transpose()?;
             let label = labels.and_then(|labels| labels.as_elements()?.first()?.as_string().cloned());

@@ -17,6 +17,7 @@ use planscope_value::{Attributes, Origin, Type, Value, convert};
 pub(crate) use self::dynamic::{block_name, entries, iterator_name};
 use self::foreign::Foreign;
 pub(crate) use self::json::with_blocks;
+use crate::guesses::in_place_of_guess;
 
 /// What to decode a body against.
 #[derive(Clone, Copy)]
@@ -105,7 +106,10 @@ impl Decoder<'_> {
             self.diagnostics.push(overdraft.into());
             return failed(&attribute.ty);
         }
-        let error = match convert(&value, &attribute.ty) {
+        let converted = convert(&value, &attribute.ty);
+        let is_misfit = converted.as_ref().map_or(true, |value| value.is_null() && attribute.required);
+        let placeholder = is_misfit.then(|| in_place_of_guess(&value, &scope.premise())).flatten();
+        let error = match placeholder.map_or(converted, |placeholder| convert(&placeholder, &attribute.ty)) {
             Ok(value) if !(value.is_null() && attribute.required) => return value,
             Ok(_) => invalid(
                 "Missing required argument",

@@ -14,7 +14,7 @@ use planscope_config::address::{
 };
 use planscope_plan::SourceBlock;
 use planscope_syntax::{Diagnostic, Span};
-use planscope_value::Value;
+use planscope_value::{Marks, Value};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::recorded::read;
@@ -43,7 +43,11 @@ pub(crate) struct Object {
     pub(crate) skip_destroy: bool,
     /// All that a state file holds, if it may be from another major version of the provider.
     pub(crate) recorded: Option<Value>,
+    /// The attributes that the provider's schema has, and the version that wrote the state file had not.
+    pub(crate) unrecorded: Vec<EcoString>,
     // Only a simulated apply knows the rest.
+    /// The marks of each `count` or `for_each` that led to it, outermost first, if one of them is a guess.
+    pub(crate) expansion_marks: Vec<Marks>,
     pub(crate) create_before_destroy_span: Option<Span>,
     pub(crate) replacements: u32,
     pub(crate) source: Option<Arc<SourceBlock>>,
@@ -62,6 +66,8 @@ impl Object {
             create_before_destroy: false,
             skip_destroy: false,
             recorded: None,
+            unrecorded: Vec::new(),
+            expansion_marks: Vec::new(),
             create_before_destroy_span: None,
             replacements: 0,
             source: None,

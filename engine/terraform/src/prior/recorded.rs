@@ -33,7 +33,10 @@ pub(crate) fn read(state: &State, configuration: &Configuration, types: &Types<'
             });
             let address = resource.address.instance(stored.key.clone());
             let value = mark_sensitive(resource_type.read_state(&stored.attributes), stored);
+            let is_other_version = is_other_version
+                || resource_type.is_of_other_version(stored.schema_version, &stored.attributes);
             objects.push(Object {
+                unrecorded: resource_type.unrecorded(&stored.attributes),
                 deposed: stored.deposed.clone(),
                 recorded: is_other_version.then(|| mark_sensitive(stored.attributes.clone(), stored)),
                 tainted: stored.tainted,

@@ -2,6 +2,7 @@
 
 use ecow::{EcoString, eco_format};
 use planscope_config::{Check, Condition};
+use planscope_eval::Scope;
 use planscope_plan::{CheckInstance, CheckKind, CheckStatus};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Type, convert};
@@ -160,6 +161,11 @@ impl Walk<'_> {
         };
         let value = self.evaluate(&condition.condition, place)?;
         let message = self.evaluate(&condition.error_message, place).err();
+        // The instance may not exist, or the real value may be usable.
+        let is_guess = value.marks().is_guess() || self.scope(place).premise().is_guess();
+        if is_guess && value.is_null() {
+            return Ok(None);
+        }
         let value = convert(&value, &Type::Bool)
             .map_err(|error| invalid(format!("Its result cannot be used: {error}.")))?;
         if value.is_null() {
@@ -168,7 +174,7 @@ impl Walk<'_> {
         marks.add(value.marks());
         match (value.as_bool(), message) {
             (_, Some(error)) => Err(error),
-            (Some(false), _) if self.assumptions.is_made_up(value.marks()) => Ok(None),
+            (Some(false), _) if is_guess || self.assumptions.is_made_up(value.marks()) => Ok(None),
             (result, _) => Ok(result.filter(|_| !value.is_provisional())),
         }
     }

@@ -1,10 +1,11 @@
 //! Data sources and ephemeral resources: read now if possible, and otherwise during the apply.
 
 use planscope_config::address::Mode;
+use planscope_eval::{AbsentFile, Scope};
 use planscope_plan::{Action, Address, AssumptionKind, ChangeReason};
 use planscope_providers::Request;
-use planscope_syntax::{Diagnostic, Severity};
-use planscope_value::{Value, convert};
+use planscope_syntax::{Diagnostic, Severity, join_path};
+use planscope_value::{Marks, Path, Value, convert};
 
 use super::Walk;
 use super::resources::Subject;
@@ -91,7 +92,9 @@ impl Walk<'_> {
         self.assumptions.note_arguments(&subject.text, key, request.config);
         let mut assume =
             || self.assumptions.note(key, AssumptionKind::DataSource, Some(block.resource.header));
-        let read = block.resource_type.read(request, self.files, stored, &mut assume).map(|read| read.value);
+        let config = &self.with_absent_file_assumed(subject, request.config);
+        let read = block.resource_type.read(&Request { config, ..*request }, self.files, stored, &mut assume);
+        let read = read.map(|read| read.value);
         let value = match (self.assumptions.given(key), read) {
             (Some(given), read) => {
                 let base = read.unwrap_or_else(|_| {
@@ -118,6 +121,21 @@ impl Walk<'_> {
             self.assumptions.record(id, &value);
         }
         Ok(value)
+    }
+
+    /// The arguments, with the path marked as a guess if it names a file that is built later.
+    fn with_absent_file_assumed(&self, subject: &Subject<'_>, config: &Value) -> Value {
+        let assumed = || {
+            let argument = Path::attribute(subject.block.resource_type.file_argument()?);
+            let name = config.at(&argument)?;
+            let path = &join_path("", name.as_str()?);
+            let file =
+                AbsentFile { path, is_secret: name.holds_secret(), span: subject.block.resource.header };
+            let id =
+                self.files.read(path).is_none().then(|| self.scope(subject.place()).assume_file(&file))??;
+            Some(config.mark_at(&argument, &Marks::stand_in(path).union(&Marks::assuming(id))))
+        };
+        assumed().unwrap_or_else(|| config.clone())
     }
 
     /// In a check, a read that fails is a warning, and is tried again during the apply.

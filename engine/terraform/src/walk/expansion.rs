@@ -12,6 +12,7 @@ use super::Walk;
 use super::costs::ENTRY_BYTES;
 use super::scope::Place;
 use super::values::InstanceId;
+use crate::guesses::in_place_of_guess;
 
 /// The most instances that one plan may have, of resources and modules together.
 const MAX_INSTANCES: usize = 200_000;
@@ -32,6 +33,7 @@ pub(super) struct Expansion {
     pub(super) shape: Shape,
     /// In the order of their keys.
     pub(super) repeats: Rc<[Repeat]>,
+    /// The marks of the expression that decided the instances.
     pub(super) marks: Marks,
 }
 
@@ -69,7 +71,7 @@ impl Expansion {
             }
             Shape::Undecided => Value::unknown(Type::Dynamic, Origin::new(address, "")),
         };
-        whole.with_marks(&self.marks)
+        whole.with_marks(&self.marks.of_instances())
     }
 }
 
@@ -88,9 +90,10 @@ impl Walk<'_> {
                 (Shape::Undecided, vec![Repeat { is_ghost: true, ..Repeat::default() }], Marks::NONE)
             });
         self.instance_count += repeats.len();
+        let existence = marks.of_instances().union(&outer.marks);
         for repeat in &mut repeats {
             repeat.is_ghost |= outer.is_ghost;
-            repeat.marks = marks.clone().union(&outer.marks);
+            repeat.marks = existence.clone();
         }
         Expansion { shape, repeats: repeats.into(), marks }
     }
@@ -108,6 +111,7 @@ impl Walk<'_> {
             return if room == 0 { Err(too_many().at(header)) } else { Ok(single) };
         };
         let value = self.evaluate(expr, Place::module(instance))?;
+        let value = usable_if_guessed(repetition, value, &self.values[instance].repeat.marks, room);
         let (shape, repeats) = match repetition {
             Repetition::Count(_) => (Shape::Count, count(&value, room)),
             Repetition::ForEach(_) => (Shape::ForEach, for_each(&value)),
@@ -120,9 +124,7 @@ impl Walk<'_> {
         // The keys of a set are its elements, so what they rest on counts too.
         let marks =
             if matches!(value.view(), View::Set(_)) { value.deep_marks() } else { value.marks().clone() };
-        let mut marks = marks.without_secrecy();
-        marks.provisional = false;
-        Ok((shape, repeats.map_err(|error| error.at(expr.span))?, marks))
+        Ok((shape, repeats.map_err(|error| error.at(expr.span))?, marks.without_secrecy()))
     }
 
     /// The keys and values that the `for_each` of an import block gives, which may also be a list.
@@ -144,6 +146,23 @@ impl Walk<'_> {
             }
             _ => for_each(&value).map_err(|error| error.at(expr.span)),
         }
+    }
+}
+
+/// A placeholder in the place of a value that is unusable only because of a stand-in. `premise` is what the
+/// existence of the module instance rests on.
+fn usable_if_guessed(repetition: &Repetition, value: Value, premise: &Marks, room: usize) -> Value {
+    let is_unusable = || match repetition {
+        Repetition::Count(_) => count(&value, room).is_err(),
+        // A list is the wrong kind of value, whatever it holds.
+        Repetition::ForEach(_) if matches!(value.view(), View::List(_) | View::Tuple([_, ..])) => false,
+        Repetition::ForEach(_) => for_each(&value).is_err(),
+        Repetition::Single | Repetition::Enabled(_) => enabled(&value).is_err(),
+    };
+    let is_guess = value.deep_marks().is_guess() || premise.is_guess();
+    match is_guess && value.is_wholly_known() && is_unusable() {
+        true => in_place_of_guess(&value, premise).unwrap_or(value),
+        false => value,
     }
 }
 

@@ -10,7 +10,7 @@ use planscope_plan::{self as plan, AssumptionKind, Mode};
 use planscope_providers::{Request, ResourceType};
 use planscope_syntax::hcl::Expr;
 use planscope_syntax::{Diagnostic, Span};
-use planscope_value::{Type, Value, convert};
+use planscope_value::{Marks, Type, Value, convert};
 
 use super::Walk;
 use super::expansion::Repeat;
@@ -20,6 +20,7 @@ use super::scope::Place;
 use super::values::InstanceId;
 use crate::declarations::DeclarationId;
 use crate::decode::block_names;
+use crate::guesses::in_place_of_guess;
 use crate::lineage::Vertex;
 use crate::outcome::{Planned, plan_address};
 
@@ -88,6 +89,7 @@ impl Walk<'_> {
         if import.id.is_none() || value.is_sensitive() {
             return Ok(eco_format!("{value}"));
         }
+        let value = in_place_of_guess(&value, &Marks::NONE).filter(|_| value.is_blank()).unwrap_or(value);
         let text = convert(&value, &Type::String).ok().and_then(|id| id.as_string().cloned());
         text.filter(|id| !id.is_empty())
             .ok_or_else(|| invalid("It must be a string that is neither null nor empty.".into()))
@@ -109,7 +111,8 @@ impl Walk<'_> {
         for (address, wanted) in &block.imports {
             let expansion =
                 self.values.find(&address.module).and_then(|module| self.values.expansion(module, block.id));
-            if expansion.is_none_or(|expansion| expansion.find(&address.key).is_none())
+            if expansion
+                .is_none_or(|expansion| expansion.find(&address.key).is_none() && !expansion.marks.is_guess())
                 && !self.failed[block.id.index()]
             {
                 let hint = "Import to a key that the count or for_each has.";

@@ -1,19 +1,22 @@
 //! The action for one instance of a managed resource.
 
+use ecow::EcoString;
 use planscope_config::IgnoreChanges;
 use planscope_config::address::Mode;
 use planscope_plan::{self as plan, Action, AssumptionKind, Change, ChangeReason};
 use planscope_providers::{self as providers, Planned as Proposal};
 use planscope_syntax::{Diagnostic, Span};
-use planscope_value::{Path, Type, Value};
+use planscope_value::{Path, Step, Type, Value};
 
-use super::resources::Subject;
+use super::replace_triggers::Forced;
+use super::resources::{Subject, open_elements};
 use super::{Walk, ignore_changes, unknown};
 use crate::declarations::Declarations;
+use crate::guesses::without_guesses;
 use crate::prior::Object;
 
 /// The key of the assumption behind every stand-in that a simulated apply makes up.
-const EXISTING: &str = "existing objects";
+pub(super) const EXISTING: &str = "existing objects";
 
 impl Walk<'_> {
     /// Plans the instance, and returns the value that references to it see.
@@ -31,19 +34,21 @@ impl Walk<'_> {
         if let Some(recorded) = prior.as_ref().and_then(|object| object.recorded.as_ref()) {
             change.before = subject.block.resource_type.recall_foreign(&change.before, recorded, &config);
         }
+        if let Some(object) = prior.as_ref().filter(|object| !object.unrecorded.is_empty()) {
+            change.before = upgraded(subject, object, &change.before, &config, &provider);
+        }
         let forced = self.forced_replacement(subject, prior.as_ref());
         if change.before.is_null() {
             change.action = Action::Create;
             // The real tools report a trigger that fires even when there is nothing to replace.
-            change.reason = forced.filter(|reason| matches!(reason, ChangeReason::Triggered { .. }));
+            change.reason = forced.sure.filter(|reason| matches!(reason, ChangeReason::Triggered { .. }));
             change.after = self.propose(subject, None, &config, &provider).value;
         } else {
-            let is_tainted = prior.as_ref().is_some_and(|object| object.tainted);
-            self.update_or_replace(subject, &config, &provider, forced, is_tainted, change);
+            self.update_or_replace(subject, &config, &provider, forced, prior.as_ref(), change);
         }
         let value = match self.is_simulation() {
             true => self.apply(subject, prior.as_ref(), change),
-            false => change.after.clone(),
+            false => with_edited_blocks_open(subject, change),
         };
         self.add_change(planned);
         value
@@ -66,20 +71,19 @@ impl Walk<'_> {
     }
 
     /// Why the instance is replaced whatever its arguments say. The earlier reason wins.
-    fn forced_replacement(&mut self, subject: &Subject<'_>, prior: Option<&Object>) -> Option<ChangeReason> {
+    fn forced_replacement(&mut self, subject: &Subject<'_>, prior: Option<&Object>) -> Forced {
         let triggers = &subject.block.resource.lifecycle.replace_triggered_by;
         let triggered = match self.fired_trigger(triggers, subject.module, subject.place()) {
             Ok(triggered) => triggered,
-            Err(_) if subject.repeat.is_ghost => None,
+            Err(_) if subject.repeat.is_ghost => Forced::default(),
             Err(error) => {
                 self.report_for(subject, [error]);
-                None
+                Forced::default()
             }
         };
         let tainted = prior.filter(|object| object.tainted).map(|_| ChangeReason::Tainted);
-        triggered
-            .or(tainted)
-            .or_else(|| self.request.replace.contains(&subject.address).then_some(ChangeReason::Requested))
+        let requested = || self.request.replace.contains(&subject.address).then_some(ChangeReason::Requested);
+        Forced { sure: triggered.sure.or(tainted).or_else(requested), ..triggered }
     }
 
     fn update_or_replace(
@@ -87,15 +91,15 @@ impl Walk<'_> {
         subject: &Subject<'_>,
         config: &Value,
         provider: &Value,
-        forced: Option<ChangeReason>,
-        is_tainted: bool,
+        forced: Forced,
+        prior: Option<&Object>,
         change: &mut Change,
     ) {
         let block = subject.block;
         let lifecycle = &block.resource.lifecycle;
         let before = &change.before;
-        let proposal = match lifecycle.ignore_changes.as_ref().map(|setting| &setting.value) {
-            _ if is_tainted => unchanged(before),
+        let mut proposal = match lifecycle.ignore_changes.as_ref().map(|setting| &setting.value) {
+            _ if prior.is_some_and(|object| object.tainted) => unchanged(before),
             Some(IgnoreChanges::All) => unchanged(before),
             Some(IgnoreChanges::Paths(paths)) => {
                 let config = ignore_changes::restore(config, before, paths, change.has_schema);
@@ -103,16 +107,33 @@ impl Walk<'_> {
             }
             None => self.propose(subject, Some(before), config, provider),
         };
-        change.reason =
-            forced.or_else(|| (!proposal.replace_paths.is_empty()).then_some(ChangeReason::CannotUpdate));
+        let mut doubts = self
+            .doubt_replacement(subject, prior, (before, &proposal.value), &proposal.replace_paths)
+            .filter(|_| forced.sure.is_none())
+            .inspect(|_| proposal.replace_paths.clear())
+            .unwrap_or_default();
+        change.reason = forced
+            .sure
+            .or_else(|| (!proposal.replace_paths.is_empty()).then_some(ChangeReason::CannotUpdate));
         change.replace_paths = proposal.replace_paths;
         if change.reason.is_none() {
             // A change of sensitivity alone is an update too, as it must be written to the state.
             let is_same =
                 proposal.value == *before && proposal.value.sensitive_paths() == before.sensitive_paths();
-            change.action =
-                if is_same && proposal.may_replace.is_empty() { Action::NoOp } else { Action::Update };
-            change.may_replace = proposal.may_replace.into_iter().map(may_replace).collect();
+            doubts.extend(proposal.may_replace.into_iter().map(may_replace));
+            if forced.is_in_doubt {
+                doubts.push(plan::MayReplace { path: Path::attribute("id"), doubt: plan::Doubt::StandIn });
+            }
+            if prior.is_some_and(|object| object.recorded.is_some()) {
+                doubt_other_edits(before, &proposal.value, config, &mut doubts);
+            }
+            change.action = if is_same && doubts.is_empty() { Action::NoOp } else { Action::Update };
+            let may_be_no_change =
+                || is_same || self.may_be_unchanged(&subject.text, before, &proposal.value, &[]);
+            if change.action == Action::Update && may_be_no_change() {
+                self.doubts.updates.insert(subject.text.clone());
+            }
+            change.may_replace = doubts;
             change.after = proposal.value;
             return;
         }
@@ -134,7 +155,13 @@ impl Walk<'_> {
         config: &Value,
         provider: &Value,
     ) -> Proposal {
-        let mut proposal = subject.block.resource_type.plan(&subject.request(config, provider), prior);
+        let plan =
+            |config: &Value| subject.block.resource_type.plan(&subject.request(config, provider), prior);
+        let mut proposal = plan(config);
+        if !proposal.errors.is_empty() && config.deep_marks().is_guess() {
+            // Only what is wrong whatever the stand-ins stand for is an error.
+            proposal.errors = plan(&without_guesses(config)).errors;
+        }
         self.report_for(subject, std::mem::take(&mut proposal.errors));
         proposal
     }
@@ -154,6 +181,7 @@ impl Walk<'_> {
             create_before_destroy_span: creates_first,
             skip_destroy: block.resource.lifecycle.destroy.as_ref().is_some_and(|destroy| !destroy.value),
             replacements,
+            expansion_marks: self.expansion_marks(subject),
             source: Some(block.source.clone()),
             ..Object::new(subject.address.clone(), provider, value.clone(), self.generation.vertex(block.id))
         });
@@ -174,6 +202,54 @@ impl Walk<'_> {
             }
         }
     }
+}
+
+/// The stored object with the defaults of the arguments that its version of the provider did not have, as
+/// the provider's own upgrade of a state would give them.
+fn upgraded(
+    subject: &Subject<'_>,
+    object: &Object,
+    stored: &Value,
+    config: &Value,
+    provider: &Value,
+) -> Value {
+    let Some(mut attributes) = stored.as_attributes().cloned() else { return stored.clone() };
+    let proposed = subject.block.resource_type.plan(&subject.request(config, provider), Some(stored)).value;
+    let is_unset = |name: &&EcoString| config.get(name).is_none_or(Value::is_null);
+    for name in object.unrecorded.iter().filter(is_unset) {
+        if let Some(default) =
+            proposed.get(name).filter(|value| value.is_wholly_known() && value.size().is_none())
+        {
+            attributes.insert(name.clone(), default.clone());
+        }
+    }
+    Value::object(attributes).with_marks(stored.marks())
+}
+
+/// What the pack's version updates in place, the version that stored the object may replace.
+fn doubt_other_edits(before: &Value, after: &Value, config: &Value, doubts: &mut Vec<plan::MayReplace>) {
+    for (step, value) in after.children() {
+        let path = Path(vec![step]);
+        let is_the_users = config.at(&path).is_some_and(|written| !written.is_null()) || value.is_null();
+        let is_listed = || doubts.iter().any(|doubt| doubt.path.starts_with(&path));
+        if is_the_users && before.at(&path) != Some(value) && !is_listed() {
+            doubts.push(plan::MayReplace { path, doubt: plan::Doubt::OtherVersion });
+        }
+    }
+}
+
+/// With no schema, an edited block takes the place of the stored one, and has only what was written.
+fn with_edited_blocks_open(subject: &Subject<'_>, change: &Change) -> Value {
+    if change.has_schema || change.after.rest().is_some() {
+        return change.after.clone();
+    }
+    let is_block = |path: &&Path| {
+        path.first().and_then(Step::name).is_some_and(|name| change.block_names.contains(name))
+    };
+    let edited = change.may_replace.iter().map(|doubt| &doubt.path).filter(is_block);
+    edited.fold(change.after.clone(), |object, path| {
+        object.update_at(path, &mut |blocks| open_elements(blocks, unknown(Type::Dynamic, &subject.text)))
+    })
 }
 
 fn unchanged(prior: &Value) -> Proposal {

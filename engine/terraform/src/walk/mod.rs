@@ -9,6 +9,7 @@ mod conditions;
 mod costs;
 mod data;
 mod deferral;
+mod doubt;
 mod expansion;
 mod generate;
 mod ignore_changes;
@@ -36,13 +37,14 @@ use ecow::EcoString;
 use planscope_config::address::AbsInstance;
 use planscope_config::{Input, ModuleId};
 use planscope_eval::{Budget, Flavor, Phase};
-use planscope_plan::{AssumptionKind, Change, Check, Invocation, Mode, OutputChange, Variable};
+use planscope_plan::{AssumptionKind, BlindSpot, Change, Check, Invocation, Mode, OutputChange, Variable};
 use planscope_syntax::{Diagnostic, Files, Span};
 use planscope_value::{Origin, Type, Value};
 use rustc_hash::FxHashMap;
 
 use self::changes::Changes;
 use self::conditions::Checks;
+use self::doubt::Doubts;
 pub(crate) use self::managed::inherit_create_before_destroy;
 use self::scope::Place;
 pub(crate) use self::trace::{Evaluated, Record};
@@ -70,6 +72,7 @@ pub(crate) struct Context<'a> {
     pub(crate) phase: Phase,
     /// Values for the required root variables that this side's own inputs leave out.
     pub(crate) fallback_inputs: Option<&'a BTreeMap<EcoString, Input>>,
+    pub(crate) before_files: Option<&'a dyn Files>,
 }
 
 pub(crate) struct Walked {
@@ -81,6 +84,8 @@ pub(crate) struct Walked {
     pub(crate) invocations: Vec<Invocation>,
     pub(crate) variables: Vec<Variable>,
     pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The objects that only a stand-in leaves without an instance.
+    pub(crate) doubtful_deletes: Vec<BlindSpot>,
     /// A table by declaration of whether it took part.
     pub(crate) selected: Vec<bool>,
     /// The prior state's, with this configuration's added.
@@ -141,6 +146,7 @@ struct Walk<'a> {
     changing_behind: FxHashMap<DeclarationId, Rc<[DeclarationId]>>,
 
     changes: Changes,
+    doubts: Doubts,
     /// What a target may name though it has no change: instances that were left out, and old addresses.
     passed_over: Vec<AbsInstance>,
     reads: Vec<(AbsInstance, Change)>,
@@ -204,6 +210,7 @@ impl<'a> Walk<'a> {
             current: None,
             changing_behind: FxHashMap::default(),
             changes: Changes::default(),
+            doubts: Doubts::default(),
             passed_over,
             reads: Vec::new(),
             outputs: Vec::new(),
@@ -318,6 +325,7 @@ impl<'a> Walk<'a> {
             invocations: self.invocations,
             variables,
             diagnostics: self.diagnostics,
+            doubtful_deletes: self.doubts.deletes,
             selected,
             lineage: self.lineage,
             applied: self.applied,

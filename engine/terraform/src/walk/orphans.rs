@@ -27,6 +27,9 @@ impl Walk<'_> {
             {
                 continue;
             }
+            if self.spare_if_in_doubt(block, &object) {
+                continue;
+            }
             let reason = self.why_left_over(id, &object.address);
             self.remove(object, Some((id, block.source.clone())), Some(reason));
         }

@@ -34,8 +34,8 @@ impl Walk<'_> {
         let value = match &provider.for_each {
             None => self.decode(&provider.body, provider.header, rules, Place::module(instance))?,
             Some(expr) => {
-                let repeats = expansion::for_each(&self.evaluate(expr, Place::module(instance))?)
-                    .map_err(|error| error.at(expr.span))?;
+                let keys = self.evaluate(expr, Place::module(instance))?;
+                let repeats = expansion::for_each(&keys).map_err(|error| error.at(expr.span))?;
                 let mut configs = Vec::new();
                 for repeat in &repeats {
                     if let InstanceKey::String(key) = &repeat.key {
@@ -50,7 +50,7 @@ impl Walk<'_> {
                         ));
                     }
                 }
-                Value::object(configs)
+                Value::object(configs).with_marks(&keys.marks().of_instances())
             }
         };
         self.values.set(instance, id, value);
@@ -100,7 +100,8 @@ impl Walk<'_> {
         });
         let key = convert(&self.evaluate(expr, of_call.unwrap_or(subject.place()))?, &Type::String).ok();
         let config = key.as_ref().and_then(|key| value.get(key.as_str()?));
-        if config.is_none() && !subject.repeat.is_ghost {
+        let is_guess = value.marks().is_guess() || key.as_ref().is_some_and(|key| key.marks().is_guess());
+        if config.is_none() && !subject.repeat.is_ghost && !is_guess {
             let error = Diagnostic::error(
                 "No such provider instance",
                 "The provider's for_each does not have this key.",

@@ -2,7 +2,8 @@
 
 use planscope_config::address::InstanceKey;
 use planscope_config::{Access, ReplaceTrigger};
-use planscope_plan::{Action, Change, ChangeReason};
+use planscope_eval::Scope;
+use planscope_plan::{Action, Change, ChangeReason, Doubt};
 use planscope_syntax::Diagnostic;
 use planscope_value::{Step, Value};
 
@@ -11,6 +12,14 @@ use super::scope::Place;
 use super::values::InstanceId;
 use crate::declarations::Name;
 
+/// Whether an instance is replaced whatever its arguments say.
+#[derive(Default)]
+pub(super) struct Forced {
+    pub(super) sure: Option<ChangeReason>,
+    /// Whether a trigger names a change that may come from a stand-in alone.
+    pub(super) is_in_doubt: bool,
+}
+
 impl Walk<'_> {
     /// The first trigger that fires. Creating or deleting the named resource does not fire it.
     pub(super) fn fired_trigger(
@@ -18,7 +27,8 @@ impl Walk<'_> {
         triggers: &[ReplaceTrigger],
         instance: InstanceId,
         place: Place<'_>,
-    ) -> Result<Option<ChangeReason>, Diagnostic> {
+    ) -> Result<Forced, Diagnostic> {
+        let mut forced = Forced::default();
         for trigger in triggers {
             let target = self
                 .declarations
@@ -29,6 +39,11 @@ impl Walk<'_> {
             let key = trigger.key.as_ref().map(|key| self.instance_key(key, place)).transpose()?;
             let Some(watched) = self.changes.of_block(target, &self.values[instance].address, key.as_ref())
             else {
+                if self.values.expansion(instance, target).is_some_and(|found| found.marks.is_guess())
+                    || self.scope(place).premise().is_guess()
+                {
+                    continue;
+                }
                 let detail = format!(
                     "{}{} has no instance, so there is no change to watch.",
                     trigger.resource,
@@ -42,14 +57,20 @@ impl Walk<'_> {
             };
             let path =
                 trigger.path.iter().map(|access| self.step(access, place)).collect::<Result<Vec<_>, _>>()?;
-            if fires(watched, &path) {
-                return Ok(Some(ChangeReason::Triggered {
-                    cause: watched.address.text.clone(),
-                    span: trigger.expr.span,
-                }));
+            let cause = &watched.address.text;
+            let is_in_doubt = self.doubts.updates.contains(cause);
+            // A replacement gives a new id, but the update that stands for a doubtful one keeps the old.
+            let may_be_replaced = watched.may_replace.iter().any(|doubt| doubt.doubt == Doubt::StandIn);
+            match fires(watched, &path) {
+                true if !is_in_doubt => {
+                    forced.sure =
+                        Some(ChangeReason::Triggered { cause: cause.clone(), span: trigger.expr.span });
+                    break;
+                }
+                fires => forced.is_in_doubt |= fires || may_be_replaced,
             }
         }
-        Ok(None)
+        Ok(forced)
     }
 
     fn step(&self, access: &Access, place: Place<'_>) -> Result<Step, Diagnostic> {

@@ -42,6 +42,8 @@ pub(super) struct Subject<'a> {
     pub(super) block: &'a Block<'a>,
     pub(super) module: InstanceId,
     pub(super) repeat: &'a Repeat,
+    /// The marks of the block's own `count` or `for_each`.
+    pub(super) expansion_marks: &'a Marks,
     pub(super) address: AbsInstance,
     pub(super) text: EcoString,
 }
@@ -84,7 +86,7 @@ impl Walk<'_> {
             let expansion = self.expand(module, &resource.repetition, resource.header);
             let mut values = Vec::with_capacity(expansion.repeats.len());
             for repeat in expansion.repeats.iter() {
-                values.push(self.instance(&block, module, repeat));
+                values.push(self.instance(&block, module, repeat, &expansion.marks));
                 if self.is_refused() {
                     return;
                 }
@@ -99,7 +101,13 @@ impl Walk<'_> {
     }
 
     /// Plans one instance, and returns the value that references to it see.
-    fn instance(&mut self, block: &Block<'_>, module: InstanceId, repeat: &Repeat) -> Value {
+    fn instance(
+        &mut self,
+        block: &Block<'_>,
+        module: InstanceId,
+        repeat: &Repeat,
+        expansion_marks: &Marks,
+    ) -> Value {
         let resource = block.resource;
         let address = AbsInstance {
             module: self.values[module].address.clone(),
@@ -107,7 +115,7 @@ impl Walk<'_> {
             key: repeat.key.clone(),
         };
         let text = self.values[module].qualify(format_args!("{}{}", address.resource, address.key));
-        let subject = Subject { block, module, repeat, text, address };
+        let subject = Subject { block, module, repeat, expansion_marks, text, address };
         if !self.request.filter.admits_in_block(&subject.address) {
             self.passed_over.push(subject.address.clone());
             return self
@@ -289,7 +297,7 @@ fn open_blocks(object: &Value, names: &[EcoString]) -> Value {
     })
 }
 
-fn open_elements(blocks: &Value, rest: Value) -> Value {
+pub(super) fn open_elements(blocks: &Value, rest: Value) -> Value {
     if blocks.as_elements().is_none() {
         return blocks.clone();
     }

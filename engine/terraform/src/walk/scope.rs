@@ -2,16 +2,17 @@
 
 use planscope_config::ModuleId;
 use planscope_config::address::{InstanceKey, Reference, Subject};
-use planscope_eval::{Assumed, Budget, Flavor, Phase, Scope, WORKING_DIRECTORY, evaluate};
+use planscope_eval::{AbsentFile, Assumed, Budget, Flavor, Phase, Scope, WORKING_DIRECTORY, evaluate};
 use planscope_plan::AssumptionKind;
 use planscope_syntax::hcl::{Expr, Traversal};
 use planscope_syntax::{Diagnostic, Files};
-use planscope_value::{AssumptionId, Type, Value};
+use planscope_value::{AssumptionId, Marks, Type, Value};
 
 use super::expansion::Repeat;
 use super::values::{InstanceId, Values};
 use super::variables::declared_marks;
 use super::{Context, Walk, unknown};
+use crate::absent_files::{self, Asker};
 use crate::assumptions::Assumptions;
 use crate::declarations::{DeclarationId, Declarations, Kind, Name, subject_in};
 
@@ -50,6 +51,7 @@ pub(super) struct World<'a> {
     pub(super) declarations: &'a Declarations<'a>,
     pub(super) values: &'a Values,
     pub(super) files: &'a dyn Files,
+    pub(super) before_files: Option<&'a dyn Files>,
     pub(super) assumptions: &'a Assumptions,
     pub(super) workspace: Option<&'a str>,
     pub(super) phase: Phase,
@@ -80,12 +82,13 @@ impl Walk<'_> {
     }
 
     pub(super) fn world(&self) -> World<'_> {
-        let Context { declarations, files, assumptions, options, phase, .. } = self.context;
+        let Context { declarations, files, before_files, assumptions, options, phase, .. } = self.context;
         let workspace = options.workspace.as_deref();
         World {
             declarations,
             values: &self.values,
             files,
+            before_files,
             assumptions,
             workspace,
             phase,
@@ -151,6 +154,16 @@ impl Scope for WalkScope<'_> {
     fn assume(&self, assumed: Assumed) -> AssumptionId {
         self.world.assumptions.note(&assumed.subject, AssumptionKind::Function, Some(assumed.span))
     }
+
+    fn assume_file(&self, file: &AbsentFile<'_>) -> Option<AssumptionId> {
+        let World { files, before_files, phase, assumptions, .. } = self.world;
+        absent_files::assume(file, &Asker { files, before_files, phase }, assumptions)
+    }
+
+    fn premise(&self) -> Marks {
+        let of_module = self.place.instance.map(|instance| &self.world.values[instance].repeat);
+        self.place.repeat.or(of_module).map(|repeat| repeat.marks.clone()).unwrap_or_default()
+    }
 }
 
 impl WalkScope<'_> {
@@ -199,12 +212,16 @@ impl WalkScope<'_> {
             .expansion(parent, start)
             .filter(|expansion| expansion.shape != super::expansion::Shape::Undecided)?;
         let value = self.world.output_value(values.child(parent, call, key)?, output)?;
-        Some(value.with_marks(&expansion.marks))
+        Some(value.with_marks(&expansion.marks.of_instances().of_part()))
     }
 
     fn key(&self, ty: Type, name: &str) -> Value {
         match self.place.repeat.map(|repeat| (&repeat.key, &repeat.marks)) {
-            Some((InstanceKey::Int(index), _)) => Value::from(*index),
+            Some((InstanceKey::Int(index), marks)) => {
+                let mut guessed = Marks::NONE;
+                guessed.guessed_instances = marks.guessed_instances;
+                Value::from(*index).with_marks(&guessed)
+            }
             Some((InstanceKey::String(key), marks)) => Value::from(key.clone()).with_marks(marks),
             _ => unknown(ty, name),
         }

@@ -12,6 +12,7 @@ use super::conditions::Rule;
 use super::scope::Place;
 use super::values::InstanceId;
 use crate::declarations::DeclarationId;
+use crate::guesses::in_place_of_guess;
 
 impl Walk<'_> {
     pub(super) fn variable(
@@ -40,8 +41,13 @@ impl Walk<'_> {
             let detail = format!("The variable \"{}\" is deprecated: {advice}", variable.name);
             self.report(Diagnostic::warning("Deprecated variable", detail).at(source));
         }
-        let value =
-            finish(variable, given.map(|(value, _)| value), source, is_root, self.flavor(), &self.budget)?;
+        let given = given.map(|(value, _)| value);
+        let finish = |given| finish(variable, given, source, is_root, self.flavor(), &self.budget);
+        let value = finish(given.clone()).or_else(|error| {
+            let premise = &self.values[instance].repeat.marks;
+            let placeholder = given.and_then(|given| in_place_of_guess(&given, premise));
+            placeholder.map_or(Err(error), |placeholder| finish(Some(placeholder)))
+        })?;
         if is_root && self.is_assumed(variable) {
             let key = format!("var.{}", variable.name);
             self.assumptions.record(self.assumptions.note(&key, AssumptionKind::Variable, None), &value);

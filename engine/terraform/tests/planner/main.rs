@@ -6,4 +6,5 @@ mod fine_points;
 mod options;
 mod order;
 mod refactoring;
+mod stand_ins;
 mod support;

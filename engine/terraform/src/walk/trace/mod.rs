@@ -102,6 +102,7 @@ impl Tracer<'_> {
             values,
             workspace,
             files,
+            before_files: None,
             phase,
             budget: &self.budget,
         }

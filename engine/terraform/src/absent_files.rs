@@ -1,0 +1,116 @@
+//! Tells a file that is built before the real plan runs from a path that is wrong.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use ecow::{EcoString, eco_format};
+use planscope_eval::{AbsentFile, Phase};
+use planscope_plan::AssumptionKind;
+use planscope_syntax::{Diagnostic, Files, Span, nearest_name};
+use planscope_value::AssumptionId;
+
+use crate::assumptions::Assumptions;
+
+const ARCHIVE_ENDINGS: [&str; 12] =
+    ["zip", "jar", "war", "tar", "gz", "tgz", "bz2", "xz", "whl", "wasm", "nupkg", "sha256"];
+const BUILD_FOLDERS: [&str; 9] =
+    ["build", "builds", ".build", "dist", "out", "target", "bin", "artifacts", "artefacts"];
+
+/// How many of Before's paths a new path is compared with.
+const MAX_COMPARED: usize = 256;
+
+/// The paths that were taken for build artefacts, and which side asked for each.
+#[derive(Clone, Default)]
+pub(crate) struct AbsentFiles(RefCell<BTreeMap<EcoString, Requests>>);
+
+#[derive(Clone, Default)]
+struct Requests {
+    by_before: bool,
+    by_after: Option<Span>,
+}
+
+/// The side that asks for a file.
+pub(crate) struct Asker<'a> {
+    pub(crate) files: &'a dyn Files,
+    pub(crate) before_files: Option<&'a dyn Files>,
+    pub(crate) phase: Phase,
+}
+
+/// The assumption that stands for the file, unless its absence is an error.
+///
+/// What was applied had all its files. So has After if Before lacked the same one, or if it is named like
+/// a build artefact and the edit neither deleted it nor misspelt the name of a file that is there.
+pub(crate) fn assume(
+    file: &AbsentFile<'_>,
+    asker: &Asker<'_>,
+    assumptions: &Assumptions,
+) -> Option<AssumptionId> {
+    let path = file.path;
+    let key = if file.is_secret { "file at a sensitive path".into() } else { eco_format!("file {path}") };
+    let is_applied = asker.phase == Phase::Apply;
+    let is_deleted =
+        || asker.before_files.is_some_and(|files| files.read(path).is_some() || files.list(path).is_some());
+    let is_built_later = || is_named_like_artefact(path) && !is_deleted() && !is_misspelt(path, asker.files);
+    if path.is_empty() || !(is_applied || assumptions.find(&key).is_some() || is_built_later()) {
+        return None;
+    }
+    if !file.is_secret {
+        let mut paths = assumptions.absent_files().0.borrow_mut();
+        let requests = paths.entry(path.into()).or_default();
+        match is_applied {
+            true => requests.by_before = true,
+            false => requests.by_after = Some(file.span),
+        }
+    }
+    Some(assumptions.note(&key, AssumptionKind::File, Some(file.span)))
+}
+
+impl AbsentFiles {
+    pub(crate) fn restore(&self, earlier: &Self) {
+        self.0.replace(earlier.0.borrow().clone());
+    }
+
+    /// An error for each artefact that takes the place of one of Before's under nearly the same name.
+    pub(crate) fn misspelt_by_edit(&self) -> Vec<Diagnostic> {
+        let paths = self.0.borrow();
+        let dropped = paths.iter().filter(|(_, requests)| requests.by_after.is_none());
+        let dropped: Vec<&str> = dropped.map(|(path, _)| path.as_str()).take(MAX_COMPARED).collect();
+        let error = |(path, requests): (&EcoString, &Requests)| {
+            let span = requests.by_after.filter(|_| !requests.by_before)?;
+            let meant = meant_by(path, dropped.iter().copied())?;
+            let detail = format!("There is no file at \"{path}\", and before the edit this was \"{meant}\".");
+            let error = Diagnostic::error("No such file", detail).at(span);
+            Some(error.with_hint("Correct the path or, if the new name is right, build the file first."))
+        };
+        paths.iter().filter_map(error).collect()
+    }
+}
+
+fn is_named_like_artefact(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, ending)| ARCHIVE_ENDINGS.contains(&ending))
+        || path.split('/').any(|name| BUILD_FOLDERS.contains(&name))
+}
+
+/// Whether the first absent name on the path is close to one that is there and has the same ending.
+fn is_misspelt(path: &str, files: &dyn Files) -> bool {
+    let mut rest = path;
+    let (name, neighbours) = loop {
+        let (folder, name) = rest.rsplit_once('/').unwrap_or(("", rest));
+        match files.list(folder) {
+            Some(neighbours) => break (name, neighbours),
+            None if folder.is_empty() => return false,
+            None => rest = folder,
+        }
+    };
+    let (stem, ending) = match name.rfind('.') {
+        Some(dot) if rest == path => name.split_at(dot),
+        _ => (name, "/"),
+    };
+    meant_by(stem, neighbours.iter().filter_map(|neighbour| neighbour.strip_suffix(ending))).is_some()
+}
+
+/// The name that `name` is a misspelling of. One that differs only in its digits is another version.
+fn meant_by<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let letters = |text: &str| text.replace(|letter: char| letter.is_ascii_digit(), "");
+    nearest_name(name, known.filter(|known| letters(known) != letters(name)))
+}

@@ -1,0 +1,69 @@
+//! What may be concluded from values that rest on stand-ins.
+
+use planscope_value::{Marks, Origin, Value, View};
+
+/// Larger sets are not compared element by element.
+const MAX_PAIRED: usize = 64;
+
+/// A placeholder for a value that does not fit its place, if a stand-in may be why. `premise` is what the
+/// existence of that place rests on: a block that is really switched off may have blank inputs.
+pub(crate) fn in_place_of_guess(value: &Value, premise: &Marks) -> Option<Value> {
+    let holds_guessed_null = || value.children().any(|(_, part)| part.is_null() && part.marks().is_guess());
+    let is_guess =
+        value.marks().is_guess() || holds_guessed_null() || (premise.is_guess() && value.is_null());
+    (is_guess && value.is_known()).then(|| {
+        Value::placeholder_for("convert", std::slice::from_ref(value)).with_marks(&premise.of_part())
+    })
+}
+
+/// The value with an unknown for each part that is a guess.
+pub(crate) fn without_guesses(value: &Value) -> Value {
+    value.transform(&mut |_, part| match part.marks().is_guess() {
+        true => Some(Value::unknown(part.ty(), Origin::default())),
+        false => (!part.deep_marks().is_guess()).then(|| part.clone()),
+    })
+}
+
+/// Whether the real values differ too, whatever the stand-ins in them stand for. `is_sure_to_wait` says
+/// whether an unknown with that origin would be unknown in the real plan.
+pub(crate) fn differs_for_sure(
+    before: &Value,
+    after: &Value,
+    is_sure_to_wait: &dyn Fn(&Origin) -> bool,
+) -> bool {
+    if let Some(unknown) = after.as_unknown() {
+        return !after.marks().chosen && is_sure_to_wait(&unknown.origin);
+    }
+    if after.is_wholly_known() && before == after {
+        return false;
+    }
+    let (old, new) = (deciding_marks(before), deciding_marks(after));
+    if (old.is_guess() || new.is_guess()) && !old.shares_stand_ins_with(&new) {
+        let is_id_or_nothing = |id: &Value, marks: &Marks, other: &Value, others: &Marks| {
+            marks.guesses_only_ids() && !id.is_blank() && is_unset(other) && !others.is_guess()
+        };
+        return is_id_or_nothing(before, &old, after, &new)
+            || is_id_or_nothing(after, &new, before, &old)
+            || (!after.deep_marks().chosen && after.first_origin().is_some_and(is_sure_to_wait));
+    }
+    let differs = |old: &Value, new: &Value| differs_for_sure(old, new, is_sure_to_wait);
+    match (before.view(), after.view()) {
+        _ if is_unset(before) && is_unset(after) => false,
+        _ if before.size().is_none() || before.size() != after.size() => true,
+        (View::Set(olds), View::Set(news)) if news.len() <= MAX_PAIRED => {
+            news.iter().any(|new| olds.iter().all(|old| differs(old, new)))
+        }
+        (View::Set(_), View::Set(_)) => before.deep_marks().shares_stand_ins_with(&after.deep_marks()),
+        _ => after.children().any(|(step, new)| before.at(&[step]).is_none_or(|old| differs(old, new))),
+    }
+}
+
+/// A key, an index or an attribute of an instance is exact wherever that instance exists.
+fn deciding_marks(value: &Value) -> Marks {
+    if value.size().is_some() || value.is_blank() { value.marks().clone() } else { value.marks().of_part() }
+}
+
+/// Providers store any of these for an argument that is not set.
+pub(crate) fn is_unset(value: &Value) -> bool {
+    value.is_blank() || value.as_bool() == Some(false) || value.as_i64() == Some(0)
+}

@@ -1,0 +1,157 @@
+//! Takes the certainty out of replacements and deletes that rest on a stand-in, or on the rules of another
+//! version of the provider.
+
+use ecow::{EcoString, eco_format};
+use planscope_config::address::{AbsInstance, InstanceKey};
+use planscope_plan::{BlindSpot, BlindSpotKind, Doubt, MayReplace};
+use planscope_value::{Marks, Origin, Path, Step, Value};
+use rustc_hash::FxHashSet;
+
+use super::Walk;
+use super::expansion::{Expansion, Shape};
+use super::managed::EXISTING;
+use super::resources::{Block, Subject};
+use super::values::InstanceId;
+use crate::declarations::{DeclarationId, Name};
+use crate::guesses::{differs_for_sure, is_unset};
+use crate::prior::Object;
+
+#[derive(Default)]
+pub(super) struct Doubts {
+    /// The instances whose update may be no change at all, so that what it makes unknown may be known.
+    pub(super) updates: FxHashSet<EcoString>,
+    pub(super) deletes: Vec<BlindSpot>,
+}
+
+impl Walk<'_> {
+    /// Whether the part at `path` may be the same in both objects once real values replace the stand-ins.
+    pub(super) fn may_be_unchanged(
+        &self,
+        address: &str,
+        before: &Value,
+        after: &Value,
+        path: &[Step],
+    ) -> bool {
+        let is_in_doubt = |origin: &Origin| self.doubts.updates.contains(&origin.address);
+        let (before, after) = (nearest_part(before, path), nearest_part(after, path));
+        let has_guess = before.deep_marks().is_guess() || after.deep_marks().is_guess();
+        // What the provider computes anew is the result of a change, and never its cause.
+        let is_sure_to_wait = |origin: &Origin| origin.address != address && !is_in_doubt(origin);
+        let mut waits_in_doubt = false;
+        after.walk(&mut |_, part| {
+            waits_in_doubt |= part.as_unknown().is_some_and(|unknown| is_in_doubt(&unknown.origin));
+            !part.is_wholly_known() && !self.doubts.updates.is_empty()
+        });
+        (has_guess || waits_in_doubt) && !differs_for_sure(&before, &after, &is_sure_to_wait)
+    }
+
+    /// The paths that would force a replacement, each with its doubt. `None` if one of them does so for sure.
+    pub(super) fn doubt_replacement(
+        &self,
+        subject: &Subject<'_>,
+        prior: Option<&Object>,
+        (before, after): (&Value, &Value),
+        paths: &[Path],
+    ) -> Option<Vec<MayReplace>> {
+        let is_unrecorded = |path: &Path| {
+            let name = path.first().and_then(Step::name);
+            prior.zip(name).is_some_and(|(object, name)| object.unrecorded.contains(name))
+        };
+        let doubt = |path: &Path| {
+            let doubt = if prior.is_some_and(|object| object.recorded.is_some()) || is_unrecorded(path) {
+                Doubt::OtherVersion
+            } else {
+                let is_in_doubt = self.may_be_unchanged(&subject.text, before, after, path)
+                    && !self.overrides_default(subject, before, after, path);
+                is_in_doubt.then_some(Doubt::StandIn)?
+            };
+            Some(MayReplace { path: path.clone(), doubt })
+        };
+        paths.iter().map(doubt).collect()
+    }
+
+    /// Whether an exact value takes the place of the default that a simulated apply filled in.
+    fn overrides_default(&self, subject: &Subject<'_>, before: &Value, after: &Value, path: &[Step]) -> bool {
+        let (old, new) = (nearest_part(before, path), nearest_part(after, path));
+        let is_simulated =
+            self.assumptions.find(EXISTING).is_some_and(|id| old.marks().assumptions() == [id]);
+        let is_predictable = |name: &EcoString| subject.block.resource_type.fills_predictably(name);
+        is_simulated
+            && !old.marks().chosen
+            && !new.deep_marks().is_guess()
+            && (is_unset(&old) || path.first().and_then(Step::name).is_some_and(is_predictable))
+    }
+
+    /// The marks of each `count` or `for_each` on the way to the instance, outermost first.
+    /// Empty if none of them is a guess.
+    pub(super) fn expansion_marks(&self, subject: &Subject<'_>) -> Vec<Marks> {
+        if !subject.repeat.marks.is_guess() {
+            return Vec::new();
+        }
+        let calls = self.expansions_of_calls(&subject.address);
+        calls
+            .into_iter()
+            .map(|expansion| expansion.marks.clone())
+            .chain([subject.expansion_marks.clone()])
+            .collect()
+    }
+
+    /// Records the object as a blind spot, and leaves it alone, if only a stand-in says that its key is gone.
+    pub(super) fn spare_if_in_doubt(&mut self, block: &Block<'_>, object: &Object) -> bool {
+        if object.deposed.is_some() || !self.plans_changes() || !self.may_keep_its_key(block.id, object) {
+            return false;
+        }
+        let address = eco_format!("{}", object.address);
+        self.doubts.deletes.push(BlindSpot::new(
+            address,
+            BlindSpotKind::DoubtfulDelete,
+            Some(block.resource.header),
+        ));
+        true
+    }
+
+    fn may_keep_its_key(&self, id: DeclarationId, object: &Object) -> bool {
+        let address = &object.address;
+        let own = self.values.find(&address.module).and_then(|module| self.values.expansion(module, id));
+        let expansions = self.expansions_of_calls(address).into_iter().chain(own);
+        let keys = address.module.steps().iter().map(|step| &step.key).chain([&address.key]);
+        let lacking =
+            expansions.zip(keys).enumerate().find(|(_, (expansion, key))| expansion.find(key).is_none());
+        let Some((depth, (expansion, key))) = lacking else { return false };
+        let fits = matches!(
+            (expansion.shape, key),
+            (Shape::Count, InstanceKey::Int(_))
+                | (Shape::ForEach, InstanceKey::String(_))
+                | (Shape::Single, InstanceKey::None)
+        );
+        let (before, after) =
+            (object.expansion_marks.get(depth).unwrap_or(const { &Marks::NONE }), &expansion.marks);
+        let is_in_doubt = match (before.is_guess(), after.is_guess()) {
+            (false, false) => false,
+            // The made-up key may stand for one that is still there.
+            (true, false) => !expansion.repeats.is_empty(),
+            (_, true) => !before.shares_stand_ins_with(after),
+        };
+        fits && is_in_doubt
+    }
+
+    /// The expansions of the module calls on the way to an instance, up to the first that lacks its key.
+    fn expansions_of_calls(&self, address: &AbsInstance) -> Vec<&Expansion> {
+        let (mut found, mut instance) = (Vec::new(), Some(InstanceId::ROOT));
+        for step in address.module.steps() {
+            let Some(parent) = instance else { break };
+            let start =
+                self.declarations.find(self.values[parent].module, Name::ModuleStart(step.name.clone()));
+            found.extend(start.and_then(|start| self.values.expansion(parent, start)));
+            instance = self.values.child(parent, &step.name, &step.key);
+        }
+        found
+    }
+}
+
+/// The part at `path` or, where the path ends early, a null with the marks of what lacks it.
+fn nearest_part(value: &Value, path: &[Step]) -> Value {
+    path.iter().fold(value.clone(), |value, step| {
+        value.part(std::slice::from_ref(step)).unwrap_or_else(|| Value::NULL.with_marks(value.marks()))
+    })
+}
