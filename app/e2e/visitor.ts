@@ -49,6 +49,13 @@ export class Visitor {
     await this.settle();
   }
 
+  /** Fills a field and presses Enter. */
+  async enter(label: string, text: string): Promise<void> {
+    await this.page.getByRole("textbox", { name: label, exact: true }).fill(text);
+    await this.page.keyboard.press("Enter");
+    await this.settle();
+  }
+
   /** Pastes over all the text of the open file, through the real clipboard. */
   async paste(text: string): Promise<void> {
     await this.editor.focus();

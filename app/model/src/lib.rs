@@ -1,5 +1,6 @@
 //! The logic of the page that needs no browser, so that `cargo test` covers it.
 
+pub mod assumed;
 pub mod attach;
 pub mod drafts;
 pub mod example;

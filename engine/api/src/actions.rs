@@ -57,7 +57,9 @@ pub(crate) fn action_of_blind_spot(spot: &plan::BlindSpot) -> Action {
 pub(crate) fn is_wanted(change: &Change, state: &ViewState) -> bool {
     let is_centre =
         || state.neighbourhood.as_ref().is_some_and(|around| change.address.text == around.of.as_str());
-    is_reported(change) && (passes_filter(action_of(change), state) || is_centre())
+    // An instance that stands for an undecided `count` shows where the error is, even if it is unchanged.
+    let shows_error = change.is_ghost && state.only.is_empty();
+    is_reported(change) && (passes_filter(action_of(change), state) || is_centre() || shows_error)
 }
 
 pub(crate) fn passes_filter(action: Action, state: &ViewState) -> bool {

@@ -116,6 +116,7 @@ impl Engine {
                     None => apply_workspace(&request.workspace, &self.catalog, &mut self.memory),
                 };
                 view.teaching = presenter.teaching(|| applied.get_or_init(apply));
+                crate::unread::add_to(&mut view, &request.workspace, plan);
                 view.concerns = presenter.concerns(&explainer);
                 Reply::View(Box::new(view))
             }

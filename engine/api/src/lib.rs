@@ -16,6 +16,7 @@ mod scene;
 mod secrets;
 mod stack;
 mod teach;
+mod unread;
 
 pub use engine::Engine;
 pub use export::export;

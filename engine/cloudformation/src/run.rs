@@ -28,6 +28,7 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
         stack.parameters = parameters::form(before.as_ref().map(Submitted::parameters), after.parameters());
         if !context.has_syntax_errors {
             let (before, after) = evaluate(before.as_ref(), &after, &mut context);
+            plan.is_fully_evaluated = !context.diagnostics.iter().any(Diagnostic::is_error);
             compare(before.as_ref(), &after, &mut plan, &mut stack, &mut context);
         }
     }
@@ -38,14 +39,16 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
         refuse_assumptions(&mut context);
     }
     let Context { sources, diagnostics, assumptions, secrets, has_syntax_errors, .. } = context;
-    Plan {
+    let mut plan = Plan {
         sources,
         diagnostics,
         assumptions,
         has_syntax_errors,
         stack: Some(plan::Stack { secrets, ..stack }),
         ..plan
-    }
+    };
+    plan.drop_repeats_in_before();
+    plan
 }
 
 /// One side's files, parsed.

@@ -58,10 +58,30 @@ fn ways_out(graph: &OrderGraph, edges: &[Edge<'_, EdgeReason>]) -> Vec<Step> {
     if ways.len() > 1 {
         ways.retain(|(rank, _)| *rank < PLAIN);
     }
+    if ways.iter().all(|(rank, _)| *rank == PLAIN)
+        && let Some(way) = way_out_for_lone_block(graph, edges)
+    {
+        return vec![way];
+    }
     if ways.is_empty() {
         ways.push((PLAIN, Step::new("Remove any one of these links.", None)));
     }
     ways.into_iter().map(|(_, way)| way).collect()
+}
+
+/// For a loop in which one block reads its own attributes, directly or through locals and modules.
+fn way_out_for_lone_block(graph: &OrderGraph, edges: &[Edge<'_, EdgeReason>]) -> Option<Step> {
+    let is_block =
+        |edge: &&Edge<'_, EdgeReason>| matches!(graph.node(edge.from).kind, NodeKind::Block { .. });
+    let mut from_blocks = edges.iter().filter(is_block);
+    let edge = from_blocks.next().filter(|_| from_blocks.next().is_none())?;
+    let block = mention(graph.node(edge.from), true);
+    let detour = if edges.len() > 1 { ", not even by way of another name" } else { "" };
+    let text = format!(
+        "{block} cannot use its own attributes{detour}. Move the part that needs them into a second resource, as a \
+         security group's rules can be."
+    );
+    Some(Step::new(text, edge.reason.span))
 }
 
 /// The rank of the advice that fits any loop.
@@ -94,7 +114,10 @@ fn way_out(graph: &OrderGraph, edge: &Edge<'_, EdgeReason>) -> Option<(usize, St
              with an `alias`."
         )),
         (EdgeKind::Reference, NodeKind::ModuleEnd) => {
-            (6, format!("Refer to one output of {to}, and not to the module as a whole."))
+            (6, format!(
+                "Refer to one output of {to}, and not to the module as a whole. If it has instances, pick one by a \
+                 literal key: `[*]` or a computed key waits for the whole module too."
+            ))
         }
         (EdgeKind::Provisioner, _) => (7, format!("Move the provisioner of {from} to a `terraform_data` block of its own.")),
         (EdgeKind::Condition, _) => (8, format!("Move the condition of {from} to a `check` block, which nothing waits for.")),

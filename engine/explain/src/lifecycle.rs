@@ -1,10 +1,11 @@
-//! Why a replacement creates first, even if its block does not say so.
+//! Why a replacement creates first, even if its block does not say so, and why a destroy is refused.
 
 use planscope_graph::{EdgeId, NodeId};
-use planscope_plan::{Action, Change, ChangeId, NodeKind, paths};
+use planscope_plan::{Action, Change, ChangeId, Mode, NodeKind, paths};
 use planscope_syntax::{Side, Span};
+use rustc_hash::FxHashSet;
 
-use crate::{Explainer, Explanation, Step, hops};
+use crate::{Explainer, Explanation, Step, Topic, hops};
 
 const SPREAD: &str = "An old object that is kept until the end still needs all that it depends on. So the setting \
     spreads to those too, even to a block that sets it to `false`.";
@@ -44,6 +45,43 @@ impl Explainer<'_> {
             }
         };
         Some(Explanation::new(question, steps))
+    }
+
+    /// The `prevent_destroy` that the change runs into. `None` if there is none.
+    pub fn prevent_destroy(&self, id: ChangeId) -> Option<Explanation> {
+        let change = self.plan.change(id).filter(|change| change.deposed.is_none())?;
+        let setting = *self.plan.prevented_destroys.get(&change.address.text)?;
+        let step =
+            Step::of(change, "Its block sets `prevent_destroy`, so no part of the plan can be applied.");
+        let keep = match (self.plan.mode, change.action) {
+            (Mode::Destroy, _) => "To keep it, leave it out with the `-target` or `-exclude` option.",
+            (_, Action::Delete) => {
+                "To keep it, undo that edit. If it only has a new address, add a `moved` block."
+            }
+            _ => "To keep it, undo what replaces it.",
+        };
+        let question = format!("Why does `{}` stop the plan?", change.address);
+        Some(Explanation {
+            advice: vec![
+                Step::new(keep, None),
+                Step::new("To let it go, remove `prevent_destroy`.", setting),
+            ],
+            topic: Topic::Obstacle,
+            ..Explanation::new(question, vec![step.at(setting)])
+        })
+    }
+
+    /// The same for the first instance of each such block, starting from what destroys it.
+    pub fn prevented_destroys(&self) -> impl Iterator<Item = Explanation> {
+        let mut settings = FxHashSet::default();
+        let firsts =
+            self.plan.prevented_destroys.iter().filter(move |(_, setting)| settings.insert(**setting));
+        firsts.filter_map(|(address, _)| {
+            let (id, _) = self.change_at(address)?;
+            let mut answer = self.prevent_destroy(id)?;
+            answer.steps.splice(0..0, self.change(id)?.steps);
+            Some(answer)
+        })
     }
 
     fn inheritance(&self, change: &Change, setting: Span) -> Option<Vec<Step>> {

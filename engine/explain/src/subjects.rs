@@ -49,6 +49,7 @@ impl Explainer<'_> {
             return Vec::from_iter(self.ghost(address).or_else(|| self.change(id)));
         }
         let mut answers: Vec<_> = self.change(id).into_iter().chain(self.create_before_destroy(id)).collect();
+        answers.extend(self.prevent_destroy(id));
         // In a change set, what leaves a value unknown is among the causes of a modification.
         let is_told = self.plan.stack.is_some() && change.action != Action::Create;
         let unknowns = if is_told { Vec::new() } else { Self::borrowed_unknowns(change) };
@@ -64,19 +65,41 @@ impl Explainer<'_> {
         answers
     }
 
-    /// The cycles, and each `count` or `for_each` that is not known.
+    /// The cycles, and each `count` or `for_each` that is not known or not valid.
     pub fn obstacles(&self) -> Vec<Explanation> {
         if !self.plan.has_errors() {
             return Vec::new();
         }
         let mut answers = cycles(self.plan);
         let ghosts = self.plan.changes.iter().filter(|change| change.is_ghost).take(MOST_GHOSTS);
-        for answer in ghosts.filter_map(|change| self.ghost(&change.address.text)) {
+        for answer in
+            ghosts.filter_map(|it| self.ghost(&it.address.text).or_else(|| self.invalid_repetition(it)))
+        {
             if !answers.contains(&answer) {
                 answers.push(answer);
             }
         }
         answers
+    }
+
+    /// What the plan shows in the place of the instances that a wrong `count` or `for_each` leaves open.
+    fn invalid_repetition(&self, ghost: &Change) -> Option<Explanation> {
+        let definition = self.define_or_assume(&Part::repetition(ghost.address.text.clone()))?;
+        let (name, owner) = (&definition.name, &definition.part.address);
+        let written = definition.written.first().copied()?;
+        let is_its_error =
+            |error: &&Diagnostic| error.is_error() && error.span.is_some_and(|span| written.contains(span));
+        let error = self.plan.diagnostics.iter().find(is_its_error)?;
+        let effect = format!(
+            "So the instances of `{owner}` are not known, and one dashed card stands for them all. What refers to \
+             them may show a change that goes away once this is mended."
+        );
+        let steps = vec![Step::new(error.detail.as_str(), error.span).about(owner), Step::new(effect, None)];
+        Some(Explanation {
+            advice: error.hint.iter().map(|hint| Step::new(hint.as_str(), None)).collect(),
+            topic: Topic::Obstacle,
+            ..Explanation::new(format!("Why is the `{name}` of `{owner}` not valid?"), steps)
+        })
     }
 
     /// The moves and index shifts that touch the address.
@@ -217,7 +240,8 @@ pub fn nature(kind: &NodeKind) -> Option<&'static str> {
              assumed. To look inside, attach its folder or paste its files."
         }
         NodeKind::Missing => {
-            "Something refers to this, but no file declares it. Declare it, or correct the name."
+            "Something refers to this, but no file declares it. Declare it or correct the name, or give it a \
+             value as an assumption."
         }
         NodeKind::ModuleStart => {
             "Everything in the module waits for this point, where its instances are decided."

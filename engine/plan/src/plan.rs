@@ -1,8 +1,8 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use ecow::EcoString;
-use planscope_syntax::{Diagnostic, Sources, Span};
+use planscope_syntax::{Diagnostic, Side, Sources, Span};
 use planscope_value::{AssumptionId, Value};
 
 use crate::{
@@ -21,6 +21,9 @@ pub struct Plan {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether a file could not be parsed, so that the rest says little about what the user means.
     pub has_syntax_errors: bool,
+    /// Whether all inputs were read and every named value, such as a local, was worked out. Any errors
+    /// are then about the changes, and do not distort them.
+    pub is_fully_evaluated: bool,
     pub variables: Vec<Variable>,
     pub providers: Vec<ProviderUse>,
     /// In the order of their addresses. Unchanged instances are here too.
@@ -41,6 +44,8 @@ pub struct Plan {
     /// The changes whose old object outlives the changes around it, each with the `create_before_destroy`
     /// that makes it so. That may be another block's, and a state file does not say where it was.
     pub late_destroys: BTreeMap<ChangeId, Option<Span>>,
+    /// The instances whose destruction is an error, each with the `prevent_destroy` that forbids it.
+    pub prevented_destroys: BTreeMap<EcoString, Span>,
     pub provenance: Option<Rc<dyn Provenance>>,
     /// What a CloudFormation change set holds beyond the rest.
     pub stack: Option<Stack>,
@@ -67,6 +72,18 @@ impl Plan {
 
     pub fn has_errors(&self) -> bool {
         self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// Drops each diagnostic about Before that repeats one about After, so that a mistake on both sides counts once.
+    pub fn drop_repeats_in_before(&mut self) {
+        let is_in_before = |diagnostic: &Diagnostic| {
+            let source = diagnostic.span.and_then(|span| self.sources.get(span.file));
+            source.is_some_and(|source| source.side == Side::Before)
+        };
+        let message = |it: &Diagnostic| (it.severity, it.summary.clone(), it.detail.clone());
+        let in_after: BTreeSet<_> =
+            self.diagnostics.iter().filter(|it| !is_in_before(it)).map(message).collect();
+        self.diagnostics.retain(|it| !(is_in_before(it) && in_after.contains(&message(it))));
     }
 
     /// Whether a block with no entry in `changes` or `reads` is known to have no instances. After an error it

@@ -29,8 +29,8 @@ pub struct Details {
     pub members: Vec<NodeRef>,
     /// The stack or module that this node is, or could be folded into.
     pub fold: Option<Fold>,
-    pub waits_for: Vec<Neighbour>,
-    pub holds_up: Vec<Neighbour>,
+    pub waits_for: Neighbours,
+    pub holds_up: Neighbours,
     /// The keys of the assumptions that it rests on.
     pub assumptions: Vec<String>,
 }
@@ -51,6 +51,15 @@ pub struct NodeRef {
     pub kind: NodeKind,
     pub action: Option<Action>,
     pub half: Option<Half>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Neighbours {
+    /// The first of them, if there are very many.
+    pub listed: Vec<Neighbour>,
+    pub count: u32,
+    /// How many are direct. The rest come last, and are reached only through the block of a direct one.
+    pub direct: u32,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -23,6 +23,7 @@ mod place;
 mod play;
 mod secret;
 mod stack;
+mod unread;
 mod view;
 mod view_state;
 mod why;
@@ -33,7 +34,7 @@ pub use blind_spot::BlindSpot;
 pub use changes::{
     Change, Changes, Check, CheckStatus, DiffKind, DiffLine, Forcing, OutputChange, Shown, ShownKind,
 };
-pub use details::{Details, Fold, Neighbour, NodeRef};
+pub use details::{Details, Fold, Neighbour, Neighbours, NodeRef};
 pub use export::{Emphasis, Export, ExportFormat};
 pub use graph::{Edge, EdgeKind, Graph, Half, ModuleBox, Node, NodeKind, Point, Rect, Wave};
 pub use imported::Imported;
@@ -48,6 +49,7 @@ pub use place::{Place, Reason, Side};
 pub use play::{Failure, Fate, Fault, Job, Learned, Play, PlayState};
 pub use secret::{Redaction, Secret};
 pub use stack::{CONFIGURATION_ENDINGS, Parameter, StackSettings, looks_like_template};
+pub use unread::UnreadFile;
 pub use view::{
     AssumedValue, Assumption, AssumptionKind, BlockMark, Diagnostic, Fingerprint, Hint, Outcome, Severity,
     View,

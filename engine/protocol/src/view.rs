@@ -22,6 +22,7 @@ pub struct View {
     /// The parameters of a CloudFormation template.
     pub parameters: Vec<crate::Parameter>,
     pub diagnostics: Vec<Diagnostic>,
+    pub unread_files: Vec<crate::UnreadFile>,
     /// What stops the plan, and what it does that may be unintended.
     pub concerns: Vec<Explanation>,
     pub blocks: Vec<BlockMark>,
@@ -38,7 +39,8 @@ pub enum Outcome {
     #[default]
     Empty,
     Planned,
-    /// There are errors, and the graph helps to see them: a cycle, or dashed nodes for what is missing.
+    /// There are errors, and the graph helps to see them: a cycle, a forbidden destroy, or dashed nodes for what
+    /// is missing.
     Partial,
     /// There are errors that make the graph misleading, so the page keeps its last good one.
     Broken,
@@ -94,6 +96,13 @@ pub struct Assumption {
     pub is_behind_change: bool,
     pub place: Option<Place>,
     pub dependents: Vec<NodeRef>,
+}
+
+impl Assumption {
+    /// Whether either side uses a value that the user did not give.
+    pub fn has_stand_in(&self) -> bool {
+        self.before.iter().chain(&self.after).any(|used| !used.set_by_user)
+    }
 }
 
 /// What one side uses for an assumption.

@@ -29,7 +29,7 @@ pub use given::{GivenChange, order};
 pub use graphs::apply::{operation_node, operations};
 pub use inputs::{Inputs, Options, Prior};
 pub use outcome::plan_address;
-pub use planscope_config::VariableArgument;
+pub use planscope_config::{VariableArgument, is_misspelt_file_name};
 pub use planscope_eval::Flavor;
 pub use prior::recorded::{mark_sensitive, output_value};
 pub use run::{Memory, plan, plan_in, simulate_apply};

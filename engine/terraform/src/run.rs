@@ -81,6 +81,7 @@ fn plan_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Plan, Vec<EcoStr
     if options.strict {
         refuse_assumptions(&mut plan);
     }
+    plan.drop_repeats_in_before();
     tidy(&mut plan.diagnostics);
     (plan, edited_reads)
 }
@@ -123,8 +124,10 @@ impl Run<'_, '_> {
         request: &Request,
     ) -> Evaluated {
         (self.session.on_stage)(Stage::Planning);
+        let are_inputs_read = !self.plan.has_errors();
         let diagnostics = &mut self.plan.diagnostics;
         let declarations = Declarations::new(&configuration, diagnostics);
+        declarations.report_undeclared(|address| self.assumptions.given(address).is_some(), diagnostics);
         let graph = PlanGraph::new(&declarations);
         let loops = cycles::report(&graph.graph);
         let has_loops = !loops.is_empty();
@@ -142,6 +145,8 @@ impl Run<'_, '_> {
             invocations,
             variables,
             diagnostics,
+            lacks_values,
+            prevented_destroys,
             values,
             budget,
             doubtful_deletes,
@@ -154,6 +159,8 @@ impl Run<'_, '_> {
             plan.diagnostics.extend(diagnostics);
         }
         plan.blind_spots.extend(doubtful_deletes);
+        plan.is_fully_evaluated = are_inputs_read && !lacks_values && budget.overdraft().is_none();
+        plan.prevented_destroys = prevented_destroys;
         plan.provisioners = provisioners(&declarations);
         plan.plan_graph = graph.finish(self.flavor, &selected, &planned);
         if !has_loops && budget.overdraft().is_none() {

@@ -1,7 +1,11 @@
+use std::collections::BTreeSet;
+
 use leptos::prelude::*;
 use planscope_look::counted;
+use planscope_page_model::assumed::given_keys;
 use planscope_protocol::{Assumption, AssumptionKind};
 
+use super::assumed_value::value_fields;
 use crate::parts::{address, either, node_link, place_link, prose};
 use crate::state::{Page, page};
 
@@ -16,8 +20,8 @@ pub(super) fn Assumptions() -> impl IntoView {
             page.planner.view().assumptions.iter().map(|item| item.key.clone()).collect();
         // A value that the plan no longer uses stays listed, so that it can be removed.
         let workspace = page.document.workspace.read();
-        let unused: Vec<String> =
-            workspace.settings.assumptions.keys().filter(|key| !keys.contains(key)).cloned().collect();
+        let unused: BTreeSet<String> =
+            given_keys(&workspace.settings).filter(|key| !keys.contains(key)).cloned().collect();
         keys.extend(unused);
         keys
     });
@@ -35,61 +39,22 @@ pub(super) fn Assumptions() -> impl IntoView {
 }
 
 fn entry(page: Page, key: String) -> impl IntoView {
-    let (document, key) = (page.document, StoredValue::new(key));
+    let key = StoredValue::new(key);
     let assumption = Memo::new(move |_| {
-        let found =
-            page.planner.view().assumptions.iter().find(|item| item.key == *key.read_value()).cloned();
-        found.unwrap_or_else(|| Assumption {
-            why: "This plan does not use it.".into(),
-            ..Assumption::default()
-        })
+        page.planner.view().assumptions.iter().find(|item| item.key == *key.read_value()).cloned()
     });
-    let own_value =
-        Memo::new(move |_| document.workspace.read().settings.assumptions.get(&*key.read_value()).cloned());
-    let set = move |text: String| {
-        document.edit_settings(|settings| match text.trim() {
-            "" => drop(settings.assumptions.remove(&*key.read_value())),
-            text => drop(settings.assumptions.insert(key.get_value(), text.to_owned())),
-        });
-    };
-    let value =
-        Memo::new(move |_| own_value.get().or_else(|| assumption.read().value.clone()).unwrap_or_default());
-    let on_key = move |event: web_sys::KeyboardEvent| {
-        if event.key() == "Enter" && !event.shift_key() {
-            event.prevent_default();
-            set(event_target_value(&event));
-        }
-    };
-    let on_change = move |event| set(event_target_value(&event));
-    let label = move || format!("Value of {}", key.get_value());
-    let traits = Memo::new(move |_| assumption.with(|item| (item.settable, item.sensitive)));
-    let field = move || {
-        match traits.get() {
-        (false, _) => ().into_any(),
-        (true, true) => view! {
-            <input type="password" readonly=document.is_read_only autocomplete="off" placeholder="sensitive value" aria-label=label prop:value=value on:change=on_change />
-        }
-        .into_any(),
-        (true, false) => view! {
-            <textarea rows="1" readonly=document.is_read_only spellcheck="false" placeholder=either("An HCL expression", "Text or JSON") aria-label=label prop:value=value on:keydown=on_key on:change=on_change />
-        }
-        .into_any(),
-    }
-    };
+    let kind = move || kind_name(assumption.read().as_ref().map(|it| it.kind).unwrap_or_default());
+    let why = move || prose(assumption.read().as_ref().map_or("This plan does not use it.", |it| &it.why));
     view! {
-        <article class="assumption" class:set=move || own_value.read().is_some() data-assumption=key.get_value()>
+        <article class="assumption" data-assumption=key.get_value()>
             <p class="pair">
-                <span class="kind">{move || kind_name(assumption.read().kind)}</span>
-                {move || place_link(assumption.read().place.as_ref())}
+                <span class="kind">{kind}</span>
+                {move || place_link(assumption.read().as_ref().and_then(|it| it.place.as_ref()))}
             </p>
             <h3 class="address">{address(&key.read_value())}</h3>
-            <p class="quiet">{move || prose(&assumption.read().why)}</p>
-            {field}
-            <p class="pair" hidden=move || own_value.read().is_none()>
-                <span class="quiet">"Your value"</span>
-                <button class="link edits" on:click=move |_| set(String::new())>"Reset"</button>
-            </p>
-            {move || dependents(&assumption.read())}
+            <p class="quiet">{why}</p>
+            {value_fields(page.document, key, assumption)}
+            {move || assumption.read().as_ref().map(dependents)}
         </article>
     }
 }

@@ -1,7 +1,8 @@
 use leptos::prelude::*;
-use planscope_protocol::{Action, Details, Fold, Neighbour, NodeKind, Reason, Settings};
+use planscope_protocol::{Action, Details, Fold, NodeKind, Reason, Settings};
 
 use super::attach::attach_buttons;
+use super::neighbours::neighbours;
 use super::order::order_section;
 use crate::parts::{
     Look, address, badge, change_facts, choice, diff_table, either, explanation, is_stack, node_link,
@@ -90,18 +91,6 @@ fn why(details: &Details, look: Look) -> Option<AnyView> {
     })
 }
 
-fn neighbours(neighbours: &[Neighbour]) -> Vec<AnyView> {
-    capped(neighbours, |neighbour| {
-        view! {
-            <div class="neighbour">
-                {node_link(&neighbour.node)}
-                <ul class="reasons">{neighbour.reasons.iter().take(2).map(reason).collect_view()}</ul>
-            </div>
-        }
-        .into_any()
-    })
-}
-
 fn capped<T>(items: &[T], draw: impl Fn(&T) -> AnyView) -> Vec<AnyView> {
     let more = items.len().saturating_sub(MOST_LISTED);
     let rest = (more > 0).then(|| view! { <p class="quiet">"And "{more}" more."</p> }.into_any());
@@ -153,7 +142,7 @@ fn what_if(page: Page, details: &Details) -> Vec<AnyView> {
 }
 
 fn neighbourhood_button(page: Page, details: &Details) -> Option<impl IntoView + use<>> {
-    let has_neighbours = !(details.waits_for.is_empty() && details.holds_up.is_empty());
+    let has_neighbours = details.waits_for.count + details.holds_up.count > 0;
     let centre = Details {
         node: details.node.clone(),
         address: details.address.clone(),

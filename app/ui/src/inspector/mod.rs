@@ -1,9 +1,11 @@
 //! The right pane: the selected node or the plan at a glance, and the assumptions.
 
+mod assumed_value;
 mod assumptions;
 mod attach;
 mod console;
 mod details;
+mod neighbours;
 mod order;
 mod overview;
 mod parameters;

@@ -5,6 +5,7 @@ mod editor;
 mod hover;
 mod problems;
 mod tabs;
+mod unread;
 
 use leptos::prelude::*;
 use planscope_look::counted;
@@ -16,6 +17,7 @@ use crate::state::{Page, page};
 use editor::TextEditor;
 use problems::Problems;
 use tabs::FileTabs;
+use unread::UnreadNote;
 
 #[component]
 pub(crate) fn SourcePane() -> impl IntoView {
@@ -52,6 +54,7 @@ pub(crate) fn SourcePane() -> impl IntoView {
                 <FileTabs />
             </header>
             {move || (document.side.get() == Side::Before).then(|| before_note(page))}
+            <UnreadNote />
             <IndentNote />
             <TextEditor />
             <Problems>

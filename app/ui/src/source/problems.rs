@@ -1,10 +1,10 @@
 use leptos::prelude::*;
 use planscope_look::counted;
 use planscope_page_model::problems::{distinct, grouped};
-use planscope_protocol::{Diagnostic, Reason, Severity};
+use planscope_protocol::{AssumptionKind, Diagnostic, Reason, Severity};
 
 use crate::parts::{aria, icon, place_link, prose, reason};
-use crate::state::page;
+use crate::state::{Page, page};
 
 const MOST_LISTED: usize = 40;
 const MOST_MEMBERS: usize = 300;
@@ -12,7 +12,8 @@ const MOST_MEMBERS: usize = 300;
 /// The list of errors and warnings, and the bar under the editor that holds `children` too.
 #[component]
 pub(super) fn Problems(children: Children) -> impl IntoView {
-    let planner = page().planner;
+    let page = page();
+    let planner = page.planner;
     let diagnostics = Memo::new(move |_| planner.latest().diagnostics.clone());
     let count = move |severity| diagnostics.read().iter().filter(|item| item.severity == severity).count();
     let has_errors = Memo::new(move |_| count(Severity::Error) > 0);
@@ -37,7 +38,7 @@ pub(super) fn Problems(children: Children) -> impl IntoView {
         let more: usize = groups.iter().skip(MOST_LISTED).map(Vec::len).sum();
         let rest =
             (more > 0).then(|| view! { <li class="quiet">"And "{more}" more, marked in the text."</li> });
-        (!items.is_empty()).then(|| view! { <ul class="problems" aria-label="Problems">{items}{rest}</ul> })
+        (!items.is_empty()).then(|| view! { <ul class="problems" aria-label="Problems">{move || fragment_hint(page)}{items}{rest}</ul> })
     };
     view! {
         {move || is_open.get().then(list)}
@@ -54,6 +55,26 @@ pub(super) fn Problems(children: Children) -> impl IntoView {
             {children()}
         </footer>
     }
+}
+
+/// Offers the other cure for references to what is not declared: a fragment can be planned with values for them.
+fn fragment_hint(page: Page) -> Option<AnyView> {
+    let view = page.planner.latest();
+    let without_value =
+        view.assumptions.iter().filter(|it| it.kind == AssumptionKind::Missing && it.has_stand_in());
+    let lead = match without_value.count() {
+        0 => return None,
+        1 => "1 name is not declared. If this is only part of a configuration, give it a value in the "
+            .to_owned(),
+        count => format!(
+            "{count} names are not declared. If this is only part of a configuration, give them values in the "
+        ),
+    };
+    let open = move |_| page.panes.show_assumptions();
+    let hint = view! {
+        <li class="edits">{icon("question")}<p>{lead}<button class="link" on:click=open>"Assumptions tab"</button>"."</p></li>
+    };
+    Some(hint.into_any())
 }
 
 fn problem(group: &[&Diagnostic]) -> AnyView {

@@ -3,6 +3,7 @@ use leptos::{ev, html};
 use planscope_page_model::files::{renamed_path, unused_path};
 use planscope_protocol::{File, Severity};
 
+use super::unread::unread_file;
 use crate::browser;
 use crate::parts::{aria, icon_button};
 use crate::state::{Page, page};
@@ -66,6 +67,7 @@ fn file_tab(page: Page, path: String, renaming: RwSignal<Option<String>>) -> Any
             .flat_map(|error| &error.place)
             .any(|place| place.side == document.side.get() && place.path == *path.read_value())
     };
+    let is_unread = move || unread_file(page, &path.read_value()).is_some();
     let rename = move || renaming.set((!document.is_read_only).then(|| path.get_value()));
     let tab = NodeRef::<html::Div>::new();
     Effect::new(move || {
@@ -76,7 +78,7 @@ fn file_tab(page: Page, path: String, renaming: RwSignal<Option<String>>) -> Any
         }
     });
     view! {
-        <div class="file-tab" class:open=is_open class:has-error=has_error node_ref=tab>
+        <div class="file-tab" class:open=is_open class:has-error=has_error class:unread=is_unread node_ref=tab>
             <button
                 aria-pressed=move || aria(is_open.get())
                 title="Double-click or press F2 to rename"
@@ -121,7 +123,7 @@ fn name_field(page: Page, old: String, renaming: RwSignal<Option<String>>) -> An
     .into_any()
 }
 
-fn rename(page: Page, old: &str, typed: &str) {
+pub(super) fn rename(page: Page, old: &str, typed: &str) {
     let (document, side) = (page.document, page.document.side.get_untracked());
     let renamed = renamed_path(document.workspace.read_untracked().files(side), old, typed);
     match renamed {

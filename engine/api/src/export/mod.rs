@@ -82,6 +82,10 @@ impl Exporter<'_> {
 
     fn around(&self, presenter: &Presenter<'_>, diagram: Diagram, state: &ViewState) -> Report {
         let mut view = presenter.view_without_graph();
+        // An undecided `count` makes changes up. The page says so beside them, but a report's counts stand alone.
+        if self.plan.has_errors() && self.plan.changes.iter().any(|change| change.is_ghost) {
+            view.outcome = Outcome::Broken;
+        }
         view.diagnostics =
             Excerpts::new(self.plan).diagnostics().iter().map(|it| presenter.diagnostic(it)).collect();
         let is_flowchart = matches!(self.export.format, ExportFormat::Mermaid | ExportFormat::Markdown);

@@ -75,6 +75,7 @@ impl<'a> Presenter<'a> {
             assumptions: self.assumptions(),
             parameters: self.parameters(),
             diagnostics: self.diagnostics(),
+            unread_files: Vec::new(),
             concerns: Vec::new(),
             blocks: self.block_marks(),
             hints: self.hints(),
@@ -98,6 +99,7 @@ impl<'a> Presenter<'a> {
         }
         // The errors of an imported plan are those of the real run, and what it printed besides still stands.
         let shows_cause = plan.imported.is_some()
+            || plan.is_fully_evaluated
             || !self.scene.cycle.is_empty()
             || plan.plan_graph.nodes().any(|(_, node)| node.kind == NodeKind::Missing)
             || plan.diagnostics.iter().all(|problem| !problem.is_error() || problem.address.is_some());

@@ -1,60 +1,63 @@
-//! The cards next to some nodes, drawn or not, each with the reasons for the edge between.
+//! What lies next to some nodes, whatever is folded, each with the reasons for the edge between.
 
-use std::collections::VecDeque;
-
-use planscope_graph::{Direction, EdgeId, NodeId};
-use planscope_protocol::Neighbour;
-use rustc_hash::{FxHashMap, FxHashSet};
+use planscope_graph::{Direction, NodeId};
+use planscope_protocol::{Neighbour, Neighbours};
+use rustc_hash::FxHashMap;
 
 use super::Presenter;
 use super::cards::reference;
-use crate::scene::{Card, CardKind};
+use crate::scene::{Card, CardKind, Search, without_keys};
 
 /// More than this would not be read, and would hold up the page.
 pub(super) const LONGEST_LIST: usize = 200;
+/// Further instances of one block are listed last, so that they do not bury the other neighbours.
+const MAX_LEADING_INSTANCES: usize = 8;
+
+struct Row {
+    card: usize,
+    node: NodeId,
+    is_whole_card: bool,
+}
 
 impl Presenter<'_> {
-    /// Every direct neighbour, including those whose arrow is left out because a longer way implies it.
-    pub(super) fn neighbours(&self, members: &[NodeId], direction: Direction) -> Vec<Neighbour> {
+    /// Every neighbour, including those that lie in a fold, and those whose arrow is left out because a longer
+    /// way implies it.
+    pub(super) fn neighbours(&self, members: &[NodeId], direction: Direction) -> Neighbours {
         let graph = &self.scene.graph;
-        let mut came_by: FxHashMap<NodeId, Option<(EdgeId, NodeId)>> =
-            members.iter().map(|&node| (node, None)).collect();
-        let mut frontier: VecDeque<NodeId> = members.iter().copied().collect();
-        let (mut found, mut seen_cards) = (Vec::new(), FxHashSet::default());
-        while let Some(node) = frontier.pop_front() {
-            let mut steps: Vec<(EdgeId, NodeId)> = match direction {
-                Direction::Dependencies => graph.waits_for(node).map(|edge| (edge.id, edge.to)).collect(),
-                Direction::Dependents => graph.holds_up(node).map(|edge| (edge.id, edge.from)).collect(),
+        let mut search = Search::new(&self.scene, members, direction);
+        let mut rows = self.neighbour_rows(search.direct());
+        let direct = rows.len() as u32;
+        rows.extend(self.neighbour_rows(search.indirect()));
+        let neighbour = |row: &Row| {
+            let card = &self.scene.cards[row.card];
+            let node = match row.is_whole_card {
+                true => reference(self.card(card), self.address_of(card)),
+                false => reference(self.single(row.node), &graph.node(row.node).address),
             };
-            steps.sort_unstable();
-            for (edge, next) in steps {
-                came_by.entry(next).or_insert_with(|| {
-                    match self
-                        .scene
-                        .card_of(next)
-                        .filter(|&card| self.scene.cards[card].kind != CardKind::Junction)
-                    {
-                        Some(card) => found.extend(seen_cards.insert(card).then_some((card, next))),
-                        None => frontier.push_back(next),
-                    }
-                    Some((edge, node))
-                });
-            }
-        }
-        found.sort_unstable();
-        let neighbour = |(card, node): (usize, NodeId)| {
-            let back = std::iter::successors(came_by[&node], |(_, earlier)| came_by[earlier]);
-            let mut path: Vec<EdgeId> = back.map(|(edge, _)| edge).collect();
-            if direction == Direction::Dependencies {
-                path.reverse();
-            }
-            let card = &self.scene.cards[card];
-            Neighbour {
-                node: reference(self.card(card), self.address_of(card)),
-                reasons: self.edge_reasons(&path),
-            }
+            Neighbour { node, reasons: self.edge_reasons(&search.path_to(row.node)) }
         };
-        found.into_iter().take(LONGEST_LIST).map(neighbour).collect()
+        let listed = rows.iter().take(LONGEST_LIST).map(neighbour).collect();
+        Neighbours { listed, count: rows.len() as u32, direct }
+    }
+
+    /// A row for each node, except that a stack whose instances are all neighbours is one row.
+    fn neighbour_rows(&self, mut found: Vec<(usize, NodeId)>) -> Vec<Row> {
+        found.sort_unstable();
+        let mut rows = Vec::new();
+        for nodes in found.chunk_by(|a, b| a.0 == b.0) {
+            let card = &self.scene.cards[nodes[0].0];
+            let is_whole_card =
+                matches!(card.kind, CardKind::Single | CardKind::Stack) && nodes.len() == card.members.len();
+            let named = nodes.iter().take(if is_whole_card { 1 } else { nodes.len() });
+            rows.extend(named.map(|&(card, node)| Row { card, node, is_whole_card }));
+        }
+        let mut seen: FxHashMap<String, usize> = FxHashMap::default();
+        let (first, surplus): (Vec<Row>, Vec<Row>) = rows.into_iter().partition(|row| {
+            let count = seen.entry(without_keys(&self.scene.graph.node(row.node).address)).or_default();
+            *count += 1;
+            *count <= MAX_LEADING_INSTANCES
+        });
+        first.into_iter().chain(surplus).collect()
     }
 
     pub(super) fn address_of<'s>(&'s self, card: &'s Card) -> &'s str {

@@ -54,6 +54,7 @@ impl Presenter<'_> {
     /// What the user would want to know without asking: what stops the plan, and what may be unintended.
     pub(crate) fn concerns(&self, explainer: &Explainer<'_>) -> Vec<Explanation> {
         let mut answers = explainer.obstacles();
+        answers.extend(explainer.prevented_destroys().take(MOST_CONCERNS / 2));
         answers.extend(explainer.moves().iter().map(|it| it.explanation.clone()));
         answers.extend(explain::index_shifts(self.plan));
         if answers.len() > MOST_CONCERNS {
@@ -78,7 +79,8 @@ impl Presenter<'_> {
             (changes.len() > 1).then(|| format!("Take `{}`, one of {}.", change.address, changes.len()));
         let steps = self.reasons(answer.steps.into_iter().chain(answer.advice));
         details.why.splice(0..0, example.map(|text| self.places.reason(text, None)).into_iter().chain(steps));
-        details.explanations.extend(self.explanations(Vec::from_iter(explainer.create_before_destroy(id))));
+        let settings = explainer.prevent_destroy(id).into_iter().chain(explainer.create_before_destroy(id));
+        details.explanations.extend(self.explanations(settings.collect()));
     }
 
     /// The further questions about whatever is selected.

@@ -7,6 +7,7 @@ mod bundles;
 mod folds;
 mod links;
 mod neighbourhood;
+mod search;
 mod split;
 mod unused;
 mod visible;
@@ -25,6 +26,7 @@ pub(crate) use folds::Frame;
 pub(crate) use links::essential;
 pub(crate) use links::{Link, Links};
 pub(crate) use paths::{block_address, module_prefixes, without_keys, without_module};
+pub(crate) use search::Search;
 pub(crate) use visible::Source;
 
 pub(crate) struct Scene<'a> {

@@ -143,7 +143,7 @@ pub(crate) fn inspector(details: &Details) -> String {
         .for_each(|change| write!(text, "{:?}\n{}", change.action, diff(&change.diff)).unwrap());
     details.members.iter().for_each(|member| writeln!(text, "member {}", member.label).unwrap());
     for (heading, neighbours) in [("waits for", &details.waits_for), ("holds up", &details.holds_up)] {
-        for neighbour in neighbours {
+        for neighbour in &neighbours.listed {
             write!(text, "{heading} {}\n{}", neighbour.node.node, reasons(&neighbour.reasons, "  ")).unwrap();
         }
     }

@@ -53,7 +53,7 @@ impl Reader<'_> {
             })
         };
         let (read, ignored): (Vec<_>, Vec<_>) = names.iter().cloned().partition(|name| is_read(name));
-        for name in ignored.iter().filter(|name| is_read(name.to_lowercase().trim_end_matches(".txt"))) {
+        for name in ignored.iter().filter(|name| is_misspelt_file_name(name)) {
             let path = join_path(folder, name);
             let detail =
                 eco_format!("{path} is not read, as only names that end in .tf, in lower case, count.");
@@ -62,6 +62,11 @@ impl Reader<'_> {
         }
         read
     }
+}
+
+/// Whether only its letter case, or a `.txt` that an editor added, keeps a file from being read.
+pub fn is_misspelt_file_name(name: &str) -> bool {
+    !is_module_file(name) && is_module_file(name.to_lowercase().trim_end_matches(".txt"))
 }
 
 fn is_override(name: &str) -> bool {

@@ -21,7 +21,7 @@ use planscope_syntax::{
 use rustc_hash::FxHashSet;
 
 pub use flavor::{FlavorClues, flavor_of_state};
-pub use folder::is_module_file;
+pub use folder::{is_misspelt_file_name, is_module_file};
 
 use crate::{Configuration, ModuleId, decode};
 

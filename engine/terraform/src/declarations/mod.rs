@@ -5,6 +5,7 @@
 mod closed_modules;
 mod collect;
 mod references;
+mod self_reference;
 mod undeclared;
 mod uses;
 
@@ -128,9 +129,18 @@ impl<'c> Declarations<'c> {
         };
         collect::declare_all(&mut declarations);
         uses::resolve_all(&mut declarations, diagnostics);
-        undeclared::report(configuration, &declarations.undeclared, diagnostics);
         closed_modules::cut_loops(&mut declarations, diagnostics);
         declarations
+    }
+
+    /// Reports the references to what no file declares, unless the user has given its address a value.
+    pub(crate) fn report_undeclared(
+        &self,
+        is_given: impl Fn(&str) -> bool,
+        diagnostics: &mut Vec<Diagnostic>,
+    ) {
+        let without_value = self.undeclared.iter().filter(|it| !is_given(&self[it.id].address));
+        undeclared::report(self.configuration, without_value, diagnostics);
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -10,7 +10,7 @@ use planscope_syntax::{Diagnostic, Span};
 
 use super::undeclared::Undeclared;
 use super::uses::subject_in;
-use super::{DeclarationId, Declarations, Kind, Name, Use};
+use super::{DeclarationId, Declarations, Kind, Name, Use, self_reference};
 use crate::decode::iterator_name;
 
 /// Collects the uses of one declaration.
@@ -142,7 +142,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
             }
         };
         let target = self.find_or_declare_missing(name, span);
-        if let Some(error) = self.misused_resource(target, kind) {
+        if let Some(error) = self.misused_resource(target, kind, &rest) {
             return self.refuse(error.at(span));
         }
         // A validation reads its own variable, and a provisioner may name its own resource.
@@ -180,17 +180,22 @@ impl<'a, 'c> Resolver<'a, 'c> {
         if matches!(self.declarations[id].kind, Kind::Missing)
             && !self.declarations.configuration.has_syntax_errors
         {
-            self.declarations.undeclared.push(Undeclared { module: self.module, name, span });
+            self.declarations.undeclared.push(Undeclared { id, module: self.module, name, span });
         }
         id
     }
 
-    fn misused_resource(&self, target: DeclarationId, kind: EdgeKind) -> Option<Diagnostic> {
+    fn misused_resource(
+        &self,
+        target: DeclarationId,
+        kind: EdgeKind,
+        rest: &[hcl::Step],
+    ) -> Option<Diagnostic> {
         let resource = self.declarations[target].resource()?;
         let address = &resource.address;
         if target == self.owner && !matches!(kind, EdgeKind::Provisioner | EdgeKind::AfterTrigger) {
             let detail = format!("{address} may not refer to itself, not even to another of its instances.");
-            let hint = "Move the shared value to a local, or use self in a postcondition or provisioner.";
+            let hint = self_reference::advice(resource, kind, rest, self.allowed.itself);
             return Some(Diagnostic::error("Block refers to itself", detail).with_hint(hint));
         }
         let check = resource.check.as_ref().filter(|check| self.check != Some(check))?;

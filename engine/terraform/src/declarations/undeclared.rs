@@ -8,19 +8,25 @@ use planscope_config::{Configuration, ModuleId, ModuleNode};
 use planscope_syntax::{Diagnostic, Span};
 use rustc_hash::FxHashSet;
 
-use super::Name;
+use super::{DeclarationId, Name};
 
 /// A module that lacks this many names of a kind, and has none of that kind, lacks a file.
 const MANY: usize = 5;
 
 pub(super) struct Undeclared {
+    /// The entry that stands in for it.
+    pub(super) id: DeclarationId,
     pub(super) module: ModuleId,
     pub(super) name: Name,
     pub(super) span: Span,
 }
 
 /// An error for each reference, as in the real tools, except that a missing file is one error.
-pub(super) fn report(configuration: &Configuration, all: &[Undeclared], diagnostics: &mut Vec<Diagnostic>) {
+pub(super) fn report<'a>(
+    configuration: &Configuration,
+    all: impl Iterator<Item = &'a Undeclared>,
+    diagnostics: &mut Vec<Diagnostic>,
+) {
     let mut by_file: BTreeMap<_, Vec<&Undeclared>> = BTreeMap::new();
     for it in all {
         by_file.entry((it.module, usual_file(&configuration[it.module], &it.name))).or_default().push(it);

@@ -59,12 +59,18 @@ fn advice(hops: &[Hop<'_>]) -> &'static str {
          module's outputs and not on the whole module, or move the check out of it."
     } else if has(EdgeKind::CreateBeforeDestroy) {
         "create_before_destroy keeps an old object until another change is done, but that change waits for it to \
-         go. Set create_before_destroy on what it depended on too, or apply the removal on its own first."
+         go. Apply twice: first the change that stops using the old object, and then its removal."
+    } else if has(EdgeKind::DependentDestroyedFirst) {
+        "The old objects remember what they depended on, whatever the files say now. Apply the change of \
+         dependencies on its own, and the removal or replacement afterwards."
     } else if has(EdgeKind::Provider) {
         "A provider cannot be configured from a resource that it manages. Give that resource another provider \
          configuration with an alias."
     } else if has(EdgeKind::DependsOn) {
         "Remove the depends_on, or narrow it from a whole module to what is needed."
+    } else if has(EdgeKind::ModuleContents) {
+        "A reference to a whole module waits for all that is in it, as does one through [*] or a computed key. \
+         Refer to one output, by a literal key if the module has instances."
     } else {
         "Remove one of these references, or move the part that needs the other into a block of its own."
     }

@@ -152,6 +152,8 @@ impl Run<'_, '_> {
     fn apply_to_nothing(&mut self, files: &dyn Files, after: &Configuration) -> (PriorState, Evaluated) {
         let configuration = self.load(files, Side::Before, self.inputs.options.before_variables.clone());
         let declarations = Declarations::new(&configuration, &mut self.plan.diagnostics);
+        let is_given = |address: &str| self.assumptions.given(address).is_some();
+        declarations.report_undeclared(is_given, &mut self.plan.diagnostics);
         let graph = PlanGraph::new(&declarations);
         self.plan.diagnostics.extend(cycles::report(&graph.graph));
         let request = Request::default();

@@ -86,6 +86,9 @@ pub(crate) struct Walked {
     pub(crate) diagnostics: Vec<Diagnostic>,
     /// The objects that only a stand-in leaves without an instance.
     pub(crate) doubtful_deletes: Vec<BlindSpot>,
+    /// Whether an error left a variable, a local, a module's output or a provider without its value.
+    pub(crate) lacks_values: bool,
+    pub(crate) prevented_destroys: BTreeMap<EcoString, Span>,
     /// A table by declaration of whether it took part.
     pub(crate) selected: Vec<bool>,
     /// The prior state's, with this configuration's added.
@@ -141,6 +144,8 @@ struct Walk<'a> {
     instance_count: usize,
     /// By declaration, whether it or something that it waits for has an error.
     failed: Vec<bool>,
+    lacks_values: bool,
+    prevented_destroys: BTreeMap<EcoString, Span>,
     /// The declaration being visited, and whether its errors would only echo an earlier one.
     current: Option<(DeclarationId, bool)>,
     changing_behind: FxHashMap<DeclarationId, Rc<[DeclarationId]>>,
@@ -207,6 +212,8 @@ impl<'a> Walk<'a> {
             budget,
             instance_count: 0,
             failed: vec![false; declarations.len()],
+            lacks_values: false,
+            prevented_destroys: BTreeMap::new(),
             current: None,
             changing_behind: FxHashMap::default(),
             changes: Changes::default(),
@@ -246,7 +253,12 @@ impl<'a> Walk<'a> {
                     if !self.pay_for_value(id, instance) {
                         break;
                     }
-                    self.evaluate_in(id, instance).unwrap_or_else(|error| self.report(error));
+                    if let Err(error) = self.evaluate_in(id, instance) {
+                        // Nothing can refer to an output of the root module.
+                        self.lacks_values |=
+                            instance != InstanceId::ROOT || !matches!(declaration.kind, Kind::Output(_));
+                        self.report(error);
+                    }
                 }
             }
         }
@@ -326,6 +338,8 @@ impl<'a> Walk<'a> {
             variables,
             diagnostics: self.diagnostics,
             doubtful_deletes: self.doubts.deletes,
+            lacks_values: self.lacks_values,
+            prevented_destroys: self.prevented_destroys,
             selected,
             lineage: self.lineage,
             applied: self.applied,

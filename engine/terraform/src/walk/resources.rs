@@ -279,9 +279,14 @@ impl Walk<'_> {
             let error = Diagnostic::error("Instance cannot be destroyed", detail)
                 .at(resource.header)
                 .with_label(guard.span, "It is set here.");
+            let reported = self.diagnostics.len();
             self.report(
                 error.with_hint("Undo the change that destroys or replaces it, or remove prevent_destroy."),
             );
+            // A destroy that only follows from an earlier error is not reported.
+            if self.diagnostics.get(reported).is_some_and(Diagnostic::is_error) {
+                self.prevented_destroys.insert(planned.change.address.text.clone(), guard.span);
+            }
         }
         self.changes.add(planned);
     }

@@ -1,0 +1,53 @@
+import assert from "node:assert/strict";
+import { resource } from "./samples.ts";
+import { browserTests, type Visitor } from "./visitor.ts";
+
+const test = browserTests();
+
+const server = (pattern: string) => `data "aws_ami" "base" {
+  owners = ["self"]
+  filter {
+    name   = "name"
+    values = ["${pattern}"]
+  }
+}
+resource "aws_instance" "web" {
+  ami           = data.aws_ami.base.id
+  instance_type = "t3.micro"
+}
+`;
+
+/** Each field's side and whether it is set. */
+async function captions(user: Visitor, key: string): Promise<string[]> {
+  const texts = await user.page.locator(`[data-assumption="${key}"] .assumed-value > p`).allInnerTexts();
+  return texts.map((text) => text.replace("Reset", "").trim().replace(/\s+/g, " "));
+}
+
+test("the real id of a new AMI is After's alone, and Before takes its own", async (user) => {
+  await user.compare(server("app-1-*"), server("app-2-*"));
+  await user.click(/^Assumptions/);
+  await user.enter("Value of data.aws_ami.base", '{ id = "ami-new" }');
+  assert.equal((await user.actions())["aws_instance.web"], "replace");
+  assert.deepEqual(await captions(user, "data.aws_ami.base"), ["Before Stand-in", "After Your value"]);
+
+  await user.enter("Before's value for data.aws_ami.base", '{ id = "ami-old" }');
+  assert.deepEqual(await captions(user, "data.aws_ami.base"), ["Before Your value", "After Your value"]);
+  await user.click("Changes");
+  assert.match(await user.page.locator('[data-change="aws_instance.web"]').innerText(), /ami-old.*ami-new/s);
+});
+
+test("one value serves both sides until Before is set separately", async (user) => {
+  const text = `variable "size" {}\n${resource("a", "input = var.size")}`;
+  await user.paste(text);
+  await user.click(/^Assumptions/);
+  await user.enter("Value of var.size", "2");
+  await user.click("Use After as Before");
+  assert.deepEqual(await captions(user, "var.size"), ["Both sides Your value"]);
+  assert.deepEqual(await user.actions(), {});
+
+  await user.click("Set Before separately");
+  await user.enter("Before's value for var.size", "1");
+  assert.deepEqual(await user.actions(), { "terraform_data.a": "update" });
+  await user.click("Remove Before's own setting");
+  assert.deepEqual(await user.actions(), {});
+});

@@ -1,0 +1,98 @@
+/** What the page shows beside an error: the plan that it is about, its cause, and advice that works. */
+
+import assert from "node:assert/strict";
+import { resource } from "./samples.ts";
+import { browserTests, type Visitor } from "./visitor.ts";
+
+const test = browserTests();
+
+const guarded = (body: string) => resource("db", `${body}\n  lifecycle {\n    prevent_destroy = true\n  }`);
+const problems = (user: Visitor) => user.page.getByRole("list", { name: "Problems" });
+const concerns = (user: Visitor) => user.page.locator(".concerns");
+const noProblems = (user: Visitor) => user.button("No problems").waitFor();
+
+test("a replacement that prevent_destroy forbids is drawn, with its cause", async (user) => {
+  await user.compare(guarded('triggers_replace = "v1"'), guarded('triggers_replace = "v2"'));
+  assert.equal(await user.settle(), "ready");
+  assert.equal((await user.actions())["terraform_data.db"], "replace");
+  assert.match(await user.page.locator(".banners").innerText(), /This plan would fail/);
+  assert.match(await concerns(user).innerText(), /stop the plan\?.*"v1".*"v2".*sets prevent_destroy/s);
+});
+
+test("a protected count that becomes for_each is mended by the offered moved blocks", async (user) => {
+  await user.compare(
+    guarded('count = 2\n  input = ["a", "b"][count.index]'),
+    guarded('for_each = toset(["a", "b"])\n  input = each.key'),
+  );
+  assert.equal((await user.actions())["terraform_data.db[0] (destroy)"], "delete");
+  await user.click("Add 2 moved blocks");
+  await noProblems(user);
+  assert.deepEqual(await user.actions(), {
+    'terraform_data.db["a"]': "move",
+    'terraform_data.db["b"]': "move",
+  });
+});
+
+test("an invalid count shows its block and its cause, and not the last good plan", async (user) => {
+  await user.compare(resource("a"), resource("a", "count = -1"));
+  assert.equal(await user.settle(), "ready");
+  assert.match(await user.node("terraform_data.a").innerText(), /count unknown/);
+  assert.match(await concerns(user).innerText(), /count of terraform_data\.a not valid\?.*negative/s);
+
+  await user.paste(resource("a") + resource("b") + resource("c", "count = length(terraform_data.b.id)"));
+  assert.equal(await user.settle(), "ready");
+  assert.match(
+    await concerns(user).innerText(),
+    /count of terraform_data\.c not valid\?.*terraform_data\.b/s,
+  );
+});
+
+test("a failed validation shows its plan, but a local with no value keeps the last good one", async (user) => {
+  const sized = (size: string) =>
+    `variable "size" {\n  default = ${size}\n  validation {\n    condition = var.size < 5\n` +
+    `    error_message = "Too large."\n  }\n}\n${resource("a", "input = var.size")}`;
+  await user.compare(sized("1"), sized("9"));
+  assert.equal(await user.settle(), "ready");
+  assert.deepEqual(await user.actions(), { "terraform_data.a": "update" });
+
+  await user.paste(`locals {\n  size = lower([])\n}\n${resource("a", "triggers_replace = local.size")}`);
+  assert.equal(await user.settle(), "stale");
+  assert.deepEqual(await user.actions(), { "terraform_data.a": "update" });
+});
+
+const group = (rule: string) =>
+  `resource "aws_security_group" "web" {\n  ingress {\n    from_port = 80\n    to_port = 80\n` +
+  `    protocol = "tcp"\n    ${rule}\n  }\n}\n`;
+
+test("the advice for a security group that names its own id gives a plan", async (user) => {
+  await user.paste(group("security_groups = [aws_security_group.web.id]"));
+  const advice = await problems(user).innerText();
+  assert.match(advice, /self = true/);
+  assert.doesNotMatch(advice, /local/);
+
+  await user.paste(`locals {\n  id = aws_security_group.web.id\n}\n${group("security_groups = [local.id]")}`);
+  assert.match(await concerns(user).innerText(), /cannot use its own attributes, not even by way of/);
+
+  await user.paste(group("self = true"));
+  await noProblems(user);
+  assert.deepEqual(await user.actions(), { "aws_security_group.web": "create" });
+});
+
+test("a fragment has one error for each name without a value, and none once all have one", async (user) => {
+  await user.paste(resource("a", "input = [var.name, local.size, terraform_data.far.id]"));
+  await user.button("3 errors").waitFor();
+  await user.click("Use After as Before");
+  await user.button("3 errors").waitFor();
+
+  await user.click("Assumptions tab");
+  await user.enter("Value of var.name", '"web"');
+  await user.button("2 errors").waitFor();
+  await user.enter("Value of local.size", "2");
+  await user.enter("Value of terraform_data.far", '{ id = "far-1" }');
+  await noProblems(user);
+  assert.deepEqual(await user.actions(), {
+    "var.name (missing)": null,
+    "local.size (missing)": null,
+    "terraform_data.far (missing)": null,
+  });
+});

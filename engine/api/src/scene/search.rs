@@ -1,0 +1,99 @@
+//! Finds the shown nodes that only hidden ones part from some others, and the way to each.
+
+use std::collections::VecDeque;
+
+use planscope_graph::{Direction, EdgeId, NodeId};
+use planscope_plan::{EdgeKind, NodeKind};
+use rustc_hash::FxHashMap;
+
+use super::{CardKind, Scene};
+
+pub(crate) struct Search<'a> {
+    scene: &'a Scene<'a>,
+    direction: Direction,
+    /// By node, the edge that led to it and that edge's other end. `None` where the search started.
+    came_by: FxHashMap<NodeId, Option<(EdgeId, NodeId)>>,
+    steps: VecDeque<Step>,
+    /// The steps that [`Self::direct`] left to [`Self::indirect`].
+    detours: Vec<Step>,
+}
+
+struct Step {
+    from: NodeId,
+    edge: EdgeId,
+    to: NodeId,
+}
+
+impl<'a> Search<'a> {
+    pub(crate) fn new(scene: &'a Scene<'a>, starts: &[NodeId], direction: Direction) -> Self {
+        let came_by = starts.iter().map(|&node| (node, None)).collect();
+        let mut search = Self { scene, direction, came_by, steps: VecDeque::new(), detours: Vec::new() };
+        starts.iter().for_each(|&node| search.pass_through(node));
+        search
+    }
+
+    /// The nearest shown nodes, each after its card.
+    pub(crate) fn direct(&mut self) -> Vec<(usize, NodeId)> {
+        self.run(false)
+    }
+
+    /// After [`Self::direct`], those that are reached only by going round a shown instance through its block.
+    pub(crate) fn indirect(&mut self) -> Vec<(usize, NodeId)> {
+        self.steps.extend(self.detours.drain(..));
+        self.run(true)
+    }
+
+    /// The edges between a start and a node that was found, from the one that waits.
+    pub(crate) fn path_to(&self, node: NodeId) -> Vec<EdgeId> {
+        let back = std::iter::successors(self.came_by[&node], |(_, earlier)| self.came_by[earlier]);
+        let mut path: Vec<EdgeId> = back.map(|(edge, _)| edge).collect();
+        if self.direction == Direction::Dependencies {
+            path.reverse();
+        }
+        path
+    }
+
+    fn run(&mut self, takes_detours: bool) -> Vec<(usize, NodeId)> {
+        let mut found = Vec::new();
+        while let Some(step) = self.steps.pop_front() {
+            if self.came_by.contains_key(&step.to) {
+                continue;
+            }
+            if !takes_detours && self.is_detour(step.edge) {
+                self.detours.push(step);
+                continue;
+            }
+            self.came_by.insert(step.to, Some((step.edge, step.from)));
+            match self.card_of(step.to) {
+                Some(card) => found.push((card, step.to)),
+                None => self.pass_through(step.to),
+            }
+        }
+        found
+    }
+
+    fn pass_through(&mut self, from: NodeId) {
+        let graph = &self.scene.graph;
+        let mut next: Vec<(EdgeId, NodeId)> = match self.direction {
+            Direction::Dependencies => graph.waits_for(from).map(|edge| (edge.id, edge.to)).collect(),
+            Direction::Dependents => graph.holds_up(from).map(|edge| (edge.id, edge.from)).collect(),
+        };
+        next.sort_unstable();
+        self.steps.extend(next.into_iter().map(|(edge, to)| Step { from, edge, to }));
+    }
+
+    /// A reference waits for a group of instances and for their block, which in a repeated module waits for
+    /// what it refers to in every instance of that module. If the group is shown, that lies beyond it.
+    fn is_detour(&self, edge: EdgeId) -> bool {
+        let graph = &self.scene.graph;
+        let edge = graph.edge(edge);
+        edge.reason.kind == EdgeKind::Member
+            && matches!(graph.node(edge.to).kind, NodeKind::Block { .. })
+            && self.card_of(edge.to).is_none()
+            && graph.waits_for(edge.from).any(|member| self.card_of(member.to).is_some())
+    }
+
+    fn card_of(&self, node: NodeId) -> Option<usize> {
+        self.scene.card_of(node).filter(|&card| self.scene.cards[card].kind != CardKind::Junction)
+    }
+}
