@@ -255,7 +255,9 @@ impl Files {
         let version = |path: &Path| -> Result<Option<File>, Failure> {
             let path = without_scheme(path);
             let absolute = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-            let Found::File(bytes) = commit.find(&absolute.to_string_lossy())? else { return Ok(None) };
+            let Found::File(bytes) = commit.find_former(&absolute.to_string_lossy())? else {
+                return Ok(None);
+            };
             Ok(Some(File::new(format!("git:{reference}/{}", path.display()), decode_text(&bytes))))
         };
         let Some(template) = version(template)? else {

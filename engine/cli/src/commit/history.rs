@@ -8,7 +8,7 @@ use planscope_config::is_module_file;
 use planscope_syntax::join_path;
 
 use super::working_tree::Edit;
-use super::{Commit, Entry, git};
+use super::{Commit, Entry, Found, git};
 use crate::failure::Failure;
 
 pub(crate) enum History {
@@ -44,6 +44,21 @@ impl Commit {
         };
         self.folder.clone_from(&old);
         Ok(History::RenamedFrom(old))
+    }
+
+    /// What the commit has for a file on disk, which git may have renamed since.
+    pub(crate) fn find_former(&self, path: &str) -> Result<Found, Failure> {
+        let path = self.joined(&self.folder, path);
+        let renamed = self.renamed_files().find(|(_, to)| *to == path).map(|(from, _)| from.to_owned());
+        // A short file with an edit is too unlike its old self for git, but it moved with its neighbours.
+        let with_neighbours = || {
+            let (folder, name) = split(&path);
+            let neighbours = self.renamed_files().filter(|(_, to)| split(to).0 == folder);
+            let mut places = neighbours.map(|(from, _)| join_path(split(from).0, name));
+            places.find(|old| !self.is_committed(&path) && matches!(self.edits.get(old), Some(Edit::Deleted)))
+        };
+        let former = renamed.or_else(with_neighbours).unwrap_or(path);
+        self.find(&self.top.join(former).to_string_lossy())
     }
 
     /// The names of the commit's configuration files in a folder.

@@ -100,6 +100,10 @@ fn a_template_is_compared_with_its_parameters() {
     assert_eq!(project.json(line)["Changes"], json!([]));
     project.write("cfn/p.json", r#"{"Name": "b"}"#);
     assert_eq!(project.json(line)["Changes"][0]["ResourceChange"]["Replacement"], "True");
+    git(&project, "mv cfn stacks");
+    let renamed = project.json(&line.replace("cfn/", "stacks/"));
+    assert_eq!(renamed["Changes"][0]["ResourceChange"]["Action"], "Modify");
+    git(&project, "mv stacks cfn");
     project.write("cfn/new.yaml", template);
     assert_eq!(
         project.json(&line.replace("t.yaml", "new.yaml"))["Changes"][0]["ResourceChange"]["Action"],

@@ -1,5 +1,6 @@
 //! What exists before the plan: objects, outputs, and what each object depended on.
 
+mod index;
 mod moves;
 pub(crate) mod recorded;
 mod statements;
@@ -50,6 +51,8 @@ pub(crate) struct Object {
     pub(crate) expansion_marks: Vec<Marks>,
     pub(crate) create_before_destroy_span: Option<Span>,
     pub(crate) replacements: u32,
+    /// Whether an error left some of its arguments without a value.
+    pub(crate) is_incomplete: bool,
     pub(crate) source: Option<Arc<SourceBlock>>,
 }
 
@@ -70,6 +73,7 @@ impl Object {
             expansion_marks: Vec::new(),
             create_before_destroy_span: None,
             replacements: 0,
+            is_incomplete: false,
             source: None,
         }
     }

@@ -1,14 +1,13 @@
 //! Gives prior objects the addresses that `moved` blocks and changes of `count` call for.
 
-use planscope_config::address::{
-    AbsInstance, AbsResource, InstanceKey, ModuleInstance, ModuleStep, Resource, Target,
-};
+use planscope_config::address::{AbsInstance, InstanceKey, ModuleInstance, ModuleStep, Resource};
 use planscope_config::{Configuration, Repetition};
 use planscope_eval::Flavor;
 use planscope_syntax::Diagnostic;
 use rustc_hash::FxHashSet;
 
 use super::Object;
+use super::index::Index;
 use super::statements::Statement;
 
 /// Moves the objects, and returns a warning for each move that finds its destination taken.
@@ -19,26 +18,28 @@ pub(crate) fn apply(
 ) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     let inhabited: FxHashSet<&ModuleInstance> = objects.iter().map(|object| &object.address.module).collect();
-    let implied = objects
-        .iter()
-        .map(|object| implied_move(configuration, statements, &inhabited, &object.address))
-        .collect();
-    relocate(objects, implied, None, &mut warnings);
+    let implied = objects.iter().enumerate().filter_map(|(number, object)| {
+        Some((number, implied_move(configuration, statements, &inhabited, &object.address)?))
+    });
+    let implied: Vec<_> = implied.collect();
+    if implied.is_empty() && statements.is_empty() {
+        return warnings;
+    }
+    let mut index = Index::new(statements, objects);
+    relocate(objects, &mut index, implied, None, &mut warnings);
 
     // A module may move before or after the things inside it, so go round until nothing moves. Each
     // statement has one try at each object.
     let mut tried = FxHashSet::default();
     loop {
         let tries = tried.len();
-        for (number, statement) in statements.iter().enumerate() {
-            let destinations = objects.iter().enumerate().map(|(index, object)| {
-                statement
-                    .moved
-                    .destination(statement.module, &object.address)
-                    .filter(|_| tried.insert((number, index)))
+        for (position, statement) in statements.iter().enumerate() {
+            let destinations = index.candidates(statement).into_iter().filter_map(|number| {
+                let destination = statement.moved.destination(statement.module, &objects[number].address)?;
+                tried.insert((position, number)).then_some((number, destination))
             });
             let destinations = destinations.collect();
-            relocate(objects, destinations, Some(statement), &mut warnings);
+            relocate(objects, &mut index, destinations, Some(statement), &mut warnings);
         }
         if tried.len() == tries {
             return warnings;
@@ -46,24 +47,20 @@ pub(crate) fn apply(
     }
 }
 
+/// Each destination comes with the position of its object.
 fn relocate(
     objects: &mut [Object],
-    destinations: Vec<Option<AbsInstance>>,
+    index: &mut Index<'_>,
+    destinations: Vec<(usize, AbsInstance)>,
     statement: Option<&Statement<'_>>,
     warnings: &mut Vec<Diagnostic>,
 ) {
-    let wanted: FxHashSet<Place> = destinations.iter().flatten().map(|to| Place::of(to, statement)).collect();
-    if wanted.is_empty() {
-        return;
-    }
-    let taken: FxHashSet<Place> = objects
-        .iter()
-        .map(|object| Place::of(&object.address, statement))
-        .filter(|place| wanted.contains(place))
-        .collect();
-    for (object, destination) in objects.iter_mut().zip(destinations) {
-        let Some(destination) = destination else { continue };
-        if !taken.contains(&Place::of(&destination, statement)) {
+    // Objects that move together do not stand in each other's way.
+    let taken: Vec<bool> = destinations.iter().map(|(_, to)| index.is_taken(to, statement)).collect();
+    for ((number, destination), is_taken) in destinations.into_iter().zip(taken) {
+        let object = &mut objects[number];
+        if !is_taken {
+            index.relocate(number, &object.address, &destination);
             let origin = std::mem::replace(&mut object.address, destination);
             object.previous_address.get_or_insert(origin);
         } else if let Some(statement) = statement {
@@ -73,26 +70,6 @@ fn relocate(
             warnings.push(
                 Diagnostic::warning("Object not moved", detail).at(statement.moved.header).with_hint(hint),
             );
-        }
-    }
-}
-
-/// What must be empty for a move to take place: all of what the statement moves.
-#[derive(PartialEq, Eq, Hash)]
-enum Place {
-    Module(ModuleInstance),
-    Resource(AbsResource),
-    Instance(AbsInstance),
-}
-
-impl Place {
-    fn of(address: &AbsInstance, statement: Option<&Statement<'_>>) -> Self {
-        match statement.map(|statement| statement.moved) {
-            Some(moved) if matches!(moved.to.target, Target::Module(_)) => {
-                Self::Module(address.module.clone())
-            }
-            Some(moved) if moved.moves_all_instances() => Self::Resource(address.containing_resource()),
-            _ => Self::Instance(address.clone()),
         }
     }
 }

@@ -1,9 +1,14 @@
 //! Checks a configuration's `moved` blocks against each other and puts them in order.
 
+use std::collections::BTreeSet;
+
 use planscope_config::address::{InstanceKey, ModulePath, Target};
 use planscope_config::{Configuration, Moved};
 use planscope_graph::Graph;
 use planscope_syntax::Diagnostic;
+use rustc_hash::FxHashMap;
+
+use super::index::modules_along;
 
 /// A `moved` block and the module that holds it.
 #[derive(Clone, Copy)]
@@ -23,6 +28,10 @@ pub(crate) fn in_order<'c>(
         .flat_map(|node| node.module.moved.iter().map(|moved| Statement { module: &node.path, moved }));
     let mut graph = Graph::<Statement<'c>, ()>::default();
     let nodes: Vec<_> = all.map(|statement| (graph.add_node(statement), statement)).collect();
+    let mut filed: FxHashMap<(&ModulePath, End), Vec<usize>> = FxHashMap::default();
+    for (index, (_, statement)) in nodes.iter().enumerate() {
+        statement.ends().for_each(|end| filed.entry((statement.module, end)).or_default().push(index));
+    }
     for (index, &(node, statement)) in nodes.iter().enumerate() {
         if statement.moved.from.target == statement.moved.to.target {
             let error =
@@ -30,8 +39,12 @@ pub(crate) fn in_order<'c>(
             diagnostics
                 .push(error.at(statement.moved.header).with_hint("Correct an address, or remove the block."));
         }
-        diagnostics.extend(nodes[..index].iter().find_map(|(_, earlier)| statement.conflict_with(earlier)));
-        for &(other, _) in nodes.iter().filter(|(other, feeder)| *other != node && feeder.feeds(&statement)) {
+        let related = statement.related_ends().filter_map(|end| filed.get(&(statement.module, end)));
+        let related: BTreeSet<usize> = related.flatten().copied().collect();
+        diagnostics
+            .extend(related.range(..index).find_map(|&earlier| statement.conflict_with(&nodes[earlier].1)));
+        let related = related.into_iter().map(|other| nodes[other]);
+        for (other, _) in related.filter(|(other, feeder)| *other != node && feeder.feeds(&statement)) {
             graph.add_edge(node, other, ());
         }
     }
@@ -45,7 +58,35 @@ pub(crate) fn in_order<'c>(
     ordered
 }
 
+/// An address under which a statement is filed, so that each is compared only with those that it may touch.
+#[derive(PartialEq, Eq, Hash)]
+enum End {
+    From(Target),
+    /// Its destination, or a module around that.
+    To(Target),
+    /// The same without its last key.
+    ToSomeOf(Target),
+    /// The destination of a statement that moves all instances.
+    ToAllOf(Target),
+}
+
 impl Statement<'_> {
+    fn ends(&self) -> impl Iterator<Item = End> {
+        let (from, to) = (&self.moved.from.target, &self.moved.to.target);
+        let destinations = modules_along(to.module()).into_iter().chain([to.clone()]);
+        (destinations.flat_map(|it| [End::ToSomeOf(without_key(&it)), End::To(it)]))
+            .chain([End::From(from.clone())])
+            .chain(self.moved.moves_all_instances().then(|| End::ToAllOf(to.clone())))
+    }
+
+    /// The [`Self::ends`] of every statement that feeds this one or conflicts with it.
+    fn related_ends(&self) -> impl Iterator<Item = End> {
+        let (from, to) = (&self.moved.from.target, &self.moved.to.target);
+        [End::From(from.clone()), End::To(to.clone()), End::To(from.clone()), End::ToAllOf(without_key(from))]
+            .into_iter()
+            .chain(self.moved.moves_all_instances().then(|| End::ToSomeOf(from.clone())))
+    }
+
     /// Whether `next` moves on from where this one puts an object.
     fn feeds(&self, next: &Self) -> bool {
         let (to, from) = (&self.moved.to.target, &next.moved.from.target);
@@ -84,7 +125,7 @@ impl Statement<'_> {
     }
 }
 
-fn without_key(target: &Target) -> Target {
+pub(super) fn without_key(target: &Target) -> Target {
     match target {
         Target::Instance(instance) => Target::Resource(instance.containing_resource()),
         Target::Resource(_) => target.clone(),

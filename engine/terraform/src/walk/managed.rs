@@ -38,16 +38,20 @@ impl Walk<'_> {
             change.before = upgraded(subject, object, &change.before, &config, &provider);
         }
         let forced = self.forced_replacement(subject, prior.as_ref());
+        let is_incomplete = self.failed[subject.block.id.index()] && !config.is_wholly_known();
         if change.before.is_null() {
             change.action = Action::Create;
             // The real tools report a trigger that fires even when there is nothing to replace.
             change.reason = forced.sure.filter(|reason| matches!(reason, ChangeReason::Triggered { .. }));
             change.after = self.propose(subject, None, &config, &provider).value;
+        } else if is_incomplete && prior.as_ref().is_some_and(|object| object.is_incomplete) {
+            // With an error on both sides, there are no values that could differ.
+            (change.action, change.after) = (Action::NoOp, change.before.clone());
         } else {
             self.update_or_replace(subject, &config, &provider, forced, prior.as_ref(), change);
         }
         let value = match self.is_simulation() {
-            true => self.apply(subject, prior.as_ref(), change),
+            true => self.apply(subject, prior.as_ref(), change, is_incomplete),
             false => with_edited_blocks_open(subject, change),
         };
         self.add_change(planned);
@@ -167,7 +171,13 @@ impl Walk<'_> {
     }
 
     /// Gives the planned object its stand-ins and keeps it as part of the next prior state.
-    fn apply(&mut self, subject: &Subject<'_>, prior: Option<&Object>, change: &Change) -> Value {
+    fn apply(
+        &mut self,
+        subject: &Subject<'_>,
+        prior: Option<&Object>,
+        change: &Change,
+        is_incomplete: bool,
+    ) -> Value {
         let block = subject.block;
         let replacements =
             prior.map_or(0, |object| object.replacements + u32::from(change.action.is_replace()));
@@ -182,6 +192,7 @@ impl Walk<'_> {
             skip_destroy: block.resource.lifecycle.destroy.as_ref().is_some_and(|destroy| !destroy.value),
             replacements,
             expansion_marks: self.expansion_marks(subject),
+            is_incomplete,
             source: Some(block.source.clone()),
             ..Object::new(subject.address.clone(), provider, value.clone(), self.generation.vertex(block.id))
         });

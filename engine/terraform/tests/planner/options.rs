@@ -108,3 +108,16 @@ resource "null_resource" "a" { provider = null.other }"#,
     );
     assert_eq!((plan.changes[0].action, plan.has_errors()), (Action::Delete, false), "{}", summary(&plan));
 }
+
+#[test]
+fn an_error_that_both_sides_have_is_no_change() {
+    let plan = plan(
+        "#- both/main.tf\nlocals { v = 1 + \"x\" }\nresource \"terraform_data\" \"a\" { triggers_replace = local.v }\n\
+         resource \"terraform_data\" \"b\" { triggers_replace = terraform_data.a.id }",
+    );
+    assert!(
+        plan.has_errors() && plan.changes.iter().all(|it| it.action == Action::NoOp),
+        "{}",
+        summary(&plan)
+    );
+}

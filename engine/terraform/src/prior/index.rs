@@ -1,0 +1,89 @@
+//! Finds the objects that a `moved` block may mean without a look at every one. A block that changes from
+//! `count` to `for_each` needs a statement for each instance.
+
+use std::collections::BTreeSet;
+
+use planscope_config::address::{AbsInstance, AbsResource, ModuleInstance, Target};
+use rustc_hash::FxHashMap;
+
+use super::Object;
+use super::statements::{Statement, without_key};
+
+pub(super) struct Index<'s> {
+    /// By the `from` of each statement, the objects that have ever had an address that it may name.
+    named: FxHashMap<&'s Target, BTreeSet<usize>>,
+    /// How many objects each place has now.
+    occupants: FxHashMap<Place, usize>,
+}
+
+/// What must be empty for a move to take place: all of what the statement moves.
+#[derive(PartialEq, Eq, Hash)]
+enum Place {
+    Module(ModuleInstance),
+    Resource(AbsResource),
+    Instance(AbsInstance),
+}
+
+impl<'s> Index<'s> {
+    pub(super) fn new(statements: &[Statement<'s>], objects: &[Object]) -> Self {
+        let named = statements.iter().map(|it| (&it.moved.from.target, BTreeSet::new())).collect();
+        let mut index = Self { named, occupants: FxHashMap::default() };
+        objects.iter().enumerate().for_each(|(number, object)| index.add(number, &object.address));
+        index
+    }
+
+    /// The positions of all the objects that the statement moves, and perhaps of others.
+    pub(super) fn candidates(&self, statement: &Statement<'s>) -> Vec<usize> {
+        self.named.get(&statement.moved.from.target).into_iter().flatten().copied().collect()
+    }
+
+    /// Without a statement, the move is one that `count` implies.
+    pub(super) fn is_taken(&self, address: &AbsInstance, statement: Option<&Statement<'_>>) -> bool {
+        let [module, resource, instance] = places(address);
+        let place = match statement.map(|statement| statement.moved) {
+            Some(moved) if matches!(moved.to.target, Target::Module(_)) => module,
+            Some(moved) if moved.moves_all_instances() => resource,
+            _ => instance,
+        };
+        self.occupants.get(&place).is_some_and(|&count| count > 0)
+    }
+
+    pub(super) fn relocate(&mut self, number: usize, from: &AbsInstance, to: &AbsInstance) {
+        for place in places(from) {
+            self.occupants.entry(place).and_modify(|count| *count -= 1);
+        }
+        self.add(number, to);
+    }
+
+    fn add(&mut self, number: usize, address: &AbsInstance) {
+        for place in places(address) {
+            *self.occupants.entry(place).or_default() += 1;
+        }
+        // A statement's addresses are relative to its module, which may be any on the way to the object.
+        let steps = address.module.steps();
+        for start in 0..=steps.len() {
+            let relative =
+                AbsInstance { module: steps[start..].iter().cloned().collect(), ..address.clone() };
+            let modules = modules_along(&relative.module);
+            for name in modules.into_iter().chain([Target::Instance(relative)]) {
+                for name in [without_key(&name), name] {
+                    self.named.get_mut(&name).map(|objects| objects.insert(number));
+                }
+            }
+        }
+    }
+}
+
+fn places(address: &AbsInstance) -> [Place; 3] {
+    [
+        Place::Module(address.module.clone()),
+        Place::Resource(address.containing_resource()),
+        Place::Instance(address.clone()),
+    ]
+}
+
+/// `module.a[0]` and `module.a[0].module.b`, for the second of these.
+pub(super) fn modules_along(module: &ModuleInstance) -> Vec<Target> {
+    let steps = module.steps();
+    (1..=steps.len()).map(|end| Target::Module(steps[..end].iter().cloned().collect())).collect()
+}
