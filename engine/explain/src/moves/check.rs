@@ -15,6 +15,9 @@ use super::references::origins;
 /// Each round costs a plan. The last one accepts whatever still waits.
 const MAX_ROUNDS: usize = 8;
 
+/// An offer, and where its blocks lie in the text that was planned with.
+type Placed<'a> = (Offer<'a>, Range<usize>);
+
 /// The offers that keep objects. `try_moves` gives `None` for a plan that has no configuration to plan.
 pub(super) fn checked_offers<'a>(
     plan: &'a Plan,
@@ -26,7 +29,7 @@ pub(super) fn checked_offers<'a>(
     }
     let originals = by_address(&plan.changes);
     let (mut accepted, mut guessed) = (Vec::<Pair<'a>>::new(), FxHashSet::<&'a str>::default());
-    let mut last: Option<(Trial, Vec<(Offer<'a>, Range<usize>)>)> = None;
+    let mut last: Option<(Trial, Vec<Placed<'a>>)> = None;
     for round in 1..=MAX_ROUNDS {
         let later = last.as_ref().map(|(trial, _)| Pairing::of(&trial.changes));
         let pairing = later.as_ref().unwrap_or(&first);
@@ -81,8 +84,7 @@ fn waiting<'a>(pairing: &Pairing<'a>) -> FxHashSet<&'a str> {
     rekeyed().filter(|&pair| units.contains(unit(pair))).map(|(old, _)| text(old)).collect()
 }
 
-/// All the blocks, and where each offer's are among them.
-fn in_one_text(offers: Vec<Offer<'_>>) -> (String, Vec<(Offer<'_>, Range<usize>)>) {
+fn in_one_text(offers: Vec<Offer<'_>>) -> (String, Vec<Placed<'_>>) {
     let (mut blocks, mut placed) = (String::new(), Vec::new());
     for offer in offers {
         let start = blocks.len();
@@ -93,11 +95,11 @@ fn in_one_text(offers: Vec<Offer<'_>>) -> (String, Vec<(Offer<'_>, Range<usize>)
 }
 
 /// Drops the offers that cause an error, and the moves after which the object is lost all the same.
-fn judged<'a>(trial: &Trial, placed: Vec<(Offer<'a>, Range<usize>)>) -> Vec<Offer<'a>> {
+fn judged<'a>(trial: &Trial, placed: Vec<Placed<'a>>) -> Vec<Offer<'a>> {
     let changes = by_address(&trial.changes);
     let action = |(_, new): &Pair<'_>| changes.get(text(new)).map(|change| change.action);
     let is_kept = |pair: &Pair<'_>| matches!(action(pair), Some(Action::NoOp | Action::Update));
-    let judge = |(mut offer, range): (Offer<'a>, Range<usize>)| {
+    let judge = |(mut offer, range): Placed<'a>| {
         if trial.refused.range(range).next().is_some() || !offer.pairs.iter().any(is_kept) {
             return None;
         }
