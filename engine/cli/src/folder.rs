@@ -195,6 +195,14 @@ impl Files for Folder {
         Some(Cow::Owned(bytes))
     }
 
+    fn peek(&self, path: &str) -> Option<Cow<'_, [u8]>> {
+        // A file that the plan does not need must not fail it by being unreadable.
+        let unreadable = self.unreadable.take();
+        let bytes = self.load(path);
+        self.unreadable.replace(unreadable);
+        bytes.map(Cow::Owned)
+    }
+
     fn list(&self, folder: &str) -> Option<Vec<String>> {
         let location = match self.find(folder) {
             Found::Folder(names) => return Some(names),

@@ -112,7 +112,7 @@ impl BlindSpot {
 
     /// Each input that is set on either side, in the order of the names.
     pub fn diff(&self) -> Vec<DiffEntry> {
-        crate::diff::of_arguments(&self.before, &self.after)
+        crate::diff_of_arguments(&self.before, &self.after)
     }
 
     pub fn argument(&self, name: &str) -> Option<Span> {

@@ -131,12 +131,12 @@ impl OutputChange {
 impl Invocation {
     /// The arguments that are set in its `config` block, all unchanged.
     pub fn arguments(&self) -> Vec<DiffEntry> {
-        of_arguments(&self.config, &self.config)
+        diff_of_arguments(&self.config, &self.config)
     }
 }
 
 /// The diff of two objects of arguments. Either is null if there is no such side.
-pub(crate) fn of_arguments(before: &Value, after: &Value) -> Vec<DiffEntry> {
+pub fn diff_of_arguments(before: &Value, after: &Value) -> Vec<DiffEntry> {
     let layout = Layout::Body { block_names: Some(&[]), keeps_blanks: true };
     compare::entries(present(before), present(after), layout, &Flags::default())
 }

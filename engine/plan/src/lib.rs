@@ -28,7 +28,7 @@ pub use change::{
     ResourceMode, SourceBlock,
 };
 pub use check::{Check, CheckId, CheckInstance, CheckKind, CheckStatus};
-pub use diff::{Diff, DiffAction, DiffEntry, DiffShape, Masked, Sensitivity};
+pub use diff::{Diff, DiffAction, DiffEntry, DiffShape, Masked, Sensitivity, diff_of_arguments};
 pub use imported::{Caveat, Deferred, ImportFormat, Imported, StatedReason};
 pub use invocation::{Invocation, InvocationId, LifecycleTrigger, OnFailure, TriggerEvent};
 pub use order::{EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph};

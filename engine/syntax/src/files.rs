@@ -9,6 +9,12 @@ use crate::{Diagnostic, FileId, Span};
 pub trait Files {
     fn read(&self, path: &str) -> Option<Cow<'_, [u8]>>;
 
+    /// A file that is only compared with the other side's. A host that collects what a plan read, to share it,
+    /// leaves such a file out.
+    fn peek(&self, path: &str) -> Option<Cow<'_, [u8]>> {
+        self.read(path)
+    }
+
     /// The names in a folder, sorted, with `/` after each subfolder. `None` if there is no such folder.
     fn list(&self, folder: &str) -> Option<Vec<String>>;
 }

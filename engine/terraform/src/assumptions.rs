@@ -169,6 +169,19 @@ impl Assumptions {
         marks.provisional || !marks.assumptions().iter().all(is_given)
     }
 
+    /// The keys of the entries of the wanted kinds for which some side has no value from the user.
+    pub(crate) fn made_up(
+        &self,
+        is_wanted: impl Fn(AssumptionKind) -> bool,
+    ) -> FxHashMap<AssumptionId, EcoString> {
+        let table = self.table.borrow();
+        let entries = (0..).map(AssumptionId).zip(&table.entries);
+        entries
+            .filter(|(_, it)| !it.set_by_user && is_wanted(it.kind))
+            .map(|(id, it)| (id, it.key.clone()))
+            .collect()
+    }
+
     /// Moves the table into the plan, with what rests on each entry.
     pub(crate) fn finish(self, plan: &mut Plan) {
         let Table { mut entries, by_key, .. } = self.table.into_inner();

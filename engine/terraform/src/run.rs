@@ -9,6 +9,7 @@ mod trial;
 use std::rc::Rc;
 
 use ecow::EcoString;
+use planscope_config::address::ModulePath;
 use planscope_config::{Configuration, LoadOptions, VariableArgument, load};
 use planscope_eval::{Budget, Flavor, Phase};
 use planscope_plan::{AssumptionKind, Mode, Plan, Tool};
@@ -27,7 +28,7 @@ use crate::outcome::numbered;
 use crate::prior::PriorState;
 use crate::request::Request;
 use crate::types::Types;
-use crate::walk::{self, Context, Evaluated, Record, Walked};
+use crate::walk::{self, Context, Evaluated, Record, Walked, blind_spots};
 use crate::{Inputs, Prior, Session, Stage};
 
 /// Plans the configuration. Whatever is wrong with the inputs is in the plan's diagnostics.
@@ -60,10 +61,11 @@ fn plan_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Plan, Vec<EcoStr
         types: &Types::new(inputs.catalog, &assumptions),
         plan,
         before: None,
+        set_aside: Vec::new(),
     };
 
-    let configuration = run.load(inputs.files, Side::After, options.variables.clone());
-    let prior = run.prior_state(&configuration);
+    let mut configuration = run.load(inputs.files, Side::After, options.variables.clone());
+    let prior = run.prior_for(&mut configuration);
     let checkpoint = run.checkpoint(&prior);
     let after = run.plan_against(configuration, prior, &request);
 
@@ -94,6 +96,8 @@ struct Run<'a, 's> {
     types: &'a Types<'a>,
     plan: Plan,
     before: Option<Rc<Evaluated>>,
+    /// The remote modules that are planned as closed because only After has their files.
+    set_aside: Vec<ModulePath>,
 }
 
 impl Run<'_, '_> {
@@ -148,6 +152,8 @@ impl Run<'_, '_> {
             lacks_values,
             prevented_destroys,
             values,
+            prior_calls,
+            unplanned,
             budget,
             doubtful_deletes,
             ..
@@ -180,6 +186,21 @@ impl Run<'_, '_> {
         plan.changes = planned.into_iter().map(|planned| planned.change).collect();
         (plan.reads, plan.outputs, plan.checks) = (reads, outputs, checks);
         (plan.invocations, plan.variables) = (invocations, variables);
+        if !plan.has_syntax_errors && budget.overdraft().is_none() {
+            let comparison = blind_spots::Comparison {
+                inputs: self.inputs,
+                request,
+                types: self.types,
+                assumptions: self.assumptions,
+                declarations: &declarations,
+                values: &values,
+                before: self.before.as_deref(),
+                prior_calls: &prior_calls,
+                unplanned: &unplanned,
+                set_aside: &self.set_aside,
+            };
+            comparison.add_blind_spots(plan);
+        }
         Evaluated { configuration, values, budget }
     }
 

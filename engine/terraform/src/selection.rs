@@ -1,7 +1,7 @@
 //! `--target` and `--exclude`: which declarations and instances take part in a plan.
 
 use planscope_config::ModuleId;
-use planscope_config::address::{AbsInstance, ConfigResource, ModulePath, Target};
+use planscope_config::address::{AbsInstance, ConfigResource, ModuleInstance, ModulePath, Target};
 use planscope_graph::Direction;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -44,6 +44,16 @@ impl Filter {
         matches!(self, Self::Only(_)) == self.names(instance)
     }
 
+    /// Whether any part of a module instance takes part by its own address.
+    pub(crate) fn admits_module(&self, module: &ModuleInstance) -> bool {
+        let is_whole = |target: &Target| target.contains_module(module);
+        match self {
+            Self::Everything => true,
+            Self::Only(targets) => targets.iter().any(|it| is_whole(it) || module.contains(it.module())),
+            Self::Except(targets) => !targets.iter().any(is_whole),
+        }
+    }
+
     /// Whether an instance of a selected block takes part. A block that is selected only as a dependency
     /// takes part with all of its instances.
     pub(crate) fn admits_in_block(&self, instance: &AbsInstance) -> bool {
@@ -57,9 +67,21 @@ impl Filter {
         let touched = || blocks().filter(|(_, block)| self.touches(block)).map(|(id, _)| id);
         let wanted: Vec<DeclarationId> = match self {
             Self::Everything => return vec![true; declarations.len()],
-            Self::Only(_) => touched().flat_map(|id| with_actions(declarations, id)).collect(),
+            Self::Only(targets) => {
+                let named = closed_modules(declarations)
+                    .filter(|(_, path)| targets.iter().any(|it| reaches(it, path)));
+                touched()
+                    .flat_map(|id| with_actions(declarations, id))
+                    .chain(named.map(|(id, _)| id))
+                    .collect()
+            }
             Self::Except(targets) => {
-                let touched: FxHashSet<DeclarationId> = touched().collect();
+                let (excluded, kept): (Vec<_>, Vec<_>) =
+                    closed_modules(declarations).partition(|(_, path)| {
+                        targets.iter().any(|it| !it.has_keys() && it.touches_module(path))
+                    });
+                let touched: FxHashSet<DeclarationId> =
+                    touched().chain(excluded.into_iter().map(|(id, _)| id)).collect();
                 let uses_touched = |id: DeclarationId| {
                     declarations[id].prerequisites().any(|used| touched.contains(&used.target))
                 };
@@ -73,6 +95,7 @@ impl Filter {
                 blocks()
                     .filter(|(id, block)| !dependents[id.index()] && !is_named_whole(block))
                     .map(|(id, _)| id)
+                    .chain(kept.into_iter().map(|(id, _)| id).filter(|id| !dependents[id.index()]))
                     .collect()
             }
         };
@@ -92,6 +115,22 @@ impl Filter {
                 .collect(),
         }
     }
+}
+
+fn closed_modules<'a>(
+    declarations: &'a Declarations<'_>,
+) -> impl Iterator<Item = (DeclarationId, ModulePath)> + 'a {
+    declarations.iter().filter_map(|(id, declaration)| match declaration.kind {
+        Kind::RemoteModule(call) => {
+            Some((id, declarations.configuration[declaration.module].path.child(call.name.clone())))
+        }
+        _ => None,
+    })
+}
+
+/// Whether the target lies in the module at `path`, or holds it.
+pub(crate) fn reaches(target: &Target, path: &ModulePath) -> bool {
+    path.contains(&target.module().path()) || target.touches_module(path)
 }
 
 /// Adds to a table by object all that lies in one direction from it. Two instances of one module are

@@ -1,8 +1,11 @@
 //! Whether a configuration asks for another major version of a provider than its pack was measured on.
 
+use std::collections::BTreeSet;
+
+use ecow::EcoString;
 use planscope_config::Configuration;
 use planscope_config::address::ProviderSource;
-use planscope_syntax::{Diagnostic, Severity};
+use planscope_syntax::{Diagnostic, Severity, Span};
 
 use crate::types::Types;
 
@@ -25,6 +28,68 @@ pub(crate) fn wants_other_major(
     constraints
         .flat_map(|constraint| constraint.value.split(','))
         .any(|clause| !admits_major(clause.trim(), major))
+}
+
+/// The versions of a provider that one side asks for.
+pub(crate) struct Asked {
+    /// The locked version, or else the constraints.
+    pub(crate) text: EcoString,
+    pub(crate) span: Option<Span>,
+    /// `None` where nothing bounds it.
+    lowest_major: Option<u32>,
+    highest_major: Option<u32>,
+}
+
+impl Asked {
+    pub(crate) fn of(configuration: &Configuration, source: &ProviderSource) -> Self {
+        let required = configuration.modules.iter().flat_map(|node| node.module.required_providers.values());
+        let required = required.filter(|required| required.source.is_same_provider(source));
+        let constraints: Vec<_> = required.flat_map(|required| &required.version).collect();
+        let blocks = configuration.modules.iter().flat_map(|node| node.module.providers.values());
+        let in_blocks =
+            blocks.filter(|block| block.source.is_same_provider(source)).flat_map(|it| &it.version);
+        let texts = constraints.iter().map(|constraint| &constraint.value).chain(in_blocks);
+        let clauses: BTreeSet<&str> = texts.flat_map(|text| text.split(',')).map(str::trim).collect();
+        let admits = |major: &u32| clauses.iter().all(|clause| admits_major(clause, *major));
+        let span = constraints.first().map(|constraint| constraint.span);
+
+        // A lock that the constraints rule out is about to be upgraded.
+        let mut locks = configuration.locked_providers.iter();
+        let locked = locks.find(|(locked, _)| locked.is_same_provider(source)).map(|(_, version)| version);
+        if let Some((version, major)) = locked.and_then(|it| Some((it, major_of(it).filter(admits)?))) {
+            return Self {
+                text: version.clone(),
+                span,
+                lowest_major: Some(major),
+                highest_major: Some(major),
+            };
+        }
+        // The edges of what is admitted lie at a clause's own major, or beside it.
+        let named = clauses
+            .iter()
+            .filter_map(|clause| major_of(clause.trim_start_matches(|c: char| !c.is_ascii_digit())));
+        let edges =
+            named.flat_map(|major| [major.saturating_sub(1), major, major.saturating_add(1)]).filter(admits);
+        let text = if clauses.is_empty() {
+            "any version".into()
+        } else {
+            Vec::from_iter(clauses.clone()).join(", ").into()
+        };
+        Self {
+            text,
+            span,
+            lowest_major: edges.clone().min().filter(|_| !admits(&0) || !admits(&1)),
+            highest_major: edges.max().filter(|_| !admits(&u32::MAX)),
+        }
+    }
+
+    /// Whether `init` would pick another major version now, or what was installed for `self` may no longer do.
+    pub(crate) fn may_differ_in_major(&self, new: &Self) -> bool {
+        match (self.highest_major, new.highest_major) {
+            (Some(old), new) => Some(old) != new,
+            (None, _) => self.lowest_major.zip(new.lowest_major).is_some_and(|(old, new)| old != new),
+        }
+    }
 }
 
 /// Whether some version with this major number meets a clause such as `~> 5.0` or `< 6`.

@@ -66,6 +66,10 @@ impl Files for Watched<'_> {
         self.files.read(path)
     }
 
+    fn peek(&self, path: &str) -> Option<Cow<'_, [u8]>> {
+        self.files.peek(path)
+    }
+
     fn list(&self, folder: &str) -> Option<Vec<String>> {
         self.files.list(folder)
     }

@@ -87,7 +87,7 @@ impl Target {
     }
 
     /// Whether all of some instance of a module may be meant. Keys are ignored.
-    pub(crate) fn touches_module(&self, path: &ModulePath) -> bool {
+    pub fn touches_module(&self, path: &ModulePath) -> bool {
         matches!(self, Self::Module(own) if own.path().contains(path))
     }
 

@@ -39,7 +39,7 @@ impl Decoder {
         }
         // A conflict of kinds is reported at the backend, as in the real tools.
         stores.sort_by_key(|store| store.kind.text == "backend");
-        self.first_of(stores);
+        self.module.backend = self.first_of(stores).cloned();
         self.first_of(encryptions);
         self.first_of(requirements.iter().copied());
         requirements.into_iter().for_each(|block| self.required_providers(block));

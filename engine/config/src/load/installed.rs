@@ -44,8 +44,7 @@ impl Installed {
         join_path("", &self.dir)
     }
 
-    /// Whether this download is still what a call asks for. The manifest spells sources out in
-    /// full, so of a package only the query, which selects its revision, is compared.
+    /// Whether this download is still what a call asks for. The manifest spells sources out in full.
     pub(super) fn satisfies(
         &self,
         kind: SourceKind,
@@ -53,12 +52,34 @@ impl Installed {
         version: Option<&VersionConstraint>,
     ) -> bool {
         let same_source = match kind {
-            SourceKind::Registry => self.source.to_lowercase().ends_with(&source.to_lowercase()),
-            _ => query(&self.source) == query(source),
+            SourceKind::Registry => {
+                format!("/{}", self.source.to_lowercase()).ends_with(&format!("/{}", source.to_lowercase()))
+            }
+            _ => query(&self.source) == query(source) && location(&self.source) == location(source),
         };
         same_source
             && version.is_none_or(|constraint| self.version.is_empty() || constraint.allows(&self.version))
     }
+}
+
+/// A package and the subfolder in it, without all that the short and the full spelling differ in.
+fn location(source: &str) -> (Vec<String>, String) {
+    let address = source.split('?').next().unwrap_or(source);
+    let address = address.split_once("::").map_or(address, |(_, rest)| rest);
+    let address = address.split_once("://").map_or(address, |(_, rest)| rest);
+    let (package, subfolder) = address.split_once("//").unwrap_or((address, ""));
+    let package = package.split_once('@').map_or(package, |(_, rest)| rest).to_lowercase();
+    let mut parts: Vec<String> =
+        package.split(['/', ':']).map(|part| part.trim_end_matches(".git").to_owned()).collect();
+    let host = parts.first().cloned().unwrap_or_default();
+    // The short forms of GitHub and Bitbucket may name a subfolder with one slash.
+    let is_short = matches!(host.as_str(), "github.com" | "bitbucket.org") && parts.len() > 3;
+    let inside = if is_short { parts.split_off(3).join("/") } else { String::new() };
+    // A bucket's name may stand in the host or in the path, so only the object's name is compared.
+    if host.ends_with(".amazonaws.com") || host.ends_with(".googleapis.com") {
+        parts = parts.split_off(parts.len() - 1);
+    }
+    (parts, join_path(&inside, &subfolder.to_lowercase()))
 }
 
 fn query(source: &str) -> Vec<String> {

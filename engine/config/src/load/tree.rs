@@ -13,7 +13,9 @@ use super::installed::Manifest;
 use super::source::{self, SourceKind};
 use super::{LoadOptions, Reader, validate};
 use crate::address::ModulePath;
-use crate::{Callee, Configuration, Module, ModuleCall, ModuleId, ModuleNode, VersionConstraint};
+use crate::{
+    Callee, Configuration, Module, ModuleCall, ModuleId, ModuleNode, RemoteSource, VersionConstraint,
+};
 
 pub(super) const MAX_MODULES: usize = 20_000;
 const MAX_MODULE_DEPTH: usize = 64;
@@ -149,6 +151,7 @@ impl Tree<'_, '_> {
             path,
             parent,
             folder,
+            origin: None,
             module,
             callees: BTreeMap::new(),
         });
@@ -159,14 +162,19 @@ impl Tree<'_, '_> {
         let request = self.request(parent, call).map_err(|error| self.reader.diagnostics.push(error));
         let Ok(Some(request)) = request else { return Callee::Failed };
         let path = self.configuration[parent].path.child(call.name.clone());
-        let Some(folder) = self.folder(parent, &path, call, &request) else {
-            return Callee::Remote { source: request.source, version: request.version.map(|(text, _)| text) };
-        };
+        let folder = self.folder(parent, &path, call, &request);
+        let is_remote = matches!(request.kind, SourceKind::Registry | SourceKind::Package);
+        let origin = RemoteSource { source: request.source, version: request.version.map(|(text, _)| text) };
+        let Some(folder) = folder else { return Callee::Remote(origin) };
         if self.full {
             return Callee::Failed;
         }
         match self.module(parent, &folder) {
-            Ok(module) => Callee::Loaded(self.add(Some(parent), path, folder.into(), module)),
+            Ok(module) => {
+                let id = self.add(Some(parent), path, folder.into(), module);
+                self.configuration.modules[id.index()].origin = is_remote.then_some(origin);
+                Callee::Loaded(id)
+            }
             Err(error) => {
                 self.reader.diagnostics.push(error.at(call.source.as_ref().map(|source| source.span)));
                 Callee::Failed

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use ecow::EcoString;
 use planscope_eval::Flavor;
-use planscope_syntax::hcl::{Attribute, Expr};
+use planscope_syntax::hcl::{Attribute, Block, Expr};
 use planscope_syntax::{FileId, Span};
 
 use super::{
@@ -25,6 +25,8 @@ pub struct Module {
     pub providers: BTreeMap<LocalProvider, ProviderConfig>,
     /// By local name.
     pub required_providers: BTreeMap<EcoString, RequiredProvider>,
+    /// The `backend`, `cloud` or `state_store` block.
+    pub backend: Option<Block>,
     pub checks: BTreeMap<EcoString, Check>,
     pub actions: BTreeMap<address::Action, Action>,
     pub moved: Vec<Moved>,

@@ -48,7 +48,7 @@ impl Moved {
     }
 
     /// Where a block that moves a module takes `module`, if that is or lies inside its source.
-    pub(crate) fn module_destination(
+    pub fn module_destination(
         &self,
         declared_in: &ModulePath,
         module: &ModuleInstance,

@@ -42,6 +42,8 @@ pub struct ModuleNode {
     pub parent: Option<ModuleId>,
     /// As `Files` takes it: the root's is empty.
     pub folder: EcoString,
+    /// What its call asks for, if `folder` holds a downloaded or attached copy.
+    pub origin: Option<RemoteSource>,
     /// Shared by all the calls of one folder.
     pub module: Arc<Module>,
     /// What each of `module.calls` leads to, by the call's name.
@@ -52,19 +54,23 @@ pub struct ModuleNode {
 pub enum Callee {
     Loaded(ModuleId),
     /// A registry, Git or other source whose files are not here. This is no error.
-    Remote {
-        source: EcoString,
-        version: Option<EcoString>,
-    },
+    Remote(RemoteSource),
     /// An error says why the module could not be read.
     Failed,
+}
+
+/// A call's `source` and `version`, evaluated.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct RemoteSource {
+    pub source: EcoString,
+    pub version: Option<EcoString>,
 }
 
 impl ModuleNode {
     pub fn child(&self, call: &str) -> Option<ModuleId> {
         match self.callees.get(call)? {
             Callee::Loaded(id) => Some(*id),
-            Callee::Remote { .. } | Callee::Failed => None,
+            Callee::Remote(_) | Callee::Failed => None,
         }
     }
 }
@@ -77,6 +83,7 @@ impl Configuration {
             path: ModulePath::root(),
             parent: None,
             folder: EcoString::new(),
+            origin: None,
             module: Arc::new(module),
             callees: BTreeMap::new(),
         };
@@ -89,8 +96,41 @@ impl Configuration {
         let (id, path) = (ModuleId(self.modules.len() as u32), self[parent].path.child(call.clone()));
         self.modules[parent.index()].callees.insert(call.clone(), Callee::Loaded(id));
         let (folder, callees) = Default::default();
-        self.modules.push(ModuleNode { id, path, parent: Some(parent), folder, module, callees });
+        self.modules.push(ModuleNode {
+            id,
+            path,
+            parent: Some(parent),
+            folder,
+            origin: None,
+            module,
+            callees,
+        });
         id
+    }
+
+    /// Treats the copies of remote modules that `is_unwanted` picks as if their files were not here.
+    pub fn close(&mut self, is_unwanted: impl Fn(&ModuleNode) -> bool) {
+        let mut new_ids: Vec<Option<ModuleId>> = Vec::new();
+        for mut node in std::mem::take(&mut self.modules) {
+            let id = ModuleId(self.modules.len() as u32);
+            let parent = node.parent.map(|parent| new_ids[parent.index()]);
+            let closed = node.origin.clone().filter(|_| is_unwanted(&node));
+            let is_kept = closed.is_none() && parent != Some(None);
+            new_ids.push(is_kept.then_some(id));
+            if let Some((parent, name)) = parent.flatten().zip(node.path.steps().last()) {
+                let callee = closed.map_or(Callee::Loaded(id), Callee::Remote);
+                self.modules[parent.index()].callees.insert(name.clone(), callee);
+            }
+            if is_kept {
+                (node.id, node.parent) = (id, parent.flatten());
+                self.modules.push(node);
+            }
+        }
+    }
+
+    /// What the call at `path` leads to. `None` if there is no such call, or it lies in a closed module.
+    pub fn callee(&self, path: &ModulePath) -> Option<&Callee> {
+        self.find(&path.parent()?)?.callees.get(path.steps().last()?)
     }
 
     pub fn root(&self) -> &ModuleNode {

@@ -59,10 +59,10 @@ module "git" { source = "git@example.com:acme/x.git" }
     let current = load("~> 5.0");
     assert_eq!(current.report(), "");
     assert_eq!(current.configuration.modules[1].folder, ".terraform/modules/vpc");
-    assert!(matches!(current.configuration.root().callees["git"], Callee::Remote { .. }));
+    assert!(matches!(current.configuration.root().callees["git"], Callee::Remote(_)));
     let outdated = load("~> 6.0");
     assert_eq!(outdated.summaries(), ["Outdated module"]);
-    assert!(matches!(outdated.configuration.root().callees["vpc"], Callee::Remote { .. }));
+    assert!(matches!(outdated.configuration.root().callees["vpc"], Callee::Remote(_)));
 }
 
 #[test]

@@ -106,6 +106,10 @@ impl ModuleEdit {
             Self::NamedInside => {
                 format!("Something inside {address} is to be moved, imported, removed or replaced. {unseen}")
             }
+            Self::NotCompared { objects: 0 } => format!(
+                "The state holds nothing of {address}, so any resource in it will be created. Its files are not here \
+                 to list them."
+            ),
             Self::NotCompared { objects } => format!(
                 "The state holds {objects} object{} of {address}. Its files are not here, so whether anything in it \
                  changes is not seen.",

@@ -11,7 +11,7 @@ use super::{DeclarationId, Declarations, Kind};
 
 pub(super) fn cut_loops(declarations: &mut Declarations<'_>, diagnostics: &mut Vec<Diagnostic>) {
     let is_closed = |id: DeclarationId| matches!(declarations[id].kind, Kind::RemoteModule(_));
-    if !declarations.iter().any(|(id, _)| is_closed(id)) {
+    if !declarations.has_closed_modules {
         return;
     }
     let mut graph = Graph::default();

@@ -24,6 +24,8 @@ pub(crate) use self::uses::subject_in;
 
 pub(crate) struct Declarations<'c> {
     pub(crate) configuration: &'c Configuration,
+    /// Whether a module is called whose files are not here.
+    pub(crate) has_closed_modules: bool,
     entries: Vec<Declaration<'c>>,
     by_name: FxHashMap<(ModuleId, Name), DeclarationId>,
     /// The import blocks by the resource that they target, if that is declared.
@@ -122,6 +124,8 @@ impl<'c> Declarations<'c> {
     pub(crate) fn new(configuration: &'c Configuration, diagnostics: &mut Vec<Diagnostic>) -> Self {
         let mut declarations = Self {
             configuration,
+            has_closed_modules: (configuration.modules.iter().flat_map(|node| node.callees.values()))
+                .any(|callee| matches!(callee, planscope_config::Callee::Remote(_))),
             entries: Vec::new(),
             by_name: FxHashMap::default(),
             imports: FxHashMap::default(),

@@ -85,7 +85,7 @@ impl Describer<'_> {
     fn call(&self, node: &ModuleNode, call: &ModuleCall) -> Json {
         let written = |expr: &Option<planscope_syntax::hcl::Expr>| expr.as_ref()?.as_str().cloned();
         let (source, version) = match node.callees.get(&call.name) {
-            Some(Callee::Remote { source, version }) => (Some(source.clone()), version.clone()),
+            Some(Callee::Remote(remote)) => (Some(remote.source.clone()), remote.version.clone()),
             Some(Callee::Loaded(id)) => {
                 // A source that is computed is given as the folder that it led to.
                 let folder = self.configuration[*id].folder.strip_prefix(node.folder.as_str());

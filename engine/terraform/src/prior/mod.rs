@@ -18,10 +18,12 @@ use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Value};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::moves::{implied_module_move, moved_modules};
 pub(crate) use self::recorded::read;
 use crate::lineage::{Lineage, VertexId};
 use crate::selection::Filter;
 use crate::types::Types;
+use crate::walk::PriorCalls;
 
 #[derive(Clone, Default)]
 pub(crate) struct PriorState {
@@ -29,6 +31,8 @@ pub(crate) struct PriorState {
     /// A sensitive output has the mark on its whole value.
     pub(crate) outputs: BTreeMap<EcoString, Value>,
     pub(crate) lineage: Lineage,
+    /// Only a simulated apply knows what the calls of remote modules were given.
+    pub(crate) calls: PriorCalls,
 }
 
 #[derive(Clone)]

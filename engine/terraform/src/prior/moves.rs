@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::Object;
 use super::index::Index;
-use super::statements::Statement;
+use super::statements::{Statement, in_order};
 
 /// Moves the objects, and returns a warning for each move that finds its destination taken.
 pub(crate) fn apply(
@@ -102,6 +102,35 @@ fn implied_move(
     let destination =
         AbsInstance { module: module.into_iter().collect(), resource: address.resource.clone(), key };
     (destination != *address).then_some(destination)
+}
+
+/// Where the configuration's `moved` blocks, or else a `count` that came or went, take each module instance.
+pub(crate) fn moved_modules<'a>(
+    configuration: &Configuration,
+    modules: impl ExactSizeIterator<Item = &'a ModuleInstance>,
+) -> Vec<ModuleInstance> {
+    // The objects' moves report what is wrong with the statements.
+    let statements = if modules.len() == 0 { Vec::new() } else { in_order(configuration, &mut Vec::new()) };
+    let destination = |module: &ModuleInstance| {
+        // Twice, since a module may move before or after the one around it.
+        let moved = statements.iter().chain(&statements).fold(module.clone(), |module, statement| {
+            statement.moved.module_destination(statement.module, &module).unwrap_or(module)
+        });
+        if moved == *module { implied_module_move(configuration, module) } else { moved }
+    };
+    modules.map(destination).collect()
+}
+
+/// The address of a closed module instance once OpenTofu has followed each `count` that came or went.
+pub(crate) fn implied_module_move(configuration: &Configuration, module: &ModuleInstance) -> ModuleInstance {
+    let mut node = Some(configuration.root()).filter(|_| configuration.flavor == Flavor::OpenTofu);
+    let moved = |step: &ModuleStep| {
+        let call = node.and_then(|node| node.module.calls.get(&step.name));
+        let key = call.and_then(|call| implied_key(&call.repetition, &step.key));
+        node = node.and_then(|node| Some(&configuration[node.child(&step.name)?]));
+        ModuleStep { key: key.unwrap_or_else(|| step.key.clone()), ..step.clone() }
+    };
+    module.steps().iter().map(moved).collect()
 }
 
 fn implied_key(repetition: &Repetition, key: &InstanceKey) -> Option<InstanceKey> {

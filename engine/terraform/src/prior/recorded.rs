@@ -47,7 +47,7 @@ pub(crate) fn read(state: &State, configuration: &Configuration, types: &Types<'
         }
     }
     let outputs = state.outputs.iter().map(|(name, output)| (name.clone(), output_value(output))).collect();
-    let mut prior = PriorState { objects, outputs, lineage };
+    let mut prior = PriorState { objects, outputs, lineage, ..PriorState::default() };
     let values = prior.objects.iter_mut().map(|object| &mut object.value).chain(prior.outputs.values_mut());
     conceal_copies(&mut values.collect::<Vec<_>>(), &[]);
     prior

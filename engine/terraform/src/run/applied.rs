@@ -35,10 +35,11 @@ fn apply_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Applied, Vec<Ec
         types: &types,
         plan: Plan::default(),
         before: None,
+        set_aside: Vec::new(),
     };
 
-    let configuration = run.load(inputs.files, Side::After, options.variables.clone());
-    let mut prior = run.prior_state(&configuration);
+    let mut configuration = run.load(inputs.files, Side::After, options.variables.clone());
+    let mut prior = run.prior_for(&mut configuration);
     prior.apply_moves(&configuration, &types, &request.filter, problems);
     prior.taint(&request.taint, problems);
     let declarations = Declarations::new(&configuration, problems);

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use ecow::EcoString;
-use planscope_config::{Configuration, Input, InputOrigin, State, VariableArgument};
+use planscope_config::{Callee, Configuration, Input, InputOrigin, ModuleNode, State, VariableArgument};
 use planscope_eval::{Budget, Flavor, Phase};
 use planscope_syntax::{Diagnostic, Files, Side, Source};
 use planscope_value::{Type, Value};
@@ -17,7 +17,7 @@ use crate::graphs::{apply, cycles};
 use crate::prior::{self, PriorState};
 use crate::request::Request;
 use crate::types::Used;
-use crate::walk::{self, Context, Evaluated};
+use crate::walk::{self, Context, Evaluated, PriorCalls};
 use crate::{Options, Prior, Stage};
 
 /// What one plan leaves for the next, so that an edit to After does not work out Before again.
@@ -67,7 +67,22 @@ struct Simulated {
 }
 
 impl Run<'_, '_> {
-    pub(super) fn prior_state(&mut self, after: &Configuration) -> PriorState {
+    /// What exists before `after` is planned. A module whose files Before lacks is closed in `after` too, or all
+    /// that it holds would seem to be new.
+    pub(super) fn prior_for(&mut self, after: &mut Configuration) -> PriorState {
+        let prior = self.prior_state(after);
+        let Some(before) = &self.before else { return prior };
+        let is_one_sided = |node: &ModuleNode| {
+            node.origin.is_some()
+                && matches!(before.configuration.callee(&node.path), Some(Callee::Remote(_)))
+        };
+        self.set_aside =
+            after.modules.iter().filter(|it| is_one_sided(it)).map(|it| it.path.clone()).collect();
+        after.close(is_one_sided);
+        PriorState { calls: PriorCalls::new(&before.values, after), ..prior }
+    }
+
+    fn prior_state(&mut self, after: &Configuration) -> PriorState {
         match self.inputs.prior {
             Prior::Nothing => PriorState::default(),
             Prior::State { path, text } => match &*self.parse_state(text) {
@@ -170,8 +185,12 @@ impl Run<'_, '_> {
             }
         }
         self.plan.diagnostics.extend(walked.diagnostics);
-        let state =
-            PriorState { objects: walked.applied, outputs: walked.applied_outputs, lineage: walked.lineage };
+        let state = PriorState {
+            objects: walked.applied,
+            outputs: walked.applied_outputs,
+            lineage: walked.lineage,
+            calls: PriorCalls::default(),
+        };
         (state, Evaluated { configuration, values: walked.values, budget: walked.budget })
     }
 }

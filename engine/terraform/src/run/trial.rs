@@ -51,6 +51,7 @@ impl Checkpoint {
             types: &types,
             plan: Plan::default(),
             before: None,
+            set_aside: Vec::new(),
         };
         let request = Request::new(&self.options, configuration.flavor, problems);
         prior.apply_moves(&configuration, &types, &request.filter, problems);

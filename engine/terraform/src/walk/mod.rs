@@ -4,6 +4,7 @@
 //! soon as it is planned, so that nothing later sees an unknown.
 
 mod actions;
+pub(crate) mod blind_spots;
 mod changes;
 mod conditions;
 mod costs;
@@ -21,6 +22,7 @@ mod outputs;
 mod providers;
 mod provisioners;
 mod refactoring;
+mod remote_modules;
 mod replace_triggers;
 mod resources;
 mod scope;
@@ -34,7 +36,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use ecow::EcoString;
-use planscope_config::address::AbsInstance;
+use planscope_config::address::{AbsInstance, ModuleInstance};
 use planscope_config::{Input, ModuleId};
 use planscope_eval::{Budget, Flavor, Phase};
 use planscope_plan::{AssumptionKind, BlindSpot, Change, Check, Invocation, Mode, OutputChange, Variable};
@@ -46,6 +48,7 @@ use self::changes::Changes;
 use self::conditions::Checks;
 use self::doubt::Doubts;
 pub(crate) use self::managed::inherit_create_before_destroy;
+pub(crate) use self::remote_modules::PriorCalls;
 use self::scope::Place;
 pub(crate) use self::trace::{Evaluated, Record};
 use self::values::{InstanceId, Values};
@@ -97,6 +100,9 @@ pub(crate) struct Walked {
     pub(crate) applied: Vec<Object>,
     pub(crate) applied_outputs: BTreeMap<EcoString, Value>,
     pub(crate) values: Values,
+    pub(crate) prior_calls: PriorCalls,
+    /// How many prior objects were left alone in each instance of a closed module.
+    pub(crate) unplanned: BTreeMap<ModuleInstance, usize>,
     /// What is left of the budget.
     pub(crate) budget: Budget,
 }
@@ -115,6 +121,7 @@ pub(crate) fn walk(context: Context<'_>, prior: PriorState, budget: Budget) -> W
         }
         walk.visit(id, selected[id.index()]);
     }
+    walk.unplanned = walk.settle_closed_objects();
     if context.request.mode == Mode::Normal {
         walk.import_undeclared();
         walk.trigger_actions();
@@ -134,6 +141,10 @@ struct Walk<'a> {
     context: Context<'a>,
     prior: Objects,
     prior_outputs: BTreeMap<EcoString, Value>,
+    prior_calls: PriorCalls,
+    /// The prior objects in closed modules, until the instances of those modules are known.
+    closed_objects: Vec<Object>,
+    unplanned: BTreeMap<ModuleInstance, usize>,
     lineage: Lineage,
     generation: Generation,
     /// By declaration, the `create_before_destroy` that holds for it, which may be a dependent's.
@@ -198,13 +209,16 @@ impl Context<'_> {
 
 impl<'a> Walk<'a> {
     fn new(context: Context<'a>, prior: PriorState, budget: Budget, selected: &[bool]) -> Self {
-        let PriorState { objects, outputs, mut lineage } = prior;
+        let PriorState { objects, outputs, mut lineage, calls } = prior;
         let declarations = context.declarations;
         let passed_over = objects.iter().filter_map(|object| object.previous_address.clone()).collect();
         Self {
             context,
             prior: Objects::new(objects),
             prior_outputs: outputs,
+            prior_calls: calls,
+            closed_objects: Vec::new(),
+            unplanned: BTreeMap::new(),
             generation: lineage.add_configuration(declarations),
             lineage,
             creates_first: inherit_create_before_destroy(declarations, selected),
@@ -284,7 +298,7 @@ impl<'a> Walk<'a> {
             Kind::Provider(Some(provider)) => self.provider(id, provider, instance)?,
             Kind::ModuleStart { call, child } => self.start_module(id, call, child, instance),
             Kind::ModuleEnd { call, child } => self.end_module(id, call, child, instance),
-            Kind::RemoteModule(call) => self.remote_module(id, call, instance)?,
+            Kind::RemoteModule(call) => self.closed_module(id, call, instance)?,
             Kind::Missing if self.declarations.configuration.has_syntax_errors => {
                 self.failed[id.index()] = true
             }
@@ -344,6 +358,8 @@ impl<'a> Walk<'a> {
             lineage: self.lineage,
             applied: self.applied,
             values: self.values,
+            prior_calls: self.prior_calls,
+            unplanned: self.unplanned,
             applied_outputs,
             budget: self.budget.remainder(),
         }

@@ -1,14 +1,11 @@
 //! Module calls: their instances, and their value as a whole.
 
 use planscope_config::address::InstanceKey;
-use planscope_config::{Callee, ModuleCall, ModuleId};
-use planscope_plan::AssumptionKind;
-use planscope_syntax::Diagnostic;
+use planscope_config::{ModuleCall, ModuleId};
 use planscope_value::Value;
 
 use super::Walk;
 use super::costs::ENTRY_BYTES;
-use super::scope::Place;
 use super::values::{Instance, InstanceId};
 use crate::declarations::DeclarationId;
 
@@ -56,47 +53,11 @@ impl Walk<'_> {
                     .filter_map(|name| Some((name.clone(), self.world().output_value(instance?, name)?))),
             )
         };
-        let instances = expansion.repeats.iter().map(|repeat| outputs_of(&repeat.key)).collect();
-        let value = expansion.combine(instances, &self.declarations[id].address);
-        self.values.set(parent, id, value);
-    }
-
-    /// A module whose files are not here has real arguments and instances, and assumed outputs.
-    pub(super) fn remote_module(
-        &mut self,
-        id: DeclarationId,
-        call: &ModuleCall,
-        parent: InstanceId,
-    ) -> Result<(), Diagnostic> {
-        let declaration = &self.declarations[id];
-        if !matches!(
-            self.declarations.configuration[declaration.module].callees.get(&call.name),
-            Some(Callee::Remote { .. })
-        ) {
-            self.failed[id.index()] = true;
-            return Ok(());
+        let instances: Vec<Value> = expansion.repeats.iter().map(|repeat| outputs_of(&repeat.key)).collect();
+        let expansion = expansion.clone();
+        if let Some(origin) = &self.context.declarations.configuration[child].origin {
+            self.record_open_calls(call, origin, parent, expansion.repeats.iter().zip(&instances));
         }
-        let expansion = self.expand(parent, &call.repetition, call.header);
-        for repeat in expansion.repeats.iter() {
-            for argument in call.arguments.values() {
-                let held = self.budget.held();
-                self.evaluate(&argument.expr, Place::repeated(parent, repeat))?;
-                self.budget.release_to(held);
-            }
-        }
-        let outputs =
-            self.assumptions.stand_in(&declaration.address, AssumptionKind::Module, Some(call.header));
-        let of_instance = |key: &InstanceKey| match key {
-            InstanceKey::Int(index) if outputs.is_placeholder() => {
-                outputs.placeholder_part(&planscope_value::Step::Index(*index as usize))
-            }
-            InstanceKey::String(key) if outputs.is_placeholder() => {
-                outputs.placeholder_part(&planscope_value::Step::Key(key.clone()))
-            }
-            _ => outputs.clone(),
-        };
-        let instances = expansion.repeats.iter().map(|repeat| of_instance(&repeat.key)).collect();
-        self.values.set(parent, id, expansion.combine(instances, &declaration.address));
-        Ok(())
+        self.values.set(parent, id, expansion.combine(instances, &self.declarations[id].address));
     }
 }

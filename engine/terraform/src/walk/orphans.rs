@@ -68,7 +68,12 @@ impl Walk<'_> {
     pub(super) fn remove_undeclared(&mut self) {
         let declarations = self.declarations;
         for object in self.prior.take_where(|block| declarations.find_resource(block).is_none()) {
-            if self.request.filter.admits(&object.address) && !self.lies_in_closed_module(&object.address) {
+            if !self.request.filter.admits(&object.address) {
+                continue;
+            }
+            if self.lies_in_closed_module(&object.address) {
+                self.closed_objects.push(object);
+            } else {
                 let reason = if object.previous_address.is_some() {
                     ChangeReason::NoMoveTarget
                 } else {
@@ -114,7 +119,7 @@ impl Walk<'_> {
     }
 
     /// A destroy plan gives no reasons and pays no heed to `removed` blocks.
-    fn remove(
+    pub(super) fn remove(
         &mut self,
         object: Object,
         block: Option<(DeclarationId, Arc<SourceBlock>)>,
@@ -165,14 +170,14 @@ impl Walk<'_> {
         })
     }
 
-    /// What a module whose files are not here would do to its objects is not known, so they are left alone.
+    /// Whether the address lies in a module whose files are not here, or could not be read.
     pub(super) fn lies_in_closed_module(&self, address: &AbsInstance) -> bool {
         let configuration = self.declarations.configuration;
         let mut node = configuration.root();
         for step in address.module.steps() {
             match node.callees.get(&step.name) {
                 Some(Callee::Loaded(child)) => node = &configuration[*child],
-                Some(Callee::Remote { .. } | Callee::Failed) => return true,
+                Some(Callee::Remote(_) | Callee::Failed) => return true,
                 None => break,
             }
         }

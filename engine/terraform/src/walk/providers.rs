@@ -21,9 +21,28 @@ impl Walk<'_> {
         instance: InstanceId,
     ) -> Result<(), Diagnostic> {
         // The real tools never start a provider that nothing uses.
-        if provider.is_empty() || !self.graph.is_provider_in_use(id) {
+        let is_in_use = self.graph.is_provider_in_use(id);
+        if provider.is_empty() || !(is_in_use || self.declarations.has_closed_modules) {
             return Ok(());
         }
+        // A closed module may use it. That is not certain, so neither would an error be.
+        let value = match self.provider_arguments(provider, instance) {
+            Err(_) if !is_in_use => return Ok(()),
+            value => value?,
+        };
+        let module = self.values[instance].address.path();
+        let address =
+            AbsProvider { module, source: provider.source.clone(), alias: provider.address.alias.clone() };
+        self.values.providers.insert(address, (value.clone(), provider.header));
+        self.values.set(instance, id, value);
+        Ok(())
+    }
+
+    fn provider_arguments(
+        &self,
+        provider: &ProviderConfig,
+        instance: InstanceId,
+    ) -> Result<Value, Diagnostic> {
         let schema = self.types.provider(&provider.source).config_schema();
         let rules = Rules {
             schema: schema.as_ref(),
@@ -53,8 +72,7 @@ impl Walk<'_> {
                 Value::object(configs).with_marks(&keys.marks().of_instances())
             }
         };
-        self.values.set(instance, id, value);
-        Ok(())
+        Ok(value)
     }
 
     pub(super) fn provider_address(&self, subject: &Subject<'_>) -> Option<AbsProvider> {

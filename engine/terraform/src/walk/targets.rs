@@ -62,11 +62,10 @@ impl Walk<'_> {
 
 /// Whether the target lies in a module whose files are not here, or holds one.
 fn reaches_closed_module(configuration: &Configuration, target: &Target) -> bool {
-    let path = target.module().path();
     configuration.modules.iter().any(|node| {
         let closed = node.callees.iter().filter(|(_, callee)| !matches!(callee, Callee::Loaded(_)));
         closed
             .map(|(name, _)| node.path.child(name.clone()))
-            .any(|closed| closed.contains(&path) || (target.resource().is_none() && path.contains(&closed)))
+            .any(|closed| crate::selection::reaches(target, &closed))
     })
 }

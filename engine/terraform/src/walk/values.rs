@@ -1,12 +1,16 @@
 //! The instances of modules, and the value of each declaration in each of them.
 
+use std::collections::BTreeMap;
+
 use ecow::{EcoString, eco_format};
 use planscope_config::ModuleId;
-use planscope_config::address::{InstanceKey, ModuleInstance};
+use planscope_config::address::{AbsProvider, InstanceKey, ModuleInstance};
+use planscope_syntax::Span;
 use planscope_value::Value;
 use rustc_hash::FxHashMap;
 
 use super::expansion::{Expansion, Repeat};
+use super::remote_modules::Call;
 use crate::declarations::DeclarationId;
 
 pub(crate) struct Values {
@@ -17,6 +21,10 @@ pub(crate) struct Values {
     values: FxHashMap<(InstanceId, DeclarationId), Value>,
     /// How each resource, action and module call came out in each instance of its module.
     expansions: FxHashMap<(InstanceId, DeclarationId), Expansion>,
+    /// Each instance of a closed module and, in a simulation, of a remote one that has its files.
+    pub(super) calls: BTreeMap<ModuleInstance, Call>,
+    /// The arguments of each provider block that was evaluated, and the head of that block.
+    pub(super) providers: BTreeMap<AbsProvider, (Value, Span)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -52,6 +60,8 @@ impl Values {
             by_address: FxHashMap::default(),
             values: FxHashMap::default(),
             expansions: FxHashMap::default(),
+            calls: BTreeMap::new(),
+            providers: BTreeMap::new(),
         };
         values.add(Instance {
             module: ModuleId::ROOT,

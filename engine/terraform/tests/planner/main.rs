@@ -1,6 +1,8 @@
 mod actions;
 mod assumptions;
+mod blind_spots;
 mod checks;
+mod closed_modules;
 mod errors;
 mod fine_points;
 mod options;

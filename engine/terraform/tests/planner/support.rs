@@ -111,3 +111,22 @@ fn behind(graph: &OrderGraph, node: NodeId) -> Vec<NodeId> {
         graph.reach(graph.waits_for(node).map(|edge| edge.to), planscope_graph::Direction::Dependencies);
     graph.nodes().map(|(id, _)| id).filter(|id| reached[id.index()]).collect()
 }
+
+/// The plan of an edit that replaces `old` with `new` in `before`, a fixture with no Before of its own.
+pub(crate) fn plan_edit(before: &str, old: &str, new: &str, options: &Options) -> Plan {
+    assert!(before.contains(old), "{old} is not in the fixture");
+    let before_side = format!("#- main.tf\n{before}").replace("#- ", "#- before/");
+    plan_with(&format!("{}\n{before_side}", before.replace(old, new)), options)
+}
+
+/// Each blind spot with its kind, then each instance that changes or may change with one.
+pub(crate) fn unseen(plan: &Plan) -> Vec<String> {
+    assert!(!plan.has_errors(), "{}", summary(plan));
+    let spots = plan.blind_spots.iter().map(|spot| format!("{} {}", spot.kind.name(), spot.address));
+    let changes = plan.changes.iter().filter_map(|change| match (&change.may_change_with, change.action) {
+        (Some(_), _) => Some(format!("MayChange {}", change.address)),
+        (None, planscope_plan::Action::NoOp) => None,
+        (None, action) => Some(format!("{action:?} {}", change.address)),
+    });
+    spots.chain(changes).map(|line| line.replace("terraform_data.", "")).collect()
+}

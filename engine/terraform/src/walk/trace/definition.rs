@@ -1,11 +1,11 @@
 //! The text that sets a part of each kind of declaration.
 
 use ecow::{EcoString, eco_format};
-use planscope_config::{InputOrigin, Repetition, Resource, Variable};
+use planscope_config::{InputOrigin, ModuleCall, Repetition, Resource, Variable};
 use planscope_plan::{Definition, Given, Part, Role};
 use planscope_syntax::Span;
 use planscope_syntax::hcl::{Attribute, Expr};
-use planscope_value::Path;
+use planscope_value::{Path, Step};
 
 use super::Tracer;
 use super::locate::{Located, key_step};
@@ -38,6 +38,7 @@ impl Tracer<'_> {
                 Some(named(Role::Output, "output", &output.name, output.header, &output.expr))
             }
             Kind::Variable { variable, argument } => Some(self.variable(&found, variable, argument)),
+            Kind::RemoteModule(call) => self.closed_input(&found, call),
             Kind::Resource(resource) => Some(self.attribute(&found, resource)),
             Kind::Provider(Some(provider)) => Some(self.provider_argument(&found, provider)),
             _ => None,
@@ -101,6 +102,21 @@ impl Tracer<'_> {
             pieces: Vec::from_iter(span),
             ..blank(role)
         })
+    }
+
+    /// An argument of a closed module, under the address that its variable would have.
+    fn closed_input(&self, found: &Located<'_>, call: &ModuleCall) -> Option<Definition> {
+        let [Step::Attribute(word), Step::Attribute(name), path @ ..] = &found.path[..] else { return None };
+        let argument = call.arguments.get(name).filter(|_| word == "var")?;
+        let address = self.values[found.instance].address.child(call.name.clone(), found.repeat?.key.clone());
+        let module = eco_format!("{address}");
+        let definition = Definition {
+            part: Part::new(eco_format!("{address}.var.{name}"), Path(path.to_vec())),
+            value: self.values.calls.get(&address)?.inputs.get(name).and_then(|value| value.part(path)),
+            module: module.clone(),
+            ..self.blank(found, Role::Input, "", name, call.header)
+        };
+        Some(self.set_by(definition, &argument.expr, Site::repeated(found.instance, found.repeat, module)))
     }
 
     fn attribute(&self, found: &Located<'_>, resource: &Resource) -> Definition {

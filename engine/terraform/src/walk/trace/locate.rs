@@ -131,7 +131,7 @@ pub(super) fn value_steps(steps: &[hcl::Step]) -> Vec<Step> {
     steps.iter().map_while(convert).collect()
 }
 
-pub(super) fn key_step(key: &InstanceKey) -> Option<Step> {
+pub(in crate::walk) fn key_step(key: &InstanceKey) -> Option<Step> {
     match key {
         InstanceKey::None => None,
         InstanceKey::Int(index) => Some(Step::Index(*index as usize)),

@@ -22,6 +22,7 @@ use planscope_syntax::hcl::Body;
 use planscope_syntax::{Diagnostic, FileId, Files, Side, Sources, Span};
 use planscope_value::Value;
 
+pub(super) use self::locate::key_step;
 use super::scope::World;
 use super::values::Values;
 use crate::assumptions::Assumptions;

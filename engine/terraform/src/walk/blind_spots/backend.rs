@@ -1,0 +1,58 @@
+//! An edit that keeps the state somewhere else, so that the real tool would not find what exists.
+
+use planscope_config::Configuration;
+use planscope_plan::{BlindSpot, BlindSpotKind, Plan};
+use planscope_syntax::Sources;
+use planscope_syntax::hcl::Body;
+
+use super::{Before, Comparison};
+
+/// The arguments and blocks that say where a state lies. The others say how to reach, lock or encrypt it.
+const LOCATING: [&str; 17] = [
+    "address",
+    "bucket",
+    "conn_str",
+    "container_name",
+    "hostname",
+    "key",
+    "name",
+    "namespace",
+    "organization",
+    "path",
+    "prefix",
+    "schema_name",
+    "secret_suffix",
+    "storage_account_name",
+    "tags",
+    "workspace_dir",
+    "workspace_key_prefix",
+];
+
+impl Comparison<'_> {
+    pub(super) fn of_backend(&self, before: &Before<'_>, plan: &Plan) -> Option<BlindSpot> {
+        let sides = [&before.evaluated.configuration, self.declarations.configuration];
+        let [old, new] = sides.map(|side| location(side, &plan.sources));
+        // A folder that is deleted or emptied takes its backend along, and its plan destroys everything.
+        let has_lasting_objects = plan.changes.iter().any(|it| !it.before.is_null() && !it.after.is_null())
+            || self.values.calls.keys().any(|address| self.prior_calls.0.contains_key(address));
+        let header = sides.iter().rev().find_map(|side| Some(side.root().module.backend.as_ref()?.header));
+        (old != new && has_lasting_objects)
+            .then(|| BlindSpot::new("terraform.backend", BlindSpotKind::Backend, header))
+    }
+}
+
+/// The kind of backend, and the text of each argument that locates the state.
+fn location<'a>(
+    configuration: &'a Configuration,
+    sources: &'a Sources,
+) -> (&'a str, Vec<(&'a str, &'a str)>) {
+    let Some(backend) = &configuration.root().module.backend else { return ("local", Vec::new()) };
+    let bodies =
+        std::iter::once(&backend.body).chain(backend.body.blocks_of("workspaces").map(|it| &it.body));
+    let mut arguments: Vec<_> = (bodies.flat_map(|body: &Body| &body.attributes))
+        .filter(|attribute| LOCATING.contains(&attribute.name.text.as_str()))
+        .map(|attribute| (attribute.name.text.as_str(), sources.text(attribute.expr.span)))
+        .collect();
+    arguments.sort_unstable();
+    (&backend.labels.first().unwrap_or(&backend.kind).text, arguments)
+}

@@ -1,0 +1,223 @@
+//! The places in an expression where a stand-in picks among values, so that an edit to the others does not show.
+//!
+//! A stand-in that is only passed along hides nothing: if both sides come out equal with it, they are equal
+//! with any value. One that is tested, used as a key or converted to a bool may hide anything.
+
+use std::cell::Cell;
+use std::hash::{Hash, Hasher};
+
+use planscope_config::address::{Mode, Reference, Subject};
+use planscope_eval::{Scope, evaluate};
+use planscope_syntax::hcl::{Body, Expr, ExprKind, ObjectKey, TemplatePart, Traversal};
+use planscope_syntax::{Span, join_path};
+use planscope_value::{AssumptionId, Marks, Value, View};
+use rustc_hash::FxHasher;
+
+use crate::walk::expansion::Repeat;
+use crate::walk::scope::WalkScope;
+
+/// The functions whose result shows every part of every argument.
+const FAITHFUL: [&str; 17] = [
+    "base64encode",
+    "concat",
+    "flatten",
+    "format",
+    "formatlist",
+    "join",
+    "jsonencode",
+    "keys",
+    "merge",
+    "nonsensitive",
+    "sensitive",
+    "tolist",
+    "tomap",
+    "toset",
+    "tostring",
+    "values",
+    "yamlencode",
+];
+
+pub(super) struct Choice {
+    /// A digest of the operation and of all that it picks among.
+    pub(super) operands: u64,
+    /// A digest of what it gives, if that can be evaluated by itself.
+    pub(super) result: Option<u64>,
+    pub(super) stand_in: AssumptionId,
+    pub(super) span: Span,
+}
+
+/// Reads the expressions of one instance on one side.
+pub(super) struct Reader<'a> {
+    pub(super) scope: WalkScope<'a>,
+    pub(super) repeat: Option<&'a Repeat>,
+    /// The first assumption among some marks that counts as a stand-in.
+    pub(super) stand_in: &'a dyn Fn(&Marks) -> Option<AssumptionId>,
+    /// Set when a digest has left out a value that is known only after apply, and so cannot be compared.
+    pub(super) met_unknown: Cell<bool>,
+}
+
+impl Reader<'_> {
+    pub(super) fn choices_in_body(&self, body: &Body, ignored: &[Span], choices: &mut Vec<Choice>) {
+        let counts = |span: Span| !ignored.iter().any(|it| it.contains(span));
+        for attribute in body.attributes.iter().filter(|it| counts(it.span)) {
+            self.choices_in(&attribute.expr, choices);
+        }
+        for block in body.blocks.iter().filter(|it| counts(it.span)) {
+            let for_each = block.body.attribute("for_each").filter(|_| block.kind.text == "dynamic");
+            if let Some(stand_in) = for_each.and_then(|it| self.stand_in_of(&it.expr)) {
+                let operands = digest(|hasher| self.hash_body(&block.body, hasher));
+                choices.push(Choice { operands, result: None, stand_in, span: block.header });
+            }
+            self.choices_in_body(&block.body, ignored, choices);
+        }
+    }
+
+    pub(super) fn choices_in(&self, expr: &Expr, choices: &mut Vec<Choice>) {
+        let children = expr.children();
+        children.iter().for_each(|child| self.choices_in(child, choices));
+        let deciding: Vec<&Expr> = match &expr.kind {
+            ExprKind::Traversal(traversal) => return choices.extend(self.bare_stand_in(expr, traversal)),
+            ExprKind::Conditional { condition, .. } => vec![condition],
+            ExprKind::Index { key, .. } => vec![key],
+            ExprKind::Binary { .. } => children,
+            ExprKind::Call(call) if !FAITHFUL.contains(&call.name.text.as_str()) => children,
+            ExprKind::For(each) => [&each.collection].into_iter().chain(&each.condition).collect(),
+            ExprKind::Template(parts) if parts.iter().any(is_directive) => children,
+            _ => return,
+        };
+        let stand_in = deciding.into_iter().find_map(|it| self.stand_in_of(it)).or_else(|| self.within(expr));
+        let Some(stand_in) = stand_in else { return };
+        let result = self.value(expr).map(|value| digest(|hasher| hash_value(&value, hasher)));
+        let operands = digest(|hasher| self.hash_parts(expr, hasher));
+        choices.push(Choice { operands, result, stand_in, span: expr.span });
+    }
+
+    /// A stand-in deep inside the elements that a `for` filters, or the variables that a template is given.
+    fn within(&self, expr: &Expr) -> Option<AssumptionId> {
+        let inner = match &expr.kind {
+            ExprKind::For(each) if each.condition.is_some() => &each.collection,
+            ExprKind::Call(call) if call.name.text.starts_with("template") => call.arguments.get(1)?,
+            _ => return None,
+        };
+        (self.stand_in)(&self.value(inner)?.deep_marks())
+    }
+
+    /// Different stand-ins become the same `true` or `1` where a bool or a number is wanted.
+    fn bare_stand_in(&self, expr: &Expr, traversal: &Traversal) -> Option<Choice> {
+        let value = self.value(expr)?;
+        let stand_in = (self.stand_in)(value.marks())?;
+        let operands = match value.view() {
+            _ if value.is_placeholder() => digest(|hasher| hash_value(&value, hasher)),
+            View::Bool(_) | View::Number(_) if ["data", "var"].contains(&traversal.root.text.as_str()) => {
+                digest(|hasher| traversal.to_string().hash(hasher))
+            }
+            _ => return None,
+        };
+        Some(Choice { operands, result: None, stand_in, span: expr.span })
+    }
+
+    /// The stand-in that the expression's own value rests on or, if it has none by itself, that it reads.
+    fn stand_in_of(&self, expr: &Expr) -> Option<AssumptionId> {
+        let references = expr.references();
+        let of_instance = self.repeat.filter(|_| references.iter().any(|it| it.root.text == "count"));
+        let own = match self.value(expr) {
+            Some(value) => (self.stand_in)(value.marks()),
+            None => references.iter().find_map(|it| (self.stand_in)(self.scope.resolve(it).ok()?.0.marks())),
+        };
+        own.or_else(|| (self.stand_in)(&of_instance?.marks))
+    }
+
+    fn value(&self, expr: &Expr) -> Option<Value> {
+        evaluate(expr, &self.scope).ok().filter(Value::is_wholly_known)
+    }
+
+    pub(super) fn hash_body(&self, body: &Body, hasher: &mut FxHasher) {
+        let mut attributes: Vec<_> = body.attributes.iter().collect();
+        attributes.sort_by_key(|attribute| &attribute.name.text);
+        for attribute in attributes {
+            attribute.name.text.hash(hasher);
+            self.hash(&attribute.expr, hasher);
+        }
+        for block in &body.blocks {
+            crate::decode::block_name(block).hash(hasher);
+            self.hash_body(&block.body, hasher);
+        }
+    }
+
+    /// By its value if it has one, so that neither layout nor a new local counts as an edit. A resource counts by
+    /// its name, since the plan shows its changes.
+    pub(super) fn hash(&self, expr: &Expr, hasher: &mut FxHasher) {
+        if expr.references().into_iter().any(is_managed_resource) {
+            return self.hash_parts(expr, hasher);
+        }
+        match evaluate(expr, &self.scope) {
+            Ok(value) if value.is_wholly_known() => hash_value(&value, hasher),
+            outcome => {
+                // A name that a `for` or a block without instances binds has no value on either side.
+                let origin = outcome.ok().and_then(|value| Some(value.first_origin()?.address.clone()));
+                let is_bound =
+                    |it: &str| it.is_empty() || it.starts_with("each.") || it.starts_with("count.");
+                self.met_unknown.set(self.met_unknown.get() || origin.is_some_and(|it| !is_bound(&it)));
+                self.hash_parts(expr, hasher);
+            }
+        }
+    }
+
+    fn hash_parts(&self, expr: &Expr, hasher: &mut FxHasher) {
+        std::mem::discriminant(&expr.kind).hash(hasher);
+        match &expr.kind {
+            ExprKind::Traversal(traversal) => traversal.to_string().hash(hasher),
+            ExprKind::Steps { steps, .. } => {
+                steps.iter().for_each(|step| format!("{:?}", step.kind).hash(hasher))
+            }
+            ExprKind::Unary { op, .. } => (*op as u8).hash(hasher),
+            ExprKind::Binary { op, .. } => op.symbol().hash(hasher),
+            ExprKind::Template(parts) => hash_literals(parts, hasher),
+            ExprKind::Object(items) => items
+                .iter()
+                .filter(|it| matches!(it.key, ObjectKey::Name(_)))
+                .for_each(|it| it.key.as_str().hash(hasher)),
+            ExprKind::Call(call) => {
+                call.name.text.hash(hasher);
+                let path = call.arguments.first().filter(|_| call.name.text == "templatefile");
+                let path = path.and_then(|path| Some(join_path("", self.value(path)?.as_str()?)));
+                path.and_then(|path| self.scope.files().peek(&path)).hash(hasher);
+            }
+            _ => {}
+        }
+        expr.children().into_iter().for_each(|child| self.hash(child, hasher));
+    }
+}
+
+pub(super) fn digest(fill: impl FnOnce(&mut FxHasher)) -> u64 {
+    let mut hasher = FxHasher::default();
+    fill(&mut hasher);
+    hasher.finish()
+}
+
+fn hash_value(value: &Value, hasher: &mut FxHasher) {
+    value.to_json().to_string().hash(hasher);
+}
+
+fn hash_literals(parts: &[TemplatePart], hasher: &mut FxHasher) {
+    for part in parts {
+        std::mem::discriminant(part).hash(hasher);
+        match part {
+            TemplatePart::Literal(text) => text.hash(hasher),
+            TemplatePart::Interpolation(_) => {}
+            TemplatePart::If { then, otherwise, .. } => {
+                [then, otherwise].iter().for_each(|it| hash_literals(it, hasher))
+            }
+            TemplatePart::For { body, .. } => hash_literals(body, hasher),
+        }
+    }
+}
+
+fn is_directive(part: &TemplatePart) -> bool {
+    matches!(part, TemplatePart::If { .. } | TemplatePart::For { .. })
+}
+
+fn is_managed_resource(traversal: &Traversal) -> bool {
+    let subject = Reference::parse(traversal).map(|reference| reference.subject);
+    matches!(subject, Ok(Subject::Resource { resource, .. }) if resource.mode == Mode::Managed)
+}

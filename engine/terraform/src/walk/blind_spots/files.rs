@@ -1,0 +1,139 @@
+//! Files that differ between the sides, and that only a closed module or a provider with no pack reads.
+
+use ecow::{EcoString, eco_format};
+use planscope_eval::WORKING_DIRECTORY;
+use planscope_plan::{Action, BlindSpot, BlindSpotKind, Plan, ResourceMode, paths};
+use planscope_syntax::{Files, join_path};
+use planscope_value::{Step, Value};
+use rustc_hash::FxHashMap;
+
+use super::{Before, Comparison, Found};
+use crate::declarations::DeclarationId;
+
+/// A plain word is taken for a path only under a name with one of these in it.
+const PATH_WORDS: [&str; 7] = ["path", "dir", "file", "folder", "source", "chart", "context"];
+/// A larger folder is compared only this far.
+const MAX_ENTRIES: usize = 5_000;
+
+impl Comparison<'_> {
+    pub(super) fn of_files(&self, before: &Before<'_>, plan: &Plan) -> Vec<Found> {
+        let mut sides =
+            Sides { files: [before.files, self.inputs.files], top: None, known: FxHashMap::default() };
+        let mut found = Vec::new();
+        for (address, call) in self.values.calls.iter().filter(|(it, _)| self.prior_calls.0.contains_key(it))
+        {
+            let Some((name, path)) = sides.first_differing(&call.inputs, true) else { continue };
+            let span =
+                call.arguments.iter().find(|(it, _)| *it == name).map_or(call.header, |(_, span)| *span);
+            let spot =
+                BlindSpot::new(eco_format!("{}", address.path()), BlindSpotKind::Files { path }, Some(span));
+            found.push(Found { spot, results: self.call_at(&address.path()), needs_user: false });
+        }
+        let mut blocks: Option<FxHashMap<&str, DeclarationId>> = None;
+        for change in
+            plan.changes.iter().chain(&plan.reads).filter(|it| !it.has_schema && it.action == Action::NoOp)
+        {
+            let Some((name, path)) = sides.first_differing(&change.after, false) else { continue };
+            let mut arguments = change.block.iter().flat_map(|block| &block.arguments);
+            let span = arguments.find(|(it, _)| *it == name).map(|(_, span)| *span);
+            let address = paths::without_keys(&change.address.text);
+            let blocks = blocks.get_or_insert_with(|| {
+                self.declarations
+                    .resources()
+                    .map(|(id, _)| (self.declarations[id].address.as_str(), id))
+                    .collect()
+            });
+            found.push(Found {
+                results: blocks.get(address.as_str()).copied(),
+                needs_user: change.address.mode != ResourceMode::Managed,
+                spot: BlindSpot::new(address, BlindSpotKind::Files { path }, span),
+            });
+        }
+        found
+    }
+}
+
+struct Sides<'a> {
+    files: [&'a dyn Files; 2],
+    /// The names in After's root folder, which spare most strings a look at the disk.
+    top: Option<Vec<String>>,
+    known: FxHashMap<String, bool>,
+}
+
+impl Sides<'_> {
+    /// The first argument that names a path whose contents differ, and that path.
+    fn first_differing(&mut self, arguments: &Value, is_call: bool) -> Option<(EcoString, EcoString)> {
+        let mut first = None;
+        arguments.walk(&mut |steps, part| {
+            let argument = steps.first().and_then(Step::name).filter(|name| !(is_call && *name == "source"));
+            let text = part.as_str().filter(|_| first.is_none() && !part.marks().is_secret());
+            if let Some((argument, text)) = argument.zip(text) {
+                let name = steps.iter().rev().find_map(Step::name).unwrap_or(argument);
+                let path = self.as_path(name, text).filter(|path| self.differs(path));
+                first = path
+                    .map(|path| (argument.clone(), if path.is_empty() { ".".into() } else { path.into() }));
+            }
+            first.is_none() && !part.marks().is_secret()
+        });
+        first
+    }
+
+    fn as_path(&mut self, name: &str, text: &str) -> Option<String> {
+        let text = text.strip_prefix(WORKING_DIRECTORY).map_or(text.to_owned(), |rest| format!(".{rest}"));
+        let is_named_so = PATH_WORDS.iter().any(|word| name.contains(word));
+        if text.is_empty()
+            || text.starts_with('/')
+            || text.contains(['\n', ':'])
+            || !(is_named_so || text.contains('/'))
+        {
+            return None;
+        }
+        let path = join_path("", &text);
+        let start = path.split('/').next().unwrap_or_default();
+        let top = self.top.get_or_insert_with(|| self.files[1].list("").unwrap_or_default());
+        let may_exist =
+            matches!(start, "" | "..") || top.iter().any(|name| name.trim_end_matches('/') == start);
+        may_exist.then_some(path)
+    }
+
+    fn differs(&mut self, path: &str) -> bool {
+        let files = self.files;
+        *self.known.entry(path.to_owned()).or_insert_with(|| match files.map(|side| side.peek(path)) {
+            [Some(old), Some(new)] => old != new,
+            // What only one side has is most often built, and not edited.
+            _ => files.iter().all(|side| side.list(path).is_some()) && folders_differ(files, path),
+        })
+    }
+}
+
+fn folders_differ(files: [&dyn Files; 2], folder: &str) -> bool {
+    let (mut folders, mut seen) = (vec![folder.to_owned()], 0);
+    while let Some(folder) = folders.pop().filter(|_| seen < MAX_ENTRIES) {
+        let [old, new] = files.map(|side| {
+            let mut names = side.list(&folder).unwrap_or_default();
+            names.retain(|name| is_content(name));
+            names
+        });
+        if old != new {
+            return true;
+        }
+        seen += new.len();
+        for name in new {
+            let path = join_path(&folder, &name);
+            if name.ends_with('/') {
+                folders.push(path);
+            } else if files[0].peek(&path) != files[1].peek(&path) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// Leaves out the configuration itself, whose edits are planned, and what tools keep beside it.
+fn is_content(name: &str) -> bool {
+    let endings = [".tf", ".tofu", ".tf.json", ".tofu.json", ".tfvars", ".tfstate", ".tfstate.backup"];
+    !name.starts_with('.')
+        && !matches!(name, "node_modules/" | "__pycache__/")
+        && !endings.iter().any(|ending| name.ends_with(ending))
+}

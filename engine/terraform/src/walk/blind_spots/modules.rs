@@ -1,0 +1,277 @@
+//! The calls of closed modules that differ between the sides, and the copies that serve one side only.
+
+use std::collections::BTreeSet;
+
+use ecow::{EcoString, eco_format};
+use planscope_config::address::{ModuleInstance, ModulePath, Target};
+use planscope_config::{Callee, Configuration, ModuleNode, RemoteSource};
+use planscope_plan::{BlindSpot, BlindSpotKind, Mode, ModuleEdit, Plan};
+use planscope_syntax::Sources;
+use planscope_value::{Marks, Value, is_secret_name};
+use rustc_hash::FxHashMap;
+
+use super::{Before, Comparison, Found};
+use crate::Prior;
+use crate::declarations::{DeclarationId, Name};
+use crate::walk::remote_modules::{Call, Presence};
+use crate::walk::scope::World;
+
+impl Comparison<'_> {
+    pub(super) fn of_modules(&self, after: World<'_>, plan: &Plan) -> Vec<Found> {
+        let named_inside = self.named_inside();
+        let mut found = Vec::new();
+        for (address, (old_address, call)) in &self.prior_calls.0 {
+            // What a module with files held is among the changes.
+            if call.is_closed && !self.values.calls.contains_key(address) {
+                let kind = self.fate_of(after, address);
+                found.extend(kind.map(|kind| self.found(old_address, kind, Some(call), None)));
+            }
+        }
+        for (address, objects) in self.unplanned.iter().filter(|_| self.before.is_none()) {
+            if *objects > 0 && after.presence(address) == Presence::PerhapsGone {
+                found.push(self.found(
+                    address,
+                    BlindSpotKind::Module(ModuleEdit::PerhapsRemoved),
+                    None,
+                    None,
+                ));
+            }
+        }
+        for (address, call) in &self.values.calls {
+            let prior = self.prior_calls.0.get(address);
+            let kind = match prior {
+                Some((old_address, old)) => self.edit_of((old_address, old), (address, call), &named_inside),
+                None => Some(self.kind_without_prior(address, plan)),
+            };
+            let is_excluded =
+                !self.request.filter.admits_module(address) && !self.is_needed_by_target(address);
+            let kind = kind.filter(|_| !is_excluded);
+            found.extend(kind.map(|kind| self.found(address, kind, prior.map(|(_, old)| old), Some(call))));
+        }
+        pair_renames(&mut found);
+        found
+    }
+
+    /// A call that no target names is planned, with all of its instances, only because a target depends on it.
+    fn is_needed_by_target(&self, address: &ModuleInstance) -> bool {
+        let crate::selection::Filter::Only(targets) = &self.request.filter else { return false };
+        !targets.iter().any(|target| crate::selection::reaches(target, &address.path()))
+    }
+
+    /// What becomes of a closed instance of Before that is no closed instance of After.
+    fn fate_of(&self, after: World<'_>, address: &ModuleInstance) -> Option<BlindSpotKind> {
+        if !self.request.filter.admits_module(address) {
+            return None;
+        }
+        let is_destroy = self.request.mode == Mode::Destroy;
+        Some(match if is_destroy { Presence::Gone } else { after.presence(address) } {
+            Presence::Gone if !is_destroy && self.is_forgotten(&address.path()) => {
+                BlindSpotKind::Module(ModuleEdit::Forgotten)
+            }
+            Presence::Gone => BlindSpotKind::Module(ModuleEdit::Removed { renamed_to: None }),
+            Presence::PerhapsGone => BlindSpotKind::Module(ModuleEdit::PerhapsRemoved),
+            Presence::Present if self.values.find(address).is_some() => BlindSpotKind::ModuleOnOneSide,
+            Presence::Present | Presence::Undecided => return None,
+        })
+    }
+
+    fn is_forgotten(&self, path: &ModulePath) -> bool {
+        self.declarations.configuration.modules.iter().any(|node| {
+            node.module.removed.iter().any(|removed| match &removed.from.target {
+                Target::Module(module) => !removed.destroy && node.path.join(&module.path()).contains(path),
+                Target::Resource(_) | Target::Instance(_) => false,
+            })
+        })
+    }
+
+    fn edit_of(
+        &self,
+        (old_address, old): (&ModuleInstance, &Call),
+        (address, new): (&ModuleInstance, &Call),
+        named_inside: &BTreeSet<ModulePath>,
+    ) -> Option<BlindSpotKind> {
+        let moved_from = (old_address != address).then(|| eco_format!("{old_address}"));
+        let edit = if differ(&old.inputs, &new.inputs) {
+            if !old.is_closed || self.set_aside.contains(&address.path()) {
+                return Some(BlindSpotKind::ModuleOnOneSide);
+            }
+            ModuleEdit::Changed { moved_from }
+        } else if named_inside.contains(&address.path()) {
+            ModuleEdit::NamedInside
+        } else {
+            ModuleEdit::Moved { from: moved_from? }
+        };
+        Some(BlindSpotKind::Module(edit))
+    }
+
+    fn kind_without_prior(&self, address: &ModuleInstance, plan: &Plan) -> BlindSpotKind {
+        let objects = self.unplanned.get(address).copied().unwrap_or(0);
+        let is_state_empty =
+            || self.unplanned.is_empty() && plan.changes.iter().all(|it| it.before.is_null());
+        match (self.before, self.inputs.prior) {
+            // Before had a local module there.
+            (Some(before), _) if before.values.find(address).is_some() => BlindSpotKind::ModuleOnOneSide,
+            (_, Prior::State { .. }) if !is_state_empty() => {
+                BlindSpotKind::Module(ModuleEdit::NotCompared { objects })
+            }
+            _ => BlindSpotKind::Module(ModuleEdit::Added),
+        }
+    }
+
+    /// The closed modules that an option, or a block that Before lacks, reaches into.
+    fn named_inside(&self) -> BTreeSet<ModulePath> {
+        let Some(before) = self.before.filter(|_| self.declarations.has_closed_modules) else {
+            return BTreeSet::new();
+        };
+        let configuration = self.declarations.configuration;
+        let old = refactorings(&before.configuration);
+        let new =
+            refactorings(configuration).into_iter().filter(|it| !old.contains(it)).map(|(_, holder)| holder);
+        let forced = self.request.replace.iter().chain(&self.request.taint).map(|it| it.module.path());
+        let closed_around = |holder: ModulePath| {
+            let mut outwards = std::iter::successors(Some(holder), ModulePath::parent);
+            outwards.find(|path| matches!(configuration.callee(path), Some(Callee::Remote(_))))
+        };
+        new.chain(forced).filter_map(closed_around).collect()
+    }
+
+    fn found(
+        &self,
+        address: &ModuleInstance,
+        kind: BlindSpotKind,
+        old: Option<&Call>,
+        new: Option<&Call>,
+    ) -> Found {
+        let path = address.path();
+        let results =
+            self.call_at(&path).filter(|_| !matches!(kind, BlindSpotKind::Module(ModuleEdit::Moved { .. })));
+        let call = self.call_at(&path).and_then(|id| self.declarations[id].span);
+        let is_compared = !matches!(kind, BlindSpotKind::Module(ModuleEdit::NotCompared { .. }));
+        // All that a removed call was given is no news, but its source says what goes.
+        let source_of =
+            |call: &Call| Value::object(call.inputs.get("source").map(|it| ("source", it.clone())));
+        let (before, after) = match (old, new) {
+            (Some(old), None) if kind == BlindSpotKind::ModuleOnOneSide => (source_of(old), source_of(old)),
+            (Some(old), None) => (source_of(old), Value::NULL),
+            (old, Some(new)) if is_compared => {
+                (old.map_or(Value::NULL, |it| it.inputs.clone()), new.inputs.clone())
+            }
+            _ => (Value::NULL, Value::NULL),
+        };
+        let shown = new.or(old);
+        let spot = BlindSpot {
+            block: eco_format!("{path}"),
+            before: concealed(&before),
+            after: concealed(&after),
+            arguments: shown.map(|call| call.arguments.clone()).unwrap_or_default(),
+            ..BlindSpot::new(
+                eco_format!("{address}"),
+                kind,
+                new.map(|it| it.header).or(call).or(old.map(|it| it.header)),
+            )
+        };
+        Found { spot, results, needs_user: false }
+    }
+
+    /// The declaration that stands for the whole of a module call.
+    pub(super) fn call_at(&self, path: &ModulePath) -> Option<DeclarationId> {
+        let caller = self.declarations.configuration.find(&path.parent()?)?;
+        self.declarations.find(caller.id, Name::Module(path.steps().last()?.clone()))
+    }
+
+    /// The calls that ask for another source or version, while both sides read files with the same text.
+    pub(super) fn of_stale_modules(&self, before: &Before<'_>, plan: &Plan) -> Vec<Found> {
+        let configuration = self.declarations.configuration;
+        let stale = |node: &ModuleNode| {
+            let new = node.origin.as_ref().filter(|_| !self.values.instances_of(node.id).is_empty())?;
+            let old_node = before.evaluated.configuration.find(&node.path)?;
+            let old = old_node.origin.as_ref().filter(|old| *old != new)?;
+            if texts(node, &plan.sources) != texts(old_node, &plan.sources) {
+                return None;
+            }
+            let header = configuration.caller(node.id).map(|(_, call)| call.header);
+            let spot = BlindSpot::new(eco_format!("{}", node.path), BlindSpotKind::StaleModule, header);
+            let spot = BlindSpot { before: described(old), after: described(new), ..spot };
+            Some(Found::alone(spot))
+        };
+        configuration.modules.iter().filter_map(stale).collect()
+    }
+}
+
+/// Whether the module would get other values. A list and a tuple with the same elements are the same to it.
+fn differ(old: &Value, new: &Value) -> bool {
+    if old == new && new.is_wholly_known() {
+        return false;
+    }
+    // An argument that is null is not the same as one that is left out, but a diff shows neither.
+    let names = |inputs: &Value| inputs.as_attributes().map(|it| it.keys().cloned().collect::<Vec<_>>());
+    names(old) != names(new)
+        || planscope_plan::diff_of_arguments(old, new).iter().any(|it| it.diff.is_notable())
+}
+
+/// Each end of a `moved`, `removed` or `import` block, as it is written and with the module that holds it.
+fn refactorings(configuration: &Configuration) -> BTreeSet<(EcoString, ModulePath)> {
+    let mut ends = BTreeSet::new();
+    for node in &configuration.modules {
+        let moved = node.module.moved.iter().flat_map(|moved| [&moved.from, &moved.to]);
+        for target in
+            moved.chain(node.module.removed.iter().map(|removed| &removed.from)).map(|end| &end.target)
+        {
+            let path = node.path.join(&target.module().path());
+            let holder = if target.resource().is_some() { Some(path) } else { path.parent() };
+            ends.extend(holder.map(|holder| (eco_format!("{target}"), holder)));
+        }
+        let imported = node.module.imports.iter().map(|import| import.to.config());
+        ends.extend(imported.map(|block| (eco_format!("import {}", block.resource), block.module)));
+    }
+    ends
+}
+
+/// Takes a removed call for renamed if an added one has its source, and no other call is as likely.
+fn pair_renames(found: &mut [Found]) {
+    let mut by_source: FxHashMap<EcoString, [Vec<usize>; 2]> = FxHashMap::default();
+    for (index, Found { spot, .. }) in found.iter().enumerate() {
+        let (side, inputs) = match spot.kind {
+            BlindSpotKind::Module(ModuleEdit::Removed { .. }) => (0, &spot.before),
+            BlindSpotKind::Module(ModuleEdit::Added) => (1, &spot.after),
+            _ => continue,
+        };
+        let source = inputs.get("source").and_then(Value::as_string).cloned().unwrap_or_default();
+        by_source.entry(source).or_default()[side].push(index);
+    }
+    for [removed, added] in by_source.into_values() {
+        let key = |index: usize| found[index].spot.address.strip_prefix(found[index].spot.block.as_str());
+        let is_alike = removed.len() == added.len()
+            && (removed.len() == 1
+                || removed
+                    .iter()
+                    .zip(&added)
+                    .all(|(&old, &new)| key(old) == key(new) && key(old) != Some("")));
+        for (old, new) in removed.into_iter().zip(added).filter(|_| is_alike) {
+            let renamed_to = Some(found[new].spot.address.clone());
+            found[old].spot.kind = BlindSpotKind::Module(ModuleEdit::Removed { renamed_to });
+        }
+    }
+}
+
+pub(super) fn texts<'a>(node: &ModuleNode, sources: &'a Sources) -> Vec<&'a str> {
+    node.module.files.iter().filter_map(|&file| Some(sources.get(file)?.text())).collect()
+}
+
+fn described(origin: &RemoteSource) -> Value {
+    let parts = [("source", Some(&origin.source)), ("version", origin.version.as_ref())];
+    concealed(&Value::object(parts.into_iter().filter_map(|(name, text)| Some((name, text?.clone().into())))))
+}
+
+/// The module's files would say which inputs are sensitive. Without them, names and URLs must.
+fn concealed(inputs: &Value) -> Value {
+    inputs.transform(&mut |path, part| {
+        let text = part.as_str()?;
+        let authority = text.split_once("://").and_then(|(_, rest)| rest.split('/').next());
+        let has_credentials =
+            authority.and_then(|it| it.split_once('@')).is_some_and(|(user, _)| user != "git")
+                || text.contains("sshkey=");
+        let is_named = path.iter().filter_map(|step| step.name()).any(|name| is_secret_name(name));
+        (has_credentials || is_named).then(|| part.clone().with_marks(&Marks::CONCEALED))
+    })
+}

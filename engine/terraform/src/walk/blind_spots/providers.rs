@@ -1,0 +1,161 @@
+//! Edits to providers that no pack accounts for: another major version, other arguments, another provider.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ecow::{EcoString, eco_format};
+use planscope_config::address::{AbsProvider, Mode, ProviderSource};
+use planscope_plan::{BlindSpot, BlindSpotKind, Plan};
+use planscope_value::Value;
+
+use super::{Before, Comparison};
+use crate::versions::{Asked, wants_other_major};
+
+/// The arguments of a provider block whose effect on resources is planned from the packs.
+const PLANNED_BY_PACKS: [&str; 5] = ["default_labels", "default_tags", "project", "region", "zone"];
+
+impl Comparison<'_> {
+    pub(super) fn of_providers(&self, before: &Before<'_>, plan: &Plan) -> Vec<BlindSpot> {
+        let lasting =
+            plan.changes.iter().chain(&plan.reads).filter(|it| !it.before.is_null() && !it.after.is_null());
+        let in_use: BTreeSet<&str> = lasting.map(|change| change.provider.as_str()).collect();
+        // A closed module may use any provider.
+        let has_closed = self.values.calls.keys().any(|address| self.prior_calls.0.contains_key(address));
+        let manages = |source: &ProviderSource| has_closed || in_use.contains(source.to_string().as_str());
+
+        let configuration = self.declarations.configuration;
+        let required = configuration.modules.iter().flat_map(|node| node.module.required_providers.values());
+        let used = self.declarations.resources().map(|(_, resource)| &resource.provider.source);
+        let sources: BTreeSet<&ProviderSource> = required
+            .map(|it| &it.source)
+            .chain(used)
+            .chain(self.values.providers.keys().map(|it| &it.source))
+            .collect();
+        let locked = configuration
+            .locked_providers
+            .keys()
+            .filter(|it| !sources.iter().any(|s| s.is_same_provider(it)));
+        let sources = sources.iter().copied().chain(locked).filter(|source| manages(source));
+        let mut spots: Vec<_> =
+            sources.filter_map(|source| self.of_version(before, source, has_closed)).collect();
+
+        let (old, new) = (&before.evaluated.values.providers, &self.values.providers);
+        let addresses: BTreeSet<&AbsProvider> = old.keys().chain(new.keys()).collect();
+        // Only a default configuration exists without a block. A partial plan may not have evaluated a block.
+        let is_on_both_sides = |address: &AbsProvider| {
+            let blocks = configuration.root().module.providers.values();
+            let has_block = || {
+                blocks
+                    .clone()
+                    .any(|it| it.source == address.source && it.address.alias.is_none() && !it.is_empty())
+            };
+            let is_default = address.alias.is_none() && address.module.is_root();
+            match (old.contains_key(address), new.contains_key(address)) {
+                (true, true) => true,
+                (false, _) => is_default && before.evaluated.uses(&address.source),
+                (true, false) => is_default && !has_block(),
+            }
+        };
+        for address in addresses.into_iter().filter(|it| manages(&it.source) && is_on_both_sides(it)) {
+            let arguments = self.unplanned_arguments(before, address, address, has_closed);
+            let header = new.get(address).or(old.get(address)).map(|(_, header)| *header);
+            let kind = (!arguments.is_empty()).then_some(BlindSpotKind::ProviderConfiguration { arguments });
+            spots.extend(kind.map(|kind| BlindSpot::new(eco_format!("{address}"), kind, header)));
+        }
+        spots.extend(self.of_switches(before));
+        spots
+    }
+
+    fn of_version(
+        &self,
+        before: &Before<'_>,
+        source: &ProviderSource,
+        has_closed: bool,
+    ) -> Option<BlindSpot> {
+        let sides = [&before.evaluated.configuration, self.declarations.configuration];
+        let [old, new] = sides.map(|side| Asked::of(side, source));
+        if !old.may_differ_in_major(&new) {
+            return None;
+        }
+        let has_pack = self.types.provider(source).has_schemas();
+        let is_known = has_pack && !sides.iter().any(|side| wants_other_major(side, self.types, source));
+        let kind = BlindSpotKind::ProviderVersion { from: old.text, to: new.text };
+        let address = eco_format!("{}/{}", source.namespace, source.name);
+        (!is_known || has_closed).then(|| BlindSpot::new(address, kind, new.span.or(old.span)))
+    }
+
+    /// The existing resources that name another provider configuration than they did.
+    fn of_switches(&self, before: &Before<'_>) -> Vec<BlindSpot> {
+        let (old_side, new_side) = (&before.evaluated.configuration, self.declarations.configuration);
+        let mut verdicts = BTreeMap::new();
+        let switch = |(id, resource): (_, &planscope_config::Resource)| {
+            let declaration = &self.declarations[id];
+            let old_node = old_side.find(&new_side[declaration.module].path)?;
+            let old = old_node
+                .module
+                .resources
+                .get(&resource.address)
+                .filter(|it| it.address.mode != Mode::Ephemeral)?;
+            let from = old_side.resolve_provider(old_node.id, &old.provider)?.address;
+            let to = new_side
+                .resolve_provider(declaration.module, &resource.provider)
+                .filter(|it| it.address != from)?
+                .address;
+            let mut instances = self.values.instances_of(declaration.module).into_iter();
+            instances.find(|&it| self.values.expansion(it, id).is_some_and(|it| !it.repeats.is_empty()))?;
+            let may_differ = *verdicts.entry((from.clone(), to.clone())).or_insert_with(|| {
+                !from.source.is_same_provider(&to.source)
+                    || !self.unplanned_arguments(before, &from, &to, false).is_empty()
+            });
+            let kind =
+                BlindSpotKind::ProviderSwitched { from: eco_format!("{from}"), to: eco_format!("{to}") };
+            let span = resource.provider.span.unwrap_or(resource.header);
+            may_differ.then(|| BlindSpot::new(declaration.address.clone(), kind, Some(span)))
+        };
+        self.declarations.resources().filter_map(switch).collect()
+    }
+
+    /// The names of the arguments that differ, and whose effect is not planned. Their values may be credentials.
+    fn unplanned_arguments(
+        &self,
+        before: &Before<'_>,
+        from: &AbsProvider,
+        to: &AbsProvider,
+        has_closed: bool,
+    ) -> Vec<EcoString> {
+        let [old, new] = [(&before.evaluated.values, from), (self.values, to)].map(|(values, address)| {
+            values.providers.get(address).map_or(Value::NULL, |(value, _)| value.clone())
+        });
+        if old == new {
+            return Vec::new();
+        }
+        let is_planned = !has_closed
+            && self.types.provider(&to.source).has_schemas()
+            && !wants_other_major(self.declarations.configuration, self.types, &to.source);
+        let names: BTreeSet<&EcoString> =
+            [&old, &new].into_iter().flat_map(|it| it.as_attributes()).flat_map(|it| it.keys()).collect();
+        let differs = |name: &str| {
+            let [old, new] =
+                [&old, &new].map(|it| it.get(name).filter(|it| !it.is_null() && it.size() != Some(0)));
+            // What is unknown waits for a change that the plan shows.
+            old != new && new.is_none_or(Value::is_wholly_known)
+        };
+        let matters = |name: &str| !(is_harmless(name) || (is_planned && PLANNED_BY_PACKS.contains(&name)));
+        names.into_iter().filter(|name| matters(name) && differs(name)).cloned().collect()
+    }
+}
+
+impl crate::walk::Evaluated {
+    /// Whether a resource of the provider, or a closed module that may hold one, was declared.
+    fn uses(&self, source: &ProviderSource) -> bool {
+        let mut resources = self.configuration.modules.iter().flat_map(|node| node.module.resources.values());
+        self.values.calls.values().any(|call| call.is_closed)
+            || resources.any(|it| it.provider.source == *source)
+    }
+}
+
+/// Whether an argument says only how the provider goes about its requests.
+fn is_harmless(name: &str) -> bool {
+    name == "features"
+        || name.starts_with("skip_")
+        || ["retry", "retries", "timeout"].iter().any(|word| name.contains(word))
+}

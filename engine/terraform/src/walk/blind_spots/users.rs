@@ -1,0 +1,151 @@
+//! What uses the results of a blind spot, and so may change with it.
+
+use std::sync::Arc;
+
+use ecow::EcoString;
+use planscope_config::{IgnoreChanges, ModuleId, Resource};
+use planscope_plan::{Action, BlindSpot, EdgeKind, NodeKind, Plan};
+use planscope_syntax::Span;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Found;
+use crate::declarations::{DeclarationId, Declarations, Kind, Use};
+
+/// The most declarations that are looked at to name the dependents of one blind spot. Marking has no limit.
+const MAX_VISITED: usize = 2_000;
+const MAX_DEPENDENTS: usize = 100;
+
+pub(super) struct Users<'a> {
+    declarations: &'a Declarations<'a>,
+    /// By declaration, those that take a value from it.
+    direct: Vec<Vec<DeclarationId>>,
+    /// By declaration, the places in the plan's changes of its instances. `None` if it is no planned block.
+    instances: Vec<Option<Vec<usize>>>,
+}
+
+impl<'a> Users<'a> {
+    pub(super) fn new(declarations: &'a Declarations<'a>, plan: &Plan) -> Self {
+        let mut direct = vec![Vec::new(); declarations.len()];
+        for (id, declaration) in declarations.iter() {
+            let ignored = declaration.resource().map(ignored_spans).unwrap_or_default();
+            let is_ignored =
+                |used: &Use| used.reason.span.is_some_and(|at| ignored.iter().any(|it| it.contains(at)));
+            let carries_value = |used: &&Use| match used.reason.kind {
+                EdgeKind::Reference => !is_ignored(used),
+                EdgeKind::Repetition | EdgeKind::ReplaceTriggeredBy | EdgeKind::InModule => true,
+                EdgeKind::ModuleContents => matches!(declarations[used.target].kind, Kind::Output(_)),
+                _ => false,
+            };
+            declaration
+                .uses
+                .iter()
+                .filter(carries_value)
+                .for_each(|used| direct[used.target.index()].push(id));
+        }
+        // Each graph begins with the declarations, in order.
+        let mut instances = vec![None; declarations.len()];
+        for (node, block) in plan.plan_graph.nodes().filter(|(node, _)| node.index() < declarations.len()) {
+            if let NodeKind::Block { changes, .. } = &block.kind {
+                instances[node.index()] = Some(changes.iter().map(|id| id.0 as usize).collect());
+            }
+        }
+        Self { declarations, direct, instances }
+    }
+
+    /// The blind spots that matter, each with its dependents. Those among the plan's changes are marked.
+    pub(super) fn attach(&self, found: Vec<Found>, plan: &mut Plan) -> Vec<BlindSpot> {
+        let mut by_start: FxHashMap<DeclarationId, (Arc<[EcoString]>, bool)> = FxHashMap::default();
+        let changing: FxHashSet<EcoString> =
+            found.iter().filter(|it| !it.needs_user).map(|it| it.spot.block.clone()).collect();
+        let mut marked = FxHashSet::default();
+        let mut spots = Vec::new();
+        for Found { mut spot, results, needs_user } in found {
+            let Some(start) = results else {
+                spots.push(spot);
+                continue;
+            };
+            let (dependents, has_idle) = by_start.entry(start).or_insert_with(|| {
+                let mut users = self.beyond(start, &mut FxHashSet::default(), MAX_VISITED);
+                let has_idle = users
+                    .iter()
+                    .any(|&id| self.is_idle(id, plan) && !changing.contains(&self.declarations[id].address));
+                users.sort_unstable();
+                users.truncate(MAX_DEPENDENTS);
+                (users.into_iter().map(|id| self.declarations[id].address.clone()).collect(), has_idle)
+            });
+            if needs_user && !*has_idle {
+                continue;
+            }
+            spot.dependents = dependents.clone();
+            for id in self.beyond(start, &mut marked, usize::MAX) {
+                for &index in self.instances[id.index()].iter().flatten() {
+                    let change = &mut plan.changes[index];
+                    if change.action == Action::NoOp {
+                        change.may_change_with = Some(spot.block.clone());
+                    }
+                }
+            }
+            spots.push(spot);
+        }
+        spots
+    }
+
+    /// The managed resources, closed modules and root outputs that values reach from `start`. They pass through
+    /// a closed module, whose outputs may follow any input, but not through a resource.
+    fn beyond(
+        &self,
+        start: DeclarationId,
+        seen: &mut FxHashSet<DeclarationId>,
+        limit: usize,
+    ) -> Vec<DeclarationId> {
+        let (mut pending, mut users) = (vec![start], Vec::new());
+        while let Some(id) = pending.pop().filter(|_| seen.len() < limit) {
+            for &user in self.direct[id.index()].iter().filter(|&&user| user != start && seen.insert(user)) {
+                let declaration = &self.declarations[user];
+                let is_root_output =
+                    declaration.module == ModuleId::ROOT && matches!(declaration.kind, Kind::Output(_));
+                if declaration.is_managed()
+                    || is_root_output
+                    || matches!(declaration.kind, Kind::RemoteModule(_))
+                {
+                    users.push(user);
+                }
+                if !declaration.is_managed() {
+                    pending.push(user);
+                }
+            }
+        }
+        users
+    }
+
+    /// Whether the plan shows no change for some of what the declaration stands for.
+    fn is_idle(&self, id: DeclarationId, plan: &Plan) -> bool {
+        match (self.declarations[id].kind, &self.instances[id.index()]) {
+            (Kind::Resource(_), Some(instances)) => {
+                instances.is_empty()
+                    || instances.iter().any(|&index| plan.changes[index].action == Action::NoOp)
+            }
+            // A partial plan leaves it out.
+            (Kind::Resource(_), None) => false,
+            (Kind::Output(output), _) => {
+                let found = plan.outputs.binary_search_by(|it| it.name.cmp(&output.name));
+                found.is_ok_and(|index| plan.outputs[index].action == Action::NoOp)
+            }
+            _ => true,
+        }
+    }
+}
+
+/// The arguments and blocks whose edits `ignore_changes` keeps from an existing object.
+pub(super) fn ignored_spans(resource: &Resource) -> Vec<Span> {
+    let names: Vec<&EcoString> =
+        match resource.lifecycle.ignore_changes.as_ref().map(|setting| &setting.value) {
+            None => return Vec::new(),
+            Some(IgnoreChanges::All) => return vec![resource.body.span],
+            Some(IgnoreChanges::Paths(paths)) => {
+                paths.iter().filter(|it| it.steps.is_empty()).map(|it| &it.root.text).collect()
+            }
+        };
+    let arguments = crate::outcome::source_block(resource).arguments;
+    arguments.into_iter().filter(|(name, _)| names.contains(&name)).map(|(_, span)| span).collect()
+}

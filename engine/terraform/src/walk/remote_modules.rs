@@ -1,0 +1,219 @@
+//! Calls of remote modules. One whose files are not here is *closed*: its inputs and instances are real, its
+//! outputs are assumed, and what it holds is not planned.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use ecow::{EcoString, eco_format};
+use planscope_config::address::{InstanceKey, Mode, ModuleInstance};
+use planscope_config::{Callee, Configuration, ModuleCall, RemoteSource};
+use planscope_plan::{AssumptionKind, ChangeReason};
+use planscope_syntax::{Diagnostic, Span};
+use planscope_value::{Step, Value};
+
+use super::Walk;
+use super::expansion::{Repeat, Shape};
+use super::scope::Place;
+use super::values::{InstanceId, Values};
+use crate::declarations::{DeclarationId, Name};
+use crate::prior::{Object, implied_module_move, moved_modules};
+
+/// One instance of a call of a remote module.
+#[derive(Clone)]
+pub(crate) struct Call {
+    /// Its arguments, with its `source`, `version` and `providers`. No variable may have those names.
+    pub(super) inputs: Value,
+    pub(super) arguments: Arc<[(EcoString, Span)]>,
+    outputs: Value,
+    /// Whether the user gave its outputs.
+    is_given: bool,
+    pub(super) is_closed: bool,
+    pub(super) header: Span,
+}
+
+/// Before's calls by the address that each has after the moves, with the address that it had.
+#[derive(Clone, Default)]
+pub(crate) struct PriorCalls(pub(super) BTreeMap<ModuleInstance, (ModuleInstance, Call)>);
+
+impl PriorCalls {
+    pub(crate) fn new(before: &Values, after: &Configuration) -> Self {
+        let destinations = moved_modules(after, before.calls.keys());
+        let mut calls = BTreeMap::new();
+        for ((address, call), destination) in before.calls.iter().zip(destinations) {
+            // Nothing moves to an address that is taken.
+            let is_taken = before.calls.contains_key(&destination) || calls.contains_key(&destination);
+            calls.insert(
+                if is_taken { address.clone() } else { destination },
+                (address.clone(), call.clone()),
+            );
+        }
+        Self(calls)
+    }
+}
+
+/// Whether After has a module instance.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Presence {
+    Present,
+    Gone,
+    /// Only a stand-in in a `count` or `for_each` leaves it out.
+    PerhapsGone,
+    /// An error, a partial plan or a closed module around it hides the answer.
+    Undecided,
+}
+
+impl Walk<'_> {
+    pub(super) fn closed_module(
+        &mut self,
+        id: DeclarationId,
+        call: &ModuleCall,
+        parent: InstanceId,
+    ) -> Result<(), Diagnostic> {
+        let declaration = &self.context.declarations[id];
+        let callees = &self.context.declarations.configuration[declaration.module].callees;
+        let Some(Callee::Remote(origin)) = callees.get(&call.name) else {
+            self.failed[id.index()] = true;
+            return Ok(());
+        };
+        let expansion = self.expand(parent, &call.repetition, call.header);
+        let key = &declaration.address;
+        let assumed = self.assumptions.stand_in(key, AssumptionKind::Module, Some(call.header));
+        let is_given = self.assumptions.given(key).is_some();
+        let arguments = argument_spans(call);
+        let mut instances = Vec::new();
+        for repeat in expansion.repeats.iter() {
+            let address = self.values[parent].address.child(call.name.clone(), repeat.key.clone());
+            let inputs = self.inputs(call, origin, Place::repeated(parent, repeat))?;
+            let own = match &repeat.key {
+                InstanceKey::Int(index) if !is_given => {
+                    assumed.placeholder_part(&Step::Index(*index as usize))
+                }
+                InstanceKey::String(key) if !is_given => assumed.placeholder_part(&Step::Key(key.clone())),
+                _ => assumed.clone(),
+            };
+            let prior = self.prior_calls.0.get(&address).filter(|(_, prior)| !is_given && !prior.is_given);
+            let outputs = prior.map_or(own.clone(), |(_, prior)| kept_outputs(&prior.outputs, own));
+            instances.push(outputs.clone());
+            if !repeat.is_ghost {
+                let (arguments, header) = (arguments.clone(), call.header);
+                let record = Call { inputs, arguments, outputs, is_given, is_closed: true, header };
+                self.values.calls.insert(address, record);
+            }
+        }
+        self.values.set(parent, id, expansion.combine(instances, key));
+        self.values.set_expansion(parent, id, expansion);
+        Ok(())
+    }
+
+    /// Records what a simulation gave to a remote module that has its files, since After may lack them.
+    pub(super) fn record_open_calls<'r>(
+        &mut self,
+        call: &ModuleCall,
+        origin: &RemoteSource,
+        parent: InstanceId,
+        instances: impl Iterator<Item = (&'r Repeat, &'r Value)>,
+    ) {
+        if !self.is_simulation() {
+            return;
+        }
+        let arguments = argument_spans(call);
+        for (repeat, outputs) in instances {
+            // The module's variables have reported any error.
+            let Ok(inputs) = self.inputs(call, origin, Place::repeated(parent, repeat)) else { continue };
+            let address = self.values[parent].address.child(call.name.clone(), repeat.key.clone());
+            let (arguments, outputs, header) = (arguments.clone(), outputs.clone(), call.header);
+            let record = Call { inputs, arguments, outputs, is_given: false, is_closed: false, header };
+            self.values.calls.insert(address, record);
+        }
+    }
+
+    fn inputs(
+        &self,
+        call: &ModuleCall,
+        origin: &RemoteSource,
+        place: Place<'_>,
+    ) -> Result<Value, Diagnostic> {
+        let mut inputs: Vec<(EcoString, Value)> = vec![("source".into(), origin.source.clone().into())];
+        inputs.extend(origin.version.clone().map(|version| ("version".into(), version.into())));
+        let passed = call.providers.iter().map(|passed| {
+            (eco_format!("{}", passed.in_child.value), eco_format!("{}", passed.in_parent.local).into())
+        });
+        inputs.extend((!call.providers.is_empty()).then(|| ("providers".into(), Value::object(passed))));
+        for (name, argument) in &call.arguments {
+            inputs.push((name.clone(), self.evaluate(&argument.expr, place)?));
+        }
+        Ok(Value::object(inputs))
+    }
+
+    /// Plans the prior objects of closed modules. Those whose module instance is gone are destroyed. The others
+    /// are left alone, and counted by module instance.
+    pub(super) fn settle_closed_objects(&mut self) -> BTreeMap<ModuleInstance, usize> {
+        let configuration = self.context.declarations.configuration;
+        let mut counts = BTreeMap::new();
+        for object in std::mem::take(&mut self.closed_objects) {
+            let Some(stored) = closed_module_around(configuration, &object) else { continue };
+            let address = implied_module_move(configuration, &stored);
+            if self.world().presence(&address) == Presence::Gone {
+                self.remove(object, None, Some(ChangeReason::NoModule));
+            } else {
+                *counts.entry(address).or_default() +=
+                    usize::from(object.address.resource.mode == Mode::Managed);
+            }
+        }
+        counts
+    }
+}
+
+impl super::scope::World<'_> {
+    pub(super) fn presence(&self, address: &ModuleInstance) -> Presence {
+        let mut parent = Some(InstanceId::ROOT);
+        for step in address.steps() {
+            let Some(instance) = parent else { return Presence::Undecided };
+            let module = self.values[instance].module;
+            let find = |name| self.declarations.find(module, name);
+            if !self.declarations.configuration[module].module.calls.contains_key(&step.name) {
+                return Presence::Gone;
+            }
+            let id =
+                find(Name::ModuleStart(step.name.clone())).or_else(|| find(Name::Module(step.name.clone())));
+            let expansion = id.and_then(|id| self.values.expansion(instance, id));
+            let Some(expansion) = expansion.filter(|it| it.shape != Shape::Undecided) else {
+                return Presence::Undecided;
+            };
+            if expansion.find(&step.key).is_none() {
+                let is_doubtful = self.assumptions.is_made_up(&expansion.marks);
+                return if is_doubtful { Presence::PerhapsGone } else { Presence::Gone };
+            }
+            parent = self.values.child(instance, &step.name, &step.key);
+        }
+        Presence::Present
+    }
+}
+
+/// Before's outputs, since new stand-ins would differ from them and so invent changes.
+fn kept_outputs(prior: &Value, own: Value) -> Value {
+    let mut marks = own.marks().clone();
+    marks.provisional = false;
+    match prior.as_attributes() {
+        Some(outputs) => Value::open_object(outputs.clone(), own).with_marks(&marks),
+        None => prior.clone().with_marks(&marks),
+    }
+}
+
+fn argument_spans(call: &ModuleCall) -> Arc<[(EcoString, Span)]> {
+    let own = [("source", &call.source), ("version", &call.version)];
+    let own = own.into_iter().filter_map(|(name, expr)| Some((name.into(), expr.as_ref()?.span)));
+    own.chain(call.arguments.iter().map(|(name, argument)| (name.clone(), argument.span))).collect()
+}
+
+fn closed_module_around(configuration: &Configuration, object: &Object) -> Option<ModuleInstance> {
+    let (steps, mut node) = (object.address.module.steps(), configuration.root());
+    for (depth, step) in steps.iter().enumerate() {
+        match node.callees.get(&step.name)? {
+            Callee::Loaded(child) => node = &configuration[*child],
+            Callee::Remote(_) => return Some(steps[..=depth].iter().cloned().collect()),
+            Callee::Failed => break,
+        }
+    }
+    None
+}

@@ -1,0 +1,180 @@
+//! The edits that change nothing that planscope can see, besides those to a closed module's call.
+
+use planscope_terraform::Options;
+
+use crate::support::{plan_edit, unseen};
+
+fn edited(before: &str, old: &str, new: &str) -> Vec<String> {
+    unseen(&plan_edit(before, old, new, &Options { assume_variables: true, ..Options::default() }))
+}
+
+const NOTHING: [&str; 0] = [];
+
+fn requiring(name: &str, source: &str, version: &str, resource: &str) -> String {
+    format!(
+        "terraform {{\n required_providers {{\n {name} = {{ source = \"{source}\", version = \"{version}\" }}\n }}\n}}\n{resource}\n"
+    )
+}
+
+#[test]
+fn another_major_version_is_one_unless_a_pack_knows_both() {
+    let bump =
+        |old, new| edited(&requiring("acme", "acme/acme", old, "resource \"acme_box\" \"a\" {}"), old, new);
+    for (old, new) in [
+        ("~> 1.4", "~> 2.0"),
+        ("1.4.0", "2.0.0"),
+        ("~> 1.4", ">= 1.4"),
+        (">= 2.0", ">= 3.0"),
+        ("0.9.0", "1.0.0"),
+    ] {
+        assert_eq!(bump(old, new), ["provider_version acme/acme"], "{new}");
+    }
+    for (old, new) in [("~> 1.4", "~> 1.9"), ("1.4.0", ">= 1.4, < 2.0"), (">= 2.0", ">= 2.5")] {
+        assert_eq!(bump(old, new), NOTHING, "{new}");
+    }
+    let bump = |old, new| {
+        edited(&requiring("aws", "hashicorp/aws", old, "resource \"aws_sqs_queue\" \"a\" {}"), old, new)
+    };
+    assert_eq!(bump("~> 5.0", "~> 6.0"), ["provider_version hashicorp/aws"]);
+    assert_eq!(bump(">= 5.0", ">= 6.0"), NOTHING);
+}
+
+#[test]
+fn the_lock_file_decides_the_version() {
+    let locked = requiring("acme", "acme/acme", ">= 1.0", "resource \"acme_box\" \"a\" {}")
+        + "#- .terraform.lock.hcl\nprovider \"registry.opentofu.org/acme/acme\" {\n version = \"1.7.0\"\n}";
+    assert_eq!(edited(&locked, "1.7.0", "2.1.0"), ["provider_version acme/acme"]);
+    assert_eq!(edited(&locked, "1.7.0", "1.8.0"), NOTHING);
+}
+
+const QUEUE: &str = r#"
+provider "aws" {
+  profile     = "dev"
+  max_retries = 3
+  default_tags { tags = { team = "a" } }
+}
+provider "aws" {
+  alias   = "audit"
+  profile = "audit"
+}
+resource "aws_sqs_queue" "jobs" { name = "jobs" }
+resource "aws_sqs_queue" "logs" { provider = aws.audit }
+"#;
+
+#[test]
+fn a_provider_argument_is_one_unless_it_is_planned_or_harmless() {
+    let spot = r#"provider_configuration provider["registry.opentofu.org/hashicorp/aws"]"#;
+    assert_eq!(edited(QUEUE, "\"dev\"", "\"prod\""), [spot]);
+    assert_eq!(edited(QUEUE, "= 3", "= 5"), NOTHING);
+    assert_eq!(edited(QUEUE, "\"a\"", "\"b\""), ["Update aws_sqs_queue.jobs"]);
+    assert_eq!(
+        edited(QUEUE, "name = \"jobs\"", "\nname = \"jobs\"\nprovider = aws.audit\n"),
+        ["provider_configuration aws_sqs_queue.jobs"]
+    );
+
+    let closed = QUEUE.split("resource").next().unwrap().to_owned() + "module \"m\" { source = \"a/b/aws\" }";
+    assert_eq!(edited(&closed, "\"a\"", "\"b\""), [spot]);
+}
+
+#[test]
+fn a_backend_that_moves_is_one() {
+    let before = "terraform {\n backend \"s3\" {\n key = \"dev\"\n encrypt = false\n }\n}\nresource \"terraform_data\" \"a\" {}";
+    assert_eq!(edited(before, "dev", "prod"), ["backend terraform.backend"]);
+    assert_eq!(edited(before, "false", "true"), NOTHING);
+}
+
+#[test]
+fn a_data_source_that_asks_for_something_else_is_one_if_a_user_seems_unchanged() {
+    let before = r#"
+        data "acme_image" "base" { family = "debian" }
+        resource "terraform_data" "server" { input = data.acme_image.base.id }"#;
+    assert_eq!(edited(before, "debian", "fedora"), ["data_source data.acme_image.base", "MayChange server"]);
+    assert_eq!(edited(&before.replace("data.acme_image.base.id", "1"), "debian", "fedora"), NOTHING);
+    let ignoring = before
+        .replace("{ input", "{\nlifecycle { ignore_changes = [input] }\ninput")
+        .replace("id }", "id\n}");
+    assert_eq!(edited(&ignoring, "debian", "fedora"), NOTHING);
+
+    let remote = r#"
+        data "terraform_remote_state" "net" {
+          backend = "s3"
+          config  = { key = "dev" }
+        }
+        resource "terraform_data" "server" { input = data.terraform_remote_state.net.outputs.vpc }"#;
+    assert_eq!(
+        edited(remote, "dev", "prod"),
+        ["data_source data.terraform_remote_state.net", "MayChange server"]
+    );
+}
+
+fn using(expression: &str) -> String {
+    format!(
+        "module \"m\" {{ source = \"a/b/aws\" }}\nlocals {{ spare = \"old\" }}\n\
+         resource \"terraform_data\" \"a\" {{ input = {expression} }}\n#- note.tftpl\n%{{ if on }}x%{{ else }}first%{{ endif }}"
+    )
+}
+
+#[test]
+fn an_edit_that_a_stand_in_hides_is_one() {
+    let edits = [
+        (r#"module.m.on ? "x" : "first""#, "first", "second"),
+        (r#"module.m.on ? "x" : local.spare"#, "old", "new"),
+        (r#"module.m.tier == "first" ? 1 : 2"#, "first", "second"),
+        (r#"lookup({ a = "first" }, module.m.key, "x")"#, "first", "second"),
+        (r#"try(module.m.name, "first")"#, "first", "second"),
+        (r#"[for name in ["first"] : name if !module.m.on]"#, "first", "second"),
+        (r#"templatefile("note.tftpl", { on = module.m.on })"#, "first", "second"),
+        ("!module.m.first", "first", "second"),
+    ];
+    for (expression, old, new) in edits {
+        assert_eq!(edited(&using(expression), old, new), ["behind_stand_in a"], "{expression}");
+    }
+    let in_local = using("local.spare").replace("\"old\"", r#"module.m.on ? "x" : "old""#);
+    assert_eq!(edited(&in_local, "old", "new"), ["behind_stand_in local.spare", "MayChange a"]);
+}
+
+#[test]
+fn an_edit_that_shows_or_changes_nothing_is_none() {
+    let choice = r#"module.m.on ? "first" : "y""#;
+    assert_eq!(edited(&using(choice), "first", "second"), ["Update a"]);
+    assert_eq!(edited(&using(choice), " ? ", "  /* why */ ? "), NOTHING);
+    assert_eq!(
+        edited(
+            &using(choice),
+            &format!("{choice} }}"),
+            &format!("local.new }}\nlocals {{ new = {choice} }}")
+        ),
+        NOTHING
+    );
+    assert_eq!(
+        edited(&using(r#""${module.m.id}-a""#), r#""${module.m.id}-a""#, r#"format("%s-a", module.m.id)"#),
+        NOTHING
+    );
+}
+
+#[test]
+fn an_edit_to_a_block_that_a_stand_in_leaves_out_is_one() {
+    let left_out = "variable \"skip\" { type = bool }\nresource \"terraform_data\" \"a\" {\n count = var.skip ? 0 : 1\n input = \"first\"\n}\n";
+    assert_eq!(edited(left_out, "first", "second"), ["behind_stand_in a"]);
+    assert_eq!(edited(left_out, "\"a\"", "\"b\""), ["behind_stand_in a", "behind_stand_in b"]);
+    assert_eq!(edited(&left_out.replace("var.skip", "true"), "first", "second"), NOTHING);
+
+    let module = "variable \"skip\" { type = bool }\nmodule \"m\" {\n source = \"./m\"\n count = var.skip ? 0 : 1\n}\n\
+                  #- m/main.tf\nresource \"terraform_data\" \"a\" { input = \"first\" }";
+    assert_eq!(edited(module, "first", "second"), ["behind_stand_in module.m"]);
+}
+
+#[test]
+fn a_file_that_only_the_unseen_reads_is_one() {
+    let source = "\n#- src/app.py\nprint(1)\n#- notes.md\nprint(3)";
+    let module = format!(
+        "module \"f\" {{\n source = \"a/b/aws\"\n source_path = \"src\"\n name = \"notes.md\"\n}}{source}"
+    );
+    assert_eq!(edited(&module, "print(1)", "print(2)"), ["files module.f"]);
+    assert_eq!(edited(&module, "print(3)", "print(4)"), NOTHING);
+    let archive = format!(
+        "data \"acme_zip\" \"code\" {{ source_dir = \"${{path.module}}/src\" }}\n\
+         resource \"terraform_data\" \"f\" {{ input = data.acme_zip.code.hash }}{source}"
+    );
+    assert_eq!(edited(&archive, "print(1)", "print(2)"), ["files data.acme_zip.code", "MayChange f"]);
+}
