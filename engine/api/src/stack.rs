@@ -3,7 +3,7 @@
 use planscope_cloudformation::{Deployment, Document, Inputs, Options, Schemas};
 use planscope_plan::Plan;
 use planscope_protocol::{File, Side, Workspace};
-use planscope_syntax::Diagnostic;
+use planscope_syntax::{Diagnostic, MemoryFiles};
 
 /// The change set from `before` to `after`, with the schemas that ship. Problems are in the plan's diagnostics.
 #[cfg(feature = "embedded-packs")]
@@ -21,18 +21,29 @@ pub(crate) fn plan_stack(workspace: &Workspace, schemas: &Schemas) -> Option<Pla
         stack_name: settings.name.clone(),
         assumed: workspace.settings.assumptions.clone(),
         before_assumed: workspace.settings.before_assumptions.clone(),
+        edited_files: settings.edited_files.clone(),
         assume_parameters: true,
         ..Options::default()
     };
-    let after = deployment(workspace, Side::After).filter(|_| workspace.is_stack())?;
-    let before = deployment(workspace, Side::Before);
+    workspace.is_stack().then_some(())?;
+    let [old_files, new_files] = [Side::Before, Side::After].map(|side| other_files(workspace, side));
+    let after = deployment(workspace, Side::After, &new_files)?;
+    let before = deployment(workspace, Side::Before, &old_files);
     let mut plan = planscope_cloudformation::plan(&Inputs { after, before, schemas, options: &options });
     plan.diagnostics.extend(unread(&workspace.after, Some(after), "After"));
     plan.diagnostics.extend(unread(&workspace.before, before, "Before"));
     Some(plan)
 }
 
-fn deployment(workspace: &Workspace, side: Side) -> Option<Deployment<'_>> {
+/// The files beside and below the template, by their paths from its folder.
+fn other_files(workspace: &Workspace, side: Side) -> MemoryFiles {
+    let template = workspace.template(side).map_or("", |file| &file.path);
+    let folder = &template[..template.rfind('/').map_or(0, |slash| slash + 1)];
+    let others = workspace.files(side).iter().filter(|file| file.path != template);
+    others.filter_map(|file| Some((file.path.strip_prefix(folder)?, file.text.as_str()))).collect()
+}
+
+fn deployment<'a>(workspace: &'a Workspace, side: Side, files: &'a MemoryFiles) -> Option<Deployment<'a>> {
     fn document(file: &File) -> Document<'_> {
         Document { path: &file.path, text: &file.text }
     }
@@ -40,6 +51,7 @@ fn deployment(workspace: &Workspace, side: Side) -> Option<Deployment<'_>> {
         template: document(workspace.template(side)?),
         parameter_file: workspace.parameter_file(side).map(document),
         parameters: workspace.settings.stack.values(side),
+        files: Some(files),
     })
 }
 

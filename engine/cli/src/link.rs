@@ -29,7 +29,7 @@ pub(crate) fn link(args: &LinkArgs) -> Result<Outcome, Failure> {
         Subject::Template(stack) => {
             let plan = stack.explore();
             report::print_diagnostics(&plan, |source| source.path.to_string());
-            print_link(args, stack.workspace(), &plan)
+            print_link(args, stack.workspace(&plan), &plan)
         }
         Subject::Configuration(workspace) if !workspace.options.invoke.is_empty() => {
             Err(Failure::new("A link cannot hold --invoke", "The page has no setting for it."))

@@ -1,21 +1,21 @@
 //! `changeset`, and the CloudFormation side of the commands that take a template too.
 
-use std::collections::BTreeMap;
+mod local_files;
+mod submission;
+
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
-use planscope_api::cloudformation::{Deployment, Document, Options};
+use planscope_api::cloudformation::Options;
 use planscope_export as export;
-use planscope_plan::Plan;
+use planscope_plan::{BlindSpotKind, Plan, StackBlindSpot};
 use planscope_protocol::{self as protocol, ExportFormat, File, Settings, StackSettings};
-use planscope_syntax::decode_text;
 
+use self::submission::{Submission, text_file};
 use crate::args::Inputs;
 use crate::assume::{read_assumptions, read_before_assumptions};
-use crate::commit::{self, Commit, Found};
 use crate::failure::Failure;
-use crate::file::read_text;
-use crate::{Outcome, commands, report, stdin};
+use crate::{Outcome, commands, report};
 
 #[derive(Debug, Args)]
 pub(crate) struct ChangeSetArgs {
@@ -77,7 +77,7 @@ pub(crate) struct StackArgs {
     /// Set one parameter, over the file. Repeatable
     #[arg(long, value_name = "NAME=VALUE", help_heading = HEADING)]
     parameter: Vec<String>,
-    /// The values that --before was deployed with [default: its defaults, or else the new values]
+    /// The values that --before was deployed with [default: the new values under git:REF or for the same template, or else its defaults]
     #[arg(long, value_name = "FILE", requires = "before", help_heading = HEADING)]
     before_parameters: Option<PathBuf>,
     /// Set one deployed value, over the file. Repeatable
@@ -108,7 +108,7 @@ pub(crate) fn change_set(args: &ChangeSetArgs) -> Result<Outcome, Failure> {
         args.strict,
     )?;
     let plan = stack.plan(Options { property_values: args.include_property_values, ..stack.options.clone() });
-    let exported = |format| args.export.print(&plan, format, || stack.workspace(), true);
+    let exported = |format| args.export.print(&plan, format, || stack.workspace(&plan), true);
     match if args.json { Format::Json } else { args.format } {
         Format::Text => {
             commands::print(|out| out.write_all(export::change_set_text(&plan, commands::color()).as_bytes()))
@@ -126,15 +126,10 @@ pub(crate) fn change_set(args: &ChangeSetArgs) -> Result<Outcome, Failure> {
 
 /// All that the command line says a change set is to be made from.
 pub(crate) struct Stack {
-    after: Files,
-    before: Option<Files>,
+    after: Submission,
+    before: Option<Submission>,
+    files: Option<local_files::Pair>,
     options: Options,
-}
-
-struct Files {
-    template: File,
-    parameter_file: Option<File>,
-    parameters: BTreeMap<String, String>,
 }
 
 impl Stack {
@@ -169,14 +164,13 @@ impl Stack {
         before_assume: &[PathBuf],
         strict: bool,
     ) -> Result<Self, Failure> {
-        let before = before.map(|path| match commit::reference(path) {
-            Some(reference) => Files::committed(reference, place, args),
-            None => Files::read(text_file(path)?, args.before_parameters.as_deref(), &args.before_parameter)
-                .map(Some),
-        });
+        let after = Submission::read(template, args.parameters.as_deref(), &args.parameter)?;
+        let (before, files) =
+            before.map(|path| after.before(place, path, args)).transpose()?.flatten().unzip();
         Ok(Self {
-            after: Files::read(template, args.parameters.as_deref(), &args.parameter)?,
-            before: before.transpose()?.flatten(),
+            after,
+            before,
+            files: files.flatten(),
             options: Options {
                 region: args.region.clone(),
                 account: args.account.clone(),
@@ -195,16 +189,22 @@ impl Stack {
     }
 
     fn plan(&self, options: Options) -> Plan {
+        let [old, new] = [0, 1].map(|side| self.files.as_ref().map(|pair| &*pair[side]));
         planscope_api::change_set(
-            self.after.deployment(),
-            self.before.as_ref().map(Files::deployment),
+            self.after.deployment(new),
+            self.before.as_ref().map(|before| before.deployment(old)),
             &options,
         )
     }
 
-    /// The same inputs for the page, under names that it knows.
-    pub(crate) fn workspace(&self) -> protocol::Workspace {
+    /// The same inputs for the page, under names that it knows. `plan` tells which local files differ.
+    pub(crate) fn workspace(&self, plan: &Plan) -> protocol::Workspace {
+        let edited_files = plan.blind_spots.iter().filter_map(|spot| match &spot.kind {
+            BlindSpotKind::Stack(StackBlindSpot::LocalFile { named, .. }) => Some(named.to_string()),
+            _ => None,
+        });
         let stack = StackSettings {
+            edited_files: edited_files.collect(),
             region: self.options.region.clone(),
             account: self.options.account.clone(),
             name: self.options.stack_name.clone(),
@@ -217,7 +217,7 @@ impl Stack {
         };
         protocol::Workspace {
             after: self.after.renamed(),
-            before: self.before.as_ref().map(Files::renamed).unwrap_or_default(),
+            before: self.before.as_ref().map(Submission::renamed).unwrap_or_default(),
             settings: Settings {
                 stack,
                 assumptions: self.options.assumed.clone(),
@@ -226,69 +226,4 @@ impl Stack {
             },
         }
     }
-}
-
-impl Files {
-    fn read(template: File, parameter_file: Option<&Path>, assignments: &[String]) -> Result<Self, Failure> {
-        let parameters = assignments.iter().map(|assignment| {
-            // The AWS CLI's shorthand.
-            let long =
-                assignment.strip_prefix("ParameterKey=").and_then(|it| it.split_once(",ParameterValue="));
-            let (name, value) = long.or(assignment.split_once('=')).ok_or_else(|| {
-                Failure::new("Invalid --parameter", "Its argument has no \"=\".")
-                    .with_hint("Write --parameter NAME=VALUE, or --parameters FILE for a file.")
-            })?;
-            Ok((name.to_owned(), value.to_owned()))
-        });
-        Ok(Self {
-            template,
-            parameter_file: parameter_file.map(text_file).transpose()?,
-            parameters: parameters.collect::<Result<_, Failure>>()?,
-        })
-    }
-
-    /// `None` if the commit does not have the template.
-    fn committed(reference: &str, template: &Path, args: &StackArgs) -> Result<Option<Self>, Failure> {
-        stdin::require_place(template)?;
-        let template = without_scheme(template);
-        let commit = Commit::open(reference, template.parent().unwrap_or(template))?;
-        let version = |path: &Path| -> Result<Option<File>, Failure> {
-            let path = without_scheme(path);
-            let absolute = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-            let Found::File(bytes) = commit.find_former(&absolute.to_string_lossy())? else {
-                return Ok(None);
-            };
-            Ok(Some(File::new(format!("git:{reference}/{}", path.display()), decode_text(&bytes))))
-        };
-        let Some(template) = version(template)? else {
-            report::print_note(&format!("{reference} does not have this template, so the stack is new."));
-            return Ok(None);
-        };
-        let now = Self::read(template, args.before_parameters.as_deref(), &args.before_parameter)?;
-        let then = args.parameters.as_deref().map(version).transpose()?.flatten();
-        Ok(Some(Self { parameter_file: now.parameter_file.or(then), ..now }))
-    }
-
-    fn deployment(&self) -> Deployment<'_> {
-        fn document(file: &File) -> Document<'_> {
-            Document { path: &file.path, text: &file.text }
-        }
-        let parameter_file = self.parameter_file.as_ref().map(document);
-        Deployment { template: document(&self.template), parameter_file, parameters: &self.parameters }
-    }
-
-    fn renamed(&self) -> Vec<File> {
-        let files = [("template", Some(&self.template)), ("parameters", self.parameter_file.as_ref())];
-        files.into_iter().filter_map(|(stem, file)| Some(File::data(stem, &file?.text))).collect()
-    }
-}
-
-/// The AWS CLI wants `file://` before a path, so people type it here too.
-fn without_scheme(path: &Path) -> &Path {
-    path.to_str().and_then(|text| text.strip_prefix("file://")).map_or(path, Path::new)
-}
-
-fn text_file(path: &Path) -> Result<File, Failure> {
-    let path = without_scheme(path);
-    Ok(File::new(stdin::name_of(path), read_text(path)?))
 }

@@ -13,6 +13,7 @@ use crate::{Options, Schemas};
 /// The most bytes that functions and references may give in one run.
 pub(crate) const MAX_PRODUCED: u64 = 256 << 20;
 
+#[derive(Clone)]
 pub(crate) struct Context<'a> {
     pub(crate) options: &'a Options,
     pub(crate) schemas: &'a Schemas,

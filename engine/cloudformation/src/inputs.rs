@@ -1,4 +1,6 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use planscope_syntax::Files;
 
 use crate::Schemas;
 
@@ -18,6 +20,8 @@ pub struct Deployment<'a> {
     pub parameter_file: Option<Document<'a>>,
     /// Values by name, which win over the file's.
     pub parameters: &'a BTreeMap<String, String>,
+    /// The template's folder, for the local paths that it names. They are compared only if both sides have one.
+    pub files: Option<&'a dyn Files>,
 }
 
 /// A file of JSON or YAML.
@@ -41,6 +45,8 @@ pub struct Options {
     pub assumed: BTreeMap<String, String>,
     /// What Before takes in place of those: its own value, or with `None` its stand-in.
     pub before_assumed: BTreeMap<String, Option<String>>,
+    /// Local paths, as the template names them, that are known to differ although their files are not here.
+    pub edited_files: BTreeSet<String>,
     /// Makes every other assumption an error.
     pub strict: bool,
 }

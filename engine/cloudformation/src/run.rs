@@ -2,14 +2,15 @@
 
 use ecow::{EcoString, eco_format};
 use planscope_plan::{self as plan, AssumptionKind, Plan, ProviderUse, Tool, Variable};
-use planscope_syntax::{Diagnostic, Side};
+use planscope_syntax::{Diagnostic, Files, Side};
 
+use crate::blind_spots::{self, Version};
 use crate::causes;
 use crate::compare::{Comparison, Deployed, PROVIDER};
 use crate::context::Context;
 use crate::evaluate::Section;
 use crate::graphs::{self, cycles};
-use crate::parameters::{self, GivenValues, Parameters, Values};
+use crate::parameters::{self, GivenValues, Parameters};
 use crate::stack::Stack;
 use crate::template::Outline;
 use crate::{Deployment, Inputs};
@@ -27,9 +28,10 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
     if let Some(after) = read(&inputs.after, Side::After, &mut context) {
         stack.parameters = parameters::form(before.as_ref().map(Submitted::parameters), after.parameters());
         if !context.has_syntax_errors {
-            let (before, after) = evaluate(before.as_ref(), &after, &mut context);
+            let (old, new) = evaluate(before.as_ref(), &after, &mut context);
             plan.is_fully_evaluated = !context.diagnostics.iter().any(Diagnostic::is_error);
-            compare(before.as_ref(), &after, &mut plan, &mut stack, &mut context);
+            let before = before.as_ref().zip(old.as_ref()).map(|(before, old)| before.version(old));
+            compare(before, after.version(&new), &mut plan, &mut stack, &mut context);
         }
     }
     let version = Some(inputs.schemas.date.clone());
@@ -52,44 +54,51 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
 }
 
 /// One side's files, parsed.
-struct Submitted {
+struct Submitted<'a> {
     outline: Outline,
     given: GivenValues,
+    files: Option<&'a dyn Files>,
 }
 
-impl Submitted {
+impl Submitted<'_> {
+    fn version<'a>(&'a self, stack: &'a Stack) -> Version<'a> {
+        Version { outline: &self.outline, stack, files: self.files }
+    }
+
     fn parameters(&self) -> Parameters<'_> {
         Parameters { declared: &self.outline.parameters, given: &self.given }
     }
 }
 
-fn read(deployment: &Deployment<'_>, side: Side, context: &mut Context<'_>) -> Option<Submitted> {
+fn read<'a>(deployment: &Deployment<'a>, side: Side, context: &mut Context<'_>) -> Option<Submitted<'a>> {
     let outline = Outline::read(deployment.template, side, context)?;
-    Some(Submitted { given: GivenValues::read(deployment, side, &outline.parameters, context), outline })
+    let given = GivenValues::read(deployment, side, &outline.parameters, context);
+    Some(Submitted { outline, given, files: deployment.files })
 }
 
 fn evaluate(
-    before: Option<&Submitted>,
-    after: &Submitted,
+    before: Option<&Submitted<'_>>,
+    after: &Submitted<'_>,
     context: &mut Context<'_>,
 ) -> (Option<Stack>, Stack) {
+    let given_before = before.map(Submitted::parameters);
     let before = before.map(|before| {
         let values = before.parameters().resolve_before(after.parameters(), context);
         Stack::new(&before.outline, values, before.parameters().sources(), context)
     });
-    let none = Values::new();
-    let values =
-        after.parameters().resolve_after(before.as_ref().map_or(&none, |it| &it.scope.parameters), context);
+    let previous = given_before.zip(before.as_ref().map(|it| &it.scope.parameters));
+    let values = after.parameters().resolve_after(previous, context);
     (before, Stack::new(&after.outline, values, after.parameters().sources(), context))
 }
 
 fn compare(
-    before: Option<&Stack>,
-    after: &Stack,
+    old: Option<Version<'_>>,
+    new: Version<'_>,
     plan: &mut Plan,
     stack: &mut plan::Stack,
     context: &mut Context<'_>,
 ) {
+    let (before, after) = (old.map(|old| old.stack), new.stack);
     let variables = after.scope.parameters.iter();
     plan.variables =
         variables.map(|(name, value)| Variable { name: name.clone(), value: value.clone() }).collect();
@@ -119,6 +128,9 @@ fn compare(
     }
     plan.plan_graph = graphs::dependencies(before, after, &plan.changes);
     plan.apply_graph = graphs::apply::build(before, after, &plan.changes);
+    if let Some(old) = old {
+        plan.blind_spots = blind_spots::find([old, new], &deployed, plan, stack, context);
+    }
 }
 
 fn list_dependents(plan: &Plan, context: &mut Context<'_>) {

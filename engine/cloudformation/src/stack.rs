@@ -43,6 +43,8 @@ pub(crate) type FieldKey = (ResourceAttribute, Option<EcoString>);
 pub(crate) struct EvaluatedField {
     pub(crate) value: Value,
     pub(crate) reads: Vec<Read>,
+    /// Whether a stand-in chose a branch, a mapping entry or a list item of it.
+    pub(crate) is_steered: bool,
     pub(crate) span: Span,
 }
 
@@ -55,7 +57,7 @@ impl Evaluated {
         self.value(&(ResourceAttribute::Properties, Some(name.into())))
     }
 
-    fn add(&mut self, field: &Field, value: Value, reads: &[Read]) {
+    fn add(&mut self, field: &Field, value: Value, evaluator: &Evaluator<'_, '_>) {
         self.marks.add(&value.deep_marks());
         let is_whole = field.attribute == ResourceAttribute::Properties && field.name.is_none();
         let parts = match value.as_attributes().filter(|_| is_whole) {
@@ -69,7 +71,12 @@ impl Evaluated {
             let fields = if value.is_null() { &mut self.dropped } else { &mut self.fields };
             fields.insert(
                 (field.attribute, name),
-                EvaluatedField { value, reads: reads.to_vec(), span: field.span },
+                EvaluatedField {
+                    value,
+                    reads: evaluator.reads.clone(),
+                    is_steered: evaluator.is_steered,
+                    span: field.span,
+                },
             );
         }
     }
@@ -115,6 +122,12 @@ impl Stack {
         self.scope.conditions.get(&condition?.value)
     }
 
+    /// Whether the template declares the resource under a condition that rests on a stand-in.
+    pub(crate) fn is_undecided(&self, name: &str) -> bool {
+        let condition = self.template.resources.get(name).and_then(|it| it.item.condition.as_ref());
+        self.truth(condition).is_some_and(|truth| truth.marks.provisional)
+    }
+
     /// The parameters that `read` stands for: itself, or those that a condition reads.
     pub(crate) fn parameters_behind<'a>(&'a self, read: &'a Read) -> impl Iterator<Item = &'a EcoString> {
         let truth = self.scope.conditions.get(&read.name).filter(|_| read.section == Section::Conditions);
@@ -138,8 +151,9 @@ impl Stack {
         let mut evaluated = Evaluated { marks: resource.marks.clone(), ..Evaluated::default() };
         for field in &resource.fields {
             evaluator.reads.clear();
+            evaluator.is_steered = false;
             let value = evaluator.value(&field.value);
-            evaluated.add(field, value, &evaluator.reads);
+            evaluated.add(field, value, &evaluator);
         }
         evaluated.marks.add(&evaluator.marks);
         evaluated
@@ -182,12 +196,17 @@ impl Stack {
         evaluator
     }
 
-    fn decide_conditions(&mut self, context: &mut Context<'_>) {
+    /// Each after those that it names.
+    pub(crate) fn conditions_in_order(&self) -> Vec<EcoString> {
         let conditions = &self.template.conditions;
         let named =
             |name: &EcoString| conditions.get(name).map(|it| it.item.conditions()).unwrap_or_default();
-        for name in in_order(conditions.keys(), |name| named(name).into_iter().map(|it| &it.value)) {
-            let Some(expr) = conditions.get(&name).map(|it| &it.item) else { continue };
+        in_order(conditions.keys(), |name| named(name).into_iter().map(|it| &it.value))
+    }
+
+    fn decide_conditions(&mut self, context: &mut Context<'_>) {
+        for name in self.conditions_in_order() {
+            let Some(expr) = self.template.conditions.get(&name).map(|it| &it.item) else { continue };
             let (holds, marks, reads) = decide(expr, &self.scope, context);
             let parameters: BTreeSet<EcoString> =
                 reads.iter().flat_map(|read| self.parameters_behind(read)).cloned().collect();
@@ -299,7 +318,9 @@ fn decide(expr: &Expr, scope: &Scope, context: &mut Context<'_>) -> (bool, Marks
             Diagnostic::error("Invalid condition", "A condition must be true or false.").at(expr.span);
         value = evaluator.fail(error.with_hint("Compare the value with Fn::Equals."));
     }
-    let marks = value.deep_marks().union(&evaluator.marks).without_secrecy();
+    let mut marks = value.deep_marks().union(&evaluator.marks).without_secrecy();
+    // A condition that was read need not have decided.
+    marks.provisional = value.deep_marks().provisional;
     (as_truth(&value).unwrap_or(true), marks, evaluator.reads)
 }
 

@@ -172,7 +172,7 @@ impl Tour {
             let File { path, text } = workspace.template(side)?;
             let (template, parameters) =
                 (cloudformation::Document { path, text }, workspace.settings.stack.values(side));
-            Some(cloudformation::Deployment { template, parameter_file: None, parameters })
+            Some(cloudformation::Deployment { template, parameter_file: None, parameters, files: None })
         };
         if let Some(after) = deployment(Side::After) {
             let options = cloudformation::Options { property_values: true, ..Default::default() };

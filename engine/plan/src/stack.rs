@@ -68,6 +68,8 @@ pub struct ChangeDetail {
     pub recreation: Recreation,
     pub evaluation: Evaluation,
     pub source: ChangeSource,
+    /// Whether the old and the new value may be equal after all, since only stand-ins tell them apart.
+    pub rests_on_stand_in: bool,
     /// The reference that brings the change, or else the property.
     pub span: Option<Span>,
 }
@@ -76,8 +78,8 @@ impl ChangeDetail {
     /// A change that may not happen replaces only conditionally.
     pub fn verdict(&self) -> Recreation {
         match self.evaluation {
-            Evaluation::Static => self.recreation,
-            Evaluation::Dynamic => self.recreation.min(Recreation::Conditionally),
+            Evaluation::Static if !self.rests_on_stand_in => self.recreation,
+            Evaluation::Static | Evaluation::Dynamic => self.recreation.min(Recreation::Conditionally),
         }
     }
 
@@ -215,6 +217,8 @@ pub enum StackAssumption {
     Lookup,
     /// A macro, a transform, a module or a nested stack.
     Unexpanded,
+    /// A local path that neither side has a version of, such as the result of a build.
+    LocalFile,
     /// A resource type with no schema.
     Schema,
 }

@@ -1,6 +1,6 @@
 //! What is particular to CloudFormation: telling a template from other files, and a stack's settings.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,8 @@ pub struct StackSettings {
     /// Values by name. They win over a parameter file.
     pub parameters: BTreeMap<String, String>,
     pub before_parameters: BTreeMap<String, String>,
+    /// The local paths of the template that differ between the sides. A link holds these names, and not the files.
+    pub edited_files: BTreeSet<String>,
 }
 
 impl StackSettings {

@@ -39,6 +39,7 @@ impl Workspace {
         self.before = self.after.clone();
         self.settings.before_variables = self.settings.variables.clone();
         self.settings.before_assumptions.clear();
+        self.settings.stack.edited_files.clear();
         self.settings.stack.before_parameters = self.settings.stack.parameters.clone();
     }
 

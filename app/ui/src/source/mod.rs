@@ -82,6 +82,7 @@ fn before_note(page: Page) -> impl IntoView {
         page.document.edit(|workspace| {
             workspace.before.clear();
             workspace.settings.before_variables.clear();
+            workspace.settings.stack.edited_files.clear();
             workspace.settings.before_assumptions.clear();
         });
         page.notices.tell("Cleared the Before side.", Some(previous));

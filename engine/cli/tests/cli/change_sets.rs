@@ -1,6 +1,8 @@
+use planscope_protocol::Workspace;
 use planscope_protocol::link::Link;
 use serde_json::json;
 
+use crate::commits::committed;
 use crate::support::Project;
 
 const STACK: &str = r#"
@@ -62,9 +64,8 @@ fn an_excerpt_hides_a_secret() {
 
 #[test]
 fn a_link_holds_both_sides_and_the_settings() {
-    let url = Project::new(STACK)
-        .output(&format!("link --include-secrets {UPDATE} --region=eu-west-1 --before-parameter=Key=abcd"));
-    let workspace = Link::from_fragment(url.trim().split_once('#').unwrap().1).unwrap().workspace;
+    let arguments = format!("--include-secrets {UPDATE} --region=eu-west-1 --before-parameter=Key=abcd");
+    let workspace = linked(&Project::new(STACK), &arguments);
     assert!(workspace.is_stack());
     assert_eq!(
         workspace.after.iter().map(|file| &file.path).collect::<Vec<_>>(),
@@ -72,4 +73,55 @@ fn a_link_holds_both_sides_and_the_settings() {
     );
     assert_eq!(workspace.settings.stack.region.as_deref(), Some("eu-west-1"));
     assert_eq!(workspace.settings.stack.before_parameters["Key"], "abcd");
+}
+
+const STAGED: &str = r#"
+--- stack.yaml
+Parameters:
+  Stage: {Type: String, Default: dev}
+Resources:
+  Jobs: {Type: AWS::SQS::Queue, Properties: {QueueName: !Ref Stage}}
+  Code: {Type: AWS::Lambda::Function, Properties: {Code: src}}
+--- src/main.py
+pass
+--- .gitignore
+cache/
+"#;
+
+#[test]
+fn parameters_serve_both_sides_unless_before_has_its_own() {
+    let project = committed(STAGED);
+    project.write("prod.json", r#"{"Stage": "prod"}"#);
+    project.write(
+        "copy.yaml",
+        format!("# A copy\n{}", std::fs::read_to_string(project.path("stack.yaml")).unwrap()),
+    );
+    for before in ["git:HEAD", "copy.yaml"] {
+        for values in ["--parameter=Stage=prod", "--parameters=prod.json"] {
+            let line = format!("changeset stack.yaml --before={before} {values} --detailed-exitcode");
+            assert_eq!(project.run(&line).code, 0, "{line}");
+            assert_eq!(project.run(&format!("{line} --before-parameter=Stage=dev")).code, 2, "{line}");
+        }
+    }
+    let settings = linked(&project, "stack.yaml --before=git:HEAD --parameter=Stage=prod").settings;
+    assert_eq!(settings.stack.before_parameters["Stage"], "prod");
+}
+
+#[test]
+fn packaged_code_that_differs_from_the_commit_is_a_blind_spot() {
+    let project = committed(STAGED);
+    let spots = || project.json("changeset stack.yaml --before=git:HEAD")["Planscope"]["BlindSpots"].take();
+    project.write("src/cache/main.pyc", "ignored");
+    assert_eq!(spots(), json!([]));
+    project.write("src/util/new.py", "pass");
+    assert_eq!((&spots()[0]["address"], &spots()[0]["kind"]), (&json!("Code"), &json!("local_file")));
+    assert_eq!(
+        linked(&project, "stack.yaml --before=git:HEAD").settings.stack.edited_files,
+        ["src".into()].into()
+    );
+}
+
+fn linked(project: &Project, arguments: &str) -> Workspace {
+    let url = project.output(&format!("link {arguments}"));
+    Link::from_fragment(url.trim().split_once('#').unwrap().1).unwrap().workspace
 }

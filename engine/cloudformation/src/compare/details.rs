@@ -8,6 +8,7 @@ use planscope_value::{Path, Value};
 
 use super::recreation::Rules;
 use super::{Comparison, Fate};
+use crate::context::Context;
 use crate::evaluate::{Read, Section};
 use crate::stack::{Evaluated, FieldKey};
 
@@ -24,17 +25,24 @@ pub(super) struct Versions<'a> {
 pub(super) type Finding = (ChangeDetail, Path);
 
 impl Comparison<'_> {
-    pub(super) fn details(&self, versions: &Versions<'_>) -> Vec<Finding> {
+    pub(super) fn details(&self, versions: &Versions<'_>, context: &mut Context<'_>) -> Vec<Finding> {
         let keys: BTreeSet<&FieldKey> =
             versions.before.fields.keys().chain(versions.after.fields.keys()).collect();
-        keys.into_iter().flat_map(|key| self.field_details(key, versions)).collect()
+        keys.into_iter().flat_map(|key| self.field_details(key, versions, context)).collect()
     }
 
-    fn field_details(&self, key: &FieldKey, versions: &Versions<'_>) -> Vec<Finding> {
+    fn field_details(
+        &self,
+        key: &FieldKey,
+        versions: &Versions<'_>,
+        context: &mut Context<'_>,
+    ) -> Vec<Finding> {
         let [before, held, after] = [versions.before, versions.held, versions.after].map(|it| it.value(key));
         let written = versions.after.fields.get(key).or_else(|| versions.after.dropped.get(key));
         let reads = written.map_or(&[][..], |field| &field.reads);
         let span = written.or_else(|| versions.before.fields.get(key)).map(|field| field.span);
+        let is_edited = before != held;
+        let is_doubtful = is_edited && !self.replaces_for_sure(key, versions, context);
         let finding = |source, evaluation, span, (from, to): (Option<&Value>, Option<&Value>)| {
             let (attribute, name) = key.clone();
             let (recreation, path) = match &name {
@@ -44,10 +52,13 @@ impl Comparison<'_> {
                 }
                 None => (Recreation::Never, Path::default()),
             };
-            (ChangeDetail { attribute, name, recreation, evaluation, source, span }, path)
+            // What a replaced resource brings is new whatever the stand-ins are.
+            let is_own =
+                matches!(source, ChangeSource::DirectModification | ChangeSource::ParameterReference(_));
+            let rests_on_stand_in = is_doubtful && is_own && recreation == Recreation::Always;
+            (ChangeDetail { attribute, name, recreation, evaluation, source, rests_on_stand_in, span }, path)
         };
 
-        let is_edited = before != held;
         let mut findings = Vec::new();
         if is_edited {
             let parameters = self.changed_parameters(reads).into_iter();

@@ -1,5 +1,6 @@
 //! Compares the two stacks resource by resource, each after those that it refers to.
 
+mod certainty;
 mod deployed;
 mod details;
 mod record;
@@ -15,6 +16,7 @@ use planscope_plan::{
 use planscope_syntax::Diagnostic;
 use planscope_value::{Path, Value};
 
+pub(crate) use certainty::may_stay;
 pub(crate) use deployed::Deployed;
 pub(crate) use record::PROVIDER;
 
@@ -83,7 +85,10 @@ impl<'a> Comparison<'a> {
         }
         if let Some(before) = deployed.stack {
             for (name, declared) in &before.template.resources {
-                if before.resource(name).is_some() && after.resource(name).is_none() {
+                if before.resource(name).is_some()
+                    && after.resource(name).is_none()
+                    && !may_stay(name, before, after)
+                {
                     comparison.remove(name, declared, before, context);
                 }
             }
@@ -107,7 +112,7 @@ impl<'a> Comparison<'a> {
     fn compare(&mut self, name: &EcoString, declared: &Named<Resource>, context: &mut Context<'_>) {
         let after = self.after.evaluate(name, &|read, context| self.value(read, context), context);
         for attribute in [ResourceAttribute::DeletionPolicy, ResourceAttribute::UpdateReplacePolicy] {
-            record::policy(&after, attribute, context);
+            record::policy(&after, &declared.item.type_name.value, attribute, context);
         }
         let before = self.deployed.resources.get(name);
         let record = Record {
@@ -156,7 +161,7 @@ impl<'a> Comparison<'a> {
             .then(|| self.after.evaluate(name, &|read, context| self.deployed.value(read, context), context));
         let rules = Rules { type_name, schema: context.schemas.get(type_name) };
         let mut findings =
-            self.details(&Versions { before, held: held.as_ref().unwrap_or(after), after, rules });
+            self.details(&Versions { before, held: held.as_ref().unwrap_or(after), after, rules }, context);
         if findings.is_empty() && self.updates_nested_stacks && type_name == NESTED_STACK {
             let automatic = ChangeDetail {
                 attribute: ResourceAttribute::Properties,
@@ -164,6 +169,7 @@ impl<'a> Comparison<'a> {
                 recreation: Recreation::Never,
                 evaluation: Evaluation::Dynamic,
                 source: ChangeSource::Automatic,
+                rests_on_stand_in: false,
                 span: Some(declared.name),
             };
             findings.push((automatic, Path::default()));

@@ -9,7 +9,7 @@ use planscope_plan::{
     Retention, SourceBlock, StackEntry, StackReason,
 };
 use planscope_syntax::Diagnostic;
-use planscope_value::{Marks, Value};
+use planscope_value::{Marks, Path, Value};
 
 use super::details::Finding;
 use crate::context::{Context, quote};
@@ -18,6 +18,18 @@ use crate::template::{Named, Resource};
 
 /// What a change's provider is called.
 pub(crate) const PROVIDER: &str = "cloudformation";
+
+/// The types for which AWS documents the policy `Snapshot`.
+const SNAPSHOT_TYPES: [&str; 8] = [
+    "AWS::DocDB::DBCluster",
+    "AWS::EC2::Volume",
+    "AWS::ElastiCache::CacheCluster",
+    "AWS::ElastiCache::ReplicationGroup",
+    "AWS::Neptune::DBCluster",
+    "AWS::RDS::DBCluster",
+    "AWS::RDS::DBInstance",
+    "AWS::Redshift::Cluster",
+];
 
 pub(super) struct Record<'a> {
     pub(super) name: &'a EcoString,
@@ -65,7 +77,7 @@ impl Record<'_> {
             replace_paths,
             may_replace: doubtful
                 .into_iter()
-                .map(|path| MayReplace { path, doubt: Doubt::DuringUpdate })
+                .map(|path| MayReplace { doubt: self.doubt(&path), path })
                 .collect(),
             stated_diff: None,
             importing: None,
@@ -86,6 +98,13 @@ impl Record<'_> {
         (change, entry)
     }
 
+    fn doubt(&self, path: &Path) -> Doubt {
+        match self.findings.iter().any(|(detail, at)| at == path && detail.rests_on_stand_in) {
+            true => Doubt::StandIn,
+            false => Doubt::DuringUpdate,
+        }
+    }
+
     fn action(&self, retention: Option<Retention>, deletes_first: bool) -> Action {
         match (self.before, self.after, retention) {
             (None, ..) => Action::Create,
@@ -101,17 +120,20 @@ impl Record<'_> {
 
     /// A removal follows the deployed `DeletionPolicy`, and a replacement the new `UpdateReplacePolicy`.
     fn retention(&self, is_replaced: bool, context: &mut Context<'_>) -> Option<Retention> {
-        let before = self.before?;
+        let (before, type_name) = (self.before?, self.declared.item.type_name.value.as_str());
         let Some(after) = self.after else {
-            let is_database = match self.declared.item.type_name.value.as_str() {
+            let is_database = match type_name {
                 "AWS::RDS::DBInstance" => before.property("DBClusterIdentifier").is_none(),
-                type_name => type_name == "AWS::RDS::DBCluster",
+                _ => type_name == "AWS::RDS::DBCluster",
             };
             let default = if is_database { Retention::Snapshot } else { Retention::Delete };
-            return Some(policy(before, ResourceAttribute::DeletionPolicy, context).unwrap_or(default));
+            return Some(
+                policy(before, type_name, ResourceAttribute::DeletionPolicy, context).unwrap_or(default),
+            );
         };
         is_replaced.then(|| {
-            policy(after, ResourceAttribute::UpdateReplacePolicy, context).unwrap_or(Retention::Delete)
+            policy(after, type_name, ResourceAttribute::UpdateReplacePolicy, context)
+                .unwrap_or(Retention::Delete)
         })
     }
 
@@ -172,6 +194,7 @@ fn nested(resource: &Evaluated) -> Value {
 /// The policy that the resource sets, if it is valid.
 pub(super) fn policy(
     resource: &Evaluated,
+    type_name: &str,
     attribute: ResourceAttribute,
     context: &mut Context<'_>,
 ) -> Option<Retention> {
@@ -181,6 +204,14 @@ pub(super) fn policy(
         Some("Delete") => return Some(Retention::Delete),
         Some("Retain") => return Some(Retention::Retain),
         Some("RetainExceptOnCreate") if is_deletion => return Some(Retention::Retain),
+        Some("Snapshot") if lacks_snapshots(type_name, context) => {
+            let detail = eco_format!(
+                "{type_name} has no snapshots, so Snapshot saves nothing: the resource is deleted."
+            );
+            let warning = Diagnostic::warning("A type with no snapshots", detail).at(field.span);
+            context.report(warning.with_hint("Use Retain to keep it."));
+            return Some(Retention::Delete);
+        }
         Some("Snapshot") => return Some(Retention::Snapshot),
         _ if field.value.marks().provisional => return None,
         _ => {}
@@ -192,6 +223,11 @@ pub(super) fn policy(
     );
     context.report(error.at(field.span).with_hint(eco_format!("Use Delete, Retain{extra} or Snapshot.")));
     None
+}
+
+/// A type with no schema may be newer than the list.
+fn lacks_snapshots(type_name: &str, context: &Context<'_>) -> bool {
+    context.schemas.get(type_name).is_some() && !SNAPSHOT_TYPES.contains(&type_name)
 }
 
 /// Why a resource is in one stack and not in the other. `lacking` is the one without it.

@@ -27,7 +27,11 @@ impl Rules<'_> {
             pointers.iter().find_map(|pointer| {
                 let steps: Vec<&str> = pointer.split('/').collect();
                 let rest = steps.strip_prefix(&[property.as_str()])?;
-                if rest.is_empty() { Some(whole.clone()) } else { difference(before, after, rest, &whole) }
+                if rest.is_empty() {
+                    Some(whole.clone())
+                } else {
+                    difference(before, after, rest, &whole, &|a, b| a != b)
+                }
             })
         };
         let always = first_hit(&schema.create_only).map(|path| (Recreation::Always, path));
@@ -36,22 +40,46 @@ impl Rules<'_> {
         let otherwise = if is_custom(self.type_name) { Recreation::Conditionally } else { Recreation::Never };
         always.or_else(conditional).unwrap_or((otherwise, whole))
     }
+
+    /// Whether `differs` holds for a part of `property` that cannot change without a replacement.
+    pub(super) fn any_create_only_part(
+        self,
+        property: &EcoString,
+        before: Option<&Value>,
+        after: Option<&Value>,
+        differs: Differs<'_>,
+    ) -> bool {
+        self.schema.iter().flat_map(|schema| &schema.create_only).any(|pointer| {
+            let steps: Vec<&str> = pointer.split('/').collect();
+            let rest = steps.strip_prefix(&[property.as_str()]);
+            rest.is_some_and(|rest| difference(before, after, rest, &Path::default(), differs).is_some())
+        })
+    }
 }
 
+type Differs<'a> = &'a dyn Fn(Option<&Value>, Option<&Value>) -> bool;
+
 /// The first place under `pointer` at which the two differ, or may.
-fn difference(before: Option<&Value>, after: Option<&Value>, pointer: &[&str], path: &Path) -> Option<Path> {
+fn difference(
+    before: Option<&Value>,
+    after: Option<&Value>,
+    pointer: &[&str],
+    path: &Path,
+    differs: Differs<'_>,
+) -> Option<Path> {
     let is_unknown = after.is_some_and(|value| !value.is_known());
     let Some((&step, rest)) = pointer.split_first().filter(|_| !is_unknown) else {
-        return (is_unknown || before != after).then(|| path.clone());
+        return (is_unknown || differs(before, after)).then(|| path.clone());
     };
     let [old, new] = [before, after].map(|side| side.and_then(Value::as_elements));
     if old.is_none() && new.is_none() {
         let [old, new] = [before, after].map(|side| side?.get(step));
-        return difference(old, new, rest, &path.join(Step::Attribute(step.into())));
+        return difference(old, new, rest, &path.join(Step::Attribute(step.into())), differs);
     }
     // Some schemas leave the `*` out.
     let rest = if step == "*" { rest } else { pointer };
     let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
-    (0..old.len().max(new.len()))
-        .find_map(|index| difference(old.get(index), new.get(index), rest, &path.join(Step::Index(index))))
+    (0..old.len().max(new.len())).find_map(|index| {
+        difference(old.get(index), new.get(index), rest, &path.join(Step::Index(index)), differs)
+    })
 }

@@ -76,11 +76,7 @@ fn setting(name: &str, given: Option<&str>, default: &str, span: Span, context: 
 
 fn region(span: Span, context: &mut Context<'_>) -> Value {
     let options = context.options;
-    let region = setting("AWS::Region", options.region.as_deref(), DEFAULT_REGION, span, context);
-    // A script gets AWS's answer for the default region, even if that is a refusal.
-    let mut marks = region.marks().clone();
-    marks.provisional &= options.assume_parameters;
-    region.replace_marks(marks)
+    setting("AWS::Region", options.region.as_deref(), DEFAULT_REGION, span, context)
 }
 
 fn arn(service: &str, resource: &str, context: &Context<'_>) -> EcoString {

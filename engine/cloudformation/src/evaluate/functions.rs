@@ -14,6 +14,12 @@ type Outcome = Result<Value, Diagnostic>;
 
 impl Evaluator<'_, '_> {
     pub(super) fn call(&mut self, function: Function, arguments: &[Value], span: Span) -> Value {
+        if let Some(decided) = deciding_operand(function, arguments) {
+            return decided.clone();
+        }
+        if let Some(written) = self.unless_stand_in_decides(function, arguments, span) {
+            return written;
+        }
         // These look at a list and not into its items, which may be unknown or secret.
         let outline = |list: &Value| match list.as_elements() {
             Some(_) => Value::tuple([]).with_marks(list.marks()),
@@ -152,6 +158,17 @@ impl Evaluator<'_, '_> {
         }
         Ok(found.clone())
     }
+}
+
+/// An operand that settles `Fn::And` or `Fn::Or` for sure, whatever the stand-ins among the others are.
+fn deciding_operand(function: Function, operands: &[Value]) -> Option<&Value> {
+    let deciding = match function {
+        Function::And => false,
+        Function::Or => true,
+        _ => return None,
+    };
+    operands.iter().any(|it| it.marks().provisional).then_some(())?;
+    operands.iter().find(|it| as_truth(it) == Some(deciding) && !it.marks().provisional)
 }
 
 fn whole(value: &Value) -> Option<usize> {

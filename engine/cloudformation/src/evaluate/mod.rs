@@ -3,6 +3,7 @@
 //! As in CloudFormation, every scalar comes out as a string. Null stands for `AWS::NoValue`.
 
 mod account;
+mod alternatives;
 mod cidr;
 mod functions;
 
@@ -15,6 +16,7 @@ use planscope_syntax::{Diagnostic, MAX_NESTING, Span};
 use planscope_value::{Marks, Origin, Type, Value, View};
 
 pub(crate) use account::{PSEUDO_PARAMETERS, generated};
+pub(crate) use alternatives::Undecided;
 
 use crate::context::{Context, MAX_PRODUCED, made_up};
 use crate::parameters::Values;
@@ -81,6 +83,10 @@ pub(crate) struct Evaluator<'a, 'c> {
     pub(crate) reads: Vec<Read>,
     /// What the conditions that led here rest on.
     pub(crate) marks: Marks,
+    /// Whether a stand-in chose among alternatives, or would have.
+    pub(crate) is_steered: bool,
+    /// If set, no stand-in chooses: see [`alternatives`].
+    pub(crate) undecided: Option<&'a Undecided>,
     /// Inside `Fn::ToJsonString`, numbers and booleans keep their types.
     keeps_types: bool,
 }
@@ -94,6 +100,8 @@ impl<'a, 'c> Evaluator<'a, 'c> {
             subject: None,
             reads: Vec::new(),
             marks: Marks::NONE,
+            is_steered: false,
+            undecided: None,
             keeps_types: false,
         }
     }
@@ -117,11 +125,14 @@ impl<'a, 'c> Evaluator<'a, 'c> {
                 Value::object(values.filter(|(_, value)| !value.is_null()))
             }
             ExprKind::Reference(reference) => self.reference(reference, span),
-            ExprKind::Condition(name) => truth(self.test(name)),
+            ExprKind::Condition(name) => self.condition(name),
             ExprKind::If(name, branches) => {
-                let branch = &branches[usize::from(!self.test(name))];
-                let marks = self.scope.conditions.get(&name.value).map_or(&Marks::NONE, |it| &it.marks);
-                self.value(branch).with_marks(marks)
+                let test = self.condition(name);
+                self.is_steered |= test.marks().provisional;
+                match as_truth(&test) {
+                    Some(holds) => self.value(&branches[usize::from(!holds)]).with_marks(test.marks()),
+                    None => self.both_branches(test, branches),
+                }
             }
             ExprKind::Sub { parts, variables } => self.sub(parts, variables, span),
             ExprKind::Call(function, arguments) => {
@@ -139,11 +150,12 @@ impl<'a, 'c> Evaluator<'a, 'c> {
     }
 
     /// Whether a condition holds. One that has an error is taken to, so that its resources are drawn.
-    pub(crate) fn test(&mut self, name: &Text) -> bool {
+    pub(crate) fn condition(&mut self, name: &Text) -> Value {
         self.read(Section::Conditions, &name.value, StackEdge::Condition, name.span);
-        let truth = self.scope.conditions.get(&name.value);
-        self.marks.add(truth.map_or(&Marks::NONE, |truth| &truth.marks));
-        truth.is_none_or(|truth| truth.holds)
+        let Some(known) = self.scope.conditions.get(&name.value) else { return truth(true) };
+        self.marks.add(&known.marks);
+        let formula = self.undecided.and_then(|undecided| undecided.get(&name.value));
+        formula.cloned().unwrap_or_else(|| truth(known.holds).with_marks(&known.marks))
     }
 
     pub(crate) fn read(&mut self, section: Section, name: &str, edge: StackEdge, span: Span) {

@@ -29,7 +29,7 @@ pub(crate) struct Declaration {
     pub(crate) whole: Span,
     pub(crate) type_name: EcoString,
     pub(super) default: Option<Text>,
-    pub(super) no_echo: bool,
+    pub(crate) no_echo: bool,
     body: Node,
 }
 
@@ -90,12 +90,7 @@ impl Declaration {
 
     /// Says whether `value` is valid, and reports the first constraint that it breaks. The message never quotes the value.
     pub(super) fn check(&self, value: &str, place: Option<Span>, context: &mut Context<'_>) -> bool {
-        let parts: Vec<&str> = match self.is_list() && !self.is_from_ssm() {
-            true => value.split(',').map(str::trim).collect(),
-            false => vec![value],
-        };
-        let broken = parts.iter().find_map(|part| self.broken_by(part));
-        let Some((key, must)) = broken.or_else(|| self.broken_pattern(&parts, context)) else { return true };
+        let Some((key, must)) = self.broken_constraint(value, context) else { return true };
         let constraint = member(&self.body, key).map_or(self.name.span, |node| node.span);
         let mut error =
             Diagnostic::error("Invalid parameter value", eco_format!("{} must {must}.", self.name.value));
@@ -113,6 +108,19 @@ impl Declaration {
         };
         context.report_certain(error.at(place.unwrap_or(constraint)));
         false
+    }
+
+    /// The key of the first constraint that `value` breaks, and what it demands.
+    pub(super) fn broken_constraint(
+        &self,
+        value: &str,
+        context: &mut Context<'_>,
+    ) -> Option<(&'static str, String)> {
+        let parts: Vec<&str> = match self.is_list() && !self.is_from_ssm() {
+            true => value.split(',').map(str::trim).collect(),
+            false => vec![value],
+        };
+        parts.iter().find_map(|part| self.broken_by(part)).or_else(|| self.broken_pattern(&parts, context))
     }
 
     fn broken_pattern(&self, values: &[&str], context: &mut Context<'_>) -> Option<(&'static str, String)> {

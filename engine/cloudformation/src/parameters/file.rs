@@ -12,11 +12,22 @@ use crate::context::Context;
 use crate::template::document::{self, items, member, members, scalar, text};
 
 pub(crate) struct Given {
-    /// `None` asks for the previous value.
+    /// `None` stands for the deployed value: the entry has `UsePreviousValue`, or the mask of a `NoEcho` value.
     pub(super) value: Option<EcoString>,
+    /// What AWS found under the name of an SSM parameter when it deployed the stack.
+    pub(super) resolved: Option<EcoString>,
     /// The entry in the file, if it comes from one.
     pub(super) span: Option<Span>,
 }
+
+impl Given {
+    fn new(value: Option<EcoString>, span: Option<Span>) -> Self {
+        Self { value, resolved: None, span }
+    }
+}
+
+/// What `describe-stacks` prints for the value of a `NoEcho` parameter.
+const MASK: &str = "****";
 
 #[derive(Default)]
 pub(crate) struct GivenValues {
@@ -32,7 +43,7 @@ impl GivenValues {
         context: &mut Context<'_>,
     ) -> Self {
         let by_name = (deployment.parameters.iter())
-            .map(|(name, value)| (name.into(), Given { value: Some(value.into()), span: None }))
+            .map(|(name, value)| (name.into(), Given::new(Some(value.into()), None)))
             .collect();
         let mut given = Self { by_name, ..Self::default() };
         let Some(document) = deployment.parameter_file else { return given };
@@ -44,6 +55,11 @@ impl GivenValues {
             );
         }
         let is_clean = root.is_some_and(|root| given.read_entries(&root, context));
+        for declaration in declared.iter().filter(|it| it.no_echo) {
+            if let Some(entry) = given.in_file.get_mut(&declaration.name.value) {
+                entry.value.take_if(|value| value == MASK);
+            }
+        }
         let is_open = |name: &EcoString| declared.iter().any(|it| it.name.value == *name && !it.no_echo);
         if is_clean {
             let hidden = given.in_file.iter().filter(|(name, _)| !is_open(name));
@@ -86,7 +102,7 @@ impl GivenValues {
 
 fn pair(name: &Text, value: &Node) -> Option<(EcoString, Given)> {
     let parts = items(value).iter().map(scalar).collect::<Option<Vec<_>>>()?;
-    Some((name.value.clone(), Given { value: Some(parts.join(",").into()), span: Some(value.span) }))
+    Some((name.value.clone(), Given::new(Some(parts.join(",").into()), Some(value.span))))
 }
 
 /// An entry of the AWS CLI's list: an object with `ParameterKey`, or `Name=value`.
@@ -94,13 +110,14 @@ fn listed(entry: &Node) -> Option<(EcoString, Given)> {
     let span = Some(entry.span);
     if let Some(assignment) = scalar(entry) {
         let (name, value) = assignment.split_once('=')?;
-        return Some((name.into(), Given { value: Some(value.into()), span }));
+        return Some((name.into(), Given::new(Some(value.into()), span)));
     }
     let name = text(member(entry, "ParameterKey")?)?;
     if member(entry, "UsePreviousValue").and_then(scalar).is_some_and(|flag| flag == "true") {
-        return Some((name.value, Given { value: None, span }));
+        return Some((name.value, Given::new(None, span)));
     }
-    pair(&name, member(entry, "ParameterValue")?)
+    let (name, given) = pair(&name, member(entry, "ParameterValue")?)?;
+    Some((name, Given { resolved: member(entry, "ResolvedValue").and_then(scalar), ..given }))
 }
 
 fn invalid(span: Span) -> Diagnostic {

@@ -54,17 +54,7 @@ impl<'a> Parameters<'a> {
         self.report_undeclared(after, context);
         let values = self.declared.iter().map(|declaration| {
             let name = &declaration.name.value;
-            let value =
-                match (self.text_of(declaration), after.given.get(name).and_then(|it| it.value.as_ref())) {
-                    (Some((text, place)), _) => checked(declaration, text, place, context),
-                    (None, Some(unchanged)) => {
-                        let kind = AssumptionKind::Stack(StackAssumption::PreviousValue);
-                        let marks =
-                            context.note(eco_format!("{name} (Before)"), kind, Some(declaration.name.span));
-                        typed(declaration, unchanged, context).with_marks(&marks)
-                    }
-                    (None, None) => stand_in(declaration, context),
-                };
+            let value = self.deployed_value(declaration, after, context);
             // A secret is one on both sides, or the side that shows it would give the other away.
             let is_secret = after.declaration(name).is_some_and(|it| it.no_echo);
             (name.clone(), if is_secret { value.sensitive() } else { value })
@@ -72,27 +62,85 @@ impl<'a> Parameters<'a> {
         values.collect()
     }
 
-    pub(crate) fn resolve_after(self, previous: &Values, context: &mut Context<'_>) -> Values {
+    fn deployed_value(
+        self,
+        declaration: &'a Declaration,
+        after: Parameters<'_>,
+        context: &mut Context<'_>,
+    ) -> Value {
+        let name = &declaration.name.value;
+        let new_text = after.given_text(name);
+        let default = declaration.default.as_ref();
+        if let Some(given) = self.given.get(name)
+            && let Some(text) = &given.value
+        {
+            if let Some(resolved) = given.resolved.as_ref().filter(|_| declaration.is_from_ssm()) {
+                return shaped(declaration, resolved.clone().into());
+            }
+            // A value that serves both sides and that only After allows was never deployed.
+            if new_text != Some(text) || declaration.broken_constraint(text, context).is_none() {
+                return checked(declaration, text, given.span, None, context);
+            }
+            return match default {
+                Some(default) => checked(declaration, &default.value, Some(default.span), None, context),
+                None => stand_in(declaration, context),
+            };
+        }
+        // Whoever asks for the deployed value says that it need not be the default.
+        let is_hidden = self.asks_for_previous(name);
+        let unchanged = match (default, after.asks_for_previous(name)) {
+            (_, true) => None,
+            (Some(default), false) if !is_hidden => {
+                return checked(declaration, &default.value, Some(default.span), None, context);
+            }
+            _ if is_hidden => after.declaration(name).and_then(|it| after.text_of(it)).map(|(text, _)| text),
+            _ => new_text,
+        };
+        let Some(unchanged) = unchanged else { return stand_in(declaration, context) };
+        let kind = AssumptionKind::Stack(StackAssumption::PreviousValue);
+        let marks = context.note(eco_format!("{name} (Before)"), kind, Some(declaration.name.span));
+        typed(declaration, unchanged, None, context).with_marks(&marks)
+    }
+
+    /// `previous` is Before, with the values that it came to.
+    pub(crate) fn resolve_after(
+        self,
+        previous: Option<(Parameters<'_>, &Values)>,
+        context: &mut Context<'_>,
+    ) -> Values {
         self.report_undeclared(self, context);
+        let files = previous.iter().flat_map(|(before, _)| before.given.in_file.values());
+        let resolved: BTreeMap<&EcoString, &EcoString> =
+            files.filter_map(|given| given.value.as_ref().zip(given.resolved.as_ref())).collect();
         let values = self.declared.iter().map(|declaration| {
             let name = &declaration.name.value;
-            let reused = self.given.get(name).filter(|given| given.value.is_none());
-            let value = match (reused, self.text_of(declaration)) {
-                (Some(given), _) => previous.get(name).cloned().unwrap_or_else(|| {
-                    let detail =
-                        eco_format!("{name} has UsePreviousValue, and no Before template declares it.");
-                    let error = Diagnostic::error("No previous value", detail).at(given.span);
-                    context.report_certain(
-                        error.with_hint("Give the template that is deployed, or a ParameterValue."),
-                    );
-                    stand_in(declaration, context)
-                }),
-                (None, Some((text, place))) => checked(declaration, text, place, context),
+            let text = match self.asks_for_previous(name) {
+                // AWS keeps the name of an SSM parameter, and looks it up again.
+                true if declaration.is_from_ssm() => {
+                    previous.and_then(|(before, _)| Some((before.given_text(name)?, None)))
+                }
+                true => None,
+                false => self.text_of(declaration),
+            };
+            let value = match (text, self.given.get(name)) {
+                (Some((text, place)), _) => {
+                    checked(declaration, text, place, resolved.get(text).copied(), context)
+                }
+                (None, Some(given)) => (previous.and_then(|(_, values)| values.get(name).cloned()))
+                    .unwrap_or_else(|| without_previous(declaration, given.span, context)),
                 (None, None) => required(declaration, context),
             };
             (name.clone(), value)
         });
         values.collect()
+    }
+
+    fn given_text(self, name: &str) -> Option<&'a EcoString> {
+        self.given.get(name)?.value.as_ref()
+    }
+
+    fn asks_for_previous(self, name: &str) -> bool {
+        self.given.get(name).is_some_and(|given| given.value.is_none())
     }
 
     fn declaration(self, name: &str) -> Option<&'a Declaration> {
@@ -161,31 +209,59 @@ pub(crate) fn form(before: Option<Parameters<'_>>, after: Parameters<'_>) -> Vec
     fields.collect()
 }
 
-fn checked(declaration: &Declaration, text: &str, place: Option<Span>, context: &mut Context<'_>) -> Value {
+fn checked(
+    declaration: &Declaration,
+    text: &str,
+    place: Option<Span>,
+    resolved: Option<&EcoString>,
+    context: &mut Context<'_>,
+) -> Value {
     let is_valid = declaration.check(text, place, context);
-    let value = typed(declaration, text, context);
+    let value = typed(declaration, text, resolved, context);
     // What fails on a value that was refused is no further fault.
     if is_valid { value } else { made_up(value) }
 }
 
-fn typed(declaration: &Declaration, text: &str, context: &mut Context<'_>) -> Value {
+/// `resolved` is what the SSM parameter named `text` held when the stack was deployed, if that is known.
+fn typed(
+    declaration: &Declaration,
+    text: &str,
+    resolved: Option<&EcoString>,
+    context: &mut Context<'_>,
+) -> Value {
     if !declaration.is_from_ssm() {
         return shaped(declaration, text.into());
     }
     let name = if declaration.no_echo { declaration.name.value.as_str() } else { text };
-    let stand_in = secret(declaration, eco_format!("<ssm:{text}>").into());
+    let stand_in = resolved.cloned().unwrap_or_else(|| eco_format!("<ssm:{text}>"));
+    let stand_in = secret(declaration, stand_in.into());
     let found =
         context.assume(eco_format!("ssm:{name}"), StackAssumption::Lookup, declaration.name.span, stand_in);
-    shaped(declaration, found)
+    // A deployed value is assumed to hold still, but is not made up.
+    let mut marks = found.marks().clone();
+    marks.provisional &= resolved.is_none();
+    shaped(declaration, found.replace_marks(marks))
+}
+
+fn without_previous(declaration: &Declaration, place: Option<Span>, context: &mut Context<'_>) -> Value {
+    let name = &declaration.name.value;
+    let detail = eco_format!("{name} asks for its deployed value, and no Before template declares it.");
+    let error = Diagnostic::error("No previous value", detail).at(place);
+    context.report_certain(error.with_hint("Give the template that is deployed, or a ParameterValue."));
+    stand_in(declaration, context)
 }
 
 /// Splits the text of a list. A stand-in stays whole, and functions take it for whatever they need.
 fn shaped(declaration: &Declaration, value: Value) -> Value {
     let shaped = match value.as_str().filter(|_| declaration.is_list() && !value.marks().provisional) {
-        Some(text) => Value::tuple(text.split(',').map(|item| item.trim().into())).with_marks(value.marks()),
+        Some(text) => list(text).with_marks(value.marks()),
         None => value,
     };
     secret(declaration, shaped)
+}
+
+fn list(text: &str) -> Value {
+    Value::tuple(text.split(',').map(|item| item.trim().into()))
 }
 
 fn secret(declaration: &Declaration, value: Value) -> Value {
@@ -212,10 +288,12 @@ fn key(declaration: &Declaration) -> EcoString {
 fn stand_in(declaration: &Declaration, context: &mut Context<'_>) -> Value {
     let name = &declaration.name.value;
     let number = declaration.is_number().then(|| declaration.setting("MinValue").unwrap_or("1".into()));
-    let plausible = declaration.allowed_values().into_iter().next().or(number);
+    let default =
+        declaration.default.as_ref().filter(|_| !declaration.is_from_ssm()).map(|it| it.value.clone());
+    let plausible = default.or_else(|| declaration.allowed_values().into_iter().next()).or(number);
     let value = match (plausible, declaration.is_list()) {
         (Some(text), false) => text.into(),
-        (Some(text), true) => Value::tuple([text.into()]),
+        (Some(text), true) => list(&text),
         (None, false) => eco_format!("<{name}>").into(),
         (None, true) => Value::tuple((1..=3).map(|number| eco_format!("{name}{number}").into())),
     };

@@ -36,6 +36,8 @@ const QUOTAS: [(&str, usize); 4] =
 
 /// A template whose resources have not been read yet.
 pub(crate) struct Outline {
+    /// The tree with every call of a macro still in it.
+    pub(crate) written: Node,
     root: Node,
     transforms: Transforms,
     pub(crate) parameters: Vec<Declaration>,
@@ -56,11 +58,12 @@ impl Outline {
             context.unfinished.extend(is_error.then_some(file));
         }
         super::dialect::apply(&mut root, &features, context);
+        let written = root.clone();
         let transforms = Transforms::read(&mut root, context);
         check_sections(&root, &transforms, context);
         let declared = section(&root, "Parameters", context);
         let parameters = declared.iter().map(|(name, body)| Declaration::read(name, body, context)).collect();
-        Some(Self { root, transforms, parameters })
+        Some(Self { written, root, transforms, parameters })
     }
 
     pub(crate) fn mappings(&self, context: &mut Context<'_>) -> Mappings {
@@ -107,6 +110,23 @@ impl Outline {
             resources: lowerer.section(root, "Resources", Lowerer::resource),
             outputs: lowerer.section(root, "Outputs", Lowerer::output),
         }
+    }
+
+    /// What only SAM reads, by its address: `Globals`, and a SAM resource's keys such as `Connectors`.
+    pub(crate) fn serverless_inputs(&self, context: &mut Context<'_>) -> BTreeMap<EcoString, Expr> {
+        if !self.transforms.is_serverless {
+            return BTreeMap::new();
+        }
+        let (names, transforms) = (&self.names(&self.root), &self.transforms);
+        let mut lowerer = Lowerer { context, names, transforms, sees_resources: true };
+        let resources = member(&self.root, "Resources").map(members).unwrap_or_default().iter();
+        let extras = resources.filter_map(|(name, body)| {
+            let keys = members(body).iter().filter(|(key, _)| !resource::is_standard_key(&key.value));
+            let (first, _) = keys.clone().next()?;
+            Some((name.value.clone(), Node { kind: Kind::Object(keys.cloned().collect()), span: first.span }))
+        });
+        let globals = member(&self.root, "Globals").map(|node| ("Globals".into(), node.clone()));
+        globals.into_iter().chain(extras).map(|(address, node)| (address, lowerer.expr(&node))).collect()
     }
 
     fn names(&self, root: &Node) -> Names {

@@ -35,16 +35,28 @@ pub(crate) fn parse(
 
 fn tree(text: &str, file: FileId) -> Result<(Node, Features), Diagnostic> {
     check_text(text, file)?;
-    let mut start = text.trim_start_matches('\u{feff}').trim_start().chars();
-    let is_bracketed = matches!(start.next(), Some('{' | '['));
+    let start = text.trim_start_matches('\u{feff}').trim_start();
     // YAML's flow style starts with a bracket too, and gives itself away by a bare key.
-    if is_bracketed && !start.as_str().trim_start().starts_with(char::is_alphabetic) {
+    let inside = start.strip_prefix('[').map_or(start, str::trim_start);
+    let first_word = inside.strip_prefix('{').unwrap_or(inside).trim_start();
+    if start.starts_with(['{', '[']) && !first_word.starts_with(char::is_alphabetic) {
         return Ok((json::parse(text, file)?, Features::new()));
     }
     yaml::parse_with_features(text, file, &|tag| match tag {
         "Ref" | "Condition" => tag.into(),
         _ => eco_format!("Fn::{tag}"),
     })
+}
+
+/// The data in a file of JSON or YAML. `None` after a syntax error.
+pub(crate) fn parse_quietly(text: &str) -> Option<Node> {
+    SourceSize::default().admit("", text).ok()?;
+    tree(text, FileId::NONE).ok().map(|(root, _)| root)
+}
+
+/// Whether two files of JSON or YAML say the same, whatever their layout, comments and order of keys.
+pub fn is_same_document(a: &str, b: &str) -> bool {
+    a == b || parse_quietly(a).zip(parse_quietly(b)).is_some_and(|(a, b)| literal(&a) == literal(&b))
 }
 
 /// Names what copying from a web page or a chat leaves in a file.

@@ -7,7 +7,7 @@ use planscope_syntax::json::{Kind, Node, Text};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::Value;
 
-use super::document::{member, members, scalar};
+use super::document::{literal, member, members, scalar};
 use super::lower::Lowerer;
 use super::transforms::LOOP;
 use crate::evaluate::{Evaluator, Read, Scope, Section};
@@ -29,6 +29,9 @@ pub(crate) struct LoopList {
     pub(crate) items: BTreeSet<EcoString>,
     pub(crate) parameters: Vec<EcoString>,
     pub(crate) span: Span,
+    pub(crate) is_stand_in: bool,
+    /// The loop's arguments as written, if a stand-in leaves it with no items.
+    pub(crate) skipped: Option<Value>,
 }
 
 /// One turn of a loop.
@@ -134,9 +137,8 @@ impl<'a, 'c> Expander<'a, 'c> {
         name: &EcoString,
         arguments: &'n Node,
     ) -> Option<(EcoString, Vec<EcoString>, &'n Node)> {
-        let Kind::Array(arguments) = &arguments.kind else { return None };
-        let [identifier, collection, fragment @ Node { kind: Kind::Object(_), .. }] = arguments.as_slice()
-        else {
+        let Kind::Array(parts) = &arguments.kind else { return None };
+        let [identifier, collection, fragment @ Node { kind: Kind::Object(_), .. }] = parts.as_slice() else {
             return None;
         };
         let (span, collection) = (collection.span, self.node(collection));
@@ -148,7 +150,9 @@ impl<'a, 'c> Expander<'a, 'c> {
         };
         let parameters =
             reads.into_iter().filter(|it| it.section == Section::Parameters).map(|it| it.name).collect();
-        let list = LoopList { items: BTreeSet::new(), parameters, span };
+        let is_stand_in = collection.deep_marks().provisional;
+        let skipped = (is_stand_in && items.is_empty()).then(|| literal(arguments));
+        let list = LoopList { items: BTreeSet::new(), parameters, span, is_stand_in, skipped };
         self.loops.lists.entry(name.clone()).or_insert(list).items.extend(items.iter().cloned());
         Some((scalar(&self.node(identifier))?, items, fragment))
     }

@@ -9,7 +9,7 @@ mod lower;
 mod packaging;
 mod resource;
 mod sub;
-mod transforms;
+pub(crate) mod transforms;
 
 use std::collections::BTreeMap;
 
@@ -23,6 +23,7 @@ pub(crate) use decode::Outline;
 pub(crate) use document::literal;
 pub(crate) use expression::{Expr, ExprKind, Function, Part, Reference};
 pub(crate) use extensions::Loops;
+pub(crate) use resource::unexpanded;
 
 #[derive(Default)]
 pub(crate) struct Template {

@@ -1,7 +1,7 @@
 //! Reads one member of `Resources`.
 
 use ecow::{EcoString, eco_format};
-use planscope_plan::{AssumptionKind, ResourceAttribute, StackAssumption, StackEdge};
+use planscope_plan::{AssumptionKind, ResourceAttribute, StackAssumption, StackEdge, Unexpanded};
 use planscope_syntax::json::{Kind, Node, Text};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::Marks;
@@ -12,10 +12,26 @@ use super::{Field, Resource, transforms};
 use crate::schemas::{NESTED_STACK, is_custom};
 
 const SERVERLESS: &str = "AWS::Serverless::";
+/// The keys of a resource besides its attributes.
+const KEYS: [&str; 5] = ["Type", "Condition", "DependsOn", "Description", "Version"];
 
-/// Whether AWS turns a resource of this type into several others.
+/// What a resource of this type is, if it stands for several others.
+pub(crate) fn unexpanded(type_name: &str) -> Option<Unexpanded> {
+    match type_name {
+        NESTED_STACK => Some(Unexpanded::NestedStack),
+        _ if type_name.starts_with(SERVERLESS) => Some(Unexpanded::Serverless),
+        _ => type_name.ends_with("::MODULE").then_some(Unexpanded::Module),
+    }
+}
+
+/// Whether AWS turns a resource of this type into others in the same stack.
 pub(super) fn generates(type_name: &str) -> bool {
-    type_name.starts_with(SERVERLESS) || type_name.ends_with("::MODULE")
+    unexpanded(type_name).is_some_and(|kind| kind != Unexpanded::NestedStack)
+}
+
+/// Whether CloudFormation itself takes this key in a resource. SAM has more.
+pub(super) fn is_standard_key(key: &str) -> bool {
+    KEYS.contains(&key) || ResourceAttribute::ALL.iter().any(|attribute| attribute.name() == key)
 }
 
 impl Lowerer<'_, '_> {
@@ -35,8 +51,7 @@ impl Lowerer<'_, '_> {
         };
         if !type_name.value.starts_with(SERVERLESS) {
             let attributes = ResourceAttribute::ALL.map(ResourceAttribute::name);
-            let known =
-                [&["Type", "Condition", "DependsOn", "Description", "Version"][..], &attributes].concat();
+            let known = [&KEYS[..], &attributes].concat();
             check_keys(body, "A resource", &known, self.context);
         }
         self.check_properties(&type_name.value, body);
@@ -89,7 +104,7 @@ impl Lowerer<'_, '_> {
             let hint = "Add \"Transform: AWS::Serverless-2016-10-31\" at the top of the template.";
             self.context.report(error.at(written.span).with_hint(hint));
         }
-        if generates(type_name) || type_name == NESTED_STACK {
+        if unexpanded(type_name).is_some() {
             return transforms::note(name.value.clone(), name.span, self.context);
         }
         if schemas.get(type_name).is_some() {

@@ -9,9 +9,10 @@ use planscope_value::Marks;
 use super::document::{items, member, members, scalar};
 use crate::context::Context;
 
-pub(super) const FUNCTION: &str = "Fn::Transform";
+pub(crate) const FUNCTION: &str = "Fn::Transform";
 pub(super) const LOOP: &str = "Fn::ForEach::";
-const EXTENSIONS: &str = "AWS::LanguageExtensions";
+pub(crate) const EXTENSIONS: &str = "AWS::LanguageExtensions";
+pub(crate) const INCLUDE: &str = "AWS::Include";
 /// How far below the root a call of a macro can still add or change a declaration.
 const DECLARATION_DEPTH: usize = 2;
 
@@ -40,8 +41,7 @@ impl Transforms {
                 EXTENSIONS => transforms.has_extensions = true,
                 name => {
                     transforms.is_serverless |= name.starts_with("AWS::Serverless");
-                    transforms.is_rewritten |=
-                        !name.starts_with("AWS::Serverless") && !name.starts_with("AWS::SecretsManager");
+                    transforms.is_rewritten |= may_rewrite_anything(name);
                     note(eco_format!("Transform {name}"), named.span, context);
                 }
             }
@@ -51,6 +51,11 @@ impl Transforms {
         }
         transforms
     }
+}
+
+/// False for the transforms of AWS that touch only their own syntax and resource types.
+pub(crate) fn may_rewrite_anything(name: &str) -> bool {
+    name != EXTENSIONS && !name.starts_with("AWS::Serverless") && !name.starts_with("AWS::SecretsManager")
 }
 
 /// Says whether there were any.

@@ -66,3 +66,19 @@ fn an_assumption_of_both_sides_points_into_after() {
     let source = plan.sources.get(plan.assumptions[0].span.unwrap().file).unwrap();
     assert_eq!(source.side, Side::After);
 }
+
+#[test]
+fn before_can_have_its_own_value_or_keep_its_stand_in() {
+    let template = "Resources:\n  Q: {Type: AWS::SQS::Queue, Properties: {QueueName: !ImportValue name}}";
+    let first_line = |before: Option<Option<&str>>| {
+        let options = Options {
+            assumed: [("import:name".into(), "new".into())].into(),
+            before_assumed: before.iter().map(|own| ("import:name".into(), own.map(Into::into))).collect(),
+            ..Options::default()
+        };
+        summary(&plan_with(template, template, &options)).into_iter().next()
+    };
+    assert_eq!(first_line(None), None);
+    assert_eq!(first_line(Some(Some("old"))).unwrap(), "Q CreateThenDelete True ReplaceAndDelete");
+    assert_eq!(first_line(Some(None)).unwrap(), "Q Update Conditional");
+}

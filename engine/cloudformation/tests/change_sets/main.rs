@@ -1,6 +1,8 @@
 #![cfg(test)]
 
 mod assumptions;
+mod blind_spots;
+mod certainty;
 mod details;
 mod errors;
 mod extensions;

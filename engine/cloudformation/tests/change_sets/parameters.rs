@@ -1,4 +1,6 @@
-use crate::support::{after, changes, holding, plan, problems};
+use planscope_cloudformation::Options;
+
+use crate::support::{after, blind_spots, changes, holding, plan, plan_with, problems, summary};
 
 fn with(declaration: &str, values: &str) -> String {
     holding(&format!("Parameters: {{P: {{{declaration}}}}}"), "!Ref P") + "===\n" + values
@@ -125,4 +127,48 @@ fn a_refused_value_causes_no_further_error() {
     let sections = "Parameters: {P: {Type: String, AllowedValues: [a]}}\nMappings: {M: {a: {b: c}}}";
     let template = holding(sections, "!FindInMap [M, !Ref P, b]") + "===\nP: A";
     assert_eq!(problems(&plan("", &template)), ["Invalid parameter value @ A"]);
+}
+
+const PREVIOUS: &str = "[{ParameterKey: P, UsePreviousValue: true}]";
+
+#[test]
+fn a_previous_value_that_is_not_given_is_not_the_default() {
+    let side = |name, values| {
+        let sections =
+            "Parameters: {P: {Type: String, Default: dev}}\nConditions: {C: !Equals [!Ref P, prod]}";
+        format!("{}===\n{values}", holding(sections, &format!("!If [C, {name}, v]")))
+    };
+    let plan = plan(&side("a", "{}"), &side("b", PREVIOUS));
+    assert_eq!(plan.assumptions[0].key, "Parameters.P");
+    assert_eq!(blind_spots(&plan), ["R behind_stand_in"]);
+}
+
+#[test]
+fn the_mask_of_a_secret_is_no_value() {
+    let side = |values| with("Type: String, NoEcho: true, MinLength: 6, Default: default", values);
+    let masked = side("[{ParameterKey: P, ParameterValue: '****'}]");
+    for new in [side("P: hunter2"), side("{}"), side(PREVIOUS), masked.clone()] {
+        assert!(changes(&masked, &new).is_empty(), "{new}");
+    }
+}
+
+#[test]
+fn an_ssm_parameter_is_looked_up_again() {
+    let side = |values| with("Type: 'AWS::SSM::Parameter::Value<String>', Default: /image", values);
+    let deployed = side("[{ParameterKey: P, ParameterValue: /image, ResolvedValue: old}]");
+    let options = Options { assumed: [("ssm:/image".into(), "new".into())].into(), ..Options::default() };
+    for new in [side("{}"), side(PREVIOUS), deployed.clone()] {
+        assert!(changes(&deployed, &new).is_empty(), "{new}");
+        let plan = plan_with(&deployed, &new, &options);
+        assert_eq!(summary(&plan)[0], "R Update Conditional");
+        assert_eq!(after(&plan, "R").get("V").unwrap().as_str(), Some("new"));
+    }
+}
+
+#[test]
+fn a_shared_value_that_only_after_allows_was_not_deployed() {
+    let side = |allowed| with(&format!("Type: String, Default: s, AllowedValues: [{allowed}]"), "P: xl");
+    let plan = plan(&side("s"), &side("s, xl"));
+    assert_eq!(summary(&plan)[0], "R Update Conditional");
+    assert_eq!(plan.changes[0].before.get("V").unwrap().as_str(), Some("s"));
 }

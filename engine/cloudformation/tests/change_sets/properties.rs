@@ -1,7 +1,8 @@
 use planscope_cloudformation::Options;
+use planscope_plan::Action;
 use proptest::prelude::*;
 
-use crate::support::{changes, holding, plan, plan_with};
+use crate::support::{blind_spots, changes, holding, plan, plan_with, summary};
 
 /// Topics that each refer only to earlier ones.
 fn resources() -> impl Strategy<Value = Vec<String>> {
@@ -52,6 +53,77 @@ fn expression() -> impl Strategy<Value = String> {
     })
 }
 
+/// A template with stand-ins, transforms and resources that are not expanded, and then its parameter file.
+/// `@` marks the places where a value may be edited.
+fn deployment() -> impl Strategy<Value = String> {
+    let transform = prop::sample::select(
+        &["", ", Repeat", ", {Name: AWS::Include, Parameters: {Location: part.yaml}}"][..],
+    );
+    let values = prop::sample::select(
+        &[
+            "{}",
+            "{Stage: prod, Key: hunter2}",
+            "[{ParameterKey: Stage, UsePreviousValue: true}, {ParameterKey: Image, UsePreviousValue: true}]",
+            "[{ParameterKey: Key, ParameterValue: '****'}, {ParameterKey: Image, ParameterValue: /i, ResolvedValue: a}]",
+        ][..],
+    );
+    let leaf = prop::sample::select(
+        &[
+            "v@",
+            "!Ref Stage",
+            "!Ref Key",
+            "!Ref Image",
+            "!Ref T",
+            "!GetAtt T.TopicArn",
+            "!Sub '${AWS::StackName}-@'",
+            "!ImportValue shared@",
+            "'{{resolve:ssm:/k}}'",
+            "!FindInMap [M, !Ref AWS::Region, Name]",
+            "!FindInMap [M, !Ref Stage, Name]",
+            "!Select [1, !Ref Zones]",
+            "{Fn::Transform: {Name: Upper, Parameters: {Text: t@}}}",
+        ][..],
+    );
+    let value = leaf.prop_map(String::from).prop_recursive(2, 6, 2, |inner| {
+        (prop::sample::select(&["Prod", "Either"][..]), inner.clone(), inner)
+            .prop_map(|(condition, yes, no)| format!("!If [{condition}, {yes}, {no}]"))
+    });
+    let kind = prop::sample::select(
+        &[
+            ("AWS::SQS::Queue", "QueueName"),
+            ("AWS::CloudFormation::Stack", "TemplateURL"),
+            ("AWS::Serverless::Function", "CodeUri"),
+            ("Acme::Web::Site::MODULE", "Name"),
+            ("Acme::Web::Page", "Name"),
+        ][..],
+    );
+    let condition = prop::sample::select(&["", "Condition: Prod, ", "Condition: Either, "][..]);
+    let resources = prop::collection::vec((kind, condition, value.clone()), 1..5);
+    (transform, values, resources, value).prop_map(|(transform, values, resources, global)| {
+        let resources = resources.into_iter().enumerate().map(|(n, ((type_name, property), condition, value))| {
+            format!("  R{n}: {{Type: {type_name}, {condition}Properties: {{{property}: {value}}}}}\n")
+        });
+        format!(
+            "Transform: [AWS::Serverless-2016-10-31{transform}]\n{DECLARATIONS}Globals: {{Function: {{Handler: {global}}}}}\n\
+             Resources:\n  T: {{Type: AWS::SNS::Topic}}\n{}===\n{values}",
+            resources.collect::<String>()
+        )
+    })
+}
+
+const DECLARATIONS: &str = "\
+Parameters:
+  Stage: {Type: String, AllowedValues: [dev, prod]}
+  Key: {Type: String, NoEcho: true}
+  Zones: {Type: CommaDelimitedList}
+  Image: {Type: 'AWS::SSM::Parameter::Value<String>', Default: /i}
+Mappings:
+  M: {us-east-1: {Name: e}, prod: {Name: p@}}
+Conditions:
+  Prod: !Equals [!Ref Stage, prod]
+  Either: !Or [!Condition Prod, !Equals [!Ref Image, a]]
+";
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
@@ -61,6 +133,27 @@ proptest! {
         prop_assert!(changes(&new, &reversed).is_empty());
         prop_assert_eq!(changes(&old, &new), changes(&old, &reversed));
         prop_assert!(plan(&old, &new).apply_graph.cycles().is_empty());
+    }
+
+    #[test]
+    fn a_template_against_itself_gives_nothing(deployment in deployment(), property_values: bool) {
+        let template = deployment.replace('@', "");
+        let options = Options { property_values, assume_parameters: true, ..Options::default() };
+        let plan = plan_with(&template, &template, &options);
+        prop_assert_eq!((summary(&plan), blind_spots(&plan)), (vec![], vec![]));
+    }
+
+    #[test]
+    fn an_edit_that_shows_with_real_values_never_vanishes(deployment in deployment(), place: prop::sample::Index) {
+        let places: Vec<usize> = deployment.match_indices('@').map(|(place, _)| place).collect();
+        let (start, end) = deployment.split_at(*place.get(&places));
+        let [before, after] = ["", "x"].map(|edit| format!("{start}{edit}{end}").replace('@', ""));
+        let is_noticed = |assumed: &[(&str, &str)]| {
+            let assumed = assumed.iter().map(|&(key, text)| (key.into(), text.into())).collect();
+            let plan = plan_with(&before, &after, &Options { assumed, assume_parameters: true, ..Options::default() });
+            !plan.blind_spots.is_empty() || plan.changes.iter().any(|change| change.action != Action::NoOp)
+        };
+        prop_assert!(is_noticed(&[]) || !is_noticed(&[("Parameters.Stage", "prod")]));
     }
 
     #[test]

@@ -3,6 +3,7 @@ use std::sync::LazyLock;
 
 use planscope_cloudformation::{Deployment, Document, Inputs, Options, Schemas};
 use planscope_plan::{Action, Plan};
+use planscope_syntax::Files;
 use planscope_value::Value;
 
 static SCHEMAS: LazyLock<Schemas> = LazyLock::new(|| {
@@ -11,17 +12,33 @@ static SCHEMAS: LazyLock<Schemas> = LazyLock::new(|| {
 
 /// Each side is a template, then optionally a line `===` and a parameter file. An empty `before` is a new stack.
 pub(crate) fn plan_with(before: &str, after: &str, options: &Options) -> Plan {
+    plan_among(before, after, [None; 2], options)
+}
+
+/// The same, with the files beside Before and After.
+pub(crate) fn plan_among(
+    before: &str,
+    after: &str,
+    files: [Option<&dyn Files>; 2],
+    options: &Options,
+) -> Plan {
     static NONE: BTreeMap<String, String> = BTreeMap::new();
-    fn deployment(text: &str) -> Deployment<'_> {
+    fn deployment<'a>(text: &'a str, files: Option<&'a dyn Files>) -> Deployment<'a> {
         let (template, values) = text.split_once("\n===\n").map_or((text, None), |(a, b)| (a, Some(b)));
         Deployment {
             template: Document { path: "template", text: template },
             parameter_file: values.map(|text| Document { path: "parameters", text }),
             parameters: &NONE,
+            files,
         }
     }
-    let before = (!before.is_empty()).then(|| deployment(before));
-    planscope_cloudformation::plan(&Inputs { after: deployment(after), before, schemas: &SCHEMAS, options })
+    let before = (!before.is_empty()).then(|| deployment(before, files[0]));
+    planscope_cloudformation::plan(&Inputs {
+        after: deployment(after, files[1]),
+        before,
+        schemas: &SCHEMAS,
+        options,
+    })
 }
 
 pub(crate) fn plan(before: &str, after: &str) -> Plan {
@@ -61,6 +78,13 @@ pub(crate) fn summary(plan: &Plan) -> Vec<String> {
 #[track_caller]
 pub(crate) fn changes(before: &str, after: &str) -> Vec<String> {
     summary(&plan(before, after))
+}
+
+/// The address and the kind of each blind spot.
+#[track_caller]
+pub(crate) fn blind_spots(plan: &Plan) -> Vec<String> {
+    assert!(!plan.has_errors(), "{:?}", problems(plan));
+    plan.blind_spots.iter().map(|spot| format!("{} {}", spot.address, spot.kind.name())).collect()
 }
 
 /// The new properties of the resource `name`.

@@ -11,6 +11,7 @@ pub(super) fn run(text: &str) {
         "Resources": {"R": {"Type": "Custom::R"}},
     });
     let after = Deployment {
+        files: None,
         template: Document { path: "template.json", text: &template.to_string() },
         parameter_file: None,
         parameters: &BTreeMap::from([("P".to_owned(), value.to_owned())]),

@@ -119,6 +119,7 @@ fn detail(listed: &Detail, span: Span) -> Option<ChangeDetail> {
     // AWS counts `Tags` as an attribute of its own. In a template it is a property.
     let own_name = attribute.is_none().then_some(target.attribute.as_str());
     Some(ChangeDetail {
+        rests_on_stand_in: false,
         attribute: attribute.unwrap_or(ResourceAttribute::Properties),
         name: target.name.as_deref().or_else(in_path).or(own_name).map(Into::into),
         recreation: match target.requires_recreation.as_deref() {

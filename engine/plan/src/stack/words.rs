@@ -89,6 +89,9 @@ impl ChangeDetail {
         let target = self.target();
         Some(match (self.recreation, self.evaluation) {
             (Recreation::Never, _) => return None,
+            (Recreation::Always, _) if self.rests_on_stand_in => format!(
+                "Changing `{target}` requires replacement, but only stand-ins differ here, and the real values may be equal."
+            ),
             (Recreation::Always, Evaluation::Static) => format!("Changing `{target}` requires replacement."),
             (Recreation::Always, Evaluation::Dynamic) => {
                 format!("If `{target}` does change, that requires replacement. Only the update will tell.")
@@ -230,6 +233,7 @@ impl StackAssumption {
             Self::Setting => "setting",
             Self::Lookup => "lookup",
             Self::Unexpanded => "unexpanded",
+            Self::LocalFile => "local_file",
             Self::Schema => "schema",
         }
     }
@@ -245,6 +249,9 @@ impl StackAssumption {
                 "AWS would look this up in your account. It is taken to be the same before and after."
             }
             Self::Unexpanded => "This is drawn as written and not expanded, so AWS may list other changes.",
+            Self::LocalFile => {
+                "This local path is missing, or git ignores it. What it holds is taken to be the same on both sides."
+            }
             Self::Schema => "This type's schema is not known, so any change to a property may replace.",
         }
     }

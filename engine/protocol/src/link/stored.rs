@@ -69,6 +69,8 @@ struct StoredStack {
     name: Option<String>,
     parameters: BTreeMap<String, String>,
     before_parameters: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    edited_files: BTreeSet<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -248,8 +250,9 @@ impl From<Settings> for StoredSettings {
                 .filter(|own| !own.is_empty() || !settings.assumptions.is_empty()),
             assumptions: settings.assumptions,
             stack: Some(settings.stack).filter(|stack| *stack != StackSettings::default()).map(|stack| {
-                let StackSettings { region, account, name, parameters, before_parameters } = stack;
-                StoredStack { region, account, name, parameters, before_parameters }
+                let StackSettings { region, account, name, parameters, before_parameters, edited_files } =
+                    stack;
+                StoredStack { region, account, name, parameters, before_parameters, edited_files }
             }),
         }
     }
@@ -257,7 +260,7 @@ impl From<Settings> for StoredSettings {
 
 impl From<StoredSettings> for Settings {
     fn from(stored: StoredSettings) -> Self {
-        let StoredStack { region, account, name, parameters, before_parameters } =
+        let StoredStack { region, account, name, parameters, before_parameters, edited_files } =
             stored.stack.unwrap_or_default();
         Self {
             flavor: stored.flavor.and_then(|word| FLAVORS.value(&word)),
@@ -271,7 +274,7 @@ impl From<StoredSettings> for Settings {
             before_variables: stored.before_variables,
             assumptions: stored.assumptions,
             before_assumptions: stored.before_assumptions.unwrap_or_default(),
-            stack: StackSettings { region, account, name, parameters, before_parameters },
+            stack: StackSettings { region, account, name, parameters, before_parameters, edited_files },
         }
     }
 }

@@ -1,0 +1,71 @@
+//! The files that a template names by a local path, on each side.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use planscope_syntax::Files;
+
+use crate::commit::{Commit, Found};
+use crate::folder::Folder;
+use crate::stdin;
+
+/// Before's, then After's.
+pub(super) type Pair = [Box<dyn Files>; 2];
+
+/// The folders of two templates. `None` if they share one, or if one was piped in.
+pub(super) fn on_disk(templates: [&Path; 2]) -> Option<Pair> {
+    let [old, new] =
+        templates.map(|template| folder_of(template).canonicalize().ok().filter(|_| is_on_disk(template)));
+    let (old, new) = old.zip(new).filter(|(old, new)| old != new)?;
+    Some([old, new].map(|root| Box::new(Folder::new(&root, None)) as _))
+}
+
+/// The folder of a template as `commit` has it, and as it is now.
+pub(super) fn with_commit(template: &Path, commit: Commit) -> Pair {
+    let commit = Rc::new(commit);
+    let now = Folder::new(&folder_of(template), None);
+    [Box::new(Committed(commit.clone())), Box::new(WorkingTree { commit, folder: now })]
+}
+
+fn is_on_disk(template: &Path) -> bool {
+    !stdin::is_named_by(template) && template.is_file()
+}
+
+fn folder_of(template: &Path) -> PathBuf {
+    Path::new(".").join(template.parent().unwrap_or(template))
+}
+
+/// What git ignores has no earlier version, so neither this nor [`WorkingTree`] has it.
+struct Committed(Rc<Commit>);
+
+impl Files for Committed {
+    fn read(&self, path: &str) -> Option<Cow<'_, [u8]>> {
+        if let Ok(Found::File(bytes)) = self.0.find(path) { Some(bytes.into()) } else { None }
+    }
+
+    fn list(&self, folder: &str) -> Option<Vec<String>> {
+        if let Ok(Found::Folder(names)) = self.0.find(folder) { Some(names) } else { None }
+    }
+}
+
+struct WorkingTree {
+    commit: Rc<Commit>,
+    folder: Folder,
+}
+
+impl WorkingTree {
+    fn is_versioned(&self, path: &str) -> bool {
+        !matches!(self.commit.find(path), Ok(Found::OnDisk(_)))
+    }
+}
+
+impl Files for WorkingTree {
+    fn read(&self, path: &str) -> Option<Cow<'_, [u8]>> {
+        self.is_versioned(path).then(|| self.folder.read(path))?
+    }
+
+    fn list(&self, folder: &str) -> Option<Vec<String>> {
+        self.is_versioned(folder).then(|| self.folder.list(folder))?
+    }
+}

@@ -1,0 +1,132 @@
+//! Edits to what a macro or a transform reads.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ecow::EcoString;
+use planscope_plan::{Action, BlindSpot, OutputChange, Plan, StackBlindSpot};
+use planscope_syntax::Span;
+use planscope_value::Value;
+
+use super::declarations::{Declaration, declarations};
+use super::stand_ins::Alternatives;
+use super::{Version, keys_of_both, spot};
+use crate::context::Context;
+use crate::template::literal;
+use crate::template::transforms::{EXTENSIONS, INCLUDE, may_rewrite_anything};
+
+/// `sections` compares the values of the parameters, mappings and conditions.
+pub(super) fn edited_inputs(sides: [Version<'_>; 2], sections: &[OutputChange]) -> Vec<BlindSpot> {
+    let declared = sides.map(|side| declarations(&side.outline.written));
+    let readers = Readers::new(declared.iter().flat_map(BTreeMap::values));
+    let parameters = sides.iter().flat_map(|side| &side.outline.parameters);
+    let secrets: BTreeSet<&str> =
+        parameters.filter(|it| it.no_echo).map(|it| it.name.value.as_str()).collect();
+    let edited = keys_of_both(&declared).into_iter().filter_map(|address| {
+        let versions = declared.each_ref().map(|side| side.get(address));
+        let latest = versions[1].or(versions[0])?;
+        let (kind, [before, after]) = readers.input(latest, versions)?;
+        let is_secret = latest.section == "Parameters" && secrets.contains(latest.name);
+        (before != after).then(|| input_spot(address, kind, Some(latest.header), [before, after], is_secret))
+    });
+    // A macro is given the values of the parameters, and what it writes may read any mapping or condition.
+    let values =
+        sections.iter().filter(|it| matches!(it.action, Action::Update | Action::Delete)).filter_map(|it| {
+            let kind = StackBlindSpot::MacroInput { name: readers.of_values.clone()? };
+            Some(input_spot(&it.name, kind, it.span, [it.before.clone(), it.after.clone()], it.sensitive))
+        });
+    edited.chain(values).collect()
+}
+
+fn input_spot(
+    address: &EcoString,
+    kind: StackBlindSpot,
+    span: Option<Span>,
+    inputs: [Value; 2],
+    is_secret: bool,
+) -> BlindSpot {
+    let hidden =
+        |input: Value| if input.is_null() { input } else { Value::object([("Value", input.sensitive())]) };
+    let inputs = if is_secret { inputs.map(hidden) } else { inputs };
+    spot(address.clone(), kind, span, inputs.each_ref())
+}
+
+/// A macro that reads each part of either template, by its name.
+#[derive(Default)]
+struct Readers<'a> {
+    of_template: Option<EcoString>,
+    of_sections: BTreeMap<&'a str, EcoString>,
+    of_values: Option<EcoString>,
+}
+
+impl<'a> Readers<'a> {
+    fn new(declared: impl Iterator<Item = &'a Declaration<'a>>) -> Self {
+        let mut readers = Self::default();
+        for declaration in declared {
+            for call in declaration.calls().into_iter().filter(|call| may_rewrite_anything(&call.name)) {
+                // An included file takes the place of its call, and reads nothing beside it.
+                let is_include = call.name == INCLUDE;
+                if !is_include || declaration.section != "Mappings" {
+                    readers.of_values.get_or_insert(call.name.clone());
+                }
+                match (is_include || !declaration.is_call(), declaration.name == declaration.section) {
+                    (true, _) => {}
+                    (false, true) => readers.of_template = Some(call.name),
+                    (false, false) => drop(readers.of_sections.insert(declaration.section, call.name)),
+                }
+            }
+        }
+        readers
+    }
+
+    /// What a macro is given of a declaration on each side. `None` if no macro is.
+    fn input(
+        &self,
+        latest: &Declaration<'_>,
+        versions: [Option<&Declaration<'_>>; 2],
+    ) -> Option<(StackBlindSpot, [Value; 2])> {
+        let calls = versions.map(|version| {
+            let calls = version.into_iter().flat_map(Declaration::calls);
+            calls.filter(|call| call.name != EXTENSIONS).collect::<Vec<_>>()
+        });
+        let written_calls = calls.each_ref().map(|calls| match calls.is_empty() {
+            true => Value::NULL,
+            false => {
+                Value::object([("Transform", Value::tuple(calls.iter().map(|call| literal(call.node))))])
+            }
+        });
+        if latest.section == "Transform" {
+            return Some((StackBlindSpot::TransformsEdited, written_calls));
+        }
+        let own = || calls.iter().flatten().map(|call| &call.name);
+        let reader = own().find(|name| *name != INCLUDE);
+        let reader = reader.or(self.of_sections.get(latest.section)).or(self.of_template.as_ref());
+        let (name, inputs) = match reader {
+            Some(name) => (name, versions.map(|version| version.map_or(Value::NULL, |it| literal(it.body)))),
+            None => (own().next()?, written_calls),
+        };
+        Some((StackBlindSpot::MacroInput { name: name.clone() }, inputs))
+    }
+}
+
+/// `Globals` and the like, which differ if they are edited or if something that they read does.
+pub(super) fn edited_serverless_inputs(
+    sides: [Version<'_>; 2],
+    [before, after]: &[Alternatives<'_>; 2],
+    plan: &Plan,
+    context: &mut Context<'_>,
+) -> Vec<BlindSpot> {
+    let written = sides.map(|side| side.outline.serverless_inputs(context));
+    let replaced =
+        plan.changes.iter().filter(|it| !it.replace_paths.is_empty() || !it.may_replace.is_empty());
+    let replaced: BTreeSet<&str> = replaced.map(|change| change.address.text.as_str()).collect();
+    let edited = keys_of_both(&written).into_iter().filter_map(|address| {
+        let [old, new] = written.each_ref().map(|side| side.get(address));
+        let before = old.map_or(Value::NULL, |expr| before.value(expr, &BTreeSet::new(), context).0);
+        let after = new.map_or(Value::NULL, |expr| after.value(expr, &replaced, context).0);
+        let kind = StackBlindSpot::MacroInput { name: "the SAM transform".into() };
+        let is_empty = |input: &Value| input.is_null() || input.size() == Some(0);
+        let differs = before != after && !(is_empty(&before) && is_empty(&after));
+        differs.then(|| spot(address.clone(), kind, new.or(old).map(|expr| expr.span), [&before, &after]))
+    });
+    edited.collect()
+}

@@ -1,0 +1,110 @@
+//! Finds the edits whose effects are not in the change set.
+
+mod declarations;
+mod local_files;
+mod macros;
+mod stand_ins;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ecow::EcoString;
+use planscope_plan::{self as plan, Action, BlindSpot, BlindSpotKind, Plan, StackBlindSpot, Unexpanded};
+use planscope_syntax::{Files, Span};
+use planscope_value::Value;
+
+use self::stand_ins::Alternatives;
+use crate::compare::Deployed;
+use crate::context::Context;
+use crate::evaluate::Section;
+use crate::stack::Stack;
+use crate::template::{Outline, unexpanded};
+
+/// One side.
+#[derive(Clone, Copy)]
+pub(crate) struct Version<'a> {
+    pub(crate) outline: &'a Outline,
+    pub(crate) stack: &'a Stack,
+    pub(crate) files: Option<&'a dyn Files>,
+}
+
+/// `sides` are Before and After. `plan` and `found` hold the change set.
+pub(crate) fn find(
+    sides: [Version<'_>; 2],
+    deployed: &Deployed<'_>,
+    plan: &Plan,
+    found: &plan::Stack,
+    context: &mut Context<'_>,
+) -> Vec<BlindSpot> {
+    // What follows evaluates parts that AWS may never reach, so their faults and assumptions are dropped.
+    let scratch = &mut context.clone();
+    let alternatives = sides.map(|side| Alternatives::new(side.stack, deployed, scratch));
+    let mut spots = stand_ins::doubtful_removals(sides);
+    spots.extend(expansions(plan, found));
+    spots.extend(macros::edited_inputs(sides, &found.sections));
+    spots.extend(macros::edited_serverless_inputs(sides, &alternatives, plan, scratch));
+    spots.extend(stand_ins::hidden_edits(&alternatives, plan, found, scratch));
+    let mut told = BTreeSet::new();
+    spots.retain(|spot| told.insert(spot.address.clone()));
+    spots.extend(local_files::edited(sides, context));
+
+    let readers = readers(sides[1].stack);
+    for spot in &mut spots {
+        spot.dependents = readers.get(&spot.address).into_iter().flatten().cloned().collect();
+    }
+    spots
+}
+
+/// Each nested stack, module and SAM resource that is added, removed or given other inputs.
+fn expansions<'a>(plan: &'a Plan, found: &'a plan::Stack) -> impl Iterator<Item = BlindSpot> + 'a {
+    plan.changes.iter().filter_map(|change| {
+        let (kind, action) = (unexpanded(&change.address.type_name)?, change.action);
+        let entry = found.entries.get(&change.address.text)?;
+        let differs = match (action, kind) {
+            (Action::NoOp | Action::Forget, _) => false,
+            // SAM and modules hand a resource's policies and metadata on. A nested stack keeps them to itself.
+            (_, Unexpanded::NestedStack) => entry.before.get("Properties") != entry.after.get("Properties"),
+            _ => entry.before != entry.after,
+        };
+        let edit = entry.details.iter().find_map(|detail| detail.span);
+        let span = edit.or(change.block.as_ref().map(|block| block.header));
+        let kind = StackBlindSpot::Unexpanded { kind, action };
+        differs.then(|| spot(change.address.text.clone(), kind, span, [&change.before, &change.after]))
+    })
+}
+
+/// The resources and outputs that read each resource.
+fn readers(stack: &Stack) -> BTreeMap<EcoString, BTreeSet<EcoString>> {
+    let mut readers = BTreeMap::<_, BTreeSet<_>>::new();
+    for ((section, reader), reads) in &stack.reads {
+        let values = reads
+            .iter()
+            .filter(|it| it.section == Section::Resources && it.edge != plan::StackEdge::DependsOn);
+        for read in values {
+            readers.entry(read.name.clone()).or_default().insert(section.address(reader));
+        }
+    }
+    readers
+}
+
+fn spot(address: EcoString, kind: StackBlindSpot, span: Option<Span>, inputs: [&Value; 2]) -> BlindSpot {
+    let [before, after] = inputs.map(|input| match input.as_attributes() {
+        None if !input.is_null() => Value::object([("Value", without_assumptions(input))]),
+        _ => without_assumptions(input),
+    });
+    BlindSpot { before, after, ..BlindSpot::new(address, BlindSpotKind::Stack(kind), span) }
+}
+
+/// Keeps only the marks of secrets, since a value may name assumptions that the plan does not list.
+fn without_assumptions(value: &Value) -> Value {
+    let plain = match (value.as_elements(), value.as_attributes()) {
+        (Some(items), _) => Value::tuple(items.iter().map(without_assumptions)),
+        (_, Some(members)) => Value::object(members.iter().map(|(name, it)| (name, without_assumptions(it)))),
+        _ => value.clone(),
+    };
+    plain.replace_marks(value.marks().only_secrecy())
+}
+
+/// The keys of either map, in order.
+fn keys_of_both<K: Ord, V>([a, b]: &[BTreeMap<K, V>; 2]) -> BTreeSet<&K> {
+    a.keys().chain(b.keys()).collect()
+}

@@ -1,0 +1,183 @@
+//! Edits that would show with other values than the stand-ins.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use ecow::EcoString;
+use planscope_plan::{self as plan, Action, BlindSpot, Plan, StackBlindSpot};
+use planscope_syntax::Span;
+use planscope_syntax::json::Text;
+use planscope_value::Value;
+
+use super::{Version, keys_of_both, spot};
+use crate::compare::{Deployed, may_stay};
+use crate::context::Context;
+use crate::evaluate::{Evaluator, Read, Section, Undecided, generated, unknown};
+use crate::stack::Stack;
+use crate::template::Expr;
+
+/// A stack, evaluated so that no stand-in chooses.
+pub(super) struct Alternatives<'a> {
+    stack: &'a Stack,
+    deployed: &'a Deployed<'a>,
+    undecided: Undecided,
+}
+
+/// A property, an attribute or the condition of a declaration.
+struct Part {
+    value: Value,
+    is_steered: bool,
+    span: Span,
+}
+
+type Parts<'a> = BTreeMap<&'a str, Part>;
+
+/// A declaration's condition, and its other parts by name.
+type Written<'a> = (Option<&'a Text>, Vec<(&'a str, &'a Expr)>);
+
+impl<'a> Alternatives<'a> {
+    pub(super) fn new(stack: &'a Stack, deployed: &'a Deployed<'a>, context: &mut Context<'_>) -> Self {
+        let mut alternatives = Self { stack, deployed, undecided: Undecided::new() };
+        for name in stack.conditions_in_order() {
+            let is_undecided = stack.scope.conditions.get(&name).is_some_and(|it| it.marks.provisional);
+            if let Some(condition) = stack.template.conditions.get(&name).filter(|_| is_undecided) {
+                let (formula, _) = alternatives.value(&condition.item, &BTreeSet::new(), context);
+                alternatives.undecided.insert(name, formula);
+            }
+        }
+        alternatives
+    }
+
+    /// The value, and whether it holds alternatives. Each resource but the `replaced` is as it is deployed.
+    pub(super) fn value(
+        &self,
+        expr: &Expr,
+        replaced: &BTreeSet<&str>,
+        context: &mut Context<'_>,
+    ) -> (Value, bool) {
+        let resources = |read: &Read, context: &mut Context<'_>| match self.deployed.value(read, context) {
+            _ if replaced.contains(read.name.as_str()) => unknown(read, context),
+            // An unknown would swallow the text around it.
+            value if !value.is_known() => generated(read, "", context),
+            value => value,
+        };
+        let mut evaluator = Evaluator::new(&self.stack.scope, context, &resources);
+        evaluator.undecided = Some(&self.undecided);
+        (evaluator.value(expr), evaluator.is_steered)
+    }
+
+    /// Empty for a declaration that is absent, or whose condition is false for sure.
+    fn parts(&self, section: Section, name: &str, context: &mut Context<'_>) -> Parts<'a> {
+        let Some((condition, written)) = self.written(section, name) else { return Parts::new() };
+        let formula = condition.and_then(|it| Some((self.undecided.get(&it.value)?.clone(), it.span)));
+        if formula.is_none() && !self.stack.holds(condition) {
+            return Parts::new();
+        }
+        let parts = written.into_iter().map(|(name, expr)| {
+            let (value, is_steered) = self.value(expr, &BTreeSet::new(), context);
+            (name, Part { value, is_steered, span: expr.span })
+        });
+        parts
+            .chain(formula.map(|(value, span)| ("Condition", Part { value, is_steered: true, span })))
+            .collect()
+    }
+
+    fn written(&self, section: Section, name: &str) -> Option<Written<'a>> {
+        let template = &self.stack.template;
+        if section == Section::Outputs {
+            let output = &template.outputs.get(name)?.item;
+            let export = output.export_name.iter().map(|expr| ("Export", expr));
+            return Some((output.condition.as_ref(), export.chain([("Value", &output.value)]).collect()));
+        }
+        let resource = &template.resources.get(name)?.item;
+        let fields =
+            resource.fields.iter().map(|it| (it.name.as_deref().unwrap_or(it.attribute.name()), &it.value));
+        Some((resource.condition.as_ref(), fields.collect()))
+    }
+}
+
+pub(super) fn doubtful_removals([before, after]: [Version<'_>; 2]) -> Vec<BlindSpot> {
+    let (before, after) = (before.stack, after.stack);
+    let leaving =
+        before.order.iter().filter(|name| after.resource(name).is_none() && may_stay(name, before, after));
+    let spots = leaving.map(|name| {
+        let declared = [after, before].into_iter().find_map(|side| side.template.resources.get(name));
+        let span = declared.map(|it| it.item.condition.as_ref().map_or(it.name, |condition| condition.span));
+        spot(name.clone(), StackBlindSpot::MayBeRemoved, span, [&Value::NULL; 2])
+    });
+    spots.collect()
+}
+
+/// `plan` and `found` hold the change set, whose edits are not told again.
+pub(super) fn hidden_edits(
+    sides: &[Alternatives<'_>; 2],
+    plan: &Plan,
+    found: &plan::Stack,
+    context: &mut Context<'_>,
+) -> Vec<BlindSpot> {
+    let templates = sides.each_ref().map(|side| &side.stack.template);
+    let resources: BTreeSet<&EcoString> = templates.iter().flat_map(|it| it.resources.keys()).collect();
+    let outputs: BTreeSet<&EcoString> = templates.iter().flat_map(|it| it.outputs.keys()).collect();
+    let mut spots = skipped_loops(sides);
+    for name in resources {
+        let entry = found.entries.get(name);
+        if entry.is_some_and(|entry| entry.before.is_null() || entry.after.is_null()) {
+            continue;
+        }
+        let is_hidden = |key: &str, is_steered: bool| {
+            entry.is_none_or(|entry| {
+                is_steered && !entry.details.iter().any(|it| it.target() == key || it.attribute.name() == key)
+            })
+        };
+        spots.extend(hidden_edit(sides, Section::Resources, name, is_hidden, context));
+    }
+    let actions: BTreeMap<&EcoString, Action> = plan.outputs.iter().map(|it| (&it.name, it.action)).collect();
+    for name in outputs {
+        let action = actions.get(name);
+        let is_hidden =
+            |_: &str, is_steered: bool| action.is_none_or(|&action| is_steered && action == Action::NoOp);
+        spots.extend(hidden_edit(sides, Section::Outputs, name, is_hidden, context));
+    }
+    spots
+}
+
+/// `is_hidden` says whether the change set misses an edit to a part, given its name and whether it has alternatives.
+fn hidden_edit(
+    sides: &[Alternatives<'_>; 2],
+    section: Section,
+    name: &str,
+    is_hidden: impl Fn(&str, bool) -> bool,
+    context: &mut Context<'_>,
+) -> Option<BlindSpot> {
+    let parts = sides.each_ref().map(|side| side.parts(section, name, context));
+    let versions = |key: &str| parts.each_ref().map(|side| side.get(key));
+    let is_edited = |key: &&str| {
+        let [old, new] = versions(key);
+        old.map(|it| &it.value) != new.map(|it| &it.value)
+            && is_hidden(key, old.into_iter().chain(new).any(|part| part.is_steered))
+    };
+    let edited: Vec<&str> = keys_of_both(&parts).into_iter().copied().filter(is_edited).collect();
+    let [old, new] = versions(edited.first()?);
+    let inputs = parts.each_ref().map(|side| {
+        Value::object(edited.iter().filter_map(|key| Some((*key, side.get(key)?.value.clone()))))
+    });
+    let span = new.or(old).map(|part| part.span);
+    Some(spot(section.address(name), StackBlindSpot::BehindStandIn, span, inputs.each_ref()))
+}
+
+/// Edits to an `Fn::ForEach` that makes nothing only because its list is a stand-in.
+fn skipped_loops(sides: &[Alternatives<'_>; 2]) -> Vec<BlindSpot> {
+    let skipped = sides.each_ref().map(|side| {
+        let lists = side.stack.template.loops.lists.iter();
+        lists
+            .filter_map(|(name, list)| Some((name, (list.skipped.as_ref()?, list.span))))
+            .collect::<BTreeMap<_, _>>()
+    });
+    let edited = keys_of_both(&skipped).into_iter().filter_map(|&name| {
+        let [old, new] = skipped.each_ref().map(|side| side.get(name));
+        let inputs = [old, new].map(|side| side.map_or(Value::NULL, |(written, _)| Value::clone(written)));
+        let span = new.or(old).map(|(_, span)| *span);
+        (inputs[0] != inputs[1])
+            .then(|| spot(name.clone(), StackBlindSpot::BehindStandIn, span, inputs.each_ref()))
+    });
+    edited.collect()
+}

@@ -1,0 +1,89 @@
+//! A way to evaluate in which no stand-in chooses.
+//!
+//! A branch, a mapping entry or a list item that a stand-in passes over leaves no trace in the value, and
+//! neither does an edit to it. Here such a call comes out as it is written, with its operands evaluated.
+
+use std::collections::BTreeMap;
+
+use ecow::EcoString;
+use planscope_syntax::Span;
+use planscope_value::Value;
+
+use super::Evaluator;
+use crate::context::made_up;
+use crate::template::{Expr, Function};
+
+/// The formula of each condition that rests on a stand-in.
+pub(crate) type Undecided = BTreeMap<EcoString, Value>;
+
+impl Evaluator<'_, '_> {
+    pub(super) fn both_branches(&mut self, test: Value, [yes, no]: &[Expr; 2]) -> Value {
+        written("Fn::If", vec![test, self.value(yes), self.value(no)])
+    }
+
+    /// The call as written, if alternatives are kept and its result would hide an operand.
+    pub(super) fn unless_stand_in_decides(
+        &mut self,
+        function: Function,
+        arguments: &[Value],
+        span: Span,
+    ) -> Option<Value> {
+        let is_stand_in = |value: &Value| value.marks().provisional;
+        let chooses = match (function, arguments) {
+            (Function::FindInMap, _) => arguments.iter().take(3).any(is_stand_in),
+            (Function::Select, [index, _]) => is_stand_in(index),
+            _ => false,
+        };
+        self.is_steered |= chooses;
+        self.undecided?;
+        let hides = match (function, arguments) {
+            (Function::And | Function::Or | Function::Not | Function::Equals, _) => {
+                arguments.iter().any(|it| it.deep_marks().provisional)
+            }
+            (Function::Split | Function::Length | Function::Join, [.., whole]) => is_stand_in(whole),
+            // Its stand-in goes by the two names, and not by the region or the role.
+            (Function::GetStackOutput, _) => true,
+            _ => chooses,
+        };
+        if !hides {
+            return None;
+        }
+        self.is_steered = true;
+        let mut operands = arguments.to_vec();
+        if function == Function::FindInMap {
+            operands[0] = self.candidates(&arguments[0], &arguments[1..3]);
+        }
+        Some(self.produce(written(function.usage().0, operands), span))
+    }
+
+    /// The entries that a look-up may find.
+    fn candidates(&self, name: &Value, keys: &[Value]) -> Value {
+        let mappings = &self.scope.mappings;
+        match name.marks().provisional {
+            true => Value::object(mappings.iter().map(|(name, it)| (name, narrowed(&it.item, keys)))),
+            false => name
+                .as_str()
+                .and_then(|name| mappings.get(name))
+                .map_or(Value::NULL, |it| narrowed(&it.item, keys)),
+        }
+    }
+}
+
+/// What lies under `keys`, where a stand-in is any key.
+fn narrowed(entries: &Value, keys: &[Value]) -> Value {
+    let Some(((key, rest), all)) = keys.split_first().zip(entries.as_attributes()) else {
+        return entries.clone();
+    };
+    let found = match key.marks().provisional {
+        true => Value::object(
+            all.iter().map(|(name, it)| (name, narrowed(it, rest))).filter(|(_, it)| !it.is_null()),
+        ),
+        false => key.as_str().and_then(|key| all.get(key)).map_or(Value::NULL, |it| narrowed(it, rest)),
+    };
+    // Which entry a secret key finds would give the key away.
+    found.with_marks(&key.marks().only_secrecy())
+}
+
+fn written(function: &str, operands: Vec<Value>) -> Value {
+    made_up(Value::object([(function, Value::tuple(operands))]))
+}
