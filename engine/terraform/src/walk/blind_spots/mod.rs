@@ -92,6 +92,7 @@ impl Comparison<'_> {
             declarations: self.declarations,
             values: self.values,
             files: self.inputs.files,
+            before_files: before.as_ref().map(|before| before.files),
             assumptions: &assumptions,
             workspace: self.inputs.options.workspace.as_deref(),
             phase: Phase::Plan,
