@@ -27,11 +27,12 @@ test("the real id of a new AMI is After's alone, and Before takes its own", asyn
   await user.compare(server("app-1-*"), server("app-2-*"));
   await user.click(/^Assumptions/);
   await user.enter("Value of data.aws_ami.base", '{ id = "ami-new" }');
-  assert.equal((await user.actions())["aws_instance.web"], "replace");
+  assert.match(await user.node("aws_instance.web").innerText(), /may replace/);
   assert.deepEqual(await captions(user, "data.aws_ami.base"), ["Before Stand-in", "After Your value"]);
 
   await user.enter("Before's value for data.aws_ami.base", '{ id = "ami-old" }');
   assert.deepEqual(await captions(user, "data.aws_ami.base"), ["Before Your value", "After Your value"]);
+  assert.equal((await user.actions())["aws_instance.web"], "replace");
   await user.click("Changes");
   assert.match(await user.page.locator('[data-change="aws_instance.web"]').innerText(), /ami-old.*ami-new/s);
 });
@@ -50,4 +51,16 @@ test("one value serves both sides until Before is set separately", async (user) 
   assert.deepEqual(await user.actions(), { "terraform_data.a": "update" });
   await user.click("Remove Before's own setting");
   assert.deepEqual(await user.actions(), {});
+});
+
+test("the assumptions that no change rests on are counted until asked for", async (user) => {
+  const idle = `variable "size" {}\n${resource("a", "input = var.size")}`;
+  await user.compare(idle + server("app-1-*"), idle + server("app-2-*"));
+  await user.click(/^Assumptions/);
+  const listed = () =>
+    user.page.locator("[data-assumption]").evaluateAll((all) => all.map((it) => it.dataset.assumption));
+  assert.deepEqual(await listed(), ["data.aws_ami.base"]);
+  await user.inspector.getByText("2 other assumptions lie behind no change.").waitFor();
+  await user.click("Show all");
+  assert.deepEqual((await listed()).sort(), ["data.aws_ami.base", "existing objects", "var.size"]);
 });

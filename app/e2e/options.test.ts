@@ -114,3 +114,30 @@ removed {\n  from = terraform_data.dropped\n  lifecycle {\n    destroy = false\n
   assert.match(await card("found"), /^import.*Generated configuration.*resource "terraform_data" "found"/s);
   assert.match(await card("dropped"), /^forget/);
 });
+
+test("a plan that an option leaves empty says what it left out", async (user) => {
+  const stage = () => user.page.locator(".empty").innerText();
+  await user.compare(
+    resource("idle") + resource("web", "input = 1"),
+    resource("idle") + resource("web", "input = 2"),
+  );
+  await user.click(/^Plan options/);
+  await fill(user, "Target", "terraform_data.idle");
+  assert.match(await stage(), /Targeting leaves out a change to terraform_data\.web\./);
+  await fill(user, "Target", "terraform_data.wbe");
+  assert.match(await stage(), /^Nothing matched\s+No resource instance is at terraform_data\.wbe\./);
+  await fill(user, "Target", "");
+  await fill(user, "Exclude", "terraform_data.web");
+  assert.match(await stage(), /Excluding leaves out a change to terraform_data\.web\./);
+  await fill(user, "Exclude", "");
+  await user.click("Refresh only");
+  assert.match(await stage(), /Refresh-only mode leaves out a change to terraform_data\.web\./);
+  assert.doesNotMatch(await user.page.locator("body").innerText(), /already matches/);
+});
+
+test("a plan that changes only an output does not say that all matches", async (user) => {
+  const named = (name: string) => `${resource("a")}output "name" {\n  value = "${name}"\n}\n`;
+  await user.compare(named("old"), named("new"));
+  await user.page.getByRole("heading", { name: "Only outputs change" }).waitFor();
+  assert.match(await user.page.locator(".empty").innerText(), /only the state or its outputs/);
+});

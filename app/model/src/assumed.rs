@@ -1,6 +1,51 @@
-//! Which field of the assumptions form stands for which side, and what it does to the settings.
+//! The assumptions form: which entries it lists, and which side each of their fields sets.
 
-use planscope_protocol::{AssumedValue, Assumption, Settings};
+use std::collections::{BTreeMap, BTreeSet};
+
+use planscope_protocol::{AssumedValue, Assumption, AssumptionKind, Settings};
+
+/// The keys of the form's entries.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Lists {
+    /// What a change or an error rests on, and what the user has set.
+    pub leading: Vec<String>,
+    /// Only counted, until they are asked for.
+    pub others: Vec<String>,
+}
+
+impl Lists {
+    /// `of_selection` are the keys that the selected node links to. They lead too, as does what led in `earlier`.
+    pub fn new(
+        assumptions: &[Assumption],
+        settings: &Settings,
+        of_selection: &[String],
+        earlier: Option<&Self>,
+    ) -> Self {
+        let mut given: BTreeSet<&String> = given_keys(settings).collect();
+        let led: BTreeSet<&String> =
+            earlier.into_iter().flat_map(|lists| &lists.leading).chain(of_selection).collect();
+        let mut lists = Self::default();
+        for Assumption { key, kind, is_behind_change, .. } in assumptions {
+            let leads = given.remove(key)
+                || *is_behind_change
+                || *kind == AssumptionKind::Missing
+                || led.contains(key);
+            if leads { &mut lists.leading } else { &mut lists.others }.push(key.clone());
+        }
+        // A value that the plan no longer uses stays listed, so that it can be removed.
+        lists.leading.extend(given.into_iter().cloned());
+        lists
+    }
+
+    /// The keys to list. Those in `earlier` keep their order, and new ones follow.
+    pub fn in_order(&self, with_others: bool, earlier: &[String]) -> Vec<String> {
+        let positions: BTreeMap<&String, usize> = earlier.iter().zip(0..).collect();
+        let mut keys: Vec<String> =
+            self.leading.iter().chain(self.others.iter().filter(|_| with_others)).cloned().collect();
+        keys.sort_by_key(|key| positions.get(key).copied().unwrap_or(usize::MAX));
+        keys
+    }
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Field {
@@ -59,7 +104,7 @@ pub fn join_sides(key: &str, settings: &mut Settings) {
 }
 
 /// The keys for which the user has typed a value, on either side.
-pub fn given_keys(settings: &Settings) -> impl Iterator<Item = &String> {
+fn given_keys(settings: &Settings) -> impl Iterator<Item = &String> {
     let for_before = settings.before_assumptions.iter().filter(|(_, text)| text.is_some());
     settings.assumptions.keys().chain(for_before.map(|(key, _)| key))
 }

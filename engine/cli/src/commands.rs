@@ -154,7 +154,7 @@ pub(crate) fn completions(shell: clap_complete::Shell) -> Result<Outcome, Failur
 pub(crate) fn finish(plan: Plan, tells_changes: bool) -> Outcome {
     let outcome = match plan.has_errors() {
         true => Outcome::Errors,
-        false if tells_changes && export::has_changes(&plan) => Outcome::Changes,
+        false if tells_changes && plan.has_changes() => Outcome::Changes,
         false => Outcome::Success,
     };
     // The process is about to end, which frees a large plan faster than dropping it would.

@@ -57,7 +57,7 @@ impl Workspace {
             self.existing.folder().filter(|it| !it.is_commit() && !self.options.variables.is_empty());
         let Some(before) = before else { return Ok(plan) };
         if !self.after.reads_the_same_as(before) {
-            if self.options.before_variables.is_empty() && planscope_export::has_changes(&plan) {
+            if self.options.before_variables.is_empty() && plan.has_changes() {
                 report::print_note(
                     "The folders differ, so Before takes --var and --var-file only for a required variable. If it \
                      was applied with them, add --before-var or --before-var-file.",

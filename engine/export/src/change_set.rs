@@ -23,7 +23,7 @@ pub fn write_change_set_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()>
     let listed = || listed(plan).filter(|_| error.is_none());
     let status_reason = match error {
         Some(error) => Some(format!("{}: {}", error.summary, error.detail)),
-        None => (!crate::has_changes(plan)).then(|| "The template and its parameters change nothing.".into()),
+        None => (!plan.has_changes()).then(|| "The template and its parameters change nothing.".into()),
     };
     let document = Document {
         changes: listed()

@@ -21,7 +21,6 @@ pub use excerpt::Excerpts;
 pub use graph::{Detail, GraphKind, write_graph_dot, write_graph_json};
 pub use json::write_plan_json;
 pub use log::write_plan_log;
-pub use names::has_changes;
 pub use printable::printable;
 pub use report::{
     Cause, DESTRUCTIVE, Diagram, Group, Link, Report, html, is_legible, markdown, mermaid, svg,

@@ -23,34 +23,13 @@ pub(crate) fn version(plan: &Plan) -> &str {
     plan.imported.as_ref().and_then(|imported| imported.version.as_deref()).unwrap_or(tool(plan.tool).1)
 }
 
-/// Whether applying the plan would do anything, be it only to the state, or may do so unseen.
-pub fn has_changes(plan: &Plan) -> bool {
-    has_seen_changes(plan) || !plan.blind_spots.is_empty()
-}
-
-pub(crate) fn has_seen_changes(plan: &Plan) -> bool {
-    plan.changes.iter().any(is_listed)
-        || plan.outputs.iter().any(|output| output.action != Action::NoOp)
-        || !plan.invocations.is_empty()
-}
-
-/// Whether a change is one that people are told of.
-pub(crate) fn is_listed(change: &Change) -> bool {
-    match change.action {
-        Action::NoOp => change.previous_address.is_some() || change.importing.is_some(),
-        Action::Open => false,
-        Action::Delete => change.address.mode == ResourceMode::Managed,
-        _ => true,
-    }
-}
-
 /// Whether the changes are worth showing. They are when every error belongs to one instance, as
 /// with `prevent_destroy`; after any other error they say little about what the user means.
 pub(crate) fn shows_changes(plan: &Plan) -> bool {
     let mut errors = plan.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).peekable();
     // Those of an imported plan are the real run's, and what it printed besides still stands.
     errors.peek().is_none()
-        || ((plan.imported.is_some() || errors.all(|error| error.address.is_some())) && has_changes(plan))
+        || ((plan.imported.is_some() || errors.all(|error| error.address.is_some())) && plan.has_changes())
 }
 
 /// The line of totals, without its leading "Plan:".

@@ -48,6 +48,16 @@ pub struct Change {
 }
 
 impl Change {
+    /// Whether it is one that people are told of.
+    pub fn is_listed(&self) -> bool {
+        match self.action {
+            Action::NoOp => self.previous_address.is_some() || self.importing.is_some(),
+            Action::Open => false,
+            Action::Delete => self.address.mode == ResourceMode::Managed,
+            _ => true,
+        }
+    }
+
     /// Whether it is an update that is in doubt only because nothing is known of its provider.
     pub fn lacks_only_a_pack(&self) -> bool {
         !self.may_replace.is_empty() && self.may_replace.iter().all(|may| may.doubt == Doubt::NoPack)

@@ -17,6 +17,10 @@ pub struct Plan {
     pub mode: Mode,
     /// Whether targets or exclusions leave part of the configuration out.
     pub is_partial: bool,
+    /// The targets or exclusions that name no instance.
+    pub unmatched_targets: Vec<EcoString>,
+    /// What an option left out. It is worked out only for a plan that would otherwise say "No changes".
+    pub narrowing: Option<crate::Narrowing>,
     pub sources: Sources,
     pub diagnostics: Vec<Diagnostic>,
     /// Whether a file could not be parsed, so that the rest says little about what the user means.

@@ -51,8 +51,8 @@ pub use secret::{Redaction, Secret};
 pub use stack::{CONFIGURATION_ENDINGS, Parameter, StackSettings, looks_like_template};
 pub use unread::UnreadFile;
 pub use view::{
-    AssumedValue, Assumption, AssumptionKind, BlockMark, Diagnostic, Fingerprint, Hint, Outcome, Severity,
-    View,
+    AssumedValue, Assumption, AssumptionKind, BlockMark, Diagnostic, Fingerprint, Hint, NoChanges, Outcome,
+    Severity, View,
 };
 pub use view_state::{Direction, Helper, Neighbourhood, Tab, ViewState};
 pub use why::{Evaluation, Explanation, Inquiry, Insight, Unknown};

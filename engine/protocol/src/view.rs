@@ -12,6 +12,8 @@ pub struct View {
     pub flavor: Flavor,
     /// The whole plan, whatever the filters.
     pub summary: Vec<Tally>,
+    /// `None` if there are changes, blind spots or errors.
+    pub no_changes: Option<NoChanges>,
     /// The graph of the current tab. Empty on the Changes tab.
     pub graph: Graph,
     /// The first of the filtered changes in each category: [`crate::Lookup::Rows`] has all. Their diffs are filled in on the Changes tab only.
@@ -44,6 +46,16 @@ pub enum Outcome {
     Partial,
     /// There are errors that make the graph misleading, so the page keeps its last good one.
     Broken,
+}
+
+/// What to say of a plan that has no changes.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NoChanges {
+    pub heading: String,
+    /// Prose.
+    pub sentence: String,
+    /// Whether it is the mode, a target or an exclusion that leaves nothing to do.
+    pub is_due_to_options: bool,
 }
 
 /// What a result depended on and what it was, so that a link can tell when it has changed.

@@ -4,6 +4,7 @@ mod applied;
 mod before;
 mod edited_reads;
 mod flavor;
+mod narrowing;
 mod trial;
 
 use std::rc::Rc;
@@ -29,7 +30,7 @@ use crate::prior::PriorState;
 use crate::request::Request;
 use crate::types::Types;
 use crate::walk::{self, Context, Evaluated, Record, Walked, blind_spots};
-use crate::{Inputs, Prior, Session, Stage};
+use crate::{Inputs, Options, Prior, Session, Stage};
 
 /// Plans the configuration. Whatever is wrong with the inputs is in the plan's diagnostics.
 pub fn plan(inputs: &Inputs<'_>) -> Plan {
@@ -37,8 +38,13 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
 }
 
 /// The same plan, for a host that plans again and again and shows its progress.
-pub fn plan_in(inputs: &Inputs<'_>, session: Session<'_>) -> Plan {
-    edited_reads::separating_sides(inputs, session, plan_once)
+pub fn plan_in(inputs: &Inputs<'_>, mut session: Session<'_>) -> Plan {
+    let mut plan_with = |options: &Options| {
+        let session = Session { memory: session.memory.as_deref_mut(), on_stage: session.on_stage };
+        edited_reads::separating_sides(&Inputs { options, ..*inputs }, session, plan_once)
+    };
+    let plan = plan_with(inputs.options);
+    Plan { narrowing: narrowing::of(&plan, inputs.options, plan_with), ..plan }
 }
 
 fn plan_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Plan, Vec<EcoString>) {
@@ -151,6 +157,7 @@ impl Run<'_, '_> {
             diagnostics,
             lacks_values,
             prevented_destroys,
+            unmatched_targets,
             values,
             prior_calls,
             unplanned,
@@ -166,7 +173,7 @@ impl Run<'_, '_> {
         }
         plan.blind_spots.extend(doubtful_deletes);
         plan.is_fully_evaluated = are_inputs_read && !lacks_values && budget.overdraft().is_none();
-        plan.prevented_destroys = prevented_destroys;
+        (plan.prevented_destroys, plan.unmatched_targets) = (prevented_destroys, unmatched_targets);
         plan.provisioners = provisioners(&declarations);
         plan.plan_graph = graph.finish(self.flavor, &selected, &planned);
         if !has_loops && budget.overdraft().is_none() {

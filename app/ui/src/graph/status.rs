@@ -1,7 +1,7 @@
 //! What the stage says when the picture is missing, old or on its way.
 
 use leptos::prelude::*;
-use planscope_protocol::{Category, Outcome, Prior, Severity, Tab};
+use planscope_protocol::{Category, NoChanges, Outcome, Prior, Severity, Tab, View};
 
 use crate::parts::{either, icon, place_link, prose};
 use crate::state::{Page, Work, page};
@@ -55,19 +55,19 @@ pub(super) fn EmptyState() -> impl IntoView {
     let message = Memo::new(move |_| empty_message(page));
     move || {
         message.get().map(
-            |(heading, advice)| view! { <div class="empty"><h2>{heading}</h2><p>{prose(advice)}</p></div> },
+            |(heading, advice)| view! { <div class="empty"><h2>{heading}</h2><p>{prose(&advice)}</p></div> },
         )
     }
 }
 
-fn empty_message(page: Page) -> Option<(&'static str, &'static str)> {
+fn empty_message(page: Page) -> Option<(String, String)> {
     let shown = page.planner.shown.get()?;
     let changes = &shown.view.changes;
     let besides = shown.view.imported.as_ref().map_or(0, |it| it.drift.len() + it.deferred.len());
     let listed = besides + changes.resources.len() + changes.outputs.len() + changes.checks.len();
     let drawn = if shown.state.tab == Tab::Changes { listed } else { shown.scene.graph.nodes.len() };
     let has_changes = shown.view.summary.iter().any(|tally| tally.category != Category::Unchanged);
-    Some(match shown.view.outcome {
+    let (heading, advice) = match shown.view.outcome {
         _ if drawn > 0 => return None,
         Outcome::Empty => (
             "Paste a configuration",
@@ -82,32 +82,37 @@ fn empty_message(page: Page) -> Option<(&'static str, &'static str)> {
         Outcome::Planned if !shown.state.only.is_empty() => {
             ("Nothing matches the filter", "Click the highlighted chips above to see the whole plan.")
         }
-        Outcome::Planned if page.document.is_stack.get() => (
-            "No changes to resources",
-            "The template and its parameters add, modify and remove none. Edit the After side, or set a parameter.",
-        ),
         Outcome::Planned if page.import.is_static.get() => ("No objects", "This file lists none."),
         Outcome::Planned if !has_changes && besides > 0 => (
             "No changes to resources",
             "The Changes tab lists what has drifted or is put off to a later plan.",
         ),
-        Outcome::Planned if !has_changes && shown.view.imported.is_some() => {
-            ("No changes to resources", "The plan lists none.")
-        }
-        Outcome::Planned
-            if shown.view.summary.is_empty() && page.document.workspace.read().prior() == Prior::Nothing =>
-        {
-            (
-                "No resources",
-                "Add a `resource` block, or draw variables, locals and outputs from the View menu.",
-            )
-        }
-        Outcome::Planned if has_changes => {
-            ("Nothing runs", "This plan changes only the state or its outputs. The Changes tab lists them.")
-        }
-        Outcome::Planned => (
-            "No changes to resources",
-            "What exists already matches the configuration. Edit the After side to see what would happen.",
-        ),
-    })
+        Outcome::Planned => match &shown.view.no_changes {
+            Some(why) => return Some(no_changes_message(page, &shown.view, why)),
+            None => (
+                "Nothing runs",
+                either(
+                    "This plan changes only the state or its outputs. The Changes tab lists them.",
+                    "No resource is added, modified or removed. The Changes tab lists what else differs.",
+                ),
+            ),
+        },
+    };
+    Some((heading.to_owned(), advice.to_owned()))
+}
+
+/// The words that every output has for the plan, and what to try next in the page.
+fn no_changes_message(page: Page, view: &View, why: &NoChanges) -> (String, String) {
+    let is_from_nothing = page.document.workspace.read().prior() == Prior::Nothing;
+    let next = if why.is_due_to_options {
+        " The options in force are listed under the top bar."
+    } else if view.imported.is_some() {
+        ""
+    } else if view.summary.is_empty() && is_from_nothing && !page.document.is_stack.get() {
+        let advice = "Add a `resource` block, or draw variables, locals and outputs from the View menu.";
+        return ("No resources".to_owned(), advice.to_owned());
+    } else {
+        either(" Edit the After side to see what would happen.", " Edit the After side, or set a parameter.")
+    };
+    (why.heading.clone(), format!("{}{next}", why.sentence))
 }

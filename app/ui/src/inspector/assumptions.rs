@@ -1,8 +1,6 @@
-use std::collections::BTreeSet;
-
 use leptos::prelude::*;
 use planscope_look::counted;
-use planscope_page_model::assumed::given_keys;
+use planscope_page_model::assumed::Lists;
 use planscope_protocol::{Assumption, AssumptionKind};
 
 use super::assumed_value::value_fields;
@@ -11,21 +9,32 @@ use crate::state::{Page, page};
 
 const MOST_DEPENDENTS: usize = 30;
 
-/// All that the plan assumed, what rests on each, and a field for the real value.
+/// What the plan assumed, what rests on each, and fields for the real values.
 #[component]
 pub(super) fn Assumptions() -> impl IntoView {
     let page = page();
-    let keys = Memo::new(move |_| {
-        let mut keys: Vec<String> =
-            page.planner.view().assumptions.iter().map(|item| item.key.clone()).collect();
-        // A value that the plan no longer uses stays listed, so that it can be removed.
-        let workspace = page.document.workspace.read();
-        let unused: BTreeSet<String> =
-            given_keys(&workspace.settings).filter(|key| !keys.contains(key)).cloned().collect();
-        keys.extend(unused);
-        keys
+    // An entry that has been listed stays where it is, so that none vanishes under the cursor as it is edited.
+    let lists = Memo::new(move |earlier: Option<&Lists>| {
+        let (view, details) = (page.planner.view(), page.planner.details().unwrap_or_default());
+        Lists::new(&view.assumptions, &page.document.workspace.read().settings, &details.assumptions, earlier)
     });
-    let intro = move || match keys.read().is_empty() {
+    let shows_others = RwSignal::new(false);
+    let keys = Memo::new(move |earlier: Option<&Vec<String>>| {
+        lists.read().in_order(shows_others.get(), earlier.map_or(&[], Vec::as_slice))
+    });
+    let others = move || {
+        let (count, is_alone) = lists.with(|lists| (lists.others.len(), lists.leading.is_empty()));
+        let noun = if is_alone { "assumption" } else { "other assumption" };
+        (count > 0 && !shows_others.get()).then(|| {
+            view! {
+                <p class="assumption quiet">
+                    <span>{counted(count, noun)}{if count == 1 { " lies" } else { " lie" }}" behind no change."</span>
+                    <span><button class="link" on:click=move |_| shows_others.set(true)>"Show all"</button></span>
+                </p>
+            }
+        })
+    };
+    let intro = move || match *lists.read() == Lists::default() {
         true => "This plan assumes nothing: all of it follows from your files.",
         false => either(
             "The real tool would look these up or ask for them. Each has a stand-in until you give it a value, written as in HCL.",
@@ -35,6 +44,7 @@ pub(super) fn Assumptions() -> impl IntoView {
     view! {
         <p class="quiet">{intro}</p>
         <For each=move || keys.get() key=String::clone children=move |key| entry(page, key) />
+        {others}
     }
 }
 

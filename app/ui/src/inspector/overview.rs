@@ -3,7 +3,7 @@ use planscope_look::counted;
 use planscope_protocol::{Category, Change, NodeKind, NodeRef, Outcome, Prior, View};
 
 use crate::changes::check_card;
-use crate::parts::{address, either, explanation, fix_button, node_link, section};
+use crate::parts::{address, either, explanation, fix_button, node_link, prose, section};
 use crate::state::Page;
 
 const MOST_LISTED: usize = 12;
@@ -32,7 +32,9 @@ pub(super) fn overview(page: Page) -> AnyView {
             0 => "Dependencies".to_owned(),
             count => counted(count, "object"),
         },
-        0 if view.outcome == Outcome::Planned => "No changes".to_owned(),
+        0 if view.outcome == Outcome::Planned => {
+            view.no_changes.as_ref().map_or("Only outputs change", |why| &why.heading).to_owned()
+        }
         0 => either("No plan yet", "No change set yet").to_owned(),
         count => counted(count, "change"),
     };
@@ -43,6 +45,7 @@ pub(super) fn overview(page: Page) -> AnyView {
     view! {
         <header class="subject">
             <h2 class="headline">{heading}</h2>
+            {view.no_changes.as_ref().filter(|why| why.is_due_to_options).map(|why| view! { <p>{prose(&why.sentence)}</p> })}
             <p class="quiet">{against}{either(" Select a node, or click in a block, to see why.", " Select a resource to see why.")}</p>
         </header>
         {concerns(&view)}

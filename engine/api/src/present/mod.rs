@@ -18,8 +18,8 @@ mod why;
 
 use std::rc::Rc;
 
-use planscope_plan::{NodeKind, Plan, Tool};
-use planscope_protocol::{Fingerprint, Flavor, Graph, Outcome, Tab, View, ViewState, link};
+use planscope_plan::{NoChanges, NodeKind, Plan, Tool};
+use planscope_protocol::{self as protocol, Fingerprint, Flavor, Graph, Outcome, Tab, View, ViewState, link};
 
 pub(crate) use changes::listed_address;
 pub(crate) use picture::Ranks;
@@ -69,6 +69,11 @@ impl<'a> Presenter<'a> {
                 Tool::Terraform => Flavor::Terraform,
             },
             summary: tally(all_actions(self.plan).map(|(_, action)| action)),
+            no_changes: self.plan.no_changes().map(|why| protocol::NoChanges {
+                heading: why.heading().to_owned(),
+                sentence: why.sentence(),
+                is_due_to_options: matches!(why, NoChanges::Narrowed(_) | NoChanges::NothingToDestroy),
+            }),
             graph: Graph::default(),
             changes: self.first_changes(changes::MOST_IN_VIEW),
             blind_spots: self.first_blind_spots(changes::MOST_IN_VIEW),
@@ -89,6 +94,7 @@ impl<'a> Presenter<'a> {
         let plan = self.plan;
         if !plan.has_errors() {
             let is_blank = plan.plan_graph.nodes().next().is_none()
+                && !plan.is_partial
                 && plan.changes.is_empty()
                 && plan.blind_spots.is_empty();
             return if is_blank && plan.outputs.is_empty() && plan.imported.is_none() {

@@ -67,3 +67,48 @@ fn an_error_is_a_report_too() {
         }
     }
 }
+
+#[test]
+fn an_undeclared_name_is_one_error_for_both_sides_until_it_has_a_value() {
+    let project = Project::new(
+        "resource \"terraform_data\" \"a\" { input = local.size }\n--- given\n\"local.size\" = 2",
+    );
+    assert_eq!(project.error("plan --before=.").matches("local.size is not declared").count(), 1);
+    assert!(project.output("plan --before=. --assume=given").starts_with("No changes."));
+}
+
+#[test]
+fn the_advice_for_a_block_that_refers_to_itself_leads_to_a_plan() {
+    let block = |name: &str, body: &str| format!("resource \"terraform_data\" \"{name}\" {{\n{body}\n}}\n");
+    let condition = |kind: &str, subject: &str| {
+        block(
+            "a",
+            &format!(
+                "lifecycle {{\n{kind} {{\ncondition = {subject}.id != \"\"\nerror_message = \"No.\"\n}}\n}}"
+            ),
+        )
+    };
+    let cases = [
+        (
+            block("a", "input = 1\ntriggers_replace = terraform_data.a.input"),
+            "put that expression in a local",
+            "locals { one = 1 }\n".to_owned()
+                + &block("a", "input = local.one\ntriggers_replace = local.one"),
+        ),
+        (
+            block("a", "input = terraform_data.a.id"),
+            "into a second block",
+            block("a", "") + &block("b", "input = terraform_data.a.id"),
+        ),
+        (
+            condition("precondition", "terraform_data.a"),
+            "Make this a postcondition",
+            condition("postcondition", "self"),
+        ),
+    ];
+    for (wrong, advice, mended) in cases {
+        let error = Project::new(&wrong).error("plan");
+        assert!(error.contains(advice), "{error}");
+        assert!(Project::new(&mended).output("plan").contains("terraform_data.a will be created"));
+    }
+}

@@ -14,6 +14,7 @@ mod help;
 mod limits;
 mod link;
 mod machine_readable;
+mod no_changes;
 mod piping;
 mod secrets;
 mod show;

@@ -52,7 +52,7 @@ pub fn write_plan_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
         configuration: (plan.provenance.as_ref().and_then(|provenance| provenance.configuration()))
             .or_else(|| imported::configuration(plan)),
         checks: plan.checks.iter().map(|check| CheckEntry::new(plan, check)).collect(),
-        applyable: is_terraform.then(|| !errored && names::has_changes(plan)),
+        applyable: is_terraform.then(|| !errored && plan.has_changes()),
         complete: is_terraform.then_some(!errored && !plan.is_partial),
         errored,
         planscope: PlanCaveats::from(plan),

@@ -107,7 +107,7 @@ impl Log<'_> {
         let plan = self.plan;
         let lists_openings = plan.tool == Tool::OpenTofu;
         for change in &plan.changes {
-            if names::is_listed(change) || (lists_openings && change.action == Action::Open) {
+            if change.is_listed() || (lists_openings && change.action == Action::Open) {
                 let text = format!("{}: Plan to {}", change.address, names::change_word(change));
                 self.message("info", &text, "planned_change", "change", &PlannedChange::new(plan, change))?;
             }

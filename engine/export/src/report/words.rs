@@ -57,17 +57,21 @@ impl Report {
     }
 
     /// What stands in the place of the counts when no resource changes.
-    pub(super) fn verdict(&self) -> Option<&'static str> {
+    pub(super) fn verdict(&self) -> Option<&str> {
         let is_idle = self.tallies().iter().all(|tally| tally.category == Category::Unchanged);
-        match self.view.changes.outputs.iter().all(|output| output.action == Action::NoOp) {
+        match &self.view.no_changes {
             _ if self.errors() > 0 => Some("The plan has errors, and cannot be applied"),
-            _ if !is_idle => None,
             _ if self.view.imported.as_ref().is_some_and(|it| !it.lists_changes) => {
                 Some("It lists no changes")
             }
-            true => Some("No changes"),
-            false => Some("Only outputs change"),
+            Some(why) => Some(&why.heading),
+            None => is_idle.then_some("Only outputs change"),
         }
+    }
+
+    /// Prose: what follows the verdict of a plan with no changes.
+    pub(super) fn why_no_changes(&self) -> Option<&str> {
+        self.view.no_changes.as_ref().map(|why| why.sentence.as_str())
     }
 
     /// A sentence for each way in which objects are destroyed, or `None` if none is.
@@ -117,6 +121,8 @@ impl Report {
     /// Plain sentences that a picture needs under it to be read rightly.
     pub(super) fn footnotes(&self) -> Vec<String> {
         let mut notes = Vec::new();
+        let narrowed = self.view.no_changes.iter().filter(|why| why.is_due_to_options);
+        notes.extend(narrowed.map(|why| why.sentence.clone()));
         let unseen: Vec<_> = self.blind_spots().iter().map(|it| cut(&it.address, 60)).collect();
         if !unseen.is_empty() {
             notes.push(format!("Not seen: what happens in {}.", first_of(&unseen, 4)));

@@ -19,13 +19,13 @@ pub fn change_set_text(plan: &Plan, color: Color) -> String {
         put_change(&mut page, plan, change, entry);
     }
     put_values(&mut page, plan, "Changes to Outputs:", &plan.outputs);
-    if crate::has_changes(plan) {
+    if plan.has_changes() {
         page.gap()
             .ink(Ink::Bold, "Change set:")
             .put(" ")
             .line(&(totals(plan) + &crate::names::beyond_totals(plan)));
     } else {
-        page.gap().ink(Ink::Green, "No changes.").line(" No resource or output gets another value.");
+        super::put_no_changes(page.gap(), plan);
     }
     put_assumptions(&mut page, plan);
     super::imported::put_caveats(&mut page, plan);

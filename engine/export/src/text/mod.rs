@@ -12,7 +12,7 @@ mod resources;
 use std::collections::BTreeMap;
 
 use planscope_look::counted;
-use planscope_plan::{Action, Assumption, Change, CheckStatus, DiffEntry, Invocation, Mode, Plan};
+use planscope_plan::{Action, Assumption, Change, CheckStatus, DiffEntry, Invocation, Plan};
 
 use self::attributes::Attributes;
 pub use self::change_set::change_set_text;
@@ -47,14 +47,13 @@ pub fn plan_text(plan: &Plan, color: Color) -> String {
         let imported = plan.imported.as_ref();
         blind_spots::put_blind_spots(&mut page, plan);
         imported.inspect(|it| imported::put_drift(&mut page, plan, it));
-        if names::has_changes(plan) {
+        if plan.has_changes() {
             put_changes(&mut page, plan);
             put_outputs(&mut page, plan);
         } else if imported.is_some_and(|it| !it.lists_changes()) {
             imported::put_inventory(&mut page, plan);
         } else {
-            let why = if imported.is_some() { "The plan lists none." } else { why_no_changes(plan.mode) };
-            page.ink(Ink::Green, "No changes.").put(" ").line(why);
+            put_no_changes(&mut page, plan);
         }
         imported.inspect(|it| imported::put_deferred(&mut page, plan, it));
         put_ephemerals(&mut page, plan);
@@ -82,16 +81,14 @@ pub fn generated_config(plan: &Plan) -> Option<String> {
     (!blocks.is_empty()).then(|| format!("{heading}{blocks}"))
 }
 
-fn why_no_changes(mode: Mode) -> &'static str {
-    match mode {
-        Mode::Normal => "What exists already matches the configuration.",
-        Mode::Destroy => "There is nothing to destroy.",
-        Mode::RefreshOnly => "planscope reads no real objects, so it cannot see whether they have drifted.",
-    }
+fn put_no_changes(page: &mut Page, plan: &Plan) {
+    let Some(why) = plan.no_changes() else { return };
+    let ink = if why.is_misleading_alone() { Ink::Yellow } else { Ink::Green };
+    page.ink(ink, &format!("{}.", why.heading())).put(" ").line(&why.sentence().replace('`', ""));
 }
 
 fn put_changes(page: &mut Page, plan: &Plan) {
-    let listed: Vec<&Change> = plan.changes.iter().filter(|change| names::is_listed(change)).collect();
+    let listed: Vec<&Change> = plan.changes.iter().filter(|change| change.is_listed()).collect();
     if listed.is_empty() && plan.invocations.is_empty() {
         if !plan.blind_spots.is_empty() {
             put_totals(page, plan, &listed);

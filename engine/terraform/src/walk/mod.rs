@@ -92,6 +92,7 @@ pub(crate) struct Walked {
     /// Whether an error left a variable, a local, a module's output or a provider without its value.
     pub(crate) lacks_values: bool,
     pub(crate) prevented_destroys: BTreeMap<EcoString, Span>,
+    pub(crate) unmatched_targets: Vec<EcoString>,
     /// A table by declaration of whether it took part.
     pub(crate) selected: Vec<bool>,
     /// The prior state's, with this configuration's added.
@@ -157,6 +158,7 @@ struct Walk<'a> {
     failed: Vec<bool>,
     lacks_values: bool,
     prevented_destroys: BTreeMap<EcoString, Span>,
+    unmatched_targets: Vec<EcoString>,
     /// The declaration being visited, and whether its errors would only echo an earlier one.
     current: Option<(DeclarationId, bool)>,
     changing_behind: FxHashMap<DeclarationId, Rc<[DeclarationId]>>,
@@ -228,6 +230,7 @@ impl<'a> Walk<'a> {
             failed: vec![false; declarations.len()],
             lacks_values: false,
             prevented_destroys: BTreeMap::new(),
+            unmatched_targets: Vec::new(),
             current: None,
             changing_behind: FxHashMap::default(),
             changes: Changes::default(),
@@ -354,6 +357,7 @@ impl<'a> Walk<'a> {
             doubtful_deletes: self.doubts.deletes,
             lacks_values: self.lacks_values,
             prevented_destroys: self.prevented_destroys,
+            unmatched_targets: self.unmatched_targets,
             selected,
             lineage: self.lineage,
             applied: self.applied,

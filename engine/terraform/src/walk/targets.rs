@@ -23,14 +23,16 @@ impl Walk<'_> {
             Filter::Only(_) => ("Target matches nothing", "it adds nothing to the plan"),
             Filter::Except(_) => ("Exclusion matches nothing", "it leaves nothing out"),
         };
-        let unmatched = filter.named().iter().filter(|target| !self.may_match(target, selected));
+        let unmatched: Vec<&Target> =
+            filter.named().iter().filter(|target| !self.may_match(target, selected)).collect();
+        self.unmatched_targets = unmatched.iter().map(|target| ecow::eco_format!("{target}")).collect();
         let warning = |target: &Target| {
             let known = self.known_addresses();
             Diagnostic::warning(summary, format!("No resource instance is at {target}, so {outcome}."))
                 .with_hint("Write the address as a plan shows it, with its module and the module's key.")
                 .suggesting(&target.to_string(), known.iter().map(String::as_str))
         };
-        let warnings: Vec<Diagnostic> = unmatched.map(warning).collect();
+        let warnings: Vec<Diagnostic> = unmatched.into_iter().map(warning).collect();
         self.diagnostics.extend(warnings);
     }
 

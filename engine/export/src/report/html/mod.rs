@@ -104,6 +104,9 @@ fn header(report: &Report) -> String {
         text += &chip(report.dialect.category(tally.category), &report.tally_text(tally));
     }
     text += "</p>";
+    if let Some(why) = report.why_no_changes() {
+        let _ = write!(text, "<p>{}</p>", prose(why));
+    }
     if let Some(not_seen) = report.not_seen() {
         let _ = write!(text, r#"<p class="danger" data-tone="update">{not_seen}</p>"#);
     }

@@ -77,6 +77,9 @@ fn head(report: &Report) -> String {
     let verdict = report.verdict().map(|verdict| format!("**{verdict}.**"));
     let summary: Vec<String> = verdict.into_iter().chain(counts).collect();
     let mut text = format!("{MARKER}\n### {}\n\n{}\n\n", report.title, summary.join(" &nbsp; "));
+    if let Some(why) = report.why_no_changes() {
+        let _ = writeln!(text, "{}\n", prose(why));
+    }
     if let Some(not_seen) = report.not_seen() {
         let _ = writeln!(text, "> [!WARNING]\n> {not_seen}\n");
     }

@@ -1,0 +1,42 @@
+//! Finds what targets, exclusions or refresh-only mode left out of a plan that has no changes.
+
+use planscope_eval::Flavor;
+use planscope_plan::{Mode, Narrowing, NarrowingOption, Plan, Tool};
+use rustc_hash::FxHashSet;
+
+use crate::Options;
+
+/// `plan_with` plans the same inputs with other options. It is called only if there is something to tell.
+pub(super) fn of(
+    plan: &Plan,
+    options: &Options,
+    plan_with: impl FnOnce(&Options) -> Plan,
+) -> Option<Narrowing> {
+    if plan.has_changes() || plan.has_errors() {
+        return None;
+    }
+    let has_targets = !options.targets.is_empty();
+    let option = match options.mode {
+        _ if has_targets && plan.unmatched_targets.len() == options.targets.len() => {
+            NarrowingOption::UnmatchedTargets(plan.unmatched_targets.clone())
+        }
+        Mode::RefreshOnly => NarrowingOption::RefreshOnly,
+        _ if has_targets => NarrowingOption::Targets,
+        _ if !options.excludes.is_empty() => NarrowingOption::Exclusions,
+        Mode::Normal | Mode::Destroy => return None,
+    };
+    let full = plan_with(&Options {
+        // An exclusion is a clue to the flavor, which must not change with it.
+        flavor: Some(if plan.tool == Tool::Terraform { Flavor::Terraform } else { Flavor::OpenTofu }),
+        mode: if options.mode == Mode::Destroy { Mode::Destroy } else { Mode::Normal },
+        targets: Vec::new(),
+        excludes: Vec::new(),
+        strict: false,
+        ..options.clone()
+    });
+    let left_out = (!full.has_errors()).then(|| {
+        let mut seen = FxHashSet::default();
+        full.changing_addresses().filter(|address| seen.insert(address.clone())).collect()
+    });
+    Some(Narrowing { option, left_out })
+}
