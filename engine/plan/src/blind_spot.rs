@@ -64,7 +64,10 @@ pub enum BlindSpotKind {
         path: EcoString,
     },
     /// An object has no instance left, but only by a `count` or `for_each` that rests on a stand-in.
-    DoubtfulDelete,
+    DoubtfulDelete {
+        /// The keys of the assumptions behind that stand-in.
+        assumptions: Vec<EcoString>,
+    },
     Stack(crate::StackBlindSpot),
 }
 

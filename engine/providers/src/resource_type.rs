@@ -144,26 +144,12 @@ impl ResourceType {
         if let Some(stored) = stored.filter(|stored| schemaless::is_written_in(request.config, stored)) {
             return finish(stored, true);
         }
-        let open = model.special.before_stand_ins(model, request, self.left_to_read(model, request));
         // The same query gets the same answer wherever it stands, so that moving it changes nothing.
         let seed = &format!("{} {}", self.name, request.config.to_json());
         let (kind, address) = (self.kind, request.address);
-        finish(
-            &StandIns { model, kind, address, seed, generation: 0, assumption: assume() }.read(&open),
-            false,
-        )
-    }
-
-    /// The arguments of a data source with an unknown for all that a read may fill. Providers fill unset
-    /// arguments that their schema does not call computed, such as the `project_id` of `google_project`.
-    fn left_to_read(&self, model: &Model, request: &Request<'_>) -> Value {
-        let unread = self.deferred_read(request);
-        if self.kind != TypeKind::DataSource || special::builtin::type_name(self.kind) == Some(&self.name) {
-            return unread;
-        }
-        let is_unset = |field: &&Field| field.nested.is_none() && get(&unread, &field.name).is_null();
-        let unset = model.schema.fields.iter().filter(is_unset);
-        with(&unread, unset.map(|field| (field.name.clone(), request.unknown(field, &field.name))))
+        let stand_ins = StandIns { model, kind, address, seed, generation: 0, assumption: assume() };
+        let unread = stand_ins.left_to_read(self.deferred_read(request));
+        finish(&stand_ins.applied(&model.special.before_stand_ins(model, request, unread)), false)
     }
 
     /// Whether the stand-in for this argument, if it is left out, is as good as the real value when a written

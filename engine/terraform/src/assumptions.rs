@@ -99,6 +99,11 @@ impl Assumptions {
         id
     }
 
+    pub(crate) fn keys_of(&self, marks: &Marks) -> Vec<EcoString> {
+        let table = self.table.borrow();
+        marks.assumptions().iter().map(|id| table.entries[id.0 as usize].key.clone()).collect()
+    }
+
     pub(crate) fn find(&self, key: &str) -> Option<AssumptionId> {
         self.table.borrow().by_key.get(key).copied()
     }

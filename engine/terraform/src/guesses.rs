@@ -38,9 +38,10 @@ pub(crate) fn differs_for_sure(
         return false;
     }
     let (old, new) = (deciding_marks(before), deciding_marks(after));
-    if (old.is_guess() || new.is_guess()) && !old.shares_stand_ins_with(&new) {
+    let are_comparable = (old.is_exact() && new.is_exact()) || old.shares_stand_ins_with(&new);
+    if !are_comparable {
         let is_id_or_nothing = |id: &Value, marks: &Marks, other: &Value, others: &Marks| {
-            marks.guesses_only_ids() && !id.is_blank() && is_unset(other) && !others.is_guess()
+            marks.guesses_only_ids() && !id.is_blank() && is_unset(other) && others.is_exact()
         };
         return is_id_or_nothing(before, &old, after, &new)
             || is_id_or_nothing(after, &new, before, &old)

@@ -59,10 +59,16 @@ impl Marks {
         Self { grounds: Some(Arc::new(grounds)), ..Self::NONE }
     }
 
+    /// The marks of a value that is good enough to compute with, but is not the real one byte for byte, as an
+    /// assumed absolute path is. `name` tells it from all others.
+    pub fn approximation(name: &str) -> Self {
+        let grounds = Grounds { assumptions: Vec::new(), stand_ins: vec![digest(name)] };
+        Self { grounds: Some(Arc::new(grounds)), ..Self::NONE }
+    }
+
     /// The marks of the stand-in that `name` tells from all others.
     pub fn stand_in(name: &str) -> Self {
-        let grounds = Grounds { assumptions: Vec::new(), stand_ins: vec![digest(name)] };
-        Self { provisional: true, grounds: Some(Arc::new(grounds)), ..Self::NONE }
+        Self { provisional: true, ..Self::approximation(name) }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -91,6 +97,11 @@ impl Marks {
     /// Whether the real tool may see another value, because a stand-in had a part in this one.
     pub fn is_guess(&self) -> bool {
         self.provisional || self.chosen || self.guessed_instances
+    }
+
+    /// Whether the value is neither a guess nor an approximation.
+    pub fn is_exact(&self) -> bool {
+        !self.is_guess() && self.stand_ins().is_empty()
     }
 
     /// Whether all that is made up in the value is the ids of simulated objects. Those are known to be set,

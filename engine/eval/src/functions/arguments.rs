@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use ecow::{EcoString, eco_format};
 use planscope_syntax::hcl::Expr;
 use planscope_syntax::{Diagnostic, Span, grouped};
-use planscope_value::{Attributes, Number, Origin, Type, Value};
+use planscope_value::{Attributes, Marks, Number, Origin, Type, Value};
 
 use crate::expression::{Evaluated, origin_among};
 use crate::{Assumed, Flavor, Overdraft, Phase, Scope, limits};
@@ -194,6 +194,6 @@ impl Args<'_> {
             description: description.into(),
             span: self.span,
         };
-        stand_in.into().assuming(self.scope.assume(assumed))
+        stand_in.into().with_marks(&Marks::approximation(self.name)).assuming(self.scope.assume(assumed))
     }
 }

@@ -2,7 +2,7 @@
 
 use ecow::eco_format;
 use planscope_syntax::{Diagnostic, join_path};
-use planscope_value::{Type, Value};
+use planscope_value::{Marks, Type, Value};
 
 use super::FunctionError;
 use super::arguments::{Args, Outcome, bad_argument, check_count, check_length};
@@ -155,7 +155,8 @@ fn fileexists(args: &Args) -> Outcome {
     match files.read(&path) {
         Some(bytes) => args.spend(bytes.len() as u64 / FILE_BYTES_PER_STEP).map(|()| true.into()),
         None if is_in_home(&path) => {
-            Ok(args.assume(false, "The home folder is not read, so this file is taken to be absent."))
+            let absent = Value::bool(false).with_marks(&Marks::stand_in(&path));
+            Ok(args.assume(absent, "The home folder is not read, so this file is taken to be absent."))
         }
         None if files.list(&path).is_some() => Err(bad_argument(0, eco_format!("{} is a folder", args[0]))),
         None => Ok(false.into()),

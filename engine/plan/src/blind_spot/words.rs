@@ -7,8 +7,9 @@ impl BlindSpot {
     pub fn sentence(&self) -> String {
         let address = &self.address;
         match &self.kind {
-            BlindSpotKind::DoubtfulDelete => format!(
-                "{address} may be destroyed. Whether it stays rests on a stand-in in a count or for_each."
+            BlindSpotKind::DoubtfulDelete { assumptions } => format!(
+                "{address} may be destroyed. The count or for_each that decides it rests on a stand-in for {}.",
+                assumptions.join(", ")
             ),
             BlindSpotKind::Stack(kind) => kind.sentence(address),
             BlindSpotKind::Module(edit) => edit.sentence(address),
@@ -123,7 +124,7 @@ impl BlindSpotKind {
     /// The word in the machine-readable formats.
     pub fn name(&self) -> &'static str {
         match self {
-            Self::DoubtfulDelete => "doubtful_delete",
+            Self::DoubtfulDelete { .. } => "doubtful_delete",
             Self::Stack(kind) => kind.name(),
             Self::Module(ModuleEdit::Added) => "module_added",
             Self::Module(ModuleEdit::Removed { .. }) => "module_removed",

@@ -7,13 +7,14 @@
 pub(crate) mod dice;
 mod names;
 
-use planscope_value::{AssumptionId, Attributes, Marks, Type, Value, convert};
+use planscope_value::{AssumptionId, Attributes, Marks, Origin, Type, Value, convert};
 use serde_json::Value as Json;
 
 use crate::TypeKind;
 use crate::pack::Presence;
 use crate::resource_type::Model;
 use crate::schema::{Field, Schema};
+use crate::special::builtin;
 use crate::values::{get, with};
 use dice::Dice;
 pub(crate) use names::NOW;
@@ -59,13 +60,27 @@ impl StandIns<'_> {
         self.model.schema.mark_sensitive(&self.fill(&self.model.special.apply(self, planned)))
     }
 
-    /// The result of a data source, from its arguments and an unknown for all that the read may fill.
+    /// The arguments of a data source, with an unknown for all that a read may fill. Providers fill unset
+    /// arguments that their schema does not call computed, such as the `project_id` of `google_project`.
+    pub(crate) fn left_to_read(&self, unread: Value) -> Value {
+        let is_built_in = builtin::type_name(self.kind) == Some(&self.model.name);
+        match self.kind == TypeKind::DataSource && !is_built_in {
+            true => self.open_unset(&self.model.schema, &unread),
+            false => unread,
+        }
+    }
+
     /// A block that is not written stays empty, but as a stand-in, since a read may fill that too.
-    pub(crate) fn read(&self, unread: &Value) -> Value {
-        let is_unwritten = |field: &&Field| field.is_block && get(unread, &field.name).size() == Some(0);
-        let blocks = self.model.schema.fields.iter().filter(is_unwritten);
-        let blocks = blocks.map(|field| (field.name.clone(), self.made_up(&field.name, field.absent())));
-        self.applied(&with(unread, blocks))
+    fn open_unset(&self, schema: &Schema, object: &Value) -> Value {
+        let opened = schema.object(|field| match (get(object, &field.name), &field.nested) {
+            (value, _) if field.is_block && field.is_unset(value) => self.made_up(&field.name, value.clone()),
+            (value, _) if value.is_null() => Value::unknown(field.ty.clone(), Origin::default()),
+            (value, Some(nested)) => {
+                nested.map_objects(value, |inner| self.open_unset(&nested.schema, inner))
+            }
+            (value, None) => value.clone(),
+        });
+        opened.with_marks(object.marks())
     }
 
     /// The object with nothing unknown.

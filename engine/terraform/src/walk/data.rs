@@ -25,6 +25,13 @@ impl Walk<'_> {
         } else {
             self.pending_change(&block.awaited, subject.module).filter(|_| !self.is_simulation())
         };
+        let awaited = match &deferral {
+            Some(ChangeReason::DependencyPending { cause, .. }) => Some(cause),
+            _ => config.first_origin().filter(|_| self.doubts.may_be_known(&config)).map(|it| &it.address),
+        };
+        if let Some(grounds) = awaited.and_then(|awaited| self.doubts.updates.get(awaited)).cloned() {
+            self.doubts.updates.insert(subject.text.clone(), grounds);
+        }
         let result = deferral.is_none().then(|| self.read(subject, &request, stored.as_ref()));
         let result = result.and_then(|result| result.map_err(|error| self.refuse_read(subject, error)).ok());
         let value = result.unwrap_or_else(|| block.resource_type.deferred_read(&request));

@@ -2,10 +2,10 @@
 //! version of the provider.
 
 use ecow::{EcoString, eco_format};
-use planscope_config::address::{AbsInstance, InstanceKey};
+use planscope_config::address::{AbsInstance, InstanceKey, Mode};
 use planscope_plan::{BlindSpot, BlindSpotKind, Doubt, MayReplace};
 use planscope_value::{Marks, Origin, Path, Step, Value};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::Walk;
 use super::expansion::{Expansion, Shape};
@@ -18,9 +18,23 @@ use crate::prior::Object;
 
 #[derive(Default)]
 pub(super) struct Doubts {
-    /// The instances whose update may be no change at all, so that what it makes unknown may be known.
-    pub(super) updates: FxHashSet<EcoString>,
+    /// The instances whose update may be no change at all, and the reads that wait for those. What they make
+    /// unknown may be known in the real plan. Each has the marks of the stand-ins behind it.
+    pub(super) updates: FxHashMap<EcoString, Marks>,
     pub(super) deletes: Vec<BlindSpot>,
+}
+
+impl Doubts {
+    /// Whether the value holds unknowns, and the real plan may know them all.
+    pub(super) fn may_be_known(&self, value: &Value) -> bool {
+        let mut may_be_known = !self.updates.is_empty() && !value.is_wholly_known();
+        value.walk(&mut |_, part| {
+            may_be_known &=
+                part.as_unknown().is_none_or(|unknown| self.updates.contains_key(&unknown.origin.address));
+            may_be_known && !part.is_wholly_known()
+        });
+        may_be_known
+    }
 }
 
 impl Walk<'_> {
@@ -32,9 +46,9 @@ impl Walk<'_> {
         after: &Value,
         path: &[Step],
     ) -> bool {
-        let is_in_doubt = |origin: &Origin| self.doubts.updates.contains(&origin.address);
+        let is_in_doubt = |origin: &Origin| self.doubts.updates.contains_key(&origin.address);
         let (before, after) = (nearest_part(before, path), nearest_part(after, path));
-        let has_guess = before.deep_marks().is_guess() || after.deep_marks().is_guess();
+        let has_guess = !(before.deep_marks().is_exact() && after.deep_marks().is_exact());
         // What the provider computes anew is the result of a change, and never its cause.
         let is_sure_to_wait = |origin: &Origin| origin.address != address && !is_in_doubt(origin);
         let mut waits_in_doubt = false;
@@ -78,7 +92,7 @@ impl Walk<'_> {
         let is_predictable = |name: &EcoString| subject.block.resource_type.fills_predictably(name);
         is_simulated
             && !old.marks().chosen
-            && !new.deep_marks().is_guess()
+            && new.deep_marks().is_exact()
             && (is_unset(&old) || path.first().and_then(Step::name).is_some_and(is_predictable))
     }
 
@@ -98,26 +112,30 @@ impl Walk<'_> {
 
     /// Records the object as a blind spot, and leaves it alone, if only a stand-in says that its key is gone.
     pub(super) fn spare_if_in_doubt(&mut self, block: &Block<'_>, object: &Object) -> bool {
-        if object.deposed.is_some() || !self.plans_changes() || !self.may_keep_its_key(block.id, object) {
+        if object.deposed.is_some() || object.address.resource.mode != Mode::Managed || !self.plans_changes()
+        {
             return false;
         }
+        let Some(grounds) = self.doubt_about_key(block.id, object) else { return false };
+        let kind = BlindSpotKind::DoubtfulDelete { assumptions: self.assumptions.keys_of(&grounds) };
         let address = eco_format!("{}", object.address);
-        self.doubts.deletes.push(BlindSpot::new(
-            address,
-            BlindSpotKind::DoubtfulDelete,
-            Some(block.resource.header),
-        ));
+        self.doubts.deletes.push(BlindSpot::new(address, kind, Some(block.resource.header)));
+        // A partial plan lists all that it leaves alone by itself.
+        if !self.request.filter.is_partial() {
+            self.reads.push((object.address.clone(), self.planned_removal(object, None, None).change));
+        }
         true
     }
 
-    fn may_keep_its_key(&self, id: DeclarationId, object: &Object) -> bool {
+    /// The marks of the `count` or `for_each` that lacks the object's key, if the real one may have it.
+    fn doubt_about_key(&self, id: DeclarationId, object: &Object) -> Option<Marks> {
         let address = &object.address;
         let own = self.values.find(&address.module).and_then(|module| self.values.expansion(module, id));
         let expansions = self.expansions_of_calls(address).into_iter().chain(own);
         let keys = address.module.steps().iter().map(|step| &step.key).chain([&address.key]);
         let lacking =
             expansions.zip(keys).enumerate().find(|(_, (expansion, key))| expansion.find(key).is_none());
-        let Some((depth, (expansion, key))) = lacking else { return false };
+        let (depth, (expansion, key)) = lacking?;
         let fits = matches!(
             (expansion.shape, key),
             (Shape::Count, InstanceKey::Int(_))
@@ -132,7 +150,7 @@ impl Walk<'_> {
             (true, false) => !expansion.repeats.is_empty(),
             (_, true) => !before.shares_stand_ins_with(after),
         };
-        fits && is_in_doubt
+        (fits && is_in_doubt).then(|| before.clone().union(after))
     }
 
     /// The expansions of the module calls on the way to an instance, up to the first that lacks its key.

@@ -111,7 +111,17 @@ impl Walk<'_> {
             return if room == 0 { Err(too_many().at(header)) } else { Ok(single) };
         };
         let value = self.evaluate(expr, Place::module(instance))?;
-        let value = usable_if_guessed(repetition, value, &self.values[instance].repeat.marks, room);
+        let has_unknown_keys = !value.is_known() || matches!(value.view(), View::Set(_));
+        let value = match value
+            .first_origin()
+            .filter(|_| has_unknown_keys && self.doubts.may_be_known(&value))
+        {
+            Some(origin) => {
+                let grounds = self.doubts.updates.get(&origin.address).unwrap_or(const { &Marks::NONE });
+                Value::placeholder_for(&origin.to_string(), &[]).with_marks(grounds).with_marks(value.marks())
+            }
+            None => usable_if_guessed(repetition, value, &self.values[instance].repeat.marks, room),
+        };
         let (shape, repeats) = match repetition {
             Repetition::Count(_) => (Shape::Count, count(&value, room)),
             Repetition::ForEach(_) => (Shape::ForEach, for_each(&value)),

@@ -1,6 +1,5 @@
 //! The action for one instance of a managed resource.
 
-use ecow::EcoString;
 use planscope_config::IgnoreChanges;
 use planscope_config::address::Mode;
 use planscope_plan::{self as plan, Action, AssumptionKind, Change, ChangeReason};
@@ -8,6 +7,7 @@ use planscope_providers::{self as providers, Planned as Proposal};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Path, Step, Type, Value};
 
+use super::other_version::{doubt_other_edits, upgraded};
 use super::replace_triggers::Forced;
 use super::resources::{Subject, open_elements};
 use super::{Walk, ignore_changes, unknown};
@@ -135,7 +135,10 @@ impl Walk<'_> {
             let may_be_no_change =
                 || is_same || self.may_be_unchanged(&subject.text, before, &proposal.value, &[]);
             if change.action == Action::Update && may_be_no_change() {
-                self.doubts.updates.insert(subject.text.clone());
+                self.doubts.updates.insert(
+                    subject.text.clone(),
+                    proposal.value.deep_marks().union(&before.deep_marks()).without_secrecy(),
+                );
             }
             change.may_replace = doubts;
             change.after = proposal.value;
@@ -211,40 +214,6 @@ impl Walk<'_> {
                 let hint = "Name one instance as the plan shows it, with its key if it has one.";
                 self.diagnostics.push(warning.with_hint(hint));
             }
-        }
-    }
-}
-
-/// The stored object with the defaults of the arguments that its version of the provider did not have, as
-/// the provider's own upgrade of a state would give them.
-fn upgraded(
-    subject: &Subject<'_>,
-    object: &Object,
-    stored: &Value,
-    config: &Value,
-    provider: &Value,
-) -> Value {
-    let Some(mut attributes) = stored.as_attributes().cloned() else { return stored.clone() };
-    let proposed = subject.block.resource_type.plan(&subject.request(config, provider), Some(stored)).value;
-    let is_unset = |name: &&EcoString| config.get(name).is_none_or(Value::is_null);
-    for name in object.unrecorded.iter().filter(is_unset) {
-        if let Some(default) =
-            proposed.get(name).filter(|value| value.is_wholly_known() && value.size().is_none())
-        {
-            attributes.insert(name.clone(), default.clone());
-        }
-    }
-    Value::object(attributes).with_marks(stored.marks())
-}
-
-/// What the pack's version updates in place, the version that stored the object may replace.
-fn doubt_other_edits(before: &Value, after: &Value, config: &Value, doubts: &mut Vec<plan::MayReplace>) {
-    for (step, value) in after.children() {
-        let path = Path(vec![step]);
-        let is_the_users = config.at(&path).is_some_and(|written| !written.is_null()) || value.is_null();
-        let is_listed = || doubts.iter().any(|doubt| doubt.path.starts_with(&path));
-        if is_the_users && before.at(&path) != Some(value) && !is_listed() {
-            doubts.push(plan::MayReplace { path, doubt: plan::Doubt::OtherVersion });
         }
     }
 }

@@ -18,6 +18,7 @@ mod imports;
 mod managed;
 mod modules;
 mod orphans;
+mod other_version;
 mod outputs;
 mod providers;
 mod provisioners;

@@ -232,11 +232,12 @@ impl WalkScope<'_> {
         match name {
             "module" if !folder.is_empty() => folder.clone().into(),
             // The engine does not know where its files lie, but file functions take this for the root.
-            "cwd" => Value::from(WORKING_DIRECTORY).assuming(self.world.assumptions.note(
-                "path.cwd",
-                AssumptionKind::Function,
-                None,
-            )),
+            "cwd" => {
+                let assumption = self.world.assumptions.note("path.cwd", AssumptionKind::Function, None);
+                Value::from(WORKING_DIRECTORY)
+                    .with_marks(&Marks::approximation("path.cwd"))
+                    .assuming(assumption)
+            }
             _ => ".".into(),
         }
     }

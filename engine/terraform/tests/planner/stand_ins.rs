@@ -116,6 +116,8 @@ fn a_replacement_is_certain_only_if_the_real_values_differ_too() {
         ("terraform_data.a.id", "terraform_data.b.id", "Replace it"),
         ("terraform_data.zonal[0].id", "terraform_data.zonal[1].id", "Replace it"),
         ("acme_disk.a.id", "acme_disk.b.id", "Replace it"),
+        ("\"/srv/app\"", "abspath(path.module)", "StandIn it"),
+        ("base64gzip(\"a\")", "base64gzip(\"b\")", "Replace it"),
         ("null", "terraform_data.a.id", "Replace it"),
         ("\"${var.stage}-logs\"", "\"${var.stage}-audit\"", "Replace it"),
         ("[\"prod\", 1]", "[var.stage, 2]", "Replace it"),
@@ -177,6 +179,8 @@ fn against_a_state_doubt_follows_modules_triggers_and_unknowns() {
           triggers_replace = "x"
           lifecycle { replace_triggered_by = [terraform_data.source] }
         }
+        data "acme_peers" "of_source" { depends_on = [terraform_data.source] }
+        resource "terraform_data" "peer" { count = data.acme_peers.of_source.wanted ? 0 : 1 }
         module "optional" {
           source = "./m"
           count  = var.stage == "prod" ? 1 : 0
@@ -191,7 +195,8 @@ fn against_a_state_doubt_follows_modules_triggers_and_unknowns() {
     ]);
     assert_eq!(
         verdicts(&format!("{config}{state}")),
-        "StandIn reader, Update source, StandIn watcher, doubtful_delete module.optional[0].inner"
+        "Read data.acme_peers.of_source, Create peer[0], StandIn reader, Update source, StandIn watcher, \
+         doubtful_delete module.optional[0].inner"
     );
 }
 
@@ -262,6 +267,12 @@ fn a_read_fills_the_arguments_that_are_left_out() {
         planned(&format!("{provider}\n{config}")).outputs[0].after.clone()
     };
     assert!(project("").is_provisional() && project("").as_str().is_some());
+    let nested = r#"
+        data "kubernetes_secret_v1" "s" {
+          metadata { name = "s" }
+        }
+        output "o" { value = data.kubernetes_secret_v1.s.metadata[0].namespace }"#;
+    assert!(planned(nested).outputs[0].after.as_str().is_some());
     assert_eq!(project("provider \"google\" { project = \"shop\" }"), "shop".into());
 }
 

@@ -1,0 +1,42 @@
+//! Objects that another version of the provider stored than the one that its pack was measured on.
+
+use ecow::EcoString;
+use planscope_plan::{Doubt, MayReplace};
+use planscope_value::{Path, Value};
+
+use super::resources::Subject;
+use crate::prior::Object;
+
+/// The stored object with the defaults of the arguments that its version of the provider did not have, as
+/// the provider's own upgrade of a state would give them.
+pub(super) fn upgraded(
+    subject: &Subject<'_>,
+    object: &Object,
+    stored: &Value,
+    config: &Value,
+    provider: &Value,
+) -> Value {
+    let Some(mut attributes) = stored.as_attributes().cloned() else { return stored.clone() };
+    let proposed = subject.block.resource_type.plan(&subject.request(config, provider), Some(stored)).value;
+    let is_unset = |name: &&EcoString| config.get(name).is_none_or(Value::is_null);
+    for name in object.unrecorded.iter().filter(is_unset) {
+        if let Some(default) =
+            proposed.get(name).filter(|value| value.is_wholly_known() && value.size().is_none())
+        {
+            attributes.insert(name.clone(), default.clone());
+        }
+    }
+    Value::object(attributes).with_marks(stored.marks())
+}
+
+/// What the pack's version updates in place, the version that stored the object may replace.
+pub(super) fn doubt_other_edits(before: &Value, after: &Value, config: &Value, doubts: &mut Vec<MayReplace>) {
+    for (step, value) in after.children() {
+        let path = Path(vec![step]);
+        let is_the_users = config.at(&path).is_some_and(|written| !written.is_null()) || value.is_null();
+        let is_listed = || doubts.iter().any(|doubt| doubt.path.starts_with(&path));
+        if is_the_users && before.at(&path) != Some(value) && !is_listed() {
+            doubts.push(MayReplace { path, doubt: Doubt::OtherVersion });
+        }
+    }
+}
