@@ -48,6 +48,11 @@ impl Commit {
 
     /// What the commit has for a file on disk, which git may have renamed since.
     pub(crate) fn find_former(&self, path: &str) -> Result<Found, Failure> {
+        self.find(&self.former_place(path).to_string_lossy())
+    }
+
+    /// Where that file was, as an absolute path.
+    pub(crate) fn former_place(&self, path: &str) -> PathBuf {
         let path = self.joined(&self.folder, path);
         let renamed = self.renamed_files().find(|(_, to)| *to == path).map(|(from, _)| from.to_owned());
         // A short file with an edit is too unlike its old self for git, but it moved with its neighbours.
@@ -57,8 +62,7 @@ impl Commit {
             let mut places = neighbours.map(|(from, _)| join_path(split(from).0, name));
             places.find(|old| !self.is_committed(&path) && matches!(self.edits.get(old), Some(Edit::Deleted)))
         };
-        let former = renamed.or_else(with_neighbours).unwrap_or(path);
-        self.find(&self.top.join(former).to_string_lossy())
+        self.top.join(renamed.or_else(with_neighbours).unwrap_or(path))
     }
 
     /// The names of the commit's configuration files in a folder.

@@ -25,7 +25,9 @@ pub(super) fn on_disk(templates: [&Path; 2]) -> Option<Pair> {
 pub(super) fn with_commit(template: &Path, commit: Commit) -> Pair {
     let commit = Rc::new(commit);
     let now = Folder::new(&folder_of(template), None);
-    [Box::new(Committed(commit.clone())), Box::new(WorkingTree { commit, folder: now })]
+    let absolute = template.canonicalize().unwrap_or_else(|_| template.to_owned());
+    let folder = folder_of(&commit.former_place(&absolute.to_string_lossy()));
+    [Box::new(Committed { commit: commit.clone(), folder }), Box::new(WorkingTree { commit, folder: now })]
 }
 
 fn is_on_disk(template: &Path) -> bool {
@@ -37,15 +39,25 @@ fn folder_of(template: &Path) -> PathBuf {
 }
 
 /// What git ignores has no earlier version, so neither this nor [`WorkingTree`] has it.
-struct Committed(Rc<Commit>);
+struct Committed {
+    commit: Rc<Commit>,
+    /// Where the template was, since it may have moved.
+    folder: PathBuf,
+}
+
+impl Committed {
+    fn find(&self, path: &str) -> Option<Found> {
+        self.commit.find(&self.folder.join(path).to_string_lossy()).ok()
+    }
+}
 
 impl Files for Committed {
     fn read(&self, path: &str) -> Option<Cow<'_, [u8]>> {
-        if let Ok(Found::File(bytes)) = self.0.find(path) { Some(bytes.into()) } else { None }
+        if let Some(Found::File(bytes)) = self.find(path) { Some(bytes.into()) } else { None }
     }
 
     fn list(&self, folder: &str) -> Option<Vec<String>> {
-        if let Ok(Found::Folder(names)) = self.0.find(folder) { Some(names) } else { None }
+        if let Some(Found::Folder(names)) = self.find(folder) { Some(names) } else { None }
     }
 }
 

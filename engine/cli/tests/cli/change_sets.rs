@@ -2,7 +2,7 @@ use planscope_protocol::Workspace;
 use planscope_protocol::link::Link;
 use serde_json::json;
 
-use crate::commits::committed;
+use crate::commits::{committed, git};
 use crate::support::Project;
 
 const STACK: &str = r#"
@@ -119,6 +119,14 @@ fn packaged_code_that_differs_from_the_commit_is_a_blind_spot() {
         linked(&project, "stack.yaml --before=git:HEAD").settings.stack.edited_files,
         ["src".into()].into()
     );
+}
+
+#[test]
+fn a_template_that_moved_with_its_code_has_no_blind_spot() {
+    let project = committed(STAGED);
+    project.write("app/.keep", "");
+    git(&project, "mv stack.yaml src app");
+    assert!(project.output("changeset app/stack.yaml --before=git:HEAD").contains("No changes"));
 }
 
 fn linked(project: &Project, arguments: &str) -> Workspace {

@@ -18,7 +18,7 @@ fn commit(project: &Project) {
     git(project, "-c user.name=a -c user.email=a@example.com commit --quiet --message=m");
 }
 
-fn git(project: &Project, line: &str) {
+pub(crate) fn git(project: &Project, line: &str) {
     let mut git = Command::new("git");
     git.current_dir(project.path("")).env_clear().env("PATH", std::env::var_os("PATH").unwrap_or_default());
     assert!(git.args(line.split(' ')).status().is_ok_and(|status| status.success()), "git {line}");
