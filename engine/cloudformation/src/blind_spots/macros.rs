@@ -130,3 +130,16 @@ pub(super) fn edited_serverless_inputs(
     });
     edited.collect()
 }
+
+/// The transform of Secrets Manager makes a nested stack of a rotation schedule's `HostedRotationLambda`.
+pub(super) fn edited_rotations(plan: &Plan) -> impl Iterator<Item = BlindSpot> {
+    let schedules =
+        plan.changes.iter().filter(|it| it.address.type_name == "AWS::SecretsManager::RotationSchedule");
+    schedules.filter_map(|change| {
+        let inputs = [&change.before, &change.after]
+            .map(|it| it.get("HostedRotationLambda").cloned().unwrap_or(Value::NULL));
+        let kind = StackBlindSpot::MacroInput { name: "the Secrets Manager transform".into() };
+        let span = change.block.as_ref().map(|block| block.header);
+        (inputs[0] != inputs[1]).then(|| spot(change.address.text.clone(), kind, span, inputs.each_ref()))
+    })
+}

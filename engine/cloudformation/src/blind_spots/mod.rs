@@ -42,6 +42,7 @@ pub(crate) fn find(
     spots.extend(expansions(plan, found));
     spots.extend(macros::edited_inputs(sides, &found.sections));
     spots.extend(macros::edited_serverless_inputs(sides, &alternatives, plan, scratch));
+    spots.extend(macros::edited_rotations(plan));
     spots.extend(stand_ins::hidden_edits(&alternatives, plan, found, scratch));
     let mut told = BTreeSet::new();
     spots.retain(|spot| told.insert(spot.address.clone()));
@@ -72,7 +73,7 @@ fn expansions<'a>(plan: &'a Plan, found: &'a plan::Stack) -> impl Iterator<Item 
     })
 }
 
-/// The resources and outputs that read each resource.
+/// The resources and outputs that read each resource, and those that get `Globals`.
 fn readers(stack: &Stack) -> BTreeMap<EcoString, BTreeSet<EcoString>> {
     let mut readers = BTreeMap::<_, BTreeSet<_>>::new();
     for ((section, reader), reads) in &stack.reads {
@@ -83,6 +84,10 @@ fn readers(stack: &Stack) -> BTreeMap<EcoString, BTreeSet<EcoString>> {
             readers.entry(read.name.clone()).or_default().insert(section.address(reader));
         }
     }
+    let is_serverless = |name: &&EcoString| {
+        stack.resource(name).is_some_and(|it| unexpanded(&it.type_name.value) == Some(Unexpanded::Serverless))
+    };
+    readers.entry("Globals".into()).or_default().extend(stack.order.iter().filter(is_serverless).cloned());
     readers
 }
 

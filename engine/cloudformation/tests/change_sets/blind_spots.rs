@@ -76,8 +76,16 @@ fn sam_reads_its_globals_and_its_own_keys() {
     assert_eq!(spots("Globals: {Function: {Timeout: @}}", "Read"), ["Globals macro_input"]);
     let read = "Parameters: {P: {Type: Number, Default: @}}\nGlobals: {Function: {Timeout: !Ref P}}";
     assert_eq!(spots(read, "Read"), ["Globals macro_input"]);
+    assert_eq!(*edited(&template(read, "Read"), "1", "2").blind_spots[0].dependents, ["Job"]);
     assert_eq!(spots("", "@"), ["Job macro_input"]);
     assert!(spots("Description: @\nParameters: {Unread: {Type: Number, Default: @}}", "Read").is_empty());
+}
+
+#[test]
+fn a_hosted_rotation_function_is_made_by_a_transform() {
+    let schedule = "  S: {Type: AWS::SecretsManager::RotationSchedule, Properties: {HostedRotationLambda: {RotationType: @}}}";
+    let template = holding("Transform: AWS::SecretsManager-2024-09-16", "v") + schedule;
+    assert_eq!(blind_spots(&edited(&template, "MySQLSingleUser", "MySQLMultiUser")), ["S macro_input"]);
 }
 
 #[test]
