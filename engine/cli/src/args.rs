@@ -65,6 +65,9 @@ pub(crate) struct PlanArgs {
     /// Exit with 2 if there are changes, and with 0 if there are none
     #[arg(long)]
     pub(crate) detailed_exitcode: bool,
+    /// In text, list every assumption and made-up value, and not only those that a change rests on
+    #[arg(long)]
+    pub(crate) verbose: bool,
     /// Write a resource block for each import that has none to this new file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["destroy", "refresh_only"])]
     pub(crate) generate_config_out: Option<PathBuf>,

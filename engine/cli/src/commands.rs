@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 use clap::CommandFactory;
-use planscope_export::{self as export, Color, Detail, GraphKind};
+use planscope_export::{self as export, Color, Detail, GraphKind, TextOptions};
 use planscope_plan::Plan;
 use planscope_protocol::{ExportFormat, Helper, Tab, ViewState};
 use planscope_syntax::Source;
@@ -47,7 +47,7 @@ pub(crate) fn plan(args: &PlanArgs) -> Result<Outcome, Failure> {
     let plan = workspace.plan(Purpose::Plan { generates_config: generated.is_some() })?;
     let inputs = || crate::link::pack(&workspace, &plan);
     let exported = |format| args.export.print(&plan, format, inputs, workspace.options.invoke.is_empty());
-    print_plan(&plan, args.format(), exported)?;
+    print_plan(&plan, args.format(), args.verbose, exported)?;
     if args.format() != PlanFormat::Jsonl {
         report::print_diagnostics(&plan, |source| workspace.locate(source));
     }
@@ -65,14 +65,12 @@ pub(crate) fn plan(args: &PlanArgs) -> Result<Outcome, Failure> {
 pub(crate) fn print_plan(
     plan: &Plan,
     format: PlanFormat,
+    is_verbose: bool,
     exported: impl FnOnce(ExportFormat) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     match format {
-        PlanFormat::Text if plan.stack.is_some() => {
-            print(|out| out.write_all(export::change_set_text(plan, color()).as_bytes()))
-        }
         PlanFormat::Json if plan.stack.is_some() => print(|out| export::write_change_set_json(plan, out)),
-        PlanFormat::Text => print_text(plan),
+        PlanFormat::Text => print_text(plan, is_verbose),
         PlanFormat::Json => print(|out| export::write_plan_json(plan, out)),
         PlanFormat::Jsonl => print(|out| export::write_plan_log(plan, out)),
         PlanFormat::Markdown => exported(ExportFormat::Markdown),
@@ -170,8 +168,9 @@ pub(crate) fn color() -> Color {
     }
 }
 
-fn print_text(plan: &Plan) -> Result<(), Failure> {
-    print(|out| out.write_all(export::plan_text(plan, color()).as_bytes()))
+pub(crate) fn print_text(plan: &Plan, is_verbose: bool) -> Result<(), Failure> {
+    let text = if plan.stack.is_some() { export::change_set_text } else { export::plan_text };
+    print(|out| out.write_all(text(plan, TextOptions { color: color(), is_verbose }).as_bytes()))
 }
 
 /// Writes to standard output. A reader that has seen enough, as `head` does, is no error.

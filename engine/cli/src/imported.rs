@@ -55,7 +55,7 @@ pub(crate) fn show(args: &ShowArgs) -> Result<Outcome, Failure> {
         (_, source) => Imported::new(&args.file, text, source.as_deref())?,
     };
     let exported = |format| args.export.print(&imported.plan, format, || imported.workspace(), true);
-    commands::print_plan(&imported.plan, args.format(), exported)?;
+    commands::print_plan(&imported.plan, args.format(), false, exported)?;
     if args.format() != PlanFormat::Jsonl {
         report::print_diagnostics(&imported.plan, |source| imported.locate(source));
     }

@@ -52,13 +52,20 @@ pub(crate) fn print_failure(Failure(diagnostic): &Failure, in_log: bool) {
     }
 }
 
-/// Names what a graph rests on, which the graph itself has no room for.
+/// Names what a graph or an answer cannot see and what it rests on, which it has no room for itself.
 pub(crate) fn print_assumed(plan: &Plan) {
+    let unseen: Vec<&str> = plan.blind_spots.iter().map(|spot| spot.address.as_str()).collect();
+    if !unseen.is_empty() {
+        print_note(&format!("Not seen: what happens in {}.", listed(&unseen)));
+    }
     for caveat in plan.imported.iter().flat_map(|imported| &imported.caveats) {
         print_note(caveat.sentence());
     }
-    let made_up = plan.assumptions.iter().filter(|assumption| !assumption.set_by_user);
-    let keys: Vec<&str> = made_up.map(|assumption| assumption.key.as_str()).collect();
+    // Only the first few are named, so those that a change rests on go first.
+    let mut made_up: Vec<_> = plan.assumptions.iter().zip(plan.assumptions_behind_changes()).collect();
+    made_up.sort_by_key(|(_, is_behind_change)| !is_behind_change);
+    let keys: Vec<&str> =
+        made_up.iter().filter(|(it, _)| !it.set_by_user).map(|(it, _)| it.key.as_str()).collect();
     if !keys.is_empty() {
         print_note(&format!("This rests on assumptions about {}.", listed(&keys)));
     }

@@ -36,6 +36,9 @@ pub(crate) struct ChangeSetArgs {
     /// Exit with 2 if there are changes, and with 0 if there are none
     #[arg(long)]
     detailed_exitcode: bool,
+    /// In text, list every assumption and made-up value, and not only those that a change rests on
+    #[arg(long)]
+    verbose: bool,
     /// Set assumptions from a JSON object. Repeatable
     #[arg(long, value_name = "FILE")]
     assume: Vec<PathBuf>,
@@ -110,9 +113,7 @@ pub(crate) fn change_set(args: &ChangeSetArgs) -> Result<Outcome, Failure> {
     let plan = stack.plan(Options { property_values: args.include_property_values, ..stack.options.clone() });
     let exported = |format| args.export.print(&plan, format, || stack.workspace(&plan), true);
     match if args.json { Format::Json } else { args.format } {
-        Format::Text => {
-            commands::print(|out| out.write_all(export::change_set_text(&plan, commands::color()).as_bytes()))
-        }
+        Format::Text => commands::print_text(&plan, args.verbose),
         Format::Json => commands::print(|out| export::write_change_set_json(&plan, out)),
         Format::Markdown => exported(ExportFormat::Markdown),
         Format::Html => exported(ExportFormat::Html),

@@ -25,4 +25,4 @@ pub use printable::printable;
 pub use report::{
     Cause, DESTRUCTIVE, Diagram, Group, Link, Report, html, is_legible, markdown, mermaid, svg,
 };
-pub use text::{Color, change_set_text, generated_config, plan_text};
+pub use text::{Color, TextOptions, change_set_text, generated_config, plan_text};

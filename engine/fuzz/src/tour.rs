@@ -151,10 +151,11 @@ impl Tour {
         let _ = (Excerpts::new(&plan), export::generated_config(&plan));
         let out = &mut io::sink();
         if plan.stack.is_some() {
-            let _ = export::change_set_text(&plan, Color::Ansi);
+            let _ =
+                export::change_set_text(&plan, export::TextOptions { color: Color::Ansi, is_verbose: true });
             let _ = export::write_change_set_json(&plan, out);
         } else {
-            let _ = export::plan_text(&plan, Color::Ansi);
+            let _ = export::plan_text(&plan, export::TextOptions { color: Color::Ansi, is_verbose: true });
             let _ = export::write_plan_log(&plan, out);
         }
         let _ = export::write_graph_json(&plan, GraphKind::Apply, out);

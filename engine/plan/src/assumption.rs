@@ -2,7 +2,7 @@ use ecow::EcoString;
 use planscope_syntax::{Side, Span};
 use planscope_value::{AssumptionId, Value};
 
-use crate::{Action, Change, CheckStatus, Plan};
+use crate::{Action, BlindSpotKind, Change, CheckStatus, Plan};
 
 /// Something that the real tool would know and planscope had to make up, or was told.
 #[derive(Debug, Clone)]
@@ -108,9 +108,10 @@ impl Plan {
         for id in of_changes.chain(of_outputs).chain(of_spots).chain(of_checks) {
             is_behind.get_mut(id.0 as usize).into_iter().for_each(|flag| *flag = true);
         }
-        let named = self.blind_spots.iter().map(|spot| match &spot.kind {
-            crate::BlindSpotKind::BehindStandIn { assumption } => assumption,
-            _ => &spot.block,
+        let named = self.blind_spots.iter().filter_map(|spot| match &spot.kind {
+            BlindSpotKind::BehindStandIn { assumption } => Some(assumption),
+            BlindSpotKind::DataSource => Some(&spot.block),
+            _ => None,
         });
         let named: std::collections::BTreeSet<&EcoString> = named.collect();
         for (flag, assumption) in is_behind.iter_mut().zip(&self.assumptions) {

@@ -15,7 +15,7 @@ use web_sys::{DomRect, Element, HtmlElement};
 
 pub(crate) use rows::check_card;
 
-use crate::parts::aria;
+use crate::parts::{aria, blind_spots};
 use crate::state::page;
 
 const BATCH_LENGTH: usize = 5;
@@ -29,6 +29,8 @@ const SHORT_LIST: usize = 10;
 #[derive(Clone, Copy)]
 struct List {
     host: NodeRef<html::Div>,
+    /// What stands above the feed.
+    lead: NodeRef<html::Div>,
     /// As [`Rows::counts`], once known.
     counts: RwSignal<Option<[u32; 3]>>,
     /// By batch.
@@ -44,6 +46,7 @@ pub(crate) fn ChangeList() -> impl IntoView {
     let page = page();
     let list = List {
         host: NodeRef::new(),
+        lead: NodeRef::new(),
         counts: RwSignal::new(None),
         heights: StoredValue::default(),
         present: RwSignal::new(0..1),
@@ -62,6 +65,7 @@ pub(crate) fn ChangeList() -> impl IntoView {
             on:scroll=move |_| list.follow_scroll()
         >
             {move || finds_nothing().then(|| view! { <p class="quiet">"Nothing matches. Clear Find to see the whole plan."</p> })}
+            <div node_ref=list.lead class="batch">{move || blind_spots(&page.planner.view(), usize::MAX)}</div>
             <div style:height=move || format!("{}px", list.spacers.get().0)></div>
             <div
                 role="feed" aria-label="Changes, one by one" aria-busy=move || aria(list.counts.read().is_none())
@@ -146,7 +150,8 @@ impl List {
             };
             heights.iter().position(is_past).unwrap_or(heights.len() - 1)
         };
-        let top = f64::from(host.scroll_top());
+        let top =
+            f64::from(host.scroll_top() - self.lead.get_untracked().map_or(0, |lead| lead.offset_height()));
         let present = match heights.len() {
             length @ ..=SHORT_LIST => 0..length,
             _ => batch_at(top - MARGIN)..batch_at(top + f64::from(host.client_height()) + MARGIN) + 1,

@@ -64,7 +64,8 @@ fn empty_message(page: Page) -> Option<(String, String)> {
     let shown = page.planner.shown.get()?;
     let changes = &shown.view.changes;
     let besides = shown.view.imported.as_ref().map_or(0, |it| it.drift.len() + it.deferred.len());
-    let listed = besides + changes.resources.len() + changes.outputs.len() + changes.checks.len();
+    let unseen = shown.view.blind_spots.len();
+    let listed = unseen + besides + changes.resources.len() + changes.outputs.len() + changes.checks.len();
     let drawn = if shown.state.tab == Tab::Changes { listed } else { shown.scene.graph.nodes.len() };
     let has_changes = shown.view.summary.iter().any(|tally| tally.category != Category::Unchanged);
     let (heading, advice) = match shown.view.outcome {
@@ -79,6 +80,10 @@ fn empty_message(page: Page) -> Option<(String, String)> {
         Outcome::Broken | Outcome::Partial => {
             ("Nothing to draw yet", "Fix the errors listed under the editor, and the plan appears here.")
         }
+        Outcome::Planned if unseen > 0 && shown.state.only.iter().all(|&only| only == Category::NotSeen) => (
+            "Not seen",
+            "This edit may change more than planscope can draw. The Changes tab says what, and why.",
+        ),
         Outcome::Planned if !shown.state.only.is_empty() => {
             ("Nothing matches the filter", "Click the highlighted chips above to see the whole plan.")
         }

@@ -5,8 +5,8 @@ use super::attach::attach_buttons;
 use super::neighbours::neighbours;
 use super::order::order_section;
 use crate::parts::{
-    Look, address, badge, change_facts, choice, diff_table, either, explanation, is_stack, node_link,
-    place_link, prose, reason, section, shown_value, tally_chips,
+    Look, address, badge, blind_spot_body, change_facts, choice, diff_table, either, explanation, is_stack,
+    node_link, place_link, prose, reason, section, shown_value, tally_chips,
 };
 use crate::state::Page;
 
@@ -15,7 +15,15 @@ const MOST_ROWS: usize = 8;
 
 pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
     let change = details.change.as_ref();
-    let action = change.map(|change| change.action);
+    let unseen = details.blind_spots.first().map(|first| {
+        match details.blind_spots.iter().all(|it| it.action == first.action) {
+            true => first.action,
+            false => Action::NotSeen,
+        }
+    });
+    let action =
+        change.map(|change| change.action).filter(|&it| it != Action::NoOp || unseen.is_none()).or(unseen);
+    let blind_spot = |spot| view! { <div class="change blind-spot">{blind_spot_body(spot)}</div> }.into_any();
     let look = Look::of_node(details.kind, action, None);
     let diff =
         change.filter(|change| !change.diff.is_empty()).map(|change| diff_table(&change.diff, MOST_ROWS));
@@ -43,6 +51,7 @@ pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
             {change.map(change_facts)}
         </header>
         {first}
+        {section("Not seen", details.blind_spots.iter().map(blind_spot).collect())}
         {section("Why", why(details, look).into_iter().chain(details.explanations.iter().map(explanation)).collect())}
         {section("Look inside", attach.into_iter().collect())}
         {section(either("Attributes", "Properties"), diff.into_iter().collect())}

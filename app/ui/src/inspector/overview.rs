@@ -3,7 +3,7 @@ use planscope_look::counted;
 use planscope_protocol::{Category, Change, NodeKind, NodeRef, Outcome, Prior, View};
 
 use crate::changes::check_card;
-use crate::parts::{address, either, explanation, fix_button, node_link, prose, section};
+use crate::parts::{address, blind_spots, either, explanation, fix_button, node_link, prose, section};
 use crate::state::Page;
 
 const MOST_LISTED: usize = 12;
@@ -25,18 +25,23 @@ pub(super) fn overview(page: Page) -> AnyView {
         }
         Prior::State(_) => "Planned against the state file.",
     };
-    let changing = view.summary.iter().filter(|tally| tally.category != Category::Unchanged);
+    let is_seen =
+        |category| !matches!(category, Category::Unchanged | Category::NotSeen | Category::MayChange);
+    let changing = view.summary.iter().filter(|tally| is_seen(tally.category));
+    let unseen = view.summary.iter().find(|tally| tally.category == Category::NotSeen);
+    let unseen = unseen.map(|tally| counted(tally.count as usize, "blind spot"));
     let heading = match changing.map(|tally| tally.count as usize).sum() {
         _ if page.import.is_static.get() => match view.summary.iter().map(|tally| tally.count as usize).sum()
         {
             0 => "Dependencies".to_owned(),
             count => counted(count, "object"),
         },
+        0 if unseen.is_some() => unseen.unwrap_or_default(),
         0 if view.outcome == Outcome::Planned => {
             view.no_changes.as_ref().map_or("Only outputs change", |why| &why.heading).to_owned()
         }
         0 => either("No plan yet", "No change set yet").to_owned(),
-        count => counted(count, "change"),
+        count => counted(count, "change") + &unseen.map(|it| format!(" and {it}")).unwrap_or_default(),
     };
     let providers = view.fingerprint.packs.iter().map(|(name, version)| {
         view! { <p class="pair"><code>{name.clone()}</code><span class="quiet">{version.clone()}</span></p> }.into_any()
@@ -49,12 +54,14 @@ pub(super) fn overview(page: Page) -> AnyView {
             <p class="quiet">{against}{either(" Select a node, or click in a block, to see why.", " Select a resource to see why.")}</p>
         </header>
         {concerns(&view)}
+        {blind_spots(&view, MOST_LISTED)}
         {section("Unknown action", listed(&view, Category::Unknown))}
         {section("Replaced", listed(&view, Category::Replace))}
         {section(either("Deleted", "Removed"), listed(&view, Category::Delete))}
         {section(either("May be replaced", "Conditionally replaced"), listed(&view, Category::MayReplace))}
         {section(either("Updated in place", "Modified in place"), listed(&view, Category::Update))}
         {section(either("Created", "Added"), listed(&view, Category::Create))}
+        {section("May change", listed(&view, Category::MayChange))}
         {section("Moved", listed(&view, Category::Move))}
         {section("Imported", listed(&view, Category::Import))}
         {section(either("Forgotten", "Removed and retained"), listed(&view, Category::Forget))}

@@ -1,5 +1,6 @@
 //! Pieces that several panes use.
 
+mod blind_spot;
 mod controls;
 mod diff;
 mod explanation;
@@ -8,6 +9,7 @@ mod menu;
 mod text;
 mod words;
 
+pub(crate) use blind_spot::{blind_spot_body, blind_spots};
 pub(crate) use controls::{aria, choice, icon, icon_button, toggle};
 pub(crate) use diff::{change_facts, diff_table, shown_value};
 pub(crate) use explanation::{explanation, explanations, fix_button};

@@ -4,7 +4,7 @@ use planscope_explain::Explainer;
 use planscope_graph::NodeId;
 use planscope_plan as plan;
 use planscope_protocol::{Action, BlindSpot, Details, NodeKind, NodeRef};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Presenter;
 use super::diff::{self, Owner};
@@ -16,7 +16,7 @@ const MOST_IN_DETAILS: usize = 10;
 #[derive(Default)]
 pub(super) struct BlindSpots<'a> {
     by_block: FxHashMap<&'a str, Vec<&'a plan::BlindSpot>>,
-    dependents: rustc_hash::FxHashSet<&'a str>,
+    dependents: FxHashSet<&'a str>,
 }
 
 impl<'a> BlindSpots<'a> {
@@ -52,7 +52,11 @@ impl<'a> BlindSpots<'a> {
 
 impl Presenter<'_> {
     pub(crate) fn first_blind_spots(&self, most: usize) -> Vec<BlindSpot> {
-        self.plan.blind_spots.iter().take(most).map(|spot| self.blind_spot(spot)).collect()
+        // A list gives each piece of advice once.
+        let mut told = FxHashSet::default();
+        let once =
+            |spot: BlindSpot| BlindSpot { advice: spot.advice.filter(|it| told.insert(it.clone())), ..spot };
+        self.plan.blind_spots.iter().take(most).map(|spot| self.blind_spot(spot)).map(once).collect()
     }
 
     fn blind_spot(&self, spot: &plan::BlindSpot) -> BlindSpot {

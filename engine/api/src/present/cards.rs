@@ -229,11 +229,8 @@ impl Presenter<'_> {
             plan::NodeKind::ModuleEnd => "is done",
             plan::NodeKind::RemoteModule => match self.blind_spots.action(node) {
                 None => "not here",
-                Some(Action::Create) => "create, not seen",
-                Some(Action::Delete) => "delete, not seen",
-                Some(Action::Forget) => "forget, not seen",
-                Some(Action::MayChange) => "may change",
-                Some(_) => "changes, not seen",
+                Some(Action::NotSeen | Action::MayChange) => return None,
+                Some(_) => "contents not seen",
             },
             plan::NodeKind::Missing => "not declared",
             _ => return None,

@@ -1,5 +1,6 @@
 //! What must hold for every configuration, tested on the generated ones.
 
+mod blind_spots;
 mod edges;
 mod facts;
 mod planning;

@@ -18,6 +18,13 @@ pub(super) fn put_blind_spots(page: &mut Page, plan: &Plan) {
     let count = counted(plan.blind_spots.len(), "blind spot");
     page.ink(Ink::Yellow, "Not seen:").line(&format!(" {count}, where more may change than is listed here."));
     plan.blind_spots.iter().for_each(|spot| put_blind_spot(page, plan, spot));
+    let mut told = Vec::new();
+    for advice in plan.blind_spots.iter().filter_map(BlindSpot::advice) {
+        if !told.contains(&advice) {
+            told.push(advice);
+            page.gap().spaces(2).ink(Ink::Faint, advice).end();
+        }
+    }
     page.gap();
 }
 
@@ -36,8 +43,5 @@ fn put_blind_spot(page: &mut Page, plan: &Plan, spot: &BlindSpot) {
     if !spot.dependents.is_empty() {
         page.spaces(6)
             .line(&format!("May change with it: {}.", first_of(&spot.dependents, NAMED_DEPENDENTS)));
-    }
-    if let Some(advice) = spot.advice() {
-        page.spaces(6).ink(Ink::Faint, advice).end();
     }
 }

@@ -2,14 +2,14 @@
 
 use planscope_plan::{Action, Change, DiffEntry, OutputChange, Plan, Recreation, StackEntry};
 
+use super::assumptions::put_assumptions;
 use super::attributes::Attributes;
-use super::page::{Color, Ink, Page};
-use super::put_assumptions;
+use super::page::{Ink, Page, TextOptions};
 use crate::change_set::{action_name, listed};
 
 /// The changes and assumptions, without the diagnostics. It is empty after an error, since AWS makes no change set.
-pub fn change_set_text(plan: &Plan, color: Color) -> String {
-    let mut page = Page::new(color);
+pub fn change_set_text(plan: &Plan, options: TextOptions) -> String {
+    let mut page = Page::new(options);
     let Some(stack) = plan.stack.as_ref().filter(|_| !plan.has_errors()) else { return page.finish() };
     super::blind_spots::put_blind_spots(&mut page, plan);
     if stack.is_update {

@@ -1,5 +1,6 @@
 //! The plan for people, laid out like `tofu plan`.
 
+mod assumptions;
 mod attributes;
 mod blind_spots;
 mod change_set;
@@ -12,11 +13,12 @@ mod resources;
 use std::collections::BTreeMap;
 
 use planscope_look::counted;
-use planscope_plan::{Action, Assumption, Change, CheckStatus, DiffEntry, Invocation, Plan};
+use planscope_plan::{Action, Change, CheckStatus, DiffEntry, Invocation, Plan};
 
+use self::assumptions::put_assumptions;
 use self::attributes::Attributes;
 pub use self::change_set::change_set_text;
-pub use self::page::Color;
+pub use self::page::{Color, TextOptions};
 use self::page::{Ink, Page};
 use self::resources::{put_change, put_invocation, put_symbol};
 use crate::names;
@@ -33,16 +35,10 @@ const LEGEND: [(Action, &str); 8] = [
     (Action::Forget, "forget"),
 ];
 
-/// How many of an assumption's dependents are named.
-const NAMED_DEPENDENTS: usize = 3;
-
-/// How many characters of an assumption's value are shown.
-const VALUE_WIDTH: usize = 200;
-
 /// The changes, outputs, checks and assumptions, without the diagnostics. It is empty if errors
 /// leave nothing worth showing.
-pub fn plan_text(plan: &Plan, color: Color) -> String {
-    let mut page = Page::new(color);
+pub fn plan_text(plan: &Plan, options: TextOptions) -> String {
+    let mut page = Page::new(options);
     if names::shows_changes(plan) {
         let imported = plan.imported.as_ref();
         blind_spots::put_blind_spots(&mut page, plan);
@@ -200,46 +196,4 @@ fn put_status(page: &mut Page, status: CheckStatus, address: &str, is_assumed: b
         page.put(" ").ink(Ink::Magenta, "(rests on assumptions)");
     }
     page.end();
-}
-
-fn put_assumptions(page: &mut Page, plan: &Plan) {
-    if plan.assumptions.is_empty() {
-        return;
-    }
-    page.gap().ink(Ink::Bold, "Assumptions:").end();
-    plan.assumptions.iter().for_each(|assumption| put_assumption(page, plan, assumption));
-    if plan.assumptions.iter().any(|assumption| assumption.value.is_some() && !assumption.set_by_user) {
-        page.gap().line(match plan.stack {
-            Some(_) => {
-                "To set one, put its key and value in a JSON object, and pass that with --assume=FILE."
-            }
-            None => "To set one, put a line of \"key\" = value in a file, and pass it with --assume=FILE.",
-        });
-    }
-}
-
-fn put_assumed_value(page: &mut Page, value: &planscope_value::Value) {
-    let text = value.to_string();
-    let cut = text.char_indices().nth(VALUE_WIDTH).map(|(offset, _)| offset);
-    page.put(" = ").put(&text[..cut.unwrap_or(text.len())]).put(cut.map_or("", |_| "..."));
-}
-
-fn put_assumption(page: &mut Page, plan: &Plan, assumption: &Assumption) {
-    page.spaces(2).ink(Ink::Magenta, &assumption.key);
-    if let Some(value) = &assumption.value {
-        put_assumed_value(page, value);
-    }
-    if let Some(range) = names::Range::of(plan, assumption.span) {
-        page.put(" ").ink(Ink::Faint, &format!("# {}:{}", range.filename, range.start.line));
-    }
-    page.end().spaces(6).line(assumption.explanation());
-    if let Some(before) = assumption.distinct_before() {
-        put_assumed_value(page.spaces(6).put("Before"), &before.value);
-        page.end();
-    }
-    let (named, others) = assumption.dependents.split_at(assumption.dependents.len().min(NAMED_DEPENDENTS));
-    if !named.is_empty() {
-        let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
-        page.spaces(6).line(&format!("It bears on {}{more}.", named.join(", ")));
-    }
 }

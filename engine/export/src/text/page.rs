@@ -9,6 +9,13 @@ pub enum Color {
     Ansi,
 }
 
+#[derive(Debug, Clone, Copy)]
+pub struct TextOptions {
+    pub color: Color,
+    /// Whether to list every assumption and made-up value, and not only those that a change rests on.
+    pub is_verbose: bool,
+}
+
 /// The value is the parameter of the ANSI code.
 #[derive(Clone, Copy)]
 pub(super) enum Ink {
@@ -25,11 +32,12 @@ pub(super) enum Ink {
 pub(super) struct Page {
     text: String,
     color: Color,
+    pub(super) is_verbose: bool,
 }
 
 impl Page {
-    pub(super) fn new(color: Color) -> Self {
-        Self { text: String::new(), color }
+    pub(super) fn new(TextOptions { color, is_verbose }: TextOptions) -> Self {
+        Self { text: String::new(), color, is_verbose }
     }
 
     pub(super) fn finish(self) -> String {

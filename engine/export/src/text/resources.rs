@@ -2,7 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use planscope_plan::{Action, Address, Change, ChangeReason, Invocation, Plan, ResourceMode, StatedReason};
+use planscope_look::counted;
+use planscope_plan::{
+    Action, Address, AssumptionKind, Change, ChangeReason, DiffEntry, Invocation, Plan, ResourceMode,
+    StatedReason,
+};
+use planscope_value::{AssumptionId, Step};
 
 use super::attributes::Attributes;
 use super::page::{Ink, Page};
@@ -41,18 +46,42 @@ pub(super) fn put_change(page: &mut Page, plan: &Plan, change: &Change) {
 pub(super) fn put_body(page: &mut Page, plan: &Plan, change: &Change, shows_unchanged: bool) {
     let keyword = if change.address.mode == ResourceMode::Data { "data" } else { "resource" };
     put_symbol(page, change.action).put(" ").put(&header(keyword, &change.address));
-    let entries = change.diff();
+    let mut entries = change.diff();
+    let count = entries.len();
+    if change.action.destroys() && !page.is_verbose {
+        entries.retain(|entry| !is_made_up(plan, change, entry));
+    }
+    let made_up = count - entries.len();
     let has_unlisted = !change.has_schema && (change.action.creates() || change.action == Action::Read);
-    if entries.is_empty() && !has_unlisted {
+    if count == 0 && !has_unlisted {
         page.line("}");
         return;
     }
     page.end();
     Attributes { page, plan, subject: &change.address.text, shows_unchanged }.body(&entries, 8);
+    if made_up > 0 {
+        let text = format!("# ({} hidden)", counted(made_up, "made-up attribute"));
+        page.spaces(8).ink(Ink::Faint, &text).end();
+    }
     if has_unlisted {
         page.spaces(8).ink(Ink::Faint, "# (any other attributes are known after apply)").end();
     }
     page.line("    }");
+}
+
+/// Whether an attribute of an object that goes tells nothing: nobody wrote it, and simulating Before made it up.
+/// A replacement's `id` stays, since that is what spreads to other resources.
+fn is_made_up(plan: &Plan, change: &Change, entry: &DiffEntry) -> bool {
+    let is_simulated =
+        |id: &AssumptionId| plan.assumption(*id).is_some_and(|it| it.kind == AssumptionKind::Existing);
+    let is_written =
+        change.block.iter().flat_map(|block| &block.arguments).any(|(name, _)| *name == entry.name);
+    let stays_open = change.after.get(&entry.name).is_none_or(|new| !new.is_known());
+    let forces =
+        change.replace_paths.iter().any(|path| path.first().and_then(Step::name) == Some(&entry.name));
+    change.before.get(&entry.name).is_some_and(|old| old.deep_marks().assumptions().iter().any(is_simulated))
+        && stays_open
+        && !(is_written || forces || (entry.name == "id" && change.action.is_replace()))
 }
 
 pub(super) fn put_invocation(page: &mut Page, plan: &Plan, invocation: &Invocation) {

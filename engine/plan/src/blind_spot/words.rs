@@ -59,19 +59,23 @@ impl BlindSpot {
     pub fn advice(&self) -> Option<&'static str> {
         Some(match &self.kind {
             BlindSpotKind::Module(ModuleEdit::Removed { renamed_to: Some(_) }) => {
-                "If only its name changed, a moved block keeps what it holds."
+                "If only a module's name changed, a moved block keeps what it holds."
             }
-            BlindSpotKind::Module(ModuleEdit::PerhapsRemoved) | BlindSpotKind::BehindStandIn { .. } => {
-                "Set that assumption to its real value to find out."
+            BlindSpotKind::Module(ModuleEdit::PerhapsRemoved)
+            | BlindSpotKind::DoubtfulDelete
+            | BlindSpotKind::BehindStandIn { .. } => {
+                "To find out what a stand-in hides, give its assumption the real value."
             }
             BlindSpotKind::Module(ModuleEdit::Moved { .. } | ModuleEdit::Forgotten) => return None,
-            BlindSpotKind::Module(_) => "To see inside, add the module's files: run init, or attach them.",
+            BlindSpotKind::Module(_) => "To see inside a module, add its files: run init, or attach them.",
             BlindSpotKind::ModuleOnOneSide | BlindSpotKind::StaleModule => {
-                "To compare them, give each side the files of its own version."
+                "To compare two versions of a module, give each side the files of its own."
             }
             BlindSpotKind::ProviderVersion { .. } => "Read the provider's upgrade guide.",
             BlindSpotKind::Backend => "To keep what exists, run init with -migrate-state.",
-            BlindSpotKind::DataSource => "Set its result for each side as an assumption to find out.",
+            BlindSpotKind::DataSource => {
+                "To compare a data source's results, set its assumption for each side."
+            }
             _ => return None,
         })
     }

@@ -27,7 +27,8 @@ pub(super) fn find(after: World<'_>, before: &Before<'_>, plan: &Plan) -> Vec<Fo
         return Vec::new();
     }
     let (declarations, values) = (before.declarations(), &before.evaluated.values);
-    let before = World { declarations, values, files: before.files, phase: Phase::Apply, ..after };
+    let before =
+        World { declarations, values, files: before.files, before_files: None, phase: Phase::Apply, ..after };
     let stand_in = |marks: &Marks| marks.assumptions().iter().copied().find(|id| stand_ins.contains_key(id));
     let [old, new] = [before, after].map(|world| Side { world, stand_in: &stand_in, sources: &plan.sources });
     let pairs = Pairs::new(old, new);
@@ -171,6 +172,10 @@ impl<'a> Pairs<'a> {
                 let is_edited = self.old.whole(old, old_module, old_repeat)?
                     != self.new.whole(new, module, new_repeat)?;
                 return is_edited.then(|| Hidden::Query(self.new.header(new)));
+            }
+            // The variables of a module with files speak for its arguments.
+            if matches!(self.new.world.declarations[new].kind, Kind::ModuleStart { .. }) {
+                return None;
             }
             let key = new_repeat.map_or(&InstanceKey::None, |repeat| &repeat.key);
             let is_same = self.old.outcome(old, old_module, key) == self.new.outcome(new, module, key);

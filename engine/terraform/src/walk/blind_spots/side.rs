@@ -1,6 +1,7 @@
 //! What one side's declarations are given and what they come to, for comparing them with the other's.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::hash::Hash;
 
 use planscope_config::Repetition;
@@ -152,10 +153,6 @@ impl<'a> Side<'a> {
         repeat: Option<&Repeat>,
     ) -> Option<Vec<Choice>> {
         let declaration = &self.world.declarations[id];
-        // The variables of a module with files speak for its arguments.
-        if matches!(declaration.kind, Kind::ModuleStart { .. }) {
-            return None;
-        }
         let (body, named) = self.contents(id);
         let ignored = declaration.resource().map(ignored_spans).unwrap_or_default();
         self.read(id, module, repeat, |reader| {
@@ -179,7 +176,7 @@ impl<'a> Side<'a> {
     pub(super) fn whole(self, id: DeclarationId, module: InstanceId, repeat: Option<&Repeat>) -> Option<u64> {
         let (body, named) = self.contents(id);
         let configuration = self.world.declarations.configuration;
-        let mut whole = self.read(id, module, repeat, |reader| {
+        let values = self.read(id, module, repeat, |reader| {
             digest(|hasher| {
                 body.inspect(|body| reader.hash_body(body, hasher));
                 for (name, expr) in named {
@@ -195,11 +192,12 @@ impl<'a> Side<'a> {
                 }
             })
         })?;
+        let mut choices = self.choices(id, module, repeat)?;
         if repeat.is_none() {
-            let choices = self.repetition_choices(id, module)?;
-            whole =
-                digest(|hasher| (whole, Vec::from_iter(choices.iter().map(|it| it.operands))).hash(hasher));
+            choices.extend(self.repetition_choices(id, module)?);
         }
-        Some(whole)
+        // Their order is that of the arguments, which means nothing.
+        let operands: BTreeSet<u64> = choices.iter().map(|choice| choice.operands).collect();
+        Some(digest(|hasher| (values, operands).hash(hasher)))
     }
 }

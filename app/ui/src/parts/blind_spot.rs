@@ -1,0 +1,53 @@
+use leptos::prelude::*;
+use planscope_protocol::{BlindSpot, Category, View};
+
+use super::{Look, address, badge, diff_table, node_link, place_link, prose, section};
+use crate::state::page;
+
+const MOST_ROWS: usize = 8;
+const MOST_DEPENDENTS: usize = 6;
+
+/// The first `most` blind spots under a heading, or nothing if there are none.
+pub(crate) fn blind_spots(view: &View, most: usize) -> AnyView {
+    let mut cards: Vec<AnyView> = view.blind_spots.iter().take(most).map(blind_spot_card).collect();
+    let all = view.summary.iter().find(|tally| tally.category == Category::NotSeen).map_or(0, |it| it.count);
+    let more = (all as usize).saturating_sub(cards.len());
+    cards.extend((more > 0).then(|| view! { <p class="quiet">"And "{more}" more."</p> }.into_any()));
+    section("Not seen", cards)
+}
+
+fn blind_spot_card(spot: &BlindSpot) -> AnyView {
+    let (page, name, look) = (page(), spot.node.clone(), Look::of_action(spot.action));
+    view! {
+        <div class="change blind-spot" data-blind-spot=spot.address.clone()>
+            <header>
+                {badge(look)}
+                <h4><button class="address" on:click=move |_| page.select(&name)>{address(&spot.address)}</button></h4>
+                {place_link(spot.place.as_ref())}
+            </header>
+            {blind_spot_body(spot)}
+        </div>
+    }
+    .into_any()
+}
+
+/// All but its name and its place.
+pub(crate) fn blind_spot_body(spot: &BlindSpot) -> AnyView {
+    let more = spot.dependents.len().saturating_sub(MOST_DEPENDENTS);
+    let dependents = (!spot.dependents.is_empty()).then(|| {
+        view! {
+            <div class="dependents">
+                <p class="quiet">"May change with it:"</p>
+                {spot.dependents.iter().take(MOST_DEPENDENTS).map(node_link).collect_view()}
+                {(more > 0).then(|| view! { <p class="quiet">"And "{more}" more."</p> })}
+            </div>
+        }
+    });
+    view! {
+        <p>{prose(&spot.sentence)}</p>
+        {diff_table(&spot.diff, MOST_ROWS)}
+        {dependents}
+        {spot.advice.as_deref().map(|advice| view! { <p class="quiet">{prose(advice)}</p> })}
+    }
+    .into_any()
+}
