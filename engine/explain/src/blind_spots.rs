@@ -55,8 +55,14 @@ impl Explainer<'_> {
         Some(Explanation::new(format!("Why may `{}` change?", change.address), steps))
     }
 
-    /// Each input that differs, from the edit behind it, and then the blind spot itself.
     fn steps_to(&self, spot: &BlindSpot) -> Vec<Step> {
+        let mut steps = self.edits_behind(spot);
+        steps.push(Step::new(spot.sentence(), spot.span).about(&spot.address));
+        steps
+    }
+
+    /// Each input that differs, from the edit that started it.
+    pub fn edits_behind(&self, spot: &BlindSpot) -> Vec<Step> {
         let has_both_sides = !spot.before.is_null() && !spot.after.is_null();
         let differing = spot.diff().into_iter().filter(|entry| has_both_sides && entry.diff.is_notable());
         let of_input = |entry: planscope_plan::DiffEntry| {
@@ -70,8 +76,6 @@ impl Explainer<'_> {
                 || vec![Step::new(format!("Its `{}` {verb}.", entry.name), spot.argument(&entry.name))];
             if traced.is_empty() { plain() } else { traced }
         };
-        let mut steps: Vec<Step> = differing.take(MOST_INPUTS).flat_map(of_input).collect();
-        steps.push(Step::new(spot.sentence(), spot.span).about(&spot.address));
-        steps
+        differing.take(MOST_INPUTS).flat_map(of_input).collect()
     }
 }

@@ -103,10 +103,12 @@ impl Presenter<'_> {
         let spots = self.blind_spots.of(&details.address);
         let Some(first) = spots.first() else { return };
         details.blind_spots = spots.iter().take(MOST_IN_DETAILS).map(|spot| self.blind_spot(spot)).collect();
-        // The list has each sentence and its dependents, so only a way back to the edit or a fix is news.
-        let answer = explainer.blind_spot(first);
-        if answer.fix.is_some() || answer.steps.len() > 1 + usize::from(!first.dependents.is_empty()) {
-            details.explanations.splice(0..0, self.explanations(vec![answer]));
+        // The list has each sentence, its dependents and its advice. What is news is the way back to the edit.
+        let causes = self.reasons(explainer.edits_behind(first));
+        if details.kind == NodeKind::RemoteModule {
+            details.why = causes;
         }
+        let offer = Some(explainer.blind_spot(first)).filter(|answer| answer.fix.is_some());
+        details.explanations.splice(0..0, self.explanations(Vec::from_iter(offer)));
     }
 }
