@@ -62,7 +62,7 @@ impl BlindSpot {
                 "If only a module's name changed, a moved block keeps what it holds."
             }
             BlindSpotKind::Module(ModuleEdit::PerhapsRemoved)
-            | BlindSpotKind::DoubtfulDelete
+            | BlindSpotKind::DoubtfulDelete { .. }
             | BlindSpotKind::BehindStandIn { .. } => {
                 "To find out what a stand-in hides, give its assumption the real value."
             }
