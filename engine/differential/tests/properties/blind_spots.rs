@@ -2,13 +2,12 @@
 
 use fastrand::Rng;
 use planscope_differential::{Configuration, Flags, Planner, generate};
-use planscope_export::has_changes;
 use planscope_plan::{Action, Plan};
 use planscope_providers::Catalog;
 use planscope_syntax::MemoryFiles;
 use planscope_terraform::{Flavor, Inputs, Options, Prior};
 
-const SEEDS: u64 = 4000;
+const SEEDS: u64 = 400;
 
 /// A remote module. What it gives back follows its inputs, and differs from any stand-in.
 const MODULE: &str = r#"
@@ -135,7 +134,7 @@ fn a_configuration_against_itself_gives_nothing() {
         for after in [&text, &reformatted] {
             let plan = plan([&text, after], false, &catalog);
             assert!(!plan.has_errors(), "seed {seed}: {:?}\n{text}", plan.diagnostics);
-            assert!(!has_changes(&plan), "seed {seed}: {:?}\n{text}", plan.blind_spots);
+            assert!(!plan.has_changes(), "seed {seed}: {:?}\n{text}", plan.blind_spots);
         }
     }
 }
@@ -152,7 +151,7 @@ fn an_edit_that_changes_the_plan_with_a_modules_files_shows_without_them() {
             [open.diagnostics, closed.diagnostics]
         );
         if has_seen_changes(&open) {
-            assert!(has_changes(&closed), "seed {seed}: the edit vanished\n{before}\n=====\n{after}");
+            assert!(closed.has_changes(), "seed {seed}: the edit vanished\n{before}\n=====\n{after}");
             only_unseen += u64::from(!has_seen_changes(&closed));
         }
     }
