@@ -46,7 +46,7 @@ test("an edited call is a change with its diff and its cause, and what uses it m
   );
   assert.match(await visitor.inspector.innerText(), /You changed the input encrypted of module.db/);
   await visitor.select("terraform_data.app");
-  assert.match(await visitor.inspector.innerText(), /uses the results of module.db/);
+  assert.match(await visitor.inspector.innerText(), /uses module.db, so it may be updated/);
 
   await visitor.paste(CALL.replace("1.0.0", "2.0.0") + USER);
   await visitor.click("Changes");

@@ -60,7 +60,9 @@ fn unread(files: &[File], deployment: Option<Deployment<'_>>, side: &str) -> Opt
     let is_read = |file: &File| read.clone().any(|document| document.path == file.path);
     let paths: Vec<&str> =
         files.iter().filter(|file| !file.is_blank() && !is_read(file)).map(|file| &*file.path).collect();
-    let detail =
-        format!("A stack is one template with one parameter file, which leaves out {}.", paths.join(", "));
-    (!paths.is_empty()).then(|| Diagnostic::warning(format!("Some files of {side} are not read"), detail))
+    let detail = format!(
+        "A stack is one template with one parameter file, which leaves out {}. If the template names one, an edit to it is a blind spot.",
+        paths.join(", ")
+    );
+    (!paths.is_empty()).then(|| Diagnostic::warning(format!("Some files of {side} are not planned"), detail))
 }

@@ -62,7 +62,7 @@ struct Submitted<'a> {
 
 impl Submitted<'_> {
     fn version<'a>(&'a self, stack: &'a Stack) -> Version<'a> {
-        Version { outline: &self.outline, stack, files: self.files }
+        Version { outline: &self.outline, parameters: self.parameters(), stack, files: self.files }
     }
 
     fn parameters(&self) -> Parameters<'_> {
@@ -130,6 +130,7 @@ fn compare(
     plan.apply_graph = graphs::apply::build(before, after, &plan.changes);
     if let Some(old) = old {
         plan.blind_spots = blind_spots::find([old, new], &deployed, plan, stack, context);
+        blind_spots::mark_dependents(plan);
     }
 }
 

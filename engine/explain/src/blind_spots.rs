@@ -47,10 +47,7 @@ impl Explainer<'_> {
         let block = change.may_change_with.as_ref()?;
         let spot = self.plan.blind_spots.iter().find(|spot| spot.block == *block)?;
         let mut steps = self.steps_to(spot);
-        let text = format!(
-            "`{}` uses the results of `{block}`. If they differ, it is updated or replaced too.",
-            change.address
-        );
+        let text = format!("`{}` uses `{block}`, so it may be updated or replaced too.", change.address);
         steps.push(Step::of(change, text));
         Some(Explanation::new(format!("Why may `{}` change?", change.address), steps))
     }

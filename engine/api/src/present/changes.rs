@@ -85,7 +85,7 @@ impl Presenter<'_> {
                 .map(plan::ChangeReason::sentence)
                 .or_else(|| {
                     Some(format!(
-                        "It uses the results of `{}`, which are not seen.",
+                        "It may change with `{}`, which is not seen.",
                         change.may_change_with.as_ref()?
                     ))
                 })

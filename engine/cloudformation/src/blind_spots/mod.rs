@@ -16,6 +16,7 @@ use self::stand_ins::Alternatives;
 use crate::compare::Deployed;
 use crate::context::Context;
 use crate::evaluate::Section;
+use crate::parameters::Parameters;
 use crate::stack::Stack;
 use crate::template::{Outline, unexpanded};
 
@@ -23,6 +24,7 @@ use crate::template::{Outline, unexpanded};
 #[derive(Clone, Copy)]
 pub(crate) struct Version<'a> {
     pub(crate) outline: &'a Outline,
+    pub(crate) parameters: Parameters<'a>,
     pub(crate) stack: &'a Stack,
     pub(crate) files: Option<&'a dyn Files>,
 }
@@ -49,10 +51,26 @@ pub(crate) fn find(
     spots.extend(local_files::edited(sides, context));
 
     let readers = readers(sides[1].stack);
+    let masked = sides[0].parameters.masked(sides[1].parameters).filter_map(|parameter| {
+        let address = Section::Parameters.address(&parameter.name.value);
+        let (kind, span) = (StackBlindSpot::MaskedParameter, Some(parameter.name.span));
+        readers.contains_key(&address).then(|| spot(address, kind, span, [&Value::NULL; 2]))
+    });
+    spots.extend(masked);
     for spot in &mut spots {
         spot.dependents = readers.get(&spot.address).into_iter().flatten().cloned().collect();
     }
     spots
+}
+
+/// Marks the resources that have no change of their own, but read something that is not seen.
+pub(crate) fn mark_dependents(plan: &mut Plan) {
+    let pairs =
+        plan.blind_spots.iter().rev().flat_map(|spot| spot.dependents.iter().map(|it| (it, &spot.block)));
+    let blocks: BTreeMap<&EcoString, &EcoString> = pairs.collect();
+    for change in plan.changes.iter_mut().filter(|change| change.action == Action::NoOp) {
+        change.may_change_with = blocks.get(&change.address.text).map(|&block| block.clone());
+    }
 }
 
 /// Each nested stack, module and SAM resource that is added, removed or given other inputs.
@@ -73,15 +91,13 @@ fn expansions<'a>(plan: &'a Plan, found: &'a plan::Stack) -> impl Iterator<Item 
     })
 }
 
-/// The resources and outputs that read each resource, and those that get `Globals`.
+/// The declarations that read each declaration, and those that get `Globals`.
 fn readers(stack: &Stack) -> BTreeMap<EcoString, BTreeSet<EcoString>> {
     let mut readers = BTreeMap::<_, BTreeSet<_>>::new();
     for ((section, reader), reads) in &stack.reads {
-        let values = reads
-            .iter()
-            .filter(|it| it.section == Section::Resources && it.edge != plan::StackEdge::DependsOn);
+        let values = reads.iter().filter(|it| it.edge != plan::StackEdge::DependsOn);
         for read in values {
-            readers.entry(read.name.clone()).or_default().insert(section.address(reader));
+            readers.entry(read.section.address(&read.name)).or_default().insert(section.address(reader));
         }
     }
     let is_serverless = |name: &&EcoString| {

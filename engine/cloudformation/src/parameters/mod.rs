@@ -135,6 +135,12 @@ impl<'a> Parameters<'a> {
         values.collect()
     }
 
+    /// The parameters whose deployed value is not given here, and that After does not simply keep.
+    pub(crate) fn masked(self, after: Parameters<'a>) -> impl Iterator<Item = &'a Declaration> {
+        let is_masked = move |name: &str| self.asks_for_previous(name) && !after.asks_for_previous(name);
+        after.declared.iter().filter(move |declaration| is_masked(&declaration.name.value))
+    }
+
     fn given_text(self, name: &str) -> Option<&'a EcoString> {
         self.given.get(name)?.value.as_ref()
     }

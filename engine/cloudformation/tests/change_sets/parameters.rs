@@ -150,6 +150,10 @@ fn the_mask_of_a_secret_is_no_value() {
     for new in [side("P: hunter2"), side("{}"), side(PREVIOUS), masked.clone()] {
         assert!(changes(&masked, &new).is_empty(), "{new}");
     }
+    let given = plan(&masked, &side("P: hunter2"));
+    assert_eq!(blind_spots(&given), ["Parameters.P masked_parameter"]);
+    assert_eq!(given.changes[0].may_change_with.as_deref(), Some("Parameters.P"));
+    assert!(plan(&masked, &side(PREVIOUS)).blind_spots.is_empty());
 }
 
 #[test]

@@ -19,6 +19,8 @@ pub enum StackBlindSpot {
     BehindStandIn,
     /// A deployed resource is still declared, and only a stand-in says that it leaves the stack.
     MayBeRemoved,
+    /// A parameter gets a value, and the deployed one is masked.
+    MaskedParameter,
 }
 
 /// A type of resource that AWS turns into others.
@@ -40,6 +42,7 @@ impl StackBlindSpot {
             Self::LocalFile { .. } => "local_file",
             Self::BehindStandIn => "behind_stand_in",
             Self::MayBeRemoved => "may_be_removed",
+            Self::MaskedParameter => "masked_parameter",
         }
     }
 
@@ -79,6 +82,9 @@ impl StackBlindSpot {
             }
             Self::BehindStandIn => format!(
                 "{address} is edited in a way that shows only with other values than the stand-ins. Set the assumptions to see whether it changes."
+            ),
+            Self::MaskedParameter => format!(
+                "{address} gets a value, and the deployed one is masked. If they differ, what uses it changes."
             ),
             Self::MayBeRemoved => format!(
                 "{address} may be removed: whether it stays in the stack rests on a stand-in. Set the assumptions to see."

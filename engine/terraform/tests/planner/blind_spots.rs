@@ -153,6 +153,25 @@ fn an_edit_that_shows_or_changes_nothing_is_none() {
 }
 
 #[test]
+fn a_new_instance_leaves_the_others_in_no_doubt() {
+    let before = r#"
+        module "m" { source = "a/b/aws" }
+        locals { names = toset(concat(["a"], module.m.names)) }
+        data "acme_policy" "p" { for_each = local.names }
+        resource "terraform_data" "r" {
+          for_each = local.names
+          input    = data.acme_policy.p[each.key].json
+        }"#;
+    assert_eq!(edited(before, r#"["a"]"#, r#"["a", "b"]"#), [r#"Create r["b"]"#]);
+    let distinct = edited(
+        &using(r#"local.spare"#).replace("\"old\"", "concat([], module.m.names)"),
+        "concat([], module.m.names)",
+        "distinct(concat([], module.m.names))",
+    );
+    assert_eq!(distinct[0], "behind_stand_in local.spare");
+}
+
+#[test]
 fn an_edit_to_a_block_that_a_stand_in_leaves_out_is_one() {
     let left_out = "variable \"skip\" { type = bool }\nresource \"terraform_data\" \"a\" {\n count = var.skip ? 0 : 1\n input = \"first\"\n}\n";
     assert_eq!(edited(left_out, "first", "second"), ["behind_stand_in a"]);

@@ -78,7 +78,10 @@ impl Reader<'_> {
         let deciding: Vec<&Expr> = match &expr.kind {
             ExprKind::Traversal(traversal) => return choices.extend(self.bare_stand_in(expr, traversal)),
             ExprKind::Conditional { condition, .. } => vec![condition],
-            ExprKind::Index { key, .. } => vec![key],
+            // An edit to an instance of a block is looked at where that block is declared.
+            ExprKind::Index { collection, key, .. } if !(is_own_key(key) && is_block(collection)) => {
+                vec![key]
+            }
             ExprKind::Binary { .. } => children,
             ExprKind::Call(call) if !FAITHFUL.contains(&call.name.text.as_str()) => children,
             ExprKind::For(each) => [&each.collection].into_iter().chain(&each.condition).collect(),
@@ -215,6 +218,22 @@ fn hash_literals(parts: &[TemplatePart], hasher: &mut FxHasher) {
 
 fn is_directive(part: &TemplatePart) -> bool {
     matches!(part, TemplatePart::If { .. } | TemplatePart::For { .. })
+}
+
+/// Whether it is `each.key` or `count.index`.
+fn is_own_key(expr: &Expr) -> bool {
+    let subject = expr.as_traversal().and_then(|it| Some(Reference::parse(it).ok()?.subject));
+    matches!(subject, Some(Subject::Count(_)))
+        || matches!(subject, Some(Subject::Each(name)) if name == "key")
+}
+
+fn is_block(expr: &Expr) -> bool {
+    let reference =
+        expr.as_traversal().and_then(|it| Reference::parse(it).ok()).filter(|it| it.rest.is_empty());
+    matches!(
+        reference.map(|it| it.subject),
+        Some(Subject::Resource { .. } | Subject::Module { output: None, .. })
+    )
 }
 
 fn is_managed_resource(traversal: &Traversal) -> bool {

@@ -8,7 +8,7 @@ use planscope_eval::Phase;
 use planscope_plan::{AssumptionKind, BlindSpot, BlindSpotKind, Plan};
 use planscope_syntax::Span;
 use planscope_syntax::hcl::Expr;
-use planscope_value::{AssumptionId, Marks};
+use planscope_value::{AssumptionId, Marks, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::choices::Choice;
@@ -178,7 +178,10 @@ impl<'a> Pairs<'a> {
                 return None;
             }
             let key = new_repeat.map_or(&InstanceKey::None, |repeat| &repeat.key);
-            let is_same = self.old.outcome(old, old_module, key) == self.new.outcome(new, module, key);
+            let outcomes = [self.old.outcome(old, old_module, key), self.new.outcome(new, module, key)];
+            // As JSON, a list is the same as the tuple that it was made from.
+            let [before, after] = outcomes.map(|it| it.filter(Value::is_wholly_known).map(|it| it.to_json()));
+            let is_same = after.is_some() && before == after;
             let choices =
                 [self.old.choices(old, old_module, old_repeat)?, self.new.choices(new, module, new_repeat)?];
             hidden_choice(choices, is_same, relocated)
