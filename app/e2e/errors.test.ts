@@ -47,6 +47,23 @@ test("an invalid count shows its block and its cause, and not the last good plan
   );
 });
 
+test("an invalid for_each of a module call has its cause too", async (user) => {
+  const call = (keys: string) => `module "svc" {\n  source = "./svc"\n  for_each = ${keys}\n}\n`;
+  await user.openLink({ "main.tf": call('toset(["a"])'), "svc/main.tf": resource("task") });
+  await user.paste(call('["a"]'));
+  assert.equal(await user.settle(), "ready");
+  assert.match(await concerns(user).innerText(), /for_each of module\.svc not valid\?.*toset/s);
+});
+
+test("a change set that AWS would refuse is drawn, and not the last good one", async (user) => {
+  const template = (type: string, more = "") => `Resources:\n  Jobs:\n    Type: ${type}\n${more}`;
+  const added = "  Logs:\n    Type: AWS::S3::Bucket\n";
+  await user.compare(template("AWS::SQS::Queue"), template("AWS::SNS::Topic", added));
+  assert.equal(await user.settle(), "ready");
+  assert.match(await user.page.locator(".banners").innerText(), /AWS would refuse this.*resource type/s);
+  assert.equal((await user.actions()).Logs, "create");
+});
+
 test("a failed validation shows its plan, but a local with no value keeps the last good one", async (user) => {
   const sized = (size: string) =>
     `variable "size" {\n  default = ${size}\n  validation {\n    condition = var.size < 5\n` +

@@ -46,7 +46,7 @@ impl Explainer<'_> {
         let Some(change) = self.plan.change(id) else { return Vec::new() };
         let address = &change.address.text;
         if change.is_ghost {
-            return Vec::from_iter(self.ghost(address).or_else(|| self.change(id)));
+            return Vec::from_iter(self.undecided(change).or_else(|| self.change(id)));
         }
         let mut answers: Vec<_> = self.change(id).into_iter().chain(self.create_before_destroy(id)).collect();
         answers.extend(self.prevent_destroy(id));
@@ -72,14 +72,17 @@ impl Explainer<'_> {
         }
         let mut answers = cycles(self.plan);
         let ghosts = self.plan.changes.iter().filter(|change| change.is_ghost).take(MOST_GHOSTS);
-        for answer in
-            ghosts.filter_map(|it| self.ghost(&it.address.text).or_else(|| self.invalid_repetition(it)))
-        {
+        for answer in ghosts.filter_map(|ghost| self.undecided(ghost)) {
             if !answers.contains(&answer) {
                 answers.push(answer);
             }
         }
         answers
+    }
+
+    /// Why the instances that `ghost` stands for are not known.
+    fn undecided(&self, ghost: &Change) -> Option<Explanation> {
+        self.ghost(&ghost.address.text).or_else(|| self.invalid_repetition(ghost))
     }
 
     /// What the plan shows in the place of the instances that a wrong `count` or `for_each` leaves open.
@@ -91,7 +94,7 @@ impl Explainer<'_> {
             |error: &&Diagnostic| error.is_error() && error.span.is_some_and(|span| written.contains(span));
         let error = self.plan.diagnostics.iter().find(is_its_error)?;
         let effect = format!(
-            "So the instances of `{owner}` are not known, and one dashed card stands for them all. What refers to \
+            "So the instances of `{owner}` are not known, and one entry stands for them all. What refers to \
              them may show a change that goes away once this is mended."
         );
         let steps = vec![Step::new(error.detail.as_str(), error.span).about(owner), Step::new(effect, None)];
