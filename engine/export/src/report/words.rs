@@ -74,6 +74,11 @@ impl Report {
         self.view.no_changes.as_ref().map(|why| why.sentence.as_str())
     }
 
+    pub(super) fn stand_in_key(&self) -> Option<&'static str> {
+        let has_values = !self.view.changes.resources.is_empty() || !self.blind_spots().is_empty();
+        (has_values && !self.view.assumptions.is_empty()).then_some("Values marked ≈ are stand-ins.")
+    }
+
     /// A sentence for each way in which objects are destroyed, or `None` if none is.
     pub(super) fn danger(&self) -> Option<String> {
         let fates = [

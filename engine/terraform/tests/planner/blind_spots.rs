@@ -164,7 +164,7 @@ fn a_new_instance_leaves_the_others_in_no_doubt() {
         }"#;
     assert_eq!(edited(before, r#"["a"]"#, r#"["a", "b"]"#), [r#"Create r["b"]"#]);
     let distinct = edited(
-        &using(r#"local.spare"#).replace("\"old\"", "concat([], module.m.names)"),
+        &using(r#"join(",", local.spare)"#).replace("\"old\"", "concat([], module.m.names)"),
         "concat([], module.m.names)",
         "distinct(concat([], module.m.names))",
     );

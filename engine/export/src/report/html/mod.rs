@@ -78,12 +78,10 @@ fn header(report: &Report) -> String {
     let mut notes: Vec<String> = report.caveats().iter().map(|caveat| prose(caveat)).collect();
     let (behind, others) = report.assumptions();
     if !behind.is_empty() {
-        notes.push(
-            r##"This rests on <a href="#assumptions">assumptions</a>. Values marked ≈ are stand-ins."##
-                .into(),
-        );
+        notes.push(r##"This rests on <a href="#assumptions">assumptions</a>."##.into());
     }
     notes.extend(others);
+    notes.extend(report.stand_in_key().map(String::from));
     match &report.link {
         Link::Unwanted => {}
         Link::TooLarge => notes.push("The files are too large for a link.".into()),

@@ -90,9 +90,10 @@ fn head(report: &Report) -> String {
     let (behind, others) = report.assumptions();
     if !behind.is_empty() {
         let count = counted(behind.len(), "assumption");
-        notes.push(format!("This rests on {count}, listed below. Values marked ≈ are stand-ins."));
+        notes.push(format!("This rests on {count}, listed below."));
     }
     notes.extend(others);
+    notes.extend(report.stand_in_key().map(String::from));
     if !notes.is_empty() {
         let _ = writeln!(text, "> [!NOTE]\n> {}\n", notes.join("\n> "));
     }
