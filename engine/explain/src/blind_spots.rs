@@ -63,7 +63,8 @@ impl Explainer<'_> {
         let has_both_sides = !spot.before.is_null() && !spot.after.is_null();
         let differing = spot.diff().into_iter().filter(|entry| has_both_sides && entry.diff.is_notable());
         let of_input = |entry: planscope_plan::DiffEntry| {
-            let traced = self.input_chain(spot, &entry.name);
+            let is_on_both_sides = entry.diff.action == DiffAction::Updated;
+            let traced = if is_on_both_sides { self.input_chain(spot, &entry.name) } else { Vec::new() };
             let verb = match entry.diff.action {
                 DiffAction::Created => "is now set",
                 DiffAction::Removed => "is no longer set",

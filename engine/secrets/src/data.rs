@@ -1,10 +1,11 @@
 //! The literals of JSON and YAML: states, plans, templates, parameter files and JSON configurations.
 
 use planscope_syntax::json::{Kind, Node};
+use planscope_value::{PAIR_NAMES, PAIR_VALUES};
 use rustc_hash::FxHashSet;
 
 use crate::literal::{Cause, Form, Literal, Reason};
-use crate::names::{Names, PAIR_NAMES, PAIR_VALUES, by_name};
+use crate::names::{Names, by_name};
 
 /// The keys under which inputs are declared or given.
 const INPUT_SECTIONS: [&str; 3] = ["variable", "variables", "Parameters"];

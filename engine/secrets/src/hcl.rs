@@ -1,9 +1,10 @@
 //! The literals of a configuration or a variable file.
 
 use planscope_syntax::hcl::{Block, Body, Expr, ExprKind, TemplatePart};
+use planscope_value::{PAIR_NAMES, PAIR_VALUES};
 
 use crate::literal::{Cause, Form, Literal, Reason};
-use crate::names::{Names, PAIR_NAMES, PAIR_VALUES, by_name};
+use crate::names::{Names, by_name};
 
 /// Functions whose result gives their arguments away.
 const TRANSPARENT: [&str; 11] = [

@@ -5,10 +5,6 @@ use std::collections::BTreeSet;
 use crate::literal::{Cause, Reason};
 use crate::text::Text;
 
-/// The keys of the like of `{ name = "DB_PASSWORD", value = "…" }`.
-pub(crate) const PAIR_NAMES: [&str; 5] = ["name", "Name", "key", "Key", "ParameterKey"];
-pub(crate) const PAIR_VALUES: [&str; 3] = ["value", "Value", "ParameterValue"];
-
 /// The variables that are sensitive or ephemeral, and the parameters with `NoEcho`.
 pub(crate) struct Names(BTreeSet<String>);
 

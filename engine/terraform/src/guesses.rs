@@ -59,6 +59,11 @@ pub(crate) fn differs_for_sure(
     }
 }
 
+/// Whether two values were built on different stand-ins. If they are equal, that is then only by chance.
+pub(crate) fn have_other_stand_ins(before: &Value, after: &Value) -> bool {
+    before.deep_marks().stand_ins() != after.deep_marks().stand_ins()
+}
+
 /// A key, an index or an attribute of an instance is exact wherever that instance exists.
 fn deciding_marks(value: &Value) -> Marks {
     if value.size().is_some() || value.is_blank() { value.marks().clone() } else { value.marks().of_part() }

@@ -160,6 +160,7 @@ impl Run<'_, '_> {
             unmatched_targets,
             values,
             prior_calls,
+            coincidences,
             unplanned,
             budget,
             doubtful_deletes,
@@ -204,6 +205,7 @@ impl Run<'_, '_> {
                 before: self.before.as_deref(),
                 prior_calls: &prior_calls,
                 unplanned: &unplanned,
+                coincidences: &coincidences,
                 set_aside: &self.set_aside,
             };
             comparison.add_blind_spots(plan);

@@ -21,13 +21,20 @@ pub(crate) fn wants_other_major(
     {
         return major_of(locked) != Some(major);
     }
-    let required = configuration.modules.iter().flat_map(|node| node.module.required_providers.values());
-    let constraints = required
-        .filter(|required| required.source.is_same_provider(source))
-        .flat_map(|required| &required.version);
-    constraints
-        .flat_map(|constraint| constraint.value.split(','))
-        .any(|clause| !admits_major(clause.trim(), major))
+    clauses(configuration, source).into_iter().any(|clause| !admits_major(clause, major))
+}
+
+/// Each part of each constraint on the provider, in `required_providers` or in a `provider` block.
+fn clauses<'a>(configuration: &'a Configuration, source: &ProviderSource) -> BTreeSet<&'a str> {
+    let modules = || configuration.modules.iter().map(|node| &node.module);
+    let required = modules()
+        .flat_map(|it| it.required_providers.values())
+        .filter(|it| it.source.is_same_provider(source));
+    let blocks =
+        modules().flat_map(|it| it.providers.values()).filter(|it| it.source.is_same_provider(source));
+    let texts =
+        required.flat_map(|it| &it.version).map(|it| &it.value).chain(blocks.flat_map(|it| &it.version));
+    texts.flat_map(|text| text.split(',')).map(str::trim).collect()
 }
 
 /// The versions of a provider that one side asks for.
@@ -42,16 +49,16 @@ pub(crate) struct Asked {
 
 impl Asked {
     pub(crate) fn of(configuration: &Configuration, source: &ProviderSource) -> Self {
-        let required = configuration.modules.iter().flat_map(|node| node.module.required_providers.values());
-        let required = required.filter(|required| required.source.is_same_provider(source));
-        let constraints: Vec<_> = required.flat_map(|required| &required.version).collect();
-        let blocks = configuration.modules.iter().flat_map(|node| node.module.providers.values());
-        let in_blocks =
-            blocks.filter(|block| block.source.is_same_provider(source)).flat_map(|it| &it.version);
-        let texts = constraints.iter().map(|constraint| &constraint.value).chain(in_blocks);
-        let clauses: BTreeSet<&str> = texts.flat_map(|text| text.split(',')).map(str::trim).collect();
+        let clauses = clauses(configuration, source);
         let admits = |major: &u32| clauses.iter().all(|clause| admits_major(clause, *major));
-        let span = constraints.first().map(|constraint| constraint.span);
+        let modules = || configuration.modules.iter().map(|node| &node.module);
+        let required = modules()
+            .flat_map(|it| it.required_providers.values())
+            .filter(|it| it.source.is_same_provider(source));
+        let blocks =
+            modules().flat_map(|it| it.providers.values()).filter(|it| it.source.is_same_provider(source));
+        let span =
+            required.flat_map(|it| &it.version).map(|it| it.span).chain(blocks.map(|it| it.header)).next();
 
         // A lock that the constraints rule out is about to be upgraded.
         let mut locks = configuration.locked_providers.iter();

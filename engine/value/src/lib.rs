@@ -38,7 +38,7 @@ pub use needles::Needles;
 pub use number::Number;
 pub use path::{Path, Step};
 pub use planscope_syntax::hcl::{Quoted, is_identifier};
-pub use secret_names::is_secret_name;
+pub use secret_names::{PAIR_NAMES, PAIR_VALUES, is_secret_name};
 pub use types::{ObjectType, Type};
 pub use unify::unify;
 pub use unknown::{Bound, Origin, Refinements, Unknown};

@@ -90,7 +90,8 @@ impl Marks {
         self.grounds.as_ref().map_or(&[], |grounds| &grounds.assumptions)
     }
 
-    fn stand_ins(&self) -> &[u32] {
+    /// A digest of each stand-in that went into the value, in ascending order.
+    pub fn stand_ins(&self) -> &[u32] {
         self.grounds.as_ref().map_or(&[], |grounds| &grounds.stand_ins)
     }
 

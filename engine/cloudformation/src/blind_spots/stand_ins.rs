@@ -152,8 +152,11 @@ fn hidden_edit(
     let versions = |key: &str| parts.each_ref().map(|side| side.get(key));
     let is_edited = |key: &&str| {
         let [old, new] = versions(key);
-        old.map(|it| &it.value) != new.map(|it| &it.value)
-            && is_hidden(key, old.into_iter().chain(new).any(|part| part.is_steered))
+        // A value that is written out may equal the stand-in that it replaces, as `us-east-1` does.
+        let is_chance =
+            old.zip(new).is_some_and(|(old, new)| old.value.is_provisional() != new.value.is_provisional());
+        (is_chance || old.map(|it| &it.value) != new.map(|it| &it.value))
+            && is_hidden(key, is_chance || old.into_iter().chain(new).any(|part| part.is_steered))
     };
     let edited: Vec<&str> = keys_of_both(&parts).into_iter().copied().filter(is_edited).collect();
     let [old, new] = versions(edited.first()?);

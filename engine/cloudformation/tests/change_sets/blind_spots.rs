@@ -197,3 +197,9 @@ fn a_stand_in_removes_nothing_for_sure() {
     let certain = edited(&template, "", ", Condition: Never");
     assert_eq!((summary(&certain), blind_spots(&certain)), (vec!["Q Delete Delete".to_owned()], vec![]));
 }
+
+#[test]
+fn a_value_that_equals_the_stand_in_that_it_replaces_is_one() {
+    let plan = edited(&holding("", "@"), "!Ref AWS::Region", "us-east-1");
+    assert_eq!(blind_spots(&plan), ["R behind_stand_in"]);
+}

@@ -194,6 +194,17 @@ fn the_same_holds_with_every_call_of_a_random_configuration_closed() {
     assert!(with_blind_spots > SEEDS / 40, "only {with_blind_spots} cases have a blind spot");
 }
 
+#[test]
+fn a_self_contained_configuration_has_none() {
+    // Its data sources are stand-ins, so they may be blind spots themselves.
+    for sample in crate::samples::samples() {
+        let spots = sample.plan.blind_spots.iter();
+        let others: Vec<_> =
+            spots.filter(|spot| spot.kind != planscope_plan::BlindSpotKind::DataSource).collect();
+        assert!(others.is_empty(), "{}: {others:?}", sample.name);
+    }
+}
+
 /// A check's data source is read in every plan, which is no change.
 fn has_seen_changes(plan: &Plan) -> bool {
     plan.changes

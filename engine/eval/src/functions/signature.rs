@@ -15,6 +15,34 @@ use crate::budget::BYTES_PER_STEP;
 use crate::expression::origin_among;
 use crate::{AbsentFile, Flavor, Scope, limits};
 
+/// The functions that give some values back as they are, and others not.
+const MAY_KEEP_VALUE: [&str; 24] = [
+    "abs",
+    "basename",
+    "ceil",
+    "chomp",
+    "compact",
+    "distinct",
+    "floor",
+    "lower",
+    "max",
+    "min",
+    "regex",
+    "replace",
+    "setintersection",
+    "setsubtract",
+    "slice",
+    "sort",
+    "substr",
+    "title",
+    "trim",
+    "trimprefix",
+    "trimspace",
+    "trimsuffix",
+    "upper",
+    "urlencode",
+];
+
 pub(crate) struct Function {
     pub(super) name: &'static str,
     /// The one tool that has the function in this form, if not both.
@@ -281,10 +309,23 @@ impl Function {
         } else {
             let result = (self.body)(&args)?;
             self.cost.pay_for_result(&result, &args)?;
+            marks.add(&self.own_stand_in(given));
             return Ok(self.refine(result).with_marks(&marks));
         };
 
         Ok(self.refine(Value::unknown(ty, origin_among(&args.values))).with_marks(&marks))
+    }
+
+    /// What a function does to a stand-in says little about the real value, if it may leave a value as it is.
+    /// Its result is then a stand-in of its own, which is not sure to differ from any other.
+    fn own_stand_in(&self, given: &[Value]) -> Marks {
+        let is_stand_in = |value: &Value| value.marks().provisional && !value.marks().stand_ins().is_empty();
+        if !given.iter().any(is_stand_in) || !MAY_KEEP_VALUE.contains(&self.name) {
+            return Marks::NONE;
+        }
+        let settings = given.iter().filter(|value| !is_stand_in(value) && value.size().is_none());
+        let settings: Vec<String> = settings.map(|value| value.to_json().to_string()).collect();
+        Marks::approximation(&format!("{}({})", self.name, settings.join(",")))
     }
 
     fn refine(&self, result: Value) -> Value {

@@ -180,7 +180,8 @@ impl Explainer<'_> {
         if self.trace(Side::After).and_then(|trace| trace.definition(&part)).is_none() {
             return Vec::new();
         }
-        Chain::new(self).tell(actions::clue_in(&part, &part, before, after).lead())
+        let is_secret = before.holds_secret() || after.holds_secret();
+        Chain::new(self).tell(Clue { is_secret, ..actions::clue_in(&part, &part, before, after) }.lead())
     }
 
     /// Why a value is known only after apply. `origin` picks one of several unknowns in it.

@@ -39,7 +39,10 @@ fn put_blind_spot(page: &mut Page, plan: &Plan, spot: &BlindSpot) {
         true => page.ink(Ink::Red, &spot.sentence()).end(),
         false => page.line(&spot.sentence()),
     };
-    Attributes { page, plan, subject: &spot.address, shows_unchanged: false }.body(&spot.diff(), 8);
+    let inputs = spot.diff();
+    if inputs.iter().any(|input| input.diff.is_notable()) {
+        Attributes { page, plan, subject: &spot.address, shows_unchanged: false }.body(&inputs, 8);
+    }
     if !spot.dependents.is_empty() {
         page.spaces(6)
             .line(&format!("May change with it: {}.", first_of(&spot.dependents, NAMED_DEPENDENTS)));

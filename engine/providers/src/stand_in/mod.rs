@@ -172,7 +172,7 @@ impl StandIns<'_> {
             Type::Set(element) => self.made_up(path, Value::set((**element).clone(), elements(element))),
             // Only at the top can a value of another type stand in, since a collection has one element type.
             Type::Map(_) if path.rfind('.') == Some(0) && !path.ends_with(']') => {
-                Value::open_object(Attributes::new(), placeholder())
+                self.made_up(path, Value::open_object(Attributes::new(), placeholder()))
             }
             Type::Map(_) => self.emptied(path, Value::empty_object(), ty),
             Type::Object(object) => {

@@ -55,6 +55,8 @@ pub(crate) struct Object {
     pub(crate) expansion_marks: Vec<Marks>,
     pub(crate) create_before_destroy_span: Option<Span>,
     pub(crate) replacements: u32,
+    /// The arguments that made it, if a stand-in went into them.
+    pub(crate) guessed_config: Option<Value>,
     /// Whether an error left some of its arguments without a value.
     pub(crate) is_incomplete: bool,
     pub(crate) source: Option<Arc<SourceBlock>>,
@@ -77,6 +79,7 @@ impl Object {
             expansion_marks: Vec::new(),
             create_before_destroy_span: None,
             replacements: 0,
+            guessed_config: None,
             is_incomplete: false,
             source: None,
         }

@@ -124,6 +124,7 @@ impl Walk<'_> {
             }
             (None, read) => read?,
         };
+        let value = self.through_alias(subject, value);
         if let Some(id) = self.assumptions.find(key) {
             self.assumptions.record(id, &value);
         }
@@ -143,6 +144,18 @@ impl Walk<'_> {
             Some(config.mark_at(&argument, &Marks::stand_in(path).union(&Marks::assuming(id))))
         };
         assumed().unwrap_or_else(|| config.clone())
+    }
+
+    /// The same query may get another answer through another provider configuration, which may be another account.
+    fn through_alias(&self, subject: &Subject<'_>, result: Value) -> Value {
+        let alias = self.provider_address(subject).and_then(|provider| provider.alias);
+        let Some(marks) = alias.filter(|_| result.is_provisional()).map(|it| Marks::approximation(&it))
+        else {
+            return result;
+        };
+        result.map_children(&mut |_, part| {
+            if part.is_provisional() { part.clone().with_marks(&marks) } else { part.clone() }
+        })
     }
 
     /// In a check, a read that fails is a warning, and is tried again during the apply.

@@ -22,6 +22,7 @@ pub(super) struct Doubts {
     /// unknown may be known in the real plan. Each has the marks of the stand-ins behind it.
     pub(super) updates: FxHashMap<EcoString, Marks>,
     pub(super) deletes: Vec<BlindSpot>,
+    pub(super) coincidences: Vec<super::Coincidence>,
 }
 
 impl Doubts {

@@ -49,9 +49,10 @@ impl Walk<'_> {
             (change.action, change.after) = (Action::NoOp, change.before.clone());
         } else {
             self.update_or_replace(subject, &config, &provider, forced, prior.as_ref(), change);
+            prior.iter().for_each(|object| self.note_coincidence(subject, object, &config, change));
         }
         let value = match self.is_simulation() {
-            true => self.apply(subject, prior.as_ref(), change, is_incomplete),
+            true => self.apply(subject, prior.as_ref(), change, &config, is_incomplete),
             false => with_edited_blocks_open(subject, change),
         };
         self.add_change(planned);
@@ -179,6 +180,7 @@ impl Walk<'_> {
         subject: &Subject<'_>,
         prior: Option<&Object>,
         change: &Change,
+        config: &Value,
         is_incomplete: bool,
     ) -> Value {
         let block = subject.block;
@@ -194,6 +196,7 @@ impl Walk<'_> {
             create_before_destroy_span: creates_first,
             skip_destroy: block.resource.lifecycle.destroy.as_ref().is_some_and(|destroy| !destroy.value),
             replacements,
+            guessed_config: (!config.deep_marks().stand_ins().is_empty()).then(|| config.clone()),
             expansion_marks: self.expansion_marks(subject),
             is_incomplete,
             source: Some(block.source.clone()),

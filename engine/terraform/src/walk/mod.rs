@@ -6,6 +6,7 @@
 mod actions;
 pub(crate) mod blind_spots;
 mod changes;
+mod coincidences;
 mod conditions;
 mod costs;
 mod data;
@@ -46,6 +47,7 @@ use planscope_value::{Origin, Type, Value};
 use rustc_hash::FxHashMap;
 
 use self::changes::Changes;
+pub(crate) use self::coincidences::Coincidence;
 use self::conditions::Checks;
 use self::doubt::Doubts;
 pub(crate) use self::managed::inherit_create_before_destroy;
@@ -103,6 +105,7 @@ pub(crate) struct Walked {
     pub(crate) applied_outputs: BTreeMap<EcoString, Value>,
     pub(crate) values: Values,
     pub(crate) prior_calls: PriorCalls,
+    pub(crate) coincidences: Vec<Coincidence>,
     /// How many prior objects were left alone in each instance of a closed module.
     pub(crate) unplanned: BTreeMap<ModuleInstance, usize>,
     /// What is left of the budget.
@@ -364,6 +367,7 @@ impl<'a> Walk<'a> {
             applied: self.applied,
             values: self.values,
             prior_calls: self.prior_calls,
+            coincidences: self.doubts.coincidences,
             unplanned: self.unplanned,
             applied_outputs,
             budget: self.budget.remainder(),

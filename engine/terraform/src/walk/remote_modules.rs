@@ -9,7 +9,7 @@ use planscope_config::address::{InstanceKey, Mode, ModuleInstance};
 use planscope_config::{Callee, Configuration, ModuleCall, RemoteSource};
 use planscope_plan::{AssumptionKind, ChangeReason};
 use planscope_syntax::{Diagnostic, Span};
-use planscope_value::{Step, Value};
+use planscope_value::{Marks, Step, Value};
 
 use super::Walk;
 use super::expansion::{Repeat, Shape};
@@ -192,8 +192,8 @@ impl super::scope::World<'_> {
 
 /// Before's outputs, since new stand-ins would differ from them and so invent changes.
 fn kept_outputs(prior: &Value, own: Value) -> Value {
-    let mut marks = own.marks().clone();
-    marks.provisional = false;
+    let marks =
+        own.marks().assumptions().iter().fold(Marks::NONE, |all, &id| all.union(&Marks::assuming(id)));
     match prior.as_attributes() {
         Some(outputs) => Value::open_object(outputs.clone(), own).with_marks(&marks),
         None => prior.clone().with_marks(&marks),

@@ -279,6 +279,7 @@ impl Walk<'_> {
             let error = Diagnostic::error("Instance cannot be destroyed", detail)
                 .at(resource.header)
                 .with_label(guard.span, "It is set here.");
+            let error = Diagnostic { address: Some(planned.change.address.text.clone()), ..error };
             let reported = self.diagnostics.len();
             self.report(
                 error.with_hint("Undo the change that destroys or replaces it, or remove prevent_destroy."),

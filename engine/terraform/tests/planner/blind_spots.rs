@@ -197,3 +197,78 @@ fn a_file_that_only_the_unseen_reads_is_one() {
     );
     assert_eq!(edited(&archive, "print(1)", "print(2)"), ["files data.acme_zip.code", "MayChange f"]);
 }
+
+#[test]
+fn a_version_in_a_provider_block_counts() {
+    let before = "provider \"aws\" { version = \"~> 4.0\" }\nresource \"aws_sqs_queue\" \"a\" {}";
+    assert_eq!(edited(before, "4.0", "5.0"), ["provider_version hashicorp/aws"]);
+}
+
+const NETWORKS: &str = r#"
+provider "aws" { alias = "other" }
+data "aws_vpc" "a" { id = "a" }
+data "aws_vpc" "b" { id = "b" }
+data "aws_caller_identity" "own" {}
+data "aws_caller_identity" "other" { provider = aws.other }
+resource "aws_subnet" "a" { vpc_id = "v" }
+resource "aws_subnet" "b" { vpc_id = "v" }
+locals { range = data.aws_vpc.a.cidr_block }
+"#;
+
+#[test]
+fn stand_ins_that_are_equal_by_chance_hide_no_edit() {
+    let edit = |old: &str, new: &str| {
+        let user = |value| format!("resource \"terraform_data\" \"r\" {{ input = {value} }}");
+        edited(&(NETWORKS.to_owned() + &user(old)), &user(old), &user(new))
+    };
+    let edits = [
+        ("local.range", "data.aws_vpc.b.cidr_block"),
+        (r#""10.0.0.0/16""#, "local.range"),
+        ("data.aws_vpc.a.tags", "data.aws_vpc.b.tags"),
+        (r#"tomap(merge(data.aws_vpc.a.tags, { a = "x" }))"#, r#"tomap({ a = "x" })"#),
+        ("data.aws_caller_identity.own.account_id", "data.aws_caller_identity.other.account_id"),
+        ("aws_subnet.a.availability_zone", "aws_subnet.b.availability_zone"),
+    ];
+    for (old, new) in edits {
+        assert_eq!(edit(old, new), ["behind_stand_in r"], "{new}");
+    }
+    assert_eq!(edit("local.range", "data.aws_vpc.a.cidr_block"), NOTHING);
+}
+
+#[test]
+fn a_function_of_a_stand_in_is_not_sure_to_differ_from_it() {
+    let before = "module \"m\" { source = \"a/b/aws\" }\nresource \"terraform_data\" \"a\" { triggers_replace = module.m.name }";
+    assert_eq!(edited(before, "module.m.name", r#"replace(module.m.name, ".", "-")"#), ["Update a"]);
+    assert_eq!(edited(before, "module.m.name", r#""${module.m.name}-b""#), ["DeleteThenCreate a"]);
+}
+
+#[test]
+fn nothing_in_a_block_that_is_left_out_escapes() {
+    let before = r#"
+        variable "skip" { type = bool }
+        provider "aws" { alias = "west" }
+        resource "aws_sqs_queue" "a" {
+          count  = var.skip ? 0 : 1
+          name   = "first"
+          policy = file("policy.json")
+          tags   = { made = timestamp() }
+        }
+        #- policy.json
+        {"Version": "1"}"#;
+    for (old, new) in [("first", "second"), ("\"1\"", "\"2\""), ("name  ", "provider = aws.west\nname")] {
+        assert_eq!(edited(before, old, new), ["behind_stand_in aws_sqs_queue.a"], "{new}");
+    }
+    assert_eq!(edited(before, "name  ", "# A comment.\nname"), NOTHING);
+}
+
+#[test]
+fn an_entry_that_a_stand_in_filters_out_is_one_in_any_instance() {
+    let before = r#"
+        data "aws_region" "here" {}
+        locals { sizes = { for index in range(80) : index => index == 79 ? "first" : "same" } }
+        resource "terraform_data" "a" {
+          for_each = local.sizes
+          input    = [for size in [each.value] : size if size == data.aws_region.here.name]
+        }"#;
+    assert_eq!(edited(before, "first", "second"), ["behind_stand_in a"]);
+}

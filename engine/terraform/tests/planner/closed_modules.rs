@@ -188,7 +188,7 @@ fn a_copy_serves_only_the_package_and_subfolder_that_it_is() {
 #[test]
 fn inputs_that_look_secret_are_masked() {
     let plan = plan(
-        "module \"db\" {\n source = \"git::https://me:hunter2@example.com/db.git\"\n master_password = \"hunter2\"\n}",
+        "module \"db\" {\n source = \"git::https://me:hunter2@example.com/db.git\"\n master_password = \"hunter2\"\n env = [{ name = \"DB_PASSWORD\", value = \"hunter2\" }]\n dsn = \"Host=a;Password=hunter2\"\n}",
     );
     assert!(!format!("{:?}", plan.blind_spots[0].diff()).contains("hunter2"));
 }

@@ -3,7 +3,7 @@
 //! A stand-in that is only passed along hides nothing: if both sides come out equal with it, they are equal
 //! with any value. One that is tested, used as a key or converted to a bool may hide anything.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::hash::{Hash, Hasher};
 
 use planscope_config::address::{Mode, Reference, Subject};
@@ -11,13 +11,14 @@ use planscope_eval::{Scope, evaluate};
 use planscope_syntax::hcl::{Body, Expr, ExprKind, ObjectKey, TemplatePart, Traversal};
 use planscope_syntax::{Span, join_path};
 use planscope_value::{AssumptionId, Marks, Value, View};
-use rustc_hash::FxHasher;
+use rustc_hash::{FxHashMap, FxHasher};
 
 use crate::walk::expansion::Repeat;
 use crate::walk::scope::WalkScope;
+use crate::walk::values::InstanceId;
 
 /// The functions whose result shows every part of every argument.
-const FAITHFUL: [&str; 17] = [
+const FAITHFUL: [&str; 16] = [
     "base64encode",
     "concat",
     "flatten",
@@ -26,7 +27,6 @@ const FAITHFUL: [&str; 17] = [
     "join",
     "jsonencode",
     "keys",
-    "merge",
     "nonsensitive",
     "sensitive",
     "tolist",
@@ -36,6 +36,14 @@ const FAITHFUL: [&str; 17] = [
     "values",
     "yamlencode",
 ];
+
+/// The functions that are known while Before is simulated, and unknown while After is planned.
+const IMPURE: [&str; 3] = ["bcrypt", "timestamp", "uuid"];
+/// Larger results are not compared, and larger values are hashed once for each name.
+const MAX_SMALL_WEIGHT: u64 = 256;
+
+/// The digests of large values, by module instance and reference.
+pub(super) type Digests = RefCell<FxHashMap<(Option<InstanceId>, String), u64>>;
 
 pub(super) struct Choice {
     /// A digest of the operation and of all that it picks among.
@@ -52,20 +60,23 @@ pub(super) struct Reader<'a> {
     pub(super) repeat: Option<&'a Repeat>,
     /// The first assumption among some marks that counts as a stand-in.
     pub(super) stand_in: &'a dyn Fn(&Marks) -> Option<AssumptionId>,
-    /// Set when a digest has left out a value that is known only after apply, and so cannot be compared.
-    pub(super) met_unknown: Cell<bool>,
+    pub(super) module: Option<InstanceId>,
+    pub(super) digests: &'a Digests,
+    /// Whether references count by their text and not by their values.
+    pub(super) by_text: bool,
+    /// Set when a value is known only after apply. Only digests `by_text` can then be compared.
+    pub(super) met_unknown: &'a Cell<bool>,
 }
 
 impl Reader<'_> {
     pub(super) fn choices_in_body(&self, body: &Body, ignored: &[Span], choices: &mut Vec<Choice>) {
-        let counts = |span: Span| !ignored.iter().any(|it| it.contains(span));
-        for attribute in body.attributes.iter().filter(|it| counts(it.span)) {
+        for attribute in body.attributes.iter().filter(|it| counts(it.span, ignored)) {
             self.choices_in(&attribute.expr, choices);
         }
-        for block in body.blocks.iter().filter(|it| counts(it.span)) {
+        for block in body.blocks.iter().filter(|it| counts(it.span, ignored)) {
             let for_each = block.body.attribute("for_each").filter(|_| block.kind.text == "dynamic");
             if let Some(stand_in) = for_each.and_then(|it| self.stand_in_of(&it.expr)) {
-                let operands = digest(|hasher| self.hash_body(&block.body, hasher));
+                let operands = digest(|hasher| self.hash_body(&block.body, &[], hasher));
                 choices.push(Choice { operands, result: None, stand_in, span: block.header });
             }
             self.choices_in_body(&block.body, ignored, choices);
@@ -90,7 +101,10 @@ impl Reader<'_> {
         };
         let stand_in = deciding.into_iter().find_map(|it| self.stand_in_of(it)).or_else(|| self.within(expr));
         let Some(stand_in) = stand_in else { return };
-        let result = self.value(expr).map(|value| digest(|hasher| hash_value(&value, hasher)));
+        let result = self
+            .value(expr)
+            .filter(|value| value.weight() <= MAX_SMALL_WEIGHT)
+            .map(|value| digest_of(&value));
         let operands = digest(|hasher| self.hash_parts(expr, hasher));
         choices.push(Choice { operands, result, stand_in, span: expr.span });
     }
@@ -110,7 +124,7 @@ impl Reader<'_> {
         let value = self.value(expr)?;
         let stand_in = (self.stand_in)(value.marks())?;
         let operands = match value.view() {
-            _ if value.is_placeholder() => digest(|hasher| hash_value(&value, hasher)),
+            _ if value.is_placeholder() => digest_of(&value),
             View::Bool(_) | View::Number(_) if ["data", "var"].contains(&traversal.root.text.as_str()) => {
                 digest(|hasher| traversal.to_string().hash(hasher))
             }
@@ -125,7 +139,10 @@ impl Reader<'_> {
         let of_instance = self.repeat.filter(|_| references.iter().any(|it| it.root.text == "count"));
         let own = match self.value(expr) {
             Some(value) => (self.stand_in)(value.marks()),
-            None => references.iter().find_map(|it| (self.stand_in)(self.scope.resolve(it).ok()?.0.marks())),
+            None => references.iter().find_map(|&it| {
+                let reference = Expr { kind: ExprKind::Traversal(it.clone()), span: expr.span };
+                (self.stand_in)(self.value(&reference)?.marks())
+            }),
         };
         own.or_else(|| (self.stand_in)(&of_instance?.marks))
     }
@@ -134,27 +151,38 @@ impl Reader<'_> {
         evaluate(expr, &self.scope).ok().filter(Value::is_wholly_known)
     }
 
-    pub(super) fn hash_body(&self, body: &Body, hasher: &mut FxHasher) {
-        let mut attributes: Vec<_> = body.attributes.iter().collect();
+    pub(super) fn hash_body(&self, body: &Body, ignored: &[Span], hasher: &mut FxHasher) {
+        let mut attributes: Vec<_> = body.attributes.iter().filter(|it| counts(it.span, ignored)).collect();
         attributes.sort_by_key(|attribute| &attribute.name.text);
         for attribute in attributes {
             attribute.name.text.hash(hasher);
             self.hash(&attribute.expr, hasher);
         }
-        for block in &body.blocks {
+        for block in body.blocks.iter().filter(|it| counts(it.span, ignored)) {
             crate::decode::block_name(block).hash(hasher);
-            self.hash_body(&block.body, hasher);
+            self.hash_body(&block.body, &[], hasher);
         }
     }
 
     /// By its value if it has one, so that neither layout nor a new local counts as an edit. A resource counts by
     /// its name, since the plan shows its changes.
     pub(super) fn hash(&self, expr: &Expr, hasher: &mut FxHasher) {
-        if expr.references().into_iter().any(is_managed_resource) {
+        let is_by_name = |it: &Traversal| is_managed_resource(it) || (self.by_text && it.root.text != "path");
+        let is_impure = || expr.calls().iter().any(|call| IMPURE.contains(&call.name.text.as_str()));
+        if expr.references().into_iter().any(is_by_name) || is_impure() {
             return self.hash_parts(expr, hasher);
         }
         match evaluate(expr, &self.scope) {
-            Ok(value) if value.is_wholly_known() => hash_value(&value, hasher),
+            Ok(value) if value.is_wholly_known() => match expr.as_traversal() {
+                Some(name) if value.weight() > MAX_SMALL_WEIGHT && name.root.text != "each" => {
+                    let mut digests = self.digests.borrow_mut();
+                    digests
+                        .entry((self.module, name.to_string()))
+                        .or_insert_with(|| digest_of(&value))
+                        .hash(hasher)
+                }
+                _ => digest_of(&value).hash(hasher),
+            },
             outcome => {
                 // A name that a `for` or a block without instances binds has no value on either side.
                 let origin = outcome.ok().and_then(|value| Some(value.first_origin()?.address.clone()));
@@ -163,6 +191,20 @@ impl Reader<'_> {
                 self.met_unknown.set(self.met_unknown.get() || origin.is_some_and(|it| !is_bound(&it)));
                 self.hash_parts(expr, hasher);
             }
+        }
+    }
+
+    /// The file at `path` or, if a stand-in went into its name, each file beside it that has the same ending.
+    fn hash_files(&self, path: &Value, hasher: &mut FxHasher) {
+        let (files, text) = (self.scope.files(), join_path("", path.as_str().unwrap_or_default()));
+        let Some((_, ending)) = text.rsplit_once('.').filter(|_| path.marks().is_guess()) else {
+            return files.peek(&text).hash(hasher);
+        };
+        let folder = join_path(&text, "..");
+        for name in
+            files.list(&folder).into_iter().flatten().filter(|name| name.ends_with(&format!(".{ending}")))
+        {
+            files.peek(&join_path(&folder, &name)).hash(hasher);
         }
     }
 
@@ -182,9 +224,8 @@ impl Reader<'_> {
                 .for_each(|it| it.key.as_str().hash(hasher)),
             ExprKind::Call(call) => {
                 call.name.text.hash(hasher);
-                let path = call.arguments.first().filter(|_| call.name.text == "templatefile");
-                let path = path.and_then(|path| Some(join_path("", self.value(path)?.as_str()?)));
-                path.and_then(|path| self.scope.files().peek(&path)).hash(hasher);
+                let path = call.arguments.first().filter(|_| reads_file(&call.name.text));
+                path.and_then(|path| self.value(path)).inspect(|path| self.hash_files(path, hasher));
             }
             _ => {}
         }
@@ -198,8 +239,16 @@ pub(super) fn digest(fill: impl FnOnce(&mut FxHasher)) -> u64 {
     hasher.finish()
 }
 
-fn hash_value(value: &Value, hasher: &mut FxHasher) {
-    value.to_json().to_string().hash(hasher);
+fn digest_of(value: &Value) -> u64 {
+    digest(|hasher| value.to_json().to_string().hash(hasher))
+}
+
+pub(super) fn reads_file(function: &str) -> bool {
+    function.starts_with("file") || function == "templatefile"
+}
+
+fn counts(span: Span, ignored: &[Span]) -> bool {
+    !ignored.iter().any(|it| it.contains(span))
 }
 
 fn hash_literals(parts: &[TemplatePart], hasher: &mut FxHasher) {

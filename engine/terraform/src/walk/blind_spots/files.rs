@@ -71,7 +71,7 @@ impl Sides<'_> {
                 let name = steps.iter().rev().find_map(Step::name).unwrap_or(argument);
                 let path = self.as_path(name, text).filter(|path| self.differs(path));
                 first = path
-                    .map(|path| (argument.clone(), if path.is_empty() { ".".into() } else { path.into() }));
+                    .map(|path| (argument.clone(), if path.is_empty() { "./".into() } else { path.into() }));
             }
             first.is_none() && !part.marks().is_secret()
         });
@@ -111,7 +111,9 @@ fn folders_differ(files: [&dyn Files; 2], folder: &str) -> bool {
     while let Some(folder) = folders.pop().filter(|_| seen < MAX_ENTRIES) {
         let [old, new] = files.map(|side| {
             let mut names = side.list(&folder).unwrap_or_default();
-            names.retain(|name| is_content(name));
+            // A shell makes the file of `planscope plan > plan.txt`, still empty, before planscope starts.
+            let is_output = |name: &str| folder.is_empty() && side.peek(name).is_some_and(|it| it.is_empty());
+            names.retain(|name| is_content(name) && !is_output(name));
             names
         });
         if old != new {

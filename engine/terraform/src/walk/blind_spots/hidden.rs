@@ -1,18 +1,20 @@
 //! Edits that a stand-in hides: in a branch that it does not take, in a block that it gives no instances, or in
 //! the arguments of the data source that it stands for.
 
+use std::cell::Cell;
+
 use ecow::EcoString;
 use planscope_config::ModuleId;
 use planscope_config::address::InstanceKey;
 use planscope_eval::Phase;
-use planscope_plan::{AssumptionKind, BlindSpot, BlindSpotKind, Plan};
+use planscope_plan::{AssumptionKind, BlindSpot, BlindSpotKind, Plan, paths};
 use planscope_syntax::Span;
 use planscope_syntax::hcl::Expr;
 use planscope_value::{AssumptionId, Marks, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::choices::Choice;
-use super::side::{MAX_INSTANCES, Side};
+use super::choices::{Choice, Digests, reads_file};
+use super::side::Side;
 use super::{Before, Found};
 use crate::declarations::{DeclarationId, Kind};
 use crate::walk::expansion::Repeat;
@@ -30,8 +32,16 @@ pub(super) fn find(after: World<'_>, before: &Before<'_>, plan: &Plan) -> Vec<Fo
     let before =
         World { declarations, values, files: before.files, before_files: None, phase: Phase::Apply, ..after };
     let stand_in = |marks: &Marks| marks.assumptions().iter().copied().find(|id| stand_ins.contains_key(id));
-    let [old, new] = [before, after].map(|world| Side { world, stand_in: &stand_in, sources: &plan.sources });
-    let pairs = Pairs::new(old, new);
+    let (digests, met_unknown) = ([Digests::default(), Digests::default()], &Cell::new(false));
+    let [old, new] = [(before, &digests[0]), (after, &digests[1])].map(|(world, digests)| Side {
+        world,
+        stand_in: &stand_in,
+        sources: &plan.sources,
+        digests,
+        by_text: false,
+        met_unknown,
+    });
+    let pairs = Pairs::new(old, new, plan);
     let found = |(side, id, hidden): (Side<'_>, DeclarationId, Hidden)| {
         let declaration = &side.world.declarations[id];
         let is_after = std::ptr::eq(side.world.values, after.values);
@@ -59,7 +69,7 @@ enum Hidden {
     Behind(AssumptionId, Span),
 }
 
-/// The declarations of both sides, matched by address.
+/// The declarations of both sides, matched by address or by a move.
 struct Pairs<'a> {
     old: Side<'a>,
     new: Side<'a>,
@@ -69,15 +79,22 @@ struct Pairs<'a> {
 }
 
 impl<'a> Pairs<'a> {
-    fn new(old: Side<'a>, new: Side<'a>) -> Self {
-        let key = |side: Side<'a>, id: DeclarationId| -> (&'a EcoString, _) {
-            let declaration = &side.world.declarations[id];
-            (&declaration.address, std::mem::discriminant(&declaration.kind))
-        };
+    fn new(old: Side<'a>, new: Side<'a>, plan: &Plan) -> Self {
+        let key = |address: &EcoString, kind: &Kind<'a>| (address.clone(), std::mem::discriminant(kind));
         let mut unmatched: FxHashMap<_, _> =
-            old.world.declarations.iter().map(|(id, _)| (key(old, id), id)).collect();
-        let counterparts =
-            new.world.declarations.iter().map(|(id, _)| unmatched.remove(&key(new, id))).collect();
+            old.world.declarations.iter().map(|(id, it)| (key(&it.address, &it.kind), id)).collect();
+        let block = |address: &planscope_plan::Address| EcoString::from(paths::without_keys(&address.text));
+        let moved = plan
+            .changes
+            .iter()
+            .filter_map(|it| Some((block(it.previous_address.as_ref()?), block(&it.address))));
+        let previous: FxHashMap<EcoString, EcoString> = moved.map(|(from, to)| (to, from)).collect();
+        let counterparts = (new.world.declarations.iter())
+            .map(|(_, it)| {
+                let own = unmatched.remove(&key(&it.address, &it.kind));
+                own.or_else(|| unmatched.remove(&key(previous.get(&it.address)?, &it.kind)))
+            })
+            .collect();
         let mut removed: Vec<DeclarationId> = unmatched.into_values().collect();
         removed.sort_unstable();
         Self { old, new, counterparts, removed }
@@ -96,8 +113,8 @@ impl<'a> Pairs<'a> {
             for &id in ids {
                 for module in side.modules(id) {
                     if let Kind::Local(_) = side.world.declarations[id].kind {
-                        let choices = side.choices(id, module, None).into_iter().flatten();
-                        relocated.extend(choices.map(|choice| choice.operands));
+                        relocated
+                            .extend(side.choices(id, module, None).into_iter().map(|choice| choice.operands));
                     }
                     hidden.extend(
                         side.suppressed_by(id, module)
@@ -139,12 +156,12 @@ impl<'a> Pairs<'a> {
         let texts = |side: Side<'a>, exprs: &[&Expr]| {
             Vec::from_iter(exprs.iter().map(|it| side.sources.text(it.span)))
         };
-        let reads_template = |expr: &&Expr| expr.calls().iter().any(|call| call.name.text == "templatefile");
+        let reads_files = |expr: &&Expr| expr.calls().iter().any(|call| reads_file(&call.name.text));
         let whole = |side: Side<'a>, id| side.world.declarations[id].span.map(|span| side.sources.text(span));
         matches!(self.new.world.declarations[new].kind, Kind::ModuleStart { .. })
             || whole(self.old, old) != whole(self.new, new)
             || texts(self.old, &self.old.exprs(old)) != texts(self.new, &exprs)
-            || exprs.iter().any(reads_template)
+            || exprs.iter().any(reads_files)
     }
 
     fn old_module(&self, module: InstanceId) -> Option<InstanceId> {
@@ -160,56 +177,81 @@ impl<'a> Pairs<'a> {
         relocated: &FxHashSet<u64>,
     ) -> Option<Hidden> {
         let old_module = self.old_module(module)?;
-        let (old_repeats, new_repeats) = (self.old.repeats(old, old_module), self.new.repeats(new, module));
-        if old_repeats.is_some_and(<[_]>::is_empty) && new_repeats.is_some_and(<[_]>::is_empty) {
-            let stand_in =
-                self.new.suppressed_by(new, module).or_else(|| self.old.suppressed_by(old, old_module))?;
-            let is_edited = self.old.whole(old, old_module, None)? != self.new.whole(new, module, None)?;
-            return is_edited.then(|| Hidden::Behind(stand_in, self.new.header(new)));
-        }
-        let in_instance = |old_repeat: Option<&Repeat>, new_repeat: Option<&Repeat>| {
-            if self.new.is_stand_in_query(new, module) || self.old.is_stand_in_query(old, old_module) {
-                let is_edited = self.old.whole(old, old_module, old_repeat)?
-                    != self.new.whole(new, module, new_repeat)?;
-                return is_edited.then(|| Hidden::Query(self.new.header(new)));
-            }
-            // The variables of a module with files speak for its arguments.
-            if matches!(self.new.world.declarations[new].kind, Kind::ModuleStart { .. }) {
-                return None;
-            }
-            let key = new_repeat.map_or(&InstanceKey::None, |repeat| &repeat.key);
-            let outcomes = [self.old.outcome(old, old_module, key), self.new.outcome(new, module, key)];
-            // As JSON, a list is the same as the tuple that it was made from.
-            let [before, after] = outcomes.map(|it| it.filter(Value::is_wholly_known).map(|it| it.to_json()));
-            let is_same = after.is_some() && before == after;
-            let choices =
-                [self.old.choices(old, old_module, old_repeat)?, self.new.choices(new, module, new_repeat)?];
-            hidden_choice(choices, is_same, relocated)
+        let versions = |by_text| {
+            [(self.old, old, old_module), (self.new, new, module)].map(|(side, id, module)| Version {
+                side: Side { by_text, ..side },
+                id,
+                module,
+            })
         };
-        let Some((old_repeats, new_repeats)) = old_repeats.zip(new_repeats) else {
-            return in_instance(None, None);
-        };
-        let of_repetition = || {
-            let keys = |repeats: &[Repeat]| Vec::from_iter(repeats.iter().map(|it| it.key.clone()));
-            let choices =
-                [self.old.repetition_choices(old, old_module)?, self.new.repetition_choices(new, module)?];
-            let is_same_value =
-                old_repeats.iter().zip(new_repeats).all(|(a, b)| a.each_value == b.each_value);
-            hidden_choice(choices, is_same_value && keys(old_repeats) == keys(new_repeats), relocated)
-        };
-        let counterpart = |repeat: &Repeat| {
-            Some(&old_repeats[old_repeats.binary_search_by(|it| it.key.cmp(&repeat.key)).ok()?])
-        };
-        let mut instances: Vec<_> =
-            new_repeats.iter().filter_map(|it| Some((counterpart(it)?, it))).collect();
-        instances.sort_by_cached_key(|(old, new)| old.each_value == new.each_value);
-        let mut instances = instances.into_iter().take(MAX_INSTANCES);
-        of_repetition().or_else(|| instances.find_map(|(old, new)| in_instance(Some(old), Some(new))))
+        self.new.met_unknown.set(false);
+        let by_value = hidden_edit(versions(false), relocated);
+        if self.new.met_unknown.get() { hidden_edit(versions(true), relocated) } else { by_value }
     }
 }
 
+/// One side's version of a declaration, in one instance of its module.
+#[derive(Clone, Copy)]
+struct Version<'a> {
+    side: Side<'a>,
+    id: DeclarationId,
+    module: InstanceId,
+}
+
+fn hidden_edit(versions: [Version<'_>; 2], relocated: &FxHashSet<u64>) -> Option<Hidden> {
+    let [Some(old), Some(new)] = versions.map(|it| it.side.repeats(it.id, it.module)) else {
+        return hidden_in_instance(versions, [None; 2], relocated);
+    };
+    if old.is_empty() && new.is_empty() {
+        let stand_in = versions.iter().rev().find_map(|it| it.side.suppressed_by(it.id, it.module))?;
+        let [before, after] = versions.map(|it| it.side.whole(it.id, it.module, None));
+        return (before != after).then(|| Hidden::Behind(stand_in, versions[1].side.header(versions[1].id)));
+    }
+    let is_same = || {
+        old.len() == new.len()
+            && old.iter().zip(new).all(|(a, b)| a.key == b.key && a.each_value == b.each_value)
+    };
+    let in_repetition =
+        hidden_choice(versions.map(|it| it.side.repetition_choices(it.id, it.module)), is_same, relocated);
+    in_repetition.or_else(|| {
+        new.iter().find_map(|repeat| {
+            let counterpart = &old[old.binary_search_by(|it| it.key.cmp(&repeat.key)).ok()?];
+            hidden_in_instance(versions, [Some(counterpart), Some(repeat)], relocated)
+        })
+    })
+}
+
+fn hidden_in_instance(
+    versions: [Version<'_>; 2],
+    repeats: [Option<&Repeat>; 2],
+    relocated: &FxHashSet<u64>,
+) -> Option<Hidden> {
+    let (new, instances) = (versions[1], [(versions[0], repeats[0]), (versions[1], repeats[1])]);
+    if versions.iter().any(|it| it.side.is_stand_in_query(it.id, it.module)) {
+        let [before, after] = instances.map(|(it, repeat)| it.side.whole(it.id, it.module, repeat));
+        return (before != after).then(|| Hidden::Query(new.side.header(new.id)));
+    }
+    // The variables of a module with files speak for its arguments.
+    if matches!(new.side.world.declarations[new.id].kind, Kind::ModuleStart { .. }) {
+        return None;
+    }
+    let is_same = || {
+        let key = repeats[1].map_or(&InstanceKey::None, |repeat| &repeat.key);
+        let outcomes =
+            versions.map(|it| it.side.outcome(it.id, it.module, key).filter(Value::is_wholly_known));
+        // As JSON, a list is the same as the tuple that it was made from.
+        let [before, after] = outcomes.map(|outcome| outcome.map(|it| it.to_json()));
+        after.is_some() && before == after
+    };
+    hidden_choice(instances.map(|(it, repeat)| it.side.choices(it.id, it.module, repeat)), is_same, relocated)
+}
+
 /// A choice that only one side makes, and that leaves no trace in its result or, with `is_same`, anywhere.
-fn hidden_choice([old, new]: [Vec<Choice>; 2], is_same: bool, relocated: &FxHashSet<u64>) -> Option<Hidden> {
+fn hidden_choice(
+    [old, new]: [Vec<Choice>; 2],
+    is_same: impl Fn() -> bool,
+    relocated: &FxHashSet<u64>,
+) -> Option<Hidden> {
     let only = |own: &'_ [Choice], other: &[Choice]| -> Vec<usize> {
         let other: FxHashSet<u64> = other.iter().map(|it| it.operands).collect();
         let is_own = |index: &usize| {
@@ -218,6 +260,7 @@ fn hidden_choice([old, new]: [Vec<Choice>; 2], is_same: bool, relocated: &FxHash
         (0..own.len()).filter(is_own).collect()
     };
     let (old_only, new_only) = (only(&old, &new), only(&new, &old));
+    let is_same = !(old_only.is_empty() && new_only.is_empty()) && is_same();
     let results: FxHashSet<u64> = old_only.iter().filter_map(|&index| old[index].result).collect();
     let shows_nothing = |choice: &&Choice| is_same || choice.result.is_some_and(|it| results.contains(&it));
     let removed = old_only.first().map(|&index| &old[index]).filter(|_| is_same);

@@ -2,6 +2,8 @@
 
 mod backend;
 mod choices;
+mod coincidences;
+mod concealing;
 mod files;
 mod hidden;
 mod modules;
@@ -13,16 +15,19 @@ mod users;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
+use ecow::EcoString;
 use planscope_config::address::{ModuleInstance, ModulePath};
 use planscope_eval::{Budget, Phase};
-use planscope_plan::{BlindSpot, Mode, Plan};
+use planscope_plan::{BlindSpot, Mode, Plan, paths};
 use planscope_syntax::Files;
+use rustc_hash::FxHashSet;
 
 use self::users::Users;
-use super::Evaluated;
+pub(super) use self::users::ignored_spans;
 use super::remote_modules::PriorCalls;
 use super::scope::World;
 use super::values::Values;
+use super::{Coincidence, Evaluated};
 use crate::assumptions::Assumptions;
 use crate::declarations::{DeclarationId, Declarations};
 use crate::request::Request;
@@ -42,6 +47,7 @@ pub(crate) struct Comparison<'a> {
     pub(crate) prior_calls: &'a PriorCalls,
     /// How many prior objects were left alone in each instance of a closed module.
     pub(crate) unplanned: &'a BTreeMap<ModuleInstance, usize>,
+    pub(crate) coincidences: &'a [Coincidence],
     /// The modules that are closed because only After has their files.
     pub(crate) set_aside: &'a [ModulePath],
 }
@@ -98,23 +104,53 @@ impl Comparison<'_> {
             phase: Phase::Plan,
             budget: &budget,
         };
-        let mut found = self.of_modules(after, plan);
-        if let Some(before) = &before {
-            found.extend(self.of_backend(before, plan).map(Found::alone));
-            if self.request.mode == Mode::Normal {
-                found.extend(self.of_stale_modules(before, plan));
-                found.extend(self.of_providers(before, plan).into_iter().map(Found::alone));
-                let others = [self.of_files(before, plan), hidden::find(after, before, plan)];
-                // One blind spot says enough about a block.
-                let mut told: rustc_hash::FxHashSet<_> =
-                    found.iter().map(|it| it.spot.block.clone()).collect();
-                found.extend(others.into_iter().flatten().filter(|it| told.insert(it.spot.block.clone())));
-            }
-            removed::add_nodes(before, &found, plan);
+        let mut report = Report { declarations: self.declarations, users: None, told: FxHashSet::default() };
+        let modules = self.of_modules(after, plan);
+        let Some(before) = &before else { return report.add(modules, plan) };
+        removed::add_nodes(before, &modules, plan);
+        let later = std::mem::take(&mut plan.blind_spots);
+        report.add(modules, plan);
+        report.add(Vec::from_iter(self.of_backend(before, plan).map(Found::alone)), plan);
+        if self.request.mode == Mode::Normal {
+            report.add(self.of_stale_modules(before, plan), plan);
+            report.add(self.of_providers(before, plan).into_iter().map(Found::alone).collect(), plan);
+            report.add_untold(self.of_files(before, plan), plan);
+            report.add_untold(hidden::find(after, before, plan), plan);
+            // A coincidence in a dependent is only the echo of its blind spot.
+            let marked = plan.changes.iter().filter(|change| change.may_change_with.is_some());
+            report.told.extend(marked.map(|change| paths::without_keys(&change.address.text).into()));
+            let first_of_blocks =
+                plan.blind_spots.chunk_by(|a, b| a.block == b.block).filter_map(<[_]>::first);
+            report.told.extend(first_of_blocks.flat_map(|spot| spot.dependents.iter().cloned()));
+            report.add_untold(self.of_coincidences(plan), plan);
         }
-        if !found.is_empty() {
-            let spots = Users::new(self.declarations, plan).attach(found, plan);
-            plan.blind_spots.splice(0..0, spots);
+        plan.blind_spots.extend(later);
+    }
+}
+
+/// Puts what was found in the plan.
+struct Report<'a> {
+    declarations: &'a Declarations<'a>,
+    users: Option<Users<'a>>,
+    /// The blocks that need no further blind spot.
+    told: FxHashSet<EcoString>,
+}
+
+impl Report<'_> {
+    fn add(&mut self, found: Vec<Found>, plan: &mut Plan) {
+        if found.is_empty() {
+            return;
         }
+        let users = self.users.get_or_insert_with(|| Users::new(self.declarations, plan));
+        let spots = users.attach(found, &self.told, plan);
+        self.told.extend(spots.iter().map(|spot| spot.block.clone()));
+        plan.blind_spots.extend(spots);
+    }
+
+    /// One blind spot says enough about a block.
+    fn add_untold(&mut self, mut found: Vec<Found>, plan: &mut Plan) {
+        let mut seen = FxHashSet::default();
+        found.retain(|it| !self.told.contains(&it.spot.block) && seen.insert(it.spot.block.clone()));
+        self.add(found, plan);
     }
 }

@@ -7,9 +7,10 @@ use planscope_config::address::{ModuleInstance, ModulePath, Target};
 use planscope_config::{Callee, Configuration, ModuleNode, RemoteSource};
 use planscope_plan::{BlindSpot, BlindSpotKind, Mode, ModuleEdit, Plan};
 use planscope_syntax::Sources;
-use planscope_value::{Marks, Value, is_secret_name};
+use planscope_value::Value;
 use rustc_hash::FxHashMap;
 
+use super::concealing::concealed;
 use super::{Before, Comparison, Found};
 use crate::Prior;
 use crate::declarations::{DeclarationId, Name};
@@ -254,24 +255,11 @@ fn pair_renames(found: &mut [Found]) {
     }
 }
 
-pub(super) fn texts<'a>(node: &ModuleNode, sources: &'a Sources) -> Vec<&'a str> {
+fn texts<'a>(node: &ModuleNode, sources: &'a Sources) -> Vec<&'a str> {
     node.module.files.iter().filter_map(|&file| Some(sources.get(file)?.text())).collect()
 }
 
 fn described(origin: &RemoteSource) -> Value {
     let parts = [("source", Some(&origin.source)), ("version", origin.version.as_ref())];
     concealed(&Value::object(parts.into_iter().filter_map(|(name, text)| Some((name, text?.clone().into())))))
-}
-
-/// The module's files would say which inputs are sensitive. Without them, names and URLs must.
-fn concealed(inputs: &Value) -> Value {
-    inputs.transform(&mut |path, part| {
-        let text = part.as_str()?;
-        let authority = text.split_once("://").and_then(|(_, rest)| rest.split('/').next());
-        let has_credentials =
-            authority.and_then(|it| it.split_once('@')).is_some_and(|(user, _)| user != "git")
-                || text.contains("sshkey=");
-        let is_named = path.iter().filter_map(|step| step.name()).any(|name| is_secret_name(name));
-        (has_credentials || is_named).then(|| part.clone().with_marks(&Marks::CONCEALED))
-    })
 }

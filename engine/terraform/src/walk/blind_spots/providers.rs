@@ -8,6 +8,7 @@ use planscope_plan::{BlindSpot, BlindSpotKind, Plan};
 use planscope_value::Value;
 
 use super::{Before, Comparison};
+use crate::guesses::have_other_stand_ins;
 use crate::versions::{Asked, wants_other_major};
 
 /// The arguments of a provider block whose effect on resources is planned from the packs.
@@ -125,7 +126,7 @@ impl Comparison<'_> {
         let [old, new] = [(&before.evaluated.values, from), (self.values, to)].map(|(values, address)| {
             values.providers.get(address).map_or(Value::NULL, |(value, _)| value.clone())
         });
-        if old == new {
+        if old == new && !have_other_stand_ins(&old, &new) {
             return Vec::new();
         }
         let is_planned = !has_closed
@@ -137,7 +138,8 @@ impl Comparison<'_> {
             let [old, new] =
                 [&old, &new].map(|it| it.get(name).filter(|it| !it.is_null() && it.size() != Some(0)));
             // What is unknown waits for a change that the plan shows.
-            old != new && new.is_none_or(Value::is_wholly_known)
+            let is_chance = old.zip(new).is_some_and(|(old, new)| have_other_stand_ins(old, new));
+            (old != new || is_chance) && new.is_none_or(Value::is_wholly_known)
         };
         let matters = |name: &str| !(is_harmless(name) || (is_planned && PLANNED_BY_PACKS.contains(&name)));
         names.into_iter().filter(|name| matters(name) && differs(name)).cloned().collect()

@@ -4,13 +4,14 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::hash::Hash;
 
-use planscope_config::Repetition;
 use planscope_config::address::{InstanceKey, Mode};
+use planscope_config::{ModuleId, Repetition, Resource};
 use planscope_syntax::hcl::{Body, Expr};
 use planscope_syntax::{Sources, Span};
 use planscope_value::{AssumptionId, Marks, Value};
+use rustc_hash::FxHasher;
 
-use super::choices::{Choice, Reader, digest};
+use super::choices::{Choice, Digests, Reader, digest};
 use super::users::ignored_spans;
 use crate::declarations::{DeclarationId, Kind};
 use crate::walk::expansion::Repeat;
@@ -18,22 +19,21 @@ use crate::walk::scope::{Place, World};
 use crate::walk::trace::key_step;
 use crate::walk::values::InstanceId;
 
-/// The most instances of one block or module that are compared.
-pub(super) const MAX_INSTANCES: usize = 50;
-
 /// One side, as it was evaluated.
 #[derive(Clone, Copy)]
 pub(super) struct Side<'a> {
     pub(super) world: World<'a>,
     pub(super) stand_in: &'a dyn Fn(&Marks) -> Option<AssumptionId>,
     pub(super) sources: &'a Sources,
+    pub(super) digests: &'a Digests,
+    /// As in [`Reader`].
+    pub(super) by_text: bool,
+    pub(super) met_unknown: &'a Cell<bool>,
 }
 
 impl<'a> Side<'a> {
     pub(super) fn modules(self, id: DeclarationId) -> Vec<InstanceId> {
-        let mut modules = self.world.values.instances_of(self.world.declarations[id].module);
-        modules.truncate(MAX_INSTANCES);
-        modules
+        self.world.values.instances_of(self.world.declarations[id].module)
     }
 
     pub(super) fn header(self, id: DeclarationId) -> Span {
@@ -121,29 +121,33 @@ impl<'a> Side<'a> {
         exprs
     }
 
-    /// What `read` makes of one instance. `None` if that met a value that is known only after apply.
-    fn read<T>(
-        self,
-        id: DeclarationId,
-        module: InstanceId,
-        repeat: Option<&Repeat>,
-        read: impl FnOnce(&Reader<'_>) -> T,
-    ) -> Option<T> {
+    fn reader_at<'r>(self, place: Place<'r>, repeat: Option<&'r Repeat>) -> Reader<'r>
+    where
+        'a: 'r,
+    {
+        let Self { stand_in, digests, by_text, met_unknown, .. } = self;
+        Reader {
+            scope: self.world.scope(place),
+            module: place.instance,
+            repeat,
+            stand_in,
+            digests,
+            by_text,
+            met_unknown,
+        }
+    }
+
+    fn reader<'r>(self, id: DeclarationId, module: InstanceId, repeat: Option<&'r Repeat>) -> Reader<'r>
+    where
+        'a: 'r,
+    {
         let instance = &self.world.values[module];
         // A variable's argument is written in the calling module.
         let (module, repeat) = match (self.world.declarations[id].kind, instance.parent) {
             (Kind::Variable { .. }, Some(parent)) => (parent, Some(&instance.repeat)),
             _ => (module, repeat),
         };
-        let place = repeat.map_or(Place::module(module), |repeat| Place::repeated(module, repeat));
-        let reader = Reader {
-            scope: self.world.scope(place),
-            repeat,
-            stand_in: self.stand_in,
-            met_unknown: Cell::new(false),
-        };
-        let result = read(&reader);
-        (!reader.met_unknown.get()).then_some(result)
+        self.reader_at(repeat.map_or(Place::module(module), |repeat| Place::repeated(module, repeat)), repeat)
     }
 
     pub(super) fn choices(
@@ -151,53 +155,89 @@ impl<'a> Side<'a> {
         id: DeclarationId,
         module: InstanceId,
         repeat: Option<&Repeat>,
-    ) -> Option<Vec<Choice>> {
-        let declaration = &self.world.declarations[id];
-        let (body, named) = self.contents(id);
-        let ignored = declaration.resource().map(ignored_spans).unwrap_or_default();
-        self.read(id, module, repeat, |reader| {
-            let mut choices = Vec::new();
-            body.inspect(|body| reader.choices_in_body(body, &ignored, &mut choices));
-            named.iter().for_each(|(_, expr)| reader.choices_in(expr, &mut choices));
-            choices
-        })
+    ) -> Vec<Choice> {
+        let ((body, named), reader) = (self.contents(id), self.reader(id, module, repeat));
+        let ignored = self.world.declarations[id].resource().map(ignored_spans).unwrap_or_default();
+        let mut choices = Vec::new();
+        body.inspect(|body| reader.choices_in_body(body, &ignored, &mut choices));
+        named.iter().for_each(|(_, expr)| reader.choices_in(expr, &mut choices));
+        choices
     }
 
-    pub(super) fn repetition_choices(self, id: DeclarationId, module: InstanceId) -> Option<Vec<Choice>> {
-        self.read(id, module, None, |reader| {
-            let mut choices = Vec::new();
-            self.repetition(id).inspect(|expr| reader.choices_in(expr, &mut choices));
-            choices
-        })
+    pub(super) fn repetition_choices(self, id: DeclarationId, module: InstanceId) -> Vec<Choice> {
+        let mut choices = Vec::new();
+        self.repetition(id).inspect(|expr| self.reader(id, module, None).choices_in(expr, &mut choices));
+        choices
     }
 
-    /// A digest of all that one instance is given. With no instance, it has the repetition and the text of the
-    /// modules that are called too.
-    pub(super) fn whole(self, id: DeclarationId, module: InstanceId, repeat: Option<&Repeat>) -> Option<u64> {
-        let (body, named) = self.contents(id);
-        let configuration = self.world.declarations.configuration;
-        let values = self.read(id, module, repeat, |reader| {
-            digest(|hasher| {
-                body.inspect(|body| reader.hash_body(body, hasher));
-                for (name, expr) in named {
-                    name.hash(hasher);
-                    reader.hash(expr, hasher);
-                }
-                if let Kind::ModuleStart { child, .. } = self.world.declarations[id].kind {
-                    let inside = configuration
-                        .modules
-                        .iter()
-                        .filter(|it| configuration[child].path.contains(&it.path));
-                    inside.for_each(|node| super::modules::texts(node, self.sources).hash(hasher));
-                }
-            })
-        })?;
-        let mut choices = self.choices(id, module, repeat)?;
+    /// A digest of all that one instance is given. With no instance, it has the repetition too, and all that is
+    /// written in a module that is called.
+    pub(super) fn whole(self, id: DeclarationId, module: InstanceId, repeat: Option<&Repeat>) -> u64 {
+        let (kind, reader) = (self.world.declarations[id].kind, self.reader(id, module, repeat));
+        let mut choices = self.choices(id, module, repeat);
         if repeat.is_none() {
-            choices.extend(self.repetition_choices(id, module)?);
+            choices.extend(self.repetition_choices(id, module));
         }
-        // Their order is that of the arguments, which means nothing.
-        let operands: BTreeSet<u64> = choices.iter().map(|choice| choice.operands).collect();
-        Some(digest(|hasher| (values, operands).hash(hasher)))
+        digest(|hasher| {
+            // The order of the choices is that of the arguments, which means nothing.
+            choices.iter().map(|choice| choice.operands).collect::<BTreeSet<_>>().hash(hasher);
+            hash_named(&reader, self.contents(id).1, hasher);
+            match kind {
+                Kind::Resource(resource) => hash_resource(&reader, resource, hasher),
+                Kind::ModuleStart { child, .. } => self.hash_module(child, hasher),
+                _ => {}
+            }
+        })
     }
+
+    /// A module with no instances has no values, so it counts by what is written in it, comments and layout aside.
+    fn hash_module(self, root: ModuleId, hasher: &mut FxHasher) {
+        let mut pending = vec![root];
+        while let Some(id) = pending.pop() {
+            let node = &self.world.declarations.configuration[id];
+            let (module, reader) =
+                (&node.module, Self { by_text: true, ..self }.reader_at(Place::anywhere_in(id), None));
+            for (name, variable) in &module.variables {
+                (name, variable.default.as_ref().map(|default| default.value.to_json().to_string()))
+                    .hash(hasher);
+            }
+            hash_named(
+                &reader,
+                module.locals.iter().map(|(name, local)| (name.as_str(), &local.expr)),
+                hasher,
+            );
+            hash_named(
+                &reader,
+                module.outputs.iter().map(|(name, output)| (name.as_str(), &output.expr)),
+                hasher,
+            );
+            for (address, resource) in &module.resources {
+                address.hash(hasher);
+                hash_named(&reader, resource.repetition.expr().map(|expr| ("", expr)), hasher);
+                hash_resource(&reader, resource, hasher);
+            }
+            for (name, call) in &module.calls {
+                let own = call.source.iter().chain(&call.version).chain(call.repetition.expr());
+                let arguments = call.arguments.iter().map(|(name, argument)| (name.as_str(), &argument.expr));
+                hash_named(&reader, own.map(|expr| (name.as_str(), expr)).chain(arguments), hasher);
+                pending.extend(node.child(name));
+            }
+        }
+    }
+}
+
+fn hash_named<'e>(
+    reader: &Reader<'_>,
+    named: impl IntoIterator<Item = (&'e str, &'e Expr)>,
+    hasher: &mut FxHasher,
+) {
+    for (name, expr) in named {
+        name.hash(hasher);
+        reader.hash(expr, hasher);
+    }
+}
+
+fn hash_resource(reader: &Reader<'_>, resource: &Resource, hasher: &mut FxHasher) {
+    resource.provider.local.alias.hash(hasher);
+    reader.hash_body(&resource.body, &ignored_spans(resource), hasher);
 }

@@ -53,10 +53,14 @@ impl<'a> Users<'a> {
     }
 
     /// The blind spots that matter, each with its dependents. Those among the plan's changes are marked.
-    pub(super) fn attach(&self, found: Vec<Found>, plan: &mut Plan) -> Vec<BlindSpot> {
+    /// `told` has the blocks with a blind spot already.
+    pub(super) fn attach(
+        &self,
+        found: Vec<Found>,
+        told: &FxHashSet<EcoString>,
+        plan: &mut Plan,
+    ) -> Vec<BlindSpot> {
         let mut by_start: FxHashMap<DeclarationId, (Arc<[EcoString]>, bool)> = FxHashMap::default();
-        let changing: FxHashSet<EcoString> =
-            found.iter().filter(|it| !it.needs_user).map(|it| it.spot.block.clone()).collect();
         let mut marked = FxHashSet::default();
         let mut spots = Vec::new();
         for Found { mut spot, results, needs_user } in found {
@@ -68,7 +72,7 @@ impl<'a> Users<'a> {
                 let mut users = self.beyond(start, &mut FxHashSet::default(), MAX_VISITED);
                 let has_idle = users
                     .iter()
-                    .any(|&id| self.is_idle(id, plan) && !changing.contains(&self.declarations[id].address));
+                    .any(|&id| self.is_idle(id, plan) && !told.contains(&self.declarations[id].address));
                 users.sort_unstable();
                 users.truncate(MAX_DEPENDENTS);
                 (users.into_iter().map(|id| self.declarations[id].address.clone()).collect(), has_idle)
@@ -81,7 +85,7 @@ impl<'a> Users<'a> {
                 for &index in self.instances[id.index()].iter().flatten() {
                     let change = &mut plan.changes[index];
                     if change.action == Action::NoOp {
-                        change.may_change_with = Some(spot.block.clone());
+                        change.may_change_with.get_or_insert_with(|| spot.block.clone());
                     }
                 }
             }
@@ -137,7 +141,7 @@ impl<'a> Users<'a> {
 }
 
 /// The arguments and blocks whose edits `ignore_changes` keeps from an existing object.
-pub(super) fn ignored_spans(resource: &Resource) -> Vec<Span> {
+pub(in crate::walk) fn ignored_spans(resource: &Resource) -> Vec<Span> {
     let names: Vec<&EcoString> =
         match resource.lifecycle.ignore_changes.as_ref().map(|setting| &setting.value) {
             None => return Vec::new(),

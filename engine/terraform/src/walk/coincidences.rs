@@ -1,0 +1,56 @@
+//! Arguments that stay the same only because two stand-ins happen to be equal, as every made-up VPC's range is.
+
+use ecow::EcoString;
+use planscope_plan::{Action, Change};
+use planscope_syntax::Span;
+use planscope_value::{Marks, Value};
+
+use super::Walk;
+use super::blind_spots::ignored_spans;
+use super::resources::Subject;
+use crate::declarations::DeclarationId;
+use crate::guesses::{have_other_stand_ins, is_unset};
+use crate::prior::Object;
+
+pub(crate) struct Coincidence {
+    pub(super) block: DeclarationId,
+    pub(super) argument: Span,
+    /// Of the argument on both sides.
+    pub(super) marks: [Marks; 2],
+}
+
+impl Walk<'_> {
+    /// Notes the first such argument of a block. Only a simulated object remembers its stand-ins.
+    pub(super) fn note_coincidence(
+        &mut self,
+        subject: &Subject<'_>,
+        prior: &Object,
+        config: &Value,
+        change: &Change,
+    ) {
+        let block = subject.block;
+        let is_noted = self.doubts.coincidences.last().is_some_and(|last| last.block == block.id);
+        if prior.source.is_none() || is_noted || !matches!(change.action, Action::NoOp | Action::Update) {
+            return;
+        }
+        let coincidence = |(name, span): &(EcoString, Span)| {
+            let (new, stored) = (config.get(name).filter(|new| !new.is_null())?, prior.value.get(name)?);
+            let written =
+                prior.guessed_config.as_ref().and_then(|old| old.get(name)).filter(|old| !old.is_null());
+            // What was left to the cloud is a stand-in too, unless its default is known.
+            let was_chosen = || {
+                stored.size().is_none() && !is_unset(stored) && !block.resource_type.fills_predictably(name)
+            };
+            let old = written.or_else(|| was_chosen().then_some(stored)).unwrap_or(const { &Value::NULL });
+            let is_hidden = have_other_stand_ins(old, new)
+                && change.after.get(name) == Some(stored)
+                && !ignored_spans(block.resource).iter().any(|ignored| ignored.contains(*span));
+            is_hidden.then(|| Coincidence {
+                block: block.id,
+                argument: *span,
+                marks: [new, old].map(Value::deep_marks),
+            })
+        };
+        self.doubts.coincidences.extend(block.source.arguments.iter().find_map(coincidence));
+    }
+}
