@@ -7,8 +7,8 @@ use planscope_value::{Attributes, Origin, Refinements, Type, Value};
 use serde_json::Value as Json;
 
 use super::{Found, Special};
-use crate::pack::{Behaviour, FieldFacts, Kind, Presence, Shape, TypeFacts, TypeKind, Verdict};
-use crate::plan::{Change, Planning};
+use crate::pack::{Behaviour, FieldFacts, Kind, Presence, Shape, TypeFacts, TypeKind, Verdict, Verdicts};
+use crate::plan::Planning;
 use crate::resource_type::Model;
 use crate::stand_in::StandIns;
 use crate::values::{get, text, with};
@@ -54,10 +54,15 @@ pub(crate) fn resource_type(kind: TypeKind, name: &str) -> Option<Arc<ResourceTy
         presence: *presence,
         sensitive: false,
         write_only: false,
-        behaviour: Behaviour::default(),
+        behaviour: Behaviour { verdicts: verdicts(name), ..Behaviour::default() },
     };
     let facts = || TypeFacts { blocks: vec![fields.iter().map(field).collect()], ..TypeFacts::default() };
     TYPES[place].get_or_init(|| ResourceType::new(kind, name, facts()).map(Arc::new)).clone()
+}
+
+fn verdicts(field: &str) -> Verdicts {
+    let any = if field == "triggers_replace" { Verdict::Replace } else { Verdict::Update };
+    Verdicts { raise: any, lower: any, set: any, unset: any, unknown: any }
 }
 
 pub(super) struct Builtin;
@@ -75,10 +80,6 @@ impl Special for Builtin {
             Some(prior) if input.is_wholly_known() && input == get(prior, "input") => planned,
             Some(_) => with(&planned, [("output", output)]),
         }
-    }
-
-    fn verdict(&self, _: &Planning<'_>, change: &Change<'_>, _: &Value) -> Option<Verdict> {
-        Some(if change.dotted == "triggers_replace" { Verdict::Replace } else { Verdict::Update })
     }
 
     fn apply(&self, stand_ins: &StandIns<'_>, planned: &Value) -> Value {

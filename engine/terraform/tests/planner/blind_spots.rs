@@ -225,7 +225,7 @@ fn stand_ins_that_are_equal_by_chance_hide_no_edit() {
         ("local.range", "data.aws_vpc.b.cidr_block"),
         (r#""10.0.0.0/16""#, "local.range"),
         ("data.aws_vpc.a.tags", "data.aws_vpc.b.tags"),
-        (r#"tomap(merge(data.aws_vpc.a.tags, { a = "x" }))"#, r#"tomap({ a = "x" })"#),
+        (r#"jsonencode(merge(data.aws_vpc.a.tags, { a = "x" }))"#, r#"jsonencode({ a = "x" })"#),
         ("data.aws_caller_identity.own.account_id", "data.aws_caller_identity.other.account_id"),
         ("aws_subnet.a.availability_zone", "aws_subnet.b.availability_zone"),
     ];
