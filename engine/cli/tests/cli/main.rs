@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod blind_spots;
 mod change_sets;
 mod commits;
 mod configuration;
