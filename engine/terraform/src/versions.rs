@@ -24,16 +24,24 @@ pub(crate) fn wants_other_major(
     clauses(configuration, source).into_iter().any(|clause| !admits_major(clause, major))
 }
 
-/// Each part of each constraint on the provider, in `required_providers` or in a `provider` block.
-fn clauses<'a>(configuration: &'a Configuration, source: &ProviderSource) -> BTreeSet<&'a str> {
+/// Each constraint on the provider, in `required_providers` or in a `provider` block, and where it stands.
+/// A block that has none gives only its place.
+fn constraints<'a>(
+    configuration: &'a Configuration,
+    source: &ProviderSource,
+) -> impl Iterator<Item = (Option<&'a str>, Span)> {
     let modules = || configuration.modules.iter().map(|node| &node.module);
     let required = modules()
         .flat_map(|it| it.required_providers.values())
-        .filter(|it| it.source.is_same_provider(source));
+        .filter(|it| it.source.is_same_provider(source))
+        .flat_map(|it| &it.version);
     let blocks =
         modules().flat_map(|it| it.providers.values()).filter(|it| it.source.is_same_provider(source));
-    let texts =
-        required.flat_map(|it| &it.version).map(|it| &it.value).chain(blocks.flat_map(|it| &it.version));
+    required.map(|it| (Some(&*it.value), it.span)).chain(blocks.map(|it| (it.version.as_deref(), it.header)))
+}
+
+fn clauses<'a>(configuration: &'a Configuration, source: &ProviderSource) -> BTreeSet<&'a str> {
+    let texts = constraints(configuration, source).filter_map(|(text, _)| text);
     texts.flat_map(|text| text.split(',')).map(str::trim).collect()
 }
 
@@ -51,14 +59,7 @@ impl Asked {
     pub(crate) fn of(configuration: &Configuration, source: &ProviderSource) -> Self {
         let clauses = clauses(configuration, source);
         let admits = |major: &u32| clauses.iter().all(|clause| admits_major(clause, *major));
-        let modules = || configuration.modules.iter().map(|node| &node.module);
-        let required = modules()
-            .flat_map(|it| it.required_providers.values())
-            .filter(|it| it.source.is_same_provider(source));
-        let blocks =
-            modules().flat_map(|it| it.providers.values()).filter(|it| it.source.is_same_provider(source));
-        let span =
-            required.flat_map(|it| &it.version).map(|it| it.span).chain(blocks.map(|it| it.header)).next();
+        let span = constraints(configuration, source).map(|(_, span)| span).next();
 
         // A lock that the constraints rule out is about to be upgraded.
         let mut locks = configuration.locked_providers.iter();
