@@ -8,7 +8,7 @@ use planscope_plan::{Plan, Tool};
 use planscope_protocol::{
     CONFIGURATION_ENDINGS, Diagnostic, File, Place, Prior, Severity, Side, UnreadFile, View, Workspace,
 };
-use planscope_syntax::{self as syntax, join_path};
+use planscope_syntax::{self as syntax, join_path, split_path};
 use planscope_terraform::is_misspelt_file_name;
 
 /// Each costs a search of the sources for its name.
@@ -57,7 +57,7 @@ pub(crate) fn add_to(view: &mut View, workspace: &Workspace, plan: &Plan) {
             suspects.take(MAX_FILES).filter(|(file, cause)| *cause != Cause::Ending || !read.mentions(file));
         for (file, cause) in unread {
             let entry = describe(file, side, cause, &read);
-            let subject = if cause == Cause::UncalledFolder { split(&file.path).0 } else { &file.path };
+            let subject = if cause == Cause::UncalledFolder { split_path(&file.path).0 } else { &file.path };
             if read.needs_warning(file, cause) && warned.insert(subject) {
                 view.diagnostics.push(warning(&entry));
             }
@@ -81,14 +81,14 @@ impl<'a> ReadFiles<'a> {
         let sources =
             plan.sources.iter().filter(|(_, it)| it.side == wanted || it.path.starts_with(File::ATTACHED));
         let paths: BTreeSet<String> = sources.map(|(_, source)| join_path("", &source.path)).collect();
-        let folders = paths.iter().map(|path| split(path).0).chain([""]).map(String::from).collect();
+        let folders = paths.iter().map(|path| split_path(path).0).chain([""]).map(String::from).collect();
         Self { plan, side, paths, folders }
     }
 
     /// `None` if the file was read, or is not of a kind that a plan reads.
     fn why_not(&self, file: &File) -> Option<Cause> {
         let path = join_path("", &file.path);
-        let (folder, name) = split(&path);
+        let (folder, name) = split_path(&path);
         let is_downloaded = folder.starts_with(".terraform/")
             || file.attached_folder().is_some_and(|module| module != folder);
         if file.is_blank() || is_downloaded || self.paths.contains(&path) {
@@ -114,7 +114,7 @@ impl<'a> ReadFiles<'a> {
     }
 
     fn mentions(&self, file: &File) -> bool {
-        let name = split(&file.path).1;
+        let name = split_path(&file.path).1;
         // A bare name in quotes is more often a block's label than a path.
         let paths = [format!("/{name}\""), format!("(\"{name}\""), format!("(\"{}\"", file.path)];
         self.plan.sources.iter().any(|(_, source)| paths.iter().any(|path| source.text().contains(path)))
@@ -122,7 +122,7 @@ impl<'a> ReadFiles<'a> {
 
     /// A module often has both kinds of ending, and a variable file for each environment, on purpose.
     fn needs_warning(&self, file: &File, cause: Cause) -> bool {
-        let (folder, name) = split(&file.path);
+        let (folder, name) = split_path(&file.path);
         match cause {
             // The loader has warned of these.
             Cause::Ending => !(self.folders.contains(folder) && is_misspelt_file_name(name)),
@@ -133,7 +133,7 @@ impl<'a> ReadFiles<'a> {
 }
 
 fn describe(file: &File, side: Side, cause: Cause, read: &ReadFiles<'_>) -> UnreadFile {
-    let (folder, name) = split(&file.path);
+    let (folder, name) = split_path(&file.path);
     let stem = name.split('.').find(|part| !part.is_empty()).unwrap_or("main");
     let json = if file.text.trim_start().starts_with('{') { ".json" } else { "" };
     let as_configuration = Some(join_path(folder, &format!("{stem}.tf{json}")));
@@ -189,9 +189,4 @@ fn looks_like_configuration(text: &str) -> bool {
     };
     let first_key = text.trim_start().strip_prefix('{').and_then(|rest| rest.split('"').nth(1));
     first_key.map_or_else(|| text.lines().any(opens_block), |key| key == "resource")
-}
-
-/// A path's folder and name.
-fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
 }

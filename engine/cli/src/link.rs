@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use planscope_api::Flavor;
+use planscope_api::{Flavor, flavor_of};
 use planscope_config::{InputOrigin, LoadOptions, VariableArgument};
-use planscope_plan::{Mode, Plan, Tool};
+use planscope_plan::{Mode, Plan};
 use planscope_protocol::link::{CHAT_LENGTH, Link};
 use planscope_protocol::{self as protocol, File, Redaction, Secret, Settings};
 use planscope_syntax::{Diagnostic, Side, Sources, decode_text};
@@ -95,7 +95,7 @@ fn secrets_warning(secrets: &[Secret], are_included: bool) -> Diagnostic {
 pub(crate) fn pack(workspace: &Workspace, plan: &Plan) -> protocol::Workspace {
     let (options, before) = (&workspace.options, workspace.existing.folder());
     let typed = |folder, variables: &[VariableArgument]| {
-        let flavor = if plan.tool == Tool::Terraform { Flavor::Terraform } else { Flavor::OpenTofu };
+        let flavor = flavor_of(plan.tool);
         let environment = options.environment.clone();
         typed_variables(folder, &LoadOptions { flavor, environment, variables: variables.to_vec() })
     };

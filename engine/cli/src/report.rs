@@ -4,7 +4,7 @@ use std::io::Write;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use planscope_explain::Move;
-use planscope_export::{Excerpts, printable, write_plan_log};
+use planscope_export::{Excerpts, first_of, printable, write_plan_log};
 use planscope_plan::Plan;
 use planscope_syntax::{Diagnostic, FileId, Source, Span};
 
@@ -85,10 +85,7 @@ pub(crate) fn print_likely_moves(moves: &[Move]) {
 
 /// The first names of many, and how many more there are.
 fn listed(names: &[&str]) -> String {
-    match names.split_at_checked(MOST_NAMES) {
-        Some((first, rest)) if !rest.is_empty() => format!("{} and {} more", first.join(", "), rest.len()),
-        _ => names.join(", "),
-    }
+    first_of(names, MOST_NAMES)
 }
 
 /// Prints a diagnostic that points into no source.

@@ -3,6 +3,7 @@
 use planscope_plan::{BlindSpot, BlindSpotKind, Change, DiffAction, ModuleEdit};
 
 use crate::explanation::listed;
+use crate::moves::moved_block;
 use crate::order::covers;
 use crate::{Explainer, Explanation, Step};
 
@@ -31,7 +32,7 @@ impl Explainer<'_> {
         }
         let fix = match &spot.kind {
             BlindSpotKind::Module(ModuleEdit::Removed { renamed_to: Some(new) }) => {
-                Some(format!("moved {{\n  from = {}\n  to   = {new}\n}}\n", spot.address))
+                Some(moved_block(&spot.address, new))
             }
             _ => None,
         };

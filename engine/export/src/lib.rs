@@ -23,6 +23,6 @@ pub use json::write_plan_json;
 pub use log::write_plan_log;
 pub use printable::printable;
 pub use report::{
-    Cause, DESTRUCTIVE, Diagram, Group, Link, Report, html, is_legible, markdown, mermaid, svg,
+    Cause, DESTRUCTIVE, Diagram, Group, Link, Report, first_of, html, is_legible, markdown, mermaid, svg,
 };
 pub use text::{Color, TextOptions, change_set_text, generated_config, plan_text};

@@ -57,13 +57,6 @@ pub(crate) fn beyond_totals(plan: &Plan) -> String {
     }
 }
 
-/// Counts the assumptions that are not listed, if there are any.
-pub(crate) fn other_assumptions(listed: usize, all: usize) -> Option<String> {
-    let (count, noun) = (all - listed, if listed == 0 { "assumption" } else { "other assumption" });
-    let verb = if count == 1 { "lies" } else { "lie" };
-    (count > 0).then(|| format!("{} {verb} behind no change.", planscope_look::counted(count, noun)))
-}
-
 /// The `actions` of a change in plan JSON.
 pub(crate) fn actions(action: Action, tool: Tool) -> &'static [&'static str] {
     match (action, tool) {

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use ecow::eco_format;
 use planscope_config::address::{ConfigResource, Mode};
 use planscope_config::{Callee, Configuration, LoadOptions, ModuleId, load};
-use planscope_plan::{Action, Caveat, Imported, NodeKind, Plan, Tool};
+use planscope_plan::{Action, Caveat, Imported, NodeKind, Plan};
 use planscope_syntax::{Diagnostic, Files, Side};
-use planscope_terraform::{Flavor, GivenChange, order};
+use planscope_terraform::{GivenChange, flavor_of, order};
 
 use crate::draft::Entry;
 use crate::unordered;
@@ -25,10 +25,6 @@ pub(crate) struct Clues<'a> {
     pub(crate) order: Order<'a>,
     pub(crate) outline: Option<Configuration>,
     pub(crate) recorded: Vec<ConfigResource>,
-}
-
-pub(crate) fn flavor(tool: Tool) -> Flavor {
-    if tool == Tool::Terraform { Flavor::Terraform } else { Flavor::OpenTofu }
 }
 
 /// Gives the plan its changes and graphs, and says what may be wrong with the order.
@@ -90,7 +86,7 @@ fn load_source(
     entries: &[Entry],
 ) -> Result<(Configuration, Vec<String>), Diagnostic> {
     let unused = |detail: &str| Diagnostic::warning("The source files are not used", detail);
-    let options = LoadOptions { flavor: flavor(plan.tool), ..LoadOptions::default() };
+    let options = LoadOptions { flavor: flavor_of(plan.tool), ..LoadOptions::default() };
     let (mut configuration, problems) = load(files, Side::After, &mut plan.sources, &options);
     if configuration.root().module.files.is_empty() {
         return Err(

@@ -6,10 +6,10 @@ use planscope_config::address::ProviderSource;
 use planscope_plan::{Caveat, Change, Plan, ProviderUse, ResourceMode};
 use planscope_providers::{Catalog, TypeKind};
 use planscope_secrets::sounds_secret;
+use planscope_terraform::flavor_of;
 use planscope_value::{Step, Value, conceal_copies};
 
 use crate::draft::Draft;
-use crate::ordering::flavor;
 
 /// Masks by name, and lists the providers whose schemas [`mask_by_schema`] needs.
 pub(crate) fn mask_by_name(draft: &mut Draft) {
@@ -20,8 +20,10 @@ pub(crate) fn mask_by_name(draft: &mut Draft) {
     {
         // Terraform 0.12 names a provider's configuration, such as `aws.east`.
         let name = change.provider.split_once('.').filter(|_| !change.provider.contains('/'));
-        let source =
-            ProviderSource::parse(name.map_or(&change.provider, |(name, _)| name), flavor(draft.plan.tool));
+        let source = ProviderSource::parse(
+            name.map_or(&change.provider, |(name, _)| name),
+            flavor_of(draft.plan.tool),
+        );
         if let Ok(source) = source {
             change.provider = source.to_string().into();
             sources.insert(change.provider.clone());

@@ -111,6 +111,13 @@ impl Dialect {
     }
 }
 
+/// Counts the assumptions that are not listed, if there are any.
+pub fn other_assumptions(listed: usize, all: usize) -> Option<String> {
+    let (count, noun) = (all - listed, if listed == 0 { "assumption" } else { "other assumption" });
+    let verb = if count == 1 { "lies" } else { "lie" };
+    (count > 0).then(|| format!("{} {verb} behind no change.", counted(count, noun)))
+}
+
 /// Such as "1 change" and "2 changes".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

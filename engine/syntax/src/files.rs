@@ -65,6 +65,11 @@ pub fn join_path(folder: &str, path: &str) -> String {
     format!("{root}{}", parts.join("/"))
 }
 
+/// A path's folder and name.
+pub fn split_path(path: &str) -> (&str, &str) {
+    path.rsplit_once('/').unwrap_or(("", path))
+}
+
 /// Text from a file's bytes: UTF-8, or what its byte-order mark names.
 pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0

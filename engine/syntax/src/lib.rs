@@ -11,6 +11,6 @@ mod source;
 pub mod yaml;
 
 pub use diagnostic::{Diagnostic, Label, Severity, nearest_name};
-pub use files::{Files, MemoryFiles, check_text, decode_text, join_path};
+pub use files::{Files, MemoryFiles, check_text, decode_text, join_path, split_path};
 pub use limits::{MAX_NESTING, SourceSize, grouped, symbols};
 pub use source::{FileId, Position, Side, Source, Sources, Span};

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use ecow::{EcoString, eco_format};
 use planscope_eval::{AbsentFile, Phase};
 use planscope_plan::AssumptionKind;
-use planscope_syntax::{Diagnostic, Files, Span, nearest_name};
+use planscope_syntax::{Diagnostic, Files, Span, nearest_name, split_path};
 use planscope_value::AssumptionId;
 
 use crate::assumptions::Assumptions;
@@ -95,7 +95,7 @@ fn is_named_like_artefact(path: &str) -> bool {
 fn is_misspelt(path: &str, files: &dyn Files) -> bool {
     let mut rest = path;
     let (name, neighbours) = loop {
-        let (folder, name) = rest.rsplit_once('/').unwrap_or(("", rest));
+        let (folder, name) = split_path(rest);
         match files.list(folder) {
             Some(neighbours) => break (name, neighbours),
             None if folder.is_empty() => return false,

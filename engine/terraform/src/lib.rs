@@ -32,5 +32,5 @@ pub use outcome::plan_address;
 pub use planscope_config::{VariableArgument, is_misspelt_file_name};
 pub use planscope_eval::Flavor;
 pub use prior::recorded::{mark_sensitive, output_value};
-pub use run::{Memory, plan, plan_in, simulate_apply};
+pub use run::{Memory, flavor_of, plan, plan_in, simulate_apply};
 pub use session::{Session, Stage};

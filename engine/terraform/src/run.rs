@@ -19,6 +19,7 @@ use planscope_syntax::{Diagnostic, Files, Side};
 pub(crate) use self::applied::provisioners;
 pub use self::applied::simulate_apply;
 pub use self::before::Memory;
+pub use self::flavor::flavor_of;
 pub(crate) use self::trial::Checkpoint;
 use crate::assumptions::Assumptions;
 use crate::declarations::Declarations;

@@ -1,5 +1,5 @@
 use leptos::prelude::*;
-use planscope_look::counted;
+use planscope_look::{counted, other_assumptions};
 use planscope_page_model::assumed::Lists;
 use planscope_protocol::{Assumption, AssumptionKind};
 
@@ -23,12 +23,12 @@ pub(super) fn Assumptions() -> impl IntoView {
         lists.read().in_order(shows_others.get(), earlier.map_or(&[], Vec::as_slice))
     });
     let others = move || {
-        let (count, is_alone) = lists.with(|lists| (lists.others.len(), lists.leading.is_empty()));
-        let noun = if is_alone { "assumption" } else { "other assumption" };
-        (count > 0 && !shows_others.get()).then(|| {
+        let sentence =
+            lists.with(|it| other_assumptions(it.leading.len(), it.leading.len() + it.others.len()));
+        sentence.filter(|_| !shows_others.get()).map(|sentence| {
             view! {
                 <p class="assumption quiet">
-                    <span>{counted(count, noun)}{if count == 1 { " lies" } else { " lie" }}" behind no change."</span>
+                    <span>{sentence}</span>
                     <span><button class="link" on:click=move |_| shows_others.set(true)>"Show all"</button></span>
                 </p>
             }

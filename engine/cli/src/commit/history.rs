@@ -5,7 +5,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use planscope_config::is_module_file;
-use planscope_syntax::join_path;
+use planscope_syntax::{join_path, split_path};
 
 use super::working_tree::Edit;
 use super::{Commit, Entry, Found, git};
@@ -57,9 +57,9 @@ impl Commit {
         let renamed = self.renamed_files().find(|(_, to)| *to == path).map(|(from, _)| from.to_owned());
         // A short file with an edit is too unlike its old self for git, but it moved with its neighbours.
         let with_neighbours = || {
-            let (folder, name) = split(&path);
-            let neighbours = self.renamed_files().filter(|(_, to)| split(to).0 == folder);
-            let mut places = neighbours.map(|(from, _)| join_path(split(from).0, name));
+            let (folder, name) = split_path(&path);
+            let neighbours = self.renamed_files().filter(|(_, to)| split_path(to).0 == folder);
+            let mut places = neighbours.map(|(from, _)| join_path(split_path(from).0, name));
             places.find(|old| !self.is_committed(&path) && matches!(self.edits.get(old), Some(Edit::Deleted)))
         };
         self.top.join(renamed.or_else(with_neighbours).unwrap_or(path))
@@ -87,9 +87,9 @@ impl Commit {
     /// Where several folders have equal files, git may pair them crosswise, so its pairs only name candidates.
     fn renames(&self) -> Result<Vec<(String, String)>, Failure> {
         let (mut olds, mut news) = (BTreeSet::new(), BTreeSet::new());
-        for (from, to) in self.renamed_files().filter(|(_, to)| is_module_file(split(to).1)) {
-            olds.insert(split(from).0);
-            news.insert(split(to).0);
+        for (from, to) in self.renamed_files().filter(|(_, to)| is_module_file(split_path(to).1)) {
+            olds.insert(split_path(from).0);
+            news.insert(split_path(to).0);
         }
         olds.retain(|old| self.is_vacated(old));
         news.retain(|new| !self.has_module(new));
@@ -112,7 +112,7 @@ impl Commit {
 
     /// The committed files from which those in the folder `new` come, as blobs.
     fn blobs_carried_to(&self, new: &str) -> BTreeSet<&str> {
-        let sources = self.renamed_files().filter(|(_, to)| split(to).0 == new);
+        let sources = self.renamed_files().filter(|(_, to)| split_path(to).0 == new);
         sources.filter_map(|(from, _)| self.blob(from)).collect()
     }
 
@@ -138,7 +138,9 @@ impl Commit {
         renames.max_by_key(|(old, new)| {
             let carried = self.blobs_carried_to(new);
             let blobs = self.names_in(old).filter_map(|name| self.blob(&join_path(old, name)));
-            let paired = self.renamed_files().filter(|(from, to)| split(from).0 == old && split(to).0 == new);
+            let paired = self
+                .renamed_files()
+                .filter(|(from, to)| split_path(from).0 == old && split_path(to).0 == new);
             (
                 blobs.filter(|blob| carried.contains(blob)).count(),
                 old.rsplit('/').zip(new.rsplit('/')).take_while(|(a, b)| a == b).count(),
@@ -153,9 +155,4 @@ impl Commit {
             Entry::Submodule(_) => None,
         }
     }
-}
-
-/// The folder and the name.
-fn split(path: &str) -> (&str, &str) {
-    path.rsplit_once('/').unwrap_or(("", path))
 }

@@ -1,7 +1,7 @@
 //! Functions that read files or work on paths.
 
 use ecow::eco_format;
-use planscope_syntax::{Diagnostic, join_path};
+use planscope_syntax::{Diagnostic, join_path, split_path};
 use planscope_value::{Marks, Type, Value};
 
 use super::FunctionError;
@@ -135,7 +135,7 @@ pub(super) fn with_file(args: &Args, use_bytes: impl FnOnce(&[u8]) -> Outcome) -
 }
 
 fn missing(args: &Args, path: &str) -> Diagnostic {
-    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let (folder, name) = split_path(path);
     let neighbours = args.scope.files().list(folder).unwrap_or_default();
     Diagnostic::error("No such file", eco_format!("{}() finds no file at {}.", args.name, args[0]))
         .with_hint("Add the file to the workspace. Paths start at the root module, so a module's own files need ${path.module}/ first.")

@@ -23,6 +23,10 @@ pub struct Move {
     pub explanation: Explanation,
 }
 
+pub(crate) fn moved_block(from: &str, to: &str) -> String {
+    format!("moved {{\n  from = {from}\n  to   = {to}\n}}\n")
+}
+
 /// The moves of one plan. Finding them takes further plans, so a host that asks often keeps this.
 #[derive(Default)]
 pub struct MoveCache(OnceCell<Vec<Move>>);

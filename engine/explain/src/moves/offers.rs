@@ -6,7 +6,7 @@ use planscope_plan::{Change, ChangeReason, Plan, paths};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::pairing::{Pair, block, disagreements};
-use super::{Move, modules};
+use super::{Move, modules, moved_block};
 use crate::explanation::listed;
 use crate::{Explanation, Step, Topic};
 
@@ -81,10 +81,13 @@ pub(super) fn offers<'a>(
 
 impl Offer<'_> {
     pub(super) fn blocks(&self) -> Vec<String> {
-        let moved = |from: &str, to: &str| format!("moved {{\n  from = {from}\n  to   = {to}\n}}\n");
         match self.whole {
-            Some(Whole::Block(from, to) | Whole::Module(from, to)) => vec![moved(from, to)],
-            None => self.pairs.iter().map(|(old, new)| moved(&old.address.text, &new.address.text)).collect(),
+            Some(Whole::Block(from, to) | Whole::Module(from, to)) => vec![moved_block(from, to)],
+            None => self
+                .pairs
+                .iter()
+                .map(|(old, new)| moved_block(&old.address.text, &new.address.text))
+                .collect(),
         }
     }
 

@@ -16,7 +16,7 @@ pub use html::html;
 pub use markdown::markdown;
 pub use mermaid::{is_legible, mermaid};
 pub use svg::svg;
-pub(crate) use words::first_of;
+pub use words::first_of;
 
 /// What the exports say about one plan.
 pub struct Report {

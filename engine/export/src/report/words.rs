@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use planscope_look::{Dialect, counted};
+use planscope_look::{Dialect, counted, other_assumptions};
 use planscope_protocol::{
     Action, Assumption, BlindSpot, Category, Change, Outcome, Place, Severity, Shown, ShownKind, Side, Tally,
 };
@@ -38,7 +38,7 @@ impl Report {
     /// The assumptions that a change rests on, and a sentence that counts the others.
     pub(super) fn assumptions(&self) -> (Vec<&Assumption>, Option<String>) {
         let behind: Vec<_> = self.view.assumptions.iter().filter(|it| it.is_behind_change).collect();
-        let others = crate::names::other_assumptions(behind.len(), self.view.assumptions.len());
+        let others = other_assumptions(behind.len(), self.view.assumptions.len());
         (behind, others)
     }
 
@@ -164,7 +164,7 @@ pub(super) fn link_note(secrets_left_out: usize) -> Option<String> {
 }
 
 /// Such as "a, b and 4 more".
-pub(crate) fn first_of(names: &[impl AsRef<str>], most: usize) -> String {
+pub fn first_of(names: &[impl AsRef<str>], most: usize) -> String {
     let first: Vec<&str> = names.iter().take(most).map(AsRef::as_ref).collect();
     match names.len() - first.len() {
         0 => first.join(", "),

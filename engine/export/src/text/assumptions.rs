@@ -1,5 +1,6 @@
 //! The assumptions that the changes rest on, and a count of the others.
 
+use planscope_look::other_assumptions;
 use planscope_plan::{Assumption, Plan};
 
 use super::page::{Ink, Page};
@@ -19,7 +20,7 @@ pub(super) fn put_assumptions(page: &mut Page, plan: &Plan) {
         page.gap().ink(Ink::Bold, "Assumptions:").end();
         listed.iter().for_each(|assumption| put_assumption(page, plan, assumption));
     }
-    if let Some(others) = names::other_assumptions(listed.len(), plan.assumptions.len()) {
+    if let Some(others) = other_assumptions(listed.len(), plan.assumptions.len()) {
         page.gap().ink(Ink::Faint, &format!("{others} --verbose lists all.")).end();
     }
     if listed.iter().any(|assumption| assumption.value.is_some() && !assumption.set_by_user) {

@@ -19,6 +19,7 @@ use planscope_config::address::Mode as ResourceMode;
 use planscope_detect::document_start;
 use planscope_plan::{Action, Caveat, ImportFormat, Mode, Tool, Variable};
 use planscope_syntax::Diagnostic;
+use planscope_terraform::flavor_of;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -31,7 +32,6 @@ use self::raw::{Members, Text};
 pub(crate) use self::values::block_names;
 use self::values::{Values, Written};
 use crate::draft::Draft;
-use crate::ordering::flavor;
 use crate::recorded::Recorded;
 use crate::{Input, secrets, state, tools};
 
@@ -149,7 +149,8 @@ impl<'a> Reader<'a> {
         describe(&document, is_early, draft);
 
         if let Some(outline) = document.configuration {
-            draft.outline = outline::read(self.input, outline, flavor(draft.plan.tool), &Implied::by(draft))?;
+            draft.outline =
+                outline::read(self.input, outline, flavor_of(draft.plan.tool), &Implied::by(draft))?;
         }
         let declared = draft.outline.as_ref().map(|outline| &outline.root().module);
         draft.imported.declares_variables = declared.is_some();

@@ -1,10 +1,9 @@
 //! Finds what targets, exclusions or refresh-only mode left out of a plan that has no changes.
 
-use planscope_eval::Flavor;
-use planscope_plan::{Mode, Narrowing, NarrowingOption, Plan, Tool};
+use planscope_plan::{Mode, Narrowing, NarrowingOption, Plan};
 use rustc_hash::FxHashSet;
 
-use crate::Options;
+use crate::{Options, flavor_of};
 
 /// `plan_with` plans the same inputs with other options. It is called only if there is something to tell.
 pub(super) fn of(
@@ -27,7 +26,7 @@ pub(super) fn of(
     };
     let full = plan_with(&Options {
         // An exclusion is a clue to the flavor, which must not change with it.
-        flavor: Some(if plan.tool == Tool::Terraform { Flavor::Terraform } else { Flavor::OpenTofu }),
+        flavor: Some(flavor_of(plan.tool)),
         mode: if options.mode == Mode::Destroy { Mode::Destroy } else { Mode::Normal },
         targets: Vec::new(),
         excludes: Vec::new(),

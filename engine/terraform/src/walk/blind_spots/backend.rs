@@ -34,7 +34,7 @@ impl Comparison<'_> {
         let [old, new] = sides.map(|side| location(side, &plan.sources));
         // A folder that is deleted or emptied takes its backend along, and its plan destroys everything.
         let has_lasting_objects = plan.changes.iter().any(|it| !it.before.is_null() && !it.after.is_null())
-            || self.values.calls.keys().any(|address| self.prior_calls.0.contains_key(address));
+            || self.keeps_closed_module();
         let header = sides.iter().rev().find_map(|side| Some(side.root().module.backend.as_ref()?.header));
         (old != new && has_lasting_objects)
             .then(|| BlindSpot::new("terraform.backend", BlindSpotKind::Backend, header))

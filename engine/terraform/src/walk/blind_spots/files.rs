@@ -1,6 +1,7 @@
 //! Files that differ between the sides, and that only a closed module or a provider with no pack reads.
 
 use ecow::{EcoString, eco_format};
+use planscope_config::is_module_file;
 use planscope_eval::WORKING_DIRECTORY;
 use planscope_plan::{Action, BlindSpot, BlindSpotKind, Plan, ResourceMode, paths};
 use planscope_syntax::{Files, join_path};
@@ -134,8 +135,9 @@ fn folders_differ(files: [&dyn Files; 2], folder: &str) -> bool {
 
 /// Leaves out the configuration itself, whose edits are planned, and what tools keep beside it.
 fn is_content(name: &str) -> bool {
-    let endings = [".tf", ".tofu", ".tf.json", ".tofu.json", ".tfvars", ".tfstate", ".tfstate.backup"];
+    let endings = [".tfvars", ".tfstate", ".tfstate.backup"];
     !name.starts_with('.')
+        && !is_module_file(name)
         && !matches!(name, "node_modules/" | "__pycache__/")
         && !endings.iter().any(|ending| name.ends_with(ending))
 }

@@ -174,6 +174,11 @@ impl Comparison<'_> {
         Found { spot, results, needs_user: false }
     }
 
+    /// Whether an instance of a closed module is on both sides.
+    pub(super) fn keeps_closed_module(&self) -> bool {
+        self.values.calls.keys().any(|address| self.prior_calls.0.contains_key(address))
+    }
+
     /// The declaration that stands for the whole of a module call.
     pub(super) fn call_at(&self, path: &ModulePath) -> Option<DeclarationId> {
         let caller = self.declarations.configuration.find(&path.parent()?)?;

@@ -20,7 +20,7 @@ impl Comparison<'_> {
             plan.changes.iter().chain(&plan.reads).filter(|it| !it.before.is_null() && !it.after.is_null());
         let in_use: BTreeSet<&str> = lasting.map(|change| change.provider.as_str()).collect();
         // A closed module may use any provider.
-        let has_closed = self.values.calls.keys().any(|address| self.prior_calls.0.contains_key(address));
+        let has_closed = self.keeps_closed_module();
         let manages = |source: &ProviderSource| has_closed || in_use.contains(source.to_string().as_str());
 
         let configuration = self.declarations.configuration;
