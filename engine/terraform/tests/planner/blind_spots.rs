@@ -272,3 +272,12 @@ fn an_entry_that_a_stand_in_filters_out_is_one_in_any_instance() {
         }"#;
     assert_eq!(edited(before, "first", "second"), ["behind_stand_in a"]);
 }
+
+#[test]
+fn vendored_files_hide_no_edit_beside_them() {
+    let vendored: String = (0..6_000).map(|number| format!("\n#- src/vendor/{number}.py\npass")).collect();
+    let before = format!(
+        "module \"f\" {{\n source = \"a/b/aws\"\n source_path = \"src\"\n}}\n#- src/app/main.py\nprint(1){vendored}"
+    );
+    assert_eq!(edited(&before, "print(1)", "print(2)"), ["files module.f"]);
+}

@@ -13,8 +13,8 @@ use crate::declarations::DeclarationId;
 
 /// A plain word is taken for a path only under a name with one of these in it.
 const PATH_WORDS: [&str; 7] = ["path", "dir", "file", "folder", "source", "chart", "context"];
-/// A larger folder is compared only this far.
-const MAX_ENTRIES: usize = 5_000;
+/// A larger folder is compared only this far. Symbolic links can make a tree endless.
+const MAX_ENTRIES: usize = 200_000;
 
 impl Comparison<'_> {
     pub(super) fn of_files(&self, before: &Before<'_>, plan: &Plan) -> Vec<Found> {
