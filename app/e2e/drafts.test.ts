@@ -77,13 +77,7 @@ test("a link opens though a draft is saved just as the address changes", async (
 });
 
 test("a full storage is reported until there is room", async (user) => {
-  await user.page.evaluate(() => {
-    for (let size = 1 << 23; size > 8; size >>= 1) {
-      try {
-        localStorage.setItem(`filler ${size}`, "x".repeat(size));
-      } catch {}
-    }
-  });
+  await user.fillStorage();
   await user.paste(resource("a"));
   await user.page.getByText("storage is full").waitFor();
   await user.click("Dismiss");

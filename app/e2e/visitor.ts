@@ -127,6 +127,17 @@ export class Visitor {
     assert.ok(isRising, `${names.join(", ")} are at heights ${tops.join(", ")}`);
   }
 
+  /** Leaves no room for a draft. */
+  async fillStorage(): Promise<void> {
+    await this.page.evaluate(() => {
+      for (let size = 1 << 23; size > 8; size >>= 1) {
+        try {
+          localStorage.setItem(`filler ${size}`, "x".repeat(size));
+        } catch {}
+      }
+    });
+  }
+
   async shareLink(): Promise<string> {
     await this.button("Share").click();
     await this.page.getByText("Copied to the clipboard.").waitFor();

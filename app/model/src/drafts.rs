@@ -68,9 +68,24 @@ pub fn list(store: &impl Store) -> Vec<Vec<Version>> {
 }
 
 /// Deletes a draft, and the versions that no other draft comes from.
-pub fn delete(store: &impl Store, key: &str) {
+pub fn delete(store: &impl Store, key: &str) -> Deleted {
     let keys = Keys::of(store);
-    keys.chain(key).take_while(|key| keys.successors(key) <= 1).for_each(|key| store.remove(key));
+    let take = |key: &str| {
+        let text = store.get(key)?.into();
+        store.remove(key);
+        Some((key.to_owned(), text))
+    };
+    Deleted(keys.chain(key).take_while(|key| keys.successors(key) <= 1).filter_map(take).collect())
+}
+
+/// The keys and texts of a deleted draft's versions, newest first.
+pub struct Deleted(Vec<(String, String)>);
+
+impl Deleted {
+    /// Puts back as many versions as there is room for, and tells whether the newest is among them.
+    pub fn restore(&self, store: &impl Store) -> bool {
+        self.0.iter().take_while(|(key, text)| store.set(key, &text.clone().into())).count() > 0
+    }
 }
 
 /// The version that a tab has open.

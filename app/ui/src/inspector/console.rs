@@ -80,7 +80,7 @@ fn entry(page: Page, asked: (String, String)) -> AnyView {
     let (module, expression) = asked.clone();
     let inquiry = Inquiry::Evaluate { module: module.clone(), expression: expression.clone() };
     let insight = page.planner.insight(move || Some(inquiry.clone()));
-    let remove = move || page.inquiries.expressions.write().retain(|other| *other != asked);
+    let remove = move || remove(page, asked.clone());
     let place = (!module.is_empty()).then(|| view! { <p class="quiet">"In "<code>{module}</code></p> });
     view! {
         <li>
@@ -90,6 +90,19 @@ fn entry(page: Page, asked: (String, String)) -> AnyView {
         </li>
     }
     .into_any()
+}
+
+fn remove(page: Page, asked: (String, String)) {
+    let expressions = page.inquiries.expressions;
+    let Some(index) = expressions.read_untracked().iter().position(|other| *other == asked) else { return };
+    expressions.write().remove(index);
+    page.notices.tell_with_undo("Removed the expression.", move || {
+        let mut all = expressions.write();
+        if !all.contains(&asked) {
+            let index = index.min(all.len());
+            all.insert(index, asked.clone());
+        }
+    });
 }
 
 fn result(insight: &Insight) -> AnyView {

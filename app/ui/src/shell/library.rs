@@ -34,7 +34,10 @@ pub(super) fn Library() -> impl IntoView {
         Some(list) => section("Examples", list.into_iter().map(example_item).collect()),
     };
 
-    let saved = RwSignal::new(page.drafts.list());
+    let saved = move || {
+        page.drafts.listed.track();
+        page.drafts.list()
+    };
     let version_item = move |version: Version| {
         let time = js_sys::Date::new(&version.saved.into()).to_locale_string("default", &JsValue::UNDEFINED);
         item(version.title.clone(), time.into(), move || drafts::open(page, &version))
@@ -42,11 +45,8 @@ pub(super) fn Library() -> impl IntoView {
     let draft_item = move |versions: Vec<Version>| {
         let mut versions = versions.into_iter();
         let Some(newest) = versions.next() else { return ().into_any() };
-        let (label, key) = (format!("Delete the draft {}", newest.title), newest.key.clone());
-        let delete = move || {
-            page.drafts.delete(&key);
-            saved.set(page.drafts.list());
-        };
+        let (label, doomed) = (format!("Delete the draft {}", newest.title), newest.clone());
+        let delete = move || drafts::delete(page, &doomed);
         let summary = counted(versions.len(), "earlier version");
         let history = (versions.len() > 0).then(|| {
             view! { <details class="history"><summary>{summary}</summary>{versions.map(version_item).collect_view()}</details> }
@@ -55,7 +55,7 @@ pub(super) fn Library() -> impl IntoView {
     };
     view! {
         {example_items}
-        {move || section("Your drafts, kept in this browser", saved.get().into_iter().map(draft_item).collect())}
+        {move || section("Your drafts, kept in this browser", saved().into_iter().map(draft_item).collect())}
     }
 }
 

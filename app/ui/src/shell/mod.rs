@@ -1,6 +1,7 @@
 //! The frame around the three panes.
 
 mod dialogs;
+mod double_click;
 mod export;
 mod keys;
 mod library;
@@ -37,6 +38,7 @@ pub(crate) fn App() -> impl IntoView {
     let dialog = RwSignal::new(None);
     window_event_listener(ev::keydown, move |event| keys::on_key(page, dialog, &event));
     browser::keep_focus();
+    double_click::guard(page.notices);
     window_event_listener(ev::paste, move |event| {
         let text =
             event.clipboard_data().and_then(|data| data.get_data("text/plain").ok()).unwrap_or_default();

@@ -128,11 +128,12 @@ fn lines_field(
 /// The options that are in force, so that none of them changes a plan unseen. A click removes one.
 #[component]
 pub(super) fn ActiveOptions() -> impl IntoView {
-    let Page { document, import, .. } = page();
+    let page @ Page { document, import, .. } = page();
     let settings = Memo::new(move |_| document.workspace.read().settings.clone());
     move || {
         let chips = flags(&settings.read()).into_iter().map(|(flag, without)| {
-            let remove = move |_| document.edit_settings(|settings| settings.clone_from(&without));
+            let report = format!("Removed `{flag}`.");
+            let remove = move |_| page.edit_with_undo(&report, |it| it.settings.clone_from(&without));
             view! { <button class="flag" disabled=document.is_read_only aria-label=format!("Remove {flag}") on:click=remove>{flag.clone()}{icon("close")}</button> }
         });
         let chips = chips.collect::<Vec<_>>();

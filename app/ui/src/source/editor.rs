@@ -56,7 +56,6 @@ pub(super) fn TextEditor() -> impl IntoView {
 fn create(page: Page, host: &web_sys::HtmlElement, echo: Echo) -> Editor {
     let on_change = Closure::<dyn Fn(usize, usize, String)>::new(move |start, end, insert: String| {
         let path = page.document.path.get_untracked();
-        page.notices.withdraw_undo();
         echo.typed.set_value(page.document.edit_files(|files| {
             let text = &mut files.iter_mut().find(|file| file.path == path)?.text;
             splice(text, start..end, &insert);

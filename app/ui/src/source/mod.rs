@@ -33,10 +33,9 @@ pub(crate) fn SourcePane() -> impl IntoView {
             .then(|| view! { <button class="plain" on:click=open>{counted(count, "assumption")}</button> })
     };
     let use_after = move |_| {
-        let previous = document.workspace.get_untracked();
-        document.edit(Workspace::use_after_as_before);
+        let report = "Before now matches After. Edit After to see what would change.";
+        page.edit_with_undo(report, Workspace::use_after_as_before);
         document.side.set(Side::After);
-        page.notices.tell("Before now matches After. Edit After to see what would change.", Some(previous));
     };
     // A real tool's plan holds its own Before. What the user has put on that side stays within reach.
     let has_one_side = move || {
@@ -78,14 +77,12 @@ fn before_note(page: Page) -> impl IntoView {
         Prior::State(_) => "What exists now: this state file.",
     };
     let clear = move |_| {
-        let previous = workspace.get_untracked();
-        page.document.edit(|workspace| {
+        page.edit_with_undo("Cleared the Before side.", |workspace| {
             workspace.before.clear();
             workspace.settings.before_variables.clear();
             workspace.settings.stack.edited_files.clear();
             workspace.settings.before_assumptions.clear();
         });
-        page.notices.tell("Cleared the Before side.", Some(previous));
     };
     view! {
         <p class="side-note">

@@ -3,6 +3,7 @@ use planscope_page_model::files::{keep_a_file_on_each_side, prepare};
 use planscope_protocol::link::Link;
 use planscope_protocol::{File, Lesson, Place, Settings, Side, ViewState, Workspace};
 
+use super::Notices;
 use super::progress::Progress;
 
 /// The user's files and settings, and how they are looking at them.
@@ -27,6 +28,7 @@ pub(crate) struct Document {
     wanted_path: RwSignal<String>,
     /// A place for the editor to scroll to, and whether to put the cursor there.
     pub(crate) to_reveal: RwSignal<Option<(Place, bool)>>,
+    notices: Notices,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,7 +42,7 @@ pub(crate) enum Origin {
 }
 
 impl Document {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(notices: Notices) -> Self {
         let workspace = RwSignal::new(Workspace::default());
         let view = RwSignal::new(ViewState::default());
         let side = RwSignal::new(Side::After);
@@ -65,6 +67,7 @@ impl Document {
             path,
             wanted_path,
             to_reveal: RwSignal::new(None),
+            notices,
         }
     }
 
@@ -103,6 +106,7 @@ impl Document {
         if self.is_read_only {
             return change(&mut self.workspace.get_untracked());
         }
+        self.notices.withdraw_workspace_undo();
         self.origin.set(Origin::Edited);
         let mut workspace = self.workspace.write();
         let result = change(&mut workspace);

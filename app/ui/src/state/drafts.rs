@@ -27,19 +27,14 @@ pub(crate) struct Drafts {
     pub(crate) is_failing: RwSignal<bool>,
     /// Notified when there may be room again.
     retry: Trigger,
+    /// Notified when a draft is deleted or brought back.
+    pub(crate) listed: Trigger,
 }
 
 impl Drafts {
     /// Each draft as its versions, newest first.
     pub(crate) fn list(self) -> Vec<Vec<Version>> {
         drafts::list(&Local)
-    }
-
-    pub(crate) fn delete(self, key: &str) {
-        drafts::delete(&Local, key);
-        if self.is_failing.get_untracked() {
-            self.retry.notify();
-        }
     }
 
     /// Makes the next edit start a new draft.
@@ -78,6 +73,35 @@ pub(crate) fn open(page: Page, version: &Version) {
         page.document.progress.original.set_value(original);
     }
     page.drafts.adopt(Some(OwnVersion::opened(&version.key, link)));
+}
+
+/// Deletes the draft whose newest version this is, with an Undo.
+pub(crate) fn delete(page: Page, newest: &Version) {
+    let Page { document, drafts, notices, .. } = page;
+    flush(page);
+    let deleted = drafts::delete(&Local, &newest.key);
+    drafts.listed.notify();
+    if drafts.is_failing.get_untracked() {
+        drafts.retry.notify();
+    } else if drafts.own.read_value().as_ref().is_some_and(|own| own.key() == newest.key) {
+        // Otherwise the next click in the graph would save it again.
+        document.origin.set(Origin::Opened);
+    }
+    let newest = newest.clone();
+    notices.tell_with_undo(format!("Deleted the draft `{}`.", newest.title), move || {
+        if !deleted.restore(&Local) {
+            // Its room has been taken. Open and unsaved, it can still be shared or downloaded.
+            open(page, &newest);
+            document.origin.set(Origin::Edited);
+        }
+        drafts.listed.notify();
+    });
+}
+
+/// Keeps the work so far as a draft of its own. Call it before other work replaces a whole side.
+pub(super) fn start_another(page: Page) {
+    flush(page);
+    page.drafts.leave();
 }
 
 /// Opens what this tab was working on, or else the newest draft, if there is one.

@@ -103,6 +103,9 @@ fn place(page: Page, mut opened: Opened, side: Side) {
         page.open(Workspace::default(), ViewState::default(), Origin::Opened);
     }
     let is_whole = opened.root.is_some();
+    if is_whole {
+        super::drafts::start_another(page);
+    }
     let placed = document.edit(|workspace| opened.place(workspace, side));
     if is_whole {
         // Otherwise a folder with an error would show the last good plan of the one before it.

@@ -17,10 +17,11 @@ mod progress;
 mod worker;
 
 use leptos::prelude::*;
-use planscope_protocol::Place;
 use planscope_protocol::link::Link;
+use planscope_protocol::{Place, Workspace};
 
 pub(crate) use document::{Document, Origin};
+use notice::Undo;
 pub(crate) use notice::{Notice, Notices};
 pub(crate) use panes::{InspectorTab, Pane, Panes};
 pub(crate) use planner::{Planned, Planner, Work};
@@ -54,13 +55,14 @@ pub(crate) fn page() -> Page {
 impl Page {
     /// Starts the worker and opens a link, a draft or the first example.
     pub(crate) fn start() -> Self {
-        let document = Document::new();
+        let notices = Notices::default();
+        let document = Document::new(notices);
         let planner = Planner::start(document);
         let page = Self {
             document,
             planner,
             import: imported::Import::new(planner),
-            notices: Notices::default(),
+            notices,
             inquiries: inquiries::Inquiries::new(document),
             panes: Panes::default(),
             drafts: drafts::Drafts::default(),
@@ -101,11 +103,24 @@ impl Page {
         self.document.reveal(place, true);
     }
 
+    /// Makes an edit that throws something away, and reports it with an Undo.
+    pub(crate) fn edit_with_undo(self, report: impl Into<String>, change: impl FnOnce(&mut Workspace)) {
+        let previous = self.document.workspace.get_untracked();
+        self.document.edit(change);
+        self.notices.tell(report, Some(previous));
+    }
+
     /// Takes back what the notice on show reports, if it offers that.
     pub(crate) fn undo(self) {
-        if let Some(previous) = self.notices.current.get_untracked().and_then(|notice| notice.undo) {
-            self.document.edit(|workspace| *workspace = previous);
-            self.notices.dismiss();
+        let Some(undo) = self.notices.current.get_untracked().and_then(|notice| notice.undo) else { return };
+        self.notices.dismiss();
+        match undo {
+            Undo::Workspace(previous) => self.document.edit(|workspace| *workspace = previous),
+            Undo::Action { restore, earlier } => {
+                // First, so that what `restore` has to say wins.
+                earlier.into_iter().for_each(|earlier| self.notices.show(Notice::clone(&earlier)));
+                restore();
+            }
         }
     }
 

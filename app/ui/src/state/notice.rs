@@ -1,3 +1,4 @@
+use std::sync::Arc;
 use std::time::Duration;
 
 use leptos::prelude::*;
@@ -10,6 +11,8 @@ const LINGER: Duration = Duration::from_secs(9);
 pub(crate) struct Notices {
     pub(crate) current: RwSignal<Option<Notice>>,
     timer: StoredValue<Option<TimeoutHandle>>,
+    /// Counts the notices that have offered an Undo.
+    pub(crate) undos_offered: StoredValue<u32>,
 }
 
 #[derive(Clone)]
@@ -18,25 +21,52 @@ pub(crate) struct Notice {
     pub(crate) text: String,
     /// A warning stays until it is dismissed.
     pub(crate) is_warning: bool,
-    /// The workspace that Undo brings back.
-    pub(crate) undo: Option<Workspace>,
+    pub(crate) undo: Option<Undo>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Undo {
+    /// Brings back a whole workspace. The next edit withdraws it, since it would throw that edit away.
+    Workspace(Workspace),
+    /// Puts back only what was removed, so it outlasts edits.
+    Action {
+        restore: Arc<dyn Fn() + Send + Sync>,
+        /// The notice of the removal before this one, which returns once this one is undone.
+        earlier: Option<Arc<Notice>>,
+    },
 }
 
 impl Notices {
     pub(crate) fn tell(self, text: impl Into<String>, undo: Option<Workspace>) {
-        self.dismiss();
-        self.current.set(Some(Notice { text: text.into(), is_warning: false, undo }));
-        self.timer.set_value(set_timeout_with_handle(move || self.dismiss(), LINGER).ok());
+        self.show(Notice { text: text.into(), is_warning: false, undo: undo.map(Undo::Workspace) });
+    }
+
+    /// Offers to undo the removal of something other than files and settings. `restore` may run after later
+    /// edits, which it must keep, and after the calling component is gone.
+    pub(crate) fn tell_with_undo(self, text: impl Into<String>, restore: impl Fn() + Send + Sync + 'static) {
+        let is_removal = |notice: &Notice| matches!(notice.undo, Some(Undo::Action { .. }));
+        let earlier = self.current.get_untracked().filter(is_removal).map(Arc::new);
+        let undo = Some(Undo::Action { restore: Arc::new(restore), earlier });
+        self.show(Notice { text: text.into(), is_warning: false, undo });
     }
 
     pub(crate) fn warn(self, text: impl Into<String>) {
-        self.dismiss();
-        self.current.set(Some(Notice { text: text.into(), is_warning: true, undo: None }));
+        self.show(Notice { text: text.into(), is_warning: true, undo: None });
     }
 
     pub(crate) fn warn_with_undo(self, text: impl Into<String>, undo: Workspace) {
-        self.dismiss();
-        self.current.set(Some(Notice { text: text.into(), is_warning: true, undo: Some(undo) }));
+        self.show(Notice { text: text.into(), is_warning: true, undo: Some(Undo::Workspace(undo)) });
+    }
+
+    pub(super) fn show(self, notice: Notice) {
+        self.hold();
+        if notice.undo.is_some() {
+            *self.undos_offered.write_value() += 1;
+        }
+        if !notice.is_warning {
+            self.timer.set_value(set_timeout_with_handle(move || self.dismiss(), LINGER).ok());
+        }
+        self.current.set(Some(notice));
     }
 
     /// Keeps the notice for someone who is reading it.
@@ -51,9 +81,17 @@ impl Notices {
         self.current.set(None);
     }
 
-    /// Called on typing, which an Undo of the whole workspace would throw away.
+    /// Called when another workspace opens, to which the Undo does not belong.
     pub(crate) fn withdraw_undo(self) {
-        if self.current.read_untracked().as_ref().is_some_and(|notice| notice.undo.is_some()) {
+        self.dismiss_if(|_| true);
+    }
+
+    pub(super) fn withdraw_workspace_undo(self) {
+        self.dismiss_if(|undo| matches!(undo, Undo::Workspace(_)));
+    }
+
+    fn dismiss_if(self, test: fn(&Undo) -> bool) {
+        if self.current.with_untracked(|it| it.as_ref().and_then(|it| it.undo.as_ref()).is_some_and(test)) {
             self.dismiss();
         }
     }
