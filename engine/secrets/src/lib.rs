@@ -10,6 +10,7 @@ mod literal;
 mod mask;
 mod names;
 mod shapes;
+mod stand_in;
 mod text;
 
 use std::collections::BTreeMap;
@@ -22,10 +23,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use literal::{Cause, Form, Literal, Reason};
 pub use mask::Mask;
 use names::Names;
+pub use stand_in::{has_stand_in, holds_stand_in};
+use stand_in::{is_number, is_stand_in};
 use text::Text;
-
-/// With a number after it, it passes most rules for passwords.
-const STAND_IN: &str = "RedactedSecret";
 
 /// Whether the name of an attribute suggests that it holds a secret.
 pub fn sounds_secret(name: &str) -> bool {
@@ -114,12 +114,7 @@ fn json_strings(document: &str) -> impl Iterator<Item = &str> {
 }
 
 fn can_be_secret(value: &str) -> bool {
-    let is_stand_in = value.strip_prefix(STAND_IN).is_some_and(is_number);
-    !is_stand_in && !matches!(value.trim(), "" | "true" | "false" | "null")
-}
-
-fn is_number(value: &str) -> bool {
-    value.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') && value.parse::<f64>().is_ok()
+    !is_stand_in(value) && !matches!(value.trim(), "" | "true" | "false" | "null")
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
@@ -157,9 +152,8 @@ struct StandIns<'a> {
 impl<'a> StandIns<'a> {
     /// What was shared once has stand-ins already, and a new one must differ from those.
     fn after_those_in(texts: &[Text<'_>]) -> Self {
-        let numbers = (texts.iter().flat_map(|text| text.content.split(STAND_IN).skip(1)))
-            .filter_map(|rest| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse::<u32>().ok());
-        Self { last: numbers.max().unwrap_or(0).into(), numbers: FxHashMap::default(), secrets: Vec::new() }
+        let numbers = texts.iter().flat_map(|text| stand_in::numbers_in(text.content));
+        Self { last: numbers.max().unwrap_or(0), numbers: FxHashMap::default(), secrets: Vec::new() }
     }
 
     fn write(
@@ -175,7 +169,7 @@ impl<'a> StandIns<'a> {
             self.last += 1;
             self.last
         });
-        let text = if is_number(value) { number.to_string() } else { format!("{STAND_IN}{number:02}") };
+        let text = stand_in::stand_in(number, value);
         if form == Form::Quoted { format!("\"{text}\"") } else { text }
     }
 }

@@ -97,7 +97,7 @@ fn a_template_loses_its_no_echo_values() {
     let Redaction { workspace, secrets } = redact(&workspace, &[]);
     assert_eq!(workspace.after[0].text, template.replace("one", "\"RedactedSecret01\""));
     assert!(workspace.after[1].text.contains(r#""Pin","ParameterValue":"RedactedSecret02""#));
-    assert_eq!(Vec::from_iter(workspace.settings.stack.parameters.values()), ["3", "2"]);
+    assert_eq!(Vec::from_iter(workspace.settings.stack.parameters.values()), ["990099003", "2"]);
     let listed: Vec<_> = secrets.iter().map(|it| format!("{} {}", it.name, it.location)).collect();
     assert_eq!(listed, ["Pin template.yaml:5", "Pin parameters.json:1", "Pin settings"]);
 }
