@@ -10,6 +10,7 @@ mod blind_spot;
 mod change;
 mod check;
 mod diff;
+mod file_read;
 mod imported;
 mod invocation;
 mod no_changes;
@@ -30,6 +31,7 @@ pub use change::{
 };
 pub use check::{Check, CheckId, CheckInstance, CheckKind, CheckStatus};
 pub use diff::{Diff, DiffAction, DiffEntry, DiffShape, Masked, Sensitivity, diff_of_arguments};
+pub use file_read::{FileRead, FileUse};
 pub use imported::{Caveat, Deferred, ImportFormat, Imported, StatedReason};
 pub use invocation::{Invocation, InvocationId, LifecycleTrigger, OnFailure, TriggerEvent};
 pub use no_changes::{Narrowing, NarrowingOption, NoChanges};

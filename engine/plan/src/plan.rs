@@ -22,6 +22,8 @@ pub struct Plan {
     /// What an option left out. It is worked out only for a plan that would otherwise say "No changes".
     pub narrowing: Option<crate::Narrowing>,
     pub sources: Sources,
+    /// With `sources` and the state, all that the plan read. Each use of a file is here once.
+    pub file_reads: Vec<crate::FileRead>,
     pub diagnostics: Vec<Diagnostic>,
     /// Whether a file could not be parsed, so that the rest says little about what the user means.
     pub has_syntax_errors: bool,

@@ -39,6 +39,7 @@ impl Workspace {
         self.before = self.after.clone();
         self.settings.before_variables = self.settings.variables.clone();
         self.settings.before_assumptions.clear();
+        self.settings.withheld.before_files = self.settings.withheld.files.clone();
         self.settings.stack.edited_files.clear();
         self.settings.stack.before_parameters = self.settings.stack.parameters.clone();
     }
@@ -125,7 +126,21 @@ pub struct Settings {
     pub before_assumptions: BTreeMap<String, Option<String>>,
     /// For a CloudFormation template, which of the rest takes only the assumptions.
     pub stack: crate::StackSettings,
+    pub withheld: Withheld,
 }
+
+/// What the sender's plan read and a link leaves out. Each is an assumption until the reader supplies it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Withheld {
+    /// The names of root variables, or of a template's parameters.
+    pub variables: BTreeSet<String>,
+    /// After's files by path.
+    pub files: BTreeMap<String, Digests>,
+    pub before_files: BTreeMap<String, Digests>,
+}
+
+/// The hashes of one file, by the function that gives each: `filemd5`, or `md5(file)` for `md5(file(…))`.
+pub type Digests = BTreeMap<String, String>;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Flavor {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Link, Position, VERSION};
 use crate::{
     Category, Direction, File, Fingerprint, Flavor, Helper, Lesson, Mode, PassState, PlayState, Prior,
-    Settings, StackSettings, Tab, ViewState, Workspace,
+    Settings, StackSettings, Tab, ViewState, Withheld, Workspace,
 };
 
 #[derive(Deserialize)]
@@ -59,6 +59,16 @@ struct StoredSettings {
     before_assumptions: Option<BTreeMap<String, Option<String>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     stack: Option<StoredStack>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    withheld: Option<StoredWithheld>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct StoredWithheld {
+    variables: BTreeSet<String>,
+    files: BTreeMap<String, BTreeMap<String, String>>,
+    before_files: BTreeMap<String, BTreeMap<String, String>>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -254,6 +264,13 @@ impl From<Settings> for StoredSettings {
                     stack;
                 StoredStack { region, account, name, parameters, before_parameters, edited_files }
             }),
+            withheld: Some(settings.withheld).filter(|withheld| *withheld != Withheld::default()).map(
+                |Withheld { variables, files, before_files }| StoredWithheld {
+                    variables,
+                    files,
+                    before_files,
+                },
+            ),
         }
     }
 }
@@ -262,6 +279,7 @@ impl From<StoredSettings> for Settings {
     fn from(stored: StoredSettings) -> Self {
         let StoredStack { region, account, name, parameters, before_parameters, edited_files } =
             stored.stack.unwrap_or_default();
+        let StoredWithheld { variables, files, before_files } = stored.withheld.unwrap_or_default();
         Self {
             flavor: stored.flavor.and_then(|word| FLAVORS.value(&word)),
             workspace_name: stored.workspace,
@@ -275,6 +293,7 @@ impl From<StoredSettings> for Settings {
             assumptions: stored.assumptions,
             before_assumptions: stored.before_assumptions.unwrap_or_default(),
             stack: StackSettings { region, account, name, parameters, before_parameters, edited_files },
+            withheld: Withheld { variables, files, before_files },
         }
     }
 }
