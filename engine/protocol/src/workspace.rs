@@ -127,6 +127,18 @@ pub struct Settings {
     /// For a CloudFormation template, which of the rest takes only the assumptions.
     pub stack: crate::StackSettings,
     pub withheld: Withheld,
+    /// No input of the plan: the page notes it so that opening another root takes these away.
+    pub from_root: FromRoot,
+}
+
+/// What came along when After's root module was opened from a folder. Links hold it under these names.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct FromRoot {
+    /// Whether Before's state file did.
+    pub state: bool,
+    /// The workspace name that did. The user may have set another since.
+    pub workspace: Option<String>,
 }
 
 /// What the sender's plan read and a link leaves out. Each is an assumption until the reader supplies it.

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{Link, Position, VERSION};
 use crate::{
-    Category, Direction, File, Fingerprint, Flavor, Helper, Lesson, Mode, PassState, PlayState, Prior,
-    Settings, StackSettings, Tab, ViewState, Withheld, Workspace,
+    Category, Direction, File, Fingerprint, Flavor, FromRoot, Helper, Lesson, Mode, PassState, PlayState,
+    Prior, Settings, StackSettings, Tab, ViewState, Withheld, Workspace,
 };
 
 #[derive(Deserialize)]
@@ -61,6 +61,8 @@ struct StoredSettings {
     stack: Option<StoredStack>,
     #[serde(skip_serializing_if = "Option::is_none")]
     withheld: Option<StoredWithheld>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from_root: Option<FromRoot>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -259,6 +261,7 @@ impl From<Settings> for StoredSettings {
             before_assumptions: Some(settings.before_assumptions)
                 .filter(|own| !own.is_empty() || !settings.assumptions.is_empty()),
             assumptions: settings.assumptions,
+            from_root: Some(settings.from_root).filter(|it| *it != FromRoot::default()),
             stack: Some(settings.stack).filter(|stack| *stack != StackSettings::default()).map(|stack| {
                 let StackSettings { region, account, name, parameters, before_parameters, edited_files } =
                     stack;
@@ -291,6 +294,7 @@ impl From<StoredSettings> for Settings {
             variables: stored.variables,
             before_variables: stored.before_variables,
             assumptions: stored.assumptions,
+            from_root: stored.from_root.unwrap_or_default(),
             before_assumptions: stored.before_assumptions.unwrap_or_default(),
             stack: StackSettings { region, account, name, parameters, before_parameters, edited_files },
             withheld: Withheld { variables, files, before_files },

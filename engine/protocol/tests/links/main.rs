@@ -116,6 +116,14 @@ fn the_frozen_file_with_assumptions_for_each_side_still_opens() {
 }
 
 #[test]
+fn the_frozen_file_of_an_opened_root_still_opens() {
+    let link = Link::from_json(include_str!("opened-root.planscope.json")).unwrap();
+    let from_root = &link.workspace.settings.from_root;
+    assert_eq!((from_root.state, from_root.workspace.as_deref()), (true, Some("blue")));
+    assert_eq!(Link::from_json(&link.to_json()), Ok(link));
+}
+
+#[test]
 fn in_a_link_that_knows_no_sides_an_assumption_holds_for_before() {
     let json = r##"{"version":1,"before":[{"path":"a.tf","text":"# old"}],"after":[{"path":"a.tf","text":"# new"}],
         "settings":{"assumptions":{"data.a.b":"{}"}}}"##;
