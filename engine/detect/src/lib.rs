@@ -54,17 +54,20 @@ fn is_binary_plan(text: &str) -> bool {
 /// The others are then its source. A state file or a graph beside a configuration is only lying around.
 pub fn find<'a>(files: impl Iterator<Item = (&'a str, &'a str)> + Clone) -> Option<(usize, Kind)> {
     let has_source = files.clone().any(|(path, text)| is_configuration(path) && !text.trim().is_empty());
+    let kinds = files.map(|(path, text)| kind_in_folder(path, text, has_source));
+    kinds.enumerate().filter_map(|(index, kind)| Some((index, kind?))).min_by_key(|&(_, kind)| kind as u8)
+}
+
+/// The kind of one file, if it could stand for a folder that has a configuration, or has none.
+pub fn kind_in_folder(path: &str, text: &str, has_source: bool) -> Option<Kind> {
     // A module's README may well quote a plan.
-    let is_manual = |path: &str| has_source && path.to_ascii_lowercase().ends_with(".md");
-    let candidates = files
-        .enumerate()
-        .filter(|(_, (path, _))| !path.contains('/') && !is_configuration(path) && !is_manual(path));
-    candidates
-        .filter_map(|(index, (_, text))| Some((index, detect(text)?)))
-        .filter(|(_, kind)| {
-            !has_source || !matches!(kind, Kind::State | Kind::StateJson | Kind::Dot | Kind::BinaryPlan)
-        })
-        .min_by_key(|&(_, kind)| kind as u8)
+    let is_manual = has_source && path.to_ascii_lowercase().ends_with(".md");
+    if path.contains('/') || is_configuration(path) || is_manual {
+        return None;
+    }
+    detect(text).filter(|kind| {
+        !has_source || !matches!(kind, Kind::State | Kind::StateJson | Kind::Dot | Kind::BinaryPlan)
+    })
 }
 
 pub fn is_configuration(path: &str) -> bool {
