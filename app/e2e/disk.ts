@@ -27,10 +27,20 @@ export function loose(files: Files): string[] {
   return Object.keys(files).map((name) => join(root, name));
 }
 
-export async function zip(files: Files, password?: string): Promise<Uint8Array> {
+/** A symbolic link in a zip. */
+export interface Link {
+  to: string;
+}
+
+export async function zip(
+  files: Record<string, Files[string] | Link>,
+  password?: string,
+): Promise<Uint8Array> {
   const writer = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false, password });
   for (const [path, content] of Object.entries(files)) {
-    await writer.add(path, new Uint8ArrayReader(new Uint8Array(Buffer.from(content))));
+    const isLink = typeof content === "object" && "to" in content;
+    const bytes = new Uint8Array(Buffer.from(isLink ? content.to : content));
+    await writer.add(path, new Uint8ArrayReader(bytes), isLink ? { unixMode: 0o120777 } : {});
   }
   return writer.close();
 }

@@ -1,25 +1,13 @@
 import assert from "node:assert/strict";
 import { download, drop, folder, loose, pick, zip } from "./disk.ts";
-import { resource } from "./samples.ts";
+import { resource, state } from "./samples.ts";
+import { tabs, told } from "./source.ts";
 import { browserTests, type Visitor } from "./visitor.ts";
 
 const test = browserTests();
 
-const tabs = (user: Visitor) => user.page.locator(".file-tab").allInnerTexts();
 const call = (source: string) => `module "m" {\n  source = "${source}"\n}\n`;
-const STATE = JSON.stringify({
-  version: 4,
-  lineage: "l",
-  resources: [
-    {
-      mode: "managed",
-      type: "terraform_data",
-      name: "old",
-      provider: 'provider["terraform.io/builtin/terraform"]',
-      instances: [{ attributes: { id: "1" } }],
-    },
-  ],
-});
+const STATE = state("old");
 const REPOSITORY = {
   ".git/main.tf": resource("from_git"),
   "README.md": "# Ours",
@@ -43,11 +31,6 @@ const REPOSITORY = {
   "modules/unused/main.tf": resource("unused"),
 };
 const PROD = { "module.m.terraform_data.net": "create", "module.vpc.terraform_data.downloaded": "create" };
-
-async function told(user: Visitor, text: string | RegExp): Promise<void> {
-  await user.page.locator(".notice").getByText(text).waitFor();
-  await user.settle();
-}
 
 async function chooseProd(user: Visitor): Promise<void> {
   const roots = user.page.getByRole("dialog").locator(".menu-item strong");
@@ -152,7 +135,7 @@ test("a saved plan opens alone, from a CI artifact and beside its source, and is
   for (const paths of [
     loose({ "out.json": Buffer.from(`\ufeff${plan}`, "utf16le") }),
     loose({ "artifact.zip": await zip({ "plan.json": plan }) }),
-    folder({ "main.tf": resource("a") + resource("later"), "plan.json": plan }),
+    loose({ "main.tf": resource("a") + resource("later"), "plan.json": plan }),
   ]) {
     await user.click("New");
     await pick(user, "After", paths);

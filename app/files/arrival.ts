@@ -2,7 +2,7 @@
 
 import { bundle, unbundle } from "./bundle.ts";
 import { Modules } from "./modules.ts";
-import { folderOf, join, nameOf, relative } from "./paths.ts";
+import { folderOf, isWithin, join, nameOf, relative } from "./paths.ts";
 import { type Entry, onDisk, type TextFile, Tree } from "./tree.ts";
 import { listZip, makeZip } from "./zip.ts";
 
@@ -21,7 +21,9 @@ interface Opened {
   /** The root module or template, if the files are all of one. Otherwise each stands by itself. */
   root: string | null;
   files: TextFile[];
-  workspace_name: string | null;
+  unread?: TextFile[];
+  hides_links?: boolean;
+  workspace_name?: string;
   /** Prose about files that could not be taken. */
   problems: string[];
 }
@@ -33,7 +35,10 @@ interface Choice {
 }
 
 export class Arrival {
-  constructor(private readonly choices: Choice[]) {}
+  constructor(
+    private readonly choices: Choice[],
+    private readonly hidesLinks = false,
+  ) {}
 
   /** The JSON of a list of `[path, about]`. It has at least one. */
   roots(): string {
@@ -41,7 +46,7 @@ export class Arrival {
   }
 
   async take(index: number): Promise<string> {
-    return JSON.stringify(await this.choices[index]?.take());
+    return JSON.stringify({ ...(await this.choices[index]?.take()), hides_links: this.hidesLinks });
   }
 }
 
@@ -59,15 +64,17 @@ export async function arrive(items: (File | FileSystemEntry)[], isTemplate: IsTe
   }
   const only = (opened: Opened) => new Arrival([{ path: "", about: "", take: async () => opened }]);
   const saved = !isLoose && (await unbundle(tree));
-  if (saved) return only({ root: null, files: [saved], workspace_name: null, problems: [] });
+  if (saved) return only({ root: null, files: [saved], problems: [] });
 
   const top = items.length === 1 ? (items[0]?.name ?? "") : ".";
   const modules = isLoose ? [] : await rootModules(tree, top);
   const choices = isLoose || modules.length > 0 ? modules : await templates(tree, isTemplate);
-  if (choices.length > 0) return new Arrival(choices);
+  const hasFolder = items.some((item) => !(item instanceof File) || item.webkitRelativePath);
+  if (choices.length > 0) return new Arrival(choices, hasFolder);
   if (tree.paths.length === 0 || (!isLoose && tree.paths.length > MOST_LOOSE_FILES)) {
+    const hint = hasFolder ? " Browsers hide symbolic links: if its files are links, open it as a zip." : "";
     throw new Error(
-      "There are no `.tf` files or templates in it. Open the configuration's folder, or a plan.",
+      `There are no \`.tf\` files or templates in it. Open the configuration's folder, or a plan.${hint}`,
     );
   }
   return only(await read(tree, tree.paths, null, nameOf));
@@ -83,42 +90,74 @@ async function rootModules(tree: Tree, top: string): Promise<Choice[]> {
       const kept = selected === "default" ? root : join(root, `terraform.tfstate.d/${selected}`);
       const state = [join(kept, "terraform.tfstate")].filter((path) => tree.entry(path));
       const rename = (path: string) => (state.includes(path) ? nameOf(path) : relative(root, path));
-      const opened = await read(tree, [...(await modules.needs(root)), ...state], root || top, rename);
-      return { ...opened, workspace_name: selected === "default" ? null : selected };
+      const { needed, unread } = await modules.needs(root);
+      const opened = await read(tree, [...needed, ...state, ...brokenLinks(tree, root)], root || top, rename);
+      return {
+        ...opened,
+        unread: (await tree.files(unread)).map(({ path, text }) => ({ path: nameOf(path), text })),
+        workspace_name: selected === "default" ? undefined : selected,
+      };
     },
   }));
 }
 
+/** Those in the root or above it that may stand for a folder of modules. */
+function brokenLinks(tree: Tree, root: string): string[] {
+  const isOnTheWay = (path: string) => isWithin(root, folderOf(path)) || isWithin(path, root);
+  return tree.paths.filter((it) => tree.entry(it)?.brokenLink && !nameOf(it).includes(".") && isOnTheWay(it));
+}
+
+/** Each comes with the files that may hold its parameters, among which the page then asks. */
 async function templates(tree: Tree, isTemplate: IsTemplate): Promise<Choice[]> {
   const isSmall = (path: string) => (tree.entry(path)?.size ?? 0) <= MOST_TEMPLATE_BYTES;
   const data = await tree.files(
     tree.paths.filter((path) => /\.(json|ya?ml|template)$/i.test(path) && isSmall(path)),
   );
-  const found = data.filter((file) => isTemplate(file.text));
-  return found.map(({ path }) => {
-    const beside = data.filter((file) => folderOf(file.path) === folderOf(path) && !found.includes(file));
-    const values = beside.map((file) => file.path).filter((other) => /param/i.test(nameOf(other)));
-    const paths = values.length === 1 ? [path, ...values] : [path];
-    return { path, about: "CloudFormation template", take: () => read(tree, paths, path, nameOf) };
-  });
+  const found = new Set(data.filter((file) => isTemplate(file.text)).map((file) => file.path));
+  const others = data.filter((file) => !found.has(file.path));
+  const values = others.filter(
+    (it) => /(^|\/)param(eter)?s\//i.test(it.path) || it.text.includes("ParameterKey"),
+  );
+  const isValues = (file: TextFile) => /param/i.test(nameOf(file.path)) || values.includes(file);
+  return [...found].map((path) => ({
+    path,
+    about: "CloudFormation template",
+    take() {
+      const folder = folderOf(path);
+      const beside = others.filter((file) => folderOf(file.path) === folder && isValues(file));
+      // A lone file elsewhere would be used unasked, though it may be another template's.
+      const elsewhere = values.length > 1 || found.size === 1 ? values : [];
+      const paths = [path, ...(beside.length > 0 ? beside : elsewhere).map((file) => file.path)];
+      return read(tree, paths, path, (other) => relative(folder, other));
+    },
+  }));
 }
 
 async function read(tree: Tree, paths: string[], root: string | null, rename: (path: string) => string) {
   const files = await tree.files(paths);
   const problems = [];
-  const binary = [];
-  for (const path of paths) {
+  const [binary, broken]: [string[], string[]] = [[], []];
+  for (const path of new Set(paths)) {
     const [name, entry] = [nameOf(path), tree.entry(path)];
     if (!entry || (await tree.text(path)) !== null) continue;
+    if (entry.brokenLink !== undefined) {
+      broken.push(`\`${name}\` (to \`${entry.brokenLink}\`)`);
+      continue;
+    }
     const mayBePlan = tree.wasRead(path) || paths.length === 1;
     const inner = mayBePlan && entry.size < MOST_PLAN_BYTES && (await archive(entry, name).catch(() => null));
     if (inner && isPlan(inner)) problems.push(conversion(name));
     else binary.push(`\`${name}\``);
   }
-  const names = binary.slice(0, 3).join(", ") + (binary.length > 3 ? " and more" : "");
-  if (binary.length > 0) problems.push(`Left out, as only text can be opened: ${names}.`);
+  const few = (names: string[]) => names.slice(0, 3).join(", ") + (names.length > 3 ? " and more" : "");
+  if (binary.length > 0) problems.push(`Left out, as only text can be opened: ${few(binary)}.`);
+  if (broken.length > 0) {
+    problems.push(
+      `Left out, as a symbolic link cannot be followed out of the zip or in a circle: ${few(broken)}.`,
+    );
+  }
   const renamed = files.map(({ path, text }) => ({ path: rename(path), text }));
-  return { root, files: renamed, workspace_name: null, problems };
+  return { root, files: renamed, problems };
 }
 
 function conversion(name: string): string {

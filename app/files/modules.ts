@@ -3,13 +3,22 @@
  * syntax, so that a broken configuration opens too, and errs towards keeping a file.
  */
 
-import { folderOf, isWithin, join, nameOf, relative } from "./paths.ts";
+import { computesPaths, Mentions } from "./mentions.ts";
+import { folderOf, isWithin, join, relative } from "./paths.ts";
 import type { Tree } from "./tree.ts";
 
 const CONFIGURATION = /\.(tf|tofu)(\.json)?$/i;
-const BESIDE_ROOT =
-  /\.(tfvars|json|jsonl|ya?ml|txt|log|out|dot|gv|tftpl|tpl)$|^\.terraform\.lock\.hcl$|plan[^.]*$|\.tfplan$/i;
+const VARIABLES = /\.tfvars(\.json)?$/i;
+const DATA = /\.(json|ya?ml|txt|tftpl|tpl)$/i;
+const MAY_BE_PLAN = /\.(json|jsonl|txt|log|out|tfplan)$|plan[^.]*$/i;
+const BACKEND = /\bbackend\s+"?[\w-]+"?\s*\{|^\s*cloud\s*\{|"terraform"\s*:\s*\{[^}]*"(backend|cloud)"\s*:/m;
 const MANIFEST = ".terraform/modules/modules.json";
+
+/** The paths that a root module has a use for, its own files first, and those beside it that may be plans. */
+interface Needs {
+  needed: string[];
+  unread: string[];
+}
 
 export class Modules {
   private constructor(
@@ -29,38 +38,70 @@ export class Modules {
     return this.files.get(folder)?.length ?? 0;
   }
 
-  /** The folders that no other calls, and the one that holds all the others. */
+  /** The folders that keep a state, those that no other calls, and the one that holds all the others. */
   async roots(): Promise<string[]> {
     const own = [...this.files.keys()].filter((folder) => !/(^|\/)\.terraform\//.test(folder)).sort();
     const calls = await Promise.all(own.map((folder) => this.named(folder, /\bsource"?\s*[=:]\s*/)));
     const called = new Set(calls.flat());
     const top = own.find((folder) => own.every((other) => isWithin(other, folder)));
-    const uncalled = own.filter((folder) => folder === top || !called.has(folder));
-    const likely = uncalled.filter((folder) => folder === top || !/(^|\/)(modules|attached)\//.test(folder));
+    const keepsState = await Promise.all(own.map((folder) => this.keepsState(folder)));
+    const certain = new Set([top, ...own.filter((_, index) => keepsState[index])]);
+    const uncalled = own.filter((folder) => certain.has(folder) || !called.has(folder));
+    const likely = uncalled.filter(
+      (folder) => certain.has(folder) || !/(^|\/)(modules|attached)\//.test(folder),
+    );
     return [likely, uncalled].find((folders) => folders.length > 0) ?? own;
   }
 
-  /** The root's own files come first. */
-  async needs(root: string): Promise<string[]> {
+  private async keepsState(folder: string): Promise<boolean> {
+    return !!this.tree.entry(join(folder, "terraform.tfstate")) || BACKEND.test(await this.text(folder));
+  }
+
+  async needs(root: string): Promise<Needs> {
     const attached = [...this.files.keys()].filter((folder) => folderOf(folder) === join(root, "attached"));
     const folders = new Set([root, ...attached, ...(await this.downloaded(root))]);
-    const data: string[] = [];
-    const { paths } = this.tree;
-    const others = paths.filter((path) => !CONFIGURATION.test(path) && !/\.tfstate(\.|$)/.test(path));
-    for (const folder of folders) {
-      for (const callee of await this.named(folder, /(?:)/)) folders.add(callee);
-      data.push(...mentioned(await this.text(folder), [folder, root], others));
-    }
-    const [own = [], ...callees] = [...folders].map((folder) => this.files.get(folder) ?? []);
-    const isVariables = (path: string) =>
-      /\.tfvars(\.json)?$/.test(path) && folderOf(folderOf(path)) === root;
-    const beside = others.filter((path) =>
-      folderOf(path) === root
-        ? BESIDE_ROOT.test(nameOf(path))
-        : isVariables(path) && !this.files.has(folderOf(path)),
+    for (const folder of folders) for (const callee of await this.named(folder, /(?:)/)) folders.add(callee);
+    const others = this.tree.paths.filter(
+      (path) => !CONFIGURATION.test(path) && !/\.tfstate(\.|$)/.test(path),
     );
-    const manifest = others.filter((path) => relative(root, path) === MANIFEST);
-    return [...new Set([...own, ...beside, ...callees.flat(), ...data, ...manifest])];
+    const isNear = (folder: string) =>
+      folder === root || (folderOf(folder) === root && !this.files.has(folder));
+    const variables = others.filter((path) => VARIABLES.test(path) && isNear(folderOf(path)));
+    const fromInit = others.filter((path) =>
+      [".terraform.lock.hcl", MANIFEST].includes(relative(root, path)),
+    );
+    const data = await this.data(root, folders, variables, others);
+    const [own = [], ...callees] = [...folders].map((folder) => this.files.get(folder) ?? []);
+    const needed = new Set([...own, ...variables, ...callees.flat(), ...data, ...fromInit]);
+    const unread = others.filter((it) => folderOf(it) === root && MAY_BE_PLAN.test(it) && !needed.has(it));
+    return { needed: [...needed], unread };
+  }
+
+  /** Those of `paths` that the modules in `folders` may read. */
+  private async data(root: string, folders: Set<string>, variables: string[], paths: string[]) {
+    const mentions = new Mentions(root);
+    let mustGuess = false;
+    const scan = (text: string, folder: string) => {
+      mentions.add(text, folder);
+      mustGuess ||= computesPaths(text);
+    };
+    for (const folder of folders) scan(await this.text(folder), folder);
+    for (const file of await this.tree.files(variables)) scan(file.text, root);
+    // A template may read files too.
+    for (const { path, text } of await this.tree.files(paths.filter((path) => mentions.names(path)))) {
+      if (/\$\{.*file\w*\(/.test(text)) scan(text, folderOf(path));
+    }
+    const isInReach = (owner = root) => folders.has(owner) || isWithin(root, owner);
+    const isGuess = (path: string) =>
+      (folderOf(path) === root && DATA.test(path)) || (mentions.hints(path) && isInReach(this.owner(path)));
+    return paths.filter((path) => mentions.names(path) || (mustGuess && isGuess(path)));
+  }
+
+  /** The nearest module that holds the file. */
+  private owner(path: string): string | undefined {
+    const folder = folderOf(path);
+    if (this.files.has(folder)) return folder;
+    return folder ? this.owner(folder) : undefined;
   }
 
   private async text(folder: string): Promise<string> {
@@ -82,24 +123,4 @@ export class Modules {
     const manifest = (await this.tree.text(join(root, MANIFEST))) ?? "";
     return [...manifest.matchAll(/"Dir":\s*"([^"]*)"/g)].map(([, folder = ""]) => join(root, folder));
   }
-}
-
-/** Those of `paths` that `text` names, or that lie in a folder in which it looks files up. */
-function mentioned(text: string, bases: string[], paths: string[]): string[] {
-  const endings = new Set<string>();
-  const folders = new Set<string>();
-  for (const line of text.split("\n")) {
-    // What follows a quote or an interpolation, up to the next of either or a wildcard.
-    for (const [, part = "", end] of line.matchAll(/["}]([^"${}*]+)(?=(["$*{]))/g)) {
-      endings.add(join("", part).replace(/^(\.\.\/)+/, ""));
-      const folder = end === '"' ? line.includes("fileset") && part : part.includes("/") && folderOf(part);
-      if (folder) for (const base of bases) folders.add(join(base, folder));
-      if (end !== '"' && part.startsWith("/") && !folder) folders.add(`${bases[0]}/`);
-    }
-  }
-  const isNamed = (path: string): boolean =>
-    endings.has(path) || (path.includes("/") && isNamed(path.slice(path.indexOf("/") + 1)));
-  const isLookedUp = (path: string) =>
-    folders.has(`${folderOf(path)}/`) || [...folders].some((folder) => folder && isWithin(path, folder));
-  return paths.filter((path) => isNamed(path) || isLookedUp(path));
 }

@@ -9,6 +9,8 @@ const KNOWN_BINARY = /\.(zip|jar|gz|tgz|exe|png|jpe?g|pdf)$|(^|\/)terraform-prov
 export interface Entry {
   size: number;
   blob(): Promise<Blob>;
+  /** The target, if this is a symbolic link that cannot be followed. */
+  brokenLink?: string;
 }
 
 export interface TextFile {
@@ -24,6 +26,12 @@ export function isSkipped(path: string): boolean {
   return clutter.test(path) || fromInit.test(path) || /^(\._|\.DS_Store$)/.test(nameOf(path));
 }
 
+export function checkCount(files: number): void {
+  if (files > MOST_FILES) {
+    throw new Error("That is more than 100,000 files. Open only the folder with the configuration.");
+  }
+}
+
 export class Tree {
   private readonly entries = new Map<string, Entry>();
   private readonly texts = new Map<string, Promise<string | null>>();
@@ -36,9 +44,7 @@ export class Tree {
   add(path: string, entry: Entry): void {
     const clean = join("", path);
     if (!isSkipped(clean)) this.entries.set(clean, entry);
-    if (this.entries.size > MOST_FILES) {
-      throw new Error("That is more than 100,000 files. Open only the folder with the configuration.");
-    }
+    checkCount(this.entries.size);
   }
 
   async addFolder(folder: FileSystemDirectoryEntry): Promise<void> {
@@ -84,7 +90,7 @@ export class Tree {
 
   private async read(path: string): Promise<string | null> {
     const entry = this.entries.get(path);
-    if (!entry || KNOWN_BINARY.test(path)) return null;
+    if (!entry || entry.brokenLink !== undefined || KNOWN_BINARY.test(path)) return null;
     this.spent += entry.size;
     if (this.spent > MOST_BYTES) {
       throw new Error(

@@ -5,10 +5,16 @@ import {
   BlobWriter,
   configure,
   TextReader,
+  TextWriter,
   ZipReader,
   ZipWriter,
 } from "@zip.js/zip.js/lib/zip-core-custom.js";
-import type { Entry, TextFile } from "./tree.ts";
+import { followLinks } from "./links.ts";
+import { join } from "./paths.ts";
+import { checkCount, type Entry, isSkipped, type TextFile } from "./tree.ts";
+
+/** No system takes a longer path as the target of a link. */
+const MOST_LINK_BYTES = 4096;
 
 configure({ useWebWorkers: false });
 
@@ -18,14 +24,22 @@ export async function listZip(zip: Blob, name: string): Promise<Map<string, Entr
     throw refuse("is damaged, cut short, or packed in a way that browsers do not read");
   };
   const listed = await new ZipReader(new BlobReader(zip)).getEntries().catch(damaged);
-  const entries = new Map<string, Entry>();
+  const [files, links] = [new Map<string, Entry>(), new Map<string, string>()];
   for (const entry of listed) {
-    if (entry.directory || entry.symlink) continue;
+    const path = join("", entry.filename);
+    if (entry.directory || isSkipped(path)) continue;
     if (entry.encrypted) throw refuse("has a password");
-    // The library stops at the size that an entry declares, so that size can be budgeted.
-    const blob = () => entry.getData(new BlobWriter(), { checkCrc32: true }).catch(damaged);
-    entries.set(entry.filename, { size: entry.uncompressedSize, blob });
+    if (entry.symlink) {
+      if (entry.uncompressedSize > MOST_LINK_BYTES) damaged();
+      links.set(path, await entry.getData(new TextWriter()).catch(damaged));
+    } else {
+      // The library stops at the size that an entry declares, so that size can be budgeted.
+      const blob = () => entry.getData(new BlobWriter(), { checkCrc32: true }).catch(damaged);
+      files.set(path, { size: entry.uncompressedSize, blob });
+    }
   }
+  const entries = new Map<string, Entry>();
+  for (const [path, entry] of followLinks(files, links)) checkCount(entries.set(path, entry).size);
   return entries;
 }
 

@@ -1,8 +1,9 @@
 //! The files of one side, as the tabs show them.
 
-use planscope_protocol::{File, Side, Workspace};
+use planscope_protocol::{CONFIGURATION_ENDINGS, File, Side, Workspace};
 
 pub const FIRST_FILE: &str = "main.tf";
+const VARIABLE_ENDINGS: [&str; 2] = [".tfvars", ".tfvars.json"];
 
 /// Text as the editor holds it. Offsets from the engine only match if both count the same text.
 pub(crate) fn editor_text(text: &str) -> String {
@@ -89,4 +90,28 @@ pub fn renamed_path(files: &[File], old: &str, typed: &str) -> Result<String, St
 pub(crate) fn clean_path(path: &str) -> String {
     let parts: Vec<&str> = path.trim().split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
     parts.join("/")
+}
+
+pub fn is_configuration(file: &File) -> bool {
+    CONFIGURATION_ENDINGS.iter().any(|ending| file.path.ends_with(ending))
+}
+
+pub(crate) fn is_variable_file(file: &File) -> bool {
+    VARIABLE_ENDINGS.iter().any(|ending| file.path.ends_with(ending))
+}
+
+/// The name that a variable file needs in order to be read, if it has another.
+pub(crate) fn automatic_name(file: &File) -> Option<String> {
+    let (stem, ending) = VARIABLE_ENDINGS.iter().find_map(|it| Some((file.path.strip_suffix(it)?, it)))?;
+    let name = stem.rsplit('/').next()?;
+    (stem != "terraform" && !stem.ends_with(".auto")).then(|| format!("{name}.auto{ending}"))
+}
+
+/// A few paths as prose: "`a`, `b`, `c` and 4 more".
+pub(crate) fn listed(paths: &[impl AsRef<str>]) -> String {
+    let shown = if paths.len() > 4 { 3 } else { paths.len() };
+    let mut names: Vec<String> = paths[..shown].iter().map(|path| format!("`{}`", path.as_ref())).collect();
+    names.extend((shown < paths.len()).then(|| format!("{} more", paths.len() - shown)));
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
 }

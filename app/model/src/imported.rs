@@ -2,16 +2,26 @@
 
 use planscope_protocol::File;
 
+use crate::files::{editor_text, is_configuration};
+
 /// Below this, one line is easy enough to read.
 const LONG_LINE: usize = 400;
 /// Indenting makes a plan about three times as large.
 const LARGEST_INDENTED: usize = 8 << 20;
 const DEEPEST_INDENT: usize = 32;
 
-/// Puts the files beside the plan. Each replaces the one that has its path.
-pub fn add_source(files: &mut Vec<File>, source: &[File]) {
+/// Whether a saved plan has a use for this file. Its source is only searched for references.
+pub(crate) fn is_source(file: &File) -> bool {
+    is_configuration(file) || file.path == ".terraform/modules/modules.json"
+}
+
+/// Puts the configuration among `picked` beside the plan, and counts its files. Each replaces the one that has
+/// its path. The rest stays out, since an older plan among it could be shown instead.
+pub fn add_source(files: &mut Vec<File>, picked: &[File]) -> usize {
+    let source: Vec<&File> = picked.iter().filter(|file| is_source(file)).collect();
     files.retain(|file| !file.is_blank() && source.iter().all(|new| new.path != file.path));
-    files.extend_from_slice(source);
+    files.extend(source.iter().map(|file| File::new(&file.path, editor_text(&file.text))));
+    source.len()
 }
 
 pub fn is_one_long_line(text: &str) -> bool {

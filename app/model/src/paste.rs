@@ -1,6 +1,9 @@
 //! Works out what was pasted, and where in the workspace it belongs.
 
-mod output;
+mod outline;
+pub(crate) mod output;
+pub(crate) mod repeat;
+mod split;
 mod stack;
 
 use std::collections::BTreeMap;
@@ -9,20 +12,10 @@ use planscope_detect::{Kind, detect};
 use planscope_protocol::{File, Side, Workspace, looks_like_template};
 use serde::de::IgnoredAny;
 
-use crate::files::{FIRST_FILE, clean_path, editor_text, keep_a_file_on_each_side, unused_path};
+use crate::files::{FIRST_FILE, editor_text, keep_a_file_on_each_side, listed, unused_path};
+use outline::{is_name, top_level_lines};
+use split::split_files;
 
-const EXTENSIONS: [&str; 10] = [
-    ".tf",
-    ".tofu",
-    ".tfvars",
-    ".tf.json",
-    ".tofu.json",
-    ".tfvars.json",
-    ".tfstate",
-    ".tftpl",
-    ".tpl",
-    ".lock.hcl",
-];
 const JSON_BLOCKS: [&str; 8] =
     ["resource", "data", "module", "variable", "locals", "output", "provider", "terraform"];
 
@@ -132,13 +125,13 @@ impl Paste {
         }
     }
 
-    /// Whether it has nothing to do with what is there, and so wants an empty workspace.
-    pub fn stands_alone(&self, workspace: &Workspace) -> bool {
-        matches!(self, Self::Output(kind, _) if output::stands_alone(*kind, workspace))
+    /// Whether it leaves files or options of `workspace` behind, and so should start a draft of its own.
+    pub fn stands_alone(&self, workspace: &Workspace, target: Target<'_>) -> bool {
+        matches!(self, Self::Output(kind, text) if output::stands_alone(workspace, *kind, text, target))
     }
 
-    /// Puts the paste into the workspace. Unless it stands alone, it overwrites only a file that it names or
-    /// lands on, or the one of its own kind.
+    /// Puts the paste into the workspace. Unless it stands alone, it overwrites only a file that it names,
+    /// lands on or repeats, or the one of its own kind.
     pub fn place(self, workspace: &mut Workspace, side: Side, target: Target<'_>) -> Placed {
         let target = output::make_way(workspace, &self, target);
         let placed = match self {
@@ -156,7 +149,7 @@ impl Paste {
             Self::Variables(text) => {
                 place_text(workspace, side, target, Some("terraform.tfvars"), text, "variable values")
             }
-            Self::Output(kind, text) => output::place(workspace, target, kind, &text),
+            Self::Output(kind, text) => output::place(workspace, kind, &text),
         };
         keep_a_file_on_each_side(workspace);
         placed
@@ -164,12 +157,14 @@ impl Paste {
 }
 
 fn place_files(workspace: &mut Workspace, side: Side, target: Target<'_>, pasted: Vec<File>) -> Placed {
-    let names: Vec<String> = pasted.iter().take(4).map(|file| format!("`{}`", file.path)).collect();
+    let names = listed(&pasted.iter().map(|file| &file.path).collect::<Vec<_>>());
     let message = match pasted.len() {
-        1 => format!("Read as {}, after its file-name comment.", names.join("")),
-        count @ 2..=4 => format!("Split into {count} files: {}.", names.join(", ")),
-        count => format!("Split into {count} files: {} and more.", names.join(", ")),
+        1 => format!("Read as {names}, after its file-name comment."),
+        count => format!("Split into {count} files: {names}."),
     };
+    if pasted.iter().any(File::is_state) {
+        remove_state(workspace);
+    }
     let path = pasted.iter().find(|file| !file.is_state()).map(|file| file.path.clone()).unwrap_or_default();
     workspace.files_mut(side).retain(|file| {
         Target::WholeFile(&file.path) != target && !(file.path == FIRST_FILE && file.is_blank())
@@ -184,8 +179,14 @@ fn place_files(workspace: &mut Workspace, side: Side, target: Target<'_>, pasted
     Placed { side, path, message }
 }
 
-fn place_state(workspace: &mut Workspace, text: String) -> Placed {
+/// Makes room for a state that the user chose.
+fn remove_state(workspace: &mut Workspace) {
     workspace.before.retain(|file| !file.is_blank() && !file.is_state());
+    workspace.settings.from_root.state = false;
+}
+
+fn place_state(workspace: &mut Workspace, text: String) -> Placed {
+    remove_state(workspace);
     workspace.before.insert(0, File::new(File::STATE_PATH, text));
     let message = "Read as a state file, and put on the Before side.".into();
     Placed { side: Side::Before, path: File::STATE_PATH.into(), message }
@@ -201,6 +202,11 @@ fn place_text(
     what: &str,
 ) -> Placed {
     let files = workspace.files_mut(side);
+    if target == Target::Page
+        && let Some((path, message)) = repeat::place(files, &File::new(name.unwrap_or(FIRST_FILE), &text))
+    {
+        return Placed { side, path, message };
+    }
     let landed_on = files.iter().position(|file| match target {
         // Text that needs a name of its own takes over only an empty tab.
         Target::WholeFile(path) => file.path == path && (name.is_none() || file.is_blank()),
@@ -212,70 +218,9 @@ fn place_text(
     Placed { side, message: format!("Read as {what}, in `{path}`."), path }
 }
 
-/// The lines that start at the margin and outside any heredoc, each with its byte offset.
-fn top_level_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut offset = 0;
-    let mut heredoc_end: Option<&str> = None;
-    text.split_inclusive('\n').filter_map(move |line| {
-        let start = offset;
-        offset += line.len();
-        if let Some(end) = heredoc_end {
-            heredoc_end = heredoc_end.filter(|_| line.trim() != end);
-            return None;
-        }
-        let marker = line.trim_end().rsplit_once("<<").map(|(_, marker)| marker.trim_start_matches('-'));
-        heredoc_end = marker.filter(|marker| is_name(marker));
-        (!line.starts_with(char::is_whitespace)).then_some((start, line))
-    })
-}
-
-fn is_name(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'))
-}
-
 fn is_only_assignments(text: &str) -> bool {
     let mut items =
         top_level_lines(text).filter(|(_, line)| line.starts_with(char::is_alphabetic)).peekable();
     items.peek().is_some()
         && items.all(|(_, line)| line.split_once('=').is_some_and(|(name, _)| is_name(name.trim())))
-}
-
-/// The path in a line such as `# main.tf`, `// --- File: modules/a/main.tf ---` or `==> main.tf <==`.
-fn header_path(line: &str) -> Option<String> {
-    let comment = ["#", "//", "/*", "==>"].iter().find_map(|opener| line.strip_prefix(opener))?;
-    let name = comment.trim_matches(|c: char| c.is_whitespace() || "#/*=<>-`:".contains(c));
-    let name = match name.split_once(':') {
-        Some((label, name))
-            if ["file", "filename", "path"].contains(&label.to_ascii_lowercase().as_str()) =>
-        {
-            name.trim()
-        }
-        _ => name,
-    };
-    let is_path = !name.contains(|c: char| c.is_whitespace() || c == ':')
-        && EXTENSIONS.iter().any(|extension| name.len() > extension.len() && name.ends_with(extension));
-    is_path.then(|| clean_path(name))
-}
-
-fn split_files(text: &str) -> Option<Vec<File>> {
-    let headers: Vec<(usize, usize, String)> = top_level_lines(text)
-        .filter_map(|(start, line)| Some((start, start + line.len(), header_path(line)?)))
-        .collect();
-    let preamble = &text[..headers.first()?.0];
-    let ends = headers.iter().skip(1).map(|header| header.0).chain([text.len()]);
-    let mut files: Vec<File> = Vec::new();
-    let mut append = |path: &str, part: &str| {
-        let part = format!("{}\n", part.trim_start_matches('\n').trim_end());
-        match files.iter_mut().find(|file| file.path == path) {
-            Some(file) => file.text = format!("{}\n{part}", file.text),
-            None => files.push(File::new(path, part)),
-        }
-    };
-    if !preamble.trim().is_empty() {
-        append(FIRST_FILE, preamble);
-    }
-    for ((_, body_start, path), end) in headers.iter().zip(ends) {
-        append(path, &text[*body_start..end]);
-    }
-    Some(files)
 }

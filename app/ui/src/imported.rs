@@ -4,11 +4,11 @@ use leptos::prelude::*;
 use planscope_look::counted;
 use planscope_page_model::files::FIRST_FILE;
 use planscope_page_model::imported::{add_source, indented, is_one_long_line};
-use planscope_protocol::{File, Side};
+use planscope_protocol::File;
 
-use crate::inspector::pick_module;
+use crate::inspector::{open_for_pasting, pick_module};
 use crate::parts::prose;
-use crate::state::{Page, Pane, page};
+use crate::state::{Page, page};
 
 /// One band above the plan, so that no view of it can be taken for more than it is.
 #[component]
@@ -51,7 +51,7 @@ pub(crate) fn Limits() -> impl IntoView {
             view! {
                 <div class="switches">
                     <button class="edits" on:click=move |_| pick_source(page)>"Add the source folder…"</button>
-                    <button class="edits" on:click=move |_| paste_source(page)>"Paste the source"</button>
+                    <button class="edits" on:click=move |_| open_for_pasting(page, FIRST_FILE)>"Paste the source"</button>
                 </div>
             }
         });
@@ -90,20 +90,11 @@ pub(crate) fn IndentNote() -> impl IntoView {
 
 fn pick_source(page: Page) {
     pick_module(page, move |picked| {
-        let previous = page.document.workspace.get_untracked();
-        page.document.edit(|workspace| add_source(&mut workspace.after, picked));
-        page.notices
-            .tell(format!("Added {} as the plan's source.", counted(picked.len(), "file")), Some(previous));
+        page.replace_files(|workspace| {
+            format!(
+                "Added {} as the plan's source.",
+                counted(add_source(&mut workspace.after, picked), "file")
+            )
+        });
     });
-}
-
-fn paste_source(page: Page) {
-    page.document.edit(|workspace| {
-        if workspace.after.iter().all(|file| file.path != FIRST_FILE) {
-            workspace.after.push(File::new(FIRST_FILE, ""));
-        }
-    });
-    page.document.open_file(Side::After, FIRST_FILE);
-    page.panes.show(Pane::Source);
-    request_animation_frame(|| crate::browser::focus(".cm-content"));
 }

@@ -1,9 +1,13 @@
 //! Places what a real tool made. A workspace has at most one such file, on the After side.
 
-use planscope_detect::{Kind, detect, is_configuration, transcript};
-use planscope_protocol::{File, Side, Workspace};
+use std::collections::BTreeSet;
 
+use planscope_detect::{Kind, detect, is_configuration, transcript};
+use planscope_protocol::{File, Settings, Side, Workspace};
+
+use super::outline::{is_name_character, keys};
 use super::{Paste, Placed, Target};
+use crate::imported::is_source;
 
 /// The file name for each kind, and what it is called.
 const KINDS: [(Kind, &str, &str); 7] = [
@@ -25,30 +29,54 @@ fn is_output(file: &File) -> bool {
     is_its_path(&file.path) || (is_candidate && !file.path.ends_with(".md") && detect(&file.text).is_some())
 }
 
-/// Only a Terraform plan has a use for the files beside it, which are its source.
-pub(super) fn stands_alone(kind: Kind, workspace: &Workspace) -> bool {
-    let has_others =
-        workspace.after.iter().chain(&workspace.before).any(|it| !it.is_blank() && !is_output(it));
-    has_others && (workspace.is_stack() || !matches!(kind, Kind::PlanJson | Kind::PlanText | Kind::Log))
+/// Whether `workspace` has more than an earlier output and the source of this one.
+pub(crate) fn stands_alone(workspace: &Workspace, kind: Kind, text: &str, target: Target<'_>) -> bool {
+    let others = workspace.after.iter().filter(|file| !file.is_blank() && !is_output(file));
+    workspace.settings != Settings::default()
+        || !workspace.before.iter().all(File::is_blank)
+        || others.count() > source(workspace, kind, text, target).len()
+}
+
+/// Leaves only the output's source, so that no state, value or option of earlier work is shared with it.
+pub(crate) fn keep_only_source(workspace: &mut Workspace, kind: Kind, text: &str, target: Target<'_>) {
+    *workspace = Workspace { after: source(workspace, kind, text, target), ..Workspace::default() };
+}
+
+/// After's configuration, if the output is a Terraform plan that names one of its resources or modules.
+fn source(workspace: &Workspace, kind: Kind, text: &str, target: Target<'_>) -> Vec<File> {
+    let is_kept =
+        |file: &&File| is_source(file) && !file.is_blank() && Target::WholeFile(&file.path) != target;
+    let files = workspace.after.iter().filter(is_kept);
+    let keys: Vec<String> = files.clone().flat_map(keys).collect();
+    let declared: BTreeSet<(&str, &str)> = (keys.iter())
+        .filter_map(|key| key.strip_prefix("resource.").or(key.starts_with("module.").then_some(key)))
+        .filter_map(|address| address.split_once('.'))
+        .collect();
+    let is_named = || {
+        let text = transcript::without_colours(text);
+        let mut addresses = text.split(|c| c != '.' && !is_name_character(c));
+        addresses.any(|it| it.split('.').zip(it.split('.').skip(1)).any(|pair| declared.contains(&pair)))
+    };
+    let is_plan = matches!(kind, Kind::PlanJson | Kind::PlanText | Kind::Log);
+    if is_plan && !declared.is_empty() && is_named() { files.cloned().collect() } else { Vec::new() }
 }
 
 /// Drops the tool's output if `paste` lands on it or takes its place, and gives where the paste then lands.
 pub(super) fn make_way<'a>(workspace: &mut Workspace, paste: &Paste, target: Target<'a>) -> Target<'a> {
-    if paste.stands_alone(workspace) {
-        *workspace = Workspace::default();
+    if let Paste::Output(kind, text) = paste {
+        keep_only_source(workspace, *kind, text, target);
     }
     let lands_on_it =
         workspace.after.iter().any(|file| Target::WholeFile(&file.path) == target && is_output(file));
-    if lands_on_it || matches!(paste, Paste::Output(..) | Paste::Template(_)) {
+    if lands_on_it || matches!(paste, Paste::Template(_)) {
         workspace.after.retain(|file| !is_output(file));
     }
     if lands_on_it { Target::Page } else { target }
 }
 
-pub(super) fn place(workspace: &mut Workspace, target: Target<'_>, kind: Kind, text: &str) -> Placed {
+pub(super) fn place(workspace: &mut Workspace, kind: Kind, text: &str) -> Placed {
     let (_, path, what) = KINDS.into_iter().find(|it| it.0 == kind).unwrap_or(KINDS[0]);
     let files = &mut workspace.after;
-    files.retain(|file| !file.is_blank() && Target::WholeFile(&file.path) != target);
     let has_source = files.iter().any(|file| is_configuration(&file.path));
     files.insert(0, File::new(path, transcript::without_colours(text)));
     let source = if has_source { " The other files are taken for its source." } else { "" };

@@ -14,6 +14,6 @@ fn indenting_changes_only_the_space_between_tokens() {
 fn the_source_goes_beside_the_plan() {
     let mut files =
         vec![File::new("plan.json", "{}"), File::new("main.tf", "old"), File::new("empty.tf", "")];
-    add_source(&mut files, &[File::new("main.tf", "new")]);
+    assert_eq!(add_source(&mut files, &[File::new("main.tf", "new"), File::new("plan.json", "older")]), 1);
     assert_eq!(files, [File::new("plan.json", "{}"), File::new("main.tf", "new")]);
 }

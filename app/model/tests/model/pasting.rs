@@ -66,12 +66,64 @@ fn variable_values_get_a_file_that_is_read() {
 }
 
 #[test]
-fn a_paste_outside_the_editor_overwrites_nothing() {
+fn a_paste_outside_the_editor_that_repeats_nothing_is_a_new_file() {
     let mine = File::new("main.tf", "locals {}");
     assert_eq!(
         pasted_into(std::slice::from_ref(&mine), BLOCK, Target::Page).after,
         [mine, File::new("main-2.tf", BLOCK)]
     );
+}
+
+fn blocks(names: &str) -> String {
+    names.chars().map(|name| format!("resource \"t\" \"{name}\" {{\n  x = [{{}}]\n}}\n")).collect()
+}
+
+#[test]
+fn a_paste_outside_the_editor_replaces_what_it_repeats() {
+    type Files<'a> = &'a [(&'a str, &'a str)];
+    let cases: [(Files, &str, Files); 6] = [
+        (&[("main.tf", "ab"), ("net.tf", "cd")], "ce", &[("main.tf", "ab"), ("net.tf", "ce")]),
+        // All the files in one text, and a block that has moved to another file.
+        (&[("main.tf", "ab"), ("net.tf", "c")], "abc", &[("main.tf", "abc")]),
+        (&[("main.tf", "ab"), ("net.tf", "cd")], "abc", &[("main.tf", "abc"), ("net.tf", "d")]),
+        (&[("main.tf", "a"), ("m/main.tf", "bc")], "bcd", &[("main.tf", "a"), ("m/main.tf", "bcd")]),
+        // Another module and an override file may use the same names.
+        (&[("m/main.tf", "abc")], "ax", &[("m/main.tf", "abc"), ("main.tf", "ax")]),
+        (&[("main.tf", "a"), ("override.tf", "a")], "ab", &[("main.tf", "ab"), ("override.tf", "a")]),
+    ];
+    let files =
+        |list: Files| list.iter().map(|&(path, names)| File::new(path, blocks(names))).collect::<Vec<_>>();
+    for (old, pasted, new) in cases {
+        assert_eq!(pasted_into(&files(old), &blocks(pasted), Target::Page).after, files(new), "{old:?}");
+    }
+}
+
+#[test]
+fn an_excerpt_replaces_only_its_blocks() {
+    let old = format!("{}# About c {{\n{}", blocks("ab"), blocks("cde"));
+    let edited = "  resource \"t\" \"b\" {\n    x = <<-E\n    }\n    E\n  }\n";
+    let workspace =
+        pasted_into(&[File::new("main.tf", old)], &format!("{edited}{}", blocks("z")), Target::Page);
+    let new = format!("{}{edited}# About c {{\n{}\n{}", blocks("a"), blocks("cde"), blocks("z"));
+    assert_eq!(workspace.after, [File::new("main.tf", new)]);
+}
+
+#[test]
+fn json_and_variable_values_replace_their_own_kind() {
+    let json = |n| format!(r#"{{"resource": {{"t": {{"a": {{"x": {n}}}}}}}}}"#);
+    for (path, old, new) in
+        [("a.tf.json", json(1), json(2)), ("p.auto.tfvars", "n = 1".into(), "n = 2".into())]
+    {
+        assert_eq!(pasted_into(&[File::new(path, old)], &new, Target::Page).after, [File::new(path, new)]);
+    }
+}
+
+#[test]
+fn blocks_that_may_share_a_heading_are_no_repeats() {
+    let old = File::new("main.tf", "locals {\n  a = 1\n}\nprovider \"aws\" {}\nmoved {\n  from = t.a\n}\n");
+    let new = "locals {\n  b = 1\n}\nprovider \"aws\" {\n  alias = \"us\"\n}\nmoved {\n  from = t.b\n}\n";
+    let workspace = pasted_into(std::slice::from_ref(&old), new, Target::Page);
+    assert_eq!(workspace.after, [old, File::new("main-2.tf", new)]);
 }
 
 #[test]

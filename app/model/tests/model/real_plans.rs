@@ -3,7 +3,8 @@ use planscope_page_model::timeline::{duration, fitting_speed};
 use planscope_protocol::{File, Side, Workspace};
 
 const BLOCK: &str = "resource \"a\" \"b\" {}\n";
-const TEXT: &str = "12:00:01 OpenTofu will perform the following actions:\n";
+const TEXT: &str =
+    "12:00:01 OpenTofu will perform the following actions:\n12:00:01   # a.b will be created\n";
 const GRAPH: &str = "digraph G {\n}\n";
 
 /// The paths of the After side, and what the page says.
@@ -37,6 +38,8 @@ fn a_plan_keeps_its_source_and_replaces_the_last_plan() {
     let (paths, message) = paste(&[("graph.dot", GRAPH), ("main.tf", BLOCK)], TEXT, Target::Page);
     assert_eq!(paths, ["plan.txt", "main.tf"]);
     assert!(message.ends_with("taken for its source."));
+    let unrelated = [("main.tf", "resource \"a\" \"bb\" {}\n")];
+    assert_eq!(paste(&unrelated, TEXT, Target::Page).0, ["plan.txt"]);
     assert_eq!(paste(&[("main.tf", BLOCK)], GRAPH, Target::Page).0, ["graph.dot"]);
 }
 

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_look::counted;
 use planscope_page_model::attach::{attach, folder_for, is_needed};
-use planscope_page_model::files::FIRST_FILE;
+use planscope_page_model::files::{FIRST_FILE, is_configuration};
 use planscope_protocol::{File, Side};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -25,11 +25,7 @@ pub(super) fn attach_buttons(page: Page, address: &str) -> AnyView {
         pick_module(page, move |picked| attach_picked(page, &folder, picked));
     };
     let paste = move |_| {
-        let folder = folder.get_value();
-        page.document.edit(|workspace| attach(&mut workspace.after, &folder, &[File::new(FIRST_FILE, "")]));
-        page.document.open_file(Side::After, &format!("{folder}/{FIRST_FILE}"));
-        page.panes.show(Pane::Source);
-        request_animation_frame(|| crate::browser::focus(".cm-content"));
+        open_for_pasting(page, &format!("{}/{FIRST_FILE}", folder.get_value()));
     };
     view! {
         <div class="switches edits">
@@ -40,12 +36,22 @@ pub(super) fn attach_buttons(page: Page, address: &str) -> AnyView {
     .into_any()
 }
 
+/// Puts the cursor in this file of After, which is added if there is none.
+pub(crate) fn open_for_pasting(page: Page, path: &str) {
+    page.document.edit(|workspace| {
+        if workspace.after.iter().all(|file| file.path != path) {
+            workspace.after.push(File::new(path, ""));
+        }
+    });
+    page.document.open_file(Side::After, path);
+    page.panes.show(Pane::Source);
+    request_animation_frame(|| crate::browser::focus(".cm-content"));
+}
+
 /// Asks for a module's folder, and passes on the files that planning needs.
 pub(crate) fn pick_module(page: Page, then: impl FnOnce(&[File]) + 'static) {
     let is_wanted = Closure::<dyn Fn(String) -> bool>::new(|path: String| is_needed(&path));
     let picking = pick_folder(is_wanted.into_js_value());
-    let is_configuration =
-        |path: &str| planscope_protocol::CONFIGURATION_ENDINGS.iter().any(|end| path.ends_with(end));
     spawn_local(async move {
         let picked: Vec<File> = match JsFuture::from(picking).await.map(|json| json.as_string()) {
             Ok(Some(json)) => serde_json::from_str(&json).unwrap_or_default(),
@@ -54,7 +60,7 @@ pub(crate) fn pick_module(page: Page, then: impl FnOnce(&[File]) + 'static) {
                 return page.notices.warn("The folder could not be read. Try again, or paste its files.");
             }
         };
-        match picked.iter().any(|file| !file.path.contains('/') && is_configuration(&file.path)) {
+        match picked.iter().any(|file| !file.path.contains('/') && is_configuration(file)) {
             true => then(&picked),
             false => page
                 .notices
@@ -64,8 +70,9 @@ pub(crate) fn pick_module(page: Page, then: impl FnOnce(&[File]) + 'static) {
 }
 
 fn attach_picked(page: Page, folder: &str, picked: &[File]) {
-    let previous = page.document.workspace.get_untracked();
-    page.document.edit(|workspace| attach(&mut workspace.after, folder, picked));
+    page.replace_files(|workspace| {
+        attach(&mut workspace.after, folder, picked);
+        format!("Attached {} in `{folder}`.", counted(picked.len(), "file"))
+    });
     page.document.select(None);
-    page.notices.tell(format!("Attached {} in `{folder}`.", counted(picked.len(), "file")), Some(previous));
 }

@@ -16,7 +16,7 @@ use crate::imported::Limits;
 use crate::parts::choice;
 use crate::state::{InspectorTab, page};
 use assumptions::Assumptions;
-pub(crate) use attach::pick_module;
+pub(crate) use attach::{open_for_pasting, pick_module};
 use console::Console;
 use details::node_details;
 use overview::overview;

@@ -1,7 +1,6 @@
 use leptos::html;
 use leptos::prelude::*;
 
-use crate::browser;
 use crate::parts::icon_button;
 use crate::state::page;
 
@@ -9,20 +8,20 @@ use crate::state::page;
 pub(super) enum Dialog {
     Share,
     Keys,
-    Roots,
+    Files,
 }
 
 #[component]
 pub(super) fn Dialogs(open: RwSignal<Option<Dialog>>) -> impl IntoView {
     let page = page();
-    let shown = Memo::new(move |_| page.root_choice.read().as_ref().map(|_| Dialog::Roots).or(open.get()));
+    let shown = Memo::new(move |_| page.file_choice.read().as_ref().map(|_| Dialog::Files).or(open.get()));
     let closed = move |_: web_sys::Event| {
         open.set(None);
-        page.root_choice.set(None);
+        page.file_choice.set(None);
     };
     move || {
         let (title, content) = match shown.get()? {
-            Dialog::Roots => ("Which one do you want to open?", untrack(|| super::open::root_choice(page))),
+            Dialog::Files => super::file_choice::dialog(page.file_choice.get()?),
             Dialog::Share => ("Share this plan", untrack(|| crate::share::dialog(page))),
             Dialog::Keys => ("Keyboard shortcuts", super::keys::list()),
         };
@@ -33,7 +32,7 @@ pub(super) fn Dialogs(open: RwSignal<Option<Dialog>>) -> impl IntoView {
             <dialog
                 node_ref=dialog aria-label=title
                 on:close=closed
-                on:click=move |event| if !browser::is_within(&event, ".dialog-body") { close() }
+                on:click=move |event| if event.target() == event.current_target() { close() }
             >
                 <div class="dialog-body">
                     <h2>{title}</h2>

@@ -3,6 +3,7 @@
 mod dialogs;
 mod double_click;
 mod export;
+mod file_choice;
 mod keys;
 mod library;
 mod open;

@@ -1,4 +1,4 @@
-//! The controls for opening files: a menu, a place to drop them, and the choice of a root module.
+//! The controls for opening files: a menu, and a place to drop them.
 
 use leptos::ev;
 use leptos::prelude::*;
@@ -7,7 +7,7 @@ use planscope_protocol::Side;
 use super::library::item;
 use crate::browser;
 use crate::parts::{Menu, section};
-use crate::state::{Page, files, page};
+use crate::state::{files, page};
 
 /// After comes first and covers most of the page, since a drop without aim means After.
 const SIDES: [(Side, &str, &str); 2] = [
@@ -76,18 +76,4 @@ pub(super) fn DropZones() -> impl IntoView {
             {SIDES.map(zone)}
         </div>
     }
-}
-
-pub(super) fn root_choice(page: Page) -> AnyView {
-    let roots = page.root_choice.read().as_ref().map(|choice| choice.roots.clone()).unwrap_or_default();
-    let option = |(index, (path, about))| {
-        item(path, about, move || {
-            page.root_choice.write().take().into_iter().for_each(|it| it.choose(page, index))
-        })
-    };
-    view! {
-        <p class="quiet">"Each comes with the modules and files that it needs."</p>
-        <div class="roots">{roots.into_iter().enumerate().map(option).collect_view()}</div>
-    }
-    .into_any()
 }

@@ -1,5 +1,5 @@
-use leptos::html;
 use leptos::prelude::*;
+use leptos::{ev, html};
 use planscope_page_model::files::splice;
 use planscope_page_model::paste::Target;
 use planscope_protocol::{Action, Diagnostic, Place, Severity, Side, View};
@@ -50,7 +50,16 @@ pub(super) fn TextEditor() -> impl IntoView {
         }
         Some(editor)
     });
-    view! { <div class="editor" node_ref=host></div> }
+    // The editor's own undo would bring back one file of a paste that displaced several, and end the offer.
+    let undo_placing = move |event: ev::KeyboardEvent| {
+        let is_undo = (event.ctrl_key() || event.meta_key()) && !event.shift_key() && event.key() == "z";
+        if is_undo && page.notices.can_undo_last_edit() {
+            event.prevent_default();
+            event.stop_propagation();
+            page.undo();
+        }
+    };
+    view! { <div class="editor" node_ref=host on:keydown:capture=undo_placing></div> }
 }
 
 fn create(page: Page, host: &web_sys::HtmlElement, echo: Echo) -> Editor {

@@ -9,7 +9,7 @@ mod unread;
 
 use leptos::prelude::*;
 use planscope_look::counted;
-use planscope_protocol::{File, Prior, Side, Workspace};
+use planscope_protocol::{File, Prior, Side};
 
 use crate::imported::IndentNote;
 use crate::parts::choice;
@@ -33,8 +33,10 @@ pub(crate) fn SourcePane() -> impl IntoView {
             .then(|| view! { <button class="plain" on:click=open>{counted(count, "assumption")}</button> })
     };
     let use_after = move |_| {
-        let report = "Before now matches After. Edit After to see what would change.";
-        page.edit_with_undo(report, Workspace::use_after_as_before);
+        page.replace_files(|workspace| {
+            workspace.use_after_as_before();
+            "Before now matches After. Edit After to see what would change.".into()
+        });
         document.side.set(Side::After);
     };
     // A real tool's plan holds its own Before. What the user has put on that side stays within reach.
@@ -77,11 +79,12 @@ fn before_note(page: Page) -> impl IntoView {
         Prior::State(_) => "What exists now: this state file.",
     };
     let clear = move |_| {
-        page.edit_with_undo("Cleared the Before side.", |workspace| {
+        page.replace_files(|workspace| {
             workspace.before.clear();
             workspace.settings.before_variables.clear();
             workspace.settings.stack.edited_files.clear();
             workspace.settings.before_assumptions.clear();
+            "Cleared the Before side.".into()
         });
     };
     view! {

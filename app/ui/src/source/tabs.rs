@@ -129,9 +129,16 @@ pub(super) fn rename(page: Page, old: &str, typed: &str) {
     match renamed {
         Ok(new) if new == old => {}
         Ok(new) => {
-            document.edit_files(|files| {
-                files.iter_mut().find(|file| file.path == old).map(|file| file.path.clone_from(&new))
+            let previous = document.workspace.get_untracked();
+            let has_text = document.edit_files(|files| {
+                let file = files.iter_mut().find(|file| file.path == old)?;
+                file.path.clone_from(&new);
+                Some(!file.is_blank())
             });
+            // Naming a tab that was just added is no news.
+            if has_text == Some(true) {
+                page.notices.tell(format!("Renamed `{old}` to `{new}`."), Some(previous));
+            }
             document.open_file(side, &new);
         }
         Err(reason) => page.notices.warn(reason),

@@ -1,13 +1,16 @@
 //! Files, folders and zips, which `app/files` reads.
 
+use std::rc::Rc;
+
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use planscope_page_model::open::Opened;
+use planscope_page_model::open::{Opened, Rivals, Role};
 use planscope_protocol::link::is_workspace_file;
-use planscope_protocol::{Side, ViewState, Workspace, looks_like_template};
+use planscope_protocol::{Side, looks_like_template};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
+use super::placing::Start;
 use super::{Origin, Page};
 
 #[wasm_bindgen(raw_module = "./editor.js")]
@@ -31,25 +34,21 @@ extern "C" {
     fn take(this: &Arrival, index: usize) -> js_sys::Promise;
 }
 
-/// What came in, while the user chooses among its root modules.
+/// A question about what came in, which must be answered before it is opened.
 #[derive(Clone)]
-pub(crate) struct RootChoice {
+pub(crate) struct FileChoice {
+    pub(crate) title: &'static str,
+    pub(crate) about: &'static str,
     /// Each one's path, and a few words about it.
-    pub(crate) roots: Vec<(String, String)>,
-    arrival: Arrival,
-    side: Side,
+    pub(crate) options: Vec<(String, String)>,
+    page: Page,
+    go_on: Rc<dyn Fn(usize)>,
 }
 
-impl RootChoice {
-    pub(crate) fn choose(&self, page: Page, index: usize) {
-        let side = self.side;
-        then(page, self.arrival.take(index), move |json| {
-            place(
-                page,
-                serde_json::from_str(&json.as_string().unwrap_or_default()).unwrap_or_default(),
-                side,
-            );
-        });
+impl FileChoice {
+    pub(crate) fn choose(self, index: usize) {
+        self.page.file_choice.set(None);
+        (self.go_on)(index);
     }
 }
 
@@ -72,10 +71,54 @@ fn template_test() -> JsValue {
 fn receive(page: Page, side: Side, arriving: js_sys::Promise) {
     then(page, arriving, move |arrival| {
         let arrival: Arrival = arrival.unchecked_into();
-        let roots = serde_json::from_str(&arrival.roots()).unwrap_or_default();
-        let choice = RootChoice { roots, arrival, side };
-        if choice.roots.len() == 1 { choice.choose(page, 0) } else { page.root_choice.set(Some(choice)) }
+        let options: Vec<_> = serde_json::from_str(&arrival.roots()).unwrap_or_default();
+        let take = move |index| {
+            then(page, arrival.take(index), move |json| {
+                let json = json.as_string().unwrap_or_default();
+                ask_or_place(page, serde_json::from_str(&json).unwrap_or_default(), side);
+            });
+        };
+        if options.len() == 1 {
+            return take(0);
+        }
+        let (title, about) =
+            ("Which one do you want to open?", "Each comes with the modules and files that it needs.");
+        page.file_choice.set(Some(FileChoice { title, about, options, page, go_on: Rc::new(take) }));
     });
+}
+
+fn ask_or_place(page: Page, opened: Opened, side: Side) {
+    let rivals = opened.rivals(&page.document.workspace.read_untracked(), side);
+    let Some(rivals) = rivals else { return place(page, opened, side) };
+    let option = |&index: &usize| (opened.files[index].path.clone(), String::new());
+    let mut options: Vec<_> = rivals.indexes.iter().map(option).collect();
+    if rivals.role == Role::Parameters {
+        options.push(("None of these".into(), "Use the template's defaults, or type the values".into()));
+    }
+    let (title, about) = question(&rivals);
+    let go_on = move |answer: usize| {
+        let mut opened = opened.clone();
+        opened.choose(&rivals, rivals.indexes.get(answer).copied());
+        ask_or_place(page, opened, side);
+    };
+    page.file_choice.set(Some(FileChoice { title, about, options, page, go_on: Rc::new(go_on) }));
+}
+
+fn question(rivals: &Rivals) -> (&'static str, &'static str) {
+    match rivals.role {
+        Role::WorkspaceFile => {
+            ("Which workspace do you want to open?", "Each has both sides and the options.")
+        }
+        Role::SavedPlan => ("Which plan do you want to open?", "The page shows one plan at a time."),
+        Role::State => ("Which state do you want to open?", "Before holds one state."),
+        Role::Template => (
+            "Which template do you want to open?",
+            "A side holds one template. To compare two, open the older one into Before.",
+        ),
+        Role::Parameters => {
+            ("Which parameter file do you want to use?", "A template takes its values from one file.")
+        }
+    }
 }
 
 /// A promise of `null` was cancelled. One that fails does so with prose.
@@ -96,24 +139,16 @@ fn place(page: Page, mut opened: Opened, side: Side) {
         [file] if is_workspace_file(&file.text) => return page.open_workspace_file(&file.text),
         _ => {}
     }
-    let previous = document.workspace.get_untracked();
     let is_borrowed = document.origin.get_untracked() == Origin::Example
         || (opened.root.is_some() && document.lesson.read_untracked().is_some());
-    if (is_borrowed && !opened.is_only_values()) || document.generation.get_untracked() == 0 {
-        page.open(Workspace::default(), ViewState::default(), Origin::Opened);
-    }
-    let is_whole = opened.root.is_some();
-    if is_whole {
-        super::drafts::start_another(page);
-    }
-    let placed = document.edit(|workspace| opened.place(workspace, side));
-    if is_whole {
-        // Otherwise a folder with an error would show the last good plan of the one before it.
-        *document.generation.write() += 1;
-    }
-    document.open_file(placed.side, &placed.path);
-    match problems.is_empty() {
-        true => page.notices.tell(placed.message, Some(previous)),
-        false => page.notices.warn_with_undo(format!("{} {problems}", placed.message), previous),
-    }
+    let start = if is_borrowed && !opened.is_only_values() {
+        Start::Empty
+    } else if opened.stands_alone(&document.workspace.read_untracked(), side) {
+        Start::Alone
+    } else if opened.root.is_some() {
+        Start::NewDraft
+    } else {
+        Start::Here
+    };
+    page.take_in(start, &problems, |workspace| opened.place(workspace, side));
 }

@@ -12,6 +12,7 @@ mod notice;
 mod offline;
 mod opening;
 mod panes;
+mod placing;
 mod planner;
 mod progress;
 mod worker;
@@ -35,7 +36,7 @@ pub(crate) struct Page {
     pub(crate) inquiries: inquiries::Inquiries,
     pub(crate) panes: Panes,
     pub(crate) drafts: drafts::Drafts,
-    pub(crate) root_choice: RwSignal<Option<files::RootChoice>, LocalStorage>,
+    pub(crate) file_choice: RwSignal<Option<files::FileChoice>, LocalStorage>,
     /// Whether a reload would bring a new version of the page.
     pub(crate) is_outdated: RwSignal<bool>,
     /// What the sender of the open link saw, until the plan is compared with it.
@@ -66,7 +67,7 @@ impl Page {
             inquiries: inquiries::Inquiries::new(document),
             panes: Panes::default(),
             drafts: drafts::Drafts::default(),
-            root_choice: RwSignal::new_local(None),
+            file_choice: RwSignal::new_local(None),
             is_outdated: RwSignal::new(false),
             sender_saw: StoredValue::new(None),
             find: RwSignal::default(),

@@ -86,6 +86,11 @@ impl Notices {
         self.dismiss_if(|_| true);
     }
 
+    /// Whether the notice on show offers to take back the latest edit of the files.
+    pub(crate) fn can_undo_last_edit(self) -> bool {
+        matches!(*self.current.read_untracked(), Some(Notice { undo: Some(Undo::Workspace(_)), .. }))
+    }
+
     pub(super) fn withdraw_workspace_undo(self) {
         self.dismiss_if(|undo| matches!(undo, Undo::Workspace(_)));
     }

@@ -8,6 +8,7 @@ use planscope_page_model::paste::{Paste, Target};
 use planscope_protocol::link::{Link, LinkError, Position, is_workspace_file};
 use planscope_protocol::{Fingerprint, ViewState, Workspace};
 
+use super::placing::Start;
 use super::{InspectorTab, Origin, Page, drafts, examples, lessons};
 use crate::browser;
 
@@ -179,21 +180,18 @@ impl Page {
             return false;
         }
         let document = self.document;
-        let (side, previous) = (document.side.get_untracked(), document.workspace.get_untracked());
         // Otherwise the user's first plan would be compared with the example's Before side.
         let replaces_example = document.origin.get_untracked() == Origin::Example
             && !matches!(paste, Paste::Variables(_) | Paste::Parameters(_));
-        if replaces_example || paste.stands_alone(&previous) || document.generation.get_untracked() == 0 {
-            self.open(Workspace::default(), ViewState::default(), Origin::Opened);
-        }
-        // A replay's place in time means nothing in another plan.
-        if self.planner.current().is_some_and(|view| view.teaching.is_replay) {
-            document.view.write().play = None;
-        }
-        let target = if replaces_example { Target::Page } else { target };
-        let placed = document.edit(|workspace| paste.place(workspace, side, target));
-        document.open_file(placed.side, &placed.path);
-        self.notices.tell(placed.message, Some(previous));
+        let (start, target) = if replaces_example {
+            (Start::Empty, Target::Page)
+        } else if paste.stands_alone(&document.workspace.read_untracked(), target) {
+            (Start::Alone, target)
+        } else {
+            (Start::Here, target)
+        };
+        let side = document.side.get_untracked();
+        self.take_in(start, "", |workspace| paste.place(workspace, side, target));
         true
     }
 }

@@ -1,0 +1,108 @@
+//! The top-level items of a configuration or a variable file.
+//!
+//! This goes by lines and brackets, because the page has no parser and must take broken text too.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use planscope_protocol::File;
+use serde_json::Value;
+
+/// A block, or an assignment.
+pub(super) struct Item {
+    /// What tells it from the others of a module: `resource.aws_vpc.main`, or the name that is assigned.
+    pub(super) key: String,
+    /// Its whole lines, in bytes.
+    pub(super) range: Range<usize>,
+}
+
+pub(super) fn items(text: &str) -> Vec<Item> {
+    let (mut items, mut depth, mut start) = (Vec::new(), 0_usize, None);
+    for (offset, line) in lines_outside_heredocs(text) {
+        let code = line.trim_start();
+        if code.starts_with('#') || code.starts_with("//") {
+            continue;
+        }
+        if depth == 0 && code.starts_with(char::is_alphabetic) && code.contains(['{', '=']) {
+            start = Some(offset);
+        }
+        depth = (depth + code.matches(['{', '[']).count()).saturating_sub(code.matches(['}', ']']).count());
+        if let Some(start) = start.take_if(|_| depth == 0) {
+            let range = start..offset + line.len();
+            items.push(Item { key: key(&text[range.clone()]), range });
+        }
+    }
+    // A block that is never closed has no known end, so it stands for its first line.
+    items.extend(start.map(|start| {
+        let line = text[start..].lines().next().unwrap_or_default();
+        Item { key: key(line), range: start..start + line.len() }
+    }));
+    items
+}
+
+fn key(item: &str) -> String {
+    let (head, body) = item.split_once(['{', '=']).unwrap_or((item, ""));
+    let head: Vec<&str> = words(head).collect();
+    let code = || body.lines().map(str::trim_start).filter(|line| !line.starts_with(['#', '/']));
+    // A module may have several blocks of these kinds under one heading.
+    let rest: Vec<&str> = match head.first().copied() {
+        Some("locals" | "terraform") => code().flat_map(words).take(1).collect(),
+        Some("provider") => code().filter(|line| line.starts_with("alias")).flat_map(words).collect(),
+        Some("moved" | "import" | "removed") => code().flat_map(words).collect(),
+        _ => Vec::new(),
+    };
+    [head, rest].concat().join(".")
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c| !is_name_character(c)).filter(|word| !word.is_empty())
+}
+
+/// The keys of a file's items. Of the JSON syntax, only those of the blocks that have names.
+pub(super) fn keys(file: &File) -> BTreeSet<String> {
+    if !file.path.ends_with(".json") {
+        return items(&file.text).into_iter().map(|item| item.key).collect();
+    }
+    let json: Value = serde_json::from_str(&file.text).unwrap_or_default();
+    let mut keys = BTreeSet::new();
+    for (kind, labels) in [("resource", 2), ("data", 2), ("module", 1), ("variable", 1), ("output", 1)] {
+        let mut level = Vec::from_iter(json.get(kind).map(|value| (kind.to_owned(), value)));
+        for _ in 0..labels {
+            for (key, value) in std::mem::take(&mut level) {
+                let members = value.as_object().into_iter().flatten();
+                level.extend(members.map(|(label, value)| (format!("{key}.{label}"), value)));
+            }
+        }
+        keys.extend(level.into_iter().map(|(key, _)| key));
+    }
+    keys
+}
+
+/// The lines that start at the margin and outside any heredoc, each with its byte offset.
+pub(super) fn top_level_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    lines_outside_heredocs(text).filter(|(_, line)| !line.starts_with(char::is_whitespace))
+}
+
+fn lines_outside_heredocs(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut offset = 0;
+    let mut heredoc_end: Option<&str> = None;
+    text.split_inclusive('\n').filter_map(move |line| {
+        let start = offset;
+        offset += line.len();
+        if let Some(end) = heredoc_end {
+            heredoc_end = heredoc_end.filter(|_| line.trim() != end);
+            return None;
+        }
+        let marker = line.trim_end().rsplit_once("<<").map(|(_, marker)| marker.trim_start_matches('-'));
+        heredoc_end = marker.filter(|marker| is_name(marker));
+        Some((start, line))
+    })
+}
+
+pub(super) fn is_name(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(is_name_character)
+}
+
+pub(super) fn is_name_character(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '-')
+}

@@ -1,0 +1,118 @@
+//! Places text that declares again what a file declares. As a file of its own it would only give errors.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use planscope_protocol::File;
+
+use super::outline::{items, keys};
+use crate::files::{automatic_name, is_configuration};
+
+/// Text that repeats less than one in this many of a file's blocks is an excerpt, and not a new version.
+const EXCERPT_SHARE: usize = 3;
+
+/// How the items of a file compare with those of a paste.
+#[derive(Clone, Copy)]
+struct Overlap {
+    shared: usize,
+    in_file: usize,
+    in_paste: usize,
+}
+
+impl Overlap {
+    fn new(file: &File, pasted: &BTreeSet<String>) -> Self {
+        let own = keys(file);
+        Self { shared: own.intersection(pasted).count(), in_file: own.len(), in_paste: pasted.len() }
+    }
+
+    fn is_most_of_both(self) -> bool {
+        self.shared * 2 > self.in_file.max(self.in_paste)
+    }
+}
+
+/// Puts `pasted` in the place of what it repeats, and gives the file's path and a report. The path of `pasted`
+/// only tells its syntax. `None` if it repeats nothing.
+pub(super) fn place(files: &mut Vec<File>, pasted: &File) -> Option<(String, String)> {
+    let pasted_keys = keys(pasted);
+    let overlaps = files.iter_mut().filter(|file| is_same_kind(file, pasted));
+    let overlaps = overlaps.map(|file| (Overlap::new(file, &pasted_keys), file));
+    // Another module may declare the same names, and another variable file may set them.
+    let would_clash = |file: &File| folder(&file.path).is_empty() && is_configuration(file);
+    let (overlap, file) = overlaps
+        .filter(|(overlap, file)| overlap.is_most_of_both() || (overlap.shared > 0 && would_clash(file)))
+        .max_by_key(|(overlap, file)| (overlap.shared, would_clash(file)))?;
+
+    let path = file.path.clone();
+    let is_hcl = is_configuration(file) && !path.ends_with(".json");
+    let report = if is_hcl && overlap.shared * EXCERPT_SHARE < overlap.in_file {
+        file.text = with_blocks_of(&file.text, &pasted.text);
+        format!("Read as a part of `{path}`. Its other blocks stay.")
+    } else {
+        file.text.clone_from(&pasted.text);
+        format!("Read as a new version of `{path}`.")
+    };
+    if is_hcl {
+        // The paste may span several files, or a block may have moved between them.
+        let is_sibling = |it: &File| it.path != path && folder(&it.path) == folder(&path);
+        files.retain_mut(|it| !(is_sibling(it) && is_same_kind(it, pasted) && empties(it, &pasted_keys)));
+    }
+    Some((path, report))
+}
+
+/// Whether `new` is `old` under another name, such as `main (1).tf`.
+pub(crate) fn is_new_version(new: &File, old: &File) -> bool {
+    is_configuration(new)
+        && is_same_kind(old, new)
+        && folder(&old.path) == folder(&new.path)
+        && Overlap::new(old, &keys(new)).is_most_of_both()
+}
+
+/// `old` with each block of `excerpt` in the place of its namesake, or else at the end.
+fn with_blocks_of(old: &str, excerpt: &str) -> String {
+    let block = |range| format!("{}\n", str::trim_end(&excerpt[range]));
+    let pasted = items(excerpt);
+    let by_key: BTreeMap<&str, usize> = pasted.iter().enumerate().map(|(at, it)| (&*it.key, at)).collect();
+    let mut unplaced: Vec<_> = pasted.iter().map(|item| Some(item.range.clone())).collect();
+    let mut text = rewritten(old, |key| unplaced[*by_key.get(key)?].take().map(block));
+    for range in unplaced.into_iter().flatten() {
+        text += if text.ends_with('\n') { "\n" } else { "\n\n" };
+        text += &block(range);
+    }
+    text
+}
+
+/// Takes the blocks with these keys out of `file`, and tells whether they were all that it had.
+fn empties(file: &mut File, repeated: &BTreeSet<String>) -> bool {
+    let rest = rewritten(&file.text, |key| repeated.contains(key).then(String::new));
+    let was_blank = file.is_blank();
+    file.text = rest;
+    file.is_blank() && !was_blank
+}
+
+fn rewritten(text: &str, mut replacement: impl FnMut(&str) -> Option<String>) -> String {
+    let (mut result, mut copied) = (String::new(), 0);
+    for item in items(text) {
+        if let Some(new) = replacement(&item.key) {
+            result += &text[copied..item.range.start];
+            result += &new;
+            copied = item.range.end;
+        }
+    }
+    result + &text[copied..]
+}
+
+/// Whether both are read in one syntax and for one purpose. An override file is meant to repeat blocks.
+fn is_same_kind(one: &File, other: &File) -> bool {
+    let kind = |file: &File| {
+        let stem = file.path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default();
+        let is_read = match is_configuration(file) {
+            true => stem != "override" && !stem.ends_with("_override"),
+            false => file.path.ends_with(".tfvars") && automatic_name(file).is_none(),
+        };
+        is_read.then(|| (is_configuration(file), file.path.ends_with(".json")))
+    };
+    kind(one).is_some() && kind(one) == kind(other)
+}
+
+fn folder(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}

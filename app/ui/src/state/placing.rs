@@ -1,0 +1,70 @@
+//! The one way in which pasted, opened and attached files enter the workspace: with a report of all that they
+//! displace, and an Undo.
+
+use leptos::prelude::*;
+use planscope_page_model::losses::with_losses;
+use planscope_page_model::paste::Placed;
+use planscope_protocol::{ViewState, Workspace};
+
+use super::{Origin, Page, drafts};
+
+/// How files that come in relate to the work that is open.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Start {
+    /// They join it.
+    Here,
+    /// They replace a whole side of it, so the work so far stays a draft of its own.
+    NewDraft,
+    /// They keep little or nothing of it, and have their own view too.
+    Alone,
+    /// It is an example or a lesson, and nothing of it stays.
+    Empty,
+}
+
+impl Page {
+    /// `problems` is prose about files that could not be taken, if there were any.
+    pub(super) fn take_in(self, start: Start, problems: &str, place: impl FnOnce(&mut Workspace) -> Placed) {
+        let document = self.document;
+        let start = if document.generation.get_untracked() == 0 { Start::Empty } else { start };
+        let previous = document.workspace.get_untracked();
+        let mut next = if start == Start::Empty { Workspace::default() } else { previous.clone() };
+        let placed = place(&mut next);
+        drafts::flush(self);
+        let report = match start {
+            Start::Empty => placed.message,
+            Start::Alone if !self.drafts.is_failing.get_untracked() => {
+                format!("{} It has a workspace of its own. Your drafts are under Examples.", placed.message)
+            }
+            _ => with_losses(&placed.message, &previous, &next),
+        };
+        match start {
+            Start::Here => {}
+            Start::NewDraft => {
+                drafts::start_another(self);
+                // Otherwise a folder with an error would show the last good plan of the one before it.
+                *document.generation.write() += 1;
+            }
+            Start::Alone | Start::Empty => {
+                self.open(Workspace::default(), ViewState::default(), Origin::Opened)
+            }
+        }
+        // A replay's place in time means nothing in another plan.
+        if self.planner.current().is_some_and(|view| view.teaching.is_replay) {
+            document.view.write().play = None;
+        }
+        document.edit(|workspace| *workspace = next);
+        document.open_file(placed.side, &placed.path);
+        match problems {
+            "" => self.notices.tell(report, Some(previous)),
+            _ => self.notices.warn_with_undo(format!("{report} {problems}"), previous),
+        }
+    }
+
+    /// Makes an edit that may overwrite or remove files. `change` gives the report, to which this adds those.
+    pub(crate) fn replace_files(self, change: impl FnOnce(&mut Workspace) -> String) {
+        let previous = self.document.workspace.get_untracked();
+        let report = self.document.edit(change);
+        let report = with_losses(&report, &previous, &self.document.workspace.read_untracked());
+        self.notices.tell(report, Some(previous));
+    }
+}
