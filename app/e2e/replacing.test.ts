@@ -103,6 +103,12 @@ test("opening names the files that it displaces, and undoes that", async (user) 
   }
 });
 
+test("a folder that displaces many files counts them", async (user) => {
+  await user.paste([..."abcde"].map((name) => `# ${name}.tf\n${resource(name)}`).join(""));
+  await pick(user, "After", folder({ "a.tf": resource("x") }));
+  await told(user, "Overwrote or removed 5 files.");
+});
+
 test("replacing or clearing Before names what it held, and a double click still undoes", async (user) => {
   await user.paste(resource("app"));
   await pasteOutsideEditor(user, state("gone"));

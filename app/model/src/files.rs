@@ -3,6 +3,8 @@
 use planscope_protocol::{CONFIGURATION_ENDINGS, File, Side, Workspace};
 
 pub const FIRST_FILE: &str = "main.tf";
+/// The most paths that one sentence of a notice names.
+pub(crate) const MOST_LISTED: usize = 4;
 const VARIABLE_ENDINGS: [&str; 2] = [".tfvars", ".tfvars.json"];
 
 /// Text as the editor holds it. Offsets from the engine only match if both count the same text.
@@ -109,7 +111,7 @@ pub(crate) fn automatic_name(file: &File) -> Option<String> {
 
 /// A few paths as prose: "`a`, `b`, `c` and 4 more".
 pub(crate) fn listed(paths: &[impl AsRef<str>]) -> String {
-    let shown = if paths.len() > 4 { 3 } else { paths.len() };
+    let shown = if paths.len() > MOST_LISTED { MOST_LISTED - 1 } else { paths.len() };
     let mut names: Vec<String> = paths[..shown].iter().map(|path| format!("`{}`", path.as_ref())).collect();
     names.extend((shown < paths.len()).then(|| format!("{} more", paths.len() - shown)));
     let last = names.pop().unwrap_or_default();

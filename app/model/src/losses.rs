@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_protocol::{Settings, Side, Workspace};
 
-use crate::files::listed;
+use crate::files::{MOST_LISTED, listed};
 
 /// `report`, followed by a sentence for each kind of thing that `previous` had and `next` lacks.
 pub fn with_losses(report: &str, previous: &Workspace, next: &Workspace) -> String {
@@ -19,6 +19,11 @@ pub fn with_losses(report: &str, previous: &Workspace, next: &Workspace) -> Stri
         let (overwritten, removed): (Vec<&str>, Vec<&str>) = lost
             .map(|old| &*old.path)
             .partition(|path| now.get(path).is_some_and(|it| !it.trim().is_empty()));
+        let count = overwritten.len() + removed.len();
+        if count > MOST_LISTED {
+            text += &format!(" Overwrote or removed {count} files{in_side}.");
+            continue;
+        }
         for (verb, paths, place) in [("Overwrote", overwritten, in_side), ("Removed", removed, from_side)] {
             if !paths.is_empty() {
                 text += &format!(" {verb} {}{place}.", listed(&paths));

@@ -44,7 +44,7 @@ impl Opened {
     pub fn place(mut self, workspace: &mut Workspace, side: Side) -> Placed {
         self.files.iter_mut().for_each(|file| file.text = editor_text(&file.text));
         let caveat = if self.hides_links {
-            " Browsers hide symbolic links: if it has any, open it as a zip."
+            " Browsers hide symbolic links in a folder, but not in a zip."
         } else {
             ""
         };

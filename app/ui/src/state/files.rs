@@ -106,18 +106,13 @@ fn ask_or_place(page: Page, opened: Opened, side: Side) {
 
 fn question(rivals: &Rivals) -> (&'static str, &'static str) {
     match rivals.role {
-        Role::WorkspaceFile => {
-            ("Which workspace do you want to open?", "Each has both sides and the options.")
+        Role::WorkspaceFile => ("Which workspace?", "Each has both sides and the options."),
+        Role::SavedPlan => ("Which plan?", "The page shows one plan at a time."),
+        Role::State => ("Which state?", "Before holds one state."),
+        Role::Template => {
+            ("Which template?", "A side holds one template. To compare two, open the older one into Before.")
         }
-        Role::SavedPlan => ("Which plan do you want to open?", "The page shows one plan at a time."),
-        Role::State => ("Which state do you want to open?", "Before holds one state."),
-        Role::Template => (
-            "Which template do you want to open?",
-            "A side holds one template. To compare two, open the older one into Before.",
-        ),
-        Role::Parameters => {
-            ("Which parameter file do you want to use?", "A template takes its values from one file.")
-        }
+        Role::Parameters => ("Which parameter file?", "A template takes its values from one file."),
     }
 }
 

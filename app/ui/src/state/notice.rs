@@ -5,6 +5,8 @@ use leptos::prelude::*;
 use planscope_protocol::Workspace;
 
 const LINGER: Duration = Duration::from_secs(9);
+/// A long notice stays for as long as it takes to read.
+const PER_CHARACTER: Duration = Duration::from_millis(70);
 
 /// The one message on show about something that just happened.
 #[derive(Clone, Copy, Default)]
@@ -64,7 +66,8 @@ impl Notices {
             *self.undos_offered.write_value() += 1;
         }
         if !notice.is_warning {
-            self.timer.set_value(set_timeout_with_handle(move || self.dismiss(), LINGER).ok());
+            let linger = LINGER.max(PER_CHARACTER * notice.text.len() as u32);
+            self.timer.set_value(set_timeout_with_handle(move || self.dismiss(), linger).ok());
         }
         self.current.set(Some(notice));
     }
