@@ -29,7 +29,7 @@ pub(crate) struct Notice {
 #[derive(Clone)]
 pub(crate) enum Undo {
     /// Brings back a whole workspace. The next edit withdraws it, since it would throw that edit away.
-    Workspace(Workspace),
+    Workspace(Box<Workspace>),
     /// Puts back only what was removed, so it outlasts edits.
     Action {
         restore: Arc<dyn Fn() + Send + Sync>,
@@ -40,7 +40,11 @@ pub(crate) enum Undo {
 
 impl Notices {
     pub(crate) fn tell(self, text: impl Into<String>, undo: Option<Workspace>) {
-        self.show(Notice { text: text.into(), is_warning: false, undo: undo.map(Undo::Workspace) });
+        self.show(Notice {
+            text: text.into(),
+            is_warning: false,
+            undo: undo.map(Box::new).map(Undo::Workspace),
+        });
     }
 
     /// Offers to undo the removal of something other than files and settings. `restore` may run after later
@@ -57,7 +61,7 @@ impl Notices {
     }
 
     pub(crate) fn warn_with_undo(self, text: impl Into<String>, undo: Workspace) {
-        self.show(Notice { text: text.into(), is_warning: true, undo: Some(Undo::Workspace(undo)) });
+        self.show(Notice { text: text.into(), is_warning: true, undo: Some(Undo::Workspace(undo.into())) });
     }
 
     pub(super) fn show(self, notice: Notice) {
