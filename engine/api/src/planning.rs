@@ -6,7 +6,9 @@ use planscope_plan::{Applied, Mode, Plan};
 use planscope_protocol::{self as protocol, File, Phase, Settings, Workspace};
 use planscope_providers::Catalog;
 use planscope_syntax::MemoryFiles;
-use planscope_terraform::{Flavor, Inputs, Memory, Options, Prior, Session, Stage, VariableArgument};
+use planscope_terraform::{
+    Flavor, Inputs, Memory, Options, Prior, Session, Stage, VariableArgument, Withheld,
+};
 
 /// Plans `files` with every provider pack that ships. Problems are in the plan's diagnostics.
 #[cfg(feature = "embedded-packs")]
@@ -93,6 +95,11 @@ fn options(settings: &Settings) -> Options {
         excludes: settings.exclude.clone(),
         assumed: settings.assumptions.clone(),
         before_assumed: settings.before_assumptions.clone(),
+        withheld: Withheld {
+            variables: settings.withheld.variables.clone(),
+            files: settings.withheld.files.clone().into_iter().collect(),
+            before_files: settings.withheld.before_files.clone().into_iter().collect(),
+        },
         // The page shows all that it can, where a script would stop.
         generate_config: true,
         assume_variables: true,

@@ -22,6 +22,7 @@ pub(crate) fn plan_stack(workspace: &Workspace, schemas: &Schemas) -> Option<Pla
         assumed: workspace.settings.assumptions.clone(),
         before_assumed: workspace.settings.before_assumptions.clone(),
         edited_files: settings.edited_files.clone(),
+        withheld: workspace.settings.withheld.variables.clone(),
         assume_parameters: true,
         ..Options::default()
     };

@@ -47,6 +47,8 @@ pub struct Options {
     pub before_assumed: BTreeMap<String, Option<String>>,
     /// Local paths, as the template names them, that are known to differ although their files are not here.
     pub edited_files: BTreeSet<String>,
+    /// The parameters whose values the sender of a link left out. Their defaults are not used.
+    pub withheld: BTreeSet<String>,
     /// Makes every other assumption an error.
     pub strict: bool,
 }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ecow::{EcoString, eco_format};
 use planscope_graph::{Graph, NodeId};
 use planscope_plan::{ResourceAttribute, StackEdge};
+use planscope_secrets::holds_stand_in;
 use planscope_syntax::json::Text;
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Value};
@@ -217,8 +218,10 @@ impl Stack {
 
     fn check_rules(&self, context: &mut Context<'_>) {
         let mut is_certainly = |wanted: bool, expr: &Expr| {
-            let (holds, marks, _) = decide(expr, &self.scope, context);
-            holds == wanted && !marks.provisional
+            let (holds, marks, reads) = decide(expr, &self.scope, context);
+            let names = reads.iter().flat_map(|read| self.parameters_behind(read));
+            let mut values = names.filter_map(|name| self.scope.parameters.get(name));
+            holds == wanted && !marks.provisional && !values.any(holds_stand_in)
         };
         let mut broken = Vec::new();
         for rule in &self.template.rules {

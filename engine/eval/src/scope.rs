@@ -1,8 +1,8 @@
 use std::fmt;
 
 use ecow::EcoString;
-use planscope_syntax::hcl::Traversal;
-use planscope_syntax::{Diagnostic, Files, Span};
+use planscope_syntax::hcl::{Expr, Traversal};
+use planscope_syntax::{Diagnostic, FileUse, Files, Span, WithheldFiles};
 use planscope_value::{AssumptionId, Marks, Value};
 
 use crate::Budget;
@@ -21,6 +21,14 @@ pub trait Scope {
     /// What file functions read, by paths relative to the root module.
     fn files(&self) -> &dyn Files;
 
+    /// The files that exist for the real tool although [`Self::files`] may lack them.
+    fn withheld_files(&self) -> Option<&WithheldFiles> {
+        None
+    }
+
+    /// Records that the call at `span` used one of [`Self::files`]. One call may be reported many times.
+    fn note_read(&self, _path: &str, _span: Span, _: FileUse) {}
+
     fn phase(&self) -> Phase;
 
     /// What all evaluation for this plan draws on.
@@ -38,7 +46,26 @@ pub trait Scope {
     fn premise(&self) -> Marks {
         Marks::NONE
     }
+
+    /// `None` if no secret of the workspace has a stand-in. It is asked only after something has failed.
+    fn redactions(&self) -> Option<&dyn Redactions> {
+        None
+    }
 }
+
+/// What it takes to find out whether a failure rests on the stand-in for a secret. Such a stand-in is an
+/// ordinary value with no mark, so what was computed from it must be computed again.
+pub trait Redactions {
+    /// As [`Scope::resolve`], with the named value given by `evaluate` from the expression that defines it.
+    /// `None` if there is no such expression, or if `evaluate` gives nothing.
+    fn recompute(&self, traversal: &Traversal, evaluate: Recompute<'_>) -> Option<(Value, usize)>;
+
+    /// The assumption on which the result of the expression at `span` rests.
+    fn assume_secret(&self, span: Span) -> AssumptionId;
+}
+
+/// Evaluates with the stand-ins for secrets unknown, and gives `None` if it meets none.
+pub type Recompute<'a> = &'a dyn Fn(&Expr, &dyn Scope) -> Option<Value>;
 
 /// A file or folder that is asked for and is not in the workspace.
 #[derive(Debug, Clone, Copy)]
@@ -125,6 +152,14 @@ impl Scope for Bindings<'_> {
         self.parent.files()
     }
 
+    fn withheld_files(&self) -> Option<&WithheldFiles> {
+        self.parent.withheld_files()
+    }
+
+    fn note_read(&self, path: &str, span: Span, usage: FileUse) {
+        self.parent.note_read(path, span, usage);
+    }
+
     fn phase(&self) -> Phase {
         self.parent.phase()
     }
@@ -143,5 +178,9 @@ impl Scope for Bindings<'_> {
 
     fn premise(&self) -> Marks {
         self.parent.premise().union(&self.premise)
+    }
+
+    fn redactions(&self) -> Option<&dyn Redactions> {
+        self.parent.redactions()
     }
 }

@@ -88,6 +88,7 @@ fn load_source(
     let unused = |detail: &str| Diagnostic::warning("The source files are not used", detail);
     let options = LoadOptions { flavor: flavor_of(plan.tool), ..LoadOptions::default() };
     let (mut configuration, problems) = load(files, Side::After, &mut plan.sources, &options);
+    plan.file_reads.clone_from(&configuration.file_reads);
     if configuration.root().module.files.is_empty() {
         return Err(
             unused("There is no .tf or .tofu file among them.").with_hint("Add those of the root module.")

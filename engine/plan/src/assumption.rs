@@ -11,6 +11,8 @@ pub struct Assumption {
     /// `data.aws_ami.ubuntu`, `module.vpc`.
     pub key: EcoString,
     pub kind: AssumptionKind,
+    /// Whether the sender of a link had the real thing, and left it out.
+    pub is_withheld: bool,
     /// The value that After used, or else Before. `None` if the user cannot set it.
     pub value: Option<Value>,
     /// Whether the user set it for every side that uses it.
@@ -32,8 +34,17 @@ pub struct AssumedValue {
 
 impl Assumption {
     pub fn new(key: EcoString, kind: AssumptionKind, span: Option<Span>) -> Self {
-        let dependents = Vec::new();
-        Self { key, kind, value: None, set_by_user: false, before: None, after: None, span, dependents }
+        Self {
+            key,
+            kind,
+            is_withheld: false,
+            value: None,
+            set_by_user: false,
+            before: None,
+            after: None,
+            span,
+            dependents: Vec::new(),
+        }
     }
 
     /// Notes what `side` used, and keeps `value` and `set_by_user` in step with it.

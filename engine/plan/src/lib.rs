@@ -10,7 +10,6 @@ mod blind_spot;
 mod change;
 mod check;
 mod diff;
-mod file_read;
 mod imported;
 mod invocation;
 mod no_changes;
@@ -31,12 +30,12 @@ pub use change::{
 };
 pub use check::{Check, CheckId, CheckInstance, CheckKind, CheckStatus};
 pub use diff::{Diff, DiffAction, DiffEntry, DiffShape, Masked, Sensitivity, diff_of_arguments};
-pub use file_read::{FileRead, FileUse};
 pub use imported::{Caveat, Deferred, ImportFormat, Imported, StatedReason};
 pub use invocation::{Invocation, InvocationId, LifecycleTrigger, OnFailure, TriggerEvent};
 pub use no_changes::{Narrowing, NarrowingOption, NoChanges};
 pub use order::{EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph};
 pub use plan::{Mode, Plan, ProviderUse, Tool, Totals, Variable};
+pub use planscope_syntax::{FileRead, FileUse};
 pub use provenance::{Definition, Given, Part, Provenance, Reading, Role, Sample, Statements, Trace, Trial};
 pub use replay::{Ending, Replay, Run};
 pub use stack::{

@@ -37,17 +37,46 @@ impl Files for MemoryFiles {
     }
 
     fn list(&self, folder: &str) -> Option<Vec<String>> {
-        let prefix =
-            if folder.is_empty() { String::new() } else { format!("{}/", folder.trim_end_matches('/')) };
-        let mut names: Vec<String> = (self.0.range(prefix.clone()..))
-            .map_while(|(path, _)| path.strip_prefix(&prefix))
-            .filter_map(|rest| rest.split_inclusive('/').next())
-            .filter(|name| !matches!(*name, "../" | "/"))
-            .map(String::from)
-            .collect();
-        names.dedup();
-        (folder.is_empty() || !names.is_empty()).then_some(names)
+        names_in(&self.0, folder)
     }
+}
+
+/// The files that the sender of a link had and left out, each with the digests that were taken of it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct WithheldFiles(BTreeMap<String, BTreeMap<String, String>>);
+
+impl<P: AsRef<str>> FromIterator<(P, BTreeMap<String, String>)> for WithheldFiles {
+    fn from_iter<I: IntoIterator<Item = (P, BTreeMap<String, String>)>>(files: I) -> Self {
+        Self(files.into_iter().map(|(path, digests)| (join_path("", path.as_ref()), digests)).collect())
+    }
+}
+
+impl WithheldFiles {
+    pub fn contains(&self, path: &str) -> bool {
+        self.0.contains_key(path)
+    }
+
+    /// `function` is as in [`crate::FileUse::Digest`].
+    pub fn digest(&self, path: &str, function: &str) -> Option<&str> {
+        self.0.get(path)?.get(function).map(String::as_str)
+    }
+
+    /// As [`Files::list`].
+    pub fn list(&self, folder: &str) -> Option<Vec<String>> {
+        names_in(&self.0, folder)
+    }
+}
+
+fn names_in<T>(by_path: &BTreeMap<String, T>, folder: &str) -> Option<Vec<String>> {
+    let prefix = if folder.is_empty() { String::new() } else { format!("{}/", folder.trim_end_matches('/')) };
+    let mut names: Vec<String> = (by_path.range(prefix.clone()..))
+        .map_while(|(path, _)| path.strip_prefix(&prefix))
+        .filter_map(|rest| rest.split_inclusive('/').next())
+        .filter(|name| !matches!(*name, "../" | "/"))
+        .map(String::from)
+        .collect();
+    names.dedup();
+    (folder.is_empty() || !names.is_empty()).then_some(names)
 }
 
 /// `path` as seen from `folder`, with forward slashes, no `.`, and `..` only at the start.

@@ -3,6 +3,7 @@
 #![doc(hidden)]
 
 mod diagnostic;
+mod file_read;
 mod files;
 pub mod hcl;
 pub mod json;
@@ -11,6 +12,7 @@ mod source;
 pub mod yaml;
 
 pub use diagnostic::{Diagnostic, Label, Severity, nearest_name};
-pub use files::{Files, MemoryFiles, check_text, decode_text, join_path, split_path};
+pub use file_read::{FileRead, FileReads, FileUse};
+pub use files::{Files, MemoryFiles, WithheldFiles, check_text, decode_text, join_path, split_path};
 pub use limits::{MAX_NESTING, SourceSize, grouped, symbols};
 pub use source::{FileId, Position, Side, Source, Sources, Span};

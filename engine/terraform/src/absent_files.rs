@@ -6,9 +6,10 @@ use std::collections::BTreeMap;
 use ecow::{EcoString, eco_format};
 use planscope_eval::{AbsentFile, Phase};
 use planscope_plan::AssumptionKind;
-use planscope_syntax::{Diagnostic, Files, Span, nearest_name, split_path};
+use planscope_syntax::{Diagnostic, Files, Side, Span, nearest_name, split_path};
 use planscope_value::AssumptionId;
 
+use crate::Withheld;
 use crate::assumptions::Assumptions;
 
 const ARCHIVE_ENDINGS: [&str; 12] =
@@ -33,6 +34,8 @@ struct Requests {
 pub(crate) struct Asker<'a> {
     pub(crate) files: &'a dyn Files,
     pub(crate) before_files: Option<&'a dyn Files>,
+    pub(crate) withheld: &'a Withheld,
+    pub(crate) side: Side,
     pub(crate) phase: Phase,
 }
 
@@ -47,7 +50,16 @@ pub(crate) fn assume(
 ) -> Option<AssumptionId> {
     let path = file.path;
     let key = if file.is_secret { "file at a sensitive path".into() } else { eco_format!("file {path}") };
+    if asker.withheld.files_of(asker.side).contains(path) {
+        let id = assumptions.note(&key, AssumptionKind::File, Some(file.span));
+        assumptions.mark_withheld(id);
+        return Some(id);
+    }
     let is_applied = asker.phase == Phase::Apply;
+    // The sender had it in Before alone, so the edit deletes it.
+    if !is_applied && asker.before_files.is_some() && asker.withheld.before_files.contains(path) {
+        return None;
+    }
     let is_deleted =
         || asker.before_files.is_some_and(|files| files.read(path).is_some() || files.list(path).is_some());
     let is_built_later = || is_named_like_artefact(path) && !is_deleted() && !is_misspelt(path, asker.files);

@@ -99,6 +99,11 @@ impl Assumptions {
         id
     }
 
+    /// Says that the entry stands for something that the sender of a link left out.
+    pub(crate) fn mark_withheld(&self, id: AssumptionId) {
+        self.table.borrow_mut().entries[id.0 as usize].is_withheld = true;
+    }
+
     pub(crate) fn keys_of(&self, marks: &Marks) -> Vec<EcoString> {
         let table = self.table.borrow();
         marks.assumptions().iter().map(|id| table.entries[id.0 as usize].key.clone()).collect()

@@ -1,5 +1,6 @@
 //! What may be concluded from values that rest on stand-ins.
 
+use planscope_eval::replace_redacted;
 use planscope_value::{Marks, Origin, Value, View};
 
 /// Larger sets are not compared element by element.
@@ -11,17 +12,30 @@ pub(crate) fn in_place_of_guess(value: &Value, premise: &Marks) -> Option<Value>
     let holds_guessed_null = || value.children().any(|(_, part)| part.is_null() && part.marks().is_guess());
     let is_guess =
         value.marks().is_guess() || holds_guessed_null() || (premise.is_guess() && value.is_null());
-    (is_guess && value.is_known()).then(|| {
-        Value::placeholder_for("convert", std::slice::from_ref(value)).with_marks(&premise.of_part())
-    })
+    match is_guess && value.is_known() {
+        true => Some(placeholder_for(value).with_marks(&premise.of_part())),
+        false => with_secrets_guessed(value),
+    }
 }
 
-/// The value with an unknown for each part that is a guess.
-pub(crate) fn without_guesses(value: &Value) -> Value {
-    value.transform(&mut |_, part| match part.marks().is_guess() {
-        true => Some(Value::unknown(part.ty(), Origin::default())),
+/// The value with a placeholder for each stand-in for a secret. `None` if it has none.
+pub(crate) fn with_secrets_guessed(value: &Value) -> Option<Value> {
+    replace_redacted(value, &mut placeholder_for)
+}
+
+fn placeholder_for(value: &Value) -> Value {
+    Value::placeholder_for("convert", std::slice::from_ref(value))
+}
+
+/// The value with an unknown for each part that is a guess or the stand-in for a secret. `None` if it has none.
+pub(crate) fn without_guesses(value: &Value) -> Option<Value> {
+    let unknown = |part: &Value| Value::unknown(part.ty(), Origin::default());
+    let value = replace_redacted(value, &mut |part| unknown(part))
+        .or_else(|| value.deep_marks().is_guess().then(|| value.clone()))?;
+    Some(value.transform(&mut |_, part| match part.marks().is_guess() {
+        true => Some(unknown(part)),
         false => (!part.deep_marks().is_guess()).then(|| part.clone()),
-    })
+    }))
 }
 
 /// Whether the real values differ too, whatever the stand-ins in them stand for. `is_sure_to_wait` says

@@ -1,10 +1,10 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use planscope_config::VariableArgument;
+use planscope_config::{Variable, VariableArgument};
 use planscope_eval::Flavor;
 use planscope_plan::Mode;
 use planscope_providers::Catalog;
-use planscope_syntax::Files;
+use planscope_syntax::{Files, Side, WithheldFiles};
 
 /// All that a plan is computed from.
 pub struct Inputs<'a> {
@@ -60,9 +60,33 @@ pub struct Options {
     pub before_assumed: BTreeMap<String, Option<String>>,
     /// Whether each assumption that the user did not set is an error.
     pub strict: bool,
+    pub withheld: Withheld,
+}
+
+/// What the sender of a link left out. Each is an assumption, unless the other inputs supply it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Withheld {
+    /// Root variables, whose defaults are then not used.
+    pub variables: BTreeSet<String>,
+    pub files: WithheldFiles,
+    pub before_files: WithheldFiles,
+}
+
+impl Withheld {
+    pub(crate) fn files_of(&self, side: Side) -> &WithheldFiles {
+        match side {
+            Side::Before => &self.before_files,
+            Side::After => &self.files,
+        }
+    }
 }
 
 impl Options {
+    /// Whether the root variable has no default to fall back on.
+    pub(crate) fn requires(&self, variable: &Variable) -> bool {
+        variable.default.is_none() || self.withheld.variables.contains(variable.name.as_str())
+    }
+
     /// Without those that only After reads.
     pub(crate) fn for_before(&self) -> Self {
         Self {

@@ -27,7 +27,7 @@ mod walk;
 
 pub use given::{GivenChange, order};
 pub use graphs::apply::{operation_node, operations};
-pub use inputs::{Inputs, Options, Prior};
+pub use inputs::{Inputs, Options, Prior, Withheld};
 pub use outcome::plan_address;
 pub use planscope_config::{VariableArgument, is_misspelt_file_name};
 pub use planscope_eval::Flavor;

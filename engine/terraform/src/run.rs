@@ -14,7 +14,7 @@ use planscope_config::address::ModulePath;
 use planscope_config::{Configuration, LoadOptions, VariableArgument, load};
 use planscope_eval::{Budget, Flavor, Phase};
 use planscope_plan::{AssumptionKind, Mode, Plan, Tool};
-use planscope_syntax::{Diagnostic, Files, Side};
+use planscope_syntax::{Diagnostic, FileReads, Files, Side};
 
 pub(crate) use self::applied::provisioners;
 pub use self::applied::simulate_apply;
@@ -44,8 +44,14 @@ pub fn plan_in(inputs: &Inputs<'_>, mut session: Session<'_>) -> Plan {
         let session = Session { memory: session.memory.as_deref_mut(), on_stage: session.on_stage };
         edited_reads::separating_sides(&Inputs { options, ..*inputs }, session, plan_once)
     };
-    let plan = plan_with(inputs.options);
-    Plan { narrowing: narrowing::of(&plan, inputs.options, plan_with), ..plan }
+    let (plan, reads) = (plan_with(inputs.options), FileReads::default());
+    reads.add(&plan.file_reads);
+    let narrowing = narrowing::of(&plan, inputs.options, |options| {
+        let full = plan_with(options);
+        reads.add(&full.file_reads);
+        full
+    });
+    Plan { narrowing, file_reads: reads.to_vec(), ..plan }
 }
 
 fn plan_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Plan, Vec<EcoString>) {
@@ -67,6 +73,7 @@ fn plan_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Plan, Vec<EcoStr
         assumptions: &assumptions,
         types: &Types::new(inputs.catalog, &assumptions),
         plan,
+        reads: FileReads::default(),
         before: None,
         set_aside: Vec::new(),
     };
@@ -77,6 +84,7 @@ fn plan_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Plan, Vec<EcoStr
     let after = run.plan_against(configuration, prior, &request);
 
     let mut plan = run.plan;
+    plan.file_reads = run.reads.to_vec();
     plan.providers = run.types.used();
     plan.provenance = Some(Rc::new(Record {
         after,
@@ -102,6 +110,7 @@ struct Run<'a, 's> {
     assumptions: &'a Assumptions,
     types: &'a Types<'a>,
     plan: Plan,
+    reads: FileReads,
     before: Option<Rc<Evaluated>>,
     /// The remote modules that are planned as closed because only After has their files.
     set_aside: Vec<ModulePath>,
@@ -113,6 +122,7 @@ impl Run<'_, '_> {
         environment.extend(self.inputs.options.workspace.clone().map(|name| ("TF_WORKSPACE".into(), name)));
         let options = LoadOptions { flavor: self.flavor, environment, variables };
         let (configuration, diagnostics) = load(files, side, &mut self.plan.sources, &options);
+        self.reads.add(&configuration.file_reads);
         self.plan.has_syntax_errors |= configuration.has_syntax_errors;
         self.plan.diagnostics.extend(diagnostics);
         // Planning an empty folder by mistake would destroy everything.
@@ -201,6 +211,7 @@ impl Run<'_, '_> {
                 request,
                 types: self.types,
                 assumptions: self.assumptions,
+                reads: &self.reads,
                 declarations: &declarations,
                 values: &values,
                 before: self.before.as_deref(),
@@ -230,6 +241,9 @@ impl Run<'_, '_> {
             declarations,
             graph,
             files,
+            file_reads: &self.reads,
+            sources: &self.plan.sources,
+            state: if let Prior::State { text, .. } = self.inputs.prior { text } else { "" },
             types: self.types,
             assumptions: self.assumptions,
             options: self.inputs.options,
@@ -251,7 +265,7 @@ fn refuse_assumptions(plan: &mut Plan) {
             _ if assumption.value.is_some() => "Give its value with --assume, or drop --strict.",
             _ => "Drop --strict to plan all the same.",
         };
-        let detail = format!("{}: {}", assumption.key, assumption.kind.sentence());
+        let detail = format!("{}: {}", assumption.key, assumption.sentence());
         plan.diagnostics.push(
             Diagnostic::error("Assumption in a strict plan", detail).at(assumption.span).with_hint(hint),
         );

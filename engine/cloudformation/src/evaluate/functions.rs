@@ -3,6 +3,7 @@
 use base64::Engine;
 use ecow::{EcoString, eco_format};
 use planscope_plan::StackEdge;
+use planscope_secrets::holds_stand_in;
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Type, Value};
 
@@ -42,7 +43,7 @@ impl Evaluator<'_, '_> {
             let outcome = evaluator.compute(function, arguments, span);
             // A stand-in list may be too short. The item made up for it must still differ from another list's.
             if let (Function::Select, Some(Err(_)), [_, list]) = (function, &outcome, arguments)
-                && list.marks().provisional
+                && (list.marks().provisional || holds_stand_in(list))
             {
                 return Ok(Value::placeholder_for(name, arguments).with_marks(&list.deep_marks()));
             }
@@ -67,7 +68,9 @@ impl Evaluator<'_, '_> {
                 let value = self.produce(value.with_marks(&marks), span);
                 self.note_dynamic_references(value, span)
             }
-            Err(_) if marks.provisional => Value::placeholder_for(name, operands),
+            Err(_) if marks.provisional || operands.iter().any(holds_stand_in) => {
+                Value::placeholder_for(name, operands)
+            }
             Err(problem) => self.fail(problem.at(span)),
         };
         value.with_marks(&marks)

@@ -1,6 +1,7 @@
 //! A member of `Parameters`, and the constraints on its value.
 
 use ecow::{EcoString, eco_format};
+use planscope_secrets::has_stand_in;
 use planscope_syntax::json::{Node, Text};
 use planscope_syntax::{Diagnostic, FileId, Span};
 
@@ -28,7 +29,9 @@ pub(crate) struct Declaration {
     pub(crate) name: Text,
     pub(crate) whole: Span,
     pub(crate) type_name: EcoString,
+    /// `None` if the value is withheld, since that value took its place.
     pub(super) default: Option<Text>,
+    pub(super) is_withheld: bool,
     pub(crate) no_echo: bool,
     body: Node,
 }
@@ -57,11 +60,13 @@ impl Declaration {
             let detail = "A Default must be a plain string. Write a list as \"a,b\", and nothing as \"\".";
             context.error("Invalid Default", detail, node.span);
         }
+        let is_withheld = context.options.withheld.contains(name.value.as_str());
         Self {
             name: name.clone(),
             whole: name.span.to(body.span),
             type_name: written.map_or("String".into(), |it| it.value),
-            default: default.and_then(text),
+            default: default.filter(|_| !is_withheld).and_then(text),
+            is_withheld,
             no_echo: is_no_echo(body),
             body: body.clone(),
         }
@@ -116,10 +121,11 @@ impl Declaration {
         value: &str,
         context: &mut Context<'_>,
     ) -> Option<(&'static str, String)> {
-        let parts: Vec<&str> = match self.is_list() && !self.is_from_ssm() {
+        let mut parts: Vec<&str> = match self.is_list() && !self.is_from_ssm() {
             true => value.split(',').map(str::trim).collect(),
             false => vec![value],
         };
+        parts.retain(|part| !has_stand_in(part));
         parts.iter().find_map(|part| self.broken_by(part)).or_else(|| self.broken_pattern(&parts, context))
     }
 

@@ -276,7 +276,8 @@ fn secret(declaration: &Declaration, value: Value) -> Value {
 
 fn required(declaration: &Declaration, context: &mut Context<'_>) -> Value {
     let (name, options) = (&declaration.name, context.options);
-    if !options.assume_parameters && !options.assumed.contains_key(key(declaration).as_str()) {
+    let may_lack_value = options.assume_parameters || declaration.is_withheld;
+    if !may_lack_value && !options.assumed.contains_key(key(declaration).as_str()) {
         let error = Diagnostic::error(
             "Parameter has no value",
             eco_format!("{} has no Default, and none was given.", name.value),
@@ -309,5 +310,8 @@ fn stand_in(declaration: &Declaration, context: &mut Context<'_>) -> Value {
         declaration.name.span,
         secret(declaration, value),
     );
+    for id in value.marks().assumptions() {
+        context.assumptions[id.0 as usize].is_withheld = declaration.is_withheld;
+    }
     shaped(declaration, value)
 }

@@ -176,3 +176,55 @@ fn a_shared_value_that_only_after_allows_was_not_deployed() {
     assert_eq!(summary(&plan)[0], "R Update Conditional");
     assert_eq!(plan.changes[0].before.get("V").unwrap().as_str(), Some("s"));
 }
+
+#[test]
+fn a_withheld_parameter_is_assumed_on_both_sides_despite_its_default() {
+    let options = Options { withheld: ["P".into(), "Undeclared".into()].into(), ..Options::default() };
+    let template = |declaration| holding(&format!("Parameters: {{P: {{{declaration}}}}}"), "!Ref P");
+    let before = template("Type: String, Default: old");
+    for declaration in ["Type: String, Default: new", "Type: String"] {
+        let plan = plan_with(&before, &template(declaration), &options);
+        assert_eq!(summary(&plan), [""; 0]);
+        let assumed = plan.assumptions.iter().find(|it| it.key == "Parameters.P").unwrap();
+        assert!(assumed.before.is_some() && assumed.after.is_some());
+        assert_eq!(assumed.explanation(), "The sender left this out of the link, so a stand-in is used.");
+    }
+    let given = plan_with(&before, &with("Type: String, Default: new", "P: mine"), &options);
+    assert_eq!(after(&given, "R").to_json().to_string(), r#"{"V":"mine"}"#);
+    assert_eq!(summary(&given), [""; 0]);
+}
+
+#[test]
+fn the_stand_in_for_a_secret_breaks_no_constraint() {
+    for (declaration, stand_in) in [
+        ("Type: Number", "RedactedSecret01"),
+        ("Type: Number, MaxValue: 9999", "990099001"),
+        ("Type: List<Number>, MaxValue: 9", "1,990099001"),
+        ("Type: String, MinLength: 32", "RedactedSecret01"),
+        ("Type: String, AllowedValues: [a, b]", "RedactedSecret01"),
+        ("Type: String, AllowedPattern: 'sk_.*'", "RedactedSecret01"),
+    ] {
+        let plan = plan("", &with(declaration, &format!("P: '{stand_in}'")));
+        assert_eq!(problems(&plan), [""; 0], "{declaration}");
+        assert!(!after(&plan, "R").is_provisional(), "{declaration}");
+    }
+    assert_eq!(problems(&plan("", &with("Type: List<Number>", "P: 'x,990099001'"))).len(), 1);
+}
+
+#[test]
+fn the_stand_in_for_a_secret_fails_no_rule_and_no_function() {
+    let rule = "Rules: {Known: {Assertions: [{Assert: !Contains [[a, b], !Ref P]}]}}";
+    for (sections, expression) in [
+        (rule, "!Ref P"),
+        ("", "!Select [1, !Split [':', !Ref P]]"),
+        ("", "!Cidr [!Ref P, 2, 8]"),
+        ("Mappings: {M: {a: {b: c}}}", "!FindInMap [M, !Ref P, b]"),
+    ] {
+        let problems_with = |value| {
+            let parameters = format!("Parameters: {{P: {{Type: String, Default: {value}}}}}\n{sections}");
+            problems(&plan("", &holding(&parameters, expression)))
+        };
+        assert_eq!(problems_with("RedactedSecret01"), [""; 0], "{expression}");
+        assert_eq!(problems_with("ordinary").len(), 1, "{expression}");
+    }
+}

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use ecow::{EcoString, eco_format};
 use planscope_eval::{Assumed, Budget, Flavor, Phase, Scope};
 use planscope_syntax::hcl::{Expr, Traversal};
-use planscope_syntax::{Diagnostic, Files};
+use planscope_syntax::{Diagnostic, FileReads, FileUse, Files, Span};
 use planscope_value::{AssumptionId, Type, Value, convert};
 
 use crate::address::{Reference, Subject};
@@ -19,6 +19,7 @@ const MAX_CHAIN: usize = 100;
 pub(super) struct Early<'a> {
     configuration: &'a Configuration,
     files: &'a dyn Files,
+    reads: &'a FileReads,
     workspace: &'a str,
     budget: &'a Budget,
     values: BTreeMap<(ModuleId, Subject), Value>,
@@ -33,10 +34,11 @@ impl<'a> Early<'a> {
     pub(super) fn new(
         configuration: &'a Configuration,
         files: &'a dyn Files,
+        reads: &'a FileReads,
         workspace: &'a str,
         budget: &'a Budget,
     ) -> Self {
-        Self { configuration, files, workspace, budget, values: BTreeMap::new(), chain: 0 }
+        Self { configuration, files, reads, workspace, budget, values: BTreeMap::new(), chain: 0 }
     }
 
     /// The text of `expr`, or `None` if it is null.
@@ -160,6 +162,10 @@ impl Scope for EarlyScope<'_> {
 
     fn files(&self) -> &dyn Files {
         self.early.files
+    }
+
+    fn note_read(&self, path: &str, span: Span, usage: FileUse) {
+        self.early.reads.note(self.early.configuration.side, path, span, usage);
     }
 
     fn phase(&self) -> Phase {

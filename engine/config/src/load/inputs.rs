@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
+use planscope_secrets::has_stand_in;
 use planscope_syntax::hcl::{self, Expr};
 use planscope_syntax::{Diagnostic, FileId, Side, join_path};
 use planscope_value::{Origin, Type, Value};
@@ -105,6 +106,10 @@ impl Reader<'_> {
         let (expr, mut errors) = hcl::parse_expression(text, FileId::NONE);
         let value = errors.is_empty().then(|| constant::evaluate(&expr, &mut errors)).flatten();
         if let Some(error) = errors.first() {
+            // The secret that this stands for may have been a list or a map.
+            if has_stand_in(text) {
+                return Some(Value::string(text));
+            }
             let place = if origin == InputOrigin::Environment { "TF_VAR_" } else { "--var " };
             let cause = if variable.sensitive { "" } else { error.detail.as_str() };
             let detail =

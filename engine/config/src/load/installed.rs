@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
-use planscope_syntax::{Diagnostic, decode_text, join_path};
+use planscope_syntax::{Diagnostic, FileId, FileUse, Span, decode_text, join_path};
 use serde::Deserialize;
 
 use super::Reader;
@@ -94,6 +94,9 @@ impl Reader<'_> {
     pub(super) fn manifest(&mut self) -> Manifest {
         let parsed =
             self.files.read(MANIFEST).map(|bytes| serde_json::from_str::<ManifestFile>(&decode_text(&bytes)));
+        if parsed.is_some() {
+            self.reads.note(self.side, MANIFEST, Span::new(FileId::NONE, 0, 0), FileUse::Content);
+        }
         let file = parsed.transpose().unwrap_or_else(|error| {
             let detail = eco_format!(
                 "{MANIFEST} is damaged at line {}, so no downloaded module is read.",

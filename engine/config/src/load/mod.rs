@@ -16,7 +16,7 @@ use std::sync::Arc;
 use planscope_eval::Flavor;
 use planscope_syntax::hcl::{self, Body};
 use planscope_syntax::{
-    Diagnostic, FileId, Files, Side, Source, SourceSize, Sources, Span, check_text, decode_text,
+    Diagnostic, FileId, FileReads, Files, Side, Source, SourceSize, Sources, Span, check_text, decode_text,
 };
 use rustc_hash::FxHashSet;
 
@@ -87,6 +87,7 @@ fn parse_text(path: &str, text: &str, file: FileId, shape: json::Shape) -> (Body
 /// Reads files into [`Sources`], and gathers what is wrong with them.
 struct Reader<'a> {
     files: &'a dyn Files,
+    reads: FileReads,
     side: Side,
     sources: &'a mut Sources,
     flavor: Flavor,
@@ -100,6 +101,7 @@ impl<'a> Reader<'a> {
     fn new(files: &'a dyn Files, side: Side, sources: &'a mut Sources, flavor: Flavor) -> Self {
         Self {
             files,
+            reads: FileReads::default(),
             side,
             sources,
             flavor,

@@ -35,10 +35,12 @@ pub(super) fn build(reader: &mut Reader, options: &LoadOptions) -> Configuration
     }
     let configuration = Configuration {
         flavor: options.flavor,
+        side: reader.side,
         modules: Vec::new(),
         inputs: reader.inputs(&root.module, options),
         has_syntax_errors: false,
         locked_providers: reader.locked_providers(),
+        file_reads: Vec::new(),
     };
     let folders = BTreeMap::from([(EcoString::new(), root.clone())]);
     let workspace = options.environment.iter().find(|(name, _)| name == "TF_WORKSPACE");
@@ -60,6 +62,7 @@ pub(super) fn build(reader: &mut Reader, options: &LoadOptions) -> Configuration
         tree.configuration.modules[next].callees = callees;
         next += 1;
     }
+    tree.configuration.file_reads = tree.reader.reads.to_vec();
     tree.configuration.has_syntax_errors = tree.reader.broken_files > 0;
     if !tree.configuration.has_syntax_errors {
         tree.reader.diagnostics.extend(validate::configuration(&tree.configuration));
@@ -188,7 +191,13 @@ impl Tree<'_, '_> {
             return Ok(None);
         };
         let invalid = |detail: &str| Diagnostic::error("Invalid module source", detail).at(source_expr.span);
-        let mut early = Early::new(&self.configuration, self.reader.files, self.workspace, &self.budget);
+        let mut early = Early::new(
+            &self.configuration,
+            self.reader.files,
+            &self.reader.reads,
+            self.workspace,
+            &self.budget,
+        );
         let source = early.string(parent, source_expr)?.unwrap_or_default();
         let kind = source::classify(&source).ok_or_else(|| {
             invalid("This is neither a path, a registry address nor a URL.")

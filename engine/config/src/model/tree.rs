@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use ecow::EcoString;
 use planscope_eval::Flavor;
+use planscope_syntax::{FileRead, Side};
 
 use super::{Input, Module, ModuleCall, Resource};
 use crate::address::{ConfigResource, ModulePath, ProviderSource};
@@ -12,6 +13,7 @@ use crate::address::{ConfigResource, ModulePath, ProviderSource};
 #[derive(Debug, Clone)]
 pub struct Configuration {
     pub flavor: Flavor,
+    pub side: Side,
     /// The root comes first, and each module after its parent.
     pub modules: Vec<ModuleNode>,
     /// The values given to declared root variables, not yet converted to their types.
@@ -20,6 +22,8 @@ pub struct Configuration {
     pub has_syntax_errors: bool,
     /// The versions that `.terraform.lock.hcl` selects.
     pub locked_providers: BTreeMap<ProviderSource, EcoString>,
+    /// What loading it read besides its sources.
+    pub file_reads: Vec<FileRead>,
 }
 
 /// A position in [`Configuration::modules`].
@@ -88,7 +92,15 @@ impl Configuration {
             callees: BTreeMap::new(),
         };
         let (inputs, locked_providers) = Default::default();
-        Self { flavor, modules: vec![root], inputs, has_syntax_errors: false, locked_providers }
+        Self {
+            flavor,
+            side: Side::After,
+            modules: vec![root],
+            inputs,
+            has_syntax_errors: false,
+            locked_providers,
+            file_reads: Vec::new(),
+        }
     }
 
     /// Makes `module` what the block `call` of `parent` leads to.

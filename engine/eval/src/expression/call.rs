@@ -7,13 +7,40 @@ use planscope_value::{Attributes, Marks, Type, Value};
 
 use super::iteration::conceal_if;
 use super::{Evaluated, Evaluator, Failure, Mode, origin_among, unknown_dynamic};
-use crate::functions::{self, Caller, Function, FunctionError};
+use crate::functions::{self, Caller, FileHash, Function, FunctionError};
 use crate::{Assumed, Flavor, Scope, type_constraint};
 
 /// The arguments of a call, or the unknown that stands where `list...` would have put some.
 enum Arguments {
     Listed(Vec<Value>),
     Pending(Value),
+}
+
+/// A call such as `md5(file("x"))`.
+struct HashedFile<'a> {
+    outer: &'static Function,
+    inner: &'static Function,
+    both: FileHash,
+    reading: &'a Call,
+    reading_span: Span,
+}
+
+impl<'a> HashedFile<'a> {
+    fn of(outer: &'static Function, call: &'a Call, flavor: Flavor) -> Option<Self> {
+        let ([argument], false) = (call.arguments.as_slice(), call.expand_last) else { return None };
+        let mut argument = argument;
+        while let ExprKind::Parentheses(inner) | ExprKind::Interpolation(inner) = &argument.kind {
+            argument = inner;
+        }
+        let ExprKind::Call(reading) = &argument.kind else { return None };
+        let both = FileHash::of(plain_name(call), plain_name(reading))?;
+        let inner = functions::find(plain_name(reading), flavor)?;
+        Some(Self { outer, inner, both, reading, reading_span: argument.span })
+    }
+}
+
+fn plain_name(call: &Call) -> &str {
+    call.name.text.strip_prefix("core::").unwrap_or(&call.name.text)
 }
 
 impl Evaluator<'_> {
@@ -25,7 +52,7 @@ impl Evaluator<'_> {
                     .with_hint("Write the result instead, or compute it in a local value.")
             }));
         };
-        let name = call.name.text.strip_prefix("core::").unwrap_or(&call.name.text);
+        let name = plain_name(call);
         if matches!(name, "try" | "can") {
             return if name == "try" { self.try_call(call, span) } else { self.can_call(call, span) };
         }
@@ -42,16 +69,50 @@ impl Evaluator<'_> {
         if function.is_none() && !functions::is_of_another_provider(name) {
             return Err(self.fail(|| functions::unknown(name, scope.flavor()).at(call.name.span)));
         }
+        if let Some(hashed) = function.and_then(|function| HashedFile::of(function, call, scope.flavor())) {
+            return self.hashed_file(&hashed, call, span, scope);
+        }
         let values = match self.arguments(call)? {
             Arguments::Listed(values) => values,
             Arguments::Pending(unknown) => return Ok(unknown),
         };
-        let place = self.template_call.unwrap_or(span);
         let Some(function) = function else {
             self.spend(functions::reading_steps(&values), span)?;
-            return Ok(provider_call(name, &values, scope, place));
+            return Ok(provider_call(name, &values, scope, self.template_call.unwrap_or(span)));
         };
-        let result = function.call(&values, scope, place, self).map_err(|error| {
+        self.apply(function, &values, call, span, scope)
+    }
+
+    fn hashed_file(
+        &mut self,
+        hashed: &HashedFile<'_>,
+        call: &Call,
+        span: Span,
+        scope: &dyn Scope,
+    ) -> Evaluated {
+        let path = match self.arguments(hashed.reading)? {
+            Arguments::Listed(values) => values,
+            Arguments::Pending(unknown) => return Ok(unknown),
+        };
+        if let [path] = path.as_slice()
+            && let Some(digest) = hashed.both.call(path, scope, self.template_call.unwrap_or(span))?
+        {
+            return Ok(digest);
+        }
+        let content = self.apply(hashed.inner, &path, hashed.reading, hashed.reading_span, scope)?;
+        self.apply(hashed.outer, &[content], call, span, scope)
+    }
+
+    fn apply(
+        &mut self,
+        function: &Function,
+        values: &[Value],
+        call: &Call,
+        span: Span,
+        scope: &dyn Scope,
+    ) -> Evaluated {
+        let place = self.template_call.unwrap_or(span);
+        let result = function.call(values, scope, place, self).map_err(|error| {
             let is_secret = values.iter().any(|value| value.deep_marks().is_secret());
             self.call_failure(function, call, span, error, is_secret)
         })?;

@@ -2,7 +2,7 @@
 //!
 //! An expression that fails gets a second trial, in which every guess is unknown. The language reports no
 //! error that some value of an unknown would avoid. So if the trial passes, the real values may pass too,
-//! and a placeholder is the result.
+//! and a placeholder is the result. If it fails, a further trial takes the stand-ins for secrets for unknown too.
 
 use std::fmt::Write;
 
@@ -15,35 +15,63 @@ use super::{Evaluated, Evaluator, Failure, Mode, unknown_dynamic};
 pub(super) const MAX_SPELLED_OUT: u64 = 1024;
 
 /// The second evaluation of an expression that failed.
+#[derive(Default)]
 pub(super) struct Trial {
     premise: Marks,
     /// The marks of all that was taken for unknown.
-    blamed: Marks,
+    pub(super) blamed: Marks,
     /// The values of the references, so that the placeholder changes when one of them does.
     inputs: Vec<Value>,
+    /// Whether the stand-ins for secrets are unknown too.
+    pub(super) doubts_secrets: bool,
+    pub(super) met_secret: bool,
+}
+
+impl Trial {
+    pub(super) fn of_secrets() -> Self {
+        Self { doubts_secrets: true, ..Self::default() }
+    }
 }
 
 impl Evaluator<'_> {
     /// The placeholder for `expr` if only a stand-in makes it fail, and otherwise its `failure`.
     #[cold]
     pub(super) fn excuse(&mut self, expr: &Expr, failure: Failure) -> Evaluated {
-        let premise = self.scope.map(|scope| scope.premise()).unwrap_or_default();
-        if self.trial.is_some() || !(self.consulted.is_guess() || premise.is_guess()) {
-            return Err(failure);
+        let Some(scope) = self.scope.filter(|_| self.trial.is_none()) else { return Err(failure) };
+        let premise = scope.premise();
+        if (self.consulted.is_guess() || premise.is_guess())
+            && let Some(trial) = self.passed(expr, Trial { premise: premise.clone(), ..Trial::default() })?
+            && trial.blamed.is_guess()
+        {
+            return self.placeholder(expr, trial);
         }
-        self.trial = Some(Trial { premise, blamed: Marks::NONE, inputs: Vec::new() });
+        if let Some(redactions) = scope.redactions()
+            && let Some(trial) = self.passed(expr, Trial { premise, ..Trial::of_secrets() })?
+            && trial.met_secret
+        {
+            let assumption = redactions.assume_secret(self.template_call.unwrap_or(expr.span));
+            return Ok(self.placeholder(expr, trial)?.assuming(assumption));
+        }
+        Err(failure)
+    }
+
+    /// The finished trial, unless `expr` fails in it too.
+    fn passed(&mut self, expr: &Expr, trial: Trial) -> Evaluated<Option<Trial>> {
+        self.trial = Some(trial);
         let outcome = self.in_mode(Mode::Catch, |this| this.expr(expr));
         match (outcome, self.trial.take()) {
-            (Ok(_), Some(Trial { premise, blamed, inputs })) if blamed.is_guess() => {
-                self.spend(inputs.iter().map(|input| input.weight() / 16).sum(), expr.span)?;
-                let mut name = String::new();
-                outline(expr, &mut name);
-                let marks = if premise.is_guess() { blamed.union(&premise) } else { blamed };
-                Ok(Value::placeholder_for(&name, &inputs).with_marks(&marks.of_part()))
-            }
+            (Ok(_), trial) => Ok(trial),
             (Err(fatal @ Failure::Fatal(_)), _) => Err(fatal),
-            _ => Err(failure),
+            (Err(_), _) => Ok(None),
         }
+    }
+
+    fn placeholder(&self, expr: &Expr, Trial { premise, blamed, inputs, .. }: Trial) -> Evaluated {
+        self.spend(inputs.iter().map(|input| input.weight() / 16).sum(), expr.span)?;
+        let mut name = String::new();
+        outline(expr, &mut name);
+        let marks = if premise.is_guess() { blamed.union(&premise) } else { blamed };
+        Ok(Value::placeholder_for(&name, &inputs).with_marks(&marks.of_part()))
     }
 
     /// During a trial, an unknown in the place of a guess. Any other value stays as it is.
@@ -53,6 +81,7 @@ impl Evaluator<'_> {
                 trial.blamed.add(value.marks());
                 unknown_dynamic(Origin::default())
             }
+            Some(trial) if trial.doubts_secrets => self.without_secrets(value),
             _ => value,
         }
     }

@@ -6,6 +6,7 @@ mod conditional;
 mod excuse;
 mod iteration;
 mod operator;
+mod redacted;
 mod template;
 
 use ecow::{EcoString, eco_format};
@@ -14,6 +15,7 @@ use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Number, Origin, Type, Value, convert};
 
 use self::excuse::Trial;
+pub use self::redacted::{evaluate_without_secrets, replace_redacted};
 use crate::{Budget, Overdraft, Scope, limits};
 
 /// The value of `expr`, or its first error.
@@ -238,6 +240,9 @@ impl<'a> Evaluator<'a> {
             (None, Some(scope)) => scope.resolve(traversal).map_err(Failure::fatal)?,
             (None, None) => return Err(self.fail(|| reference_in_constant(traversal))),
         };
+        // A name that the scope binds by itself, such as a dynamic block's iterator, takes no steps.
+        let recomputed = if taken > 0 { self.recomputed(traversal, &value) } else { None };
+        let (value, taken) = recomputed.unwrap_or((value, taken));
         let value = self.steps(value, traversal.steps.get(taken..).unwrap_or_default())?;
         self.consulted.add(value.marks());
         self.note_input(&value);

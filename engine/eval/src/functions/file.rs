@@ -1,7 +1,7 @@
 //! Functions that read files or work on paths.
 
 use ecow::eco_format;
-use planscope_syntax::{Diagnostic, join_path, split_path};
+use planscope_syntax::{Diagnostic, FileUse, Span, join_path, split_path};
 use planscope_value::{Marks, Type, Value};
 
 use super::FunctionError;
@@ -10,7 +10,7 @@ use super::encoding::base64;
 use super::glob::Glob;
 use super::signature::Shape::{Bool, Set, Str};
 use super::signature::{Function, Param, function};
-use crate::AbsentFile;
+use crate::{AbsentFile, Overdraft, Scope};
 
 /// Where the root module is taken to be, for `abspath` and `path.cwd`. File functions see through it.
 pub const WORKING_DIRECTORY: &str = "/workspace";
@@ -30,14 +30,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("dirname", &[PATH], Str, |args| {
         Ok(clean(&args.str(0)[..args.str(0).rfind('/').map_or(0, |slash| slash + 1)]).into())
     }),
-    function("file", &[PATH], Str, |args| {
-        with_file(args, |bytes| check_length(bytes.len()).and_then(|()| text(bytes)).map(Value::from))
-    })
-    .reading_scope(),
-    function("filebase64", &[PATH], Str, |args| {
-        with_file(args, |bytes| check_length(bytes.len()).map(|()| base64(bytes)))
-    })
-    .reading_scope(),
+    function("file", &[PATH], Str, |args| with_file(args, as_text)).reading_scope(),
+    function("filebase64", &[PATH], Str, |args| with_file(args, as_base64)).reading_scope(),
     function("fileexists", &[PATH], Bool, fileexists).reading_scope(),
     function("fileset", &[PATH, Str.named("pattern")], Set(&Str), fileset).reading_scope(),
     function("pathexpand", &[PATH], Str, pathexpand).reading_scope(),
@@ -109,19 +103,67 @@ fn is_in_home(path: &str) -> bool {
     path.strip_prefix(HOME_DIRECTORY).is_some_and(|rest| rest.starts_with('/'))
 }
 
+pub(super) fn as_text(bytes: &[u8]) -> Outcome {
+    check_length(bytes.len()).and_then(|()| text(bytes)).map(Value::from)
+}
+
+pub(super) fn as_base64(bytes: &[u8]) -> Outcome {
+    check_length(bytes.len()).map(|()| base64(bytes))
+}
+
+pub(super) fn is_withheld(path: &str, scope: &dyn Scope) -> bool {
+    scope.withheld_files().is_some_and(|withheld| withheld.contains(path))
+}
+
+/// The names in a folder, with those of withheld files.
+fn list(folder: &str, scope: &dyn Scope) -> Option<Vec<String>> {
+    let withheld = scope.withheld_files().and_then(|withheld| withheld.list(folder));
+    match (scope.files().list(folder), withheld.filter(|names| !names.is_empty())) {
+        (Some(mut names), Some(more)) => {
+            names.extend(more);
+            names.sort();
+            names.dedup();
+            Some(names)
+        }
+        (names, more) => names.or(more),
+    }
+}
+
+/// What `hash` makes of the file at `path`, or what `function` gave for it before it was withheld.
+/// `None` if there is neither.
+pub(super) fn digest(
+    function: &'static str,
+    path: &str,
+    hash: impl FnOnce(&[u8]) -> Option<Value>,
+    scope: &dyn Scope,
+    span: Span,
+) -> Result<Option<Value>, Overdraft> {
+    let Ok(path) = locate(path) else { return Ok(None) };
+    let Some(bytes) = scope.files().read(&path) else {
+        return Ok(scope.withheld_files().and_then(|files| files.digest(&path, function)).map(Value::from));
+    };
+    scope.budget().spend(FILE_STEPS + bytes.len() as u64 / FILE_BYTES_PER_STEP, span)?;
+    let digest = hash(&bytes);
+    if let Some(value) = digest.as_ref().and_then(Value::as_string).cloned() {
+        scope.note_read(&path, span, FileUse::Digest { function, value });
+    }
+    Ok(digest)
+}
+
 /// What `use_bytes` makes of the file that the first argument names.
 pub(super) fn with_file(args: &Args, use_bytes: impl FnOnce(&[u8]) -> Outcome) -> Outcome {
     let path = locate(args.str(0))?;
     match args.scope.files().read(&path) {
         Some(bytes) => {
             args.spend(FILE_STEPS + bytes.len() as u64 / FILE_BYTES_PER_STEP)?;
+            args.scope.note_read(&path, args.span, FileUse::Content);
             use_bytes(&bytes)
         }
-        None if is_in_home(&path) => {
+        None if is_in_home(&path) && !is_withheld(&path, args.scope) => {
             let description = "The home folder is not read, so a placeholder stands for this file.";
             Ok(args.assume(Value::placeholder_for(args.name, &args[..1]), description))
         }
-        None if args.scope.files().list(&path).is_some() => {
+        None if list(&path, args.scope).is_some() => {
             let error = Diagnostic::error("Not a file", eco_format!("{} is a folder.", args[0]));
             Err(FunctionError::Worded(Box::new(
                 error.with_hint("Name a file in it, or list it with fileset()."),
@@ -150,15 +192,21 @@ pub(super) fn text(bytes: &[u8]) -> Outcome<&str> {
 }
 
 fn fileexists(args: &Args) -> Outcome {
-    let (path, files) = (locate(args.str(0))?, args.scope.files());
+    let path = locate(args.str(0))?;
     args.spend(FILE_STEPS)?;
-    match files.read(&path) {
-        Some(bytes) => args.spend(bytes.len() as u64 / FILE_BYTES_PER_STEP).map(|()| true.into()),
+    match args.scope.files().read(&path) {
+        Some(bytes) => {
+            args.scope.note_read(&path, args.span, FileUse::Name);
+            args.spend(bytes.len() as u64 / FILE_BYTES_PER_STEP).map(|()| true.into())
+        }
+        None if is_withheld(&path, args.scope) => Ok(true.into()),
         None if is_in_home(&path) => {
             let absent = Value::bool(false).with_marks(&Marks::stand_in(&path));
             Ok(args.assume(absent, "The home folder is not read, so this file is taken to be absent."))
         }
-        None if files.list(&path).is_some() => Err(bad_argument(0, eco_format!("{} is a folder", args[0]))),
+        None if list(&path, args.scope).is_some() => {
+            Err(bad_argument(0, eco_format!("{} is a folder", args[0])))
+        }
         None => Ok(false.into()),
     }
 }
@@ -168,7 +216,7 @@ fn fileset(args: &Args) -> Outcome {
     let glob = Glob::new(&pattern).ok_or_else(|| bad_argument(1, "it has a [ or { that is never closed"))?;
     let base = locate(args.str(0))?;
     let top = join_path(&base, glob.fixed_folder);
-    if args.scope.files().list(&top).is_none() {
+    if list(&top, args.scope).is_none() {
         let folder = AbsentFile { path: &top, is_secret: args.holds_secret, span: args.span };
         if let Some(assumption) = args.scope.assume_file(&folder) {
             let stand_in = Value::placeholder_for(args.name, args).assuming(assumption);
@@ -177,7 +225,7 @@ fn fileset(args: &Args) -> Outcome {
     }
     let (mut found, mut folders, mut seen) = (Vec::new(), vec![glob.fixed_folder.to_owned()], 0);
     while let Some(folder) = folders.pop() {
-        for name in args.scope.files().list(&join_path(&base, &folder)).unwrap_or_default() {
+        for name in list(&join_path(&base, &folder), args.scope).unwrap_or_default() {
             seen += 1;
             check_count(seen)?;
             args.spend(FILE_STEPS)?;
@@ -185,6 +233,10 @@ fn fileset(args: &Args) -> Outcome {
             if name.ends_with('/') {
                 folders.extend(glob.may_reach_into(&path).then_some(path));
             } else if glob.matches(&path) {
+                let file = join_path(&base, &path);
+                if !is_withheld(&file, args.scope) || args.scope.files().read(&file).is_some() {
+                    args.scope.note_read(&file, args.span, FileUse::Name);
+                }
                 found.push(Value::from(path));
             }
         }

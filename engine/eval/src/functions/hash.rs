@@ -2,6 +2,7 @@
 
 use ecow::eco_format;
 use md5::Md5;
+use planscope_syntax::Span;
 use planscope_value::Value;
 use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
@@ -9,9 +10,10 @@ use uuid::{Builder, Uuid};
 
 use super::arguments::{Args, Outcome, bad_argument};
 use super::encoding::base64;
-use super::file::with_file;
+use super::file::{self, with_file};
 use super::signature::Shape::{Num, Str};
 use super::signature::{Function, Param, function};
+use crate::{Overdraft, Scope};
 
 const STRING: &[Param] = &[Str.named("string")];
 
@@ -23,12 +25,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("base64sha256", STRING, Str, |args| Ok(in_base64::<Sha256>(args.str(0).as_bytes()))),
     function("base64sha512", STRING, Str, |args| Ok(in_base64::<Sha512>(args.str(0).as_bytes()))),
     function("bcrypt", STRING, Str, bcrypt).variadic(Num.named("cost")).reading_scope(),
-    of_file("filebase64sha256", |args| with_file(args, |bytes| Ok(in_base64::<Sha256>(bytes)))),
-    of_file("filebase64sha512", |args| with_file(args, |bytes| Ok(in_base64::<Sha512>(bytes)))),
-    of_file("filemd5", |args| with_file(args, |bytes| Ok(in_hex::<Md5>(bytes)))),
-    of_file("filesha1", |args| with_file(args, |bytes| Ok(in_hex::<Sha1>(bytes)))),
-    of_file("filesha256", |args| with_file(args, |bytes| Ok(in_hex::<Sha256>(bytes)))),
-    of_file("filesha512", |args| with_file(args, |bytes| Ok(in_hex::<Sha512>(bytes)))),
+    of_file("filebase64sha256", |args| hash_file(args, in_base64::<Sha256>)),
+    of_file("filebase64sha512", |args| hash_file(args, in_base64::<Sha512>)),
+    of_file("filemd5", |args| hash_file(args, in_hex::<Md5>)),
+    of_file("filesha1", |args| hash_file(args, in_hex::<Sha1>)),
+    of_file("filesha256", |args| hash_file(args, in_hex::<Sha256>)),
+    of_file("filesha512", |args| hash_file(args, in_hex::<Sha512>)),
     function("md5", STRING, Str, |args| Ok(in_hex::<Md5>(args.str(0).as_bytes()))),
     function("sha1", STRING, Str, |args| Ok(in_hex::<Sha1>(args.str(0).as_bytes()))),
     function("sha256", STRING, Str, |args| Ok(in_hex::<Sha256>(args.str(0).as_bytes()))),
@@ -37,6 +39,54 @@ pub(super) const FUNCTIONS: &[Function] = &[
         .reading_scope(),
     function("uuidv5", &[Str.named("namespace"), Str.named("name")], Str, uuidv5),
 ];
+
+type Hash = fn(&[u8]) -> Value;
+
+/// Each hash of a string, with its names around `file` and around `filebase64`. Links store these names.
+const AROUND_FILES: [(&str, [&str; 2], Hash); 6] = [
+    ("base64sha256", ["base64sha256(file)", "base64sha256(filebase64)"], in_base64::<Sha256>),
+    ("base64sha512", ["base64sha512(file)", "base64sha512(filebase64)"], in_base64::<Sha512>),
+    ("md5", ["md5(file)", "md5(filebase64)"], in_hex::<Md5>),
+    ("sha1", ["sha1(file)", "sha1(filebase64)"], in_hex::<Sha1>),
+    ("sha256", ["sha256(file)", "sha256(filebase64)"], in_hex::<Sha256>),
+    ("sha512", ["sha512(file)", "sha512(filebase64)"], in_hex::<Sha512>),
+];
+
+/// A hash function that is applied directly to `file` or `filebase64`, so that only a digest leaves the file.
+pub(crate) struct FileHash {
+    name: &'static str,
+    read: fn(&[u8]) -> Outcome,
+    hash: Hash,
+}
+
+impl FileHash {
+    pub(crate) fn of(outer: &str, inner: &str) -> Option<Self> {
+        let &(_, [of_text, of_base64], hash) = AROUND_FILES.iter().find(|entry| entry.0 == outer)?;
+        match inner {
+            "file" => Some(Self { name: of_text, read: file::as_text, hash }),
+            "filebase64" => Some(Self { name: of_base64, read: file::as_base64, hash }),
+            _ => None,
+        }
+    }
+
+    /// `None` if there is no digest to give. The two functions then tell why, or make one up.
+    pub(crate) fn call(
+        &self,
+        path: &Value,
+        scope: &dyn Scope,
+        span: Span,
+    ) -> Result<Option<Value>, Overdraft> {
+        let Some(text) = path.as_str() else { return Ok(None) };
+        let hash = |bytes: &[u8]| Some((self.hash)((self.read)(bytes).ok()?.as_str()?.as_bytes()));
+        Ok(file::digest(self.name, text, hash, scope, span)?.map(|digest| digest.with_marks(path.marks())))
+    }
+}
+
+fn hash_file(args: &Args, hash: Hash) -> Outcome {
+    let digest = file::digest(args.name, args.str(0), |bytes| Some(hash(bytes)), args.scope, args.span)?;
+    // With no digest the file is absent, and `with_file` knows what that comes to.
+    digest.map_or_else(|| with_file(args, |bytes| Ok(hash(bytes))), Ok)
+}
 
 fn in_hex<D: Digest>(bytes: &[u8]) -> Value {
     D::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>().into()

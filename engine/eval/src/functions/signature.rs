@@ -11,6 +11,7 @@ use planscope_value::{Marks, Type, Value, convert};
 
 use super::arguments::{Args, Caller, FunctionError, Outcome};
 use super::cost::{Cost, reading_steps};
+use super::file::is_withheld;
 use crate::budget::BYTES_PER_STEP;
 use crate::expression::origin_among;
 use crate::{AbsentFile, Flavor, Scope, limits};
@@ -247,13 +248,14 @@ impl Function {
                 || self.run(given, &params, args),
             ),
         };
+        let names_withheld_file = |error: &FunctionError| matches!(error, FunctionError::NoFile(path, _) if is_withheld(path, scope));
         outcome.or_else(|error| match error {
             FunctionError::Fatal(_) => {
                 // It may have built all that its limit allows before it failed.
                 scope.budget().spend(limits::MAX_STRING as u64 / BYTES_PER_STEP / 8, span)?;
                 Err(error)
             }
-            _ if error.is_excused_by(given) => {
+            _ if error.is_excused_by(given) && !names_withheld_file(&error) => {
                 scope.budget().spend(reading_steps(given), span)?;
                 Ok(self.made_up_result(given))
             }

@@ -215,11 +215,12 @@ impl StackEdge {
 impl Assumption {
     /// What is assumed, in the words of the tool.
     pub fn sentence(&self) -> &'static str {
-        match self.key == DEPLOYED_RESOURCES {
-            true => {
-                "The stack is not read, so the physical ids and attributes that AWS generated are stand-ins."
-            }
-            false => self.kind.sentence(),
+        if self.is_withheld {
+            "The sender left this out of the link, so a stand-in is used."
+        } else if self.key == DEPLOYED_RESOURCES {
+            "The stack is not read, so the physical ids and attributes that AWS generated are stand-ins."
+        } else {
+            self.kind.sentence()
         }
     }
 }

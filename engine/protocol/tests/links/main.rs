@@ -124,6 +124,23 @@ fn the_frozen_file_of_an_opened_root_still_opens() {
 }
 
 #[test]
+fn the_frozen_file_with_withheld_inputs_still_opens() {
+    let mut link = Link::from_json(include_str!("withheld.planscope.json")).unwrap();
+    let archive = |function: &str, value: &str| ("app.zip".into(), [(function.into(), value.into())].into());
+    let withheld = Withheld {
+        variables: ["token".into()].into(),
+        files: [archive("filemd5", "aa"), ("key.pem".into(), Digests::new())].into(),
+        before_files: [archive("md5(file)", "bb")].into(),
+    };
+    assert_eq!(link.workspace.settings.withheld, withheld);
+    assert_eq!(Link::from_fragment(&link.to_fragment().unwrap()).as_ref(), Ok(&link));
+    assert!(!sample().to_json().contains("withheld"));
+
+    link.workspace.use_after_as_before();
+    assert_eq!(link.workspace.settings.withheld.before_files, withheld.files);
+}
+
+#[test]
 fn in_a_link_that_knows_no_sides_an_assumption_holds_for_before() {
     let json = r##"{"version":1,"before":[{"path":"a.tf","text":"# old"}],"after":[{"path":"a.tf","text":"# new"}],
         "settings":{"assumptions":{"data.a.b":"{}"}}}"##;

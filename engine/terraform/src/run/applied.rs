@@ -4,7 +4,7 @@ use ecow::EcoString;
 use planscope_config::ProvisionerWhen;
 use planscope_eval::Phase;
 use planscope_plan::{Applied, Plan, Provisioner};
-use planscope_syntax::Side;
+use planscope_syntax::{FileReads, Side};
 
 use super::Run;
 use super::edited_reads::separating_sides;
@@ -34,6 +34,7 @@ fn apply_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Applied, Vec<Ec
         assumptions: &assumptions,
         types: &types,
         plan: Plan::default(),
+        reads: FileReads::default(),
         before: None,
         set_aside: Vec::new(),
     };

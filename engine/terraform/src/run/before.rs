@@ -6,7 +6,7 @@ use std::rc::Rc;
 use ecow::EcoString;
 use planscope_config::{Callee, Configuration, Input, InputOrigin, ModuleNode, State, VariableArgument};
 use planscope_eval::{Budget, Flavor, Phase};
-use planscope_syntax::{Diagnostic, Files, Side, Source};
+use planscope_syntax::{Diagnostic, FileRead, Files, Side, Source};
 use planscope_value::{Type, Value};
 
 use super::Run;
@@ -43,7 +43,7 @@ impl Conditions {
     fn new(options: &Options, before: &Configuration, after: &Configuration) -> Self {
         let variables = &before.root().module.variables;
         let is_borrowed = |name: &EcoString| {
-            variables.get(name).is_some_and(|variable| variable.default.is_none())
+            variables.get(name).is_some_and(|variable| options.requires(variable))
                 && !before.inputs.contains_key(name)
         };
         let borrowed = after.inputs.iter().filter(|(name, _)| is_borrowed(name));
@@ -61,6 +61,7 @@ struct Simulated {
     state: PriorState,
     evaluated: Rc<Evaluated>,
     sources: Vec<Source>,
+    reads: Vec<FileRead>,
     errors: Vec<Diagnostic>,
     assumptions: Assumptions,
     providers: Used,
@@ -127,6 +128,7 @@ impl Run<'_, '_> {
         for source in &simulated.sources {
             self.plan.sources.push(source.clone());
         }
+        self.reads.add(&simulated.reads);
         self.plan.has_syntax_errors |= configuration.has_syntax_errors;
         self.plan.diagnostics.extend_from_slice(&simulated.errors);
         self.assumptions.restore(&simulated.assumptions);
@@ -153,6 +155,7 @@ impl Run<'_, '_> {
                 state: state.clone(),
                 evaluated: evaluated.clone(),
                 sources: sources.filter(|source| source.side == Side::Before).cloned().collect(),
+                reads: self.reads.to_vec().into_iter().filter(|read| read.side == Side::Before).collect(),
                 errors,
                 assumptions: self.assumptions.clone(),
                 providers: self.types.snapshot(),

@@ -4,7 +4,7 @@ use planscope_config::Configuration;
 use planscope_eval::Budget;
 use planscope_plan::{Plan, Trial};
 use planscope_providers::Catalog;
-use planscope_syntax::{FileId, Files};
+use planscope_syntax::{FileId, FileReads, Files};
 
 use super::Run;
 use crate::assumptions::Assumptions;
@@ -19,7 +19,7 @@ use crate::{Inputs, Options, Prior, Session, walk};
 pub(crate) struct Checkpoint {
     prior: PriorState,
     assumptions: Assumptions,
-    options: Options,
+    pub(crate) options: Options,
 }
 
 impl Run<'_, '_> {
@@ -50,6 +50,7 @@ impl Checkpoint {
             assumptions: &assumptions,
             types: &types,
             plan: Plan::default(),
+            reads: FileReads::default(),
             before: None,
             set_aside: Vec::new(),
         };

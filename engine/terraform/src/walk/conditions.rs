@@ -2,7 +2,7 @@
 
 use ecow::{EcoString, eco_format};
 use planscope_config::{Check, Condition};
-use planscope_eval::Scope;
+use planscope_eval::{Scope, evaluate_without_secrets};
 use planscope_plan::{CheckInstance, CheckKind, CheckStatus};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Type, convert};
@@ -166,8 +166,13 @@ impl Walk<'_> {
         if is_guess && value.is_null() {
             return Ok(None);
         }
-        let value = convert(&value, &Type::Bool)
-            .map_err(|error| invalid(format!("Its result cannot be used: {error}.")))?;
+        let truth = convert(&value, &Type::Bool);
+        let fails = !truth.as_ref().is_ok_and(|truth| !truth.is_known() || truth.as_bool() == Some(true));
+        if fails && !is_guess && self.rests_on_secret(condition, place) {
+            marks.add(value.marks());
+            return message.map_or(Ok(None), Err);
+        }
+        let value = truth.map_err(|error| invalid(format!("Its result cannot be used: {error}.")))?;
         if value.is_null() {
             return Err(invalid("Its result is null.".into()));
         }
@@ -177,6 +182,12 @@ impl Walk<'_> {
             (Some(false), _) if is_guess || self.assumptions.is_made_up(value.marks()) => Ok(None),
             (result, _) => Ok(result.filter(|_| !value.is_provisional())),
         }
+    }
+
+    /// Whether the condition may hold for the secrets whose stand-ins it was tested on.
+    fn rests_on_secret(&self, condition: &Condition, place: Place<'_>) -> bool {
+        evaluate_without_secrets(&condition.condition, &self.scope(place))
+            .is_some_and(|result| !result.is_known() || result.as_bool() == Some(true))
     }
 
     fn failure_message(&self, condition: &Condition, place: Place<'_>) -> EcoString {

@@ -1,15 +1,19 @@
 //! Data sources and ephemeral resources: read now if possible, and otherwise during the apply.
 
+use std::borrow::Cow;
+use std::cell::Cell;
+
 use planscope_config::address::Mode;
 use planscope_eval::{AbsentFile, Scope};
 use planscope_plan::{Action, Address, AssumptionKind, ChangeReason};
 use planscope_providers::Request;
-use planscope_syntax::{Diagnostic, Severity, join_path};
+use planscope_syntax::{Diagnostic, FileUse, Files, Severity, Span, join_path};
 use planscope_value::{Marks, Path, Value, convert};
 
 use super::Walk;
 use super::resources::Subject;
 use crate::declarations::Name;
+use crate::guesses::with_secrets_guessed;
 use crate::outcome::plan_address;
 use crate::prior::Object;
 
@@ -100,7 +104,17 @@ impl Walk<'_> {
         let mut assume =
             || self.assumptions.note(key, AssumptionKind::DataSource, Some(block.resource.header));
         let config = &self.with_absent_file_assumed(subject, request.config);
-        let read = block.resource_type.read(&Request { config, ..*request }, self.files, stored, &mut assume);
+        let scope = self.scope(subject.place());
+        let files =
+            WatchedFiles { scope: &scope, header: block.resource.header, met_withheld: Cell::new(false) };
+        let mut read_with = |config: &Value| {
+            block.resource_type.read(&Request { config, ..*request }, &files, stored, &mut assume)
+        };
+        let read = read_with(config).or_else(|error| {
+            // The stand-in for a secret may be what the provider cannot read.
+            let guessed = with_secrets_guessed(config).and_then(|it| convert(&it, &config.ty()).ok());
+            guessed.and_then(|config| read_with(&config).ok()).ok_or(error)
+        });
         let read = read.map(|read| read.value);
         let value = match (self.assumptions.given(key), read) {
             (Some(given), read) => {
@@ -127,6 +141,9 @@ impl Walk<'_> {
         let value = self.through_alias(subject, value);
         if let Some(id) = self.assumptions.find(key) {
             self.assumptions.record(id, &value);
+            if files.met_withheld.get() {
+                self.assumptions.mark_withheld(id);
+            }
         }
         Ok(value)
     }
@@ -169,6 +186,29 @@ impl Walk<'_> {
         };
         self.fail_check(check, subject.module, name, error.detail.clone());
         self.report_for(subject, [Diagnostic { severity: Severity::Warning, ..error }]);
+    }
+}
+
+/// The files as a data source sees them, which notes what it reads.
+struct WatchedFiles<'a> {
+    scope: &'a dyn Scope,
+    header: Span,
+    met_withheld: Cell<bool>,
+}
+
+impl Files for WatchedFiles<'_> {
+    fn read(&self, path: &str) -> Option<Cow<'_, [u8]>> {
+        let bytes = self.scope.files().read(path);
+        if bytes.is_some() {
+            self.scope.note_read(path, self.header, FileUse::Content);
+        } else if self.scope.withheld_files().is_some_and(|withheld| withheld.contains(path)) {
+            self.met_withheld.set(true);
+        }
+        bytes
+    }
+
+    fn list(&self, folder: &str) -> Option<Vec<String>> {
+        self.scope.files().list(folder)
     }
 }
 

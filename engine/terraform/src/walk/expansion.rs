@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use planscope_config::Repetition;
 use planscope_config::address::InstanceKey;
+use planscope_secrets::holds_stand_in;
 use planscope_syntax::hcl::Expr;
 use planscope_syntax::{Diagnostic, Span, grouped};
 use planscope_value::{Marks, Origin, Type, Value, View, convert};
@@ -169,7 +170,8 @@ fn usable_if_guessed(repetition: &Repetition, value: Value, premise: &Marks, roo
         Repetition::ForEach(_) => for_each(&value).is_err(),
         Repetition::Single | Repetition::Enabled(_) => enabled(&value).is_err(),
     };
-    let is_guess = value.deep_marks().is_guess() || premise.is_guess();
+    let is_secret = value.size().is_none() && holds_stand_in(&value);
+    let is_guess = value.deep_marks().is_guess() || premise.is_guess() || is_secret;
     match is_guess && value.is_wholly_known() && is_unusable() {
         true => in_place_of_guess(&value, premise).unwrap_or(value),
         false => value,

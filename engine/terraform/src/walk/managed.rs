@@ -166,9 +166,11 @@ impl Walk<'_> {
         let plan =
             |config: &Value| subject.block.resource_type.plan(&subject.request(config, provider), prior);
         let mut proposal = plan(config);
-        if !proposal.errors.is_empty() && config.deep_marks().is_guess() {
+        if !proposal.errors.is_empty()
+            && let Some(certain) = without_guesses(config)
+        {
             // Only what is wrong whatever the stand-ins stand for is an error.
-            proposal.errors = plan(&without_guesses(config)).errors;
+            proposal.errors = plan(&certain).errors;
         }
         self.report_for(subject, std::mem::take(&mut proposal.errors));
         proposal

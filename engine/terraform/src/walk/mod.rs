@@ -23,6 +23,7 @@ mod other_version;
 mod outputs;
 mod providers;
 mod provisioners;
+mod redactions;
 mod refactoring;
 mod remote_modules;
 mod replace_triggers;
@@ -42,7 +43,7 @@ use planscope_config::address::{AbsInstance, ModuleInstance};
 use planscope_config::{Input, ModuleId};
 use planscope_eval::{Budget, Flavor, Phase};
 use planscope_plan::{AssumptionKind, BlindSpot, Change, Check, Invocation, Mode, OutputChange, Variable};
-use planscope_syntax::{Diagnostic, Files, Span};
+use planscope_syntax::{Diagnostic, FileReads, Files, Sources, Span};
 use planscope_value::{Origin, Type, Value};
 use rustc_hash::FxHashMap;
 
@@ -51,6 +52,7 @@ pub(crate) use self::coincidences::Coincidence;
 use self::conditions::Checks;
 use self::doubt::Doubts;
 pub(crate) use self::managed::inherit_create_before_destroy;
+use self::redactions::Redacted;
 pub(crate) use self::remote_modules::PriorCalls;
 use self::scope::Place;
 pub(crate) use self::trace::{Evaluated, Record};
@@ -71,6 +73,10 @@ pub(crate) struct Context<'a> {
     pub(crate) declarations: &'a Declarations<'a>,
     pub(crate) graph: &'a PlanGraph,
     pub(crate) files: &'a dyn Files,
+    pub(crate) file_reads: &'a FileReads,
+    pub(crate) sources: &'a Sources,
+    /// The text of the state file, or nothing.
+    pub(crate) state: &'a str,
     pub(crate) types: &'a Types<'a>,
     pub(crate) assumptions: &'a Assumptions,
     pub(crate) options: &'a Options,
@@ -156,6 +162,7 @@ struct Walk<'a> {
     creates_first: Vec<Option<Span>>,
 
     values: Values,
+    redacted: Redacted<'a>,
     budget: Budget,
     instance_count: usize,
     /// By declaration, whether it or something that it waits for has an error.
@@ -229,6 +236,7 @@ impl<'a> Walk<'a> {
             lineage,
             creates_first: inherit_create_before_destroy(declarations, selected),
             values: Values::new(declarations.configuration.modules.len()),
+            redacted: Redacted::new(context),
             budget,
             instance_count: 0,
             failed: vec![false; declarations.len()],

@@ -10,6 +10,7 @@ use super::conditions::Rule;
 use super::scope::Place;
 use super::values::InstanceId;
 use crate::declarations::DeclarationId;
+use crate::guesses::with_secrets_guessed;
 
 impl Walk<'_> {
     pub(super) fn output(
@@ -23,7 +24,14 @@ impl Walk<'_> {
         self.test(id, &address, &output.preconditions, Rule::Precondition, place);
         let mut value = self.evaluate(&output.expr, place)?;
         if let Some(constraint) = &output.constraint {
-            value = self.budget.constrain(constraint, &value, output.expr.span)?.map_err(|error| {
+            let constrain = |value: &Value| self.budget.constrain(constraint, value, output.expr.span);
+            let mut fitted = constrain(&value)?;
+            if fitted.is_err()
+                && let Some(guessed) = with_secrets_guessed(&value)
+            {
+                fitted = constrain(&guessed)?;
+            }
+            value = fitted.map_err(|error| {
                 Diagnostic::error(
                     "Invalid output value",
                     format!("The value does not fit the output's type: {error}."),

@@ -2,16 +2,20 @@
 
 use planscope_config::ModuleId;
 use planscope_config::address::{InstanceKey, Reference, Subject};
-use planscope_eval::{AbsentFile, Assumed, Budget, Flavor, Phase, Scope, WORKING_DIRECTORY, evaluate};
+use planscope_eval::{
+    AbsentFile, Assumed, Budget, Flavor, Phase, Redactions, Scope, WORKING_DIRECTORY, evaluate,
+};
 use planscope_plan::AssumptionKind;
 use planscope_syntax::hcl::{Expr, Traversal};
-use planscope_syntax::{Diagnostic, Files};
+use planscope_syntax::{Diagnostic, FileReads, FileUse, Files, Side, Span, WithheldFiles};
 use planscope_value::{AssumptionId, Marks, Type, Value};
 
 use super::expansion::Repeat;
+use super::redactions::Redacted;
 use super::values::{InstanceId, Values};
 use super::variables::declared_marks;
 use super::{Context, Walk, unknown};
+use crate::Withheld;
 use crate::absent_files::{self, Asker};
 use crate::assumptions::Assumptions;
 use crate::declarations::{DeclarationId, Declarations, Kind, Name, subject_in};
@@ -52,6 +56,10 @@ pub(super) struct World<'a> {
     pub(super) values: &'a Values,
     pub(super) files: &'a dyn Files,
     pub(super) before_files: Option<&'a dyn Files>,
+    pub(super) withheld: &'a Withheld,
+    pub(super) reads: &'a FileReads,
+    /// `None` after the walk.
+    pub(super) redacted: Option<&'a Redacted<'a>>,
     pub(super) assumptions: &'a Assumptions,
     pub(super) workspace: Option<&'a str>,
     pub(super) phase: Phase,
@@ -63,6 +71,10 @@ impl<'a> World<'a> {
         WalkScope { world: self, place }
     }
 
+    fn side(&self) -> Side {
+        self.declarations.configuration.side
+    }
+
     /// `None` if the module has no such output.
     pub(super) fn output_value(&self, instance: InstanceId, name: &ecow::EcoString) -> Option<Value> {
         let id = self.declarations.find(self.values[instance].module, Name::Output(name.clone()))?;
@@ -72,8 +84,8 @@ impl<'a> World<'a> {
 }
 
 pub(super) struct WalkScope<'a> {
-    world: World<'a>,
-    place: Place<'a>,
+    pub(super) world: World<'a>,
+    pub(super) place: Place<'a>,
 }
 
 impl Walk<'_> {
@@ -89,6 +101,9 @@ impl Walk<'_> {
             values: &self.values,
             files,
             before_files,
+            withheld: &options.withheld,
+            reads: self.file_reads,
+            redacted: Some(&self.redacted),
             assumptions,
             workspace,
             phase,
@@ -143,6 +158,17 @@ impl Scope for WalkScope<'_> {
         self.world.files
     }
 
+    fn withheld_files(&self) -> Option<&WithheldFiles> {
+        Some(self.world.withheld.files_of(self.world.side()))
+    }
+
+    fn note_read(&self, path: &str, span: Span, usage: FileUse) {
+        if let (FileUse::Content, Some(redacted)) = (&usage, self.world.redacted) {
+            redacted.note_file(path);
+        }
+        self.world.reads.note(self.world.side(), path, span, usage);
+    }
+
     fn phase(&self) -> Phase {
         self.world.phase
     }
@@ -156,13 +182,21 @@ impl Scope for WalkScope<'_> {
     }
 
     fn assume_file(&self, file: &AbsentFile<'_>) -> Option<AssumptionId> {
-        let World { files, before_files, phase, assumptions, .. } = self.world;
-        absent_files::assume(file, &Asker { files, before_files, phase }, assumptions)
+        let World { files, before_files, withheld, phase, assumptions, .. } = self.world;
+        absent_files::assume(
+            file,
+            &Asker { files, before_files, withheld, side: self.world.side(), phase },
+            assumptions,
+        )
     }
 
     fn premise(&self) -> Marks {
         let of_module = self.place.instance.map(|instance| &self.world.values[instance].repeat);
         self.place.repeat.or(of_module).map(|repeat| repeat.marks.clone()).unwrap_or_default()
+    }
+
+    fn redactions(&self) -> Option<&dyn Redactions> {
+        self.world.redacted?.has_stand_ins().then_some(self)
     }
 }
 

@@ -10,6 +10,7 @@ use super::resources::resource_rules;
 use super::scope::Place;
 use super::{Walk, provisioners, unknown, variables};
 use crate::declarations::{DeclarationId, Kind, Use};
+use crate::guesses::with_secrets_guessed;
 
 impl Walk<'_> {
     /// Evaluates a declaration for no instance in particular, with every input unknown.
@@ -22,15 +23,12 @@ impl Walk<'_> {
                 let parent =
                     self.declarations.configuration[declaration.module].parent.unwrap_or(declaration.module);
                 let value = self.evaluate(&argument.expr, Place::anywhere_in(parent))?;
-                variables::finish(
-                    variable,
-                    Some(value),
-                    argument.expr.span,
-                    false,
-                    self.flavor(),
-                    &self.budget,
-                )
-                .map(drop)
+                let span = argument.expr.span;
+                let fit = |value| {
+                    variables::finish(variable, Some(value), span, false, self.flavor(), &self.budget)
+                        .map(drop)
+                };
+                fit(value.clone()).or_else(|error| with_secrets_guessed(&value).map_or(Err(error), fit))
             }
             Kind::Local(local) => attempt(Some(&local.expr)),
             Kind::Output(output) => attempt(Some(&output.expr)),

@@ -50,7 +50,11 @@ impl Walk<'_> {
         })?;
         if is_root && self.is_assumed(variable) {
             let key = format!("var.{}", variable.name);
-            self.assumptions.record(self.assumptions.note(&key, AssumptionKind::Variable, None), &value);
+            let assumption = self.assumptions.note(&key, AssumptionKind::Variable, None);
+            self.assumptions.record(assumption, &value);
+            if self.is_withheld(variable) {
+                self.assumptions.mark_withheld(assumption);
+            }
         }
         // Only an input that could not be read is unknown.
         self.failed[id.index()] |= is_root && !value.is_known();
@@ -64,12 +68,16 @@ impl Walk<'_> {
     }
 
     fn input(&self, variable: &Variable) -> Option<&planscope_config::Input> {
-        let fallback = self.fallback_inputs.filter(|_| variable.default.is_none());
+        let fallback = self.fallback_inputs.filter(|_| self.options.requires(variable));
         self.declarations.configuration.inputs.get(&variable.name).or_else(|| fallback?.get(&variable.name))
     }
 
     fn is_assumed(&self, variable: &Variable) -> bool {
-        variable.default.is_none() && self.input(variable).is_none()
+        self.options.requires(variable) && self.input(variable).is_none()
+    }
+
+    fn is_withheld(&self, variable: &Variable) -> bool {
+        self.options.withheld.variables.contains(variable.name.as_str())
     }
 
     fn root_input(&mut self, variable: &Variable) -> Option<(Value, Span)> {
@@ -78,7 +86,9 @@ impl Walk<'_> {
             return Some((input.value.clone(), input.span().unwrap_or(variable.header)));
         }
         let (name, key) = (&variable.name, format!("var.{}", variable.name));
-        if !self.options.assume_variables && !self.is_simulation() && self.assumptions.given(&key).is_none() {
+        let may_lack_value =
+            self.options.assume_variables || self.is_simulation() || self.is_withheld(variable);
+        if !may_lack_value && self.assumptions.given(&key).is_none() {
             let detail = format!("The variable \"{name}\" has no default and was given no value.");
             let error = Diagnostic::error("No value for a required variable", detail).at(variable.header);
             self.report(error.with_hint(format!("Set it in terraform.tfvars, or pass --var={name}=…")));

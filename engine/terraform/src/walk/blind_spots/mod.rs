@@ -19,7 +19,7 @@ use ecow::EcoString;
 use planscope_config::address::{ModuleInstance, ModulePath};
 use planscope_eval::{Budget, Phase};
 use planscope_plan::{BlindSpot, Mode, Plan, paths};
-use planscope_syntax::Files;
+use planscope_syntax::{FileReads, Files};
 use rustc_hash::FxHashSet;
 
 use self::users::Users;
@@ -39,6 +39,7 @@ pub(crate) struct Comparison<'a> {
     pub(crate) request: &'a Request,
     pub(crate) types: &'a Types<'a>,
     pub(crate) assumptions: &'a Assumptions,
+    pub(crate) reads: &'a FileReads,
     /// After's, as are `values`.
     pub(crate) declarations: &'a Declarations<'a>,
     pub(crate) values: &'a Values,
@@ -99,6 +100,9 @@ impl Comparison<'_> {
             values: self.values,
             files: self.inputs.files,
             before_files: before.as_ref().map(|before| before.files),
+            withheld: &self.inputs.options.withheld,
+            reads: self.reads,
+            redacted: None,
             assumptions: &assumptions,
             workspace: self.inputs.options.workspace.as_deref(),
             phase: Phase::Plan,

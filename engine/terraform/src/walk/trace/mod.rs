@@ -19,12 +19,13 @@ use planscope_config::{Configuration, parse_source};
 use planscope_eval::{Budget, Phase};
 use planscope_plan::{Change, Definition, Part, Plan, Provenance, Sample, Statements, Trace, Trial};
 use planscope_syntax::hcl::Body;
-use planscope_syntax::{Diagnostic, FileId, Files, Side, Sources, Span};
+use planscope_syntax::{Diagnostic, FileId, FileReads, Files, Side, Sources, Span};
 use planscope_value::Value;
 
 pub(super) use self::locate::key_step;
 use super::scope::World;
 use super::values::Values;
+use crate::Withheld;
 use crate::assumptions::Assumptions;
 use crate::declarations::Declarations;
 use crate::run::Checkpoint;
@@ -71,6 +72,8 @@ impl Provenance for Record {
             assumptions: Assumptions::of(plan),
             workspace: self.workspace.as_deref(),
             files,
+            withheld: &self.checkpoint.options.withheld,
+            reads: FileReads::default(),
             sources: &plan.sources,
             phase,
             budget: Budget::default(),
@@ -84,6 +87,8 @@ struct Tracer<'a> {
     assumptions: Assumptions,
     workspace: Option<&'a str>,
     files: &'a dyn Files,
+    withheld: &'a Withheld,
+    reads: FileReads,
     sources: &'a Sources,
     phase: Phase,
     budget: Budget,
@@ -104,6 +109,9 @@ impl Tracer<'_> {
             workspace,
             files,
             before_files: None,
+            withheld: self.withheld,
+            reads: &self.reads,
+            redacted: None,
             phase,
             budget: &self.budget,
         }
