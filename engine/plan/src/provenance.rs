@@ -20,7 +20,7 @@ pub trait Provenance: fmt::Debug {
     }
 
     /// Plans again as if the root module also had these `moved` blocks. `files` are After's.
-    fn try_moves(&self, _files: &dyn Files, _blocks: &str) -> Option<Trial> {
+    fn try_moves(&self, _plan: &Plan, _files: &dyn Files, _blocks: &str) -> Option<Trial> {
         None
     }
 }

@@ -25,12 +25,18 @@ pub(super) fn place(workspace: &mut Workspace, side: Side, root: &str, opened: O
     *workspace.files_mut(side) = files;
     match side {
         Side::After => {
+            // What a link left out belongs to the files that came with it.
+            workspace.settings.withheld.variables.clear();
+            workspace.settings.withheld.files.clear();
             remarks.extend(select_workspace(workspace, opened.workspace_name));
             if std::mem::take(&mut workspace.settings.from_root.state) {
                 workspace.before.retain(|file| !file.is_state());
             }
         }
-        Side::Before => workspace.settings.from_root.state = false,
+        Side::Before => {
+            workspace.settings.withheld.before_files.clear();
+            workspace.settings.from_root.state = false;
+        }
     }
     remarks.extend(place_state(workspace, states.into_iter().find(|state| !state.is_blank())));
     Placed { side, path, message: remarks.join(" ") }

@@ -41,6 +41,19 @@ fn a_root_takes_away_only_what_it_brought() {
 }
 
 #[test]
+fn a_root_has_nothing_withheld() {
+    let mut workspace = Workspace::default();
+    let withheld = &mut workspace.settings.withheld;
+    withheld.variables.insert("token".into());
+    withheld.files.insert("key.pem".into(), Default::default());
+    withheld.before_files = withheld.files.clone();
+    root(None, None).place(&mut workspace, Side::After);
+    assert_eq!(workspace.settings.withheld.before_files.len(), 1);
+    root(None, None).place(&mut workspace, Side::Before);
+    assert_eq!(workspace.settings.withheld, Default::default());
+}
+
+#[test]
 fn files_compete_only_for_a_place_that_takes_one() {
     let template = "Resources:\n  A:\n    Type: AWS::SNS::Topic\n";
     let (text, json) =

@@ -49,7 +49,7 @@ impl<'a> Explainer<'a> {
         if plan.mode != Mode::Normal {
             return Vec::new();
         }
-        let try_moves = |blocks: &str| plan.provenance.as_ref()?.try_moves(self.after.files?, blocks);
+        let try_moves = |blocks: &str| plan.provenance.as_ref()?.try_moves(plan, self.after.files?, blocks);
         check::checked_offers(plan, &try_moves).into_iter().filter_map(offers::Offer::explained).collect()
     }
 }

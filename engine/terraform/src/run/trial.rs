@@ -4,7 +4,7 @@ use planscope_config::Configuration;
 use planscope_eval::Budget;
 use planscope_plan::{Plan, Trial};
 use planscope_providers::Catalog;
-use planscope_syntax::{FileId, FileReads, Files};
+use planscope_syntax::{FileId, FileReads, Files, Sources};
 
 use super::Run;
 use crate::assumptions::Assumptions;
@@ -36,6 +36,7 @@ impl Checkpoint {
     pub(crate) fn try_moves(
         &self,
         configuration: &Configuration,
+        sources: &Sources,
         files: &dyn Files,
         catalog: &Catalog,
         blocks: &str,
@@ -59,8 +60,8 @@ impl Checkpoint {
         prior.taint(&request.taint, problems);
         let declarations = Declarations::new(&configuration, problems);
         let graph = PlanGraph::new(&declarations);
-        let walked =
-            walk::walk(run.context(files, &declarations, &graph, &request), prior, Budget::default());
+        let context = walk::Context { sources, ..run.context(files, &declarations, &graph, &request) };
+        let walked = walk::walk(context, prior, Budget::default());
 
         let errors = problems.iter().chain(&walked.diagnostics).filter(|it| it.is_error());
         let blamed =

@@ -56,8 +56,14 @@ impl Provenance for Record {
         Some(crate::described::describe(&self.after.configuration, &self.catalog))
     }
 
-    fn try_moves(&self, files: &dyn Files, blocks: &str) -> Option<Trial> {
-        Some(self.checkpoint.try_moves(&self.after.configuration, files, &self.catalog, blocks))
+    fn try_moves(&self, plan: &Plan, files: &dyn Files, blocks: &str) -> Option<Trial> {
+        Some(self.checkpoint.try_moves(
+            &self.after.configuration,
+            &plan.sources,
+            files,
+            &self.catalog,
+            blocks,
+        ))
     }
 
     fn open<'a>(&'a self, plan: &'a Plan, side: Side, files: &'a dyn Files) -> Option<Box<dyn Trace + 'a>> {
