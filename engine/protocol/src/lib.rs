@@ -56,4 +56,4 @@ pub use view::{
 };
 pub use view_state::{Direction, Helper, Neighbourhood, Tab, ViewState};
 pub use why::{Evaluation, Explanation, Inquiry, Insight, Unknown};
-pub use workspace::{Digests, File, Flavor, FromRoot, Mode, Prior, Settings, Withheld, Workspace};
+pub use workspace::{Digests, File, Flavor, FromRoot, Mode, Prior, Private, Settings, Withheld, Workspace};

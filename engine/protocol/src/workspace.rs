@@ -40,6 +40,8 @@ impl Workspace {
         self.settings.before_variables = self.settings.variables.clone();
         self.settings.before_assumptions.clear();
         self.settings.withheld.before_files = self.settings.withheld.files.clone();
+        self.settings.private.before_files = self.settings.private.files.clone();
+        self.settings.private.before_variables = self.settings.private.variables.clone();
         self.settings.stack.edited_files.clear();
         self.settings.stack.before_parameters = self.settings.stack.parameters.clone();
     }
@@ -127,8 +129,48 @@ pub struct Settings {
     /// For a CloudFormation template, which of the rest takes only the assumptions.
     pub stack: crate::StackSettings,
     pub withheld: Withheld,
+    pub private: Private,
     /// No input of the plan: the page notes it so that opening another root takes these away.
     pub from_root: FromRoot,
+}
+
+impl Settings {
+    pub fn variables_of(&self, side: Side) -> &BTreeMap<String, String> {
+        match side {
+            Side::Before => &self.before_variables,
+            Side::After => &self.variables,
+        }
+    }
+}
+
+/// What the workspace has and a link leaves out, since it is not in the repository. Links hold it under these names.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Private {
+    /// After's paths that git ignores, or that lie outside the repository.
+    pub files: BTreeSet<String>,
+    pub before_files: BTreeSet<String>,
+    /// The variables of After whose value comes from the environment.
+    pub variables: BTreeSet<String>,
+    pub before_variables: BTreeSet<String>,
+    /// The keys of the assumptions that come from a private file.
+    pub assumptions: BTreeSet<String>,
+}
+
+impl Private {
+    pub fn files(&self, side: Side) -> &BTreeSet<String> {
+        match side {
+            Side::Before => &self.before_files,
+            Side::After => &self.files,
+        }
+    }
+
+    pub fn files_mut(&mut self, side: Side) -> &mut BTreeSet<String> {
+        match side {
+            Side::Before => &mut self.before_files,
+            Side::After => &mut self.files,
+        }
+    }
 }
 
 /// What came along when After's root module was opened from a folder. Links hold it under these names.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Link, Position, VERSION};
 use crate::{
     Category, Direction, File, Fingerprint, Flavor, FromRoot, Helper, Lesson, Mode, PassState, PlayState,
-    Prior, Settings, StackSettings, Tab, ViewState, Withheld, Workspace,
+    Prior, Private, Settings, StackSettings, Tab, ViewState, Withheld, Workspace,
 };
 
 #[derive(Deserialize)]
@@ -63,6 +63,8 @@ struct StoredSettings {
     withheld: Option<StoredWithheld>,
     #[serde(skip_serializing_if = "Option::is_none")]
     from_root: Option<FromRoot>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    private: Option<Private>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -261,6 +263,7 @@ impl From<Settings> for StoredSettings {
             before_assumptions: Some(settings.before_assumptions)
                 .filter(|own| !own.is_empty() || !settings.assumptions.is_empty()),
             assumptions: settings.assumptions,
+            private: Some(settings.private).filter(|it| *it != Private::default()),
             from_root: Some(settings.from_root).filter(|it| *it != FromRoot::default()),
             stack: Some(settings.stack).filter(|stack| *stack != StackSettings::default()).map(|stack| {
                 let StackSettings { region, account, name, parameters, before_parameters, edited_files } =
@@ -294,6 +297,7 @@ impl From<StoredSettings> for Settings {
             variables: stored.variables,
             before_variables: stored.before_variables,
             assumptions: stored.assumptions,
+            private: stored.private.unwrap_or_default(),
             from_root: stored.from_root.unwrap_or_default(),
             before_assumptions: stored.before_assumptions.unwrap_or_default(),
             stack: StackSettings { region, account, name, parameters, before_parameters, edited_files },
