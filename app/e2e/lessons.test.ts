@@ -1,36 +1,11 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { answer, answersOf, band, LESSONS, quiz, readLesson, retype, type Step } from "./learner.ts";
 import { CHAIN } from "./samples.ts";
-import { browserTests, type Visitor } from "./visitor.ts";
+import { browserTests } from "./visitor.ts";
 
 const test = browserTests();
 
-interface Step {
-  predict?: unknown;
-  solution?: { file: string; find: string; replace: string }[];
-}
-
-const read = (path: string) => readFileSync(new URL(path, import.meta.url), "utf8");
-const readLesson = (path: string) => read(`../../public/lessons/${path}`);
-const band = (user: Visitor) => user.page.getByRole("region", { name: "Lesson" });
-const quiz = (user: Visitor) => user.page.getByRole("group", { name: "Question" });
-
-/** The page has no answer key, so the tests keep their own: a line for each lesson. */
-function answersOf(folder: string): string[] {
-  const line = read("lesson-answers.txt").match(new RegExp(`^${folder}: ?(.*)$`, "m"));
-  return line?.[1]?.split(", ") ?? [];
-}
-
-async function answer(user: Visitor, word: string): Promise<void> {
-  if (/^\d+$/.test(word)) {
-    await user.page.getByLabel("Your answer").fill(word);
-    await user.click("Answer");
-  } else {
-    await user.page.locator(`[data-answer=${JSON.stringify(word)}]`).click();
-  }
-}
-
-for (const { folder, title } of JSON.parse(readLesson("index.json"))) {
+for (const { folder, title } of LESSONS) {
   test(`the lesson "${title}" can be completed`, async (user) => {
     await user.openLesson(folder);
     const steps: Step[] = JSON.parse(readLesson(`${folder}/steps.json`));
@@ -45,9 +20,7 @@ for (const { folder, title } of JSON.parse(readLesson("index.json"))) {
       for (const { file, find, replace } of step.solution ?? []) {
         const text = files.get(file) ?? readLesson(`${folder}/after/${file}`);
         files.set(file, find ? text.replace(find, () => replace) : text + replace);
-        await user.editor.focus();
-        await user.page.keyboard.press("ControlOrMeta+a");
-        await user.page.keyboard.insertText(files.get(file) ?? "");
+        await retype(user, files.get(file) ?? "");
       }
       if (step.solution) await band(user).getByText("Fixed.").waitFor();
       if (index + 1 < steps.length) await user.click("Next");

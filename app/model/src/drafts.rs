@@ -8,6 +8,8 @@ use planscope_protocol::Workspace;
 use planscope_protocol::link::{Link, LinkError};
 use serde::{Deserialize, Serialize};
 
+use crate::lesson::{Edited, Trial};
+
 const PREFIX: &str = "planscope.draft.";
 /// How many earlier versions a draft keeps.
 const HISTORY: usize = 8;
@@ -40,6 +42,25 @@ pub struct Version {
     /// The same for the files as a lesson gave them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     original: Option<String>,
+    /// The rest of a lesson's [`Trial`]. Drafts of earlier releases lack it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    trial: Option<StoredTrial>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct StoredTrial {
+    writing: bool,
+    /// A step, its files as the JSON of a link, and [`Edited::is_ahead`].
+    edits: Vec<(usize, String, bool)>,
+}
+
+fn files_to_json(files: &Workspace) -> String {
+    Link { workspace: files.clone(), ..Link::default() }.to_json()
+}
+
+fn files_from_json(json: &str) -> Option<Workspace> {
+    Link::from_json(json).ok().map(|link| link.workspace)
 }
 
 impl Version {
@@ -51,8 +72,21 @@ impl Version {
         Link::from_json(&self.link)
     }
 
-    pub fn original(&self) -> Option<Workspace> {
-        Link::from_json(self.original.as_ref()?).ok().map(|link| link.workspace)
+    /// The files of the lesson in `link`, which is this version's.
+    pub fn trial(&self, link: &Link) -> Trial {
+        let given = self.original.as_deref().and_then(files_from_json);
+        let Some(StoredTrial { writing, edits }) = &self.trial else {
+            // While a lesson was being written, earlier releases left older files in `original`.
+            let is_own = link.lesson.as_ref().is_some_and(|lesson| lesson.folder.is_none());
+            let is_tried = link.position.as_ref().is_some_and(|position| !position.solved.is_empty());
+            return Trial::of(
+                given.filter(|_| is_tried || !is_own).unwrap_or_else(|| link.workspace.clone()),
+            );
+        };
+        let edit = |(step, json, is_ahead): &(usize, String, bool)| {
+            Some((*step, Edited { files: files_from_json(json)?, is_ahead: *is_ahead }))
+        };
+        Trial { given, edits: edits.iter().filter_map(edit).collect(), is_writing: *writing }
     }
 }
 
@@ -118,13 +152,19 @@ pub struct Encoded<Text> {
 }
 
 impl<Text: From<String>> Encoded<Text> {
-    pub fn new(link: Link, original: Option<Workspace>, now: f64) -> Self {
+    pub fn new(link: Link, trial: Option<&Trial>, now: f64) -> Self {
         let version = Version {
             key: String::new(),
             saved: now,
             title: title(&link),
             link: link.to_json(),
-            original: original.map(|workspace| Link { workspace, ..Link::default() }.to_json()),
+            original: trial.and_then(|trial| trial.given.as_ref()).map(files_to_json),
+            trial: trial.map(|trial| StoredTrial {
+                writing: trial.is_writing,
+                edits: (trial.edits.iter())
+                    .map(|(&step, it)| (step, files_to_json(&it.files), it.is_ahead))
+                    .collect(),
+            }),
         };
         // Serializing strings and a number cannot fail.
         let json = serde_json::to_string(&version).unwrap_or_default();

@@ -6,6 +6,7 @@ pub mod drafts;
 pub mod example;
 pub mod files;
 pub mod imported;
+pub mod lesson;
 pub mod losses;
 mod minimap;
 pub mod open;

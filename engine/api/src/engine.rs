@@ -126,6 +126,7 @@ impl Engine {
             }
             Query::Details { node } => Reply::Details(presenter.details(&explainer, node).map(Box::new)),
             Query::Secrets => Reply::Secrets(Box::new(crate::redact(&request.workspace, plan))),
+            Query::Grade(attempt) => Reply::Grade(presenter.grade(attempt)),
             Query::Lookup(lookup) => Reply::Found(Box::new(presenter.look_up(lookup))),
             Query::Inquiry(inquiry) => Reply::Insight(Box::new(presenter.insight(&explainer, inquiry))),
         }

@@ -58,6 +58,14 @@ pub(crate) fn tour(workspace: Workspace, state: ViewState, effort: Effort) {
     }
 }
 
+pub(crate) fn grade(workspace: &Workspace, attempt: protocol::Attempt) {
+    let request =
+        Request { id: 0, workspace: workspace.clone(), view: ViewState::default(), query: Query::View };
+    let mut tour =
+        Tour { request, first: View::default(), random: Rng::with_seed(0), effort: Effort::Sample };
+    tour.ask(Query::Grade(attempt));
+}
+
 struct Tour {
     request: Request,
     first: View,

@@ -24,6 +24,9 @@ pub struct Step {
     pub view: ViewState,
     /// The file of the After side to open.
     pub file: Option<String>,
+    /// Whether it starts from the lesson's own files, and not from those that the Fix before it leaves.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fresh: bool,
     pub predict: Option<Question>,
     pub goals: Vec<Goal>,
     pub hint: String,
@@ -36,6 +39,25 @@ pub struct Step {
 impl Step {
     pub fn is_graded(&self) -> bool {
         self.predict.is_some() || !self.goals.is_empty()
+    }
+
+    /// Whether it is solved by editing.
+    pub fn is_fix(&self) -> bool {
+        self.predict.is_none() && !self.goals.is_empty()
+    }
+
+    /// What the engine is to grade, given the learner's answer if there is a question.
+    pub fn attempt(&self, answer: Option<String>) -> Option<Attempt> {
+        match &self.predict {
+            Some(question) => Some(Attempt::Predict(question.clone(), answer)),
+            None => self.is_fix().then(|| Attempt::Fix(self.goals.clone())),
+        }
+    }
+
+    /// The files with its solution. `None` if it has none, or one that does not fit them.
+    pub fn solved(&self, mut files: Workspace) -> Option<Workspace> {
+        self.solution.iter().try_for_each(|edit| edit.apply(&mut files))?;
+        (!self.solution.is_empty()).then_some(files)
     }
 }
 
@@ -50,7 +72,7 @@ pub struct Edit {
 
 impl Edit {
     /// `None` if the file or the text to find is not there.
-    pub fn apply(&self, workspace: &mut Workspace) -> Option<()> {
+    fn apply(&self, workspace: &mut Workspace) -> Option<()> {
         let text = &mut workspace.after.iter_mut().find(|file| file.path == self.file)?.text;
         let start = if self.find.is_empty() { text.len() } else { text.find(&self.find)? };
         text.replace_range(start..start + self.find.len(), &self.replace);
@@ -191,7 +213,7 @@ pub enum Attempt {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Grade {
     pub passed: bool,
-    /// Prose: why the question cannot be put to this plan.
+    /// Prose: why the question cannot be put to this plan, or what looks mistaken in the goals.
     pub problem: Option<String>,
     /// For a right answer, why it is right. For a fix, each goal.
     pub findings: Vec<Finding>,
@@ -213,5 +235,4 @@ pub struct Teaching {
     pub play: Option<Play>,
     /// Whether the player replays the log of a real apply. The times of `play` are then milliseconds.
     pub is_replay: bool,
-    pub grade: Option<Grade>,
 }

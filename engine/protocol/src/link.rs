@@ -48,7 +48,12 @@ pub struct Position {
     pub round: u32,
     /// The lesson's step, from zero.
     pub step: usize,
+    /// The latest step that has been on show.
+    pub furthest: usize,
     pub solved: BTreeSet<usize>,
+    /// Whether the link's files are those of `step`, and differ from the lesson's own.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub edited: bool,
 }
 
 impl Link {

@@ -25,6 +25,7 @@ pub enum Query {
     /// The workspace as it may be shared.
     Secrets,
     Lookup(crate::Lookup),
+    Grade(crate::Attempt),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -43,6 +44,7 @@ pub enum Reply {
     Insight(Box<Insight>),
     Secrets(Box<Redaction>),
     Found(Box<crate::Found>),
+    Grade(crate::Grade),
     /// The engine needs these provider packs, by name. Its host supplies them and asks again.
     /// The worker passes this on as a sign of progress: the final reply follows under the same id.
     NeedPacks(Vec<String>),

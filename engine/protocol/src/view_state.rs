@@ -2,7 +2,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Attempt, Category, PassState, PlayState};
+use crate::{Category, PassState, PlayState};
 
 /// How the user is looking at a plan. It changes the picture and never the plan.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,8 +27,6 @@ pub struct ViewState {
     pub play: Option<PlayState>,
     /// What to light up, by the names that [`crate::Question::about`] takes.
     pub spotlight: Vec<String>,
-    /// What to grade. Links do not hold it.
-    pub attempt: Option<Attempt>,
 }
 
 /// All that is shown, when that is only what lies near one thing. It has no effect if there is no such thing.

@@ -2,6 +2,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use planscope_page_model::drafts::{Encoded, OwnVersion, Store, Version, delete, list, save};
+use planscope_page_model::lesson::{Edited, Trial};
 use planscope_protocol::link::Link;
 use planscope_protocol::{File, Workspace};
 
@@ -64,8 +65,33 @@ fn the_frozen_draft_still_opens() {
     store.set("planscope.draft.1700000000000", &include_str!("draft-1.json").into());
     assert_eq!(store.texts(), [["# edited\n"]]);
     let version = &list(&store)[0][0];
-    assert_eq!(version.original(), Some(link("# given\n").workspace));
+    assert_eq!(version.trial(&version.link().unwrap()).given, Some(link("# given\n").workspace));
     assert_eq!(version.link().unwrap().position.unwrap().round, 2);
+}
+
+#[test]
+fn the_frozen_draft_of_a_lesson_still_opens() {
+    let store = Memory::new(usize::MAX);
+    store.set("planscope.draft.1700000000000", &include_str!("draft-lesson.json").into());
+    let version = &list(&store)[0][0];
+    let opened = version.link().unwrap();
+    let edits = [(1, Edited { files: link("# mine\n").workspace, is_ahead: true })].into();
+    let trial = Trial { edits, ..Trial::of(link("# given\n").workspace) };
+    assert_eq!(version.trial(&opened), trial);
+    assert_eq!(opened.position.as_ref().map(|it| (it.furthest, it.edited)), Some((1, true)));
+    assert!(opened.lesson.as_ref().unwrap().steps[1].fresh);
+
+    let again = save(&store, None, Encoded::new(opened.clone(), Some(&trial), 0.0)).unwrap();
+    assert_eq!(Version::read(&store, again.key()).unwrap().trial(&opened), trial);
+}
+
+#[test]
+fn an_earlier_draft_of_a_lesson_being_written_keeps_its_newest_files() {
+    let store = Memory::new(usize::MAX);
+    let text = include_str!("draft-1.json").replace(r#"\"position"#, r#"\"lesson\":{},\"position"#);
+    store.set("planscope.draft.1700000000000", &text);
+    let version = &list(&store)[0][0];
+    assert_eq!(version.trial(&version.link().unwrap()), Trial::of(link("# edited\n").workspace));
 }
 
 #[test]

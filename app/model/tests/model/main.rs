@@ -3,6 +3,7 @@ mod drafts;
 mod graph;
 mod imported;
 mod large;
+mod lessons;
 mod opening;
 mod pasting;
 mod real_plans;

@@ -4,7 +4,7 @@ use std::time::Duration;
 use leptos::html;
 use leptos::prelude::*;
 use planscope_page_model::{Size, Viewport};
-use planscope_protocol::{Point, Rect, Tab};
+use planscope_protocol::{Lesson, Point, Rect, Tab};
 use wasm_bindgen::prelude::*;
 
 use crate::state::{Planned, Planner};
@@ -24,6 +24,7 @@ pub(super) struct Camera {
     pub(super) is_moving: RwSignal<bool>,
     stilling: StoredValue<Option<TimeoutHandle>>,
     planner: Planner,
+    lesson: RwSignal<Option<Lesson>>,
 }
 
 impl Camera {
@@ -36,6 +37,7 @@ impl Camera {
             is_moving: RwSignal::new(false),
             stilling: StoredValue::new(None),
             planner,
+            lesson: crate::state::page().document.lesson,
         };
         canvas.on_load(move |canvas| camera.observe_size(canvas));
         Effect::new(move |last: Option<Option<Arc<Planned>>>| {
@@ -99,7 +101,8 @@ impl Camera {
         let is_in_sight = scene.graph.nodes.iter().any(|node| viewport.shows(node.rect, size));
         // A pass or a lesson's edit can change the picture's whole shape, and all of it is there to be seen.
         let state = &shown.state;
-        let is_taught = state.tab == Tab::Passes || state.attempt.is_some() || !state.spotlight.is_empty();
+        let is_taught =
+            state.tab == Tab::Passes || self.lesson.read_untracked().is_some() || !state.spotlight.is_empty();
         let is_edit = |last: &Planned| {
             is_in_sight && last.state.neighbourhood == state.neighbourhood && scene.resembles(&last.scene)
         };

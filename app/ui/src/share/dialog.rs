@@ -13,32 +13,34 @@ const MOST_LISTED: usize = 200;
 const UNCHECKED: &str = "The engine is not running, so the files could not be checked for secrets.";
 
 pub(crate) fn dialog(page: Page) -> AnyView {
-    let checked = RwSignal::new(None);
+    let lesson = crate::teach::LessonShare::new(page);
+    (move || checked_form(page, lesson.link()), lesson.controls()).into_any()
+}
+
+fn checked_form(page: Page, link: Link) -> AnyView {
+    let (checked, files) = (RwSignal::new(None), link.workspace.clone());
     spawn_local(async move {
-        checked.try_set(Some(redaction(page).await));
+        checked.try_set(Some(redaction(page, files).await));
     });
     (move || match checked.get() {
         None => view! { <p class="quiet">"Looking for secrets…"</p> }.into_any(),
-        Some(redaction) => untrack(|| form(page, redaction)),
+        Some(redaction) => untrack(|| form(page, link.clone(), redaction)),
     })
     .into_any()
 }
 
 /// Without a `redaction`, nothing is offered until the user asks for the files as they are.
-fn form(page: Page, redaction: Option<Redaction>) -> AnyView {
-    let has_lesson = page.document.lesson.read().is_some();
-    let (keeps_secrets, restarts) = (RwSignal::new(false), RwSignal::new(crate::teach::is_authoring()));
+fn form(page: Page, link: Link, redaction: Option<Redaction>) -> AnyView {
+    let keeps_secrets = RwSignal::new(false);
     let about_secrets = secrets(redaction.as_ref().map(|it| &it.secrets[..]), keeps_secrets);
     let is_first = StoredValue::new(true);
     let offer = move || {
         let redaction = if keeps_secrets.get() { None } else { Some(redaction.clone()?) };
-        let mut link = contents(page, redaction);
-        link.position.take_if(|_| restarts.get());
+        let link = contents(page, link.clone(), redaction);
         Some(untrack(|| offer(link, is_first.try_update_value(std::mem::take) == Some(true))))
     };
     view! {
         {offer}
-        {has_lesson.then(|| toggle("Open the lesson at its start", restarts.into(), move |is_on| restarts.set(is_on)))}
         {about_secrets}
         <p class="quiet">"Nothing is uploaded. Anyone who has the link can read all that is in it."</p>
     }

@@ -41,7 +41,7 @@ pub(super) fn guard(notices: Notices) {
 
 /// Names are compared and not elements, because drawing anew may reuse an element for another button.
 fn button_name(event: &Event) -> Option<String> {
-    let button = event.target()?.dyn_into::<Element>().ok()?.closest("button").ok()??;
+    let button = event.target()?.dyn_into::<Element>().ok()?.closest("button, a").ok()??;
     button.get_attribute("aria-label").or_else(|| button.text_content())
 }
 

@@ -33,6 +33,7 @@ pub(super) fn TextEditor() -> impl IntoView {
         document.path.track();
         document.workspace.track();
         document.generation.track();
+        document.progress.step.track();
         count.map_or(0, |count| count.wrapping_add(1))
     });
     let shown_text = StoredValue::new(None);
@@ -104,7 +105,9 @@ fn show_open_file(page: Page, editor: &Editor, echo: Echo) {
         Side::After => "Paste Terraform, OpenTofu or CloudFormation here, or start typing.",
         Side::Before => "Paste the configuration that is applied now, or its state file.",
     };
-    editor.show(&format!("{} {side:?} {path}", document.generation.get()), &path, text, prompt);
+    // Each step of a lesson has its own files, and so its own history of edits.
+    let (generation, step) = (document.generation.get(), document.progress.step.get());
+    editor.show(&format!("{generation} {step} {side:?} {path}"), &path, text, prompt);
 }
 
 /// Tells whether a place is in the file on show.

@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 use planscope_page_model::files::{keep_a_file_on_each_side, prepare};
-use planscope_protocol::link::Link;
+use planscope_protocol::link::{Link, Position};
 use planscope_protocol::{File, Lesson, Place, Settings, Side, ViewState, Workspace};
 
 use super::Notices;
@@ -75,7 +75,7 @@ impl Document {
         prepare(&mut workspace);
         self.origin.set(origin);
         self.progress.set(None);
-        self.progress.original.set_value(workspace.clone());
+        self.progress.trial.set(Default::default());
         self.workspace.set(workspace);
         self.view.set(view);
         self.lesson.set(None);
@@ -89,7 +89,7 @@ impl Document {
             workspace: self.workspace.get(),
             view: self.view.get(),
             lesson: self.lesson.get(),
-            position: Some(self.progress.get()),
+            position: Some(Position { edited: self.differs_from_lesson(), ..self.progress.get() }),
             ..Link::default()
         }
     }
@@ -100,6 +100,7 @@ impl Document {
         self.view.track();
         self.lesson.track();
         self.progress.get();
+        self.progress.trial.track();
     }
 
     pub(crate) fn edit<T>(self, change: impl FnOnce(&mut Workspace) -> T) -> T {

@@ -37,6 +37,11 @@ impl Drafts {
         drafts::list(&Local)
     }
 
+    /// Whether the tab has this version open.
+    pub(super) fn is_open(self, key: &str) -> bool {
+        self.own.read_value().as_ref().is_some_and(|own| own.key() == key)
+    }
+
     /// Makes the next edit start a new draft.
     pub(super) fn leave(self) {
         self.adopt(None);
@@ -58,6 +63,7 @@ impl Drafts {
                 .as_ref()
                 .map_or_else(|| session.remove_item(OWN_KEY), |it| session.set_item(OWN_KEY, it.key()));
         }
+        super::history::note_draft(own.as_ref().map(OwnVersion::key));
         self.own.set_value(own);
     }
 }
@@ -69,8 +75,8 @@ pub(crate) fn open(page: Page, version: &Version) {
             .warn("This draft is damaged or from a newer planscope. It has been left as it is.");
     };
     page.open_link(link.clone());
-    if let Some(original) = version.original() {
-        page.document.progress.original.set_value(original);
+    if link.lesson.is_some() {
+        page.document.progress.trial.set(version.trial(&link));
     }
     page.drafts.adopt(Some(OwnVersion::opened(&version.key, link)));
 }
@@ -83,7 +89,7 @@ pub(crate) fn delete(page: Page, newest: &Version) {
     drafts.listed.notify();
     if drafts.is_failing.get_untracked() {
         drafts.retry.notify();
-    } else if drafts.own.read_value().as_ref().is_some_and(|own| own.key() == newest.key) {
+    } else if drafts.is_open(&newest.key) {
         // Otherwise the next click in the graph would save it again.
         document.origin.set(Origin::Opened);
     }
@@ -99,7 +105,7 @@ pub(crate) fn delete(page: Page, newest: &Version) {
 }
 
 /// Keeps the work so far as a draft of its own. Call it before other work replaces a whole side.
-pub(super) fn start_another(page: Page) {
+pub(crate) fn start_another(page: Page) {
     flush(page);
     page.drafts.leave();
 }
@@ -154,8 +160,8 @@ pub(super) fn flush(page: Page) {
 
 fn encode(Page { document, .. }: Page) -> Encoded<JsString> {
     let link = untrack(|| document.link());
-    let original = link.lesson.as_ref().map(|_| document.progress.original.get_value());
-    Encoded::new(link, original, js_sys::Date::now())
+    let trial = link.lesson.as_ref().map(|_| document.progress.trial.get_untracked());
+    Encoded::new(link, trial.as_ref(), js_sys::Date::now())
 }
 
 fn save(page: Page, encoded: Encoded<JsString>) {
@@ -166,9 +172,9 @@ fn save(page: Page, encoded: Encoded<JsString>) {
         drafts.is_failing.set(is_failing);
     }
     if saved.is_some() {
-        drafts.adopt(saved);
         // A reload must now find the draft and not the link that it began as.
         browser::clear_fragment();
+        drafts.adopt(saved);
     } else if !was_failing {
         explain_failure(page);
     }

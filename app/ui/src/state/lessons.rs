@@ -3,7 +3,8 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_page_model::example::Example;
-use planscope_protocol::link::Link;
+use planscope_page_model::lesson::Trial;
+use planscope_protocol::link::{Link, Position};
 use planscope_protocol::{Lesson, ViewState, Workspace};
 
 use super::examples;
@@ -24,14 +25,17 @@ pub(crate) fn link(folder: &str) -> String {
 
 /// Starts to open the lesson that the address names, and tells whether it names one.
 pub(super) fn open_link(page: Page) -> bool {
-    let open = |folder: &str| open_at(page, folder.to_owned(), noted_position().unwrap_or_default());
+    let open = |folder: &str| open_at(page, folder.to_owned(), noted_position());
     browser::fragment().strip_prefix(LINK_PREFIX).map(open).is_some()
 }
 
 /// A lesson whose files are as they came is no draft, so the tab's history keeps how far it is.
 pub(super) fn note_position(page: Page) {
     let document = page.document;
-    if document.lesson.read().is_some() && document.origin.get() != Origin::Edited {
+    if document.lesson.read().is_some()
+        && document.origin.get() != Origin::Edited
+        && !browser::fragment().is_empty()
+    {
         let (view, position) = (document.view.get(), Some(document.progress.get()));
         browser::set_history_state(&Link { view, position, ..Link::default() }.to_json());
     }
@@ -42,32 +46,72 @@ pub(super) fn noted_position() -> Option<Link> {
     Link::from_json(&browser::history_state()?).ok()
 }
 
-/// A link holds the learner's files, and a solution starts from the lesson's.
+/// Puts a link's lesson, if it has one, on the files that have just been opened.
+pub(super) fn arrive(page: Page, lesson: Option<Lesson>, position: Option<Position>) {
+    let document = page.document;
+    if lesson.is_some() && !position.as_ref().is_some_and(|position| position.edited) {
+        document.progress.trial.set(Trial::of(document.workspace.get_untracked()));
+    }
+    document.lesson.set(lesson);
+    set_position(page, position);
+}
+
+/// Goes to what [`noted_position`] gave, after a reload or Back.
+pub(super) fn return_to(page: Page, noted: Option<Link>) {
+    let Some(Link { view, position, .. }) = noted else { return };
+    page.document.keep_step_files();
+    page.document.view.set(view);
+    set_position(page, position);
+    page.document.show_step_files();
+}
+
+fn set_position(page: Page, position: Option<Position>) {
+    let count = page.document.lesson.read_untracked().as_ref().map_or(0, |lesson| lesson.steps.len());
+    let position = position.map(|it| Position { step: it.step.min(count.saturating_sub(1)), ..it });
+    page.document.progress.set(position);
+}
+
+/// A link holds the files of one step, as its sender left them. The other steps need the lesson's own.
 pub(super) fn fetch_original(page: Page, folder: String) {
-    let generation = page.document.generation.get_untracked();
+    let (document, trial) = (page.document, page.document.progress.trial);
+    let (generation, step) = (document.generation.get_untracked(), document.progress.step.get_untracked());
+    // Links of earlier releases do not say whether their files are edited, so those are a last resort.
+    let (sent, presumed) = (document.workspace.get_untracked(), trial.write().given.take());
     spawn_local(async move {
-        if let Ok((mut workspace, _)) = fetch(&folder).await
-            && page.document.generation.get_untracked() == generation
-        {
-            planscope_page_model::files::prepare(&mut workspace);
-            page.document.progress.original.set_value(workspace);
+        let mut given = fetch(&folder).await.ok().map(|(workspace, _)| workspace).or(presumed);
+        if document.generation.get_untracked() != generation || trial.read_untracked().is_writing {
+            return;
+        }
+        given.iter_mut().for_each(planscope_page_model::files::prepare);
+        let (is_edited, is_untouched) =
+            (given.as_ref() != Some(&sent), *document.workspace.read_untracked() == sent);
+        trial.write().given = given;
+        if is_edited {
+            document.keep_files(step, sent);
+        }
+        if is_untouched && !(is_edited && document.progress.step.get_untracked() == step) {
+            document.show_step_files();
         }
     });
 }
 
 pub(crate) fn open(page: Page, folder: String) {
-    open_at(page, folder, Link::default());
+    open_at(page, folder, None);
 }
 
-fn open_at(page: Page, folder: String, place: Link) {
+fn open_at(page: Page, folder: String, noted: Option<Link>) {
     spawn_local(async move {
         match fetch(&folder).await {
             Ok((workspace, lesson)) => {
                 // A learner's edits are kept too, but need no notice at every new lesson.
-                let was_learning = page.document.lesson.read_untracked().is_some();
-                page.open_link(Link { workspace, lesson: Some(lesson), ..place });
+                let is_shipped = |lesson: &Lesson| lesson.folder.is_some();
+                let was_learning = page.document.lesson.read_untracked().as_ref().is_some_and(is_shipped);
+                page.open_link(Link { workspace, lesson: Some(lesson), ..Link::default() });
+                return_to(page, noted);
                 browser::set_fragment(&link(&folder));
-                if was_learning {
+                if was_learning
+                    && !page.notices.current.read_untracked().as_ref().is_some_and(|it| it.is_warning)
+                {
                     page.notices.dismiss();
                 }
             }

@@ -4,6 +4,7 @@ mod document;
 pub(crate) mod drafts;
 pub(crate) mod examples;
 pub(crate) mod files;
+mod history;
 mod imported;
 mod inquiries;
 pub(crate) mod lessons;
@@ -15,6 +16,7 @@ mod panes;
 mod placing;
 mod planner;
 mod progress;
+mod trial;
 mod worker;
 
 use leptos::prelude::*;
@@ -76,6 +78,7 @@ impl Page {
         };
         provide_context(page);
         opening::start(page);
+        history::follow(page);
         // A link or a draft is open already, before anything watches for edits.
         if document.generation.get_untracked() > 0 {
             page.planner.resume();

@@ -98,7 +98,7 @@ impl Notices {
         matches!(*self.current.read_untracked(), Some(Notice { undo: Some(Undo::Workspace(_)), .. }))
     }
 
-    pub(super) fn withdraw_workspace_undo(self) {
+    pub(crate) fn withdraw_workspace_undo(self) {
         self.dismiss_if(|undo| matches!(undo, Undo::Workspace(_)));
     }
 

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_look::counted;
 use planscope_page_model::paste::{Paste, Target};
-use planscope_protocol::link::{Link, LinkError, Position, is_workspace_file};
+use planscope_protocol::link::{Link, LinkError, is_workspace_file};
 use planscope_protocol::{Fingerprint, ViewState, Workspace};
 
 use super::placing::Start;
@@ -54,10 +54,8 @@ fn follow_address(page: Page) -> Option<LinkError> {
     let (fragment, noted) = (browser::fragment(), lessons::noted_position());
     match Link::from_fragment(&fragment) {
         Ok(link) => {
-            page.receive(match noted {
-                Some(Link { view, position, .. }) => Link { view, position, ..link },
-                None => link,
-            });
+            page.receive(link);
+            lessons::return_to(page, noted);
             browser::set_fragment(&fragment);
             None
         }
@@ -121,9 +119,7 @@ impl Page {
 
     pub(super) fn open_link(self, link: Link) {
         self.open(link.workspace, link.view, Origin::Opened);
-        let last_step = link.lesson.as_ref().map_or(0, |lesson| lesson.steps.len().saturating_sub(1));
-        self.document.progress.set(link.position.map(|it| Position { step: it.step.min(last_step), ..it }));
-        self.document.lesson.set(link.lesson);
+        lessons::arrive(self, link.lesson, link.position);
     }
 
     /// Opens what someone shared.

@@ -77,8 +77,8 @@ struct Line {
     details_are_current: bool,
     /// Each stays here until it is answered.
     inquiries: VecDeque<Waiting>,
-    /// The same for queries about the text as it is now.
-    requests: VecDeque<(Query, oneshot::Sender<Reply>)>,
+    /// The same for queries about the text as it is now, or about other files.
+    requests: VecDeque<(Option<Workspace>, Query, oneshot::Sender<Reply>)>,
     pause: Option<TimeoutHandle>,
     grace: Option<TimeoutHandle>,
     watchdog: Option<TimeoutHandle>,
@@ -179,11 +179,16 @@ impl Planner {
 
     /// Asks about the text as it is now, broken or not. `None` if the engine is stopped or stops.
     pub(crate) async fn request(self, query: Query) -> Option<Reply> {
+        self.request_about(None, query).await
+    }
+
+    /// The same about `files`, if there are any, in place of the text.
+    pub(crate) async fn request_about(self, files: Option<Workspace>, query: Query) -> Option<Reply> {
         if matches!(*self.work.read_untracked(), Work::Stopped(_)) {
             return None;
         }
         let (sender, receiver) = oneshot::channel();
-        self.line.write_value().requests.push_back((query, sender));
+        self.line.write_value().requests.push_back((files, query, sender));
         self.ask();
         receiver.await.ok()
     }
@@ -264,8 +269,8 @@ impl Planner {
             return Some((shown.workspace.clone(), Query::View));
         }
         let line = self.line.read_value();
-        if let Some((query, _)) = line.requests.front() {
-            return Some((self.document.workspace.get(), query.clone()));
+        if let Some((files, query, _)) = line.requests.front() {
+            return Some((files.clone().unwrap_or_else(|| self.document.workspace.get()), query.clone()));
         }
         let is_known = |node: &String| {
             line.details_are_current && self.details.read().as_ref().is_some_and(|(name, _)| name == node)
@@ -341,7 +346,8 @@ impl Planner {
                 }
             }
             reply => {
-                if let Some((_, sender)) = finish().and_then(|_| self.line.write_value().requests.pop_front())
+                if let Some((.., sender)) =
+                    finish().and_then(|_| self.line.write_value().requests.pop_front())
                 {
                     // Whoever asked may have gone.
                     let _ = sender.send(reply);

@@ -1,31 +1,39 @@
 use std::collections::BTreeSet;
 
 use leptos::prelude::*;
-use planscope_protocol::Workspace;
+use planscope_page_model::lesson::Trial;
 use planscope_protocol::link::Position;
 
-/// How far the user is in the apply and in the lesson. Links and drafts hold it.
+/// How far the user is in the apply and in the lesson. Drafts hold it, and links all but the trial.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Progress {
     pub(crate) round: RwSignal<u32>,
     pub(crate) step: RwSignal<usize>,
+    /// The latest step that has been on show.
+    pub(crate) furthest: RwSignal<usize>,
     pub(crate) solved: RwSignal<BTreeSet<usize>>,
-    /// The files as the lesson gave them.
-    pub(crate) original: StoredValue<Workspace>,
+    pub(crate) trial: RwSignal<Trial>,
     /// Whether the document came with a position, and so with the view that goes with it.
     pub(crate) is_resumed: StoredValue<bool>,
 }
 
 impl Progress {
-    pub(super) fn get(self) -> Position {
-        Position { round: self.round.get(), step: self.step.get(), solved: self.solved.get() }
+    pub(crate) fn get(self) -> Position {
+        Position {
+            round: self.round.get(),
+            step: self.step.get(),
+            furthest: self.furthest.get(),
+            solved: self.solved.get(),
+            edited: false,
+        }
     }
 
-    pub(super) fn set(self, position: Option<Position>) {
+    pub(crate) fn set(self, position: Option<Position>) {
         self.is_resumed.set_value(position.is_some());
-        let Position { round, step, solved } = position.unwrap_or_default();
+        let Position { round, step, furthest, solved, edited: _ } = position.unwrap_or_default();
         self.round.set(round);
         self.step.set(step);
+        self.furthest.set(furthest.max(step));
         self.solved.set(solved);
     }
 }

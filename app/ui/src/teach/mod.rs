@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use planscope_protocol::{Details, Half, Tab};
 
 use crate::state::{Page, page};
-pub(crate) use lesson::{LessonBand, LessonMenu, Quiz, is_authoring};
+pub(crate) use lesson::{LessonBand, LessonMenu, LessonShare, Quiz};
 pub(crate) use marks::marks;
 pub(crate) use player::failure_switch;
 

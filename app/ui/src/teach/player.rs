@@ -51,6 +51,17 @@ impl Player {
             (is_running.get() && rounds.get() > 0).then(|| set_interval_with_handle(tick, ROUND).ok())?
         });
         Effect::watch(move || page.document.generation.track(), move |_, _, _| is_running.set(false), false);
+        // An edit can leave nothing to play.
+        let is_halted = Memo::new(move |_| {
+            let view = page.planner.latest();
+            view.outcome != Outcome::Planned
+                || view.teaching.play.as_ref().is_some_and(|play| play.rounds == 0)
+        });
+        Effect::new(move || {
+            if is_halted.get() {
+                is_running.set(false);
+            }
+        });
         provide_context(player);
         player
     }

@@ -46,7 +46,7 @@ impl Exporter<'_> {
     /// What the user sees, with what must be said beside it.
     fn picture(&self, state: &ViewState) -> Report {
         let tab = if state.tab == Tab::Changes { Tab::ApplyOrder } else { state.tab };
-        let state = ViewState { tab, play: None, attempt: None, ..state.clone() };
+        let state = ViewState { tab, play: None, ..state.clone() };
         let presenter = Presenter::new(self.plan, &self.places, &state);
         let on_show = self.export.graph.clone().filter(|graph| !graph.nodes.is_empty());
         let emphasis = self.export.emphasis.clone().filter(|_| on_show.is_some());

@@ -156,8 +156,8 @@ impl<'a> Scene<'a> {
 
     /// The state without the parts that have no bearing on a scene.
     pub(crate) fn inputs(state: &ViewState) -> ViewState {
-        let ViewState { selection, direction, play, spotlight, attempt, .. } = ViewState::default();
-        ViewState { selection, direction, play, spotlight, attempt, ..state.clone() }
+        let ViewState { selection, direction, play, spotlight, .. } = ViewState::default();
+        ViewState { selection, direction, play, spotlight, ..state.clone() }
     }
 
     pub(crate) fn card_of(&self, node: NodeId) -> Option<usize> {

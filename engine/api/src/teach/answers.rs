@@ -35,16 +35,13 @@ pub(crate) fn answer(plan: &Plan, question: &Question) -> Result<Answer, String>
                 _ => Err(format!("The instances of `{one}` differ. Name one of them.")),
             }
         }
-        Ask::Count if ACTION_WORDS.iter().all(|(word, _)| *word != one) => {
-            Err(format!("`{one}` is no action. Use one such as `create`, `replace` or `delete`."))
-        }
         Ask::Count => {
+            action(one)?;
             Ok(Answer::new(reported_changes(plan).filter(|(_, change)| action_word(change) == one).count()))
         }
         Ask::Known => known(plan, one, other),
         Ask::Rounds => {
-            let parallelism = one.parse().ok().filter(|&number| number > 0);
-            let parallelism = parallelism.ok_or("The parallelism must be a whole number from 1.")?;
+            let parallelism = parallelism(one)?;
             Ok(Answer::new(Walk::new(plan, graph, &PlayState { parallelism, ..PlayState::default() }).rounds))
         }
         Ask::Skipped => {
@@ -57,6 +54,20 @@ pub(crate) fn answer(plan: &Plan, question: &Question) -> Result<Answer, String>
         }
         Ask::Unknown => Err(question.prompt()),
     }
+}
+
+pub(super) fn action(word: &str) -> Result<(), String> {
+    let advice = "Use one such as `create`, `replace` or `delete`.";
+    match word {
+        _ if ACTION_WORDS.iter().any(|(known, _)| *known == word) => Ok(()),
+        "" => Err(format!("The action is missing. {advice}")),
+        _ => Err(format!("`{word}` is no action. {advice}")),
+    }
+}
+
+pub(super) fn parallelism(text: &str) -> Result<u32, String> {
+    let number = text.parse().ok().filter(|&number| number > 0);
+    number.ok_or_else(|| "The parallelism must be a whole number from 1.".into())
 }
 
 /// The answer `word` as a sentence.

@@ -4,6 +4,7 @@
 mod actions;
 pub(crate) mod answers;
 pub(crate) mod failures;
+pub(crate) mod goals;
 pub(crate) mod names;
 pub(crate) mod races;
 pub(crate) mod rollback;

@@ -1,9 +1,11 @@
 //! Every lesson that ships can be completed, and none is solved before the learner acts.
 
+use std::collections::BTreeSet;
 use std::fs::read_to_string;
 use std::path::Path;
 
-use planscope_protocol::{Ask, Attempt, File, Grade, Question, Step};
+use planscope_page_model::lesson::{Steps, Trial};
+use planscope_protocol::{Ask, Attempt, File, Goal, Grade, Query, Question, Reply, Step};
 use serde_json::Value;
 
 use crate::page::Page;
@@ -19,8 +21,10 @@ pub(crate) fn open(folder: &Path, entry: &Value) -> Page {
 }
 
 fn grade(page: &mut Page, attempt: Attempt) -> Grade {
-    page.state.attempt = Some(attempt);
-    page.view().teaching.grade.unwrap()
+    match page.ask(Query::Grade(attempt)) {
+        Reply::Grade(grade) => grade,
+        other => panic!("no grade: {other:?}"),
+    }
 }
 
 pub(crate) fn load_packs(page: &mut Page) {
@@ -49,7 +53,7 @@ fn complete(page: &mut Page, step: &Step) -> Option<String> {
     }
     if !step.goals.is_empty() {
         assert!(!grade(page, Attempt::Fix(step.goals.clone())).passed, "already solved: {}", step.text);
-        step.solution.iter().for_each(|edit| edit.apply(&mut page.workspace).unwrap());
+        page.workspace = step.solved(page.workspace.clone()).unwrap();
         load_packs(page);
         let grade = grade(page, Attempt::Fix(step.goals.clone()));
         assert!(grade.passed, "{grade:?} {:?}", page.view().diagnostics);
@@ -57,22 +61,76 @@ fn complete(page: &mut Page, step: &Step) -> Option<String> {
     Some(right_answers(page, step.predict.as_ref()?).join(" or "))
 }
 
-#[test]
-fn every_lesson_can_be_completed_with_the_answers_that_its_text_explains() {
+/// Each lesson's folder, files and steps.
+fn shipped() -> Vec<(String, Page, Vec<Step>)> {
     let root = Path::new("../../public/lessons");
     let index: Vec<Value> = serde_json::from_str(&read_to_string(root.join("index.json")).unwrap()).unwrap();
-    let mut key = String::new();
-    for entry in &index {
+    let read = |entry: &Value| {
         let name = entry["folder"].as_str().unwrap();
         let steps = read_to_string(root.join(name).join("steps.json")).unwrap();
-        let steps: Vec<Step> = serde_json::from_str(&steps).unwrap();
+        (name.to_owned(), open(&root.join(name), entry), serde_json::from_str(&steps).unwrap())
+    };
+    index.iter().map(read).collect()
+}
+
+#[test]
+fn every_lesson_can_be_completed_with_the_answers_that_its_text_explains() {
+    let mut key = String::new();
+    for (name, mut page, steps) in shipped() {
         assert!(steps.iter().any(Step::is_graded), "{name} asks nothing");
-        let mut page = open(&root.join(name), entry);
         let answers: Vec<String> = steps.iter().filter_map(|step| complete(&mut page, step)).collect();
         key += format!("{name}: {}", answers.join(", ")).trim_end();
         key.push('\n');
     }
-    assert_eq!(key, read_to_string(root.join("../../app/e2e/lesson-answers.txt")).unwrap());
+    assert_eq!(key, read_to_string("../../app/e2e/lesson-answers.txt").unwrap());
+}
+
+#[test]
+fn every_lesson_has_the_same_answers_in_shuffled_orders() {
+    for (name, mut page, all) in shipped() {
+        let given = page.workspace.clone();
+        let in_order: Vec<Option<String>> = all.iter().map(|step| complete(&mut page, step)).collect();
+        for seed in 0..12 {
+            let mut order: Vec<usize> = (0..all.len()).collect();
+            fastrand::Rng::with_seed(seed).shuffle(&mut order);
+            let (mut trial, mut solved) = (Trial::of(given.clone()), BTreeSet::new());
+            for &index in &order {
+                page.workspace = trial.files(Steps { all: &all, solved: &solved }, index).unwrap();
+                assert_eq!(
+                    complete(&mut page, &all[index]),
+                    in_order[index],
+                    "{name}, in the order {order:?}"
+                );
+                solved.extend(all[index].is_graded().then_some(index));
+                trial.keep(Steps { all: &all, solved: &solved }, index, page.workspace.clone());
+            }
+        }
+    }
+}
+
+#[test]
+fn a_mistake_in_a_goal_is_named() {
+    let mut page = Page::new("resource \"terraform_data\" \"server\" { count = 1 }");
+    let cases: [(Ask, &[&str], &str, Option<&str>); 10] = [
+        (Ask::Action, &["terraform_data.server"], "delete", None),
+        (Ask::Order, &["terraform_data.server[0]", "terraform_data.server (destroy)"], "before", None),
+        (Ask::Action, &["terraform_data.sever"], "none", Some("Did you mean `terraform_data.server`?")),
+        (Ask::Action, &["terraform_data.server[4]"], "none", Some("no `terraform_data.server[4]`")),
+        (Ask::Skipped, &["terraform_data.server", "db"], "runs", Some("no `db`. Check the address.")),
+        (Ask::Order, &["terraform_data.server"], "before", Some("lacks an address")),
+        (Ask::Known, &["terraform_data.server", "inptu"], "plan", Some("no attribute `inptu`")),
+        (Ask::Count, &["destroy"], "1", Some("`destroy` is no action")),
+        (Ask::Count, &["delete"], "one", Some("must be a whole number")),
+        (Ask::Rounds, &["0"], "2", Some("The parallelism")),
+    ];
+    for (ask, about, is, wanted) in cases {
+        let goal = Goal { ask, about: about.iter().map(|&it| it.into()).collect(), is: is.into() };
+        let problem = grade(&mut page, Attempt::Fix(vec![goal])).problem;
+        match (wanted, &problem) {
+            (Some(wanted), Some(problem)) => assert!(problem.contains(wanted), "{problem}"),
+            _ => assert_eq!(problem.as_deref(), wanted, "{about:?}"),
+        }
+    }
 }
 
 #[test]

@@ -107,6 +107,18 @@ fn create_before_destroy_reverses_edges_and_without_it_the_old_object_goes_first
 }
 
 #[test]
+fn a_later_pass_does_not_turn_round_the_edges_of_one_that_is_off() {
+    let mut page = replaced_first();
+    assert_eq!(
+        races(&at(&mut page, None, &["destroy-order"])),
+        [
+            "`terraform_data.key` may be destroyed before `terraform_data.door` is updated.",
+            "`terraform_data.key` may be destroyed before `terraform_data.key` is created."
+        ]
+    );
+}
+
+#[test]
 fn a_pass_that_only_removes_is_drawn_with_what_it_removes() {
     let mut page = Page::new(CHECKED);
     page.workspace.settings.target.push("terraform_data.network".into());

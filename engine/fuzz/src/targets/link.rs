@@ -1,9 +1,9 @@
 use planscope_page_model::imported::indented;
 use planscope_page_model::paste::{Paste, Target};
 use planscope_protocol::link::{Link, is_workspace_file};
-use planscope_protocol::{Attempt, Side, Workspace};
+use planscope_protocol::{Side, Workspace};
 
-use crate::tour::{Effort, tour};
+use crate::tour::{Effort, grade, tour};
 
 /// Hardly any mutation survives the compression of a fragment, so `text` is also read as the JSON inside one.
 pub(super) fn run(text: &str, effort: Effort) {
@@ -18,12 +18,9 @@ pub(super) fn run(text: &str, effort: Effort) {
     let step = position.unwrap_or_default().step;
     if let Some(step) = lesson.and_then(|lesson| lesson.steps.into_iter().nth(step)) {
         let _ = step.predict.as_ref().map(|it| (it.prompt(), it.choices(), it.stack_prompt()));
-        for edit in &step.solution {
-            edit.apply(&mut workspace);
-        }
+        workspace = step.solved(workspace.clone()).unwrap_or(workspace);
+        step.attempt(Some("1".into())).into_iter().for_each(|attempt| grade(&workspace, attempt));
         view = step.view;
-        let predict = |question| Attempt::Predict(question, Some("1".into()));
-        view.attempt = Some(step.predict.map_or(Attempt::Fix(step.goals), predict));
     }
     tour(workspace, view, effort);
 }

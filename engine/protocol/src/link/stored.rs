@@ -340,7 +340,6 @@ impl From<StoredView> for ViewState {
             passes: stored.passes,
             play: stored.play,
             spotlight: stored.spotlight,
-            attempt: None,
         }
     }
 }

@@ -94,7 +94,7 @@ fn the_frozen_workspace_file_still_opens() {
     let text = include_str!("version-1.planscope.json");
     let mut link = Link { left_out: 2, ..sample() };
     link.view.play = Some(PlayState { parallelism: 2, failing: [("a.b".into(), Fault::Operation)].into() });
-    link.position = Some(Position { round: 3, step: 1, solved: [0].into() });
+    link.position = Some(Position { round: 3, step: 1, solved: [0].into(), ..Position::default() });
     for text in [text, &format!("\u{feff}{}", text.replace('\n', "\r\n")), &link.to_file()] {
         assert!(is_workspace_file(text));
         assert_eq!(Link::from_json(text).as_ref(), Ok(&link));

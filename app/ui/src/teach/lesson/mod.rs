@@ -2,19 +2,26 @@
 
 mod author;
 mod band;
+mod grading;
 mod menu;
+mod question_form;
 mod quiz;
+mod reading;
+mod share;
+mod undo;
 
 use std::collections::BTreeSet;
 
 use leptos::prelude::*;
-use planscope_protocol::{Attempt, Grade, Lesson, Side, Step, ViewState, Workspace};
+use planscope_page_model::lesson::{Basis, Start};
+use planscope_protocol::{Grade, Lesson, Side, Step};
 
 use super::player::Player;
 use crate::state::{Origin, Page, Pane, lessons};
 pub(crate) use band::LessonBand;
 pub(crate) use menu::LessonMenu;
 pub(crate) use quiz::Quiz;
+pub(crate) use share::LessonShare;
 
 /// How far the user is in the document's lesson.
 #[derive(Clone, Copy)]
@@ -23,68 +30,55 @@ pub(super) struct Course {
     player: Player,
     index: RwSignal<usize>,
     step: Memo<Option<Step>>,
+    /// The files that the step speaks of. `None` if the lesson's own are not at hand.
+    start: Memo<Option<Start>>,
     answer: RwSignal<Option<String>>,
     /// The engine's grade for this step and answer. It may be of an earlier text.
-    grade: Memo<Option<Grade>>,
+    grade: RwSignal<Option<Grade>>,
     solved: RwSignal<BTreeSet<usize>>,
     /// Whether the learner asked to see the graph before answering.
     is_peeking: RwSignal<bool>,
-    is_editing: RwSignal<bool>,
-    /// The files as the lesson gave them.
-    original: StoredValue<Workspace>,
+    is_writing: Memo<bool>,
+    /// Where steps have been added, so that an Undo finds a step that has moved since.
+    insertions: StoredValue<Vec<usize>>,
 }
 
 fn course() -> Course {
     expect_context()
 }
 
-pub(crate) fn is_authoring() -> bool {
-    course().is_editing.get()
-}
-
 impl Course {
     pub(super) fn start(page: Page, player: Player) {
-        let document = page.document;
-        let (index, answer) = (document.progress.step, RwSignal::new(None));
-        let step = Memo::new(move |_| document.lesson.read().as_ref()?.steps.get(index.get()).cloned());
-        let attempt = Memo::new(move |_| match step.get()? {
-            Step { predict: Some(question), .. } => Some(Attempt::Predict(question, answer.get())),
-            Step { goals, .. } => (!goals.is_empty()).then_some(Attempt::Fix(goals)),
-        });
-        let grade = Memo::new(move |_| {
-            let shown = page.planner.shown.get()?;
-            let is_ours =
-                shown.generation == document.generation.get() && shown.state.attempt == *attempt.read();
-            shown.view.teaching.grade.clone().filter(|_| is_ours)
-        });
+        let (document, progress) = (page.document, page.document.progress);
+        let index = progress.step;
+        let is_writing = Memo::new(move |_| progress.trial.read().is_writing);
         let course = Self {
             page,
             player,
             index,
-            step,
-            answer,
-            grade,
-            solved: document.progress.solved,
+            step: Memo::new(move |_| document.lesson.read().as_ref()?.steps.get(index.get()).cloned()),
+            start: Memo::new(move |_| match is_writing.get() {
+                true => grading::untried_start(document, index.get()),
+                false => document.ask_trial(|trial, steps| trial.start(steps, index.get())),
+            }),
+            answer: RwSignal::new(None),
+            grade: RwSignal::new(None),
+            solved: progress.solved,
             is_peeking: RwSignal::new(false),
-            is_editing: RwSignal::new(false),
-            original: document.progress.original,
+            is_writing,
+            insertions: StoredValue::default(),
         };
         provide_context(course);
         Effect::watch(move || document.generation.track(), move |_, _, _| course.opened(), true);
-        Effect::new(move || {
-            if document.view.with(|view| view.attempt != *attempt.read()) {
-                document.view.write().attempt = attempt.get();
-            }
-        });
-        Effect::new(move || course.note_progress());
+        grading::start(course);
+        Effect::new(move || course.note_completion());
         Effect::new(move || course.keep_view());
     }
 
     fn opened(self) {
         if !self.page.document.progress.is_resumed.get_value() {
-            return self.begin();
+            return self.enter(0);
         }
-        self.is_editing.set(false);
         self.answer.set(None);
         self.is_peeking.set(false);
         if let Some(path) = self.step.get_untracked().and_then(|step| step.file) {
@@ -92,48 +86,45 @@ impl Course {
         }
     }
 
-    /// Starts at the first step, with the files as they are.
-    fn begin(self) {
-        self.solved.write().clear();
-        self.is_editing.set(false);
-        if self.page.document.lesson.read_untracked().is_some() {
-            self.original.set_value(self.page.document.workspace.get_untracked());
-            self.go(0);
+    /// Leaves the step on show, with its files, for another.
+    fn go(self, index: usize) {
+        let (document, left) = (self.page.document, self.index.get_untracked());
+        let files = document.workspace.get_untracked();
+        let kept = untrack(|| document.ask_trial(|trial, steps| trial.files(steps, left)));
+        let is_new = kept.is_some_and(|kept| kept != files);
+        // Files that solve a step are kept at once, so these have not been found to.
+        if is_new && self.step.read_untracked().as_ref().is_some_and(Step::is_fix) {
+            self.solved.write().remove(&left);
+        }
+        document.keep_step_files();
+        self.enter(index);
+        if is_new && *document.workspace.read_untracked() != files {
+            let text = format!("Your edits stay with step {}. This step has its own files.", left + 1);
+            self.page.notices.tell(text, None);
         }
     }
 
-    fn go(self, index: usize) {
+    /// Shows a step with its files and its view.
+    fn enter(self, index: usize) {
         let document = self.page.document;
         self.index.set(index);
+        document.progress.furthest.update(|furthest| *furthest = index.max(*furthest));
         self.answer.set(None);
         self.is_peeking.set(false);
         let Some(step) = self.step.get_untracked() else { return };
+        // It would put one step's files into another.
+        self.page.notices.withdraw_workspace_undo();
+        document.show_step_files();
         // Edits show their effect on a failure at once only at the end of the apply.
         let has_failure = step.view.play.as_ref().is_some_and(|play| !play.failing.is_empty());
         self.player.pause_at(if has_failure && step.is_graded() { u32::MAX } else { 0 });
-        document.view.set(step.view);
         match &step.file {
             Some(path) => document.open_file(Side::After, path),
-            None if !step.goals.is_empty() => document.side.set(Side::After),
+            None if step.is_fix() => document.side.set(Side::After),
             None => {}
         }
+        document.view.set(step.view);
         self.page.panes.show(Pane::Plan);
-    }
-
-    fn restore_files(self) {
-        let (document, original) = (self.page.document, self.original.get_value());
-        let previous = document.workspace.get_untracked();
-        if previous != original {
-            document.edit(|workspace| *workspace = original);
-            self.page.notices.tell("The files are back as the lesson gave them.", Some(previous));
-        }
-    }
-
-    fn close(self) {
-        self.is_editing.set(false);
-        self.page.document.lesson.set(None);
-        self.page.document.view.set(ViewState::default());
-        crate::browser::clear_fragment();
     }
 
     fn read<T: Default>(self, read: impl FnOnce(&Lesson) -> T) -> T {
@@ -155,6 +146,15 @@ impl Course {
         self.edit(|lesson| lesson.steps.get_mut(index).map(change).unwrap_or_default());
     }
 
+    fn basis(self) -> Option<Basis> {
+        self.start.read().as_ref().map(|start| start.basis)
+    }
+
+    /// Whether the files on show differ from those that the step speaks of.
+    fn is_edited(self) -> bool {
+        self.start.read().as_ref().is_some_and(|start| start.files != *self.page.document.workspace.read())
+    }
+
     fn is_solved(self) -> bool {
         self.solved.read().contains(&self.index.get())
     }
@@ -171,25 +171,23 @@ impl Course {
         self.index.get() + 1 >= self.read(|lesson| lesson.steps.len())
     }
 
+    /// Someone who takes the steps in order has yet to read the notes after the last graded one.
     fn is_complete(self) -> bool {
-        self.is_last() && self.first_open().is_none()
+        let has_come_back = self.page.document.progress.furthest.get() > self.index.get();
+        (self.is_last() || has_come_back) && self.first_open().is_none()
     }
 
-    fn note_progress(self) {
-        let planner = self.page.planner;
-        let is_fresh = planner.current().is_some() && !planner.is_stale() && !self.is_editing.get();
-        if is_fresh && !self.is_solved() && self.grade.read().as_ref().is_some_and(|grade| grade.passed) {
-            self.solved.write().insert(self.index.get());
-        }
+    fn note_completion(self) {
         if let Some(folder) = self.read(|lesson| lesson.folder.clone()).filter(|_| self.is_complete()) {
             lessons::set_completed(&folder);
         }
     }
 
-    /// While a lesson is edited, each step keeps the view in which it is left.
+    /// While a lesson is written, each step keeps the view in which it is left.
     fn keep_view(self) {
-        if self.is_editing.get() {
-            let view = ViewState { selection: None, attempt: None, ..self.page.document.view.get() };
+        if self.is_writing.get() {
+            let mut view = self.page.document.view.get();
+            view.selection = None;
             if self.step.get_untracked().is_some_and(|step| step.view != view) {
                 self.edit_step(|step| step.view = view);
             }

@@ -1,6 +1,8 @@
 use leptos::prelude::*;
+use planscope_page_model::lesson::Basis;
 use planscope_protocol::{Ask, Question};
 
+use super::reading::way_to;
 use super::{Course, course};
 use crate::parts::{aria, prose};
 use crate::state::Pane;
@@ -10,7 +12,7 @@ use crate::state::Pane;
 pub(crate) fn Quiz() -> impl IntoView {
     let course = course();
     let question = Memo::new(move |_| {
-        let is_open = !(course.is_solved() || course.is_peeking.get() || course.is_editing.get());
+        let is_open = !(course.is_solved() || course.is_peeking.get() || course.is_writing.get());
         course.step.get().filter(|_| is_open)?.predict
     });
     move || question.get().map(|question| quiz(course, &question))
@@ -20,7 +22,7 @@ fn quiz(course: Course, question: &Question) -> AnyView {
     let response = move || {
         let grade = course.grade.get()?;
         let text = match grade.problem {
-            Some(problem) => format!("{problem} Start again brings the lesson's files back."),
+            Some(problem) => problem,
             None if grade.passed || course.answer.read().is_none() => return None,
             None => format!("Not quite. {}", course.step.get()?.hint),
         };
@@ -30,10 +32,17 @@ fn quiz(course: Course, question: &Question) -> AnyView {
         true => (question.stack_prompt(), question.stack_choices()),
         false => (question.prompt(), question.choices()),
     };
-    let answers = match question.ask {
-        Ask::Unknown => ().into_any(),
+    let (ask, basis) = (question.ask, Memo::new(move |_| course.basis()));
+    // A question takes no answer while the files that it speaks of are not at hand.
+    let answers = move || {
+        match basis.get() {
+        None if course.read(|lesson| lesson.folder.is_some()) => view! { <p>"The lesson's files have not loaded yet."</p> }.into_any(),
+        None => view! { <p>"This link holds its sender's edits, and the question is about the files without them. Ask for a link to the lesson's start."</p> }.into_any(),
+        Some(Basis::Unsolved(fix)) => view! { <p>{format!("This question is about the files with step {} solved. ", fix + 1)}{way_to(course, fix)}</p> }.into_any(),
+        _ if ask == Ask::Unknown => ().into_any(),
         _ if choices.is_empty() => number_field(course),
-        _ => choices.into_iter().map(|(word, label)| option(course, word, &label)).collect_view().into_any(),
+        _ => choices.iter().map(|(word, label)| option(course, word.clone(), label)).collect_view().into_any(),
+    }
     };
     view! {
         <div class="quiz" role="group" aria-label="Question">
@@ -41,8 +50,10 @@ fn quiz(course: Course, question: &Question) -> AnyView {
             <h2>{prose(&prompt)}</h2>
             <div class="answers" class:many={question.ask == Ask::Action}>{answers}</div>
             <p class="response" role="status">{response}</p>
-            <button class="link narrow-only" on:click=move |_| course.page.panes.show(Pane::Source)>"Read the files"</button>
-            <button class="link" on:click=move |_| course.is_peeking.set(true)>"Look at the plan first"</button>
+            <div class="ways">
+                <button class="link narrow-only" on:click=move |_| course.page.panes.show(Pane::Source)>"Read the files"</button>
+                <button class="link" on:click=move |_| course.is_peeking.set(true)>"Look at the plan first"</button>
+            </div>
         </div>
     }
     .into_any()

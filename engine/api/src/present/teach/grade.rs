@@ -2,10 +2,11 @@ use planscope_protocol::{Ask, Attempt, Finding, Goal, Grade, Question, ViewState
 
 use crate::present::Presenter;
 use crate::teach::answers::{answer, statement};
+use crate::teach::goals::{flaw, stranger};
 use crate::teach::names::means_new_copy;
 
 impl Presenter<'_> {
-    pub(super) fn grade(&self, attempt: &Attempt) -> Grade {
+    pub(crate) fn grade(&self, attempt: &Attempt) -> Grade {
         match attempt {
             Attempt::Predict(question, given) => (self.grade_prediction(question, given.as_deref()))
                 .unwrap_or_else(|problem| Grade { problem: Some(problem), ..Grade::default() }),
@@ -15,7 +16,11 @@ impl Presenter<'_> {
                     self.places.reason("The plan has no errors.", errors.and_then(|error| error.span));
                 let mut findings = vec![Finding { holds: errors.is_none(), reason }];
                 findings.extend(goals.iter().map(|goal| self.grade_goal(goal)));
-                Grade { passed: findings.iter().all(|finding| finding.holds), problem: None, findings }
+                let problem = goals
+                    .iter()
+                    .find_map(flaw)
+                    .or_else(|| goals.iter().find_map(|goal| stranger(self.plan, goal)));
+                Grade { passed: findings.iter().all(|finding| finding.holds), problem, findings }
             }
         }
     }
@@ -54,6 +59,10 @@ impl Presenter<'_> {
     }
 
     fn grade_goal(&self, goal: &Goal) -> Finding {
+        if let Some(flaw) = flaw(goal) {
+            let text = format!("The lesson has a mistake in this goal. {flaw}");
+            return Finding { holds: false, reason: self.places.reason(text, None) };
+        }
         let (question, wanted) = (goal.question(), goal.is.trim());
         let is_met =
             answer(self.plan, &question).is_ok_and(|answer| answer.right.iter().any(|word| word == wanted));

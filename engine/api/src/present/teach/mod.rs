@@ -28,7 +28,6 @@ impl Presenter<'_> {
                 None => can_play.then(|| self.play(play, applied())),
             }),
             is_replay: replay.is_some(),
-            grade: state.attempt.as_ref().map(|attempt| self.grade(attempt)),
         }
     }
 

@@ -1,0 +1,34 @@
+//! Back and Forward. A saved draft takes the link out of the address, so the tab's history names the draft.
+
+use leptos::ev;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use planscope_protocol::ViewState;
+
+use super::{Origin, Page, drafts, examples};
+use crate::browser;
+
+/// An entry with a link in its address is followed when the address changes. This follows the others.
+pub(super) fn follow(page: Page) {
+    window_event_listener(ev::popstate, move |_| {
+        if !browser::fragment().is_empty() || page.document.is_read_only {
+            return;
+        }
+        let key = browser::history_state().unwrap_or_default();
+        let draft = page.drafts.list().into_iter().find(|draft| draft.iter().any(|it| it.key == key));
+        match draft.as_ref().and_then(|versions| versions.first()) {
+            Some(newest) if page.drafts.is_open(&newest.key) => {}
+            Some(newest) => drafts::open(page, newest),
+            None if page.document.lesson.read_untracked().is_some() => spawn_local(async move {
+                let first = examples::first().await.map(|(workspace, _)| workspace);
+                page.open(first.unwrap_or_default(), ViewState::default(), Origin::Example);
+            }),
+            None => {}
+        }
+    });
+}
+
+/// Notes which draft is open, if any, in this entry of the history.
+pub(super) fn note_draft(key: Option<&str>) {
+    browser::set_history_state(key.unwrap_or_default());
+}

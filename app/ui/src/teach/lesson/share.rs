@@ -1,0 +1,68 @@
+//! What the Share dialog needs to know of a lesson.
+
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use planscope_protocol::link::Link;
+
+use super::grading::{grade, untried_start, warning};
+use crate::parts::{icon, prose, toggle};
+use crate::state::Page;
+
+/// The choice between a lesson as learners should get it and the lesson as it stands.
+#[derive(Clone, Copy)]
+pub(crate) struct LessonShare {
+    page: Page,
+    restarts: RwSignal<bool>,
+}
+
+impl LessonShare {
+    /// A lesson of someone's own is shared to be taken, so it opens at its start unless they say otherwise.
+    pub(crate) fn new(page: Page) -> Self {
+        let is_own = page.document.lesson.read_untracked().as_ref().is_some_and(|it| it.folder.is_none());
+        Self { page, restarts: RwSignal::new(is_own) }
+    }
+
+    /// The document, with the files to share and their secrets still in them. Follows only the choice.
+    pub(crate) fn link(self) -> Link {
+        let (document, restarts) = (self.page.document, self.restarts.get());
+        let (link, given) = untrack(|| (document.link(), document.given_files()));
+        match given.filter(|_| restarts) {
+            Some(workspace) => Link { workspace, position: None, ..link },
+            None => link,
+        }
+    }
+
+    /// The choice, and what looks mistaken in the lesson. Nothing without a lesson.
+    pub(crate) fn controls(self) -> AnyView {
+        let Self { page, restarts } = self;
+        let lesson = untrack(|| page.document.given_files().and(page.document.lesson.get()));
+        let Some(lesson) = lesson else { return ().into_any() };
+        let warnings = RwSignal::new(Vec::new());
+        let to_check = if lesson.folder.is_none() { lesson.steps } else { Vec::new() };
+        spawn_local(async move {
+            for (index, step) in to_check.iter().enumerate() {
+                let start = untrack(|| untried_start(page.document, index));
+                if let Some((attempt, start)) = step.attempt(None).zip(start)
+                    && let Some(grade) = grade(page, start.files, attempt).await
+                    && let Some(warning) = warning(grade, start.basis)
+                {
+                    warnings.try_update(|all| all.push(format!("Step {}: {warning}", index + 1)));
+                }
+            }
+        });
+        let caution =
+            |text: &String| view! { <p class="caution">{icon("warning")}<span>{prose(text)}</span></p> };
+        let effect = move || match restarts.get() {
+            true => "The link holds the lesson's own files, with nothing solved.",
+            false => "The link holds this step's files as they are now, and what you have solved.",
+        };
+        view! {
+            <section class="lesson-share" aria-label="The lesson">
+                {toggle("Open the lesson at its start", restarts.into(), move |is_on| restarts.set(is_on))}
+                <p class="quiet">{effect}</p>
+                <div role="status">{move || warnings.read().iter().map(caution).collect_view()}</div>
+            </section>
+        }
+        .into_any()
+    }
+}

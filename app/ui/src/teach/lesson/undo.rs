@@ -1,0 +1,183 @@
+//! All that throws a learner's or an author's work away. Each offers an Undo.
+
+use leptos::prelude::*;
+use planscope_page_model::lesson::Trial;
+use planscope_protocol::link::Position;
+use planscope_protocol::{Step, ViewState, Workspace};
+
+use super::Course;
+use crate::browser;
+use crate::state::{Origin, drafts, lessons};
+
+/// Where the user stands in a lesson, with all that they typed.
+#[derive(Clone, PartialEq)]
+struct Standing {
+    position: Position,
+    trial: Trial,
+    files: Workspace,
+}
+
+impl Course {
+    pub(super) fn start_again(self) {
+        let given = untrack(|| self.page.document.given_files());
+        match untrack(|| self.read(|lesson| lesson.folder.clone())) {
+            Some(folder) if given.is_none() => lessons::open(self.page, folder),
+            _ => self.with_undo("The lesson is back at its start.", &|| self.begin(given.clone())),
+        }
+    }
+
+    /// Leaves the form, to take the lesson as a learner.
+    pub(super) fn try_out(self) {
+        self.begin(Some(self.page.document.workspace.get_untracked()));
+    }
+
+    /// Opens the form, on the lesson's own files.
+    pub(super) fn write(self) {
+        let (document, is_writing) = (self.page.document, self.is_writing.get_untracked());
+        let write = || {
+            untrack(|| document.given_files()).into_iter().for_each(|given| document.swap_files(given));
+            document.progress.trial.set(Trial { is_writing: true, ..Trial::default() });
+            self.solved.write().clear();
+            self.enter(self.index.get_untracked());
+        };
+        let has_work = || {
+            self.is_edited()
+                || !document.progress.trial.read().edits.is_empty()
+                || !self.solved.read().is_empty()
+        };
+        match untrack(has_work) {
+            _ if is_writing => {}
+            true => self.with_undo("The lesson is back to its own files, with nothing solved.", &write),
+            false => write(),
+        }
+    }
+
+    /// Gives the step on show the files that it speaks of.
+    pub(super) fn reset_step(self) {
+        let (document, index) = (self.page.document, self.index.get_untracked());
+        self.with_undo("The files are back as this step gave them.", &|| {
+            document.progress.trial.write().edits.remove(&index);
+            if self.step.read_untracked().as_ref().is_some_and(Step::is_fix) {
+                self.solved.write().remove(&index);
+            }
+            document.show_step_files();
+        });
+    }
+
+    /// The files on show stay. A lesson with any work in it also stays among the drafts.
+    pub(super) fn close(self) {
+        let (page, document) = (self.page, self.page.document);
+        let (standing, fragment) = (self.standing(), browser::fragment());
+        let (lesson, view) = (document.lesson.get_untracked(), document.view.get_untracked());
+        let is_kept =
+            document.origin.get_untracked() == Origin::Edited && !page.drafts.is_failing.get_untracked();
+        drafts::start_another(page);
+        document.lesson.set(None);
+        document.progress.set(None);
+        document.progress.trial.set(Trial::default());
+        document.view.set(ViewState::default());
+        browser::clear_fragment();
+        let text = match is_kept {
+            true => "Closed the lesson. It is kept under Examples, among your drafts.",
+            false => "Closed the lesson.",
+        };
+        page.notices.tell_with_undo(text, move || {
+            document.lesson.set(lesson.clone());
+            self.stand(Standing { files: document.workspace.get_untracked(), ..standing.clone() });
+            document.view.set(view.clone());
+            browser::set_fragment(&fragment);
+        });
+    }
+
+    pub(super) fn add_step(self) {
+        let count = untrack(|| self.read(|lesson| lesson.steps.len()));
+        let index = count.min(self.index.get_untracked() + 1);
+        self.insertions.write_value().push(index);
+        self.edit(|lesson| lesson.steps.insert(index, Step::default()));
+        self.enter(index);
+    }
+
+    pub(super) fn remove_step(self) {
+        let (index, Some(step)) = (self.index.get_untracked(), self.step.get_untracked()) else { return };
+        self.edit(|lesson| drop(lesson.steps.remove(index)));
+        self.enter(index.saturating_sub(1));
+        self.offer_in_form(format!("Removed step {}.", index + 1), index, move |steps, index| {
+            steps.insert(index.min(steps.len()), step.clone());
+        });
+    }
+
+    /// Makes a change that drops part of the step on show. `restore` gets the step as it is by then and as it was.
+    pub(super) fn drop_from_step(
+        self,
+        report: &str,
+        change: impl FnOnce(&mut Step),
+        restore: impl Fn(&mut Step, &Step) + Send + Sync + 'static,
+    ) {
+        let Some(old) = self.step.get_untracked() else { return };
+        self.edit_step(change);
+        self.offer_in_form(report.to_owned(), self.index.get_untracked(), move |steps, index| {
+            steps.get_mut(index).into_iter().for_each(|step| restore(step, &old));
+        });
+    }
+
+    /// Its Undo changes the steps, and shows the one that was at `index` in the form.
+    fn offer_in_form(
+        self,
+        report: String,
+        index: usize,
+        restore: impl Fn(&mut Vec<Step>, usize) + Send + Sync + 'static,
+    ) {
+        let known = self.insertions.read_value().len();
+        self.page.notices.tell_with_undo(report, move || {
+            let moved = |index, &at: &usize| index + usize::from(at <= index);
+            let index = self.insertions.read_value()[known..].iter().fold(index, moved);
+            self.write();
+            self.edit(|lesson| restore(&mut lesson.steps, index));
+            self.enter(index.min(self.last_index()));
+        });
+    }
+
+    fn begin(self, given: Option<Workspace>) {
+        let progress = self.page.document.progress;
+        progress.trial.set(Trial { given, ..Trial::default() });
+        progress.set(None);
+        self.enter(0);
+    }
+
+    /// The Undo returns to where the user stood. If they have typed since, it has an Undo in turn.
+    fn with_undo(self, report: &str, change: &dyn Fn()) {
+        let before = self.standing();
+        change();
+        let after = self.standing();
+        self.page.notices.tell_with_undo(report, move || {
+            let (now, go_back) = (self.standing(), || self.stand(before.clone()));
+            match now.files == after.files && now.trial == after.trial {
+                true => go_back(),
+                false => {
+                    self.with_undo("Your earlier work is back, in place of what you did since.", &go_back)
+                }
+            }
+        });
+    }
+
+    fn standing(self) -> Standing {
+        let (document, progress) = (self.page.document, self.page.document.progress);
+        untrack(|| Standing {
+            position: progress.get(),
+            trial: progress.trial.get(),
+            files: document.workspace.get(),
+        })
+    }
+
+    fn stand(self, Standing { position, trial, files }: Standing) {
+        let (document, index) = (self.page.document, position.step.min(self.last_index()));
+        document.progress.trial.set(trial);
+        document.progress.set(Some(position));
+        self.enter(index);
+        document.swap_files(files);
+    }
+
+    fn last_index(self) -> usize {
+        untrack(|| self.read(|lesson| lesson.steps.len())).saturating_sub(1)
+    }
+}
