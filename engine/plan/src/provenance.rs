@@ -1,5 +1,6 @@
 //! Where each value comes from, worked out only when somebody asks.
 
+use std::any::Any;
 use std::collections::BTreeSet;
 use std::fmt;
 
@@ -10,7 +11,7 @@ use planscope_value::{Path, Value};
 use crate::{Change, Plan};
 
 /// What a front end keeps of its evaluation.
-pub trait Provenance: fmt::Debug {
+pub trait Provenance: Any + fmt::Debug {
     /// `None` if that side was not evaluated from source, as with a state file.
     fn open<'a>(&'a self, plan: &'a Plan, side: Side, files: &'a dyn Files) -> Option<Box<dyn Trace + 'a>>;
 

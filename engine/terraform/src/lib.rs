@@ -32,5 +32,6 @@ pub use outcome::plan_address;
 pub use planscope_config::{VariableArgument, is_misspelt_file_name};
 pub use planscope_eval::Flavor;
 pub use prior::recorded::{mark_sensitive, output_value};
+pub use prior::trim::{aligned_state, shown_state, trimmed_state};
 pub use run::{Memory, flavor_of, plan, plan_in, simulate_apply};
 pub use session::{Session, Stage};

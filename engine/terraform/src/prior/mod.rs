@@ -4,6 +4,7 @@ mod index;
 mod moves;
 pub(crate) mod recorded;
 mod statements;
+pub(crate) mod trim;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;

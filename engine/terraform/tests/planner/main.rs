@@ -12,4 +12,5 @@ mod redacted;
 mod refactoring;
 mod stand_ins;
 mod support;
+mod trimming;
 mod withheld;

@@ -1,0 +1,133 @@
+//! Mends the false changes that stand-ins for secrets make.
+//!
+//! A secret that is hashed, encoded, built into a longer string or given by a withheld variable gets one stand-in in
+//! the configuration and another in the state.
+
+use planscope_config::address::Mode;
+use planscope_plan::{Action, Change, Plan};
+use planscope_providers::Catalog;
+use planscope_value::Value;
+use rustc_hash::FxHashSet;
+use serde_json::Value as Json;
+use serde_json::value::{RawValue, to_raw_value};
+
+use super::file::{File, Object, Raw};
+use super::{MadeUp, by_stored_key, record};
+use crate::flavor_of;
+use crate::types::kind_of;
+
+/// `text` with what `shared`, a plan against it, plans for each attribute and output that `original` leaves as it is.
+/// No value of `original` is written. `None` if there is nothing to alter.
+///
+/// One false change can hide another behind an unknown value, so plan again and repeat.
+pub fn aligned_state(text: &str, original: &Plan, shared: &Plan) -> Option<String> {
+    let mut file = File::parse(text, flavor_of(shared.tool))?;
+    let catalog = &record(shared)?.catalog;
+    let changes = [original, shared].map(|plan| by_stored_key(&plan.changes));
+    let reads = [original, shared].map(|plan| by_stored_key(&plan.reads));
+    let made_up = [original, shared].map(MadeUp::in_plan);
+    let mut is_altered = false;
+    for (address, key, object) in file.objects() {
+        let mode = address.resource.mode;
+        let [was, now] = if mode == Mode::Managed { &changes } else { &reads };
+        let Some((was, now)) = was.get(&key).zip(now.get(&key)) else { continue };
+        let values = match mode {
+            Mode::Managed => falsely_changed(was, now, object),
+            _ if made_up[0].holds(was) => continue,
+            _ => read_differently(was, now, object, made_up[1].holds(now)),
+        };
+        is_altered |= store(object, values, now, mode, catalog);
+    }
+
+    let unchanged = original.outputs.iter().filter(|output| output.action == Action::NoOp);
+    let unchanged: FxHashSet<_> = unchanged.map(|output| &output.name).collect();
+    for output in
+        shared.outputs.iter().filter(|it| it.action == Action::Update && unchanged.contains(&it.name))
+    {
+        let stored = file.outputs.as_mut().and_then(|outputs| outputs.get_mut(output.name.as_str()));
+        let Some(stored) = stored.filter(|_| output.after.is_wholly_known()) else { continue };
+        let ty = output.after.ty();
+        for (place, json) in
+            [(&mut stored.value, output.after.to_json_as(&ty)), (&mut stored.r#type, ty.to_json())]
+        {
+            if let Some(raw) = unless_stored(&json, place.as_deref()) {
+                (*place, is_altered) = (Some(raw), true);
+            }
+        }
+    }
+    is_altered.then(|| file.text())?
+}
+
+/// The attributes that only `shared` changes, with their new values.
+fn falsely_changed(original: &Change, shared: &Change, object: &Object) -> Vec<(String, Value)> {
+    let mut values = Vec::new();
+    // A new object lacks what the old one merely happened to have, which is no change to mend.
+    let is_false_replacement = shared.action.is_replace() && !original.action.is_replace();
+    let is_unchanged = |name: &str| original.before.get(name) == original.after.get(name);
+    for (name, after) in shared.after.as_attributes().into_iter().flatten() {
+        let before = shared.before.get(name).unwrap_or(const { &Value::NULL });
+        if !is_unchanged(name) || !after.is_known() || (is_false_replacement && !is_written(shared, name)) {
+            continue;
+        }
+        // What the provider computes inside a block stays as it is.
+        let after = after.transform(&mut |path, part| {
+            (!part.is_known()).then(|| before.at(path).cloned().unwrap_or_else(|| Value::null(part.ty())))
+        });
+        if after == *before {
+            continue;
+        }
+        let has_twin = shared.address.type_name == "terraform_data" && name == "input";
+        if has_twin && object.attributes.contains_key("output") {
+            values.push(("output".to_owned(), after.clone()));
+        }
+        values.push((name.to_string(), after));
+    }
+    values
+}
+
+/// The stored attributes of a data source that `shared` has other values for. Of a result that it made up, only the
+/// arguments count: once those match, it takes the stored result again.
+fn read_differently(
+    original: &Change,
+    shared: &Change,
+    object: &Object,
+    is_made_up: bool,
+) -> Vec<(String, Value)> {
+    let differing = |name: &String| {
+        let value = shared.after.get(name).filter(|value| original.after.get(name) != Some(value))?;
+        (!is_made_up || is_written(shared, name)).then(|| (name.clone(), value.clone()))
+    };
+    object.attributes.keys().filter_map(differing).collect()
+}
+
+fn is_written(change: &Change, name: &str) -> bool {
+    change.block.iter().flat_map(|block| &block.arguments).any(|(argument, _)| argument == name)
+}
+
+/// Returns whether that altered the object.
+fn store(
+    object: &mut Object,
+    values: Vec<(String, Value)>,
+    change: &Change,
+    mode: Mode,
+    catalog: &Catalog,
+) -> bool {
+    let resource_type =
+        catalog.provider(&change.provider).resource_type(kind_of(mode), &change.address.type_name);
+    let types = resource_type.as_ref().and_then(|it| it.schema()?.ty.attributes());
+    let mut is_altered = false;
+    for (name, value) in values {
+        let ty = types.and_then(|types| types.get(name.as_str()));
+        let json = ty.map_or_else(|| value.to_json(), |ty| value.to_json_as(ty));
+        if let Some(raw) = unless_stored(&json, object.attributes.get(&name).map(Box::as_ref)) {
+            object.attributes.insert(name, raw);
+            is_altered = true;
+        }
+    }
+    is_altered
+}
+
+fn unless_stored(json: &Json, stored: Option<&RawValue>) -> Option<Raw> {
+    let stored: Json = stored.and_then(|raw| serde_json::from_str(raw.get()).ok()).unwrap_or_default();
+    (stored != *json).then(|| to_raw_value(json).ok())?
+}

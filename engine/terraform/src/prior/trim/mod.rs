@@ -1,0 +1,161 @@
+//! A state file reduced to what may be shared. It keeps what is known to be needed, and searches for no secrets.
+
+mod align;
+mod file;
+mod needs;
+
+use std::any::Any;
+use std::cell::LazyCell;
+
+use planscope_config::address::{AbsInstance, Mode};
+use planscope_eval::Flavor;
+use planscope_plan::{AssumptionKind, Change, Plan, paths};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::value::to_raw_value;
+
+pub use self::align::aligned_state;
+use self::file::{File, Object, ObjectKey, Raw, with_entries};
+use self::needs::Needs;
+use crate::flavor_of;
+use crate::walk::Record;
+
+/// Providers work these out from `tags` or `labels` and their own defaults, and compare them with the stored ones.
+const MERGED_TAGS: [&str; 5] = ["tags", "tags_all", "labels", "terraform_labels", "effective_labels"];
+/// The attributes in which a data source holds all the outputs of another stack.
+const STACK_OUTPUTS: [(&str, &str); 5] = [
+    ("terraform_remote_state", "outputs"),
+    ("tfe_outputs", "values"),
+    ("tfe_outputs", "nonsensitive_values"),
+    ("aws_cloudformation_stack", "outputs"),
+    ("aws_cloudformation_stack", "parameters"),
+];
+
+/// A state with all its attributes and outputs, and without what planscope never reads, such as providers' private
+/// data. `None` if it does not parse.
+pub fn shown_state(text: &str) -> Option<String> {
+    File::parse(text, Flavor::Terraform)?.text()
+}
+
+/// The state that `plan` was made against, with no more than the same configuration needs to give that plan again.
+/// `None` if it does not parse.
+///
+/// An object with a listed change keeps its attributes. An unchanged object and a data source's result keep `id` and
+/// what the configuration sets or refers to. Any other object keeps only its address and dependencies.
+pub fn trimmed_state(text: &str, plan: &Plan) -> Option<String> {
+    let mut file = File::parse(text, flavor_of(plan.tool))?;
+    let needs = record(plan).map(|it| needs::by_block(&it.after.configuration, plan)).unwrap_or_default();
+    let (changes, reads) = (by_stored_key(&plan.changes), by_stored_key(&plan.reads));
+    let made_up = MadeUp::in_plan(plan);
+    let words = LazyCell::new(|| needs::words(plan));
+    for (address, key, object) in file.objects() {
+        let is_managed = address.resource.mode == Mode::Managed;
+        let entry = if is_managed { changes.get(&key) } else { reads.get(&key) };
+        if is_managed && entry.is_some_and(|change| change.is_listed()) {
+            continue;
+        }
+        let moved = entry.or(reads.get(&key)).filter(|it| it.previous_address.is_some());
+        let address: AbsInstance = moved.and_then(|it| it.address.text.parse().ok()).unwrap_or(address);
+        let Some(needs) = needs.get(&address.config()).filter(|_| is_managed || entry.is_some()) else {
+            (object.attributes, object.sensitive_attributes) = Default::default();
+            continue;
+        };
+        let part = Part {
+            address: &address,
+            needs,
+            is_compared: entry.is_some(),
+            is_read: is_managed || entry.is_some_and(|read| !made_up.holds(read)),
+            is_word: &|word| words.contains(word),
+        };
+        part.trim(object);
+    }
+    let planned: FxHashSet<&str> = plan.outputs.iter().map(|output| output.name.as_str()).collect();
+    file.outputs.iter_mut().for_each(|outputs| outputs.retain(|name, _| planned.contains(name.as_str())));
+    file.text()
+}
+
+/// The part that an object without a listed change plays in the plan.
+struct Part<'a> {
+    address: &'a AbsInstance,
+    needs: &'a Needs,
+    /// Whether its arguments are compared with the configuration's.
+    is_compared: bool,
+    /// Whether references see its attributes.
+    is_read: bool,
+    is_word: &'a dyn Fn(&str) -> bool,
+}
+
+impl Part<'_> {
+    fn trim(&self, object: &mut Object) {
+        let attributes = std::mem::take(&mut object.attributes).into_iter();
+        let kept = |(name, stored): (String, Raw)| self.attribute(&name, stored).map(|kept| (name, kept));
+        object.attributes = attributes.filter_map(kept).collect();
+        // A step into a map or a set spells out a key or an element. The mark on a whole attribute is compared too.
+        let Object { attributes, sensitive_attributes, .. } = object;
+        for paths in sensitive_attributes.iter_mut() {
+            let is_kept = |name: &str| attributes.contains_key(name);
+            paths.retain(|path| path.len() < 2 || path[0].value.as_str().is_some_and(is_kept));
+        }
+    }
+
+    /// What is kept of one attribute.
+    fn attribute(&self, name: &str, stored: Raw) -> Option<Raw> {
+        let Self { needs, address, .. } = *self;
+        let is_managed = address.resource.mode == Mode::Managed;
+        let is_merged = is_managed && MERGED_TAGS.contains(&name);
+        if self.is_compared && (name == "id" || is_merged || needs.arguments.contains(name)) {
+            return Some(stored);
+        }
+        let read = needs.attributes.get(name);
+        if !self.is_read || (read.is_none() && !needs.is_read_whole) {
+            return self.is_compared.then(|| filler(stored, needs.ignored.contains(name)))?;
+        }
+        let is_whole = needs.is_read_whole || read.is_some_and(|read| read.is_whole);
+        let holds_outputs = STACK_OUTPUTS.contains(&(&address.resource.type_name, name));
+        if is_managed || (is_whole && !holds_outputs) {
+            return Some(stored);
+        }
+        let is_picked =
+            |key: &str| read.is_some_and(|read| read.keys.contains(key)) || (is_whole && (self.is_word)(key));
+        Some(with_entries(&stored, is_picked).unwrap_or(stored))
+    }
+}
+
+/// What stands for an attribute whose value nothing reads. The planner takes an absent attribute for its default, so
+/// one that is stored as unset must stay unset, and one that is ignored must stay set.
+fn filler(stored: Raw, is_ignored: bool) -> Option<Raw> {
+    match stored.get() {
+        "null" | "false" | "0" | "\"\"" | "[]" | "{}" => Some(stored),
+        text if is_ignored && text.starts_with('"') => to_raw_value("(not shared)").ok(),
+        text => (is_ignored && !text.starts_with(['[', '{'])).then_some(stored),
+    }
+}
+
+fn record(plan: &Plan) -> Option<&Record> {
+    let provenance: &dyn Any = plan.provenance.as_deref()?;
+    provenance.downcast_ref()
+}
+
+/// By the address that each had before any move.
+fn by_stored_key(changes: &[Change]) -> FxHashMap<ObjectKey, &Change> {
+    let key =
+        |it: &Change| (it.previous_address.as_ref().unwrap_or(&it.address).text.clone(), it.deposed.clone());
+    // A new object may take the address that a moved one has left.
+    changes.iter().filter(|change| !change.before.is_null()).map(|change| (key(change), change)).collect()
+}
+
+/// The data sources for which the plan made up a result, and did not take the stored one.
+struct MadeUp<'a>(FxHashSet<&'a str>);
+
+impl<'a> MadeUp<'a> {
+    fn in_plan(plan: &'a Plan) -> Self {
+        let reads =
+            plan.assumptions.iter().filter(|it| it.kind == AssumptionKind::DataSource && !it.set_by_user);
+        Self(reads.map(|assumption| assumption.key.as_str()).collect())
+    }
+
+    /// The assumption is the block's, of which other instances may have a stored result.
+    fn holds(&self, read: &Change) -> bool {
+        self.0.contains(paths::without_keys(&read.address.text).as_str())
+            && (read.after.deep_marks().is_guess() || read.after.holds_open_object())
+    }
+}

@@ -1,0 +1,150 @@
+//! Which attributes of each resource block the configuration sets or refers to.
+
+use ecow::EcoString;
+use planscope_config::address::{ConfigResource, Mode};
+use planscope_config::{Configuration, IgnoreChanges, Resource};
+use planscope_plan::{EdgeKind, Plan};
+use planscope_syntax::hcl::StepKind;
+use planscope_syntax::{Sources, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::declarations::{Declarations, Use};
+use crate::outcome::source_block;
+
+/// How far past a reference its attribute is looked for.
+const LONGEST_INDEX: usize = 512;
+
+/// What the plan needs of the objects of one block.
+#[derive(Default)]
+pub(super) struct Needs {
+    /// The arguments and nested blocks that are compared with the stored ones.
+    pub(super) arguments: FxHashSet<EcoString>,
+    /// Those that are written but never compared, because of `ignore_changes`.
+    pub(super) ignored: FxHashSet<EcoString>,
+    /// Whether some expression takes an object as a whole, and so may read any attribute.
+    pub(super) is_read_whole: bool,
+    pub(super) attributes: FxHashMap<EcoString, Read>,
+}
+
+/// How expressions read one attribute.
+#[derive(Default)]
+pub(super) struct Read {
+    pub(super) is_whole: bool,
+    /// The entries that they pick by name.
+    pub(super) keys: FxHashSet<EcoString>,
+}
+
+/// Has an entry for each block that the plan takes in.
+pub(super) fn by_block(configuration: &Configuration, plan: &Plan) -> FxHashMap<ConfigResource, Needs> {
+    let declarations = Declarations::new(configuration, &mut Vec::new());
+    // A partial plan drops the nodes of what it leaves out.
+    let selected = || plan.plan_graph.nodes().filter_map(|(node, _)| declarations.at(node.index()));
+    let block = |id| Some((id, Needs::of(declarations[id].resource()?, &plan.sources)));
+    let mut needs: FxHashMap<_, _> = selected().filter_map(block).collect();
+    for used in selected().flat_map(|id| &declarations[id].uses) {
+        let Some(needs) = needs.get_mut(&used.target) else { continue };
+        match used.reason.kind {
+            EdgeKind::DependsOn | EdgeKind::ModuleContents | EdgeKind::NestedData => {}
+            EdgeKind::ReplaceTriggeredBy if used.rest.is_empty() => {}
+            _ => needs.add(&names_read(used, &plan.sources)),
+        }
+    }
+    needs.into_iter().filter_map(|(id, needs)| Some((declarations.block_address(id)?, needs))).collect()
+}
+
+impl Needs {
+    fn of(resource: &Resource, sources: &Sources) -> Self {
+        let written = source_block(resource).arguments.into_iter().map(|(name, _)| name);
+        let mut needs = Self { arguments: written.collect(), ..Self::default() };
+        // In JSON syntax, only the schema tells which blocks this key holds.
+        needs.is_read_whole = needs.arguments.contains("dynamic");
+        let ignored = resource.lifecycle.ignore_changes.as_ref().map(|setting| &setting.value);
+        match ignored.filter(|_| resource.address.mode == Mode::Managed) {
+            Some(IgnoreChanges::All) => needs.ignored = std::mem::take(&mut needs.arguments),
+            Some(IgnoreChanges::Paths(paths)) => {
+                let whole = paths.iter().filter(|path| path.steps.is_empty());
+                needs.ignored.extend(whole.filter_map(|path| needs.arguments.take(&path.root.text)));
+            }
+            None => {}
+        }
+        // `self` is no declaration, so it has no uses.
+        for condition in &resource.lifecycle.postconditions {
+            let text = sources.text(condition.span);
+            for (at, word) in text.match_indices("self") {
+                needs.add(&names_at_start(&text[at + word.len()..]));
+            }
+        }
+        needs
+    }
+
+    /// `names` lead from an object into it.
+    fn add(&mut self, names: &[EcoString]) {
+        let Some((attribute, rest)) = names.split_first() else { return self.is_read_whole = true };
+        let read = self.attributes.entry(attribute.clone()).or_default();
+        read.is_whole |= rest.is_empty();
+        read.keys.extend(rest.first().cloned());
+    }
+}
+
+fn names_read(used: &Use, sources: &Sources) -> Vec<EcoString> {
+    if used.rest.is_empty() {
+        let after = |span: Span| sources.get(span.file)?.text().get(span.end as usize..);
+        return used.reason.span.and_then(after).map(names_at_start).unwrap_or_default();
+    }
+    let names = used.rest.iter().map_while(|step| match &step.kind {
+        StepKind::Attribute(name) | StepKind::String(name) => Some(name.clone()),
+        StepKind::Number(_) => None,
+    });
+    names.collect()
+}
+
+/// `a` and `b` in `[count.index].a.b`, `[*].a.b` or `.a.b`. A parsed reference ends before a computed key or a splat.
+fn names_at_start(text: &str) -> Vec<EcoString> {
+    let mut depth = 0;
+    let closing = text.bytes().take(LONGEST_INDEX).position(|byte| {
+        depth += i32::from(byte == b'[') - i32::from(byte == b']');
+        depth == 0
+    });
+    let mut rest = match closing.filter(|_| text.starts_with('[')) {
+        Some(closing) => &text[closing + 1..],
+        None => text.strip_prefix(".*").unwrap_or(text),
+    };
+    let next_name = || {
+        let text = rest.strip_prefix('.').filter(|text| text.starts_with(char::is_alphabetic))?;
+        let (name, after) = text.split_at(text.find(|c| !is_in_name(c)).unwrap_or(text.len()));
+        rest = after;
+        Some(name.into())
+    };
+    std::iter::from_fn(next_name).take(2).collect()
+}
+
+fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() || c == '_' || c == '-'
+}
+
+/// Each name in the sources, in the values of variables and in what is planned. An entry of a map that is passed
+/// on whole, as in `local.core = data.terraform_remote_state.core.outputs`, is picked by one of these.
+pub(super) fn words(plan: &Plan) -> FxHashSet<String> {
+    let mut words = FxHashSet::default();
+    let mut add = |text: &str| {
+        for word in text.split(|c| !is_in_name(c)) {
+            if !words.contains(word) {
+                words.insert(word.to_owned());
+            }
+        }
+    };
+    plan.sources.iter().for_each(|(_, source)| add(source.text()));
+    plan.changes.iter().for_each(|change| add(&change.address.text));
+    let values = (plan.variables.iter().map(|variable| &variable.value))
+        .chain(plan.outputs.iter().map(|output| &output.after));
+    // The names of an object's own attributes come from its schema, and say nothing.
+    let attributes = plan.changes.iter().flat_map(|change| change.after.children()).map(|(_, part)| part);
+    for value in values.chain(attributes) {
+        value.walk(&mut |path, part| {
+            path.last().and_then(|step| step.name()).into_iter().for_each(|name| add(name));
+            part.as_str().into_iter().for_each(&mut add);
+            true
+        });
+    }
+    words
+}
