@@ -17,6 +17,7 @@ mod secrets;
 mod state;
 mod text;
 mod tools;
+mod trim;
 mod unordered;
 mod unread;
 mod words;
@@ -28,6 +29,7 @@ use planscope_syntax::{Diagnostic, FileId, Files, Side, Sources, Span};
 use crate::draft::Draft;
 use crate::ordering::Order;
 pub use crate::secrets::{mask_by_schema, mask_copies};
+pub use crate::trim::trimmed;
 
 /// Reads `text`. `source` holds the configuration that it was planned from, if the user has that.
 /// Whatever is wrong is in the plan's diagnostics.
@@ -110,10 +112,10 @@ fn read(input: Input<'_>, kind: Option<Kind>) -> Result<Draft, Diagnostic> {
 }
 
 /// Most JSON is read as it is. The rest may have come through a log or a terminal.
-fn read_json(
+fn read_json<T>(
     input: Input<'_>,
-    read: impl Fn(Input<'_>) -> Result<Draft, Diagnostic>,
-) -> Result<Draft, Diagnostic> {
+    read: impl Fn(Input<'_>) -> Result<T, Diagnostic>,
+) -> Result<T, Diagnostic> {
     read(input).or_else(|first| {
         let cleaned = read(Input { text: &uncovered(input.text), ..input });
         cleaned.map_err(|second| if first.summary == json::raw::CUT_SHORT { first } else { second })

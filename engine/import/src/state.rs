@@ -11,7 +11,7 @@ use planscope_plan::{
     Action, Caveat, ChangeId, EdgeKind, EdgeReason, ImportFormat, Node, NodeKind, OrderGraph, OutputChange,
 };
 use planscope_syntax::Diagnostic;
-use planscope_terraform::{Flavor, mark_sensitive, output_value};
+use planscope_terraform::{Flavor, mark_sensitive, output_value, shown_state};
 use planscope_value::{Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
@@ -43,8 +43,7 @@ struct Instances<'a> {
 
 /// Reads `terraform.tfstate`.
 pub(crate) fn read(input: Input<'_>) -> Result<Draft, Diagnostic> {
-    let document: &RawValue =
-        raw::read(input, &input.text[document_start(input.text).unwrap_or_default()..])?;
+    let document = document(input)?;
     let state = State::parse(document.get(), Flavor::Terraform)?;
     let places = raw::read::<Places>(input, document.get())?.resources.into_iter().flatten();
     let mut draft = Draft::new(ImportFormat::State, input);
@@ -78,6 +77,16 @@ pub(crate) fn read(input: Input<'_>) -> Result<Draft, Diagnostic> {
     draft.recorded = state.dependencies;
     finish(&mut draft, Some(state.tool_version).filter(|version| !version.is_empty()));
     Ok(draft)
+}
+
+/// What is shared of it. It fails where [`read`] does.
+pub(crate) fn trimmed(input: Input<'_>) -> Result<Option<String>, Diagnostic> {
+    read(input)?;
+    Ok(shown_state(document(input)?.get()))
+}
+
+fn document(input: Input<'_>) -> Result<&RawValue, Diagnostic> {
+    raw::read(input, &input.text[document_start(input.text).unwrap_or_default()..])
 }
 
 /// An attribute that takes any type is stored as `{"value": …, "type": …}`.

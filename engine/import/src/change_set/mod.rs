@@ -3,6 +3,7 @@
 mod document;
 mod order;
 mod resource;
+pub(crate) mod trim;
 
 use std::ops::Range;
 

@@ -3,9 +3,10 @@
 
 mod names;
 mod syntax;
+pub(crate) mod trim;
 
 use planscope_detect::opens_graph;
-use planscope_detect::transcript::{self, Joined};
+use planscope_detect::transcript::{self, Joined, Line};
 use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{Caveat, EdgeKind, EdgeReason, ImportFormat, NodeKind, OrderGraph, Tool, paths};
 use planscope_syntax::{Diagnostic, Span};
@@ -15,17 +16,15 @@ use crate::Input;
 use crate::draft::Draft;
 use crate::report::add_shortfall;
 
+const OPENTOFU_REGISTRY: &str = "registry.opentofu.org";
 const DRAWN: PassLabel = PassLabel {
     name: "recorded",
     rule: "The nodes and edges are those of the file, which does not say why an edge is there.",
 };
 
 pub(crate) fn read(input: Input<'_>) -> Draft {
-    let opens = |line: &transcript::Line<'_>| opens_graph(&line.text);
     let units = transcript::by_unit(transcript::lines(input.text));
-    let graphs: usize = units.iter().map(|lines| lines.iter().filter(|line| opens(line)).count()).sum();
-    let lines =
-        units.iter().find_map(|lines| Some(&lines[lines.iter().position(opens)?..])).unwrap_or_default();
+    let (lines, graphs) = first_graph(&units);
     let joined = Joined::new(lines, "\n");
     let span = |part| {
         let origin = joined.origin(part);
@@ -56,8 +55,7 @@ pub(crate) fn read(input: Input<'_>) -> Draft {
     hide_expansions(&mut graph);
 
     let mut draft = Draft::new(ImportFormat::Dot, input);
-    draft.plan.tool =
-        if input.text.contains("registry.opentofu.org") { Tool::OpenTofu } else { Tool::Terraform };
+    draft.plan.tool = if input.text.contains(OPENTOFU_REGISTRY) { Tool::OpenTofu } else { Tool::Terraform };
     draft.plan.plan_graph = graph;
     let sentence = "A graph says what waits for what. It does not say why, nor what will change.".into();
     draft.imported.caveats.push(Caveat::Other { name: "only_order", sentence });
@@ -76,6 +74,13 @@ pub(crate) fn read(input: Input<'_>) -> Draft {
     add_shortfall(&mut draft, stop);
     add_shortfall(&mut draft, others);
     draft
+}
+
+/// The lines from the head of the first graph on, and how many graphs there are.
+fn first_graph<'u, 'a>(units: &'u [Vec<Line<'a>>]) -> (&'u [Line<'a>], usize) {
+    let opens = |line: &Line<'_>| opens_graph(&line.text);
+    let lines = units.iter().find_map(|lines| Some(&lines[lines.iter().position(opens)?..]));
+    (lines.unwrap_or_default(), units.iter().flatten().filter(|line| opens(line)).count())
 }
 
 /// An apply graph has a node for each instance, and one more that expands their block. That one only passes

@@ -46,9 +46,7 @@ impl<'a> Expressions<'a> {
             return blocks.for_each(|block| self.gather(block, depth + 1, found));
         }
         for (name, part) in raw::parse::<Members>(raw).into_iter().flatten() {
-            // A block may have an argument of that name, whose value is then no list of strings.
-            let list = Some(part).filter(|_| &*name == "references").and_then(raw::parse::<Vec<&RawValue>>);
-            match list.filter(|list| list.iter().all(|entry| entry.get().starts_with('"'))) {
+            match reference_list(&name, part) {
                 Some(list) => self.references(&list, found),
                 None if &*name == "constant_value" => {}
                 None => self.gather(part, depth + 1, found),
@@ -81,6 +79,13 @@ impl<'a> Expressions<'a> {
         traversal.steps.make_mut().iter_mut().for_each(|step| step.span = span);
         Some(traversal)
     }
+}
+
+/// The entries of a member, if it is the `references` of an expression.
+pub(super) fn reference_list<'a>(name: &str, part: &'a RawValue) -> Option<Vec<&'a RawValue>> {
+    // A block may have an argument of that name, whose value is then no list of strings.
+    let list = Some(part).filter(|_| name == "references").and_then(raw::parse::<Vec<&RawValue>>);
+    list.filter(|list| list.iter().all(|entry| entry.get().starts_with('"')))
 }
 
 /// Without spare capacity, which over the thousands of blocks of a large plan would outweigh their contents.

@@ -9,6 +9,7 @@ mod implied;
 mod objects;
 mod outline;
 pub(crate) mod raw;
+pub(crate) mod trim;
 mod values;
 
 use std::collections::BTreeMap;

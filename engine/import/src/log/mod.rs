@@ -2,6 +2,7 @@
 
 mod messages;
 mod runs;
+pub(crate) mod trim;
 
 use std::sync::Arc;
 

@@ -4,7 +4,7 @@ use ecow::EcoString;
 use planscope_plan::{Diff, DiffAction, DiffEntry, DiffShape, Sensitivity};
 use planscope_syntax::{Side, Span};
 
-use super::cursor::Cursor;
+use super::cursor::{Cursor, Reading};
 use super::headline::is_boundary;
 use super::projection::{diff, forces, side_of};
 use super::row::{self, Bracket, Item, Key, Row};
@@ -42,6 +42,7 @@ impl<'c, 'a> Body<'c, 'a> {
             let (key, diff) = match self.item(bracket) {
                 Ok(Item::Remark(text)) => {
                     remarks += &text;
+                    self.cursor.note(first..first + 1, Reading::Remark);
                     continue;
                 }
                 Ok(Item::Hidden { count, are_blocks }) => {
@@ -60,6 +61,7 @@ impl<'c, 'a> Body<'c, 'a> {
                 }
                 other => {
                     self.cursor.at += other.err().unwrap_or(0);
+                    self.cursor.note(first..self.cursor.at, Reading::Unread);
                     self.unread.push(self.cursor.span_from(first));
                     continue;
                 }
@@ -76,7 +78,10 @@ impl<'c, 'a> Body<'c, 'a> {
         while self.cursor.peek().is_some_and(|line| !is_boundary(line)) {
             let first = self.cursor.at;
             match self.item(Bracket::Brace) {
-                Ok(Item::Remark(text)) if text.starts_with(' ') => remarks += &text,
+                Ok(Item::Remark(text)) if text.starts_with(' ') => {
+                    remarks += &text;
+                    self.cursor.note(first..first + 1, Reading::Remark);
+                }
                 Ok(Item::Row(row)) if row.action != DiffAction::Unchanged && row.key != Key::None => {
                     let (key, diff) = (row.key.clone(), self.value(row, &remarks));
                     return Some(Member { key, diff, span: self.cursor.span_from(first) });
@@ -132,7 +137,8 @@ impl<'c, 'a> Body<'c, 'a> {
     }
 
     fn heredoc(&mut self, opening: &Row, action: DiffAction) -> (DiffShape, Option<Row>) {
-        let lines = &self.cursor.lines[self.cursor.at..];
+        let first = self.cursor.at;
+        let lines = &self.cursor.lines[first..];
         let indent = |line: &str| line.len() - line.trim_start().len();
         // The text may itself hold a line that says EOT, but further in.
         let is_end = |line: &str| {
@@ -154,6 +160,7 @@ impl<'c, 'a> Body<'c, 'a> {
                 && text.get(..margin.min(text.len())).is_none_or(|it| it.trim().len() > 1)
             {
                 last.push_str(text);
+                self.cursor.note(first + index..first + index + 1, Reading::Continued);
                 continue;
             }
             let start = indent(text);

@@ -12,6 +12,7 @@ use planscope_value::Value;
 
 use super::Reader;
 use super::body::{Body, Member, entries};
+use super::cursor::Reading;
 use super::headline::{Header, Headline, Meaning, Note};
 use super::projection::{diff, forcing_paths, is_hidden_blocks, value_of};
 use super::row::{Bracket, Key};
@@ -39,7 +40,10 @@ impl Reader<'_> {
             match self.cursor.take(Note::parse, stands_alone) {
                 Ok(note) => notes.push(note),
                 // The identity of an import goes on over several lines.
-                Err(_) if !notes.is_empty() && Headline::parse(line).is_none() => self.cursor.at += 1,
+                Err(_) if !notes.is_empty() && Headline::parse(line).is_none() => {
+                    self.cursor.note(self.cursor.at..self.cursor.at + 1, Reading::Skipped);
+                    self.cursor.at += 1;
+                }
                 Err(_) => break,
             }
         }

@@ -1,5 +1,7 @@
 //! Steps through the lines of one unit, and puts wrapped ones together again.
 
+use std::ops::Range;
+
 use planscope_detect::transcript::Line;
 use planscope_syntax::{FileId, Span};
 
@@ -10,11 +12,35 @@ pub(super) struct Cursor<'a> {
     pub(super) lines: &'a [Line<'a>],
     pub(super) at: usize,
     file: FileId,
+    /// How lines were read, if that is asked for. A later entry overrules an earlier one.
+    pub(super) readings: Option<Vec<(Range<usize>, Reading)>>,
+}
+
+/// What became of lines that were not simply taken as they stand.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Reading {
+    /// Each is the rest of the line before it.
+    Continued,
+    /// A comment within a diff.
+    Remark,
+    /// Passed over with a warning.
+    Unread,
+    /// Passed over in silence.
+    Skipped,
+}
+
+/// What `next` adds to the line that it continues.
+pub(super) fn continuation<'t>(line: &Line<'_>, next: &'t str) -> [&'t str; 2] {
+    if line.is_full { ["", next] } else { [" ", next.trim_start()] }
 }
 
 impl<'a> Cursor<'a> {
     pub(super) fn new(lines: &'a [Line<'a>], file: FileId) -> Self {
-        Self { lines, at: 0, file }
+        Self { lines, at: 0, file, readings: None }
+    }
+
+    pub(super) fn note(&mut self, lines: Range<usize>, reading: Reading) {
+        self.readings.iter_mut().for_each(|readings| readings.push((lines.clone(), reading)));
     }
 
     /// Moves on to the next line that is not blank, and gives it trimmed.
@@ -62,7 +88,7 @@ impl<'a> Cursor<'a> {
             if taken == 1 {
                 joined.push_str(&first.text);
             }
-            joined.extend(if is_cut { ["", &next.text] } else { [" ", next.text.trim_start()] });
+            joined.extend(continuation(&lines[taken - 1], &next.text));
             taken += 1;
             let may_end = |after: &Line<'_>| after.text.trim().is_empty() || stands_alone(&after.text);
             if !next.is_full || lines.get(taken).is_none_or(may_end) {
@@ -71,6 +97,7 @@ impl<'a> Cursor<'a> {
             }
         }
         let (parsed, count) = best.ok_or(taken)?;
+        self.note(self.at + 1..self.at + count, Reading::Continued);
         self.at += count;
         Ok(parsed)
     }

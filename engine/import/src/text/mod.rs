@@ -10,6 +10,7 @@ mod headline;
 mod problems;
 mod projection;
 mod row;
+pub(crate) mod trim;
 
 use planscope_detect::transcript::{self, Line};
 use planscope_plan::{Caveat, Ending, ImportFormat, Mode, Operation, Run, Tool, Totals};
@@ -69,6 +70,15 @@ enum Stage {
     Ended,
 }
 
+/// What one step of the reader took.
+enum Step {
+    Change,
+    Problem,
+    Totals,
+    /// Any other line. The heading of the outputs takes those with it.
+    Prose,
+}
+
 impl<'a> Reader<'a> {
     fn new(lines: &'a [Line<'a>], file: FileId) -> Self {
         let name = lines.first().map_or("", |line| &line.unit).into();
@@ -86,26 +96,33 @@ impl<'a> Reader<'a> {
 
     fn run(&mut self) {
         while let Some(line) = self.cursor.peek() {
-            if line.starts_with("# ") && self.take_change().is_some() {
-                if self.stage != Stage::Ended {
-                    self.stage = Stage::Open(self.cursor.last_span());
-                }
-            } else if let Some(problem) = problems::take(&mut self.cursor) {
-                self.report.diagnostics.push(problem);
-            } else if let Some(totals) = line
-                .starts_with("Plan: ")
-                .then(|| {
-                    self.cursor.take(totals, |next| next.contains("Plan: ") || totals(line).is_some()).ok()
-                })
-                .flatten()
-            {
-                self.take_totals(totals);
-            } else {
-                self.cursor.at += 1;
-                self.prose(line);
-            }
+            self.step(line);
         }
         self.end_report();
+    }
+
+    /// Takes whatever starts with `line`, which is at the cursor.
+    fn step(&mut self, line: &str) -> Step {
+        if line.starts_with("# ") && self.take_change().is_some() {
+            if self.stage != Stage::Ended {
+                self.stage = Stage::Open(self.cursor.last_span());
+            }
+            Step::Change
+        } else if let Some(problem) = problems::take(&mut self.cursor) {
+            self.report.diagnostics.push(problem);
+            Step::Problem
+        } else if let Some(totals) = line
+            .starts_with("Plan: ")
+            .then(|| self.cursor.take(totals, |next| next.contains("Plan: ") || totals(line).is_some()).ok())
+            .flatten()
+        {
+            self.take_totals(totals);
+            Step::Totals
+        } else {
+            self.cursor.at += 1;
+            self.prose(line);
+            Step::Prose
+        }
     }
 
     fn take_totals(&mut self, totals: Totals) {

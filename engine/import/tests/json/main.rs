@@ -8,3 +8,4 @@ mod order;
 mod saving;
 mod states;
 mod support;
+mod trimming;

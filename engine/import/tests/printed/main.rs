@@ -7,4 +7,5 @@ mod graphs;
 mod logs;
 mod support;
 mod text;
+mod trimming;
 mod ways_of_saving;

@@ -1,4 +1,4 @@
-//! However the output was carried, it reads as the clean one does.
+//! However the output was carried, it reads as the clean one does, and so does what is shared of it.
 
 use crate::support::*;
 
@@ -8,9 +8,12 @@ const SAMPLES: [&str; 7] = [PLAN, APPLY, OLD_PLAN, PLAN_LOG, APPLY_LOG, PLAN_GRA
 fn assert_same(samples: &[&str], way: impl Fn(&str) -> String) {
     for sample in samples {
         let saved = way(sample);
-        let (clean, got) = (outline(&read(sample)), outline(&read(&saved)));
-        let difference = clean.lines().chain([""]).zip(got.lines().chain([""])).find(|(a, b)| a != b);
-        assert_eq!(difference, None, "{}", saved.chars().take(300).collect::<String>());
+        let (clean, plan) = (outline(&read(sample)), read(&saved));
+        let trimmed = planscope_import::trimmed(&plan).unwrap();
+        for (got, text) in [(outline(&plan), &saved), (outline(&read(&trimmed)), &trimmed)] {
+            let difference = clean.lines().chain([""]).zip(got.lines().chain([""])).find(|(a, b)| a != b);
+            assert_eq!(difference, None, "{}", text.chars().take(300).collect::<String>());
+        }
     }
 }
 
