@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { folder, loose, pick } from "./disk.ts";
 import { resource } from "./samples.ts";
 import { browserTests, Visitor } from "./visitor.ts";
 
@@ -98,4 +99,34 @@ test("a blocked storage is reported, and the page works without it", async (user
   await user.paste(resource("a"));
   await user.page.getByText("storage is blocked").waitFor();
   assert.deepEqual(await names(user), ["a"]);
+});
+
+for (const [what, replace] of [
+  ["folders", (user: Visitor, text: string) => pick(user, "After", folder({ "main.tf": text }))],
+  ["files", (user: Visitor, text: string) => pick(user, "After", loose({ "main.tf": text }))],
+  ["pastes", (user: Visitor, text: string) => user.paste(text)],
+] as const) {
+  test(`a typed configuration is still a draft after ten ${what} in its place`, async (user) => {
+    await user.click("New");
+    await user.append(resource("typed"));
+    for (let index = 0; index < 10; index++) {
+      await replace(user, resource(`other_${index}`, `input = "${String(index).repeat(120)}"`));
+      await user.node(`terraform_data.other_${index}`).waitFor();
+    }
+    await reload(user);
+    await user.click("Examples");
+    await user.click(/^terraform_data\.typed/);
+    assert.deepEqual(await names(user), ["typed"]);
+  });
+}
+
+test("a folder starts a draft of its own, after a large one that was waiting is saved", async (user) => {
+  await user.paste(`# ${"x".repeat(200_000)}\n${resource("a")}`);
+  await user.append(resource("b"));
+  await pick(user, "After", folder({ "main.tf": resource("opened") }));
+  await user.node("terraform_data.opened").waitFor();
+  await user.click("Examples");
+  assert.equal(await user.button(/^Delete the draft/).count(), 2);
+  await user.click(/^terraform_data\.a/);
+  assert.deepEqual(await names(user), ["a", "b"]);
 });

@@ -4,6 +4,10 @@
 //! names as its previous is a draft. A tab changes the files only of a version that it started itself, so two
 //! tabs that edit one draft make two drafts.
 
+mod loss;
+
+use std::cmp::Reverse;
+
 use planscope_protocol::Workspace;
 use planscope_protocol::link::{Link, LinkError};
 use serde::{Deserialize, Serialize};
@@ -15,8 +19,6 @@ const PREFIX: &str = "planscope.draft.";
 const HISTORY: usize = 8;
 /// How long one version takes edits.
 const VERSION_MS: f64 = 5.0 * 60_000.0;
-/// An edit that drops more text than this, such as a paste over a file, starts a new version.
-const NOTABLE_LOSS: usize = 100;
 
 pub trait Store {
     /// A string as the store holds it. Converting megabytes takes longer than a frame.
@@ -187,7 +189,7 @@ pub fn save<S: Store>(
     });
     let goes_on = |own: &&OwnVersion<_>| {
         let is_recent = own.started.is_some_and(|started| now - started < VERSION_MS);
-        let is_small = loss(&own.link.workspace, &link.workspace) <= NOTABLE_LOSS;
+        let is_small = !loss::is_notable(&own.link.workspace, &link.workspace);
         same_work(&own.link, &link) || (is_recent && is_small && keys.successors(&own.key) == 0)
     };
     let (key, started) = match own.filter(goes_on) {
@@ -197,13 +199,32 @@ pub fn save<S: Store>(
     if !store.set(&key, &json) {
         set_in_place_of_history(store, &keys, own.map(OwnVersion::key), &key, &json, size)?;
     }
-    let keys = Keys::of(store);
-    let unshared = keys.chain(&key).take_while(|key| keys.successors(key) <= 1);
-    unshared.skip(1 + HISTORY).for_each(|key| store.remove(key));
+    shorten_history(store, &key, now);
     Some(OwnVersion { key, started, link, json: Some(json) })
 }
 
-/// Earlier versions give way, the oldest first, but only if that is sure to make room.
+/// Drops a draft's oldest versions. One that other work replaced becomes a draft of its own instead.
+fn shorten_history(store: &impl Store, key: &str, now: f64) {
+    let keys = Keys::of(store);
+    let unshared: Vec<&str> = keys.chain(key).take_while(|key| keys.successors(key) <= 1).collect();
+    for old in unshared.into_iter().skip(1 + HISTORY).rev() {
+        let kept = store.get(old).filter(|_| was_replaced(store, &keys, old));
+        store.remove(old);
+        if let Some(text) = kept {
+            store.set(&Keys::of(store).unused(now, None), &text);
+        }
+    }
+}
+
+/// Whether the next version is other work, so that this is the last copy of its text.
+fn was_replaced(store: &impl Store, keys: &Keys, key: &str) -> bool {
+    let workspace = |key: &str| Some(Version::read(store, key)?.link().ok()?.workspace);
+    let versions = || Some((workspace(key)?, workspace(keys.following(key).next()?)?));
+    versions().is_some_and(|(old, new)| loss::is_replaced(&old, &new))
+}
+
+/// Earlier versions give way, but only if that is sure to make room. The oldest go first, except that those
+/// which other work replaced go last, the largest first.
 fn set_in_place_of_history<S: Store>(
     store: &S,
     keys: &Keys,
@@ -215,10 +236,11 @@ fn set_in_place_of_history<S: Store>(
     let size = |key: &str| store.get(key).map_or(0, |value| key.len() + value.into().len());
     let is_earlier =
         |other: &&String| *other != key && (keys.successors(other) > 0 || Some(other.as_str()) == own);
-    let earlier: Vec<&String> = keys.0.iter().filter(is_earlier).collect();
+    let mut earlier: Vec<&String> = keys.0.iter().filter(is_earlier).collect();
     if earlier.iter().map(|key| size(key)).sum::<usize>() + size(key) < key.len() + needed {
         return None;
     }
+    earlier.sort_by_cached_key(|key| was_replaced(store, keys, key).then(|| Reverse(size(key))));
     earlier.into_iter().find_map(|old| {
         store.remove(old);
         store.set(key, json).then_some(())
@@ -237,7 +259,11 @@ impl Keys {
     }
 
     fn successors(&self, key: &str) -> usize {
-        self.0.iter().filter(|other| previous_id(other) == Some(id(key))).count()
+        self.following(key).count()
+    }
+
+    fn following(&self, key: &str) -> impl Iterator<Item = &String> {
+        self.0.iter().filter(move |other| previous_id(other) == Some(id(key)))
     }
 
     fn chain<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {
@@ -259,30 +285,6 @@ fn id(key: &str) -> &str {
 
 fn previous_id(key: &str) -> Option<&str> {
     key.split('.').nth(3)
-}
-
-/// How many bytes of the old files lie between the start and the end that the new ones share.
-fn loss(old: &Workspace, new: &Workspace) -> usize {
-    fn texts(it: &Workspace) -> Vec<&str> {
-        it.after.iter().chain(&it.before).map(|file| &*file.text).collect()
-    }
-    fn shared<'a>(old: impl Iterator<Item = &'a [u8]>, new: impl Iterator<Item = &'a [u8]>) -> usize {
-        old.zip(new).take_while(|(old, new)| old == new).map(|(old, _)| old.len()).sum()
-    }
-    // Whole files and chunks compare much faster than their bytes do one by one.
-    const CHUNK: usize = 4096;
-    let (mut old, mut new) = (texts(old), texts(new));
-    while !old.is_empty() && old.last() == new.last() {
-        old.pop();
-        new.pop();
-    }
-    let [old, new] = [old.concat(), new.concat()];
-    let (old, new) = (old.as_bytes(), new.as_bytes());
-    let start = shared(old.chunks(CHUNK), new.chunks(CHUNK));
-    let start = start + shared(old[start..].chunks(1), new[start..].chunks(1));
-    let end = shared(old.rchunks(CHUNK), new.rchunks(CHUNK));
-    let end = end + shared(old[..old.len() - end].rchunks(1), new[..new.len() - end].rchunks(1));
-    old.len() - (start + end).min(old.len()).min(new.len())
 }
 
 /// The lesson, the first resource or module, or the first file: what a user is likely to know the work by.

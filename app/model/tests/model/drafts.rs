@@ -119,6 +119,49 @@ fn the_history_is_short() {
     assert_eq!(store.keys().len(), 9);
 }
 
+fn block(name: &str) -> String {
+    format!("resource \"terraform_data\" \"{name}\" {{\n  input = \"{name} {name}\"\n}}\n")
+}
+
+#[test]
+fn text_that_other_work_replaced_leaves_the_history_as_a_draft() {
+    let store = Memory::new(usize::MAX);
+    let mut own = store.write(None, &block("typed"), 0.0);
+    let mut text = block("pasted");
+    for n in 0..20 {
+        own = store.write(own.as_ref(), &text, 1.0 + f64::from(n) * 6.0 * MINUTE);
+        text += &block(&format!("more_{n}"));
+    }
+    let drafts = store.texts();
+    assert_eq!(drafts.iter().map(Vec::len).collect::<Vec<_>>(), [9, 1]);
+    assert_eq!(drafts[1], [block("typed")]);
+}
+
+#[test]
+fn short_text_that_was_replaced_outlasts_large_versions_in_a_full_store() {
+    let store = Memory::new(9_000);
+    let first = store.write(None, &block("typed"), 0.0);
+    let pastes = ["a", "b", "c", "d", "e", "f"].map(|letter| letter.repeat(2_000));
+    pastes.iter().fold(first, |own, text| store.write(own.as_ref(), text, 1.0));
+    let kept = store.texts().concat();
+    assert!(kept.contains(&block("typed")) && kept.contains(&pastes[5]) && !kept.contains(&pastes[0]));
+}
+
+#[test]
+fn a_deleted_draft_is_restored_as_far_as_there_is_room() {
+    let store = Memory::new(9_000);
+    let [a, b, other] = [("a", 2_000), ("b", 2_000), ("o", 5_000)].map(|(letter, size)| letter.repeat(size));
+    let own = store.write(store.write(None, &a, 0.0).as_ref(), &b, 1.0).unwrap();
+    assert!(delete(&store, own.key()).restore(&store));
+    assert_eq!(store.texts(), [[&*b, &a]]);
+
+    let deleted = delete(&store, own.key());
+    store.write(None, &other, 2.0);
+    assert!(deleted.restore(&store));
+    assert_eq!(store.texts(), [[other], [b]]);
+    assert!(!deleted.restore(&Memory::new(100)));
+}
+
 #[test]
 fn two_tabs_on_one_draft_lose_nothing_whichever_types_first() {
     for first_goes_on_first in [true, false] {

@@ -50,8 +50,9 @@ impl Drafts {
 
     fn after(self, wait: Duration, step: impl FnOnce() + 'static) {
         let step = move || {
-            self.pending.set_value(None);
-            step();
+            if self.pending.try_update_value(Option::take).flatten().is_some() {
+                step();
+            }
         };
         self.pending.set_value(set_timeout_with_handle(step, wait).ok());
     }

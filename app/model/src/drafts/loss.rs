@@ -1,0 +1,58 @@
+//! How much of a person's text an edit throws away.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use planscope_protocol::{File, Workspace};
+
+/// An edit that drops more bytes than this, such as a paste over a file, is notable.
+const NOTABLE: usize = 100;
+/// One key drops no more bytes than this, although it may change the only line that there is.
+const KEYSTROKE: usize = 4;
+/// The sizes of a typed configuration. A smaller one is a false start. A larger one came from files, and
+/// keeping each of those would fill the storage.
+const TYPED: Range<usize> = 20..50_000;
+
+/// Whether what `old` holds should stay as a version.
+pub(super) fn is_notable(old: &Workspace, new: &Workspace) -> bool {
+    loss(old, new) > NOTABLE || is_replaced(old, new)
+}
+
+/// Whether `old` may have been typed, and `new` is other work: it lacks most of the text of `old`'s After side.
+pub(super) fn is_replaced(old: &Workspace, new: &Workspace) -> bool {
+    if !TYPED.contains(&old.after.iter().map(|file| file.text.len()).sum()) || loss(old, new) <= KEYSTROKE {
+        return false;
+    }
+    let kept: HashSet<&str> = lines(&new.after).chain(lines(&new.before)).collect();
+    let size: usize = lines(&old.after).map(str::len).sum();
+    let lost: usize = lines(&old.after).filter(|line| !kept.contains(line)).map(str::len).sum();
+    2 * lost > size
+}
+
+fn lines(files: &[File]) -> impl Iterator<Item = &str> {
+    files.iter().flat_map(|file| file.text.lines()).map(str::trim)
+}
+
+/// How many bytes of the old files lie between the start and the end that the new ones share.
+fn loss(old: &Workspace, new: &Workspace) -> usize {
+    fn texts(it: &Workspace) -> Vec<&str> {
+        it.after.iter().chain(&it.before).map(|file| &*file.text).collect()
+    }
+    fn shared<'a>(old: impl Iterator<Item = &'a [u8]>, new: impl Iterator<Item = &'a [u8]>) -> usize {
+        old.zip(new).take_while(|(old, new)| old == new).map(|(old, _)| old.len()).sum()
+    }
+    // Whole files and chunks compare much faster than their bytes do one by one.
+    const CHUNK: usize = 4096;
+    let (mut old, mut new) = (texts(old), texts(new));
+    while !old.is_empty() && old.last() == new.last() {
+        old.pop();
+        new.pop();
+    }
+    let [old, new] = [old.concat(), new.concat()];
+    let (old, new) = (old.as_bytes(), new.as_bytes());
+    let start = shared(old.chunks(CHUNK), new.chunks(CHUNK));
+    let start = start + shared(old[start..].chunks(1), new[start..].chunks(1));
+    let end = shared(old.rchunks(CHUNK), new.rchunks(CHUNK));
+    let end = end + shared(old[..old.len() - end].rchunks(1), new[..new.len() - end].rchunks(1));
+    old.len() - (start + end).min(old.len()).min(new.len())
+}
