@@ -64,3 +64,45 @@ test("the assumptions that no change rests on are counted until asked for", asyn
   await user.click("Show all");
   assert.deepEqual((await listed()).sort(), ["data.aws_ami.base", "existing objects", "var.size"]);
 });
+
+test("a value of the wrong shape stays in its field, above the reason", async (user) => {
+  const key = "data.aws_ami.base";
+  const field = user.page.getByRole("textbox", { name: `Value of ${key}` });
+  const refusal = user.inspector.getByRole("alert");
+  await user.compare(server("app-*"), server("app-*"));
+  await user.click(/^Assumptions/);
+  await user.click("Show all");
+  for (const [text, reason] of [
+    ['"ami-1"', /it is not an object.*such as \{ id/],
+    ["{ idd = 1 }", /there is no attribute idd/],
+    ["{ id = [] }", /a string is required/],
+    ["{ id = ", /cannot be read/],
+  ] as const) {
+    await user.enter(`Value of ${key}`, text);
+    assert.equal(await field.and(user.page.locator(":focus")).inputValue(), text.trim());
+    assert.match(await refusal.innerText(), reason);
+    assert.deepEqual(await captions(user, key), ["Both sides Your value"]);
+  }
+  await user.page.reload();
+  await user.click(/^Assumptions/);
+  assert.equal(await field.inputValue(), "{ id =");
+  await user.enter(`Value of ${key}`, '{ id = "ami-1" }');
+  await user.button("No problems").waitFor();
+  assert.equal(await refusal.count(), 0);
+});
+
+test("a secret of the wrong shape stays masked in its field", async (user) => {
+  const token = 'data "aws_ssm_parameter" "token" {\n  name = "token"\n}\n';
+  const pin = 'variable "pin" {\n  type = number\n  sensitive = true\n}\n';
+  await user.paste(token + pin + resource("a", "input = [data.aws_ssm_parameter.token.value, var.pin]"));
+  await user.click(/^Assumptions/);
+  for (const key of ["data.aws_ssm_parameter.token", "var.pin"]) {
+    await user.enter(`Value of ${key}`, '"tulip-meadow"');
+    const entry = user.page.locator(`[data-assumption="${key}"]`);
+    assert.match(await entry.getByRole("alert").innerText(), /does not fit/);
+    assert.equal(await entry.locator("input[type=password]").inputValue(), '"tulip-meadow"');
+  }
+  await user.page.reload();
+  await user.click(/^Assumptions/);
+  assert.equal(await user.inspector.locator("input[type=password]").count(), 2);
+});

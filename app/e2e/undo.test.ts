@@ -136,3 +136,36 @@ test("a button that removes nothing counts both clicks of a double click", async
   await user.button("One step more").dblclick();
   assert.match(await user.page.getByRole("group", { name: "Neighbourhood" }).innerText(), /3 steps/);
 });
+
+test("an assumption that is reset, emptied or joined with After's comes back", async (user) => {
+  await user.paste(`variable "size" {}\n${resource("a", "input = var.size")}`);
+  await user.click(/^Assumptions/);
+  await user.enter("Value of var.size", "2");
+  await user.click("Use After as Before");
+  await user.click("Set Before separately");
+  await user.enter("Before's value for var.size", "1");
+  const values = () =>
+    Promise.all(["Before's value for", "Value of"].map((it) => field(user, `${it} var.size`).inputValue()));
+  for (const discard of [
+    () => user.button("Reset").first().dblclick(),
+    () => user.button("Reset").last().dblclick(),
+    () => user.button("Remove Before's own setting").dblclick(),
+    () => user.enter("Value of var.size", ""),
+  ]) {
+    await discard();
+    await user.page.getByText(/^(Reset|Removed Before's own setting for) var\.size\.$/).waitFor();
+    await user.click("Undo");
+    assert.deepEqual(await values(), ["1", "2"]);
+  }
+});
+
+test("folds that were reset come back", async (user) => {
+  await user.paste(resource("a", "count = 9"));
+  await user.node("terraform_data.a").dblclick();
+  await user.node("terraform_data.a[8]").waitFor();
+  await user.click("View");
+  await user.click("Reset folding");
+  await user.node("terraform_data.a").waitFor();
+  await user.click("Undo");
+  await user.node("terraform_data.a[8]").waitFor();
+});

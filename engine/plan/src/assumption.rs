@@ -20,6 +20,8 @@ pub struct Assumption {
     /// What each side used. `None` for a side that did not ask, and if the user cannot set it.
     pub before: Option<AssumedValue>,
     pub after: Option<AssumedValue>,
+    /// Why a value that the user gave cannot be used. A diagnostic says so too.
+    pub refusal: Option<EcoString>,
     pub span: Option<Span>,
     /// The addresses of the instances, outputs and checks that rest on it.
     pub dependents: Vec<EcoString>,
@@ -42,6 +44,7 @@ impl Assumption {
             set_by_user: false,
             before: None,
             after: None,
+            refusal: None,
             span,
             dependents: Vec::new(),
         }

@@ -16,6 +16,8 @@ pub struct View {
     pub no_changes: Option<NoChanges>,
     /// The graph of the current tab. Empty on the Changes tab.
     pub graph: Graph,
+    /// Whether only a neighbourhood is shown. One whose centre is not in the plan is ignored.
+    pub is_narrowed: bool,
     /// The first of the filtered changes in each category: [`crate::Lookup::Rows`] has all. Their diffs are filled in on the Changes tab only.
     pub changes: Changes,
     /// The first of them, whatever the filters. The summary counts all.
@@ -104,6 +106,8 @@ pub struct Assumption {
     /// What each side uses. `None` for a side that does not ask for it, and if it cannot be set.
     pub before: Option<AssumedValue>,
     pub after: Option<AssumedValue>,
+    /// Prose: why a value that the user gave cannot be used.
+    pub refusal: Option<String>,
     /// Whether a change, a blind spot or a failed check rests on it. The others are only counted by default.
     pub is_behind_change: bool,
     pub place: Option<Place>,

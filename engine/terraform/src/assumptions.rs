@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
-use ecow::EcoString;
+use ecow::{EcoString, eco_format};
 use planscope_eval::evaluate_constant;
 use planscope_plan::{AssumedValue, Assumption, AssumptionKind, Plan};
 use planscope_syntax::hcl::parse_expression;
@@ -21,6 +21,8 @@ pub(crate) struct Assumptions {
     given: BTreeMap<EcoString, Value>,
     /// What Before takes in their place. `None` is its stand-in.
     given_before: BTreeMap<EcoString, Option<Value>>,
+    /// The error of each key whose value does not parse.
+    unreadable: BTreeMap<EcoString, Diagnostic>,
     /// The side that is being evaluated.
     side: Cell<Side>,
     // Expressions add entries while they are being evaluated, through a shared scope.
@@ -40,13 +42,16 @@ struct Table {
 
 impl Assumptions {
     pub(crate) fn new(options: &Options, diagnostics: &mut Vec<Diagnostic>) -> Self {
+        let mut unreadable = BTreeMap::new();
         let mut read = |key: &str, text: &str| {
             let (expr, errors) = parse_expression(text, FileId::NONE);
             let value = errors.into_iter().next().map_or_else(|| evaluate_constant(&expr), Err);
             let refuse = |error: Diagnostic| {
                 let detail = format!("The value given for {key} cannot be read. {}", error.detail);
                 let hint = "Write it as in a .tfvars file, with strings in quotes.";
-                diagnostics.push(Diagnostic::error("Invalid assumption", detail).with_hint(hint));
+                let error = Diagnostic::error("Invalid assumption", detail).with_hint(hint);
+                diagnostics.push(error.clone());
+                unreadable.insert(key.into(), error);
             };
             value.map_err(refuse).ok()
         };
@@ -58,6 +63,7 @@ impl Assumptions {
         Self {
             given,
             given_before,
+            unreadable,
             side: Cell::new(Side::After),
             table: RefCell::default(),
             absent_files: AbsentFiles::default(),
@@ -92,7 +98,8 @@ impl Assumptions {
         let Table { entries, by_key, .. } = &mut *self.table.borrow_mut();
         let id = *by_key.entry(key.into()).or_insert_with_key(|key| {
             let set_by_user = self.given(key).is_some();
-            entries.push(Assumption { set_by_user, ..Assumption::new(key.clone(), kind, span) });
+            let refusal = self.unreadable.get(key).map(with_hint);
+            entries.push(Assumption { set_by_user, refusal, ..Assumption::new(key.clone(), kind, span) });
             AssumptionId(entries.len() as u32 - 1)
         });
         entries[id.0 as usize].span = span.or(entries[id.0 as usize].span);
@@ -150,6 +157,11 @@ impl Assumptions {
         let entry = &mut self.table.borrow_mut().entries[id.0 as usize];
         let set_by_user = self.given(&entry.key).is_some();
         entry.record(self.side.get(), AssumedValue { value: value.clone(), set_by_user });
+    }
+
+    /// Notes the error that the user's value caused.
+    pub(crate) fn refuse(&self, id: AssumptionId, error: &Diagnostic) {
+        self.table.borrow_mut().entries[id.0 as usize].refusal = Some(with_hint(error));
     }
 
     /// The user's value for `key`, or else a placeholder. An object from the user need not be complete.
@@ -224,4 +236,8 @@ impl Assumptions {
             plan.diagnostics.push(warning.suggesting(key, by_key.keys().map(EcoString::as_str)));
         }
     }
+}
+
+fn with_hint(error: &Diagnostic) -> EcoString {
+    error.hint.as_ref().map_or_else(|| error.detail.clone(), |hint| eco_format!("{} {hint}", error.detail))
 }

@@ -1,9 +1,9 @@
 use leptos::prelude::*;
-use planscope_protocol::{Category, Direction, Helper, Tab, Tally};
+use planscope_protocol::{Category, Direction, Helper, Tab, Tally, ViewState};
 
 use super::find::Find;
 use crate::parts::{Look, Menu, aria, choice, either, icon, icon_button, toggle};
-use crate::state::{Document, page};
+use crate::state::{Document, Page, page};
 
 const TABS: [(Tab, &str); 4] = [
     (Tab::ApplyOrder, "Apply order"),
@@ -77,7 +77,7 @@ pub(super) fn SummaryBar() -> impl IntoView {
             <div class="chips" class:filtered=move || !document.view.read().only.is_empty() role="group" aria-label="Summary and filters">
                 {move || summary.get().into_iter().map(|tally| filter_chip(document, tally)).collect_view()}
             </div>
-            <Menu label="View" class="end">{view_options(document)}</Menu>
+            <Menu label="View" class="end">{view_options(page)}</Menu>
         </div>
     }
 }
@@ -109,7 +109,8 @@ fn filter_chip(document: Document, Tally { category, count }: Tally) -> impl Int
     }
 }
 
-fn view_options(document: Document) -> impl IntoView {
+fn view_options(page: Page) -> impl IntoView {
+    let document = page.document;
     let state = document.view;
     let direction = move |direction, label| {
         choice(label, Signal::derive(move || state.read().direction == direction), move || {
@@ -136,12 +137,22 @@ fn view_options(document: Document) -> impl IntoView {
             <h3>"Also draw"</h3>
             {move || if document.is_stack.get() { &STACK_HELPERS[..] } else { &HELPERS }.iter().copied().map(helper).collect_view()}
             <h3>"Folds"</h3>
-            {toggle("Unfold everything", Signal::derive(move || state.read().unfolded), move |is_on| {
-                state.update(|state| (state.unfolded, state.folds) = (is_on, Default::default()))
-            })}
-            <button class="button" disabled=move || state.read().folds.is_empty() on:click=move |_| state.write().folds.clear()>
+            {toggle("Unfold everything", Signal::derive(move || state.read().unfolded), move |is_on| reset_folds(page, is_on))}
+            <button class="button" disabled=move || state.read().folds.is_empty() on:click=move |_| reset_folds(page, state.get_untracked().unfolded)>
                 "Reset folding"
             </button>
         </div>
+    }
+}
+
+/// Drops the folds that the user has opened or closed one by one, with an Undo if there are any.
+fn reset_folds(page: Page, unfolded: bool) {
+    let state = page.document.view;
+    let ViewState { unfolded: was_unfolded, folds, .. } = state.get_untracked();
+    state.update(|state| (state.unfolded, state.folds) = (unfolded, Default::default()));
+    if !folds.is_empty() {
+        page.notices.tell_with_undo("Reset the folding.", move || {
+            state.update(|state| (state.unfolded, state.folds) = (was_unfolded, folds.clone()));
+        });
     }
 }

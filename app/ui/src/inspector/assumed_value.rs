@@ -4,23 +4,23 @@ use leptos::prelude::*;
 use planscope_page_model::assumed::{Field, join_sides, split_sides};
 use planscope_protocol::{Assumption, Settings};
 
-use crate::parts::either;
-use crate::state::Document;
+use crate::parts::{either, prose};
+use crate::state::Page;
 
 #[derive(Clone, Copy)]
 struct Form {
-    document: Document,
+    page: Page,
     key: StoredValue<String>,
     /// `None` if the plan does not use the key.
     assumption: Memo<Option<Assumption>>,
 }
 
 pub(super) fn value_fields(
-    document: Document,
+    page: Page,
     key: StoredValue<String>,
     assumption: Memo<Option<Assumption>>,
 ) -> impl IntoView {
-    let form = Form { document, key, assumption };
+    let form = Form { page, key, assumption };
     let [has_before, has_main] = [Field::Before, Field::Main].map(|field| {
         Memo::new(move |_| form.read(|key, assumption, settings| field.is_offered(key, assumption, settings)))
     });
@@ -37,25 +37,40 @@ pub(super) fn value_fields(
         (_, true) => Some("Both sides"),
         _ => None,
     });
-    let link = move |label, change: fn(&str, &mut Settings)| {
-        view! { <p class="edits"><button class="link" on:click=move |_| form.edit(change)>{label}</button></p> }
-    };
+    // A refused value may leave the last good plan on show, which knows nothing of it.
+    let refusal = Memo::new(move |_| {
+        page.planner.latest().assumptions.iter().find(|it| it.key == *key.read_value())?.refusal.clone()
+    });
+    let split = move |_| page.document.edit_settings(|settings| split_sides(&key.read_value(), settings));
+    let join = move |_| form.discard("Removed Before's own setting for", join_sides);
     view! {
         {move || has_before.get().then(|| form.field(Field::Before, Signal::stored(Some("Before"))))}
         {move || has_main.get().then(|| form.field(Field::Main, main_side))}
-        {move || serves_both.get().then(|| link("Set Before separately", split_sides))}
-        {move || can_join.get().then(|| link("Remove Before's own setting", join_sides))}
+        {move || refusal.get().map(|text| view! { <p class="refusal" role="alert">{prose(&text)}</p> })}
+        {move || serves_both.get().then(|| view! { <p class="edits"><button class="link" on:click=split>"Set Before separately"</button></p> })}
+        {move || can_join.get().then(|| view! { <p class="edits"><button class="link" on:click=join>"Remove Before's own setting"</button></p> })}
     }
 }
 
 impl Form {
     fn read<T>(self, look: impl FnOnce(&str, Option<&Assumption>, &Settings) -> T) -> T {
         let assumption = self.assumption.read();
-        look(&self.key.read_value(), assumption.as_ref(), &self.document.workspace.read().settings)
+        look(&self.key.read_value(), assumption.as_ref(), &self.page.document.workspace.read().settings)
     }
 
-    fn edit(self, change: impl FnOnce(&str, &mut Settings)) {
-        self.document.edit_settings(|settings| change(&self.key.read_value(), settings));
+    /// Drops a value, with an Undo. The notice is `report` and then the key.
+    fn discard(self, report: &str, change: impl FnOnce(&str, &mut Settings)) {
+        let key = self.key.get_value();
+        self.page.edit_with_undo(format!("{report} `{key}`."), |it| change(&key, &mut it.settings));
+    }
+
+    fn set(self, field: Field, text: &str) {
+        let given = untrack(|| self.read(|key, _, settings| field.given(key, settings).cloned()));
+        match text.trim() {
+            text if text == given.unwrap_or_default() => {}
+            "" => self.discard("Reset", |key, settings| field.set(key, "", settings)),
+            text => self.page.document.edit_settings(|it| field.set(&self.key.read_value(), text, it)),
+        }
     }
 
     /// `side` names what the field sets, where there are two sides to tell apart.
@@ -66,27 +81,38 @@ impl Form {
         let is_set = move || given.read().is_some() || used.read().set_by_user;
         let value = Memo::new(move |_| given.get().or_else(|| used.get().value).unwrap_or_default());
         let is_sensitive = Memo::new(move |_| self.assumption.read().as_ref().is_some_and(|it| it.sensitive));
-        let set = move |text: String| self.edit(|key, settings| field.set(key, &text, settings));
+        // A browser reports a change on leaving the field, although Enter has dealt with it and the field may
+        // show the stand-in again by then.
+        let is_typed_in = StoredValue::new(false);
+        let on_input = move |_| is_typed_in.set_value(true);
+        let set = move |text: String| {
+            is_typed_in.set_value(false);
+            self.set(field, &text);
+        };
         let on_key = move |event: web_sys::KeyboardEvent| {
             if event.key() == "Enter" && !event.shift_key() {
                 event.prevent_default();
                 set(event_target_value(&event));
             }
         };
-        let on_change = move |event| set(event_target_value(&event));
+        let on_change = move |event| {
+            if is_typed_in.get_value() {
+                set(event_target_value(&event));
+            }
+        };
         let label = move || match field {
             Field::Main => format!("Value of {}", self.key.get_value()),
             Field::Before => format!("Before's value for {}", self.key.get_value()),
         };
-        let is_read_only = self.document.is_read_only;
+        let is_read_only = self.page.document.is_read_only;
         let input = move || {
             match is_sensitive.get() {
             true => view! {
-                <input type="password" readonly=is_read_only autocomplete="off" placeholder="sensitive value" aria-label=label prop:value=value on:change=on_change />
+                <input type="password" readonly=is_read_only autocomplete="off" placeholder="sensitive value" aria-label=label prop:value=value on:input=on_input on:change=on_change />
             }
             .into_any(),
             false => view! {
-                <textarea rows="1" readonly=is_read_only spellcheck="false" placeholder=either("An HCL expression", "Text or JSON") aria-label=label prop:value=value on:keydown=on_key on:change=on_change />
+                <textarea rows="1" readonly=is_read_only spellcheck="false" placeholder=either("An HCL expression", "Text or JSON") aria-label=label prop:value=value on:keydown=on_key on:input=on_input on:change=on_change />
             }
             .into_any(),
         }

@@ -63,7 +63,7 @@ fn entry(page: Page, key: String) -> impl IntoView {
             </p>
             <h3 class="address">{address(&key.read_value())}</h3>
             <p class="quiet">{why}</p>
-            {value_fields(page.document, key, assumption)}
+            {value_fields(page, key, assumption)}
             {move || assumption.read().as_ref().map(dependents)}
         </article>
     }

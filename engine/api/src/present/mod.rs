@@ -75,6 +75,7 @@ impl<'a> Presenter<'a> {
                 is_due_to_options: matches!(why, NoChanges::Narrowed(_) | NoChanges::NothingToDestroy),
             }),
             graph: Graph::default(),
+            is_narrowed: self.scene.is_narrowed,
             changes: self.first_changes(changes::MOST_IN_VIEW),
             blind_spots: self.first_blind_spots(changes::MOST_IN_VIEW),
             assumptions: self.assumptions(),

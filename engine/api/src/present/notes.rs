@@ -72,6 +72,7 @@ impl Presenter<'_> {
                 settable: assumption.value.is_some(),
                 before: assumption.before.as_ref().map(side),
                 after: assumption.after.as_ref().map(side),
+                refusal: assumption.refusal.as_ref().map(ToString::to_string),
                 place: self.places.of(assumption.span),
                 dependents: assumption.dependents.iter().take(LONGEST_LIST).map(dependent).collect(),
             }

@@ -126,15 +126,18 @@ impl Walk<'_> {
                         assume(),
                     )
                 });
-                overlay(&base, given)
-                    .map_err(|detail| {
-                        let error = Diagnostic::error(
-                            "Invalid assumption",
-                            format!("The value given for {key} does not fit: {detail}."),
-                        );
-                        error.with_hint("Give an object with some of its attributes, such as { id = \"…\" }.")
-                    })?
-                    .assuming(assume())
+                let id = assume();
+                let refuse = |detail| {
+                    let detail = format!("The value given for {key} does not fit: {detail}.");
+                    let error = Diagnostic::error("Invalid assumption", detail)
+                        .with_hint("Give an object with some of its attributes, such as { id = \"…\" }.");
+                    // It is still this side's value, and as secret as one that fits.
+                    let given = if base.holds_secret() { given.clone().sensitive() } else { given.clone() };
+                    self.assumptions.record(id, &given);
+                    self.assumptions.refuse(id, &error);
+                    error
+                };
+                overlay(&base, given).map_err(refuse)?.assuming(id)
             }
             (None, read) => read?,
         };

@@ -47,15 +47,11 @@ impl Walk<'_> {
             let premise = &self.values[instance].repeat.marks;
             let placeholder = given.and_then(|given| in_place_of_guess(&given, premise));
             placeholder.map_or(Err(error), |placeholder| finish(Some(placeholder)))
-        })?;
+        });
         if is_root && self.is_assumed(variable) {
-            let key = format!("var.{}", variable.name);
-            let assumption = self.assumptions.note(&key, AssumptionKind::Variable, None);
-            self.assumptions.record(assumption, &value);
-            if self.is_withheld(variable) {
-                self.assumptions.mark_withheld(assumption);
-            }
+            self.record_assumed(variable, value.as_ref());
         }
+        let value = value?;
         // Only an input that could not be read is unknown.
         self.failed[id.index()] |= is_root && !value.is_known();
         self.values.set(instance, id, value);
@@ -65,6 +61,25 @@ impl Walk<'_> {
         let blamed = if is_root && self.flavor() == Flavor::OpenTofu { variable.header } else { source };
         self.test(id, &address, &variable.validations, Rule::Validation(blamed), Place::module(instance));
         Ok(())
+    }
+
+    fn record_assumed(&self, variable: &Variable, value: Result<&Value, &Diagnostic>) {
+        let key = format!("var.{}", variable.name);
+        let assumption = self.assumptions.note(&key, AssumptionKind::Variable, None);
+        if self.is_withheld(variable) {
+            self.assumptions.mark_withheld(assumption);
+        }
+        match (value, self.assumptions.given(&key)) {
+            (Ok(value), _) => self.assumptions.record(assumption, value),
+            (Err(error), Some(given)) => {
+                // A value of the wrong type is as secret as one that fits.
+                if variable.sensitive || variable.ephemeral {
+                    self.assumptions.record(assumption, &given.clone().sensitive());
+                }
+                self.assumptions.refuse(assumption, error);
+            }
+            (Err(_), None) => {}
+        }
     }
 
     fn input(&self, variable: &Variable) -> Option<&planscope_config::Input> {
