@@ -41,7 +41,7 @@ pub use imported::Imported;
 pub use lesson::{
     ACTION_WORDS, Ask, Attempt, Edit, Finding, Goal, Grade, Lesson, Question, Step, Teaching, action_phrase,
 };
-pub use lookup::{Found, Lookup, Matches, Row, Rows};
+pub use lookup::{Found, Lookup, Matches, Row, Rows, name_matches};
 pub use message::{Answer, Phase, Query, Reply, Request, decode, encode};
 pub use passes::{Effect, Pass, PassState, Passes, Race, Touch};
 pub use pieces::{Reading, encode_in_pieces};

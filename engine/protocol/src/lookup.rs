@@ -6,20 +6,23 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Change, Check, NodeRef, OutputChange, Reason};
 
-/// What is looked for is in lower case, and may stand anywhere in a name.
+/// Whether each word of `find`, which is in lower case, stands somewhere in `name`.
+pub fn name_matches(name: &str, find: &str) -> bool {
+    find.is_empty() || {
+        let name = name.to_lowercase();
+        find.split_whitespace().all(|word| name.contains(word))
+    }
+}
+
+/// Each `find` is as [`name_matches`] takes it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Lookup {
-    Matches(String),
-    /// Some rows of the list of changes, counted among those whose name holds `find`.
-    Rows {
-        find: String,
-        range: Range<u32>,
-    },
+    /// Counts all that match, and lists no more than `most`.
+    Matches { find: String, most: u32 },
+    /// Some rows of the list of changes, counted among those whose name matches.
+    Rows { find: String, range: Range<u32> },
     /// Why there is an edge between the nodes with these ids.
-    Reasons {
-        from: String,
-        to: String,
-    },
+    Reasons { from: String, to: String },
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,7 +35,7 @@ pub enum Found {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Matches {
     pub count: u32,
-    /// The best few, whether they are drawn, folded or filtered out.
+    /// The best, whether they are drawn, folded or filtered out.
     pub best: Vec<NodeRef>,
     /// The id of each fold with matches in it, and how many.
     pub folds: Vec<(String, u32)>,

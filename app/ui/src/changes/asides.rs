@@ -17,17 +17,17 @@ pub(super) fn Asides() -> impl IntoView {
         let view = page.planner.view();
         view.imported.as_ref().map(|it| [it.drift.clone(), it.deferred.clone()]).unwrap_or_default()
     });
-    let cards = move |list: &Vec<Change>| {
-        let mut found = list.iter().filter(|item| item.address.to_lowercase().contains(&*page.find.read()));
-        let mut cards: Vec<AnyView> = found.by_ref().take(MOST_CARDS).map(card).collect();
-        let more = found.count();
-        cards.extend(
-            (more > 0).then(|| {
+    let cards =
+        move |list: &Vec<Change>| {
+            let mut found =
+                list.iter().filter(|item| planscope_protocol::name_matches(&item.address, &page.find.read()));
+            let mut cards: Vec<AnyView> = found.by_ref().take(MOST_CARDS).map(card).collect();
+            let more = found.count();
+            cards.extend((more > 0).then(|| {
                 view! { <p class="quiet">"And "{more}" more. Use Find to see them."</p> }.into_any()
-            }),
-        );
-        cards
-    };
+            }));
+            cards
+        };
     move || {
         let [drift, deferred] = lists.read().each_ref().map(cards);
         (section("Changed outside the tool", drift), section("Put off to a later plan", deferred))

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use planscope_page_model::{Chain, Scene};
-use planscope_protocol::Matches;
+use planscope_protocol::{Matches, name_matches};
 
 #[derive(Default, PartialEq)]
 pub(super) struct Emphasis {
@@ -19,7 +19,7 @@ impl Emphasis {
         let matches_inside: HashMap<_, _> =
             folds.filter_map(|(id, count)| Some((scene.index_of(id)?, *count))).collect();
         let mut is_lit: Vec<bool> =
-            scene.graph.nodes.iter().map(|node| node.id.to_lowercase().contains(text)).collect();
+            scene.graph.nodes.iter().map(|node| name_matches(&node.id, text)).collect();
         matches_inside.keys().for_each(|&node| is_lit[node] = true);
         Self { is_lit, matches_inside }
     }

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use planscope_look::counted;
-use planscope_protocol::{Details, Neighbourhood, NodeKind};
+use planscope_protocol::{Details, Neighbourhood, NodeKind, Outcome};
 
 use crate::parts::icon_button;
 use crate::state::{Document, page};
@@ -17,7 +17,15 @@ impl Document {
 
 #[component]
 pub(super) fn NeighbourhoodBar() -> impl IntoView {
-    let state = page().document.view;
+    let (state, planner) = (page().document.view, page().planner);
+    // A neighbourhood ends with its centre. A text that cannot be planned tells nothing of that.
+    Effect::new(move || {
+        let Some(shown) = planner.shown.get().filter(|it| it.view.outcome != Outcome::Broken) else { return };
+        let asked = &shown.state.neighbourhood;
+        if asked.is_some() && !shown.view.is_narrowed && state.read_untracked().neighbourhood == *asked {
+            state.write().neighbourhood = None;
+        }
+    });
     let around = Memo::new(move |_| state.read().neighbourhood.clone());
     let is_on = Memo::new(move |_| around.read().is_some());
     let steps = move || around.get().map_or(1, |around| around.steps);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use planscope_protocol::{Found, Lookup, Matches, Reason, Row, Rows};
+use planscope_protocol::{Found, Lookup, Matches, Reason, Row, Rows, name_matches};
 
 use super::Presenter;
 use super::cards::reference;
@@ -11,31 +11,29 @@ use super::details::change_reference;
 use crate::actions::reported_changes;
 use crate::scene::CardKind;
 
-const MOST_MATCHES: usize = 8;
-
 impl Presenter<'_> {
     pub(crate) fn look_up(&self, lookup: &Lookup) -> Found {
         match lookup {
-            Lookup::Matches(text) => Found::Matches(self.matches(text)),
+            Lookup::Matches { find, most } => Found::Matches(self.matches(find, *most as usize)),
             Lookup::Rows { find, range } => Found::Rows(self.rows(find, range)),
             Lookup::Reasons { from, to } => Found::Reasons(self.reasons_between(from, to)),
         }
     }
 
-    fn matches(&self, text: &str) -> Matches {
+    fn matches(&self, text: &str, most: usize) -> Matches {
         let scene = &self.scene;
         let mut best = Vec::new();
         let mut in_folds: BTreeMap<usize, BTreeSet<&str>> = BTreeMap::new();
         let mut addresses = BTreeSet::new();
         for (index, card) in scene.cards.iter().enumerate() {
             if matches!(card.kind, CardKind::Single | CardKind::Stack | CardKind::Module)
-                && holds(&card.id, text)
+                && name_matches(&card.id, text)
             {
                 best.push((card.id.as_str(), Match::Card(index)));
             }
             for &member in card.members.iter().filter(|_| card.kind != CardKind::Junction) {
                 let address = scene.graph.node(member).address.as_str();
-                if holds(address, text) {
+                if name_matches(address, text) {
                     let is_new = addresses.insert(address);
                     if card.kind != CardKind::Single {
                         in_folds.entry(index).or_default().insert(address);
@@ -45,7 +43,7 @@ impl Presenter<'_> {
             }
         }
         for (_, change) in reported_changes(self.plan) {
-            if holds(&change.address.text, text) && addresses.insert(&change.address.text) {
+            if name_matches(&change.address.text, text) && addresses.insert(&change.address.text) {
                 best.push((&change.address.text, Match::Hidden(change)));
             }
         }
@@ -66,18 +64,18 @@ impl Presenter<'_> {
             |(index, found): (usize, BTreeSet<&str>)| (scene.cards[index].id.clone(), found.len() as u32);
         Matches {
             count,
-            best: best.into_iter().take(MOST_MATCHES).map(mention).collect(),
+            best: best.into_iter().take(most).map(mention).collect(),
             folds: in_folds.into_iter().map(fold).collect(),
         }
     }
 
     fn rows(&self, find: &str, range: &Range<u32>) -> Rows {
         let changes: Vec<_> =
-            self.listed_changes().filter(|(_, change)| holds(&change.address.text, find)).collect();
+            self.listed_changes().filter(|(_, change)| name_matches(&change.address.text, find)).collect();
         let mut rest = self.listed_with(Vec::new());
-        rest.resources.retain(|run| holds(&run.address, find));
-        rest.checks.retain(|check| holds(&check.address, find));
-        rest.outputs.retain(|output| holds(&output.name, find));
+        rest.resources.retain(|run| name_matches(&run.address, find));
+        rest.checks.retain(|check| name_matches(&check.address, find));
+        rest.outputs.retain(|output| name_matches(&output.name, find));
         let counts = [changes.len() + rest.resources.len(), rest.checks.len(), rest.outputs.len()];
 
         let (start, length) = (range.start as usize, range.len());
@@ -104,8 +102,4 @@ enum Match<'a> {
     Folded(planscope_graph::NodeId),
     /// Unchanged, filtered out or beyond the neighbourhood.
     Hidden(&'a planscope_plan::Change),
-}
-
-fn holds(name: &str, text: &str) -> bool {
-    text.is_empty() || name.to_lowercase().contains(text)
 }

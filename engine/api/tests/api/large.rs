@@ -30,7 +30,9 @@ fn look_up(page: &mut Page, lookup: Lookup) -> Found {
 }
 
 fn matches(page: &mut Page, text: &str) -> Matches {
-    let Found::Matches(matches) = look_up(page, Lookup::Matches(text.into())) else { panic!() };
+    let Found::Matches(matches) = look_up(page, Lookup::Matches { find: text.into(), most: 8 }) else {
+        panic!()
+    };
     matches
 }
 
