@@ -113,3 +113,31 @@ test("a fragment has one error for each name without a value, and none once all 
     "terraform_data.far (missing)": null,
   });
 });
+
+test("a fragment whose names all have values has no errors after Use After as Before", async (user) => {
+  await user.paste(resource("a", "input = [var.name, module.net.id, data.aws_region.here.name]"));
+  await user.click("Assumptions tab");
+  await user.enter("Value of var.name", '"web"');
+  await user.enter("Value of module.net", '{ id = "net-1" }');
+  await user.enter("Value of data.aws_region.here", '{ name = "eu-west-1" }');
+  await noProblems(user);
+  await user.click("Use After as Before");
+  await noProblems(user);
+});
+
+test("a group of errors gives one number above its list and on its button", async (user) => {
+  const using = (...names: string[]) =>
+    `${names.map((name, index) => resource(`r${index}`, `input = var.${name}`)).join("")}variable "other" {}\n`;
+  await user.paste(using("a", "b", "c", "d", "a"));
+  assert.match(await problems(user).innerText(), /4 cases in 5 places/);
+  await user.click("List all 4");
+  const first = problems(user)
+    .getByRole("listitem")
+    .filter({ hasText: /^var\.a / });
+  assert.deepEqual(await first.getByRole("button").allInnerTexts(), ["main.tf:2", "main.tf:14"]);
+
+  for (const names of ["abcde", "aaaaa"]) {
+    await user.paste(using(...names));
+    assert.match(await problems(user).innerText(), /5 times.*List all 5/s);
+  }
+});

@@ -143,3 +143,19 @@ test("Taint it and Target it replan", async (user) => {
   await user.click("Remove taint terraform_data.a");
   assert.deepEqual(await user.actions(), { "terraform_data.a": "noop" });
 });
+
+test("a pass lists a sentence once, however many instances it holds for", async (user) => {
+  await user.paste(resource("a", "count = 2") + resource("b", "count = 2\n  input = terraform_data.a[*].id"));
+  await user.click("How it is built");
+  const sentences = async () => {
+    const lines = await user.page.locator(".effects li").allInnerTexts();
+    return lines.map((line) => line.replace(/^added\s*|\s*main\.tf:\d+$/g, ""));
+  };
+  await user.click("Providers");
+  assert.deepEqual(await sentences(), [
+    "terraform_data.a needs the provider terraform to be configured. (2 arrows)",
+    "terraform_data.b needs the provider terraform to be configured. (2 arrows)",
+  ]);
+  await user.click("References");
+  assert.deepEqual(await sentences(), ["terraform_data.b refers to terraform_data.a. (4 arrows)"]);
+});

@@ -19,9 +19,10 @@ pub fn grouped(diagnostics: &[Diagnostic]) -> Vec<Vec<&Diagnostic>> {
         .collect()
 }
 
-/// The members of a group by what they say.
-pub fn distinct<'a>(group: &[&'a Diagnostic]) -> Vec<Vec<&'a Diagnostic>> {
-    gather(group.iter().copied(), |item| item.detail.as_deref().unwrap_or_default())
+/// The members of a group by what they say. If all say the same, each is a case of its own.
+pub fn cases<'a>(group: &[&'a Diagnostic]) -> Vec<Vec<&'a Diagnostic>> {
+    let cases = gather(group.iter().copied(), |item| item.detail.as_deref().unwrap_or_default());
+    if cases.len() == 1 { group.iter().map(|&item| vec![item]).collect() } else { cases }
 }
 
 /// In the order of each key's first use.

@@ -57,6 +57,8 @@ pub struct Pass {
 pub struct Effect {
     pub touch: Touch,
     pub reason: Reason,
+    /// How many arrows have this reason. Those between the instances of two blocks share one.
+    pub count: u32,
 }
 
 /// What a pass does to a card or an arrow.

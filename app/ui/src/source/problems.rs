@@ -1,13 +1,14 @@
 use leptos::prelude::*;
 use planscope_look::counted;
-use planscope_page_model::problems::{distinct, grouped};
-use planscope_protocol::{AssumptionKind, Diagnostic, Reason, Severity};
+use planscope_page_model::problems::{cases, grouped};
+use planscope_protocol::{AssumptionKind, Diagnostic, Place, Severity};
 
 use crate::parts::{aria, icon, place_link, prose, reason};
 use crate::state::{Page, page};
 
 const MOST_LISTED: usize = 40;
 const MOST_MEMBERS: usize = 300;
+const MOST_PLACES: usize = 10;
 
 /// The list of errors and warnings, and the bar under the editor that holds `children` too.
 #[component]
@@ -78,7 +79,7 @@ fn fragment_hint(page: Page) -> Option<AnyView> {
 }
 
 fn problem(group: &[&Diagnostic]) -> AnyView {
-    let diagnostic = group[0];
+    let (diagnostic, cases) = (group[0], cases(group));
     let (tone, name) =
         if diagnostic.severity == Severity::Error { ("delete", "error") } else { ("update", "warning") };
     let paragraph =
@@ -89,39 +90,45 @@ fn problem(group: &[&Diagnostic]) -> AnyView {
             <div>
                 <p>
                     <strong>{prose(&diagnostic.summary)}</strong>
-                    {(group.len() > 1).then(|| format!(", {} times. The first:", group.len()))}
+                    {(group.len() > 1).then(|| size(group, cases.len()))}
                     " "{place_link(diagnostic.place.as_ref())}
                 </p>
                 {paragraph(&diagnostic.detail)}
                 <ul class="reasons">{diagnostic.related.iter().map(reason).collect_view()}</ul>
                 {paragraph(&diagnostic.hint)}
-                {(group.len() > 1).then(|| members(group))}
+                {(group.len() > 1).then(|| members(&cases))}
             </div>
         </li>
     }
     .into_any()
 }
 
-/// Each different message once, with its first place. The list is drawn when it is opened.
-fn members(group: &[&Diagnostic]) -> AnyView {
-    let messages = distinct(group);
+/// Says how large a group is, with the same number as the button that lists it.
+fn size(group: &[&Diagnostic], cases: usize) -> String {
+    match group.len() {
+        places if places == cases => format!(", {places} times. The first:"),
+        places => format!(", {cases} cases in {places} places. The first:"),
+    }
+}
+
+/// Each case with its places. The list is drawn when it is opened.
+fn members(cases: &[Vec<&Diagnostic>]) -> AnyView {
     let line = |like: &Vec<&Diagnostic>| {
-        let times = if like.len() > 1 { format!(" ({} times)", like.len()) } else { String::new() };
-        let text = like[0].detail.as_ref().unwrap_or(&like[0].summary);
-        Reason { text: format!("{text}{times}"), place: like[0].place.clone() }
+        let places: Vec<_> = like.iter().take(MOST_PLACES).map(|item| item.place.clone()).collect();
+        (like[0].detail.as_ref().unwrap_or(&like[0].summary).clone(), like.len() - places.len(), places)
     };
-    let lines: Vec<Reason> = match messages.len() {
-        1 => group.iter().take(MOST_MEMBERS).map(|&item| line(&vec![item])).collect(),
-        _ => messages.iter().take(MOST_MEMBERS).map(line).collect(),
+    let lines: Vec<_> = cases.iter().take(MOST_MEMBERS).map(line).collect();
+    let item = |(text, more, places): &(String, usize, Vec<Option<Place>>)| {
+        let links = places.iter().map(|place| view! { " "{place_link(place.as_ref())} }).collect_view();
+        view! { <li>{prose(text)}{links}{(*more > 0).then(|| format!(" and {more} more"))}</li> }
     };
-    let all = if messages.len() == 1 { group.len() } else { messages.len() };
-    let more = all - lines.len();
+    let (all, more) = (cases.len(), cases.len() - lines.len());
     let is_open = RwSignal::new(false);
     let list = move || {
         is_open.get().then(|| {
             view! {
                 <ul class="reasons">
-                    {lines.iter().map(reason).collect_view()}
+                    {lines.iter().map(item).collect_view()}
                     {(more > 0).then(|| view! { <li>"And "{more}" more, marked in the text."</li> })}
                 </ul>
             }

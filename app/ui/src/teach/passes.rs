@@ -162,10 +162,12 @@ fn effects(passes: &Passes) -> AnyView {
     }
     let item = |effect: &PassEffect| {
         let (mark, word) = marks::of_touch(effect.touch);
+        let count = (effect.count > 1)
+            .then(|| view! { <span class="quiet">{format!("({} arrows) ", effect.count)}</span> });
         view! {
             <li>
                 <span class="mark" data-mark=mark>{word}</span>
-                <span>{prose(&effect.reason.text)}" "{place_link(effect.reason.place.as_ref())}</span>
+                <span>{prose(&effect.reason.text)}" "{count}{place_link(effect.reason.place.as_ref())}</span>
             </li>
         }
     };

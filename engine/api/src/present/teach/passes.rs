@@ -141,10 +141,14 @@ fn summary(effects: &Passes) -> String {
 }
 
 fn list(passes: &mut Passes, touch: Touch, reason: impl FnOnce() -> Reason) {
-    if passes.effects.len() < MOST_EFFECTS {
-        passes.effects.push(Effect { touch, reason: reason() });
-    } else {
+    if passes.effects.len() == MOST_EFFECTS {
         passes.unlisted += 1;
+        return;
+    }
+    let reason = reason();
+    match passes.effects.iter_mut().find(|it| it.touch == touch && it.reason == reason) {
+        Some(same) => same.count += 1,
+        None => passes.effects.push(Effect { touch, reason, count: 1 }),
     }
 }
 
