@@ -27,6 +27,7 @@ test("a pasted call of a registry module will be created", async (visitor) => {
   await visitor.paste(CALL);
   assert.deepEqual(await visitor.actions(), { "module.db (expand)": "create" });
   await visitor.inspector.getByText("module.db will be created.").waitFor();
+  assert.match(await visitor.inspector.innerText(), /cannot see|not seen/i);
   await assertNoFalseCalm(visitor);
   await visitor.click("Use After as Before");
   await visitor.inspector.getByRole("heading", { name: "No changes" }).waitFor();
@@ -49,6 +50,11 @@ test("an edited call is a change with its diff and its cause, and what uses it m
   assert.match(await visitor.inspector.innerText(), /uses module.db, so it may be updated/);
 
   await visitor.paste(CALL.replace("1.0.0", "2.0.0") + USER);
+  assert.deepEqual(await visitor.actions(), {
+    "module.db (expand)": "not_seen",
+    "terraform_data.app": "may_change",
+  });
+  await assertNoFalseCalm(visitor);
   await visitor.click("Changes");
   const spot = visitor.page.getByRole("region", { name: "Changes" }).locator("[data-blind-spot]");
   assert.match(await spot.innerText(), /version\s*"1.0.0"\s*→\s*"2.0.0"/);

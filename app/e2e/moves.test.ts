@@ -54,3 +54,13 @@ test("a second rename is offered after the first has its block", async (user) =>
   await user.click("Add the moved block");
   assert.deepEqual(await kindsOfAction(user), ["move"]);
 });
+
+test("two renames in a row are each mended with one click", async (user) => {
+  await user.compare(resource("a", "input = 1"), resource("b", "input = 1"));
+  await user.click("Add the moved block");
+  await user.click("main.tf");
+  const text = await user.editor.innerText();
+  await user.paste(text.replace('"b"', '"c"'));
+  await user.click("Add the moved block");
+  assert.deepEqual(await user.actions(), { "terraform_data.c": "move" });
+});

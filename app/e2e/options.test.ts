@@ -141,3 +141,14 @@ test("a plan that changes only an output does not say that all matches", async (
   await user.page.getByRole("heading", { name: "Only outputs change" }).waitFor();
   assert.match(await user.page.locator(".empty").innerText(), /only the state or its outputs/);
 });
+
+test("with nothing before it, a plan that an option empties does not ask for a configuration", async (user) => {
+  const stage = () => user.page.locator(".empty").innerText();
+  await user.paste(resource("web"));
+  await user.click(/^Plan options/);
+  await fill(user, "Target", "terraform_data.wbe");
+  assert.match(await stage(), /^Nothing matched\s+No resource instance is at terraform_data\.wbe\./);
+  await fill(user, "Target", "");
+  await user.click("Refresh only");
+  assert.match(await stage(), /Refresh-only mode leaves out a change to terraform_data\.web\./);
+});
