@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { folder, loose, pick } from "./disk.ts";
-import { resource } from "./samples.ts";
+import { planText, resource } from "./samples.ts";
+import { pasteOutsideEditor, told } from "./source.ts";
 import { browserTests, Visitor } from "./visitor.ts";
 
 const test = browserTests();
@@ -129,4 +130,19 @@ test("a folder starts a draft of its own, after a large one that was waiting is 
   assert.equal(await user.button(/^Delete the draft/).count(), 2);
   await user.click(/^terraform_data\.a/);
   assert.deepEqual(await names(user), ["a", "b"]);
+});
+
+test("Undo after opening a folder or a plan returns to the draft that was there", async (user) => {
+  await user.paste(resource("mine"));
+  await pick(user, "After", folder({ "main.tf": resource("opened") }));
+  await told(user, "Opened project");
+  await user.click("Undo");
+  await pasteOutsideEditor(user, planText("planned"));
+  await told(user, "a workspace of its own");
+  await user.click("Undo");
+  await user.append(resource("more"));
+  await reload(user);
+  assert.deepEqual(await names(user), ["mine", "more"]);
+  await user.button("Examples").click();
+  assert.equal(await user.page.locator(".draft").count(), 1);
 });

@@ -6,6 +6,7 @@ use js_sys::{JsString, Reflect};
 use leptos::ev;
 use leptos::prelude::*;
 use planscope_page_model::drafts::{self, Encoded, OwnVersion, Store, Version};
+use planscope_protocol::Workspace;
 use wasm_bindgen::JsCast;
 use web_sys::Storage;
 
@@ -40,6 +41,10 @@ impl Drafts {
     /// Whether the tab has this version open.
     pub(super) fn is_open(self, key: &str) -> bool {
         self.own.read_value().as_ref().is_some_and(|own| own.key() == key)
+    }
+
+    pub(super) fn own_key(self) -> Option<String> {
+        self.own.read_value().as_ref().map(|own| own.key().to_owned())
     }
 
     /// Makes the next edit start a new draft.
@@ -109,6 +114,28 @@ pub(crate) fn delete(page: Page, newest: &Version) {
 pub(crate) fn start_another(page: Page) {
     flush(page);
     page.drafts.leave();
+}
+
+/// Takes back the start of another draft: deletes that one, and opens the one at `key`. Does neither, and returns
+/// `false`, unless the one at `key` still holds `workspace` and no lesson has been written since.
+pub(super) fn return_to(page: Page, key: &str, workspace: &Workspace) -> bool {
+    let Page { document, drafts, .. } = page;
+    let lesson = document.lesson.get_untracked();
+    let loses_nothing = |version: &Version| {
+        version.link().is_ok_and(|it| it.workspace == *workspace && (lesson.is_none() || it.lesson == lesson))
+    };
+    let Some(version) = Version::read(&Local, key).filter(loses_nothing) else { return false };
+    flush(page);
+    if let Some(started) = drafts.own_key() {
+        drafts::delete(&Local, &started);
+        drafts.listed.notify();
+    }
+    // Otherwise opening would say that the deleted draft is kept, or could not be.
+    drafts.leave();
+    document.origin.set(Origin::Opened);
+    open(page, &version);
+    document.origin.set(Origin::Edited);
+    true
 }
 
 /// Opens what this tab was working on, or else the newest draft, if there is one.

@@ -119,7 +119,11 @@ impl Page {
         let Some(undo) = self.notices.current.get_untracked().and_then(|notice| notice.undo) else { return };
         self.notices.dismiss();
         match undo {
-            Undo::Workspace(previous) => self.document.edit(|workspace| *workspace = *previous),
+            Undo::Workspace { previous, draft } => {
+                if !draft.is_some_and(|key| drafts::return_to(self, &key, &previous)) {
+                    self.document.edit(|workspace| *workspace = *previous);
+                }
+            }
             Undo::Action { restore, earlier } => {
                 // First, so that what `restore` has to say wins.
                 earlier.into_iter().for_each(|earlier| self.notices.show(Notice::clone(&earlier)));

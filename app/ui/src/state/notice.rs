@@ -29,7 +29,11 @@ pub(crate) struct Notice {
 #[derive(Clone)]
 pub(crate) enum Undo {
     /// Brings back a whole workspace. The next edit withdraws it, since it would throw that edit away.
-    Workspace(Box<Workspace>),
+    Workspace {
+        previous: Box<Workspace>,
+        /// The key of the draft that holds it, if the edit started another.
+        draft: Option<String>,
+    },
     /// Puts back only what was removed, so it outlasts edits.
     Action {
         restore: Arc<dyn Fn() + Send + Sync>,
@@ -38,12 +42,18 @@ pub(crate) enum Undo {
     },
 }
 
+impl Undo {
+    pub(super) fn workspace(previous: Workspace, draft: Option<String>) -> Self {
+        Self::Workspace { previous: Box::new(previous), draft }
+    }
+}
+
 impl Notices {
     pub(crate) fn tell(self, text: impl Into<String>, undo: Option<Workspace>) {
         self.show(Notice {
             text: text.into(),
             is_warning: false,
-            undo: undo.map(Box::new).map(Undo::Workspace),
+            undo: undo.map(|previous| Undo::workspace(previous, None)),
         });
     }
 
@@ -61,7 +71,7 @@ impl Notices {
     }
 
     pub(crate) fn warn_with_undo(self, text: impl Into<String>, undo: Workspace) {
-        self.show(Notice { text: text.into(), is_warning: true, undo: Some(Undo::Workspace(undo.into())) });
+        self.show(Notice { text: text.into(), is_warning: true, undo: Some(Undo::workspace(undo, None)) });
     }
 
     pub(super) fn show(self, notice: Notice) {
@@ -95,11 +105,11 @@ impl Notices {
 
     /// Whether the notice on show offers to take back the latest edit of the files.
     pub(crate) fn can_undo_last_edit(self) -> bool {
-        matches!(*self.current.read_untracked(), Some(Notice { undo: Some(Undo::Workspace(_)), .. }))
+        matches!(*self.current.read_untracked(), Some(Notice { undo: Some(Undo::Workspace { .. }), .. }))
     }
 
     pub(crate) fn withdraw_workspace_undo(self) {
-        self.dismiss_if(|undo| matches!(undo, Undo::Workspace(_)));
+        self.dismiss_if(|undo| matches!(undo, Undo::Workspace { .. }));
     }
 
     fn dismiss_if(self, test: fn(&Undo) -> bool) {

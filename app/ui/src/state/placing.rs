@@ -6,6 +6,7 @@ use planscope_page_model::losses::with_losses;
 use planscope_page_model::paste::Placed;
 use planscope_protocol::{ViewState, Workspace};
 
+use super::notice::{Notice, Undo};
 use super::{Origin, Page, drafts};
 
 /// How files that come in relate to the work that is open.
@@ -30,6 +31,7 @@ impl Page {
         let mut next = if start == Start::Empty { Workspace::default() } else { previous.clone() };
         let placed = place(&mut next);
         drafts::flush(self);
+        let left_draft = self.drafts.own_key().filter(|_| start != Start::Here);
         let report = match start {
             Start::Empty => placed.message,
             Start::Alone if !self.drafts.is_failing.get_untracked() => {
@@ -54,10 +56,11 @@ impl Page {
         }
         document.edit(|workspace| *workspace = next);
         document.open_file(placed.side, &placed.path);
-        match problems {
-            "" => self.notices.tell(report, Some(previous)),
-            _ => self.notices.warn_with_undo(format!("{report} {problems}"), previous),
-        }
+        self.notices.show(Notice {
+            text: format!("{report} {problems}").trim_end().to_owned(),
+            is_warning: !problems.is_empty(),
+            undo: Some(Undo::workspace(previous, left_draft)),
+        });
     }
 
     /// Makes an edit that may overwrite or remove files. `change` gives the report, to which this adds those.
