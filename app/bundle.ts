@@ -25,3 +25,4 @@ await build({
 await copyFile("node_modules/@fontsource-variable/inter/LICENSE", `${outdir}/fonts/inter.txt`);
 await copyFile("node_modules/@fontsource/jetbrains-mono/LICENSE", `${outdir}/fonts/jetbrains-mono.txt`);
 await copyFile("node_modules/@zip.js/zip.js/LICENSE", `${outdir}/chunks/zip.js.txt`);
+await copyFile("node_modules/ignore/LICENSE-MIT", `${outdir}/chunks/ignore.txt`);

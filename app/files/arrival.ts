@@ -1,6 +1,7 @@
 /** From what was dropped or picked to the files of one side. `app/ui/src/state/files.rs` is the caller. */
 
 import { bundle, unbundle } from "./bundle.ts";
+import { Ignored } from "./ignored.ts";
 import { Modules } from "./modules.ts";
 import { folderOf, isWithin, join, nameOf, relative } from "./paths.ts";
 import { type Entry, onDisk, type TextFile, Tree } from "./tree.ts";
@@ -21,6 +22,8 @@ interface Opened {
   /** The root module or template, if the files are all of one. Otherwise each stands by itself. */
   root: string | null;
   files: TextFile[];
+  /** The paths of those that git ignores. */
+  private?: string[];
   unread?: TextFile[];
   hides_links?: boolean;
   workspace_name?: string;
@@ -157,8 +160,10 @@ async function read(tree: Tree, paths: string[], root: string | null, rename: (p
     );
   }
   const renamed = files.map(({ path, text }) => ({ path: rename(path), text }));
-  return { root, files: renamed, problems };
+  return { root, files: renamed, private: (await privateAmong(tree, files)).map(rename), problems };
 }
+
+const privateAmong = (tree: Tree, files: TextFile[]) => new Ignored(tree).private(files.map((it) => it.path));
 
 function conversion(name: string): string {
   const quoted = /^[\w.-]+$/.test(name) ? name : `"${name}"`;
@@ -180,7 +185,9 @@ const isPlan = (entries: Map<string, Entry>) => entries.has("tfplan") && entries
 export async function readFolder(picked: File[], isWanted: (path: string) => boolean): Promise<string> {
   const tree = new Tree();
   for (const file of picked) tree.add(file.webkitRelativePath.replace(/^[^/]*/, ""), onDisk(file));
-  return JSON.stringify(await tree.files(tree.paths.filter((path) => isWanted(path))));
+  const files = await tree.files(tree.paths.filter((path) => isWanted(path)));
+  const opened: Opened = { root: null, files, private: await privateAmong(tree, files), problems: [] };
+  return JSON.stringify(opened);
 }
 
 export const zipOf = (json: string) => makeZip(bundle(json));

@@ -22,7 +22,7 @@ export function* followLinks(
     const real = resolve(path, links);
     const [file, inside] = real === null ? [] : [files.get(real), children.get(real)];
     const isLoop = real !== null && entered.some((folder) => isWithin(folder, real));
-    if (file) yield [alias, file];
+    if (file && real !== null) yield [alias, { ...file, target: real }];
     else if (real === null || !inside || isLoop || entered.length > MOST_HOPS)
       yield [alias, { size: 0, blob: async () => new Blob(), brokenLink: links.get(path) ?? path }];
     else for (const name of inside) yield* expand(`${alias}/${name}`, join(real, name), [...entered, real]);

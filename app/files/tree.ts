@@ -5,12 +5,16 @@ import { join, nameOf } from "./paths.ts";
 const MOST_FILES = 100_000;
 const MOST_BYTES = 64 << 20;
 const KNOWN_BINARY = /\.(zip|jar|gz|tgz|exe|png|jpe?g|pdf)$|(^|\/)terraform-provider-[^/]*$/i;
+/** The one file of a repository's own that is read, and the folders on the way to it. */
+const GIT_EXCLUDES = /(^|\/)\.git(\/info(\/exclude)?)?$/;
 
 export interface Entry {
   size: number;
   blob(): Promise<Blob>;
   /** The target, if this is a symbolic link that cannot be followed. */
   brokenLink?: string;
+  /** The file's own path, if a symbolic link led to it. */
+  target?: string;
 }
 
 export interface TextFile {
@@ -18,12 +22,13 @@ export interface TextFile {
   text: string;
 }
 
-/** Whether nothing in this folder, or nothing of this file, can bear on a plan. */
+/** Whether nothing in this folder, or nothing of this file, can bear on a plan or on what is shared. */
 export function isSkipped(path: string): boolean {
   const clutter = /(^|\/)(\.git|\.terragrunt-cache|\.venv|node_modules|__MACOSX|terraform\.d)(\/|$)/;
   // Besides these two, `.terraform` has providers, and the backend's settings with its credentials.
   const fromInit = /(^|\/)\.terraform\/(?!(modules|environment)(\/|$))/;
-  return clutter.test(path) || fromInit.test(path) || /^(\._|\.DS_Store$)/.test(nameOf(path));
+  const judged = path.replace(GIT_EXCLUDES, "");
+  return clutter.test(judged) || fromInit.test(judged) || /^(\._|\.DS_Store$)/.test(nameOf(judged));
 }
 
 export function checkCount(files: number): void {
@@ -38,7 +43,7 @@ export class Tree {
   private spent = 0;
 
   get paths(): string[] {
-    return [...this.entries.keys()].sort();
+    return [...this.entries.keys()].filter((path) => !GIT_EXCLUDES.test(path)).sort();
   }
 
   add(path: string, entry: Entry): void {

@@ -1,6 +1,6 @@
 //! The files of a remote module, which the engine looks for under `attached/`.
 
-use planscope_protocol::File;
+use planscope_protocol::{File, Workspace};
 
 use crate::files::editor_text;
 
@@ -33,10 +33,13 @@ pub fn is_needed(path: &str) -> bool {
     !path.split('/').any(is_skipped) && EXTENSIONS.contains(&extension.to_ascii_lowercase().as_str())
 }
 
-/// Makes `picked` the contents of `folder`.
-pub fn attach(files: &mut Vec<File>, folder: &str, picked: &[File]) {
+/// Makes `picked` the contents of `folder` in After. Like an installed module's, none of them is private.
+pub fn attach(workspace: &mut Workspace, folder: &str, picked: &[File]) {
+    let inside = format!("{folder}/");
+    workspace.settings.private.files.retain(|path| !path.starts_with(&inside));
+    let files = &mut workspace.after;
     files.retain(|file| file.attached_folder() != Some(folder));
     files.extend(
-        picked.iter().map(|file| File::new(format!("{folder}/{}", file.path), editor_text(&file.text))),
+        picked.iter().map(|file| File::new(format!("{inside}{}", file.path), editor_text(&file.text))),
     );
 }

@@ -2,6 +2,8 @@
 
 use planscope_protocol::{CONFIGURATION_ENDINGS, File, Side, Workspace};
 
+use crate::private::follow_rename;
+
 pub const FIRST_FILE: &str = "main.tf";
 /// The most paths that one sentence of a notice names.
 pub(crate) const MOST_LISTED: usize = 4;
@@ -87,6 +89,14 @@ pub fn renamed_path(files: &[File], old: &str, typed: &str) -> Result<String, St
         return Err(format!("There is a `{path}` already. Choose another name."));
     }
     Ok(path)
+}
+
+/// Moves a file to a path from [`renamed_path`], and returns it.
+pub fn rename<'a>(workspace: &'a mut Workspace, side: Side, old: &str, new: &str) -> Option<&'a File> {
+    follow_rename(&mut workspace.settings.private, side, old, new);
+    let file = workspace.files_mut(side).iter_mut().find(|file| file.path == old)?;
+    new.clone_into(&mut file.path);
+    Some(file)
 }
 
 pub(crate) fn clean_path(path: &str) -> String {

@@ -1,8 +1,10 @@
 //! Edits to a workspace that holds a real tool's plan.
 
-use planscope_protocol::File;
+use planscope_protocol::{File, Side, Workspace};
 
 use crate::files::{editor_text, is_configuration};
+use crate::open::Opened;
+use crate::private::mark;
 
 /// Below this, one line is easy enough to read.
 const LONG_LINE: usize = 400;
@@ -17,8 +19,12 @@ pub(crate) fn is_source(file: &File) -> bool {
 
 /// Puts the configuration among `picked` beside the plan, and counts its files. Each replaces the one that has
 /// its path. The rest stays out, since an older plan among it could be shown instead.
-pub fn add_source(files: &mut Vec<File>, picked: &[File]) -> usize {
-    let source: Vec<&File> = picked.iter().filter(|file| is_source(file)).collect();
+pub fn add_source(workspace: &mut Workspace, picked: &Opened) -> usize {
+    let source: Vec<&File> = picked.files.iter().filter(|file| is_source(file)).collect();
+    for file in &source {
+        mark(workspace, Side::After, &file.path, picked.private.contains(&file.path));
+    }
+    let files = &mut workspace.after;
     files.retain(|file| !file.is_blank() && source.iter().all(|new| new.path != file.path));
     files.extend(source.iter().map(|file| File::new(&file.path, editor_text(&file.text))));
     source.len()

@@ -11,6 +11,7 @@ pub mod losses;
 mod minimap;
 pub mod open;
 pub mod paste;
+pub mod private;
 pub mod problems;
 mod scene;
 mod sight;

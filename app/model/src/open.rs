@@ -3,6 +3,8 @@
 mod rivals;
 mod root;
 
+use std::collections::BTreeSet;
+
 use planscope_detect::Kind;
 use planscope_protocol::{File, Side, Workspace};
 use serde::Deserialize;
@@ -10,6 +12,7 @@ use serde::Deserialize;
 use crate::files::{automatic_name, editor_text, is_configuration, is_variable_file, unused_path};
 use crate::paste::repeat::is_new_version;
 use crate::paste::{Paste, Placed, Target, output};
+use crate::private::mark;
 pub use rivals::{Rivals, Role};
 
 /// What `app/files/arrival.ts` makes of files, a folder or a zip.
@@ -19,6 +22,8 @@ pub struct Opened {
     /// The root module or template, if the files are all of one. Otherwise each stands by itself.
     pub root: Option<String>,
     pub files: Vec<File>,
+    /// The paths of those that git ignores.
+    pub private: BTreeSet<String>,
     /// Files beside the root that it does not read. They are only searched for a saved plan to mention.
     pub unread: Vec<File>,
     /// Whether they came from a folder, of which a browser lists no symbolic links.
@@ -73,6 +78,7 @@ impl Opened {
     fn place_each(self, workspace: &mut Workspace, mut side: Side) -> Placed {
         let (is_alone, roles) = (self.files.len() == 1, self.roles(workspace, side));
         let (mut remarks, mut named, mut shown) = (Vec::new(), Vec::<File>::new(), None);
+        let mut marks = Vec::new();
         if let Some((kind, file)) = self.output(side) {
             // Only After can show it.
             side = Side::After;
@@ -83,8 +89,10 @@ impl Opened {
             }
         }
         for (mut file, role) in self.files.into_iter().zip(roles) {
+            let is_private = self.private.contains(&file.path);
             if let Some(paste) = by_content(&file, role, is_alone) {
                 let placed = paste.place(workspace, side, Target::Page);
+                mark(workspace, placed.side, &placed.path, is_private);
                 remarks.push(placed.message.clone());
                 shown = Some(placed);
                 continue;
@@ -93,7 +101,9 @@ impl Opened {
                 remarks.push(format!("`{}` is now `{name}`, so that it is read.", file.path));
                 file.path = name;
             }
-            named.push(File::new(unused_path(&named, &file.path), file.text));
+            file.path = unused_path(&named, &file.path);
+            marks.push((file.path.clone(), is_private));
+            named.push(file);
         }
         if let Some(first) = named.first() {
             let what =
@@ -106,6 +116,7 @@ impl Opened {
             let files = workspace.files_mut(side);
             files.retain(|old| !old.is_blank() && !is_replaced(old));
             files.extend(named);
+            marks.into_iter().for_each(|(path, is_private)| mark(workspace, side, &path, is_private));
         }
         let shown = shown.unwrap_or(Placed { side, path: String::new(), message: String::new() });
         Placed { message: remarks.join(" "), ..shown }

@@ -91,10 +91,7 @@ pub(crate) fn IndentNote() -> impl IntoView {
 fn pick_source(page: Page) {
     pick_module(page, move |picked| {
         page.replace_files(|workspace| {
-            format!(
-                "Added {} as the plan's source.",
-                counted(add_source(&mut workspace.after, picked), "file")
-            )
+            format!("Added {} as the plan's source.", counted(add_source(workspace, picked), "file"))
         });
     });
 }

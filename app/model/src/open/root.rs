@@ -1,11 +1,14 @@
 //! Places a root module, or a template, as all the files of a side.
 
+use std::collections::BTreeSet;
+
 use planscope_look::counted;
 use planscope_protocol::{File, Side, Workspace};
 
 use super::Opened;
 use crate::files::{FIRST_FILE, automatic_name, listed};
 use crate::paste::Placed;
+use crate::private::mark;
 
 pub(super) fn place(workspace: &mut Workspace, side: Side, root: &str, opened: Opened) -> Placed {
     let (states, files): (Vec<File>, Vec<File>) = opened.files.into_iter().partition(File::is_state);
@@ -22,6 +25,8 @@ pub(super) fn place(workspace: &mut Workspace, side: Side, root: &str, opened: O
     }
     let first = files.iter().find(|file| file.path == FIRST_FILE).or(files.first());
     let path = first.map(|file| file.path.clone()).unwrap_or_default();
+    let private = files.iter().filter(|file| opened.private.contains(&file.path));
+    *workspace.settings.private.files_mut(side) = private.map(|file| file.path.clone()).collect();
     *workspace.files_mut(side) = files;
     match side {
         Side::After => {
@@ -38,7 +43,8 @@ pub(super) fn place(workspace: &mut Workspace, side: Side, root: &str, opened: O
             workspace.settings.from_root.state = false;
         }
     }
-    remarks.extend(place_state(workspace, states.into_iter().find(|state| !state.is_blank())));
+    let state = states.into_iter().find(|state| !state.is_blank());
+    remarks.extend(place_state(workspace, state, &opened.private));
     Placed { side, path, message: remarks.join(" ") }
 }
 
@@ -58,7 +64,7 @@ fn select_workspace(workspace: &mut Workspace, selected: Option<String>) -> Opti
     Some(format!("The workspace is now `{}`.", settings.workspace_name.as_deref().unwrap_or("default")))
 }
 
-fn place_state(workspace: &mut Workspace, state: Option<File>) -> Option<String> {
+fn place_state(workspace: &mut Workspace, state: Option<File>, private: &BTreeSet<String>) -> Option<String> {
     let Some(state) = state else {
         let kept = workspace.before.iter().find(|file| file.is_state() && !file.is_blank())?;
         return Some(format!("It is planned against `{}`, which was in Before already.", kept.path));
@@ -67,6 +73,7 @@ fn place_state(workspace: &mut Workspace, state: Option<File>) -> Option<String>
     if workspace.before.iter().any(|file| !file.is_blank() && !file.is_state()) {
         return Some("Its state file is left out, as Before has a configuration.".into());
     }
+    mark(workspace, Side::Before, &state.path, private.contains(&state.path));
     workspace.before = vec![state];
     workspace.settings.from_root.state = true;
     Some("Its state file is on the Before side.".into())

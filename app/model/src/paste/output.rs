@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use planscope_detect::{Kind, detect, is_configuration, transcript};
-use planscope_protocol::{File, Settings, Side, Workspace};
+use planscope_protocol::{File, Private, Settings, Side, Workspace};
 
 use super::outline::{is_name_character, keys};
 use super::{Paste, Placed, Target};
 use crate::imported::is_source;
+use crate::private::drop_stale_marks;
 
 /// The file name for each kind, and what it is called.
 const KINDS: [(Kind, &str, &str); 7] = [
@@ -32,14 +33,22 @@ fn is_output(file: &File) -> bool {
 /// Whether `workspace` has more than an earlier output and the source of this one.
 pub(crate) fn stands_alone(workspace: &Workspace, kind: Kind, text: &str, target: Target<'_>) -> bool {
     let others = workspace.after.iter().filter(|file| !file.is_blank() && !is_output(file));
-    workspace.settings != Settings::default()
+    workspace.settings != marks_of_after(workspace)
         || !workspace.before.iter().all(File::is_blank)
         || others.count() > source(workspace, kind, text, target).len()
 }
 
 /// Leaves only the output's source, so that no state, value or option of earlier work is shared with it.
 pub(crate) fn keep_only_source(workspace: &mut Workspace, kind: Kind, text: &str, target: Target<'_>) {
-    *workspace = Workspace { after: source(workspace, kind, text, target), ..Workspace::default() };
+    let after = source(workspace, kind, text, target);
+    *workspace = Workspace { after, before: Vec::new(), settings: marks_of_after(workspace) };
+    drop_stale_marks(workspace);
+}
+
+/// Settings that only say which of After's files are private.
+fn marks_of_after(workspace: &Workspace) -> Settings {
+    let private = Private { files: workspace.settings.private.files.clone(), ..Private::default() };
+    Settings { private, ..Settings::default() }
 }
 
 /// After's configuration, if the output is a Terraform plan that names one of its resources or modules.

@@ -1,5 +1,6 @@
 use planscope_page_model::imported::{add_source, indented, is_one_long_line};
-use planscope_protocol::File;
+use planscope_page_model::open::Opened;
+use planscope_protocol::{File, Workspace};
 
 #[test]
 fn indenting_changes_only_the_space_between_tokens() {
@@ -12,8 +13,9 @@ fn indenting_changes_only_the_space_between_tokens() {
 
 #[test]
 fn the_source_goes_beside_the_plan() {
-    let mut files =
-        vec![File::new("plan.json", "{}"), File::new("main.tf", "old"), File::new("empty.tf", "")];
-    assert_eq!(add_source(&mut files, &[File::new("main.tf", "new"), File::new("plan.json", "older")]), 1);
-    assert_eq!(files, [File::new("plan.json", "{}"), File::new("main.tf", "new")]);
+    let after = vec![File::new("plan.json", "{}"), File::new("main.tf", "old"), File::new("empty.tf", "")];
+    let mut workspace = Workspace { after, ..Workspace::default() };
+    let files = vec![File::new("main.tf", "new"), File::new("plan.json", "older")];
+    assert_eq!(add_source(&mut workspace, &Opened { files, ..Opened::default() }), 1);
+    assert_eq!(workspace.after, [File::new("plan.json", "{}"), File::new("main.tf", "new")]);
 }

@@ -6,5 +6,6 @@ mod large;
 mod lessons;
 mod opening;
 mod pasting;
+mod private;
 mod real_plans;
 mod stacks;

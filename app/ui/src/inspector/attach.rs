@@ -5,6 +5,7 @@ use leptos::task::spawn_local;
 use planscope_look::counted;
 use planscope_page_model::attach::{attach, folder_for, is_needed};
 use planscope_page_model::files::{FIRST_FILE, is_configuration};
+use planscope_page_model::open::Opened;
 use planscope_protocol::{File, Side};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -22,7 +23,7 @@ pub(super) fn attach_buttons(page: Page, address: &str) -> AnyView {
     let folder = StoredValue::new(folder_for(address));
     let pick = move |_| {
         let folder = folder.get_value();
-        pick_module(page, move |picked| attach_picked(page, &folder, picked));
+        pick_module(page, move |picked| attach_picked(page, &folder, &picked.files));
     };
     let paste = move |_| {
         open_for_pasting(page, &format!("{}/{FIRST_FILE}", folder.get_value()));
@@ -49,18 +50,18 @@ pub(crate) fn open_for_pasting(page: Page, path: &str) {
 }
 
 /// Asks for a module's folder, and passes on the files that planning needs.
-pub(crate) fn pick_module(page: Page, then: impl FnOnce(&[File]) + 'static) {
+pub(crate) fn pick_module(page: Page, then: impl FnOnce(&Opened) + 'static) {
     let is_wanted = Closure::<dyn Fn(String) -> bool>::new(|path: String| is_needed(&path));
     let picking = pick_folder(is_wanted.into_js_value());
     spawn_local(async move {
-        let picked: Vec<File> = match JsFuture::from(picking).await.map(|json| json.as_string()) {
+        let picked: Opened = match JsFuture::from(picking).await.map(|json| json.as_string()) {
             Ok(Some(json)) => serde_json::from_str(&json).unwrap_or_default(),
             Ok(None) => return,
             Err(_) => {
                 return page.notices.warn("The folder could not be read. Try again, or paste its files.");
             }
         };
-        match picked.iter().any(|file| !file.path.contains('/') && is_configuration(file)) {
+        match picked.files.iter().any(|file| !file.path.contains('/') && is_configuration(file)) {
             true => then(&picked),
             false => page
                 .notices
@@ -71,7 +72,7 @@ pub(crate) fn pick_module(page: Page, then: impl FnOnce(&[File]) + 'static) {
 
 fn attach_picked(page: Page, folder: &str, picked: &[File]) {
     page.replace_files(|workspace| {
-        attach(&mut workspace.after, folder, picked);
+        attach(workspace, folder, picked);
         format!("Attached {} in `{folder}`.", counted(picked.len(), "file"))
     });
     page.document.select(None);

@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 use leptos::{ev, html};
-use planscope_page_model::files::{renamed_path, unused_path};
+use planscope_page_model::files::{self, renamed_path, unused_path};
 use planscope_protocol::{File, Severity};
 
 use super::unread::unread_file;
@@ -130,11 +130,8 @@ pub(super) fn rename(page: Page, old: &str, typed: &str) {
         Ok(new) if new == old => {}
         Ok(new) => {
             let previous = document.workspace.get_untracked();
-            let has_text = document.edit_files(|files| {
-                let file = files.iter_mut().find(|file| file.path == old)?;
-                file.path.clone_from(&new);
-                Some(!file.is_blank())
-            });
+            let has_text =
+                document.edit(|workspace| Some(!files::rename(workspace, side, old, &new)?.is_blank()));
             // Naming a tab that was just added is no news.
             if has_text == Some(true) {
                 page.notices.tell(format!("Renamed `{old}` to `{new}`."), Some(previous));

@@ -1,5 +1,6 @@
 use leptos::prelude::*;
 use planscope_page_model::files::{keep_a_file_on_each_side, prepare};
+use planscope_page_model::private::{drop_stale_marks, set_by_hand};
 use planscope_protocol::link::{Link, Position};
 use planscope_protocol::{File, Lesson, Place, Settings, Side, ViewState, Workspace};
 
@@ -111,12 +112,13 @@ impl Document {
         self.origin.set(Origin::Edited);
         let mut workspace = self.workspace.write();
         let result = change(&mut workspace);
+        drop_stale_marks(&mut workspace);
         keep_a_file_on_each_side(&mut workspace);
         result
     }
 
     pub(crate) fn edit_settings(self, change: impl FnOnce(&mut Settings)) {
-        self.edit(|workspace| change(&mut workspace.settings));
+        self.edit(|workspace| set_by_hand(&mut workspace.settings, change));
     }
 
     /// Changes the files of the side on show.
