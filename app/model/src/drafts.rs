@@ -6,8 +6,6 @@
 
 mod loss;
 
-use std::cmp::Reverse;
-
 use planscope_protocol::Workspace;
 use planscope_protocol::link::{Link, LinkError};
 use serde::{Deserialize, Serialize};
@@ -223,8 +221,8 @@ fn was_replaced(store: &impl Store, keys: &Keys, key: &str) -> bool {
     versions().is_some_and(|(old, new)| loss::is_replaced(&old, &new))
 }
 
-/// Earlier versions give way, but only if that is sure to make room. The oldest go first, except that those
-/// which other work replaced go last, the largest first.
+/// Earlier versions give way, but only if that is sure to make room. The oldest go first, except that
+/// the last copy of a much shorter text goes last: it would free little.
 fn set_in_place_of_history<S: Store>(
     store: &S,
     keys: &Keys,
@@ -240,7 +238,7 @@ fn set_in_place_of_history<S: Store>(
     if earlier.iter().map(|key| size(key)).sum::<usize>() + size(key) < key.len() + needed {
         return None;
     }
-    earlier.sort_by_cached_key(|key| was_replaced(store, keys, key).then(|| Reverse(size(key))));
+    earlier.sort_by_cached_key(|key| 4 * size(key) < needed && was_replaced(store, keys, key));
     earlier.into_iter().find_map(|old| {
         store.remove(old);
         store.set(key, json).then_some(())

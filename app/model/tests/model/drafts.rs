@@ -139,12 +139,13 @@ fn text_that_other_work_replaced_leaves_the_history_as_a_draft() {
 
 #[test]
 fn short_text_that_was_replaced_outlasts_large_versions_in_a_full_store() {
-    let store = Memory::new(9_000);
+    let store = Memory::new(90_000);
     let first = store.write(None, &block("typed"), 0.0);
-    let pastes = ["a", "b", "c", "d", "e", "f"].map(|letter| letter.repeat(2_000));
+    let pastes = ["a", "b", "c", "d", "e", "f"].map(|letter| letter.repeat(20_000));
     pastes.iter().fold(first, |own, text| store.write(own.as_ref(), text, 1.0));
     let kept = store.texts().concat();
-    assert!(kept.contains(&block("typed")) && kept.contains(&pastes[5]) && !kept.contains(&pastes[0]));
+    assert!(kept.contains(&block("typed")));
+    assert_eq!(pastes.map(|text| kept.contains(&text)), [false, false, true, true, true, true]);
 }
 
 #[test]
