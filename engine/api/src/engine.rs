@@ -9,12 +9,10 @@ use planscope_providers::{Catalog, PackError};
 use planscope_terraform::Memory;
 use rustc_hash::FxHashMap;
 
-use crate::imported::import_workspace;
 use crate::places::Places;
-use crate::planning::{apply_workspace, have_same_prior, in_memory, plan_workspace};
+use crate::planning::{Packs, apply_workspace, have_same_prior, in_memory};
 use crate::present::{Presenter, Ranks};
 use crate::scene::Scene;
-use crate::stack::plan_stack;
 
 /// Answers the page's requests.
 ///
@@ -71,12 +69,9 @@ impl Engine {
             self.memory = Memory::default();
         }
         self.last.take_if(|last| last.workspace != request.workspace);
+        let packs = Packs { catalog: &self.catalog, schemas: self.schemas.as_ref() };
         let Planned { plan, places, applied, moves, scene, .. } = self.last.get_or_insert_with(|| {
-            let stack = || self.schemas.as_ref().and_then(|schemas| plan_stack(&request.workspace, schemas));
-            let plan =
-                import_workspace(&request.workspace, &self.catalog).or_else(stack).unwrap_or_else(|| {
-                    plan_workspace(&request.workspace, &self.catalog, &mut self.memory, on_phase)
-                });
+            let plan = packs.plan_in(&request.workspace, &mut self.memory, on_phase);
             Planned {
                 workspace: request.workspace.clone(),
                 places: Places::new(&plan.sources),
@@ -121,11 +116,13 @@ impl Engine {
                 Reply::View(Box::new(view))
             }
             Query::Export(export) => {
-                let inputs = || crate::export::files_read(&request.workspace, plan, &self.catalog);
-                Reply::Export(crate::export(plan, inputs, &request.view, export))
+                let inputs = || request.workspace.clone();
+                Reply::Export(crate::export::export_with(packs, plan, inputs, &request.view, export).text)
             }
             Query::Details { node } => Reply::Details(presenter.details(&explainer, node).map(Box::new)),
-            Query::Secrets => Reply::Secrets(Box::new(crate::redact(&request.workspace, plan))),
+            Query::Share { also } => {
+                Reply::Shared(Box::new(crate::share::share_with(packs, &request.workspace, plan, also)))
+            }
             Query::Grade(attempt) => Reply::Grade(presenter.grade(attempt)),
             Query::Lookup(lookup) => Reply::Found(Box::new(presenter.look_up(lookup))),
             Query::Inquiry(inquiry) => Reply::Insight(Box::new(presenter.insight(&explainer, inquiry))),

@@ -13,12 +13,14 @@ mod places;
 mod planning;
 mod present;
 mod scene;
-mod secrets;
+mod share;
 mod stack;
 mod teach;
 mod unread;
 
 pub use engine::Engine;
+pub use export::Exported;
+#[cfg(feature = "embedded-packs")]
 pub use export::export;
 #[cfg(feature = "embedded-packs")]
 pub use imported::{import, import_changes};
@@ -29,6 +31,7 @@ pub use planscope_plan::{Mode, Plan};
 pub use planscope_providers::PackError;
 pub use planscope_terraform::{Flavor, Options, Prior, VariableArgument, flavor_of};
 pub use present::fingerprint;
-pub use secrets::redact;
+#[cfg(feature = "embedded-packs")]
+pub use share::share;
 #[cfg(feature = "embedded-packs")]
 pub use stack::change_set;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use planscope_cloudformation::Schemas;
 use planscope_plan::{Applied, Mode, Plan};
 use planscope_protocol::{self as protocol, File, Phase, Settings, Workspace};
 use planscope_providers::Catalog;
@@ -10,13 +11,50 @@ use planscope_terraform::{
     Flavor, Inputs, Memory, Options, Prior, Session, Stage, VariableArgument, Withheld,
 };
 
+use crate::imported::import_workspace;
+use crate::stack::plan_stack;
+
 /// Plans `files` with every provider pack that ships. Problems are in the plan's diagnostics.
 #[cfg(feature = "embedded-packs")]
 pub fn plan(files: &dyn planscope_syntax::Files, prior: Prior<'_>, options: &Options) -> Plan {
     planscope_terraform::plan(&Inputs { files, prior, catalog: &Catalog::embedded(), options })
 }
 
-pub(crate) fn plan_workspace(
+/// The schemas that a plan is made with.
+#[derive(Clone, Copy)]
+pub(crate) struct Packs<'a> {
+    pub(crate) catalog: &'a Catalog,
+    /// CloudFormation's, which only a stack needs.
+    pub(crate) schemas: Option<&'a Schemas>,
+}
+
+impl Packs<'_> {
+    /// Plans a workspace of any kind.
+    pub(crate) fn plan(self, workspace: &Workspace) -> Plan {
+        self.plan_in(workspace, &mut Memory::default(), &|_| {})
+    }
+
+    pub(crate) fn plan_in(
+        self,
+        workspace: &Workspace,
+        memory: &mut Memory,
+        on_phase: &dyn Fn(Phase),
+    ) -> Plan {
+        import_workspace(workspace, self.catalog)
+            .or_else(|| plan_stack(workspace, self.schemas?))
+            .unwrap_or_else(|| plan_workspace(workspace, self.catalog, memory, on_phase))
+    }
+}
+
+/// Calls `run` with the packs that ship, of those that `plan` needs.
+#[cfg(feature = "embedded-packs")]
+pub(crate) fn with_embedded_packs<T>(plan: &Plan, run: impl FnOnce(Packs<'_>) -> T) -> T {
+    let schemas =
+        plan.stack.as_ref().and_then(|_| Schemas::from_pack(planscope_providers::CLOUDFORMATION_PACK));
+    run(Packs { catalog: &Catalog::embedded(), schemas: schemas.as_ref() })
+}
+
+fn plan_workspace(
     workspace: &Workspace,
     catalog: &Catalog,
     memory: &mut Memory,
@@ -48,11 +86,7 @@ pub(crate) fn have_same_prior(a: &Workspace, b: &Workspace) -> bool {
     a.before == b.before && a.shared_attachments().eq(b.shared_attachments())
 }
 
-pub(crate) fn with_inputs<T>(
-    workspace: &Workspace,
-    catalog: &Catalog,
-    run: impl FnOnce(&Inputs<'_>) -> T,
-) -> T {
+fn with_inputs<T>(workspace: &Workspace, catalog: &Catalog, run: impl FnOnce(&Inputs<'_>) -> T) -> T {
     let before;
     let prior = match workspace.prior() {
         protocol::Prior::Nothing => Prior::Nothing,

@@ -181,7 +181,7 @@ pub(crate) struct LinkArgs {
     /// Where the page is served
     #[arg(long, value_name = "URL", env = "PLANSCOPE_BASE_URL", default_value = crate::export::LOCAL_PAGE)]
     pub(crate) base: String,
-    /// Keep likely secrets, which are otherwise left out
+    /// Keep everything: likely secrets, values from the environment, files that git ignores, and the whole state
     #[arg(long)]
     pub(crate) include_secrets: bool,
     /// Print a workspace file, which the page opens, in place of a link. It may be of any size

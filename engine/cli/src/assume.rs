@@ -11,18 +11,35 @@ use planscope_value::Quoted;
 use crate::failure::Failure;
 use crate::file::read_file;
 
-/// Each key with the text of an HCL expression. A later file wins.
-pub(crate) fn read_assumptions(paths: &[PathBuf]) -> Result<BTreeMap<String, String>, Failure> {
-    let files = paths.iter().map(|path| read_entries(path)).collect::<Result<Vec<_>, _>>()?;
-    Ok(files.into_iter().flatten().collect())
+/// Where a file was read from, and the keys that it sets.
+pub(crate) type AssumptionFile = (PathBuf, Vec<String>);
+
+/// Each key with the text of an HCL expression.
+pub(crate) struct Assumed {
+    pub(crate) after: BTreeMap<String, String>,
+    /// `None` keeps the stand-in.
+    pub(crate) before: BTreeMap<String, Option<String>>,
+    pub(crate) files: Vec<AssumptionFile>,
 }
 
-/// The same for Before, where `null` keeps the stand-in.
-pub(crate) fn read_before_assumptions(
-    paths: &[PathBuf],
-) -> Result<BTreeMap<String, Option<String>>, Failure> {
-    let entries = read_assumptions(paths)?.into_iter();
-    Ok(entries.map(|(key, text)| (key, Some(text).filter(|text| text != "null"))).collect())
+impl Assumed {
+    /// A later file wins.
+    pub(crate) fn read(after: &[PathBuf], before: &[PathBuf]) -> Result<Self, Failure> {
+        let mut files = Vec::new();
+        let mut read_all = |paths: &[PathBuf]| -> Result<BTreeMap<String, String>, Failure> {
+            let mut all = BTreeMap::new();
+            for path in paths {
+                let entries = read_entries(path)?;
+                files.push((path.clone(), entries.iter().map(|(key, _)| key.clone()).collect()));
+                all.extend(entries);
+            }
+            Ok(all)
+        };
+        let (after, before) = (read_all(after)?, read_all(before)?);
+        let before =
+            before.into_iter().map(|(key, text)| (key, Some(text).filter(|text| text != "null"))).collect();
+        Ok(Self { after, before, files })
+    }
 }
 
 fn read_entries(path: &Path) -> Result<Vec<(String, String)>, Failure> {

@@ -45,7 +45,7 @@ pub(crate) fn plan(args: &PlanArgs) -> Result<Outcome, Failure> {
         }
     };
     let plan = workspace.plan(Purpose::Plan { generates_config: generated.is_some() })?;
-    let inputs = || crate::link::pack(&workspace, &plan);
+    let inputs = |is_shared| crate::packing::pack(&workspace, &plan, is_shared);
     let exported = |format| args.export.print(&plan, format, inputs, workspace.options.invoke.is_empty());
     print_plan(&plan, args.format(), args.verbose, exported)?;
     if args.format() != PlanFormat::Jsonl {

@@ -1,11 +1,12 @@
 //! The formats that the page exports too, for every command that has a plan to show.
 
 use clap::{Args, ValueEnum};
+use planscope_api::Exported;
 use planscope_plan::Plan;
 use planscope_protocol::{self as protocol, Export, ExportFormat, ViewState, Workspace};
 
 use crate::failure::Failure;
-use crate::{commands, report};
+use crate::{commands, link};
 
 pub(crate) const LOCAL_PAGE: &str = "http://127.0.0.1:8080/";
 const HEADING: &str = "Pictures and reports";
@@ -27,10 +28,10 @@ pub(crate) struct PictureArgs {
 pub(crate) struct ExportArgs {
     #[command(flatten)]
     picture: PictureArgs,
-    /// Where the page is served, for the link in Markdown and HTML
-    #[arg(long, value_name = "URL", env = "PLANSCOPE_BASE_URL", default_value = LOCAL_PAGE, help_heading = HEADING)]
-    base: String,
-    /// Leave out the link, which holds the files that the plan read, less their likely secrets
+    /// Where the page is served. Markdown and HTML then link to it, and the link holds the files of the plan
+    #[arg(long, value_name = "URL", env = "PLANSCOPE_BASE_URL", help_heading = HEADING)]
+    base: Option<String>,
+    /// Leave out the link, although PLANSCOPE_BASE_URL is set
     #[arg(long, help_heading = HEADING)]
     no_link: bool,
 }
@@ -64,33 +65,32 @@ impl PictureArgs {
             Direction::Right => protocol::Direction::Right,
         };
         let export = Export { dark: self.theme == Theme::Dark, ..export };
-        let text = planscope_api::export(
+        let Exported { text, shared } = planscope_api::export(
             plan,
             inputs,
             &ViewState { direction, unfolded: self.unfold, ..state },
             &export,
         );
+        shared.iter().for_each(|shared| {
+            link::print_account(shared, "planscope link --include-secrets keeps everything.")
+        });
         commands::print(|out| out.write_all(text.as_bytes()))
     }
 }
 
 impl ExportArgs {
-    /// `can_link` is false if the page could not make the same plan from `inputs`.
+    /// `inputs` is told whether a link is made of them. `can_link` is false if the page could not make the same plan.
     pub(crate) fn print(
         &self,
         plan: &Plan,
         format: ExportFormat,
-        inputs: impl FnOnce() -> Workspace,
+        inputs: impl FnOnce(bool) -> Workspace,
         can_link: bool,
     ) -> Result<(), Failure> {
-        let base = if self.base.trim().is_empty() { LOCAL_PAGE } else { &self.base };
-        let has_link = format.is_report() && can_link && !self.no_link;
-        if has_link && base == LOCAL_PAGE {
-            report::print_note(&format!(
-                "The link leads to {LOCAL_PAGE}. Name your page with --base, or leave the link out with --no-link."
-            ));
-        }
-        let export = Export { format, base_url: has_link.then(|| base.to_owned()), ..Export::default() };
-        self.picture.print_export(plan, inputs, ViewState::default(), export)
+        // A workflow passes an empty value for a variable that is not set.
+        let base_url = self.base.clone().filter(|base| !base.trim().is_empty() && can_link && !self.no_link);
+        let is_shared = base_url.is_some();
+        let export = Export { format, base_url, ..Export::default() };
+        self.picture.print_export(plan, || inputs(is_shared), ViewState::default(), export)
     }
 }

@@ -32,7 +32,7 @@ pub(crate) fn print(failure: &Failure, arguments: &[OsString]) {
     };
     let plan = Plan { tool, diagnostics: vec![(*failure.0).clone()], ..Plan::default() };
     let export = Export { format, base_url: None, ..Export::default() };
-    let text = planscope_api::export(&plan, Workspace::default, &ViewState::default(), &export);
+    let text = planscope_api::export(&plan, Workspace::default, &ViewState::default(), &export).text;
     // Standard error has the failure too.
     let _ = commands::print(|out| out.write_all(text.as_bytes()));
 }

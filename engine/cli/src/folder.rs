@@ -22,8 +22,8 @@ pub(crate) struct Folder {
     /// The name of its only file, if that is piped in or stands for a deleted module. The disk is then not read.
     only_file: Option<String>,
     is_deleted: bool,
-    /// Files that flags name, which may lie anywhere or be pipes.
-    supplied: BTreeMap<String, Vec<u8>>,
+    /// Files that flags name, which may lie anywhere or be pipes. Each has the place that the flag names.
+    supplied: BTreeMap<String, (Vec<u8>, Option<PathBuf>)>,
     read: RefCell<BTreeMap<String, Vec<u8>>>,
     /// The first file that is there and could not be read. The engine takes such a file for absent.
     unreadable: RefCell<Option<Failure>>,
@@ -52,14 +52,14 @@ impl Folder {
                 .with_hint("Check the command before the pipe."));
         }
         let (mut folder, name) = (Self::new(Path::new("."), None), stdin::name_for(bytes, "tf"));
-        folder.supply(&name, bytes);
+        folder.supply(&name, bytes, None);
         Ok(Self { only_file: Some(name), ..folder })
     }
 
     /// A module that declares nothing. It has a file all the same, since the engine refuses a folder with none.
     pub(crate) fn deleted(root: &Path) -> Self {
         let (mut folder, name) = (Self::new(root, None), "deleted.tf");
-        folder.supply(name, b"# This module was deleted.\n");
+        folder.supply(name, b"# This module was deleted.\n", None);
         Self { only_file: Some(name.into()), is_deleted: true, ..folder }
     }
 
@@ -97,8 +97,27 @@ impl Folder {
         &self.root
     }
 
-    pub(crate) fn supply(&mut self, path: &str, bytes: &[u8]) {
-        self.supplied.insert(path.to_owned(), bytes.to_vec());
+    /// The root on disk or, for a commit, the top of its working tree.
+    pub(crate) fn place(&self) -> &Path {
+        self.commit.as_ref().map_or(&self.root, |commit| commit.top())
+    }
+
+    pub(crate) fn supply(&mut self, path: &str, bytes: &[u8], location: Option<&Path>) {
+        self.supplied.insert(path.to_owned(), (bytes.to_vec(), location.map(Path::to_owned)));
+    }
+
+    /// Where a file was read from. `None` if it is not on disk.
+    pub(crate) fn location(&self, path: &str) -> Option<PathBuf> {
+        match self.supplied.get(path) {
+            Some((_, location)) => location.clone(),
+            None => {
+                if let Found::OnDisk(location) = self.find(path) {
+                    Some(location)
+                } else {
+                    None
+                }
+            }
+        }
     }
 
     /// Fails if the plan was made without a file that it should have had.
@@ -190,7 +209,7 @@ impl Files for Folder {
         if let Some(bytes) = known {
             return Some(Cow::Owned(bytes));
         }
-        let bytes = self.supplied.get(path).cloned().or_else(|| self.load(path))?;
+        let bytes = self.supplied.get(path).map(|(bytes, _)| bytes.clone()).or_else(|| self.load(path))?;
         self.read.borrow_mut().insert(path.to_owned(), bytes.clone());
         Some(Cow::Owned(bytes))
     }

@@ -4,15 +4,16 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use planscope_plan::Plan;
-use planscope_protocol::{File, Workspace};
+use planscope_protocol::{self as protocol, File, Settings, Workspace};
 use planscope_syntax::{Files, Source};
 
 use crate::args::{Inputs, PlanFormat};
 use crate::failure::Failure;
 use crate::file::read_text;
 use crate::folder::Folder;
+use crate::packing::Packer;
 use crate::stack::StackArgs;
-use crate::{Outcome, commands, link, report, stdin};
+use crate::{Outcome, commands, report, stdin};
 
 #[derive(Debug, Args)]
 pub(crate) struct ShowArgs {
@@ -54,7 +55,8 @@ pub(crate) fn show(args: &ShowArgs) -> Result<Outcome, Failure> {
         }
         (_, source) => Imported::new(&args.file, text, source.as_deref())?,
     };
-    let exported = |format| args.export.print(&imported.plan, format, || imported.workspace(), true);
+    let exported =
+        |format| args.export.print(&imported.plan, format, |is_shared| imported.workspace(is_shared), true);
     commands::print_plan(&imported.plan, args.format(), false, exported)?;
     if args.format() != PlanFormat::Jsonl {
         report::print_diagnostics(&imported.plan, |source| imported.locate(source));
@@ -109,12 +111,21 @@ impl Imported {
     }
 
     /// The same for the page, which looks for the plan among the top-level files.
-    pub(crate) fn workspace(&self) -> Workspace {
+    pub(crate) fn workspace(&self, is_shared: bool) -> Workspace {
         let file = self.file().map(|file| {
             let name = Path::new(file.path.as_str()).file_name().unwrap_or_default();
             File::new(name.to_string_lossy(), file.text())
         });
-        let source = self.source.iter().flat_map(|folder| link::files_read(folder, &[]));
-        Workspace { after: file.into_iter().chain(source).collect(), ..Workspace::default() }
+        let mut packer = Packer::new(is_shared);
+        let source = self
+            .source
+            .iter()
+            .flat_map(|folder| packer.files_read(protocol::Side::After, folder, &[], &self.plan));
+        let after = file.into_iter().chain(source).collect();
+        Workspace {
+            after,
+            before: Vec::new(),
+            settings: Settings { private: packer.private, ..Settings::default() },
+        }
     }
 }

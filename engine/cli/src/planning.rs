@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use planscope_api::{Flavor, Mode, Options, Plan, Prior};
+use planscope_api::{Flavor, Mode, Options, Plan, Prior, VariableArgument};
 use planscope_explain::Explainer;
 use planscope_syntax::{Side, Source, decode_text};
 
 use crate::args;
-use crate::assume::{read_assumptions, read_before_assumptions};
+use crate::assume::{Assumed, AssumptionFile};
 use crate::environment::{self, DefaultFlags};
 use crate::failure::Failure;
 use crate::folder::Folder;
@@ -29,6 +29,9 @@ pub(crate) struct Workspace {
     pub(crate) options: Options,
     /// Whether the environment asks for `--detailed-exitcode`.
     pub(crate) detailed_exitcode: bool,
+    /// Those of the options' variables that `TF_CLI_ARGS` gave.
+    pub(crate) variables_from_environment: Vec<VariableArgument>,
+    pub(crate) assumption_files: Vec<AssumptionFile>,
 }
 
 impl Workspace {
@@ -38,10 +41,18 @@ impl Workspace {
         let defaults = DefaultFlags::read(inputs.real_command, root)?;
         let (after, existing) = sides::open(inputs, piped, defaults.state.as_deref())?;
         let options = options(inputs, &defaults, after.root())?;
-        let mut workspace = Self { after, existing, options, detailed_exitcode: defaults.detailed_exitcode };
-        for variable in defaults.variables.iter().chain(&inputs.variables) {
-            workspace.add_variable(variable, &inputs.dir)?;
-        }
+        let assumed = Assumed::read(&inputs.assume, &inputs.before_assume)?;
+        let mut workspace = Self {
+            after,
+            existing,
+            options: Options { assumed: assumed.after, before_assumed: assumed.before, ..options },
+            detailed_exitcode: defaults.detailed_exitcode,
+            variables_from_environment: Vec::new(),
+            assumption_files: assumed.files,
+        };
+        defaults.variables.iter().try_for_each(|variable| workspace.add_variable(variable, &inputs.dir))?;
+        workspace.variables_from_environment = workspace.options.variables.clone();
+        inputs.variables.iter().try_for_each(|variable| workspace.add_variable(variable, &inputs.dir))?;
         inputs.before_variables.iter().try_for_each(|variable| workspace.add_before_variable(variable))?;
         // A commit is the same root module, and so was applied with the same flags.
         if workspace.existing.folder().is_some_and(Folder::is_commit) {
@@ -136,8 +147,6 @@ fn options(inputs: &args::Inputs, defaults: &DefaultFlags, root: &Path) -> Resul
         targets: [&defaults.targets[..], &inputs.target].concat(),
         excludes: [&defaults.excludes[..], &inputs.exclude].concat(),
         invoke: defaults.invoke.iter().chain(&inputs.invoke).cloned().collect(),
-        assumed: read_assumptions(&inputs.assume)?,
-        before_assumed: read_before_assumptions(&inputs.before_assume)?,
         strict: inputs.strict,
         ..Options::default()
     })

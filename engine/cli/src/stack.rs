@@ -8,13 +8,14 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use planscope_api::cloudformation::Options;
 use planscope_export as export;
-use planscope_plan::{BlindSpotKind, Plan, StackBlindSpot};
+use planscope_plan::Plan;
 use planscope_protocol::{self as protocol, ExportFormat, File, Settings, StackSettings};
 
 use self::submission::{Submission, text_file};
 use crate::args::Inputs;
-use crate::assume::{read_assumptions, read_before_assumptions};
+use crate::assume::{Assumed, AssumptionFile};
 use crate::failure::Failure;
+use crate::packing::Packer;
 use crate::{Outcome, commands, report};
 
 #[derive(Debug, Args)]
@@ -111,7 +112,8 @@ pub(crate) fn change_set(args: &ChangeSetArgs) -> Result<Outcome, Failure> {
         args.strict,
     )?;
     let plan = stack.plan(Options { property_values: args.include_property_values, ..stack.options.clone() });
-    let exported = |format| args.export.print(&plan, format, || stack.workspace(&plan), true);
+    let exported =
+        |format| args.export.print(&plan, format, |is_shared| stack.workspace(&plan, is_shared), true);
     match if args.json { Format::Json } else { args.format } {
         Format::Text => commands::print_text(&plan, args.verbose),
         Format::Json => commands::print(|out| export::write_change_set_json(&plan, out)),
@@ -131,6 +133,9 @@ pub(crate) struct Stack {
     before: Option<Submission>,
     files: Option<local_files::Pair>,
     options: Options,
+    /// Where the template lies.
+    place: PathBuf,
+    assumption_files: Vec<AssumptionFile>,
 }
 
 impl Stack {
@@ -168,7 +173,10 @@ impl Stack {
         let after = Submission::read(template, args.parameters.as_deref(), &args.parameter)?;
         let (before, files) =
             before.map(|path| after.before(place, path, args)).transpose()?.flatten().unzip();
+        let assumed = Assumed::read(assume, before_assume)?;
         Ok(Self {
+            place: place.to_owned(),
+            assumption_files: assumed.files,
             after,
             before,
             files: files.flatten(),
@@ -176,8 +184,8 @@ impl Stack {
                 region: args.region.clone(),
                 account: args.account.clone(),
                 stack_name: args.stack_name.clone(),
-                assumed: read_assumptions(assume)?,
-                before_assumed: read_before_assumptions(before_assume)?,
+                assumed: assumed.after,
+                before_assumed: assumed.before,
                 strict,
                 ..Options::default()
             },
@@ -199,13 +207,9 @@ impl Stack {
     }
 
     /// The same inputs for the page, under names that it knows. `plan` tells which local files differ.
-    pub(crate) fn workspace(&self, plan: &Plan) -> protocol::Workspace {
-        let edited_files = plan.blind_spots.iter().filter_map(|spot| match &spot.kind {
-            BlindSpotKind::Stack(StackBlindSpot::LocalFile { named, .. }) => Some(named.to_string()),
-            _ => None,
-        });
+    pub(crate) fn workspace(&self, plan: &Plan, is_shared: bool) -> protocol::Workspace {
         let stack = StackSettings {
-            edited_files: edited_files.collect(),
+            edited_files: plan.edited_local_files().collect(),
             region: self.options.region.clone(),
             account: self.options.account.clone(),
             name: self.options.stack_name.clone(),
@@ -216,10 +220,17 @@ impl Stack {
                 .map(|before| before.parameters.clone())
                 .unwrap_or_default(),
         };
+        let mut packer = Packer::new(is_shared);
+        packer.add_assumptions(&self.assumption_files, &self.place);
         protocol::Workspace {
-            after: self.after.renamed(),
-            before: self.before.as_ref().map(Submission::renamed).unwrap_or_default(),
+            after: self.after.renamed(protocol::Side::After, &self.place, &mut packer),
+            before: self
+                .before
+                .as_ref()
+                .map(|before| before.renamed(protocol::Side::Before, &self.place, &mut packer))
+                .unwrap_or_default(),
             settings: Settings {
+                private: packer.private,
                 stack,
                 assumptions: self.options.assumed.clone(),
                 before_assumptions: self.options.before_assumed.clone(),

@@ -28,10 +28,10 @@ impl Workspace {
                 if !went_with_folder {
                     let bytes = read_file(file)?;
                     path = piped_name(file, &bytes).unwrap_or(path);
-                    self.after.supply(&path, &bytes);
+                    self.after.supply(&path, &bytes, Some(file));
                     // Where Before has its own version of the file, that is what it was applied with.
                     if let Some(before) = before.filter(|_| !has_own) {
-                        before.supply(&path, &bytes);
+                        before.supply(&path, &bytes, Some(file));
                     }
                 }
                 VariableArgument::File(path)
@@ -49,7 +49,7 @@ impl Workspace {
                 let bytes = read_file(file)?;
                 let root = if before.is_commit() { self.after.root() } else { before.root() };
                 let path = piped_name(file, &bytes).unwrap_or_else(|| path_from(root, file));
-                before.supply(&path, &bytes);
+                before.supply(&path, &bytes, Some(file));
                 VariableArgument::File(path)
             }
         });

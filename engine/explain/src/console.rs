@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use ecow::EcoString;
 use planscope_plan::{NodeKind, paths};
+use planscope_secrets::{Context, masked_value};
 use planscope_syntax::{Diagnostic, Side, Span};
 use planscope_value::{Origin, Quoted, Value, View, is_identifier};
 
@@ -75,7 +76,7 @@ impl Explainer<'_> {
 
     pub(crate) fn evaluation(&self, value: &Value, most_lines: usize) -> Evaluation {
         let mut lines = Vec::new();
-        write(value, 0, ("", ""), &mut lines, most_lines);
+        write(&masked_value(value, Context::Open), 0, ("", ""), &mut lines, most_lines);
         if lines.len() > most_lines {
             lines.truncate(most_lines);
             lines.push("…".to_owned());

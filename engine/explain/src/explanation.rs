@@ -39,6 +39,8 @@ pub struct Step {
     pub span: Option<Span>,
     /// The address of what it is about.
     pub subject: Option<EcoString>,
+    /// Whether the value that it is about is a secret or goes into one, so that its source must not be quoted.
+    pub is_secret: bool,
 }
 
 impl Explanation {
@@ -76,7 +78,7 @@ impl Explanation {
 
 impl Step {
     pub(crate) fn new(text: impl Into<String>, span: impl Into<Option<Span>>) -> Self {
-        Self { text: text.into(), span: span.into(), subject: None }
+        Self { text: text.into(), span: span.into(), subject: None, is_secret: false }
     }
 
     pub(crate) fn about(self, subject: &EcoString) -> Self {

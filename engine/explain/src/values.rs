@@ -1,5 +1,6 @@
 //! Looks into values without opening what is secret.
 
+use planscope_secrets::{Context, masked_value};
 use planscope_value::{Origin, Path, Step, Value, View};
 
 /// A longer value is left to the diff.
@@ -10,7 +11,7 @@ const MOST_PLACES: usize = 512;
 pub(crate) fn quoted(value: &Value) -> Option<String> {
     let marks = value.deep_marks();
     let is_plain = value.is_wholly_known() && !marks.is_secret() && marks.assumptions().is_empty();
-    let text = (is_plain && value.weight() < 2048).then(|| value.to_string())?;
+    let text = (is_plain && value.weight() < 2048).then(|| masked_value(value, Context::Open).to_string())?;
     (text.len() <= LONGEST_QUOTE && !text.contains('`')).then(|| format!("`{text}`"))
 }
 

@@ -1,20 +1,16 @@
-//! Source text that is safe to quote in a diagnostic.
+//! Source text and messages that are safe to show in a diagnostic.
 
-use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
-use planscope_plan::{ImportFormat, Plan};
-use planscope_syntax::hcl::{self, Body, ExprKind};
-use planscope_syntax::json::{self, Kind, Node};
-use planscope_syntax::{Diagnostic, FileId, Source, Span};
-
-const SECRET_ARGUMENTS: [&str; 2] = ["sensitive", "ephemeral"];
+use planscope_plan::{ImportFormat, Plan, SourceSurvey};
+use planscope_secrets::Role;
+use planscope_syntax::{Diagnostic, FileId, Source, Span, hcl};
 
 /// The files that a plan's diagnostics point into, with each possible secret starred out.
 ///
 /// An error often means that a value never got its sensitive mark, so this goes by the text alone.
 /// Every byte keeps its offset.
+#[derive(Default)]
 pub struct Excerpts {
     files: BTreeMap<FileId, Excerpt>,
     diagnostics: Vec<Diagnostic>,
@@ -33,30 +29,30 @@ impl Excerpts {
         });
         let mut cited: BTreeSet<FileId> = spans.map(|span| span.file).collect();
         cited.retain(|&file| !holds_values(plan, file));
-        let variables = OnceCell::new();
-        let excerpt = |file, source: &Source| {
-            if let Some(stack) = &plan.stack {
-                let hidden = stack.secrets.iter().filter(|span| span.file == file).map(|span| span.range());
-                return Excerpt {
-                    text: starred(source.text(), covers(source, hidden.collect())),
-                    blocks: Vec::new(),
-                };
-            }
-            if is_configuration(source) {
-                return configuration_excerpt(file, source);
-            }
-            let text = match variables.get_or_init(|| Variables::declared_in(plan)) {
-                _ if is_state(source) => starred(source.text(), |_| true),
-                variables if variables.any_secret && !is_template(source) => {
-                    variables.starred_values(file, source)
-                }
-                _ => source.text().into(),
-            };
-            Excerpt { text, blocks: Vec::new() }
+        if cited.is_empty() {
+            return Self { diagnostics: plan.diagnostics.clone(), ..Self::default() };
+        }
+        let SourceSurvey { survey, positions } = plan.survey_sources(&[]);
+        let excerpt = |file: FileId| {
+            let no_echo = plan.stack.iter().flat_map(|stack| &stack.secrets).filter(|span| span.file == file);
+            let text = survey.starred(*positions.get(&file)?, no_echo.map(|span| span.range()));
+            Some((file, Excerpt { text, blocks: blocks(file, plan.sources.get(file)?) }))
         };
-        let files = cited.into_iter().filter_map(|file| Some((file, excerpt(file, plan.sources.get(file)?))));
-        let mut excerpts = Self { files: files.collect(), diagnostics: Vec::new() };
-        excerpts.diagnostics = plan.diagnostics.iter().map(|it| excerpts.without_echo(plan, it)).collect();
+        let mut excerpts = Self { files: cited.into_iter().filter_map(excerpt).collect(), ..Self::default() };
+
+        let mut texts: Vec<(String, &str)> = Vec::new();
+        for diagnostic in &plan.diagnostics {
+            let hidden = diagnostic.span.map_or("", |span| excerpts.hidden_text(plan, span));
+            let messages = [&diagnostic.summary, &diagnostic.detail].into_iter().chain(&diagnostic.hint);
+            texts.extend(messages.map(|message| (message.to_string(), hidden)));
+        }
+        survey.mask_messages(&mut texts);
+        excerpts.diagnostics = plan.diagnostics.clone();
+        let messages = excerpts
+            .diagnostics
+            .iter_mut()
+            .flat_map(|it| [&mut it.summary, &mut it.detail].into_iter().chain(&mut it.hint));
+        messages.zip(texts).for_each(|(message, (masked, _))| *message = masked.into());
         excerpts
     }
 
@@ -77,26 +73,12 @@ impl Excerpts {
         excerpt.text.get(header.range())
     }
 
-    /// A message about a stray word quotes it, and the word may be a secret that lacks its quotes.
-    fn without_echo(&self, plan: &Plan, diagnostic: &Diagnostic) -> Diagnostic {
-        let mut safe = diagnostic.clone();
-        let Some(span) = diagnostic.span.filter(|span| !holds_values(plan, span.file)) else { return safe };
+    /// What is written at `span`, from its first star to its last.
+    fn hidden_text<'a>(&self, plan: &'a Plan, span: Span) -> &'a str {
+        let shown = self.text(span.file).and_then(|text| text.get(span.range())).unwrap_or_default();
         let written = plan.sources.text(span);
-        if self.text(span.file).and_then(|text| text.get(span.range())) == Some(written) {
-            return safe;
-        }
-        let is_word = |character: char| character.is_alphanumeric() || character == '_';
-        // Shorter words give little away, and would hit the message's own.
-        let secrets: BTreeSet<&str> =
-            written.split(|it| !is_word(it)).filter(|word| word.len() > 3).collect();
-        for message in [&mut safe.summary, &mut safe.detail].into_iter().chain(&mut safe.hint) {
-            let pieces = message.split_inclusive(|it| !is_word(it)).map(|piece| {
-                let word = piece.trim_end_matches(|it| !is_word(it));
-                if secrets.contains(word) { piece.replace(word, "***") } else { piece.to_owned() }
-            });
-            *message = pieces.collect::<String>().into();
-        }
-        safe
+        let stars = shown.find('*').zip(shown.rfind('*')).filter(|_| shown != written);
+        stars.and_then(|(first, last)| written.get(first..=last)).unwrap_or_default()
     }
 }
 
@@ -106,182 +88,9 @@ fn holds_values(plan: &Plan, file: FileId) -> bool {
     plan.imported.as_ref().is_some_and(|imported| imported.file == file && is_json(imported.format))
 }
 
-fn has_extension(source: &Source, extensions: &[&str]) -> bool {
-    let path = source.path.to_lowercase();
-    extensions.iter().any(|extension| path.ends_with(extension))
-}
-
-fn is_configuration(source: &Source) -> bool {
-    has_extension(source, planscope_protocol::CONFIGURATION_ENDINGS)
-}
-
-fn is_template(source: &Source) -> bool {
-    has_extension(source, &[".tftpl", ".tpl", ".tmpl"])
-}
-
-fn is_state(source: &Source) -> bool {
-    has_extension(source, &[".tfstate"])
-        || source.text().contains("\"instances\"") && source.text().contains("\"resources\"")
-}
-
-fn mentions_secrets(source: &Source) -> bool {
-    SECRET_ARGUMENTS.iter().any(|word| source.text().contains(word))
-}
-
-/// A configuration file without the defaults of its secret variables.
-fn configuration_excerpt(file: FileId, source: &Source) -> Excerpt {
-    let outline = Outline::of(file, source);
-    let secret = outline.variables.iter().filter(|variable| variable.is_secret);
-    let mut hidden: Vec<Range<usize>> =
-        secret.filter_map(|variable| variable.default).map(Span::range).collect();
-    if outline.is_broken && mentions_secrets(source) {
-        // A broken default is missing from the tree, and may have taken `sensitive` with it.
-        hidden.extend(source.text().match_indices("default").map(|(offset, word)| {
-            let start = offset + word.len();
-            start..source.text()[start..].find('\n').map_or(source.text().len(), |length| start + length)
-        }));
-    }
-    Excerpt { text: starred(source.text(), covers(source, hidden)), blocks: outline.blocks }
-}
-
-/// What the configuration says of its variables, whichever module declares them.
-struct Variables {
-    /// Whether each is secret, by name.
-    secrecy: BTreeMap<String, bool>,
-    any_secret: bool,
-}
-
-impl Variables {
-    fn declared_in(plan: &Plan) -> Self {
-        let mut all = Self { secrecy: BTreeMap::new(), any_secret: false };
-        for (file, source) in plan.sources.iter().filter(|(_, source)| is_configuration(source)) {
-            let outline = Outline::of(file, source);
-            let is_doubtful = outline.is_broken && mentions_secrets(source);
-            all.any_secret |= is_doubtful;
-            for variable in outline.variables {
-                all.any_secret |= variable.is_secret;
-                *all.secrecy.entry(variable.name).or_default() |= variable.is_secret || is_doubtful;
-            }
-        }
-        all
-    }
-
-    /// A file of values, starred out but for the names and what is given to a variable that is no secret.
-    fn starred_values(&self, file: FileId, source: &Source) -> String {
-        let text = source.text();
-        let shown = |name: &str, name_span: Span, value: Span| match self.secrecy.get(name) {
-            Some(false) => name_span.to(value).range(),
-            _ => name_span.range(),
-        };
-        let mut kept: Vec<Range<usize>> = match json::parse(text, file) {
-            Ok(root) => {
-                members(&root).map(|(name, value)| shown(&name.value, name.span, value.span)).collect()
-            }
-            Err(_) => {
-                let (body, errors) = hcl::parse_body(text, file);
-                // After an error, a value may have swallowed the next line or be a piece of a secret.
-                let attributes = body.attributes.iter().filter(|_| errors.is_empty());
-                attributes.map(|it| shown(&it.name.text, it.name.span, it.expr.span)).collect()
-            }
-        };
-        kept.extend(self.leading_names(text));
-        let is_kept = covers(source, kept);
-        starred(text, |offset| !is_kept(offset))
-    }
-
-    /// Each variable's name that starts a line, which can be found even where nothing parses.
-    fn leading_names<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Range<usize>> + 'a {
-        let mut line_end = 0;
-        text.split_inclusive('\n').filter_map(move |line| {
-            line_end += line.len();
-            let rest = line.trim_start_matches([' ', '\t', '"']);
-            let name = rest
-                .split([' ', '\t', '"', '=', ':'])
-                .next()
-                .filter(|name| self.secrecy.contains_key(*name))?;
-            Some(line_end - rest.len()..line_end - rest.len() + name.len())
-        })
-    }
-}
-
-/// The little that excerpts need to know of a configuration file.
-#[derive(Default)]
-struct Outline {
-    blocks: Vec<(Span, Span)>,
-    variables: Vec<Variable>,
-    is_broken: bool,
-}
-
-struct Variable {
-    name: String,
-    is_secret: bool,
-    default: Option<Span>,
-}
-
-impl Outline {
-    fn of(file: FileId, source: &Source) -> Self {
-        if !has_extension(source, &[".json"]) {
-            let (body, errors) = hcl::parse_body(source.text(), file);
-            let blocks = body.blocks.iter().map(|block| (block.span, block.header)).collect();
-            return Self { blocks, variables: native_variables(&body), is_broken: !errors.is_empty() };
-        }
-        match json::parse(source.text(), file) {
-            Ok(root) => Self { variables: json_variables(&root), ..Self::default() },
-            Err(_) => Self { is_broken: true, ..Self::default() },
-        }
-    }
-}
-
-fn native_variables(body: &Body) -> Vec<Variable> {
-    let variable = |block: &hcl::Block| {
-        let mut flags = SECRET_ARGUMENTS.iter().filter_map(|name| block.body.attribute(name));
-        Some(Variable {
-            name: block.labels.first()?.text.to_string(),
-            is_secret: flags.any(|flag| flag.expr.kind != ExprKind::Bool(false)),
-            default: block.body.attribute("default").map(|default| default.expr.span),
-        })
-    };
-    body.blocks_of("variable").filter_map(variable).collect()
-}
-
-fn json_variables(root: &Node) -> Vec<Variable> {
-    let declarations =
-        members(root).filter(|(kind, _)| kind.value == "variable").flat_map(|(_, all)| members(all));
-    declarations
-        .map(|(name, body)| Variable {
-            name: name.value.to_string(),
-            is_secret: members(body).any(|(name, flag)| {
-                SECRET_ARGUMENTS.contains(&name.value.as_str()) && flag.kind != Kind::Bool(false)
-            }),
-            default: members(body).find(|(name, _)| name.value == "default").map(|(_, default)| default.span),
-        })
-        .collect()
-}
-
-/// The members of an object, or of each object in an array, which is how JSON repeats blocks.
-fn members(node: &Node) -> impl Iterator<Item = &(json::Text, Node)> {
-    let nodes = if let Kind::Array(nodes) = &node.kind { nodes } else { std::slice::from_ref(node) };
-    nodes
-        .iter()
-        .flat_map(|node| if let Kind::Object(members) = &node.kind { members.as_slice() } else { &[] })
-}
-
-/// A test of whether an offset lies in one of `ranges`.
-fn covers(source: &Source, ranges: Vec<Range<usize>>) -> impl Fn(usize) -> bool {
-    let mut covered = vec![false; source.text().len()];
-    ranges.into_iter().for_each(|range| covered.get_mut(range).unwrap_or_default().fill(true));
-    move |offset| covered[offset]
-}
-
-/// Layout and punctuation stay, since a syntax error is about them.
-fn starred(text: &str, is_hidden: impl Fn(usize) -> bool) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for (offset, character) in text.char_indices() {
-        if is_hidden(offset) && !character.is_whitespace() && !"\"{}[],=:".contains(character) {
-            safe.extend(std::iter::repeat_n('*', character.len_utf8()));
-        } else {
-            safe.push(character);
-        }
-    }
-    safe
+fn blocks(file: FileId, source: &Source) -> Vec<(Span, Span)> {
+    let is_hcl =
+        Role::of_path(&source.path) == Role::Configuration && !source.path.to_lowercase().ends_with(".json");
+    let body = is_hcl.then(|| hcl::parse_body(source.text(), file).0);
+    body.iter().flat_map(|body| &body.blocks).map(|block| (block.span, block.header)).collect()
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeSet;
 use planscope_config::address::ProviderSource;
 use planscope_plan::{Caveat, Change, Plan, ProviderUse, ResourceMode};
 use planscope_providers::{Catalog, TypeKind};
-use planscope_secrets::sounds_secret;
+use planscope_secrets::{Context, conceal_copies, concealed_by_name};
 use planscope_terraform::flavor_of;
-use planscope_value::{Step, Value, conceal_copies};
+use planscope_value::Value;
 
 use crate::draft::Draft;
 
@@ -28,13 +28,7 @@ pub(crate) fn mask_by_name(draft: &mut Draft) {
             change.provider = source.to_string().into();
             sources.insert(change.provider.clone());
         }
-        mask(change, |value| {
-            value.transform(&mut |path, part| {
-                let is_secret = path.last().and_then(Step::name).is_some_and(|name| sounds_secret(name));
-                let has_content = part.as_str().is_some_and(|text| !text.is_empty()) || part.size() > Some(0);
-                (is_secret && has_content).then(|| part.clone().sensitive())
-            })
-        });
+        mask(change, |value| concealed_by_name(value, Context::Open));
     }
     let unknown = |source| ProviderUse { source, version: None, has_schema: false };
     draft.plan.providers = sources.into_iter().map(unknown).collect();
@@ -54,9 +48,8 @@ pub fn mask_by_schema(plan: &mut Plan, catalog: &Catalog) {
         for change in changes.filter(|change| change.provider == used.source) {
             let is_data = change.address.mode == ResourceMode::Data;
             let kind = if is_data { TypeKind::DataSource } else { TypeKind::Resource };
-            let resource_type = provider.resource_type(kind, &change.address.type_name);
-            if let Some(schema) = resource_type.as_ref().and_then(|it| it.schema()) {
-                mask(change, |value| schema.mark_sensitive(value));
+            if let Some(resource_type) = provider.resource_type(kind, &change.address.type_name) {
+                mask(change, |value| resource_type.mark_secrets(value));
             }
         }
     }
@@ -75,8 +68,15 @@ pub fn mask_copies(plan: &mut Plan) {
     conceal_copies(&mut objects.chain(outputs).collect::<Vec<_>>(), &declared);
 }
 
-fn mask(change: &mut Change, masked: impl Fn(&Value) -> Value) {
-    let is_same = change.before == change.after && !change.before.holds_sensitive();
+/// What is hidden becomes sensitive, so that plan JSON written from this file marks it too.
+fn mask(change: &mut Change, hide: impl Fn(&Value) -> Value) {
+    let masked = |value: &Value| {
+        hide(value).transform(&mut |_, part| match part.marks().concealed {
+            true => Some(part.clone().sensitive()),
+            false => (!part.holds_secret()).then(|| part.clone()),
+        })
+    };
+    let is_same = change.before == change.after && !change.before.holds_secret();
     let after = masked(&change.after);
     change.before = if is_same { after.clone() } else { masked(&change.before) };
     change.after = after;

@@ -1,4 +1,5 @@
 use ecow::EcoString;
+use planscope_secrets::{Context, masked_value};
 use planscope_syntax::{Side, Span};
 use planscope_value::{AssumptionId, Value};
 
@@ -59,6 +60,11 @@ impl Assumption {
         let mut sides = self.after.iter().chain(&self.before);
         self.value = sides.clone().next().map(|used| used.value.clone());
         self.set_by_user = sides.all(|used| used.set_by_user);
+    }
+
+    /// One of its values as people may see it.
+    pub fn shown(&self, value: &Value) -> Value {
+        masked_value(value, Context::of_address(&self.key))
     }
 
     /// Before's value, where the user's values make it another than After's.

@@ -1,9 +1,11 @@
-//! The attribute diff of a change, as a tree that holds no sensitive value.
+//! The attribute diff of a change, as a tree that holds no secret.
 
 mod align;
 mod compare;
+mod mask;
 
 use ecow::EcoString;
+use planscope_secrets::Context;
 use planscope_value::{AssumptionId, Origin, Value};
 
 use self::compare::{Flags, Layout};
@@ -89,6 +91,19 @@ pub struct DiffEntry {
 impl Change {
     /// Each attribute and type of nested block that is set on either side, in the order of the names.
     pub fn diff(&self) -> Vec<DiffEntry> {
+        let mut entries = self.unmasked_diff();
+        // Only a provider's schema says what is sensitive. CloudFormation's do not.
+        let has_schema = self.has_schema && !self.is_of_stack();
+        mask::entries(&mut entries, Context::of_type(&self.address.type_name), has_schema);
+        entries
+    }
+
+    /// Only CloudFormation's types have colons.
+    fn is_of_stack(&self) -> bool {
+        self.address.type_name.contains("::")
+    }
+
+    fn unmasked_diff(&self) -> Vec<DiffEntry> {
         if let Some(stated) = &self.stated_diff {
             return stated.to_vec();
         }
@@ -98,8 +113,8 @@ impl Change {
             let layout = Layout::Body { block_names: Some(&self.block_names), keeps_blanks };
             compare::entries(present(&self.before), present(after), layout, &flags)
         };
-        // To CloudFormation, whose types alone have colons, "" is a value like any other.
-        if self.address.type_name.contains("::") {
+        // To CloudFormation, "" is a value like any other.
+        if self.is_of_stack() {
             return entries(true);
         }
         // Older providers mix up null and "", so that difference shows only when it is the only one.
@@ -111,6 +126,12 @@ impl Change {
 
 impl OutputChange {
     pub fn diff(&self) -> Diff {
+        let mut diff = self.unmasked_diff();
+        mask::value(&mut diff, Context::of_address(&self.name), false);
+        diff
+    }
+
+    fn unmasked_diff(&self) -> Diff {
         if let Some(stated) = &self.stated_diff {
             return stated.clone();
         }
@@ -138,13 +159,17 @@ impl Invocation {
 /// The diff of two objects of arguments. Either is null if there is no such side.
 pub fn diff_of_arguments(before: &Value, after: &Value) -> Vec<DiffEntry> {
     let layout = Layout::Body { block_names: Some(&[]), keeps_blanks: true };
-    compare::entries(present(before), present(after), layout, &Flags::default())
+    let mut entries = compare::entries(present(before), present(after), layout, &Flags::default());
+    mask::entries(&mut entries, Context::Open, false);
+    entries
 }
 
 impl Diff {
     /// A value that does not change, for showing it by itself.
     pub fn of_value(value: &Value) -> Self {
-        compare::values(Some(value), Some(value), Layout::Value, &Flags::default())
+        let mut diff = compare::values(Some(value), Some(value), Layout::Value, &Flags::default());
+        mask::value(&mut diff, Context::Open, false);
+        diff
     }
 
     /// Whether a view that hides what is unchanged should show this.

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use ecow::EcoString;
+use planscope_secrets::{NoSchemas, Schemas};
 use planscope_syntax::{Diagnostic, Files, Side, Span};
 use planscope_value::{Path, Value};
 
@@ -18,6 +19,11 @@ pub trait Provenance: Any + fmt::Debug {
     /// The `configuration` of plan JSON, if the front end has one. It is not redacted.
     fn configuration(&self) -> Option<serde_json::Value> {
         None
+    }
+
+    /// What the providers keep secret.
+    fn schemas(&self) -> &dyn Schemas {
+        &NoSchemas
     }
 
     /// Plans again as if the root module also had these `moved` blocks. `files` are After's.

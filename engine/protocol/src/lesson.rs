@@ -61,6 +61,22 @@ impl Step {
     }
 }
 
+impl Lesson {
+    /// The paths of those files that a step opens, or that a solution brings into use by its name or its folder.
+    pub fn files_named(&self, files: &[crate::File]) -> Vec<String> {
+        let is_named = |path: &String| {
+            let folder = path.rsplit_once('/').map(|(folder, _)| format!("/{folder}\""));
+            let names = |edit: &Edit| {
+                edit.file == *path
+                    || edit.replace.contains(path)
+                    || folder.as_ref().is_some_and(|it| edit.replace.contains(it))
+            };
+            self.steps.iter().any(|step| step.file.as_ref() == Some(path) || step.solution.iter().any(names))
+        };
+        files.iter().map(|file| file.path.clone()).filter(is_named).collect()
+    }
+}
+
 /// Replaces the first `find` in a file of the After side. An empty `find` appends.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]

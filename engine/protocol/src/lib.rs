@@ -21,7 +21,7 @@ mod passes;
 mod pieces;
 mod place;
 mod play;
-mod secret;
+mod share;
 mod stack;
 mod unread;
 mod view;
@@ -47,7 +47,7 @@ pub use passes::{Effect, Pass, PassState, Passes, Race, Touch};
 pub use pieces::{Reading, encode_in_pieces};
 pub use place::{Place, Reason, Side};
 pub use play::{Failure, Fate, Fault, Job, Learned, Play, PlayState};
-pub use secret::{Redaction, Secret};
+pub use share::{Omission, OmissionReason, Secret, Shared};
 pub use stack::{CONFIGURATION_ENDINGS, Parameter, StackSettings, looks_like_template};
 pub use unread::UnreadFile;
 pub use view::{

@@ -1,7 +1,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Details, Inquiry, Insight, Redaction, View, ViewState, Workspace};
+use crate::{Details, Inquiry, Insight, Shared, View, ViewState, Workspace};
 
 /// A question for the engine. It holds all that the answer depends on, so any worker can answer it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -22,8 +22,10 @@ pub enum Query {
         node: String,
     },
     Inquiry(Inquiry),
-    /// The workspace as it may be shared.
-    Secrets,
+    /// The workspace as it may be shared. `also` has the paths of After's files that are wanted although unread.
+    Share {
+        also: Vec<String>,
+    },
     Lookup(crate::Lookup),
     Grade(crate::Attempt),
 }
@@ -42,7 +44,7 @@ pub enum Reply {
     /// `None` if the plan has no such node.
     Details(Option<Box<Details>>),
     Insight(Box<Insight>),
-    Secrets(Box<Redaction>),
+    Shared(Box<Shared>),
     Found(Box<crate::Found>),
     Grade(crate::Grade),
     /// The engine needs these provider packs, by name. Its host supplies them and asks again.

@@ -3,6 +3,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use ecow::EcoString;
+use planscope_secrets::{BlockKind, Schemas};
 
 use crate::pack::{Pack, PackError, TypeKind};
 use crate::special::builtin;
@@ -73,6 +74,23 @@ impl Catalog {
             Some(shelf) => Knowledge::Packed(shelf.clone()),
             None => Knowledge::None,
         })
+    }
+}
+
+/// A type's name starts with its provider's. A fork under the same name keeps the same secrets.
+impl Schemas for Catalog {
+    fn secret_paths(&self, kind: BlockKind, type_name: &str) -> Option<Vec<Vec<EcoString>>> {
+        let provider = match type_name.split(['_', '-']).next()? {
+            "terraform" => self.provider(BUILTIN),
+            name => self.provider(name),
+        };
+        let (kind, name) = match kind {
+            BlockKind::Resource => (TypeKind::Resource, type_name),
+            BlockKind::Data => (TypeKind::DataSource, type_name),
+            BlockKind::Ephemeral => (TypeKind::Ephemeral, type_name),
+            BlockKind::Provider => (TypeKind::Provider, ""),
+        };
+        Some(provider.resource_type(kind, name)?.schema()?.secret_paths())
     }
 }
 

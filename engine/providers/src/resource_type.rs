@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use ecow::EcoString;
+use planscope_secrets::{Context, conceal_copies_from, concealed_by_name};
 use planscope_syntax::{Diagnostic, Files};
 use planscope_value::{AssumptionId, Origin, Path, Value, View};
 use serde_json::Value as Json;
@@ -103,7 +104,10 @@ impl ResourceType {
         let prior = prior.filter(|prior| !prior.is_null());
         match &self.model {
             Some(model) => plan::plan(model, request, prior),
-            None => schemaless::plan(request, prior),
+            None => {
+                let planned = schemaless::plan(request, prior);
+                Planned { value: self.conceal_without_schema(&planned.value), ..planned }
+            }
         }
     }
 
@@ -133,7 +137,10 @@ impl ResourceType {
         stored: Option<&Value>,
         assume: Assume<'_>,
     ) -> Result<Read, Diagnostic> {
-        let Some(model) = &self.model else { return Ok(schemaless::read(request, stored, assume)) };
+        let Some(model) = &self.model else {
+            let read = schemaless::read(request, stored, assume);
+            return Ok(Read { value: self.conceal_without_schema(&read.value), ..read });
+        };
         let finish = |value: &Value, exact| Ok(Read { value: model.marked(value, request.config), exact });
         if let Some(computed) = model.special.read(model, request, files)? {
             let with_inputs = computed.into_iter().map(|(name, value)| {
@@ -173,7 +180,7 @@ impl ResourceType {
             Some(model) => {
                 model.marked(&unread(&model.schema, request.config, request.address), request.config)
             }
-            None => schemaless::plan(request, None).value,
+            None => self.plan(request, None).value,
         }
     }
 
@@ -182,8 +189,19 @@ impl ResourceType {
     pub fn read_state(&self, attributes: &Value) -> Value {
         match &self.model {
             Some(model) => model.schema.mark_sensitive(&stored_object(&model.schema, attributes)),
-            None => attributes.clone(),
+            None => self.conceal_without_schema(attributes),
         }
+    }
+
+    /// An object from a file that may not mark its secrets, with marks on them.
+    pub fn mark_secrets(&self, object: &Value) -> Value {
+        self.schema()
+            .map_or_else(|| self.conceal_without_schema(object), |schema| schema.mark_sensitive(object))
+    }
+
+    /// Only names can tell what the provider would keep secret. The marks spread as the schema's would.
+    fn conceal_without_schema(&self, object: &Value) -> Value {
+        concealed_by_name(object, Context::of_type(&self.name))
     }
 
     /// Whether a state file's object was written by another major version of the provider than the pack's.
@@ -244,7 +262,7 @@ impl Model {
         }
         let kept = self.schema.fields.iter().filter(|field| field.write_only);
         let config = with(config, kept.map(|field| (field.name.clone(), Value::NULL)));
-        self.schema.mark_sensitive(&with_marks_of(value, &config)).concealing_secrets_of(&config)
+        conceal_copies_from(self.schema.mark_sensitive(&with_marks_of(value, &config)), &config)
     }
 }
 

@@ -208,6 +208,20 @@ impl Schema {
         })
     }
 
+    /// The names that lead to each attribute that is sensitive or write-only.
+    pub(crate) fn secret_paths(&self) -> Vec<Vec<EcoString>> {
+        let of_field = |field: &Field| {
+            let inner = match &field.nested {
+                _ if field.sensitive || field.write_only => vec![Vec::new()],
+                Some(nested) if nested.schema.holds_sensitive => nested.schema.secret_paths(),
+                _ => Vec::new(),
+            };
+            let name = field.name.clone();
+            inner.into_iter().map(move |path| [vec![name.clone()], path].concat())
+        };
+        self.fields.iter().flat_map(of_field).collect()
+    }
+
     pub(crate) fn field(&self, name: &str) -> Option<&Field> {
         let place = self.fields.binary_search_by(|field| field.name.as_str().cmp(name)).ok()?;
         self.fields.get(place)

@@ -1,16 +1,12 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use planscope_look::counted;
+use planscope_protocol::Shared;
 use planscope_protocol::link::{CHAT_LENGTH, Link};
-use planscope_protocol::{Redaction, Secret};
 
-use super::{contents, redaction, url};
+use super::account::{account, caution};
+use super::{contents, shared, url};
 use crate::browser;
-use crate::parts::{icon, toggle};
 use crate::state::Page;
-
-const MOST_LISTED: usize = 200;
-const UNCHECKED: &str = "The engine is not running, so the files could not be checked for secrets.";
 
 pub(crate) fn dialog(page: Page) -> AnyView {
     let lesson = crate::teach::LessonShare::new(page);
@@ -18,30 +14,30 @@ pub(crate) fn dialog(page: Page) -> AnyView {
 }
 
 fn checked_form(page: Page, link: Link) -> AnyView {
-    let (checked, files) = (RwSignal::new(None), link.workspace.clone());
+    let (checked, asked) = (RwSignal::new(None), link.clone());
     spawn_local(async move {
-        checked.try_set(Some(redaction(page, files).await));
+        checked.try_set(Some(shared(page, &asked).await));
     });
     (move || match checked.get() {
         None => view! { <p class="quiet">"Looking for secrets…"</p> }.into_any(),
-        Some(redaction) => untrack(|| form(page, link.clone(), redaction)),
+        Some(shared) => untrack(|| form(page, link.clone(), shared)),
     })
     .into_any()
 }
 
-/// Without a `redaction`, nothing is offered until the user asks for the files as they are.
-fn form(page: Page, link: Link, redaction: Option<Redaction>) -> AnyView {
-    let keeps_secrets = RwSignal::new(false);
-    let about_secrets = secrets(redaction.as_ref().map(|it| &it.secrets[..]), keeps_secrets);
+/// Without `shared`, nothing is offered until the user asks for the files as they are.
+fn form(page: Page, link: Link, shared: Option<Shared>) -> AnyView {
+    let keeps_all = RwSignal::new(false);
+    let account = account(&link.workspace, shared.as_ref(), keeps_all);
     let is_first = StoredValue::new(true);
     let offer = move || {
-        let redaction = if keeps_secrets.get() { None } else { Some(redaction.clone()?) };
-        let link = contents(page, link.clone(), redaction);
+        let shared = if keeps_all.get() { None } else { Some(shared.clone().filter(|it| !it.is_empty())?) };
+        let link = contents(page, link.clone(), shared);
         Some(untrack(|| offer(link, is_first.try_update_value(std::mem::take) == Some(true))))
     };
     view! {
         {offer}
-        {about_secrets}
+        {account}
         <p class="quiet">"Nothing is uploaded. Anyone who has the link can read all that is in it."</p>
     }
     .into_any()
@@ -98,37 +94,4 @@ fn offer(link: Link, copies_at_once: bool) -> AnyView {
         <div class="switches">{file_button}<button class="button" on:click=copy_frame>"Copy HTML to embed"</button></div>
     }
     .into_any()
-}
-
-fn secrets(secrets: Option<&[Secret]>, keeps: RwSignal<bool>) -> AnyView {
-    let switch = move |label| toggle(label, keeps.into(), move |is_on| keeps.set(is_on));
-    let secrets = match secrets {
-        None => return view! { {caution(UNCHECKED.into())}{switch("Share them as they are")} }.into_any(),
-        Some([]) => {
-            return view! { <p class="secrets-head">{icon("check")}"No likely secrets were found."</p> }
-                .into_any();
-        }
-        Some(secrets) => secrets,
-    };
-    let count = counted(secrets.len(), "likely secret");
-    let heading = move || format!("{count} {}", if keeps.get() { "included" } else { "left out" });
-    let row = |Secret { name, reason, location }: Secret| {
-        view! { <li><code>{name}</code><span>{reason}</span><span class="place">{location}</span></li> }
-    };
-    let more = secrets.len().saturating_sub(MOST_LISTED);
-    view! {
-        <section class="secrets" aria-label="Likely secrets">
-            <h3 class="secrets-head">{move || icon(if keeps.get() { "warning" } else { "lock" })}{heading}</h3>
-            <ul tabindex="0">
-                {secrets.iter().take(MOST_LISTED).cloned().map(row).collect_view()}
-                {(more > 0).then(|| view! { <li>"And "{more}" more"</li> })}
-            </ul>
-            {switch("Include them")}
-        </section>
-    }
-    .into_any()
-}
-
-fn caution(text: String) -> AnyView {
-    view! { <p class="caution">{icon("warning")}<span>{text}</span></p> }.into_any()
 }

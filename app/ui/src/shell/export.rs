@@ -64,7 +64,7 @@ struct Exporter {
 
 #[component]
 pub(super) fn ExportMenu() -> impl IntoView {
-    let exporter = Exporter { page: page(), is_dark: RwSignal::new(false), has_link: RwSignal::new(true) };
+    let exporter = Exporter { page: page(), is_dark: RwSignal::new(false), has_link: RwSignal::new(false) };
     view! { <Menu label="Export" class="end export">{move || exporter.panel()}</Menu> }
 }
 
@@ -89,7 +89,7 @@ impl Exporter {
                 let reports = [markdown, html, if is_stack() { CHANGE_SET_JSON } else { PLAN_JSON }];
                 view! {
                     {section("The graph as you see it", rows(&PICTURES, "Dark colours", self.is_dark))}
-                    {section(either("The whole plan", "The whole change set"), rows(&reports, "Add a link, without likely secrets", self.has_link))}
+                    {section(either("The whole plan", "The whole change set"), rows(&reports, "Add a link that holds the files, as Share does", self.has_link))}
                 }
                 .into_any()
             }

@@ -1,5 +1,7 @@
 //! The ways a workspace comes in: a link, a draft, an example or a paste.
 
+use std::collections::BTreeSet;
+
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -83,17 +85,25 @@ fn compare_with_sender(page: Page) {
     if theirs != ours {
         text += &format!(" Theirs came from {theirs}; this one from {ours}.");
     }
-    if left_out > 0 {
-        text += &format!(" {}", about_stand_ins(left_out));
-    }
+    text.extend(about_omissions(&workspace, left_out).map(|omissions| format!(" {omissions}")));
     page.notices.warn(text);
 }
 
-fn about_stand_ins(count: usize) -> String {
-    format!(
-        "The sender left out {}, with a stand-in such as `RedactedSecret01` for each.",
-        counted(count, "likely secret")
-    )
+/// What the sender of a link kept back, if anything.
+fn about_omissions(workspace: &Workspace, secrets: usize) -> Option<String> {
+    const NAMED: usize = 3;
+    let withheld = &workspace.settings.withheld;
+    let files: BTreeSet<&String> = withheld.files.keys().chain(withheld.before_files.keys()).collect();
+    let names: Vec<&String> = withheld.variables.iter().chain(files).collect();
+    let mut parts: Vec<String> = names.iter().take(NAMED).map(|name| format!("`{name}`")).collect();
+    parts.extend((names.len() > NAMED).then(|| counted(names.len() - NAMED, "other input")));
+    let stand_ins = || {
+        format!("{}, with a stand-in such as `RedactedSecret01` for each", counted(secrets, "likely secret"))
+    };
+    parts.extend((secrets > 0).then(stand_ins));
+    let (last, others) = parts.split_last()?;
+    let others = if others.is_empty() { String::new() } else { format!("{} and ", others.join(", ")) };
+    Some(format!("The sender left out {others}{last}."))
 }
 
 impl Page {
@@ -129,9 +139,11 @@ impl Page {
         self.notices.dismiss();
         self.open_link(link);
         let workspace = self.document.workspace.get_untracked();
+        let omissions = about_omissions(&workspace, left_out);
         self.sender_saw.set_value(Some(Link { workspace, fingerprint, left_out, ..Link::default() }));
-        if left_out > 0 && !self.notices.current.read_untracked().as_ref().is_some_and(|it| it.is_warning) {
-            self.notices.tell(about_stand_ins(left_out), None);
+        let has_warning = self.notices.current.read_untracked().as_ref().is_some_and(|it| it.is_warning);
+        if let Some(omissions) = omissions.filter(|_| !has_warning) {
+            self.notices.tell(omissions, None);
         }
         if let Some(folder) = folder {
             lessons::fetch_original(self, folder);

@@ -1,43 +1,75 @@
 //! The one way from a plan to a file, for page and command line alike. Nothing else here uses the writers.
 
 mod groups;
-mod inputs;
 mod quotes;
 
 use planscope_export::{self as writers, DESTRUCTIVE, Detail, Diagram, Excerpts, GraphKind, Link, Report};
-use planscope_look::Dialect;
+use planscope_look::{Dialect, counted};
 use planscope_plan::{ImportFormat, Mode, Plan, Tool};
-use planscope_protocol::{Export, ExportFormat, Graph, Outcome, Redaction, Tab, ViewState, Workspace, link};
+use planscope_protocol::{Export, ExportFormat, Graph, Outcome, Shared, Tab, ViewState, Workspace, link};
 
-pub(crate) use self::inputs::files_read;
 use crate::places::Places;
+use crate::planning::Packs;
 use crate::present::{Presenter, Ranks};
+use crate::share::Selection;
+
+pub struct Exported {
+    pub text: String,
+    /// What the link of a report holds, if it has one.
+    pub shared: Option<Shared>,
+}
 
 /// The plan in a format for people or tools.
 ///
-/// `inputs` gives what the plan was made from. Only a report calls it, for its link and its source lines.
-pub fn export(plan: &Plan, inputs: impl FnOnce() -> Workspace, state: &ViewState, export: &Export) -> String {
-    let exporter = Exporter { plan, places: Places::new(&plan.sources), export };
-    let mut bytes = Vec::new();
-    // Writing to memory cannot fail.
-    let _ = match export.format {
-        ExportFormat::Svg => return writers::svg(&exporter.picture(state), export.dark),
-        ExportFormat::Mermaid => return writers::mermaid(&exporter.picture(state)),
-        ExportFormat::Markdown => return writers::markdown(&exporter.report(&inputs(), state)),
-        ExportFormat::Html => return writers::html(&exporter.report(&inputs(), state)),
-        ExportFormat::Json if plan.stack.is_some() => writers::write_change_set_json(plan, &mut bytes),
-        ExportFormat::Json => writers::write_plan_json(plan, &mut bytes),
+/// `inputs` gives what the plan was made from. Only a report calls it, for its secrets, its causes and its link.
+#[cfg(feature = "embedded-packs")]
+pub fn export(
+    plan: &Plan,
+    inputs: impl FnOnce() -> Workspace,
+    state: &ViewState,
+    export: &Export,
+) -> Exported {
+    crate::planning::with_embedded_packs(plan, |packs| export_with(packs, plan, inputs, state, export))
+}
+
+pub(crate) fn export_with(
+    packs: Packs<'_>,
+    plan: &Plan,
+    inputs: impl FnOnce() -> Workspace,
+    state: &ViewState,
+    export: &Export,
+) -> Exported {
+    let exporter = Exporter { plan, packs, places: Places::new(&plan.sources), export };
+    let written = |write: &dyn Fn(&mut Vec<u8>) -> std::io::Result<()>| {
+        let mut bytes = Vec::new();
+        // Writing to memory cannot fail.
+        let _ = write(&mut bytes);
+        String::from_utf8(bytes).unwrap_or_default()
+    };
+    let text = match export.format {
+        ExportFormat::Svg => writers::svg(&exporter.picture(state), export.dark),
+        ExportFormat::Mermaid => writers::mermaid(&exporter.picture(state)),
+        ExportFormat::Markdown | ExportFormat::Html => {
+            let (report, shared) = exporter.report(&inputs(), state);
+            let write = if export.format == ExportFormat::Html { writers::html } else { writers::markdown };
+            return Exported { text: write(&report), shared };
+        }
+        ExportFormat::Json if plan.stack.is_some() => {
+            written(&|out| writers::write_change_set_json(plan, out))
+        }
+        ExportFormat::Json => written(&|out| writers::write_plan_json(plan, out)),
         ExportFormat::Dot => {
             let kind = if shows_declarations(plan, state) { GraphKind::Plan } else { GraphKind::Apply };
             let detail = if state.helpers.is_empty() { Detail::Resources } else { Detail::Values };
-            writers::write_graph_dot(plan, kind, detail, &mut bytes)
+            written(&|out| writers::write_graph_dot(plan, kind, detail, out))
         }
     };
-    String::from_utf8(bytes).unwrap_or_default()
+    Exported { text, shared: None }
 }
 
 struct Exporter<'a> {
     plan: &'a Plan,
+    packs: Packs<'a>,
     places: Places,
     export: &'a Export,
 }
@@ -55,7 +87,7 @@ impl Exporter<'_> {
     }
 
     /// No filter applies, since a reviewer would take what is missing for unchanged.
-    fn report(&self, inputs: &Workspace, state: &ViewState) -> Report {
+    fn report(&self, inputs: &Workspace, state: &ViewState) -> (Report, Option<Shared>) {
         let whole = ViewState {
             direction: state.direction,
             folds: state.folds.clone(),
@@ -68,16 +100,20 @@ impl Exporter<'_> {
         let mut report = self.around(&presenter, diagram, &whole);
         report.view.changes = presenter.first_changes(usize::MAX);
         report.view.blind_spots = presenter.first_blind_spots(usize::MAX);
-        let (redaction, mask) = crate::secrets::redact_and_mask(inputs, self.plan);
+        let (selection, marked) = (Selection::new(inputs, self.plan, &[]), self.plan.marked_secrets());
+        let survey = selection.survey(self.plan, &marked, self.packs);
         if report.view.outcome != Outcome::Broken {
-            let quotes = (self.export.format == ExportFormat::Html)
-                .then(|| quotes::Quotes::new(self.plan, &redaction.workspace));
+            let quotes =
+                (self.export.format == ExportFormat::Html).then(|| quotes::Quotes::new(self.plan, &marked));
             report.groups =
                 groups::of(self.plan, inputs, &self.places, &report.view.changes.resources, quotes.as_ref());
         }
-        mask.apply(values_and_causes(&mut report));
-        report.link = self.link(redaction, whole);
-        report
+        survey.mask(shown_texts(&mut report));
+        let base = self.export.base_url.as_deref();
+        let shared = base.map(|_| selection.shared(&survey, self.plan, self.packs));
+        report.link =
+            base.zip(shared.as_ref()).map_or(Link::Unwanted, |(base, shared)| self.link(base, shared, whole));
+        (report, shared)
     }
 
     fn around(&self, presenter: &Presenter<'_>, diagram: Diagram, state: &ViewState) -> Report {
@@ -118,9 +154,11 @@ impl Exporter<'_> {
         Diagram { graph, title, has_waves, near, only: state.only.iter().copied().collect(), emphasis: None }
     }
 
-    fn link(&self, Redaction { workspace, secrets }: Redaction, view: ViewState) -> Link {
-        let Some(base) = &self.export.base_url else { return Link::Unwanted };
-        let left_out = secrets.len();
+    fn link(&self, base: &str, shared: &Shared, view: ViewState) -> Link {
+        if shared.is_empty() {
+            return Link::Unwanted;
+        }
+        let (workspace, left_out) = (shared.workspace.clone(), shared.secrets.len());
         let fingerprint = Some(crate::fingerprint(self.plan));
         let Ok(fragment) =
             (link::Link { workspace, view, fingerprint, left_out, ..link::Link::default() }).to_fragment()
@@ -129,7 +167,9 @@ impl Exporter<'_> {
         };
         let base = base.split('#').next().unwrap_or_default().trim();
         let base = base.replace(' ', "%20").replace('<', "%3C").replace('>', "%3E");
-        Link::Made { url: format!("{base}#{fragment}"), secrets_left_out: left_out }
+        let about_secrets = || format!("The link leaves out {}.", counted(left_out, "likely secret"));
+        let note = shared.difference().or_else(|| (left_out > 0).then(about_secrets));
+        Link::Made { url: format!("{base}#{fragment}"), note }
     }
 
     fn dialect(&self) -> Dialect {
@@ -138,14 +178,23 @@ impl Exporter<'_> {
 }
 
 /// A report is read by more people than the files are, so it shows no more than its link holds.
-fn values_and_causes(report: &mut Report) -> impl Iterator<Item = &mut String> {
+fn shown_texts(report: &mut Report) -> impl Iterator<Item = &mut String> {
     let changes = &mut report.view.changes;
     let resources = changes.resources.iter_mut().flat_map(|change| &mut change.diff);
     let spots = report.view.blind_spots.iter_mut().flat_map(|spot| &mut spot.diff);
     let lines = resources.chain(spots).chain(changes.outputs.iter_mut().flat_map(|output| &mut output.diff));
     let values = lines.flat_map(|line| [&mut line.before, &mut line.after]).flatten();
     let causes = report.groups.iter_mut().flat_map(|group| &mut group.causes);
-    values.map(|shown| &mut shown.text).chain(causes.map(|cause| &mut cause.reason.text))
+    let assumed = report.view.assumptions.iter_mut().flat_map(|it| {
+        [&mut it.before, &mut it.after]
+            .into_iter()
+            .flatten()
+            .map(|side| &mut side.value)
+            .chain([&mut it.value])
+    });
+    let problems = report.view.diagnostics.iter_mut().flat_map(|it| &mut it.detail);
+    let causes = causes.map(|cause| &mut cause.reason.text);
+    values.map(|shown| &mut shown.text).chain(causes).chain(assumed.flatten()).chain(problems)
 }
 
 fn shows_declarations(plan: &Plan, state: &ViewState) -> bool {

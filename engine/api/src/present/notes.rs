@@ -54,7 +54,7 @@ impl Presenter<'_> {
             let sensitive =
                 assumption.before.iter().chain(&assumption.after).any(|used| used.value.holds_secret());
             let side = |used: &plan::AssumedValue| AssumedValue {
-                value: (!sensitive).then(|| self.notation().of_value(&used.value)),
+                value: (!sensitive).then(|| self.notation().of_value(&assumption.shown(&used.value))),
                 set_by_user: used.set_by_user,
             };
             Assumption {
@@ -66,7 +66,7 @@ impl Presenter<'_> {
                     .value
                     .as_ref()
                     .filter(|_| !sensitive)
-                    .map(|it| self.notation().of_value(it)),
+                    .map(|it| self.notation().of_value(&assumption.shown(it))),
                 sensitive,
                 is_behind_change,
                 settable: assumption.value.is_some(),

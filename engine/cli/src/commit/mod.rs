@@ -14,7 +14,8 @@ use std::rc::Rc;
 use planscope_syntax::join_path;
 
 pub(crate) use self::history::History;
-use self::working_tree::{Edit, Ignored};
+use self::working_tree::Edit;
+pub(crate) use self::working_tree::Ignored;
 use crate::failure::Failure;
 use crate::{environment, report};
 
@@ -58,6 +59,10 @@ pub(crate) fn reference(before: &Path) -> Option<&str> {
 }
 
 impl Commit {
+    pub(crate) fn top(&self) -> &Path {
+        &self.top
+    }
+
     /// `folder` need not be on disk any more.
     pub(crate) fn open(reference: &str, folder: &Path) -> Result<Self, Failure> {
         let present = folder.ancestors().find(|it| it.is_dir()).unwrap_or(Path::new("."));

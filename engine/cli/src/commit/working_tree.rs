@@ -32,10 +32,10 @@ pub(super) fn edits(top: &Path, tree: &str) -> Result<BTreeMap<String, Edit>, Fa
 }
 
 /// The files and folders on disk that match a pattern to ignore, by their paths from the top.
-pub(super) struct Ignored(BTreeSet<String>);
+pub(crate) struct Ignored(BTreeSet<String>);
 
 impl Ignored {
-    pub(super) fn read(top: &Path) -> Result<Self, Failure> {
+    pub(crate) fn read(top: &Path) -> Result<Self, Failure> {
         let status = ["status", "--porcelain", "-z", "--no-renames", "--ignore-submodules"];
         let listing =
             git::text(top, &[&status[..], &["--ignored=matching", "--untracked-files=all"]].concat())?;
@@ -44,7 +44,7 @@ impl Ignored {
     }
 
     /// Whether `path` is ignored, or lies in a folder that is.
-    pub(super) fn covers(&self, path: &str) -> bool {
+    pub(crate) fn covers(&self, path: &str) -> bool {
         super::prefixes(path).any(|prefix| self.0.contains(prefix))
     }
 

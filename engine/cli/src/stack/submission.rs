@@ -1,21 +1,24 @@
 //! One side of a change set: a template, and the values for its parameters.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use planscope_api::cloudformation::{Deployment, Document, is_same_document};
-use planscope_protocol::File;
+use planscope_protocol::{File, Side};
 use planscope_syntax::{Files, decode_text};
 
 use super::{StackArgs, local_files};
 use crate::commit::{self, Commit, Found};
 use crate::failure::Failure;
 use crate::file::read_text;
+use crate::packing::Packer;
 use crate::{report, stdin};
 
 pub(super) struct Submission {
     template: File,
     parameter_file: Option<File>,
+    /// `None` if a commit has the file.
+    parameter_location: Option<PathBuf>,
     pub(super) parameters: BTreeMap<String, String>,
 }
 
@@ -38,6 +41,7 @@ impl Submission {
         Ok(Self {
             template,
             parameter_file: parameter_file.map(text_file).transpose()?,
+            parameter_location: parameter_file.map(|path| without_scheme(path).to_owned()),
             parameters: parameters.collect::<Result<_, Failure>>()?,
         })
     }
@@ -82,6 +86,7 @@ impl Submission {
     /// version of After's parameter file.
     fn share_values(&mut self, after: &Self, committed: Option<File>) {
         if self.parameter_file.is_none() {
+            self.parameter_location = after.parameter_location.clone().filter(|_| committed.is_none());
             self.parameter_file = committed.or_else(|| after.parameter_file.clone());
             self.parameters = after.parameters.clone().into_iter().chain(self.parameters.clone()).collect();
         }
@@ -95,10 +100,14 @@ impl Submission {
         Deployment { template: document(&self.template), parameter_file, parameters: &self.parameters, files }
     }
 
-    /// Its files under names that the page knows.
-    pub(super) fn renamed(&self) -> Vec<File> {
-        let files = [("template", Some(&self.template)), ("parameters", self.parameter_file.as_ref())];
-        files.into_iter().filter_map(|(stem, file)| Some(File::data(stem, &file?.text))).collect()
+    /// Its files under names that the page knows. A template is shared wherever it lies, since it is the subject,
+    /// and most often built.
+    pub(super) fn renamed(&self, side: Side, place: &Path, packer: &mut Packer) -> Vec<File> {
+        let parameters = self.parameter_file.as_ref().map(|file| File::data("parameters", &file.text));
+        if self.parameter_location.as_ref().is_some_and(|location| packer.is_private(location, place)) {
+            packer.private.files_mut(side).extend(parameters.as_ref().map(|file| file.path.clone()));
+        }
+        [File::data("template", &self.template.text)].into_iter().chain(parameters).collect()
     }
 }
 

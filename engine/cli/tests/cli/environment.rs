@@ -34,7 +34,7 @@ fn a_link_gives_each_side_its_values() {
         serde_json::from_str::<Json>(&file).unwrap().to_string()
     };
     assert_eq!(linked("", " --var=stage=live").matches(r#"{"stage":"live"}"#).count(), 2);
-    assert_eq!(linked("TF_VAR_stage=live ", "").matches(r#"{"stage":"live"}"#).count(), 2);
+    assert_eq!(linked("TF_VAR_stage=live ", " --include-secrets").matches(r#"{"stage":"live"}"#).count(), 2);
     assert_eq!(linked("", " --var-file=prod.tfvars").matches("zz000-prod.auto.tfvars").count(), 2);
     assert_eq!(linked("", " --before-var-file=prod.tfvars").matches("zz000-prod.auto.tfvars").count(), 1);
 }

@@ -37,6 +37,8 @@ resource "terraform_data" "worker" {
 resource "terraform_data" "removed" {}
 "#;
 
+const BASE: &str = "PLANSCOPE_BASE_URL=https://example.com/";
+
 fn link_in(text: &str) -> Link {
     let fragment = text[text.find("#v1.").unwrap()..].split(['>', '"']).next().unwrap();
     Link::from_fragment(fragment).unwrap()
@@ -84,7 +86,7 @@ fn no_secret_is_in_a_value_a_source_line_or_the_link() {
         let text = project.output(&format!("plan --before=before --format={format}"));
         assert!(!text.to_lowercase().contains("hunter"), "{format}: {text}");
     }
-    let report = project.output("plan --before=before --format=html");
+    let report = project.output(&format!("{BASE} plan --before=before --format=html"));
     assert!(report.contains("<pre>resource &quot;terraform_data&quot; &quot;e&quot;"), "{report}");
     let link = link_in(&report).to_json();
     for secret in ["hunter-token", "hunter-inline", "hunter-literal"] {
@@ -100,7 +102,6 @@ fn the_link_goes_to_the_base_and_holds_only_what_was_read() {
     assert!(comment.contains("(<https://plans.example/x/#v1."), "{comment}");
     let paths: Vec<String> = link_in(&comment).workspace.after.into_iter().map(|file| file.path).collect();
     assert_eq!(paths, ["main.tf", "read.txt"]);
-    assert!(project.run("plan --format=html").stderr.contains("--base"));
 }
 
 #[test]
@@ -120,7 +121,7 @@ fn a_large_plan_fits_a_comment_and_says_what_is_left_out() {
     };
     let project = Project::new(&side("new"));
     project.write("before/main.tf", side("old"));
-    let comment = project.output("plan --before=before --format=markdown --unfold");
+    let comment = project.output(&format!("{BASE} plan --before=before --format=markdown --unfold"));
     assert!((40_000..=60_000).contains(&comment.len()), "{}", comment.len());
     for said in [
         "750 resources will be replaced",
@@ -158,7 +159,7 @@ fn a_change_set_is_exported_in_its_own_words() {
         let text = project.output(&format!("changeset new.yaml --before=old.yaml --format={format}"));
         assert!(text.contains("Topicold") && !text.contains("hunter"), "{format}: {text}");
     }
-    let comment = project.output("changeset new.yaml --before=old.yaml --format=markdown");
+    let comment = project.output(&format!("{BASE} changeset new.yaml --before=old.yaml --format=markdown"));
     assert!(comment.contains("**remove** `Topicold`") && comment.contains("**add** `Topicnew`"), "{comment}");
     assert!(comment.contains("`Replacement: True`") && comment.contains("QueueName: "), "{comment}");
     assert!(!link_in(&comment).to_json().contains("hunter"));
@@ -177,6 +178,6 @@ fn an_imported_plan_is_exported_with_its_caveats_and_without_its_secrets() {
         assert!(text.contains("Edges may be missing") && text.contains("login"), "{format}: {text}");
         assert!(!text.contains("hunter"), "{format}: {text}");
     }
-    let link = link_in(&project.output("show plan.json --format=markdown")).to_json();
+    let link = link_in(&project.output(&format!("{BASE} show plan.json --format=markdown"))).to_json();
     assert!(link.contains("resource_changes") && !link.contains("hunter"), "{link}");
 }

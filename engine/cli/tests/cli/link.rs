@@ -40,7 +40,7 @@ locals {}"#,
     assert_eq!(paths(&workspace.after), ["app/main.tf", "main.tf", "motd.txt", "zz001-prod.auto.tfvars"]);
     assert_eq!(workspace.before[0].text, "locals {}\n");
     assert_eq!(workspace.settings.mode, Mode::Destroy);
-    let variables = [("a".to_owned(), "env".to_owned()), ("c".to_owned(), "flag".to_owned())];
+    let variables = [("c".to_owned(), "flag".to_owned())];
     assert_eq!(workspace.settings.variables, variables.into());
 }
 
@@ -70,7 +70,7 @@ fn likely_secrets_are_left_out_and_the_plan_stays_the_same() {
     }
 
     let link = Link::from_json(&run.stdout).unwrap();
-    assert_eq!(link.left_out, 2);
+    assert_eq!(link.left_out, 3);
     let copy = Project::new("");
     link.workspace
         .after
@@ -98,7 +98,7 @@ locals {}
 private"#,
     );
     std::os::unix::fs::symlink(project.path("elsewhere.txt"), project.path("root/linked.txt")).unwrap();
-    for line in ["link root", "plan root --format=html", "plan root --format=markdown"] {
+    for line in ["link root", "plan root --format=html --base=https://example.com/"] {
         let said = project.run(line).stderr;
         let warning = said.split("warning: ").find(|it| it.starts_with("Files from outside root")).unwrap();
         let listed = ["../net/main.tf", "linked.txt", "own.txt"].map(|path| warning.contains(path));

@@ -3,6 +3,7 @@
 use planscope_plan::{
     Action, Change, ChangeReason, EdgeKind, InstanceKey, Mode, NodeKind, Part, Statements, paths,
 };
+use planscope_secrets::{Context, concealed_by_name};
 use planscope_syntax::{Side, Span};
 use planscope_value::{Path, Value};
 
@@ -193,19 +194,22 @@ pub(super) fn clue_in(part: &Part, old_part: &Part, old: &Value, new: &Value) ->
     let origin_at = |path: &Path| new.part(path).and_then(|value| value.first_origin().cloned());
     let rank = |path: &&Path| origin_at(path).map(|origin| origin.address == part.address);
     let path = places.iter().min_by_key(rank).cloned().unwrap_or_default();
-    Clue { old_part: old_part.join(&path), is_blamed: true, ..Clue::new(part.join(&path)) }
+    let is_secret = [old, new].iter().any(|side| side.part(&path).is_some_and(|it| it.marks().is_secret()));
+    Clue { old_part: old_part.join(&path), is_blamed: true, is_secret, ..Clue::new(part.join(&path)) }
 }
 
 fn blame(change: &Change, path: &Path) -> Lead {
+    let sides = [&change.before, &change.after]
+        .map(|side| concealed_by_name(side, Context::of_type(&change.address.type_name)));
     // What lies inside a secret or a set cannot be named.
     let is_open = |length: &usize| {
-        let around = [&change.before, &change.after].map(|side| side.part(&path[..*length]));
+        let around = sides.each_ref().map(|side| side.part(&path[..*length]));
         let is_set = |value: &Value| matches!(value.view(), planscope_value::View::Set(_));
         !around.iter().flatten().any(|value| value.marks().is_secret() || is_set(value))
     };
     let path = Path(path[..(0..path.len()).take_while(is_open).count()].to_vec());
     let old_address = change.previous_address.as_ref().unwrap_or(&change.address);
-    let [old, new] = [&change.before, &change.after].map(|side| side.part(&path).unwrap_or(Value::NULL));
+    let [old, new] = sides.each_ref().map(|side| side.part(&path).unwrap_or(Value::NULL));
     let (part, old_part) =
         (Part::new(change.address.text.clone(), path.clone()), Part::new(old_address.text.clone(), path));
     Lead::Value(Box::new(clue_in(&part, &old_part, &old, &new)))

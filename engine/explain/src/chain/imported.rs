@@ -9,6 +9,7 @@ use planscope_graph::NodeId;
 use planscope_plan::{
     Action, Caveat, Change, ChangeId, ChangeReason, EdgeKind, Imported, NodeKind, Part, paths,
 };
+use planscope_secrets::{Context, concealed_by_name};
 use planscope_syntax::Span;
 use planscope_syntax::hcl::{self, StepKind};
 use planscope_value::{Step as PathStep, Value};
@@ -79,9 +80,12 @@ impl Explainer<'_> {
             }
             (None, None) => return None,
         };
+        let context = change
+            .map_or_else(|| Context::of_address(address), |(_, it)| Context::of_type(&it.address.type_name));
         let header = change.and_then(|(_, change)| Some(change.block.as_ref()?.header));
         let step = |text: String| Step::new(capitalized(&text), written.or(header)).about(address);
-        let [old, new] = [before, after].map(|side| side.part(path).unwrap_or(Value::NULL));
+        let [old, new] =
+            [before, after].map(|side| concealed_by_name(side, context).part(path).unwrap_or(Value::NULL));
         if new.is_wholly_known() {
             let is_secret = old.holds_secret() || new.holds_secret();
             let quote = |value: &Value| quoted(value).filter(|_| !is_secret && !value.is_null());

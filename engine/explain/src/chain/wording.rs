@@ -58,7 +58,10 @@ pub(super) struct Subject<'a> {
 impl Subject<'_> {
     pub(super) fn step(&self, text: String) -> Step {
         let span = self.now.pieces.first().copied().or(self.now.header);
-        Step::new(capitalized(&text), span).about(&self.now.part.address)
+        Step {
+            is_secret: self.is_secret,
+            ..Step::new(capitalized(&text), span).about(&self.now.part.address)
+        }
     }
 
     fn quote(&self, value: Option<&Value>) -> Option<String> {

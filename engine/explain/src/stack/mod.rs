@@ -199,7 +199,8 @@ impl<'a> Story<'_, 'a> {
     fn step(&self, address: &EcoString, cause: &StackCause) -> Step {
         let holds = |name: &str| self.entry(&format!("Conditions.{name}"))?.after.as_bool();
         let is_added = self.resource(address).is_some_and(|(change, _)| change.action == Action::Create);
-        Step::new(capitalized(&sentence(address, cause, is_added, holds)), cause.span).about(address)
+        let step = Step::new(capitalized(&sentence(address, cause, is_added, holds)), cause.span);
+        Step { is_secret: wording::is_secret(address, cause), ..step.about(address) }
     }
 
     fn resource(&self, address: &str) -> Option<(&'a Change, &'a StackEntry)> {

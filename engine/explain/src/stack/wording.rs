@@ -4,6 +4,7 @@ use planscope_plan::{
     Action, CauseKind, Change, ChangeDetail, ChangeReason, ChangeSource, Diff, Recreation, Stack, StackCause,
     StackEntry, StackReason,
 };
+use planscope_secrets::{Context, concealed_by_name};
 use planscope_value::{Path, Value};
 
 use crate::Step;
@@ -35,6 +36,16 @@ pub(super) fn quoted(value: &Value) -> Option<String> {
     Some(format!("`{}`", Diff::of_value(value).template_text()))
 }
 
+/// Whether either value is a `NoEcho` parameter's, or stands under the name of a secret.
+pub(super) fn is_secret(address: &str, cause: &StackCause) -> bool {
+    let start = if address.contains('.') { Context::of_address(address) } else { Context::Open };
+    let context = cause.path.iter().fold(start, |outer, step| match step.name() {
+        Some(key) => outer.entry(key, |_| None),
+        None => outer.item(None),
+    });
+    [&cause.before, &cause.after].iter().any(|value| concealed_by_name(value, context).holds_secret())
+}
+
 /// One link of a chain. `holds` gives the new truth of a condition.
 pub(super) fn sentence(
     address: &str,
@@ -43,7 +54,7 @@ pub(super) fn sentence(
     holds: impl Fn(&str) -> Option<bool>,
 ) -> String {
     let name = name_of(address, &cause.path);
-    let is_secret = cause.before.holds_sensitive() || cause.after.holds_sensitive();
+    let is_secret = is_secret(address, cause);
     let [old, new] = [&cause.before, &cause.after].map(|value| quoted(value).filter(|_| !is_secret));
     let is_condition = address.starts_with("Conditions.");
     let transition = match (&old, &new) {

@@ -67,7 +67,7 @@ pub struct Cause {
 pub enum Link {
     Unwanted,
     TooLarge,
-    Made { url: String, secrets_left_out: usize },
+    Made { url: String, note: Option<String> },
 }
 
 /// What destroys an object, or might.

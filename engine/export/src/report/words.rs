@@ -157,12 +157,6 @@ impl Report {
 pub(super) const NOT_TRACED: &str =
     "A report traces only so many changes back to their causes. The page and `planscope why` trace any.";
 
-pub(super) fn link_note(secrets_left_out: usize) -> Option<String> {
-    (secrets_left_out > 0).then(|| {
-        format!("The link leaves out {}, so its plan may differ.", counted(secrets_left_out, "likely secret"))
-    })
-}
-
 /// Such as "a, b and 4 more".
 pub fn first_of(names: &[impl AsRef<str>], most: usize) -> String {
     let first: Vec<&str> = names.iter().take(most).map(AsRef::as_ref).collect();

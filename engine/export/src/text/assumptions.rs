@@ -42,14 +42,14 @@ fn put_assumed_value(page: &mut Page, value: &planscope_value::Value) {
 fn put_assumption(page: &mut Page, plan: &Plan, assumption: &Assumption) {
     page.spaces(2).ink(Ink::Magenta, &assumption.key);
     if let Some(value) = &assumption.value {
-        put_assumed_value(page, value);
+        put_assumed_value(page, &assumption.shown(value));
     }
     if let Some(range) = names::Range::of(plan, assumption.span) {
         page.put(" ").ink(Ink::Faint, &format!("# {range}"));
     }
     page.end().spaces(6).line(assumption.explanation());
     if let Some(before) = assumption.distinct_before() {
-        put_assumed_value(page.spaces(6).put("Before"), &before.value);
+        put_assumed_value(page.spaces(6).put("Before"), &assumption.shown(&before.value));
         page.end();
     }
     let (named, others) = assumption.dependents.split_at(assumption.dependents.len().min(NAMED_DEPENDENTS));

@@ -1,7 +1,8 @@
 //! The prior state that a state file records.
 
 use planscope_config::{Configuration, State, StateObject, StateOutput, StatePathStep};
-use planscope_value::{Marks, Step, Type, Value, conceal_copies};
+use planscope_secrets::conceal_copies;
+use planscope_value::{Marks, Step, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::{Object, PriorState};

@@ -305,7 +305,8 @@ impl<'a> Walk<'a> {
         match declaration.kind {
             Kind::Variable { variable, argument } => self.variable(id, variable, argument, instance)?,
             Kind::Local(local) => {
-                self.values.set(instance, id, self.evaluate(&local.expr, Place::module(instance))?)
+                let value = self.evaluate(&local.expr, Place::module(instance))?;
+                self.values.set(instance, id, variables::concealed_if_named(&local.name, value))
             }
             Kind::Output(output) => self.output(id, output, instance)?,
             Kind::Action(action) => self.action(id, action, instance)?,

@@ -3,6 +3,7 @@
 use planscope_config::Variable;
 use planscope_eval::{Budget, Flavor};
 use planscope_plan::AssumptionKind;
+use planscope_secrets::{Context, concealed_by_name};
 use planscope_syntax::hcl::Attribute;
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Value};
@@ -160,7 +161,13 @@ pub(super) fn finish(
             .at(source)
             .with_hint("Set ephemeral = true on the variable."));
     }
-    Ok(value.with_marks(&declared_marks(variable)))
+    Ok(concealed_if_named(name, value.with_marks(&declared_marks(variable))))
+}
+
+/// A variable or a local that is named like a secret hides whatever is computed from it, however that encodes it.
+pub(super) fn concealed_if_named(name: &str, value: Value) -> Value {
+    let context = Context::of_name(name);
+    if context.is_secret() { concealed_by_name(&value, context) } else { value }
 }
 
 pub(super) fn declared_marks(variable: &Variable) -> Marks {

@@ -8,7 +8,7 @@ use planscope_look::Look;
 use planscope_protocol::{Assumption, Check, Diagnostic, Outcome, Place, Reason, Severity};
 
 use super::palette::{COLORS, icon};
-use super::words::{escaped, first_of, link_note, place_text};
+use super::words::{escaped, first_of, place_text};
 use super::{Link, Report, svg};
 
 const STYLE: &str = include_str!("report.css");
@@ -85,9 +85,9 @@ fn header(report: &Report) -> String {
     match &report.link {
         Link::Unwanted => {}
         Link::TooLarge => notes.push("The files are too large for a link.".into()),
-        Link::Made { url, secrets_left_out } => {
+        Link::Made { url, note } => {
             let _ = write!(text, r#"<a class="open" href="{}">Open in planscope</a>"#, escaped(url));
-            notes.extend(link_note(*secrets_left_out));
+            notes.extend(note.as_deref().map(prose));
         }
     }
     text += "<p class=\"summary\">";

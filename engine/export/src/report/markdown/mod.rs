@@ -13,7 +13,7 @@ use planscope_protocol::{Assumption, Category, Check, CheckStatus, Diagnostic, O
 
 use self::changes::{at, badge, square};
 use self::inline::{code, code_block, prose};
-use super::words::{cut, link_note};
+use super::words::cut;
 use super::{Link, Report, mermaid};
 
 /// GitHub takes 65,536 characters. Counting bytes is on the safe side, and the rest is the user's to add to.
@@ -114,8 +114,8 @@ fn diagram(report: &Report, room: &mut Room) -> String {
 fn foot(report: &Report, room: &mut Room) -> String {
     let link = match &report.link {
         Link::Unwanted => String::new(),
-        Link::Made { url, secrets_left_out } if url.len() <= LONGEST_LINK.min(room.0 / 2) => {
-            let note = link_note(*secrets_left_out).map(|note| format!(" · {note}")).unwrap_or_default();
+        Link::Made { url, note } if url.len() <= LONGEST_LINK.min(room.0 / 2) => {
+            let note = note.as_ref().map(|note| format!(" · {}", prose(note))).unwrap_or_default();
             format!("[Open this plan in planscope](<{url}>){note}\n\n")
         }
         Link::Made { .. } | Link::TooLarge => {

@@ -3,7 +3,6 @@
 mod backend;
 mod choices;
 mod coincidences;
-mod concealing;
 mod files;
 mod hidden;
 mod modules;

@@ -6,11 +6,11 @@ use ecow::{EcoString, eco_format};
 use planscope_config::address::{ModuleInstance, ModulePath, Target};
 use planscope_config::{Callee, Configuration, ModuleNode, RemoteSource};
 use planscope_plan::{BlindSpot, BlindSpotKind, Mode, ModuleEdit, Plan};
+use planscope_secrets::{Context, concealed_by_name};
 use planscope_syntax::Sources;
 use planscope_value::Value;
 use rustc_hash::FxHashMap;
 
-use super::concealing::concealed;
 use super::{Before, Comparison, Found};
 use crate::Prior;
 use crate::declarations::{DeclarationId, Name};
@@ -162,8 +162,8 @@ impl Comparison<'_> {
         let shown = new.or(old);
         let spot = BlindSpot {
             block: eco_format!("{path}"),
-            before: concealed(&before),
-            after: concealed(&after),
+            before: concealed_by_name(&before, Context::Open),
+            after: concealed_by_name(&after, Context::Open),
             arguments: shown.map(|call| call.arguments.clone()).unwrap_or_default(),
             ..BlindSpot::new(
                 eco_format!("{address}"),
@@ -266,5 +266,5 @@ fn texts<'a>(node: &ModuleNode, sources: &'a Sources) -> Vec<&'a str> {
 
 fn described(origin: &RemoteSource) -> Value {
     let parts = [("source", Some(&origin.source)), ("version", origin.version.as_ref())];
-    concealed(&Value::object(parts.into_iter().filter_map(|(name, text)| Some((name, text?.clone().into())))))
+    Value::object(parts.into_iter().filter_map(|(name, text)| Some((name, text?.clone().into()))))
 }

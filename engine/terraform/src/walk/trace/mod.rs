@@ -56,6 +56,10 @@ impl Provenance for Record {
         Some(crate::described::describe(&self.after.configuration, &self.catalog))
     }
 
+    fn schemas(&self) -> &dyn planscope_secrets::Schemas {
+        &self.catalog
+    }
+
     fn try_moves(&self, plan: &Plan, files: &dyn Files, blocks: &str) -> Option<Trial> {
         Some(self.checkpoint.try_moves(
             &self.after.configuration,

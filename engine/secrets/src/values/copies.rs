@@ -6,13 +6,16 @@
 use std::collections::BTreeSet;
 
 use ecow::EcoString;
+use planscope_value::{Marks, Step, Value, View};
 
-use crate::{Marks, Needles, Step, Value, View};
+use super::with_parts;
+use crate::matcher::Matcher;
+use crate::rules::{Context, is_region, is_word};
 
 /// Within one object, a string that merely contains a shorter secret most likely does so by chance.
 const SHORTEST_CONTAINED: usize = 6;
 /// An object with more secrets is searched only for whole copies, which keeps the work linear.
-const MOST_CONTAINED: usize = 64;
+const MAX_CONTAINED: usize = 64;
 /// By such a name, a provider offers a secret's value on purpose.
 const OPEN_PREFIXES: [&str; 2] = ["insecure_", "nonsensitive_"];
 
@@ -25,32 +28,22 @@ pub fn conceal_copies(objects: &mut [&mut Value], declared: &[Value]) {
     }
     escaped.retain(|secret| !is_region(secret));
     escaped.extend(declared.iter().flat_map(|value| Secrets::of(value).strings));
-    let needles = Needles::new(escaped.iter().map(EcoString::as_str));
-    if needles.is_empty() {
+    let matcher = Matcher::new(escaped.iter().map(EcoString::as_str));
+    if matcher.is_empty() {
         return;
     }
-    let mut is_echo = |part: &Value| part.as_str().is_some_and(|text| needles.find(text).next().is_some());
+    let mut repeats_secret =
+        |part: &Value| part.as_str().is_some_and(|text| matcher.find(text).next().is_some());
     for object in objects {
-        if let Some(changed) = concealed(object, &mut is_echo) {
+        if let Some(changed) = concealed(object, &mut repeats_secret) {
             **object = changed;
         }
     }
 }
 
-/// The like of `eu-west-1` is in nearly every ARN, whether or not a secret has the same text.
-fn is_region(text: &str) -> bool {
-    text.rsplit_once('-').is_some_and(|(words, number)| {
-        matches!(number.as_bytes(), [b'1'..=b'9'])
-            && words.contains('-')
-            && words.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
-    })
-}
-
-impl Value {
-    /// The value, with each part concealed that repeats a secret of `source`.
-    pub fn concealing_secrets_of(self, source: &Value) -> Value {
-        if source.holds_secret() { Secrets::of(source).conceal(&self, &mut BTreeSet::new()) } else { self }
-    }
+/// The value, with each part concealed that repeats a secret of `source`.
+pub fn conceal_copies_from(value: Value, source: &Value) -> Value {
+    if source.holds_secret() { Secrets::of(source).conceal(&value, &mut BTreeSet::new()) } else { value }
 }
 
 /// What one value keeps secret.
@@ -77,17 +70,25 @@ impl Secrets {
         let is_blurred = matches!(value.view(), View::Set([first, ..]) if first.size().is_some());
         self.strings.extend(value.as_string().filter(|text| !text.is_empty()).cloned());
         let is_telling = value.size() > Some(0) || value.as_i64().is_some_and(|it| it.unsigned_abs() >= 1000);
-        if is_secret && is_telling && self.others.len() < MOST_CONTAINED {
+        if is_secret && is_telling && self.others.len() < MAX_CONTAINED {
             self.others.push(value.clone());
         }
-        value.children().for_each(|(_, part)| self.gather(part, is_secret && !is_blurred));
+        // No provider copies a password. Where the same word stands elsewhere, as in `engine = "postgres"`,
+        // hiding it would only give the password away.
+        let is_common_password = |step: &Step, part: &Value| {
+            part.as_str().is_some_and(is_word)
+                && step.name().is_some_and(|name| Context::of_name(name).is_secret())
+        };
+        for (_, part) in value.children().filter(|(step, part)| !is_common_password(step, part)) {
+            self.gather(part, is_secret && !is_blurred);
+        }
     }
 
     /// `found` gains the strings that had a copy.
     fn conceal(&self, value: &Value, found: &mut BTreeSet<EcoString>) -> Value {
         let long = self.strings.iter().filter(|secret| secret.len() >= SHORTEST_CONTAINED);
-        let contained: Vec<&EcoString> = long.take(MOST_CONTAINED).collect();
-        let mut is_echo = |part: &Value| {
+        let contained: Vec<&EcoString> = long.take(MAX_CONTAINED).collect();
+        let mut repeats_secret = |part: &Value| {
             let Some(text) = part.as_str() else {
                 let is_copy = self.others.contains(part);
                 if is_copy {
@@ -98,26 +99,19 @@ impl Secrets {
             let inside = || contained.iter().copied().find(|secret| text.contains(secret.as_str()));
             self.strings.get(text).or_else(inside).map(|secret| found.insert(secret.clone())).is_some()
         };
-        concealed(value, &mut is_echo).unwrap_or_else(|| value.clone())
+        concealed(value, &mut repeats_secret).unwrap_or_else(|| value.clone())
     }
 }
 
-/// The value with each outermost part concealed that passes `is_echo`. `None` if none does.
-fn concealed(value: &Value, is_echo: &mut dyn FnMut(&Value) -> bool) -> Option<Value> {
+/// The value with each outermost part concealed that passes `repeats_secret`. `None` if none does.
+fn concealed(value: &Value, repeats_secret: &mut dyn FnMut(&Value) -> bool) -> Option<Value> {
     if value.marks().is_secret() {
         return None;
     }
-    if is_echo(value) {
+    if repeats_secret(value) {
         return Some(value.clone().with_marks(&Marks::CONCEALED));
     }
     let is_open =
         |step: &Step| step.name().is_some_and(|name| OPEN_PREFIXES.iter().any(|it| name.starts_with(it)));
-    let changed: Vec<(Step, Value)> = (value.children().filter(|(step, _)| !is_open(step)))
-        .filter_map(|(step, part)| Some((step, concealed(part, is_echo)?)))
-        .collect();
-    let mut changed = changed.into_iter().peekable();
-    changed.peek()?;
-    Some(value.map_children(&mut |step, part| {
-        changed.next_if(|(place, _)| *place == step).map_or_else(|| part.clone(), |(_, part)| part)
-    }))
+    with_parts(value, |step, part| if is_open(step) { None } else { concealed(part, repeats_secret) })
 }

@@ -1,0 +1,96 @@
+//! Tells the sender what a link holds and what it leaves out.
+
+use leptos::prelude::*;
+use planscope_look::counted;
+use planscope_protocol::{Omission, OmissionReason, Secret, Shared, Workspace};
+
+use crate::parts::{icon, prose, toggle};
+
+const MAX_LISTED: usize = 200;
+const UNCHECKED: &str = "The engine is not running, so the files could not be checked for secrets.";
+
+/// `keeps_all` is the user's say that the link holds `all`, and not only `shared`.
+pub(super) fn account(all: &Workspace, shared: Option<&Shared>, keeps_all: RwSignal<bool>) -> AnyView {
+    let switch = move |label| toggle(label, keeps_all.into(), move |is_on| keeps_all.set(is_on));
+    let Some(shared) = shared else {
+        return view! { {caution(UNCHECKED.into())}{switch("Share them as they are")} }.into_any();
+    };
+    let contents = [shared.workspace.contents(), all.contents()];
+    let holds = move || {
+        let names = &contents[usize::from(keeps_all.get())];
+        let rows = names.iter().map(|name| view! { <li><code>{name.clone()}</code></li> }.into_any());
+        (!names.is_empty()).then(|| list("In the link", "names", "In the link".into_any(), rows))
+    };
+    let (warning, omissions) = (warning(shared), shared.omissions.clone());
+    let left_out = move || {
+        let row = |Omission { name, reason }: &Omission| {
+            view! { <li><code>{name.clone()}</code><span>{reason.words()}</span></li> }.into_any()
+        };
+        let is_shown = !keeps_all.get() && !omissions.is_empty();
+        is_shown.then(|| list("Left out", "", "Left out".into_any(), omissions.iter().map(row)))
+    };
+    let leaves_any_out = !shared.secrets.is_empty() || !shared.omissions.is_empty();
+    view! {
+        {move || warning.clone().filter(|_| !keeps_all.get()).map(caution)}
+        <div class="share-account">
+            {holds}
+            {left_out}
+            {secrets(&shared.secrets, keeps_all)}
+            {leaves_any_out.then(|| switch("Include everything"))}
+        </div>
+    }
+    .into_any()
+}
+
+/// The one thing that the sender must know before the reader is surprised.
+fn warning(shared: &Shared) -> Option<String> {
+    match shared.omissions.iter().find(|omission| omission.reason == OmissionReason::Unparsed) {
+        _ if shared.is_empty() => Some("Every file is left out, so there is no link.".to_owned()),
+        Some(Omission { name, .. }) => Some(format!(
+            "`{name}` does not parse, so its secrets cannot be found, and stars take the place of all its values. \
+             Mend it, or include everything."
+        )),
+        None => shared.difference(),
+    }
+}
+
+fn secrets(secrets: &[Secret], keeps_all: RwSignal<bool>) -> AnyView {
+    if secrets.is_empty() {
+        return view! { <p class="secrets-head">{icon("check")}"No likely secrets were found."</p> }
+            .into_any();
+    }
+    let count = counted(secrets.len(), "likely secret");
+    let heading = move || match keeps_all.get() {
+        true => (icon("warning"), format!("{count} included")),
+        false => (icon("lock"), format!("{count} left out")),
+    };
+    let row = |Secret { name, reason, location }: &Secret| {
+        let [name, reason, location] = [name, reason, location].map(String::clone);
+        view! { <li><code>{name}</code><span>{reason}</span><span class="place">{location}</span></li> }
+            .into_any()
+    };
+    list("Likely secrets", "", heading.into_any(), secrets.iter().map(row))
+}
+
+fn list(
+    label: &'static str,
+    class: &'static str,
+    heading: AnyView,
+    rows: impl ExactSizeIterator<Item = AnyView>,
+) -> AnyView {
+    let more = rows.len().saturating_sub(MAX_LISTED);
+    view! {
+        <section aria-label=label>
+            <h3 class="secrets-head">{heading}</h3>
+            <ul tabindex="0" class=class>
+                {rows.take(MAX_LISTED).collect_view()}
+                {(more > 0).then(|| view! { <li>"And "{more}" more"</li> })}
+            </ul>
+        </section>
+    }
+    .into_any()
+}
+
+pub(super) fn caution(text: String) -> AnyView {
+    view! { <p class="caution">{icon("warning")}<span>{prose(&text)}</span></p> }.into_any()
+}

@@ -1,0 +1,161 @@
+//! Decides which files and values go in a link, before any is searched for secrets.
+
+use std::collections::BTreeMap;
+
+use planscope_plan::{FileUse, Plan};
+use planscope_protocol::{Digests, File, Omission, OmissionReason, Prior, Side, Workspace};
+use planscope_secrets::{Input, Role};
+use planscope_syntax::{self as syntax, join_path};
+
+/// A workspace without what its plan does not need. What is private is still here, for its values to be known.
+pub(crate) struct Selection {
+    pub(super) workspace: Workspace,
+    pub(super) omissions: Vec<Omission>,
+}
+
+/// How much of a file the plan needs.
+#[derive(Default)]
+struct Need {
+    is_source: bool,
+    has_content: bool,
+    digests: Digests,
+}
+
+impl Selection {
+    /// `also` has the paths of After's files that are wanted although the plan does not read them.
+    pub(crate) fn new(all: &Workspace, plan: &Plan, also: &[String]) -> Self {
+        let workspace = Workspace { settings: all.settings.clone(), ..Workspace::default() };
+        let (mut selection, needs) = (Self { workspace, omissions: Vec::new() }, needs(plan));
+        let record = record(all, plan);
+        for side in [Side::After, Side::Before] {
+            for file in all.files(side) {
+                let path = join_path("", &file.path);
+                // Before also reads the remote modules that After has attached.
+                let of_before =
+                    || needs.get(&(Side::Before, path.clone())).filter(|_| file.attached_folder().is_some());
+                let source = Need { is_source: true, ..Need::default() };
+                match needs.get(&(side, path.clone())).or_else(of_before) {
+                    _ if record.is_some_and(|record| std::ptr::eq(record, file)) => {
+                        selection.add_record(side, file, plan)
+                    }
+                    _ if is_read_under_any_name(all, side, file, plan)
+                        || side == Side::After && also.contains(&file.path) =>
+                    {
+                        selection.add(side, file, &source, plan)
+                    }
+                    // What was to be imported and is of no known kind is a source, and nothing else is known of it.
+                    Some(need) if need.is_source && !need.has_content && !is_of_known_kind(&path) => {
+                        selection.omit(side, &file.path, OmissionReason::Unreadable);
+                    }
+                    Some(need) => selection.add(side, file, need, plan),
+                    None if file.is_blank() => {}
+                    None => selection.omit(side, &file.path, OmissionReason::Unread),
+                }
+            }
+        }
+        selection.withhold_values();
+        selection.workspace.settings.stack.edited_files.extend(plan.edited_local_files());
+        selection
+    }
+
+    fn omit(&mut self, side: Side, name: &str, reason: OmissionReason) {
+        self.omissions.push(Omission { name: side.qualify(name), reason });
+    }
+
+    fn add_record(&mut self, side: Side, file: &File, plan: &Plan) {
+        let trimmed = match plan.imported {
+            Some(_) => planscope_import::trimmed(plan),
+            None => planscope_terraform::trimmed_state(file.text.trim_start_matches('\u{feff}'), plan),
+        };
+        self.omit(
+            side,
+            &file.path,
+            if trimmed.is_some() { OmissionReason::Trimmed } else { OmissionReason::Unreadable },
+        );
+        self.workspace.files_mut(side).extend(trimmed.map(|text| File::new(&file.path, text)));
+    }
+
+    fn add(&mut self, side: Side, file: &File, need: &Need, plan: &Plan) {
+        let is_private = self.workspace.settings.private.files(side).contains(&file.path);
+        let reason = match need {
+            Need { is_source: false, has_content: false, digests } if digests.is_empty() => {
+                OmissionReason::Listed
+            }
+            Need { is_source: false, has_content: false, .. } => OmissionReason::Hashed,
+            _ if is_private => OmissionReason::Private,
+            // A link holds only text, and nothing can be searched in the bytes of a certificate or an archive.
+            Need { is_source: false, .. } if file.text.contains(['\0', char::REPLACEMENT_CHARACTER]) => {
+                OmissionReason::NotText
+            }
+            _ => return self.workspace.files_mut(side).push(file.clone()),
+        };
+        self.omit(side, &file.path, reason);
+        let withheld = &mut self.workspace.settings.withheld;
+        let role = if plan.stack.is_some() { Role::Template } else { Role::of_path(&file.path) };
+        let gives_values = need.is_source && (role == Role::VariableFile || file.is_parameter_file());
+        if gives_values {
+            let input = Input { name: &file.path, content: &file.text, role, is_withheld: true };
+            withheld.variables.extend(input.assigned_names().into_iter().map(String::from));
+        } else {
+            let files = if side == Side::After { &mut withheld.files } else { &mut withheld.before_files };
+            files.insert(join_path("", &file.path), need.digests.clone());
+        }
+        if reason == OmissionReason::Private {
+            self.workspace.files_mut(side).push(file.clone());
+        }
+    }
+
+    fn withhold_values(&mut self) {
+        let private = self.workspace.settings.private.clone();
+        for (side, names) in [(Side::After, &private.variables), (Side::Before, &private.before_variables)] {
+            for name in names {
+                self.omit(side, &format!("the value of var.{name}"), OmissionReason::Environment);
+                self.workspace.settings.withheld.variables.insert(name.clone());
+            }
+        }
+        for key in &private.assumptions {
+            self.omit(Side::After, &format!("your assumption for {key}"), OmissionReason::Private);
+        }
+    }
+}
+
+fn needs(plan: &Plan) -> BTreeMap<(Side, String), Need> {
+    let side_of = |side| if side == syntax::Side::Before { Side::Before } else { Side::After };
+    let mut needs: BTreeMap<_, Need> = BTreeMap::new();
+    for (_, source) in plan.sources.iter() {
+        needs.entry((side_of(source.side), join_path("", &source.path))).or_default().is_source = true;
+    }
+    for read in &plan.file_reads {
+        let need = needs.entry((side_of(read.side), read.path.to_string())).or_default();
+        match &read.usage {
+            FileUse::Content => need.has_content = true,
+            FileUse::Digest { function, value } => {
+                drop(need.digests.insert((*function).into(), value.into()))
+            }
+            FileUse::Name => {}
+        }
+    }
+    needs
+}
+
+/// The file that a real tool wrote, if the plan shows one or is made against one.
+pub(super) fn record<'a>(workspace: &'a Workspace, plan: &Plan) -> Option<&'a File> {
+    let files = workspace.after.iter().map(|file| (file.path.as_str(), file.text.as_str()));
+    let imported = plan.imported.as_ref().and_then(|_| workspace.after.get(planscope_detect::find(files)?.0));
+    let state = if let Prior::State(file) = workspace.prior() { Some(file) } else { None };
+    imported.or(state.filter(|_| plan.stack.is_none()))
+}
+
+/// The command line gives these files the names by which the page reads them, so the plan knows them by others.
+fn is_read_under_any_name(workspace: &Workspace, side: Side, file: &File, plan: &Plan) -> bool {
+    if plan.stack.is_some() {
+        return [workspace.template(side), workspace.parameter_file(side)].contains(&Some(file));
+    }
+    let is_planned = plan.imported.is_none()
+        && (side == Side::After || matches!(workspace.prior(), Prior::Configuration(_)));
+    is_planned && !file.path.contains('/') && file.path.trim_end_matches(".json").ends_with(".auto.tfvars")
+}
+
+fn is_of_known_kind(path: &str) -> bool {
+    matches!(Role::of_path(path), Role::Configuration | Role::VariableFile) || path == ".terraform.lock.hcl"
+}

@@ -1,0 +1,55 @@
+//! Tells the files that everyone with the repository has from those that only this machine has.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::path::{Path, PathBuf};
+
+use crate::commit::Ignored;
+use crate::{report, stdin};
+
+#[derive(Default)]
+pub(crate) struct PrivateFiles {
+    /// By the top of each repository that was asked. `None` if git did not answer.
+    ignored: BTreeMap<PathBuf, Option<Ignored>>,
+}
+
+impl PrivateFiles {
+    /// Whether git ignores it, or it comes through a pipe. `subject` is the folder or template that is planned with
+    /// it. If that lies in a repository, a file that lies in none is private too.
+    pub(crate) fn contains(&mut self, file: &Path, subject: &Path) -> bool {
+        if stdin::is_named_by(file) || file.exists() && !file.is_file() {
+            return true;
+        }
+        // Only a commit has a file that is not on disk.
+        let Ok(real) = file.canonicalize() else { return false };
+        // A symbolic link is private if it is ignored itself, or if what it leads to is.
+        let folder = file.parent().map(|it| it.join(".")).and_then(|it| it.canonicalize().ok());
+        let named = folder.zip(file.file_name()).map(|(folder, name)| folder.join(name));
+        let is_in_repository = || subject.canonicalize().is_ok_and(|subject| top_of(&subject).is_some());
+        named.into_iter().chain([real]).any(|path| self.is_ignored(&path).unwrap_or_else(is_in_repository))
+    }
+
+    /// `None` if it lies in no repository.
+    fn is_ignored(&mut self, path: &Path) -> Option<bool> {
+        let top = top_of(path)?;
+        let inside = path.strip_prefix(&top).unwrap_or(path).to_string_lossy().replace('\\', "/");
+        let ignored = match self.ignored.entry(top) {
+            Entry::Occupied(entry) => entry.into_mut(),
+            Entry::Vacant(entry) => {
+                let ignored = Ignored::read(entry.key()).inspect_err(|failure| {
+                    let mut warning = (*failure.0).clone();
+                    warning.severity = planscope_syntax::Severity::Warning;
+                    report::print_diagnostic(
+                        &warning.with_hint("Until git says which files it ignores, no link holds any."),
+                    );
+                });
+                entry.insert(ignored.ok())
+            }
+        };
+        Some(ignored.as_ref().is_none_or(|ignored| ignored.covers(&inside)))
+    }
+}
+
+fn top_of(path: &Path) -> Option<PathBuf> {
+    path.ancestors().find(|folder| folder.join(".git").exists()).map(Path::to_owned)
+}

@@ -1,0 +1,165 @@
+//! What a link leaves out whether or not it looks secret, and what sender and reader are told.
+
+use planscope_protocol::link::Link;
+use planscope_protocol::{File, Workspace};
+
+use crate::commits::committed;
+use crate::support::Project;
+
+/// The workspace of the link that `line` prints, all of the link as JSON, and what the sender is told.
+#[track_caller]
+fn shared(project: &Project, line: &str) -> (Workspace, String, String) {
+    let run = project.run(&format!("{line} --workspace-file"));
+    assert_eq!(run.code, 0, "{}", run.stderr);
+    (Link::from_json(&run.stdout).unwrap().workspace, run.stdout, run.stderr)
+}
+
+fn paths(files: &[File]) -> Vec<&str> {
+    files.iter().map(|file| file.path.as_str()).collect()
+}
+
+#[test]
+fn a_report_has_a_link_only_if_a_page_is_named() {
+    let project = Project::new("resource \"terraform_data\" \"a\" {}");
+    for format in ["markdown", "html"] {
+        for (environment, flags, has_link) in [
+            ("", "", false),
+            ("PLANSCOPE_BASE_URL= ", "", false),
+            ("PLANSCOPE_BASE_URL=https://example.com/ ", " --no-link", false),
+            ("PLANSCOPE_BASE_URL=https://example.com/ ", "", true),
+            ("", " --base=https://example.com/", true),
+        ] {
+            let run = project.run(&format!("{environment}plan --format={format}{flags}"));
+            let seen = (
+                run.stdout.contains("#v1."),
+                run.stderr.contains("can read:") && run.stderr.contains("main.tf"),
+            );
+            assert_eq!(seen, (has_link, has_link), "{environment}{flags}");
+        }
+    }
+}
+
+#[test]
+fn a_value_from_the_environment_becomes_an_assumption() {
+    let project = Project::new(
+        "variable \"n\" { default = 1 }\nvariable \"a\" {}\nvariable \"b\" {}\nresource \"terraform_data\" \"a\" { count = var.n }",
+    );
+    let line = "TF_VAR_a=first-one TF_CLI_ARGS_plan=-var=b=second-one";
+    let (workspace, json, said) = shared(&project, &format!("{line} link"));
+    assert!(!json.contains("-one") && workspace.settings.variables.is_empty(), "{json}");
+    assert_eq!(Vec::from_iter(workspace.settings.withheld.variables), ["a", "b"]);
+    assert!(
+        said.contains("the value of var.a comes from the environment") && !said.contains("another plan"),
+        "{said}"
+    );
+    assert!(shared(&project, &format!("{line} link --include-secrets")).1.contains("first-one"));
+
+    let report =
+        project.run(&format!("{line} TF_VAR_n=3 plan --format=markdown --base=https://example.com/"));
+    for told in [report.stdout, report.stderr] {
+        assert!(told.contains("plan differs for") && told.contains("terraform_data.a[2]"), "{told}");
+    }
+}
+
+#[test]
+fn what_git_ignores_stays_out_but_installed_modules_go() {
+    let project = committed(
+        r#"
+variable "billing" {}
+variable "size" {}
+module "net" { source = "example/net/aws" }
+resource "terraform_data" "a" { input = [var.billing, var.size, file("note.txt")] }
+--- .gitignore
+terraform.tfvars
+note.txt
+local/
+.terraform
+--- terraform.tfvars
+billing = "first-one"
+--- size.auto.tfvars
+size = "large"
+--- note.txt
+second-one
+--- local/extra.tfvars
+billing = "third-one"
+--- local/assumed.txt
+"data.a.b" = "fourth-one"
+--- .terraform/modules/modules.json
+{"Modules": [{"Key": "net", "Source": "registry.opentofu.org/example/net/aws", "Dir": ".terraform/modules/net"}]}
+--- .terraform/modules/net/main.tf
+resource "terraform_data" "b" {}"#,
+    );
+    let installed = [".terraform/modules/modules.json", ".terraform/modules/net/main.tf"];
+    for flags in ["", " --before=git:HEAD", " --var-file=local/extra.tfvars --assume=local/assumed.txt"] {
+        let (workspace, json, said) = shared(&project, &format!("link{flags}"));
+        assert!(!json.contains("-one"), "{json}");
+        assert_eq!(paths(&workspace.after), [&installed[..], &["main.tf", "size.auto.tfvars"]].concat());
+        assert!(
+            said.contains("terraform.tfvars is kept out of git") && !said.contains("another plan"),
+            "{said}"
+        );
+    }
+    let elsewhere = Project::new("locals {}\n--- other.tfvars\nbilling = \"fifth-one\"");
+    let outside = format!("link --var-file={}", elsewhere.path("other.tfvars").display());
+    assert!(!shared(&project, &outside).1.contains("-one"));
+    assert!(shared(&project, "link --include-secrets").1.contains("first-one"));
+}
+
+#[test]
+fn an_ignored_parameter_file_stays_out() {
+    let project = committed(
+        "locals {}\n--- .gitignore\nvalues.json\n--- values.json\n{\"Name\": \"first-one\"}\n--- stack.yaml
+Parameters:\n  Name: {Type: String}\nResources:\n  Queue:\n    Type: AWS::SQS::Queue\n    Properties: {QueueName: !Ref Name}",
+    );
+    let (workspace, json, _) = shared(&project, "link stack.yaml --parameters=values.json");
+    assert!(!json.contains("first-one") && workspace.settings.withheld.variables.contains("Name"), "{json}");
+}
+
+#[test]
+fn a_file_that_is_only_hashed_or_listed_stays_out_and_the_plan_stays_the_same() {
+    let side = |folder: &str, edited: &str| {
+        format!(
+            "--- {folder}/main.tf
+resource \"terraform_data\" \"same\" {{ triggers_replace = [filemd5(\"a.txt\"), fileexists(\"c.txt\")] }}
+resource \"terraform_data\" \"edited\" {{ triggers_replace = sha256(file(\"b.txt\")) }}
+resource \"terraform_data\" \"listed\" {{ for_each = fileset(\"site\", \"*\") }}
+--- {folder}/a.txt\nfirst-one\n--- {folder}/b.txt\n{edited}-one\n--- {folder}/c.txt\nthird-one\n--- {folder}/site/{edited}.html\nfourth-one\n"
+        )
+    };
+    let project = Project::new(&format!("locals {{}}\n{}{}", side("old", "x"), side("new", "y")));
+    let (workspace, json, said) = shared(&project, "link new --before=old");
+    assert_eq!([paths(&workspace.after), paths(&workspace.before)], [["main.tf"]; 2]);
+    assert!(
+        !json.contains("-one") && said.contains("b.txt is only hashed") && !said.contains("another plan"),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_file_of_no_known_kind_gives_no_link() {
+    let project = Project::new("locals {}\n--- notes.json\n{\"seed\": \"first-one\"}");
+    let run = project.run("show notes.json --format=markdown --base=https://example.com/");
+    assert!(
+        run.code == 1 && run.stdout.starts_with("<!--") && !run.stdout.contains("#v1."),
+        "{}",
+        run.stdout
+    );
+}
+
+#[test]
+fn a_stand_in_fails_no_rule() {
+    let project = Project::new(
+        r#"
+variable "pin" {
+  sensitive = true
+  default   = "1234-5678"
+  validation {
+    condition     = can(regex("^[0-9-]+$", var.pin))
+    error_message = "Digits."
+  }
+}
+resource "terraform_data" "a" { input = split("-", var.pin)[1] }"#,
+    );
+    let (_, json, said) = shared(&project, "link");
+    assert!(!json.contains("1234") && !said.contains("another plan"), "{said}");
+}

@@ -1,0 +1,119 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Side, Workspace};
+
+/// A workspace as a link may hold it, and an account of what that leaves out.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shared {
+    pub workspace: Workspace,
+    /// One for each value that has a stand-in, however often it occurs.
+    pub secrets: Vec<Secret>,
+    pub omissions: Vec<Omission>,
+    /// The addresses whose action is another in the reader's plan.
+    pub altered: Vec<String>,
+    /// Whether the reader's plan has errors, and the sender's has none.
+    pub fails: bool,
+}
+
+impl Shared {
+    /// Whether all that was written is left out, so that a link would be of no use.
+    pub fn is_empty(&self) -> bool {
+        self.workspace.contents().is_empty() && !self.omissions.is_empty()
+    }
+
+    /// Prose for sender and reader, if the reader will see another plan.
+    pub fn difference(&self) -> Option<String> {
+        const NAMED: usize = 3;
+        let named: Vec<String> =
+            self.altered.iter().take(NAMED).map(|address| format!("`{address}`")).collect();
+        let more = match self.altered.len().saturating_sub(NAMED) {
+            0 => String::new(),
+            count => format!(" and {count} more"),
+        };
+        match (self.fails, named.is_empty()) {
+            (true, _) => Some("Without what it leaves out, the link's plan has errors.".to_owned()),
+            (false, true) => None,
+            (false, false) => Some(format!(
+                "Without what it leaves out, the link's plan differs for {}{more}.",
+                named.join(", ")
+            )),
+        }
+    }
+}
+
+/// Names a value that was left out, and never holds it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Secret {
+    /// The variable or attribute that holds it, or what it looks like.
+    pub name: String,
+    /// Why it was taken for a secret, such as `declared sensitive`.
+    pub reason: String,
+    /// Such as `Before terraform.tfstate:12`.
+    pub location: String,
+}
+
+/// A file or a value that a link does not hold, or holds only in part.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Omission {
+    /// As [`Workspace::contents`] would name it.
+    pub name: String,
+    pub reason: OmissionReason,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum OmissionReason {
+    Unparsed,
+    Environment,
+    Private,
+    NotText,
+    Hashed,
+    Listed,
+    Trimmed,
+    Unreadable,
+    Unread,
+}
+
+impl OmissionReason {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::Unparsed => "does not parse, so it goes without its values",
+            Self::Environment => "comes from the environment",
+            Self::Private => "is kept out of git",
+            Self::NotText => "is not text",
+            Self::Hashed => "is only hashed, so only its hash goes",
+            Self::Listed => "is only looked for, so only its name goes",
+            Self::Trimmed => "goes with only what the plan shows",
+            Self::Unreadable => "cannot be read",
+            Self::Unread => "is not read by the plan",
+        }
+    }
+}
+
+impl Side {
+    /// The name of a file or value of this side, in a list that has both.
+    pub fn qualify(self, name: &str) -> String {
+        if self == Self::Before { format!("{name} (Before)") } else { name.to_owned() }
+    }
+}
+
+impl Workspace {
+    /// Names each file and each value that whoever has it can read.
+    pub fn contents(&self) -> Vec<String> {
+        let (settings, mut names) = (&self.settings, Vec::new());
+        for side in [Side::After, Side::Before] {
+            let files = self.files(side).iter().filter(|file| !file.is_blank()).map(|file| file.path.clone());
+            let variables = settings.variables_of(side).keys().map(|name| format!("the value of var.{name}"));
+            let parameters =
+                settings.stack.values(side).keys().map(|name| format!("the value of the parameter {name}"));
+            let own =
+                settings.before_assumptions.iter().filter(|(_, text)| text.is_some()).map(|(key, _)| key);
+            let assumed: Vec<&String> =
+                if side == Side::After { settings.assumptions.keys().collect() } else { own.collect() };
+            let assumed = assumed.into_iter().map(|key| format!("your assumption for {key}"));
+            names.extend(
+                files.chain(variables).chain(parameters).chain(assumed).map(|name| side.qualify(&name)),
+            );
+        }
+        names
+    }
+}

@@ -1,0 +1,286 @@
+//! The secrets of JSON and YAML: states, plans, templates, parameter files and files that are only read.
+
+use std::collections::BTreeMap;
+
+use ecow::EcoString;
+use planscope_syntax::json::{Kind, Node};
+use rustc_hash::FxHashSet;
+
+use super::input::{BlockKind, Evidence, Parsed, Role, Syntax};
+use super::notes::{Finding, Notes};
+use super::tree::{entries, get, items, scalar};
+use crate::cause::{Cause, Reason};
+use crate::rules::{Context, has_random_part};
+use crate::text::literal_stretches;
+
+/// The keys under which a template or a plan declares or gives inputs.
+const INPUT_SECTIONS: [&str; 2] = ["variables", "Parameters"];
+/// The keys that hold a value of the input or output that their object describes.
+const VALUE_KEYS: [&str; 6] = ["default", "Default", "AllowedValues", "value", "Value", "ParameterValue"];
+const RESOURCE_LISTS: [&str; 3] = ["resources", "resource_changes", "resource_drift"];
+/// A plan's values, and the keys of the trees that mark their sensitive parts.
+const MASKS: [(&str, &str); 3] =
+    [("before", "before_sensitive"), ("after", "after_sensitive"), ("values", "sensitive_values")];
+
+/// The inputs that are secret, by name. A template's mapping keys count as inputs too.
+#[derive(Default, Clone)]
+pub(super) struct SecretInputs {
+    names: BTreeMap<EcoString, Cause>,
+    /// Whether a template does not parse, so that any of its parameters may be secret.
+    are_unknown: bool,
+}
+
+impl SecretInputs {
+    pub(super) fn cause(&self, name: &str) -> Option<Cause> {
+        self.names.get(name).cloned().or_else(|| self.are_unknown.then(|| Cause::new(Reason::Unparsed, name)))
+    }
+}
+
+pub(super) fn survey(texts: &[Parsed<'_>], evidence: &Evidence<'_>, notes: &mut [Notes]) -> SecretInputs {
+    let planned = evidence.marked.iter().map(|it| (it.key.as_str(), it.value.as_str())).collect();
+    let are_unknown = texts.iter().any(|text| text.is_broken && text.input.role == Role::Template);
+    let mut inputs = SecretInputs { are_unknown, ..SecretInputs::default() };
+    // An input is given before, or apart from, the place that makes it secret. So a first round finds those.
+    for is_first_round in [true, false] {
+        for (text, notes) in texts.iter().zip(&mut *notes) {
+            let (Syntax::Data(root), role) = (&text.syntax, text.input.role) else { continue };
+            if is_first_round && role != Role::Template && get(root, "configuration").is_none() {
+                continue;
+            }
+            let mut walk = Walk {
+                content: text.input.content,
+                role,
+                evidence,
+                planned: &planned,
+                inputs: &mut inputs,
+                marked: FxHashSet::default(),
+                notes: if is_first_round { &mut Notes::default() } else { notes },
+            };
+            walk.visit(root, &Place { holds_inputs: role == Role::Template, ..Place::default() });
+        }
+    }
+    inputs
+}
+
+struct Walk<'a> {
+    content: &'a str,
+    role: Role,
+    evidence: &'a Evidence<'a>,
+    /// The secrets of the plan, each after the key that it stands under.
+    planned: &'a FxHashSet<(&'a str, &'a str)>,
+    inputs: &'a mut SecretInputs,
+    /// Where the nodes start that a state, a plan or a schema calls sensitive.
+    marked: FxHashSet<u32>,
+    notes: &'a mut Notes,
+}
+
+#[derive(Default, Clone)]
+struct Place<'a> {
+    key: &'a str,
+    context: Context,
+    cause: Option<Cause>,
+    /// Whether the keys of this object are the names of inputs.
+    holds_inputs: bool,
+    is_in_mappings: bool,
+    /// Whether it is a list of resources in a state or a plan, or one of those.
+    is_in_resources: bool,
+    /// Whether it lies in the attributes of a resource, where any key may occur.
+    is_in_attributes: bool,
+    /// The type of the resource that a state or a plan describes here.
+    resource: Option<(BlockKind, &'a str)>,
+}
+
+impl Place<'_> {
+    fn made_sensitive(self, cause: Cause) -> Self {
+        Self { context: Context::Sensitive, cause: Some(cause), ..self }
+    }
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, node: &Node, place: &Place<'_>) {
+        if place.context != Context::Sensitive && self.marked.contains(&node.span.start) {
+            return self.visit(node, &place.clone().made_sensitive(Cause::new(Reason::Marked, place.key)));
+        }
+        match &node.kind {
+            Kind::String(text) => self.scalar(node, &text.value, place),
+            Kind::Number(text) => self.scalar(node, text, place),
+            Kind::Array(all) => {
+                let previous = [None].into_iter().chain(all.iter().map(scalar));
+                for (item, previous) in all.iter().zip(previous) {
+                    self.visit(item, &Place { context: place.context.item(previous), ..place.clone() });
+                }
+            }
+            Kind::Object(_) => self.object(node, place),
+            Kind::Null | Kind::Bool(_) => {}
+        }
+    }
+
+    fn scalar(&mut self, node: &Node, value: &EcoString, place: &Place<'_>) {
+        let is_planned = self.role == Role::Record && self.planned.contains(&(place.key, value.as_str()));
+        if !place.context.hides(value) && !is_planned {
+            return self.notes.add_string(self.content, node.span.range(), Some(value.clone()));
+        }
+        let reason = if place.context.is_secret() { Reason::Named } else { Reason::Planned };
+        let cause = place.cause.clone().unwrap_or_else(|| Cause::new(reason, place.key));
+        let mut finding = Finding::of_string(self.content, node.span.range(), value, &cause);
+        // A record marks whatever a secret went into, and that is often a name.
+        finding.is_certain =
+            place.context == Context::Password || finding.is_certain && self.role != Role::Record;
+        self.notes.findings.push(finding);
+        self.notes.strings.push((node.span.range(), None));
+    }
+
+    fn object(&mut self, node: &Node, place: &Place<'_>) {
+        self.note_marks(node);
+        if self.role == Role::Template && place.context.is_secret() && self.intrinsic(node, place) {
+            return;
+        }
+        let text_of = |key: &str| scalar(get(node, key)?);
+        let is_resource = self.role == Role::Record && place.is_in_resources;
+        let kind = text_of("mode").filter(|_| is_resource).and_then(BlockKind::of_mode);
+        let resource = kind.zip(text_of("type"));
+        let is_flagged =
+            ["sensitive", "ephemeral", "NoEcho"].iter().filter_map(|flag| get(node, flag)).any(|flag| {
+                flag.kind == Kind::Bool(true)
+                    || scalar(flag).is_some_and(|word| word.eq_ignore_ascii_case("true"))
+            });
+        if is_flagged && (self.role == Role::Template || get(node, "value").is_none()) {
+            self.inputs.names.insert(place.key.into(), Cause::new(Reason::Declared, place.key));
+        }
+        for (key, value) in entries(node) {
+            // These name things. With a stand-in for one, the names would no longer match.
+            let is_name = is_resource && scalar(value).is_some()
+                || key == "type" && get(node, "value").is_some()
+                || matches!(key, "Ref" | "DependsOn" | "index_key" | "sensitive_attributes");
+            if is_name && self.role != Role::Other {
+                continue;
+            }
+            let context = if is_resource { Context::Open } else { place.context.entry(key, text_of) };
+            let inherits = place.context.is_secret() && context.is_secret();
+            let pair_name = text_of("ParameterKey").or(text_of("name")).or(text_of("Name"));
+            let name = pair_name.filter(|_| VALUE_KEYS.contains(&key)).unwrap_or(key);
+            let named = context.is_secret().then(|| Cause::new(Reason::Named, name));
+            let mut inner = Place {
+                key: if key == "value" && get(node, "type").is_some() { place.key } else { key },
+                context,
+                cause: if inherits { place.cause.clone() } else { named },
+                holds_inputs: INPUT_SECTIONS.contains(&key) || place.is_in_mappings,
+                is_in_mappings: place.is_in_mappings || key == "Mappings",
+                is_in_resources: !place.is_in_attributes && RESOURCE_LISTS.contains(&key),
+                is_in_attributes: place.is_in_attributes
+                    || (is_attributes(key) && !place.key.is_empty() && place.key != "prior_state")
+                    || key == "value",
+                resource: resource.or(place.resource),
+            };
+            let input = match VALUE_KEYS.contains(&key) {
+                true if is_flagged => Some(Cause::new(Reason::Declared, place.key)),
+                true if self.role == Role::Other => None,
+                true => self.inputs.cause(text_of("ParameterKey").unwrap_or(place.key)),
+                false => self
+                    .inputs
+                    .cause(key)
+                    .filter(|_| place.holds_inputs && scalar(value).is_some() && pair_name.is_none()),
+            };
+            if let Some(cause) = input {
+                inner = inner.made_sensitive(cause);
+            }
+            if let Some((kind, type_name)) = inner.resource.take_if(|_| is_attributes(key)) {
+                inner.context = self.note_schema(value, kind, type_name);
+            }
+            self.visit(value, &inner);
+        }
+    }
+
+    /// Follows a function of CloudFormation that gives a secret. False if the node is none.
+    fn intrinsic(&mut self, node: &Node, place: &Place<'_>) -> bool {
+        let Some((function, argument)) = entries(node).next() else { return false };
+        let cause = place.cause.clone().unwrap_or_else(|| Cause::new(Reason::Named, place.key));
+        let mut note_input = |name: &str| {
+            self.inputs.names.entry(name.into()).or_insert_with(|| cause.clone());
+        };
+        let open = Place::default();
+        match function {
+            "Ref" => scalar(argument).into_iter().for_each(note_input),
+            "Fn::FindInMap" => items(argument).get(2).and_then(scalar).into_iter().for_each(note_input),
+            "Fn::If" | "Fn::Join" | "Fn::Select" => {
+                items(argument).iter().skip(1).for_each(|it| self.visit(it, place))
+            }
+            "Fn::Base64" => self.visit(argument, place),
+            "Fn::Sub" => {
+                let template = items(argument).first().unwrap_or(argument);
+                let text = scalar(template).unwrap_or_default();
+                // With a dynamic reference, the parameters only say which secret to look up.
+                if !text.contains("{{resolve:") {
+                    text.split("${")
+                        .skip(1)
+                        .filter_map(|rest| rest.split('}').next())
+                        .for_each(&mut note_input);
+                }
+                let has_own =
+                    literal_stretches(text).any(|it| has_random_part(&text[it])) && !text.contains("{{");
+                self.visit(template, if has_own { place } else { &open });
+                items(argument).iter().skip(1).for_each(|it| self.visit(it, place));
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// Notes what the schema calls sensitive in an object's attributes, and gives their context.
+    fn note_schema(&mut self, attributes: &Node, kind: BlockKind, type_name: &str) -> Context {
+        let Some(paths) = self.evidence.schemas.secret_paths(kind, type_name) else {
+            return Context::of_type(type_name);
+        };
+        paths.iter().for_each(|path| self.mark_path(attributes, path));
+        Context::Open
+    }
+
+    fn mark_path(&mut self, node: &Node, path: &[EcoString]) {
+        let Some((name, rest)) = path.split_first() else {
+            self.marked.insert(node.span.start);
+            return;
+        };
+        items(node).iter().for_each(|block| self.mark_path(block, path));
+        get(node, name).into_iter().for_each(|inner| self.mark_path(inner, rest));
+    }
+
+    fn note_marks(&mut self, node: &Node) {
+        for (values, mask) in MASKS {
+            if let Some((values, mask)) = get(node, values).zip(get(node, mask)) {
+                self.mask(values, mask);
+            }
+        }
+        let Some((attributes, paths)) = get(node, "attributes").zip(get(node, "sensitive_attributes")) else {
+            return;
+        };
+        for path in items(paths) {
+            let target = items(path).iter().try_fold(attributes, |at, step| {
+                let key = get(step, "value")?;
+                let key = scalar(get(key, "value").unwrap_or(key))?;
+                // A value of no fixed type is stored beside its type.
+                [Some(at), get(at, "value")]
+                    .into_iter()
+                    .flatten()
+                    .find_map(|at| get(at, key).or_else(|| items(at).get(key.parse::<usize>().ok()?)))
+            });
+            let target = target.map(|it| get(it, "type").and(get(it, "value")).unwrap_or(it));
+            self.marked.extend(target.map(|target| target.span.start));
+        }
+    }
+
+    fn mask(&mut self, value: &Node, mask: &Node) {
+        if mask.kind == Kind::Bool(true) {
+            self.marked.insert(value.span.start);
+        }
+        items(value).iter().zip(items(mask)).for_each(|(value, mask)| self.mask(value, mask));
+        for (key, mask) in entries(mask) {
+            if let Some(value) = get(value, key) {
+                self.mask(value, mask);
+            }
+        }
+    }
+}
+
+fn is_attributes(key: &str) -> bool {
+    key == "attributes" || MASKS.iter().any(|(values, _)| *values == key)
+}

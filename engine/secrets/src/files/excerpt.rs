@@ -1,0 +1,52 @@
+//! Source text that is safe to quote in a diagnostic.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use super::input::Role;
+use super::{Survey, unparsed};
+use crate::cause::Reason;
+use crate::text::masked_text;
+
+impl Survey<'_> {
+    /// An input with stars for its secrets, and for the ranges in `also`. Every byte keeps its offset.
+    pub fn starred(&self, text: usize, also: impl Iterator<Item = Range<usize>>) -> String {
+        let Some(text) = self.texts.get(text) else { return String::new() };
+        let (content, role) = (text.input.content, text.input.role);
+        // An excerpt is there to show a mistake in code, so code loses only what is likely to be secret.
+        let is_code = matches!(role, Role::Configuration | Role::Template);
+        let likely = text.findings.iter().filter(|it| !is_code || it.cause.reason != Reason::Unparsed);
+        let doubtful =
+            unparsed::values(if text.is_unparsed && role == Role::VariableFile { content } else { "" });
+        let mut is_hidden = vec![false; content.len()];
+        for range in likely.map(|it| it.range.clone()).chain(doubtful).chain(also) {
+            is_hidden.get_mut(range).unwrap_or_default().fill(true);
+        }
+        let mut starred = String::with_capacity(content.len());
+        for (offset, character) in content.char_indices() {
+            match is_hidden[offset] && !unparsed::is_layout(character) {
+                true => starred.extend(std::iter::repeat_n('*', character.len_utf8())),
+                false => starred.push(character),
+            }
+        }
+        starred
+    }
+
+    /// Takes the secrets out of messages. Each comes with the starred text that it is about, as that is written.
+    ///
+    /// A message about a stray word quotes it, and the word may be a secret that lacks its quotes.
+    pub fn mask_messages(&self, messages: &mut [(String, &str)]) {
+        let is_word = |character: char| character.is_alphanumeric() || character == '_';
+        for (message, hidden) in messages.iter_mut() {
+            // Shorter words give little away, and would hit the message's own.
+            let secrets: BTreeSet<&str> =
+                hidden.split(|it| !is_word(it)).filter(|word| word.len() > 3).collect();
+            let pieces = message.split_inclusive(|it| !is_word(it)).map(|piece| {
+                let word = piece.trim_end_matches(|it| !is_word(it));
+                if secrets.contains(word) { piece.replace(word, "***") } else { piece.to_owned() }
+            });
+            *message = masked_text(&pieces.collect::<String>()).into_owned();
+        }
+        self.mask(messages.iter_mut().map(|(message, _)| message));
+    }
+}

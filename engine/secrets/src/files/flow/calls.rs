@@ -1,0 +1,137 @@
+//! Which arguments of a function, and which files, end up in its result.
+
+use std::rc::Rc;
+
+use planscope_syntax::hcl::{self, Call, ExprKind};
+use planscope_syntax::{FileId, Span};
+
+use super::expressions::part;
+use super::{Demand, Flow, Key};
+use crate::cause::Reason;
+use crate::files::input::{self, FileCall, Role, Syntax};
+use crate::files::modules::{Binding, Scope};
+use crate::files::notes::{Finding, Form};
+use crate::files::tree;
+use crate::rules::{Context, has_random_part};
+use crate::text::range_of;
+
+impl Flow<'_> {
+    pub(super) fn call(&mut self, call: &Call, span: Span, scope: &Scope, demand: &Demand) {
+        let name = call.name.text.trim_start_matches("core::");
+        let marked = Demand::new(Context::Sensitive, Reason::Marked, "sensitive(…)");
+        let demand = if name == "sensitive" { &marked } else { demand };
+        match name {
+            "file" | "filebase64" => self.read_files(scope.text, span, demand),
+            "templatefile" => self.render_files(call, span, scope, demand),
+            "jsondecode" | "yamldecode" => self.note_decoded(span, scope),
+            _ => {}
+        }
+        for (index, argument) in call.arguments.iter().enumerate() {
+            let inner = match (name, index) {
+                ("length" | "can", _) => {
+                    self.test(argument, scope);
+                    continue;
+                }
+                _ if name.starts_with("file") || matches!(name, "templatefile" | "keys" | "contains") => None,
+                ("lookup", 0) => {
+                    let key = call.arguments.get(1).and_then(|key| key.as_str());
+                    Some(part(demand, [key.map_or(Key::Any, |key| Key::Name(key.clone()))]))
+                }
+                ("element" | "one", 0) => Some(part(demand, [Key::Any])),
+                ("lookup", 1) | ("join" | "split" | "regex" | "regexall" | "zipmap", 0) => None,
+                ("element" | "replace" | "trim" | "trimprefix" | "trimsuffix" | "textencodebase64", 1..) => {
+                    None
+                }
+                ("format", 0) if argument.as_str().is_some_and(|format| !has_random_part(format)) => None,
+                // These keep the shape of what they are given.
+                (
+                    "sensitive" | "nonsensitive" | "try" | "coalesce" | "coalescelist" | "merge" | "concat"
+                    | "lookup",
+                    _,
+                )
+                | (
+                    "tomap" | "tolist" | "toset" | "values" | "distinct" | "compact" | "jsondecode"
+                    | "yamldecode",
+                    _,
+                ) => Some(demand.clone()),
+                ("jsonencode" | "yamlencode", _) => {
+                    Some(Demand { context: demand.context.of_document(), ..demand.whole() })
+                }
+                _ if matches!(argument.kind, ExprKind::Number(_)) && call.arguments.len() > 1 => None,
+                _ => Some(demand.whole()),
+            };
+            match inner {
+                Some(inner) => self.visit(argument, scope, &inner),
+                None => self.aside(argument, scope),
+            }
+        }
+    }
+
+    /// The files that were read by a call which starts within these offsets.
+    fn files_read(&self, text: usize, offsets: std::ops::Range<usize>) -> Vec<usize> {
+        let content = self.texts[text].input.content;
+        let skipped = content.len() - content.trim_start_matches('\u{feff}').len();
+        let bound =
+            |offset: usize| FileCall { caller: text, offset: offset.saturating_sub(skipped), file: 0 };
+        self.calls
+            .range(bound(offsets.start)..bound(offsets.end.max(offsets.start)))
+            .map(|call| call.file)
+            .collect()
+    }
+
+    /// Those of the call at `span` alone, and not of a call among its arguments.
+    fn files_of_call(&self, text: usize, span: Span) -> Vec<usize> {
+        self.files_read(text, span.range().start..span.range().start + 1)
+    }
+
+    pub(super) fn read_files(&mut self, text: usize, span: Span, demand: &Demand) {
+        let Some(cause) = demand.cause.as_ref().filter(|_| demand.context.is_secret()) else { return };
+        for file in self.files_of_call(text, span) {
+            let scope = Scope { text: file, folder: "".into(), bindings: None };
+            let content = self.texts[file].input.content;
+            let whole = Span::new(FileId::NONE, 0, content.len());
+            let Some(demand) = self.progress.asked.entry((file, whole)).or_default().admit(demand) else {
+                continue;
+            };
+            // A path leads into a document, of which only that part is secret.
+            if let Some(root) = (!demand.path.is_empty()).then(|| input::document(content)).flatten() {
+                self.progress.queue.push((scope.site(&tree::expression_of(&root, false)), demand));
+            } else if demand.context.hides(content.trim()) {
+                let (range, value) = (range_of(content, content.trim()), content.trim().into());
+                let finding =
+                    Finding { range, value, form: Form::Bare, cause: cause.clone(), is_certain: true };
+                self.add(&scope, finding, &demand);
+            }
+        }
+    }
+
+    fn render_files(&mut self, call: &Call, span: Span, scope: &Scope, demand: &Demand) {
+        let Some(variables) = call.arguments.get(1) else { return };
+        let bindings = Some(Rc::new(Binding { name: None, source: scope.site(variables), outer: None }));
+        for file in self.files_of_call(scope.text, span) {
+            let asked = self.progress.rendered.entry((file, (scope.text, span))).or_default();
+            let Some(demand) = asked.admit(&demand.whole()) else { continue };
+            let (template, errors) = hcl::parse_template(self.texts[file].input.content, FileId::NONE);
+            self.notes[file].is_unparsed |= !errors.is_empty();
+            let inner = Scope { text: file, bindings: bindings.clone(), ..scope.clone() };
+            self.progress.queue.push((inner.site(&template), demand));
+        }
+    }
+
+    /// A file that is decoded must parse. A template need not, until it is filled in.
+    fn note_decoded(&mut self, span: Span, scope: &Scope) {
+        for file in if self.progress.is_first_reading {
+            self.files_read(scope.text, span.range())
+        } else {
+            Vec::new()
+        } {
+            let text = &self.texts[file];
+            let is_plain = text.input.role == Role::Other
+                && !["${", "%{"].iter().any(|it| text.input.content.contains(it));
+            let is_broken =
+                || matches!(text.syntax, Syntax::Text) && input::document(text.input.content).is_none();
+            // A file of several documents is decoded in pieces.
+            self.notes[file].is_unparsed |= is_plain && !text.input.content.contains("\n---") && is_broken();
+        }
+    }
+}

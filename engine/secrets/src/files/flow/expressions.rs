@@ -1,0 +1,280 @@
+//! What each kind of expression passes on to its parts when its value is secret.
+
+use ecow::EcoString;
+use planscope_syntax::hcl::{
+    BinaryOp, Expr, ExprKind, For, ObjectItem, ObjectKey, Step, StepKind, Traversal,
+};
+
+use super::{Demand, Flow, Key};
+use crate::cause::{Cause, Reason};
+use crate::files::input::BlockKind;
+use crate::files::modules::{Declaration, Kind, Scope};
+use crate::files::notes::{Finding, Form};
+use crate::rules::{Context, is_ordinary};
+
+impl Flow<'_> {
+    pub(super) fn visit(&mut self, expr: &Expr, scope: &Scope, demand: &Demand) {
+        match &expr.kind {
+            ExprKind::String(text) => {
+                self.note_string(expr, scope);
+                self.literal(expr, text, scope, demand);
+            }
+            ExprKind::Number(text) => self.literal(expr, text, scope, demand),
+            ExprKind::Template(parts) => self.template(expr, parts, scope, demand),
+            ExprKind::Tuple(items) => {
+                let mut previous = None;
+                for item in items {
+                    let inner = match demand.path.first() {
+                        Some(Key::Any) => demand.deeper(),
+                        Some(Key::Name(_)) => demand.clone(),
+                        None => named(demand, demand.context.item(previous), previous.unwrap_or_default()),
+                    };
+                    self.visit(item, scope, &inner);
+                    previous = item.as_str().map(EcoString::as_str);
+                }
+            }
+            ExprKind::Object(items) => self.object(items, scope, demand),
+            ExprKind::Traversal(traversal) => self.reference(traversal, scope, demand),
+            ExprKind::Steps { source, steps } => self.visit(source, scope, &part(demand, keys(steps))),
+            ExprKind::Index { collection, key, .. } => {
+                self.aside(key, scope);
+                self.visit(collection, scope, &part(demand, [Key::Any]));
+            }
+            ExprKind::Splat { source, each, .. } => {
+                let steps = if let ExprKind::Steps { steps, .. } = &each.kind { &steps[..] } else { &[] };
+                let of_each =
+                    if demand.path.first() == Some(&Key::Any) { demand.deeper() } else { demand.clone() };
+                self.visit(source, scope, &part(&of_each, keys(steps)));
+            }
+            ExprKind::Call(call) => self.call(call, expr.span, scope, demand),
+            ExprKind::For(each) => self.for_expression(each, scope, demand),
+            ExprKind::Conditional { condition, then, otherwise } => {
+                self.aside(condition, scope);
+                self.visit(then, scope, demand);
+                self.visit(otherwise, scope, demand);
+            }
+            ExprKind::Parentheses(inner)
+            | ExprKind::Interpolation(inner)
+            | ExprKind::Unary { operand: inner, .. } => {
+                self.visit(inner, scope, demand);
+            }
+            ExprKind::Binary { op, left, right } => {
+                let is_blank =
+                    |it: &Expr| it.kind == ExprKind::Null || it.as_str().is_some_and(|text| text.is_empty());
+                let is_test =
+                    matches!(op, BinaryOp::Equal | BinaryOp::NotEqual) && (is_blank(left) || is_blank(right));
+                for operand in [left, right] {
+                    if is_test { self.test(operand, scope) } else { self.aside(operand, scope) }
+                }
+            }
+            // It is the rest of a line with a typo, which an excerpt must hide.
+            ExprKind::Invalid => self.literal(expr, &"…".into(), scope, demand),
+            ExprKind::Null | ExprKind::Bool(_) | ExprKind::SplatItem => {}
+        }
+    }
+
+    /// Reads an expression that gives nothing to the value around it.
+    pub(super) fn aside(&mut self, expr: &Expr, scope: &Scope) {
+        if self.progress.is_first_reading {
+            self.visit(expr, scope, &Demand::default());
+        }
+    }
+
+    /// The same, for one that only asks whether a value is set.
+    pub(super) fn test(&mut self, expr: &Expr, scope: &Scope) {
+        let was_testing = std::mem::replace(&mut self.progress.is_testing, true);
+        self.aside(expr, scope);
+        self.progress.is_testing = was_testing;
+    }
+
+    pub(super) fn note_string(&mut self, expr: &Expr, scope: &Scope) {
+        if self.progress.is_first_reading {
+            let content = self.texts[scope.text].input.content;
+            self.notes[scope.text].add_string(content, expr.span.range(), expr.as_str().cloned());
+        }
+    }
+
+    fn literal(&mut self, expr: &Expr, value: &EcoString, scope: &Scope, demand: &Demand) {
+        let text = &self.texts[scope.text];
+        // After a stray quote, the string is empty and the secret follows it.
+        let is_cut = text.is_broken && demand.context.is_secret() && value.is_empty();
+        if let Some(cause) = demand.cause.as_ref().filter(|_| is_cut || demand.context.hides(value)) {
+            let mut finding = Finding::of_string(text.input.content, expr.span.range(), value, cause);
+            if matches!(expr.kind, ExprKind::Number(_)) {
+                finding.form = Form::Bare;
+            }
+            self.add(scope, finding, demand);
+        }
+    }
+
+    pub(super) fn add(&mut self, scope: &Scope, finding: Finding, demand: &Demand) {
+        if demand.is_public && is_ordinary(&finding.value) {
+            self.progress.exempt.insert(finding.value);
+        } else {
+            let is_certain = finding.is_certain || demand.context == Context::Password;
+            self.notes[scope.text].findings.push(Finding { is_certain, ..finding });
+        }
+    }
+
+    fn object(&mut self, items: &[ObjectItem], scope: &Scope, demand: &Demand) {
+        let text_of = |wanted: &str| {
+            let item = items.iter().find(|item| item.key.as_str().is_some_and(|key| key == wanted))?;
+            item.value.as_str().map(EcoString::as_str)
+        };
+        for ObjectItem { key, value } in items {
+            if let ObjectKey::Expr(key) = key {
+                self.aside(key, scope);
+            }
+            match (demand.path.first(), key.as_str()) {
+                (Some(Key::Name(wanted)), Some(key)) if wanted != key => self.aside(value, scope),
+                (Some(_), _) => self.visit(value, scope, &demand.deeper()),
+                (None, key) => {
+                    let key = key.map_or("", EcoString::as_str);
+                    let pair_name = key.eq_ignore_ascii_case("value").then(|| text_of("name")).flatten();
+                    self.visit(
+                        value,
+                        scope,
+                        &named(demand, demand.context.entry(key, text_of), pair_name.unwrap_or(key)),
+                    );
+                }
+            }
+        }
+    }
+
+    fn for_expression(&mut self, each: &For, scope: &Scope, demand: &Demand) {
+        self.aside(&each.collection, scope);
+        let inner = scope.in_loop(each.key.as_ref(), &each.value, &each.collection);
+        each.result_key.iter().chain(&each.condition).for_each(|it| self.aside(it, &inner));
+        let of_result = match (demand.path.first(), &each.result_key) {
+            (Some(Key::Any), _) | (Some(_), Some(_)) => demand.deeper(),
+            (Some(Key::Name(_)), None) => demand.clone(),
+            (None, Some(_)) => named(demand, demand.context.entry("", |_| None), ""),
+            (None, None) => named(demand, demand.context.item(None), ""),
+        };
+        self.visit(&each.result, &inner, &of_result);
+    }
+
+    fn reference(&mut self, traversal: &Traversal, scope: &Scope, demand: &Demand) {
+        let (root, is_secret) = (&traversal.root.text, demand.context.is_secret());
+        let mut bindings = std::iter::successors(scope.bindings.as_deref(), |it| it.outer.as_deref());
+        if let Some(binding) = bindings.find(|it| it.name.as_ref().is_none_or(|name| name == root)) {
+            let first = if binding.name.is_some() { Key::Any } else { Key::Name(root.clone()) };
+            if is_secret {
+                self.ask(
+                    binding.source.clone(),
+                    &demand.under([first].into_iter().chain(keys(&traversal.steps))),
+                );
+            }
+            return;
+        }
+        let place = (scope.text, traversal.span());
+        if let Some(cause) = demand.cause.as_ref().filter(|_| is_secret && lacks_quotes(traversal)) {
+            let (range, value) = (place.1.range(), traversal.to_string().into());
+            let finding = Finding { range, value, form: Form::Bare, cause: cause.clone(), is_certain: false };
+            return self.add(scope, finding, demand);
+        }
+        for (declaration, rest) in self.resolve(traversal, scope, demand) {
+            if !is_secret {
+                let is_use = self.progress.is_first_reading && !self.progress.is_testing && rest.is_empty();
+                self.progress.uses.extend(is_use.then_some((place, declaration)));
+                continue;
+            }
+            self.progress.secret_uses.insert(place);
+            let mut demand = Demand { path: rest.into(), ..demand.clone() };
+            if matches!(declaration.kind, Kind::Block(..)) {
+                // The plan shows that block's argument, unless it is secret there too.
+                demand.is_public = true;
+                let admitted = self.progress.followed.entry(declaration.clone()).or_default().admit(&demand);
+                admitted.into_iter().for_each(|demand| self.ask_block(&declaration, &demand));
+            } else {
+                demand.is_public |= demand.path.is_empty() && self.public.contains(&declaration);
+                self.follow(&declaration, &demand);
+            }
+        }
+    }
+
+    /// What a reference names, and the path within that.
+    fn resolve(&self, traversal: &Traversal, scope: &Scope, demand: &Demand) -> Vec<(Declaration, Vec<Key>)> {
+        let root = Key::Name(traversal.root.text.clone());
+        let path: Vec<Key> =
+            [root].into_iter().chain(keys(&traversal.steps)).chain(demand.path.iter().cloned()).collect();
+        let word =
+            |index: usize| if let Some(Key::Name(name)) = path.get(index) { name.as_str() } else { "" };
+        let rest = |start: usize| path.get(start..).unwrap_or_default().to_vec();
+        // The key of an instance comes between a block and its attribute.
+        let is_keyed = |index: usize| {
+            path.get(index) == Some(&Key::Any)
+                || traversal.steps.get(index - 1).is_some_and(|it| it.attribute().is_none())
+        };
+        let block = |kind, at: usize| {
+            let declaration = scope.declaration(Kind::Block(kind, word(at).into()), word(at + 1));
+            vec![(declaration, rest(at + 2 + usize::from(is_keyed(at + 2))))]
+        };
+        match word(0) {
+            "var" => vec![(scope.declaration(Kind::Variable, word(1)), rest(2))],
+            "local" => vec![(scope.declaration(Kind::Local, word(1)), rest(2))],
+            "data" => block(BlockKind::Data, 1),
+            "ephemeral" => block(BlockKind::Ephemeral, 1),
+            "module" => {
+                let at = 2 + usize::from(is_keyed(2));
+                let folders =
+                    self.modules.callees.get(&(scope.folder.clone(), word(1).into())).into_iter().flatten();
+                let output = |folder: &EcoString| Declaration {
+                    folder: folder.clone(),
+                    kind: Kind::Output,
+                    name: word(at).into(),
+                };
+                folders.map(|folder| (output(folder), rest(at + 1))).collect()
+            }
+            _ => block(BlockKind::Resource, 0),
+        }
+    }
+}
+
+/// Whether it can name nothing, as in `password = hunter2`.
+fn lacks_quotes(traversal: &Traversal) -> bool {
+    let root = traversal.root.text.as_str();
+    let is_type = root.contains('_') && !root.contains(char::is_uppercase);
+    match traversal.steps.is_empty() {
+        true => !matches!(root, "string" | "number" | "bool" | "any" | "self"),
+        false => {
+            !is_type
+                && !matches!(
+                    root,
+                    "var"
+                        | "local"
+                        | "module"
+                        | "data"
+                        | "ephemeral"
+                        | "each"
+                        | "count"
+                        | "path"
+                        | "terraform"
+                        | "tofu"
+                        | "self"
+                )
+        }
+    }
+}
+
+/// The demand in an inner context. If a name makes that secret, the name is the cause.
+fn named(outer: &Demand, context: Context, name: &str) -> Demand {
+    let cause = match outer.context {
+        _ if context == Context::Open => None,
+        Context::Open | Context::Reference => Some(Cause::new(Reason::Named, name)),
+        _ => outer.cause.clone(),
+    };
+    Demand { context, cause, is_public: outer.is_public && outer.context.is_secret(), ..Demand::default() }
+}
+
+/// The demand of the value that has this one at `keys`. Where there is none, the whole is read.
+pub(super) fn part(demand: &Demand, keys: impl IntoIterator<Item = Key>) -> Demand {
+    if demand.context.is_secret() { demand.under(keys) } else { Demand::default() }
+}
+
+fn keys(steps: &[Step]) -> impl Iterator<Item = Key> {
+    steps.iter().map(|step| match &step.kind {
+        StepKind::Attribute(name) | StepKind::String(name) => Key::Name(name.clone()),
+        StepKind::Number(_) => Key::Any,
+    })
+}

@@ -1,0 +1,230 @@
+//! Follows each secret of a configuration back to the literals and files that it is made from.
+//!
+//! It starts wherever a secret ends up: in a sensitive variable, in an argument that a provider keeps secret, or
+//! under the name of a secret. Nothing is evaluated, so both branches of a condition count, and every instance.
+
+mod calls;
+mod expressions;
+mod templates;
+
+use std::collections::BTreeSet;
+
+use ecow::{EcoString, EcoVec};
+use planscope_syntax::Span;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::data::SecretInputs;
+use super::input::{BlockKind, Evidence, FileCall, Parsed, Role};
+use super::modules::{Declaration, Kind, Modules, Site};
+use super::notes::Notes;
+use crate::cause::{Cause, Reason};
+use crate::rules::Context;
+
+/// An expression that is asked for more parts than this is taken to be secret as a whole, which bounds the work.
+const MAX_PARTS: usize = 32;
+const MAX_PATH: usize = 8;
+
+/// Adds the findings to `notes`, and gives the values that go into a secret and are no secret themselves.
+pub(super) fn survey(
+    texts: &[Parsed<'_>],
+    evidence: &Evidence<'_>,
+    parameters: &SecretInputs,
+    notes: &mut [Notes],
+) -> FxHashSet<EcoString> {
+    let modules = &Modules::new(texts);
+    let calls = &evidence.calls.iter().copied().collect();
+    let run = |public: FxHashSet<Declaration>, notes: &mut [Notes]| {
+        let mut flow = Flow { texts, modules, calls, public, notes, progress: Progress::default() };
+        flow.start(evidence, parameters);
+        while let Some((site, demand)) = flow.progress.queue.pop() {
+            flow.visit(&site.expr, &site.scope, &demand);
+        }
+        flow.progress
+    };
+    // Only when all secrets are followed is it known which declarations have other uses too.
+    let trial = run(FxHashSet::default(), &mut texts.iter().map(|_| Notes::default()).collect::<Vec<_>>());
+    let open_uses = trial.uses.into_iter().filter(|(place, _)| !trial.secret_uses.contains(place));
+    run(open_uses.map(|(_, declaration)| declaration).collect(), notes).exempt
+}
+
+/// Which part of an expression's value is secret, and why.
+#[derive(Clone, Default)]
+struct Demand {
+    /// It holds at the end of `path`.
+    context: Context,
+    cause: Option<Cause>,
+    path: EcoVec<Key>,
+    /// Whether the value is also used where anyone can see it, as a region in a connection string is.
+    is_public: bool,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Key {
+    /// In a list, it names an entry of each element.
+    Name(EcoString),
+    Any,
+}
+
+impl Demand {
+    fn new(context: Context, reason: Reason, name: &str) -> Self {
+        Self { context, cause: Some(Cause::new(reason, name)), ..Self::default() }
+    }
+
+    fn whole(&self) -> Self {
+        Self { path: EcoVec::new(), ..self.clone() }
+    }
+
+    /// The same, of the value that has this one at `keys`.
+    fn under(&self, keys: impl IntoIterator<Item = Key>) -> Self {
+        Self {
+            path: keys.into_iter().chain(self.path.iter().cloned()).take(MAX_PATH).collect(),
+            ..self.clone()
+        }
+    }
+
+    /// The same, of the part that the first key leads to.
+    fn deeper(&self) -> Self {
+        Self { path: self.path.iter().skip(1).cloned().collect(), ..self.clone() }
+    }
+}
+
+struct Flow<'a> {
+    texts: &'a [Parsed<'a>],
+    modules: &'a Modules,
+    calls: &'a BTreeSet<FileCall>,
+    /// The declarations that have a use which is no secret.
+    public: FxHashSet<Declaration>,
+    notes: &'a mut [Notes],
+    progress: Progress,
+}
+
+/// A stretch of one of the inputs.
+type Place = (usize, Span);
+
+#[derive(Default)]
+struct Progress {
+    /// Whether each expression is being read for the first time, for its strings, names and references.
+    is_first_reading: bool,
+    /// Whether what is read only tests a value, and shows none of it.
+    is_testing: bool,
+    queue: Vec<(Site, Demand)>,
+    asked: FxHashMap<Place, Asked>,
+    followed: FxHashMap<Declaration, Asked>,
+    uses: Vec<(Place, Declaration)>,
+    secret_uses: FxHashSet<Place>,
+    exempt: FxHashSet<EcoString>,
+    /// By the template file and the call, since each call gives it other variables.
+    rendered: FxHashMap<(usize, Place), Asked>,
+}
+
+/// The demands that were made of one thing.
+#[derive(Default)]
+struct Asked(Vec<(Context, EcoVec<Key>, bool)>);
+
+impl Asked {
+    /// The demand to follow, unless it has been.
+    fn admit(&mut self, demand: &Demand) -> Option<Demand> {
+        let demand = if self.0.len() < MAX_PARTS { demand.clone() } else { demand.whole() };
+        let key = (demand.context, demand.path.clone(), demand.is_public);
+        (!self.0.contains(&key)).then(|| {
+            self.0.push(key);
+            demand
+        })
+    }
+}
+
+impl Flow<'_> {
+    fn start(&mut self, evidence: &Evidence<'_>, parameters: &SecretInputs) {
+        let modules = self.modules;
+        self.progress.is_first_reading = true;
+        for (site, is_variable) in &modules.roots {
+            self.progress.is_testing = *is_variable;
+            self.visit(&site.expr, &site.scope, &Demand::default());
+        }
+        (self.progress.is_first_reading, self.progress.is_testing) = (false, false);
+
+        let has_root =
+            self.texts.iter().any(|it| it.input.role == Role::Configuration && !it.input.name.contains('/'));
+        let doubted = super::unparsed::words(self.texts);
+        for declaration in &modules.declarations {
+            let name = declaration.name.as_str();
+            let sensitive = |reason| Demand::new(Context::Sensitive, reason, name);
+            if let Kind::Block(kind, type_name) = &declaration.kind {
+                let Some(paths) = evidence.schemas.secret_paths(*kind, type_name) else {
+                    let context = if *kind == BlockKind::Provider {
+                        Context::Open
+                    } else {
+                        Context::of_type(type_name)
+                    };
+                    self.follow(declaration, &Demand::new(context, Reason::Named, type_name));
+                    continue;
+                };
+                for path in paths.iter() {
+                    let demand = Demand::new(
+                        Context::Sensitive,
+                        Reason::Schema,
+                        &format!("{type_name}.{}", path.join(".")),
+                    );
+                    let demand = demand.under(path.iter().cloned().map(Key::Name));
+                    self.ask_block(declaration, &demand);
+                }
+                continue;
+            }
+            let is_input = declaration.kind == Kind::Variable && declaration.folder.is_empty();
+            let demand = match parameters.cause(name).filter(|_| is_input) {
+                Some(cause) => Demand { cause: Some(cause), ..sensitive(Reason::Declared) },
+                None if modules.sensitive.contains(declaration) => sensitive(Reason::Declared),
+                None if doubted.contains(&(declaration.folder.clone(), name)) => sensitive(Reason::Unparsed),
+                None if is_input && has_root && !modules.variables.contains(declaration) => {
+                    sensitive(Reason::Undeclared)
+                }
+                None => Demand::new(Context::of_name(name), Reason::Named, name),
+            };
+            self.follow(declaration, &demand);
+        }
+        for call in self.calls.iter().filter(|call| self.texts[call.caller].is_broken) {
+            self.notes[call.file].is_unparsed = true;
+        }
+    }
+
+    /// Asks each place that gives the declaration its value.
+    fn follow(&mut self, declaration: &Declaration, demand: &Demand) {
+        if matches!(demand.context, Context::Open | Context::Reference) {
+            return;
+        }
+        let Some(demand) = self.progress.followed.entry(declaration.clone()).or_default().admit(demand)
+        else {
+            return;
+        };
+        self.modules
+            .sites
+            .get(declaration)
+            .into_iter()
+            .flatten()
+            .for_each(|site| self.ask(site.clone(), &demand));
+    }
+
+    /// Asks a block for one of its attributes. That is the argument of the same name, or what it is made from.
+    fn ask_block(&mut self, block: &Declaration, demand: &Demand) {
+        let modules = self.modules;
+        let name = if let Some(Key::Name(name)) = demand.path.first() { name.as_str() } else { return };
+        if name.starts_with("content") {
+            for (text, header) in modules.headers.get(block).into_iter().flatten() {
+                self.read_files(*text, *header, &demand.deeper());
+            }
+        }
+        let demand = match name {
+            "output" => demand.deeper().under([Key::Name("input".into())]),
+            "rendered" => demand.whole(),
+            _ => demand.clone(),
+        };
+        let sites = modules.sites.get(block).into_iter().flatten();
+        self.progress.queue.extend(sites.map(|site| (site.clone(), demand.clone())));
+    }
+
+    fn ask(&mut self, site: Site, demand: &Demand) {
+        let admitted =
+            self.progress.asked.entry((site.scope.text, site.expr.span)).or_default().admit(demand);
+        self.progress.queue.extend(admitted.map(|demand| (site, demand)));
+    }
+}

@@ -1,0 +1,90 @@
+//! Secrets in templates: a template that is one, and an interpolation that the text around it calls one.
+
+use std::fmt::Write;
+
+use planscope_syntax::hcl::{Expr, TemplatePart};
+
+use super::{Demand, Flow};
+use crate::files::input::Role;
+use crate::files::modules::{Scope, Site};
+use crate::files::notes::{Finding, Form};
+use crate::rules::{Context, has_random_part, is_trivial};
+use crate::text::{self, literal_stretches, range_of};
+
+/// With a number after it, it stands for an interpolation while the text is searched.
+const PROBE: &str = "Interpolation";
+
+impl Flow<'_> {
+    pub(super) fn template(&mut self, expr: &Expr, parts: &[TemplatePart], scope: &Scope, demand: &Demand) {
+        self.note_string(expr, scope);
+        let (mut probed, mut values) = (String::new(), Vec::new());
+        self.flatten(parts, scope, &mut probed, &mut values);
+        values.iter().for_each(|value| self.visit(&value.expr, &value.scope, &demand.whole()));
+        if demand.context.is_secret() {
+            return self.own_text(expr, scope, demand);
+        }
+        for found in if values.is_empty() { Vec::new() } else { text::find(&probed) } {
+            let numbers = probed[found.range]
+                .split(PROBE)
+                .skip(1)
+                .filter_map(|rest| rest.split('x').next()?.parse().ok());
+            let demand = Demand { context: Context::Password, cause: Some(found.cause), ..Demand::default() };
+            numbers
+                .filter_map(|index: usize| values.get(index))
+                .for_each(|value| self.ask(value.clone(), &demand));
+        }
+    }
+
+    /// Writes all branches of the template one after another, with a probe for each value that goes into it.
+    fn flatten(&mut self, parts: &[TemplatePart], scope: &Scope, text: &mut String, values: &mut Vec<Site>) {
+        for part in parts {
+            match part {
+                TemplatePart::Literal(literal) => text.push_str(literal),
+                TemplatePart::Interpolation(value) => {
+                    // Writing to a string cannot fail.
+                    let _ = write!(text, "{PROBE}{}x", values.len());
+                    values.push(scope.site(value));
+                }
+                TemplatePart::If { condition, then, otherwise } => {
+                    self.aside(condition, scope);
+                    [then, otherwise]
+                        .into_iter()
+                        .for_each(|branch| self.flatten(branch, scope, text, values));
+                }
+                TemplatePart::For { key, value, collection, body } => {
+                    self.aside(collection, scope);
+                    self.flatten(body, &scope.in_loop(key.as_ref(), value, collection), text, values);
+                }
+            }
+        }
+    }
+
+    /// Hides the text between the interpolations of a secret template.
+    fn own_text(&mut self, expr: &Expr, scope: &Scope, demand: &Demand) {
+        let (input, Some(cause)) = (self.texts[scope.text].input, &demand.cause) else { return };
+        let written = input.content.get(expr.span.range()).unwrap_or_default();
+        let heredoc =
+            || written.strip_prefix("<<")?.split_once('\n')?.1.trim_end().rsplit_once('\n').map(|it| it.0);
+        let quoted = || written.strip_prefix('"')?.strip_suffix('"');
+        let is_file = input.role == Role::Other && written.len() == input.content.len();
+        let body = if is_file { written } else { quoted().or_else(heredoc).unwrap_or_default() };
+        for stretch in literal_stretches(body).map(|range| &body[range]) {
+            // Under a mere name, it is most often the `-db-secret` of a secret's own name.
+            let is_secret = match demand.context {
+                Context::Sensitive => stretch.contains(char::is_alphanumeric),
+                _ => has_random_part(stretch),
+            };
+            if is_secret && !is_trivial(stretch) {
+                let range = range_of(input.content, stretch);
+                let finding = Finding {
+                    range,
+                    value: stretch.into(),
+                    form: Form::Bare,
+                    cause: cause.clone(),
+                    is_certain: false,
+                };
+                self.add(scope, finding, demand);
+            }
+        }
+    }
+}

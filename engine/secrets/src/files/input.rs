@@ -1,0 +1,199 @@
+//! What a survey is given.
+
+use ecow::{EcoString, eco_format};
+use planscope_syntax::hcl::{self, Body, Expr, ExprKind};
+use planscope_syntax::json::{self, Node};
+use planscope_syntax::{FileId, Span, yaml};
+
+use super::{Marked, tree};
+
+/// A file, or a value that an option gives.
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    /// A file's path from the root module, a variable's name, or an assumption's key.
+    pub name: &'a str,
+    pub content: &'a str,
+    pub role: Role,
+    /// Whether it stays out of a link. Its values must then stay out of the state there too.
+    pub is_withheld: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Configuration,
+    VariableFile,
+    /// A CloudFormation template, or its parameter file.
+    Template,
+    /// What a real tool wrote: a state, a plan or a log.
+    Record,
+    /// Any other file.
+    Other,
+    /// The text of a variable or a parameter, as `-var` takes it.
+    Variable,
+    /// An expression that takes the place of a stand-in.
+    Assumption,
+}
+
+impl Input<'_> {
+    /// The names to which a variable file or a parameter file gives values.
+    pub fn assigned_names(self) -> Vec<EcoString> {
+        match Parsed::new(self).syntax {
+            Syntax::Code(body) => body.attributes.iter().map(|it| it.name.text.clone()).collect(),
+            Syntax::Data(root) if self.role == Role::Template => {
+                let root = tree::get(&root, "Parameters").unwrap_or(&root);
+                let listed =
+                    tree::items(root).iter().filter_map(|it| tree::scalar(tree::get(it, "ParameterKey")?));
+                listed.chain(tree::entries(root).map(|(name, _)| name)).map(EcoString::from).collect()
+            }
+            Syntax::Data(_) | Syntax::Value(_) | Syntax::Text => Vec::new(),
+        }
+    }
+}
+
+impl Role {
+    /// What a file's name says that it is.
+    pub fn of_path(path: &str) -> Self {
+        let path = path.to_ascii_lowercase();
+        match path.strip_suffix(".json").unwrap_or(&path).rsplit('.').next() {
+            Some("tf" | "tofu") => Self::Configuration,
+            Some("tfvars") => Self::VariableFile,
+            Some("tfstate") => Self::Record,
+            _ => Self::Other,
+        }
+    }
+}
+
+/// What is known beyond the texts.
+pub struct Evidence<'a> {
+    pub schemas: &'a dyn Schemas,
+    /// Only planning tells which file a call reads.
+    pub calls: &'a [FileCall],
+    pub marked: &'a [Marked],
+}
+
+/// A function call or a data block that reads a file. Both are positions among the inputs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FileCall {
+    pub caller: usize,
+    /// Where the call starts, not counting a byte-order mark.
+    pub offset: usize,
+    pub file: usize,
+}
+
+pub trait Schemas {
+    /// The names that lead to each attribute that a provider keeps secret. `None` if the schema is not known.
+    /// For a `provider` block, `type_name` is that provider's name.
+    fn secret_paths(&self, kind: BlockKind, type_name: &str) -> Option<Vec<Vec<EcoString>>>;
+}
+
+/// For a plan that has no providers.
+pub struct NoSchemas;
+
+impl Schemas for NoSchemas {
+    fn secret_paths(&self, _: BlockKind, _: &str) -> Option<Vec<Vec<EcoString>>> {
+        None
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum BlockKind {
+    Resource,
+    Data,
+    Ephemeral,
+    Provider,
+}
+
+impl BlockKind {
+    /// From a block's keyword, or from the `mode` of a state or a plan.
+    pub(super) fn of_mode(word: &str) -> Option<Self> {
+        match word {
+            "resource" | "managed" => Some(Self::Resource),
+            "data" => Some(Self::Data),
+            "ephemeral" => Some(Self::Ephemeral),
+            "provider" => Some(Self::Provider),
+            _ => None,
+        }
+    }
+}
+
+pub(super) struct Parsed<'a> {
+    pub(super) input: Input<'a>,
+    pub(super) syntax: Syntax,
+    /// Whether it has a syntax error. Its tree then holds what could be recovered.
+    pub(super) is_broken: bool,
+}
+
+pub(super) enum Syntax {
+    /// A configuration or a variable file, in HCL or JSON.
+    Code(Body),
+    Data(Node),
+    Value(Expr),
+    Text,
+}
+
+impl<'a> Parsed<'a> {
+    pub(super) fn new(input: Input<'a>) -> Self {
+        let Input { name, content, role, .. } = input;
+        let start = content.trim_start_matches('\u{feff}').trim_start();
+        let is_json = start.starts_with(['{', '[']);
+        let is_yaml = || [".yaml", ".yml"].iter().any(|ending| name.to_ascii_lowercase().ends_with(ending));
+        let syntax = match role {
+            Role::Configuration | Role::VariableFile if !is_json => {
+                let (body, errors) = hcl::parse_body(content, FileId::NONE);
+                let is_broken = errors.iter().any(|it| it.is_error()) || is_misshapen(&body, role);
+                return Self { input, syntax: Syntax::Code(body), is_broken };
+            }
+            Role::Configuration => document(content).map(|root| Syntax::Code(tree::blocks_of(&root))),
+            Role::VariableFile => {
+                document(content).map(|root| Syntax::Code(tree::arguments_of(&root, false)))
+            }
+            Role::Template => document(content).map(Syntax::Data),
+            Role::Record | Role::Other if is_json || is_yaml() => {
+                Some(document(content).map_or(Syntax::Text, Syntax::Data))
+            }
+            Role::Record | Role::Other => Some(Syntax::Text),
+            Role::Variable | Role::Assumption => Some(Syntax::Value(value(input))),
+        };
+        Self { input, is_broken: syntax.is_none(), syntax: syntax.unwrap_or(Syntax::Text) }
+    }
+}
+
+/// Whether a typo has left a file that parses, and means something else than its author does.
+fn is_misshapen(body: &Body, role: Role) -> bool {
+    // A name among constants is text that lacks its quotes, and a block is an object that lacks its `=`.
+    let lacks_quotes = |given: &hcl::Attribute| !given.expr.references().is_empty();
+    let has_stray_block = |block: &hcl::Block| {
+        let mut inner = block.body.blocks.iter().map(|inner| inner.kind.text.as_str());
+        matches!(block.kind.text.as_str(), "locals" | "variable" | "output" | "module")
+            && inner.any(|kind| !matches!(kind, "validation" | "precondition" | "lifecycle" | "_"))
+    };
+    match role {
+        Role::VariableFile => !body.blocks.is_empty() || body.attributes.iter().any(lacks_quotes),
+        _ => body.blocks.iter().any(has_stray_block),
+    }
+}
+
+/// The text as JSON, or else as YAML.
+pub(super) fn document(text: &str) -> Option<Node> {
+    let long_form = |tag: &str| if tag == "Ref" { tag.into() } else { eco_format!("Fn::{tag}") };
+    match text.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '[']) {
+        true => json::parse(text, FileId::NONE).ok(),
+        false => yaml::parse(text, FileId::NONE, &long_form).ok(),
+    }
+}
+
+/// `-var` takes a collection as an expression, and anything else as it stands.
+fn value(Input { content, role, .. }: Input<'_>) -> Expr {
+    let (expr, errors) = hcl::parse_expression(content, FileId::NONE);
+    let is_expression = match expr.kind {
+        ExprKind::Tuple(_) | ExprKind::Object(_) => true,
+        ExprKind::Traversal(_) => false,
+        _ => role == Role::Assumption,
+    };
+    match is_expression && errors.is_empty() {
+        true => expr,
+        false => {
+            Expr { kind: ExprKind::String(content.into()), span: Span::new(FileId::NONE, 0, content.len()) }
+        }
+    }
+}

@@ -1,0 +1,52 @@
+use std::collections::BTreeSet;
+
+use ecow::EcoString;
+use planscope_value::{Step, Value};
+
+use crate::rules::{Context, is_trivial};
+use crate::text;
+use crate::values::concealed_by_name;
+
+/// A text that a plan hides.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Marked {
+    pub(super) value: EcoString,
+    /// The name that it stands under.
+    pub(super) key: EcoString,
+    /// False for what only repeats a secret, or has the name of one.
+    pub(super) is_certain: bool,
+    /// The address of what holds it.
+    pub(super) owner: EcoString,
+}
+
+impl Marked {
+    /// All that is hidden in these values, each given after the address of its owner and its context.
+    pub fn all_in<'a>(values: impl Iterator<Item = (&'a EcoString, Context, &'a Value)>) -> Vec<Self> {
+        let mut all = BTreeSet::new();
+        for (owner, context, value) in values {
+            let mut add = |value: &str, key: &str, is_certain| {
+                all.insert(Self { value: value.into(), key: key.into(), is_certain, owner: owner.clone() });
+            };
+            gather(&concealed_by_name(value, context), owner, None, &mut add);
+        }
+        let mut all: Vec<Self> = all.into_iter().filter(|it| !is_trivial(&it.value)).collect();
+        all.dedup_by(|a, b| (&a.value, &a.key, a.is_certain) == (&b.value, &b.key, b.is_certain));
+        all
+    }
+}
+
+/// `around` says whether what holds the value is hidden, and whether for certain.
+fn gather(value: &Value, key: &str, around: Option<bool>, add: &mut dyn FnMut(&str, &str, bool)) {
+    let marks = value.marks();
+    // A set takes the mark of any one element, so it does not say which of its parts are secret.
+    let is_blurred =
+        matches!(value.view(), planscope_value::View::Set([first, ..]) if first.size().is_some());
+    let hidden = marks.is_secret().then_some(marks.is_restricted()).max(around).filter(|_| !is_blurred);
+    if let Some(text) = value.as_str().filter(|_| !marks.provisional) {
+        hidden.into_iter().for_each(|is_certain| add(text, key, is_certain));
+        text::find(text).into_iter().for_each(|found| add(&text[found.range], key, true));
+    }
+    for (step, part) in value.children() {
+        gather(part, Step::name(&step).map_or(key, |name| name), hidden, add);
+    }
+}

@@ -1,0 +1,103 @@
+//! Finds where the secrets of a workspace are written.
+//!
+//! That follows from the files and the providers' schemas, so no target, count or mode changes it.
+//! What a plan marks is only a second line, for a value that gets into a secret in a way that is not followed.
+
+mod copies;
+mod data;
+mod excerpt;
+mod flow;
+mod input;
+mod marked;
+mod modules;
+mod notes;
+mod redact;
+mod tree;
+mod unparsed;
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use ecow::EcoString;
+
+use self::copies::{Known, add_copies, add_equal_strings};
+pub use self::input::{BlockKind, Evidence, FileCall, Input, NoSchemas, Role, Schemas};
+use self::input::{Parsed, Syntax};
+pub use self::marked::Marked;
+use self::notes::{Finding, Notes, outermost};
+pub use self::redact::{Redacted, Replaced};
+use crate::cause::Cause;
+use crate::matcher::Matcher;
+use crate::text;
+
+/// The secrets of some texts, and every place in which each is written.
+pub struct Survey<'a> {
+    texts: Vec<Surveyed<'a>>,
+    /// Those that are secrets wherever they occur.
+    telling: BTreeMap<EcoString, Cause>,
+}
+
+struct Surveyed<'a> {
+    input: Input<'a>,
+    /// In the order of the text, and none inside another.
+    findings: Vec<Finding>,
+    /// Whether it should parse and does not. Nothing in it is then known to be safe.
+    is_unparsed: bool,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(inputs: &[Input<'a>], evidence: &Evidence<'_>) -> Self {
+        let parsed: Vec<Parsed<'_>> = inputs.iter().copied().map(Parsed::new).collect();
+        let mut notes: Vec<Notes> =
+            parsed.iter().map(|it| Notes { is_unparsed: it.is_broken, ..Notes::default() }).collect();
+        let parameters = data::survey(&parsed, evidence, &mut notes);
+        let exempt = flow::survey(&parsed, evidence, &parameters, &mut notes);
+        for (Parsed { input, syntax, is_broken }, notes) in parsed.iter().zip(&mut notes) {
+            match syntax {
+                _ if *is_broken => unparsed::survey(input, notes),
+                Syntax::Code(_) => notes.add_comments(input.content, &["#", "//", "/*"]),
+                Syntax::Data(_) => notes.add_comments(input.content, &["#"]),
+                Syntax::Value(_) => {}
+                Syntax::Text => notes.add_found(input.content, 0, text::find(input.content)),
+            }
+        }
+
+        let known = Known::new(inputs, &notes, evidence, |value| exempt.contains(value));
+        let [anywhere, in_records] =
+            [&known.telling, &known.recorded].map(|it| Matcher::new(it.keys().map(EcoString::as_str)));
+        let texts = parsed.iter().zip(notes).map(|(text, mut notes)| {
+            let (secrets, matcher) = match text.input.role {
+                Role::Record => (&known.recorded, &in_records),
+                _ => (&known.telling, &anywhere),
+            };
+            add_copies(text, &mut notes, secrets, matcher);
+            if text.input.role != Role::Record {
+                add_equal_strings(text.input.content, &mut notes, &known.unplaced);
+            }
+            Surveyed {
+                input: text.input,
+                is_unparsed: notes.is_unparsed,
+                findings: outermost(text.input.content, notes.findings),
+            }
+        });
+        Self { texts: texts.collect(), telling: known.telling.clone() }
+    }
+
+    /// Whether any of this stretch of a text is, or may be, a secret.
+    pub fn touches(&self, text: usize, range: Range<usize>) -> bool {
+        self.texts.get(text).is_none_or(|text| {
+            let next = text.findings.get(text.findings.partition_point(|it| it.range.end <= range.start));
+            text.is_unparsed || next.is_some_and(|next| next.range.start < range.end)
+        })
+    }
+
+    /// Hides these secrets in other texts, such as the values of a report.
+    pub fn mask<'t>(&self, texts: impl Iterator<Item = &'t mut String>) {
+        let matcher = Matcher::new(self.telling.keys().map(EcoString::as_str));
+        for text in texts.filter(|_| !matcher.is_empty()) {
+            let mut ranges: Vec<_> = matcher.find_encoded_too(text).map(|(range, _)| range).collect();
+            ranges.sort_by_key(|range| range.start);
+            *text = text::hidden_in(text, ranges.into_iter()).into_owned();
+        }
+    }
+}

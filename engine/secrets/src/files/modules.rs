@@ -1,0 +1,225 @@
+//! Lists what the modules declare, and where the value of each declaration is written.
+//!
+//! Both sides share one table, by folder. So what either side keeps secret is a secret in both.
+
+use std::rc::Rc;
+
+use ecow::EcoString;
+use planscope_syntax::hcl::{Block, Expr, ExprKind, Name};
+use planscope_syntax::{Span, join_path, split_path};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::input::{BlockKind, Parsed, Role, Syntax};
+use super::tree::{self, get, items, scalar};
+
+/// Something that an expression can refer to, with the folder of its module.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) struct Declaration {
+    pub(super) folder: EcoString,
+    pub(super) kind: Kind,
+    pub(super) name: EcoString,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(super) enum Kind {
+    Variable,
+    Local,
+    Output,
+    /// With the name of its type. For a provider, that is its own name.
+    Block(BlockKind, EcoString),
+}
+
+/// An expression in its surroundings.
+#[derive(Clone)]
+pub(super) struct Site {
+    pub(super) scope: Scope,
+    pub(super) expr: Expr,
+}
+
+#[derive(Clone)]
+pub(super) struct Scope {
+    /// A position among the inputs.
+    pub(super) text: usize,
+    pub(super) folder: EcoString,
+    pub(super) bindings: Option<Rc<Binding>>,
+}
+
+/// A name that stands for an element of `source`. Without a name, each stands for that entry of it,
+/// as the variables of a template do.
+pub(super) struct Binding {
+    pub(super) name: Option<EcoString>,
+    pub(super) source: Site,
+    pub(super) outer: Option<Rc<Binding>>,
+}
+
+impl Scope {
+    pub(super) fn site(&self, expr: &Expr) -> Site {
+        Site { scope: self.clone(), expr: expr.clone() }
+    }
+
+    /// The scope of the body of a `for`. Keys are in addresses, so nothing is followed through one.
+    pub(super) fn in_loop(&self, key: Option<&Name>, value: &Name, collection: &Expr) -> Self {
+        let inner = self.binding(&value.text, collection);
+        key.map_or_else(
+            || inner.clone(),
+            |key| inner.binding(&key.text, &Expr { kind: ExprKind::Null, span: key.span }),
+        )
+    }
+
+    fn binding(&self, name: &str, collection: &Expr) -> Self {
+        let binding =
+            Binding { name: Some(name.into()), source: self.site(collection), outer: self.bindings.clone() };
+        Self { bindings: Some(Rc::new(binding)), ..self.clone() }
+    }
+
+    pub(super) fn declaration(&self, kind: Kind, name: &str) -> Declaration {
+        Declaration { folder: self.folder.clone(), kind, name: name.into() }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Modules {
+    /// In the order of the texts.
+    pub(super) declarations: Vec<Declaration>,
+    /// A variable has its default, and each value that a caller, a file or an option gives it.
+    pub(super) sites: FxHashMap<Declaration, Vec<Site>>,
+    /// Every top-level block and every given value. The flag is set for a `variable` block.
+    pub(super) roots: Vec<(Site, bool)>,
+    /// The variables and outputs that are sensitive or ephemeral.
+    pub(super) sensitive: FxHashSet<Declaration>,
+    /// The variables that have a block.
+    pub(super) variables: FxHashSet<Declaration>,
+    /// The folders that a call may lead to, by the folder and name of the call.
+    pub(super) callees: FxHashMap<(EcoString, EcoString), Vec<EcoString>>,
+    /// Where each data block starts, by which a file that it reads is known.
+    pub(super) headers: FxHashMap<Declaration, Vec<(usize, Span)>>,
+}
+
+impl Modules {
+    pub(super) fn new(texts: &[Parsed<'_>]) -> Self {
+        let (mut modules, copies) = (Self::default(), remote_copies(texts));
+        for (index, Parsed { input, syntax, .. }) in texts.iter().enumerate() {
+            let folder = if input.role == Role::Configuration { split_path(input.name).0 } else { "" };
+            let scope = Scope { text: index, folder: join_path("", folder).into(), bindings: None };
+            match syntax {
+                Syntax::Code(body) => {
+                    for given in &body.attributes {
+                        modules.give(
+                            scope.declaration(Kind::Variable, &given.name.text),
+                            scope.site(&given.expr),
+                        );
+                    }
+                    body.blocks.iter().for_each(|block| modules.block(block, &scope, &copies));
+                }
+                Syntax::Value(expr) => modules.give(assumed(input.name, &scope), scope.site(expr)),
+                Syntax::Data(_) | Syntax::Text => {}
+            }
+        }
+        modules
+    }
+
+    fn give(&mut self, declaration: Declaration, site: Site) {
+        self.roots.push((site.clone(), false));
+        self.add(declaration, Some(site));
+    }
+
+    fn add(&mut self, declaration: Declaration, site: Option<Site>) {
+        let sites = self.sites.entry(declaration).or_insert_with_key(|declaration| {
+            self.declarations.push(declaration.clone());
+            Vec::new()
+        });
+        sites.extend(site);
+    }
+
+    fn block(&mut self, block: &Block, outer: &Scope, copies: &FxHashMap<&str, Vec<EcoString>>) {
+        let label = |index: usize| block.labels.get(index).map_or("", |label| &label.text);
+        let for_each = block.body.attribute("for_each");
+        let scope = for_each.map_or_else(|| outer.clone(), |it| outer.binding("each", &tree::iterators(it)));
+        let argument = |name| block.body.attribute(name).map(|it| scope.site(&it.expr));
+        let whole = scope.site(&tree::object_of(&block.body));
+        self.roots.push((whole.clone(), block.kind.text == "variable"));
+        match block.kind.text.as_str() {
+            word @ ("variable" | "output") => {
+                let declaration =
+                    scope.declaration(if word == "output" { Kind::Output } else { Kind::Variable }, label(0));
+                let mut flags = ["sensitive", "ephemeral"].into_iter().filter_map(argument);
+                self.sensitive.extend(
+                    flags.any(|it| it.expr.kind != ExprKind::Bool(false)).then(|| declaration.clone()),
+                );
+                self.variables.insert(declaration.clone());
+                self.add(declaration, argument("default").or_else(|| argument("value")));
+            }
+            "locals" => {
+                for local in &block.body.attributes {
+                    self.add(scope.declaration(Kind::Local, &local.name.text), Some(scope.site(&local.expr)));
+                }
+            }
+            "module" => {
+                let source = block.body.attribute("source").and_then(|it| it.expr.as_str());
+                let folders = match source.filter(|source| source.starts_with('.')) {
+                    Some(source) => vec![join_path(&scope.folder, source).into()],
+                    None => copies.get(label(0)).cloned().unwrap_or_default(),
+                };
+                for (folder, given) in
+                    folders.iter().flat_map(|it| block.body.attributes.iter().map(move |given| (it, given)))
+                {
+                    let variable = Declaration {
+                        folder: folder.clone(),
+                        kind: Kind::Variable,
+                        name: given.name.text.clone(),
+                    };
+                    self.add(variable, Some(scope.site(&given.expr)));
+                }
+                self.callees.entry((scope.folder.clone(), label(0).into())).or_default().extend(folders);
+            }
+            "check" => block.body.blocks_of("data").for_each(|data| self.block(data, outer, copies)),
+            word => {
+                let Some(kind) = BlockKind::of_mode(word) else { return };
+                let declaration = scope.declaration(Kind::Block(kind, label(0).into()), label(1));
+                if kind == BlockKind::Data {
+                    self.headers.entry(declaration.clone()).or_default().push((scope.text, block.header));
+                }
+                self.add(declaration, Some(whole));
+            }
+        }
+    }
+}
+
+/// What an option gives a value: a variable by its name, or what an assumption's key names.
+fn assumed(key: &str, scope: &Scope) -> Declaration {
+    let words: Vec<&str> = key.split('[').next().unwrap_or(key).rsplit('.').take(3).collect();
+    let block = |kind, type_name: &str, name| scope.declaration(Kind::Block(kind, type_name.into()), name);
+    match words[..] {
+        [name, "local", ..] => scope.declaration(Kind::Local, name),
+        [name, type_name, "data"] => block(BlockKind::Data, type_name, name),
+        [name, type_name, "ephemeral"] => block(BlockKind::Ephemeral, type_name, name),
+        [name] | [name, "var", ..] => scope.declaration(Kind::Variable, name),
+        [name, type_name, ..] => block(BlockKind::Resource, type_name, name),
+        [] => scope.declaration(Kind::Local, key),
+    }
+}
+
+/// The folders of installed and attached modules, by the name of the call that each is for.
+fn remote_copies<'a>(texts: &'a [Parsed<'_>]) -> FxHashMap<&'a str, Vec<EcoString>> {
+    let mut copies: FxHashMap<&str, Vec<EcoString>> = FxHashMap::default();
+    let mut add = |key: &'a str, folder: &str| {
+        let (folders, folder) =
+            (copies.entry(key.rsplit('.').next().unwrap_or(key)).or_default(), join_path("", folder));
+        if !folders.iter().any(|known| *known == folder) {
+            folders.push(folder.into());
+        }
+    };
+    for Parsed { input, syntax, .. } in texts {
+        if let Some((key, _)) = input.name.strip_prefix("attached/").and_then(|rest| rest.split_once('/')) {
+            add(key, &format!("attached/{key}"));
+        }
+        let Syntax::Data(root) = syntax else { continue };
+        for module in
+            get(root, "Modules").filter(|_| input.name.ends_with("modules.json")).map_or(&[][..], items)
+        {
+            let [key, folder] = ["Key", "Dir"].map(|name| scalar(get(module, name)?));
+            key.zip(folder).into_iter().for_each(|(key, folder)| add(key, folder));
+        }
+    }
+    copies
+}

@@ -1,0 +1,121 @@
+//! What the walkers find in a text.
+
+use std::ops::Range;
+
+use ecow::EcoString;
+
+use crate::cause::{Cause, Reason};
+use crate::text;
+
+/// One place in which a secret is written.
+#[derive(Clone)]
+pub(super) struct Finding {
+    pub(super) range: Range<usize>,
+    /// With its escapes resolved.
+    pub(super) value: EcoString,
+    pub(super) form: Form,
+    pub(super) cause: Cause,
+    /// Whether it is a secret for certain. Otherwise it may be a name that only happens to be kept with one.
+    pub(super) is_certain: bool,
+}
+
+/// How a stand-in must be written in a finding's place.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    Quoted,
+    Bare,
+}
+
+/// What the walkers note about one text.
+#[derive(Default)]
+pub(super) struct Notes {
+    pub(super) findings: Vec<Finding>,
+    /// Each string, with its value unless it is a template.
+    pub(super) strings: Vec<(Range<usize>, Option<EcoString>)>,
+    pub(super) is_unparsed: bool,
+}
+
+impl Notes {
+    /// Adds what a search of the text that starts at `start` found.
+    pub(super) fn add_found(&mut self, content: &str, start: usize, found: Vec<text::Found>) {
+        self.findings.extend(found.into_iter().map(|text::Found { range, cause }| {
+            let range = start + range.start..start + range.end;
+            Finding { value: content[range.clone()].into(), range, form: Form::Bare, cause, is_certain: true }
+        }));
+    }
+
+    /// Notes a string, which `range` has with its quotes, and searches it.
+    pub(super) fn add_string(&mut self, content: &str, range: Range<usize>, value: Option<EcoString>) {
+        let Some(written) = content.get(range.clone()) else { return };
+        match written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+            Some(inner) => self.add_found(content, range.start + 1, text::find_in_quoted(inner)),
+            None => self.add_found(content, range.start, text::find(written)),
+        }
+        self.strings.push((range, value));
+    }
+
+    /// Searches the comments, which are what starts with one of `marks` between the strings.
+    pub(super) fn add_comments(&mut self, content: &str, marks: &[&str]) {
+        self.strings.sort_by_key(|(range, _)| range.start);
+        let (mut comments, mut done) = (Vec::new(), 0);
+        let end = content.len()..content.len();
+        for string in self.strings.iter().map(|(range, _)| range).chain([&end]) {
+            let gap = content.get(done..string.start).unwrap_or_default();
+            let start = marks.iter().filter_map(|mark| gap.find(mark)).min();
+            comments.extend(start.into_iter().flat_map(|start| comments_in(&gap[start..], marks)));
+            done = done.max(string.end);
+        }
+        for comment in comments {
+            let range = text::range_of(content, comment);
+            self.add_found(content, range.start, text::find(comment));
+            self.strings.push((range, None));
+        }
+        self.strings.sort_by_key(|(range, _)| range.start);
+    }
+}
+
+/// The text of each comment in code that has no strings. Comments on neighbouring lines are one.
+fn comments_in<'a>(code: &'a str, marks: &[&str]) -> Vec<&'a str> {
+    let (mut comments, mut at) = (Vec::<Range<usize>>::new(), 0);
+    while at < code.len() {
+        let rest = &code.as_bytes()[at..];
+        let Some(mark) = marks.iter().find(|mark| rest.starts_with(mark.as_bytes())) else {
+            at += 1;
+            continue;
+        };
+        let end =
+            code[at..].find(if *mark == "/*" { "*/" } else { "\n" }).map_or(code.len(), |length| at + length);
+        match comments.last_mut() {
+            Some(last) if code[last.end..at].trim().is_empty() => last.end = end,
+            _ => comments.push(at..end),
+        }
+        at = end.max(at + 1);
+    }
+    comments.into_iter().map(|range| &code[range]).collect()
+}
+
+impl Finding {
+    /// All of a string, which `range` has as it is written.
+    pub(super) fn of_string(content: &str, range: Range<usize>, value: &EcoString, cause: &Cause) -> Self {
+        // A YAML block ends only where the next key starts.
+        let written = content.get(range.clone()).unwrap_or_default().trim_end();
+        let form = if written == value.trim_end() { Form::Bare } else { Form::Quoted };
+        let range = range.start..range.start + written.len();
+        let is_certain = matches!(cause.reason, Reason::Declared | Reason::Marked);
+        Self { range, value: value.clone(), form, cause: cause.clone(), is_certain }
+    }
+}
+
+/// Sorts them, and joins those that overlap.
+pub(super) fn outermost(content: &str, mut findings: Vec<Finding>) -> Vec<Finding> {
+    findings.retain(|it| content.get(it.range.clone()).is_some());
+    findings.sort_by_key(|it| (it.range.start, std::cmp::Reverse(it.range.end), it.cause.reason));
+    findings.dedup_by(|later, earlier| {
+        let overlaps = later.range.start < earlier.range.end;
+        if overlaps {
+            earlier.range.end = earlier.range.end.max(later.range.end);
+        }
+        overlaps
+    });
+    findings
+}

@@ -1,0 +1,73 @@
+//! Puts stand-ins in the place of secrets.
+//!
+//! Equal secrets get equal stand-ins, in every file and on both sides, so that a plan keeps its actions.
+
+use ecow::EcoString;
+use rustc_hash::FxHashMap;
+
+use super::notes::Form;
+use super::{Survey, Surveyed, unparsed};
+use crate::cause::Reason;
+use crate::stand_in::{numbers_in, stand_in};
+
+/// The inputs of a survey as they may be shared.
+pub struct Redacted {
+    /// In the order of the inputs.
+    pub texts: Vec<String>,
+    /// One for each value, however often it occurs.
+    pub secrets: Vec<Replaced>,
+    /// The inputs that do not parse, and so have lost all of their values.
+    pub unparsed: Vec<usize>,
+}
+
+/// Names a value that has a stand-in, and never holds it.
+pub struct Replaced {
+    pub name: EcoString,
+    pub reason: Reason,
+    /// The input that has it first.
+    pub text: usize,
+    pub line: usize,
+}
+
+impl Survey<'_> {
+    /// An input that is withheld comes back empty.
+    pub fn redacted(&self) -> Redacted {
+        // What was shared once has stand-ins already, and a new one must differ from those.
+        let mut last = self.texts.iter().flat_map(|text| numbers_in(text.input.content)).max().unwrap_or(0);
+        let mut numbers: FxHashMap<&str, u64> = FxHashMap::default();
+        let mut redacted = Redacted { texts: Vec::new(), secrets: Vec::new(), unparsed: Vec::new() };
+        for (index, Surveyed { input, findings, is_unparsed }) in self.texts.iter().enumerate() {
+            let (content, mut result, mut done, mut line) = (input.content, String::new(), 0, 1);
+            if input.is_withheld {
+                done = content.len();
+            } else if *is_unparsed {
+                redacted.unparsed.push(index);
+                for range in unparsed::values(content) {
+                    result.extend([&content[done..range.start], "***"]);
+                    done = range.end;
+                }
+            } else {
+                for finding in findings {
+                    let (kept, written) =
+                        (&content[done..finding.range.start], &content[finding.range.clone()]);
+                    line += kept.matches('\n').count();
+                    let number = *numbers.entry(&finding.value).or_insert_with(|| {
+                        let (name, reason) = (finding.cause.name.clone(), finding.cause.reason);
+                        redacted.secrets.push(Replaced { name, reason, text: index, line });
+                        last += 1;
+                        last
+                    });
+                    let quote = if finding.form == Form::Quoted { "\"" } else { "" };
+                    result.extend([kept, quote, &stand_in(number, &finding.value), quote]);
+                    // Later lines keep their numbers.
+                    let breaks =
+                        written.matches('\n').filter(|_| !content[finding.range.end..].trim().is_empty());
+                    result.extend(breaks.inspect(|_| line += 1));
+                    done = finding.range.end;
+                }
+            }
+            redacted.texts.push(result + &content[done..]);
+        }
+        redacted
+    }
+}

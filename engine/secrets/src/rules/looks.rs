@@ -1,0 +1,93 @@
+//! What a value looks like, apart from its name.
+
+use crate::stand_in::{is_number, is_stand_in};
+
+/// No word that people use as a password, such as `administrator`, is longer.
+const LONGEST_WORD: usize = 13;
+
+/// Whether it says nothing, however secret its place is.
+pub(crate) fn is_trivial(text: &str) -> bool {
+    matches!(text.trim(), "" | "true" | "false" | "null") || is_stand_in(text.trim())
+}
+
+/// Whether it is a word or two of one case, such as `postgres`. That is also a name and a keyword.
+pub(crate) fn is_word(text: &str) -> bool {
+    let later = || text.chars().skip(1);
+    text.len() <= LONGEST_WORD
+        && text.chars().all(|c| c.is_alphabetic() || "_-. ".contains(c))
+        && !(later().any(char::is_uppercase) && later().any(char::is_lowercase))
+}
+
+/// Whether a secret is unlikely to occur by chance, so that it is a secret wherever it occurs.
+pub(crate) fn is_distinctive(text: &str) -> bool {
+    !is_word(text) && !is_region(text) && (!is_number(text) || text.len() >= 8 && !text.contains('.'))
+}
+
+/// Whether it looks like a name, a host or a size, as the values do that a secret is built around.
+pub(crate) fn is_ordinary(text: &str) -> bool {
+    let is_separator = |c: char| "-_./:".contains(c);
+    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || is_separator(c);
+    let is_name = text.contains(is_separator) && text.chars().all(is_plain) && !has_random_part(text);
+    is_name || is_word(text) || is_number(text)
+}
+
+/// Whether letters and digits, or the two cases, mix in it as they do in no name.
+pub(crate) fn has_random_part(text: &str) -> bool {
+    text.split(|c: char| !c.is_ascii_alphanumeric()).any(|part| {
+        let has = |test: fn(&u8) -> bool| part.as_bytes().iter().skip(1).any(test);
+        let kinds = [u8::is_ascii_digit, u8::is_ascii_lowercase, u8::is_ascii_uppercase].map(has);
+        part.len() >= 7 && kinds.into_iter().filter(|has| *has).count() >= 2
+    })
+}
+
+/// The like of `eu-west-1` is in nearly every ARN, whether or not a secret has the same text.
+pub(crate) fn is_region(text: &str) -> bool {
+    text.rsplit_once('-').is_some_and(|(words, number)| {
+        matches!(number.as_bytes(), [b'1'..=b'9'])
+            && words.contains('-')
+            && words.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+    })
+}
+
+/// Whether a template, a shell or a tool puts the real value in its place.
+pub(crate) fn is_placeholder(text: &str) -> bool {
+    let is_variable = |name: &str| {
+        name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || c == ':')
+            && !(name.contains(|c: char| c.is_ascii_digit()) && name.contains(char::is_lowercase))
+    };
+    let is_enclosed = |(open, close): &(&str, &str)| text.starts_with(open) && text.ends_with(close);
+    let enclosures =
+        [("${", "}"), ("$${", "}"), ("$(", ")"), ("{{", "}}"), ("<", ">"), ("(", ")"), ("`", "`")];
+    enclosures.iter().any(is_enclosed)
+        || text.strip_prefix('$').map(|name| name.trim_start_matches('$')).is_some_and(is_variable)
+        || matches!(text, "%s" | "%v" | "%q")
+        || text.bytes().all(|byte| byte == b'*')
+}
+
+/// Whether it says where a secret is kept or that one is needed, and is not that secret.
+pub(super) fn is_reference(text: &str) -> bool {
+    const STARTS: [&str; 13] = [
+        "arn:",
+        "alias/",
+        "projects/",
+        "/subscriptions/",
+        "@Microsoft.KeyVault(",
+        "ref+",
+        "vault:",
+        "ssm:",
+        "var.",
+        "local.",
+        "data.",
+        "module.",
+        "each.",
+    ];
+    const SWITCHES: [&str; 10] =
+        ["true", "false", "yes", "no", "on", "off", "none", "required", "enabled", "disabled"];
+    let is_path =
+        ["/", "./", "../", "~/"].iter().any(|start| text.starts_with(start)) && !has_random_part(text);
+    is_path
+        || text.contains(".vault.azure.net/")
+        || STARTS.iter().any(|start| text.starts_with(start))
+        || SWITCHES.iter().any(|switch| text.eq_ignore_ascii_case(switch))
+}

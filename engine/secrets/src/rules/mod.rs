@@ -1,0 +1,11 @@
+//! What a name, and the look of a value, say about secrecy. Every walker in this crate asks here.
+
+mod context;
+mod looks;
+mod names;
+
+pub use context::Context;
+pub(crate) use context::SIBLING_KEYS;
+pub(crate) use looks::{
+    has_random_part, is_distinctive, is_ordinary, is_placeholder, is_region, is_trivial, is_word,
+};

@@ -1,0 +1,105 @@
+//! Passwords that a command takes by position or by a one-letter flag, where no name tells.
+
+use super::quoted::quoted;
+use super::{Found, range_of};
+use crate::cause::{Cause, Reason};
+use crate::rules::Context;
+
+/// A command, and the flag after which it takes a password.
+const FLAGS: [(&str, &str); 11] = [
+    ("sshpass", "-p"),
+    ("login", "-p"),
+    ("mongo", "-p"),
+    ("mongosh", "-p"),
+    ("useradd", "-p"),
+    ("redis-cli", "-a"),
+    ("sqlcmd", "-P"),
+    ("unzip", "-P"),
+    ("ldapadd", "-w"),
+    ("ldapmodify", "-w"),
+    ("ldapsearch", "-w"),
+];
+/// The word after each of these is a password.
+const KEYWORDS: [&str; 3] = ["requirepass", "masterauth", "ConvertTo-SecureString"];
+
+pub(super) fn find(text: &str) -> Vec<Found> {
+    let (mut found, mut line) = (Vec::new(), Line::default());
+    if !text.contains(' ') {
+        return found;
+    }
+    for written in text.lines() {
+        for word in words(written) {
+            let password = line.take(word).filter(|password| Context::Password.hides(password));
+            let cause = || Cause::new(Reason::Shaped, "password in a command");
+            found.extend(password.map(|password| Found { range: range_of(text, password), cause: cause() }));
+        }
+        if !written.trim_end().ends_with('\\') {
+            line = Line::default();
+        }
+    }
+    found
+}
+
+/// What the earlier words of a command line say about the next.
+#[derive(Default)]
+struct Line<'a> {
+    command: &'a str,
+    /// The last three words, the latest first.
+    earlier: [&'a str; 3],
+    /// What the line pipes into its next command.
+    echoed: Option<&'a str>,
+}
+
+impl<'a> Line<'a> {
+    /// The password in the next word, or the one that this word turns out to take.
+    fn take(&mut self, word: &'a str) -> Option<&'a str> {
+        let [previous, second, third] = self.earlier;
+        self.earlier = [word, previous, second];
+        let program = word.rsplit('/').next().unwrap_or(word);
+        let is_mysql = |name: &str| name.starts_with("mysql") || name.starts_with("mariadb");
+        if is_mysql(program) || program == "curl" || FLAGS.iter().any(|(command, _)| *command == program) {
+            self.command = program;
+        }
+        let is = |word: &str, keyword: &str| word.eq_ignore_ascii_case(keyword);
+        let is_sql =
+            is(previous, "password") || is(previous, "by") && !is(second, "order") && !is(second, "group");
+        match (self.command, previous) {
+            (_, "|" | "&&" | "||") if self.command != program && self.echoed.is_none() => self.command = "",
+            (_, "echo" | "printf") => self.echoed = Some(unquoted(word)),
+            ("curl", "-u" | "--user") => return Some(unquoted(word).split_once(':')?.1),
+            (command, _) if is_mysql(command) && word.starts_with("-p") => return Some(unquoted(&word[2..])),
+            _ if is_sql && word.starts_with('\'') => return quoted(word),
+            _ if FLAGS.contains(&(self.command, previous))
+                || KEYWORDS.contains(&previous) && !word.starts_with('-')
+                || matches!(second, "ENV" | "setenv" | "setx") && Context::of_name(previous).is_secret()
+                || is(third, "net") && is(second, "user") =>
+            {
+                return Some(unquoted(word)).filter(|_| !previous.contains('='));
+            }
+            _ => {}
+        }
+        match word {
+            "chpasswd" => Some(self.echoed?.split_once(':')?.1),
+            "passwd" | "--password-stdin" => self.echoed,
+            _ => None,
+        }
+    }
+}
+
+/// Split at blanks, other than those in quotes.
+fn words(line: &str) -> impl Iterator<Item = &str> {
+    let mut quote = None;
+    let ends_word = move |c: char| {
+        match quote {
+            Some(open) if c == open => quote = None,
+            None if c == '"' || c == '\'' => quote = Some(c),
+            _ => {}
+        }
+        quote.is_none() && c.is_whitespace()
+    };
+    line.split(ends_word).filter(|word| !word.is_empty() && *word != "\\")
+}
+
+fn unquoted(word: &str) -> &str {
+    quoted(word).unwrap_or(word.trim_end_matches(';'))
+}

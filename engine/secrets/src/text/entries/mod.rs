@@ -1,0 +1,59 @@
+//! Finds the values that a text gives to names, and hides those that the names call secret.
+//!
+//! One loose grammar covers JSON, YAML, INI, XML, shell and printed plans, since they come mixed and in pieces.
+
+mod outline;
+mod value;
+
+use self::outline::{Entry, Outline};
+use super::quoted::search_unescaped;
+use super::{Found, range_of};
+use crate::cause::{Cause, Reason};
+use crate::rules::{Context, SIBLING_KEYS};
+
+/// `search` looks into each quoted string that is no secret as a whole.
+pub(super) fn find(text: &str, search: &dyn Fn(&str) -> Vec<Found>) -> Vec<Found> {
+    let Outline { entries, scopes } = Outline::of(text);
+    // A value is judged by the last name before it in its scope, or else by the first after it.
+    let mut siblings = vec![[None; SIBLING_KEYS.len()]; scopes.len()];
+    let slot = |key: &str| SIBLING_KEYS.iter().position(|it| *it == key);
+    let as_sibling =
+        |entry: &Entry<'_>| Some((slot(entry.name?.trim_start_matches('-'))?, entry.value.word(text)));
+    for entry in entries.iter().rev() {
+        as_sibling(entry).into_iter().for_each(|(slot, word)| siblings[entry.scope][slot] = word);
+    }
+
+    let (mut found, mut hidden_until) = (Vec::new(), 0);
+    let mut contexts: Vec<(Context, &str)> = Vec::with_capacity(entries.len());
+    for entry in &entries {
+        as_sibling(entry).into_iter().for_each(|(slot, word)| siblings[entry.scope][slot] = word);
+        let scope = &scopes[entry.scope];
+        let (outer, outer_name) = scope.owner.map_or((Context::Open, ""), |owner| contexts[owner]);
+        let outer = if scope.is_in_list { outer.item(None) } else { outer };
+        let sibling = |key: &str| siblings[entry.scope][slot(key)?];
+        let (context, name) = match entry.name.map(|name| name.trim_start_matches('-')) {
+            Some(name) if name.eq_ignore_ascii_case("value") => {
+                (outer.entry(name, sibling), sibling("name").or(sibling("Name")).unwrap_or(name))
+            }
+            Some(name) => (outer.entry(name, sibling), name),
+            None => (outer, outer_name),
+        };
+        contexts.push((context, name));
+
+        let is_due = context.is_secret() && entry.value.start >= hidden_until;
+        let whole = is_due.then(|| entry.value.whole(text)).flatten();
+        // Each stretch is measured once, or a long line of names would be read again for each.
+        hidden_until = whole.map_or(hidden_until, |value| range_of(text, value).end);
+        if let Some(value) = whole.filter(|value| context.hides(value)) {
+            found.push(Found { range: range_of(text, value), cause: Cause::new(Reason::Named, name) });
+        } else if let Some(inner) = entry.value.quoted(text) {
+            let start = range_of(text, inner).start;
+            let moved = |it: Found| Found { range: start + it.range.start..start + it.range.end, ..it };
+            let is_raw = text[..start].ends_with('\'');
+            found.extend(
+                if is_raw { search(inner) } else { search_unescaped(inner, search) }.into_iter().map(moved),
+            );
+        }
+    }
+    found
+}

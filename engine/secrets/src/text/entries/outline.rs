@@ -1,0 +1,269 @@
+//! Reads the names in a text, and which of them lie inside which.
+
+use super::value::{Style, Written};
+use crate::text::quoted::quoted;
+use crate::text::template::sequence_length;
+
+/// A longer `${` is not taken for an interpolation, so that one which never closes costs little.
+const LONGEST_SEQUENCE: usize = 256;
+
+pub(super) struct Outline<'a> {
+    /// In the order of the text, so each comes after the owner of its scope.
+    pub(super) entries: Vec<Entry<'a>>,
+    pub(super) scopes: Vec<Scope>,
+}
+
+pub(super) struct Entry<'a> {
+    /// `None` for an element of a list, or a string that stands by itself.
+    pub(super) name: Option<&'a str>,
+    pub(super) value: Written,
+    pub(super) scope: usize,
+}
+
+/// An object or a list.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Scope {
+    /// The entry whose value it is or lies in.
+    pub(super) owner: Option<usize>,
+    pub(super) is_in_list: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum End {
+    Bracket,
+    /// A line that is indented by no more than this.
+    Indent(usize),
+    /// The same, but a list's dash may stand right under its key.
+    KeyIndent(usize),
+}
+
+struct Reader<'a> {
+    text: &'a str,
+    at: usize,
+    outline: Outline<'a>,
+    open: Vec<(usize, End)>,
+    line_start: usize,
+    /// Where the first word of the line starts.
+    first_word: usize,
+}
+
+impl<'a> Outline<'a> {
+    pub(super) fn of(text: &'a str) -> Self {
+        let outline = Outline { entries: Vec::new(), scopes: vec![Scope::default()] };
+        let mut reader = Reader { text, at: 0, outline, open: Vec::new(), line_start: 0, first_word: 0 };
+        reader.start_line();
+        while let Some(&byte) = text.as_bytes().get(reader.at) {
+            reader.step(byte);
+        }
+        reader.outline
+    }
+}
+
+fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || b"_-.".contains(&byte)
+}
+
+/// The text after the blanks and colour codes with which it starts.
+fn skip_blanks(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start_matches([' ', '\t']);
+        let Some(code) = text.strip_prefix("\u{1b}[") else { return text };
+        let rest = code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        text = rest.strip_prefix('m').unwrap_or(rest);
+    }
+}
+
+impl<'a> Reader<'a> {
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    fn go_to(&mut self, rest: &str) {
+        self.at = self.text.len() - rest.len();
+    }
+
+    fn scope(&self) -> usize {
+        self.open.last().map_or(0, |(scope, _)| *scope)
+    }
+
+    fn is_in_brackets(&self) -> bool {
+        self.open.last().is_some_and(|(_, end)| *end == End::Bracket)
+    }
+
+    fn enter(&mut self, owner: Option<usize>, is_list: bool, end: End) {
+        let outer = self.outline.scopes[self.scope()];
+        let scope = match owner {
+            Some(_) => Scope { owner, is_in_list: is_list },
+            None => Scope { is_in_list: is_list || outer.is_in_list, ..outer },
+        };
+        self.open.push((self.outline.scopes.len(), end));
+        self.outline.scopes.push(scope);
+    }
+
+    fn add(&mut self, name: Option<&'a str>, start: usize, style: Style) -> usize {
+        self.outline.entries.push(Entry { name, value: Written { start, style }, scope: self.scope() });
+        self.outline.entries.len() - 1
+    }
+
+    fn step(&mut self, byte: u8) {
+        let previous = self.at.checked_sub(1).map_or(b' ', |at| self.text.as_bytes()[at]);
+        match byte {
+            b'\n' => {
+                self.at += 1;
+                self.start_line();
+            }
+            0x1b if self.rest().starts_with("\u{1b}[") => self.go_to(skip_blanks(self.rest())),
+            b'{' if matches!(previous, b'$' | b'%') => {
+                let near = &self.rest()[..self.rest().floor_char_boundary(LONGEST_SEQUENCE)];
+                self.at += sequence_length(near).unwrap_or(1);
+            }
+            b'{' | b'[' => self.open_bracket(None),
+            b'}' | b']' => {
+                self.open.pop_if(|(_, end)| *end == End::Bracket);
+                self.at += 1;
+            }
+            b'"' => self.string(previous),
+            b'\'' if !previous.is_ascii_alphanumeric() => self.string(previous),
+            _ if is_name_byte(byte) => self.word(previous),
+            _ => self.at = self.text.ceil_char_boundary(self.at + 1),
+        }
+    }
+
+    fn open_bracket(&mut self, owner: Option<usize>) {
+        self.enter(owner, self.rest().starts_with('['), End::Bracket);
+        self.at += 1;
+    }
+
+    fn start_line(&mut self) {
+        self.line_start = self.at;
+        let mut rest = skip_blanks(self.rest());
+        // A printed plan marks its lines so. Its `-` reads as the dash of a list, which does no harm.
+        rest = skip_blanks(rest.strip_prefix(['+', '~']).unwrap_or(rest));
+        self.go_to(rest);
+        let (indent, is_item) = (self.at - self.line_start, rest.starts_with("- "));
+        if !rest.is_empty() && !rest.starts_with(['\n', '\r', '#', '%']) {
+            let ends = |end: End| match end {
+                End::Bracket => false,
+                End::KeyIndent(key) if is_item => indent < key,
+                End::Indent(outer) | End::KeyIndent(outer) => indent <= outer,
+            };
+            while self.open.pop_if(|(_, end)| ends(*end)).is_some() {}
+        }
+        if rest.starts_with("---") {
+            self.open.clear();
+            self.enter(None, false, End::Bracket);
+        } else if is_item {
+            self.go_to(skip_blanks(&rest[1..]));
+            let first = self.rest().split([' ', '\n', '\r']).next().unwrap_or_default();
+            // In a printed plan, a removed attribute's neighbours must stay its siblings.
+            if first.ends_with(':') || !self.is_in_brackets() {
+                self.enter(None, true, End::Indent(indent));
+                if !first.ends_with(':') && !first.starts_with(['"', '\'', '{', '[']) {
+                    self.add(None, self.at, Style::Line);
+                }
+            }
+        }
+        self.first_word = self.at;
+    }
+
+    fn word(&mut self, previous: u8) {
+        let (start, rest) = (self.at, self.rest());
+        let (name, after) = rest.split_at(rest.bytes().take_while(|byte| is_name_byte(*byte)).count());
+        self.go_to(after);
+        let next = skip_blanks(after);
+        let is_spaced = next.len() < after.len();
+        let is_first = start == self.first_word;
+        // The like of `aws_ssm_parameter.token: Creating...` assigns nothing.
+        let is_address = name
+            .split_once('.')
+            .is_some_and(|(root, _)| root.contains('_') || matches!(root, "module" | "data"));
+        match next.as_bytes() {
+            [b'=', b'=', ..] => {}
+            [b'=', b'>', ..] | [b':', b'=', ..] => self.value(name, &next[2..], Style::Word),
+            [b'=', ..] if is_spaced && is_first => self.value(name, &next[1..], Style::Line),
+            // In a shell, `NAME= command` sets nothing.
+            [b'=', b' ', ..] if !is_spaced && !is_first => {}
+            [b'=', ..] => self.value(name, &next[1..], Style::Word),
+            [b':'] | [b':', b' ' | b'\t' | b'\r' | b'\n', ..] if !is_address && previous != b':' => {
+                self.value(name, &next[1..], if is_first { Style::Line } else { Style::InSentence });
+            }
+            [b'>', ..] if previous == b'<' && !is_spaced => {
+                self.add(Some(name), self.at + 1, Style::Element);
+            }
+            [b'{', ..] if is_spaced && is_first => self.value(name, next, Style::Word),
+            [first, ..]
+                if is_spaced && name.starts_with('-') && name.len() > 4 && !b"-\r\n\\|".contains(first) =>
+            {
+                self.value(name, next, Style::Word);
+            }
+            _ => {}
+        }
+    }
+
+    fn string(&mut self, previous: u8) {
+        let start = self.at;
+        let Some(inner) = quoted(self.rest()) else { return self.at += 1 };
+        self.at += inner.len() + 2;
+        let next = skip_blanks(self.rest());
+        // As in `define('DB_PASSWORD', '…')` and `["--password", "…"]`.
+        let is_argument = previous == b'(' || inner.starts_with("--") && !inner.contains(['=', ' ']);
+        let value = match next.as_bytes() {
+            [b'=', b'>', ..] => Some(&next[2..]),
+            [b'=', b'=', ..] => None,
+            [b':' | b'=', ..] => Some(&next[1..]),
+            [b',', ..] if is_argument && skip_blanks(&next[1..]).starts_with(['"', '\'']) => Some(&next[1..]),
+            _ => None,
+        };
+        match value.filter(|_| !inner.contains(['=', '\\', ' '])) {
+            Some(value) => {
+                self.value(inner, value, if start == self.first_word { Style::Line } else { Style::Word })
+            }
+            None => {
+                self.add(None, start, Style::Quoted);
+            }
+        }
+    }
+
+    /// Adds the entry whose value starts in `rest`. `style` holds if that is bare.
+    fn value(&mut self, name: &'a str, rest: &'a str, style: Style) {
+        let column = self.first_word - self.line_start;
+        let rest = skip_blanks(rest);
+        let encoded = rest
+            .strip_prefix("jsonencode(")
+            .map(|it| it.trim_start_matches([' ', '\r', '\n', '~', '+', '-']));
+        let rest = encoded.unwrap_or(rest);
+        self.go_to(rest);
+        match rest.as_bytes() {
+            [b'{', b'{', ..] => {}
+            [b'{' | b'[', ..] => {
+                let owner = self.add(Some(name), self.at, Style::Nested);
+                self.open_bracket(Some(owner));
+            }
+            [] | [b'\r' | b'\n' | b'#', ..] if style == Style::Line => {
+                let owner = self.add(Some(name), self.at, Style::Nested);
+                self.enter(Some(owner), false, End::KeyIndent(column));
+            }
+            [b'|' | b'>', b'-' | b'+' | b'\r' | b'\n' | b' ', ..] if style == Style::Line => {
+                self.add(Some(name), self.at, Style::Block { indent: column });
+            }
+            [b'<', b'<', ..] => {
+                self.add(Some(name), self.at, Style::Heredoc);
+            }
+            _ if quoted(rest).is_some() => {
+                // A printed plan has `"old" -> "new"`.
+                let mut next = Some(rest);
+                while let Some((rest, inner)) = next.and_then(|rest| Some((rest, quoted(rest)?))) {
+                    self.go_to(rest);
+                    self.add(Some(name), self.at, Style::Quoted);
+                    self.at += inner.len() + 2;
+                    next = skip_blanks(self.rest()).strip_prefix("->").map(skip_blanks);
+                }
+            }
+            // The reading goes on inside a bare value, which may hold more names.
+            _ => {
+                let is_flow = self.is_in_brackets() && style != Style::Line;
+                self.add(Some(name), self.at, if is_flow { Style::InBrackets } else { style });
+            }
+        }
+    }
+}

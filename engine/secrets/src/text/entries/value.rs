@@ -1,0 +1,127 @@
+//! Where the value of an entry ends. That is worked out only for the few that matter.
+
+use crate::rules::is_word;
+use crate::text::quoted::quoted;
+use crate::text::range_of;
+use crate::text::template::sequence_length;
+
+/// No name is longer.
+const LONGEST_NAME: usize = 128;
+
+pub(super) struct Written {
+    pub(super) start: usize,
+    pub(super) style: Style,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Style {
+    Quoted,
+    /// Up to the next blank, as in a shell.
+    Word,
+    /// The same within `{…}` or `[…]`, where a comma ends it too.
+    InBrackets,
+    /// After a colon in the middle of a line, which may well be prose.
+    InSentence,
+    /// The rest of the line, as in YAML and INI.
+    Line,
+    /// The lines below that are indented by more than the key, as after YAML's `|`.
+    Block {
+        indent: usize,
+    },
+    Heredoc,
+    /// Up to the closing tag.
+    Element,
+    /// An object or a list, which has entries of its own.
+    Nested,
+}
+
+impl Written {
+    pub(super) fn quoted<'a>(&self, text: &'a str) -> Option<&'a str> {
+        (self.style == Style::Quoted).then(|| quoted(&text[self.start..]))?
+    }
+
+    /// The value, if it is short enough to be a name.
+    pub(super) fn word<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let near = &text[self.start..text.floor_char_boundary(self.start + LONGEST_NAME)];
+        quoted(near).or_else(|| near.split([' ', '\r', '\n', ',', '}']).next())
+    }
+
+    /// All of the value. `None` if it is code that gives one, or has none of its own.
+    pub(super) fn whole<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let rest = &text[self.start..];
+        let bare = match self.style {
+            Style::Nested => return None,
+            Style::Quoted => return quoted(rest),
+            Style::Element => return rest.split('<').next().map(str::trim),
+            Style::Block { indent } => {
+                let is_inside =
+                    |line: &str| line.trim().is_empty() || line.len() - line.trim_start().len() > indent;
+                return lines_below(rest, is_inside);
+            }
+            Style::Heredoc => {
+                let marker = word(rest, &[]).trim_matches(['<', '-', '\'', '"']);
+                return lines_below(rest, |line| line.split_whitespace().next() != Some(marker));
+            }
+            _ if is_code(rest) => return None,
+            Style::Word => first_setting(word(rest, &[])),
+            Style::InBrackets => word(rest, b",}]"),
+            Style::InSentence => Some(word(rest, &[])).filter(|it| !it.split(['\'', ',']).all(is_word))?,
+            Style::Line => {
+                let line = rest.lines().next()?.split(" #").next()?.trim_end();
+                // A text of one line, such as a description, is a sentence rather than a document.
+                if text.contains('\n') || !line.contains(' ') { line } else { return None }
+            }
+        };
+        Some(bare.trim_end_matches([';', ',']))
+    }
+}
+
+/// Whether the text starts with a call, a YAML tag or alias, or an attribute of a resource.
+fn is_code(text: &str) -> bool {
+    let name = &text[..text.bytes().take_while(|it| it.is_ascii_lowercase() || b"_.".contains(it)).count()];
+    let after = text.as_bytes().get(name.len());
+    let is_attribute =
+        name.split('.').count() > 2 && name.split('.').next().is_some_and(|it| it.contains('_'));
+    let is_tag = ["!Ref ", "!Sub ", "!GetAtt ", "!If ", "!ImportValue ", "!vault "]
+        .iter()
+        .any(|it| text.starts_with(it));
+    let is_alias = text.strip_prefix(['*', '&']).is_some_and(|it| is_word(word(it, &[])));
+    is_tag
+        || is_alias
+        || is_attribute
+        || text.starts_with("$(")
+        || text.starts_with('`')
+        || after == Some(&b'(')
+}
+
+/// Up to a blank or one of `ends`. An interpolation is one piece, whatever it holds.
+fn word<'a>(text: &'a str, ends: &[u8]) -> &'a str {
+    let (bytes, mut at) = (text.as_bytes(), 0);
+    while bytes
+        .get(at)
+        .is_some_and(|byte| !byte.is_ascii_whitespace() && *byte != 0x1b && !ends.contains(byte))
+    {
+        let is_sequence = bytes[at..].starts_with(b"${");
+        at += if is_sequence { sequence_length(&text[at..]).unwrap_or(bytes.len() - at) } else { 1 };
+    }
+    &text[..at]
+}
+
+/// In a query or a connection string, the next `name=` ends a value.
+fn first_setting(word: &str) -> &str {
+    let is_name = |name: &str| {
+        !name.is_empty() && name.bytes().all(|it| it.is_ascii_alphabetic() || b"_-".contains(&it))
+    };
+    let mut later = word.split([';', '&']).skip(1);
+    let next = later.find(|part| {
+        is_name(part.split('=').next().unwrap_or(part)) && (part.contains('=') || is_word(part))
+    });
+    next.map_or(word, |next| &word[..range_of(word, next).start - 1])
+}
+
+/// The lines after the first, for as long as they pass `is_inside`.
+fn lines_below(text: &str, is_inside: impl Fn(&str) -> bool) -> Option<&str> {
+    let below = text.split_once('\n')?.1;
+    let length = below.split_inclusive('\n').take_while(|line| is_inside(line)).map(str::len).sum();
+    Some(below[..length].trim())
+}

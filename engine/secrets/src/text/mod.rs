@@ -1,0 +1,103 @@
+//! Finds secrets inside a text of any kind. It need not parse, so a template or half a document will do.
+
+mod commands;
+mod encoded;
+mod entries;
+mod quoted;
+mod shapes;
+mod template;
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::ops::Range;
+
+pub(crate) use encoded::encoded_texts;
+pub(crate) use template::literal_stretches;
+
+use crate::cause::{Cause, Reason};
+use crate::rules::{has_random_part, is_trivial};
+
+/// What people see in the place of a secret that no mark covers.
+pub const HIDDEN: &str = "(likely secret)";
+
+/// How deep texts are searched inside texts: a script, in Base64, in JSON, in a string.
+const MAX_DEPTH: usize = 4;
+
+pub(crate) struct Found {
+    pub(crate) range: Range<usize>,
+    pub(crate) cause: Cause,
+}
+
+/// The text with [`HIDDEN`] for each secret in it. It keeps its number of lines.
+pub fn masked_text(text: &str) -> Cow<'_, str> {
+    hidden_in(text, find(text).into_iter().map(|found| found.range))
+}
+
+/// The text with [`HIDDEN`] for each of the ranges, which are in the order of their starts.
+pub(crate) fn hidden_in(text: &str, ranges: impl Iterator<Item = Range<usize>>) -> Cow<'_, str> {
+    let (mut masked, mut done) = (String::new(), 0);
+    for range in ranges {
+        if let Some(kept) = text.get(done..range.start) {
+            masked.extend([kept, HIDDEN]);
+        }
+        masked.extend(text.get(done.max(range.start)..range.end).unwrap_or_default().matches('\n'));
+        done = done.max(range.end);
+    }
+    if done == 0 { text.into() } else { (masked + &text[done..]).into() }
+}
+
+/// In the order of the text, and none inside another.
+pub(crate) fn find(text: &str) -> Vec<Found> {
+    search(text, 0)
+}
+
+/// As [`find`], for what stands between the double quotes of a string with escapes.
+pub(crate) fn find_in_quoted(written: &str) -> Vec<Found> {
+    quoted::search_unescaped(written, |text| search(text, 0))
+}
+
+fn search(text: &str, depth: usize) -> Vec<Found> {
+    let has_structure = text.contains(['=', ':', ' ', '<', '\n']);
+    if depth > MAX_DEPTH || !has_structure && text.len() < shapes::SHORTEST_TOKEN {
+        return Vec::new();
+    }
+    let mut all = shapes::find(text);
+    let encoded = encoded_texts(text).filter(|(_, decoded)| !search(decoded, depth + 1).is_empty());
+    all.extend(
+        encoded.map(|(range, _)| Found { range, cause: Cause::new(Reason::Shaped, "secret in Base64") }),
+    );
+    if has_structure {
+        all.extend(commands::find(text));
+        all.extend(entries::find(text, &|inner| search(inner, depth + 1)));
+    }
+    all.sort_by_key(|found| (found.range.start, Reverse(found.range.end)));
+    let mut kept: Vec<Found> = Vec::new();
+    for found in all.into_iter().flat_map(|found| without_interpolations(text, found)) {
+        match kept.last_mut() {
+            Some(last) if found.range.start < last.range.end => {
+                last.range.end = last.range.end.max(found.range.end)
+            }
+            _ => kept.push(found),
+        }
+    }
+    kept
+}
+
+/// A value that a template fills in is secret only where it has random text of its own.
+fn without_interpolations(text: &str, found: Found) -> Vec<Found> {
+    let (value, start) = (&text[found.range.clone()], found.range.start);
+    if !value.contains("${") {
+        return if is_trivial(value) || value == HIDDEN { Vec::new() } else { vec![found] };
+    }
+    let stretches = literal_stretches(value).filter(|it| has_random_part(&value[it.clone()]));
+    let stretches = stretches.filter(|it| !is_trivial(&value[it.clone()]));
+    stretches
+        .map(|it| Found { range: start + it.start..start + it.end, cause: found.cause.clone() })
+        .collect()
+}
+
+/// Where `part`, a slice of `text`, lies in it.
+pub(crate) fn range_of(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}

@@ -1,0 +1,46 @@
+//! Strings in quotes, and their escapes.
+
+use super::Found;
+
+/// What lies between the quote with which `text` starts and its partner on the same line.
+pub(super) fn quoted(text: &str) -> Option<&str> {
+    let (&quote, rest) = text.as_bytes().split_first().filter(|(first, _)| b"\"'".contains(first))?;
+    let mut is_escaped = false;
+    let length = rest.iter().take_while(|byte| **byte != b'\n').position(|&byte| {
+        let closes = byte == quote && !is_escaped;
+        is_escaped = byte == b'\\' && !is_escaped && quote == b'"';
+        closes
+    })?;
+    Some(&text[1..=length])
+}
+
+/// Searches a string with its escapes resolved, and gives the places in the string as it is written.
+pub(super) fn search_unescaped(written: &str, search: impl Fn(&str) -> Vec<Found>) -> Vec<Found> {
+    if !written.contains('\\') {
+        return search(written);
+    }
+    // For each escape, the offset after it in `text` and in `written`.
+    let (mut text, mut escapes, mut rest) = (String::new(), vec![(0, 0)], written);
+    while let Some((plain, escape)) = rest.split_once('\\') {
+        let code = || char::from_u32(u32::from_str_radix(escape.get(1..5)?, 16).ok()?);
+        let (character, length) = match escape.bytes().next() {
+            Some(b'n') => ('\n', 1),
+            Some(b'r') => ('\r', 1),
+            Some(b't') => ('\t', 1),
+            Some(b'u') => code().map_or(('\\', 0), |character| (character, 5)),
+            Some(byte @ (b'"' | b'\\' | b'/')) => (char::from(byte), 1),
+            _ => ('\\', 0),
+        };
+        text += plain;
+        text.push(character);
+        rest = &escape[length..];
+        escapes.push((text.len(), written.len() - rest.len()));
+    }
+    text += rest;
+    let locate = |offset: usize| {
+        let (in_text, in_written) = escapes[escapes.partition_point(|(end, _)| *end <= offset) - 1];
+        in_written + offset - in_text
+    };
+    let located = |found: Found| Found { range: locate(found.range.start)..locate(found.range.end), ..found };
+    search(&text).into_iter().map(located).collect()
+}

@@ -1,0 +1,53 @@
+//! Hides secrets in planned values.
+
+mod copies;
+
+pub use copies::{conceal_copies, conceal_copies_from};
+use planscope_value::{Marks, Step, Value};
+
+use crate::rules::Context;
+use crate::text::masked_text;
+
+/// The value with a mark on each part that its name calls secret. The mark has no bearing on the plan.
+pub fn concealed_by_name(value: &Value, context: Context) -> Value {
+    hide(value, context, false).unwrap_or_else(|| value.clone())
+}
+
+/// The same, and also without the secrets inside its strings. It is only for showing.
+pub fn masked_value(value: &Value, context: Context) -> Value {
+    hide(value, context, true).unwrap_or_else(|| value.clone())
+}
+
+/// `None` if there is nothing to hide, so that most values are never rebuilt.
+fn hide(value: &Value, context: Context, searches_text: bool) -> Option<Value> {
+    // A stand-in is no secret, and the user must see it to replace it.
+    if value.marks().is_secret() || value.marks().provisional {
+        return None;
+    }
+    let is_secret_number = || value.as_number().is_some_and(|number| context.hides(&number.to_string()));
+    if context.is_secret() && (value.as_str().is_some_and(|text| context.hides(text)) || is_secret_number()) {
+        return Some(value.clone().with_marks(&Marks::CONCEALED));
+    }
+    if let Some(text) = value.as_str() {
+        let masked = searches_text.then(|| masked_text(text)).filter(|masked| masked != text)?;
+        return Some(Value::string(&*masked).with_marks(value.marks()));
+    }
+    let inner = |step: &Step| match step {
+        Step::Index(index) => {
+            context.item(value.as_elements().and_then(|all| all.get(index.checked_sub(1)?)?.as_str()))
+        }
+        Step::Attribute(key) | Step::Key(key) => context.entry(key, |key| value.get(key)?.as_str()),
+    };
+    with_parts(value, |step, part| hide(part, inner(step), searches_text))
+}
+
+/// The value with each part that `change` gives in the place of the old one. `None` if it gives none.
+fn with_parts(value: &Value, mut change: impl FnMut(&Step, &Value) -> Option<Value>) -> Option<Value> {
+    let changed: Vec<(Step, Value)> =
+        value.children().filter_map(|(step, part)| change(&step, part).map(|part| (step, part))).collect();
+    let mut changed = changed.into_iter().peekable();
+    changed.peek()?;
+    Some(value.map_children(&mut |step, part| {
+        changed.next_if(|(place, _)| *place == step).map_or_else(|| part.clone(), |(_, part)| part)
+    }))
+}

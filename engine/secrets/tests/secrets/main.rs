@@ -1,0 +1,5 @@
+mod files;
+mod flow;
+mod names;
+mod support;
+mod text;

@@ -1,0 +1,64 @@
+use ecow::EcoString;
+use planscope_secrets::{BlockKind, Evidence, FileCall, Input, Redacted, Role, Schemas, Survey};
+
+/// One provider, `acme`. Its `acme_vault` keeps `payload` and `rule.seal` secret, and its own block `pin`.
+struct Acme;
+
+impl Schemas for Acme {
+    fn secret_paths(&self, kind: BlockKind, type_name: &str) -> Option<Vec<Vec<EcoString>>> {
+        match (kind, type_name) {
+            (BlockKind::Provider, "acme") => Some(vec![vec!["pin".into()]]),
+            (_, "acme_vault") => Some(vec![vec!["payload".into()], vec!["rule".into(), "seal".into()]]),
+            _ => type_name.starts_with("acme_").then(Vec::new),
+        }
+    }
+}
+
+/// A file's name says what it is, and `-var NAME` is a variable. A file is read by each call that names it.
+pub(crate) fn redact(files: &[(&str, &str)]) -> Redacted {
+    let input = |&(name, content): &(_, _)| {
+        let name: &str = name;
+        let (name, role) = match name.strip_prefix("-var ") {
+            Some(name) => (name, Role::Variable),
+            None if name.starts_with("template.") || name.starts_with("parameters.") => {
+                (name, Role::Template)
+            }
+            None if name.starts_with("plan.") => (name, Role::Record),
+            None => (name, Role::of_path(name)),
+        };
+        Input { name, content, role, is_withheld: false }
+    };
+    let inputs: Vec<Input<'_>> = files.iter().map(input).collect();
+    let mut calls = Vec::new();
+    for (caller, (_, text)) in files.iter().enumerate() {
+        for (file, (name, _)) in files.iter().enumerate() {
+            for (at, _) in text.match_indices(&format!("(\"{name}\"")) {
+                let offset = text[..at].trim_end_matches(|c: char| c.is_ascii_alphanumeric()).len();
+                calls.push(FileCall { caller, offset, file });
+            }
+        }
+    }
+    Survey::new(&inputs, &Evidence { schemas: &Acme, calls: &calls, marked: &[] }).redacted()
+}
+
+/// Each secret stands between ‹ and ›, where a stand-in must come. All else must stay.
+#[track_caller]
+pub(crate) fn check(marked: &[(&str, &str)]) {
+    let plain: Vec<String> = marked.iter().map(|(_, text)| text.replace(['‹', '›'], "")).collect();
+    let files: Vec<(&str, &str)> =
+        marked.iter().zip(&plain).map(|((name, _), text)| (*name, text.as_str())).collect();
+    let mut seen = Vec::new();
+    for ((name, marked), result) in marked.iter().zip(redact(&files).texts) {
+        let parts = marked.split(['‹', '›']).enumerate().map(|(index, part)| {
+            if index % 2 == 0 {
+                return part.to_owned();
+            }
+            if !seen.contains(&part) {
+                seen.push(part);
+            }
+            let number = seen.iter().position(|it| *it == part).map_or(0, |at| at + 1);
+            format!("{}{number:02}", if part.parse::<u64>().is_ok() { "9900990" } else { "RedactedSecret" })
+        });
+        assert_eq!(result, parts.collect::<String>(), "{name}");
+    }
+}
