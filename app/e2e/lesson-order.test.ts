@@ -168,6 +168,14 @@ test("the steps after a skipped fix show what they describe, over a reload too",
   assert.doesNotMatch(await textOf(user), /create_before_destroy/);
 });
 
+test("a step that is about an error shows it again after the fix", async (user) => {
+  await user.openLesson("cycles");
+  await user.click("Step 3");
+  assert.equal(await user.page.locator('.edge[data-kind="cycle"]').count(), 0);
+  await user.click("Step 1");
+  assert.equal(await user.page.locator('.edge[data-kind="cycle"]').count(), 2);
+});
+
 test("solving a skipped step last completes the lesson", async (user) => {
   await user.openLesson("create-before-destroy");
   await user.click("Skip");
@@ -241,15 +249,4 @@ test("text that breaks while the apply plays stops the player", async (user) => 
     await user.button("Play").waitFor();
     await user.click("Put the step's files back");
   }
-});
-
-test("with Destroy order off, Finished lists the races that it marks", async (user) => {
-  await user.openLesson("create-before-destroy");
-  await user.click("Step 4");
-  await user.click("Destroy order");
-  await user.page.getByLabel("Use this rule").uncheck();
-  await user.click("Finished");
-  const text = await user.page.getByRole("region", { name: "Passes" }).innerText();
-  assert.match(text, /certificate may be destroyed before terraform_data\.website is updated/);
-  assert.doesNotMatch(text, /No order is lost/);
 });

@@ -32,7 +32,11 @@ fn band(course: Course) -> AnyView {
     // A new step, or the verdict on this one, is there to be read.
     let (is_folded, progress) =
         (course.player.has_room, Memo::new(move |_| (course.index.get(), course.is_solved())));
-    Effect::new(move || progress.with(|_| is_folded.set(false)));
+    Effect::new(move || {
+        progress.track();
+        is_folded.set(false);
+        crate::browser::scroll_to(".steps [aria-pressed=true]");
+    });
     view! {
         <section class="lesson" class:folded=is_folded class:writing=course.is_writing aria-label="Lesson">
             <header>

@@ -59,7 +59,7 @@ pub(super) fn question_row(course: Course, goal: Option<usize>, question: &Quest
         })
     };
     view! {
-        <div class="fields">
+        <div class="fields task">
             <select aria-label="Question" on:change=set_ask>
                 {ASKS.map(|(other, label)| view! { <option selected={other == ask}>{label}</option> })}
             </select>
