@@ -163,7 +163,11 @@ test("the steps after a skipped fix show what they describe, over a reload too",
   await user.page.reload();
   await says(user, "These files hold the lesson's solution of step 2.");
   await user.settle();
-  await user.assertOrder("terraform_data.key", "terraform_data.website", "terraform_data.key (destroy)");
+  await user.assertOrder(
+    "terraform_data.key",
+    "terraform_data.website",
+    "terraform_data.key (destroy deposed 00000000)",
+  );
   await user.click("Step 2");
   assert.doesNotMatch(await textOf(user), /create_before_destroy/);
 });

@@ -159,3 +159,21 @@ test("a pass lists a sentence once, however many instances it holds for", async 
   await user.click("References");
   assert.deepEqual(await sentences(), ["terraform_data.b refers to terraform_data.a. (4 arrows)"]);
 });
+
+test("with Destroy order off, Finished lists races though a later pass turns its edges round", async (user) => {
+  // With a chain of two, that pass reverses edges. With a longer one, it also replaces some.
+  const extra = "lifecycle { create_before_destroy = true }";
+  await user.compare(replaced(1, extra), replaced(2, extra));
+  const lostOrder = async (race: RegExp): Promise<void> => {
+    await user.click("How it is built");
+    await user.click("Destroy order");
+    await user.page.getByLabel("Use this rule").uncheck();
+    await user.click("Finished");
+    assert.match(await dock(user), race);
+    assert.doesNotMatch(await dock(user), /No order is lost/);
+  };
+  await lostOrder(/terraform_data\.a may be destroyed before terraform_data\.b is updated/);
+  await user.openLesson("create-before-destroy");
+  await user.click("Step 3");
+  await lostOrder(/certificate may be destroyed before terraform_data\.website is updated/);
+});

@@ -5,8 +5,7 @@ use crate::{Event, Graph};
 impl<N: Clone, R: Clone> Graph<N, R> {
     /// The graph that the accepted events build. `accepts` gets each with the number of its pass.
     ///
-    /// Ids and the journal stay as they are. An edge to a node that is left out is left out too, and so is
-    /// the reverse of an edge that is left out.
+    /// Ids and the journal stay as they are. An edge to a node that is left out is left out too.
     pub fn replay(&self, accepts: impl Fn(usize, Event) -> bool) -> Self {
         let mut graph = self.clone();
         let inner = &mut graph.inner;
@@ -20,7 +19,8 @@ impl<N: Clone, R: Clone> Graph<N, R> {
                     Event::EdgeAdded(edge) => inner[edge.0].present = true,
                     Event::EdgeRemoved(edge) => inner[edge.0].present = false,
                     Event::EdgeReversed { old, new } => {
-                        inner[new.0].present = std::mem::take(&mut inner[old.0].present);
+                        inner[old.0].present = false;
+                        inner[new.0].present = true;
                     }
                 }
             }

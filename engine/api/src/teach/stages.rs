@@ -3,6 +3,7 @@
 use planscope_graph::{Event, Pass};
 use planscope_plan::{EdgeKind, NodeKind, OrderGraph, Plan};
 use planscope_protocol::PassState;
+use rustc_hash::FxHashSet;
 
 use super::names::is_gate;
 use crate::scene::Source;
@@ -63,14 +64,37 @@ impl<'a> Stages<'a> {
     }
 
     fn source(&self, count: usize) -> Source<'static> {
+        let undone = self.undone();
         let graph = self
             .graph
-            .replay(|number, event| number < count && !(self.off[number] && orders(self.graph, event)));
+            .replay(|number, event| number < count && !(undone[number] && orders(self.graph, event)));
         Source {
             graph: std::borrow::Cow::Owned(graph),
             declarations: self.is_plan_graph || self.awaits_operations(),
             revealed: self.revealed(),
         }
+    }
+
+    /// By pass: whether it is off, or only reworks the edges of passes that are. Without the order of
+    /// destroys, `create_before_destroy` has nothing to turn round.
+    fn undone(&self) -> Vec<bool> {
+        let mut gone = FxHashSet::default();
+        let is_undone = |(pass, &is_off): (&Pass, &bool)| {
+            let taken = pass.events.iter().filter_map(|event| match *event {
+                Event::EdgeRemoved(edge) | Event::EdgeReversed { old: edge, .. } => Some(edge),
+                _ => None,
+            });
+            let is_void = taken.clone().next().is_some() && taken.clone().all(|edge| gone.contains(&edge));
+            let is_undone = is_off || (is_void && is_switchable(self.graph, pass));
+            if is_undone {
+                gone.extend(pass.events.iter().filter_map(|event| match *event {
+                    Event::EdgeAdded(edge) | Event::EdgeReversed { new: edge, .. } => Some(edge),
+                    _ => None,
+                }));
+            }
+            is_undone
+        };
+        self.graph.passes().iter().zip(&self.off).map(is_undone).collect()
     }
 
     /// Until a pass adds the operations, the blocks are all there is to see.
