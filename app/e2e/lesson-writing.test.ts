@@ -45,6 +45,18 @@ test("closing a lesson that is being written has an Undo, and leaves it among th
   assert.equal(await field(user, "Note").inputValue(), "Heat it first.");
 });
 
+test("with no storage, a lesson that another replaces comes back by Undo", async (user) => {
+  await user.page.evaluate('Object.defineProperty(window, "localStorage", { value: null })');
+  await begin(user);
+  await field(user, "Note").fill("Heat it first.");
+  await user.click("Lessons");
+  await user.page.getByRole("link", { name: /^Modules/ }).click();
+  await quiz(user).waitFor();
+  await user.click("Undo");
+  assert.equal(await field(user, "Note").inputValue(), "Heat it first.");
+  assert.equal(await textOf(user), FILES);
+});
+
 test("removed steps come back one by one, in their places, and later typing stays", async (user) => {
   await begin(user);
   for (const note of ["one", "two", "three"]) {

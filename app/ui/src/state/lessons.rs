@@ -1,5 +1,7 @@
 //! The lessons in `public/lessons`. Each is an example with a `steps.json`, and has the link `#lesson=FOLDER`.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_page_model::example::Example;
@@ -8,7 +10,7 @@ use planscope_protocol::link::{Link, Position};
 use planscope_protocol::{Lesson, ViewState, Workspace};
 
 use super::examples;
-use super::{Origin, Page};
+use super::{Notice, Origin, Page, Undo};
 use crate::browser::{self, fetch_text};
 
 const ROOT: &str = "lessons";
@@ -93,6 +95,19 @@ pub(super) fn fetch_original(page: Page, folder: String) {
             document.show_step_files();
         }
     });
+}
+
+/// Warns that the open lesson is being replaced unsaved, with an Undo that reopens it whole.
+pub(super) fn warn_of_loss(page: Page, text: &str) {
+    let document = page.document;
+    let (link, trial) = untrack(|| (document.link(), document.progress.trial.get()));
+    let restore = Arc::new(move || {
+        page.open_link(link.clone());
+        document.progress.trial.set(trial.clone());
+        document.origin.set(Origin::Edited);
+    });
+    let undo = Some(Undo::Action { restore, earlier: None });
+    page.notices.show(Notice { text: text.to_owned(), is_warning: true, undo });
 }
 
 pub(crate) fn open(page: Page, folder: String) {

@@ -112,7 +112,10 @@ impl Page {
         drafts::flush(self);
         if self.drafts.is_failing.get_untracked() {
             let text = "What you were working on could not be kept as a draft.";
-            self.notices.warn_with_undo(text, self.document.workspace.get_untracked());
+            match self.document.lesson.read_untracked().is_some() {
+                true => lessons::warn_of_loss(self, text),
+                false => self.notices.warn_with_undo(text, self.document.workspace.get_untracked()),
+            }
         } else if self.document.origin.get_untracked() == Origin::Edited {
             self.notices.tell("What you were working on is kept under Examples, among your drafts.", None);
         } else {
