@@ -106,7 +106,9 @@ test("the report opens from disk, explains with source lines, and follows the co
 
 test("Markdown is copied, and its link opens the same plan without the secret", async (user) => {
   await user.compare(server("old", "hunter-one"), server("new", "hunter-two"));
+  assert.doesNotMatch(await exported(user, "Markdown"), /#v1\./);
   await user.button("Export").click();
+  await user.page.getByLabel("Add a link").check();
   await user.button("Copy Markdown").click();
   await user.page.getByText("Markdown is on the clipboard.").waitFor();
   const comment = await user.page.evaluate(() => navigator.clipboard.readText());
@@ -115,10 +117,6 @@ test("Markdown is copied, and its link opens the same plan without the secret", 
   assert.deepEqual(await reader.actions(), await user.actions());
   assert.match(await reader.editor.innerText(), /triggers_replace = "new"/);
   assert.doesNotMatch(comment + (await reader.editor.innerText()), /hunter/);
-
-  await user.page.getByLabel("Add a link").uncheck();
-  await user.page.keyboard.press("Escape");
-  assert.doesNotMatch(await exported(user, "Markdown"), /#v1\./);
 });
 
 test("JSON is that of the tool on show", async (user) => {

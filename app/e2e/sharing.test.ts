@@ -101,13 +101,111 @@ resource "terraform_data" "b" { input = "AKIAIOSFODNN7EXAMPLE" }
   assert.match(listed, /3 likely secrets left out.*pin.*main.tf:3.*AWS access key.*Before main.tf:3/s);
   const file = readFileSync(await download(user, "Download a workspace file"), "utf8");
   assert.doesNotMatch(contents(link) + file + listed, /hunter|AKIA/);
-  await user.page.getByLabel("Include them").check();
+  await user.page.getByLabel("Include everything").check();
   await user.page.getByText("3 likely secrets included").waitFor();
   assert.match(contents(await user.page.getByLabel("Link", { exact: true }).inputValue()), /hunter2/);
 
   const other = await reader(user, link);
   assert.deepEqual(await other.actions(), { "terraform_data.a": "update" });
   assert.match(await other.page.locator(".notice").innerText(), /^The sender left out 3 likely secrets/);
+});
+
+test("ordinary passwords are left out of the link that is copied, and the plan stays", async (user) => {
+  await user.paste(`resource "aws_ecs_task_definition" "api" {
+  family                = "api"
+  container_definitions = <<-JSON
+    [{"name":"api","environment":[{"name":"DB_PASSWORD","value":"Tulip-One1"}]}]
+  JSON
+}
+resource "aws_db_instance" "db" {
+  instance_class = "db.t3.micro"
+  engine         = "postgres"
+  password       = "postgres"
+}
+resource "terraform_data" "script" { input = "mysql -u root -pTulip-Two2 shop" }
+`);
+  const link = await user.shareLink();
+  await user.page.getByText("3 likely secrets left out").waitFor();
+  const text = JSON.parse(contents(link)).after[0].text;
+  assert.doesNotMatch(text, /Tulip|password += "postgres"/);
+  assert.match(text, /engine += "postgres"/);
+  assert.deepEqual(await (await reader(user, link)).actions(), await user.actions());
+});
+
+for (const [rule, text] of [
+  [
+    "validation",
+    `variable "pin" {
+  sensitive = true
+  default   = "4711-0815"
+  validation {
+    condition     = can(regex("^[0-9-]+$", var.pin))
+    error_message = "Digits only."
+  }
+}
+resource "terraform_data" "a" { input = var.pin }
+`,
+  ],
+  [
+    "AllowedPattern",
+    `Parameters:
+  Pin: { Type: String, NoEcho: true, AllowedPattern: "[0-9-]+", MaxLength: 9, Default: 4711-0815 }
+Resources:
+  Topic:
+    Type: AWS::SNS::Topic
+    Properties: { DisplayName: !Ref Pin }
+`,
+  ],
+] as const) {
+  test(`a stand-in fails no ${rule}`, async (user) => {
+    await user.paste(text);
+    const link = await user.shareLink();
+    assert.doesNotMatch(contents(link), /4711/);
+    const other = await reader(user, link);
+    assert.deepEqual(Object.values(await other.actions()), ["create"]);
+    await other.page.getByText("No problems").waitFor();
+    assert.equal(await other.page.getByText("would fail").count(), 0);
+  });
+}
+
+test("a link holds only what its plan needs, and both are told what that alters", async (user) => {
+  const main = `resource "terraform_data" "a" { input = filemd5("licence.txt") }
+resource "terraform_data" "b" { count = var.n }
+variable "n" { default = 1 }
+`;
+  const after = Object.entries({
+    "main.tf": main,
+    "licence.txt": "first-one",
+    "notes.txt": "second-one",
+    "terraform.tfvars": "n = 2 # third-one",
+  }).map(([path, text]) => ({ path, text }));
+  const settings = { private: { files: ["terraform.tfvars"] } };
+  await user.open(user.url + fragment(JSON.stringify({ version: 1, after, settings })));
+  const link = await user.shareLink();
+  assert.doesNotMatch(contents(link), /-one/);
+  const listed = (name: string) =>
+    user.page.getByRole("region", { name }).getByRole("listitem").allInnerTexts();
+  assert.deepEqual(await listed("In the link"), ["main.tf"]);
+  assert.match(
+    (await listed("Left out")).join(),
+    /terraform.tfvars\s*is kept out of git.*only hashed.*not read/s,
+  );
+  await user.page.getByText("the link's plan differs for terraform_data.b[1]").waitFor();
+  await user.page.getByLabel("Include everything").check();
+  assert.equal((await listed("In the link")).length, 4);
+
+  const other = await reader(user, link);
+  await other.page
+    .getByText("differs from the one the sender saw. The sender left out n and licence.txt.")
+    .waitFor();
+});
+
+test("a file that does not parse goes in the clear only when the user says so", async (user) => {
+  await user.paste('resource "terraform_data" "a" {\n  input = ""first-one"\n}\n');
+  assert.doesNotMatch(contents(await user.shareLink()), /first-one/);
+  await user.page.getByText("main.tf does not parse, so its secrets").waitFor();
+  await user.page.getByLabel("Include everything").check();
+  assert.match(contents(await user.page.getByLabel("Link", { exact: true }).inputValue()), /first-one/);
 });
 
 test("with the engine stopped, no link is made until the user asks for one unchecked", async (user) => {
@@ -134,7 +232,8 @@ test("a long link warns of chat tools, and a huge workspace goes as a file", asy
   await user.page.getByText("Some chat tools cut").waitFor();
   await user.page.keyboard.press("Escape");
 
-  await pick(user, "After", loose({ "main.tf": resource("big"), "data.txt": noise(800_000) }));
+  const big = `${resource("big")}locals { data = file("data.txt") }\n`;
+  await pick(user, "After", loose({ "main.tf": big, "data.txt": noise(800_000) }));
   await user.node("terraform_data.big").waitFor();
   await user.button("Share").click();
   await user.page.getByText("too large for a link").waitFor();

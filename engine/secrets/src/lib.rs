@@ -25,4 +25,6 @@ pub use files::{
 pub use rules::Context;
 pub use stand_in::{has_stand_in, holds_stand_in};
 pub use text::{HIDDEN, masked_text};
-pub use values::{conceal_copies, conceal_copies_from, concealed_by_name, masked_value};
+pub use values::{
+    conceal_copies, conceal_copies_from, concealed_by_name, differ_in_secret_text, masked_value,
+};

@@ -3,7 +3,7 @@
 use planscope_plan::{
     Action, Change, ChangeReason, EdgeKind, InstanceKey, Mode, NodeKind, Part, Statements, paths,
 };
-use planscope_secrets::{Context, concealed_by_name};
+use planscope_secrets::{Context, concealed_by_name, differ_in_secret_text};
 use planscope_syntax::{Side, Span};
 use planscope_value::{Path, Value};
 
@@ -194,7 +194,8 @@ pub(super) fn clue_in(part: &Part, old_part: &Part, old: &Value, new: &Value) ->
     let origin_at = |path: &Path| new.part(path).and_then(|value| value.first_origin().cloned());
     let rank = |path: &&Path| origin_at(path).map(|origin| origin.address == part.address);
     let path = places.iter().min_by_key(rank).cloned().unwrap_or_default();
-    let is_secret = [old, new].iter().any(|side| side.part(&path).is_some_and(|it| it.marks().is_secret()));
+    let [old, new] = [old, new].map(|side| side.part(&path).unwrap_or(Value::NULL));
+    let is_secret = old.holds_secret() || new.holds_secret() || differ_in_secret_text(&old, &new);
     Clue { old_part: old_part.join(&path), is_blamed: true, is_secret, ..Clue::new(part.join(&path)) }
 }
 

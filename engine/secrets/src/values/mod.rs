@@ -2,11 +2,13 @@
 
 mod copies;
 
+use std::collections::BTreeSet;
+
 pub use copies::{conceal_copies, conceal_copies_from};
 use planscope_value::{Marks, Step, Value};
 
 use crate::rules::Context;
-use crate::text::masked_text;
+use crate::text::{find, masked_text};
 
 /// The value with a mark on each part that its name calls secret. The mark has no bearing on the plan.
 pub fn concealed_by_name(value: &Value, context: Context) -> Value {
@@ -16,6 +18,20 @@ pub fn concealed_by_name(value: &Value, context: Context) -> Value {
 /// The same, and also without the secrets inside its strings. It is only for showing.
 pub fn masked_value(value: &Value, context: Context) -> Value {
     hide(value, context, true).unwrap_or_else(|| value.clone())
+}
+
+/// Whether the secrets inside the strings of two values differ, so that whatever made the difference may be one.
+pub fn differ_in_secret_text(old: &Value, new: &Value) -> bool {
+    let secrets = |value: &Value| {
+        let mut found = BTreeSet::new();
+        value.walk(&mut |_, part| {
+            let text = part.as_str().unwrap_or_default();
+            found.extend(find(text).into_iter().map(|it| text[it.range].to_owned()));
+            true
+        });
+        found
+    };
+    secrets(old) != secrets(new)
 }
 
 /// `None` if there is nothing to hide, so that most values are never rebuilt.

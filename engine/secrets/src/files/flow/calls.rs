@@ -108,11 +108,21 @@ impl Flow<'_> {
     fn render_files(&mut self, call: &Call, span: Span, scope: &Scope, demand: &Demand) {
         let Some(variables) = call.arguments.get(1) else { return };
         let bindings = Some(Rc::new(Binding { name: None, source: scope.site(variables), outer: None }));
+        // The template may be unread, or have lost a variable to a typo. So it is not asked which go into it.
+        if demand.context.is_secret() {
+            self.ask(scope.site(variables), &demand.whole());
+        }
         for file in self.files_of_call(scope.text, span) {
             let asked = self.progress.rendered.entry((file, (scope.text, span))).or_default();
             let Some(demand) = asked.admit(&demand.whole()) else { continue };
             let (template, errors) = hcl::parse_template(self.texts[file].input.content, FileId::NONE);
-            self.notes[file].is_unparsed |= !errors.is_empty();
+            if !errors.is_empty() {
+                self.notes[file].is_unparsed = true;
+                self.ask(
+                    scope.site(variables),
+                    &Demand::new(Context::Sensitive, Reason::Unparsed, self.texts[file].input.name),
+                );
+            }
             let inner = Scope { text: file, bindings: bindings.clone(), ..scope.clone() };
             self.progress.queue.push((inner.site(&template), demand));
         }
