@@ -34,6 +34,19 @@ const PROJECT = {
 };
 const MARKED = { files: ["terraform.tfvars"] };
 
+test("a link holds a variable file only if git does not ignore it", async (user) => {
+  await open(user, "After", { ...PROJECT, ".gitignore": "" });
+  assert.match(await user.sharedJson(), /marmalade/);
+
+  await open(user, "After", PROJECT);
+  await user.click("Use After as Before");
+  const json = await user.sharedJson();
+  assert.doesNotMatch(json, /marmalade/);
+  const { after, before } = JSON.parse(json);
+  const paths = [...after, ...before].map((file: { path: string }) => file.path);
+  assert.deepEqual(paths, ["main.tf", "main.tf"]);
+});
+
 const REPOSITORY = {
   ".git/info/exclude": "mine.tf\nours.tf\n",
   ".git/config": "[core]\n",

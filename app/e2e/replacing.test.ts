@@ -1,7 +1,6 @@
 /** Whatever takes the place of a person's files says so, and can be undone. */
 
 import assert from "node:assert/strict";
-import { inflateRawSync } from "node:zlib";
 import { folder, loose, pick } from "./disk.ts";
 import { planText, resource, state } from "./samples.ts";
 import { pasteOutsideEditor, tabs, told } from "./source.ts";
@@ -11,12 +10,6 @@ const test = browserTests();
 
 const TWO_FILES = `# main.tf\n${resource("app")}# network.tf\n${resource("net")}`;
 const BOTH_CREATED = { "terraform_data.app": "create", "terraform_data.net": "create" };
-
-async function sharedText(user: Visitor): Promise<string> {
-  const link = await user.shareLink();
-  await user.page.keyboard.press("Escape");
-  return inflateRawSync(Buffer.from(link.split("#v1.")[1] ?? "", "base64url")).toString();
-}
 
 for (const [way, bring] of [
   ["pasted", (user: Visitor) => pasteOutsideEditor(user, planText("from_ci"))],
@@ -32,7 +25,7 @@ for (const [way, bring] of [
     await bring(user);
     await told(user, "It has a workspace of its own");
     assert.deepEqual(await tabs(user), ["plan.txt"]);
-    const shared = await sharedText(user);
+    const shared = await user.sharedJson();
     assert.match(shared, /from_ci/);
     assert.doesNotMatch(shared, /earlier/);
 
@@ -52,7 +45,7 @@ test("a pasted plan keeps its own source, but not the state beside that", async 
   await pasteOutsideEditor(user, planText("app"));
   await told(user, "taken for its source");
   assert.deepEqual(await tabs(user), ["plan.txt", "main.tf", "network.tf"]);
-  assert.doesNotMatch(await sharedText(user), /earlier/);
+  assert.doesNotMatch(await user.sharedJson(), /earlier/);
 });
 
 test("a paste that overwrites one file and removes another says both, and undoes both", async (user) => {

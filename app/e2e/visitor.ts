@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { deflateRawSync } from "node:zlib";
+import { deflateRawSync, inflateRawSync } from "node:zlib";
 import type { BrowserContextOptions, Locator, Page } from "playwright-core";
 import { type Site, startSite } from "./site.ts";
 
@@ -142,6 +142,13 @@ export class Visitor {
     await this.button("Share").click();
     await this.page.getByText("Copied to the clipboard.").waitFor();
     return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  /** Shares, closes the dialog, and returns the JSON that the link holds. */
+  async sharedJson(): Promise<string> {
+    const [, payload = ""] = (await this.shareLink()).split("#v1.");
+    await this.page.keyboard.press("Escape");
+    return inflateRawSync(Buffer.from(payload, "base64url")).toString();
   }
 }
 
