@@ -24,6 +24,7 @@ impl Learner {
     }
 
     /// The text on coming to a step, and what the step starts from.
+    #[expect(clippy::unwrap_used, reason = "every trial here has the lesson's files")]
     fn sees(&self, index: usize) -> (String, Basis) {
         let steps = Steps { all: &self.all, solved: &self.solved };
         let text = self.trial.files(steps, index).unwrap().after.remove(0).text;
