@@ -105,7 +105,10 @@ pub(crate) fn print_account(shared: &Shared, hint: &str) {
 fn print_full_account(workspace: &protocol::Workspace, secrets: &[Secret]) {
     print_contents(workspace);
     if !secrets.is_empty() {
-        let detail = format!("These are in it as they are:{}", listed(secrets));
+        let detail = format!(
+            "These are in it as they are, and what a link otherwise leaves out may hold more:{}",
+            listed(secrets)
+        );
         report::print_diagnostic(&Diagnostic::warning("Likely secrets are included", detail));
     }
 }

@@ -7,6 +7,7 @@ use planscope_protocol::{Omission, OmissionReason, Secret, Shared, Workspace};
 use crate::parts::{icon, prose, toggle};
 
 const MAX_LISTED: usize = 200;
+const UNSEARCHED: &str = "What was left out now goes in whole, and may hold more secrets than are listed.";
 const UNCHECKED: &str = "The engine is not running, so the files could not be checked for secrets.";
 
 /// `keeps_all` is the user's say that the link holds `all`, and not only `shared`.
@@ -29,9 +30,10 @@ pub(super) fn account(all: &Workspace, shared: Option<&Shared>, keeps_all: RwSig
         let is_shown = !keeps_all.get() && !omissions.is_empty();
         is_shown.then(|| list("Left out", "", "Left out".into_any(), omissions.iter().map(row)))
     };
+    let unsearched = (!shared.omissions.is_empty()).then(|| UNSEARCHED.to_owned());
     let leaves_any_out = !shared.secrets.is_empty() || !shared.omissions.is_empty();
     view! {
-        {move || warning.clone().filter(|_| !keeps_all.get()).map(caution)}
+        {move || if keeps_all.get() { unsearched.clone() } else { warning.clone() }.map(caution)}
         <div class="share-account">
             {holds}
             {left_out}
