@@ -25,13 +25,16 @@ impl PrivateFiles {
         // A symbolic link is private if it is ignored itself, or if what it leads to is.
         let folder = file.parent().map(|it| it.join(".")).and_then(|it| it.canonicalize().ok());
         let named = folder.zip(file.file_name()).map(|(folder, name)| folder.join(name));
-        let is_in_repository = || subject.canonicalize().is_ok_and(|subject| top_of(&subject).is_some());
-        named.into_iter().chain([real]).any(|path| self.is_ignored(&path).unwrap_or_else(is_in_repository))
+        let home = subject.canonicalize().ok().and_then(|subject| top_of(&subject));
+        named.into_iter().chain([real]).any(|path| {
+            let Some(own) = top_of(&path) else { return home.is_some() };
+            // A clone in an ignored folder is ignored with all that it holds.
+            let outer = home.clone().filter(|home| own.starts_with(home));
+            [Some(own), outer].into_iter().flatten().any(|top| self.is_ignored(top, &path))
+        })
     }
 
-    /// `None` if it lies in no repository.
-    fn is_ignored(&mut self, path: &Path) -> Option<bool> {
-        let top = top_of(path)?;
+    fn is_ignored(&mut self, top: PathBuf, path: &Path) -> bool {
         let inside = path.strip_prefix(&top).unwrap_or(path).to_string_lossy().replace('\\', "/");
         let ignored = match self.ignored.entry(top) {
             Entry::Occupied(entry) => entry.into_mut(),
@@ -46,7 +49,7 @@ impl PrivateFiles {
                 entry.insert(ignored.ok())
             }
         };
-        Some(ignored.as_ref().is_none_or(|ignored| ignored.covers(&inside)))
+        ignored.as_ref().is_none_or(|ignored| ignored.covers(&inside))
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use ecow::EcoString;
 use planscope_secrets::{Context, Evidence, FileCall, Input, Marked, NoSchemas, Role, Survey};
 use planscope_syntax::{FileId, Side, Source, join_path};
 
-use crate::{Plan, Tool};
+use crate::{InstanceKey, Plan, Tool};
 
 /// The secrets of a plan's own sources.
 pub struct SourceSurvey<'a> {
@@ -30,6 +31,13 @@ impl Plan {
                 [(owner, context, before), (owner, context, after)]
             }),
         )
+    }
+
+    /// The keys that `for_each` gave to its resources.
+    pub fn instance_keys(&self) -> Vec<EcoString> {
+        let keys = self.changes.iter().chain(&self.reads).filter_map(|change| change.address.key.as_ref());
+        keys.filter_map(|key| if let InstanceKey::Name(name) = key { Some(name.clone()) } else { None })
+            .collect()
     }
 
     /// Which call reads which file. `position` finds a file among the inputs of a survey.
@@ -68,7 +76,10 @@ impl Plan {
             is_withheld: false,
         });
         let schemas = self.provenance.as_ref().map_or(&NoSchemas as _, |provenance| provenance.schemas());
-        let survey = Survey::new(&inputs.collect::<Vec<_>>(), &Evidence { schemas, calls: &calls, marked });
+        let survey = Survey::new(
+            &inputs.collect::<Vec<_>>(),
+            &Evidence { schemas, calls: &calls, marked, instance_keys: &self.instance_keys() },
+        );
         SourceSurvey { survey, positions: self.sources.iter().map(|(file, _)| file).zip(0..).collect() }
     }
 }

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use ecow::EcoString;
 use planscope_secrets::{BlockKind, Schemas};
+use planscope_syntax::nearest_name;
 
 use crate::pack::{Pack, PackError, TypeKind};
 use crate::special::builtin;
@@ -90,7 +91,9 @@ impl Schemas for Catalog {
             BlockKind::Ephemeral => (TypeKind::Ephemeral, type_name),
             BlockKind::Provider => (TypeKind::Provider, ""),
         };
-        Some(provider.resource_type(kind, name)?.schema()?.secret_paths())
+        // What is written for a mistyped type is meant for the right one.
+        let meant = || provider.resource_type(kind, nearest_name(name, provider.type_names(kind))?);
+        Some(provider.resource_type(kind, name).or_else(meant)?.schema()?.secret_paths())
     }
 }
 

@@ -26,5 +26,6 @@ pub use rules::Context;
 pub use stand_in::{has_stand_in, holds_stand_in};
 pub use text::{HIDDEN, masked_text};
 pub use values::{
-    conceal_copies, conceal_copies_from, concealed_by_name, differ_in_secret_text, masked_value,
+    conceal_copies, conceal_copies_from, concealed_by_name, concealed_under, differ_in_secret_text,
+    masked_value,
 };

@@ -37,7 +37,10 @@ impl Selection {
         let (slots, inputs): (Vec<Slot>, Vec<_>) = texts(self, plan).into_iter().unzip();
         let positions = texts::file_positions(&self.workspace, &slots);
         let calls = plan.file_calls(positions);
-        Survey::new(&inputs, &Evidence { schemas: packs.catalog, calls: &calls, marked })
+        Survey::new(
+            &inputs,
+            &Evidence { schemas: packs.catalog, calls: &calls, marked, instance_keys: &plan.instance_keys() },
+        )
     }
 
     /// `survey` must be this selection's own.

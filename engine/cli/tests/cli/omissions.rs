@@ -3,7 +3,7 @@
 use planscope_protocol::link::Link;
 use planscope_protocol::{File, Workspace};
 
-use crate::commits::committed;
+use crate::commits::{committed, git};
 use crate::support::Project;
 
 /// The workspace of the link that `line` prints, all of the link as JSON, and what the sender is told.
@@ -99,6 +99,8 @@ resource "terraform_data" "b" {}"#,
             "{said}"
         );
     }
+    git(&project, "init --quiet local");
+    assert!(!shared(&project, "link --var-file=local/extra.tfvars").1.contains("-one"));
     let elsewhere = Project::new("locals {}\n--- other.tfvars\nbilling = \"fifth-one\"");
     let outside = format!("link --var-file={}", elsewhere.path("other.tfvars").display());
     assert!(!shared(&project, &outside).1.contains("-one"));

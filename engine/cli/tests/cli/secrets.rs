@@ -101,6 +101,28 @@ resource "terraform_data" "a" {
     }
 }
 
+#[test]
+fn the_text_hides_what_is_read_under_the_name_of_a_secret() {
+    let project = Project::new(
+        r#"
+locals { db = { password = "hunter2-a" } }
+resource "terraform_data" "a" {
+  triggers_replace = [upper(local.db.password), yamldecode(file("a.yaml"))["token"], templatefile("a.sh", { api_key = "hunter2-c" })]
+}
+resource "other_variable" "b" {
+  value     = "hunter2-d"
+  sensitive = true
+}
+--- a.yaml
+token: hunter2-b
+--- a.sh
+run ${api_key}"#,
+    );
+    for line in ["plan", "eval local.db.password", "eval local.db"] {
+        assert!(!project.output(line).to_lowercase().contains("hunter2"), "{line}");
+    }
+}
+
 /// A secret in each place from which a provider, a function or an error could pass it on.
 fn derived(secret: &str) -> String {
     format!(

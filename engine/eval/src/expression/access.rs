@@ -1,6 +1,7 @@
 //! `value.name` and `value[key]`.
 
 use ecow::{EcoString, eco_format};
+use planscope_secrets::concealed_under;
 use planscope_syntax::hcl::{self, Expr, StepKind};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Quoted, Step, Type, Value, View, convert};
@@ -21,9 +22,13 @@ impl Evaluator<'_> {
 
     fn step(&self, value: &Value, step: &hcl::Step) -> Evaluated {
         match &step.kind {
-            StepKind::Attribute(name) => self.attribute(value, name, step.span),
+            StepKind::Attribute(name) => {
+                self.attribute(value, name, step.span).map(|it| concealed_under(name, it))
+            }
             StepKind::Number(text) => self.index(value, &number_literal(text, step.span)?, step.span),
-            StepKind::String(key) => self.index(value, &key.clone().into(), step.span),
+            StepKind::String(key) => {
+                self.index(value, &key.clone().into(), step.span).map(|it| concealed_under(key, it))
+            }
         }
     }
 

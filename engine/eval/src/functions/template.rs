@@ -1,6 +1,7 @@
 //! `templatefile` and `templatestring`.
 
 use ecow::{EcoString, eco_format};
+use planscope_secrets::concealed_under;
 use planscope_syntax::hcl::{is_identifier, parse_template};
 use planscope_syntax::{Diagnostic, FileId};
 use planscope_value::{Attributes, Quoted, Type, Value, convert};
@@ -73,7 +74,7 @@ fn render(args: &Args, source: &str, name: &str) -> Outcome {
     }
     let mut variables = Attributes::new();
     for root in template.references().into_iter().map(|reference| &reference.root) {
-        let value: Option<Value> = args[1].attribute(&root.text);
+        let value: Option<Value> = args[1].attribute(&root.text).map(|it| concealed_under(&root.text, it));
         variables.insert(
             root.text.clone(),
             value.ok_or_else(|| place(undefined(&root.text, given).at(root.span)))?,

@@ -14,7 +14,7 @@ pub(super) fn entries(entries: &mut [DiffEntry], context: Context, has_schema: b
         let [old, new] = [DiffAction::Removed, DiffAction::Created].map(|side| {
             let sibling = |key: &str| text(&entries.iter().find(|it| it.name == key)?.diff, side);
             if has_schema {
-                context.declared_entry(&entry.name, sibling)
+                context.declared_entry(&entry.name, &sibling)
             } else {
                 context.entry(&entry.name, sibling)
             }
@@ -79,7 +79,7 @@ fn is_on_side(action: DiffAction, side: DiffAction) -> bool {
 
 fn text(diff: &Diff, side: DiffAction) -> Option<&str> {
     match &diff.shape {
-        DiffShape::String(text) => Some(text),
+        DiffShape::String(text) | DiffShape::Literal(text) => Some(text),
         DiffShape::Swap { before, after } => {
             text(if side == DiffAction::Removed { before } else { after }, side)
         }

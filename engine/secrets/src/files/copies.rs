@@ -7,7 +7,7 @@ use ecow::EcoString;
 use rustc_hash::FxHashSet;
 
 use super::input::{Evidence, Input, Parsed, Role, Syntax};
-use super::notes::{Finding, Form, Notes};
+use super::notes::{Copies, Finding, Form, Notes};
 use crate::cause::{Cause, Reason};
 use crate::matcher::Matcher;
 use crate::rules::{is_distinctive, is_ordinary, is_trivial};
@@ -42,7 +42,8 @@ impl Known {
             }
         };
         let findings = || notes.iter().flat_map(|it| &it.findings);
-        findings().for_each(|it| add(&it.value, &it.cause, it.is_certain));
+        let copied = findings().filter(|it| it.copies != Copies::None);
+        copied.for_each(|it| add(&it.value, &it.cause, it.copies == Copies::Anywhere));
         let marked = || evidence.marked.iter().filter(|it| !is_exempt(&it.value));
         marked().for_each(|it| add(&it.value, &Cause::new(Reason::Planned, &it.owner), false));
 
@@ -92,7 +93,7 @@ pub(super) fn add_copies(
             value: value.into(),
             form: Form::Bare,
             cause: secrets.get(value)?.clone(),
-            is_certain: true,
+            copies: Copies::Anywhere,
         })
     }));
 }

@@ -1,17 +1,17 @@
 //! The secrets of JSON and YAML: states, plans, templates, parameter files and files that are only read.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::EcoString;
 use planscope_syntax::json::{Kind, Node};
 use rustc_hash::FxHashSet;
 
 use super::input::{BlockKind, Evidence, Parsed, Role, Syntax};
-use super::notes::{Finding, Notes};
+use super::notes::{Copies, Finding, Form, Notes};
 use super::tree::{entries, get, items, scalar};
 use crate::cause::{Cause, Reason};
-use crate::rules::{Context, has_random_part};
-use crate::text::literal_stretches;
+use crate::rules::{Context, has_random_part, is_typo};
+use crate::text::{literal_stretches, range_of};
 
 /// The keys under which a template or a plan declares or gives inputs.
 const INPUT_SECTIONS: [&str; 2] = ["variables", "Parameters"];
@@ -28,9 +28,17 @@ pub(super) struct SecretInputs {
     names: BTreeMap<EcoString, Cause>,
     /// Whether a template does not parse, so that any of its parameters may be secret.
     are_unknown: bool,
+    /// The parameters of the templates. `None` if there is no template.
+    declared: Option<BTreeSet<EcoString>>,
 }
 
 impl SecretInputs {
+    /// As [`Self::cause`], for the name that a value is given to. A mistyped one may be that of a secret.
+    pub(super) fn cause_of_given(&self, name: &str) -> Option<Cause> {
+        let is_undeclared = self.declared.as_ref().is_some_and(|declared| !declared.contains(name));
+        self.cause(name).or_else(|| is_undeclared.then(|| Cause::new(Reason::Undeclared, name)))
+    }
+
     pub(super) fn cause(&self, name: &str) -> Option<Cause> {
         self.names.get(name).cloned().or_else(|| self.are_unknown.then(|| Cause::new(Reason::Unparsed, name)))
     }
@@ -40,6 +48,10 @@ pub(super) fn survey(texts: &[Parsed<'_>], evidence: &Evidence<'_>, notes: &mut 
     let planned = evidence.marked.iter().map(|it| (it.key.as_str(), it.value.as_str())).collect();
     let are_unknown = texts.iter().any(|text| text.is_broken && text.input.role == Role::Template);
     let mut inputs = SecretInputs { are_unknown, ..SecretInputs::default() };
+    for root in texts.iter().filter_map(template) {
+        let names = get(root, "Parameters").into_iter().flat_map(entries).map(|(name, _)| name.into());
+        inputs.declared.get_or_insert_default().extend(names);
+    }
     // An input is given before, or apart from, the place that makes it secret. So a first round finds those.
     for is_first_round in [true, false] {
         for (text, notes) in texts.iter().zip(&mut *notes) {
@@ -50,6 +62,7 @@ pub(super) fn survey(texts: &[Parsed<'_>], evidence: &Evidence<'_>, notes: &mut 
             let mut walk = Walk {
                 content: text.input.content,
                 role,
+                is_parameter_file: role == Role::Template && template(text).is_none(),
                 evidence,
                 planned: &planned,
                 inputs: &mut inputs,
@@ -62,9 +75,15 @@ pub(super) fn survey(texts: &[Parsed<'_>], evidence: &Evidence<'_>, notes: &mut 
     inputs
 }
 
+fn template<'a>(text: &'a Parsed<'_>) -> Option<&'a Node> {
+    let Syntax::Data(root) = &text.syntax else { return None };
+    get(root, "Resources").filter(|_| text.input.role == Role::Template).and(Some(root))
+}
+
 struct Walk<'a> {
     content: &'a str,
     role: Role,
+    is_parameter_file: bool,
     evidence: &'a Evidence<'a>,
     /// The secrets of the plan, each after the key that it stands under.
     planned: &'a FxHashSet<(&'a str, &'a str)>,
@@ -116,6 +135,19 @@ impl Walk<'_> {
     }
 
     fn scalar(&mut self, node: &Node, value: &EcoString, place: &Place<'_>) {
+        // The AWS CLI also takes a list of `Name=value`.
+        let assigned = value.split_once('=').filter(|_| self.is_parameter_file && place.holds_inputs);
+        if let Some((cause, (name, _))) =
+            assigned.and_then(|(name, _)| self.inputs.cause_of_given(name)).zip(assigned)
+        {
+            let written = self.content.get(node.span.range()).unwrap_or_default();
+            let text = written
+                .split_once('=')
+                .map_or(written, |(_, text)| text.strip_suffix(['"', '\'']).unwrap_or(text));
+            let value = value[name.len() + 1..].into();
+            let finding = Finding::of_string(self.content, range_of(self.content, text), &value, &cause);
+            return self.notes.findings.push(Finding { form: Form::Bare, ..finding });
+        }
         let is_planned = self.role == Role::Record && self.planned.contains(&(place.key, value.as_str()));
         if !place.context.hides(value) && !is_planned {
             return self.notes.add_string(self.content, node.span.range(), Some(value.clone()));
@@ -124,8 +156,11 @@ impl Walk<'_> {
         let cause = place.cause.clone().unwrap_or_else(|| Cause::new(reason, place.key));
         let mut finding = Finding::of_string(self.content, node.span.range(), value, &cause);
         // A record marks whatever a secret went into, and that is often a name.
-        finding.is_certain =
-            place.context == Context::Password || finding.is_certain && self.role != Role::Record;
+        finding.copies = match place.context {
+            Context::Password => Copies::Anywhere,
+            _ if self.role == Role::Record => Copies::IfUnusual,
+            _ => finding.copies,
+        };
         self.notes.findings.push(finding);
         self.notes.strings.push((node.span.range(), None));
     }
@@ -135,15 +170,22 @@ impl Walk<'_> {
         if self.role == Role::Template && place.context.is_secret() && self.intrinsic(node, place) {
             return;
         }
-        let text_of = |key: &str| scalar(get(node, key)?);
+        let text_of = |key: &str| {
+            get(node, key).and_then(|it| scalar(it).or((it.kind == Kind::Bool(true)).then_some("true")))
+        };
         let is_resource = self.role == Role::Record && place.is_in_resources;
         let kind = text_of("mode").filter(|_| is_resource).and_then(BlockKind::of_mode);
         let resource = kind.zip(text_of("type"));
-        let is_flagged =
-            ["sensitive", "ephemeral", "NoEcho"].iter().filter_map(|flag| get(node, flag)).any(|flag| {
-                flag.kind == Kind::Bool(true)
-                    || scalar(flag).is_some_and(|word| word.eq_ignore_ascii_case("true"))
-            });
+        let is_flag = |key: &str| {
+            matches!(key, "sensitive" | "ephemeral")
+                || key.eq_ignore_ascii_case("NoEcho")
+                || is_typo(key, "NoEcho")
+        };
+        let is_flagged = entries(node).any(|(key, flag)| {
+            let is_set = flag.kind == Kind::Bool(true)
+                || scalar(flag).is_some_and(|word| word.eq_ignore_ascii_case("true"));
+            is_set && is_flag(key)
+        });
         if is_flagged && (self.role == Role::Template || get(node, "value").is_none()) {
             self.inputs.names.insert(place.key.into(), Cause::new(Reason::Declared, place.key));
         }
@@ -175,11 +217,17 @@ impl Walk<'_> {
             let input = match VALUE_KEYS.contains(&key) {
                 true if is_flagged => Some(Cause::new(Reason::Declared, place.key)),
                 true if self.role == Role::Other => None,
-                true => self.inputs.cause(text_of("ParameterKey").unwrap_or(place.key)),
-                false => self
-                    .inputs
-                    .cause(key)
-                    .filter(|_| place.holds_inputs && scalar(value).is_some() && pair_name.is_none()),
+                true => text_of("ParameterKey")
+                    .map_or_else(|| self.inputs.cause(place.key), |name| self.inputs.cause_of_given(name)),
+                false
+                    if !place.holds_inputs
+                        || pair_name.is_some()
+                        || matches!(value.kind, Kind::Object(_)) =>
+                {
+                    None
+                }
+                false if self.is_parameter_file => self.inputs.cause_of_given(key),
+                false => self.inputs.cause(key).filter(|_| scalar(value).is_some()),
             };
             if let Some(cause) = input {
                 inner = inner.made_sensitive(cause);
@@ -232,7 +280,7 @@ impl Walk<'_> {
             return Context::of_type(type_name);
         };
         paths.iter().for_each(|path| self.mark_path(attributes, path));
-        Context::Open
+        Context::Declared
     }
 
     fn mark_path(&mut self, node: &Node, path: &[EcoString]) {

@@ -6,6 +6,7 @@ use planscope_syntax::json::{self, Node};
 use planscope_syntax::{FileId, Span, yaml};
 
 use super::{Marked, tree};
+use crate::rules::is_typo;
 
 /// A file, or a value that an option gives.
 #[derive(Clone, Copy)]
@@ -35,14 +36,25 @@ pub enum Role {
 }
 
 impl Input<'_> {
+    /// The file as CSV if its name says so, or else as JSON or YAML.
+    pub(super) fn document(self) -> Option<Node> {
+        if self.is_table() { tree::table(self.content) } else { document(self.content) }
+    }
+
+    fn is_table(self) -> bool {
+        self.name.to_ascii_lowercase().ends_with(".csv")
+    }
+
     /// The names to which a variable file or a parameter file gives values.
     pub fn assigned_names(self) -> Vec<EcoString> {
         match Parsed::new(self).syntax {
             Syntax::Code(body) => body.attributes.iter().map(|it| it.name.text.clone()).collect(),
             Syntax::Data(root) if self.role == Role::Template => {
                 let root = tree::get(&root, "Parameters").unwrap_or(&root);
-                let listed =
-                    tree::items(root).iter().filter_map(|it| tree::scalar(tree::get(it, "ParameterKey")?));
+                let name_of = |entry| {
+                    tree::scalar(tree::get(entry, "ParameterKey").unwrap_or(entry))?.split('=').next()
+                };
+                let listed = tree::items(root).iter().filter_map(name_of);
                 listed.chain(tree::entries(root).map(|(name, _)| name)).map(EcoString::from).collect()
             }
             Syntax::Data(_) | Syntax::Value(_) | Syntax::Text => Vec::new(),
@@ -69,6 +81,8 @@ pub struct Evidence<'a> {
     /// Only planning tells which file a call reads.
     pub calls: &'a [FileCall],
     pub marked: &'a [Marked],
+    /// The keys of the plan's instances. They are in its addresses, so they are no secret wherever else they go.
+    pub instance_keys: &'a [EcoString],
 }
 
 /// A function call or a data block that reads a file. Both are positions among the inputs.
@@ -148,8 +162,8 @@ impl<'a> Parsed<'a> {
                 document(content).map(|root| Syntax::Code(tree::arguments_of(&root, false)))
             }
             Role::Template => document(content).map(Syntax::Data),
-            Role::Record | Role::Other if is_json || is_yaml() => {
-                Some(document(content).map_or(Syntax::Text, Syntax::Data))
+            Role::Record | Role::Other if is_json || is_yaml() || input.is_table() => {
+                Some(input.document().map_or(Syntax::Text, Syntax::Data))
             }
             Role::Record | Role::Other => Some(Syntax::Text),
             Role::Variable | Role::Assumption => Some(Syntax::Value(value(input))),
@@ -162,14 +176,35 @@ impl<'a> Parsed<'a> {
 fn is_misshapen(body: &Body, role: Role) -> bool {
     // A name among constants is text that lacks its quotes, and a block is an object that lacks its `=`.
     let lacks_quotes = |given: &hcl::Attribute| !given.expr.references().is_empty();
-    let has_stray_block = |block: &hcl::Block| {
-        let mut inner = block.body.blocks.iter().map(|inner| inner.kind.text.as_str());
-        matches!(block.kind.text.as_str(), "locals" | "variable" | "output" | "module")
-            && inner.any(|kind| !matches!(kind, "validation" | "precondition" | "lifecycle" | "_"))
+    let is_stray = |block: &hcl::Block| {
+        let known = match block.kind.text.as_str() {
+            "variable" => "type default description sensitive nullable ephemeral const deprecated validation",
+            "output" => "value type description sensitive ephemeral deprecated depends_on precondition",
+            "locals" | "module" => {
+                return block
+                    .body
+                    .blocks
+                    .iter()
+                    .any(|it| !matches!(it.kind.text.as_str(), "lifecycle" | "_"));
+            }
+            kind => {
+                return ["variable", "output", "locals", "module", "resource", "provider", "data"]
+                    .iter()
+                    .any(|it| is_typo(kind, it));
+            }
+        };
+        let mut names = block
+            .body
+            .attributes
+            .iter()
+            .map(|it| &it.name)
+            .chain(block.body.blocks.iter().map(|it| &it.kind));
+        names.any(|name| !known.split(' ').any(|it| it == name.text))
+            || block.body.blocks_of("default").next().is_some()
     };
     match role {
         Role::VariableFile => !body.blocks.is_empty() || body.attributes.iter().any(lacks_quotes),
-        _ => body.blocks.iter().any(has_stray_block),
+        _ => body.blocks.iter().any(is_stray),
     }
 }
 

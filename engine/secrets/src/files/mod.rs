@@ -55,8 +55,15 @@ impl<'a> Survey<'a> {
         for (Parsed { input, syntax, is_broken }, notes) in parsed.iter().zip(&mut notes) {
             match syntax {
                 _ if *is_broken => unparsed::survey(input, notes),
-                Syntax::Code(_) => notes.add_comments(input.content, &["#", "//", "/*"]),
-                Syntax::Data(_) => notes.add_comments(input.content, &["#"]),
+                Syntax::Code(_) => {
+                    let comments = notes.add_comments(input.content, &["#", "//", "/*"]);
+                    if input.role == Role::VariableFile {
+                        comments
+                            .into_iter()
+                            .for_each(|comment| notes.add_former_values(input.content, comment));
+                    }
+                }
+                Syntax::Data(_) => drop(notes.add_comments(input.content, &["#"])),
                 Syntax::Value(_) => {}
                 Syntax::Text => notes.add_found(input.content, 0, text::find(input.content)),
             }

@@ -5,12 +5,14 @@
 use std::rc::Rc;
 
 use ecow::EcoString;
-use planscope_syntax::hcl::{Block, Expr, ExprKind, Name};
+use planscope_syntax::hcl::{Attribute, Block, Expr, ExprKind, Name};
 use planscope_syntax::{Span, join_path, split_path};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::input::{BlockKind, Parsed, Role, Syntax};
 use super::tree::{self, get, items, scalar};
+
+const CALL_SETTINGS: [&str; 6] = ["source", "version", "count", "for_each", "providers", "depends_on"];
 
 /// Something that an expression can refer to, with the folder of its module.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -77,14 +79,21 @@ impl Scope {
     }
 }
 
+pub(super) struct Root {
+    pub(super) site: Site,
+    pub(super) is_variable_block: bool,
+    /// Of a `resource`, `data` or `ephemeral` block.
+    pub(super) resource: Option<(BlockKind, EcoString)>,
+}
+
 #[derive(Default)]
 pub(super) struct Modules {
     /// In the order of the texts.
     pub(super) declarations: Vec<Declaration>,
     /// A variable has its default, and each value that a caller, a file or an option gives it.
     pub(super) sites: FxHashMap<Declaration, Vec<Site>>,
-    /// Every top-level block and every given value. The flag is set for a `variable` block.
-    pub(super) roots: Vec<(Site, bool)>,
+    /// Every top-level block and every given value.
+    pub(super) roots: Vec<Root>,
     /// The variables and outputs that are sensitive or ephemeral.
     pub(super) sensitive: FxHashSet<Declaration>,
     /// The variables that have a block.
@@ -118,8 +127,15 @@ impl Modules {
         modules
     }
 
+    pub(super) fn is_declared(&self, declaration: &Declaration) -> bool {
+        match declaration.kind {
+            Kind::Variable => self.variables.contains(declaration),
+            _ => self.sites.contains_key(declaration),
+        }
+    }
+
     fn give(&mut self, declaration: Declaration, site: Site) {
-        self.roots.push((site.clone(), false));
+        self.roots.push(Root { site: site.clone(), is_variable_block: false, resource: None });
         self.add(declaration, Some(site));
     }
 
@@ -137,7 +153,10 @@ impl Modules {
         let scope = for_each.map_or_else(|| outer.clone(), |it| outer.binding("each", &tree::iterators(it)));
         let argument = |name| block.body.attribute(name).map(|it| scope.site(&it.expr));
         let whole = scope.site(&tree::object_of(&block.body));
-        self.roots.push((whole.clone(), block.kind.text == "variable"));
+        let kind = BlockKind::of_mode(&block.kind.text).filter(|kind| *kind != BlockKind::Provider);
+        let (is_variable_block, resource) =
+            (block.kind.text == "variable", kind.map(|kind| (kind, label(0).into())));
+        self.roots.push(Root { site: whole.clone(), is_variable_block, resource });
         match block.kind.text.as_str() {
             word @ ("variable" | "output") => {
                 let declaration =
@@ -160,9 +179,10 @@ impl Modules {
                     Some(source) => vec![join_path(&scope.folder, source).into()],
                     None => copies.get(label(0)).cloned().unwrap_or_default(),
                 };
-                for (folder, given) in
-                    folders.iter().flat_map(|it| block.body.attributes.iter().map(move |given| (it, given)))
-                {
+                let is_input = |given: &&Attribute| !CALL_SETTINGS.contains(&given.name.text.as_str());
+                for (folder, given) in folders.iter().flat_map(|it| {
+                    block.body.attributes.iter().filter(is_input).map(move |given| (it, given))
+                }) {
                     let variable = Declaration {
                         folder: folder.clone(),
                         kind: Kind::Variable,

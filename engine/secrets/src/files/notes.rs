@@ -5,6 +5,7 @@ use std::ops::Range;
 use ecow::EcoString;
 
 use crate::cause::{Cause, Reason};
+use crate::rules::{is_ordinary, is_trivial};
 use crate::text;
 
 /// One place in which a secret is written.
@@ -15,8 +16,17 @@ pub(super) struct Finding {
     pub(super) value: EcoString,
     pub(super) form: Form,
     pub(super) cause: Cause,
-    /// Whether it is a secret for certain. Otherwise it may be a name that only happens to be kept with one.
-    pub(super) is_certain: bool,
+    pub(super) copies: Copies,
+}
+
+/// Where a finding's value is a secret too.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Copies {
+    /// Nowhere else: it is a piece of a template, or a guess about one place.
+    None,
+    /// In other files only if it does not look like a name, since it may be one that is kept with a secret.
+    IfUnusual,
+    Anywhere,
 }
 
 /// How a stand-in must be written in a finding's place.
@@ -40,7 +50,13 @@ impl Notes {
     pub(super) fn add_found(&mut self, content: &str, start: usize, found: Vec<text::Found>) {
         self.findings.extend(found.into_iter().map(|text::Found { range, cause }| {
             let range = start + range.start..start + range.end;
-            Finding { value: content[range.clone()].into(), range, form: Form::Bare, cause, is_certain: true }
+            Finding {
+                value: content[range.clone()].into(),
+                range,
+                form: Form::Bare,
+                cause,
+                copies: Copies::Anywhere,
+            }
         }));
     }
 
@@ -54,8 +70,8 @@ impl Notes {
         self.strings.push((range, value));
     }
 
-    /// Searches the comments, which are what starts with one of `marks` between the strings.
-    pub(super) fn add_comments(&mut self, content: &str, marks: &[&str]) {
+    /// Searches the comments, which are what starts with one of `marks` between the strings, and gives them.
+    pub(super) fn add_comments<'a>(&mut self, content: &'a str, marks: &[&str]) -> Vec<&'a str> {
         self.strings.sort_by_key(|(range, _)| range.start);
         let (mut comments, mut done) = (Vec::new(), 0);
         let end = content.len()..content.len();
@@ -65,12 +81,28 @@ impl Notes {
             comments.extend(start.into_iter().flat_map(|start| comments_in(&gap[start..], marks)));
             done = done.max(string.end);
         }
-        for comment in comments {
+        for comment in &comments {
             let range = text::range_of(content, comment);
             self.add_found(content, range.start, text::find(comment));
             self.strings.push((range, None));
         }
         self.strings.sort_by_key(|(range, _)| range.start);
+        comments
+    }
+
+    /// Adds the `"old"` of each `name = "old"` in a comment. Nothing says whether that variable was sensitive.
+    pub(super) fn add_former_values(&mut self, content: &str, comment: &str) {
+        for (name, rest) in comment.lines().filter_map(|line| line.split_once('=')) {
+            let Some(value) = rest.split('"').nth(1).filter(|it| !is_ordinary(it) && !is_trivial(it)) else {
+                continue;
+            };
+            let cause = Cause::new(
+                Reason::Undeclared,
+                name.split_whitespace().last().unwrap_or_default().trim_start_matches(['#', '/']),
+            );
+            let finding = Finding::of_string(content, text::range_of(content, value), &value.into(), &cause);
+            self.findings.push(Finding { copies: Copies::None, ..finding });
+        }
     }
 }
 
@@ -102,7 +134,8 @@ impl Finding {
         let form = if written == value.trim_end() { Form::Bare } else { Form::Quoted };
         let range = range.start..range.start + written.len();
         let is_certain = matches!(cause.reason, Reason::Declared | Reason::Marked);
-        Self { range, value: value.clone(), form, cause: cause.clone(), is_certain }
+        let copies = if is_certain { Copies::Anywhere } else { Copies::IfUnusual };
+        Self { range, value: value.clone(), form, cause: cause.clone(), copies }
     }
 }
 

@@ -7,6 +7,9 @@ use planscope_syntax::hcl::{
     Attribute, Block, Body, Expr, ExprKind, For, Name, ObjectItem, ObjectKey, Traversal,
 };
 use planscope_syntax::json::{Kind, Node, Text};
+use planscope_syntax::{FileId, Span};
+
+use crate::text::range_of;
 
 pub(super) fn entries(node: &Node) -> impl Iterator<Item = (&str, &Node)> {
     let entries = if let Kind::Object(entries) = &node.kind { &entries[..] } else { &[] };
@@ -27,6 +30,20 @@ pub(super) fn scalar(node: &Node) -> Option<&str> {
         Kind::Number(text) => Some(text),
         Kind::Null | Kind::Bool(_) | Kind::Array(_) | Kind::Object(_) => None,
     }
+}
+
+/// CSV as a list of objects. `None` if a row has more or fewer cells than the first, as where a quoted one has a comma.
+pub(super) fn table(text: &str) -> Option<Node> {
+    let span = |part: &str| Span::new(FileId::NONE, range_of(text, part).start, range_of(text, part).end);
+    let cell = |cell: &str| Text::new(cell.trim_matches(['"', '\u{feff}']), span(cell.trim_matches('"')));
+    let mut rows = text.lines().filter(|row| !row.is_empty());
+    let names: Vec<Text> = rows.next()?.split(',').map(cell).collect();
+    let object = |row: &str| {
+        let cells = row.split(',').map(cell).map(|text| Node { span: text.span, kind: Kind::String(text) });
+        let entries = names.iter().cloned().zip(cells).collect();
+        (row.split(',').count() == names.len()).then(|| Node { kind: Kind::Object(entries), span: span(row) })
+    };
+    Some(Node { kind: Kind::Array(rows.map(object).collect::<Option<_>>()?), span: span(text) })
 }
 
 /// A body as an object, in which each nested block is an entry too.
@@ -61,7 +78,7 @@ pub(super) fn iterators(for_each: &Attribute) -> Expr {
     list_of(name, for_each.expr.clone(), Expr { kind: ExprKind::Object([item].into()), span }, for_each.span)
 }
 
-fn list_of(value: Name, collection: Expr, result: Expr, span: planscope_syntax::Span) -> Expr {
+fn list_of(value: Name, collection: Expr, result: Expr, span: Span) -> Expr {
     let each = For { key: None, value, collection, result_key: None, result, group: false, condition: None };
     Expr { kind: ExprKind::For(Arc::new(each)), span }
 }

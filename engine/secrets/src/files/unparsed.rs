@@ -7,7 +7,7 @@ use planscope_syntax::{join_path, split_path};
 use rustc_hash::FxHashSet;
 
 use super::input::{Input, Parsed, Role};
-use super::notes::{Finding, Form, Notes};
+use super::notes::{Copies, Finding, Form, Notes};
 use crate::cause::{Cause, Reason};
 use crate::rules::{Context, has_random_part};
 use crate::text::{self, range_of};
@@ -49,7 +49,7 @@ pub(super) fn survey(input: &Input<'_>, notes: &mut Notes) {
         range,
         form: Form::Bare,
         cause: Cause::new(Reason::Named, input.name),
-        is_certain: false,
+        copies: Copies::None,
     }));
 }
 

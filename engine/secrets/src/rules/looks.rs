@@ -26,8 +26,10 @@ pub(crate) fn is_distinctive(text: &str) -> bool {
 /// Whether it looks like a name, a host or a size, as the values do that a secret is built around.
 pub(crate) fn is_ordinary(text: &str) -> bool {
     let is_separator = |c: char| "-_./:".contains(c);
-    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || is_separator(c);
-    let is_name = text.contains(is_separator) && text.chars().all(is_plain) && !has_random_part(text);
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || is_separator(c);
+    let has_one_case = !(text.contains(char::is_uppercase) && text.contains(char::is_lowercase));
+    let is_name =
+        text.contains(is_separator) && text.chars().all(is_plain) && has_one_case && !has_random_part(text);
     is_name || is_word(text) || is_number(text)
 }
 
@@ -59,14 +61,14 @@ pub(crate) fn is_placeholder(text: &str) -> bool {
     let is_enclosed = |(open, close): &(&str, &str)| text.starts_with(open) && text.ends_with(close);
     let enclosures =
         [("${", "}"), ("$${", "}"), ("$(", ")"), ("{{", "}}"), ("<", ">"), ("(", ")"), ("`", "`")];
-    enclosures.iter().any(is_enclosed)
+    enclosures.iter().any(is_enclosed) && !text.contains(":-")
         || text.strip_prefix('$').map(|name| name.trim_start_matches('$')).is_some_and(is_variable)
         || matches!(text, "%s" | "%v" | "%q")
         || text.bytes().all(|byte| byte == b'*')
 }
 
 /// Whether it says where a secret is kept or that one is needed, and is not that secret.
-pub(super) fn is_reference(text: &str) -> bool {
+pub(crate) fn is_reference(text: &str) -> bool {
     const STARTS: [&str; 13] = [
         "arn:",
         "alias/",

@@ -7,5 +7,7 @@ mod names;
 pub use context::Context;
 pub(crate) use context::SIBLING_KEYS;
 pub(crate) use looks::{
-    has_random_part, is_distinctive, is_ordinary, is_placeholder, is_region, is_trivial, is_word,
+    has_random_part, is_distinctive, is_ordinary, is_placeholder, is_reference, is_region, is_trivial,
+    is_word,
 };
+pub(crate) use names::is_typo;

@@ -1,5 +1,9 @@
 //! Reads a name, such as `dbPassword_prod` or `secret_name`, word by word.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 /// What a name says that its value is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Meaning {
@@ -8,6 +12,8 @@ pub(super) enum Meaning {
     Secret,
     /// A list under this name holds the names of secrets, and a map their values.
     Secrets,
+    /// It is a secret or a setting, as under `stripe_key` and `token_window`. Only the value can tell.
+    Doubtful,
     /// It points at a secret that is kept elsewhere, as `secretKeyRef` does.
     Reference,
 }
@@ -17,214 +23,141 @@ const MAX_WORDS: usize = 16;
 /// How many words may follow the telling one, as in `password_prod_eu`.
 const MAX_QUALIFIERS: usize = 3;
 
+/// The words before `key` that make it a secret.
+const SECRET_KEYS: &str = "access account admin api app application auth client encryption hmac jwt licence license \
+    master preshared private secret shared signing subscription";
+/// The words before `key` that make it a name, or a key that is meant to be seen.
+const OPEN_KEYS: &str = "public ssh kms host partition hash range sort object tag label cache topology s3 bucket \
+    primary foreign deploy gpg pgp parameter config index group";
+
+/// Each names something about a secret.
+const DESCRIBING: &str = "action age algorithm alias arn attribute audience backend character claim command condition \
+    config configuration count curve day description dir duration enabled encryption endpoint engine env expiration \
+    expiry export field file filename fingerprint format from header helper id identifier identity issuer kind kms \
+    label length lifetime link location manager message metadata method mode mount name namespace on operator param \
+    parameter path pattern period permission policy port prefix properties provider ref reference required reset \
+    resource rotation scope second selector size spec special status store suffix table tag template timeout ttl type \
+    unit uri url usage validity vault version volume";
+/// Each describes a secret as a key beside it, but at the end of a name says whose it is: `password_admin_user`.
+const OWNERS: &str =
+    "access authentication domain host project region role server source stage target user username";
+
+type Words = LazyLock<FxHashSet<&'static str>>;
+static DESCRIBING_WORDS: Words = LazyLock::new(|| DESCRIBING.split(' ').collect());
+static OWNER_WORDS: Words = LazyLock::new(|| OWNERS.split(' ').collect());
+
 pub(super) fn meaning(name: &str) -> Option<Meaning> {
     // Every attribute of every diff comes here, and nearly all leave at once.
-    if !name.as_bytes().windows(3).any(starts_telling_word) {
+    if !may_have_telling_word(name.as_bytes()) {
         return None;
     }
-    let words: Vec<String> = words(name).take(MAX_WORDS).map(str::to_ascii_lowercase).collect();
-    let word = |index: usize| words.get(index).map_or("", String::as_str);
-    let (place, meaning) = (0..words.len()).rev().find_map(|index| {
+    let lower = name.to_ascii_lowercase();
+    let words: Vec<&str> =
+        words(name).take(MAX_WORDS).map(|word| &lower[crate::text::range_of(name, word)]).collect();
+    let word = |index: usize| words.get(index).copied().unwrap_or_default();
+    let telling = |index: usize| {
         Some((index, telling_word(word(index.wrapping_sub(1)), word(index), word(index + 1))?))
-    })?;
-    let rest = &words[place + 1..];
-    if rest.last().is_some_and(|last| matches!(last.as_str(), "ref" | "refs" | "reference" | "from")) {
+    };
+    if word(0) == "sensitive" {
+        return Some(Meaning::Password);
+    }
+    let is_firm = |(_, meaning): &(usize, Meaning)| *meaning != Meaning::Doubtful;
+    let last_first = || (0..words.len()).rev().filter_map(telling);
+    let (place, meaning) = last_first().find(is_firm).or_else(|| last_first().next())?;
+    // Whoever has the address of a webhook can post to it.
+    let rest = &words[place + 1 + usize::from(word(place) == "webhook")..];
+    if rest.last().is_some_and(|last| matches!(*last, "ref" | "refs" | "reference" | "from")) {
         return Some(Meaning::Reference);
     }
-    // Whoever has the address of a webhook can post to it.
-    let is_address = word(place) == "webhook" && matches!(word(place + 1), "url" | "uri" | "urls");
-    let describes = rest.iter().skip(usize::from(is_address)).any(|word| is_describing_word(word));
-    (!describes && rest.len() <= MAX_QUALIFIERS).then_some(meaning)
+    // How a secret is written, as in `private_key_pem`, changes nothing.
+    let is_encoding = |word: &&str| matches!(*word, "base" | "b" | "pem" | "openssh" | "wo" | "key");
+    match meaning {
+        _ if rest.len() > MAX_QUALIFIERS || rest.iter().any(|word| is_listed(&DESCRIBING_WORDS, word)) => {
+            None
+        }
+        // The like of `shop-fastly-secrets` is the name of a thing, and no field.
+        Meaning::Secrets if name.matches('-').count() > 1 => Some(Meaning::Doubtful),
+        Meaning::Secret if !rest.iter().all(is_encoding) && word(place) != "secure" => {
+            Some(Meaning::Doubtful)
+        }
+        _ => Some(meaning),
+    }
 }
 
-fn starts_telling_word(bytes: &[u8]) -> bool {
-    let &[a, b, c] = bytes else { return false };
-    matches!(
-        &[a | 0x20, b | 0x20, c | 0x20],
-        b"pas"
-            | b"pwd"
-            | b"sec"
-            | b"tok"
-            | b"key"
-            | b"cre"
-            | b"con"
-            | b"sen"
-            | b"pla"
-            | b"web"
-            | b"psk"
-            | b"aut"
-    )
+fn may_have_telling_word(name: &[u8]) -> bool {
+    let is_start = |bytes: &[u8]| {
+        matches!(
+            &[bytes[0] | 0x20, bytes[1] | 0x20, bytes[2] | 0x20],
+            b"pas"
+                | b"pat"
+                | b"psk"
+                | b"ssw"
+                | b"sec"
+                | b"sen"
+                | b"tok"
+                | b"key"
+                | b"red"
+                | b"nne"
+                | b"nte"
+                | b"hoo"
+                | b"aut"
+                | [b'p', b'w', _]
+                | [_, b'p', b'w']
+        )
+    };
+    name.windows(3).any(is_start)
 }
 
 fn telling_word(previous: &str, word: &str, next: &str) -> Option<Meaning> {
     let singular = word.strip_suffix('s').unwrap_or(word);
     let ends_in = |endings: &[&str]| endings.iter().any(|ending| singular.ends_with(ending));
+    let is_among = |list: &str, word: &str| list.split(' ').any(|it| it == word);
     match (previous, singular, next) {
-        // These name a secret, switch something on, or keep a request from being repeated.
-        ("existing" | "pull" | "http" | "creation" | "idempotency" | "next" | "non" | "external", ..) => None,
         // A shell's `PWD` is a folder, and a proxy's `proxy_pass` an address.
-        ("" | "old", "pwd", "") | ("proxy" | "fastcgi" | "uwsgi" | "grpc", "pas", _) => None,
-        (_, "pas", "") if word == "pass" => Some(Meaning::Password),
-        (_, "pwd" | "psk" | "dbpas" | "sensitive" | "plaintext", _) => Some(Meaning::Password),
+        ("" | "old", "pwd", "") | ("proxy" | "fastcgi" | "uwsgi" | "grpc", "pas", _) | ("non", ..) => None,
+        (_, "pas", _) if word == "pass" => {
+            Some(if next.is_empty() { Meaning::Password } else { Meaning::Doubtful })
+        }
+        (_, "pw" | "pwd" | "psk" | "sensitive" | "plaintext" | "dbpas" | "storepas" | "keypas", _) => {
+            Some(Meaning::Password)
+        }
         _ if ends_in(&["password", "passwd", "passphrase", "connectionstring"]) => Some(Meaning::Password),
-        ("connection" | "secret" | "secure", "string" | "value" | "binary", _) => Some(Meaning::Password),
-        ("secure", "environment" | "json", _) | ("", "authorization", "") => Some(Meaning::Secret),
+        _ if is_typo(word, "password") => Some(Meaning::Password),
+        ("connection" | "secret" | "secure", "string" | "value" | "binary" | "text", _) => {
+            Some(Meaning::Password)
+        }
+        // These name a secret, switch something on, or keep a request from being repeated.
+        ("existing" | "pull" | "http" | "creation" | "idempotency" | "next" | "external" | "max", ..) => None,
+        (_, "secure", "environment" | "json") | ("", "authorization", "") => Some(Meaning::Secret),
         (_, "webhook", "url" | "uri" | "urls") => Some(Meaning::Secret),
         (_, "secret", _) if word != singular => Some(Meaning::Secrets),
-        _ if ends_in(&["secret", "token", "credential"]) => Some(Meaning::Secret),
-        (_, "key", _) => is_kind_of_key(previous).then_some(Meaning::Secret),
-        _ => singular.strip_suffix("key").is_some_and(is_kind_of_key).then_some(Meaning::Secret),
+        _ if ends_in(&["secret", "token", "credential"]) || word == "creds" => Some(Meaning::Secret),
+        (_, "key", _) if is_among(SECRET_KEYS, previous) => Some(Meaning::Secret),
+        (_, "key", "") if !previous.is_empty() && !is_among(OPEN_KEYS, previous) => Some(Meaning::Doubtful),
+        (_, "pat" | "auth", "") => Some(Meaning::Doubtful),
+        _ => singular
+            .strip_suffix("key")
+            .is_some_and(|kind| is_among(SECRET_KEYS, kind))
+            .then_some(Meaning::Secret),
     }
 }
 
-fn is_kind_of_key(word: &str) -> bool {
-    matches!(
-        word,
-        "access"
-            | "account"
-            | "admin"
-            | "api"
-            | "app"
-            | "application"
-            | "auth"
-            | "client"
-            | "encryption"
-            | "hmac"
-            | "integration"
-            | "jwt"
-            | "licence"
-            | "license"
-            | "master"
-            | "preshared"
-            | "private"
-            | "routing"
-            | "secret"
-            | "service"
-            | "shared"
-            | "signing"
-            | "storage"
-            | "subscription"
-    )
+/// Whether one slip of the hand makes `meant` into `written`.
+pub(crate) fn is_typo(written: &str, meant: &str) -> bool {
+    written.len().abs_diff(meant.len()) <= 1 && meant.len() > 2 && strsim::osa_distance(written, meant) == 1
 }
 
 /// Whether a key names something about a secret, as the `description` beside its value does.
 pub(super) fn describes(key: &str) -> bool {
+    let last = words(key).last().unwrap_or_default().to_ascii_lowercase();
+    // In a map of passwords, `stage` is an environment.
     key.starts_with("Fn::")
-        || words(key).last().is_some_and(|word| is_describing_word(&word.to_ascii_lowercase()))
+        || is_listed(&DESCRIBING_WORDS, &last)
+        || is_listed(&OWNER_WORDS, &last) && key != "stage"
 }
 
-fn is_describing_word(word: &str) -> bool {
-    let is_listed = |word: &str| {
-        matches!(
-            word,
-            "access"
-                | "action"
-                | "age"
-                | "algorithm"
-                | "alias"
-                | "arn"
-                | "attribute"
-                | "audience"
-                | "authentication"
-                | "backend"
-                | "character"
-                | "claim"
-                | "command"
-                | "condition"
-                | "config"
-                | "configuration"
-                | "count"
-                | "curve"
-                | "day"
-                | "description"
-                | "dir"
-                | "domain"
-                | "duration"
-                | "enabled"
-                | "endpoint"
-                | "engine"
-                | "expiration"
-                | "expiry"
-                | "export"
-                | "field"
-                | "file"
-                | "filename"
-                | "fingerprint"
-                | "format"
-                | "from"
-                | "header"
-                | "helper"
-                | "host"
-                | "id"
-                | "identifier"
-                | "identity"
-                | "issuer"
-                | "kind"
-                | "kms"
-                | "label"
-                | "length"
-                | "lifetime"
-                | "link"
-                | "location"
-                | "manager"
-                | "message"
-                | "metadata"
-                | "method"
-                | "mode"
-                | "mount"
-                | "name"
-                | "namespace"
-                | "on"
-                | "operator"
-                | "param"
-                | "parameter"
-                | "path"
-                | "pattern"
-                | "period"
-                | "permission"
-                | "policy"
-                | "port"
-                | "prefix"
-                | "project"
-                | "properties"
-                | "provider"
-                | "ref"
-                | "reference"
-                | "region"
-                | "required"
-                | "reset"
-                | "resource"
-                | "role"
-                | "rotation"
-                | "scope"
-                | "second"
-                | "selector"
-                | "server"
-                | "size"
-                | "source"
-                | "special"
-                | "stage"
-                | "status"
-                | "store"
-                | "suffix"
-                | "tag"
-                | "target"
-                | "template"
-                | "ttl"
-                | "type"
-                | "unit"
-                | "uri"
-                | "url"
-                | "usage"
-                | "user"
-                | "username"
-                | "validity"
-                | "vault"
-                | "version"
-                | "volume"
-        )
-    };
-    is_listed(word) || word.strip_suffix('s').is_some_and(is_listed)
+fn is_listed(list: &Words, word: &str) -> bool {
+    list.contains(word) || word.strip_suffix('s').is_some_and(|singular| list.contains(singular))
 }
 
 /// Splits at punctuation and digits, and where the case changes: `DBPassword2` is `DB` and `Password`.

@@ -67,11 +67,14 @@ impl<'a> Line<'a> {
             (_, "|" | "&&" | "||") if self.command != program && self.echoed.is_none() => self.command = "",
             (_, "echo" | "printf") => self.echoed = Some(unquoted(word)),
             ("curl", "-u" | "--user") => return Some(unquoted(word).split_once(':')?.1),
+            ("mysqladmin", "password") => return Some(unquoted(word)),
             (command, _) if is_mysql(command) && word.starts_with("-p") => return Some(unquoted(&word[2..])),
             _ if is_sql && word.starts_with('\'') => return quoted(word),
             _ if FLAGS.contains(&(self.command, previous))
                 || KEYWORDS.contains(&previous) && !word.starts_with('-')
-                || matches!(second, "ENV" | "setenv" | "setx") && Context::of_name(previous).is_secret()
+                || matches!(second, "ENV" | "setenv" | "setx" | "set")
+                    && Context::of_name(previous).is_secret()
+                    && (second != "set" || third == "configure" || third == "config")
                 || is(third, "net") && is(second, "user") =>
             {
                 return Some(unquoted(word)).filter(|_| !previous.contains('='));

@@ -89,11 +89,22 @@ fn without_interpolations(text: &str, found: Found) -> Vec<Found> {
     if !value.contains("${") {
         return if is_trivial(value) || value == HIDDEN { Vec::new() } else { vec![found] };
     }
+    // A shell takes what follows `:-` where the variable is not set.
+    if let Some((_, fallback)) =
+        value.strip_suffix('}').and_then(|it| it.split_once(":-")).filter(|it| !it.1.contains('$'))
+    {
+        return without_interpolations(text, Found { range: range_of(text, fallback), ..found });
+    }
     let stretches = literal_stretches(value).filter(|it| has_random_part(&value[it.clone()]));
     let stretches = stretches.filter(|it| !is_trivial(&value[it.clone()]));
     stretches
         .map(|it| Found { range: start + it.start..start + it.end, cause: found.cause.clone() })
         .collect()
+}
+
+/// The text's first `length` bytes, or fewer where that would split a character.
+fn start_of(text: &str, length: usize) -> &str {
+    (0..=length.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
 }
 
 /// Where `part`, a slice of `text`, lies in it.

@@ -5,12 +5,17 @@ use super::Found;
 /// What lies between the quote with which `text` starts and its partner on the same line.
 pub(super) fn quoted(text: &str) -> Option<&str> {
     let (&quote, rest) = text.as_bytes().split_first().filter(|(first, _)| b"\"'".contains(first))?;
-    let mut is_escaped = false;
-    let length = rest.iter().take_while(|byte| **byte != b'\n').position(|&byte| {
-        let closes = byte == quote && !is_escaped;
-        is_escaped = byte == b'\\' && !is_escaped && quote == b'"';
-        closes
-    })?;
+    let mut length = 0;
+    loop {
+        length += match rest.get(length..)? {
+            [b'\n', ..] | [] => return None,
+            [b'\\', b'"' | b'\\', ..] if quote == b'"' => 2,
+            // YAML and SQL double a single quote.
+            [b'\'', b'\'', ..] if quote == b'\'' && length > 0 => 2,
+            [byte, ..] if *byte == quote => break,
+            _ => 1,
+        };
+    }
     Some(&text[1..=length])
 }
 

@@ -36,6 +36,7 @@ pub(super) fn find(text: &str) -> Vec<Found> {
     if text.contains([' ', ':']) {
         private_keys(text).for_each(|range| add(range, "private key"));
         header_tokens(text).for_each(|range| add(range, "authorization header"));
+        driver_passwords(text).for_each(|it| add(range_of(text, it), "password in a connection string"));
         for url in urls(text) {
             url_credential(url).into_iter().for_each(|it| add(range_of(text, it), "password in a URL"));
             webhook_token(url).into_iter().for_each(|it| add(range_of(text, it), "webhook URL"));
@@ -102,11 +103,25 @@ fn urls(text: &str) -> impl Iterator<Item = &str> {
 
 /// The password, or a token that stands in the place of the user.
 fn url_credential(url: &str) -> Option<&str> {
-    let user_and_password = url.split('/').next()?.rsplit_once('@')?.0;
+    // People leave a slash in a password unescaped. After a port, a slash starts the path.
+    let has_slash = url
+        .split('/')
+        .next()?
+        .split_once(':')
+        .is_some_and(|(_, rest)| !rest.contains('@') && !rest.starts_with(|c: char| c.is_ascii_digit()));
+    let user_and_password =
+        if has_slash { url.split_once('@')?.0 } else { url.split('/').next()?.rsplit_once('@')?.0 };
     match user_and_password.split_once(':') {
         Some((_, password)) => Some(password).filter(|password| !is_placeholder(password)),
         None => Some(user_and_password).filter(|user| has_random_part(user)),
     }
+}
+
+/// As Go's MySQL driver takes it: `user:password@tcp(host)/name`.
+fn driver_passwords(text: &str) -> impl Iterator<Item = &str> {
+    let users = text.split_inclusive("@tcp(").filter_map(|part| part.strip_suffix("@tcp("));
+    let passwords = users.filter_map(|it| Some(it.rsplit([' ', '\n', '"', '\'']).next()?.split_once(':')?.1));
+    passwords.filter(|password| !is_placeholder(password))
 }
 
 /// All that follows the telling part of a webhook's address.

@@ -52,7 +52,7 @@ fn hide(value: &Value, context: Context, searches_text: bool) -> Option<Value> {
         Step::Index(index) => {
             context.item(value.as_elements().and_then(|all| all.get(index.checked_sub(1)?)?.as_str()))
         }
-        Step::Attribute(key) | Step::Key(key) => context.entry(key, |key| value.get(key)?.as_str()),
+        Step::Attribute(key) | Step::Key(key) => context.entry(key, |key| text_of(value.get(key)?)),
     };
     with_parts(value, |step, part| hide(part, inner(step), searches_text))
 }
@@ -66,4 +66,17 @@ fn with_parts(value: &Value, mut change: impl FnMut(&Step, &Value) -> Option<Val
     Some(value.map_children(&mut |step, part| {
         changed.next_if(|(place, _)| *place == step).map_or_else(|| part.clone(), |(_, part)| part)
     }))
+}
+
+fn text_of(value: &Value) -> Option<&str> {
+    value.as_str().or(value.as_bool().map(|flag| if flag { "true" } else { "false" }))
+}
+
+/// What an expression gets under `name`. If that calls a string secret, all that is computed from it is hidden too.
+pub fn concealed_under(name: &str, value: Value) -> Value {
+    match value.as_str().is_some_and(|text| Context::of_name(name).hides(text)) && !value.marks().provisional
+    {
+        true => value.with_marks(&Marks::CONCEALED),
+        false => value,
+    }
 }

@@ -95,6 +95,8 @@ Resources:
             "parameters.json",
             r#"[{"ParameterKey":"Pin","ParameterValue":"‹four›"},{"ParameterKey":"Size","ParameterValue":"big"}]"#,
         ),
+        ("parameters.a.json", r#"["Pin=‹five›", "Size=big", "Pni=‹six›"]"#),
+        ("parameters.b.json", r#"{"Parameters": {"Pni": "‹seven›", "Size": "big"}}"#),
         ("-var Pin", "‹4711›"),
         ("-var Size", "2"),
     ]);

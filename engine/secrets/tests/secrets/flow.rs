@@ -139,3 +139,54 @@ fn locals_that_double_at_each_step_cost_no_more_than_their_text() {
     );
     check(&[("main.tf", &text)]);
 }
+
+#[test]
+fn a_typo_that_still_parses_does_not_cut_the_way() {
+    check(&[
+        (
+            "main.tf",
+            r#"
+variable "seed" {}
+locals {
+  word = "‹one›"
+  mark = sensitve("‹two›")
+}
+resource "acme_vault" "a" { paylaod = "‹three›" }
+resource "acme_vault" "b" { payload = [locals.word, var.sed] }
+module "m" {
+  source = "./m"
+  sed    = "‹Xk29dLq0›"
+  size   = "large"
+}"#,
+        ),
+        ("m/main.tf", "variable \"seed\" { sensitive = true }\nvariable \"size\" {}\n"),
+        ("terraform.tfvars", "seed = \"‹four›\"\n# seed = \"‹Former-Word1›\"\n"),
+    ]);
+    for text in ["variable \"a\" {\n  defualt = \"one\"\n}\n", "varaible \"a\" {\n  default = \"one\"\n}\n"] {
+        assert_eq!(redact(&[("main.tf", text)]).unparsed, [0]);
+    }
+}
+
+#[test]
+fn a_key_of_an_instance_and_a_plain_setting_stay() {
+    check(&[
+        (
+            "main.tf",
+            r#"
+resource "acme_vault" "a" {
+  for_each      = toset(["orders"])
+  payload       = each.value
+  authorization = "AWS_IAM"
+  secret        = "jobs-data"
+  client_secret = "‹Xk29dLq0›"
+  settings      = { DB_PASSWORD = "@Microsoft.KeyVault(VaultName=${local.vault};SecretName=db)" }
+}
+locals { vault = "ShopVault1" }
+resource "acme_vault" "b" {
+  for_each = { for row in csvdecode(file("users.csv")) : row.name => row }
+  payload  = each.value.word
+}"#,
+        ),
+        ("users.csv", "name,word\nann,‹one›\nbob,‹two›\n"),
+    ]);
+}

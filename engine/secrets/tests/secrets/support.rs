@@ -38,7 +38,11 @@ pub(crate) fn redact(files: &[(&str, &str)]) -> Redacted {
             }
         }
     }
-    Survey::new(&inputs, &Evidence { schemas: &Acme, calls: &calls, marked: &[] }).redacted()
+    Survey::new(
+        &inputs,
+        &Evidence { schemas: &Acme, calls: &calls, marked: &[], instance_keys: &["orders".into()] },
+    )
+    .redacted()
 }
 
 /// Each secret stands between ‹ and ›, where a stand-in must come. All else must stay.

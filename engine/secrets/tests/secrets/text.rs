@@ -35,6 +35,9 @@ fn a_script_loses_the_whole_of_each_password() {
         "ENV DB_PASSWORD ‹s3same›\n$env:API_KEY = \"‹other›\"",
         "DB_PASSWORD=$(cat /run/pw) TOKEN=$TOKEN KEY=${key} PASSWORD=${ var.a }\ncd $PWD",
         "PASSWORD=‹Xk29dLq0›${suffix}",
+        "DB_PASSWORD=${DB_PASSWORD:-‹s3same›} PASSWORD=‹one\\ two› run",
+        "mysqladmin -u root password ‹s3same›\naws configure set aws_secret_access_key ‹other›",
+        "keytool -storepass ‹s3same› -list",
     ]);
 }
 
@@ -54,6 +57,9 @@ fn a_document_loses_its_pairs_and_its_maps_of_passwords() {
         "data:\n  dsn: ‹b25l›\nkind: Secret\nmetadata:\n  name: a\n---\nkind: ConfigMap\ndata:\n  mode: fast\n",
         "valueFrom:\n  secretKeyRef:\n    name: db\n    key: password\nsecret:\n  secretName: db\n",
         "[db]\nuser = me\npassword = ‹one two›\n",
+        "password:\n  ‹one›\ntoken: &a ‹two›\ntokens: [‹three›, ‹four›]\nsecret: '‹it''s›'\nports: [http, https]\n",
+        "args:\n  - --password\n  - ‹one›\n  - --mode\n  - fast\n",
+        r#"{"auths":{"r":{"auth":"‹bWU6czNzYW1l›"}},"a":{"type":"secret_text","text":"‹one›"},"b":{"masked":true,"value":"‹two›"}}"#,
         "<user>me</user><password>‹one›</password>",
         "define('DB_PASSWORD', '‹one›');",
         "Server=db;Password=‹a;1›;User Id=me",
@@ -78,6 +84,7 @@ fn some_secrets_show_by_their_shape() {
         "https://discord.com/api/webhooks/‹1234/aB3dE5fG7hI9›",
         "https://example.com/webhooks/github https://example.com/a?page=2",
         "postgres://me:‹s3same›@db/x git::ssh://git@host/a https://‹a1b2c3d4e5f6›@host/1",
+        "postgres://me:‹one/two›@db/x https://host:8080/a@b app:‹s3same›@tcp(db:3306)/x",
         "https://a.blob.core.windows.net/b?sv=1&sig=‹aB3dE5fG7hI9›&sp=r",
         "‹AKIAIOSFODNN7EXAMPLE› AmazonEC2ContainerRegistryPowerUserRole2 a Bearer token",
         "‹-----BEGIN PRIVATE KEY-----\nMIIB\n-----END PRIVATE KEY-----›\n",

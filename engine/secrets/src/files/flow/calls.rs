@@ -10,16 +10,16 @@ use super::{Demand, Flow, Key};
 use crate::cause::Reason;
 use crate::files::input::{self, FileCall, Role, Syntax};
 use crate::files::modules::{Binding, Scope};
-use crate::files::notes::{Finding, Form};
+use crate::files::notes::{Copies, Finding, Form};
 use crate::files::tree;
-use crate::rules::{Context, has_random_part};
+use crate::rules::{Context, has_random_part, is_typo};
 use crate::text::range_of;
 
 impl Flow<'_> {
     pub(super) fn call(&mut self, call: &Call, span: Span, scope: &Scope, demand: &Demand) {
         let name = call.name.text.trim_start_matches("core::");
         let marked = Demand::new(Context::Sensitive, Reason::Marked, "sensitive(…)");
-        let demand = if name == "sensitive" { &marked } else { demand };
+        let demand = if name == "sensitive" || is_typo(name, "sensitive") { &marked } else { demand };
         match name {
             "file" | "filebase64" => self.read_files(scope.text, span, demand),
             "templatefile" => self.render_files(call, span, scope, demand),
@@ -51,7 +51,7 @@ impl Flow<'_> {
                 )
                 | (
                     "tomap" | "tolist" | "toset" | "values" | "distinct" | "compact" | "jsondecode"
-                    | "yamldecode",
+                    | "yamldecode" | "csvdecode",
                     _,
                 ) => Some(demand.clone()),
                 ("jsonencode" | "yamlencode", _) => {
@@ -94,12 +94,18 @@ impl Flow<'_> {
                 continue;
             };
             // A path leads into a document, of which only that part is secret.
-            if let Some(root) = (!demand.path.is_empty()).then(|| input::document(content)).flatten() {
+            if let Some(root) = (!demand.path.is_empty()).then(|| self.texts[file].input.document()).flatten()
+            {
                 self.progress.queue.push((scope.site(&tree::expression_of(&root, false)), demand));
             } else if demand.context.hides(content.trim()) {
                 let (range, value) = (range_of(content, content.trim()), content.trim().into());
-                let finding =
-                    Finding { range, value, form: Form::Bare, cause: cause.clone(), is_certain: true };
+                let finding = Finding {
+                    range,
+                    value,
+                    form: Form::Bare,
+                    cause: cause.clone(),
+                    copies: Copies::Anywhere,
+                };
                 self.add(&scope, finding, &demand);
             }
         }

@@ -9,8 +9,11 @@ use super::{Demand, Flow, Key};
 use crate::cause::{Cause, Reason};
 use crate::files::input::BlockKind;
 use crate::files::modules::{Declaration, Kind, Scope};
-use crate::files::notes::{Finding, Form};
-use crate::rules::{Context, is_ordinary};
+use crate::files::notes::{Copies, Finding, Form};
+use crate::rules::{Context, is_ordinary, is_typo};
+
+/// How many declarations a mistyped reference is compared with.
+const MAX_COMPARED: usize = 2_000;
 
 impl Flow<'_> {
     pub(super) fn visit(&mut self, expr: &Expr, scope: &Scope, demand: &Demand) {
@@ -108,25 +111,37 @@ impl Flow<'_> {
     }
 
     pub(super) fn add(&mut self, scope: &Scope, finding: Finding, demand: &Demand) {
-        if demand.is_public && is_ordinary(&finding.value) {
+        let is_key =
+            finding.cause.reason > Reason::Marked && self.instance_keys.contains(finding.value.as_str());
+        if (demand.is_public || is_key) && is_ordinary(&finding.value) {
             self.progress.exempt.insert(finding.value);
         } else {
-            let is_certain = finding.is_certain || demand.context == Context::Password;
-            self.notes[scope.text].findings.push(Finding { is_certain, ..finding });
+            let is_password = demand.context == Context::Password && finding.copies != Copies::None;
+            let copies = if is_password { Copies::Anywhere } else { finding.copies };
+            self.notes[scope.text].findings.push(Finding { copies, ..finding });
         }
     }
 
     fn object(&mut self, items: &[ObjectItem], scope: &Scope, demand: &Demand) {
         let text_of = |wanted: &str| {
             let item = items.iter().find(|item| item.key.as_str().is_some_and(|key| key == wanted))?;
-            item.value.as_str().map(EcoString::as_str)
+            match &item.value.kind {
+                ExprKind::Bool(flag) => Some(if *flag { "true" } else { "false" }),
+                _ => item.value.as_str().map(EcoString::as_str),
+            }
         };
+        let has_key = |wanted: &EcoString| items.iter().any(|item| item.key.as_str() == Some(wanted));
+        let is_absent = matches!(demand.path.first(), Some(Key::Name(wanted)) if !has_key(wanted));
         for ObjectItem { key, value } in items {
             if let ObjectKey::Expr(key) = key {
                 self.aside(key, scope);
             }
             match (demand.path.first(), key.as_str()) {
-                (Some(Key::Name(wanted)), Some(key)) if wanted != key => self.aside(value, scope),
+                (Some(Key::Name(wanted)), Some(key))
+                    if wanted != key && !(is_absent && is_typo(key, wanted)) =>
+                {
+                    self.aside(value, scope)
+                }
                 (Some(_), _) => self.visit(value, scope, &demand.deeper()),
                 (None, key) => {
                     let key = key.map_or("", EcoString::as_str);
@@ -170,7 +185,8 @@ impl Flow<'_> {
         let place = (scope.text, traversal.span());
         if let Some(cause) = demand.cause.as_ref().filter(|_| is_secret && lacks_quotes(traversal)) {
             let (range, value) = (place.1.range(), traversal.to_string().into());
-            let finding = Finding { range, value, form: Form::Bare, cause: cause.clone(), is_certain: false };
+            let finding =
+                Finding { range, value, form: Form::Bare, cause: cause.clone(), copies: Copies::None };
             return self.add(scope, finding, demand);
         }
         for (declaration, rest) in self.resolve(traversal, scope, demand) {
@@ -193,6 +209,17 @@ impl Flow<'_> {
         }
     }
 
+    /// The declaration or, where a secret refers to one that is not there, each that it is a typo of.
+    fn meant(&self, written: Declaration, demand: &Demand) -> impl Iterator<Item = Declaration> {
+        let is_lost = demand.context.is_secret() && !self.modules.is_declared(&written);
+        let others = if is_lost { &self.modules.declarations[..] } else { &[] };
+        let is_meant = |it: &&Declaration| {
+            (&it.folder, &it.kind) == (&written.folder, &written.kind) && is_typo(&written.name, &it.name)
+        };
+        let meant: Vec<Declaration> = others.iter().take(MAX_COMPARED).filter(is_meant).cloned().collect();
+        meant.into_iter().chain([written])
+    }
+
     /// What a reference names, and the path within that.
     fn resolve(&self, traversal: &Traversal, scope: &Scope, demand: &Demand) -> Vec<(Declaration, Vec<Key>)> {
         let root = Key::Name(traversal.root.text.clone());
@@ -211,8 +238,13 @@ impl Flow<'_> {
             vec![(declaration, rest(at + 2 + usize::from(is_keyed(at + 2))))]
         };
         match word(0) {
-            "var" => vec![(scope.declaration(Kind::Variable, word(1)), rest(2))],
-            "local" => vec![(scope.declaration(Kind::Local, word(1)), rest(2))],
+            "var" | "vars" => self
+                .meant(scope.declaration(Kind::Variable, word(1)), demand)
+                .map(|it| (it, rest(2)))
+                .collect(),
+            "local" | "locals" => {
+                self.meant(scope.declaration(Kind::Local, word(1)), demand).map(|it| (it, rest(2))).collect()
+            }
             "data" => block(BlockKind::Data, 1),
             "ephemeral" => block(BlockKind::Ephemeral, 1),
             "module" => {
@@ -242,7 +274,9 @@ fn lacks_quotes(traversal: &Traversal) -> bool {
                 && !matches!(
                     root,
                     "var"
+                        | "vars"
                         | "local"
+                        | "locals"
                         | "module"
                         | "data"
                         | "ephemeral"
@@ -261,7 +295,7 @@ fn lacks_quotes(traversal: &Traversal) -> bool {
 fn named(outer: &Demand, context: Context, name: &str) -> Demand {
     let cause = match outer.context {
         _ if context == Context::Open => None,
-        Context::Open | Context::Reference => Some(Cause::new(Reason::Named, name)),
+        Context::Open | Context::Reference | Context::Declared => Some(Cause::new(Reason::Named, name)),
         _ => outer.cause.clone(),
     };
     Demand { context, cause, is_public: outer.is_public && outer.context.is_secret(), ..Demand::default() }

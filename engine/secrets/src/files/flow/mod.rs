@@ -15,7 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::data::SecretInputs;
 use super::input::{BlockKind, Evidence, FileCall, Parsed, Role};
-use super::modules::{Declaration, Kind, Modules, Site};
+use super::modules::{Declaration, Kind, Modules, Root, Site};
 use super::notes::Notes;
 use crate::cause::{Cause, Reason};
 use crate::rules::Context;
@@ -33,8 +33,10 @@ pub(super) fn survey(
 ) -> FxHashSet<EcoString> {
     let modules = &Modules::new(texts);
     let calls = &evidence.calls.iter().copied().collect();
+    let instance_keys = &evidence.instance_keys.iter().map(EcoString::as_str).collect();
     let run = |public: FxHashSet<Declaration>, notes: &mut [Notes]| {
-        let mut flow = Flow { texts, modules, calls, public, notes, progress: Progress::default() };
+        let mut flow =
+            Flow { texts, modules, calls, instance_keys, public, notes, progress: Progress::default() };
         flow.start(evidence, parameters);
         while let Some((site, demand)) = flow.progress.queue.pop() {
             flow.visit(&site.expr, &site.scope, &demand);
@@ -92,6 +94,7 @@ struct Flow<'a> {
     texts: &'a [Parsed<'a>],
     modules: &'a Modules,
     calls: &'a BTreeSet<FileCall>,
+    instance_keys: &'a FxHashSet<&'a str>,
     /// The declarations that have a use which is no secret.
     public: FxHashSet<Declaration>,
     notes: &'a mut [Notes],
@@ -137,9 +140,13 @@ impl Flow<'_> {
     fn start(&mut self, evidence: &Evidence<'_>, parameters: &SecretInputs) {
         let modules = self.modules;
         self.progress.is_first_reading = true;
-        for (site, is_variable) in &modules.roots {
-            self.progress.is_testing = *is_variable;
-            self.visit(&site.expr, &site.scope, &Demand::default());
+        for Root { site, is_variable_block, resource } in &modules.roots {
+            self.progress.is_testing = *is_variable_block;
+            let has_schema = resource
+                .as_ref()
+                .is_some_and(|(kind, name)| evidence.schemas.secret_paths(*kind, name).is_some());
+            let context = if has_schema { Context::Declared } else { Context::Open };
+            self.visit(&site.expr, &site.scope, &Demand { context, ..Demand::default() });
         }
         (self.progress.is_first_reading, self.progress.is_testing) = (false, false);
 
@@ -177,6 +184,13 @@ impl Flow<'_> {
                 None if doubted.contains(&(declaration.folder.clone(), name)) => sensitive(Reason::Unparsed),
                 None if is_input && has_root && !modules.variables.contains(declaration) => {
                     sensitive(Reason::Undeclared)
+                }
+                // The name or the module's source is mistyped, so it is not known whether the input is sensitive.
+                None if declaration.kind == Kind::Variable
+                    && !is_input
+                    && !modules.is_declared(declaration) =>
+                {
+                    Demand { is_public: true, ..sensitive(Reason::Undeclared) }
                 }
                 None => Demand::new(Context::of_name(name), Reason::Named, name),
             };

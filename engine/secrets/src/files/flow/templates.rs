@@ -7,8 +7,8 @@ use planscope_syntax::hcl::{Expr, TemplatePart};
 use super::{Demand, Flow};
 use crate::files::input::Role;
 use crate::files::modules::{Scope, Site};
-use crate::files::notes::{Finding, Form};
-use crate::rules::{Context, has_random_part, is_trivial};
+use crate::files::notes::{Copies, Finding, Form};
+use crate::rules::{Context, has_random_part, is_reference, is_trivial};
 use crate::text::{self, literal_stretches, range_of};
 
 /// With a number after it, it stands for an interpolation while the text is searched.
@@ -19,9 +19,13 @@ impl Flow<'_> {
         self.note_string(expr, scope);
         let (mut probed, mut values) = (String::new(), Vec::new());
         self.flatten(parts, scope, &mut probed, &mut values);
+        // Under a mere name, a template that starts like an ARN says where the secret is.
+        let points_elsewhere = demand.context != Context::Sensitive && is_reference(&probed);
+        let demand =
+            if points_elsewhere || !demand.context.is_secret() { &Demand::default() } else { demand };
         values.iter().for_each(|value| self.visit(&value.expr, &value.scope, &demand.whole()));
         if demand.context.is_secret() {
-            return self.own_text(expr, scope, demand);
+            self.own_text(expr, scope, demand);
         }
         for found in if values.is_empty() { Vec::new() } else { text::find(&probed) } {
             let numbers = probed[found.range]
@@ -72,7 +76,7 @@ impl Flow<'_> {
             // Under a mere name, it is most often the `-db-secret` of a secret's own name.
             let is_secret = match demand.context {
                 Context::Sensitive => stretch.contains(char::is_alphanumeric),
-                _ => has_random_part(stretch),
+                _ => has_random_part(stretch) && !stretch.contains(['=', '/']),
             };
             if is_secret && !is_trivial(stretch) {
                 let range = range_of(input.content, stretch);
@@ -81,7 +85,7 @@ impl Flow<'_> {
                     value: stretch.into(),
                     form: Form::Bare,
                     cause: cause.clone(),
-                    is_certain: false,
+                    copies: Copies::None,
                 };
                 self.add(scope, finding, demand);
             }

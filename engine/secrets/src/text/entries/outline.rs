@@ -2,6 +2,7 @@
 
 use super::value::{Style, Written};
 use crate::text::quoted::quoted;
+use crate::text::start_of;
 use crate::text::template::sequence_length;
 
 /// A longer `${` is not taken for an interpolation, so that one which never closes costs little.
@@ -114,7 +115,7 @@ impl<'a> Reader<'a> {
             }
             0x1b if self.rest().starts_with("\u{1b}[") => self.go_to(skip_blanks(self.rest())),
             b'{' if matches!(previous, b'$' | b'%') => {
-                let near = &self.rest()[..self.rest().floor_char_boundary(LONGEST_SEQUENCE)];
+                let near = start_of(self.rest(), LONGEST_SEQUENCE);
                 self.at += sequence_length(near).unwrap_or(1);
             }
             b'{' | b'[' => self.open_bracket(None),
@@ -125,7 +126,7 @@ impl<'a> Reader<'a> {
             b'"' => self.string(previous),
             b'\'' if !previous.is_ascii_alphanumeric() => self.string(previous),
             _ if is_name_byte(byte) => self.word(previous),
-            _ => self.at = self.text.ceil_char_boundary(self.at + 1),
+            _ => self.at += self.rest().chars().next().map_or(1, char::len_utf8),
         }
     }
 
@@ -163,6 +164,15 @@ impl<'a> Reader<'a> {
                 }
             }
         }
+        // YAML may put a value on the line below its key.
+        let is_below_key = matches!(self.open.last(), Some((_, End::KeyIndent(_)))) && !is_item;
+        let first = self.rest().split([' ', '\n', '\r']).next().unwrap_or_default();
+        let is_first_below = self.outline.entries.last().is_some_and(|it| it.value.style == Style::Nested);
+        let has_key =
+            || self.rest().lines().next().is_some_and(|line| line.contains(": ") || line.ends_with(':'));
+        if is_below_key && is_first_below && first.starts_with(|c: char| c.is_alphanumeric()) && !has_key() {
+            self.add(None, self.at, Style::Line);
+        }
         self.first_word = self.at;
     }
 
@@ -189,6 +199,20 @@ impl<'a> Reader<'a> {
             }
             [b'>', ..] if previous == b'<' && !is_spaced => {
                 self.add(Some(name), self.at + 1, Style::Element);
+            }
+            [b',' | b']', ..]
+                if self.is_in_brackets()
+                    && self.outline.scopes[self.scope()].is_in_list
+                    && b" [,".contains(&previous) =>
+            {
+                self.add(None, start, Style::InBrackets);
+            }
+            [b'\r' | b'\n', ..] if is_first && name.starts_with("--") => {
+                // In a YAML list of arguments, the flag's value is the next item.
+                let value = next.trim_start().strip_prefix("- ").filter(|it| !it.starts_with('-'));
+                if let Some(value) = value {
+                    self.value(name, value, Style::Word);
+                }
             }
             [b'{', ..] if is_spaced && is_first => self.value(name, next, Style::Word),
             [first, ..]
@@ -232,6 +256,12 @@ impl<'a> Reader<'a> {
             .strip_prefix("jsonencode(")
             .map(|it| it.trim_start_matches([' ', '\r', '\n', '~', '+', '-']));
         let rest = encoded.unwrap_or(rest);
+        // YAML may give a value an anchor.
+        let anchored = rest
+            .strip_prefix('&')
+            .filter(|_| style == Style::Line)
+            .map(|it| it.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-'));
+        let rest = anchored.filter(|it| it.starts_with(' ')).map_or(rest, skip_blanks);
         self.go_to(rest);
         match rest.as_bytes() {
             [b'{', b'{', ..] => {}

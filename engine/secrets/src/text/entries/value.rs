@@ -2,8 +2,8 @@
 
 use crate::rules::is_word;
 use crate::text::quoted::quoted;
-use crate::text::range_of;
 use crate::text::template::sequence_length;
+use crate::text::{range_of, start_of};
 
 /// No name is longer.
 const LONGEST_NAME: usize = 128;
@@ -42,7 +42,7 @@ impl Written {
 
     /// The value, if it is short enough to be a name.
     pub(super) fn word<'a>(&self, text: &'a str) -> Option<&'a str> {
-        let near = &text[self.start..text.floor_char_boundary(self.start + LONGEST_NAME)];
+        let near = start_of(&text[self.start..], LONGEST_NAME);
         quoted(near).or_else(|| near.split([' ', '\r', '\n', ',', '}']).next())
     }
 
@@ -101,8 +101,11 @@ fn word<'a>(text: &'a str, ends: &[u8]) -> &'a str {
         .get(at)
         .is_some_and(|byte| !byte.is_ascii_whitespace() && *byte != 0x1b && !ends.contains(byte))
     {
-        let is_sequence = bytes[at..].starts_with(b"${");
-        at += if is_sequence { sequence_length(&text[at..]).unwrap_or(bytes.len() - at) } else { 1 };
+        at += match bytes[at..] {
+            [b'$', b'{', ..] => sequence_length(&text[at..]).unwrap_or(bytes.len() - at),
+            [b'\\', b' ', ..] => 2,
+            _ => 1,
+        };
     }
     &text[..at]
 }
