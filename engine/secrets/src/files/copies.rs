@@ -44,7 +44,9 @@ impl Known {
         let findings = || notes.iter().flat_map(|it| &it.findings);
         let copied = findings().filter(|it| it.copies != Copies::None);
         copied.for_each(|it| add(&it.value, &it.cause, it.copies == Copies::Anywhere));
-        let marked = || evidence.marked.iter().filter(|it| !is_exempt(&it.value));
+        let keys: FxHashSet<&EcoString> = evidence.instance_keys.iter().collect();
+        let marked =
+            || evidence.marked.iter().filter(|it| !is_exempt(&it.value) && !keys.contains(&it.value));
         marked().for_each(|it| add(&it.value, &Cause::new(Reason::Planned, &it.owner), false));
 
         let placed: FxHashSet<&str> = findings().map(|it| it.value.as_str()).collect();

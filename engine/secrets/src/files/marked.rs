@@ -13,7 +13,7 @@ pub struct Marked {
     pub(super) value: EcoString,
     /// The name that it stands under.
     pub(super) key: EcoString,
-    /// False for what only repeats a secret, or has the name of one.
+    /// False for what only repeats a secret, lies inside one, or has the name of one.
     pub(super) is_certain: bool,
     /// The address of what holds it.
     pub(super) owner: EcoString,
@@ -27,7 +27,7 @@ impl Marked {
             let mut add = |value: &str, key: &str, is_certain| {
                 all.insert(Self { value: value.into(), key: key.into(), is_certain, owner: owner.clone() });
             };
-            gather(&concealed_by_name(value, context), owner, None, &mut add);
+            gather(&concealed_by_name(value, context), owner, false, &mut add);
         }
         let mut all: Vec<Self> = all.into_iter().filter(|it| !is_trivial(&it.value)).collect();
         all.dedup_by(|a, b| (&a.value, &a.key, a.is_certain) == (&b.value, &b.key, b.is_certain));
@@ -35,18 +35,20 @@ impl Marked {
     }
 }
 
-/// `around` says whether what holds the value is hidden, and whether for certain.
-fn gather(value: &Value, key: &str, around: Option<bool>, add: &mut dyn FnMut(&str, &str, bool)) {
+/// `is_inside` says that what holds the value is hidden as a whole, which says less about each part.
+fn gather(value: &Value, key: &str, is_inside: bool, add: &mut dyn FnMut(&str, &str, bool)) {
     let marks = value.marks();
     // A set takes the mark of any one element, so it does not say which of its parts are secret.
     let is_blurred =
         matches!(value.view(), planscope_value::View::Set([first, ..]) if first.size().is_some());
-    let hidden = marks.is_secret().then_some(marks.is_restricted()).max(around).filter(|_| !is_blurred);
+    let is_hidden = (marks.is_secret() || is_inside) && !is_blurred;
     if let Some(text) = value.as_str().filter(|_| !marks.provisional) {
-        hidden.into_iter().for_each(|is_certain| add(text, key, is_certain));
+        if is_hidden {
+            add(text, key, marks.is_restricted() && !is_inside);
+        }
         text::find(text).into_iter().for_each(|found| add(&text[found.range], key, true));
     }
     for (step, part) in value.children() {
-        gather(part, Step::name(&step).map_or(key, |name| name), hidden, add);
+        gather(part, Step::name(&step).map_or(key, |name| name), is_hidden, add);
     }
 }

@@ -1,4 +1,4 @@
-use super::looks::{has_random_part, is_placeholder, is_reference, is_trivial};
+use super::looks::{has_random_part, is_placeholder, is_reference, is_trivial, is_word};
 use super::names::{Meaning, describes, meaning};
 use crate::stand_in::is_number;
 
@@ -76,7 +76,9 @@ impl Context {
             "value" | "Value" | "ParameterValue" | "text" => {
                 let is_flagged =
                     ["sensitive", "masked", "secret"].into_iter().any(|flag| sibling(flag) == Some("true"));
-                let names = PAIR_NAMES.into_iter().find_map(&sibling).into_iter().chain(sibling("type"));
+                // To CodeBuild, the type `PLAINTEXT` means that the value is no secret.
+                let secret_type = sibling("type").filter(|name| !name.eq_ignore_ascii_case("plaintext"));
+                let names = PAIR_NAMES.into_iter().find_map(&sibling).into_iter().chain(secret_type);
                 let named = names.map(Self::of_name).find(|it| it.is_secret());
                 if is_flagged { Self::Password } else { named.unwrap_or_default() }
             }
@@ -141,6 +143,8 @@ impl Context {
         match self {
             _ if !self.is_secret() || is_trivial(text) => false,
             Self::Sensitive => true,
+            // As in `secrets = "reader"`, it says something about several.
+            Self::Secrets if is_word(text) => false,
             Self::Doubtful if !has_random_part(text) || text.contains([' ', '.']) || is_identifier(text) => {
                 false
             }

@@ -63,6 +63,7 @@ pub(crate) fn is_placeholder(text: &str) -> bool {
         [("${", "}"), ("$${", "}"), ("$(", ")"), ("{{", "}}"), ("<", ">"), ("(", ")"), ("`", "`")];
     enclosures.iter().any(is_enclosed) && !text.contains(":-")
         || text.strip_prefix('$').map(|name| name.trim_start_matches('$')).is_some_and(is_variable)
+        || text.starts_with("@(")
         || matches!(text, "%s" | "%v" | "%q")
         || text.bytes().all(|byte| byte == b'*')
 }

@@ -98,6 +98,7 @@ fn prose_and_names_stay() {
     check(&[
         "Password: the one for the database",
         "Rotate the password: it's old, and the token isn't new",
+        r#"[{"name":"MODE","type":"PLAINTEXT","value":"fast"}] {"secrets":"reader"}"#,
         "arn:aws:secretsmanager:eu-west-1:1:secret:name",
         "password = var.password\ntoken = random_password.a.result\nsecret = file(\"a\")\n",
     ]);
