@@ -136,12 +136,10 @@ test("a mark follows a rename, goes with its file, and returns with Undo", async
   assert.deepEqual(await marks(user), MARKED);
 });
 
-test("a file or a root that is opened in a marked file's place is not marked", async (user) => {
+test("a file that is opened again by itself stays marked, and a root goes by its own rules", async (user) => {
   await open(user, "After", PROJECT);
   await pick(user, "After", loose({ "terraform.tfvars": 'owner = "all"\n' }));
   await told(user, "Overwrote terraform.tfvars");
-  assert.deepEqual(await marks(user), {});
-  await user.click("Undo");
   assert.deepEqual(await marks(user), MARKED);
 
   await open(user, "After", { ...PROJECT, ".gitignore": "" });

@@ -78,7 +78,7 @@ impl Opened {
     fn place_each(self, workspace: &mut Workspace, mut side: Side) -> Placed {
         let (is_alone, roles) = (self.files.len() == 1, self.roles(workspace, side));
         let (mut remarks, mut named, mut shown) = (Vec::new(), Vec::<File>::new(), None);
-        let mut marks = Vec::new();
+        let mut private = Vec::new();
         if let Some((kind, file)) = self.output(side) {
             // Only After can show it.
             side = Side::After;
@@ -102,7 +102,7 @@ impl Opened {
                 file.path = name;
             }
             file.path = unused_path(&named, &file.path);
-            marks.push((file.path.clone(), is_private));
+            private.extend(is_private.then(|| file.path.clone()));
             named.push(file);
         }
         if let Some(first) = named.first() {
@@ -116,7 +116,8 @@ impl Opened {
             let files = workspace.files_mut(side);
             files.retain(|old| !old.is_blank() && !is_replaced(old));
             files.extend(named);
-            marks.into_iter().for_each(|(path, is_private)| mark(workspace, side, &path, is_private));
+            // A file that is opened by itself comes without git's rules, and is most likely the marked one again.
+            workspace.settings.private.files_mut(side).extend(private);
         }
         let shown = shown.unwrap_or(Placed { side, path: String::new(), message: String::new() });
         Placed { message: remarks.join(" "), ..shown }
