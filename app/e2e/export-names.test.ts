@@ -127,9 +127,7 @@ test("in Markdown, nothing of the user's is markup, a mention or a reference", a
   const page = await blankPage(user);
   await page.setContent(await marked.parse(await exported(user, "Markdown"), { gfm: true }));
   assertHolds(await page.locator("li code").allTextContents(), ADDRESSES);
-  assert.deepEqual(await page.locator("a, img, svg, del, b").allTextContents(), [
-    "Open this plan in planscope",
-  ]);
+  assert.deepEqual(await page.locator("a, img, svg, del, b").allTextContents(), []);
   const chart = (await page.locator(".language-mermaid").textContent()) ?? "";
   await page.locator("code").evaluateAll((all) => {
     for (const code of all) code.remove();

@@ -1,6 +1,7 @@
 /** Which opened files and values are marked as private, and how the marks follow them. */
 
 import assert from "node:assert/strict";
+import { inflateRawSync } from "node:zlib";
 import { download, drop, type Files, folder, loose, pick, zip } from "./disk.ts";
 import { planText, resource, state } from "./samples.ts";
 import { pasteOutsideEditor, told } from "./source.ts";
@@ -146,6 +147,22 @@ test("a file that is opened again by itself stays marked, and a root goes by its
   assert.deepEqual(await marks(user), {});
   await user.click("Undo");
   assert.deepEqual(await marks(user), MARKED);
+});
+
+test("a marked file that comes again under another name or on the other side is marked", async (user) => {
+  const local = 'locals { owner = "marmalade" }\n';
+  const files = { ".gitignore": "*.tfvars\nlocal.tf\n", "prod.tfvars": 'owner = "jam"\n', "local.tf": local };
+  await open(user, "After", { ...PROJECT, ...files });
+  await pick(user, "After", loose({ "prod.tfvars": 'owner = "honey"\n' }));
+  await told(user, "so that it is read");
+  await pick(user, "After", loose({ "local (1).tf": local.replace("marmalade", "syrup") }));
+  await told(user, "Opened local (1).tf");
+  await pick(user, "Before", loose({ "terraform.tfvars": 'owner = "treacle"\n' }));
+  await told(user, "in Before");
+  const link = (await user.shareLink()).split("#v1.")[1] ?? "";
+  const held = inflateRawSync(Buffer.from(link, "base64url")).toString();
+  assert.match(held, /main\.tf/);
+  assert.doesNotMatch(held, /marmalade|jam|honey|syrup|treacle/);
 });
 
 test("New clears the marks, and the workspace's zip keeps them", async (user) => {

@@ -200,6 +200,27 @@ variable "n" { default = 1 }
     .waitFor();
 });
 
+test("a value that was set for other files stays out of the link", async (user) => {
+  const settings = {
+    assumptions: { "data.a.b": '"first-one"' },
+    stack: { parameters: { Name: "second-one" } },
+  };
+  const after = [{ path: "main.tf", text: resource("a") }];
+  await user.open(user.url + fragment(JSON.stringify({ version: 1, after, settings })));
+  assert.doesNotMatch(contents(await user.shareLink()), /-one/);
+  assert.match(
+    await user.page.getByRole("region", { name: "Left out" }).innerText(),
+    /data\.a\.b\s*is not read/,
+  );
+});
+
+test("a double click on Share leaves its account open", async (user) => {
+  await user.paste(resource("a"));
+  await user.button("Share").dblclick({ delay: 80 });
+  await user.page.getByText("Copied to the clipboard.").waitFor();
+  await user.page.getByRole("region", { name: "In the link" }).waitFor();
+});
+
 test("a file that does not parse goes in the clear only when the user says so", async (user) => {
   await user.paste('resource "terraform_data" "a" {\n  input = ""first-one"\n}\n');
   assert.doesNotMatch(contents(await user.shareLink()), /first-one/);

@@ -12,7 +12,7 @@ use serde::Deserialize;
 use crate::files::{automatic_name, editor_text, is_configuration, is_variable_file, unused_path};
 use crate::paste::repeat::is_new_version;
 use crate::paste::{Paste, Placed, Target, output};
-use crate::private::mark;
+use crate::private::{keeping_marks, mark};
 pub use rivals::{Rivals, Role};
 
 /// What `app/files/arrival.ts` makes of files, a folder or a zip.
@@ -55,7 +55,7 @@ impl Opened {
         };
         let placed = match self.root.take() {
             Some(root) => root::place(workspace, side, &root, self),
-            None => self.place_each(workspace, side),
+            None => keeping_marks(workspace, |workspace| self.place_each(workspace, side)),
         };
         Placed { message: placed.message + caveat, ..placed }
     }
@@ -116,7 +116,6 @@ impl Opened {
             let files = workspace.files_mut(side);
             files.retain(|old| !old.is_blank() && !is_replaced(old));
             files.extend(named);
-            // A file that is opened by itself comes without git's rules, and is most likely the marked one again.
             workspace.settings.private.files_mut(side).extend(private);
         }
         let shown = shown.unwrap_or(Placed { side, path: String::new(), message: String::new() });

@@ -13,6 +13,7 @@ use planscope_protocol::{File, Side, Workspace, looks_like_template};
 use serde::de::IgnoredAny;
 
 use crate::files::{FIRST_FILE, editor_text, keep_a_file_on_each_side, listed, unused_path};
+use crate::private::keeping_marks;
 use outline::{is_name, top_level_lines};
 use split::split_files;
 
@@ -133,6 +134,10 @@ impl Paste {
     /// Puts the paste into the workspace. Unless it stands alone, it overwrites only a file that it names,
     /// lands on or repeats, or the one of its own kind.
     pub fn place(self, workspace: &mut Workspace, side: Side, target: Target<'_>) -> Placed {
+        keeping_marks(workspace, |workspace| self.put(workspace, side, target))
+    }
+
+    fn put(self, workspace: &mut Workspace, side: Side, target: Target<'_>) -> Placed {
         let target = output::make_way(workspace, &self, target);
         let placed = match self {
             Self::Files(pasted) => place_files(workspace, side, target, pasted),

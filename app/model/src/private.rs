@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use planscope_protocol::{Private, Settings, Side, Workspace};
+use planscope_protocol::{File, Private, Settings, Side, Workspace};
 
 /// For a file that has just been put at `path`. It does not inherit the mark of the one that it replaced.
 pub(crate) fn mark(workspace: &mut Workspace, side: Side, path: &str, is_private: bool) {
@@ -12,6 +12,47 @@ pub(crate) fn mark(workspace: &mut Workspace, side: Side, path: &str, is_private
     } else {
         marks.remove(path);
     }
+}
+
+/// Runs `place`, which puts single files in the workspace, and marks each that is a marked file come again.
+///
+/// A file that is opened or pasted by itself comes without git's rules. So it is known by its name, by its text,
+/// or by taking the place of a marked one.
+pub(crate) fn keeping_marks<T>(workspace: &mut Workspace, place: impl FnOnce(&mut Workspace) -> T) -> T {
+    const SIDES: [Side; 2] = [Side::After, Side::Before];
+    let private = &workspace.settings.private;
+    if SIDES.iter().all(|side| private.files(*side).is_empty()) {
+        return place(workspace);
+    }
+    let old = workspace.clone();
+    let placed = place(workspace);
+    let marked_on = |side| {
+        old.files(side)
+            .iter()
+            .filter(|file| old.settings.private.files(side).contains(&file.path))
+            .collect::<Vec<_>>()
+    };
+    let marked = SIDES.map(marked_on).concat();
+    for side in SIDES {
+        let files = workspace.files(side);
+        let gone: Vec<&File> =
+            marked_on(side).into_iter().filter(|it| files.iter().all(|file| file.path != it.path)).collect();
+        let has_come_again = |file: &&File| {
+            let (stem, ending) = stem_and_ending(file);
+            marked.iter().any(|it| it.text == file.text || stem_and_ending(it) == (stem, ending))
+                || gone.iter().any(|it| stem_and_ending(it).1 == ending)
+        };
+        let arrived = files.iter().filter(|file| !file.is_blank() && !old.files(side).contains(file));
+        let paths: Vec<String> = arrived.filter(has_come_again).map(|file| file.path.clone()).collect();
+        workspace.settings.private.files_mut(side).extend(paths);
+    }
+    placed
+}
+
+/// `prod.tfvars` and `envs/prod.auto.tfvars` have the same.
+fn stem_and_ending(file: &File) -> (&str, &str) {
+    let name = file.path.rsplit('/').next().unwrap_or_default();
+    (name.split('.').next().unwrap_or_default(), name.rsplit('.').next().unwrap_or_default())
 }
 
 pub(crate) fn follow_rename(private: &mut Private, side: Side, old: &str, new: &str) {

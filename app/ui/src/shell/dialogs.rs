@@ -32,7 +32,8 @@ pub(super) fn Dialogs(open: RwSignal<Option<Dialog>>) -> impl IntoView {
             <dialog
                 node_ref=dialog aria-label=title
                 on:close=closed
-                on:click=move |event| if event.target() == event.current_target() { close() }
+                // The second half of a double click on what opened it lands on the backdrop.
+                on:click=move |event| if event.target() == event.current_target() && event.detail() < 2 { close() }
             >
                 <div class="dialog-body">
                     <h2>{title}</h2>

@@ -1,6 +1,6 @@
 //! Decides which files and values go in a link, before any is searched for secrets.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_plan::{FileUse, Plan};
 use planscope_protocol::{Digests, File, Omission, OmissionReason, Prior, Side, Workspace};
@@ -53,6 +53,7 @@ impl Selection {
                 }
             }
         }
+        selection.drop_unread_values(all, plan);
         selection.withhold_values();
         selection.workspace.settings.stack.edited_files.extend(plan.edited_local_files());
         selection
@@ -103,6 +104,29 @@ impl Selection {
         if reason == OmissionReason::Private {
             self.workspace.files_mut(side).push(file.clone());
         }
+    }
+
+    /// Options outlive the files that they were set for.
+    fn drop_unread_values(&mut self, all: &Workspace, plan: &Plan) {
+        let had = self.workspace.contents();
+        let settings = &mut self.workspace.settings;
+        let assumed: BTreeSet<&str> = plan.assumptions.iter().map(|it| it.key.as_str()).collect();
+        settings.assumptions.retain(|key, _| assumed.contains(key.as_str()));
+        settings.before_assumptions.retain(|key, _| assumed.contains(key.as_str()));
+        let is_configuration = plan.stack.is_none() && plan.imported.is_none();
+        settings.variables.retain(|_, _| is_configuration);
+        settings
+            .before_variables
+            .retain(|_, _| is_configuration && matches!(all.prior(), Prior::Configuration(_)));
+        for side in [Side::After, Side::Before] {
+            settings
+                .stack
+                .values_mut(side)
+                .retain(|_, _| plan.stack.is_some() && all.template(side).is_some());
+        }
+        let kept: BTreeSet<String> = self.workspace.contents().into_iter().collect();
+        let dropped = had.into_iter().filter(|name| !kept.contains(name));
+        self.omissions.extend(dropped.map(|name| Omission { name, reason: OmissionReason::Unread }));
     }
 
     fn withhold_values(&mut self) {

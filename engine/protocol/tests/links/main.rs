@@ -124,6 +124,24 @@ fn the_frozen_file_of_an_opened_root_still_opens() {
 }
 
 #[test]
+fn the_frozen_file_with_private_inputs_still_opens() {
+    let link = Link::from_json(include_str!("private.planscope.json")).unwrap();
+    let private = &link.workspace.settings.private;
+    let lists = [
+        &private.files,
+        &private.before_files,
+        &private.variables,
+        &private.before_variables,
+        &private.assumptions,
+    ];
+    assert_eq!(
+        lists.map(|names| Vec::from_iter(names.clone())),
+        ["a.tfvars", "b.tfvars", "c", "d", "data.e.f"].map(|it| [it])
+    );
+    assert_eq!(Link::from_json(&link.to_json()), Ok(link));
+}
+
+#[test]
 fn the_frozen_file_with_withheld_inputs_still_opens() {
     let mut link = Link::from_json(include_str!("withheld.planscope.json")).unwrap();
     let archive = |function: &str, value: &str| ("app.zip".into(), [(function.into(), value.into())].into());
