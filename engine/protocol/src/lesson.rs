@@ -1,6 +1,8 @@
 //! Lessons, as `docs/lessons.md` specifies. Files and links hold them under these names, so a name never
 //! changes: fields may be added, and one that is not known is ignored.
 
+mod named;
+
 use serde::{Deserialize, Serialize};
 
 use crate::{Passes, Play, Reason, ViewState, Workspace};
@@ -34,6 +36,10 @@ pub struct Step {
     pub explanation: String,
     /// Edits that reach the goals.
     pub solution: Vec<Edit>,
+    /// Whether changes to the goals or the files have left `solution` short of the goals. It is kept, as the
+    /// author may change them back.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub solution_fails: bool,
 }
 
 impl Step {
@@ -54,26 +60,14 @@ impl Step {
         }
     }
 
+    pub fn has_solution(&self) -> bool {
+        self.is_fix() && !self.solution.is_empty() && !self.solution_fails
+    }
+
     /// The files with its solution. `None` if it has none, or one that does not fit them.
     pub fn solved(&self, mut files: Workspace) -> Option<Workspace> {
         self.solution.iter().try_for_each(|edit| edit.apply(&mut files))?;
-        (!self.solution.is_empty()).then_some(files)
-    }
-}
-
-impl Lesson {
-    /// The paths of those files that a step opens, or that a solution brings into use by its name or its folder.
-    pub fn files_named(&self, files: &[crate::File]) -> Vec<String> {
-        let is_named = |path: &String| {
-            let folder = path.rsplit_once('/').map(|(folder, _)| format!("/{folder}\""));
-            let names = |edit: &Edit| {
-                edit.file == *path
-                    || edit.replace.contains(path)
-                    || folder.as_ref().is_some_and(|it| edit.replace.contains(it))
-            };
-            self.steps.iter().any(|step| step.file.as_ref() == Some(path) || step.solution.iter().any(names))
-        };
-        files.iter().map(|file| file.path.clone()).filter(is_named).collect()
+        self.has_solution().then_some(files)
     }
 }
 

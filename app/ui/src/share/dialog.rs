@@ -7,31 +7,34 @@ use super::account::{account, caution};
 use super::{contents, shared, url};
 use crate::browser;
 use crate::state::Page;
+use crate::teach::LessonShare;
 
 pub(crate) fn dialog(page: Page) -> AnyView {
-    let lesson = crate::teach::LessonShare::new(page);
-    (move || checked_form(page, lesson.link()), lesson.controls()).into_any()
+    let lesson = LessonShare::new(page);
+    (move || checked_form(page, lesson), lesson.controls()).into_any()
 }
 
-fn checked_form(page: Page, link: Link) -> AnyView {
+fn checked_form(page: Page, lesson: LessonShare) -> AnyView {
+    let link = lesson.link();
     let (checked, asked) = (RwSignal::new(None), link.clone());
     spawn_local(async move {
         checked.try_set(Some(shared(page, &asked).await));
     });
     (move || match checked.get() {
         None => view! { <p class="quiet">"Looking for secrets…"</p> }.into_any(),
-        Some(shared) => untrack(|| form(page, link.clone(), shared)),
+        Some(shared) => untrack(|| form(page, lesson, link.clone(), shared)),
     })
     .into_any()
 }
 
 /// Without `shared`, nothing is offered until the user asks for the files as they are.
-fn form(page: Page, link: Link, shared: Option<Shared>) -> AnyView {
+fn form(page: Page, lesson: LessonShare, link: Link, shared: Option<Shared>) -> AnyView {
     let keeps_all = RwSignal::new(false);
     let account = account(&link.workspace, shared.as_ref(), keeps_all);
     let is_first = StoredValue::new(true);
     let offer = move || {
         let shared = if keeps_all.get() { None } else { Some(shared.clone().filter(|it| !it.is_empty())?) };
+        lesson.note_omissions(&link, shared.as_ref());
         let link = contents(page, link.clone(), shared);
         Some(untrack(|| offer(link, is_first.try_update_value(std::mem::take) == Some(true))))
     };

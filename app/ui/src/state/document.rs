@@ -110,6 +110,9 @@ impl Document {
         }
         self.notices.withdraw_workspace_undo();
         self.origin.set(Origin::Edited);
+        if self.progress.trial.read_untracked().is_writing {
+            self.own_lesson();
+        }
         let mut workspace = self.workspace.write();
         let result = change(&mut workspace);
         drop_stale_marks(&mut workspace);

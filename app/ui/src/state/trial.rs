@@ -21,6 +21,11 @@ impl Document {
         if trial.is_writing { Some(self.workspace.get()) } else { trial.given.clone() }
     }
 
+    /// Makes a shipped lesson the teacher's own, so that its links no longer fetch the shipped files.
+    pub(crate) fn own_lesson(self) {
+        self.lesson.maybe_update(|lesson| lesson.as_mut().is_some_and(|it| it.folder.take().is_some()));
+    }
+
     /// Whether a lesson is open with other files than its own.
     pub(super) fn differs_from_lesson(self) -> bool {
         let is_given = |trial: &Trial| trial.given.as_ref() == Some(&*self.workspace.read());

@@ -78,6 +78,7 @@ fn step_form(course: Course, step: Step) -> AnyView {
                     // A question is about the files that its author sees, unless they say otherwise.
                     (step.predict, step.goals, step.fresh) =
                         (predict.clone(), goals.clone(), predict.is_some());
+                    (step.solution, step.solution_fails) = (Vec::new(), false);
                 });
             }
         })
@@ -159,6 +160,10 @@ fn preview(course: Course) -> AnyView {
         course.grade.get().zip(course.basis()).and_then(|(grade, basis)| warning(grade, basis))
     {
         return view! { <p class="doubt">{icon("warning")}<span>{prose(&warning)}</span></p> }.into_any();
+    }
+    if course.step.read().as_ref().is_some_and(|step| step.solution_fails) {
+        let text = "The step's solution no longer reaches its goals, so learners are not offered it.";
+        return view! { <p class="doubt">{icon("warning")}<span>{text}</span></p> }.into_any();
     }
     let text = match course.step.get().and_then(|step| step.predict) {
         Some(question) => format!("The learner is asked: {} The engine grades the answer.", question.prompt()),

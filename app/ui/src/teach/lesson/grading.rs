@@ -8,7 +8,7 @@ use planscope_page_model::lesson::{Basis, Start, Steps, Trial};
 use planscope_protocol::{Attempt, Grade, Query, Reply, Workspace};
 
 use super::Course;
-use crate::state::{Document, Page, Work};
+use crate::state::{Document, Page, Planner, Work};
 
 pub(super) fn start(course: Course) {
     let Page { document, planner, .. } = course.page;
@@ -22,9 +22,7 @@ pub(super) fn start(course: Course) {
         Some((.., Attempt::Fix(_))) => Some(document.workspace.get()),
         Some(_) => course.start.get().filter(|it| !matches!(it.basis, Basis::Unsolved(_))).map(|it| it.files),
     });
-    // Waiting for the plan keeps typing from piling up requests.
-    let is_planned =
-        Memo::new(move |_| planner.current().is_some() && !matches!(*planner.work.read(), Work::Stopped(_)));
+    let is_planned = is_planned(planner);
     Effect::watch(move || task.track(), move |_, _, _| course.grade.set(None), false);
     Effect::new(move || {
         // Starting again forgets what is solved, and may leave the task and the files as they were.
@@ -37,6 +35,11 @@ pub(super) fn start(course: Course) {
             }
         });
     });
+}
+
+/// Waiting for the plan keeps typing from piling up requests.
+pub(super) fn is_planned(planner: Planner) -> Memo<bool> {
+    Memo::new(move |_| planner.current().is_some() && !matches!(*planner.work.read(), Work::Stopped(_)))
 }
 
 /// A question stays answered. A Fix is solved only for as long as its files reach the goals.

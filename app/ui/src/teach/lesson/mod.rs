@@ -8,6 +8,7 @@ mod question_form;
 mod quiz;
 mod reading;
 mod share;
+mod solutions;
 mod undo;
 
 use std::collections::BTreeSet;
@@ -71,6 +72,7 @@ impl Course {
         provide_context(course);
         Effect::watch(move || document.generation.track(), move |_, _, _| course.opened(), true);
         grading::start(course);
+        solutions::check(page);
         Effect::new(move || course.note_completion());
         Effect::new(move || course.keep_view());
     }

@@ -121,6 +121,7 @@ pub(super) fn field(
 pub(super) fn replace_task(course: Course, report: &str, is_filled: bool, change: impl FnOnce(&mut Step)) {
     let restore = |step: &mut Step, old: &Step| {
         (step.predict, step.goals, step.fresh) = (old.predict.clone(), old.goals.clone(), old.fresh);
+        (step.solution, step.solution_fails) = (old.solution.clone(), old.solution_fails);
     };
     if is_filled { course.drop_from_step(report, change, restore) } else { course.edit_step(change) }
 }

@@ -107,7 +107,7 @@ fn finding(finding: &Finding) -> AnyView {
 
 fn help(course: Course, step: StoredValue<Step>) -> AnyView {
     let (page, shows_hint) = (course.page, RwSignal::new(false));
-    let (has_hint, has_solution) = step.with_value(|step| (!step.hint.is_empty(), !step.solution.is_empty()));
+    let (has_hint, has_solution) = step.with_value(|step| (!step.hint.is_empty(), step.has_solution()));
     let solve = move |_| {
         let index = course.index.get_untracked();
         match untrack(|| page.document.ask_trial(|trial, steps| trial.solution(steps, index))) {

@@ -1,8 +1,12 @@
 //! What the Share dialog needs to know of a lesson.
 
+use std::collections::BTreeSet;
+
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use planscope_look::counted;
 use planscope_protocol::link::Link;
+use planscope_protocol::{OmissionReason, Shared};
 
 use super::grading::{grade, untried_start, warning};
 use crate::parts::{icon, prose, toggle};
@@ -13,13 +17,15 @@ use crate::state::Page;
 pub(crate) struct LessonShare {
     page: Page,
     restarts: RwSignal<bool>,
+    /// The files of After that the link lacks because the plan does not read them.
+    unread: RwSignal<Vec<String>>,
 }
 
 impl LessonShare {
     /// A lesson of someone's own is shared to be taken, so it opens at its start unless they say otherwise.
     pub(crate) fn new(page: Page) -> Self {
         let is_own = page.document.lesson.read_untracked().as_ref().is_some_and(|it| it.folder.is_none());
-        Self { page, restarts: RwSignal::new(is_own) }
+        Self { page, restarts: RwSignal::new(is_own), unread: RwSignal::default() }
     }
 
     /// The document, with the files to share and their secrets still in them. Follows only the choice.
@@ -32,9 +38,18 @@ impl LessonShare {
         }
     }
 
+    /// Notes what is left out of `link`. Without `shared`, nothing is.
+    pub(crate) fn note_omissions(self, link: &Link, shared: Option<&Shared>) {
+        let is_own = link.lesson.as_ref().is_some_and(|lesson| lesson.folder.is_none());
+        let after: BTreeSet<&String> = link.workspace.after.iter().map(|file| &file.path).collect();
+        let omissions = shared.filter(|_| is_own).into_iter().flat_map(|shared| &shared.omissions);
+        let unread = omissions.filter(|it| it.reason == OmissionReason::Unread && after.contains(&it.name));
+        self.unread.set(unread.map(|it| it.name.clone()).collect());
+    }
+
     /// The choice, and what looks mistaken in the lesson. Nothing without a lesson.
     pub(crate) fn controls(self) -> AnyView {
-        let Self { page, restarts } = self;
+        let Self { page, restarts, unread } = self;
         let lesson = untrack(|| page.document.given_files().and(page.document.lesson.get()));
         let Some(lesson) = lesson else { return ().into_any() };
         let warnings = RwSignal::new(Vec::new());
@@ -60,9 +75,25 @@ impl LessonShare {
             <section class="lesson-share" aria-label="The lesson">
                 {toggle("Open the lesson at its start", restarts.into(), move |is_on| restarts.set(is_on))}
                 <p class="quiet">{effect}</p>
-                <div role="status">{move || warnings.read().iter().map(caution).collect_view()}</div>
+                <div role="status">
+                    {move || about_unread(&unread.read()).as_ref().map(caution)}
+                    {move || warnings.read().iter().map(caution).collect_view()}
+                </div>
             </section>
         }
         .into_any()
     }
+}
+
+fn about_unread(paths: &[String]) -> Option<String> {
+    let (first, others) = paths.split_first()?;
+    let others = if others.is_empty() {
+        String::new()
+    } else {
+        format!(" and {}", counted(others.len(), "other file"))
+    };
+    Some(format!(
+        "Learners will not get `{first}`{others}, which the plan does not read. To keep a file, put its path or its \
+         folder between backticks in a step's note or hint."
+    ))
 }

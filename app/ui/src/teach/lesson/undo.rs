@@ -35,7 +35,10 @@ impl Course {
     pub(super) fn write(self) {
         let (document, is_writing) = (self.page.document, self.is_writing.get_untracked());
         let write = || {
-            untrack(|| document.given_files()).into_iter().for_each(|given| document.swap_files(given));
+            match untrack(|| document.given_files()) {
+                Some(given) => document.swap_files(given),
+                None => document.own_lesson(),
+            }
             document.progress.trial.set(Trial { is_writing: true, ..Trial::default() });
             self.solved.write().clear();
             self.enter(self.index.get_untracked());

@@ -1,0 +1,73 @@
+//! The files that a lesson needs although its plan may not read them yet.
+
+use std::collections::BTreeSet;
+
+use super::{Edit, Lesson, Step};
+use crate::{CONFIGURATION_ENDINGS, File};
+
+impl Lesson {
+    /// The paths of those files that a step opens or mentions, or that a solution brings into use by its name or
+    /// its folder. A module comes whole if one of its files is named.
+    pub fn files_named(&self, files: &[File]) -> Vec<String> {
+        let paths: BTreeSet<&str> = files.iter().map(|file| file.path.as_str()).collect();
+        // `main.tf` means the root's file if there is one, and not that of every module.
+        let (whole, partial): (BTreeSet<&str>, BTreeSet<&str>) =
+            self.steps.iter().flat_map(mentions).partition(|name| paths.contains(name));
+        let is_named = |file: &&File| {
+            let is_mentioned =
+                whole.contains(&*file.path) || parts(&file.path).any(|it| partial.contains(&*it));
+            // A note may well speak of a state, which is too telling to share for that alone.
+            (is_mentioned && !file.is_state()) || self.steps.iter().any(|step| uses(step, &file.path))
+        };
+        let named: BTreeSet<&str> = files.iter().filter(is_named).map(|file| file.path.as_str()).collect();
+        let modules: BTreeSet<&str> = named.iter().copied().filter_map(module_of).collect();
+        let is_kept =
+            |path: &&str| named.contains(path) || module_of(path).is_some_and(|it| modules.contains(it));
+        paths.iter().copied().filter(is_kept).map(String::from).collect()
+    }
+}
+
+fn uses(step: &Step, path: &str) -> bool {
+    let folder = path.rsplit_once('/').map(|(folder, _)| format!("/{folder}\""));
+    let names = |edit: &Edit| {
+        edit.file == path
+            || edit.replace.contains(path)
+            || folder.as_ref().is_some_and(|it| edit.replace.contains(it))
+    };
+    step.file.as_deref() == Some(path) || step.solution.iter().any(names)
+}
+
+/// What may name a file or a folder in a step's note, hint and goals. A plain word counts only between backticks,
+/// or every note about "secrets" would share a folder of that name.
+fn mentions(step: &Step) -> impl Iterator<Item = &str> {
+    let subjects = step.goals.iter().flat_map(|goal| &goal.about);
+    let texts = [&step.text, &step.hint].into_iter().chain(subjects);
+    let names = texts.flat_map(|text| {
+        let words = text.split(|it: char| !it.is_alphanumeric() && !"._-/".contains(it));
+        let words = words.map(|word| word.trim_end_matches('.')).filter(|word| word.contains(['.', '/']));
+        let modules = words.clone().flat_map(|word| {
+            let pairs = word.split('.').zip(word.split('.').skip(1));
+            pairs.filter_map(|(kind, name)| (kind == "module").then_some(name))
+        });
+        words.chain(modules).chain(text.split('`').skip(1).step_by(2))
+    });
+    names
+        .map(|name| name.trim_start_matches("./").trim_matches('/'))
+        .filter(|name| !matches!(*name, "" | ".."))
+}
+
+/// Each run of a path's components: `a`, `a/b` and `b` for `a/b`.
+fn parts(path: &str) -> impl Iterator<Item = String> {
+    /// Longer runs are not looked for, so that the cost stays in step with the path's length.
+    const LONGEST: usize = 8;
+    let components: Vec<&str> = path.split('/').collect();
+    let runs: Vec<String> =
+        (1..=LONGEST).flat_map(|length| components.windows(length)).map(|run| run.join("/")).collect();
+    runs.into_iter()
+}
+
+/// The folder of a configuration file outside the root module.
+fn module_of(path: &str) -> Option<&str> {
+    let (folder, name) = path.rsplit_once('/')?;
+    CONFIGURATION_ENDINGS.iter().any(|ending| name.ends_with(ending)).then_some(folder)
+}
