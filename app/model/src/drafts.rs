@@ -6,11 +6,11 @@
 
 mod loss;
 
-use planscope_protocol::Workspace;
 use planscope_protocol::link::{Link, LinkError};
 use serde::{Deserialize, Serialize};
 
-use crate::lesson::{Edited, Trial};
+use crate::lesson::Trial;
+use crate::stored_trial::StoredTrial;
 
 const PREFIX: &str = "planscope.draft.";
 /// How many earlier versions a draft keeps.
@@ -39,28 +39,22 @@ pub struct Version {
     pub title: String,
     /// The JSON of a link.
     link: String,
-    /// The same for the files as a lesson gave them.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    original: Option<String>,
-    /// The rest of a lesson's [`Trial`]. Drafts of earlier releases lack it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    trial: Option<StoredTrial>,
+    #[serde(flatten)]
+    trial: StoredTrial,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-struct StoredTrial {
-    writing: bool,
-    /// A step, its files as the JSON of a link, and [`Edited::is_ahead`].
-    edits: Vec<(usize, String, bool)>,
+/// What a version holds.
+struct Contents {
+    link: Link,
+    trial: StoredTrial,
 }
 
-fn files_to_json(files: &Workspace) -> String {
-    Link { workspace: files.clone(), ..Link::default() }.to_json()
-}
-
-fn files_from_json(json: &str) -> Option<Workspace> {
-    Link::from_json(json).ok().map(|link| link.workspace)
+impl Contents {
+    /// Whether they differ at most in the view and the position.
+    fn is_same_work(&self, other: &Self) -> bool {
+        let (ours, theirs) = (&self.link, &other.link);
+        ours.workspace == theirs.workspace && ours.lesson == theirs.lesson && self.trial == other.trial
+    }
 }
 
 impl Version {
@@ -74,19 +68,17 @@ impl Version {
 
     /// The files of the lesson in `link`, which is this version's.
     pub fn trial(&self, link: &Link) -> Trial {
-        let given = self.original.as_deref().and_then(files_from_json);
-        let Some(StoredTrial { writing, edits }) = &self.trial else {
+        self.trial.read().unwrap_or_else(|| {
             // While a lesson was being written, earlier releases left older files in `original`.
             let is_own = link.lesson.as_ref().is_some_and(|lesson| lesson.folder.is_none());
             let is_tried = link.position.as_ref().is_some_and(|position| !position.solved.is_empty());
-            return Trial::of(
-                given.filter(|_| is_tried || !is_own).unwrap_or_else(|| link.workspace.clone()),
-            );
-        };
-        let edit = |(step, json, is_ahead): &(usize, String, bool)| {
-            Some((*step, Edited { files: files_from_json(json)?, is_ahead: *is_ahead }))
-        };
-        Trial { given, edits: edits.iter().filter_map(edit).collect(), is_writing: *writing }
+            let given = self.trial.given().filter(|_| is_tried || !is_own);
+            Trial::of(given.unwrap_or_else(|| link.workspace.clone()))
+        })
+    }
+
+    fn contents(self) -> Option<Contents> {
+        Some(Contents { link: self.link().ok()?, trial: self.trial })
     }
 }
 
@@ -128,14 +120,16 @@ pub struct OwnVersion<Text> {
     /// When this tab started it, if it did.
     started: Option<f64>,
     /// What the tab last read or wrote.
-    link: Link,
+    contents: Contents,
     /// The stored text, if the tab wrote it. Comparing it is quicker than parsing.
     json: Option<Text>,
 }
 
 impl<Text> OwnVersion<Text> {
-    pub fn opened(key: &str, link: Link) -> Self {
-        Self { key: key.to_owned(), started: None, link, json: None }
+    /// `link` is the version's.
+    pub fn opened(version: &Version, link: Link) -> Self {
+        let contents = Contents { link, trial: version.trial.clone() };
+        Self { key: version.key.clone(), started: None, contents, json: None }
     }
 
     pub fn key(&self) -> &str {
@@ -145,7 +139,7 @@ impl<Text> OwnVersion<Text> {
 
 /// A version that is ready to be stored. For a large workspace, each of the two steps is work enough for a frame.
 pub struct Encoded<Text> {
-    link: Link,
+    contents: Contents,
     json: Text,
     size: usize,
     now: f64,
@@ -158,17 +152,11 @@ impl<Text: From<String>> Encoded<Text> {
             saved: now,
             title: title(&link),
             link: link.to_json(),
-            original: trial.and_then(|trial| trial.given.as_ref()).map(files_to_json),
-            trial: trial.map(|trial| StoredTrial {
-                writing: trial.is_writing,
-                edits: (trial.edits.iter())
-                    .map(|(&step, it)| (step, files_to_json(&it.files), it.is_ahead))
-                    .collect(),
-            }),
+            trial: trial.map(StoredTrial::new).unwrap_or_default(),
         };
         // Serializing strings and a number cannot fail.
         let json = serde_json::to_string(&version).unwrap_or_default();
-        Self { link, size: json.len(), json: json.into(), now }
+        Self { contents: Contents { link, trial: version.trial }, size: json.len(), json: json.into(), now }
     }
 }
 
@@ -176,19 +164,19 @@ impl<Text: From<String>> Encoded<Text> {
 pub fn save<S: Store>(
     store: &S,
     own: Option<&OwnVersion<S::Text>>,
-    Encoded { link, json, size, now }: Encoded<S::Text>,
+    Encoded { contents, json, size, now }: Encoded<S::Text>,
 ) -> Option<OwnVersion<S::Text>> {
     let keys = Keys::of(store);
-    let same_work = |a: &Link, b: &Link| a.workspace == b.workspace && a.lesson == b.lesson;
     // Its tab may have gone on with it, or the user may have deleted it.
     let own = own.filter(|own| {
-        let holds_ours = || Some(same_work(&Version::read(store, &own.key)?.link().ok()?, &own.link));
+        let holds_ours = || Some(Version::read(store, &own.key)?.contents()?.is_same_work(&own.contents));
         (own.json.is_some() && store.get(&own.key) == own.json) || holds_ours() == Some(true)
     });
     let goes_on = |own: &&OwnVersion<_>| {
         let is_recent = own.started.is_some_and(|started| now - started < VERSION_MS);
-        let is_small = !loss::is_notable(&own.link.workspace, &link.workspace);
-        same_work(&own.link, &link) || (is_recent && is_small && keys.successors(&own.key) == 0)
+        let is_small = !loss::is_notable(&own.contents.link.workspace, &contents.link.workspace)
+            && !contents.trial.drops_edits_of(&own.contents.trial);
+        own.contents.is_same_work(&contents) || (is_recent && is_small && keys.successors(&own.key) == 0)
     };
     let (key, started) = match own.filter(goes_on) {
         Some(own) => (own.key.clone(), own.started),
@@ -198,7 +186,7 @@ pub fn save<S: Store>(
         set_in_place_of_history(store, &keys, own.map(OwnVersion::key), &key, &json, size)?;
     }
     shorten_history(store, &key, now);
-    Some(OwnVersion { key, started, link, json: Some(json) })
+    Some(OwnVersion { key, started, contents, json: Some(json) })
 }
 
 /// Drops a draft's oldest versions. One that other work replaced becomes a draft of its own instead.

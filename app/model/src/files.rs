@@ -1,5 +1,7 @@
 //! The files of one side, as the tabs show them.
 
+use std::collections::BTreeMap;
+
 use planscope_protocol::{CONFIGURATION_ENDINGS, File, Side, Workspace};
 
 use crate::private::follow_rename;
@@ -46,6 +48,17 @@ pub fn prepare(workspace: &mut Workspace) {
         }
     }
     keep_a_file_on_each_side(workspace);
+}
+
+/// Whether two workspaces differ at most in what a zip does not keep: the order of files, and blank ones.
+pub fn is_same_in_zip(one: &Workspace, other: &Workspace) -> bool {
+    fn texts(files: &[File]) -> BTreeMap<&str, &str> {
+        files.iter().filter(|file| !file.is_blank()).map(|file| (&*file.path, &*file.text)).collect()
+    }
+    one.settings == other.settings
+        && [Side::After, Side::Before]
+            .into_iter()
+            .all(|side| texts(one.files(side)) == texts(other.files(side)))
 }
 
 pub fn keep_a_file_on_each_side(workspace: &mut Workspace) {

@@ -15,6 +15,7 @@ pub mod private;
 pub mod problems;
 mod scene;
 mod sight;
+pub mod stored_trial;
 pub mod timeline;
 mod viewport;
 

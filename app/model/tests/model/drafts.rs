@@ -168,7 +168,7 @@ fn two_tabs_on_one_draft_lose_nothing_whichever_types_first() {
     for first_goes_on_first in [true, false] {
         let store = Memory::new(usize::MAX);
         let first = store.write(None, "a", 0.0).unwrap();
-        let second = OwnVersion::opened(first.key(), link("a"));
+        let second = OwnVersion::opened(&Version::read(&store, first.key()).unwrap(), link("a"));
         let mut turns = [(first, "a1"), (second, "a2")];
         if !first_goes_on_first {
             turns.reverse();

@@ -84,7 +84,7 @@ pub(crate) fn open(page: Page, version: &Version) {
     if link.lesson.is_some() {
         page.document.progress.trial.set(version.trial(&link));
     }
-    page.drafts.adopt(Some(OwnVersion::opened(&version.key, link)));
+    page.drafts.adopt(Some(OwnVersion::opened(version, link)));
 }
 
 /// Deletes the draft whose newest version this is, with an Undo.
@@ -119,12 +119,21 @@ pub(crate) fn start_another(page: Page) {
 /// Takes back the start of another draft: deletes that one, and opens the one at `key`. Does neither, and returns
 /// `false`, unless the one at `key` still holds `workspace` and no lesson has been written since.
 pub(super) fn return_to(page: Page, key: &str, workspace: &Workspace) -> bool {
-    let Page { document, drafts, .. } = page;
+    let document = page.document;
     let lesson = document.lesson.get_untracked();
     let loses_nothing = |version: &Version| {
         version.link().is_ok_and(|it| it.workspace == *workspace && (lesson.is_none() || it.lesson == lesson))
     };
     let Some(version) = Version::read(&Local, key).filter(loses_nothing) else { return false };
+    discard_started(page);
+    open(page, &version);
+    document.origin.set(Origin::Edited);
+    true
+}
+
+/// Deletes the draft that an undone change started. Something else must be opened next.
+pub(super) fn discard_started(page: Page) {
+    let Page { document, drafts, .. } = page;
     flush(page);
     if let Some(started) = drafts.own_key() {
         drafts::delete(&Local, &started);
@@ -133,9 +142,6 @@ pub(super) fn return_to(page: Page, key: &str, workspace: &Workspace) -> bool {
     // Otherwise opening would say that the deleted draft is kept, or could not be.
     drafts.leave();
     document.origin.set(Origin::Opened);
-    open(page, &version);
-    document.origin.set(Origin::Edited);
-    true
 }
 
 /// Opens what this tab was working on, or else the newest draft, if there is one.

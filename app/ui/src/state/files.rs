@@ -5,6 +5,7 @@ use std::rc::Rc;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_page_model::open::{Opened, Rivals, Role};
+use planscope_page_model::stored_trial::json_with_trial;
 use planscope_protocol::link::is_workspace_file;
 use planscope_protocol::{Side, looks_like_template};
 use wasm_bindgen::prelude::*;
@@ -61,7 +62,8 @@ pub(crate) fn dropped(page: Page, side: Side, data: &web_sys::DataTransfer) {
 }
 
 pub(crate) fn download(page: Page) {
-    then(page, save_zip("planscope.zip", &untrack(|| page.document.link()).to_json()), drop);
+    let json = untrack(|| json_with_trial(&page.document.link(), &page.document.progress.trial.read()));
+    then(page, save_zip("planscope.zip", &json), drop);
 }
 
 fn template_test() -> JsValue {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_page_model::example::Example;
+use planscope_page_model::files::is_same_in_zip;
 use planscope_page_model::lesson::Trial;
 use planscope_protocol::link::{Link, Position};
 use planscope_protocol::{Lesson, ViewState, Workspace};
@@ -97,15 +98,60 @@ pub(super) fn fetch_original(page: Page, folder: String) {
     });
 }
 
+/// Goes on with the trial that came in a zip. The files on show are the zip's, which may have been edited since.
+pub(super) fn resume_trial(page: Page, trial: Trial) {
+    let (document, step) = (page.document, page.document.progress.step.get_untracked());
+    document.progress.trial.set(trial);
+    let kept = untrack(|| document.ask_trial(|trial, steps| trial.files(steps, step)));
+    if let Some(kept) = kept.filter(|kept| is_same_in_zip(kept, &document.workspace.read_untracked())) {
+        document.swap_files(kept);
+    }
+}
+
+/// All of a lesson that other work is about to replace. One whose files are as they came has no draft to return to.
+#[derive(Clone)]
+pub(crate) struct LeftLesson {
+    link: Link,
+    trial: Trial,
+    origin: Origin,
+    fragment: String,
+}
+
+impl LeftLesson {
+    /// `None` if no lesson is open.
+    pub(super) fn of(page: Page) -> Option<Self> {
+        let document = page.document;
+        untrack(|| {
+            document.lesson.with(Option::is_some).then(|| Self {
+                link: document.link(),
+                trial: document.progress.trial.get(),
+                origin: document.origin.get(),
+                fragment: browser::fragment(),
+            })
+        })
+    }
+
+    pub(super) fn reopen(self, page: Page) {
+        page.open_link(self.link.clone());
+        page.document.origin.set(self.origin);
+        browser::set_fragment(&self.fragment);
+        self.catch_up(page);
+    }
+
+    /// Brings the lesson, which is open again, to where it was left. Its draft may be older.
+    pub(super) fn catch_up(self, page: Page) {
+        let document = page.document;
+        document.lesson.set(self.link.lesson);
+        document.view.set(self.link.view);
+        document.progress.set(self.link.position);
+        document.progress.trial.set(self.trial);
+    }
+}
+
 /// Warns that the open lesson is being replaced unsaved, with an Undo that reopens it whole.
 pub(super) fn warn_of_loss(page: Page, text: &str) {
-    let document = page.document;
-    let (link, trial) = untrack(|| (document.link(), document.progress.trial.get()));
-    let restore = Arc::new(move || {
-        page.open_link(link.clone());
-        document.progress.trial.set(trial.clone());
-        document.origin.set(Origin::Edited);
-    });
+    let Some(left) = LeftLesson::of(page) else { return };
+    let restore = Arc::new(move || left.clone().reopen(page));
     let undo = Some(Undo::Action { restore, earlier: None });
     page.notices.show(Notice { text: text.to_owned(), is_warning: true, undo });
 }

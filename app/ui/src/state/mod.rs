@@ -119,9 +119,18 @@ impl Page {
         let Some(undo) = self.notices.current.get_untracked().and_then(|notice| notice.undo) else { return };
         self.notices.dismiss();
         match undo {
-            Undo::Workspace { previous, draft } => {
-                if !draft.is_some_and(|key| drafts::return_to(self, &key, &previous)) {
-                    self.document.edit(|workspace| *workspace = *previous);
+            Undo::Workspace { previous, draft, lesson } => {
+                match (draft.is_some_and(|key| drafts::return_to(self, &key, &previous)), lesson) {
+                    (true, None) => {}
+                    (true, Some(lesson)) => lesson.catch_up(self),
+                    (false, None) => self.document.edit(|workspace| *workspace = *previous),
+                    (false, Some(lesson)) => {
+                        // A lesson that has been written since stays among the drafts.
+                        if self.document.lesson.read_untracked().is_none() {
+                            drafts::discard_started(self);
+                        }
+                        lesson.reopen(self);
+                    }
                 }
             }
             Undo::Action { restore, earlier } => {

@@ -4,6 +4,8 @@ use std::time::Duration;
 use leptos::prelude::*;
 use planscope_protocol::Workspace;
 
+use super::lessons::LeftLesson;
+
 const LINGER: Duration = Duration::from_secs(9);
 /// A long notice stays for as long as it takes to read.
 const PER_CHARACTER: Duration = Duration::from_millis(70);
@@ -33,6 +35,8 @@ pub(crate) enum Undo {
         previous: Box<Workspace>,
         /// The key of the draft that holds it, if the edit started another.
         draft: Option<String>,
+        /// The lesson that the edit closed.
+        lesson: Option<Box<LeftLesson>>,
     },
     /// Puts back only what was removed, so it outlasts edits.
     Action {
@@ -43,18 +47,14 @@ pub(crate) enum Undo {
 }
 
 impl Undo {
-    pub(super) fn workspace(previous: Workspace, draft: Option<String>) -> Self {
-        Self::Workspace { previous: Box::new(previous), draft }
+    fn workspace(previous: Workspace) -> Self {
+        Self::Workspace { previous: Box::new(previous), draft: None, lesson: None }
     }
 }
 
 impl Notices {
     pub(crate) fn tell(self, text: impl Into<String>, undo: Option<Workspace>) {
-        self.show(Notice {
-            text: text.into(),
-            is_warning: false,
-            undo: undo.map(|previous| Undo::workspace(previous, None)),
-        });
+        self.show(Notice { text: text.into(), is_warning: false, undo: undo.map(Undo::workspace) });
     }
 
     /// Offers to undo the removal of something other than files and settings. `restore` may run after later
@@ -71,7 +71,7 @@ impl Notices {
     }
 
     pub(crate) fn warn_with_undo(self, text: impl Into<String>, undo: Workspace) {
-        self.show(Notice { text: text.into(), is_warning: true, undo: Some(Undo::workspace(undo, None)) });
+        self.show(Notice { text: text.into(), is_warning: true, undo: Some(Undo::workspace(undo)) });
     }
 
     pub(super) fn show(self, notice: Notice) {

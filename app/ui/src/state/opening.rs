@@ -6,7 +6,9 @@ use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_look::counted;
+use planscope_page_model::lesson::Trial;
 use planscope_page_model::paste::{Paste, Target};
+use planscope_page_model::stored_trial::trial_in;
 use planscope_protocol::link::{Link, LinkError, is_workspace_file};
 use planscope_protocol::{Fingerprint, ViewState, Workspace};
 
@@ -56,7 +58,7 @@ fn follow_address(page: Page) -> Option<LinkError> {
     let (fragment, noted) = (browser::fragment(), lessons::noted_position());
     match Link::from_fragment(&fragment) {
         Ok(link) => {
-            page.receive(link);
+            page.receive(link, None);
             lessons::return_to(page, noted);
             browser::set_fragment(&fragment);
             None
@@ -135,8 +137,8 @@ impl Page {
         lessons::arrive(self, link.lesson, link.position);
     }
 
-    /// Opens what someone shared.
-    fn receive(self, mut link: Link) {
+    /// Opens what someone shared. Only a zip has the `trial` of its lesson.
+    fn receive(self, mut link: Link, trial: Option<Trial>) {
         let (fingerprint, left_out) = (link.fingerprint.take(), link.left_out);
         let folder = link.lesson.as_ref().and_then(|lesson| lesson.folder.clone());
         self.notices.dismiss();
@@ -148,20 +150,25 @@ impl Page {
         if let Some(omissions) = omissions.filter(|_| !has_warning) {
             self.notices.tell(omissions, None);
         }
-        if let Some(folder) = folder {
+        if let Some(trial) = trial {
+            lessons::resume_trial(self, trial);
+        } else if let Some(folder) = folder {
             lessons::fetch_original(self, folder);
         }
     }
 
     /// What has no address for a reload to follow is a draft at once.
-    fn receive_to_keep(self, link: Link) {
-        self.receive(link);
+    fn receive_to_keep(self, link: Link, trial: Option<Trial>) {
+        self.receive(link, trial);
         self.document.origin.set(Origin::Edited);
     }
 
     pub(super) fn open_workspace_file(self, text: &str) {
         match Link::from_json(text) {
-            Ok(link) => self.receive_to_keep(link),
+            Ok(link) => {
+                let trial = link.lesson.as_ref().and_then(|_| trial_in(text));
+                self.receive_to_keep(link, trial);
+            }
             Err(LinkError::Newer(version)) => self.notices.warn(format!(
                 "This workspace file was made by a newer planscope (format {version}). Open it in a newer version."
             )),
@@ -175,7 +182,7 @@ impl Page {
         match text.split_once('#').filter(|_| is_address).map(|(_, fragment)| Link::from_fragment(fragment)) {
             _ if is_workspace_file(text) => self.open_workspace_file(text),
             None | Some(Err(LinkError::NotALink)) => return false,
-            Some(Ok(link)) => self.receive_to_keep(link),
+            Some(Ok(link)) => self.receive_to_keep(link, None),
             Some(Err(error)) => self.notices.warn(error.to_string()),
         }
         true

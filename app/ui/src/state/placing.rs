@@ -6,6 +6,7 @@ use planscope_page_model::losses::with_losses;
 use planscope_page_model::paste::Placed;
 use planscope_protocol::{ViewState, Workspace};
 
+use super::lessons::LeftLesson;
 use super::notice::{Notice, Undo};
 use super::{Origin, Page, drafts};
 
@@ -32,6 +33,7 @@ impl Page {
         let placed = place(&mut next);
         drafts::flush(self);
         let left_draft = self.drafts.own_key().filter(|_| start != Start::Here);
+        let lesson = matches!(start, Start::Alone | Start::Empty).then(|| LeftLesson::of(self)).flatten();
         let report = match start {
             Start::Empty => placed.message,
             Start::Alone if !self.drafts.is_failing.get_untracked() => {
@@ -59,7 +61,11 @@ impl Page {
         self.notices.show(Notice {
             text: format!("{report} {problems}").trim_end().to_owned(),
             is_warning: !problems.is_empty(),
-            undo: Some(Undo::workspace(previous, left_draft)),
+            undo: Some(Undo::Workspace {
+                previous: Box::new(previous),
+                draft: left_draft,
+                lesson: lesson.map(Box::new),
+            }),
         });
     }
 

@@ -1,0 +1,97 @@
+//! A lesson's [`Trial`] as drafts and workspace zips hold it, beside the link that has the files on show.
+
+use planscope_protocol::Workspace;
+use planscope_protocol::link::Link;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::files::prepare;
+use crate::lesson::{Edited, Trial};
+
+/// Browsers and files hold these for ever, so fields may only be added.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct StoredTrial {
+    /// The files as the lesson gave them, as the JSON of a link.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    original: Option<String>,
+    /// Drafts of earlier releases lack it.
+    #[serde(default, rename = "trial", skip_serializing_if = "Option::is_none")]
+    work: Option<Work>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+struct Work {
+    writing: bool,
+    /// A step, its files as the JSON of a link, and [`Edited::is_ahead`].
+    edits: Vec<(usize, String, bool)>,
+}
+
+impl StoredTrial {
+    pub(crate) fn new(trial: &Trial) -> Self {
+        let edits = trial.edits.iter().map(|(&step, it)| (step, files_to_json(&it.files), it.is_ahead));
+        Self {
+            original: trial.given.as_ref().map(files_to_json),
+            work: Some(Work { writing: trial.is_writing, edits: edits.collect() }),
+        }
+    }
+
+    pub(crate) fn given(&self) -> Option<Workspace> {
+        self.original.as_deref().and_then(files_from_json)
+    }
+
+    /// `None` for what an earlier release stored.
+    pub(crate) fn read(&self) -> Option<Trial> {
+        let Work { writing, edits } = self.work.as_ref()?;
+        let edit = |(step, json, is_ahead): &(usize, String, bool)| {
+            Some((*step, Edited { files: files_from_json(json)?, is_ahead: *is_ahead }))
+        };
+        Some(Trial {
+            given: self.given(),
+            edits: edits.iter().filter_map(edit).collect(),
+            is_writing: *writing,
+        })
+    }
+
+    /// Whether a step that has edits in `earlier` has none here.
+    pub(crate) fn drops_edits_of(&self, earlier: &Self) -> bool {
+        earlier.edited_steps().any(|step| self.edited_steps().all(|kept| kept != step))
+    }
+
+    fn edited_steps(&self) -> impl Iterator<Item = usize> {
+        self.work.iter().flat_map(|work| &work.edits).map(|edit| edit.0)
+    }
+}
+
+/// The JSON of a link, with the lesson's own files and each step's edits if a lesson is being taken.
+pub fn json_with_trial(link: &Link, trial: &Trial) -> String {
+    #[derive(Serialize)]
+    struct Both {
+        #[serde(flatten)]
+        link: Map<String, Value>,
+        #[serde(flatten)]
+        trial: StoredTrial,
+    }
+    let json = link.to_json();
+    if link.lesson.is_none() || trial.given.is_none() {
+        return json;
+    }
+    let both = serde_json::from_str(&json).map(|link| Both { link, trial: StoredTrial::new(trial) });
+    both.and_then(|both| serde_json::to_string(&both)).unwrap_or(json)
+}
+
+/// What [`json_with_trial`] added, if anything.
+pub fn trial_in(json: &str) -> Option<Trial> {
+    let mut trial = serde_json::from_str::<StoredTrial>(json).ok()?.read()?;
+    prepare(trial.given.as_mut()?);
+    trial.edits.values_mut().for_each(|edited| prepare(&mut edited.files));
+    Some(trial)
+}
+
+fn files_to_json(files: &Workspace) -> String {
+    Link { workspace: files.clone(), ..Link::default() }.to_json()
+}
+
+fn files_from_json(json: &str) -> Option<Workspace> {
+    Link::from_json(json).ok().map(|link| link.workspace)
+}
