@@ -20,7 +20,6 @@ pub(crate) struct Context<'a> {
     pub(crate) sources: Sources,
     pub(crate) diagnostics: Vec<Diagnostic>,
     pub(crate) assumptions: Vec<Assumption>,
-    pub(crate) secrets: Vec<Span>,
     pub(crate) has_syntax_errors: bool,
     /// Templates that a macro rewrites before AWS reads them, so that no fault in them is certain.
     pub(crate) rewritten: Vec<FileId>,
@@ -41,7 +40,6 @@ impl<'a> Context<'a> {
             sources: Sources::default(),
             diagnostics: Vec::new(),
             assumptions: Vec::new(),
-            secrets: Vec::new(),
             has_syntax_errors: false,
             rewritten: Vec::new(),
             unfinished: Vec::new(),

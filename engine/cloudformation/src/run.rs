@@ -40,15 +40,8 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
     if inputs.options.strict {
         refuse_assumptions(&mut context);
     }
-    let Context { sources, diagnostics, assumptions, secrets, has_syntax_errors, .. } = context;
-    let mut plan = Plan {
-        sources,
-        diagnostics,
-        assumptions,
-        has_syntax_errors,
-        stack: Some(plan::Stack { secrets, ..stack }),
-        ..plan
-    };
+    let Context { sources, diagnostics, assumptions, has_syntax_errors, .. } = context;
+    let mut plan = Plan { sources, diagnostics, assumptions, has_syntax_errors, stack: Some(stack), ..plan };
     plan.drop_repeats_in_before();
     plan
 }

@@ -34,8 +34,7 @@ impl Excerpts {
         }
         let SourceSurvey { survey, positions } = plan.survey_sources(&[]);
         let excerpt = |file: FileId| {
-            let no_echo = plan.stack.iter().flat_map(|stack| &stack.secrets).filter(|span| span.file == file);
-            let text = survey.starred(*positions.get(&file)?, no_echo.map(|span| span.range()));
+            let text = survey.starred(*positions.get(&file)?);
             Some((file, Excerpt { text, blocks: blocks(file, plan.sources.get(file)?) }))
         };
         let mut excerpts = Self { files: cited.into_iter().filter_map(excerpt).collect(), ..Self::default() };

@@ -36,8 +36,6 @@ pub struct Stack {
     /// Why something differs between the templates, by its address. What a resource gets from other
     /// resources is in its entry's details instead.
     pub causes: BTreeMap<EcoString, Vec<StackCause>>,
-    /// The source text that holds, or may hold, the value of a `NoEcho` parameter.
-    pub secrets: Vec<Span>,
 }
 
 #[derive(Debug, Clone)]

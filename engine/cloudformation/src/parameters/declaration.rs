@@ -3,11 +3,11 @@
 use ecow::{EcoString, eco_format};
 use planscope_secrets::has_stand_in;
 use planscope_syntax::json::{Node, Text};
-use planscope_syntax::{Diagnostic, FileId, Span};
+use planscope_syntax::{Diagnostic, Span};
 
 use super::pattern::Pattern;
 use crate::context::Context;
-use crate::template::document::{check_keys, check_name, items, member, members, scalar, text};
+use crate::template::document::{check_keys, check_name, items, member, scalar, text};
 
 const KEYS: [&str; 11] = [
     "Type",
@@ -171,26 +171,4 @@ impl Declaration {
 
 fn is_no_echo(body: &Node) -> bool {
     member(body, "NoEcho").and_then(scalar).is_some_and(|flag| flag.eq_ignore_ascii_case("true"))
-}
-
-/// Keeps the defaults of `NoEcho` parameters out of excerpts. With no tree, any default may be one.
-pub(crate) fn hide_defaults(source: &str, file: FileId, root: Option<&Node>, context: &mut Context<'_>) {
-    match root.and_then(|root| member(member(root, "TemplateBody").unwrap_or(root), "Parameters")) {
-        Some(section) => {
-            let secret = members(section).iter().filter(|(_, body)| is_no_echo(body));
-            let values =
-                secret.flat_map(|(_, body)| ["Default", "AllowedValues"].map(|key| member(body, key)));
-            context.secrets.extend(values.flatten().map(|node| node.span));
-        }
-        None if source.contains("NoEcho") => {
-            let mut end = 0;
-            for (offset, key) in source.match_indices("Default") {
-                if offset >= end {
-                    end = source[offset..].find('\n').map_or(source.len(), |length| offset + length);
-                    context.secrets.push(Span::new(file, offset + key.len(), end));
-                }
-            }
-        }
-        None => {}
-    }
 }

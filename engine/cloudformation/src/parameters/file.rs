@@ -54,18 +54,11 @@ impl GivenValues {
                 Diagnostic::warning("Empty parameter file", detail).at(Span::new(file, 0, 0)),
             );
         }
-        let is_clean = root.is_some_and(|root| given.read_entries(&root, context));
+        root.iter().for_each(|root| given.read_entries(root, context));
         for declaration in declared.iter().filter(|it| it.no_echo) {
             if let Some(entry) = given.in_file.get_mut(&declaration.name.value) {
                 entry.value.take_if(|value| value == MASK);
             }
-        }
-        let is_open = |name: &EcoString| declared.iter().any(|it| it.name.value == *name && !it.no_echo);
-        if is_clean {
-            let hidden = given.in_file.iter().filter(|(name, _)| !is_open(name));
-            context.secrets.extend(hidden.filter_map(|(_, given)| given.span));
-        } else if declared.iter().any(|it| it.no_echo) {
-            context.secrets.push(Span::new(file, 0, document.text.len()));
         }
         given
     }
@@ -74,8 +67,7 @@ impl GivenValues {
         self.by_name.get(name).or_else(|| self.in_file.get(name))
     }
 
-    /// Says whether every entry could be read.
-    fn read_entries(&mut self, root: &Node, context: &mut Context<'_>) -> bool {
+    fn read_entries(&mut self, root: &Node, context: &mut Context<'_>) {
         // CodePipeline, Git sync and `describe-stacks` wrap the values.
         let stack = member(root, "Stacks").and_then(|stacks| items(stacks).first()).unwrap_or(root);
         let wrapped = ["Parameters", "parameters"].into_iter().find_map(|key| member(stack, key));
@@ -88,15 +80,12 @@ impl GivenValues {
             Kind::Array(entries) => entries.iter().map(|entry| (entry.span, listed(entry))).collect(),
             _ => vec![(values.span, None)],
         };
-        let mut is_clean = true;
         for (span, entry) in entries {
-            is_clean &= entry.is_some();
             match entry {
                 Some((name, given)) => drop(self.in_file.insert(name, given)),
                 None => context.report_certain(invalid(span)),
             }
         }
-        is_clean
     }
 }
 

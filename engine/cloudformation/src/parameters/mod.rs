@@ -11,7 +11,7 @@ use planscope_plan::{AssumptionKind, Parameter, StackAssumption};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Value};
 
-pub(crate) use declaration::{Declaration, hide_defaults};
+pub(crate) use declaration::Declaration;
 pub(crate) use file::GivenValues;
 
 use crate::context::{Context, made_up};

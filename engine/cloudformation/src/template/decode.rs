@@ -15,7 +15,7 @@ use super::{Expr, Loops, MappingEntries, Mappings, Named, Output, Rule, Template
 use crate::Document;
 use crate::context::Context;
 use crate::evaluate::Scope;
-use crate::parameters::{Declaration, hide_defaults};
+use crate::parameters::Declaration;
 
 pub(super) const SECTIONS: [&str; 11] = [
     "AWSTemplateFormatVersion",
@@ -46,7 +46,6 @@ pub(crate) struct Outline {
 impl Outline {
     pub(crate) fn read(document: Document<'_>, side: Side, context: &mut Context<'_>) -> Option<Self> {
         let (file, root, features) = document::parse(document, side, context);
-        hide_defaults(document.text, file, root.as_ref(), context);
         let mut root = unwrapped(root?);
         if let Some(error) = packaging::not_a_template(&root) {
             context.report_certain(error);

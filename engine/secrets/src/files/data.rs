@@ -14,7 +14,7 @@ use crate::rules::{Context, has_random_part, is_typo};
 use crate::text::{literal_stretches, range_of};
 
 /// The keys under which a template or a plan declares or gives inputs.
-const INPUT_SECTIONS: [&str; 2] = ["variables", "Parameters"];
+const INPUT_SECTIONS: [&str; 3] = ["variables", "Parameters", "parameters"];
 /// The keys that hold a value of the input or output that their object describes.
 const VALUE_KEYS: [&str; 6] = ["default", "Default", "AllowedValues", "value", "Value", "ParameterValue"];
 const RESOURCE_LISTS: [&str; 3] = ["resources", "resource_changes", "resource_drift"];
@@ -77,6 +77,8 @@ pub(super) fn survey(texts: &[Parsed<'_>], evidence: &Evidence<'_>, notes: &mut 
 
 fn template<'a>(text: &'a Parsed<'_>) -> Option<&'a Node> {
     let Syntax::Data(root) = &text.syntax else { return None };
+    // `get-template` wraps it.
+    let root = get(root, "TemplateBody").unwrap_or(root);
     get(root, "Resources").filter(|_| text.input.role == Role::Template).and(Some(root))
 }
 
@@ -148,6 +150,18 @@ impl Walk<'_> {
             let finding = Finding::of_string(self.content, range_of(self.content, text), &value, &cause);
             return self.notes.findings.push(Finding { form: Form::Bare, ..finding });
         }
+        if self.is_parameter_file
+            && place.holds_inputs
+            && assigned.is_none()
+            && !place.context.is_secret()
+            && place.key.is_empty()
+        {
+            return self.scalar(
+                node,
+                value,
+                &place.clone().made_sensitive(Cause::new(Reason::Undeclared, "a parameter")),
+            );
+        }
         let is_planned = self.role == Role::Record && self.planned.contains(&(place.key, value.as_str()));
         if !place.context.hides(value) && !is_planned {
             return self.notes.add_string(self.content, node.span.range(), Some(value.clone()));
@@ -214,18 +228,14 @@ impl Walk<'_> {
                     || key == "value",
                 resource: resource.or(place.resource),
             };
-            let input = match VALUE_KEYS.contains(&key) {
+            let is_given_value =
+                self.is_parameter_file && key != "ParameterKey" && get(node, "ParameterKey").is_some();
+            let input = match VALUE_KEYS.contains(&key) || is_given_value {
                 true if is_flagged => Some(Cause::new(Reason::Declared, place.key)),
                 true if self.role == Role::Other => None,
                 true => text_of("ParameterKey")
                     .map_or_else(|| self.inputs.cause(place.key), |name| self.inputs.cause_of_given(name)),
-                false
-                    if !place.holds_inputs
-                        || pair_name.is_some()
-                        || matches!(value.kind, Kind::Object(_)) =>
-                {
-                    None
-                }
+                false if !place.holds_inputs || pair_name.is_some() || is_wrapper(key, value) => None,
                 false if self.is_parameter_file => self.inputs.cause_of_given(key),
                 false => self.inputs.cause(key).filter(|_| scalar(value).is_some()),
             };
@@ -327,6 +337,12 @@ impl Walk<'_> {
             }
         }
     }
+}
+
+/// Whether it holds inputs or other settings, and is not the value of one.
+fn is_wrapper(key: &str, node: &Node) -> bool {
+    INPUT_SECTIONS.contains(&key)
+        || [node].into_iter().chain(items(node)).any(|it| matches!(it.kind, Kind::Object(_)))
 }
 
 fn is_attributes(key: &str) -> bool {

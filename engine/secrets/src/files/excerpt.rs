@@ -1,7 +1,6 @@
 //! Source text that is safe to quote in a diagnostic.
 
 use std::collections::BTreeSet;
-use std::ops::Range;
 
 use super::input::Role;
 use super::{Survey, unparsed};
@@ -9,17 +8,22 @@ use crate::cause::Reason;
 use crate::text::masked_text;
 
 impl Survey<'_> {
-    /// An input with stars for its secrets, and for the ranges in `also`. Every byte keeps its offset.
-    pub fn starred(&self, text: usize, also: impl Iterator<Item = Range<usize>>) -> String {
+    /// An input with stars for its secrets. Every byte keeps its offset.
+    pub fn starred(&self, text: usize) -> String {
         let Some(text) = self.texts.get(text) else { return String::new() };
         let (content, role) = (text.input.content, text.input.role);
         // An excerpt is there to show a mistake in code, so code loses only what is likely to be secret.
-        let is_code = matches!(role, Role::Configuration | Role::Template);
+        let is_code = role == Role::Configuration || role == Role::Template && content.contains("Resources");
         let likely = text.findings.iter().filter(|it| !is_code || it.cause.reason != Reason::Unparsed);
-        let doubtful =
-            unparsed::values(if text.is_unparsed && role == Role::VariableFile { content } else { "" });
+        let doubtful = unparsed::values(
+            if text.is_unparsed && !is_code && matches!(role, Role::VariableFile | Role::Template) {
+                content
+            } else {
+                ""
+            },
+        );
         let mut is_hidden = vec![false; content.len()];
-        for range in likely.map(|it| it.range.clone()).chain(doubtful).chain(also) {
+        for range in likely.map(|it| it.range.clone()).chain(doubtful) {
             is_hidden.get_mut(range).unwrap_or_default().fill(true);
         }
         let mut starred = String::with_capacity(content.len());

@@ -5,8 +5,8 @@ use crate::stand_in::is_number;
 /// The keys of the like of `{ name = "DB_PASSWORD", value = "…" }`.
 const PAIR_NAMES: [&str; 5] = ["name", "Name", "key", "Key", "ParameterKey"];
 /// The keys whose values [`Context::entry`] may ask for.
-pub(crate) const SIBLING_KEYS: [&str; 10] =
-    ["name", "Name", "key", "Key", "ParameterKey", "kind", "type", "sensitive", "masked", "secret"];
+pub(crate) const SIBLING_KEYS: [&str; 11] =
+    ["name", "Name", "key", "Key", "ParameterKey", "kind", "type", "sensitive", "masked", "secret", "NoEcho"];
 
 /// A shorter number under the name of a secret is a length, a version or a number of days.
 const MIN_DIGITS: usize = 6;
@@ -73,6 +73,9 @@ impl Context {
             _ if matches!(self, Self::Sensitive | Self::Reference) => return self,
             "data" | "stringData" | "binaryData" if sibling("kind") == Some("Secret") => Self::Sensitive,
             _ if self == Self::Declared => return Self::Open.declared_entry(key, &sibling),
+            "Default" if sibling("NoEcho").is_some_and(|flag| flag.eq_ignore_ascii_case("true")) => {
+                Self::Sensitive
+            }
             "value" | "Value" | "ParameterValue" | "text" => {
                 let is_flagged =
                     ["sensitive", "masked", "secret"].into_iter().any(|flag| sibling(flag) == Some("true"));

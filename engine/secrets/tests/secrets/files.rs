@@ -95,8 +95,15 @@ Resources:
             "parameters.json",
             r#"[{"ParameterKey":"Pin","ParameterValue":"‹four›"},{"ParameterKey":"Size","ParameterValue":"big"}]"#,
         ),
-        ("parameters.a.json", r#"["Pin=‹five›", "Size=big", "Pni=‹six›"]"#),
+        (
+            "parameters.a.json",
+            r#"["Pin=‹five›", "Size=big", "Pni=‹six›", "‹Pin lost›", {"ParameterKey": "Pin", "Valeu": "‹lost›"}]"#,
+        ),
         ("parameters.b.json", r#"{"Parameters": {"Pni": "‹seven›", "Size": "big"}}"#),
+        (
+            "parameters.c.json",
+            r#"{"Stacks": [{"Parameters": [{"ParameterKey": "Pin", "ParameterValue": "‹eight›"}, {"ParameterKey": "Size", "ParameterValue": "big"}]}]}"#,
+        ),
         ("-var Pin", "‹4711›"),
         ("-var Size", "2"),
     ]);

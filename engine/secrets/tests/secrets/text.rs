@@ -60,6 +60,7 @@ fn a_document_loses_its_pairs_and_its_maps_of_passwords() {
         "password:\n  ‹one›\ntoken: &a ‹two›\ntokens: [‹three›, ‹four›]\nsecret: '‹it''s›'\nports: [http, https]\n",
         "args:\n  - --password\n  - ‹one›\n  - --mode\n  - fast\n",
         r#"{"auths":{"r":{"auth":"‹bWU6czNzYW1l›"}},"a":{"type":"secret_text","text":"‹one›"},"b":{"masked":true,"value":"‹two›"}}"#,
+        "Parameters:\n  Seed:\n    Default: ‹one›\n    NoEcho: true\n  Size:\n    Default: small\n",
         "<user>me</user><password>‹one›</password>",
         "define('DB_PASSWORD', '‹one›');",
         "Server=db;Password=‹a;1›;User Id=me",
