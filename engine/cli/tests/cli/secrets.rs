@@ -123,6 +123,22 @@ run ${api_key}"#,
     }
 }
 
+#[test]
+fn the_hash_of_a_secret_in_a_state_is_hidden_too() {
+    let hash = "f3bbbd66a63d4bf1747940578ec3d0103530e21d";
+    let project = Project::new(&format!(
+        r#"locals {{}}
+--- state.json
+{{"version": 4, "lineage": "l", "serial": 1, "resources": [{{"mode": "managed", "type": "local_sensitive_file", "name": "a",
+  "provider": "provider[\"registry.opentofu.org/hashicorp/local\"]",
+  "instances": [{{"attributes": {{"id": "{hash}", "content": "hunter2", "content_sha1": "{hash}", "filename": "shown.txt"}}}}]}}]}}"#
+    ));
+    for line in ["plan --state=state.json", "show state.json", "link --state=state.json --workspace-file"] {
+        let said = project.output(line);
+        assert!(said.contains("shown.txt") && !said.contains(hash), "{line}: {said}");
+    }
+}
+
 /// A secret in each place from which a provider, a function or an error could pass it on.
 fn derived(secret: &str) -> String {
     format!(

@@ -3,11 +3,13 @@
 //! A provider never sees marks, so what it copies from a secret has none: `tags_all` repeats `tags`, and an ARN
 //! holds a name. Where planscope does not play the provider itself, only the values can tell.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use ecow::EcoString;
 use planscope_value::{Marks, Step, Value, View};
 
+use super::encodings::{encodings, may_be_encoded};
 use super::with_parts;
 use crate::matcher::Matcher;
 use crate::rules::{Context, is_region, is_word};
@@ -88,6 +90,9 @@ impl Secrets {
     fn conceal(&self, value: &Value, found: &mut BTreeSet<EcoString>) -> Value {
         let long = self.strings.iter().filter(|secret| secret.len() >= SHORTEST_CONTAINED);
         let contained: Vec<&EcoString> = long.take(MAX_CONTAINED).collect();
+        let encoded = LazyCell::new(|| {
+            self.strings.iter().take(MAX_CONTAINED).flat_map(|it| encodings(it)).collect::<BTreeSet<_>>()
+        });
         let mut repeats_secret = |part: &Value| {
             let Some(text) = part.as_str() else {
                 let is_copy = self.others.contains(part);
@@ -98,6 +103,7 @@ impl Secrets {
             };
             let inside = || contained.iter().copied().find(|secret| text.contains(secret.as_str()));
             self.strings.get(text).or_else(inside).map(|secret| found.insert(secret.clone())).is_some()
+                || may_be_encoded(text) && encoded.contains(text)
         };
         concealed(value, &mut repeats_secret).unwrap_or_else(|| value.clone())
     }

@@ -1,6 +1,7 @@
 //! Hides secrets in planned values.
 
 mod copies;
+mod encodings;
 
 use std::collections::BTreeSet;
 

@@ -1,0 +1,26 @@
+//! The forms in which a provider records a text that it was given: in Base64, or as a hash.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use md5::Md5;
+use sha1::Sha1;
+use sha2::{Digest, Sha256, Sha512};
+
+/// Whether it may be one of [`encodings`], which cost too much to work out for every object.
+pub(super) fn may_be_encoded(text: &str) -> bool {
+    text.len() >= 8
+        && text.len().is_multiple_of(4)
+        && text.bytes().all(|it| it.is_ascii_alphanumeric() || b"+/=".contains(&it))
+}
+
+pub(super) fn encodings(text: &str) -> impl Iterator<Item = String> {
+    let hashes = [
+        Md5::digest(text).to_vec(),
+        Sha1::digest(text).to_vec(),
+        Sha256::digest(text).to_vec(),
+        Sha512::digest(text).to_vec(),
+    ];
+    let written =
+        |hash: Vec<u8>| [hash.iter().map(|byte| format!("{byte:02x}")).collect(), STANDARD.encode(hash)];
+    hashes.into_iter().flat_map(written).chain([STANDARD.encode(text)])
+}
