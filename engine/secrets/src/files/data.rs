@@ -233,7 +233,9 @@ impl Walk<'_> {
             let input = match VALUE_KEYS.contains(&key) || is_given_value {
                 true if is_flagged => Some(Cause::new(Reason::Declared, place.key)),
                 true if self.role == Role::Other => None,
+                // In a template, such a pair gives a value to another stack.
                 true => text_of("ParameterKey")
+                    .filter(|_| self.is_parameter_file)
                     .map_or_else(|| self.inputs.cause(place.key), |name| self.inputs.cause_of_given(name)),
                 false if !place.holds_inputs || pair_name.is_some() || is_wrapper(key, value) => None,
                 false if self.is_parameter_file => self.inputs.cause_of_given(key),

@@ -26,8 +26,8 @@ const MAX_QUALIFIERS: usize = 3;
 /// The words before `key` that make it a secret.
 const SECRET_KEYS: &str = "access account admin api app application auth client encryption hmac jwt licence license \
     master preshared private secret shared signing subscription";
-/// The words before `key` that make it a name, or a key that is meant to be seen.
-const OPEN_KEYS: &str = "public ssh kms host partition hash range sort object tag label cache topology s3 bucket \
+/// The words before `key` that make it a name, or a key that is meant to be seen. `s` is what is left of `S3`.
+const OPEN_KEYS: &str = "public ssh kms host partition hash range sort object tag label cache topology s ssm bucket \
     primary foreign deploy gpg pgp parameter config index group";
 
 /// Each names something about a secret.

@@ -87,6 +87,8 @@ Resources:
     DependsOn: Other
     Properties:
       Engine: postgres
+      S3Key: 15d7c92b571beed2
+      Parameters: [{ParameterKey: Other, ParameterValue: !GetAtt Bus.Arn}]
       MasterUserPassword: !If [IsProd, !Ref Word, !FindInMap [Stages, prod, Login]]
       AuthToken: !Sub '{{resolve:ssm:${Size}}}'
 ",
