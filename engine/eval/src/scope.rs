@@ -1,7 +1,7 @@
 use std::fmt;
 
 use ecow::EcoString;
-use planscope_syntax::hcl::{Expr, Traversal};
+use planscope_syntax::hcl::Traversal;
 use planscope_syntax::{Diagnostic, FileUse, Files, Span, WithheldFiles};
 use planscope_value::{AssumptionId, Marks, Value};
 
@@ -47,25 +47,17 @@ pub trait Scope {
         Marks::NONE
     }
 
-    /// `None` if no secret of the workspace has a stand-in. It is asked only after something has failed.
+    /// `None` if no secret of the workspace has a stand-in. The first answer may be slow.
     fn redactions(&self) -> Option<&dyn Redactions> {
         None
     }
 }
 
-/// What it takes to find out whether a failure rests on the stand-in for a secret. Such a stand-in is an
-/// ordinary value with no mark, so what was computed from it must be computed again.
+/// A scope in which some secrets have stand-ins.
 pub trait Redactions {
-    /// As [`Scope::resolve`], with the named value given by `evaluate` from the expression that defines it.
-    /// `None` if there is no such expression, or if `evaluate` gives nothing.
-    fn recompute(&self, traversal: &Traversal, evaluate: Recompute<'_>) -> Option<(Value, usize)>;
-
     /// The assumption on which the result of the expression at `span` rests.
     fn assume_secret(&self, span: Span) -> AssumptionId;
 }
-
-/// Evaluates with the stand-ins for secrets unknown, and gives `None` if it meets none.
-pub type Recompute<'a> = &'a dyn Fn(&Expr, &dyn Scope) -> Option<Value>;
 
 /// A file or folder that is asked for and is not in the workspace.
 #[derive(Debug, Clone, Copy)]

@@ -23,7 +23,7 @@ pub use files::{
     BlockKind, Evidence, FileCall, Input, Marked, NoSchemas, Redacted, Replaced, Role, Schemas, Survey,
 };
 pub use rules::Context;
-pub use stand_in::{has_stand_in, holds_stand_in};
+pub use stand_in::{has_stand_in, holds_stand_in, mentions_stand_in};
 pub use text::{HIDDEN, masked_text};
 pub use values::{
     conceal_copies, conceal_copies_from, concealed_by_name, concealed_under, differ_in_secret_text,

@@ -5,6 +5,7 @@ use planscope_value::Value;
 const TEXT: &str = "RedactedSecret";
 /// A number needs a stand-in that is a number too. No real one is likely to start like this.
 const DIGITS: &str = "9900990";
+const LEAST_NUMBER: i64 = 990_099_000;
 
 /// The stand-in for the secret of this number. `secret` only decides its form.
 pub(crate) fn stand_in(number: u64, secret: &str) -> String {
@@ -25,13 +26,20 @@ pub(crate) fn is_stand_in(text: &str) -> bool {
 
 /// Whether a secret was taken out of the text. No rule about the real text can then be checked.
 pub fn has_stand_in(text: &str) -> bool {
-    text.split(TEXT).skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_digit())) || is_stand_in(text)
+    let is_numbered = |rest: &str| rest.starts_with(|c: char| c.is_ascii_digit());
+    text.len() > DIGITS.len()
+        && (text.contains(TEXT) && text.split(TEXT).skip(1).any(is_numbered) || is_stand_in(text))
+}
+
+/// Whether a whole file may have a stand-in, as text or as a number.
+pub fn mentions_stand_in(text: &str) -> bool {
+    [TEXT, DIGITS].iter().any(|prefix| text.contains(prefix))
 }
 
 /// Whether a secret was taken out of any part of the value.
 pub fn holds_stand_in(value: &Value) -> bool {
     value.as_str().is_some_and(has_stand_in)
-        || value.as_number().is_some_and(|number| is_stand_in(&number.to_string()))
+        || value.as_i64().is_some_and(|number| number >= LEAST_NUMBER && is_stand_in(&number.to_string()))
         || value.children().any(|(_, part)| holds_stand_in(part))
 }
 

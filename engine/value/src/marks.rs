@@ -19,6 +19,9 @@ pub struct Marks {
     /// A stand-in decided which instances a block has, and the value is those instances or follows from their
     /// number or keys. One instance that is picked from them does not inherit this.
     pub guessed_instances: bool,
+    /// The value is what a link has in the place of a secret, or was computed from that. It counts as any other
+    /// value, except that no error may rest on it.
+    pub redacted: bool,
     grounds: Option<Arc<Grounds>>,
 }
 
@@ -43,6 +46,7 @@ macro_rules! secrecy {
             provisional: false,
             chosen: false,
             guessed_instances: false,
+            redacted: false,
             grounds: None,
         }
     };
@@ -53,6 +57,10 @@ impl Marks {
     pub const SENSITIVE: Self = secrecy!(true, false, false);
     pub(crate) const EPHEMERAL: Self = secrecy!(false, true, false);
     pub const CONCEALED: Self = secrecy!(false, false, true);
+
+    pub fn redacted() -> Self {
+        Self { redacted: true, ..Self::NONE }
+    }
 
     pub fn assuming(id: AssumptionId) -> Self {
         let grounds = Grounds { assumptions: vec![id], stand_ins: Vec::new() };
@@ -161,6 +169,7 @@ impl Marks {
         self.provisional |= other.provisional;
         self.chosen |= other.chosen;
         self.guessed_instances |= other.guessed_instances;
+        self.redacted |= other.redacted;
         if let Some(grounds) = &other.grounds {
             self.add_grounds(grounds);
         }

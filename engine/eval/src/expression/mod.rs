@@ -135,8 +135,8 @@ impl<'a> Evaluator<'a> {
                 Ok(Value::unknown(type_despite_errors(expr), Origin::default()))
             }
             Err(error @ Failure::Error(_)) => self.excuse(expr, error),
-            Ok(value) if self.trial.is_some() => Ok(self.doubted(value)),
-            outcome => outcome,
+            Ok(value) if self.trial.is_some() => Ok(self.doubted(self.marked_if_redacted(value))),
+            outcome => outcome.map(|value| self.marked_if_redacted(value)),
         }
     }
 
@@ -240,9 +240,6 @@ impl<'a> Evaluator<'a> {
             (None, Some(scope)) => scope.resolve(traversal).map_err(Failure::fatal)?,
             (None, None) => return Err(self.fail(|| reference_in_constant(traversal))),
         };
-        // A name that the scope binds by itself, such as a dynamic block's iterator, takes no steps.
-        let recomputed = if taken > 0 { self.recomputed(traversal, &value) } else { None };
-        let (value, taken) = recomputed.unwrap_or((value, taken));
         let value = self.steps(value, traversal.steps.get(taken..).unwrap_or_default())?;
         self.consulted.add(value.marks());
         self.note_input(&value);

@@ -1,57 +1,50 @@
-//! Evaluation in which the stand-ins for secrets are unknown, to tell whether a failure rests on one.
+//! Tells whether a failure rests on the stand-in for a secret.
 //!
-//! A link has `RedactedSecret01` where its sender had a secret. That is an ordinary string until something fails,
-//! so the plan keeps its firm actions, and a plan in which nothing fails never looks for one.
+//! A link has `RedactedSecret01` where its sender had a secret. That is an ordinary string, so the plan keeps its firm
+//! actions. It gets a mark, which spreads to what is computed from it, and what fails is tried again with those unknown.
 
 use planscope_secrets::holds_stand_in;
-use planscope_syntax::hcl::{Expr, Traversal};
-use planscope_value::{Origin, Value};
+use planscope_syntax::hcl::Expr;
+use planscope_value::{Marks, Origin, Value};
 
 use super::excuse::Trial;
 use super::{Evaluator, Mode, unknown_dynamic};
 use crate::Scope;
 
-/// The weight beyond which a collection is too slow to search for each instance. Its parts are still searched
-/// as they are picked from it.
+/// The weight beyond which a value is too slow to search for each instance. The parts of a collection are still
+/// searched as they are picked from it.
 const MAX_SEARCHED: u64 = 16 * 1024;
-
-/// Following a name to its definition takes far more stack than one level of an expression.
-const LEVELS_PER_DEFINITION: u32 = 4;
 
 /// The value of `expr` with the stand-ins for secrets unknown. `None` if it meets none, or fails.
 pub fn evaluate_without_secrets(expr: &Expr, scope: &dyn Scope) -> Option<Value> {
-    scope.redactions().and_then(|_| evaluate_at_depth(expr, scope, 0))
-}
-
-/// The value with what `replace` gives for each string or number from which a secret was taken.
-/// `None` if it has none.
-pub fn replace_redacted(value: &Value, replace: &mut dyn FnMut(&Value) -> Value) -> Option<Value> {
-    let is_redacted = |part: &Value| part.size().is_none() && holds_stand_in(part);
-    holds_stand_in(value).then(|| value.transform(&mut |_, part| is_redacted(part).then(|| replace(part))))
-}
-
-fn evaluate_at_depth(expr: &Expr, scope: &dyn Scope, recursion: u32) -> Option<Value> {
-    let trial = Some(Trial::of_secrets());
-    let mut evaluator =
-        Evaluator { mode: Mode::Catch, trial, recursion, ..Evaluator::new(Some(scope), scope.budget()) };
+    let trial = Some(scope.redactions().map(|_| Trial::of_secrets())?);
+    let mut evaluator = Evaluator { mode: Mode::Catch, trial, ..Evaluator::new(Some(scope), scope.budget()) };
     let value = evaluator.expr(expr).ok()?;
     evaluator.trial?.met_secret.then_some(value)
 }
 
+/// The value with what `replace` gives for each part that rests on the stand-in for a secret. `None` if it has none.
+pub fn replace_redacted(value: &Value, replace: &mut dyn FnMut(&Value) -> Value) -> Option<Value> {
+    let is_redacted = |part: &Value| part.marks().redacted || part.size().is_none() && holds_stand_in(part);
+    (value.deep_marks().redacted || holds_stand_in(value))
+        .then(|| value.transform(&mut |_, part| is_redacted(part).then(|| replace(part))))
+}
+
 impl Evaluator<'_> {
-    /// What a reference gives with the secrets behind it unknown, and how many steps that takes. `None` if it
-    /// rests on none, or no trial asks. `actual` is what it really gives.
-    pub(super) fn recomputed(&mut self, traversal: &Traversal, actual: &Value) -> Option<(Value, usize)> {
-        self.trial.as_ref().filter(|trial| trial.doubts_secrets)?;
-        let depth = self.recursion + LEVELS_PER_DEFINITION;
-        let evaluate = |expr: &Expr, scope: &dyn Scope| evaluate_at_depth(expr, scope, depth);
-        let recomputed = self.scope?.redactions()?.recompute(traversal, &evaluate)?;
-        self.blame_secret(actual);
-        Some(recomputed)
+    /// A string or a number with its mark, if it holds a stand-in. It may come from a file, a flag or a state,
+    /// so it is told by its text, before a function such as `length` loses that.
+    #[inline]
+    pub(super) fn marked_if_redacted(&self, value: Value) -> Value {
+        let is_searched =
+            || value.weight() <= MAX_SEARCHED || self.scope.is_some_and(|scope| scope.redactions().is_some());
+        match value.size().is_none() && !value.marks().redacted && is_searched() && holds_stand_in(&value) {
+            true => value.with_marks(&Marks::redacted()),
+            false => value,
+        }
     }
 
     pub(super) fn without_secrets(&mut self, value: Value) -> Value {
-        if value.size().is_some() && value.weight() > MAX_SEARCHED {
+        if !value.marks().redacted && value.weight() > MAX_SEARCHED {
             return value;
         }
         let replaced = replace_redacted(&value, &mut |part| {

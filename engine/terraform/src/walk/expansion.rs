@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use planscope_config::Repetition;
 use planscope_config::address::InstanceKey;
-use planscope_secrets::holds_stand_in;
 use planscope_syntax::hcl::Expr;
 use planscope_syntax::{Diagnostic, Span, grouped};
 use planscope_value::{Marks, Origin, Type, Value, View, convert};
@@ -23,6 +22,8 @@ const MAX_INSTANCES: usize = 200_000;
 pub(super) struct Repeat {
     pub(super) key: InstanceKey,
     pub(super) each_value: Option<Value>,
+    /// Whether its key rests on the stand-in for a secret.
+    pub(super) is_redacted: bool,
     /// It stands for however many instances there turn out to be.
     pub(super) is_ghost: bool,
     /// The assumptions that its existence rests on.
@@ -94,6 +95,7 @@ impl Walk<'_> {
         let existence = marks.of_instances().union(&outer.marks);
         for repeat in &mut repeats {
             repeat.is_ghost |= outer.is_ghost;
+            repeat.is_redacted = marks.redacted;
             repeat.marks = existence.clone();
         }
         Expansion { shape, repeats: repeats.into(), marks }
@@ -170,8 +172,7 @@ fn usable_if_guessed(repetition: &Repetition, value: Value, premise: &Marks, roo
         Repetition::ForEach(_) => for_each(&value).is_err(),
         Repetition::Single | Repetition::Enabled(_) => enabled(&value).is_err(),
     };
-    let is_secret = value.size().is_none() && holds_stand_in(&value);
-    let is_guess = value.deep_marks().is_guess() || premise.is_guess() || is_secret;
+    let is_guess = value.deep_marks().is_guess() || premise.is_guess() || value.marks().redacted;
     match is_guess && value.is_wholly_known() && is_unusable() {
         true => in_place_of_guess(&value, premise).unwrap_or(value),
         false => value,

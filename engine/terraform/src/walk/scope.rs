@@ -250,7 +250,7 @@ impl WalkScope<'_> {
     }
 
     fn key(&self, ty: Type, name: &str) -> Value {
-        match self.place.repeat.map(|repeat| (&repeat.key, &repeat.marks)) {
+        let key = match self.place.repeat.map(|repeat| (&repeat.key, &repeat.marks)) {
             Some((InstanceKey::Int(index), marks)) => {
                 let mut guessed = Marks::NONE;
                 guessed.guessed_instances = marks.guessed_instances;
@@ -258,6 +258,11 @@ impl WalkScope<'_> {
             }
             Some((InstanceKey::String(key), marks)) => Value::from(key.clone()).with_marks(marks),
             _ => unknown(ty, name),
+        };
+        if self.place.repeat.is_some_and(|repeat| repeat.is_redacted) {
+            key.with_marks(&Marks::redacted())
+        } else {
+            key
         }
     }
 

@@ -150,8 +150,45 @@ fn actions_stay_firm() {
 }
 
 #[test]
-fn a_long_chain_of_locals_is_followed_once() {
-    let links = (1..40).map(|n| format!("l{n} = max(local.l{0}, local.l{0})\n", n - 1));
+fn a_stand_in_is_followed_through_any_number_of_locals() {
+    let links = (1..400).map(|n| format!("l{n} = max(local.l{0}, local.l{0})\n", n - 1));
     let chain: String = links.collect();
-    assert_excused(&format!("locals {{\nl0 = local.length\n{chain}last = [1][local.l39]\n}}{SECRETS}"));
+    assert_excused(&format!("locals {{\nl0 = local.length\n{chain}last = [1][local.l399]\n}}{SECRETS}"));
+}
+
+#[test]
+fn a_stand_in_is_followed_through_instances_and_resources() {
+    let sized = r#"
+        resource "terraform_data" "s" { triggers_replace = { size = local.length, other = 1 } }
+        resource "random_pet" "s" { keepers = { size = local.length } }
+        resource "acme_thing" "s" { size = local.length }"#;
+    let fixture = |arguments: &str, condition: &str| {
+        let rule = format!("postcondition {{\ncondition = {condition}\nerror_message = \"No.\"\n}}");
+        format!(
+            "resource \"terraform_data\" \"a\" {{\n{arguments}\nlifecycle {{\n{rule}\n}}\n}}{sized}{SECRETS}"
+        )
+    };
+    for (arguments, condition) in [
+        (
+            "for_each = { for k, v in local.mixed : k => length(tostring(v)) if k != \"size\" }",
+            "each.value >= 20",
+        ),
+        ("for_each = toset([upper(var.secret)])", "length(each.key) >= 20"),
+        ("for_each = { (md5(var.secret)) = 1 }", "each.key == \"a\""),
+        ("triggers_replace = local.length", "self.triggers_replace >= 20"),
+        ("", "terraform_data.s.triggers_replace.size >= 20"),
+        ("", "random_pet.s.keepers.size >= 20"),
+        ("", "acme_thing.s.size >= 20"),
+    ] {
+        assert_excused(&fixture(arguments, condition));
+    }
+    for (arguments, condition) in [
+        ("for_each = { a = local.length }", "each.key == \"b\""),
+        ("", "terraform_data.s.triggers_replace.other >= 20"),
+    ] {
+        assert_eq!(problems(&fixture(arguments, condition)), ["Postcondition failed"], "{condition}");
+    }
+    let block = "dynamic \"b\" {\nfor_each = [local.length]\ncontent { a = [1][b.value] }\n}";
+    let planned = plan(&format!("resource \"acme_thing\" \"a\" {{\n{block}\n}}{SECRETS}"));
+    assert!(!planned.has_errors(), "{}", summary(&planned));
 }
