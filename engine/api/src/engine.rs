@@ -120,8 +120,8 @@ impl Engine {
                 Reply::Export(crate::export::export_with(packs, plan, inputs, &request.view, export).text)
             }
             Query::Details { node } => Reply::Details(presenter.details(&explainer, node).map(Box::new)),
-            Query::Share { also } => {
-                Reply::Shared(Box::new(crate::share::share_with(packs, &request.workspace, plan, also)))
+            Query::Share(lesson) => {
+                Reply::Shared(Box::new(crate::share::share_with(packs, &request.workspace, plan, lesson)))
             }
             Query::Grade(attempt) => Reply::Grade(presenter.grade(attempt)),
             Query::Lookup(lookup) => Reply::Found(Box::new(presenter.look_up(lookup))),

@@ -133,6 +133,8 @@ fn options(settings: &Settings) -> Options {
             variables: settings.withheld.variables.clone(),
             files: settings.withheld.files.clone().into_iter().collect(),
             before_files: settings.withheld.before_files.clone().into_iter().collect(),
+            hashes: settings.withheld.hashes.clone(),
+            before_hashes: settings.withheld.before_hashes.clone(),
         },
         // The page shows all that it can, where a script would stop.
         generate_config: true,

@@ -52,7 +52,7 @@ pub(crate) fn plan(args: &PlanArgs) -> Result<Outcome, Failure> {
         report::print_diagnostics(&plan, |source| workspace.locate(source));
     }
     if args.format() == PlanFormat::Text {
-        report::print_likely_moves(workspace.explainer(&plan).moves());
+        report::print_likely_moves(&plan, workspace.explainer(&plan).moves());
     }
     // The plan is printed already, so this failure must not become a second report.
     if let Some(Err(failure)) = generated.map(|path| write_generated_config(&plan, path)) {

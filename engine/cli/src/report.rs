@@ -56,7 +56,7 @@ pub(crate) fn print_failure(Failure(diagnostic): &Failure, in_log: bool) {
 pub(crate) fn print_assumed(plan: &Plan) {
     let unseen: Vec<&str> = plan.blind_spots.iter().map(|spot| spot.address.as_str()).collect();
     if !unseen.is_empty() {
-        print_note(&format!("Not seen: what happens in {}.", listed(&unseen)));
+        print_note(&format!("Not seen: what happens in {}.", listed(plan, &unseen)));
     }
     for caveat in plan.imported.iter().flat_map(|imported| &imported.caveats) {
         print_note(caveat.sentence());
@@ -67,25 +67,25 @@ pub(crate) fn print_assumed(plan: &Plan) {
     let keys: Vec<&str> =
         made_up.iter().filter(|(it, _)| !it.set_by_user).map(|(it, _)| it.key.as_str()).collect();
     if !keys.is_empty() {
-        print_note(&format!("This rests on assumptions about {}.", listed(&keys)));
+        print_note(&format!("This rests on assumptions about {}.", listed(plan, &keys)));
     }
 }
 
 /// Points at the destroys that a `moved` block would avoid.
-pub(crate) fn print_likely_moves(moves: &[Move]) {
+pub(crate) fn print_likely_moves(plan: &Plan, moves: &[Move]) {
     let addresses: Vec<&str> = moves.iter().filter_map(|it| Some(it.pairs.first()?.0.as_str())).collect();
     if !addresses.is_empty() {
         print_note(&format!(
             "Some of what is destroyed seems only to have a new address. For `moved` blocks that keep it, ask \
              `planscope why` about {}.",
-            listed(&addresses)
+            listed(plan, &addresses)
         ));
     }
 }
 
 /// The first names of many, and how many more there are.
-fn listed(names: &[&str]) -> String {
-    first_of(names, MOST_NAMES)
+fn listed(plan: &Plan, names: &[&str]) -> String {
+    plan.key_aliases().apply(&first_of(names, MOST_NAMES)).into_owned()
 }
 
 /// Prints a diagnostic that points into no source.

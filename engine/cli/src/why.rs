@@ -4,7 +4,7 @@ use clap::builder::styling::{AnsiColor, Style};
 use planscope_explain::{Explainer, Explanation, Step};
 use planscope_export::printable;
 use planscope_plan::Plan;
-use planscope_syntax::{MemoryFiles, Source};
+use planscope_syntax::{Diagnostic, MemoryFiles, Source};
 
 use crate::args::{EvalArgs, Inputs, WhyArgs};
 use crate::commands::print;
@@ -25,24 +25,30 @@ pub(crate) fn why(args: &WhyArgs) -> Result<Outcome, Failure> {
             Some(other) => explainer.order(args.address.trim(), other.trim()),
             None => explainer.about(args.address.trim()),
         };
-        let answers = answers.map_err(|error| Failure(Box::new(error)))?;
+        let answers = answers.map_err(|error| failure(plan, error))?;
         let is_styled = anstream::stdout().current_choice() != anstream::ColorChoice::Never;
         let teller = Teller { plan, locate, is_styled };
         let text: Vec<String> = answers.iter().map(|answer| teller.answer(answer)).collect();
-        print(|out| out.write_all(text.join("\n").as_bytes()))?;
+        print(|out| out.write_all(plan.key_aliases().apply(&text.join("\n")).as_bytes()))?;
         report::print_assumed(plan);
         Ok(())
     })
 }
 
 pub(crate) fn eval(args: &EvalArgs) -> Result<Outcome, Failure> {
-    ask(&args.inputs, |_, explainer, _| {
+    ask(&args.inputs, |plan, explainer, _| {
         let result = explainer.evaluate(args.module.as_deref().unwrap_or_default(), &args.expression);
-        let evaluation = result.map_err(|error| Failure(Box::new(error)))?;
-        print(|out| writeln!(out, "{}", printable(&evaluation.text)))?;
-        evaluation.notes.iter().for_each(|note| report::print_note(note));
+        let evaluation = result.map_err(|error| failure(plan, error))?;
+        print(|out| writeln!(out, "{}", printable(&plan.key_aliases().apply(&evaluation.text))))?;
+        evaluation.notes.iter().for_each(|note| report::print_note(&plan.key_aliases().apply(note)));
         Ok(())
     })
+}
+
+/// A hint may suggest an address.
+fn failure(plan: &Plan, mut error: Diagnostic) -> Failure {
+    error.reword(|text| plan.key_aliases().apply(text).as_ref().into());
+    Failure(Box::new(error))
 }
 
 /// A plan with errors still gets its answer, which is often about those errors.

@@ -29,6 +29,12 @@ pub trait Scope {
     /// Records that the call at `span` used one of [`Self::files`]. One call may be reported many times.
     fn note_read(&self, _path: &str, _span: Span, _: FileUse) {}
 
+    /// What the hash function at `span` gives, where `digest` is what it computed. That is another only if its
+    /// argument is made of withheld files.
+    fn hashed(&self, digest: Value, _span: Span) -> Value {
+        digest
+    }
+
     fn phase(&self) -> Phase;
 
     /// What all evaluation for this plan draws on.
@@ -150,6 +156,10 @@ impl Scope for Bindings<'_> {
 
     fn note_read(&self, path: &str, span: Span, usage: FileUse) {
         self.parent.note_read(path, span, usage);
+    }
+
+    fn hashed(&self, digest: Value, span: Span) -> Value {
+        self.parent.hashed(digest, span)
     }
 
     fn phase(&self) -> Phase {

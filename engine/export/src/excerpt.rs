@@ -24,6 +24,14 @@ struct Excerpt {
 
 impl Excerpts {
     pub fn new(plan: &Plan) -> Self {
+        let mut excerpts = Self::with_keys(plan);
+        for it in excerpts.diagnostics.iter_mut().filter(|_| !plan.key_aliases().is_empty()) {
+            it.reword(|text| plan.key_aliases().apply(text).as_ref().into());
+        }
+        excerpts
+    }
+
+    fn with_keys(plan: &Plan) -> Self {
         let spans = plan.diagnostics.iter().flat_map(|diagnostic| {
             diagnostic.span.into_iter().chain(diagnostic.labels.iter().map(|label| label.span))
         });
@@ -32,7 +40,7 @@ impl Excerpts {
         if cited.is_empty() {
             return Self { diagnostics: plan.diagnostics.clone(), ..Self::default() };
         }
-        let SourceSurvey { survey, positions } = plan.survey_sources(&[]);
+        let SourceSurvey { survey, positions } = plan.survey_sources(&plan.marked_keys());
         let excerpt = |file: FileId| {
             let text = survey.starred(*positions.get(&file)?);
             Some((file, Excerpt { text, blocks: blocks(file, plan.sources.get(file)?) }))

@@ -6,6 +6,7 @@
 
 #![doc(hidden)]
 
+mod aliased;
 mod change_set;
 mod excerpt;
 mod graph;

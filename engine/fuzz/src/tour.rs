@@ -148,7 +148,7 @@ impl Tour {
     }
 
     fn lookups(&mut self) {
-        self.ask(Query::Share { also: Vec::new() });
+        self.ask(Query::Share(Default::default()));
         self.ask(Query::Inquiry(Inquiry::Modules));
         self.ask(Query::Lookup(Lookup::Matches { find: "a".into(), most: 8 }));
         self.ask(Query::Lookup(Lookup::Rows { find: String::new(), range: 1..20 }));

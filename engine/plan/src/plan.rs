@@ -1,7 +1,9 @@
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use ecow::EcoString;
+use planscope_secrets::SecretKeys;
 use planscope_syntax::{Diagnostic, Side, Sources, Span};
 use planscope_value::{AssumptionId, Value};
 
@@ -57,6 +59,8 @@ pub struct Plan {
     pub stack: Option<Stack>,
     /// `None` if planscope worked the plan out itself.
     pub imported: Option<crate::Imported>,
+    /// Filled in when [`Plan::key_aliases`] is first asked, which only a finished plan may be.
+    pub secret_keys: OnceCell<SecretKeys>,
 }
 
 impl Plan {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use ecow::EcoString;
-use planscope_secrets::{NoSchemas, Schemas};
+use planscope_secrets::{Named, NoSchemas, Schemas};
 use planscope_syntax::{Diagnostic, Files, Side, Span};
 use planscope_value::{Path, Value};
 
@@ -25,6 +25,9 @@ pub trait Provenance: Any + fmt::Debug {
     fn schemas(&self) -> &dyn Schemas {
         &NoSchemas
     }
+
+    /// Gives `add` the variables and locals of both sides.
+    fn list_named_values(&self, _add: Named<'_>) {}
 
     /// Plans again as if the root module also had these `moved` blocks. `files` are After's.
     fn try_moves(&self, _plan: &Plan, _files: &dyn Files, _blocks: &str) -> Option<Trial> {

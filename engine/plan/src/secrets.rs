@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 
 use ecow::EcoString;
-use planscope_secrets::{Context, Evidence, FileCall, Input, Marked, NoSchemas, Role, Survey};
-use planscope_syntax::{FileId, Side, Source, join_path};
+use planscope_secrets::{
+    Aliases, Context, Evidence, FileCall, HashedCalls, Input, Marked, NoSchemas, Role, SecretKeys, Survey,
+};
+use planscope_syntax::{FileId, FileUse, Side, Source, Span, join_path};
 
-use crate::{InstanceKey, Plan, Tool};
+use crate::{Change, InstanceKey, Plan, Tool};
 
 /// The secrets of a plan's own sources.
 pub struct SourceSurvey<'a> {
@@ -18,26 +20,72 @@ pub struct SourceSurvey<'a> {
 impl Plan {
     /// Every text that the plan hides in the values of its objects, outputs and closed modules.
     pub fn marked_secrets(&self) -> Vec<Marked> {
-        let drift = self.imported.iter().flat_map(|imported| &imported.drift);
-        let objects = self.changes.iter().chain(&self.reads).chain(drift);
-        let objects = objects
+        let objects = self
+            .objects()
             .map(|it| (&it.address.text, Context::of_type(&it.address.type_name), &it.before, &it.after));
         let outputs =
             self.outputs.iter().map(|it| (&it.name, Context::of_address(&it.name), &it.before, &it.after));
         let spots = self.blind_spots.iter().map(|it| (&it.address, Context::Open, &it.before, &it.after));
         let all = objects.chain(outputs).chain(spots);
-        Marked::all_in(
-            all.flat_map(|(owner, context, before, after)| {
+        let mut marked =
+            Marked::all_in(all.flat_map(|(owner, context, before, after)| {
                 [(owner, context, before), (owner, context, after)]
-            }),
-        )
+            }));
+        marked.extend(self.marked_keys());
+        marked
     }
 
-    /// The keys that `for_each` gave to its resources.
+    /// Those of [`Self::marked_secrets`] that are keys of instances.
+    pub fn marked_keys(&self) -> Vec<Marked> {
+        self.secret_keys().whole.iter().map(Marked::instance_key).collect()
+    }
+
+    /// The keys that `for_each` gave to its resources, and that show.
     pub fn instance_keys(&self) -> Vec<EcoString> {
         let keys = self.changes.iter().chain(&self.reads).filter_map(|change| change.address.key.as_ref());
-        keys.filter_map(|key| if let InstanceKey::Name(name) = key { Some(name.clone()) } else { None })
-            .collect()
+        let names = keys.filter_map(|key| if let InstanceKey::Name(name) = key { Some(name) } else { None });
+        names.filter(|name| !self.key_aliases().contains(name)).cloned().collect()
+    }
+
+    /// What people see in the place of each key that is a secret. All text about the plan must pass through it.
+    pub fn key_aliases(&self) -> &Aliases {
+        &self.secret_keys().aliases
+    }
+
+    /// The addresses in which a key may occur, with repeats.
+    pub fn instance_addresses(&self) -> impl Iterator<Item = &str> {
+        let objects = self.objects().flat_map(|it| it.previous_address.iter().chain([&it.address]));
+        let addresses = objects.chain(self.invocations.iter().map(|it| &it.action)).map(|it| &it.text);
+        let checks = self.checks.iter().flat_map(|it| &it.instances).map(|it| &it.address);
+        let problems = self.diagnostics.iter().filter_map(|it| it.address.as_ref());
+        let others =
+            self.blind_spots.iter().map(|it| &it.address).chain(self.assumptions.iter().map(|it| &it.key));
+        let nodes = self.apply_graph.nodes().map(|(_, node)| &node.module);
+        let all =
+            addresses.chain(checks).chain(problems).chain(others).chain(nodes).chain(&self.unmatched_targets);
+        all.map(EcoString::as_str)
+    }
+
+    fn objects(&self) -> impl Iterator<Item = &Change> {
+        let drift = self.imported.iter().flat_map(|imported| &imported.drift);
+        self.changes.iter().chain(&self.reads).chain(drift)
+    }
+
+    fn secret_keys(&self) -> &SecretKeys {
+        self.secret_keys.get_or_init(|| {
+            SecretKeys::among(self.instance_addresses(), |add| {
+                for change in self.objects() {
+                    let context = if change.has_schema {
+                        Context::Declared
+                    } else {
+                        Context::of_type(&change.address.type_name)
+                    };
+                    [&change.before, &change.after].into_iter().for_each(|value| add(context, value));
+                }
+                self.variables.iter().for_each(|it| add(Context::of_name(&it.name), &it.value));
+                self.provenance.iter().for_each(|provenance| provenance.list_named_values(add));
+            })
+        })
     }
 
     /// Which call reads which file. `position` finds a file among the inputs of a survey.
@@ -49,6 +97,29 @@ impl Plan {
             Some(FileCall { caller, offset: read.span.start as usize, file })
         };
         self.file_reads.iter().filter_map(call).collect()
+    }
+
+    /// For each of [`Self::file_reads`], whether what it reads goes nowhere but into hashes.
+    pub fn only_hashed_reads(&self) -> Vec<bool> {
+        let has_content = self
+            .file_reads
+            .iter()
+            .any(|read| read.usage == FileUse::Content && read.span.file != FileId::NONE);
+        let is_code = |source: &Source| has_content && Role::of_path(&source.path) == Role::Configuration;
+        let (mut inputs, mut positions) = (Vec::new(), BTreeMap::new());
+        for (file, source) in self.sources.iter().filter(|(_, source)| is_code(source)) {
+            positions.insert(file, inputs.len());
+            inputs.push(Input {
+                name: &source.path,
+                content: source.text(),
+                role: Role::Configuration,
+                is_withheld: false,
+            });
+        }
+        let hashed = HashedCalls::new(&inputs);
+        let is_hashed =
+            |span: Span| positions.get(&span.file).is_some_and(|&it| hashed.contains(it, span.range().start));
+        self.file_reads.iter().map(|read| is_hashed(read.span)).collect()
     }
 
     /// `marked` may be empty, at the cost of the secrets that only planning shows.

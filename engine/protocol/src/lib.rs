@@ -7,6 +7,7 @@
 #![doc(hidden)]
 
 mod action;
+mod aliases;
 mod blind_spot;
 mod changes;
 mod details;
@@ -30,6 +31,7 @@ mod why;
 mod workspace;
 
 pub use action::{Action, Category, Tally};
+pub use aliases::Aliases;
 pub use blind_spot::BlindSpot;
 pub use changes::{
     Change, Changes, Check, CheckStatus, DiffKind, DiffLine, Forcing, OutputChange, Shown, ShownKind,
@@ -47,7 +49,7 @@ pub use passes::{Effect, Pass, PassState, Passes, Race, Touch};
 pub use pieces::{Reading, encode_in_pieces};
 pub use place::{Place, Reason, Side};
 pub use play::{Failure, Fate, Fault, Job, Learned, Play, PlayState};
-pub use share::{Omission, OmissionReason, Secret, Shared};
+pub use share::{LessonNeeds, Omission, OmissionReason, Secret, Shared};
 pub use stack::{CONFIGURATION_ENDINGS, Parameter, StackSettings, looks_like_template};
 pub use unread::UnreadFile;
 pub use view::{

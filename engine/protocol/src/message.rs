@@ -22,10 +22,8 @@ pub enum Query {
         node: String,
     },
     Inquiry(Inquiry),
-    /// The workspace as it may be shared. `also` has the paths of After's files that are wanted although unread.
-    Share {
-        also: Vec<String>,
-    },
+    /// The workspace as it may be shared.
+    Share(crate::LessonNeeds),
     Lookup(crate::Lookup),
     Grade(crate::Attempt),
 }

@@ -1,6 +1,23 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Side, Workspace};
+use crate::{Aliases, Lesson, Side, Workspace};
+
+/// What a lesson adds to the workspace that is shared with it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct LessonNeeds {
+    /// The paths of After's files that are wanted although the plan does not read them.
+    pub files: Vec<String>,
+    /// The pieces of files that its solutions hold, which are searched for secrets too.
+    pub excerpts: Vec<String>,
+}
+
+impl LessonNeeds {
+    pub fn of(lesson: &Lesson, workspace: &Workspace) -> Self {
+        let edits = lesson.steps.iter().flat_map(|step| &step.solution);
+        let excerpts = edits.flat_map(|edit| [&edit.find, &edit.replace]).cloned().collect();
+        Self { files: lesson.files_named(&workspace.after), excerpts }
+    }
+}
 
 /// A workspace as a link may hold it, and an account of what that leaves out.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,6 +30,8 @@ pub struct Shared {
     pub altered: Vec<String>,
     /// Whether the reader's plan has errors, and the sender's has none.
     pub fails: bool,
+    /// What a view or a lesson needs before it goes with `workspace`. These hold the secrets themselves.
+    pub aliases: Aliases,
 }
 
 impl Shared {
@@ -80,7 +99,7 @@ impl OmissionReason {
             Self::Environment => "comes from the environment",
             Self::Private => "is kept out of git",
             Self::NotText => "is not text",
-            Self::Hashed => "is only hashed, so only its hash goes",
+            Self::Hashed => "is only hashed, so its text stays out",
             Self::Listed => "is only looked for, so only its name goes",
             Self::Trimmed => "goes with only what the plan shows",
             Self::Unreadable => "cannot be read",

@@ -35,6 +35,8 @@ pub struct View {
     pub teaching: crate::Teaching,
     /// `None` if planscope worked the plan out itself.
     pub imported: Option<crate::Imported>,
+    /// For the keys of instances that are secrets. An address is a handle too, so the page hides them as it shows one.
+    pub key_aliases: crate::Aliases,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -40,6 +40,7 @@ impl Workspace {
         self.settings.before_variables = self.settings.variables.clone();
         self.settings.before_assumptions.clear();
         self.settings.withheld.before_files = self.settings.withheld.files.clone();
+        self.settings.withheld.before_hashes = self.settings.withheld.hashes.clone();
         self.settings.private.before_files = self.settings.private.files.clone();
         self.settings.private.before_variables = self.settings.private.variables.clone();
         self.settings.stack.edited_files.clear();
@@ -165,6 +166,13 @@ impl Private {
         }
     }
 
+    pub fn variables_of(&self, side: Side) -> &BTreeSet<String> {
+        match side {
+            Side::Before => &self.before_variables,
+            Side::After => &self.variables,
+        }
+    }
+
     pub fn files_mut(&mut self, side: Side) -> &mut BTreeSet<String> {
         match side {
             Side::Before => &mut self.before_files,
@@ -191,6 +199,19 @@ pub struct Withheld {
     /// After's files by path.
     pub files: BTreeMap<String, Digests>,
     pub before_files: BTreeMap<String, Digests>,
+    /// The sender's results of After's hashes over text from those files, by what each gives without the files.
+    pub hashes: BTreeMap<String, String>,
+    pub before_hashes: BTreeMap<String, String>,
+}
+
+impl Withheld {
+    /// For when other files take the place of that side's.
+    pub fn clear_files(&mut self, side: Side) {
+        match side {
+            Side::Before => (self.before_files, self.before_hashes) = Default::default(),
+            Side::After => (self.files, self.hashes) = Default::default(),
+        }
+    }
 }
 
 /// The hashes of one file, by the function that gives each: `filemd5`, or `md5(file)` for `md5(file(…))`.

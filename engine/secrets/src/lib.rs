@@ -4,24 +4,29 @@
 //!
 //! - `rules` say what a name, and the look of a value, tell.
 //! - `text` finds secrets inside any text: a script, a document in a string, a printed plan.
-//! - `values` hides them in planned values.
+//! - `values` hides them in planned values, and `keys` in addresses.
 //! - `files` follows each secret back to where it is written, without planning. A [`Survey`] of the files then gives
 //!   them with stand-ins, for a link, or with stars, for an excerpt.
 
 #![doc(hidden)]
 
+mod aliases;
 mod cause;
 mod files;
+mod keys;
 mod matcher;
 mod rules;
 mod stand_in;
 mod text;
 mod values;
 
+pub use aliases::Aliases;
 pub use cause::Reason;
 pub use files::{
-    BlockKind, Evidence, FileCall, Input, Marked, NoSchemas, Redacted, Replaced, Role, Schemas, Survey,
+    BlockKind, Evidence, FileCall, HashedCalls, Input, Marked, NoSchemas, Redacted, Replaced, Role, Schemas,
+    Survey, is_hash,
 };
+pub use keys::{Named, SecretKeys, keys_in};
 pub use rules::Context;
 pub use stand_in::{has_stand_in, holds_stand_in, mentions_stand_in};
 pub use text::{HIDDEN, masked_text};

@@ -70,6 +70,14 @@ impl Diagnostic {
         }
     }
 
+    /// Changes each text in it.
+    pub fn reword(&mut self, change: impl Fn(&str) -> EcoString) {
+        let labels = self.labels.iter_mut().map(|label| &mut label.message);
+        let texts =
+            [&mut self.summary, &mut self.detail].into_iter().chain(&mut self.hint).chain(&mut self.address);
+        texts.chain(labels).for_each(|text| *text = change(text));
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

@@ -70,9 +70,19 @@ pub struct Withheld {
     pub variables: BTreeSet<String>,
     pub files: WithheldFiles,
     pub before_files: WithheldFiles,
+    /// The sender's results of hashes over text from those files, by what each gives without the files.
+    pub hashes: BTreeMap<String, String>,
+    pub before_hashes: BTreeMap<String, String>,
 }
 
 impl Withheld {
+    pub(crate) fn hashes_of(&self, side: Side) -> &BTreeMap<String, String> {
+        match side {
+            Side::Before => &self.before_hashes,
+            Side::After => &self.hashes,
+        }
+    }
+
     pub(crate) fn files_of(&self, side: Side) -> &WithheldFiles {
         match side {
             Side::Before => &self.before_files,

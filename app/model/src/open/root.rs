@@ -32,14 +32,14 @@ pub(super) fn place(workspace: &mut Workspace, side: Side, root: &str, opened: O
         Side::After => {
             // What a link left out belongs to the files that came with it.
             workspace.settings.withheld.variables.clear();
-            workspace.settings.withheld.files.clear();
+            workspace.settings.withheld.clear_files(side);
             remarks.extend(select_workspace(workspace, opened.workspace_name));
             if std::mem::take(&mut workspace.settings.from_root.state) {
                 workspace.before.retain(|file| !file.is_state());
             }
         }
         Side::Before => {
-            workspace.settings.withheld.before_files.clear();
+            workspace.settings.withheld.clear_files(side);
             workspace.settings.from_root.state = false;
         }
     }

@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use planscope_look::{counted, forcing_text, is_whole, row_look, telling_rows};
 use planscope_protocol::{Change, DiffLine, Inquiry, Shown, ShownKind, Unknown};
 
-use super::{aria, explanations, icon, prose};
+use super::{aliased, aria, explanations, icon, prose};
 use crate::state::{Page, page};
 
 /// An attribute diff. Rows that say little wait behind a button, as do those of a whole new or
@@ -32,7 +32,7 @@ pub(crate) fn diff_table(lines: &[DiffLine], most: usize) -> AnyView {
 
 fn diff_row(page: Page, line: &DiffLine) -> AnyView {
     let (look, _) = row_look(line);
-    let text = line.name.clone();
+    let text = aliased(&line.name);
     let name = match line.place.clone() {
         _ if text.is_empty() && line.before.is_none() && line.after.is_none() => {
             view! { <span class="name">"{…}"</span> }.into_any()
@@ -69,7 +69,7 @@ fn askable(page: Page, value: &Shown, unknown: Unknown) -> (AnyView, AnyView) {
     let is_open = RwSignal::new(false);
     let (class, text) = match value.kind {
         ShownKind::KnownAfterApply => ("value withheld", unknown_words().to_owned()),
-        _ => ("value", value.text.clone()),
+        _ => ("value", aliased(&value.text)),
     };
     let flip = move |_| is_open.update(|open| *open = !*open);
     let button = view! { <button class=class title="Why?" aria-expanded=move || aria(is_open.get()) on:click=flip>{text}</button> };
@@ -89,9 +89,9 @@ fn unknown_words() -> &'static str {
 
 pub(crate) fn shown_value(value: &Shown) -> AnyView {
     let (class, text, title) = match value.kind {
-        ShownKind::Known => ("value", value.text.clone(), None),
+        ShownKind::Known => ("value", aliased(&value.text), None),
         ShownKind::Assumed => {
-            ("value assumed", value.text.clone(), Some("Assumed: the real value is not known here"))
+            ("value assumed", aliased(&value.text), Some("Assumed: the real value is not known here"))
         }
         ShownKind::KnownAfterApply => ("value withheld", unknown_words().into(), None),
         ShownKind::Sensitive => ("value withheld", super::either("sensitive value", "NoEcho").into(), None),

@@ -15,5 +15,7 @@ pub(crate) use diff::{change_facts, diff_table, shown_value};
 pub(crate) use explanation::{explanation, explanations, fix_button};
 pub(crate) use look::Look;
 pub(crate) use menu::Menu;
-pub(crate) use text::{address, badge, glyph, node_link, place_link, prose, reason, section, tally_chips};
+pub(crate) use text::{
+    address, aliased, badge, glyph, node_link, place_link, prose, reason, section, tally_chips,
+};
 pub(crate) use words::{either, is_stack};

@@ -2,7 +2,14 @@ use leptos::prelude::*;
 use planscope_protocol::{NodeRef, Place, Reason, Side, Tally};
 
 use super::{Look, icon};
-use crate::state::page;
+use crate::state::{Page, page};
+
+/// The text without the keys of instances that are secrets.
+pub(crate) fn aliased(text: &str) -> String {
+    let Some(Page { planner, .. }) = use_context() else { return text.to_owned() };
+    // The last good picture stays on show while the newest text has an error.
+    untrack(|| planner.latest().key_aliases.apply(&planner.view().key_aliases.apply(text)))
+}
 
 /// Text in which what stands between backticks is code. It is never read as markup.
 pub(crate) fn prose(text: &str) -> AnyView {
@@ -10,12 +17,16 @@ pub(crate) fn prose(text: &str) -> AnyView {
         let part = part.to_owned();
         if index % 2 == 0 { part.into_any() } else { view! { <code>{part}</code> }.into_any() }
     };
-    text.split('`').enumerate().map(part).collect_view().into_any()
+    aliased(text).split('`').enumerate().map(part).collect_view().into_any()
 }
 
 /// An address that wraps after its dots.
 pub(crate) fn address(text: &str) -> AnyView {
-    text.split_inclusive('.').map(|part| view! { {part.to_owned()}<wbr /> }).collect_view().into_any()
+    aliased(text)
+        .split_inclusive('.')
+        .map(|part| view! { {part.to_owned()}<wbr /> })
+        .collect_view()
+        .into_any()
 }
 
 pub(crate) fn glyph(look: Look) -> impl IntoView {

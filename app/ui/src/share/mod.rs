@@ -6,7 +6,7 @@ mod embed;
 
 use leptos::prelude::*;
 use planscope_protocol::link::{Link, LinkError};
-use planscope_protocol::{Query, Reply, Shared};
+use planscope_protocol::{LessonNeeds, Query, Reply, Shared};
 
 use crate::browser;
 use crate::state::Page;
@@ -15,9 +15,9 @@ pub(crate) use embed::EmbedBar;
 
 /// What may be shared of the link's files. `None` if the engine does not answer.
 async fn shared(page: Page, link: &Link) -> Option<Shared> {
-    let also =
-        link.lesson.as_ref().map(|lesson| lesson.files_named(&link.workspace.after)).unwrap_or_default();
-    let reply = page.planner.request_about(Some(link.workspace.clone()), Query::Share { also }).await?;
+    let needs =
+        link.lesson.as_ref().map(|lesson| LessonNeeds::of(lesson, &link.workspace)).unwrap_or_default();
+    let reply = page.planner.request_about(Some(link.workspace.clone()), Query::Share(needs)).await?;
     if let Reply::Shared(shared) = reply { Some(*shared) } else { None }
 }
 
@@ -26,11 +26,11 @@ fn contents(page: Page, link: Link, shared: Option<Shared>) -> Link {
     let is_on_show = link.workspace == *page.document.workspace.read_untracked();
     let fingerprint =
         untrack(|| page.planner.current()).filter(|_| is_on_show).map(|view| view.fingerprint.clone());
-    let link = Link { fingerprint, ..link };
-    match shared {
-        Some(Shared { workspace, secrets, .. }) => Link { workspace, left_out: secrets.len(), ..link },
-        None => link,
-    }
+    let mut link = Link { fingerprint, ..link };
+    let Some(Shared { workspace, secrets, aliases, .. }) = shared else { return link };
+    aliases.apply_to_view(&mut link.view);
+    link.lesson.iter_mut().for_each(|lesson| aliases.apply_to_lesson(lesson));
+    Link { workspace, left_out: secrets.len(), ..link }
 }
 
 fn url(link: &Link) -> Result<String, LinkError> {

@@ -84,7 +84,7 @@ fn before_note(page: Page) -> impl IntoView {
             workspace.settings.before_variables.clear();
             workspace.settings.stack.edited_files.clear();
             workspace.settings.before_assumptions.clear();
-            workspace.settings.withheld.before_files.clear();
+            workspace.settings.withheld.clear_files(Side::Before);
             "Cleared the Before side.".into()
         });
     };

@@ -1,12 +1,15 @@
 //! The one way from a plan to a file, for page and command line alike. Nothing else here uses the writers.
 
 mod groups;
+mod mask;
 mod quotes;
 
 use planscope_export::{self as writers, DESTRUCTIVE, Detail, Diagram, Excerpts, GraphKind, Link, Report};
 use planscope_look::{Dialect, counted};
 use planscope_plan::{ImportFormat, Mode, Plan, Tool};
-use planscope_protocol::{Export, ExportFormat, Graph, Outcome, Shared, Tab, ViewState, Workspace, link};
+use planscope_protocol::{
+    Export, ExportFormat, Graph, LessonNeeds, Outcome, Shared, Tab, ViewState, Workspace, link,
+};
 
 use crate::places::Places;
 use crate::planning::Packs;
@@ -83,7 +86,9 @@ impl Exporter<'_> {
         let on_show = self.export.graph.clone().filter(|graph| !graph.nodes.is_empty());
         let emphasis = self.export.emphasis.clone().filter(|_| on_show.is_some());
         let graph = on_show.unwrap_or_else(|| presenter.picture(&mut Ranks::default()));
-        self.around(&presenter, Diagram { emphasis, ..self.diagram(graph, &state) }, &state)
+        let mut report = self.around(&presenter, Diagram { emphasis, ..self.diagram(graph, &state) }, &state);
+        mask::hide_keys(&mut report, self.plan);
+        report
     }
 
     /// No filter applies, since a reviewer would take what is missing for unchanged.
@@ -100,7 +105,8 @@ impl Exporter<'_> {
         let mut report = self.around(&presenter, diagram, &whole);
         report.view.changes = presenter.first_changes(usize::MAX);
         report.view.blind_spots = presenter.first_blind_spots(usize::MAX);
-        let (selection, marked) = (Selection::new(inputs, self.plan, &[]), self.plan.marked_secrets());
+        let (selection, marked) =
+            (Selection::new(inputs, self.plan, &LessonNeeds::default()), self.plan.marked_secrets());
         let survey = selection.survey(self.plan, &marked, self.packs);
         if report.view.outcome != Outcome::Broken {
             let quotes =
@@ -108,7 +114,8 @@ impl Exporter<'_> {
             report.groups =
                 groups::of(self.plan, inputs, &self.places, &report.view.changes.resources, quotes.as_ref());
         }
-        survey.mask(shown_texts(&mut report));
+        mask::hide_keys(&mut report, self.plan);
+        survey.mask(mask::values(&mut report));
         let base = self.export.base_url.as_deref();
         let shared = base.map(|_| selection.shared(&survey, self.plan, self.packs));
         report.link =
@@ -154,10 +161,11 @@ impl Exporter<'_> {
         Diagram { graph, title, has_waves, near, only: state.only.iter().copied().collect(), emphasis: None }
     }
 
-    fn link(&self, base: &str, shared: &Shared, view: ViewState) -> Link {
+    fn link(&self, base: &str, shared: &Shared, mut view: ViewState) -> Link {
         if shared.is_empty() {
             return Link::Unwanted;
         }
+        shared.aliases.apply_to_view(&mut view);
         let (workspace, left_out) = (shared.workspace.clone(), shared.secrets.len());
         let fingerprint = Some(crate::fingerprint(self.plan));
         let Ok(fragment) =
@@ -175,26 +183,6 @@ impl Exporter<'_> {
     fn dialect(&self) -> Dialect {
         if self.plan.tool == Tool::CloudFormation { Dialect::CloudFormation } else { Dialect::Terraform }
     }
-}
-
-/// A report is read by more people than the files are, so it shows no more than its link holds.
-fn shown_texts(report: &mut Report) -> impl Iterator<Item = &mut String> {
-    let changes = &mut report.view.changes;
-    let resources = changes.resources.iter_mut().flat_map(|change| &mut change.diff);
-    let spots = report.view.blind_spots.iter_mut().flat_map(|spot| &mut spot.diff);
-    let lines = resources.chain(spots).chain(changes.outputs.iter_mut().flat_map(|output| &mut output.diff));
-    let values = lines.flat_map(|line| [&mut line.before, &mut line.after]).flatten();
-    let causes = report.groups.iter_mut().flat_map(|group| &mut group.causes);
-    let assumed = report.view.assumptions.iter_mut().flat_map(|it| {
-        [&mut it.before, &mut it.after]
-            .into_iter()
-            .flatten()
-            .map(|side| &mut side.value)
-            .chain([&mut it.value])
-    });
-    let problems = report.view.diagnostics.iter_mut().flat_map(|it| &mut it.detail);
-    let causes = causes.map(|cause| &mut cause.reason.text);
-    values.map(|shown| &mut shown.text).chain(causes).chain(assumed.flatten()).chain(problems)
 }
 
 fn shows_declarations(plan: &Plan, state: &ViewState) -> bool {

@@ -28,6 +28,9 @@ impl Presenter<'_> {
             CardKind::Junction => Node { kind: NodeKind::Junction, ..Node::default() },
         };
         node.id.clone_from(&card.id);
+        for text in [&mut node.caption, &mut node.title] {
+            self.plan.key_aliases().apply_to(text);
+        }
         if let Some((number, count)) = card.part {
             node.note = Some(format!("part {number} of {count}"));
         }

@@ -88,6 +88,7 @@ impl<'a> Presenter<'a> {
             fingerprint: fingerprint(self.plan),
             teaching: Default::default(),
             imported: self.imported(),
+            key_aliases: protocol::Aliases(self.plan.key_aliases().pairs()),
         }
     }
 

@@ -58,7 +58,8 @@ impl Presenter<'_> {
         }
         let edge = |(&link, route)| self.edge(link, route, links.len() <= MOST_EXPLAINED);
         let modules = scene.frames.iter().zip(&drawing.clusters).filter_map(|(frame, placed)| {
-            let (fold_key, label) = (frame.key.clone(), frame.label.clone());
+            let (fold_key, label) =
+                (frame.key.clone(), self.plan.key_aliases().apply(&frame.label).into_owned());
             Some(ModuleBox { fold_key, label, place: self.module_place(&frame.key), rect: rect((*placed)?) })
         });
         let direction = self.state.direction;
@@ -90,7 +91,8 @@ impl Presenter<'_> {
             }
         });
         let clusters = self.scene.frames.iter().map(|frame| {
-            let width = (48.0 + 7.2 * frame.label.chars().count() as f64).min(400.0);
+            let width =
+                (48.0 + 7.2 * self.plan.key_aliases().apply(&frame.label).chars().count() as f64).min(400.0);
             Cluster { parent: frame.parent, label: Size { width, height: ModuleBox::LABEL_HEIGHT.into() } }
         });
         Diagram {

@@ -3,15 +3,22 @@
 //! First `selection` leaves out all that the reader does not need or must not get. Then the secrets in the rest get
 //! stand-ins. Last, the result is planned as the reader will plan it, to tell both whether the actions differ.
 
+mod addresses;
+mod overrides;
 mod selection;
 mod texts;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_plan::Plan;
-use planscope_protocol::{Omission, OmissionReason, Prior, Secret, Shared, Workspace};
-use planscope_secrets::{Evidence, Marked, Survey};
+use planscope_protocol::{
+    Action, Aliases, LessonNeeds, Omission, OmissionReason, Prior, Secret, Shared, Workspace,
+};
+use planscope_secrets::{Evidence, Input, Marked, Role, Survey};
+use planscope_syntax::Side;
+use planscope_terraform::hashes_for_reader;
 
+use self::addresses::Renamer;
 pub(crate) use self::selection::Selection;
 use self::texts::{Slot, texts};
 use crate::actions::all_actions;
@@ -23,11 +30,18 @@ const MAX_ALIGNMENTS: usize = 3;
 /// What a link may hold of `workspace`, of which `plan` is the plan.
 #[cfg(feature = "embedded-packs")]
 pub fn share(workspace: &Workspace, plan: &Plan) -> Shared {
-    crate::planning::with_embedded_packs(plan, |packs| share_with(packs, workspace, plan, &[]))
+    crate::planning::with_embedded_packs(plan, |packs| {
+        share_with(packs, workspace, plan, &LessonNeeds::default())
+    })
 }
 
-pub(crate) fn share_with(packs: Packs<'_>, workspace: &Workspace, plan: &Plan, also: &[String]) -> Shared {
-    let selection = Selection::new(workspace, plan, also);
+pub(crate) fn share_with(
+    packs: Packs<'_>,
+    workspace: &Workspace,
+    plan: &Plan,
+    lesson: &LessonNeeds,
+) -> Shared {
+    let selection = Selection::new(workspace, plan, lesson);
     let survey = selection.survey(plan, &plan.marked_secrets(), packs);
     selection.shared(&survey, plan, packs)
 }
@@ -47,8 +61,9 @@ impl Selection {
     pub(crate) fn shared(&self, survey: &Survey<'_>, plan: &Plan, packs: Packs<'_>) -> Shared {
         let (slots, inputs): (Vec<Slot>, Vec<_>) = texts(self, plan).into_iter().unzip();
         let redacted = survey.redacted();
+        let renamer = Renamer { stand_ins: &redacted.aliases, plan };
         let secrets = redacted.secrets.iter().map(|secret| Secret {
-            name: secret.name.to_string(),
+            name: renamer.renamed(&secret.name),
             reason: secret.reason.words().to_owned(),
             location: slots[secret.text].location(&self.workspace, secret.line),
         });
@@ -58,45 +73,84 @@ impl Selection {
         });
         let mut omissions: Vec<Omission> = unparsed.chain(self.omissions.iter().cloned()).collect();
         omissions.sort_by_key(|omission| omission.reason);
+        omissions.iter_mut().for_each(|omission| omission.name = renamer.renamed(&omission.name));
+        let mut aliases =
+            if self.excerpts.is_empty() { Vec::new() } else { edits(&slots, &inputs, &redacted.texts) };
 
         let kept =
             inputs.iter().zip(redacted.texts).map(|(input, text)| (!input.is_withheld).then_some(text));
         let mut workspace = texts::rewritten(&self.workspace, slots.iter().zip(kept));
-        drop_secret_digests(&mut workspace, survey);
-        let theirs = plan_aligned(&mut workspace, plan, packs);
-        let [ours, their_actions] = [plan, &theirs].map(|plan| {
-            let actions = all_actions(plan).filter(|(_, action)| *action != planscope_protocol::Action::NoOp);
-            actions.map(|(address, action)| (address, action.log_name())).collect::<BTreeSet<_>>()
-        });
-        let altered: BTreeSet<&str> =
-            ours.symmetric_difference(&their_actions).map(|(address, _)| *address).collect();
+        overrides::drop_overridden(&self.workspace, &mut workspace);
+        renamer.rename_in(&mut workspace.settings);
+        let theirs = plan_as_reader(&mut workspace, plan, survey, packs);
+        aliases.extend(renamer.pairs(&theirs));
         Shared {
             workspace,
             secrets: secrets.collect(),
             omissions,
-            altered: altered.into_iter().map(String::from).collect(),
+            altered: altered(plan, &theirs, renamer),
             fails: theirs.has_errors() && !plan.has_errors(),
+            aliases: Aliases(aliases),
         }
     }
 }
 
-/// A hash may itself be the secret, as where it serves as a password.
-fn drop_secret_digests(workspace: &mut Workspace, survey: &Survey<'_>) {
-    let withheld = &mut workspace.settings.withheld;
-    let files = || withheld.files.values().chain(withheld.before_files.values());
-    let digests: Vec<String> = files().flat_map(|digests| digests.values().cloned()).collect();
-    let mut masked = digests.clone();
-    survey.mask(masked.iter_mut());
-    let secret: BTreeSet<String> =
-        digests.into_iter().zip(masked).filter(|(a, b)| a != b).map(|it| it.0).collect();
-    for digests in withheld.files.values_mut().chain(withheld.before_files.values_mut()) {
-        digests.retain(|_, digest| !secret.contains(digest));
+/// What became of a lesson's excerpts, and of each line of a file. A solution must still find the lines that it edits.
+fn edits(slots: &[Slot], inputs: &[Input<'_>], redacted: &[String]) -> Vec<(String, String)> {
+    let mut edits = Vec::new();
+    for ((slot, input), new) in slots.iter().zip(inputs).zip(redacted).rev() {
+        match slot {
+            Slot::Excerpt => edits.push((input.content, new.as_str())),
+            Slot::File(..)
+                if !input.is_withheld && matches!(input.role, Role::Configuration | Role::VariableFile) =>
+            {
+                edits.extend(input.content.lines().zip(new.lines()))
+            }
+            _ => {}
+        }
     }
+    let changed = edits.into_iter().filter(|(old, new)| old != new && new.contains(char::is_alphanumeric));
+    changed.map(|(old, new)| (old.to_owned(), new.to_owned())).collect()
 }
 
-/// The reader's plan. Where a stand-in is hashed or encoded on its way, the state is made to agree with the result.
-fn plan_aligned(workspace: &mut Workspace, original: &Plan, packs: Packs<'_>) -> Plan {
+/// The addresses whose action is another for the reader.
+fn altered(ours: &Plan, theirs: &Plan, renamer: Renamer<'_>) -> Vec<String> {
+    let [ours, theirs] = [ours, theirs].map(|plan| {
+        let actions = all_actions(plan).filter(|(_, action)| *action != Action::NoOp);
+        actions
+            .map(|(address, action)| (renamer.renamed(address), action.log_name()))
+            .collect::<BTreeSet<_>>()
+    });
+    let altered: BTreeSet<&String> = ours.symmetric_difference(&theirs).map(|(address, _)| address).collect();
+    altered.into_iter().cloned().collect()
+}
+
+/// A hash may itself be the secret, as where it serves as a password.
+fn drop_secret_digests<'a>(
+    tables: impl Iterator<Item = &'a mut BTreeMap<String, String>>,
+    survey: &Survey<'_>,
+) {
+    let mut tables: Vec<_> = tables.collect();
+    let mut masked: Vec<String> = tables.iter().flat_map(|table| table.values().cloned()).collect();
+    survey.mask(masked.iter_mut());
+    let mut masked = masked.iter();
+    tables.iter_mut().for_each(|table| table.retain(|_, digest| masked.next() == Some(digest)));
+}
+
+/// The reader's plan, once `workspace` has what keeps that like the sender's: the hashes over files that are left out,
+/// and a state that agrees with each stand-in that is hashed or encoded on its way.
+fn plan_as_reader(workspace: &mut Workspace, original: &Plan, survey: &Survey<'_>, packs: Packs<'_>) -> Plan {
+    let withheld = &mut workspace.settings.withheld;
+    drop_secret_digests(withheld.files.values_mut().chain(withheld.before_files.values_mut()), survey);
     let mut plan = packs.plan(workspace);
+    let mut hashes = [Side::After, Side::Before].map(|side| hashes_for_reader(original, &plan, side));
+    drop_secret_digests(hashes.iter_mut(), survey);
+    if hashes.iter().any(|table| !table.is_empty()) {
+        let ([after, before], withheld) = (hashes, &mut workspace.settings.withheld);
+        withheld.hashes.extend(after);
+        withheld.before_hashes.extend(before);
+        plan = packs.plan(workspace);
+    }
     for _ in 0..MAX_ALIGNMENTS {
         let Prior::State(state) = workspace.prior() else { break };
         let Some(text) = planscope_terraform::aligned_state(&state.text, original, &plan) else { break };

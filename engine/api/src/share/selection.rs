@@ -3,14 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_plan::{FileUse, Plan};
-use planscope_protocol::{Digests, File, Omission, OmissionReason, Prior, Side, Workspace};
+use planscope_protocol::{Digests, File, LessonNeeds, Omission, OmissionReason, Prior, Side, Workspace};
 use planscope_secrets::{Input, Role};
 use planscope_syntax::{self as syntax, join_path};
+use planscope_terraform::automatic_variable_files;
 
 /// A workspace without what its plan does not need. What is private is still here, for its values to be known.
 pub(crate) struct Selection {
     pub(super) workspace: Workspace,
     pub(super) omissions: Vec<Omission>,
+    /// Where the file that a real tool wrote is in `workspace`.
+    pub(super) record: Option<(Side, usize)>,
+    /// As [`LessonNeeds::excerpts`].
+    pub(super) excerpts: Vec<String>,
 }
 
 /// How much of a file the plan needs.
@@ -18,15 +23,16 @@ pub(crate) struct Selection {
 struct Need {
     is_source: bool,
     has_content: bool,
+    is_hashed: bool,
     digests: Digests,
 }
 
 impl Selection {
-    /// `also` has the paths of After's files that are wanted although the plan does not read them.
-    pub(crate) fn new(all: &Workspace, plan: &Plan, also: &[String]) -> Self {
+    pub(crate) fn new(all: &Workspace, plan: &Plan, lesson: &LessonNeeds) -> Self {
         let workspace = Workspace { settings: all.settings.clone(), ..Workspace::default() };
-        let (mut selection, needs) = (Self { workspace, omissions: Vec::new() }, needs(plan));
-        let record = record(all, plan);
+        let mut selection =
+            Self { workspace, omissions: Vec::new(), record: None, excerpts: lesson.excerpts.clone() };
+        let (needs, record) = (needs(plan), record(all, plan));
         for side in [Side::After, Side::Before] {
             for file in all.files(side) {
                 let path = join_path("", &file.path);
@@ -39,7 +45,7 @@ impl Selection {
                         selection.add_record(side, file, plan)
                     }
                     _ if is_read_under_any_name(all, side, file, plan)
-                        || side == Side::After && also.contains(&file.path) =>
+                        || side == Side::After && lesson.files.contains(&file.path) =>
                     {
                         selection.add(side, file, &source, plan)
                     }
@@ -73,15 +79,14 @@ impl Selection {
             &file.path,
             if trimmed.is_some() { OmissionReason::Trimmed } else { OmissionReason::Unreadable },
         );
+        self.record = trimmed.is_some().then(|| (side, self.workspace.files(side).len()));
         self.workspace.files_mut(side).extend(trimmed.map(|text| File::new(&file.path, text)));
     }
 
     fn add(&mut self, side: Side, file: &File, need: &Need, plan: &Plan) {
         let is_private = self.workspace.settings.private.files(side).contains(&file.path);
         let reason = match need {
-            Need { is_source: false, has_content: false, digests } if digests.is_empty() => {
-                OmissionReason::Listed
-            }
+            Need { is_source: false, has_content: false, is_hashed: false, .. } => OmissionReason::Listed,
             Need { is_source: false, has_content: false, .. } => OmissionReason::Hashed,
             _ if is_private => OmissionReason::Private,
             // A link holds only text, and nothing can be searched in the bytes of a certificate or an archive.
@@ -149,12 +154,14 @@ fn needs(plan: &Plan) -> BTreeMap<(Side, String), Need> {
     for (_, source) in plan.sources.iter() {
         needs.entry((side_of(source.side), join_path("", &source.path))).or_default().is_source = true;
     }
-    for read in &plan.file_reads {
+    for (read, is_only_hashed) in plan.file_reads.iter().zip(plan.only_hashed_reads()) {
         let need = needs.entry((side_of(read.side), read.path.to_string())).or_default();
         match &read.usage {
+            FileUse::Content if is_only_hashed => need.is_hashed = true,
             FileUse::Content => need.has_content = true,
             FileUse::Digest { function, value } => {
-                drop(need.digests.insert((*function).into(), value.into()))
+                need.is_hashed = true;
+                need.digests.insert((*function).into(), value.into());
             }
             FileUse::Name => {}
         }
@@ -163,7 +170,7 @@ fn needs(plan: &Plan) -> BTreeMap<(Side, String), Need> {
 }
 
 /// The file that a real tool wrote, if the plan shows one or is made against one.
-pub(super) fn record<'a>(workspace: &'a Workspace, plan: &Plan) -> Option<&'a File> {
+fn record<'a>(workspace: &'a Workspace, plan: &Plan) -> Option<&'a File> {
     let files = workspace.after.iter().map(|file| (file.path.as_str(), file.text.as_str()));
     let imported = plan.imported.as_ref().and_then(|_| workspace.after.get(planscope_detect::find(files)?.0));
     let state = if let Prior::State(file) = workspace.prior() { Some(file) } else { None };
@@ -177,7 +184,7 @@ fn is_read_under_any_name(workspace: &Workspace, side: Side, file: &File, plan: 
     }
     let is_planned = plan.imported.is_none()
         && (side == Side::After || matches!(workspace.prior(), Prior::Configuration(_)));
-    is_planned && !file.path.contains('/') && file.path.trim_end_matches(".json").ends_with(".auto.tfvars")
+    is_planned && !automatic_variable_files([file.path.as_str()]).is_empty()
 }
 
 fn is_of_known_kind(path: &str) -> bool {

@@ -7,7 +7,7 @@ use planscope_protocol::{File, FromRoot, Private, Settings, Side, Workspace};
 use planscope_secrets::{Input, Role};
 use planscope_syntax::{self as syntax, join_path};
 
-use super::selection::{Selection, record};
+use super::selection::Selection;
 
 /// Where a text is in its workspace.
 pub(super) enum Slot {
@@ -15,33 +15,39 @@ pub(super) enum Slot {
     Variable(Side, String),
     Parameter(Side, String),
     Assumption(Side, String),
+    /// A piece of a file, in a lesson.
+    Excerpt,
 }
 
 impl Slot {
     pub(super) fn side(&self) -> Side {
-        let (Self::File(side, _)
-        | Self::Variable(side, _)
-        | Self::Parameter(side, _)
-        | Self::Assumption(side, _)) = self;
-        *side
+        match self {
+            Self::File(side, _)
+            | Self::Variable(side, _)
+            | Self::Parameter(side, _)
+            | Self::Assumption(side, _) => *side,
+            Self::Excerpt => Side::After,
+        }
     }
 
     pub(super) fn location(&self, workspace: &Workspace, line: usize) -> String {
         let side = if self.side() == Side::Before { "Before " } else { "" };
         match self {
             Self::File(own, index) => format!("{side}{}:{line}", workspace.files(*own)[*index].path),
+            Self::Excerpt => "the lesson".to_owned(),
             _ => format!("{side}settings"),
         }
     }
 }
 
-pub(super) fn texts<'a>(Selection { workspace, .. }: &'a Selection, plan: &Plan) -> Vec<(Slot, Input<'a>)> {
-    let (settings, record, mut texts) = (&workspace.settings, record(workspace, plan), Vec::new());
+pub(super) fn texts<'a>(selection: &'a Selection, plan: &Plan) -> Vec<(Slot, Input<'a>)> {
+    let Selection { workspace, record, excerpts, .. } = selection;
+    let (settings, mut texts) = (&workspace.settings, Vec::new());
     let private = &settings.private;
     for side in [Side::After, Side::Before] {
         for (index, file) in workspace.files(side).iter().enumerate() {
             let role = match Role::of_path(&file.path) {
-                _ if record.is_some_and(|record| std::ptr::eq(record, file)) => Role::Record,
+                _ if *record == Some((side, index)) => Role::Record,
                 _ if plan.stack.is_some() => Role::Template,
                 role => role,
             };
@@ -79,6 +85,8 @@ pub(super) fn texts<'a>(Selection { workspace, .. }: &'a Selection, plan: &Plan)
             if side == Side::After { settings.assumptions.iter().collect() } else { own.collect() };
         assumed.into_iter().for_each(|it| add(Slot::Assumption, it, Role::Assumption, &private.assumptions));
     }
+    let excerpt = |content: &'a String| Input { name: "", content, role: Role::Other, is_withheld: false };
+    texts.extend(excerpts.iter().map(|content| (Slot::Excerpt, excerpt(content))));
     texts
 }
 
@@ -130,6 +138,7 @@ pub(super) fn rewritten<'a>(
             Slot::Assumption(Side::Before, key) => {
                 drop(settings.before_assumptions.insert(key.clone(), text))
             }
+            Slot::Excerpt => {}
         }
     }
     new

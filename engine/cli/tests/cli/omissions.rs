@@ -137,6 +137,106 @@ resource \"terraform_data\" \"listed\" {{ for_each = fileset(\"site\", \"*\") }}
     );
 }
 
+/// A project with `main` in `old/` and `new/`, whose `edited.txt` differs.
+fn with_edited_file(main: &str) -> Project {
+    let side = |folder: &str| {
+        format!(
+            "--- {folder}/main.tf\n{main}\n--- {folder}/edited.txt\n{folder}-one\n--- {folder}/same.txt\nsecond-one
+--- {folder}/m/main.tf\nvariable \"text\" {{}}\noutput \"hash\" {{ value = sha1(var.text) }}\n"
+        )
+    };
+    Project::new(&format!("locals {{}}\n{}{}", side("old"), side("new")))
+}
+
+#[test]
+fn a_file_stays_out_however_it_gets_into_a_hash() {
+    for (hash, blocks) in [
+        (r#"md5(templatefile("%F", { a = 1 }))"#, ""),
+        (r#"sha1(templatefile("%F", { id = terraform_data.other.id }))"#, ""),
+        (r#"sha1(join("", [for name in fileset(".", "%F") : file(name)]))"#, ""),
+        (r#"[for n in [1, 2] : base64sha256("${n}${trimspace(file("%F"))}")]"#, ""),
+        (r#"sha1(join("", [for name in ["%F", "same.txt"] : md5(chomp(file(name)))]))"#, ""),
+        ("sha256(local.%N_upper)", "locals {\n%N = file(\"%F\")\n%N_upper = upper(local.%N)\n}"),
+        ("module.%N.hash", "module \"%N\" {\nsource = \"./m\"\ntext = file(\"%F\")\n}"),
+        ("md5(data.local_file.%N.content)", r#"data "local_file" "%N" { filename = "%F" }"#),
+    ] {
+        let resource =
+            format!("resource \"terraform_data\" \"%N\" {{ triggers_replace = {hash} }}\n{blocks}\n");
+        let [same, edited] =
+            ["same", "edited"].map(|name| resource.replace("%F", "%N.txt").replace("%N", name));
+        let project = with_edited_file(&format!("{same}{edited}resource \"terraform_data\" \"other\" {{}}"));
+        assert!(
+            project.run("plan new --before=old").stdout.contains("1 to add, 0 to change, 1 to destroy"),
+            "{hash}"
+        );
+        let (_, json, said) = shared(&project, "link new --before=old");
+        assert!(!json.contains("-one") && said.contains("edited.txt is only hashed"), "{hash}\n{said}");
+        assert!(!said.contains("another plan"), "{hash}\n{said}");
+    }
+}
+
+#[test]
+fn a_file_that_is_hashed_and_also_shown_goes() {
+    for other in ["output \"o\" { value = local.text }", "locals { unused = upper(local.text) }"] {
+        let main = "locals { text = file(\"edited.txt\") }\noutput \"hash\" { value = md5(local.text) }";
+        let (_, json, _) = shared(&with_edited_file(&format!("{main}\n{other}")), "link new");
+        assert!(json.contains("new-one"), "{other}");
+    }
+}
+
+#[test]
+fn no_hash_over_a_secret_or_a_private_value_goes() {
+    let project = with_edited_file(
+        r#"
+variable "stage" {}
+variable "db_password" { default = "MadeUp24xQ" }
+output "private" { value = md5(templatefile("same.txt", { a = var.stage })) }
+output "secret" { value = md5("${var.db_password}${file("same.txt")}") }
+output "open" { value = md5("a${file("same.txt")}") }"#,
+    );
+    let (workspace, ..) = shared(&project, "TF_VAR_stage=live link new");
+    let open = project.json("plan new --var=stage=live")["output_changes"]["open"]["after"].clone();
+    assert_eq!(Vec::from_iter(workspace.settings.withheld.hashes.into_values()), [open.as_str().unwrap()]);
+}
+
+#[test]
+fn a_shared_value_that_a_private_one_overrides_becomes_an_assumption() {
+    let project = committed(
+        r#"
+variable "zone" {}
+variable "tags" {}
+variable "size" {}
+variable "name" {}
+resource "terraform_data" "a" { input = [var.zone, var.tags, var.size, var.name] }
+--- .gitignore
+local.auto.tfvars
+--- terraform.tfvars
+tags = {
+  a = "first-one"
+}
+name = "second-one" # kept
+--- a.auto.tfvars.json
+{"size": "small", "zone": "third-one"}
+--- local.auto.tfvars
+zone = "fourth-one"
+tags = {}
+size = "fifth-one"
+--- z.auto.tfvars
+size = "large""#,
+    );
+    let line = "TF_CLI_ARGS_plan=-var=name=sixth-one link";
+    let (workspace, json, said) = shared(&project, line);
+    assert!(!json.contains("-one") && !said.contains("another plan"), "{json}\n{said}");
+    assert!(
+        json.contains("tags is overridden by a value that the link leaves out") && json.contains("# kept")
+    );
+    let reader = Project::new("locals {}");
+    workspace.after.iter().for_each(|file| reader.write(&file.path, &file.text));
+    let plan = reader.json("plan --var=zone=z --var=tags=t --var=name=n");
+    assert_eq!(plan["variables"]["size"]["value"], "large");
+    assert_eq!(reader.run("plan").stderr.matches("No value for a required variable").count(), 3);
+}
+
 #[test]
 fn a_file_of_no_known_kind_gives_no_link() {
     let project = Project::new("locals {}\n--- notes.json\n{\"seed\": \"first-one\"}");

@@ -18,6 +18,16 @@ enum Given<'a> {
     Expr(Expr),
 }
 
+/// Those of the paths that are loaded with no flag, in the order of loading.
+pub fn automatic_variable_files<'a>(paths: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
+    let is_standard = |path: &str| matches!(path, "terraform.tfvars" | "terraform.tfvars.json");
+    let is_automatic = |path: &str| path.strip_suffix(".json").unwrap_or(path).ends_with(".auto.tfvars");
+    let mut loaded: Vec<&str> = paths.into_iter().filter(|it| !it.contains('/')).collect();
+    loaded.retain(|path| is_standard(path) || is_automatic(path));
+    loaded.sort_by_key(|path| (!is_standard(path), *path));
+    loaded
+}
+
 impl Reader<'_> {
     pub(super) fn inputs(&mut self, root: &Module, options: &LoadOptions) -> BTreeMap<EcoString, Input> {
         let mut given: BTreeMap<EcoString, Given> = BTreeMap::new();
@@ -27,8 +37,9 @@ impl Reader<'_> {
                     .map(|name| (name.into(), Given::Text(text, InputOrigin::Environment))),
             );
         }
-        for path in self.automatic_files() {
-            self.variable_file(&path, &mut given);
+        let names = self.files.list("").unwrap_or_default();
+        for path in automatic_variable_files(names.iter().map(String::as_str)) {
+            self.variable_file(path, &mut given);
         }
         for argument in &options.variables {
             match argument {
@@ -51,15 +62,6 @@ impl Reader<'_> {
             }
         }
         inputs
-    }
-
-    fn automatic_files(&self) -> Vec<String> {
-        let names = self.files.list("").unwrap_or_default();
-        let standard =
-            names.iter().filter(|name| matches!(name.as_str(), "terraform.tfvars" | "terraform.tfvars.json"));
-        let automatic =
-            names.iter().filter(|name| name.ends_with(".auto.tfvars") || name.ends_with(".auto.tfvars.json"));
-        standard.chain(automatic).cloned().collect()
     }
 
     fn variable_file(&mut self, path: &str, given: &mut BTreeMap<EcoString, Given>) {

@@ -22,6 +22,7 @@ use rustc_hash::FxHashSet;
 
 pub use flavor::{FlavorClues, flavor_of_state};
 pub use folder::{is_misspelt_file_name, is_module_file};
+pub use inputs::automatic_variable_files;
 
 use crate::{Configuration, ModuleId, decode};
 

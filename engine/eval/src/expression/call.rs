@@ -1,6 +1,7 @@
 //! Function calls: finding the function, evaluating its arguments, and wording its errors.
 
 use ecow::eco_format;
+use planscope_secrets::is_hash;
 use planscope_syntax::hcl::{Call, Expr, ExprKind};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Attributes, Marks, Type, Value};
@@ -117,7 +118,11 @@ impl Evaluator<'_> {
             self.call_failure(function, call, span, error, is_secret)
         })?;
         self.check_type(&result, span)?;
-        Ok(result)
+        Ok(if is_hash(plain_name(call)) && self.trial.is_none() {
+            scope.hashed(result, place)
+        } else {
+            result
+        })
     }
 
     fn arguments(&mut self, call: &Call) -> Evaluated<Arguments> {

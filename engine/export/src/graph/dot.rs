@@ -6,6 +6,7 @@ use planscope_plan::{AssumptionKind, Node, NodeKind, Operation, OrderGraph, Plan
 
 use super::outline::Outline;
 use super::{Detail, GraphKind, action_of, changes_of, operation_name, sentence};
+use crate::aliased::write_aliased;
 use crate::{names, printable};
 
 /// A line colour and a fill colour.
@@ -28,6 +29,10 @@ const PREAMBLE: &str = r##"  rankdir = "RL"
 ///
 /// A helper node that joins many nodes to many others stays, as a dot. A cycle is drawn red.
 pub fn write_graph_dot(plan: &Plan, kind: GraphKind, detail: Detail, out: &mut dyn Write) -> io::Result<()> {
+    write_aliased(plan, out, |out| write(plan, kind, detail, out))
+}
+
+fn write(plan: &Plan, kind: GraphKind, detail: Detail, out: &mut dyn Write) -> io::Result<()> {
     let graph = kind.of(plan);
     let loops: BTreeSet<(NodeId, NodeId)> = graph
         .cycles()

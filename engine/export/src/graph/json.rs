@@ -6,12 +6,17 @@ use planscope_plan::{EdgeKind, EdgeReason, Node, NodeKind, OrderGraph, Plan};
 use serde::Serialize;
 
 use super::{Detail, GraphKind, action_of, changes_of, operation_name, sentence};
+use crate::aliased::write_aliased;
 use crate::json::{BlindSpotEntry, Lazy, assumption_keys};
 use crate::names::{self, Range};
 use crate::printable::PrintableJson;
 
 /// Writes every node of a graph, and every edge with all its reasons. `from` waits for `to`.
 pub fn write_graph_json(plan: &Plan, kind: GraphKind, out: &mut dyn Write) -> io::Result<()> {
+    write_aliased(plan, out, |out| write(plan, kind, out))
+}
+
+fn write(plan: &Plan, kind: GraphKind, out: &mut dyn Write) -> io::Result<()> {
     let graph = kind.of(plan);
     let mut pairs: BTreeMap<(NodeId, NodeId), Vec<Edge<'_, EdgeReason>>> = BTreeMap::new();
     for edge in graph.edges() {

@@ -11,12 +11,17 @@ use serde::ser::{SerializeMap, Serializer};
 use serde_json::json;
 
 use self::bodies::{Hook, PlannedChange, PlannedInvocation, Problem, Resource, Summary};
+use crate::aliased::write_aliased;
 use crate::json::{AssumptionEntry, BlindSpotEntry, ReadFrom};
 use crate::printable::PrintableJson;
 use crate::{Excerpts, names};
 
 /// Writes the machine-readable log. Its messages have no `@timestamp`, so equal plans give equal logs.
 pub fn write_plan_log(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
+    write_aliased(plan, out, |out| write(plan, out))
+}
+
+fn write(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
     let mut log = Log { plan, out };
     log.version()?;
     if names::shows_changes(plan) {

@@ -38,6 +38,12 @@ const LEGEND: [(Action, &str); 8] = [
 /// The changes, outputs, checks and assumptions, without the diagnostics. It is empty if errors
 /// leave nothing worth showing.
 pub fn plan_text(plan: &Plan, options: TextOptions) -> String {
+    let mut text = text_with_keys(plan, options);
+    plan.key_aliases().apply_to(&mut text);
+    text
+}
+
+fn text_with_keys(plan: &Plan, options: TextOptions) -> String {
     let mut page = Page::new(options);
     if names::shows_changes(plan) {
         let imported = plan.imported.as_ref();

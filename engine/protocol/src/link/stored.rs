@@ -73,6 +73,10 @@ struct StoredWithheld {
     variables: BTreeSet<String>,
     files: BTreeMap<String, BTreeMap<String, String>>,
     before_files: BTreeMap<String, BTreeMap<String, String>>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    hashes: BTreeMap<String, String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    before_hashes: BTreeMap<String, String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -271,10 +275,12 @@ impl From<Settings> for StoredSettings {
                 StoredStack { region, account, name, parameters, before_parameters, edited_files }
             }),
             withheld: Some(settings.withheld).filter(|withheld| *withheld != Withheld::default()).map(
-                |Withheld { variables, files, before_files }| StoredWithheld {
+                |Withheld { variables, files, before_files, hashes, before_hashes }| StoredWithheld {
                     variables,
                     files,
                     before_files,
+                    hashes,
+                    before_hashes,
                 },
             ),
         }
@@ -285,7 +291,8 @@ impl From<StoredSettings> for Settings {
     fn from(stored: StoredSettings) -> Self {
         let StoredStack { region, account, name, parameters, before_parameters, edited_files } =
             stored.stack.unwrap_or_default();
-        let StoredWithheld { variables, files, before_files } = stored.withheld.unwrap_or_default();
+        let StoredWithheld { variables, files, before_files, hashes, before_hashes } =
+            stored.withheld.unwrap_or_default();
         Self {
             flavor: stored.flavor.and_then(|word| FLAVORS.value(&word)),
             workspace_name: stored.workspace,
@@ -301,7 +308,7 @@ impl From<StoredSettings> for Settings {
             from_root: stored.from_root.unwrap_or_default(),
             before_assumptions: stored.before_assumptions.unwrap_or_default(),
             stack: StackSettings { region, account, name, parameters, before_parameters, edited_files },
-            withheld: Withheld { variables, files, before_files },
+            withheld: Withheld { variables, files, before_files, hashes, before_hashes },
         }
     }
 }

@@ -149,6 +149,8 @@ fn the_frozen_file_with_withheld_inputs_still_opens() {
         variables: ["token".into()].into(),
         files: [archive("filemd5", "aa"), ("key.pem".into(), Digests::new())].into(),
         before_files: [archive("md5(file)", "bb")].into(),
+        hashes: [("cc".into(), "dd".into())].into(),
+        before_hashes: [("cc".into(), "ee".into())].into(),
     };
     assert_eq!(link.workspace.settings.withheld, withheld);
     assert_eq!(Link::from_fragment(&link.to_fragment().unwrap()).as_ref(), Ok(&link));

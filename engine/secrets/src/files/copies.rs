@@ -77,7 +77,7 @@ pub(super) fn add_copies(
     text: &Parsed<'_>,
     notes: &mut Notes,
     secrets: &BTreeMap<EcoString, Cause>,
-    matcher: &Matcher<'_>,
+    matcher: &Matcher,
 ) {
     let content = text.input.content;
     add_equal_strings(content, notes, secrets);
@@ -92,7 +92,7 @@ pub(super) fn add_copies(
     notes.findings.extend(copies.into_iter().filter_map(|(range, value)| {
         Some(Finding {
             range,
-            value: value.into(),
+            value: value.clone(),
             form: Form::Bare,
             cause: secrets.get(value)?.clone(),
             copies: Copies::Anywhere,

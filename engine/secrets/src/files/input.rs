@@ -1,5 +1,7 @@
 //! What a survey is given.
 
+use std::collections::BTreeSet;
+
 use ecow::{EcoString, eco_format};
 use planscope_syntax::hcl::{self, Body, Expr, ExprKind};
 use planscope_syntax::json::{self, Node};
@@ -60,6 +62,30 @@ impl Input<'_> {
             Syntax::Data(_) | Syntax::Value(_) | Syntax::Text => Vec::new(),
         }
     }
+
+    /// A variable file without its values for `names`. `None` if it has none, or does not parse.
+    pub fn without_assignments(self, names: &BTreeSet<String>) -> Option<String> {
+        let Parsed { syntax: Syntax::Code(body), is_broken: false, .. } = Parsed::new(self) else {
+            return None;
+        };
+        let (dropped, kept): (Vec<_>, Vec<_>) =
+            body.attributes.iter().partition(|it| names.contains(it.name.text.as_str()));
+        dropped.first()?;
+        let written = |it: &hcl::Attribute| self.content.get(it.span.range()).unwrap_or_default();
+        if self.name.ends_with(".json") {
+            let members: Vec<String> = kept.iter().map(|it| format!("\n  {}", written(it))).collect();
+            return Some(format!("{{{}\n}}\n", members.join(",")));
+        }
+        let (mut text, mut done) = (String::new(), 0);
+        for given in dropped {
+            text += self.content.get(done..given.span.range().start)?;
+            text += &format!("/* {} is overridden by a value that the link leaves out. */", given.name.text);
+            // Later lines keep their numbers.
+            text.extend(written(given).matches('\n'));
+            done = given.span.range().end;
+        }
+        Some(text + self.content.get(done..)?)
+    }
 }
 
 impl Role {
@@ -81,7 +107,7 @@ pub struct Evidence<'a> {
     /// Only planning tells which file a call reads.
     pub calls: &'a [FileCall],
     pub marked: &'a [Marked],
-    /// The keys of the plan's instances. They are in its addresses, so they are no secret wherever else they go.
+    /// The keys that show in the plan's addresses. They are names, and no secret wherever else they go.
     pub instance_keys: &'a [EcoString],
 }
 

@@ -20,6 +20,15 @@ pub struct Marked {
 }
 
 impl Marked {
+    pub fn instance_key(key: &EcoString) -> Self {
+        Self {
+            value: key.clone(),
+            key: EcoString::new(),
+            is_certain: true,
+            owner: "a key of for_each".into(),
+        }
+    }
+
     /// All that is hidden in these values, each given after the address of its owner and its context.
     pub fn all_in<'a>(values: impl Iterator<Item = (&'a EcoString, Context, &'a Value)>) -> Vec<Self> {
         let mut all = BTreeSet::new();

@@ -7,6 +7,7 @@ mod copies;
 mod data;
 mod excerpt;
 mod flow;
+mod hashed;
 mod input;
 mod marked;
 mod modules;
@@ -21,6 +22,7 @@ use std::ops::Range;
 use ecow::EcoString;
 
 use self::copies::{Known, add_copies, add_equal_strings};
+pub use self::hashed::{HashedCalls, is_hash};
 pub use self::input::{BlockKind, Evidence, FileCall, Input, NoSchemas, Role, Schemas};
 use self::input::{Parsed, Syntax};
 pub use self::marked::Marked;
@@ -70,8 +72,7 @@ impl<'a> Survey<'a> {
         }
 
         let known = Known::new(inputs, &notes, evidence, |value| exempt.contains(value));
-        let [anywhere, in_records] =
-            [&known.telling, &known.recorded].map(|it| Matcher::new(it.keys().map(EcoString::as_str)));
+        let [anywhere, in_records] = [&known.telling, &known.recorded].map(|it| Matcher::new(it.keys()));
         let texts = parsed.iter().zip(notes).map(|(text, mut notes)| {
             let (secrets, matcher) = match text.input.role {
                 Role::Record => (&known.recorded, &in_records),
@@ -100,7 +101,7 @@ impl<'a> Survey<'a> {
 
     /// Hides these secrets in other texts, such as the values of a report.
     pub fn mask<'t>(&self, texts: impl Iterator<Item = &'t mut String>) {
-        let matcher = Matcher::new(self.telling.keys().map(EcoString::as_str));
+        let matcher = Matcher::new(self.telling.keys());
         for text in texts.filter(|_| !matcher.is_empty()) {
             let mut ranges: Vec<_> = matcher.find_encoded_too(text).map(|(range, _)| range).collect();
             ranges.sort_by_key(|range| range.start);

@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::notes::Form;
 use super::{Survey, Surveyed, unparsed};
+use crate::aliases::Aliases;
 use crate::cause::Reason;
+use crate::keys::may_be_secret;
 use crate::stand_in::{numbers_in, stand_in};
 
 /// The inputs of a survey as they may be shared.
@@ -18,6 +20,8 @@ pub struct Redacted {
     pub secrets: Vec<Replaced>,
     /// The inputs that do not parse, and so have lost all of their values.
     pub unparsed: Vec<usize>,
+    /// The stand-ins for the secrets that look like no name, and so can be told in any other text.
+    pub aliases: Aliases,
 }
 
 /// Names a value that has a stand-in, and never holds it.
@@ -35,13 +39,13 @@ impl Survey<'_> {
         // What was shared once has stand-ins already, and a new one must differ from those.
         let mut last = self.texts.iter().flat_map(|text| numbers_in(text.input.content)).max().unwrap_or(0);
         let mut numbers: FxHashMap<&str, u64> = FxHashMap::default();
-        let mut redacted = Redacted { texts: Vec::new(), secrets: Vec::new(), unparsed: Vec::new() };
+        let (mut texts, mut secrets, mut unparsed) = (Vec::new(), Vec::new(), Vec::new());
         for (index, Surveyed { input, findings, is_unparsed }) in self.texts.iter().enumerate() {
             let (content, mut result, mut done, mut line) = (input.content, String::new(), 0, 1);
             if input.is_withheld {
                 done = content.len();
             } else if *is_unparsed {
-                redacted.unparsed.push(index);
+                unparsed.push(index);
                 for range in unparsed::values(content) {
                     result.extend([&content[done..range.start], "***"]);
                     done = range.end;
@@ -53,7 +57,7 @@ impl Survey<'_> {
                     line += kept.matches('\n').count();
                     let number = *numbers.entry(&finding.value).or_insert_with(|| {
                         let (name, reason) = (finding.cause.name.clone(), finding.cause.reason);
-                        redacted.secrets.push(Replaced { name, reason, text: index, line });
+                        secrets.push(Replaced { name, reason, text: index, line });
                         last += 1;
                         last
                     });
@@ -66,8 +70,11 @@ impl Survey<'_> {
                     done = finding.range.end;
                 }
             }
-            redacted.texts.push(result + &content[done..]);
+            texts.push(result + &content[done..]);
         }
-        redacted
+        let unusual = numbers.into_iter().filter(|(secret, _)| may_be_secret(secret));
+        let aliases =
+            Aliases::new(unusual.map(|(secret, number)| (secret.into(), stand_in(number, secret))).collect());
+        Redacted { texts, secrets, unparsed, aliases }
     }
 }

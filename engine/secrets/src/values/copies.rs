@@ -30,7 +30,7 @@ pub fn conceal_copies(objects: &mut [&mut Value], declared: &[Value]) {
     }
     escaped.retain(|secret| !is_region(secret));
     escaped.extend(declared.iter().flat_map(|value| Secrets::of(value).strings));
-    let matcher = Matcher::new(escaped.iter().map(EcoString::as_str));
+    let matcher = Matcher::new(escaped.iter());
     if matcher.is_empty() {
         return;
     }

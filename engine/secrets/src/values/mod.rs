@@ -49,13 +49,17 @@ fn hide(value: &Value, context: Context, searches_text: bool) -> Option<Value> {
         let masked = searches_text.then(|| masked_text(text)).filter(|masked| masked != text)?;
         return Some(Value::string(&*masked).with_marks(value.marks()));
     }
-    let inner = |step: &Step| match step {
+    with_parts(value, |step, part| hide(part, context_of_part(value, context, step), searches_text))
+}
+
+/// `context` is that of `value`.
+pub(crate) fn context_of_part(value: &Value, context: Context, step: &Step) -> Context {
+    match step {
         Step::Index(index) => {
             context.item(value.as_elements().and_then(|all| all.get(index.checked_sub(1)?)?.as_str()))
         }
         Step::Attribute(key) | Step::Key(key) => context.entry(key, |key| text_of(value.get(key)?)),
-    };
-    with_parts(value, |step, part| hide(part, inner(step), searches_text))
+    }
 }
 
 /// The value with each part that `change` gives in the place of the old one. `None` if it gives none.

@@ -19,6 +19,7 @@ use crate::Withheld;
 use crate::absent_files::{self, Asker};
 use crate::assumptions::Assumptions;
 use crate::declarations::{DeclarationId, Declarations, Kind, Name, subject_in};
+use crate::hashes::senders_result;
 
 /// Where an expression is evaluated.
 #[derive(Clone, Copy)]
@@ -167,6 +168,14 @@ impl Scope for WalkScope<'_> {
             redacted.note_file(path);
         }
         self.world.reads.note(self.world.side(), path, span, usage);
+    }
+
+    fn hashed(&self, digest: Value, span: Span) -> Value {
+        // A question that is asked after the walk is no part of the plan.
+        if self.world.redacted.is_some() {
+            self.world.values.hashes.note(span, &digest);
+        }
+        senders_result(digest, self.world.withheld.hashes_of(self.world.side()))
     }
 
     fn phase(&self) -> Phase {

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 use super::expansion::{Expansion, Repeat};
 use super::remote_modules::Call;
 use crate::declarations::DeclarationId;
+use crate::hashes::Hashes;
 
 pub(crate) struct Values {
     instances: Vec<Instance>,
@@ -25,6 +26,7 @@ pub(crate) struct Values {
     pub(super) calls: BTreeMap<ModuleInstance, Call>,
     /// The arguments of each provider block that was evaluated, and the head of that block.
     pub(super) providers: BTreeMap<AbsProvider, (Value, Span)>,
+    pub(crate) hashes: Hashes,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -62,6 +64,7 @@ impl Values {
             expansions: FxHashMap::default(),
             calls: BTreeMap::new(),
             providers: BTreeMap::new(),
+            hashes: Hashes::default(),
         };
         values.add(Instance {
             module: ModuleId::ROOT,

@@ -1,6 +1,7 @@
 //! No output and no link holds a planted secret, whatever the mode, the target and the typo.
 
 mod generate;
+mod keys;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;

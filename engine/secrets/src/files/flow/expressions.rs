@@ -10,7 +10,9 @@ use crate::cause::{Cause, Reason};
 use crate::files::input::BlockKind;
 use crate::files::modules::{Declaration, Kind, Scope};
 use crate::files::notes::{Copies, Finding, Form};
+use crate::keys::may_be_secret;
 use crate::rules::{Context, is_ordinary, is_typo};
+use crate::text::range_of;
 
 /// How many declarations a mistyped reference is compared with.
 const MAX_COMPARED: usize = 2_000;
@@ -37,8 +39,14 @@ impl Flow<'_> {
                 }
             }
             ExprKind::Object(items) => self.object(items, scope, demand),
-            ExprKind::Traversal(traversal) => self.reference(traversal, scope, demand),
-            ExprKind::Steps { source, steps } => self.visit(source, scope, &part(demand, keys(steps))),
+            ExprKind::Traversal(traversal) => {
+                self.note_keys(&traversal.steps, scope);
+                self.reference(traversal, scope, demand);
+            }
+            ExprKind::Steps { source, steps } => {
+                self.note_keys(steps, scope);
+                self.visit(source, scope, &part(demand, keys(steps)));
+            }
             ExprKind::Index { collection, key, .. } => {
                 self.aside(key, scope);
                 self.visit(collection, scope, &part(demand, [Key::Any]));
@@ -94,6 +102,20 @@ impl Flow<'_> {
         if self.progress.is_first_reading {
             let content = self.texts[scope.text].input.content;
             self.notes[scope.text].add_string(content, expr.span.range(), expr.as_str().cloned());
+        }
+    }
+
+    /// A key such as that of `a.b["key"]` is a string in which a secret may be repeated.
+    fn note_keys(&mut self, steps: &[Step], scope: &Scope) {
+        let content = self.texts[scope.text].input.content;
+        for step in steps.iter().filter(|_| self.progress.is_first_reading) {
+            let (StepKind::String(key), Some(written)) = (&step.kind, content.get(step.span.range())) else {
+                continue;
+            };
+            let quoted = written.trim_matches(|it: char| it == '[' || it == ']' || it.is_whitespace());
+            if may_be_secret(key) {
+                self.notes[scope.text].add_string(content, range_of(content, quoted), Some(key.clone()));
+            }
         }
     }
 

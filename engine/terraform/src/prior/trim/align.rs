@@ -12,9 +12,10 @@ use serde_json::Value as Json;
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::file::{File, Object, Raw};
-use super::{MadeUp, by_stored_key, record};
+use super::{MadeUp, by_stored_key};
 use crate::flavor_of;
 use crate::types::kind_of;
+use crate::walk::Record;
 
 /// `text` with what `shared`, a plan against it, plans for each attribute and output that `original` leaves as it is.
 /// No value of `original` is written. `None` if there is nothing to alter.
@@ -22,7 +23,7 @@ use crate::types::kind_of;
 /// One false change can hide another behind an unknown value, so plan again and repeat.
 pub fn aligned_state(text: &str, original: &Plan, shared: &Plan) -> Option<String> {
     let mut file = File::parse(text, flavor_of(shared.tool))?;
-    let catalog = &record(shared)?.catalog;
+    let catalog = &Record::of(shared)?.catalog;
     let changes = [original, shared].map(|plan| by_stored_key(&plan.changes));
     let reads = [original, shared].map(|plan| by_stored_key(&plan.reads));
     let made_up = [original, shared].map(MadeUp::in_plan);

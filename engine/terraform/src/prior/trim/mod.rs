@@ -4,7 +4,6 @@ mod align;
 mod file;
 mod needs;
 
-use std::any::Any;
 use std::cell::LazyCell;
 
 use planscope_config::address::{AbsInstance, Mode};
@@ -43,7 +42,7 @@ pub fn shown_state(text: &str) -> Option<String> {
 /// what the configuration sets or refers to. Any other object keeps only its address and dependencies.
 pub fn trimmed_state(text: &str, plan: &Plan) -> Option<String> {
     let mut file = File::parse(text, flavor_of(plan.tool))?;
-    let needs = record(plan).map(|it| needs::by_block(&it.after.configuration, plan)).unwrap_or_default();
+    let needs = Record::of(plan).map(|it| needs::by_block(&it.after.configuration, plan)).unwrap_or_default();
     let (changes, reads) = (by_stored_key(&plan.changes), by_stored_key(&plan.reads));
     let made_up = MadeUp::in_plan(plan);
     let words = LazyCell::new(|| needs::words(plan));
@@ -128,11 +127,6 @@ fn filler(stored: Raw, is_ignored: bool) -> Option<Raw> {
         text if is_ignored && text.starts_with('"') => to_raw_value("(not shared)").ok(),
         text => (is_ignored && !text.starts_with(['[', '{'])).then_some(stored),
     }
-}
-
-fn record(plan: &Plan) -> Option<&Record> {
-    let provenance: &dyn Any = plan.provenance.as_deref()?;
-    provenance.downcast_ref()
 }
 
 /// By the address that each had before any move.

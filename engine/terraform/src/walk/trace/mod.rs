@@ -6,11 +6,13 @@ mod console;
 mod definition;
 mod locate;
 mod loops;
+mod named_values;
 mod provider;
 mod readings;
 mod sample;
 mod statements;
 
+use std::any::Any;
 use std::fmt;
 use std::rc::Rc;
 
@@ -18,6 +20,7 @@ use ecow::EcoString;
 use planscope_config::{Configuration, parse_source};
 use planscope_eval::{Budget, Phase};
 use planscope_plan::{Change, Definition, Part, Plan, Provenance, Sample, Statements, Trace, Trial};
+use planscope_secrets::Named;
 use planscope_syntax::hcl::Body;
 use planscope_syntax::{Diagnostic, FileId, FileReads, Files, Side, Sources, Span};
 use planscope_value::Value;
@@ -45,6 +48,18 @@ pub(crate) struct Evaluated {
     pub(crate) budget: Budget,
 }
 
+impl Record {
+    /// `None` unless this crate made the plan.
+    pub(crate) fn of(plan: &Plan) -> Option<&Self> {
+        let provenance: &dyn Any = plan.provenance.as_deref()?;
+        provenance.downcast_ref()
+    }
+
+    pub(crate) fn side(&self, side: Side) -> Option<&Evaluated> {
+        if side == Side::After { Some(&self.after) } else { self.before.as_deref() }
+    }
+}
+
 impl fmt::Debug for Record {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Record").finish_non_exhaustive()
@@ -60,6 +75,13 @@ impl Provenance for Record {
         &self.catalog
     }
 
+    fn list_named_values(&self, add: Named<'_>) {
+        [Side::After, Side::Before]
+            .into_iter()
+            .filter_map(|side| self.side(side))
+            .for_each(|it| it.list_named_values(add));
+    }
+
     fn try_moves(&self, plan: &Plan, files: &dyn Files, blocks: &str) -> Option<Trial> {
         Some(self.checkpoint.try_moves(
             &self.after.configuration,
@@ -71,10 +93,8 @@ impl Provenance for Record {
     }
 
     fn open<'a>(&'a self, plan: &'a Plan, side: Side, files: &'a dyn Files) -> Option<Box<dyn Trace + 'a>> {
-        let (evaluated, phase) = match side {
-            Side::After => (&self.after, Phase::Plan),
-            Side::Before => (self.before.as_deref()?, Phase::Apply),
-        };
+        let (evaluated, phase) =
+            (self.side(side)?, if side == Side::After { Phase::Plan } else { Phase::Apply });
         Some(Box::new(Tracer {
             // The same configuration gives the same ids, by which the values are kept.
             declarations: Declarations::new(&evaluated.configuration, &mut Vec::new()),

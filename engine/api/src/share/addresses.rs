@@ -1,0 +1,44 @@
+//! Follows the stand-ins for secrets into the addresses that go with a workspace: its targets, its view, its lesson.
+
+use std::collections::BTreeSet;
+
+use planscope_plan::Plan;
+use planscope_protocol::Settings;
+use planscope_secrets::{Aliases, keys_in};
+
+/// Gives an address as the reader has it, or without its secret key if the reader has no such instance.
+#[derive(Clone, Copy)]
+pub(super) struct Renamer<'a> {
+    pub(super) stand_ins: &'a Aliases,
+    pub(super) plan: &'a Plan,
+}
+
+impl Renamer<'_> {
+    pub(super) fn renamed(self, address: &str) -> String {
+        self.plan.key_aliases().apply(&self.stand_ins.apply(address)).into_owned()
+    }
+
+    pub(super) fn rename_in(self, settings: &mut Settings) {
+        let Settings { replace, taint, target, exclude, assumptions, before_assumptions, .. } = settings;
+        [replace, taint, target, exclude].into_iter().flatten().for_each(|it| *it = self.renamed(it));
+        *assumptions =
+            std::mem::take(assumptions).into_iter().map(|(key, it)| (self.renamed(&key), it)).collect();
+        *before_assumptions = std::mem::take(before_assumptions)
+            .into_iter()
+            .map(|(key, it)| (self.renamed(&key), it))
+            .collect();
+    }
+
+    /// What [`Self::renamed`] replaces, and then each other key that `reader` lacks: it comes from what is left out.
+    pub(super) fn pairs(self, reader: &Plan) -> Vec<(String, String)> {
+        let theirs = written_keys(reader);
+        let lost =
+            written_keys(self.plan).into_iter().filter(|key| !theirs.contains(&*self.stand_ins.apply(key)));
+        let lost = lost.map(|key| (key.to_owned(), r#"["(left out)"]"#.to_owned()));
+        self.stand_ins.pairs().into_iter().chain(self.plan.key_aliases().pairs()).chain(lost).collect()
+    }
+}
+
+fn written_keys(plan: &Plan) -> BTreeSet<&str> {
+    plan.instance_addresses().flat_map(|address| keys_in(address).map(|(range, _)| &address[range])).collect()
+}

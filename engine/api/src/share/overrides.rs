@@ -1,0 +1,49 @@
+//! Takes a value out of a shared variable file where a private one overrides it.
+//!
+//! The reader would otherwise plan with that value, which the sender's plan never used, and not be told.
+
+use std::collections::BTreeSet;
+
+use planscope_protocol::{File, Side, Workspace};
+use planscope_secrets::{Input, Role};
+use planscope_terraform::automatic_variable_files;
+
+/// `selected` still has its private files and values, and `shared` is what the reader gets.
+pub(super) fn drop_overridden(selected: &Workspace, shared: &mut Workspace) {
+    for side in [Side::After, Side::Before] {
+        let names = privately_set(selected, side);
+        if names.is_empty() {
+            continue;
+        }
+        for file in shared.files_mut(side) {
+            let is_loaded = !automatic_variable_files([file.path.as_str()]).is_empty();
+            if let Some(text) = is_loaded.then(|| input(file).without_assignments(&names)).flatten() {
+                file.text = text;
+            }
+        }
+    }
+}
+
+/// The variables whose last value, which is the one that counts, is private.
+fn privately_set(workspace: &Workspace, side: Side) -> BTreeSet<String> {
+    let (files, private) = (workspace.files(side), &workspace.settings.private);
+    let mut names = BTreeSet::new();
+    if !private.files(side).is_empty() {
+        let paths = automatic_variable_files(files.iter().map(|file| file.path.as_str()));
+        for file in paths.into_iter().filter_map(|path| files.iter().find(|file| file.path == path)) {
+            for name in input(file).assigned_names() {
+                match private.files(side).contains(&file.path) {
+                    true => names.insert(name.to_string()),
+                    false => names.remove(name.as_str()),
+                };
+            }
+        }
+    }
+    names.retain(|name| !workspace.settings.variables_of(side).contains_key(name));
+    names.extend(private.variables_of(side).iter().cloned());
+    names
+}
+
+fn input(file: &File) -> Input<'_> {
+    Input { name: &file.path, content: &file.text, role: Role::VariableFile, is_withheld: false }
+}

@@ -1,0 +1,43 @@
+use serde::{Deserialize, Serialize};
+
+use crate::{Lesson, ViewState};
+
+/// Texts that must not be shown or shared, each with what takes its place, in the order of replacing.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Aliases(pub Vec<(String, String)>);
+
+impl Aliases {
+    pub fn apply(&self, text: &str) -> String {
+        let replace = |text: String, (old, new): &(String, String)| {
+            if text.contains(old) { text.replace(old, new) } else { text }
+        };
+        self.0.iter().fold(text.to_owned(), replace)
+    }
+
+    /// Changes the addresses that a view names.
+    pub fn apply_to_view(&self, view: &mut ViewState) {
+        let centre = view.neighbourhood.iter_mut().map(|around| &mut around.of);
+        self.apply_to_each(view.selection.iter_mut().chain(centre).chain(&mut view.spotlight));
+        view.folds = view.folds.iter().map(|(key, is_folded)| (self.apply(key), *is_folded)).collect();
+        if let Some(play) = &mut view.play {
+            play.failing = play.failing.iter().map(|(name, fault)| (self.apply(name), *fault)).collect();
+        }
+    }
+
+    pub fn apply_to_lesson(&self, lesson: &mut Lesson) {
+        self.apply_to_each([&mut lesson.title].into_iter());
+        for step in &mut lesson.steps {
+            self.apply_to_view(&mut step.view);
+            self.apply_to_each([&mut step.text, &mut step.hint, &mut step.explanation].into_iter());
+            self.apply_to_each(step.predict.iter_mut().flat_map(|question| &mut question.about));
+            self.apply_to_each(
+                step.goals.iter_mut().flat_map(|goal| goal.about.iter_mut().chain([&mut goal.is])),
+            );
+            self.apply_to_each(step.solution.iter_mut().flat_map(|edit| [&mut edit.find, &mut edit.replace]));
+        }
+    }
+
+    fn apply_to_each<'a>(&self, texts: impl Iterator<Item = &'a mut String>) {
+        texts.for_each(|text| *text = self.apply(text));
+    }
+}

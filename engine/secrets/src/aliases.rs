@@ -1,0 +1,69 @@
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fmt;
+
+use ecow::EcoString;
+use planscope_syntax::hcl::Quoted;
+
+use crate::matcher::Matcher;
+
+/// What takes the place of each of some secrets, in any text and however that escapes them.
+#[derive(Clone)]
+pub struct Aliases {
+    by_secret: BTreeMap<EcoString, String>,
+    matcher: Matcher,
+}
+
+impl Aliases {
+    pub(crate) fn new(by_secret: BTreeMap<EcoString, String>) -> Self {
+        Self { matcher: Matcher::new(by_secret.keys()), by_secret }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.by_secret.is_empty()
+    }
+
+    pub fn contains(&self, secret: &str) -> bool {
+        self.by_secret.contains_key(secret)
+    }
+
+    pub fn apply<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if self.is_empty() {
+            return text.into();
+        }
+        let mut found: Vec<_> = self.matcher.find_encoded_too(text).collect();
+        found.sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
+        let (mut result, mut done) = (String::new(), 0);
+        for (range, secret) in found {
+            if let Some(kept) = text.get(done..range.start) {
+                result.extend([kept, self.by_secret.get(secret).map_or("", String::as_str)]);
+            }
+            done = done.max(range.end);
+        }
+        if done == 0 { text.into() } else { (result + &text[done..]).into() }
+    }
+
+    pub fn apply_to(&self, text: &mut String) {
+        if let Cow::Owned(changed) = self.apply(text) {
+            *text = changed;
+        }
+    }
+
+    /// Each secret as a string in HCL spells it, with its alias. A secret comes before any that is a part of it.
+    pub fn pairs(&self) -> Vec<(String, String)> {
+        let spelled = |(secret, alias): (&EcoString, &String)| {
+            let quoted = Quoted(secret).to_string();
+            (quoted[1..quoted.len() - 1].to_owned(), alias.clone())
+        };
+        let mut pairs: Vec<_> = self.by_secret.iter().map(spelled).collect();
+        pairs.sort_by_key(|(secret, _)| Reverse(secret.len()));
+        pairs
+    }
+}
+
+impl fmt::Debug for Aliases {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_list().entries(self.by_secret.values()).finish()
+    }
+}

@@ -1,0 +1,147 @@
+//! Tells the calls whose file is only hashed, so that no plan shows its text and a link need not hold it.
+//!
+//! Such a call lies inside a hash function, or in a local, a module's input or a data source that only hashes use.
+
+use planscope_syntax::Span;
+use planscope_syntax::hcl::{Expr, ExprKind, Traversal};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::input::{BlockKind, Input, Parsed};
+use super::modules::{Declaration, Kind, Modules, Scope};
+
+/// Whether it is a function that gives a hash of its argument.
+pub fn is_hash(function: &str) -> bool {
+    matches!(function, "md5" | "sha1" | "sha256" | "sha512" | "base64sha256" | "base64sha512" | "uuidv5")
+}
+
+/// The calls and data blocks whose result goes nowhere but into hashes.
+pub struct HashedCalls(FxHashSet<(usize, usize)>);
+
+impl HashedCalls {
+    /// `inputs` are the configuration files.
+    pub fn new(inputs: &[Input<'_>]) -> Self {
+        let texts: Vec<Parsed<'_>> = inputs.iter().copied().map(Parsed::new).collect();
+        let modules = Modules::new(&texts);
+        let mut uses = Uses::new(&modules);
+        modules.roots.iter().for_each(|root| uses.visit(&root.site.expr, &root.site.scope, Reader::Anyone));
+        let shown = uses.shown();
+        let hashed = uses.calls.iter().filter(|(_, reader)| match reader {
+            Reader::Hash => true,
+            Reader::Carrier(carrier) => !shown.contains(carrier),
+            Reader::Anyone => false,
+        });
+        Self(hashed.map(|(place, _)| *place).collect())
+    }
+
+    /// Whether one starts at this offset of this input.
+    pub fn contains(&self, input: usize, offset: usize) -> bool {
+        self.0.contains(&(input, offset))
+    }
+}
+
+/// What takes the value of an expression.
+#[derive(Clone, Copy)]
+enum Reader<'a> {
+    Anyone,
+    Hash,
+    /// A declaration that only passes it on.
+    Carrier(&'a Declaration),
+}
+
+struct Uses<'a> {
+    /// By the input and the span of the expression that gives each its value.
+    carriers: FxHashMap<(usize, Span), &'a Declaration>,
+    /// By the input and the start of each call and data block.
+    calls: FxHashMap<(usize, usize), Reader<'a>>,
+    readers: FxHashMap<Declaration, Vec<Reader<'a>>>,
+}
+
+impl<'a> Uses<'a> {
+    fn new(modules: &'a Modules) -> Self {
+        let carries = |it: &&Declaration| {
+            matches!(it.kind, Kind::Local | Kind::Variable | Kind::Block(BlockKind::Data, _))
+        };
+        let mut uses = Self {
+            carriers: FxHashMap::default(),
+            calls: FxHashMap::default(),
+            readers: FxHashMap::default(),
+        };
+        for carrier in modules.declarations.iter().filter(carries) {
+            let sites = modules.sites.get(carrier).into_iter().flatten();
+            uses.carriers.extend(sites.map(|site| ((site.scope.text, site.expr.span), carrier)));
+            let headers = modules.headers.get(carrier).into_iter().flatten();
+            uses.calls.extend(
+                headers.map(|(text, header)| ((*text, header.range().start), Reader::Carrier(carrier))),
+            );
+        }
+        uses
+    }
+
+    fn visit(&mut self, expr: &Expr, scope: &Scope, outer: Reader<'a>) {
+        let carrier = self.carriers.get(&(scope.text, expr.span)).copied();
+        let mut reader = carrier.map_or(outer, Reader::Carrier);
+        match &expr.kind {
+            ExprKind::Call(call) if is_hash(call.name.text.trim_start_matches("core::")) => {
+                reader = Reader::Hash
+            }
+            ExprKind::Call(_) => drop(self.calls.insert((scope.text, expr.span.range().start), reader)),
+            ExprKind::Traversal(traversal) => self.reference(traversal, scope, reader),
+            _ => {}
+        }
+        let repetition =
+            carrier.filter(|it| matches!(it.kind, Kind::Block(..))).and_then(|_| repetition_of(expr));
+        for child in expr.children() {
+            // What decides the instances of a data source shows in its addresses.
+            self.visit(child, scope, if Some(child.span) == repetition { Reader::Anyone } else { reader });
+        }
+    }
+
+    fn reference(&mut self, traversal: &Traversal, scope: &Scope, reader: Reader<'a>) {
+        let word = |index: usize| {
+            traversal.steps.get(index).and_then(|it| it.attribute()).map_or("", |it| it.as_str())
+        };
+        let (declaration, reader) = match traversal.root.text.as_str() {
+            "local" => (scope.declaration(Kind::Local, word(0)), reader),
+            "var" => (scope.declaration(Kind::Variable, word(0)), reader),
+            "data" => {
+                let is_digest =
+                    word(traversal.steps.len().wrapping_sub(1)).strip_prefix("content_").is_some_and(is_hash);
+                let block = scope.declaration(Kind::Block(BlockKind::Data, word(0).into()), word(1));
+                (block, if is_digest { Reader::Hash } else { reader })
+            }
+            _ => return,
+        };
+        self.readers.entry(declaration).or_default().push(reader);
+    }
+
+    /// The carriers whose value gets anywhere but into a hash. One that nothing uses is there to be looked at.
+    fn shown(&self) -> FxHashSet<&Declaration> {
+        let mut pending: Vec<&Declaration> =
+            self.carriers.values().copied().filter(|it| !self.readers.contains_key(it)).collect();
+        let mut read_by: FxHashMap<&Declaration, Vec<&Declaration>> = FxHashMap::default();
+        for (declaration, readers) in &self.readers {
+            for reader in readers {
+                match reader {
+                    Reader::Anyone => pending.push(declaration),
+                    Reader::Carrier(carrier) => read_by.entry(carrier).or_default().push(declaration),
+                    Reader::Hash => {}
+                }
+            }
+        }
+        let mut shown = FxHashSet::default();
+        while let Some(declaration) = pending.pop() {
+            if shown.insert(declaration) {
+                pending.extend(read_by.get(declaration).into_iter().flatten());
+            }
+        }
+        shown
+    }
+}
+
+/// The `count` or `for_each` of a block.
+fn repetition_of(body: &Expr) -> Option<Span> {
+    let ExprKind::Object(items) = &body.kind else { return None };
+    let item =
+        items.iter().find(|it| it.key.as_str().is_some_and(|key| key == "for_each" || key == "count"))?;
+    Some(item.value.span)
+}

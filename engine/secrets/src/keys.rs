@@ -1,0 +1,111 @@
+//! Finds the keys of `for_each` that are secrets, which would show in every address.
+//!
+//! A mark cannot tell: a collection takes the marks of all that went into it, even of a condition. So a key must
+//! repeat a value that has the name of a secret, or have the shape of one. Any other key is a name.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use ecow::EcoString;
+use planscope_syntax::{FileId, hcl};
+use planscope_value::Value;
+
+use crate::aliases::Aliases;
+use crate::matcher::{Matcher, SHORTEST_QUOTED};
+use crate::rules::{Context, has_random_part, is_ordinary};
+use crate::stand_in::has_stand_in;
+use crate::text;
+use crate::values::context_of_part;
+
+#[derive(Debug, Clone)]
+pub struct SecretKeys {
+    /// Such as `(likely secret 1)`. The number keeps the addresses apart.
+    pub aliases: Aliases,
+    /// The keys that are no longer text around a secret. A link must replace each as a whole.
+    pub whole: Vec<EcoString>,
+}
+
+/// Takes a value, in the context of its name.
+pub type Named<'a> = &'a mut dyn FnMut(Context, &Value);
+
+impl SecretKeys {
+    /// `list_values` is called only if some key does not look like a name.
+    pub fn among<'a>(addresses: impl Iterator<Item = &'a str>, list_values: impl FnOnce(Named<'_>)) -> Self {
+        let mut by_block: BTreeMap<String, BTreeSet<EcoString>> = BTreeMap::new();
+        for address in addresses {
+            let (mut block, mut done) = (String::new(), 0);
+            for (range, key) in keys_in(address) {
+                block += &address[done..range.start];
+                done = range.end;
+                if may_be_secret(&key) {
+                    by_block.entry(block.clone()).or_default().insert(key);
+                }
+            }
+        }
+        let mut named = BTreeSet::new();
+        if !by_block.is_empty() {
+            list_values(&mut |context, value| gather(value, context, &mut named));
+        }
+        let in_lower_case: Vec<EcoString> = named.iter().map(EcoString::to_lowercase).collect();
+        let (exact, in_any_case) = (Matcher::new(named.iter()), Matcher::new(in_lower_case.iter()));
+        let holds_secret = |key: &str| exact.find(key).next().is_some() || !text::find(key).is_empty();
+        let is_secret = |key: &EcoString| {
+            named.contains(key)
+                || holds_secret(key)
+                || exact.find_encoded_too(key).next().is_some()
+                || !named.is_empty()
+                    && in_any_case.find(&format!("\"{}\"", key.to_lowercase())).next().is_some()
+        };
+        let mut secret = BTreeSet::new();
+        for keys in by_block.values().filter(|keys| keys.iter().any(is_secret)) {
+            // Only the state has a secret that was taken out of the list.
+            secret.extend(keys.iter().filter(|key| has_random_part(key) || is_secret(key)));
+        }
+        let whole = secret.iter().copied().filter(|key| named.contains(*key) || !holds_secret(key));
+        let aliases =
+            secret.iter().zip(1..).map(|(&key, number)| (key.clone(), format!("(likely secret {number})")));
+        Self { aliases: Aliases::new(aliases.collect()), whole: whole.cloned().collect() }
+    }
+}
+
+/// Whether it is too unusual to be taken for a name.
+pub(crate) fn may_be_secret(text: &str) -> bool {
+    text.len() >= SHORTEST_QUOTED && !is_ordinary(text) && !has_stand_in(text)
+}
+
+/// Each key of an address that is a string, after its place with the brackets.
+pub fn keys_in(address: &str) -> impl Iterator<Item = (Range<usize>, EcoString)> {
+    let mut done = 0;
+    std::iter::from_fn(move || {
+        let start = done + address.get(done..)?.find("[\"")?;
+        let mut is_escaped = false;
+        let length = address[start + 2..].find(|it| {
+            let ends = it == '"' && !is_escaped;
+            is_escaped = it == '\\' && !is_escaped;
+            ends
+        })?;
+        let quoted = &address[start + 1..start + length + 3];
+        done = address.get(..start + length + 4)?.len();
+        let unescaped = quoted.contains(['\\', '{']).then(|| hcl::parse_expression(quoted, FileId::NONE).0);
+        Some((
+            start..done,
+            unescaped.and_then(|it| it.as_str().cloned()).unwrap_or_else(|| quoted[1..=length].into()),
+        ))
+    })
+}
+
+/// Adds the strings that their names call secret, whatever their marks.
+fn gather(value: &Value, context: Context, named: &mut BTreeSet<EcoString>) {
+    match value.as_string() {
+        Some(text) if context.hides(text) && may_be_secret(text) && !value.marks().provisional => {
+            named.insert(text.clone());
+        }
+        Some(_) => {}
+        None => {
+            let may_hold_one = |part: &Value| part.as_str().map_or(part.size() > Some(0), may_be_secret);
+            for (step, part) in value.children().filter(|(_, part)| may_hold_one(part)) {
+                gather(part, context_of_part(value, context, &step), named);
+            }
+        }
+    }
+}
