@@ -22,7 +22,7 @@ mod values;
 
 use std::cell::OnceCell;
 
-use planscope_plan::{Change, ChangeId, Plan, Trace};
+use planscope_plan::{Change, ChangeId, HashedInputs, Plan, Trace};
 use planscope_syntax::{Files, Side};
 use rustc_hash::FxHashMap;
 
@@ -43,6 +43,7 @@ pub struct Explainer<'a> {
     by_address: OnceCell<FxHashMap<&'a str, ChangeId>>,
     own_moves: MoveCache,
     shared_moves: Option<&'a MoveCache>,
+    unquoted: Option<&'a HashedInputs>,
 }
 
 struct Traced<'a> {
@@ -60,7 +61,13 @@ impl<'a> Explainer<'a> {
             by_address: OnceCell::new(),
             own_moves: MoveCache::default(),
             shared_moves: None,
+            unquoted: None,
         }
+    }
+
+    /// Leaves the values of these out of its sentences.
+    pub fn without_values_of(self, inputs: &'a HashedInputs) -> Self {
+        Self { unquoted: Some(inputs), ..self }
     }
 
     fn trace(&self, side: Side) -> Option<&dyn Trace> {

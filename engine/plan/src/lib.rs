@@ -39,7 +39,7 @@ pub use plan::{Mode, Plan, ProviderUse, Tool, Totals, Variable};
 pub use planscope_syntax::{FileRead, FileUse};
 pub use provenance::{Definition, Given, Part, Provenance, Reading, Role, Sample, Statements, Trace, Trial};
 pub use replay::{Ending, Replay, Run};
-pub use secrets::SourceSurvey;
+pub use secrets::{HashedInputs, SourceSurvey};
 pub use stack::{
     CauseKind, ChangeDetail, ChangeSource, DEPLOYED_RESOURCES, Evaluation, KNOWN_AFTER_APPLY, Parameter,
     Recreation, ResourceAttribute, Retention, Stack, StackAssumption, StackBlindSpot, StackCause, StackEdge,

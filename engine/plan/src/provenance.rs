@@ -1,11 +1,11 @@
 //! Where each value comes from, worked out only when somebody asks.
 
 use std::any::Any;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use ecow::EcoString;
-use planscope_secrets::{Named, NoSchemas, Schemas};
+use planscope_secrets::{Context, Named, NoSchemas, Schemas};
 use planscope_syntax::{Diagnostic, Files, Side, Span};
 use planscope_value::{Path, Value};
 
@@ -24,6 +24,11 @@ pub trait Provenance: Any + fmt::Debug {
     /// What the providers keep secret.
     fn schemas(&self) -> &dyn Schemas {
         &NoSchemas
+    }
+
+    /// Each resource and module call of either side whose `for_each` is a set of secrets, with the context of those.
+    fn secret_sets(&self) -> BTreeMap<String, Context> {
+        BTreeMap::new()
     }
 
     /// Gives `add` the variables and locals of both sides.

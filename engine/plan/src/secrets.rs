@@ -1,20 +1,40 @@
 //! What a plan adds to a survey of its files for secrets. The rules are all in `planscope_secrets`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::EcoString;
 use planscope_secrets::{
-    Aliases, Context, Evidence, FileCall, HashedCalls, Input, Marked, NoSchemas, Role, SecretKeys, Survey,
+    Aliases, Context, Evidence, FileCall, Input, Marked, NoSchemas, OnlyHashed, Role, SecretKeys, Survey,
 };
 use planscope_syntax::{FileId, FileUse, Side, Source, Span, join_path};
 
-use crate::{Change, InstanceKey, Plan, Tool};
+use crate::{Change, Definition, InstanceKey, Plan, ResourceMode, Tool};
 
 /// The secrets of a plan's own sources.
 pub struct SourceSurvey<'a> {
     pub survey: Survey<'a>,
     /// The position of each source among the survey's inputs.
     pub positions: BTreeMap<FileId, usize>,
+}
+
+/// What a plan reads and puts nowhere but into hashes. No change shows it, so no link and no report may.
+#[derive(Default)]
+pub struct HashedInputs {
+    /// For each of [`Plan::file_reads`], whether it is one.
+    pub reads: Vec<bool>,
+    /// Of variables and locals.
+    names: BTreeSet<EcoString>,
+    /// By their addresses.
+    data_sources: BTreeSet<EcoString>,
+}
+
+impl HashedInputs {
+    pub fn contains(&self, definition: &Definition) -> bool {
+        match definition.role {
+            crate::Role::Attribute => self.data_sources.contains(&definition.part.address),
+            _ => self.names.contains(&definition.name),
+        }
+    }
 }
 
 impl Plan {
@@ -73,7 +93,8 @@ impl Plan {
 
     fn secret_keys(&self) -> &SecretKeys {
         self.secret_keys.get_or_init(|| {
-            SecretKeys::among(self.instance_addresses(), |add| {
+            let sets = self.provenance.as_ref().map(|it| it.secret_sets()).unwrap_or_default();
+            SecretKeys::among(self.instance_addresses(), &sets, |add| {
                 for change in self.objects() {
                     let context = if change.has_schema {
                         Context::Declared
@@ -99,8 +120,8 @@ impl Plan {
         self.file_reads.iter().filter_map(call).collect()
     }
 
-    /// For each of [`Self::file_reads`], whether what it reads goes nowhere but into hashes.
-    pub fn only_hashed_reads(&self) -> Vec<bool> {
+    /// Empty for a plan that reads the text of no file.
+    pub fn only_hashed(&self) -> HashedInputs {
         let has_content = self
             .file_reads
             .iter()
@@ -116,10 +137,17 @@ impl Plan {
                 is_withheld: false,
             });
         }
-        let hashed = HashedCalls::new(&inputs);
-        let is_hashed =
-            |span: Span| positions.get(&span.file).is_some_and(|&it| hashed.contains(it, span.range().start));
-        self.file_reads.iter().map(|read| is_hashed(read.span)).collect()
+        let OnlyHashed { calls, names } = OnlyHashed::new(&inputs);
+        let is_hashed = |span: Span| {
+            positions.get(&span.file).is_some_and(|&it| calls.contains(&(it, span.range().start)))
+        };
+        let is_source =
+            |it: &&Change| it.address.mode == ResourceMode::Data && names.contains(&it.address.name);
+        HashedInputs {
+            reads: self.file_reads.iter().map(|read| is_hashed(read.span)).collect(),
+            data_sources: self.objects().filter(is_source).map(|it| it.address.text.clone()).collect(),
+            names: names.into_iter().collect(),
+        }
     }
 
     /// `marked` may be empty, at the cost of the secrets that only planning shows.

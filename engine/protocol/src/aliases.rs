@@ -8,8 +8,10 @@ pub struct Aliases(pub Vec<(String, String)>);
 
 impl Aliases {
     pub fn apply(&self, text: &str) -> String {
-        let replace = |text: String, (old, new): &(String, String)| {
-            if text.contains(old) { text.replace(old, new) } else { text }
+        let replace = |text: String, (old, new): &(String, String)| match old.trim_matches('"') == text {
+            true => new.trim_matches('"').to_owned(),
+            false if text.contains(old) => text.replace(old, new),
+            false => text,
         };
         self.0.iter().fold(text.to_owned(), replace)
     }

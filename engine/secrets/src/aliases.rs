@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use ecow::EcoString;
-use planscope_syntax::hcl::Quoted;
 
-use crate::matcher::Matcher;
+use crate::matcher::{Matcher, in_hcl};
+use crate::rules::is_distinctive;
 
 /// What takes the place of each of some secrets, in any text and however that escapes them.
 #[derive(Clone)]
@@ -32,6 +32,9 @@ impl Aliases {
         if self.is_empty() {
             return text.into();
         }
+        if let Some(alias) = self.by_secret.get(text) {
+            return alias.clone().into();
+        }
         let mut found: Vec<_> = self.matcher.find_encoded_too(text).collect();
         found.sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
         let (mut result, mut done) = (String::new(), 0);
@@ -50,11 +53,11 @@ impl Aliases {
         }
     }
 
-    /// Each secret as a string in HCL spells it, with its alias. A secret comes before any that is a part of it.
+    /// Each secret as a string in HCL spells it, with its alias. A word keeps its quotes, and the longest come first.
     pub fn pairs(&self) -> Vec<(String, String)> {
         let spelled = |(secret, alias): (&EcoString, &String)| {
-            let quoted = Quoted(secret).to_string();
-            (quoted[1..quoted.len() - 1].to_owned(), alias.clone())
+            let quote = if is_distinctive(secret) { "" } else { "\"" };
+            (format!("{quote}{}{quote}", in_hcl(secret)), format!("{quote}{alias}{quote}"))
         };
         let mut pairs: Vec<_> = self.by_secret.iter().map(spelled).collect();
         pairs.sort_by_key(|(secret, _)| Reverse(secret.len()));

@@ -1,13 +1,14 @@
 //! Finds the keys of `for_each` that are secrets, which would show in every address.
 //!
-//! A mark cannot tell: a collection takes the marks of all that went into it, even of a condition. So a key must
-//! repeat a value that has the name of a secret, or have the shape of one. Any other key is a name.
+//! A mark cannot tell: a collection takes the marks of all that went into it, even of a condition. So a key must be in
+//! a set that has the name of secrets, repeat a value with such a name, or have the shape of one. Any other is a name.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use ecow::EcoString;
-use planscope_syntax::{FileId, hcl};
+use planscope_syntax::FileId;
+use planscope_syntax::hcl::{self, Expr, ExprKind};
 use planscope_value::Value;
 
 use crate::aliases::Aliases;
@@ -21,7 +22,7 @@ use crate::values::context_of_part;
 pub struct SecretKeys {
     /// Such as `(likely secret 1)`. The number keeps the addresses apart.
     pub aliases: Aliases,
-    /// The keys that are no longer text around a secret. A link must replace each as a whole.
+    /// The keys that a link must replace as a whole. In the others, such as `user:SECRET`, it finds the secret itself.
     pub whole: Vec<EcoString>,
 }
 
@@ -29,20 +30,30 @@ pub struct SecretKeys {
 pub type Named<'a> = &'a mut dyn FnMut(Context, &Value);
 
 impl SecretKeys {
+    /// `sets` has the context of the keys of each block for which [`context_of_set`] gives one, by the block's address.
     /// `list_values` is called only if some key does not look like a name.
-    pub fn among<'a>(addresses: impl Iterator<Item = &'a str>, list_values: impl FnOnce(Named<'_>)) -> Self {
+    pub fn among<'a>(
+        addresses: impl Iterator<Item = &'a str>,
+        sets: &BTreeMap<String, Context>,
+        list_values: impl FnOnce(Named<'_>),
+    ) -> Self {
         let mut by_block: BTreeMap<String, BTreeSet<EcoString>> = BTreeMap::new();
+        let mut named = BTreeSet::new();
         for address in addresses {
             let (mut block, mut done) = (String::new(), 0);
             for (range, key) in keys_in(address) {
-                block += &address[done..range.start];
+                block.extend(address[done..range.start].split(']').flat_map(|it| it.split('[').next()));
                 done = range.end;
-                if may_be_secret(&key) {
+                let context = sets.get(&block).filter(|it| key.len() >= SHORTEST_QUOTED && it.hides(&key));
+                // A list of tokens may well hold their names, but in a list of passwords even a word is one.
+                if context.is_some_and(|it| *it == Context::Password || may_be_secret(&key)) {
+                    named.insert(key.clone());
+                }
+                if may_be_secret(&key) || named.contains(&key) {
                     by_block.entry(block.clone()).or_default().insert(key);
                 }
             }
         }
-        let mut named = BTreeSet::new();
         if !by_block.is_empty() {
             list_values(&mut |context, value| gather(value, context, &mut named));
         }
@@ -58,7 +69,7 @@ impl SecretKeys {
         };
         let mut secret = BTreeSet::new();
         for keys in by_block.values().filter(|keys| keys.iter().any(is_secret)) {
-            // Only the state has a secret that was taken out of the list.
+            // A secret that the edit takes out of the list is left in the state alone, where no name tells it.
             secret.extend(keys.iter().filter(|key| has_random_part(key) || is_secret(key)));
         }
         let whole = secret.iter().copied().filter(|key| named.contains(*key) || !holds_secret(key));
@@ -66,6 +77,29 @@ impl SecretKeys {
             secret.iter().zip(1..).map(|(&key, number)| (key.clone(), format!("(likely secret {number})")));
         Self { aliases: Aliases::new(aliases.collect()), whole: whole.cloned().collect() }
     }
+}
+
+/// The context of the keys that a `for_each` such as `toset(var.tokens)` gives, if the list has the name of secrets.
+pub fn context_of_set(for_each: &Expr) -> Option<Context> {
+    const KEEPING: [&str; 7] = ["toset", "nonsensitive", "compact", "concat", "distinct", "sort", "values"];
+    let (mut pending, mut is_set) = (vec![for_each], false);
+    while let Some(expr) = pending.pop() {
+        match &expr.kind {
+            ExprKind::Call(call) if KEEPING.contains(&call.name.text.as_str()) => {
+                is_set |= call.name.text == "toset";
+                pending.extend(&call.arguments);
+            }
+            ExprKind::Traversal(list) if is_set => {
+                let context =
+                    list.steps.last().and_then(|it| it.attribute()).map(|it| Context::of_name(it).item(None));
+                if let Some(context @ (Context::Password | Context::Secret)) = context {
+                    return Some(context);
+                }
+            }
+            _ => {}
+        }
+    }
+    None
 }
 
 /// Whether it is too unusual to be taken for a name.

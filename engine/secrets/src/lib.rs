@@ -23,10 +23,10 @@ mod values;
 pub use aliases::Aliases;
 pub use cause::Reason;
 pub use files::{
-    BlockKind, Evidence, FileCall, HashedCalls, Input, Marked, NoSchemas, Redacted, Replaced, Role, Schemas,
-    Survey, is_hash,
+    BlockKind, Evidence, FileCall, Input, Marked, NoSchemas, OnlyHashed, Redacted, Replaced, Role, Schemas,
+    Survey, is_hash, is_hash_of_file,
 };
-pub use keys::{Named, SecretKeys, keys_in};
+pub use keys::{Named, SecretKeys, context_of_set, keys_in};
 pub use rules::Context;
 pub use stand_in::{has_stand_in, holds_stand_in, mentions_stand_in};
 pub use text::{HIDDEN, masked_text};

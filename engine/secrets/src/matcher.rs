@@ -10,14 +10,13 @@ use rustc_hash::FxHashMap;
 use crate::rules::is_distinctive;
 use crate::text::encoded_texts;
 
-/// The shortest text that is looked for inside another. A secret may be two bytes shorter, where it has quotes.
+/// The shortest text that is looked for inside another. A secret may be two bytes shorter, where it has margins.
 const SHORTEST: usize = 8;
 pub(crate) const SHORTEST_QUOTED: usize = SHORTEST - 2;
 
-/// Those of some secrets that are distinctive enough to be looked for inside other text.
 #[derive(Clone)]
 pub(crate) struct Matcher {
-    /// Each way to write a secret, with that secret and the length of the quote on each side of it.
+    /// Each way to write a secret, with that secret and the length of what stands on each side of it.
     spellings: FxHashMap<Vec<u8>, (EcoString, usize)>,
     /// The lengths of the spellings that start with these bytes. Generated secrets often share their start.
     lengths: FxHashMap<[u8; SHORTEST], BTreeSet<usize>>,
@@ -29,21 +28,12 @@ impl Matcher {
     pub(crate) fn new<'a>(secrets: impl Iterator<Item = &'a EcoString>) -> Self {
         let mut matcher =
             Self { spellings: FxHashMap::default(), lengths: FxHashMap::default(), starts: [false; 256] };
-        for secret in secrets.filter(|secret| secret.len() >= SHORTEST_QUOTED && is_distinctive(secret)) {
-            let quote = if secret.len() < SHORTEST { "\"" } else { "" };
-            let in_hcl = Quoted(secret).to_string();
-            let plain =
-                [secret.as_str(), &in_hcl[1..in_hcl.len() - 1]].map(|it| format!("{quote}{it}{quote}"));
-            for (spelling, quote) in
-                plain.iter().flat_map(|it| spellings(it).into_iter().zip(spellings(quote)))
-            {
+        for secret in secrets.filter(|secret| secret.len() >= SHORTEST_QUOTED) {
+            for (spelling, margin) in written_forms(secret) {
                 let Some(&start) = spelling.as_bytes().first_chunk::<SHORTEST>() else { continue };
                 matcher.starts[usize::from(start[0])] = true;
                 matcher.lengths.entry(start).or_default().insert(spelling.len());
-                matcher
-                    .spellings
-                    .entry(spelling.into_bytes())
-                    .or_insert_with(|| (secret.clone(), quote.len()));
+                matcher.spellings.entry(spelling.into_bytes()).or_insert_with(|| (secret.clone(), margin));
             }
         }
         matcher
@@ -67,17 +57,45 @@ impl Matcher {
             let rest = &text.as_bytes()[at..];
             let lengths = rest.first_chunk().and_then(|start| self.lengths.get(start)).into_iter().flatten();
             lengths.filter_map(move |&length| {
-                let (secret, quote) = self.spellings.get(rest.get(..length)?)?;
-                Some((at + quote..at + length - quote, secret))
+                let (secret, margin) = self.spellings.get(rest.get(..length)?)?;
+                Some((at + margin..at + length - margin, secret))
             })
         })
     }
 }
 
-/// JSON within JSON is common: `jsonencode` makes it.
-fn spellings(text: &str) -> [String; 5] {
+/// Each text to look for, with the length of its margins. A short secret or a word may occur by chance, so it counts
+/// only between quotes or between spaces.
+fn written_forms(secret: &str) -> Vec<(String, usize)> {
+    let margins: &[&str] =
+        if secret.len() < SHORTEST || !is_distinctive(secret) { &["\"", " "] } else { &[""] };
+    let mut forms = Vec::new();
+    for margin in margins {
+        for text in [secret, &in_hcl(secret)] {
+            let lengths = spellings(margin).map(|it| it.len());
+            forms.extend(spellings(&format!("{margin}{text}{margin}")).into_iter().zip(lengths));
+        }
+    }
+    forms
+}
+
+/// As between the quotes of a string in HCL, and so of a key in an address.
+pub(crate) fn in_hcl(text: &str) -> String {
+    let quoted = Quoted(text).to_string();
+    quoted[1..quoted.len() - 1].to_owned()
+}
+
+/// As it stands, in JSON, in JSON within JSON as `jsonencode` makes it, and in a label of DOT.
+fn spellings(text: &str) -> [String; 6] {
     let (plain, in_go) = (escaped(text, false), escaped(text, true));
-    [text.to_owned(), escaped(&plain, false), escaped(&in_go, true), plain, in_go]
+    [
+        text.to_owned(),
+        escaped(&plain, false),
+        escaped(&in_go, true),
+        plain.replace('&', "&amp;"),
+        plain,
+        in_go,
+    ]
 }
 
 /// As in a JSON string. Go, which writes the real tools' files, also escapes markup.

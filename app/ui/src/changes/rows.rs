@@ -3,7 +3,9 @@
 use leptos::prelude::*;
 use planscope_protocol::{Change, Check, OutputChange, Row, Rows};
 
-use crate::parts::{Look, address, badge, change_facts, diff_table, either, place_link, prose, reason};
+use crate::parts::{
+    Look, address, aliased, badge, change_facts, diff_table, either, place_link, prose, reason,
+};
 use crate::state::page;
 
 pub(super) const MOST_ROWS: usize = 30;
@@ -24,7 +26,7 @@ pub(super) fn draw(Rows { counts, rows }: &Rows, start: u32) -> AnyView {
             }
         };
         view! {
-            <article class="section" tabindex="-1" aria-label=name aria-posinset=position + 1 aria-setsize=resources + checks + outputs>
+            <article class="section" tabindex="-1" aria-label=aliased(&name) aria-posinset=position + 1 aria-setsize=resources + checks + outputs>
                 {(position == first).then(|| view! { <h3>{heading}</h3> })}
                 {card}
             </article>

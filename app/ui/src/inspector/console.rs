@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use planscope_protocol::{Inquiry, Insight};
 
-use crate::parts::{icon_button, prose};
+use crate::parts::{aliased, icon_button, prose};
 use crate::state::{Page, page};
 
 const MOST_KEPT: usize = 30;
@@ -110,5 +110,5 @@ fn result(insight: &Insight) -> AnyView {
         return view! { <p class="refusal">{insight.remark.as_deref().map(prose)}</p> }.into_any();
     };
     let notes = value.notes.iter().map(|note| view! { <p class="quiet">{prose(note)}</p> });
-    view! { <pre>{value.text.clone()}</pre>{notes.collect_view()} }.into_any()
+    view! { <pre>{aliased(&value.text)}</pre>{notes.collect_view()} }.into_any()
 }

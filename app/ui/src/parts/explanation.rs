@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use planscope_page_model::files::add_moved_blocks;
 use planscope_protocol::{Explanation, Insight, Severity};
 
-use super::{icon, prose, reason};
+use super::{aliased, icon, prose, reason};
 use crate::state::page;
 
 /// A question with its answer, what can be done about it, and a button that does it.
@@ -19,7 +19,7 @@ pub(crate) fn explanation(answer: &Explanation) -> AnyView {
             <h4>{icon(name)}<span>{prose(&answer.question)}</span></h4>
             <ol class="why">{answer.steps.iter().map(reason).collect_view()}</ol>
             {advice}
-            {answer.fix.clone().map(|blocks| view! { <pre tabindex="0">{blocks.clone()}</pre>{fix_button(blocks)} })}
+            {answer.fix.clone().map(|blocks| view! { <pre tabindex="0">{aliased(&blocks)}</pre>{fix_button(blocks)} })}
         </article>
     }
     .into_any()

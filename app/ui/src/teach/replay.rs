@@ -9,7 +9,7 @@ use planscope_protocol::{Failure, Fate, Job, Play};
 
 use super::arrow;
 use super::player::{Player, Status};
-use crate::parts::{icon, prose, reason};
+use crate::parts::{aliased, icon, prose, reason};
 use crate::state::page;
 
 const FRAME: u32 = 100;
@@ -132,7 +132,7 @@ fn bars(play: &Play, time: Memo<u32>) -> AnyView {
         let (own, card) = (job.clone(), job.card.clone());
         view! {
             <li>
-                <button data-mark=move || Status::of(&own, time.get()).mark().0 title=job.label.replace('`', "") on:click=move |_| document.select(card.clone())>
+                <button data-mark=move || Status::of(&own, time.get()).mark().0 title=aliased(&job.label).replace('`', "") on:click=move |_| document.select(card.clone())>
                     <span class="what">{prose(&job.label)}</span>
                     <span class="track"><i style=place hidden={job.fate == Fate::Skipped}></i></span>
                     <span class="length">{length}</span>

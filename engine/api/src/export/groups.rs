@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use planscope_explain::{Explainer, Step};
 use planscope_export::{Cause, Group};
-use planscope_plan::{ChangeId, Plan};
+use planscope_plan::{ChangeId, HashedInputs, Plan};
 use planscope_protocol::{Category, Change, DiffKind, Workspace};
 use rustc_hash::FxHashMap;
 
@@ -27,6 +27,7 @@ const CUT_CHAIN: usize = 40;
 pub(super) fn of(
     plan: &Plan,
     inputs: &Workspace,
+    hashed: &HashedInputs,
     places: &Places,
     changes: &[Change],
     quotes: Option<&Quotes<'_>>,
@@ -35,7 +36,7 @@ pub(super) fn of(
         reported_changes(plan).map(|(id, change)| (crate::present::listed_address(change), id)).collect();
     let id_of = |index: usize| ids.get(&changes[index].address).copied();
     let (after, before) = (in_memory(&inputs.after), in_memory(&inputs.before));
-    let explainer = Explainer::new(plan, &after, Some(&before));
+    let explainer = Explainer::new(plan, &after, Some(&before)).without_values_of(hashed);
     let mut budget = STEP_BUDGET;
     let moves = if plan.stack.is_none() { explainer.moves() } else { &[] };
     let moved: FxHashMap<&str, &str> =

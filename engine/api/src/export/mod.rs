@@ -111,8 +111,14 @@ impl Exporter<'_> {
         if report.view.outcome != Outcome::Broken {
             let quotes =
                 (self.export.format == ExportFormat::Html).then(|| quotes::Quotes::new(self.plan, &marked));
-            report.groups =
-                groups::of(self.plan, inputs, &self.places, &report.view.changes.resources, quotes.as_ref());
+            report.groups = groups::of(
+                self.plan,
+                inputs,
+                &selection.hashed,
+                &self.places,
+                &report.view.changes.resources,
+                quotes.as_ref(),
+            );
         }
         mask::hide_keys(&mut report, self.plan);
         survey.mask(mask::values(&mut report));

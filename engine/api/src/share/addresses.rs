@@ -29,7 +29,8 @@ impl Renamer<'_> {
             .collect();
     }
 
-    /// What [`Self::renamed`] replaces, and then each other key that `reader` lacks: it comes from what is left out.
+    /// The replacements of [`Self::renamed`], and one for each other key that `reader` lacks. Such a key comes from
+    /// a file or a value that is left out, so a view must not name it.
     pub(super) fn pairs(self, reader: &Plan) -> Vec<(String, String)> {
         let theirs = written_keys(reader);
         let lost =

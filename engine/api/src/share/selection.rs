@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use planscope_plan::{FileUse, Plan};
+use planscope_plan::{FileUse, HashedInputs, Plan};
 use planscope_protocol::{Digests, File, LessonNeeds, Omission, OmissionReason, Prior, Side, Workspace};
 use planscope_secrets::{Input, Role};
 use planscope_syntax::{self as syntax, join_path};
@@ -16,6 +16,7 @@ pub(crate) struct Selection {
     pub(super) record: Option<(Side, usize)>,
     /// As [`LessonNeeds::excerpts`].
     pub(super) excerpts: Vec<String>,
+    pub(crate) hashed: HashedInputs,
 }
 
 /// How much of a file the plan needs.
@@ -30,9 +31,14 @@ struct Need {
 impl Selection {
     pub(crate) fn new(all: &Workspace, plan: &Plan, lesson: &LessonNeeds) -> Self {
         let workspace = Workspace { settings: all.settings.clone(), ..Workspace::default() };
-        let mut selection =
-            Self { workspace, omissions: Vec::new(), record: None, excerpts: lesson.excerpts.clone() };
-        let (needs, record) = (needs(plan), record(all, plan));
+        let mut selection = Self {
+            workspace,
+            omissions: Vec::new(),
+            record: None,
+            excerpts: lesson.excerpts.clone(),
+            hashed: plan.only_hashed(),
+        };
+        let (needs, record) = (needs(plan, &selection.hashed), record(all, plan));
         for side in [Side::After, Side::Before] {
             for file in all.files(side) {
                 let path = join_path("", &file.path);
@@ -148,13 +154,13 @@ impl Selection {
     }
 }
 
-fn needs(plan: &Plan) -> BTreeMap<(Side, String), Need> {
+fn needs(plan: &Plan, hashed: &HashedInputs) -> BTreeMap<(Side, String), Need> {
     let side_of = |side| if side == syntax::Side::Before { Side::Before } else { Side::After };
     let mut needs: BTreeMap<_, Need> = BTreeMap::new();
     for (_, source) in plan.sources.iter() {
         needs.entry((side_of(source.side), join_path("", &source.path))).or_default().is_source = true;
     }
-    for (read, is_only_hashed) in plan.file_reads.iter().zip(plan.only_hashed_reads()) {
+    for (read, &is_only_hashed) in plan.file_reads.iter().zip(&hashed.reads) {
         let need = needs.entry((side_of(read.side), read.path.to_string())).or_default();
         match &read.usage {
             FileUse::Content if is_only_hashed => need.is_hashed = true,

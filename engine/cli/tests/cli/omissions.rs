@@ -159,6 +159,7 @@ fn a_file_stays_out_however_it_gets_into_a_hash() {
         ("sha256(local.%N_upper)", "locals {\n%N = file(\"%F\")\n%N_upper = upper(local.%N)\n}"),
         ("module.%N.hash", "module \"%N\" {\nsource = \"./m\"\ntext = file(\"%F\")\n}"),
         ("md5(data.local_file.%N.content)", r#"data "local_file" "%N" { filename = "%F" }"#),
+        ("data.local_file.%N.content_md5", r#"data "local_file" "%N" { filename = "%F" }"#),
     ] {
         let resource =
             format!("resource \"terraform_data\" \"%N\" {{ triggers_replace = {hash} }}\n{blocks}\n");
@@ -172,6 +173,9 @@ fn a_file_stays_out_however_it_gets_into_a_hash() {
         let (_, json, said) = shared(&project, "link new --before=old");
         assert!(!json.contains("-one") && said.contains("edited.txt is only hashed"), "{hash}\n{said}");
         assert!(!said.contains("another plan"), "{hash}\n{said}");
+        let report = project.run("plan new --before=old --format=markdown").stdout;
+        assert!(report.contains("so it changes") || report.contains("its result changes"), "{report}");
+        assert!(!report.to_lowercase().contains("-one"), "{report}");
     }
 }
 

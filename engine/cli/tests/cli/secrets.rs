@@ -209,3 +209,21 @@ fn no_error_quotes_what_was_computed_from_a_secret() {
         assert_hidden(&project, " -var word=hunter2", 1);
     }
 }
+
+#[test]
+fn a_map_of_passwords_hides_a_random_value_under_any_key() {
+    let project = Project::new(
+        r#"
+variable "db_passwords" {
+  default = { app_user = "MadeUp24xQ", reporting_role = "MadeUp25xQ", vault = "MadeUp26xQ", secret_name = "Shown2024Name", user = "shown" }
+}
+resource "terraform_data" "a" { input = var.db_passwords }"#,
+    );
+    for command in ["plan", "link --workspace-file"] {
+        let text = project.run(command).stdout;
+        assert!(
+            !text.contains("MadeUp") && text.contains("Shown2024Name") && text.contains("shown"),
+            "{text}"
+        );
+    }
+}

@@ -118,11 +118,7 @@ impl Evaluator<'_> {
             self.call_failure(function, call, span, error, is_secret)
         })?;
         self.check_type(&result, span)?;
-        Ok(if is_hash(plain_name(call)) && self.trial.is_none() {
-            scope.hashed(result, place)
-        } else {
-            result
-        })
+        Ok(if is_hash(plain_name(call)) { self.hashed(result, span) } else { result })
     }
 
     fn arguments(&mut self, call: &Call) -> Evaluated<Arguments> {

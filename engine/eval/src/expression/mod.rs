@@ -10,6 +10,7 @@ mod redacted;
 mod template;
 
 use ecow::{EcoString, eco_format};
+use planscope_secrets::is_hash_of_file;
 use planscope_syntax::hcl::{Expr, ExprKind, ObjectItem, ObjectKey, Step, Traversal};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Number, Origin, Type, Value, convert};
@@ -241,9 +242,18 @@ impl<'a> Evaluator<'a> {
             (None, None) => return Err(self.fail(|| reference_in_constant(traversal))),
         };
         let value = self.steps(value, traversal.steps.get(taken..).unwrap_or_default())?;
+        let value = if is_hash_of_file(traversal) { self.hashed(value, traversal.span()) } else { value };
         self.consulted.add(value.marks());
         self.note_input(&value);
         Ok(self.doubted_input(value))
+    }
+
+    /// See [`Scope::hashed`]. A trial is no part of the plan.
+    fn hashed(&self, digest: Value, span: Span) -> Value {
+        match self.scope.filter(|_| self.trial.is_none()) {
+            Some(scope) => scope.hashed(digest, self.template_call.unwrap_or(span)),
+            None => digest,
+        }
     }
 
     /// `value` as a primitive type that `role` requires. It may be unknown, but not null.

@@ -62,7 +62,8 @@ impl Explainer<'_> {
         let old = self.recorded(&now).or_else(|| then.as_ref()?.value.clone()).or_else(|| clue.was.clone());
         let is_secret =
             clue.is_secret || [&old, &now.value].into_iter().flatten().any(|it| it.marks().is_secret());
-        let subject = Subject { name: name_of(Some(&now), &now.part), now: &now, old, is_secret };
+        let is_quoted = !is_secret && !self.unquoted.is_some_and(|inputs| inputs.contains(&now));
+        let subject = Subject { name: name_of(Some(&now), &now.part), now: &now, old, is_secret, is_quoted };
         let clue = Clue { is_secret, ..clue.clone() };
         let edit = then.as_ref().and_then(|then| self.edit(then, &now));
         Some(match awaited(&clue, &now) {

@@ -53,6 +53,7 @@ pub(super) struct Subject<'a> {
     pub(super) old: Option<Value>,
     /// Whether it is secret on either side, or flows into something that is.
     pub(super) is_secret: bool,
+    pub(super) is_quoted: bool,
 }
 
 impl Subject<'_> {
@@ -65,7 +66,7 @@ impl Subject<'_> {
     }
 
     fn quote(&self, value: Option<&Value>) -> Option<String> {
-        value.filter(|value| !self.is_secret && !value.is_null()).and_then(quoted)
+        value.filter(|value| self.is_quoted && !value.is_null()).and_then(quoted)
     }
 
     /// Such as " from `1` to `2`", or nothing.

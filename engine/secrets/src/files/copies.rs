@@ -48,6 +48,11 @@ impl Known {
         let marked =
             || evidence.marked.iter().filter(|it| !is_exempt(&it.value) && !keys.contains(&it.value));
         marked().for_each(|it| add(&it.value, &Cause::new(Reason::Planned, &it.owner), false));
+        for it in evidence.marked.iter().filter(|it| it.is_key) {
+            for list in [&mut known.recorded, &mut known.telling] {
+                list.entry(it.value.clone()).or_insert_with(|| Cause::new(Reason::Planned, &it.owner));
+            }
+        }
 
         let placed: FxHashSet<&str> = findings().map(|it| it.value.as_str()).collect();
         let unplaced = marked().filter(|it| it.is_certain && !placed.contains(it.value.as_str()));

@@ -2,6 +2,7 @@
 //!
 //! Such a call lies inside a hash function, or in a local, a module's input or a data source that only hashes use.
 
+use ecow::EcoString;
 use planscope_syntax::Span;
 use planscope_syntax::hcl::{Expr, ExprKind, Traversal};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -14,10 +15,22 @@ pub fn is_hash(function: &str) -> bool {
     matches!(function, "md5" | "sha1" | "sha256" | "sha512" | "base64sha256" | "base64sha512" | "uuidv5")
 }
 
-/// The calls and data blocks whose result goes nowhere but into hashes.
-pub struct HashedCalls(FxHashSet<(usize, usize)>);
+/// Whether it is the like of `data.local_file.a.content_md5`.
+pub fn is_hash_of_file(traversal: &Traversal) -> bool {
+    let attribute = || traversal.steps.last()?.attribute()?.strip_prefix("content_");
+    traversal.root.text == "data" && attribute().is_some_and(is_hash)
+}
 
-impl HashedCalls {
+/// What goes nowhere but into hashes.
+#[derive(Default)]
+pub struct OnlyHashed {
+    /// The calls and data blocks, by their input and their start.
+    pub calls: FxHashSet<(usize, usize)>,
+    /// The names of the variables, locals and data sources, in any module.
+    pub names: FxHashSet<EcoString>,
+}
+
+impl OnlyHashed {
     /// `inputs` are the configuration files.
     pub fn new(inputs: &[Input<'_>]) -> Self {
         let texts: Vec<Parsed<'_>> = inputs.iter().copied().map(Parsed::new).collect();
@@ -30,12 +43,8 @@ impl HashedCalls {
             Reader::Carrier(carrier) => !shown.contains(carrier),
             Reader::Anyone => false,
         });
-        Self(hashed.map(|(place, _)| *place).collect())
-    }
-
-    /// Whether one starts at this offset of this input.
-    pub fn contains(&self, input: usize, offset: usize) -> bool {
-        self.0.contains(&(input, offset))
+        let names = uses.carriers.values().filter(|it| !shown.contains(*it)).map(|it| it.name.clone());
+        Self { calls: hashed.map(|(place, _)| *place).collect(), names: names.collect() }
     }
 }
 
@@ -104,10 +113,8 @@ impl<'a> Uses<'a> {
             "local" => (scope.declaration(Kind::Local, word(0)), reader),
             "var" => (scope.declaration(Kind::Variable, word(0)), reader),
             "data" => {
-                let is_digest =
-                    word(traversal.steps.len().wrapping_sub(1)).strip_prefix("content_").is_some_and(is_hash);
                 let block = scope.declaration(Kind::Block(BlockKind::Data, word(0).into()), word(1));
-                (block, if is_digest { Reader::Hash } else { reader })
+                (block, if is_hash_of_file(traversal) { Reader::Hash } else { reader })
             }
             _ => return,
         };

@@ -15,6 +15,8 @@ pub struct Marked {
     pub(super) key: EcoString,
     /// False for what only repeats a secret, lies inside one, or has the name of one.
     pub(super) is_certain: bool,
+    /// Whether it is the key of an instance, which must get the same stand-in everywhere.
+    pub(super) is_key: bool,
     /// The address of what holds it.
     pub(super) owner: EcoString,
 }
@@ -25,6 +27,7 @@ impl Marked {
             value: key.clone(),
             key: EcoString::new(),
             is_certain: true,
+            is_key: true,
             owner: "a key of for_each".into(),
         }
     }
@@ -34,7 +37,13 @@ impl Marked {
         let mut all = BTreeSet::new();
         for (owner, context, value) in values {
             let mut add = |value: &str, key: &str, is_certain| {
-                all.insert(Self { value: value.into(), key: key.into(), is_certain, owner: owner.clone() });
+                all.insert(Self {
+                    value: value.into(),
+                    key: key.into(),
+                    is_certain,
+                    is_key: false,
+                    owner: owner.clone(),
+                });
             };
             gather(&concealed_by_name(value, context), owner, false, &mut add);
         }

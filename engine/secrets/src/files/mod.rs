@@ -22,7 +22,7 @@ use std::ops::Range;
 use ecow::EcoString;
 
 use self::copies::{Known, add_copies, add_equal_strings};
-pub use self::hashed::{HashedCalls, is_hash};
+pub use self::hashed::{OnlyHashed, is_hash, is_hash_of_file};
 pub use self::input::{BlockKind, Evidence, FileCall, Input, NoSchemas, Role, Schemas};
 use self::input::{Parsed, Syntax};
 pub use self::marked::Marked;

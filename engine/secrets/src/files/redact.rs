@@ -20,7 +20,7 @@ pub struct Redacted {
     pub secrets: Vec<Replaced>,
     /// The inputs that do not parse, and so have lost all of their values.
     pub unparsed: Vec<usize>,
-    /// The stand-ins for the secrets that look like no name, and so can be told in any other text.
+    /// The stand-ins for those secrets that can be told in any other text.
     pub aliases: Aliases,
 }
 
@@ -72,7 +72,9 @@ impl Survey<'_> {
             }
             texts.push(result + &content[done..]);
         }
-        let unusual = numbers.into_iter().filter(|(secret, _)| may_be_secret(secret));
+        let unusual = numbers
+            .into_iter()
+            .filter(|(secret, _)| may_be_secret(secret) || self.telling.contains_key(*secret));
         let aliases =
             Aliases::new(unusual.map(|(secret, number)| (secret.into(), stand_in(number, secret))).collect());
         Redacted { texts, secrets, unparsed, aliases }

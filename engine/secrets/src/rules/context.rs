@@ -1,5 +1,5 @@
 use super::looks::{has_random_part, is_placeholder, is_reference, is_trivial, is_word};
-use super::names::{Meaning, describes, meaning};
+use super::names::{Meaning, describes, may_name_owner, meaning};
 use crate::stand_in::is_number;
 
 /// The keys of the like of `{ name = "DB_PASSWORD", value = "…" }`.
@@ -104,6 +104,8 @@ impl Context {
             Self::Secret | Self::Secrets if !describes(key) && !key.eq_ignore_ascii_case("key") => {
                 Self::Entry
             }
+            // In a map of passwords, `app_user` and `vault` say whose each is.
+            Self::Password | Self::Secret | Self::Secrets if may_name_owner(key) => Self::Doubtful,
             _ => Self::Open,
         }
     }

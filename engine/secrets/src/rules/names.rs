@@ -42,8 +42,13 @@ const DESCRIBING: &str = "action age algorithm alias arn attribute audience back
 const OWNERS: &str =
     "access authentication domain host project region role server source stage target user username";
 
+/// Each describes a secret beside it, but in a map of passwords may say whose one is: `app_user`.
+const HOLDERS: &str =
+    "backend domain engine host manager operator project provider role server store target user vault";
+
 type Words = LazyLock<FxHashSet<&'static str>>;
 static DESCRIBING_WORDS: Words = LazyLock::new(|| DESCRIBING.split(' ').collect());
+static HOLDER_WORDS: Words = LazyLock::new(|| HOLDERS.split(' ').collect());
 static OWNER_WORDS: Words = LazyLock::new(|| OWNERS.split(' ').collect());
 
 pub(super) fn meaning(name: &str) -> Option<Meaning> {
@@ -149,11 +154,20 @@ pub(crate) fn is_typo(written: &str, meant: &str) -> bool {
 
 /// Whether a key names something about a secret, as the `description` beside its value does.
 pub(super) fn describes(key: &str) -> bool {
-    let last = words(key).last().unwrap_or_default().to_ascii_lowercase();
+    let last = last_word(key);
     // In a map of passwords, `stage` is an environment.
     key.starts_with("Fn::")
         || is_listed(&DESCRIBING_WORDS, &last)
         || is_listed(&OWNER_WORDS, &last) && key != "stage"
+}
+
+/// Whether a key that [`describes`] a secret may just as well say whose secret its value is.
+pub(super) fn may_name_owner(key: &str) -> bool {
+    is_listed(&HOLDER_WORDS, &last_word(key))
+}
+
+fn last_word(name: &str) -> String {
+    words(name).last().unwrap_or_default().to_ascii_lowercase()
 }
 
 fn is_listed(list: &Words, word: &str) -> bool {

@@ -12,7 +12,7 @@ use planscope_value::{Marks, Step, Value, View};
 use super::encodings::{encodings, may_be_encoded};
 use super::with_parts;
 use crate::matcher::Matcher;
-use crate::rules::{Context, is_region, is_word};
+use crate::rules::{Context, is_distinctive, is_region, is_word};
 
 /// Within one object, a string that merely contains a shorter secret most likely does so by chance.
 const SHORTEST_CONTAINED: usize = 6;
@@ -30,7 +30,7 @@ pub fn conceal_copies(objects: &mut [&mut Value], declared: &[Value]) {
     }
     escaped.retain(|secret| !is_region(secret));
     escaped.extend(declared.iter().flat_map(|value| Secrets::of(value).strings));
-    let matcher = Matcher::new(escaped.iter());
+    let matcher = Matcher::new(escaped.iter().filter(|secret| is_distinctive(secret)));
     if matcher.is_empty() {
         return;
     }

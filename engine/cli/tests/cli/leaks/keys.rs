@@ -39,12 +39,21 @@ const MODULE: &str = "resource \"terraform_data\" \"b\" {}\ncheck \"c\" {\nasser
 fn project(keys: &str, blocks: &str) -> Project {
     let project = Project::new("");
     for folder in ["old", "new"] {
-        let list = format!("[\"{MARKER}_*<1>\", \"{MARKER}2{folder}\"]");
+        let list = format!("[\"{MARKER}_*&<1>\", \"{MARKER}2{folder}\"]");
         let main = format!("{blocks}{USES}").replace("%K", keys).replace("%L", &list).replace("%V", folder);
         project.write(&format!("{folder}/main.tf"), main);
         project.write(&format!("{folder}/m/main.tf"), MODULE);
     }
     project
+}
+
+/// The state of `old/`, in which only the keys hold the secrets.
+fn state_with_keys(project: &Project) -> String {
+    let mut plan = project.json("plan old");
+    let changes = plan["resource_changes"].as_array_mut().unwrap();
+    changes.retain(|it| it["name"] != "later" && it["mode"] == "managed");
+    changes.iter_mut().for_each(|it| it["change"]["after"] = serde_json::json!({}));
+    state_of(&plan).to_string()
 }
 
 #[test]
@@ -75,19 +84,40 @@ fn in_any_output() {
 fn from_a_state_in_any_mode() {
     for (number, (keys, blocks)) in (0..).zip(&SOURCES[..3]) {
         let project = project(keys, blocks);
-        let mut plan = project.json("plan old");
-        plan["resource_changes"]
-            .as_array_mut()
-            .unwrap()
-            .retain(|it| it["name"] != "later" && it["mode"] == "managed");
-        plan["resource_changes"]
-            .as_array_mut()
-            .unwrap()
-            .iter_mut()
-            .for_each(|it| it["change"]["after"] = serde_json::json!({}));
-        project.write("state.json", state_of(&plan).to_string());
+        project.write("state.json", state_with_keys(&project));
         for mode in ["", " --destroy", " --target=terraform_data.a"] {
             assert_no_output_leaks(&project, number, "plan", &format!("new --state=state.json{mode}"));
+        }
+    }
+}
+
+#[test]
+fn from_a_list_that_is_now_empty() {
+    let project = project(SOURCES[0].0, SOURCES[0].1);
+    project.write("state.json", state_with_keys(&project));
+    project.write("new/terraform.tfvars", "tokens = []");
+    assert_no_output_leaks(&project, 0, "plan", "new --state=state.json");
+}
+
+#[test]
+fn a_word_in_a_list_of_passwords() {
+    for password in ["sunshine", "correct-horse-battery"] {
+        let project = Project::new(&format!(
+            "variable \"passwords\" {{ default = [\"{password}\"] }}
+resource \"terraform_data\" \"a\" {{ for_each = toset(var.passwords) }}
+output \"ids\" {{ value = {{ for key, it in terraform_data.a : key => 1 }} }}"
+        ));
+        project.write("state.json", state_of(&project.json("plan")).to_string());
+        for command in
+            ["plan", "plan --format=jsonl", "plan --format=markdown", "graph", "link --workspace-file"]
+        {
+            let run = project.run(&format!("{command} --state=state.json"));
+            assert!(
+                !run.stdout.contains(password) && !run.stderr.contains("another plan"),
+                "{}{}",
+                run.stdout,
+                run.stderr
+            );
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::cause::{Cause, Reason};
 use crate::files::input::BlockKind;
 use crate::files::modules::{Declaration, Kind, Scope};
 use crate::files::notes::{Copies, Finding, Form};
-use crate::keys::may_be_secret;
+use crate::matcher::SHORTEST_QUOTED;
 use crate::rules::{Context, is_ordinary, is_typo};
 use crate::text::range_of;
 
@@ -113,7 +113,7 @@ impl Flow<'_> {
                 continue;
             };
             let quoted = written.trim_matches(|it: char| it == '[' || it == ']' || it.is_whitespace());
-            if may_be_secret(key) {
+            if key.len() >= SHORTEST_QUOTED {
                 self.notes[scope.text].add_string(content, range_of(content, quoted), Some(key.clone()));
             }
         }

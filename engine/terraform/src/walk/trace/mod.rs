@@ -13,6 +13,7 @@ mod sample;
 mod statements;
 
 use std::any::Any;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::rc::Rc;
 
@@ -20,7 +21,7 @@ use ecow::EcoString;
 use planscope_config::{Configuration, parse_source};
 use planscope_eval::{Budget, Phase};
 use planscope_plan::{Change, Definition, Part, Plan, Provenance, Sample, Statements, Trace, Trial};
-use planscope_secrets::Named;
+use planscope_secrets::{Context, Named};
 use planscope_syntax::hcl::Body;
 use planscope_syntax::{Diagnostic, FileId, FileReads, Files, Side, Sources, Span};
 use planscope_value::Value;
@@ -55,6 +56,10 @@ impl Record {
         provenance.downcast_ref()
     }
 
+    fn sides(&self) -> impl Iterator<Item = &Evaluated> {
+        [&self.after].into_iter().chain(self.before.as_deref())
+    }
+
     pub(crate) fn side(&self, side: Side) -> Option<&Evaluated> {
         if side == Side::After { Some(&self.after) } else { self.before.as_deref() }
     }
@@ -75,11 +80,12 @@ impl Provenance for Record {
         &self.catalog
     }
 
+    fn secret_sets(&self) -> BTreeMap<String, Context> {
+        self.sides().flat_map(Evaluated::secret_sets).collect()
+    }
+
     fn list_named_values(&self, add: Named<'_>) {
-        [Side::After, Side::Before]
-            .into_iter()
-            .filter_map(|side| self.side(side))
-            .for_each(|it| it.list_named_values(add));
+        self.sides().for_each(|side| side.list_named_values(add));
     }
 
     fn try_moves(&self, plan: &Plan, files: &dyn Files, blocks: &str) -> Option<Trial> {

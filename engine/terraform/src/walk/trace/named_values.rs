@@ -1,7 +1,8 @@
-//! Lists the variables and locals of a finished walk, whose names may call them secret.
+//! Lists what the names of a finished walk may call secret: its variables, its locals and its sets of keys.
 
+use planscope_config::Repetition;
 use planscope_eval::evaluate_constant;
-use planscope_secrets::{Context, Named};
+use planscope_secrets::{Context, Named, context_of_set};
 
 use super::Evaluated;
 use crate::declarations::{Declarations, Kind};
@@ -10,6 +11,20 @@ use crate::declarations::{Declarations, Kind};
 const MAX_REPEATED: u64 = 4096;
 
 impl Evaluated {
+    pub(super) fn secret_sets(&self) -> impl Iterator<Item = (String, Context)> {
+        self.configuration.modules.iter().flat_map(|node| {
+            let context_of = |repetition: &Repetition| context_of_set(repetition.expr()?);
+            let resources = node.module.resources.values();
+            let resources = resources
+                .filter_map(move |it| context_of(&it.repetition).map(|set| (it.address.to_string(), set)));
+            let calls = node.module.calls.values();
+            let calls = calls.filter_map(move |it| {
+                context_of(&it.repetition).map(|set| (format!("module.{}", it.name), set))
+            });
+            resources.chain(calls).map(|(block, set)| (format!("{}{block}", node.path.prefix()), set))
+        })
+    }
+
     pub(super) fn list_named_values(&self, add: Named<'_>) {
         for (id, declaration) in Declarations::new(&self.configuration, &mut Vec::new()).iter() {
             let (name, written) = match declaration.kind {
