@@ -169,3 +169,12 @@ test("folds that were reset come back", async (user) => {
   await user.click("Undo");
   await user.node("terraform_data.a[8]").waitFor();
 });
+
+test("Escape closes the menu after a draft is deleted in it", async (user) => {
+  await user.paste(resource("mine"));
+  await user.click("New");
+  assert.deepEqual(await drafts(user), ["mine"]);
+  await deleters(user).first().click();
+  await user.page.keyboard.press("Escape");
+  await user.page.getByRole("button", { name: "Examples", expanded: false }).waitFor();
+});

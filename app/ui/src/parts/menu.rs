@@ -30,6 +30,12 @@ pub(crate) fn Menu(
     let listeners = [
         window_event_listener(ev::pointerdown, move |event| close_if_outside(&event)),
         window_event_listener(ev::focusin, move |event| close_if_outside(&event)),
+        // The focus falls to the page when the button that has it is removed, as a deleted draft's is.
+        window_event_listener(ev::keydown, move |event| {
+            if event.key() == "Escape" {
+                close_if_outside(&event);
+            }
+        }),
     ];
     on_cleanup(move || listeners.into_iter().for_each(WindowListenerHandle::remove));
     let on_key = move |event: ev::KeyboardEvent| {
