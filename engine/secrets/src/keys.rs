@@ -73,8 +73,12 @@ impl SecretKeys {
             secret.extend(keys.iter().filter(|key| has_random_part(key) || is_secret(key)));
         }
         let whole = secret.iter().copied().filter(|key| named.contains(*key) || !holds_secret(key));
-        let aliases =
-            secret.iter().zip(1..).map(|(&key, number)| (key.clone(), format!("(likely secret {number})")));
+        let numbered =
+            || secret.iter().zip(1..).map(|(&key, number)| (key, format!("(likely secret {number})")));
+        // A stand-in is named after its address, and `upper` or `lower` may then change the key in it.
+        let recased = numbered()
+            .flat_map(|(key, alias)| [(key.to_lowercase(), alias.clone()), (key.to_uppercase(), alias)]);
+        let aliases = recased.chain(numbered().map(|(key, alias)| (key.clone(), alias)));
         Self { aliases: Aliases::new(aliases.collect()), whole: whole.cloned().collect() }
     }
 }

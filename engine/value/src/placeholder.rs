@@ -50,6 +50,10 @@ impl Value {
         if name.chars().nth(MAX_NAME).is_some() {
             let digest = digest(&name);
             name = name.chars().take(MAX_NAME - 30).collect();
+            // A key may be a secret, and a part of one could not be told and hidden.
+            if let Some(start) = name.rfind("[\"").filter(|&start| !name[start + 2..].contains("\"]")) {
+                name.truncate(start);
+            }
             let _ = write!(name, "…{digest:08x}");
         }
         marks.add(&Marks::stand_in(&name));

@@ -100,6 +100,28 @@ fn from_a_list_that_is_now_empty() {
 }
 
 #[test]
+fn in_the_name_of_a_stand_in() {
+    for tail in [1, 100].map(|count| "x1".repeat(count)) {
+        let project = Project::new("");
+        for folder in ["old", "new"] {
+            let main = format!(
+                r#"
+variable "tokens" {{ default = ["{MARKER}{folder}{tail}"] }}
+resource "acme_thing" "a" {{ for_each = toset(var.tokens) }}
+resource "aws_s3_bucket" "a" {{ for_each = toset(var.tokens) }}
+data "acme_user" "a" {{ for_each = toset(var.tokens) }}
+data "aws_vpc" "a" {{ for_each = toset(var.tokens) }}
+resource "terraform_data" "b" {{
+  input = [values(acme_thing.a)[0].id, upper(values(data.acme_user.a)[0].name), aws_s3_bucket.a, data.aws_vpc.a]
+}}"#
+            );
+            project.write(&format!("{folder}/main.tf"), main);
+        }
+        assert_no_output_leaks(&project, 0, "plan", "new --before=old");
+    }
+}
+
+#[test]
 fn a_word_in_a_list_of_passwords() {
     for password in ["sunshine", "correct-horse-battery"] {
         let project = Project::new(&format!(
