@@ -22,7 +22,7 @@ pub struct SourceSurvey<'a> {
 pub struct HashedInputs {
     /// For each of [`Plan::file_reads`], whether it is one.
     pub reads: Vec<bool>,
-    /// Of variables and locals.
+    /// Of variables, locals and outputs.
     names: BTreeSet<EcoString>,
     /// By their addresses.
     data_sources: BTreeSet<EcoString>,

@@ -142,7 +142,8 @@ fn with_edited_file(main: &str) -> Project {
     let side = |folder: &str| {
         format!(
             "--- {folder}/main.tf\n{main}\n--- {folder}/edited.txt\n{folder}-one\n--- {folder}/same.txt\nsecond-one
---- {folder}/m/main.tf\nvariable \"text\" {{}}\noutput \"hash\" {{ value = sha1(var.text) }}\n"
+--- {folder}/m/main.tf\nvariable \"text\" {{}}\noutput \"hash\" {{ value = sha1(var.text) }}
+--- {folder}/r/main.tf\nvariable \"path\" {{}}\noutput \"text\" {{ value = file(var.path) }}\n"
         )
     };
     Project::new(&format!("locals {{}}\n{}{}", side("old"), side("new")))
@@ -158,6 +159,7 @@ fn a_file_stays_out_however_it_gets_into_a_hash() {
         (r#"sha1(join("", [for name in ["%F", "same.txt"] : md5(chomp(file(name)))]))"#, ""),
         ("sha256(local.%N_upper)", "locals {\n%N = file(\"%F\")\n%N_upper = upper(local.%N)\n}"),
         ("module.%N.hash", "module \"%N\" {\nsource = \"./m\"\ntext = file(\"%F\")\n}"),
+        ("md5(module.%N.text)", "module \"%N\" {\nsource = \"./r\"\npath = \"%F\"\n}"),
         ("md5(data.local_file.%N.content)", r#"data "local_file" "%N" { filename = "%F" }"#),
         ("data.local_file.%N.content_md5", r#"data "local_file" "%N" { filename = "%F" }"#),
     ] {
@@ -185,6 +187,11 @@ fn a_file_that_is_hashed_and_also_shown_goes() {
         let main = "locals { text = file(\"edited.txt\") }\noutput \"hash\" { value = md5(local.text) }";
         let (_, json, _) = shared(&with_edited_file(&format!("{main}\n{other}")), "link new");
         assert!(json.contains("new-one"), "{other}");
+    }
+    for shown in ["module.r.text", "module.r"] {
+        let call = "module \"r\" {\nsource = \"./r\"\npath = \"edited.txt\"\n}";
+        let main = format!("{call}\noutput \"o\" {{ value = [md5(module.r.text), {shown}] }}");
+        assert!(shared(&with_edited_file(&main), "link new").1.contains("new-one"), "{shown}");
     }
 }
 

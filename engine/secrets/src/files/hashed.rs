@@ -1,6 +1,6 @@
 //! Tells the calls whose file is only hashed, so that no plan shows its text and a link need not hold it.
 //!
-//! Such a call lies inside a hash function, or in a local, a module's input or a data source that only hashes use.
+//! Such a call lies inside a hash function, or in a local, a module's input or output, or a data source that only hashes use.
 
 use ecow::EcoString;
 use planscope_syntax::Span;
@@ -26,7 +26,7 @@ pub fn is_hash_of_file(traversal: &Traversal) -> bool {
 pub struct OnlyHashed {
     /// The calls and data blocks, by their input and their start.
     pub calls: FxHashSet<(usize, usize)>,
-    /// The names of the variables, locals and data sources, in any module.
+    /// The names of the variables, locals, outputs and data sources, in any module.
     pub names: FxHashSet<EcoString>,
 }
 
@@ -58,6 +58,9 @@ enum Reader<'a> {
 }
 
 struct Uses<'a> {
+    modules: &'a Modules,
+    /// By the folder of their module.
+    outputs: FxHashMap<&'a str, Vec<&'a Declaration>>,
     /// By the input and the span of the expression that gives each its value.
     carriers: FxHashMap<(usize, Span), &'a Declaration>,
     /// By the input and the start of each call and data block.
@@ -67,15 +70,18 @@ struct Uses<'a> {
 
 impl<'a> Uses<'a> {
     fn new(modules: &'a Modules) -> Self {
-        let carries = |it: &&Declaration| {
-            matches!(it.kind, Kind::Local | Kind::Variable | Kind::Block(BlockKind::Data, _))
+        let carries = |it: &&Declaration| match it.kind {
+            Kind::Local | Kind::Variable | Kind::Block(BlockKind::Data, _) => true,
+            // The plan shows those of the root module.
+            Kind::Output => !it.folder.is_empty(),
+            Kind::Block(..) => false,
         };
-        let mut uses = Self {
-            carriers: FxHashMap::default(),
-            calls: FxHashMap::default(),
-            readers: FxHashMap::default(),
-        };
+        let (outputs, carriers, calls, readers) = Default::default();
+        let mut uses = Self { modules, outputs, carriers, calls, readers };
         for carrier in modules.declarations.iter().filter(carries) {
+            if carrier.kind == Kind::Output {
+                uses.outputs.entry(&carrier.folder).or_default().push(carrier);
+            }
             let sites = modules.sites.get(carrier).into_iter().flatten();
             uses.carriers.extend(sites.map(|site| ((site.scope.text, site.expr.span), carrier)));
             let headers = modules.headers.get(carrier).into_iter().flatten();
@@ -116,9 +122,22 @@ impl<'a> Uses<'a> {
                 let block = scope.declaration(Kind::Block(BlockKind::Data, word(0).into()), word(1));
                 (block, if is_hash_of_file(traversal) { Reader::Hash } else { reader })
             }
+            "module" => {
+                let output = if word(1).is_empty() { word(2) } else { word(1) };
+                return self.module_outputs(scope, word(0), output, reader);
+            }
             _ => return,
         };
         self.readers.entry(declaration).or_default().push(reader);
+    }
+
+    /// A reference that names no `output` may take any.
+    fn module_outputs(&mut self, scope: &Scope, call: &str, output: &str, reader: Reader<'a>) {
+        let folders = self.modules.callees.get(&(scope.folder.clone(), call.into())).into_iter().flatten();
+        let outputs = folders.filter_map(|folder| self.outputs.get(folder.as_str())).flatten();
+        for &declaration in outputs.filter(|it| output.is_empty() || it.name == output) {
+            self.readers.entry(declaration.clone()).or_default().push(reader);
+        }
     }
 
     /// The carriers whose value gets anywhere but into a hash. One that nothing uses is there to be looked at.
