@@ -16,5 +16,5 @@ mod type_constraint;
 pub use budget::{Budget, Overdraft};
 pub use expression::{evaluate, evaluate_constant, evaluate_without_secrets, replace_redacted, traverse};
 pub use functions::WORKING_DIRECTORY;
-pub use scope::{AbsentFile, Assumed, Bindings, Flavor, Phase, Redactions, Scope};
+pub use scope::{AbsentFile, Assumed, Bindings, Flavor, Phase, Scope};
 pub use type_constraint::type_constraint;

@@ -53,16 +53,15 @@ pub trait Scope {
         Marks::NONE
     }
 
-    /// `None` if no secret of the workspace has a stand-in. The first answer may be slow.
-    fn redactions(&self) -> Option<&dyn Redactions> {
+    /// Whether some secret of the workspace has a stand-in. The first answer may be slow.
+    fn has_stand_ins(&self) -> bool {
+        false
+    }
+
+    /// The assumption on which the expression at `span` rests, where such a stand-in made it fail.
+    fn assume_secret(&self, _span: Span) -> Option<AssumptionId> {
         None
     }
-}
-
-/// A scope in which some secrets have stand-ins.
-pub trait Redactions {
-    /// The assumption on which the result of the expression at `span` rests.
-    fn assume_secret(&self, span: Span) -> AssumptionId;
 }
 
 /// A file or folder that is asked for and is not in the workspace.
@@ -182,7 +181,11 @@ impl Scope for Bindings<'_> {
         self.parent.premise().union(&self.premise)
     }
 
-    fn redactions(&self) -> Option<&dyn Redactions> {
-        self.parent.redactions()
+    fn has_stand_ins(&self) -> bool {
+        self.parent.has_stand_ins()
+    }
+
+    fn assume_secret(&self, span: Span) -> Option<AssumptionId> {
+        self.parent.assume_secret(span)
     }
 }

@@ -8,6 +8,7 @@ use planscope_secrets::{
 };
 use planscope_syntax::{FileId, FileUse, Side, Source, Span, join_path};
 
+use crate::paths::keys_by_block;
 use crate::{Change, Definition, InstanceKey, Plan, ResourceMode, Tool};
 
 /// The secrets of a plan's own sources.
@@ -94,7 +95,7 @@ impl Plan {
     fn secret_keys(&self) -> &SecretKeys {
         self.secret_keys.get_or_init(|| {
             let sets = self.provenance.as_ref().map(|it| it.secret_sets()).unwrap_or_default();
-            SecretKeys::among(self.instance_addresses(), &sets, |add| {
+            SecretKeys::among(self.instance_addresses().flat_map(keys_by_block), &sets, |add| {
                 for change in self.objects() {
                     let context = if change.has_schema {
                         Context::Declared

@@ -4,11 +4,9 @@
 //! a set that has the name of secrets, repeat a value with such a name, or have the shape of one. Any other is a name.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
 use ecow::EcoString;
-use planscope_syntax::FileId;
-use planscope_syntax::hcl::{self, Expr, ExprKind};
+use planscope_syntax::hcl::{Expr, ExprKind};
 use planscope_value::Value;
 
 use crate::aliases::Aliases;
@@ -30,28 +28,24 @@ pub struct SecretKeys {
 pub type Named<'a> = &'a mut dyn FnMut(Context, &Value);
 
 impl SecretKeys {
+    /// Each of `keys` comes after the address of its block.
     /// `sets` has the context of the keys of each block for which [`context_of_set`] gives one, by the block's address.
     /// `list_values` is called only if some key does not look like a name.
-    pub fn among<'a>(
-        addresses: impl Iterator<Item = &'a str>,
+    pub fn among(
+        keys: impl Iterator<Item = (String, EcoString)>,
         sets: &BTreeMap<String, Context>,
         list_values: impl FnOnce(Named<'_>),
     ) -> Self {
         let mut by_block: BTreeMap<String, BTreeSet<EcoString>> = BTreeMap::new();
         let mut named = BTreeSet::new();
-        for address in addresses {
-            let (mut block, mut done) = (String::new(), 0);
-            for (range, key) in keys_in(address) {
-                block.extend(address[done..range.start].split(']').flat_map(|it| it.split('[').next()));
-                done = range.end;
-                let context = sets.get(&block).filter(|it| key.len() >= SHORTEST_QUOTED && it.hides(&key));
-                // A list of tokens may well hold their names, but in a list of passwords even a word is one.
-                if context.is_some_and(|it| *it == Context::Password || may_be_secret(&key)) {
-                    named.insert(key.clone());
-                }
-                if may_be_secret(&key) || named.contains(&key) {
-                    by_block.entry(block.clone()).or_default().insert(key);
-                }
+        for (block, key) in keys {
+            let context = sets.get(&block).filter(|it| key.len() >= SHORTEST_QUOTED && it.hides(&key));
+            // A list of tokens may well hold their names, but in a list of passwords even a word is one.
+            if context.is_some_and(|it| *it == Context::Password || may_be_secret(&key)) {
+                named.insert(key.clone());
+            }
+            if may_be_secret(&key) || named.contains(&key) {
+                by_block.entry(block).or_default().insert(key);
             }
         }
         if !by_block.is_empty() {
@@ -109,27 +103,6 @@ pub fn context_of_set(for_each: &Expr) -> Option<Context> {
 /// Whether it is too unusual to be taken for a name.
 pub(crate) fn may_be_secret(text: &str) -> bool {
     text.len() >= SHORTEST_QUOTED && !is_ordinary(text) && !has_stand_in(text)
-}
-
-/// Each key of an address that is a string, after its place with the brackets.
-pub fn keys_in(address: &str) -> impl Iterator<Item = (Range<usize>, EcoString)> {
-    let mut done = 0;
-    std::iter::from_fn(move || {
-        let start = done + address.get(done..)?.find("[\"")?;
-        let mut is_escaped = false;
-        let length = address[start + 2..].find(|it| {
-            let ends = it == '"' && !is_escaped;
-            is_escaped = it == '\\' && !is_escaped;
-            ends
-        })?;
-        let quoted = &address[start + 1..start + length + 3];
-        done = address.get(..start + length + 4)?.len();
-        let unescaped = quoted.contains(['\\', '{']).then(|| hcl::parse_expression(quoted, FileId::NONE).0);
-        Some((
-            start..done,
-            unescaped.and_then(|it| it.as_str().cloned()).unwrap_or_else(|| quoted[1..=length].into()),
-        ))
-    })
 }
 
 /// Adds the strings that their names call secret, whatever their marks.

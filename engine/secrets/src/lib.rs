@@ -26,7 +26,7 @@ pub use files::{
     BlockKind, Evidence, FileCall, Input, Marked, NoSchemas, OnlyHashed, Redacted, Replaced, Role, Schemas,
     Survey, is_hash, is_hash_of_file,
 };
-pub use keys::{Named, SecretKeys, context_of_set, keys_in};
+pub use keys::{Named, SecretKeys, context_of_set};
 pub use rules::Context;
 pub use stand_in::{has_stand_in, holds_stand_in, mentions_stand_in};
 pub use text::{HIDDEN, masked_text};

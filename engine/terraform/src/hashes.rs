@@ -47,6 +47,7 @@ pub fn hashes_for_reader(sender: &Plan, reader: &Plan, side: Side) -> BTreeMap<S
             let Some(key) = made_up.as_str() else { continue };
             let result =
                 real.as_str().filter(|_| !real.marks().is_secret() && real.marks().guesses_only_ids());
+            // A made-up hash that stands for two different results gets neither.
             results
                 .entry(key.to_owned())
                 .or_insert(result.map(String::from))

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use planscope_plan::Plan;
+use planscope_plan::paths::string_keys;
 use planscope_protocol::Settings;
-use planscope_secrets::{Aliases, keys_in};
+use planscope_secrets::Aliases;
 
 /// Gives an address as the reader has it, or without its secret key if the reader has no such instance.
 #[derive(Clone, Copy)]
@@ -41,5 +42,5 @@ impl Renamer<'_> {
 }
 
 fn written_keys(plan: &Plan) -> BTreeSet<&str> {
-    plan.instance_addresses().flat_map(|address| keys_in(address).map(|(range, _)| &address[range])).collect()
+    plan.instance_addresses().flat_map(|address| string_keys(address).map(|range| &address[range])).collect()
 }

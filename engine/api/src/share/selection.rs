@@ -142,8 +142,8 @@ impl Selection {
 
     fn withhold_values(&mut self) {
         let private = self.workspace.settings.private.clone();
-        for (side, names) in [(Side::After, &private.variables), (Side::Before, &private.before_variables)] {
-            for name in names {
+        for side in [Side::After, Side::Before] {
+            for name in private.variables_of(side) {
                 self.omit(side, &format!("the value of var.{name}"), OmissionReason::Environment);
                 self.workspace.settings.withheld.variables.insert(name.clone());
             }

@@ -59,9 +59,7 @@ pub(super) fn texts<'a>(selection: &'a Selection, plan: &Plan) -> Vec<(Slot, Inp
             ));
         }
     }
-    for (side, from_environment) in
-        [(Side::After, &private.variables), (Side::Before, &private.before_variables)]
-    {
+    for side in [Side::After, Side::Before] {
         let mut add = |slot: fn(Side, String) -> Slot,
                        (name, content): (&'a String, &'a String),
                        role,
@@ -74,7 +72,7 @@ pub(super) fn texts<'a>(selection: &'a Selection, plan: &Plan) -> Vec<(Slot, Inp
         settings
             .variables_of(side)
             .iter()
-            .for_each(|it| add(Slot::Variable, it, Role::Variable, from_environment));
+            .for_each(|it| add(Slot::Variable, it, Role::Variable, private.variables_of(side)));
         settings
             .stack
             .values(side)

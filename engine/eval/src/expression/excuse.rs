@@ -45,11 +45,11 @@ impl Evaluator<'_> {
         {
             return self.placeholder(expr, trial);
         }
-        if let Some(redactions) = scope.redactions()
+        if scope.has_stand_ins()
             && let Some(trial) = self.passed(expr, Trial { premise, ..Trial::of_secrets() })?
             && trial.met_secret
+            && let Some(assumption) = scope.assume_secret(self.template_call.unwrap_or(expr.span))
         {
-            let assumption = redactions.assume_secret(self.template_call.unwrap_or(expr.span));
             return Ok(self.placeholder(expr, trial)?.assuming(assumption));
         }
         Err(failure)

@@ -17,7 +17,7 @@ const MAX_SEARCHED: u64 = 16 * 1024;
 
 /// The value of `expr` with the stand-ins for secrets unknown. `None` if it meets none, or fails.
 pub fn evaluate_without_secrets(expr: &Expr, scope: &dyn Scope) -> Option<Value> {
-    let trial = Some(scope.redactions().map(|_| Trial::of_secrets())?);
+    let trial = Some(scope.has_stand_ins().then(Trial::of_secrets)?);
     let mut evaluator = Evaluator { mode: Mode::Catch, trial, ..Evaluator::new(Some(scope), scope.budget()) };
     let value = evaluator.expr(expr).ok()?;
     evaluator.trial?.met_secret.then_some(value)
@@ -35,8 +35,7 @@ impl Evaluator<'_> {
     /// so it is told by its text, before a function such as `length` loses that.
     #[inline]
     pub(super) fn marked_if_redacted(&self, value: Value) -> Value {
-        let is_searched =
-            || value.weight() <= MAX_SEARCHED || self.scope.is_some_and(|scope| scope.redactions().is_some());
+        let is_searched = || value.weight() <= MAX_SEARCHED || self.scope.is_some_and(Scope::has_stand_ins);
         match value.size().is_none() && !value.marks().redacted && is_searched() && holds_stand_in(&value) {
             true => value.with_marks(&Marks::redacted()),
             false => value,

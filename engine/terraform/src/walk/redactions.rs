@@ -5,14 +5,12 @@ use std::collections::BTreeSet;
 
 use ecow::EcoString;
 use planscope_config::VariableArgument;
-use planscope_eval::Redactions;
 use planscope_plan::AssumptionKind;
 use planscope_secrets::mentions_stand_in;
 use planscope_syntax::{Span, decode_text};
 use planscope_value::AssumptionId;
 
 use super::Context;
-use super::scope::WalkScope;
 
 /// The key of the assumption behind every result that a secret's stand-in could not give.
 const SECRETS: &str = "secrets";
@@ -53,6 +51,12 @@ impl<'a> Redacted<'a> {
         self.are_in_files.get()
     }
 
+    pub(super) fn assume_secret(&self, span: Span) -> AssumptionId {
+        let id = self.context.assumptions.note(SECRETS, AssumptionKind::Function, Some(span));
+        self.context.assumptions.mark_withheld(id);
+        id
+    }
+
     fn input_texts(&self) -> impl Iterator<Item = &'a str> {
         let Context { sources, options, state, .. } = self.context;
         let flags = options.variables.iter().chain(&options.before_variables).filter_map(|flag| match flag {
@@ -63,13 +67,5 @@ impl<'a> Redacted<'a> {
         let assumed = options.assumed.values().chain(options.before_assumed.values().flatten());
         let given = flags.chain(environment).chain(assumed).map(String::as_str);
         given.chain(sources.iter().map(|(_, source)| source.text())).chain([state])
-    }
-}
-
-impl Redactions for WalkScope<'_> {
-    fn assume_secret(&self, span: Span) -> AssumptionId {
-        let id = self.world.assumptions.note(SECRETS, AssumptionKind::Function, Some(span));
-        self.world.assumptions.mark_withheld(id);
-        id
     }
 }

@@ -2,9 +2,7 @@
 
 use planscope_config::ModuleId;
 use planscope_config::address::{InstanceKey, Reference, Subject};
-use planscope_eval::{
-    AbsentFile, Assumed, Budget, Flavor, Phase, Redactions, Scope, WORKING_DIRECTORY, evaluate,
-};
+use planscope_eval::{AbsentFile, Assumed, Budget, Flavor, Phase, Scope, WORKING_DIRECTORY, evaluate};
 use planscope_plan::AssumptionKind;
 use planscope_syntax::hcl::{Expr, Traversal};
 use planscope_syntax::{Diagnostic, FileReads, FileUse, Files, Side, Span, WithheldFiles};
@@ -204,8 +202,12 @@ impl Scope for WalkScope<'_> {
         self.place.repeat.or(of_module).map(|repeat| repeat.marks.clone()).unwrap_or_default()
     }
 
-    fn redactions(&self) -> Option<&dyn Redactions> {
-        self.world.redacted?.has_stand_ins().then_some(self)
+    fn has_stand_ins(&self) -> bool {
+        self.world.redacted.is_some_and(Redacted::has_stand_ins)
+    }
+
+    fn assume_secret(&self, span: Span) -> Option<AssumptionId> {
+        self.world.redacted.map(|redacted| redacted.assume_secret(span))
     }
 }
 
