@@ -72,7 +72,7 @@ struct Real {
 fn main() -> Result<()> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let Arguments { command, out, only } = Arguments::parse();
-    let packs = out.unwrap_or_else(|| root.join("../providers/packs"));
+    let packs = out.unwrap_or_else(|| root.join("../../providers/packs"));
     let pack_file = |provider: &str| packs.join(format!("{provider}.pack"));
     let open = |provider: &str| anyhow::Ok(Pack::open(fs::read(pack_file(provider))?.into())?);
     let written = |provider: &str| Written::load(&root.join(format!("written/{provider}.toml")));
@@ -92,7 +92,7 @@ fn main() -> Result<()> {
             for name in &providers {
                 let (mut provider, schemas, _mock) = sweep.start(name, &written(name)?)?;
                 edits::record(
-                    &root.join("../providers/tests/providers/edits.jsonl"),
+                    &root.join("../../providers/tests/providers/edits.jsonl"),
                     &mut provider,
                     &schemas,
                 )?;

@@ -77,7 +77,7 @@ pub fn dictionary(target: Target) -> Result<String> {
 }
 
 pub(crate) fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..")
 }
 
 /// Each text with the one ahead of it as Before, which it often is in its test.
