@@ -7,12 +7,10 @@ use planscope_plan::{Applied, Plan};
 use planscope_protocol::{Answer, Direction, Phase, Query, Reply, Request, Tab, ViewState, Workspace};
 use planscope_providers::{Catalog, PackError};
 use planscope_terraform::Memory;
+use planscope_view::{Places, Presenter, Ranks, Scene};
 use rustc_hash::FxHashMap;
 
-use crate::places::Places;
 use crate::planning::{Packs, apply_workspace, have_same_prior, in_memory};
-use crate::present::{Presenter, Ranks};
-use crate::scene::Scene;
 
 /// Answers the page's requests.
 ///

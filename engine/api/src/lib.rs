@@ -5,17 +5,12 @@
 
 #![doc(hidden)]
 
-mod actions;
 mod engine;
 mod export;
 mod imported;
-mod places;
 mod planning;
-mod present;
-mod scene;
 mod share;
 mod stack;
-mod teach;
 mod unread;
 
 pub use engine::Engine;
@@ -30,7 +25,7 @@ pub use planscope_cloudformation as cloudformation;
 pub use planscope_plan::{Mode, Plan};
 pub use planscope_providers::PackError;
 pub use planscope_terraform::{Flavor, Options, Prior, VariableArgument, flavor_of};
-pub use present::fingerprint;
+pub use planscope_view::fingerprint;
 #[cfg(feature = "embedded-packs")]
 pub use share::share;
 #[cfg(feature = "embedded-packs")]

@@ -4,9 +4,10 @@ use std::io::Write;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use planscope_explain::Move;
-use planscope_export::{Excerpts, first_of, printable, write_plan_log};
+use planscope_export::{Excerpts, printable, write_plan_log};
 use planscope_plan::Plan;
 use planscope_syntax::{Diagnostic, FileId, Source, Span};
+use planscope_vocabulary::first_of;
 
 use crate::commands;
 use crate::failure::Failure;

@@ -1,5 +1,4 @@
-//! A plan in the forms that leave planscope. The writers read only the [`planscope_plan::Plan`], and
-//! pictures and reports only a [`Report`].
+//! A plan in the formats of the real tools. The writers read only the [`planscope_plan::Plan`].
 //!
 //! Sensitive values are masked everywhere but in [`write_plan_json`], which marks them as the real
 //! tools do. Writers make many small writes, so give them a buffer.
@@ -14,7 +13,6 @@ mod json;
 mod log;
 mod names;
 mod printable;
-mod report;
 mod text;
 
 pub use change_set::write_change_set_json;
@@ -23,7 +21,4 @@ pub use graph::{Detail, GraphKind, write_graph_dot, write_graph_json};
 pub use json::write_plan_json;
 pub use log::write_plan_log;
 pub use printable::printable;
-pub use report::{
-    Cause, DESTRUCTIVE, Diagram, Group, Link, Report, first_of, html, is_legible, markdown, mermaid, svg,
-};
 pub use text::{Color, TextOptions, change_set_text, generated_config, plan_text};

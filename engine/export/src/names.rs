@@ -53,7 +53,7 @@ pub(crate) fn totals(plan: &Plan) -> String {
 pub(crate) fn beyond_totals(plan: &Plan) -> String {
     match plan.blind_spots.len() {
         0 => String::new(),
-        count => format!(" Not counted: {}.", planscope_look::counted(count, "blind spot")),
+        count => format!(" Not counted: {}.", planscope_vocabulary::counted(count, "blind spot")),
     }
 }
 

@@ -9,6 +9,7 @@ use planscope_protocol::{Action, Category, CheckStatus, Half, Node, NodeKind};
 
 pub use arrow::Arrow;
 pub use diff::{forcing_text, is_whole, row_look, telling_rows};
+pub use planscope_vocabulary::{counted, other_assumptions};
 
 /// A colour, a glyph and a word, which always go together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -109,16 +110,4 @@ impl Dialect {
             Self::CloudFormation => cloudformation,
         }
     }
-}
-
-/// Counts the assumptions that are not listed, if there are any.
-pub fn other_assumptions(listed: usize, all: usize) -> Option<String> {
-    let (count, noun) = (all - listed, if listed == 0 { "assumption" } else { "other assumption" });
-    let verb = if count == 1 { "lies" } else { "lie" };
-    (count > 0).then(|| format!("{} {verb} behind no change.", counted(count, noun)))
-}
-
-/// Such as "1 change" and "2 changes".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

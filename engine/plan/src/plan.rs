@@ -68,6 +68,11 @@ impl Plan {
         self.changes.get(id.0 as usize)
     }
 
+    /// The changes that the real tools report, with their ids.
+    pub fn reported_changes(&self) -> impl Iterator<Item = (ChangeId, &Change)> {
+        (0..).map(ChangeId).zip(&self.changes).filter(|(_, change)| change.is_reported())
+    }
+
     pub fn check(&self, id: CheckId) -> Option<&Check> {
         self.checks.get(id.0 as usize)
     }
@@ -114,6 +119,13 @@ impl Plan {
             totals.forget += usize::from(change.action.forgets());
         }
         totals
+    }
+}
+
+impl Change {
+    /// False for dropping a data source's old result from the state, which no tool reports.
+    pub fn is_reported(&self) -> bool {
+        self.action != Action::Delete || self.address.mode == ResourceMode::Managed
     }
 }
 

@@ -17,11 +17,11 @@ use planscope_protocol::{
 use planscope_secrets::{Evidence, Input, Marked, Role, Survey};
 use planscope_syntax::Side;
 use planscope_terraform::hashes_for_reader;
+use planscope_view::all_actions;
 
 use self::addresses::Renamer;
 pub(crate) use self::selection::Selection;
 use self::texts::{Slot, texts};
-use crate::actions::all_actions;
 use crate::planning::Packs;
 
 /// A false change hides those behind it, so the state is aligned in rounds.

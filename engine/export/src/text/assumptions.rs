@@ -1,7 +1,7 @@
 //! The assumptions that the changes rest on, and a count of the others.
 
-use planscope_look::other_assumptions;
 use planscope_plan::{Assumption, Plan};
+use planscope_vocabulary::other_assumptions;
 
 use super::page::{Ink, Page};
 use crate::names;

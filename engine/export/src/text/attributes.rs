@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use planscope_look::counted;
 use planscope_plan::{AssumptionKind, Diff, DiffAction, DiffEntry, DiffShape, Masked, Plan, Sensitivity};
 use planscope_value::is_identifier;
+use planscope_vocabulary::counted;
 
 use super::notation::Notation;
 use super::page::{Ink, Page};

@@ -1,7 +1,7 @@
 //! What the plan cannot see, which goes before all that it can.
 
-use planscope_look::counted;
 use planscope_plan::{BlindSpot, Plan};
+use planscope_vocabulary::counted;
 
 use super::attributes::Attributes;
 use super::page::{Ink, Page};

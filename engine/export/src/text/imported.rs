@@ -1,7 +1,7 @@
 //! What only a plan that a real tool made has: its drift, its deferred changes, and what it cannot tell.
 
-use planscope_look::counted;
 use planscope_plan::{Change, DiffEntry, Imported, Plan};
+use planscope_vocabulary::counted;
 
 use super::attributes::Attributes;
 use super::page::{Ink, Page};

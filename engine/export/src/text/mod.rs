@@ -12,8 +12,8 @@ mod resources;
 
 use std::collections::BTreeMap;
 
-use planscope_look::counted;
 use planscope_plan::{Action, Change, CheckStatus, DiffEntry, Invocation, Plan};
+use planscope_vocabulary::counted;
 
 use self::assumptions::put_assumptions;
 use self::attributes::Attributes;

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use planscope_look::counted;
 use planscope_plan::{
     Action, Address, AssumptionKind, Change, ChangeReason, DiffEntry, Invocation, Plan, ResourceMode,
     StatedReason,
 };
 use planscope_value::{AssumptionId, Step};
+use planscope_vocabulary::counted;
 
 use super::attributes::Attributes;
 use super::page::{Ink, Page};

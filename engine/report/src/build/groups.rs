@@ -1,0 +1,95 @@
+//! Sorts a report's changes by how drastic they are, joins like instances, and finds their causes.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use planscope_explain::{Explainer, Step};
+use planscope_plan::paths::without_keys;
+use planscope_plan::{ChangeId, Plan};
+use planscope_protocol::{Category, Change, DiffKind};
+use planscope_view::{Places, listed_address, made_up, severity};
+use rustc_hash::FxHashMap;
+
+use super::quotes::Quotes;
+use crate::{Cause, Group};
+
+/// Fewer like instances than this are told one by one.
+const LEAST_GROUPED: usize = 3;
+
+/// Following a chain takes time in step with its length, so explaining every link of one long chain would
+/// be quadratic. Changes past this budget get their one-line reason.
+const STEP_BUDGET: usize = 2_000;
+/// An answer this long was cut, and may have cost far more than it shows.
+const CUT_CHAIN: usize = 40;
+
+pub(super) fn of(
+    plan: &Plan,
+    explainer: &Explainer<'_>,
+    places: &Places,
+    changes: &[Change],
+    quotes: Option<&Quotes<'_>>,
+) -> Vec<Group> {
+    let ids: FxHashMap<String, ChangeId> =
+        plan.reported_changes().map(|(id, change)| (listed_address(change), id)).collect();
+    let id_of = |index: usize| ids.get(&changes[index].address).copied();
+    let mut budget = STEP_BUDGET;
+    let moves = if plan.stack.is_none() { explainer.moves() } else { &[] };
+    let moved: FxHashMap<&str, &str> =
+        moves.iter().flat_map(|it| &it.pairs).map(|(old, new)| (old.as_str(), new.as_str())).collect();
+
+    let group = |members: Vec<usize>| {
+        let first = &changes[members[0]];
+        // Why something new is created goes without saying.
+        let wanted = id_of(members[0]).filter(|_| first.action.category() != Category::Create);
+        let id = wanted.filter(|_| budget > 0);
+        let steps: Vec<Step> = id.and_then(|id| explainer.change(id)).map(|it| it.steps).unwrap_or_default();
+        budget = budget.saturating_sub(if steps.len() >= CUT_CHAIN { STEP_BUDGET / 8 } else { steps.len() });
+        let sources = quotes.map(|quotes| quotes.of(&steps)).unwrap_or_default();
+        let sources = sources.into_iter().chain(std::iter::repeat(None));
+        let causes = steps
+            .into_iter()
+            .zip(sources)
+            .map(|(step, source)| Cause { reason: places.reason(step.text, step.span), source });
+        let causes = causes.chain(moved.get(first.address.as_str()).map(|new| {
+            let text =
+                format!("`{new}` looks like this object at a new address. A `moved` block would keep it.");
+            Cause { reason: places.reason(text, None), source: None }
+        }));
+        let planned = members.iter().filter_map(|&index| plan.change(id_of(index)?));
+        let behind: Vec<_> = planned.flat_map(|change| plan.assumptions_behind(change)).collect();
+        let assumed: BTreeSet<&str> = made_up(plan, &behind).map(|it| it.key.as_str()).collect();
+        Group {
+            causes: causes.collect(),
+            is_untraced: id != wanted,
+            assumed: assumed.into_iter().map(String::from).collect(),
+            members,
+        }
+    };
+    alike(changes).into_iter().map(group).collect()
+}
+
+/// Instances of one block are alike if they have the same action for the same reason, in the same attributes.
+fn alike(changes: &[Change]) -> Vec<Vec<usize>> {
+    let mut by_likeness: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+    for (index, change) in changes.iter().enumerate() {
+        let changed = change.diff.iter().filter(|line| line.depth == 0 && line.kind != DiffKind::Unchanged);
+        let attributes: Vec<&str> = changed.map(|line| line.name.as_str()).collect();
+        let likeness = (
+            without_keys(&change.address),
+            change.action,
+            change.lacks_only_a_pack,
+            &change.reason,
+            attributes,
+        );
+        by_likeness.entry(likeness).or_default().push(index);
+    }
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for members in by_likeness.into_values() {
+        match members.len() {
+            LEAST_GROUPED.. => groups.push(members),
+            _ => groups.extend(members.into_iter().map(|index| vec![index])),
+        }
+    }
+    groups.sort_by_key(|members| (Reverse(severity(changes[members[0]].action)), members[0]));
+    groups
+}

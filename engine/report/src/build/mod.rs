@@ -1,0 +1,146 @@
+//! Builds a [`Report`] from a plan.
+
+mod groups;
+mod mask;
+mod quotes;
+
+use planscope_explain::Explainer;
+use planscope_export::Excerpts;
+use planscope_look::Dialect;
+use planscope_plan::{ImportFormat, Mode, Plan, Tool};
+use planscope_protocol::{Export, ExportFormat, Graph, Outcome, Tab, ViewState};
+use planscope_secrets::{Marked, Survey};
+use planscope_view::{Places, Presenter, Ranks, shows_declarations};
+
+use self::quotes::Quotes;
+use crate::mermaid::is_legible;
+use crate::{DESTRUCTIVE, Diagram, Link, Report};
+
+/// What a whole report needs to know of the files behind its plan.
+pub struct ReportInputs<'a> {
+    /// Traces the changes back to their causes.
+    pub explainer: Explainer<'a>,
+    /// The secrets in the files. The report masks them wherever a value repeats one.
+    pub survey: &'a Survey<'a>,
+    /// The result of [`Plan::marked_secrets`].
+    pub marked: &'a [Marked],
+}
+
+impl Report {
+    /// The picture that the user sees, for [`crate::svg`] and [`crate::mermaid`].
+    pub fn of_picture(plan: &Plan, state: &ViewState, export: &Export) -> Self {
+        Builder { plan, places: Places::new(&plan.sources), export }.picture(state)
+    }
+
+    /// The whole plan, for [`crate::markdown`] and [`crate::html`]. The caller adds the link.
+    pub fn of_plan(plan: &Plan, inputs: &ReportInputs<'_>, state: &ViewState, export: &Export) -> Self {
+        Builder { plan, places: Places::new(&plan.sources), export }.report(inputs, state)
+    }
+
+    /// The parts of `state` that a whole report follows. It ignores filters, since a reviewer would take what is
+    /// missing for unchanged.
+    pub fn view_state(state: &ViewState) -> ViewState {
+        let (direction, folds, unfolded) = (state.direction, state.folds.clone(), state.unfolded);
+        ViewState { direction, folds, unfolded, ..ViewState::default() }
+    }
+}
+
+struct Builder<'a> {
+    plan: &'a Plan,
+    places: Places,
+    export: &'a Export,
+}
+
+impl Builder<'_> {
+    /// What the user sees, with what must be said beside it.
+    fn picture(&self, state: &ViewState) -> Report {
+        let tab = if state.tab == Tab::Changes { Tab::ApplyOrder } else { state.tab };
+        let state = ViewState { tab, play: None, ..state.clone() };
+        let presenter = Presenter::new(self.plan, &self.places, &state);
+        let on_show = self.export.graph.clone().filter(|graph| !graph.nodes.is_empty());
+        let emphasis = self.export.emphasis.clone().filter(|_| on_show.is_some());
+        let graph = on_show.unwrap_or_else(|| presenter.picture(&mut Ranks::default()));
+        let mut report = self.around(&presenter, Diagram { emphasis, ..self.diagram(graph, &state) }, &state);
+        mask::hide_keys(&mut report, self.plan);
+        report
+    }
+
+    fn report(&self, inputs: &ReportInputs<'_>, state: &ViewState) -> Report {
+        let whole = Report::view_state(state);
+        let listing = ViewState { tab: Tab::Changes, ..whole.clone() };
+        let presenter = Presenter::new(self.plan, &self.places, &listing);
+        let diagram = self.diagram(presenter.picture(&mut Ranks::default()), &whole);
+        let mut report = self.around(&presenter, diagram, &whole);
+        report.view.changes = presenter.first_changes(usize::MAX);
+        report.view.blind_spots = presenter.first_blind_spots(usize::MAX);
+        if report.view.outcome != Outcome::Broken {
+            let quotes =
+                (self.export.format == ExportFormat::Html).then(|| Quotes::new(self.plan, inputs.marked));
+            let changes = &report.view.changes.resources;
+            report.groups = groups::of(self.plan, &inputs.explainer, &self.places, changes, quotes.as_ref());
+        }
+        mask::hide_keys(&mut report, self.plan);
+        inputs.survey.mask(mask::values(&mut report));
+        report
+    }
+
+    fn around(&self, presenter: &Presenter<'_>, diagram: Diagram, state: &ViewState) -> Report {
+        let mut view = presenter.view_without_graph();
+        // An undecided `count` makes changes up. The page says so beside them, but a report's counts stand alone.
+        if self.plan.has_errors() && self.plan.changes.iter().any(|change| change.is_ghost) {
+            view.outcome = Outcome::Broken;
+        }
+        view.diagnostics =
+            Excerpts::new(self.plan).diagnostics().iter().map(|it| presenter.diagnostic(it)).collect();
+        let is_flowchart = matches!(self.export.format, ExportFormat::Mermaid | ExportFormat::Markdown);
+        let needs_less = is_flowchart && state.only.is_empty() && !is_legible(&diagram.graph);
+        let destroys = view.summary.iter().any(|tally| DESTRUCTIVE.contains(&tally.category));
+        let destructive_diagram = (needs_less && destroys).then(|| {
+            let state = ViewState { only: DESTRUCTIVE.into(), ..state.clone() };
+            Presenter::new(self.plan, &self.places, &state).picture(&mut Ranks::default())
+        });
+        Report {
+            title: title(self.plan),
+            dialect: self.dialect(),
+            view,
+            diagram,
+            destructive_diagram,
+            groups: Vec::new(),
+            link: Link::Unwanted,
+        }
+    }
+
+    fn diagram(&self, graph: Graph, state: &ViewState) -> Diagram {
+        let has_order = self.plan.imported.as_ref().is_none_or(|imported| imported.has_order());
+        let (title, has_waves) = match state.tab {
+            Tab::Passes => ("How the graph is built", false),
+            _ if shows_declarations(self.plan, state) => ("Dependencies", false),
+            _ if !has_order => ("Overview", false),
+            _ => (self.dialect().either("Apply order", "Deploy order"), true),
+        };
+        let near = state.neighbourhood.as_ref().map(|it| it.of.clone());
+        Diagram { graph, title, has_waves, near, only: state.only.iter().copied().collect(), emphasis: None }
+    }
+
+    fn dialect(&self) -> Dialect {
+        if self.plan.tool == Tool::CloudFormation { Dialect::CloudFormation } else { Dialect::Terraform }
+    }
+}
+
+fn title(plan: &Plan) -> String {
+    let format = plan.imported.as_ref().map(|imported| imported.format);
+    let kind = match plan.mode {
+        _ if format == Some(ImportFormat::State) => "state",
+        _ if format == Some(ImportFormat::Dot) => "graph",
+        _ if format == Some(ImportFormat::ApplyLog) => "apply",
+        Mode::Normal => "plan",
+        Mode::Destroy => "destroy plan",
+        Mode::RefreshOnly => "refresh-only plan",
+    };
+    let part = if plan.is_partial { ", for part of the configuration" } else { "" };
+    match plan.tool {
+        Tool::OpenTofu => format!("OpenTofu {kind}{part}"),
+        Tool::Terraform => format!("Terraform {kind}{part}"),
+        Tool::CloudFormation => "CloudFormation change set".to_owned(),
+    }
+}

@@ -1,0 +1,79 @@
+//! What the signs of one picture mean. It has only those that the picture uses.
+
+use planscope_look::Look;
+use planscope_protocol::{NodeKind, Point};
+
+use super::graph::Stroke;
+use super::pen::{Font, Pen, font, rect};
+use crate::Report;
+
+const FONT: Font = font(12.0, 400, "ink-soft");
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Sign {
+    Arrow(Stroke),
+    Glyph(Look, String),
+    Junction,
+    Assumed,
+}
+
+pub(super) fn signs(report: &Report) -> Vec<Sign> {
+    let (graph, dialect) = (&report.diagram.graph, report.dialect);
+    let glyph = |look: Look, prefix: &str| Sign::Glyph(look, format!("{prefix}{}", look.word));
+    let cards = graph.nodes.iter().flat_map(|node| {
+        let own = match node.kind {
+            NodeKind::Junction => Sign::Junction,
+            NodeKind::Check(_) => glyph(dialect.card(node), "check: "),
+            _ => glyph(dialect.card(node), ""),
+        };
+        node.tallies.iter().map(|tally| glyph(dialect.category(tally.category), "")).chain([own])
+    });
+    let arrows = graph.edges.iter().map(|edge| Stroke::of(edge.kind, dialect));
+    let arrows = arrows.chain(graph.cycle.first().map(|_| Stroke::CYCLE)).map(Sign::Arrow);
+    let assumed = graph.nodes.iter().any(|node| node.assumed).then_some(Sign::Assumed);
+    let mut signs = Vec::new();
+    for sign in cards.chain(arrows).chain(assumed) {
+        if !signs.contains(&sign) {
+            signs.push(sign);
+        }
+    }
+    // The actions come first, in the order of the summary.
+    let actions: Vec<Look> = report.view.summary.iter().map(|it| dialect.category(it.category)).collect();
+    signs.sort_by_key(|sign| {
+        let place = actions.iter().position(|action| matches!(sign, Sign::Glyph(look, _) if look == action));
+        place.unwrap_or(actions.len())
+    });
+    signs
+}
+
+impl Sign {
+    pub(super) fn width(&self) -> f32 {
+        self.indent() + FONT.width(self.meaning()) + 16.0
+    }
+
+    /// `y` is the middle of its row.
+    pub(super) fn draw(&self, pen: &mut Pen, (x, y): (f32, f32)) {
+        match self {
+            Self::Arrow(stroke) => {
+                pen.arrow(&[0.0, 8.0, 16.0, 28.0].map(|dx| Point { x: x + dx, y }), *stroke)
+            }
+            Self::Glyph(look, _) => pen.glyph(*look, rect(x, y - 9.0, 18.0, 18.0), 5.0),
+            Self::Junction => pen.rect(rect(x + 3.0, y - 6.0, 12.0, 12.0), 6.0, &pen.fill("edge")),
+            Self::Assumed => pen.assumed_mark((x + 9.0, y)),
+        }
+        pen.text((x + self.indent(), y + 4.2), self.meaning(), FONT);
+    }
+
+    fn indent(&self) -> f32 {
+        if matches!(self, Self::Arrow(_)) { 34.0 } else { 24.0 }
+    }
+
+    fn meaning(&self) -> &str {
+        match self {
+            Self::Arrow(stroke) => stroke.meaning,
+            Self::Glyph(_, meaning) => meaning,
+            Self::Junction => "all after it waits for all before it",
+            Self::Assumed => "rests on an assumption",
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! Answers a lesson's questions from the plan. No lesson holds an answer key.
+
+use planscope_graph::{Direction, EdgeId, NodeId};
+use planscope_plan::{Action, Change, OrderGraph, Plan};
+use planscope_protocol::{ACTION_WORDS, Ask, Fate, Fault, PlayState, Question, action_phrase};
+
+use crate::names::{covers, named_work};
+use crate::walk::Walk;
+
+pub struct Answer {
+    /// The words of all the right answers.
+    pub right: Vec<String>,
+    /// The edges of the apply graph that make it so, from the node that waits.
+    pub path: Vec<EdgeId>,
+}
+
+impl Answer {
+    fn new(word: impl ToString) -> Self {
+        Self { right: vec![word.to_string()], path: Vec::new() }
+    }
+}
+
+/// The error says why the question does not fit the plan.
+pub fn answer(plan: &Plan, question: &Question) -> Result<Answer, String> {
+    let (graph, one, other) = (&plan.apply_graph, question.subject(0), question.subject(1));
+    match question.ask {
+        Ask::First | Ask::Last => extremes(graph, question),
+        Ask::Order => order(graph, one, other),
+        Ask::Action => {
+            let mut words: Vec<&str> = instances(plan, one)?.into_iter().map(action_word).collect();
+            words.dedup();
+            match words[..] {
+                [word] => Ok(Answer::new(word)),
+                _ => Err(format!("The instances of `{one}` differ. Name one of them.")),
+            }
+        }
+        Ask::Count => {
+            action(one)?;
+            Ok(Answer::new(plan.reported_changes().filter(|(_, change)| action_word(change) == one).count()))
+        }
+        Ask::Known => known(plan, one, other),
+        Ask::Rounds => {
+            let parallelism = parallelism(one)?;
+            Ok(Answer::new(Walk::new(plan, graph, &PlayState { parallelism, ..PlayState::default() }).rounds))
+        }
+        Ask::Skipped => {
+            work(graph, one)?;
+            let failing = [(one.to_owned(), Fault::default())].into();
+            let walk = Walk::new(plan, graph, &PlayState { failing, ..PlayState::default() });
+            let is_skipped =
+                work(graph, other)?.into_iter().any(|node| walk.turn(node).fate == Fate::Skipped);
+            Ok(Answer::new(if is_skipped { "skipped" } else { "runs" }))
+        }
+        Ask::Unknown => Err(question.prompt()),
+    }
+}
+
+pub(crate) fn action(word: &str) -> Result<(), String> {
+    let advice = "Use one such as `create`, `replace` or `delete`.";
+    match word {
+        _ if ACTION_WORDS.iter().any(|(known, _)| *known == word) => Ok(()),
+        "" => Err(format!("The action is missing. {advice}")),
+        _ => Err(format!("`{word}` is no action. {advice}")),
+    }
+}
+
+pub(crate) fn parallelism(text: &str) -> Result<u32, String> {
+    let number = text.parse().ok().filter(|&number| number > 0);
+    number.ok_or_else(|| "The parallelism must be a whole number from 1.".into())
+}
+
+/// The answer `word` as a sentence.
+pub fn statement(question: &Question, word: &str) -> String {
+    let (one, other) = (question.subject(0), question.subject(1));
+    let when = if word == "plan" { "while planning" } else { "only during the apply" };
+    match (question.ask, word) {
+        (Ask::First, _) => format!("`{word}` waits for none of the others."),
+        (Ask::Last, _) => format!("None of the others waits for `{word}`."),
+        (Ask::Order, "before") => format!("`{other}` waits for `{one}`."),
+        (Ask::Order, "after") => format!("`{one}` waits for `{other}`."),
+        (Ask::Order, _) => format!("`{one}` and `{other}` can run at the same time."),
+        (Ask::Action, _) => format!("`{one}` is {}.", action_phrase(word)),
+        (Ask::Count, "0") => format!("Nothing is {}.", action_phrase(one)),
+        (Ask::Count, "1") => format!("One instance is {}.", action_phrase(one)),
+        (Ask::Count, _) => format!("{word} instances are {}.", action_phrase(one)),
+        (Ask::Known, _) if other.is_empty() => format!("`{one}` is read {when}."),
+        (Ask::Known, _) => format!("The `{other}` of `{one}` is known {when}."),
+        (Ask::Rounds, "1") => format!("With {one} at a time, the apply takes one round."),
+        (Ask::Rounds, _) => format!("With {one} at a time, the apply takes {word} rounds."),
+        (Ask::Skipped, "runs") => format!("If `{one}` fails, `{other}` still runs."),
+        (Ask::Skipped, _) => format!("If `{one}` fails, `{other}` is skipped."),
+        (Ask::Unknown, _) => question.prompt(),
+    }
+}
+
+fn work(graph: &OrderGraph, name: &str) -> Result<Vec<NodeId>, String> {
+    Some(named_work(graph, name))
+        .filter(|nodes| !nodes.is_empty())
+        .ok_or_else(|| format!("Nothing named `{name}` runs in this plan."))
+}
+
+fn instances<'a>(plan: &'a Plan, name: &str) -> Result<Vec<&'a Change>, String> {
+    let all = plan.reported_changes().map(|(_, change)| change).chain(&plan.reads);
+    Some(all.filter(|change| covers(name, &change.address.text)).collect::<Vec<_>>())
+        .filter(|found| !found.is_empty())
+        .ok_or_else(|| format!("This plan has no `{name}`."))
+}
+
+fn action_word(change: &Change) -> &'static str {
+    match change.action {
+        Action::NoOp if change.previous_address.is_some() => "move",
+        Action::NoOp if change.importing.is_some() => "import",
+        Action::NoOp | Action::Open | Action::Unknown => "none",
+        Action::Create => "create",
+        Action::Update => "update",
+        Action::DeleteThenCreate | Action::CreateThenDelete | Action::CreateThenForget => "replace",
+        Action::Delete => "delete",
+        Action::Read => "read",
+        Action::Forget => "forget",
+    }
+}
+
+/// How one of `later` waits for one of `earlier`, if any does.
+fn path(graph: &OrderGraph, later: &[NodeId], earlier: &[NodeId]) -> Option<Vec<EdgeId>> {
+    let onward = later.iter().flat_map(|&node| graph.waits_for(node)).map(|edge| edge.to);
+    let awaited = graph.reach(onward, Direction::Dependencies);
+    let first = *earlier.iter().find(|node| awaited[node.index()])?;
+    let waiting = graph.reach([first], Direction::Dependents);
+    graph.path(*later.iter().find(|&&node| node != first && waiting[node.index()])?, first)
+}
+
+fn order(graph: &OrderGraph, one: &str, other: &str) -> Result<Answer, String> {
+    let (ones, others) = (work(graph, one)?, work(graph, other)?);
+    Ok(match (path(graph, &others, &ones), path(graph, &ones, &others)) {
+        (Some(_), Some(_)) => return Err(format!("Parts of `{one}` run before `{other}`, and parts after.")),
+        (Some(path), None) => Answer { path, ..Answer::new("before") },
+        (None, Some(path)) => Answer { path, ..Answer::new("after") },
+        (None, None) => Answer::new("together"),
+    })
+}
+
+/// The choices that wait for no other choice, or that no other waits for.
+fn extremes(graph: &OrderGraph, question: &Question) -> Result<Answer, String> {
+    let choices = question.choices().into_iter().map(|(name, _)| Ok((work(graph, &name)?, name)));
+    let choices: Vec<(Vec<NodeId>, String)> = choices.collect::<Result<_, String>>()?;
+    if choices.len() < 2 {
+        return Err("This question needs at least two choices.".into());
+    }
+    let direction = if question.ask == Ask::First { Direction::Dependencies } else { Direction::Dependents };
+    let is_extreme = |(nodes, name): &&(Vec<NodeId>, String)| {
+        let beyond = graph.reach(nodes.iter().copied(), direction);
+        let mut others = choices.iter().filter(|(_, other)| other != name).flat_map(|(nodes, _)| nodes);
+        others.all(|node| !beyond[node.index()])
+    };
+    let right: Vec<String> = choices.iter().filter(is_extreme).map(|(_, name)| name.clone()).collect();
+    if right.is_empty() {
+        return Err("These choices overlap, so none of them is the answer.".into());
+    }
+    Ok(Answer { right, path: Vec::new() })
+}
+
+fn known(plan: &Plan, name: &str, attribute: &str) -> Result<Answer, String> {
+    let mut is_known = true;
+    for change in instances(plan, name)? {
+        is_known &= match attribute {
+            "" if change.address.mode != planscope_plan::ResourceMode::Data => {
+                return Err(format!("`{name}` is no data source. Name one of its attributes."));
+            }
+            "" => change.action != Action::Read,
+            _ => (change.after.attribute(attribute))
+                .ok_or_else(|| format!("`{name}` has no attribute `{attribute}`."))?
+                .is_wholly_known(),
+        };
+    }
+    Ok(Answer::new(if is_known { "plan" } else { "apply" }))
+}

@@ -1,0 +1,165 @@
+//! What a failure does to the operation itself, and what it leaves in the state.
+
+use planscope_graph::NodeId;
+use planscope_plan::{
+    Action, Change, ChangeId, ChangeReason, EdgeKind, NodeKind, Operation, OrderGraph, Plan, Provisioner,
+    Tool,
+};
+use planscope_protocol::{Fate, Fault};
+use rustc_hash::FxHashMap;
+
+use crate::Sentence;
+use crate::actions::fail_action;
+use crate::walk::Walk;
+
+#[derive(Default)]
+pub struct Outcome {
+    pub fate: Fate,
+    pub has_provisioners: bool,
+    pub sentences: Vec<Sentence>,
+    /// Earlier operations that fail with it, so that what waits for them is skipped. Each with its own fate.
+    pub drags: Vec<(NodeId, Fate)>,
+}
+
+impl Outcome {
+    fn new(fate: Fate, text: &str) -> Self {
+        Self { fate, sentences: vec![(text.to_owned(), None)], ..Self::default() }
+    }
+}
+
+pub fn fail(plan: &Plan, graph: &OrderGraph, id: NodeId, fault: Fault) -> Outcome {
+    let waits_by = |kind| graph.waits_for(id).any(|edge| edge.reason.kind == kind);
+    match &graph.node(id).kind {
+        NodeKind::Check(_) => {
+            Outcome::new(Fate::Tolerated, "A failed check is only a warning. It stops nothing.")
+        }
+        NodeKind::Operation { .. } if waits_by(EdgeKind::ReadAfterGate) => Outcome::new(
+            Fate::Tolerated,
+            "A data source inside a check may fail. That is only a warning, and the check fails with it.",
+        ),
+        &NodeKind::Operation { change, .. } if plan.tool == Tool::CloudFormation => {
+            let deletes_first = plan.change(change).is_some_and(|it| it.action == Action::DeleteThenCreate);
+            fail_in_stack(graph.node(id).removes() && !deletes_first)
+        }
+        &NodeKind::Operation { change, operation } => match plan.change(change) {
+            Some(change) => fail_operation(plan, change, operation, fault),
+            None => Outcome::new(Fate::Failed, "The operation reports an error."),
+        },
+        NodeKind::Invocation(runs) => fail_action(plan, graph, id, runs),
+        _ => Outcome::new(Fate::Failed, "Something in it reports an error."),
+    }
+}
+
+fn fail_in_stack(is_clean_up: bool) -> Outcome {
+    if is_clean_up {
+        let text = "A deletion that fails during clean-up rolls nothing back. The resource leaves the stack and goes on existing.";
+        return Outcome::new(Fate::Tolerated, text);
+    }
+    let text =
+        "CloudFormation starts nothing more. Unless rollback is disabled, it then undoes what it has done.";
+    Outcome::new(Fate::Failed, text)
+}
+
+fn fail_operation(plan: &Plan, change: &Change, operation: Operation, fault: Fault) -> Outcome {
+    let provisioners = provisioners(plan, change, operation);
+    let has_provisioners = !provisioners.is_empty();
+    if has_provisioners && fault == Fault::Provisioner {
+        return fail_provisioners(&provisioners);
+    }
+    let text = match operation {
+        Operation::Create if change.action == Action::CreateThenDelete => {
+            "The provider cannot create the new object, so the old one stays in use."
+        }
+        Operation::Create => {
+            "The provider cannot create it. If it got as far as making an object, that is kept as tainted."
+        }
+        Operation::Update => {
+            "The provider cannot update it. It is not tainted, and the next plan tries again."
+        }
+        Operation::Destroy => {
+            "The provider cannot destroy it. It stays in the state, and the next plan tries again."
+        }
+        Operation::Read | Operation::Open => {
+            "The provider reports an error, so there is no result to pass on."
+        }
+        Operation::Forget | Operation::Verify | Operation::Unknown => {
+            "The operation reports an error, and the state stays as it is."
+        }
+    };
+    Outcome { has_provisioners, ..Outcome::new(Fate::Failed, text) }
+}
+
+/// Those that the operation runs. A tainted or deposed object is destroyed without any.
+fn provisioners<'a>(plan: &'a Plan, change: &Change, operation: Operation) -> Vec<&'a Provisioner> {
+    let is_set_aside = change.deposed.is_some()
+        || change.action == Action::CreateThenDelete
+        || change.reason == Some(ChangeReason::Tainted);
+    let on_destroy = match operation {
+        Operation::Create => false,
+        Operation::Destroy if !is_set_aside => true,
+        _ => return Vec::new(),
+    };
+    let header = change.block.as_ref().map(|block| block.header);
+    let runs = |provisioner: &&Provisioner| {
+        Some(provisioner.resource) == header && provisioner.on_destroy == on_destroy
+    };
+    plan.provisioners.iter().filter(runs).collect()
+}
+
+/// Each fails in turn, until one is not allowed to.
+fn fail_provisioners(provisioners: &[&Provisioner]) -> Outcome {
+    let mut outcome = Outcome { fate: Fate::Tolerated, has_provisioners: true, ..Outcome::default() };
+    for provisioner in provisioners {
+        let result = match outcome.fate {
+            Fate::Tolerated if provisioner.continues => {
+                "fails. With `on_failure = continue`, the apply goes on as if it had worked"
+            }
+            Fate::Tolerated if provisioner.on_destroy => {
+                outcome.fate = Fate::Failed;
+                "fails. With `on_failure = fail`, the default, the object is not destroyed, and the next apply runs it again"
+            }
+            Fate::Tolerated => {
+                outcome.fate = Fate::Tainted;
+                "fails. With `on_failure = fail`, the default, the new object is left tainted, so the next plan replaces it"
+            }
+            _ => "is not run",
+        };
+        outcome
+            .sentences
+            .push((format!("The `{}` provisioner {result}.", provisioner.kind), Some(provisioner.span)));
+    }
+    outcome
+}
+
+/// A replacement that stopped half way.
+pub struct Leftover {
+    /// The destroy that did not happen, if the old object is deposed for that.
+    pub deposed: Option<NodeId>,
+    pub sentence: Sentence,
+}
+
+pub fn leftovers(plan: &Plan, graph: &OrderGraph, walk: &Walk) -> Vec<Leftover> {
+    let halves = |wanted| {
+        graph.nodes().filter_map(move |(id, node)| match node.kind {
+            NodeKind::Operation { change, operation } if operation == wanted => Some((change, id)),
+            _ => None,
+        })
+    };
+    let creates: FxHashMap<ChangeId, NodeId> = halves(Operation::Create).collect();
+    let leftover = |(change, destroy): (ChangeId, NodeId)| {
+        let (create, change) = (*creates.get(&change)?, plan.change(change)?);
+        let has_new = walk.succeeds(create) || walk.turn(create).fate == Fate::Tainted;
+        let (deposed, text) = match (has_new, walk.succeeds(destroy)) {
+            (true, false) => (
+                Some(destroy),
+                "is left deposed: it still exists beside the new one, and the next plan destroys it",
+            ),
+            (false, true) => (None, "is gone and has no replacement yet. The next plan creates one"),
+            _ => return None,
+        };
+        let span = change.block.as_ref().map(|block| block.header);
+        Some(Leftover { deposed, sentence: (format!("The old `{}` {text}.", change.address), span) })
+    };
+    // A stack rolls back, so it has nothing half done.
+    halves(Operation::Destroy).filter(|_| plan.tool != Tool::CloudFormation).filter_map(leftover).collect()
+}

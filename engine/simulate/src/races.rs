@@ -1,0 +1,79 @@
+//! The order that is lost when passes are switched off, found by comparing what waits for what.
+
+use planscope_graph::{Direction, NodeId};
+use planscope_plan::{NodeKind, OrderGraph};
+use rustc_hash::FxHashSet;
+
+use crate::names::{is_work, verb};
+
+const MOST_RACES: usize = 12;
+/// Each suspect costs a walk of the graph.
+const MOST_SUSPECTS: usize = 100;
+
+/// `then` should wait for `first`, and does not.
+pub struct Race {
+    pub first: NodeId,
+    pub then: NodeId,
+    pub sentence: String,
+}
+
+/// The races, and whether there may be more. With `of_blocks`, it is declarations that race.
+///
+/// If each piece of work still waits for the work just before it, no order is lost. So only such
+/// neighbours are compared, and only where an edge between them is gone.
+pub fn find(intact: &OrderGraph, reduced: &OrderGraph, of_blocks: bool) -> (Vec<Race>, bool) {
+    let counts = |id: NodeId| match intact.node(id).kind {
+        NodeKind::Provider => true,
+        NodeKind::Block { .. } => of_blocks,
+        _ => is_work(intact.node(id)),
+    };
+    let kept: FxHashSet<_> = reduced.edges().map(|edge| edge.id).collect();
+    let freed = intact.edges().filter(|edge| !kept.contains(&edge.id)).map(|edge| edge.from).collect();
+    let suspects = nearest(intact, freed, Direction::Dependents, counts);
+
+    let mut races = Vec::new();
+    for &then in suspects.iter().take(MOST_SUSPECTS) {
+        let awaited = reduced.reach([then], Direction::Dependencies);
+        let waiting = reduced.reach([then], Direction::Dependents);
+        let earlier = intact.waits_for(then).map(|edge| edge.to).collect();
+        for first in nearest(intact, earlier, Direction::Dependencies, counts) {
+            if awaited[first.index()] {
+                continue;
+            }
+            if races.len() == MOST_RACES {
+                return (races, true);
+            }
+            let (late, early) = (intact.node(then), intact.node(first));
+            let mood = if waiting[first.index()] { "is now" } else { "may be" };
+            let sentence = format!(
+                "`{}` {mood} {} before `{}` is {}.",
+                late.address,
+                verb(late).1,
+                early.address,
+                verb(early).1
+            );
+            races.push(Race { first, then, sentence });
+        }
+    }
+    (races, suspects.len() > MOST_SUSPECTS)
+}
+
+/// The first nodes that count, at or beyond those that are `pending`.
+fn nearest(
+    graph: &OrderGraph,
+    mut pending: Vec<NodeId>,
+    direction: Direction,
+    counts: impl Fn(NodeId) -> bool,
+) -> Vec<NodeId> {
+    let (mut seen, mut found) = (FxHashSet::default(), Vec::new());
+    while let Some(node) = pending.pop() {
+        match direction {
+            _ if !seen.insert(node) => {}
+            _ if counts(node) => found.push(node),
+            Direction::Dependencies => pending.extend(graph.waits_for(node).map(|edge| edge.to)),
+            Direction::Dependents => pending.extend(graph.holds_up(node).map(|edge| edge.from)),
+        }
+    }
+    found.sort_unstable();
+    found
+}

@@ -1,0 +1,128 @@
+//! Turns a plan and a scene into what the page shows. Values pass only through [`diff`], which masks.
+
+mod blind_spots;
+mod cards;
+mod changes;
+mod details;
+mod diff;
+mod edges;
+mod imported;
+mod lookup;
+mod marks;
+mod neighbours;
+mod notes;
+mod picture;
+mod stack;
+mod teach;
+mod why;
+
+use std::rc::Rc;
+
+use planscope_plan::{NoChanges, NodeKind, Plan, Tool};
+use planscope_protocol::{self as protocol, Fingerprint, Flavor, Graph, Outcome, Tab, View, ViewState, link};
+
+pub use changes::listed_address;
+pub use picture::Ranks;
+
+use crate::actions::{all_actions, tally};
+use crate::places::Places;
+use crate::scene::Scene;
+
+pub struct Presenter<'a> {
+    plan: &'a Plan,
+    places: &'a Places,
+    state: &'a ViewState,
+    scene: Rc<Scene<'a>>,
+    blind_spots: blind_spots::BlindSpots<'a>,
+}
+
+impl<'a> Presenter<'a> {
+    pub fn new(plan: &'a Plan, places: &'a Places, state: &'a ViewState) -> Self {
+        Self::of_scene(plan, places, state, Rc::new(Scene::new(plan, state)))
+    }
+
+    pub fn of_scene(plan: &'a Plan, places: &'a Places, state: &'a ViewState, scene: Rc<Scene<'a>>) -> Self {
+        Self { plan, places, state, scene, blind_spots: blind_spots::BlindSpots::new(plan) }
+    }
+
+    /// `ranks` holds the order of the last picture, and is updated to this one.
+    pub fn view(&self, ranks: &mut Ranks) -> View {
+        let graph = match (self.state.tab, self.outcome()) {
+            (Tab::Changes, _) => Graph::default(),
+            // The page goes on showing its last good picture, so the next one must follow that.
+            (_, Outcome::Broken) => self.picture(&mut ranks.clone()),
+            _ => self.picture(ranks),
+        };
+        View { graph, ..self.view_without_graph() }
+    }
+
+    pub fn view_without_graph(&self) -> View {
+        View {
+            outcome: self.outcome(),
+            flavor: match self.plan.tool {
+                Tool::OpenTofu | Tool::CloudFormation => Flavor::OpenTofu,
+                Tool::Terraform => Flavor::Terraform,
+            },
+            summary: tally(all_actions(self.plan).map(|(_, action)| action)),
+            no_changes: self.plan.no_changes().map(|why| protocol::NoChanges {
+                heading: why.heading().to_owned(),
+                sentence: why.sentence(),
+                is_due_to_options: matches!(why, NoChanges::Narrowed(_) | NoChanges::NothingToDestroy),
+            }),
+            graph: Graph::default(),
+            is_narrowed: self.scene.is_narrowed,
+            changes: self.first_changes(changes::MOST_IN_VIEW),
+            blind_spots: self.first_blind_spots(changes::MOST_IN_VIEW),
+            assumptions: self.assumptions(),
+            parameters: self.parameters(),
+            diagnostics: self.diagnostics(),
+            unread_files: Vec::new(),
+            concerns: Vec::new(),
+            blocks: self.block_marks(),
+            hints: self.hints(),
+            fingerprint: fingerprint(self.plan),
+            teaching: Default::default(),
+            imported: self.imported(),
+            key_aliases: protocol::Aliases(self.plan.key_aliases().pairs()),
+        }
+    }
+
+    fn outcome(&self) -> Outcome {
+        let plan = self.plan;
+        if !plan.has_errors() {
+            let is_blank = plan.plan_graph.nodes().next().is_none()
+                && !plan.is_partial
+                && plan.changes.is_empty()
+                && plan.blind_spots.is_empty();
+            return if is_blank && plan.outputs.is_empty() && plan.imported.is_none() {
+                Outcome::Empty
+            } else {
+                Outcome::Planned
+            };
+        }
+        // The errors of an imported plan are those of the real run, and what it printed besides still stands.
+        let shows_cause = plan.imported.is_some()
+            || plan.is_fully_evaluated
+            || !self.scene.cycle.is_empty()
+            || plan.plan_graph.nodes().any(|(_, node)| node.kind == NodeKind::Missing)
+            || plan.diagnostics.iter().all(|problem| !problem.is_error() || problem.address.is_some());
+        if shows_cause && !plan.has_syntax_errors { Outcome::Partial } else { Outcome::Broken }
+    }
+}
+
+/// What a link records of a plan, so that the page can tell when it gets another result.
+pub fn fingerprint(plan: &Plan) -> Fingerprint {
+    let packs = plan.providers.iter().filter_map(|provider| {
+        Some((short_source(&provider.source).to_owned(), provider.version.as_ref()?.to_string()))
+    });
+    Fingerprint {
+        engine: env!("CARGO_PKG_VERSION").to_owned(),
+        packs: packs.collect(),
+        digest: link::digest(all_actions(plan)),
+    }
+}
+
+/// A provider's source without its registry: `hashicorp/aws`.
+fn short_source(source: &str) -> &str {
+    source.split_once('/').filter(|(_, rest)| rest.contains('/')).map_or(source, |(_, rest)| rest)
+}

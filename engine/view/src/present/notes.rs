@@ -1,0 +1,107 @@
+//! Diagnostics and assumptions.
+
+use planscope_plan as plan;
+use planscope_protocol::{AssumedValue, Assumption, AssumptionKind, Diagnostic, NodeKind, NodeRef, Severity};
+use rustc_hash::FxHashMap;
+
+use super::Presenter;
+use super::details::change_reference;
+use super::neighbours::LONGEST_LIST;
+
+impl Presenter<'_> {
+    pub(super) fn diagnostics(&self) -> Vec<Diagnostic> {
+        self.plan.diagnostics.iter().map(|problem| self.diagnostic(problem)).collect()
+    }
+
+    pub fn diagnostic(&self, problem: &planscope_syntax::Diagnostic) -> Diagnostic {
+        // The place shows the block, so only an instance among several needs naming.
+        let instance = problem
+            .address
+            .as_ref()
+            .filter(|address| address.contains('[') && !problem.detail.contains(address.as_str()));
+        let detail = match instance {
+            Some(address) => format!("{} (In `{address}`.)", problem.detail),
+            None => problem.detail.to_string(),
+        };
+        Diagnostic {
+            severity: if problem.is_error() { Severity::Error } else { Severity::Warning },
+            summary: problem.summary.to_string(),
+            detail: Some(detail).filter(|detail| !detail.is_empty()),
+            hint: problem.hint.as_ref().map(ToString::to_string),
+            place: self.places.of(problem.span),
+            related: problem
+                .labels
+                .iter()
+                .map(|label| self.places.reason(label.message.as_str(), label.span))
+                .collect(),
+        }
+    }
+
+    pub(super) fn assumptions(&self) -> Vec<Assumption> {
+        let changes: FxHashMap<&str, &plan::Change> =
+            self.plan.changes.iter().map(|change| (change.address.text.as_str(), change)).collect();
+        let dependent = |address: &ecow::EcoString| match changes.get(address.as_str()) {
+            Some(change) => change_reference(change),
+            None => NodeRef {
+                node: address.to_string(),
+                label: address.to_string(),
+                kind: kind_of_address(address),
+                ..NodeRef::default()
+            },
+        };
+        let assumption = |(assumption, is_behind_change): (&plan::Assumption, bool)| {
+            // A secret on one side is one on both, or the other would give it away.
+            let sensitive =
+                assumption.before.iter().chain(&assumption.after).any(|used| used.value.holds_secret());
+            let side = |used: &plan::AssumedValue| AssumedValue {
+                value: (!sensitive).then(|| self.notation().of_value(&assumption.shown(&used.value))),
+                set_by_user: used.set_by_user,
+            };
+            Assumption {
+                key: assumption.key.to_string(),
+                kind: kind(assumption.kind),
+                why: if assumption.set_by_user { "You gave this value." } else { assumption.explanation() }
+                    .to_owned(),
+                value: assumption
+                    .value
+                    .as_ref()
+                    .filter(|_| !sensitive)
+                    .map(|it| self.notation().of_value(&assumption.shown(it))),
+                sensitive,
+                is_behind_change,
+                settable: assumption.value.is_some(),
+                before: assumption.before.as_ref().map(side),
+                after: assumption.after.as_ref().map(side),
+                refusal: assumption.refusal.as_ref().map(ToString::to_string),
+                place: self.places.of(assumption.span),
+                dependents: assumption.dependents.iter().take(LONGEST_LIST).map(dependent).collect(),
+            }
+        };
+        self.plan.assumptions.iter().zip(self.plan.assumptions_behind_changes()).map(assumption).collect()
+    }
+}
+
+/// For a dependent that has no change.
+fn kind_of_address(address: &str) -> NodeKind {
+    match crate::scene::without_keys(address).rsplit('.').nth(1) {
+        Some("output" | "Outputs") => NodeKind::Output,
+        Some("check") => NodeKind::Check(Default::default()),
+        _ => NodeKind::Data,
+    }
+}
+
+fn kind(kind: plan::AssumptionKind) -> AssumptionKind {
+    match kind {
+        plan::AssumptionKind::Variable | plan::AssumptionKind::Stack(plan::StackAssumption::Parameter) => {
+            AssumptionKind::Variable
+        }
+        plan::AssumptionKind::DataSource => AssumptionKind::DataSource,
+        plan::AssumptionKind::Module => AssumptionKind::ModuleOutput,
+        plan::AssumptionKind::Missing => AssumptionKind::Missing,
+        plan::AssumptionKind::Import | plan::AssumptionKind::Existing => AssumptionKind::Existing,
+        plan::AssumptionKind::Provider => AssumptionKind::Provider,
+        plan::AssumptionKind::Function | plan::AssumptionKind::File | plan::AssumptionKind::Stack(_) => {
+            AssumptionKind::Other
+        }
+    }
+}

@@ -1,0 +1,74 @@
+use planscope_protocol::{Ask, Attempt, Finding, Goal, Grade, Question, ViewState};
+use planscope_simulate::answers::{answer, statement};
+use planscope_simulate::goals::{flaw, stranger};
+use planscope_simulate::names::means_new_copy;
+
+use crate::present::Presenter;
+
+impl Presenter<'_> {
+    pub fn grade(&self, attempt: &Attempt) -> Grade {
+        match attempt {
+            Attempt::Predict(question, given) => (self.grade_prediction(question, given.as_deref()))
+                .unwrap_or_else(|problem| Grade { problem: Some(problem), ..Grade::default() }),
+            Attempt::Fix(goals) => {
+                let errors = self.plan.diagnostics.iter().find(|problem| problem.is_error());
+                let reason =
+                    self.places.reason("The plan has no errors.", errors.and_then(|error| error.span));
+                let mut findings = vec![Finding { holds: errors.is_none(), reason }];
+                findings.extend(goals.iter().map(|goal| self.grade_goal(goal)));
+                let problem = goals
+                    .iter()
+                    .find_map(flaw)
+                    .or_else(|| goals.iter().find_map(|goal| stranger(self.plan, goal)));
+                Grade { passed: findings.iter().all(|finding| finding.holds), problem, findings }
+            }
+        }
+    }
+
+    fn grade_prediction(&self, question: &Question, given: Option<&str>) -> Result<Grade, String> {
+        if self.plan.has_errors() {
+            return Err("This plan has errors, so there is nothing to predict.".into());
+        }
+        let answer = answer(self.plan, question)?;
+        let Some(given) = given.map(str::trim).filter(|given| answer.right.iter().any(|word| word == given))
+        else {
+            return Ok(Grade::default());
+        };
+        let mut reasons = vec![self.places.reason(self.statement(question, given), None)];
+        if !answer.path.is_empty() {
+            // The path lies in the apply graph, whichever graph is on show.
+            let state = ViewState::default();
+            reasons = Presenter::new(self.plan, self.places, &state).edge_reasons(&answer.path);
+        }
+        if matches!(question.ask, Ask::First | Ask::Last | Ask::Order) {
+            let halves =
+                question.about.iter().filter(|name| means_new_copy(&self.plan.apply_graph, name.trim()));
+            reasons.extend(halves.map(|name| {
+                let text =
+                    format!("Here `{}` is the new copy. The old one goes in a step of its own.", name.trim());
+                self.places.reason(text, None)
+            }));
+        }
+        let findings = reasons.into_iter().map(|reason| Finding { holds: true, reason }).collect();
+        Ok(Grade { passed: true, problem: None, findings })
+    }
+
+    fn statement(&self, question: &Question, word: &str) -> String {
+        let for_stack = self.plan.stack.as_ref().and_then(|_| question.stack_statement(word));
+        for_stack.unwrap_or_else(|| statement(question, word))
+    }
+
+    fn grade_goal(&self, goal: &Goal) -> Finding {
+        if let Some(flaw) = flaw(goal) {
+            let text = format!("The lesson has a mistake in this goal. {flaw}");
+            return Finding { holds: false, reason: self.places.reason(text, None) };
+        }
+        let (question, wanted) = (goal.question(), goal.is.trim());
+        let is_met =
+            answer(self.plan, &question).is_ok_and(|answer| answer.right.iter().any(|word| word == wanted));
+        Finding {
+            holds: is_met && !self.plan.has_errors(),
+            reason: self.places.reason(self.statement(&question, wanted), None),
+        }
+    }
+}

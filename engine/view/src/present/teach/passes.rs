@@ -1,0 +1,161 @@
+//! What a pass does is the difference between the pictures before and after it.
+
+use planscope_graph::Remark;
+use planscope_protocol::{Effect, Pass, Passes, Race, Reason, Touch};
+use planscope_simulate::names::mention;
+use planscope_simulate::races;
+use planscope_simulate::stages::{Stages, is_switchable};
+use planscope_vocabulary::counted;
+use rustc_hash::FxHashSet;
+
+use crate::present::Presenter;
+use crate::scene::{CardKind, Link, Scene};
+
+const MOST_EFFECTS: usize = 40;
+/// Summing up every pass costs two pictures for each.
+const LARGEST_SUMMED_UP: usize = 2000;
+
+/// The ids of the card that goes first and of the card that follows.
+type Arrow<'a> = (&'a str, &'a str);
+
+impl Presenter<'_> {
+    pub(super) fn passes(&self) -> Passes {
+        let stages = Stages::new(self.plan, &self.state.passes);
+        let all = stages.graph.passes().iter().zip(&stages.off).map(|(pass, &is_off)| Pass {
+            name: pass.label.name.to_owned(),
+            rule: pass.label.rule.to_owned(),
+            is_switchable: is_switchable(stages.graph, pass),
+            is_off,
+            is_idle: pass.events.is_empty(),
+            summary: String::new(),
+        });
+        let mut passes = Passes {
+            all: all.collect(),
+            at: stages.at.map(|at| at as u32),
+            is_plan_graph: stages.is_plan_graph,
+            ..Passes::default()
+        };
+        self.list_effects(&stages, &mut passes);
+        if stages.at.is_none() && stages.graph.node_bound() <= LARGEST_SUMMED_UP {
+            for (at, pass) in passes.all.iter_mut().enumerate().filter(|(_, it)| !it.is_idle && !it.is_off) {
+                let mut effects = Passes::default();
+                self.list_effects(&Stages { at: Some(at), off: stages.off.clone(), ..stages }, &mut effects);
+                pass.summary = summary(&effects);
+            }
+        }
+        if stages.off.contains(&true) {
+            self.list_races(&stages, &mut passes);
+        }
+        passes
+    }
+
+    fn list_effects(&self, stages: &Stages<'_>, passes: &mut Passes) {
+        let Some(pass) = stages.pass().filter(|_| stages.at.is_some_and(|at| !stages.off[at])) else {
+            return;
+        };
+        self.list_remarks(&pass.remarks, passes);
+        let [before, after] = [stages.before(), stages.after()].map(|source| {
+            Presenter::of_scene(
+                self.plan,
+                self.places,
+                self.state,
+                Scene::of(self.plan, self.state, source.into()).into(),
+            )
+        });
+        after.list_own(&before.scene, Touch::Added, passes);
+        before.list_own(&after.scene, Touch::Removed, passes);
+        passes.effects.sort_by_key(|effect| effect.touch);
+    }
+
+    fn list_remarks(&self, remarks: &[Remark], passes: &mut Passes) {
+        let graph = &self.scene.graph;
+        for remark in remarks {
+            let (node, touch) =
+                (graph.node(remark.node), if remark.chosen { Touch::Chosen } else { Touch::PassedOver });
+            passes.cards.extend(self.card_id(remark.node).map(|card| (card, touch)));
+            list(passes, touch, || {
+                let other =
+                    remark.other.map(|other| format!("{} ", mention(graph.node(other)))).unwrap_or_default();
+                self.places.reason(format!("{}: {other}{}", mention(node), remark.why), node.span)
+            });
+        }
+    }
+
+    /// Lists the cards and arrows of this scene that `other` lacks. An arrow that it has the other way
+    /// round is listed once, as reversed.
+    fn list_own(&self, other: &Scene<'_>, touch: Touch, passes: &mut Passes) {
+        let scene = &self.scene;
+        let known: FxHashSet<&str> = other.cards.iter().map(|card| card.id.as_str()).collect();
+        for card in
+            scene.cards.iter().filter(|card| card.kind != CardKind::Junction && !known.contains(&*card.id))
+        {
+            passes.cards.push((card.id.clone(), touch));
+            let node = scene.graph.node(card.members[0]);
+            let name = if card.kind == CardKind::Single { mention(node) } else { format!("`{}`", card.id) };
+            list(passes, touch, || self.places.reason(name, node.span));
+        }
+        let (ours, theirs) = (arrows(scene), arrows(other));
+        for &link in &scene.links.all {
+            let (first, then) = arrow(scene, link);
+            let is_turned = theirs.contains(&(then, first)) && !ours.contains(&(then, first));
+            if theirs.contains(&(first, then)) || (is_turned && touch == Touch::Removed) {
+                continue;
+            }
+            let touch = if is_turned { Touch::Reversed } else { touch };
+            passes.arrows.push((first.to_owned(), then.to_owned(), touch));
+            list(passes, touch, || self.arrow_reason(link));
+        }
+    }
+
+    fn arrow_reason(&self, link: Link) -> Reason {
+        let reasons = self.edge_reasons(&self.scene.links.path(&self.scene.graph, link));
+        let place = reasons.iter().find_map(|reason| reason.place.clone());
+        Reason {
+            text: reasons.iter().map(|reason| reason.text.as_str()).collect::<Vec<_>>().join(" "),
+            place,
+        }
+    }
+
+    fn list_races(&self, stages: &Stages<'_>, passes: &mut Passes) {
+        let (races, has_more) = races::find(&stages.intact(), &stages.after().graph, stages.is_plan_graph);
+        passes.has_more_races = has_more;
+        passes.races.extend(races.into_iter().map(|race| Race {
+            first: self.card_id(race.first),
+            then: self.card_id(race.then),
+            reason: self.places.reason(race.sentence, stages.graph.node(race.then).span),
+        }));
+    }
+}
+
+fn summary(effects: &Passes) -> String {
+    let sentence = |(touch, verb)| {
+        let cards = effects.cards.iter().filter(|card| card.1 == touch).count();
+        let arrows = effects.arrows.iter().filter(|arrow| arrow.2 == touch).count();
+        let counts = [(cards, "card"), (arrows, "arrow")].into_iter().filter(|(count, _)| *count > 0);
+        let counts: Vec<String> = counts.map(|(count, noun)| counted(count, noun)).collect();
+        (!counts.is_empty()).then(|| format!("{verb} {}.", counts.join(" and ")))
+    };
+    let verbs = [(Touch::Added, "Adds"), (Touch::Reversed, "Reverses"), (Touch::Removed, "Removes")];
+    let sentences: Vec<String> = verbs.into_iter().filter_map(sentence).collect();
+    if sentences.is_empty() { "Changes nothing on show.".to_owned() } else { sentences.join(" ") }
+}
+
+fn list(passes: &mut Passes, touch: Touch, reason: impl FnOnce() -> Reason) {
+    if passes.effects.len() == MOST_EFFECTS {
+        passes.unlisted += 1;
+        return;
+    }
+    let reason = reason();
+    match passes.effects.iter_mut().find(|it| it.touch == touch && it.reason == reason) {
+        Some(same) => same.count += 1,
+        None => passes.effects.push(Effect { touch, reason, count: 1 }),
+    }
+}
+
+fn arrow<'a>(scene: &'a Scene<'_>, link: Link) -> Arrow<'a> {
+    (&scene.cards[link.first].id, &scene.cards[link.then].id)
+}
+
+fn arrows<'a>(scene: &'a Scene<'_>) -> FxHashSet<Arrow<'a>> {
+    scene.links.all.iter().map(|&link| arrow(scene, link)).collect()
+}

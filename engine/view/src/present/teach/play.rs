@@ -1,0 +1,171 @@
+use planscope_graph::NodeId;
+use planscope_plan::{self as plan, Applied, Change, EdgeKind, NodeKind, Operation};
+use planscope_protocol::{Check, CheckStatus, Failure, Fate, Job, Learned, Play, PlayState};
+use planscope_simulate::failures::{Outcome, leftovers};
+use planscope_simulate::names::{is_gate, is_work, verb};
+use planscope_simulate::rollback::Rollback;
+use planscope_simulate::walk::{Walk, longest_chain};
+use planscope_value::Value;
+use planscope_vocabulary::counted;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::present::{Presenter, diff};
+
+const MOST_UNKNOWNS: usize = 200;
+const MOST_LEFTOVERS: usize = 12;
+
+impl Presenter<'_> {
+    pub(super) fn play(&self, state: &PlayState, applied: &Applied) -> Play {
+        let graph = &self.scene.graph;
+        let walk = Walk::new(self.plan, graph, state);
+        let mut nodes: Vec<NodeId> =
+            graph.nodes().filter(|(_, node)| is_work(node) || is_gate(node)).map(|(id, _)| id).collect();
+        nodes.sort_by_key(|&node| walk.turn(node).start);
+
+        let rollback = Rollback::new(self.plan, graph, &walk);
+        let leftovers = leftovers(self.plan, graph, &walk);
+        let deposed: FxHashSet<NodeId> = leftovers.iter().filter_map(|leftover| leftover.deposed).collect();
+        let unlisted = leftovers.len().saturating_sub(MOST_LEFTOVERS);
+        let rest = (unlisted > 0)
+            .then(|| (format!("{} stopped half way too.", counted(unlisted, "more replacement")), None));
+        let aftermath = leftovers
+            .into_iter()
+            .take(MOST_LEFTOVERS)
+            .map(|leftover| leftover.sentence)
+            .chain(rest)
+            .chain(rollback.sentences.clone());
+
+        let mut unknowns: Vec<Learned> =
+            nodes.iter().flat_map(|&node| self.unknowns(node, &walk, applied)).take(MOST_UNKNOWNS).collect();
+        unknowns.sort_by_key(|learned| learned.time.unwrap_or(u32::MAX));
+        let chain = longest_chain(graph);
+        let failures = state.failing.keys().zip(&walk.failures);
+        Play {
+            rounds: rollback.rounds(&walk),
+            jobs: nodes
+                .iter()
+                .map(|&node| Job {
+                    undo: rollback.starts.get(&node).copied(),
+                    ..self.job(node, &walk, deposed.contains(&node))
+                })
+                .collect(),
+            chain_rounds: chain.iter().filter(|&&node| is_work(graph.node(node))).count() as u32,
+            chain: self.card_ids(chain),
+            unknowns,
+            checks: self.final_checks(&walk, applied),
+            failures: failures.map(|(name, outcomes)| self.failure(name, outcomes, &walk)).collect(),
+            aftermath: aftermath.map(|sentence| self.sentence(sentence)).collect(),
+        }
+    }
+
+    fn job(&self, id: NodeId, walk: &Walk, is_deposed: bool) -> Job {
+        let (graph, turn) = (&self.scene.graph, walk.turn(id));
+        let node = graph.node(id);
+        Job {
+            card: self.card_id(id),
+            label: format!("{} `{}`", verb(node).0, node.address),
+            ready: graph.waits_for(id).map(|edge| walk.turn(edge.to).end).max().unwrap_or(0),
+            start: turn.start,
+            end: turn.end,
+            undo: None,
+            fate: if is_deposed && turn.fate == Fate::Skipped { Fate::Deposed } else { turn.fate },
+        }
+    }
+
+    /// What the user wrote is known as the operation starts, and what the provider decides as it ends.
+    /// Of the latter, only a few stand for the many that a cloud resource has.
+    fn unknowns(&self, id: NodeId, walk: &Walk, applied: &Applied) -> Vec<Learned> {
+        const MOST_COMPUTED: usize = 2;
+        let NodeKind::Operation {
+            change,
+            operation: Operation::Create | Operation::Update | Operation::Read,
+        } = self.scene.graph.node(id).kind
+        else {
+            return Vec::new();
+        };
+        let Some(change) = self.plan.change(change) else { return Vec::new() };
+        let attributes = change.after.as_attributes().into_iter().flatten();
+        let (written, mut computed): (Vec<_>, Vec<_>) = attributes
+            .filter(|(_, value)| !value.is_wholly_known())
+            .partition(|(name, _)| is_written(change, name));
+        computed.sort_by_key(|(name, _)| name.as_str() != "id");
+
+        let turn = walk.turn(id);
+        let started = (turn.fate != Fate::Skipped).then_some(turn.start);
+        let ended = match turn.fate {
+            Fate::Done | Fate::Tainted => Some(turn.end),
+            Fate::Tolerated if change.action != plan::Action::Read => Some(turn.end),
+            _ => None,
+        };
+        let result = applied.values.get(&change.address.text);
+        let learned = |name: &str, planned: &Value, time| {
+            let value = result.and_then(|result| result.attribute(name)).filter(Value::is_wholly_known);
+            let value = value.map(|value| value.with_marks(&planned.deep_marks().only_secrecy()));
+            Learned {
+                name: format!("{}.{name}", change.address),
+                time,
+                value: value.as_ref().map(diff::shown),
+            }
+        };
+        let written = written.into_iter().map(|(name, value)| learned(name, value, started));
+        written
+            .chain(computed.into_iter().take(MOST_COMPUTED).map(|(name, value)| learned(name, value, ended)))
+            .collect()
+    }
+
+    fn final_checks(&self, walk: &Walk, applied: &Applied) -> Vec<Check> {
+        let graph = &self.scene.graph;
+        let results: FxHashMap<&str, &plan::Check> =
+            applied.checks.iter().map(|check| (check.address.as_str(), check)).collect();
+        // The test of a check fails with the data source that is nested in it.
+        let nested: FxHashSet<&str> = (graph.nodes())
+            .filter(|&(id, node)| {
+                walk.turn(id).fate == Fate::Tolerated && !matches!(node.kind, NodeKind::Check(_))
+            })
+            .map(|(_, node)| node.address.as_str())
+            .collect();
+        let checks = graph.nodes().filter_map(|(id, node)| {
+            let NodeKind::Check(planned) = node.kind else { return None };
+            let result = results.get(node.address.as_str()).copied().or(self.plan.check(planned))?;
+            let mut reads = graph.waits_for(id).filter(|edge| edge.reason.kind == EdgeKind::NestedData);
+            let lacks_data = reads.any(|edge| nested.contains(graph.node(edge.to).address.as_str()));
+            // The simulation numbers its assumptions apart from the plan's, so they cannot be named.
+            let mut result = result.clone();
+            let assumed: usize =
+                result.instances.iter_mut().map(|one| std::mem::take(&mut one.assumptions).len()).sum();
+            let check = self.check(&result, Some(&node.name));
+            let (status, text) = match walk.turn(id).fate {
+                Fate::Skipped => (CheckStatus::Unknown, "It is skipped, so it is not tested."),
+                Fate::Tolerated => (CheckStatus::Fail, "You made it fail."),
+                _ if lacks_data => (CheckStatus::Fail, "Its data source could not be read."),
+                _ if check.status == CheckStatus::Unknown => {
+                    (CheckStatus::Unknown, "It tests something that only the real world can tell.")
+                }
+                _ if check.status == CheckStatus::Pass && assumed > 0 => {
+                    (CheckStatus::Pass, "It passes on made-up values. The real ones may differ.")
+                }
+                _ => return Some(check),
+            };
+            Some(Check { status, messages: vec![self.places.reason(text, None)], ..check })
+        });
+        checks.collect()
+    }
+
+    fn failure(&self, name: &str, outcomes: &[(NodeId, Outcome)], walk: &Walk) -> Failure {
+        let reached = outcomes.iter().find(|(node, _)| walk.turn(*node).fate != Fate::Skipped);
+        let sentences = match reached {
+            Some((_, outcome)) => outcome.sentences.clone(),
+            None if outcomes.is_empty() => vec![("Nothing of this name runs in this plan.".to_owned(), None)],
+            None => vec![("It never starts, because of an earlier failure.".to_owned(), None)],
+        };
+        Failure {
+            name: name.to_owned(),
+            has_provisioners: reached.is_some_and(|(_, outcome)| outcome.has_provisioners),
+            consequences: sentences.into_iter().map(|sentence| self.sentence(sentence)).collect(),
+        }
+    }
+}
+
+fn is_written(change: &Change, name: &str) -> bool {
+    change.block.iter().flat_map(|block| &block.arguments).any(|(argument, _)| argument == name)
+}

@@ -1,0 +1,126 @@
+//! Asks the explainer, and gives its answers their places in the editor.
+
+use planscope_explain::{self as explain, Explainer, Step, Topic};
+use planscope_plan::{self as plan, ChangeId};
+use planscope_protocol::{Details, Evaluation, Explanation, Inquiry, Insight, Reason, Severity, Unknown};
+use planscope_value::{Origin, Path};
+
+use super::Presenter;
+
+/// More questions than this would not be read.
+const MOST_CONCERNS: usize = 20;
+
+impl Presenter<'_> {
+    pub fn insight(&self, explainer: &Explainer<'_>, inquiry: &Inquiry) -> Insight {
+        let explained =
+            |answers: Vec<_>| Insight { explanations: self.explanations(answers), ..Insight::default() };
+        match inquiry {
+            Inquiry::Unknown(Unknown { address, attribute, origin }) => {
+                let path = attribute.as_deref().map(Path::attribute).unwrap_or_default();
+                let origin = Origin::new(origin.0.as_str(), origin.1.as_str());
+                explained(Vec::from_iter(explainer.unknown(address, &path, Some(&origin))))
+            }
+            Inquiry::Order { one, other } => explained(self.order(one, other).unwrap_or_default()),
+            Inquiry::Modules => Insight { modules: explainer.modules(), ..Insight::default() },
+            Inquiry::Evaluate { module, expression } => match explainer.evaluate(module, expression) {
+                Ok(value) => Insight { values: vec![evaluation("", value)], ..Insight::default() },
+                Err(error) => {
+                    let remark = format!("{} {}", error.detail, error.hint.unwrap_or_default());
+                    Insight { remark: Some(remark.trim().to_owned()), ..Insight::default() }
+                }
+            },
+            Inquiry::Hover { side, path, offset } => {
+                let point = self.places.point(&self.plan.sources, *side, path, *offset);
+                point.and_then(|point| explainer.hover(point)).map_or_else(Insight::default, |hover| {
+                    Insight {
+                        values: hover
+                            .values
+                            .into_iter()
+                            .map(|(instance, value)| evaluation(&instance, value))
+                            .collect(),
+                        place: self.places.of(hover.span),
+                        remark: match hover.more {
+                            0 => None,
+                            more @ ..1000 => Some(format!("And {more} more.")),
+                            _ => Some("And many more.".to_owned()),
+                        },
+                        ..Insight::default()
+                    }
+                })
+            }
+        }
+    }
+
+    /// What the user would want to know without asking: what stops the plan, and what may be unintended.
+    pub fn concerns(&self, explainer: &Explainer<'_>) -> Vec<Explanation> {
+        let mut answers = explainer.obstacles();
+        answers.extend(explainer.prevented_destroys().take(MOST_CONCERNS / 2));
+        answers.extend(explainer.moves().iter().map(|it| it.explanation.clone()));
+        answers.extend(explain::index_shifts(self.plan));
+        if answers.len() > MOST_CONCERNS {
+            let rest = explain::Explanation::together(answers.split_off(MOST_CONCERNS));
+            answers.push(rest);
+        }
+        self.explanations(answers)
+    }
+
+    /// Why the instances change. One speaks for all, since like instances mostly change for one reason.
+    pub(super) fn explain_changes(
+        &self,
+        explainer: &Explainer<'_>,
+        details: &mut Details,
+        changes: &[ChangeId],
+    ) {
+        let is_busy =
+            |id: &&ChangeId| self.plan.change(**id).is_some_and(|it| it.action != plan::Action::NoOp);
+        let Some(&id) = changes.iter().find(is_busy).or(changes.first()) else { return };
+        let Some((change, answer)) = self.plan.change(id).zip(explainer.change(id)) else { return };
+        let example =
+            (changes.len() > 1).then(|| format!("Take `{}`, one of {}.", change.address, changes.len()));
+        let steps = self.reasons(answer.steps.into_iter().chain(answer.advice));
+        details.why.splice(0..0, example.map(|text| self.places.reason(text, None)).into_iter().chain(steps));
+        let settings = explainer.prevent_destroy(id).into_iter().chain(explainer.create_before_destroy(id));
+        details.explanations.extend(self.explanations(settings.collect()));
+    }
+
+    /// The further questions about whatever is selected.
+    pub(super) fn explain_subject(&self, explainer: &Explainer<'_>, details: &mut Details) {
+        let address = details.address.as_str();
+        let mut answers = explainer.obstacles();
+        answers.retain(|answer| answer.is_about(address));
+        answers.extend(explainer.second_thoughts(address).into_iter().take(MOST_CONCERNS));
+        if details.change.is_none() && details.tallies.is_empty() && details.blind_spots.is_empty() {
+            let is_new = |topic| topic == Topic::Cause || (topic == Topic::Value && details.value.is_none());
+            answers.extend(explainer.about_value(address).into_iter().filter(|answer| is_new(answer.topic)));
+        }
+        details.explanations.splice(0..0, self.explanations(answers));
+    }
+
+    fn order(&self, one: &str, other: &str) -> Option<Vec<explain::Explanation>> {
+        let (one, other) = (self.members_named(one)?, self.members_named(other)?);
+        Some(explain::order_between(self.plan, &self.scene.graph, (&one.0, &one.1), (&other.0, &other.1)))
+    }
+
+    pub(super) fn explanations(&self, answers: Vec<explain::Explanation>) -> Vec<Explanation> {
+        let convert = |answer: explain::Explanation| Explanation {
+            question: answer.question,
+            steps: self.reasons(answer.steps),
+            advice: self.reasons(answer.advice),
+            fix: answer.fix,
+            severity: match answer.topic {
+                Topic::Obstacle => Some(Severity::Error),
+                Topic::SecondThought => Some(Severity::Warning),
+                Topic::Cause | Topic::Value => None,
+            },
+        };
+        answers.into_iter().map(convert).collect()
+    }
+
+    pub(super) fn reasons(&self, steps: impl IntoIterator<Item = Step>) -> Vec<Reason> {
+        steps.into_iter().map(|step| self.places.reason(step.text, step.span)).collect()
+    }
+}
+
+fn evaluation(instance: &str, value: explain::Evaluation) -> Evaluation {
+    Evaluation { instance: instance.to_owned(), text: value.text, notes: value.notes }
+}
