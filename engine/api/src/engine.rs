@@ -6,7 +6,7 @@ use planscope_explain::{Explainer, MoveCache};
 use planscope_plan::{Applied, Plan};
 use planscope_protocol::{Answer, Direction, Phase, Query, Reply, Request, Tab, ViewState, Workspace};
 use planscope_providers::{Catalog, PackError};
-use planscope_terraform::Memory;
+use planscope_terraform::PriorCache;
 use planscope_view::{Places, Presenter, Ranks, Scene};
 use rustc_hash::FxHashMap;
 
@@ -23,7 +23,7 @@ pub struct Engine {
     schemas: Option<Schemas>,
     last: Option<Planned>,
     /// Of the Before side of `last`.
-    memory: Memory,
+    cache: PriorCache,
     ranks: FxHashMap<(Tab, Direction), Ranks>,
 }
 
@@ -64,12 +64,12 @@ impl Engine {
             return Reply::NeedPacks(vec![Schemas::PACK_NAME.to_owned()]);
         }
         if !self.last.as_ref().is_some_and(|last| have_same_prior(&last.workspace, &request.workspace)) {
-            self.memory = Memory::default();
+            self.cache = PriorCache::default();
         }
         self.last.take_if(|last| last.workspace != request.workspace);
         let packs = Packs { catalog: &self.catalog, schemas: self.schemas.as_ref() };
         let Planned { plan, places, applied, moves, scene, .. } = self.last.get_or_insert_with(|| {
-            let plan = packs.plan_in(&request.workspace, &mut self.memory, on_phase);
+            let plan = packs.plan_in(&request.workspace, &mut self.cache, on_phase);
             Planned {
                 workspace: request.workspace.clone(),
                 places: Places::new(&plan.sources),
@@ -106,7 +106,7 @@ impl Engine {
                 // Only the real apply can fill in the unknowns of a real plan.
                 let apply = || match &plan.imported {
                     Some(_) => Applied { checks: plan.checks.clone(), ..Applied::default() },
-                    None => apply_workspace(&request.workspace, &self.catalog, &mut self.memory),
+                    None => apply_workspace(&request.workspace, &self.catalog, &mut self.cache),
                 };
                 view.teaching = presenter.teaching(|| applied.get_or_init(apply));
                 crate::unread::add_to(&mut view, &request.workspace, plan);

@@ -8,7 +8,7 @@ use planscope_protocol::{self as protocol, File, Phase, Settings, Workspace};
 use planscope_providers::Catalog;
 use planscope_syntax::MemoryFiles;
 use planscope_terraform::{
-    Flavor, Inputs, Memory, Options, Prior, Session, Stage, VariableArgument, Withheld,
+    Flavor, Inputs, Options, PlanStage, Prior, PriorCache, Session, VariableArgument, Withheld,
 };
 
 use crate::imported::import_workspace;
@@ -31,18 +31,18 @@ pub(crate) struct Packs<'a> {
 impl Packs<'_> {
     /// Plans a workspace of any kind.
     pub(crate) fn plan(self, workspace: &Workspace) -> Plan {
-        self.plan_in(workspace, &mut Memory::default(), &|_| {})
+        self.plan_in(workspace, &mut PriorCache::default(), &|_| {})
     }
 
     pub(crate) fn plan_in(
         self,
         workspace: &Workspace,
-        memory: &mut Memory,
+        cache: &mut PriorCache,
         on_phase: &dyn Fn(Phase),
     ) -> Plan {
         import_workspace(workspace, self.catalog)
             .or_else(|| plan_stack(workspace, self.schemas?))
-            .unwrap_or_else(|| plan_workspace(workspace, self.catalog, memory, on_phase))
+            .unwrap_or_else(|| plan_workspace(workspace, self.catalog, cache, on_phase))
     }
 }
 
@@ -57,31 +57,31 @@ pub(crate) fn with_embedded_packs<T>(plan: &Plan, run: impl FnOnce(Packs<'_>) ->
 fn plan_workspace(
     workspace: &Workspace,
     catalog: &Catalog,
-    memory: &mut Memory,
+    cache: &mut PriorCache,
     on_phase: &dyn Fn(Phase),
 ) -> Plan {
     let on_stage = &|stage| {
         on_phase(match stage {
-            Stage::Reading => Phase::Reading,
-            Stage::Before => Phase::Before,
-            Stage::Planning => Phase::Planning,
-            Stage::Ordering => Phase::Ordering,
+            PlanStage::Reading => Phase::Reading,
+            PlanStage::Before => Phase::Before,
+            PlanStage::Planning => Phase::Planning,
+            PlanStage::Ordering => Phase::Ordering,
         })
     };
-    let session = Session { memory: Some(memory), on_stage };
+    let session = Session { cache: Some(cache), on_stage };
     with_inputs(workspace, catalog, |inputs| planscope_terraform::plan_in(inputs, session))
 }
 
-pub(crate) fn apply_workspace(workspace: &Workspace, catalog: &Catalog, memory: &mut Memory) -> Applied {
+pub(crate) fn apply_workspace(workspace: &Workspace, catalog: &Catalog, cache: &mut PriorCache) -> Applied {
     // A change set holds no attribute values to fill in.
     if workspace.is_stack() {
         return Applied::default();
     }
-    let session = Session { memory: Some(memory), ..Session::default() };
+    let session = Session { cache: Some(cache), ..Session::default() };
     with_inputs(workspace, catalog, |inputs| planscope_terraform::simulate_apply(inputs, session))
 }
 
-/// Whether the two have the same files for what exists, so that a [`Memory`] of one serves the other.
+/// Whether the two have the same files for what exists, so that a [`PriorCache`] of one serves the other.
 pub(crate) fn have_same_prior(a: &Workspace, b: &Workspace) -> bool {
     a.before == b.before && a.shared_attachments().eq(b.shared_attachments())
 }

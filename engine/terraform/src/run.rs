@@ -18,7 +18,7 @@ use planscope_syntax::{Diagnostic, FileReads, Files, Side};
 
 pub(crate) use self::applied::provisioners;
 pub use self::applied::simulate_apply;
-pub use self::before::Memory;
+pub use self::before::PriorCache;
 pub use self::flavor::flavor_of;
 pub(crate) use self::trial::Checkpoint;
 use crate::assumptions::Assumptions;
@@ -31,7 +31,7 @@ use crate::prior::PriorState;
 use crate::request::Request;
 use crate::types::Types;
 use crate::walk::{self, Context, Evaluated, Record, Walked, blind_spots};
-use crate::{Inputs, Options, Prior, Session, Stage};
+use crate::{Inputs, Options, PlanStage, Prior, Session};
 
 /// Plans the configuration. Whatever is wrong with the inputs is in the plan's diagnostics.
 pub fn plan(inputs: &Inputs<'_>) -> Plan {
@@ -41,7 +41,7 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
 /// The same plan, for a host that plans again and again and shows its progress.
 pub fn plan_in(inputs: &Inputs<'_>, mut session: Session<'_>) -> Plan {
     let mut plan_with = |options: &Options| {
-        let session = Session { memory: session.memory.as_deref_mut(), on_stage: session.on_stage };
+        let session = Session { cache: session.cache.as_deref_mut(), on_stage: session.on_stage };
         edited_reads::separating_sides(&Inputs { options, ..*inputs }, session, plan_once)
     };
     let (plan, reads) = (plan_with(inputs.options), FileReads::default());
@@ -55,7 +55,7 @@ pub fn plan_in(inputs: &Inputs<'_>, mut session: Session<'_>) -> Plan {
 }
 
 fn plan_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Plan, Vec<EcoString>) {
-    (session.on_stage)(Stage::Reading);
+    (session.on_stage)(PlanStage::Reading);
     let options = inputs.options;
     let flavor = flavor::choose(inputs, &mut session);
     let tool = match flavor {
@@ -144,7 +144,7 @@ impl Run<'_, '_> {
         mut prior: PriorState,
         request: &Request,
     ) -> Evaluated {
-        (self.session.on_stage)(Stage::Planning);
+        (self.session.on_stage)(PlanStage::Planning);
         let are_inputs_read = !self.plan.has_errors();
         let diagnostics = &mut self.plan.diagnostics;
         let declarations = Declarations::new(&configuration, diagnostics);
@@ -177,7 +177,7 @@ impl Run<'_, '_> {
             doubtful_deletes,
             ..
         } = walk::walk(self.context(self.inputs.files, &declarations, &graph, request), prior, self.budget());
-        (self.session.on_stage)(Stage::Ordering);
+        (self.session.on_stage)(PlanStage::Ordering);
         let plan = &mut self.plan;
         // Half a file says little about what is meant, so errors that may follow from that are left out.
         if !configuration.has_syntax_errors {

@@ -1,23 +1,23 @@
-use crate::Memory;
+use crate::PriorCache;
 
 /// How a run is tied to its host and to the runs before it. None of it changes a result.
 pub struct Session<'a> {
-    pub memory: Option<&'a mut Memory>,
+    pub cache: Option<&'a mut PriorCache>,
     /// Called as each stage starts. The engine has no clock, so the host decides what took long.
-    pub on_stage: &'a dyn Fn(Stage),
+    pub on_stage: &'a dyn Fn(PlanStage),
 }
 
 impl Default for Session<'_> {
     fn default() -> Self {
-        Self { memory: None, on_stage: &|_| {} }
+        Self { cache: None, on_stage: &|_| {} }
     }
 }
 
 /// The parts of a run, in order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stage {
+pub enum PlanStage {
     Reading,
-    /// Left out when nothing exists, or when the [`Memory`] has it.
+    /// Left out when nothing exists, or when the [`PriorCache`] has it.
     Before,
     Planning,
     Ordering,

@@ -18,14 +18,14 @@ use crate::prior::{self, PriorState};
 use crate::request::Request;
 use crate::types::Used;
 use crate::walk::{self, Context, Evaluated, PriorCalls};
-use crate::{Options, Prior, Stage};
+use crate::{Options, PlanStage, Prior};
 
 /// What one plan leaves for the next, so that an edit to After does not work out Before again.
 ///
 /// It notices a change of options or of After by itself. Its owner must start a new one when the
 /// [`Prior`]'s files or the catalog change.
 #[derive(Default)]
-pub struct Memory {
+pub struct PriorCache {
     simulated: Option<(Conditions, Simulated)>,
     state: Option<(Flavor, Rc<Result<State, Diagnostic>>)>,
     /// The tool that the state or the Before files point to.
@@ -106,21 +106,21 @@ impl Run<'_, '_> {
     }
 
     fn parse_state(&mut self, text: &str) -> Rc<Result<State, Diagnostic>> {
-        let known = self.session.memory.as_ref().and_then(|memory| memory.state.as_ref());
+        let known = self.session.cache.as_ref().and_then(|cache| cache.state.as_ref());
         if let Some((_, state)) = known.filter(|(flavor, _)| *flavor == self.flavor) {
             return state.clone();
         }
-        (self.session.on_stage)(Stage::Before);
+        (self.session.on_stage)(PlanStage::Before);
         let state = Rc::new(State::parse(text, self.flavor));
-        if let Some(memory) = &mut self.session.memory {
-            memory.state = Some((self.flavor, state.clone()));
+        if let Some(cache) = &mut self.session.cache {
+            cache.state = Some((self.flavor, state.clone()));
         }
         state
     }
 
     /// Puts the run where [`Self::simulate`] would, if the memory has a simulation that still holds.
     fn recall(&mut self, after: &Configuration) -> Option<PriorState> {
-        let (conditions, simulated) = self.session.memory.as_ref()?.simulated.as_ref()?;
+        let (conditions, simulated) = self.session.cache.as_ref()?.simulated.as_ref()?;
         let configuration = &simulated.evaluated.configuration;
         if *conditions != Conditions::new(self.inputs.options, configuration, after) {
             return None;
@@ -139,7 +139,7 @@ impl Run<'_, '_> {
 
     /// What applying the Before configuration to nothing would leave.
     fn simulate(&mut self, files: &dyn Files, after: &Configuration) -> PriorState {
-        (self.session.on_stage)(Stage::Before);
+        (self.session.on_stage)(PlanStage::Before);
         let start = self.plan.diagnostics.len();
         self.assumptions.turn_to(Side::Before);
         let (state, evaluated) = self.apply_to_nothing(files, after);
@@ -149,7 +149,7 @@ impl Run<'_, '_> {
         let mut errors = self.plan.diagnostics.split_off(start);
         errors.retain(Diagnostic::is_error);
         self.plan.diagnostics.extend_from_slice(&errors);
-        if let Some(memory) = &mut self.session.memory {
+        if let Some(cache) = &mut self.session.cache {
             let sources = self.plan.sources.iter().map(|(_, source)| source);
             let simulated = Simulated {
                 state: state.clone(),
@@ -161,7 +161,7 @@ impl Run<'_, '_> {
                 providers: self.types.snapshot(),
             };
             let conditions = Conditions::new(self.inputs.options, &evaluated.configuration, after);
-            memory.simulated = Some((conditions, simulated));
+            cache.simulated = Some((conditions, simulated));
         }
         self.before = Some(evaluated);
         state

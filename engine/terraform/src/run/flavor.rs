@@ -24,8 +24,8 @@ pub(super) fn choose(inputs: &Inputs<'_>, session: &mut Session<'_>) -> Flavor {
             Prior::State { text, .. } => flavor_of_state(text),
             Prior::Before(files) => FlavorClues::of(files).flavor(),
         };
-        match &mut session.memory {
-            Some(memory) => *memory.prior_flavor.get_or_init(read),
+        match &mut session.cache {
+            Some(cache) => *cache.prior_flavor.get_or_init(read),
             None => read(),
         }
     };

@@ -3,7 +3,7 @@
 use planscope_plan::{FileUse, Plan};
 use planscope_providers::Catalog;
 use planscope_syntax::MemoryFiles;
-use planscope_terraform::{Inputs, Memory, Options, Prior, Session, plan_in};
+use planscope_terraform::{Inputs, Options, Prior, PriorCache, Session, plan_in};
 
 use crate::support::{place, plan, plan_with, summary};
 
@@ -138,11 +138,11 @@ fn a_remembered_before_keeps_its_reads() {
             .into_iter()
             .collect()
     };
-    let (before, after, mut memory) = (side("old"), side("new"), Memory::default());
+    let (before, after, mut cache) = (side("old"), side("new"), PriorCache::default());
     let (catalog, options) = (&Catalog::embedded(), &Options::default());
     let inputs = Inputs { files: &after, prior: Prior::Before(&before), catalog, options };
     for _ in 0..2 {
-        let plan = plan_in(&inputs, Session { memory: Some(&mut memory), ..Session::default() });
+        let plan = plan_in(&inputs, Session { cache: Some(&mut cache), ..Session::default() });
         assert_eq!(reads(&plan), ["Before old main.tf:1 Content", "After new main.tf:1 Content"]);
     }
 }
