@@ -138,7 +138,7 @@ fn write_blind_spots(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
         return Ok(());
     }
     let addresses: Vec<&str> = plan.blind_spots.iter().map(|spot| spot.address.as_str()).collect();
-    let text = format!("Not seen: what happens in {}", crate::report::first_of(&addresses, 6));
+    let text = format!("Not seen: what happens in {}", planscope_vocabulary::first_of(&addresses, 6));
     writeln!(out, r#"  graph [label = {}, labelloc = "t"]"#, label(&text))
 }
 

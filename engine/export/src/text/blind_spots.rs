@@ -1,13 +1,12 @@
 //! What the plan cannot see, which goes before all that it can.
 
 use planscope_plan::{BlindSpot, Plan};
-use planscope_vocabulary::counted;
+use planscope_vocabulary::{counted, first_of};
 
 use super::attributes::Attributes;
 use super::page::{Ink, Page};
 use super::resources::put_symbol;
 use crate::names::Range;
-use crate::report::first_of;
 
 const NAMED_DEPENDENTS: usize = 8;
 
