@@ -14,9 +14,9 @@ fn exported(page: &mut Page, format: ExportFormat) -> String {
 #[test]
 fn a_link_holds_only_the_files_that_the_plan_read() {
     let mut page = Page::changing(
-        "resource \"terraform_data\" \"a\" {}\n#> notes.txt\nunread",
-        "module \"m\" { source = \"./m\" }\n#> m/main.tf\noutput \"o\" { value = file(\"${path.module}/read.txt\") }\n\
-         #> m/read.txt\nyes\n#> .env\nunread\n#> other/main.tf\n# unread",
+        "resource \"terraform_data\" \"a\" {}\n#- notes.txt\nunread",
+        "module \"m\" { source = \"./m\" }\n#- m/main.tf\noutput \"o\" { value = file(\"${path.module}/read.txt\") }\n\
+         #- m/read.txt\nyes\n#- .env\nunread\n#- other/main.tf\n# unread",
     );
     let comment = exported(&mut page, ExportFormat::Markdown);
     let (_, rest) = comment.split_once("(<https://plans.example/#").unwrap();

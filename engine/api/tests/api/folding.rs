@@ -40,7 +40,7 @@ fn a_fold_that_would_close_a_false_loop_is_split() {
     let mut page = Page::new(
         "module \"app\" {\nsource = \"./app\"\nlate = terraform_data.between.id\n}
         resource \"terraform_data\" \"between\" { input = module.app.early }
-#> app/main.tf
+#- app/main.tf
         variable \"late\" {}
         resource \"terraform_data\" \"first\" {}
         resource \"terraform_data\" \"second\" { input = terraform_data.first.id }
@@ -56,7 +56,7 @@ fn a_fold_that_would_close_a_false_loop_is_split() {
 fn a_large_plan_opens_folded_and_unfolds_a_level_at_a_time() {
     let mut page = Page::new(
         "module \"zone\" {\nsource = \"./zone\"\nfor_each = toset([for n in range(40) : \"eu.west[${n}]\"])\n}
-#> zone/main.tf
+#- zone/main.tf
         resource \"terraform_data\" \"net\" {}
         resource \"terraform_data\" \"host\" { input = terraform_data.net.id }",
     );

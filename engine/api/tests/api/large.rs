@@ -121,7 +121,7 @@ fn a_neighbourhood_may_be_of_a_fold_and_is_ignored_for_what_is_gone() {
 fn the_centre_of_a_neighbourhood_is_drawn_alone_inside_its_module() {
     let mut page = Page::new(
         "module \"zone\" {\nsource = \"./zone\"\ncount = 40\n}
-#> zone/main.tf
+#- zone/main.tf
         resource \"terraform_data\" \"net\" {}
         resource \"terraform_data\" \"host\" {\ncount = 9\ninput = terraform_data.net.id\n}",
     );

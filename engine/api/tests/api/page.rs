@@ -19,7 +19,6 @@ impl Page {
         Self::changing("", after)
     }
 
-    /// Each side is `main.tf`, then any further files, each under a line `#> path`.
     pub(crate) fn changing(before: &str, after: &str) -> Self {
         Self {
             workspace: Workspace { before: files(before), after: files(after), ..Workspace::default() },
@@ -86,12 +85,8 @@ impl Page {
     }
 }
 
-pub(crate) fn files(text: &str) -> Vec<File> {
-    let text = format!("main.tf\n{text}");
-    text.split("#> ")
-        .filter_map(|part| part.split_once('\n'))
-        .map(|(path, text)| File::new(path, text))
-        .collect()
+pub(crate) fn files(fixture: &str) -> Vec<File> {
+    planscope_fixture::files(fixture).into_iter().map(|(path, text)| File::new(path, text)).collect()
 }
 
 fn card(graph: &Graph, index: u32) -> String {

@@ -9,7 +9,7 @@ module "db" {
   password  = "second-secret"
 }
 resource "terraform_data" "app" { input = module.db.host }
---- before/main.tf
+#- before/main.tf
 module "db" {
   source    = "acme/database/aws"
   encrypted = false
@@ -65,7 +65,7 @@ fn why_leads_from_the_edit_to_what_may_change() {
 fn a_file_that_is_only_compared_stays_out_of_the_link() {
     let call = "module \"f\" {\n source = \"a/b/aws\"\n source_path = \"src\"\n}";
     let project = Project::new(&format!(
-        "{call}\n--- src/app.py\nnew\n--- before/main.tf\n{call}\n--- before/src/app.py\nold"
+        "{call}\n#- src/app.py\nnew\n#- before/main.tf\n{call}\n#- before/src/app.py\nold"
     ));
     assert_eq!(project.json("plan --before=before")["planscope"]["blind_spots"][0]["kind"], "files");
     assert!(!project.output("link --before=before --workspace-file").contains("app.py"));
@@ -74,7 +74,7 @@ fn a_file_that_is_only_compared_stays_out_of_the_link() {
 #[test]
 fn verbose_lists_what_is_otherwise_counted() {
     let project =
-        Project::new("data \"aws_region\" \"here\" {}\n--- before/main.tf\nresource \"aws_vpc\" \"old\" {}");
+        Project::new("data \"aws_region\" \"here\" {}\n#- before/main.tf\nresource \"aws_vpc\" \"old\" {}");
     let [brief, verbose] =
         ["", " --verbose"].map(|flag| project.output(&format!("plan --before=before{flag}")));
     for detail in ["data.aws_region.here", "arn:aws:"] {

@@ -6,22 +6,22 @@ use crate::commits::{committed, git};
 use crate::support::Project;
 
 const STACK: &str = r#"
---- old.yaml
+#- old.yaml
 Parameters:
   Key: {Type: String, NoEcho: true, MinLength: 4, Default: hunter2}
 Resources:
   Jobs: {Type: AWS::SQS::Queue, Properties: {QueueName: jobs}}
   Logs: {Type: AWS::S3::Bucket, DeletionPolicy: Retain}
   Url: {Type: AWS::SSM::Parameter, Properties: {Value: !Ref Jobs, Description: !Sub "k=${Key}"}}
---- new.yaml
+#- new.yaml
 Parameters:
   Key: {Type: String, NoEcho: true, MinLength: 4}
 Resources:
   Jobs: {Type: AWS::SQS::Queue, Properties: {QueueName: work}}
   Url: {Type: AWS::SSM::Parameter, Properties: {Value: !Ref Jobs, Description: !Sub "k=${Key}"}}
---- values.json
+#- values.json
 [{"ParameterKey": "Key", "ParameterValue": "swordfish"}]
---- short.json
+#- short.json
 {"Key": "xyz"}
 "#;
 const UPDATE: &str = "new.yaml --before=old.yaml --parameters=file://values.json";
@@ -76,15 +76,15 @@ fn a_link_holds_both_sides_and_the_settings() {
 }
 
 const STAGED: &str = r#"
---- stack.yaml
+#- stack.yaml
 Parameters:
   Stage: {Type: String, Default: dev}
 Resources:
   Jobs: {Type: AWS::SQS::Queue, Properties: {QueueName: !Ref Stage}}
   Code: {Type: AWS::Lambda::Function, Properties: {Code: src}}
---- src/main.py
+#- src/main.py
 pass
---- .gitignore
+#- .gitignore
 cache/
 "#;
 

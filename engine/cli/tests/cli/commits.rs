@@ -41,18 +41,18 @@ const MODULE: &str = "variable \"v\" {}\nresource \"terraform_data\" \"a\" { inp
 fn a_subfolder_is_compared_with_the_modules_above_it() {
     let project = committed(&format!(
         r#"
---- envs/prod/main.tf
+#- envs/prod/main.tf
 variable "size" {{ default = 1 }}
 module "m" {{
   source = "../../modules/m"
   v      = var.size
 }}
 resource "terraform_data" "b" {{ input = file("note.txt") }}
---- envs/prod/note.txt
+#- envs/prod/note.txt
 same
---- vars/prod.tfvars
+#- vars/prod.tfvars
 size = 2
---- modules/m/main.tf
+#- modules/m/main.tf
 {MODULE}"#
     ));
     let line = "plan envs/prod --before=git:HEAD --var-file=vars/prod.tfvars";
@@ -72,7 +72,7 @@ size = 2
 #[test]
 fn what_git_ignores_serves_both_sides_and_what_is_only_new_does_not() {
     let project = committed(
-        "variable \"v\" { default = 1 }\nresource \"terraform_data\" \"a\" { input = var.v }\n--- .gitignore\n*.tfvars",
+        "variable \"v\" { default = 1 }\nresource \"terraform_data\" \"a\" { input = var.v }\n#- .gitignore\n*.tfvars",
     );
     project.write("terraform.tfvars", "v = 2");
     project.write("new.tf", "resource \"terraform_data\" \"b\" {}");
@@ -83,7 +83,7 @@ fn what_git_ignores_serves_both_sides_and_what_is_only_new_does_not() {
 #[cfg(unix)]
 fn links_and_line_endings_are_as_a_checkout_has_them() {
     let project = Project::new(
-        "\n--- .gitattributes\n*.txt eol=crlf\n--- shared/a.tf\nresource \"terraform_data\" \"a\" { input = file(\"a.txt\") }",
+        "\n#- .gitattributes\n*.txt eol=crlf\n#- shared/a.tf\nresource \"terraform_data\" \"a\" { input = file(\"a.txt\") }",
     );
     project.write("root/a.txt", "one\r\n");
     std::os::unix::fs::symlink("../shared/a.tf", project.path("root/a.tf")).unwrap();
@@ -95,7 +95,7 @@ fn links_and_line_endings_are_as_a_checkout_has_them() {
 #[test]
 fn a_template_is_compared_with_its_parameters() {
     let template = "Parameters:\n  Name: {Type: String}\nResources:\n  Q:\n    Type: AWS::SQS::Queue\n    Properties: {QueueName: !Ref Name}";
-    let project = committed(&format!("\n--- cfn/t.yaml\n{template}\n--- cfn/p.json\n{{\"Name\": \"a\"}}"));
+    let project = committed(&format!("\n#- cfn/t.yaml\n{template}\n#- cfn/p.json\n{{\"Name\": \"a\"}}"));
     let line = "changeset cfn/t.yaml --parameters=cfn/p.json --before=git:HEAD";
     assert_eq!(project.json(line)["Changes"], json!([]));
     project.write("cfn/p.json", r#"{"Name": "b"}"#);
@@ -139,8 +139,8 @@ fn flags_serve_both_sides_unless_before_has_its_own() {
 #[test]
 fn a_deleted_module_is_destroyed() {
     let project = committed(&format!(
-        "\n--- infra/main.tf\n{STAGED}\nprovider \"null\" {{ alias = \"b\" }}\n\
-         resource \"null_resource\" \"b\" {{ provider = null.b }}\n--- infra/prod.tfvars\nstage = \"prod\""
+        "\n#- infra/main.tf\n{STAGED}\nprovider \"null\" {{ alias = \"b\" }}\n\
+         resource \"null_resource\" \"b\" {{ provider = null.b }}\n#- infra/prod.tfvars\nstage = \"prod\""
     ));
     let line = "plan infra --before=git:HEAD --var-file=infra/prod.tfvars";
     for removal in ["rm --quiet infra/main.tf", "rm --quiet -r infra"] {
@@ -160,8 +160,8 @@ fn a_renamed_folder_is_compared_with_its_old_place() {
         )
     };
     let project = committed(&format!(
-        "\n--- .gitignore\n*.tfvars\n--- infra/main.tf\n{}\n--- infra/note.txt\none\n\
-         --- infra/terraform.tfvars\nv = 1\n--- modules/m/main.tf\n{MODULE}\n--- envs/README\nEnvironments",
+        "\n#- .gitignore\n*.tfvars\n#- infra/main.tf\n{}\n#- infra/note.txt\none\n\
+         #- infra/terraform.tfvars\nv = 1\n#- modules/m/main.tf\n{MODULE}\n#- envs/README\nEnvironments",
         root("../modules")
     ));
     git(&project, "mv infra envs/prod");
@@ -177,7 +177,7 @@ fn a_renamed_folder_is_compared_with_its_old_place() {
 #[test]
 fn folders_with_equal_files_keep_their_own_past() {
     let environment =
-        |name| format!("\n--- {name}/main.tf\n{STAGED}\n--- {name}/terraform.tfvars\nstage = \"{name}\"");
+        |name| format!("\n#- {name}/main.tf\n{STAGED}\n#- {name}/terraform.tfvars\nstage = \"{name}\"");
     let project = committed(&(environment("a") + &environment("b")));
     git(&project, "mv a y");
     git(&project, "mv b x");
@@ -188,7 +188,7 @@ fn folders_with_equal_files_keep_their_own_past() {
 
 #[test]
 fn one_short_file_in_common_is_no_rename() {
-    let project = committed(&format!("\n--- old/main.tf\n{STAGED}\n--- old/versions.tf\nterraform {{}}"));
+    let project = committed(&format!("\n#- old/main.tf\n{STAGED}\n#- old/versions.tf\nterraform {{}}"));
     git(&project, "mv old new");
     project.write("new/main.tf", "resource \"null_resource\" \"unrelated\" {}");
     assert_eq!(actions(&project, "plan new --before=git:HEAD"), json!(["create"]));
@@ -211,7 +211,7 @@ fn an_edit_shows_only_itself_whatever_git_does_to_line_ends() {
         ("false", "* text eol=lf", "\r\n"),
         ("false", "* ident", "\n"),
     ] {
-        let project = Project::new(&format!("\n--- .gitattributes\n{attributes}"));
+        let project = Project::new(&format!("\n#- .gitattributes\n{attributes}"));
         project.write("main.tf", text(1).replace('\n', end));
         project.write("boot.sh", format!("one{end}two\n"));
         git(&project, "init --quiet");
@@ -226,7 +226,7 @@ fn an_edit_shows_only_itself_whatever_git_does_to_line_ends() {
 
 #[test]
 fn new_line_ends_are_a_change_where_git_keeps_them() {
-    let project = committed("resource \"terraform_data\" \"a\" { input = file(\"a.txt\") }\n--- a.txt\none");
+    let project = committed("resource \"terraform_data\" \"a\" { input = file(\"a.txt\") }\n#- a.txt\none");
     project.write("a.txt", "one\r\n");
     assert_eq!(actions(&project, "plan --before=git:HEAD"), json!(["update"]));
 }
@@ -235,7 +235,7 @@ fn new_line_ends_are_a_change_where_git_keeps_them() {
 #[cfg(unix)]
 fn a_filter_makes_no_change_whether_or_not_it_has_run() {
     let project = Project::new(
-        "resource \"terraform_data\" \"a\" { input = file(\"a.txt\") }\n--- .gitattributes\n*.txt filter=f\n--- a.txt\nstored",
+        "resource \"terraform_data\" \"a\" { input = file(\"a.txt\") }\n#- .gitattributes\n*.txt filter=f\n#- a.txt\nstored",
     );
     git(&project, "init --quiet");
     commit(&project);
@@ -256,8 +256,8 @@ fn a_filter_makes_no_change_whether_or_not_it_has_run() {
 #[cfg(unix)]
 fn listings_have_ignored_and_linked_folders_on_both_sides() {
     let project = Project::new(
-        "resource \"terraform_data\" \"a\" { input = fileset(\"site\", \"**\") }\n--- .gitignore\ndist/\n*.zip\n\
-         --- site/dist/app.js\n1\n--- site/build/app.zip\n2\n--- shared/logo.svg\n3",
+        "resource \"terraform_data\" \"a\" { input = fileset(\"site\", \"**\") }\n#- .gitignore\ndist/\n*.zip\n\
+         #- site/dist/app.js\n1\n#- site/build/app.zip\n2\n#- shared/logo.svg\n3",
     );
     std::os::unix::fs::symlink("../shared", project.path("site/shared")).unwrap();
     git(&project, "init --quiet");
@@ -268,7 +268,7 @@ fn listings_have_ignored_and_linked_folders_on_both_sides() {
 #[test]
 fn a_submodule_is_read_at_the_commit_that_it_had() {
     let project =
-        Project::new(&format!("module \"m\" {{\n source = \"./m\"\n v = 1\n}}\n--- m/main.tf\n{MODULE}"));
+        Project::new(&format!("module \"m\" {{\n source = \"./m\"\n v = 1\n}}\n#- m/main.tf\n{MODULE}"));
     let commit_inner = || {
         git(&project, "-C m add --all");
         git(&project, "-C m -c user.name=a -c user.email=a@example.com commit --quiet --message=m");

@@ -35,7 +35,7 @@ module "m" {
   name      = random_pet.a[0].id
 }
 output "o" { value = module.m.o }
---- m/main.tf
+#- m/main.tf
 variable "name" {}
 resource "random_pet" "inner" {}
 resource "time_static" "t" {}

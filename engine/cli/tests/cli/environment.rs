@@ -12,7 +12,7 @@ output "o" { value = var.stage }"#;
 #[test]
 fn flags_serve_both_sides_if_the_plan_reads_the_same_from_each() {
     let project = Project::new(&format!(
-        "\n--- new/main.tf\n{STAGED}\n--- old/main.tf\n{STAGED}\n--- new/README.md\nNot read.\n--- prod.tfvars\nstage = \"prod\""
+        "\n#- new/main.tf\n{STAGED}\n#- old/main.tf\n{STAGED}\n#- new/README.md\nNot read.\n#- prod.tfvars\nstage = \"prod\""
     ));
     for flag in ["--var=stage=prod", "--var-file=prod.tfvars"] {
         assert_eq!(actions(&project, &format!("plan new --before=old {flag}")), json!(["no-op"]));
@@ -28,7 +28,7 @@ fn flags_serve_both_sides_if_the_plan_reads_the_same_from_each() {
 
 #[test]
 fn a_link_gives_each_side_its_values() {
-    let project = committed(&format!("{STAGED}\n--- prod.tfvars\nstage = \"prod\""));
+    let project = committed(&format!("{STAGED}\n#- prod.tfvars\nstage = \"prod\""));
     let linked = |setting: &str, flags: &str| {
         let file = project.output(&format!("{setting}link --workspace-file --before=git:HEAD{flags}"));
         serde_json::from_str::<Json>(&file).unwrap().to_string()
@@ -42,7 +42,7 @@ fn a_link_gives_each_side_its_values() {
 #[test]
 fn flags_from_the_environment_come_before_the_command_line() {
     let project =
-        Project::new(&format!("\n--- infra/main.tf\n{STAGED}\n--- infra/my prod.tfvars\nstage = \"file\""));
+        Project::new(&format!("\n#- infra/main.tf\n{STAGED}\n#- infra/my prod.tfvars\nstage = \"file\""));
     let run = |general: &str, of_plan: &str, flags: &str| {
         let mut command = project.command(&format!("plan infra --format=json{flags}"));
         command
@@ -72,7 +72,7 @@ fn flags_from_the_environment_come_before_the_command_line() {
 
 #[test]
 fn the_data_folder_has_the_workspace_and_the_installed_modules() {
-    let project = committed("\n--- infra/main.tf\nmodule \"m\" { source = \"example/m/null\" }");
+    let project = committed("\n#- infra/main.tf\nmodule \"m\" { source = \"example/m/null\" }");
     project.write("infra/data/environment", "prod");
     project.write(
         "infra/data/modules/m/main.tf",

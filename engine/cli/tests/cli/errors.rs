@@ -5,14 +5,14 @@ use crate::support::Project;
 #[test]
 fn an_error_quotes_its_line_under_a_path_that_opens() {
     let project =
-        Project::new("--- app/main.tf\nvariable \"name\" { default = 1 }\noutput \"o\" { value = var.nmae }");
+        Project::new("#- app/main.tf\nvariable \"name\" { default = 1 }\noutput \"o\" { value = var.nmae }");
     assert_snapshot!(project.error("plan app"));
     assert_eq!(project.run("plan app").stdout, "");
 }
 
 #[test]
 fn an_error_in_before_names_its_folder() {
-    let project = Project::new("locals {}\n--- old/main.tf\nlocals { a = }");
+    let project = Project::new("locals {}\n#- old/main.tf\nlocals { a = }");
     assert!(project.error("plan --before=old").contains("old/main.tf:1:"));
 }
 
@@ -42,7 +42,7 @@ fn the_document_of_a_failed_plan_says_that_it_failed() {
 
 #[test]
 fn an_error_is_a_report_too() {
-    let project = Project::new("locals {}\n--- broken.tfstate\n{");
+    let project = Project::new("locals {}\n#- broken.tfstate\n{");
     for (line, named) in [
         ("plan --before=git:trunk", "git"),
         ("plan absent", "absent"),
@@ -71,7 +71,7 @@ fn an_error_is_a_report_too() {
 #[test]
 fn an_undeclared_name_is_one_error_for_both_sides_until_it_has_a_value() {
     let project = Project::new(
-        "resource \"terraform_data\" \"a\" { input = local.size }\n--- given\n\"local.size\" = 2",
+        "resource \"terraform_data\" \"a\" { input = local.size }\n#- given\n\"local.size\" = 2",
     );
     assert_eq!(project.error("plan --before=.").matches("local.size is not declared").count(), 1);
     assert!(project.output("plan --before=. --assume=given").starts_with("No changes."));

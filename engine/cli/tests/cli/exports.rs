@@ -21,7 +21,7 @@ resource "terraform_data" "worker" {
 }
 resource "terraform_data" "added" {}
 output "network" { value = terraform_data.network.id }
---- before/main.tf
+#- before/main.tf
 data "acme_image" "latest" {}
 resource "acme_server" "web" {
   size  = "small"
@@ -97,7 +97,7 @@ fn no_secret_is_in_a_value_a_source_line_or_the_link() {
 #[test]
 fn the_link_goes_to_the_base_and_holds_only_what_was_read() {
     let project =
-        Project::new("output \"o\" { value = file(\"read.txt\") }\n--- read.txt\nyes\n--- unread.txt\nno");
+        Project::new("output \"o\" { value = file(\"read.txt\") }\n#- read.txt\nyes\n#- unread.txt\nno");
     let comment = project.output("PLANSCOPE_BASE_URL=https://plans.example/x/ plan --format=markdown");
     assert!(comment.contains("(<https://plans.example/x/#v1."), "{comment}");
     let paths: Vec<String> = link_in(&comment).workspace.after.into_iter().map(|file| file.path).collect();

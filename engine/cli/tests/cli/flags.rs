@@ -13,12 +13,12 @@ const STATE: &str = r#"{"version": 4, "terraform_version": "1.11.5", "serial": 1
 "attributes": {"id": "1", "input": null, "output": null, "triggers_replace": null}}]}]}"#;
 
 fn applied() -> Project {
-    Project::new(&format!("resource \"terraform_data\" \"a\" {{}}\n--- terraform.tfstate\n{STATE}"))
+    Project::new(&format!("resource \"terraform_data\" \"a\" {{}}\n#- terraform.tfstate\n{STATE}"))
 }
 
 #[test]
 fn the_last_flag_wins_and_the_environment_loses() {
-    let project = Project::new(&format!("{ECHO}\n--- x.tfvars\nx = \"file\""));
+    let project = Project::new(&format!("{ECHO}\n#- x.tfvars\nx = \"file\""));
     assert_eq!(project.planned("TF_VAR_x=env plan"), "env");
     assert_eq!(project.planned("TF_VAR_x=env plan --var=x=flag --var-file=x.tfvars"), "file");
     assert_eq!(project.planned("plan -var-file x.tfvars -var x=-a=b"), "-a=b");
@@ -27,7 +27,7 @@ fn the_last_flag_wins_and_the_environment_loses() {
 #[test]
 fn paths_are_relative_to_the_current_folder() {
     let project =
-        Project::new(&format!("--- app/main.tf\n{ECHO}\n--- app/x.tfvars\nx = 1\n--- x.tfvars\nx = 2"));
+        Project::new(&format!("#- app/main.tf\n{ECHO}\n#- app/x.tfvars\nx = 1\n#- x.tfvars\nx = 2"));
     assert_eq!(project.planned("plan app --var-file=x.tfvars"), 2);
     assert_eq!(project.planned("-chdir=app plan --var-file=x.tfvars"), 1);
     assert_eq!(project.planned("-chdir=app plan --var-file=../x.tfvars"), 2);
@@ -36,7 +36,7 @@ fn paths_are_relative_to_the_current_folder() {
 #[test]
 fn the_workspace_comes_from_the_flag_the_environment_or_the_folder() {
     let project =
-        Project::new("output \"o\" { value = terraform.workspace }\n--- .terraform/environment\nselected");
+        Project::new("output \"o\" { value = terraform.workspace }\n#- .terraform/environment\nselected");
     assert_eq!(project.planned("plan"), "selected");
     assert_eq!(project.planned("TF_WORKSPACE=env plan"), "env");
     assert_eq!(project.planned("TF_WORKSPACE=env plan --workspace=flag"), "flag");
@@ -84,14 +84,14 @@ fn assumptions_are_set_from_either_form_and_satisfy_strict() {
         r#"
 module "net" { source = "acme/net/aws" }
 output "o" { value = module.net.ids }
---- lines
+#- lines
 # From the last apply.
 "module.net" = {
   ids = ["a", "$${b}"]
 }
---- object.json
+#- object.json
 {"module.net": {"ids": ["a", "${b}"]}}
---- broken
+#- broken
 "module.net" = 1
 "other" = = 2"#,
     );

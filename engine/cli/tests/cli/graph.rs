@@ -10,10 +10,10 @@ module "app" {
   source  = "./app"
   network = local.network
 }
---- app/main.tf
+#- app/main.tf
 variable "network" {}
 resource "terraform_data" "server" { input = var.network }
---- before/main.tf
+#- before/main.tf
 resource "terraform_data" "network" { triggers_replace = 1 }"#;
 
 #[test]

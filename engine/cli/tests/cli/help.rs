@@ -53,7 +53,7 @@ fn bash_completes_commands_flags_and_their_values() {
 
 #[test]
 fn no_color_beats_a_demand_for_colour_on_both_streams() {
-    let project = Project::new("resource \"terraform_data\" \"a\" {}\n--- terraform.tfvars\nundeclared = 1");
+    let project = Project::new("resource \"terraform_data\" \"a\" {}\n#- terraform.tfvars\nundeclared = 1");
     let coloured = |line: &str| {
         let run = project.run(&format!("CLICOLOR_FORCE=1 {line}"));
         [run.stdout, run.stderr].map(|text| text.contains('\x1b'))

@@ -92,7 +92,7 @@ fn huge_numbers() {
 fn modules_and_templates_that_include_themselves() {
     refuses_plan("module \"a\" {\n  source = \"./\"\n}", "calls itself", "main.tf:2:");
     let call = "templatefile(\"loop.tftpl\", {})";
-    refuses_plan(&format!("{}--- loop.tftpl\n${{{call}}}", output(call)), "256 levels", "main.tf:2:");
+    refuses_plan(&format!("{}#- loop.tftpl\n${{{call}}}", output(call)), "256 levels", "main.tf:2:");
 
     let project = Project::new("module \"a\" {\n  source = \"./again\"\n}");
     (1..=64).for_each(|depth| {
@@ -109,7 +109,7 @@ fn open_brackets_in_every_syntax() {
     let brackets = "[".repeat(100_000);
     refuses_plan(&output(&brackets), "200 levels", "main.tf:2:");
     refuses_plan(
-        &format!("#\n--- a.tf.json\n{{\"locals\": {{\"a\":\n{brackets}"),
+        &format!("#\n#- a.tf.json\n{{\"locals\": {{\"a\":\n{brackets}"),
         "200 levels",
         "a.tf.json:2:",
     );
@@ -149,7 +149,7 @@ fn a_plan_that_runs_out_proposes_nothing() {
     let kept = "resource \"terraform_data\" \"z\" {}\n";
     let runaway = counted("10000", "local.l0") + &chain("format(\"%2000000s\", 1)", "", 0);
     for (after, before) in [(runaway.as_str(), kept), (kept, runaway.as_str())] {
-        let project = Project::new(&format!("{after}--- before/main.tf\n{before}"));
+        let project = Project::new(&format!("{after}#- before/main.tf\n{before}"));
         let (code, stdout, stderr) = confined(&project, "plan --before=before");
         assert_eq!((code, stderr.matches("error: ").count()), (Some(1), 1), "{stderr}");
         assert!(!stdout.contains("terraform_data") && !stdout.contains("No changes"), "{stdout}");
@@ -168,7 +168,7 @@ fn too_much_source() {
     let calls = lines(300, |index| format!("module \"m{index}\" {{ source = \"./m\" }}"));
     let locals = lines(1000, |index| format!("l{index} = 1"));
     refuses_plan(
-        &format!("{calls}--- m/main.tf\nlocals {{\n{locals}}}"),
+        &format!("{calls}#- m/main.tf\nlocals {{\n{locals}}}"),
         "200,000 declarations",
         "main.tf:279:",
     );

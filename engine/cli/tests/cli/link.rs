@@ -16,17 +16,17 @@ variable "b" {}
 variable "c" {}
 module "app" { source = "./app" }
 output "o" { value = file("motd.txt") }
---- app/main.tf
+#- app/main.tf
 locals {}
---- motd.txt
+#- motd.txt
 hello
---- prod.tfvars
+#- prod.tfvars
 b = "file"
---- notes.txt
+#- notes.txt
 private
---- unused/main.tf
+#- unused/main.tf
 locals {}
---- before/main.tf
+#- before/main.tf
 locals {}"#,
     );
     let run = project.run(
@@ -51,7 +51,7 @@ resource "local_sensitive_file" "a" {
   content  = "only-the-provider-knows"
 }
 resource "terraform_data" "b" { input = "https://bob:${var.pin}@example.com" }
---- terraform.tfstate
+#- terraform.tfstate
 {"version": 4, "lineage": "l", "serial": 1, "resources": [{"mode": "managed", "type": "terraform_data", "name": "b",
   "provider": "provider[\"terraform.io/builtin/terraform\"]", "instances": [{"schema_version": 0,
   "attributes": {"id": "1", "input": {"value": "https://bob:Hunter-2222@example.com", "type": "string"},
@@ -87,14 +87,14 @@ fn likely_secrets_are_left_out_and_the_plan_stays_the_same() {
 fn a_link_and_a_report_tell_of_each_file_from_outside_the_folder() {
     let project = Project::new(
         r#"
---- root/main.tf
+#- root/main.tf
 module "net" { source = "../net" }
 output "o" { value = [file("own.txt"), file("linked.txt")] }
---- root/own.txt
+#- root/own.txt
 own
---- net/main.tf
+#- net/main.tf
 locals {}
---- elsewhere.txt
+#- elsewhere.txt
 private"#,
     );
     std::os::unix::fs::symlink(project.path("elsewhere.txt"), project.path("root/linked.txt")).unwrap();

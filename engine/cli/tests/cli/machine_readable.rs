@@ -25,7 +25,7 @@ module "app" {
   for_each = toset(["a.module.b"])
 }
 output "o" { value = { big = 1e30 + 1 > 0, id = module.app["a.module.b"].id } }
---- app/main.tf
+#- app/main.tf
 resource "terraform_data" "a" { input = ["plain", sensitive("marked"), timestamp()] }
 output "id" { value = terraform_data.a.id }"#,
     );
@@ -41,7 +41,7 @@ fn the_document_keeps_every_digit() {
 #[test]
 fn an_update_in_doubt_says_so_under_its_own_key() {
     let project = Project::new(
-        "resource \"acme_disk\" \"a\" { size = 2 }\n--- before/main.tf\nresource \"acme_disk\" \"a\" { size = 1 }",
+        "resource \"acme_disk\" \"a\" { size = 2 }\n#- before/main.tf\nresource \"acme_disk\" \"a\" { size = 1 }",
     );
     let change = &project.json("plan --before=before")["resource_changes"][0];
     assert_eq!(change["change"]["actions"], json!(["update"]));

@@ -5,7 +5,7 @@ use crate::support::Project;
 const EDITED: &str = r#"
 resource "terraform_data" "idle" {}
 resource "terraform_data" "web" { input = 2 }
---- before/main.tf
+#- before/main.tf
 resource "terraform_data" "idle" {}
 resource "terraform_data" "web" { input = 1 }
 "#;

@@ -69,24 +69,24 @@ variable "billing" {}
 variable "size" {}
 module "net" { source = "example/net/aws" }
 resource "terraform_data" "a" { input = [var.billing, var.size, file("note.txt")] }
---- .gitignore
+#- .gitignore
 terraform.tfvars
 note.txt
 local/
 .terraform
---- terraform.tfvars
+#- terraform.tfvars
 billing = "first-one"
---- size.auto.tfvars
+#- size.auto.tfvars
 size = "large"
---- note.txt
+#- note.txt
 second-one
---- local/extra.tfvars
+#- local/extra.tfvars
 billing = "third-one"
---- local/assumed.txt
+#- local/assumed.txt
 "data.a.b" = "fourth-one"
---- .terraform/modules/modules.json
+#- .terraform/modules/modules.json
 {"Modules": [{"Key": "net", "Source": "registry.opentofu.org/example/net/aws", "Dir": ".terraform/modules/net"}]}
---- .terraform/modules/net/main.tf
+#- .terraform/modules/net/main.tf
 resource "terraform_data" "b" {}"#,
     );
     let installed = [".terraform/modules/modules.json", ".terraform/modules/net/main.tf"];
@@ -101,7 +101,7 @@ resource "terraform_data" "b" {}"#,
     }
     git(&project, "init --quiet local");
     assert!(!shared(&project, "link --var-file=local/extra.tfvars").1.contains("-one"));
-    let elsewhere = Project::new("locals {}\n--- other.tfvars\nbilling = \"fifth-one\"");
+    let elsewhere = Project::new("locals {}\n#- other.tfvars\nbilling = \"fifth-one\"");
     let outside = format!("link --var-file={}", elsewhere.path("other.tfvars").display());
     assert!(!shared(&project, &outside).1.contains("-one"));
     assert!(shared(&project, "link --include-secrets").1.contains("first-one"));
@@ -110,7 +110,7 @@ resource "terraform_data" "b" {}"#,
 #[test]
 fn an_ignored_parameter_file_stays_out() {
     let project = committed(
-        "locals {}\n--- .gitignore\nvalues.json\n--- values.json\n{\"Name\": \"first-one\"}\n--- stack.yaml
+        "locals {}\n#- .gitignore\nvalues.json\n#- values.json\n{\"Name\": \"first-one\"}\n#- stack.yaml
 Parameters:\n  Name: {Type: String}\nResources:\n  Queue:\n    Type: AWS::SQS::Queue\n    Properties: {QueueName: !Ref Name}",
     );
     let (workspace, json, _) = shared(&project, "link stack.yaml --parameters=values.json");
@@ -121,11 +121,11 @@ Parameters:\n  Name: {Type: String}\nResources:\n  Queue:\n    Type: AWS::SQS::Q
 fn a_file_that_is_only_hashed_or_listed_stays_out_and_the_plan_stays_the_same() {
     let side = |folder: &str, edited: &str| {
         format!(
-            "--- {folder}/main.tf
+            "#- {folder}/main.tf
 resource \"terraform_data\" \"same\" {{ triggers_replace = [filemd5(\"a.txt\"), fileexists(\"c.txt\")] }}
 resource \"terraform_data\" \"edited\" {{ triggers_replace = sha256(file(\"b.txt\")) }}
 resource \"terraform_data\" \"listed\" {{ for_each = fileset(\"site\", \"*\") }}
---- {folder}/a.txt\nfirst-one\n--- {folder}/b.txt\n{edited}-one\n--- {folder}/c.txt\nthird-one\n--- {folder}/site/{edited}.html\nfourth-one\n"
+#- {folder}/a.txt\nfirst-one\n#- {folder}/b.txt\n{edited}-one\n#- {folder}/c.txt\nthird-one\n#- {folder}/site/{edited}.html\nfourth-one\n"
         )
     };
     let project = Project::new(&format!("locals {{}}\n{}{}", side("old", "x"), side("new", "y")));
@@ -141,9 +141,9 @@ resource \"terraform_data\" \"listed\" {{ for_each = fileset(\"site\", \"*\") }}
 fn with_edited_file(main: &str) -> Project {
     let side = |folder: &str| {
         format!(
-            "--- {folder}/main.tf\n{main}\n--- {folder}/edited.txt\n{folder}-one\n--- {folder}/same.txt\nsecond-one
---- {folder}/m/main.tf\nvariable \"text\" {{}}\noutput \"hash\" {{ value = sha1(var.text) }}
---- {folder}/r/main.tf\nvariable \"path\" {{}}\noutput \"text\" {{ value = file(var.path) }}\n"
+            "#- {folder}/main.tf\n{main}\n#- {folder}/edited.txt\n{folder}-one\n#- {folder}/same.txt\nsecond-one
+#- {folder}/m/main.tf\nvariable \"text\" {{}}\noutput \"hash\" {{ value = sha1(var.text) }}
+#- {folder}/r/main.tf\nvariable \"path\" {{}}\noutput \"text\" {{ value = file(var.path) }}\n"
         )
     };
     Project::new(&format!("locals {{}}\n{}{}", side("old"), side("new")))
@@ -219,20 +219,20 @@ variable "tags" {}
 variable "size" {}
 variable "name" {}
 resource "terraform_data" "a" { input = [var.zone, var.tags, var.size, var.name] }
---- .gitignore
+#- .gitignore
 local.auto.tfvars
---- terraform.tfvars
+#- terraform.tfvars
 tags = {
   a = "first-one"
 }
 name = "second-one" # kept
---- a.auto.tfvars.json
+#- a.auto.tfvars.json
 {"size": "small", "zone": "third-one"}
---- local.auto.tfvars
+#- local.auto.tfvars
 zone = "fourth-one"
 tags = {}
 size = "fifth-one"
---- z.auto.tfvars
+#- z.auto.tfvars
 size = "large""#,
     );
     let line = "TF_CLI_ARGS_plan=-var=name=sixth-one link";
@@ -250,7 +250,7 @@ size = "large""#,
 
 #[test]
 fn a_file_of_no_known_kind_gives_no_link() {
-    let project = Project::new("locals {}\n--- notes.json\n{\"seed\": \"first-one\"}");
+    let project = Project::new("locals {}\n#- notes.json\n{\"seed\": \"first-one\"}");
     let run = project.run("show notes.json --format=markdown --base=https://example.com/");
     assert!(
         run.code == 1 && run.stdout.starts_with("<!--") && !run.stdout.contains("#v1."),

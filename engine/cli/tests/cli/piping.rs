@@ -3,26 +3,26 @@ use crate::support::Project;
 const FILES: &str = r#"
 variable "x" { default = "unset" }
 resource "terraform_data" "a" { input = var.x }
---- other.tf
+#- other.tf
 resource "terraform_data" "other" {}
---- piped/main.json
+#- piped/main.json
 {"resource": {"terraform_data": {"j": {}}}}
---- piped/values
+#- piped/values
 x = "lines"
---- piped/values.json
+#- piped/values.json
 {"x": "object"}
---- piped/state
+#- piped/state
 {"version": 4, "serial": 1, "lineage": "l", "resources": [{"mode": "managed", "type": "terraform_data", "name": "gone",
 "provider": "provider[\"terraform.io/builtin/terraform\"]", "instances": [{"attributes": {"id": "1"}}]}]}
---- piped/template
+#- piped/template
 Resources:
   Queue:
     Type: AWS::SQS::Queue
---- piped/broken
+#- piped/broken
 resource "terraform_data" "a" {
   input = var.missing
 }
---- piped/empty
+#- piped/empty
 "#;
 
 #[test]

@@ -33,7 +33,7 @@ output "o" {
   value     = ["hunter2"]
   sensitive = true
 }
---- before/main.tf
+#- before/main.tf
 resource "terraform_data" "a" {
   triggers_replace = { gains = "hunter2", loses = sensitive("hunter2"), changes = sensitive("hunter2a") }
 }"#,
@@ -77,7 +77,7 @@ fn no_excerpt_holds_a_secret_default_or_a_piece_of_state() {
         assert_hidden(&Project::new(&text), "", 1);
     }
     let project = Project::new(
-        "locals {}\n--- cut.json\n{\"version\": 4, \"outputs\": {\"a\": {\"value\": \"hunter2\"",
+        "locals {}\n#- cut.json\n{\"version\": 4, \"outputs\": {\"a\": {\"value\": \"hunter2\"",
     );
     assert_hidden(&project, " --state=cut.json", 1);
 }
@@ -89,7 +89,7 @@ fn a_report_hides_the_likely_secrets_that_its_link_leaves_out() {
 resource "terraform_data" "a" {
   triggers_replace = { DB_PASSWORD = "hunter2", url = "https://bob:hunter2-b@host", size = "large" }
 }
---- before/main.tf
+#- before/main.tf
 resource "terraform_data" "a" {
   triggers_replace = { DB_PASSWORD = "hunter2a", size = "small" }
 }"#,
@@ -113,9 +113,9 @@ resource "other_variable" "b" {
   value     = "hunter2-d"
   sensitive = true
 }
---- a.yaml
+#- a.yaml
 token: hunter2-b
---- a.sh
+#- a.sh
 run ${api_key}"#,
     );
     for line in ["plan", "eval local.db.password", "eval local.db"] {
@@ -128,7 +128,7 @@ fn the_hash_of_a_secret_in_a_state_is_hidden_too() {
     let hash = "f3bbbd66a63d4bf1747940578ec3d0103530e21d";
     let project = Project::new(&format!(
         r#"locals {{}}
---- state.json
+#- state.json
 {{"version": 4, "lineage": "l", "serial": 1, "resources": [{{"mode": "managed", "type": "local_sensitive_file", "name": "a",
   "provider": "provider[\"registry.opentofu.org/hashicorp/local\"]",
   "instances": [{{"attributes": {{"id": "{hash}", "content": "hunter2", "content_sha1": "{hash}", "filename": "shown.txt"}}}}]}}]}}"#
@@ -172,7 +172,7 @@ output "arn" {{ value = aws_s3_bucket.b.arn }}
 #[test]
 fn what_a_provider_derives_from_a_secret_is_masked_too() {
     let project =
-        Project::new(&format!("{}--- before/main.tf{}", derived("hunter2-new"), derived("hunter2-old")));
+        Project::new(&format!("{}#- before/main.tf{}", derived("hunter2-new"), derived("hunter2-old")));
     project.write("plan.json", project.output("plan --before=before --format=json"));
     let pictures = ["text", "jsonl", "markdown", "html", "svg", "mermaid", "dot"];
     let plans = pictures.iter().flat_map(|format| {

@@ -14,13 +14,10 @@ pub(crate) struct Run {
 }
 
 impl Project {
-    /// Each line such as `--- before/main.tf` starts a file. Text before the first is `main.tf`.
     pub(crate) fn new(fixture: &str) -> Self {
         let project = Self(TempDir::new().unwrap());
-        for section in format!("main.tf\n{}", fixture.trim_start_matches('\n')).split("\n--- ") {
-            if let Some((path, text)) = section.split_once('\n') {
-                project.write(path, format!("{}\n", text.trim_end()));
-            }
+        for (path, text) in planscope_fixture::files(fixture) {
+            project.write(&path, format!("{}\n", text.trim_end()));
         }
         project
     }

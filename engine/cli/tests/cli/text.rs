@@ -26,7 +26,7 @@ removed {
 }
 output "kept" { value = 1 }
 output "new" { value = terraform_data.created.id }
---- before/main.tf
+#- before/main.tf
 resource "terraform_data" "updated" { input = "old" }
 resource "terraform_data" "replaced" { triggers_replace = 1 }
 resource "terraform_data" "follower" {}
@@ -50,7 +50,7 @@ output "o" {
     rules = [{ port = 443, open = true }], shape = ["s"], "odd name" = null, same = 1
   }
 }
---- before/main.tf
+#- before/main.tf
 output "o" {
   value = {
     list = ["a", "b", "c", "d", "e", "f", "g"], set = toset(["a", "b", "c"]), map = tomap({ a = 1, b = 2 })
@@ -72,7 +72,7 @@ resource "acme_server" "web" {
   disk { gigabytes = 20 }
 }
 resource "acme_server" "new" { image = data.acme_image.base.id }
---- before/main.tf
+#- before/main.tf
 resource "acme_server" "web" {
   size = "small"
   disk { gigabytes = 10 }
@@ -165,7 +165,7 @@ check "c" {
     error_message = local.codes
   }
 }
---- template.json
+#- template.json
 {"Description": "\u001b[2J", "Resources": {"A": {"Type": "AWS::SNS::Topic", "Properties": {"TopicName": "\u001b[2J\u009b"}}}}"#,
     );
     project.write("\x1b[2J.tf", "locals { unused = 1 } # \x07\n");

@@ -5,7 +5,7 @@ use crate::support::Project;
 const PROJECT: &str = r#"
 resource "terraform_data" "network" { triggers_replace = 2 }
 resource "terraform_data" "server" { input = terraform_data.network.id }
---- before/main.tf
+#- before/main.tf
 resource "terraform_data" "network" { triggers_replace = 1 }
 resource "terraform_data" "server" { input = terraform_data.network.id }"#;
 
@@ -42,7 +42,7 @@ fn a_cycle_is_explained_and_is_an_error() {
 #[test]
 fn a_template_is_explained_too() {
     let project = Project::new(
-        "\n\n--- t.yaml\nResources:\n  Topic:\n    Type: AWS::SNS::Topic\n  Queue:\n    Type: AWS::SQS::Queue\n    DependsOn: Topic",
+        "\n\n#- t.yaml\nResources:\n  Topic:\n    Type: AWS::SNS::Topic\n  Queue:\n    Type: AWS::SQS::Queue\n    DependsOn: Topic",
     );
     assert!(project.output("why Queue t.yaml").contains("The stack is new"));
     assert!(project.output("why Queue Topic t.yaml").contains("`Queue` names `Topic` in DependsOn"));
@@ -70,7 +70,7 @@ fn an_order_that_cannot_be_known_is_not_claimed() {
 #[test]
 fn a_plan_and_its_report_point_at_a_likely_rename() {
     let project = Project::new(
-        "resource \"terraform_data\" \"new\" {}\n--- old/main.tf\nresource \"terraform_data\" \"old\" {}",
+        "resource \"terraform_data\" \"new\" {}\n#- old/main.tf\nresource \"terraform_data\" \"old\" {}",
     );
     assert!(project.run("plan --before=old").stderr.contains("`planscope why` about terraform_data.old."));
     let report = project.output("plan --before=old --format=markdown");

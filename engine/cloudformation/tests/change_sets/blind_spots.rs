@@ -51,7 +51,8 @@ fn a_call_reads_its_own_place_and_the_parameters() {
 
     let fixed = include.replace('@', "1");
     assert!(blind_spots(&edited(&(holding("Description: @", "@") + &fixed), "a", "b")).is_empty());
-    let plan = edited(&(holding("Parameters: {P: {Type: String}}", "v") + &fixed + "===\nP: @"), "a", "b");
+    let plan =
+        edited(&(holding("Parameters: {P: {Type: String}}", "v") + &fixed + "#- parameters\nP: @"), "a", "b");
     assert_eq!(blind_spots(&plan), ["Parameters.P macro_input"]);
 
     let inline = holding("Description: @", "{Fn::Transform: {Name: Upper, Parameters: {Text: @}}}");
@@ -164,7 +165,10 @@ fn what_a_stand_in_passes_over_is_not_seen() {
     );
     assert_eq!(spots(&holding("", "!Select [0, !Split [@, !ImportValue ids]]")), ["R behind_stand_in"]);
     assert!(spots(&(holding(STAGED, "!If [Never, @, v]") + &queue("Never"))).is_empty());
-    assert!(spots(&(holding(STAGED, "!If [Prod, @, v]") + &queue("Prod") + "===\nStage: dev")).is_empty());
+    assert!(
+        spots(&(holding(STAGED, "!If [Prod, @, v]") + &queue("Prod") + "#- parameters\nStage: dev"))
+            .is_empty()
+    );
 }
 
 #[test]

@@ -95,7 +95,7 @@ fn a_branch_that_flips_is_blamed_on_the_conditions_parameter() {
     let template = |stage| {
         "Parameters: {Stage: {Type: String}}\nConditions: {Live: !Equals [!Ref Stage, prod], Also: !Condition Live}\n".to_owned()
             + &resource("SNS::Topic", "Properties: {DisplayName: !If [Also, shop, !Ref AWS::NoValue]}")
-            + &format!("===\nStage: {stage}")
+            + &format!("#- parameters\nStage: {stage}")
     };
     assert!(changes(&template("dev"), &template("test")).is_empty());
     assert_eq!(

@@ -22,7 +22,7 @@ Resources:
               Label: !Sub ${Name}/${N}/${AWS::Region}
               Topic: {Ref: !Sub 'Topic&{Name}'}
               Name: !GetAtt [!Sub 'Topic&{Name}', TopicName]
-===
+#- parameters
 Names: ";
 
 #[test]

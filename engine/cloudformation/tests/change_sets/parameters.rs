@@ -3,7 +3,7 @@ use planscope_cloudformation::Options;
 use crate::support::{after, blind_spots, changes, holding, plan, plan_with, problems, summary};
 
 fn with(declaration: &str, values: &str) -> String {
-    holding(&format!("Parameters: {{P: {{{declaration}}}}}"), "!Ref P") + "===\n" + values
+    holding(&format!("Parameters: {{P: {{{declaration}}}}}"), "!Ref P") + "#- parameters\n" + values
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn an_omitted_value_takes_the_default_unless_the_previous_one_is_asked_for() {
 fn rules_are_tested() {
     let rules =
         "Parameters: {P: {Type: String}}\nRules:\n  R: {Assertions: [{Assert: !Contains [[a, b], !Ref P]}]}";
-    let outcome = |value| problems(&plan("", &format!("{}===\nP: {value}", holding(rules, "x"))));
+    let outcome = |value| problems(&plan("", &format!("{}#- parameters\nP: {value}", holding(rules, "x"))));
     assert!(outcome("a").is_empty());
     assert_eq!(outcome("c"), ["Rule failed @ !Contains [[a, b], !Ref P]"]);
 }
@@ -125,7 +125,7 @@ fn an_empty_file_is_warned_of() {
 #[test]
 fn a_refused_value_causes_no_further_error() {
     let sections = "Parameters: {P: {Type: String, AllowedValues: [a]}}\nMappings: {M: {a: {b: c}}}";
-    let template = holding(sections, "!FindInMap [M, !Ref P, b]") + "===\nP: A";
+    let template = holding(sections, "!FindInMap [M, !Ref P, b]") + "#- parameters\nP: A";
     assert_eq!(problems(&plan("", &template)), ["Invalid parameter value @ A"]);
 }
 
@@ -136,7 +136,7 @@ fn a_previous_value_that_is_not_given_is_not_the_default() {
     let side = |name, values| {
         let sections =
             "Parameters: {P: {Type: String, Default: dev}}\nConditions: {C: !Equals [!Ref P, prod]}";
-        format!("{}===\n{values}", holding(sections, &format!("!If [C, {name}, v]")))
+        format!("{}#- parameters\n{values}", holding(sections, &format!("!If [C, {name}, v]")))
     };
     let plan = plan(&side("a", "{}"), &side("b", PREVIOUS));
     assert_eq!(plan.assumptions[0].key, "Parameters.P");

@@ -105,7 +105,7 @@ fn deployment() -> impl Strategy<Value = String> {
         });
         format!(
             "Transform: [AWS::Serverless-2016-10-31{transform}]\n{DECLARATIONS}Globals: {{Function: {{Handler: {global}}}}}\n\
-             Resources:\n  T: {{Type: AWS::SNS::Topic}}\n{}===\n{values}",
+             Resources:\n  T: {{Type: AWS::SNS::Topic}}\n{}#- parameters\n{values}",
             resources.collect::<String>()
         )
     })

@@ -10,7 +10,7 @@ static SCHEMAS: LazyLock<Schemas> = LazyLock::new(|| {
     Schemas::from_pack(include_bytes!("../../../providers/packs/cloudformation.pack")).unwrap()
 });
 
-/// Each side is a template, then optionally a line `===` and a parameter file. An empty `before` is a new stack.
+/// Each side is a template, then optionally a file `parameters`. An empty `before` is a new stack.
 pub(crate) fn plan_with(before: &str, after: &str, options: &Options) -> Plan {
     plan_among(before, after, [None; 2], options)
 }
@@ -23,18 +23,18 @@ pub(crate) fn plan_among(
     options: &Options,
 ) -> Plan {
     static NONE: BTreeMap<String, String> = BTreeMap::new();
-    fn deployment<'a>(text: &'a str, files: Option<&'a dyn Files>) -> Deployment<'a> {
-        let (template, values) = text.split_once("\n===\n").map_or((text, None), |(a, b)| (a, Some(b)));
+    fn deployment<'a>(texts: &'a [(String, String)], files: Option<&'a dyn Files>) -> Deployment<'a> {
         Deployment {
-            template: Document { path: "template", text: template },
-            parameter_file: values.map(|text| Document { path: "parameters", text }),
+            template: Document { path: "template", text: texts.first().map_or("", |(_, text)| text) },
+            parameter_file: texts.get(1).map(|(path, text)| Document { path, text }),
             parameters: &NONE,
             files,
         }
     }
-    let before = (!before.is_empty()).then(|| deployment(before, files[0]));
+    let [before, after] = [before, after].map(planscope_fixture::files);
+    let before = (!before.is_empty()).then(|| deployment(&before, files[0]));
     planscope_cloudformation::plan(&Inputs {
-        after: deployment(after, files[1]),
+        after: deployment(&after, files[1]),
         before,
         schemas: &SCHEMAS,
         options,

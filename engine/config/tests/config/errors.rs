@@ -16,7 +16,7 @@ fn report(fixture: &str, flavor: Flavor) -> String {
     let report = Loaded::new(fixture, flavor).report();
     let (mut file, mut number, mut marked) = ("main.tf", 0, BTreeSet::new());
     for line in fixture.lines() {
-        (file, number) = line.strip_prefix("--- ").map_or((file, number + 1), |next| (next, 0));
+        (file, number) = line.strip_prefix("#- ").map_or((file, number + 1), |next| (next, 0));
         marked.extend(line.ends_with("# !").then(|| format!("{file}:{number}")));
     }
     let places =

@@ -6,7 +6,7 @@ use crate::fixture::{Loaded, files};
 
 #[test]
 fn tofu_files_hide_their_namesakes_from_opentofu_only() {
-    let fixture = "locals { tf = 1 }\n--- main.tofu\nlocals { tofu = 1 }\n--- .hidden.tf\n!";
+    let fixture = "locals { tf = 1 }\n#- main.tofu\nlocals { tofu = 1 }\n#- .hidden.tf\n!";
     for (flavor, expected) in [(Flavor::OpenTofu, "tofu"), (Flavor::Terraform, "tf")] {
         let loaded = Loaded::new(fixture, flavor);
         assert_eq!(loaded.report(), "");
@@ -17,17 +17,17 @@ fn tofu_files_hide_their_namesakes_from_opentofu_only() {
 #[test]
 fn a_misnamed_file_is_pointed_out() {
     assert_eq!(
-        Loaded::new("--- A.TF\n\n--- b.tf.txt\n\n--- c.txt\n", Flavor::OpenTofu).summaries(),
+        Loaded::new("#- A.TF\n\n#- b.tf.txt\n\n#- c.txt\n", Flavor::OpenTofu).summaries(),
         ["File ignored"; 2]
     );
 }
 
 #[test]
 fn the_files_decide_the_flavor() {
-    let in_child = "module \"m\" { source = \"./m\" }\n--- m/main.tf\naction \"a\" \"b\" {}\n";
+    let in_child = "module \"m\" { source = \"./m\" }\n#- m/main.tf\naction \"a\" \"b\" {}\n";
     assert_eq!(FlavorClues::of(&files(in_child)).flavor().unwrap_or_default(), Flavor::Terraform);
     assert_eq!(
-        FlavorClues::of(&files(&format!("{in_child}--- x.tofu\n"))).flavor().unwrap_or_default(),
+        FlavorClues::of(&files(&format!("{in_child}#- x.tofu\n"))).flavor().unwrap_or_default(),
         Flavor::OpenTofu
     );
     assert_eq!(
@@ -58,7 +58,7 @@ resource "a_x" "r" {
     ignore_changes  = [kept]
   }
 }
---- a_override.tf
+#- a_override.tf
 terraform {
   cloud {}
   required_providers { a = { source = "two/a" } }
@@ -68,7 +68,7 @@ resource "a_x" "r" {
   rule { new = true }
   lifecycle { ignore_changes = all }
 }
---- override.tf.json
+#- override.tf.json
 {"resource": {"a_x": {"r": {"changed": 3}}}}"#,
     );
     let resource = loaded.resource("a_x.r").unwrap();

@@ -4,11 +4,8 @@ use planscope_config::{Configuration, LoadOptions, Resource, load};
 use planscope_eval::Flavor;
 use planscope_syntax::{Diagnostic, MemoryFiles, Side, Sources, Span};
 
-/// `main.tf`, and then a file for each line `--- PATH`.
 pub(crate) fn files(fixture: &str) -> MemoryFiles {
-    let mut parts = fixture.split("--- ");
-    let main = parts.next().map(|text| ("main.tf", text));
-    main.into_iter().chain(parts.filter_map(|part| part.split_once('\n'))).collect()
+    planscope_fixture::files(fixture).into_iter().collect()
 }
 
 pub(crate) struct Loaded {

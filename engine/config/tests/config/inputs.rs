@@ -11,17 +11,17 @@ fn value(name: &str, text: &str) -> VariableArgument {
 fn each_source_beats_those_before_it() {
     let declarations: String = ('a'..='g').map(|name| format!("variable \"{name}\" {{}}\n")).collect();
     let fixture = declarations
-        + r#"--- terraform.tfvars
+        + r#"#- terraform.tfvars
 b = "2"
 c = "2"
---- terraform.tfvars.json
+#- terraform.tfvars.json
 {"c": "3", "d": "3"}
---- a.auto.tfvars.json
+#- a.auto.tfvars.json
 {"d": "4", "e": "4"}
---- b.auto.tfvars
+#- b.auto.tfvars
 e = "5"
 f = "5"
---- extra.tfvars
+#- extra.tfvars
 g = "7"
 "#;
     let options = LoadOptions {
@@ -49,7 +49,7 @@ fn the_declared_type_decides_whether_text_is_parsed() {
 fn bad_inputs_name_their_cause() {
     let fixture = r#"variable "zones" { type = list(string) }
 variable "region" {}
---- terraform.tfvars
+#- terraform.tfvars
 regoin = "eu"
 region = var.other
 variable "x" {}

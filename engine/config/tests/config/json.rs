@@ -7,7 +7,7 @@ use crate::fixture::Loaded;
 #[test]
 fn strings_are_text_templates_or_references_by_their_place() {
     let loaded = Loaded::valid(
-        r#"--- main.tf.json
+        r#"#- main.tf.json
 {
   "//": "a comment",
   "variable": {"v": {"type": "list(string)", "default": ["${text}"]}},
@@ -46,7 +46,7 @@ fn strings_are_text_templates_or_references_by_their_place() {
 
 #[test]
 fn a_key_may_repeat_for_blocks_and_for_nothing_else() {
-    let file = |body: &str| format!("--- main.tf.json\n{{\"resource\": {{\"a_x\": {{\"r\": {body}}}}}}}");
+    let file = |body: &str| format!("#- main.tf.json\n{{\"resource\": {{\"a_x\": {{\"r\": {body}}}}}}}");
     let loaded =
         Loaded::valid(&file(r#"{"rule": {"n": 1}, "rule": [{"n": 2}], "outer": {"in": {}, "in": {}}}"#));
     let blocks = &loaded.resource("a_x.r").unwrap().body.blocks;
@@ -63,7 +63,7 @@ fn a_file_needs_its_object_its_labels_and_to_be_text() {
         (r#"{"resource": {"a_x": {}}}"#, "Missing block label"),
         ("{\0}\0", "Not a text file"),
     ] {
-        assert_eq!(first_problem(&format!("--- main.tf.json\n{text}")), summary);
+        assert_eq!(first_problem(&format!("#- main.tf.json\n{text}")), summary);
     }
 }
 

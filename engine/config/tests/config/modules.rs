@@ -10,7 +10,7 @@ use crate::fixture::Loaded;
 #[test]
 fn a_folder_that_is_called_twice_is_read_once() {
     let loaded = Loaded::valid(
-        "module \"a\" { source = \"./m\" }\nmodule \"b\" { source = \"./x/../m/\" }\n--- m/main.tf\n",
+        "module \"a\" { source = \"./m\" }\nmodule \"b\" { source = \"./x/../m/\" }\n#- m/main.tf\n",
     );
     let [_, a, b] = loaded.configuration.modules.as_slice() else { panic!() };
     assert!(Arc::ptr_eq(&a.module, &b.module));
@@ -26,14 +26,14 @@ module "outer" {
   kind   = var.kind
   late   = a.b.id
 }
---- terraform.tfvars
+#- terraform.tfvars
 kind = "inner"
---- outer/main.tf
+#- outer/main.tf
 variable "kind" {}
 variable "late" {}
 locals { source = "../${var.kind}" }
 module "inner" { source = local.source }
---- inner/main.tf
+#- inner/main.tf
 "#;
     assert_eq!(Loaded::valid(fixture).configuration.modules[2].folder, "inner");
     assert_eq!(Loaded::new(fixture, Flavor::Terraform).summaries(), ["Value not known before planning"]);
@@ -50,9 +50,9 @@ fn a_remote_module_is_read_only_if_the_download_still_fits() {
   version = "VERSION"
 }
 module "git" { source = "git@example.com:acme/x.git" }
---- .terraform/modules/modules.json
+#- .terraform/modules/modules.json
 {"Modules": [{"Key": "vpc", "Source": "example.com/acme/vpc/aws", "Version": "5.1.0", "Dir": ".terraform/modules/vpc"}]}
---- .terraform/modules/vpc/main.tf
+#- .terraform/modules/vpc/main.tf
 "#;
         Loaded::new(&fixture.replace("VERSION", version), Flavor::OpenTofu)
     };
@@ -68,9 +68,9 @@ module "git" { source = "git@example.com:acme/x.git" }
 #[test]
 fn attached_files_stand_for_a_remote_module() {
     let fixture = r#"module "cluster" { source = "acme/cluster/aws" }
---- attached/cluster/main.tf
+#- attached/cluster/main.tf
 module "key" { source = "acme/key/aws" }
---- attached/cluster.key/main.tf
+#- attached/cluster.key/main.tf
 "#;
     let loaded = Loaded::new(fixture, Flavor::OpenTofu);
     let folders: Vec<&str> = loaded.configuration.modules.iter().map(|node| node.folder.as_str()).collect();
@@ -114,7 +114,7 @@ fn modules_that_double_at_each_level_meet_the_limit() {
     let calls = |level| {
         format!("module \"a\" {{ source = \"../{level}\" }}\nmodule \"b\" {{ source = \"../{level}\" }}\n")
     };
-    let levels: String = (0..40).map(|level| format!("--- {level}/main.tf\n{}", calls(level + 1))).collect();
+    let levels: String = (0..40).map(|level| format!("#- {level}/main.tf\n{}", calls(level + 1))).collect();
     let loaded = Loaded::new(&format!("module \"a\" {{ source = \"./0\" }}\n{levels}"), Flavor::OpenTofu);
     assert_eq!(loaded.summaries(), ["Configuration too large"]);
 }
@@ -131,10 +131,10 @@ module "m" {
   source    = "./m"
   providers = { a = a.each["eu"] }
 }
---- m/main.tf
+#- m/main.tf
 module "n" { source = "./n" }
 provider "own" { setting = 1 }
---- m/n/main.tf
+#- m/n/main.tf
 resource "a_x" "r" {}
 resource "b_x" "r" {}
 resource "own_x" "r" {}
@@ -159,6 +159,6 @@ fn a_source_may_use_the_workspace() {
     let options =
         LoadOptions { environment: vec![("TF_WORKSPACE".into(), "prod".into())], ..LoadOptions::default() };
     let loaded =
-        Loaded::with("module \"m\" { source = \"./${terraform.workspace}\" }\n--- prod/main.tf\n", &options);
+        Loaded::with("module \"m\" { source = \"./${terraform.workspace}\" }\n#- prod/main.tf\n", &options);
     assert_eq!(loaded.configuration.modules[1].folder, "prod");
 }

@@ -2,6 +2,7 @@ use std::fmt::Write;
 
 use planscope_differential::{Flags, Planner};
 use planscope_explain::{Explainer, Explanation};
+use planscope_fixture::Sides;
 use planscope_plan::{Plan, Trace};
 use planscope_syntax::{Files, MemoryFiles, Side, Span};
 use planscope_terraform::{Flavor, Prior};
@@ -13,15 +14,16 @@ pub(crate) struct Scenario {
 }
 
 impl Scenario {
-    /// A line `#- PATH` starts a file; the first is `main.tf`. `«old|new»` differs between the sides, and a
-    /// fixture without any is planned from nothing. `res NAME` is short for a `terraform_data` block.
+    /// `res NAME` is short for a `terraform_data` block.
     pub(crate) fn new(fixture: &str) -> Self {
-        let before = fixture.contains('«').then(|| side(fixture, 0));
-        Self::of(side(fixture, 1), before, Flavor::OpenTofu, &Flags::default())
+        let Sides { before, after } = sides(fixture);
+        let before = (!before.is_empty()).then(|| before.into_iter().collect());
+        Self::of(after.into_iter().collect(), before, Flavor::OpenTofu, &Flags::default())
     }
 
     pub(crate) fn against_state(fixture: &str, text: &str) -> Self {
-        let (after, prior) = (side(fixture, 1), Prior::State { path: "terraform.tfstate", text });
+        let after: MemoryFiles = sides(fixture).after.into_iter().collect();
+        let prior = Prior::State { path: "terraform.tfstate", text };
         Self {
             plan: Planner::new(Flavor::OpenTofu).plan(&after, prior, &Flags::default()),
             after,
@@ -77,16 +79,8 @@ impl Scenario {
     }
 }
 
-fn side(fixture: &str, index: usize) -> MemoryFiles {
-    let pieces = fixture.trim_start_matches('\n').split(['«', '»']).enumerate();
-    let text: String = pieces
-        .map(|(at, piece)| if at % 2 == 0 { piece } else { piece.split('|').nth(index).unwrap() })
-        .collect();
-    let text = format!("main.tf\n{text}\n")
-        .replace("res ", "resource terraform_data ")
-        .replace("res.", "terraform_data.");
-    text.split("\n#- ")
-        .map(|file| file.split_once('\n').unwrap())
-        .map(|(path, text)| (path, format!("{text}\n")))
-        .collect()
+fn sides(fixture: &str) -> Sides {
+    planscope_fixture::sides(
+        &fixture.replace("res ", "resource terraform_data ").replace("res.", "terraform_data."),
+    )
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
+use planscope_fixture::Sides;
 use planscope_graph::NodeId;
 use planscope_plan::{Node, NodeKind, OrderGraph, Plan};
 use planscope_providers::Catalog;
@@ -13,29 +14,13 @@ pub(crate) fn plan(fixture: &str) -> Plan {
     plan_with(fixture, &Options::default())
 }
 
-/// A line `#- PATH` starts a file; the first is `main.tf`. A path under `before/` is on the Before side,
-/// one under `both/` is on both sides, and `state.json` is the prior state. Sections of one path are joined.
+/// A file `state.json` in the fixture is the prior state.
 pub(crate) fn plan_with(fixture: &str, options: &Options) -> Plan {
-    let mut sections = vec![("main.tf", String::new())];
-    for line in fixture.lines().skip_while(|line| line.is_empty()) {
-        match (line.trim().strip_prefix("#- "), sections.last_mut()) {
-            (None, Some((_, text))) => text.extend([line, "\n"]),
-            (path, _) => sections.extend(path.map(|path| (path, String::new()))),
-        }
-    }
-    let side = |path_on_side: fn(&str) -> Option<&str>| {
-        let mut files = std::collections::BTreeMap::<&str, String>::new();
-        for (path, text) in &sections {
-            if let Some(path) = path.strip_prefix("both/").or(path_on_side(path)) {
-                files.entry(path).or_default().push_str(text);
-            }
-        }
-        (!files.is_empty()).then(|| files.into_iter().collect::<MemoryFiles>())
-    };
-    let after = side(|path| Some(path).filter(|path| !path.starts_with("before/"))).unwrap_or_default();
-    let before = side(|path| path.strip_prefix("before/"));
-    let state = sections.iter().find(|(path, _)| *path == "state.json");
-    let prior = match (state, &before) {
+    let Sides { before, after } = planscope_fixture::sides(fixture);
+    let state = after.iter().find(|(path, _)| path == "state.json").cloned();
+    let before = (!before.is_empty()).then(|| MemoryFiles::from_iter(before));
+    let after = MemoryFiles::from_iter(after);
+    let prior = match (&state, &before) {
         (Some((path, text)), _) => Prior::State { path, text },
         (None, Some(before)) => Prior::Before(before),
         (None, None) => Prior::Nothing,
