@@ -15,9 +15,12 @@ pub(super) async fn list_in(root: &str) -> Vec<Example> {
     index.and_then(|index| serde_json::from_str(&index).ok()).unwrap_or_default()
 }
 
-/// The one that the page opens on, with its plan.
-pub(super) async fn first() -> Option<(Workspace, View)> {
-    decode(&fetch_bytes(FIRST_PLAN).await?)
+/// The example that the page opens on, with its plan if the build has made it. A quick build has not.
+pub(super) async fn first() -> Option<(Workspace, Option<View>)> {
+    match fetch_bytes(FIRST_PLAN).await.and_then(|bytes| decode(&bytes)) {
+        Some((workspace, view)) => Some((workspace, Some(view))),
+        None => Some((fetch_in("examples", list().await.first()?).await?, None)),
+    }
 }
 
 pub(crate) async fn open(page: Page, example: &Example) {

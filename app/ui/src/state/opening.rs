@@ -46,7 +46,7 @@ pub(super) fn start(page: Page) {
             }
             let (workspace, view) = first.unzip();
             page.document.open(workspace.clone().unwrap_or_default(), ViewState::default(), Origin::Example);
-            if let Some((workspace, view)) = workspace.zip(view) {
+            if let Some((workspace, view)) = workspace.zip(view.flatten()) {
                 page.planner.adopt(workspace, view);
             }
         });
