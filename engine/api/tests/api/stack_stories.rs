@@ -4,7 +4,7 @@ use planscope_protocol::{Fate, Fault, Play, PlayState, Tab};
 
 use crate::page::Page;
 
-const STACK: &str = r#"
+const STACK: &str = r#"---
 Transform: AWS::LanguageExtensions
 Parameters:
   Stage: {Type: String, Default: dev}

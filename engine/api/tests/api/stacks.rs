@@ -2,7 +2,7 @@ use planscope_protocol::{Query, Reply};
 
 use crate::page::Page;
 
-const BEFORE: &str = "
+const BEFORE: &str = "---
 Parameters: {Name: {Type: String, Default: a}, Key: {Type: String, NoEcho: true, Default: hunter2}}
 Resources:
   Queue: {Type: AWS::SQS::Queue, Properties: {QueueName: !Ref Name}}
