@@ -1,12 +1,10 @@
 //! The files of a remote module, which the engine looks for under `attached/`.
 
-use planscope_protocol::{File, Workspace};
+use planscope_workspace::{File, Workspace, kind};
 
 use crate::files::editor_text;
 
 const SKIPPED_FOLDERS: [&str; 5] = ["examples", "example", "tests", "test", "wrappers"];
-const EXTENSIONS: [&str; 11] =
-    ["tf", "tofu", "json", "tfvars", "tftpl", "tpl", "tmpl", "yaml", "yml", "sh", "txt"];
 
 /// The folder for a module call: `attached/a.b` for `module.a["x"].module.b`.
 pub fn folder_for(address: &str) -> String {
@@ -29,8 +27,7 @@ pub fn folder_for(address: &str) -> String {
 /// Whether a module may need this file. `path` is relative to the module's folder.
 pub fn is_needed(path: &str) -> bool {
     let is_skipped = |part: &str| part.starts_with('.') || SKIPPED_FOLDERS.contains(&part);
-    let extension = path.rsplit_once('.').map_or("", |(_, extension)| extension);
-    !path.split('/').any(is_skipped) && EXTENSIONS.contains(&extension.to_ascii_lowercase().as_str())
+    !path.split('/').any(is_skipped) && kind::may_belong_to_module(path)
 }
 
 /// Makes `picked` the contents of `folder` in After. Like an installed module's, none of them is private.

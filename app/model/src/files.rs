@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use planscope_protocol::{CONFIGURATION_ENDINGS, File, Side, Workspace};
+use planscope_workspace::kind::VARIABLE_ENDINGS;
+use planscope_workspace::{File, FileKind, Side, Workspace, without_byte_order_mark};
 
 use crate::private::follow_rename;
 
 pub const FIRST_FILE: &str = "main.tf";
 /// The most paths that one sentence of a notice names.
 pub(crate) const MOST_LISTED: usize = 4;
-const VARIABLE_ENDINGS: [&str; 2] = [".tfvars", ".tfvars.json"];
 
 /// Text as the editor holds it. Offsets from the engine only match if both count the same text.
 pub(crate) fn editor_text(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+    without_byte_order_mark(text).replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Replaces a range that the editor counted, in UTF-16 code units.
@@ -118,11 +118,11 @@ pub(crate) fn clean_path(path: &str) -> String {
 }
 
 pub fn is_configuration(file: &File) -> bool {
-    CONFIGURATION_ENDINGS.iter().any(|ending| file.path.ends_with(ending))
+    file.kind() == FileKind::Configuration
 }
 
 pub(crate) fn is_variable_file(file: &File) -> bool {
-    VARIABLE_ENDINGS.iter().any(|ending| file.path.ends_with(ending))
+    file.kind() == FileKind::Variables
 }
 
 /// The name that a variable file needs in order to be read, if it has another.

@@ -1,6 +1,6 @@
 //! Edits to a workspace that holds a real tool's plan.
 
-use planscope_protocol::{File, Side, Workspace};
+use planscope_workspace::{File, Side, Workspace, kind};
 
 use crate::files::{editor_text, is_configuration};
 use crate::open::Opened;
@@ -14,7 +14,7 @@ const DEEPEST_INDENT: usize = 32;
 
 /// Whether a saved plan has a use for this file. Its source is only searched for references.
 pub(crate) fn is_source(file: &File) -> bool {
-    is_configuration(file) || file.path == ".terraform/modules/modules.json"
+    is_configuration(file) || file.path == kind::MODULE_MANIFEST
 }
 
 /// Puts the configuration among `picked` beside the plan, and counts its files. Each replaces the one that has

@@ -5,8 +5,8 @@ mod root;
 
 use std::collections::BTreeSet;
 
-use planscope_detect::Kind;
-use planscope_protocol::{File, Side, Workspace};
+use planscope_workspace::detect::{self, OutputKind};
+use planscope_workspace::{File, Side, Workspace};
 use serde::Deserialize;
 
 use crate::files::{automatic_name, editor_text, is_configuration, is_variable_file, unused_path};
@@ -62,13 +62,12 @@ impl Opened {
 
     /// The output of a real tool that is to be shown. In a root's folder, or beside the configuration that is
     /// opened as Before, one is only lying around.
-    fn output(&self, side: Side) -> Option<(Kind, &File)> {
+    fn output(&self, side: Side) -> Option<(OutputKind, &File)> {
         if self.root.is_some() || (side == Side::Before && self.has_configuration()) {
             return None;
         }
-        let files: Vec<&File> = self.files.iter().filter(|file| !file.is_state()).collect();
-        let (index, kind) = planscope_detect::find(files.iter().map(|file| (&*file.path, &*file.text)))?;
-        (kind != Kind::State).then_some((kind, files.get(index)?))
+        let (file, kind) = detect::find(self.files.iter().filter(|file| !file.is_state()))?;
+        (kind != OutputKind::State).then_some((kind, file))
     }
 
     fn has_configuration(&self) -> bool {

@@ -6,19 +6,12 @@ pub(crate) mod repeat;
 mod split;
 mod stack;
 
-use std::collections::BTreeMap;
-
-use planscope_detect::{Kind, detect};
-use planscope_protocol::{File, Side, Workspace, looks_like_template};
-use serde::de::IgnoredAny;
+use planscope_workspace::detect::OutputKind;
+use planscope_workspace::{File, FileKind, Side, TextKind, Workspace, kind};
 
 use crate::files::{FIRST_FILE, editor_text, keep_a_file_on_each_side, listed, unused_path};
 use crate::private::keeping_marks;
-use outline::{is_name, top_level_lines};
 use split::split_files;
-
-const JSON_BLOCKS: [&str; 8] =
-    ["resource", "data", "module", "variable", "locals", "output", "provider", "terraform"];
 
 /// What a paste was taken for.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -35,7 +28,7 @@ pub enum Paste {
     /// The AWS CLI's list of parameter values.
     Parameters(String),
     /// What a real tool made: a plan in any form, a graph or a change set.
-    Output(Kind, String),
+    Output(OutputKind, String),
 }
 
 /// Where a paste landed.
@@ -62,36 +55,19 @@ pub struct Placed {
 impl Paste {
     pub fn read(text: &str) -> Self {
         let text = editor_text(text);
-        match (detect(&text), split_files(&text)) {
-            (Some(kind @ (Kind::PlanText | Kind::Log)), _) => return Self::Output(kind, text),
-            (_, Some(files)) => return Self::Files(files),
-            (Some(Kind::State), _) => return Self::State(text),
-            (Some(kind), _) => return Self::Output(kind, text),
-            (None, None) => {}
-        }
-        if let Ok(keys) = serde_json::from_str::<BTreeMap<String, IgnoredAny>>(&text) {
-            return Self::from_json(|key| keys.contains_key(key), text);
-        }
-        if looks_like_template(&text) {
-            Self::Template(text)
-        } else if stack::is_parameter_list(&text) {
-            Self::Parameters(text)
-        } else if is_only_assignments(&text) {
-            Self::Variables(text)
-        } else {
-            Self::Configuration(text)
-        }
-    }
-
-    fn from_json(has: impl Fn(&str) -> bool, text: String) -> Self {
-        if has("lineage") || has("version") && has("resources") {
-            Self::State(text)
-        } else if has("Resources") || has("TemplateBody") {
-            Self::Template(text)
-        } else if JSON_BLOCKS.into_iter().any(has) {
-            Self::JsonConfiguration(text)
-        } else {
-            Self::Configuration(text)
+        match (TextKind::of(&text), split_files(&text)) {
+            // A plan's text may quote lines that look like file-name comments.
+            (TextKind::Output(kind @ (OutputKind::PlanText | OutputKind::Log)), _) => {
+                Self::Output(kind, text)
+            }
+            (_, Some(files)) => Self::Files(files),
+            (TextKind::Output(kind), _) => Self::Output(kind, text),
+            (TextKind::Configuration, _) => Self::Configuration(text),
+            (TextKind::JsonConfiguration, _) => Self::JsonConfiguration(text),
+            (TextKind::Variables, _) => Self::Variables(text),
+            (TextKind::State, _) => Self::State(text),
+            (TextKind::Template, _) => Self::Template(text),
+            (TextKind::Parameters, _) => Self::Parameters(text),
         }
     }
 
@@ -110,10 +86,10 @@ impl Paste {
         match (self, target) {
             (Self::Files(files), Target::Cursor) => files.len() > 1,
             // A piece of a plan is for a comment, or is the rest of one that was cut short.
-            (Self::Output(Kind::PlanText, text), Target::Cursor) => {
+            (Self::Output(OutputKind::PlanText, text), Target::Cursor) => {
                 text.contains("will perform the following")
             }
-            (Self::Output(Kind::Log, text), Target::Cursor) => text.contains("\"version\""),
+            (Self::Output(OutputKind::Log, text), Target::Cursor) => text.contains("\"version\""),
             (Self::State(_) | Self::Files(_) | Self::Output(..), _) | (_, Target::Page) => true,
             (_, Target::Cursor) => false,
             (_, Target::WholeFile(path)) if output::is_its_path(path) => true,
@@ -122,7 +98,9 @@ impl Paste {
                 text.contains("resource \"")
             }
             // A template or data file may hold anything.
-            (_, Target::WholeFile(path)) => path.ends_with(".tf") || path.ends_with(".tofu"),
+            (_, Target::WholeFile(path)) => {
+                FileKind::of(path) == FileKind::Configuration && !kind::is_json(path)
+            }
         }
     }
 
@@ -221,11 +199,4 @@ fn place_text(
     let path = unused_path(files, name.or(old_path.as_deref()).unwrap_or(FIRST_FILE));
     files.insert(landed_on.unwrap_or(files.len()), File::new(&path, text));
     Placed { side, message: format!("Read as {what}, in `{path}`."), path }
-}
-
-fn is_only_assignments(text: &str) -> bool {
-    let mut items =
-        top_level_lines(text).filter(|(_, line)| line.starts_with(char::is_alphabetic)).peekable();
-    items.peek().is_some()
-        && items.all(|(_, line)| line.split_once('=').is_some_and(|(name, _)| is_name(name.trim())))
 }

@@ -22,11 +22,13 @@ pub fn import_changes(path: &str, text: String) -> Plan {
 
 /// `None` if After holds no such output.
 pub(crate) fn import_workspace(workspace: &Workspace, catalog: &Catalog) -> Option<Plan> {
-    let files = workspace.after.iter().map(|file| (file.path.as_str(), file.text.as_str()));
-    let Some((index, _)) = planscope_detect::find(files) else { return state_alone(workspace, catalog) };
-    let file = workspace.after.get(index)?;
+    let Some((file, _)) = planscope_workspace::detect::find(&workspace.after) else {
+        return state_alone(workspace, catalog);
+    };
     let others = || workspace.after.iter().filter(|other| other.path != file.path && !other.is_blank());
-    let source = others().any(|it| planscope_detect::is_configuration(&it.path)).then(|| in_memory(others()));
+    let source = others()
+        .any(|it| planscope_workspace::kind::is_terraform_source(&it.path))
+        .then(|| in_memory(others()));
     let source = source.as_ref().map(|files| files as &dyn Files);
     Some(masked(planscope_import::import(&file.path, file.text.clone(), source), catalog))
 }

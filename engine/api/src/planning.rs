@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use planscope_cloudformation::Schemas;
-use planscope_plan::{Applied, Mode, Plan};
+use planscope_plan::{Applied, Plan};
 use planscope_protocol::{self as protocol, File, Phase, Settings, Workspace};
 use planscope_providers::Catalog;
 use planscope_syntax::MemoryFiles;
 use planscope_terraform::{
-    Flavor, Inputs, Options, PlanStage, Prior, PriorCache, Session, VariableArgument, Withheld,
+    Inputs, Options, PlanStage, Prior, PriorCache, Session, VariableArgument, Withheld,
 };
 
 use crate::imported::import_workspace;
@@ -111,15 +111,8 @@ fn options(settings: &Settings) -> Options {
         values.clone().into_iter().map(|(name, text)| VariableArgument::Value { name, text }).collect()
     };
     Options {
-        flavor: settings.flavor.map(|flavor| match flavor {
-            protocol::Flavor::OpenTofu => Flavor::OpenTofu,
-            protocol::Flavor::Terraform => Flavor::Terraform,
-        }),
-        mode: match settings.mode {
-            protocol::Mode::Normal => Mode::Normal,
-            protocol::Mode::Destroy => Mode::Destroy,
-            protocol::Mode::RefreshOnly => Mode::RefreshOnly,
-        },
+        flavor: settings.flavor,
+        mode: settings.mode,
         workspace: settings.workspace_name.clone(),
         variables: arguments(&settings.variables),
         before_variables: arguments(&settings.before_variables),

@@ -5,30 +5,13 @@
 use std::collections::BTreeSet;
 
 use planscope_plan::{Plan, Tool};
-use planscope_protocol::{
-    CONFIGURATION_ENDINGS, Diagnostic, File, Place, Prior, Severity, Side, UnreadFile, View, Workspace,
-};
+use planscope_protocol::{Diagnostic, File, Place, Prior, Severity, Side, UnreadFile, View, Workspace};
 use planscope_syntax::{self as syntax, join_path, split_path};
-use planscope_terraform::is_misspelt_file_name;
+use planscope_workspace::kind::{self, FileKind, is_misspelt_file_name};
+use planscope_workspace::looks_like_configuration;
 
 /// Each costs a search of the sources for its name.
 const MAX_FILES: usize = 100;
-const BLOCK_KINDS: [&str; 14] = [
-    "resource",
-    "data",
-    "module",
-    "variable",
-    "output",
-    "locals",
-    "provider",
-    "terraform",
-    "moved",
-    "import",
-    "removed",
-    "check",
-    "ephemeral",
-    "action",
-];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Cause {
@@ -100,8 +83,9 @@ impl<'a> ReadFiles<'a> {
         if name.to_lowercase().contains(".tfvar") {
             return Some(Cause::VariableFileName);
         }
-        if !CONFIGURATION_ENDINGS.iter().any(|ending| name.ends_with(ending)) {
-            return (!name.ends_with(".md") && looks_like_configuration(&file.text)).then_some(Cause::Ending);
+        if FileKind::of(name) != FileKind::Configuration {
+            return (!kind::is_markdown(name) && looks_like_configuration(&file.text))
+                .then_some(Cause::Ending);
         }
         Some(match name {
             _ if name.starts_with('.') => Cause::Hidden,
@@ -178,15 +162,4 @@ fn warning(file: &UnreadFile) -> Diagnostic {
         place: Some(Place { side: file.side, path: file.path.clone(), line: 1, start: 0, end: 0 }),
         related: Vec::new(),
     }
-}
-
-/// Whether a line opens a top-level block, or the text is JSON with resources.
-fn looks_like_configuration(text: &str) -> bool {
-    let opens_block = |line: &str| {
-        line.trim_start().split_once(' ').is_some_and(|(kind, rest)| {
-            BLOCK_KINDS.contains(&kind) && rest.trim_start().starts_with(['"', '{']) && rest.contains('{')
-        })
-    };
-    let first_key = text.trim_start().strip_prefix('{').and_then(|rest| rest.split('"').nth(1));
-    first_key.map_or_else(|| text.lines().any(opens_block), |key| key == "resource")
 }

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use planscope_api::{Flavor, flavor_of};
+use planscope_api::flavor_of;
 use planscope_config::{InputOrigin, LoadOptions, VariableArgument};
-use planscope_plan::{FileUse, Mode, Plan};
+use planscope_plan::{FileUse, Plan};
 use planscope_protocol::{self as protocol, File, Private, Settings};
 use planscope_syntax::{Diagnostic, Side, Sources, decode_text, join_path};
 
@@ -42,16 +42,9 @@ pub(crate) fn pack(workspace: &Workspace, plan: &Plan, is_shared: bool) -> proto
         Existing::State { text, .. } => vec![File::new(File::STATE_PATH, text)],
     };
     let settings = Settings {
-        flavor: options.flavor.map(|flavor| match flavor {
-            Flavor::OpenTofu => protocol::Flavor::OpenTofu,
-            Flavor::Terraform => protocol::Flavor::Terraform,
-        }),
+        flavor: options.flavor,
         workspace_name: options.workspace.clone(),
-        mode: match options.mode {
-            Mode::Normal => protocol::Mode::Normal,
-            Mode::Destroy => protocol::Mode::Destroy,
-            Mode::RefreshOnly => protocol::Mode::RefreshOnly,
-        },
+        mode: options.mode,
         replace: options.replace.clone(),
         taint: options.taint.clone(),
         target: options.targets.clone(),

@@ -27,7 +27,9 @@ impl Subject {
             return Self::configuration(inputs, None);
         }
         let file = File::new(stdin::name_of(path), read_text(path)?);
-        if !planscope_detect::is_configuration(&file.path) && planscope_detect::detect(&file.text).is_some() {
+        if !planscope_workspace::kind::is_terraform_source(&file.path)
+            && planscope_workspace::detect::detect(&file.text).is_some()
+        {
             return Imported::open(inputs, file.text).map(Self::Output);
         }
         if file.is_template() || file.is_parameter_file() {

@@ -16,5 +16,6 @@ mod type_constraint;
 pub use budget::{Budget, Overdraft};
 pub use expression::{evaluate, evaluate_constant, evaluate_without_secrets, replace_redacted, traverse};
 pub use functions::WORKING_DIRECTORY;
-pub use scope::{AbsentFile, Assumed, Bindings, Flavor, Phase, Scope};
+pub use planscope_workspace::Flavor;
+pub use scope::{AbsentFile, Assumed, Bindings, Phase, Scope};
 pub use type_constraint::type_constraint;

@@ -1,9 +1,8 @@
-use std::fmt;
-
 use ecow::EcoString;
 use planscope_syntax::hcl::Traversal;
 use planscope_syntax::{Diagnostic, FileUse, Files, Span, WithheldFiles};
 use planscope_value::{AssumptionId, Marks, Value};
+use planscope_workspace::Flavor;
 
 use crate::Budget;
 
@@ -72,23 +71,6 @@ pub struct AbsentFile<'a> {
     /// Whether the path must not be shown.
     pub is_secret: bool,
     pub span: Span,
-}
-
-/// The tool whose behaviour to follow.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub enum Flavor {
-    #[default]
-    OpenTofu,
-    Terraform,
-}
-
-impl fmt::Display for Flavor {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::OpenTofu => "OpenTofu",
-            Self::Terraform => "Terraform",
-        })
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

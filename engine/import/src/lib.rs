@@ -22,9 +22,9 @@ mod unordered;
 mod unread;
 mod words;
 
-use planscope_detect::{Kind, detect, uncovered};
 use planscope_plan::{ImportFormat, Imported, Plan};
 use planscope_syntax::{Diagnostic, FileId, Files, Side, Sources, Span};
+use planscope_workspace::detect::{OutputKind, detect, uncovered};
 
 use crate::draft::Draft;
 use crate::ordering::Order;
@@ -84,29 +84,29 @@ impl Input<'_> {
     }
 }
 
-fn format_of(kind: Kind) -> ImportFormat {
+fn format_of(kind: OutputKind) -> ImportFormat {
     match kind {
-        Kind::PlanJson => ImportFormat::PlanJson,
-        Kind::BinaryPlan => ImportFormat::BinaryPlan,
-        Kind::StateJson | Kind::State => ImportFormat::State,
-        Kind::Log => ImportFormat::PlanLog,
-        Kind::PlanText => ImportFormat::PlanText,
-        Kind::Dot => ImportFormat::Dot,
-        Kind::ChangeSet => ImportFormat::ChangeSet,
+        OutputKind::PlanJson => ImportFormat::PlanJson,
+        OutputKind::BinaryPlan => ImportFormat::BinaryPlan,
+        OutputKind::StateJson | OutputKind::State => ImportFormat::State,
+        OutputKind::Log => ImportFormat::PlanLog,
+        OutputKind::PlanText => ImportFormat::PlanText,
+        OutputKind::Dot => ImportFormat::Dot,
+        OutputKind::ChangeSet => ImportFormat::ChangeSet,
     }
 }
 
-fn read(input: Input<'_>, kind: Option<Kind>) -> Result<Draft, Diagnostic> {
+fn read(input: Input<'_>, kind: Option<OutputKind>) -> Result<Draft, Diagnostic> {
     match kind {
-        Some(kind @ (Kind::PlanJson | Kind::StateJson)) => {
+        Some(kind @ (OutputKind::PlanJson | OutputKind::StateJson)) => {
             read_json(input, |input| json::read(input, format_of(kind)))
         }
-        Some(Kind::State) => read_json(input, state::read),
-        Some(Kind::BinaryPlan) => Err(unread::binary_plan()),
-        Some(Kind::PlanText) => Ok(text::read(input)),
-        Some(Kind::Log) => Ok(log::read(input)),
-        Some(Kind::Dot) => Ok(dot::read(input)),
-        Some(Kind::ChangeSet) => change_set::read(input),
+        Some(OutputKind::State) => read_json(input, state::read),
+        Some(OutputKind::BinaryPlan) => Err(unread::binary_plan()),
+        Some(OutputKind::PlanText) => Ok(text::read(input)),
+        Some(OutputKind::Log) => Ok(log::read(input)),
+        Some(OutputKind::Dot) => Ok(dot::read(input)),
+        Some(OutputKind::ChangeSet) => change_set::read(input),
         None => Err(unread::unrecognized(input)),
     }
 }

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use ecow::{EcoString, EcoVec, eco_format};
 use planscope_config::State;
 use planscope_config::address::ConfigResource;
-use planscope_detect::document_start;
 use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{
     Action, Caveat, ChangeId, EdgeKind, EdgeReason, ImportFormat, Node, NodeKind, OrderGraph, OutputChange,
@@ -13,6 +12,7 @@ use planscope_plan::{
 use planscope_syntax::Diagnostic;
 use planscope_terraform::{Flavor, mark_sensitive, output_value, shown_state};
 use planscope_value::{Type, Value};
+use planscope_workspace::detect::document_start;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde_json::value::RawValue;

@@ -19,7 +19,7 @@ pub(crate) fn unrecognized(input: Input<'_>) -> Diagnostic {
     if let Err(error) = check_text(input.text, input.file) {
         return error;
     }
-    let lines = planscope_detect::transcript::lines(input.text);
+    let lines = planscope_workspace::detect::transcript::lines(input.text);
     let starts = |words: &[&str]| {
         lines
             .iter()

@@ -6,6 +6,7 @@ use ecow::EcoString;
 use planscope_secrets::SecretKeys;
 use planscope_syntax::{Diagnostic, Side, Sources, Span};
 use planscope_value::{AssumptionId, Value};
+use planscope_workspace::Mode;
 
 use crate::{
     Action, Assumption, Change, ChangeId, Check, CheckId, Invocation, InvocationId, OrderGraph, OutputChange,
@@ -136,14 +137,6 @@ pub enum Tool {
     OpenTofu,
     Terraform,
     CloudFormation,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Mode {
-    #[default]
-    Normal,
-    Destroy,
-    RefreshOnly,
 }
 
 /// Counts of managed objects. A replacement counts as an add and a remove.

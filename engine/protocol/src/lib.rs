@@ -28,7 +28,6 @@ mod unread;
 mod view;
 mod view_state;
 mod why;
-mod workspace;
 
 pub use action::{Action, Category, Tally};
 pub use aliases::Aliases;
@@ -47,10 +46,13 @@ pub use lookup::{Found, Lookup, Matches, Row, Rows, name_matches};
 pub use message::{Answer, Phase, Query, Reply, Request, decode, encode};
 pub use passes::{Effect, Pass, PassState, Passes, Race, Touch};
 pub use pieces::{Reading, encode_in_pieces};
-pub use place::{Place, Reason, Side};
+pub use place::{Place, Reason};
+pub use planscope_workspace::{
+    Digests, File, Flavor, FromRoot, Mode, Prior, Private, Settings, Side, StackSettings, Withheld, Workspace,
+};
 pub use play::{Failure, Fate, Fault, Job, Learned, Play, PlayState};
 pub use share::{LessonNeeds, Omission, OmissionReason, Secret, Shared};
-pub use stack::{CONFIGURATION_ENDINGS, Parameter, StackSettings, looks_like_template};
+pub use stack::Parameter;
 pub use unread::UnreadFile;
 pub use view::{
     AssumedValue, Assumption, AssumptionKind, BlockMark, Diagnostic, Fingerprint, Hint, NoChanges, Outcome,
@@ -58,4 +60,3 @@ pub use view::{
 };
 pub use view_state::{Direction, Helper, Neighbourhood, Tab, ViewState};
 pub use why::{Evaluation, Explanation, Inquiry, Insight, Unknown};
-pub use workspace::{Digests, File, Flavor, FromRoot, Mode, Prior, Private, Settings, Withheld, Workspace};

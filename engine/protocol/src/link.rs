@@ -9,6 +9,7 @@ use base64::Engine as _;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::deflate::compress_to_vec;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
+use planscope_workspace::without_byte_order_mark;
 use serde::{Deserialize, Serialize};
 
 use crate::{Action, Fingerprint, Lesson, ViewState, Workspace};
@@ -92,7 +93,7 @@ impl Link {
 
     /// Reads the stored form, or a workspace file.
     pub fn from_json(json: &str) -> Result<Self, LinkError> {
-        let json = json.trim_start_matches('\u{feff}');
+        let json = without_byte_order_mark(json);
         // A later version may have another shape, so the version is read by itself.
         let StoredVersion { version } = serde_json::from_str(json).map_err(|_| LinkError::Damaged)?;
         check_version(version)?;
@@ -112,7 +113,7 @@ pub fn is_workspace_file(text: &str) -> bool {
             .strip_prefix(':')
             .is_some_and(|value| value.trim_start().starts_with("\"workspace\""))
     };
-    text.trim_start_matches('\u{feff}').trim_start().starts_with('{')
+    without_byte_order_mark(text).trim_start().starts_with('{')
         && text.split("\"planscope\"").skip(1).any(names_it)
 }
 

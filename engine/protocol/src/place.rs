@@ -1,11 +1,5 @@
+use planscope_workspace::Side;
 use serde::{Deserialize, Serialize};
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum Side {
-    Before,
-    #[default]
-    After,
-}
 
 /// A range of one file of the workspace.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Aliases, Lesson, Side, Workspace};
+use crate::{Aliases, Lesson, Workspace};
 
 /// What a lesson adds to the workspace that is shared with it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -105,34 +105,5 @@ impl OmissionReason {
             Self::Unreadable => "cannot be read",
             Self::Unread => "is not read by the plan",
         }
-    }
-}
-
-impl Side {
-    /// The name of a file or value of this side, in a list that has both.
-    pub fn qualify(self, name: &str) -> String {
-        if self == Self::Before { format!("{name} (Before)") } else { name.to_owned() }
-    }
-}
-
-impl Workspace {
-    /// Names each file and each value that whoever has it can read.
-    pub fn contents(&self) -> Vec<String> {
-        let (settings, mut names) = (&self.settings, Vec::new());
-        for side in [Side::After, Side::Before] {
-            let files = self.files(side).iter().filter(|file| !file.is_blank()).map(|file| file.path.clone());
-            let variables = settings.variables_of(side).keys().map(|name| format!("the value of var.{name}"));
-            let parameters =
-                settings.stack.values(side).keys().map(|name| format!("the value of the parameter {name}"));
-            let own =
-                settings.before_assumptions.iter().filter(|(_, text)| text.is_some()).map(|(key, _)| key);
-            let assumed: Vec<&String> =
-                if side == Side::After { settings.assumptions.keys().collect() } else { own.collect() };
-            let assumed = assumed.into_iter().map(|key| format!("your assumption for {key}"));
-            names.extend(
-                files.chain(variables).chain(parameters).chain(assumed).map(|name| side.qualify(&name)),
-            );
-        }
-        names
     }
 }

@@ -2,17 +2,18 @@
 
 #![doc(hidden)]
 
+mod binary;
 mod diagnostic;
 mod file_read;
-mod files;
 pub mod hcl;
 pub mod json;
 mod limits;
 mod source;
 pub mod yaml;
 
+pub use binary::check_text;
 pub use diagnostic::{Diagnostic, Label, Severity, nearest_name};
 pub use file_read::{FileRead, FileReads, FileUse};
-pub use files::{Files, MemoryFiles, WithheldFiles, check_text, decode_text, join_path, split_path};
 pub use limits::{MAX_NESTING, SourceSize, grouped, symbols};
-pub use source::{FileId, Position, Side, Source, Sources, Span};
+pub use planscope_workspace::{Files, MemoryFiles, Side, WithheldFiles, decode_text, join_path, split_path};
+pub use source::{FileId, Position, Source, Sources, Span};

@@ -1,6 +1,7 @@
 use std::sync::OnceLock;
 
 use ecow::EcoString;
+use planscope_workspace::Side;
 
 /// Every file that one plan read. Each side numbers its own, so that a span in Before means the same
 /// however many files After has.
@@ -89,13 +90,6 @@ impl Source {
         let stretch = offset / STRETCH_BYTES;
         totals[stretch] + count(&bytes[stretch * STRETCH_BYTES..offset])
     }
-}
-
-/// Whether a file describes what exists already or what is wanted.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Side {
-    Before,
-    After,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]

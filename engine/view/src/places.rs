@@ -66,11 +66,7 @@ impl FileIndex {
                 surplus.push((end as u32, total));
             }
         }
-        let side = match source.side {
-            planscope_syntax::Side::Before => Side::Before,
-            planscope_syntax::Side::After => Side::After,
-        };
-        Self { side, path: source.path.to_string(), line_starts, surplus }
+        Self { side: source.side, path: source.path.to_string(), line_starts, surplus }
     }
 
     fn units(&self, offset: u32) -> u32 {

@@ -1,7 +1,8 @@
 //! Files that came together, of which a side can use only one.
 
 use planscope_protocol::link::is_workspace_file;
-use planscope_protocol::{File, Side, Workspace};
+use planscope_workspace::kind::is_terraform_source;
+use planscope_workspace::{File, Side, Workspace};
 
 use super::Opened;
 use crate::paste::Paste;
@@ -57,7 +58,7 @@ impl Opened {
         // Of a plan in two forms the fuller one is shown, so only those in that form compete.
         let plan_kind = self.output(side).map(|(kind, _)| kind);
         let role = |file: &File| match Paste::read(&file.text) {
-            _ if planscope_detect::is_configuration(&file.path) => None,
+            _ if is_terraform_source(&file.path) => None,
             _ if is_workspace_file(&file.text) => Some(Role::WorkspaceFile),
             _ if file.is_state() => Some(Role::State),
             Paste::State(_) => Some(Role::State),

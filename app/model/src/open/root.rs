@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use planscope_look::counted;
-use planscope_protocol::{File, Side, Workspace};
+use planscope_workspace::{File, Side, Workspace, detect};
 
 use super::Opened;
 use crate::files::{FIRST_FILE, automatic_name, listed};
@@ -49,7 +49,7 @@ pub(super) fn place(workspace: &mut Workspace, side: Side, root: &str, opened: O
 }
 
 fn is_saved_plan(file: &File) -> bool {
-    planscope_detect::kind_in_folder(&file.path, &file.text, true).is_some()
+    detect::kind_in_folder(file, true).is_some()
 }
 
 /// A name that the user set stays, unless the root has one of its own.

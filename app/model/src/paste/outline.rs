@@ -5,7 +5,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use planscope_protocol::File;
+use planscope_workspace::lines::{is_name_character, lines_outside_heredocs};
+use planscope_workspace::{File, kind};
 use serde_json::Value;
 
 /// A block, or an assignment.
@@ -60,7 +61,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 
 /// The keys of a file's items. Of the JSON syntax, only those of the blocks that have names.
 pub(super) fn keys(file: &File) -> BTreeSet<String> {
-    if !file.path.ends_with(".json") {
+    if !kind::is_json(&file.path) {
         return items(&file.text).into_iter().map(|item| item.key).collect();
     }
     let json: Value = serde_json::from_str(&file.text).unwrap_or_default();
@@ -76,33 +77,4 @@ pub(super) fn keys(file: &File) -> BTreeSet<String> {
         keys.extend(level.into_iter().map(|(key, _)| key));
     }
     keys
-}
-
-/// The lines that start at the margin and outside any heredoc, each with its byte offset.
-pub(super) fn top_level_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    lines_outside_heredocs(text).filter(|(_, line)| !line.starts_with(char::is_whitespace))
-}
-
-fn lines_outside_heredocs(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let mut offset = 0;
-    let mut heredoc_end: Option<&str> = None;
-    text.split_inclusive('\n').filter_map(move |line| {
-        let start = offset;
-        offset += line.len();
-        if let Some(end) = heredoc_end {
-            heredoc_end = heredoc_end.filter(|_| line.trim() != end);
-            return None;
-        }
-        let marker = line.trim_end().rsplit_once("<<").map(|(_, marker)| marker.trim_start_matches('-'));
-        heredoc_end = marker.filter(|marker| is_name(marker));
-        Some((start, line))
-    })
-}
-
-pub(super) fn is_name(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(is_name_character)
-}
-
-pub(super) fn is_name_character(c: char) -> bool {
-    c.is_alphanumeric() || matches!(c, '_' | '-')
 }

@@ -2,23 +2,25 @@
 
 use std::collections::BTreeSet;
 
-use planscope_detect::{Kind, detect, is_configuration, transcript};
-use planscope_protocol::{File, Private, Settings, Side, Workspace};
+use planscope_workspace::detect::{OutputKind, detect, transcript};
+use planscope_workspace::kind::{is_markdown, is_terraform_source};
+use planscope_workspace::lines::is_name_character;
+use planscope_workspace::{File, Private, Settings, Side, Workspace};
 
-use super::outline::{is_name_character, keys};
+use super::outline::keys;
 use super::{Paste, Placed, Target};
 use crate::imported::is_source;
 use crate::private::drop_stale_marks;
 
 /// The file name for each kind, and what it is called.
-const KINDS: [(Kind, &str, &str); 7] = [
-    (Kind::PlanJson, "plan.json", "a plan in JSON"),
-    (Kind::PlanText, "plan.txt", "the text of a plan"),
-    (Kind::Log, "log.jsonl", "the JSON log of a plan or an apply"),
-    (Kind::StateJson, "state.json", "a state, as `show -json` prints it"),
-    (Kind::BinaryPlan, "tfplan", "a binary plan file"),
-    (Kind::Dot, "graph.dot", "a dependency graph"),
-    (Kind::ChangeSet, "change-set.json", "a CloudFormation change set"),
+const KINDS: [(OutputKind, &str, &str); 7] = [
+    (OutputKind::PlanJson, "plan.json", "a plan in JSON"),
+    (OutputKind::PlanText, "plan.txt", "the text of a plan"),
+    (OutputKind::Log, "log.jsonl", "the JSON log of a plan or an apply"),
+    (OutputKind::StateJson, "state.json", "a state, as `show -json` prints it"),
+    (OutputKind::BinaryPlan, "tfplan", "a binary plan file"),
+    (OutputKind::Dot, "graph.dot", "a dependency graph"),
+    (OutputKind::ChangeSet, "change-set.json", "a CloudFormation change set"),
 ];
 
 pub(super) fn is_its_path(path: &str) -> bool {
@@ -26,12 +28,12 @@ pub(super) fn is_its_path(path: &str) -> bool {
 }
 
 fn is_output(file: &File) -> bool {
-    let is_candidate = !file.path.contains('/') && !is_configuration(&file.path) && !file.is_state();
-    is_its_path(&file.path) || (is_candidate && !file.path.ends_with(".md") && detect(&file.text).is_some())
+    let is_candidate = !file.path.contains('/') && !is_terraform_source(&file.path) && !file.is_state();
+    is_its_path(&file.path) || (is_candidate && !is_markdown(&file.path) && detect(&file.text).is_some())
 }
 
 /// Whether `workspace` has more than an earlier output and the source of this one.
-pub(crate) fn stands_alone(workspace: &Workspace, kind: Kind, text: &str, target: Target<'_>) -> bool {
+pub(crate) fn stands_alone(workspace: &Workspace, kind: OutputKind, text: &str, target: Target<'_>) -> bool {
     let others = workspace.after.iter().filter(|file| !file.is_blank() && !is_output(file));
     workspace.settings != marks_of_after(workspace)
         || !workspace.before.iter().all(File::is_blank)
@@ -39,7 +41,7 @@ pub(crate) fn stands_alone(workspace: &Workspace, kind: Kind, text: &str, target
 }
 
 /// Leaves only the output's source, so that no state, value or option of earlier work is shared with it.
-pub(crate) fn keep_only_source(workspace: &mut Workspace, kind: Kind, text: &str, target: Target<'_>) {
+pub(crate) fn keep_only_source(workspace: &mut Workspace, kind: OutputKind, text: &str, target: Target<'_>) {
     let after = source(workspace, kind, text, target);
     *workspace = Workspace { after, before: Vec::new(), settings: marks_of_after(workspace) };
     drop_stale_marks(workspace);
@@ -52,7 +54,7 @@ fn marks_of_after(workspace: &Workspace) -> Settings {
 }
 
 /// After's configuration, if the output is a Terraform plan that names one of its resources or modules.
-fn source(workspace: &Workspace, kind: Kind, text: &str, target: Target<'_>) -> Vec<File> {
+fn source(workspace: &Workspace, kind: OutputKind, text: &str, target: Target<'_>) -> Vec<File> {
     let is_kept =
         |file: &&File| is_source(file) && !file.is_blank() && Target::WholeFile(&file.path) != target;
     let files = workspace.after.iter().filter(is_kept);
@@ -66,7 +68,7 @@ fn source(workspace: &Workspace, kind: Kind, text: &str, target: Target<'_>) -> 
         let mut addresses = text.split(|c| c != '.' && !is_name_character(c));
         addresses.any(|it| it.split('.').zip(it.split('.').skip(1)).any(|pair| declared.contains(&pair)))
     };
-    let is_plan = matches!(kind, Kind::PlanJson | Kind::PlanText | Kind::Log);
+    let is_plan = matches!(kind, OutputKind::PlanJson | OutputKind::PlanText | OutputKind::Log);
     if is_plan && !declared.is_empty() && is_named() { files.cloned().collect() } else { Vec::new() }
 }
 
@@ -83,10 +85,10 @@ pub(super) fn make_way<'a>(workspace: &mut Workspace, paste: &Paste, target: Tar
     if lands_on_it { Target::Page } else { target }
 }
 
-pub(super) fn place(workspace: &mut Workspace, kind: Kind, text: &str) -> Placed {
+pub(super) fn place(workspace: &mut Workspace, kind: OutputKind, text: &str) -> Placed {
     let (_, path, what) = KINDS.into_iter().find(|it| it.0 == kind).unwrap_or(KINDS[0]);
     let files = &mut workspace.after;
-    let has_source = files.iter().any(|file| is_configuration(&file.path));
+    let has_source = files.iter().any(|file| is_terraform_source(&file.path));
     files.insert(0, File::new(path, transcript::without_colours(text)));
     let source = if has_source { " The other files are taken for its source." } else { "" };
     Placed { side: Side::After, path: path.into(), message: format!("Read as {what}, in `{path}`.{source}") }

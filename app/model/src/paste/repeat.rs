@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use planscope_protocol::File;
+use planscope_workspace::kind::{is_json, is_override};
+use planscope_workspace::{File, FileKind, split_path};
 
 use super::outline::{items, keys};
 use crate::files::{automatic_name, is_configuration};
@@ -42,7 +43,7 @@ pub(super) fn place(files: &mut Vec<File>, pasted: &File) -> Option<(String, Str
         .max_by_key(|(overlap, file)| (overlap.shared, would_clash(file)))?;
 
     let path = file.path.clone();
-    let is_hcl = is_configuration(file) && !path.ends_with(".json");
+    let is_hcl = is_configuration(file) && !is_json(&path);
     let report = if is_hcl && overlap.shared * EXCERPT_SHARE < overlap.in_file {
         file.text = with_blocks_of(&file.text, &pasted.text);
         format!("Read as a part of `{path}`. Its other blocks stay.")
@@ -103,16 +104,16 @@ fn rewritten(text: &str, mut replacement: impl FnMut(&str) -> Option<String>) ->
 /// Whether both are read in one syntax and for one purpose. An override file is meant to repeat blocks.
 fn is_same_kind(one: &File, other: &File) -> bool {
     let kind = |file: &File| {
-        let stem = file.path.rsplit('/').next().and_then(|name| name.split('.').next()).unwrap_or_default();
-        let is_read = match is_configuration(file) {
-            true => stem != "override" && !stem.ends_with("_override"),
-            false => file.path.ends_with(".tfvars") && automatic_name(file).is_none(),
+        let is_read = match file.kind() {
+            FileKind::Configuration => !is_override(split_path(&file.path).1),
+            FileKind::Variables => !is_json(&file.path) && automatic_name(file).is_none(),
+            FileKind::State | FileKind::Other => false,
         };
-        is_read.then(|| (is_configuration(file), file.path.ends_with(".json")))
+        is_read.then(|| (file.kind(), is_json(&file.path)))
     };
     kind(one).is_some() && kind(one) == kind(other)
 }
 
 fn folder(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+    split_path(path).0
 }

@@ -1,22 +1,10 @@
 //! Splits a paste at its file-name comments.
 
-use planscope_protocol::File;
+use planscope_workspace::File;
+use planscope_workspace::kind::has_terraform_ending;
+use planscope_workspace::lines::top_level_lines;
 
-use super::outline::top_level_lines;
 use crate::files::{FIRST_FILE, clean_path};
-
-const EXTENSIONS: [&str; 10] = [
-    ".tf",
-    ".tofu",
-    ".tfvars",
-    ".tf.json",
-    ".tofu.json",
-    ".tfvars.json",
-    ".tfstate",
-    ".tftpl",
-    ".tpl",
-    ".lock.hcl",
-];
 
 pub(super) fn split_files(text: &str) -> Option<Vec<File>> {
     let headers: Vec<(usize, usize, String)> = top_level_lines(text)
@@ -53,7 +41,6 @@ fn header_path(line: &str) -> Option<String> {
         }
         _ => name,
     };
-    let is_path = !name.contains(|c: char| c.is_whitespace() || c == ':')
-        && EXTENSIONS.iter().any(|extension| name.len() > extension.len() && name.ends_with(extension));
+    let is_path = !name.contains(|c: char| c.is_whitespace() || c == ':') && has_terraform_ending(name);
     is_path.then(|| clean_path(name))
 }

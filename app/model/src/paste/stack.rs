@@ -4,10 +4,6 @@ use planscope_protocol::{File, Side, Workspace};
 
 use super::{Placed, Target};
 
-pub(super) fn is_parameter_list(text: &str) -> bool {
-    text.trim_start().starts_with(['[', '-']) && text.contains("ParameterKey")
-}
-
 /// A side has one template, so this takes the place of any other.
 pub(super) fn place_template(
     workspace: &mut Workspace,

@@ -7,7 +7,7 @@ use leptos::task::spawn_local;
 use planscope_page_model::open::{Opened, Rivals, Role};
 use planscope_page_model::stored_trial::json_with_trial;
 use planscope_protocol::link::is_workspace_file;
-use planscope_protocol::{Side, looks_like_template};
+use planscope_workspace::{Side, looks_like_template};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 

@@ -177,8 +177,8 @@ fn needs(plan: &Plan, hashed: &HashedInputs) -> BTreeMap<(Side, String), Need> {
 
 /// The file that a real tool wrote, if the plan shows one or is made against one.
 fn record<'a>(workspace: &'a Workspace, plan: &Plan) -> Option<&'a File> {
-    let files = workspace.after.iter().map(|file| (file.path.as_str(), file.text.as_str()));
-    let imported = plan.imported.as_ref().and_then(|_| workspace.after.get(planscope_detect::find(files)?.0));
+    let imported =
+        plan.imported.as_ref().and_then(|_| Some(planscope_workspace::detect::find(&workspace.after)?.0));
     let state = if let Prior::State(file) = workspace.prior() { Some(file) } else { None };
     imported.or(state.filter(|_| plan.stack.is_none()))
 }

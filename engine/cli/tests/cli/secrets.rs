@@ -76,9 +76,8 @@ fn no_excerpt_holds_a_secret_default_or_a_piece_of_state() {
             format!("variable \"pin\" {{\n  type = number\n  default = {default}\n  sensitive = true\n}}");
         assert_hidden(&Project::new(&text), "", 1);
     }
-    let project = Project::new(
-        "locals {}\n#- cut.json\n{\"version\": 4, \"outputs\": {\"a\": {\"value\": \"hunter2\"",
-    );
+    let project =
+        Project::new("locals {}\n#- cut.json\n{\"version\": 4, \"outputs\": {\"a\": {\"value\": \"hunter2\"");
     assert_hidden(&project, " --state=cut.json", 1);
 }
 

@@ -5,9 +5,8 @@ use std::collections::BTreeSet;
 use planscope_eval::Flavor;
 use planscope_syntax::hcl::{Block, Body};
 use planscope_syntax::{Files, Side, Sources, decode_text, join_path};
+use planscope_workspace::kind::{LOCK_FILE, TOFU_ENDINGS};
 
-use super::folder::ENDINGS;
-use super::installed::LOCK_FILE;
 use super::json::Shape;
 use super::{Reader, source};
 use crate::VersionConstraint;
@@ -49,7 +48,7 @@ impl FlavorClues {
         let mut seen = BTreeSet::from([String::new()]);
         while let Some(folder) = folders.pop() {
             for name in reader.file_names(&folder) {
-                if ENDINGS.iter().any(|(own, _)| name.ends_with(own)) {
+                if TOFU_ENDINGS.iter().any(|(own, _)| name.ends_with(own)) {
                     return Self { syntax: Some(Flavor::OpenTofu), ..clues };
                 }
                 let path = join_path(&folder, &name);

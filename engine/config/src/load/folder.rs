@@ -2,20 +2,12 @@
 
 use ecow::eco_format;
 use planscope_syntax::{Diagnostic, join_path};
+use planscope_workspace::kind::{TOFU_ENDINGS, is_misspelt_file_name, is_override};
 
 use super::json::Shape;
 use super::{Reader, overrides};
 use crate::rule::Rule;
 use crate::{Module, decode};
-
-/// Each of OpenTofu's own endings, and the one that it hides.
-pub(super) const ENDINGS: [(&str, &str); 2] = [(".tofu", ".tf"), (".tofu.json", ".tf.json")];
-
-/// Whether either tool reads a file of this name as part of its folder's module.
-pub fn is_module_file(name: &str) -> bool {
-    !name.starts_with('.')
-        && ENDINGS.iter().any(|(own, shared)| name.ends_with(own) || name.ends_with(shared))
-}
 
 impl Reader<'_> {
     /// The module in `folder`. As in the real tools, a syntax error holds back the other errors,
@@ -47,7 +39,7 @@ impl Reader<'_> {
         names.retain(|name| !name.starts_with('.'));
         let tofu = Rule::TofuFiles.holds(self.flavor);
         let is_read = |name: &str| {
-            ENDINGS.iter().any(|(own, shared)| match name.strip_suffix(shared) {
+            TOFU_ENDINGS.iter().any(|(own, shared)| match name.strip_suffix(shared) {
                 Some(stem) => !(tofu && names.binary_search(&format!("{stem}{own}")).is_ok()),
                 None => tofu && name.ends_with(own),
             })
@@ -62,14 +54,4 @@ impl Reader<'_> {
         }
         read
     }
-}
-
-/// Whether only its letter case, or a `.txt` that an editor added, keeps a file from being read.
-pub fn is_misspelt_file_name(name: &str) -> bool {
-    !is_module_file(name) && is_module_file(name.to_lowercase().trim_end_matches(".txt"))
-}
-
-fn is_override(name: &str) -> bool {
-    let stem = name.trim_end_matches(".json").rsplit_once('.').map_or(name, |(stem, _)| stem);
-    stem == "override" || stem.ends_with("_override")
 }

@@ -7,6 +7,7 @@ use planscope_secrets::has_stand_in;
 use planscope_syntax::hcl::{self, Expr};
 use planscope_syntax::{Diagnostic, FileId, Side, join_path};
 use planscope_value::{Origin, Type, Value};
+use planscope_workspace::kind::automatic_variable_files;
 
 use super::json::Shape;
 use super::{LoadOptions, Reader, VariableArgument};
@@ -16,16 +17,6 @@ use crate::{Input, InputOrigin, Module, Variable, constant};
 enum Given<'a> {
     Text(&'a str, InputOrigin),
     Expr(Expr),
-}
-
-/// Those of the paths that are loaded with no flag, in the order of loading.
-pub fn automatic_variable_files<'a>(paths: impl IntoIterator<Item = &'a str>) -> Vec<&'a str> {
-    let is_standard = |path: &str| matches!(path, "terraform.tfvars" | "terraform.tfvars.json");
-    let is_automatic = |path: &str| path.strip_suffix(".json").unwrap_or(path).ends_with(".auto.tfvars");
-    let mut loaded: Vec<&str> = paths.into_iter().filter(|it| !it.contains('/')).collect();
-    loaded.retain(|path| is_standard(path) || is_automatic(path));
-    loaded.sort_by_key(|path| (!is_standard(path), *path));
-    loaded
 }
 
 impl Reader<'_> {

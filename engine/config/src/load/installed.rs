@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
 use planscope_syntax::{Diagnostic, FileId, FileUse, Span, decode_text, join_path};
+use planscope_workspace::kind::{LOCK_FILE, MODULE_MANIFEST};
 use serde::Deserialize;
 
 use super::Reader;
@@ -11,9 +12,6 @@ use super::json::Shape;
 use super::source::SourceKind;
 use crate::VersionConstraint;
 use crate::address::{ModulePath, ProviderSource};
-
-const MANIFEST: &str = ".terraform/modules/modules.json";
-pub(super) const LOCK_FILE: &str = ".terraform.lock.hcl";
 
 /// Downloaded modules, by the names of the calls that lead to each, joined with dots.
 pub(super) struct Manifest(BTreeMap<String, Installed>);
@@ -92,14 +90,16 @@ fn query(source: &str) -> Vec<String> {
 
 impl Reader<'_> {
     pub(super) fn manifest(&mut self) -> Manifest {
-        let parsed =
-            self.files.read(MANIFEST).map(|bytes| serde_json::from_str::<ManifestFile>(&decode_text(&bytes)));
+        let parsed = self
+            .files
+            .read(MODULE_MANIFEST)
+            .map(|bytes| serde_json::from_str::<ManifestFile>(&decode_text(&bytes)));
         if parsed.is_some() {
-            self.reads.note(self.side, MANIFEST, Span::new(FileId::NONE, 0, 0), FileUse::Content);
+            self.reads.note(self.side, MODULE_MANIFEST, Span::new(FileId::NONE, 0, 0), FileUse::Content);
         }
         let file = parsed.transpose().unwrap_or_else(|error| {
             let detail = eco_format!(
-                "{MANIFEST} is damaged at line {}, so no downloaded module is read.",
+                "{MODULE_MANIFEST} is damaged at line {}, so no downloaded module is read.",
                 error.line()
             );
             self.diagnostics

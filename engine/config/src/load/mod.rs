@@ -18,11 +18,12 @@ use planscope_syntax::hcl::{self, Body};
 use planscope_syntax::{
     Diagnostic, FileId, FileReads, Files, Side, Source, SourceSize, Sources, Span, check_text, decode_text,
 };
+use planscope_workspace::{FileKind, kind};
 use rustc_hash::FxHashSet;
 
 pub use flavor::{FlavorClues, flavor_of_state};
-pub use folder::{is_misspelt_file_name, is_module_file};
-pub use inputs::automatic_variable_files;
+pub use planscope_workspace::VariableArgument;
+pub use planscope_workspace::kind::{automatic_variable_files, is_misspelt_file_name, is_module_file};
 
 use crate::{Configuration, ModuleId, decode};
 
@@ -34,14 +35,6 @@ pub struct LoadOptions {
     pub environment: Vec<(String, String)>,
     /// In the order of the command line: a later one wins.
     pub variables: Vec<VariableArgument>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum VariableArgument {
-    /// `--var=NAME=TEXT`
-    Value { name: String, text: String },
-    /// `--var-file=PATH`
-    File(String),
 }
 
 /// Reads the root module, the values of its variables, and every module that it calls.
@@ -72,7 +65,7 @@ impl Configuration {
 
 /// The tree of a file that [`load`] has read, whichever syntax it has.
 pub fn parse_source(source: &Source, file: FileId) -> Body {
-    let is_module = source.path.ends_with(".tf.json") || source.path.ends_with(".tofu.json");
+    let is_module = FileKind::of(&source.path) == FileKind::Configuration;
     let shape = if is_module { json::Shape::File } else { json::Shape::Literals };
     parse_text(&source.path, source.text(), file, shape).0
 }
@@ -82,7 +75,7 @@ fn parse_text(path: &str, text: &str, file: FileId, shape: json::Shape) -> (Body
     if let Err(error) = check_text(text, file) {
         return (Body::empty(Span::new(file, 0, text.len())), vec![error]);
     }
-    if path.ends_with(".json") { json::parse(text, file, shape) } else { hcl::parse_body(text, file) }
+    if kind::is_json(path) { json::parse(text, file, shape) } else { hcl::parse_body(text, file) }
 }
 
 /// Reads files into [`Sources`], and gathers what is wrong with them.
@@ -135,7 +128,7 @@ impl<'a> Reader<'a> {
 /// In HCL only LF ends a line, so the first comment of such a file hides all the rest.
 fn carriage_returns_alone(path: &str, text: &str, file: FileId) -> Option<Diagnostic> {
     let text = text.trim_end();
-    let at = text.find('\r').filter(|_| !text.contains('\n') && !path.ends_with(".json"))?;
+    let at = text.find('\r').filter(|_| !text.contains('\n') && !kind::is_json(path))?;
     let detail = "This file's lines end in CR alone. It is read as one line, so a comment runs to its end.";
     let warning = Diagnostic::warning("Lines that end in CR", detail).at(Span::new(file, at, at + 1));
     Some(warning.with_hint("Save the file with LF line ends."))

@@ -44,7 +44,7 @@ pub(super) fn configuration(plan: &Plan) -> Option<serde_json::Value> {
     }
     let imported = plan.imported.as_ref().filter(|imported| imported.format == ImportFormat::PlanJson)?;
     let text = plan.sources.get(imported.file)?.text();
-    let document = &text[planscope_detect::document_start(text)?..];
+    let document = &text[planscope_workspace::detect::document_start(text)?..];
     Document::deserialize(&mut serde_json::Deserializer::from_str(document)).ok()?.configuration
 }
 

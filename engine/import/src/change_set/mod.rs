@@ -7,9 +7,9 @@ pub(crate) mod trim;
 
 use std::ops::Range;
 
-use planscope_detect::transcript::{self, Joined};
 use planscope_plan::{Action, Caveat, ImportFormat, Stack, Tool, Variable};
 use planscope_syntax::{Diagnostic, Span};
+use planscope_workspace::detect::transcript::{self, Joined};
 use serde::Deserialize;
 use serde_json::{Deserializer, Value as Json};
 

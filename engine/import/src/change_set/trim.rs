@@ -1,7 +1,7 @@
 //! What is shared of a change set: its changes and status, without parameters, tags and the stack's own ids.
 
-use planscope_detect::transcript::{self, Joined};
 use planscope_syntax::Span;
+use planscope_workspace::detect::transcript::{self, Joined};
 
 use super::find;
 use crate::Input;

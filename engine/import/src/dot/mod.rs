@@ -5,11 +5,11 @@ mod names;
 mod syntax;
 pub(crate) mod trim;
 
-use planscope_detect::opens_graph;
-use planscope_detect::transcript::{self, Joined, Line};
 use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{Caveat, EdgeKind, EdgeReason, ImportFormat, NodeKind, OrderGraph, Tool, paths};
 use planscope_syntax::{Diagnostic, Span};
+use planscope_workspace::detect::opens_graph;
+use planscope_workspace::detect::transcript::{self, Joined, Line};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Input;

@@ -1,7 +1,7 @@
 //! What is shared of a graph: its names and arrows, written anew.
 
-use planscope_detect::transcript::{self, Joined};
 use planscope_plan::{Plan, Tool};
+use planscope_workspace::detect::transcript::{self, Joined};
 
 use super::{OPENTOFU_REGISTRY, first_graph, syntax};
 use crate::Input;

@@ -17,10 +17,10 @@ use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
 use planscope_config::address::Mode as ResourceMode;
-use planscope_detect::document_start;
 use planscope_plan::{Action, Caveat, ImportFormat, Mode, Tool, Variable};
 use planscope_syntax::Diagnostic;
 use planscope_terraform::flavor_of;
+use planscope_workspace::detect::document_start;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 use serde::de::IgnoredAny;

@@ -1,8 +1,8 @@
 //! What is shared of a plan or a state in JSON.
 
-use planscope_detect::document_start;
 use planscope_plan::ImportFormat;
 use planscope_syntax::{Diagnostic, MAX_NESTING, Span};
+use planscope_workspace::detect::document_start;
 use rustc_hash::FxHashSet;
 use serde_json::value::RawValue;
 

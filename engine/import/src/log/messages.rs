@@ -1,7 +1,7 @@
 //! Finds the messages of a log among whatever else was printed.
 
-use planscope_detect::transcript::{Joined, Line};
 use planscope_syntax::{FileId, Span};
+use planscope_workspace::detect::transcript::{Joined, Line};
 use serde_json::{Deserializer, Value as Json};
 
 const OPENING: &str = "{\"@";

@@ -7,13 +7,13 @@ pub(crate) mod trim;
 use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
-use planscope_detect::transcript;
 use planscope_plan::{
     Action, Address, Caveat, ChangeReason, Deferred, DiffAction, DiffShape, Import, ImportFormat, Invocation,
     LifecycleTrigger, Mode, OutputChange, StatedReason, Tool, Totals,
 };
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::Value;
+use planscope_workspace::detect::transcript;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 

@@ -1,6 +1,6 @@
 //! What is shared of a log: the fields that are read, without sentences, ids, values and provisioners' output.
 
-use planscope_detect::transcript;
+use planscope_workspace::detect::transcript;
 use serde_json::Value as Json;
 use serde_json::value::{RawValue, to_raw_value};
 

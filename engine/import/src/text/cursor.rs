@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use planscope_detect::transcript::Line;
 use planscope_syntax::{FileId, Span};
+use planscope_workspace::detect::transcript::Line;
 
 /// How many ways of ending one wrapped line are tried.
 const MOST_ATTEMPTS: usize = 8;

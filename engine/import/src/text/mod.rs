@@ -12,9 +12,9 @@ mod projection;
 mod row;
 pub(crate) mod trim;
 
-use planscope_detect::transcript::{self, Line};
 use planscope_plan::{Caveat, Ending, ImportFormat, Mode, Operation, Run, Tool, Totals};
 use planscope_syntax::{Diagnostic, FileId, Severity, Span};
+use planscope_workspace::detect::transcript::{self, Line};
 
 use self::cursor::Cursor;
 use self::headline::{Header, split_address};

@@ -1,7 +1,7 @@
 //! The errors and warnings that the tool printed, with or without a box.
 
-use planscope_detect::is_gutter;
 use planscope_syntax::Diagnostic;
+use planscope_workspace::detect::is_gutter;
 
 use super::cursor::Cursor;
 use super::headline::is_boundary;

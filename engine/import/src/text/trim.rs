@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use planscope_detect::transcript::{self, Line};
 use planscope_plan::Operation;
 use planscope_syntax::{Diagnostic, FileId};
+use planscope_workspace::detect::transcript::{self, Line};
 
 use super::cursor::{Reading, continuation};
 use super::{Reader, Step, atlantis_project};

@@ -7,9 +7,9 @@
 mod shape;
 mod transcript;
 
-use planscope_detect::Kind;
-use planscope_detect::detect;
 use planscope_plan::Plan;
+use planscope_workspace::detect::OutputKind;
+use planscope_workspace::detect::detect;
 
 pub(crate) use self::shape::{Kept, Shape};
 pub(crate) use self::transcript::Transcript;
@@ -25,15 +25,15 @@ pub fn trimmed(plan: &Plan) -> Option<String> {
     let input = Input { file, text: plan.sources.get(file)?.text() };
     let kind = detect(input.text)?;
     let trimmed = match kind {
-        Kind::PlanJson | Kind::StateJson => {
+        OutputKind::PlanJson | OutputKind::StateJson => {
             read_json(input, |input| json::trim::trimmed(input, format_of(kind))).ok()?
         }
-        Kind::State => read_json(input, state::trimmed).ok()?,
-        Kind::PlanText => Some(text::trim::trimmed(input)),
-        Kind::Log => log::trim::trimmed(input),
-        Kind::Dot => Some(dot::trim::trimmed(input, plan)),
-        Kind::ChangeSet => change_set::trim::trimmed(input),
-        Kind::BinaryPlan => None,
+        OutputKind::State => read_json(input, state::trimmed).ok()?,
+        OutputKind::PlanText => Some(text::trim::trimmed(input)),
+        OutputKind::Log => log::trim::trimmed(input),
+        OutputKind::Dot => Some(dot::trim::trimmed(input, plan)),
+        OutputKind::ChangeSet => change_set::trim::trimmed(input),
+        OutputKind::BinaryPlan => None,
     };
     // A file that stops before its first change may leave nothing that tells what it is.
     trimmed.filter(|text| detect(text) == Some(kind))

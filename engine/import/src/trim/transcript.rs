@@ -1,6 +1,6 @@
 //! Writes the kept lines of a printed file, without colours and timestamps.
 
-use planscope_detect::transcript::Line;
+use planscope_workspace::detect::transcript::Line;
 
 /// Stands for all the named units of which nothing is kept.
 const OTHER_UNIT: &str = "[other]";

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Edit, Lesson, Step};
-use crate::{CONFIGURATION_ENDINGS, File};
+use planscope_workspace::{File, FileKind};
 
 impl Lesson {
     /// The paths of those files that a step opens or mentions, or that a solution brings into use by its name or
@@ -69,5 +69,5 @@ fn parts(path: &str) -> impl Iterator<Item = String> {
 /// The folder of a configuration file outside the root module.
 fn module_of(path: &str) -> Option<&str> {
     let (folder, name) = path.rsplit_once('/')?;
-    CONFIGURATION_ENDINGS.iter().any(|ending| name.ends_with(ending)).then_some(folder)
+    (FileKind::of(name) == FileKind::Configuration).then_some(folder)
 }

@@ -51,6 +51,10 @@ struct StoredSettings {
     taint: Vec<String>,
     target: Vec<String>,
     exclude: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    variable_files: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    before_variable_files: Vec<String>,
     variables: BTreeMap<String, String>,
     before_variables: BTreeMap<String, String>,
     assumptions: BTreeMap<String, String>,
@@ -262,6 +266,8 @@ impl From<Settings> for StoredSettings {
             taint: settings.taint,
             target: settings.target,
             exclude: settings.exclude,
+            variable_files: settings.variable_files,
+            before_variable_files: settings.before_variable_files,
             variables: settings.variables,
             before_variables: settings.before_variables,
             before_assumptions: Some(settings.before_assumptions)
@@ -301,6 +307,8 @@ impl From<StoredSettings> for Settings {
             taint: stored.taint,
             target: stored.target,
             exclude: stored.exclude,
+            variable_files: stored.variable_files,
+            before_variable_files: stored.before_variable_files,
             variables: stored.variables,
             before_variables: stored.before_variables,
             assumptions: stored.assumptions,

@@ -29,7 +29,9 @@ pub fn seeds(target: Target) -> Result<BTreeSet<String>> {
             seeds.extend(all.iter().zip(all.iter().skip(1)).map(|(one, next)| format!("{one}\n{next}")));
         }
         Target::Import => {
-            seeds.extend(literals(&["import", "detect"])?.into_iter().filter(|it| it.len() > 40));
+            seeds.extend(
+                literals(&["import", "workspace/src/detect"])?.into_iter().filter(|it| it.len() > 40),
+            );
             let files = files(&repository().join("engine/import/tests")).into_iter();
             seeds.extend(files.filter(|file| file.path.contains("samples/")).map(|file| file.text));
         }
@@ -65,7 +67,7 @@ pub fn dictionary(target: Target) -> Result<String> {
         Target::Hcl | Target::Data => &["syntax/src"],
         Target::Expression => &["eval/src"],
         Target::Pattern => &["cloudformation/src/parameters/pattern"],
-        Target::Import => &["import/src", "detect/src"],
+        Target::Import => &["import/src", "workspace/src/detect"],
         Target::Link => &["protocol/src", "../app/model/src"],
         Target::Terraform => &["config/src", "terraform/src"],
         Target::Stack => &["cloudformation/src"],

@@ -2,9 +2,9 @@
 
 use std::cell::LazyCell;
 
-use crate::{Kind, transcript};
+use super::{OutputKind, transcript};
 
-/// The keys of a plan. Any can come first, once a program has sorted or picked them.
+/// The top-level keys of `show -json`. Any can come first, since a program such as `jq` may sort or filter them.
 const SHOWN_KEYS: [&str; 17] = [
     "format_version",
     "terraform_version",
@@ -31,8 +31,8 @@ pub fn document_start(text: &str) -> Option<usize> {
     find(text).map(|(_, start)| start)
 }
 
-/// The first object that starts as such a document does, and has the keys to go with that.
-pub(crate) fn find(text: &str) -> Option<(Kind, usize)> {
+/// Finds the first JSON object whose keys are those of a plan or a state, and gives its kind and offset.
+pub(super) fn find(text: &str) -> Option<(OutputKind, usize)> {
     let of_whole_text = LazyCell::new(|| Keys::in_text(text));
     text.match_indices('{').find_map(|(start, _)| {
         let (key, value) = first_member(&text[start..])?;
@@ -42,19 +42,20 @@ pub(crate) fn find(text: &str) -> Option<(Kind, usize)> {
         // Other commands print short objects that start alike, such as `version -json`.
         let keys = short_object(&text[start..]).map_or_else(|| *of_whole_text, Keys::in_text);
         let kind = match key {
-            _ if STATE_KEYS.contains(&key) && keys.of_state => Kind::State,
+            _ if STATE_KEYS.contains(&key) && keys.of_state => OutputKind::State,
             _ if !SHOWN_KEYS.contains(&key) => return None,
-            _ if keys.of_plan => Kind::PlanJson,
+            _ if keys.of_plan => OutputKind::PlanJson,
             // A plan that is cut short may hold no more than its variables.
-            "format_version" if keys.of_shown && keys.only_variables => Kind::PlanJson,
-            _ if keys.of_shown => Kind::StateJson,
-            "format_version" if is_empty_state(value) => Kind::StateJson,
+            "format_version" if keys.of_shown && keys.only_variables => OutputKind::PlanJson,
+            _ if keys.of_shown => OutputKind::StateJson,
+            "format_version" if is_empty_state(value) => OutputKind::StateJson,
             _ => return None,
         };
         Some((kind, start))
     })
 }
 
+/// Which of the keys that tell the kinds apart a text has.
 #[derive(Clone, Copy)]
 struct Keys {
     of_plan: bool,
@@ -93,8 +94,8 @@ fn short_object(text: &str) -> Option<&str> {
     Some(&text[..=end])
 }
 
-/// A document whose lines have colours or prefixes.
-pub(crate) fn find_covered(text: &str) -> Option<Kind> {
+/// Finds a plan or a state whose lines have colour codes or log prefixes.
+pub(super) fn find_covered(text: &str) -> Option<OutputKind> {
     text.contains("terraform_version").then(|| find(&uncovered(text)))?.map(|(kind, _)| kind)
 }
 

@@ -14,7 +14,7 @@ use self::colour::Escape;
 use self::stamps::Stamped;
 
 /// No terminal or log viewer wraps at fewer columns.
-const NARROWEST: usize = 40;
+const MIN_WRAP_WIDTH: usize = 40;
 
 /// One line, without colours, timestamps and prefixes.
 #[derive(Debug, Clone)]
@@ -22,7 +22,7 @@ pub struct Line<'a> {
     pub text: Cow<'a, str>,
     /// Which of several runs that share the log printed it, such as a Terragrunt unit. Empty for none.
     pub unit: Cow<'a, str>,
-    /// Its bytes in the input. If `text` is borrowed, these are exactly its own.
+    /// The line's bytes in the input. If `text` is borrowed, they are exactly the bytes of `text`.
     pub range: Range<usize>,
     /// Whether no line is wider, so that a terminal may have wrapped it.
     pub is_full: bool,
@@ -74,7 +74,7 @@ pub fn lines(text: &str) -> Vec<Line<'_>> {
     lines
 }
 
-/// Adds a piece of the record at `offset`. `unended` has the place of each unit's line that is yet to end.
+/// Adds a piece of the log record at `offset`. `unended` has, for each unit, the index of its unfinished line.
 fn add_piece(
     lines: &mut Vec<Line<'_>>,
     unended: &mut BTreeMap<String, usize>,
@@ -99,7 +99,7 @@ pub fn without_colours(text: &str) -> String {
 }
 
 fn mark_wrapped(lines: &mut [Line<'_>], widths: &[usize]) {
-    let widest = widths.iter().copied().max().unwrap_or(0).max(NARROWEST);
+    let widest = widths.iter().copied().max().unwrap_or(0).max(MIN_WRAP_WIDTH);
     let is_wrapped = widths.iter().filter(|&&width| width == widest).count() > 1;
     for (index, &width) in widths.iter().enumerate() {
         lines[index].is_full = width == widest;
@@ -111,7 +111,7 @@ fn mark_wrapped(lines: &mut [Line<'_>], widths: &[usize]) {
 }
 
 impl Line<'_> {
-    /// Drops the first `length` bytes, among which `unit` names the unit.
+    /// Drops the first `length` bytes. `unit` is the range within them that holds the unit's name.
     fn cut(&mut self, length: usize, unit: Option<Range<usize>>) {
         match &mut self.text {
             Cow::Borrowed(text) => {
@@ -131,7 +131,7 @@ impl Line<'_> {
     }
 }
 
-/// The lines of each unit, in the order in which the units first speak.
+/// The lines of each unit, in the order in which the units first appear.
 pub fn by_unit(lines: Vec<Line<'_>>) -> Vec<Vec<Line<'_>>> {
     let mut places = BTreeMap::new();
     let mut units: Vec<Vec<Line<'_>>> = Vec::new();

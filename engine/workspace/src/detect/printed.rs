@@ -1,9 +1,9 @@
 //! The kinds that reach people by way of a terminal: plan text, logs, graphs and change sets.
 
-use crate::Kind;
-use crate::transcript::{self, Line};
+use super::OutputKind;
+use super::transcript::{self, Line};
 
-/// A text with none of these is none of the kinds, which saves cleaning its lines.
+/// Every kind has one of these. Most other texts have none, which saves cleaning their lines.
 const HINTS: [&str; 12] = [
     "\"@level\"",
     " -> ",
@@ -28,7 +28,7 @@ const LANDMARKS: [&str; 7] = [
     "Note: Objects have changed outside",
 ];
 
-pub(crate) fn kind(text: &str) -> Option<Kind> {
+pub(super) fn kind(text: &str) -> Option<OutputKind> {
     if !HINTS.iter().any(|hint| text.contains(hint)) || is_source(text) {
         return None;
     }
@@ -42,17 +42,17 @@ pub(crate) fn kind(text: &str) -> Option<Kind> {
     let is_change_set = has_key("\"ResourceChange\"")
         || has_key("\"Changes\"") && (has_key("\"ChangeSetId\"") || has_key("\"ExecutionStatus\""));
     if has_messages && (text.contains("\"planned_change\"") || text.contains("\"apply_start\"")) {
-        Some(Kind::Log)
+        Some(OutputKind::Log)
     } else if trimmed().any(is_of_plan) {
-        Some(Kind::PlanText)
+        Some(OutputKind::PlanText)
     } else if has_messages {
-        Some(Kind::Log)
+        Some(OutputKind::Log)
     } else if is_change_set {
-        Some(Kind::ChangeSet)
+        Some(OutputKind::ChangeSet)
     } else if trimmed().any(opens_graph) {
-        Some(Kind::Dot)
+        Some(OutputKind::Dot)
     } else {
-        has_error(&lines).then_some(Kind::PlanText)
+        has_error(&lines).then_some(OutputKind::PlanText)
     }
 }
 
@@ -64,9 +64,9 @@ pub fn opens_graph(line: &str) -> bool {
     keyword.is_some_and(|it| it.eq_ignore_ascii_case("digraph")) && (line.contains('{') || words.count() <= 1)
 }
 
-/// Whether the first thing in it is a block or an argument. Comments and strings may then hold anything.
+/// Whether the text starts like a configuration or a template. Its comments and strings may quote a plan.
 fn is_source(text: &str) -> bool {
-    let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim_end);
+    let mut lines = text.lines().map(str::trim_end);
     let Some(first) = lines.find(|line| !line.is_empty() && !line.starts_with(['#', '/', '*', ' '])) else {
         return false;
     };
@@ -99,7 +99,7 @@ fn is_of_plan(line: &str) -> bool {
         || (!line.contains("\"@message\"") && is_progress())
 }
 
-/// An error in a box, or with a place in the source, or that is the first thing in the text.
+/// Whether a line is a real tool's error: one that is boxed, names a source line, or starts the text.
 fn has_error(lines: &[Line<'_>]) -> bool {
     let written: Vec<&str> = lines.iter().map(|line| line.text.trim()).filter(|it| !it.is_empty()).collect();
     written.iter().enumerate().any(|(index, line)| {

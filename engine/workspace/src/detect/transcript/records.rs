@@ -8,13 +8,13 @@ use serde_json::Value as Json;
 pub(super) struct Piece {
     pub(super) text: String,
     pub(super) unit: String,
-    /// Within the record.
+    /// Its bytes within the record.
     pub(super) range: Range<usize>,
     /// Whether a line break follows it. A record may end in the middle of a line.
     pub(super) ends_line: bool,
 }
 
-/// `None` if the line holds no record. One of Terragrunt's own has no pieces.
+/// `None` if the line holds no record. A message of Terragrunt itself gives no pieces.
 pub(super) fn read(line: &str) -> Option<Vec<Piece>> {
     let start = line.find("{\"time\":").or_else(|| line.find("{\"level\":"))?;
     let record: Json = serde_json::from_str(&line[start..]).ok()?;

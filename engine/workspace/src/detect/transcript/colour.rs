@@ -3,14 +3,14 @@
 use std::borrow::Cow;
 
 const ESCAPE: &str = "\x1b";
-/// What editors, consoles, `cat -v`, syslog and JSON make of the escape character. Last, nothing at all.
+/// What editors, consoles, `cat -v`, syslog and JSON make of the escape character. The last entry is for a dropped one.
 const SPELLINGS: [&str; 11] =
     ["␛", "←", "\u{fffd}", "^[", "ESC", "#033", "\\u001b", "\\x1b", "\\033", "?", ""];
-/// Codes as only a plan has them. A script in one of its values may hold others, which must stay.
+/// Coloured phrases that only a plan has. They reveal the spelling, where codes in a script's text would mislead.
 const SIGNATURES: [&str; 5] =
     ["[1m  # ", "[1mPlan:", "[32mNo changes", "[31mError: ", "[1mChanges to Outputs"];
 
-/// What stands before the bracket of a code in one text.
+/// How one text spells the escape character that starts each colour code.
 #[derive(Clone, Copy)]
 pub(super) struct Escape(&'static str);
 

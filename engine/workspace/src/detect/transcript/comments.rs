@@ -59,8 +59,8 @@ fn skip_opening<'l, 'a>(lines: &'l [RawLine<'a>]) -> Option<&'l [RawLine<'a>]> {
     Some(rest)
 }
 
-/// Drops the markup that closes a comment. Returns whether the last line left is just as Atlantis cut it,
-/// which a copy of the rendered page does not tell, as it has no markup.
+/// Drops the markup that closes a comment, and returns whether there was any. With markup, the last line ends exactly
+/// where Atlantis cut it. A copy of the rendered page has none, so its cut must be guessed.
 fn drop_ending(lines: &mut Vec<RawLine<'_>>) -> bool {
     let mut has_markup = false;
     while let Some((text, _)) = lines.last() {

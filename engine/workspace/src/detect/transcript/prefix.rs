@@ -1,4 +1,4 @@
-//! Any other prefix, learned from what stands before words that the tools print at the margin.
+//! Removes line prefixes of unknown form. A prefix is whatever stands before a phrase that the tools print at the margin.
 
 use super::Line;
 
@@ -14,9 +14,9 @@ const AT_MARGIN: [&str; 9] = [
     "digraph ",
 ];
 /// A prefix that fewer lines share is only the start of a sentence.
-const FEWEST_LINES: usize = 3;
-const MOST_PREFIXES: usize = 64;
-const LONGEST: usize = 200;
+const MIN_LINES: usize = 3;
+const MAX_PREFIXES: usize = 64;
+const MAX_PREFIX_BYTES: usize = 200;
 
 struct Prefix {
     sample: String,
@@ -28,12 +28,12 @@ pub(super) fn remove(lines: &mut [Line<'_>]) {
     let mut prefixes: Vec<Prefix> = Vec::new();
     for line in lines.iter() {
         let is_new = |_: &Prefix| prefixes.iter().all(|known| known.length_in(&line.text).is_none());
-        if prefixes.len() < MOST_PREFIXES {
+        if prefixes.len() < MAX_PREFIXES {
             prefixes.extend(Prefix::of(&line.text).filter(is_new));
         }
     }
     prefixes.retain(|prefix| {
-        lines.iter().filter_map(|line| prefix.length_in(&line.text)).nth(FEWEST_LINES - 1).is_some()
+        lines.iter().filter_map(|line| prefix.length_in(&line.text)).nth(MIN_LINES - 1).is_some()
     });
     for line in lines {
         if let Some((prefix, length)) = prefixes.iter().find_map(|it| Some((it, it.length_in(&line.text)?))) {
@@ -58,11 +58,12 @@ impl Prefix {
             .as_bytes()
             .windows(3)
             .any(|it| it[1] == b':' && it[0].is_ascii_digit() && it[2].is_ascii_digit());
-        let is_prefix = !sample.trim().is_empty() && sample.len() <= LONGEST && !is_value && !is_comment;
+        let is_prefix =
+            !sample.trim().is_empty() && sample.len() <= MAX_PREFIX_BYTES && !is_value && !is_comment;
         is_prefix.then(|| Self { sample: sample.to_owned(), is_name: has_letters && !has_time })
     }
 
-    /// How much of `line` it covers. An empty line may lack its trailing spaces.
+    /// How many bytes of `line` the prefix covers. On an otherwise empty line, its trailing spaces may be missing.
     fn length_in(&self, line: &str) -> Option<usize> {
         let (sample, line) = (self.sample.as_bytes(), line.as_bytes());
         let number = |text: &[u8]| {
