@@ -1,6 +1,6 @@
 //! From a workspace that holds a CloudFormation template to its change set.
 
-use planscope_cloudformation::{Deployment, Document, Inputs, Options, Schemas};
+use planscope_cloudformation::{Deployment, Inputs, Options, Schemas, StackFile};
 use planscope_plan::Plan;
 use planscope_protocol::{File, Side, Workspace};
 use planscope_syntax::{Diagnostic, MemoryFiles};
@@ -45,8 +45,8 @@ fn other_files(workspace: &Workspace, side: Side) -> MemoryFiles {
 }
 
 fn deployment<'a>(workspace: &'a Workspace, side: Side, files: &'a MemoryFiles) -> Option<Deployment<'a>> {
-    fn document(file: &File) -> Document<'_> {
-        Document { path: &file.path, text: &file.text }
+    fn document(file: &File) -> StackFile<'_> {
+        StackFile { path: &file.path, text: &file.text }
     }
     Some(Deployment {
         template: document(workspace.template(side)?),

@@ -1,10 +1,12 @@
+//! The inputs of a change set.
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_syntax::Files;
 
 use crate::Schemas;
 
-/// All that a change set is computed from.
+/// Everything that a change set is computed from.
 pub struct Inputs<'a> {
     pub after: Deployment<'a>,
     /// `None` for a new stack.
@@ -16,39 +18,40 @@ pub struct Inputs<'a> {
 /// A template with the values of its parameters.
 #[derive(Clone, Copy)]
 pub struct Deployment<'a> {
-    pub template: Document<'a>,
-    pub parameter_file: Option<Document<'a>>,
-    /// Values by name, which win over the file's.
+    pub template: StackFile<'a>,
+    pub parameter_file: Option<StackFile<'a>>,
+    /// Parameter values by name, which override those in the file.
     pub parameters: &'a BTreeMap<String, String>,
-    /// The template's folder, for the local paths that it names. They are compared only if both sides have one.
+    /// The template's folder, for the local paths that it names. Files are compared only if both sides have a
+    /// folder.
     pub files: Option<&'a dyn Files>,
 }
 
 /// A file of JSON or YAML.
 #[derive(Clone, Copy)]
-pub struct Document<'a> {
+pub struct StackFile<'a> {
     pub path: &'a str,
     pub text: &'a str,
 }
 
 #[derive(Debug, Clone, Default)]
 pub struct Options {
-    /// `None` is `us-east-1`, as an assumption. The account and the stack's name have stand-ins too.
+    /// `None` assumes `us-east-1`. The account and the stack's name have stand-ins too.
     pub region: Option<String>,
     pub account: Option<String>,
     pub stack_name: Option<String>,
-    /// Gives the answer that AWS gives with `IncludePropertyValues`.
+    /// Computes the change set as AWS does with `IncludePropertyValues`.
     pub property_values: bool,
-    /// Makes up a value for a parameter that has none, where AWS would refuse.
+    /// Uses a stand-in for a parameter that has no value, where AWS would report an error.
     pub assume_parameters: bool,
-    /// The user's own values by the key of an assumption, each as JSON or plain text.
+    /// The user's values for assumptions, by key, each as JSON or plain text.
     pub assumed: BTreeMap<String, String>,
-    /// What Before takes in place of those: its own value, or with `None` its stand-in.
+    /// Overrides `assumed` for Before: with a value of its own, or with `None` for the stand-in.
     pub before_assumed: BTreeMap<String, Option<String>>,
     /// Local paths, as the template names them, that are known to differ although their files are not here.
     pub edited_files: BTreeSet<String>,
     /// The parameters whose values the sender of a link left out. Their defaults are not used.
     pub withheld: BTreeSet<String>,
-    /// Makes every other assumption an error.
+    /// Reports an error for each assumption that the user has not set.
     pub strict: bool,
 }

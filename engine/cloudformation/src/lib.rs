@@ -1,8 +1,8 @@
-//! CloudFormation change sets, from two templates and their parameters.
+//! Computes CloudFormation change sets from two templates and their parameters.
 //!
-//! Each template is read (`template`), given its parameter values (`parameters`) and evaluated by itself
-//! (`stack`, `evaluate`). `compare` then finds the changes, `causes` what lies behind them, `graphs` their order,
-//! and `blind_spots` the edits whose effects are not seen.
+//! Each template is read (`decode`) into a model (`template`), given its parameter values (`parameters`) and
+//! evaluated by itself (`stack`, `evaluate`). Then `compare` finds the changes, `causes` the reasons for them,
+//! `graphs` their order, and `blind_spots` the edits whose effects a change set does not show.
 
 #![doc(hidden)]
 
@@ -10,6 +10,8 @@ mod blind_spots;
 mod causes;
 mod compare;
 mod context;
+mod decode;
+mod document;
 mod evaluate;
 mod graphs;
 mod inputs;
@@ -18,8 +20,9 @@ mod run;
 mod schemas;
 mod stack;
 mod template;
+mod tree;
 
-pub use inputs::{Deployment, Document, Inputs, Options};
+pub use inputs::{Deployment, Inputs, Options, StackFile};
 pub use run::plan;
 pub use schemas::{ResourceSchema, Schemas};
-pub use template::document::is_same_document;
+pub use tree::is_same_document;

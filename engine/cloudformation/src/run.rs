@@ -1,18 +1,18 @@
-//! The whole way from two templates to a plan.
+//! Runs every phase, from two templates to a plan.
 
 use ecow::{EcoString, eco_format};
 use planscope_plan::{self as plan, AssumptionKind, Plan, ProviderUse, Tool, Variable};
 use planscope_syntax::{Diagnostic, Files, Side};
 
-use crate::blind_spots::{self, Version};
+use crate::blind_spots::{self, StackSide};
 use crate::causes;
 use crate::compare::{Comparison, Deployed, PROVIDER};
 use crate::context::Context;
+use crate::decode::ParsedTemplate;
 use crate::evaluate::Section;
 use crate::graphs::{self, cycles};
 use crate::parameters::{self, GivenValues, Parameters};
-use crate::stack::Stack;
-use crate::template::Outline;
+use crate::stack::ResolvedStack;
 use crate::{Deployment, Inputs};
 
 /// The change set that takes a stack from Before to After. Problems are in the plan's diagnostics.
@@ -26,12 +26,13 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
     };
     let before = inputs.before.as_ref().and_then(|before| read(before, Side::Before, &mut context));
     if let Some(after) = read(&inputs.after, Side::After, &mut context) {
-        stack.parameters = parameters::form(before.as_ref().map(Submitted::parameters), after.parameters());
+        stack.parameters =
+            parameters::form(before.as_ref().map(ParsedDeployment::parameters), after.parameters());
         if !context.has_syntax_errors {
             let (old, new) = evaluate(before.as_ref(), &after, &mut context);
             plan.is_fully_evaluated = !context.diagnostics.iter().any(Diagnostic::is_error);
-            let before = before.as_ref().zip(old.as_ref()).map(|(before, old)| before.version(old));
-            compare(before, after.version(&new), &mut plan, &mut stack, &mut context);
+            let before = before.as_ref().zip(old.as_ref()).map(|(before, old)| before.side(old));
+            compare(before, after.side(&new), &mut plan, &mut stack, &mut context);
         }
     }
     let version = Some(inputs.schemas.date.clone());
@@ -47,46 +48,50 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
 }
 
 /// One side's files, parsed.
-struct Submitted<'a> {
-    outline: Outline,
+struct ParsedDeployment<'a> {
+    parsed: ParsedTemplate,
     given: GivenValues,
     files: Option<&'a dyn Files>,
 }
 
-impl Submitted<'_> {
-    fn version<'a>(&'a self, stack: &'a Stack) -> Version<'a> {
-        Version { outline: &self.outline, parameters: self.parameters(), stack, files: self.files }
+impl ParsedDeployment<'_> {
+    fn side<'a>(&'a self, stack: &'a ResolvedStack) -> StackSide<'a> {
+        StackSide { parsed: &self.parsed, parameters: self.parameters(), stack, files: self.files }
     }
 
     fn parameters(&self) -> Parameters<'_> {
-        Parameters { declared: &self.outline.parameters, given: &self.given }
+        Parameters { declared: &self.parsed.parameters, given: &self.given }
     }
 }
 
-fn read<'a>(deployment: &Deployment<'a>, side: Side, context: &mut Context<'_>) -> Option<Submitted<'a>> {
-    let outline = Outline::read(deployment.template, side, context)?;
-    let given = GivenValues::read(deployment, side, &outline.parameters, context);
-    Some(Submitted { outline, given, files: deployment.files })
+fn read<'a>(
+    deployment: &Deployment<'a>,
+    side: Side,
+    context: &mut Context<'_>,
+) -> Option<ParsedDeployment<'a>> {
+    let parsed = ParsedTemplate::read(deployment.template, side, context)?;
+    let given = GivenValues::read(deployment, side, &parsed.parameters, context);
+    Some(ParsedDeployment { parsed, given, files: deployment.files })
 }
 
 fn evaluate(
-    before: Option<&Submitted<'_>>,
-    after: &Submitted<'_>,
+    before: Option<&ParsedDeployment<'_>>,
+    after: &ParsedDeployment<'_>,
     context: &mut Context<'_>,
-) -> (Option<Stack>, Stack) {
-    let given_before = before.map(Submitted::parameters);
+) -> (Option<ResolvedStack>, ResolvedStack) {
+    let given_before = before.map(ParsedDeployment::parameters);
     let before = before.map(|before| {
         let values = before.parameters().resolve_before(after.parameters(), context);
-        Stack::new(&before.outline, values, before.parameters().sources(), context)
+        ResolvedStack::new(&before.parsed, values, before.parameters().sources(), context)
     });
     let previous = given_before.zip(before.as_ref().map(|it| &it.scope.parameters));
     let values = after.parameters().resolve_after(previous, context);
-    (before, Stack::new(&after.outline, values, after.parameters().sources(), context))
+    (before, ResolvedStack::new(&after.parsed, values, after.parameters().sources(), context))
 }
 
 fn compare(
-    old: Option<Version<'_>>,
-    new: Version<'_>,
+    old: Option<StackSide<'_>>,
+    new: StackSide<'_>,
     plan: &mut Plan,
     stack: &mut plan::Stack,
     context: &mut Context<'_>,
@@ -115,7 +120,7 @@ fn compare(
     }
     stack.causes =
         before.map(|before| causes::find(before, after, &deployed, plan, context)).unwrap_or_default();
-    causes::blame_loops(plan, &stack.causes);
+    causes::set_loop_reasons(plan, &stack.causes);
     for (address, cause) in borrowed {
         stack.causes.entry(address).or_default().push(cause);
     }
@@ -142,11 +147,11 @@ fn list_dependents(plan: &Plan, context: &mut Context<'_>) {
     }
 }
 
-/// The stand-ins for deployed ids are equal on both sides, so no verdict rests on them.
+/// Stand-ins for deployed ids are allowed: they are equal on both sides, so no verdict depends on them.
 fn refuse_assumptions(context: &mut Context<'_>) {
-    let made_up =
+    let provisional =
         context.assumptions.iter().filter(|it| !it.set_by_user && it.kind != AssumptionKind::Existing);
-    let errors = made_up.map(|assumption| {
+    let errors = provisional.map(|assumption| {
         let detail = eco_format!("{}: {}", assumption.key, assumption.sentence());
         Diagnostic::error("Assumption in strict mode", detail).at(assumption.span)
     });

@@ -22,11 +22,11 @@ pub struct Schemas {
 pub struct ResourceSchema {
     /// The top-level properties that a template may set.
     pub properties: Vec<EcoString>,
-    /// The top-level names of what AWS generates. `Fn::GetAtt` reads these, and some properties too.
+    /// The top-level names of the attributes that AWS generates. `Fn::GetAtt` can read these, and some properties.
     pub attributes: Vec<EcoString>,
     /// Pointers at which a change replaces the resource.
     pub create_only: Vec<EcoString>,
-    /// Pointers at which some changes do.
+    /// Pointers at which only some changes replace the resource.
     pub conditional: Vec<EcoString>,
     /// The property that `Ref` returns, if it is one that a template may set.
     pub identifier: Option<EcoString>,
@@ -56,7 +56,7 @@ impl Schemas {
 const CUSTOM_RESOURCE: &str = "AWS::CloudFormation::CustomResource";
 pub(crate) const NESTED_STACK: &str = "AWS::CloudFormation::Stack";
 
-/// Whether the user's own code provides the type, so that it takes any property.
+/// Whether the type is a custom resource. The user's own code implements it, so it takes any property.
 pub(crate) fn is_custom(type_name: &str) -> bool {
     type_name == CUSTOM_RESOURCE || type_name.starts_with("Custom::")
 }

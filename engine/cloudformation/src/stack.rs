@@ -1,4 +1,4 @@
-//! One template under its parameters: which resources it has, what each reads, and in what order they go.
+//! A template resolved under its parameters: which resources exist, what each one reads, and their order.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,29 +11,32 @@ use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Value};
 
 use crate::context::Context;
-use crate::evaluate::{Evaluator, Read, Resources, Scope, Section, Truth, as_truth, unknown};
-use crate::parameters::{Sources, Values};
-use crate::template::{Expr, Field, MappingEntries, Outline, Resource, Template};
+use crate::decode::ParsedTemplate;
+use crate::evaluate::{
+    ConditionValue, Dependency, Evaluator, ResourceResolver, Scope, Section, as_bool, unknown,
+};
+use crate::parameters::{ParameterValues, ValueSources};
+use crate::template::{Expr, Field, MappingEntries, Resource, Template};
 
-pub(crate) struct Stack {
+pub(crate) struct ResolvedStack {
     pub(crate) template: Template,
     pub(crate) scope: Scope,
     /// Where each parameter is declared.
     pub(crate) parameters: Vec<(EcoString, Span)>,
-    pub(crate) parameter_sources: Sources,
+    pub(crate) parameter_sources: ValueSources,
     pub(crate) mapping_entries: MappingEntries,
     /// What each condition, resource and output reads, in the branches that are taken.
-    pub(crate) reads: BTreeMap<(Section, EcoString), Vec<Read>>,
+    pub(crate) reads: BTreeMap<(Section, EcoString), Vec<Dependency>>,
     /// The resources whose conditions hold, each after those that it depends on.
     pub(crate) order: Vec<EcoString>,
 }
 
-/// A resource with its values.
+/// A resource with its fields evaluated.
 #[derive(Default)]
-pub(crate) struct Evaluated {
-    /// Without those that are `AWS::NoValue`.
+pub(crate) struct EvaluatedResource {
+    /// The fields that have a value.
     pub(crate) fields: BTreeMap<FieldKey, EvaluatedField>,
-    /// The reads of the fields that were left out.
+    /// The fields that evaluate to `AWS::NoValue`. They are kept for what they read.
     pub(crate) dropped: BTreeMap<FieldKey, EvaluatedField>,
     pub(crate) marks: Marks,
 }
@@ -43,13 +46,18 @@ pub(crate) type FieldKey = (ResourceAttribute, Option<EcoString>);
 
 pub(crate) struct EvaluatedField {
     pub(crate) value: Value,
-    pub(crate) reads: Vec<Read>,
-    /// Whether a stand-in chose a branch, a mapping entry or a list item of it.
-    pub(crate) is_steered: bool,
+    pub(crate) reads: Vec<Dependency>,
+    /// Whether a stand-in chose an `Fn::If` branch, a mapping entry or a list item in this field.
+    pub(crate) stand_in_chose: bool,
     pub(crate) span: Span,
 }
 
-impl Evaluated {
+impl EvaluatedResource {
+    /// The field, even if it evaluates to `AWS::NoValue`.
+    pub(crate) fn written_field(&self, key: &FieldKey) -> Option<&EvaluatedField> {
+        self.fields.get(key).or_else(|| self.dropped.get(key))
+    }
+
     pub(crate) fn value(&self, key: &FieldKey) -> Option<&Value> {
         self.fields.get(key).map(|field| &field.value)
     }
@@ -75,7 +83,7 @@ impl Evaluated {
                 EvaluatedField {
                     value,
                     reads: evaluator.reads.clone(),
-                    is_steered: evaluator.is_steered,
+                    stand_in_chose: evaluator.stand_in_chose,
                     span: field.span,
                 },
             );
@@ -83,26 +91,26 @@ impl Evaluated {
     }
 }
 
-impl Stack {
+impl ResolvedStack {
     pub(crate) fn new(
-        outline: &Outline,
-        parameters: Values,
-        parameter_sources: Sources,
+        parsed: &ParsedTemplate,
+        parameters: ParameterValues,
+        parameter_sources: ValueSources,
         context: &mut Context<'_>,
     ) -> Self {
-        let scope = Scope { parameters, mappings: outline.mappings(context), ..Scope::default() };
+        let scope = Scope { parameters, mappings: parsed.mappings(context), ..Scope::default() };
         let mut stack = Self {
-            template: outline.template(&scope, context),
+            template: parsed.template(&scope, context),
             scope,
-            parameters: outline.parameters.iter().map(|it| (it.name.value.clone(), it.whole)).collect(),
+            parameters: parsed.parameters.iter().map(|it| (it.name.value.clone(), it.whole)).collect(),
             parameter_sources,
-            mapping_entries: outline.mapping_entries(),
+            mapping_entries: parsed.mapping_entries(),
             reads: BTreeMap::new(),
             order: Vec::new(),
         };
         stack.decide_conditions(context);
         stack.check_rules(context);
-        stack.survey(context);
+        stack.collect_reads(context);
         stack
     }
 
@@ -116,27 +124,31 @@ impl Stack {
     }
 
     pub(crate) fn holds(&self, condition: Option<&Text>) -> bool {
-        self.truth(condition).is_none_or(|truth| truth.holds)
+        self.condition_value(condition).is_none_or(|condition_value| condition_value.holds)
     }
 
-    pub(crate) fn truth(&self, condition: Option<&Text>) -> Option<&Truth> {
+    pub(crate) fn condition_value(&self, condition: Option<&Text>) -> Option<&ConditionValue> {
         self.scope.conditions.get(&condition?.value)
     }
 
-    /// Whether the template declares the resource under a condition that rests on a stand-in.
+    /// Whether the resource has a condition whose result depends on a stand-in.
     pub(crate) fn is_undecided(&self, name: &str) -> bool {
         let condition = self.template.resources.get(name).and_then(|it| it.item.condition.as_ref());
-        self.truth(condition).is_some_and(|truth| truth.marks.provisional)
+        self.condition_value(condition).is_some_and(|condition_value| condition_value.marks.provisional)
     }
 
-    /// The parameters that `read` stands for: itself, or those that a condition reads.
-    pub(crate) fn parameters_behind<'a>(&'a self, read: &'a Read) -> impl Iterator<Item = &'a EcoString> {
-        let truth = self.scope.conditions.get(&read.name).filter(|_| read.section == Section::Conditions);
+    /// The parameters behind `read`: the parameter itself, or all those that a condition reads.
+    pub(crate) fn parameters_behind<'a>(
+        &'a self,
+        read: &'a Dependency,
+    ) -> impl Iterator<Item = &'a EcoString> {
+        let condition_value =
+            self.scope.conditions.get(&read.name).filter(|_| read.section == Section::Conditions);
         let direct = Some(&read.name).filter(|_| read.section == Section::Parameters);
-        truth.into_iter().flat_map(|truth| &truth.parameters).chain(direct)
+        condition_value.into_iter().flat_map(|condition_value| &condition_value.parameters).chain(direct)
     }
 
-    pub(crate) fn dependencies(&self, name: &EcoString) -> impl Iterator<Item = &Read> {
+    pub(crate) fn dependencies(&self, name: &EcoString) -> impl Iterator<Item = &Dependency> {
         let reads = self.reads.get(&(Section::Resources, name.clone()));
         reads.into_iter().flatten().filter(|read| read.section == Section::Resources)
     }
@@ -144,15 +156,16 @@ impl Stack {
     pub(crate) fn evaluate(
         &self,
         name: &str,
-        resources: Resources<'_>,
+        resources: ResourceResolver<'_>,
         context: &mut Context<'_>,
-    ) -> Evaluated {
-        let Some(resource) = self.resource(name) else { return Evaluated::default() };
+    ) -> EvaluatedResource {
+        let Some(resource) = self.resource(name) else { return EvaluatedResource::default() };
         let mut evaluator = self.evaluator(name.into(), resource.condition.as_ref(), resources, context);
-        let mut evaluated = Evaluated { marks: resource.marks.clone(), ..Evaluated::default() };
+        let mut evaluated =
+            EvaluatedResource { marks: resource.marks.clone(), ..EvaluatedResource::default() };
         for field in &resource.fields {
             evaluator.reads.clear();
-            evaluator.is_steered = false;
+            evaluator.stand_in_chose = false;
             let value = evaluator.value(&field.value);
             evaluated.add(field, value, &evaluator);
         }
@@ -160,13 +173,14 @@ impl Stack {
         evaluated
     }
 
-    /// The output's value, or an object with that and its export's name. `None` if its condition is false.
+    /// Evaluates an output to its value or, if it is exported, to `{Value, Export}`. `None` if its condition is
+    /// false.
     pub(crate) fn output(
         &self,
         name: &str,
-        resources: Resources<'_>,
+        resources: ResourceResolver<'_>,
         context: &mut Context<'_>,
-    ) -> Option<(Value, Vec<Read>)> {
+    ) -> Option<(Value, Vec<Dependency>)> {
         let output =
             &self.template.outputs.get(name).filter(|it| self.holds(it.item.condition.as_ref()))?.item;
         let mut evaluator =
@@ -188,16 +202,19 @@ impl Stack {
         &'a self,
         subject: EcoString,
         condition: Option<&Text>,
-        resources: Resources<'a>,
+        resources: ResourceResolver<'a>,
         context: &'a mut Context<'c>,
     ) -> Evaluator<'a, 'c> {
         let mut evaluator = Evaluator::new(&self.scope, context, resources);
         evaluator.subject = Some(subject);
-        evaluator.marks = self.truth(condition).map(|truth| truth.marks.clone()).unwrap_or_default();
+        evaluator.marks = self
+            .condition_value(condition)
+            .map(|condition_value| condition_value.marks.clone())
+            .unwrap_or_default();
         evaluator
     }
 
-    /// Each after those that it names.
+    /// The names of the conditions, each after the conditions that it refers to.
     pub(crate) fn conditions_in_order(&self) -> Vec<EcoString> {
         let conditions = &self.template.conditions;
         let named =
@@ -211,7 +228,7 @@ impl Stack {
             let (holds, marks, reads) = decide(expr, &self.scope, context);
             let parameters: BTreeSet<EcoString> =
                 reads.iter().flat_map(|read| self.parameters_behind(read)).cloned().collect();
-            self.scope.conditions.insert(name.clone(), Truth { holds, marks, parameters });
+            self.scope.conditions.insert(name.clone(), ConditionValue { holds, marks, parameters });
             self.reads.insert((Section::Conditions, name), reads);
         }
     }
@@ -242,8 +259,8 @@ impl Stack {
         }
     }
 
-    /// Evaluates everything with no resource known, to learn what it reads.
-    fn survey(&mut self, context: &mut Context<'_>) {
+    /// Evaluates each resource and output with all resources unknown, to fill `reads` and `order`.
+    fn collect_reads(&mut self, context: &mut Context<'_>) {
         let mut found = BTreeMap::new();
         for (name, resource) in &self.template.resources {
             let Resource { condition, depends_on, .. } = &resource.item;
@@ -254,12 +271,12 @@ impl Stack {
             let reads = fields.flat_map(|field| field.reads).chain(listed).collect();
             found.insert(
                 (Section::Resources, name.clone()),
-                self.completed(reads, condition.as_ref(), name, context),
+                self.finish_reads(reads, condition.as_ref(), name, context),
             );
         }
         for (name, output) in &self.template.outputs {
             let reads = self.output(name, &unknown, context).map(|(_, reads)| reads).unwrap_or_default();
-            let reads = self.completed(
+            let reads = self.finish_reads(
                 reads,
                 output.item.condition.as_ref(),
                 &Section::Outputs.address(name),
@@ -272,23 +289,25 @@ impl Stack {
         self.order = in_order(active, |name| self.dependencies(name).map(|read| &read.name));
     }
 
-    /// Adds the reader's own condition, and reports each read of a resource whose condition is false.
-    fn completed(
+    /// Adds the reader's own condition to `reads`, and reports each read of a resource whose condition is false.
+    fn finish_reads(
         &self,
-        mut reads: Vec<Read>,
+        mut reads: Vec<Dependency>,
         condition: Option<&Text>,
         reader: &str,
         context: &mut Context<'_>,
-    ) -> Vec<Read> {
+    ) -> Vec<Dependency> {
         reads.extend(condition.map(|name| named_read(Section::Conditions, name, StackEdge::Condition)));
         reads.sort_by_key(|read| read.span);
-        let is_assumed = |read: &Read| {
+        let is_assumed = |read: &Dependency| {
             read.section == Section::Conditions
                 && self.scope.conditions.get(&read.name).is_some_and(|it| it.marks.provisional)
         };
         for read in reads.iter().filter(|read| read.section == Section::Resources) {
             let target = self.template.resources.get(&read.name).and_then(|it| it.item.condition.as_ref());
-            let Some((condition, truth)) = target.zip(self.truth(target)).filter(|(_, truth)| !truth.holds)
+            let Some((condition, condition_value)) = target
+                .zip(self.condition_value(target))
+                .filter(|(_, condition_value)| !condition_value.holds)
             else {
                 continue;
             };
@@ -299,7 +318,7 @@ impl Stack {
                 .with_label(condition.span, "This condition is false.")
                 .with_hint(eco_format!("Give {reader} the same Condition, or choose with Fn::If."));
             error.address = Some(reader.into());
-            match truth.marks.provisional || reads.iter().any(is_assumed) {
+            match condition_value.marks.provisional || reads.iter().any(is_assumed) {
                 true => context.report_doubtful(error, "That rests on an assumption."),
                 false => context.report(error),
             }
@@ -308,26 +327,26 @@ impl Stack {
     }
 }
 
-fn named_read(section: Section, name: &Text, edge: StackEdge) -> Read {
-    Read { section, name: name.value.clone(), attribute: None, edge, span: name.span }
+fn named_read(section: Section, name: &Text, edge: StackEdge) -> Dependency {
+    Dependency { section, name: name.value.clone(), attribute: None, edge, span: name.span }
 }
 
-/// Whether a condition holds, what that rests on, and what it reads.
-fn decide(expr: &Expr, scope: &Scope, context: &mut Context<'_>) -> (bool, Marks, Vec<Read>) {
+/// Evaluates a condition. Returns whether it holds, the assumptions behind that, and what it reads.
+fn decide(expr: &Expr, scope: &Scope, context: &mut Context<'_>) -> (bool, Marks, Vec<Dependency>) {
     let mut evaluator = Evaluator::early(scope, context);
     let mut value = evaluator.value(expr);
-    if as_truth(&value).is_none() && !value.deep_marks().provisional {
+    if as_bool(&value).is_none() && !value.deep_marks().provisional {
         let error =
             Diagnostic::error("Invalid condition", "A condition must be true or false.").at(expr.span);
         value = evaluator.fail(error.with_hint("Compare the value with Fn::Equals."));
     }
     let mut marks = value.deep_marks().union(&evaluator.marks).without_secrecy();
-    // A condition that was read need not have decided.
+    // Reading a provisional condition does not make this one provisional, unless that affected the result.
     marks.provisional = value.deep_marks().provisional;
-    (as_truth(&value).unwrap_or(true), marks, evaluator.reads)
+    (as_bool(&value).unwrap_or(true), marks, evaluator.reads)
 }
 
-/// The names, each after those that it needs. The members of a cycle come in any order.
+/// Sorts the names so that each comes after those that it needs. The members of a cycle come in any order.
 fn in_order<'a, I: Iterator<Item = &'a EcoString>>(
     names: impl Iterator<Item = &'a EcoString>,
     needs: impl Fn(&'a EcoString) -> I,

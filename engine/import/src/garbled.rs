@@ -1,18 +1,20 @@
-//! Letters that were decoded in the wrong code page before the file was saved, which nothing can undo for sure.
+//! Warns of text that was decoded in the wrong code page before it was saved, such as `Ã©` for `é`. It cannot be
+//! repaired reliably.
 
 use planscope_syntax::Diagnostic;
 
-use crate::Input;
+use crate::InputFile;
 
-pub(crate) fn warning(input: Input<'_>) -> Option<Diagnostic> {
+pub(crate) fn warning(input: InputFile<'_>) -> Option<Diagnostic> {
     let text = Some(input.text).filter(|text| !text.is_ascii())?;
     let (at, found) = text.match_indices(['├', 'Ã', '\u{fffd}']).find(|&(at, found)| {
         let next = text[at + found.len()..].chars().next().unwrap_or(' ');
         match found {
-            // The first byte of an accented letter, as a console and as Windows read it. An error's box has `├─`.
+            // Code pages 437 and 1252 show the first UTF-8 byte of an accented letter as `├` and `Ã`. But `├─` is
+            // part of the box around an error message.
             "├" => !next.is_ascii() && next != '─',
             "Ã" => ('\u{80}'..='\u{bf}').contains(&next),
-            // A lost escape character or edge of a box is harmless.
+            // A replacement character matters only inside a word. Elsewhere it was an escape code or part of a box.
             _ => next.is_ascii_alphanumeric() || next == '"',
         }
     })?;

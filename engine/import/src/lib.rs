@@ -1,53 +1,78 @@
-//! The third front end: it reads what a real tool made, where the other two work a plan out.
+//! Reads the output of the real tools into a plan: plan JSON, plan text, logs, states, graphs and change sets.
 //!
-//! [`import`] tells the kinds apart by content. Each reader fills a `Draft`, which then gets its graphs.
+//! The format is detected from the content. Its reader fills a `PlanBuilder`, which then adds the graphs.
 
 #![doc(hidden)]
 
+mod builder;
 mod change_set;
 mod dot;
-mod draft;
+mod entry;
+mod flavor;
 mod garbled;
 mod json;
 mod log;
+mod masking;
+mod merge;
 mod ordering;
-mod recorded;
-mod report;
-mod secrets;
+mod printed;
+mod raw;
 mod state;
 mod text;
-mod tools;
 mod trim;
 mod unordered;
-mod unread;
+mod unsupported;
 mod words;
+
+use std::ops::Range;
 
 use planscope_plan::{ImportFormat, Imported, Plan};
 use planscope_syntax::{Diagnostic, FileId, Files, Side, Sources, Span};
-use planscope_workspace::detect::{OutputKind, detect, uncovered};
+use planscope_workspace::detect::transcript::Joined;
+use planscope_workspace::detect::{OutputKind, detect, document_start, uncovered};
 
-use crate::draft::Draft;
-use crate::ordering::Order;
-pub use crate::secrets::{mask_by_schema, mask_copies};
-pub use crate::trim::trimmed;
+use crate::builder::PlanBuilder;
+pub use crate::masking::{mask_by_schema, mask_copies};
+use crate::ordering::Graphs;
 
-/// Reads `text`. `source` holds the configuration that it was planned from, if the user has that.
-/// Whatever is wrong is in the plan's diagnostics.
+/// Reads a tool's output. `source` is the configuration that it was planned from, if the user has it. Problems are
+/// reported in the plan's diagnostics.
 pub fn import(path: &str, text: String, source: Option<&dyn Files>) -> Plan {
-    import_with(Side::After, path, text, Order::Drawn { source })
+    import_with(Side::After, path, text, Graphs::Build { source })
 }
 
-/// As [`import`], but it may leave the graphs empty. They take a third of the memory of a large plan.
+/// Like [`import`], but may leave the graphs empty. They take a third of the memory of a large plan.
 pub fn import_changes(path: &str, text: String) -> Plan {
-    import_with(Side::After, path, text, Order::Unwanted)
+    import_with(Side::After, path, text, Graphs::Skip)
 }
 
-/// As [`import`], for a state that lies on the Before side.
+/// Like [`import`], for a state file that was given as the Before side.
 pub fn import_before(path: &str, text: String) -> Plan {
-    import_with(Side::Before, path, text, Order::Drawn { source: None })
+    import_with(Side::Before, path, text, Graphs::Build { source: None })
 }
 
-fn import_with(side: Side, path: &str, mut text: String, order: Order<'_>) -> Plan {
+/// The file that `plan` was read from, reduced to what is needed to show the same changes in the same order. `None`
+/// if the file could not be read, or holds nothing to show.
+pub fn trimmed(plan: &Plan) -> Option<String> {
+    let file = plan.imported.as_ref()?.file;
+    let input = InputFile { file, text: plan.sources.get(file)?.text() };
+    let kind = detect(input.text)?;
+    let trimmed = match kind {
+        OutputKind::PlanJson | OutputKind::StateJson => {
+            read_json(input, |input| json::trim::trimmed(input, format_of(kind))).ok()?
+        }
+        OutputKind::State => read_json(input, state::trimmed).ok()?,
+        OutputKind::PlanText => Some(text::trim::trimmed(input)),
+        OutputKind::Log => log::trim::trimmed(input),
+        OutputKind::Dot => Some(dot::trim::trimmed(input, plan)),
+        OutputKind::ChangeSet => change_set::trim::trimmed(input),
+        OutputKind::BinaryPlan => None,
+    };
+    // A file that is truncated before its first change may no longer be recognizable once trimmed.
+    trimmed.filter(|text| detect(text) == Some(kind))
+}
+
+fn import_with(side: Side, path: &str, mut text: String, order: Graphs<'_>) -> Plan {
     if text.starts_with('\u{feff}') {
         text.remove(0);
     }
@@ -55,10 +80,10 @@ fn import_with(side: Side, path: &str, mut text: String, order: Order<'_>) -> Pl
     let file = sources.add(side, path, text);
     let text = sources.get(file).map_or("", |source| source.text());
     let kind = detect(text);
-    match read(Input { file, text }, kind) {
-        Ok(draft) => {
-            let garbled = garbled::warning(Input { file, text });
-            let mut plan = draft.finish(sources, order);
+    match read(InputFile { file, text }, kind) {
+        Ok(builder) => {
+            let garbled = garbled::warning(InputFile { file, text });
+            let mut plan = builder.finish(sources, order);
             plan.diagnostics.extend(garbled);
             plan
         }
@@ -71,13 +96,24 @@ fn import_with(side: Side, path: &str, mut text: String, order: Order<'_>) -> Pl
 
 /// The file that is being read.
 #[derive(Clone, Copy)]
-pub(crate) struct Input<'a> {
+pub(crate) struct InputFile<'a> {
     pub(crate) file: FileId,
     pub(crate) text: &'a str,
 }
 
-impl Input<'_> {
-    /// Where `part`, which must be a slice of the text, lies.
+impl<'a> InputFile<'a> {
+    /// The text from the start of its JSON document on, without what a wrapper printed before that.
+    pub(crate) fn json(self) -> &'a str {
+        &self.text[document_start(self.text).unwrap_or_default()..]
+    }
+
+    /// The span of the lines from which `part` of `joined` was taken.
+    pub(crate) fn joined_span(self, joined: &Joined<'_>, part: Range<usize>) -> Span {
+        let origin = joined.origin(part);
+        Span::new(self.file, origin.start, origin.end)
+    }
+
+    /// The span of `part`, which must be a slice of `self.text`.
     pub(crate) fn span(self, part: &str) -> Span {
         let start = (part.as_ptr() as usize).wrapping_sub(self.text.as_ptr() as usize).min(self.text.len());
         Span::new(self.file, start, (start + part.len()).min(self.text.len()))
@@ -96,28 +132,28 @@ fn format_of(kind: OutputKind) -> ImportFormat {
     }
 }
 
-fn read(input: Input<'_>, kind: Option<OutputKind>) -> Result<Draft, Diagnostic> {
+fn read(input: InputFile<'_>, kind: Option<OutputKind>) -> Result<PlanBuilder, Diagnostic> {
     match kind {
         Some(kind @ (OutputKind::PlanJson | OutputKind::StateJson)) => {
             read_json(input, |input| json::read(input, format_of(kind)))
         }
         Some(OutputKind::State) => read_json(input, state::read),
-        Some(OutputKind::BinaryPlan) => Err(unread::binary_plan()),
+        Some(OutputKind::BinaryPlan) => Err(unsupported::binary_plan()),
         Some(OutputKind::PlanText) => Ok(text::read(input)),
         Some(OutputKind::Log) => Ok(log::read(input)),
         Some(OutputKind::Dot) => Ok(dot::read(input)),
         Some(OutputKind::ChangeSet) => change_set::read(input),
-        None => Err(unread::unrecognized(input)),
+        None => Err(unsupported::unrecognized(input)),
     }
 }
 
-/// Most JSON is read as it is. The rest may have come through a log or a terminal.
+/// Tries the text as it is, and then again without what a CI log or a terminal may have added to it.
 fn read_json<T>(
-    input: Input<'_>,
-    read: impl Fn(Input<'_>) -> Result<T, Diagnostic>,
+    input: InputFile<'_>,
+    read: impl Fn(InputFile<'_>) -> Result<T, Diagnostic>,
 ) -> Result<T, Diagnostic> {
     read(input).or_else(|first| {
-        let cleaned = read(Input { text: &uncovered(input.text), ..input });
-        cleaned.map_err(|second| if first.summary == json::raw::CUT_SHORT { first } else { second })
+        let cleaned = read(InputFile { text: &uncovered(input.text), ..input });
+        cleaned.map_err(|second| if first.summary == raw::CUT_SHORT { first } else { second })
     })
 }

@@ -1,4 +1,4 @@
-//! Chooses the configuration by which a plan is put in order: the user's files, or the plan's own outline.
+//! Builds a plan's graphs from the best configuration at hand: the user's files, or the outline in plan JSON.
 
 use std::collections::BTreeSet;
 
@@ -9,34 +9,40 @@ use planscope_plan::{Action, Caveat, Imported, NodeKind, Plan};
 use planscope_syntax::{Diagnostic, Files, Side};
 use planscope_terraform::{GivenChange, flavor_of, order};
 
-use crate::draft::Entry;
+use crate::entry::ChangeEntry;
 use crate::unordered;
 
 /// The caveat of a file that does not say which half of a replacement comes first.
 pub(crate) const UNORDERED_HALVES: &str = "replacement_order";
 
 #[derive(Clone, Copy)]
-pub(crate) enum Order<'a> {
-    Drawn { source: Option<&'a dyn Files> },
-    Unwanted,
+pub(crate) enum Graphs<'a> {
+    Build { source: Option<&'a dyn Files> },
+    Skip,
 }
 
-pub(crate) struct Clues<'a> {
-    pub(crate) order: Order<'a>,
+pub(crate) struct OrderInputs<'a> {
+    pub(crate) order: Graphs<'a>,
     pub(crate) outline: Option<Configuration>,
-    pub(crate) recorded: Vec<ConfigResource>,
+    pub(crate) dependency_blocks: Vec<ConfigResource>,
 }
 
-/// Gives the plan its changes and graphs, and says what may be wrong with the order.
-pub(crate) fn draw(plan: &mut Plan, imported: &mut Imported, entries: Vec<Entry>, clues: Clues<'_>) {
-    let source = if let Order::Drawn { source } = clues.order { source } else { None };
-    // Each of several plans has a source of its own.
+/// Moves the changes into `plan`, builds its graphs, and adds a caveat for each way in which the order may be
+/// wrong.
+pub(crate) fn add_graphs(
+    plan: &mut Plan,
+    imported: &mut Imported,
+    entries: Vec<ChangeEntry>,
+    inputs: OrderInputs<'_>,
+) {
+    let source = if let Graphs::Build { source } = inputs.order { source } else { None };
+    // One set of source files cannot describe several plans.
     let loaded = source.filter(|_| !imported.says("several_plans")).and_then(|files| {
-        let loaded = load_source(plan, files, clues.outline.as_ref(), &entries);
+        let loaded = load_source(plan, files, inputs.outline.as_ref(), &entries);
         loaded.map_err(|warning| plan.diagnostics.push(warning)).ok()
     });
     let mut caveats = Vec::new();
-    let configuration = match (loaded, clues.outline) {
+    let configuration = match (loaded, inputs.outline) {
         (Some((configuration, outlined)), _) => {
             caveats.extend(outlined_modules(&outlined));
             configuration
@@ -47,25 +53,26 @@ pub(crate) fn draw(plan: &mut Plan, imported: &mut Imported, entries: Vec<Entry>
         }
         (None, None) => {
             plan.changes.extend(entries.into_iter().map(|entry| entry.change));
-            unordered::draw(plan);
+            unordered::add_graphs(plan);
             return imported.caveats.insert(0, Caveat::NoOrder);
         }
     };
     caveats.extend(destroy_caveat(&entries));
     let knows_halves = !imported.says(UNORDERED_HALVES);
     imported.caveats.retain(|caveat| caveat.name() != UNORDERED_HALVES);
-    if matches!(clues.order, Order::Unwanted) {
+    if matches!(inputs.order, Graphs::Skip) {
         plan.changes = entries.into_iter().map(|entry| entry.change).collect();
         imported.caveats.splice(..0, caveats);
         return;
     }
-    let given = |Entry { address, change, dependencies, .. }| GivenChange {
+    let given = |ChangeEntry { address, change, dependencies, .. }| GivenChange {
         address,
         change,
         dependencies,
         knows_halves,
     };
-    let loops = order(&configuration, entries.into_iter().map(given).collect(), &clues.recorded, plan);
+    let loops =
+        order(&configuration, entries.into_iter().map(given).collect(), &inputs.dependency_blocks, plan);
     plan.diagnostics.extend(loops.into_iter().map(|error| {
         let hint = "Something that the file leaves out may break this loop, or the source may be of another \
                     version than the plan.";
@@ -78,12 +85,13 @@ pub(crate) fn draw(plan: &mut Plan, imported: &mut Imported, entries: Vec<Entry>
     imported.caveats.splice(..0, caveats);
 }
 
-/// The source, and the modules that it lacks and that the outline stands in for.
+/// Loads the user's files. Also returns the paths of the modules that they lack and that were filled in from the
+/// outline. The error is a warning that says why the files cannot be used.
 fn load_source(
     plan: &mut Plan,
     files: &dyn Files,
     outline: Option<&Configuration>,
-    entries: &[Entry],
+    entries: &[ChangeEntry],
 ) -> Result<(Configuration, Vec<String>), Diagnostic> {
     let unused = |detail: &str| Diagnostic::warning("The source files are not used", detail);
     let options = LoadOptions { flavor: flavor_of(plan.tool), ..LoadOptions::default() };
@@ -101,7 +109,7 @@ fn load_source(
             .with_hint("Correct it, or remove the file."));
     }
     let outlined = outline.map(|outline| graft(&mut configuration, outline)).unwrap_or_default();
-    let lacks_block = |entry: &&Entry| {
+    let lacks_block = |entry: &&ChangeEntry| {
         let change = &entry.change;
         let is_generated = change.importing.as_ref().is_some_and(|import| import.generated_config.is_some());
         let needs_block = !matches!(change.action, Action::Delete | Action::Forget | Action::NoOp);
@@ -117,7 +125,7 @@ fn load_source(
     }
 }
 
-/// Fills each module whose files are not here from the outline.
+/// Copies from the outline each module whose files are missing, and returns the paths of the outermost ones.
 fn graft(configuration: &mut Configuration, outline: &Configuration) -> Vec<String> {
     let mut grafted = Vec::new();
     let mut pending = vec![(ModuleId::ROOT, ModuleId::ROOT, false)];
@@ -137,8 +145,10 @@ fn graft(configuration: &mut Configuration, outline: &Configuration) -> Vec<Stri
 }
 
 fn outlined_modules(modules: &[String]) -> Option<Caveat> {
-    let sentence =
-        eco_format!("Edges may be missing within {}, whose source files are not here.", few(modules)?);
+    let sentence = eco_format!(
+        "Edges may be missing within {}, whose source files are not here.",
+        first_and_count(modules)?
+    );
     Some(Caveat::Other { name: "source_is_partial", sentence })
 }
 
@@ -146,12 +156,12 @@ fn undeclared(plan: &Plan) -> Option<Caveat> {
     let nodes = plan.plan_graph.nodes().map(|(_, node)| node);
     let missing = nodes.filter(|node| matches!(node.kind, NodeKind::Missing | NodeKind::RemoteModule));
     let names: BTreeSet<String> = missing.map(|node| node.address.to_string()).collect();
-    let names = few(&Vec::from_iter(names))?;
+    let names = first_and_count(&Vec::from_iter(names))?;
     let sentence = eco_format!("Edges may be missing: the source files do not say what {names} depends on.");
     Some(Caveat::Other { name: "source_is_partial", sentence })
 }
 
-fn few(names: &[String]) -> Option<String> {
+fn first_and_count(names: &[String]) -> Option<String> {
     Some(match names {
         [] => return None,
         [only] => only.clone(),
@@ -159,10 +169,10 @@ fn few(names: &[String]) -> Option<String> {
     })
 }
 
-/// Destroys follow the state, of which no plan holds all.
-fn destroy_caveat(entries: &[Entry]) -> Option<Caveat> {
+/// The order of destroys comes from the state, and no plan format includes all of the state.
+fn destroy_caveat(entries: &[ChangeEntry]) -> Option<Caveat> {
     let managed = || entries.iter().filter(|entry| entry.address.resource.mode == Mode::Managed);
-    let has = |test: fn(&Entry) -> bool| managed().any(test);
+    let has = |test: fn(&ChangeEntry) -> bool| managed().any(test);
     let sentence = if has(|entry| entry.change.action.destroys() && entry.dependencies.is_none()) {
         "The order of destroys may differ: the file does not say what the old objects depended on, so they are \
          taken to have depended on what their blocks do now."

@@ -1,4 +1,4 @@
-//! A state alone: what exists, and what each object depended on when it was last applied.
+//! Reads a state by itself: the objects that exist, and what each depended on when it was last applied.
 
 use std::rc::Rc;
 
@@ -17,9 +17,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::draft::{Draft, Entry};
-use crate::json::{block_names, raw};
-use crate::{Input, secrets, tools};
+use crate::builder::PlanBuilder;
+use crate::entry::{ChangeEntry, block_names};
+use crate::{InputFile, flavor, masking, raw};
 
 const OBJECTS: PassLabel =
     PassLabel { name: "declarations", rule: "Each resource that the state has objects of becomes a node." };
@@ -28,43 +28,43 @@ const RECORDED: PassLabel = PassLabel {
     rule: "The state records every resource that an object depended on when it was last applied, directly or not.",
 };
 
-/// Only where each object lies, which [`State`] does not keep.
+/// A second view of the file that gives the span of each object, which [`State`] does not keep.
 #[derive(Deserialize)]
-struct Places<'a> {
+struct RawState<'a> {
     #[serde(borrow)]
-    resources: Option<Vec<Instances<'a>>>,
+    resources: Option<Vec<RawResource<'a>>>,
 }
 
 #[derive(Deserialize)]
-struct Instances<'a> {
+struct RawResource<'a> {
     #[serde(borrow)]
     instances: Option<Vec<&'a RawValue>>,
 }
 
 /// Reads `terraform.tfstate`.
-pub(crate) fn read(input: Input<'_>) -> Result<Draft, Diagnostic> {
-    let document = document(input)?;
+pub(crate) fn read(input: InputFile<'_>) -> Result<PlanBuilder, Diagnostic> {
+    let document: &RawValue = raw::read(input, input.json())?;
     let state = State::parse(document.get(), Flavor::Terraform)?;
-    let places = raw::read::<Places>(input, document.get())?.resources.into_iter().flatten();
-    let mut draft = Draft::new(ImportFormat::State, input);
-    for (resource, places) in state.resources.into_iter().zip(places) {
+    let raw_resources = raw::read::<RawState>(input, document.get())?.resources.into_iter().flatten();
+    let mut builder = PlanBuilder::new(ImportFormat::State, input);
+    for (resource, raw_resource) in state.resources.into_iter().zip(raw_resources) {
         let provider = eco_format!("{}", resource.provider.source);
-        for (object, raw) in resource.objects.into_iter().zip(places.instances.into_iter().flatten()) {
+        for (object, raw) in resource.objects.into_iter().zip(raw_resource.instances.into_iter().flatten()) {
             let address = resource.address.instance(object.key.clone());
-            let mut entry = Entry::at(address, Action::NoOp, input.span(raw.get()));
+            let mut entry = ChangeEntry::at(address, Action::NoOp, input.span(raw.get()));
             let value = mark_sensitive(attributes(&object.attributes), &object);
             entry.change.block_names = block_names([&value, &Value::NULL]).into();
             (entry.change.before, entry.change.after) = (value.clone(), value);
             (entry.change.provider, entry.change.deposed) = (provider.clone(), object.deposed);
             entry.dependencies = Some(Rc::from(object.dependencies));
-            draft.plan.diagnostics.extend(object.tainted.then(|| tainted(&entry)));
-            draft.entries.push(entry);
+            builder.plan.diagnostics.extend(object.tainted.then(|| tainted(&entry)));
+            builder.entries.push(entry);
         }
     }
     for (name, output) in state.outputs {
         let (before, sensitive) = (output_value(&output), output.sensitive);
         let after = before.clone();
-        draft.plan.outputs.push(OutputChange {
+        builder.plan.outputs.push(OutputChange {
             name,
             action: Action::NoOp,
             before,
@@ -74,22 +74,18 @@ pub(crate) fn read(input: Input<'_>) -> Result<Draft, Diagnostic> {
             stated_diff: None,
         });
     }
-    draft.recorded = state.dependencies;
-    finish(&mut draft, Some(state.tool_version).filter(|version| !version.is_empty()));
-    Ok(draft)
+    builder.dependency_blocks = state.dependencies;
+    finish(&mut builder, Some(state.tool_version).filter(|version| !version.is_empty()));
+    Ok(builder)
 }
 
-/// What is shared of it. It fails where [`read`] does.
-pub(crate) fn trimmed(input: Input<'_>) -> Result<Option<String>, Diagnostic> {
+/// The state reduced for sharing. It fails wherever [`read`] fails.
+pub(crate) fn trimmed(input: InputFile<'_>) -> Result<Option<String>, Diagnostic> {
     read(input)?;
-    Ok(shown_state(document(input)?.get()))
+    Ok(shown_state(raw::read::<&RawValue>(input, input.json())?.get()))
 }
 
-fn document(input: Input<'_>) -> Result<&RawValue, Diagnostic> {
-    raw::read(input, &input.text[document_start(input.text).unwrap_or_default()..])
-}
-
-/// An attribute that takes any type is stored as `{"value": …, "type": …}`.
+/// Unwraps each attribute of dynamic type, which a state stores as `{"value": …, "type": …}`.
 fn attributes(stored: &Value) -> Value {
     stored.map_children(&mut |_, attribute| {
         let typed = (attribute.size() == Some(2)).then(|| attribute.stored_as(&Type::Dynamic).ok());
@@ -97,29 +93,30 @@ fn attributes(stored: &Value) -> Value {
     })
 }
 
-pub(crate) fn tainted(entry: &Entry) -> Diagnostic {
+pub(crate) fn tainted(entry: &ChangeEntry) -> Diagnostic {
     let detail = eco_format!("{} is tainted, so the next plan will replace it.", entry.address);
     Diagnostic::warning("Tainted object", detail).at(entry.change.block.as_ref().map(|block| block.header))
 }
 
-/// What both forms of a state share, once the draft has its entries.
-pub(crate) fn finish(draft: &mut Draft, version: Option<EcoString>) {
-    let tool = tools::guess(draft, version.as_deref());
-    (draft.plan.tool, draft.imported.version) =
+/// The last step for both a state file and `show -json` of a state: sets the tool, masks secrets and builds the
+/// graph.
+pub(crate) fn finish(builder: &mut PlanBuilder, version: Option<EcoString>) {
+    let tool = flavor::guess(builder, version.as_deref());
+    (builder.plan.tool, builder.imported.version) =
         (tool.unwrap_or_default(), version.filter(|_| tool.is_some()));
-    draft.imported.caveats.push(Caveat::NoChanges);
-    secrets::mask_by_name(draft);
-    draft.sort();
-    draft.plan.plan_graph = graph(&draft.entries, &draft.recorded);
-    draft.plan.changes = draft.entries.drain(..).map(|entry| entry.change).collect();
+    builder.imported.caveats.push(Caveat::NoChanges);
+    masking::mask_by_name(builder);
+    builder.sort();
+    builder.plan.plan_graph = graph(&builder.entries, &builder.dependency_blocks);
+    builder.plan.changes = builder.entries.drain(..).map(|entry| entry.change).collect();
 }
 
-fn graph(entries: &[Entry], recorded: &[ConfigResource]) -> OrderGraph {
+fn graph(entries: &[ChangeEntry], dependency_blocks: &[ConfigResource]) -> OrderGraph {
     let mut graph = OrderGraph::default();
     graph.begin_pass(OBJECTS);
     let mut nodes: FxHashMap<ConfigResource, NodeId> = FxHashMap::default();
     let mut owners = Vec::new();
-    for (id, Entry { address, change, .. }) in (0..).map(ChangeId).zip(entries) {
+    for (id, ChangeEntry { address, change, .. }) in (0..).map(ChangeId).zip(entries) {
         let span = change.block.as_ref().map(|block| block.whole);
         let node = *nodes.entry(address.config()).or_insert_with_key(|block| {
             let (address, module) = (eco_format!("{block}"), eco_format!("{}", block.module));
@@ -132,7 +129,8 @@ fn graph(entries: &[Entry], recorded: &[ConfigResource]) -> OrderGraph {
         owners.push((node, span));
     }
     graph.begin_pass(RECORDED);
-    let targets: Vec<Option<NodeId>> = recorded.iter().map(|block| nodes.get(block).copied()).collect();
+    let targets: Vec<Option<NodeId>> =
+        dependency_blocks.iter().map(|block| nodes.get(block).copied()).collect();
     let mut drawn = FxHashSet::default();
     for (entry, (from, span)) in entries.iter().zip(owners) {
         let positions = entry.dependencies.iter().flat_map(|list| list.iter());

@@ -19,13 +19,13 @@ const BLOCKS: PassLabel = PassLabel {
     rule: "Each block that the file has a change for becomes a node. The file does not say what they refer to.",
 };
 
-/// The only edges join the two halves of a replacement, and an action to the change that triggers it.
-pub(crate) fn draw(plan: &mut Plan) {
-    let (mut blocks, mut steps) = (OrderGraph::default(), OrderGraph::default());
+/// Adds a node for each change. The only edges join the halves of a replacement, and an action to its trigger.
+pub(crate) fn add_graphs(plan: &mut Plan) {
+    let (mut blocks, mut apply_graph) = (OrderGraph::default(), OrderGraph::default());
     blocks.begin_pass(BLOCKS);
-    steps.begin_pass(LISTED);
+    apply_graph.begin_pass(LISTED);
     let mut nodes: FxHashMap<String, NodeId> = FxHashMap::default();
-    let mut own_steps: FxHashMap<&str, Vec<NodeId>> = FxHashMap::default();
+    let mut nodes_of: FxHashMap<&str, Vec<NodeId>> = FxHashMap::default();
     for (id, change) in (0..).map(ChangeId).zip(&plan.changes) {
         let span = change.block.as_ref().map(|block| block.whole);
         let block = *nodes.entry(paths::without_keys(&change.address.text)).or_insert_with_key(|address| {
@@ -38,14 +38,14 @@ pub(crate) fn draw(plan: &mut Plan) {
         }
 
         let halves = operations(change.action).iter().map(|&operation| operation_node(id, change, operation));
-        let halves: Vec<NodeId> = halves.map(|node| steps.add_node(node)).collect();
-        own_steps.entry(&change.address.text).or_default().extend(&halves);
+        let halves: Vec<NodeId> = halves.map(|node| apply_graph.add_node(node)).collect();
+        nodes_of.entry(&change.address.text).or_default().extend(&halves);
         if let [first, second] = halves[..] {
             let kind = match change.action {
                 Action::DeleteThenCreate => EdgeKind::DestroyBeforeCreate,
                 _ => EdgeKind::CreateBeforeDestroy,
             };
-            steps.add_edge(second, first, EdgeReason { kind, span });
+            apply_graph.add_edge(second, first, EdgeReason { kind, span });
         }
     }
     for (id, run) in (0..).map(InvocationId).zip(&plan.invocations) {
@@ -53,16 +53,16 @@ pub(crate) fn draw(plan: &mut Plan) {
         let (name, kind) =
             (eco_format!("{address} (invocation {})", id.0 + 1), NodeKind::Invocation([id].into()));
         let span = Some(run.span);
-        let node = steps.add_node(Node { name, address, module, kind, span });
+        let node = apply_graph.add_node(Node { name, address, module, kind, span });
         let Some(trigger) = &run.trigger else { continue };
         let on_destroy = matches!(trigger.event, TriggerEvent::BeforeDestroy | TriggerEvent::AfterDestroy);
-        for &step in own_steps.get(trigger.resource.text.as_str()).into_iter().flatten() {
-            if steps.node(step).removes() != on_destroy {
+        for &step in nodes_of.get(trigger.resource.text.as_str()).into_iter().flatten() {
+            if apply_graph.node(step).removes() != on_destroy {
                 continue;
             }
             match trigger.event.is_before() {
-                true => steps.add_edge(step, node, EdgeReason { kind: EdgeKind::BeforeTrigger, span }),
-                false => steps.add_edge(node, step, EdgeReason { kind: EdgeKind::AfterTrigger, span }),
+                true => apply_graph.add_edge(step, node, EdgeReason { kind: EdgeKind::BeforeTrigger, span }),
+                false => apply_graph.add_edge(node, step, EdgeReason { kind: EdgeKind::AfterTrigger, span }),
             };
         }
     }
@@ -72,9 +72,9 @@ pub(crate) fn draw(plan: &mut Plan) {
         let (name, address, module) = (expanded(&check.address), check.address.clone(), check.module.clone());
         let node = Node { name, address, module, kind: NodeKind::Check(id), span: Some(check.span) };
         blocks.add_node(node.clone());
-        steps.add_node(node);
+        apply_graph.add_node(node);
     }
-    (plan.plan_graph, plan.apply_graph) = (blocks, steps);
+    (plan.plan_graph, plan.apply_graph) = (blocks, apply_graph);
 }
 
 fn expanded(address: &str) -> EcoString {

@@ -23,6 +23,23 @@ pub enum Kind {
     Object(Vec<(Text, Node)>),
 }
 
+impl Node {
+    /// The keys and values of an object. Any other node has none.
+    pub fn members(&self) -> &[(Text, Node)] {
+        if let Kind::Object(members) = &self.kind { members } else { &[] }
+    }
+
+    /// The value of an object's first member with this key.
+    pub fn get(&self, key: &str) -> Option<&Node> {
+        self.members().iter().find(|(name, _)| name.value == key).map(|(_, value)| value)
+    }
+
+    /// The elements of an array. Any other node counts as an array of itself.
+    pub fn one_or_many(&self) -> &[Node] {
+        if let Kind::Array(elements) = &self.kind { elements } else { std::slice::from_ref(self) }
+    }
+}
+
 /// A string with its escapes resolved.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Text {

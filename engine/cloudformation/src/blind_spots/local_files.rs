@@ -6,83 +6,88 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::{EcoString, eco_format};
-use planscope_plan::{AssumptionKind, BlindSpot, StackAssumption, StackBlindSpot};
+use planscope_plan::{BlindSpot, StackAssumption, StackBlindSpot};
 use planscope_syntax::json::{Kind, Node};
 use planscope_syntax::{Diagnostic, Files, Span, decode_text, join_path};
 use planscope_value::Value;
 
-use super::declarations::{Declaration, declarations};
-use super::{Version, spot};
+use super::declarations::{RawDeclaration, declarations};
+use super::{StackSide, spot};
 use crate::context::Context;
-use crate::template::document::{is_same_document, member, members, parse_quietly, scalar};
-use crate::template::transforms::INCLUDE;
+use crate::decode::transforms::INCLUDE;
+use crate::tree::{is_same_document, parse_quietly, scalar};
 
-/// The most files and folders that one run looks at. Symbolic links can make a tree endless.
+/// The number of files and folders that one run may look at. Symbolic links can make a tree endless.
 const MAX_ENTRIES: usize = 200_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Content {
-    /// Packaging reads it, and goes on to the paths that it names.
+enum PathKind {
+    /// A nested template. Packaging also follows the paths that it names.
     Template,
     /// A file or a folder that is uploaded as it is.
     Artefact,
-    /// Something in such a folder.
+    /// A file or a folder inside an artefact.
     Inside,
 }
 
-/// For each type, the way from a resource to a path that may be local. `*` is every member of an object.
-const PACKAGED: &[(&str, &str, Content)] = &[
-    ("AWS::ApiGateway::RestApi", "Properties/BodyS3Location", Content::Artefact),
-    ("AWS::ApiGatewayV2::Api", "Properties/BodyS3Location", Content::Artefact),
-    ("AWS::AppSync::FunctionConfiguration", "Properties/CodeS3Location", Content::Artefact),
-    ("AWS::AppSync::FunctionConfiguration", "Properties/RequestMappingTemplateS3Location", Content::Artefact),
+/// For each type, the keys that lead from a resource to a path that may be local. `*` is every member of an object.
+const PACKAGED: &[(&str, &str, PathKind)] = &[
+    ("AWS::ApiGateway::RestApi", "Properties/BodyS3Location", PathKind::Artefact),
+    ("AWS::ApiGatewayV2::Api", "Properties/BodyS3Location", PathKind::Artefact),
+    ("AWS::AppSync::FunctionConfiguration", "Properties/CodeS3Location", PathKind::Artefact),
+    (
+        "AWS::AppSync::FunctionConfiguration",
+        "Properties/RequestMappingTemplateS3Location",
+        PathKind::Artefact,
+    ),
     (
         "AWS::AppSync::FunctionConfiguration",
         "Properties/ResponseMappingTemplateS3Location",
-        Content::Artefact,
+        PathKind::Artefact,
     ),
-    ("AWS::AppSync::GraphQLSchema", "Properties/DefinitionS3Location", Content::Artefact),
-    ("AWS::AppSync::Resolver", "Properties/CodeS3Location", Content::Artefact),
-    ("AWS::AppSync::Resolver", "Properties/RequestMappingTemplateS3Location", Content::Artefact),
-    ("AWS::AppSync::Resolver", "Properties/ResponseMappingTemplateS3Location", Content::Artefact),
-    ("AWS::CloudFormation::ModuleVersion", "Properties/ModulePackage", Content::Artefact),
-    ("AWS::CloudFormation::ResourceVersion", "Properties/SchemaHandlerPackage", Content::Artefact),
-    ("AWS::CloudFormation::Stack", "Properties/TemplateURL", Content::Template),
-    ("AWS::CloudFormation::StackSet", "Properties/TemplateURL", Content::Template),
-    ("AWS::CodeCommit::Repository", "Properties/Code/S3", Content::Artefact),
-    ("AWS::ElasticBeanstalk::ApplicationVersion", "Properties/SourceBundle", Content::Artefact),
-    ("AWS::Glue::Job", "Properties/Command/ScriptLocation", Content::Artefact),
-    ("AWS::Lambda::Function", "Metadata/DockerContext", Content::Artefact),
-    ("AWS::Lambda::Function", "Properties/Code", Content::Artefact),
-    ("AWS::Lambda::LayerVersion", "Properties/Content", Content::Artefact),
-    ("AWS::Serverless::Api", "Properties/DefinitionUri", Content::Artefact),
-    ("AWS::Serverless::Application", "Properties/Location", Content::Template),
-    (FUNCTION, "Metadata/DockerContext", Content::Artefact),
-    (FUNCTION, "Properties/CodeUri", Content::Artefact),
-    ("AWS::Serverless::GraphQLApi", "Properties/Functions/*/CodeUri", Content::Artefact),
-    ("AWS::Serverless::GraphQLApi", "Properties/Resolvers/*/*/CodeUri", Content::Artefact),
-    ("AWS::Serverless::GraphQLApi", "Properties/SchemaUri", Content::Artefact),
-    ("AWS::Serverless::HttpApi", "Properties/DefinitionUri", Content::Artefact),
-    ("AWS::Serverless::LayerVersion", "Properties/ContentUri", Content::Artefact),
-    ("AWS::Serverless::StateMachine", "Properties/DefinitionUri", Content::Artefact),
-    ("AWS::StepFunctions::StateMachine", "Properties/DefinitionS3Location", Content::Artefact),
+    ("AWS::AppSync::GraphQLSchema", "Properties/DefinitionS3Location", PathKind::Artefact),
+    ("AWS::AppSync::Resolver", "Properties/CodeS3Location", PathKind::Artefact),
+    ("AWS::AppSync::Resolver", "Properties/RequestMappingTemplateS3Location", PathKind::Artefact),
+    ("AWS::AppSync::Resolver", "Properties/ResponseMappingTemplateS3Location", PathKind::Artefact),
+    ("AWS::CloudFormation::ModuleVersion", "Properties/ModulePackage", PathKind::Artefact),
+    ("AWS::CloudFormation::ResourceVersion", "Properties/SchemaHandlerPackage", PathKind::Artefact),
+    ("AWS::CloudFormation::Stack", "Properties/TemplateURL", PathKind::Template),
+    ("AWS::CloudFormation::StackSet", "Properties/TemplateURL", PathKind::Template),
+    ("AWS::CodeCommit::Repository", "Properties/Code/S3", PathKind::Artefact),
+    ("AWS::ElasticBeanstalk::ApplicationVersion", "Properties/SourceBundle", PathKind::Artefact),
+    ("AWS::Glue::Job", "Properties/Command/ScriptLocation", PathKind::Artefact),
+    ("AWS::Lambda::Function", "Metadata/DockerContext", PathKind::Artefact),
+    ("AWS::Lambda::Function", "Properties/Code", PathKind::Artefact),
+    ("AWS::Lambda::LayerVersion", "Properties/Content", PathKind::Artefact),
+    ("AWS::Serverless::Api", "Properties/DefinitionUri", PathKind::Artefact),
+    ("AWS::Serverless::Application", "Properties/Location", PathKind::Template),
+    (FUNCTION, "Metadata/DockerContext", PathKind::Artefact),
+    (FUNCTION, "Properties/CodeUri", PathKind::Artefact),
+    ("AWS::Serverless::GraphQLApi", "Properties/Functions/*/CodeUri", PathKind::Artefact),
+    ("AWS::Serverless::GraphQLApi", "Properties/Resolvers/*/*/CodeUri", PathKind::Artefact),
+    ("AWS::Serverless::GraphQLApi", "Properties/SchemaUri", PathKind::Artefact),
+    ("AWS::Serverless::HttpApi", "Properties/DefinitionUri", PathKind::Artefact),
+    ("AWS::Serverless::LayerVersion", "Properties/ContentUri", PathKind::Artefact),
+    ("AWS::Serverless::StateMachine", "Properties/DefinitionUri", PathKind::Artefact),
+    ("AWS::StepFunctions::StateMachine", "Properties/DefinitionS3Location", PathKind::Artefact),
 ];
 const FUNCTION: &str = "AWS::Serverless::Function";
 
-/// A local path, as a template has it.
+/// A local path as it is written in a template.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 struct LocalPath {
     text: EcoString,
-    content: Content,
+    content: PathKind,
 }
 
-/// Only of paths that both templates name: an edit to the path itself is in the change set.
-pub(super) fn edited([before, after]: [Version<'_>; 2], context: &mut Context<'_>) -> Vec<BlindSpot> {
-    let named_before = local_paths(&before.outline.written);
-    let mut walk = before.files.zip(after.files).map(|(old, new)| Walk { sides: [old, new], entries: 0 });
+/// Compares the files under each path that both templates name. An edit to the path itself is in the change set.
+pub(super) fn edited([before, after]: [StackSide<'_>; 2], context: &mut Context<'_>) -> Vec<BlindSpot> {
+    let named_before = local_paths(&before.parsed.written);
+    let mut walk =
+        before.files.zip(after.files).map(|(old, new)| FileComparison { sides: [old, new], entries: 0 });
     let mut differences = BTreeMap::new();
     let mut spots = Vec::new();
-    for (key, span) in local_paths(&after.outline.written) {
+    for (key, span) in local_paths(&after.parsed.written) {
         let (address, path) = &key;
         let stack = after.stack;
         let is_off = stack.template.resources.contains_key(address)
@@ -105,10 +110,9 @@ pub(super) fn edited([before, after]: [Version<'_>; 2], context: &mut Context<'_
     spots
 }
 
-/// Where each is written, with the address of its declaration.
+/// The span of each local path, keyed by the address of its declaration and the path.
 fn local_paths(root: &Node) -> BTreeMap<(EcoString, LocalPath), Span> {
-    let has_shared_code =
-        member(root, "Globals").is_some_and(|it| !follow(it, "Function/CodeUri").is_empty());
+    let has_shared_code = root.get("Globals").is_some_and(|it| !follow(it, "Function/CodeUri").is_empty());
     let mut found = BTreeMap::new();
     for (address, declaration) in declarations(root) {
         for (node, content) in packaged_values(&declaration) {
@@ -119,7 +123,7 @@ fn local_paths(root: &Node) -> BTreeMap<(EcoString, LocalPath), Span> {
         }
         if !has_shared_code && is_function_without_code(declaration.body) {
             found.insert(
-                (address, LocalPath { text: ".".into(), content: Content::Artefact }),
+                (address, LocalPath { text: ".".into(), content: PathKind::Artefact }),
                 declaration.header,
             );
         }
@@ -127,46 +131,48 @@ fn local_paths(root: &Node) -> BTreeMap<(EcoString, LocalPath), Span> {
     found
 }
 
-fn packaged_values<'a>(declaration: &Declaration<'a>) -> Vec<(&'a Node, Content)> {
+fn packaged_values<'a>(declaration: &RawDeclaration<'a>) -> Vec<(&'a Node, PathKind)> {
     let includes = declaration.calls().into_iter().filter(|call| call.name == INCLUDE);
     let mut values: Vec<_> = includes.flat_map(|call| follow(call.node, "Parameters/Location")).collect();
     if declaration.section == "Globals" {
         values.extend(
-            ["*/CodeUri", "*/DefinitionUri"].into_iter().flat_map(|way| follow(declaration.body, way)),
+            ["*/CodeUri", "*/DefinitionUri"].into_iter().flat_map(|keys| follow(declaration.body, keys)),
         );
     }
-    let mut values: Vec<_> = values.into_iter().map(|node| (node, Content::Artefact)).collect();
-    // A loop holds its resources further down.
+    let mut values: Vec<_> = values.into_iter().map(|node| (node, PathKind::Artefact)).collect();
+    // Resources inside an `Fn::ForEach` are nested, so every object is searched.
     for object in declaration.objects() {
-        let Some(type_name) = member(object, "Type").and_then(scalar) else { continue };
-        for (_, way, content) in PACKAGED.iter().filter(|(packaged, ..)| type_name == *packaged) {
-            values.extend(follow(object, way).into_iter().map(|node| (node, *content)));
+        let Some(type_name) = object.get("Type").and_then(scalar) else { continue };
+        for (_, keys, content) in PACKAGED.iter().filter(|(packaged, ..)| type_name == *packaged) {
+            values.extend(follow(object, keys).into_iter().map(|node| (node, *content)));
         }
     }
     values
 }
 
-/// Packaging gives such a function the whole folder of its template.
+/// Whether this is a SAM function that names no code. Packaging gives it the template's whole folder.
 fn is_function_without_code(resource: &Node) -> bool {
-    let ways = ["CodeUri", "InlineCode", "ImageUri", "PackageType"];
-    member(resource, "Type").and_then(scalar).is_some_and(|type_name| type_name == FUNCTION)
-        && member(resource, "Properties").is_some_and(|it| ways.iter().all(|way| member(it, way).is_none()))
+    let code_keys = ["CodeUri", "InlineCode", "ImageUri", "PackageType"];
+    resource.get("Type").and_then(scalar).is_some_and(|type_name| type_name == FUNCTION)
+        && resource.get("Properties").is_some_and(|it| code_keys.iter().all(|keys| it.get(keys).is_none()))
 }
 
-fn follow<'a>(node: &'a Node, way: &str) -> Vec<&'a Node> {
-    way.split('/').fold(vec![node], |nodes, step| {
-        let next = nodes.into_iter().flat_map(members).filter(|(key, _)| step == "*" || key.value == step);
+fn follow<'a>(node: &'a Node, keys: &str) -> Vec<&'a Node> {
+    keys.split('/').fold(vec![node], |nodes, step| {
+        let next =
+            nodes.into_iter().flat_map(Node::members).filter(|(key, _)| step == "*" || key.value == step);
         next.map(|(_, value)| value).collect()
     })
 }
 
-struct Walk<'a> {
+struct FileComparison<'a> {
     sides: [&'a dyn Files; 2],
     entries: usize,
 }
 
-impl Walk<'_> {
-    /// The first file that differs, at `start` or anywhere that it leads to. `span` is where `start` is written.
+impl FileComparison<'_> {
+    /// The first file that differs at or below `start`, following nested templates. `span` is where `start` is
+    /// written.
     fn first_difference(
         &mut self,
         start: &LocalPath,
@@ -191,9 +197,9 @@ impl Walk<'_> {
             match self.sides.map(|side| side.read(&path)) {
                 [None, None] => {
                     let listed = self.sides.map(|side| side.list(&path));
-                    if content != Content::Inside && listed.iter().all(Option::is_none) {
-                        let kind = AssumptionKind::Stack(StackAssumption::LocalFile);
-                        context.note(eco_format!("file:{path}"), kind, Some(span));
+                    if content != PathKind::Inside && listed.iter().all(Option::is_none) {
+                        let kind = StackAssumption::LocalFile;
+                        context.note(eco_format!("file:{path}"), kind, span);
                     }
                     let names = listed
                         .iter()
@@ -201,11 +207,11 @@ impl Walk<'_> {
                         .flatten()
                         .rev()
                         .filter(|name| name.trim_end_matches('/') != ".git");
-                    pending.extend(names.map(|name| (join_path(&path, name), Content::Inside)));
+                    pending.extend(names.map(|name| (join_path(&path, name), PathKind::Inside)));
                 }
-                [Some(old), Some(new)] if content != Content::Template && old == new => {}
+                [Some(old), Some(new)] if content != PathKind::Template && old == new => {}
                 [Some(old), Some(new)]
-                    if content == Content::Template
+                    if content == PathKind::Template
                         && is_same_document(&decode_text(&old), &decode_text(&new)) =>
                 {
                     let folder = join_path(&path, "..");

@@ -7,18 +7,19 @@ use planscope_plan::{Action, BlindSpot, OutputChange, Plan, StackBlindSpot};
 use planscope_syntax::Span;
 use planscope_value::Value;
 
-use super::declarations::{Declaration, declarations};
+use super::declarations::{RawDeclaration, declarations};
 use super::stand_ins::Alternatives;
-use super::{Version, keys_of_both, spot};
+use super::{StackSide, keys_of_both, spot};
 use crate::context::Context;
-use crate::template::literal;
-use crate::template::transforms::{EXTENSIONS, INCLUDE, may_rewrite_anything};
+use crate::decode::transforms::{EXTENSIONS, INCLUDE, may_rewrite_anything};
+use crate::tree::literal;
 
-/// `sections` compares the values of the parameters, mappings and conditions.
-pub(super) fn edited_inputs(sides: [Version<'_>; 2], sections: &[OutputChange]) -> Vec<BlindSpot> {
-    let declared = sides.map(|side| declarations(&side.outline.written));
-    let readers = Readers::new(declared.iter().flat_map(BTreeMap::values));
-    let parameters = sides.iter().flat_map(|side| &side.outline.parameters);
+/// Finds edited declarations that a macro receives. `sections` are the changes to parameters, mappings and
+/// conditions.
+pub(super) fn edited_inputs(sides: [StackSide<'_>; 2], sections: &[OutputChange]) -> Vec<BlindSpot> {
+    let declared = sides.map(|side| declarations(&side.parsed.written));
+    let readers = MacroReaders::new(declared.iter().flat_map(BTreeMap::values));
+    let parameters = sides.iter().flat_map(|side| &side.parsed.parameters);
     let secrets: BTreeSet<&str> =
         parameters.filter(|it| it.no_echo).map(|it| it.name.value.as_str()).collect();
     let edited = keys_of_both(&declared).into_iter().filter_map(|address| {
@@ -28,7 +29,7 @@ pub(super) fn edited_inputs(sides: [Version<'_>; 2], sections: &[OutputChange]) 
         let is_secret = latest.section == "Parameters" && secrets.contains(latest.name);
         (before != after).then(|| input_spot(address, kind, Some(latest.header), [before, after], is_secret))
     });
-    // A macro is given the values of the parameters, and what it writes may read any mapping or condition.
+    // A macro receives the values of the parameters, and its output may read any mapping or condition.
     let values =
         sections.iter().filter(|it| matches!(it.action, Action::Update | Action::Delete)).filter_map(|it| {
             let kind = StackBlindSpot::MacroInput { name: readers.of_values.clone()? };
@@ -50,20 +51,20 @@ fn input_spot(
     spot(address.clone(), kind, span, inputs.each_ref())
 }
 
-/// A macro that reads each part of either template, by its name.
+/// For each part of either template, the name of a macro that reads it.
 #[derive(Default)]
-struct Readers<'a> {
+struct MacroReaders<'a> {
     of_template: Option<EcoString>,
     of_sections: BTreeMap<&'a str, EcoString>,
     of_values: Option<EcoString>,
 }
 
-impl<'a> Readers<'a> {
-    fn new(declared: impl Iterator<Item = &'a Declaration<'a>>) -> Self {
+impl<'a> MacroReaders<'a> {
+    fn new(declared: impl Iterator<Item = &'a RawDeclaration<'a>>) -> Self {
         let mut readers = Self::default();
         for declaration in declared {
             for call in declaration.calls().into_iter().filter(|call| may_rewrite_anything(&call.name)) {
-                // An included file takes the place of its call, and reads nothing beside it.
+                // `AWS::Include` only replaces its own call, and does not read its siblings.
                 let is_include = call.name == INCLUDE;
                 if !is_include || declaration.section != "Mappings" {
                     readers.of_values.get_or_insert(call.name.clone());
@@ -78,14 +79,14 @@ impl<'a> Readers<'a> {
         readers
     }
 
-    /// What a macro is given of a declaration on each side. `None` if no macro is.
+    /// What a macro receives of a declaration, on each side. `None` if no macro receives it.
     fn input(
         &self,
-        latest: &Declaration<'_>,
-        versions: [Option<&Declaration<'_>>; 2],
+        latest: &RawDeclaration<'_>,
+        versions: [Option<&RawDeclaration<'_>>; 2],
     ) -> Option<(StackBlindSpot, [Value; 2])> {
         let calls = versions.map(|version| {
-            let calls = version.into_iter().flat_map(Declaration::calls);
+            let calls = version.into_iter().flat_map(RawDeclaration::calls);
             calls.filter(|call| call.name != EXTENSIONS).collect::<Vec<_>>()
         });
         let written_calls = calls.each_ref().map(|calls| match calls.is_empty() {
@@ -108,14 +109,14 @@ impl<'a> Readers<'a> {
     }
 }
 
-/// `Globals` and the like, which differ if they are edited or if something that they read does.
+/// Finds differences in what only SAM reads, such as `Globals`: edits, or changes in the values that it refers to.
 pub(super) fn edited_serverless_inputs(
-    sides: [Version<'_>; 2],
+    sides: [StackSide<'_>; 2],
     [before, after]: &[Alternatives<'_>; 2],
     plan: &Plan,
     context: &mut Context<'_>,
 ) -> Vec<BlindSpot> {
-    let written = sides.map(|side| side.outline.serverless_inputs(context));
+    let written = sides.map(|side| side.parsed.serverless_inputs(context));
     let replaced =
         plan.changes.iter().filter(|it| !it.replace_paths.is_empty() || !it.may_replace.is_empty());
     let replaced: BTreeSet<&str> = replaced.map(|change| change.address.text.as_str()).collect();

@@ -15,39 +15,40 @@ use planscope_value::Value;
 use self::stand_ins::Alternatives;
 use crate::compare::Deployed;
 use crate::context::Context;
+use crate::decode::ParsedTemplate;
 use crate::evaluate::Section;
 use crate::parameters::Parameters;
-use crate::stack::Stack;
-use crate::template::{Outline, unexpanded};
+use crate::stack::ResolvedStack;
+use crate::template::unexpanded;
 
-/// One side.
+/// Everything that is known about one side, Before or After.
 #[derive(Clone, Copy)]
-pub(crate) struct Version<'a> {
-    pub(crate) outline: &'a Outline,
+pub(crate) struct StackSide<'a> {
+    pub(crate) parsed: &'a ParsedTemplate,
     pub(crate) parameters: Parameters<'a>,
-    pub(crate) stack: &'a Stack,
+    pub(crate) stack: &'a ResolvedStack,
     pub(crate) files: Option<&'a dyn Files>,
 }
 
-/// `sides` are Before and After. `plan` and `found` hold the change set.
+/// `sides` are Before and After. `plan` and `change_set` hold the changes that were found.
 pub(crate) fn find(
-    sides: [Version<'_>; 2],
+    sides: [StackSide<'_>; 2],
     deployed: &Deployed<'_>,
     plan: &Plan,
-    found: &plan::Stack,
+    change_set: &plan::Stack,
     context: &mut Context<'_>,
 ) -> Vec<BlindSpot> {
-    // What follows evaluates parts that AWS may never reach, so their faults and assumptions are dropped.
+    // These checks evaluate parts that AWS may never reach, so their errors and assumptions go to a copy.
     let scratch = &mut context.clone();
     let alternatives = sides.map(|side| Alternatives::new(side.stack, deployed, scratch));
     let mut spots = stand_ins::doubtful_removals(sides);
-    spots.extend(expansions(plan, found));
-    spots.extend(macros::edited_inputs(sides, &found.sections));
+    spots.extend(expansions(plan, change_set));
+    spots.extend(macros::edited_inputs(sides, &change_set.sections));
     spots.extend(macros::edited_serverless_inputs(sides, &alternatives, plan, scratch));
     spots.extend(macros::edited_rotations(plan));
-    spots.extend(stand_ins::hidden_edits(&alternatives, plan, found, scratch));
-    let mut told = BTreeSet::new();
-    spots.retain(|spot| told.insert(spot.address.clone()));
+    spots.extend(stand_ins::hidden_edits(&alternatives, plan, change_set, scratch));
+    let mut reported = BTreeSet::new();
+    spots.retain(|spot| reported.insert(spot.address.clone()));
     spots.extend(local_files::edited(sides, context));
 
     let readers = readers(sides[1].stack);
@@ -63,7 +64,7 @@ pub(crate) fn find(
     spots
 }
 
-/// Marks the resources that have no change of their own, but read something that is not seen.
+/// Marks the resources that have no change of their own but read a declaration with a blind spot.
 pub(crate) fn mark_dependents(plan: &mut Plan) {
     let pairs =
         plan.blind_spots.iter().rev().flat_map(|spot| spot.dependents.iter().map(|it| (it, &spot.block)));
@@ -73,14 +74,15 @@ pub(crate) fn mark_dependents(plan: &mut Plan) {
     }
 }
 
-/// Each nested stack, module and SAM resource that is added, removed or given other inputs.
-fn expansions<'a>(plan: &'a Plan, found: &'a plan::Stack) -> impl Iterator<Item = BlindSpot> + 'a {
+/// A blind spot for each nested stack, module and SAM resource that is added, removed or given other inputs.
+fn expansions<'a>(plan: &'a Plan, change_set: &'a plan::Stack) -> impl Iterator<Item = BlindSpot> + 'a {
     plan.changes.iter().filter_map(|change| {
         let (kind, action) = (unexpanded(&change.address.type_name)?, change.action);
-        let entry = found.entries.get(&change.address.text)?;
+        let entry = change_set.entries.get(&change.address.text)?;
         let differs = match (action, kind) {
             (Action::NoOp | Action::Forget, _) => false,
-            // SAM and modules hand a resource's policies and metadata on. A nested stack keeps them to itself.
+            // SAM and modules pass a resource's policies and metadata on to what they generate. A nested stack does
+            // not.
             (_, Unexpanded::NestedStack) => entry.before.get("Properties") != entry.after.get("Properties"),
             _ => entry.before != entry.after,
         };
@@ -91,8 +93,8 @@ fn expansions<'a>(plan: &'a Plan, found: &'a plan::Stack) -> impl Iterator<Item 
     })
 }
 
-/// The declarations that read each declaration, and those that get `Globals`.
-fn readers(stack: &Stack) -> BTreeMap<EcoString, BTreeSet<EcoString>> {
+/// For each address, the declarations that read it. Every SAM resource counts as a reader of `Globals`.
+fn readers(stack: &ResolvedStack) -> BTreeMap<EcoString, BTreeSet<EcoString>> {
     let mut readers = BTreeMap::<_, BTreeSet<_>>::new();
     for ((section, reader), reads) in &stack.reads {
         let values = reads.iter().filter(|it| it.edge != plan::StackEdge::DependsOn);
@@ -115,7 +117,7 @@ fn spot(address: EcoString, kind: StackBlindSpot, span: Option<Span>, inputs: [&
     BlindSpot { before, after, ..BlindSpot::new(address, BlindSpotKind::Stack(kind), span) }
 }
 
-/// Keeps only the marks of secrets, since a value may name assumptions that the plan does not list.
+/// Drops every mark but secrecy, because the value may name assumptions that the plan does not list.
 fn without_assumptions(value: &Value) -> Value {
     let plain = match (value.as_elements(), value.as_attributes()) {
         (Some(items), _) => Value::tuple(items.iter().map(without_assumptions)),

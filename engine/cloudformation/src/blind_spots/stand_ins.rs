@@ -1,4 +1,4 @@
-//! Edits that would show with other values than the stand-ins.
+//! Finds edits that the change set misses only because of the values of stand-ins.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,34 +8,38 @@ use planscope_syntax::Span;
 use planscope_syntax::json::Text;
 use planscope_value::Value;
 
-use super::{Version, keys_of_both, spot};
+use super::{StackSide, keys_of_both, spot};
 use crate::compare::{Deployed, may_stay};
 use crate::context::Context;
-use crate::evaluate::{Evaluator, Read, Section, Undecided, generated, unknown};
-use crate::stack::Stack;
+use crate::evaluate::{Dependency, Evaluator, Section, Undecided, generated, unknown};
+use crate::stack::ResolvedStack;
 use crate::template::Expr;
 
-/// A stack, evaluated so that no stand-in chooses.
+/// Evaluates a stack's expressions while keeping every alternative that a stand-in would choose between.
 pub(super) struct Alternatives<'a> {
-    stack: &'a Stack,
+    stack: &'a ResolvedStack,
     deployed: &'a Deployed<'a>,
     undecided: Undecided,
 }
 
 /// A property, an attribute or the condition of a declaration.
-struct Part {
+struct AlternativeField {
     value: Value,
-    is_steered: bool,
+    stand_in_chose: bool,
     span: Span,
 }
 
-type Parts<'a> = BTreeMap<&'a str, Part>;
+type AlternativeFields<'a> = BTreeMap<&'a str, AlternativeField>;
 
-/// A declaration's condition, and its other parts by name.
-type Written<'a> = (Option<&'a Text>, Vec<(&'a str, &'a Expr)>);
+/// A declaration's condition, and its other fields by name.
+type WrittenFields<'a> = (Option<&'a Text>, Vec<(&'a str, &'a Expr)>);
 
 impl<'a> Alternatives<'a> {
-    pub(super) fn new(stack: &'a Stack, deployed: &'a Deployed<'a>, context: &mut Context<'_>) -> Self {
+    pub(super) fn new(
+        stack: &'a ResolvedStack,
+        deployed: &'a Deployed<'a>,
+        context: &mut Context<'_>,
+    ) -> Self {
         let mut alternatives = Self { stack, deployed, undecided: Undecided::new() };
         for name in stack.conditions_in_order() {
             let is_undecided = stack.scope.conditions.get(&name).is_some_and(|it| it.marks.provisional);
@@ -47,55 +51,59 @@ impl<'a> Alternatives<'a> {
         alternatives
     }
 
-    /// The value, and whether it holds alternatives. Each resource but the `replaced` is as it is deployed.
+    /// The value of `expr`, and whether it holds alternatives. Resources have their deployed values, except that
+    /// those in `replaced` are unknown.
     pub(super) fn value(
         &self,
         expr: &Expr,
         replaced: &BTreeSet<&str>,
         context: &mut Context<'_>,
     ) -> (Value, bool) {
-        let resources = |read: &Read, context: &mut Context<'_>| match self.deployed.value(read, context) {
-            _ if replaced.contains(read.name.as_str()) => unknown(read, context),
-            // An unknown would swallow the text around it.
-            value if !value.is_known() => generated(read, "", context),
-            value => value,
-        };
+        let resources =
+            |read: &Dependency, context: &mut Context<'_>| match self.deployed.value(read, context) {
+                _ if replaced.contains(read.name.as_str()) => unknown(read, context),
+                // An unknown would make the whole string around it unknown, and hide an edit to that.
+                value if !value.is_known() => generated(read, "", context),
+                value => value,
+            };
         let mut evaluator = Evaluator::new(&self.stack.scope, context, &resources);
         evaluator.undecided = Some(&self.undecided);
-        (evaluator.value(expr), evaluator.is_steered)
+        (evaluator.value(expr), evaluator.stand_in_chose)
     }
 
-    /// Empty for a declaration that is absent, or whose condition is false for sure.
-    fn parts(&self, section: Section, name: &str, context: &mut Context<'_>) -> Parts<'a> {
-        let Some((condition, written)) = self.written(section, name) else { return Parts::new() };
+    /// Evaluates a declaration's fields. Empty if it is absent, or if its condition is certainly false.
+    fn parts(&self, section: Section, name: &str, context: &mut Context<'_>) -> AlternativeFields<'a> {
+        let Some((condition, written)) = self.written(section, name) else { return AlternativeFields::new() };
         let formula = condition.and_then(|it| Some((self.undecided.get(&it.value)?.clone(), it.span)));
         if formula.is_none() && !self.stack.holds(condition) {
-            return Parts::new();
+            return AlternativeFields::new();
         }
         let parts = written.into_iter().map(|(name, expr)| {
-            let (value, is_steered) = self.value(expr, &BTreeSet::new(), context);
-            (name, Part { value, is_steered, span: expr.span })
+            let (value, stand_in_chose) = self.value(expr, &BTreeSet::new(), context);
+            (name, AlternativeField { value, stand_in_chose, span: expr.span })
         });
         parts
-            .chain(formula.map(|(value, span)| ("Condition", Part { value, is_steered: true, span })))
+            .chain(
+                formula.map(|(value, span)| {
+                    ("Condition", AlternativeField { value, stand_in_chose: true, span })
+                }),
+            )
             .collect()
     }
 
-    fn written(&self, section: Section, name: &str) -> Option<Written<'a>> {
+    fn written(&self, section: Section, name: &str) -> Option<WrittenFields<'a>> {
         let template = &self.stack.template;
         if section == Section::Outputs {
             let output = &template.outputs.get(name)?.item;
-            let export = output.export_name.iter().map(|expr| ("Export", expr));
-            return Some((output.condition.as_ref(), export.chain([("Value", &output.value)]).collect()));
+            return Some((output.condition.as_ref(), output.fields().collect()));
         }
         let resource = &template.resources.get(name)?.item;
-        let fields =
-            resource.fields.iter().map(|it| (it.name.as_deref().unwrap_or(it.attribute.name()), &it.value));
+        let fields = resource.fields.iter().map(|it| (it.label(), &it.value));
         Some((resource.condition.as_ref(), fields.collect()))
     }
 }
 
-pub(super) fn doubtful_removals([before, after]: [Version<'_>; 2]) -> Vec<BlindSpot> {
+pub(super) fn doubtful_removals([before, after]: [StackSide<'_>; 2]) -> Vec<BlindSpot> {
     let (before, after) = (before.stack, after.stack);
     let leaving =
         before.order.iter().filter(|name| after.resource(name).is_none() && may_stay(name, before, after));
@@ -107,11 +115,11 @@ pub(super) fn doubtful_removals([before, after]: [Version<'_>; 2]) -> Vec<BlindS
     spots.collect()
 }
 
-/// `plan` and `found` hold the change set, whose edits are not told again.
+/// Edits that already show in `plan` and `change_set` are not reported again.
 pub(super) fn hidden_edits(
     sides: &[Alternatives<'_>; 2],
     plan: &Plan,
-    found: &plan::Stack,
+    change_set: &plan::Stack,
     context: &mut Context<'_>,
 ) -> Vec<BlindSpot> {
     let templates = sides.each_ref().map(|side| &side.stack.template);
@@ -119,13 +127,14 @@ pub(super) fn hidden_edits(
     let outputs: BTreeSet<&EcoString> = templates.iter().flat_map(|it| it.outputs.keys()).collect();
     let mut spots = skipped_loops(sides);
     for name in resources {
-        let entry = found.entries.get(name);
+        let entry = change_set.entries.get(name);
         if entry.is_some_and(|entry| entry.before.is_null() || entry.after.is_null()) {
             continue;
         }
-        let is_hidden = |key: &str, is_steered: bool| {
+        let is_hidden = |key: &str, stand_in_chose: bool| {
             entry.is_none_or(|entry| {
-                is_steered && !entry.details.iter().any(|it| it.target() == key || it.attribute.name() == key)
+                stand_in_chose
+                    && !entry.details.iter().any(|it| it.target() == key || it.attribute.name() == key)
             })
         };
         spots.extend(hidden_edit(sides, Section::Resources, name, is_hidden, context));
@@ -133,14 +142,16 @@ pub(super) fn hidden_edits(
     let actions: BTreeMap<&EcoString, Action> = plan.outputs.iter().map(|it| (&it.name, it.action)).collect();
     for name in outputs {
         let action = actions.get(name);
-        let is_hidden =
-            |_: &str, is_steered: bool| action.is_none_or(|&action| is_steered && action == Action::NoOp);
+        let is_hidden = |_: &str, stand_in_chose: bool| {
+            action.is_none_or(|&action| stand_in_chose && action == Action::NoOp)
+        };
         spots.extend(hidden_edit(sides, Section::Outputs, name, is_hidden, context));
     }
     spots
 }
 
-/// `is_hidden` says whether the change set misses an edit to a part, given its name and whether it has alternatives.
+/// `is_hidden` says whether the change set misses an edit to a field, given its name and whether it has
+/// alternatives.
 fn hidden_edit(
     sides: &[Alternatives<'_>; 2],
     section: Section,
@@ -152,11 +163,11 @@ fn hidden_edit(
     let versions = |key: &str| parts.each_ref().map(|side| side.get(key));
     let is_edited = |key: &&str| {
         let [old, new] = versions(key);
-        // A value that is written out may equal the stand-in that it replaces, as `us-east-1` does.
+        // A literal may equal by chance the stand-in that it replaces, as `us-east-1` equals `AWS::Region`.
         let is_chance =
             old.zip(new).is_some_and(|(old, new)| old.value.is_provisional() != new.value.is_provisional());
         (is_chance || old.map(|it| &it.value) != new.map(|it| &it.value))
-            && is_hidden(key, is_chance || old.into_iter().chain(new).any(|part| part.is_steered))
+            && is_hidden(key, is_chance || old.into_iter().chain(new).any(|part| part.stand_in_chose))
     };
     let edited: Vec<&str> = keys_of_both(&parts).into_iter().copied().filter(is_edited).collect();
     let [old, new] = versions(edited.first()?);
@@ -167,7 +178,7 @@ fn hidden_edit(
     Some(spot(section.address(name), StackBlindSpot::BehindStandIn, span, inputs.each_ref()))
 }
 
-/// Edits to an `Fn::ForEach` that makes nothing only because its list is a stand-in.
+/// Edits to an `Fn::ForEach` that generates nothing only because its list is a stand-in.
 fn skipped_loops(sides: &[Alternatives<'_>; 2]) -> Vec<BlindSpot> {
     let skipped = sides.each_ref().map(|side| {
         let lists = side.stack.template.loops.lists.iter();

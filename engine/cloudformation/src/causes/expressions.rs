@@ -1,4 +1,4 @@
-//! Walks an old and a new expression side by side, and only into the parts whose values differ.
+//! Walks an old and a new expression side by side, descending only into the parts whose values differ.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,38 +9,38 @@ use planscope_value::{Path, Step, Value};
 
 use crate::compare::Deployed;
 use crate::context::Context;
-use crate::evaluate::{Evaluator, Read, Section};
-use crate::stack::Stack;
-use crate::template::{Expr, ExprKind, Function, Part};
+use crate::evaluate::{Dependency, Evaluator, Section};
+use crate::stack::ResolvedStack;
+use crate::template::{Expr, ExprKind, Function, SubSegment};
 
-/// More causes than this, for one value, would not be read.
-const MOST_CAUSES: usize = 8;
+/// The limit for one property. Nobody would read more.
+const MAX_CAUSES: usize = 8;
 
-/// An expression, with all the text that sets it.
-pub(super) type Written<'a> = (&'a Expr, Span);
+/// An expression, with the span to report for it. For a property, that includes the key.
+pub(super) type SpannedExpr<'a> = (&'a Expr, Span);
 
-pub(super) struct Tracer<'a> {
-    before: &'a Stack,
-    after: &'a Stack,
-    /// Both sides see the resources as they are deployed, so that only the templates make a difference.
+pub(super) struct CauseTracer<'a> {
+    before: &'a ResolvedStack,
+    after: &'a ResolvedStack,
+    /// Both sides read the deployed resources, so that every difference comes from the templates.
     deployed: &'a Deployed<'a>,
     sources: &'a Sources,
-    /// Takes the faults and assumptions of evaluating again, which have been told already.
+    /// Collects the errors and assumptions of evaluating again, which have been reported already.
     scratch: Context<'a>,
     found: Vec<StackCause>,
 }
 
-/// Where in a declaration's value the walk stands.
+/// The walk's position in a declaration's value.
 #[derive(Clone, Default)]
-pub(super) struct Place {
+pub(super) struct ValuePosition {
     path: Path,
-    /// Inside a function the path ends, and these are the values that it leads to.
+    /// Inside a function call the path stops growing, and these are the old and new values at its end.
     values: Option<[Value; 2]>,
-    /// The mapping to which this is a key.
+    /// The mapping's name, if the walk is inside a key of `Fn::FindInMap`.
     mapping: Option<EcoString>,
 }
 
-impl Place {
+impl ValuePosition {
     fn deeper(&self, step: Step) -> Self {
         if self.values.is_some() { self.clone() } else { Self { path: self.path.join(step), ..self.clone() } }
     }
@@ -50,10 +50,10 @@ impl Place {
     }
 }
 
-impl<'a> Tracer<'a> {
+impl<'a> CauseTracer<'a> {
     pub(super) fn new(
-        before: &'a Stack,
-        after: &'a Stack,
+        before: &'a ResolvedStack,
+        after: &'a ResolvedStack,
         deployed: &'a Deployed<'a>,
         context: &'a Context<'a>,
     ) -> Self {
@@ -75,33 +75,33 @@ impl<'a> Tracer<'a> {
         old.zip(new).is_some_and(|(old, new)| old != new)
     }
 
-    /// `wholes` are the texts that hold the old members and the new.
+    /// Compares two objects member by member. `wholes` are the spans of the old object and the new.
     pub(super) fn members(
         &mut self,
-        old: BTreeMap<&str, Written<'_>>,
-        new: BTreeMap<&str, Written<'_>>,
+        old: BTreeMap<&str, SpannedExpr<'_>>,
+        new: BTreeMap<&str, SpannedExpr<'_>>,
         wholes: [Span; 2],
-        around: &Place,
+        around: &ValuePosition,
     ) {
         let is_edited = self.is_edited(wholes);
         for name in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
-            let place = around.deeper(Step::Attribute((*name).into()));
+            let position = around.deeper(Step::Attribute((*name).into()));
             match (old.get(name), new.get(name)) {
-                (Some(old), Some(new)) => self.compare(old.0, new.0, &place),
-                (old, new) => self.lone(old.copied(), new.copied(), is_edited, &place),
+                (Some(old), Some(new)) => self.compare(old.0, new.0, &position),
+                (old, new) => self.one_sided(old.copied(), new.copied(), is_edited, &position),
             }
         }
     }
 
-    pub(super) fn compare(&mut self, old: &Expr, new: &Expr, place: &Place) {
-        if self.is_full(place) {
+    pub(super) fn compare(&mut self, old: &Expr, new: &Expr, position: &ValuePosition) {
+        if self.is_full(position) {
             return;
         }
         let (before, (after, reads)) = (self.evaluate(self.before, old).0, self.evaluate(self.after, new));
         if before == after {
             return;
         }
-        let (inside, count) = (place.holding([before, after]), self.found.len());
+        let (inside, count) = (position.holding([before, after]), self.found.len());
         let is_same_reference = match (&old.kind, &new.kind) {
             (ExprKind::Reference(old), ExprKind::Reference(new)) => {
                 old.name == new.name && new.attribute.is_none()
@@ -109,8 +109,8 @@ impl<'a> Tracer<'a> {
             (ExprKind::Condition(old), ExprKind::Condition(new)) => old.value == new.value,
             _ => false,
         };
-        self.parts(old, new, place, &inside);
-        if self.found.len() > count || self.is_full(place) {
+        self.parts(old, new, position, &inside);
+        if self.found.len() > count || self.is_full(position) {
             return;
         }
         if !is_same_reference && self.is_edited([old.span, new.span]) {
@@ -122,22 +122,22 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// Compares the parts of two expressions, if they have one shape.
-    fn parts(&mut self, old: &Expr, new: &Expr, place: &Place, inside: &Place) {
+    /// Compares the children of two expressions, if the two are of the same kind.
+    fn parts(&mut self, old: &Expr, new: &Expr, position: &ValuePosition, inside: &ValuePosition) {
         let wholes = [old.span, new.span];
         match (&old.kind, &new.kind) {
             (ExprKind::Object(old), ExprKind::Object(new)) => {
                 let [old, new] = [old, new]
                     .map(|all| all.iter().map(|(name, it)| (name.as_str(), (it, it.span))).collect());
-                self.members(old, new, wholes, place);
+                self.members(old, new, wholes, position);
             }
-            (ExprKind::List(old), ExprKind::List(new)) => self.items(old, new, wholes, place),
+            (ExprKind::List(old), ExprKind::List(new)) => self.items(old, new, wholes, position),
             (ExprKind::If(was, old), ExprKind::If(name, new)) if was.value == name.value => {
                 if self.flips(&name.value) {
                     return self.note(CauseKind::Condition(name.value.clone()), name.span, inside);
                 }
                 let taken = usize::from(!self.after.holds(Some(name)));
-                self.compare(&old[taken], &new[taken], place);
+                self.compare(&old[taken], &new[taken], position);
             }
             (ExprKind::Call(was, old), ExprKind::Call(function, arguments)) if was == function => {
                 self.arguments(*function, old, arguments, new.span, inside);
@@ -146,15 +146,15 @@ impl<'a> Tracer<'a> {
                 if old.len() == parts.len() =>
             {
                 for (old, new) in old.iter().zip(parts) {
-                    self.compare(piece(old, old_variables), piece(new, variables), inside);
+                    self.compare(segment_expr(old, old_variables), segment_expr(new, variables), inside);
                 }
             }
             _ => {}
         }
     }
 
-    /// Items are paired from both ends, so that one put in the middle is not taken for an edit of the rest.
-    fn items(&mut self, old: &[Expr], new: &[Expr], wholes: [Span; 2], around: &Place) {
+    /// Items are paired from both ends, so that inserting one does not look like an edit of all that follow.
+    fn items(&mut self, old: &[Expr], new: &[Expr], wholes: [Span; 2], around: &ValuePosition) {
         let is_same = |(old, new): &(&Expr, &Expr)| {
             self.evaluate(self.before, old).0 == self.evaluate(self.after, new).0
         };
@@ -162,15 +162,22 @@ impl<'a> Tracer<'a> {
         let (old, new) = (&old[..old.len() - tail], &new[..new.len() - tail]);
         let is_edited = self.is_edited(wholes);
         for index in 0..old.len().max(new.len()) {
-            let place = around.deeper(Step::Index(index));
+            let position = around.deeper(Step::Index(index));
             match [old, new].map(|side| side.get(index).map(|item| (item, item.span))) {
-                [Some(old), Some(new)] => self.compare(old.0, new.0, &place),
-                [old, new] => self.lone(old, new, is_edited, &place),
+                [Some(old), Some(new)] => self.compare(old.0, new.0, &position),
+                [old, new] => self.one_sided(old, new, is_edited, &position),
             }
         }
     }
 
-    fn arguments(&mut self, function: Function, old: &[Expr], new: &[Expr], span: Span, inside: &Place) {
+    fn arguments(
+        &mut self,
+        function: Function,
+        old: &[Expr],
+        new: &[Expr],
+        span: Span,
+        inside: &ValuePosition,
+    ) {
         let mut inside = inside.clone();
         match (function, old, new) {
             _ if old.len() != new.len() => return,
@@ -194,7 +201,7 @@ impl<'a> Tracer<'a> {
         old.iter().zip(new).for_each(|(old, new)| self.compare(old, new, &inside));
     }
 
-    fn note_entry(&mut self, keys: &[Value; 3], is_same_entry: bool, span: Span, place: &Place) {
+    fn note_entry(&mut self, keys: &[Value; 3], is_same_entry: bool, span: Span, position: &ValuePosition) {
         // To point at the entry would give a secret key away.
         let [Some(name), Some(first), Some(second)] =
             keys.each_ref().map(|key| key.as_string().filter(|_| !key.is_sensitive()))
@@ -204,13 +211,19 @@ impl<'a> Tracer<'a> {
         let [old, new] = [self.before, self.after].map(|side| side.entry(name, first, second));
         if old != new && (is_same_entry || old.is_some()) {
             let keys = [first, second].into_iter().cloned().map(Step::Attribute).collect();
-            self.note(CauseKind::Mapping { name: name.clone(), keys }, span, place);
+            self.note(CauseKind::Mapping { name: name.clone(), keys }, span, position);
         }
     }
 
-    /// A member or an item that only one side has.
-    fn lone(&mut self, old: Option<Written<'_>>, new: Option<Written<'_>>, is_edited: bool, place: &Place) {
-        if self.is_full(place) {
+    /// Records a member or an item that only one side has.
+    fn one_sided(
+        &mut self,
+        old: Option<SpannedExpr<'_>>,
+        new: Option<SpannedExpr<'_>>,
+        is_edited: bool,
+        position: &ValuePosition,
+    ) {
+        if self.is_full(position) {
             return;
         }
         let values = [(self.before, old), (self.after, new)]
@@ -219,40 +232,46 @@ impl<'a> Tracer<'a> {
             self.note(
                 if is_edited { CauseKind::Edit } else { CauseKind::Unedited },
                 span,
-                &place.holding(values),
+                &position.holding(values),
             );
         }
     }
 
-    fn note_read(&mut self, Read { section, name, span, .. }: &Read, place: &Place) {
+    fn note_read(&mut self, Dependency { section, name, span, .. }: &Dependency, position: &ValuePosition) {
         let kind = match section {
             Section::Parameters if self.has_new_value(name) => {
-                CauseKind::Parameter { name: name.clone(), mapping: place.mapping.clone() }
+                CauseKind::Parameter { name: name.clone(), mapping: position.mapping.clone() }
             }
             Section::Conditions if self.flips(name) => CauseKind::Condition(name.clone()),
             _ => return,
         };
-        self.note(kind, *span, place);
+        self.note(kind, *span, position);
     }
 
-    fn note(&mut self, kind: CauseKind, span: Span, place: &Place) {
-        let is_told =
-            self.found.iter().rev().take(MOST_CAUSES).any(|it| it.path == place.path && it.kind == kind);
-        if !is_told {
-            let [before, after] = place.values.clone().unwrap_or([Value::NULL; 2]);
-            self.found.push(StackCause { path: place.path.clone(), before, after, kind, span: Some(span) });
+    fn note(&mut self, kind: CauseKind, span: Span, position: &ValuePosition) {
+        let is_reported =
+            self.found.iter().rev().take(MAX_CAUSES).any(|it| it.path == position.path && it.kind == kind);
+        if !is_reported {
+            let [before, after] = position.values.clone().unwrap_or([Value::NULL; 2]);
+            self.found.push(StackCause {
+                path: position.path.clone(),
+                before,
+                after,
+                kind,
+                span: Some(span),
+            });
         }
     }
 
-    /// Each property has its own share, so that the one that replaces is never crowded out.
-    fn is_full(&self, place: &Place) -> bool {
-        let latest = self.found.iter().rev().take(MOST_CAUSES);
-        latest.filter(|it| it.path.first() == place.path.first()).count() == MOST_CAUSES
+    /// Each property has its own limit, so that the one that forces a replacement is never crowded out.
+    fn is_full(&self, position: &ValuePosition) -> bool {
+        let latest = self.found.iter().rev().take(MAX_CAUSES);
+        latest.filter(|it| it.path.first() == position.path.first()).count() == MAX_CAUSES
     }
 
-    fn evaluate(&mut self, stack: &Stack, expr: &Expr) -> (Value, Vec<Read>) {
+    fn evaluate(&mut self, stack: &ResolvedStack, expr: &Expr) -> (Value, Vec<Dependency>) {
         let deployed = self.deployed;
-        let resources = |read: &Read, context: &mut Context<'_>| deployed.value(read, context);
+        let resources = |read: &Dependency, context: &mut Context<'_>| deployed.value(read, context);
         let mut evaluator = Evaluator::new(&stack.scope, &mut self.scratch, &resources);
         (evaluator.value(expr), evaluator.reads)
     }
@@ -262,7 +281,7 @@ impl<'a> Tracer<'a> {
         !old.eq(new)
     }
 
-    /// In a text of many lines, such as a script, the first line that is new or else the first that is gone.
+    /// Narrows a multi-line text, such as a script, to its first new line or else its first removed line.
     fn edited_line(&self, old: Span, new: Span) -> Span {
         let own_line = |own: Span, other: Span| {
             let known: BTreeSet<&str> = self.sources.text(other).lines().map(str::trim).collect();
@@ -278,14 +297,14 @@ impl<'a> Tracer<'a> {
     }
 }
 
-fn piece<'e>(part: &'e Part, variables: &'e [Expr]) -> &'e Expr {
+fn segment_expr<'e>(part: &'e SubSegment, variables: &'e [Expr]) -> &'e Expr {
     match part {
-        Part::Variable(place) => &variables[*place],
-        Part::Expr(expr) => expr,
+        SubSegment::Variable(index) => &variables[*index],
+        SubSegment::Expr(expr) => expr,
     }
 }
 
-/// The item of a list that is written out.
+/// The item at `index`, if `list` is a literal list.
 fn item<'e>(list: &'e Expr, index: &str) -> Option<&'e Expr> {
     let ExprKind::List(items) = &list.kind else { return None };
     items.get(index.parse::<usize>().ok()?)

@@ -1,6 +1,6 @@
 //! Finds what makes each declaration differ between the templates: an edit, or something that it reads.
 //!
-//! A cause reaches one declaration back. Whoever explains a change follows them from there.
+//! Each cause goes back only one declaration. The `explain` crate joins them into chains.
 
 mod expressions;
 
@@ -11,24 +11,24 @@ use planscope_plan::{Action, CauseKind, ChangeReason, Plan, StackCause, StackRea
 use planscope_syntax::json::Text;
 use planscope_value::{Path, Step, Value};
 
-use self::expressions::{Place, Tracer, Written};
+use self::expressions::{CauseTracer, SpannedExpr, ValuePosition};
 use crate::compare::Deployed;
 use crate::context::Context;
 use crate::evaluate::Section;
-use crate::parameters::Source;
-use crate::stack::Stack;
+use crate::parameters::ValueSource;
+use crate::stack::ResolvedStack;
 use crate::template::{Named, Output, Resource};
 
 pub(crate) type Causes = BTreeMap<EcoString, Vec<StackCause>>;
 
 pub(crate) fn find(
-    before: &Stack,
-    after: &Stack,
+    before: &ResolvedStack,
+    after: &ResolvedStack,
     deployed: &Deployed<'_>,
     plan: &Plan,
     context: &Context<'_>,
 ) -> Causes {
-    let mut tracer = Tracer::new(before, after, deployed, context);
+    let mut tracer = CauseTracer::new(before, after, deployed, context);
     let mut causes = Causes::new();
     let mut add = |section: Section, name: &str, found: Vec<StackCause>| {
         causes.extend((!found.is_empty()).then(|| (section.address(name), found)));
@@ -41,7 +41,7 @@ pub(crate) fn find(
     }
     for (name, new) in &after.template.conditions {
         if let Some(old) = before.template.conditions.get(name).filter(|_| tracer.flips(name)) {
-            tracer.compare(&old.item, &new.item, &Place::default());
+            tracer.compare(&old.item, &new.item, &ValuePosition::default());
             add(Section::Conditions, name, tracer.take());
         }
     }
@@ -49,7 +49,7 @@ pub(crate) fn find(
         let name = &change.address.text;
         let found = match [before, after].map(|side| side.template.resources.get(name)) {
             [Some(old), Some(new)] if before.resource(name).is_some() == after.resource(name).is_some() => {
-                tracer.members(fields(old), fields(new), [old.whole, new.whole], &Place::default());
+                tracer.members(fields(old), fields(new), [old.whole, new.whole], &ValuePosition::default());
                 tracer.take()
             }
             [Some(old), Some(new)] => vec![presence([&old.item.condition, &new.item.condition])],
@@ -62,7 +62,7 @@ pub(crate) fn find(
         if let [Some(old), Some(new)] = [before, after].map(|side| side.template.outputs.get(&output.name)) {
             let found = match output.action {
                 Action::Update => {
-                    tracer.members(parts(old), parts(new), [old.whole, new.whole], &Place::default());
+                    tracer.members(parts(old), parts(new), [old.whole, new.whole], &ValuePosition::default());
                     tracer.take()
                 }
                 _ => vec![presence([&old.item.condition, &new.item.condition])],
@@ -73,8 +73,8 @@ pub(crate) fn find(
     causes
 }
 
-/// A resource that a loop brings or takes away was not itself added to the template or removed from it.
-pub(crate) fn blame_loops(plan: &mut Plan, causes: &Causes) {
+/// Corrects the reason of each resource that is added or removed by a loop's list, and not by an edit of its own.
+pub(crate) fn set_loop_reasons(plan: &mut Plan, causes: &Causes) {
     for change in &mut plan.changes {
         let first = causes.get(&change.address.text).and_then(|causes| causes.first());
         if let Some(CauseKind::Loop { name, item, .. }) = first.map(|cause| cause.kind.clone()) {
@@ -84,31 +84,30 @@ pub(crate) fn blame_loops(plan: &mut Plan, causes: &Causes) {
     }
 }
 
-fn fields(resource: &Named<Resource>) -> BTreeMap<&str, Written<'_>> {
+fn fields(resource: &Named<Resource>) -> BTreeMap<&str, SpannedExpr<'_>> {
     let fields = resource.item.fields.iter();
-    fields.map(|it| (it.name.as_deref().unwrap_or(it.attribute.name()), (&it.value, it.span))).collect()
+    fields.map(|it| (it.label(), (&it.value, it.span))).collect()
 }
 
-fn parts(output: &Named<Output>) -> BTreeMap<&str, Written<'_>> {
-    let parts = [("Value", Some(&output.item.value)), ("Export", output.item.export_name.as_ref())];
-    parts.into_iter().filter_map(|(name, expr)| Some((name, (expr?, expr?.span)))).collect()
+fn parts(output: &Named<Output>) -> BTreeMap<&str, SpannedExpr<'_>> {
+    output.item.fields().map(|(name, expr)| (name, (expr, expr.span))).collect()
 }
 
-fn parameter(name: &EcoString, before: &Stack, after: &Stack) -> Option<StackCause> {
+fn parameter(name: &EcoString, before: &ResolvedStack, after: &ResolvedStack) -> Option<StackCause> {
     let [old, new] = [before, after].map(|side| side.scope.parameters.get(name));
     let &(source, span) = after.parameter_sources.get(name).filter(|_| old != new)?;
     let (kind, path) = match (before.parameter_sources.get(name), source) {
-        (_, Source::Given) => (CauseKind::Given, Path::default()),
-        (_, Source::Missing) => (CauseKind::Assumed, Path::default()),
-        (None, Source::Default) => (CauseKind::Edit, Path::default()),
-        (Some((Source::Given, _)), Source::Default) => (CauseKind::Defaulted, Path::default()),
-        (Some(_), Source::Default) => (CauseKind::Edit, Path::attribute("Default")),
+        (_, ValueSource::Given) => (CauseKind::Given, Path::default()),
+        (_, ValueSource::Missing) => (CauseKind::Assumed, Path::default()),
+        (None, ValueSource::Default) => (CauseKind::Edit, Path::default()),
+        (Some((ValueSource::Given, _)), ValueSource::Default) => (CauseKind::Defaulted, Path::default()),
+        (Some(_), ValueSource::Default) => (CauseKind::Edit, Path::attribute("Default")),
     };
     Some(StackCause { path, before: or_null(old), after: or_null(new), kind, span: Some(span) })
 }
 
 /// Each entry of a mapping that was edited.
-fn entries(name: &EcoString, before: &Stack, after: &Stack) -> Vec<StackCause> {
+fn entries(name: &EcoString, before: &ResolvedStack, after: &ResolvedStack) -> Vec<StackCause> {
     let [old, new] = [before, after].map(|side| side.mapping_entries.get(name));
     let all: BTreeSet<&[EcoString; 2]> = old.into_iter().chain(new).flat_map(BTreeMap::keys).collect();
     let edited = all.into_iter().filter_map(|keys| {
@@ -135,12 +134,12 @@ fn presence([old, new]: [&Option<Text>; 2]) -> StackCause {
     }
 }
 
-/// The item that makes a resource of `having`, and that the same loop of `lacking` goes without.
+/// The loop item that generates the resource in `having`, and that the same loop in `lacking` does not have.
 fn loop_item(
     name: &str,
-    [having, lacking]: [&Stack; 2],
-    after: &Stack,
-    tracer: &Tracer<'_>,
+    [having, lacking]: [&ResolvedStack; 2],
+    after: &ResolvedStack,
+    tracer: &CauseTracer<'_>,
 ) -> Option<StackCause> {
     having.template.loops.resources.get(name)?.iter().find_map(|(name, item)| {
         lacking.template.loops.lists.get(name).filter(|list| !list.items.contains(item))?;

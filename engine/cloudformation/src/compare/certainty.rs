@@ -7,13 +7,13 @@ use planscope_plan::{AssumptionKind, StackAssumption};
 use planscope_value::{AssumptionId, Marks, Value};
 
 use super::Comparison;
-use super::details::Versions;
+use super::details::ResourceVersions;
 use crate::context::Context;
 use crate::evaluate::Section;
-use crate::stack::{EvaluatedField, FieldKey, Stack};
+use crate::stack::{EvaluatedField, FieldKey, ResolvedStack};
 
-/// Whether a deployed resource that is not in `after` would be, with other values than the stand-ins.
-pub(crate) fn may_stay(name: &str, before: &Stack, after: &Stack) -> bool {
+/// Whether a deployed resource that `after` lacks could still be there if the stand-ins had other values.
+pub(crate) fn may_stay(name: &str, before: &ResolvedStack, after: &ResolvedStack) -> bool {
     if after.template.resources.contains_key(name) {
         return before.is_undecided(name) || after.is_undecided(name);
     }
@@ -29,25 +29,24 @@ impl Comparison<'_> {
     pub(super) fn replaces_for_sure(
         &self,
         key: &FieldKey,
-        versions: &Versions<'_>,
+        versions: &ResourceVersions<'_>,
         context: &mut Context<'_>,
     ) -> bool {
         let Some(property) = &key.1 else { return false };
-        let fields =
-            [versions.before, versions.held].map(|it| it.fields.get(key).or_else(|| it.dropped.get(key)));
+        let fields = [versions.before, versions.isolated].map(|it| it.written_field(key));
         let [old, new] = fields.map(|field| self.generated_reads(field, context));
-        let judge = Judge {
-            is_steered: fields.iter().flatten().any(|field| field.is_steered),
+        let difference = CertainDifference {
+            stand_in_chose: fields.iter().flatten().any(|field| field.stand_in_chose),
             generated_are_distinct: self.are_distinct(&old, &new),
             context,
         };
-        let (before, after) = (versions.before.value(key), versions.held.value(key));
-        // A function marks its whole result, and not the parts that a pointer leads to.
+        let (before, after) = (versions.before.value(key), versions.isolated.value(key));
+        // A function marks only its whole result as provisional, so such a value must be compared as a whole.
         match before.iter().chain(&after).any(|value| value.marks().provisional) {
-            true => judge.differs(before, after),
+            true => difference.differs(before, after),
             false => versions
                 .rules
-                .any_create_only_part(property, before, after, &|old, new| judge.differs(old, new)),
+                .any_create_only_part(property, before, after, &|old, new| difference.differs(old, new)),
         }
     }
 
@@ -59,7 +58,7 @@ impl Comparison<'_> {
         generated.map(|read| (read.name.clone(), read.attribute.clone())).collect()
     }
 
-    /// Whether the two read the same things, but for the ids or ARNs of other resources of the same types.
+    /// Whether both read the same things, except for ids or ARNs of different resources of the same types.
     fn are_distinct(&self, old: &GeneratedReads, new: &GeneratedReads) -> bool {
         let kinds = |reads: &GeneratedReads, others: &GeneratedReads| {
             let kinds = reads.difference(others).map(|(name, attribute)| {
@@ -72,20 +71,21 @@ impl Comparison<'_> {
     }
 }
 
-/// Each a logical id, with an attribute unless it is read with `Ref`.
+/// Pairs of a logical id and an attribute. The attribute is `None` for a `Ref`.
 type GeneratedReads = BTreeSet<(EcoString, Option<EcoString>)>;
 
-struct Judge<'a, 'c> {
-    is_steered: bool,
-    /// Whether unequal stand-ins for what AWS generated stand for unequal values.
+/// Decides whether two values differ for every real value of their stand-ins.
+struct CertainDifference<'a, 'c> {
+    stand_in_chose: bool,
+    /// Whether different stand-ins for generated ids are sure to stand for different values.
     generated_are_distinct: bool,
     context: &'a Context<'c>,
 }
 
-impl Judge<'_, '_> {
+impl CertainDifference<'_, '_> {
     fn differs(&self, old: Option<&Value>, new: Option<&Value>) -> bool {
         let (Some(old), Some(new)) = (old, new) else {
-            return old.is_some() != new.is_some() && !self.is_steered;
+            return old.is_some() != new.is_some() && !self.stand_in_chose;
         };
         if old == new {
             return false;
@@ -94,7 +94,7 @@ impl Judge<'_, '_> {
             return true;
         }
         if old.marks().provisional || new.marks().provisional {
-            return !self.is_steered && self.have_same_stand_ins(&old.deep_marks(), &new.deep_marks());
+            return !self.stand_in_chose && self.have_same_stand_ins(&old.deep_marks(), &new.deep_marks());
         }
         if let Some((old, new)) = old.as_elements().zip(new.as_elements()) {
             return (0..old.len().max(new.len())).any(|index| self.differs(old.get(index), new.get(index)));
@@ -107,7 +107,7 @@ impl Judge<'_, '_> {
         }
     }
 
-    /// If two values are made from the same stand-ins, what differs is the template's own text.
+    /// If two values are built from the same stand-ins, their difference comes from the template's own text.
     fn have_same_stand_ins(&self, old: &Marks, new: &Marks) -> bool {
         let assumption = |id: &AssumptionId| self.context.assumptions.get(id.0 as usize);
         let stand_ins = |marks: &Marks| -> Vec<AssumptionId> {

@@ -1,4 +1,4 @@
-//! The stack as it stands: Before, deployed in simulation.
+//! The deployed stack, simulated by evaluating Before.
 
 use std::collections::BTreeMap;
 
@@ -6,18 +6,18 @@ use ecow::EcoString;
 use planscope_value::Value;
 
 use crate::context::Context;
-use crate::evaluate::{Read, generated, unknown};
+use crate::evaluate::{Dependency, generated, unknown};
 use crate::schemas::{NESTED_STACK, is_custom};
-use crate::stack::{Evaluated, Stack};
+use crate::stack::{EvaluatedResource, ResolvedStack};
 
 #[derive(Default)]
 pub(crate) struct Deployed<'a> {
-    pub(super) stack: Option<&'a Stack>,
-    pub(super) resources: BTreeMap<EcoString, Evaluated>,
+    pub(super) stack: Option<&'a ResolvedStack>,
+    pub(super) resources: BTreeMap<EcoString, EvaluatedResource>,
 }
 
 impl<'a> Deployed<'a> {
-    pub(crate) fn new(stack: &'a Stack, context: &mut Context<'_>) -> Self {
+    pub(crate) fn new(stack: &'a ResolvedStack, context: &mut Context<'_>) -> Self {
         let mut deployed = Self { stack: Some(stack), resources: BTreeMap::new() };
         for name in &stack.order {
             let evaluated = stack.evaluate(name, &|read, context| deployed.value(read, context), context);
@@ -30,8 +30,8 @@ impl<'a> Deployed<'a> {
         Some(&self.stack?.resource(name)?.type_name.value)
     }
 
-    /// Unknown for a resource that is not deployed.
-    pub(crate) fn value(&self, read: &Read, context: &mut Context<'_>) -> Value {
+    /// The value of a `Ref` or an `Fn::GetAtt`. It is unknown for a resource that is not deployed.
+    pub(crate) fn value(&self, read: &Dependency, context: &mut Context<'_>) -> Value {
         let Some((resource, type_name)) = self.resources.get(&read.name).zip(self.type_of(&read.name)) else {
             return unknown(read, context);
         };
@@ -40,14 +40,14 @@ impl<'a> Deployed<'a> {
     }
 }
 
-/// What the template itself says of an attribute, or with none of the resource's id.
+/// The property that supplies `attribute`, or the physical id if that is `None`, if the template sets it.
 pub(super) fn written_value<'a>(
-    resource: &'a Evaluated,
+    resource: &'a EvaluatedResource,
     type_name: &str,
     attribute: Option<&str>,
     context: &Context<'_>,
 ) -> Option<&'a Value> {
-    // The attributes of these are whatever their code or their template returns.
+    // These types get their attributes from their own code or template, and not from their properties.
     if is_custom(type_name) || type_name == NESTED_STACK {
         return None;
     }

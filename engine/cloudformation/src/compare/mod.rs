@@ -1,9 +1,9 @@
 //! Compares the two stacks resource by resource, each after those that it refers to.
 
 mod certainty;
+mod change;
 mod deployed;
 mod details;
-mod record;
 mod recreation;
 mod sections;
 
@@ -17,32 +17,32 @@ use planscope_syntax::Diagnostic;
 use planscope_value::{Path, Value};
 
 pub(crate) use certainty::may_stay;
+pub(crate) use change::PROVIDER;
 pub(crate) use deployed::Deployed;
-pub(crate) use record::PROVIDER;
 
+use self::change::ResourceDiff;
 use self::deployed::written_value;
-use self::details::{Finding, Versions};
-use self::record::Record;
-use self::recreation::Rules;
+use self::details::{DetailAtPath, ResourceVersions};
+use self::recreation::ReplacementRules;
 use crate::context::Context;
-use crate::evaluate::{Read, unknown};
+use crate::evaluate::{Dependency, unknown};
 use crate::schemas::NESTED_STACK;
-use crate::stack::{Evaluated, Stack};
+use crate::stack::{EvaluatedResource, ResolvedStack};
 use crate::template::{Named, Resource};
 
 pub(crate) struct Comparison<'a> {
     deployed: &'a Deployed<'a>,
-    after: &'a Stack,
+    after: &'a ResolvedStack,
     has_values: bool,
     updates_nested_stacks: bool,
-    fates: BTreeMap<EcoString, Fate>,
-    evaluated: BTreeMap<EcoString, Evaluated>,
+    outcomes: BTreeMap<EcoString, ResourceOutcome>,
+    evaluated: BTreeMap<EcoString, EvaluatedResource>,
     pub(crate) changes: BTreeMap<EcoString, (Change, StackEntry)>,
 }
 
-/// What happens to a resource of the new template, as those that refer to it see it.
+/// What happens to a resource of the new template, as far as references to it are concerned.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Fate {
+enum ResourceOutcome {
     Unchanged,
     Modified,
     MaybeReplaced,
@@ -51,12 +51,16 @@ enum Fate {
 }
 
 impl<'a> Comparison<'a> {
-    pub(crate) fn new(deployed: &'a Deployed<'a>, after: &'a Stack, context: &mut Context<'_>) -> Self {
+    pub(crate) fn new(
+        deployed: &'a Deployed<'a>,
+        after: &'a ResolvedStack,
+        context: &mut Context<'_>,
+    ) -> Self {
         let plain = Self::run(deployed, after, false, context);
         let changes = || plain.changes.values().map(|(change, _)| change);
         let is_idle_stack =
             |change: &Change| change.action == Action::NoOp && change.address.type_name == NESTED_STACK;
-        // An update reaches every nested stack, once there is an update at all.
+        // If anything at all changes, AWS also updates every nested stack.
         match changes().any(is_idle_stack) && changes().any(|change| change.action != Action::NoOp) {
             true => Self::run(deployed, after, true, context),
             false => plain,
@@ -65,7 +69,7 @@ impl<'a> Comparison<'a> {
 
     fn run(
         deployed: &'a Deployed<'a>,
-        after: &'a Stack,
+        after: &'a ResolvedStack,
         updates_nested_stacks: bool,
         context: &mut Context<'_>,
     ) -> Self {
@@ -74,7 +78,7 @@ impl<'a> Comparison<'a> {
             after,
             has_values: context.options.property_values,
             updates_nested_stacks,
-            fates: BTreeMap::new(),
+            outcomes: BTreeMap::new(),
             evaluated: BTreeMap::new(),
             changes: BTreeMap::new(),
         };
@@ -96,15 +100,17 @@ impl<'a> Comparison<'a> {
         comparison
     }
 
-    /// What a reference in the new template gives.
-    fn value(&self, read: &Read, context: &mut Context<'_>) -> Value {
+    /// The value of a `Ref` or an `Fn::GetAtt` in the new template.
+    fn value(&self, read: &Dependency, context: &mut Context<'_>) -> Value {
         let changed = self.evaluated.get(&read.name).zip(self.deployed.type_of(&read.name));
-        match (self.fates.get(&read.name), changed) {
-            (Some(Fate::Modified), Some((resource, type_name))) if !self.has_values => {
+        match (self.outcomes.get(&read.name), changed) {
+            (Some(ResourceOutcome::Modified), Some((resource, type_name))) if !self.has_values => {
                 let written = written_value(resource, type_name, read.attribute.as_deref(), context);
                 written.cloned().unwrap_or_else(|| self.deployed.value(read, context))
             }
-            (Some(Fate::Unchanged | Fate::Modified), _) => self.deployed.value(read, context),
+            (Some(ResourceOutcome::Unchanged | ResourceOutcome::Modified), _) => {
+                self.deployed.value(read, context)
+            }
             _ => unknown(read, context),
         }
     }
@@ -112,42 +118,42 @@ impl<'a> Comparison<'a> {
     fn compare(&mut self, name: &EcoString, declared: &Named<Resource>, context: &mut Context<'_>) {
         let after = self.after.evaluate(name, &|read, context| self.value(read, context), context);
         for attribute in [ResourceAttribute::DeletionPolicy, ResourceAttribute::UpdateReplacePolicy] {
-            record::policy(&after, &declared.item.type_name.value, attribute, context);
+            change::policy(&after, &declared.item.type_name.value, attribute, context);
         }
         let before = self.deployed.resources.get(name);
-        let record = Record {
+        let diff = ResourceDiff {
             name,
             declared,
             before,
             after: Some(&after),
-            findings: before
-                .map(|before| self.findings(name, declared, before, &after, context))
+            details: before
+                .map(|before| self.details(name, declared, before, &after, context))
                 .unwrap_or_default(),
             physical_id: self.physical_id(name, context),
-            reason: before.is_none().then(|| record::reason(name, true, self.deployed.stack, self.after)),
+            reason: before.is_none().then(|| change::reason(name, true, self.deployed.stack, self.after)),
         };
-        let (change, entry) = record.finish(context);
+        let (change, entry) = diff.finish(context);
         warn_of_name_clash(&change, &entry, &after, context);
-        let fate = match (change.action, entry.recreation()) {
-            (Action::Create, _) => Fate::Added,
-            (Action::NoOp, _) => Fate::Unchanged,
-            (_, Recreation::Never) => Fate::Modified,
-            (_, Recreation::Conditionally) => Fate::MaybeReplaced,
-            (_, Recreation::Always) => Fate::Replaced,
+        let outcome = match (change.action, entry.recreation()) {
+            (Action::Create, _) => ResourceOutcome::Added,
+            (Action::NoOp, _) => ResourceOutcome::Unchanged,
+            (_, Recreation::Never) => ResourceOutcome::Modified,
+            (_, Recreation::Conditionally) => ResourceOutcome::MaybeReplaced,
+            (_, Recreation::Always) => ResourceOutcome::Replaced,
         };
-        self.fates.insert(name.clone(), fate);
+        self.outcomes.insert(name.clone(), outcome);
         self.evaluated.insert(name.clone(), after);
         self.changes.insert(name.clone(), (change, entry));
     }
 
-    fn findings(
+    fn details(
         &self,
         name: &EcoString,
         declared: &Named<Resource>,
-        before: &Evaluated,
-        after: &Evaluated,
+        before: &EvaluatedResource,
+        after: &EvaluatedResource,
         context: &mut Context<'_>,
-    ) -> Vec<Finding> {
+    ) -> Vec<DetailAtPath> {
         let written = &declared.item.type_name;
         let type_name = written.value.as_str();
         if let Some(old) = self.deployed.type_of(name).filter(|old| *old != type_name) {
@@ -156,13 +162,16 @@ impl<'a> Comparison<'a> {
             let error = Diagnostic::error("Changed resource type", detail).at(written.span);
             context.report(error.with_hint("Give the new resource another logical id."));
         }
-        let is_changing = |read: &Read| self.fates.get(&read.name) != Some(&Fate::Unchanged);
-        let held = (self.after.dependencies(name).any(is_changing))
+        let is_changing =
+            |read: &Dependency| self.outcomes.get(&read.name) != Some(&ResourceOutcome::Unchanged);
+        let isolated = (self.after.dependencies(name).any(is_changing))
             .then(|| self.after.evaluate(name, &|read, context| self.deployed.value(read, context), context));
-        let rules = Rules { type_name, schema: context.schemas.get(type_name) };
-        let mut findings =
-            self.details(&Versions { before, held: held.as_ref().unwrap_or(after), after, rules }, context);
-        if findings.is_empty() && self.updates_nested_stacks && type_name == NESTED_STACK {
+        let rules = ReplacementRules { type_name, schema: context.schemas.get(type_name) };
+        let mut details = self.compare_fields(
+            &ResourceVersions { before, isolated: isolated.as_ref().unwrap_or(after), after, rules },
+            context,
+        );
+        if details.is_empty() && self.updates_nested_stacks && type_name == NESTED_STACK {
             let automatic = ChangeDetail {
                 attribute: ResourceAttribute::Properties,
                 name: None,
@@ -172,30 +181,30 @@ impl<'a> Comparison<'a> {
                 rests_on_stand_in: false,
                 span: Some(declared.name),
             };
-            findings.push((automatic, Path::default()));
+            details.push((automatic, Path::default()));
         }
-        findings
+        details
     }
 
     fn remove(
         &mut self,
         name: &EcoString,
         declared: &Named<Resource>,
-        before: &Stack,
+        before: &ResolvedStack,
         context: &mut Context<'_>,
     ) {
-        // With values, AWS resolves no reference of a resource that it removes.
+        // With property values, AWS does not resolve the references of a resource that it removes.
         let unresolved = self.has_values.then(|| before.evaluate(name, &unknown, context));
-        let record = Record {
+        let diff = ResourceDiff {
             name,
             declared,
             before: unresolved.as_ref().or(self.deployed.resources.get(name)),
             after: None,
-            findings: Vec::new(),
+            details: Vec::new(),
             physical_id: self.physical_id(name, context),
-            reason: Some(record::reason(name, false, Some(self.after), self.after)),
+            reason: Some(change::reason(name, false, Some(self.after), self.after)),
         };
-        self.changes.insert(name.clone(), record.finish(context));
+        self.changes.insert(name.clone(), diff.finish(context));
     }
 
     fn physical_id(&self, name: &str, context: &Context<'_>) -> Option<Value> {
@@ -204,8 +213,14 @@ impl<'a> Comparison<'a> {
     }
 }
 
-/// The change set is valid, but its update fails: the new resource cannot take a name that the old one holds.
-fn warn_of_name_clash(change: &Change, entry: &StackEntry, after: &Evaluated, context: &mut Context<'_>) {
+/// Warns of a replacement that keeps its name. The change set is valid, but the update fails because the old
+/// resource still holds that name.
+fn warn_of_name_clash(
+    change: &Change,
+    entry: &StackEntry,
+    after: &EvaluatedResource,
+    context: &mut Context<'_>,
+) {
     let identifier =
         context.schemas.get(&change.address.type_name).and_then(|schema| schema.identifier.as_ref());
     let field =

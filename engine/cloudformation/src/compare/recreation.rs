@@ -7,15 +7,16 @@ use planscope_value::{Path, Step, Value};
 use crate::schemas::{ResourceSchema, is_custom};
 
 #[derive(Clone, Copy)]
-pub(super) struct Rules<'a> {
+pub(super) struct ReplacementRules<'a> {
     pub(super) type_name: &'a str,
     pub(super) schema: Option<&'a ResourceSchema>,
 }
 
-impl Rules<'_> {
-    /// The verdict on `property` going from `before` to `after`, and the part of it that decides.
-    /// A rule on the whole property holds even if the two are equal, as it is asked only of what may change.
-    pub(super) fn judge(
+impl ReplacementRules<'_> {
+    /// Whether changing `property` from `before` to `after` needs a new resource, and the path that decides it. A
+    /// rule on the whole property applies even if the values are equal, because callers ask only about what may
+    /// change.
+    pub(super) fn recreation(
         self,
         property: &EcoString,
         before: Option<&Value>,
@@ -59,7 +60,7 @@ impl Rules<'_> {
 
 type Differs<'a> = &'a dyn Fn(Option<&Value>, Option<&Value>) -> bool;
 
-/// The first place under `pointer` at which the two differ, or may.
+/// The first path under `pointer` at which the two values differ, or may differ.
 fn difference(
     before: Option<&Value>,
     after: Option<&Value>,
@@ -76,7 +77,7 @@ fn difference(
         let [old, new] = [before, after].map(|side| side?.get(step));
         return difference(old, new, rest, &path.join(Step::Attribute(step.into())), differs);
     }
-    // Some schemas leave the `*` out.
+    // Some schemas omit the `*` for the items of a list.
     let rest = if step == "*" { rest } else { pointer };
     let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
     (0..old.len().max(new.len())).find_map(|index| {

@@ -7,10 +7,10 @@ use planscope_plan::{Action, CauseKind, Evaluation, OutputChange, StackCause};
 use planscope_syntax::Span;
 use planscope_value::{Path, Value};
 
-use super::{Comparison, Fate};
+use super::{Comparison, ResourceOutcome};
 use crate::context::Context;
-use crate::evaluate::{Resources, Section};
-use crate::stack::Stack;
+use crate::evaluate::{ResourceResolver, Section};
+use crate::stack::ResolvedStack;
 
 type Entries = BTreeMap<EcoString, (Value, Span)>;
 
@@ -26,16 +26,19 @@ impl Comparison<'_> {
         )
     }
 
-    /// What each modified output gets from resources that change, by its address.
+    /// The changing resources that each modified output reads, as causes keyed by the output's address.
     pub(crate) fn output_causes(&self, outputs: &[OutputChange]) -> Vec<(EcoString, StackCause)> {
         let modified = outputs.iter().filter(|output| output.action == Action::Update);
         let outputs =
             modified.filter_map(|it| self.after.reads.get_key_value(&(Section::Outputs, it.name.clone())));
         let causes = outputs.flat_map(|((section, name), reads)| {
             let mut found: Vec<_> = self.changing_resources(reads).into_iter().collect();
-            // What only may change explains less than what will.
+            // Certain changes come first, because they explain more than possible ones.
             found.sort_by_key(|(_, (read, evaluation))| {
-                (*evaluation == Evaluation::Dynamic, self.fates.get(&read.name) == Some(&Fate::Modified))
+                (
+                    *evaluation == Evaluation::Dynamic,
+                    self.outcomes.get(&read.name) == Some(&ResourceOutcome::Modified),
+                )
             });
             found.into_iter().map(move |(source, (read, evaluation))| {
                 let kind = CauseKind::Source(source, evaluation);
@@ -45,20 +48,20 @@ impl Comparison<'_> {
         causes.collect()
     }
 
-    /// The parameters, mappings and conditions.
+    /// Compares the parameters, mappings and conditions.
     pub(crate) fn sections(&self) -> Vec<OutputChange> {
         compared(&self.deployed.stack.map(declarations).unwrap_or_default(), &declarations(self.after))
     }
 }
 
-fn outputs(stack: &Stack, resources: Resources<'_>, context: &mut Context<'_>) -> Entries {
+fn outputs(stack: &ResolvedStack, resources: ResourceResolver<'_>, context: &mut Context<'_>) -> Entries {
     let values = stack.template.outputs.iter().filter_map(|(name, output)| {
         Some((name.clone(), (stack.output(name, resources, context)?.0, output.whole)))
     });
     values.collect()
 }
 
-fn declarations(stack: &Stack) -> Entries {
+fn declarations(stack: &ResolvedStack) -> Entries {
     let scope = &stack.scope;
     let parameters = stack.parameters.iter().filter_map(|(name, span)| {
         Some((Section::Parameters.address(name), (scope.parameters.get(name)?.clone(), *span)))

@@ -1,29 +1,18 @@
 //! Values that come from the account and not from the template, and their stand-ins.
 
 use ecow::{EcoString, eco_format};
-use planscope_plan::{AssumptionKind, DEPLOYED_RESOURCES, StackAssumption};
+use planscope_plan::StackAssumption;
 use planscope_syntax::Span;
 use planscope_value::{Marks, Value};
 
-use super::{Evaluator, Read};
-use crate::context::{Context, made_up};
-
-pub(crate) const PSEUDO_PARAMETERS: [&str; 8] = [
-    "AWS::AccountId",
-    "AWS::NotificationARNs",
-    "AWS::NoValue",
-    "AWS::Partition",
-    "AWS::Region",
-    "AWS::StackId",
-    "AWS::StackName",
-    "AWS::URLSuffix",
-];
+use super::{Dependency, Evaluator};
+use crate::context::{Context, provisional};
 
 const DEFAULT_REGION: &str = "us-east-1";
 const DEFAULT_ACCOUNT: &str = "123456789012";
 const DEFAULT_STACK_NAME: &str = "stack";
 
-/// How a region's name starts, with its partition and URL suffix. The first match wins.
+/// A region prefix with its partition and URL suffix. The first match wins.
 const PARTITIONS: [(&str, &str, &str); 7] = [
     ("cn-", "aws-cn", "amazonaws.com.cn"),
     ("us-gov-", "aws-us-gov", "amazonaws.com"),
@@ -86,7 +75,7 @@ fn arn(service: &str, resource: &str, context: &Context<'_>) -> EcoString {
 }
 
 /// A stand-in for an id or an attribute that AWS generated for a deployed resource.
-pub(crate) fn generated(read: &Read, type_name: &str, context: &mut Context<'_>) -> Value {
+pub(crate) fn generated(read: &Dependency, type_name: &str, context: &mut Context<'_>) -> Value {
     let name = &read.name;
     let text = match read.attribute.as_deref() {
         None => eco_format!("<{name}>"),
@@ -97,7 +86,7 @@ pub(crate) fn generated(read: &Read, type_name: &str, context: &mut Context<'_>)
         ),
         Some(attribute) => eco_format!("<{name}.{attribute}>"),
     };
-    made_up(text.into()).with_marks(&context.note(DEPLOYED_RESOURCES.into(), AssumptionKind::Existing, None))
+    provisional(text.into()).with_marks(&context.note_deployed())
 }
 
 pub(super) fn zones(argument: &Value, span: Span, context: &mut Context<'_>) -> Option<Value> {
@@ -110,7 +99,7 @@ pub(super) fn zones(argument: &Value, span: Span, context: &mut Context<'_>) -> 
     Some(zones.with_marks(region.marks()))
 }
 
-/// What another stack gives under these names.
+/// The value of an export or an output of another stack: the user's assumed value, or a stand-in.
 pub(super) fn look_up(kind: &str, names: &[&Value], span: Span, context: &mut Context<'_>) -> Option<Value> {
     let joined = |text: fn(&Value) -> Option<&str>| {
         names.iter().map(|name| text(name)).collect::<Option<Vec<_>>>().map(|it| it.join("."))
@@ -119,12 +108,8 @@ pub(super) fn look_up(kind: &str, names: &[&Value], span: Span, context: &mut Co
     let stand_in = Value::from(eco_format!("<{kind}:{}>", joined(Value::as_str)?)).with_marks(&secrecy);
     let key = eco_format!("{kind}:{}", joined(shown)?);
     Some(match secrecy.sensitive {
-        // Secret names share one key, so a value set under it would make them all equal.
-        true => made_up(stand_in).with_marks(&context.note(
-            key,
-            AssumptionKind::Stack(StackAssumption::Lookup),
-            Some(span),
-        )),
+        // Secret names all share one masked key, so the user cannot set a value: it would make them all equal.
+        true => provisional(stand_in).with_marks(&context.note(key, StackAssumption::Lookup, span)),
         false => context.assume(key, StackAssumption::Lookup, span, stand_in),
     })
 }
@@ -134,18 +119,15 @@ fn shown(name: &Value) -> Option<&str> {
 }
 
 impl Evaluator<'_, '_> {
-    /// A `{{resolve:…}}` stays text, as in AWS's change sets, and what it resolves to is assumed not to change.
+    /// Records an assumption for each `{{resolve:…}}`: that its value does not change. The text stays as it is, as
+    /// in AWS's change sets.
     pub(super) fn note_dynamic_references(&mut self, value: Value, span: Span) -> Value {
         const OPENING: &str = "{{resolve:";
         let mut marks = Marks::NONE;
         for rest in value.as_str().unwrap_or_default().split(OPENING).skip(1) {
             if let Some((target, _)) = rest.split_once("}}") {
                 let key = eco_format!("{OPENING}{}}}}}", if value.is_sensitive() { "****" } else { target });
-                marks.add(&self.context.note(
-                    key,
-                    AssumptionKind::Stack(StackAssumption::Lookup),
-                    Some(span),
-                ));
+                marks.add(&self.context.note(key, StackAssumption::Lookup, span));
                 marks.provisional = true;
             }
         }

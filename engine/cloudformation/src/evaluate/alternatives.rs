@@ -1,7 +1,7 @@
-//! A way to evaluate in which no stand-in chooses.
+//! A mode of evaluation that keeps every alternative that a stand-in would choose between.
 //!
-//! A branch, a mapping entry or a list item that a stand-in passes over leaves no trace in the value, and
-//! neither does an edit to it. Here such a call comes out as it is written, with its operands evaluated.
+//! Normally, when a stand-in chooses a branch, a mapping entry or a list item, an edit to the others leaves no
+//! trace in the value. In this mode such a call is not applied: it gives `{"Fn::If": [operands…]}` or the like.
 
 use std::collections::BTreeMap;
 
@@ -10,10 +10,10 @@ use planscope_syntax::Span;
 use planscope_value::Value;
 
 use super::Evaluator;
-use crate::context::made_up;
+use crate::context::provisional;
 use crate::template::{Expr, Function};
 
-/// The formula of each condition that rests on a stand-in.
+/// The unevaluated formula of each condition that depends on a stand-in.
 pub(crate) type Undecided = BTreeMap<EcoString, Value>;
 
 impl Evaluator<'_, '_> {
@@ -21,7 +21,7 @@ impl Evaluator<'_, '_> {
         written("Fn::If", vec![test, self.value(yes), self.value(no)])
     }
 
-    /// The call as written, if alternatives are kept and its result would hide an operand.
+    /// Returns the call unapplied, if this mode is on and applying it would hide an operand.
     pub(super) fn unless_stand_in_decides(
         &mut self,
         function: Function,
@@ -34,21 +34,21 @@ impl Evaluator<'_, '_> {
             (Function::Select, [index, _]) => is_stand_in(index),
             _ => false,
         };
-        self.is_steered |= chooses;
+        self.stand_in_chose |= chooses;
         self.undecided?;
         let hides = match (function, arguments) {
             (Function::And | Function::Or | Function::Not | Function::Equals, _) => {
                 arguments.iter().any(|it| it.deep_marks().provisional)
             }
             (Function::Split | Function::Length | Function::Join, [.., whole]) => is_stand_in(whole),
-            // Its stand-in goes by the two names, and not by the region or the role.
+            // Its stand-in depends only on the two names, so an edit to the region or the role would be hidden.
             (Function::GetStackOutput, _) => true,
             _ => chooses,
         };
         if !hides {
             return None;
         }
-        self.is_steered = true;
+        self.stand_in_chose = true;
         let mut operands = arguments.to_vec();
         if function == Function::FindInMap {
             operands[0] = self.candidates(&arguments[0], &arguments[1..3]);
@@ -56,7 +56,7 @@ impl Evaluator<'_, '_> {
         Some(self.produce(written(function.usage().0, operands), span))
     }
 
-    /// The entries that a look-up may find.
+    /// The mapping entries that `Fn::FindInMap` could return for any values of the stand-ins.
     fn candidates(&self, name: &Value, keys: &[Value]) -> Value {
         let mappings = &self.scope.mappings;
         match name.marks().provisional {
@@ -69,7 +69,7 @@ impl Evaluator<'_, '_> {
     }
 }
 
-/// What lies under `keys`, where a stand-in is any key.
+/// The entries under `keys`, where a key that is a stand-in matches every entry.
 fn narrowed(entries: &Value, keys: &[Value]) -> Value {
     let Some(((key, rest), all)) = keys.split_first().zip(entries.as_attributes()) else {
         return entries.clone();
@@ -80,10 +80,10 @@ fn narrowed(entries: &Value, keys: &[Value]) -> Value {
         ),
         false => key.as_str().and_then(|key| all.get(key)).map_or(Value::NULL, |it| narrowed(it, rest)),
     };
-    // Which entry a secret key finds would give the key away.
+    // The entry is secret if its key is, because it would give the key away.
     found.with_marks(&key.marks().only_secrecy())
 }
 
 fn written(function: &str, operands: Vec<Value>) -> Value {
-    made_up(Value::object([(function, Value::tuple(operands))]))
+    provisional(Value::object([(function, Value::tuple(operands))]))
 }

@@ -1,4 +1,4 @@
-//! The intrinsic functions. `apply` spreads unknowns and marks, so that each body sees plain values.
+//! The intrinsic functions. `apply` handles unknowns and marks, so that each function sees only plain values.
 
 use base64::Engine;
 use ecow::{EcoString, eco_format};
@@ -7,11 +7,9 @@ use planscope_secrets::holds_stand_in;
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Type, Value};
 
-use super::{Evaluator, MAX_WEIGHT, Section, account, as_truth, cidr, truth};
-use crate::context::{made_up, quote};
+use super::{Evaluator, MAX_WEIGHT, Section, account, as_bool, bool_text, cidr};
+use crate::context::{provisional, quote};
 use crate::template::Function;
-
-type Outcome = Result<Value, Diagnostic>;
 
 impl Evaluator<'_, '_> {
     pub(super) fn call(&mut self, function: Function, arguments: &[Value], span: Span) -> Value {
@@ -21,7 +19,7 @@ impl Evaluator<'_, '_> {
         if let Some(written) = self.unless_stand_in_decides(function, arguments, span) {
             return written;
         }
-        // These look at a list and not into its items, which may be unknown or secret.
+        // `Fn::Select` and `Fn::Length` must not become unknown or secret just because some item of the list is.
         let outline = |list: &Value| match list.as_elements() {
             Some(_) => Value::tuple([]).with_marks(list.marks()),
             None => list.clone(),
@@ -41,7 +39,7 @@ impl Evaluator<'_, '_> {
         let (name, usage) = function.usage();
         self.apply(name, &operands, span, |evaluator| {
             let outcome = evaluator.compute(function, arguments, span);
-            // A stand-in list may be too short. The item made up for it must still differ from another list's.
+            // A stand-in list may be too short. The placeholder for the item must differ from one list to another.
             if let (Function::Select, Some(Err(_)), [_, list]) = (function, &outcome, arguments)
                 && (list.marks().provisional || holds_stand_in(list))
             {
@@ -51,13 +49,14 @@ impl Evaluator<'_, '_> {
         })
     }
 
-    /// An unknown operand makes the whole result unknown. A failure on a stand-in is no fault of the template.
+    /// Runs `body`, and gives its result the operands' marks. An unknown operand makes the result unknown. A
+    /// failure on a stand-in gives a placeholder instead of an error.
     pub(super) fn apply(
         &mut self,
         name: &str,
         operands: &[Value],
         span: Span,
-        body: impl FnOnce(&mut Self) -> Outcome,
+        body: impl FnOnce(&mut Self) -> Result<Value, Diagnostic>,
     ) -> Value {
         let marks = operands.iter().fold(Marks::NONE, |marks, operand| marks.union(&operand.deep_marks()));
         if let Some(origin) = operands.iter().find_map(Value::first_origin) {
@@ -76,21 +75,26 @@ impl Evaluator<'_, '_> {
         value.with_marks(&marks)
     }
 
-    /// `None` if the arguments are not what the function takes.
-    fn compute(&mut self, function: Function, arguments: &[Value], span: Span) -> Option<Outcome> {
-        let truths = || arguments.iter().map(as_truth).collect::<Option<Vec<bool>>>();
+    /// `None` if the arguments have the wrong types.
+    fn compute(
+        &mut self,
+        function: Function,
+        arguments: &[Value],
+        span: Span,
+    ) -> Option<Result<Value, Diagnostic>> {
+        let bools = || arguments.iter().map(as_bool).collect::<Option<Vec<bool>>>();
         Some(Ok(match (function, arguments) {
-            (Function::And, _) => truth(!truths()?.contains(&false)),
-            (Function::Or, _) => truth(truths()?.contains(&true)),
-            (Function::Not, [operand]) => truth(!as_truth(operand)?),
-            (Function::Equals, [left, right]) => truth(left == right),
-            (Function::Contains, [list, item]) => truth(list.as_elements()?.contains(item)),
+            (Function::And, _) => bool_text(!bools()?.contains(&false)),
+            (Function::Or, _) => bool_text(bools()?.contains(&true)),
+            (Function::Not, [operand]) => bool_text(!as_bool(operand)?),
+            (Function::Equals, [left, right]) => bool_text(left == right),
+            (Function::Contains, [list, item]) => bool_text(list.as_elements()?.contains(item)),
             (Function::EachMemberEquals, [list, item]) => {
-                truth(list.as_elements()?.iter().all(|it| it == item))
+                bool_text(list.as_elements()?.iter().all(|it| it == item))
             }
             (Function::EachMemberIn, [list, allowed]) => {
                 let allowed = allowed.as_elements()?;
-                truth(list.as_elements()?.iter().all(|item| allowed.contains(item)))
+                bool_text(list.as_elements()?.iter().all(|item| allowed.contains(item)))
             }
             (Function::Base64, [text]) => {
                 base64::engine::general_purpose::STANDARD.encode(text.as_str()?).into()
@@ -126,7 +130,7 @@ impl Evaluator<'_, '_> {
                 span,
                 self.context,
             )?,
-            (Function::AccountQuery, _) => made_up("<account>".into()),
+            (Function::AccountQuery, _) => provisional("<account>".into()),
             _ => return None,
         }))
     }
@@ -138,7 +142,7 @@ impl Evaluator<'_, '_> {
         Some(if length > MAX_WEIGHT { self.too_large(span) } else { texts.join(delimiter).into() })
     }
 
-    fn find_in_map(&self, name: &Value, keys: [&Value; 2]) -> Outcome {
+    fn find_in_map(&self, name: &Value, keys: [&Value; 2]) -> Result<Value, Diagnostic> {
         let mappings = &self.scope.mappings;
         let Some(mapping) = name.as_str().and_then(|name| mappings.get(name)) else {
             return Err(missing("Mappings", name, mappings.keys()));
@@ -163,7 +167,7 @@ impl Evaluator<'_, '_> {
     }
 }
 
-/// An operand that settles `Fn::And` or `Fn::Or` for sure, whatever the stand-ins among the others are.
+/// An operand that decides `Fn::And` or `Fn::Or` by itself, whatever the stand-ins among the others are.
 fn deciding_operand(function: Function, operands: &[Value]) -> Option<&Value> {
     let deciding = match function {
         Function::And => false,
@@ -171,14 +175,14 @@ fn deciding_operand(function: Function, operands: &[Value]) -> Option<&Value> {
         _ => return None,
     };
     operands.iter().any(|it| it.marks().provisional).then_some(())?;
-    operands.iter().find(|it| as_truth(it) == Some(deciding) && !it.marks().provisional)
+    operands.iter().find(|it| as_bool(it) == Some(deciding) && !it.marks().provisional)
 }
 
 fn whole(value: &Value) -> Option<usize> {
     value.as_str()?.trim().parse().ok()
 }
 
-fn select(place: usize, index: &Value, items: &[Value]) -> Outcome {
+fn select(place: usize, index: &Value, items: &[Value]) -> Result<Value, Diagnostic> {
     items.get(place).cloned().ok_or_else(|| {
         let detail = eco_format!("The index is {}, and the list's length is {}.", quote(index), items.len());
         Diagnostic::error("Fn::Select is out of range", detail).with_hint("The first item has the index 0.")
@@ -186,14 +190,14 @@ fn select(place: usize, index: &Value, items: &[Value]) -> Outcome {
 }
 
 fn missing<'a>(place: &str, key: &Value, known: impl Iterator<Item = &'a EcoString>) -> Diagnostic {
-    const MOST_LISTED: usize = 8;
+    const MAX_LISTED: usize = 8;
     let known: Vec<&str> = known.map(EcoString::as_str).collect();
     let error =
         Diagnostic::error("Missing mapping key", eco_format!("{place} has no entry for {}.", quote(key)));
-    let listed = known[..known.len().min(MOST_LISTED)].join(", ");
+    let listed = known[..known.len().min(MAX_LISTED)].join(", ");
     let hint = match known.len() {
         0 => "Add the entry.".into(),
-        1..=MOST_LISTED => eco_format!("Add the entry, or use one of {listed}."),
+        1..=MAX_LISTED => eco_format!("Add the entry, or use one of {listed}."),
         _ => eco_format!("Add the entry, or use one such as {listed}."),
     };
     error.with_hint(hint)

@@ -1,6 +1,6 @@
 //! Evaluates expressions, and records what each one reads.
 //!
-//! As in CloudFormation, every scalar comes out as a string. Null stands for `AWS::NoValue`.
+//! As in CloudFormation, every scalar evaluates to a string. Null stands for `AWS::NoValue`.
 
 mod account;
 mod alternatives;
@@ -15,35 +15,35 @@ use planscope_syntax::json::Text;
 use planscope_syntax::{Diagnostic, MAX_NESTING, Span};
 use planscope_value::{Marks, Origin, Type, Value, View};
 
-pub(crate) use account::{PSEUDO_PARAMETERS, generated};
+pub(crate) use account::generated;
 pub(crate) use alternatives::Undecided;
 
-use crate::context::{Context, MAX_PRODUCED, made_up};
-use crate::parameters::Values;
-use crate::template::{Expr, ExprKind, Function, Mappings, Part, Reference};
+use crate::context::{Context, MAX_PRODUCED, provisional};
+use crate::parameters::ParameterValues;
+use crate::template::{Expr, ExprKind, Function, Mappings, Reference, SubSegment};
 
-/// The most bytes in one value. A whole template may hold no more than a megabyte.
+/// The size limit of one value, in bytes. AWS limits a whole template to one megabyte.
 const MAX_WEIGHT: u64 = 4 << 20;
 
 /// What is known of a stack before any resource exists.
 #[derive(Default)]
 pub(crate) struct Scope {
-    pub(crate) parameters: Values,
+    pub(crate) parameters: ParameterValues,
     pub(crate) mappings: Mappings,
-    pub(crate) conditions: BTreeMap<EcoString, Truth>,
+    pub(crate) conditions: BTreeMap<EcoString, ConditionValue>,
 }
 
-pub(crate) struct Truth {
+pub(crate) struct ConditionValue {
     pub(crate) holds: bool,
-    /// What it rests on. Which branch is taken is no secret, so this is never sensitive.
+    /// The assumptions behind the result. It is never sensitive, because which branch is taken is no secret.
     pub(crate) marks: Marks,
-    /// The parameters that it reads, through other conditions too.
+    /// The parameters that the condition reads, directly or through other conditions.
     pub(crate) parameters: BTreeSet<EcoString>,
 }
 
-/// A use of something that is declared elsewhere in the template.
+/// One read of something that is declared elsewhere in the template, such as a `Ref` or a `DependsOn` entry.
 #[derive(Clone)]
-pub(crate) struct Read {
+pub(crate) struct Dependency {
     pub(crate) section: Section,
     pub(crate) name: EcoString,
     pub(crate) attribute: Option<EcoString>,
@@ -61,38 +61,42 @@ pub(crate) enum Section {
 }
 
 impl Section {
-    /// A resource goes by its logical id alone.
+    /// The address of a member of this section, such as `Outputs.Url`. That of a resource is just its logical id.
     pub(crate) fn address(self, name: &str) -> EcoString {
         if self == Self::Resources { name.into() } else { eco_format!("{self:?}.{name}") }
     }
 }
 
-/// Gives the value of a read of a resource.
-pub(crate) type Resources<'a> = &'a dyn Fn(&Read, &mut Context<'_>) -> Value;
+/// Supplies the value of a `Ref` or an `Fn::GetAtt` that names a resource.
+pub(crate) type ResourceResolver<'a> = &'a dyn Fn(&Dependency, &mut Context<'_>) -> Value;
 
-pub(crate) fn unknown(read: &Read, _: &mut Context<'_>) -> Value {
+pub(crate) fn unknown(read: &Dependency, _: &mut Context<'_>) -> Value {
     Value::unknown(Type::Dynamic, Origin::new(&read.name, read.attribute.clone().unwrap_or_default()))
 }
 
 pub(crate) struct Evaluator<'a, 'c> {
     scope: &'a Scope,
     context: &'a mut Context<'c>,
-    resources: Resources<'a>,
+    resources: ResourceResolver<'a>,
     /// The address of what is being evaluated.
     pub(crate) subject: Option<EcoString>,
-    pub(crate) reads: Vec<Read>,
-    /// What the conditions that led here rest on.
+    pub(crate) reads: Vec<Dependency>,
+    /// The assumptions behind the conditions that have been tested so far.
     pub(crate) marks: Marks,
-    /// Whether a stand-in chose among alternatives, or would have.
-    pub(crate) is_steered: bool,
-    /// If set, no stand-in chooses: see [`alternatives`].
+    /// Whether a stand-in chose a branch, a mapping entry or a list item, or would have.
+    pub(crate) stand_in_chose: bool,
+    /// If set, evaluation keeps all alternatives: see [`alternatives`].
     pub(crate) undecided: Option<&'a Undecided>,
     /// Inside `Fn::ToJsonString`, numbers and booleans keep their types.
     keeps_types: bool,
 }
 
 impl<'a, 'c> Evaluator<'a, 'c> {
-    pub(crate) fn new(scope: &'a Scope, context: &'a mut Context<'c>, resources: Resources<'a>) -> Self {
+    pub(crate) fn new(
+        scope: &'a Scope,
+        context: &'a mut Context<'c>,
+        resources: ResourceResolver<'a>,
+    ) -> Self {
         Self {
             scope,
             context,
@@ -100,7 +104,7 @@ impl<'a, 'c> Evaluator<'a, 'c> {
             subject: None,
             reads: Vec::new(),
             marks: Marks::NONE,
-            is_steered: false,
+            stand_in_chose: false,
             undecided: None,
             keeps_types: false,
         }
@@ -128,8 +132,8 @@ impl<'a, 'c> Evaluator<'a, 'c> {
             ExprKind::Condition(name) => self.condition(name),
             ExprKind::If(name, branches) => {
                 let test = self.condition(name);
-                self.is_steered |= test.marks().provisional;
-                match as_truth(&test) {
+                self.stand_in_chose |= test.marks().provisional;
+                match as_bool(&test) {
                     Some(holds) => self.value(&branches[usize::from(!holds)]).with_marks(test.marks()),
                     None => self.both_branches(test, branches),
                 }
@@ -149,17 +153,17 @@ impl<'a, 'c> Evaluator<'a, 'c> {
         }
     }
 
-    /// Whether a condition holds. One that has an error is taken to, so that its resources are drawn.
+    /// The value of a named condition. One with an error counts as true, so that its resources are still drawn.
     pub(crate) fn condition(&mut self, name: &Text) -> Value {
         self.read(Section::Conditions, &name.value, StackEdge::Condition, name.span);
-        let Some(known) = self.scope.conditions.get(&name.value) else { return truth(true) };
+        let Some(known) = self.scope.conditions.get(&name.value) else { return bool_text(true) };
         self.marks.add(&known.marks);
         let formula = self.undecided.and_then(|undecided| undecided.get(&name.value));
-        formula.cloned().unwrap_or_else(|| truth(known.holds).with_marks(&known.marks))
+        formula.cloned().unwrap_or_else(|| bool_text(known.holds).with_marks(&known.marks))
     }
 
     pub(crate) fn read(&mut self, section: Section, name: &str, edge: StackEdge, span: Span) {
-        self.reads.push(Read { section, name: name.into(), attribute: None, edge, span });
+        self.reads.push(Dependency { section, name: name.into(), attribute: None, edge, span });
     }
 
     fn argument(&mut self, expr: &Expr, keeps_types: bool) -> Value {
@@ -183,7 +187,7 @@ impl<'a, 'c> Evaluator<'a, 'c> {
             let detail = "The attribute must be a name, or a Ref to a parameter that is not NoEcho.";
             return self.fail(Diagnostic::error("Invalid Fn::GetAtt", detail).at(span));
         }
-        let read = Read {
+        let read = Dependency {
             section: Section::Resources,
             name: name.clone(),
             attribute: text.cloned(),
@@ -195,12 +199,12 @@ impl<'a, 'c> Evaluator<'a, 'c> {
         self.produce(value, span)
     }
 
-    fn sub(&mut self, parts: &[Part], variables: &[Expr], span: Span) -> Value {
+    fn sub(&mut self, parts: &[SubSegment], variables: &[Expr], span: Span) -> Value {
         let variables: Vec<Value> = variables.iter().map(|variable| self.argument(variable, false)).collect();
         let pieces = parts.iter().map(|part| match part {
-            Part::Variable(place) => variables[*place].clone(),
-            Part::Expr(Expr { kind: ExprKind::Scalar(text), .. }) => text.clone(),
-            Part::Expr(expr) => self.argument(expr, false),
+            SubSegment::Variable(index) => variables[*index].clone(),
+            SubSegment::Expr(Expr { kind: ExprKind::Scalar(text), .. }) => text.clone(),
+            SubSegment::Expr(expr) => self.argument(expr, false),
         });
         let pieces: Vec<Value> = pieces.collect();
         let usage = "Fn::Sub fills in only strings. Use Fn::Join to make one of a list.";
@@ -211,7 +215,7 @@ impl<'a, 'c> Evaluator<'a, 'c> {
         })
     }
 
-    /// Reports a fault, and gives a value on which nothing else will fail.
+    /// Reports an error, and returns a provisional value so that no further errors follow from it.
     pub(crate) fn fail(&mut self, problem: Diagnostic) -> Value {
         let problem = Diagnostic { address: self.subject.clone(), ..problem };
         match self.marks.provisional {
@@ -220,18 +224,18 @@ impl<'a, 'c> Evaluator<'a, 'c> {
             }
             false => self.context.report(problem),
         }
-        made_up("<invalid>".into())
+        provisional("<invalid>".into())
     }
 
     fn too_large(&mut self, span: Span) -> Value {
-        let most = MAX_WEIGHT >> 20;
+        let max = MAX_WEIGHT >> 20;
         self.refuse(
-            eco_format!("This value passes planscope's limit of {most} MiB or {MAX_NESTING} levels."),
+            eco_format!("This value passes planscope's limit of {max} MiB or {MAX_NESTING} levels."),
             span,
         )
     }
 
-    /// Counts a value towards what one run may produce, and gives a stand-in if there is no room for it.
+    /// Counts a value towards the run's limit, and returns an invalid value once that is exceeded.
     fn produce(&mut self, value: Value, span: Span) -> Value {
         if self.context.can_produce(value.footprint(), span) {
             return value;
@@ -249,16 +253,16 @@ impl<'a, 'c> Evaluator<'a, 'c> {
 
 fn stringified(scalar: &Value) -> Value {
     match scalar.view() {
-        View::Bool(value) => truth(value),
+        View::Bool(value) => bool_text(value),
         View::Number(number) => number.to_string().into(),
         _ => scalar.clone(),
     }
 }
 
-fn truth(holds: bool) -> Value {
+fn bool_text(holds: bool) -> Value {
     if holds { "true" } else { "false" }.into()
 }
 
-pub(crate) fn as_truth(value: &Value) -> Option<bool> {
+pub(crate) fn as_bool(value: &Value) -> Option<bool> {
     value.as_str()?.parse().ok()
 }

@@ -11,9 +11,9 @@ use ecow::EcoString;
 use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{Action, Change, EdgeKind, EdgeReason, NodeKind, Operation, OrderGraph, StackEdge};
 
-use super::{Builder, because, node, numbered, whole};
+use super::{GraphBuilder, because, node, numbered, whole};
 use crate::evaluate::Section;
-use crate::stack::Stack;
+use crate::stack::ResolvedStack;
 
 const CHANGES: PassLabel = PassLabel {
     name: "changes",
@@ -30,8 +30,8 @@ const DELETE_ORDER: PassLabel = PassLabel {
     rule: "Deleting runs backwards: what depended on a resource in the deployed template is deleted before it.",
 };
 
-pub(crate) fn build(before: Option<&Stack>, after: &Stack, changes: &[Change]) -> OrderGraph {
-    let mut builder = Builder::new(after, changes, " (resolve)");
+pub(crate) fn build(before: Option<&ResolvedStack>, after: &ResolvedStack, changes: &[Change]) -> OrderGraph {
+    let mut builder = GraphBuilder::new(after, changes, " (resolve)");
     builder.add_changes(changes);
     builder.connect();
     let deletions = builder.add_clean_up(changes);
@@ -52,7 +52,7 @@ pub(crate) fn build(before: Option<&Stack>, after: &Stack, changes: &[Change]) -
     builder.graph
 }
 
-impl Builder<'_> {
+impl GraphBuilder<'_> {
     fn add_changes(&mut self, changes: &[Change]) {
         self.graph.begin_pass(CHANGES);
         for (id, change) in numbered(changes) {

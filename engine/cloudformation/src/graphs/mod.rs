@@ -13,7 +13,7 @@ use planscope_plan::{
 use planscope_syntax::Span;
 
 use crate::evaluate::Section;
-use crate::stack::Stack;
+use crate::stack::ResolvedStack;
 
 const DECLARATIONS: PassLabel = PassLabel {
     name: "declarations",
@@ -37,10 +37,14 @@ const DEPENDS_ON: PassLabel = PassLabel {
     rule: "A resource waits for those in its DependsOn. That only orders them: no change travels along it.",
 };
 
-type Key = (Section, EcoString);
+type DeclarationKey = (Section, EcoString);
 
-pub(crate) fn dependencies(before: Option<&Stack>, after: &Stack, changes: &[Change]) -> OrderGraph {
-    let mut builder = Builder::new(after, changes, "");
+pub(crate) fn dependencies(
+    before: Option<&ResolvedStack>,
+    after: &ResolvedStack,
+    changes: &[Change],
+) -> OrderGraph {
+    let mut builder = GraphBuilder::new(after, changes, "");
     builder.connect();
     if let Some(before) = before {
         builder.add_removed(before, changes);
@@ -48,17 +52,17 @@ pub(crate) fn dependencies(before: Option<&Stack>, after: &Stack, changes: &[Cha
     builder.graph
 }
 
-struct Builder<'a> {
-    stack: &'a Stack,
+struct GraphBuilder<'a> {
+    stack: &'a ResolvedStack,
     graph: OrderGraph,
-    declared: BTreeMap<Key, NodeId>,
-    /// What to wait for in the place of a resource's own node: its create or update.
-    done: BTreeMap<Key, NodeId>,
+    declared: BTreeMap<DeclarationKey, NodeId>,
+    /// For each changed resource, its create or update node. Readers wait for that instead of its declaration.
+    done: BTreeMap<DeclarationKey, NodeId>,
 }
 
-impl<'a> Builder<'a> {
-    /// `suffix` sets the name of a resource's node apart from that of its operation.
-    fn new(stack: &'a Stack, changes: &[Change], suffix: &str) -> Self {
+impl<'a> GraphBuilder<'a> {
+    /// `suffix` is added to the name of each resource's node, to tell it from the node of its operation.
+    fn new(stack: &'a ResolvedStack, changes: &[Change], suffix: &str) -> Self {
         let mut builder =
             Self { stack, graph: OrderGraph::default(), declared: BTreeMap::new(), done: BTreeMap::new() };
         builder.graph.begin_pass(DECLARATIONS);
@@ -73,8 +77,8 @@ impl<'a> Builder<'a> {
             builder.declare(Section::Conditions, name, "", NodeKind::Local, condition.whole);
         }
         for (name, resource) in &template.resources {
-            let place = changes.binary_search_by_key(&name, |change| &change.address.text).ok();
-            let changes: EcoVec<ChangeId> = place.map(|place| ChangeId(place as u32)).into_iter().collect();
+            let index = changes.binary_search_by_key(&name, |change| &change.address.text).ok();
+            let changes: EcoVec<ChangeId> = index.map(|index| ChangeId(index as u32)).into_iter().collect();
             let kind = NodeKind::Block { mode: ResourceMode::Managed, changes };
             builder.declare(Section::Resources, name, suffix, kind, resource.whole);
         }
@@ -97,7 +101,7 @@ impl<'a> Builder<'a> {
         id
     }
 
-    fn add_removed(&mut self, before: &Stack, changes: &[Change]) {
+    fn add_removed(&mut self, before: &ResolvedStack, changes: &[Change]) {
         self.graph.begin_pass(REMOVED);
         let mut removed = BTreeMap::new();
         for (id, change) in numbered(changes) {
@@ -119,7 +123,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// One edge for each pair of nodes and each kind of reason, from the first place that gives it.
+    /// Adds one edge for each pair of nodes and kind of reason, with the span of the first such read.
     fn connect(&mut self) {
         let mut drawn = BTreeSet::new();
         for pass in [CONDITIONS, REFERENCES, DEPENDS_ON] {

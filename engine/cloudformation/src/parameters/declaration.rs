@@ -7,7 +7,8 @@ use planscope_syntax::{Diagnostic, Span};
 
 use super::pattern::Pattern;
 use crate::context::Context;
-use crate::template::document::{check_keys, check_name, items, member, scalar, text};
+use crate::document::{check_keys, check_name};
+use crate::tree::{items_at, scalar, text};
 
 const KEYS: [&str; 11] = [
     "Type",
@@ -25,22 +26,22 @@ const KEYS: [&str; 11] = [
 const PLAIN_TYPES: [&str; 5] = ["String", "Number", "CommaDelimitedList", "List<Number>", "List<String>"];
 const FROM_SSM: &str = "AWS::SSM::Parameter::Value<";
 
-pub(crate) struct Declaration {
+pub(crate) struct ParameterDeclaration {
     pub(crate) name: Text,
     pub(crate) whole: Span,
     pub(crate) type_name: EcoString,
-    /// `None` if the value is withheld, since that value took its place.
+    /// `None` if the value was withheld from a link, because the sender's value replaced the default.
     pub(super) default: Option<Text>,
     pub(super) is_withheld: bool,
     pub(crate) no_echo: bool,
     body: Node,
 }
 
-impl Declaration {
+impl ParameterDeclaration {
     pub(crate) fn read(name: &Text, body: &Node, context: &mut Context<'_>) -> Self {
         check_name(name, "a parameter", context);
         check_keys(body, "A parameter", &KEYS, context);
-        let written = member(body, "Type").and_then(text);
+        let written = body.get("Type").and_then(text);
         match &written {
             None => context.error(
                 "Missing Type",
@@ -55,7 +56,7 @@ impl Declaration {
             }
             Some(_) => {}
         }
-        let default = member(body, "Default");
+        let default = body.get("Default");
         if let Some(node) = default.filter(|node| scalar(node).is_none()) {
             let detail = "A Default must be a plain string. Write a list as \"a,b\", and nothing as \"\".";
             context.error("Invalid Default", detail, node.span);
@@ -73,11 +74,11 @@ impl Declaration {
     }
 
     pub(super) fn setting(&self, key: &str) -> Option<EcoString> {
-        member(&self.body, key).and_then(scalar)
+        self.body.get(key).and_then(scalar)
     }
 
     pub(super) fn allowed_values(&self) -> Vec<EcoString> {
-        member(&self.body, "AllowedValues").map(items).unwrap_or_default().iter().filter_map(scalar).collect()
+        items_at(&self.body, "AllowedValues").iter().filter_map(scalar).collect()
     }
 
     /// Whether its value is the name of an SSM parameter, which AWS looks up.
@@ -93,13 +94,14 @@ impl Declaration {
         matches!(self.type_name.as_str(), "Number" | "List<Number>")
     }
 
-    /// Says whether `value` is valid, and reports the first constraint that it breaks. The message never quotes the value.
-    pub(super) fn check(&self, value: &str, place: Option<Span>, context: &mut Context<'_>) -> bool {
+    /// Returns whether `value` is valid, and reports the first constraint that it breaks. The message never quotes
+    /// the value, which may be a secret.
+    pub(super) fn check(&self, value: &str, span: Option<Span>, context: &mut Context<'_>) -> bool {
         let Some((key, must)) = self.broken_constraint(value, context) else { return true };
-        let constraint = member(&self.body, key).map_or(self.name.span, |node| node.span);
+        let constraint = self.body.get(key).map_or(self.name.span, |node| node.span);
         let mut error =
             Diagnostic::error("Invalid parameter value", eco_format!("{} must {must}.", self.name.value));
-        if place.is_some() {
+        if span.is_some() {
             error = error.with_label(constraint, "The constraint.");
         }
         error.address = Some(super::key(self));
@@ -111,11 +113,11 @@ impl Declaration {
             }
             false => self.setting("ConstraintDescription"),
         };
-        context.report_certain(error.at(place.unwrap_or(constraint)));
+        context.report_certain(error.at(span.unwrap_or(constraint)));
         false
     }
 
-    /// The key of the first constraint that `value` breaks, and what it demands.
+    /// The key of the first constraint that `value` breaks, and the words that complete "NAME must …".
     pub(super) fn broken_constraint(
         &self,
         value: &str,
@@ -130,7 +132,7 @@ impl Declaration {
     }
 
     fn broken_pattern(&self, values: &[&str], context: &mut Context<'_>) -> Option<(&'static str, String)> {
-        let written = member(&self.body, "AllowedPattern").and_then(text)?;
+        let written = self.body.get("AllowedPattern").and_then(text)?;
         let is_met = Pattern::parse(&written.value).and_then(|pattern| {
             values
                 .iter()
@@ -145,12 +147,12 @@ impl Declaration {
         (is_met == Some(false)).then(|| ("AllowedPattern", "match its AllowedPattern".into()))
     }
 
-    /// The key of a constraint that `value` breaks, and what it demands.
+    /// Like [`Self::broken_constraint`], for one item and without `AllowedPattern`.
     fn broken_by(&self, value: &str) -> Option<(&'static str, String)> {
         let number = |text: &str| text.trim().parse::<f64>().ok().filter(|number| number.is_finite());
         let allowed = self.allowed_values();
         let is_equal = |it: &EcoString| it == value || (self.is_number() && number(it) == number(value));
-        let (measure, least, most, unit) = match (self.is_number(), number(value)) {
+        let (measure, min, max, unit) = match (self.is_number(), number(value)) {
             (true, None) => return Some(("Type", "be a number".into())),
             (true, Some(number)) => (number, "MinValue", "MaxValue", ""),
             (false, _) => (value.chars().count() as f64, "MinLength", "MaxLength", " characters long"),
@@ -159,16 +161,16 @@ impl Declaration {
         if !allowed.is_empty() && !allowed.iter().any(is_equal) {
             let listed = if self.no_echo { "its AllowedValues".into() } else { allowed.join(", ") };
             Some(("AllowedValues", format!("be one of {listed}")))
-        } else if let Some(limit) = limit(least).filter(|&limit| measure < limit) {
-            Some((least, format!("be at least {limit}{unit}")))
+        } else if let Some(limit) = limit(min).filter(|&limit| measure < limit) {
+            Some((min, format!("be at least {limit}{unit}")))
         } else {
-            limit(most)
+            limit(max)
                 .filter(|&limit| measure > limit)
-                .map(|limit| (most, format!("be at most {limit}{unit}")))
+                .map(|limit| (max, format!("be at most {limit}{unit}")))
         }
     }
 }
 
 fn is_no_echo(body: &Node) -> bool {
-    member(body, "NoEcho").and_then(scalar).is_some_and(|flag| flag.eq_ignore_ascii_case("true"))
+    body.get("NoEcho").and_then(scalar).is_some_and(|flag| flag.eq_ignore_ascii_case("true"))
 }

@@ -1,4 +1,4 @@
-//! The values given to one side, from a file in any of the usual forms and by name.
+//! The parameter values given for one side: those in a file, in any of the usual formats, and those given by name.
 
 use std::collections::BTreeMap;
 
@@ -6,21 +6,22 @@ use ecow::EcoString;
 use planscope_syntax::json::{Kind, Node, Text};
 use planscope_syntax::{Diagnostic, Side, Span};
 
-use super::Declaration;
+use super::ParameterDeclaration;
 use crate::Deployment;
 use crate::context::Context;
-use crate::template::document::{self, items, member, members, scalar, text};
+use crate::document;
+use crate::tree::{scalar, text};
 
-pub(crate) struct Given {
-    /// `None` stands for the deployed value: the entry has `UsePreviousValue`, or the mask of a `NoEcho` value.
+pub(crate) struct GivenValue {
+    /// `None` means the deployed value: the entry has `UsePreviousValue`, or holds the mask of a `NoEcho` value.
     pub(super) value: Option<EcoString>,
-    /// What AWS found under the name of an SSM parameter when it deployed the stack.
+    /// The `ResolvedValue` of an SSM parameter: what it held when the stack was deployed.
     pub(super) resolved: Option<EcoString>,
     /// The entry in the file, if it comes from one.
     pub(super) span: Option<Span>,
 }
 
-impl Given {
+impl GivenValue {
     fn new(value: Option<EcoString>, span: Option<Span>) -> Self {
         Self { value, resolved: None, span }
     }
@@ -31,19 +32,19 @@ const MASK: &str = "****";
 
 #[derive(Default)]
 pub(crate) struct GivenValues {
-    pub(super) in_file: BTreeMap<EcoString, Given>,
-    pub(super) by_name: BTreeMap<EcoString, Given>,
+    pub(super) in_file: BTreeMap<EcoString, GivenValue>,
+    pub(super) by_name: BTreeMap<EcoString, GivenValue>,
 }
 
 impl GivenValues {
     pub(crate) fn read(
         deployment: &Deployment<'_>,
         side: Side,
-        declared: &[Declaration],
+        declared: &[ParameterDeclaration],
         context: &mut Context<'_>,
     ) -> Self {
         let by_name = (deployment.parameters.iter())
-            .map(|(name, value)| (name.into(), Given::new(Some(value.into()), None)))
+            .map(|(name, value)| (name.into(), GivenValue::new(Some(value.into()), None)))
             .collect();
         let mut given = Self { by_name, ..Self::default() };
         let Some(document) = deployment.parameter_file else { return given };
@@ -63,19 +64,19 @@ impl GivenValues {
         given
     }
 
-    pub(super) fn get(&self, name: &str) -> Option<&Given> {
+    pub(super) fn get(&self, name: &str) -> Option<&GivenValue> {
         self.by_name.get(name).or_else(|| self.in_file.get(name))
     }
 
     fn read_entries(&mut self, root: &Node, context: &mut Context<'_>) {
         // CodePipeline, Git sync and `describe-stacks` wrap the values.
-        let stack = member(root, "Stacks").and_then(|stacks| items(stacks).first()).unwrap_or(root);
-        let wrapped = ["Parameters", "parameters"].into_iter().find_map(|key| member(stack, key));
+        let stack = root.get("Stacks").and_then(|stacks| stacks.one_or_many().first()).unwrap_or(root);
+        let wrapped = ["Parameters", "parameters"].into_iter().find_map(|key| stack.get(key));
         let values = wrapped.filter(|node| scalar(node).is_none()).unwrap_or(root);
         let entries: Vec<_> = match &values.kind {
             Kind::Null => Vec::new(),
             Kind::Object(_) => {
-                members(values).iter().map(|(name, value)| (value.span, pair(name, value))).collect()
+                values.members().iter().map(|(name, value)| (value.span, pair(name, value))).collect()
             }
             Kind::Array(entries) => entries.iter().map(|entry| (entry.span, listed(entry))).collect(),
             _ => vec![(values.span, None)],
@@ -89,24 +90,24 @@ impl GivenValues {
     }
 }
 
-fn pair(name: &Text, value: &Node) -> Option<(EcoString, Given)> {
-    let parts = items(value).iter().map(scalar).collect::<Option<Vec<_>>>()?;
-    Some((name.value.clone(), Given::new(Some(parts.join(",").into()), Some(value.span))))
+fn pair(name: &Text, value: &Node) -> Option<(EcoString, GivenValue)> {
+    let parts = value.one_or_many().iter().map(scalar).collect::<Option<Vec<_>>>()?;
+    Some((name.value.clone(), GivenValue::new(Some(parts.join(",").into()), Some(value.span))))
 }
 
 /// An entry of the AWS CLI's list: an object with `ParameterKey`, or `Name=value`.
-fn listed(entry: &Node) -> Option<(EcoString, Given)> {
+fn listed(entry: &Node) -> Option<(EcoString, GivenValue)> {
     let span = Some(entry.span);
     if let Some(assignment) = scalar(entry) {
         let (name, value) = assignment.split_once('=')?;
-        return Some((name.into(), Given::new(Some(value.into()), span)));
+        return Some((name.into(), GivenValue::new(Some(value.into()), span)));
     }
-    let name = text(member(entry, "ParameterKey")?)?;
-    if member(entry, "UsePreviousValue").and_then(scalar).is_some_and(|flag| flag == "true") {
-        return Some((name.value, Given::new(None, span)));
+    let name = text(entry.get("ParameterKey")?)?;
+    if entry.get("UsePreviousValue").and_then(scalar).is_some_and(|flag| flag == "true") {
+        return Some((name.value, GivenValue::new(None, span)));
     }
-    let (name, given) = pair(&name, member(entry, "ParameterValue")?)?;
-    Some((name, Given { resolved: member(entry, "ResolvedValue").and_then(scalar), ..given }))
+    let (name, given) = pair(&name, entry.get("ParameterValue")?)?;
+    Some((name, GivenValue { resolved: entry.get("ResolvedValue").and_then(scalar), ..given }))
 }
 
 fn invalid(span: Span) -> Diagnostic {

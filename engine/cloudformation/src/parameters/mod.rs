@@ -7,55 +7,56 @@ mod pattern;
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
-use planscope_plan::{AssumptionKind, Parameter, StackAssumption};
+use planscope_plan::{Parameter, StackAssumption};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Value};
 
-pub(crate) use declaration::Declaration;
+pub(crate) use declaration::ParameterDeclaration;
 pub(crate) use file::GivenValues;
 
-use crate::context::{Context, made_up};
+use crate::context::{Context, provisional};
 
-/// One side's parameters, and what was given for them.
+/// One side's parameter declarations, and the values given for them.
 #[derive(Clone, Copy)]
 pub(crate) struct Parameters<'a> {
-    pub(crate) declared: &'a [Declaration],
+    pub(crate) declared: &'a [ParameterDeclaration],
     pub(crate) given: &'a GivenValues,
 }
 
-pub(crate) type Values = BTreeMap<EcoString, Value>;
+pub(crate) type ParameterValues = BTreeMap<EcoString, Value>;
 
-/// Where each value comes from, and where that is written.
-pub(crate) type Sources = BTreeMap<EcoString, (Source, Span)>;
+/// For each parameter, where its value comes from and the span of that.
+pub(crate) type ValueSources = BTreeMap<EcoString, (ValueSource, Span)>;
 
 #[derive(Clone, Copy)]
-pub(crate) enum Source {
+pub(crate) enum ValueSource {
     Given,
     Default,
     Missing,
 }
 
 impl<'a> Parameters<'a> {
-    pub(crate) fn sources(self) -> Sources {
-        let sources = self.declared.iter().map(|Declaration { name, default, .. }| {
+    pub(crate) fn sources(self) -> ValueSources {
+        let sources = self.declared.iter().map(|ParameterDeclaration { name, default, .. }| {
             let source = match (self.given.get(&name.value), default) {
-                (Some(given), _) => (Source::Given, given.span.unwrap_or(name.span)),
-                (None, Some(default)) => (Source::Default, default.span),
-                (None, None) => (Source::Missing, name.span),
+                (Some(given), _) => (ValueSource::Given, given.span.unwrap_or(name.span)),
+                (None, Some(default)) => (ValueSource::Default, default.span),
+                (None, None) => (ValueSource::Missing, name.span),
             };
             (name.value.clone(), source)
         });
         sources.collect()
     }
 
-    /// The deployed stack has a value for everything, so what is missing here is never an error.
-    pub(crate) fn resolve_before(self, after: Parameters<'_>, context: &mut Context<'_>) -> Values {
-        // One file often serves both sides, so only a name that neither knows is a slip.
+    /// The values of the deployed stack. It has a value for every parameter, so one that is missing here is no
+    /// error.
+    pub(crate) fn resolve_before(self, after: Parameters<'_>, context: &mut Context<'_>) -> ParameterValues {
+        // One file often serves both sides, so a name is an error only if neither template declares it.
         self.report_undeclared(after, context);
         let values = self.declared.iter().map(|declaration| {
             let name = &declaration.name.value;
             let value = self.deployed_value(declaration, after, context);
-            // A secret is one on both sides, or the side that shows it would give the other away.
+            // A parameter that is secret in After is secret in Before too, or Before would give it away.
             let is_secret = after.declaration(name).is_some_and(|it| it.no_echo);
             (name.clone(), if is_secret { value.sensitive() } else { value })
         });
@@ -64,7 +65,7 @@ impl<'a> Parameters<'a> {
 
     fn deployed_value(
         self,
-        declaration: &'a Declaration,
+        declaration: &'a ParameterDeclaration,
         after: Parameters<'_>,
         context: &mut Context<'_>,
     ) -> Value {
@@ -77,7 +78,7 @@ impl<'a> Parameters<'a> {
             if let Some(resolved) = given.resolved.as_ref().filter(|_| declaration.is_from_ssm()) {
                 return shaped(declaration, resolved.clone().into());
             }
-            // A value that serves both sides and that only After allows was never deployed.
+            // If both sides are given the same value and Before rejects it, it cannot be the deployed one.
             if new_text != Some(text) || declaration.broken_constraint(text, context).is_none() {
                 return checked(declaration, text, given.span, None, context);
             }
@@ -86,7 +87,7 @@ impl<'a> Parameters<'a> {
                 None => stand_in(declaration, context),
             };
         }
-        // Whoever asks for the deployed value says that it need not be the default.
+        // If a side asks for the deployed value, that value may differ from the default.
         let is_hidden = self.asks_for_previous(name);
         let unchanged = match (default, after.asks_for_previous(name)) {
             (_, true) => None,
@@ -97,17 +98,17 @@ impl<'a> Parameters<'a> {
             _ => new_text,
         };
         let Some(unchanged) = unchanged else { return stand_in(declaration, context) };
-        let kind = AssumptionKind::Stack(StackAssumption::PreviousValue);
-        let marks = context.note(eco_format!("{name} (Before)"), kind, Some(declaration.name.span));
+        let kind = StackAssumption::PreviousValue;
+        let marks = context.note(eco_format!("{name} (Before)"), kind, declaration.name.span);
         typed(declaration, unchanged, None, context).with_marks(&marks)
     }
 
-    /// `previous` is Before, with the values that it came to.
+    /// The values of the new stack. `previous` is Before's parameters with their resolved values.
     pub(crate) fn resolve_after(
         self,
-        previous: Option<(Parameters<'_>, &Values)>,
+        previous: Option<(Parameters<'_>, &ParameterValues)>,
         context: &mut Context<'_>,
-    ) -> Values {
+    ) -> ParameterValues {
         self.report_undeclared(self, context);
         let files = previous.iter().flat_map(|(before, _)| before.given.in_file.values());
         let resolved: BTreeMap<&EcoString, &EcoString> =
@@ -123,8 +124,8 @@ impl<'a> Parameters<'a> {
                 false => self.text_of(declaration),
             };
             let value = match (text, self.given.get(name)) {
-                (Some((text, place)), _) => {
-                    checked(declaration, text, place, resolved.get(text).copied(), context)
+                (Some((text, span)), _) => {
+                    checked(declaration, text, span, resolved.get(text).copied(), context)
                 }
                 (None, Some(given)) => (previous.and_then(|(_, values)| values.get(name).cloned()))
                     .unwrap_or_else(|| without_previous(declaration, given.span, context)),
@@ -135,8 +136,9 @@ impl<'a> Parameters<'a> {
         values.collect()
     }
 
-    /// The parameters whose deployed value is not given here, and that After does not simply keep.
-    pub(crate) fn masked(self, after: Parameters<'a>) -> impl Iterator<Item = &'a Declaration> {
+    /// The parameters whose deployed value is masked and that After sets, so that it is unknown whether they
+    /// change.
+    pub(crate) fn masked(self, after: Parameters<'a>) -> impl Iterator<Item = &'a ParameterDeclaration> {
         let is_masked = move |name: &str| self.asks_for_previous(name) && !after.asks_for_previous(name);
         after.declared.iter().filter(move |declaration| is_masked(&declaration.name.value))
     }
@@ -149,17 +151,18 @@ impl<'a> Parameters<'a> {
         self.given.get(name).is_some_and(|given| given.value.is_none())
     }
 
-    fn declaration(self, name: &str) -> Option<&'a Declaration> {
+    fn declaration(self, name: &str) -> Option<&'a ParameterDeclaration> {
         self.declared.iter().find(|declaration| declaration.name.value == name)
     }
 
-    fn text_of(self, declaration: &'a Declaration) -> Option<(&'a EcoString, Option<Span>)> {
+    fn text_of(self, declaration: &'a ParameterDeclaration) -> Option<(&'a EcoString, Option<Span>)> {
         let given =
             self.given.get(&declaration.name.value).and_then(|it| Some((it.value.as_ref()?, it.span)));
         given.or(declaration.default.as_ref().map(|default| (&default.value, Some(default.span))))
     }
 
-    /// A form keeps the values of parameters that were since removed, so there only the file is held to this.
+    /// Reports values given for parameters that neither side declares. The page's form keeps the values of removed
+    /// parameters, so with `assume_parameters` only the file is checked.
     fn report_undeclared(self, other: Parameters<'_>, context: &mut Context<'_>) {
         let by_name = self.given.by_name.iter().filter(|_| !context.options.assume_parameters);
         let all: Vec<_> = self.given.in_file.iter().chain(by_name).collect();
@@ -177,7 +180,7 @@ impl<'a> Parameters<'a> {
         }
     }
 
-    /// What the parameter would be if the form left it empty. `None` if this side lacks it.
+    /// The value that the parameter has if the form leaves it empty. `None` if this side does not declare it.
     fn fallback(self, name: &str, is_secret: bool) -> Option<EcoString> {
         let default = self.declaration(name)?.default.as_ref().map(|default| &default.value);
         let in_file = self.given.in_file.get(name).and_then(|given| given.value.as_ref());
@@ -216,21 +219,21 @@ pub(crate) fn form(before: Option<Parameters<'_>>, after: Parameters<'_>) -> Vec
 }
 
 fn checked(
-    declaration: &Declaration,
+    declaration: &ParameterDeclaration,
     text: &str,
-    place: Option<Span>,
+    span: Option<Span>,
     resolved: Option<&EcoString>,
     context: &mut Context<'_>,
 ) -> Value {
-    let is_valid = declaration.check(text, place, context);
+    let is_valid = declaration.check(text, span, context);
     let value = typed(declaration, text, resolved, context);
-    // What fails on a value that was refused is no further fault.
-    if is_valid { value } else { made_up(value) }
+    // A rejected value is provisional, so that it causes no further errors.
+    if is_valid { value } else { provisional(value) }
 }
 
 /// `resolved` is what the SSM parameter named `text` held when the stack was deployed, if that is known.
 fn typed(
-    declaration: &Declaration,
+    declaration: &ParameterDeclaration,
     text: &str,
     resolved: Option<&EcoString>,
     context: &mut Context<'_>,
@@ -243,22 +246,26 @@ fn typed(
     let stand_in = secret(declaration, stand_in.into());
     let found =
         context.assume(eco_format!("ssm:{name}"), StackAssumption::Lookup, declaration.name.span, stand_in);
-    // A deployed value is assumed to hold still, but is not made up.
+    // A deployed value is assumed not to change, but it is real, so it is not provisional.
     let mut marks = found.marks().clone();
     marks.provisional &= resolved.is_none();
     shaped(declaration, found.replace_marks(marks))
 }
 
-fn without_previous(declaration: &Declaration, place: Option<Span>, context: &mut Context<'_>) -> Value {
+fn without_previous(
+    declaration: &ParameterDeclaration,
+    span: Option<Span>,
+    context: &mut Context<'_>,
+) -> Value {
     let name = &declaration.name.value;
     let detail = eco_format!("{name} asks for its deployed value, and no Before template declares it.");
-    let error = Diagnostic::error("No previous value", detail).at(place);
+    let error = Diagnostic::error("No previous value", detail).at(span);
     context.report_certain(error.with_hint("Give the template that is deployed, or a ParameterValue."));
     stand_in(declaration, context)
 }
 
-/// Splits the text of a list. A stand-in stays whole, and functions take it for whatever they need.
-fn shaped(declaration: &Declaration, value: Value) -> Value {
+/// Splits the text of a list parameter at commas. A stand-in stays whole, and functions accept it as any shape.
+fn shaped(declaration: &ParameterDeclaration, value: Value) -> Value {
     let shaped = match value.as_str().filter(|_| declaration.is_list() && !value.marks().provisional) {
         Some(text) => list(text).with_marks(value.marks()),
         None => value,
@@ -270,11 +277,11 @@ fn list(text: &str) -> Value {
     Value::tuple(text.split(',').map(|item| item.trim().into()))
 }
 
-fn secret(declaration: &Declaration, value: Value) -> Value {
+fn secret(declaration: &ParameterDeclaration, value: Value) -> Value {
     value.with_marks(if declaration.no_echo { &Marks::SENSITIVE } else { &Marks::NONE })
 }
 
-fn required(declaration: &Declaration, context: &mut Context<'_>) -> Value {
+fn required(declaration: &ParameterDeclaration, context: &mut Context<'_>) -> Value {
     let (name, options) = (&declaration.name, context.options);
     let may_lack_value = options.assume_parameters || declaration.is_withheld;
     if !may_lack_value && !options.assumed.contains_key(key(declaration).as_str()) {
@@ -288,11 +295,11 @@ fn required(declaration: &Declaration, context: &mut Context<'_>) -> Value {
     stand_in(declaration, context)
 }
 
-fn key(declaration: &Declaration) -> EcoString {
+fn key(declaration: &ParameterDeclaration) -> EcoString {
     eco_format!("Parameters.{}", declaration.name.value)
 }
 
-fn stand_in(declaration: &Declaration, context: &mut Context<'_>) -> Value {
+fn stand_in(declaration: &ParameterDeclaration, context: &mut Context<'_>) -> Value {
     let name = &declaration.name.value;
     let number = declaration.is_number().then(|| declaration.setting("MinValue").unwrap_or("1".into()));
     let default =

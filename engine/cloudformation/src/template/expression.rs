@@ -1,3 +1,5 @@
+//! The expressions of a template, and the signatures of the intrinsic functions.
+
 use ecow::EcoString;
 use planscope_plan::StackEdge;
 use planscope_syntax::Span;
@@ -12,7 +14,7 @@ pub(crate) struct Expr {
 pub(crate) enum ExprKind {
     /// A string, a number or a boolean.
     Scalar(Value),
-    /// Something that is not evaluated: it has an error, or a macro would replace it.
+    /// A fixed value for something that is not evaluated, because it has an error or a macro would replace it.
     Opaque(Value),
     List(Vec<Expr>),
     Object(Vec<(EcoString, Expr)>),
@@ -20,26 +22,27 @@ pub(crate) enum ExprKind {
     Condition(Text),
     If(Text, Box<[Expr; 2]>),
     Sub {
-        parts: Vec<Part>,
+        parts: Vec<SubSegment>,
         variables: Vec<Expr>,
     },
     Call(Function, Vec<Expr>),
 }
 
-/// A `Ref` or an `Fn::GetAtt`, or what stands for one in `Fn::Sub`.
+/// A `Ref` or an `Fn::GetAtt`, or its `${Name}` form inside `Fn::Sub`.
 pub(crate) struct Reference {
     pub(crate) name: EcoString,
     pub(crate) attribute: Option<Box<Expr>>,
     pub(crate) edge: StackEdge,
 }
 
-pub(crate) enum Part {
-    /// A place in the variables of the `Fn::Sub`.
+/// A piece of the string of an `Fn::Sub`.
+pub(crate) enum SubSegment {
+    /// An index into the `variables` of the `Fn::Sub`.
     Variable(usize),
     Expr(Expr),
 }
 
-/// A function that evaluates all of its arguments.
+/// An intrinsic function that evaluates all of its arguments, unlike `Fn::If`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Function {
     And,
@@ -64,29 +67,29 @@ pub(crate) enum Function {
     AccountQuery,
 }
 
-pub(super) struct Signature {
-    pub(super) name: &'static str,
-    pub(super) function: Function,
-    /// How long its list of arguments may be. `None` if it takes one argument, with no list around it.
-    pub(super) arguments: Option<(usize, usize)>,
-    pub(super) takes: &'static str,
+pub(crate) struct Signature {
+    pub(crate) name: &'static str,
+    pub(crate) function: Function,
+    /// The minimum and maximum number of arguments. `None` if it takes one argument with no list around it.
+    pub(crate) arguments: Option<(usize, usize)>,
+    pub(crate) takes: &'static str,
 }
 
 const fn listed(
     name: &'static str,
     function: Function,
-    least: usize,
-    most: usize,
+    min: usize,
+    max: usize,
     takes: &'static str,
 ) -> Signature {
-    Signature { name, function, arguments: Some((least, most)), takes }
+    Signature { name, function, arguments: Some((min, max)), takes }
 }
 
 const fn single(name: &'static str, function: Function, takes: &'static str) -> Signature {
     Signature { name, function, arguments: None, takes }
 }
 
-pub(super) const SIGNATURES: &[Signature] = &[
+pub(crate) const SIGNATURES: &[Signature] = &[
     listed("Fn::And", Function::And, 2, 10, "a list of 2 to 10 conditions"),
     listed("Fn::Or", Function::Or, 2, 10, "a list of 2 to 10 conditions"),
     listed("Fn::Not", Function::Not, 1, 1, "a list of one condition"),
@@ -117,7 +120,7 @@ pub(super) const SIGNATURES: &[Signature] = &[
 ];
 
 impl Function {
-    /// Its name, and a sentence on what it takes.
+    /// The function's name, and a sentence that says which arguments it takes.
     pub(crate) fn usage(self) -> (&'static str, String) {
         let signature = SIGNATURES.iter().find(|signature| signature.function == self);
         signature.map_or(("", String::new()), |it| (it.name, format!("{} takes {}.", it.name, it.takes)))
@@ -125,7 +128,7 @@ impl Function {
 }
 
 impl Expr {
-    /// The conditions that it names, in any branch.
+    /// The conditions that the expression names, in any branch.
     pub(crate) fn conditions(&self) -> Vec<&Text> {
         let (mut found, mut pending) = (Vec::new(), vec![self]);
         while let Some(expr) = pending.pop() {

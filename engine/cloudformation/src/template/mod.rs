@@ -1,29 +1,30 @@
-//! A template as written: its sections, with every expression checked for shape and names.
+//! The model of a decoded template: its sections, with every expression checked for shape and names.
 
-mod decode;
-mod dialect;
-pub(crate) mod document;
 mod expression;
-mod extensions;
-mod lower;
-mod packaging;
-mod resource;
-mod sub;
-pub(crate) mod transforms;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::EcoString;
-use planscope_plan::ResourceAttribute;
+use planscope_plan::{ResourceAttribute, Unexpanded};
 use planscope_syntax::Span;
 use planscope_syntax::json::Text;
 use planscope_value::{Marks, Value};
 
-pub(crate) use decode::Outline;
-pub(crate) use document::literal;
-pub(crate) use expression::{Expr, ExprKind, Function, Part, Reference};
-pub(crate) use extensions::Loops;
-pub(crate) use resource::unexpanded;
+pub(crate) use self::expression::{Expr, ExprKind, Function, Reference, SIGNATURES, Signature, SubSegment};
+use crate::schemas::NESTED_STACK;
+
+pub(crate) const PSEUDO_PARAMETERS: [&str; 8] = [
+    "AWS::AccountId",
+    "AWS::NotificationARNs",
+    "AWS::NoValue",
+    "AWS::Partition",
+    "AWS::Region",
+    "AWS::StackId",
+    "AWS::StackName",
+    "AWS::URLSuffix",
+];
+
+pub(crate) const SERVERLESS: &str = "AWS::Serverless::";
 
 #[derive(Default)]
 pub(crate) struct Template {
@@ -34,7 +35,7 @@ pub(crate) struct Template {
     pub(crate) loops: Loops,
 }
 
-/// A member of a section.
+/// A member of a section, with the spans of its name and of its whole declaration.
 pub(crate) struct Named<T> {
     pub(crate) item: T,
     pub(crate) name: Span,
@@ -43,7 +44,7 @@ pub(crate) struct Named<T> {
 
 pub(crate) type Mappings = BTreeMap<EcoString, Named<Value>>;
 
-/// Where each entry is written, by its mapping and its two keys.
+/// The span of each mapping entry, by the mapping's name and the entry's two keys.
 pub(crate) type MappingEntries = BTreeMap<EcoString, BTreeMap<[EcoString; 2], Span>>;
 
 pub(crate) struct Resource {
@@ -51,17 +52,24 @@ pub(crate) struct Resource {
     pub(crate) condition: Option<Text>,
     pub(crate) depends_on: Vec<Text>,
     pub(crate) fields: Vec<Field>,
-    /// What its type rests on.
+    /// The assumptions about its type, such as that it has no schema.
     pub(crate) marks: Marks,
 }
 
 /// A top-level property, or one of the other resource attributes.
 pub(crate) struct Field {
     pub(crate) attribute: ResourceAttribute,
-    /// `None` for an attribute, and for `Properties` that a function gives as a whole.
+    /// The property's name. `None` for an attribute, and for `Properties` when one function computes all of them.
     pub(crate) name: Option<EcoString>,
     pub(crate) span: Span,
     pub(crate) value: Expr,
+}
+
+impl Field {
+    /// The property's name, or else the attribute's.
+    pub(crate) fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or(self.attribute.name())
+    }
 }
 
 pub(crate) struct Output {
@@ -70,9 +78,43 @@ pub(crate) struct Output {
     pub(crate) export_name: Option<Expr>,
 }
 
+impl Output {
+    /// Its `Value`, and the name of its `Export` if it has one.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = (&'static str, &Expr)> {
+        self.export_name.iter().map(|expr| ("Export", expr)).chain([("Value", &self.value)])
+    }
+}
+
 pub(crate) struct Rule {
     pub(crate) name: EcoString,
     pub(crate) condition: Option<Expr>,
-    /// Each with its description.
+    /// Each `Assert` with its `AssertDescription`.
     pub(crate) assertions: Vec<(Expr, Option<EcoString>)>,
+}
+
+/// A record of the `Fn::ForEach` loops that were expanded, for explaining changes.
+#[derive(Default)]
+pub(crate) struct Loops {
+    /// The list that each loop ran over, by the loop's name.
+    pub(crate) lists: BTreeMap<EcoString, LoopList>,
+    /// For each generated resource, by logical id: the name and the item of every loop around it.
+    pub(crate) resources: BTreeMap<EcoString, Vec<(EcoString, EcoString)>>,
+}
+
+pub(crate) struct LoopList {
+    pub(crate) items: BTreeSet<EcoString>,
+    pub(crate) parameters: Vec<EcoString>,
+    pub(crate) span: Span,
+    pub(crate) is_stand_in: bool,
+    /// The loop's arguments as written, if it has no items only because its list is a stand-in.
+    pub(crate) skipped: Option<Value>,
+}
+
+/// Classifies a type that stands for several other resources. `None` for an ordinary type.
+pub(crate) fn unexpanded(type_name: &str) -> Option<Unexpanded> {
+    match type_name {
+        NESTED_STACK => Some(Unexpanded::NestedStack),
+        _ if type_name.starts_with(SERVERLESS) => Some(Unexpanded::Serverless),
+        _ => type_name.ends_with("::MODULE").then_some(Unexpanded::Module),
+    }
 }

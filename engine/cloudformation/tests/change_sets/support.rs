@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use planscope_cloudformation::{Deployment, Document, Inputs, Options, Schemas};
+use planscope_cloudformation::{Deployment, Inputs, Options, Schemas, StackFile};
 use planscope_plan::{Action, Plan};
 use planscope_syntax::Files;
 use planscope_value::Value;
@@ -25,8 +25,8 @@ pub(crate) fn plan_among(
     static NONE: BTreeMap<String, String> = BTreeMap::new();
     fn deployment<'a>(texts: &'a [(String, String)], files: Option<&'a dyn Files>) -> Deployment<'a> {
         Deployment {
-            template: Document { path: "template", text: texts.first().map_or("", |(_, text)| text) },
-            parameter_file: texts.get(1).map(|(path, text)| Document { path, text }),
+            template: StackFile { path: "template", text: texts.first().map_or("", |(_, text)| text) },
+            parameter_file: texts.get(1).map(|(path, text)| StackFile { path, text }),
             parameters: &NONE,
             files,
         }

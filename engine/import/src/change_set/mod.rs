@@ -1,86 +1,83 @@
-//! What `aws cloudformation describe-change-set` prints, with or without property values.
+//! Reads the output of `aws cloudformation describe-change-set`, with or without property values.
 
-mod document;
 mod order;
 mod resource;
+mod response;
 pub(crate) mod trim;
 
-use std::ops::Range;
-
-use planscope_plan::{Action, Caveat, ImportFormat, Stack, Tool, Variable};
-use planscope_syntax::{Diagnostic, Span};
+use planscope_plan::{Action, ImportFormat, Stack, Tool, Variable};
+use planscope_syntax::Diagnostic;
 use planscope_workspace::detect::transcript::{self, Joined};
 use serde::Deserialize;
 use serde_json::{Deserializer, Value as Json};
 
-use self::document::{Document, Listed, ResourceChange};
-use crate::Input;
-use crate::draft::Draft;
-use crate::report::{add_shortfall, caveat};
+use self::response::{ChangeJson, ChangeSetJson, ResourceChange};
+use crate::InputFile;
+use crate::builder::PlanBuilder;
 
-const SAVE: &str = "Save it with `aws cloudformation describe-change-set … --output json > change-set.json`.";
+const SAVE_HINT: &str =
+    "Save it with `aws cloudformation describe-change-set … --output json > change-set.json`.";
 
-pub(crate) fn read(input: Input<'_>) -> Result<Draft, Diagnostic> {
+pub(crate) fn read(input: InputFile<'_>) -> Result<PlanBuilder, Diagnostic> {
     let lines = transcript::lines(input.text);
-    // Without line breaks, a string that a terminal wrapped is whole again.
+    // Joining the lines with no separator repairs strings that a terminal wrapped.
     let joined = Joined::new(&lines, "");
-    let span = |part: Range<usize>| {
-        let origin = joined.origin(part);
-        Span::new(input.file, origin.start, origin.end)
-    };
-    let document = find(&joined, span)?;
+    let span = |part| input.joined_span(&joined, part);
+    let document = find(input, &joined)?;
 
-    let mut draft = Draft::new(ImportFormat::ChangeSet, input);
+    let mut builder = PlanBuilder::new(ImportFormat::ChangeSet, input);
     let (mut stack, mut has_nested) = (Stack::default(), false);
     for raw in document.changes.iter().flatten() {
         let start = raw.get().as_ptr() as usize - joined.text.as_ptr() as usize;
         let span = span(start..start + raw.get().len());
-        let Listed { resource_change: listed } = serde_json::from_str(raw.get())
+        let ChangeJson { resource_change: listed } = serde_json::from_str(raw.get())
             .map_err(|error| invalid("This entry of Changes cannot be read", &error).at(span))?;
         stack.has_property_values |= listed.before_context.is_some() || listed.after_context.is_some();
         has_nested |= listed.change_set_id.is_some();
-        draft.plan.diagnostics.extend(drift(&listed).map(|it| it.at(span)));
+        builder.plan.diagnostics.extend(drift(&listed).map(|it| it.at(span)));
         let (change, entry) = resource::convert(listed, span);
         stack.is_update |= change.action != Action::Create;
         stack.entries.insert(change.address.text.clone(), entry);
-        draft.plan.changes.push(change);
+        builder.plan.changes.push(change);
     }
-    let plan = &mut draft.plan;
+    let plan = &mut builder.plan;
     plan.tool = Tool::CloudFormation;
     plan.changes.sort_by(|a, b| a.address.text.cmp(&b.address.text));
     plan.variables.extend(document.parameters.iter().flatten().filter_map(|it| {
         let value = resource::value(&Json::from(it.parameter_value.as_deref()?));
         Some(Variable { name: it.parameter_key.as_str().into(), value })
     }));
-    let place = |key: &str| joined.text.rfind(key).map(|at| span(at..at + key.len()));
-    plan.diagnostics.extend(status(&document).map(|it| it.at(place("\"Status\""))));
-    plan.diagnostics.extend(execution_status(&document).map(|it| it.at(place("\"ExecutionStatus\""))));
+    let key_span = |key: &str| joined.text.rfind(key).map(|at| span(at..at + key.len()));
+    plan.diagnostics.extend(status(&document).map(|it| it.at(key_span("\"Status\""))));
+    plan.diagnostics.extend(execution_status(&document).map(|it| it.at(key_span("\"ExecutionStatus\""))));
     (plan.plan_graph, plan.apply_graph) = order::graphs(&plan.changes, &stack);
     stack.is_update |= plan.changes.is_empty();
     if !stack.has_property_values && !plan.changes.is_empty() {
         let sentence =
             "It holds no property values. Add --include-property-values to describe-change-set for them.";
-        draft.imported.caveats.push(Caveat::Other { name: "no_values", sentence: sentence.into() });
+        builder.add_caveat("no_values", sentence);
     }
-    draft.plan.stack = Some(stack);
-    let detail = "It has a NextToken, so this is only one page of its changes.";
-    let paged =
-        document.next_token.as_ref().map(|_| Diagnostic::warning("The change set is cut short", detail));
-    add_shortfall(&mut draft, paged.map(|it| it.at(place("\"NextToken\"")).with_hint(SAVE)));
+    builder.plan.stack = Some(stack);
+    if document.next_token.is_some() {
+        let detail = "It has a NextToken, so this is only one page of its changes.";
+        let warning = Diagnostic::warning("The change set is cut short", detail);
+        builder.warn_incomplete(warning.at(key_span("\"NextToken\"")).with_hint(SAVE_HINT));
+    }
     let sentence = "Edges may be missing: a change set names a reference only where that causes a change.";
-    caveat(&mut draft, "edges_may_be_missing", sentence);
+    builder.add_caveat("edges_may_be_missing", sentence);
     if has_nested {
-        caveat(
-            &mut draft,
+        builder.add_caveat(
             "nested_stacks",
             "A nested stack has a change set of its own, whose changes are not here.",
         );
     }
-    Ok(draft)
+    Ok(builder)
 }
 
-/// The first JSON that starts a line and has changes: the whole answer, or the list that `--query Changes` gives.
-fn find<'a>(joined: &'a Joined<'_>, span: impl Fn(Range<usize>) -> Span) -> Result<Document<'a>, Diagnostic> {
+/// Finds the first JSON value that starts a line and holds changes: a whole response, or the list that `--query
+/// Changes` prints.
+fn find<'a>(input: InputFile<'_>, joined: &'a Joined<'_>) -> Result<ChangeSetJson<'a>, Diagnostic> {
+    let span = |part| input.joined_span(joined, part);
     let text = joined.text.as_str();
     let changes =
         ["\"Changes\"", "\"ResourceChange\""].iter().filter_map(|key| text.find(key)).min().unwrap_or(0);
@@ -91,13 +88,11 @@ fn find<'a>(joined: &'a Joined<'_>, span: impl Fn(Range<usize>) -> Span) -> Resu
             continue;
         }
         let mut parser = Deserializer::from_str(&text[start..]);
-        let (result, is_list) = match text[start..].starts_with('[') {
-            true => (
-                Deserialize::deserialize(&mut parser)
-                    .map(|changes| Document { changes, ..Document::default() }),
-                true,
-            ),
-            false => (Document::deserialize(&mut parser), false),
+        let is_list = text[start..].starts_with('[');
+        let result = match is_list {
+            true => Option::deserialize(&mut parser)
+                .map(|changes| ChangeSetJson { changes, ..ChangeSetJson::default() }),
+            false => ChangeSetJson::deserialize(&mut parser),
         };
         let mut whole = Deserializer::from_str(&text[start..]).into_iter::<serde::de::IgnoredAny>();
         // The text is one line, so a column is an offset.
@@ -124,7 +119,9 @@ fn find<'a>(joined: &'a Joined<'_>, span: impl Fn(Range<usize>) -> Span) -> Resu
         }
     }
     let detail = "It names resource changes, but not in the list that DescribeChangeSet has them in.";
-    Err(Diagnostic::error("The change set cannot be read", detail).at(span(changes..changes)).with_hint(SAVE))
+    Err(Diagnostic::error("The change set cannot be read", detail)
+        .at(span(changes..changes))
+        .with_hint(SAVE_HINT))
 }
 
 fn invalid(summary: &str, error: &serde_json::Error) -> Diagnostic {
@@ -135,12 +132,12 @@ fn invalid(summary: &str, error: &serde_json::Error) -> Diagnostic {
             format!("The JSON is wrong here: {}.", message.split(" at line ").next().unwrap_or_default())
         }
     };
-    Diagnostic::error(summary, detail).with_hint(SAVE)
+    Diagnostic::error(summary, detail).with_hint(SAVE_HINT)
 }
 
-fn status(document: &Document<'_>) -> Option<Diagnostic> {
+fn status(document: &ChangeSetJson<'_>) -> Option<Diagnostic> {
     let reason = document.status_reason.as_deref().unwrap_or("It gives no reason.");
-    // AWS fails a change set that changes nothing.
+    // AWS gives the status FAILED to a change set that merely changes nothing.
     let changes_nothing = reason.contains("didn't contain changes")
         || reason.contains("No updates are to be")
         || reason.contains("change nothing");
@@ -159,7 +156,7 @@ fn status(document: &Document<'_>) -> Option<Diagnostic> {
     }
 }
 
-fn execution_status(document: &Document<'_>) -> Option<Diagnostic> {
+fn execution_status(document: &ChangeSetJson<'_>) -> Option<Diagnostic> {
     let detail = match document.execution_status.as_deref()? {
         "OBSOLETE" => "The stack has been updated since it was made.",
         "EXECUTE_IN_PROGRESS" => "It is being executed.",
@@ -170,7 +167,7 @@ fn execution_status(document: &Document<'_>) -> Option<Diagnostic> {
     Some(Diagnostic::warning("The change set cannot be executed", detail))
 }
 
-/// What a drift-aware change set found.
+/// A warning if a drift-aware change set says that the resource has drifted.
 fn drift(listed: &ResourceChange) -> Option<Diagnostic> {
     let happened = match (listed.action.as_str(), listed.resource_drift_status.as_deref()) {
         ("SyncWithActual", _) => "will not be changed. CloudFormation only updates its own record of it",

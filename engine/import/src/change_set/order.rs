@@ -1,4 +1,4 @@
-//! The order that a change set implies. It names a reference only where that carries a change.
+//! The graphs of a change set. It mentions a reference only where that causes a change, so edges may be missing.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,11 +18,11 @@ const CLEAN_UP: PassLabel = PassLabel {
     rule: "Removed and replaced resources are deleted only after every create and update has succeeded.",
 };
 
-/// The graph of resources, and the graph of operations.
+/// Returns the dependency graph and the apply graph.
 pub(super) fn graphs(changes: &[Change], stack: &Stack) -> (OrderGraph, OrderGraph) {
-    let (mut blocks, mut steps) = (OrderGraph::default(), OrderGraph::default());
+    let (mut blocks, mut apply_graph) = (OrderGraph::default(), OrderGraph::default());
     blocks.begin_pass(CHANGES);
-    steps.begin_pass(CHANGES);
+    apply_graph.begin_pass(CHANGES);
     let (mut declared, mut done) = (BTreeMap::new(), BTreeMap::new());
     for (id, change) in (0..).map(ChangeId).zip(changes) {
         let name = change.address.text.as_str();
@@ -35,12 +35,15 @@ pub(super) fn graphs(changes: &[Change], stack: &Stack) -> (OrderGraph, OrderGra
             Action::NoOp => Operation::Verify,
             _ => Operation::Create,
         };
-        done.insert(name, steps.add_node(node(change, "", NodeKind::Operation { change: id, operation })));
+        done.insert(
+            name,
+            apply_graph.add_node(node(change, "", NodeKind::Operation { change: id, operation })),
+        );
     }
     add_causes(&mut blocks, &declared, stack);
-    add_causes(&mut steps, &done, stack);
+    add_causes(&mut apply_graph, &done, stack);
 
-    steps.begin_pass(CLEAN_UP);
+    apply_graph.begin_pass(CLEAN_UP);
     let mut deletions = Vec::new();
     for (id, change) in
         (0..).map(ChangeId).zip(changes).filter(|(_, it)| it.action.destroys() || it.action.forgets())
@@ -50,11 +53,15 @@ pub(super) fn graphs(changes: &[Change], stack: &Stack) -> (OrderGraph, OrderGra
         } else {
             (" (delete)", Operation::Destroy)
         };
-        deletions.push(steps.add_node(node(change, suffix, NodeKind::Operation { change: id, operation })));
+        deletions.push(apply_graph.add_node(node(
+            change,
+            suffix,
+            NodeKind::Operation { change: id, operation },
+        )));
     }
     if !deletions.is_empty() && !done.is_empty() {
         let (name, because) = ("(clean-up)", |edge| EdgeReason { kind: EdgeKind::Stack(edge), span: None });
-        let phase = steps.add_node(Node {
+        let phase = apply_graph.add_node(Node {
             name: name.into(),
             address: name.into(),
             module: "".into(),
@@ -62,13 +69,13 @@ pub(super) fn graphs(changes: &[Change], stack: &Stack) -> (OrderGraph, OrderGra
             span: None,
         });
         for &change in done.values() {
-            steps.add_edge(phase, change, because(StackEdge::CleanUpAfterChanges));
+            apply_graph.add_edge(phase, change, because(StackEdge::CleanUpAfterChanges));
         }
         for deletion in deletions {
-            steps.add_edge(deletion, phase, because(StackEdge::InCleanUp));
+            apply_graph.add_edge(deletion, phase, because(StackEdge::InCleanUp));
         }
     }
-    (blocks, steps)
+    (blocks, apply_graph)
 }
 
 fn node(change: &Change, suffix: &str, kind: NodeKind) -> Node {

@@ -1,4 +1,4 @@
-//! One `ResourceChange`, as a change and as its entry in the stack.
+//! Converts one `ResourceChange` to a [`Change`] and its [`StackEntry`].
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use planscope_syntax::Span;
 use planscope_value::{Origin, Path, Type, Value};
 use serde_json::Value as Json;
 
-use super::document::{Detail, ResourceChange};
+use super::response::{Detail, ResourceChange};
 use crate::text::diff;
 
 const UNKNOWN: &str = "{{changeSet:KNOWN_AFTER_APPLY}}";
@@ -109,14 +109,14 @@ pub(super) fn convert(listed: ResourceChange, span: Span) -> (Change, StackEntry
     (change, StackEntry { physical_id, details, retention, before, after })
 }
 
-/// `None` for what a drift-aware change set lists as not modified.
+/// `None` for a detail that a drift-aware change set lists although nothing is modified.
 fn detail(listed: &Detail, span: Span) -> Option<ChangeDetail> {
     let target =
         Some(&listed.target).filter(|it| it.attribute_change_type.as_deref() != Some("SyncWithActual"))?;
     let entity = || listed.causing_entity.as_deref().unwrap_or_default().into();
     let attribute = ResourceAttribute::ALL.into_iter().find(|it| it.name() == target.attribute);
     let in_path = || target.path.as_deref()?.strip_prefix("/Properties/")?.split('/').next();
-    // AWS counts `Tags` as an attribute of its own. In a template it is a property.
+    // AWS reports `Tags` as a resource attribute, but in a template it is a property.
     let own_name = attribute.is_none().then_some(target.attribute.as_str());
     Some(ChangeDetail {
         rests_on_stand_in: false,
@@ -144,7 +144,7 @@ fn detail(listed: &Detail, span: Span) -> Option<ChangeDetail> {
     })
 }
 
-/// Without values, a diff can only name what changes.
+/// The diff for a change set without property values, which can only name the properties that change.
 fn targets(change: &Change, details: &[ChangeDetail]) -> Arc<[DiffEntry]> {
     let entry = |name: &str| {
         let path = Path::attribute(name);
@@ -158,7 +158,7 @@ fn targets(change: &Change, details: &[ChangeDetail]) -> Arc<[DiffEntry]> {
     BTreeSet::from_iter(details.iter().map(ChangeDetail::target)).into_iter().map(entry).collect()
 }
 
-/// The properties and the other attributes side by side, as a diff shows them.
+/// Lifts the members of `Properties` up beside the other attributes, as a diff shows them.
 fn flat(context: &Value) -> Value {
     let Some(attributes) = context.as_attributes() else { return Value::NULL };
     let properties = context.get("Properties").and_then(Value::as_attributes).into_iter().flatten();

@@ -1,23 +1,22 @@
-//! What is shared of a change set: its changes and status, without parameters, tags and the stack's own ids.
+//! Trims a change set to its changes and status. Parameters, tags and the stack's ids are dropped.
 
-use planscope_syntax::Span;
 use planscope_workspace::detect::transcript::{self, Joined};
 
 use super::find;
-use crate::Input;
-use crate::trim::Shape::{self, Each, Fields, Present, Scalar, Whole};
-use crate::trim::{Kept, NOT_SHARED};
+use crate::InputFile;
+use crate::trim::Allowlist::{self, Each, Fields, Present, Scalar, Whole};
+use crate::trim::{NOT_SHARED, TrimmedJson};
 
-pub(crate) fn trimmed(input: Input<'_>) -> Option<String> {
+pub(crate) fn trimmed(input: InputFile<'_>) -> Option<String> {
     super::read(input).ok()?;
     let lines = transcript::lines(input.text);
     let joined = Joined::new(&lines, "");
-    let document = find(&joined, |_| Span::new(input.file, 0, 0)).ok()?;
-    let changes = document.changes.iter().flatten().filter_map(|raw| LISTED.keep(raw));
-    let mut kept = Kept::Object(vec![("Changes".to_owned(), Kept::Array(changes.collect()))]);
+    let document = find(input, &joined).ok()?;
+    let changes = document.changes.iter().flatten().filter_map(|raw| CHANGE.keep(raw));
+    let mut kept = TrimmedJson::Object(vec![("Changes".to_owned(), TrimmedJson::Array(changes.collect()))]);
     let has_failed = document.status.as_deref() == Some("FAILED");
     let words = [
-        // A change set with no changes is told by this key.
+        // Format detection needs this key to recognize a change set with no changes.
         ("ChangeSetId", Some(NOT_SHARED)),
         ("ExecutionStatus", document.execution_status.as_deref()),
         ("Status", document.status.as_deref()),
@@ -25,14 +24,14 @@ pub(crate) fn trimmed(input: Input<'_>) -> Option<String> {
         ("NextToken", document.next_token.as_ref().map(|_| NOT_SHARED)),
     ];
     for (key, word) in words {
-        word.into_iter().for_each(|word| kept.set(key, Kept::Text(word)));
+        word.into_iter().for_each(|word| kept.set(key, TrimmedJson::Text(word)));
     }
     kept.pretty()
 }
 
-static LISTED: Shape = Fields(&[("ResourceChange", &RESOURCE_CHANGE)]);
+static CHANGE: Allowlist = Fields(&[("ResourceChange", &RESOURCE_CHANGE)]);
 
-static RESOURCE_CHANGE: Shape = Fields(&[
+static RESOURCE_CHANGE: Allowlist = Fields(&[
     ("Action", &Scalar),
     ("LogicalResourceId", &Scalar),
     ("PhysicalResourceId", &Scalar),
@@ -46,14 +45,14 @@ static RESOURCE_CHANGE: Shape = Fields(&[
     ("AfterContext", &Whole),
 ]);
 
-static DETAIL: Shape = Fields(&[
+static DETAIL: Allowlist = Fields(&[
     ("Target", &TARGET),
     ("Evaluation", &Scalar),
     ("ChangeSource", &Scalar),
     ("CausingEntity", &Scalar),
 ]);
 
-static TARGET: Shape = Fields(&[
+static TARGET: Allowlist = Fields(&[
     ("Attribute", &Scalar),
     ("Name", &Scalar),
     ("RequiresRecreation", &Scalar),

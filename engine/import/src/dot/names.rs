@@ -1,9 +1,9 @@
-//! What the name of a node says about it: `[root] module.net.aws_vpc.main (expand)`.
+//! Interprets the name of a node, such as `[root] module.net.aws_vpc.main (expand)`.
 
 use planscope_plan::{Node, NodeKind, ResourceMode, paths};
 use planscope_syntax::Span;
 
-/// The name without the prefix of the older style, and that split into the address and the remark in brackets.
+/// Splits `[root] a.b (expand)` into the name `a.b (expand)`, the address `a.b` and the remark `expand`.
 pub(super) fn parts(name: &str) -> (&str, &str, &str) {
     let name = name.strip_prefix("[root] ").unwrap_or(name);
     let split = name.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
@@ -11,12 +11,12 @@ pub(super) fn parts(name: &str) -> (&str, &str, &str) {
     (name, address, remark)
 }
 
-/// `None` for a node that only joins the ends of the graph, and orders nothing.
+/// `None` for a node such as `root`, which only joins the ends of the graph and orders nothing.
 pub(super) fn node(name: &str, span: Span) -> Option<Node> {
     let (name, address, remark) = parts(name);
     let is_module =
         |prefix: &&str| paths::without_keys(prefix).split('.').step_by(2).all(|it| it == "module");
-    // A provider's source has dots only inside its quotes.
+    // Splitting at dots is safe for a provider too, because its source has dots only inside quotes.
     let module =
         paths::module_prefixes(address).take_while(is_module).last().filter(|_| address.contains('.'));
     let local = module.map_or(address, |module| paths::without_module(address, module));
@@ -37,14 +37,14 @@ pub(super) fn node(name: &str, span: Span) -> Option<Node> {
         "action" => block(ResourceMode::Action),
         _ => block(ResourceMode::Managed),
     };
-    // A module's start and end lie in its parent.
+    // The start and end nodes of a module belong to its parent module.
     let module = match kind {
         NodeKind::ModuleStart | NodeKind::ModuleEnd => {
             paths::module_prefixes(address).filter(|it| *it != address).last()
         }
         _ => module,
     };
-    // Nothing else tells the two halves of a replacement apart.
+    // A removal keeps its remark, because nothing else tells the two halves of a replacement apart.
     let is_removal = ["destroy", "forget", "orphan"].iter().any(|word| remark.starts_with(word));
     let address = if is_removal && matches!(kind, NodeKind::Block { .. }) { name } else { address };
     Some(Node {

@@ -1,21 +1,20 @@
-//! The names and arrows of a DOT graph, each with its place.
+//! Parses the nodes and edges of a DOT graph, with their positions in the text.
 //!
-//! The DOT parsers on offer give no places and nothing of a graph that is cut short, and this needs
-//! no attributes.
+//! Existing DOT parsers give no positions, and nothing at all for a truncated graph. Attributes are skipped.
 
 use std::iter::Peekable;
 use std::ops::Range;
 
-/// An arrow between two groups stands for an edge from each node to each, so few bytes can make many.
-const MOST_GROUP_EDGES: usize = 1_000_000;
+/// `{a b} -> {c d}` makes an edge for every pair, so a short text could otherwise make a huge graph.
+const MAX_GROUP_EDGES: usize = 1_000_000;
 
 #[derive(Default)]
 pub(super) struct Digraph {
     /// Every mention of a node, in order.
     pub(super) nodes: Vec<(String, Range<usize>)>,
-    /// Each as the places in `nodes` of its tail and its head.
+    /// Each edge as the indexes in `nodes` of its tail and its head.
     pub(super) edges: Vec<(usize, usize)>,
-    /// Where reading ended, if that is before the graph does.
+    /// Where parsing stopped, if that was before the closing brace.
     pub(super) stops_at: Option<Range<usize>>,
 }
 
@@ -24,32 +23,32 @@ enum Token {
     Quoted(String),
     Word(String),
     Arrow,
-    Mark(char),
+    Symbol(char),
 }
 
 /// Reads from the keyword `digraph` to the brace that closes the graph.
 pub(super) fn parse(text: &str) -> Digraph {
     let mut graph = Digraph::default();
     let mut tokens = Tokens { text, at: 0 }.peekable();
-    // For each open brace: where its nodes start, and the tails of an arrow that leads to it.
+    // For each open brace: the index of its first node, and the tails of the arrow that leads to it.
     let mut groups: Vec<(usize, Range<usize>)> = Vec::new();
-    // The node, list or group that was read last, and the one before it if an arrow lies between them.
+    // `operand` is the node, list or group that was read last. `tails` is the one before it, across an arrow.
     let (mut operand, mut tails) = (0..0, 0..0);
-    let (mut in_attributes, mut previous, mut last) = (false, Token::Mark(';'), 0..0);
-    let mut spare_edges = MOST_GROUP_EDGES;
-    while let Some((token, place)) = tokens.next() {
+    let (mut in_attributes, mut previous, mut last) = (false, Token::Symbol(';'), 0..0);
+    let mut spare_edges = MAX_GROUP_EDGES;
+    while let Some((token, range)) = tokens.next() {
         let (count, mut heads) = (graph.nodes.len(), 0..0);
         match &token {
-            Token::Mark(mark @ ('[' | ']')) => in_attributes = *mark == '[',
+            Token::Symbol(symbol @ ('[' | ']')) => in_attributes = *symbol == '[',
             _ if in_attributes => {}
-            Token::Mark('{') => {
+            Token::Symbol('{') => {
                 let tails = std::mem::take(&mut tails);
                 groups.push((
                     count,
-                    if matches!(previous, Token::Mark(_)) || !operand.is_empty() { 0..0 } else { tails },
+                    if matches!(previous, Token::Symbol(_)) || !operand.is_empty() { 0..0 } else { tails },
                 ));
             }
-            Token::Mark('}') => {
+            Token::Symbol('}') => {
                 let Some((first, own_tails)) = groups.pop().filter(|_| !groups.is_empty()) else {
                     return graph;
                 };
@@ -59,11 +58,11 @@ pub(super) fn parse(text: &str) -> Digraph {
             Token::Quoted(name) | Token::Word(name)
                 if !groups.is_empty() && is_node(&previous, &token, &mut tokens) =>
             {
-                let is_listed = previous == Token::Mark(',');
+                let is_listed = previous == Token::Symbol(',');
                 if !is_listed && previous != Token::Arrow {
                     tails = 0..0;
                 }
-                graph.nodes.push((name.clone(), place.clone()));
+                graph.nodes.push((name.clone(), range.clone()));
                 (operand, heads) =
                     (if is_listed { operand.start } else { count }..count + 1, count..count + 1);
             }
@@ -71,22 +70,22 @@ pub(super) fn parse(text: &str) -> Digraph {
         }
         let Some(spare) = spare_edges.checked_sub(tails.len().saturating_mul(heads.len()).saturating_sub(1))
         else {
-            return Digraph { stops_at: Some(place), ..graph };
+            return Digraph { stops_at: Some(range), ..graph };
         };
         spare_edges = spare;
         if !tails.is_empty() {
             graph.edges.extend(heads.flat_map(|head| tails.clone().map(move |tail| (tail, head))));
         }
-        (previous, last) = (token, place);
+        (previous, last) = (token, range);
     }
     Digraph { stops_at: Some(last), ..graph }
 }
 
-/// Whether a name is that of a node, and no keyword, setting, port or subgraph.
+/// Whether `token` names a node, rather than a keyword, setting, port or subgraph.
 fn is_node(previous: &Token, token: &Token, rest: &mut Peekable<Tokens<'_>>) -> bool {
     let is_keyword = |token: &Token, keywords: &[&str]| matches!(token, Token::Word(word) if keywords.iter().any(|it| it.eq_ignore_ascii_case(word)));
-    !matches!(previous, Token::Mark('=' | ':'))
-        && rest.peek().is_none_or(|(next, _)| *next != Token::Mark('='))
+    !matches!(previous, Token::Symbol('=' | ':'))
+        && rest.peek().is_none_or(|(next, _)| *next != Token::Symbol('='))
         && !is_keyword(previous, &["subgraph"])
         && !is_keyword(token, &["subgraph", "graph", "node", "edge"])
 }
@@ -118,7 +117,7 @@ impl Iterator for Tokens<'_> {
             '<' => markup(rest)?,
             _ if rest.starts_with("->") => (Token::Arrow, 2),
             _ if word > 0 => (Token::Word(rest[..word].to_owned()), word),
-            mark => (Token::Mark(mark), mark.len_utf8()),
+            symbol => (Token::Symbol(symbol), symbol.len_utf8()),
         };
         let start = self.text.len() - rest.len();
         self.at = start + length;
@@ -126,9 +125,9 @@ impl Iterator for Tokens<'_> {
     }
 }
 
-/// One string, or several with `+` between them.
+/// Reads one quoted string, or several joined by `+`.
 ///
-/// Graphviz breaks a long name with a backslash. Any other line break in one was put there by a terminal.
+/// Line breaks are dropped: Graphviz wraps a long name with a backslash, and a terminal wraps it with none.
 fn quoted(text: &str) -> Option<(Token, usize)> {
     let (mut name, mut chars) = (String::new(), text.char_indices().skip(1).peekable());
     loop {
@@ -154,7 +153,7 @@ fn quoted(text: &str) -> Option<(Token, usize)> {
     }
 }
 
-/// An HTML string, whose angle brackets come in pairs.
+/// Reads an HTML string, which ends where its angle brackets balance.
 fn markup(text: &str) -> Option<(Token, usize)> {
     let mut depth = 0_isize;
     let end = text.bytes().position(|byte| {

@@ -1,12 +1,12 @@
-//! What is shared of a graph: its names and arrows, written anew.
+//! Trims a graph for sharing, by writing only its names and edges out again.
 
 use planscope_plan::{Plan, Tool};
 use planscope_workspace::detect::transcript::{self, Joined};
 
 use super::{OPENTOFU_REGISTRY, first_graph, syntax};
-use crate::Input;
+use crate::InputFile;
 
-pub(crate) fn trimmed(input: Input<'_>, plan: &Plan) -> String {
+pub(crate) fn trimmed(input: InputFile<'_>, plan: &Plan) -> String {
     let graph = &plan.plan_graph;
     let name =
         |node| format!("\"{}\"", graph.node(node).name.as_str().replace('\\', "\\\\").replace('"', "\\\""));
@@ -18,7 +18,7 @@ pub(crate) fn trimmed(input: Input<'_>, plan: &Plan) -> String {
     }
     text.extend(graph.nodes().map(|(node, _)| format!("  {}\n", name(node))));
     text.extend(graph.edges().map(|edge| format!("  {} -> {}\n", name(edge.from), name(edge.to))));
-    // The reader warns of a graph that is cut short, and counts those that follow the first.
+    // Truncation and the number of graphs are preserved, so that the reader gives the same warnings.
     if syntax::parse(&Joined::new(lines, "\n").text).stops_at.is_none() {
         text += "}\n";
     }

@@ -15,28 +15,28 @@ use planscope_value::Value;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::Reader;
-use super::raw::{self, Text};
-use super::values::{Written, block_names, path};
-use crate::draft::Entry;
+use super::JsonReader;
+use super::values::{MaskedJson, path};
+use crate::entry::{ChangeEntry, block_names};
+use crate::raw::{self, JsonStr};
 use crate::words;
 
 #[derive(Deserialize)]
 struct ResourceChange<'a> {
     #[serde(borrow)]
-    address: Text<'a>,
-    previous_address: Option<Text<'a>>,
-    provider_name: Option<Text<'a>>,
-    deposed: Option<Text<'a>>,
-    change: Body<'a>,
-    action_reason: Option<Text<'a>>,
-    planscope: Option<OwnCaveats<'a>>,
+    address: JsonStr<'a>,
+    previous_address: Option<JsonStr<'a>>,
+    provider_name: Option<JsonStr<'a>>,
+    deposed: Option<JsonStr<'a>>,
+    change: ChangeBody<'a>,
+    action_reason: Option<JsonStr<'a>>,
+    planscope: Option<ChangeExtension<'a>>,
 }
 
 #[derive(Deserialize)]
-struct Body<'a> {
+struct ChangeBody<'a> {
     #[serde(borrow)]
-    actions: Vec<Text<'a>>,
+    actions: Vec<JsonStr<'a>>,
     before: Option<&'a RawValue>,
     after: Option<&'a RawValue>,
     after_unknown: Option<&'a RawValue>,
@@ -54,11 +54,11 @@ struct Importing<'a> {
     identity: Option<&'a RawValue>,
 }
 
-/// What planscope adds to a change in the plans that it writes itself.
+/// The `planscope` member of a change, in plan JSON that planscope wrote.
 #[derive(Deserialize)]
-struct OwnCaveats<'a> {
+struct ChangeExtension<'a> {
     #[serde(borrow, default)]
-    may_replace: Vec<OwnDoubt<'a>>,
+    may_replace: Vec<MayReplaceJson<'a>>,
     #[serde(default)]
     no_schema: bool,
     #[serde(default)]
@@ -66,10 +66,10 @@ struct OwnCaveats<'a> {
 }
 
 #[derive(Deserialize)]
-struct OwnDoubt<'a> {
+struct MayReplaceJson<'a> {
     #[serde(borrow)]
     path: Vec<&'a RawValue>,
-    doubt: Text<'a>,
+    doubt: JsonStr<'a>,
 }
 
 #[derive(Deserialize)]
@@ -82,7 +82,7 @@ struct DeferredChange<'a> {
 #[derive(Deserialize)]
 struct ActionInvocation<'a> {
     #[serde(borrow)]
-    address: Text<'a>,
+    address: JsonStr<'a>,
     provider_name: Option<EcoString>,
     config_values: Option<&'a RawValue>,
     config_unknown: Option<&'a RawValue>,
@@ -93,21 +93,21 @@ struct ActionInvocation<'a> {
 #[derive(Deserialize)]
 struct Trigger<'a> {
     #[serde(borrow)]
-    triggering_resource_address: Text<'a>,
-    action_trigger_event: Text<'a>,
+    triggering_resource_address: JsonStr<'a>,
+    action_trigger_event: JsonStr<'a>,
     #[serde(default)]
     action_trigger_block_index: usize,
     #[serde(default)]
     actions_list_index: usize,
     #[serde(default)]
-    on_failure: Text<'a>,
+    on_failure: JsonStr<'a>,
 }
 
-impl<'a> Body<'a> {
-    fn sides(&self) -> [Written<'a>; 2] {
+impl<'a> ChangeBody<'a> {
+    fn sides(&self) -> [MaskedJson<'a>; 2] {
         [
-            Written { value: self.before, unknown: None, sensitive: self.before_sensitive },
-            Written { value: self.after, unknown: self.after_unknown, sensitive: self.after_sensitive },
+            MaskedJson { value: self.before, unknown: None, sensitive: self.before_sensitive },
+            MaskedJson { value: self.after, unknown: self.after_unknown, sensitive: self.after_sensitive },
         ]
     }
 
@@ -132,10 +132,11 @@ impl<'a> Body<'a> {
     }
 }
 
-impl<'a> Reader<'a> {
-    pub(super) fn resource_change(&mut self, raw: &'a RawValue) -> Result<Entry, Diagnostic> {
+impl<'a> JsonReader<'a> {
+    pub(super) fn resource_change(&mut self, raw: &'a RawValue) -> Result<ChangeEntry, Diagnostic> {
         let written: ResourceChange = raw::read(self.input, raw.get())?;
-        let mut entry = Entry::new(&written.address, written.change.action(), self.input.span(raw.get()))?;
+        let mut entry =
+            ChangeEntry::new(&written.address, written.change.action(), self.input.span(raw.get()))?;
         self.fill(&mut entry.change, written);
         Ok(entry)
     }
@@ -144,7 +145,8 @@ impl<'a> Reader<'a> {
         let DeferredChange { reason, resource_change } = raw::read(self.input, raw.get())?;
         let written: ResourceChange = raw::read(self.input, resource_change.get())?;
         let known_keys = written.address.replace("[*]", "");
-        let mut change = Entry::new(&known_keys, written.change.action(), self.input.span(raw.get()))?.change;
+        let mut change =
+            ChangeEntry::new(&known_keys, written.change.action(), self.input.span(raw.get()))?.change;
         change.address.text = (*written.address).into();
         self.fill(&mut change, written);
         Ok(Deferred { change, reason: reason.unwrap_or_else(|| "unknown".into()) })
@@ -171,15 +173,15 @@ impl<'a> Reader<'a> {
             let id = id.or(named.map(|it| eco_format!("{it}"))).unwrap_or_default();
             Import { id, identity, generated_config: body.generated_config }
         });
-        if let Some(own) = written.planscope {
-            let doubt = |it: &OwnDoubt| MayReplace { path: path(&it.path), doubt: doubt(&it.doubt) };
-            change.may_replace = own.may_replace.iter().map(doubt).collect();
-            (change.has_schema, change.is_ghost) = (!own.no_schema, own.unknown_instance_count);
+        if let Some(extension) = written.planscope {
+            let doubt = |it: &MayReplaceJson| MayReplace { path: path(&it.path), doubt: doubt(&it.doubt) };
+            change.may_replace = extension.may_replace.iter().map(doubt).collect();
+            (change.has_schema, change.is_ghost) = (!extension.no_schema, extension.unknown_instance_count);
         }
     }
 
     pub(super) fn name_blocks(&mut self, change: &mut Change) {
-        // The built-in types take any value, and have no blocks.
+        // The built-in types such as `terraform_data` take arbitrary values, and have no nested blocks.
         if !change.address.type_name.starts_with("terraform_") {
             let names = block_names([&change.before, &change.after]);
             change.block_names =
@@ -187,14 +189,14 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Releases before 0.15 say only elsewhere that an output is sensitive.
+    /// `is_sensitive` comes from elsewhere in the file, because releases before 0.15 do not mark the change itself.
     pub(super) fn output_change(
         &mut self,
         name: &str,
         raw: &'a RawValue,
         is_sensitive: bool,
     ) -> Result<OutputChange, Diagnostic> {
-        let body: Body = raw::read(self.input, raw.get())?;
+        let body: ChangeBody = raw::read(self.input, raw.get())?;
         let sides = body.sides().map(|side| self.values.read(side, &eco_format!("output.{name}")));
         let sensitive = is_sensitive || sides.iter().any(|side| side.holds_sensitive());
         let [before, after] = sides.map(|side| if sensitive { side.sensitive() } else { side });
@@ -214,7 +216,7 @@ impl<'a> Reader<'a> {
         let (written, span): (ActionInvocation, _) =
             (raw::read(self.input, raw.get())?, self.input.span(raw.get()));
         let action = action_address(&written.address).map_err(|error| error.at(span))?;
-        let config = Written {
+        let config = MaskedJson {
             value: written.config_values,
             unknown: written.config_unknown,
             sensitive: written.config_sensitive,

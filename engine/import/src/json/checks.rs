@@ -6,21 +6,21 @@ use planscope_syntax::Diagnostic;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::raw;
-use crate::Input;
+use crate::InputFile;
+use crate::raw;
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
-struct Entry {
-    address: Address,
+struct CheckJson {
+    address: CheckAddress,
     status: EcoString,
-    instances: Option<Vec<Entry>>,
+    instances: Option<Vec<CheckJson>>,
     problems: Option<Vec<Problem>>,
 }
 
 #[derive(Deserialize, Default)]
 #[serde(default)]
-struct Address {
+struct CheckAddress {
     kind: EcoString,
     mode: EcoString,
     module: EcoString,
@@ -34,14 +34,14 @@ struct Problem {
     message: EcoString,
 }
 
-pub(super) fn read<'a>(input: Input<'a>, raw: &'a RawValue) -> Result<Check, Diagnostic> {
-    let Entry { address, status: word, instances, .. } = raw::read(input, raw.get())?;
+pub(super) fn read<'a>(input: InputFile<'a>, raw: &'a RawValue) -> Result<Check, Diagnostic> {
+    let CheckJson { address, status: word, instances, .. } = raw::read(input, raw.get())?;
     let mode = match address.mode.as_str() {
         "data" => ResourceMode::Data,
         "ephemeral" => ResourceMode::Ephemeral,
         _ => ResourceMode::Managed,
     };
-    let instance = |entry: Entry| CheckInstance {
+    let instance = |entry: CheckJson| CheckInstance {
         address: entry.address.to_display,
         module: entry.address.module,
         status: status(&entry.status),

@@ -1,4 +1,4 @@
-//! The expressions of a plan's `configuration`, of which it keeps only the references.
+//! The expressions in a plan's `configuration`. Plan JSON lists only the references that each one makes.
 
 use ecow::{EcoString, EcoVec};
 use planscope_config::address::Reference;
@@ -6,59 +6,59 @@ use planscope_syntax::hcl::{self, Attribute, Body, Expr, ExprKind, Name, Step, T
 use planscope_syntax::{MAX_NESTING, Span};
 use serde_json::value::RawValue;
 
-use super::raw::{self, Members, Text};
-use crate::Input;
+use crate::InputFile;
+use crate::raw::{self, JsonStr, Members};
 
-/// Turns each expression into a tuple of its references, and notes the local values that they name.
+/// Turns each expression into a tuple of its references, and collects the local values that they name.
 pub(super) struct Expressions<'a> {
-    pub(super) input: Input<'a>,
+    pub(super) input: InputFile<'a>,
     pub(super) locals: Vec<(EcoString, Span)>,
 }
 
 impl<'a> Expressions<'a> {
-    /// Nested blocks become arguments too, as only their references count.
+    /// Turns nested blocks into arguments too, because only their references matter.
     pub(super) fn body(&mut self, expressions: Option<&'a RawValue>, owner: Span) -> Body {
         let members = expressions.and_then(raw::parse::<Members>).into_iter().flatten();
-        let attribute = |(name, raw): (Text, &'a RawValue)| {
+        let attribute = |(name, raw): (JsonStr, &'a RawValue)| {
             let expr = self.expr(raw);
             Attribute { name: Name { text: (*name).into(), span: expr.span }, span: expr.span, expr }
         };
-        Body { attributes: fitted(members.map(attribute).collect()), ..Body::empty(owner) }
+        Body { attributes: shrunk(members.map(attribute).collect()), ..Body::empty(owner) }
     }
 
     pub(super) fn expr(&mut self, raw: &'a RawValue) -> Expr {
         let mut found = Vec::new();
-        self.gather(raw, 0, &mut found);
-        Expr { kind: ExprKind::Tuple(fitted(found)), span: self.input.span(raw.get()) }
+        self.collect_references(raw, 0, &mut found);
+        Expr { kind: ExprKind::Tuple(shrunk(found)), span: self.input.span(raw.get()) }
     }
 
     pub(super) fn depends_on(&self, entries: Option<Vec<&'a RawValue>>) -> Vec<Reference> {
-        let reference = |raw| Reference::parse(&self.traversal(&raw::parse::<Text>(raw)?, raw)?).ok();
+        let reference = |raw| Reference::parse(&self.traversal(&raw::parse::<JsonStr>(raw)?, raw)?).ok();
         entries.into_iter().flatten().filter_map(reference).collect()
     }
 
-    fn gather(&mut self, raw: &'a RawValue, depth: usize, found: &mut Vec<Expr>) {
+    fn collect_references(&mut self, raw: &'a RawValue, depth: usize, found: &mut Vec<Expr>) {
         if depth > MAX_NESTING || !raw.get().contains("\"references\"") {
             return;
         }
         if raw.get().starts_with('[') {
             let blocks = raw::parse::<Vec<&RawValue>>(raw).into_iter().flatten();
-            return blocks.for_each(|block| self.gather(block, depth + 1, found));
+            return blocks.for_each(|block| self.collect_references(block, depth + 1, found));
         }
         for (name, part) in raw::parse::<Members>(raw).into_iter().flatten() {
             match reference_list(&name, part) {
                 Some(list) => self.references(&list, found),
                 None if &*name == "constant_value" => {}
-                None => self.gather(part, depth + 1, found),
+                None => self.collect_references(part, depth + 1, found),
             }
         }
     }
 
-    /// Since 0.15 each reference is followed by its shorter forms: `a.b[0].id`, `a.b[0]`, `a.b`.
+    /// Since 0.15, each reference is followed by its prefixes (`a.b[0].id`, `a.b[0]`, `a.b`), which are skipped.
     fn references(&mut self, list: &[&'a RawValue], found: &mut Vec<Expr>) {
-        let mut previous = Text::default();
+        let mut previous = JsonStr::default();
         for &raw in list {
-            let Some(text) = raw::parse::<Text>(raw) else { continue };
+            let Some(text) = raw::parse::<JsonStr>(raw) else { continue };
             let is_shorter_form =
                 previous.strip_prefix(&*text).is_some_and(|rest| rest.starts_with(['.', '[']));
             if !is_shorter_form && let Some(traversal) = self.traversal(&text, raw) {
@@ -81,21 +81,21 @@ impl<'a> Expressions<'a> {
     }
 }
 
-/// The entries of a member, if it is the `references` of an expression.
+/// The list in `part`, if the member `name` is the `references` of an expression.
 pub(super) fn reference_list<'a>(name: &str, part: &'a RawValue) -> Option<Vec<&'a RawValue>> {
-    // A block may have an argument of that name, whose value is then no list of strings.
+    // A block may have its own argument called `references`, but that is never a list of strings.
     let list = Some(part).filter(|_| name == "references").and_then(raw::parse::<Vec<&RawValue>>);
     list.filter(|list| list.iter().all(|entry| entry.get().starts_with('"')))
 }
 
-/// Without spare capacity, which over the thousands of blocks of a large plan would outweigh their contents.
-fn fitted<T: Clone>(items: Vec<T>) -> EcoVec<T> {
-    let mut fitted = EcoVec::with_capacity(items.len());
-    items.into_iter().for_each(|item| fitted.push(item));
-    fitted
+/// Copies with no spare capacity, which would outweigh the contents over the thousands of blocks of a large plan.
+fn shrunk<T: Clone>(items: Vec<T>) -> EcoVec<T> {
+    let mut shrunk = EcoVec::with_capacity(items.len());
+    items.into_iter().for_each(|item| shrunk.push(item));
+    shrunk
 }
 
-/// For what the file says is there without saying what it is.
+/// A placeholder for an expression that is known to exist but is not in the file.
 pub(super) fn unstated(span: Span) -> Expr {
     Expr { kind: ExprKind::Invalid, span }
 }

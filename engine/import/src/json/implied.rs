@@ -1,5 +1,5 @@
-//! The declarations that a plan's `configuration` leaves out, and that the rest of the plan gives away: check
-//! blocks, the data sources nested in them, conditions, and action triggers.
+//! Infers from the rest of a plan what its `configuration` omits: check blocks, the data sources nested in them,
+//! conditions and action triggers.
 
 use std::collections::BTreeMap;
 
@@ -9,13 +9,13 @@ use planscope_plan::{ChangeReason, Check, CheckKind, Invocation, LifecycleTrigge
 use planscope_syntax::Span;
 
 use super::expressions::unstated;
-use crate::draft::Draft;
+use crate::builder::PlanBuilder;
 
-/// An index beyond this is no place in a list that someone wrote.
-const MOST_TRIGGERS: usize = 256;
+/// A larger trigger index is ignored, so that a damaged file cannot cause a huge allocation.
+const MAX_TRIGGER_INDEX: usize = 256;
 
 #[derive(Default)]
-pub(super) struct Implied(BTreeMap<ModulePath, InModule>);
+pub(super) struct ImpliedDeclarations(BTreeMap<ModulePath, InModule>);
 
 #[derive(Default)]
 struct InModule {
@@ -25,17 +25,17 @@ struct InModule {
     triggers: BTreeMap<address::Resource, Vec<ActionTrigger>>,
 }
 
-impl Implied {
-    pub(super) fn by(draft: &Draft) -> Self {
+impl ImpliedDeclarations {
+    pub(super) fn by(builder: &PlanBuilder) -> Self {
         let mut implied = Self::default();
         for entry in
-            draft.entries.iter().filter(|entry| entry.change.reason == Some(ChangeReason::CheckNested))
+            builder.entries.iter().filter(|entry| entry.change.reason == Some(ChangeReason::CheckNested))
         {
             let nested = &mut implied.0.entry(entry.address.module.path()).or_default().nested;
             nested.extend(Some(entry.address.resource.clone()).filter(|it| !nested.contains(it)));
         }
-        draft.plan.checks.iter().for_each(|check| implied.check(check));
-        for run in &draft.plan.invocations {
+        builder.plan.checks.iter().for_each(|check| implied.check(check));
+        for run in &builder.plan.invocations {
             run.trigger.iter().for_each(|trigger| implied.trigger(run, trigger));
         }
         implied
@@ -65,9 +65,9 @@ impl Implied {
     }
 
     fn trigger(&mut self, run: &Invocation, trigger: &LifecycleTrigger) {
-        let (block, place, span) = (trigger.block_index, trigger.list_index, run.span);
+        let (block, list_index, span) = (trigger.block_index, trigger.list_index, run.span);
         let Ok(owner) = trigger.resource.text.parse::<AbsInstance>() else { return };
-        if block.max(place) > MOST_TRIGGERS {
+        if block.max(list_index) > MAX_TRIGGER_INDEX {
             return;
         }
         let blocks =
@@ -78,15 +78,15 @@ impl Implied {
         let action =
             address::Action { type_name: run.action.type_name.clone(), name: run.action.name.clone() };
         let (block, entry) = (&mut blocks[block], ActionRef { action, key: None, span });
-        block.actions.resize(block.actions.len().max(place + 1), entry.clone());
-        block.actions[place] = entry;
+        block.actions.resize(block.actions.len().max(list_index + 1), entry.clone());
+        block.actions[list_index] = entry;
         block.events.extend(Some(event(trigger.event)).filter(|it| !block.events.contains(it)));
     }
 
     pub(super) fn add_to(&self, path: &ModulePath, module: &mut Module) {
         let Some(implied) = self.0.get(path) else { return };
         module.checks.extend(implied.check_blocks.iter().map(|check| (check.name.clone(), check.clone())));
-        // The file does not say which check holds a data source, so that is known only if there is one.
+        // The file does not say which check block holds a data source, so that is known only if there is one block.
         let only = match &implied.check_blocks[..] {
             [only] => Some(&only.name),
             _ => None,

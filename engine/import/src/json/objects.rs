@@ -8,21 +8,21 @@ use planscope_syntax::{Diagnostic, Span};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::Reader;
-use super::raw::{self, Text};
-use super::values::Written;
-use crate::Input;
-use crate::draft::Entry;
+use super::JsonReader;
+use super::values::MaskedJson;
+use crate::InputFile;
+use crate::entry::ChangeEntry;
+use crate::raw::{self, JsonStr};
 
 #[derive(Deserialize, Default)]
 pub(super) struct StateValues<'a> {
     #[serde(borrow)]
-    pub(super) outputs: Option<BTreeMap<Text<'a>, Output<'a>>>,
-    root_module: Option<Module<'a>>,
+    pub(super) outputs: Option<BTreeMap<JsonStr<'a>, OutputJson<'a>>>,
+    root_module: Option<StateModule<'a>>,
 }
 
 #[derive(Deserialize)]
-pub(super) struct Output<'a> {
+pub(super) struct OutputJson<'a> {
     #[serde(default)]
     pub(super) sensitive: bool,
     #[serde(borrow)]
@@ -30,26 +30,26 @@ pub(super) struct Output<'a> {
 }
 
 #[derive(Deserialize)]
-struct Module<'a> {
+struct StateModule<'a> {
     #[serde(borrow)]
-    address: Option<Text<'a>>,
+    address: Option<JsonStr<'a>>,
     resources: Option<Vec<&'a RawValue>>,
-    child_modules: Option<Vec<Module<'a>>>,
+    child_modules: Option<Vec<StateModule<'a>>>,
 }
 
-/// Its `address` is not used, as Terraform 0.12 leaves the module and the key out of that.
+/// The `address` field is not read, because Terraform 0.12 omits the module and the key from it.
 #[derive(Deserialize)]
-pub(super) struct Object<'a> {
+pub(super) struct StateObject<'a> {
     #[serde(borrow)]
-    mode: Text<'a>,
-    r#type: Text<'a>,
-    name: Text<'a>,
+    mode: JsonStr<'a>,
+    r#type: JsonStr<'a>,
+    name: JsonStr<'a>,
     index: Option<&'a RawValue>,
-    provider_name: Option<Text<'a>>,
+    provider_name: Option<JsonStr<'a>>,
     values: Option<&'a RawValue>,
     sensitive_values: Option<&'a RawValue>,
     pub(super) depends_on: Option<&'a RawValue>,
-    pub(super) deposed_key: Option<Text<'a>>,
+    pub(super) deposed_key: Option<JsonStr<'a>>,
     #[serde(default)]
     pub(super) tainted: bool,
 }
@@ -57,15 +57,15 @@ pub(super) struct Object<'a> {
 impl<'a> StateValues<'a> {
     pub(super) fn each_object(
         &self,
-        input: Input<'a>,
-        mut visit: impl FnMut(AbsInstance, Object<'a>, Span),
+        input: InputFile<'a>,
+        mut visit: impl FnMut(AbsInstance, StateObject<'a>, Span),
     ) -> Result<(), Diagnostic> {
         let mut pending = Vec::from_iter(&self.root_module);
         while let Some(module) = pending.pop() {
             pending.extend(module.child_modules.iter().flatten());
             let instance: ModuleInstance = module.address.as_deref().unwrap_or_default().parse()?;
             for raw in module.resources.iter().flatten() {
-                let object: Object = raw::read(input, raw.get())?;
+                let object: StateObject = raw::read(input, raw.get())?;
                 let mode =
                     [Mode::Data, Mode::Ephemeral].into_iter().find(|mode| mode.as_str() == &*object.mode);
                 let resource = Resource::new(mode.unwrap_or(Mode::Managed), &*object.r#type, &*object.name);
@@ -82,25 +82,30 @@ impl<'a> StateValues<'a> {
     }
 }
 
-impl<'a> Reader<'a> {
-    /// The object as a change that does nothing.
-    pub(super) fn unchanged(&mut self, address: AbsInstance, object: Object<'a>, span: Span) -> Entry {
-        let mut entry = Entry::at(address, Action::NoOp, span);
+impl<'a> JsonReader<'a> {
+    /// Represents a state object as a no-op change.
+    pub(super) fn unchanged(
+        &mut self,
+        address: AbsInstance,
+        object: StateObject<'a>,
+        span: Span,
+    ) -> ChangeEntry {
+        let mut entry = ChangeEntry::at(address, Action::NoOp, span);
         let change = &mut entry.change;
-        let written = Written { value: object.values, unknown: None, sensitive: object.sensitive_values };
+        let written = MaskedJson { value: object.values, unknown: None, sensitive: object.sensitive_values };
         change.before = self.values.read(written, &change.address.text);
         change.after = change.before.clone();
         change.provider = self.values.name(object.provider_name.unwrap_or_default());
         change.deposed = object.deposed_key.map(|key| (*key).into());
         self.name_blocks(change);
-        entry.dependencies = Some(self.recorded.list(object.depends_on));
+        entry.dependencies = Some(self.dependencies.list(object.depends_on));
         entry
     }
 
-    pub(super) fn unchanged_output(&mut self, name: &str, output: &Output<'a>) -> OutputChange {
+    pub(super) fn unchanged_output(&mut self, name: &str, output: &OutputJson<'a>) -> OutputChange {
         let sensitive = output.sensitive;
         let written =
-            Written { value: output.value, unknown: None, sensitive: sensitive.then_some(RawValue::TRUE) };
+            MaskedJson { value: output.value, unknown: None, sensitive: sensitive.then_some(RawValue::TRUE) };
         let value = self.values.read(written, &name.into());
         let span = output.value.map(|raw| self.input.span(raw.get()));
         OutputChange {

@@ -1,4 +1,5 @@
-//! A plan's `configuration` as the planner's own model, so that the planner's graph passes can read it.
+//! Builds an outline from a plan's `configuration`: a [`Configuration`] whose expressions are only references. The
+//! planner's graph passes can then order the changes.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -16,21 +17,21 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::expressions::{Expressions, unstated};
-use super::implied::Implied;
-use super::raw::{self, Members, Text};
-use crate::Input;
+use super::implied::ImpliedDeclarations;
+use crate::InputFile;
+use crate::raw::{self, JsonStr, Members};
 
-const DEEPEST_MODULE: usize = 64;
+const MAX_MODULE_DEPTH: usize = 64;
 
 #[derive(Deserialize)]
-pub(super) struct Outline<'a> {
+pub(super) struct ConfigurationJson<'a> {
     #[serde(borrow)]
     provider_config: Option<Members<'a>>,
-    root_module: Option<Declared<'a>>,
+    root_module: Option<ModuleJson<'a>>,
 }
 
 #[derive(Deserialize, Default)]
-struct Declared<'a> {
+struct ModuleJson<'a> {
     #[serde(borrow)]
     resources: Option<Vec<&'a RawValue>>,
     actions: Option<Vec<&'a RawValue>>,
@@ -39,15 +40,15 @@ struct Declared<'a> {
     outputs: Option<Members<'a>>,
 }
 
-/// The fields of every kind of block.
+/// The union of the fields of every kind of block.
 #[derive(Deserialize, Default)]
 #[serde(default)]
-struct Block<'a> {
+struct BlockJson<'a> {
     #[serde(borrow)]
-    mode: Text<'a>,
+    mode: JsonStr<'a>,
     r#type: Option<&'a RawValue>,
     name: EcoString,
-    provider_config_key: Text<'a>,
+    provider_config_key: JsonStr<'a>,
     expression: Option<&'a RawValue>,
     expressions: Option<&'a RawValue>,
     count_expression: Option<&'a RawValue>,
@@ -55,26 +56,26 @@ struct Block<'a> {
     depends_on: Option<Vec<&'a RawValue>>,
     provisioners: Option<Vec<&'a RawValue>>,
     sensitive: bool,
-    module: Option<Declared<'a>>,
-    full_name: Option<Text<'a>>,
+    module: Option<ModuleJson<'a>>,
+    full_name: Option<JsonStr<'a>>,
     alias: Option<EcoString>,
-    module_address: Text<'a>,
+    module_address: JsonStr<'a>,
 }
 
-impl Block<'_> {
-    /// A variable's `type` is no string.
+impl BlockJson<'_> {
+    /// Empty for a variable, whose `type` is not a string.
     fn type_name(&self) -> EcoString {
         self.r#type.and_then(raw::parse).unwrap_or_default()
     }
 }
 
-/// With its `expressions` and its place.
+/// A provider block with its `expressions` and its span.
 type ProviderBlock<'a> = (ProviderRef, Option<&'a RawValue>, Span);
 
-struct Builder<'a, 'i> {
+struct OutlineBuilder<'a, 'i> {
     expressions: Expressions<'a>,
     flavor: Flavor,
-    implied: &'i Implied,
+    implied: &'i ImpliedDeclarations,
     /// By `provider_config_key`.
     providers: BTreeMap<String, ProviderRef>,
     /// The provider blocks by the address of their module.
@@ -83,15 +84,15 @@ struct Builder<'a, 'i> {
 
 /// `None` if the plan's `configuration` is empty.
 pub(super) fn read<'a>(
-    input: Input<'a>,
-    outline: Outline<'a>,
+    input: InputFile<'a>,
+    outline: ConfigurationJson<'a>,
     flavor: Flavor,
-    implied: &Implied,
+    implied: &ImpliedDeclarations,
 ) -> Result<Option<Configuration>, Diagnostic> {
     let Some(root) = outline.root_module else { return Ok(None) };
     let (providers, configurations) = Default::default();
     let expressions = Expressions { input, locals: Vec::new() };
-    let mut builder = Builder { expressions, flavor, implied, providers, configurations };
+    let mut builder = OutlineBuilder { expressions, flavor, implied, providers, configurations };
     for (key, raw) in outline.provider_config.into_iter().flatten() {
         builder.provider(&key, raw)?;
     }
@@ -101,8 +102,8 @@ pub(super) fn read<'a>(
     while let Some((parent, calls)) = pending.pop() {
         for (name, declared) in calls {
             let path = configuration[parent].path.child(name.clone());
-            if path.steps().len() > DEEPEST_MODULE {
-                let detail = format!("Modules may be at most {DEEPEST_MODULE} levels deep.");
+            if path.steps().len() > MAX_MODULE_DEPTH {
+                let detail = format!("Modules may be at most {MAX_MODULE_DEPTH} levels deep.");
                 return Err(Diagnostic::error("Too many modules", detail));
             }
             let (module, calls) = builder.module(&path, declared)?;
@@ -112,10 +113,10 @@ pub(super) fn read<'a>(
     Ok(Some(configuration))
 }
 
-type Calls<'a> = Vec<(EcoString, Declared<'a>)>;
+type Calls<'a> = Vec<(EcoString, ModuleJson<'a>)>;
 
-impl<'a> Builder<'a, '_> {
-    fn block(&self, raw: &'a RawValue) -> Result<(Block<'a>, Span), Diagnostic> {
+impl<'a> OutlineBuilder<'a, '_> {
+    fn block(&self, raw: &'a RawValue) -> Result<(BlockJson<'a>, Span), Diagnostic> {
         let input = self.expressions.input;
         Ok((raw::read(input, raw.get())?, input.span(raw.get())))
     }
@@ -132,15 +133,15 @@ impl<'a> Builder<'a, '_> {
             path if path.is_empty() || path.starts_with("module.") => path.to_owned(),
             path => format!("module.{}", path.replace('.', ".module.")),
         };
-        // In any other module, an entry with no arguments only says that the provider is needed there.
+        // Outside the root module, an entry with no arguments is only a requirement, and not a provider block.
         if module.is_empty() || block.expressions.is_some() {
             self.configurations.entry(module).or_default().push((reference, block.expressions, span));
         }
         Ok(())
     }
 
-    /// A key is `aws`, `aws.west` or `module.a:aws`. Early releases list no entry for an inherited one.
-    fn provider_of(&self, block: &Block<'a>) -> ProviderRef {
+    /// A key is `aws`, `aws.west` or `module.a:aws`. Early releases have no entry for an inherited provider.
+    fn provider_of(&self, block: &BlockJson<'a>) -> ProviderRef {
         let key = &block.provider_config_key;
         let local = key.rsplit(':').next().unwrap_or_default();
         let listed = self.providers.get(&**key).or_else(|| self.providers.get(local));
@@ -154,7 +155,7 @@ impl<'a> Builder<'a, '_> {
     fn module(
         &mut self,
         path: &ModulePath,
-        declared: Declared<'a>,
+        declared: ModuleJson<'a>,
     ) -> Result<(Module, Calls<'a>), Diagnostic> {
         let (mut module, mut calls) = (Module::default(), Vec::new());
         for (reference, expressions, span) in
@@ -228,7 +229,7 @@ impl<'a> Builder<'a, '_> {
         })
     }
 
-    /// The file says neither when it runs nor what a failure does, so it gets the defaults.
+    /// The file omits `when` and `on_failure`, so they get their defaults.
     fn provisioner(&mut self, raw: &'a RawValue) -> Result<Provisioner, Diagnostic> {
         let (block, span) = self.block(raw)?;
         Ok(Provisioner {
@@ -258,10 +259,10 @@ impl<'a> Builder<'a, '_> {
         &mut self,
         name: &str,
         raw: &'a RawValue,
-    ) -> Result<(ModuleCall, Option<Declared<'a>>), Diagnostic> {
+    ) -> Result<(ModuleCall, Option<ModuleJson<'a>>), Diagnostic> {
         let (block, span) = self.block(raw)?;
         let arguments = self.expressions.body(block.expressions, span).attributes;
-        // A resource names the configuration that it ends up with, so each alias is passed down as it is.
+        // Each resource names its final provider configuration, so every alias is passed down unchanged.
         let aliased = self.providers.values().filter(|provider| provider.local.alias.is_some());
         let providers = aliased.map(|provider| PassedProvider {
             in_child: Setting { value: provider.local.clone(), span },
@@ -298,7 +299,7 @@ impl<'a> Builder<'a, '_> {
         })
     }
 
-    fn repetition(&mut self, block: &Block<'a>) -> Repetition {
+    fn repetition(&mut self, block: &BlockJson<'a>) -> Repetition {
         match (block.count_expression, block.for_each_expression) {
             (Some(raw), _) => Repetition::Count(self.expressions.expr(raw)),
             (_, Some(raw)) => Repetition::ForEach(self.expressions.expr(raw)),
@@ -307,7 +308,7 @@ impl<'a> Builder<'a, '_> {
     }
 }
 
-/// Lets the module know the provider by its local name, which passing an alias in needs.
+/// Adds the provider to the module's `required_providers`. Without that, an alias cannot be passed to the module.
 fn require(module: &mut Module, provider: &ProviderRef, span: Span) {
     let source = provider.source.clone();
     let required = RequiredProvider { source, version: None, configuration_aliases: Vec::new(), span };

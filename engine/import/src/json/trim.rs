@@ -1,4 +1,4 @@
-//! What is shared of a plan or a state in JSON.
+//! Trims plan JSON or state JSON for sharing.
 
 use planscope_plan::ImportFormat;
 use planscope_syntax::{Diagnostic, MAX_NESTING, Span};
@@ -7,50 +7,49 @@ use rustc_hash::FxHashSet;
 use serde_json::value::RawValue;
 
 use super::expressions::reference_list;
-use super::{raw, second_document};
-use crate::Input;
-use crate::draft::Draft;
-use crate::trim::Shape::{self, Each, Fields, Present, Scalar, Whole, With};
-use crate::trim::{Kept, NOT_SHARED};
+use super::second_document;
+use crate::builder::PlanBuilder;
+use crate::trim::Allowlist::{self, Each, Fields, Present, Scalar, Whole, With};
+use crate::trim::{NOT_SHARED, TrimmedJson};
+use crate::{InputFile, raw};
 
-/// Stands for the documents after the first, of which the reader only warns.
+/// Replaces any documents after the first, so that the reader still warns of them.
 const ANOTHER_DOCUMENT: &str = "{\"format_version\": \"1.0\"}\n";
 
-pub(crate) fn trimmed(input: Input<'_>, format: ImportFormat) -> Result<Option<String>, Diagnostic> {
-    // The reader also refuses modules that are nested too deeply to recurse over.
-    let draft = super::read(input, format)?;
-    let start = document_start(input.text).unwrap_or_default();
-    let document = raw::read(input, &input.text[start..])?;
+pub(crate) fn trimmed(input: InputFile<'_>, format: ImportFormat) -> Result<Option<String>, Diagnostic> {
+    // Reading first also rejects modules that are nested too deeply to recurse over.
+    let builder = super::read(input, format)?;
+    let document = raw::read(input, input.json())?;
     let kept =
-        if format == ImportFormat::State { STATE.keep(document) } else { plan(input, document, &draft) };
-    let more = second_document(input, start).map_or("", |_| ANOTHER_DOCUMENT);
+        if format == ImportFormat::State { STATE.keep(document) } else { plan(input, document, &builder) };
+    let more = second_document(input).map_or("", |_| ANOTHER_DOCUMENT);
     Ok(kept.and_then(|kept| kept.pretty()).map(|text| text + more))
 }
 
-fn plan<'a>(input: Input<'a>, document: &'a RawValue, draft: &Draft) -> Option<Kept<'a>> {
-    let changes = draft.entries.iter().map(|entry| &entry.change).chain(&draft.imported.drift);
+fn plan<'a>(input: InputFile<'a>, document: &'a RawValue, builder: &PlanBuilder) -> Option<TrimmedJson<'a>> {
+    let changes = builder.entries.iter().map(|entry| &entry.change).chain(&builder.imported.drift);
     let listed = changes.filter(|change| change.is_listed()).filter_map(|change| change.block.as_ref());
     let listed: FxHashSet<Span> = listed.map(|block| block.whole).collect();
     let mut plan = PLAN.keep(document)?;
     for key in ["resource_drift", "resource_changes"] {
         let Some(list) = plan.get_mut(key) else { continue };
-        let Kept::Raw(entries) = *list else { continue };
+        let TrimmedJson::Raw(entries) = *list else { continue };
         let entry =
             |_: &str, raw: &'a RawValue| resource_change(raw, listed.contains(&input.span(raw.get())));
-        *list = Kept::each(entries, entry).unwrap_or(Kept::Array(Vec::new()));
+        *list = TrimmedJson::each(entries, entry).unwrap_or(TrimmedJson::Array(Vec::new()));
     }
-    // A plan is told from a state by this key.
+    // Format detection needs this key to tell a plan from a state.
     if plan.get_mut("planned_values").is_none() {
-        plan.set("planned_values", Kept::EMPTY);
+        plan.set("planned_values", TrimmedJson::EMPTY);
     }
     Some(plan)
 }
 
-static PLAN: Shape = Fields(&[
+static PLAN: Allowlist = Fields(&[
     ("format_version", &Scalar),
     ("terraform_version", &Scalar),
     ("planned_values", &Fields(&[("outputs", &OUTPUT_FLAGS)])),
-    // `plan` reduces these two, as it knows which changes are listed.
+    // The function `plan` trims these two, because it knows which changes are listed.
     ("resource_drift", &Whole),
     ("resource_changes", &Whole),
     ("deferred_changes", &Each(&Fields(&[("reason", &Scalar), ("resource_change", &RESOURCE_CHANGE)]))),
@@ -69,7 +68,7 @@ static PLAN: Shape = Fields(&[
     ("planscope", &Fields(&[("flavor", &Scalar), ("assumptions", &Each(&Present)), ("imported", &Present)])),
 ]);
 
-static STATE: Shape = Fields(&[
+static STATE: Allowlist = Fields(&[
     ("format_version", &Scalar),
     ("terraform_version", &Scalar),
     (
@@ -82,18 +81,18 @@ static STATE: Shape = Fields(&[
     ("checks", &Each(&CHECK)),
 ]);
 
-static OUTPUT_FLAGS: Shape = Each(&Fields(&[("sensitive", &Scalar)]));
+static OUTPUT_FLAGS: Allowlist = Each(&Fields(&[("sensitive", &Scalar)]));
 
-static STATE_MODULE: Shape =
+static STATE_MODULE: Allowlist =
     Fields(&[("address", &Scalar), ("resources", &Each(&OBJECT)), ("child_modules", &Each(&STATE_MODULE))]);
 
-static PRIOR_MODULE: Shape = Fields(&[
+static PRIOR_MODULE: Allowlist = Fields(&[
     ("address", &Scalar),
     ("resources", &Each(&With(prior_object))),
     ("child_modules", &Each(&PRIOR_MODULE)),
 ]);
 
-static OBJECT: Shape = Fields(&[
+static OBJECT: Allowlist = Fields(&[
     ("address", &Scalar),
     ("mode", &Scalar),
     ("type", &Scalar),
@@ -107,14 +106,14 @@ static OBJECT: Shape = Fields(&[
     ("tainted", &Scalar),
 ]);
 
-fn prior_object(raw: &RawValue) -> Option<Kept<'_>> {
+fn prior_object(raw: &RawValue) -> Option<TrimmedJson<'_>> {
     let mut object = OBJECT.keep(raw)?;
-    object.set("values", Kept::EMPTY);
+    object.set("values", TrimmedJson::EMPTY);
     object.remove("sensitive_values");
     Some(object)
 }
 
-static RESOURCE_CHANGE: Shape = Fields(&[
+static RESOURCE_CHANGE: Allowlist = Fields(&[
     ("address", &Scalar),
     ("previous_address", &Scalar),
     ("provider_name", &Scalar),
@@ -131,7 +130,7 @@ static RESOURCE_CHANGE: Shape = Fields(&[
     ),
 ]);
 
-static BODY: Shape = Fields(&[
+static BODY: Allowlist = Fields(&[
     ("actions", &Whole),
     ("before", &Whole),
     ("after", &Whole),
@@ -143,7 +142,7 @@ static BODY: Shape = Fields(&[
     ("generated_config", &Scalar),
 ]);
 
-fn importing(raw: &RawValue) -> Option<Kept<'_>> {
+fn importing(raw: &RawValue) -> Option<TrimmedJson<'_>> {
     let mut importing = Fields(&[("id", &Scalar), ("identity", &Whole)]).keep(raw)?;
     if importing.written("id").is_some() {
         importing.remove("identity");
@@ -151,30 +150,30 @@ fn importing(raw: &RawValue) -> Option<Kept<'_>> {
     Some(importing)
 }
 
-/// Only a listed change keeps its values.
-fn resource_change(raw: &RawValue, is_listed: bool) -> Option<Kept<'_>> {
+/// A change keeps its values only if the views list it.
+fn resource_change(raw: &RawValue, is_listed: bool) -> Option<TrimmedJson<'_>> {
     let mut entry = RESOURCE_CHANGE.keep(raw)?;
     if is_listed {
         return Some(entry);
     }
     let body = entry.get_mut("change")?;
-    replace_sides(body, || Kept::EMPTY);
+    replace_sides(body, || TrimmedJson::EMPTY);
     for key in ["after_unknown", "before_sensitive", "after_sensitive", "replace_paths", "generated_config"] {
         body.remove(key);
     }
     Some(entry)
 }
 
-fn output_change(raw: &RawValue) -> Option<Kept<'_>> {
+fn output_change(raw: &RawValue) -> Option<TrimmedJson<'_>> {
     let mut body = BODY.keep(raw)?;
     if serde_json::from_str::<[&str; 1]>(body.written("actions")?).is_ok_and(|actions| actions == ["no-op"]) {
-        // With no value at all, the output would seem to be null.
-        replace_sides(&mut body, || Kept::Text(NOT_SHARED));
+        // The values need a placeholder, or the output would be read as null.
+        replace_sides(&mut body, || TrimmedJson::Text(NOT_SHARED));
     }
     Some(body)
 }
 
-fn replace_sides<'a>(body: &mut Kept<'a>, filler: impl Fn() -> Kept<'a>) {
+fn replace_sides<'a>(body: &mut TrimmedJson<'a>, filler: impl Fn() -> TrimmedJson<'a>) {
     for side in ["before", "after"] {
         if body.written(side).is_some() {
             body.set(side, filler());
@@ -182,7 +181,7 @@ fn replace_sides<'a>(body: &mut Kept<'a>, filler: impl Fn() -> Kept<'a>) {
     }
 }
 
-static INVOCATION: Shape = Fields(&[
+static INVOCATION: Allowlist = Fields(&[
     ("address", &Scalar),
     ("provider_name", &Scalar),
     ("config_values", &Whole),
@@ -200,7 +199,7 @@ static INVOCATION: Shape = Fields(&[
     ),
 ]);
 
-static CHECK: Shape = Fields(&[
+static CHECK: Allowlist = Fields(&[
     (
         "address",
         &Fields(&[
@@ -223,7 +222,7 @@ static CHECK: Shape = Fields(&[
     ),
 ]);
 
-static PROVIDER: Shape = Fields(&[
+static PROVIDER: Allowlist = Fields(&[
     ("name", &Scalar),
     ("full_name", &Scalar),
     ("alias", &Scalar),
@@ -231,7 +230,7 @@ static PROVIDER: Shape = Fields(&[
     ("expressions", &Each(&EXPRESSION)),
 ]);
 
-static DECLARED: Shape = Fields(&[
+static DECLARED: Allowlist = Fields(&[
     ("resources", &Each(&BLOCK)),
     ("actions", &Each(&BLOCK)),
     ("module_calls", &Each(&CALL)),
@@ -246,7 +245,7 @@ static DECLARED: Shape = Fields(&[
     ),
 ]);
 
-static BLOCK: Shape = Fields(&[
+static BLOCK: Allowlist = Fields(&[
     ("mode", &Scalar),
     ("type", &Scalar),
     ("name", &Scalar),
@@ -258,7 +257,7 @@ static BLOCK: Shape = Fields(&[
     ("provisioners", &Each(&Fields(&[("type", &Scalar), ("expressions", &Each(&EXPRESSION))]))),
 ]);
 
-static CALL: Shape = Fields(&[
+static CALL: Allowlist = Fields(&[
     ("expressions", &Each(&EXPRESSION)),
     ("count_expression", &EXPRESSION),
     ("for_each_expression", &EXPRESSION),
@@ -266,15 +265,15 @@ static CALL: Shape = Fields(&[
     ("module", &DECLARED),
 ]);
 
-static EXPRESSION: Shape = With(|raw| Some(references(raw, 0).unwrap_or(Kept::EMPTY)));
+static EXPRESSION: Allowlist = With(|raw| Some(references(raw, 0).unwrap_or(TrimmedJson::EMPTY)));
 
-/// The parts of an expression, or of nested blocks, that lead to references.
-fn references(raw: &RawValue, depth: usize) -> Option<Kept<'_>> {
+/// Keeps only the `references` of an expression or of nested blocks, and the members that enclose them.
+fn references(raw: &RawValue, depth: usize) -> Option<TrimmedJson<'_>> {
     if depth > MAX_NESTING || !raw.get().contains("\"references\"") {
         return None;
     }
-    Kept::each(raw, |name, part| match reference_list(name, part) {
-        Some(list) => Some(Kept::Array(list.into_iter().map(Kept::Raw).collect())),
+    TrimmedJson::each(raw, |name, part| match reference_list(name, part) {
+        Some(list) => Some(TrimmedJson::Array(list.into_iter().map(TrimmedJson::Raw).collect())),
         None if name == "constant_value" => None,
         None => references(part, depth + 1),
     })

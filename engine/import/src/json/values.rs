@@ -1,7 +1,7 @@
-//! Values from JSON, with the masks that say which parts are unknown or sensitive.
+//! Converts JSON to values, applying the masks that say which parts are unknown or sensitive.
 //!
-//! A plan repeats most values: on both sides of a change, and from one instance to the next. Equal text gives
-//! one shared value, which is what keeps a large plan small in memory.
+//! A plan repeats most values: on both sides of a change, and from one instance to the next. Equal text gives one
+//! shared value, which keeps a large plan small in memory.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -12,26 +12,26 @@ use planscope_value::{Number, Origin, Path, Step, Type, Value};
 use rustc_hash::FxHashMap;
 use serde_json::value::RawValue;
 
-use super::raw::{self, Members, Text};
+use crate::raw::{self, JsonStr, Members};
 
-/// Shorter text is held inline or is quicker to read again.
-const LEAST_SHARED: usize = 18;
+/// Shorter scalars are not cached, because they are stored inline or are quicker to parse again.
+const MIN_SHARED_BYTES: usize = 18;
 
 #[derive(Default)]
-pub(crate) struct Values<'a> {
+pub(super) struct ValueCache<'a> {
     plain: FxHashMap<&'a str, Value>,
     masks: FxHashMap<&'a str, Mask<'a>>,
-    names: FxHashMap<Text<'a>, EcoString>,
-    /// Whether a value was nested so deeply that its innermost parts are masked unread.
-    pub(crate) is_cut: bool,
+    names: FxHashMap<JsonStr<'a>, EcoString>,
+    /// Whether some value was nested so deeply that its innermost parts were masked instead of read.
+    pub(super) is_cut: bool,
 }
 
-/// A value as the file has it. Any of the three may be absent.
+/// A value with its two masks, such as `after`, `after_unknown` and `after_sensitive`. Any may be absent.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Written<'a> {
-    pub(crate) value: Option<&'a RawValue>,
-    pub(crate) unknown: Option<&'a RawValue>,
-    pub(crate) sensitive: Option<&'a RawValue>,
+pub(super) struct MaskedJson<'a> {
+    pub(super) value: Option<&'a RawValue>,
+    pub(super) unknown: Option<&'a RawValue>,
+    pub(super) sensitive: Option<&'a RawValue>,
 }
 
 #[derive(Clone, Default)]
@@ -39,12 +39,12 @@ enum Mask<'a> {
     #[default]
     Nothing,
     All,
-    Members(Rc<BTreeMap<Text<'a>, Mask<'a>>>),
+    Members(Rc<BTreeMap<JsonStr<'a>, Mask<'a>>>),
     Elements(Rc<[Mask<'a>]>),
 }
 
 impl<'a> Mask<'a> {
-    fn member(&self, name: &Text<'a>) -> &Self {
+    fn member(&self, name: &JsonStr<'a>) -> &Self {
         let Self::Members(members) = self else { return &Self::Nothing };
         members.get(name).unwrap_or(&Self::Nothing)
     }
@@ -59,24 +59,24 @@ impl<'a> Mask<'a> {
 struct Masks<'m, 'a> {
     unknown: &'m Mask<'a>,
     sensitive: &'m Mask<'a>,
-    /// What each unknown part becomes.
-    awaited: &'m Value,
+    /// The value that replaces each unknown part.
+    unknown_value: &'m Value,
 }
 
-impl<'a> Values<'a> {
-    /// The file does not say what an unknown waits for, so each is put down to `owner`.
-    pub(crate) fn read(&mut self, written: Written<'a>, owner: &EcoString) -> Value {
+impl<'a> ValueCache<'a> {
+    /// The file does not say what an unknown waits for, so `owner` becomes the origin of each.
+    pub(super) fn read(&mut self, written: MaskedJson<'a>, owner: &EcoString) -> Value {
         let [unknown, sensitive] =
             [written.unknown, written.sensitive].map(|mask| self.mask(mask.unwrap_or(RawValue::NULL), 0));
-        let awaited = match unknown {
+        let unknown_value = match unknown {
             Mask::Nothing => Value::NULL,
             _ => Value::unknown(Type::Dynamic, Origin::new(owner.clone(), "")),
         };
-        let masks = Masks { unknown: &unknown, sensitive: &sensitive, awaited: &awaited };
+        let masks = Masks { unknown: &unknown, sensitive: &sensitive, unknown_value: &unknown_value };
         self.value(written.value.unwrap_or(RawValue::NULL), masks, 0)
     }
 
-    pub(super) fn name(&mut self, name: Text<'a>) -> EcoString {
+    pub(super) fn name(&mut self, name: JsonStr<'a>) -> EcoString {
         if name.len() <= EcoString::INLINE_LIMIT {
             return (*name).into();
         }
@@ -86,7 +86,7 @@ impl<'a> Values<'a> {
     fn value(&mut self, raw: &'a RawValue, masks: Masks<'_, 'a>, depth: usize) -> Value {
         let text = raw.get();
         let is_plain = matches!((masks.unknown, masks.sensitive), (Mask::Nothing, Mask::Nothing));
-        let is_shared = is_plain && (text.len() >= LEAST_SHARED || text.starts_with(['{', '[']));
+        let is_shared = is_plain && (text.len() >= MIN_SHARED_BYTES || text.starts_with(['{', '[']));
         if is_shared && let Some(known) = self.plain.get(text) {
             return known.clone();
         }
@@ -94,7 +94,7 @@ impl<'a> Values<'a> {
             (_, Mask::All) => {
                 self.value(raw, Masks { sensitive: &Mask::Nothing, ..masks }, depth).sensitive()
             }
-            (Mask::All, _) => masks.awaited.clone(),
+            (Mask::All, _) => masks.unknown_value.clone(),
             _ if depth > MAX_NESTING / 2 => {
                 self.is_cut = true;
                 Value::string("…").sensitive()
@@ -112,9 +112,11 @@ impl<'a> Values<'a> {
         let value = match (raw.get().bytes().next(), unknown) {
             (Some(b'{'), _) | (Some(b'n'), Mask::Members(_)) => {
                 let mut members: Members = raw::parse(raw).unwrap_or_default();
-                // An unknown attribute is left out of the value.
-                if let Mask::Members(awaited) = unknown {
-                    awaited.keys().for_each(|name| _ = members.entry(name.clone()).or_insert(RawValue::NULL));
+                // Plan JSON omits an unknown attribute from the value, and lists it only in the mask.
+                if let Mask::Members(unknowns) = unknown {
+                    unknowns
+                        .keys()
+                        .for_each(|name| _ = members.entry(name.clone()).or_insert(RawValue::NULL));
                 }
                 Value::object(members.into_iter().map(|(name, raw)| {
                     let masks =
@@ -124,8 +126,8 @@ impl<'a> Values<'a> {
             }
             (Some(b'['), _) | (Some(b'n'), Mask::Elements(_)) => {
                 let mut elements: Vec<&RawValue> = raw::parse(raw).unwrap_or_default();
-                if let Mask::Elements(awaited) = unknown {
-                    elements.resize(elements.len().max(awaited.len()), RawValue::NULL);
+                if let Mask::Elements(unknowns) = unknown {
+                    elements.resize(elements.len().max(unknowns.len()), RawValue::NULL);
                 }
                 let elements = elements.into_iter().enumerate().map(|(index, raw)| {
                     let masks = Masks {
@@ -136,19 +138,19 @@ impl<'a> Values<'a> {
                     self.value(raw, masks, depth + 1)
                 });
                 let elements: Vec<Value> = elements.collect();
-                // A diff takes a list of objects within a block for nested blocks, and a tuple for a value.
+                // Diffs show a list of objects as nested blocks, and a tuple as a plain value.
                 match depth > 0 && elements.first().is_some_and(|first| first.as_attributes().is_some()) {
                     true => Value::list(Type::Dynamic, elements),
                     false => Value::tuple(elements),
                 }
             }
-            (Some(b'"'), _) => raw::parse::<Text>(raw).map_or(Value::NULL, |text| Value::string(&*text)),
+            (Some(b'"'), _) => raw::parse::<JsonStr>(raw).map_or(Value::NULL, |text| Value::string(&*text)),
             (Some(b't'), _) => Value::bool(true),
             (Some(b'f'), _) => Value::bool(false),
             (Some(b'n'), _) => Value::NULL,
             _ => Number::parse(raw.get()).map_or(Value::NULL, Value::from),
         };
-        // A mask of another shape than its value cannot say which part it means.
+        // If the mask's shape differs from the value's, the sensitive part is unclear, so the whole is masked.
         let fits = match sensitive {
             Mask::Members(_) => value.as_attributes().is_some(),
             Mask::Elements(_) => value.as_elements().is_some(),
@@ -183,25 +185,11 @@ impl<'a> Values<'a> {
     }
 }
 
-/// One of `replace_paths`. A step into a set is the element itself, so the path ends at the set.
-pub(crate) fn path(steps: &[&RawValue]) -> Path {
+/// Reads one of `replace_paths`. A step into a set is the element itself, so such a path ends at the set.
+pub(super) fn path(steps: &[&RawValue]) -> Path {
     let step = |raw: &&RawValue| {
-        let name = raw::parse::<Text>(raw).map(|name| Step::Attribute((*name).into()));
+        let name = raw::parse::<JsonStr>(raw).map(|name| Step::Attribute((*name).into()));
         name.or_else(|| raw::parse(raw).map(Step::Index))
     };
     steps.iter().map_while(step).collect()
-}
-
-/// With no schema at hand, the attributes that hold lists of objects are taken for nested blocks.
-pub(crate) fn block_names(sides: [&Value; 2]) -> Vec<EcoString> {
-    let holds_objects = |value: &Value| {
-        let elements = value.as_elements().unwrap_or_default();
-        !elements.is_empty() && elements.iter().all(|element| element.as_attributes().is_some())
-    };
-    let attributes = sides.into_iter().filter_map(Value::as_attributes).flatten();
-    let mut names: Vec<_> =
-        attributes.filter(|(_, it)| holds_objects(it)).map(|(name, _)| name.clone()).collect();
-    names.sort_unstable();
-    names.dedup();
-    names
 }

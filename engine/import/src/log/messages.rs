@@ -1,24 +1,23 @@
-//! Finds the messages of a log among whatever else was printed.
+//! Finds the JSON messages of a log among whatever else was printed.
 
-use planscope_syntax::{FileId, Span};
+use planscope_syntax::Span;
 use planscope_workspace::detect::transcript::{Joined, Line};
 use serde_json::{Deserializer, Value as Json};
 
+use crate::InputFile;
+
 const OPENING: &str = "{\"@";
 
-pub(super) enum Found {
+pub(super) enum LogItem {
     Message(Json, Span),
-    /// It starts as a message does, and is no JSON.
+    /// Text that starts like a message but is not valid JSON.
     Damaged(Span),
 }
 
-/// The lines are read as one, which mends messages that a terminal wrapped or `jq` spread out.
-pub(super) fn find(lines: &[Line<'_>], file: FileId) -> Vec<Found> {
+/// The lines are joined first, which repairs messages that a terminal wrapped or `jq` pretty-printed.
+pub(super) fn find(lines: &[Line<'_>], input: InputFile<'_>) -> Vec<LogItem> {
     let joined = Joined::new(lines, "");
-    let span = |part| {
-        let origin = joined.origin(part);
-        Span::new(file, origin.start, origin.end)
-    };
+    let span = |part| input.joined_span(&joined, part);
     let (mut found, mut read) = (Vec::new(), 0);
     for (line, &line_start) in lines.iter().zip(joined.starts()) {
         let line_end = line_start + line.text.len();
@@ -30,12 +29,13 @@ pub(super) fn find(lines: &[Line<'_>], file: FileId) -> Vec<Found> {
             let start = line_end - rest.len() + at;
             let mut values = Deserializer::from_str(&joined.text[start..]).into_iter::<Json>();
             let Some(Ok(message)) = values.next() else {
-                found.extend(rest[at..].starts_with(OPENING).then(|| Found::Damaged(span(start..line_end))));
+                found
+                    .extend(rest[at..].starts_with(OPENING).then(|| LogItem::Damaged(span(start..line_end))));
                 break;
             };
             read = start + values.byte_offset();
             if message["type"].is_string() && message.get("@level").is_some() {
-                found.push(Found::Message(message, span(start..read)));
+                found.push(LogItem::Message(message, span(start..read)));
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The logs of `plan -json` and `apply -json`.
+//! Reads the logs of `plan -json` and `apply -json`.
 
 mod messages;
 mod runs;
@@ -17,54 +17,56 @@ use planscope_workspace::detect::transcript;
 use rustc_hash::FxHashMap;
 use serde_json::Value as Json;
 
-use self::messages::Found;
-use self::runs::Runs;
-use crate::draft::{Draft, Entry};
-use crate::report::{self, Report, action_address};
-use crate::{Input, text, words};
+use self::messages::LogItem;
+use self::runs::RunTracker;
+use crate::builder::PlanBuilder;
+use crate::entry::ChangeEntry;
+use crate::merge::merge;
+use crate::printed::{PrintedPlan, action_address, tool_diagnostic};
+use crate::{InputFile, text, words};
 
-pub(crate) fn read(input: Input<'_>) -> Draft {
-    let (mut reports, mut is_apply) = (Vec::new(), false);
+pub(crate) fn read(input: InputFile<'_>) -> PlanBuilder {
+    let (mut plans, mut is_apply) = (Vec::new(), false);
     for lines in transcript::by_unit(transcript::lines(input.text)) {
         let name: EcoString = lines.first().map_or("", |line| &line.unit).into();
-        let mut log = Log::default();
-        let mut end = |log: Log| {
+        let mut log = LogReader::default();
+        let mut end = |log: LogReader| {
             is_apply |= log.is_apply();
-            reports.push(Report { name: name.clone(), ..log.finish() });
+            plans.push(PrintedPlan { name: name.clone(), ..log.finish() });
         };
-        for found in messages::find(&lines, input.file) {
+        for found in messages::find(&lines, input) {
             match found {
-                Found::Message(message, span) => {
+                LogItem::Message(message, span) => {
                     if message["type"] == "version" && log.last.is_some() {
                         end(std::mem::take(&mut log));
                     }
-                    log.hear(&message, span);
+                    log.add_message(&message, span);
                 }
-                Found::Damaged(span) => log.damaged.push(span),
+                LogItem::Damaged(span) => log.damaged.push(span),
             }
         }
         end(log);
     }
     let format = if is_apply { ImportFormat::ApplyLog } else { ImportFormat::PlanLog };
-    let mut draft = report::gather(reports, format, input);
-    draft.imported.caveats.insert(0, Caveat::NoValues);
-    draft
+    let mut builder = merge(plans, format, input);
+    builder.imported.caveats.insert(0, Caveat::NoValues);
+    builder
 }
 
-/// The messages of one run of the tool.
+/// Reads the messages of one run of the tool.
 #[derive(Default)]
-struct Log {
-    report: Report,
-    runs: Runs,
+struct LogReader {
+    printed: PrintedPlan,
+    runs: RunTracker,
     has_applied: bool,
-    /// Whether the plan announced its invocations. That of a saved plan does not.
+    /// Whether the log announced its action invocations. The log of applying a saved plan does not.
     lists_invocations: bool,
     last: Option<Span>,
     damaged: Vec<Span>,
 }
 
-impl Log {
-    fn hear(&mut self, message: &Json, span: Span) {
+impl LogReader {
+    fn add_message(&mut self, message: &Json, span: Span) {
         self.last = Some(span);
         let kind = word(&message["type"]);
         let result = match kind {
@@ -73,30 +75,30 @@ impl Log {
                     Some(version) => (Tool::OpenTofu, version),
                     None => (Tool::Terraform, &message["terraform"]),
                 };
-                (self.report.tool, self.report.version) = (Some(tool), version.as_str().map(Into::into));
+                (self.printed.tool, self.printed.version) = (Some(tool), version.as_str().map(Into::into));
                 Ok(())
             }
             "planned_change" => self.add_change(&message["change"], span),
-            "resource_drift" => entry(&message["change"], span).map(|it| self.report.drift.push(it.change)),
+            "resource_drift" => entry(&message["change"], span).map(|it| self.printed.drift.push(it.change)),
             "deferred_change" => {
                 let deferred = message.get("deferred_change").unwrap_or(message);
                 let reason = word(&deferred["reason"]).into();
                 entry(&deferred["change"], span)
-                    .map(|it| self.report.deferred.push(Deferred { change: it.change, reason }))
+                    .map(|it| self.printed.deferred.push(Deferred { change: it.change, reason }))
             }
             _ => {
-                self.hear_other(kind, message, span);
+                self.add_other_message(kind, message, span);
                 Ok(())
             }
         };
         if let Err(error) = result {
-            self.report
+            self.printed
                 .diagnostics
                 .push(Diagnostic::warning("A change whose address cannot be read", error.detail).at(span));
         }
     }
 
-    fn hear_other(&mut self, kind: &str, message: &Json, span: Span) {
+    fn add_other_message(&mut self, kind: &str, message: &Json, span: Span) {
         match kind {
             "planned_action_invocation" => {
                 self.lists_invocations = true;
@@ -107,7 +109,7 @@ impl Log {
                     "action_trigger_block_index",
                     "actions_list_index",
                 ];
-                self.report.invocations.extend(invocation(
+                self.printed.invocations.extend(invocation(
                     &run["action_addr"],
                     &run["lifecycle_trigger"],
                     keys,
@@ -117,27 +119,27 @@ impl Log {
             "action_start" if !self.lists_invocations => {
                 let (run, keys) =
                     (&message["hook"], ["resource", "trigger_event", "trigger_index", "actions_index"]);
-                self.report.invocations.extend(invocation(&run["action"], &run["lifecycle"], keys, span));
+                self.printed.invocations.extend(invocation(&run["action"], &run["lifecycle"], keys, span));
             }
             "change_summary" => self.add_summary(&message["changes"], span),
             "outputs" => {
                 let outputs = message["outputs"].as_object().into_iter().flatten();
-                self.report.outputs.extend(outputs.filter_map(|(name, it)| output(name, it, span)));
+                self.printed.outputs.extend(outputs.filter_map(|(name, it)| output(name, it, span)));
             }
-            "diagnostic" => self.report.diagnostics.push(diagnostic(&message["diagnostic"]).at(span)),
+            "diagnostic" => self.printed.diagnostics.push(diagnostic(&message["diagnostic"]).at(span)),
             _ => {}
         }
-        self.runs.hear(kind, message, span);
+        self.runs.add_message(kind, message, span);
     }
 
     fn add_change(&mut self, change: &Json, span: Span) -> Result<(), Diagnostic> {
-        // What has run so far was read while planning.
-        self.runs = Runs::default();
+        // The operations so far were reads during planning, and are not part of an apply.
+        self.runs = RunTracker::default();
         let entry = entry(change, span)?;
         if entry.change.action.is_replace() {
-            self.report.unordered.push(self.report.entries.len());
+            self.printed.unordered.push(self.printed.entries.len());
         }
-        self.report.entries.push(entry);
+        self.printed.entries.push(entry);
         Ok(())
     }
 
@@ -148,12 +150,12 @@ impl Log {
         if operation == "plan" {
             let [import, add, change, remove, forget] =
                 ["import", "add", "change", "remove", "forget"].map(count);
-            (self.report.totals, self.runs) =
-                (Some((Totals { import, add, change, remove, forget }, span)), Runs::default());
+            (self.printed.totals, self.runs) =
+                (Some((Totals { import, add, change, remove, forget }, span)), RunTracker::default());
         }
         self.has_applied |= operation != "plan";
         if operation == "destroy" {
-            self.report.mode = Mode::Destroy;
+            self.printed.mode = Mode::Destroy;
         }
     }
 
@@ -161,23 +163,23 @@ impl Log {
         self.has_applied || self.runs.has_changes()
     }
 
-    fn finish(self) -> Report {
+    fn finish(self) -> PrintedPlan {
         let is_apply = self.is_apply();
-        let Self { mut report, runs, has_applied, last, mut damaged, .. } = self;
-        let has_ended = report.has_errors() || if is_apply { has_applied } else { report.totals.is_some() };
+        let Self { mut printed, runs, has_applied, last, mut damaged, .. } = self;
+        let has_ended = printed.has_errors() || if is_apply { has_applied } else { printed.totals.is_some() };
         let cut = damaged.pop_if(|cut| last.is_none_or(|last| last.end <= cut.start));
-        report.stops_at = cut.or(last.filter(|_| !has_ended));
+        printed.stops_at = cut.or(last.filter(|_| !has_ended));
         if let [first, others @ ..] = &damaged[..] {
             let more =
                 if others.is_empty() { String::new() } else { format!(" So were {} more.", others.len()) };
             let detail = format!("This message is not whole JSON, and was passed over.{more}");
-            report.diagnostics.push(Diagnostic::warning("Damaged message", detail).at(*first));
+            printed.diagnostics.push(Diagnostic::warning("Damaged message", detail).at(*first));
         }
         if is_apply {
-            (report.runs, report.epoch) = runs.finish();
+            (printed.runs, printed.epoch) = runs.finish();
         }
-        mark_deposed(&mut report.entries);
-        report
+        mark_deposed(&mut printed.entries);
+        printed
     }
 }
 
@@ -203,10 +205,10 @@ fn action(word: &str) -> Option<Action> {
     })
 }
 
-fn entry(json: &Json, span: Span) -> Result<Entry, Diagnostic> {
+fn entry(json: &Json, span: Span) -> Result<ChangeEntry, Diagnostic> {
     let stated = word(&json["action"]);
     let mut entry =
-        Entry::new(word(&json["resource"]["addr"]), action(stated).unwrap_or(Action::Unknown), span)?;
+        ChangeEntry::new(word(&json["resource"]["addr"]), action(stated).unwrap_or(Action::Unknown), span)?;
     let change = &mut entry.change;
     change.reason = match change.action {
         Action::Unknown => Some(ChangeReason::Stated(StatedReason::UnfamiliarAction(stated.into()))),
@@ -222,11 +224,12 @@ fn entry(json: &Json, span: Span) -> Result<Entry, Diagnostic> {
     Ok(entry)
 }
 
-/// A log has no keys for deposed objects. An address that comes twice gives one away.
-fn mark_deposed(entries: &mut [Entry]) {
+/// A log gives no keys for deposed objects. If an address comes twice, a removal with no reason is taken to be of
+/// one.
+fn mark_deposed(entries: &mut [ChangeEntry]) {
     let mut counts: FxHashMap<EcoString, usize> = FxHashMap::default();
     entries.iter().for_each(|entry| *counts.entry(entry.change.address.text.clone()).or_default() += 1);
-    for Entry { change, .. } in entries.iter_mut().rev() {
+    for ChangeEntry { change, .. } in entries.iter_mut().rev() {
         let Some(count) = counts.get_mut(&change.address.text).filter(|count| **count > 1) else { continue };
         if matches!(change.action, Action::Delete | Action::Forget) && change.reason.is_none() {
             *count -= 1;
@@ -236,23 +239,23 @@ fn mark_deposed(entries: &mut [Entry]) {
     }
 }
 
-/// `keys` name the trigger's resource, event, block and place in the list.
+/// `keys` are the names of the trigger's fields: its resource, event, block index and list index.
 fn invocation(action: &Json, trigger: &Json, keys: [&str; 4], span: Span) -> Option<Invocation> {
-    let [resource, event, block, place] = keys.map(|key| &trigger[key]);
+    let [resource, event, block, list] = keys.map(|key| &trigger[key]);
     let index = |json: &Json| json.as_u64().unwrap_or(0) as usize;
     let trigger =
         address(resource).zip(words::event(word(event))).map(|(resource, event)| LifecycleTrigger {
             resource,
             event,
             block_index: index(block),
-            list_index: index(place),
+            list_index: index(list),
             on_failure: words::on_failure(word(&trigger["on_failure"])),
         });
     let action = action_address(word(&action["addr"]))?;
     Some(Invocation { action, provider: EcoString::new(), config: Value::empty_object(), trigger, span })
 }
 
-/// `None` for the values that an apply lists at its end, which have no action.
+/// `None` for the final values that an apply lists, which have no action.
 fn output(name: &str, json: &Json, span: Span) -> Option<OutputChange> {
     let action = action(json["action"].as_str()?).unwrap_or(Action::Unknown);
     let sign = match action {
@@ -274,8 +277,12 @@ fn output(name: &str, json: &Json, span: Span) -> Option<OutputChange> {
 
 fn diagnostic(json: &Json) -> Diagnostic {
     let range = &json["range"];
-    let place = range["filename"].as_str().map(|file| format!("{file} line {}", range["start"]["line"]));
-    let problem =
-        report::problem(json["severity"] != "warning", word(&json["summary"]), word(&json["detail"]), place);
+    let location = range["filename"].as_str().map(|file| format!("{file} line {}", range["start"]["line"]));
+    let problem = tool_diagnostic(
+        json["severity"] != "warning",
+        word(&json["summary"]),
+        word(&json["detail"]),
+        location,
+    );
     Diagnostic { address: json["address"].as_str().map(Into::into), ..problem }
 }

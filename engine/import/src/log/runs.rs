@@ -9,20 +9,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
 #[derive(Default)]
-pub(super) struct Runs {
+pub(super) struct RunTracker {
     runs: Vec<Run>,
-    /// Several may share a key: the messages do not tell a deposed object from the current one.
+    /// The indexes of unfinished runs, by address and action. A deposed object shares its key with the current one.
     open: FxHashMap<(EcoString, EcoString), VecDeque<usize>>,
     /// The addresses whose provisioner failed in a run that has not ended yet.
-    spoiled: FxHashSet<EcoString>,
+    failed_provisioners: FxHashSet<EcoString>,
     /// When the first run started, in milliseconds since 1970.
     epoch: Option<i64>,
     now: u32,
 }
 
-impl Runs {
-    /// Takes any message, and heeds those about operations.
-    pub(super) fn hear(&mut self, kind: &str, message: &Json, span: Span) {
+impl RunTracker {
+    /// Takes any message, and ignores those that are not about operations.
+    pub(super) fn add_message(&mut self, kind: &str, message: &Json, span: Span) {
         let hook = &message["hook"];
         let word = hook["action"].as_str().unwrap_or_default();
         let (address, operation) = match word {
@@ -57,7 +57,7 @@ impl Runs {
                 });
             }
             "provision_errored" => {
-                self.spoiled.insert(address);
+                self.failed_provisioners.insert(address);
                 return;
             }
             "apply_complete" | "action_complete" => false,
@@ -65,7 +65,7 @@ impl Runs {
             _ => return,
         };
         let Some(index) = self.open.get_mut(&key).and_then(VecDeque::pop_front) else { return };
-        let ending = match (has_failed, self.spoiled.remove(&address)) {
+        let ending = match (has_failed, self.failed_provisioners.remove(&address)) {
             (false, false) => Ending::Done,
             (false, true) => Ending::Tolerated,
             (true, true) if operation == Some(Operation::Create) => Ending::Tainted,
@@ -74,7 +74,7 @@ impl Runs {
         self.runs[index] = Run { end: self.now, ending, span, ..self.runs[index].clone() };
     }
 
-    /// Whether anything but a data source has run. A plan reads those too.
+    /// Whether any operation other than a read has run. Reads also happen during a plan.
     pub(super) fn has_changes(&self) -> bool {
         self.runs.iter().any(|run| run.operation != Some(Operation::Read))
     }

@@ -1,23 +1,23 @@
-//! What is shared of a log: the fields that are read, without sentences, ids, values and provisioners' output.
+//! Trims a log to the fields that are read. Sentences, ids, values and the output of provisioners are dropped.
 
 use planscope_workspace::detect::transcript;
 use serde_json::Value as Json;
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::messages::{self, Found};
-use crate::Input;
-use crate::trim::Shape::{self, Each, Fields, Scalar, With};
-use crate::trim::{Kept, Transcript};
+use super::messages::{self, LogItem};
+use crate::InputFile;
+use crate::trim::Allowlist::{self, Each, Fields, Scalar, With};
+use crate::trim::{TrimmedJson, TrimmedTranscript};
 
-/// Starts as a message does, and is no JSON.
+/// Replaces a damaged message, so that the reader still warns of it.
 const DAMAGED: &str = "{\"@message\" was damaged here";
 
-pub(crate) fn trimmed(input: Input<'_>) -> Option<String> {
-    let mut transcript = Transcript::default();
+pub(crate) fn trimmed(input: InputFile<'_>) -> Option<String> {
+    let mut transcript = TrimmedTranscript::default();
     for lines in transcript::by_unit(transcript::lines(input.text)) {
-        let kept = messages::find(&lines, input.file).into_iter().map(|found| match found {
-            Found::Message(json, span) => Some((span.start as usize, message(&json)?)),
-            Found::Damaged(span) => Some((span.start as usize, DAMAGED.to_owned())),
+        let kept = messages::find(&lines, input).into_iter().map(|found| match found {
+            LogItem::Message(json, span) => Some((span.start as usize, message(&json)?)),
+            LogItem::Damaged(span) => Some((span.start as usize, DAMAGED.to_owned())),
         });
         transcript.add(&lines, kept.collect::<Option<_>>()?);
     }
@@ -27,12 +27,12 @@ pub(crate) fn trimmed(input: Input<'_>) -> Option<String> {
 fn message(json: &Json) -> Option<String> {
     let raw = to_raw_value(json).ok()?;
     let mut kept = MESSAGE.keep(&raw)?;
-    // A log is told by this key.
-    kept.set("@message", Kept::Text(""));
+    // Format detection needs this key to recognize a log.
+    kept.set("@message", TrimmedJson::Text(""));
     serde_json::to_string(&kept).ok()
 }
 
-static MESSAGE: Shape = Fields(&[
+static MESSAGE: Allowlist = Fields(&[
     ("@level", &Scalar),
     ("@timestamp", &Scalar),
     ("type", &Scalar),
@@ -48,14 +48,14 @@ static MESSAGE: Shape = Fields(&[
     ("diagnostic", &DIAGNOSTIC),
 ]);
 
-static ADDRESS: Shape = Fields(&[("addr", &Scalar)]);
+static ADDRESS: Allowlist = Fields(&[("addr", &Scalar)]);
 
-/// A word for an operation, or the address of an `action` block.
-fn action(raw: &RawValue) -> Option<Kept<'_>> {
+/// A hook's `action` is either the name of an operation, or the address of an `action` block.
+fn action(raw: &RawValue) -> Option<TrimmedJson<'_>> {
     Scalar.keep(raw).or_else(|| ADDRESS.keep(raw))
 }
 
-static CHANGE: Shape = Fields(&[
+static CHANGE: Allowlist = Fields(&[
     ("resource", &ADDRESS),
     ("previous_resource", &ADDRESS),
     ("action", &Scalar),
@@ -64,7 +64,7 @@ static CHANGE: Shape = Fields(&[
     ("generated_config", &Scalar),
 ]);
 
-static PLANNED_TRIGGER: Shape = Fields(&[
+static PLANNED_TRIGGER: Allowlist = Fields(&[
     ("triggering_resource", &ADDRESS),
     ("triggering_event", &Scalar),
     ("action_trigger_block_index", &Scalar),
@@ -72,7 +72,7 @@ static PLANNED_TRIGGER: Shape = Fields(&[
     ("on_failure", &Scalar),
 ]);
 
-static STARTED_TRIGGER: Shape = Fields(&[
+static STARTED_TRIGGER: Allowlist = Fields(&[
     ("resource", &ADDRESS),
     ("trigger_event", &Scalar),
     ("trigger_index", &Scalar),
@@ -80,7 +80,7 @@ static STARTED_TRIGGER: Shape = Fields(&[
     ("on_failure", &Scalar),
 ]);
 
-static COUNTS: Shape = Fields(&[
+static COUNTS: Allowlist = Fields(&[
     ("operation", &Scalar),
     ("import", &Scalar),
     ("add", &Scalar),
@@ -89,7 +89,7 @@ static COUNTS: Shape = Fields(&[
     ("forget", &Scalar),
 ]);
 
-static DIAGNOSTIC: Shape = Fields(&[
+static DIAGNOSTIC: Allowlist = Fields(&[
     ("severity", &Scalar),
     ("summary", &Scalar),
     ("detail", &Scalar),

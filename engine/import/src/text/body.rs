@@ -4,64 +4,64 @@ use ecow::EcoString;
 use planscope_plan::{Diff, DiffAction, DiffEntry, DiffShape, Sensitivity};
 use planscope_syntax::{Side, Span};
 
-use super::cursor::{Cursor, Reading};
+use super::cursor::{Cursor, LineUse};
 use super::headline::is_boundary;
-use super::projection::{diff, forces, side_of};
-use super::row::{self, Bracket, Item, Key, Row};
+use super::row::{self, Bracket, DiffLine, Row, RowKey};
+use super::sides::{diff, forces, side_of};
 
-/// Deeper rows are not read. Whatever shows a diff recurses over it.
-const DEEPEST: usize = 64;
-/// How much further in than its name the text of a heredoc stands.
+/// Deeper rows are skipped, because the code that shows a diff recurses over it.
+const MAX_DEPTH: usize = 64;
+/// How many columns the text of a heredoc is indented beyond its attribute's name.
 const INDENT: usize = 4;
 
-pub(super) struct Body<'c, 'a> {
+pub(super) struct DiffParser<'c, 'a> {
     cursor: &'c mut Cursor<'a>,
     depth: usize,
     /// Whether the text ends, or something else begins, before the last bracket is closed.
     pub(super) is_cut: bool,
-    /// The lines that were passed over.
+    /// The lines that were not understood.
     pub(super) unread: Vec<Span>,
 }
 
 pub(super) struct Member {
-    pub(super) key: Key,
+    pub(super) key: RowKey,
     pub(super) diff: Diff,
     pub(super) span: Span,
 }
 
-impl<'c, 'a> Body<'c, 'a> {
+impl<'c, 'a> DiffParser<'c, 'a> {
     pub(super) fn new(cursor: &'c mut Cursor<'a>) -> Self {
         Self { cursor, depth: 0, is_cut: false, unread: Vec::new() }
     }
 
-    /// The members up to the row that closes `bracket`, and that row.
+    /// Reads the members up to the row that closes `bracket`. Returns that row too, unless the text is truncated.
     pub(super) fn members(&mut self, bracket: Bracket) -> (Vec<Member>, Option<Row>) {
-        let (mut members, mut remarks) = (Vec::new(), String::new());
+        let (mut members, mut comments) = (Vec::new(), String::new());
         while !self.is_cut && self.cursor.peek().is_some_and(|line| !is_boundary(line)) {
             let first = self.cursor.at;
             let (key, diff) = match self.item(bracket) {
-                Ok(Item::Remark(text)) => {
-                    remarks += &text;
-                    self.cursor.note(first..first + 1, Reading::Remark);
+                Ok(DiffLine::Comment(text)) => {
+                    comments += &text;
+                    self.cursor.record_use(first..first + 1, LineUse::Comment);
                     continue;
                 }
-                Ok(Item::Hidden { count, are_blocks }) => {
-                    let key = if are_blocks { Key::Block("".into(), None) } else { Key::None };
+                Ok(DiffLine::Hidden { count, are_blocks }) => {
+                    let key = if are_blocks { RowKey::Block("".into(), None) } else { RowKey::None };
                     (key, diff(DiffAction::Unchanged, DiffShape::Hidden(count)))
                 }
-                Ok(Item::Row(row)) if row.closes == Some(bracket) => {
-                    if members.is_empty() && remarks.contains("contents will not be displayed") {
+                Ok(DiffLine::Row(row)) if row.closes == Some(bracket) => {
+                    if members.is_empty() && comments.contains("contents will not be displayed") {
                         let diff = diff(DiffAction::Unchanged, row::masked(Sensitivity::Kept, false));
-                        members.push(Member { key: Key::None, diff, span: self.cursor.span_from(first) });
+                        members.push(Member { key: RowKey::None, diff, span: self.cursor.span_from(first) });
                     }
                     return (members, Some(row));
                 }
-                Ok(Item::Row(row)) if row.closes.is_none() && self.depth < DEEPEST => {
-                    (row.key.clone(), self.value(row, &std::mem::take(&mut remarks)))
+                Ok(DiffLine::Row(row)) if row.closes.is_none() && self.depth < MAX_DEPTH => {
+                    (row.key.clone(), self.value(row, &std::mem::take(&mut comments)))
                 }
                 other => {
                     self.cursor.at += other.err().unwrap_or(0);
-                    self.cursor.note(first..self.cursor.at, Reading::Unread);
+                    self.cursor.record_use(first..self.cursor.at, LineUse::Unread);
                     self.unread.push(self.cursor.span_from(first));
                     continue;
                 }
@@ -72,18 +72,18 @@ impl<'c, 'a> Body<'c, 'a> {
         (members, None)
     }
 
-    /// The next of the changes to outputs, which no bracket encloses.
+    /// Reads the next change to an output. These rows have no enclosing bracket.
     pub(super) fn output(&mut self) -> Option<Member> {
-        let mut remarks = String::new();
+        let mut comments = String::new();
         while self.cursor.peek().is_some_and(|line| !is_boundary(line)) {
             let first = self.cursor.at;
             match self.item(Bracket::Brace) {
-                Ok(Item::Remark(text)) if text.starts_with(' ') => {
-                    remarks += &text;
-                    self.cursor.note(first..first + 1, Reading::Remark);
+                Ok(DiffLine::Comment(text)) if text.starts_with(' ') => {
+                    comments += &text;
+                    self.cursor.record_use(first..first + 1, LineUse::Comment);
                 }
-                Ok(Item::Row(row)) if row.action != DiffAction::Unchanged && row.key != Key::None => {
-                    let (key, diff) = (row.key.clone(), self.value(row, &remarks));
+                Ok(DiffLine::Row(row)) if row.action != DiffAction::Unchanged && row.key != RowKey::None => {
+                    let (key, diff) = (row.key.clone(), self.value(row, &comments));
                     return Some(Member { key, diff, span: self.cursor.span_from(first) });
                 }
                 other => {
@@ -97,13 +97,13 @@ impl<'c, 'a> Body<'c, 'a> {
         None
     }
 
-    fn item(&mut self, within: Bracket) -> Result<Item, usize> {
+    fn item(&mut self, within: Bracket) -> Result<DiffLine, usize> {
         let parse = |line: &str| row::parse(line, within);
         self.cursor.take(parse, |line| is_boundary(line.trim()) || parse(line).is_some())
     }
 
-    /// The value that `row` starts, through every bracket that it opens. `remarks` stand above it.
-    fn value(&mut self, mut row: Row, remarks: &str) -> Diff {
+    /// Reads the value that `row` starts, including every bracket that it opens. `comments` are the lines above it.
+    fn value(&mut self, mut row: Row, comments: &str) -> Diff {
         let action = row.action;
         let (mut values, mut is_forcing) = (Vec::new(), false);
         loop {
@@ -123,7 +123,7 @@ impl<'c, 'a> Body<'c, 'a> {
             let Some(closing) = closing else { break };
             row = closing;
         }
-        let mut values = values.into_iter().map(|shape| settled(action, shape, remarks));
+        let mut values = values.into_iter().map(|shape| with_action(action, shape, comments));
         let first = values.next().unwrap_or_else(|| diff(action, DiffShape::Null));
         let whole = match values.next_back() {
             Some(last) if action == DiffAction::Created => last,
@@ -140,7 +140,7 @@ impl<'c, 'a> Body<'c, 'a> {
         let first = self.cursor.at;
         let lines = &self.cursor.lines[first..];
         let indent = |line: &str| line.len() - line.trim_start().len();
-        // The text may itself hold a line that says EOT, but further in.
+        // The heredoc's own text may have a line that says EOT, but that line is indented further.
         let is_end = |line: &str| {
             let text = line.trim();
             indent(line) < opening.column + INDENT && (text.starts_with("EOT") || is_boundary(text))
@@ -148,7 +148,7 @@ impl<'c, 'a> Body<'c, 'a> {
         let length = lines.iter().position(|line| is_end(&line.text)).unwrap_or(lines.len());
         self.cursor.at += length;
         let closing = match self.item(Bracket::Heredoc) {
-            Ok(Item::Row(row)) if row.closes == Some(Bracket::Heredoc) => Some(row),
+            Ok(DiffLine::Row(row)) if row.closes == Some(Bracket::Heredoc) => Some(row),
             _ => None,
         };
         self.is_cut |= closing.is_none();
@@ -160,7 +160,7 @@ impl<'c, 'a> Body<'c, 'a> {
                 && text.get(..margin.min(text.len())).is_none_or(|it| it.trim().len() > 1)
             {
                 last.push_str(text);
-                self.cursor.note(first + index..first + index + 1, Reading::Continued);
+                self.cursor.record_use(first + index..first + index + 1, LineUse::Continued);
                 continue;
             }
             let start = indent(text);
@@ -177,16 +177,16 @@ impl<'c, 'a> Body<'c, 'a> {
     }
 }
 
-/// Gives `shape` the action of its row, which the text does not repeat inside `jsonencode`.
-fn settled(action: DiffAction, shape: DiffShape, remarks: &str) -> Diff {
+/// Makes a diff of `shape` with the action of its row. The text does not repeat that action inside `jsonencode`.
+fn with_action(action: DiffAction, shape: DiffShape, comments: &str) -> Diff {
     let shape = match shape {
         DiffShape::Masked(_) => {
             let sensitivity = match () {
-                () if remarks.contains("will be marked as sensitive") => Sensitivity::Gained,
-                () if remarks.contains("no longer be marked") => Sensitivity::Lost,
+                () if comments.contains("will be marked as sensitive") => Sensitivity::Gained,
+                () if comments.contains("no longer be marked") => Sensitivity::Lost,
                 () => Sensitivity::Kept,
             };
-            row::masked(sensitivity, action == DiffAction::Updated && !remarks.contains("is unchanged"))
+            row::masked(sensitivity, action == DiffAction::Updated && !comments.contains("is unchanged"))
         }
         DiffShape::Json(content) if action != DiffAction::Updated => {
             DiffShape::Json(Box::new(Diff { action, ..*content }))
@@ -214,10 +214,12 @@ fn enclosed(bracket: Bracket, mut members: Vec<Member>) -> DiffShape {
             DiffShape::List(members.into_iter().map(|it| it.diff).collect())
         }
         Bracket::Brace => match &members[..] {
-            [Member { key: Key::None, diff: Diff { shape: masked @ DiffShape::Masked(_), .. }, .. }] => {
+            [Member { key: RowKey::None, diff: Diff { shape: masked @ DiffShape::Masked(_), .. }, .. }] => {
                 masked.clone()
             }
-            all if !all.is_empty() && all.iter().all(|it| matches!(it.key, Key::Quoted(_) | Key::None)) => {
+            all if !all.is_empty()
+                && all.iter().all(|it| matches!(it.key, RowKey::Quoted(_) | RowKey::None)) =>
+            {
                 DiffShape::Map(entries(members))
             }
             _ => DiffShape::Object(entries(members)),
@@ -225,17 +227,17 @@ fn enclosed(bracket: Bracket, mut members: Vec<Member>) -> DiffShape {
     }
 }
 
-/// Blocks of one type, which the text lists together, become one entry.
+/// Converts members to diff entries. Consecutive blocks of one type become one entry.
 pub(super) fn entries(members: Vec<Member>) -> Vec<DiffEntry> {
     let mut entries: Vec<DiffEntry> = Vec::new();
     for Member { key, diff: part, .. } in members {
         let (name, label) = match key {
-            Key::Block(name, label) => (name, label),
-            Key::Attribute(name) | Key::Quoted(name) => {
+            RowKey::Block(name, label) => (name, label),
+            RowKey::Attribute(name) | RowKey::Quoted(name) => {
                 entries.push(DiffEntry { name, diff: part });
                 continue;
             }
-            Key::None => {
+            RowKey::None => {
                 entries.push(DiffEntry { name: EcoString::new(), diff: part });
                 continue;
             }

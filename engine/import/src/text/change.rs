@@ -1,4 +1,4 @@
-//! One change in the text: its headline, notes and diff, and the actions that it triggers.
+//! Reads one change: its headline, notes and diff, and the actions that it triggers.
 
 use std::sync::Arc;
 
@@ -10,25 +10,25 @@ use planscope_plan::{
 use planscope_syntax::{Diagnostic, Side, Span};
 use planscope_value::Value;
 
-use super::Reader;
-use super::body::{Body, Member, entries};
-use super::cursor::Reading;
-use super::headline::{Header, Headline, Meaning, Note};
-use super::projection::{diff, forcing_paths, is_hidden_blocks, value_of};
-use super::row::{Bracket, Key};
-use crate::draft::Entry;
-use crate::report::action_address;
+use super::TextReader;
+use super::body::{DiffParser, Member, entries};
+use super::cursor::LineUse;
+use super::headline::{BlockHeader, Headline, HeadlineKind, HeadlineNote};
+use super::row::{Bracket, RowKey};
+use super::sides::{diff, forcing_paths, is_hidden_blocks, value_of};
+use crate::entry::ChangeEntry;
+use crate::printed::action_address;
 
-/// Whether the line is whole by itself among those above a diff.
+/// Whether the line starts a headline, a note or a block header, and so does not continue a wrapped line.
 fn stands_alone(line: &str) -> bool {
-    line.trim_start().starts_with(['#', '(']) || Header::parse(line).is_some()
+    line.trim_start().starts_with(['#', '(']) || BlockHeader::parse(line).is_some()
 }
 
-impl Reader<'_> {
-    /// Takes the change whose headline is at the cursor, if one is.
+impl TextReader<'_> {
+    /// Reads the change whose headline is at the cursor. `None` if there is no headline there.
     pub(super) fn take_change(&mut self) -> Option<()> {
         let first = self.cursor.at;
-        let familiar = |line: &str| Headline::parse(line).filter(|it| it.meaning().is_some());
+        let familiar = |line: &str| Headline::parse(line).filter(|it| it.kind().is_some());
         let headline = self
             .cursor
             .take(familiar, stands_alone)
@@ -37,72 +37,72 @@ impl Reader<'_> {
         let heading = self.cursor.span_from(first);
         let mut notes = Vec::new();
         while let Some(line) = self.cursor.peek().filter(|line| line.starts_with(['#', '('])) {
-            match self.cursor.take(Note::parse, stands_alone) {
+            match self.cursor.take(HeadlineNote::parse, stands_alone) {
                 Ok(note) => notes.push(note),
-                // The identity of an import goes on over several lines.
+                // The identity of an `import` block spans several lines, which are skipped.
                 Err(_) if !notes.is_empty() && Headline::parse(line).is_none() => {
-                    self.cursor.note(self.cursor.at..self.cursor.at + 1, Reading::Skipped);
+                    self.cursor.record_use(self.cursor.at..self.cursor.at + 1, LineUse::Skipped);
                     self.cursor.at += 1;
                 }
                 Err(_) => break,
             }
         }
         let header =
-            self.cursor.take(Header::parse, |line| line.starts_with("    ") || stands_alone(line)).ok();
-        let sign = header.as_ref().and_then(Header::action);
+            self.cursor.take(BlockHeader::parse, |line| line.starts_with("    ") || stands_alone(line)).ok();
+        let sign = header.as_ref().and_then(BlockHeader::action);
         let phrase = || EcoString::from(headline.phrase.as_str());
-        let meaning = match (headline.meaning(), sign) {
-            (Some(meaning), _) => meaning,
-            // Some other comment.
+        let kind = match (headline.kind(), sign) {
+            (Some(kind), _) => kind,
+            // An unknown phrase with no block under it is an ordinary comment.
             _ if header.is_none() => {
                 self.cursor.at = first;
                 return None;
             }
             (_, Some(action)) => {
-                Meaning::Change(action, Some(ChangeReason::Stated(StatedReason::Unfamiliar(phrase()))))
+                HeadlineKind::Change(action, Some(ChangeReason::Stated(StatedReason::Unfamiliar(phrase()))))
             }
-            _ => Meaning::Change(
+            _ => HeadlineKind::Change(
                 Action::Unknown,
                 Some(ChangeReason::Stated(StatedReason::UnfamiliarAction(phrase()))),
             ),
         };
-        if meaning != Meaning::Invocation {
+        if kind != HeadlineKind::Invocation {
             self.begin_unless_open();
         }
         let members = self.members_of(header.as_ref());
         let whole = self.cursor.span_from(first);
-        if meaning == Meaning::Invocation {
+        if kind == HeadlineKind::Invocation {
             let invocation =
                 action_address(&headline.address).map(|action| invocation(action, members, whole));
-            self.report.invocations.extend(invocation);
+            self.printed.invocations.extend(invocation);
             return Some(());
         }
 
-        let address = if let Meaning::MoveTo(address) = &meaning { address } else { &headline.address };
+        let address = if let HeadlineKind::MoveTo(address) = &kind { address } else { &headline.address };
         // A deferred change may have `[*]` for its keys.
-        let plain = if meaning == Meaning::Deferred { &address.replace("[*]", "") } else { address };
-        let mut entry = match Entry::new(plain, Action::NoOp, heading) {
+        let plain = if kind == HeadlineKind::Deferred { &address.replace("[*]", "") } else { address };
+        let mut entry = match ChangeEntry::new(plain, Action::NoOp, heading) {
             Ok(entry) => entry,
             Err(error) => {
                 let warning = Diagnostic::warning("A change whose address cannot be read", error.detail);
-                self.report.diagnostics.push(warning.at(heading));
+                self.printed.diagnostics.push(warning.at(heading));
                 return Some(());
             }
         };
         let change = &mut entry.change;
         change.deposed = headline.deposed.as_deref().map(Into::into);
-        (change.action, change.reason) = match &meaning {
-            Meaning::Change(action, reason) => (*action, reason.clone()),
-            Meaning::Replace(reason) => {
+        (change.action, change.reason) = match &kind {
+            HeadlineKind::Change(action, reason) => (*action, reason.clone()),
+            HeadlineKind::Replace(reason) => {
                 (sign.filter(|it| it.is_replace()).unwrap_or(Action::DeleteThenCreate), Some(reason.clone()))
             }
-            Meaning::Drift(action) => (*action, None),
-            Meaning::Deferred => (sign.unwrap_or(Action::NoOp), None),
-            Meaning::MoveTo(_) | Meaning::Import | Meaning::Invocation => (Action::NoOp, None),
+            HeadlineKind::Drift(action) => (*action, None),
+            HeadlineKind::Deferred => (sign.unwrap_or(Action::NoOp), None),
+            HeadlineKind::MoveTo(_) | HeadlineKind::Import | HeadlineKind::Invocation => (Action::NoOp, None),
         };
-        match meaning {
-            Meaning::MoveTo(_) => notes.push(Note::MovedFrom(headline.address.clone())),
-            Meaning::Import => notes.insert(0, Note::Imported(String::new())),
+        match kind {
+            HeadlineKind::MoveTo(_) => notes.push(HeadlineNote::MovedFrom(headline.address.clone())),
+            HeadlineKind::Import => notes.insert(0, HeadlineNote::Imported(String::new())),
             _ => {}
         }
         notes.into_iter().for_each(|note| add_note(change, note));
@@ -110,30 +110,32 @@ impl Reader<'_> {
         self.lacks_values |= header.is_none();
         self.take_triggered(change);
 
-        match meaning {
-            Meaning::Deferred => {
+        match kind {
+            HeadlineKind::Deferred => {
                 change.address.text = address.as_str().into();
                 let reason = deferral(change.reason.take());
-                self.report.deferred.push(Deferred { change: entry.change, reason });
+                self.printed.deferred.push(Deferred { change: entry.change, reason });
             }
-            Meaning::Drift(_) => self.report.drift.push(entry.change),
-            Meaning::MoveTo(_) if self.is_in_drift => self.report.drift.push(entry.change),
+            HeadlineKind::Drift(_) => self.printed.drift.push(entry.change),
+            HeadlineKind::MoveTo(_) if self.is_in_drift => self.printed.drift.push(entry.change),
             _ => {
-                if matches!(meaning, Meaning::Replace(_)) && !sign.is_some_and(Action::is_replace) {
-                    self.report.unordered.push(self.report.entries.len());
+                if matches!(kind, HeadlineKind::Replace(_)) && !sign.is_some_and(Action::is_replace) {
+                    self.printed.unordered.push(self.printed.entries.len());
                 }
-                self.report.entries.push(entry);
+                self.printed.entries.push(entry);
             }
         }
         Some(())
     }
 
-    /// Takes the rows under "Changes to Outputs".
+    /// Reads the rows under "Changes to Outputs".
     pub(super) fn take_outputs(&mut self) {
-        let mut body = Body::new(&mut self.cursor);
+        let mut body = DiffParser::new(&mut self.cursor);
         while let Some(Member { key, diff, span }) = body.output() {
-            let (Key::Attribute(name) | Key::Quoted(name) | Key::Block(name, _)) = key else { continue };
-            self.report.outputs.push(OutputChange {
+            let (RowKey::Attribute(name) | RowKey::Quoted(name) | RowKey::Block(name, _)) = key else {
+                continue;
+            };
+            self.printed.outputs.push(OutputChange {
                 name,
                 action: match diff.action {
                     DiffAction::Created => Action::Create,
@@ -147,25 +149,25 @@ impl Reader<'_> {
                 span: Some(span),
             });
         }
-        let Body { is_cut, unread, .. } = body;
+        let DiffParser { is_cut, unread, .. } = body;
         self.note_gaps(is_cut, unread);
     }
 
-    fn members_of(&mut self, header: Option<&Header>) -> Vec<Member> {
+    fn members_of(&mut self, header: Option<&BlockHeader>) -> Vec<Member> {
         if !header.is_some_and(|header| header.has_body) {
             return Vec::new();
         }
-        let mut body = Body::new(&mut self.cursor);
+        let mut body = DiffParser::new(&mut self.cursor);
         let (members, _) = body.members(Bracket::Brace);
-        let Body { is_cut, unread, .. } = body;
+        let DiffParser { is_cut, unread, .. } = body;
         self.note_gaps(is_cut, unread);
         members
     }
 
     fn note_gaps(&mut self, is_cut: bool, unread: Vec<Span>) {
         if is_cut {
-            // What follows the last row is the wrapper's own output.
-            self.report.stops_at = Some(unread.first().copied().unwrap_or_else(|| self.cursor.last_span()));
+            // The unread lines after a truncated diff come from a wrapper or CI, so the plan stops at the first.
+            self.printed.stops_at = Some(unread.first().copied().unwrap_or_else(|| self.cursor.last_span()));
         } else {
             self.unread.extend(unread);
         }
@@ -181,7 +183,7 @@ impl Reader<'_> {
             } else if named.is_some() && is_before.is_some() {
                 stated_address = named;
             } else if let Some((is_before, header)) =
-                is_before.zip(Header::parse(line).filter(|it| it.is_action))
+                is_before.zip(BlockHeader::parse(line).filter(|it| it.is_action))
             {
                 self.cursor.at += 1;
                 let members = self.members_of(Some(&header));
@@ -198,7 +200,7 @@ impl Reader<'_> {
                 };
                 list_index += 1;
                 let run = invocation(action, members, self.cursor.span_from(first));
-                self.report.invocations.push(Invocation { trigger: Some(trigger), ..run });
+                self.printed.invocations.push(Invocation { trigger: Some(trigger), ..run });
                 continue;
             } else {
                 return;
@@ -225,25 +227,27 @@ fn invocation(action: Address, members: Vec<Member>, span: Span) -> Invocation {
     Invocation { action, provider: EcoString::new(), config, trigger: None, span }
 }
 
-fn add_note(change: &mut Change, note: Note) {
+fn add_note(change: &mut Change, note: HeadlineNote) {
     let address = |text: &str| Some(planscope_terraform::plan_address(&text.parse().ok()?));
     match note {
-        Note::Reason(reason) => change.reason = Some(reason),
-        Note::MovedFrom(from) => change.previous_address = address(&from),
-        Note::MovedAway(from) => {
+        HeadlineNote::Reason(reason) => change.reason = Some(reason),
+        HeadlineNote::MovedFrom(from) => change.previous_address = address(&from),
+        HeadlineNote::MovedAway(from) => {
             (change.previous_address, change.reason) = (address(&from), Some(ChangeReason::NoMoveTarget));
         }
-        Note::Imported(id) => {
+        HeadlineNote::Imported(id) => {
             change.importing = Some(Import { id: id.into(), identity: None, generated_config: None })
         }
-        Note::Other => {}
+        HeadlineNote::Other => {}
     }
 }
 
 fn add_diff(change: &mut Change, members: Vec<Member>, header: Span, whole: Span) {
     let named = |member: &Member| match &member.key {
-        Key::Attribute(name) | Key::Quoted(name) | Key::Block(name, _) => Some((name.clone(), member.span)),
-        Key::None => None,
+        RowKey::Attribute(name) | RowKey::Quoted(name) | RowKey::Block(name, _) => {
+            Some((name.clone(), member.span))
+        }
+        RowKey::None => None,
     };
     let arguments = members.iter().filter_map(named).collect();
     change.block = Some(Arc::new(SourceBlock { header, whole, arguments }));
@@ -262,7 +266,7 @@ fn add_diff(change: &mut Change, members: Vec<Member>, header: Span, whole: Span
     }
 }
 
-/// The word that plan JSON has for the note under a deferred change.
+/// Translates the note under a deferred change to the `reason` that plan JSON uses.
 fn deferral(note: Option<ChangeReason>) -> EcoString {
     let Some(ChangeReason::Stated(StatedReason::Unfamiliar(note))) = note else { return "unknown".into() };
     let words = [

@@ -1,4 +1,4 @@
-//! The comments above a change, which name it and say why it happens, and the line that opens it.
+//! The comments above a change, which name it and give its reason, and the header line of its block.
 
 use planscope_plan::{Action, ChangeReason, StatedReason};
 
@@ -11,11 +11,11 @@ pub(super) struct Headline {
     pub(super) phrase: String,
 }
 
-/// What a phrase announces.
+/// What a headline's phrase, such as "will be created", announces.
 #[derive(Clone, PartialEq)]
-pub(super) enum Meaning {
+pub(super) enum HeadlineKind {
     Change(Action, Option<ChangeReason>),
-    /// The sign below says which half comes first.
+    /// The sign of the block header, `-/+` or `+/-`, says which half comes first.
     Replace(ChangeReason),
     MoveTo(String),
     Import,
@@ -37,7 +37,7 @@ impl Headline {
     }
 
     /// `None` for a phrase that no known release prints.
-    pub(super) fn meaning(&self) -> Option<Meaning> {
+    pub(super) fn kind(&self) -> Option<HeadlineKind> {
         let kept = [
             " - older instance will not be destroyed (lifecycle.destroy = false)",
             ", but the existing object will not be destroyed",
@@ -50,39 +50,39 @@ impl Headline {
             "will be replaced due to changes in replace_triggered_by" => {
                 ChangeReason::Stated(StatedReason::Triggered)
             }
-            phrase => return other_meaning(phrase),
+            phrase => return other_kind(phrase),
         };
         Some(match replacement {
-            Some(_) => Meaning::Change(Action::CreateThenForget, Some(reason)),
-            None => Meaning::Replace(reason),
+            Some(_) => HeadlineKind::Change(Action::CreateThenForget, Some(reason)),
+            None => HeadlineKind::Replace(reason),
         })
     }
 }
 
-fn other_meaning(phrase: &str) -> Option<Meaning> {
-    let change = |action| Meaning::Change(action, None);
+fn other_kind(phrase: &str) -> Option<HeadlineKind> {
+    let change = |action| HeadlineKind::Change(action, None);
     Some(match phrase {
         "will be created" => change(Action::Create),
         "will be updated in-place" => change(Action::Update),
         "will be destroyed" => change(Action::Delete),
         "will be read during apply" => change(Action::Read),
         "will be opened during apply" => change(Action::Open),
-        "will be imported" => Meaning::Import,
-        "has changed" | "has been changed" => Meaning::Drift(Action::Update),
-        "has been deleted" => Meaning::Drift(Action::Delete),
-        "was deferred" => Meaning::Deferred,
-        _ if phrase.starts_with("will be invoked") => Meaning::Invocation,
+        "will be imported" => HeadlineKind::Import,
+        "has changed" | "has been changed" => HeadlineKind::Drift(Action::Update),
+        "has been deleted" => HeadlineKind::Drift(Action::Delete),
+        "was deferred" => HeadlineKind::Deferred,
+        _ if phrase.starts_with("will be invoked") => HeadlineKind::Invocation,
         _ if phrase.ends_with("but will not be destroyed") => change(Action::Forget),
         _ => match split_address(phrase.strip_prefix("has moved to ")?) {
             (address, rest) if rest.is_empty() || rest.starts_with("(deposed") => {
-                Meaning::MoveTo(address.to_owned())
+                HeadlineKind::MoveTo(address.to_owned())
             }
             _ => return None,
         },
     })
 }
 
-/// At the first space outside a quoted key.
+/// Splits `text` at the first space outside a quoted key.
 pub(super) fn split_address(text: &str) -> (&str, &str) {
     let mut rest = text;
     while let Some(at) = rest.find([' ', '"']) {
@@ -94,19 +94,19 @@ pub(super) fn split_address(text: &str) -> (&str, &str) {
     (text, "")
 }
 
-/// A comment in brackets under a headline.
-pub(super) enum Note {
+/// A comment under a headline, such as `# (because key ["a"] is not in for_each map)`.
+pub(super) enum HeadlineNote {
     Reason(ChangeReason),
     MovedFrom(String),
-    /// It was moved from there to an address that has no block.
+    /// The object was moved from this address to one that has no block.
     MovedAway(String),
-    /// With the id, if the text gives it.
+    /// The object is imported with this id, which is empty if the text does not give it.
     Imported(String),
-    /// It says nothing that the headline does not.
+    /// A note that adds nothing to the headline.
     Other,
 }
 
-impl Note {
+impl HeadlineNote {
     pub(super) fn parse(line: &str) -> Option<Self> {
         let text = line.trim().trim_start_matches('#').trim_start();
         if text.starts_with("imported using resource identity") {
@@ -137,7 +137,7 @@ impl Note {
             _ if text.starts_with("moved from ") => {
                 return Some(Self::MovedFrom(text["moved from ".len()..].to_owned()));
             }
-            // The id is not escaped.
+            // The tools do not escape the id.
             _ if text.starts_with("imported from \"") => {
                 return Some(Self::Imported(text["imported from \"".len()..].strip_suffix('"')?.to_owned()));
             }
@@ -159,16 +159,16 @@ impl Note {
 }
 
 /// `-/+ resource "aws_vpc" "main" {`
-pub(super) struct Header {
+pub(super) struct BlockHeader {
     pub(super) sign: String,
     pub(super) is_action: bool,
     /// `TYPE.NAME`
     pub(super) name: String,
-    /// False if it ends in `{}`.
+    /// False if the line ends in `{}`.
     pub(super) has_body: bool,
 }
 
-impl Header {
+impl BlockHeader {
     pub(super) fn parse(line: &str) -> Option<Self> {
         let text = line.trim();
         let (sign, rest) = text.split_at(text.find(|c: char| !"+-/~!<=.? ".contains(c))?);
@@ -197,10 +197,10 @@ impl Header {
     }
 }
 
-/// Whether the trimmed line starts something new, so that whatever is still open was cut short.
+/// Whether the trimmed line starts a new section or change. Any bracket that is still open there was truncated.
 pub(super) fn is_boundary(line: &str) -> bool {
     (line.starts_with("Plan: ") && line.contains(" to add, "))
         || line.ends_with("will perform the following actions:")
         || line == "Changes to Outputs:"
-        || (line.starts_with("# ") && Headline::parse(line).is_some_and(|it| it.meaning().is_some()))
+        || (line.starts_with("# ") && Headline::parse(line).is_some_and(|it| it.kind().is_some()))
 }

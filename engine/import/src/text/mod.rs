@@ -1,15 +1,15 @@
-//! The text that `plan`, `apply` and `show` print, from Terraform 0.12 on.
+//! Reads the text that `plan`, `apply` and `show` print, from Terraform 0.12 on.
 //!
-//! Whatever is not part of a plan is passed over. The counts on its last line then tell whether that
-//! lost a change.
+//! Lines that are not part of a plan are skipped. The counts on the plan's summary line then reveal whether a
+//! change was lost.
 
 mod body;
 mod change;
 mod cursor;
+mod diagnostics;
 mod headline;
-mod problems;
-mod projection;
 mod row;
+mod sides;
 pub(crate) mod trim;
 
 use planscope_plan::{Caveat, Ending, ImportFormat, Mode, Operation, Run, Tool, Totals};
@@ -17,76 +17,77 @@ use planscope_syntax::{Diagnostic, FileId, Severity, Span};
 use planscope_workspace::detect::transcript::{self, Line};
 
 use self::cursor::Cursor;
-use self::headline::{Header, split_address};
-pub(crate) use self::projection::diff;
-use crate::Input;
-use crate::draft::Draft;
-use crate::report::{self, Report};
+use self::headline::{BlockHeader, split_address};
+pub(crate) use self::sides::diff;
+use crate::InputFile;
+use crate::builder::PlanBuilder;
+use crate::merge::merge;
+use crate::printed::PrintedPlan;
 
-pub(crate) fn read(input: Input<'_>) -> Draft {
-    let (mut reports, mut lacks_values) = (Vec::new(), false);
+pub(crate) fn read(input: InputFile<'_>) -> PlanBuilder {
+    let (mut plans, mut lacks_values) = (Vec::new(), false);
     for lines in transcript::by_unit(transcript::lines(input.text)) {
-        let mut reader = Reader::new(&lines, input.file);
+        let mut reader = TextReader::new(&lines, input.file);
         reader.run();
         lacks_values |= reader.lacks_values;
-        reports.append(&mut reader.reports);
+        plans.append(&mut reader.plans);
     }
-    let has_diffs = reports
+    let has_diffs = plans
         .iter()
         .flat_map(|it| &it.entries)
         .any(|it| it.change.stated_diff.as_ref().is_some_and(|diff| !diff.is_empty()));
-    let mut draft = report::gather(reports, ImportFormat::PlanText, input);
+    let mut builder = merge(plans, ImportFormat::PlanText, input);
     if has_diffs {
         let sentence =
             "A plan's text leaves out unchanged resources, most unchanged attributes, and sensitive values.";
-        report::caveat(&mut draft, "values_hidden", sentence);
-    } else if lacks_values || !draft.entries.is_empty() {
-        draft.imported.caveats.push(Caveat::NoValues);
+        builder.add_caveat("values_hidden", sentence);
+    } else if lacks_values || !builder.entries.is_empty() {
+        builder.imported.caveats.push(Caveat::NoValues);
     }
-    draft
+    builder
 }
 
-/// Reads the lines of one unit.
-struct Reader<'a> {
+/// Reads the lines of one unit: a Terragrunt unit, or the whole file if it has none.
+struct TextReader<'a> {
     cursor: Cursor<'a>,
-    reports: Vec<Report>,
-    report: Report,
-    stage: Stage,
+    plans: Vec<PrintedPlan>,
+    printed: PrintedPlan,
+    stage: PlanProgress,
     is_in_drift: bool,
-    /// Whether some change is only a headline.
+    /// Whether some change has a headline but no diff.
     lacks_values: bool,
-    /// The lines inside the report's changes that were not understood.
+    /// The lines inside the current plan's changes that were not understood.
     unread: Vec<Span>,
     /// The first line of each diff that has no headline.
     headless: Vec<Span>,
 }
 
-/// How far the current report has come.
+/// How far the current plan has been read.
 #[derive(Clone, Copy, PartialEq)]
-enum Stage {
+enum PlanProgress {
     Before,
-    /// With the last line that was part of it.
+    /// Holds the span of the plan's latest line.
     Open(Span),
     Ended,
 }
 
-/// What one step of the reader took.
-enum Step {
+/// What one step of the reader consumed.
+enum Consumed {
     Change,
     Problem,
     Totals,
-    /// Any other line. The heading of the outputs takes those with it.
+    /// Any other line. "Changes to Outputs:" also consumes the rows under it.
     Prose,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> TextReader<'a> {
     fn new(lines: &'a [Line<'a>], file: FileId) -> Self {
         let name = lines.first().map_or("", |line| &line.unit).into();
         Self {
             cursor: Cursor::new(lines, file),
-            reports: Vec::new(),
-            report: Report { name, ..Report::default() },
-            stage: Stage::Before,
+            plans: Vec::new(),
+            printed: PrintedPlan { name, ..PrintedPlan::default() },
+            stage: PlanProgress::Before,
             is_in_drift: false,
             lacks_values: false,
             unread: Vec::new(),
@@ -98,120 +99,121 @@ impl<'a> Reader<'a> {
         while let Some(line) = self.cursor.peek() {
             self.step(line);
         }
-        self.end_report();
+        self.end_plan();
     }
 
-    /// Takes whatever starts with `line`, which is at the cursor.
-    fn step(&mut self, line: &str) -> Step {
+    /// Consumes whatever starts with `line`, which is at the cursor.
+    fn step(&mut self, line: &str) -> Consumed {
         if line.starts_with("# ") && self.take_change().is_some() {
-            if self.stage != Stage::Ended {
-                self.stage = Stage::Open(self.cursor.last_span());
+            if self.stage != PlanProgress::Ended {
+                self.stage = PlanProgress::Open(self.cursor.last_span());
             }
-            Step::Change
-        } else if let Some(problem) = problems::take(&mut self.cursor) {
-            self.report.diagnostics.push(problem);
-            Step::Problem
+            Consumed::Change
+        } else if let Some(problem) = diagnostics::take(&mut self.cursor) {
+            self.printed.diagnostics.push(problem);
+            Consumed::Problem
         } else if let Some(totals) = line
             .starts_with("Plan: ")
             .then(|| self.cursor.take(totals, |next| next.contains("Plan: ") || totals(line).is_some()).ok())
             .flatten()
         {
             self.take_totals(totals);
-            Step::Totals
+            Consumed::Totals
         } else {
             self.cursor.at += 1;
-            self.prose(line);
-            Step::Prose
+            self.read_prose(line);
+            Consumed::Prose
         }
     }
 
     fn take_totals(&mut self, totals: Totals) {
-        if self.stage == Stage::Ended {
-            self.end_report();
+        if self.stage == PlanProgress::Ended {
+            self.end_plan();
         }
-        self.report.totals = Some((totals, self.cursor.last_span()));
-        // A comment may give the counts above the plan.
-        if self.stage != Stage::Before {
-            self.stage = Stage::Ended;
+        self.printed.totals = Some((totals, self.cursor.last_span()));
+        // A pull-request comment may give the counts above the plan, where they do not end it.
+        if self.stage != PlanProgress::Before {
+            self.stage = PlanProgress::Ended;
         }
     }
 
-    fn prose(&mut self, line: &str) {
+    fn read_prose(&mut self, line: &str) {
         let span = self.cursor.last_span();
         let tool = [("Terraform ", Tool::Terraform), ("OpenTofu ", Tool::OpenTofu)]
             .into_iter()
             .find_map(|(name, tool)| Some((tool, line.strip_prefix(name)?)));
-        let said = tool.map_or("", |(_, said)| said);
+        let after_name = tool.map_or("", |(_, after_name)| after_name);
         if let Some(name) = atlantis_project(line) {
-            self.end_report();
-            self.report.name = name.into();
+            self.end_plan();
+            self.printed.name = name.into();
         } else if ["will perform the", "planned the following", "used the selected"]
             .iter()
-            .any(|it| said.starts_with(it))
+            .any(|it| after_name.starts_with(it))
         {
-            if !self.report.entries.is_empty() {
-                self.end_report();
+            if !self.printed.entries.is_empty() {
+                self.end_plan();
             }
             self.begin_unless_open();
-            (self.stage, self.is_in_drift) = (Stage::Open(span), false);
-        } else if said.starts_with("detected the following changes") {
+            (self.stage, self.is_in_drift) = (PlanProgress::Open(span), false);
+        } else if after_name.starts_with("detected the following changes") {
             self.begin_unless_open();
-            (self.stage, self.is_in_drift) = (Stage::Open(span), true);
+            (self.stage, self.is_in_drift) = (PlanProgress::Open(span), true);
         } else if line == "Changes to Outputs:" {
-            if !self.report.outputs.is_empty() {
-                self.end_report();
+            if !self.printed.outputs.is_empty() {
+                self.end_plan();
             }
-            if self.report.entries.is_empty() {
-                self.stage = Stage::Ended;
+            if self.printed.entries.is_empty() {
+                self.stage = PlanProgress::Ended;
             }
             self.take_outputs();
-            if self.report.outputs.is_empty() {
-                self.report.stops_at = Some(span);
+            if self.printed.outputs.is_empty() {
+                self.printed.stops_at = Some(span);
             }
         } else if line.starts_with("No changes. ") || line.starts_with("This is a refresh-only plan") {
-            if self.report.entries.is_empty() {
-                self.stage = Stage::Ended;
+            if self.printed.entries.is_empty() {
+                self.stage = PlanProgress::Ended;
             }
         } else if let Some(version) =
-            said.strip_prefix('v').filter(|it| it.starts_with(|c: char| c.is_ascii_digit()))
+            after_name.strip_prefix('v').filter(|it| it.starts_with(|c: char| c.is_ascii_digit()))
         {
-            self.report.version = version.split(' ').next().map(Into::into);
-        } else if Header::parse(line).is_some_and(|header| header.action().is_some()) {
+            self.printed.version = version.split(' ').next().map(Into::into);
+        } else if BlockHeader::parse(line).is_some_and(|header| header.action().is_some()) {
             self.headless.push(span);
         } else {
-            self.report.runs.extend(started(line, span));
+            self.printed.runs.extend(started(line, span));
         }
-        if let Some((tool, _)) = tool.filter(|_| said.contains("the following") || said.starts_with("has c"))
+        if let Some((tool, _)) =
+            tool.filter(|_| after_name.contains("the following") || after_name.starts_with("has c"))
         {
-            self.report.tool = Some(tool);
+            self.printed.tool = Some(tool);
         }
         if line.starts_with("This is a refresh-only plan")
             || line.starts_with("No changes. Your infrastructure still")
         {
-            self.report.mode = Mode::RefreshOnly;
+            self.printed.mode = Mode::RefreshOnly;
         } else if ["No changes. No objects need", "Do you really want to destroy", "Destroy complete!"]
             .iter()
             .any(|it| line.starts_with(it))
         {
-            self.report.mode = Mode::Destroy;
+            self.printed.mode = Mode::Destroy;
         }
     }
 
-    /// What follows the end of a plan belongs to the next.
+    /// Starts a new plan if the current one has ended.
     fn begin_unless_open(&mut self) {
-        if self.stage == Stage::Ended {
-            self.end_report();
+        if self.stage == PlanProgress::Ended {
+            self.end_plan();
         }
     }
 
-    fn end_report(&mut self) {
-        let next = Report { name: self.report.name.clone(), ..Report::default() };
-        let mut report = std::mem::replace(&mut self.report, next);
-        if let Stage::Open(last) = self.stage
-            && report.totals.is_none()
-            && !report.has_errors()
+    fn end_plan(&mut self) {
+        let next = PrintedPlan { name: self.printed.name.clone(), ..PrintedPlan::default() };
+        let mut printed = std::mem::replace(&mut self.printed, next);
+        if let PlanProgress::Open(last) = self.stage
+            && printed.totals.is_none()
+            && !printed.has_errors()
         {
-            report.stops_at.get_or_insert(last);
+            printed.stops_at.get_or_insert(last);
         }
         if let [first, others @ ..] = &std::mem::take(&mut self.unread)[..] {
             let more = if others.is_empty() {
@@ -220,25 +222,25 @@ impl<'a> Reader<'a> {
                 format!(" So were {} more places.", others.len())
             };
             let detail = format!("This was passed over, so a change may lack some of its attributes.{more}");
-            report
+            printed
                 .diagnostics
                 .push(Diagnostic::warning("Part of the plan was not understood", detail).at(*first));
         }
         if let Some(&first) = std::mem::take(&mut self.headless).first() {
             let detail = "Only the line \"# ADDRESS will be …\" above a diff tells its module and its key, so each \
                           diff that lacks one is passed over.";
-            // With nothing else to show, a warning would leave the plan looking empty.
-            let severity = if report.is_empty() { Severity::Error } else { Severity::Warning };
+            // If nothing else was read, a mere warning would make the plan look empty.
+            let severity = if printed.is_empty() { Severity::Error } else { Severity::Warning };
             let problem = Diagnostic::error("A change without its headline", detail).at(first);
             let problem = problem.with_hint("Copy the output with its # lines, from the raw log.");
-            report.diagnostics.push(Diagnostic { severity, ..problem });
+            printed.diagnostics.push(Diagnostic { severity, ..problem });
         }
-        (self.stage, self.is_in_drift) = (Stage::Before, false);
-        self.reports.push(report);
+        (self.stage, self.is_in_drift) = (PlanProgress::Before, false);
+        self.plans.push(printed);
     }
 }
 
-/// `Plan: 1 to import, 2 to add, 0 to change, 0 to destroy.`
+/// Parses `Plan: 1 to import, 2 to add, 0 to change, 0 to destroy.`
 fn totals(line: &str) -> Option<Totals> {
     let mut counts = line.trim().strip_prefix("Plan: ")?.split([',', '.']).map(str::trim);
     let mut totals = Totals::default();
@@ -264,7 +266,7 @@ fn atlantis_project(line: &str) -> Option<String> {
     Some(field("project: ").map_or_else(in_workspace, String::from))
 }
 
-/// An apply's `aws_vpc.main: Creating...`
+/// Parses a progress line of an apply, such as `aws_vpc.main: Creating...`.
 fn started(line: &str, span: Span) -> Option<Run> {
     let (address, rest) = split_address(line);
     let rest = rest

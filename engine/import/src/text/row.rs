@@ -5,11 +5,11 @@ use ecow::EcoString;
 use planscope_plan::{DiffAction, DiffShape, Masked, Sensitivity};
 use planscope_value::{Number, Origin};
 
-use super::projection::diff;
+use super::sides::diff;
 
 const MASKED: DiffShape = DiffShape::Masked(Masked { sensitivity: Sensitivity::Kept, value_changes: false });
 
-pub(super) enum Item {
+pub(super) enum DiffLine {
     Row(Row),
     /// `# (3 unchanged blocks hidden)`
     Hidden {
@@ -17,30 +17,30 @@ pub(super) enum Item {
         are_blocks: bool,
     },
     /// Any other comment.
-    Remark(String),
+    Comment(String),
 }
 
 pub(super) struct Row {
     pub(super) action: DiffAction,
-    /// Where the text after the sign starts.
+    /// The column where the text after the sign starts.
     pub(super) column: usize,
-    pub(super) key: Key,
-    /// The bracket that the line starts by closing.
+    pub(super) key: RowKey,
+    /// The closing bracket at the start of the line.
     pub(super) closes: Option<Bracket>,
-    /// The values on the line, which arrows join.
+    /// The values on the line: two for `"a" -> "b"`.
     pub(super) values: Vec<DiffShape>,
-    /// The bracket that it ends by opening.
+    /// The opening bracket at the end of the line.
     pub(super) opens: Option<Bracket>,
     pub(super) forces_replacement: bool,
 }
 
 #[derive(Clone, PartialEq)]
-pub(super) enum Key {
-    /// An element.
+pub(super) enum RowKey {
+    /// An element of a list.
     None,
     Attribute(EcoString),
     Quoted(EcoString),
-    /// With its label, if it has one.
+    /// A nested block's type, and its label if it has one.
     Block(EcoString, Option<EcoString>),
 }
 
@@ -52,12 +52,12 @@ pub(super) enum Bracket {
     Heredoc,
 }
 
-/// `None` for a line that is no part of a diff, or not a whole one. Only `within` `jsonencode` does an
-/// element have no comma.
-pub(super) fn parse(line: &str, within: Bracket) -> Option<Item> {
+/// `None` for a line that is not a whole row of a diff. `within` is the enclosing bracket: an element needs a
+/// trailing comma, except inside `jsonencode`.
+pub(super) fn parse(line: &str, within: Bracket) -> Option<DiffLine> {
     let text = line.trim();
     if let Some(comment) = text.strip_prefix('#') {
-        return Some(hidden(comment.trim()).unwrap_or_else(|| Item::Remark(comment.to_owned())));
+        return Some(hidden(comment.trim()).unwrap_or_else(|| DiffLine::Comment(comment.to_owned())));
     }
     let (action, text) = match text.split_once(' ') {
         Some((word, rest)) => sign(word).map_or((DiffAction::Unchanged, text), |it| (it, rest.trim_start())),
@@ -66,8 +66,8 @@ pub(super) fn parse(line: &str, within: Bracket) -> Option<Item> {
     let column = line.trim_end().len() - text.len();
     let closers =
         [("}", Bracket::Brace), ("]", Bracket::Square), (")", Bracket::Json), ("EOT", Bracket::Heredoc)];
-    let (key, mut rest) = key(text).unwrap_or((Key::None, text));
-    let closer = closers.iter().find(|(closer, _)| key == Key::None && text.starts_with(closer));
+    let (key, mut rest) = key(text).unwrap_or((RowKey::None, text));
+    let closer = closers.iter().find(|(closer, _)| key == RowKey::None && text.starts_with(closer));
     rest = &rest[closer.map_or(0, |(closer, _)| closer.len())..];
     let closes = closer.map(|&(_, bracket)| bracket);
     let mut row =
@@ -87,13 +87,14 @@ pub(super) fn parse(line: &str, within: Bracket) -> Option<Item> {
         } else if let Some(after) = rest.strip_prefix(',') {
             (has_comma, rest) = (true, after);
         } else {
-            let is_bare = row.key == Key::None && row.closes.is_none() && row.opens.is_none() && !has_comma;
-            return (rest.is_empty() && (!is_bare || within == Bracket::Json)).then_some(Item::Row(row));
+            let is_bare =
+                row.key == RowKey::None && row.closes.is_none() && row.opens.is_none() && !has_comma;
+            return (rest.is_empty() && (!is_bare || within == Bracket::Json)).then_some(DiffLine::Row(row));
         }
     }
 }
 
-/// Atlantis writes `!` for `~`, which a diff block colours.
+/// Atlantis writes `!` for `~`, so that Markdown's diff highlighting colours the line.
 pub(super) fn sign(word: &str) -> Option<DiffAction> {
     match word {
         "+" => Some(DiffAction::Created),
@@ -103,29 +104,29 @@ pub(super) fn sign(word: &str) -> Option<DiffAction> {
     }
 }
 
-fn hidden(comment: &str) -> Option<Item> {
+fn hidden(comment: &str) -> Option<DiffLine> {
     let (count, noun) = comment.strip_prefix('(')?.strip_suffix(" hidden)")?.split_once(" unchanged ")?;
-    Some(Item::Hidden { count: count.parse().ok()?, are_blocks: noun.starts_with("block") })
+    Some(DiffLine::Hidden { count: count.parse().ok()?, are_blocks: noun.starts_with("block") })
 }
 
-fn key(text: &str) -> Option<(Key, &str)> {
+fn key(text: &str) -> Option<(RowKey, &str)> {
     if let Some((name, rest)) = quoted(text) {
         return match rest.trim_start().strip_prefix('=') {
-            Some(value) => Some((Key::Quoted(name), value)),
-            None => rest.starts_with(" {").then_some((Key::Block(name, None), rest)),
+            Some(value) => Some((RowKey::Quoted(name), value)),
+            None => rest.starts_with(" {").then_some((RowKey::Block(name, None), rest)),
         };
     }
     let end = text.find(|c: char| c.is_ascii() && !c.is_ascii_alphanumeric() && c != '_' && c != '-')?;
     let (name, rest) = (&text[..end], text[end..].strip_prefix(' ').filter(|_| end > 0)?.trim_start());
     if let Some(value) = rest.strip_prefix('=') {
-        return Some((Key::Attribute(name.into()), value));
+        return Some((RowKey::Attribute(name.into()), value));
     }
     let (label, rest) = quoted(rest).map_or((None, rest), |(label, rest)| (Some(label), rest.trim_start()));
-    (rest.starts_with('{') || rest.starts_with("(known")).then(|| (Key::Block(name.into(), label), rest))
+    (rest.starts_with('{') || rest.starts_with("(known")).then(|| (RowKey::Block(name.into(), label), rest))
 }
 
 impl Row {
-    /// Takes a value or an opening bracket, and gives what follows it.
+    /// Consumes a value or an opening bracket, and returns the rest of the text.
     fn take_value<'a>(&mut self, text: &'a str) -> Option<&'a str> {
         if let Some((shape, rest)) = value(text) {
             self.values.push(shape);
@@ -144,7 +145,7 @@ impl Row {
     }
 }
 
-/// A value that ends on its line.
+/// Parses a value that ends on the same line.
 fn value(text: &str) -> Option<(DiffShape, &str)> {
     let Some(inner) = text.strip_prefix("jsonencode(") else { return plain_value(text) };
     let (content, rest) = plain_value(inner)?;
@@ -166,7 +167,7 @@ fn plain_value(text: &str) -> Option<(DiffShape, &str)> {
         "null" => DiffShape::Null,
         "(known after apply)" => DiffShape::Unknown(Origin::default()),
         "(sensitive value)" | "(sensitive)" => MASKED,
-        // `(write-only attribute)` and its like, and the stars with which CI hides a secret.
+        // A remark such as `(write-only attribute)`, or the stars with which CI hides a secret.
         word if word.starts_with('(') || word == "***" => DiffShape::Literal(word.into()),
         word if matches!(word, "true" | "false") || Number::parse(word).is_some() => {
             DiffShape::Literal(word.into())
@@ -176,7 +177,7 @@ fn plain_value(text: &str) -> Option<(DiffShape, &str)> {
     Some((shape, &text[length..]))
 }
 
-/// A string in Go's quotes, and what follows it.
+/// Parses a string quoted as Go's `%q` does it, and returns the rest of the text too.
 pub(super) fn quoted(text: &str) -> Option<(EcoString, &str)> {
     let mut rest = text.strip_prefix('"')?;
     let mut string = EcoString::new();

@@ -1,24 +1,25 @@
-//! Writes the kept lines of a printed file, without colours and timestamps.
+//! Assembles the kept lines of terminal output, without colours and timestamps.
 
 use planscope_workspace::detect::transcript::Line;
 
-/// Stands for all the named units of which nothing is kept.
+/// One placeholder name for all the Terragrunt units that have no kept lines.
 const OTHER_UNIT: &str = "[other]";
 
 #[derive(Default)]
-pub(crate) struct Transcript {
-    /// Each with the offset in the file that it comes from.
+pub(crate) struct TrimmedTranscript {
+    /// Each line with its offset in the original file.
     lines: Vec<(usize, String)>,
     has_other_unit: bool,
 }
 
-impl Transcript {
-    /// Adds what is kept of the lines of one `unit`, each part with its offset in the file.
+impl TrimmedTranscript {
+    /// Adds the `kept` parts of one unit's lines. Each part comes with its offset in the file.
     pub(crate) fn add(&mut self, unit: &[Line<'_>], kept: Vec<(usize, String)>) {
         let Some(first) = unit.first() else { return };
         let name = first.unit.replace(['[', ']', '{', '"'], " ");
         let prefix = if name.is_empty() { name } else { format!("[{name}] ") };
-        // The order in which units first speak orders their plans, and one that has no plan still counts for the mode.
+        // Plans are ordered by each unit's first line, so that line leaves a marker. A unit with no plan still
+        // affects the plan mode, so one marker stays for all such units.
         if prefix.is_empty() || !kept.is_empty() {
             self.lines.push((first.range.start, prefix.trim_end().to_owned()));
         } else if !std::mem::replace(&mut self.has_other_unit, true) {

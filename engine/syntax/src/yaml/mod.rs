@@ -36,6 +36,11 @@ pub type Features = BTreeMap<Span, Feature>;
 
 type LongForm<'a> = &'a dyn Fn(&str) -> EcoString;
 
+/// The key that a CloudFormation tag is short for: `Fn::Sub` for `!Sub`, but `Ref` for `!Ref`.
+pub fn intrinsic_key(tag: &str) -> EcoString {
+    if matches!(tag, "Ref" | "Condition") { tag.into() } else { eco_format!("Fn::{tag}") }
+}
+
 /// Parses a file of one document, and stops at the first error. An empty file is null.
 ///
 /// A node with a local tag, `!Name value`, becomes the object `{ long_form("Name"): value }`.

@@ -1,12 +1,12 @@
 //! Java's syntax for regular expressions, without back-references, possessive repeats and most flags.
 
-use super::{Class, Node, Pattern, is_word};
+use super::{CharClass, Pattern, PatternNode, is_word};
 
 const MAX_DEPTH: usize = 32;
 const MAX_LENGTH: usize = 8192;
 
 impl Pattern {
-    /// `None` for a pattern that is malformed, or uses what is left out here.
+    /// `None` for a pattern that is malformed or uses unsupported syntax.
     pub(in crate::parameters) fn parse(text: &str) -> Option<Self> {
         let mut parser = Parser { rest: text, depth: 0, ignores_case: false, has_categories: false };
         let root = (text.len() <= MAX_LENGTH).then(|| parser.choice())??;
@@ -45,7 +45,7 @@ impl<'a> Parser<'a> {
         parsed
     }
 
-    fn choice(&mut self) -> Option<Node> {
+    fn choice(&mut self) -> Option<PatternNode> {
         let mut options = Vec::new();
         loop {
             let mut parts = Vec::new();
@@ -53,54 +53,54 @@ impl<'a> Parser<'a> {
                 let atom = self.atom()?;
                 parts.push(self.repeated(atom)?);
             }
-            options.push(Node::Sequence(parts));
+            options.push(PatternNode::Sequence(parts));
             if !self.eat("|") {
-                return Some(Node::Choice(options));
+                return Some(PatternNode::Choice(options));
             }
         }
     }
 
-    fn repeated(&mut self, atom: Node) -> Option<Node> {
+    fn repeated(&mut self, atom: PatternNode) -> Option<PatternNode> {
         if !self.rest.starts_with(['*', '+', '?', '{']) {
             return Some(atom);
         }
-        let (least, most) = match self.next()? {
+        let (min, max) = match self.next()? {
             '*' => (0, usize::MAX),
             '+' => (1, usize::MAX),
             '?' => (0, 1),
             _ => {
                 let bounds = self.until('}')?;
-                let (least, most) = bounds.split_once(',').unwrap_or((bounds, bounds));
-                (least.parse().ok()?, if most.is_empty() { usize::MAX } else { most.parse().ok()? })
+                let (min, max) = bounds.split_once(',').unwrap_or((bounds, bounds));
+                (min.parse().ok()?, if max.is_empty() { usize::MAX } else { max.parse().ok()? })
             }
         };
-        // Whether it is reluctant has no bearing on whether there is a match.
+        // A reluctant quantifier matches the same texts as a greedy one.
         self.eat("?");
-        (least <= most).then(|| Node::Repeat { body: Box::new(atom), least, most })
+        (min <= max).then(|| PatternNode::Repeat { body: Box::new(atom), min, max })
     }
 
-    fn atom(&mut self) -> Option<Node> {
+    fn atom(&mut self) -> Option<PatternNode> {
         let class = match self.next()? {
             '(' => return self.group(),
-            '^' => return Some(Node::Start),
-            '$' => return Some(Node::End),
+            '^' => return Some(PatternNode::Start),
+            '$' => return Some(PatternNode::End),
             '*' | '+' | '?' | '{' => return None,
-            '.' => Class::Test(|it| !matches!(it, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')),
+            '.' => CharClass::Test(|it| !matches!(it, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')),
             '[' => self.nested(Self::class)?,
-            '\\' if self.eat("A") => return Some(Node::Start),
-            '\\' if self.eat("Z") || self.eat("z") => return Some(Node::End),
-            '\\' if self.eat("b") => return Some(Node::Boundary { is_wanted: true }),
-            '\\' if self.eat("B") => return Some(Node::Boundary { is_wanted: false }),
+            '\\' if self.eat("A") => return Some(PatternNode::Start),
+            '\\' if self.eat("Z") || self.eat("z") => return Some(PatternNode::End),
+            '\\' if self.eat("b") => return Some(PatternNode::Boundary { is_wanted: true }),
+            '\\' if self.eat("B") => return Some(PatternNode::Boundary { is_wanted: false }),
             '\\' => self.escape()?,
-            character => self.cased(Class::Range(character, character)),
+            character => self.cased(CharClass::Range(character, character)),
         };
-        Some(Node::Character(class))
+        Some(PatternNode::Character(class))
     }
 
-    fn group(&mut self) -> Option<Node> {
+    fn group(&mut self) -> Option<PatternNode> {
         if self.eat("?i)") {
             self.ignores_case = true;
-            return Some(Node::Sequence(Vec::new()));
+            return Some(PatternNode::Sequence(Vec::new()));
         }
         let outer_case = self.ignores_case;
         let looks = [("?=", false, true), ("?!", false, false), ("?<=", true, true), ("?<!", true, false)];
@@ -115,56 +115,58 @@ impl<'a> Parser<'a> {
         let body = self.nested(Self::choice).filter(|_| self.eat(")"))?;
         self.ignores_case = outer_case;
         Some(match look {
-            Some((_, is_behind, is_wanted)) => Node::Look { body: Box::new(body), is_behind, is_wanted },
+            Some((_, is_behind, is_wanted)) => {
+                PatternNode::Look { body: Box::new(body), is_behind, is_wanted }
+            }
             None => body,
         })
     }
 
-    /// What follows a `[`. A `]` that comes first stands for itself.
-    fn class(&mut self) -> Option<Class> {
+    /// Parses a character class after its `[`. A `]` that comes first is a literal.
+    fn class(&mut self) -> Option<CharClass> {
         let is_negated = self.eat("^");
         let (mut operands, mut members) = (Vec::new(), Vec::new());
         while members.is_empty() || !self.eat("]") {
             if !members.is_empty() && self.eat("&&") {
-                operands.push(Class::Any(std::mem::take(&mut members)));
+                operands.push(CharClass::Any(std::mem::take(&mut members)));
             } else if self.eat("[") {
                 members.push(self.nested(Self::class)?);
             } else {
                 members.push(self.range()?);
             }
         }
-        operands.push(Class::Any(members));
-        Some(negated(Class::All(operands), is_negated))
+        operands.push(CharClass::Any(members));
+        Some(negated(CharClass::All(operands), is_negated))
     }
 
-    fn range(&mut self) -> Option<Class> {
+    fn range(&mut self) -> Option<CharClass> {
         let class = match self.member()? {
-            Class::Range(first, _)
+            CharClass::Range(first, _)
                 if !self.rest.starts_with("-]") && !self.rest.starts_with("-[") && self.eat("-") =>
             {
-                let Class::Range(last, _) = self.member()? else { return None };
-                (first <= last).then_some(Class::Range(first, last))?
+                let CharClass::Range(last, _) = self.member()? else { return None };
+                (first <= last).then_some(CharClass::Range(first, last))?
             }
             class => class,
         };
         Some(self.cased(class))
     }
 
-    fn member(&mut self) -> Option<Class> {
+    fn member(&mut self) -> Option<CharClass> {
         match self.next()? {
             '\\' => self.escape(),
-            character => Some(Class::Range(character, character)),
+            character => Some(CharClass::Range(character, character)),
         }
     }
 
-    fn cased(&self, class: Class) -> Class {
-        if self.ignores_case { Class::AnyCase(Box::new(class)) } else { class }
+    fn cased(&self, class: CharClass) -> CharClass {
+        if self.ignores_case { CharClass::AnyCase(Box::new(class)) } else { class }
     }
 
-    /// What follows a backslash.
-    fn escape(&mut self) -> Option<Class> {
+    /// Parses an escape after its backslash.
+    fn escape(&mut self) -> Option<CharClass> {
         let letter = self.next()?;
-        let test = |test| Some(negated(Class::Test(test), letter.is_ascii_uppercase()));
+        let test = |test| Some(negated(CharClass::Test(test), letter.is_ascii_uppercase()));
         let character = match letter {
             'd' | 'D' => return test(char::is_ascii_digit),
             'w' | 'W' => return test(is_word),
@@ -179,7 +181,7 @@ impl<'a> Parser<'a> {
             _ if letter.is_ascii_alphanumeric() => return None,
             _ => letter,
         };
-        Some(Class::Range(character, character))
+        Some(CharClass::Range(character, character))
     }
 
     fn code(&mut self, length: usize) -> Option<char> {
@@ -214,8 +216,8 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn negated(class: Class, is_negated: bool) -> Class {
-    if is_negated { Class::Not(Box::new(class)) } else { class }
+fn negated(class: CharClass, is_negated: bool) -> CharClass {
+    if is_negated { CharClass::Not(Box::new(class)) } else { class }
 }
 
 fn is_space(character: &char) -> bool {

@@ -1,4 +1,4 @@
-//! From a tree to expressions. Shapes and names are checked here, in branches that are not taken too.
+//! Lowers a tree to expressions. Shapes and names are checked here, so branches that are not taken are checked too.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,30 +6,28 @@ use ecow::{EcoString, eco_format};
 use planscope_plan::StackEdge;
 use planscope_syntax::json::{Kind, Node, Text};
 use planscope_syntax::{Diagnostic, Span};
-use planscope_value::{Number, Value};
+use planscope_value::{Marks, Number, Value};
 
-use super::document::{literal, member, members, text};
-use super::expression::{SIGNATURES, Signature};
 use super::transforms::{self, Transforms};
-use super::{Expr, ExprKind, Function, Reference};
-use crate::context::{Context, made_up};
-use crate::evaluate::PSEUDO_PARAMETERS;
+use crate::context::{Context, provisional};
+use crate::template::{Expr, ExprKind, Function, PSEUDO_PARAMETERS, Reference, SIGNATURES, Signature};
+use crate::tree::{literal, text};
 
 /// What a template declares.
 #[derive(Default)]
-pub(super) struct Names {
+pub(super) struct DeclaredNames {
     pub(super) parameters: BTreeSet<EcoString>,
     pub(super) conditions: BTreeSet<EcoString>,
     pub(super) resources: BTreeSet<EcoString>,
-    /// Of each resource.
+    /// The type of each resource.
     pub(super) types: BTreeMap<EcoString, EcoString>,
-    /// How the names of resources that a transform or a module would add begin.
+    /// The name prefixes of the resources that a transform or a module may add.
     pub(super) generated: Vec<EcoString>,
 }
 
 pub(super) struct Lowerer<'a, 'c> {
     pub(super) context: &'a mut Context<'c>,
-    pub(super) names: &'a Names,
+    pub(super) names: &'a DeclaredNames,
     pub(super) transforms: &'a Transforms,
     /// False where a value is needed before any resource exists.
     pub(super) sees_resources: bool,
@@ -77,7 +75,7 @@ impl Lowerer<'_, '_> {
 
     /// `{"Condition": "Name"}` is a function only where a condition is expected.
     pub(super) fn condition(&mut self, node: &Node) -> Expr {
-        match member(node, "Condition").filter(|_| members(node).len() == 1) {
+        match node.get("Condition").filter(|_| node.members().len() == 1) {
             Some(name) => {
                 let kind = self.condition_name(name).map_or_else(invalid, ExprKind::Condition);
                 Expr { kind, span: node.span }
@@ -141,7 +139,7 @@ impl Lowerer<'_, '_> {
     }
 
     fn misused(&mut self, name: &str, usage: &str, argument: &Node, span: Span) -> ExprKind {
-        if let Some(call) = member(argument, transforms::FUNCTION) {
+        if let Some(call) = argument.get(transforms::FUNCTION) {
             return self.macro_call(call, argument);
         }
         self.context.error(&format!("Invalid {name}"), usage, span);
@@ -150,7 +148,7 @@ impl Lowerer<'_, '_> {
 
     fn call(&mut self, signature: &Signature, argument: &Node, span: Span) -> ExprKind {
         let function = signature.function;
-        // Converters write this for a bare `!GetAZs`.
+        // YAML-to-JSON converters write null for a bare `!GetAZs`.
         if function == Function::GetAZs && argument.kind == Kind::Null {
             let warning = Diagnostic::warning(
                 "Null value",
@@ -161,12 +159,12 @@ impl Lowerer<'_, '_> {
         }
         let nodes = match (signature.arguments, &argument.kind) {
             (None, _) => std::slice::from_ref(argument),
-            (Some((least, most)), Kind::Array(items)) if (least..=most).contains(&items.len()) => items,
+            (Some((min, max)), Kind::Array(items)) if (min..=max).contains(&items.len()) => items,
             _ => return self.misused(signature.name, &function.usage().1, argument, span),
         };
         match (function, nodes) {
             (Function::Length | Function::ToJsonString, _) => self.require_extensions(signature.name, span),
-            (Function::FindInMap, [.., last]) if nodes.len() == 4 => match member(last, "DefaultValue") {
+            (Function::FindInMap, [.., last]) if nodes.len() == 4 => match last.get("DefaultValue") {
                 Some(_) => self.require_extensions("A DefaultValue in Fn::FindInMap", span),
                 None => return self.misused(signature.name, &function.usage().1, argument, span),
             },
@@ -233,7 +231,7 @@ impl Lowerer<'_, '_> {
                 attribute.and_then(|it| if let ExprKind::Scalar(it) = it.kind { Some(it) } else { None });
             let suffix =
                 attribute.as_ref().and_then(Value::as_str).map(|it| format!(".{it}")).unwrap_or_default();
-            return ExprKind::Opaque(made_up(format!("<{name}{suffix}>").into()).with_marks(&marks));
+            return ExprKind::Opaque(provisional(format!("<{name}{suffix}>").into()).with_marks(&marks));
         }
         if let Some(Expr { kind: ExprKind::Scalar(attribute), .. }) = &attribute {
             self.check_attribute(&name, attribute.as_str().unwrap_or_default(), span);
@@ -241,13 +239,9 @@ impl Lowerer<'_, '_> {
         ExprKind::Reference(Reference { name, attribute: attribute.map(Box::new), edge })
     }
 
-    /// Reports a name that nothing declares. If a transform may declare it, gives that assumption.
-    pub(super) fn check_resource(
-        &mut self,
-        name: &str,
-        edge: StackEdge,
-        span: Span,
-    ) -> Option<planscope_value::Marks> {
+    /// Reports a resource name that is not declared. If a transform may declare it, returns the mark of that
+    /// assumption instead.
+    pub(super) fn check_resource(&mut self, name: &str, edge: StackEdge, span: Span) -> Option<Marks> {
         let names = self.names;
         if names.resources.contains(name) {
             return None;
@@ -276,7 +270,7 @@ impl Lowerer<'_, '_> {
 
     fn macro_call(&mut self, call: &Node, written: &Node) -> ExprKind {
         let marks = transforms::note_call(call, self.context);
-        ExprKind::Opaque(made_up(literal(written)).with_marks(&marks))
+        ExprKind::Opaque(provisional(literal(written)).with_marks(&marks))
     }
 
     fn unknown_function(&mut self, key: &Text, call: &Node) -> ExprKind {
@@ -294,7 +288,7 @@ impl Lowerer<'_, '_> {
             true => error.with_hint("Did you mean \"Ref\"?"),
             false => error,
         });
-        ExprKind::Opaque(made_up(literal(call)))
+        ExprKind::Opaque(provisional(literal(call)))
     }
 }
 
@@ -307,5 +301,5 @@ pub(super) fn string(text: &str, span: Span) -> Expr {
 }
 
 fn invalid() -> ExprKind {
-    ExprKind::Opaque(made_up("<invalid>".into()))
+    ExprKind::Opaque(provisional("<invalid>".into()))
 }

@@ -1,26 +1,26 @@
-//! From text to a tree, whether it is JSON or YAML, and ways to look into that tree.
+//! Parses a template or a parameter file, and reports faults in the shape of its tree.
 
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
-use planscope_syntax::json::{self, Kind, Node, Text};
-use planscope_syntax::yaml::{self, Features};
-use planscope_syntax::{Diagnostic, FileId, Side, SourceSize, Span, check_text};
-use planscope_value::Value;
+use planscope_syntax::json::{Kind, Node, Text};
+use planscope_syntax::yaml::Features;
+use planscope_syntax::{Diagnostic, FileId, Side, SourceSize, Span};
 
-use crate::Document;
 use crate::context::Context;
+use crate::{StackFile, tree};
 
-/// The tree, in which no object repeats a key, and the features of YAML that it uses. `None` after a syntax error.
+/// Adds the file to the sources, and returns its tree without repeated keys, and the YAML features that it uses.
+/// The tree is `None` after a syntax error.
 pub(crate) fn parse(
-    document: Document<'_>,
+    document: StackFile<'_>,
     side: Side,
     context: &mut Context<'_>,
 ) -> (FileId, Option<Node>, Features) {
     let admitted = SourceSize::default().admit(document.path, document.text);
     let file = context.sources.add(side, document.path, if admitted.is_ok() { document.text } else { "" });
     let admitted = admitted.map_err(|error| error.at(Span::new(file, 0, 0)));
-    match admitted.and_then(|()| tree(document.text, file)) {
+    match admitted.and_then(|()| tree::parse(document.text, file)) {
         Ok((mut root, features)) => {
             drop_repeated_keys(&mut root, context);
             (file, Some(root), features)
@@ -33,33 +33,7 @@ pub(crate) fn parse(
     }
 }
 
-fn tree(text: &str, file: FileId) -> Result<(Node, Features), Diagnostic> {
-    check_text(text, file)?;
-    let start = text.trim_start_matches('\u{feff}').trim_start();
-    // YAML's flow style starts with a bracket too, and gives itself away by a bare key.
-    let inside = start.strip_prefix('[').map_or(start, str::trim_start);
-    let first_word = inside.strip_prefix('{').unwrap_or(inside).trim_start();
-    if start.starts_with(['{', '[']) && !first_word.starts_with(char::is_alphabetic) {
-        return Ok((json::parse(text, file)?, Features::new()));
-    }
-    yaml::parse_with_features(text, file, &|tag| match tag {
-        "Ref" | "Condition" => tag.into(),
-        _ => eco_format!("Fn::{tag}"),
-    })
-}
-
-/// The data in a file of JSON or YAML. `None` after a syntax error.
-pub(crate) fn parse_quietly(text: &str) -> Option<Node> {
-    SourceSize::default().admit("", text).ok()?;
-    tree(text, FileId::NONE).ok().map(|(root, _)| root)
-}
-
-/// Whether two files of JSON or YAML say the same, whatever their layout, comments and order of keys.
-pub fn is_same_document(a: &str, b: &str) -> bool {
-    a == b || parse_quietly(a).zip(parse_quietly(b)).is_some_and(|(a, b)| literal(&a) == literal(&b))
-}
-
-/// Names what copying from a web page or a chat leaves in a file.
+/// A hint for a syntax error that comes from copying out of a web page or a chat.
 fn copying_hint(text: &str) -> Option<EcoString> {
     let start = text.trim_start_matches('\u{feff}').trim_start();
     let hint = if start.starts_with("```") || text.trim_end().ends_with("\n```") {
@@ -99,46 +73,7 @@ fn drop_repeated_keys(node: &mut Node, context: &mut Context<'_>) {
     }
 }
 
-/// Empty for anything but an object.
-pub(crate) fn members(node: &Node) -> &[(Text, Node)] {
-    if let Kind::Object(members) = &node.kind { members } else { &[] }
-}
-
-pub(crate) fn member<'a>(node: &'a Node, name: &str) -> Option<&'a Node> {
-    members(node).iter().find(|(key, _)| key.value == name).map(|(_, value)| value)
-}
-
-/// The items of a list. Anything else is a list of itself.
-pub(crate) fn items(node: &Node) -> &[Node] {
-    if let Kind::Array(items) = &node.kind { items } else { std::slice::from_ref(node) }
-}
-
-/// CloudFormation reads a number or a boolean as its text.
-pub(crate) fn scalar(node: &Node) -> Option<EcoString> {
-    match &node.kind {
-        Kind::String(text) => Some(text.value.clone()),
-        Kind::Number(number) => Some(number.clone()),
-        Kind::Bool(value) => Some(eco_format!("{value}")),
-        Kind::Null | Kind::Array(_) | Kind::Object(_) => None,
-    }
-}
-
-pub(crate) fn text(node: &Node) -> Option<Text> {
-    scalar(node).map(|value| Text::new(value, node.span))
-}
-
-/// The node as data, with no function evaluated.
-pub(crate) fn literal(node: &Node) -> Value {
-    match &node.kind {
-        Kind::Array(items) => Value::tuple(items.iter().map(literal)),
-        Kind::Object(members) => {
-            Value::object(members.iter().map(|(key, value)| (&key.value, literal(value))))
-        }
-        _ => scalar(node).map_or(Value::NULL, Value::string),
-    }
-}
-
-/// The members of what must be an object.
+/// The members of `node`, with an error if it is not an object. `what` names it in the message.
 pub(crate) fn object<'a>(node: &'a Node, what: &str, context: &mut Context<'_>) -> &'a [(Text, Node)] {
     if !matches!(node.kind, Kind::Object(_)) {
         let error =
@@ -146,12 +81,12 @@ pub(crate) fn object<'a>(node: &'a Node, what: &str, context: &mut Context<'_>) 
         context
             .report(error.at(node.span).with_hint("In YAML, check that its contents are indented under it."));
     }
-    members(node)
+    node.members()
 }
 
 /// Reports each key of `node` that is not among `known`.
 pub(crate) fn check_keys(node: &Node, what: &str, known: &[&str], context: &mut Context<'_>) {
-    for (key, _) in members(node).iter().filter(|(key, _)| !known.contains(&key.value.as_str())) {
+    for (key, _) in node.members().iter().filter(|(key, _)| !known.contains(&key.value.as_str())) {
         let error = Diagnostic::error("Unknown key", eco_format!("{what} cannot have \"{}\".", key.value))
             .with_hint(eco_format!("It takes {}. Check the indentation too.", known.join(", ")));
         context.report(error.at(key.span).suggesting(&key.value, known.iter().copied()));

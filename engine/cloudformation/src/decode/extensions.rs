@@ -1,40 +1,23 @@
-//! The part of `AWS::LanguageExtensions` that rewrites the tree: `Fn::ForEach`, and names that a function gives.
+//! The part of `AWS::LanguageExtensions` that rewrites the tree: `Fn::ForEach`, and names computed by functions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use ecow::{EcoString, eco_format};
+use planscope_syntax::Diagnostic;
 use planscope_syntax::json::{Kind, Node, Text};
-use planscope_syntax::{Diagnostic, Span};
 use planscope_value::Value;
 
-use super::document::{literal, member, members, scalar};
 use super::lower::Lowerer;
 use super::transforms::LOOP;
-use crate::evaluate::{Evaluator, Read, Scope, Section};
+use crate::evaluate::{Dependency, Evaluator, Scope, Section};
+use crate::template::{LoopList, Loops};
+use crate::tree::{literal, scalar};
 
-/// The most that loops may write, in bytes of text with a fixed share for each node.
+/// The limit on what loops may generate, counted as bytes of text plus `NODE_COST` for each node.
 const MAX_EXPANSION: usize = 16 << 20;
 const NODE_COST: usize = 32;
 
-/// What the loops of a template did.
-#[derive(Default)]
-pub(crate) struct Loops {
-    /// By the loop's name.
-    pub(crate) lists: BTreeMap<EcoString, LoopList>,
-    /// The name and the item of each loop around a resource, by its logical id.
-    pub(crate) resources: BTreeMap<EcoString, Vec<(EcoString, EcoString)>>,
-}
-
-pub(crate) struct LoopList {
-    pub(crate) items: BTreeSet<EcoString>,
-    pub(crate) parameters: Vec<EcoString>,
-    pub(crate) span: Span,
-    pub(crate) is_stand_in: bool,
-    /// The loop's arguments as written, if a stand-in leaves it with no items.
-    pub(crate) skipped: Option<Value>,
-}
-
-/// One turn of a loop.
+/// One iteration of a loop.
 struct Binding {
     name: EcoString,
     identifier: EcoString,
@@ -44,7 +27,7 @@ struct Binding {
 pub(super) struct Expander<'a, 'c> {
     lowerer: Lowerer<'a, 'c>,
     scope: &'a Scope,
-    /// The loops around this place, outermost first.
+    /// The loops around the current node, outermost first.
     bindings: Vec<Binding>,
     pub(super) loops: Loops,
     written: usize,
@@ -97,10 +80,10 @@ impl<'a, 'c> Expander<'a, 'c> {
             if key.value.starts_with(LOOP) {
                 self.repeat(key, value, expanded);
             } else {
-                let key = self.fill(key);
-                if !self.bindings.is_empty() && member(value, "Type").is_some() {
-                    let turns = self.bindings.iter().map(|it| (it.name.clone(), it.item.clone()));
-                    self.loops.resources.insert(key.value.clone(), turns.collect());
+                let key = self.substitute(key);
+                if !self.bindings.is_empty() && value.get("Type").is_some() {
+                    let iterations = self.bindings.iter().map(|it| (it.name.clone(), it.item.clone()));
+                    self.loops.resources.insert(key.value.clone(), iterations.collect());
                 }
                 expanded.push((key, self.node(value)));
             }
@@ -127,7 +110,7 @@ impl<'a, 'c> Expander<'a, 'c> {
                     .report(error.with_hint("Use shorter lists, or fewer loops inside loops."));
             }
             self.bindings.push(Binding { name: name.clone(), identifier: identifier.clone(), item });
-            self.add_members(members(fragment), expanded);
+            self.add_members(fragment.members(), expanded);
             self.bindings.pop();
         }
     }
@@ -166,16 +149,17 @@ impl<'a, 'c> Expander<'a, 'c> {
             _ => Some(&mut argument),
         };
         if let Some(first) = first {
-            self.settle(first);
+            self.resolve_name(first);
             if let Kind::String(text) = &mut first.kind {
                 let bound = self.bindings.iter().rev().find(|it| it.identifier == text.value);
                 match (key.value.as_str(), bound) {
                     ("Ref", Some(Binding { item, .. })) => {
                         return Kind::String(Text::new(item.clone(), span));
                     }
-                    _ => *text = self.fill(text),
+                    _ => *text = self.substitute(text),
                 }
-                // Plain text may stand where no function may, as in `Condition` and `DependsOn`.
+                // A fully substituted `Fn::Sub` becomes a plain string, because `Condition` and `DependsOn` allow
+                // no function.
                 if key.value == "Fn::Sub" && is_alone && !text.value.contains("${") {
                     return Kind::String(text.clone());
                 }
@@ -184,8 +168,8 @@ impl<'a, 'c> Expander<'a, 'c> {
         Kind::Object(vec![(key.clone(), argument)])
     }
 
-    /// Replaces a function that gives a name with that name.
-    fn settle(&mut self, node: &mut Node) {
+    /// Replaces a function call with its result, if that is a string.
+    fn resolve_name(&mut self, node: &mut Node) {
         if matches!(node.kind, Kind::Object(_))
             && let Some(name) = self.constant(node).as_ref().and_then(|(value, _)| value.as_string())
         {
@@ -193,15 +177,15 @@ impl<'a, 'c> Expander<'a, 'c> {
         }
     }
 
-    /// `None` for a secret, which must not become part of a name.
-    fn constant(&mut self, node: &Node) -> Option<(Value, Vec<Read>)> {
+    /// Evaluates a node before any resource exists. `None` for a secret, which must not become part of a name.
+    fn constant(&mut self, node: &Node) -> Option<(Value, Vec<Dependency>)> {
         let expr = self.lowerer.expr(node);
         let mut evaluator = Evaluator::early(self.scope, self.lowerer.context);
         Some((evaluator.value(&expr), evaluator.reads)).filter(|(value, _)| !value.holds_sensitive())
     }
 
-    /// Puts each loop's item in the place of `${Identifier}`, and its letters and digits in that of `&{Identifier}`.
-    fn fill(&mut self, text: &Text) -> Text {
+    /// Replaces `${Identifier}` with each loop's item, and `&{Identifier}` with only the item's letters and digits.
+    fn substitute(&mut self, text: &Text) -> Text {
         let mut value = text.value.to_string();
         for Binding { identifier, item, .. } in self.bindings.iter().rev() {
             let alphanumeric: String = item.chars().filter(char::is_ascii_alphanumeric).collect();

@@ -1,4 +1,4 @@
-//! The answer of `DescribeChangeSet`. Words stay strings, since AWS adds new ones.
+//! The JSON of a `DescribeChangeSet` response. Enumerations stay strings, because AWS adds new values.
 
 use serde::Deserialize;
 use serde_json::Value as Json;
@@ -6,8 +6,8 @@ use serde_json::value::RawValue;
 
 #[derive(Deserialize, Default)]
 #[serde(rename_all = "PascalCase", default)]
-pub(super) struct Document<'a> {
-    /// Kept as text, so that each has a place.
+pub(super) struct ChangeSetJson<'a> {
+    /// Each entry stays raw text, so that its span is known.
     #[serde(borrow)]
     pub(super) changes: Option<Vec<&'a RawValue>>,
     pub(super) parameters: Option<Vec<Parameter>>,
@@ -26,7 +26,7 @@ pub(super) struct Parameter {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
-pub(super) struct Listed {
+pub(super) struct ChangeJson {
     pub(super) resource_change: ResourceChange,
 }
 
@@ -38,14 +38,14 @@ pub(super) struct ResourceChange {
     pub(super) physical_resource_id: Option<String>,
     #[serde(default)]
     pub(super) resource_type: String,
-    /// Only a drift-aware change set has it.
+    /// Present only in a drift-aware change set.
     pub(super) resource_drift_status: Option<String>,
     pub(super) replacement: Option<String>,
     pub(super) policy_action: Option<String>,
     pub(super) details: Option<Vec<Detail>>,
-    /// That of a nested stack.
+    /// The id of a nested stack's own change set.
     pub(super) change_set_id: Option<String>,
-    /// JSON in a string, which some tools unpack.
+    /// The resource's values, as a string of JSON. Some tools expand it to an object.
     pub(super) before_context: Option<Json>,
     pub(super) after_context: Option<Json>,
 }

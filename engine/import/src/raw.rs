@@ -1,4 +1,4 @@
-//! JSON that is taken apart one level at a time. Each part stays a slice of the file, and so has a place.
+//! Parses JSON one level at a time. Each part stays a slice of the file, so its span is known.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -9,18 +9,19 @@ use planscope_syntax::{Diagnostic, Span};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::Input;
+use crate::InputFile;
 
-/// No log cuts a line that is shorter.
+/// CI logs are assumed not to truncate lines shorter than this many characters.
 const LONG_LINE: usize = 200;
 
 pub(crate) const CUT_SHORT: &str = "The file is cut short";
 
-/// Serde borrows a `Cow` only where it is a field by itself.
+/// A string that borrows from the file where it can. Serde borrows a `Cow` only as a struct field, hence the
+/// wrapper.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize)]
-pub(crate) struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+pub(crate) struct JsonStr<'a>(#[serde(borrow)] Cow<'a, str>);
 
-impl Deref for Text<'_> {
+impl Deref for JsonStr<'_> {
     type Target = str;
 
     fn deref(&self) -> &str {
@@ -28,20 +29,20 @@ impl Deref for Text<'_> {
     }
 }
 
-pub(crate) type Members<'a> = BTreeMap<Text<'a>, &'a RawValue>;
+pub(crate) type Members<'a> = BTreeMap<JsonStr<'a>, &'a RawValue>;
 
 pub(crate) fn parse<'a, T: Deserialize<'a>>(raw: &'a RawValue) -> Option<T> {
     serde_json::from_str(raw.get()).ok()
 }
 
-/// Reads the value that `part` of the file starts with, and leaves alone whatever follows it.
-pub(crate) fn read<'a, T: Deserialize<'a>>(input: Input<'a>, part: &'a str) -> Result<T, Diagnostic> {
+/// Parses the value at the start of `part`, a slice of the file, and ignores whatever follows it.
+pub(crate) fn read<'a, T: Deserialize<'a>>(input: InputFile<'a>, part: &'a str) -> Result<T, Diagnostic> {
     T::deserialize(&mut serde_json::Deserializer::from_str(part))
         .map_err(|error| explain(input, part, &error))
 }
 
-/// Serde's own messages can quote a value, which may be a secret, so only their places are used.
-fn explain(input: Input<'_>, part: &str, error: &serde_json::Error) -> Diagnostic {
+/// Serde's messages can quote a value, which may be a secret, so only the position of the error is used.
+fn explain(input: InputFile<'_>, part: &str, error: &serde_json::Error) -> Diagnostic {
     let lines = part.split_inclusive('\n').take(error.line().saturating_sub(1));
     let within = (lines.map(str::len).sum::<usize>() + error.column()).saturating_sub(1);
     let within = if error.is_eof() { part.trim_end().len().saturating_sub(1) } else { within };
@@ -50,10 +51,10 @@ fn explain(input: Input<'_>, part: &str, error: &serde_json::Error) -> Diagnosti
     let (before, after) = input.text.split_at(offset);
     let line = before.matches('\n').count() + 1;
     let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
-    let place = eco_format!("line {line}, column {column}");
+    let position = eco_format!("line {line}, column {column}");
 
     let again = "Save it again with `terraform show -json PLANFILE > plan.json`, and use the whole file.";
-    // A log that drops the end of a long line goes on with its next one.
+    // When a log truncates a long line, the syntax error falls at the line break.
     let is_cut = error.is_eof()
         || (error.is_syntax()
             && column > LONG_LINE
@@ -61,19 +62,19 @@ fn explain(input: Input<'_>, part: &str, error: &serde_json::Error) -> Diagnosti
     let problem = if is_cut {
         let last =
             last_address(before).map(|address| eco_format!(", in or after {address}")).unwrap_or_default();
-        Diagnostic::error(CUT_SHORT, eco_format!("It stops at {place}{last}."))
+        Diagnostic::error(CUT_SHORT, eco_format!("It stops at {position}{last}."))
             .with_hint(eco_format!("Terminals and CI logs cut long lines. {again}"))
     } else if error.is_syntax() {
-        Diagnostic::error("Invalid JSON", eco_format!("It breaks off or is damaged at {place}."))
+        Diagnostic::error("Invalid JSON", eco_format!("It breaks off or is damaged at {position}."))
             .with_hint(again)
     } else {
-        let detail = eco_format!("A field is missing or of an unexpected type at {place}.");
+        let detail = eco_format!("A field is missing or of an unexpected type at {position}.");
         Diagnostic::error("Unexpected JSON", detail).with_hint(again)
     };
     problem.at(Span::new(input.file, offset, offset + after.chars().next().map_or(0, char::len_utf8)))
 }
 
-/// A plan is one long line, so the resource tells more than the column.
+/// The last resource address in `text`. A plan is one long line, so this locates an error better than a column.
 fn last_address(text: &str) -> Option<String> {
     text.rmatch_indices("\"address\":").take(64).find_map(|(start, key)| {
         let mut rest = serde_json::Deserializer::from_str(&text[start + key.len()..]);

@@ -1,4 +1,4 @@
-//! Takes the string of an `Fn::Sub` apart.
+//! Splits the string of an `Fn::Sub` into text and references.
 
 use std::collections::BTreeMap;
 
@@ -6,9 +6,9 @@ use planscope_plan::StackEdge;
 use planscope_syntax::Span;
 use planscope_syntax::json::{Kind, Node};
 
-use super::document::text;
 use super::lower::{Lowerer, string};
-use super::{Expr, ExprKind, Part};
+use crate::template::{Expr, ExprKind, SubSegment};
+use crate::tree::text;
 
 impl Lowerer<'_, '_> {
     pub(super) fn sub(&mut self, argument: &Node) -> Option<ExprKind> {
@@ -20,10 +20,10 @@ impl Lowerer<'_, '_> {
             },
             _ => (text(argument)?, &[][..]),
         };
-        let places: BTreeMap<&str, usize> =
+        let indexes: BTreeMap<&str, usize> =
             bound.iter().map(|(name, _)| name.value.as_str()).zip(0..).collect();
         let (mut parts, mut rest, mut unread) = (Vec::new(), template.value.as_str(), template.span);
-        let plain = |text: &str| Part::Expr(string(text, template.span));
+        let plain = |text: &str| SubSegment::Expr(string(text, template.span));
         while let Some((before, inside)) = rest.split_once("${") {
             if let Some(escaped) = inside.strip_prefix('!') {
                 parts.push(plain(&format!("{before}${{")));
@@ -35,7 +35,9 @@ impl Lowerer<'_, '_> {
             let name = written.trim();
             parts.push(plain(before));
             parts.push(
-                places.get(name).map_or_else(|| self.variable(name, span), |&place| Part::Variable(place)),
+                indexes
+                    .get(name)
+                    .map_or_else(|| self.variable(name, span), |&index| SubSegment::Variable(index)),
             );
             rest = after;
         }
@@ -43,15 +45,15 @@ impl Lowerer<'_, '_> {
         Some(ExprKind::Sub { parts, variables: bound.iter().map(|(_, value)| self.expr(value)).collect() })
     }
 
-    fn variable(&mut self, written: &str, span: Span) -> Part {
+    fn variable(&mut self, written: &str, span: Span) -> SubSegment {
         let (name, attribute) = match written.split_once('.') {
             Some((name, attribute)) => (name, Some(string(attribute, span))),
             None => (written, None),
         };
-        Part::Expr(Expr { kind: self.reference(name.into(), attribute, StackEdge::Sub, span), span })
+        SubSegment::Expr(Expr { kind: self.reference(name.into(), attribute, StackEdge::Sub, span), span })
     }
 
-    /// Where `wanted` is next written in `unread`, which then starts after it.
+    /// Finds the next `wanted` in the source of `unread`, and moves the start of `unread` past it.
     fn find(&self, wanted: &str, unread: &mut Span) -> Option<Span> {
         let start = unread.start as usize + self.context.sources.text(*unread).find(wanted)?;
         let found = Span::new(unread.file, start, start + wanted.len());

@@ -1,36 +1,36 @@
 //! The transforms and macros that a template asks for. Only the language extensions are run here.
 
 use ecow::{EcoString, eco_format};
-use planscope_plan::{AssumptionKind, StackAssumption};
+use planscope_plan::StackAssumption;
 use planscope_syntax::json::{Kind, Node};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::Marks;
 
-use super::document::{items, member, members, scalar};
 use crate::context::Context;
+use crate::tree::{items_at, scalar};
 
 pub(crate) const FUNCTION: &str = "Fn::Transform";
 pub(super) const LOOP: &str = "Fn::ForEach::";
 pub(crate) const EXTENSIONS: &str = "AWS::LanguageExtensions";
 pub(crate) const INCLUDE: &str = "AWS::Include";
-/// How far below the root a call of a macro can still add or change a declaration.
+/// The greatest depth below the root at which a macro call can add or change a declaration.
 const DECLARATION_DEPTH: usize = 2;
 
 #[derive(Default)]
 pub(super) struct Transforms {
     pub(super) has_extensions: bool,
     pub(super) is_serverless: bool,
-    /// Whether a macro may change anything at all.
+    /// Whether some macro may change any part of the template.
     pub(super) is_rewritten: bool,
 }
 
 impl Transforms {
-    /// Also takes calls of macros out from among the declarations.
+    /// Reads `Transform`, and removes from `root` the macro calls that stand among the declarations.
     pub(super) fn read(root: &mut Node, context: &mut Context<'_>) -> Self {
         let is_rewritten = remove_calls(root, DECLARATION_DEPTH, context);
         let mut transforms = Self { is_rewritten, ..Self::default() };
-        for entry in member(root, "Transform").map(items).unwrap_or_default() {
-            let named = member(entry, "Name").unwrap_or(entry);
+        for entry in items_at(root, "Transform") {
+            let named = entry.get("Name").unwrap_or(entry);
             let Kind::String(name) = &named.kind else {
                 let error =
                     Diagnostic::error("Invalid transform", "The name of a transform must be a plain string.");
@@ -53,12 +53,12 @@ impl Transforms {
     }
 }
 
-/// False for the transforms of AWS that touch only their own syntax and resource types.
+/// False for AWS's own transforms, which touch only their own syntax and resource types.
 pub(crate) fn may_rewrite_anything(name: &str) -> bool {
     name != EXTENSIONS && !name.starts_with("AWS::Serverless") && !name.starts_with("AWS::SecretsManager")
 }
 
-/// Says whether there were any.
+/// Removes the macro calls down to `depth`, and returns whether there were any.
 fn remove_calls(node: &mut Node, depth: usize, context: &mut Context<'_>) -> bool {
     let Kind::Object(members) = &mut node.kind else { return false };
     let mut found = false;
@@ -74,13 +74,13 @@ fn remove_calls(node: &mut Node, depth: usize, context: &mut Context<'_>) -> boo
 }
 
 pub(super) fn note_call(call: &Node, context: &mut Context<'_>) -> Marks {
-    let first = items(call).iter().find(|entry| !members(entry).is_empty());
-    let name = first.and_then(|entry| scalar(member(entry, "Name")?)).or_else(|| scalar(call));
+    let first = call.one_or_many().iter().find(|entry| !entry.members().is_empty());
+    let name = first.and_then(|entry| scalar(entry.get("Name")?)).or_else(|| scalar(call));
     note(name.map_or(FUNCTION.into(), |name| eco_format!("Transform {name}")), call.span, context)
 }
 
 pub(super) fn note(key: EcoString, span: Span, context: &mut Context<'_>) -> Marks {
-    context.note(key, AssumptionKind::Stack(StackAssumption::Unexpanded), Some(span))
+    context.note(key, StackAssumption::Unexpanded, span)
 }
 
 pub(super) fn extensions_needed(what: &str, span: Span) -> Diagnostic {

@@ -1,4 +1,4 @@
-//! From a printed diff back to its two sides, as far as it shows them.
+//! Recovers the old and new values from a printed diff, as far as it shows them.
 
 use planscope_plan::{Diff, DiffAction, DiffEntry, DiffShape};
 use planscope_syntax::Side;
@@ -8,7 +8,8 @@ pub(crate) fn diff(action: DiffAction, shape: DiffShape) -> Diff {
     Diff { action, shape, forces_replacement: false, may_replace: None, assumptions: Vec::new() }
 }
 
-/// One side by itself: all of it removed, or all of it created. `None` if that side does not have it.
+/// One side of a diff, with every part marked as removed (Before) or created (After). `None` if that side has no
+/// value.
 pub(super) fn side_of(whole: &Diff, side: Side) -> Option<Diff> {
     let (action, absent) = match side {
         Side::Before => (DiffAction::Removed, DiffAction::Created),
@@ -35,7 +36,7 @@ pub(super) fn side_of(whole: &Diff, side: Side) -> Option<Diff> {
     Some(diff(action, shape))
 }
 
-/// What is hidden is left out, and what is sensitive is a marked null.
+/// The value on one side of a diff. Hidden parts are omitted, and sensitive parts become marked nulls.
 pub(super) fn value_of(whole: &Diff, side: Side) -> Value {
     side_of(whole, side).and_then(|it| value(&it)).unwrap_or(Value::NULL)
 }
@@ -73,8 +74,8 @@ pub(super) fn is_hidden_blocks(entry: &DiffEntry) -> bool {
     entry.name.is_empty() && matches!(entry.diff.shape, DiffShape::Blocks(_))
 }
 
-/// The paths that are marked as forcing a replacement. One that leads into a list ends there, as the
-/// text does not give its index.
+/// Collects the paths marked "forces replacement". A path into a list ends at the list, because the text gives no
+/// index.
 pub(super) fn forcing_paths(whole: &Diff, path: &mut Vec<Step>, found: &mut Vec<Path>) {
     let (entries, step): (_, fn(_) -> Step) = match &whole.shape {
         DiffShape::Object(entries) => (&entries[..], Step::Attribute),
@@ -91,7 +92,7 @@ pub(super) fn forcing_paths(whole: &Diff, path: &mut Vec<Step>, found: &mut Vec<
     }
 }
 
-/// Whether it or any part of it forces a replacement.
+/// Whether the diff or any part of it forces a replacement.
 pub(super) fn forces(whole: &Diff) -> bool {
     whole.forces_replacement
         || match &whole.shape {

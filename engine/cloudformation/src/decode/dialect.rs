@@ -1,4 +1,4 @@
-//! Where CloudFormation reads YAML otherwise than its author may expect. It follows YAML 1.1, less some features.
+//! Where CloudFormation's YAML may surprise an author. It is YAML 1.1 without aliases, merges and some tags.
 
 use ecow::eco_format;
 use planscope_syntax::json::{Kind, Node};
@@ -7,12 +7,12 @@ use planscope_syntax::{Diagnostic, Span};
 
 use crate::context::Context;
 
-/// Gives each integer the value that AWS reads, and warns of that and of what AWS refuses.
+/// Converts integers such as `010` to the value that AWS reads, and warns of those and of unsupported features.
 pub(super) fn apply(root: &mut Node, features: &Features, context: &mut Context<'_>) {
     let mut has_alias = false;
     for (&span, feature) in features {
         let warning = match feature {
-            // A template that has one has many, and they share their remedy.
+            // Only the first alias is reported: a template with one has many, and the fix is the same.
             Feature::Alias | Feature::Merge if std::mem::replace(&mut has_alias, true) => continue,
             Feature::Alias | Feature::Merge => {
                 Diagnostic::warning("YAML alias or merge", "CloudFormation supports neither. They are expanded here.")

@@ -1,4 +1,13 @@
-//! Reads a template's sections, in two steps: loops cannot be expanded until the parameters have values.
+//! Decodes a template into a [`Template`]. This takes two steps, because `Fn::ForEach` cannot be expanded until the
+//! parameters have values.
+
+mod dialect;
+mod extensions;
+mod lower;
+mod packaging;
+mod resource;
+mod sub;
+pub(crate) mod transforms;
 
 use std::collections::BTreeMap;
 
@@ -7,17 +16,18 @@ use planscope_syntax::json::{Kind, Node, Text};
 use planscope_syntax::{Diagnostic, Side, Span};
 use planscope_value::{Marks, Value};
 
-use super::document::{self, check_keys, check_name, items, literal, member, members, object, scalar};
-use super::extensions::Expander;
-use super::lower::{Lowerer, Names};
-use super::transforms::{self, Transforms};
-use super::{Expr, Loops, MappingEntries, Mappings, Named, Output, Rule, Template, packaging, resource};
-use crate::Document;
+use self::extensions::Expander;
+use self::lower::{DeclaredNames, Lowerer};
+use self::transforms::Transforms;
+use crate::StackFile;
 use crate::context::Context;
+use crate::document::{self, check_keys, check_name, object};
 use crate::evaluate::Scope;
-use crate::parameters::Declaration;
+use crate::parameters::ParameterDeclaration;
+use crate::template::{Expr, Loops, MappingEntries, Mappings, Named, Output, Rule, Template};
+use crate::tree::{items_at, literal, members_at, scalar};
 
-pub(super) const SECTIONS: [&str; 11] = [
+const SECTIONS: [&str; 11] = [
     "AWSTemplateFormatVersion",
     "Description",
     "Metadata",
@@ -34,17 +44,17 @@ pub(super) const SECTIONS: [&str; 11] = [
 const QUOTAS: [(&str, usize); 4] =
     [("Resources", 500), ("Parameters", 200), ("Mappings", 200), ("Outputs", 200)];
 
-/// A template whose resources have not been read yet.
-pub(crate) struct Outline {
-    /// The tree with every call of a macro still in it.
+/// The first step: a template with its parameters and transforms read, but not yet its resources.
+pub(crate) struct ParsedTemplate {
+    /// The tree as the user wrote it, including the macro calls that are removed from `root`.
     pub(crate) written: Node,
     root: Node,
     transforms: Transforms,
-    pub(crate) parameters: Vec<Declaration>,
+    pub(crate) parameters: Vec<ParameterDeclaration>,
 }
 
-impl Outline {
-    pub(crate) fn read(document: Document<'_>, side: Side, context: &mut Context<'_>) -> Option<Self> {
+impl ParsedTemplate {
+    pub(crate) fn read(document: StackFile<'_>, side: Side, context: &mut Context<'_>) -> Option<Self> {
         let (file, root, features) = document::parse(document, side, context);
         let mut root = unwrapped(root?);
         if let Some(error) = packaging::not_a_template(&root) {
@@ -56,12 +66,13 @@ impl Outline {
             context.report_certain(problem);
             context.unfinished.extend(is_error.then_some(file));
         }
-        super::dialect::apply(&mut root, &features, context);
+        dialect::apply(&mut root, &features, context);
         let written = root.clone();
         let transforms = Transforms::read(&mut root, context);
         check_sections(&root, &transforms, context);
         let declared = section(&root, "Parameters", context);
-        let parameters = declared.iter().map(|(name, body)| Declaration::read(name, body, context)).collect();
+        let parameters =
+            declared.iter().map(|(name, body)| ParameterDeclaration::read(name, body, context)).collect();
         Some(Self { written, root, transforms, parameters })
     }
 
@@ -71,10 +82,10 @@ impl Outline {
     }
 
     pub(crate) fn mapping_entries(&self) -> MappingEntries {
-        let declared = member(&self.root, "Mappings").map(members).unwrap_or_default().iter();
+        let declared = members_at(&self.root, "Mappings").iter();
         let mappings = declared.map(|(name, body)| {
-            let entries = members(body).iter().flat_map(|(first, row)| {
-                members(row)
+            let entries = body.members().iter().flat_map(|(first, row)| {
+                row.members()
                     .iter()
                     .map(move |(second, cell)| ([first, second].map(|key| key.value.clone()), cell.span))
             });
@@ -83,7 +94,7 @@ impl Outline {
         mappings.collect()
     }
 
-    /// `scope` holds the parameters and mappings.
+    /// The second step: expands loops and lowers every expression. `scope` holds the parameters and mappings.
     pub(crate) fn template(&self, scope: &Scope, context: &mut Context<'_>) -> Template {
         let transforms = &self.transforms;
         let (mut expanded, mut loops) = (None, Loops::default());
@@ -111,52 +122,52 @@ impl Outline {
         }
     }
 
-    /// What only SAM reads, by its address: `Globals`, and a SAM resource's keys such as `Connectors`.
+    /// The parts that only SAM reads, by address: `Globals`, and a SAM resource's extra keys such as `Connectors`.
     pub(crate) fn serverless_inputs(&self, context: &mut Context<'_>) -> BTreeMap<EcoString, Expr> {
         if !self.transforms.is_serverless {
             return BTreeMap::new();
         }
         let (names, transforms) = (&self.names(&self.root), &self.transforms);
         let mut lowerer = Lowerer { context, names, transforms, sees_resources: true };
-        let resources = member(&self.root, "Resources").map(members).unwrap_or_default().iter();
+        let resources = members_at(&self.root, "Resources").iter();
         let extras = resources.filter_map(|(name, body)| {
-            let keys = members(body).iter().filter(|(key, _)| !resource::is_standard_key(&key.value));
+            let keys = body.members().iter().filter(|(key, _)| !resource::is_standard_key(&key.value));
             let (first, _) = keys.clone().next()?;
             Some((name.value.clone(), Node { kind: Kind::Object(keys.cloned().collect()), span: first.span }))
         });
-        let globals = member(&self.root, "Globals").map(|node| ("Globals".into(), node.clone()));
+        let globals = self.root.get("Globals").map(|node| ("Globals".into(), node.clone()));
         globals.into_iter().chain(extras).map(|(address, node)| (address, lowerer.expr(&node))).collect()
     }
 
-    fn names(&self, root: &Node) -> Names {
-        let declared = |name| member(root, name).map(members).unwrap_or_default().iter();
+    fn names(&self, root: &Node) -> DeclaredNames {
+        let declared = |name| members_at(root, name).iter();
         let keys = |name| declared(name).map(|(key, _)| key.value.clone()).collect();
         let generators = declared("Resources").filter(|(_, body)| {
-            member(body, "Type").and_then(scalar).is_some_and(|type_name| resource::generates(&type_name))
+            body.get("Type").and_then(scalar).is_some_and(|type_name| resource::generates(&type_name))
         });
         let implicit = self.transforms.is_serverless.then(|| "Serverless".into());
-        Names {
+        DeclaredNames {
             parameters: keys("Parameters"),
             conditions: keys("Conditions"),
             resources: keys("Resources"),
             types: declared("Resources")
-                .filter_map(|(name, body)| Some((name.value.clone(), scalar(member(body, "Type")?)?)))
+                .filter_map(|(name, body)| Some((name.value.clone(), scalar(body.get("Type")?)?)))
                 .collect(),
             generated: generators.map(|(name, _)| name.value.clone()).chain(implicit).collect(),
         }
     }
 }
 
-/// The template inside the answer of `aws cloudformation get-template`, or else `root` itself.
+/// The template inside a response of `aws cloudformation get-template`, or else `root` itself.
 fn unwrapped(root: Node) -> Node {
-    member(&root, "TemplateBody").filter(|body| !members(body).is_empty()).cloned().unwrap_or(root)
+    root.get("TemplateBody").filter(|body| !body.members().is_empty()).cloned().unwrap_or(root)
 }
 
 fn check_sections(root: &Node, transforms: &Transforms, context: &mut Context<'_>) {
-    let resources = member(root, "Resources");
+    let resources = root.get("Resources");
     if resources.is_none_or(|node| node.kind == Kind::Object(Vec::new())) {
         let start =
-            members(root).first().map_or(Span { end: root.span.start, ..root.span }, |(key, _)| key.span);
+            root.members().first().map_or(Span { end: root.span.start, ..root.span }, |(key, _)| key.span);
         let error = Diagnostic::error("No resources", "A template must declare at least one resource.");
         let hint = "Declare it under a top-level \"Resources\" key, in that spelling.";
         context.report(error.at(resources.map_or(start, |node| node.span)).with_hint(hint));
@@ -165,7 +176,7 @@ fn check_sections(root: &Node, transforms: &Transforms, context: &mut Context<'_
         SECTIONS.into_iter().chain(transforms.is_serverless.then_some("Globals")).collect();
     check_keys(root, "A template", &known, context);
     if let Some(version) =
-        member(root, "AWSTemplateFormatVersion").filter(|it| scalar(it).is_none_or(|it| it != "2010-09-09"))
+        root.get("AWSTemplateFormatVersion").filter(|it| scalar(it).is_none_or(|it| it != "2010-09-09"))
     {
         context.error(
             "Unknown format version",
@@ -177,11 +188,10 @@ fn check_sections(root: &Node, transforms: &Transforms, context: &mut Context<'_
 
 /// Only a warning, since AWS raises its quotas from time to time.
 fn check_quotas(root: &Node, context: &mut Context<'_>) {
-    for (name, body) in members(root) {
-        let count = members(body).len();
-        if let Some((_, most)) = QUOTAS.iter().find(|(section, most)| name.value == *section && count > *most)
-        {
-            let detail = eco_format!("{} has {count} entries, and AWS allows {most}.", name.value);
+    for (name, body) in root.members() {
+        let count = body.members().len();
+        if let Some((_, max)) = QUOTAS.iter().find(|(section, max)| name.value == *section && count > *max) {
+            let detail = eco_format!("{} has {count} entries, and AWS allows {max}.", name.value);
             let warning = Diagnostic::warning("Over a stack's quota", detail).at(name.span);
             context.report(warning.with_hint("Move some to another stack, or to a nested one."));
         }
@@ -189,7 +199,7 @@ fn check_quotas(root: &Node, context: &mut Context<'_>) {
 }
 
 fn section<'a>(root: &'a Node, name: &str, context: &mut Context<'_>) -> &'a [(Text, Node)] {
-    member(root, name).map(|node| object(node, name, context)).unwrap_or_default()
+    root.get(name).map(|node| object(node, name, context)).unwrap_or_default()
 }
 
 fn named<T>(name: &Text, body: &Node, item: T) -> (EcoString, Named<T>) {
@@ -202,11 +212,11 @@ fn mapping(name: &Text, body: &Node, context: &mut Context<'_>) -> Value {
     for (key, row) in object(body, &format!("The mapping {}", name.value), context) {
         for (column, cell) in object(row, &format!("The key {} of a mapping", key.value), context) {
             if let Some(call) =
-                (column.value == transforms::FUNCTION).then_some(cell).or(member(cell, transforms::FUNCTION))
+                (column.value == transforms::FUNCTION).then_some(cell).or(cell.get(transforms::FUNCTION))
             {
                 marks.add(&transforms::note_call(call, context));
                 marks.provisional = true;
-            } else if items(cell).iter().any(|item| scalar(item).is_none()) {
+            } else if cell.one_or_many().iter().any(|item| scalar(item).is_none()) {
                 let detail = "A mapping is two keys deep, and holds only strings and lists of strings, never functions.";
                 context.error("Invalid mapping", detail, cell.span);
             }
@@ -232,7 +242,7 @@ impl Lowerer<'_, '_> {
         declared.collect()
     }
 
-    /// AWS lets some punctuation into the name of a condition, but not that of a pseudo parameter.
+    /// AWS allows some punctuation in a condition's name, but not the colons of a pseudo parameter.
     fn named_condition(&mut self, name: &Text, body: &Node) -> Expr {
         if name.value.contains(':') {
             check_name(name, "a condition", self.context);
@@ -243,7 +253,7 @@ impl Lowerer<'_, '_> {
     fn output(&mut self, name: &Text, body: &Node) -> Option<Output> {
         check_name(name, "an output", self.context);
         check_keys(body, "An output", &["Value", "Description", "Export", "Condition"], self.context);
-        let Some(value) = member(body, "Value") else {
+        let Some(value) = body.get("Value") else {
             self.context.error(
                 "Missing Value",
                 eco_format!("The output {} needs a Value.", name.value),
@@ -251,26 +261,22 @@ impl Lowerer<'_, '_> {
             );
             return None;
         };
-        let export = member(body, "Export");
-        if let Some(export) = export.filter(|export| member(export, "Name").is_none()) {
+        let export = body.get("Export");
+        if let Some(export) = export.filter(|export| export.get("Name").is_none()) {
             self.context.error("Invalid Export", "An Export is an object with a Name.", export.span);
         }
         Some(Output {
-            condition: member(body, "Condition").and_then(|node| self.condition_name(node)),
+            condition: body.get("Condition").and_then(|node| self.condition_name(node)),
             value: self.expr(value),
-            export_name: export.and_then(|export| member(export, "Name")).map(|node| self.expr(node)),
+            export_name: export.and_then(|export| export.get("Name")).map(|node| self.expr(node)),
         })
     }
 
     fn rule(&mut self, name: &Text, body: &Node) -> Rule {
-        let condition = member(body, "RuleCondition").map(|node| self.expr(node));
-        let assertions =
-            member(body, "Assertions").map(items).unwrap_or_default().iter().filter_map(|entry| {
-                Some((
-                    self.expr(member(entry, "Assert")?),
-                    member(entry, "AssertDescription").and_then(scalar),
-                ))
-            });
+        let condition = body.get("RuleCondition").map(|node| self.expr(node));
+        let assertions = items_at(body, "Assertions").iter().filter_map(|entry| {
+            Some((self.expr(entry.get("Assert")?), entry.get("AssertDescription").and_then(scalar)))
+        });
         Rule { name: name.value.clone(), condition, assertions: assertions.collect() }
     }
 }

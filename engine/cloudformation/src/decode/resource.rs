@@ -1,28 +1,20 @@
-//! Reads one member of `Resources`.
+//! Decodes one member of `Resources`.
 
 use ecow::{EcoString, eco_format};
-use planscope_plan::{AssumptionKind, ResourceAttribute, StackAssumption, StackEdge, Unexpanded};
+use planscope_plan::{ResourceAttribute, StackAssumption, StackEdge, Unexpanded};
 use planscope_syntax::json::{Kind, Node, Text};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::Marks;
 
-use super::document::{check_keys, check_name, items, member, members, object, text};
 use super::lower::{Lowerer, is_function};
-use super::{Field, Resource, transforms};
+use super::transforms;
+use crate::document::{check_keys, check_name, object};
 use crate::schemas::{NESTED_STACK, is_custom};
+use crate::template::{Field, Resource, SERVERLESS, unexpanded};
+use crate::tree::{members_at, text};
 
-const SERVERLESS: &str = "AWS::Serverless::";
 /// The keys of a resource besides its attributes.
 const KEYS: [&str; 5] = ["Type", "Condition", "DependsOn", "Description", "Version"];
-
-/// What a resource of this type is, if it stands for several others.
-pub(crate) fn unexpanded(type_name: &str) -> Option<Unexpanded> {
-    match type_name {
-        NESTED_STACK => Some(Unexpanded::NestedStack),
-        _ if type_name.starts_with(SERVERLESS) => Some(Unexpanded::Serverless),
-        _ => type_name.ends_with("::MODULE").then_some(Unexpanded::Module),
-    }
-}
 
 /// Whether AWS turns a resource of this type into others in the same stack.
 pub(super) fn generates(type_name: &str) -> bool {
@@ -41,7 +33,7 @@ impl Lowerer<'_, '_> {
             let detail = eco_format!("\"{}\" names both a parameter and a resource. Rename one.", name.value);
             self.context.error("Repeated logical id", detail, name.span);
         }
-        let Some(Kind::String(type_name)) = member(body, "Type").map(|node| &node.kind) else {
+        let Some(Kind::String(type_name)) = body.get("Type").map(|node| &node.kind) else {
             let detail = eco_format!("The resource {} needs a Type that is a plain string.", name.value);
             let error = Diagnostic::error("Missing Type", detail).at(name.span);
             self.context.report(
@@ -58,9 +50,9 @@ impl Lowerer<'_, '_> {
         Some(Resource {
             marks: self.check_type(name, type_name),
             type_name: type_name.clone(),
-            condition: member(body, "Condition").and_then(|node| self.condition_name(node)),
-            depends_on: member(body, "DependsOn").map(|node| self.depends_on(node)).unwrap_or_default(),
-            fields: members(body).iter().flat_map(|(key, value)| self.fields(key, value)).collect(),
+            condition: body.get("Condition").and_then(|node| self.condition_name(node)),
+            depends_on: body.get("DependsOn").map(|node| self.depends_on(node)).unwrap_or_default(),
+            fields: body.members().iter().flat_map(|(key, value)| self.fields(key, value)).collect(),
         })
     }
 
@@ -68,7 +60,7 @@ impl Lowerer<'_, '_> {
         let Some(attribute) = ResourceAttribute::ALL.into_iter().find(|it| key.value == it.name()) else {
             return Vec::new();
         };
-        let is_call = matches!(members(node), [(only, _)] if is_function(&only.value));
+        let is_call = matches!(node.members(), [(only, _)] if is_function(&only.value));
         if attribute != ResourceAttribute::Properties || is_call || node.kind == Kind::Null {
             return vec![Field {
                 attribute,
@@ -85,7 +77,7 @@ impl Lowerer<'_, '_> {
     }
 
     fn depends_on(&mut self, node: &Node) -> Vec<Text> {
-        let names = items(node).iter().filter_map(|item| {
+        let names = node.one_or_many().iter().filter_map(|item| {
             let Some(name) = text(item) else {
                 let detail = "DependsOn takes the name of a resource or a list of them, and no function.";
                 self.context.error("Invalid DependsOn", detail, item.span);
@@ -111,7 +103,7 @@ impl Lowerer<'_, '_> {
             return Marks::NONE;
         }
         let problem = match type_name.split("::").collect::<Vec<_>>()[..] {
-            // It may be newer than the schemas, so this is no error.
+            // The type may be newer than the schemas, so this is only a warning.
             ["AWS", _, _] => {
                 let detail = eco_format!("AWS's schemas of {} have no {type_name}.", schemas.date);
                 Some(Diagnostic::warning("Unknown resource type", detail))
@@ -126,11 +118,7 @@ impl Lowerer<'_, '_> {
             let known = schemas.types.keys().map(EcoString::as_str);
             self.context.report(problem.at(written.span).suggesting(type_name, known));
         }
-        self.context.note(
-            type_name.into(),
-            AssumptionKind::Stack(StackAssumption::Schema),
-            Some(written.span),
-        )
+        self.context.note(type_name.into(), StackAssumption::Schema, written.span)
     }
 
     pub(super) fn check_attribute(&mut self, resource: &str, attribute: &str, span: Span) {
@@ -160,7 +148,7 @@ impl Lowerer<'_, '_> {
         let Some(known) = schemas.get(type_name).filter(|_| !is_open).map(|schema| &schema.properties) else {
             return;
         };
-        for (key, _) in member(body, "Properties").map(members).unwrap_or_default() {
+        for (key, _) in members_at(body, "Properties") {
             if !known.contains(&key.value) && !is_function(&key.value) {
                 let detail = eco_format!(
                     "In AWS's schemas of {}, {type_name} takes no \"{}\".",

@@ -1,13 +1,13 @@
-//! Tells OpenTofu's JSON from Terraform's. Both call their release `terraform_version`.
+//! Tells OpenTofu's JSON from Terraform's. Both write their version under the key `terraform_version`.
 
 use planscope_plan::Tool;
 
-use crate::draft::Draft;
+use crate::builder::PlanBuilder;
 
-/// `None` if either could have written it.
-pub(crate) fn guess(draft: &Draft, version: Option<&str>) -> Option<Tool> {
+/// `None` if either tool could have written the file.
+pub(crate) fn guess(builder: &PlanBuilder, version: Option<&str>) -> Option<Tool> {
     let uses = |host| {
-        let mut changes = draft.entries.iter().map(|entry| &entry.change).chain(&draft.plan.reads);
+        let mut changes = builder.entries.iter().map(|entry| &entry.change).chain(&builder.plan.reads);
         changes.any(|change| change.provider.starts_with(host))
     };
     if uses("registry.opentofu.org/") {
@@ -17,7 +17,7 @@ pub(crate) fn guess(draft: &Draft, version: Option<&str>) -> Option<Tool> {
     (predates_opentofu || uses("registry.terraform.io/")).then_some(Tool::Terraform)
 }
 
-/// The major and minor numbers.
+/// The major and minor numbers of a version: `(1, 6)` for `1.6.2`.
 pub(crate) fn release(version: Option<&str>) -> Option<(u32, u32)> {
     let mut numbers = version?.split('.').map(str::parse);
     numbers.next()?.ok().zip(numbers.next()?.ok())

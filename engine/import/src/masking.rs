@@ -1,28 +1,31 @@
-//! Masks the secrets of files that do not mark them all: states, and the plans of early releases.
+//! Masks secrets in the formats that do not mark all of them: states, and plans from early releases. What counts as
+//! a secret is decided by `planscope_secrets` and by the providers' schemas.
 
 use std::collections::BTreeSet;
 
 use planscope_config::address::ProviderSource;
-use planscope_plan::{Caveat, Change, Plan, ProviderUse, ResourceMode};
+use planscope_plan::{Change, Plan, ProviderUse, ResourceMode};
 use planscope_providers::{Catalog, TypeKind};
 use planscope_secrets::{Context, conceal_copies, concealed_by_name};
 use planscope_terraform::flavor_of;
 use planscope_value::Value;
 
-use crate::draft::Draft;
+use crate::builder::PlanBuilder;
 
-/// Masks by name, and lists the providers whose schemas [`mask_by_schema`] needs.
-pub(crate) fn mask_by_name(draft: &mut Draft) {
-    let changes = draft.entries.iter_mut().map(|entry| &mut entry.change);
+/// Masks attributes whose names suggest a secret, and lists in the plan the providers for [`mask_by_schema`].
+pub(crate) fn mask_by_name(builder: &mut PlanBuilder) {
+    let changes = builder.entries.iter_mut().map(|entry| &mut entry.change);
     let mut sources = BTreeSet::new();
-    for change in
-        changes.chain(&mut draft.plan.changes).chain(&mut draft.plan.reads).chain(&mut draft.imported.drift)
+    for change in changes
+        .chain(&mut builder.plan.changes)
+        .chain(&mut builder.plan.reads)
+        .chain(&mut builder.imported.drift)
     {
-        // Terraform 0.12 names a provider's configuration, such as `aws.east`.
+        // Terraform 0.12 writes a provider configuration, such as `aws.east`, instead of a source address.
         let name = change.provider.split_once('.').filter(|_| !change.provider.contains('/'));
         let source = ProviderSource::parse(
             name.map_or(&change.provider, |(name, _)| name),
-            flavor_of(draft.plan.tool),
+            flavor_of(builder.plan.tool),
         );
         if let Ok(source) = source {
             change.provider = source.to_string().into();
@@ -31,17 +34,18 @@ pub(crate) fn mask_by_name(draft: &mut Draft) {
         mask(change, |value| concealed_by_name(value, Context::Open));
     }
     let unknown = |source| ProviderUse { source, version: None, has_schema: false };
-    draft.plan.providers = sources.into_iter().map(unknown).collect();
+    builder.plan.providers = sources.into_iter().map(unknown).collect();
     let sentence = "This file may not mark all of its secrets. An attribute is also masked if its name suggests \
                     one or a provider that planscope knows calls it sensitive, but others may show.";
-    draft.imported.caveats.push(Caveat::Other { name: "unmarked_secrets", sentence: sentence.into() });
+    builder.add_caveat("unmarked_secrets", sentence);
 }
 
-/// Marks what the schemas of the plan's `providers` call sensitive. It lists none if the file marks it all.
+/// Masks the attributes that provider schemas call sensitive. It does nothing for a file that marks its own
+/// secrets, because such a plan lists no providers.
 pub fn mask_by_schema(plan: &mut Plan, catalog: &Catalog) {
     for used in &mut plan.providers {
         let provider = catalog.provider(&used.source);
-        // The pack's version is left out, as it need not be the one that wrote the file.
+        // The version stays unset, because the pack may not be of the version that wrote the file.
         used.has_schema = provider.has_schemas();
         let drift = plan.imported.iter_mut().flat_map(|imported| &mut imported.drift);
         let changes = plan.changes.iter_mut().chain(&mut plan.reads).chain(drift);
@@ -55,9 +59,9 @@ pub fn mask_by_schema(plan: &mut Plan, catalog: &Catalog) {
     }
 }
 
-/// Conceals where a sensitive value recurs without its mark, as it does in `tags_all`.
+/// Hides unmarked copies of sensitive values, such as those in `tags_all`.
 pub fn mask_copies(plan: &mut Plan) {
-    // In a file without declarations every variable is masked, which says nothing about it.
+    // In a file without declarations every variable is masked as a precaution, so a mask is no evidence.
     let is_declared = plan.imported.as_ref().is_some_and(|imported| imported.declares_variables);
     let declared = plan.variables.iter().filter(|_| is_declared).map(|variable| variable.value.clone());
     let declared: Vec<Value> = declared.collect();
@@ -68,7 +72,7 @@ pub fn mask_copies(plan: &mut Plan) {
     conceal_copies(&mut objects.chain(outputs).collect::<Vec<_>>(), &declared);
 }
 
-/// What is hidden becomes sensitive, so that plan JSON written from this file marks it too.
+/// Applies `hide` to both sides, and marks what it hides as sensitive so that exported plan JSON marks it too.
 fn mask(change: &mut Change, hide: impl Fn(&Value) -> Value) {
     let masked = |value: &Value| {
         hide(value).transform(&mut |_, part| match part.marks().concealed {

@@ -1,4 +1,4 @@
-//! Lists of the parts of a JSON document that are kept.
+//! Describes which parts of a JSON document to keep, and copies those parts.
 
 use std::collections::BTreeMap;
 
@@ -6,63 +6,63 @@ use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
 
 use super::NOT_SHARED;
-use crate::json::raw::{self, Members};
+use crate::raw::{self, Members};
 
-pub(crate) enum Shape {
-    /// Any value, as it is written.
+pub(crate) enum Allowlist {
+    /// Keeps any value unchanged.
     Whole,
-    /// A string, a number or a boolean.
+    /// Keeps a string, a number or a boolean.
     Scalar,
-    /// Only that there is a value.
+    /// Keeps only the fact that there is a value.
     Present,
-    /// An object with these members, in this order.
-    Fields(&'static [(&'static str, &'static Shape)]),
-    /// Each element of an array, or each member of an object.
-    Each(&'static Shape),
-    /// What depends on the value itself.
-    With(for<'a> fn(&'a RawValue) -> Option<Kept<'a>>),
+    /// Keeps these members of an object, in this order.
+    Fields(&'static [(&'static str, &'static Allowlist)]),
+    /// Applies a rule to each element of an array, or each member of an object.
+    Each(&'static Allowlist),
+    /// Lets a function decide from the value itself.
+    With(for<'a> fn(&'a RawValue) -> Option<TrimmedJson<'a>>),
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-pub(crate) enum Kept<'a> {
-    /// As it is written, so that a number keeps every digit.
+pub(crate) enum TrimmedJson<'a> {
+    /// The original text, so that a number keeps every digit.
     Raw(&'a RawValue),
     Text(&'a str),
     #[serde(serialize_with = "in_order")]
-    Object(Vec<(String, Kept<'a>)>),
-    Array(Vec<Kept<'a>>),
+    Object(Vec<(String, TrimmedJson<'a>)>),
+    Array(Vec<TrimmedJson<'a>>),
 }
 
-fn in_order<S: Serializer>(members: &[(String, Kept<'_>)], serializer: S) -> Result<S::Ok, S::Error> {
+fn in_order<S: Serializer>(members: &[(String, TrimmedJson<'_>)], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(members.iter().map(|(name, value)| (name, value)))
 }
 
-impl Shape {
-    /// `None` if `raw` has another shape.
-    pub(crate) fn keep<'a>(&self, raw: &'a RawValue) -> Option<Kept<'a>> {
+impl Allowlist {
+    /// Copies the allowed parts. `None` if `raw` does not have the expected shape.
+    pub(crate) fn keep<'a>(&self, raw: &'a RawValue) -> Option<TrimmedJson<'a>> {
         Some(match self {
-            _ if raw.get() == "null" => Kept::Raw(raw),
-            Self::Whole => Kept::Raw(raw),
+            _ if raw.get() == "null" => TrimmedJson::Raw(raw),
+            Self::Whole => TrimmedJson::Raw(raw),
             Self::Scalar if raw.get().starts_with(['{', '[']) => return None,
-            Self::Scalar => Kept::Raw(raw),
-            Self::Present => Kept::Text(NOT_SHARED),
+            Self::Scalar => TrimmedJson::Raw(raw),
+            Self::Present => TrimmedJson::Text(NOT_SHARED),
             Self::Fields(fields) => {
                 let members: BTreeMap<String, &RawValue> = raw::parse(raw)?;
                 let field =
                     |&(name, shape): &(&str, &Self)| Some((name.to_owned(), shape.keep(members.get(name)?)?));
-                Kept::Object(fields.iter().filter_map(field).collect())
+                TrimmedJson::Object(fields.iter().filter_map(field).collect())
             }
-            Self::Each(shape) => return Kept::each(raw, |_, part| shape.keep(part)),
+            Self::Each(shape) => return TrimmedJson::each(raw, |_, part| shape.keep(part)),
             Self::With(keep) => return keep(raw),
         })
     }
 }
 
-impl<'a> Kept<'a> {
+impl<'a> TrimmedJson<'a> {
     pub(crate) const EMPTY: Self = Self::Object(Vec::new());
 
-    /// An array or an object with what `keep` makes of its parts. An element has no name.
+    /// Maps the members of an object or the elements of an array through `keep`. An element's name is empty.
     pub(crate) fn each(raw: &'a RawValue, keep: impl Fn(&str, &'a RawValue) -> Option<Self>) -> Option<Self> {
         if raw.get().starts_with('[') {
             let elements = raw::parse::<Vec<&RawValue>>(raw)?.into_iter();
@@ -79,7 +79,7 @@ impl<'a> Kept<'a> {
         members.iter_mut().find(|(key, _)| key == name).map(|(_, value)| value)
     }
 
-    /// The JSON of a member that is kept as it is written, unless that is null.
+    /// The original text of a member. `None` if the member is absent, null or rewritten.
     pub(crate) fn written(&self, name: &str) -> Option<&'a str> {
         let Self::Object(members) = self else { return None };
         match members.iter().find(|(key, _)| key == name)? {

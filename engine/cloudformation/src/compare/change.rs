@@ -1,4 +1,4 @@
-//! Writes what was found about one resource as a change and its entry in the change set.
+//! Turns the comparison of one resource into a [`Change`] and its [`StackEntry`].
 
 use std::sync::Arc;
 
@@ -11,9 +11,9 @@ use planscope_plan::{
 use planscope_syntax::Diagnostic;
 use planscope_value::{Marks, Path, Value};
 
-use super::details::Finding;
+use super::details::DetailAtPath;
 use crate::context::{Context, quote};
-use crate::stack::{Evaluated, FieldKey, Stack};
+use crate::stack::{EvaluatedResource, FieldKey, ResolvedStack};
 use crate::template::{Named, Resource};
 
 /// What a change's provider is called.
@@ -31,23 +31,23 @@ const SNAPSHOT_TYPES: [&str; 8] = [
     "AWS::Redshift::Cluster",
 ];
 
-pub(super) struct Record<'a> {
+pub(super) struct ResourceDiff<'a> {
     pub(super) name: &'a EcoString,
     pub(super) declared: &'a Named<Resource>,
-    pub(super) before: Option<&'a Evaluated>,
-    pub(super) after: Option<&'a Evaluated>,
-    pub(super) findings: Vec<Finding>,
+    pub(super) before: Option<&'a EvaluatedResource>,
+    pub(super) after: Option<&'a EvaluatedResource>,
+    pub(super) details: Vec<DetailAtPath>,
     pub(super) physical_id: Option<Value>,
-    /// Why it is added or removed, and what that rests on.
+    /// Why the resource is added or removed, and the assumptions behind that.
     pub(super) reason: Option<(StackReason, Marks)>,
 }
 
-impl Record<'_> {
+impl ResourceDiff<'_> {
     pub(super) fn finish(self, context: &mut Context<'_>) -> (Change, StackEntry) {
         let type_name = &self.declared.item.type_name.value;
         let schema = context.schemas.get(type_name);
         let paths = |verdict| {
-            let found = self.findings.iter().filter(move |(detail, _)| detail.verdict() == verdict);
+            let found = self.details.iter().filter(move |(detail, _)| detail.verdict() == verdict);
             let mut paths: Vec<_> = found.map(|(_, path)| path.clone()).collect();
             paths.dedup();
             paths
@@ -90,7 +90,7 @@ impl Record<'_> {
         };
         let entry = StackEntry {
             physical_id: self.physical_id,
-            details: self.findings.into_iter().map(|(detail, _)| detail).collect(),
+            details: self.details.into_iter().map(|(detail, _)| detail).collect(),
             retention,
             before: self.before.map_or(Value::NULL, nested),
             after: self.after.map_or(Value::NULL, nested),
@@ -99,7 +99,7 @@ impl Record<'_> {
     }
 
     fn doubt(&self, path: &Path) -> Doubt {
-        match self.findings.iter().any(|(detail, at)| at == path && detail.rests_on_stand_in) {
+        match self.details.iter().any(|(detail, at)| at == path && detail.rests_on_stand_in) {
             true => Doubt::StandIn,
             false => Doubt::DuringUpdate,
         }
@@ -113,7 +113,7 @@ impl Record<'_> {
             (.., Some(Retention::Retain)) => Action::CreateThenForget,
             (.., Some(_)) if deletes_first => Action::DeleteThenCreate,
             (.., Some(_)) => Action::CreateThenDelete,
-            (.., None) if self.findings.is_empty() => Action::NoOp,
+            (.., None) if self.details.is_empty() => Action::NoOp,
             (.., None) => Action::Update,
         }
     }
@@ -138,7 +138,7 @@ impl Record<'_> {
     }
 
     /// The properties and the other attributes side by side, as a diff shows them.
-    fn flat(&self, resource: &Evaluated) -> Value {
+    fn flat(&self, resource: &EvaluatedResource) -> Value {
         Value::object(resource.fields.iter().map(|(key, field)| {
             (self.label(key), readable(key.1.as_deref().unwrap_or_default(), &field.value))
         }))
@@ -181,8 +181,8 @@ fn readable(name: &str, value: &Value) -> Value {
     shown.map_or_else(|| value.clone(), |shown| shown.with_marks(value.marks()))
 }
 
-/// The resource as a change set's context has it.
-fn nested(resource: &Evaluated) -> Value {
+/// The resource in the shape of a change set's `BeforeContext` or `AfterContext`.
+fn nested(resource: &EvaluatedResource) -> Value {
     let values = || resource.fields.iter().map(|(key, field)| (key, field.value.clone()));
     let properties = Value::object(values().filter_map(|((_, name), value)| Some((name.clone()?, value))));
     let others = values()
@@ -191,9 +191,9 @@ fn nested(resource: &Evaluated) -> Value {
     Value::object([("Properties", properties)].into_iter().chain(others))
 }
 
-/// The policy that the resource sets, if it is valid.
+/// The resource's `DeletionPolicy` or `UpdateReplacePolicy`, if it is set. An invalid one is reported.
 pub(super) fn policy(
-    resource: &Evaluated,
+    resource: &EvaluatedResource,
     type_name: &str,
     attribute: ResourceAttribute,
     context: &mut Context<'_>,
@@ -225,7 +225,7 @@ pub(super) fn policy(
     None
 }
 
-/// A type with no schema may be newer than the list.
+/// A type with no schema may be newer than `SNAPSHOT_TYPES`, so it gets the benefit of the doubt.
 fn lacks_snapshots(type_name: &str, context: &Context<'_>) -> bool {
     context.schemas.get(type_name).is_some() && !SNAPSHOT_TYPES.contains(&type_name)
 }
@@ -234,12 +234,12 @@ fn lacks_snapshots(type_name: &str, context: &Context<'_>) -> bool {
 pub(super) fn reason(
     name: &str,
     is_added: bool,
-    lacking: Option<&Stack>,
-    after: &Stack,
+    lacking: Option<&ResolvedStack>,
+    after: &ResolvedStack,
 ) -> (StackReason, Marks) {
-    let condition_in = |stack: &'_ Stack| {
+    let condition_in = |stack: &'_ ResolvedStack| {
         let condition = stack.template.resources.get(name)?.item.condition.as_ref();
-        Some((condition?.value.clone(), condition?.span, stack.truth(condition)?.marks.clone()))
+        Some((condition?.value.clone(), condition?.span, stack.condition_value(condition)?.marks.clone()))
     };
     match (lacking.and_then(condition_in).and_then(|_| condition_in(after)), is_added) {
         (Some((condition, span, marks)), true) => (StackReason::ConditionTrue { condition, span }, marks),

@@ -1,8 +1,8 @@
-//! What to tell the user of a file that no reader takes.
+//! Errors for files that cannot be read, each with a hint on how to get one that can.
 
 use planscope_syntax::{Diagnostic, check_text};
 
-use crate::Input;
+use crate::InputFile;
 
 const SAVE_PLAN: &str =
     "Save one with `terraform plan -out=tfplan`, then `terraform show -json tfplan > plan.json`.";
@@ -15,7 +15,7 @@ pub(crate) fn binary_plan() -> Diagnostic {
         )
 }
 
-pub(crate) fn unrecognized(input: Input<'_>) -> Diagnostic {
+pub(crate) fn unrecognized(input: InputFile<'_>) -> Diagnostic {
     if let Err(error) = check_text(input.text, input.file) {
         return error;
     }

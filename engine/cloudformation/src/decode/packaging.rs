@@ -1,19 +1,19 @@
-//! Files that hold a template, or become one, but that AWS would not take as they are.
+//! Errors for files that contain a template, or compile to one, but that AWS would not accept as they are.
 
 use ecow::{EcoString, eco_format};
 use planscope_syntax::json::{Kind, Node, Text};
 use planscope_syntax::{Diagnostic, Severity};
 
-use super::decode::SECTIONS;
-use super::document::{member, members};
+use super::SECTIONS;
 
-/// One error in the place of many, for an object with none of a template's sections.
+/// One clear error instead of many, for an object that has none of a template's sections.
 pub(super) fn not_a_template(root: &Node) -> Option<Diagnostic> {
     let is_section = |(key, _): &(Text, Node)| SECTIONS.iter().any(|it| it.eq_ignore_ascii_case(&key.value));
-    let (first, _) = members(root).first().filter(|_| !members(root).iter().any(is_section))?;
-    let holder = members(root)
+    let (first, _) = root.members().first().filter(|_| !root.members().iter().any(is_section))?;
+    let holder = root
+        .members()
         .iter()
-        .find(|(key, value)| key.value == "TemplateBody" || member(value, "Resources").is_some());
+        .find(|(key, value)| key.value == "TemplateBody" || value.get("Resources").is_some());
     let (span, detail, hint): (_, EcoString, EcoString) = match holder {
         Some((key, _)) if key.value == "TemplateBody" => (
             key.span,
@@ -34,15 +34,15 @@ pub(super) fn not_a_template(root: &Node) -> Option<Diagnostic> {
     Some(Diagnostic::error("Not a template", detail).at(span).with_hint(hint))
 }
 
-/// The first directive of Rain, the preprocessor. As a YAML tag or a `Type` it is an error. Elsewhere in JSON,
-/// AWS takes it for plain data, and only the deployment fails.
+/// Reports the first directive of the preprocessor Rain. As a YAML tag or a `Type` it is an error. Elsewhere it is
+/// a warning, because AWS accepts it as plain data and only the deployment fails.
 pub(super) fn needs_rain(root: &Node) -> Option<Diagnostic> {
     let (mut pending, mut found) = (vec![("", root)], Vec::new());
     while let Some((holder, node)) = pending.pop() {
         if let Kind::Array(items) = &node.kind {
             pending.extend(items.iter().map(|item| (holder, item)));
         }
-        for (key, value) in members(node) {
+        for (key, value) in node.members() {
             let name = key.value.trim_start_matches("Fn::");
             let is_data = key.value == name && holder != "Type";
             found.extend(name.starts_with("Rain::").then_some((is_data, key.span, name)));

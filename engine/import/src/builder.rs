@@ -1,0 +1,68 @@
+//! Collects what a reader finds in a file, and turns it into a [`Plan`].
+
+use ecow::{EcoString, eco_format};
+use planscope_config::Configuration;
+use planscope_config::address::ConfigResource;
+use planscope_plan::{Caveat, ImportFormat, Imported, Plan};
+use planscope_syntax::{Diagnostic, Sources};
+
+use crate::InputFile;
+use crate::entry::ChangeEntry;
+use crate::ordering::{self, Graphs, OrderInputs};
+
+pub(crate) struct PlanBuilder {
+    /// A reader fills in what its format has: the tool, mode, outputs, checks, invocations and diagnostics. A
+    /// reader that builds the graphs itself also puts the changes here, and leaves `entries` empty.
+    pub(crate) plan: Plan,
+    pub(crate) imported: Imported,
+    /// The changes, in any order.
+    pub(crate) entries: Vec<ChangeEntry>,
+    /// The configuration as far as plan JSON describes it: each block with its references, and no values.
+    pub(crate) outline: Option<Configuration>,
+    /// Every resource block that some object in the file's state depends on.
+    pub(crate) dependency_blocks: Vec<ConfigResource>,
+}
+
+impl PlanBuilder {
+    pub(crate) fn new(format: ImportFormat, input: InputFile<'_>) -> Self {
+        let (plan, entries, dependency_blocks) = Default::default();
+        Self { plan, imported: Imported::new(format, input.file), entries, outline: None, dependency_blocks }
+    }
+
+    /// Adds a caveat, unless there is one of that name already.
+    pub(crate) fn add_caveat(&mut self, name: &'static str, sentence: impl Into<EcoString>) {
+        if !self.imported.says(name) {
+            self.imported.caveats.push(Caveat::Other { name, sentence: sentence.into() });
+        }
+    }
+
+    /// Adds a warning that part of the file is missing, and a caveat so that every view leads with it.
+    pub(crate) fn warn_incomplete(&mut self, warning: Diagnostic) {
+        self.add_caveat("incomplete", eco_format!("{}, so not everything is shown.", warning.summary));
+        self.plan.diagnostics.push(warning);
+    }
+
+    pub(crate) fn sort(&mut self) {
+        self.entries.sort_by(|a, b| (&a.address, &a.change.deposed).cmp(&(&b.address, &b.change.deposed)));
+    }
+
+    pub(crate) fn finish(mut self, sources: Sources, order: Graphs<'_>) -> Plan {
+        self.sort();
+        let Self { mut plan, mut imported, entries, outline, dependency_blocks } = self;
+        plan.sources = sources;
+        if plan.plan_graph.passes().is_empty() && plan.plan_graph.node_bound() == 0 {
+            ordering::add_graphs(
+                &mut plan,
+                &mut imported,
+                entries,
+                OrderInputs { order, outline, dependency_blocks },
+            );
+        }
+        // A view with room for only one caveat shows the first, so the most serious ones lead.
+        imported
+            .caveats
+            .sort_by_key(|caveat| (caveat.name() != "incomplete", caveat.name() != "several_plans"));
+        plan.imported = Some(imported);
+        plan
+    }
+}

@@ -1,0 +1,67 @@
+//! A change as a reader finds it, before it has a place in the plan.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use ecow::EcoString;
+use planscope_config::address::AbsInstance;
+use planscope_plan::{Action, Change, SourceBlock};
+use planscope_syntax::{Diagnostic, Span};
+use planscope_terraform::plan_address;
+use planscope_value::Value;
+
+/// A change, with the extra facts that are needed to put it in order.
+pub(crate) struct ChangeEntry {
+    pub(crate) address: AbsInstance,
+    pub(crate) change: Change,
+    /// The dependencies of the old object, as indexes into `PlanBuilder::dependency_blocks`. `None` if the file
+    /// does not list them.
+    pub(crate) dependencies: Option<Rc<[u32]>>,
+}
+
+impl ChangeEntry {
+    /// Parses `address`, and makes a change with no values, reason or provider. `span` is where the file states it.
+    pub(crate) fn new(address: &str, action: Action, span: Span) -> Result<Self, Diagnostic> {
+        let address =
+            address.parse().map_err(|error: Diagnostic| Diagnostic { hint: None, ..error.at(span) })?;
+        Ok(Self::at(address, action, span))
+    }
+
+    pub(crate) fn at(address: AbsInstance, action: Action, span: Span) -> Self {
+        let change = Change {
+            address: plan_address(&address),
+            deposed: None,
+            previous_address: None,
+            provider: EcoString::new(),
+            action,
+            reason: None,
+            before: Value::NULL,
+            after: Value::NULL,
+            replace_paths: Vec::new(),
+            may_replace: Vec::new(),
+            stated_diff: None,
+            importing: None,
+            block_names: Arc::default(),
+            has_schema: true,
+            is_ghost: false,
+            may_change_with: None,
+            block: Some(Arc::new(SourceBlock { header: span, whole: span, arguments: Vec::new() })),
+            assumptions: Vec::new(),
+        };
+        Self { address, change, dependencies: None }
+    }
+}
+
+/// Guesses which attributes are nested blocks when there is no schema: those that hold lists of objects.
+pub(crate) fn block_names(sides: [&Value; 2]) -> Vec<EcoString> {
+    let holds_objects = |value: &Value| {
+        let elements = value.as_elements().unwrap_or_default();
+        !elements.is_empty() && elements.iter().all(|element| element.as_attributes().is_some())
+    };
+    let attributes = sides.into_iter().filter_map(Value::as_attributes).flatten();
+    let mut names: Vec<_> =
+        attributes.filter(|(_, it)| holds_objects(it)).map(|(name, _)| name.clone()).collect();
+    names.sort_unstable();
+    names.dedup();
+    names
+}

@@ -1,0 +1,158 @@
+//! Merges the plans that are printed in one file into one plan.
+
+use ecow::{EcoString, eco_format};
+use planscope_plan::{ImportFormat, Mode, Replay, Run, Tool};
+use planscope_syntax::Diagnostic;
+use rustc_hash::FxHashSet;
+
+use crate::InputFile;
+use crate::builder::PlanBuilder;
+use crate::ordering::UNORDERED_HALVES;
+use crate::printed::PrintedPlan;
+
+pub(crate) fn merge(plans: Vec<PrintedPlan>, format: ImportFormat, input: InputFile<'_>) -> PlanBuilder {
+    let mut builder = PlanBuilder::new(format, input);
+    builder.plan.tool = plans.iter().find_map(|it| it.tool).unwrap_or(Tool::Terraform);
+    builder.imported.version = plans.iter().find_map(|it| it.version.clone());
+    let modes = plans.iter().map(|it| it.mode);
+    builder.plan.mode = modes.reduce(|a, b| if a == b { a } else { Mode::Normal }).unwrap_or_default();
+
+    let mut merger = Merger { builder, seen: FxHashSet::default() };
+    let mut plans = merger.distinct(plans);
+    if plans.len() > 1 {
+        merger.assign_roots(&mut plans);
+    }
+    merger.builder.imported.replay = replay(&plans);
+    let mut has_unordered = false;
+    for printed in plans {
+        has_unordered |= merger.add(printed);
+    }
+
+    let mut builder = merger.builder;
+    if has_unordered {
+        let sentence = "It does not say which half of a replacement comes first. Each is shown in the default \
+                        order, destroy and then create.";
+        builder.add_caveat(UNORDERED_HALVES, sentence);
+    }
+    let diagnostics = &mut builder.plan.diagnostics;
+    diagnostics.sort_by_key(|it| it.span);
+    builder.plan.is_partial = diagnostics.iter().any(|it| it.summary.contains("targeting is in effect"));
+    builder
+}
+
+struct Merger {
+    builder: PlanBuilder,
+    /// The summary, detail and address of each diagnostic so far. Wrappers print an error again when they fail.
+    seen: FxHashSet<(EcoString, EcoString, Option<EcoString>)>,
+}
+
+impl Merger {
+    /// Returns whether the plan has a replacement whose halves are in no known order.
+    fn add(&mut self, mut printed: PrintedPlan) -> bool {
+        let is_inferred = printed.entries.is_empty();
+        printed.learn_from_runs();
+        if is_inferred && !printed.entries.is_empty() {
+            let sentence = "No plan is printed here, so only what the apply started is listed.";
+            self.builder.add_caveat("only_started", sentence);
+        }
+        self.warn_if_incomplete(&printed);
+        self.builder.entries.extend(printed.entries);
+        self.builder.imported.drift.extend(printed.drift);
+        self.builder.imported.deferred.extend(printed.deferred);
+        self.builder.plan.outputs.extend(printed.outputs);
+        self.builder.plan.invocations.extend(printed.invocations);
+        printed.diagnostics.into_iter().for_each(|it| self.add_diagnostic(it));
+        !printed.unordered.is_empty()
+    }
+
+    fn add_diagnostic(&mut self, diagnostic: Diagnostic) {
+        if self.is_new(&diagnostic) {
+            self.builder.plan.diagnostics.push(diagnostic);
+        }
+    }
+
+    /// Every truncated plan gets a warning of its own, even if the words are the same.
+    fn warn_if_incomplete(&mut self, printed: &PrintedPlan) {
+        if let Some(warning) =
+            printed.incompleteness().filter(|it| printed.stops_at.is_some() || self.is_new(it))
+        {
+            self.builder.warn_incomplete(warning);
+        }
+    }
+
+    fn is_new(&mut self, diagnostic: &Diagnostic) -> bool {
+        self.seen.insert((diagnostic.summary.clone(), diagnostic.detail.clone(), diagnostic.address.clone()))
+    }
+
+    /// Drops the plans that are empty or repeat the one before, but keeps their diagnostics.
+    fn distinct(&mut self, plans: Vec<PrintedPlan>) -> Vec<PrintedPlan> {
+        let counts =
+            |printed: &PrintedPlan| printed.totals.map(|(it, _)| [it.import, it.add, it.change, it.remove]);
+        let listed: FxHashSet<_> = plans.iter().filter(|it| !it.is_empty()).filter_map(counts).collect();
+        let mut kept: Vec<PrintedPlan> = Vec::new();
+        for mut printed in plans {
+            if printed.is_empty() {
+                // A pull-request comment repeats the counts outside the plan.
+                if counts(&printed).is_none_or(|counts| !listed.contains(&counts)) {
+                    self.warn_if_incomplete(&printed);
+                }
+                for mut diagnostic in printed.diagnostics {
+                    if !printed.name.is_empty() {
+                        diagnostic.summary = eco_format!("{} (in {})", diagnostic.summary, printed.name);
+                    }
+                    self.add_diagnostic(diagnostic);
+                }
+            } else if let Some(earlier) = kept.last_mut().filter(|earlier| printed.repeats(earlier)) {
+                if printed.runs.is_empty() {
+                    let sentence = "The same changes are printed more than once. They are shown once.";
+                    self.builder.add_caveat("repeated", sentence);
+                } else {
+                    earlier.stops_at = printed.stops_at;
+                }
+                earlier.diagnostics.append(&mut printed.diagnostics);
+                (earlier.runs, earlier.epoch) = (printed.runs, printed.epoch);
+            } else {
+                kept.push(printed);
+            }
+        }
+        kept
+    }
+
+    /// Two plans may use the same address, so each gets a root with a unique name.
+    fn assign_roots(&mut self, plans: &mut [PrintedPlan]) {
+        let mut taken = FxHashSet::default();
+        for (number, printed) in (1..).zip(plans.iter_mut()) {
+            let words = printed.name.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+            let mut name = words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
+            if !name.starts_with(|c: char| c.is_ascii_alphabetic()) {
+                name = if name.is_empty() { format!("plan-{number}") } else { format!("plan-{name}") };
+            }
+            while !taken.insert(name.clone()) {
+                name += &format!("-{number}");
+            }
+            printed.set_root(&name);
+        }
+        let sentence = eco_format!(
+            "The file holds {} plans. Each is shown as a module of its own, which is no part of its real addresses.",
+            plans.len()
+        );
+        self.builder.add_caveat("several_plans", sentence);
+    }
+}
+
+/// The operations of all the applies on one timeline. `None` if they have no times.
+fn replay(plans: &[PrintedPlan]) -> Option<Replay> {
+    let epoch = plans.iter().filter(|it| !it.runs.is_empty()).filter_map(|it| it.epoch).min()?;
+    let mut runs = Vec::new();
+    for printed in plans {
+        let delay = printed.epoch.map_or(0, |own| u32::try_from(own - epoch).unwrap_or(0));
+        runs.extend(printed.runs.iter().map(|run| Run {
+            start: run.start.saturating_add(delay),
+            end: run.end.saturating_add(delay),
+            ..run.clone()
+        }));
+    }
+    runs.sort_by_key(|run| run.start);
+    let duration = runs.iter().map(|run| run.end).max().unwrap_or(0);
+    Some(Replay { runs, duration, is_whole: plans.iter().all(|it| it.stops_at.is_none()) })
+}

@@ -1,0 +1,198 @@
+//! What one run of the tool printed, as text or as a JSON log. A file may hold several runs.
+
+use ecow::{EcoString, eco_format};
+use planscope_config::address::ActionTarget;
+use planscope_plan::{
+    Action, Address, Change, Deferred, Invocation, Mode, Operation, OutputChange, ResourceMode, Run, Tool,
+    Totals,
+};
+use planscope_syntax::{Diagnostic, Span};
+use rustc_hash::FxHashMap;
+
+use crate::entry::ChangeEntry;
+
+#[derive(Default)]
+pub(crate) struct PrintedPlan {
+    /// The Terragrunt unit or Atlantis project that it belongs to, or empty.
+    pub(crate) name: EcoString,
+    pub(crate) tool: Option<Tool>,
+    pub(crate) version: Option<EcoString>,
+    pub(crate) mode: Mode,
+    pub(crate) entries: Vec<ChangeEntry>,
+    pub(crate) drift: Vec<Change>,
+    pub(crate) deferred: Vec<Deferred>,
+    pub(crate) outputs: Vec<OutputChange>,
+    pub(crate) invocations: Vec<Invocation>,
+    pub(crate) diagnostics: Vec<Diagnostic>,
+    /// The counts on the tool's own summary line.
+    pub(crate) totals: Option<(Totals, Span)>,
+    /// The last line, if the output is truncated.
+    pub(crate) stops_at: Option<Span>,
+    /// The indexes in `entries` of the replacements for which the output does not say whether create or destroy
+    /// comes first.
+    pub(crate) unordered: Vec<usize>,
+    /// The operations of the apply, with times relative to `epoch`.
+    pub(crate) runs: Vec<Run>,
+    /// When the apply started, in milliseconds since 1970. `None` if the runs have no times.
+    pub(crate) epoch: Option<i64>,
+}
+
+impl PrintedPlan {
+    pub(crate) fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    pub(crate) fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+            && self.drift.is_empty()
+            && self.deferred.is_empty()
+            && self.outputs.is_empty()
+            && self.invocations.is_empty()
+            && self.runs.is_empty()
+    }
+
+    /// Whether this only repeats `earlier`, as `show` and `apply` repeat what `plan` printed.
+    pub(crate) fn repeats(&self, earlier: &Self) -> bool {
+        fn changes(printed: &PrintedPlan) -> Vec<(&str, u8)> {
+            let mut all: Vec<_> = printed
+                .entries
+                .iter()
+                .map(|it| (it.change.address.text.as_str(), it.change.action as u8))
+                .collect();
+            all.sort_unstable();
+            all
+        }
+        let only_applies = self.entries.is_empty() && !self.runs.is_empty();
+        let is_same = || {
+            let outputs = |printed: &Self| Vec::from_iter(printed.outputs.iter().map(|it| it.name.clone()));
+            changes(self) == changes(earlier)
+                && (!self.entries.is_empty() || outputs(self) == outputs(earlier))
+        };
+        self.name == earlier.name && earlier.runs.is_empty() && (only_applies || is_same())
+    }
+
+    /// Uses the apply's operations to order the halves of each replacement, and to infer the changes if no plan was
+    /// printed.
+    pub(crate) fn learn_from_runs(&mut self) {
+        let mut operations: FxHashMap<&str, Vec<Operation>> = FxHashMap::default();
+        for run in &self.runs {
+            operations.entry(&run.address).or_default().extend(run.operation);
+        }
+        self.unordered.retain(|&index| {
+            let change = &mut self.entries[index].change;
+            let first = operations.get(change.address.text.as_str()).and_then(|all| all.first());
+            if first == Some(&Operation::Create) {
+                change.action = Action::CreateThenDelete;
+            }
+            first.is_none()
+        });
+        if !self.entries.is_empty() {
+            return;
+        }
+        for run in &self.runs {
+            let action = match operations.remove(run.address.as_str()).as_deref() {
+                None | Some([]) => continue,
+                Some([Operation::Create, Operation::Destroy, ..]) => Action::CreateThenDelete,
+                Some([Operation::Destroy, .., Operation::Create]) => Action::DeleteThenCreate,
+                Some([Operation::Create, ..]) => Action::Create,
+                Some([Operation::Update, ..]) => Action::Update,
+                Some([Operation::Destroy, ..]) => Action::Delete,
+                Some([Operation::Read, ..]) => Action::Read,
+                Some(_) => continue,
+            };
+            self.entries.extend(ChangeEntry::new(&run.address, action, run.span).ok());
+        }
+    }
+
+    /// A warning if the output is truncated, or if its changes do not add up to its summary line.
+    pub(crate) fn incompleteness(&self) -> Option<Diagnostic> {
+        let mut found = Totals::default();
+        for ChangeEntry { change, .. } in
+            self.entries.iter().filter(|it| it.change.address.mode == ResourceMode::Managed)
+        {
+            found.import += usize::from(change.importing.is_some());
+            found.add += usize::from(change.action.creates());
+            found.change += usize::from(change.action == Action::Update);
+            found.remove += usize::from(change.action.destroys());
+        }
+        let counts = |it: &Totals| {
+            let imports = if it.import > 0 { format!("{} to import, ", it.import) } else { String::new() };
+            format!("{imports}{} to add, {} to change, {} to destroy", it.add, it.change, it.remove)
+        };
+        let warning = if let Some(span) = self.stops_at {
+            let last = self.entries.last().filter(|_| self.runs.is_empty());
+            let location =
+                last.map_or(String::new(), |it| format!(" The last change in it is {}.", it.change.address));
+            let detail = format!("It stops here, before its end, so more may follow.{location}");
+            Diagnostic::warning("The plan is cut short", detail).at(span)
+        } else {
+            let (stated, span) =
+                self.totals.as_ref().filter(|(stated, _)| counts(stated) != counts(&found))?;
+            let detail =
+                format!("It counts {}. The changes that are here make {}.", counts(stated), counts(&found));
+            Diagnostic::warning("The changes do not add up to the plan's own counts", detail).at(*span)
+        };
+        Some(warning.with_hint(
+            "Copy all of the output. CI pages and pull-request comments cut long ones: use the raw log.",
+        ))
+    }
+
+    /// Puts all of it inside `module.NAME`.
+    pub(crate) fn set_root(&mut self, name: &str) {
+        let inside = |text: &mut EcoString| {
+            *text = if text.is_empty() {
+                eco_format!("module.{name}")
+            } else {
+                eco_format!("module.{name}.{text}")
+            };
+        };
+        let address =
+            |address: &mut Address| [&mut address.text, &mut address.module].into_iter().for_each(inside);
+        let changes = (self.entries.iter_mut().map(|entry| &mut entry.change))
+            .chain(&mut self.drift)
+            .chain(self.deferred.iter_mut().map(|it| &mut it.change));
+        for change in changes {
+            [&mut change.address].into_iter().chain(&mut change.previous_address).for_each(address);
+        }
+        for entry in &mut self.entries {
+            if let Ok(enclosed) = entry.change.address.text.parse() {
+                entry.address = enclosed;
+            }
+        }
+        for run in &mut self.invocations {
+            address(&mut run.action);
+            run.trigger.iter_mut().for_each(|trigger| address(&mut trigger.resource));
+        }
+        self.runs.iter_mut().for_each(|run| inside(&mut run.address));
+        self.diagnostics.iter_mut().filter_map(|it| it.address.as_mut()).for_each(inside);
+        self.outputs.iter_mut().for_each(|output| output.name = eco_format!("{name}.{}", output.name));
+    }
+}
+
+/// Parses an address such as `module.a.action.aws_lambda_invoke.b[0]`.
+pub(crate) fn action_address(text: &str) -> Option<Address> {
+    let ActionTarget { module, action, key } = text.parse().ok()?;
+    let like_resource = format!("{}.{}{key}", action.type_name, action.name).parse().ok()?;
+    let (text, module) = (text.into(), eco_format!("{module}"));
+    Some(Address {
+        text,
+        module,
+        mode: ResourceMode::Action,
+        ..planscope_terraform::plan_address(&like_resource)
+    })
+}
+
+/// An error or warning that the tool printed. `location` is where it points in the configuration, such as `main.tf
+/// line 3`.
+pub(crate) fn tool_diagnostic(
+    is_error: bool,
+    summary: &str,
+    detail: &str,
+    location: Option<String>,
+) -> Diagnostic {
+    let location = location.map(|location| format!("The tool points to {location}."));
+    let paragraphs: Vec<&str> =
+        [detail.trim()].into_iter().chain(location.as_deref()).filter(|it| !it.is_empty()).collect();
+    let detail = paragraphs.join("\n\n");
+    if is_error { Diagnostic::error(summary, detail) } else { Diagnostic::warning(summary, detail) }
+}
