@@ -2,6 +2,7 @@
 
 pub mod assumed;
 pub mod attach;
+pub mod client;
 pub mod drafts;
 pub mod example;
 pub mod files;

@@ -1,6 +1,10 @@
+use std::cell::Cell;
+use std::ops::ControlFlow;
+
+use planscope_page_model::client::{Incoming, WorkerEvent};
 use planscope_page_model::files::splice;
 use planscope_page_model::{Minimap, Scene, Sight, Size, Viewport, Window};
-use planscope_protocol::{Answer, Edge, Graph, Node, Point, Reading, Rect, Reply, View, encode_in_pieces};
+use planscope_protocol::{Answer, Edge, Graph, Node, Point, Rect, Reply, View, encode_in_pieces};
 
 const SIZE: Size = Size { width: 800.0, height: 600.0 };
 
@@ -75,15 +79,41 @@ fn a_point_of_the_minimap_leads_to_the_place_that_it_shows() {
     assert!(map.size.width > 30.0 && (back.x - place.x).abs() < 1.0 && (back.y - place.y).abs() < 1.0);
 }
 
-#[test]
-fn a_long_answer_comes_whole_through_its_pieces() {
-    let answer = Answer { id: 3, reply: Reply::View(Box::new(View { graph: grid(), ..View::default() })) };
-    let mut reading = Reading::start(encode_in_pieces(answer.clone())).unwrap();
-    assert!(!reading.is_done());
-    while !reading.is_done() {
-        reading.read_piece().unwrap();
+/// The event that a message gives, and in how many tasks, by a clock that gains 4 ms whenever it is read.
+fn read(bytes: Vec<u8>) -> (WorkerEvent, usize) {
+    let now = Cell::new(0.0);
+    let (mut message, mut tasks) = (Incoming::new(bytes), 1);
+    loop {
+        match message.advance(|| now.replace(now.get() + 4.0)) {
+            ControlFlow::Break(event) => return (event, tasks),
+            ControlFlow::Continue(rest) => (message, tasks) = (rest, tasks + 1),
+        }
     }
-    assert_eq!(reading.answer, answer);
+}
+
+fn message(graph: Graph) -> Vec<u8> {
+    encode_in_pieces(Answer { id: 3, reply: Reply::View(Box::new(View { graph, ..View::default() })) })
+}
+
+#[test]
+fn a_long_answer_is_read_whole_over_several_tasks() {
+    let (event, tasks) = read(message(grid()));
+    assert!(matches!(event, WorkerEvent::Answered(Answer { id: 3, .. }, scene) if scene.graph == grid()));
+    // Six pieces follow the first, then one task indexes the graph and another hands it over.
+    assert_eq!(tasks, 8);
+}
+
+#[test]
+fn a_short_answer_is_read_at_once() {
+    assert!(matches!(read(message(Graph::default())), (WorkerEvent::Answered(..), 1)));
+}
+
+#[test]
+fn an_unreadable_message_counts_as_a_crash() {
+    let whole = message(grid());
+    for length in [0, whole.len() - 1] {
+        assert!(matches!(read(whole[..length].to_vec()).0, WorkerEvent::Died));
+    }
 }
 
 #[test]

@@ -1,4 +1,5 @@
 mod attaching;
+mod client;
 mod drafts;
 mod graph;
 mod imported;

@@ -3,11 +3,12 @@ use std::time::Duration;
 
 use leptos::html;
 use leptos::prelude::*;
+use planscope_page_model::client::Planned;
 use planscope_page_model::{Size, Viewport};
 use planscope_protocol::{Lesson, Point, Rect, Tab};
 use wasm_bindgen::prelude::*;
 
-use crate::state::{Planned, Planner};
+use crate::state::Planner;
 
 const STILL_AFTER: Duration = Duration::from_millis(200);
 

@@ -151,7 +151,7 @@ fn sketched_at(drawing: Drawing, at: planscope_protocol::Point) -> Option<String
 
 pub(crate) fn selected_chain(page: Page) -> Option<Chain> {
     let (scene, id) = (page.planner.scene(), drawn_selection(page)?);
-    page.inquiries.other.get().and_then(|other| scene.between(&id, &other)).or_else(|| scene.chain(&id))
+    page.compared_node.get().and_then(|other| scene.between(&id, &other)).or_else(|| scene.chain(&id))
 }
 
 /// The drawn node that stands for the selection, which may be an instance inside it.

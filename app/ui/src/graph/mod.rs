@@ -19,7 +19,7 @@ use planscope_protocol::{Outcome, Tab};
 
 use crate::changes::ChangeList;
 use crate::imported::ImportBand;
-use crate::state::{Work, page};
+use crate::state::page;
 use crate::teach::{Dock, Quiz};
 use canvas::Canvas;
 pub(crate) use canvas::selected_chain;
@@ -35,7 +35,7 @@ pub(crate) fn PlanPane() -> impl IntoView {
         planner.shown.read().as_ref().is_some_and(|shown| shown.state.tab == Tab::Changes)
     });
     let state = move || match planner.view().outcome {
-        _ if matches!(*planner.work.read(), Work::Busy(_)) => "busy",
+        _ if planner.status.read().is_busy() => "busy",
         Outcome::Empty => "empty",
         _ if planner.is_stale() => "stale",
         Outcome::Planned | Outcome::Partial | Outcome::Broken => "ready",

@@ -43,7 +43,7 @@ pub(super) fn Card(id: String, drawing: Drawing) -> impl IntoView {
                 .as_ref()
                 .is_some_and(|chain| chain.node != index.get_untracked())
         {
-            page.inquiries.other.set(Some(id.get_value()));
+            page.compared_node.set(Some(id.get_value()));
             page.panes.inspector_tab.set(crate::state::InspectorTab::Details);
         } else {
             page.select(&id.get_value())

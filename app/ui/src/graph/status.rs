@@ -1,22 +1,22 @@
 //! What the stage says when the picture is missing, old or on its way.
 
 use leptos::prelude::*;
+use planscope_page_model::client::Status;
 use planscope_protocol::{Category, NoChanges, Outcome, Prior, Severity, Tab, View};
 
 use crate::parts::{either, icon, place_link, prose};
-use crate::state::{Page, Work, page};
+use crate::state::{Page, page};
 
 #[component]
 pub(super) fn StatusBanner() -> impl IntoView {
     let Page { planner, import, .. } = page();
-    let work = Memo::new(move |_| planner.work.get());
-    let is_busy = Memo::new(move |_| matches!(*work.read(), Work::Busy(_)));
+    let is_busy = Memo::new(move |_| planner.status.read().is_busy());
     let first_error = Memo::new(move |_| {
         planner.latest().diagnostics.iter().find(|item| item.severity == Severity::Error).cloned()
     });
     let trouble = move || {
-        let content = if let Work::Stopped(reason) = work.get() {
-            view! { <span>{reason}</span><button class="link" on:click=move |_| planner.resume()>"Try again"</button> }.into_any()
+        let content = if let Status::Stopped(reason) = planner.status.get() {
+            view! { <span>{reason.to_string()}</span><button class="link" on:click=move |_| planner.resume()>"Try again"</button> }.into_any()
         } else {
             let error = first_error.get()?;
             let is_old = planner.is_stale() && planner.view().outcome != Outcome::Broken;
@@ -35,7 +35,9 @@ pub(super) fn StatusBanner() -> impl IntoView {
         };
         Some(view! { <div class="banner" data-tone="delete">{icon("error")}{content}</div> })
     };
-    let task = move || if let Work::Busy(task) = work.get() { format!("{task}…") } else { String::new() };
+    let task = move || {
+        if let Status::Busy(task) = planner.status.get() { format!("{task}…") } else { String::new() }
+    };
     // The stylesheet delays this, so that quick work shows nothing.
     let progress = move || {
         view! {

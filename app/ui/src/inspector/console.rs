@@ -11,7 +11,7 @@ const MOST_KEPT: usize = 30;
 #[component]
 pub(super) fn Console() -> impl IntoView {
     let page = page();
-    let expressions = page.inquiries.expressions;
+    let expressions = page.console_history;
     let text = RwSignal::new(String::new());
     let module = RwSignal::new(String::new());
     let on_key = move |event: leptos::ev::KeyboardEvent| {
@@ -93,7 +93,7 @@ fn entry(page: Page, asked: (String, String)) -> AnyView {
 }
 
 fn remove(page: Page, asked: (String, String)) {
-    let expressions = page.inquiries.expressions;
+    let expressions = page.console_history;
     let Some(index) = expressions.read_untracked().iter().position(|other| *other == asked) else { return };
     expressions.write().remove(index);
     page.notices.tell_with_undo("Removed the expression.", move || {

@@ -10,7 +10,7 @@ use crate::state::Page;
 const MOST_OPTIONS: usize = 500;
 
 pub(super) fn order_section(page: Page, node: &str) -> AnyView {
-    let (scene, other) = (untrack(|| page.planner.scene()), page.inquiries.other);
+    let (scene, other) = (untrack(|| page.planner.scene()), page.compared_node);
     let others = scene.graph.nodes.iter().filter(|it| it.id != node && it.kind != NodeKind::Junction);
     let options: Vec<AnyView> = (others.take(MOST_OPTIONS))
         .map(|it| {

@@ -5,6 +5,7 @@ mod dialog;
 mod embed;
 
 use leptos::prelude::*;
+use planscope_page_model::client::Subject;
 use planscope_protocol::link::{Link, LinkError};
 use planscope_protocol::{LessonNeeds, Query, Reply, Shared};
 
@@ -17,7 +18,8 @@ pub(crate) use embed::EmbedBar;
 async fn shared(page: Page, link: &Link) -> Option<Shared> {
     let needs =
         link.lesson.as_ref().map(|lesson| LessonNeeds::of(lesson, &link.workspace)).unwrap_or_default();
-    let reply = page.planner.request_about(Some(link.workspace.clone()), Query::Share(needs)).await?;
+    let reply =
+        page.planner.request(Subject::Files(Box::new(link.workspace.clone())), Query::Share(needs)).await?;
     if let Reply::Shared(shared) = reply { Some(*shared) } else { None }
 }
 

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use planscope_page_model::client::Subject;
 use planscope_protocol::{Emphasis, Export, ExportFormat, Outcome, Query, Reply, Tab};
 use wasm_bindgen::prelude::*;
 
@@ -136,7 +137,12 @@ impl Exporter {
     }
 
     async fn text(self, format: ExportFormat) -> Option<String> {
-        match self.page.planner.request(Query::Export(Box::new(untrack(|| self.export(format))))).await {
+        match self
+            .page
+            .planner
+            .request(Subject::Text, Query::Export(Box::new(untrack(|| self.export(format)))))
+            .await
+        {
             Some(Reply::Export(text)) => Some(text),
             _ => {
                 self.page.notices.warn("The engine stopped before the export was done. Try again.");

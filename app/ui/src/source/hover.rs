@@ -1,12 +1,13 @@
 //! Gives the editor the value of the expression under the pointer.
 
 use leptos::prelude::*;
-use planscope_protocol::{Inquiry, Insight};
+use planscope_page_model::client::Subject;
+use planscope_protocol::{Inquiry, Query, Reply};
 use wasm_bindgen::prelude::*;
 
 use crate::state::Page;
 
-/// A function that takes an offset and a callback, which gets an [`Insight`] as JSON.
+/// A function that takes an offset and a callback, which gets an [`planscope_protocol::Insight`] as JSON.
 pub(super) fn value_source(page: Page) -> JsValue {
     let ask = move |offset: u32, answer: js_sys::Function| {
         // The last good plan knows other offsets than the text has.
@@ -14,10 +15,15 @@ pub(super) fn value_source(page: Page) -> JsValue {
             return;
         }
         let (side, path) = (page.document.side.get_untracked(), page.document.path.get_untracked());
-        let take = move |insight: Insight| {
+        let take = move |reply| {
+            let Reply::Insight(insight) = reply else { return };
             let _ = answer.call1(&JsValue::NULL, &serde_json::to_string(&insight).unwrap_or_default().into());
         };
-        page.planner.inquire(Inquiry::Hover { side, path, offset }, Box::new(take));
+        page.planner.ask(
+            Subject::Shown,
+            Query::Inquiry(Inquiry::Hover { side, path, offset }),
+            Box::new(take),
+        );
     };
     Closure::<dyn Fn(u32, js_sys::Function)>::new(ask).into_js_value()
 }

@@ -6,9 +6,7 @@ pub(crate) mod examples;
 pub(crate) mod files;
 mod history;
 mod imported;
-mod inquiries;
 pub(crate) mod lessons;
-mod lookups;
 mod notice;
 mod offline;
 mod opening;
@@ -27,7 +25,7 @@ pub(crate) use document::{Document, Origin};
 use notice::Undo;
 pub(crate) use notice::{Notice, Notices};
 pub(crate) use panes::{InspectorTab, Pane, Panes};
-pub(crate) use planner::{Planned, Planner, Work};
+pub(crate) use planner::Planner;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Page {
@@ -35,7 +33,10 @@ pub(crate) struct Page {
     pub(crate) planner: Planner,
     pub(crate) import: imported::Import,
     pub(crate) notices: Notices,
-    pub(crate) inquiries: inquiries::Inquiries,
+    /// The node that the selection is compared with. A new selection clears it.
+    pub(crate) compared_node: RwSignal<Option<String>>,
+    /// What was typed into the console, oldest first: pairs of a module instance and an expression.
+    pub(crate) console_history: RwSignal<Vec<(String, String)>>,
     pub(crate) panes: Panes,
     pub(crate) drafts: drafts::Drafts,
     pub(crate) file_choice: RwSignal<Option<files::FileChoice>, LocalStorage>,
@@ -66,7 +67,8 @@ impl Page {
             planner,
             import: imported::Import::new(planner),
             notices,
-            inquiries: inquiries::Inquiries::new(document),
+            compared_node: RwSignal::default(),
+            console_history: RwSignal::default(),
             panes: Panes::default(),
             drafts: drafts::Drafts::default(),
             file_choice: RwSignal::new_local(None),
@@ -77,6 +79,12 @@ impl Page {
             follow_selection: StoredValue::new(false),
         };
         provide_context(page);
+        Effect::watch(move || document.selection.track(), move |_, _, _| page.compared_node.set(None), false);
+        Effect::watch(
+            move || document.generation.track(),
+            move |_, _, _| page.console_history.set(Vec::new()),
+            false,
+        );
         opening::start(page);
         history::follow(page);
         // A link or a draft is open already, before anything watches for edits.

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use planscope_page_model::client::Subject;
 use planscope_page_model::lesson::{Basis, Start, Steps, Trial};
 use planscope_protocol::{Attempt, Grade, Query, Reply, Workspace};
 
 use super::Course;
-use crate::state::{Document, Page, Planner, Work};
+use crate::state::{Document, Page, Planner};
 
 pub(super) fn start(course: Course) {
     let Page { document, planner, .. } = course.page;
@@ -39,7 +40,7 @@ pub(super) fn start(course: Course) {
 
 /// Waiting for the plan keeps typing from piling up requests.
 pub(super) fn is_planned(planner: Planner) -> Memo<bool> {
-    Memo::new(move |_| planner.current().is_some() && !matches!(*planner.work.read(), Work::Stopped(_)))
+    Memo::new(move |_| planner.current().is_some() && !planner.status.read().is_stopped())
 }
 
 /// A question stays answered. A Fix is solved only for as long as its files reach the goals.
@@ -59,7 +60,7 @@ fn record(course: Course, grade: Grade) {
 }
 
 pub(super) async fn grade(page: Page, files: Workspace, attempt: Attempt) -> Option<Grade> {
-    let reply = page.planner.request_about(Some(files), Query::Grade(attempt)).await?;
+    let reply = page.planner.request(Subject::Files(Box::new(files)), Query::Grade(attempt)).await?;
     if let Reply::Grade(grade) = reply { Some(grade) } else { None }
 }
 
