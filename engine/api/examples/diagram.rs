@@ -31,7 +31,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("box {}", box_around(module.rect, index));
     }
     for node in &graph.nodes {
-        let ((width, height), around) = (node.size(), box_around(node.rect, graph.modules.len()));
+        let ((width, height), around) =
+            (planscope_look::card_size(node), box_around(node.rect, graph.modules.len()));
         println!(
             "{} {around} {width} {height}",
             if node.kind == NodeKind::Junction { "junction" } else { "node" }

@@ -1,12 +1,12 @@
 //! The rows of an attribute diff.
 
-use planscope_protocol::{DiffKind, DiffLine, Forcing};
+use planscope_protocol::{DiffKind, DiffLine, Forcing, ShownKind};
 
 use crate::{Look, look};
 
 /// The rows that are worth a reader's time.
 pub fn telling_rows(lines: &[DiffLine]) -> impl Iterator<Item = &DiffLine> {
-    lines.iter().filter(|line| lines.len() == 1 || !line.is_quiet())
+    lines.iter().filter(|line| lines.len() == 1 || !is_quiet(line))
 }
 
 /// Whether the object is added, removed or kept as a whole, so that no row stands out.
@@ -31,4 +31,16 @@ pub fn forcing_text(line: &DiffLine) -> Option<&'static str> {
         Forcing::Maybe => Some("may force replacement"),
         Forcing::Yes => Some("forces replacement"),
     }
+}
+
+/// Unchanged, or an attribute that the user did not write and only the provider will know.
+/// A changing `id` is worth seeing, since it is what spreads to other resources.
+fn is_quiet(line: &DiffLine) -> bool {
+    let is_unknown = line.after.as_ref().is_some_and(|after| after.kind == ShownKind::KnownAfterApply);
+    line.kind == DiffKind::Unchanged
+        || (line.kind == DiffKind::Added || line.name != "id")
+            && line.depth == 0
+            && is_unknown
+            && line.place.is_none()
+            && line.forcing == Forcing::No
 }

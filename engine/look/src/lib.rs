@@ -3,13 +3,16 @@
 #![doc(hidden)]
 
 mod arrow;
+mod card;
 mod diff;
+pub mod quiz;
 
 use planscope_protocol::{Action, Category, CheckStatus, Half, Node, NodeKind};
 
 pub use arrow::Arrow;
+pub use card::{card_size, shown_note};
 pub use diff::{forcing_text, is_whole, row_look, telling_rows};
-pub use planscope_vocabulary::{counted, other_assumptions};
+pub use planscope_vocabulary::{Dialect, Verb, Vocabulary, counted, other_assumptions};
 
 /// A colour, a glyph and a word, which always go together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -21,31 +24,23 @@ pub struct Look {
     pub word: &'static str,
 }
 
-/// Whose words to use.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Dialect {
-    Terraform,
-    CloudFormation,
-}
-
 const fn look(tone: &'static str, icon: &'static str, word: &'static str) -> Look {
     Look { tone, icon, word }
 }
 
-impl Dialect {
-    pub fn category(self, category: Category) -> Look {
+impl Look {
+    pub fn of_category(dialect: Dialect, category: Category) -> Look {
+        let words = dialect.words();
         match category {
-            Category::Create => look("create", "create", self.either("create", "add")),
-            Category::Update => look("update", "update", self.either("update", "modify")),
-            Category::MayReplace => {
-                look("update", "may-replace", self.either("update, may replace", "modify, may replace"))
-            }
+            Category::Create => look("create", "create", words.create.base),
+            Category::Update => look("update", "update", words.update.base),
+            Category::MayReplace => look("update", "may-replace", words.may_replace),
             Category::Replace => look("replace", "replace", "replace"),
-            Category::Delete => look("delete", "delete", self.either("delete", "remove")),
+            Category::Delete => look("delete", "delete", words.delete.base),
             Category::Read => look("read", "read", "read"),
             Category::Move => look("state", "move", "move"),
             Category::Import => look("state", "import", "import"),
-            Category::Forget => look("state", "forget", self.either("forget", "retain")),
+            Category::Forget => look("state", "forget", words.forget.base),
             Category::Ephemeral => look("read", "ephemeral", "ephemeral"),
             Category::Invoke => look("invoke", "invoke", "invoke"),
             Category::Unknown => look("update", "question", "unknown action"),
@@ -55,12 +50,12 @@ impl Dialect {
         }
     }
 
-    pub fn action(self, action: Action) -> Look {
-        let look = self.category(action.category());
+    pub fn of_action(dialect: Dialect, action: Action) -> Look {
+        let look = Self::of_category(dialect, action.category());
         if action.category() == Category::Ephemeral { Look { word: action.log_name(), ..look } } else { look }
     }
 
-    pub fn check(self, status: CheckStatus) -> Look {
+    pub fn of_check(status: CheckStatus) -> Look {
         match status {
             CheckStatus::Pass => look("check", "check", "pass"),
             CheckStatus::Fail => look("delete", "close", "fail"),
@@ -68,23 +63,22 @@ impl Dialect {
         }
     }
 
-    pub fn node(self, kind: NodeKind, action: Option<Action>, half: Option<Half>) -> Look {
+    pub fn of_node(dialect: Dialect, kind: NodeKind, action: Option<Action>, half: Option<Half>) -> Look {
+        let words = dialect.words();
         match (kind, action, half) {
-            (NodeKind::Check(status), ..) => self.check(status),
-            (NodeKind::Gate, ..) => look("check", "gate", self.either("check gate", "clean-up phase")),
+            (NodeKind::Check(status), ..) => Self::of_check(status),
+            (NodeKind::Gate, ..) => look("check", "gate", words.gate),
             (_, Some(Action::CreateThenForget), Some(Half::Old)) => {
                 look("state", "forget", "keep the old copy")
             }
             (_, Some(_), Some(Half::Old)) => look("delete", "delete", "delete the old copy"),
-            (_, Some(action), _) => self.action(action),
+            (_, Some(action), _) => Self::of_action(dialect, action),
             (NodeKind::Resource, ..) => look("none", "resource", "resource"),
             (NodeKind::Data, ..) => look("none", "read", "data source"),
             (NodeKind::Ephemeral, ..) => look("none", "ephemeral", "ephemeral resource"),
             (NodeKind::Invocation, ..) => look("none", "invoke", "action"),
-            (NodeKind::Variable, ..) => look("none", "variable", self.either("variable", "parameter")),
-            (NodeKind::Local, ..) => {
-                look("none", "local", self.either("local value", "condition or mapping"))
-            }
+            (NodeKind::Variable, ..) => look("none", "variable", words.variable),
+            (NodeKind::Local, ..) => look("none", "local", words.local),
             (NodeKind::Output, ..) => look("none", "output", "output"),
             (NodeKind::Provider, ..) => look("none", "provider", "provider"),
             (NodeKind::Junction, ..) => look("none", "graph", "junction"),
@@ -97,17 +91,18 @@ impl Dialect {
     }
 
     /// A fold whose members all have one action looks like that action.
-    pub fn card(self, node: &Node) -> Look {
+    pub fn of_card(dialect: Dialect, node: &Node) -> Look {
         match node.tallies.as_slice() {
-            [only] => self.category(only.category),
-            _ => self.node(node.kind, node.action, node.half),
+            [only] => Self::of_category(dialect, only.category),
+            _ => Self::of_node(dialect, node.kind, node.action, node.half),
         }
     }
+}
 
-    pub fn either(self, terraform: &'static str, cloudformation: &'static str) -> &'static str {
-        match self {
-            Self::Terraform => terraform,
-            Self::CloudFormation => cloudformation,
-        }
+/// Whether each word of `find`, which is in lower case, stands somewhere in `name`.
+pub fn name_matches(name: &str, find: &str) -> bool {
+    find.is_empty() || {
+        let name = name.to_lowercase();
+        find.split_whitespace().all(|word| name.contains(word))
     }
 }

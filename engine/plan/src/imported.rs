@@ -45,6 +45,10 @@ impl Imported {
         !matches!(self.format, ImportFormat::State | ImportFormat::Dot)
     }
 
+    pub(crate) fn lists_unchanged(&self) -> bool {
+        matches!(self.format, ImportFormat::PlanJson | ImportFormat::State) && !self.says("errored")
+    }
+
     /// Whether it has the caveat of this name.
     pub fn says(&self, name: &str) -> bool {
         self.caveats.iter().any(|caveat| caveat.name() == name)

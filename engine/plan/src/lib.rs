@@ -10,6 +10,7 @@ mod blind_spot;
 mod change;
 mod check;
 mod diff;
+mod front_end;
 mod imported;
 mod invocation;
 mod no_changes;
@@ -37,13 +38,14 @@ pub use no_changes::{Narrowing, NarrowingOption, NoChanges};
 pub use order::{EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph};
 pub use plan::{Plan, ProviderUse, Tool, Totals, Variable};
 pub use planscope_syntax::{FileRead, FileUse};
+pub use planscope_vocabulary::{Capabilities, Dialect, KNOWN_AFTER_APPLY, NO_ECHO_MASK, Verb};
 pub use planscope_workspace::Mode;
 pub use provenance::{Definition, Given, Part, Provenance, Reading, Role, Sample, Statements, Trace, Trial};
 pub use replay::{Ending, Replay, Run};
 pub use secrets::{HashedInputs, SourceSurvey};
 pub use stack::{
-    CauseKind, ChangeDetail, ChangeSource, DEPLOYED_RESOURCES, Evaluation, KNOWN_AFTER_APPLY, Parameter,
-    Recreation, ResourceAttribute, Retention, Stack, StackAssumption, StackBlindSpot, StackCause, StackEdge,
-    StackEntry, StackReason, Unexpanded,
+    CauseKind, ChangeDetail, ChangeSource, DEPLOYED_RESOURCES, Evaluation, Parameter, Recreation,
+    ResourceAttribute, Retention, Stack, StackAssumption, StackBlindSpot, StackCause, StackEdge, StackEntry,
+    StackReason, Unexpanded,
 };
 pub use words::edge_sentence;

@@ -105,9 +105,7 @@ impl Plan {
     /// Whether a block with no entry in `changes` or `reads` is known to have no instances. After an error it
     /// may never have been reached, and most imported formats leave out what does not change.
     pub fn lists_every_instance(&self) -> bool {
-        let lists_all = |format| matches!(format, crate::ImportFormat::PlanJson | crate::ImportFormat::State);
-        !self.has_errors()
-            && self.imported.as_ref().is_none_or(|it| lists_all(it.format) && !it.says("errored"))
+        !self.has_errors() && self.capabilities().lists_unchanged
     }
 
     pub fn totals(&self) -> Totals {

@@ -13,7 +13,6 @@ use planscope_value::Value;
 
 pub use self::blind_spot::{StackBlindSpot, Unexpanded};
 pub use self::cause::{CauseKind, StackCause};
-pub use self::notation::KNOWN_AFTER_APPLY;
 use crate::OutputChange;
 
 /// The key of the assumption that stands for all that AWS generated for the deployed stack.

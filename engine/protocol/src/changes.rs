@@ -77,20 +77,6 @@ pub struct DiffLine {
     pub place: Option<Place>,
 }
 
-impl DiffLine {
-    /// Unchanged, or an attribute that the user did not write and only the provider will know.
-    /// A changing `id` is worth seeing, since it is what spreads to other resources.
-    pub fn is_quiet(&self) -> bool {
-        let is_unknown = self.after.as_ref().is_some_and(|after| after.kind == ShownKind::KnownAfterApply);
-        self.kind == DiffKind::Unchanged
-            || (self.kind == DiffKind::Added || self.name != "id")
-                && self.depth == 0
-                && is_unknown
-                && self.place.is_none()
-                && self.forcing == Forcing::No
-    }
-}
-
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DiffKind {
     Added,

@@ -8,6 +8,8 @@ pub struct Details {
     /// The node that stands for it in the current graph, or else the name that was asked for.
     pub node: String,
     pub address: String,
+    /// How [`crate::Question::about`] and [`crate::PlayState::failing`] name it.
+    pub name: String,
     pub kind: NodeKind,
     pub half: Option<Half>,
     pub place: Option<Place>,

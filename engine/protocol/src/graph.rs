@@ -36,50 +36,12 @@ pub struct Node {
     pub tallies: Vec<Tally>,
     /// For a stack or a folded module, the key in [`crate::ViewState::folds`] that opens it.
     pub fold_key: Option<String>,
+    /// For an instance in an open fold of like instances, the key of that fold.
+    pub instance_of: Option<String>,
     /// Whether its plan rests on an assumption.
     pub assumed: bool,
     pub place: Option<Place>,
     pub rect: Rect,
-}
-
-impl Node {
-    /// The note, or else a word for the action, so that its colour never stands alone.
-    pub fn shown_note(&self) -> Option<&str> {
-        let word = match (self.half, self.action.filter(|_| self.tallies.is_empty())) {
-            (Some(Half::New), _) => Some("new copy"),
-            (Some(Half::Old), _) => Some("old copy"),
-            (None, Some(Action::NoOp) | None) => None,
-            (None, Some(Action::MayReplace)) => Some("may replace"),
-            (None, Some(Action::MayChange)) => Some("may change"),
-            (None, Some(Action::NotSeen)) => Some("not seen"),
-            (None, Some(Action::Forget)) => Some("forget"),
-            (None, Some(action)) => Some(action.log_name()),
-        };
-        self.note.as_deref().or(word)
-    }
-
-    /// The width and height that the page needs to draw this node. Longer text is cut short.
-    pub fn size(&self) -> (f32, f32) {
-        // East Asian letters and emoji are square, and CloudFormation's names are full of capitals.
-        let breadth = |character: char| match character {
-            '\u{2e80}'.. => 1.9,
-            'A'..='Z' => 1.35,
-            _ => 1.0,
-        };
-        let width_of = |text: &str, per_char: f32| text.chars().map(breadth).sum::<f32>() * per_char;
-        if self.kind == NodeKind::Gate {
-            return (176.0, 40.0);
-        }
-        if self.kind == NodeKind::Junction {
-            return (14.0, 14.0);
-        }
-        let note = self.shown_note().map_or(0.0, |note| 8.0 + width_of(note, 6.0));
-        let tallies: f32 =
-            self.tallies.iter().map(|tally| 26.0 + width_of(&tally.count.to_string(), 7.0)).sum();
-        let text = width_of(&self.caption, 6.1).max(width_of(&self.title, 7.6) + note).max(tallies);
-        let height = if self.tallies.is_empty() { 50.0 } else { 70.0 };
-        ((text + 60.0).clamp(148.0, 320.0).ceil(), height)
-    }
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -95,7 +95,7 @@ impl Edit {
 #[serde(default)]
 pub struct Question {
     pub ask: Ask,
-    /// As [`Ask::subjects`] lists. An address of a block or module stands for all that is in it, and
+    /// The addresses, attribute or number that the question is about. An address of a block or module stands for all that is in it, and
     /// `ADDRESS (destroy)` for the destroying of it.
     pub about: Vec<String>,
 }
@@ -132,84 +132,11 @@ pub enum Ask {
     Unknown,
 }
 
-impl Ask {
-    /// What each entry of [`Question::about`] is.
-    pub fn subjects(self) -> &'static [&'static str] {
-        match self {
-            Self::First | Self::Last => &["Choice 1", "Choice 2", "Choice 3", "Choice 4"],
-            Self::Order => &["Address", "Other address"],
-            Self::Action => &["Address"],
-            Self::Count => &["Action"],
-            Self::Known => &["Address", "Attribute"],
-            Self::Rounds => &["Parallelism"],
-            Self::Skipped => &["What fails", "Other address"],
-            Self::Unknown => &[],
-        }
-    }
-}
-
-/// Each word for an action, and what is said of an instance that has it.
-pub const ACTION_WORDS: [(&str, &str); 9] = [
-    ("none", "left as it is"),
-    ("create", "created"),
-    ("update", "updated in place"),
-    ("replace", "replaced"),
-    ("delete", "destroyed"),
-    ("move", "moved"),
-    ("import", "imported"),
-    ("forget", "forgotten"),
-    ("read", "read during the apply"),
-];
-
 impl Question {
     /// The entry of `about`, or nothing.
     pub fn subject(&self, index: usize) -> &str {
         self.about.get(index).map_or("", |subject| subject.trim())
     }
-
-    /// Prose.
-    pub fn prompt(&self) -> String {
-        let (one, other) = (self.subject(0), self.subject(1));
-        match self.ask {
-            Ask::First => "Which of these runs first?".into(),
-            Ask::Last => "Which of these runs last?".into(),
-            Ask::Order => format!("In which order do `{one}` and `{other}` run?"),
-            Ask::Action => format!("What happens to `{one}`?"),
-            Ask::Count => format!("How many instances are {}?", action_phrase(one)),
-            Ask::Known if other.is_empty() => format!("When is `{one}` read?"),
-            Ask::Known => format!("When is the `{other}` of `{one}` known?"),
-            Ask::Rounds => format!("With {one} at a time, how many rounds does the apply take?"),
-            Ask::Skipped => format!("If `{one}` fails, what happens to `{other}`?"),
-            Ask::Unknown => "This question needs a newer planscope.".into(),
-        }
-    }
-
-    /// Each answer's word, and its prose. Empty if the answer is a number.
-    pub fn choices(&self) -> Vec<(String, String)> {
-        let owned = |choices: &[(&str, &str)]| {
-            choices.iter().map(|&(word, label)| (word.to_owned(), label.to_owned())).collect()
-        };
-        match self.ask {
-            Ask::First | Ask::Last => {
-                let names = self.about.iter().map(|name| name.trim()).filter(|name| !name.is_empty());
-                names.map(|name| (name.to_owned(), format!("`{name}`"))).collect()
-            }
-            Ask::Order => owned(&[
-                ("before", &format!("`{}` goes first", self.subject(0))),
-                ("after", &format!("`{}` goes first", self.subject(1))),
-                ("together", "Neither waits for the other"),
-            ]),
-            Ask::Action => ACTION_WORDS.map(|(word, phrase)| (word.into(), format!("It is {phrase}"))).into(),
-            Ask::Known => owned(&[("plan", "While planning"), ("apply", "Only during the apply")]),
-            Ask::Skipped => owned(&[("runs", "It still runs"), ("skipped", "It is skipped")]),
-            Ask::Count | Ask::Rounds | Ask::Unknown => Vec::new(),
-        }
-    }
-}
-
-/// What is said of an instance whose action has this word.
-pub fn action_phrase(word: &str) -> &str {
-    ACTION_WORDS.iter().find(|entry| entry.0 == word).map_or(word, |entry| entry.1)
 }
 
 /// What the engine is to grade.

@@ -39,14 +39,13 @@ pub use details::{Details, Fold, Neighbour, Neighbours, NodeRef};
 pub use export::{Emphasis, Export, ExportFormat};
 pub use graph::{Edge, EdgeKind, Graph, Half, ModuleBox, Node, NodeKind, Point, Rect, Wave};
 pub use imported::Imported;
-pub use lesson::{
-    ACTION_WORDS, Ask, Attempt, Edit, Finding, Goal, Grade, Lesson, Question, Step, Teaching, action_phrase,
-};
-pub use lookup::{Found, Lookup, Matches, Row, Rows, name_matches};
+pub use lesson::{Ask, Attempt, Edit, Finding, Goal, Grade, Lesson, Question, Step, Teaching};
+pub use lookup::{Found, Lookup, Matches, Row, Rows};
 pub use message::{Answer, Phase, Query, Reply, Request, decode, encode};
 pub use passes::{Effect, Pass, PassState, Passes, Race, Touch};
 pub use pieces::{Reading, encode_in_pieces};
 pub use place::{Place, Reason};
+pub use planscope_vocabulary::{Capabilities, Dialect};
 pub use planscope_workspace::{
     Digests, File, Flavor, FromRoot, Mode, Prior, Private, Settings, Side, StackSettings, Withheld, Workspace,
 };

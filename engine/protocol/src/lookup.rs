@@ -6,15 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Change, Check, NodeRef, OutputChange, Reason};
 
-/// Whether each word of `find`, which is in lower case, stands somewhere in `name`.
-pub fn name_matches(name: &str, find: &str) -> bool {
-    find.is_empty() || {
-        let name = name.to_lowercase();
-        find.split_whitespace().all(|word| name.contains(word))
-    }
-}
-
-/// Each `find` is as [`name_matches`] takes it.
+/// Each `find` is in lower case, and matches a name that holds all its words.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Lookup {
     /// Counts all that match, and lists no more than `most`.

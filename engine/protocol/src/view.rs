@@ -8,6 +8,8 @@ use crate::{Action, Changes, Explanation, Flavor, Graph, NodeRef, Place, Reason,
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct View {
     pub outcome: Outcome,
+    pub capabilities: crate::Capabilities,
+    pub dialect: crate::Dialect,
     /// The flavor that was used, whether set or worked out from the files.
     pub flavor: Flavor,
     /// The whole plan, whatever the filters.

@@ -12,7 +12,6 @@ mod palette;
 mod svg;
 mod words;
 
-use planscope_look::Dialect;
 use planscope_protocol::{Action, Category, Graph, Reason, View};
 
 pub use build::ReportInputs;
@@ -25,7 +24,6 @@ pub use svg::svg;
 pub struct Report {
     /// Such as "OpenTofu plan".
     pub title: String,
-    pub dialect: Dialect,
     /// Without its graph. It has diffs only if there are `groups`.
     pub view: View,
     pub diagram: Diagram,

@@ -115,7 +115,7 @@ fn flowchart(report: &Report, graph: &Graph, kept: &BTreeSet<usize>, notes: &[&S
         }
         open = boxes;
         let node = &graph.nodes[*index];
-        let tone = report.dialect.card(node).tone;
+        let tone = Look::of_card(report.view.dialect, node).tone;
         tones.insert(tone);
         let _ = writeln!(text, "  n{index}{}:::{tone}", card(report, node));
     }
@@ -165,7 +165,7 @@ fn card(report: &Report, node: &Node) -> String {
         NodeKind::Variable | NodeKind::Local | NodeKind::Output | NodeKind::Provider => ("([", "])"),
         _ => ("(", ")"),
     };
-    let look = report.dialect.card(node);
+    let look = Look::of_card(report.view.dialect, node);
     let mut fate: Vec<String> = node.tallies.iter().map(|tally| report.tally_text(tally)).collect();
     if fate.is_empty() && (node.action.is_some() || matches!(node.kind, NodeKind::Check(_))) {
         fate.push(signed(look));

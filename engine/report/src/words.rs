@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use planscope_export::printable;
-use planscope_look::{Dialect, counted, other_assumptions};
+use planscope_look::{Dialect, Look, counted, other_assumptions};
 use planscope_protocol::{
     Action, Assumption, BlindSpot, Category, Change, Outcome, Place, Severity, Shown, ShownKind, Side, Tally,
 };
@@ -45,7 +45,7 @@ impl Report {
 
     /// Such as "2 update".
     pub(super) fn tally_text(&self, tally: &Tally) -> String {
-        format!("{} {}", tally.count, self.dialect.category(tally.category).word)
+        format!("{} {}", tally.count, Look::of_category(self.view.dialect, tally.category).word)
     }
 
     /// What is counted, unless errors make the counts meaningless.
@@ -62,9 +62,7 @@ impl Report {
         let is_idle = self.tallies().iter().all(|tally| tally.category == Category::Unchanged);
         match &self.view.no_changes {
             _ if self.errors() > 0 => Some("The plan has errors, and cannot be applied"),
-            _ if self.view.imported.as_ref().is_some_and(|it| !it.lists_changes) => {
-                Some("It lists no changes")
-            }
+            _ if !self.view.capabilities.lists_changes => Some("It lists no changes"),
             Some(why) => Some(&why.heading),
             None => is_idle.then_some("Only outputs change"),
         }
@@ -82,8 +80,9 @@ impl Report {
 
     /// A sentence for each way in which objects are destroyed, or `None` if none is.
     pub(super) fn danger(&self) -> Option<String> {
+        let deleted = format!("will be {}", self.view.dialect.words().delete.participle);
         let fates = [
-            (Category::Delete, self.dialect.either("will be deleted", "will be removed")),
+            (Category::Delete, deleted.as_str()),
             (Category::Replace, "will be replaced"),
             (Category::MayReplace, "may be replaced"),
             (Category::Unknown, "will get an action that planscope does not know"),
@@ -138,7 +137,8 @@ impl Report {
             notes.push(format!("The plan has {}: {}.", counted(self.errors(), "error"), error.summary));
         }
         if !self.diagram.only.is_empty() {
-            let words: Vec<_> = self.diagram.only.iter().map(|it| self.dialect.category(*it).word).collect();
+            let words: Vec<_> =
+                self.diagram.only.iter().map(|it| Look::of_category(self.view.dialect, *it).word).collect();
             notes.push(format!("Only these are drawn: {}.", words.join("; ")));
         }
         notes.extend(
@@ -199,10 +199,8 @@ pub(super) fn place_text(place: &Place) -> String {
 pub(super) fn value_text(value: &Shown, dialect: Dialect) -> Cow<'_, str> {
     match value.kind {
         ShownKind::Known | ShownKind::Assumed => Cow::Borrowed(&value.text),
-        ShownKind::KnownAfterApply => {
-            dialect.either("(known after apply)", "{{changeSet:KNOWN_AFTER_APPLY}}").into()
-        }
-        ShownKind::Sensitive => dialect.either("(sensitive value)", "(NoEcho)").into(),
+        ShownKind::KnownAfterApply => dialect.words().unknown_value.into(),
+        ShownKind::Sensitive => format!("({})", dialect.words().sensitive_label).into(),
     }
 }
 

@@ -1,8 +1,9 @@
 //! Answers a lesson's questions from the plan. No lesson holds an answer key.
 
 use planscope_graph::{Direction, EdgeId, NodeId};
+use planscope_look::quiz::{UNKNOWN_QUESTION, choices};
 use planscope_plan::{Action, Change, OrderGraph, Plan};
-use planscope_protocol::{ACTION_WORDS, Ask, Fate, Fault, PlayState, Question, action_phrase};
+use planscope_protocol::{Ask, Dialect, Fate, Fault, PlayState, Question};
 
 use crate::names::{covers, named_work};
 use crate::walk::Walk;
@@ -51,14 +52,14 @@ pub fn answer(plan: &Plan, question: &Question) -> Result<Answer, String> {
                 work(graph, other)?.into_iter().any(|node| walk.turn(node).fate == Fate::Skipped);
             Ok(Answer::new(if is_skipped { "skipped" } else { "runs" }))
         }
-        Ask::Unknown => Err(question.prompt()),
+        Ask::Unknown => Err(UNKNOWN_QUESTION.into()),
     }
 }
 
 pub(crate) fn action(word: &str) -> Result<(), String> {
     let advice = "Use one such as `create`, `replace` or `delete`.";
     match word {
-        _ if ACTION_WORDS.iter().any(|(known, _)| *known == word) => Ok(()),
+        _ if Dialect::Terraform.words().quiz.actions.iter().any(|(known, _)| *known == word) => Ok(()),
         "" => Err(format!("The action is missing. {advice}")),
         _ => Err(format!("`{word}` is no action. {advice}")),
     }
@@ -67,30 +68,6 @@ pub(crate) fn action(word: &str) -> Result<(), String> {
 pub(crate) fn parallelism(text: &str) -> Result<u32, String> {
     let number = text.parse().ok().filter(|&number| number > 0);
     number.ok_or_else(|| "The parallelism must be a whole number from 1.".into())
-}
-
-/// The answer `word` as a sentence.
-pub fn statement(question: &Question, word: &str) -> String {
-    let (one, other) = (question.subject(0), question.subject(1));
-    let when = if word == "plan" { "while planning" } else { "only during the apply" };
-    match (question.ask, word) {
-        (Ask::First, _) => format!("`{word}` waits for none of the others."),
-        (Ask::Last, _) => format!("None of the others waits for `{word}`."),
-        (Ask::Order, "before") => format!("`{other}` waits for `{one}`."),
-        (Ask::Order, "after") => format!("`{one}` waits for `{other}`."),
-        (Ask::Order, _) => format!("`{one}` and `{other}` can run at the same time."),
-        (Ask::Action, _) => format!("`{one}` is {}.", action_phrase(word)),
-        (Ask::Count, "0") => format!("Nothing is {}.", action_phrase(one)),
-        (Ask::Count, "1") => format!("One instance is {}.", action_phrase(one)),
-        (Ask::Count, _) => format!("{word} instances are {}.", action_phrase(one)),
-        (Ask::Known, _) if other.is_empty() => format!("`{one}` is read {when}."),
-        (Ask::Known, _) => format!("The `{other}` of `{one}` is known {when}."),
-        (Ask::Rounds, "1") => format!("With {one} at a time, the apply takes one round."),
-        (Ask::Rounds, _) => format!("With {one} at a time, the apply takes {word} rounds."),
-        (Ask::Skipped, "runs") => format!("If `{one}` fails, `{other}` still runs."),
-        (Ask::Skipped, _) => format!("If `{one}` fails, `{other}` is skipped."),
-        (Ask::Unknown, _) => question.prompt(),
-    }
 }
 
 fn work(graph: &OrderGraph, name: &str) -> Result<Vec<NodeId>, String> {
@@ -141,7 +118,8 @@ fn order(graph: &OrderGraph, one: &str, other: &str) -> Result<Answer, String> {
 
 /// The choices that wait for no other choice, or that no other waits for.
 fn extremes(graph: &OrderGraph, question: &Question) -> Result<Answer, String> {
-    let choices = question.choices().into_iter().map(|(name, _)| Ok((work(graph, &name)?, name)));
+    let choices =
+        choices(question, Dialect::default()).into_iter().map(|(name, _)| Ok((work(graph, &name)?, name)));
     let choices: Vec<(Vec<NodeId>, String)> = choices.collect::<Result<_, String>>()?;
     if choices.len() < 2 {
         return Err("This question needs at least two choices.".into());

@@ -3,7 +3,6 @@
 use planscope_graph::NodeId;
 use planscope_plan::{
     Action, Change, ChangeId, ChangeReason, EdgeKind, NodeKind, Operation, OrderGraph, Plan, Provisioner,
-    Tool,
 };
 use planscope_protocol::{Fate, Fault};
 use rustc_hash::FxHashMap;
@@ -37,7 +36,7 @@ pub fn fail(plan: &Plan, graph: &OrderGraph, id: NodeId, fault: Fault) -> Outcom
             Fate::Tolerated,
             "A data source inside a check may fail. That is only a warning, and the check fails with it.",
         ),
-        &NodeKind::Operation { change, .. } if plan.tool == Tool::CloudFormation => {
+        &NodeKind::Operation { change, .. } if plan.capabilities().rolls_back => {
             let deletes_first = plan.change(change).is_some_and(|it| it.action == Action::DeleteThenCreate);
             fail_in_stack(graph.node(id).removes() && !deletes_first)
         }
@@ -161,5 +160,9 @@ pub fn leftovers(plan: &Plan, graph: &OrderGraph, walk: &Walk) -> Vec<Leftover> 
         Some(Leftover { deposed, sentence: (format!("The old `{}` {text}.", change.address), span) })
     };
     // A stack rolls back, so it has nothing half done.
-    halves(Operation::Destroy).filter(|_| plan.tool != Tool::CloudFormation).filter_map(leftover).collect()
+    if plan.capabilities().rolls_back {
+        Vec::new()
+    } else {
+        halves(Operation::Destroy).filter_map(leftover).collect()
+    }
 }

@@ -1,7 +1,8 @@
 //! Finds the mistakes in a Fix goal. Its author states what is not yet so, so it cannot be checked by answering it.
 
+use planscope_look::quiz::{UNKNOWN_QUESTION, choices};
 use planscope_plan::Plan;
-use planscope_protocol::{Ask, Goal};
+use planscope_protocol::{Ask, Dialect, Goal};
 use planscope_syntax::nearest_name;
 
 use crate::answers::{action, answer, parallelism};
@@ -10,13 +11,13 @@ use crate::names::covers;
 /// Prose: why no files can reach the goal.
 pub fn flaw(goal: &Goal) -> Option<String> {
     let (question, wanted) = (goal.question(), goal.is.trim());
-    let (one, choices) = (question.subject(0), question.choices());
+    let (one, choices) = (question.subject(0), choices(&question, Dialect::Terraform));
     let number = || match wanted.parse::<u32>() {
         Ok(number) if number.to_string() == wanted => Ok(()),
         _ => Err("The wanted result must be a whole number, in digits.".to_owned()),
     };
     let checked = match goal.ask {
-        Ask::Unknown => Err(question.prompt()),
+        Ask::Unknown => Err(UNKNOWN_QUESTION.into()),
         Ask::Count => action(one).and_then(|()| number()),
         Ask::Rounds => parallelism(one).and_then(|_| number()),
         Ask::First | Ask::Last if choices.len() < 2 => Err("This goal needs at least two choices.".into()),

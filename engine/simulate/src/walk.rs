@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use planscope_graph::{Direction, NodeId, Stage};
-use planscope_plan::{EdgeKind, OrderGraph, Plan, Tool};
+use planscope_plan::{EdgeKind, OrderGraph, Plan};
 use planscope_protocol::{Fate, PlayState};
 
 use crate::failures::{Outcome, fail};
@@ -56,10 +56,9 @@ impl Walk {
             held_up.push((*action, reached));
         }
 
-        let parallelism = match plan.tool {
-            // It has no such setting.
-            Tool::CloudFormation => NonZeroUsize::MAX,
-            _ => NonZeroUsize::new(state.parallelism as usize).unwrap_or(NonZeroUsize::MIN),
+        let parallelism = match plan.capabilities().has_parallelism {
+            false => NonZeroUsize::MAX,
+            true => NonZeroUsize::new(state.parallelism as usize).unwrap_or(NonZeroUsize::MIN),
         };
         let duration = |node: NodeId| u32::from(is_work(graph.node(node)) && !skipped[node.index()]);
         for progress in graph.schedule(parallelism, duration) {
@@ -78,7 +77,7 @@ impl Walk {
         // After a failure, CloudFormation starts nothing more. The others go on with all that is independent.
         let halts =
             halting.filter(|(node, _)| !skipped[node.index()]).map(|(node, _)| turns[node.index()].end);
-        let stop = halts.min().filter(|_| plan.tool == Tool::CloudFormation).unwrap_or(u32::MAX);
+        let stop = halts.min().filter(|_| plan.capabilities().rolls_back).unwrap_or(u32::MAX);
         for (turn, is_skipped) in turns.iter_mut().zip(skipped) {
             if is_skipped || turn.start >= stop {
                 let time = turn.start.min(stop);

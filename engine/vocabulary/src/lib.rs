@@ -1,7 +1,13 @@
-//! Words and phrases that the page, the reports and the command line share.
+//! What each front end can do, and the words that it uses.
+//!
+//! Code that shows a plan asks its [`Capabilities`] and its [`Vocabulary`], and never which front end made it.
 
 #![doc(hidden)]
 
+mod capabilities;
 mod phrases;
+mod words;
 
+pub use capabilities::Capabilities;
 pub use phrases::{counted, first_of, other_assumptions};
+pub use words::{Dialect, KNOWN_AFTER_APPLY, NO_ECHO_MASK, QuizWords, Verb, Vocabulary};

@@ -20,7 +20,7 @@ pub(super) fn Asides() -> impl IntoView {
     let cards =
         move |list: &Vec<Change>| {
             let mut found =
-                list.iter().filter(|item| planscope_protocol::name_matches(&item.address, &page.find.read()));
+                list.iter().filter(|item| planscope_look::name_matches(&item.address, &page.find.read()));
             let mut cards: Vec<AnyView> = found.by_ref().take(MOST_CARDS).map(card).collect();
             let more = found.count();
             cards.extend((more > 0).then(|| {

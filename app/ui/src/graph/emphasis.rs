@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use planscope_look::name_matches;
 use planscope_page_model::{Chain, Scene};
-use planscope_protocol::{Matches, name_matches};
+use planscope_protocol::Matches;
 
 #[derive(Default, PartialEq)]
 pub(super) struct Emphasis {

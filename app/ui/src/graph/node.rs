@@ -110,7 +110,7 @@ fn card_face(node: &Node) -> AnyView {
             <span class="caption">{node.caption.clone()}</span>
             <span class="name">
                 <span class="title">{node.title.clone()}</span>
-                {node.shown_note().map(String::from).map(|note| view! { <span class="note">{note}</span> })}
+                {planscope_look::shown_note(&node).map(String::from).map(|note| view! { <span class="note">{note}</span> })}
             </span>
             {(!node.tallies.is_empty()).then(|| tally_chips(&node.tallies))}
         </span>

@@ -11,23 +11,23 @@ pub(crate) struct Look {
 
 impl Look {
     pub(crate) fn of_category(category: Category) -> Self {
-        dialect().category(category).into()
+        planscope_look::Look::of_category(dialect(), category).into()
     }
 
     pub(crate) fn of_action(action: Action) -> Self {
-        dialect().action(action).into()
+        planscope_look::Look::of_action(dialect(), action).into()
     }
 
     pub(crate) fn of_check(status: CheckStatus) -> Self {
-        dialect().check(status).into()
+        planscope_look::Look::of_check(status).into()
     }
 
     pub(crate) fn of_node(kind: NodeKind, action: Option<Action>, half: Option<Half>) -> Self {
-        dialect().node(kind, action, half).into()
+        planscope_look::Look::of_node(dialect(), kind, action, half).into()
     }
 
     pub(crate) fn of_card(node: &Node) -> Self {
-        dialect().card(node).into()
+        planscope_look::Look::of_card(dialect(), node).into()
     }
 }
 
@@ -37,6 +37,6 @@ impl From<planscope_look::Look> for Look {
     }
 }
 
-fn dialect() -> Dialect {
+pub(crate) fn dialect() -> Dialect {
     if super::is_stack() { Dialect::CloudFormation } else { Dialect::Terraform }
 }

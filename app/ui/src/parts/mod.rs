@@ -13,7 +13,7 @@ pub(crate) use blind_spot::{blind_spot_body, blind_spots};
 pub(crate) use controls::{aria, choice, icon, icon_button, toggle};
 pub(crate) use diff::{change_facts, diff_table, shown_value};
 pub(crate) use explanation::{explanation, explanations, fix_button};
-pub(crate) use look::Look;
+pub(crate) use look::{Look, dialect};
 pub(crate) use menu::Menu;
 pub(crate) use text::{
     address, aliased, badge, glyph, node_link, place_link, prose, reason, section, tally_chips,

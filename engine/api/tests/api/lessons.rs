@@ -32,7 +32,10 @@ pub(crate) fn load_packs(page: &mut Page) {
 }
 
 fn right_answers(page: &mut Page, question: &Question) -> Vec<String> {
-    let mut words: Vec<String> = question.choices().into_iter().map(|(word, _)| word).collect();
+    let mut words: Vec<String> = planscope_look::quiz::choices(question, Default::default())
+        .into_iter()
+        .map(|(word, _)| word)
+        .collect();
     if words.is_empty() {
         words.extend((0..20).map(|number| number.to_string()));
     }

@@ -1,9 +1,6 @@
 //! Values as a template would write them.
 
-use crate::{Diff, DiffShape};
-
-/// How a change set writes a value that only the deployment will tell.
-pub const KNOWN_AFTER_APPLY: &str = "{{changeSet:KNOWN_AFTER_APPLY}}";
+use crate::{Diff, DiffShape, KNOWN_AFTER_APPLY, NO_ECHO_MASK};
 
 impl Diff {
     /// The value as JSON on one line, with secrets masked. Of one that changes, the new side.
@@ -18,7 +15,7 @@ impl Diff {
             }
             DiffShape::Json(content) => format!("'{}'", content.template_text()),
             DiffShape::Unknown(_) => KNOWN_AFTER_APPLY.to_owned(),
-            DiffShape::Masked(_) => "****".to_owned(),
+            DiffShape::Masked(_) => NO_ECHO_MASK.to_owned(),
             DiffShape::Hidden(_) => "…".to_owned(),
             DiffShape::Swap { after, .. } => after.template_text(),
             DiffShape::Object(entries) | DiffShape::Map(entries) => {

@@ -33,7 +33,7 @@ pub(super) fn of(
         plan.reported_changes().map(|(id, change)| (listed_address(change), id)).collect();
     let id_of = |index: usize| ids.get(&changes[index].address).copied();
     let mut budget = STEP_BUDGET;
-    let moves = if plan.stack.is_none() { explainer.moves() } else { &[] };
+    let moves = if plan.capabilities().has_moved_blocks { explainer.moves() } else { &[] };
     let moved: FxHashMap<&str, &str> =
         moves.iter().flat_map(|it| &it.pairs).map(|(old, new)| (old.as_str(), new.as_str())).collect();
 

@@ -6,7 +6,6 @@ mod quotes;
 
 use planscope_explain::Explainer;
 use planscope_export::Excerpts;
-use planscope_look::Dialect;
 use planscope_plan::{ImportFormat, Mode, Plan, Tool};
 use planscope_protocol::{Export, ExportFormat, Graph, Outcome, Tab, ViewState};
 use planscope_secrets::{Marked, Survey};
@@ -101,7 +100,6 @@ impl Builder<'_> {
         });
         Report {
             title: title(self.plan),
-            dialect: self.dialect(),
             view,
             diagram,
             destructive_diagram,
@@ -111,19 +109,14 @@ impl Builder<'_> {
     }
 
     fn diagram(&self, graph: Graph, state: &ViewState) -> Diagram {
-        let has_order = self.plan.imported.as_ref().is_none_or(|imported| imported.has_order());
         let (title, has_waves) = match state.tab {
             Tab::Passes => ("How the graph is built", false),
             _ if shows_declarations(self.plan, state) => ("Dependencies", false),
-            _ if !has_order => ("Overview", false),
-            _ => (self.dialect().either("Apply order", "Deploy order"), true),
+            _ if !self.plan.capabilities().has_order => ("Overview", false),
+            _ => (self.plan.dialect().words().apply_order, true),
         };
         let near = state.neighbourhood.as_ref().map(|it| it.of.clone());
         Diagram { graph, title, has_waves, near, only: state.only.iter().copied().collect(), emphasis: None }
-    }
-
-    fn dialect(&self) -> Dialect {
-        if self.plan.tool == Tool::CloudFormation { Dialect::CloudFormation } else { Dialect::Terraform }
     }
 }
 

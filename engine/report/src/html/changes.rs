@@ -43,14 +43,14 @@ pub(super) fn single(report: &Report, change: &Change) -> String {
 }
 
 pub(super) fn blind_spot(report: &Report, spot: &BlindSpot) -> String {
-    let (look, address) = (report.dialect.action(spot.action), escaped(&spot.address));
+    let (look, address) = (Look::of_action(report.view.dialect, spot.action), escaped(&spot.address));
     let mut text = format!(
         r#"<article data-blind-spot="{address}" data-tone="{}"><h3>{}<code>{address}</code>{}</h3><p>{}</p>{}"#,
         look.tone,
         chip(look, look.word),
         place(spot.place.as_ref()),
         prose(&spot.sentence),
-        diff(&spot.diff, report.dialect)
+        diff(&spot.diff, report.view.dialect)
     );
     let dependents: Vec<String> =
         spot.dependents.iter().map(|it| format!("<code>{}</code>", escaped(&it.label))).collect();
@@ -66,7 +66,7 @@ pub(super) fn blind_spot(report: &Report, spot: &BlindSpot) -> String {
 /// Not yet closed.
 fn article(report: &Report, change: &Change, others: usize, causes: &[Cause]) -> String {
     let others = if others == 0 { String::new() } else { format!("and {others} more like it") };
-    let (look, address) = (report.dialect.action(change.action), escaped(&change.address));
+    let (look, address) = (Look::of_action(report.view.dialect, change.action), escaped(&change.address));
     let mut text = format!(
         r#"<article data-change="{address}" data-tone="{}"><h3>{}<code>{address}</code>{others}{}</h3>"#,
         look.tone,
@@ -93,7 +93,7 @@ fn article(report: &Report, change: &Change, others: usize, causes: &[Cause]) ->
     for sentence in reason.into_iter().chain(facts(change)) {
         let _ = write!(text, "<p>{}</p>", prose(&sentence));
     }
-    text + &diff(&change.diff, report.dialect)
+    text + &diff(&change.diff, report.view.dialect)
 }
 
 pub(super) fn diff(lines: &[DiffLine], dialect: Dialect) -> String {
@@ -115,7 +115,7 @@ fn row(line: &DiffLine, dialect: Dialect) -> String {
     let name = match (line.name.is_empty(), values.is_empty()) {
         (true, true) => "{…}".to_owned(),
         (true, false) | (false, true) => escaped(&line.name),
-        (false, false) => escaped(&line.name) + dialect.either(" = ", ": "),
+        (false, false) => escaped(&line.name) + dialect.words().assignment,
     };
     let forcing = forcing_text(line).map(|text| format!(" <b>{text}</b>")).unwrap_or_default();
     let indent = if line.depth == 0 {

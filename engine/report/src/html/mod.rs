@@ -30,7 +30,7 @@ pub fn html(report: &Report) -> String {
         .outputs
         .iter()
         .filter(|_| is_planned)
-        .map(|output| changes::diff(&output.diff, report.dialect));
+        .map(|output| changes::diff(&output.diff, report.view.dialect));
     let outputs: String = outputs.collect();
     let mut sections: Vec<(&str, String)> = vec![
         ("Errors", problems(Severity::Error)),
@@ -39,7 +39,7 @@ pub fn html(report: &Report) -> String {
         ("Destructive changes", destructive),
         (others, groups(false)),
         (
-            report.dialect.either("Outputs", "Outputs and other sections"),
+            report.view.dialect.words().outputs,
             if outputs.is_empty() { outputs } else { format!("<article>{outputs}</article>") },
         ),
     ];
@@ -47,7 +47,7 @@ pub fn html(report: &Report) -> String {
         sections.push((title, list.iter().map(|change| changes::single(report, change)).collect()));
     }
     sections.extend([
-        ("Checks", view.changes.checks.iter().filter(|_| is_planned).map(|it| check(report, it)).collect()),
+        ("Checks", view.changes.checks.iter().filter(|_| is_planned).map(check).collect()),
         ("Warnings", problems(Severity::Warning)),
         ("Assumptions", report.assumptions().0.into_iter().map(assumption).collect()),
     ]);
@@ -100,7 +100,7 @@ fn header(report: &Report) -> String {
         );
     }
     for tally in report.tallies() {
-        text += &chip(report.dialect.category(tally.category), &report.tally_text(tally));
+        text += &chip(Look::of_category(report.view.dialect, tally.category), &report.tally_text(tally));
     }
     text += "</p>";
     if let Some(why) = report.why_no_changes() {
@@ -142,8 +142,8 @@ fn diagnostic(problem: &Diagnostic) -> String {
     )
 }
 
-fn check(report: &Report, check: &Check) -> String {
-    let look = report.dialect.check(check.status);
+fn check(check: &Check) -> String {
+    let look = Look::of_check(check.status);
     format!(
         "<article><h3>{}<code>{}</code>{}</h3>{}</article>\n",
         chip(look, look.word),

@@ -43,7 +43,7 @@ pub(super) fn group(report: &Report, group: &Group) -> Option<Item> {
     if is_destructive && group.is_untraced {
         let _ = writeln!(body, "_{NOT_TRACED}_\n");
     }
-    body += &particulars(first, report.dialect);
+    body += &particulars(first, report.view.dialect);
     let others: Vec<String> =
         report.members(group).skip(1).take(MOST_NAMES).map(|it| code(&it.address)).collect();
     if !others.is_empty() {
@@ -56,13 +56,13 @@ pub(super) fn group(report: &Report, group: &Group) -> Option<Item> {
 
 pub(super) fn single(report: &Report, change: &Change) -> Item {
     let reason = change.reason.as_ref().map(|reason| format!("{}\n\n", prose(reason))).unwrap_or_default();
-    Item::new(heading(report, change, 0), &(reason + &particulars(change, report.dialect)), 1)
+    Item::new(heading(report, change, 0), &(reason + &particulars(change, report.view.dialect)), 1)
 }
 
 pub(super) fn blind_spot(report: &Report, spot: &BlindSpot) -> Item {
-    let badge = badge(report.dialect.action(spot.action));
+    let badge = badge(Look::of_action(report.view.dialect, spot.action));
     let heading = format!("{badge} {}{}", code(&spot.address), at(spot.place.as_ref()));
-    let mut body = format!("{}\n\n{}", prose(&spot.sentence), diff(&spot.diff, report.dialect));
+    let mut body = format!("{}\n\n{}", prose(&spot.sentence), diff(&spot.diff, report.view.dialect));
     let dependents: Vec<String> = spot.dependents.iter().map(|it| code(&it.label)).collect();
     if !dependents.is_empty() {
         let _ = writeln!(body, "May change with it: {}.\n", first_of(&dependents, MOST_NAMES));
@@ -73,7 +73,7 @@ pub(super) fn blind_spot(report: &Report, spot: &BlindSpot) -> Item {
 
 fn heading(report: &Report, change: &Change, others: usize) -> String {
     let others = if others == 0 { String::new() } else { format!(" and {others} more like it") };
-    let badge = badge(report.dialect.action(change.action));
+    let badge = badge(Look::of_action(report.view.dialect, change.action));
     let labels: String = change.labels.iter().map(|label| format!(" · {}", code(label))).collect();
     format!("{badge} {}{others}{}{labels}", code(&change.address), at(change.place.as_ref()))
 }
@@ -135,7 +135,7 @@ fn row(line: &DiffLine, dialect: Dialect) -> String {
         (true, true) => "{…}".to_owned(),
         (false, true) => format!("{name}:"),
         (true, false) => values.join(" → "),
-        (false, false) => format!("{name}{}{}", dialect.either(" = ", ": "), values.join(" → ")),
+        (false, false) => format!("{name}{}{}", dialect.words().assignment, values.join(" → ")),
     };
     let forcing = forcing_text(line).map(|text| format!("  # {text}")).unwrap_or_default();
     let start = format!("{sign} {}", "  ".repeat(line.depth.into()));

@@ -8,7 +8,7 @@ mod inline;
 
 use std::fmt::Write;
 
-use planscope_look::counted;
+use planscope_look::{Look, counted};
 use planscope_protocol::{Assumption, Category, Check, CheckStatus, Diagnostic, Outcome, Severity};
 
 use self::changes::{at, badge, square};
@@ -40,7 +40,7 @@ pub fn markdown(report: &Report) -> String {
     let checks = |has_failed| {
         let wanted =
             view.changes.checks.iter().filter(move |it| (it.status == CheckStatus::Fail) == has_failed);
-        wanted.filter(|_| view.outcome != Outcome::Broken).map(|it| check(report, it))
+        wanted.filter(|_| view.outcome != Outcome::Broken).map(check)
     };
 
     let errors = room.list(problems(Severity::Error), 6_000).under("Errors");
@@ -54,9 +54,7 @@ pub fn markdown(report: &Report) -> String {
     let diagram = diagram(report, &mut room);
     let warnings = room.list(problems(Severity::Warning), 2_000).folded("Warnings");
     let passed = room.list(checks(false), 1_500).folded("Checks");
-    let outputs = room
-        .list(outputs(report), 3_000)
-        .folded(report.dialect.either("Outputs", "Outputs and other sections"));
+    let outputs = room.list(outputs(report), 3_000).folded(report.view.dialect.words().outputs);
     let aside: String = (report.side_lists())
         .map(|(title, list)| {
             room.list(list.iter().map(|it| changes::single(report, it)), 3_000).folded(title)
@@ -72,8 +70,9 @@ pub fn markdown(report: &Report) -> String {
 
 fn head(report: &Report) -> String {
     let changing = report.tallies().iter().filter(|tally| tally.category != Category::Unchanged);
-    let counts = changing
-        .map(|it| format!("{} {}", square(report.dialect.category(it.category)), report.tally_text(it)));
+    let counts = changing.map(|it| {
+        format!("{} {}", square(Look::of_category(report.view.dialect, it.category)), report.tally_text(it))
+    });
     let verdict = report.verdict().map(|verdict| format!("**{verdict}.**"));
     let summary: Vec<String> = verdict.into_iter().chain(counts).collect();
     let mut text = format!("{MARKER}\n### {}\n\n{}\n\n", report.title, summary.join(" &nbsp; "));
@@ -132,10 +131,10 @@ fn diagnostic(problem: &Diagnostic) -> Item {
     Item::new(format!("{}{}", prose(&problem.summary), at(problem.place.as_ref())), &sentences.join(" "), 1)
 }
 
-fn check(report: &Report, check: &Check) -> Item {
+fn check(check: &Check) -> Item {
     let heading = format!(
         "{} {}{}",
-        badge(report.dialect.check(check.status)),
+        badge(Look::of_check(check.status)),
         code(&check.address),
         at(check.place.as_ref())
     );
@@ -159,8 +158,9 @@ fn assumption(assumption: &Assumption) -> Item {
 fn outputs(report: &Report) -> impl Iterator<Item = Item> {
     let outputs = report.view.changes.outputs.iter().filter(|_| report.view.outcome != Outcome::Broken);
     outputs.map(|output| {
-        let heading = format!("{} {}", badge(report.dialect.action(output.action)), code(&output.name));
-        Item::new(heading, &changes::diff(&output.diff, report.dialect), 1)
+        let heading =
+            format!("{} {}", badge(Look::of_action(report.view.dialect, output.action)), code(&output.name));
+        Item::new(heading, &changes::diff(&output.diff, report.view.dialect), 1)
     })
 }
 

@@ -1,6 +1,6 @@
 //! Modules, arrows and cards, as the page's stylesheets draw them.
 
-use planscope_look::{Arrow, Dialect, Look};
+use planscope_look::{Arrow, Dialect, Look, shown_note};
 use planscope_protocol::{EdgeKind, Emphasis, Graph, ModuleBox, Node, NodeKind, Point, Rect};
 
 use super::pen::{Pen, chip_width, font, rect};
@@ -21,7 +21,7 @@ impl Stroke {
     pub(super) fn of(kind: EdgeKind, dialect: Dialect) -> Self {
         let (color, is_dashed, meaning) = match kind {
             EdgeKind::Dependency => ("edge", false, "goes before"),
-            EdgeKind::Destroy => ("edge", true, dialect.either("order of destroying", "order of removing")),
+            EdgeKind::Destroy => ("edge", true, dialect.words().removal_order),
             EdgeKind::Replacement => ("replace", true, "halves of a replacement"),
             EdgeKind::Check => ("check", false, "checks wait for the changes"),
         };
@@ -65,7 +65,7 @@ impl Pen {
             let fade =
                 if lit.as_ref().is_some_and(|(nodes, _)| !nodes[index]) { r#" opacity=".38""# } else { "" };
             self.put(format_args!(r#"<g data-node="{name}"{action}{fade}><title>{name}</title>"#));
-            let look = dialect.card(node);
+            let look = Look::of_card(dialect, node);
             let is_selected = emphasis.is_some_and(|it| it.selected.contains(&(index as u32)));
             let outline =
                 [(is_selected, look.tone), (looping_nodes[index], "delete")].into_iter().find(|it| it.0);
@@ -147,14 +147,14 @@ impl Pen {
             let (caption, font) = font(11.0, 400, "ink-faint").fitted(&node.caption, room);
             self.text((left, top + 11.5), &caption, font);
         }
-        let note = node.shown_note().map(|note| (note, font(11.0, 500, look.tone)));
+        let note = shown_note(node).map(|note| (note, font(11.0, 500, look.tone)));
         let note_width = note.map_or(0.0, |(note, font)| 6.0 + font.width(note));
         let (title, font) = font(13.0, 600, "ink").fitted(&node.title, room - note_width);
         self.text_with_note((left, top + 28.5), &title, font, note);
 
         let mut x = left;
         for tally in &node.tallies {
-            let look = dialect.category(tally.category);
+            let look = Look::of_category(dialect, tally.category);
             let worded = format!("{} {}", tally.count, look.word);
             let has_room = node.tallies.len() == 1 && chip_width(&worded, 11.0) <= room;
             let text = if has_room { worded } else { tally.count.to_string() };

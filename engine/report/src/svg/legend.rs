@@ -18,15 +18,15 @@ pub(super) enum Sign {
 }
 
 pub(super) fn signs(report: &Report) -> Vec<Sign> {
-    let (graph, dialect) = (&report.diagram.graph, report.dialect);
+    let (graph, dialect) = (&report.diagram.graph, report.view.dialect);
     let glyph = |look: Look, prefix: &str| Sign::Glyph(look, format!("{prefix}{}", look.word));
     let cards = graph.nodes.iter().flat_map(|node| {
         let own = match node.kind {
             NodeKind::Junction => Sign::Junction,
-            NodeKind::Check(_) => glyph(dialect.card(node), "check: "),
-            _ => glyph(dialect.card(node), ""),
+            NodeKind::Check(_) => glyph(Look::of_card(dialect, node), "check: "),
+            _ => glyph(Look::of_card(dialect, node), ""),
         };
-        node.tallies.iter().map(|tally| glyph(dialect.category(tally.category), "")).chain([own])
+        node.tallies.iter().map(|tally| glyph(Look::of_category(dialect, tally.category), "")).chain([own])
     });
     let arrows = graph.edges.iter().map(|edge| Stroke::of(edge.kind, dialect));
     let arrows = arrows.chain(graph.cycle.first().map(|_| Stroke::CYCLE)).map(Sign::Arrow);
@@ -38,7 +38,8 @@ pub(super) fn signs(report: &Report) -> Vec<Sign> {
         }
     }
     // The actions come first, in the order of the summary.
-    let actions: Vec<Look> = report.view.summary.iter().map(|it| dialect.category(it.category)).collect();
+    let actions: Vec<Look> =
+        report.view.summary.iter().map(|it| Look::of_category(dialect, it.category)).collect();
     signs.sort_by_key(|sign| {
         let place = actions.iter().position(|action| matches!(sign, Sign::Glyph(look, _) if look == action));
         place.unwrap_or(actions.len())

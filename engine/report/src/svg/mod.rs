@@ -4,6 +4,7 @@ mod graph;
 mod legend;
 mod pen;
 
+use planscope_look::Look;
 use planscope_protocol::Direction;
 
 use self::pen::{Font, Pen, chip_width, font, rect};
@@ -77,7 +78,7 @@ impl<'a> Sheet<'a> {
         let chips: Vec<_> = report
             .tallies()
             .iter()
-            .map(|it| (report.dialect.category(it.category), report.tally_text(it)))
+            .map(|it| (Look::of_category(report.view.dialect, it.category), report.tally_text(it)))
             .collect();
         let places = self.flow(chips.iter().map(|(_, text)| chip_width(text, 14.0) + 6.0), 28.0);
         for ((look, text), at) in chips.iter().zip(places) {
@@ -123,7 +124,7 @@ impl<'a> Sheet<'a> {
             pen.text((MARGIN, self.y + 50.0), "There is nothing to draw.", font(13.0, 400, "ink-faint"));
         }
         pen.put(format_args!("\n<g transform=\"translate({left} {top})\">\n"));
-        pen.graph(graph, diagram.emphasis.as_ref(), self.report.dialect);
+        pen.graph(graph, diagram.emphasis.as_ref(), self.report.view.dialect);
         pen.out += "</g>\n";
         self.y += height;
     }

@@ -14,7 +14,14 @@ impl Presenter<'_> {
     /// The card, not yet placed.
     pub(super) fn card(&self, card: &Card) -> Node {
         let mut node = match card.kind {
-            CardKind::Single => self.single(card.members[0]),
+            CardKind::Single => {
+                let is_block =
+                    matches!(self.scene.graph.node(card.members[0]).kind, plan::NodeKind::Block { .. });
+                Node {
+                    instance_of: card.fold_key.clone().filter(|_| !is_block),
+                    ..self.single(card.members[0])
+                }
+            }
             CardKind::Stack => self.stack(card),
             CardKind::Module => self.folded_module(card),
             CardKind::Bundle => self.bundle(card),

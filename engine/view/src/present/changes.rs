@@ -38,7 +38,7 @@ impl Presenter<'_> {
 
     /// Where nothing changes, the unchanged is all there is to list.
     fn is_listed(&self, action: Action) -> bool {
-        passes_filter(action, self.state) || self.plan.imported.as_ref().is_some_and(|it| !it.lists_changes())
+        passes_filter(action, self.state) || !self.capabilities.lists_changes
     }
 
     /// `resources`, followed by all else that the list has.

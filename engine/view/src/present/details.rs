@@ -3,7 +3,7 @@
 use planscope_explain::{Explainer, nature, run_reason};
 use planscope_graph::{Direction, NodeId};
 use planscope_plan::{self as plan, ChangeId};
-use planscope_protocol::{Details, Fold, NodeKind, NodeRef};
+use planscope_protocol::{Details, Fold, Half, NodeKind, NodeRef};
 
 use super::cards::{kind_of_mode, reference};
 use super::neighbours::LONGEST_LIST;
@@ -23,6 +23,12 @@ impl Presenter<'_> {
     /// `name` is a card's id, the name of a node in either graph, or an address.
     pub fn details(&self, explainer: &Explainer<'_>, name: &str) -> Option<Details> {
         let Subject { head: mut details, members, changes } = self.subject(name)?;
+        let address = details.address.trim_end_matches("[*]");
+        details.name = match details.half {
+            Some(Half::Old) if self.plan.stack.is_some() => details.node.clone(),
+            Some(Half::Old) => format!("{address} (destroy)"),
+            _ => address.to_owned(),
+        };
         details.waits_for = self.neighbours(&members, Direction::Dependencies);
         details.holds_up = self.neighbours(&members, Direction::Dependents);
         let is_mixed = matches!(details.kind, NodeKind::FoldedModule | NodeKind::Bundle);

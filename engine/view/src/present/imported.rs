@@ -23,8 +23,7 @@ impl Presenter<'_> {
                 && self.plan.tool != plan::Tool::CloudFormation,
             is_change_set: self.plan.tool == plan::Tool::CloudFormation,
             lists_changes: imported.lists_changes(),
-            can_play: imported.replay.is_some()
-                || (imported.lists_changes() && imported.has_order() && !self.plan.has_errors()),
+            can_play: self.capabilities.can_play,
             drift: imported.drift.iter().map(|it| listed(it, format!("It {}.", it.drift_words()))).collect(),
             deferred: imported.deferred.iter().map(|it| listed(&it.change, it.sentence())).collect(),
         })

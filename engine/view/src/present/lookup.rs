@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use planscope_protocol::{Found, Lookup, Matches, Reason, Row, Rows, name_matches};
+use planscope_look::name_matches;
+use planscope_protocol::{Found, Lookup, Matches, Reason, Row, Rows};
 
 use super::Presenter;
 use super::cards::reference;

@@ -18,7 +18,7 @@ mod why;
 
 use std::rc::Rc;
 
-use planscope_plan::{NoChanges, NodeKind, Plan, Tool};
+use planscope_plan::{Capabilities, NoChanges, NodeKind, Plan, Tool};
 use planscope_protocol::{self as protocol, Fingerprint, Flavor, Graph, Outcome, Tab, View, ViewState, link};
 
 pub use changes::listed_address;
@@ -30,6 +30,7 @@ use crate::scene::Scene;
 
 pub struct Presenter<'a> {
     plan: &'a Plan,
+    capabilities: Capabilities,
     places: &'a Places,
     state: &'a ViewState,
     scene: Rc<Scene<'a>>,
@@ -42,7 +43,14 @@ impl<'a> Presenter<'a> {
     }
 
     pub fn of_scene(plan: &'a Plan, places: &'a Places, state: &'a ViewState, scene: Rc<Scene<'a>>) -> Self {
-        Self { plan, places, state, scene, blind_spots: blind_spots::BlindSpots::new(plan) }
+        Self {
+            plan,
+            capabilities: plan.capabilities(),
+            places,
+            state,
+            scene,
+            blind_spots: blind_spots::BlindSpots::new(plan),
+        }
     }
 
     /// `ranks` holds the order of the last picture, and is updated to this one.
@@ -59,6 +67,8 @@ impl<'a> Presenter<'a> {
     pub fn view_without_graph(&self) -> View {
         View {
             outcome: self.outcome(),
+            capabilities: self.capabilities,
+            dialect: self.plan.dialect(),
             flavor: match self.plan.tool {
                 Tool::OpenTofu | Tool::CloudFormation => Flavor::OpenTofu,
                 Tool::Terraform => Flavor::Terraform,
@@ -94,14 +104,14 @@ impl<'a> Presenter<'a> {
                 && !plan.is_partial
                 && plan.changes.is_empty()
                 && plan.blind_spots.is_empty();
-            return if is_blank && plan.outputs.is_empty() && plan.imported.is_none() {
+            return if is_blank && plan.outputs.is_empty() && self.capabilities.is_planned_here {
                 Outcome::Empty
             } else {
                 Outcome::Planned
             };
         }
         // The errors of an imported plan are those of the real run, and what it printed besides still stands.
-        let shows_cause = plan.imported.is_some()
+        let shows_cause = !self.capabilities.is_planned_here
             || plan.is_fully_evaluated
             || !self.scene.cycle.is_empty()
             || plan.plan_graph.nodes().any(|(_, node)| node.kind == NodeKind::Missing)

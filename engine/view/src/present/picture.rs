@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use planscope_layout::{self as layout, Cluster, Diagram, Drawing, Size};
+use planscope_look::card_size;
 use planscope_plan::NodeKind;
 use planscope_protocol::{Direction, Edge, Graph, ModuleBox, Node, Point, Rect, Wave};
 use rustc_hash::FxHashMap;
@@ -75,14 +76,14 @@ impl Presenter<'_> {
             modules: modules.collect(),
             edges: links.iter().zip(&drawing.edges).map(edge).collect(),
             // Cards side by side may run at once only if the lack of an edge says so.
-            waves: waves.filter(|_| self.plan.imported.as_ref().is_none_or(|it| it.has_order())).collect(),
+            waves: waves.filter(|_| self.capabilities.has_order).collect(),
             cycle: self.cycle(&links),
         }
     }
 
     fn diagram(&self, nodes: &[Node], links: &[Link]) -> Diagram {
         let nodes = nodes.iter().zip(&self.scene.cards).map(|(node, card)| {
-            let (width, height) = node.size();
+            let (width, height) = card_size(node);
             layout::Node {
                 size: Size { width: width.into(), height: height.into() },
                 cluster: card.frame,

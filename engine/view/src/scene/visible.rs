@@ -39,7 +39,7 @@ impl<'a> Source<'a> {
         }
         // When errors kept anything from being planned, the declarations are all there is to show.
         let has_no_order = plan.changes.is_empty() || plan.apply_graph.node_bound() == 0;
-        let is_static = plan.imported.as_ref().is_some_and(|imported| !imported.lists_changes());
+        let is_static = !plan.capabilities().lists_changes;
         let declarations = state.tab == Tab::Dependencies || is_static || (plan.has_errors() && has_no_order);
         let graph =
             if declarations { Cow::Borrowed(&plan.plan_graph) } else { with_idle_instances(plan, state) };

@@ -1,7 +1,8 @@
 //! The form in which a teacher writes a lesson. It holds no answers: the engine works those out.
 
 use leptos::prelude::*;
-use planscope_protocol::{ACTION_WORDS, Ask, Goal, Question, Step, ViewState};
+use planscope_look::{Dialect, quiz};
+use planscope_protocol::{Ask, Goal, Question, Step, ViewState};
 
 use super::Course;
 use super::grading::warning;
@@ -55,7 +56,7 @@ pub(super) fn form(course: Course) -> AnyView {
         <div class="lesson-text author">
             <For each=move || [shape.get()] key=Clone::clone children=fields />
             <datalist id="addresses">{names}</datalist>
-            <datalist id="actions">{ACTION_WORDS.map(|(word, _)| view! { <option value=word></option> })}</datalist>
+            <datalist id="actions">{Dialect::Terraform.words().quiz.actions.iter().map(|&(word, _)| view! { <option value=word></option> }).collect_view()}</datalist>
         </div>
         <footer>
             <button class="button primary" on:click=move |_| course.try_out()>"Try it"</button>
@@ -166,7 +167,7 @@ fn preview(course: Course) -> AnyView {
         return view! { <p class="doubt">{icon("warning")}<span>{text}</span></p> }.into_any();
     }
     let text = match course.step.get().and_then(|step| step.predict) {
-        Some(question) => format!("The learner is asked: {} The engine grades the answer.", question.prompt()),
+        Some(question) => format!("The learner is asked: {} The engine grades the answer.", quiz::prompt(&question, Dialect::Terraform)),
         None => "The step keeps the tab and the player as you leave them. Share gives the link to the whole lesson.".into(),
     };
     view! { <p class="quiet">{prose(&text)}</p> }.into_any()

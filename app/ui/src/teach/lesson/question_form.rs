@@ -1,6 +1,7 @@
 //! The fields of a step's question, or of one of its goals.
 
 use leptos::prelude::*;
+use planscope_look::{Dialect, quiz};
 use planscope_protocol::{Ask, Goal, Question, Step};
 
 use super::Course;
@@ -18,7 +19,10 @@ const ASKS: [(Ask, &str); 8] = [
 ];
 
 pub(super) fn new_goal(ask: Ask) -> Goal {
-    let is = Question { ask, about: Vec::new() }.choices().into_iter().next().map(|(word, _)| word);
+    let is = quiz::choices(&Question { ask, about: Vec::new() }, Dialect::Terraform)
+        .into_iter()
+        .next()
+        .map(|(word, _)| word);
     Goal { ask, about: Vec::new(), is: is.unwrap_or_default() }
 }
 
@@ -63,7 +67,7 @@ pub(super) fn question_row(course: Course, goal: Option<usize>, question: &Quest
             <select aria-label="Question" on:change=set_ask>
                 {ASKS.map(|(other, label)| view! { <option selected={other == ask}>{label}</option> })}
             </select>
-            {ask.subjects().iter().enumerate().map(subject).collect_view()}
+            {quiz::subject_labels(ask).iter().enumerate().map(subject).collect_view()}
             {goal.map(|index| wanted_answer(course, index))}
         </div>
     }
@@ -85,7 +89,7 @@ fn wanted_answer(course: Course, index: usize) -> AnyView {
         };
         let unset =
             goal.is.is_empty().then(|| view! { <option selected disabled>"Choose the result"</option> });
-        (unset, goal.question().choices().into_iter().map(option).collect_view())
+        (unset, quiz::choices(&goal.question(), Dialect::Terraform).into_iter().map(option).collect_view())
     };
     let wanted = match goal.get_untracked() {
         Goal { ask: Ask::Count | Ask::Rounds, is, .. } => field("Wanted result", is, "", set),

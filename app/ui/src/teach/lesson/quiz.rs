@@ -1,4 +1,5 @@
 use leptos::prelude::*;
+use planscope_look::quiz;
 use planscope_page_model::lesson::Basis;
 use planscope_protocol::{Ask, Question};
 
@@ -28,10 +29,8 @@ fn quiz(course: Course, question: &Question) -> AnyView {
         };
         Some(prose(&text))
     };
-    let (prompt, choices) = match crate::parts::is_stack() {
-        true => (question.stack_prompt(), question.stack_choices()),
-        false => (question.prompt(), question.choices()),
-    };
+    let dialect = crate::parts::dialect();
+    let (prompt, choices) = (quiz::prompt(&question, dialect), quiz::choices(&question, dialect));
     let (ask, basis) = (question.ask, Memo::new(move |_| course.basis()));
     // A question takes no answer while the files that it speaks of are not at hand.
     let answers = move || {

@@ -1,3 +1,4 @@
+use planscope_look::{Dialect, quiz};
 use planscope_page_model::imported::indented;
 use planscope_page_model::paste::{Paste, Target};
 use planscope_protocol::link::{Link, is_workspace_file};
@@ -17,7 +18,9 @@ pub(super) fn run(text: &str, effort: Effort) {
     let Link { mut workspace, mut view, lesson, position, .. } = link;
     let step = position.unwrap_or_default().step;
     if let Some(step) = lesson.and_then(|lesson| lesson.steps.into_iter().nth(step)) {
-        let _ = step.predict.as_ref().map(|it| (it.prompt(), it.choices(), it.stack_prompt()));
+        for dialect in [Dialect::Terraform, Dialect::CloudFormation] {
+            let _ = step.predict.as_ref().map(|it| (quiz::prompt(it, dialect), quiz::choices(it, dialect)));
+        }
         workspace = step.solved(workspace.clone()).unwrap_or(workspace);
         step.attempt(Some("1".into())).into_iter().for_each(|attempt| grade(&workspace, attempt));
         view = step.view;

@@ -1,5 +1,6 @@
+use planscope_look::quiz::statement;
 use planscope_protocol::{Ask, Attempt, Finding, Goal, Grade, Question, ViewState};
-use planscope_simulate::answers::{answer, statement};
+use planscope_simulate::answers::answer;
 use planscope_simulate::goals::{flaw, stranger};
 use planscope_simulate::names::means_new_copy;
 
@@ -34,7 +35,7 @@ impl Presenter<'_> {
         else {
             return Ok(Grade::default());
         };
-        let mut reasons = vec![self.places.reason(self.statement(question, given), None)];
+        let mut reasons = vec![self.places.reason(statement(question, given, self.plan.dialect()), None)];
         if !answer.path.is_empty() {
             // The path lies in the apply graph, whichever graph is on show.
             let state = ViewState::default();
@@ -53,11 +54,6 @@ impl Presenter<'_> {
         Ok(Grade { passed: true, problem: None, findings })
     }
 
-    fn statement(&self, question: &Question, word: &str) -> String {
-        let for_stack = self.plan.stack.as_ref().and_then(|_| question.stack_statement(word));
-        for_stack.unwrap_or_else(|| statement(question, word))
-    }
-
     fn grade_goal(&self, goal: &Goal) -> Finding {
         if let Some(flaw) = flaw(goal) {
             let text = format!("The lesson has a mistake in this goal. {flaw}");
@@ -68,7 +64,7 @@ impl Presenter<'_> {
             answer(self.plan, &question).is_ok_and(|answer| answer.right.iter().any(|word| word == wanted));
         Finding {
             holds: is_met && !self.plan.has_errors(),
-            reason: self.places.reason(self.statement(&question, wanted), None),
+            reason: self.places.reason(statement(&question, wanted, self.plan.dialect()), None),
         }
     }
 }
