@@ -12,7 +12,6 @@ use planscope_plan::{
 use planscope_syntax::Diagnostic;
 use planscope_terraform::{Flavor, mark_sensitive, output_value, shown_state};
 use planscope_value::{Type, Value};
-use planscope_workspace::detect::document_start;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde_json::value::RawValue;

@@ -2,7 +2,6 @@
 
 use planscope_plan::ImportFormat;
 use planscope_syntax::{Diagnostic, MAX_NESTING, Span};
-use planscope_workspace::detect::document_start;
 use rustc_hash::FxHashSet;
 use serde_json::value::RawValue;
 
