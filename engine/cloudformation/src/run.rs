@@ -1,7 +1,7 @@
 //! Runs every phase, from two templates to a plan.
 
 use ecow::{EcoString, eco_format};
-use planscope_plan::{self as plan, AssumptionKind, Plan, ProviderUse, Tool, Variable};
+use planscope_plan::{self as plan, AssumptionKind, Plan, ProviderUse, Section, Tool, Variable};
 use planscope_syntax::{Diagnostic, Files, Side};
 
 use crate::blind_spots::{self, StackSide};
@@ -9,7 +9,6 @@ use crate::causes;
 use crate::compare::{Comparison, Deployed, PROVIDER};
 use crate::context::Context;
 use crate::decode::ParsedTemplate;
-use crate::evaluate::Section;
 use crate::graphs::{self, cycles};
 use crate::parameters::{self, GivenValues, Parameters};
 use crate::stack::ResolvedStack;
@@ -134,9 +133,12 @@ fn compare(
 
 fn list_dependents(plan: &Plan, context: &mut Context<'_>) {
     let resources =
-        plan.changes.iter().map(|change| (change.address.text.clone(), change.assumptions.clone()));
+        plan.changes.iter().map(|change| (change.address.text().clone(), change.assumptions.clone()));
     let outputs = (plan.outputs.iter()).map(|output| {
-        (Section::Outputs.address(&output.name), output.after.deep_marks().assumptions().to_vec())
+        (
+            Section::Outputs.address(&output.name).text().clone(),
+            output.after.deep_marks().assumptions().to_vec(),
+        )
     });
     for (address, ids) in resources.chain(outputs) {
         for id in ids {

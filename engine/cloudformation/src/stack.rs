@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::{EcoString, eco_format};
 use planscope_graph::{Graph, NodeId};
-use planscope_plan::{ResourceAttribute, StackEdge};
+use planscope_plan::{ResourceAttribute, Section, StackEdge};
 use planscope_secrets::holds_stand_in;
 use planscope_syntax::json::Text;
 use planscope_syntax::{Diagnostic, Span};
@@ -12,9 +12,7 @@ use planscope_value::{Marks, Value};
 
 use crate::context::Context;
 use crate::decode::ParsedTemplate;
-use crate::evaluate::{
-    ConditionValue, Dependency, Evaluator, ResourceResolver, Scope, Section, as_bool, unknown,
-};
+use crate::evaluate::{ConditionValue, Dependency, Evaluator, ResourceResolver, Scope, as_bool, unknown};
 use crate::parameters::{ParameterValues, ValueSources};
 use crate::template::{Expr, Field, MappingEntries, Resource, Template};
 
@@ -183,8 +181,12 @@ impl ResolvedStack {
     ) -> Option<(Value, Vec<Dependency>)> {
         let output =
             &self.template.outputs.get(name).filter(|it| self.holds(it.item.condition.as_ref()))?.item;
-        let mut evaluator =
-            self.evaluator(Section::Outputs.address(name), output.condition.as_ref(), resources, context);
+        let mut evaluator = self.evaluator(
+            Section::Outputs.address(name).text().clone(),
+            output.condition.as_ref(),
+            resources,
+            context,
+        );
         let value = evaluator.value(&output.value);
         if value.size().is_some() && !value.marks().provisional {
             let error = Diagnostic::error("Invalid output", "An output's Value must be a string.")
@@ -279,7 +281,7 @@ impl ResolvedStack {
             let reads = self.finish_reads(
                 reads,
                 output.item.condition.as_ref(),
-                &Section::Outputs.address(name),
+                &Section::Outputs.address(name).text().clone(),
                 context,
             );
             found.insert((Section::Outputs, name.clone()), reads);

@@ -52,7 +52,7 @@ impl Explainer<'_> {
     pub fn modules(&self) -> Vec<String> {
         let instances = self.plan.changes.iter().chain(&self.plan.reads);
         let calls = self.plan.plan_graph.nodes().filter(|(_, node)| node.kind == NodeKind::ModuleStart);
-        let all: BTreeSet<&str> = (instances.flat_map(|it| paths::module_prefixes(&it.address.module)))
+        let all: BTreeSet<&str> = (instances.flat_map(|it| paths::module_prefixes(it.address.module())))
             .chain(calls.map(|(_, node)| node.address.as_str()))
             .collect();
         let existing = all.into_iter().filter(|module| self.evaluate(module, "null").is_ok());

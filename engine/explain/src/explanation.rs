@@ -81,13 +81,13 @@ impl Step {
         Self { text: text.into(), span: span.into(), subject: None, is_secret: false }
     }
 
-    pub(crate) fn about(self, subject: &EcoString) -> Self {
-        Self { subject: Some(subject.clone()), ..self }
+    pub(crate) fn about(self, subject: &str) -> Self {
+        Self { subject: Some(subject.into()), ..self }
     }
 
     /// A step about a change, which points at the head of its block.
     pub(crate) fn of(change: &Change, text: impl Into<String>) -> Self {
-        Self::new(text, change.block.as_ref().map(|block| block.header)).about(&change.address.text)
+        Self::new(text, change.block.as_ref().map(|block| block.header)).about(change.address.text())
     }
 
     pub(crate) fn at(self, span: impl Into<Option<Span>>) -> Self {

@@ -84,8 +84,8 @@ fn sentence(kind: EdgeKind, waiting: &Node, from: &str, to: &str) -> String {
 }
 
 pub(crate) fn mention(node: &Node, as_block: bool) -> String {
-    let local = paths::without_module(&node.address, &node.module);
-    let (module, name) = (&node.module, local.split_once('.').map_or(local, |(_, name)| name));
+    let local = paths::without_module(&node.address, node.address.module());
+    let (module, name) = (node.address.module(), local.split_once('.').map_or(local, |(_, name)| name));
     match node.kind {
         NodeKind::Junction => "a group of instances".to_owned(),
         NodeKind::CheckGate => "the checks".to_owned(),
@@ -101,9 +101,9 @@ pub(crate) fn mention(node: &Node, as_block: bool) -> String {
 
 /// `provider["registry.opentofu.org/hashicorp/aws"].west` is "the provider `aws.west`".
 fn provider_mention(node: &Node) -> String {
-    let local = paths::without_module(&node.address, &node.module);
+    let local = paths::without_module(&node.address, node.address.module());
     let name = local.rsplit(['/', '[']).next().unwrap_or(local).replace(['"', ']'], "");
-    match node.module.as_str() {
+    match node.address.module().as_str() {
         "" => format!("the provider `{name}`"),
         module => format!("the provider `{name}` of `{module}`"),
     }

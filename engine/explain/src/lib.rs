@@ -79,7 +79,7 @@ impl<'a> Explainer<'a> {
     fn change_at(&self, address: &str) -> Option<(ChangeId, &'a Change)> {
         let by_address = self.by_address.get_or_init(|| {
             let current = numbered(self.plan).filter(|(_, change)| change.deposed.is_none());
-            current.map(|(id, change)| (change.address.text.as_str(), id)).collect()
+            current.map(|(id, change)| (change.address.as_str(), id)).collect()
         });
         let id = *by_address.get(address)?;
         Some((id, self.plan.change(id)?))

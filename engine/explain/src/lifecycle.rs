@@ -33,7 +33,7 @@ impl Explainer<'_> {
             None => {
                 let setter = setting.and_then(|span| self.trace(Side::Before)?.declared_at(span));
                 let source = match setter {
-                    Some(setter) if setter == paths::without_keys(&address.text) => String::new(),
+                    Some(setter) if setter == paths::without_keys(address.text()) => String::new(),
                     Some(setter) => format!(", inherited from `{setter}`, which depended on it"),
                     None => ", its own or inherited from something that depended on it".to_owned(),
                 };
@@ -50,7 +50,7 @@ impl Explainer<'_> {
     /// The `prevent_destroy` that the change runs into. `None` if there is none.
     pub fn prevent_destroy(&self, id: ChangeId) -> Option<Explanation> {
         let change = self.plan.change(id).filter(|change| change.deposed.is_none())?;
-        let setting = *self.plan.prevented_destroys.get(&change.address.text)?;
+        let setting = *self.plan.prevented_destroys.get(&change.address)?;
         let step =
             Step::of(change, "Its block sets `prevent_destroy`, so no part of the plan can be applied.");
         let keep = match (self.plan.mode, change.action) {
@@ -86,7 +86,7 @@ impl Explainer<'_> {
 
     fn inheritance(&self, change: &Change, setting: Span) -> Option<Vec<Step>> {
         let graph = &self.plan.plan_graph;
-        let block = paths::without_keys(&change.address.text);
+        let block = paths::without_keys(change.address.text());
         // Several calls of one module share their source.
         let setters = graph.nodes().filter(|(_, node)| {
             matches!(node.kind, NodeKind::Block { .. })

@@ -11,13 +11,11 @@ const FURTHEST: usize = 8;
 /// One explanation for each counted block whose instances take over their neighbours' settings.
 pub fn index_shifts(plan: &Plan) -> Vec<Explanation> {
     let counted: Vec<&Change> = (plan.changes.iter())
-        .filter(|change| {
-            change.deposed.is_none() && matches!(change.address.key, Some(InstanceKey::Index(_)))
-        })
+        .filter(|change| change.deposed.is_none() && matches!(change.address.key(), InstanceKey::Int(_)))
         .collect();
-    let block = |change: &'_ Change| paths::block_address(&change.address.text).len();
+    let block = |change: &'_ Change| paths::block_address(change.address.text()).len();
     counted
-        .chunk_by(|a, b| a.address.text[..block(a)] == b.address.text[..block(b)])
+        .chunk_by(|a, b| a.address.text()[..block(a)] == b.address.text()[..block(b)])
         .filter_map(shift)
         .collect()
 }
@@ -42,7 +40,7 @@ fn shift(instances: &[&Change]) -> Option<Explanation> {
         })
         .collect();
     let &(first, source) = shifted.first()?;
-    let block = paths::block_address(&first.address.text);
+    let block = paths::block_address(first.address.text());
     let changing = shifted.iter().filter(|(change, _)| change.action != Action::Create).count();
     let fate = if first.action.is_replace() { "replaced" } else { "updated" };
     let others =

@@ -44,7 +44,7 @@ impl Explainer<'_> {
     /// Why it happens, why in that order, and where its unknowns come from unless that has been told.
     pub(crate) fn about_change(&self, id: ChangeId) -> Vec<Explanation> {
         let Some(change) = self.plan.change(id) else { return Vec::new() };
-        let address = &change.address.text;
+        let address = change.address.text();
         if change.is_ghost {
             return Vec::from_iter(self.undecided(change).or_else(|| self.change(id)));
         }
@@ -82,12 +82,12 @@ impl Explainer<'_> {
 
     /// Why the instances that `ghost` stands for are not known.
     fn undecided(&self, ghost: &Change) -> Option<Explanation> {
-        self.ghost(&ghost.address.text).or_else(|| self.invalid_repetition(ghost))
+        self.ghost(ghost.address.text()).or_else(|| self.invalid_repetition(ghost))
     }
 
     /// What the plan shows in the place of the instances that a wrong `count` or `for_each` leaves open.
     fn invalid_repetition(&self, ghost: &Change) -> Option<Explanation> {
-        let definition = self.define_or_assume(&Part::repetition(ghost.address.text.clone()))?;
+        let definition = self.define_or_assume(&Part::repetition(ghost.address.text().clone()))?;
         let (name, owner) = (&definition.name, &definition.part.address);
         let written = definition.written.first().copied()?;
         let is_its_error =
@@ -121,7 +121,7 @@ impl Explainer<'_> {
     /// The instances that change or, if none does, all.
     fn changes_within(&self, address: &str) -> Vec<ChangeId> {
         let all: Vec<(ChangeId, &Change)> =
-            numbered(self.plan).filter(|(_, it)| covers(address, &it.address.text)).collect();
+            numbered(self.plan).filter(|(_, it)| covers(address, it.address.text())).collect();
         let is_idle = |it: &Change| {
             it.action == Action::NoOp && it.previous_address.is_none() && it.importing.is_none()
         };
@@ -151,7 +151,7 @@ impl Explainer<'_> {
                 ))
             }),
             Role::Attribute if part.path.is_empty() => {
-                self.plan.reads.iter().find(|read| read.address.text == part.address).map(|read| {
+                self.plan.reads.iter().find(|read| read.address == part.address).map(|read| {
                     let step = Step::of(read, self.idle_reason(read));
                     Explanation::new(format!("What happens to `{address}`?"), vec![step])
                 })
@@ -182,8 +182,8 @@ impl Explainer<'_> {
 
     /// Why an instance that is not among the changes has nothing to do during the apply.
     pub fn idle_reason(&self, read: &Change) -> &'static str {
-        let is_in_cycle = || cycles(self.plan).iter().any(|cycle| cycle.is_about(&read.address.text));
-        match read.address.mode {
+        let is_in_cycle = || cycles(self.plan).iter().any(|cycle| cycle.is_about(read.address.text()));
+        match read.address.mode() {
             ResourceMode::Managed => "This plan leaves it out, so it stays as it is.",
             _ if self.plan.has_errors() && is_in_cycle() => "It cannot be read until the cycle is broken.",
             _ => "All that it needs is known, so it is read while planning, and not during the apply.",
@@ -191,7 +191,7 @@ impl Explainer<'_> {
     }
 
     fn about_node(&self, address: &str) -> Option<Explanation> {
-        let runs = self.plan.invocations.iter().filter(|run| covers(address, &run.action.text));
+        let runs = self.plan.invocations.iter().filter(|run| covers(address, run.action.text()));
         let runs: Vec<Step> = runs.map(|run| Step::new(run_reason(run), run.span)).collect();
         if !runs.is_empty() {
             return Some(Explanation::new(format!("Why does `{address}` run?"), runs));
@@ -203,7 +203,7 @@ impl Explainer<'_> {
     }
 
     pub(crate) fn no_such_address(&self, address: &str) -> Diagnostic {
-        let instances = self.plan.changes.iter().map(|change| change.address.text.as_str());
+        let instances = self.plan.changes.iter().map(|change| change.address.as_str());
         let known = instances.chain(self.plan.plan_graph.nodes().map(|(_, node)| node.address.as_str()));
         Diagnostic::error("No such address", format!("Nothing in this plan is called {address}."))
             .with_hint(

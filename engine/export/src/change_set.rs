@@ -44,7 +44,7 @@ pub fn write_change_set_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()>
             rests_on: listed()
                 .filter(|(change, _)| !change.assumptions.is_empty())
                 .map(|(change, _)| {
-                    (change.address.text.as_str(), assumption_keys(plan, change.assumptions.iter().copied()))
+                    (change.address.as_str(), assumption_keys(plan, change.assumptions.iter().copied()))
                 })
                 .collect(),
         },
@@ -57,7 +57,7 @@ pub fn write_change_set_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()>
 pub(crate) fn listed(plan: &Plan) -> impl Iterator<Item = (&Change, &StackEntry)> {
     let changing =
         plan.changes.iter().filter(|change| change.action != Action::NoOp || change.importing.is_some());
-    changing.filter_map(|change| Some((change, plan.stack.as_ref()?.entries.get(&change.address.text)?)))
+    changing.filter_map(|change| Some((change, plan.stack.as_ref()?.entries.get(change.address.text())?)))
 }
 
 pub(crate) fn action_name(action: Action) -> &'static str {
@@ -133,9 +133,9 @@ impl<'a> ResourceChange<'a> {
         let context = |side: &Value| (has_values && !side.is_null()).then(|| text(side));
         Self {
             action: action_name(change.action),
-            logical_resource_id: &change.address.text,
+            logical_resource_id: change.address.text(),
             physical_resource_id: entry.physical_id.as_ref().filter(|id| !id.marks().provisional).map(text),
-            resource_type: &change.address.type_name,
+            resource_type: change.address.type_name(),
             replacement: (!entry.details.is_empty()).then(|| entry.replacement()),
             policy_action: entry.policy_action(),
             scope: scope.into_iter().map(ResourceAttribute::name).collect(),

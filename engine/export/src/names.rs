@@ -1,8 +1,8 @@
 //! The fixed names that the machine-readable formats give to the parts of a plan.
 
 use planscope_plan::{
-    Action, AssumptionKind, Change, ChangeReason, CheckStatus, Doubt, InstanceKey, OnFailure, Plan,
-    ResourceMode, StatedReason, Tool, TriggerEvent,
+    Action, Address, AssumptionKind, Change, ChangeReason, CheckStatus, Doubt, InstanceKey, OnFailure, Plan,
+    StatedReason, Tool, TriggerEvent,
 };
 use planscope_syntax::{Side, Span};
 use serde::Serialize;
@@ -145,15 +145,6 @@ pub(crate) fn reason_in_log(reason: &ChangeReason) -> &'static str {
     }
 }
 
-pub(crate) fn mode(mode: ResourceMode) -> &'static str {
-    match mode {
-        ResourceMode::Managed => "managed",
-        ResourceMode::Data => "data",
-        ResourceMode::Ephemeral => "ephemeral",
-        ResourceMode::Action => "action",
-    }
-}
-
 pub(crate) fn event(event: TriggerEvent) -> &'static str {
     match event {
         TriggerEvent::BeforeCreate => "BeforeCreate",
@@ -218,11 +209,12 @@ pub(crate) enum Key<'a> {
     Name(&'a str),
 }
 
-impl<'a> From<&'a InstanceKey> for Key<'a> {
-    fn from(key: &'a InstanceKey) -> Self {
-        match key {
-            InstanceKey::Index(index) => Self::Index(*index),
-            InstanceKey::Name(name) => Self::Name(name),
+impl<'a> Key<'a> {
+    pub(crate) fn of(address: &'a Address) -> Option<Self> {
+        match address.key() {
+            InstanceKey::None => None,
+            InstanceKey::Int(index) => Some(Self::Index((*index).into())),
+            InstanceKey::String(name) => Some(Self::Name(name)),
         }
     }
 }

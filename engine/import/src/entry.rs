@@ -7,7 +7,6 @@ use ecow::EcoString;
 use planscope_config::address::AbsInstance;
 use planscope_plan::{Action, Change, SourceBlock};
 use planscope_syntax::{Diagnostic, Span};
-use planscope_terraform::plan_address;
 use planscope_value::Value;
 
 /// A change, with the extra facts that are needed to put it in order.
@@ -29,24 +28,8 @@ impl ChangeEntry {
 
     pub(crate) fn at(address: AbsInstance, action: Action, span: Span) -> Self {
         let change = Change {
-            address: plan_address(&address),
-            deposed: None,
-            previous_address: None,
-            provider: EcoString::new(),
-            action,
-            reason: None,
-            before: Value::NULL,
-            after: Value::NULL,
-            replace_paths: Vec::new(),
-            may_replace: Vec::new(),
-            stated_diff: None,
-            importing: None,
-            block_names: Arc::default(),
-            has_schema: true,
-            is_ghost: false,
-            may_change_with: None,
             block: Some(Arc::new(SourceBlock { header: span, whole: span, arguments: Vec::new() })),
-            assumptions: Vec::new(),
+            ..Change::new((&address).into(), action)
         };
         Self { address, change, dependencies: None }
     }

@@ -50,9 +50,9 @@ pub fn mask_by_schema(plan: &mut Plan, catalog: &Catalog) {
         let drift = plan.imported.iter_mut().flat_map(|imported| &mut imported.drift);
         let changes = plan.changes.iter_mut().chain(&mut plan.reads).chain(drift);
         for change in changes.filter(|change| change.provider == used.source) {
-            let is_data = change.address.mode == ResourceMode::Data;
+            let is_data = change.address.mode() == ResourceMode::Data;
             let kind = if is_data { TypeKind::DataSource } else { TypeKind::Resource };
-            if let Some(resource_type) = provider.resource_type(kind, &change.address.type_name) {
+            if let Some(resource_type) = provider.resource_type(kind, change.address.type_name()) {
                 mask(change, |value| resource_type.mark_secrets(value));
             }
         }

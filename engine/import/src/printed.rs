@@ -57,7 +57,7 @@ impl PrintedPlan {
             let mut all: Vec<_> = printed
                 .entries
                 .iter()
-                .map(|it| (it.change.address.text.as_str(), it.change.action as u8))
+                .map(|it| (it.change.address.as_str(), it.change.action as u8))
                 .collect();
             all.sort_unstable();
             all
@@ -80,7 +80,7 @@ impl PrintedPlan {
         }
         self.unordered.retain(|&index| {
             let change = &mut self.entries[index].change;
-            let first = operations.get(change.address.text.as_str()).and_then(|all| all.first());
+            let first = operations.get(change.address.as_str()).and_then(|all| all.first());
             if first == Some(&Operation::Create) {
                 change.action = Action::CreateThenDelete;
             }
@@ -108,7 +108,7 @@ impl PrintedPlan {
     pub(crate) fn incompleteness(&self) -> Option<Diagnostic> {
         let mut found = Totals::default();
         for ChangeEntry { change, .. } in
-            self.entries.iter().filter(|it| it.change.address.mode == ResourceMode::Managed)
+            self.entries.iter().filter(|it| it.change.address.mode() == ResourceMode::Managed)
         {
             found.import += usize::from(change.importing.is_some());
             found.add += usize::from(change.action.creates());
@@ -139,15 +139,7 @@ impl PrintedPlan {
 
     /// Puts all of it inside `module.NAME`.
     pub(crate) fn set_root(&mut self, name: &str) {
-        let inside = |text: &mut EcoString| {
-            *text = if text.is_empty() {
-                eco_format!("module.{name}")
-            } else {
-                eco_format!("module.{name}.{text}")
-            };
-        };
-        let address =
-            |address: &mut Address| [&mut address.text, &mut address.module].into_iter().for_each(inside);
+        let address = |address: &mut Address| *address = address.in_root(name);
         let changes = (self.entries.iter_mut().map(|entry| &mut entry.change))
             .chain(&mut self.drift)
             .chain(self.deferred.iter_mut().map(|it| &mut it.change));
@@ -155,7 +147,7 @@ impl PrintedPlan {
             [&mut change.address].into_iter().chain(&mut change.previous_address).for_each(address);
         }
         for entry in &mut self.entries {
-            if let Ok(enclosed) = entry.change.address.text.parse() {
+            if let Some(enclosed) = entry.change.address.to_instance() {
                 entry.address = enclosed;
             }
         }
@@ -163,23 +155,17 @@ impl PrintedPlan {
             address(&mut run.action);
             run.trigger.iter_mut().for_each(|trigger| address(&mut trigger.resource));
         }
-        self.runs.iter_mut().for_each(|run| inside(&mut run.address));
-        self.diagnostics.iter_mut().filter_map(|it| it.address.as_mut()).for_each(inside);
+        self.runs.iter_mut().for_each(|run| address(&mut run.address));
+        for text in self.diagnostics.iter_mut().filter_map(|it| it.address.as_mut()) {
+            *text = Address::parse(text).in_root(name).into();
+        }
         self.outputs.iter_mut().for_each(|output| output.name = eco_format!("{name}.{}", output.name));
     }
 }
 
 /// Parses an address such as `module.a.action.aws_lambda_invoke.b[0]`.
-pub(crate) fn action_address(text: &str) -> Option<Address> {
-    let ActionTarget { module, action, key } = text.parse().ok()?;
-    let like_resource = format!("{}.{}{key}", action.type_name, action.name).parse().ok()?;
-    let (text, module) = (text.into(), eco_format!("{module}"));
-    Some(Address {
-        text,
-        module,
-        mode: ResourceMode::Action,
-        ..planscope_terraform::plan_address(&like_resource)
-    })
+pub(crate) fn action_address(text: &str) -> Result<Address, Diagnostic> {
+    Ok(Address::from(&text.parse::<ActionTarget>()?).spelled(text))
 }
 
 /// An error or warning that the tool printed. `location` is where it points in the configuration, such as `main.tf

@@ -7,7 +7,8 @@ use planscope_config::State;
 use planscope_config::address::ConfigResource;
 use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{
-    Action, Caveat, ChangeId, EdgeKind, EdgeReason, ImportFormat, Node, NodeKind, OrderGraph, OutputChange,
+    Action, Address, Caveat, ChangeId, EdgeKind, EdgeReason, ImportFormat, Node, NodeKind, OrderGraph,
+    OutputChange,
 };
 use planscope_syntax::Diagnostic;
 use planscope_terraform::{Flavor, mark_sensitive, output_value, shown_state};
@@ -118,9 +119,9 @@ fn graph(entries: &[ChangeEntry], dependency_blocks: &[ConfigResource]) -> Order
     for (id, ChangeEntry { address, change, .. }) in (0..).map(ChangeId).zip(entries) {
         let span = change.block.as_ref().map(|block| block.whole);
         let node = *nodes.entry(address.config()).or_insert_with_key(|block| {
-            let (address, module) = (eco_format!("{block}"), eco_format!("{}", block.module));
-            let kind = NodeKind::Block { mode: change.address.mode, changes: EcoVec::new() };
-            graph.add_node(Node { name: eco_format!("{address} (expand)"), address, module, kind, span })
+            let address = Address::from(block);
+            let kind = NodeKind::Block { mode: change.address.mode(), changes: EcoVec::new() };
+            graph.add_node(Node { name: eco_format!("{address} (expand)"), address, kind, span })
         });
         if let NodeKind::Block { changes, .. } = &mut graph.node_mut(node).kind {
             changes.push(id);

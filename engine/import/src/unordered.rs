@@ -3,8 +3,8 @@
 use ecow::{EcoString, EcoVec, eco_format};
 use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{
-    Action, ChangeId, CheckId, CheckKind, EdgeKind, EdgeReason, InvocationId, Node, NodeKind, OrderGraph,
-    Plan, TriggerEvent, paths,
+    Action, Address, ChangeId, CheckId, EdgeKind, EdgeReason, InvocationId, Node, NodeKind, OrderGraph, Plan,
+    TriggerEvent,
 };
 use planscope_terraform::{operation_node, operations};
 use rustc_hash::FxHashMap;
@@ -24,14 +24,14 @@ pub(crate) fn add_graphs(plan: &mut Plan) {
     let (mut blocks, mut apply_graph) = (OrderGraph::default(), OrderGraph::default());
     blocks.begin_pass(BLOCKS);
     apply_graph.begin_pass(LISTED);
-    let mut nodes: FxHashMap<String, NodeId> = FxHashMap::default();
+    let mut nodes: FxHashMap<Address, NodeId> = FxHashMap::default();
     let mut nodes_of: FxHashMap<&str, Vec<NodeId>> = FxHashMap::default();
     for (id, change) in (0..).map(ChangeId).zip(&plan.changes) {
         let span = change.block.as_ref().map(|block| block.whole);
-        let block = *nodes.entry(paths::without_keys(&change.address.text)).or_insert_with_key(|address| {
-            let kind = NodeKind::Block { mode: change.address.mode, changes: EcoVec::new() };
-            let module = paths::without_keys(&change.address.module).into();
-            blocks.add_node(Node { name: expanded(address), address: address.into(), module, kind, span })
+        let block = *nodes.entry(change.address.without_keys()).or_insert_with_key(|address| {
+            let kind = NodeKind::Block { mode: change.address.mode(), changes: EcoVec::new() };
+
+            blocks.add_node(Node { name: expanded(address), address: address.clone(), kind, span })
         });
         if let NodeKind::Block { changes, .. } = &mut blocks.node_mut(block).kind {
             changes.push(id);
@@ -39,7 +39,7 @@ pub(crate) fn add_graphs(plan: &mut Plan) {
 
         let halves = operations(change.action).iter().map(|&operation| operation_node(id, change, operation));
         let halves: Vec<NodeId> = halves.map(|node| apply_graph.add_node(node)).collect();
-        nodes_of.entry(&change.address.text).or_default().extend(&halves);
+        nodes_of.entry(change.address.text()).or_default().extend(&halves);
         if let [first, second] = halves[..] {
             let kind = match change.action {
                 Action::DeleteThenCreate => EdgeKind::DestroyBeforeCreate,
@@ -49,14 +49,14 @@ pub(crate) fn add_graphs(plan: &mut Plan) {
         }
     }
     for (id, run) in (0..).map(InvocationId).zip(&plan.invocations) {
-        let (address, module) = (run.action.text.clone(), run.action.module.clone());
+        let address = run.action.clone();
         let (name, kind) =
             (eco_format!("{address} (invocation {})", id.0 + 1), NodeKind::Invocation([id].into()));
         let span = Some(run.span);
-        let node = apply_graph.add_node(Node { name, address, module, kind, span });
+        let node = apply_graph.add_node(Node { name, address, kind, span });
         let Some(trigger) = &run.trigger else { continue };
         let on_destroy = matches!(trigger.event, TriggerEvent::BeforeDestroy | TriggerEvent::AfterDestroy);
-        for &step in nodes_of.get(trigger.resource.text.as_str()).into_iter().flatten() {
+        for &step in nodes_of.get(trigger.resource.as_str()).into_iter().flatten() {
             if apply_graph.node(step).removes() != on_destroy {
                 continue;
             }
@@ -66,11 +66,9 @@ pub(crate) fn add_graphs(plan: &mut Plan) {
             };
         }
     }
-    for (id, check) in
-        (0..).map(CheckId).zip(&plan.checks).filter(|(_, check)| check.kind == CheckKind::Block)
-    {
-        let (name, address, module) = (expanded(&check.address), check.address.clone(), check.module.clone());
-        let node = Node { name, address, module, kind: NodeKind::Check(id), span: Some(check.span) };
+    for (id, check) in (0..).map(CheckId).zip(&plan.checks).filter(|(_, check)| check.is_block()) {
+        let (name, address) = (expanded(&check.address), check.address.clone());
+        let node = Node { name, address, kind: NodeKind::Check(id), span: Some(check.span) };
         blocks.add_node(node.clone());
         apply_graph.add_node(node);
     }

@@ -1,7 +1,7 @@
-use std::fmt;
 use std::sync::Arc;
 
 use ecow::EcoString;
+use planscope_address::{Address, ResourceMode};
 use planscope_syntax::Span;
 use planscope_value::{AssumptionId, Path, Value};
 
@@ -48,12 +48,36 @@ pub struct Change {
 }
 
 impl Change {
+    /// A change that has no values, reason, provider or source yet.
+    pub fn new(address: Address, action: Action) -> Self {
+        Self {
+            address,
+            deposed: None,
+            previous_address: None,
+            provider: EcoString::new(),
+            action,
+            reason: None,
+            before: Value::NULL,
+            after: Value::NULL,
+            stated_diff: None,
+            replace_paths: Vec::new(),
+            may_replace: Vec::new(),
+            importing: None,
+            block_names: Arc::default(),
+            has_schema: true,
+            is_ghost: false,
+            may_change_with: None,
+            block: None,
+            assumptions: Vec::new(),
+        }
+    }
+
     /// Whether it is one that people are told of.
     pub fn is_listed(&self) -> bool {
         match self.action {
             Action::NoOp => self.previous_address.is_some() || self.importing.is_some(),
             Action::Open => false,
-            Action::Delete => self.address.mode == ResourceMode::Managed,
+            Action::Delete => self.address.mode() == ResourceMode::Managed,
             _ => true,
         }
     }
@@ -62,48 +86,6 @@ impl Change {
     pub fn lacks_only_a_pack(&self) -> bool {
         !self.may_replace.is_empty() && self.may_replace.iter().all(|may| may.doubt == Doubt::NoPack)
     }
-}
-
-/// A resource instance, with the parts that the machine-readable formats list.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Address {
-    /// In full, such as `module.net[0].aws_subnet.a["x"]`.
-    pub text: EcoString,
-    /// Such as `module.net[0]`; empty in the root module.
-    pub module: EcoString,
-    pub mode: ResourceMode,
-    pub type_name: EcoString,
-    pub name: EcoString,
-    pub key: Option<InstanceKey>,
-}
-
-impl Address {
-    /// The address within its module, such as `aws_subnet.a["x"]`.
-    pub fn local(&self) -> &str {
-        let rest = self.text.strip_prefix(self.module.as_str()).unwrap_or(&self.text);
-        rest.strip_prefix('.').unwrap_or(rest)
-    }
-}
-
-impl fmt::Display for Address {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.text)
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum ResourceMode {
-    Managed,
-    Data,
-    Ephemeral,
-    /// A Terraform `action` block. Only an invocation has such an address.
-    Action,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum InstanceKey {
-    Index(u64),
-    Name(EcoString),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -149,7 +131,7 @@ pub enum ChangeReason {
     Requested,
     /// `cause` is the changed instance, and `span` the entry of `replace_triggered_by` that names it.
     Triggered {
-        cause: EcoString,
+        cause: Address,
         span: Span,
     },
     CannotUpdate,
@@ -163,7 +145,7 @@ pub enum ChangeReason {
     ConfigUnknown,
     /// `cause` is the changing resource, and `span` the reference or `depends_on` that leads to it.
     DependencyPending {
-        cause: EcoString,
+        cause: Address,
         span: Option<Span>,
     },
     CheckNested,

@@ -2,7 +2,7 @@ use ecow::EcoString;
 use planscope_syntax::Span;
 use planscope_value::AssumptionId;
 
-use crate::ResourceMode;
+use crate::{Address, Item};
 
 /// A place in [`crate::Plan::checks`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -12,11 +12,7 @@ pub struct CheckId(pub u32);
 #[derive(Debug, Clone)]
 pub struct Check {
     /// Without instance keys, such as `module.net.check.health`.
-    pub address: EcoString,
-    /// Such as `module.net`; empty in the root module.
-    pub module: EcoString,
-    pub name: EcoString,
-    pub kind: CheckKind,
+    pub address: Address,
     pub status: CheckStatus,
     /// The number of conditions that it declares.
     pub conditions: usize,
@@ -24,18 +20,16 @@ pub struct Check {
     pub span: Span,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum CheckKind {
-    Block,
-    Resource { mode: ResourceMode, type_name: EcoString },
-    Output,
-    Variable,
+impl Check {
+    /// Whether it is a `check` block, and not the conditions of a resource, an output or a variable.
+    pub fn is_block(&self) -> bool {
+        !matches!(self.address.item(), Item::Resource(_) | Item::Output(_) | Item::Variable(_))
+    }
 }
 
 #[derive(Debug, Clone)]
 pub struct CheckInstance {
-    pub address: EcoString,
-    pub module: EcoString,
+    pub address: Address,
     pub status: CheckStatus,
     /// The message of each failed condition.
     pub problems: Vec<EcoString>,

@@ -93,14 +93,9 @@ impl Change {
     pub fn diff(&self) -> Vec<DiffEntry> {
         let mut entries = self.unmasked_diff();
         // Only a provider's schema says what is sensitive. CloudFormation's do not.
-        let has_schema = self.has_schema && !self.is_of_stack();
-        mask::entries(&mut entries, Context::of_type(&self.address.type_name), has_schema);
+        let has_schema = self.has_schema && !self.address.is_stack_resource();
+        mask::entries(&mut entries, Context::of_type(self.address.type_name()), has_schema);
         entries
-    }
-
-    /// Only CloudFormation's types have colons.
-    fn is_of_stack(&self) -> bool {
-        self.address.type_name.contains("::")
     }
 
     fn unmasked_diff(&self) -> Vec<DiffEntry> {
@@ -114,7 +109,7 @@ impl Change {
             compare::entries(present(&self.before), present(after), layout, &flags)
         };
         // To CloudFormation, "" is a value like any other.
-        if self.is_of_stack() {
+        if self.address.is_stack_resource() {
             return entries(true);
         }
         // Older providers mix up null and "", so that difference shows only when it is the only one.

@@ -27,16 +27,16 @@ pub use applied::{Applied, Provisioner};
 pub use assumption::{AssumedValue, Assumption, AssumptionKind};
 pub use blind_spot::{BlindSpot, BlindSpotKind, ModuleEdit};
 pub use change::{
-    Action, Address, Change, ChangeId, ChangeReason, Doubt, Import, InstanceKey, MayReplace, OutputChange,
-    ResourceMode, SourceBlock,
+    Action, Change, ChangeId, ChangeReason, Doubt, Import, MayReplace, OutputChange, SourceBlock,
 };
-pub use check::{Check, CheckId, CheckInstance, CheckKind, CheckStatus};
+pub use check::{Check, CheckId, CheckInstance, CheckStatus};
 pub use diff::{Diff, DiffAction, DiffEntry, DiffShape, Masked, Sensitivity, diff_of_arguments};
 pub use imported::{Caveat, Deferred, ImportFormat, Imported, StatedReason};
 pub use invocation::{Invocation, InvocationId, LifecycleTrigger, OnFailure, TriggerEvent};
 pub use no_changes::{Narrowing, NarrowingOption, NoChanges};
 pub use order::{EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph};
 pub use plan::{Plan, ProviderUse, Tool, Totals, Variable};
+pub use planscope_address::{Address, InstanceKey, Item, ResourceMode, Section};
 pub use planscope_syntax::{FileRead, FileUse};
 pub use planscope_vocabulary::{Capabilities, Dialect, KNOWN_AFTER_APPLY, NO_ECHO_MASK, Verb};
 pub use planscope_workspace::Mode;

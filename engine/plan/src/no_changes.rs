@@ -43,11 +43,11 @@ impl Plan {
 
     /// The blind spots, instances, actions and outputs that make [`Self::has_changes`] true.
     pub fn changing_addresses(&self) -> impl Iterator<Item = EcoString> {
-        let instances = self.changes.iter().filter(|change| change.is_listed()).map(|it| &it.address.text);
+        let instances = self.changes.iter().filter(|change| change.is_listed()).map(|it| it.address.text());
         let outputs = self.outputs.iter().filter(|output| output.action != Action::NoOp);
         (self.blind_spots.iter().map(|spot| &spot.address))
             .chain(instances)
-            .chain(self.invocations.iter().map(|run| &run.action.text))
+            .chain(self.invocations.iter().map(|run| run.action.text()))
             .cloned()
             .chain(outputs.map(|output| ecow::eco_format!("output.{}", output.name)))
     }

@@ -2,7 +2,7 @@ use ecow::{EcoString, EcoVec};
 use planscope_graph::Graph;
 use planscope_syntax::Span;
 
-use crate::{ChangeId, CheckId, InvocationId, ResourceMode};
+use crate::{Address, ChangeId, CheckId, InvocationId, ResourceMode};
 
 /// The plan graph or the apply graph. An edge leads from a node to what it waits for.
 pub type OrderGraph = Graph<Node, EdgeReason>;
@@ -12,9 +12,7 @@ pub struct Node {
     /// Unique in its graph, and the real tool's name where it has the node: `aws_vpc.a (destroy)`.
     pub name: EcoString,
     /// What the node is about, as the user would write it: `module.net.aws_vpc.a`, `local.tags`.
-    pub address: EcoString,
-    /// The module it lies in. Only an operation's has instance keys: `module.net[0].module.zone`.
-    pub module: EcoString,
+    pub address: Address,
     pub kind: NodeKind,
     /// The whole of its declaration.
     pub span: Option<Span>,
@@ -37,7 +35,7 @@ impl Node {
 
     /// Whether it is such an operation in a stack, where resources are deleted or retained.
     pub fn is_stack_removal(&self) -> bool {
-        self.removes() && (self.name.ends_with(" (delete)") || self.name.ends_with(" (retain)"))
+        self.removes() && self.address.is_stack_resource()
     }
 }
 

@@ -54,7 +54,7 @@ pub struct Plan {
     /// that makes it so. That may be another block's, and a state file does not say where it was.
     pub late_destroys: BTreeMap<ChangeId, Option<Span>>,
     /// The instances whose destruction is an error, each with the `prevent_destroy` that forbids it.
-    pub prevented_destroys: BTreeMap<EcoString, Span>,
+    pub prevented_destroys: BTreeMap<crate::Address, Span>,
     pub provenance: Option<Rc<dyn Provenance>>,
     /// What a CloudFormation change set holds beyond the rest.
     pub stack: Option<Stack>,
@@ -110,7 +110,7 @@ impl Plan {
 
     pub fn totals(&self) -> Totals {
         let mut totals = Totals::default();
-        for change in self.changes.iter().filter(|change| change.address.mode == ResourceMode::Managed) {
+        for change in self.changes.iter().filter(|change| change.address.mode() == ResourceMode::Managed) {
             totals.import += usize::from(change.importing.is_some());
             totals.add += usize::from(change.action.creates());
             totals.change += usize::from(change.action == Action::Update);
@@ -124,7 +124,7 @@ impl Plan {
 impl Change {
     /// False for dropping a data source's old result from the state, which no tool reports.
     pub fn is_reported(&self) -> bool {
-        self.action != Action::Delete || self.address.mode == ResourceMode::Managed
+        self.action != Action::Delete || self.address.mode() == ResourceMode::Managed
     }
 }
 

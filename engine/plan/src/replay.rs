@@ -1,9 +1,8 @@
 //! What a real apply did, as its log tells.
 
-use ecow::EcoString;
 use planscope_syntax::Span;
 
-use crate::Operation;
+use crate::{Address, Operation};
 
 /// Times are in milliseconds from the start of the first run.
 #[derive(Debug, Clone, Default)]
@@ -18,7 +17,7 @@ pub struct Replay {
 /// One operation on one object, or one invocation of an action.
 #[derive(Debug, Clone)]
 pub struct Run {
-    pub address: EcoString,
+    pub address: Address,
     /// `None` for an action.
     pub operation: Option<Operation>,
     pub start: u32,

@@ -9,7 +9,7 @@ use planscope_secrets::{
 use planscope_syntax::{FileId, FileUse, Side, Source, Span, join_path};
 
 use crate::paths::keys_by_block;
-use crate::{Change, Definition, InstanceKey, Plan, ResourceMode, Tool};
+use crate::{Change, Definition, Plan, ResourceMode, Tool};
 
 /// The secrets of a plan's own sources.
 pub struct SourceSurvey<'a> {
@@ -43,7 +43,7 @@ impl Plan {
     pub fn marked_secrets(&self) -> Vec<Marked> {
         let objects = self
             .objects()
-            .map(|it| (&it.address.text, Context::of_type(&it.address.type_name), &it.before, &it.after));
+            .map(|it| (it.address.text(), Context::of_type(it.address.type_name()), &it.before, &it.after));
         let outputs =
             self.outputs.iter().map(|it| (&it.name, Context::of_address(&it.name), &it.before, &it.after));
         let spots = self.blind_spots.iter().map(|it| (&it.address, Context::Open, &it.before, &it.after));
@@ -63,8 +63,7 @@ impl Plan {
 
     /// The keys that `for_each` gave to its resources, and that show.
     pub fn instance_keys(&self) -> Vec<EcoString> {
-        let keys = self.changes.iter().chain(&self.reads).filter_map(|change| change.address.key.as_ref());
-        let names = keys.filter_map(|key| if let InstanceKey::Name(name) = key { Some(name) } else { None });
+        let names = self.changes.iter().chain(&self.reads).filter_map(|it| it.address.key().as_string());
         names.filter(|name| !self.key_aliases().contains(name)).cloned().collect()
     }
 
@@ -76,12 +75,12 @@ impl Plan {
     /// The addresses in which a key may occur, with repeats.
     pub fn instance_addresses(&self) -> impl Iterator<Item = &str> {
         let objects = self.objects().flat_map(|it| it.previous_address.iter().chain([&it.address]));
-        let addresses = objects.chain(self.invocations.iter().map(|it| &it.action)).map(|it| &it.text);
-        let checks = self.checks.iter().flat_map(|it| &it.instances).map(|it| &it.address);
+        let addresses = objects.chain(self.invocations.iter().map(|it| &it.action)).map(|it| it.text());
+        let checks = self.checks.iter().flat_map(|it| &it.instances).map(|it| it.address.text());
         let problems = self.diagnostics.iter().filter_map(|it| it.address.as_ref());
         let others =
             self.blind_spots.iter().map(|it| &it.address).chain(self.assumptions.iter().map(|it| &it.key));
-        let nodes = self.apply_graph.nodes().map(|(_, node)| &node.module);
+        let nodes = self.apply_graph.nodes().map(|(_, node)| node.address.module().text());
         let all =
             addresses.chain(checks).chain(problems).chain(others).chain(nodes).chain(&self.unmatched_targets);
         all.map(EcoString::as_str)
@@ -100,7 +99,7 @@ impl Plan {
                     let context = if change.has_schema {
                         Context::Declared
                     } else {
-                        Context::of_type(&change.address.type_name)
+                        Context::of_type(change.address.type_name())
                     };
                     [&change.before, &change.after].into_iter().for_each(|value| add(context, value));
                 }
@@ -143,10 +142,10 @@ impl Plan {
             positions.get(&span.file).is_some_and(|&it| calls.contains(&(it, span.range().start)))
         };
         let is_source =
-            |it: &&Change| it.address.mode == ResourceMode::Data && names.contains(&it.address.name);
+            |it: &&Change| it.address.mode() == ResourceMode::Data && names.contains(it.address.name());
         HashedInputs {
             reads: self.file_reads.iter().map(|read| is_hashed(read.span)).collect(),
-            data_sources: self.objects().filter(is_source).map(|it| it.address.text.clone()).collect(),
+            data_sources: self.objects().filter(is_source).map(|it| it.address.text().clone()).collect(),
             names: names.into_iter().collect(),
         }
     }

@@ -78,7 +78,7 @@ fn work(graph: &OrderGraph, name: &str) -> Result<Vec<NodeId>, String> {
 
 fn instances<'a>(plan: &'a Plan, name: &str) -> Result<Vec<&'a Change>, String> {
     let all = plan.reported_changes().map(|(_, change)| change).chain(&plan.reads);
-    Some(all.filter(|change| covers(name, &change.address.text)).collect::<Vec<_>>())
+    Some(all.filter(|change| covers(name, change.address.text())).collect::<Vec<_>>())
         .filter(|found| !found.is_empty())
         .ok_or_else(|| format!("This plan has no `{name}`."))
 }
@@ -141,7 +141,7 @@ fn known(plan: &Plan, name: &str, attribute: &str) -> Result<Answer, String> {
     let mut is_known = true;
     for change in instances(plan, name)? {
         is_known &= match attribute {
-            "" if change.address.mode != planscope_plan::ResourceMode::Data => {
+            "" if change.address.mode() != planscope_plan::ResourceMode::Data => {
                 return Err(format!("`{name}` is no data source. Name one of its attributes."));
             }
             "" => change.action != Action::Read,

@@ -31,7 +31,7 @@ pub fn flaw(goal: &Goal) -> Option<String> {
 
 /// Prose: what the goal names that the plan lacks. That is a typing error, unless the learner is to add it.
 pub fn stranger(plan: &Plan, goal: &Goal) -> Option<String> {
-    let changes = plan.changes.iter().chain(&plan.reads).map(|change| change.address.text.as_str());
+    let changes = plan.changes.iter().chain(&plan.reads).map(|change| change.address.as_str());
     let nodes = plan.plan_graph.nodes().chain(plan.apply_graph.nodes());
     let known: Vec<&str> =
         changes.chain(nodes.flat_map(|(_, node)| [node.address.as_str(), node.name.as_str()])).collect();

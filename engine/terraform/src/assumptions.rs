@@ -211,13 +211,13 @@ impl Assumptions {
             ids.iter().for_each(|id| entries[id.0 as usize].dependents.push(address.clone()));
         };
         for change in plan.changes.iter().chain(&plan.reads) {
-            rests_on(&change.address.text, &change.assumptions);
+            rests_on(change.address.text(), &change.assumptions);
         }
         for output in &plan.outputs {
             rests_on(&format!("output.{}", output.name).into(), output.after.deep_marks().assumptions());
         }
         for instance in plan.checks.iter().flat_map(|check| &check.instances) {
-            rests_on(&instance.address, &instance.assumptions);
+            rests_on(instance.address.text(), &instance.assumptions);
         }
         for entry in &mut entries {
             entry.dependents.retain(|dependent| *dependent != entry.key);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use planscope_config::Configuration;
 use planscope_config::address::{AbsInstance, ConfigResource, Mode};
-use planscope_plan::{Action, Change, ChangeReason, Check, CheckKind, CheckStatus, Plan};
+use planscope_plan::{Action, Change, ChangeReason, Check, CheckStatus, Plan};
 use planscope_syntax::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -138,16 +138,14 @@ fn infer_late_destroys(lineage: &Lineage, planned: &mut [Planned]) {
 
 /// The graphs number the check blocks in the order of their declarations.
 fn put_check_blocks_first(declarations: &Declarations<'_>, checks: &mut Vec<Check>) {
-    let (blocks, others): (Vec<_>, Vec<_>) = checks.drain(..).partition(|it| it.kind == CheckKind::Block);
+    let (blocks, others): (Vec<_>, Vec<_>) = checks.drain(..).partition(Check::is_block);
     let mut stated: std::collections::BTreeMap<_, _> =
         blocks.into_iter().map(|check| (check.address.clone(), check)).collect();
     for (_, declaration) in declarations.iter() {
         let Kind::Check(block) = declaration.kind else { continue };
         let unstated = || Check {
             address: declaration.address.clone(),
-            module: declarations.configuration[declaration.module].path.to_string().into(),
-            name: block.name.clone(),
-            kind: CheckKind::Block,
+
             status: CheckStatus::Unknown,
             conditions: 0,
             instances: Vec::new(),

@@ -30,7 +30,6 @@ pub use given::{GivenChange, order};
 pub use graphs::apply::{operation_node, operations};
 pub use hashes::hashes_for_reader;
 pub use inputs::{Inputs, Options, Prior, Withheld};
-pub use outcome::plan_address;
 pub use planscope_config::{VariableArgument, automatic_variable_files, is_misspelt_file_name};
 pub use planscope_eval::Flavor;
 pub use prior::recorded::{mark_sensitive, output_value};

@@ -1,9 +1,9 @@
 //! A change as the graph builders see it, and the step from Terraform's terms to the plan's.
 
-use ecow::{EcoString, eco_format};
-use planscope_config::address::{AbsInstance, InstanceKey, Mode};
+use ecow::EcoString;
+use planscope_config::address::AbsInstance;
 use planscope_config::{ActionEvent, Resource};
-use planscope_plan::{Address, Change, ChangeId, ResourceMode, SourceBlock, TriggerEvent};
+use planscope_plan::{Change, ChangeId, SourceBlock, TriggerEvent};
 use planscope_syntax::Span;
 
 use crate::declarations::DeclarationId;
@@ -29,38 +29,6 @@ pub(crate) fn numbered(planned: &[Planned]) -> impl Iterator<Item = (ChangeId, &
 
 pub(crate) fn has_conditions(resource: &Resource) -> bool {
     !resource.lifecycle.preconditions.is_empty() || !resource.lifecycle.postconditions.is_empty()
-}
-
-pub fn plan_address(address: &AbsInstance) -> Address {
-    worded_address(address, eco_format!("{address}"), eco_format!("{}", address.module))
-}
-
-/// The same, for a caller that has the text of the address and of its module already.
-pub(crate) fn worded_address(address: &AbsInstance, text: EcoString, module: EcoString) -> Address {
-    Address {
-        text,
-        module,
-        mode: resource_mode(address.resource.mode),
-        type_name: address.resource.type_name.clone(),
-        name: address.resource.name.clone(),
-        key: plan_key(&address.key),
-    }
-}
-
-pub(crate) fn plan_key(key: &InstanceKey) -> Option<planscope_plan::InstanceKey> {
-    match key {
-        InstanceKey::None => None,
-        InstanceKey::Int(index) => Some(planscope_plan::InstanceKey::Index((*index).into())),
-        InstanceKey::String(name) => Some(planscope_plan::InstanceKey::Name(name.clone())),
-    }
-}
-
-pub(crate) fn resource_mode(mode: Mode) -> ResourceMode {
-    match mode {
-        Mode::Managed => ResourceMode::Managed,
-        Mode::Data => ResourceMode::Data,
-        Mode::Ephemeral => ResourceMode::Ephemeral,
-    }
 }
 
 pub(crate) fn trigger_event(event: ActionEvent) -> TriggerEvent {

@@ -115,7 +115,7 @@ impl<'a> Types<'a> {
 
 pub(crate) fn kind_of(mode: Mode) -> TypeKind {
     match mode {
-        Mode::Managed => TypeKind::Resource,
+        Mode::Managed | Mode::Action => TypeKind::Resource,
         Mode::Data => TypeKind::DataSource,
         Mode::Ephemeral => TypeKind::Ephemeral,
     }

@@ -35,9 +35,8 @@ pub(crate) fn plain(action: plan::Action) -> Action {
 
 /// Each address with what happens to it.
 pub fn all_actions(plan: &Plan) -> impl Iterator<Item = (&str, Action)> {
-    let changes =
-        plan.reported_changes().map(|(_, change)| (change.address.text.as_str(), action_of(change)));
-    let runs = plan.invocations.iter().map(|run| (run.action.text.as_str(), Action::Invoke));
+    let changes = plan.reported_changes().map(|(_, change)| (change.address.as_str(), action_of(change)));
+    let runs = plan.invocations.iter().map(|run| (run.action.as_str(), Action::Invoke));
     changes.chain(runs).chain(plan.blind_spots.iter().map(|spot| (spot.address.as_str(), Action::NotSeen)))
 }
 
@@ -48,7 +47,7 @@ pub(crate) fn action_of_blind_spot(spot: &plan::BlindSpot) -> Action {
 /// The centre of a neighbourhood is shown whatever the filters.
 pub(crate) fn is_wanted(change: &Change, state: &ViewState) -> bool {
     let is_centre =
-        || state.neighbourhood.as_ref().is_some_and(|around| change.address.text == around.of.as_str());
+        || state.neighbourhood.as_ref().is_some_and(|around| change.address.text() == around.of.as_str());
     // An instance that stands for an undecided `count` shows where the error is, even if it is unchanged.
     let shows_error = change.is_ghost && state.only.is_empty();
     change.is_reported() && (passes_filter(action_of(change), state) || is_centre() || shows_error)

@@ -119,7 +119,7 @@ pub(super) fn edited_serverless_inputs(
     let written = sides.map(|side| side.parsed.serverless_inputs(context));
     let replaced =
         plan.changes.iter().filter(|it| !it.replace_paths.is_empty() || !it.may_replace.is_empty());
-    let replaced: BTreeSet<&str> = replaced.map(|change| change.address.text.as_str()).collect();
+    let replaced: BTreeSet<&str> = replaced.map(|change| change.address.as_str()).collect();
     let edited = keys_of_both(&written).into_iter().filter_map(|address| {
         let [old, new] = written.each_ref().map(|side| side.get(address));
         let before = old.map_or(Value::NULL, |expr| before.value(expr, &BTreeSet::new(), context).0);
@@ -135,12 +135,12 @@ pub(super) fn edited_serverless_inputs(
 /// The transform of Secrets Manager makes a nested stack of a rotation schedule's `HostedRotationLambda`.
 pub(super) fn edited_rotations(plan: &Plan) -> impl Iterator<Item = BlindSpot> {
     let schedules =
-        plan.changes.iter().filter(|it| it.address.type_name == "AWS::SecretsManager::RotationSchedule");
+        plan.changes.iter().filter(|it| it.address.type_name() == "AWS::SecretsManager::RotationSchedule");
     schedules.filter_map(|change| {
         let inputs = [&change.before, &change.after]
             .map(|it| it.get("HostedRotationLambda").cloned().unwrap_or(Value::NULL));
         let kind = StackBlindSpot::MacroInput { name: "the Secrets Manager transform".into() };
         let span = change.block.as_ref().map(|block| block.header);
-        (inputs[0] != inputs[1]).then(|| spot(change.address.text.clone(), kind, span, inputs.each_ref()))
+        (inputs[0] != inputs[1]).then(|| spot(change.address.text().clone(), kind, span, inputs.each_ref()))
     })
 }

@@ -8,7 +8,9 @@ mod stand_ins;
 use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::EcoString;
-use planscope_plan::{self as plan, Action, BlindSpot, BlindSpotKind, Plan, StackBlindSpot, Unexpanded};
+use planscope_plan::{
+    self as plan, Action, BlindSpot, BlindSpotKind, Plan, Section, StackBlindSpot, Unexpanded,
+};
 use planscope_syntax::{Files, Span};
 use planscope_value::Value;
 
@@ -16,7 +18,6 @@ use self::stand_ins::Alternatives;
 use crate::compare::Deployed;
 use crate::context::Context;
 use crate::decode::ParsedTemplate;
-use crate::evaluate::Section;
 use crate::parameters::Parameters;
 use crate::stack::ResolvedStack;
 use crate::template::unexpanded;
@@ -53,7 +54,7 @@ pub(crate) fn find(
 
     let readers = readers(sides[1].stack);
     let masked = sides[0].parameters.masked(sides[1].parameters).filter_map(|parameter| {
-        let address = Section::Parameters.address(&parameter.name.value);
+        let address = Section::Parameters.address(&parameter.name.value).text().clone();
         let (kind, span) = (StackBlindSpot::MaskedParameter, Some(parameter.name.span));
         readers.contains_key(&address).then(|| spot(address, kind, span, [&Value::NULL; 2]))
     });
@@ -70,15 +71,15 @@ pub(crate) fn mark_dependents(plan: &mut Plan) {
         plan.blind_spots.iter().rev().flat_map(|spot| spot.dependents.iter().map(|it| (it, &spot.block)));
     let blocks: BTreeMap<&EcoString, &EcoString> = pairs.collect();
     for change in plan.changes.iter_mut().filter(|change| change.action == Action::NoOp) {
-        change.may_change_with = blocks.get(&change.address.text).map(|&block| block.clone());
+        change.may_change_with = blocks.get(change.address.text()).map(|&block| block.clone());
     }
 }
 
 /// A blind spot for each nested stack, module and SAM resource that is added, removed or given other inputs.
 fn expansions<'a>(plan: &'a Plan, change_set: &'a plan::Stack) -> impl Iterator<Item = BlindSpot> + 'a {
     plan.changes.iter().filter_map(|change| {
-        let (kind, action) = (unexpanded(&change.address.type_name)?, change.action);
-        let entry = change_set.entries.get(&change.address.text)?;
+        let (kind, action) = (unexpanded(change.address.type_name())?, change.action);
+        let entry = change_set.entries.get(change.address.text())?;
         let differs = match (action, kind) {
             (Action::NoOp | Action::Forget, _) => false,
             // SAM and modules pass a resource's policies and metadata on to what they generate. A nested stack does
@@ -89,7 +90,7 @@ fn expansions<'a>(plan: &'a Plan, change_set: &'a plan::Stack) -> impl Iterator<
         let edit = entry.details.iter().find_map(|detail| detail.span);
         let span = edit.or(change.block.as_ref().map(|block| block.header));
         let kind = StackBlindSpot::Unexpanded { kind, action };
-        differs.then(|| spot(change.address.text.clone(), kind, span, [&change.before, &change.after]))
+        differs.then(|| spot(change.address.text().clone(), kind, span, [&change.before, &change.after]))
     })
 }
 
@@ -99,7 +100,10 @@ fn readers(stack: &ResolvedStack) -> BTreeMap<EcoString, BTreeSet<EcoString>> {
     for ((section, reader), reads) in &stack.reads {
         let values = reads.iter().filter(|it| it.edge != plan::StackEdge::DependsOn);
         for read in values {
-            readers.entry(read.section.address(&read.name)).or_default().insert(section.address(reader));
+            readers
+                .entry(read.section.address(&read.name).text().clone())
+                .or_default()
+                .insert(section.address(reader).text().clone());
         }
     }
     let is_serverless = |name: &&EcoString| {

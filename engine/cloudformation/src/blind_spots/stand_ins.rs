@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::EcoString;
-use planscope_plan::{self as plan, Action, BlindSpot, Plan, StackBlindSpot};
+use planscope_plan::{self as plan, Action, BlindSpot, Plan, Section, StackBlindSpot};
 use planscope_syntax::Span;
 use planscope_syntax::json::Text;
 use planscope_value::Value;
@@ -11,7 +11,7 @@ use planscope_value::Value;
 use super::{StackSide, keys_of_both, spot};
 use crate::compare::{Deployed, may_stay};
 use crate::context::Context;
-use crate::evaluate::{Dependency, Evaluator, Section, Undecided, generated, unknown};
+use crate::evaluate::{Dependency, Evaluator, Undecided, generated, unknown};
 use crate::stack::ResolvedStack;
 use crate::template::Expr;
 
@@ -175,7 +175,7 @@ fn hidden_edit(
         Value::object(edited.iter().filter_map(|key| Some((*key, side.get(key)?.value.clone()))))
     });
     let span = new.or(old).map(|part| part.span);
-    Some(spot(section.address(name), StackBlindSpot::BehindStandIn, span, inputs.each_ref()))
+    Some(spot(section.address(name).text().clone(), StackBlindSpot::BehindStandIn, span, inputs.each_ref()))
 }
 
 /// Edits to an `Fn::ForEach` that generates nothing only because its list is a stand-in.

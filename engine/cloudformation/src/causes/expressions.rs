@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::EcoString;
-use planscope_plan::{CauseKind, StackCause};
+use planscope_plan::{CauseKind, Section, StackCause};
 use planscope_syntax::{Sources, Span};
 use planscope_value::{Path, Step, Value};
 
 use crate::compare::Deployed;
 use crate::context::Context;
-use crate::evaluate::{Dependency, Evaluator, Section};
+use crate::evaluate::{Dependency, Evaluator};
 use crate::stack::ResolvedStack;
 use crate::template::{Expr, ExprKind, Function, SubSegment};
 

@@ -3,13 +3,12 @@
 use std::collections::BTreeSet;
 
 use ecow::EcoString;
-use planscope_plan::{AssumptionKind, StackAssumption};
+use planscope_plan::{AssumptionKind, Section, StackAssumption};
 use planscope_value::{AssumptionId, Marks, Value};
 
 use super::Comparison;
 use super::details::ResourceVersions;
 use crate::context::Context;
-use crate::evaluate::Section;
 use crate::stack::{EvaluatedField, FieldKey, ResolvedStack};
 
 /// Whether a deployed resource that `after` lacks could still be there if the stand-ins had other values.

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use base64::Engine;
 use ecow::{EcoString, eco_format};
 use planscope_plan::{
-    Action, Address, Change, ChangeReason, Doubt, MayReplace, Recreation, ResourceAttribute, ResourceMode,
-    Retention, SourceBlock, StackEntry, StackReason,
+    Action, Address, Change, ChangeReason, Doubt, MayReplace, Recreation, ResourceAttribute, Retention,
+    SourceBlock, StackEntry, StackReason,
 };
 use planscope_syntax::Diagnostic;
 use planscope_value::{Marks, Path, Value};
@@ -59,14 +59,7 @@ impl ResourceDiff<'_> {
         let marks = self.after.or(self.before).map(|it| it.marks.clone()).unwrap_or_default();
         let marks = self.reason.iter().fold(marks, |marks, (_, more)| marks.union(more));
         let change = Change {
-            address: Address {
-                text: self.name.clone(),
-                module: EcoString::new(),
-                mode: ResourceMode::Managed,
-                type_name: type_name.clone(),
-                name: self.name.clone(),
-                key: None,
-            },
+            address: Address::stack_resource(self.name.clone(), type_name.clone()),
             deposed: None,
             previous_address: None,
             provider: PROVIDER.into(),

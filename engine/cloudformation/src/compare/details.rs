@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::eco_format;
-use planscope_plan::{ChangeDetail, ChangeSource, Evaluation, Recreation, ResourceAttribute};
+use planscope_plan::{ChangeDetail, ChangeSource, Evaluation, Recreation, ResourceAttribute, Section};
 use planscope_syntax::Span;
 use planscope_value::{Path, Value};
 
 use super::recreation::ReplacementRules;
 use super::{Comparison, ResourceOutcome};
 use crate::context::Context;
-use crate::evaluate::{Dependency, Section};
+use crate::evaluate::Dependency;
 use crate::stack::{EvaluatedResource, FieldKey};
 
 /// One resource, evaluated three ways.

@@ -59,7 +59,7 @@ impl<'a> Comparison<'a> {
         let plain = Self::run(deployed, after, false, context);
         let changes = || plain.changes.values().map(|(change, _)| change);
         let is_idle_stack =
-            |change: &Change| change.action == Action::NoOp && change.address.type_name == NESTED_STACK;
+            |change: &Change| change.action == Action::NoOp && change.address.type_name() == NESTED_STACK;
         // If anything at all changes, AWS also updates every nested stack.
         match changes().any(is_idle_stack) && changes().any(|change| change.action != Action::NoOp) {
             true => Self::run(deployed, after, true, context),
@@ -222,7 +222,7 @@ fn warn_of_name_clash(
     context: &mut Context<'_>,
 ) {
     let identifier =
-        context.schemas.get(&change.address.type_name).and_then(|schema| schema.identifier.as_ref());
+        context.schemas.get(change.address.type_name()).and_then(|schema| schema.identifier.as_ref());
     let field =
         identifier.and_then(|name| after.fields.get(&(ResourceAttribute::Properties, Some(name.clone()))));
     if let Some((identifier, field)) = identifier.zip(field)

@@ -3,13 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::EcoString;
-use planscope_plan::{Action, CauseKind, Evaluation, OutputChange, StackCause};
+use planscope_plan::{Action, CauseKind, Evaluation, OutputChange, Section, StackCause};
 use planscope_syntax::Span;
 use planscope_value::{Path, Value};
 
 use super::{Comparison, ResourceOutcome};
 use crate::context::Context;
-use crate::evaluate::{ResourceResolver, Section};
+use crate::evaluate::ResourceResolver;
 use crate::stack::ResolvedStack;
 
 type Entries = BTreeMap<EcoString, (Value, Span)>;
@@ -42,7 +42,10 @@ impl Comparison<'_> {
             });
             found.into_iter().map(move |(source, (read, evaluation))| {
                 let kind = CauseKind::Source(source, evaluation);
-                (section.address(name), StackCause::new(Path::default(), kind, Some(read.span)))
+                (
+                    section.address(name).text().clone(),
+                    StackCause::new(Path::default(), kind, Some(read.span)),
+                )
             })
         });
         causes.collect()
@@ -64,16 +67,16 @@ fn outputs(stack: &ResolvedStack, resources: ResourceResolver<'_>, context: &mut
 fn declarations(stack: &ResolvedStack) -> Entries {
     let scope = &stack.scope;
     let parameters = stack.parameters.iter().filter_map(|(name, span)| {
-        Some((Section::Parameters.address(name), (scope.parameters.get(name)?.clone(), *span)))
+        Some((Section::Parameters.address(name).text().clone(), (scope.parameters.get(name)?.clone(), *span)))
     });
     let mappings = scope
         .mappings
         .iter()
-        .map(|(name, it)| (Section::Mappings.address(name), (it.item.clone(), it.whole)));
+        .map(|(name, it)| (Section::Mappings.address(name).text().clone(), (it.item.clone(), it.whole)));
     let conditions = stack.template.conditions.iter().filter_map(|(name, condition)| {
         let truth = scope.conditions.get(name)?;
         Some((
-            Section::Conditions.address(name),
+            Section::Conditions.address(name).text().clone(),
             (Value::bool(truth.holds).with_marks(&truth.marks), condition.whole),
         ))
     });

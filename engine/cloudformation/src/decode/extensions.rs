@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use ecow::{EcoString, eco_format};
+use planscope_plan::Section;
 use planscope_syntax::Diagnostic;
 use planscope_syntax::json::{Kind, Node, Text};
 use planscope_value::Value;
 
 use super::lower::Lowerer;
 use super::transforms::LOOP;
-use crate::evaluate::{Dependency, Evaluator, Scope, Section};
+use crate::evaluate::{Dependency, Evaluator, Scope};
 use crate::template::{LoopList, Loops};
 use crate::tree::{literal, scalar};
 

@@ -2,12 +2,12 @@
 
 use base64::Engine;
 use ecow::{EcoString, eco_format};
-use planscope_plan::StackEdge;
+use planscope_plan::{Section, StackEdge};
 use planscope_secrets::holds_stand_in;
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Type, Value};
 
-use super::{Evaluator, MAX_WEIGHT, Section, account, as_bool, bool_text, cidr};
+use super::{Evaluator, MAX_WEIGHT, account, as_bool, bool_text, cidr};
 use crate::context::{provisional, quote};
 use crate::template::Function;
 

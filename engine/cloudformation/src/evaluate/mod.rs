@@ -10,7 +10,7 @@ mod functions;
 use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::{EcoString, eco_format};
-use planscope_plan::StackEdge;
+use planscope_plan::{Section, StackEdge};
 use planscope_syntax::json::Text;
 use planscope_syntax::{Diagnostic, MAX_NESTING, Span};
 use planscope_value::{Marks, Origin, Type, Value, View};
@@ -49,22 +49,6 @@ pub(crate) struct Dependency {
     pub(crate) attribute: Option<EcoString>,
     pub(crate) edge: StackEdge,
     pub(crate) span: Span,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Section {
-    Parameters,
-    Mappings,
-    Conditions,
-    Resources,
-    Outputs,
-}
-
-impl Section {
-    /// The address of a member of this section, such as `Outputs.Url`. That of a resource is just its logical id.
-    pub(crate) fn address(self, name: &str) -> EcoString {
-        if self == Self::Resources { name.into() } else { eco_format!("{self:?}.{name}") }
-    }
 }
 
 /// Supplies the value of a `Ref` or an `Fn::GetAtt` that names a resource.

@@ -9,10 +9,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::EcoString;
 use planscope_graph::{NodeId, PassLabel};
-use planscope_plan::{Action, Change, EdgeKind, EdgeReason, NodeKind, Operation, OrderGraph, StackEdge};
+use planscope_plan::{
+    Action, Address, Change, EdgeKind, EdgeReason, NodeKind, Operation, OrderGraph, Section, StackEdge,
+};
 
 use super::{GraphBuilder, because, node, numbered, whole};
-use crate::evaluate::Section;
 use crate::stack::ResolvedStack;
 
 const CHANGES: PassLabel = PassLabel {
@@ -56,7 +57,7 @@ impl GraphBuilder<'_> {
     fn add_changes(&mut self, changes: &[Change]) {
         self.graph.begin_pass(CHANGES);
         for (id, change) in numbered(changes) {
-            let key = (Section::Resources, change.address.text.clone());
+            let key = (Section::Resources, change.address.text().clone());
             let operation = match change.action {
                 Action::Update => Operation::Update,
                 action if action.creates() => Operation::Create,
@@ -65,7 +66,7 @@ impl GraphBuilder<'_> {
             let Some(&declaration) = self.declared.get(&key) else { continue };
             let mut add = |suffix, operation| {
                 let added = self.graph.add_node(node(
-                    &key.1,
+                    &change.address,
                     suffix,
                     NodeKind::Operation { change: id, operation },
                     whole(change),
@@ -98,12 +99,12 @@ impl GraphBuilder<'_> {
             };
             let kind = NodeKind::Operation { change: id, operation };
             deletions.insert(
-                &change.address.text,
-                self.graph.add_node(node(&change.address.text, suffix, kind, whole(change))),
+                change.address.text(),
+                self.graph.add_node(node(&change.address, suffix, kind, whole(change))),
             );
         }
         if !deletions.is_empty() && !self.done.is_empty() {
-            let phase = self.graph.add_node(node("(clean-up)", "", NodeKind::CleanUp, None));
+            let phase = self.graph.add_node(node(&Address::label("(clean-up)"), "", NodeKind::CleanUp, None));
             for &change in self.done.values() {
                 self.graph.add_edge(phase, change, because(StackEdge::CleanUpAfterChanges, None));
             }

@@ -8,11 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use ecow::{EcoString, EcoVec, eco_format};
 use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{
-    Change, ChangeId, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph, ResourceMode, StackEdge,
+    Address, Change, ChangeId, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph, ResourceMode, Section,
+    StackEdge,
 };
 use planscope_syntax::Span;
 
-use crate::evaluate::Section;
 use crate::stack::ResolvedStack;
 
 const DECLARATIONS: PassLabel = PassLabel {
@@ -77,7 +77,7 @@ impl<'a> GraphBuilder<'a> {
             builder.declare(Section::Conditions, name, "", NodeKind::Local, condition.whole);
         }
         for (name, resource) in &template.resources {
-            let index = changes.binary_search_by_key(&name, |change| &change.address.text).ok();
+            let index = changes.binary_search_by_key(&name, |change| change.address.text()).ok();
             let changes: EcoVec<ChangeId> = index.map(|index| ChangeId(index as u32)).into_iter().collect();
             let kind = NodeKind::Block { mode: ResourceMode::Managed, changes };
             builder.declare(Section::Resources, name, suffix, kind, resource.whole);
@@ -105,10 +105,12 @@ impl<'a> GraphBuilder<'a> {
         self.graph.begin_pass(REMOVED);
         let mut removed = BTreeMap::new();
         for (id, change) in numbered(changes) {
-            let name = &change.address.text;
+            let name = change.address.text();
             if !self.stack.template.resources.contains_key(name) {
-                removed
-                    .insert(name, self.graph.add_node(node(name, "", NodeKind::Orphan(id), whole(change))));
+                removed.insert(
+                    name,
+                    self.graph.add_node(node(&change.address, "", NodeKind::Orphan(id), whole(change))),
+                );
             }
         }
         let mut drawn = BTreeSet::new();
@@ -153,14 +155,8 @@ fn pass_of(edge: StackEdge) -> PassLabel {
     }
 }
 
-fn node(address: &str, suffix: &str, kind: NodeKind, span: Option<Span>) -> Node {
-    Node {
-        name: eco_format!("{address}{suffix}"),
-        address: address.into(),
-        module: EcoString::new(),
-        kind,
-        span,
-    }
+fn node(address: &Address, suffix: &str, kind: NodeKind, span: Option<Span>) -> Node {
+    Node { name: eco_format!("{address}{suffix}"), address: address.clone(), kind, span }
 }
 
 fn because(edge: StackEdge, span: Option<Span>) -> EdgeReason {

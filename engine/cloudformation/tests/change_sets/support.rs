@@ -60,7 +60,7 @@ pub(crate) fn summary(plan: &Plan) -> Vec<String> {
     assert!(!plan.has_errors(), "{:?}", problems(plan));
     let mut lines = Vec::new();
     for change in plan.changes.iter().filter(|change| change.action != Action::NoOp) {
-        let entry = &plan.stack.as_ref().unwrap().entries[&change.address.text];
+        let entry = &plan.stack.as_ref().unwrap().entries[change.address.text()];
         let replacement = (!entry.details.is_empty()).then(|| entry.replacement());
         let words: Vec<&str> = [replacement, entry.policy_action()].into_iter().flatten().collect();
         lines.push(
@@ -91,7 +91,7 @@ pub(crate) fn blind_spots(plan: &Plan) -> Vec<String> {
 #[track_caller]
 pub(crate) fn after(plan: &Plan, name: &str) -> Value {
     assert!(!plan.has_errors(), "{:?}", problems(plan));
-    plan.changes.iter().find(|change| change.address.text == name).unwrap().after.clone()
+    plan.changes.iter().find(|change| change.address.text() == name).unwrap().after.clone()
 }
 
 /// A template with `sections`, a topic `T`, and a resource `R` whose property `V` is `expression`.

@@ -1,11 +1,9 @@
 use std::fmt;
 
 use ecow::{EcoString, eco_format};
+use planscope_address::{Address, Cursor, InstanceKey, Item, ModulePath, parse_text};
 use planscope_eval::Flavor;
 use planscope_syntax::Diagnostic;
-
-use super::cursor::{Cursor, parse_text};
-use super::{InstanceKey, ModulePath};
 
 /// Which provider is meant, such as `registry.opentofu.org/hashicorp/aws`. All in lower case.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -137,5 +135,11 @@ impl fmt::Display for AbsProvider {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}provider[\"{}\"]", self.module.prefix(), self.source)?;
         self.alias.iter().try_for_each(|alias| write!(f, ".{alias}"))
+    }
+}
+
+impl From<&AbsProvider> for Address {
+    fn from(AbsProvider { module, source, alias }: &AbsProvider) -> Self {
+        Self::from(module).child(Item::Provider { source: eco_format!("{source}"), alias: alias.clone() })
     }
 }

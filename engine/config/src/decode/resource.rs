@@ -28,7 +28,7 @@ impl Decoder {
         let (connection, provisioners) = match mode {
             Mode::Managed => self.provisioning(&block.body),
             Mode::Data => Default::default(),
-            Mode::Ephemeral => {
+            Mode::Ephemeral | Mode::Action => {
                 self.reserved_blocks(block, &["connection", "provisioner"]);
                 Default::default()
             }

@@ -46,8 +46,8 @@ impl Explainer<'_> {
             }
             Some(ChangeReason::ConfigUnknown) => {
                 let first = Self::borrowed_unknowns(change).into_iter().next();
-                let clue =
-                    first.map(|(path, origin)| Clue::awaiting(Part::new(address.text.clone(), path), origin));
+                let clue = first
+                    .map(|(path, origin)| Clue::awaiting(Part::new(address.text().clone(), path), origin));
                 (
                     so("A data source cannot be read until all its arguments are known"),
                     clue.and_then(Clue::lead),
@@ -103,13 +103,13 @@ impl Explainer<'_> {
 
     fn creation(&self, change: &Change) -> (Step, Option<Lead>) {
         let address = &change.address;
-        let own = Part::new(address.text.clone(), Path::default());
+        let own = Part::new(address.text().clone(), Path::default());
         let existed = self.define(Side::Before, &own).is_some();
         let lead = if existed { self.repetition(change) } else { None };
         let text = match self.trace(Side::Before) {
             _ if lead.is_some() => format!("That makes `{address}` a new instance, so it is created."),
             Some(_) if !existed => {
-                format!("You added `{}`, so it is created.", paths::block_address(&address.text))
+                format!("You added `{}`, so it is created.", paths::block_address(address.text()))
             }
             _ => format!("`{address}` is in the configuration and does not exist yet, so it is created."),
         };
@@ -119,13 +119,13 @@ impl Explainer<'_> {
     /// The `count` or `for_each`, of its block or of a module around it, that has it on one side only.
     fn repetition(&self, change: &Change) -> Option<Lead> {
         let lacking = if change.action == Action::Create { Side::Before } else { Side::After };
-        let part = match self.define(lacking, &Part::repetition(change.address.text.clone())) {
+        let part = match self.define(lacking, &Part::repetition(change.address.text().clone())) {
             Some(definition) => definition.part,
-            None => Part::repetition(paths::block_address(&change.address.text)),
+            None => Part::repetition(paths::block_address(change.address.text())),
         };
         self.define(Side::After, &part).filter(|_| !change.is_ghost)?;
-        let key = match &change.address.key {
-            Some(InstanceKey::Name(key)) => Some(key.clone()),
+        let key = match change.address.key() {
+            InstanceKey::String(key) => Some(key.clone()),
             _ => None,
         };
         Clue { key, ..Clue::new(part) }.lead()
@@ -134,13 +134,13 @@ impl Explainer<'_> {
     /// The module whose `depends_on` is at `span`.
     fn module_depending_at(&self, change: &Change, span: Span) -> Option<&str> {
         let graph = &self.plan.plan_graph;
-        let own = paths::without_keys(&change.address.module);
+        let own = paths::without_keys(change.address.module());
         let edges = graph
             .edges()
             .filter(|edge| edge.reason.kind == EdgeKind::DependsOn && edge.reason.span == Some(span));
         let mut calls =
             edges.map(|edge| graph.node(edge.from)).filter(|node| node.kind == NodeKind::ModuleStart);
-        let call = calls.find(|node| paths::module_prefixes(&own).any(|module| module == node.address))?;
+        let call = calls.find(|node| paths::module_prefixes(&own).any(|module| node.address == module))?;
         Some(&call.address)
     }
 
@@ -181,10 +181,12 @@ impl Explainer<'_> {
 }
 
 fn wrong_repetition(change: &Change) -> &'static str {
-    match change.address.key {
-        None => "Its block now uses `count` or `for_each`, which gives every instance a key in brackets",
-        Some(InstanceKey::Index(_)) => "Its block no longer uses `count`, which gave it its number",
-        Some(InstanceKey::Name(_)) => "Its block no longer uses `for_each`, which gave it its key",
+    match change.address.key() {
+        InstanceKey::None => {
+            "Its block now uses `count` or `for_each`, which gives every instance a key in brackets"
+        }
+        InstanceKey::Int(_) => "Its block no longer uses `count`, which gave it its number",
+        InstanceKey::String(_) => "Its block no longer uses `for_each`, which gave it its key",
     }
 }
 
@@ -201,7 +203,7 @@ pub(super) fn clue_in(part: &Part, old_part: &Part, old: &Value, new: &Value) ->
 
 fn blame(change: &Change, path: &Path) -> Lead {
     let sides = [&change.before, &change.after]
-        .map(|side| concealed_by_name(side, Context::of_type(&change.address.type_name)));
+        .map(|side| concealed_by_name(side, Context::of_type(change.address.type_name())));
     // What lies inside a secret or a set cannot be named.
     let is_open = |length: &usize| {
         let around = sides.each_ref().map(|side| side.part(&path[..*length]));
@@ -212,7 +214,7 @@ fn blame(change: &Change, path: &Path) -> Lead {
     let old_address = change.previous_address.as_ref().unwrap_or(&change.address);
     let [old, new] = sides.each_ref().map(|side| side.part(&path).unwrap_or(Value::NULL));
     let (part, old_part) =
-        (Part::new(change.address.text.clone(), path.clone()), Part::new(old_address.text.clone(), path));
+        (Part::new(change.address.text().clone(), path.clone()), Part::new(old_address.text().clone(), path));
     Lead::Value(Box::new(clue_in(&part, &old_part, &old, &new)))
 }
 
@@ -245,7 +247,7 @@ fn update(change: &Change, is_imported: bool) -> (Step, Vec<Lead>) {
     let address = &change.address;
     // An unknown that waits for the instance itself follows from the update, and does not cause it.
     let mut own: Vec<Path> = (unknowns(&change.after).into_iter())
-        .filter_map(|(path, origin)| (origin.address == address.text).then_some(path))
+        .filter_map(|(path, origin)| (origin.address == *address.text()).then_some(path))
         .collect();
     let places = differences(Some(&change.before), Some(&change.after));
     // An imported plan puts every unknown down to its own instance, whatever it waits for.

@@ -22,8 +22,8 @@ impl Explainer<'_> {
             Some(Definition {
                 part: part.clone(),
                 role: Role::Attribute,
-                module: change.address.module.clone(),
-                name: change.address.name.clone(),
+                module: change.address.module().into(),
+                name: change.address.name().clone(),
                 value: None,
                 written: Vec::new(),
                 pieces: Vec::new(),
@@ -196,7 +196,7 @@ impl Explainer<'_> {
 
     /// The argument for which a data source that is read while planning gives another result.
     fn changed_argument(&self, clue: &Clue, now: &Definition) -> Option<Lead> {
-        let read = self.plan.reads.iter().find(|read| read.address.text == now.part.address)?;
+        let read = self.plan.reads.iter().find(|read| read.address == now.part.address)?;
         let mut parts = (read.block.as_ref()?.arguments.iter())
             .map(|(name, _)| Part::new(now.part.address.clone(), Path::attribute(name.clone())));
         let value = |side, part: &Part| self.define(side, part).map(|definition| definition.value);

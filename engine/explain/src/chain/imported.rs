@@ -81,7 +81,7 @@ impl Explainer<'_> {
             (None, None) => return None,
         };
         let context = change
-            .map_or_else(|| Context::of_address(address), |(_, it)| Context::of_type(&it.address.type_name));
+            .map_or_else(|| Context::of_address(address), |(_, it)| Context::of_type(it.address.type_name()));
         let header = change.and_then(|(_, change)| Some(change.block.as_ref()?.header));
         let step = |text: String| Step::new(capitalized(&text), written.or(header)).about(address);
         let [old, new] =
@@ -160,15 +160,15 @@ impl Explainer<'_> {
         let plain = paths::without_keys(&written.replace('\\', ""));
         let instances = changes.iter().filter_map(|&id| Some((id, self.plan.change(id)?)));
         let awaited = instances.filter(|(_, change)| {
-            let own = format!("{}.{}.", change.address.type_name, change.address.name);
+            let own = format!("{}.{}.", change.address.type_name(), change.address.name());
             let attribute = plain.split_once(&own).and_then(|(_, rest)| rest.split('.').next());
             let value = attribute.map_or(Some(change.after.clone()), |name| change.after.attribute(name));
             value.is_some_and(|value| !value.is_wholly_known())
         });
         let likeness = |change: &Change| {
             let is_named = written.replace('\\', "").contains(change.address.local());
-            let is_alike =
-                user.map(|user| (user.module == change.address.module, user.key == change.address.key));
+            let is_alike = user
+                .map(|user| (user.module() == change.address.module(), user.key() == change.address.key()));
             (is_named, is_alike)
         };
         awaited.min_by_key(|(_, change)| std::cmp::Reverse(likeness(change))).map(|(id, _)| id)

@@ -257,7 +257,7 @@ impl Explainer<'_> {
     /// The unknowns of a change that come from elsewhere, and not from its own provider.
     pub(crate) fn borrowed_unknowns(change: &Change) -> Vec<(Path, Origin)> {
         let mut found = unknowns(&change.after);
-        found.retain(|(_, origin)| origin.address != change.address.text);
+        found.retain(|(_, origin)| origin.address != *change.address.text());
         found
     }
 

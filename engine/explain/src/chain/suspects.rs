@@ -67,8 +67,7 @@ impl Explainer<'_> {
         let mut changes =
             self.plan.changes.iter().filter(|it| matches!(it.action, Action::Create | Action::Delete));
         changes.any(|change| {
-            let mut owners =
-                paths::module_prefixes(&change.address.module).chain([change.address.text.as_str()]);
+            let mut owners = paths::module_prefixes(change.address.module()).chain([change.address.as_str()]);
             owners.any(|owner| paths::block_address(owner) == block)
         })
     }

@@ -71,7 +71,7 @@ fn unchecked<'a>(plan: &'a Plan, pairing: &Pairing<'a>) -> Vec<Offer<'a>> {
 fn waiting<'a>(pairing: &Pairing<'a>) -> FxHashSet<&'a str> {
     let unit = |(old, new): Pair<'a>| match module_keys(old) == module_keys(new) {
         true => text(new),
-        false => new.address.module.as_str(),
+        false => new.address.module().as_str(),
     };
     let pending: FxHashMap<&str, &str> =
         pairing.pairs.iter().map(|&pair| (text(pair.1), unit(pair))).collect();
@@ -126,5 +126,5 @@ fn by_address(changes: &[Change]) -> FxHashMap<&str, &Change> {
 }
 
 fn text(change: &Change) -> &str {
-    &change.address.text
+    change.address.text()
 }

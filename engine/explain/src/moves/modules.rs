@@ -31,7 +31,7 @@ pub(super) fn take_whole_modules<'a>(
             |route: &(&str, &str)| routes.contains(route) && is_alone(route) && is_vacated(plan, *route);
         match route.filter(is_whole) {
             Some((old, new)) => {
-                group.sort_by_key(|(old, _)| &old.address.text);
+                group.sort_by_key(|(old, _)| old.address.text());
                 found.push((Some(Whole::Module(old, new)), group));
             }
             None => pairs.extend(group),
@@ -42,9 +42,9 @@ pub(super) fn take_whole_modules<'a>(
 
 /// The outermost module instances past which two addresses are the same.
 fn differing_modules<'a>((old, new): Pair<'a>) -> Option<(&'a str, &'a str)> {
-    paths::module_prefixes(&old.address.module).find_map(|from| {
-        let to = new.address.text.strip_suffix(&old.address.text[from.len()..])?;
-        (from != to && paths::module_prefixes(&new.address.module).any(|it| it == to)).then_some((from, to))
+    paths::module_prefixes(old.address.module()).find_map(|from| {
+        let to = new.address.text().strip_suffix(&old.address.text()[from.len()..])?;
+        (from != to && paths::module_prefixes(new.address.module()).any(|it| it == to)).then_some((from, to))
     })
 }
 
@@ -55,15 +55,16 @@ fn holds(module: &str, address: &str) -> bool {
 /// Whether the old module instance is gone from the configuration, and the new one has nothing yet.
 fn is_vacated(plan: &Plan, (old, new): (&str, &str)) -> bool {
     let inside = |module| {
-        let is_inside =
-            move |it: &&Change| it.address.mode == ResourceMode::Managed && holds(module, &it.address.text);
+        let is_inside = move |it: &&Change| {
+            it.address.mode() == ResourceMode::Managed && holds(module, it.address.text())
+        };
         plan.changes.iter().filter(is_inside)
     };
     let call = paths::without_keys(old);
     let is_declared =
         plan.plan_graph.nodes().any(|(_, it)| it.kind == NodeKind::ModuleStart && it.address == call);
     let lost_its_key =
-        inside(old).any(|it| it.address.module == old && it.reason == Some(ChangeReason::NoModule));
+        inside(old).any(|it| it.address.module() == old && it.reason == Some(ChangeReason::NoModule));
     (!is_declared || lost_its_key)
         && inside(old).all(|change| change.action == Action::Delete)
         && inside(new).all(|change| change.action == Action::Create)

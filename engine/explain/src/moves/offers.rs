@@ -64,16 +64,16 @@ pub(super) fn offers<'a>(
         *sizes.entry(block(change)).or_default() += 1;
     }
     for ((from, to), mut pairs) in by_block {
-        pairs.sort_by_key(|(old, _)| (old.address.text.len(), &old.address.text));
+        pairs.sort_by_key(|(old, _)| (old.address.text().len(), old.address.text()));
         let is_whole = [from, to].iter().all(|end| sizes.get(end) == Some(&pairs.len()))
             && pairs.iter().all(|(old, new)| {
-                old.address.key == new.address.key
+                old.address.key() == new.address.key()
                     && matches!(old.reason, Some(ChangeReason::NoResourceConfig | ChangeReason::NoMoveTarget))
             });
         groups.push((is_whole.then_some(Whole::Block(from, to)), pairs));
     }
     let offer = |(whole, pairs): (_, Vec<Pair<'a>>)| {
-        let is_guess = pairs.iter().any(|(old, _)| guessed.contains(old.address.text.as_str()));
+        let is_guess = pairs.iter().any(|(old, _)| guessed.contains(old.address.as_str()));
         Offer { pairs, whole, is_guess, verdict: None }
     };
     groups.into_iter().map(offer).collect()
@@ -86,7 +86,7 @@ impl Offer<'_> {
             None => self
                 .pairs
                 .iter()
-                .map(|(old, new)| moved_block(&old.address.text, &new.address.text))
+                .map(|(old, new)| moved_block(old.address.text(), new.address.text()))
                 .collect(),
         }
     }
@@ -99,7 +99,7 @@ impl Offer<'_> {
                 (from, "a module with a new key")
             }
             Some(Whole::Module(from, _)) => (from, "a module with a new name or place"),
-            _ => (if pairs.len() == 1 { old.address.text.as_str() } else { block(old) }, kind_of(old, new)),
+            _ => (if pairs.len() == 1 { old.address.as_str() } else { block(old) }, kind_of(old, new)),
         };
         let mut edited = pairs[1..].iter().filter(|&&pair| !disagreements(pair).is_empty());
         let others = match (pairs.len() - 1, edited.next()) {
@@ -142,7 +142,7 @@ impl Offer<'_> {
         Some(Move {
             pairs: pairs
                 .iter()
-                .map(|(old, new)| (old.address.text.clone(), new.address.text.clone()))
+                .map(|(old, new)| (old.address.text().clone(), new.address.text().clone()))
                 .collect(),
             explanation,
         })
@@ -150,15 +150,15 @@ impl Offer<'_> {
 }
 
 fn kind_of(old: &Change, new: &Change) -> &'static str {
-    use planscope_plan::InstanceKey::{Index, Name};
+    use planscope_plan::InstanceKey::{Int, None, String};
     let (old, new) = (&old.address, &new.address);
-    match (&old.key, &new.key) {
-        _ if old.module.is_empty() && !new.module.is_empty() => "a move into a module",
-        _ if !old.module.is_empty() && new.module.is_empty() => "a move out of a module",
-        _ if old.module != new.module => "a move to another module, or a module with a new name or key",
-        _ if old.name != new.name => "a rename",
-        (Some(Index(_)), Some(Name(_))) => "a switch from `count` to `for_each`",
-        (Some(Name(_)), Some(Index(_))) => "a switch from `for_each` to `count`",
+    match (old.key(), new.key()) {
+        _ if old.module().is_empty() && !new.module().is_empty() => "a move into a module",
+        _ if !old.module().is_empty() && new.module().is_empty() => "a move out of a module",
+        _ if old.module() != new.module() => "a move to another module, or a module with a new name or key",
+        _ if old.name() != new.name() => "a rename",
+        (Int(_), String(_)) => "a switch from `count` to `for_each`",
+        (String(_), Int(_)) => "a switch from `for_each` to `count`",
         (None, _) => "a block that gained `count` or `for_each`",
         (_, None) => "a block that lost its `count` or `for_each`",
         _ => "a change of key",

@@ -25,7 +25,7 @@ impl<'a> Pairing<'a> {
     pub(super) fn of(changes: &'a [Change]) -> Self {
         let mut by_type: BTreeMap<(&str, &str), Candidates<'_>> = BTreeMap::new();
         for change in changes.iter().filter(|change| is_candidate(change)) {
-            let candidates = by_type.entry((&change.provider, &change.address.type_name)).or_default();
+            let candidates = by_type.entry((&change.provider, change.address.type_name())).or_default();
             if change.action == Action::Delete { &mut candidates.old } else { &mut candidates.new }
                 .push(change);
         }
@@ -34,23 +34,23 @@ impl<'a> Pairing<'a> {
             candidates.pair_alike();
             let lookalikes = lookalikes(&candidates.pairs);
             for pair in candidates.pairs {
-                if lookalikes.contains(&pair.0.address.text) { &mut guesses } else { &mut sure }.push(pair);
+                if lookalikes.contains(pair.0.address.text()) { &mut guesses } else { &mut sure }.push(pair);
             }
             let (matched, in_order) = rekeyed::pair_up(&candidates.old, &candidates.new);
             let edited = matched.iter().chain(&in_order).filter(|&&pair| !is_similar(pair));
-            unlike.extend(edited.map(|(old, _)| old.address.text.as_str()));
+            unlike.extend(edited.map(|(old, _)| old.address.as_str()));
             sure.extend(matched);
             guesses.extend(in_order);
         }
         let (followed, guesses) = references::follow(&sure, guesses);
-        let guessed = guesses.iter().map(|(old, _)| old.address.text.as_str()).collect();
+        let guessed = guesses.iter().map(|(old, _)| old.address.as_str()).collect();
         Self { pairs: [sure, followed, guesses].concat(), guessed, unlike }
     }
 }
 
 /// Whether the instance, or a module around it, gets another key.
 pub(super) fn is_rekeyed((old, new): Pair<'_>) -> bool {
-    old.address.key != new.address.key || module_keys(old) != module_keys(new)
+    old.address.key() != new.address.key() || module_keys(old) != module_keys(new)
 }
 
 /// The old addresses of the instances that change their key and look just like another that does.
@@ -59,7 +59,7 @@ fn lookalikes<'a>(pairs: &[Pair<'a>]) -> FxHashSet<&'a EcoString> {
     for (old, new) in pairs.iter().filter(|&&pair| is_rekeyed(pair)) {
         let look: Vec<_> =
             settings(new).map(|(name, value)| (name, value.clone().without_secrecy().to_string())).collect();
-        alike.entry((paths::without_keys(&new.address.text), look)).or_default().push(&old.address.text);
+        alike.entry((paths::without_keys(new.address.text()), look)).or_default().push(old.address.text());
     }
     alike.into_values().filter(|addresses| addresses.len() > 1).flatten().collect()
 }
@@ -70,17 +70,17 @@ fn is_candidate(change: &Change) -> bool {
     let has_values = change.stated_diff.as_ref().is_none_or(|diff| !diff.is_empty());
     is_plain
         && has_values
-        && change.address.mode == ResourceMode::Managed
+        && change.address.mode() == ResourceMode::Managed
         && matches!(change.action, Action::Create | Action::Delete)
 }
 
 pub(super) fn block(change: &Change) -> &str {
-    paths::block_address(&change.address.text)
+    paths::block_address(change.address.text())
 }
 
 /// `[0]["a"]` for something in `module.x[0].module.y["a"]`.
 pub(super) fn module_keys(change: &Change) -> String {
-    paths::module_prefixes(&change.address.module)
+    paths::module_prefixes(change.address.module())
         .map(|module| &module[paths::block_address(module).len()..])
         .collect()
 }
@@ -114,8 +114,8 @@ const LIKENESSES: [fn(&Change) -> String; 6] = [
     |change| format!("{}{}", module_keys(change), change.address.local()),
     |change| change.address.local().to_owned(),
     |change| block(change).to_owned(),
-    |change| change.address.name.to_string(),
-    |change| format!("{:?}", change.address.key),
+    |change| change.address.name().to_string(),
+    |change| format!("{:?}", change.address.key()),
     |_| String::new(),
 ];
 
@@ -177,9 +177,9 @@ impl<'a> Candidates<'a> {
         let found: Vec<Pair<'a>> =
             groups.flat_map(|(old, new)| old.into_iter().zip(new)).filter(|&pair| fits(pair)).collect();
         let taken: FxHashSet<&str> =
-            found.iter().flat_map(|(old, new)| [old.address.text.as_str(), &new.address.text]).collect();
-        self.old.retain(|change| !taken.contains(change.address.text.as_str()));
-        self.new.retain(|change| !taken.contains(change.address.text.as_str()));
+            found.iter().flat_map(|(old, new)| [old.address.as_str(), new.address.text()]).collect();
+        self.old.retain(|change| !taken.contains(change.address.as_str()));
+        self.new.retain(|change| !taken.contains(change.address.as_str()));
         self.pairs.extend(found);
     }
 }

@@ -18,14 +18,14 @@ pub(super) fn follow<'a>(sure: &[Pair<'a>], guesses: Vec<Pair<'a>>) -> (Vec<Pair
     }
     let (mut followed, mut taken) = (Vec::new(), FxHashSet::default());
     for (old, new) in by_modules(sure, &guesses).into_iter().chain(by_references(sure, &guesses)) {
-        if [old, new].iter().all(|end| !taken.contains(&end.address.text)) {
-            taken.extend([&old.address.text, &new.address.text]);
+        if [old, new].iter().all(|end| !taken.contains(end.address.text())) {
+            taken.extend([old.address.text(), new.address.text()]);
             followed.push((old, new));
         }
     }
     // A guess whose old end is taken leaves its new end to a guess that has lost its own.
     let mut spare: FxHashMap<String, Vec<&'a Change>> = FxHashMap::default();
-    let is_taken = |change: &Change| taken.contains(&change.address.text);
+    let is_taken = |change: &Change| taken.contains(change.address.text());
     for (_, new) in guesses.iter().rev().filter(|(old, new)| is_taken(old) && !is_taken(new)) {
         spare.entry(declaration(new)).or_default().push(new);
     }
@@ -39,11 +39,11 @@ pub(super) fn follow<'a>(sure: &[Pair<'a>], guesses: Vec<Pair<'a>>) -> (Vec<Pair
 fn by_modules<'a>(sure: &[Pair<'a>], guesses: &[Pair<'a>]) -> Vec<Pair<'a>> {
     let rekeyed = sure.iter().filter(|(old, new)| module_keys(old) != module_keys(new));
     let routes: FxHashMap<&str, &str> =
-        rekeyed.map(|(old, new)| (old.address.module.as_str(), new.address.module.as_str())).collect();
+        rekeyed.map(|(old, new)| (old.address.module().as_str(), new.address.module().as_str())).collect();
     let news: FxHashMap<(&str, &str), &'a Change> =
-        guesses.iter().map(|&(_, new)| ((new.address.module.as_str(), new.address.local()), new)).collect();
+        guesses.iter().map(|&(_, new)| ((new.address.module().as_str(), new.address.local()), new)).collect();
     let routed = |&(old, _): &Pair<'a>| {
-        Some((old, *news.get(&(*routes.get(old.address.module.as_str())?, old.address.local()))?))
+        Some((old, *news.get(&(*routes.get(old.address.module().as_str())?, old.address.local()))?))
     };
     guesses.iter().filter_map(routed).collect()
 }
@@ -51,7 +51,7 @@ fn by_modules<'a>(sure: &[Pair<'a>], guesses: &[Pair<'a>]) -> Vec<Pair<'a>> {
 /// Where an attribute of a sure pair held a value of one old instance, and now waits for one new instance.
 fn by_references<'a>(sure: &[Pair<'a>], guesses: &[Pair<'a>]) -> Vec<Pair<'a>> {
     let news: FxHashMap<&str, &'a Change> =
-        guesses.iter().map(|&(_, new)| (new.address.text.as_str(), new)).collect();
+        guesses.iter().map(|&(_, new)| (new.address.as_str(), new)).collect();
     // By declaration, attribute and value. `None` where several objects have that value.
     let mut olds: FxHashMap<(String, EcoString, EcoString), Option<&'a Change>> = FxHashMap::default();
     for &(old, new) in guesses {
@@ -81,7 +81,7 @@ fn by_references<'a>(sure: &[Pair<'a>], guesses: &[Pair<'a>]) -> Vec<Pair<'a>> {
 }
 
 fn declaration(change: &Change) -> String {
-    paths::without_keys(&change.address.text)
+    paths::without_keys(change.address.text())
 }
 
 /// What the unknown parts of a value wait for.

@@ -13,10 +13,10 @@ use super::pairing::{Pair, module_keys};
 pub(super) fn pair_up<'a>(olds: &[&'a Change], news: &[&'a Change]) -> (Vec<Pair<'a>>, Vec<Pair<'a>>) {
     let mut blocks: BTreeMap<String, (Vec<&Change>, Vec<&Change>)> = BTreeMap::new();
     for &old in olds {
-        blocks.entry(paths::without_keys(&old.address.text)).or_default().0.push(old);
+        blocks.entry(paths::without_keys(old.address.text())).or_default().0.push(old);
     }
     for &new in news {
-        blocks.entry(paths::without_keys(&new.address.text)).or_default().1.push(new);
+        blocks.entry(paths::without_keys(new.address.text())).or_default().1.push(new);
     }
     let (mut matched, mut in_order) = (Vec::new(), Vec::new());
     for (mut olds, mut news) in blocks.into_values() {
@@ -24,9 +24,9 @@ pub(super) fn pair_up<'a>(olds: &[&'a Change], news: &[&'a Change]) -> (Vec<Pair
         olds.retain(|old| switches_keys((old, first)));
         let found = by_own_settings(&olds, &news);
         let taken: FxHashSet<_> =
-            found.iter().flat_map(|(old, new)| [&old.address.text, &new.address.text]).collect();
-        olds.retain(|old| !taken.contains(&old.address.text));
-        news.retain(|new| !taken.contains(&new.address.text));
+            found.iter().flat_map(|(old, new)| [old.address.text(), new.address.text()]).collect();
+        olds.retain(|old| !taken.contains(old.address.text()));
+        news.retain(|new| !taken.contains(new.address.text()));
         matched.extend(found);
         if olds.len() == news.len() {
             if olds.len() == 1 { &mut matched } else { &mut in_order }.extend(olds.into_iter().zip(news));

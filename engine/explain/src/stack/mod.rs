@@ -47,7 +47,7 @@ impl<'a> Explainer<'a> {
 
 impl<'a> Story<'_, 'a> {
     pub(crate) fn change(mut self, change: &Change) -> Option<Explanation> {
-        let address = &change.address.text;
+        let address = change.address.text();
         let entry = self.stack.entries.get(address)?;
         let mut steps = self.tell_all(address);
         steps.extend(conclusion(change, entry, self.stack));
@@ -81,8 +81,8 @@ impl<'a> Story<'_, 'a> {
         let graph = &plan.plan_graph;
         let reference = graph.edges().find(|edge| {
             edge.reason.kind != EdgeKind::Stack(StackEdge::DependsOn)
-                && (&graph.node(edge.from).address, &graph.node(edge.to).address)
-                    == (&address, &origin.address)
+                && graph.node(edge.from).address == address
+                && graph.node(edge.to).address == origin.address
         });
         let text = format!("{name} needs {wanted}, which AWS has only during the deployment.");
         steps

@@ -17,14 +17,14 @@ const MOST_CANDIDATES: usize = 500;
 pub(crate) fn renames(plan: &Plan, stack: &Stack) -> Vec<Move> {
     let mut by_type: BTreeMap<&str, [Vec<(&Change, &Value)>; 2]> = BTreeMap::new();
     // What a condition or a loop takes away or brings has a cause, and is meant.
-    for change in plan.changes.iter().filter(|change| !stack.causes.contains_key(&change.address.text)) {
-        let Some(entry) = stack.entries.get(&change.address.text) else { continue };
+    for change in plan.changes.iter().filter(|change| !stack.causes.contains_key(change.address.text())) {
+        let Some(entry) = stack.entries.get(change.address.text()) else { continue };
         let (side, resource) = match change.reason {
             Some(ChangeReason::Stack(StackReason::Removed)) => (0, &entry.before),
             Some(ChangeReason::Stack(StackReason::Added)) => (1, &entry.after),
             _ => continue,
         };
-        by_type.entry(&change.address.type_name).or_default()[side]
+        by_type.entry(change.address.type_name()).or_default()[side]
             .extend(resource.get("Properties").map(|it| (change, it)));
     }
     by_type.retain(|type_name, [old, new]| {
@@ -49,7 +49,7 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 }
 
 fn suggest(old: &Change, new: &Change, stack: &Stack) -> Move {
-    let (from, to) = (&old.address.text, &new.address.text);
+    let (from, to) = (old.address.text(), new.address.text());
     let fate = if old.action == Action::Forget { "leaves the stack" } else { "is deleted" };
     let mut steps = vec![
         Step::of(old, format!("`{from}` {fate}.")),

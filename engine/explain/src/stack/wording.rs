@@ -124,7 +124,7 @@ pub(super) fn conclusion(change: &Change, entry: &StackEntry, stack: &Stack) -> 
     let text = match &change.reason {
         _ if change.action == Action::NoOp => return None,
         _ if !entry.details.is_empty() => return modification(change, entry),
-        _ if stack.causes.contains_key(&address.text) => format!("So `{address}` is {fate}."),
+        _ if stack.causes.contains_key(address.text()) => format!("So `{address}` is {fate}."),
         Some(ChangeReason::Stack(StackReason::Removed)) => {
             format!("`{address}` is no longer in the template, so it is removed.")
         }

@@ -133,7 +133,8 @@ fn every_unknown_leads_to_its_origin() {
         let trace = scenario.trace();
         let changes = plan.changes.iter().map(|change| (change.address.to_string(), &change.after));
         let outputs = plan.outputs.iter().map(|output| (format!("output.{}", output.name), &output.after));
-        let named = plan.plan_graph.nodes().map(|(_, node)| node).filter(|node| node.module.is_empty());
+        let named =
+            plan.plan_graph.nodes().map(|(_, node)| node).filter(|node| node.address.module().is_empty());
         let locals: Vec<(String, Value)> = (named.filter(|node| node.kind == NodeKind::Local))
             .filter_map(|node| {
                 let part = Part::new(node.address.clone(), Path::default());

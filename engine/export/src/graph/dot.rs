@@ -57,7 +57,7 @@ fn write(plan: &Plan, kind: GraphKind, detail: Detail, out: &mut dyn Write) -> i
             let (name, tooltip) = (identifier(node), label(&node.name));
             writeln!(out, r#"  {name} [shape = "point", color = "{}", tooltip = {tooltip}]"#, GREY.0)?;
         } else {
-            modules.entry(&node.module).or_default().push(node);
+            modules.entry(node.address.module()).or_default().push(node);
         }
     }
     for (number, (module, nodes)) in modules.into_iter().enumerate() {
@@ -111,8 +111,10 @@ fn statement(plan: &Plan, node: &Node) -> String {
         .iter()
         .find_map(|ending| node.name.strip_suffix(ending));
     let name = short.filter(|_| node.kind != NodeKind::ModuleStart).unwrap_or(&node.name);
-    let local =
-        name.strip_prefix(node.module.as_str()).and_then(|rest| rest.strip_prefix('.')).unwrap_or(name);
+    let local = name
+        .strip_prefix(node.address.module().as_str())
+        .and_then(|rest| rest.strip_prefix('.'))
+        .unwrap_or(name);
     let text = match caption(plan, node) {
         Some(caption) => format!("{local}\n{caption}"),
         None => local.to_owned(),

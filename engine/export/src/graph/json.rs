@@ -94,7 +94,7 @@ fn node_entry<'a>(plan: &'a Plan, kind: GraphKind, node: &'a Node) -> NodeEntry<
     NodeEntry {
         id: &node.name,
         address: &node.address,
-        module: &node.module,
+        module: node.address.module(),
         kind: node_kind(&node.kind),
         helper: kind.detail_of(node) == Detail::All,
         operation: match node.kind {

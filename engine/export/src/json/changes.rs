@@ -1,6 +1,6 @@
 //! The entries of `resource_changes`, `output_changes` and `action_invocations`.
 
-use planscope_plan::{Address, Change, Import, Invocation, OutputChange, Plan};
+use planscope_plan::{Change, Import, Invocation, OutputChange, Plan};
 use planscope_value::Value;
 use serde::Serialize;
 
@@ -81,16 +81,16 @@ impl<'a> Importing<'a> {
 
 impl<'a> ResourceChange<'a> {
     pub(super) fn new(plan: &'a Plan, change: &'a Change) -> Self {
-        let Address { text, module, mode, type_name, name, key } = &change.address;
+        let address = &change.address;
         let after = super::state::kept_after(change);
         Self {
-            address: text,
-            previous_address: change.previous_address.as_ref().map(|address| address.text.as_str()),
-            module_address: module,
-            mode: names::mode(*mode),
-            r#type: type_name,
-            name,
-            index: key.as_ref().map(Key::from),
+            address,
+            previous_address: change.previous_address.as_ref().map(|address| address.as_str()),
+            module_address: address.module(),
+            mode: address.mode().as_str(),
+            r#type: address.type_name(),
+            name: address.name(),
+            index: Key::of(address),
             provider_name: &change.provider,
             deposed: change.deposed.as_deref(),
             change: Body {
@@ -168,15 +168,15 @@ struct Trigger<'a> {
 impl<'a> From<&'a Invocation> for ActionInvocation<'a> {
     fn from(invocation: &'a Invocation) -> Self {
         Self {
-            address: &invocation.action.text,
-            r#type: &invocation.action.type_name,
-            name: &invocation.action.name,
+            address: invocation.action.text(),
+            r#type: invocation.action.type_name(),
+            name: invocation.action.name(),
             config_values: Known(&invocation.config),
             config_sensitive: Mask(Trait::Sensitive, &invocation.config),
             config_unknown: Mask(Trait::Unknown, &invocation.config),
             provider_name: &invocation.provider,
             lifecycle_action_trigger: invocation.trigger.as_ref().map(|trigger| Trigger {
-                triggering_resource_address: &trigger.resource.text,
+                triggering_resource_address: trigger.resource.text(),
                 action_trigger_event: names::event(trigger.event),
                 action_trigger_block_index: trigger.block_index,
                 actions_list_index: trigger.list_index,

@@ -1,10 +1,10 @@
 //! The entries of `checks`.
 
-use planscope_plan::{Check, CheckInstance, CheckKind, Plan};
+use planscope_plan::{Check, CheckInstance, Item, Plan};
 use serde::Serialize;
 
 use super::Caveats;
-use crate::names;
+use crate::names::{self, Key};
 
 #[derive(Serialize)]
 pub(super) struct CheckEntry<'a> {
@@ -40,7 +40,7 @@ struct Instance<'a> {
 #[derive(Serialize)]
 struct InstanceAddress<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
-    instance_key: Option<serde_json::Value>,
+    instance_key: Option<Key<'a>>,
     #[serde(skip_serializing_if = "str::is_empty")]
     module: &'a str,
     to_display: &'a str,
@@ -53,22 +53,21 @@ struct Problem<'a> {
 
 impl<'a> CheckEntry<'a> {
     pub(super) fn new(plan: &'a Plan, check: &'a Check) -> Self {
-        let (kind, mode, r#type) = match &check.kind {
-            CheckKind::Block => ("check", None, None),
-            CheckKind::Resource { mode, type_name } => {
-                ("resource", Some(names::mode(*mode)), Some(type_name.as_str()))
-            }
-            CheckKind::Output => ("output_value", None, None),
-            CheckKind::Variable => ("var", None, None),
+        let address = &check.address;
+        let (kind, resource) = match address.item() {
+            Item::Resource(resource) => ("resource", Some(resource)),
+            Item::Output(_) => ("output_value", None),
+            Item::Variable(_) => ("var", None),
+            _ => ("check", None),
         };
         Self {
             address: CheckAddress {
                 kind,
-                mode,
-                module: &check.module,
-                name: &check.name,
-                to_display: &check.address,
-                r#type,
+                mode: resource.map(|it| it.mode.as_str()),
+                module: address.module(),
+                name: address.name(),
+                to_display: address,
+                r#type: resource.map(|it| it.type_name.as_str()),
             },
             status: names::status(check.status),
             instances: check.instances.iter().map(|instance| Instance::new(plan, instance)).collect(),
@@ -78,14 +77,13 @@ impl<'a> CheckEntry<'a> {
 
 impl<'a> Instance<'a> {
     fn new(plan: &'a Plan, instance: &'a CheckInstance) -> Self {
-        let CheckInstance { address, module, status, problems, assumptions } = instance;
-        let key =
-            address.strip_prefix(module.as_str()).and_then(|local| local.strip_suffix(']')?.split_once('['));
-        // Apart from its doubled template signs, a key is written as JSON would write it.
-        let instance_key = key
-            .and_then(|(_, key)| serde_json::from_str(&key.replace("$${", "${").replace("%%{", "%{")).ok());
+        let CheckInstance { address, status, problems, assumptions } = instance;
         Self {
-            address: InstanceAddress { instance_key, module, to_display: address },
+            address: InstanceAddress {
+                instance_key: Key::of(address),
+                module: address.module(),
+                to_display: address,
+            },
             status: names::status(*status),
             problems: problems.iter().map(|message| Problem { message }).collect(),
             planscope: Caveats::resting_on(plan, assumptions.iter().copied()).if_any(),

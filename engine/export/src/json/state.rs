@@ -104,34 +104,14 @@ impl<'a> Module<'a> {
     fn tree(objects: impl Iterator<Item = Object<'a>>) -> Self {
         let mut root = Self::default();
         for object in objects {
-            let home = lineage(&object.change.address.module).fold(&mut root, |parent, address| {
-                parent.child_modules.entry(address).or_insert_with(|| Self { address, ..Self::default() })
-            });
+            let home =
+                object.change.address.module().lineage().into_iter().fold(&mut root, |parent, address| {
+                    parent.child_modules.entry(address).or_insert_with(|| Self { address, ..Self::default() })
+                });
             home.resources.push(object);
         }
         root
     }
-}
-
-/// The address of each module instance on the way to `module`, and then its own.
-fn lineage(module: &str) -> impl Iterator<Item = &str> {
-    let (mut in_key, mut escaped, mut dots) = (false, false, 0);
-    // Outside keys, dots alternate: one follows the word `module`, and the next ends a step.
-    let ends = module.bytes().enumerate().filter_map(move |(offset, byte)| {
-        let was_escaped = std::mem::replace(&mut escaped, false);
-        match byte {
-            _ if was_escaped => {}
-            b'\\' => escaped = true,
-            b'"' => in_key = !in_key,
-            b'.' if !in_key => {
-                dots += 1;
-                return (dots % 2 == 0).then_some(offset);
-            }
-            _ => {}
-        }
-        None
-    });
-    ends.chain((!module.is_empty()).then_some(module.len())).map(|end| &module[..end])
 }
 
 struct Object<'a> {
@@ -144,11 +124,11 @@ impl Serialize for Object<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let Self { change, value, is_prior } = *self;
         let entry = ObjectEntry {
-            address: &change.address.text,
-            mode: names::mode(change.address.mode),
-            r#type: &change.address.type_name,
-            name: &change.address.name,
-            index: change.address.key.as_ref().map(Key::from),
+            address: change.address.text(),
+            mode: change.address.mode().as_str(),
+            r#type: change.address.type_name(),
+            name: change.address.name(),
+            index: Key::of(&change.address),
             provider_name: &change.provider,
             values: value.size().map(|_| Known(value)),
             sensitive_values: Mask(Trait::Sensitive, value),

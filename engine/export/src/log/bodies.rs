@@ -24,19 +24,19 @@ pub(super) struct Resource<'a> {
 impl<'a> From<&'a Address> for Resource<'a> {
     fn from(address: &'a Address) -> Self {
         Self {
-            addr: &address.text,
-            module: &address.module,
+            addr: address.text(),
+            module: address.module(),
             resource: address.local(),
             implied_provider: implied_provider(address),
-            resource_type: &address.type_name,
-            resource_name: &address.name,
-            resource_key: address.key.as_ref().map(Key::from),
+            resource_type: address.type_name(),
+            resource_name: address.name(),
+            resource_key: Key::of(address),
         }
     }
 }
 
 fn implied_provider(address: &Address) -> &str {
-    address.type_name.split('_').next().unwrap_or_default()
+    address.type_name().split('_').next().unwrap_or_default()
 }
 
 #[derive(Serialize)]
@@ -121,13 +121,13 @@ impl<'a> From<&'a Invocation> for PlannedInvocation<'a> {
         let address = &invocation.action;
         Self {
             action_addr: ActionAddress {
-                addr: &address.text,
-                module: &address.module,
+                addr: address.text(),
+                module: address.module(),
                 action: address.local(),
                 implied_provider: implied_provider(address),
-                action_type: &address.type_name,
-                action_name: &address.name,
-                action_key: address.key.as_ref().map(Key::from),
+                action_type: address.type_name(),
+                action_name: address.name(),
+                action_key: Key::of(address),
             },
             lifecycle_trigger: invocation.trigger.as_ref().map(|trigger| Trigger {
                 triggering_resource: Resource::from(&trigger.resource),

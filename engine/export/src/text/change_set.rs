@@ -42,7 +42,7 @@ fn put_change(page: &mut Page, plan: &Plan, change: &Change, entry: &StackEntry)
         _ => (Ink::Magenta, "±"),
     };
     page.gap().spaces(2).ink(ink, symbol).put(" ").put(action_name(change.action)).put(" ");
-    page.ink(Ink::Bold, &change.address.text).put(" ").ink(Ink::Faint, &change.address.type_name);
+    page.ink(Ink::Bold, change.address.text()).put(" ").ink(Ink::Faint, change.address.type_name());
     if !entry.details.is_empty() {
         let ink = match entry.recreation() {
             Recreation::Never => Ink::Faint,
@@ -64,7 +64,7 @@ fn put_change(page: &mut Page, plan: &Plan, change: &Change, entry: &StackEntry)
         }
     }
     if change.action != Action::Forget {
-        Attributes { page, plan, subject: &change.address.text, shows_unchanged: false }
+        Attributes { page, plan, subject: change.address.text(), shows_unchanged: false }
             .body(&change.diff(), 8);
     }
 }

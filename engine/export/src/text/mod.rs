@@ -114,7 +114,7 @@ fn put_changes(page: &mut Page, plan: &Plan) {
     for invocation in &plan.invocations {
         if let Some(trigger) = &invocation.trigger {
             triggered
-                .entry((&trigger.resource.text, trigger.event.is_before()))
+                .entry((trigger.resource.text(), trigger.event.is_before()))
                 .or_default()
                 .push(invocation);
         }
@@ -122,7 +122,7 @@ fn put_changes(page: &mut Page, plan: &Plan) {
     for change in &listed {
         put_change(page, plan, change);
         for (is_before, when) in [(true, "before"), (false, "after")] {
-            if let Some(invocations) = triggered.remove(&(change.address.text.as_str(), is_before)) {
+            if let Some(invocations) = triggered.remove(&(change.address.as_str(), is_before)) {
                 page.gap().line(&format!("    # Actions invoked {when} this change, in order:"));
                 invocations.into_iter().for_each(|invocation| put_invocation(page, plan, invocation));
             }
@@ -162,7 +162,7 @@ fn put_ephemerals(page: &mut Page, plan: &Plan) {
         page.gap().ink(Ink::Bold, "Opened for the run, renewed if they expire, and then closed:").end();
     }
     for change in opened {
-        page.spaces(2).put(&change.address.text).line(if change.reason.is_some() {
+        page.spaces(2).put(change.address.text()).line(if change.reason.is_some() {
             " (only during apply)"
         } else {
             ""

@@ -44,7 +44,7 @@ pub(super) fn put_change(page: &mut Page, plan: &Plan, change: &Change) {
 
 /// The block with its attributes, without the comments above it.
 pub(super) fn put_body(page: &mut Page, plan: &Plan, change: &Change, shows_unchanged: bool) {
-    let keyword = if change.address.mode == ResourceMode::Data { "data" } else { "resource" };
+    let keyword = if change.address.mode() == ResourceMode::Data { "data" } else { "resource" };
     put_symbol(page, change.action).put(" ").put(&header(keyword, &change.address));
     let mut entries = change.diff();
     let count = entries.len();
@@ -58,7 +58,7 @@ pub(super) fn put_body(page: &mut Page, plan: &Plan, change: &Change, shows_unch
         return;
     }
     page.end();
-    Attributes { page, plan, subject: &change.address.text, shows_unchanged }.body(&entries, 8);
+    Attributes { page, plan, subject: change.address.text(), shows_unchanged }.body(&entries, 8);
     if made_up > 0 {
         let text = format!("# ({} hidden)", counted(made_up, "made-up attribute"));
         page.spaces(8).ink(Ink::Faint, &text).end();
@@ -89,7 +89,7 @@ pub(super) fn put_invocation(page: &mut Page, plan: &Plan, invocation: &Invocati
     let arguments = invocation.arguments();
     if !arguments.is_empty() {
         page.spaces(8).line("config {");
-        Attributes { page, plan, subject: &invocation.action.text, shows_unchanged: true }
+        Attributes { page, plan, subject: invocation.action.text(), shows_unchanged: true }
             .body(&arguments, 12);
         page.spaces(8).line("}");
     }
@@ -97,7 +97,7 @@ pub(super) fn put_invocation(page: &mut Page, plan: &Plan, invocation: &Invocati
 }
 
 fn header(keyword: &str, address: &Address) -> String {
-    format!("{keyword} {} {} {{", quoted(&address.type_name), quoted(&address.name))
+    format!("{keyword} {} {} {{", quoted(address.type_name()), quoted(address.name()))
 }
 
 fn subject(change: &Change) -> String {

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use planscope_export::{Detail, GraphKind, write_graph_dot};
-use planscope_plan::{EdgeKind, EdgeReason, Node, NodeKind, Plan};
+use planscope_plan::{Address, EdgeKind, EdgeReason, Node, NodeKind, Plan};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -16,8 +16,7 @@ fn drawn(is_helper: &[bool], edges: &Edges) -> Edges {
             let name = number.to_string();
             plan.plan_graph.add_node(Node {
                 name: name.clone().into(),
-                address: name.into(),
-                module: "".into(),
+                address: Address::label(name),
                 kind,
                 span: None,
             })

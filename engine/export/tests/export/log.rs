@@ -1,17 +1,10 @@
 use planscope_export::write_plan_log;
-use planscope_plan::{Action, Address, Change, Import, Plan, ResourceMode};
+use planscope_plan::{Action, Address, Change, Import, Plan};
 use planscope_value::Value;
 use serde_json::{Value as Json, json};
 
 fn address(name: &str) -> Address {
-    Address {
-        text: format!("a_b.{name}").into(),
-        module: "".into(),
-        mode: ResourceMode::Managed,
-        type_name: "a_b".into(),
-        name: name.into(),
-        key: None,
-    }
+    Address::parse(&format!("a_b.{name}"))
 }
 
 /// The action, previous address and import id that the log gives a change.

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use ecow::eco_format;
 use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{
-    Action, Change, ChangeId, ChangeSource, EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph,
-    Stack, StackEdge,
+    Action, Address, Change, ChangeId, ChangeSource, EdgeKind, EdgeReason, Node, NodeKind, Operation,
+    OrderGraph, Stack, StackEdge,
 };
 
 const CHANGES: PassLabel = PassLabel {
@@ -25,8 +25,8 @@ pub(super) fn graphs(changes: &[Change], stack: &Stack) -> (OrderGraph, OrderGra
     apply_graph.begin_pass(CHANGES);
     let (mut declared, mut done) = (BTreeMap::new(), BTreeMap::new());
     for (id, change) in (0..).map(ChangeId).zip(changes) {
-        let name = change.address.text.as_str();
-        let block = NodeKind::Block { mode: change.address.mode, changes: [id].into() };
+        let name = change.address.as_str();
+        let block = NodeKind::Block { mode: change.address.mode(), changes: [id].into() };
         declared.insert(name, blocks.add_node(node(change, "", block)));
         let operation = match change.action {
             Action::Delete | Action::Forget => continue,
@@ -63,8 +63,7 @@ pub(super) fn graphs(changes: &[Change], stack: &Stack) -> (OrderGraph, OrderGra
         let (name, because) = ("(clean-up)", |edge| EdgeReason { kind: EdgeKind::Stack(edge), span: None });
         let phase = apply_graph.add_node(Node {
             name: name.into(),
-            address: name.into(),
-            module: "".into(),
+            address: Address::label(name),
             kind: NodeKind::CleanUp,
             span: None,
         });
@@ -79,8 +78,8 @@ pub(super) fn graphs(changes: &[Change], stack: &Stack) -> (OrderGraph, OrderGra
 }
 
 fn node(change: &Change, suffix: &str, kind: NodeKind) -> Node {
-    let (address, span) = (change.address.text.clone(), change.block.as_ref().map(|block| block.whole));
-    Node { name: eco_format!("{address}{suffix}"), address, module: "".into(), kind, span }
+    let (address, span) = (change.address.clone(), change.block.as_ref().map(|block| block.whole));
+    Node { name: eco_format!("{address}{suffix}"), address, kind, span }
 }
 
 fn add_causes(graph: &mut OrderGraph, nodes: &BTreeMap<&str, NodeId>, stack: &Stack) {

@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use ecow::EcoString;
 use planscope_plan::{
     Action, Address, Change, ChangeDetail, ChangeReason, ChangeSource, Diff, DiffAction, DiffEntry,
-    DiffShape, Doubt, Evaluation, Import, MayReplace, Recreation, ResourceAttribute, ResourceMode, Retention,
-    SourceBlock, StackEntry, StatedReason,
+    DiffShape, Doubt, Evaluation, Import, MayReplace, Recreation, ResourceAttribute, Retention, SourceBlock,
+    StackEntry, StatedReason,
 };
 use planscope_syntax::Span;
 use planscope_value::{Origin, Path, Type, Value};
@@ -66,16 +65,9 @@ pub(super) fn convert(listed: ResourceChange, span: Span) -> (Change, StackEntry
     };
     let before = side(&listed.before_context, action != Action::Create);
     let after = side(&listed.after_context, !matches!(action, Action::Delete | Action::Forget));
-    let name = EcoString::from(listed.logical_resource_id);
+
     let mut change = Change {
-        address: Address {
-            text: name.clone(),
-            module: EcoString::new(),
-            mode: ResourceMode::Managed,
-            type_name: listed.resource_type.into(),
-            name,
-            key: None,
-        },
+        address: Address::stack_resource(listed.logical_resource_id, listed.resource_type),
         deposed: None,
         previous_address: None,
         provider: "cloudformation".into(),

@@ -6,7 +6,7 @@ mod syntax;
 pub(crate) mod trim;
 
 use planscope_graph::{NodeId, PassLabel};
-use planscope_plan::{EdgeKind, EdgeReason, ImportFormat, NodeKind, OrderGraph, Tool, paths};
+use planscope_plan::{Address, EdgeKind, EdgeReason, ImportFormat, NodeKind, OrderGraph, Tool};
 use planscope_syntax::Diagnostic;
 use planscope_workspace::detect::opens_graph;
 use planscope_workspace::detect::transcript::{self, Joined, Line};
@@ -83,9 +83,9 @@ fn hide_expansions(graph: &mut OrderGraph) {
     let blocks = || graph.nodes().filter(|(_, node)| matches!(node.kind, NodeKind::Block { .. }));
     let is_instance =
         |name: &str| matches!(names::parts(name).2.split(' ').next(), Some("" | "destroy" | "forget"));
-    let expanded: FxHashSet<String> = blocks()
+    let expanded: FxHashSet<Address> = blocks()
         .filter(|(_, node)| is_instance(&node.name))
-        .map(|(_, node)| paths::without_keys(names::parts(&node.name).1))
+        .map(|(_, node)| Address::parse(names::parts(&node.name).1).without_keys())
         .collect();
     let is_expansion = |name: &str| matches!(names::parts(name).2, "expand" | "prepare state");
     let hidden: Vec<NodeId> = blocks()

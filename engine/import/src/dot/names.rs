@@ -1,6 +1,7 @@
 //! Interprets the name of a node, such as `[root] module.net.aws_vpc.main (expand)`.
 
-use planscope_plan::{Node, NodeKind, ResourceMode, paths};
+use ecow::eco_format;
+use planscope_plan::{Address, Item, Node, NodeKind, ResourceMode};
 use planscope_syntax::Span;
 
 /// Splits `[root] a.b (expand)` into the name `a.b (expand)`, the address `a.b` and the remark `expand`.
@@ -14,12 +15,8 @@ pub(super) fn parts(name: &str) -> (&str, &str, &str) {
 /// `None` for a node such as `root`, which only joins the ends of the graph and orders nothing.
 pub(super) fn node(name: &str, span: Span) -> Option<Node> {
     let (name, address, remark) = parts(name);
-    let is_module =
-        |prefix: &&str| paths::without_keys(prefix).split('.').step_by(2).all(|it| it == "module");
-    // Splitting at dots is safe for a provider too, because its source has dots only inside quotes.
-    let module =
-        paths::module_prefixes(address).take_while(is_module).last().filter(|_| address.contains('.'));
-    let local = module.map_or(address, |module| paths::without_module(address, module));
+    let mut address = Address::parse(address);
+    let local = address.local();
     let block = |mode| NodeKind::Block { mode, changes: [].into() };
     let kind = match local.split(['.', '[']).next().unwrap_or_default() {
         "root" if local == "root" => return None,
@@ -37,21 +34,10 @@ pub(super) fn node(name: &str, span: Span) -> Option<Node> {
         "action" => block(ResourceMode::Action),
         _ => block(ResourceMode::Managed),
     };
-    // The start and end nodes of a module belong to its parent module.
-    let module = match kind {
-        NodeKind::ModuleStart | NodeKind::ModuleEnd => {
-            paths::module_prefixes(address).filter(|it| *it != address).last()
-        }
-        _ => module,
-    };
     // A removal keeps its remark, because nothing else tells the two halves of a replacement apart.
     let is_removal = ["destroy", "forget", "orphan"].iter().any(|word| remark.starts_with(word));
-    let address = if is_removal && matches!(kind, NodeKind::Block { .. }) { name } else { address };
-    Some(Node {
-        name: name.into(),
-        address: address.into(),
-        module: module.unwrap_or_default().into(),
-        kind,
-        span: Some(span),
-    })
+    if is_removal && matches!(kind, NodeKind::Block { .. }) {
+        address = address.module().child(Item::Other(eco_format!("{local} ({remark})")));
+    }
+    Some(Node { name: name.into(), address, kind, span: Some(span) })
 }

@@ -4,13 +4,12 @@
 use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
-use planscope_config::address::{AbsInstance, ActionTarget, Mode, Resource};
+use planscope_config::address::AbsInstance;
 use planscope_plan::{
     Action, Address, Change, ChangeReason, Deferred, Doubt, Import, Invocation, LifecycleTrigger, MayReplace,
-    OutputChange, ResourceMode, StatedReason,
+    OutputChange, StatedReason,
 };
 use planscope_syntax::{Diagnostic, Span};
-use planscope_terraform::plan_address;
 use planscope_value::Value;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -18,6 +17,7 @@ use serde_json::value::RawValue;
 use super::JsonReader;
 use super::values::{MaskedJson, path};
 use crate::entry::{ChangeEntry, block_names};
+use crate::printed::action_address;
 use crate::raw::{self, JsonStr};
 use crate::words;
 
@@ -147,19 +147,21 @@ impl<'a> JsonReader<'a> {
         let known_keys = written.address.replace("[*]", "");
         let mut change =
             ChangeEntry::new(&known_keys, written.change.action(), self.input.span(raw.get()))?.change;
-        change.address.text = (*written.address).into();
+        change.address = change.address.spelled(&written.address);
         self.fill(&mut change, written);
         Ok(Deferred { change, reason: reason.unwrap_or_else(|| "unknown".into()) })
     }
 
     fn fill(&mut self, change: &mut Change, written: ResourceChange<'a>) {
         let body = written.change;
-        [change.before, change.after] = body.sides().map(|side| self.values.read(side, &change.address.text));
+        [change.before, change.after] =
+            body.sides().map(|side| self.values.read(side, change.address.text()));
         change.provider = self.values.name(written.provider_name.unwrap_or_default());
         self.name_blocks(change);
         change.deposed = written.deposed.filter(|key| !key.is_empty()).map(|key| (*key).into());
         let previous = written.previous_address.filter(|previous| *previous != written.address);
-        change.previous_address = previous.and_then(|text| text.parse().ok()).as_ref().map(plan_address);
+        change.previous_address =
+            previous.and_then(|text| text.parse::<AbsInstance>().ok()).as_ref().map(Address::from);
         change.reason = match change.action {
             Action::Unknown => {
                 Some(ChangeReason::Stated(StatedReason::UnfamiliarAction(body.words().join(", ").into())))
@@ -182,7 +184,7 @@ impl<'a> JsonReader<'a> {
 
     pub(super) fn name_blocks(&mut self, change: &mut Change) {
         // The built-in types such as `terraform_data` take arbitrary values, and have no nested blocks.
-        if !change.address.type_name.starts_with("terraform_") {
+        if !change.address.type_name().starts_with("terraform_") {
             let names = block_names([&change.before, &change.after]);
             change.block_names =
                 self.block_names.entry(names).or_insert_with_key(|it| Arc::from(&it[..])).clone();
@@ -222,7 +224,7 @@ impl<'a> JsonReader<'a> {
             sensitive: written.config_sensitive,
         };
         Ok(Invocation {
-            config: self.values.read(config, &action.text),
+            config: self.values.read(config, action.text()),
             trigger: written.lifecycle_action_trigger.and_then(|it| self.trigger(&it, span)),
             provider: written.provider_name.unwrap_or_default(),
             action,
@@ -231,7 +233,7 @@ impl<'a> JsonReader<'a> {
     }
 
     fn trigger(&mut self, written: &Trigger<'a>, span: Span) -> Option<LifecycleTrigger> {
-        let resource = written.triggering_resource_address.parse().ok();
+        let resource = written.triggering_resource_address.parse::<AbsInstance>().ok();
         let Some((resource, event)) = resource.zip(words::event(&written.action_trigger_event)) else {
             let detail = eco_format!(
                 "{} triggers an action on \"{}\", which planscope does not know. It is shown with no trigger.",
@@ -242,23 +244,13 @@ impl<'a> JsonReader<'a> {
             return None;
         };
         Some(LifecycleTrigger {
-            resource: plan_address(&resource),
+            resource: (&resource).into(),
             event,
             block_index: written.action_trigger_block_index,
             list_index: written.actions_list_index,
             on_failure: words::on_failure(&written.on_failure),
         })
     }
-}
-
-fn action_address(text: &str) -> Result<Address, Diagnostic> {
-    let ActionTarget { module, action, key } = text.parse()?;
-    let resource = Resource::new(Mode::Managed, action.type_name, action.name);
-    Ok(Address {
-        text: text.into(),
-        mode: ResourceMode::Action,
-        ..plan_address(&AbsInstance { module, resource, key })
-    })
 }
 
 fn doubt(word: &str) -> Doubt {

@@ -1,7 +1,7 @@
 //! The entries of `checks`.
 
 use ecow::EcoString;
-use planscope_plan::{Check, CheckInstance, CheckKind, CheckStatus, ResourceMode};
+use planscope_plan::{Address, Check, CheckInstance, CheckStatus};
 use planscope_syntax::Diagnostic;
 use serde::Deserialize;
 use serde_json::value::RawValue;
@@ -21,12 +21,7 @@ struct CheckJson {
 #[derive(Deserialize, Default)]
 #[serde(default)]
 struct CheckAddress {
-    kind: EcoString,
-    mode: EcoString,
-    module: EcoString,
-    name: EcoString,
     to_display: EcoString,
-    r#type: EcoString,
 }
 
 #[derive(Deserialize)]
@@ -36,28 +31,14 @@ struct Problem {
 
 pub(super) fn read<'a>(input: InputFile<'a>, raw: &'a RawValue) -> Result<Check, Diagnostic> {
     let CheckJson { address, status: word, instances, .. } = raw::read(input, raw.get())?;
-    let mode = match address.mode.as_str() {
-        "data" => ResourceMode::Data,
-        "ephemeral" => ResourceMode::Ephemeral,
-        _ => ResourceMode::Managed,
-    };
     let instance = |entry: CheckJson| CheckInstance {
-        address: entry.address.to_display,
-        module: entry.address.module,
+        address: Address::parse(&entry.address.to_display),
         status: status(&entry.status),
         problems: entry.problems.into_iter().flatten().map(|problem| problem.message).collect(),
         assumptions: Vec::new(),
     };
     Ok(Check {
-        kind: match address.kind.as_str() {
-            "resource" => CheckKind::Resource { mode, type_name: address.r#type },
-            "output_value" => CheckKind::Output,
-            "var" => CheckKind::Variable,
-            _ => CheckKind::Block,
-        },
-        address: address.to_display,
-        module: address.module,
-        name: address.name,
+        address: Address::parse(&address.to_display),
         status: status(&word),
         conditions: 0,
         instances: instances.into_iter().flatten().map(instance).collect(),

@@ -3,9 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use planscope_config::address::{self, AbsInstance, Mode, ModuleInstance, ModulePath};
+use planscope_config::address::{self, Mode, ModulePath};
 use planscope_config::{ActionEvent, ActionRef, ActionTrigger, Condition, Module};
-use planscope_plan::{ChangeReason, Check, CheckKind, Invocation, LifecycleTrigger, TriggerEvent};
+use planscope_plan::{ChangeReason, Check, Invocation, Item, LifecycleTrigger, TriggerEvent};
 use planscope_syntax::Span;
 
 use super::expressions::unstated;
@@ -42,11 +42,11 @@ impl ImpliedDeclarations {
     }
 
     fn check(&mut self, check: &Check) {
-        let Ok(module) = check.module.parse::<ModuleInstance>() else { return };
+        let Some(module) = check.address.module().to_module_instance() else { return };
         let (module, span) = (self.0.entry(module.path()).or_default(), check.span);
-        match check.kind {
-            CheckKind::Block => {
-                let (name, asserts) = (check.name.clone(), Vec::new());
+        match check.address.item() {
+            Item::Check(name) => {
+                let (name, asserts) = (name.clone(), Vec::new());
                 module.check_blocks.push(planscope_config::Check {
                     name,
                     data: None,
@@ -55,18 +55,14 @@ impl ImpliedDeclarations {
                     span,
                 });
             }
-            CheckKind::Resource { .. } => {
-                module
-                    .with_conditions
-                    .extend(check.address.parse().map(|it: AbsInstance| (it.resource, span)));
-            }
-            CheckKind::Output | CheckKind::Variable => {}
+            Item::Resource(resource) => module.with_conditions.extend([(resource.clone(), span)]),
+            _ => {}
         }
     }
 
     fn trigger(&mut self, run: &Invocation, trigger: &LifecycleTrigger) {
         let (block, list_index, span) = (trigger.block_index, trigger.list_index, run.span);
-        let Ok(owner) = trigger.resource.text.parse::<AbsInstance>() else { return };
+        let Some(owner) = trigger.resource.to_instance() else { return };
         if block.max(list_index) > MAX_TRIGGER_INDEX {
             return;
         }
@@ -76,7 +72,7 @@ impl ImpliedDeclarations {
         let silent = ActionTrigger { events, condition: None, actions, on_failure, header: span, span };
         blocks.resize(blocks.len().max(block + 1), silent);
         let action =
-            address::Action { type_name: run.action.type_name.clone(), name: run.action.name.clone() };
+            address::Action { type_name: run.action.type_name().clone(), name: run.action.name().clone() };
         let (block, entry) = (&mut blocks[block], ActionRef { action, key: None, span });
         block.actions.resize(block.actions.len().max(list_index + 1), entry.clone());
         block.actions[list_index] = entry;

@@ -93,7 +93,7 @@ impl<'a> JsonReader<'a> {
         let mut entry = ChangeEntry::at(address, Action::NoOp, span);
         let change = &mut entry.change;
         let written = MaskedJson { value: object.values, unknown: None, sensitive: object.sensitive_values };
-        change.before = self.values.read(written, &change.address.text);
+        change.before = self.values.read(written, change.address.text());
         change.after = change.before.clone();
         change.provider = self.values.name(object.provider_name.unwrap_or_default());
         change.deposed = object.deposed_key.map(|key| (*key).into());

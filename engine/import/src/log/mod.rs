@@ -7,6 +7,7 @@ pub(crate) mod trim;
 use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
+use planscope_config::address::AbsInstance;
 use planscope_plan::{
     Action, Address, Caveat, ChangeReason, Deferred, DiffAction, DiffShape, Import, ImportFormat, Invocation,
     LifecycleTrigger, Mode, OutputChange, StatedReason, Tool, Totals,
@@ -188,7 +189,7 @@ fn word(json: &Json) -> &str {
 }
 
 fn address(resource: &Json) -> Option<Address> {
-    Some(planscope_terraform::plan_address(&resource["addr"].as_str()?.parse().ok()?))
+    Some(Address::from(&resource["addr"].as_str()?.parse::<AbsInstance>().ok()?))
 }
 
 fn action(word: &str) -> Option<Action> {
@@ -228,9 +229,9 @@ fn entry(json: &Json, span: Span) -> Result<ChangeEntry, Diagnostic> {
 /// one.
 fn mark_deposed(entries: &mut [ChangeEntry]) {
     let mut counts: FxHashMap<EcoString, usize> = FxHashMap::default();
-    entries.iter().for_each(|entry| *counts.entry(entry.change.address.text.clone()).or_default() += 1);
+    entries.iter().for_each(|entry| *counts.entry(entry.change.address.text().clone()).or_default() += 1);
     for ChangeEntry { change, .. } in entries.iter_mut().rev() {
-        let Some(count) = counts.get_mut(&change.address.text).filter(|count| **count > 1) else { continue };
+        let Some(count) = counts.get_mut(change.address.text()).filter(|count| **count > 1) else { continue };
         if matches!(change.action, Action::Delete | Action::Forget) && change.reason.is_none() {
             *count -= 1;
             change.deposed =
@@ -251,7 +252,7 @@ fn invocation(action: &Json, trigger: &Json, keys: [&str; 4], span: Span) -> Opt
             list_index: index(list),
             on_failure: words::on_failure(word(&trigger["on_failure"])),
         });
-    let action = action_address(word(&action["addr"]))?;
+    let action = action_address(word(&action["addr"])).ok()?;
     Some(Invocation { action, provider: EcoString::new(), config: Value::empty_object(), trigger, span })
 }
 

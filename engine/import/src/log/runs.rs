@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use ecow::EcoString;
-use planscope_plan::{Ending, Operation, Run};
+use planscope_plan::{Address, Ending, Operation, Run};
 use planscope_syntax::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
@@ -48,7 +48,7 @@ impl RunTracker {
             _ if is_start => {
                 self.open.entry(key).or_default().push_back(self.runs.len());
                 return self.runs.push(Run {
-                    address,
+                    address: Address::parse(&address),
                     operation,
                     start: self.now,
                     end: self.now,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use ecow::EcoString;
+use planscope_config::address::AbsInstance;
 use planscope_plan::{
     Action, Address, Change, ChangeReason, Deferred, DiffAction, DiffShape, Import, Invocation,
     LifecycleTrigger, OnFailure, OutputChange, SourceBlock, StatedReason, TriggerEvent,
@@ -73,7 +74,7 @@ impl TextReader<'_> {
         let whole = self.cursor.span_from(first);
         if kind == HeadlineKind::Invocation {
             let invocation =
-                action_address(&headline.address).map(|action| invocation(action, members, whole));
+                action_address(&headline.address).ok().map(|action| invocation(action, members, whole));
             self.printed.invocations.extend(invocation);
             return Some(());
         }
@@ -112,7 +113,7 @@ impl TextReader<'_> {
 
         match kind {
             HeadlineKind::Deferred => {
-                change.address.text = address.as_str().into();
+                change.address = change.address.clone().spelled(address);
                 let reason = deferral(change.reason.take());
                 self.printed.deferred.push(Deferred { change: entry.change, reason });
             }
@@ -177,7 +178,7 @@ impl TextReader<'_> {
         let (mut is_before, mut stated_address, mut list_index) = (None, None, 0);
         while let Some(line) = self.cursor.peek() {
             let first = self.cursor.at;
-            let named = line.strip_prefix("# ").and_then(action_address);
+            let named = line.strip_prefix("# ").and_then(|text| action_address(text).ok());
             if let Some(when) = line.strip_prefix("# Actions to be invoked ") {
                 (is_before, list_index) = (Some(when.starts_with("before")), 0);
             } else if named.is_some() && is_before.is_some() {
@@ -187,10 +188,12 @@ impl TextReader<'_> {
             {
                 self.cursor.at += 1;
                 let members = self.members_of(Some(&header));
-                let module = &change.address.module;
+                let module = change.address.module();
                 let own =
                     format!("{module}{}action.{}", if module.is_empty() { "" } else { "." }, header.name);
-                let Some(action) = stated_address.take().or_else(|| action_address(&own)) else { continue };
+                let Some(action) = stated_address.take().or_else(|| action_address(&own).ok()) else {
+                    continue;
+                };
                 let trigger = LifecycleTrigger {
                     resource: change.address.clone(),
                     event: event(change.action, is_before),
@@ -228,7 +231,7 @@ fn invocation(action: Address, members: Vec<Member>, span: Span) -> Invocation {
 }
 
 fn add_note(change: &mut Change, note: HeadlineNote) {
-    let address = |text: &str| Some(planscope_terraform::plan_address(&text.parse().ok()?));
+    let address = |text: &str| Some(Address::from(&text.parse::<AbsInstance>().ok()?));
     match note {
         HeadlineNote::Reason(reason) => change.reason = Some(reason),
         HeadlineNote::MovedFrom(from) => change.previous_address = address(&from),

@@ -12,7 +12,7 @@ mod row;
 mod sides;
 pub(crate) mod trim;
 
-use planscope_plan::{Caveat, Ending, ImportFormat, Mode, Operation, Run, Tool, Totals};
+use planscope_plan::{Address, Caveat, Ending, ImportFormat, Mode, Operation, Run, Tool, Totals};
 use planscope_syntax::{Diagnostic, FileId, Severity, Span};
 use planscope_workspace::detect::transcript::{self, Line};
 
@@ -279,6 +279,6 @@ fn started(line: &str, span: Span) -> Option<Run> {
         "Destroying" => Operation::Destroy,
         _ => return None,
     };
-    let address = address.trim_end_matches(':').into();
+    let address = Address::parse(address.trim_end_matches(':'));
     Some(Run { address, operation: Some(operation), start: 0, end: 0, ending: Ending::Unseen, span })
 }

@@ -18,7 +18,7 @@ fn a_plan_has_its_changes_drift_checks_and_outputs() {
     );
     assert_eq!(server.replace_paths, [Path::attribute("triggers_replace")]);
     assert!(!server.after.get("id").unwrap().is_known());
-    let drift: Vec<_> = imported.drift.iter().map(|it| (it.address.text.as_str(), it.action)).collect();
+    let drift: Vec<_> = imported.drift.iter().map(|it| (it.address.as_str(), it.action)).collect();
     assert_eq!(drift, [("local_file.settings", Action::Delete)]);
     assert_eq!((plan.checks[0].address.as_str(), plan.checks[0].status), ("check.health", CheckStatus::Pass));
     assert!(plan.diagnostics.is_empty());
@@ -84,7 +84,7 @@ fn deferred_changes_are_apart_from_the_rest() {
     let deferred = json!({ "reason": "instance_count_unknown", "resource_change": entry("module.a[*].a_b.c[*]", &["create"]) });
     let plan = plan_of(json!({ "deferred_changes": [deferred], "complete": false }));
     let deferred = &plan.imported.as_ref().unwrap().deferred[0];
-    assert_eq!(deferred.change.address.text, "module.a[*].a_b.c[*]");
+    assert_eq!(deferred.change.address.text(), "module.a[*].a_b.c[*]");
     assert_eq!(deferred.sentence(), "Its count or for_each is not known yet.");
     assert!(plan.changes.is_empty() && caveats(&plan).contains(&"incomplete"));
 }

@@ -34,7 +34,7 @@ pub(crate) fn entry(address: &str, actions: &[&str]) -> Json {
 }
 
 pub(crate) fn change<'a>(plan: &'a Plan, address: &str) -> &'a Change {
-    plan.changes.iter().find(|change| change.address.text == address).unwrap()
+    plan.changes.iter().find(|change| change.address.text() == address).unwrap()
 }
 
 pub(crate) fn caveats(plan: &Plan) -> Vec<&str> {

@@ -11,7 +11,7 @@ fn the_newer_style_has_resources_and_each_edge_has_its_line() {
     let graph = &plan.plan_graph;
     assert_eq!((graph.nodes().count(), edges(graph).len()), (9, 3));
     let last = graph.edges().last().unwrap();
-    assert_eq!(graph.node(last.from).module, "module.app");
+    assert_eq!(graph.node(last.from).address.module(), "module.app");
     assert_eq!(
         plan.sources.text(last.reason.span.unwrap()),
         r#""module.app.terraform_data.web" -> "local_file.note""#
@@ -24,7 +24,7 @@ fn the_older_style_has_every_kind_of_node() {
     let nodes = plan
         .plan_graph
         .nodes()
-        .map(|(_, node)| format!("{} in \"{}\": {:?}\n", node.name, node.module, node.kind));
+        .map(|(_, node)| format!("{} in \"{}\": {:?}\n", node.name, node.address.module(), node.kind));
     assert_snapshot!(nodes.collect::<String>());
 }
 

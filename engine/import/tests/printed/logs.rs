@@ -26,7 +26,7 @@ fn unfamiliar_words_are_kept_as_unknown() {
         &PLAN_LOG.replace(r#""action":"update"}"#, r#""action":"warp"}"#).replace("cannot_update", "whim"),
     );
     let of = |name: &str| {
-        plan.changes.iter().find(|it| it.address.name == name).map(|it| (it.action, it.reason.clone()))
+        plan.changes.iter().find(|it| it.address.name() == name).map(|it| (it.action, it.reason.clone()))
     };
     let stated = |reason| Some(ChangeReason::Stated(reason));
     assert_eq!(of("rich"), Some((Action::Unknown, stated(StatedReason::UnfamiliarAction("warp".into())))));

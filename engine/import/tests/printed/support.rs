@@ -29,7 +29,7 @@ pub(crate) fn caveats(plan: &Plan) -> Vec<&str> {
 }
 
 pub(crate) fn addresses(plan: &Plan) -> Vec<&str> {
-    plan.changes.iter().map(|change| change.address.text.as_str()).collect()
+    plan.changes.iter().map(|change| change.address.as_str()).collect()
 }
 
 pub(crate) fn edges(graph: &OrderGraph) -> Vec<String> {
@@ -52,7 +52,7 @@ pub(crate) fn outline(plan: &Plan) -> String {
         add_diff(&mut lines, "", &output.diff(), 1);
     }
     for run in &plan.invocations {
-        let trigger = run.trigger.as_ref().map(|it| (it.event, it.resource.text.as_str()));
+        let trigger = run.trigger.as_ref().map(|it| (it.event, it.resource.as_str()));
         lines.push(format!("{} {trigger:?} {}", run.action, run.config));
     }
     for run in plan.imported.iter().flat_map(|it| &it.replay).flat_map(|it| &it.runs) {

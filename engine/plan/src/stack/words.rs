@@ -96,7 +96,7 @@ impl ChangeDetail {
             (Recreation::Always, Evaluation::Dynamic) => {
                 format!("If `{target}` does change, that requires replacement. Only the update will tell.")
             }
-            (Recreation::Conditionally, _) if change.address.type_name.starts_with("Custom::") => {
+            (Recreation::Conditionally, _) if change.address.type_name().starts_with("Custom::") => {
                 format!("A custom resource's own code decides whether a change to `{target}` replaces it.")
             }
             (Recreation::Conditionally, _) if !change.has_schema => {

@@ -3,6 +3,7 @@
 use ecow::{EcoString, eco_format};
 use planscope_config::address::AbsProvider;
 use planscope_config::{ModuleId, ModuleNode};
+use planscope_plan::{Address, Item};
 use planscope_syntax::Span;
 
 use super::{Declaration, DeclarationId, Declarations, Kind, Name};
@@ -63,8 +64,8 @@ impl<'c> Declarations<'c> {
     ) -> DeclarationId {
         *self.by_name.entry((module, name)).or_insert_with_key(|(_, name)| {
             let address = match name {
-                Name::Provider(_) => name.text(),
-                _ => eco_format!("{}{}", self.configuration[module].path.prefix(), name.text()),
+                Name::Provider(provider) => provider.into(),
+                _ => Address::from(&self.configuration[module].path).child(name.item()),
             };
             self.entries.push(Declaration {
                 module,
@@ -82,15 +83,19 @@ impl<'c> Declarations<'c> {
 impl Name {
     /// As an expression in the module writes it.
     pub(crate) fn text(&self) -> EcoString {
+        eco_format!("{}", self.item())
+    }
+
+    fn item(&self) -> Item {
         match self {
-            Self::Variable(name) => eco_format!("var.{name}"),
-            Self::Local(name) => eco_format!("local.{name}"),
-            Self::Output(name) => eco_format!("output.{name}"),
-            Self::Check(name) => eco_format!("check.{name}"),
-            Self::ModuleStart(name) | Self::Module(name) => eco_format!("module.{name}"),
-            Self::Resource(resource) => eco_format!("{resource}"),
-            Self::Action(action) => eco_format!("{action}"),
-            Self::Provider(provider) => eco_format!("{provider}"),
+            Self::Variable(name) => Item::Variable(name.clone()),
+            Self::Local(name) => Item::Local(name.clone()),
+            Self::Output(name) => Item::Output(name.clone()),
+            Self::Check(name) => Item::Check(name.clone()),
+            Self::ModuleStart(name) | Self::Module(name) => Item::Module(name.clone()),
+            Self::Resource(resource) => Item::Resource(resource.clone()),
+            Self::Action(action) => action.into(),
+            Self::Provider(provider) => Address::from(provider).item().clone(),
         }
     }
 }

@@ -15,7 +15,7 @@ use planscope_config::{
     Action, Check, Configuration, Import, Local, ModuleCall, ModuleId, Output, ProviderConfig, Resource,
     Variable,
 };
-use planscope_plan::{EdgeKind, EdgeReason};
+use planscope_plan::{Address, EdgeKind, EdgeReason};
 use planscope_syntax::hcl::{Attribute, Step};
 use planscope_syntax::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
@@ -48,7 +48,7 @@ pub(crate) struct Declaration<'c> {
     pub(crate) module: ModuleId,
     pub(crate) kind: Kind<'c>,
     /// With its module path, such as `module.net.local.zones`.
-    pub(crate) address: EcoString,
+    pub(crate) address: Address,
     pub(crate) span: Option<Span>,
     pub(crate) uses: Vec<Use>,
     /// Whether one of its references is invalid, so that evaluating it would only repeat the error.

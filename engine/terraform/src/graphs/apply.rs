@@ -183,12 +183,11 @@ impl<'a> Builder<'a> {
         match self.local_blocks.last() {
             Some(&(last, last_module, node)) if last == id && last_module == module => node,
             _ => {
-                let address = eco_format!("{}", step.planned.address.containing_resource());
-                let kind = NodeKind::Block { mode: step.planned.change.address.mode, changes: EcoVec::new() };
-                let (name, module_text) =
-                    (eco_format!("{address} (expand)"), step.planned.change.address.module.clone());
+                let address = step.planned.change.address.block();
+                let kind = NodeKind::Block { mode: address.mode(), changes: EcoVec::new() };
+                let name = eco_format!("{address} (expand)");
                 let span = self.graph.node(block).span;
-                let node = self.graph.add_node(Node { name, address, module: module_text, kind, span });
+                let node = self.graph.add_node(Node { name, address, kind, span });
                 self.local_blocks.push((id, module, node));
                 node
             }
@@ -296,12 +295,11 @@ pub fn operation_node(id: ChangeId, change: &Change, operation: Operation) -> No
         (Operation::Destroy, None) => eco_format!("{address} (destroy)"),
         (Operation::Forget, Some(key)) => eco_format!("{address} (forget deposed {key})"),
         (Operation::Forget, None) => eco_format!("{address} (forget)"),
-        _ => address.text.clone(),
+        _ => address.text().clone(),
     };
     Node {
         name,
-        address: address.text.clone(),
-        module: address.module.clone(),
+        address: address.clone(),
         kind: NodeKind::Operation { change: id, operation },
         span: change.block.as_ref().map(|block| block.whole),
     }

@@ -11,7 +11,7 @@ use std::collections::hash_map::Entry;
 use ecow::EcoString;
 use planscope_config::address::Mode;
 use planscope_graph::{NodeId, PassLabel, Remark};
-use planscope_plan::{EdgeKind, EdgeReason, Node, NodeKind, OrderGraph};
+use planscope_plan::{Address, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::apply::{Builder, Step};
@@ -34,13 +34,8 @@ pub(super) fn add(builder: &mut Builder<'_>) {
 
     let name = EcoString::from("(execute checks)");
     let span = graph.node(first).span;
-    let gate = graph.add_node(Node {
-        address: name.clone(),
-        name,
-        module: EcoString::new(),
-        kind: NodeKind::CheckGate,
-        span,
-    });
+    let gate =
+        graph.add_node(Node { address: Address::label(name.clone()), name, kind: NodeKind::CheckGate, span });
     let waiters = waiters(graph, steps.iter().filter(|step| is_change(step)).map(|step| step.node));
     for step in steps.iter().filter(|step| nested(step).is_none()) {
         let remark = choose(step, waiters.get(&step.node).copied());

@@ -1,8 +1,8 @@
 //! Junctions: n nodes wait for m others through one shared node, never through n × m edges.
 
-use ecow::{EcoString, eco_format};
+use ecow::eco_format;
 use planscope_graph::NodeId;
-use planscope_plan::{EdgeKind, EdgeReason, Node, NodeKind, OrderGraph};
+use planscope_plan::{Address, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph};
 use planscope_syntax::Span;
 
 /// A node that is done when all of `members` are: none for none, and the member itself for one.
@@ -14,14 +14,8 @@ pub(super) fn all_of(graph: &mut OrderGraph, mut members: Vec<(NodeId, Option<Sp
         return members.first().map(|&(node, _)| node);
     }
     let name = eco_format!("(group {})", graph.node_bound());
-    let address = EcoString::inline("a group");
-    let junction = graph.add_node(Node {
-        name,
-        address,
-        module: EcoString::new(),
-        kind: NodeKind::Junction,
-        span: None,
-    });
+    let address = Address::label("a group");
+    let junction = graph.add_node(Node { name, address, kind: NodeKind::Junction, span: None });
     for (member, span) in members {
         graph.add_edge(junction, member, EdgeReason { kind: EdgeKind::Member, span });
     }

@@ -10,12 +10,11 @@ pub(crate) mod plan;
 mod triggers;
 mod unused;
 
-use ecow::{EcoString, EcoVec, eco_format};
+use ecow::{EcoVec, eco_format};
 use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{CheckId, EdgeKind, Node, NodeKind, OrderGraph, ResourceMode};
 
 use crate::declarations::{Declaration, DeclarationId, Declarations, Kind, Use};
-use crate::outcome::resource_mode;
 
 const DECLARATIONS: PassLabel = PassLabel {
     name: "declarations",
@@ -49,16 +48,12 @@ struct DeclarationNodes(Vec<NodeId>);
 
 impl DeclarationNodes {
     fn add(graph: &mut OrderGraph, declarations: &Declarations<'_>) -> Self {
-        let modules: Vec<EcoString> =
-            declarations.configuration.modules.iter().map(|node| eco_format!("{}", node.path)).collect();
         // Check blocks come first in the plan's checks, in the order of their declarations.
         let mut checks = (0..).map(CheckId);
         let nodes = declarations.iter().map(|(_, declaration)| {
             let (suffix, kind) = describe(declaration, &mut checks);
             let name = eco_format!("{}{suffix}", declaration.address);
-            let (address, module) =
-                (declaration.address.clone(), modules[declaration.module.index()].clone());
-            graph.add_node(Node { name, address, module, kind, span: declaration.span })
+            graph.add_node(Node { name, address: declaration.address.clone(), kind, span: declaration.span })
         });
         Self(nodes.collect())
     }
@@ -83,7 +78,7 @@ fn describe(
         Kind::Variable { .. } => (" (expand)", NodeKind::Variable),
         Kind::Local(_) => (" (expand)", NodeKind::Local),
         Kind::Output(_) => (" (expand)", NodeKind::Output),
-        Kind::Resource(resource) => (" (expand)", block(resource_mode(resource.address.mode))),
+        Kind::Resource(resource) => (" (expand)", block(resource.address.mode)),
         Kind::Action(_) => (" (expand)", block(ResourceMode::Action)),
         Kind::Check(_) => (" (expand)", NodeKind::Check(checks.next().unwrap_or(CheckId(0)))),
         Kind::Provider(_) => ("", NodeKind::Provider),

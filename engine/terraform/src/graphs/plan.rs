@@ -99,8 +99,7 @@ fn add_orphans(graph: &mut OrderGraph, planned: &[Planned]) {
         };
         graph.add_node(Node {
             name: name.into(),
-            address: change.address.text.clone(),
-            module: change.address.module.clone(),
+            address: change.address.clone(),
             kind: NodeKind::Orphan(id),
             span: change.block.as_ref().map(|block| block.whole),
         });

@@ -6,8 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use ecow::{EcoString, EcoVec, eco_format};
-use planscope_config::address::AbsInstance;
+use ecow::{EcoVec, eco_format};
 use planscope_config::{ActionRef, ActionTrigger};
 use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{EdgeKind, EdgeReason, Invocation, InvocationId, Node, NodeKind, Operation};
@@ -61,17 +60,17 @@ fn sort_runs(builder: &mut Builder<'_>, invocations: &[Invocation]) -> Runs {
     let mut runs = Runs::default();
     for (id, invocation) in (0..).map(InvocationId).zip(invocations) {
         let Some(trigger) = &invocation.trigger else {
-            let address = invocation.action.text.clone();
+            let address = invocation.action.clone();
             builder.graph.add_node(Node {
                 name: eco_format!("{address} (invoke)"),
                 address,
-                module: invocation.action.module.clone(),
+
                 kind: NodeKind::Invocation([id].into()),
                 span: Some(invocation.span),
             });
             continue;
         };
-        let resource = trigger.resource.text.parse::<AbsInstance>().ok();
+        let resource = trigger.resource.to_instance();
         let block = resource.and_then(|resource| builder.declarations.find_resource(&resource.config()));
         runs.entry((block, trigger.block_index, trigger.list_index, trigger.event.is_before()))
             .or_default()
@@ -126,12 +125,11 @@ fn add_entry(
     let declarations = builder.declarations;
     let resource = &declarations[id];
     let action = declarations.find(resource.module, Name::Action(entry.action.clone()));
-    let address: EcoString =
-        action.map_or_else(|| eco_format!("{}", entry.action), |id| declarations[id].address.clone());
+    let address = resource.address.module().child((&entry.action).into());
     let node = builder.graph.add_node(Node {
         name: eco_format!("{address} triggered by {} {suffix}", resource.address),
         address,
-        module: builder.graph.node(builder.nodes[id]).module.clone(),
+
         kind: NodeKind::Invocation(runs),
         span: Some(trigger.span),
     });

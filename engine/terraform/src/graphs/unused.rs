@@ -37,7 +37,7 @@ pub(super) fn release(builder: &mut Builder<'_>) -> Vec<bool> {
 }
 
 fn needed(graph: &OrderGraph) -> Vec<bool> {
-    let is_root_output = |node: &Node| node.kind == NodeKind::Output && node.module.is_empty();
+    let is_root_output = |node: &Node| node.kind == NodeKind::Output && node.address.module().is_empty();
     let always_runs = |node: &Node| {
         matches!(node.kind, NodeKind::Operation { .. } | NodeKind::Check(_)) || is_root_output(node)
     };

@@ -50,7 +50,7 @@ fn apply_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Applied, Vec<Ec
     let walked = walk::walk(context, prior, run.budget());
 
     let objects = walked.applied.into_iter().map(|object| (object.address.to_string().into(), object.value));
-    let reads = walked.reads.into_iter().map(|read| (read.address.text, read.after));
+    let reads = walked.reads.into_iter().map(|read| (read.address.into(), read.after));
     (Applied { values: reads.chain(objects).collect(), checks: walked.checks }, assumptions.edited_reads())
 }
 

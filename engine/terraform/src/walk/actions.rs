@@ -4,7 +4,7 @@ use ecow::eco_format;
 use planscope_config::address::{ActionTarget, InstanceKey};
 use planscope_config::{self as config, ActionRef, ActionTrigger};
 use planscope_graph::Direction;
-use planscope_plan::{Action, Address, Invocation, LifecycleTrigger, OnFailure, ResourceMode, TriggerEvent};
+use planscope_plan::{Action, Invocation, LifecycleTrigger, OnFailure, TriggerEvent};
 use planscope_syntax::Diagnostic;
 use planscope_value::{Type, Value, convert};
 
@@ -13,7 +13,7 @@ use super::values::InstanceId;
 use super::{Context, Walk};
 use crate::declarations::{DeclarationId, Kind, Name};
 use crate::decode::Rules;
-use crate::outcome::{Planned, plan_key, trigger_event};
+use crate::outcome::{Planned, trigger_event};
 
 impl Context<'_> {
     fn find_action(&self, target: &ActionTarget) -> Option<DeclarationId> {
@@ -182,14 +182,7 @@ impl Walk<'_> {
         let index = self.values.expansion(instance, id)?.position(key)?;
         let module = &self.values[instance];
         Some(Invocation {
-            action: Address {
-                text: module.qualify(format_args!("{}{key}", action.address)),
-                module: eco_format!("{}", module.address),
-                mode: ResourceMode::Action,
-                type_name: action.address.type_name.clone(),
-                name: action.address.name.clone(),
-                key: plan_key(key),
-            },
+            action: module.plan_address.instance((&action.address).into(), key.clone()),
             provider: eco_format!("{}", action.provider.source),
             config: self.values.get(instance, id)?.as_elements()?.get(index)?.clone(),
             trigger: None,

@@ -1,9 +1,9 @@
 //! Validations, preconditions, postconditions and the assertions of check blocks.
 
-use ecow::{EcoString, eco_format};
+use ecow::EcoString;
 use planscope_config::{Check, Condition};
 use planscope_eval::{Scope, evaluate_without_secrets};
-use planscope_plan::{CheckInstance, CheckKind, CheckStatus};
+use planscope_plan::{Address, CheckInstance, CheckStatus, Item};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Type, convert};
 use rustc_hash::FxHashMap;
@@ -12,14 +12,13 @@ use super::Walk;
 use super::scope::Place;
 use super::values::InstanceId;
 use crate::declarations::{DeclarationId, Declarations, Kind};
-use crate::outcome::resource_mode;
 
 /// The outcome of every declaration that has conditions.
 pub(super) struct Checks {
     /// Check blocks come first, in the order of their declarations, as their graph nodes expect.
     pub(super) all: Vec<planscope_plan::Check>,
     by_declaration: FxHashMap<DeclarationId, usize>,
-    instances: FxHashMap<EcoString, usize>,
+    instances: FxHashMap<Address, usize>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +41,7 @@ impl Checks {
     pub(super) fn new(declarations: &Declarations<'_>) -> Self {
         let mut found: Vec<_> =
             declarations.iter().filter_map(|(id, _)| Some((id, unchecked(declarations, id)?))).collect();
-        found.sort_by_key(|(_, check)| check.kind != CheckKind::Block);
+        found.sort_by_key(|(_, check)| !check.is_block());
         let by_declaration = found.iter().enumerate().map(|(index, (id, _))| (*id, index)).collect();
         Self {
             all: found.into_iter().map(|(_, check)| check).collect(),
@@ -63,26 +62,18 @@ impl Checks {
 
 fn unchecked(declarations: &Declarations<'_>, id: DeclarationId) -> Option<planscope_plan::Check> {
     let declaration = &declarations[id];
-    let (kind, name, conditions) = match declaration.kind {
-        Kind::Check(check) => (CheckKind::Block, &check.name, check.asserts.len()),
-        Kind::Variable { variable, .. } => (CheckKind::Variable, &variable.name, variable.validations.len()),
-        Kind::Output(output) => (CheckKind::Output, &output.name, output.preconditions.len()),
+    let conditions = match declaration.kind {
+        Kind::Check(check) => check.asserts.len(),
+        Kind::Variable { variable, .. } => variable.validations.len(),
+        Kind::Output(output) => output.preconditions.len(),
         Kind::Resource(resource) => {
-            let (address, lifecycle) = (&resource.address, &resource.lifecycle);
-            let kind = CheckKind::Resource {
-                mode: resource_mode(address.mode),
-                type_name: address.type_name.clone(),
-            };
-            (kind, &address.name, lifecycle.preconditions.len() + lifecycle.postconditions.len())
+            resource.lifecycle.preconditions.len() + resource.lifecycle.postconditions.len()
         }
         _ => return None,
     };
-    (conditions > 0 || kind == CheckKind::Block).then_some(())?;
+    (conditions > 0 || matches!(declaration.kind, Kind::Check(_))).then_some(())?;
     Some(planscope_plan::Check {
         address: declaration.address.clone(),
-        module: eco_format!("{}", declarations.configuration[declaration.module].path),
-        name: name.clone(),
-        kind,
         status: CheckStatus::Unknown,
         conditions,
         instances: Vec::new(),
@@ -92,7 +83,7 @@ fn unchecked(declarations: &Declarations<'_>, id: DeclarationId) -> Option<plans
 
 impl Walk<'_> {
     pub(super) fn check_block(&mut self, id: DeclarationId, check: &Check, instance: InstanceId) {
-        let address = self.values[instance].qualify(format_args!("check.{}", check.name));
+        let address = self.values[instance].plan_address.child(Item::Check(check.name.clone()));
         self.test(id, &address, &check.asserts, Rule::Assertion, Place::module(instance));
     }
 
@@ -104,11 +95,10 @@ impl Walk<'_> {
         name: &str,
         problem: EcoString,
     ) {
-        let address = self.values[instance].qualify(format_args!("check.{name}"));
+        let address = self.values[instance].plan_address.child(Item::Check(name.into()));
         self.record(
             id,
             &address,
-            instance,
             Verdict { status: CheckStatus::Fail, problems: vec![problem], marks: Marks::NONE },
         );
     }
@@ -117,12 +107,14 @@ impl Walk<'_> {
     pub(super) fn test(
         &mut self,
         id: DeclarationId,
-        address: &EcoString,
+        address: &Address,
         conditions: &[Condition],
         rule: Rule,
         place: Place<'_>,
     ) {
-        let Some(instance) = place.instance.filter(|_| !conditions.is_empty()) else { return };
+        if place.instance.is_none() || conditions.is_empty() {
+            return;
+        }
         let mut verdict = Verdict { status: CheckStatus::Pass, problems: Vec::new(), marks: Marks::NONE };
         for condition in conditions {
             let status = match self.holds(condition, place, &mut verdict.marks) {
@@ -131,7 +123,7 @@ impl Walk<'_> {
                 Ok(Some(false)) => {
                     let message = self.failure_message(condition, place);
                     self.report(Diagnostic {
-                        address: Some(address.clone()),
+                        address: Some(address.into()),
                         ..self.failure(condition, rule, &message)
                     });
                     verdict.problems.push(message);
@@ -144,7 +136,7 @@ impl Walk<'_> {
             };
             verdict.status = verdict.status.max(status);
         }
-        self.record(id, address, instance, verdict);
+        self.record(id, address, verdict);
     }
 
     /// `None` if it cannot be told yet. A stand-in never fails a condition: the real value may pass.
@@ -223,13 +215,13 @@ impl Walk<'_> {
         }
     }
 
-    fn record(&mut self, id: DeclarationId, address: &EcoString, instance: InstanceId, verdict: Verdict) {
+    fn record(&mut self, id: DeclarationId, address: &Address, verdict: Verdict) {
         let Checks { all, by_declaration, instances } = &mut self.checks;
         let Some(check) = by_declaration.get(&id).map(|&index| &mut all[index]) else { return };
         let index = *instances.entry(address.clone()).or_insert_with(|| {
             check.instances.push(CheckInstance {
                 address: address.clone(),
-                module: eco_format!("{}", self.values[instance].address),
+
                 status: CheckStatus::Pass,
                 problems: Vec::new(),
                 assumptions: Vec::new(),

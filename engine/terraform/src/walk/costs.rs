@@ -27,7 +27,7 @@ impl Walk<'_> {
 
     /// Returns whether there was room for one more value of a declaration.
     pub(super) fn pay_for_value(&self, id: DeclarationId, instance: InstanceId) -> bool {
-        let bytes = ENTRY_BYTES + self.values[instance].text.len() as u64;
+        let bytes = ENTRY_BYTES + self.values[instance].plan_address.len() as u64;
         self.declarations[id].span.is_none_or(|span| self.budget.hold(bytes, span).is_ok())
     }
 
@@ -36,7 +36,7 @@ impl Walk<'_> {
     pub(super) fn pay_for_instance(&self, subject: &Subject<'_>, value: &Value, before: u64) {
         self.budget.release_to(before);
         // The address is in the change, and in the names of its nodes.
-        let bytes = value.footprint().saturating_add(INSTANCE_BYTES + 8 * subject.text.len() as u64);
+        let bytes = value.footprint().saturating_add(INSTANCE_BYTES + 8 * subject.plan_address.len() as u64);
         let _ = self.budget.hold(bytes, subject.block.resource.header);
     }
 

@@ -14,7 +14,6 @@ use super::Walk;
 use super::resources::Subject;
 use crate::declarations::Name;
 use crate::guesses::with_secrets_guessed;
-use crate::outcome::plan_address;
 use crate::prior::Object;
 
 impl Walk<'_> {
@@ -30,11 +29,11 @@ impl Walk<'_> {
             self.pending_change(&block.awaited, subject.module).filter(|_| !self.is_simulation())
         };
         let awaited = match &deferral {
-            Some(ChangeReason::DependencyPending { cause, .. }) => Some(cause),
+            Some(ChangeReason::DependencyPending { cause, .. }) => Some(cause.text()),
             _ => config.first_origin().filter(|_| self.doubts.may_be_known(&config)).map(|it| &it.address),
         };
         if let Some(grounds) = awaited.and_then(|awaited| self.doubts.updates.get(awaited)).cloned() {
-            self.doubts.updates.insert(subject.text.clone(), grounds);
+            self.doubts.updates.insert(subject.plan_address.text().clone(), grounds);
         }
         let result = deferral.is_none().then(|| self.read(subject, &request, stored.as_ref()));
         let result = result.and_then(|result| result.map_err(|error| self.refuse_read(subject, error)).ok());
@@ -77,7 +76,7 @@ impl Walk<'_> {
         let Some(object) = self.prior.take(&subject.address) else { return (None, None) };
         let previous_address = object.previous_address.filter(|previous| *previous != subject.address);
         // A simulated result is a stand-in, which this side makes again from its own arguments.
-        (object.source.is_none().then_some(object.value), previous_address.as_ref().map(plan_address))
+        (object.source.is_none().then_some(object.value), previous_address.as_ref().map(Address::from))
     }
 
     /// Moves and partial plans see a data source in the state.
@@ -99,8 +98,8 @@ impl Walk<'_> {
         stored: Option<&Value>,
     ) -> Result<Value, Diagnostic> {
         let block = subject.block;
-        let key = self.assumptions.key_of_read(&subject.text, &self.declarations[block.id].address);
-        self.assumptions.note_arguments(&subject.text, key, request.config);
+        let key = self.assumptions.key_of_read(&subject.plan_address, &self.declarations[block.id].address);
+        self.assumptions.note_arguments(&subject.plan_address, key, request.config);
         let mut assume =
             || self.assumptions.note(key, AssumptionKind::DataSource, Some(block.resource.header));
         let config = &self.with_absent_file_assumed(subject, request.config);
@@ -120,7 +119,7 @@ impl Walk<'_> {
             (Some(given), read) => {
                 let base = read.unwrap_or_else(|_| {
                     block.resource_type.simulate_apply(
-                        &subject.text,
+                        &subject.plan_address,
                         &block.resource_type.deferred_read(request),
                         0,
                         assume(),

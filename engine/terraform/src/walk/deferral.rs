@@ -76,7 +76,7 @@ impl Walk<'_> {
         let path = &self.declarations.configuration[module].path;
         let removed =
             self.changes.undeclared().find(|planned| path.contains(&planned.address.module.path()))?;
-        Some(ChangeReason::DependencyPending { cause: removed.change.address.text.clone(), span })
+        Some(ChangeReason::DependencyPending { cause: removed.change.address.clone(), span })
     }
 
     /// Why a data source in `instance` is deferred. The other instances of its own module do not count.
@@ -85,7 +85,7 @@ impl Walk<'_> {
         let pending = awaited.blocks.iter().find_map(|&(block, span)| {
             let module = (self.declarations[block].module == here.module).then_some(&here.address);
             Some(ChangeReason::DependencyPending {
-                cause: self.changes.pending(block, module)?.address.text.clone(),
+                cause: self.changes.pending(block, module)?.address.clone(),
                 span,
             })
         });

@@ -76,7 +76,7 @@ impl Walk<'_> {
             let doubt = if prior.is_some_and(|object| object.recorded.is_some()) || is_unrecorded(path) {
                 Doubt::OtherVersion
             } else {
-                let is_in_doubt = self.may_be_unchanged(&subject.text, before, after, path)
+                let is_in_doubt = self.may_be_unchanged(&subject.plan_address, before, after, path)
                     && !self.overrides_default(subject, before, after, path);
                 is_in_doubt.then_some(Doubt::StandIn)?
             };

@@ -22,7 +22,7 @@ use crate::declarations::DeclarationId;
 use crate::decode::block_names;
 use crate::guesses::in_place_of_guess;
 use crate::lineage::Vertex;
-use crate::outcome::{Planned, plan_address};
+use crate::outcome::Planned;
 
 pub(super) type Imports = BTreeMap<AbsInstance, Wanted>;
 
@@ -154,14 +154,14 @@ impl Walk<'_> {
         let source = &import.provider.source;
         let resource_type = self.types.of_object(source, &address.resource);
         let mut change = blank_change(
-            plan_address(address),
+            address.into(),
             eco_format!("{source}"),
             &resource_type,
             block_names(resource_type.schema(), None),
             None,
         );
         let request =
-            Request { address: &change.address.text, config: &Value::NULL, provider_config: &Value::NULL };
+            Request { address: change.address.text(), config: &Value::NULL, provider_config: &Value::NULL };
         change.before = self.import_object(&request, wanted, &resource_type)?;
         change.after = change.before.clone();
         change.assumptions = change.before.deep_marks().assumptions().to_vec();

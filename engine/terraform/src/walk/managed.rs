@@ -23,7 +23,8 @@ impl Walk<'_> {
     pub(super) fn managed(&mut self, subject: &Subject<'_>, config: Value) -> Value {
         let prior = self.prior.take(&subject.address);
         if !self.plans_changes() {
-            return prior.map_or_else(|| unknown(Type::Dynamic, &subject.text), |object| object.value);
+            return prior
+                .map_or_else(|| unknown(Type::Dynamic, &subject.plan_address), |object| object.value);
         }
         let provider = self.provider_config(subject);
         let mut planned = self.planned_instance(subject, prior.as_ref(), &config);
@@ -134,10 +135,10 @@ impl Walk<'_> {
             }
             change.action = if is_same && doubts.is_empty() { Action::NoOp } else { Action::Update };
             let may_be_no_change =
-                || is_same || self.may_be_unchanged(&subject.text, before, &proposal.value, &[]);
+                || is_same || self.may_be_unchanged(&subject.plan_address, before, &proposal.value, &[]);
             if change.action == Action::Update && may_be_no_change() {
                 self.doubts.updates.insert(
-                    subject.text.clone(),
+                    subject.plan_address.text().clone(),
                     proposal.value.deep_marks().union(&before.deep_marks()).without_secrecy(),
                 );
             }
@@ -189,8 +190,12 @@ impl Walk<'_> {
         let replacements =
             prior.map_or(0, |object| object.replacements + u32::from(change.action.is_replace()));
         let assumption = self.assumptions.note(EXISTING, AssumptionKind::Existing, None);
-        let value =
-            block.resource_type.simulate_apply(&subject.text, &change.after, replacements, assumption);
+        let value = block.resource_type.simulate_apply(
+            &subject.plan_address,
+            &change.after,
+            replacements,
+            assumption,
+        );
         let Some(provider) = self.provider_address(subject) else { return value };
         let creates_first = self.creates_first[block.id.index()];
         self.applied.push(Object {
@@ -233,7 +238,9 @@ fn with_edited_blocks_open(subject: &Subject<'_>, change: &Change) -> Value {
     };
     let edited = change.may_replace.iter().map(|doubt| &doubt.path).filter(is_block);
     edited.fold(change.after.clone(), |object, path| {
-        object.update_at(path, &mut |blocks| open_elements(blocks, unknown(Type::Dynamic, &subject.text)))
+        object.update_at(path, &mut |blocks| {
+            open_elements(blocks, unknown(Type::Dynamic, &subject.plan_address))
+        })
     })
 }
 

@@ -42,7 +42,9 @@ use ecow::EcoString;
 use planscope_config::address::{AbsInstance, ModuleInstance};
 use planscope_config::{Input, ModuleId};
 use planscope_eval::{Budget, Flavor, Phase};
-use planscope_plan::{AssumptionKind, BlindSpot, Change, Check, Invocation, Mode, OutputChange, Variable};
+use planscope_plan::{
+    Address, AssumptionKind, BlindSpot, Change, Check, Invocation, Mode, OutputChange, Variable,
+};
 use planscope_syntax::{Diagnostic, FileReads, Files, Sources, Span};
 use planscope_value::{Origin, Type, Value};
 use rustc_hash::FxHashMap;
@@ -100,7 +102,7 @@ pub(crate) struct Walked {
     pub(crate) doubtful_deletes: Vec<BlindSpot>,
     /// Whether an error left a variable, a local, a module's output or a provider without its value.
     pub(crate) lacks_values: bool,
-    pub(crate) prevented_destroys: BTreeMap<EcoString, Span>,
+    pub(crate) prevented_destroys: BTreeMap<Address, Span>,
     pub(crate) unmatched_targets: Vec<EcoString>,
     /// A table by declaration of whether it took part.
     pub(crate) selected: Vec<bool>,
@@ -168,7 +170,7 @@ struct Walk<'a> {
     /// By declaration, whether it or something that it waits for has an error.
     failed: Vec<bool>,
     lacks_values: bool,
-    prevented_destroys: BTreeMap<EcoString, Span>,
+    prevented_destroys: BTreeMap<Address, Span>,
     unmatched_targets: Vec<EcoString>,
     /// The declaration being visited, and whether its errors would only echo an earlier one.
     current: Option<(DeclarationId, bool)>,

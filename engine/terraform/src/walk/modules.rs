@@ -2,6 +2,7 @@
 
 use planscope_config::address::InstanceKey;
 use planscope_config::{ModuleCall, ModuleId};
+use planscope_plan::Item;
 use planscope_value::Value;
 
 use super::Walk;
@@ -20,13 +21,14 @@ impl Walk<'_> {
         let expansion = self.expand(parent, &call.repetition, call.header);
         for repeat in expansion.repeats.iter() {
             let address = self.values[parent].address.child(call.name.clone(), repeat.key.clone());
-            let text = ecow::eco_format!("{address}");
-            if self.budget.hold(4 * ENTRY_BYTES + text.len() as u64, call.header).is_err() {
+            let item = Item::Module(call.name.clone());
+            let plan_address = self.values[parent].plan_address.instance(item, repeat.key.clone());
+            if self.budget.hold(4 * ENTRY_BYTES + plan_address.len() as u64, call.header).is_err() {
                 break;
             }
             self.values.add(Instance {
                 module: child,
-                text,
+                plan_address,
                 address,
                 parent: Some(parent),
                 repeat: repeat.clone(),

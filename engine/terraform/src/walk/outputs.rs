@@ -1,7 +1,7 @@
 //! Output values, and the changes to those of the root module.
 
 use planscope_config::Output;
-use planscope_plan::{Action, Mode, OutputChange};
+use planscope_plan::{Action, Item, Mode, OutputChange};
 use planscope_syntax::Diagnostic;
 use planscope_value::Value;
 
@@ -20,7 +20,7 @@ impl Walk<'_> {
         instance: InstanceId,
     ) -> Result<(), Diagnostic> {
         let place = Place::module(instance);
-        let address = self.values[instance].qualify(format_args!("output.{}", output.name));
+        let address = self.values[instance].plan_address.child(Item::Output(output.name.clone()));
         self.test(id, &address, &output.preconditions, Rule::Precondition, place);
         let mut value = self.evaluate(&output.expr, place)?;
         if let Some(constraint) = &output.constraint {

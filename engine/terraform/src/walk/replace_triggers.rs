@@ -57,8 +57,8 @@ impl Walk<'_> {
             };
             let path =
                 trigger.path.iter().map(|access| self.step(access, place)).collect::<Result<Vec<_>, _>>()?;
-            let cause = &watched.address.text;
-            let is_in_doubt = self.doubts.updates.contains_key(cause);
+            let cause = &watched.address;
+            let is_in_doubt = self.doubts.updates.contains_key(cause.text());
             // A replacement gives a new id, but the update that stands for a doubtful one keeps the old.
             let may_be_replaced = watched.may_replace.iter().any(|doubt| doubt.doubt == Doubt::StandIn);
             match fires(watched, &path) {

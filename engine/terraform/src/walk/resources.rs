@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ecow::{EcoString, eco_format};
 use planscope_config::Resource;
 use planscope_config::address::{AbsInstance, Mode, ProviderSource};
-use planscope_plan::{Action, Address, Change, SourceBlock};
+use planscope_plan::{Action, Address, Change, Item, SourceBlock};
 use planscope_providers::{Request, ResourceType};
 use planscope_syntax::hcl::Body;
 use planscope_syntax::{Diagnostic, Span};
@@ -20,7 +20,7 @@ use super::values::InstanceId;
 use super::{Walk, unknown};
 use crate::declarations::DeclarationId;
 use crate::decode::{Rules, block_names, decode};
-use crate::outcome::{Planned, plan_address, source_block, worded_address};
+use crate::outcome::{Planned, source_block};
 use crate::prior::Object;
 use crate::versions::{softened, wants_other_major};
 
@@ -45,7 +45,8 @@ pub(super) struct Subject<'a> {
     /// The marks of the block's own `count` or `for_each`.
     pub(super) expansion_marks: &'a Marks,
     pub(super) address: AbsInstance,
-    pub(super) text: EcoString,
+    /// The same address as the plan holds it.
+    pub(super) plan_address: Address,
 }
 
 impl Subject<'_> {
@@ -54,7 +55,7 @@ impl Subject<'_> {
     }
 
     pub(super) fn request<'a>(&'a self, config: &'a Value, provider_config: &'a Value) -> Request<'a> {
-        Request { address: &self.text, config, provider_config }
+        Request { address: &self.plan_address, config, provider_config }
     }
 }
 
@@ -114,18 +115,19 @@ impl Walk<'_> {
             resource: resource.address.clone(),
             key: repeat.key.clone(),
         };
-        let text = self.values[module].qualify(format_args!("{}{}", address.resource, address.key));
-        let subject = Subject { block, module, repeat, expansion_marks, text, address };
+        let item = Item::Resource(address.resource.clone());
+        let plan_address = self.values[module].plan_address.instance(item, address.key.clone());
+        let subject = Subject { block, module, repeat, expansion_marks, plan_address, address };
         if !self.request.filter.admits_in_block(&subject.address) {
             self.passed_over.push(subject.address.clone());
             return self
                 .prior
                 .take(&subject.address)
-                .map_or_else(|| unknown(Type::Dynamic, &subject.text), |object| object.value);
+                .map_or_else(|| unknown(Type::Dynamic, &subject.plan_address), |object| object.value);
         }
         self.test(
             block.id,
-            &subject.text,
+            &subject.plan_address,
             &resource.lifecycle.preconditions,
             Rule::Precondition,
             subject.place(),
@@ -137,14 +139,14 @@ impl Walk<'_> {
         }
         let value = match resource.address.mode {
             Mode::Managed => self.managed(&subject, config),
-            Mode::Data | Mode::Ephemeral => self.data(&subject, config),
+            Mode::Data | Mode::Ephemeral | Mode::Action => self.data(&subject, config),
         };
         self.pay_for_instance(&subject, &value, held);
         let value = match value.as_attributes().filter(|_| block.is_other_version && value.rest().is_none()) {
             // Another major version of the provider may have attributes that this one lacks.
             Some(attributes) => {
                 let rest = Value::placeholder(
-                    subject.text.clone(),
+                    subject.plan_address.text().clone(),
                     self.types.assume_provider(&resource.provider.source),
                 );
                 Value::open_object(attributes.clone(), rest).with_marks(value.marks())
@@ -154,7 +156,7 @@ impl Walk<'_> {
         let value = open_blocks(&value, &block.block_names);
         self.test(
             block.id,
-            &subject.text,
+            &subject.plan_address,
             &resource.lifecycle.postconditions,
             Rule::Postcondition,
             subject.place().with_self(&value),
@@ -195,7 +197,11 @@ impl Walk<'_> {
     ) {
         for diagnostic in diagnostics {
             let span = diagnostic.span.or(Some(subject.block.resource.header));
-            self.report(Diagnostic { address: Some(subject.text.clone()), span, ..diagnostic });
+            self.report(Diagnostic {
+                address: Some(subject.plan_address.text().clone()),
+                span,
+                ..diagnostic
+            });
         }
     }
 
@@ -207,10 +213,8 @@ impl Walk<'_> {
         config: &Value,
     ) -> Planned {
         let block = subject.block;
-        let address =
-            worded_address(&subject.address, subject.text.clone(), self.values[subject.module].text.clone());
         let mut change = blank_change(
-            address,
+            subject.plan_address.clone(),
             block.provider.clone(),
             &block.resource_type,
             block.block_names.clone(),
@@ -248,7 +252,7 @@ impl Walk<'_> {
     ) -> Planned {
         let resource_type = self.types.of_object(&object.provider.source, &object.address.resource);
         let mut change = blank_change(
-            plan_address(&object.address),
+            (&object.address).into(),
             eco_format!("{}", object.provider.source),
             &resource_type,
             block_names(resource_type.schema(), None),
@@ -279,14 +283,14 @@ impl Walk<'_> {
             let error = Diagnostic::error("Instance cannot be destroyed", detail)
                 .at(resource.header)
                 .with_label(guard.span, "It is set here.");
-            let error = Diagnostic { address: Some(planned.change.address.text.clone()), ..error };
+            let error = Diagnostic { address: Some(planned.change.address.text().clone()), ..error };
             let reported = self.diagnostics.len();
             self.report(
                 error.with_hint("Undo the change that destroys or replaces it, or remove prevent_destroy."),
             );
             // A destroy that only follows from an earlier error is not reported.
             if self.diagnostics.get(reported).is_some_and(Diagnostic::is_error) {
-                self.prevented_destroys.insert(planned.change.address.text.clone(), guard.span);
+                self.prevented_destroys.insert(planned.change.address.clone(), guard.span);
             }
         }
         self.changes.add(planned);
@@ -339,23 +343,13 @@ pub(super) fn blank_change(
         deposed: prior.and_then(|object| object.deposed.clone()),
         previous_address: prior
             .and_then(|object| object.previous_address.as_ref())
-            .map(plan_address)
-            .filter(|previous| previous.text != address.text),
-        address,
+            .map(Address::from)
+            .filter(|previous| *previous != address),
         provider,
-        action: Action::NoOp,
-        reason: None,
         after: before.clone(),
         before,
-        replace_paths: Vec::new(),
-        may_replace: Vec::new(),
-        stated_diff: None,
-        importing: None,
         block_names,
         has_schema: resource_type.schema().is_some(),
-        is_ghost: false,
-        may_change_with: None,
-        block: None,
-        assumptions: Vec::new(),
+        ..Change::new(address, Action::NoOp)
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use ecow::{EcoString, eco_format};
 use planscope_config::ModuleId;
 use planscope_config::address::{AbsProvider, InstanceKey, ModuleInstance};
+use planscope_plan::Address;
 use planscope_syntax::Span;
 use planscope_value::Value;
 use rustc_hash::FxHashMap;
@@ -40,8 +41,8 @@ impl InstanceId {
 pub(crate) struct Instance {
     pub(super) module: ModuleId,
     pub(super) address: ModuleInstance,
-    /// `address` as it is written.
-    pub(super) text: EcoString,
+    /// The same address as the plan holds it, which the addresses of all that lies in the instance share.
+    pub(super) plan_address: Address,
     pub(super) parent: Option<InstanceId>,
     /// Its place in its call's `count` or `for_each`, with the marks of all the calls above.
     pub(super) repeat: Repeat,
@@ -50,7 +51,7 @@ pub(crate) struct Instance {
 impl Instance {
     /// The address of something that lies in this instance.
     pub(super) fn qualify(&self, local: impl std::fmt::Display) -> EcoString {
-        if self.text.is_empty() { eco_format!("{local}") } else { eco_format!("{}.{local}", self.text) }
+        eco_format!("{}{local}", self.address.prefix())
     }
 }
 
@@ -69,7 +70,7 @@ impl Values {
         values.add(Instance {
             module: ModuleId::ROOT,
             address: ModuleInstance::root(),
-            text: EcoString::new(),
+            plan_address: Address::ROOT_MODULE,
             parent: None,
             repeat: Repeat::default(),
         });

@@ -2,7 +2,7 @@
 
 use planscope_config::Variable;
 use planscope_eval::{Budget, Flavor};
-use planscope_plan::AssumptionKind;
+use planscope_plan::{AssumptionKind, Item};
 use planscope_secrets::{Context, concealed_by_name};
 use planscope_syntax::hcl::Attribute;
 use planscope_syntax::{Diagnostic, Span};
@@ -57,7 +57,7 @@ impl Walk<'_> {
         self.failed[id.index()] |= is_root && !value.is_known();
         self.values.set(instance, id, value);
 
-        let address = self.values[instance].qualify(format_args!("var.{}", variable.name));
+        let address = self.values[instance].plan_address.child(Item::Variable(variable.name.clone()));
         // For a root variable, OpenTofu blames the declaration and not the value.
         let blamed = if is_root && self.flavor() == Flavor::OpenTofu { variable.header } else { source };
         self.test(id, &address, &variable.validations, Rule::Validation(blamed), Place::module(instance));

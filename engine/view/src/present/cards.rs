@@ -48,7 +48,7 @@ impl Presenter<'_> {
     pub(super) fn single(&self, id: NodeId) -> Node {
         let node = self.scene.graph.node(id);
         let changes = self.changes_in(&[id]);
-        let (caption, title) = caption_and_title(without_module(&node.address, &node.module));
+        let (caption, title) = caption_and_title(without_module(&node.address, node.address.module()));
         let tallies = tally(self.actions_of(&changes));
         let is_ghost =
             changes.iter().any(|&change| self.plan.change(change).is_some_and(|change| change.is_ghost));
@@ -96,7 +96,7 @@ impl Presenter<'_> {
         let nodes = || card.members.iter().map(|&member| self.scene.graph.node(member));
         let types: FxHashSet<&str> = nodes().map(type_name).collect();
         let mut blocks: Vec<_> = nodes()
-            .map(|node| (node.span, block_address(without_module(&node.address, &node.module))))
+            .map(|node| (node.span, block_address(without_module(&node.address, node.address.module()))))
             .collect();
         blocks.sort_unstable();
         blocks.dedup();
@@ -132,7 +132,8 @@ impl Presenter<'_> {
         let (caption, mut title) = caption_and_title(without_module(key, outer.unwrap_or_default()));
         let mut note = None;
         if let Some(call) = key.strip_suffix("[*]") {
-            let modules = card.members.iter().map(|&member| self.scene.graph.node(member).module.as_str());
+            let modules =
+                card.members.iter().map(|&member| self.scene.graph.node(member).address.module().as_str());
             let instances: FxHashSet<_> =
                 modules.map(|module| module_prefixes(module).find(|path| path.len() > call.len())).collect();
             note = Some(format!("×{}", instances.len()));
@@ -187,7 +188,7 @@ impl Presenter<'_> {
             plan::NodeKind::Orphan(change) | plan::NodeKind::Operation { change, .. } => self
                 .plan
                 .change(change)
-                .map_or(NodeKind::Resource, |change| kind_of_mode(change.address.mode)),
+                .map_or(NodeKind::Resource, |change| kind_of_mode(change.address.mode())),
             plan::NodeKind::Invocation(_) => NodeKind::Invocation,
             plan::NodeKind::Variable => NodeKind::Variable,
             plan::NodeKind::Local => NodeKind::Local,

@@ -77,7 +77,7 @@ impl Presenter<'_> {
         let entries = if with_diff { change.diff() } else { Vec::new() };
         Change {
             address: listed_address(change),
-            node: drawn.unwrap_or(&change.address.text).to_owned(),
+            node: drawn.unwrap_or(change.address.text()).to_owned(),
             action: action_of(change),
             reason: change
                 .reason
@@ -95,7 +95,7 @@ impl Presenter<'_> {
             moved_from: change.previous_address.as_ref().map(ToString::to_string),
             import_id: change.importing.as_ref().map(|import| import.id.to_string()),
             generated_config: change.importing.as_ref().and_then(|import| import.generated_config.clone()),
-            diff: diff::lines(self.notation(), &entries, Owner::Instance(&change.address.text), |name| {
+            diff: diff::lines(self.notation(), &entries, Owner::Instance(change.address.text()), |name| {
                 self.places.of(argument(change, name))
             }),
             place: self.places.of(change.block.as_ref().map(|block| block.header)),
@@ -105,7 +105,7 @@ impl Presenter<'_> {
     pub(super) fn run(&self, run: &plan::Invocation, node: Option<&str>, with_diff: bool) -> Change {
         Change {
             address: run.action.to_string(),
-            node: node.unwrap_or(&run.action.text).to_owned(),
+            node: node.unwrap_or(run.action.text()).to_owned(),
             action: Action::Invoke,
             reason: Some(planscope_explain::run_reason(run)),
             lacks_only_a_pack: false,

@@ -72,7 +72,7 @@ impl Presenter<'_> {
         let address =
             elsewhere.map_or(name.strip_suffix(" (destroy)").unwrap_or(name), |(_, node)| &node.address);
         if let Some((id, change)) =
-            self.plan.reported_changes().find(|(_, change)| change.address.text == address)
+            self.plan.reported_changes().find(|(_, change)| change.address.text() == address)
         {
             return Some(self.instance_subject(id, change));
         }
@@ -149,14 +149,15 @@ impl Presenter<'_> {
         if members.iter().all(|&node| self.scene.card_of(node).is_none()) {
             head.node = change.address.to_string();
         }
-        (head.address, head.kind) = (change.address.to_string(), kind_of_mode(change.address.mode));
+        (head.address, head.kind) = (change.address.to_string(), kind_of_mode(change.address.mode()));
         Subject { head, members, changes: vec![id] }
     }
 
     /// An open module, or one that lies in a folded one.
     fn module_subject(&self, key: &str) -> Option<Subject> {
         let is_it = |path: &str| path == key || Some(block_address(path)) == key.strip_suffix("[*]");
-        let inside = self.scene.graph.nodes().filter(|(_, node)| module_prefixes(&node.module).any(is_it));
+        let inside =
+            self.scene.graph.nodes().filter(|(_, node)| module_prefixes(node.address.module()).any(is_it));
         let members: Vec<NodeId> = inside.map(|(id, _)| id).collect();
         let head = Details {
             node: key.to_owned(),
@@ -230,8 +231,7 @@ impl Presenter<'_> {
             details.why.extend(runs().map(|run| self.places.reason(run_reason(run), run.span)));
             details.change = runs().next().map(|run| self.run(run, Some(&details.node), true));
         } else if details.change.is_none()
-            && let Some(read) =
-                plan.reads.iter().find(|read| without_keys(&read.address.text) == node.address)
+            && let Some(read) = plan.reads.iter().find(|read| read.address.without_keys() == node.address)
         {
             details.why.push(self.places.reason(explainer.idle_reason(read), None));
             self.describe_change(details, None, read);
@@ -257,6 +257,6 @@ impl Presenter<'_> {
 
 pub(super) fn change_reference(change: &plan::Change) -> NodeRef {
     let id = change.address.to_string();
-    let (kind, action) = (kind_of_mode(change.address.mode), Some(action_of(change)));
-    reference(planscope_protocol::Node { id, kind, action, ..Default::default() }, &change.address.text)
+    let (kind, action) = (kind_of_mode(change.address.mode()), Some(action_of(change)));
+    reference(planscope_protocol::Node { id, kind, action, ..Default::default() }, change.address.text())
 }

@@ -43,8 +43,8 @@ impl Presenter<'_> {
             }
         }
         for (_, change) in self.plan.reported_changes() {
-            if name_matches(&change.address.text, text) && addresses.insert(&change.address.text) {
-                best.push((&change.address.text, Match::Hidden(change)));
+            if name_matches(change.address.text(), text) && addresses.insert(change.address.text()) {
+                best.push((change.address.text(), Match::Hidden(change)));
             }
         }
         let count = best.len() as u32;
@@ -71,7 +71,7 @@ impl Presenter<'_> {
 
     fn rows(&self, find: &str, range: &Range<u32>) -> Rows {
         let changes: Vec<_> =
-            self.listed_changes().filter(|(_, change)| name_matches(&change.address.text, find)).collect();
+            self.listed_changes().filter(|(_, change)| name_matches(change.address.text(), find)).collect();
         let mut rest = self.listed_with(Vec::new());
         rest.resources.retain(|run| name_matches(&run.address, find));
         rest.checks.retain(|check| name_matches(&check.address, find));

@@ -26,7 +26,7 @@ impl Presenter<'_> {
             // A missing node's span is a reference to it, and a module's end shares its start's.
             let span = node.span.filter(|_| !matches!(node.kind, NodeKind::Missing | NodeKind::ModuleEnd))?;
             let drawn = scene.node_named(&node.name).and_then(|id| scene.drawn_as(id));
-            let name = if node.kind == NodeKind::ModuleStart { &node.address } else { &node.name };
+            let name = if node.kind == NodeKind::ModuleStart { node.address.text() } else { &node.name };
             Some((
                 span,
                 Mark {
@@ -40,7 +40,7 @@ impl Presenter<'_> {
             let drawn = scene.node_of(id).and_then(|node| scene.drawn_as(node));
             let action = Some(action_of(change)).filter(|&action| action != Action::NoOp);
             let mark =
-                Mark { node: drawn.unwrap_or(&change.address.text), is_drawn: drawn.is_some(), action };
+                Mark { node: drawn.unwrap_or(change.address.text()), is_drawn: drawn.is_some(), action };
             Some((change.block.as_ref()?.whole, mark))
         });
 

@@ -39,7 +39,7 @@ impl Presenter<'_> {
 
     pub(super) fn assumptions(&self) -> Vec<Assumption> {
         let changes: FxHashMap<&str, &plan::Change> =
-            self.plan.changes.iter().map(|change| (change.address.text.as_str(), change)).collect();
+            self.plan.changes.iter().map(|change| (change.address.as_str(), change)).collect();
         let dependent = |address: &ecow::EcoString| match changes.get(address.as_str()) {
             Some(change) => change_reference(change),
             None => NodeRef {

@@ -12,7 +12,7 @@ impl<'a> Presenter<'a> {
     }
 
     fn stack_entry(&self, change: &Change) -> Option<&'a StackEntry> {
-        self.plan.stack.as_ref()?.entries.get(&change.address.text)
+        self.plan.stack.as_ref()?.entries.get(change.address.text())
     }
 
     /// The line under a change in the list.
@@ -28,7 +28,7 @@ impl<'a> Presenter<'a> {
             metadata.get("aws:cdk:path")?.as_str()
         });
         let labels = [
-            Some(change.address.type_name.to_string()),
+            Some(change.address.type_name().to_string()),
             construct.map(String::from),
             (!entry.details.is_empty()).then(|| format!("Replacement: {}", entry.replacement())),
             entry.policy_action().map(|action| format!("PolicyAction: {action}")),
@@ -40,7 +40,9 @@ impl<'a> Presenter<'a> {
     pub(super) fn with_stack_words(&self, mut card: Node, node: &plan::Node) -> Node {
         let Some(stack) = &self.plan.stack else { return card };
         let change = node.changes().first().and_then(|&change| self.plan.change(change));
-        if let Some(type_name) = change.map(|it| &it.address.type_name).or(stack.types.get(&node.address)) {
+        if let Some(type_name) =
+            change.map(|it| it.address.type_name()).or(stack.types.get(node.address.text()))
+        {
             card.caption = type_name.to_string();
         }
         let is_conditional = change
@@ -48,7 +50,7 @@ impl<'a> Presenter<'a> {
             .is_some_and(|it| it.recreation() == Recreation::Conditionally);
         let is_unexpanded = change.is_some_and(|change| {
             let mut assumptions = change.assumptions.iter().filter_map(|&id| self.plan.assumption(id));
-            assumptions.any(|assumption| assumption.key == change.address.text)
+            assumptions.any(|assumption| change.address == assumption.key)
         });
         let truth = named(&stack.sections, &node.address).and_then(|entry| entry.after.as_bool());
         let note = match node.kind {
@@ -81,7 +83,7 @@ impl<'a> Presenter<'a> {
                 .first()
                 .and_then(|provider| provider.version.as_ref())
                 .filter(|_| change.has_schema);
-            let type_name = &change.address.type_name;
+            let type_name = change.address.type_name();
             details.provider = Some(
                 date.map_or(format!("{type_name}, with no schema"), |date| format!("{type_name} of {date}")),
             );

@@ -160,7 +160,8 @@ fn blocks_by_module<'a>(
     let mut positions = FxHashMap::default();
     for &id in shown.iter().filter(|&&id| !pinned[id.index()] && is_resource(graph.node(id))) {
         let node = graph.node(id);
-        let (address, blocks) = (block_address(&node.address), modules.entry(&node.module).or_default());
+        let (address, blocks) =
+            (block_address(&node.address), modules.entry(node.address.module()).or_default());
         let position = *positions.entry((address, node.removes())).or_insert(blocks.len());
         if position == blocks.len() {
             blocks.push(Block { type_name: type_name(node), depth: depth[id.index()], nodes: Vec::new() });
@@ -175,7 +176,7 @@ fn blocks_by_module<'a>(
 
 /// `data.http` for `module.a.data.http.site[0]`.
 pub(crate) fn type_name(node: &Node) -> &str {
-    let block = block_address(without_module(&node.address, &node.module));
+    let block = block_address(without_module(&node.address, node.address.module()));
     block.rsplit_once('.').map_or("", |(type_name, _)| type_name)
 }
 

@@ -49,13 +49,13 @@ pub(super) fn fold(
     state: &ViewState,
 ) -> (Vec<Card>, Vec<Frame>) {
     let stacks = Stacks::new(graph, shown, pinned);
-    let mut groups = Groups::new(shown.iter().map(|&node| graph.node(node).module.as_str()));
+    let mut groups = Groups::new(shown.iter().map(|&node| graph.node(node).address.module().as_str()));
     let mut counted = FxHashSet::default();
     for &id in shown {
         let node = graph.node(id);
         let stack = stack_of(node).filter(|stack| stacks.folds_unasked(stack));
         groups.count(
-            node.module.as_str(),
+            node.address.module().as_str(),
             stack.is_none_or(|stack| counted.insert(stack)),
             pinned[id.index()],
         );
@@ -75,7 +75,8 @@ pub(super) fn fold(
     let mut card_for = FxHashMap::default();
     for &id in shown {
         let node = graph.node(id);
-        let group = groups.of_bundled.get(&id).or_else(|| groups.of_module.get(node.module.as_str()));
+        let group =
+            groups.of_bundled.get(&id).or_else(|| groups.of_module.get(node.address.module().as_str()));
         let home = group.map_or(Home::default(), |&group| homes[group]);
         let stack = stack_of(node).filter(|stack| stacks.sizes[stack].0 > 1);
         let folded = |stack: &StackKey<'_>| is_folded(stack.0, stacks.folds_unasked(stack));

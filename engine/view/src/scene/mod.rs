@@ -107,7 +107,7 @@ impl<'a> Scene<'a> {
             node_of_change: node_of_change(plan, &graph),
             node_named: graph.nodes().map(|(id, node)| (node.name.clone(), id)).collect(),
             module_starts: (graph.nodes().filter(|(_, node)| node.kind == NodeKind::ModuleStart))
-                .map(|(id, node)| (node.address.clone(), id))
+                .map(|(id, node)| (node.address.text().clone(), id))
                 .collect(),
             graph,
             cards,

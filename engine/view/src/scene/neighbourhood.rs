@@ -10,7 +10,9 @@ pub(super) fn named(graph: &OrderGraph, name: &str) -> Vec<NodeId> {
     let (block, plain) = (name.strip_suffix(" (destroy)").unwrap_or(name), without_keys(name));
     let is_module = |path: &str| path == name || Some(block_address(path)) == name.strip_suffix("[*]");
     let tests: [&dyn Fn(&Node) -> bool; 3] = [
-        &|node| node.name == name || node.address == name || module_prefixes(&node.module).any(is_module),
+        &|node| {
+            node.name == name || node.address == name || module_prefixes(node.address.module()).any(is_module)
+        },
         &|node| block_address(&node.address) == block,
         // The name may come from the other graph.
         &|node| node.address == plain,

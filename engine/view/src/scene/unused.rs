@@ -34,7 +34,7 @@ pub(super) fn set_aside(
         blocks.clear();
     } else if !blocks.is_empty() {
         let read: FxHashSet<String> =
-            plan.reads.iter().map(|read| without_keys(&read.address.text)).collect();
+            plan.reads.iter().map(|read| without_keys(read.address.text())).collect();
         blocks.retain(|&block| !read.contains(graph.node(block).address.as_str()));
     }
     let folded =

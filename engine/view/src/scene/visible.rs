@@ -122,7 +122,8 @@ impl Filter<'_> {
 }
 
 fn missing_helper(node: &Node) -> Option<Helper> {
-    let address = (node.kind == NodeKind::Missing).then(|| without_module(&node.address, &node.module))?;
+    let address =
+        (node.kind == NodeKind::Missing).then(|| without_module(&node.address, node.address.module()))?;
     match address.split_once('.')?.0 {
         "var" => Some(Helper::Variables),
         "local" => Some(Helper::Locals),
@@ -165,9 +166,8 @@ fn add_instances(graph: &mut OrderGraph, plan: &Plan, block: NodeId, changes: &[
     let all = graph.add_node(Node { name, kind: NodeKind::Junction, ..declaration });
     for (change, planned) in changes.iter().filter_map(|&id| Some((id, plan.change(id)?))) {
         let instance = graph.add_node(Node {
-            name: planned.address.text.clone(),
-            address: planned.address.text.clone(),
-            module: planned.address.module.clone(),
+            name: planned.address.text().clone(),
+            address: planned.address.clone(),
             kind: NodeKind::Operation { change, operation: Operation::Verify },
             span: declaration.span,
         });

@@ -77,7 +77,7 @@ fn falsely_changed(original: &Change, shared: &Change, object: &Object) -> Vec<(
         if after == *before {
             continue;
         }
-        let has_twin = shared.address.type_name == "terraform_data" && name == "input";
+        let has_twin = shared.address.type_name() == "terraform_data" && name == "input";
         if has_twin && object.attributes.contains_key("output") {
             values.push(("output".to_owned(), after.clone()));
         }
@@ -114,7 +114,7 @@ fn store(
     catalog: &Catalog,
 ) -> bool {
     let resource_type =
-        catalog.provider(&change.provider).resource_type(kind_of(mode), &change.address.type_name);
+        catalog.provider(&change.provider).resource_type(kind_of(mode), change.address.type_name());
     let types = resource_type.as_ref().and_then(|it| it.schema()?.ty.attributes());
     let mut is_altered = false;
     for (name, value) in values {

@@ -53,7 +53,7 @@ pub fn trimmed_state(text: &str, plan: &Plan) -> Option<String> {
             continue;
         }
         let moved = entry.or(reads.get(&key)).filter(|it| it.previous_address.is_some());
-        let address: AbsInstance = moved.and_then(|it| it.address.text.parse().ok()).unwrap_or(address);
+        let address: AbsInstance = moved.and_then(|it| it.address.text().parse().ok()).unwrap_or(address);
         let Some(needs) = needs.get(&address.config()).filter(|_| is_managed || entry.is_some()) else {
             (object.attributes, object.sensitive_attributes) = Default::default();
             continue;
@@ -131,8 +131,9 @@ fn filler(stored: Raw, is_ignored: bool) -> Option<Raw> {
 
 /// By the address that each had before any move.
 fn by_stored_key(changes: &[Change]) -> FxHashMap<ObjectKey, &Change> {
-    let key =
-        |it: &Change| (it.previous_address.as_ref().unwrap_or(&it.address).text.clone(), it.deposed.clone());
+    let key = |it: &Change| {
+        (it.previous_address.as_ref().unwrap_or(&it.address).text().clone(), it.deposed.clone())
+    };
     // A new object may take the address that a moved one has left.
     changes.iter().filter(|change| !change.before.is_null()).map(|change| (key(change), change)).collect()
 }
@@ -149,7 +150,7 @@ impl<'a> MadeUp<'a> {
 
     /// The assumption is the block's, of which other instances may have a stored result.
     fn holds(&self, read: &Change) -> bool {
-        self.0.contains(paths::without_keys(&read.address.text).as_str())
+        self.0.contains(paths::without_keys(read.address.text()).as_str())
             && (read.after.deep_marks().is_guess() || read.after.holds_open_object())
     }
 }

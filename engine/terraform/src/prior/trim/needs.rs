@@ -134,7 +134,7 @@ pub(super) fn words(plan: &Plan) -> FxHashSet<String> {
         }
     };
     plan.sources.iter().for_each(|(_, source)| add(source.text()));
-    plan.changes.iter().for_each(|change| add(&change.address.text));
+    plan.changes.iter().for_each(|change| add(change.address.text()));
     let values = (plan.variables.iter().map(|variable| &variable.value))
         .chain(plan.outputs.iter().map(|output| &output.after));
     // The names of an object's own attributes come from its schema, and say nothing.

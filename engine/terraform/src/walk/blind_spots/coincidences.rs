@@ -16,7 +16,8 @@ impl Comparison<'_> {
             Some(BlindSpot::new(address, BlindSpotKind::BehindStandIn { assumption }, span))
         };
         let of_resources = self.coincidences.iter().filter_map(|it| {
-            spot(self.declarations[it.block].address.clone(), Some(it.argument), &it.marks).map(Found::alone)
+            spot(self.declarations[it.block].address.text().clone(), Some(it.argument), &it.marks)
+                .map(Found::alone)
         });
         let of_calls = self.values.calls.iter().filter_map(|(address, call)| {
             let (_, old) = self.prior_calls.0.get(address)?;

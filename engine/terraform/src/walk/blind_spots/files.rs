@@ -37,7 +37,7 @@ impl Comparison<'_> {
             let Some((name, path)) = sides.first_differing(&change.after, false) else { continue };
             let mut arguments = change.block.iter().flat_map(|block| &block.arguments);
             let span = arguments.find(|(it, _)| *it == name).map(|(_, span)| *span);
-            let address = paths::without_keys(&change.address.text);
+            let address = paths::without_keys(change.address.text());
             let blocks = blocks.get_or_insert_with(|| {
                 self.declarations
                     .resources()
@@ -46,7 +46,7 @@ impl Comparison<'_> {
             });
             found.push(Found {
                 results: blocks.get(address.as_str()).copied(),
-                needs_user: change.address.mode != ResourceMode::Managed,
+                needs_user: change.address.mode() != ResourceMode::Managed,
                 spot: BlindSpot::new(address, BlindSpotKind::Files { path }, span),
             });
         }

@@ -82,8 +82,8 @@ impl<'a> Pairs<'a> {
     fn new(old: Side<'a>, new: Side<'a>, plan: &Plan) -> Self {
         let key = |address: &EcoString, kind: &Kind<'a>| (address.clone(), std::mem::discriminant(kind));
         let mut unmatched: FxHashMap<_, _> =
-            old.world.declarations.iter().map(|(id, it)| (key(&it.address, &it.kind), id)).collect();
-        let block = |address: &planscope_plan::Address| EcoString::from(paths::without_keys(&address.text));
+            old.world.declarations.iter().map(|(id, it)| (key(it.address.text(), &it.kind), id)).collect();
+        let block = |address: &planscope_plan::Address| EcoString::from(paths::without_keys(address.text()));
         let moved = plan
             .changes
             .iter()
@@ -91,8 +91,8 @@ impl<'a> Pairs<'a> {
         let previous: FxHashMap<EcoString, EcoString> = moved.map(|(from, to)| (to, from)).collect();
         let counterparts = (new.world.declarations.iter())
             .map(|(_, it)| {
-                let own = unmatched.remove(&key(&it.address, &it.kind));
-                own.or_else(|| unmatched.remove(&key(previous.get(&it.address)?, &it.kind)))
+                let own = unmatched.remove(&key(it.address.text(), &it.kind));
+                own.or_else(|| unmatched.remove(&key(previous.get(it.address.text())?, &it.kind)))
             })
             .collect();
         let mut removed: Vec<DeclarationId> = unmatched.into_values().collect();

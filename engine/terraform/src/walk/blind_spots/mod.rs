@@ -121,7 +121,7 @@ impl Comparison<'_> {
             report.add_untold(hidden::find(after, before, plan), plan);
             // A coincidence in a dependent is only the echo of its blind spot.
             let marked = plan.changes.iter().filter(|change| change.may_change_with.is_some());
-            report.told.extend(marked.map(|change| paths::without_keys(&change.address.text).into()));
+            report.told.extend(marked.map(|change| paths::without_keys(change.address.text()).into()));
             let first_of_blocks =
                 plan.blind_spots.chunk_by(|a, b| a.block == b.block).filter_map(<[_]>::first);
             report.told.extend(first_of_blocks.flat_map(|spot| spot.dependents.iter().cloned()));

@@ -1,8 +1,8 @@
 //! Nodes for the closed modules that After no longer calls, which have no declaration to stand for them.
 
-use ecow::{EcoString, eco_format};
+use ecow::eco_format;
 use planscope_graph::{NodeId, PassLabel};
-use planscope_plan::{Action, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph, Plan, paths};
+use planscope_plan::{Action, Address, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph, Plan};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Before, Found};
@@ -36,9 +36,9 @@ fn add_missing(
     declarations: &Declarations<'_>,
     calls: &[DeclarationId],
     word: &str,
-) -> FxHashMap<EcoString, Vec<NodeId>> {
+) -> FxHashMap<Address, Vec<NodeId>> {
     let closed = graph.nodes().filter(|(_, node)| node.kind == NodeKind::RemoteModule);
-    let present: FxHashSet<EcoString> = closed.map(|(_, node)| node.address.clone()).collect();
+    let present: FxHashSet<Address> = closed.map(|(_, node)| node.address.clone()).collect();
     let missing: Vec<_> =
         calls.iter().map(|&id| &declarations[id]).filter(|it| !present.contains(&it.address)).collect();
     if !missing.is_empty() {
@@ -48,7 +48,7 @@ fn add_missing(
         let node = graph.add_node(Node {
             name: eco_format!("{} ({word})", call.address),
             address: call.address.clone(),
-            module: eco_format!("{}", declarations.configuration[call.module].path),
+
             kind: NodeKind::RemoteModule,
             span: call.span,
         });
@@ -59,17 +59,13 @@ fn add_missing(
 
 /// Destroying runs backwards along Before's references. The destroys on both sides of a module are ordered
 /// through it already, so these edges close no loop.
-fn order(
-    graph: &mut OrderGraph,
-    declarations: &Declarations<'_>,
-    modules: FxHashMap<EcoString, Vec<NodeId>>,
-) {
+fn order(graph: &mut OrderGraph, declarations: &Declarations<'_>, modules: FxHashMap<Address, Vec<NodeId>>) {
     if modules.is_empty() {
         return;
     }
     let mut destroys = modules.clone();
     for (id, node) in graph.nodes().filter(|(_, node)| node.removes()) {
-        destroys.entry(paths::without_keys(&node.address).into()).or_default().push(id);
+        destroys.entry(node.address.without_keys()).or_default().push(id);
     }
     let is_end = |id: DeclarationId| {
         declarations[id].is_managed() || matches!(declarations[id].kind, Kind::RemoteModule(_))

@@ -70,12 +70,12 @@ impl<'a> Users<'a> {
             };
             let (dependents, has_idle) = by_start.entry(start).or_insert_with(|| {
                 let mut users = self.beyond(start, &mut FxHashSet::default(), MAX_VISITED);
-                let has_idle = users
-                    .iter()
-                    .any(|&id| self.is_idle(id, plan) && !told.contains(&self.declarations[id].address));
+                let has_idle = users.iter().any(|&id| {
+                    self.is_idle(id, plan) && !told.contains(self.declarations[id].address.text())
+                });
                 users.sort_unstable();
                 users.truncate(MAX_DEPENDENTS);
-                (users.into_iter().map(|id| self.declarations[id].address.clone()).collect(), has_idle)
+                (users.into_iter().map(|id| self.declarations[id].address.text().clone()).collect(), has_idle)
             });
             if needs_user && !*has_idle {
                 continue;

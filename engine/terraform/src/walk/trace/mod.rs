@@ -164,7 +164,7 @@ impl Trace for Tracer<'_> {
     }
 
     fn declared_at(&self, place: Span) -> Option<EcoString> {
-        Some(self.declarations[*self.owners_at(place).first()?].address.clone())
+        Some(self.declarations[*self.owners_at(place).first()?].address.text().clone())
     }
 
     fn evaluate(&self, module: &str, expression: &str) -> Result<Value, Diagnostic> {

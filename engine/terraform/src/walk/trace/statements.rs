@@ -2,7 +2,7 @@
 
 use planscope_config::Import;
 use planscope_config::address::AbsInstance;
-use planscope_plan::{Change, Statements};
+use planscope_plan::{Address, Change, Statements};
 use planscope_value::Step;
 
 use super::Tracer;
@@ -12,9 +12,9 @@ use crate::walk::values::InstanceId;
 
 impl Tracer<'_> {
     pub(super) fn statements_about(&self, change: &Change) -> Option<Statements> {
-        let address: AbsInstance = change.address.text.parse().ok()?;
+        let address = change.address.to_instance()?;
         let (block, modules) = (address.config(), &self.declarations.configuration.modules);
-        let previous = change.previous_address.as_ref().and_then(|it| it.text.parse::<AbsInstance>().ok());
+        let previous = change.previous_address.as_ref().and_then(Address::to_instance);
         let moved = modules.iter().find_map(|node| {
             let previous = previous.as_ref()?;
             node.module.moved.iter().find(|moved| moved.destination(&node.path, previous).is_some())

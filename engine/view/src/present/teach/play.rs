@@ -97,7 +97,7 @@ impl Presenter<'_> {
             Fate::Tolerated if change.action != plan::Action::Read => Some(turn.end),
             _ => None,
         };
-        let result = applied.values.get(&change.address.text);
+        let result = applied.values.get(change.address.text());
         let learned = |name: &str, planned: &Value, time| {
             let value = result.and_then(|result| result.attribute(name)).filter(Value::is_wholly_known);
             let value = value.map(|value| value.with_marks(&planned.deep_marks().only_secrecy()));

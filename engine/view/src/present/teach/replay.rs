@@ -81,7 +81,7 @@ impl Presenter<'_> {
             .plan
             .diagnostics
             .iter()
-            .filter(|it| it.is_error() && it.address.as_ref() == Some(&run.address));
+            .filter(|it| it.is_error() && it.address.as_ref() == Some(run.address.text()));
         let mut consequences: Vec<_> = errors
             .map(|error| {
                 let detail = error.detail.split("\n\n").next().unwrap_or_default();

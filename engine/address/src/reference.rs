@@ -4,8 +4,8 @@ use ecow::{EcoString, EcoVec, eco_format};
 use planscope_syntax::hcl::{Step, Traversal};
 use planscope_syntax::{Diagnostic, Span};
 
-use super::cursor::Cursor;
-use super::{Action, InstanceKey, Resource};
+use crate::cursor::Cursor;
+use crate::{Action, InstanceKey, Resource};
 
 /// What a traversal in an expression refers to. Whether that is declared is not checked here.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

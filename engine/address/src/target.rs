@@ -5,8 +5,8 @@ use ecow::eco_format;
 use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::Traversal;
 
-use super::cursor::{Cursor, parse_text};
-use super::{AbsInstance, AbsResource, Action, ConfigResource, InstanceKey, ModuleInstance, ModulePath};
+use crate::cursor::{Cursor, parse_text};
+use crate::{AbsInstance, AbsResource, Action, ConfigResource, InstanceKey, ModuleInstance, ModulePath};
 
 const INVALID: &str = "Invalid address";
 
@@ -44,7 +44,7 @@ impl Target {
         }
     }
 
-    pub fn resource(&self) -> Option<&super::Resource> {
+    pub fn resource(&self) -> Option<&crate::Resource> {
         match self {
             Self::Module(_) => None,
             Self::Resource(AbsResource { resource, .. }) | Self::Instance(AbsInstance { resource, .. }) => {

@@ -3,7 +3,7 @@ use std::fmt;
 
 use ecow::{EcoString, EcoVec};
 
-use super::InstanceKey;
+use crate::InstanceKey;
 
 /// The calls that lead from the root to a module: `module.a.module.b`. The root displays as nothing.
 pub type ModulePath = Route<EcoString>;

@@ -1,24 +1,26 @@
 use std::fmt;
 
 use ecow::EcoString;
-use planscope_syntax::hcl::Quoted;
 
-use super::{ModuleInstance, ModulePath};
+use crate::{InstanceKey, ModuleInstance, ModulePath};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Mode {
+pub enum ResourceMode {
     Ephemeral,
     Data,
     Managed,
+    /// A Terraform `action` block. Only a plan uses this mode: a configuration names one with [`Action`].
+    Action,
 }
 
-impl Mode {
+impl ResourceMode {
     /// The word in state files and plans.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Ephemeral => "ephemeral",
             Self::Data => "data",
             Self::Managed => "managed",
+            Self::Action => "action",
         }
     }
 
@@ -31,13 +33,13 @@ impl Mode {
 /// A resource block, as its own module names it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Resource {
-    pub mode: Mode,
+    pub mode: ResourceMode,
     pub type_name: EcoString,
     pub name: EcoString,
 }
 
 impl Resource {
-    pub fn new(mode: Mode, type_name: impl Into<EcoString>, name: impl Into<EcoString>) -> Self {
+    pub fn new(mode: ResourceMode, type_name: impl Into<EcoString>, name: impl Into<EcoString>) -> Self {
         Self { mode, type_name: type_name.into(), name: name.into() }
     }
 }
@@ -47,21 +49,6 @@ impl Resource {
 pub struct Action {
     pub type_name: EcoString,
     pub name: EcoString,
-}
-
-/// Displays with its brackets, and as nothing when there is no key.
-#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum InstanceKey {
-    #[default]
-    None,
-    Int(u32),
-    String(EcoString),
-}
-
-impl InstanceKey {
-    pub fn is_none(&self) -> bool {
-        *self == Self::None
-    }
 }
 
 /// A resource block in a module of the configuration.
@@ -108,7 +95,7 @@ impl AbsInstance {
 
 impl fmt::Display for Resource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.mode != Mode::Managed {
+        if self.mode != ResourceMode::Managed {
             write!(f, "{}.", self.mode.as_str())?;
         }
         write!(f, "{}.{}", self.type_name, self.name)
@@ -118,16 +105,6 @@ impl fmt::Display for Resource {
 impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "action.{}.{}", self.type_name, self.name)
-    }
-}
-
-impl fmt::Display for InstanceKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::None => Ok(()),
-            Self::Int(index) => write!(f, "[{index}]"),
-            Self::String(key) => write!(f, "[{}]", Quoted(key)),
-        }
     }
 }
 

@@ -2,10 +2,10 @@ use ecow::{EcoString, eco_format};
 use planscope_syntax::hcl::{self, Step, StepKind, Traversal};
 use planscope_syntax::{Diagnostic, Span};
 
-use super::{Action, InstanceKey, Mode, ModuleInstance, ModuleStep, Resource};
+use crate::{Action, InstanceKey, ModuleInstance, ModuleStep, Resource, ResourceMode};
 
 /// Reads a traversal from left to right, its root counting as the first name.
-pub(super) struct Cursor<'a> {
+pub struct Cursor<'a> {
     traversal: &'a Traversal,
     /// How many of the root and the steps are taken.
     taken: usize,
@@ -13,24 +13,24 @@ pub(super) struct Cursor<'a> {
 }
 
 impl<'a> Cursor<'a> {
-    pub(super) fn new(traversal: &'a Traversal, summary: &'static str) -> Self {
+    pub fn new(traversal: &'a Traversal, summary: &'static str) -> Self {
         Self { traversal, taken: 0, summary }
     }
 
-    pub(super) fn error(&self, detail: impl Into<EcoString>) -> Diagnostic {
+    pub fn error(&self, detail: impl Into<EcoString>) -> Diagnostic {
         Diagnostic::error(self.summary, detail).at(self.traversal.span())
     }
 
     /// The steps not yet taken.
-    pub(super) fn rest(&self) -> &'a [Step] {
+    pub fn rest(&self) -> &'a [Step] {
         self.traversal.steps.get(self.taken.saturating_sub(1)..).unwrap_or_default()
     }
 
-    pub(super) fn taken_span(&self) -> Span {
+    pub fn taken_span(&self) -> Span {
         self.traversal.span_of(self.taken.saturating_sub(1))
     }
 
-    pub(super) fn is_done(&self) -> bool {
+    pub fn is_done(&self) -> bool {
         self.taken > self.traversal.steps.len()
     }
 
@@ -38,20 +38,20 @@ impl<'a> Cursor<'a> {
         if self.taken == 0 { Some(&self.traversal.root.text) } else { self.rest().first()?.attribute() }
     }
 
-    pub(super) fn eat(&mut self, word: &str) -> bool {
+    pub fn eat(&mut self, word: &str) -> bool {
         let found = self.peek().is_some_and(|name| name == word);
         self.taken += usize::from(found);
         found
     }
 
-    pub(super) fn name(&mut self) -> Option<EcoString> {
+    pub fn name(&mut self) -> Option<EcoString> {
         let name = self.peek()?;
         self.taken += 1;
         Some(name.clone())
     }
 
     /// The key in brackets, if that is what comes next.
-    pub(super) fn key(&mut self) -> Result<InstanceKey, Diagnostic> {
+    pub fn key(&mut self) -> Result<InstanceKey, Diagnostic> {
         let key = match self.rest().first().map(|step| &step.kind) {
             None | Some(StepKind::Attribute(_)) => return Ok(InstanceKey::None),
             Some(StepKind::String(key)) => InstanceKey::String(key.clone()),
@@ -66,7 +66,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Any number of `module.name[key]`.
-    pub(super) fn modules(&mut self) -> Result<ModuleInstance, Diagnostic> {
+    pub fn modules(&mut self) -> Result<ModuleInstance, Diagnostic> {
         let mut steps = Vec::new();
         while self.eat("module") {
             let name = self.name().ok_or_else(|| self.error("A module's name must follow \"module\"."))?;
@@ -75,10 +75,11 @@ impl<'a> Cursor<'a> {
         Ok(steps.into_iter().collect())
     }
 
-    pub(super) fn resource(&mut self) -> Result<Resource, Diagnostic> {
-        let spelt =
-            [Mode::Data, Mode::Ephemeral, Mode::Managed].into_iter().find(|mode| self.eat(mode.keyword()));
-        let mode = spelt.unwrap_or(Mode::Managed);
+    pub fn resource(&mut self) -> Result<Resource, Diagnostic> {
+        let spelt = [ResourceMode::Data, ResourceMode::Ephemeral, ResourceMode::Managed]
+            .into_iter()
+            .find(|mode| self.eat(mode.keyword()));
+        let mode = spelt.unwrap_or(ResourceMode::Managed);
         if let Some((type_name, name)) = self.name().zip(self.name()) {
             return Ok(Resource { mode, type_name, name });
         }
@@ -95,13 +96,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// What follows the word `action`.
-    pub(super) fn action(&mut self) -> Result<Action, Diagnostic> {
+    pub fn action(&mut self) -> Result<Action, Diagnostic> {
         let names = self.name().zip(self.name());
         let (type_name, name) = names.ok_or_else(|| self.error("An action is written action.TYPE.NAME."))?;
         Ok(Action { type_name, name })
     }
 
-    pub(super) fn finish<T>(&self, address: T) -> Result<T, Diagnostic> {
+    pub fn finish<T>(&self, address: T) -> Result<T, Diagnostic> {
         match self.rest().first() {
             None => Ok(address),
             Some(extra) => Err(self.error(eco_format!("The address must end before \"{extra}\"."))),
@@ -110,7 +111,7 @@ impl<'a> Cursor<'a> {
 }
 
 /// Reads an address that lies in no file, such as one from the command line.
-pub(super) fn parse_text<T>(
+pub fn parse_text<T>(
     text: &str,
     read: impl FnOnce(&Traversal) -> Result<T, Diagnostic>,
 ) -> Result<T, Diagnostic> {
