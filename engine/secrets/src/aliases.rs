@@ -7,6 +7,7 @@ use ecow::EcoString;
 
 use crate::matcher::{Matcher, in_hcl};
 use crate::rules::is_distinctive;
+use crate::text::replace_ranges;
 
 /// What takes the place of each of some secrets, in any text and however that escapes them.
 #[derive(Clone)]
@@ -35,16 +36,9 @@ impl Aliases {
         if let Some(alias) = self.by_secret.get(text) {
             return alias.clone().into();
         }
-        let mut found: Vec<_> = self.matcher.find_encoded_too(text).collect();
-        found.sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
-        let (mut result, mut done) = (String::new(), 0);
-        for (range, secret) in found {
-            if let Some(kept) = text.get(done..range.start) {
-                result.extend([kept, self.by_secret.get(secret).map_or("", String::as_str)]);
-            }
-            done = done.max(range.end);
-        }
-        if done == 0 { text.into() } else { (result + &text[done..]).into() }
+        let alias = |secret| self.by_secret.get(secret).map_or("", String::as_str);
+        let found = self.matcher.find_encoded_too(text);
+        replace_ranges(text, found.map(|(range, secret)| (range, alias(secret))), false)
     }
 
     pub fn apply_to(&self, text: &mut String) {

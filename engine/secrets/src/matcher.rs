@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use ecow::EcoString;
 use planscope_syntax::hcl::Quoted;
+use planscope_value::{escape_as_go, json_string};
 use rustc_hash::FxHashMap;
 
 use crate::rules::is_distinctive;
@@ -100,13 +101,6 @@ fn spellings(text: &str) -> [String; 6] {
 
 /// As in a JSON string. Go, which writes the real tools' files, also escapes markup.
 fn escaped(text: &str, as_go: bool) -> String {
-    let mut result = String::new();
-    for c in text.chars() {
-        match c {
-            '"' | '\\' | '\n' | '\r' | '\t' => result.extend(c.escape_default()),
-            '<' | '>' | '&' if as_go => result += &format!("\\u{:04x}", u32::from(c)),
-            _ => result.push(c),
-        }
-    }
-    result
+    let json = if as_go { escape_as_go(json_string(text)) } else { json_string(text) };
+    json[1..json.len() - 1].to_owned()
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;
 use serde_json::{Value as Json, json};
 
@@ -94,16 +94,7 @@ impl Value {
 
     /// The value that JSON implies by itself: arrays are tuples, and objects are objects.
     pub fn from_json(json: &Json) -> Self {
-        match json {
-            Json::Null => Self::NULL,
-            Json::Bool(value) => (*value).into(),
-            Json::Number(number) => Self::from_json_number(number),
-            Json::String(text) => text.as_str().into(),
-            Json::Array(elements) => Self::tuple(elements.iter().map(Self::from_json)),
-            Json::Object(entries) => {
-                Self::object(entries.iter().map(|(name, entry)| (name, Self::from_json(entry))))
-            }
-        }
+        Self::deserialize(json).unwrap_or(Self::NULL)
     }
 
     pub(crate) fn from_json_number(number: &serde_json::Number) -> Self {

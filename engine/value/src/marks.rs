@@ -1,5 +1,7 @@
 use std::sync::Arc;
 
+use crate::digest;
+
 /// Names one entry in the planner's table of assumptions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AssumptionId(pub u32);
@@ -201,9 +203,4 @@ fn merged<T: Ord + Copy>(own: &[T], other: &[T]) -> Vec<T> {
     all.dedup();
     all.truncate(MAX_GROUNDS);
     all
-}
-
-/// FNV-1a, which is the same on every platform and in every version.
-pub fn digest(text: &str) -> u32 {
-    text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }

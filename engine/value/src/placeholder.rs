@@ -4,9 +4,11 @@ use std::fmt::Write;
 
 use ecow::{EcoString, eco_format};
 
-use crate::marks::digest;
 use crate::value::Data;
-use crate::{AssumptionId, Marks, Step, Type, Value, View, set_order};
+use crate::{AssumptionId, Marks, Step, Type, Value, View, digest, set_order};
+
+/// The time of every plan and simulated apply. It is fixed, because the engine reads no clock.
+pub const NOW: &str = "2026-01-01T00:00:00Z";
 
 /// How many elements a placeholder has when it is used as a list or set.
 const LENGTH: usize = 3;

@@ -3,7 +3,7 @@
 use ecow::eco_format;
 use md5::Md5;
 use planscope_syntax::Span;
-use planscope_value::Value;
+use planscope_value::{Value, hex};
 use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 use uuid::{Builder, Uuid};
@@ -89,7 +89,7 @@ fn hash_file(args: &Args, hash: Hash) -> Outcome {
 }
 
 fn in_hex<D: Digest>(bytes: &[u8]) -> Value {
-    D::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>().into()
+    hex(&D::digest(bytes)).into()
 }
 
 fn in_base64<D: Digest>(bytes: &[u8]) -> Value {

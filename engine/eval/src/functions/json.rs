@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use ecow::{EcoString, eco_format};
 use planscope_syntax::FileId;
 use planscope_syntax::json::{self, Kind, Node};
-use planscope_value::{Number, Type, Value, View};
+use planscope_value::{Number, Type, Value, View, escape_as_go, json_string};
 
 use super::arguments::{Args, Outcome, bad_argument, line_of};
 use super::cost::Cost;
@@ -61,21 +61,8 @@ fn write_value(value: &Value, text: &mut String) -> Result<(), EcoString> {
     Ok(())
 }
 
-/// The real tools also escape what is special in HTML and JavaScript.
 pub(super) fn quote(string: &str) -> String {
-    let mut text = String::from('"');
-    for character in string.chars() {
-        match character {
-            '"' | '\\' | '\n' | '\r' | '\t' => text.extend(character.escape_default()),
-            '\u{8}' => text.push_str("\\b"),
-            '\u{c}' => text.push_str("\\f"),
-            '\0'..' ' | '<' | '>' | '&' | '\u{2028}' | '\u{2029}' => {
-                text += &format!("\\u{:04x}", character as u32)
-            }
-            _ => text.push(character),
-        }
-    }
-    text + "\""
+    escape_as_go(json_string(string))
 }
 
 /// The known start of unknown JSON may give its type away.

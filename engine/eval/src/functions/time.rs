@@ -3,6 +3,7 @@
 use ecow::eco_format;
 use jiff::SignedDuration;
 use jiff::civil::DateTime;
+use planscope_value::NOW;
 
 use super::arguments::{Args, Outcome, bad_argument, bad_call};
 use super::cost::Cost;
@@ -11,9 +12,6 @@ use super::signature::{Function, Param, function};
 use crate::text::take_quoted;
 
 const TIMESTAMP: Param = Str.named("timestamp");
-
-/// The engine reads no clock, so this is the time of every plan and simulated apply.
-const NOW: &str = "2026-01-01T00:00:00Z";
 
 pub(super) const FUNCTIONS: &[Function] = &[
     function("formatdate", &[Str.named("spec"), TIMESTAMP], Str, formatdate).costing(Cost::Scans),

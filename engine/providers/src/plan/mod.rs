@@ -4,7 +4,7 @@
 mod compare;
 mod merge;
 mod rules;
-pub(crate) mod spelling;
+mod spelling;
 mod trend;
 
 use planscope_value::{Marks, Path, Step, Value};

@@ -1,6 +1,6 @@
 //! Different ways to write one value, which providers ignore or tidy away.
 
-use planscope_value::Value;
+use planscope_value::{Value, escape_as_go};
 use serde_json::{Map, Value as Json};
 
 use crate::pack::{Spelling, Tidy};
@@ -64,19 +64,7 @@ fn rewrite_json(text: &str, rewrite: impl FnOnce(Json) -> Json) -> String {
 
 fn compact(mut json: Json) -> String {
     json.sort_all_objects();
-    escape_as_go(&json.to_string())
-}
-
-/// Go's JSON encoder escapes what could end an HTML script.
-pub(crate) fn escape_as_go(json: &str) -> String {
-    let escapes = [
-        ('<', "\\u003c"),
-        ('>', "\\u003e"),
-        ('&', "\\u0026"),
-        ('\u{2028}', "\\u2028"),
-        ('\u{2029}', "\\u2029"),
-    ];
-    escapes.iter().fold(json.to_owned(), |text, (letter, escape)| text.replace(*letter, escape))
+    escape_as_go(json.to_string())
 }
 
 fn version_first(text: &str) -> Option<String> {

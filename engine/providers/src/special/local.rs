@@ -2,11 +2,11 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use md5::Md5;
 use planscope_syntax::{Diagnostic, Files, join_path};
-use planscope_value::Value;
+use planscope_value::{Value, hex};
 use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 
-use super::{Found, Special, cannot_import, hex, require_one_of};
+use super::{Found, Special, cannot_import, require_one_of};
 use crate::Request;
 use crate::plan::Planning;
 use crate::resource_type::Model;

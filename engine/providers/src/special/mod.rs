@@ -113,11 +113,3 @@ fn require_one_of(config: &Value, names: &[&str], several: bool) -> Option<Diagn
     let detail = format!("Set {} one of {}.", if several { "at least" } else { "exactly" }, names.join(", "));
     (values.is_empty() || too_many).then(|| Diagnostic::error("Invalid combination of arguments", detail))
 }
-
-fn hex(bytes: &[u8]) -> String {
-    bytes
-        .iter()
-        .flat_map(|byte| [byte >> 4, byte & 15])
-        .filter_map(|digit| char::from_digit(digit.into(), 16))
-        .collect()
-}

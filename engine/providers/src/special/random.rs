@@ -1,9 +1,9 @@
 use base64::Engine;
 use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD};
 use planscope_syntax::Diagnostic;
-use planscope_value::{Number, Type, Value};
+use planscope_value::{Number, Type, Value, hex};
 
-use super::{Found, Special, bad_import_id, cannot_import, hex};
+use super::{Found, Special, bad_import_id, cannot_import};
 use crate::pack::Verdict;
 use crate::plan::{Change, Planning};
 use crate::resource_type::Model;

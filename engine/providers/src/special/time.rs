@@ -3,14 +3,14 @@ use jiff::fmt::temporal::Pieces;
 use jiff::tz::Offset;
 use jiff::{SignedDuration, Span};
 use planscope_syntax::Diagnostic;
-use planscope_value::{Type, Value};
+use planscope_value::{NOW, Type, Value};
 
 use super::{Found, Special, bad_import_id, require_one_of};
 use crate::pack::Presence;
 use crate::plan::{Change, Planning};
 use crate::resource_type::Model;
 use crate::schema::Field;
-use crate::stand_in::{NOW, StandIns};
+use crate::stand_in::StandIns;
 use crate::values::{get, text, with};
 
 const OFFSETS: [&str; 6] =

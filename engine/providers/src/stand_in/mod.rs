@@ -17,7 +17,6 @@ use crate::schema::{Field, Schema};
 use crate::special::builtin;
 use crate::values::{get, with};
 use dice::Dice;
-pub(crate) use names::NOW;
 
 /// How many ids or names a data source finds.
 const FOUND: usize = 3;

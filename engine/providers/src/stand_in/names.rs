@@ -1,7 +1,6 @@
 //! What an attribute's name suggests about its value.
 
-/// The moment at which a simulated apply happens. The engine reads no clock.
-pub(crate) const NOW: &str = "2026-01-01T00:00:00Z";
+use planscope_value::NOW;
 
 /// The account and place that are assumed where the configuration names none.
 pub(super) fn setting(name: &str) -> Option<&'static str> {

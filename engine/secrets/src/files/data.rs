@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::input::{BlockKind, Evidence, Parsed, Role, Syntax};
 use super::notes::{Copies, Finding, Form, Notes};
-use super::tree::{entries, get, items, scalar};
+use super::tree::{entries, items, scalar};
 use crate::cause::{Cause, Reason};
 use crate::rules::{Context, has_random_part, is_typo};
 use crate::text::{literal_stretches, range_of};
@@ -49,14 +49,14 @@ pub(super) fn survey(texts: &[Parsed<'_>], evidence: &Evidence<'_>, notes: &mut 
     let are_unknown = texts.iter().any(|text| text.is_broken && text.input.role == Role::Template);
     let mut inputs = SecretInputs { are_unknown, ..SecretInputs::default() };
     for root in texts.iter().filter_map(template) {
-        let names = get(root, "Parameters").into_iter().flat_map(entries).map(|(name, _)| name.into());
+        let names = root.get("Parameters").into_iter().flat_map(entries).map(|(name, _)| name.into());
         inputs.declared.get_or_insert_default().extend(names);
     }
     // An input is given before, or apart from, the place that makes it secret. So a first round finds those.
     for is_first_round in [true, false] {
         for (text, notes) in texts.iter().zip(&mut *notes) {
             let (Syntax::Data(root), role) = (&text.syntax, text.input.role) else { continue };
-            if is_first_round && role != Role::Template && get(root, "configuration").is_none() {
+            if is_first_round && role != Role::Template && root.get("configuration").is_none() {
                 continue;
             }
             let mut walk = Walk {
@@ -78,8 +78,8 @@ pub(super) fn survey(texts: &[Parsed<'_>], evidence: &Evidence<'_>, notes: &mut 
 fn template<'a>(text: &'a Parsed<'_>) -> Option<&'a Node> {
     let Syntax::Data(root) = &text.syntax else { return None };
     // `get-template` wraps it.
-    let root = get(root, "TemplateBody").unwrap_or(root);
-    get(root, "Resources").filter(|_| text.input.role == Role::Template).and(Some(root))
+    let root = root.get("TemplateBody").unwrap_or(root);
+    root.get("Resources").filter(|_| text.input.role == Role::Template).and(Some(root))
 }
 
 struct Walk<'a> {
@@ -185,7 +185,7 @@ impl Walk<'_> {
             return;
         }
         let text_of = |key: &str| {
-            get(node, key).and_then(|it| scalar(it).or((it.kind == Kind::Bool(true)).then_some("true")))
+            node.get(key).and_then(|it| scalar(it).or((it.kind == Kind::Bool(true)).then_some("true")))
         };
         let is_resource = self.role == Role::Record && place.is_in_resources;
         let kind = text_of("mode").filter(|_| is_resource).and_then(BlockKind::of_mode);
@@ -200,13 +200,13 @@ impl Walk<'_> {
                 || scalar(flag).is_some_and(|word| word.eq_ignore_ascii_case("true"));
             is_set && is_flag(key)
         });
-        if is_flagged && (self.role == Role::Template || get(node, "value").is_none()) {
+        if is_flagged && (self.role == Role::Template || node.get("value").is_none()) {
             self.inputs.names.insert(place.key.into(), Cause::new(Reason::Declared, place.key));
         }
         for (key, value) in entries(node) {
             // These name things. With a stand-in for one, the names would no longer match.
             let is_name = is_resource && scalar(value).is_some()
-                || key == "type" && get(node, "value").is_some()
+                || key == "type" && node.get("value").is_some()
                 || matches!(key, "Ref" | "DependsOn" | "index_key" | "sensitive_attributes");
             if is_name && self.role != Role::Other {
                 continue;
@@ -217,7 +217,7 @@ impl Walk<'_> {
             let name = pair_name.filter(|_| VALUE_KEYS.contains(&key)).unwrap_or(key);
             let named = context.is_secret().then(|| Cause::new(Reason::Named, name));
             let mut inner = Place {
-                key: if key == "value" && get(node, "type").is_some() { place.key } else { key },
+                key: if key == "value" && node.get("type").is_some() { place.key } else { key },
                 context,
                 cause: if inherits { place.cause.clone() } else { named },
                 holds_inputs: INPUT_SECTIONS.contains(&key) || place.is_in_mappings,
@@ -229,7 +229,7 @@ impl Walk<'_> {
                 resource: resource.or(place.resource),
             };
             let is_given_value =
-                self.is_parameter_file && key != "ParameterKey" && get(node, "ParameterKey").is_some();
+                self.is_parameter_file && key != "ParameterKey" && node.get("ParameterKey").is_some();
             let input = match VALUE_KEYS.contains(&key) || is_given_value {
                 true if is_flagged => Some(Cause::new(Reason::Declared, place.key)),
                 true if self.role == Role::Other => None,
@@ -301,29 +301,29 @@ impl Walk<'_> {
             return;
         };
         items(node).iter().for_each(|block| self.mark_path(block, path));
-        get(node, name).into_iter().for_each(|inner| self.mark_path(inner, rest));
+        node.get(name).into_iter().for_each(|inner| self.mark_path(inner, rest));
     }
 
     fn note_marks(&mut self, node: &Node) {
         for (values, mask) in MASKS {
-            if let Some((values, mask)) = get(node, values).zip(get(node, mask)) {
+            if let Some((values, mask)) = node.get(values).zip(node.get(mask)) {
                 self.mask(values, mask);
             }
         }
-        let Some((attributes, paths)) = get(node, "attributes").zip(get(node, "sensitive_attributes")) else {
+        let Some((attributes, paths)) = node.get("attributes").zip(node.get("sensitive_attributes")) else {
             return;
         };
         for path in items(paths) {
             let target = items(path).iter().try_fold(attributes, |at, step| {
-                let key = get(step, "value")?;
-                let key = scalar(get(key, "value").unwrap_or(key))?;
+                let key = step.get("value")?;
+                let key = scalar(key.get("value").unwrap_or(key))?;
                 // A value of no fixed type is stored beside its type.
-                [Some(at), get(at, "value")]
+                [Some(at), at.get("value")]
                     .into_iter()
                     .flatten()
-                    .find_map(|at| get(at, key).or_else(|| items(at).get(key.parse::<usize>().ok()?)))
+                    .find_map(|at| at.get(key).or_else(|| items(at).get(key.parse::<usize>().ok()?)))
             });
-            let target = target.map(|it| get(it, "type").and(get(it, "value")).unwrap_or(it));
+            let target = target.map(|it| it.get("type").and(it.get("value")).unwrap_or(it));
             self.marked.extend(target.map(|target| target.span.start));
         }
     }
@@ -334,7 +334,7 @@ impl Walk<'_> {
         }
         items(value).iter().zip(items(mask)).for_each(|(value, mask)| self.mask(value, mask));
         for (key, mask) in entries(mask) {
-            if let Some(value) = get(value, key) {
+            if let Some(value) = value.get(key) {
                 self.mask(value, mask);
             }
         }

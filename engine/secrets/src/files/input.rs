@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use ecow::{EcoString, eco_format};
+use ecow::EcoString;
 use planscope_syntax::hcl::{self, Body, Expr, ExprKind};
 use planscope_syntax::json::{self, Node};
 use planscope_syntax::{FileId, Span, yaml};
@@ -52,11 +52,9 @@ impl Input<'_> {
         match Parsed::new(self).syntax {
             Syntax::Code(body) => body.attributes.iter().map(|it| it.name.text.clone()).collect(),
             Syntax::Data(root) if self.role == Role::Template => {
-                let root = tree::get(&root, "Parameters").unwrap_or(&root);
-                let name_of = |entry| {
-                    tree::scalar(tree::get(entry, "ParameterKey").unwrap_or(entry))?.split('=').next()
-                };
-                let listed = tree::items(root).iter().filter_map(name_of);
+                let root = root.get("Parameters").unwrap_or(&root);
+                let named = tree::items(root).iter().map(|it| it.get("ParameterKey").unwrap_or(it));
+                let listed = named.filter_map(|it| tree::scalar(it)?.split('=').next());
                 listed.chain(tree::entries(root).map(|(name, _)| name)).map(EcoString::from).collect()
             }
             Syntax::Data(_) | Syntax::Value(_) | Syntax::Text => Vec::new(),
@@ -236,10 +234,9 @@ fn is_misshapen(body: &Body, role: Role) -> bool {
 
 /// The text as JSON, or else as YAML.
 pub(super) fn document(text: &str) -> Option<Node> {
-    let long_form = |tag: &str| if tag == "Ref" { tag.into() } else { eco_format!("Fn::{tag}") };
     match text.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '[']) {
         true => json::parse(text, FileId::NONE).ok(),
-        false => yaml::parse(text, FileId::NONE, &long_form).ok(),
+        false => yaml::parse(text, FileId::NONE, &yaml::intrinsic_key).ok(),
     }
 }
 

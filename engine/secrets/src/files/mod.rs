@@ -103,9 +103,8 @@ impl<'a> Survey<'a> {
     pub fn mask<'t>(&self, texts: impl Iterator<Item = &'t mut String>) {
         let matcher = Matcher::new(self.telling.keys());
         for text in texts.filter(|_| !matcher.is_empty()) {
-            let mut ranges: Vec<_> = matcher.find_encoded_too(text).map(|(range, _)| range).collect();
-            ranges.sort_by_key(|range| range.start);
-            *text = text::hidden_in(text, ranges.into_iter()).into_owned();
+            let hidden = matcher.find_encoded_too(text).map(|(range, _)| (range, text::HIDDEN));
+            *text = text::replace_ranges(text, hidden, true).into_owned();
         }
     }
 }

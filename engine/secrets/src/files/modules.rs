@@ -10,7 +10,7 @@ use planscope_syntax::{Span, join_path, split_path};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::input::{BlockKind, Parsed, Role, Syntax};
-use super::tree::{self, get, items, scalar};
+use super::tree::{self, items, scalar};
 
 const CALL_SETTINGS: [&str; 6] = ["source", "version", "count", "for_each", "providers", "depends_on"];
 
@@ -235,9 +235,9 @@ fn remote_copies<'a>(texts: &'a [Parsed<'_>]) -> FxHashMap<&'a str, Vec<EcoStrin
         }
         let Syntax::Data(root) = syntax else { continue };
         for module in
-            get(root, "Modules").filter(|_| input.name.ends_with("modules.json")).map_or(&[][..], items)
+            root.get("Modules").filter(|_| input.name.ends_with("modules.json")).map_or(&[][..], items)
         {
-            let [key, folder] = ["Key", "Dir"].map(|name| scalar(get(module, name)?));
+            let [key, folder] = ["Key", "Dir"].map(|name| scalar(module.get(name)?));
             key.zip(folder).into_iter().for_each(|(key, folder)| add(key, folder));
         }
     }

@@ -12,16 +12,11 @@ use planscope_syntax::{FileId, Span};
 use crate::text::range_of;
 
 pub(super) fn entries(node: &Node) -> impl Iterator<Item = (&str, &Node)> {
-    let entries = if let Kind::Object(entries) = &node.kind { &entries[..] } else { &[] };
-    entries.iter().map(|(key, value)| (key.value.as_str(), value))
+    node.members().iter().map(|(key, value)| (key.value.as_str(), value))
 }
 
 pub(super) fn items(node: &Node) -> &[Node] {
     if let Kind::Array(items) = &node.kind { items } else { &[] }
-}
-
-pub(super) fn get<'a>(node: &'a Node, wanted: &str) -> Option<&'a Node> {
-    entries(node).find(|(key, _)| *key == wanted).map(|(_, value)| value)
 }
 
 pub(super) fn scalar(node: &Node) -> Option<&str> {
@@ -143,10 +138,7 @@ pub(super) fn blocks_of(root: &Node) -> Body {
 
 /// The members of an object, or of each object in an array, which is how JSON repeats blocks.
 fn members(node: &Node) -> impl Iterator<Item = &(Text, Node)> {
-    let nodes = if let Kind::Array(nodes) = &node.kind { nodes } else { std::slice::from_ref(node) };
-    nodes
-        .iter()
-        .flat_map(|node| if let Kind::Object(members) = &node.kind { members.as_slice() } else { &[] })
+    node.one_or_many().iter().flat_map(Node::members)
 }
 
 fn name_of(key: &Text) -> Name {

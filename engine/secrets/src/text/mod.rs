@@ -30,20 +30,28 @@ pub(crate) struct Found {
 
 /// The text with [`HIDDEN`] for each secret in it. It keeps its number of lines.
 pub fn masked_text(text: &str) -> Cow<'_, str> {
-    hidden_in(text, find(text).into_iter().map(|found| found.range))
+    replace_ranges(text, find(text).into_iter().map(|found| (found.range, HIDDEN)), true)
 }
 
-/// The text with [`HIDDEN`] for each of the ranges, which are in the order of their starts.
-pub(crate) fn hidden_in(text: &str, ranges: impl Iterator<Item = Range<usize>>) -> Cow<'_, str> {
-    let (mut masked, mut done) = (String::new(), 0);
-    for range in ranges {
+/// `text` with each range replaced. Ranges that overlap get one replacement, that of the first and longest.
+/// With `keeps_lines`, the line breaks inside a range stay, so that later lines keep their numbers.
+pub(crate) fn replace_ranges<'t, 'r>(
+    text: &'t str,
+    replacements: impl Iterator<Item = (Range<usize>, &'r str)>,
+    keeps_lines: bool,
+) -> Cow<'t, str> {
+    let mut replacements: Vec<_> = replacements.collect();
+    replacements.sort_by_key(|(range, _)| (range.start, Reverse(range.end)));
+    let (mut result, mut done) = (String::new(), 0);
+    for (range, replacement) in replacements {
         if let Some(kept) = text.get(done..range.start) {
-            masked.extend([kept, HIDDEN]);
+            result.extend([kept, replacement]);
         }
-        masked.extend(text.get(done.max(range.start)..range.end).unwrap_or_default().matches('\n'));
+        let removed = text.get(done.max(range.start)..range.end).filter(|_| keeps_lines);
+        result.extend(removed.unwrap_or_default().matches('\n'));
         done = done.max(range.end);
     }
-    if done == 0 { text.into() } else { (masked + &text[done..]).into() }
+    if done == 0 { text.into() } else { (result + &text[done..]).into() }
 }
 
 /// In the order of the text, and none inside another.

@@ -3,6 +3,7 @@
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use md5::Md5;
+use planscope_value::hex;
 use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 
@@ -20,7 +21,6 @@ pub(super) fn encodings(text: &str) -> impl Iterator<Item = String> {
         Sha256::digest(text).to_vec(),
         Sha512::digest(text).to_vec(),
     ];
-    let written =
-        |hash: Vec<u8>| [hash.iter().map(|byte| format!("{byte:02x}")).collect(), STANDARD.encode(hash)];
+    let written = |hash: Vec<u8>| [hex(&hash), STANDARD.encode(hash)];
     hashes.into_iter().flat_map(written).chain([STANDARD.encode(text)])
 }

@@ -48,6 +48,15 @@ fn a_state_loses_what_it_marks_wherever_that_recurs() {
 }
 
 #[test]
+fn a_copy_is_found_in_every_escape_that_go_writes() {
+    check(&[(
+        "terraform.tfstate",
+        r#"{"outputs": {"o": {"value": "‹Zq7\u2028x\u0001-12345›", "type": "string", "sensitive": true},
+"copy": {"value": "x ‹Zq7\u2028x\u0001-12345›", "type": "string"}}}"#,
+    )]);
+}
+
+#[test]
 fn a_state_that_marks_nothing_goes_by_schemas_and_names() {
     check(&[(
         "terraform.tfstate",

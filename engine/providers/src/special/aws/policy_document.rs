@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use planscope_syntax::Diagnostic;
-use planscope_value::Value;
+use planscope_value::{Value, escape_as_go};
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use crate::plan::spelling::escape_as_go;
 use crate::special::Found;
 use crate::values::{get, text};
 
@@ -66,11 +65,11 @@ pub(super) fn read(config: &Value) -> Result<Option<Found>, Diagnostic> {
     ensure_distinct(sources.iter().flat_map(|source| &source.statement), "The source documents")?;
     ensure_distinct(own.statement.iter(), "The statement blocks")?;
     let merged = sources.into_iter().chain([own]).chain(overrides).fold(Document::default(), merge);
-    let json = escape_as_go(&serde_json::to_string_pretty(&merged).unwrap_or_default());
+    let json = escape_as_go(serde_json::to_string_pretty(&merged).unwrap_or_default());
     Ok(Some(vec![
         ("id", crc32fast::hash(json.as_bytes()).to_string().into()),
         ("json", json.into()),
-        ("minified_json", escape_as_go(&serde_json::to_string(&merged).unwrap_or_default()).into()),
+        ("minified_json", escape_as_go(serde_json::to_string(&merged).unwrap_or_default()).into()),
         ("version", version.into()),
     ]))
 }
