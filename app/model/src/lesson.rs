@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use planscope_protocol::{Step, Workspace};
+use planscope_protocol::{LessonStep, Workspace};
 
 /// The files of one go at a lesson.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -47,7 +47,7 @@ pub enum Basis {
 /// A lesson's steps, and which of them are solved.
 #[derive(Clone, Copy)]
 pub struct Steps<'a> {
-    pub all: &'a [Step],
+    pub all: &'a [LessonStep],
     pub solved: &'a BTreeSet<usize>,
 }
 
@@ -110,7 +110,7 @@ impl Trial {
 }
 
 /// The Fix steps whose solutions a step goes on from, in order.
-fn earlier_fixes(steps: &[Step], index: usize) -> Vec<usize> {
+fn earlier_fixes(steps: &[LessonStep], index: usize) -> Vec<usize> {
     let mut fixes = Vec::new();
     if steps.get(index).is_some_and(|step| !step.fresh) {
         for (fix, step) in steps[..index].iter().enumerate().filter(|(_, step)| step.is_fix()) {

@@ -1,6 +1,6 @@
 //! The replay of a real apply as bars along a clock. Times are milliseconds.
 
-use planscope_protocol::{Fate, Job, Play};
+use planscope_protocol::{Job, JobStatus, Play};
 
 pub const SPEEDS: [u32; 5] = [1, 5, 20, 100, 500];
 /// A replay starts at the lowest speed that takes no longer than this.
@@ -33,7 +33,7 @@ pub fn next_event(play: &Play, time: u32, forwards: bool) -> u32 {
 /// At most `limit` jobs in their order: those that failed, and then the longest.
 pub fn rows(play: &Play, limit: usize) -> Vec<&Job> {
     let mut ranked: Vec<(usize, &Job)> = play.jobs.iter().enumerate().collect();
-    let went_well = |job: &Job| matches!(job.fate, Fate::Done | Fate::Skipped);
+    let went_well = |job: &Job| matches!(job.status, JobStatus::Done | JobStatus::Skipped);
     ranked.sort_by_key(|(_, job)| (went_well(job), std::cmp::Reverse(job.end - job.start)));
     ranked.truncate(limit);
     ranked.sort_by_key(|&(index, _)| index);

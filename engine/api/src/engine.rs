@@ -122,8 +122,8 @@ impl Engine {
                 Reply::Shared(Box::new(crate::share::share_with(packs, &request.workspace, plan, lesson)))
             }
             Query::Grade(attempt) => Reply::Grade(presenter.grade(attempt)),
-            Query::Lookup(lookup) => Reply::Found(Box::new(presenter.look_up(lookup))),
-            Query::Inquiry(inquiry) => Reply::Insight(Box::new(presenter.insight(&explainer, inquiry))),
+            Query::Lookup(lookup) => Reply::Lookup(Box::new(presenter.look_up(lookup))),
+            Query::Explain(inquiry) => Reply::Explain(Box::new(presenter.insight(&explainer, inquiry))),
         }
     }
 }

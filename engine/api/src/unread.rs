@@ -5,7 +5,7 @@
 use std::collections::BTreeSet;
 
 use planscope_plan::{Plan, Tool};
-use planscope_protocol::{Diagnostic, File, Place, Prior, Severity, Side, UnreadFile, View, Workspace};
+use planscope_protocol::{Diagnostic, File, Prior, Severity, Side, SourceRange, UnreadFile, View, Workspace};
 use planscope_syntax::{self as syntax, join_path, split_path};
 use planscope_workspace::kind::{self, FileKind, is_misspelt_file_name};
 use planscope_workspace::looks_like_configuration;
@@ -159,7 +159,7 @@ fn warning(file: &UnreadFile) -> Diagnostic {
         summary: "File ignored".to_owned(),
         detail: Some(format!("`{}` is not read. {}", file.path, file.why)),
         hint: file.better_path.as_ref().map(|path| format!("To have it read, rename it to `{path}`.")),
-        place: Some(Place { side: file.side, path: file.path.clone(), line: 1, start: 0, end: 0 }),
+        place: Some(SourceRange { side: file.side, path: file.path.clone(), line: 1, start: 0, end: 0 }),
         related: Vec::new(),
     }
 }

@@ -1,6 +1,6 @@
 //! The rows of an attribute diff.
 
-use planscope_protocol::{DiffKind, DiffLine, Forcing, ShownKind};
+use planscope_protocol::{DiffKind, DiffLine, DisplayKind, Forcing};
 
 use crate::{Look, look};
 
@@ -36,7 +36,7 @@ pub fn forcing_text(line: &DiffLine) -> Option<&'static str> {
 /// Unchanged, or an attribute that the user did not write and only the provider will know.
 /// A changing `id` is worth seeing, since it is what spreads to other resources.
 fn is_quiet(line: &DiffLine) -> bool {
-    let is_unknown = line.after.as_ref().is_some_and(|after| after.kind == ShownKind::KnownAfterApply);
+    let is_unknown = line.after.as_ref().is_some_and(|after| after.kind == DisplayKind::KnownAfterApply);
     line.kind == DiffKind::Unchanged
         || (line.kind == DiffKind::Added || line.name != "id")
             && line.depth == 0

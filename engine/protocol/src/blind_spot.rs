@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, DiffLine, NodeRef, Place};
+use crate::{Action, DiffLine, NodeRef, SourceRange};
 
 /// An edit whose effect planscope cannot see.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,7 +15,7 @@ pub struct BlindSpot {
     pub advice: Option<String>,
     /// Of what goes into it.
     pub diff: Vec<DiffLine>,
-    pub place: Option<Place>,
+    pub place: Option<SourceRange>,
     /// What uses its results, and so may change too.
     pub dependents: Vec<NodeRef>,
 }

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Place, Reason, Unknown};
+use crate::{Action, Reason, SourceRange, UnknownRef};
 
 /// The plan as a list.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -28,7 +28,7 @@ pub struct Change {
     /// The configuration generated for an import that has none.
     pub generated_config: Option<String>,
     pub diff: Vec<DiffLine>,
-    pub place: Option<Place>,
+    pub place: Option<SourceRange>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,7 +37,7 @@ pub struct OutputChange {
     pub action: Action,
     /// Starts with a line that bears the output's name.
     pub diff: Vec<DiffLine>,
-    pub place: Option<Place>,
+    pub place: Option<SourceRange>,
 }
 
 /// A check block, or another object with conditions.
@@ -49,7 +49,7 @@ pub struct Check {
     pub status: CheckStatus,
     /// The message of each assertion that failed, or why the result is not known yet.
     pub messages: Vec<Reason>,
-    pub place: Option<Place>,
+    pub place: Option<SourceRange>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,14 +67,14 @@ pub struct DiffLine {
     pub kind: DiffKind,
     /// An attribute, a key or an index. Empty for an element of a set.
     pub name: String,
-    pub before: Option<Shown>,
+    pub before: Option<DisplayValue>,
     /// The only value of an unchanged row.
-    pub after: Option<Shown>,
+    pub after: Option<DisplayValue>,
     pub forcing: Forcing,
     /// What to ask about, if the new value is or holds an unknown.
-    pub unknown: Option<Unknown>,
+    pub unknown: Option<UnknownRef>,
     /// The argument that sets it.
-    pub place: Option<Place>,
+    pub place: Option<SourceRange>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -98,14 +98,14 @@ pub enum Forcing {
 
 /// A value as it may appear on screen.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Shown {
-    pub kind: ShownKind,
+pub struct DisplayValue {
+    pub kind: DisplayKind,
     /// HCL, perhaps of several lines. Empty for an unknown or sensitive value.
     pub text: String,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum ShownKind {
+pub enum DisplayKind {
     #[default]
     Known,
     /// A stand-in for what is not known here, or computed from one.

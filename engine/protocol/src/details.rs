@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Change, Check, Explanation, Half, NodeKind, Place, Reason, Shown, Tally};
+use crate::{Change, Check, DisplayValue, Explanation, Half, NodeKind, NodeRef, Reason, SourceRange, Tally};
 
 /// What the inspector shows for one node. Parts that do not apply are empty.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -12,7 +12,7 @@ pub struct Details {
     pub name: String,
     pub kind: NodeKind,
     pub half: Option<Half>,
-    pub place: Option<Place>,
+    pub place: Option<SourceRange>,
     /// For a single instance: its action and its diff, unchanged attributes included.
     pub change: Option<Change>,
     /// The first few blind spots that it stands for.
@@ -24,7 +24,7 @@ pub struct Details {
     /// The provider and version that the verdict comes from: `hashicorp/aws 6.21.0`.
     pub provider: Option<String>,
     /// The value of a variable, local or output.
-    pub value: Option<Shown>,
+    pub value: Option<DisplayValue>,
     pub check: Option<Check>,
     /// For a stack, a module or a block with several instances: what it holds.
     pub tallies: Vec<Tally>,
@@ -42,17 +42,6 @@ pub struct Fold {
     /// Its key in [`crate::ViewState::folds`].
     pub key: String,
     pub folded: bool,
-}
-
-/// A mention of a node that the user can follow.
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct NodeRef {
-    /// What to select: a name that [`crate::Query::Details`] takes.
-    pub node: String,
-    pub label: String,
-    pub kind: NodeKind,
-    pub action: Option<Action>,
-    pub half: Option<Half>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]

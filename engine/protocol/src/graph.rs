@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, CheckStatus, Direction, Place, Reason, Tally};
+use crate::{Action, CheckStatus, Direction, Reason, SourceRange, Tally};
 
 /// A laid-out graph, in CSS pixels from its top left corner.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -40,7 +40,7 @@ pub struct Node {
     pub instance_of: Option<String>,
     /// Whether its plan rests on an assumption.
     pub assumed: bool,
-    pub place: Option<Place>,
+    pub place: Option<SourceRange>,
     pub rect: Rect,
 }
 
@@ -72,6 +72,17 @@ pub enum NodeKind {
     Junction,
 }
 
+/// A mention of a node that the user can follow.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NodeRef {
+    /// What to select: a name that [`crate::Query::Details`] takes.
+    pub node: String,
+    pub label: String,
+    pub kind: NodeKind,
+    pub action: Option<Action>,
+    pub half: Option<Half>,
+}
+
 /// Which operation of a replacement a node of the apply order is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Half {
@@ -85,7 +96,7 @@ pub struct ModuleBox {
     /// Unique in the graph, and the key in [`crate::ViewState::folds`] that folds it.
     pub fold_key: String,
     pub label: String,
-    pub place: Option<Place>,
+    pub place: Option<SourceRange>,
     pub rect: Rect,
 }
 

@@ -4,7 +4,7 @@ use crate::Change;
 
 /// What the page says of a plan that a real tool made.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Imported {
+pub struct ImportedFile {
     /// The file that it was read from.
     pub path: String,
     /// What the file was taken for: "a plan in JSON from OpenTofu 1.11.5".

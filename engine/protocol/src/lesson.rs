@@ -11,7 +11,7 @@ use crate::{Passes, Play, Reason, ViewState, Workspace};
 #[serde(default)]
 pub struct Lesson {
     pub title: String,
-    pub steps: Vec<Step>,
+    pub steps: Vec<LessonStep>,
     /// Its folder in `public/lessons`, if it is one of those.
     pub folder: Option<String>,
 }
@@ -19,7 +19,7 @@ pub struct Lesson {
 /// A note, with a question to answer or goals to reach if it has either.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Step {
+pub struct LessonStep {
     /// Prose, as are `hint` and `explanation`.
     pub text: String,
     #[serde(with = "crate::link::stored::view")]
@@ -42,7 +42,7 @@ pub struct Step {
     pub solution_fails: bool,
 }
 
-impl Step {
+impl LessonStep {
     pub fn is_graded(&self) -> bool {
         self.predict.is_some() || !self.goals.is_empty()
     }
@@ -153,11 +153,11 @@ pub struct Grade {
     /// Prose: why the question cannot be put to this plan, or what looks mistaken in the goals.
     pub problem: Option<String>,
     /// For a right answer, why it is right. For a fix, each goal.
-    pub findings: Vec<Finding>,
+    pub items: Vec<GradeItem>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Finding {
+pub struct GradeItem {
     pub holds: bool,
     pub reason: Reason,
 }

@@ -11,6 +11,8 @@ mod aliases;
 mod blind_spot;
 mod changes;
 mod details;
+mod diagnostic;
+mod explain;
 mod export;
 mod graph;
 mod imported;
@@ -18,44 +20,43 @@ mod lesson;
 pub mod link;
 mod lookup;
 mod message;
+mod parameter;
 mod passes;
 mod pieces;
-mod place;
 mod play;
 mod share;
-mod stack;
+mod source_range;
 mod unread;
 mod view;
 mod view_state;
-mod why;
 
 pub use action::{Action, Category, Tally};
 pub use aliases::Aliases;
 pub use blind_spot::BlindSpot;
 pub use changes::{
-    Change, Changes, Check, CheckStatus, DiffKind, DiffLine, Forcing, OutputChange, Shown, ShownKind,
+    Change, Changes, Check, CheckStatus, DiffKind, DiffLine, DisplayKind, DisplayValue, Forcing, OutputChange,
 };
-pub use details::{Details, Fold, Neighbour, Neighbours, NodeRef};
+pub use details::{Details, Fold, Neighbour, Neighbours};
+pub use diagnostic::{Diagnostic, Severity};
+pub use explain::{Evaluation, ExplainQuery, ExplainReply, Explanation, UnknownRef};
 pub use export::{Emphasis, Export, ExportFormat};
-pub use graph::{Edge, EdgeKind, Graph, Half, ModuleBox, Node, NodeKind, Point, Rect, Wave};
-pub use imported::Imported;
-pub use lesson::{Ask, Attempt, Edit, Finding, Goal, Grade, Lesson, Question, Step, Teaching};
-pub use lookup::{Found, Lookup, Matches, Row, Rows};
+pub use graph::{Edge, EdgeKind, Graph, Half, ModuleBox, Node, NodeKind, NodeRef, Point, Rect, Wave};
+pub use imported::ImportedFile;
+pub use lesson::{Ask, Attempt, Edit, Goal, Grade, GradeItem, Lesson, LessonStep, Question, Teaching};
+pub use lookup::{Lookup, LookupResult, Matches, Row, Rows};
 pub use message::{Answer, Phase, Query, Reply, Request, decode, encode};
-pub use passes::{Effect, Pass, PassState, Passes, Race, Touch};
-pub use pieces::{Reading, encode_in_pieces};
-pub use place::{Place, Reason};
+pub use parameter::Parameter;
+pub use passes::{Effect, EffectKind, Pass, PassState, Passes, Race};
+pub use pieces::{PieceReader, encode_in_pieces};
 pub use planscope_vocabulary::{Capabilities, Dialect};
 pub use planscope_workspace::{
     Digests, File, Flavor, FromRoot, Mode, Prior, Private, Settings, Side, StackSettings, Withheld, Workspace,
 };
-pub use play::{Failure, Fate, Fault, Job, Learned, Play, PlayState};
+pub use play::{Failure, FailurePoint, Job, JobStatus, Play, PlayState, ResolvedUnknown};
 pub use share::{LessonNeeds, Omission, OmissionReason, Secret, Shared};
-pub use stack::Parameter;
+pub use source_range::{Reason, SourceRange};
 pub use unread::UnreadFile;
 pub use view::{
-    AssumedValue, Assumption, AssumptionKind, BlockMark, Diagnostic, Fingerprint, Hint, NoChanges, Outcome,
-    Severity, View,
+    AssumedValue, Assumption, AssumptionKind, BlockMark, Fingerprint, Hint, NoChanges, Outcome, View,
 };
 pub use view_state::{Direction, Helper, Neighbourhood, Tab, ViewState};
-pub use why::{Evaluation, Explanation, Inquiry, Insight, Unknown};

@@ -18,7 +18,7 @@ pub enum Lookup {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Found {
+pub enum LookupResult {
     Matches(Matches),
     Rows(Rows),
     Reasons(Vec<Reason>),

@@ -1,7 +1,7 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Details, Inquiry, Insight, Shared, View, ViewState, Workspace};
+use crate::{Details, ExplainQuery, ExplainReply, Shared, View, ViewState, Workspace};
 
 /// A question for the engine. It holds all that the answer depends on, so any worker can answer it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -21,7 +21,7 @@ pub enum Query {
     Details {
         node: String,
     },
-    Inquiry(Inquiry),
+    Explain(ExplainQuery),
     /// The workspace as it may be shared.
     Share(crate::LessonNeeds),
     Lookup(crate::Lookup),
@@ -41,9 +41,9 @@ pub enum Reply {
     Export(String),
     /// `None` if the plan has no such node.
     Details(Option<Box<Details>>),
-    Insight(Box<Insight>),
+    Explain(Box<ExplainReply>),
     Shared(Box<Shared>),
-    Found(Box<crate::Found>),
+    Lookup(Box<crate::LookupResult>),
     Grade(crate::Grade),
     /// The engine needs these provider packs, by name. Its host supplies them and asks again.
     /// The worker passes this on as a sign of progress: the final reply follows under the same id.

@@ -33,9 +33,9 @@ pub struct Passes {
     pub races: Vec<Race>,
     /// Whether there may be more races than are listed.
     pub has_more_races: bool,
-    pub cards: Vec<(String, Touch)>,
+    pub cards: Vec<(String, EffectKind)>,
     /// By the ids of the card that goes first and the card that follows.
-    pub arrows: Vec<(String, String, Touch)>,
+    pub arrows: Vec<(String, String, EffectKind)>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,7 +55,7 @@ pub struct Pass {
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Effect {
-    pub touch: Touch,
+    pub kind: EffectKind,
     pub reason: Reason,
     /// How many arrows have this reason. Those between the instances of two blocks share one.
     pub count: u32,
@@ -63,7 +63,7 @@ pub struct Effect {
 
 /// What a pass does to a card or an arrow.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Touch {
+pub enum EffectKind {
     Chosen,
     PassedOver,
     Reversed,

@@ -28,13 +28,13 @@ pub fn encode_in_pieces(mut answer: Answer) -> Vec<u8> {
 }
 
 /// An answer from [`encode_in_pieces`], part way through being read.
-pub struct Reading {
+pub struct PieceReader {
     pub answer: Answer,
     bytes: Vec<u8>,
     unread: usize,
 }
 
-impl Reading {
+impl PieceReader {
     pub fn start(bytes: Vec<u8>) -> Option<Self> {
         let (answer, rest) = postcard::take_from_bytes(&bytes).ok()?;
         let unread = rest.len();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Check, Reason, Shown};
+use crate::{Check, DisplayValue, Reason};
 
 /// Links hold it under these names.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -13,7 +13,7 @@ pub struct PlayState {
     /// How many operations may run at once. Zero counts as one.
     pub parallelism: u32,
     /// What is made to fail, by the names that [`crate::Question::about`] takes.
-    pub failing: BTreeMap<String, Fault>,
+    pub failing: BTreeMap<String, FailurePoint>,
 }
 
 impl Default for PlayState {
@@ -25,7 +25,7 @@ impl Default for PlayState {
 /// The part of an operation that fails.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Fault {
+pub enum FailurePoint {
     /// Its provisioners or, if it runs none, the operation itself.
     #[default]
     Provisioner,
@@ -43,7 +43,7 @@ pub struct Play {
     /// The rounds that the longest chain takes, which no parallelism can shorten.
     pub chain_rounds: u32,
     /// In the order in which they become known. A large plan lists only the first.
-    pub unknowns: Vec<Learned>,
+    pub unknowns: Vec<ResolvedUnknown>,
     /// As they come out at the end.
     pub checks: Vec<Check>,
     pub failures: Vec<Failure>,
@@ -62,13 +62,13 @@ pub struct Job {
     pub start: u32,
     /// The same as `start` for a gate, and for what is skipped.
     pub end: u32,
-    pub fate: Fate,
+    pub status: JobStatus,
     /// When the rollback of a stack starts to undo it, which takes one round.
     pub undo: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Fate {
+pub enum JobStatus {
     #[default]
     Done,
     /// It fails, and the apply goes on as if it had not.
@@ -83,19 +83,19 @@ pub enum Fate {
 
 /// An attribute that is known only after apply.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Learned {
+pub struct ResolvedUnknown {
     pub name: String,
     /// When it becomes known. `None` if a failure keeps it unknown.
     pub time: Option<u32>,
     /// `None` if there is no stand-in for it.
-    pub value: Option<Shown>,
+    pub value: Option<DisplayValue>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
     /// Its key in [`PlayState::failing`].
     pub name: String,
-    /// Whether the choice of [`Fault`] makes a difference.
+    /// Whether the choice of [`FailurePoint`] makes a difference.
     pub has_provisioners: bool,
     pub consequences: Vec<Reason>,
 }

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Changes, Explanation, Flavor, Graph, NodeRef, Place, Reason, Tally};
+use crate::{Action, Changes, Diagnostic, Explanation, Flavor, Graph, NodeRef, SourceRange, Tally};
 
 /// All that the page shows for one workspace and view state.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -36,7 +36,7 @@ pub struct View {
     pub fingerprint: Fingerprint,
     pub teaching: crate::Teaching,
     /// `None` if planscope worked the plan out itself.
-    pub imported: Option<crate::Imported>,
+    pub imported: Option<crate::ImportedFile>,
     /// For the keys of instances that are secrets. An address is a handle too, so the page hides them as it shows one.
     pub key_aliases: crate::Aliases,
 }
@@ -74,26 +74,6 @@ pub struct Fingerprint {
     pub digest: String,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Diagnostic {
-    pub severity: Severity,
-    /// Prose, as are `detail` and `hint`.
-    pub summary: String,
-    pub detail: Option<String>,
-    /// What to do next.
-    pub hint: Option<String>,
-    pub place: Option<Place>,
-    /// Other places that take part, such as the hops of a cycle.
-    pub related: Vec<Reason>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Severity {
-    #[default]
-    Error,
-    Warning,
-}
-
 /// Something that the real tool would know and planscope had to stand in for.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Assumption {
@@ -114,7 +94,7 @@ pub struct Assumption {
     pub refusal: Option<String>,
     /// Whether a change, a blind spot or a failed check rests on it. The others are only counted by default.
     pub is_behind_change: bool,
-    pub place: Option<Place>,
+    pub place: Option<SourceRange>,
     pub dependents: Vec<NodeRef>,
 }
 
@@ -153,7 +133,7 @@ pub enum AssumptionKind {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BlockMark {
     /// The whole block. Blocks may nest, and the innermost wins.
-    pub place: Place,
+    pub place: SourceRange,
     /// The drawn node that stands for the block, or else any name that has details.
     pub node: String,
     /// The most drastic action among its instances.
@@ -163,7 +143,7 @@ pub struct BlockMark {
 /// A few words after a line of source, such as "forces replacement".
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hint {
-    pub place: Place,
+    pub place: SourceRange,
     pub text: String,
     /// Gives the hint its colour.
     pub action: Action,

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use planscope_export::printable;
 use planscope_look::{Dialect, Look, counted, other_assumptions};
 use planscope_protocol::{
-    Action, Assumption, BlindSpot, Category, Change, Outcome, Place, Severity, Shown, ShownKind, Side, Tally,
+    Action, Assumption, BlindSpot, Category, Change, DisplayKind, DisplayValue, Outcome, Severity, Side,
+    SourceRange, Tally,
 };
 use planscope_vocabulary::first_of;
 
@@ -190,17 +191,17 @@ pub(super) fn escaped(text: &str) -> String {
     safe
 }
 
-pub(super) fn place_text(place: &Place) -> String {
+pub(super) fn place_text(place: &SourceRange) -> String {
     // The folders of an absolute path are the author's own business.
     let name = place.path.rsplit('/').next().filter(|_| place.path.starts_with('/')).unwrap_or(&place.path);
     format!("{}{name}:{}", if place.side == Side::Before { "Before " } else { "" }, place.line)
 }
 
-pub(super) fn value_text(value: &Shown, dialect: Dialect) -> Cow<'_, str> {
+pub(super) fn value_text(value: &DisplayValue, dialect: Dialect) -> Cow<'_, str> {
     match value.kind {
-        ShownKind::Known | ShownKind::Assumed => Cow::Borrowed(&value.text),
-        ShownKind::KnownAfterApply => dialect.words().unknown_value.into(),
-        ShownKind::Sensitive => format!("({})", dialect.words().sensitive_label).into(),
+        DisplayKind::Known | DisplayKind::Assumed => Cow::Borrowed(&value.text),
+        DisplayKind::KnownAfterApply => dialect.words().unknown_value.into(),
+        DisplayKind::Sensitive => format!("({})", dialect.words().sensitive_label).into(),
     }
 }
 

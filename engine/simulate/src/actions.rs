@@ -7,7 +7,7 @@ use planscope_graph::NodeId;
 use planscope_plan::{
     EdgeKind, InvocationId, LifecycleTrigger, NodeKind, OnFailure, Operation, OrderGraph, Plan, TriggerEvent,
 };
-use planscope_protocol::Fate;
+use planscope_protocol::JobStatus;
 
 use crate::failures::Outcome;
 
@@ -15,17 +15,23 @@ pub(crate) fn fail_action(plan: &Plan, graph: &OrderGraph, id: NodeId, runs: &[I
     let runs = || runs.iter().filter_map(|&run| plan.invocation(run));
     let triggers: Vec<&LifecycleTrigger> = runs().filter_map(|run| run.trigger.as_ref()).collect();
     let span = runs().next().map(|run| run.span);
-    let outcome =
-        |fate, text: &str| Outcome { fate, sentences: vec![(text.to_owned(), span)], ..Outcome::default() };
+    let outcome = |status, text: &str| Outcome {
+        status,
+        sentences: vec![(text.to_owned(), span)],
+        ..Outcome::default()
+    };
     let Some(trigger) = triggers.first() else {
-        return outcome(Fate::Failed, "The action reports an error.");
+        return outcome(JobStatus::Failed, "The action reports an error.");
     };
     let resource = &trigger.resource;
     let taints =
         |it: &LifecycleTrigger| it.on_failure == OnFailure::Taint && it.event == TriggerEvent::AfterCreate;
     let text = match trigger.on_failure {
         OnFailure::Continue => {
-            return outcome(Fate::Tolerated, "With `on_failure = continue`, the error is only a warning.");
+            return outcome(
+                JobStatus::Tolerated,
+                "With `on_failure = continue`, the error is only a warning.",
+            );
         }
         _ if taints(trigger) => format!(
             "With `on_failure = taint`, the new `{resource}` is left tainted, so the next plan replaces it."
@@ -38,7 +44,7 @@ pub(crate) fn fail_action(plan: &Plan, graph: &OrderGraph, id: NodeId, runs: &[I
             "With `on_failure = halt`, the default, the error stands and nothing is tainted.".to_owned()
         }
     };
-    let mut outcome = outcome(Fate::Failed, &text);
+    let mut outcome = outcome(JobStatus::Failed, &text);
     if trigger.event.is_before() {
         return outcome;
     }
@@ -56,7 +62,9 @@ pub(crate) fn fail_action(plan: &Plan, graph: &OrderGraph, id: NodeId, runs: &[I
         let NodeKind::Operation { change, operation } = graph.node(node).kind else { continue };
         let address = plan.change(change).map(|change| &change.address);
         let fired = triggers.iter().find(|it| Some(&it.resource) == address && follows(it.event, operation));
-        outcome.drags.extend(fired.map(|it| (node, if taints(it) { Fate::Tainted } else { Fate::Done })));
+        outcome
+            .drags
+            .extend(fired.map(|it| (node, if taints(it) { JobStatus::Tainted } else { JobStatus::Done })));
     }
     outcome
 }

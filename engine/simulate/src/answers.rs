@@ -3,7 +3,7 @@
 use planscope_graph::{Direction, EdgeId, NodeId};
 use planscope_look::quiz::{UNKNOWN_QUESTION, choices};
 use planscope_plan::{Action, Change, OrderGraph, Plan};
-use planscope_protocol::{Ask, Dialect, Fate, Fault, PlayState, Question};
+use planscope_protocol::{Ask, Dialect, FailurePoint, JobStatus, PlayState, Question};
 
 use crate::names::{covers, named_work};
 use crate::walk::Walk;
@@ -46,10 +46,10 @@ pub fn answer(plan: &Plan, question: &Question) -> Result<Answer, String> {
         }
         Ask::Skipped => {
             work(graph, one)?;
-            let failing = [(one.to_owned(), Fault::default())].into();
+            let failing = [(one.to_owned(), FailurePoint::default())].into();
             let walk = Walk::new(plan, graph, &PlayState { failing, ..PlayState::default() });
             let is_skipped =
-                work(graph, other)?.into_iter().any(|node| walk.turn(node).fate == Fate::Skipped);
+                work(graph, other)?.into_iter().any(|node| walk.turn(node).status == JobStatus::Skipped);
             Ok(Answer::new(if is_skipped { "skipped" } else { "runs" }))
         }
         Ask::Unknown => Err(UNKNOWN_QUESTION.into()),

@@ -4,7 +4,7 @@ use planscope_graph::NodeId;
 use planscope_plan::{
     Action, Change, ChangeId, ChangeReason, EdgeKind, NodeKind, Operation, OrderGraph, Plan, Provisioner,
 };
-use planscope_protocol::{Fate, Fault};
+use planscope_protocol::{FailurePoint, JobStatus};
 use rustc_hash::FxHashMap;
 
 use crate::Sentence;
@@ -13,27 +13,27 @@ use crate::walk::Walk;
 
 #[derive(Default)]
 pub struct Outcome {
-    pub fate: Fate,
+    pub status: JobStatus,
     pub has_provisioners: bool,
     pub sentences: Vec<Sentence>,
     /// Earlier operations that fail with it, so that what waits for them is skipped. Each with its own fate.
-    pub drags: Vec<(NodeId, Fate)>,
+    pub drags: Vec<(NodeId, JobStatus)>,
 }
 
 impl Outcome {
-    fn new(fate: Fate, text: &str) -> Self {
-        Self { fate, sentences: vec![(text.to_owned(), None)], ..Self::default() }
+    fn new(status: JobStatus, text: &str) -> Self {
+        Self { status, sentences: vec![(text.to_owned(), None)], ..Self::default() }
     }
 }
 
-pub fn fail(plan: &Plan, graph: &OrderGraph, id: NodeId, fault: Fault) -> Outcome {
+pub fn fail(plan: &Plan, graph: &OrderGraph, id: NodeId, point: FailurePoint) -> Outcome {
     let waits_by = |kind| graph.waits_for(id).any(|edge| edge.reason.kind == kind);
     match &graph.node(id).kind {
         NodeKind::Check(_) => {
-            Outcome::new(Fate::Tolerated, "A failed check is only a warning. It stops nothing.")
+            Outcome::new(JobStatus::Tolerated, "A failed check is only a warning. It stops nothing.")
         }
         NodeKind::Operation { .. } if waits_by(EdgeKind::ReadAfterGate) => Outcome::new(
-            Fate::Tolerated,
+            JobStatus::Tolerated,
             "A data source inside a check may fail. That is only a warning, and the check fails with it.",
         ),
         &NodeKind::Operation { change, .. } if plan.capabilities().rolls_back => {
@@ -41,28 +41,28 @@ pub fn fail(plan: &Plan, graph: &OrderGraph, id: NodeId, fault: Fault) -> Outcom
             fail_in_stack(graph.node(id).removes() && !deletes_first)
         }
         &NodeKind::Operation { change, operation } => match plan.change(change) {
-            Some(change) => fail_operation(plan, change, operation, fault),
-            None => Outcome::new(Fate::Failed, "The operation reports an error."),
+            Some(change) => fail_operation(plan, change, operation, point),
+            None => Outcome::new(JobStatus::Failed, "The operation reports an error."),
         },
         NodeKind::Invocation(runs) => fail_action(plan, graph, id, runs),
-        _ => Outcome::new(Fate::Failed, "Something in it reports an error."),
+        _ => Outcome::new(JobStatus::Failed, "Something in it reports an error."),
     }
 }
 
 fn fail_in_stack(is_clean_up: bool) -> Outcome {
     if is_clean_up {
         let text = "A deletion that fails during clean-up rolls nothing back. The resource leaves the stack and goes on existing.";
-        return Outcome::new(Fate::Tolerated, text);
+        return Outcome::new(JobStatus::Tolerated, text);
     }
     let text =
         "CloudFormation starts nothing more. Unless rollback is disabled, it then undoes what it has done.";
-    Outcome::new(Fate::Failed, text)
+    Outcome::new(JobStatus::Failed, text)
 }
 
-fn fail_operation(plan: &Plan, change: &Change, operation: Operation, fault: Fault) -> Outcome {
+fn fail_operation(plan: &Plan, change: &Change, operation: Operation, point: FailurePoint) -> Outcome {
     let provisioners = provisioners(plan, change, operation);
     let has_provisioners = !provisioners.is_empty();
-    if has_provisioners && fault == Fault::Provisioner {
+    if has_provisioners && point == FailurePoint::Provisioner {
         return fail_provisioners(&provisioners);
     }
     let text = match operation {
@@ -85,7 +85,7 @@ fn fail_operation(plan: &Plan, change: &Change, operation: Operation, fault: Fau
             "The operation reports an error, and the state stays as it is."
         }
     };
-    Outcome { has_provisioners, ..Outcome::new(Fate::Failed, text) }
+    Outcome { has_provisioners, ..Outcome::new(JobStatus::Failed, text) }
 }
 
 /// Those that the operation runs. A tainted or deposed object is destroyed without any.
@@ -107,18 +107,18 @@ fn provisioners<'a>(plan: &'a Plan, change: &Change, operation: Operation) -> Ve
 
 /// Each fails in turn, until one is not allowed to.
 fn fail_provisioners(provisioners: &[&Provisioner]) -> Outcome {
-    let mut outcome = Outcome { fate: Fate::Tolerated, has_provisioners: true, ..Outcome::default() };
+    let mut outcome = Outcome { status: JobStatus::Tolerated, has_provisioners: true, ..Outcome::default() };
     for provisioner in provisioners {
-        let result = match outcome.fate {
-            Fate::Tolerated if provisioner.continues => {
+        let result = match outcome.status {
+            JobStatus::Tolerated if provisioner.continues => {
                 "fails. With `on_failure = continue`, the apply goes on as if it had worked"
             }
-            Fate::Tolerated if provisioner.on_destroy => {
-                outcome.fate = Fate::Failed;
+            JobStatus::Tolerated if provisioner.on_destroy => {
+                outcome.status = JobStatus::Failed;
                 "fails. With `on_failure = fail`, the default, the object is not destroyed, and the next apply runs it again"
             }
-            Fate::Tolerated => {
-                outcome.fate = Fate::Tainted;
+            JobStatus::Tolerated => {
+                outcome.status = JobStatus::Tainted;
                 "fails. With `on_failure = fail`, the default, the new object is left tainted, so the next plan replaces it"
             }
             _ => "is not run",
@@ -147,7 +147,7 @@ pub fn leftovers(plan: &Plan, graph: &OrderGraph, walk: &Walk) -> Vec<Leftover> 
     let creates: FxHashMap<ChangeId, NodeId> = halves(Operation::Create).collect();
     let leftover = |(change, destroy): (ChangeId, NodeId)| {
         let (create, change) = (*creates.get(&change)?, plan.change(change)?);
-        let has_new = walk.succeeds(create) || walk.turn(create).fate == Fate::Tainted;
+        let has_new = walk.succeeds(create) || walk.turn(create).status == JobStatus::Tainted;
         let (deposed, text) = match (has_new, walk.succeeds(destroy)) {
             (true, false) => (
                 Some(destroy),

@@ -3,7 +3,7 @@
 
 use planscope_graph::NodeId;
 use planscope_plan::{Action, Change, NodeKind, Operation, OrderGraph, Plan};
-use planscope_protocol::Fate;
+use planscope_protocol::JobStatus;
 use planscope_value::Value;
 use rustc_hash::FxHashMap;
 
@@ -32,7 +32,7 @@ enum Undoing {
 impl Rollback {
     /// Empty unless the plan is a change set and the walk fails.
     pub fn new(plan: &Plan, graph: &OrderGraph, walk: &Walk) -> Self {
-        let has_failed = graph.nodes().any(|(id, _)| walk.turn(id).fate == Fate::Failed);
+        let has_failed = graph.nodes().any(|(id, _)| walk.turn(id).status == JobStatus::Failed);
         let Some(stack) = plan.stack.as_ref().filter(|_| has_failed) else { return Self::default() };
         let undoing = |id: NodeId| {
             let NodeKind::Operation { change, operation } = graph.node(id).kind else { return None };

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use planscope_graph::{Direction, NodeId, Stage};
 use planscope_plan::{EdgeKind, OrderGraph, Plan};
-use planscope_protocol::{Fate, PlayState};
+use planscope_protocol::{JobStatus, PlayState};
 
 use crate::failures::{Outcome, fail};
 use crate::names::{is_work, named_work};
@@ -21,21 +21,21 @@ pub struct Walk {
 pub struct Turn {
     pub start: u32,
     pub end: u32,
-    pub fate: Fate,
+    pub status: JobStatus,
 }
 
 impl Walk {
     pub fn new(plan: &Plan, graph: &OrderGraph, state: &PlayState) -> Self {
-        let outcomes = |(name, &fault): (&String, _)| {
+        let outcomes = |(name, &point): (&String, _)| {
             let nodes = named_work(graph, name).into_iter().filter(|&node| is_work(graph.node(node)));
-            nodes.map(|node| (node, fail(plan, graph, node, fault))).collect::<Vec<_>>()
+            nodes.map(|node| (node, fail(plan, graph, node, point))).collect::<Vec<_>>()
         };
         let failures: Vec<_> = state.failing.iter().map(outcomes).collect();
         let mut turns = vec![Turn::default(); graph.node_bound()];
         for (node, outcome) in failures.iter().flatten() {
-            turns[node.index()].fate = outcome.fate;
+            turns[node.index()].status = outcome.status;
         }
-        let halting = failures.iter().flatten().filter(|(_, outcome)| outcome.fate != Fate::Tolerated);
+        let halting = failures.iter().flatten().filter(|(_, outcome)| outcome.status != JobStatus::Tolerated);
         let behind = halting.clone().flat_map(|&(node, _)| graph.holds_up(node)).map(|edge| edge.from);
         let mut skipped = graph.reach(behind, Direction::Dependents);
         // An action that never starts drags nothing down.
@@ -50,8 +50,8 @@ impl Walk {
                 edges.filter(|edge| edge.reason.kind != EdgeKind::AfterTrigger).map(|edge| edge.from);
             let reached = graph.reach(behind, Direction::Dependents);
             skipped.iter_mut().zip(&reached).for_each(|(is_skipped, is_reached)| *is_skipped |= is_reached);
-            for &(node, fate) in outcome.drags.iter().filter(|(_, fate)| *fate != Fate::Done) {
-                turns[node.index()].fate = fate;
+            for &(node, status) in outcome.drags.iter().filter(|(_, status)| *status != JobStatus::Done) {
+                turns[node.index()].status = status;
             }
             held_up.push((*action, reached));
         }
@@ -81,7 +81,7 @@ impl Walk {
         for (turn, is_skipped) in turns.iter_mut().zip(skipped) {
             if is_skipped || turn.start >= stop {
                 let time = turn.start.min(stop);
-                *turn = Turn { start: time, end: time, fate: Fate::Skipped };
+                *turn = Turn { start: time, end: time, status: JobStatus::Skipped };
             }
         }
         Self { rounds: turns.iter().map(|turn| turn.end).max().unwrap_or(0), turns, failures }
@@ -92,7 +92,7 @@ impl Walk {
     }
 
     pub fn succeeds(&self, node: NodeId) -> bool {
-        matches!(self.turn(node).fate, Fate::Done | Fate::Tolerated)
+        matches!(self.turn(node).status, JobStatus::Done | JobStatus::Tolerated)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The one place where byte spans become the offsets that an editor counts.
 
-use planscope_protocol::{Place, Reason, Side};
+use planscope_protocol::{Reason, Side, SourceRange};
 use planscope_syntax::{Source, Sources, Span};
 use rustc_hash::FxHashMap;
 
@@ -19,10 +19,10 @@ impl Places {
         Self(sources.iter().map(|(file, source)| (file, FileIndex::new(source))).collect())
     }
 
-    pub(crate) fn of(&self, span: impl Into<Option<Span>>) -> Option<Place> {
+    pub(crate) fn of(&self, span: impl Into<Option<Span>>) -> Option<SourceRange> {
         let span = span.into()?;
         let file = self.0.get(&span.file)?;
-        Some(Place {
+        Some(SourceRange {
             side: file.side,
             path: file.path.clone(),
             line: file.line_starts.partition_point(|&start| start <= span.start) as u32,

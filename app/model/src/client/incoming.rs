@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use planscope_protocol::{Reading, Reply};
+use planscope_protocol::{PieceReader, Reply};
 
 use super::interface::WorkerEvent;
 use crate::Scene;
@@ -11,13 +11,13 @@ const MAX_TASK_MS: f64 = 6.0;
 
 /// A message on its way to becoming a [`WorkerEvent`].
 pub enum Incoming {
-    Decoding(Reading),
+    Decoding(PieceReader),
     Complete(WorkerEvent),
 }
 
 impl Incoming {
     pub fn new(bytes: Vec<u8>) -> Self {
-        Reading::start(bytes).map_or(Self::Complete(WorkerEvent::Died), Self::Decoding)
+        PieceReader::start(bytes).map_or(Self::Complete(WorkerEvent::Died), Self::Decoding)
     }
 
     /// Does one task's worth of work. `Continue` holds what is left for the next task.

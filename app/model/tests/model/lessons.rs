@@ -1,16 +1,16 @@
 use std::collections::BTreeSet;
 
 use planscope_page_model::lesson::{Basis, Steps, Trial};
-use planscope_protocol::{Edit, File, Goal, Question, Step, Workspace};
+use planscope_protocol::{Edit, File, Goal, LessonStep, Question, Workspace};
 
 struct Learner {
-    all: Vec<Step>,
+    all: Vec<LessonStep>,
     solved: BTreeSet<usize>,
     trial: Trial,
 }
 
 impl Learner {
-    fn new(all: Vec<Step>) -> Self {
+    fn new(all: Vec<LessonStep>) -> Self {
         Self { all, solved: BTreeSet::new(), trial: Trial::of(files("given")) }
     }
 
@@ -37,22 +37,22 @@ fn files(text: &str) -> Workspace {
 }
 
 /// Its solution, if it has one, appends the text.
-fn fix(solution: Option<&str>) -> Step {
+fn fix(solution: Option<&str>) -> LessonStep {
     let append = |text: &str| Edit { file: "main.tf".into(), find: String::new(), replace: text.into() };
-    Step {
+    LessonStep {
         goals: vec![Goal::default()],
         solution: solution.map(append).into_iter().collect(),
-        ..Step::default()
+        ..LessonStep::default()
     }
 }
 
-fn question() -> Step {
-    Step { predict: Some(Question::default()), ..Step::default() }
+fn question() -> LessonStep {
+    LessonStep { predict: Some(Question::default()), ..LessonStep::default() }
 }
 
 #[test]
 fn a_note_goes_on_from_the_learners_solution_and_a_question_from_the_lessons() {
-    let mut learner = Learner::new(vec![question(), fix(Some(" fixed")), Step::default(), question()]);
+    let mut learner = Learner::new(vec![question(), fix(Some(" fixed")), LessonStep::default(), question()]);
     learner.types(1, "half done");
     assert_eq!(learner.sees(2), ("given fixed".into(), Basis::LessonsSolution(1)));
     assert_eq!(learner.sees(1).0, "half done");
@@ -64,7 +64,7 @@ fn a_note_goes_on_from_the_learners_solution_and_a_question_from_the_lessons() {
 
 #[test]
 fn a_step_that_was_only_looked_at_follows_a_later_solution() {
-    let mut learner = Learner::new(vec![fix(Some(" fixed")), Step::default()]);
+    let mut learner = Learner::new(vec![fix(Some(" fixed")), LessonStep::default()]);
     learner.types(1, "given fixed");
     learner.solves(0, "mine");
     assert_eq!(learner.sees(1).0, "mine");
@@ -73,7 +73,7 @@ fn a_step_that_was_only_looked_at_follows_a_later_solution() {
 #[test]
 fn without_solutions_a_question_waits_for_files_that_hold_every_fix() {
     let mut learner =
-        Learner::new(vec![fix(None), fix(None), question(), Step { fresh: true, ..question() }]);
+        Learner::new(vec![fix(None), fix(None), question(), LessonStep { fresh: true, ..question() }]);
     learner.solves(1, "second");
     assert_eq!(learner.sees(2).1, Basis::Unsolved(0));
     learner.solves(0, "first");
@@ -87,7 +87,7 @@ fn without_solutions_a_question_waits_for_files_that_hold_every_fix() {
 
 #[test]
 fn a_fresh_fix_needs_none_of_those_before_it() {
-    let mut learner = Learner::new(vec![fix(None), Step { fresh: true, ..fix(None) }, question()]);
+    let mut learner = Learner::new(vec![fix(None), LessonStep { fresh: true, ..fix(None) }, question()]);
     learner.solves(1, "second");
     assert_eq!(learner.sees(2), ("second".into(), Basis::LearnersSolution(1)));
 }

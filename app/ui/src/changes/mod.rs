@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use leptos::prelude::*;
 use leptos::{ev, html};
-use planscope_protocol::{Found, Lookup, Rows};
+use planscope_protocol::{Lookup, LookupResult, Rows};
 use wasm_bindgen::JsCast;
 use web_sys::{DomRect, Element, HtmlElement};
 
@@ -86,7 +86,7 @@ impl List {
         let lookup =
             move || Some(Lookup::Rows { find: page.find.get(), range: start..start + BATCH_LENGTH as u32 });
         page.planner.look_up(lookup, move |answer| {
-            let Found::Rows(rows) = answer else { return };
+            let LookupResult::Rows(rows) = answer else { return };
             self.counts.set(Some(rows.counts));
             self.hold_still(index);
             if found.read_untracked().as_ref() != Some(&rows) {

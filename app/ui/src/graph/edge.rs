@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 use planscope_look::Arrow;
-use planscope_protocol::{EdgeKind, Found, Half, Lookup, Node, NodeKind, Point, Reason};
+use planscope_protocol::{EdgeKind, Half, Lookup, LookupResult, Node, NodeKind, Point, Reason};
 use web_sys::MouseEvent;
 
 use super::canvas::Drawing;
@@ -95,7 +95,7 @@ pub(super) fn EdgeTip(drawing: Drawing) -> impl IntoView {
         Some(Lookup::Reasons { from, to })
     };
     drawing.page.planner.look_up(lookup, move |found| match found {
-        Found::Reasons(reasons) if !reasons.is_empty() => {
+        LookupResult::Reasons(reasons) if !reasons.is_empty() => {
             drawing.tip.update(|tip| tip.iter_mut().for_each(|tip| tip.reasons.clone_from(&reasons)));
             reveal(drawing);
         }

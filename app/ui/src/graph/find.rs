@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 use leptos::{ev, html};
-use planscope_protocol::{Found, Lookup, Tab};
+use planscope_protocol::{Lookup, LookupResult, Tab};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 
@@ -60,7 +60,7 @@ pub(super) fn Find() -> impl IntoView {
         Some(Lookup::Matches { find: page.find.get(), most: most.get() })
     };
     page.planner.look_up(lookup, move |found| {
-        let Found::Matches(matches) = found else { return };
+        let LookupResult::Matches(matches) = found else { return };
         page.matches.set(Some(matches));
         is_answered.set_value(true);
         match waiting.try_update_value(Option::take).flatten() {

@@ -1,7 +1,7 @@
 //! Evaluates expressions in the plan's scope. Earlier ones stay, and follow each edit.
 
 use leptos::prelude::*;
-use planscope_protocol::{Inquiry, Insight};
+use planscope_protocol::{ExplainQuery, ExplainReply};
 
 use crate::parts::{aliased, icon_button, prose};
 use crate::state::{Page, page};
@@ -56,7 +56,7 @@ pub(super) fn Console() -> impl IntoView {
 }
 
 fn module_choice(page: Page, chosen: RwSignal<String>) -> AnyView {
-    let insight = page.planner.insight(|| Some(Inquiry::Modules));
+    let insight = page.planner.insight(|| Some(ExplainQuery::Modules));
     let modules = Memo::new(move |_| insight.get().map(|it| it.modules.clone()).unwrap_or_default());
     Effect::new(move || {
         if !modules.read().contains(&chosen.read_untracked()) {
@@ -78,7 +78,7 @@ fn module_choice(page: Page, chosen: RwSignal<String>) -> AnyView {
 
 fn entry(page: Page, asked: (String, String)) -> AnyView {
     let (module, expression) = asked.clone();
-    let inquiry = Inquiry::Evaluate { module: module.clone(), expression: expression.clone() };
+    let inquiry = ExplainQuery::Evaluate { module: module.clone(), expression: expression.clone() };
     let insight = page.planner.insight(move || Some(inquiry.clone()));
     let remove = move || remove(page, asked.clone());
     let place = (!module.is_empty()).then(|| view! { <p class="quiet">"In "<code>{module}</code></p> });
@@ -105,7 +105,7 @@ fn remove(page: Page, asked: (String, String)) {
     });
 }
 
-fn result(insight: &Insight) -> AnyView {
+fn result(insight: &ExplainReply) -> AnyView {
     let Some(value) = insight.values.first() else {
         return view! { <p class="refusal">{insight.remark.as_deref().map(prose)}</p> }.into_any();
     };

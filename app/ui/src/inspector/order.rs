@@ -1,7 +1,7 @@
 //! The order between the selected node and any other.
 
 use leptos::prelude::*;
-use planscope_protocol::{Inquiry, NodeKind};
+use planscope_protocol::{ExplainQuery, NodeKind};
 
 use crate::parts::{explanations, section};
 use crate::state::Page;
@@ -23,7 +23,7 @@ pub(super) fn order_section(page: Page, node: &str) -> AnyView {
     }
     let one = node.to_owned();
     let insight =
-        page.planner.insight(move || Some(Inquiry::Order { one: one.clone(), other: other.get()? }));
+        page.planner.insight(move || Some(ExplainQuery::Order { one: one.clone(), other: other.get()? }));
     let choose = move |event| other.set(Some(event_target_value(&event)).filter(|id| !id.is_empty()));
     let host = NodeRef::<leptos::html::Div>::new();
     Effect::new(move || {

@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 use planscope_look::{counted, forcing_text, is_whole, row_look, telling_rows};
-use planscope_protocol::{Change, DiffLine, Inquiry, Shown, ShownKind, Unknown};
+use planscope_protocol::{Change, DiffLine, DisplayKind, DisplayValue, ExplainQuery, UnknownRef};
 
 use super::{aliased, aria, explanations, icon, prose};
 use crate::state::{Page, page};
@@ -65,17 +65,17 @@ fn diff_row(page: Page, line: &DiffLine) -> AnyView {
 }
 
 /// An unknown as a button, and the row under it in which that shows where it comes from.
-fn askable(page: Page, value: &Shown, unknown: Unknown) -> (AnyView, AnyView) {
+fn askable(page: Page, value: &DisplayValue, unknown: UnknownRef) -> (AnyView, AnyView) {
     let is_open = RwSignal::new(false);
     let (class, text) = match value.kind {
-        ShownKind::KnownAfterApply => ("value withheld", unknown_words().to_owned()),
+        DisplayKind::KnownAfterApply => ("value withheld", unknown_words().to_owned()),
         _ => ("value", aliased(&value.text)),
     };
     let flip = move |_| is_open.update(|open| *open = !*open);
     let button = view! { <button class=class title="Why?" aria-expanded=move || aria(is_open.get()) on:click=flip>{text}</button> };
     let row = move || {
         let unknown = is_open.get().then(|| unknown.clone())?;
-        let insight = page.planner.insight(move || Some(Inquiry::Unknown(unknown.clone())));
+        let insight = page.planner.insight(move || Some(ExplainQuery::Unknown(unknown.clone())));
         Some(
             view! { <li class="origin" aria-live="polite">{move || insight.get().map(|insight| explanations(&insight))}</li> },
         )
@@ -87,14 +87,14 @@ fn unknown_words() -> &'static str {
     super::either("known after apply", "{{changeSet:KNOWN_AFTER_APPLY}}")
 }
 
-pub(crate) fn shown_value(value: &Shown) -> AnyView {
+pub(crate) fn shown_value(value: &DisplayValue) -> AnyView {
     let (class, text, title) = match value.kind {
-        ShownKind::Known => ("value", aliased(&value.text), None),
-        ShownKind::Assumed => {
+        DisplayKind::Known => ("value", aliased(&value.text), None),
+        DisplayKind::Assumed => {
             ("value assumed", aliased(&value.text), Some("Assumed: the real value is not known here"))
         }
-        ShownKind::KnownAfterApply => ("value withheld", unknown_words().into(), None),
-        ShownKind::Sensitive => ("value withheld", super::either("sensitive value", "NoEcho").into(), None),
+        DisplayKind::KnownAfterApply => ("value withheld", unknown_words().into(), None),
+        DisplayKind::Sensitive => ("value withheld", super::either("sensitive value", "NoEcho").into(), None),
     };
     view! { <span class=class title=title>{text}</span> }.into_any()
 }

@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 use planscope_page_model::files::add_moved_blocks;
-use planscope_protocol::{Explanation, Insight, Severity};
+use planscope_protocol::{ExplainReply, Explanation, Severity};
 
 use super::{aliased, icon, prose, reason};
 use crate::state::page;
@@ -25,7 +25,7 @@ pub(crate) fn explanation(answer: &Explanation) -> AnyView {
     .into_any()
 }
 
-pub(crate) fn explanations(insight: &Insight) -> AnyView {
+pub(crate) fn explanations(insight: &ExplainReply) -> AnyView {
     insight.explanations.iter().map(explanation).collect_view().into_any()
 }
 

@@ -1,5 +1,5 @@
 use leptos::prelude::*;
-use planscope_protocol::{NodeRef, Place, Reason, Side, Tally};
+use planscope_protocol::{NodeRef, Reason, Side, SourceRange, Tally};
 
 use super::{Look, icon};
 use crate::state::{Page, page};
@@ -50,7 +50,7 @@ pub(crate) fn tally_chips(tallies: &[Tally]) -> AnyView {
 }
 
 /// `main.tf:12`, which leads to that line.
-pub(crate) fn place_link(place: Option<&Place>) -> AnyView {
+pub(crate) fn place_link(place: Option<&SourceRange>) -> AnyView {
     let Some(place) = place.cloned() else { return ().into_any() };
     let page = page();
     let text =

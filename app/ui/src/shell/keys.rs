@@ -2,7 +2,7 @@
 
 use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
-use planscope_protocol::Place;
+use planscope_protocol::SourceRange;
 
 use super::dialogs::Dialog;
 use crate::browser::{self, is_typing};
@@ -59,7 +59,7 @@ pub(super) fn enter(page: Page, pane: Pane, selector: &'static str) {
 
 fn enter_editor(page: Page) {
     if let Some(place) = untrack(|| page.planner.details()).and_then(|details| details.place.clone()) {
-        page.go_to(Place { end: place.start, ..place });
+        page.go_to(SourceRange { end: place.start, ..place });
     }
     enter(page, Pane::Source, ".cm-content");
 }

@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use leptos::{ev, html};
 use planscope_page_model::files::splice;
 use planscope_page_model::paste::Target;
-use planscope_protocol::{Action, Diagnostic, Place, Severity, Side, View};
+use planscope_protocol::{Action, Diagnostic, Severity, Side, SourceRange, View};
 use wasm_bindgen::prelude::*;
 
 use super::bridge::{Annotations, Editor, Mark, Problem};
@@ -111,7 +111,7 @@ fn show_open_file(page: Page, editor: &Editor, echo: Echo) {
 }
 
 /// Tells whether a place is in the file on show.
-fn open_file_test(page: Page) -> impl Fn(&Place) -> bool {
+fn open_file_test(page: Page) -> impl Fn(&SourceRange) -> bool {
     let (side, path) = (page.document.side.get(), page.document.path.get());
     move |place| place.side == side && place.path == path
 }
@@ -120,7 +120,7 @@ fn open_file_test(page: Page) -> impl Fn(&Place) -> bool {
 fn annotate(page: Page, editor: &Editor, (from, to): (u32, u32), is_stale: bool) {
     let Some(view) = page.planner.current() else { return };
     let is_here = open_file_test(page);
-    let is_near = |place: &Place| place.start <= to && from <= place.end && is_here(place);
+    let is_near = |place: &SourceRange| place.start <= to && from <= place.end && is_here(place);
     editor.annotate(&serde_json::to_string(&annotations(&view, &is_near)).unwrap_or_default());
     let details = page.planner.details().filter(|_| !is_stale);
     let selected = details.as_ref().and_then(|details| {
@@ -137,8 +137,8 @@ fn annotate(page: Page, editor: &Editor, (from, to): (u32, u32), is_stale: bool)
     editor.highlight(start, end, tone);
 }
 
-fn annotations<'a>(view: &'a View, is_here: &impl Fn(&Place) -> bool) -> Annotations<'a> {
-    let mark = |place: &Place, action, text: Option<&'a str>| {
+fn annotations<'a>(view: &'a View, is_here: &impl Fn(&SourceRange) -> bool) -> Annotations<'a> {
+    let mark = |place: &SourceRange, action, text: Option<&'a str>| {
         let Look { tone, icon, word } = Look::of_action(action);
         (is_here(place) && action != Action::NoOp).then_some(Mark {
             start: place.start,

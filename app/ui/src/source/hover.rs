@@ -2,12 +2,12 @@
 
 use leptos::prelude::*;
 use planscope_page_model::client::Subject;
-use planscope_protocol::{Inquiry, Query, Reply};
+use planscope_protocol::{ExplainQuery, Query, Reply};
 use wasm_bindgen::prelude::*;
 
 use crate::state::Page;
 
-/// A function that takes an offset and a callback, which gets an [`planscope_protocol::Insight`] as JSON.
+/// A function that takes an offset and a callback, which gets an [`planscope_protocol::ExplainReply`] as JSON.
 pub(super) fn value_source(page: Page) -> JsValue {
     let ask = move |offset: u32, answer: js_sys::Function| {
         // The last good plan knows other offsets than the text has.
@@ -16,12 +16,12 @@ pub(super) fn value_source(page: Page) -> JsValue {
         }
         let (side, path) = (page.document.side.get_untracked(), page.document.path.get_untracked());
         let take = move |reply| {
-            let Reply::Insight(insight) = reply else { return };
+            let Reply::Explain(insight) = reply else { return };
             let _ = answer.call1(&JsValue::NULL, &serde_json::to_string(&insight).unwrap_or_default().into());
         };
         page.planner.ask(
             Subject::Shown,
-            Query::Inquiry(Inquiry::Hover { side, path, offset }),
+            Query::Explain(ExplainQuery::Hover { side, path, offset }),
             Box::new(take),
         );
     };

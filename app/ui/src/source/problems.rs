@@ -1,7 +1,7 @@
 use leptos::prelude::*;
 use planscope_look::counted;
 use planscope_page_model::problems::{cases, grouped};
-use planscope_protocol::{AssumptionKind, Diagnostic, Place, Severity};
+use planscope_protocol::{AssumptionKind, Diagnostic, Severity, SourceRange};
 
 use crate::parts::{aria, icon, place_link, prose, reason};
 use crate::state::{Page, page};
@@ -118,7 +118,7 @@ fn members(cases: &[Vec<&Diagnostic>]) -> AnyView {
         (like[0].detail.as_ref().unwrap_or(&like[0].summary).clone(), like.len() - places.len(), places)
     };
     let lines: Vec<_> = cases.iter().take(MOST_MEMBERS).map(line).collect();
-    let item = |(text, more, places): &(String, usize, Vec<Option<Place>>)| {
+    let item = |(text, more, places): &(String, usize, Vec<Option<SourceRange>>)| {
         let links = places.iter().map(|place| view! { " "{place_link(place.as_ref())} }).collect_view();
         view! { <li>{prose(text)}{links}{(*more > 0).then(|| format!(" and {more} more"))}</li> }
     };

@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use planscope_page_model::files::{keep_a_file_on_each_side, prepare};
 use planscope_page_model::private::{drop_stale_marks, set_by_hand};
 use planscope_protocol::link::{Link, Position};
-use planscope_protocol::{File, Lesson, Place, Settings, Side, ViewState, Workspace};
+use planscope_protocol::{File, Lesson, Settings, Side, SourceRange, ViewState, Workspace};
 
 use super::Notices;
 use super::progress::Progress;
@@ -28,7 +28,7 @@ pub(crate) struct Document {
     pub(crate) path: Memo<String>,
     wanted_path: RwSignal<String>,
     /// A place for the editor to scroll to, and whether to put the cursor there.
-    pub(crate) to_reveal: RwSignal<Option<(Place, bool)>>,
+    pub(crate) to_reveal: RwSignal<Option<(SourceRange, bool)>>,
     notices: Notices,
 }
 
@@ -143,7 +143,7 @@ impl Document {
         self.view.write().folds.insert(key.to_owned(), folded);
     }
 
-    pub(crate) fn reveal(self, place: Place, enter: bool) {
+    pub(crate) fn reveal(self, place: SourceRange, enter: bool) {
         if self.workspace.read_untracked().files(place.side).iter().any(|file| file.path == place.path) {
             self.open_file(place.side, &place.path);
             self.to_reveal.set(Some((place, enter)));

@@ -1,5 +1,5 @@
 use leptos::prelude::*;
-use planscope_protocol::Imported;
+use planscope_protocol::ImportedFile;
 
 use super::Planner;
 
@@ -16,7 +16,7 @@ pub(crate) struct Import {
 
 impl Import {
     pub(super) fn new(planner: Planner) -> Self {
-        let flag = |test: fn(&Imported) -> bool| {
+        let flag = |test: fn(&ImportedFile) -> bool| {
             Memo::new(move |_| planner.latest().imported.as_ref().is_some_and(test))
         };
         Self {

@@ -19,7 +19,7 @@ mod worker;
 
 use leptos::prelude::*;
 use planscope_protocol::link::Link;
-use planscope_protocol::{Place, Workspace};
+use planscope_protocol::{SourceRange, Workspace};
 
 pub(crate) use document::{Document, Origin};
 use notice::Undo;
@@ -110,7 +110,7 @@ impl Page {
     }
 
     /// Puts the cursor at a place, opening the editor if need be.
-    pub(crate) fn go_to(self, place: Place) {
+    pub(crate) fn go_to(self, place: SourceRange) {
         self.panes.show(Pane::Source);
         self.document.reveal(place, true);
     }

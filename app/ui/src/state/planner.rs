@@ -9,7 +9,9 @@ use planscope_page_model::Scene;
 use planscope_page_model::client::{
     Client, Command, Event, Inputs, Planned, Question, Status, Subject, Timer,
 };
-use planscope_protocol::{Details, Found, Inquiry, Insight, Lookup, Outcome, Query, Reply, View, Workspace};
+use planscope_protocol::{
+    Details, ExplainQuery, ExplainReply, Lookup, LookupResult, Outcome, Query, Reply, View, Workspace,
+};
 
 use super::Document;
 use super::worker::Worker;
@@ -131,18 +133,18 @@ impl Planner {
     /// The answer to what `inquiry` returns, kept up to date.
     pub(crate) fn insight(
         self,
-        inquiry: impl Fn() -> Option<Inquiry> + 'static,
-    ) -> RwSignal<Option<Arc<Insight>>> {
+        inquiry: impl Fn() -> Option<ExplainQuery> + 'static,
+    ) -> RwSignal<Option<Arc<ExplainReply>>> {
         let insight = RwSignal::new(None);
         let query = move || {
             let inquiry = inquiry();
             if inquiry.is_none() {
                 insight.set(None);
             }
-            inquiry.map(Query::Inquiry)
+            inquiry.map(Query::Explain)
         };
         self.keep_asking(Box::new(query), move |reply| {
-            if let Reply::Insight(answer) = reply {
+            if let Reply::Explain(answer) = reply {
                 insight.set(Some(Arc::from(answer)));
             }
         });
@@ -153,10 +155,10 @@ impl Planner {
     pub(crate) fn look_up(
         self,
         lookup: impl Fn() -> Option<Lookup> + 'static,
-        take: impl Fn(Found) + Copy + 'static,
+        take: impl Fn(LookupResult) + Copy + 'static,
     ) {
         self.keep_asking(Box::new(move || lookup().map(Query::Lookup)), move |reply| {
-            if let Reply::Found(found) = reply {
+            if let Reply::Lookup(found) = reply {
                 take(*found);
             }
         });

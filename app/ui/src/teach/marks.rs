@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use leptos::prelude::*;
 use planscope_page_model::Scene;
-use planscope_protocol::{Passes, Play, Touch};
+use planscope_protocol::{EffectKind, Passes, Play};
 
 use super::player::{Player, Status};
 use crate::state::Page;
@@ -40,13 +40,13 @@ pub(crate) fn marks() -> Memo<Marks> {
     expect_context()
 }
 
-pub(super) fn of_touch(touch: Touch) -> Mark {
+pub(super) fn of_touch(touch: EffectKind) -> Mark {
     match touch {
-        Touch::Added => ("added", "added"),
-        Touch::Reversed => ("reversed", "reversed"),
-        Touch::Removed => ("removed", "removed"),
-        Touch::Chosen => ("chosen", "chosen"),
-        Touch::PassedOver => ("passed-over", "passed over"),
+        EffectKind::Added => ("added", "added"),
+        EffectKind::Reversed => ("reversed", "reversed"),
+        EffectKind::Removed => ("removed", "removed"),
+        EffectKind::Chosen => ("chosen", "chosen"),
+        EffectKind::PassedOver => ("passed-over", "passed over"),
     }
 }
 

@@ -161,7 +161,7 @@ fn effects(passes: &Passes) -> AnyView {
         return note("It changes no order between the cards on show. The View menu can draw more.".into());
     }
     let item = |effect: &PassEffect| {
-        let (mark, word) = marks::of_touch(effect.touch);
+        let (mark, word) = marks::of_touch(effect.kind);
         let count = (effect.count > 1)
             .then(|| view! { <span class="quiet">{format!("({} arrows) ", effect.count)}</span> });
         view! {

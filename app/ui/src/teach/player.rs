@@ -6,8 +6,8 @@ use std::time::Duration;
 use leptos::prelude::*;
 use planscope_look::counted;
 use planscope_protocol::{
-    Action, Details, Failure, Fate, Fault, Job, Learned, NodeKind, Outcome, Play, PlayState, Shown,
-    ShownKind, Tab,
+    Action, Details, DisplayKind, DisplayValue, Failure, FailurePoint, Job, JobStatus, NodeKind, Outcome,
+    Play, PlayState, ResolvedUnknown, Tab,
 };
 
 use super::marks::Mark;
@@ -116,19 +116,19 @@ pub(super) enum Status {
 
 impl Status {
     pub(super) fn of(job: &Job, time: u32) -> Self {
-        match job.fate {
+        match job.status {
             _ if job.undo == Some(time) => Self::Undoing,
             _ if job.undo.is_some_and(|undo| undo < time) => Self::Undone,
             _ if time < job.ready.min(job.start) => Self::Waiting,
-            Fate::Skipped | Fate::Deposed if time < job.end => Self::Waiting,
+            JobStatus::Skipped | JobStatus::Deposed if time < job.end => Self::Waiting,
             _ if time < job.start => Self::Queued,
             _ if time < job.end => Self::Running,
-            Fate::Done => Self::Done,
-            Fate::Tolerated => Self::Tolerated,
-            Fate::Failed => Self::Failed,
-            Fate::Tainted => Self::Tainted,
-            Fate::Skipped => Self::Skipped,
-            Fate::Deposed => Self::Deposed,
+            JobStatus::Done => Self::Done,
+            JobStatus::Tolerated => Self::Tolerated,
+            JobStatus::Failed => Self::Failed,
+            JobStatus::Tainted => Self::Tainted,
+            JobStatus::Skipped => Self::Skipped,
+            JobStatus::Deposed => Self::Deposed,
         }
     }
 
@@ -168,7 +168,7 @@ pub(crate) fn failure_switch(details: &Details) -> Option<AnyView> {
     let flip = move || {
         player.change(|play| {
             if play.failing.remove(&*name.read_value()).is_none() {
-                play.failing.insert(name.get_value(), Fault::default());
+                play.failing.insert(name.get_value(), FailurePoint::default());
             }
         });
         player.pause_at(u32::MAX);
@@ -244,7 +244,7 @@ pub(super) fn dock() -> AnyView {
 
 fn story(player: Player, play: &Play, time: u32) -> AnyView {
     let is_over = time == play.rounds;
-    let jobs = || play.jobs.iter().filter(|job| job.end > job.start || job.fate != Fate::Done);
+    let jobs = || play.jobs.iter().filter(|job| job.end > job.start || job.status != JobStatus::Done);
     let mut counts: BTreeMap<Status, usize> = BTreeMap::new();
     jobs().for_each(|job| *counts.entry(Status::of(job, time)).or_default() += 1);
     let count = |(status, count): (Status, usize)| {
@@ -278,10 +278,12 @@ fn story(player: Player, play: &Play, time: u32) -> AnyView {
     .into_any()
 }
 
-fn unknown(learned: &Learned, time: u32) -> AnyView {
+fn unknown(learned: &ResolvedUnknown, time: u32) -> AnyView {
     let is_known = learned.time.is_some_and(|known| known <= time);
     let value = match &learned.value {
-        _ if !is_known => shown_value(&Shown { kind: ShownKind::KnownAfterApply, text: String::new() }),
+        _ if !is_known => {
+            shown_value(&DisplayValue { kind: DisplayKind::KnownAfterApply, text: String::new() })
+        }
         Some(value) => shown_value(value),
         None => view! { <span class="value">"now known"</span> }.into_any(),
     };
@@ -290,7 +292,7 @@ fn unknown(learned: &Learned, time: u32) -> AnyView {
 
 fn failure_card(player: Player, failure: &Failure) -> AnyView {
     let (state, name) = (player.page.document.view, failure.name.clone());
-    let fault = |label: &'static str, fault: Fault| {
+    let fault = |label: &'static str, fault: FailurePoint| {
         let (asked, set) = (name.clone(), name.clone());
         let is_chosen = Signal::derive(move || {
             state.read().play.as_ref().is_some_and(|play| play.failing.get(&asked) == Some(&fault))
@@ -300,8 +302,8 @@ fn failure_card(player: Player, failure: &Failure) -> AnyView {
     let faults = failure.has_provisioners.then(|| {
         view! {
             <div class="segmented" role="group" aria-label="What fails">
-                {fault("Its provisioners", Fault::Provisioner)}
-                {fault("The provider", Fault::Operation)}
+                {fault("Its provisioners", FailurePoint::Provisioner)}
+                {fault("The provider", FailurePoint::Operation)}
             </div>
         }
     });

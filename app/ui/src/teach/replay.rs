@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use leptos::prelude::*;
 use planscope_page_model::timeline::{self, SPEEDS, duration};
-use planscope_protocol::{Failure, Fate, Job, Play};
+use planscope_protocol::{Failure, Job, JobStatus, Play};
 
 use super::arrow;
 use super::player::{Player, Status};
@@ -94,7 +94,7 @@ fn outcome(play: &Play, time: u32) -> AnyView {
         view! { <span class="mark" data-mark=mark>{format!("{count} {word}")}</span> }
     };
     // The failures are in the order of their jobs.
-    let failed = play.jobs.iter().filter(|job| !matches!(job.fate, Fate::Done | Fate::Skipped));
+    let failed = play.jobs.iter().filter(|job| !matches!(job.status, JobStatus::Done | JobStatus::Skipped));
     let failures = play.failures.iter().zip(failed).filter(|(_, job)| job.end <= time);
     view! {
         <p class="counts">{counts.into_iter().rev().map(count).collect_view()}</p>
@@ -119,8 +119,8 @@ fn bars(play: &Play, time: Memo<u32>) -> AnyView {
     let (document, total) = (page().document, play.rounds.max(1));
     let percent = move |time: u32| format!("{:.2}%", f64::from(time.min(total)) * 100.0 / f64::from(total));
     let bar = |job: &Job| {
-        let length = match job.fate {
-            Fate::Skipped => "not started".to_owned(),
+        let length = match job.status {
+            JobStatus::Skipped => "not started".to_owned(),
             _ if job.end > total => "unfinished".to_owned(),
             _ => duration(job.end - job.start),
         };
@@ -134,7 +134,7 @@ fn bars(play: &Play, time: Memo<u32>) -> AnyView {
             <li>
                 <button data-mark=move || Status::of(&own, time.get()).mark().0 title=aliased(&job.label).replace('`', "") on:click=move |_| document.select(card.clone())>
                     <span class="what">{prose(&job.label)}</span>
-                    <span class="track"><i style=place hidden={job.fate == Fate::Skipped}></i></span>
+                    <span class="track"><i style=place hidden={job.status == JobStatus::Skipped}></i></span>
                     <span class="length">{length}</span>
                 </button>
             </li>

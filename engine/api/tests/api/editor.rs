@@ -1,11 +1,11 @@
 //! Marks and places in the source.
 
-use planscope_protocol::{Action, Place, Side};
+use planscope_protocol::{Action, Side, SourceRange};
 
 use crate::page::Page;
 
 /// The text at a place, as an editor holds it.
-fn text_at(source: &str, place: &Place) -> String {
+fn text_at(source: &str, place: &SourceRange) -> String {
     let held: Vec<u16> = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").encode_utf16().collect();
     String::from_utf16(&held[place.start as usize..place.end as usize]).unwrap()
 }

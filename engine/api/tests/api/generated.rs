@@ -1,7 +1,7 @@
 //! In generated configurations, whatever the page lets the user ask about has an answer with a line.
 
 use planscope_differential::generate;
-use planscope_protocol::{File, Inquiry, Reason, ShownKind, Tab};
+use planscope_protocol::{DisplayKind, ExplainQuery, File, Reason, Tab};
 use planscope_terraform::Flavor;
 
 use crate::inquiries::inquire;
@@ -51,10 +51,10 @@ fn every_listed_change_and_each_of_its_unknowns_has_an_answer() {
             changes.resources.iter().map(|it| &it.diff).chain(changes.outputs.iter().map(|it| &it.diff));
         let rows = diffs
             .flatten()
-            .filter(|row| row.after.as_ref().is_some_and(|it| it.kind == ShownKind::KnownAfterApply));
+            .filter(|row| row.after.as_ref().is_some_and(|it| it.kind == DisplayKind::KnownAfterApply));
         for row in rows {
             let unknown = row.unknown.clone().unwrap_or_else(|| panic!("seed {seed}: {row:?}"));
-            let answers = inquire(&mut page, Inquiry::Unknown(unknown)).explanations;
+            let answers = inquire(&mut page, ExplainQuery::Unknown(unknown)).explanations;
             assert!(answers.iter().any(|answer| has_line(&answer.steps)), "seed {seed}: {row:?}");
             count += 1;
         }

@@ -1,10 +1,10 @@
-use planscope_protocol::{Inquiry, Insight, Query, Reply, Side};
+use planscope_protocol::{ExplainQuery, ExplainReply, Query, Reply, Side};
 
 use crate::page::Page;
 
-pub(crate) fn inquire(page: &mut Page, inquiry: Inquiry) -> Insight {
-    match page.ask(Query::Inquiry(inquiry)) {
-        Reply::Insight(insight) => *insight,
+pub(crate) fn inquire(page: &mut Page, inquiry: ExplainQuery) -> ExplainReply {
+    match page.ask(Query::Explain(inquiry)) {
+        Reply::Explain(insight) => *insight,
         other => panic!("no insight: {other:?}"),
     }
 }
@@ -12,11 +12,11 @@ pub(crate) fn inquire(page: &mut Page, inquiry: Inquiry) -> Insight {
 #[test]
 fn a_hover_counts_as_the_editor_does() {
     let mut page = Page::new("# 😀é\r\nlocals {\r\n  a = upper(\"x\")\r\n}");
-    let hover = |offset| Inquiry::Hover { side: Side::After, path: "main.tf".into(), offset };
+    let hover = |offset| ExplainQuery::Hover { side: Side::After, path: "main.tf".into(), offset };
     let insight = inquire(&mut page, hover(21));
     assert_eq!(insight.values[0].text, "\"X\"");
     assert_eq!(insight.place.map(|place| (place.start, place.end)), Some((21, 31)));
-    assert_eq!(inquire(&mut page, hover(9999)), Insight::default());
+    assert_eq!(inquire(&mut page, hover(9999)), ExplainReply::default());
 }
 
 #[test]
@@ -25,8 +25,10 @@ fn each_unknown_row_of_a_diff_asks_about_itself() {
         "resource \"terraform_data\" \"a\" {}\nresource \"terraform_data\" \"b\" { input = [timestamp(), terraform_data.a.id] }",
     );
     let rows = page.details("terraform_data.b").change.unwrap().diff;
-    let answers =
-        rows.into_iter().filter_map(|row| row.unknown).map(|it| inquire(&mut page, Inquiry::Unknown(it)));
+    let answers = rows
+        .into_iter()
+        .filter_map(|row| row.unknown)
+        .map(|it| inquire(&mut page, ExplainQuery::Unknown(it)));
     let questions: Vec<String> = answers.map(|insight| insight.explanations[0].question.clone()).collect();
     let expected = ["id", "input[0]", "input[1]", "output"];
     assert_eq!(

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use insta::assert_snapshot;
 use planscope_protocol::{
-    Category, Found, Graph, Lookup, Matches, Neighbourhood, NodeKind, Query, Reply, Row, Rows, Tab,
+    Category, Graph, Lookup, LookupResult, Matches, Neighbourhood, NodeKind, Query, Reply, Row, Rows, Tab,
 };
 
 use crate::page::Page;
@@ -22,22 +22,23 @@ fn chain(count: usize) -> Page {
     Page::new(&blocks(count, |index| index.checked_sub(1)))
 }
 
-fn look_up(page: &mut Page, lookup: Lookup) -> Found {
+fn look_up(page: &mut Page, lookup: Lookup) -> LookupResult {
     match page.ask(Query::Lookup(lookup)) {
-        Reply::Found(found) => *found,
+        Reply::Lookup(found) => *found,
         other => panic!("nothing found: {other:?}"),
     }
 }
 
 fn matches(page: &mut Page, text: &str) -> Matches {
-    let Found::Matches(matches) = look_up(page, Lookup::Matches { find: text.into(), most: 8 }) else {
+    let LookupResult::Matches(matches) = look_up(page, Lookup::Matches { find: text.into(), most: 8 }) else {
         panic!()
     };
     matches
 }
 
 fn rows(page: &mut Page, find: &str, range: std::ops::Range<u32>) -> ([u32; 3], Vec<String>) {
-    let Found::Rows(Rows { counts, rows }) = look_up(page, Lookup::Rows { find: find.into(), range }) else {
+    let LookupResult::Rows(Rows { counts, rows }) = look_up(page, Lookup::Rows { find: find.into(), range })
+    else {
         panic!()
     };
     let name = |row| match row {
@@ -160,6 +161,6 @@ fn a_large_picture_gives_its_reasons_on_request() {
     page.state.unfolded = true;
     assert!(page.view().graph.edges.iter().all(|edge| edge.reasons.is_empty()));
     let lookup = Lookup::Reasons { from: "terraform_data.r7".into(), to: "terraform_data.r8".into() };
-    let Found::Reasons(reasons) = look_up(&mut page, lookup) else { panic!() };
+    let LookupResult::Reasons(reasons) = look_up(&mut page, lookup) else { panic!() };
     assert_eq!(reasons[0].place.as_ref().map(|place| place.line), Some(9));
 }

@@ -5,7 +5,7 @@ use std::fs::read_to_string;
 use std::path::Path;
 
 use planscope_page_model::lesson::{Steps, Trial};
-use planscope_protocol::{Ask, Attempt, File, Goal, Grade, Query, Question, Reply, Step};
+use planscope_protocol::{Ask, Attempt, File, Goal, Grade, LessonStep, Query, Question, Reply};
 use serde_json::Value;
 
 use crate::page::Page;
@@ -44,7 +44,7 @@ fn right_answers(page: &mut Page, question: &Question) -> Vec<String> {
 }
 
 /// Returns the right answer, if the step asks for one.
-fn complete(page: &mut Page, step: &Step) -> Option<String> {
+fn complete(page: &mut Page, step: &LessonStep) -> Option<String> {
     page.state = step.view.clone();
     load_packs(page);
     for name in &step.view.spotlight {
@@ -65,7 +65,7 @@ fn complete(page: &mut Page, step: &Step) -> Option<String> {
 }
 
 /// Each lesson's folder, files and steps.
-fn shipped() -> Vec<(String, Page, Vec<Step>)> {
+fn shipped() -> Vec<(String, Page, Vec<LessonStep>)> {
     let root = Path::new("../../public/lessons");
     let index: Vec<Value> = serde_json::from_str(&read_to_string(root.join("index.json")).unwrap()).unwrap();
     let read = |entry: &Value| {
@@ -80,7 +80,7 @@ fn shipped() -> Vec<(String, Page, Vec<Step>)> {
 fn every_lesson_can_be_completed_with_the_answers_that_its_text_explains() {
     let mut key = String::new();
     for (name, mut page, steps) in shipped() {
-        assert!(steps.iter().any(Step::is_graded), "{name} asks nothing");
+        assert!(steps.iter().any(LessonStep::is_graded), "{name} asks nothing");
         let answers: Vec<String> = steps.iter().filter_map(|step| complete(&mut page, step)).collect();
         key += format!("{name}: {}", answers.join(", ")).trim_end();
         key.push('\n');
@@ -156,7 +156,7 @@ fn an_answer_about_a_replacement_says_which_copy_it_means() {
     page.workspace.before = vec![File::new("main.tf", text(1))];
     let about = vec!["terraform_data.a".to_owned(), "terraform_data.b".to_owned()];
     let given = Some(about[0].clone());
-    let findings = grade(&mut page, Attempt::Predict(Question { ask: Ask::First, about }, given)).findings;
+    let findings = grade(&mut page, Attempt::Predict(Question { ask: Ask::First, about }, given)).items;
     assert_eq!(
         findings.iter().map(|it| it.reason.text.as_str()).collect::<Vec<_>>(),
         [

@@ -4,7 +4,8 @@ use std::fmt::Write;
 
 use planscope_api::Engine;
 use planscope_protocol::{
-    Details, DiffLine, File, Graph, Place, Query, Reason, Reply, Request, Shown, View, ViewState, Workspace,
+    Details, DiffLine, DisplayValue, File, Graph, Query, Reason, Reply, Request, SourceRange, View,
+    ViewState, Workspace,
 };
 
 #[derive(Default)]
@@ -106,7 +107,7 @@ fn card(graph: &Graph, index: u32) -> String {
     text
 }
 
-fn place(place: Option<&Place>) -> String {
+fn place(place: Option<&SourceRange>) -> String {
     place.map(|place| format!(" @{:?} {}:{}", place.side, place.path, place.line)).unwrap_or_default()
 }
 
@@ -118,7 +119,7 @@ fn reasons(reasons: &[Reason], indent: &str) -> String {
 }
 
 pub(crate) fn diff(lines: &[DiffLine]) -> String {
-    let value = |value: &Option<Shown>| {
+    let value = |value: &Option<DisplayValue>| {
         value.as_ref().map_or("-".to_owned(), |value| format!("{:?}({})", value.kind, value.text))
     };
     let line = |line: &DiffLine| {

@@ -1,6 +1,6 @@
 //! Stepping through the passes, and switching them off.
 
-use planscope_protocol::{Passes, Tab, Touch};
+use planscope_protocol::{EffectKind, Passes, Tab};
 
 use crate::page::Page;
 
@@ -56,7 +56,7 @@ fn a_pass_lights_up_what_it_adds_and_later_ones_have_not_run() {
     assert!(arrows.contains(&(
         "terraform_data.network".into(),
         "terraform_data.server".into(),
-        Touch::Added
+        EffectKind::Added
     )));
     assert!(!page.ids().contains(&"(execute checks)".to_owned()));
 }
@@ -64,20 +64,20 @@ fn a_pass_lights_up_what_it_adds_and_later_ones_have_not_run() {
 #[test]
 fn the_gate_says_whom_it_chose_and_why_it_passed_the_rest_over() {
     let passes = at(&mut Page::changing(OLD, CHECKED), Some("check-gate"), &[]);
-    let choices = passes.effects.iter().filter(|effect| effect.touch != Touch::Added);
+    let choices = passes.effects.iter().filter(|effect| effect.kind != EffectKind::Added);
     assert_eq!(
-        choices.map(|effect| (effect.touch, effect.reason.text.as_str())).collect::<Vec<_>>(),
+        choices.map(|effect| (effect.kind, effect.reason.text.as_str())).collect::<Vec<_>>(),
         [
             (
-                Touch::Chosen,
+                EffectKind::Chosen,
                 "`terraform_data.server`: no other change waits for it directly, so the gate does."
             ),
             (
-                Touch::PassedOver,
+                EffectKind::PassedOver,
                 "`terraform_data.network`: `terraform_data.server` waits for it, so the gate need not."
             ),
             (
-                Touch::PassedOver,
+                EffectKind::PassedOver,
                 "`terraform_data.old` (destroy): the gate does not wait for what is being removed."
             ),
         ]
@@ -98,7 +98,7 @@ fn without_the_gate_the_check_races_the_server() {
 fn create_before_destroy_reverses_edges_and_without_it_the_old_object_goes_first() {
     let mut page = replaced_first();
     let arrows = at(&mut page, Some("create-before-destroy"), &[]).arrows;
-    assert_eq!(arrows.iter().map(|arrow| arrow.2).collect::<Vec<_>>(), [Touch::Reversed; 2]);
+    assert_eq!(arrows.iter().map(|arrow| arrow.2).collect::<Vec<_>>(), [EffectKind::Reversed; 2]);
     let passes = at(&mut page, None, &["create-before-destroy"]);
     assert!(
         races(&passes)
@@ -124,7 +124,7 @@ fn a_pass_that_only_removes_is_drawn_with_what_it_removes() {
     page.workspace.settings.target.push("terraform_data.network".into());
     page.state.passes.plan = true;
     let server = "terraform_data.server (expand)".to_owned();
-    assert!(at(&mut page, Some("targets"), &[]).cards.contains(&(server.clone(), Touch::Removed)));
+    assert!(at(&mut page, Some("targets"), &[]).cards.contains(&(server.clone(), EffectKind::Removed)));
     assert!(page.ids().contains(&server));
     at(&mut page, None, &[]);
     assert!(!page.ids().contains(&server));

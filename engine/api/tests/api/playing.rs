@@ -1,6 +1,6 @@
 //! Playing the apply, and what failures leave.
 
-use planscope_protocol::{CheckStatus, Fate, Fault, Play, PlayState, ShownKind};
+use planscope_protocol::{CheckStatus, DisplayKind, FailurePoint, JobStatus, Play, PlayState};
 
 use crate::page::Page;
 
@@ -12,14 +12,14 @@ resource "terraform_data" "b" {
 }
 resource "terraform_data" "alone" {}"#;
 
-fn play(page: &mut Page, parallelism: u32, failing: &[(&str, Fault)]) -> Play {
+fn play(page: &mut Page, parallelism: u32, failing: &[(&str, FailurePoint)]) -> Play {
     let failing = failing.iter().map(|&(name, fault)| (format!("terraform_data.{name}"), fault)).collect();
     page.state.play = Some(PlayState { parallelism, failing });
     page.view().teaching.play.unwrap()
 }
 
-fn fate(play: &Play, verb: &str, name: &str) -> Fate {
-    play.jobs.iter().find(|job| job.label == format!("{verb} `terraform_data.{name}`")).unwrap().fate
+fn fate(play: &Play, verb: &str, name: &str) -> JobStatus {
+    play.jobs.iter().find(|job| job.label == format!("{verb} `terraform_data.{name}`")).unwrap().status
 }
 
 fn replaced(extra: &str) -> Page {
@@ -47,7 +47,7 @@ fn an_unknown_becomes_the_value_that_it_waited_for() {
     let learned = |name| play.unknowns.iter().find(|learned| learned.name == name).unwrap();
     let (id, input) = (learned("terraform_data.a.id"), learned("terraform_data.b[0].input"));
     assert_eq!((id.time, input.time), (Some(1), Some(1)));
-    assert_eq!(id.value.as_ref().unwrap().kind, ShownKind::Assumed);
+    assert_eq!(id.value.as_ref().unwrap().kind, DisplayKind::Assumed);
     assert_eq!(id.value, input.value);
 }
 
@@ -57,7 +57,7 @@ fn a_sensitive_unknown_stays_masked() {
         resource "terraform_data" "b" { input = sensitive("hunter2-${terraform_data.a.id}") }"#;
     let play = play(&mut Page::new(config), 10, &[]);
     let input = play.unknowns.iter().find(|learned| learned.name == "terraform_data.b.input").unwrap();
-    assert_eq!(input.value.as_ref().unwrap().kind, ShownKind::Sensitive);
+    assert_eq!(input.value.as_ref().unwrap().kind, DisplayKind::Sensitive);
 }
 
 #[test]
@@ -77,9 +77,9 @@ fn a_check_that_planning_could_not_decide_is_decided_at_the_end() {
 
 #[test]
 fn a_failure_skips_what_waits_for_it_and_nothing_else() {
-    let play = play(&mut Page::new(FAN), 1, &[("a", Fault::Operation)]);
+    let play = play(&mut Page::new(FAN), 1, &[("a", FailurePoint::Operation)]);
     let fates = ["a", "b[2]", "alone"].map(|name| fate(&play, "create", name));
-    assert_eq!((fates, play.rounds), ([Fate::Failed, Fate::Skipped, Fate::Done], 2));
+    assert_eq!((fates, play.rounds), ([JobStatus::Failed, JobStatus::Skipped, JobStatus::Done], 2));
 }
 
 #[test]
@@ -87,28 +87,31 @@ fn a_failed_provisioner_leaves_the_new_object_tainted_and_the_old_one_deposed() 
     let mut page = replaced(
         "lifecycle { create_before_destroy = true }\nprovisioner \"local-exec\" { command = \"x\" }",
     );
-    let tainted = play(&mut page, 10, &[("a", Fault::Provisioner)]);
+    let tainted = play(&mut page, 10, &[("a", FailurePoint::Provisioner)]);
     assert_eq!(
         (fate(&tainted, "create", "a"), fate(&tainted, "destroy", "a")),
-        (Fate::Tainted, Fate::Deposed)
+        (JobStatus::Tainted, JobStatus::Deposed)
     );
-    let refused = play(&mut page, 10, &[("a", Fault::Operation)]);
+    let refused = play(&mut page, 10, &[("a", FailurePoint::Operation)]);
     assert_eq!(
         (fate(&refused, "create", "a"), fate(&refused, "destroy", "a")),
-        (Fate::Failed, Fate::Skipped)
+        (JobStatus::Failed, JobStatus::Skipped)
     );
 }
 
 #[test]
 fn on_failure_continue_lets_the_apply_go_on() {
     let mut page = replaced("provisioner \"local-exec\" {\ncommand = \"x\"\non_failure = continue\n}");
-    let play = play(&mut page, 10, &[("a", Fault::Provisioner)]);
-    assert_eq!((fate(&play, "create", "a"), fate(&play, "update", "b")), (Fate::Tolerated, Fate::Done));
+    let play = play(&mut page, 10, &[("a", FailurePoint::Provisioner)]);
+    assert_eq!(
+        (fate(&play, "create", "a"), fate(&play, "update", "b")),
+        (JobStatus::Tolerated, JobStatus::Done)
+    );
 }
 
 #[test]
 fn a_replacement_that_destroys_first_can_leave_nothing() {
-    let play = play(&mut replaced(""), 10, &[("a", Fault::Operation)]);
+    let play = play(&mut replaced(""), 10, &[("a", FailurePoint::Operation)]);
     assert!(play.aftermath[0].text.starts_with("The old `terraform_data.a` is gone"));
 }
 
@@ -129,16 +132,16 @@ fn each_on_failure_of_an_action_has_its_own_result() {
             }}
             resource \"terraform_data\" \"b\" {{ input = terraform_data.a.id }}"
         ));
-        let failing = [("action.acme_ping.hello".to_owned(), Fault::default())].into();
+        let failing = [("action.acme_ping.hello".to_owned(), FailurePoint::default())].into();
         page.state.play = Some(PlayState { failing, ..PlayState::default() });
         let play = page.view().teaching.play.unwrap();
         let action = |name| play.jobs.iter().find(|job| job.label.contains(name)).unwrap();
-        assert_eq!(action("first").fate, Fate::Done);
+        assert_eq!(action("first").status, JobStatus::Done);
         let dependent = action("terraform_data.b");
-        assert!(dependent.fate != Fate::Skipped || dependent.end == action("hello").end);
-        [action("hello").fate, fate(&play, "create", "a"), dependent.fate]
+        assert!(dependent.status != JobStatus::Skipped || dependent.end == action("hello").end);
+        [action("hello").status, fate(&play, "create", "a"), dependent.status]
     };
-    use Fate::{Done, Failed, Skipped, Tainted, Tolerated};
+    use JobStatus::{Done, Failed, Skipped, Tainted, Tolerated};
     assert_eq!(result("after_create", "on_failure = halt"), [Failed, Done, Skipped]);
     assert_eq!(result("after_create", "on_failure = taint"), [Failed, Tainted, Skipped]);
     assert_eq!(result("after_create", "on_failure = continue"), [Tolerated, Done, Done]);

@@ -1,6 +1,6 @@
 //! Why-chains and the player, on change sets.
 
-use planscope_protocol::{Fate, Fault, Play, PlayState, Tab};
+use planscope_protocol::{FailurePoint, JobStatus, Play, PlayState, Tab};
 
 use crate::page::Page;
 
@@ -104,7 +104,7 @@ fn values_are_written_as_in_a_template() {
 
 fn play(mut page: Page, failing: &str) -> Play {
     page.state.play =
-        Some(PlayState { parallelism: 1, failing: [(failing.into(), Fault::default())].into() });
+        Some(PlayState { parallelism: 1, failing: [(failing.into(), FailurePoint::default())].into() });
     page.view().teaching.play.unwrap()
 }
 
@@ -112,7 +112,7 @@ fn story(play: &Play) -> String {
     let jobs = play
         .jobs
         .iter()
-        .map(|job| format!("{} at {}: {:?}, undone at {:?}\n", job.label, job.start, job.fate, job.undo));
+        .map(|job| format!("{} at {}: {:?}, undone at {:?}\n", job.label, job.start, job.status, job.undo));
     let aftermath = play.aftermath.iter().map(|reason| format!("{}\n", reason.text));
     jobs.chain(aftermath).chain([format!("{} rounds\n\n", play.rounds)]).collect()
 }
@@ -131,7 +131,7 @@ fn a_failure_rolls_the_stack_back() {
 #[test]
 fn a_deletion_that_fails_rolls_nothing_back_even_if_nothing_else_changes() {
     let play = play(edited("  Files: {Type: AWS::S3::Bucket}\n", ""), "Files (delete)");
-    assert_eq!((play.jobs[0].fate, play.aftermath.len()), (Fate::Tolerated, 0));
+    assert_eq!((play.jobs[0].status, play.aftermath.len()), (JobStatus::Tolerated, 0));
 }
 
 #[test]

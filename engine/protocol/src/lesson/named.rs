@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Edit, Lesson, Step};
+use super::{Edit, Lesson, LessonStep};
 use planscope_workspace::{File, FileKind};
 
 impl Lesson {
@@ -27,7 +27,7 @@ impl Lesson {
     }
 }
 
-fn uses(step: &Step, path: &str) -> bool {
+fn uses(step: &LessonStep, path: &str) -> bool {
     let folder = path.rsplit_once('/').map(|(folder, _)| format!("/{folder}\""));
     let names = |edit: &Edit| {
         edit.file == path
@@ -39,7 +39,7 @@ fn uses(step: &Step, path: &str) -> bool {
 
 /// What may name a file or a folder in a step's note, hint and goals. A plain word counts only between backticks,
 /// or every note about "secrets" would share a folder of that name.
-fn mentions(step: &Step) -> impl Iterator<Item = &str> {
+fn mentions(step: &LessonStep) -> impl Iterator<Item = &str> {
     let subjects = step.goals.iter().flat_map(|goal| &goal.about);
     let texts = [&step.text, &step.hint].into_iter().chain(subjects);
     let names = texts.flat_map(|text| {

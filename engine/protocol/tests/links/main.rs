@@ -61,9 +61,11 @@ fn a_link_carries_a_lesson_the_player_and_the_passes() {
     let mut link = sample();
     link.workspace.settings.taint.push("a.b".into());
     link.view.passes = PassState { plan: true, at: Some("modules".into()), off: ["providers".into()].into() };
-    link.view.play = Some(PlayState { parallelism: 2, failing: [("a.b".into(), Fault::Operation)].into() });
+    link.view.play =
+        Some(PlayState { parallelism: 2, failing: [("a.b".into(), FailurePoint::Operation)].into() });
     let predict = Some(Question { ask: Ask::Action, about: vec!["a.b".into()] });
-    let step = Step { text: "<b>Look</b>".into(), view: link.view.clone(), predict, ..Step::default() };
+    let step =
+        LessonStep { text: "<b>Look</b>".into(), view: link.view.clone(), predict, ..LessonStep::default() };
     link.lesson = Some(Lesson { title: "Week 1".into(), steps: vec![step], folder: None });
     assert_eq!(Link::from_fragment(&link.to_fragment().unwrap()), Ok(link));
 }
@@ -93,7 +95,8 @@ fn a_link_that_was_broken_into_lines_opens() {
 fn the_frozen_workspace_file_still_opens() {
     let text = include_str!("version-1.planscope.json");
     let mut link = Link { left_out: 2, ..sample() };
-    link.view.play = Some(PlayState { parallelism: 2, failing: [("a.b".into(), Fault::Operation)].into() });
+    link.view.play =
+        Some(PlayState { parallelism: 2, failing: [("a.b".into(), FailurePoint::Operation)].into() });
     link.position = Some(Position { round: 3, step: 1, solved: [0].into(), ..Position::default() });
     for text in [text, &format!("\u{feff}{}", text.replace('\n', "\r\n")), &link.to_file()] {
         assert!(is_workspace_file(text));

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use planscope_look::{Dialect, Look, counted, forcing_text, is_whole, row_look, telling_rows};
-use planscope_protocol::{BlindSpot, Change, DiffLine, Shown, ShownKind};
+use planscope_protocol::{BlindSpot, Change, DiffLine, DisplayKind, DisplayValue};
 use planscope_vocabulary::first_of;
 
 use super::{chip, place, prose};
@@ -129,13 +129,13 @@ fn row(line: &DiffLine, dialect: Dialect) -> String {
     )
 }
 
-fn value(value: &Shown, dialect: Dialect) -> String {
+fn value(value: &DisplayValue, dialect: Dialect) -> String {
     let text = escaped(&value_text(value, dialect));
     match value.kind {
-        ShownKind::Known => text,
-        ShownKind::Assumed => {
+        DisplayKind::Known => text,
+        DisplayKind::Assumed => {
             format!(r#"<abbr title="Assumed: the real value is not known here">≈ {text}</abbr>"#)
         }
-        ShownKind::KnownAfterApply | ShownKind::Sensitive => format!("<i>{text}</i>"),
+        DisplayKind::KnownAfterApply | DisplayKind::Sensitive => format!("<i>{text}</i>"),
     }
 }

@@ -5,7 +5,7 @@ mod changes;
 use std::fmt::Write;
 
 use planscope_look::Look;
-use planscope_protocol::{Assumption, Check, Diagnostic, Outcome, Place, Reason, Severity};
+use planscope_protocol::{Assumption, Check, Diagnostic, Outcome, Reason, Severity, SourceRange};
 use planscope_vocabulary::first_of;
 
 use super::palette::{COLORS, icon};
@@ -187,7 +187,7 @@ fn chip(look: Look, text: &str) -> String {
     )
 }
 
-fn place(place: Option<&Place>) -> String {
+fn place(place: Option<&SourceRange>) -> String {
     place.map(|it| format!(r#"<span class="place">{}</span>"#, escaped(&place_text(it)))).unwrap_or_default()
 }
 

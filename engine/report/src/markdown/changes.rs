@@ -4,7 +4,9 @@ use std::fmt::Write;
 
 use planscope_export::printable;
 use planscope_look::{Dialect, Look, counted, forcing_text, telling_rows};
-use planscope_protocol::{BlindSpot, Category, Change, DiffKind, DiffLine, Place, Shown, ShownKind};
+use planscope_protocol::{
+    BlindSpot, Category, Change, DiffKind, DiffLine, DisplayKind, DisplayValue, SourceRange,
+};
 use planscope_vocabulary::first_of;
 
 use super::Item;
@@ -101,7 +103,7 @@ pub(super) fn badge(look: Look) -> String {
     format!("{} **{}**", square(look), look.word)
 }
 
-pub(super) fn at(place: Option<&Place>) -> String {
+pub(super) fn at(place: Option<&SourceRange>) -> String {
     place.map(|place| format!(" ({})", code(&place_text(place)))).unwrap_or_default()
 }
 
@@ -125,8 +127,8 @@ fn row(line: &DiffLine, dialect: Dialect) -> String {
         DiffKind::Changed => '!',
         DiffKind::Unchanged => ' ',
     };
-    let value = |value: &Shown| {
-        let mark = if value.kind == ShownKind::Assumed { "≈ " } else { "" };
+    let value = |value: &DisplayValue| {
+        let mark = if value.kind == DisplayKind::Assumed { "≈ " } else { "" };
         format!("{mark}{}", cut(&value_text(value, dialect), WIDEST_VALUE))
     };
     let values: Vec<String> = line.before.iter().chain(&line.after).map(value).collect();

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use planscope_protocol::link::{Link, Position};
-use planscope_protocol::{File, Lesson, Step, Workspace};
+use planscope_protocol::{File, Lesson, LessonStep, Workspace};
 use proc_macro2::{TokenStream, TokenTree};
 use walkdir::WalkDir;
 
@@ -89,9 +89,9 @@ fn edits<'a>(texts: &'a [String], path: &'a str) -> impl Iterator<Item = String>
     edits.chain(texts.iter().cloned())
 }
 
-fn links(workspace: &Workspace, steps: &[Step]) -> Vec<Link> {
+fn links(workspace: &Workspace, steps: &[LessonStep]) -> Vec<Link> {
     let plain = Link { workspace: workspace.clone(), ..Link::default() };
-    let at_step = |step: &Step| Link {
+    let at_step = |step: &LessonStep| Link {
         lesson: Some(Lesson { steps: vec![step.clone()], ..Lesson::default() }),
         position: Some(Position::default()),
         ..plain.clone()
@@ -99,7 +99,7 @@ fn links(workspace: &Workspace, steps: &[Step]) -> Vec<Link> {
     steps.iter().map(at_step).chain([plain.clone()]).collect()
 }
 
-fn examples() -> Result<Vec<(Workspace, Vec<Step>)>> {
+fn examples() -> Result<Vec<(Workspace, Vec<LessonStep>)>> {
     let mut examples = Vec::new();
     for kind in ["public/examples", "public/lessons"] {
         for entry in fs::read_dir(repository().join(kind))? {

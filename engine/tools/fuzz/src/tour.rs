@@ -8,8 +8,8 @@ use fastrand::Rng;
 use planscope_api::{Engine, Options, Plan, Prior, cloudformation};
 use planscope_export::{self as export, Color, Detail, Excerpts, GraphKind};
 use planscope_protocol::{
-    self as protocol, Direction, Export, ExportFormat, Fault, File, Helper, Inquiry, Lookup, Neighbourhood,
-    PassState, PlayState, Query, Reply, Request, Side, Tab, View, ViewState, Workspace,
+    self as protocol, Direction, ExplainQuery, Export, ExportFormat, FailurePoint, File, Helper, Lookup,
+    Neighbourhood, PassState, PlayState, Query, Reply, Request, Side, Tab, View, ViewState, Workspace,
 };
 use planscope_syntax::MemoryFiles;
 
@@ -99,7 +99,8 @@ impl Tour {
     }
 
     fn play(&mut self) {
-        for fault in self.some(vec![None, Some(Fault::Provisioner), Some(Fault::Operation)], 1) {
+        for fault in self.some(vec![None, Some(FailurePoint::Provisioner), Some(FailurePoint::Operation)], 1)
+        {
             let failing = self.names().into_iter().filter_map(|name| Some((name, fault?))).collect();
             self.view(ViewState {
                 play: Some(PlayState { parallelism: 2, failing }),
@@ -120,7 +121,7 @@ impl Tour {
         let names = self.names();
         for (one, other) in names.iter().zip(names.iter().cycle().skip(1)) {
             self.ask(Query::Details { node: one.clone() });
-            self.ask(Query::Inquiry(Inquiry::Order { one: one.clone(), other: other.clone() }));
+            self.ask(Query::Explain(ExplainQuery::Order { one: one.clone(), other: other.clone() }));
         }
     }
 
@@ -128,7 +129,7 @@ impl Tour {
         let view = self.view(ViewState { tab: Tab::Changes, ..ViewState::default() });
         let lines = view.changes.resources.into_iter().flat_map(|change| change.diff);
         for unknown in self.some(lines.filter_map(|line| line.unknown).collect(), 3) {
-            self.ask(Query::Inquiry(Inquiry::Unknown(unknown)));
+            self.ask(Query::Explain(ExplainQuery::Unknown(unknown)));
         }
     }
 
@@ -137,11 +138,11 @@ impl Tour {
             let files = self.request.workspace.files(side).to_vec();
             for File { path, text } in self.some(files, 1) {
                 for offset in self.some((0..=text.len() as u32).step_by(7).collect(), 4) {
-                    self.ask(Query::Inquiry(Inquiry::Hover { side, path: path.clone(), offset }));
+                    self.ask(Query::Explain(ExplainQuery::Hover { side, path: path.clone(), offset }));
                 }
                 let values = text.lines().filter_map(|line| Some(line.split_once('=')?.1.to_owned()));
                 for expression in self.some(values.collect(), 2) {
-                    self.ask(Query::Inquiry(Inquiry::Evaluate { module: String::new(), expression }));
+                    self.ask(Query::Explain(ExplainQuery::Evaluate { module: String::new(), expression }));
                 }
             }
         }
@@ -149,7 +150,7 @@ impl Tour {
 
     fn lookups(&mut self) {
         self.ask(Query::Share(Default::default()));
-        self.ask(Query::Inquiry(Inquiry::Modules));
+        self.ask(Query::Explain(ExplainQuery::Modules));
         self.ask(Query::Lookup(Lookup::Matches { find: "a".into(), most: 8 }));
         self.ask(Query::Lookup(Lookup::Rows { find: String::new(), range: 1..20 }));
     }

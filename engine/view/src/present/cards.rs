@@ -159,7 +159,7 @@ impl Presenter<'_> {
     }
 
     /// Where the module with this fold key is called.
-    pub(super) fn module_place(&self, key: &str) -> Option<planscope_protocol::Place> {
+    pub(super) fn module_place(&self, key: &str) -> Option<planscope_protocol::SourceRange> {
         self.places.of(self.scene.graph.node(self.scene.module_start(key)?).span)
     }
 

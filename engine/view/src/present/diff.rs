@@ -1,7 +1,7 @@
 //! Flattens a diff into rows. A [`Diff`] holds no sensitive value, so neither do they.
 
 use planscope_plan::{Diff, DiffAction, DiffEntry, DiffShape};
-use planscope_protocol::{DiffKind, DiffLine, Forcing, Place, Shown, ShownKind, Unknown};
+use planscope_protocol::{DiffKind, DiffLine, DisplayKind, DisplayValue, Forcing, SourceRange, UnknownRef};
 use planscope_value::{Origin, Quoted, Value, is_identifier};
 
 /// What the entries of a diff belong to, so that their unknowns can be asked about.
@@ -40,11 +40,11 @@ impl Notation {
     }
 
     /// A value by itself, on one line.
-    pub(super) fn shown(self, value: &Value) -> Shown {
+    pub(super) fn shown(self, value: &Value) -> DisplayValue {
         if value.marks().is_secret() {
-            withheld(ShownKind::Sensitive)
+            withheld(DisplayKind::Sensitive)
         } else if !value.is_known() {
-            withheld(ShownKind::KnownAfterApply)
+            withheld(DisplayKind::KnownAfterApply)
         } else {
             written(self.of_value(value), !value.deep_marks().assumptions().is_empty())
         }
@@ -56,7 +56,7 @@ pub(super) fn lines(
     notation: Notation,
     entries: &[DiffEntry],
     owner: Owner<'_>,
-    place_of: impl Fn(&str) -> Option<Place>,
+    place_of: impl Fn(&str) -> Option<SourceRange>,
 ) -> Vec<DiffLine> {
     let mut rows = Rows(Vec::new());
     for entry in entries {
@@ -67,12 +67,12 @@ pub(super) fn lines(
         }
         for row in &mut rows.0[first..] {
             row.unknown = row.unknown.take().and_then(|unknown| match owner {
-                Owner::Instance(address) => Some(Unknown {
+                Owner::Instance(address) => Some(UnknownRef {
                     address: address.into(),
                     attribute: Some(entry.name.to_string()),
                     ..unknown
                 }),
-                Owner::Outputs => Some(Unknown { address: format!("output.{}", entry.name), ..unknown }),
+                Owner::Outputs => Some(UnknownRef { address: format!("output.{}", entry.name), ..unknown }),
                 Owner::Other => None,
             });
         }
@@ -81,7 +81,7 @@ pub(super) fn lines(
 }
 
 /// A value of a configuration by itself, on one line.
-pub(super) fn shown(value: &Value) -> Shown {
+pub(super) fn shown(value: &Value) -> DisplayValue {
     Notation::Hcl.shown(value)
 }
 
@@ -167,9 +167,12 @@ impl Rows {
     }
 }
 
-fn unknown(diff: &Diff) -> Option<Unknown> {
+fn unknown(diff: &Diff) -> Option<UnknownRef> {
     let origin = first_origin(diff)?;
-    Some(Unknown { origin: (origin.address.to_string(), origin.attribute.to_string()), ..Unknown::default() })
+    Some(UnknownRef {
+        origin: (origin.address.to_string(), origin.attribute.to_string()),
+        ..UnknownRef::default()
+    })
 }
 
 fn first_origin(diff: &Diff) -> Option<&Origin> {
@@ -185,12 +188,12 @@ fn first_origin(diff: &Diff) -> Option<&Origin> {
     }
 }
 
-fn with_value(mut row: DiffLine, value: Shown) -> DiffLine {
+fn with_value(mut row: DiffLine, value: DisplayValue) -> DiffLine {
     if row.kind == DiffKind::Removed {
         row.before = Some(value);
     } else {
         row.before = Some(value.clone())
-            .filter(|value| row.kind == DiffKind::Changed && value.kind == ShownKind::Sensitive);
+            .filter(|value| row.kind == DiffKind::Changed && value.kind == DisplayKind::Sensitive);
         row.after = Some(value);
     }
     row
@@ -213,10 +216,10 @@ fn forcing(diff: &Diff) -> Forcing {
     }
 }
 
-fn inline(diff: &Diff, around: Around) -> Shown {
+fn inline(diff: &Diff, around: Around) -> DisplayValue {
     match diff.shape {
-        DiffShape::Masked(_) => withheld(ShownKind::Sensitive),
-        DiffShape::Unknown(_) => withheld(ShownKind::KnownAfterApply),
+        DiffShape::Masked(_) => withheld(DisplayKind::Sensitive),
+        DiffShape::Unknown(_) => withheld(DisplayKind::KnownAfterApply),
         _ => written(around.notation.of_diff(diff), around.assumed || holds_stand_in(diff)),
     }
 }
@@ -235,12 +238,12 @@ fn holds_stand_in(diff: &Diff) -> bool {
         }
 }
 
-fn withheld(kind: ShownKind) -> Shown {
-    Shown { kind, text: String::new() }
+fn withheld(kind: DisplayKind) -> DisplayValue {
+    DisplayValue { kind, text: String::new() }
 }
 
-fn written(text: String, assumed: bool) -> Shown {
-    Shown { kind: if assumed { ShownKind::Assumed } else { ShownKind::Known }, text }
+fn written(text: String, assumed: bool) -> DisplayValue {
+    DisplayValue { kind: if assumed { DisplayKind::Assumed } else { DisplayKind::Known }, text }
 }
 
 /// The value as HCL. Of one that changes, the new side.

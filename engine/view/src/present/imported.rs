@@ -1,12 +1,12 @@
 //! What the page says of a plan that a real tool made.
 
 use planscope_plan::{self as plan, Caveat};
-use planscope_protocol::{Change, Imported, Tab};
+use planscope_protocol::{Change, ImportedFile, Tab};
 
 use super::Presenter;
 
 impl Presenter<'_> {
-    pub(super) fn imported(&self) -> Option<Imported> {
+    pub(super) fn imported(&self) -> Option<ImportedFile> {
         let imported = self.plan.imported.as_ref()?;
         let listed = |change: &plan::Change, reason: String| {
             let mut change = self.change(None, change, self.state.tab == Tab::Changes);
@@ -15,7 +15,7 @@ impl Presenter<'_> {
             Change { reason: Some(reason), ..change }
         };
         let lacks_edges = |caveat: &Caveat| matches!(caveat, Caveat::EdgesMayBeMissing | Caveat::NoOrder);
-        Some(Imported {
+        Some(ImportedFile {
             path: self.plan.sources.get(imported.file)?.path.to_string(),
             taken_for: imported.taken_for(self.plan.tool),
             caveats: imported.caveats.iter().map(|caveat| caveat.sentence().to_owned()).collect(),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use planscope_look::name_matches;
-use planscope_protocol::{Found, Lookup, Matches, Reason, Row, Rows};
+use planscope_protocol::{Lookup, LookupResult, Matches, Reason, Row, Rows};
 
 use super::Presenter;
 use super::cards::reference;
@@ -12,11 +12,11 @@ use super::details::change_reference;
 use crate::scene::CardKind;
 
 impl Presenter<'_> {
-    pub fn look_up(&self, lookup: &Lookup) -> Found {
+    pub fn look_up(&self, lookup: &Lookup) -> LookupResult {
         match lookup {
-            Lookup::Matches { find, most } => Found::Matches(self.matches(find, *most as usize)),
-            Lookup::Rows { find, range } => Found::Rows(self.rows(find, range)),
-            Lookup::Reasons { from, to } => Found::Reasons(self.reasons_between(from, to)),
+            Lookup::Matches { find, most } => LookupResult::Matches(self.matches(find, *most as usize)),
+            Lookup::Rows { find, range } => LookupResult::Rows(self.rows(find, range)),
+            Lookup::Reasons { from, to } => LookupResult::Reasons(self.reasons_between(from, to)),
         }
     }
 

@@ -2,7 +2,9 @@
 
 use planscope_explain::{self as explain, Explainer, Step, Topic};
 use planscope_plan::{self as plan, ChangeId};
-use planscope_protocol::{Details, Evaluation, Explanation, Inquiry, Insight, Reason, Severity, Unknown};
+use planscope_protocol::{
+    Details, Evaluation, ExplainQuery, ExplainReply, Explanation, Reason, Severity, UnknownRef,
+};
 use planscope_value::{Origin, Path};
 
 use super::Presenter;
@@ -11,28 +13,30 @@ use super::Presenter;
 const MOST_CONCERNS: usize = 20;
 
 impl Presenter<'_> {
-    pub fn insight(&self, explainer: &Explainer<'_>, inquiry: &Inquiry) -> Insight {
-        let explained =
-            |answers: Vec<_>| Insight { explanations: self.explanations(answers), ..Insight::default() };
+    pub fn insight(&self, explainer: &Explainer<'_>, inquiry: &ExplainQuery) -> ExplainReply {
+        let explained = |answers: Vec<_>| ExplainReply {
+            explanations: self.explanations(answers),
+            ..ExplainReply::default()
+        };
         match inquiry {
-            Inquiry::Unknown(Unknown { address, attribute, origin }) => {
+            ExplainQuery::Unknown(UnknownRef { address, attribute, origin }) => {
                 let path = attribute.as_deref().map(Path::attribute).unwrap_or_default();
                 let origin = Origin::new(origin.0.as_str(), origin.1.as_str());
                 explained(Vec::from_iter(explainer.unknown(address, &path, Some(&origin))))
             }
-            Inquiry::Order { one, other } => explained(self.order(one, other).unwrap_or_default()),
-            Inquiry::Modules => Insight { modules: explainer.modules(), ..Insight::default() },
-            Inquiry::Evaluate { module, expression } => match explainer.evaluate(module, expression) {
-                Ok(value) => Insight { values: vec![evaluation("", value)], ..Insight::default() },
+            ExplainQuery::Order { one, other } => explained(self.order(one, other).unwrap_or_default()),
+            ExplainQuery::Modules => ExplainReply { modules: explainer.modules(), ..ExplainReply::default() },
+            ExplainQuery::Evaluate { module, expression } => match explainer.evaluate(module, expression) {
+                Ok(value) => ExplainReply { values: vec![evaluation("", value)], ..ExplainReply::default() },
                 Err(error) => {
                     let remark = format!("{} {}", error.detail, error.hint.unwrap_or_default());
-                    Insight { remark: Some(remark.trim().to_owned()), ..Insight::default() }
+                    ExplainReply { remark: Some(remark.trim().to_owned()), ..ExplainReply::default() }
                 }
             },
-            Inquiry::Hover { side, path, offset } => {
+            ExplainQuery::Hover { side, path, offset } => {
                 let point = self.places.point(&self.plan.sources, *side, path, *offset);
-                point.and_then(|point| explainer.hover(point)).map_or_else(Insight::default, |hover| {
-                    Insight {
+                point.and_then(|point| explainer.hover(point)).map_or_else(ExplainReply::default, |hover| {
+                    ExplainReply {
                         values: hover
                             .values
                             .into_iter()
@@ -44,7 +48,7 @@ impl Presenter<'_> {
                             more @ ..1000 => Some(format!("And {more} more.")),
                             _ => Some("And many more.".to_owned()),
                         },
-                        ..Insight::default()
+                        ..ExplainReply::default()
                     }
                 })
             }

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use planscope_look::{Dialect, quiz};
-use planscope_protocol::{Ask, Goal, Question, Step, ViewState};
+use planscope_protocol::{Ask, Goal, LessonStep, Question, ViewState};
 
 use super::Course;
 use super::grading::warning;
@@ -18,7 +18,8 @@ pub(super) fn open(course: Course) {
         course.page.notices.withdraw_undo();
         let view = ViewState { selection: None, ..document.view.get_untracked() };
         course.edit(|lesson| {
-            (lesson.title, lesson.steps) = ("My lesson".into(), vec![Step { view, ..Step::default() }])
+            (lesson.title, lesson.steps) =
+                ("My lesson".into(), vec![LessonStep { view, ..LessonStep::default() }])
         });
         course.index.set(0);
     }
@@ -67,7 +68,7 @@ pub(super) fn form(course: Course) -> AnyView {
     .into_any()
 }
 
-fn step_form(course: Course, step: Step) -> AnyView {
+fn step_form(course: Course, step: LessonStep) -> AnyView {
     let (is_predict, is_fix) = (step.predict.is_some(), step.is_fix());
     let kind = |label: &'static str, is_chosen: bool, predict: Option<Question>, goals: Vec<Goal>| {
         choice(label, Signal::stored(is_chosen), move || {
@@ -123,7 +124,8 @@ fn step_form(course: Course, step: Step) -> AnyView {
 
 /// For a step that has a Fix before it: whether it goes on from that one's solution.
 fn starting_files(course: Course) -> Option<AnyView> {
-    let fix = course.read(|lesson| lesson.steps.iter().take(course.index.get()).rposition(Step::is_fix))?;
+    let fix =
+        course.read(|lesson| lesson.steps.iter().take(course.index.get()).rposition(LessonStep::is_fix))?;
     let is_fresh = move || course.step.read().as_ref().is_some_and(|step| step.fresh);
     let choose = move |event| course.edit_step(|step| step.fresh = event_target_value(&event) == "fresh");
     let select = view! {
@@ -144,7 +146,8 @@ fn spotlight(course: Course) -> AnyView {
         state.selection = None;
     };
     let lights_off = move |_| {
-        let restore = |step: &mut Step, old: &Step| step.view.spotlight.clone_from(&old.view.spotlight);
+        let restore =
+            |step: &mut LessonStep, old: &LessonStep| step.view.spotlight.clone_from(&old.view.spotlight);
         course.drop_from_step("Switched the lights off.", |step| step.view.spotlight.clear(), restore);
         state.write().spotlight.clear();
     };

@@ -15,7 +15,7 @@ use std::collections::BTreeSet;
 
 use leptos::prelude::*;
 use planscope_page_model::lesson::{Basis, Start};
-use planscope_protocol::{Grade, Lesson, Side, Step};
+use planscope_protocol::{Grade, Lesson, LessonStep, Side};
 
 use super::player::Player;
 use crate::state::{Origin, Page, Pane, lessons};
@@ -30,7 +30,7 @@ pub(super) struct Course {
     page: Page,
     player: Player,
     index: RwSignal<usize>,
-    step: Memo<Option<Step>>,
+    step: Memo<Option<LessonStep>>,
     /// The files that the step speaks of. `None` if the lesson's own are not at hand.
     start: Memo<Option<Start>>,
     answer: RwSignal<Option<String>>,
@@ -95,7 +95,7 @@ impl Course {
         let kept = untrack(|| document.ask_trial(|trial, steps| trial.files(steps, left)));
         let is_new = kept.is_some_and(|kept| kept != files);
         // Files that solve a step are kept at once, so these have not been found to.
-        if is_new && self.step.read_untracked().as_ref().is_some_and(Step::is_fix) {
+        if is_new && self.step.read_untracked().as_ref().is_some_and(LessonStep::is_fix) {
             self.solved.write().remove(&left);
         }
         document.keep_step_files();
@@ -143,7 +143,7 @@ impl Course {
         change(lesson);
     }
 
-    fn edit_step(self, change: impl FnOnce(&mut Step)) {
+    fn edit_step(self, change: impl FnOnce(&mut LessonStep)) {
         let index = self.index.get_untracked();
         self.edit(|lesson| lesson.steps.get_mut(index).map(change).unwrap_or_default());
     }

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use planscope_look::{Dialect, quiz};
-use planscope_protocol::{Ask, Goal, Question, Step};
+use planscope_protocol::{Ask, Goal, LessonStep, Question};
 
 use super::Course;
 use crate::parts::icon_button;
@@ -95,7 +95,7 @@ fn wanted_answer(course: Course, index: usize) -> AnyView {
         Goal { ask: Ask::Count | Ask::Rounds, is, .. } => field("Wanted result", is, "", set),
         _ => view! { <select aria-label="Wanted result" on:change=move |event| set(event_target_value(&event))>{options}</select> }.into_any(),
     };
-    let restore = move |step: &mut Step, old: &Step| {
+    let restore = move |step: &mut LessonStep, old: &LessonStep| {
         let at = index.min(step.goals.len());
         step.goals.splice(at..at, old.goals.get(index).cloned());
     };
@@ -122,8 +122,13 @@ pub(super) fn field(
 }
 
 /// Replaces the step's question or goals, with an Undo if the author had filled anything in.
-pub(super) fn replace_task(course: Course, report: &str, is_filled: bool, change: impl FnOnce(&mut Step)) {
-    let restore = |step: &mut Step, old: &Step| {
+pub(super) fn replace_task(
+    course: Course,
+    report: &str,
+    is_filled: bool,
+    change: impl FnOnce(&mut LessonStep),
+) {
+    let restore = |step: &mut LessonStep, old: &LessonStep| {
         (step.predict, step.goals, step.fresh) = (old.predict.clone(), old.goals.clone(), old.fresh);
         (step.solution, step.solution_fails) = (old.solution.clone(), old.solution_fails);
     };

@@ -4,7 +4,7 @@ use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_page_model::lesson::Basis;
-use planscope_protocol::{Finding, Step};
+use planscope_protocol::{GradeItem, LessonStep};
 
 use super::Course;
 use crate::browser;
@@ -28,11 +28,11 @@ pub(super) fn body(course: Course) -> AnyView {
     .into_any()
 }
 
-fn step_text(course: Course, step: Step) -> AnyView {
+fn step_text(course: Course, step: LessonStep) -> AnyView {
     let (is_fix, is_predict) = (step.is_fix(), step.predict.is_some());
     let text = prose(&step.text);
     let step = StoredValue::new(step);
-    let findings = move || course.grade.get().unwrap_or_default().findings.iter().map(finding).collect_view();
+    let findings = move || course.grade.get().unwrap_or_default().items.iter().map(finding).collect_view();
     let is_solved = Memo::new(move |_| course.is_solved());
     let verdict = move || {
         is_solved.get().then(|| view! {
@@ -94,7 +94,7 @@ pub(super) fn way_to(course: Course, index: usize) -> AnyView {
     view! { <button class="link" on:click=move |_| course.go(index)>{format!("Go to step {}", index + 1)}</button> }.into_any()
 }
 
-fn finding(finding: &Finding) -> AnyView {
+fn finding(finding: &GradeItem) -> AnyView {
     let holds = finding.holds;
     view! {
         <li class:holds=holds>
@@ -105,7 +105,7 @@ fn finding(finding: &Finding) -> AnyView {
     .into_any()
 }
 
-fn help(course: Course, step: StoredValue<Step>) -> AnyView {
+fn help(course: Course, step: StoredValue<LessonStep>) -> AnyView {
     let (page, shows_hint) = (course.page, RwSignal::new(false));
     let (has_hint, has_solution) = step.with_value(|step| (!step.hint.is_empty(), step.has_solution()));
     let solve = move |_| {
@@ -140,7 +140,8 @@ fn footer(course: Course) -> AnyView {
             next_lesson.try_set(next.map(|lesson| lessons::link(&lesson.folder)));
         });
     }
-    let is_open = move || course.step.read().as_ref().is_some_and(Step::is_graded) && !course.is_solved();
+    let is_open =
+        move || course.step.read().as_ref().is_some_and(LessonStep::is_graded) && !course.is_solved();
     let target = Memo::new(move |_| match course.is_last() {
         true => course.first_open().filter(|open| *open != course.index.get()),
         false => Some(course.index.get() + 1),

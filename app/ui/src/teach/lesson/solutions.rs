@@ -1,11 +1,11 @@
-//! Keeps [`Step::solution_fails`] true to the goals and the files of a lesson that does not ship with the site.
+//! Keeps [`LessonStep::solution_fails`] true to the goals and the files of a lesson that does not ship with the site.
 
 use std::collections::BTreeSet;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_page_model::lesson::{Basis, Steps, Trial};
-use planscope_protocol::{Step, Workspace};
+use planscope_protocol::{LessonStep, Workspace};
 
 use super::grading::{grade, is_planned};
 use crate::state::Page;
@@ -17,9 +17,9 @@ pub(super) fn check(page: Page) {
         let lesson = document.lesson.read();
         let steps = &lesson.as_ref().filter(|it| it.folder.is_none())?.steps;
         steps.iter().find(|step| !step.solution.is_empty())?;
-        let bare = |step: &Step| {
-            let Step { fresh, predict, goals, solution, .. } = step.clone();
-            Step { fresh, predict, goals, solution, ..Step::default() }
+        let bare = |step: &LessonStep| {
+            let LessonStep { fresh, predict, goals, solution, .. } = step.clone();
+            LessonStep { fresh, predict, goals, solution, ..LessonStep::default() }
         };
         Some((document.generation.get(), document.given_files()?, steps.iter().map(bare).collect::<Vec<_>>()))
     });
@@ -42,7 +42,7 @@ pub(super) fn check(page: Page) {
 }
 
 /// For each step, whether it has a solution that falls short. `None` if the engine does not answer.
-async fn failures(page: Page, given: Workspace, mut all: Vec<Step>) -> Option<Vec<bool>> {
+async fn failures(page: Page, given: Workspace, mut all: Vec<LessonStep>) -> Option<Vec<bool>> {
     let (trial, solved) = (Trial::of(given), BTreeSet::new());
     for index in 0..all.len() {
         let steps = Steps { all: &all, solved: &solved };

@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use planscope_page_model::lesson::Trial;
 use planscope_protocol::link::Position;
-use planscope_protocol::{Step, ViewState, Workspace};
+use planscope_protocol::{LessonStep, ViewState, Workspace};
 
 use super::Course;
 use crate::browser;
@@ -60,7 +60,7 @@ impl Course {
         let (document, index) = (self.page.document, self.index.get_untracked());
         self.with_undo("The files are back as this step gave them.", &|| {
             document.progress.trial.write().edits.remove(&index);
-            if self.step.read_untracked().as_ref().is_some_and(Step::is_fix) {
+            if self.step.read_untracked().as_ref().is_some_and(LessonStep::is_fix) {
                 self.solved.write().remove(&index);
             }
             document.show_step_files();
@@ -96,7 +96,7 @@ impl Course {
         let count = untrack(|| self.read(|lesson| lesson.steps.len()));
         let index = count.min(self.index.get_untracked() + 1);
         self.insertions.write_value().push(index);
-        self.edit(|lesson| lesson.steps.insert(index, Step::default()));
+        self.edit(|lesson| lesson.steps.insert(index, LessonStep::default()));
         self.enter(index);
     }
 
@@ -113,8 +113,8 @@ impl Course {
     pub(super) fn drop_from_step(
         self,
         report: &str,
-        change: impl FnOnce(&mut Step),
-        restore: impl Fn(&mut Step, &Step) + Send + Sync + 'static,
+        change: impl FnOnce(&mut LessonStep),
+        restore: impl Fn(&mut LessonStep, &LessonStep) + Send + Sync + 'static,
     ) {
         let Some(old) = self.step.get_untracked() else { return };
         self.edit_step(change);
@@ -128,7 +128,7 @@ impl Course {
         self,
         report: String,
         index: usize,
-        restore: impl Fn(&mut Vec<Step>, usize) + Send + Sync + 'static,
+        restore: impl Fn(&mut Vec<LessonStep>, usize) + Send + Sync + 'static,
     ) {
         let known = self.insertions.read_value().len();
         self.page.notices.tell_with_undo(report, move || {

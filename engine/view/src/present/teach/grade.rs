@@ -1,5 +1,5 @@
 use planscope_look::quiz::statement;
-use planscope_protocol::{Ask, Attempt, Finding, Goal, Grade, Question, ViewState};
+use planscope_protocol::{Ask, Attempt, Goal, Grade, GradeItem, Question, ViewState};
 use planscope_simulate::answers::answer;
 use planscope_simulate::goals::{flaw, stranger};
 use planscope_simulate::names::means_new_copy;
@@ -15,13 +15,13 @@ impl Presenter<'_> {
                 let errors = self.plan.diagnostics.iter().find(|problem| problem.is_error());
                 let reason =
                     self.places.reason("The plan has no errors.", errors.and_then(|error| error.span));
-                let mut findings = vec![Finding { holds: errors.is_none(), reason }];
-                findings.extend(goals.iter().map(|goal| self.grade_goal(goal)));
+                let mut items = vec![GradeItem { holds: errors.is_none(), reason }];
+                items.extend(goals.iter().map(|goal| self.grade_goal(goal)));
                 let problem = goals
                     .iter()
                     .find_map(flaw)
                     .or_else(|| goals.iter().find_map(|goal| stranger(self.plan, goal)));
-                Grade { passed: findings.iter().all(|finding| finding.holds), problem, findings }
+                Grade { passed: items.iter().all(|item| item.holds), problem, items }
             }
         }
     }
@@ -50,19 +50,19 @@ impl Presenter<'_> {
                 self.places.reason(text, None)
             }));
         }
-        let findings = reasons.into_iter().map(|reason| Finding { holds: true, reason }).collect();
-        Ok(Grade { passed: true, problem: None, findings })
+        let items = reasons.into_iter().map(|reason| GradeItem { holds: true, reason }).collect();
+        Ok(Grade { passed: true, problem: None, items })
     }
 
-    fn grade_goal(&self, goal: &Goal) -> Finding {
+    fn grade_goal(&self, goal: &Goal) -> GradeItem {
         if let Some(flaw) = flaw(goal) {
             let text = format!("The lesson has a mistake in this goal. {flaw}");
-            return Finding { holds: false, reason: self.places.reason(text, None) };
+            return GradeItem { holds: false, reason: self.places.reason(text, None) };
         }
         let (question, wanted) = (goal.question(), goal.is.trim());
         let is_met =
             answer(self.plan, &question).is_ok_and(|answer| answer.right.iter().any(|word| word == wanted));
-        Finding {
+        GradeItem {
             holds: is_met && !self.plan.has_errors(),
             reason: self.places.reason(statement(&question, wanted, self.plan.dialect()), None),
         }

@@ -1,7 +1,7 @@
 //! What a pass does is the difference between the pictures before and after it.
 
 use planscope_graph::Remark;
-use planscope_protocol::{Effect, Pass, Passes, Race, Reason, Touch};
+use planscope_protocol::{Effect, EffectKind, Pass, Passes, Race, Reason};
 use planscope_simulate::names::mention;
 use planscope_simulate::races;
 use planscope_simulate::stages::{Stages, is_switchable};
@@ -62,18 +62,20 @@ impl Presenter<'_> {
                 Scene::of(self.plan, self.state, source.into()).into(),
             )
         });
-        after.list_own(&before.scene, Touch::Added, passes);
-        before.list_own(&after.scene, Touch::Removed, passes);
-        passes.effects.sort_by_key(|effect| effect.touch);
+        after.list_own(&before.scene, EffectKind::Added, passes);
+        before.list_own(&after.scene, EffectKind::Removed, passes);
+        passes.effects.sort_by_key(|effect| effect.kind);
     }
 
     fn list_remarks(&self, remarks: &[Remark], passes: &mut Passes) {
         let graph = &self.scene.graph;
         for remark in remarks {
-            let (node, touch) =
-                (graph.node(remark.node), if remark.chosen { Touch::Chosen } else { Touch::PassedOver });
-            passes.cards.extend(self.card_id(remark.node).map(|card| (card, touch)));
-            list(passes, touch, || {
+            let (node, kind) = (
+                graph.node(remark.node),
+                if remark.chosen { EffectKind::Chosen } else { EffectKind::PassedOver },
+            );
+            passes.cards.extend(self.card_id(remark.node).map(|card| (card, kind)));
+            list(passes, kind, || {
                 let other =
                     remark.other.map(|other| format!("{} ", mention(graph.node(other)))).unwrap_or_default();
                 self.places.reason(format!("{}: {other}{}", mention(node), remark.why), node.span)
@@ -83,27 +85,27 @@ impl Presenter<'_> {
 
     /// Lists the cards and arrows of this scene that `other` lacks. An arrow that it has the other way
     /// round is listed once, as reversed.
-    fn list_own(&self, other: &Scene<'_>, touch: Touch, passes: &mut Passes) {
+    fn list_own(&self, other: &Scene<'_>, kind: EffectKind, passes: &mut Passes) {
         let scene = &self.scene;
         let known: FxHashSet<&str> = other.cards.iter().map(|card| card.id.as_str()).collect();
         for card in
             scene.cards.iter().filter(|card| card.kind != CardKind::Junction && !known.contains(&*card.id))
         {
-            passes.cards.push((card.id.clone(), touch));
+            passes.cards.push((card.id.clone(), kind));
             let node = scene.graph.node(card.members[0]);
             let name = if card.kind == CardKind::Single { mention(node) } else { format!("`{}`", card.id) };
-            list(passes, touch, || self.places.reason(name, node.span));
+            list(passes, kind, || self.places.reason(name, node.span));
         }
         let (ours, theirs) = (arrows(scene), arrows(other));
         for &link in &scene.links.all {
             let (first, then) = arrow(scene, link);
             let is_turned = theirs.contains(&(then, first)) && !ours.contains(&(then, first));
-            if theirs.contains(&(first, then)) || (is_turned && touch == Touch::Removed) {
+            if theirs.contains(&(first, then)) || (is_turned && kind == EffectKind::Removed) {
                 continue;
             }
-            let touch = if is_turned { Touch::Reversed } else { touch };
-            passes.arrows.push((first.to_owned(), then.to_owned(), touch));
-            list(passes, touch, || self.arrow_reason(link));
+            let kind = if is_turned { EffectKind::Reversed } else { kind };
+            passes.arrows.push((first.to_owned(), then.to_owned(), kind));
+            list(passes, kind, || self.arrow_reason(link));
         }
     }
 
@@ -128,27 +130,28 @@ impl Presenter<'_> {
 }
 
 fn summary(effects: &Passes) -> String {
-    let sentence = |(touch, verb)| {
-        let cards = effects.cards.iter().filter(|card| card.1 == touch).count();
-        let arrows = effects.arrows.iter().filter(|arrow| arrow.2 == touch).count();
+    let sentence = |(kind, verb)| {
+        let cards = effects.cards.iter().filter(|card| card.1 == kind).count();
+        let arrows = effects.arrows.iter().filter(|arrow| arrow.2 == kind).count();
         let counts = [(cards, "card"), (arrows, "arrow")].into_iter().filter(|(count, _)| *count > 0);
         let counts: Vec<String> = counts.map(|(count, noun)| counted(count, noun)).collect();
         (!counts.is_empty()).then(|| format!("{verb} {}.", counts.join(" and ")))
     };
-    let verbs = [(Touch::Added, "Adds"), (Touch::Reversed, "Reverses"), (Touch::Removed, "Removes")];
+    let verbs =
+        [(EffectKind::Added, "Adds"), (EffectKind::Reversed, "Reverses"), (EffectKind::Removed, "Removes")];
     let sentences: Vec<String> = verbs.into_iter().filter_map(sentence).collect();
     if sentences.is_empty() { "Changes nothing on show.".to_owned() } else { sentences.join(" ") }
 }
 
-fn list(passes: &mut Passes, touch: Touch, reason: impl FnOnce() -> Reason) {
+fn list(passes: &mut Passes, kind: EffectKind, reason: impl FnOnce() -> Reason) {
     if passes.effects.len() == MOST_EFFECTS {
         passes.unlisted += 1;
         return;
     }
     let reason = reason();
-    match passes.effects.iter_mut().find(|it| it.touch == touch && it.reason == reason) {
+    match passes.effects.iter_mut().find(|it| it.kind == kind && it.reason == reason) {
         Some(same) => same.count += 1,
-        None => passes.effects.push(Effect { touch, reason, count: 1 }),
+        None => passes.effects.push(Effect { kind, reason, count: 1 }),
     }
 }
 

@@ -1,6 +1,6 @@
 use planscope_graph::NodeId;
 use planscope_plan::{self as plan, Applied, Change, EdgeKind, NodeKind, Operation};
-use planscope_protocol::{Check, CheckStatus, Failure, Fate, Job, Learned, Play, PlayState};
+use planscope_protocol::{Check, CheckStatus, Failure, Job, JobStatus, Play, PlayState, ResolvedUnknown};
 use planscope_simulate::failures::{Outcome, leftovers};
 use planscope_simulate::names::{is_gate, is_work, verb};
 use planscope_simulate::rollback::Rollback;
@@ -35,7 +35,7 @@ impl Presenter<'_> {
             .chain(rest)
             .chain(rollback.sentences.clone());
 
-        let mut unknowns: Vec<Learned> =
+        let mut unknowns: Vec<ResolvedUnknown> =
             nodes.iter().flat_map(|&node| self.unknowns(node, &walk, applied)).take(MOST_UNKNOWNS).collect();
         unknowns.sort_by_key(|learned| learned.time.unwrap_or(u32::MAX));
         let chain = longest_chain(graph);
@@ -68,13 +68,17 @@ impl Presenter<'_> {
             start: turn.start,
             end: turn.end,
             undo: None,
-            fate: if is_deposed && turn.fate == Fate::Skipped { Fate::Deposed } else { turn.fate },
+            status: if is_deposed && turn.status == JobStatus::Skipped {
+                JobStatus::Deposed
+            } else {
+                turn.status
+            },
         }
     }
 
     /// What the user wrote is known as the operation starts, and what the provider decides as it ends.
     /// Of the latter, only a few stand for the many that a cloud resource has.
-    fn unknowns(&self, id: NodeId, walk: &Walk, applied: &Applied) -> Vec<Learned> {
+    fn unknowns(&self, id: NodeId, walk: &Walk, applied: &Applied) -> Vec<ResolvedUnknown> {
         const MOST_COMPUTED: usize = 2;
         let NodeKind::Operation {
             change,
@@ -91,17 +95,17 @@ impl Presenter<'_> {
         computed.sort_by_key(|(name, _)| name.as_str() != "id");
 
         let turn = walk.turn(id);
-        let started = (turn.fate != Fate::Skipped).then_some(turn.start);
-        let ended = match turn.fate {
-            Fate::Done | Fate::Tainted => Some(turn.end),
-            Fate::Tolerated if change.action != plan::Action::Read => Some(turn.end),
+        let started = (turn.status != JobStatus::Skipped).then_some(turn.start);
+        let ended = match turn.status {
+            JobStatus::Done | JobStatus::Tainted => Some(turn.end),
+            JobStatus::Tolerated if change.action != plan::Action::Read => Some(turn.end),
             _ => None,
         };
         let result = applied.values.get(change.address.text());
         let learned = |name: &str, planned: &Value, time| {
             let value = result.and_then(|result| result.attribute(name)).filter(Value::is_wholly_known);
             let value = value.map(|value| value.with_marks(&planned.deep_marks().only_secrecy()));
-            Learned {
+            ResolvedUnknown {
                 name: format!("{}.{name}", change.address),
                 time,
                 value: value.as_ref().map(diff::shown),
@@ -120,7 +124,7 @@ impl Presenter<'_> {
         // The test of a check fails with the data source that is nested in it.
         let nested: FxHashSet<&str> = (graph.nodes())
             .filter(|&(id, node)| {
-                walk.turn(id).fate == Fate::Tolerated && !matches!(node.kind, NodeKind::Check(_))
+                walk.turn(id).status == JobStatus::Tolerated && !matches!(node.kind, NodeKind::Check(_))
             })
             .map(|(_, node)| node.address.as_str())
             .collect();
@@ -134,9 +138,9 @@ impl Presenter<'_> {
             let assumed: usize =
                 result.instances.iter_mut().map(|one| std::mem::take(&mut one.assumptions).len()).sum();
             let check = self.check(&result, Some(&node.name));
-            let (status, text) = match walk.turn(id).fate {
-                Fate::Skipped => (CheckStatus::Unknown, "It is skipped, so it is not tested."),
-                Fate::Tolerated => (CheckStatus::Fail, "You made it fail."),
+            let (status, text) = match walk.turn(id).status {
+                JobStatus::Skipped => (CheckStatus::Unknown, "It is skipped, so it is not tested."),
+                JobStatus::Tolerated => (CheckStatus::Fail, "You made it fail."),
                 _ if lacks_data => (CheckStatus::Fail, "Its data source could not be read."),
                 _ if check.status == CheckStatus::Unknown => {
                     (CheckStatus::Unknown, "It tests something that only the real world can tell.")
@@ -152,7 +156,7 @@ impl Presenter<'_> {
     }
 
     fn failure(&self, name: &str, outcomes: &[(NodeId, Outcome)], walk: &Walk) -> Failure {
-        let reached = outcomes.iter().find(|(node, _)| walk.turn(*node).fate != Fate::Skipped);
+        let reached = outcomes.iter().find(|(node, _)| walk.turn(*node).status != JobStatus::Skipped);
         let sentences = match reached {
             Some((_, outcome)) => outcome.sentences.clone(),
             None if outcomes.is_empty() => vec![("Nothing of this name runs in this plan.".to_owned(), None)],

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use planscope_graph::NodeId;
 use planscope_plan::{Ending, NodeKind, Operation, Replay, Run};
-use planscope_protocol::{Failure, Fate, Job, Play};
+use planscope_protocol::{Failure, Job, JobStatus, Play};
 use planscope_simulate::names::{is_work, verb};
 use rustc_hash::FxHashMap;
 
@@ -35,16 +35,16 @@ impl Presenter<'_> {
         for run in &replay.runs {
             let node =
                 waiting.get_mut(&(run.address.as_str(), key(run.operation))).and_then(VecDeque::pop_front);
-            let (end, fate) = match run.ending {
-                Ending::Done => (end_of(run), Fate::Done),
-                Ending::Tolerated => (end_of(run), Fate::Tolerated),
-                Ending::Failed => (end_of(run), Fate::Failed),
-                Ending::Tainted => (end_of(run), Fate::Tainted),
-                Ending::Unseen => (rounds + 1, Fate::Done),
+            let (end, status) = match run.ending {
+                Ending::Done => (end_of(run), JobStatus::Done),
+                Ending::Tolerated => (end_of(run), JobStatus::Tolerated),
+                Ending::Failed => (end_of(run), JobStatus::Failed),
+                Ending::Tainted => (end_of(run), JobStatus::Tainted),
+                Ending::Unseen => (rounds + 1, JobStatus::Done),
             };
             let (card, label) =
                 (node.and_then(|id| self.card_id(id)), node.map_or(format!("`{}`", run.address), label));
-            jobs.push(Job { card, label, ready: run.start, start: run.start, end, fate, undo: None });
+            jobs.push(Job { card, label, ready: run.start, start: run.start, end, status, undo: None });
         }
         let mut unstarted: Vec<NodeId> = waiting.into_values().flatten().collect();
         unstarted.sort_unstable();
@@ -56,7 +56,7 @@ impl Presenter<'_> {
             ready: time,
             start: time,
             end: time,
-            fate: Fate::Skipped,
+            status: JobStatus::Skipped,
             undo: None,
         };
         jobs.extend(unstarted.into_iter().map(skipped));

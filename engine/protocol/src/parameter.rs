@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use crate::Place;
+use crate::SourceRange;
 
 /// One row of the parameter form.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -14,5 +14,5 @@ pub struct Parameter {
     /// `None` for a side that does not declare it. Otherwise what an empty field stands for, if that may be shown.
     pub before: Option<String>,
     pub after: Option<String>,
-    pub place: Option<Place>,
+    pub place: Option<SourceRange>,
 }

@@ -2,11 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Place, Reason, Severity, Side};
+use crate::{Reason, Severity, Side, SourceRange};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Inquiry {
-    Unknown(Unknown),
+pub enum ExplainQuery {
+    Unknown(UnknownRef),
     /// Both are names that [`crate::Query::Details`] takes.
     Order {
         one: String,
@@ -17,9 +17,9 @@ pub enum Inquiry {
         module: String,
         expression: String,
     },
-    /// The module instances that [`Inquiry::Evaluate`] takes, other than the root.
+    /// The module instances that [`ExplainQuery::Evaluate`] takes, other than the root.
     Modules,
-    /// `offset` counts as [`Place::start`] does.
+    /// `offset` counts as [`SourceRange::start`] does.
     Hover {
         side: Side,
         path: String,
@@ -29,7 +29,7 @@ pub enum Inquiry {
 
 /// Tells one unknown of a diff from the others.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Unknown {
+pub struct UnknownRef {
     /// Of an instance or an output.
     pub address: String,
     /// The top-level attribute that holds it. An output has none.
@@ -38,13 +38,13 @@ pub struct Unknown {
     pub origin: (String, String),
 }
 
-/// The answer to an [`Inquiry`]. Parts that do not apply are empty.
+/// The answer to an [`ExplainQuery`]. Parts that do not apply are empty.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Insight {
+pub struct ExplainReply {
     pub explanations: Vec<Explanation>,
     pub values: Vec<Evaluation>,
     /// The expression that the values are of.
-    pub place: Option<Place>,
+    pub place: Option<SourceRange>,
     /// Prose: why there is no value, or how many more there are.
     pub remark: Option<String>,
     /// A large plan lists only the first.

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 /// A range of one file of the workspace.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Place {
+pub struct SourceRange {
     pub side: Side,
     /// The [`crate::File::path`].
     pub path: String,
@@ -20,5 +20,5 @@ pub struct Place {
 pub struct Reason {
     /// Prose.
     pub text: String,
-    pub place: Option<Place>,
+    pub place: Option<SourceRange>,
 }
