@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use planscope_api::cloudformation::{Deployment, Document, is_same_document};
+use planscope_api::cloudformation::{Deployment, StackFile, is_same_document};
 use planscope_protocol::{File, Side};
 use planscope_syntax::{Files, decode_text};
 
@@ -93,8 +93,8 @@ impl Submission {
     }
 
     pub(super) fn deployment<'a>(&'a self, files: Option<&'a dyn Files>) -> Deployment<'a> {
-        fn document(file: &File) -> Document<'_> {
-            Document { path: &file.path, text: &file.text }
+        fn document(file: &File) -> StackFile<'_> {
+            StackFile { path: &file.path, text: &file.text }
         }
         let parameter_file = self.parameter_file.as_ref().map(document);
         Deployment { template: document(&self.template), parameter_file, parameters: &self.parameters, files }

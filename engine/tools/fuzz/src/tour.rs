@@ -181,7 +181,7 @@ impl Tour {
         let deployment = |side| {
             let File { path, text } = workspace.template(side)?;
             let (template, parameters) =
-                (cloudformation::Document { path, text }, workspace.settings.stack.values(side));
+                (cloudformation::StackFile { path, text }, workspace.settings.stack.values(side));
             Some(cloudformation::Deployment { template, parameter_file: None, parameters, files: None })
         };
         if let Some(after) = deployment(Side::After) {
