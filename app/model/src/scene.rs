@@ -2,6 +2,9 @@ use std::collections::HashMap;
 
 use planscope_protocol::{Direction, Edge, Graph, Node, Point, Rect};
 
+/// A graph with no more nodes than this is always drawn whole.
+const SMALL_GRAPH: usize = 120;
+
 /// A graph with the indexes that drawing and walking it need.
 #[derive(Debug, Default)]
 pub struct Scene {
@@ -65,8 +68,12 @@ impl Scene {
             graph.nodes.iter().enumerate().map(|(index, node)| (node.id.clone(), index)).collect();
         let earlier = Neighbours::new(&graph, |edge| (edge.to, edge.from));
         let later = Neighbours::new(&graph, |edge| (edge.from, edge.to));
-        let edge_bounds = graph.edges.iter().map(|edge| crate::sight::bounds(&edge.points)).collect();
+        let edge_bounds = graph.edges.iter().map(|edge| bounds(&edge.points)).collect();
         Self { graph, node_by_id, edge_bounds, earlier, later }
+    }
+
+    pub fn is_small(&self) -> bool {
+        self.graph.nodes.len() <= SMALL_GRAPH
     }
 
     pub(crate) fn edge_bounds(&self) -> &[Rect] {
@@ -220,4 +227,17 @@ fn reach(start: usize, neighbours: &Neighbours) -> Vec<bool> {
         }
     }
     reached
+}
+
+/// The smallest rectangle that holds all of the points.
+pub(crate) fn bounds(points: &[Point]) -> Rect {
+    let Some(&first) = points.first() else { return Rect::default() };
+    let (mut least, mut most) = (first, first);
+    for point in points {
+        // `f32::min` is a call in wasm, and this runs for every curve.
+        let lesser = |a: f32, b: f32| if a < b { a } else { b };
+        least = Point { x: lesser(least.x, point.x), y: lesser(least.y, point.y) };
+        most = Point { x: -lesser(-most.x, -point.x), y: -lesser(-most.y, -point.y) };
+    }
+    Rect { x: least.x, y: least.y, width: most.x - least.x, height: most.y - least.y }
 }

@@ -3,12 +3,11 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Write;
 
-use planscope_protocol::{Edge, Point, Rect};
+use planscope_protocol::{Edge, Rect};
 
+use crate::scene::bounds;
 use crate::{Chain, Scene, Size, Viewport};
 
-/// A graph with no more nodes than this is always drawn whole.
-const SMALL_GRAPH: usize = 120;
 /// Below this scale no text can be read, so a large graph is a sketch.
 const LEAST_DETAILED_SCALE: f32 = 0.45;
 const MOST_CARDS: usize = 600;
@@ -130,12 +129,6 @@ impl Sight {
     }
 }
 
-impl Scene {
-    pub fn is_small(&self) -> bool {
-        self.graph.nodes.len() <= SMALL_GRAPH
-    }
-}
-
 /// Lets in what had an element before, and a few newcomers.
 struct Admission<'a> {
     known: HashSet<&'a str>,
@@ -214,18 +207,6 @@ impl Lines {
         }
         path
     }
-}
-
-pub(crate) fn bounds(points: &[Point]) -> Rect {
-    let Some(&first) = points.first() else { return Rect::default() };
-    let (mut least, mut most) = (first, first);
-    for point in points {
-        // `f32::min` is a call in wasm, and this runs for every curve.
-        let lesser = |a: f32, b: f32| if a < b { a } else { b };
-        least = Point { x: lesser(least.x, point.x), y: lesser(least.y, point.y) };
-        most = Point { x: -lesser(-most.x, -point.x), y: -lesser(-most.y, -point.y) };
-    }
-    Rect { x: least.x, y: least.y, width: most.x - least.x, height: most.y - least.y }
 }
 
 /// One SVG path of many rectangles, in whole units.

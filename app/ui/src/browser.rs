@@ -88,13 +88,18 @@ pub(crate) fn is_typing(event: &Event) -> bool {
     is_within(event, "input:not([type=range], [type=checkbox]), textarea, select, [contenteditable], dialog")
 }
 
-/// Scrolls just far enough to show an element, once it is drawn.
+/// Scrolls just far enough to show the element.
+pub(crate) fn scroll_into_view(element: &Element) {
+    let options = web_sys::ScrollIntoViewOptions::new();
+    options.set_block(web_sys::ScrollLogicalPosition::Nearest);
+    element.scroll_into_view_with_scroll_into_view_options(&options);
+}
+
+/// Scrolls to the element that matches `selector` in the next frame, by when it is drawn.
 pub(crate) fn scroll_to(selector: &'static str) {
     request_animation_frame(move || {
         if let Ok(Some(element)) = document().query_selector(selector) {
-            let options = web_sys::ScrollIntoViewOptions::new();
-            options.set_block(web_sys::ScrollLogicalPosition::Nearest);
-            element.scroll_into_view_with_scroll_into_view_options(&options);
+            scroll_into_view(&element);
         }
     });
 }

@@ -3,7 +3,8 @@ use leptos::{ev, html};
 use planscope_page_model::{Chain, Sight, Step, Window};
 
 use super::camera::Camera;
-use super::edge::{EdgeLine, EdgeTip, Tip};
+use super::drawing::Drawing;
+use super::edge::{EdgeLine, EdgeTip};
 use super::emphasis::Emphasis;
 use super::gestures::Gestures;
 use super::minimap::Map;
@@ -16,18 +17,6 @@ use crate::state::{Page, page};
 
 const ZOOM_STEP: f32 = 1.25;
 const PAN_STEP: f32 = 80.0;
-
-/// What the nodes and edges of the canvas share.
-#[derive(Clone, Copy)]
-pub(super) struct Drawing {
-    pub(super) page: Page,
-    pub(super) camera: Camera,
-    /// The selected node and all that it is tied to. The rest fades.
-    pub(super) chain: Memo<Option<Chain>>,
-    pub(super) emphasis: Memo<Emphasis>,
-    pub(super) sight: Memo<Sight>,
-    pub(super) tip: RwSignal<Option<Tip>>,
-}
 
 #[component]
 pub(super) fn Canvas(hidden: Memo<bool>) -> impl IntoView {

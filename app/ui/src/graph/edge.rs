@@ -1,27 +1,13 @@
 use leptos::prelude::*;
 use planscope_look::Arrow;
-use planscope_protocol::{EdgeKind, Half, Lookup, LookupResult, Node, NodeKind, Point, Reason};
+use planscope_protocol::{EdgeKind, Half, Lookup, LookupResult, Node, NodeKind};
 use web_sys::MouseEvent;
 
-use super::canvas::Drawing;
+use super::drawing::{Drawing, Tip};
 use super::gestures::position;
 use crate::parts::{prose, reason};
 
 const MOST_REASONS: usize = 4;
-
-/// Why an edge exists, shown at the pointer.
-#[derive(Clone)]
-pub(super) struct Tip {
-    at: Point,
-    /// Prose.
-    heading: String,
-    /// The ids of its nodes.
-    ends: [String; 2],
-    /// Empty until they are looked up, in a large graph.
-    reasons: Vec<Reason>,
-    /// A click keeps the tip open, so that its links can be reached.
-    is_pinned: bool,
-}
 
 #[component]
 pub(super) fn EdgeLine(key: String, drawing: Drawing) -> impl IntoView {

@@ -5,7 +5,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 
 use crate::browser;
-use crate::parts::{icon, node_link};
+use crate::parts::{and_more, icon, node_link};
 use crate::state::page;
 
 /// How many matches are listed at first, and added whenever the list nears its end.
@@ -106,7 +106,7 @@ pub(super) fn Find() -> impl IntoView {
             >
                 {move || listed().is_empty().then(|| view! { <p class="quiet">"Nothing in this plan matches."</p> })}
                 <For each=listed key=|found| (found.node.clone(), found.action) children=|found| node_link(&found) />
-                {move || (unlisted() > 0).then(|| view! { <p class="quiet">"And "{unlisted()}" more."</p> })}
+                {move || and_more(unlisted() as usize)}
             </div>
         }
     };

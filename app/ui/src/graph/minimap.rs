@@ -4,7 +4,7 @@ use planscope_protocol::{Point, Rect};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, PointerEvent};
 
-use super::canvas::Drawing;
+use super::drawing::Drawing;
 use super::sketch::blocks;
 
 /// It is hard to get lost among fewer nodes than this.

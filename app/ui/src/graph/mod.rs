@@ -2,6 +2,7 @@
 
 mod camera;
 mod canvas;
+mod drawing;
 mod edge;
 mod emphasis;
 mod find;

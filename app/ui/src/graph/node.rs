@@ -1,7 +1,7 @@
 use leptos::prelude::*;
 use planscope_protocol::{Action, Node, NodeKind, Rect};
 
-use super::canvas::Drawing;
+use super::drawing::Drawing;
 use crate::parts::{Look, aria, glyph, icon, tally_chips};
 
 /// Keyed by id, so a node keeps its element from plan to plan and glides to its new place.

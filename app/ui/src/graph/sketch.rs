@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use planscope_page_model::rectangles;
 use planscope_protocol::{Action, Half, Node, NodeKind, Rect};
 
-use super::canvas::Drawing;
+use super::drawing::Drawing;
 use crate::parts::Look;
 
 #[component]

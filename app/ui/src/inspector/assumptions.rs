@@ -4,7 +4,7 @@ use planscope_page_model::assumed::Lists;
 use planscope_protocol::{Assumption, AssumptionKind};
 
 use super::assumed_value::value_fields;
-use crate::parts::{address, either, node_link, place_link, prose};
+use crate::parts::{address, and_more, either, node_link, place_link, prose};
 use crate::state::{Page, page};
 
 const MOST_DEPENDENTS: usize = 30;
@@ -75,7 +75,7 @@ fn dependents(assumption: &Assumption) -> AnyView {
         <details open={count <= 3}>
             <summary>{counted(count, "dependent")}</summary>
             {assumption.dependents.iter().take(MOST_DEPENDENTS).map(node_link).collect_view()}
-            {(count > MOST_DEPENDENTS).then(|| view! { <p class="quiet">"And "{count - MOST_DEPENDENTS}" more."</p> })}
+            {and_more(count.saturating_sub(MOST_DEPENDENTS))}
         </details>
     };
     (count > 0).then_some(list).into_any()

@@ -5,8 +5,8 @@ use super::attach::attach_buttons;
 use super::neighbours::neighbours;
 use super::order::order_section;
 use crate::parts::{
-    Look, address, badge, blind_spot_body, change_facts, choice, diff_table, either, explanation, is_stack,
-    node_link, place_link, prose, reason, section, shown_value, tally_chips,
+    Look, address, and_more, badge, blind_spot_body, change_facts, choice, diff_table, either, explanation,
+    is_stack, node_link, place_link, prose, reason, section, shown_value, tally_chips,
 };
 use crate::state::Page;
 
@@ -101,8 +101,7 @@ fn why(details: &Details, look: Look) -> Option<AnyView> {
 }
 
 fn capped<T>(items: &[T], draw: impl Fn(&T) -> AnyView) -> Vec<AnyView> {
-    let more = items.len().saturating_sub(MOST_LISTED);
-    let rest = (more > 0).then(|| view! { <p class="quiet">"And "{more}" more."</p> }.into_any());
+    let rest = and_more(items.len().saturating_sub(MOST_LISTED));
     items.iter().take(MOST_LISTED).map(draw).chain(rest).collect()
 }
 

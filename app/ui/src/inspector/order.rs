@@ -28,9 +28,7 @@ pub(super) fn order_section(page: Page, node: &str) -> AnyView {
     let host = NodeRef::<leptos::html::Div>::new();
     Effect::new(move || {
         if let Some(host) = host.get().filter(|_| insight.read().is_some()) {
-            let options = web_sys::ScrollIntoViewOptions::new();
-            options.set_block(web_sys::ScrollLogicalPosition::Nearest);
-            request_animation_frame(move || host.scroll_into_view_with_scroll_into_view_options(&options));
+            request_animation_frame(move || crate::browser::scroll_into_view(&host));
         }
     });
     let body = view! {

@@ -1,7 +1,7 @@
 use leptos::prelude::*;
 use planscope_protocol::{BlindSpot, Category, View};
 
-use super::{Look, address, badge, diff_table, node_link, place_link, prose, section};
+use super::{Look, address, and_more, badge, diff_table, node_link, place_link, prose, section};
 use crate::state::page;
 
 const MOST_ROWS: usize = 8;
@@ -11,8 +11,7 @@ const MOST_DEPENDENTS: usize = 6;
 pub(crate) fn blind_spots(view: &View, most: usize) -> AnyView {
     let mut cards: Vec<AnyView> = view.blind_spots.iter().take(most).map(blind_spot_card).collect();
     let all = view.summary.iter().find(|tally| tally.category == Category::NotSeen).map_or(0, |it| it.count);
-    let more = (all as usize).saturating_sub(cards.len());
-    cards.extend((more > 0).then(|| view! { <p class="quiet">"And "{more}" more."</p> }.into_any()));
+    cards.extend(and_more((all as usize).saturating_sub(cards.len())));
     section("Not seen", cards)
 }
 
@@ -39,7 +38,7 @@ pub(crate) fn blind_spot_body(spot: &BlindSpot) -> AnyView {
             <div class="dependents">
                 <p class="quiet">"May change with it:"</p>
                 {spot.dependents.iter().take(MOST_DEPENDENTS).map(node_link).collect_view()}
-                {(more > 0).then(|| view! { <p class="quiet">"And "{more}" more."</p> })}
+                {and_more(more)}
             </div>
         }
     });

@@ -16,6 +16,7 @@ pub(crate) use explanation::{explanation, explanations, fix_button};
 pub(crate) use look::{Look, dialect};
 pub(crate) use menu::Menu;
 pub(crate) use text::{
-    address, aliased, badge, glyph, node_link, place_link, prose, reason, section, tally_chips,
+    address, aliased, and_more, badge, caution, glyph, node_link, place_link, prose, reason, section,
+    tally_chips,
 };
 pub(crate) use words::{either, is_stack};

@@ -80,3 +80,12 @@ pub(crate) fn section(heading: &'static str, items: Vec<AnyView>) -> AnyView {
         .then(|| view! { <section class="section"><h3>{heading}</h3>{items}</section> })
         .into_any()
 }
+
+pub(crate) fn caution(text: String) -> AnyView {
+    view! { <p class="caution">{icon("warning")}<span>{prose(&text)}</span></p> }.into_any()
+}
+
+/// "And 3 more.", for a list that is cut short. Nothing if `count` is zero.
+pub(crate) fn and_more(count: usize) -> Option<AnyView> {
+    (count > 0).then(|| view! { <p class="quiet">"And "{count}" more."</p> }.into_any())
+}

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use planscope_look::counted;
 use planscope_protocol::{Omission, OmissionReason, Secret, Shared, Workspace};
 
-use crate::parts::{icon, prose, toggle};
+use crate::parts::{caution, icon, toggle};
 
 const MAX_LISTED: usize = 200;
 const UNSEARCHED: &str = "What was left out now goes in whole, and may hold more secrets than are listed.";
@@ -91,8 +91,4 @@ fn list(
         </section>
     }
     .into_any()
-}
-
-pub(super) fn caution(text: String) -> AnyView {
-    view! { <p class="caution">{icon("warning")}<span>{prose(&text)}</span></p> }.into_any()
 }

@@ -3,9 +3,10 @@ use leptos::task::spawn_local;
 use planscope_protocol::Shared;
 use planscope_protocol::link::{CHAT_LENGTH, Link};
 
-use super::account::{account, caution};
+use super::account::account;
 use super::{contents, shared, url};
 use crate::browser;
+use crate::parts::caution;
 use crate::state::Page;
 use crate::teach::LessonShare;
 

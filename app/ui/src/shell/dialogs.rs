@@ -1,15 +1,9 @@
 use leptos::html;
 use leptos::prelude::*;
 
+use super::Dialog;
 use crate::parts::icon_button;
 use crate::state::page;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Dialog {
-    Share,
-    Keys,
-    Files,
-}
 
 #[component]
 pub(super) fn Dialogs(open: RwSignal<Option<Dialog>>) -> impl IntoView {

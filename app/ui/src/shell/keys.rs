@@ -4,7 +4,7 @@ use leptos::ev::KeyboardEvent;
 use leptos::prelude::*;
 use planscope_protocol::SourceRange;
 
-use super::dialogs::Dialog;
+use super::Dialog;
 use crate::browser::{self, is_typing};
 use crate::state::{Page, Pane};
 

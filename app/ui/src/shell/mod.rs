@@ -24,12 +24,19 @@ use crate::share::EmbedBar;
 use crate::source::SourcePane;
 use crate::state::{Notice, Origin, Page, Pane, drafts};
 use crate::teach::{LessonBand, LessonMenu};
-use dialogs::{Dialog, Dialogs};
+use dialogs::Dialogs;
 use export::ExportMenu;
 use library::Library;
 use open::{DropZones, OpenMenu};
 use options::{ActiveOptions, OptionsMenu};
 use splitter::Splitter;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Dialog {
+    Share,
+    Keys,
+    Files,
+}
 
 #[component]
 pub(crate) fn App() -> impl IntoView {

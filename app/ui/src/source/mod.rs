@@ -4,6 +4,7 @@ mod bridge;
 mod editor;
 mod hover;
 mod problems;
+mod rename;
 mod tabs;
 mod unread;
 

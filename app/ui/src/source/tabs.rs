@@ -1,10 +1,10 @@
+use leptos::html;
 use leptos::prelude::*;
-use leptos::{ev, html};
-use planscope_page_model::files::{self, renamed_path, unused_path};
+use planscope_page_model::files::unused_path;
 use planscope_protocol::{File, Severity};
 
+use super::rename::name_field;
 use super::unread::unread_file;
-use crate::browser;
 use crate::parts::{aria, icon_button};
 use crate::state::{Page, page};
 
@@ -72,9 +72,7 @@ fn file_tab(page: Page, path: String, renaming: RwSignal<Option<String>>) -> Any
     let tab = NodeRef::<html::Div>::new();
     Effect::new(move || {
         if let (true, Some(tab)) = (is_open.get(), tab.get()) {
-            let options = web_sys::ScrollIntoViewOptions::new();
-            options.set_block(web_sys::ScrollLogicalPosition::Nearest);
-            tab.scroll_into_view_with_scroll_into_view_options(&options);
+            crate::browser::scroll_into_view(&tab);
         }
     });
     view! {
@@ -91,53 +89,4 @@ fn file_tab(page: Page, path: String, renaming: RwSignal<Option<String>>) -> Any
         </div>
     }
     .into_any()
-}
-
-fn name_field(page: Page, old: String, renaming: RwSignal<Option<String>>) -> AnyView {
-    let field = NodeRef::<html::Input>::new();
-    field.on_load(|field| {
-        let _ = field.focus();
-        field.select();
-    });
-    let initial = old.clone();
-    // Enter and Esc leave the field, so that there is one way out and it runs once.
-    let on_key = {
-        let old = old.clone();
-        move |event: ev::KeyboardEvent| {
-            if event.key() == "Escape" {
-                event_target::<web_sys::HtmlInputElement>(&event).set_value(&old);
-            }
-            if matches!(event.key().as_str(), "Enter" | "Escape") {
-                event.prevent_default();
-                browser::focus(".cm-content");
-            }
-        }
-    };
-    let on_blur = move |event: ev::FocusEvent| {
-        rename(page, &old, &event_target_value(&event));
-        renaming.set(None);
-    };
-    view! {
-        <input class="file-name" aria-label="File name" spellcheck="false" value=initial node_ref=field on:keydown=on_key on:blur=on_blur />
-    }
-    .into_any()
-}
-
-pub(super) fn rename(page: Page, old: &str, typed: &str) {
-    let (document, side) = (page.document, page.document.side.get_untracked());
-    let renamed = renamed_path(document.workspace.read_untracked().files(side), old, typed);
-    match renamed {
-        Ok(new) if new == old => {}
-        Ok(new) => {
-            let previous = document.workspace.get_untracked();
-            let has_text =
-                document.edit(|workspace| Some(!files::rename(workspace, side, old, &new)?.is_blank()));
-            // Naming a tab that was just added is no news.
-            if has_text == Some(true) {
-                page.notices.tell(format!("Renamed `{old}` to `{new}`."), Some(previous));
-            }
-            document.open_file(side, &new);
-        }
-        Err(reason) => page.notices.warn(reason),
-    }
 }

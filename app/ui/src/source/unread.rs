@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use planscope_page_model::files::unused_path;
 use planscope_protocol::UnreadFile;
 
-use super::tabs::rename;
+use super::rename::rename;
 use crate::parts::prose;
 use crate::state::{Page, page};
 

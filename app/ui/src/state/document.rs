@@ -4,8 +4,8 @@ use planscope_page_model::private::{drop_stale_marks, set_by_hand};
 use planscope_protocol::link::{Link, Position};
 use planscope_protocol::{File, Lesson, Settings, Side, SourceRange, ViewState, Workspace};
 
-use super::Notices;
 use super::progress::Progress;
+use super::{Notices, Origin};
 
 /// The user's files and settings, and how they are looking at them.
 #[derive(Clone, Copy)]
@@ -30,16 +30,6 @@ pub(crate) struct Document {
     /// A place for the editor to scroll to, and whether to put the cursor there.
     pub(crate) to_reveal: RwSignal<Option<(SourceRange, bool)>>,
     notices: Notices,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Origin {
-    /// An example as it came, which a paste may replace.
-    Example,
-    /// A link, a draft or an empty workspace as it came.
-    Opened,
-    /// Changed by the user, and so kept as a draft.
-    Edited,
 }
 
 impl Document {

@@ -69,7 +69,8 @@ impl Drafts {
                 .as_ref()
                 .map_or_else(|| session.remove_item(OWN_KEY), |it| session.set_item(OWN_KEY, it.key()));
         }
-        super::history::note_draft(own.as_ref().map(OwnVersion::key));
+        // Back and Forward find the draft again by this.
+        browser::set_history_state(own.as_ref().map_or("", OwnVersion::key));
         self.own.set_value(own);
     }
 }

@@ -27,8 +27,3 @@ pub(super) fn follow(page: Page) {
         }
     });
 }
-
-/// Notes which draft is open, if any, in this entry of the history.
-pub(super) fn note_draft(key: Option<&str>) {
-    browser::set_history_state(key.unwrap_or_default());
-}

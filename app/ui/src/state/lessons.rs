@@ -11,7 +11,8 @@ use planscope_protocol::link::{Link, Position};
 use planscope_protocol::{Lesson, ViewState, Workspace};
 
 use super::examples;
-use super::{Notice, Origin, Page, Undo};
+use super::notice::{LeftLesson, Notice, Undo};
+use super::{Origin, Page};
 use crate::browser::{self, fetch_text};
 
 const ROOT: &str = "lessons";
@@ -106,15 +107,6 @@ pub(super) fn resume_trial(page: Page, trial: Trial) {
     if let Some(kept) = kept.filter(|kept| is_same_in_zip(kept, &document.workspace.read_untracked())) {
         document.swap_files(kept);
     }
-}
-
-/// All of a lesson that other work is about to replace. One whose files are as they came has no draft to return to.
-#[derive(Clone)]
-pub(crate) struct LeftLesson {
-    link: Link,
-    trial: Trial,
-    origin: Origin,
-    fragment: String,
 }
 
 impl LeftLesson {

@@ -10,6 +10,7 @@ pub(crate) mod lessons;
 mod notice;
 mod offline;
 mod opening;
+mod origin;
 mod panes;
 mod placing;
 mod planner;
@@ -21,9 +22,10 @@ use leptos::prelude::*;
 use planscope_protocol::link::Link;
 use planscope_protocol::{SourceRange, Workspace};
 
-pub(crate) use document::{Document, Origin};
+pub(crate) use document::Document;
 use notice::Undo;
 pub(crate) use notice::{Notice, Notices};
+pub(crate) use origin::Origin;
 pub(crate) use panes::{InspectorTab, Pane, Panes};
 pub(crate) use planner::Planner;
 

@@ -2,9 +2,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use leptos::prelude::*;
+use planscope_page_model::lesson::Trial;
 use planscope_protocol::Workspace;
+use planscope_protocol::link::Link;
 
-use super::lessons::LeftLesson;
+use super::Origin;
 
 const LINGER: Duration = Duration::from_secs(9);
 /// A long notice stays for as long as it takes to read.
@@ -44,6 +46,15 @@ pub(crate) enum Undo {
         /// The notice of the removal before this one, which returns once this one is undone.
         earlier: Option<Arc<Notice>>,
     },
+}
+
+/// All of a lesson that other work is about to replace. One whose files are as they came has no draft to return to.
+#[derive(Clone)]
+pub(crate) struct LeftLesson {
+    pub(super) link: Link,
+    pub(super) trial: Trial,
+    pub(super) origin: Origin,
+    pub(super) fragment: String,
 }
 
 impl Undo {

@@ -6,8 +6,7 @@ use planscope_page_model::losses::with_losses;
 use planscope_page_model::paste::Placed;
 use planscope_protocol::{ViewState, Workspace};
 
-use super::lessons::LeftLesson;
-use super::notice::{Notice, Undo};
+use super::notice::{LeftLesson, Notice, Undo};
 use super::{Origin, Page, drafts};
 
 /// How files that come in relate to the work that is open.

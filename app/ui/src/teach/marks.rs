@@ -6,11 +6,9 @@ use leptos::prelude::*;
 use planscope_page_model::Scene;
 use planscope_protocol::{EffectKind, Passes, Play};
 
-use super::player::{Player, Status};
+use super::job_progress::{JobProgress, Mark};
+use super::player::Player;
 use crate::state::Page;
-
-/// A `data-mark` of `teach.css`, and the words that go with it.
-pub(super) type Mark = (&'static str, &'static str);
 
 #[derive(Default, PartialEq)]
 pub(crate) struct Marks {
@@ -73,10 +71,10 @@ impl Marks {
     }
 
     fn of_play(play: &Play, time: u32) -> Self {
-        let mut statuses: HashMap<&String, Status> = HashMap::new();
+        let mut statuses: HashMap<&String, JobProgress> = HashMap::new();
         for (card, job) in play.jobs.iter().filter_map(|job| Some((job.card.as_ref()?, job))) {
-            let status = statuses.entry(card).or_insert(Status::Done);
-            *status = Status::of(job, time).max(*status);
+            let status = statuses.entry(card).or_insert(JobProgress::Done);
+            *status = JobProgress::of(job, time).max(*status);
         }
         let chain = play.chain.windows(2).map(|pair| (Scene::edge_key(&pair[0], &pair[1]), "chain"));
         Self {

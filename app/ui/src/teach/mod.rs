@@ -1,5 +1,6 @@
 //! What teaches: the pass stepper, the apply player and lessons.
 
+mod job_progress;
 mod lesson;
 mod marks;
 mod passes;

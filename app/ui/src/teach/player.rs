@@ -1,16 +1,15 @@
 //! Plays the apply. The engine gives the whole walk at once, and this moves a cursor through it.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use leptos::prelude::*;
 use planscope_look::counted;
 use planscope_protocol::{
-    Action, Details, DisplayKind, DisplayValue, Failure, FailurePoint, Job, JobStatus, NodeKind, Outcome,
-    Play, PlayState, ResolvedUnknown, Tab,
+    Action, Details, DisplayKind, DisplayValue, Failure, FailurePoint, JobStatus, NodeKind, Outcome, Play,
+    PlayState, ResolvedUnknown, Tab,
 };
 
-use super::marks::Mark;
+use super::job_progress::{JobProgress, status_counts};
 use super::{arrow, name_of};
 use crate::changes::check_card;
 use crate::parts::{choice, either, icon, icon_button, prose, reason, shown_value};
@@ -95,57 +94,6 @@ impl Player {
         self.has_room.set(false);
         self.pause_at(0);
         self.page.document.view.write().play = None;
-    }
-}
-
-/// Ordered so that a card for several jobs shows the greatest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Status {
-    Done,
-    Undone,
-    Tolerated,
-    Skipped,
-    Deposed,
-    Waiting,
-    Queued,
-    Running,
-    Undoing,
-    Tainted,
-    Failed,
-}
-
-impl Status {
-    pub(super) fn of(job: &Job, time: u32) -> Self {
-        match job.status {
-            _ if job.undo == Some(time) => Self::Undoing,
-            _ if job.undo.is_some_and(|undo| undo < time) => Self::Undone,
-            _ if time < job.ready.min(job.start) => Self::Waiting,
-            JobStatus::Skipped | JobStatus::Deposed if time < job.end => Self::Waiting,
-            _ if time < job.start => Self::Queued,
-            _ if time < job.end => Self::Running,
-            JobStatus::Done => Self::Done,
-            JobStatus::Tolerated => Self::Tolerated,
-            JobStatus::Failed => Self::Failed,
-            JobStatus::Tainted => Self::Tainted,
-            JobStatus::Skipped => Self::Skipped,
-            JobStatus::Deposed => Self::Deposed,
-        }
-    }
-
-    pub(super) fn mark(self) -> Mark {
-        match self {
-            Self::Done => ("done", "done"),
-            Self::Undone => ("removed", "rolled back"),
-            Self::Undoing => ("running", "rolling back"),
-            Self::Tolerated => ("tolerated", "failed, ignored"),
-            Self::Skipped => ("skipped", "skipped"),
-            Self::Deposed => ("deposed", "left deposed"),
-            Self::Waiting => ("waiting", "waiting"),
-            Self::Queued => ("queued", "needs a slot"),
-            Self::Running => ("running", "running"),
-            Self::Tainted => ("tainted", "failed, tainted"),
-            Self::Failed => ("failed", "failed"),
-        }
     }
 }
 
@@ -245,13 +193,7 @@ pub(super) fn dock() -> AnyView {
 fn story(player: Player, play: &Play, time: u32) -> AnyView {
     let is_over = time == play.rounds;
     let jobs = || play.jobs.iter().filter(|job| job.end > job.start || job.status != JobStatus::Done);
-    let mut counts: BTreeMap<Status, usize> = BTreeMap::new();
-    jobs().for_each(|job| *counts.entry(Status::of(job, time)).or_default() += 1);
-    let count = |(status, count): (Status, usize)| {
-        let (mark, word) = status.mark();
-        view! { <span class="mark" data-mark=mark>{format!("{count} {word}")}</span> }
-    };
-    let running = jobs().filter(|job| Status::of(job, time) == Status::Running);
+    let running = jobs().filter(|job| JobProgress::of(job, time) == JobProgress::Running);
     let chain = format!(
         "The thick line is the longest chain. It takes {}, however much runs at once.",
         counted(play.chain_rounds as usize, "round")
@@ -262,7 +204,7 @@ fn story(player: Player, play: &Play, time: u32) -> AnyView {
     let unknowns = later.iter().chain(earlier);
     view! {
         <div>
-            <p class="counts">{counts.into_iter().rev().map(count).collect_view()}</p>
+            {status_counts(jobs(), time)}
             <ul class="running">{running.take(MOST_LISTED).map(|job| view! { <li>{prose(&job.label)}</li> }).collect_view()}</ul>
             {play.failures.iter().map(|failure| failure_card(player, failure)).collect_view()}
             <ul class="aftermath" hidden=!is_over>{play.aftermath.iter().map(reason).collect_view()}</ul>

@@ -1,6 +1,5 @@
 //! Replays the log of a real apply. The player's cursor then counts milliseconds.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use leptos::prelude::*;
@@ -8,7 +7,8 @@ use planscope_page_model::timeline::{self, SPEEDS, duration};
 use planscope_protocol::{Failure, Job, JobStatus, Play};
 
 use super::arrow;
-use super::player::{Player, Status};
+use super::job_progress::{JobProgress, status_counts};
+use super::player::Player;
 use crate::parts::{aliased, icon, prose, reason};
 use crate::state::page;
 
@@ -87,17 +87,11 @@ pub(super) fn dock() -> AnyView {
 }
 
 fn outcome(play: &Play, time: u32) -> AnyView {
-    let mut counts: BTreeMap<Status, usize> = BTreeMap::new();
-    play.jobs.iter().for_each(|job| *counts.entry(Status::of(job, time)).or_default() += 1);
-    let count = |(status, count): (Status, usize)| {
-        let (mark, word) = status.mark();
-        view! { <span class="mark" data-mark=mark>{format!("{count} {word}")}</span> }
-    };
     // The failures are in the order of their jobs.
     let failed = play.jobs.iter().filter(|job| !matches!(job.status, JobStatus::Done | JobStatus::Skipped));
     let failures = play.failures.iter().zip(failed).filter(|(_, job)| job.end <= time);
     view! {
-        <p class="counts">{counts.into_iter().rev().map(count).collect_view()}</p>
+        {status_counts(play.jobs.iter(), time)}
         {failures.map(|(failure, _)| failure_card(failure)).collect_view()}
         <ul class="aftermath">{play.aftermath.iter().map(reason).collect_view()}</ul>
         <p class="quiet">"This is what really happened, with the times of the log."</p>
@@ -132,7 +126,7 @@ fn bars(play: &Play, time: Memo<u32>) -> AnyView {
         let (own, card) = (job.clone(), job.card.clone());
         view! {
             <li>
-                <button data-mark=move || Status::of(&own, time.get()).mark().0 title=aliased(&job.label).replace('`', "") on:click=move |_| document.select(card.clone())>
+                <button data-mark=move || JobProgress::of(&own, time.get()).mark().0 title=aliased(&job.label).replace('`', "") on:click=move |_| document.select(card.clone())>
                     <span class="what">{prose(&job.label)}</span>
                     <span class="track"><i style=place hidden={job.status == JobStatus::Skipped}></i></span>
                     <span class="length">{length}</span>

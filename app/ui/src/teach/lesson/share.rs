@@ -9,7 +9,7 @@ use planscope_protocol::link::Link;
 use planscope_protocol::{OmissionReason, Shared};
 
 use super::grading::{grade, untried_start, warning};
-use crate::parts::{icon, prose, toggle};
+use crate::parts::{caution, toggle};
 use crate::state::Page;
 
 /// The choice between a lesson as learners should get it and the lesson as it stands.
@@ -65,8 +65,6 @@ impl LessonShare {
                 }
             }
         });
-        let caution =
-            |text: &String| view! { <p class="caution">{icon("warning")}<span>{prose(text)}</span></p> };
         let effect = move || match restarts.get() {
             true => "The link holds the lesson's own files, with nothing solved.",
             false => "The link holds this step's files as they are now, and what you have solved.",
@@ -76,8 +74,8 @@ impl LessonShare {
                 {toggle("Open the lesson at its start", restarts.into(), move |is_on| restarts.set(is_on))}
                 <p class="quiet">{effect}</p>
                 <div role="status">
-                    {move || about_unread(&unread.read()).as_ref().map(caution)}
-                    {move || warnings.read().iter().map(caution).collect_view()}
+                    {move || about_unread(&unread.read()).map(caution)}
+                    {move || warnings.get().into_iter().map(caution).collect_view()}
                 </div>
             </section>
         }
