@@ -4,7 +4,7 @@ import type { LRLanguage } from "@codemirror/language";
 import { NodeType, type ParseWrapper, Tree, type TreeBuffer } from "@lezer/common";
 
 /** Room for all that the engine accepts: 200 levels, of a few nodes each. */
-const DEEPEST = 1000;
+const MAX_DEPTH = 1000;
 
 /** Most nodes lie packed in buffers, and most buffers outlive an edit. */
 const depths = new WeakMap<TreeBuffer, number>();
@@ -34,7 +34,7 @@ const dropDeepTree: ParseWrapper = (inner, input) => {
     advance() {
       try {
         const tree = inner.advance();
-        return tree === null || fits(tree, DEEPEST) ? tree : plain();
+        return tree === null || fits(tree, MAX_DEPTH) ? tree : plain();
       } catch {
         // An overflow would unwind through the Rust code that set the text, and leave the page dead.
         return plain();

@@ -6,14 +6,14 @@ use planscope_protocol::{AssumedValue, Assumption, AssumptionKind, Settings};
 
 /// The keys of the form's entries.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Lists {
+pub struct AssumptionLists {
     /// What a change or an error rests on, and what the user has set.
     pub leading: Vec<String>,
     /// Only counted, until they are asked for.
     pub others: Vec<String>,
 }
 
-impl Lists {
+impl AssumptionLists {
     /// `of_selection` are the keys that the selected node links to. They lead too, as does what led in `earlier`.
     pub fn new(
         assumptions: &[Assumption],
@@ -48,13 +48,13 @@ impl Lists {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Field {
+pub enum AssumptionField {
     /// After's value, which serves Before too unless that has a field of its own.
     Main,
     Before,
 }
 
-impl Field {
+impl AssumptionField {
     /// Whether the assumption has this field. `assumption` is `None` for a key that the plan does not use.
     pub fn is_offered(self, key: &str, assumption: Option<&Assumption>, settings: &Settings) -> bool {
         let (before, after) = (Self::Before.used(assumption), Self::Main.used(assumption));

@@ -9,16 +9,16 @@ mod loss;
 use planscope_protocol::link::{Link, LinkError};
 use serde::{Deserialize, Serialize};
 
-use crate::lesson::Trial;
-use crate::stored_trial::StoredTrial;
+use crate::lesson::LessonRun;
+use crate::stored_run::StoredRun;
 
 const PREFIX: &str = "planscope.draft.";
 /// How many earlier versions a draft keeps.
-const HISTORY: usize = 8;
+const MAX_EARLIER_VERSIONS: usize = 8;
 /// How long one version takes edits.
 const VERSION_MS: f64 = 5.0 * 60_000.0;
 
-pub trait Store {
+pub trait DraftStore {
     /// A string as the store holds it. Converting megabytes takes longer than a frame.
     type Text: From<String> + Into<String> + PartialEq;
 
@@ -31,7 +31,7 @@ pub trait Store {
 
 /// Browsers hold these for ever, so fields may only be added.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Version {
+pub struct DraftVersion {
     #[serde(skip)]
     pub key: String,
     /// Milliseconds since the epoch.
@@ -40,25 +40,27 @@ pub struct Version {
     /// The JSON of a link.
     link: String,
     #[serde(flatten)]
-    trial: StoredTrial,
+    lesson_run: StoredRun,
 }
 
 /// What a version holds.
-struct Contents {
+struct DraftContents {
     link: Link,
-    trial: StoredTrial,
+    lesson_run: StoredRun,
 }
 
-impl Contents {
+impl DraftContents {
     /// Whether they differ at most in the view and the position.
     fn is_same_work(&self, other: &Self) -> bool {
         let (ours, theirs) = (&self.link, &other.link);
-        ours.workspace == theirs.workspace && ours.lesson == theirs.lesson && self.trial == other.trial
+        ours.workspace == theirs.workspace
+            && ours.lesson == theirs.lesson
+            && self.lesson_run == other.lesson_run
     }
 }
 
-impl Version {
-    pub fn read(store: &impl Store, key: &str) -> Option<Self> {
+impl DraftVersion {
+    pub fn read(store: &impl DraftStore, key: &str) -> Option<Self> {
         Some(Self { key: key.to_owned(), ..serde_json::from_str(&store.get(key)?.into()).ok()? })
     }
 
@@ -67,25 +69,25 @@ impl Version {
     }
 
     /// The files of the lesson in `link`, which is this version's.
-    pub fn trial(&self, link: &Link) -> Trial {
-        self.trial.read().unwrap_or_else(|| {
+    pub fn lesson_run(&self, link: &Link) -> LessonRun {
+        self.lesson_run.read().unwrap_or_else(|| {
             // While a lesson was being written, earlier releases left older files in `original`.
             let is_own = link.lesson.as_ref().is_some_and(|lesson| lesson.folder.is_none());
             let is_tried = link.position.as_ref().is_some_and(|position| !position.solved.is_empty());
-            let given = self.trial.given().filter(|_| is_tried || !is_own);
-            Trial::of(given.unwrap_or_else(|| link.workspace.clone()))
+            let given = self.lesson_run.given().filter(|_| is_tried || !is_own);
+            LessonRun::of(given.unwrap_or_else(|| link.workspace.clone()))
         })
     }
 
-    fn contents(self) -> Option<Contents> {
-        Some(Contents { link: self.link().ok()?, trial: self.trial })
+    fn contents(self) -> Option<DraftContents> {
+        Some(DraftContents { link: self.link().ok()?, lesson_run: self.lesson_run })
     }
 }
 
 /// Each draft as its versions. Both go from the newest to the oldest.
-pub fn list(store: &impl Store) -> Vec<Vec<Version>> {
-    let keys = Keys::of(store);
-    let versions = |key| keys.chain(key).filter_map(|key| Version::read(store, key)).collect::<Vec<_>>();
+pub fn list(store: &impl DraftStore) -> Vec<Vec<DraftVersion>> {
+    let keys = VersionKeys::of(store);
+    let versions = |key| keys.chain(key).filter_map(|key| DraftVersion::read(store, key)).collect::<Vec<_>>();
     let mut drafts: Vec<_> =
         keys.0.iter().filter(|key| keys.successors(key) == 0).map(|key| versions(key)).collect();
     drafts.retain(|versions| !versions.is_empty());
@@ -94,22 +96,22 @@ pub fn list(store: &impl Store) -> Vec<Vec<Version>> {
 }
 
 /// Deletes a draft, and the versions that no other draft comes from.
-pub fn delete(store: &impl Store, key: &str) -> Deleted {
-    let keys = Keys::of(store);
+pub fn delete(store: &impl DraftStore, key: &str) -> DeletedDraft {
+    let keys = VersionKeys::of(store);
     let take = |key: &str| {
         let text = store.get(key)?.into();
         store.remove(key);
         Some((key.to_owned(), text))
     };
-    Deleted(keys.chain(key).take_while(|key| keys.successors(key) <= 1).filter_map(take).collect())
+    DeletedDraft(keys.chain(key).take_while(|key| keys.successors(key) <= 1).filter_map(take).collect())
 }
 
 /// The keys and texts of a deleted draft's versions, newest first.
-pub struct Deleted(Vec<(String, String)>);
+pub struct DeletedDraft(Vec<(String, String)>);
 
-impl Deleted {
+impl DeletedDraft {
     /// Puts back as many versions as there is room for, and tells whether the newest is among them.
-    pub fn restore(&self, store: &impl Store) -> bool {
+    pub fn restore(&self, store: &impl DraftStore) -> bool {
         self.0.iter().take_while(|(key, text)| store.set(key, &text.clone().into())).count() > 0
     }
 }
@@ -120,15 +122,15 @@ pub struct OwnVersion<Text> {
     /// When this tab started it, if it did.
     started: Option<f64>,
     /// What the tab last read or wrote.
-    contents: Contents,
+    contents: DraftContents,
     /// The stored text, if the tab wrote it. Comparing it is quicker than parsing.
     json: Option<Text>,
 }
 
 impl<Text> OwnVersion<Text> {
     /// `link` is the version's.
-    pub fn opened(version: &Version, link: Link) -> Self {
-        let contents = Contents { link, trial: version.trial.clone() };
+    pub fn opened(version: &DraftVersion, link: Link) -> Self {
+        let contents = DraftContents { link, lesson_run: version.lesson_run.clone() };
         Self { key: version.key.clone(), started: None, contents, json: None }
     }
 
@@ -138,44 +140,50 @@ impl<Text> OwnVersion<Text> {
 }
 
 /// A version that is ready to be stored. For a large workspace, each of the two steps is work enough for a frame.
-pub struct Encoded<Text> {
-    contents: Contents,
+pub struct EncodedVersion<Text> {
+    contents: DraftContents,
     json: Text,
     size: usize,
     now: f64,
 }
 
-impl<Text: From<String>> Encoded<Text> {
-    pub fn new(link: Link, trial: Option<&Trial>, now: f64) -> Self {
-        let version = Version {
+impl<Text: From<String>> EncodedVersion<Text> {
+    pub fn new(link: Link, lesson_run: Option<&LessonRun>, now: f64) -> Self {
+        let version = DraftVersion {
             key: String::new(),
             saved: now,
             title: title(&link),
             link: link.to_json(),
-            trial: trial.map(StoredTrial::new).unwrap_or_default(),
+            lesson_run: lesson_run.map(StoredRun::new).unwrap_or_default(),
         };
         // Serializing strings and a number cannot fail.
         let json = serde_json::to_string(&version).unwrap_or_default();
-        Self { contents: Contents { link, trial: version.trial }, size: json.len(), json: json.into(), now }
+        Self {
+            contents: DraftContents { link, lesson_run: version.lesson_run },
+            size: json.len(),
+            json: json.into(),
+            now,
+        }
     }
 }
 
 /// `None` if there is no room, and then `own` is still the tab's version.
-pub fn save<S: Store>(
+pub fn save<S: DraftStore>(
     store: &S,
     own: Option<&OwnVersion<S::Text>>,
-    Encoded { contents, json, size, now }: Encoded<S::Text>,
+    EncodedVersion { contents, json, size, now }: EncodedVersion<S::Text>,
 ) -> Option<OwnVersion<S::Text>> {
-    let keys = Keys::of(store);
+    let keys = VersionKeys::of(store);
     // Its tab may have gone on with it, or the user may have deleted it.
     let own = own.filter(|own| {
-        let holds_ours = || Some(Version::read(store, &own.key)?.contents()?.is_same_work(&own.contents));
+        let holds_ours =
+            || Some(DraftVersion::read(store, &own.key)?.contents()?.is_same_work(&own.contents));
         (own.json.is_some() && store.get(&own.key) == own.json) || holds_ours() == Some(true)
     });
     let goes_on = |own: &&OwnVersion<_>| {
         let is_recent = own.started.is_some_and(|started| now - started < VERSION_MS);
         let is_small = !loss::is_notable(&own.contents.link.workspace, &contents.link.workspace)
-            && !contents.trial.drops_edits_of(&own.contents.trial);
+            && !contents.lesson_run.drops_edits_of(&own.contents.lesson_run);
         own.contents.is_same_work(&contents) || (is_recent && is_small && keys.successors(&own.key) == 0)
     };
     let (key, started) = match own.filter(goes_on) {
@@ -190,30 +198,30 @@ pub fn save<S: Store>(
 }
 
 /// Drops a draft's oldest versions. One that other work replaced becomes a draft of its own instead.
-fn shorten_history(store: &impl Store, key: &str, now: f64) {
-    let keys = Keys::of(store);
+fn shorten_history(store: &impl DraftStore, key: &str, now: f64) {
+    let keys = VersionKeys::of(store);
     let unshared: Vec<&str> = keys.chain(key).take_while(|key| keys.successors(key) <= 1).collect();
-    for old in unshared.into_iter().skip(1 + HISTORY).rev() {
+    for old in unshared.into_iter().skip(1 + MAX_EARLIER_VERSIONS).rev() {
         let kept = store.get(old).filter(|_| was_replaced(store, &keys, old));
         store.remove(old);
         if let Some(text) = kept {
-            store.set(&Keys::of(store).unused(now, None), &text);
+            store.set(&VersionKeys::of(store).unused(now, None), &text);
         }
     }
 }
 
 /// Whether the next version is other work, so that this is the last copy of its text.
-fn was_replaced(store: &impl Store, keys: &Keys, key: &str) -> bool {
-    let workspace = |key: &str| Some(Version::read(store, key)?.link().ok()?.workspace);
+fn was_replaced(store: &impl DraftStore, keys: &VersionKeys, key: &str) -> bool {
+    let workspace = |key: &str| Some(DraftVersion::read(store, key)?.link().ok()?.workspace);
     let versions = || Some((workspace(key)?, workspace(keys.following(key).next()?)?));
     versions().is_some_and(|(old, new)| loss::is_replaced(&old, &new))
 }
 
 /// Earlier versions give way, but only if that is sure to make room. The oldest go first, except that
 /// the last copy of a much shorter text goes last: it would free little.
-fn set_in_place_of_history<S: Store>(
+fn set_in_place_of_history<S: DraftStore>(
     store: &S,
-    keys: &Keys,
+    keys: &VersionKeys,
     own: Option<&str>,
     key: &str,
     json: &S::Text,
@@ -234,10 +242,10 @@ fn set_in_place_of_history<S: Store>(
 }
 
 /// The keys of all versions, oldest first.
-struct Keys(Vec<String>);
+struct VersionKeys(Vec<String>);
 
-impl Keys {
-    fn of(store: &impl Store) -> Self {
+impl VersionKeys {
+    fn of(store: &impl DraftStore) -> Self {
         let mut keys = store.keys();
         keys.retain(|key| key.starts_with(PREFIX));
         keys.sort_by(|a, b| (id(a).len(), id(a)).cmp(&(id(b).len(), id(b))));

@@ -9,7 +9,7 @@ use crate::private::follow_rename;
 
 pub const FIRST_FILE: &str = "main.tf";
 /// The most paths that one sentence of a notice names.
-pub(crate) const MOST_LISTED: usize = 4;
+pub(crate) const MAX_LISTED: usize = 4;
 
 /// Text as the editor holds it. Offsets from the engine only match if both count the same text.
 pub(crate) fn editor_text(text: &str) -> String {
@@ -134,7 +134,7 @@ pub(crate) fn automatic_name(file: &File) -> Option<String> {
 
 /// A few paths as prose: "`a`, `b`, `c` and 4 more".
 pub(crate) fn listed(paths: &[impl AsRef<str>]) -> String {
-    let shown = if paths.len() > MOST_LISTED { MOST_LISTED - 1 } else { paths.len() };
+    let shown = if paths.len() > MAX_LISTED { MAX_LISTED - 1 } else { paths.len() };
     let mut names: Vec<String> = paths[..shown].iter().map(|path| format!("`{}`", path.as_ref())).collect();
     names.extend((shown < paths.len()).then(|| format!("{} more", paths.len() - shown)));
     let last = names.pop().unwrap_or_default();

@@ -9,11 +9,11 @@ use planscope_protocol::{LessonStep, Workspace};
 
 /// The files of one go at a lesson.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Trial {
+pub struct LessonRun {
     /// The lesson's own files. `None` if the lesson came with someone's edits in their place.
     pub given: Option<Workspace>,
     /// By step. The entry of the step on show may be older than the editor's text.
-    pub edits: BTreeMap<usize, Edited>,
+    pub edits: BTreeMap<usize, StepEdits>,
     /// Whether the lesson is being written. Every step then shows the lesson's own files, which are the
     /// document's, and the other fields are not in use.
     pub is_writing: bool,
@@ -21,7 +21,7 @@ pub struct Trial {
 
 /// A step's files as the learner left them.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Edited {
+pub struct StepEdits {
     pub files: Workspace,
     /// Whether they were begun while an earlier Fix had no solution, and so lack it.
     pub is_ahead: bool,
@@ -29,14 +29,14 @@ pub struct Edited {
 
 /// The files that a step speaks of.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Start {
+pub struct StepStart {
     pub files: Workspace,
-    pub basis: Basis,
+    pub source: FilesSource,
 }
 
 /// Where a step's files come from. Each number is that of a Fix step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Basis {
+pub enum FilesSource {
     Given,
     LearnersSolution(usize),
     LessonsSolution(usize),
@@ -46,20 +46,20 @@ pub enum Basis {
 
 /// A lesson's steps, and which of them are solved.
 #[derive(Clone, Copy)]
-pub struct Steps<'a> {
+pub struct LessonSteps<'a> {
     pub all: &'a [LessonStep],
     pub solved: &'a BTreeSet<usize>,
 }
 
-impl Trial {
+impl LessonRun {
     pub fn of(given: Workspace) -> Self {
         Self { given: Some(given), ..Self::default() }
     }
 
     /// A question has the same answer for every learner, so it prefers the lesson's solutions to theirs.
-    pub fn start(&self, steps: Steps<'_>, index: usize) -> Option<Start> {
+    pub fn start(&self, steps: LessonSteps<'_>, index: usize) -> Option<StepStart> {
         let is_question = steps.all.get(index)?.predict.is_some();
-        let mut start = Start { files: self.given.clone()?, basis: Basis::Given };
+        let mut start = StepStart { files: self.given.clone()?, source: FilesSource::Given };
         // The files with the lesson's solutions alone, for as long as it has one for each Fix.
         let mut reference = Some(start.files.clone());
         for fix in earlier_fixes(steps.all, index) {
@@ -68,28 +68,28 @@ impl Trial {
             let own = self.edits.get(&fix).filter(|own| steps.solved.contains(&fix) && !own.is_ahead);
             let own = own.filter(|_| !(is_question && reference.is_some()));
             let lessons = || reference.clone().or_else(|| step.solved(start.files.clone()));
-            let (files, basis) = match own {
-                Some(own) => (own.files.clone(), Basis::LearnersSolution(fix)),
+            let (files, source) = match own {
+                Some(own) => (own.files.clone(), FilesSource::LearnersSolution(fix)),
                 None => match lessons() {
-                    Some(files) => (files, Basis::LessonsSolution(fix)),
-                    None => return Some(Start { basis: Basis::Unsolved(fix), ..start }),
+                    Some(files) => (files, FilesSource::LessonsSolution(fix)),
+                    None => return Some(StepStart { source: FilesSource::Unsolved(fix), ..start }),
                 },
             };
-            start = Start { files, basis };
+            start = StepStart { files, source };
         }
         Some(start)
     }
 
     /// The files with the lesson's solution of a step. The learner's edits could be in its way, so it
     /// starts from as few of those as it can.
-    pub fn solution(&self, steps: Steps<'_>, index: usize) -> Option<Workspace> {
+    pub fn solution(&self, steps: LessonSteps<'_>, index: usize) -> Option<Workspace> {
         let mut fixes = earlier_fixes(steps.all, index).into_iter().chain([index]);
         let reference = fixes.try_fold(self.given.clone()?, |files, fix| steps.all.get(fix)?.solved(files));
         reference.or_else(|| steps.all.get(index)?.solved(self.start(steps, index)?.files))
     }
 
     /// What to show on coming to a step.
-    pub fn files(&self, steps: Steps<'_>, index: usize) -> Option<Workspace> {
+    pub fn files(&self, steps: LessonSteps<'_>, index: usize) -> Option<Workspace> {
         let own = self.edits.get(&index).map(|own| own.files.clone());
         // A link says which steps are solved, but holds the files of only one.
         let solution = || self.solution(steps, index).filter(|_| steps.solved.contains(&index));
@@ -98,13 +98,13 @@ impl Trial {
 
     /// Notes a step's files. Those that are as the step starts go on following the steps before it, unless
     /// they solve it.
-    pub fn keep(&mut self, steps: Steps<'_>, index: usize, files: Workspace) {
+    pub fn keep(&mut self, steps: LessonSteps<'_>, index: usize, files: Workspace) {
         let Some(start) = self.start(steps, index) else { return };
         let solves = steps.solved.contains(&index) && steps.all[index].is_fix();
         let earlier = self.edits.remove(&index);
         if solves || files != start.files {
-            let is_ahead = earlier.map_or(matches!(start.basis, Basis::Unsolved(_)), |it| it.is_ahead);
-            self.edits.insert(index, Edited { files, is_ahead });
+            let is_ahead = earlier.map_or(matches!(start.source, FilesSource::Unsolved(_)), |it| it.is_ahead);
+            self.edits.insert(index, StepEdits { files, is_ahead });
         }
     }
 }

@@ -15,12 +15,12 @@ pub mod paste;
 pub mod private;
 pub mod problems;
 mod scene;
-mod sight;
-pub mod stored_trial;
+pub mod stored_run;
 pub mod timeline;
 mod viewport;
+mod visible;
 
 pub use minimap::Minimap;
-pub use scene::{Chain, Scene, Step};
-pub use sight::{Sight, Window, rectangles};
+pub use scene::{ArrowKey, IndexedScene, SelectionChain};
 pub use viewport::{Size, Viewport};
+pub use visible::{VisibleArea, VisibleSet, rectangles};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_protocol::{Settings, Side, Workspace};
 
-use crate::files::{MOST_LISTED, listed};
+use crate::files::{MAX_LISTED, listed};
 
 /// `report`, followed by a sentence for each kind of thing that `previous` had and `next` lacks.
 pub fn with_losses(report: &str, previous: &Workspace, next: &Workspace) -> String {
@@ -20,7 +20,7 @@ pub fn with_losses(report: &str, previous: &Workspace, next: &Workspace) -> Stri
             .map(|old| &*old.path)
             .partition(|path| now.get(path).is_some_and(|it| !it.trim().is_empty()));
         let count = overwritten.len() + removed.len();
-        if count > MOST_LISTED {
+        if count > MAX_LISTED {
             text += &format!(" Overwrote or removed {count} files{in_side}.");
             continue;
         }

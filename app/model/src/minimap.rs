@@ -6,9 +6,9 @@ use planscope_protocol::{Graph, Point, Rect};
 
 use crate::Size;
 
-const LARGEST: Size = Size { width: 128.0, height: 112.0 };
+const MAX_SIZE: Size = Size { width: 128.0, height: 112.0 };
 /// A ribbon is stretched to this across, or it would be a line.
-const THINNEST: f32 = 36.0;
+const MIN_SIDE: f32 = 36.0;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Minimap {
@@ -20,19 +20,19 @@ pub struct Minimap {
 impl Minimap {
     pub fn of(graph: &Graph) -> Self {
         let (width, height) = (graph.width.max(1.0), graph.height.max(1.0));
-        let even = (LARGEST.width / width).min(LARGEST.height / height);
+        let even = (MAX_SIZE.width / width).min(MAX_SIZE.height / height);
         let size = Size {
-            width: (width * even).max(THINNEST).round(),
-            height: (height * even).max(THINNEST).round(),
+            width: (width * even).max(MIN_SIDE).round(),
+            height: (height * even).max(MIN_SIDE).round(),
         };
         Self { size, scale: Point { x: size.width / width, y: size.height / height } }
     }
 
-    /// Where a part of the graph is on the map: within it, and at least `least` pixels each way.
-    pub fn place(&self, rect: Rect, least: f32) -> Rect {
+    /// Where a part of the graph is on the map: within it, and at least `min_side` pixels each way.
+    pub fn place(&self, rect: Rect, min_side: f32) -> Rect {
         let span = |start: f32, length: f32, scale: f32, whole: f32| {
             let (first, last) = ((start * scale).max(0.0), ((start + length) * scale).min(whole));
-            (first.min(whole - least), (last - first).max(least))
+            (first.min(whole - min_side), (last - first).max(min_side))
         };
         let (x, width) = span(rect.x, rect.width, self.scale.x, self.size.width);
         let (y, height) = span(rect.y, rect.height, self.scale.y, self.size.height);

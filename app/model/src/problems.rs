@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use planscope_protocol::{Diagnostic, Severity};
 
 /// From this many on, like diagnostics are listed as one.
-const MANY: usize = 5;
+const MIN_GROUP_SIZE: usize = 5;
 
 /// Errors first. Each group is one diagnostic, or many with one summary.
 pub fn grouped(diagnostics: &[Diagnostic]) -> Vec<Vec<&Diagnostic>> {
@@ -14,7 +14,11 @@ pub fn grouped(diagnostics: &[Diagnostic]) -> Vec<Vec<&Diagnostic>> {
         .into_iter()
         .flat_map(|severity| gather(of(severity), |item| &item.summary))
         .flat_map(|like| {
-            if like.len() < MANY { like.into_iter().map(|item| vec![item]).collect() } else { vec![like] }
+            if like.len() < MIN_GROUP_SIZE {
+                like.into_iter().map(|item| vec![item]).collect()
+            } else {
+                vec![like]
+            }
         })
         .collect()
 }

@@ -3,27 +3,27 @@ use std::collections::HashMap;
 use planscope_protocol::{Direction, Edge, Graph, Node, Point, Rect};
 
 /// A graph with no more nodes than this is always drawn whole.
-const SMALL_GRAPH: usize = 120;
+const MAX_SMALL_GRAPH_NODES: usize = 120;
 
 /// A graph with the indexes that drawing and walking it need.
 #[derive(Debug, Default)]
-pub struct Scene {
+pub struct IndexedScene {
     pub graph: Graph,
     node_by_id: HashMap<String, usize>,
     edge_bounds: Vec<Rect>,
-    earlier: Neighbours,
-    later: Neighbours,
+    earlier: Adjacency,
+    later: Adjacency,
 }
 
 /// For each node, the edges on one side of it, each with the node at its other end.
 #[derive(Debug, Default)]
-struct Neighbours {
+struct Adjacency {
     /// By node, its first edge. By edge, the node's next edge and the other end.
     first: Vec<Option<usize>>,
     links: Vec<(Option<usize>, usize)>,
 }
 
-impl Neighbours {
+impl Adjacency {
     fn new(graph: &Graph, ends: fn(&Edge) -> (u32, u32)) -> Self {
         let mut first = vec![None; graph.nodes.len()];
         let link =
@@ -43,7 +43,7 @@ impl Neighbours {
 
 /// A move of the selection by an arrow key.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Step {
+pub enum ArrowKey {
     Up,
     Down,
     Left,
@@ -52,7 +52,7 @@ pub enum Step {
 
 /// One node with all that is upstream and downstream of it.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Chain {
+pub struct SelectionChain {
     pub node: usize,
     /// The other end, if only what lies between two nodes is meant.
     pub other: Option<usize>,
@@ -60,20 +60,20 @@ pub struct Chain {
     downstream: Vec<bool>,
 }
 
-impl Scene {
+impl IndexedScene {
     pub fn new(mut graph: Graph) -> Self {
         let count = graph.nodes.len();
         graph.edges.retain(|edge| (edge.from.max(edge.to) as usize) < count);
         let node_by_id =
             graph.nodes.iter().enumerate().map(|(index, node)| (node.id.clone(), index)).collect();
-        let earlier = Neighbours::new(&graph, |edge| (edge.to, edge.from));
-        let later = Neighbours::new(&graph, |edge| (edge.from, edge.to));
+        let earlier = Adjacency::new(&graph, |edge| (edge.to, edge.from));
+        let later = Adjacency::new(&graph, |edge| (edge.from, edge.to));
         let edge_bounds = graph.edges.iter().map(|edge| bounds(&edge.points)).collect();
         Self { graph, node_by_id, edge_bounds, earlier, later }
     }
 
     pub fn is_small(&self) -> bool {
-        self.graph.nodes.len() <= SMALL_GRAPH
+        self.graph.nodes.len() <= MAX_SMALL_GRAPH_NODES
     }
 
     pub(crate) fn edge_bounds(&self) -> &[Rect] {
@@ -152,9 +152,9 @@ impl Scene {
             && kept * 2 >= self.graph.nodes.len().max(previous.graph.nodes.len())
     }
 
-    pub fn chain(&self, id: &str) -> Option<Chain> {
+    pub fn chain(&self, id: &str) -> Option<SelectionChain> {
         let node = self.index_of(id)?;
-        Some(Chain {
+        Some(SelectionChain {
             node,
             other: None,
             upstream: reach(node, &self.earlier),
@@ -163,17 +163,17 @@ impl Scene {
     }
 
     /// Two nodes, and all that lies on a way from one to the other.
-    pub fn between(&self, id: &str, other: &str) -> Option<Chain> {
+    pub fn between(&self, id: &str, other: &str) -> Option<SelectionChain> {
         let (mut chain, far) = (self.chain(id)?, self.chain(other)?);
         for (near, far) in [(&mut chain.upstream, &far.downstream), (&mut chain.downstream, &far.upstream)] {
             near.iter_mut().zip(far).for_each(|(near, far)| *near &= far);
         }
-        Some(Chain { other: Some(far.node), ..chain })
+        Some(SelectionChain { other: Some(far.node), ..chain })
     }
 
     /// Along the graph's direction, the nearest node over an edge; across it, the next in the wave.
     /// With nothing selected, the first node.
-    pub fn step(&self, from: Option<&str>, step: Step) -> Option<&Node> {
+    pub fn walk(&self, from: Option<&str>, arrow: ArrowKey) -> Option<&Node> {
         let down = self.graph.direction == Direction::Down;
         // `y` runs along the graph's direction and `x` across it.
         let at = |node: usize| match self.graph.nodes[node].rect.centre() {
@@ -189,8 +189,8 @@ impl Scene {
             return nearest(&mut all, Point::default());
         };
         let here = at(from);
-        let forward = matches!(step, Step::Down | Step::Right);
-        if matches!(step, Step::Up | Step::Down) == down {
+        let forward = matches!(arrow, ArrowKey::Down | ArrowKey::Right);
+        if matches!(arrow, ArrowKey::Up | ArrowKey::Down) == down {
             let neighbours = if forward { &self.later } else { &self.earlier };
             return nearest(&mut neighbours.nodes(from), here);
         }
@@ -199,7 +199,7 @@ impl Scene {
     }
 }
 
-impl Chain {
+impl SelectionChain {
     pub fn is_end(&self, node: usize) -> bool {
         node == self.node || Some(node) == self.other
     }
@@ -218,7 +218,7 @@ impl Chain {
     }
 }
 
-fn reach(start: usize, neighbours: &Neighbours) -> Vec<bool> {
+fn reach(start: usize, neighbours: &Adjacency) -> Vec<bool> {
     let mut reached = vec![false; neighbours.first.len()];
     let mut pending = vec![start];
     while let Some(node) = pending.pop() {

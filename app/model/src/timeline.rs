@@ -4,10 +4,10 @@ use planscope_protocol::{Job, JobStatus, Play};
 
 pub const SPEEDS: [u32; 5] = [1, 5, 20, 100, 500];
 /// A replay starts at the lowest speed that takes no longer than this.
-const PATIENCE: u32 = 30_000;
+const MAX_REPLAY_MS: u32 = 30_000;
 
 pub fn fitting_speed(duration: u32) -> u32 {
-    SPEEDS.into_iter().find(|speed| duration / speed <= PATIENCE).unwrap_or(SPEEDS[SPEEDS.len() - 1])
+    SPEEDS.into_iter().find(|speed| duration / speed <= MAX_REPLAY_MS).unwrap_or(SPEEDS[SPEEDS.len() - 1])
 }
 
 /// `8 ms`, `2.1 s`, `4 min 05 s` or `1 h 02 min`.

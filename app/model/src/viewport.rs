@@ -2,7 +2,7 @@ use std::cmp::Reverse;
 
 use planscope_protocol::{Direction, Graph, Point, Rect};
 
-use crate::Scene;
+use crate::IndexedScene;
 
 const SCALES: (f32, f32) = (0.02, 2.5);
 /// Below this, the text on a card is hard to read.
@@ -92,7 +92,7 @@ impl Viewport {
     }
 
     /// Keeps the user's place when the fold `key` opens or closes: what it starts with stays where it was.
-    pub fn holding(self, old: &Scene, new: &Scene, key: &str, size: Size) -> Option<Self> {
+    pub fn holding(self, old: &IndexedScene, new: &IndexedScene, key: &str, size: Size) -> Option<Self> {
         let [was, is] = [old, new].map(|scene| scene.first_in(scene.fold_rect(key)?));
         let (was_at, is_at) = (self.to_screen(was?.centre()), self.to_screen(is?.centre()));
         Some(self.panned(was_at.x - is_at.x, was_at.y - is_at.y).showing(is?, size))

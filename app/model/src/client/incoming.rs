@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use planscope_protocol::{PieceReader, Reply};
 
 use super::interface::WorkerEvent;
-use crate::Scene;
+use crate::IndexedScene;
 
 const MAX_TASK_MS: f64 = 6.0;
 
@@ -27,8 +27,8 @@ impl Incoming {
             Self::Decoding(reader) if reader.is_done() => {
                 let mut answer = reader.answer;
                 let scene = match &mut answer.reply {
-                    Reply::View(view) => Scene::new(std::mem::take(&mut view.graph)),
-                    _ => Scene::default(),
+                    Reply::View(view) => IndexedScene::new(std::mem::take(&mut view.graph)),
+                    _ => IndexedScene::default(),
                 };
                 // Indexing a large graph and drawing it are too much for one task.
                 let is_small = scene.is_small();

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use planscope_protocol::{Answer, Details, Query, Reply, View, ViewState, Workspace};
 
-use super::status::Status;
-use crate::Scene;
+use super::status::EngineStatus;
+use crate::IndexedScene;
 
 /// The open document and the time, as they are when an event is handled.
 #[derive(Clone, Copy)]
@@ -18,13 +18,13 @@ pub struct Inputs<'a> {
     pub now_ms: f64,
 }
 
-pub enum Event {
+pub enum ClientEvent {
     /// The workspace was edited or replaced.
     Edited,
     /// The view state changed, as when a node is selected.
     ViewChanged,
     /// Each question ends in exactly one [`Command::Answer`].
-    Asked(Question),
+    Asked(SideQuestion),
     /// Whoever asked the question with this id has no more use for the answer.
     Withdrawn(u32),
     /// A plan of the open document that the build made, to draw before any worker has loaded.
@@ -32,7 +32,7 @@ pub enum Event {
     /// The prebuilt plan is on screen. The worker waits for this, as its download would delay the picture.
     PrebuiltPainted,
     Cancelled,
-    /// Starts planning: when the page opens, or after [`Status::Stopped`].
+    /// Starts planning: when the page opens, or after [`EngineStatus::Stopped`].
     Resumed,
     Elapsed(Timer),
     Worker(WorkerEvent),
@@ -42,13 +42,13 @@ pub enum WorkerEvent {
     /// The worker has loaded. Requests that were sent earlier would be lost.
     Ready,
     /// The graph of a view has been moved into the scene, which is empty for any other reply.
-    Answered(Answer, Box<Scene>),
+    Answered(Answer, Box<IndexedScene>),
     /// The worker could not load, crashed, or sent something unreadable.
     Died,
 }
 
 /// A query besides those for the plan and the selection, which the client makes by itself.
-pub struct Question {
+pub struct SideQuestion {
     /// Chosen by the asker, and unique among the open questions.
     pub id: u32,
     pub subject: Subject,
@@ -87,7 +87,7 @@ pub enum Command {
     /// Starts the timer, or starts it over if it is running.
     StartTimer(Timer, Duration),
     StopTimer(Timer),
-    SetStatus(Status),
+    SetStatus(EngineStatus),
     /// The plan of the newest text that was planned, with errors or not.
     SetLatest(Arc<Planned>),
     /// The plan to draw. A text with errors that would mislead leaves the last good plan on screen.
@@ -104,7 +104,7 @@ pub enum Command {
 pub struct Planned {
     /// Its graph has been moved into `scene`.
     pub view: Arc<View>,
-    pub scene: Arc<Scene>,
+    pub scene: Arc<IndexedScene>,
     pub state: ViewState,
     pub generation: u32,
     pub workspace: Workspace,

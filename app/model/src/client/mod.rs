@@ -1,6 +1,6 @@
 //! The worker's client: a state machine that keeps the engine's answers in step with the document.
 //!
-//! Its host passes each [`Event`] to [`Client::handle`], and then carries out the [`Command`]s. One request is
+//! Its host passes each [`ClientEvent`] to [`Client::handle`], and then carries out the [`Command`]s. One request is
 //! out at a time. After every event the client works out afresh what is missing, so a worker can be replaced at
 //! any moment and nothing is lost.
 
@@ -14,10 +14,10 @@ use std::time::Duration;
 
 use planscope_protocol::{Answer, Outcome, Query, Reply, Request, View, ViewState, Workspace, encode};
 
-use crate::Scene;
+use crate::IndexedScene;
 pub use incoming::Incoming;
-pub use interface::{Command, Event, Inputs, Planned, Question, Subject, Timer, WorkerEvent};
-pub use status::{Status, StopReason, Task};
+pub use interface::{ClientEvent, Command, Inputs, Planned, SideQuestion, Subject, Timer, WorkerEvent};
+pub use status::{EngineStatus, StopReason, Task};
 
 /// The pause after a keystroke is this share of the time by which the last plan exceeded `QUICK_PLAN_MS`.
 const PAUSE_SHARE: f64 = 0.4;
@@ -32,7 +32,7 @@ const WARM_UP_ID: u32 = u32::MAX;
 
 #[derive(Default)]
 pub struct Client {
-    status: Status,
+    status: EngineStatus,
     worker: WorkerState,
     /// Whether a worker has died since the last answer. Only the first death is retried.
     has_retried: bool,
@@ -41,7 +41,7 @@ pub struct Client {
     last_request_id: u32,
     running_timers: Vec<Timer>,
     /// Oldest first. Each stays here until it has an outcome, so that a new worker is asked again.
-    questions: Vec<Question>,
+    questions: Vec<SideQuestion>,
     latest: Option<Arc<Planned>>,
     shown: Option<Arc<Planned>>,
     /// Whether `latest` is the plan of the open text. It is stored because comparing long texts is slow.
@@ -76,24 +76,24 @@ enum Purpose {
     /// The plan of an earlier text, such as the last good one drawn another way.
     EarlierPlan,
     Details,
-    Question(u32),
+    SideQuestion(u32),
 }
 
 impl Client {
-    pub fn handle(&mut self, event: Event, inputs: Inputs<'_>) {
+    pub fn handle(&mut self, event: ClientEvent, inputs: Inputs<'_>) {
         match event {
-            Event::Edited => self.edited(inputs),
-            Event::ViewChanged => {}
-            Event::Asked(Question { id, subject: Subject::Text | Subject::Files(_), .. })
+            ClientEvent::Edited => self.edited(inputs),
+            ClientEvent::ViewChanged => {}
+            ClientEvent::Asked(SideQuestion { id, subject: Subject::Text | Subject::Files(_), .. })
                 if self.status.is_stopped() =>
             {
                 self.commands.push_back(Command::Answer(id, None));
             }
-            Event::Asked(question) => self.questions.push(question),
-            Event::Withdrawn(id) => self.answer(id, None),
-            Event::Prebuilt(workspace, mut view) => {
+            ClientEvent::Asked(question) => self.questions.push(question),
+            ClientEvent::Withdrawn(id) => self.answer(id, None),
+            ClientEvent::Prebuilt(workspace, mut view) => {
                 self.warm_up = Some(Workspace::clone(&workspace));
-                let scene = Scene::new(std::mem::take(&mut view.graph));
+                let scene = IndexedScene::new(std::mem::take(&mut view.graph));
                 let (request, generation) = (prebuilt_request(*workspace), inputs.generation);
                 let sent = SentRequest {
                     request,
@@ -103,14 +103,14 @@ impl Client {
                 };
                 self.take_plan(sent, *view, scene, inputs);
             }
-            Event::PrebuiltPainted => self.ensure_worker(),
-            Event::Cancelled => self.stop(StopReason::Cancelled),
-            Event::Resumed => self.resume(),
-            Event::Elapsed(timer) => self.elapsed(timer),
-            Event::Worker(WorkerEvent::Ready) => self.worker_ready(),
-            Event::Worker(WorkerEvent::Answered(answer, scene)) => self.receive(answer, *scene, inputs),
-            Event::Worker(WorkerEvent::Died) if self.has_retried => self.stop(StopReason::Crashed),
-            Event::Worker(WorkerEvent::Died) => {
+            ClientEvent::PrebuiltPainted => self.ensure_worker(),
+            ClientEvent::Cancelled => self.stop(StopReason::Cancelled),
+            ClientEvent::Resumed => self.resume(),
+            ClientEvent::Elapsed(timer) => self.elapsed(timer),
+            ClientEvent::Worker(WorkerEvent::Ready) => self.worker_ready(),
+            ClientEvent::Worker(WorkerEvent::Answered(answer, scene)) => self.receive(answer, *scene, inputs),
+            ClientEvent::Worker(WorkerEvent::Died) if self.has_retried => self.stop(StopReason::Crashed),
+            ClientEvent::Worker(WorkerEvent::Died) => {
                 self.has_retried = true;
                 self.replace_worker();
             }
@@ -126,7 +126,7 @@ impl Client {
     fn edited(&mut self, inputs: Inputs<'_>) {
         self.is_text_planned =
             self.latest.as_ref().is_some_and(|latest| latest.workspace == *inputs.workspace);
-        self.set_status(Status::Busy(Task::Planning));
+        self.set_status(EngineStatus::Busy(Task::Planning));
         let pause_ms = ((self.planning_ms - QUICK_PLAN_MS) * PAUSE_SHARE).clamp(0.0, MAX_PAUSE_MS);
         self.stop_timer(Timer::Painting);
         self.start_timer(Timer::Typing, Duration::from_millis(pause_ms as u64));
@@ -148,7 +148,7 @@ impl Client {
     }
 
     fn resume(&mut self) {
-        self.set_status(Status::Busy(Task::Planning));
+        self.set_status(EngineStatus::Busy(Task::Planning));
         if self.warm_up.is_none() {
             self.ensure_worker();
         }
@@ -159,7 +159,7 @@ impl Client {
         self.commands.push_back(Command::StopWorker);
         (self.warm_up, self.has_retried) = (None, false);
         self.commands.extend(self.questions.drain(..).map(|question| Command::Answer(question.id, None)));
-        self.set_status(Status::Stopped(reason));
+        self.set_status(EngineStatus::Stopped(reason));
     }
 
     fn elapsed(&mut self, timer: Timer) {
@@ -179,14 +179,14 @@ impl Client {
             return;
         }
         let Some((purpose, workspace, query)) = self.next_request(inputs) else {
-            return self.set_status(Status::Idle);
+            return self.set_status(EngineStatus::Idle);
         };
         if !matches!(self.worker, WorkerState::Free) {
-            return self.set_status(Status::Busy(Task::Starting));
+            return self.set_status(EngineStatus::Busy(Task::Starting));
         }
         self.last_request_id += 1;
         let request = Request { id: self.last_request_id, workspace, view: drawn_state(inputs), query };
-        self.set_status(Status::Busy(Task::Planning));
+        self.set_status(EngineStatus::Busy(Task::Planning));
         self.commands.push_back(Command::Send(encode(&request)));
         let sent = SentRequest { request, purpose, generation: inputs.generation, sent_ms: inputs.now_ms };
         self.set_worker(WorkerState::Busy(Box::new(sent)));
@@ -200,13 +200,13 @@ impl Client {
         if shown.state != drawn_state(inputs) {
             return Some((Purpose::EarlierPlan, shown.workspace.clone(), Query::View));
         }
-        let ask = |question: &Question| {
+        let ask = |question: &SideQuestion| {
             let workspace = match &question.subject {
                 Subject::Text => inputs.workspace,
                 Subject::Files(files) => files,
                 Subject::Shown => &shown.workspace,
             };
-            (Purpose::Question(question.id), workspace.clone(), question.query.clone())
+            (Purpose::SideQuestion(question.id), workspace.clone(), question.query.clone())
         };
         let details = || {
             let node =
@@ -217,7 +217,7 @@ impl Client {
         about_files.map(ask).or_else(details).or_else(|| self.questions.first().map(ask))
     }
 
-    fn receive(&mut self, Answer { id, reply }: Answer, scene: Scene, inputs: Inputs<'_>) {
+    fn receive(&mut self, Answer { id, reply }: Answer, scene: IndexedScene, inputs: Inputs<'_>) {
         if !matches!(reply, Reply::NeedPacks(_) | Reply::Working(_)) {
             self.commands.push_back(Command::EngineLoaded);
         }
@@ -225,8 +225,8 @@ impl Client {
             return;
         }
         match reply {
-            Reply::NeedPacks(names) => self.set_status(Status::Busy(Task::LoadingPacks(names))),
-            Reply::Working(phase) => self.set_status(Status::Busy(Task::Phase(phase))),
+            Reply::NeedPacks(names) => self.set_status(EngineStatus::Busy(Task::LoadingPacks(names))),
+            Reply::Working(phase) => self.set_status(EngineStatus::Busy(Task::Phase(phase))),
             Reply::Failed(reason) => self.stop(StopReason::Failed(reason)),
             reply => {
                 self.has_retried = false;
@@ -237,9 +237,9 @@ impl Client {
         }
     }
 
-    fn take_reply(&mut self, sent: SentRequest, reply: Reply, scene: Scene, inputs: Inputs<'_>) {
+    fn take_reply(&mut self, sent: SentRequest, reply: Reply, scene: IndexedScene, inputs: Inputs<'_>) {
         match (sent.purpose, &sent.request.query, reply) {
-            (Purpose::Question(id), _, reply) => self.answer(id, Some(reply)),
+            (Purpose::SideQuestion(id), _, reply) => self.answer(id, Some(reply)),
             (_, Query::View, Reply::View(view)) => self.take_plan(sent, *view, scene, inputs),
             (_, Query::Details { node }, Reply::Details(details)) => {
                 self.detailed_node = Some(node.clone());
@@ -249,7 +249,7 @@ impl Client {
         }
     }
 
-    fn take_plan(&mut self, sent: SentRequest, view: View, scene: Scene, inputs: Inputs<'_>) {
+    fn take_plan(&mut self, sent: SentRequest, view: View, scene: IndexedScene, inputs: Inputs<'_>) {
         let SentRequest { request: Request { workspace, view: state, .. }, purpose, generation, sent_ms } =
             sent;
         let shown = self.shown_in(generation);
@@ -307,7 +307,7 @@ impl Client {
         std::mem::replace(&mut self.worker, state)
     }
 
-    fn set_status(&mut self, status: Status) {
+    fn set_status(&mut self, status: EngineStatus) {
         if self.status != status {
             self.status = status.clone();
             self.commands.push_back(Command::SetStatus(status));

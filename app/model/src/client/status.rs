@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use planscope_protocol::Phase;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Status {
+pub enum EngineStatus {
     Idle,
     Busy(Task),
     /// Nothing is planned until the user edits the text or tries again.
@@ -29,7 +29,7 @@ pub enum StopReason {
     Failed(String),
 }
 
-impl Status {
+impl EngineStatus {
     pub fn is_busy(&self) -> bool {
         matches!(self, Self::Busy(_))
     }
@@ -39,7 +39,7 @@ impl Status {
     }
 }
 
-impl Default for Status {
+impl Default for EngineStatus {
     fn default() -> Self {
         Self::Busy(Task::Starting)
     }

@@ -6,21 +6,23 @@ use std::ops::Range;
 use planscope_protocol::{File, Workspace};
 
 /// An edit that drops more bytes than this, such as a paste over a file, is notable.
-const NOTABLE: usize = 100;
+const NOTABLE_BYTES: usize = 100;
 /// One key drops no more bytes than this, although it may change the only line that there is.
-const KEYSTROKE: usize = 4;
+const KEYSTROKE_BYTES: usize = 4;
 /// The sizes of a typed configuration. A smaller one is a false start. A larger one came from files, and
 /// keeping each of those would fill the storage.
-const TYPED: Range<usize> = 20..50_000;
+const TYPED_BYTES: Range<usize> = 20..50_000;
 
 /// Whether what `old` holds should stay as a version.
 pub(super) fn is_notable(old: &Workspace, new: &Workspace) -> bool {
-    loss(old, new) > NOTABLE || is_replaced(old, new)
+    loss(old, new) > NOTABLE_BYTES || is_replaced(old, new)
 }
 
 /// Whether `old` may have been typed, and `new` is other work: it lacks most of the text of `old`'s After side.
 pub(super) fn is_replaced(old: &Workspace, new: &Workspace) -> bool {
-    if !TYPED.contains(&old.after.iter().map(|file| file.text.len()).sum()) || loss(old, new) <= KEYSTROKE {
+    if !TYPED_BYTES.contains(&old.after.iter().map(|file| file.text.len()).sum())
+        || loss(old, new) <= KEYSTROKE_BYTES
+    {
         return false;
     }
     let kept: HashSet<&str> = lines(&new.after).chain(lines(&new.before)).collect();

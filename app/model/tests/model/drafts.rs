@@ -1,8 +1,10 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use planscope_page_model::drafts::{Encoded, OwnVersion, Store, Version, delete, list, save};
-use planscope_page_model::lesson::{Edited, Trial};
+use planscope_page_model::drafts::{
+    DraftStore, DraftVersion, EncodedVersion, OwnVersion, delete, list, save,
+};
+use planscope_page_model::lesson::{LessonRun, StepEdits};
 use planscope_protocol::link::Link;
 use planscope_protocol::{File, Workspace};
 
@@ -13,7 +15,7 @@ struct Memory {
     room: usize,
 }
 
-impl Store for Memory {
+impl DraftStore for Memory {
     type Text = String;
 
     fn keys(&self) -> Vec<String> {
@@ -45,11 +47,11 @@ impl Memory {
     }
 
     fn write(&self, own: Option<&OwnVersion<String>>, text: &str, now: f64) -> Option<OwnVersion<String>> {
-        save(self, own, Encoded::new(link(text), None, now))
+        save(self, own, EncodedVersion::new(link(text), None, now))
     }
 
     fn texts(&self) -> Vec<Vec<String>> {
-        let text = |version: &Version| version.link().unwrap_or_default().workspace.after.remove(0).text;
+        let text = |version: &DraftVersion| version.link().unwrap_or_default().workspace.after.remove(0).text;
         list(self).iter().map(|versions| versions.iter().map(text).collect()).collect()
     }
 }
@@ -65,7 +67,7 @@ fn the_frozen_draft_still_opens() {
     store.set("planscope.draft.1700000000000", &include_str!("draft-1.json").into());
     assert_eq!(store.texts(), [["# edited\n"]]);
     let version = &list(&store)[0][0];
-    assert_eq!(version.trial(&version.link().unwrap()).given, Some(link("# given\n").workspace));
+    assert_eq!(version.lesson_run(&version.link().unwrap()).given, Some(link("# given\n").workspace));
     assert_eq!(version.link().unwrap().position.unwrap().round, 2);
 }
 
@@ -75,14 +77,14 @@ fn the_frozen_draft_of_a_lesson_still_opens() {
     store.set("planscope.draft.1700000000000", &include_str!("draft-lesson.json").into());
     let version = &list(&store)[0][0];
     let opened = version.link().unwrap();
-    let edits = [(1, Edited { files: link("# mine\n").workspace, is_ahead: true })].into();
-    let trial = Trial { edits, ..Trial::of(link("# given\n").workspace) };
-    assert_eq!(version.trial(&opened), trial);
+    let edits = [(1, StepEdits { files: link("# mine\n").workspace, is_ahead: true })].into();
+    let lesson_run = LessonRun { edits, ..LessonRun::of(link("# given\n").workspace) };
+    assert_eq!(version.lesson_run(&opened), lesson_run);
     assert_eq!(opened.position.as_ref().map(|it| (it.furthest, it.edited)), Some((1, true)));
     assert!(opened.lesson.as_ref().unwrap().steps[1].fresh);
 
-    let again = save(&store, None, Encoded::new(opened.clone(), Some(&trial), 0.0)).unwrap();
-    assert_eq!(Version::read(&store, again.key()).unwrap().trial(&opened), trial);
+    let again = save(&store, None, EncodedVersion::new(opened.clone(), Some(&lesson_run), 0.0)).unwrap();
+    assert_eq!(DraftVersion::read(&store, again.key()).unwrap().lesson_run(&opened), lesson_run);
 }
 
 #[test]
@@ -91,7 +93,7 @@ fn an_earlier_draft_of_a_lesson_being_written_keeps_its_newest_files() {
     let text = include_str!("draft-1.json").replace(r#"\"position"#, r#"\"lesson\":{},\"position"#);
     store.set("planscope.draft.1700000000000", &text);
     let version = &list(&store)[0][0];
-    assert_eq!(version.trial(&version.link().unwrap()), Trial::of(link("# edited\n").workspace));
+    assert_eq!(version.lesson_run(&version.link().unwrap()), LessonRun::of(link("# edited\n").workspace));
 }
 
 #[test]
@@ -168,7 +170,7 @@ fn two_tabs_on_one_draft_lose_nothing_whichever_types_first() {
     for first_goes_on_first in [true, false] {
         let store = Memory::new(usize::MAX);
         let first = store.write(None, "a", 0.0).unwrap();
-        let second = OwnVersion::opened(&Version::read(&store, first.key()).unwrap(), link("a"));
+        let second = OwnVersion::opened(&DraftVersion::read(&store, first.key()).unwrap(), link("a"));
         let mut turns = [(first, "a1"), (second, "a2")];
         if !first_goes_on_first {
             turns.reverse();

@@ -1,15 +1,15 @@
-use planscope_page_model::{Scene, Size, Step, Viewport};
+use planscope_page_model::{ArrowKey, IndexedScene, Size, Viewport};
 use planscope_protocol::{Edge, Graph, Node, Point, Rect};
 
 /// `a` goes before `b` and `c`, and `b` before `d`.
-fn fork() -> Scene {
+fn fork() -> IndexedScene {
     let node = |id: &str, x, y| Node {
         id: id.into(),
         rect: Rect { x, y, width: 100.0, height: 50.0 },
         ..Node::default()
     };
     let edge = |from, to| Edge { from, to, ..Edge::default() };
-    Scene::new(Graph {
+    IndexedScene::new(Graph {
         width: 900.0,
         height: 250.0,
         nodes: vec![
@@ -34,12 +34,12 @@ fn a_chain_leaves_out_siblings() {
 #[test]
 fn arrow_keys_follow_edges_and_waves() {
     let scene = fork();
-    let step = |from, step| scene.step(from, step).map(|node| node.id.as_str());
-    assert_eq!(step(None, Step::Down), Some("a"));
-    assert_eq!(step(Some("a"), Step::Down), Some("c"));
-    assert_eq!(step(Some("c"), Step::Left), Some("b"));
-    assert_eq!(step(Some("d"), Step::Up), Some("b"));
-    assert_eq!(step(Some("c"), Step::Down), None);
+    let step = |from, step| scene.walk(from, step).map(|node| node.id.as_str());
+    assert_eq!(step(None, ArrowKey::Down), Some("a"));
+    assert_eq!(step(Some("a"), ArrowKey::Down), Some("c"));
+    assert_eq!(step(Some("c"), ArrowKey::Left), Some("b"));
+    assert_eq!(step(Some("d"), ArrowKey::Up), Some("b"));
+    assert_eq!(step(Some("c"), ArrowKey::Down), None);
 }
 
 #[test]

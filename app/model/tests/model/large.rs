@@ -3,7 +3,7 @@ use std::ops::ControlFlow;
 
 use planscope_page_model::client::{Incoming, WorkerEvent};
 use planscope_page_model::files::splice;
-use planscope_page_model::{Minimap, Scene, Sight, Size, Viewport, Window};
+use planscope_page_model::{IndexedScene, Minimap, Size, Viewport, VisibleArea, VisibleSet};
 use planscope_protocol::{Answer, Edge, Graph, Node, Point, Rect, Reply, View, encode_in_pieces};
 
 const SIZE: Size = Size { width: 800.0, height: 600.0 };
@@ -23,34 +23,34 @@ fn grid() -> Graph {
     Graph { width: 8000.0, height: 4000.0, nodes, edges, ..Graph::default() }
 }
 
-fn settled(scene: &Scene, viewport: Viewport) -> Sight {
-    let mut sight = Sight::default();
+fn settled(scene: &IndexedScene, viewport: Viewport) -> VisibleSet {
+    let mut visible = VisibleSet::default();
     loop {
-        let next = Sight::new(scene, Window::around(viewport, SIZE), None, &sight);
-        assert!(next.cards.len() <= sight.cards.len() + 12);
+        let next = VisibleSet::new(scene, VisibleArea::around(viewport, SIZE), None, &visible);
+        assert!(next.cards.len() <= visible.cards.len() + 12);
         if !next.is_growing {
             return next;
         }
-        sight = next;
+        visible = next;
     }
 }
 
 #[test]
 fn all_that_is_on_screen_gets_an_element_a_few_at_a_time_and_little_else() {
-    let (scene, viewport) = (Scene::new(grid()), Viewport { x: -3000.0, y: -1500.0, scale: 0.8 });
-    let sight = settled(&scene, viewport);
+    let (scene, viewport) = (IndexedScene::new(grid()), Viewport { x: -3000.0, y: -1500.0, scale: 0.8 });
+    let visible = settled(&scene, viewport);
     let on_screen: Vec<_> = scene.graph.nodes.iter().filter(|node| viewport.shows(node.rect, SIZE)).collect();
-    assert!(on_screen.len() > 20 && on_screen.iter().all(|node| sight.cards.contains(&node.id)));
-    assert!(sight.cards.len() < 100 && sight.sketched_cards.is_empty());
-    assert!(!sight.arrows.is_empty() && sight.arrows.iter().all(|key| scene.edge(key).is_some()));
+    assert!(on_screen.len() > 20 && on_screen.iter().all(|node| visible.cards.contains(&node.id)));
+    assert!(visible.cards.len() < 100 && visible.sketched_cards.is_empty());
+    assert!(!visible.arrows.is_empty() && visible.arrows.iter().all(|key| scene.edge(key).is_some()));
 }
 
 #[test]
 fn from_afar_all_is_sketched() {
-    let scene = Scene::new(grid());
-    let sight = settled(&scene, Viewport::fitting(&scene.graph, SIZE));
-    assert_eq!((sight.cards.len(), sight.arrows.len(), sight.sketched_cards.len()), (0, 0, 1600));
-    assert!(sight.lines.is_empty(), "there are too many lines to tell apart");
+    let scene = IndexedScene::new(grid());
+    let visible = settled(&scene, Viewport::fitting(&scene.graph, SIZE));
+    assert_eq!((visible.cards.len(), visible.arrows.len(), visible.sketched_cards.len()), (0, 0, 1600));
+    assert!(visible.lines.is_empty(), "there are too many lines to tell apart");
     assert!(!settled(&scene, Viewport { scale: 0.4, ..Viewport::default() }).lines.is_empty());
 }
 
@@ -64,7 +64,7 @@ fn of_too_many_edges_those_of_the_cards_in_view_are_sketched_whole() {
     };
     graph.edges = (0..800).map(|index| edge(1599, 1500 - index, index as f32)).collect();
     graph.edges.push(edge(0, 1599, 801.0));
-    let lines = settled(&Scene::new(graph), Viewport::default()).lines;
+    let lines = settled(&IndexedScene::new(graph), Viewport::default()).lines;
     assert!(lines.contains("M801 0 801 50M801 50 801 90"));
     let pieces = |x| lines.matches(&format!("M{x} ")).count();
     assert!((0..800).all(|x| pieces(x) != 1) && (0..800).any(|x| pieces(x) == 0));
@@ -127,10 +127,15 @@ fn an_edit_is_placed_as_the_editor_counts() {
 
 #[test]
 fn the_new_cards_of_an_edit_follow_those_that_stay() {
-    let sight = |ids: &[&str], last: &Sight| {
+    let visible = |ids: &[&str], last: &VisibleSet| {
         let nodes = ids.iter().map(|&id| Node { id: id.into(), ..Node::default() }).collect();
-        Sight::new(&Scene::new(Graph { nodes, ..Graph::default() }), Window::default(), None, last)
+        VisibleSet::new(
+            &IndexedScene::new(Graph { nodes, ..Graph::default() }),
+            VisibleArea::default(),
+            None,
+            last,
+        )
     };
-    let first = sight(&["m", "n", "o"], &Sight::default());
-    assert_eq!(sight(&["a", "b", "o", "m"], &first).cards, ["m", "o", "a", "b"]);
+    let first = visible(&["m", "n", "o"], &VisibleSet::default());
+    assert_eq!(visible(&["a", "b", "o", "m"], &first).cards, ["m", "o", "a", "b"]);
 }

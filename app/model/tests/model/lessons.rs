@@ -1,21 +1,21 @@
 use std::collections::BTreeSet;
 
-use planscope_page_model::lesson::{Basis, Steps, Trial};
+use planscope_page_model::lesson::{FilesSource, LessonRun, LessonSteps};
 use planscope_protocol::{Edit, File, Goal, LessonStep, Question, Workspace};
 
 struct Learner {
     all: Vec<LessonStep>,
     solved: BTreeSet<usize>,
-    trial: Trial,
+    lesson_run: LessonRun,
 }
 
 impl Learner {
     fn new(all: Vec<LessonStep>) -> Self {
-        Self { all, solved: BTreeSet::new(), trial: Trial::of(files("given")) }
+        Self { all, solved: BTreeSet::new(), lesson_run: LessonRun::of(files("given")) }
     }
 
     fn types(&mut self, index: usize, text: &str) {
-        self.trial.keep(Steps { all: &self.all, solved: &self.solved }, index, files(text));
+        self.lesson_run.keep(LessonSteps { all: &self.all, solved: &self.solved }, index, files(text));
     }
 
     fn solves(&mut self, index: usize, text: &str) {
@@ -25,10 +25,10 @@ impl Learner {
 
     /// The text on coming to a step, and what the step starts from.
     #[expect(clippy::unwrap_used, reason = "every trial here has the lesson's files")]
-    fn sees(&self, index: usize) -> (String, Basis) {
-        let steps = Steps { all: &self.all, solved: &self.solved };
-        let text = self.trial.files(steps, index).unwrap().after.remove(0).text;
-        (text, self.trial.start(steps, index).unwrap().basis)
+    fn sees(&self, index: usize) -> (String, FilesSource) {
+        let steps = LessonSteps { all: &self.all, solved: &self.solved };
+        let text = self.lesson_run.files(steps, index).unwrap().after.remove(0).text;
+        (text, self.lesson_run.start(steps, index).unwrap().source)
     }
 }
 
@@ -54,12 +54,12 @@ fn question() -> LessonStep {
 fn a_note_goes_on_from_the_learners_solution_and_a_question_from_the_lessons() {
     let mut learner = Learner::new(vec![question(), fix(Some(" fixed")), LessonStep::default(), question()]);
     learner.types(1, "half done");
-    assert_eq!(learner.sees(2), ("given fixed".into(), Basis::LessonsSolution(1)));
+    assert_eq!(learner.sees(2), ("given fixed".into(), FilesSource::LessonsSolution(1)));
     assert_eq!(learner.sees(1).0, "half done");
     learner.solves(1, "mine");
-    assert_eq!(learner.sees(0), ("given".into(), Basis::Given));
-    assert_eq!(learner.sees(2), ("mine".into(), Basis::LearnersSolution(1)));
-    assert_eq!(learner.sees(3), ("given fixed".into(), Basis::LessonsSolution(1)));
+    assert_eq!(learner.sees(0), ("given".into(), FilesSource::Given));
+    assert_eq!(learner.sees(2), ("mine".into(), FilesSource::LearnersSolution(1)));
+    assert_eq!(learner.sees(3), ("given fixed".into(), FilesSource::LessonsSolution(1)));
 }
 
 #[test]
@@ -75,21 +75,21 @@ fn without_solutions_a_question_waits_for_files_that_hold_every_fix() {
     let mut learner =
         Learner::new(vec![fix(None), fix(None), question(), LessonStep { fresh: true, ..question() }]);
     learner.solves(1, "second");
-    assert_eq!(learner.sees(2).1, Basis::Unsolved(0));
+    assert_eq!(learner.sees(2).1, FilesSource::Unsolved(0));
     learner.solves(0, "first");
-    assert_eq!(learner.sees(2).1, Basis::Unsolved(1));
+    assert_eq!(learner.sees(2).1, FilesSource::Unsolved(1));
     assert_eq!(learner.sees(1).0, "second");
-    learner.trial.edits.remove(&1);
+    learner.lesson_run.edits.remove(&1);
     learner.solves(1, "first second");
-    assert_eq!(learner.sees(2), ("first second".into(), Basis::LearnersSolution(1)));
-    assert_eq!(learner.sees(3), ("given".into(), Basis::Given));
+    assert_eq!(learner.sees(2), ("first second".into(), FilesSource::LearnersSolution(1)));
+    assert_eq!(learner.sees(3), ("given".into(), FilesSource::Given));
 }
 
 #[test]
 fn a_fresh_fix_needs_none_of_those_before_it() {
     let mut learner = Learner::new(vec![fix(None), LessonStep { fresh: true, ..fix(None) }, question()]);
     learner.solves(1, "second");
-    assert_eq!(learner.sees(2), ("second".into(), Basis::LearnersSolution(1)));
+    assert_eq!(learner.sees(2), ("second".into(), FilesSource::LearnersSolution(1)));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use planscope_page_model::assumed::{Field, join_sides, split_sides};
+use planscope_page_model::assumed::{AssumptionField, join_sides, split_sides};
 use planscope_page_model::attach::attach;
 use planscope_page_model::open::Opened;
 use planscope_page_model::private::{drop_stale_marks, set_by_hand};
@@ -41,9 +41,9 @@ fn an_assumption_stays_private_while_before_has_its_value() {
     let mut settings = Settings { assumptions: [("var.a".into(), "1".into())].into(), ..Settings::default() };
     settings.private.assumptions.insert("var.a".into());
     set_by_hand(&mut settings, |it| split_sides("var.a", it));
-    set_by_hand(&mut settings, |it| Field::Main.set("var.a", "2", it));
+    set_by_hand(&mut settings, |it| AssumptionField::Main.set("var.a", "2", it));
     assert_eq!(settings.private.assumptions.len(), 1);
     set_by_hand(&mut settings, |it| join_sides("var.a", it));
-    set_by_hand(&mut settings, |it| Field::Main.set("var.a", "3", it));
+    set_by_hand(&mut settings, |it| AssumptionField::Main.set("var.a", "3", it));
     assert_eq!(settings.private, Private::default());
 }

@@ -3,11 +3,11 @@
 use leptos::prelude::*;
 use planscope_protocol::Change;
 
-use super::rows::MOST_ROWS;
+use super::rows::MAX_ROWS;
 use crate::parts::{address, diff_table, place_link, prose, section};
 use crate::state::page;
 
-const MOST_CARDS: usize = 100;
+const MAX_CARDS: usize = 100;
 
 /// They follow the feed, so that they do not shift the rows that it measures.
 #[component]
@@ -21,7 +21,7 @@ pub(super) fn Asides() -> impl IntoView {
         move |list: &Vec<Change>| {
             let mut found =
                 list.iter().filter(|item| planscope_look::name_matches(&item.address, &page.find.read()));
-            let mut cards: Vec<AnyView> = found.by_ref().take(MOST_CARDS).map(card).collect();
+            let mut cards: Vec<AnyView> = found.by_ref().take(MAX_CARDS).map(card).collect();
             let more = found.count();
             cards.extend((more > 0).then(|| {
                 view! { <p class="quiet">"And "{more}" more. Use Find to see them."</p> }.into_any()
@@ -40,7 +40,7 @@ fn card(change: &Change) -> AnyView {
         <div class="change" data-aside=change.address.clone()>
             <header><h4 class="address">{address(&change.address)}</h4>{place_link(change.place.as_ref())}</header>
             {change.reason.as_deref().map(|text| view! { <p class="quiet">{prose(text)}</p> })}
-            {diff_table(&change.diff, MOST_ROWS)}
+            {diff_table(&change.diff, MAX_ROWS)}
         </div>
     }
     .into_any()

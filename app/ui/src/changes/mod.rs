@@ -27,7 +27,7 @@ const MARGIN: f64 = 600.0;
 const SHORT_LIST: usize = 10;
 
 #[derive(Clone, Copy)]
-struct List {
+struct VirtualList {
     host: NodeRef<html::Div>,
     /// What stands above the feed.
     lead: NodeRef<html::Div>,
@@ -44,7 +44,7 @@ struct List {
 #[component]
 pub(crate) fn ChangeList() -> impl IntoView {
     let page = page();
-    let list = List {
+    let list = VirtualList {
         host: NodeRef::new(),
         lead: NodeRef::new(),
         counts: RwSignal::new(None),
@@ -79,7 +79,7 @@ pub(crate) fn ChangeList() -> impl IntoView {
     }
 }
 
-impl List {
+impl VirtualList {
     fn batch(self, index: usize) -> impl IntoView {
         let (page, start) = (page(), (index * BATCH_LENGTH) as u32);
         let found = RwSignal::new(None::<Rows>);

@@ -8,7 +8,7 @@ use crate::parts::{
 };
 use crate::state::page;
 
-pub(super) const MOST_ROWS: usize = 30;
+pub(super) const MAX_ROWS: usize = 30;
 
 /// `start` is the position of the first row in the whole list, from 0.
 pub(super) fn draw(Rows { counts, rows }: &Rows, start: u32) -> AnyView {
@@ -50,7 +50,7 @@ fn change_card(change: &Change) -> AnyView {
             </header>
             {change.reason.as_deref().map(|text| view! { <p class="quiet">{prose(text)}</p> })}
             {change_facts(change)}
-            {diff_table(&change.diff, MOST_ROWS)}
+            {diff_table(&change.diff, MAX_ROWS)}
         </div>
     }
     .into_any()
@@ -71,6 +71,6 @@ pub(crate) fn check_card(check: &Check) -> AnyView {
 }
 
 fn output_diff(output: &OutputChange) -> AnyView {
-    view! { <div class="output" data-output=output.name.clone()>{diff_table(&output.diff, MOST_ROWS)}</div> }
+    view! { <div class="output" data-output=output.name.clone()>{diff_table(&output.diff, MAX_ROWS)}</div> }
         .into_any()
 }

@@ -23,7 +23,7 @@ pub(super) struct Camera {
     is_framed: StoredValue<bool>,
     /// Whether the user is panning or zooming. The browser then moves what it has painted.
     pub(super) is_moving: RwSignal<bool>,
-    stilling: StoredValue<Option<TimeoutHandle>>,
+    still_timer: StoredValue<Option<TimeoutHandle>>,
     planner: Planner,
     lesson: RwSignal<Option<Lesson>>,
 }
@@ -36,7 +36,7 @@ impl Camera {
             size: RwSignal::default(),
             is_framed: StoredValue::new(true),
             is_moving: RwSignal::new(false),
-            stilling: StoredValue::new(None),
+            still_timer: StoredValue::new(None),
             planner,
             lesson: crate::state::page().document.lesson,
         };
@@ -56,7 +56,7 @@ impl Camera {
         self.is_framed.set_value(false);
         self.go(change(self.viewport.get_untracked()), false);
         let still = set_timeout_with_handle(move || self.is_moving.set(false), STILL_AFTER).ok();
-        std::mem::replace(&mut *self.stilling.write_value(), still).iter().for_each(TimeoutHandle::clear);
+        std::mem::replace(&mut *self.still_timer.write_value(), still).iter().for_each(TimeoutHandle::clear);
         self.is_moving.set(true);
     }
 
@@ -99,13 +99,13 @@ impl Camera {
                 return self.go(held, true);
             }
         }
-        let is_in_sight = scene.graph.nodes.iter().any(|node| viewport.shows(node.rect, size));
+        let is_on_screen = scene.graph.nodes.iter().any(|node| viewport.shows(node.rect, size));
         // A pass or a lesson's edit can change the picture's whole shape, and all of it is there to be seen.
         let state = &shown.state;
         let is_taught =
             state.tab == Tab::Passes || self.lesson.read_untracked().is_some() || !state.spotlight.is_empty();
         let is_edit = |last: &Planned| {
-            is_in_sight && last.state.neighbourhood == state.neighbourhood && scene.resembles(&last.scene)
+            is_on_screen && last.state.neighbourhood == state.neighbourhood && scene.resembles(&last.scene)
         };
         if (is_taught && self.is_framed.get_value()) || !same_view.is_some_and(is_edit) {
             self.frame(same_view.is_some());

@@ -1,13 +1,13 @@
 use leptos::prelude::*;
 use leptos::{ev, html};
-use planscope_page_model::{Chain, Sight, Step, Window};
+use planscope_page_model::{ArrowKey, SelectionChain, VisibleArea, VisibleSet};
 
 use super::camera::Camera;
 use super::drawing::Drawing;
-use super::edge::{EdgeLine, EdgeTip};
-use super::emphasis::Emphasis;
+use super::edge::{EdgeLine, EdgeTooltip};
+use super::fading::Fading;
 use super::gestures::Gestures;
-use super::minimap::Map;
+use super::minimap::MinimapView;
 use super::node::{Card, ModuleFrame, element_id};
 use super::sketch::Sketch;
 use super::waves::Waves;
@@ -27,15 +27,15 @@ pub(super) fn Canvas(hidden: Memo<bool>) -> impl IntoView {
     let gestures = Gestures::new(camera);
     let selected = Memo::new(move |_| drawn_selection(page));
     let chain = Memo::new(move |_| selected_chain(page));
-    let emphasis = Memo::new(move |_| match chain.read().as_ref() {
+    let fading = Memo::new(move |_| match chain.read().as_ref() {
         _ if !page.find.read().is_empty() => {
-            Emphasis::of_find(&planner.scene(), &page.find.read(), page.matches.read().as_ref())
+            Fading::of_find(&planner.scene(), &page.find.read(), page.matches.read().as_ref())
         }
-        Some(chain) => Emphasis::of_chain(&planner.scene(), chain),
-        None => Emphasis::default(),
+        Some(chain) => Fading::of_chain(&planner.scene(), chain),
+        None => Fading::default(),
     });
-    let sight = sight(page, camera, chain);
-    let drawing = Drawing { page, camera, chain, emphasis, sight, tip: RwSignal::new(None) };
+    let visible = visible(page, camera, chain);
+    let drawing = Drawing { page, camera, chain, fading, visible, tip: RwSignal::new(None) };
 
     let around = Memo::new(move |_| planner.shown.get().and_then(|shown| shown.state.neighbourhood.clone()));
     Effect::new(move || {
@@ -70,9 +70,9 @@ pub(super) fn Canvas(hidden: Memo<bool>) -> impl IntoView {
         let viewport = camera.viewport.get();
         format!("translate({}px, {}px) scale({})", viewport.x.round(), viewport.y.round(), viewport.scale)
     };
-    let cards = Memo::new(move |_| sight.read().cards.clone());
-    let arrows = Memo::new(move |_| sight.read().arrows.clone());
-    let boxes = Memo::new(move |_| sight.read().boxes.clone());
+    let cards = Memo::new(move |_| visible.read().cards.clone());
+    let arrows = Memo::new(move |_| visible.read().arrows.clone());
+    let boxes = Memo::new(move |_| visible.read().boxes.clone());
     view! {
         <div
             class="canvas" node_ref=canvas tabindex="0" role="application"
@@ -97,8 +97,8 @@ pub(super) fn Canvas(hidden: Memo<bool>) -> impl IntoView {
                 </svg>
                 <div><For each=move || cards.get() key=String::clone children=move |id| view! { <Card id drawing /> } /></div>
             </div>
-            <EdgeTip drawing />
-            <Map drawing />
+            <EdgeTooltip drawing />
+            <MinimapView drawing />
             <div class="zoom" hidden=move || planner.scene().graph.nodes.is_empty()>
                 {icon_button("delete", "Zoom out", move || camera.zoom(1.0 / ZOOM_STEP))}
                 {icon_button("fit", "Fit the whole graph", move || camera.fit())}
@@ -109,36 +109,40 @@ pub(super) fn Canvas(hidden: Memo<bool>) -> impl IntoView {
 }
 
 /// What is drawn, and how. It grows by a few elements a frame until it is whole.
-fn sight(page: Page, camera: Camera, chain: Memo<Option<Chain>>) -> Memo<Sight> {
+fn visible(page: Page, camera: Camera, chain: Memo<Option<SelectionChain>>) -> Memo<VisibleSet> {
     let window = Memo::new(move |_| match page.planner.scene().is_small() {
-        true => Window::default(),
-        false => Window::around(camera.viewport.get(), camera.size.get()),
+        true => VisibleArea::default(),
+        false => VisibleArea::around(camera.viewport.get(), camera.size.get()),
     });
     let (frame, is_awaited) = (Trigger::new(), StoredValue::new(false));
     Memo::new(move |last| {
         frame.track();
-        let none = Sight::default();
-        let sight =
-            Sight::new(&page.planner.scene(), window.get(), chain.read().as_ref(), last.unwrap_or(&none));
-        if sight.is_growing && !std::mem::replace(&mut *is_awaited.write_value(), true) {
+        let none = VisibleSet::default();
+        let visible = VisibleSet::new(
+            &page.planner.scene(),
+            window.get(),
+            chain.read().as_ref(),
+            last.unwrap_or(&none),
+        );
+        if visible.is_growing && !std::mem::replace(&mut *is_awaited.write_value(), true) {
             request_animation_frame(move || {
                 is_awaited.set_value(false);
                 frame.notify();
             });
         }
-        sight
+        visible
     })
 }
 
 /// The id of the node with no element that lies at a point of the screen.
 fn sketched_at(drawing: Drawing, at: planscope_protocol::Point) -> Option<String> {
     let (scene, viewport) = (drawing.page.planner.scene(), drawing.camera.viewport.get());
-    let sight = drawing.sight.read();
-    let mut nodes = sight.sketched_cards.iter().filter_map(|&index| scene.graph.nodes.get(index));
+    let visible = drawing.visible.read();
+    let mut nodes = visible.sketched_cards.iter().filter_map(|&index| scene.graph.nodes.get(index));
     nodes.find(|node| viewport.puts_under(node.rect, at)).map(|node| node.id.clone())
 }
 
-pub(crate) fn selected_chain(page: Page) -> Option<Chain> {
+pub(crate) fn selected_chain(page: Page) -> Option<SelectionChain> {
     let (scene, id) = (page.planner.scene(), drawn_selection(page)?);
     page.compared_node.get().and_then(|other| scene.between(&id, &other)).or_else(|| scene.chain(&id))
 }
@@ -157,17 +161,17 @@ fn on_key(drawing: Drawing, selected: Option<String>, event: &ev::KeyboardEvent)
     }
     let (page, camera, scene) = (drawing.page, drawing.camera, drawing.page.planner.scene());
     let walk =
-        |step| scene.step(selected.as_deref(), step).into_iter().for_each(|node| page.select(&node.id));
+        |step| scene.walk(selected.as_deref(), step).into_iter().for_each(|node| page.select(&node.id));
     let pan = |x: f32, y: f32| camera.steer(|viewport| viewport.panned(x * PAN_STEP, y * PAN_STEP));
     match event.key().as_str() {
         "ArrowUp" if event.shift_key() => pan(0.0, 1.0),
         "ArrowDown" if event.shift_key() => pan(0.0, -1.0),
         "ArrowLeft" if event.shift_key() => pan(1.0, 0.0),
         "ArrowRight" if event.shift_key() => pan(-1.0, 0.0),
-        "ArrowUp" => walk(Step::Up),
-        "ArrowDown" => walk(Step::Down),
-        "ArrowLeft" => walk(Step::Left),
-        "ArrowRight" => walk(Step::Right),
+        "ArrowUp" => walk(ArrowKey::Up),
+        "ArrowDown" => walk(ArrowKey::Down),
+        "ArrowLeft" => walk(ArrowKey::Left),
+        "ArrowRight" => walk(ArrowKey::Right),
         "+" | "=" => camera.zoom(ZOOM_STEP),
         "-" => camera.zoom(1.0 / ZOOM_STEP),
         "0" => camera.fit(),

@@ -1,9 +1,9 @@
 use leptos::prelude::*;
-use planscope_page_model::{Chain, Sight};
+use planscope_page_model::{SelectionChain, VisibleSet};
 use planscope_protocol::{Point, Reason};
 
 use super::camera::Camera;
-use super::emphasis::Emphasis;
+use super::fading::Fading;
 use crate::state::Page;
 
 /// What the nodes and edges of the canvas share.
@@ -12,15 +12,15 @@ pub(super) struct Drawing {
     pub(super) page: Page,
     pub(super) camera: Camera,
     /// The selected node and all that it is tied to. The rest fades.
-    pub(super) chain: Memo<Option<Chain>>,
-    pub(super) emphasis: Memo<Emphasis>,
-    pub(super) sight: Memo<Sight>,
-    pub(super) tip: RwSignal<Option<Tip>>,
+    pub(super) chain: Memo<Option<SelectionChain>>,
+    pub(super) fading: Memo<Fading>,
+    pub(super) visible: Memo<VisibleSet>,
+    pub(super) tip: RwSignal<Option<Tooltip>>,
 }
 
 /// Why an edge exists, shown at the pointer.
 #[derive(Clone)]
-pub(super) struct Tip {
+pub(super) struct Tooltip {
     pub(super) at: Point,
     /// Prose.
     pub(super) heading: String,

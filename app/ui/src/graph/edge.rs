@@ -3,11 +3,11 @@ use planscope_look::Arrow;
 use planscope_protocol::{EdgeKind, Half, Lookup, LookupResult, Node, NodeKind};
 use web_sys::MouseEvent;
 
-use super::drawing::{Drawing, Tip};
+use super::drawing::{Drawing, Tooltip};
 use super::gestures::position;
 use crate::parts::{prose, reason};
 
-const MOST_REASONS: usize = 4;
+const MAX_REASONS: usize = 4;
 
 #[component]
 pub(super) fn EdgeLine(key: String, drawing: Drawing) -> impl IntoView {
@@ -37,7 +37,7 @@ pub(super) fn EdgeLine(key: String, drawing: Drawing) -> impl IntoView {
         let id =
             |node: u32| scene.graph.nodes.get(node as usize).map(|node| node.id.clone()).unwrap_or_default();
         let ends = [edge.from, edge.to].map(id);
-        tip.set(Some(Tip { at: position(event), heading, ends, reasons: edge.reasons, is_pinned }));
+        tip.set(Some(Tooltip { at: position(event), heading, ends, reasons: edge.reasons, is_pinned }));
     };
     let on_click = move |event: MouseEvent| {
         explain(&event, true);
@@ -75,7 +75,7 @@ fn short_name(node: &Node) -> String {
 }
 
 #[component]
-pub(super) fn EdgeTip(drawing: Drawing) -> impl IntoView {
+pub(super) fn EdgeTooltip(drawing: Drawing) -> impl IntoView {
     let lookup = move || {
         let [from, to] = drawing.tip.get().filter(|tip| tip.reasons.is_empty())?.ends;
         Some(Lookup::Reasons { from, to })
@@ -89,7 +89,7 @@ pub(super) fn EdgeTip(drawing: Drawing) -> impl IntoView {
     });
     move || {
         let (tip, size) = (drawing.tip.get()?, drawing.camera.size.get_untracked());
-        let more = tip.reasons.len().saturating_sub(MOST_REASONS);
+        let more = tip.reasons.len().saturating_sub(MAX_REASONS);
         Some(view! {
             <div
                 class="edge-tip" role="tooltip"
@@ -99,7 +99,7 @@ pub(super) fn EdgeTip(drawing: Drawing) -> impl IntoView {
             >
                 <p>{prose(&tip.heading)}</p>
                 <ul class="reasons">
-                    {tip.reasons.iter().take(MOST_REASONS).map(reason).collect_view()}
+                    {tip.reasons.iter().take(MAX_REASONS).map(reason).collect_view()}
                     {(more > 0).then(|| view! { <li>"And "{more}" more."</li> })}
                 </ul>
             </div>

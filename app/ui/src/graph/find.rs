@@ -13,7 +13,7 @@ const BATCH: u32 = 100;
 
 /// What a key in the field does with the first match.
 #[derive(Clone, Copy)]
-enum First {
+enum FirstMatchAction {
     Focus,
     Select,
 }
@@ -43,8 +43,8 @@ pub(super) fn Find() -> impl IntoView {
         match (wish, first) {
             _ if !is_answered.get_value() => waiting.set_value(Some(wish)),
             (_, None) => {}
-            (First::Focus, _) => browser::focus(".find .node-link"),
-            (First::Select, Some(first)) => {
+            (FirstMatchAction::Focus, _) => browser::focus(".find .node-link"),
+            (FirstMatchAction::Select, Some(first)) => {
                 page.select(&first.node);
                 finish();
             }
@@ -65,8 +65,10 @@ pub(super) fn Find() -> impl IntoView {
         is_answered.set_value(true);
         match waiting.try_update_value(Option::take).flatten() {
             // The list is not drawn yet.
-            Some(First::Focus) => request_animation_frame(move || use_first(First::Focus)),
-            Some(First::Select) => use_first(First::Select),
+            Some(FirstMatchAction::Focus) => {
+                request_animation_frame(move || use_first(FirstMatchAction::Focus))
+            }
+            Some(FirstMatchAction::Select) => use_first(FirstMatchAction::Select),
             None => {}
         }
     });
@@ -75,8 +77,8 @@ pub(super) fn Find() -> impl IntoView {
             _ if event.is_composing() => return,
             "Escape" => return finish(),
             _ if !untrack(is_listing) => return,
-            "Enter" => use_first(First::Select),
-            "ArrowDown" => use_first(First::Focus),
+            "Enter" => use_first(FirstMatchAction::Select),
+            "ArrowDown" => use_first(FirstMatchAction::Focus),
             // It would move the cursor to the start of the text.
             "ArrowUp" => waiting.set_value(None),
             _ => return,

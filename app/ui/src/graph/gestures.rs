@@ -8,7 +8,7 @@ use web_sys::{Element, MouseEvent, PointerEvent, WheelEvent};
 use super::camera::Camera;
 
 /// A press that moves less than this many pixels is a click.
-const SLOP: f32 = 4.0;
+const MIN_DRAG_PIXELS: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 pub(super) struct Gestures {
@@ -42,7 +42,7 @@ impl Gestures {
         let mut pointers = self.pointers.write_value();
         let Some(index) = pointers.iter().position(|(id, _)| *id == event.pointer_id()) else { return };
         let (from, to) = (pointers[index].1, position(event));
-        if event.buttons() == 0 || !self.dragged.get_value() && distance(from, to) < SLOP {
+        if event.buttons() == 0 || !self.dragged.get_value() && distance(from, to) < MIN_DRAG_PIXELS {
             return;
         }
         // Capturing only now leaves a plain click to the node under it.

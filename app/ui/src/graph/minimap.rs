@@ -8,23 +8,23 @@ use super::drawing::Drawing;
 use super::sketch::blocks;
 
 /// It is hard to get lost among fewer nodes than this.
-const LEAST_MAPPED: usize = 16;
+const MIN_MAPPED: usize = 16;
 
 /// Shown while part of the graph is out of sight. A press or a drag moves there.
 #[component]
-pub(super) fn Map(drawing: Drawing) -> impl IntoView {
+pub(super) fn MinimapView(drawing: Drawing) -> impl IntoView {
     let (planner, camera) = (drawing.page.planner, drawing.camera);
     let map = Memo::new(move |_| Minimap::of(&planner.scene().graph));
     let seen = Memo::new(move |_| map.get().place(camera.viewport.get().seen(camera.size.get()), 4.0));
     let is_needed = Memo::new(move |_| {
         let (seen, size) = (seen.get(), map.get().size);
-        planner.scene().graph.nodes.len() >= LEAST_MAPPED
+        planner.scene().graph.nodes.len() >= MIN_MAPPED
             && seen.width * seen.height < 0.9 * size.width * size.height
     });
     let spots = move || {
-        let (scene, emphasis) = (planner.scene(), drawing.emphasis.read());
+        let (scene, fading) = (planner.scene(), drawing.fading.read());
         let spots = map.get().spots(&scene.graph).into_iter();
-        blocks(spots.map(|(index, rect)| (&scene.graph.nodes[index], rect, emphasis.fades(index))))
+        blocks(spots.map(|(index, rect)| (&scene.graph.nodes[index], rect, fading.fades(index))))
     };
     let steer = move |event: PointerEvent| {
         event.stop_propagation();

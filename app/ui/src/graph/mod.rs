@@ -4,7 +4,7 @@ mod camera;
 mod canvas;
 mod drawing;
 mod edge;
-mod emphasis;
+mod fading;
 mod find;
 mod gestures;
 mod minimap;

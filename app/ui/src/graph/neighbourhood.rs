@@ -5,9 +5,9 @@ use planscope_look::counted;
 use planscope_protocol::{Details, Neighbourhood, NodeKind, Outcome};
 
 use crate::parts::icon_button;
-use crate::state::{Document, page};
+use crate::state::{PageDocument, page};
 
-impl Document {
+impl PageDocument {
     pub(crate) fn show_neighbourhood(self, details: &Details) {
         let is_named_by_id = matches!(details.kind, NodeKind::Bundle | NodeKind::Junction);
         let of = if is_named_by_id { &details.node } else { &details.address };

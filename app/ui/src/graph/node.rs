@@ -13,12 +13,12 @@ pub(super) fn Card(id: String, drawing: Drawing) -> impl IntoView {
     let index = Memo::new(move |_| planner.scene().index_of(&id.read_value()).unwrap_or_default());
     let face = Memo::new(move |_| Node { rect: Rect::default(), place: None, ..node.get() });
     let is_selected = move || drawing.chain.read().as_ref().is_some_and(|chain| chain.is_end(index.get()));
-    let is_faded = move || drawing.emphasis.read().fades(index.get());
+    let is_faded = move || drawing.fading.read().fades(index.get());
     let marks = crate::teach::marks();
     let mark = Memo::new(move |_| marks.read().card(&id.read_value()));
     let mark_label = move || {
         let found = drawing
-            .emphasis
+            .fading
             .read()
             .matches_inside(index.get())
             .map(|count| ("found", format!("{count} found")));
@@ -110,7 +110,7 @@ fn card_face(node: &Node) -> AnyView {
             <span class="caption">{node.caption.clone()}</span>
             <span class="name">
                 <span class="title">{node.title.clone()}</span>
-                {planscope_look::shown_note(&node).map(String::from).map(|note| view! { <span class="note">{note}</span> })}
+                {planscope_look::shown_note(node).map(String::from).map(|note| view! { <span class="note">{note}</span> })}
             </span>
             {(!node.tallies.is_empty()).then(|| tally_chips(&node.tallies))}
         </span>

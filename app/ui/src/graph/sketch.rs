@@ -11,24 +11,24 @@ use crate::parts::Look;
 
 #[component]
 pub(super) fn Sketch(drawing: Drawing) -> impl IntoView {
-    let (planner, sight) = (drawing.page.planner, drawing.sight);
-    let indexes = Memo::new(move |_| sight.read().sketched_cards.clone());
+    let (planner, visible) = (drawing.page.planner, drawing.visible);
+    let indexes = Memo::new(move |_| visible.read().sketched_cards.clone());
     let cards = move || {
         let (scene, indexes) = (planner.scene(), indexes.read());
-        let emphasis = drawing.emphasis.read();
+        let fading = drawing.fading.read();
         let nodes = indexes.iter().filter_map(|&index| Some((index, scene.graph.nodes.get(index)?)));
-        blocks(nodes.map(|(index, node)| (node, node.rect, emphasis.fades(index))))
+        blocks(nodes.map(|(index, node)| (node, node.rect, fading.fades(index))))
     };
     let boxes = Memo::new(move |_| {
-        let (scene, sight) = (planner.scene(), sight.read());
+        let (scene, visible) = (planner.scene(), visible.read());
         rectangles(
-            sight.sketched_boxes.iter().filter_map(|&index| Some(scene.graph.modules.get(index)?.rect)),
+            visible.sketched_boxes.iter().filter_map(|&index| Some(scene.graph.modules.get(index)?.rect)),
         )
     });
-    let lines = Memo::new(move |_| sight.read().lines.clone());
-    let lit_lines = Memo::new(move |_| sight.read().lit_lines.clone());
-    let line_width = Memo::new(move |_| sight.read().line_width);
-    let emphasis = move || drawing.emphasis.read().is_on().then_some("faded");
+    let lines = Memo::new(move |_| visible.read().lines.clone());
+    let lit_lines = Memo::new(move |_| visible.read().lit_lines.clone());
+    let line_width = Memo::new(move |_| visible.read().line_width);
+    let emphasis = move || drawing.fading.read().is_on().then_some("faded");
     view! {
         <svg class="edges sketch" aria-hidden="true" stroke-width=line_width>
             <path class="boxes" d=boxes />
@@ -40,11 +40,11 @@ pub(super) fn Sketch(drawing: Drawing) -> impl IntoView {
 }
 
 /// What a node's tone depends on.
-type Kind = (NodeKind, Option<Action>, Option<Half>);
+type ToneKey = (NodeKind, Option<Action>, Option<Half>);
 
 /// A path for each tone. Each node comes with its place, and whether it is faded.
 pub(super) fn blocks<'a>(nodes: impl Iterator<Item = (&'a Node, Rect, bool)>) -> AnyView {
-    let mut tones: Vec<(Kind, &'static str)> = Vec::new();
+    let mut tones: Vec<(ToneKey, &'static str)> = Vec::new();
     let mut by_look: BTreeMap<_, Vec<Rect>> = BTreeMap::new();
     for (node, rect, is_faded) in nodes {
         // Thousands of nodes share a few looks, and finding one consults the page.

@@ -1,7 +1,7 @@
 //! What the stage says when the picture is missing, old or on its way.
 
 use leptos::prelude::*;
-use planscope_page_model::client::Status;
+use planscope_page_model::client::EngineStatus;
 use planscope_protocol::{Category, NoChanges, Outcome, Prior, Severity, Tab, View};
 
 use crate::parts::{either, icon, place_link, prose};
@@ -15,7 +15,7 @@ pub(super) fn StatusBanner() -> impl IntoView {
         planner.latest().diagnostics.iter().find(|item| item.severity == Severity::Error).cloned()
     });
     let trouble = move || {
-        let content = if let Status::Stopped(reason) = planner.status.get() {
+        let content = if let EngineStatus::Stopped(reason) = planner.status.get() {
             view! { <span>{reason.to_string()}</span><button class="link" on:click=move |_| planner.resume()>"Try again"</button> }.into_any()
         } else {
             let error = first_error.get()?;
@@ -36,7 +36,7 @@ pub(super) fn StatusBanner() -> impl IntoView {
         Some(view! { <div class="banner" data-tone="delete">{icon("error")}{content}</div> })
     };
     let task = move || {
-        if let Status::Busy(task) = planner.status.get() { format!("{task}…") } else { String::new() }
+        if let EngineStatus::Busy(task) = planner.status.get() { format!("{task}…") } else { String::new() }
     };
     // The stylesheet delays this, so that quick work shows nothing.
     let progress = move || {

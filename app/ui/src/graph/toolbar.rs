@@ -3,7 +3,7 @@ use planscope_protocol::{Category, Direction, Helper, Tab, Tally, ViewState};
 
 use super::find::Find;
 use crate::parts::{Look, Menu, aria, choice, either, icon, icon_button, toggle};
-use crate::state::{Document, Page, page};
+use crate::state::{Page, PageDocument, page};
 
 const TABS: [(Tab, &str); 4] = [
     (Tab::ApplyOrder, "Apply order"),
@@ -82,7 +82,7 @@ pub(super) fn SummaryBar() -> impl IntoView {
     }
 }
 
-fn filter_chip(document: Document, Tally { category, count }: Tally) -> impl IntoView {
+fn filter_chip(document: PageDocument, Tally { category, count }: Tally) -> impl IntoView {
     let (state, look) = (document.view, Look::of_category(category));
     let is_unchanged = category == Category::Unchanged;
     let is_on = move || {

@@ -1,14 +1,14 @@
 //! The fields for an assumption's real value: one for both sides, or one for each.
 
 use leptos::prelude::*;
-use planscope_page_model::assumed::{Field, join_sides, split_sides};
+use planscope_page_model::assumed::{AssumptionField, join_sides, split_sides};
 use planscope_protocol::{Assumption, Settings};
 
 use crate::parts::{either, prose};
 use crate::state::Page;
 
 #[derive(Clone, Copy)]
-struct Form {
+struct ValueForm {
     page: Page,
     key: StoredValue<String>,
     /// `None` if the plan does not use the key.
@@ -20,12 +20,12 @@ pub(super) fn value_fields(
     key: StoredValue<String>,
     assumption: Memo<Option<Assumption>>,
 ) -> impl IntoView {
-    let form = Form { page, key, assumption };
-    let [has_before, has_main] = [Field::Before, Field::Main].map(|field| {
+    let form = ValueForm { page, key, assumption };
+    let [has_before, has_main] = [AssumptionField::Before, AssumptionField::Main].map(|field| {
         Memo::new(move |_| form.read(|key, assumption, settings| field.is_offered(key, assumption, settings)))
     });
     let serves_both = Memo::new(move |_| {
-        !has_before.get() && form.read(|_, assumption, _| Field::Before.used(assumption).is_some())
+        !has_before.get() && form.read(|_, assumption, _| AssumptionField::Before.used(assumption).is_some())
     });
     let can_join = Memo::new(move |_| {
         has_before.get()
@@ -44,15 +44,15 @@ pub(super) fn value_fields(
     let split = move |_| page.document.edit_settings(|settings| split_sides(&key.read_value(), settings));
     let join = move |_| form.discard("Removed Before's own setting for", join_sides);
     view! {
-        {move || has_before.get().then(|| form.field(Field::Before, Signal::stored(Some("Before"))))}
-        {move || has_main.get().then(|| form.field(Field::Main, main_side))}
+        {move || has_before.get().then(|| form.field(AssumptionField::Before, Signal::stored(Some("Before"))))}
+        {move || has_main.get().then(|| form.field(AssumptionField::Main, main_side))}
         {move || refusal.get().map(|text| view! { <p class="refusal" role="alert">{prose(&text)}</p> })}
         {move || serves_both.get().then(|| view! { <p class="edits"><button class="link" on:click=split>"Set Before separately"</button></p> })}
         {move || can_join.get().then(|| view! { <p class="edits"><button class="link" on:click=join>"Remove Before's own setting"</button></p> })}
     }
 }
 
-impl Form {
+impl ValueForm {
     fn read<T>(self, look: impl FnOnce(&str, Option<&Assumption>, &Settings) -> T) -> T {
         let assumption = self.assumption.read();
         look(&self.key.read_value(), assumption.as_ref(), &self.page.document.workspace.read().settings)
@@ -64,7 +64,7 @@ impl Form {
         self.page.edit_with_undo(format!("{report} `{key}`."), |it| change(&key, &mut it.settings));
     }
 
-    fn set(self, field: Field, text: &str) {
+    fn set(self, field: AssumptionField, text: &str) {
         let given = untrack(|| self.read(|key, _, settings| field.given(key, settings).cloned()));
         match text.trim() {
             text if text == given.unwrap_or_default() => {}
@@ -74,7 +74,7 @@ impl Form {
     }
 
     /// `side` names what the field sets, where there are two sides to tell apart.
-    fn field(self, field: Field, side: Signal<Option<&'static str>>) -> AnyView {
+    fn field(self, field: AssumptionField, side: Signal<Option<&'static str>>) -> AnyView {
         let given = Memo::new(move |_| self.read(|key, _, settings| field.given(key, settings).cloned()));
         let used =
             Memo::new(move |_| field.used(self.assumption.read().as_ref()).cloned().unwrap_or_default());
@@ -101,8 +101,8 @@ impl Form {
             }
         };
         let label = move || match field {
-            Field::Main => format!("Value of {}", self.key.get_value()),
-            Field::Before => format!("Before's value for {}", self.key.get_value()),
+            AssumptionField::Main => format!("Value of {}", self.key.get_value()),
+            AssumptionField::Before => format!("Before's value for {}", self.key.get_value()),
         };
         let is_read_only = self.page.document.is_read_only;
         let input = move || {

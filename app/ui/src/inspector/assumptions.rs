@@ -1,22 +1,27 @@
 use leptos::prelude::*;
 use planscope_look::{counted, other_assumptions};
-use planscope_page_model::assumed::Lists;
+use planscope_page_model::assumed::AssumptionLists;
 use planscope_protocol::{Assumption, AssumptionKind};
 
 use super::assumed_value::value_fields;
 use crate::parts::{address, and_more, either, node_link, place_link, prose};
 use crate::state::{Page, page};
 
-const MOST_DEPENDENTS: usize = 30;
+const MAX_DEPENDENTS: usize = 30;
 
 /// What the plan assumed, what rests on each, and fields for the real values.
 #[component]
 pub(super) fn Assumptions() -> impl IntoView {
     let page = page();
     // An entry that has been listed stays where it is, so that none vanishes under the cursor as it is edited.
-    let lists = Memo::new(move |earlier: Option<&Lists>| {
+    let lists = Memo::new(move |earlier: Option<&AssumptionLists>| {
         let (view, details) = (page.planner.view(), page.planner.details().unwrap_or_default());
-        Lists::new(&view.assumptions, &page.document.workspace.read().settings, &details.assumptions, earlier)
+        AssumptionLists::new(
+            &view.assumptions,
+            &page.document.workspace.read().settings,
+            &details.assumptions,
+            earlier,
+        )
     });
     let shows_others = RwSignal::new(false);
     let keys = Memo::new(move |earlier: Option<&Vec<String>>| {
@@ -34,7 +39,7 @@ pub(super) fn Assumptions() -> impl IntoView {
             }
         })
     };
-    let intro = move || match *lists.read() == Lists::default() {
+    let intro = move || match *lists.read() == AssumptionLists::default() {
         true => "This plan assumes nothing: all of it follows from your files.",
         false => either(
             "The real tool would look these up or ask for them. Each has a stand-in until you give it a value, written as in HCL.",
@@ -74,8 +79,8 @@ fn dependents(assumption: &Assumption) -> AnyView {
     let list = view! {
         <details open={count <= 3}>
             <summary>{counted(count, "dependent")}</summary>
-            {assumption.dependents.iter().take(MOST_DEPENDENTS).map(node_link).collect_view()}
-            {and_more(count.saturating_sub(MOST_DEPENDENTS))}
+            {assumption.dependents.iter().take(MAX_DEPENDENTS).map(node_link).collect_view()}
+            {and_more(count.saturating_sub(MAX_DEPENDENTS))}
         </details>
     };
     (count > 0).then_some(list).into_any()

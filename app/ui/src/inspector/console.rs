@@ -6,7 +6,7 @@ use planscope_protocol::{ExplainQuery, ExplainReply};
 use crate::parts::{aliased, icon_button, prose};
 use crate::state::{Page, page};
 
-const MOST_KEPT: usize = 30;
+const MAX_KEPT: usize = 30;
 
 #[component]
 pub(super) fn Console() -> impl IntoView {
@@ -22,7 +22,7 @@ pub(super) fn Console() -> impl IntoView {
                 let entry = (module.get_untracked(), typed);
                 all.retain(|earlier| *earlier != entry);
                 all.extend((!entry.1.is_empty()).then_some(entry));
-                if all.len() > MOST_KEPT {
+                if all.len() > MAX_KEPT {
                     all.remove(0);
                 }
                 text.set(String::new());

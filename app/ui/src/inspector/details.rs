@@ -10,8 +10,8 @@ use crate::parts::{
 };
 use crate::state::Page;
 
-const MOST_LISTED: usize = 40;
-const MOST_ROWS: usize = 8;
+const MAX_LISTED: usize = 40;
+const MAX_ROWS: usize = 8;
 
 pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
     let change = details.change.as_ref();
@@ -26,7 +26,7 @@ pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
     let blind_spot = |spot| view! { <div class="change blind-spot">{blind_spot_body(spot)}</div> }.into_any();
     let look = Look::of_node(details.kind, action, None);
     let diff =
-        change.filter(|change| !change.diff.is_empty()).map(|change| diff_table(&change.diff, MOST_ROWS));
+        change.filter(|change| !change.diff.is_empty()).map(|change| diff_table(&change.diff, MAX_ROWS));
     let value = details
         .value
         .as_ref()
@@ -101,8 +101,8 @@ fn why(details: &Details, look: Look) -> Option<AnyView> {
 }
 
 fn capped<T>(items: &[T], draw: impl Fn(&T) -> AnyView) -> Vec<AnyView> {
-    let rest = and_more(items.len().saturating_sub(MOST_LISTED));
-    items.iter().take(MOST_LISTED).map(draw).chain(rest).collect()
+    let rest = and_more(items.len().saturating_sub(MAX_LISTED));
+    items.iter().take(MAX_LISTED).map(draw).chain(rest).collect()
 }
 
 /// Shortcuts to the address lists under Options.

@@ -7,12 +7,12 @@ use crate::parts::{explanations, section};
 use crate::state::Page;
 
 /// A longer list is no way to choose. Shift-clicking always works.
-const MOST_OPTIONS: usize = 500;
+const MAX_OPTIONS: usize = 500;
 
 pub(super) fn order_section(page: Page, node: &str) -> AnyView {
     let (scene, other) = (untrack(|| page.planner.scene()), page.compared_node);
     let others = scene.graph.nodes.iter().filter(|it| it.id != node && it.kind != NodeKind::Junction);
-    let options: Vec<AnyView> = (others.take(MOST_OPTIONS))
+    let options: Vec<AnyView> = (others.take(MAX_OPTIONS))
         .map(|it| {
             let (id, label) = (it.id.clone(), it.id.replace(" (expand)", "").replace("destroy deposed 00000000", "destroy"));
             view! { <option value=id.clone() prop:selected=move || other.read().as_ref() == Some(&id)>{label}</option> }.into_any()

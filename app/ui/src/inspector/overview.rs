@@ -6,7 +6,7 @@ use crate::changes::check_card;
 use crate::parts::{address, blind_spots, either, explanation, fix_button, node_link, prose, section};
 use crate::state::Page;
 
-const MOST_LISTED: usize = 12;
+const MAX_LISTED: usize = 12;
 
 /// The plan at a glance, for when nothing is selected. What destroys comes first.
 pub(super) fn overview(page: Page) -> AnyView {
@@ -54,7 +54,7 @@ pub(super) fn overview(page: Page) -> AnyView {
             <p class="quiet">{against}{either(" Select a node, or click in a block, to see why.", " Select a resource to see why.")}</p>
         </header>
         {concerns(&view)}
-        {blind_spots(&view, MOST_LISTED)}
+        {blind_spots(&view, MAX_LISTED)}
         {section("Unknown action", listed(&view, Category::Unknown))}
         {section("Replaced", listed(&view, Category::Replace))}
         {section(either("Deleted", "Removed"), listed(&view, Category::Delete))}
@@ -67,7 +67,7 @@ pub(super) fn overview(page: Page) -> AnyView {
         {section(either("Forgotten", "Removed and retained"), listed(&view, Category::Forget))}
         {section("Changed outside the tool", besides(imported.map_or(&[], |it| &it.drift)))}
         {section("Put off to a later plan", besides(imported.map_or(&[], |it| &it.deferred)))}
-        {section("Checks", view.changes.checks.iter().take(MOST_LISTED).map(check_card).collect())}
+        {section("Checks", view.changes.checks.iter().take(MAX_LISTED).map(check_card).collect())}
         {section(either("Provider versions", "Resource schemas"), providers.collect())}
     }
     .into_any()
@@ -83,7 +83,7 @@ fn concerns(view: &View) -> AnyView {
 /// What an imported plan lists besides its changes. None of it has a node.
 fn besides(changes: &[Change]) -> Vec<AnyView> {
     let line = |change: &Change| view! { <p class="address">{address(&change.address)}</p> }.into_any();
-    let mut items: Vec<AnyView> = changes.iter().take(MOST_LISTED).map(line).collect();
+    let mut items: Vec<AnyView> = changes.iter().take(MAX_LISTED).map(line).collect();
     items.extend(more(changes.len() - items.len()));
     items
 }
@@ -94,7 +94,7 @@ fn more(count: usize) -> Option<AnyView> {
 
 fn listed(view: &View, category: Category) -> Vec<AnyView> {
     let mut changes = view.changes.resources.iter().filter(|change| change.action.category() == category);
-    let mut items: Vec<AnyView> = (changes.by_ref().take(MOST_LISTED))
+    let mut items: Vec<AnyView> = (changes.by_ref().take(MAX_LISTED))
         .map(|change| {
             let (node, label) = (change.address.clone(), change.address.clone());
             node_link(&NodeRef {

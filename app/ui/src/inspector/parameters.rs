@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use planscope_protocol::{Parameter, Side};
 
 use crate::parts::place_link;
-use crate::state::{Document, Page, page};
+use crate::state::{Page, PageDocument, page};
 
 #[component]
 pub(super) fn Parameters() -> impl IntoView {
@@ -50,7 +50,7 @@ fn row(page: Page, parameter: Parameter) -> AnyView {
     .into_any()
 }
 
-fn field(document: Document, parameter: &Parameter, side: Side, fallback: &str) -> AnyView {
+fn field(document: PageDocument, parameter: &Parameter, side: Side, fallback: &str) -> AnyView {
     let name = StoredValue::new(parameter.name.clone());
     let value = move || {
         let workspace = document.workspace.read();

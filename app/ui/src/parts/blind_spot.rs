@@ -4,8 +4,8 @@ use planscope_protocol::{BlindSpot, Category, View};
 use super::{Look, address, and_more, badge, diff_table, node_link, place_link, prose, section};
 use crate::state::page;
 
-const MOST_ROWS: usize = 8;
-const MOST_DEPENDENTS: usize = 6;
+const MAX_ROWS: usize = 8;
+const MAX_DEPENDENTS: usize = 6;
 
 /// The first `most` blind spots under a heading, or nothing if there are none.
 pub(crate) fn blind_spots(view: &View, most: usize) -> AnyView {
@@ -32,19 +32,19 @@ fn blind_spot_card(spot: &BlindSpot) -> AnyView {
 
 /// All but its name and its place.
 pub(crate) fn blind_spot_body(spot: &BlindSpot) -> AnyView {
-    let more = spot.dependents.len().saturating_sub(MOST_DEPENDENTS);
+    let more = spot.dependents.len().saturating_sub(MAX_DEPENDENTS);
     let dependents = (!spot.dependents.is_empty()).then(|| {
         view! {
             <div class="dependents">
                 <p class="quiet">"May change with it:"</p>
-                {spot.dependents.iter().take(MOST_DEPENDENTS).map(node_link).collect_view()}
+                {spot.dependents.iter().take(MAX_DEPENDENTS).map(node_link).collect_view()}
                 {and_more(more)}
             </div>
         }
     });
     view! {
         <p>{prose(&spot.sentence)}</p>
-        {diff_table(&spot.diff, MOST_ROWS)}
+        {diff_table(&spot.diff, MAX_ROWS)}
         {dependents}
         {spot.advice.as_deref().map(|advice| view! { <p class="quiet">{prose(advice)}</p> })}
     }

@@ -3,7 +3,7 @@ use leptos::task::spawn_local;
 use planscope_protocol::Shared;
 use planscope_protocol::link::{CHAT_LENGTH, Link};
 
-use super::account::account;
+use super::summary::summary;
 use super::{contents, shared, url};
 use crate::browser;
 use crate::parts::caution;
@@ -31,7 +31,7 @@ fn checked_form(page: Page, lesson: LessonShare) -> AnyView {
 /// Without `shared`, nothing is offered until the user asks for the files as they are.
 fn form(page: Page, lesson: LessonShare, link: Link, shared: Option<Shared>) -> AnyView {
     let keeps_all = RwSignal::new(false);
-    let account = account(&link.workspace, shared.as_ref(), keeps_all);
+    let summary = summary(&link.workspace, shared.as_ref(), keeps_all);
     let is_first = StoredValue::new(true);
     let offer = move || {
         let shared = if keeps_all.get() { None } else { Some(shared.clone().filter(|it| !it.is_empty())?) };
@@ -41,7 +41,7 @@ fn form(page: Page, lesson: LessonShare, link: Link, shared: Option<Shared>) -> 
     };
     view! {
         {offer}
-        {account}
+        {summary}
         <p class="quiet">"Nothing is uploaded. Anyone who has the link can read all that is in it."</p>
     }
     .into_any()

@@ -1,8 +1,8 @@
 //! The ways out of the page that lead back into it: links, the workspace file and the embedded view.
 
-mod account;
 mod dialog;
 mod embed;
+mod summary;
 
 use leptos::prelude::*;
 use planscope_page_model::client::Subject;

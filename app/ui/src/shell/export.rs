@@ -18,7 +18,7 @@ extern "C" {
 }
 
 #[derive(Clone, Copy)]
-struct Choice {
+struct FormatChoice {
     name: &'static str,
     about: &'static str,
     format: ExportFormat,
@@ -31,30 +31,30 @@ const fn choice(
     about: &'static str,
     format: ExportFormat,
     (extension, media_type): (&'static str, &'static str),
-) -> Choice {
-    Choice { name, about, format, extension, media_type }
+) -> FormatChoice {
+    FormatChoice { name, about, format, extension, media_type }
 }
 
-const PICTURES: [Choice; 4] = [
+const PICTURES: [FormatChoice; 4] = [
     choice("SVG", "Sharp on a slide, with a legend", ExportFormat::Svg, ("svg", "image/svg+xml")),
     choice("PNG", "The same picture, for anywhere", ExportFormat::Svg, ("png", "image/png")),
     choice("Mermaid", "For a README or a wiki", ExportFormat::Mermaid, ("mmd", "text/plain")),
     choice("DOT", "Every instance, for Graphviz", ExportFormat::Dot, ("dot", "text/vnd.graphviz")),
 ];
 
-const REPORTS: [Choice; 2] = [
+const REPORTS: [FormatChoice; 2] = [
     choice("Markdown", "A comment for a pull request", ExportFormat::Markdown, ("md", "text/markdown")),
     choice("HTML report", "One file that opens from disk", ExportFormat::Html, ("html", "text/html")),
 ];
 
-const PLAN_JSON: Choice = choice(
+const PLAN_JSON: FormatChoice = choice(
     "Plan JSON",
     "For policy tools. Holds sensitive values",
     ExportFormat::Json,
     ("json", "application/json"),
 );
-const CHANGE_SET_JSON: Choice =
-    Choice { name: "Change set JSON", about: "As DescribeChangeSet has it", ..PLAN_JSON };
+const CHANGE_SET_JSON: FormatChoice =
+    FormatChoice { name: "Change set JSON", about: "As DescribeChangeSet has it", ..PLAN_JSON };
 
 #[derive(Clone, Copy)]
 struct Exporter {
@@ -79,7 +79,7 @@ impl Exporter {
             }
             _ => None,
         });
-        let rows = move |choices: &[Choice], label, setting: RwSignal<bool>| {
+        let rows = move |choices: &[FormatChoice], label, setting: RwSignal<bool>| {
             let rows = choices.iter().map(|&choice| self.row(choice));
             rows.chain([toggle(label, setting.into(), move |is_on| setting.set(is_on))]).collect()
         };
@@ -98,7 +98,7 @@ impl Exporter {
         content.into_any()
     }
 
-    fn row(self, choice: Choice) -> AnyView {
+    fn row(self, choice: FormatChoice) -> AnyView {
         let is_text = !choice.media_type.starts_with("image/") && choice.format != ExportFormat::Html;
         let copy = move || spawn_local(self.copy(choice));
         view! {
@@ -112,7 +112,7 @@ impl Exporter {
         .into_any()
     }
 
-    async fn save(self, choice: Choice) {
+    async fn save(self, choice: FormatChoice) {
         let Some(text) = self.text(choice.format).await else { return };
         let bytes = match choice.extension {
             "png" => match paint_png(&text).await {
@@ -128,7 +128,7 @@ impl Exporter {
         browser::save_file(&format!("plan.{}", choice.extension), choice.media_type, &bytes);
     }
 
-    async fn copy(self, choice: Choice) {
+    async fn copy(self, choice: FormatChoice) {
         let Some(text) = self.text(choice.format).await else { return };
         match browser::copy(&text).await {
             true => self.page.notices.tell(format!("{} is on the clipboard.", choice.name), None),

@@ -8,7 +8,7 @@ use crate::browser;
 use crate::state::files::FileChoice;
 
 /// A list of up to this many fits without scrolling.
-const MOST_WITHOUT_SEARCH: usize = 6;
+const MAX_WITHOUT_SEARCH: usize = 6;
 
 /// Its title and content.
 pub(super) fn dialog(choice: FileChoice) -> (&'static str, AnyView) {
@@ -31,7 +31,7 @@ pub(super) fn dialog(choice: FileChoice) -> (&'static str, AnyView) {
             choose(first);
         }
     };
-    let search = (count > MOST_WITHOUT_SEARCH).then(|| {
+    let search = (count > MAX_WITHOUT_SEARCH).then(|| {
         let tally = move || match found.read().len() {
             0 => "No path has these words.".to_owned(),
             shown if shown == count => format!("{count} to choose from"),

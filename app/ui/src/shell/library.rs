@@ -1,7 +1,7 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_look::counted;
-use planscope_page_model::drafts::Version;
+use planscope_page_model::drafts::DraftVersion;
 use planscope_page_model::example::Example;
 use wasm_bindgen::JsValue;
 
@@ -38,11 +38,11 @@ pub(super) fn Library() -> impl IntoView {
         page.drafts.listed.track();
         page.drafts.list()
     };
-    let version_item = move |version: Version| {
+    let version_item = move |version: DraftVersion| {
         let time = js_sys::Date::new(&version.saved.into()).to_locale_string("default", &JsValue::UNDEFINED);
         item(version.title.clone(), time.into(), move || drafts::open(page, &version))
     };
-    let draft_item = move |versions: Vec<Version>| {
+    let draft_item = move |versions: Vec<DraftVersion>| {
         let mut versions = versions.into_iter();
         let Some(newest) = versions.next() else { return ().into_any() };
         let (label, doomed) = (format!("Delete the draft {}", newest.title), newest.clone());

@@ -22,7 +22,7 @@ use crate::inspector::InspectorPane;
 use crate::parts::{Menu, choice, either, icon, icon_button, prose};
 use crate::share::EmbedBar;
 use crate::source::SourcePane;
-use crate::state::{Notice, Origin, Page, Pane, drafts};
+use crate::state::{DocumentOrigin, Notice, Page, Pane, drafts};
 use crate::teach::{LessonBand, LessonMenu};
 use dialogs::Dialogs;
 use export::ExportMenu;
@@ -68,7 +68,7 @@ pub(crate) fn App() -> impl IntoView {
     };
     view! {
         {if is_editable { view! { <TopBar page dialog /><DropZones /> }.into_any() } else { EmbedBar().into_any() }}
-        <Standing page />
+        <LastingNotice page />
         <LessonBand />
         <ActiveOptions />
         <main
@@ -113,13 +113,13 @@ fn TopBar(page: Page, dialog: RwSignal<Option<Dialog>>) -> impl IntoView {
 }
 
 fn start_afresh(page: Page) {
-    page.open(Workspace::default(), ViewState::default(), Origin::Opened);
+    page.open(Workspace::default(), ViewState::default(), DocumentOrigin::Opened);
     keys::enter(page, Pane::Source, ".cm-content");
 }
 
 /// What stays true until the user acts, and so is no passing notice.
 #[component]
-fn Standing(page: Page) -> impl IntoView {
+fn LastingNotice(page: Page) -> impl IntoView {
     let reload = |_| drop(window().location().reload());
     let message = move || {
         match (page.drafts.is_failing.get(), page.is_outdated.get()) {

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use planscope_protocol::{Flavor, Mode, Settings};
 
 use crate::parts::{Menu, choice, icon};
-use crate::state::{Document, Page, page};
+use crate::state::{Page, PageDocument, page};
 
 const FLAVORS: [(Option<Flavor>, &str); 3] =
     [(None, "From the files"), (Some(Flavor::OpenTofu), "OpenTofu"), (Some(Flavor::Terraform), "Terraform")];
@@ -27,7 +27,7 @@ pub(super) fn OptionsMenu() -> impl IntoView {
     }
 }
 
-fn form(document: Document) -> AnyView {
+fn form(document: PageDocument) -> AnyView {
     if document.is_stack.get() {
         super::stack_options::stack_form(document)
     } else {
@@ -35,7 +35,7 @@ fn form(document: Document) -> AnyView {
     }
 }
 
-fn options_form(document: Document) -> impl IntoView {
+fn options_form(document: PageDocument) -> impl IntoView {
     let is = move |test: Box<dyn Fn(&Settings) -> bool + Send + Sync>| {
         Signal::derive(move || test(&document.workspace.read().settings))
     };
@@ -102,7 +102,7 @@ fn read_variables(lines: Vec<String>) -> BTreeMap<String, String> {
 }
 
 fn lines_field(
-    document: Document,
+    document: PageDocument,
     label: &'static str,
     example: &'static str,
     lines: &[String],

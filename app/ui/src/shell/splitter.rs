@@ -3,7 +3,7 @@ use leptos::{ev, html};
 
 use crate::state::Pane;
 
-const NARROWEST: f64 = 240.0;
+const MIN_WIDTH: f64 = 240.0;
 const KEY_STEP: f64 = 24.0;
 
 /// The draggable border of a side pane. A `width` of `None` leaves it to the stylesheet.
@@ -14,7 +14,7 @@ pub(super) fn Splitter(pane: Pane, width: RwSignal<Option<f64>>) -> impl IntoVie
     let window_width = || window().inner_width().ok().and_then(|width| width.as_f64()).unwrap_or_default();
     let move_to = move |x: f64| {
         let wanted = if is_left { x } else { window_width() - x };
-        width.set(Some(wanted.min(window_width() * 0.55).max(NARROWEST).round()));
+        width.set(Some(wanted.min(window_width() * 0.55).max(MIN_WIDTH).round()));
     };
     let grab = move |event: ev::PointerEvent| {
         event.prevent_default();

@@ -3,11 +3,11 @@
 use leptos::prelude::*;
 use planscope_protocol::StackSettings;
 
-use crate::state::Document;
+use crate::state::PageDocument;
 
 type Setting = fn(&mut StackSettings) -> &mut Option<String>;
 
-pub(super) fn stack_form(document: Document) -> AnyView {
+pub(super) fn stack_form(document: PageDocument) -> AnyView {
     let field = move |label: &'static str, stand_in: &'static str, setting: Setting| {
         let now = setting(&mut document.workspace.read_untracked().settings.stack.clone()).take();
         let set = move |event| {

@@ -34,13 +34,13 @@ extern "C" {
 
 #[derive(Serialize)]
 pub(super) struct Annotations<'a> {
-    pub(super) glyphs: Vec<Mark<'a>>,
-    pub(super) hints: Vec<Mark<'a>>,
-    pub(super) problems: Vec<Problem>,
+    pub(super) glyphs: Vec<EditorMark<'a>>,
+    pub(super) hints: Vec<EditorMark<'a>>,
+    pub(super) problems: Vec<EditorProblem>,
 }
 
 #[derive(Serialize)]
-pub(super) struct Mark<'a> {
+pub(super) struct EditorMark<'a> {
     pub(super) start: u32,
     pub(super) tone: &'static str,
     pub(super) icon: &'static str,
@@ -48,7 +48,7 @@ pub(super) struct Mark<'a> {
 }
 
 #[derive(Serialize)]
-pub(super) struct Problem {
+pub(super) struct EditorProblem {
     pub(super) start: u32,
     pub(super) end: u32,
     pub(super) error: bool,

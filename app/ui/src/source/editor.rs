@@ -5,17 +5,17 @@ use planscope_page_model::paste::Target;
 use planscope_protocol::{Action, Diagnostic, Severity, Side, SourceRange, View};
 use wasm_bindgen::prelude::*;
 
-use super::bridge::{Annotations, Editor, Mark, Problem};
+use super::bridge::{Annotations, Editor, EditorMark, EditorProblem};
 use crate::parts::Look;
 use crate::state::{Page, page};
 
 /// The editor gets the marks of the stretches of this many characters that are in view, and of one more
 /// on each side.
-const STRETCH: u32 = 8_000;
+const CHUNK_LENGTH: u32 = 8_000;
 
 /// What the page knows of the editor's own state.
 #[derive(Clone, Copy)]
-struct Echo {
+struct EditorState {
     /// The length of the text after typing, until the page has taken note. It need not be sent back.
     typed: StoredValue<Option<usize>>,
     marked: RwSignal<(u32, u32)>,
@@ -25,7 +25,7 @@ struct Echo {
 pub(super) fn TextEditor() -> impl IntoView {
     let page = page();
     let host = NodeRef::<html::Div>::new();
-    let echo = Echo { typed: StoredValue::new(None), marked: RwSignal::new((0, 2 * STRETCH)) };
+    let state = EditorState { typed: StoredValue::new(None), marked: RwSignal::new((0, 2 * CHUNK_LENGTH)) };
     // Each part is done again only when its own inputs change, but always in this order.
     let texts = Memo::new(move |count: Option<&u32>| {
         let document = page.document;
@@ -39,12 +39,12 @@ pub(super) fn TextEditor() -> impl IntoView {
     let shown_text = StoredValue::new(None);
     let is_stale = Memo::new(move |_| page.planner.is_stale());
     Effect::new(move |editor: Option<Option<Editor>>| {
-        let editor = editor.flatten().or_else(|| Some(create(page, &*host.get()?, echo)))?;
+        let editor = editor.flatten().or_else(|| Some(create(page, &*host.get()?, state)))?;
         let text = Some(texts.get());
         if std::mem::replace(&mut *shown_text.write_value(), text) != text {
-            untrack(|| show_open_file(page, &editor, echo));
+            untrack(|| show_open_file(page, &editor, state));
         }
-        annotate(page, &editor, echo.marked.get(), is_stale.get());
+        annotate(page, &editor, state.marked.get(), is_stale.get());
         page.document.to_reveal.track();
         if let Some((place, enter)) = page.document.to_reveal.write_untracked().take() {
             editor.reveal(place.start, place.end, enter);
@@ -63,19 +63,22 @@ pub(super) fn TextEditor() -> impl IntoView {
     view! { <div class="editor" node_ref=host on:keydown:capture=undo_placing></div> }
 }
 
-fn create(page: Page, host: &web_sys::HtmlElement, echo: Echo) -> Editor {
+fn create(page: Page, host: &web_sys::HtmlElement, state: EditorState) -> Editor {
     let on_change = Closure::<dyn Fn(usize, usize, String)>::new(move |start, end, insert: String| {
         let path = page.document.path.get_untracked();
-        echo.typed.set_value(page.document.edit_files(|files| {
+        state.typed.set_value(page.document.edit_files(|files| {
             let text = &mut files.iter_mut().find(|file| file.path == path)?.text;
             splice(text, start..end, &insert);
             Some(text.len())
         }));
     });
     let on_scroll = Closure::<dyn Fn(u32, u32)>::new(move |start: u32, end: u32| {
-        let marked = ((start / STRETCH).saturating_sub(1) * STRETCH, (end / STRETCH + 2) * STRETCH);
-        if echo.marked.get_untracked() != marked {
-            echo.marked.set(marked);
+        let marked = (
+            (start / CHUNK_LENGTH).saturating_sub(1) * CHUNK_LENGTH,
+            (end / CHUNK_LENGTH + 2) * CHUNK_LENGTH,
+        );
+        if state.marked.get_untracked() != marked {
+            state.marked.set(marked);
         }
     });
     let on_cursor = Closure::<dyn Fn(u32)>::new(move |offset| untrack(|| select_block_at(page, offset)));
@@ -94,11 +97,11 @@ fn create(page: Page, host: &web_sys::HtmlElement, echo: Echo) -> Editor {
     )
 }
 
-fn show_open_file(page: Page, editor: &Editor, echo: Echo) {
+fn show_open_file(page: Page, editor: &Editor, state: EditorState) {
     let document = page.document;
     let (side, path, workspace) = (document.side.get(), document.path.get(), document.workspace.read());
     let text = workspace.files(side).iter().find(|file| file.path == path).map_or("", |file| &file.text);
-    if echo.typed.write_value().take() == Some(text.len()) {
+    if state.typed.write_value().take() == Some(text.len()) {
         return;
     }
     let prompt = match side {
@@ -140,7 +143,7 @@ fn annotate(page: Page, editor: &Editor, (from, to): (u32, u32), is_stale: bool)
 fn annotations<'a>(view: &'a View, is_here: &impl Fn(&SourceRange) -> bool) -> Annotations<'a> {
     let mark = |place: &SourceRange, action, text: Option<&'a str>| {
         let Look { tone, icon, word } = Look::of_action(action);
-        (is_here(place) && action != Action::NoOp).then_some(Mark {
+        (is_here(place) && action != Action::NoOp).then_some(EditorMark {
             start: place.start,
             tone,
             icon,
@@ -151,7 +154,7 @@ fn annotations<'a>(view: &'a View, is_here: &impl Fn(&SourceRange) -> bool) -> A
         let place = diagnostic.place.as_ref().filter(|place| is_here(place))?;
         let parts = [Some(&diagnostic.summary), diagnostic.detail.as_ref(), diagnostic.hint.as_ref()];
         let text = parts.into_iter().flatten().map(String::as_str).collect::<Vec<_>>().join("\n");
-        Some(Problem {
+        Some(EditorProblem {
             start: place.start,
             end: place.end,
             error: diagnostic.severity == Severity::Error,

@@ -6,9 +6,9 @@ use planscope_protocol::{AssumptionKind, Diagnostic, Severity, SourceRange};
 use crate::parts::{aria, icon, place_link, prose, reason};
 use crate::state::{Page, page};
 
-const MOST_LISTED: usize = 40;
-const MOST_MEMBERS: usize = 300;
-const MOST_PLACES: usize = 10;
+const MAX_LISTED: usize = 40;
+const MAX_MEMBERS: usize = 300;
+const MAX_PLACES: usize = 10;
 
 /// The list of errors and warnings, and the bar under the editor that holds `children` too.
 #[component]
@@ -35,8 +35,8 @@ pub(super) fn Problems(children: Children) -> impl IntoView {
     let list = move || {
         let diagnostics = diagnostics.read();
         let groups = grouped(&diagnostics);
-        let items: Vec<AnyView> = groups.iter().take(MOST_LISTED).map(|group| problem(group)).collect();
-        let more: usize = groups.iter().skip(MOST_LISTED).map(Vec::len).sum();
+        let items: Vec<AnyView> = groups.iter().take(MAX_LISTED).map(|group| problem(group)).collect();
+        let more: usize = groups.iter().skip(MAX_LISTED).map(Vec::len).sum();
         let rest =
             (more > 0).then(|| view! { <li class="quiet">"And "{more}" more, marked in the text."</li> });
         (!items.is_empty()).then(|| view! { <ul class="problems" aria-label="Problems">{move || fragment_hint(page)}{items}{rest}</ul> })
@@ -114,10 +114,10 @@ fn size(group: &[&Diagnostic], cases: usize) -> String {
 /// Each case with its places. The list is drawn when it is opened.
 fn members(cases: &[Vec<&Diagnostic>]) -> AnyView {
     let line = |like: &Vec<&Diagnostic>| {
-        let places: Vec<_> = like.iter().take(MOST_PLACES).map(|item| item.place.clone()).collect();
+        let places: Vec<_> = like.iter().take(MAX_PLACES).map(|item| item.place.clone()).collect();
         (like[0].detail.as_ref().unwrap_or(&like[0].summary).clone(), like.len() - places.len(), places)
     };
-    let lines: Vec<_> = cases.iter().take(MOST_MEMBERS).map(line).collect();
+    let lines: Vec<_> = cases.iter().take(MAX_MEMBERS).map(line).collect();
     let item = |(text, more, places): &(String, usize, Vec<Option<SourceRange>>)| {
         let links = places.iter().map(|place| view! { " "{place_link(place.as_ref())} }).collect_view();
         view! { <li>{prose(text)}{links}{(*more > 0).then(|| format!(" and {more} more"))}</li> }

@@ -5,12 +5,12 @@ use planscope_protocol::link::{Link, Position};
 use planscope_protocol::{File, Lesson, Settings, Side, SourceRange, ViewState, Workspace};
 
 use super::progress::Progress;
-use super::{Notices, Origin};
+use super::{DocumentOrigin, Notices};
 
 /// The user's files and settings, and how they are looking at them.
 #[derive(Clone, Copy)]
-pub(crate) struct Document {
-    /// Has at least one file on each side. Change it through [`Document::edit`].
+pub(crate) struct PageDocument {
+    /// Has at least one file on each side. Change it through [`PageDocument::edit`].
     pub(crate) workspace: RwSignal<Workspace>,
     pub(crate) view: RwSignal<ViewState>,
     pub(crate) selection: Memo<Option<String>>,
@@ -20,7 +20,7 @@ pub(crate) struct Document {
     pub(crate) progress: Progress,
     /// Under `?embed`. Controls that edit have the class `edits`, which hides them then.
     pub(crate) is_read_only: bool,
-    pub(crate) origin: RwSignal<Origin>,
+    pub(crate) origin: RwSignal<DocumentOrigin>,
     /// Counts the workspaces opened. Zero until the first one is.
     pub(crate) generation: RwSignal<u32>,
     pub(crate) side: RwSignal<Side>,
@@ -32,7 +32,7 @@ pub(crate) struct Document {
     notices: Notices,
 }
 
-impl Document {
+impl PageDocument {
     pub(super) fn new(notices: Notices) -> Self {
         let workspace = RwSignal::new(Workspace::default());
         let view = RwSignal::new(ViewState::default());
@@ -52,7 +52,7 @@ impl Document {
             lesson: RwSignal::new(None),
             progress: Progress::default(),
             is_read_only: crate::browser::is_embedded(),
-            origin: RwSignal::new(Origin::Opened),
+            origin: RwSignal::new(DocumentOrigin::Opened),
             generation: RwSignal::new(0),
             side,
             path,
@@ -62,11 +62,11 @@ impl Document {
         }
     }
 
-    pub(crate) fn open(self, mut workspace: Workspace, view: ViewState, origin: Origin) {
+    pub(crate) fn open(self, mut workspace: Workspace, view: ViewState, origin: DocumentOrigin) {
         prepare(&mut workspace);
         self.origin.set(origin);
         self.progress.set(None);
-        self.progress.trial.set(Default::default());
+        self.progress.lesson_run.set(Default::default());
         self.workspace.set(workspace);
         self.view.set(view);
         self.lesson.set(None);
@@ -85,13 +85,13 @@ impl Document {
         }
     }
 
-    /// Subscribes to all that [`Document::link`] reads, without copying it.
+    /// Subscribes to all that [`PageDocument::link`] reads, without copying it.
     pub(super) fn track(self) {
         self.workspace.track();
         self.view.track();
         self.lesson.track();
         self.progress.get();
-        self.progress.trial.track();
+        self.progress.lesson_run.track();
     }
 
     pub(crate) fn edit<T>(self, change: impl FnOnce(&mut Workspace) -> T) -> T {
@@ -99,8 +99,8 @@ impl Document {
             return change(&mut self.workspace.get_untracked());
         }
         self.notices.withdraw_workspace_undo();
-        self.origin.set(Origin::Edited);
-        if self.progress.trial.read_untracked().is_writing {
+        self.origin.set(DocumentOrigin::Edited);
+        if self.progress.lesson_run.read_untracked().is_writing {
             self.own_lesson();
         }
         let mut workspace = self.workspace.write();

@@ -5,12 +5,12 @@ use std::time::Duration;
 use js_sys::{JsString, Reflect};
 use leptos::ev;
 use leptos::prelude::*;
-use planscope_page_model::drafts::{self, Encoded, OwnVersion, Store, Version};
+use planscope_page_model::drafts::{self, DraftStore, DraftVersion, EncodedVersion, OwnVersion};
 use planscope_protocol::Workspace;
 use wasm_bindgen::JsCast;
 use web_sys::Storage;
 
-use super::{Origin, Page};
+use super::{DocumentOrigin, Page};
 use crate::browser;
 
 /// In session storage: the key of this tab's own version.
@@ -34,8 +34,8 @@ pub(crate) struct Drafts {
 
 impl Drafts {
     /// Each draft as its versions, newest first.
-    pub(crate) fn list(self) -> Vec<Vec<Version>> {
-        drafts::list(&Local)
+    pub(crate) fn list(self) -> Vec<Vec<DraftVersion>> {
+        drafts::list(&BrowserStore)
     }
 
     /// Whether the tab has this version open.
@@ -75,7 +75,7 @@ impl Drafts {
     }
 }
 
-pub(crate) fn open(page: Page, version: &Version) {
+pub(crate) fn open(page: Page, version: &DraftVersion) {
     let Ok(link) = version.link() else {
         return page
             .notices
@@ -83,29 +83,29 @@ pub(crate) fn open(page: Page, version: &Version) {
     };
     page.open_link(link.clone());
     if link.lesson.is_some() {
-        page.document.progress.trial.set(version.trial(&link));
+        page.document.progress.lesson_run.set(version.lesson_run(&link));
     }
     page.drafts.adopt(Some(OwnVersion::opened(version, link)));
 }
 
 /// Deletes the draft whose newest version this is, with an Undo.
-pub(crate) fn delete(page: Page, newest: &Version) {
+pub(crate) fn delete(page: Page, newest: &DraftVersion) {
     let Page { document, drafts, notices, .. } = page;
     flush(page);
-    let deleted = drafts::delete(&Local, &newest.key);
+    let deleted = drafts::delete(&BrowserStore, &newest.key);
     drafts.listed.notify();
     if drafts.is_failing.get_untracked() {
         drafts.retry.notify();
     } else if drafts.is_open(&newest.key) {
         // Otherwise the next click in the graph would save it again.
-        document.origin.set(Origin::Opened);
+        document.origin.set(DocumentOrigin::Opened);
     }
     let newest = newest.clone();
     notices.tell_with_undo(format!("Deleted the draft `{}`.", newest.title), move || {
-        if !deleted.restore(&Local) {
+        if !deleted.restore(&BrowserStore) {
             // Its room has been taken. Open and unsaved, it can still be shared or downloaded.
             open(page, &newest);
-            document.origin.set(Origin::Edited);
+            document.origin.set(DocumentOrigin::Edited);
         }
         drafts.listed.notify();
     });
@@ -122,13 +122,13 @@ pub(crate) fn start_another(page: Page) {
 pub(super) fn return_to(page: Page, key: &str, workspace: &Workspace) -> bool {
     let document = page.document;
     let lesson = document.lesson.get_untracked();
-    let loses_nothing = |version: &Version| {
+    let loses_nothing = |version: &DraftVersion| {
         version.link().is_ok_and(|it| it.workspace == *workspace && (lesson.is_none() || it.lesson == lesson))
     };
-    let Some(version) = Version::read(&Local, key).filter(loses_nothing) else { return false };
+    let Some(version) = DraftVersion::read(&BrowserStore, key).filter(loses_nothing) else { return false };
     discard_started(page);
     open(page, &version);
-    document.origin.set(Origin::Edited);
+    document.origin.set(DocumentOrigin::Edited);
     true
 }
 
@@ -137,21 +137,21 @@ pub(super) fn discard_started(page: Page) {
     let Page { document, drafts, .. } = page;
     flush(page);
     if let Some(started) = drafts.own_key() {
-        drafts::delete(&Local, &started);
+        drafts::delete(&BrowserStore, &started);
         drafts.listed.notify();
     }
     // Otherwise opening would say that the deleted draft is kept, or could not be.
     drafts.leave();
-    document.origin.set(Origin::Opened);
+    document.origin.set(DocumentOrigin::Opened);
 }
 
 /// Opens what this tab was working on, or else the newest draft, if there is one.
 pub(super) fn resume(page: Page) {
     let own_key =
         window().session_storage().ok().flatten().and_then(|session| session.get_item(OWN_KEY).ok()?);
-    if let Some(own) = own_key.and_then(|key| Version::read(&Local, &key)) {
+    if let Some(own) = own_key.and_then(|key| DraftVersion::read(&BrowserStore, &key)) {
         open(page, &own);
-        page.document.origin.set(Origin::Edited);
+        page.document.origin.set(DocumentOrigin::Edited);
     } else if let Some(newest) = page.drafts.list().iter().flatten().next() {
         open(page, newest);
     }
@@ -162,7 +162,7 @@ pub(super) fn save_edits(page: Page) {
     Effect::new(move || {
         drafts.retry.track();
         document.track();
-        if document.generation.get() == 0 || document.origin.get() != Origin::Edited {
+        if document.generation.get() == 0 || document.origin.get() != DocumentOrigin::Edited {
             return;
         }
         drafts.pending.write_value().take().into_iter().for_each(|timer| timer.clear());
@@ -193,15 +193,15 @@ pub(super) fn flush(page: Page) {
     }
 }
 
-fn encode(Page { document, .. }: Page) -> Encoded<JsString> {
+fn encode(Page { document, .. }: Page) -> EncodedVersion<JsString> {
     let link = untrack(|| document.link());
-    let trial = link.lesson.as_ref().map(|_| document.progress.trial.get_untracked());
-    Encoded::new(link, trial.as_ref(), js_sys::Date::now())
+    let lesson_run = link.lesson.as_ref().map(|_| document.progress.lesson_run.get_untracked());
+    EncodedVersion::new(link, lesson_run.as_ref(), js_sys::Date::now())
 }
 
-fn save(page: Page, encoded: Encoded<JsString>) {
+fn save(page: Page, encoded: EncodedVersion<JsString>) {
     let drafts = page.drafts;
-    let saved = drafts::save(&Local, drafts.own.read_value().as_ref(), encoded);
+    let saved = drafts::save(&BrowserStore, drafts.own.read_value().as_ref(), encoded);
     let (was_failing, is_failing) = (drafts.is_failing.get_untracked(), saved.is_none());
     if was_failing != is_failing {
         drafts.is_failing.set(is_failing);
@@ -228,9 +228,9 @@ pub(crate) fn explain_failure(page: Page) {
 }
 
 /// Its items are reached as properties, because `web_sys`'s methods take only Rust's strings.
-struct Local;
+struct BrowserStore;
 
-impl Store for Local {
+impl DraftStore for BrowserStore {
     type Text = JsString;
 
     fn keys(&self) -> Vec<String> {

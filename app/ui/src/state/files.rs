@@ -5,14 +5,14 @@ use std::rc::Rc;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_page_model::open::{Opened, Rivals, Role};
-use planscope_page_model::stored_trial::json_with_trial;
+use planscope_page_model::stored_run::json_with_lesson_run;
 use planscope_protocol::link::is_workspace_file;
 use planscope_workspace::{Side, looks_like_template};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 
-use super::placing::Start;
-use super::{Origin, Page};
+use super::placing::Placement;
+use super::{DocumentOrigin, Page};
 
 #[wasm_bindgen(raw_module = "./editor.js")]
 extern "C" {
@@ -62,7 +62,8 @@ pub(crate) fn dropped(page: Page, side: Side, data: &web_sys::DataTransfer) {
 }
 
 pub(crate) fn download(page: Page) {
-    let json = untrack(|| json_with_trial(&page.document.link(), &page.document.progress.trial.read()));
+    let json =
+        untrack(|| json_with_lesson_run(&page.document.link(), &page.document.progress.lesson_run.read()));
     then(page, save_zip("planscope.zip", &json), drop);
 }
 
@@ -136,16 +137,16 @@ fn place(page: Page, mut opened: Opened, side: Side) {
         [file] if is_workspace_file(&file.text) => return page.open_workspace_file(&file.text),
         _ => {}
     }
-    let is_borrowed = document.origin.get_untracked() == Origin::Example
+    let is_borrowed = document.origin.get_untracked() == DocumentOrigin::Example
         || (opened.root.is_some() && document.lesson.read_untracked().is_some());
-    let start = if is_borrowed && !opened.is_only_values() {
-        Start::Empty
+    let placement = if is_borrowed && !opened.is_only_values() {
+        Placement::Empty
     } else if opened.stands_alone(&document.workspace.read_untracked(), side) {
-        Start::Alone
+        Placement::Alone
     } else if opened.root.is_some() {
-        Start::NewDraft
+        Placement::NewDraft
     } else {
-        Start::Here
+        Placement::Here
     };
-    page.take_in(start, &problems, |workspace| opened.place(workspace, side));
+    page.take_in(placement, &problems, |workspace| opened.place(workspace, side));
 }

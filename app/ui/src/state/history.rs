@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_protocol::ViewState;
 
-use super::{Origin, Page, drafts, examples};
+use super::{DocumentOrigin, Page, drafts, examples};
 use crate::browser;
 
 /// An entry with a link in its address is followed when the address changes. This follows the others.
@@ -21,7 +21,7 @@ pub(super) fn follow(page: Page) {
             Some(newest) => drafts::open(page, newest),
             None if page.document.lesson.read_untracked().is_some() => spawn_local(async move {
                 let first = examples::first().await.map(|(workspace, _)| workspace);
-                page.open(first.unwrap_or_default(), ViewState::default(), Origin::Example);
+                page.open(first.unwrap_or_default(), ViewState::default(), DocumentOrigin::Example);
             }),
             None => {}
         }

@@ -6,13 +6,13 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_page_model::example::Example;
 use planscope_page_model::files::is_same_in_zip;
-use planscope_page_model::lesson::Trial;
+use planscope_page_model::lesson::LessonRun;
 use planscope_protocol::link::{Link, Position};
 use planscope_protocol::{Lesson, ViewState, Workspace};
 
 use super::examples;
-use super::notice::{LeftLesson, Notice, Undo};
-use super::{Origin, Page};
+use super::notice::{ClosedLesson, Notice, Undo};
+use super::{DocumentOrigin, Page};
 use crate::browser::{self, fetch_text};
 
 const ROOT: &str = "lessons";
@@ -37,7 +37,7 @@ pub(super) fn open_link(page: Page) -> bool {
 pub(super) fn note_position(page: Page) {
     let document = page.document;
     if document.lesson.read().is_some()
-        && document.origin.get() != Origin::Edited
+        && document.origin.get() != DocumentOrigin::Edited
         && !browser::fragment().is_empty()
     {
         let (view, position) = (document.view.get(), Some(document.progress.get()));
@@ -54,7 +54,7 @@ pub(super) fn noted_position() -> Option<Link> {
 pub(super) fn arrive(page: Page, lesson: Option<Lesson>, position: Option<Position>) {
     let document = page.document;
     if lesson.is_some() && !position.as_ref().is_some_and(|position| position.edited) {
-        document.progress.trial.set(Trial::of(document.workspace.get_untracked()));
+        document.progress.lesson_run.set(LessonRun::of(document.workspace.get_untracked()));
     }
     document.lesson.set(lesson);
     set_position(page, position);
@@ -77,19 +77,19 @@ fn set_position(page: Page, position: Option<Position>) {
 
 /// A link holds the files of one step, as its sender left them. The other steps need the lesson's own.
 pub(super) fn fetch_original(page: Page, folder: String) {
-    let (document, trial) = (page.document, page.document.progress.trial);
+    let (document, lesson_run) = (page.document, page.document.progress.lesson_run);
     let (generation, step) = (document.generation.get_untracked(), document.progress.step.get_untracked());
     // Links of earlier releases do not say whether their files are edited, so those are a last resort.
-    let (sent, presumed) = (document.workspace.get_untracked(), trial.write().given.take());
+    let (sent, presumed) = (document.workspace.get_untracked(), lesson_run.write().given.take());
     spawn_local(async move {
         let mut given = fetch(&folder).await.ok().map(|(workspace, _)| workspace).or(presumed);
-        if document.generation.get_untracked() != generation || trial.read_untracked().is_writing {
+        if document.generation.get_untracked() != generation || lesson_run.read_untracked().is_writing {
             return;
         }
         given.iter_mut().for_each(planscope_page_model::files::prepare);
         let (is_edited, is_untouched) =
             (given.as_ref() != Some(&sent), *document.workspace.read_untracked() == sent);
-        trial.write().given = given;
+        lesson_run.write().given = given;
         if is_edited {
             document.keep_files(step, sent);
         }
@@ -100,23 +100,23 @@ pub(super) fn fetch_original(page: Page, folder: String) {
 }
 
 /// Goes on with the trial that came in a zip. The files on show are the zip's, which may have been edited since.
-pub(super) fn resume_trial(page: Page, trial: Trial) {
+pub(super) fn resume_lesson_run(page: Page, lesson_run: LessonRun) {
     let (document, step) = (page.document, page.document.progress.step.get_untracked());
-    document.progress.trial.set(trial);
-    let kept = untrack(|| document.ask_trial(|trial, steps| trial.files(steps, step)));
+    document.progress.lesson_run.set(lesson_run);
+    let kept = untrack(|| document.read_lesson_run(|lesson_run, steps| lesson_run.files(steps, step)));
     if let Some(kept) = kept.filter(|kept| is_same_in_zip(kept, &document.workspace.read_untracked())) {
         document.swap_files(kept);
     }
 }
 
-impl LeftLesson {
+impl ClosedLesson {
     /// `None` if no lesson is open.
     pub(super) fn of(page: Page) -> Option<Self> {
         let document = page.document;
         untrack(|| {
             document.lesson.with(Option::is_some).then(|| Self {
                 link: document.link(),
-                trial: document.progress.trial.get(),
+                lesson_run: document.progress.lesson_run.get(),
                 origin: document.origin.get(),
                 fragment: browser::fragment(),
             })
@@ -136,13 +136,13 @@ impl LeftLesson {
         document.lesson.set(self.link.lesson);
         document.view.set(self.link.view);
         document.progress.set(self.link.position);
-        document.progress.trial.set(self.trial);
+        document.progress.lesson_run.set(self.lesson_run);
     }
 }
 
 /// Warns that the open lesson is being replaced unsaved, with an Undo that reopens it whole.
 pub(super) fn warn_of_loss(page: Page, text: &str) {
-    let Some(left) = LeftLesson::of(page) else { return };
+    let Some(left) = ClosedLesson::of(page) else { return };
     let restore = Arc::new(move || left.clone().reopen(page));
     let undo = Some(Undo::Action { restore, earlier: None });
     page.notices.show(Notice { text: text.to_owned(), is_warning: true, undo });
@@ -170,7 +170,7 @@ fn open_at(page: Page, folder: String, noted: Option<Link>) {
             }
             Err(problem) => {
                 if page.document.generation.get_untracked() == 0 {
-                    page.open(Workspace::default(), ViewState::default(), Origin::Opened);
+                    page.open(Workspace::default(), ViewState::default(), DocumentOrigin::Opened);
                 }
                 page.notices.warn(problem);
             }

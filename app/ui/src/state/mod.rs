@@ -6,6 +6,7 @@ pub(crate) mod examples;
 pub(crate) mod files;
 mod history;
 mod imported;
+mod lesson_run;
 pub(crate) mod lessons;
 mod notice;
 mod offline;
@@ -15,23 +16,22 @@ mod panes;
 mod placing;
 mod planner;
 mod progress;
-mod trial;
 mod worker;
 
 use leptos::prelude::*;
 use planscope_protocol::link::Link;
 use planscope_protocol::{SourceRange, Workspace};
 
-pub(crate) use document::Document;
+pub(crate) use document::PageDocument;
 use notice::Undo;
 pub(crate) use notice::{Notice, Notices};
-pub(crate) use origin::Origin;
+pub(crate) use origin::DocumentOrigin;
 pub(crate) use panes::{InspectorTab, Pane, Panes};
 pub(crate) use planner::Planner;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Page {
-    pub(crate) document: Document,
+    pub(crate) document: PageDocument,
     pub(crate) planner: Planner,
     pub(crate) import: imported::Import,
     pub(crate) notices: Notices,
@@ -62,7 +62,7 @@ impl Page {
     /// Starts the worker and opens a link, a draft or the first example.
     pub(crate) fn start() -> Self {
         let notices = Notices::default();
-        let document = Document::new(notices);
+        let document = PageDocument::new(notices);
         let planner = Planner::start(document);
         let page = Self {
             document,

@@ -2,11 +2,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use leptos::prelude::*;
-use planscope_page_model::lesson::Trial;
+use planscope_page_model::lesson::LessonRun;
 use planscope_protocol::Workspace;
 use planscope_protocol::link::Link;
 
-use super::Origin;
+use super::DocumentOrigin;
 
 const LINGER: Duration = Duration::from_secs(9);
 /// A long notice stays for as long as it takes to read.
@@ -38,7 +38,7 @@ pub(crate) enum Undo {
         /// The key of the draft that holds it, if the edit started another.
         draft: Option<String>,
         /// The lesson that the edit closed.
-        lesson: Option<Box<LeftLesson>>,
+        lesson: Option<Box<ClosedLesson>>,
     },
     /// Puts back only what was removed, so it outlasts edits.
     Action {
@@ -50,10 +50,10 @@ pub(crate) enum Undo {
 
 /// All of a lesson that other work is about to replace. One whose files are as they came has no draft to return to.
 #[derive(Clone)]
-pub(crate) struct LeftLesson {
+pub(crate) struct ClosedLesson {
     pub(super) link: Link,
-    pub(super) trial: Trial,
-    pub(super) origin: Origin,
+    pub(super) lesson_run: LessonRun,
+    pub(super) origin: DocumentOrigin,
     pub(super) fragment: String,
 }
 

@@ -6,14 +6,14 @@ use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_look::counted;
-use planscope_page_model::lesson::Trial;
+use planscope_page_model::lesson::LessonRun;
 use planscope_page_model::paste::{Paste, Target};
-use planscope_page_model::stored_trial::trial_in;
+use planscope_page_model::stored_run::lesson_run_in;
 use planscope_protocol::link::{Link, LinkError, is_workspace_file};
 use planscope_protocol::{Fingerprint, ViewState, Workspace};
 
-use super::placing::Start;
-use super::{InspectorTab, Origin, Page, drafts, examples, lessons};
+use super::placing::Placement;
+use super::{DocumentOrigin, InspectorTab, Page, drafts, examples, lessons};
 use crate::browser;
 
 pub(super) fn start(page: Page) {
@@ -45,7 +45,11 @@ pub(super) fn start(page: Page) {
                 return;
             }
             let (workspace, view) = first.unzip();
-            page.document.open(workspace.clone().unwrap_or_default(), ViewState::default(), Origin::Example);
+            page.document.open(
+                workspace.clone().unwrap_or_default(),
+                ViewState::default(),
+                DocumentOrigin::Example,
+            );
             if let Some((workspace, view)) = workspace.zip(view.flatten()) {
                 page.planner.adopt(workspace, view);
             }
@@ -110,7 +114,7 @@ fn about_omissions(workspace: &Workspace, secrets: usize) -> Option<String> {
 
 impl Page {
     /// Opens another workspace. The one it replaces stays among the drafts if it was edited.
-    pub(crate) fn open(self, workspace: Workspace, view: ViewState, origin: Origin) {
+    pub(crate) fn open(self, workspace: Workspace, view: ViewState, origin: DocumentOrigin) {
         drafts::flush(self);
         if self.drafts.is_failing.get_untracked() {
             let text = "What you were working on could not be kept as a draft.";
@@ -118,7 +122,7 @@ impl Page {
                 true => lessons::warn_of_loss(self, text),
                 false => self.notices.warn_with_undo(text, self.document.workspace.get_untracked()),
             }
-        } else if self.document.origin.get_untracked() == Origin::Edited {
+        } else if self.document.origin.get_untracked() == DocumentOrigin::Edited {
             self.notices.tell("What you were working on is kept under Examples, among your drafts.", None);
         } else {
             self.notices.withdraw_undo();
@@ -133,12 +137,12 @@ impl Page {
     }
 
     pub(super) fn open_link(self, link: Link) {
-        self.open(link.workspace, link.view, Origin::Opened);
+        self.open(link.workspace, link.view, DocumentOrigin::Opened);
         lessons::arrive(self, link.lesson, link.position);
     }
 
-    /// Opens what someone shared. Only a zip has the `trial` of its lesson.
-    fn receive(self, mut link: Link, trial: Option<Trial>) {
+    /// Opens what someone shared. Only a zip has the `lesson_run` of its lesson.
+    fn receive(self, mut link: Link, lesson_run: Option<LessonRun>) {
         let (fingerprint, left_out) = (link.fingerprint.take(), link.left_out);
         let folder = link.lesson.as_ref().and_then(|lesson| lesson.folder.clone());
         self.notices.dismiss();
@@ -150,24 +154,24 @@ impl Page {
         if let Some(omissions) = omissions.filter(|_| !has_warning) {
             self.notices.tell(omissions, None);
         }
-        if let Some(trial) = trial {
-            lessons::resume_trial(self, trial);
+        if let Some(lesson_run) = lesson_run {
+            lessons::resume_lesson_run(self, lesson_run);
         } else if let Some(folder) = folder {
             lessons::fetch_original(self, folder);
         }
     }
 
     /// What has no address for a reload to follow is a draft at once.
-    fn receive_to_keep(self, link: Link, trial: Option<Trial>) {
-        self.receive(link, trial);
-        self.document.origin.set(Origin::Edited);
+    fn receive_to_keep(self, link: Link, lesson_run: Option<LessonRun>) {
+        self.receive(link, lesson_run);
+        self.document.origin.set(DocumentOrigin::Edited);
     }
 
     pub(super) fn open_workspace_file(self, text: &str) {
         match Link::from_json(text) {
             Ok(link) => {
-                let trial = link.lesson.as_ref().and_then(|_| trial_in(text));
-                self.receive_to_keep(link, trial);
+                let lesson_run = link.lesson.as_ref().and_then(|_| lesson_run_in(text));
+                self.receive_to_keep(link, lesson_run);
             }
             Err(LinkError::Newer(version)) => self.notices.warn(format!(
                 "This workspace file was made by a newer planscope (format {version}). Open it in a newer version."
@@ -199,17 +203,17 @@ impl Page {
         }
         let document = self.document;
         // Otherwise the user's first plan would be compared with the example's Before side.
-        let replaces_example = document.origin.get_untracked() == Origin::Example
+        let replaces_example = document.origin.get_untracked() == DocumentOrigin::Example
             && !matches!(paste, Paste::Variables(_) | Paste::Parameters(_));
-        let (start, target) = if replaces_example {
-            (Start::Empty, Target::Page)
+        let (placement, target) = if replaces_example {
+            (Placement::Empty, Target::Page)
         } else if paste.stands_alone(&document.workspace.read_untracked(), target) {
-            (Start::Alone, target)
+            (Placement::Alone, target)
         } else {
-            (Start::Here, target)
+            (Placement::Here, target)
         };
         let side = document.side.get_untracked();
-        self.take_in(start, "", |workspace| paste.place(workspace, side, target));
+        self.take_in(placement, "", |workspace| paste.place(workspace, side, target));
         true
     }
 }

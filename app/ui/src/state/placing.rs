@@ -6,12 +6,12 @@ use planscope_page_model::losses::with_losses;
 use planscope_page_model::paste::Placed;
 use planscope_protocol::{ViewState, Workspace};
 
-use super::notice::{LeftLesson, Notice, Undo};
-use super::{Origin, Page, drafts};
+use super::notice::{ClosedLesson, Notice, Undo};
+use super::{DocumentOrigin, Page, drafts};
 
 /// How files that come in relate to the work that is open.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Start {
+pub(super) enum Placement {
     /// They join it.
     Here,
     /// They replace a whole side of it, so the work so far stays a draft of its own.
@@ -24,31 +24,38 @@ pub(super) enum Start {
 
 impl Page {
     /// `problems` is prose about files that could not be taken, if there were any.
-    pub(super) fn take_in(self, start: Start, problems: &str, place: impl FnOnce(&mut Workspace) -> Placed) {
+    pub(super) fn take_in(
+        self,
+        placement: Placement,
+        problems: &str,
+        place: impl FnOnce(&mut Workspace) -> Placed,
+    ) {
         let document = self.document;
-        let start = if document.generation.get_untracked() == 0 { Start::Empty } else { start };
+        let placement = if document.generation.get_untracked() == 0 { Placement::Empty } else { placement };
         let previous = document.workspace.get_untracked();
-        let mut next = if start == Start::Empty { Workspace::default() } else { previous.clone() };
+        let mut next = if placement == Placement::Empty { Workspace::default() } else { previous.clone() };
         let placed = place(&mut next);
         drafts::flush(self);
-        let left_draft = self.drafts.own_key().filter(|_| start != Start::Here);
-        let lesson = matches!(start, Start::Alone | Start::Empty).then(|| LeftLesson::of(self)).flatten();
-        let report = match start {
-            Start::Empty => placed.message,
-            Start::Alone if !self.drafts.is_failing.get_untracked() => {
+        let left_draft = self.drafts.own_key().filter(|_| placement != Placement::Here);
+        let lesson = matches!(placement, Placement::Alone | Placement::Empty)
+            .then(|| ClosedLesson::of(self))
+            .flatten();
+        let report = match placement {
+            Placement::Empty => placed.message,
+            Placement::Alone if !self.drafts.is_failing.get_untracked() => {
                 format!("{} It has a workspace of its own. Your drafts are under Examples.", placed.message)
             }
             _ => with_losses(&placed.message, &previous, &next),
         };
-        match start {
-            Start::Here => {}
-            Start::NewDraft => {
+        match placement {
+            Placement::Here => {}
+            Placement::NewDraft => {
                 drafts::start_another(self);
                 // Otherwise a folder with an error would show the last good plan of the one before it.
                 *document.generation.write() += 1;
             }
-            Start::Alone | Start::Empty => {
-                self.open(Workspace::default(), ViewState::default(), Origin::Opened)
+            Placement::Alone | Placement::Empty => {
+                self.open(Workspace::default(), ViewState::default(), DocumentOrigin::Opened)
             }
         }
         // A replay's place in time means nothing in another plan.

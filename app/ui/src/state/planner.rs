@@ -5,21 +5,21 @@ use std::time::Duration;
 
 use futures_channel::oneshot;
 use leptos::prelude::*;
-use planscope_page_model::Scene;
+use planscope_page_model::IndexedScene;
 use planscope_page_model::client::{
-    Client, Command, Event, Inputs, Planned, Question, Status, Subject, Timer,
+    Client, ClientEvent, Command, EngineStatus, Inputs, Planned, SideQuestion, Subject, Timer,
 };
 use planscope_protocol::{
     Details, ExplainQuery, ExplainReply, Lookup, LookupResult, Outcome, Query, Reply, View, Workspace,
 };
 
-use super::Document;
+use super::PageDocument;
 use super::worker::Worker;
 
 /// The engine's answers as signals, and the ways to ask for more.
 #[derive(Clone, Copy)]
 pub(crate) struct Planner {
-    document: Document,
+    document: PageDocument,
     /// The plan of the newest text that was planned, with errors or not.
     latest: RwSignal<Option<Arc<Planned>>>,
     /// Whether `latest` is the plan of the open text.
@@ -28,7 +28,7 @@ pub(crate) struct Planner {
     pub(crate) shown: RwSignal<Option<Arc<Planned>>>,
     /// The name of the node that was last asked about, and its details.
     details: RwSignal<Option<(String, Option<Arc<Details>>)>>,
-    pub(crate) status: RwSignal<Status>,
+    pub(crate) status: RwSignal<EngineStatus>,
     /// Whether the engine and its first packs are downloaded.
     pub(super) has_engine: RwSignal<bool>,
     host: StoredValue<Host, LocalStorage>,
@@ -49,7 +49,7 @@ struct Host {
 type Listener = Box<dyn FnOnce(Reply)>;
 
 impl Planner {
-    pub(super) fn start(document: Document) -> Self {
+    pub(super) fn start(document: PageDocument) -> Self {
         let latest = RwSignal::new(None::<Arc<Planned>>);
         let planner = Self {
             document,
@@ -66,12 +66,12 @@ impl Planner {
         };
         Effect::watch(
             move || document.workspace.track(),
-            move |_, _, _| planner.handle(Event::Edited),
+            move |_, _, _| planner.handle(ClientEvent::Edited),
             false,
         );
         Effect::watch(
             move || document.view.track(),
-            move |_, _, _| planner.handle(Event::ViewChanged),
+            move |_, _, _| planner.handle(ClientEvent::ViewChanged),
             false,
         );
         planner
@@ -93,7 +93,7 @@ impl Planner {
         self.is_current.get().then(|| latest.view.clone())
     }
 
-    pub(crate) fn scene(self) -> Arc<Scene> {
+    pub(crate) fn scene(self) -> Arc<IndexedScene> {
         self.shown.read().as_ref().map(|planned| planned.scene.clone()).unwrap_or_default()
     }
 
@@ -126,7 +126,7 @@ impl Planner {
         let id = self.host.read_value().last_question_id + 1;
         self.host.write_value().last_question_id = id;
         self.host.write_value().listeners.push((id, listener));
-        self.handle(Event::Asked(Question { id, subject, query }));
+        self.handle(ClientEvent::Asked(SideQuestion { id, subject, query }));
         id
     }
 
@@ -170,27 +170,29 @@ impl Planner {
             let Some(query) = query() else { return };
             self.shown.track();
             let id = untrack(|| self.ask(Subject::Shown, query, Box::new(take)));
-            on_cleanup(move || self.handle(Event::Withdrawn(id)));
+            on_cleanup(move || self.handle(ClientEvent::Withdrawn(id)));
         });
     }
 
     /// Shows a plan of the open document that the build made.
     pub(super) fn adopt(self, workspace: Workspace, view: View) {
-        self.handle(Event::Prebuilt(Box::new(workspace), Box::new(view)));
-        request_animation_frame(move || request_animation_frame(move || self.handle(Event::PrebuiltPainted)));
+        self.handle(ClientEvent::Prebuilt(Box::new(workspace), Box::new(view)));
+        request_animation_frame(move || {
+            request_animation_frame(move || self.handle(ClientEvent::PrebuiltPainted))
+        });
     }
 
     pub(crate) fn cancel(self) {
-        self.handle(Event::Cancelled);
+        self.handle(ClientEvent::Cancelled);
     }
 
     pub(crate) fn resume(self) {
-        self.handle(Event::Resumed);
+        self.handle(ClientEvent::Resumed);
     }
 
-    fn handle(self, event: Event) {
+    fn handle(self, event: ClientEvent) {
         {
-            let Document { workspace, view, generation, .. } = self.document;
+            let PageDocument { workspace, view, generation, .. } = self.document;
             let (workspace, view) = (&workspace.read_untracked(), &view.read_untracked());
             let inputs = Inputs {
                 workspace,
@@ -210,13 +212,14 @@ impl Planner {
             Command::StartWorker => {
                 self.run(Command::StopWorker);
                 self.host.write_value().worker =
-                    Worker::start(move |event| self.handle(Event::Worker(event)));
+                    Worker::start(move |event| self.handle(ClientEvent::Worker(event)));
             }
             Command::StopWorker => self.host.write_value().worker = None,
             Command::Send(request) => self.host.read_value().worker.iter().for_each(|it| it.send(&request)),
             Command::StartTimer(timer, duration) => {
                 self.run(Command::StopTimer(timer));
-                let handle = set_timeout_with_handle(move || self.handle(Event::Elapsed(timer)), duration);
+                let handle =
+                    set_timeout_with_handle(move || self.handle(ClientEvent::Elapsed(timer)), duration);
                 self.host.write_value().timers.extend(handle.map(|handle| (timer, handle)));
             }
             Command::StopTimer(timer) => {

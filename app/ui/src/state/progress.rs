@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use leptos::prelude::*;
-use planscope_page_model::lesson::Trial;
+use planscope_page_model::lesson::LessonRun;
 use planscope_protocol::link::Position;
 
 /// How far the user is in the apply and in the lesson. Drafts hold it, and links all but the trial.
@@ -12,7 +12,7 @@ pub(crate) struct Progress {
     /// The latest step that has been on show.
     pub(crate) furthest: RwSignal<usize>,
     pub(crate) solved: RwSignal<BTreeSet<usize>>,
-    pub(crate) trial: RwSignal<Trial>,
+    pub(crate) lesson_run: RwSignal<LessonRun>,
     /// Whether the document came with a position, and so with the view that goes with it.
     pub(crate) is_resumed: StoredValue<bool>,
 }

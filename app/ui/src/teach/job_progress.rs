@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use planscope_protocol::{Job, JobStatus};
 
 /// A `data-mark` of `teach.css`, and the words that go with it.
-pub(super) type Mark = (&'static str, &'static str);
+pub(super) type CardMark = (&'static str, &'static str);
 
 /// Ordered so that a card for several jobs shows the greatest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,7 +42,7 @@ impl JobProgress {
         }
     }
 
-    pub(super) fn mark(self) -> Mark {
+    pub(super) fn mark(self) -> CardMark {
         match self {
             Self::Done => ("done", "done"),
             Self::Undone => ("removed", "rolled back"),

@@ -3,17 +3,17 @@
 use std::collections::{HashMap, HashSet};
 
 use leptos::prelude::*;
-use planscope_page_model::Scene;
+use planscope_page_model::IndexedScene;
 use planscope_protocol::{EffectKind, Passes, Play};
 
-use super::job_progress::{JobProgress, Mark};
+use super::job_progress::{CardMark, JobProgress};
 use super::player::Player;
 use crate::state::Page;
 
 #[derive(Default, PartialEq)]
 pub(crate) struct Marks {
-    cards: HashMap<String, Mark>,
-    /// By the key of [`Scene::edge_keys`].
+    cards: HashMap<String, CardMark>,
+    /// By the key of [`IndexedScene::edge_keys`].
     edges: HashMap<String, &'static str>,
     /// The mark of all else.
     rest: Option<&'static str>,
@@ -38,7 +38,7 @@ pub(crate) fn marks() -> Memo<Marks> {
     expect_context()
 }
 
-pub(super) fn of_touch(touch: EffectKind) -> Mark {
+pub(super) fn of_touch(touch: EffectKind) -> CardMark {
     match touch {
         EffectKind::Added => ("added", "added"),
         EffectKind::Reversed => ("reversed", "reversed"),
@@ -49,7 +49,7 @@ pub(super) fn of_touch(touch: EffectKind) -> Mark {
 }
 
 impl Marks {
-    pub(crate) fn card(&self, id: &str) -> Option<Mark> {
+    pub(crate) fn card(&self, id: &str) -> Option<CardMark> {
         self.cards.get(id).copied().or(self.rest.map(|rest| (rest, "")))
     }
 
@@ -58,7 +58,7 @@ impl Marks {
     }
 
     fn of_passes(passes: &Passes) -> Self {
-        let mut cards: HashMap<String, Mark> =
+        let mut cards: HashMap<String, CardMark> =
             passes.cards.iter().map(|(id, touch)| (id.clone(), of_touch(*touch))).collect();
         let races = || passes.races.iter();
         cards.extend(races().filter_map(|race| Some((race.first.clone()?, ("awaited", "should go first")))));
@@ -66,7 +66,7 @@ impl Marks {
         let edges = passes
             .arrows
             .iter()
-            .map(|(first, then, touch)| (Scene::edge_key(first, then), of_touch(*touch).0));
+            .map(|(first, then, touch)| (IndexedScene::edge_key(first, then), of_touch(*touch).0));
         Self { cards, edges: edges.collect(), rest: None }
     }
 
@@ -76,7 +76,7 @@ impl Marks {
             let status = statuses.entry(card).or_insert(JobProgress::Done);
             *status = JobProgress::of(job, time).max(*status);
         }
-        let chain = play.chain.windows(2).map(|pair| (Scene::edge_key(&pair[0], &pair[1]), "chain"));
+        let chain = play.chain.windows(2).map(|pair| (IndexedScene::edge_key(&pair[0], &pair[1]), "chain"));
         Self {
             cards: statuses.into_iter().map(|(card, status)| (card.clone(), status.mark())).collect(),
             edges: chain.collect(),
@@ -84,7 +84,7 @@ impl Marks {
         }
     }
 
-    fn of_spotlight(ids: &[String], scene: &Scene) -> Self {
+    fn of_spotlight(ids: &[String], scene: &IndexedScene) -> Self {
         let lit: HashSet<&String> = ids.iter().collect();
         let id = |node: u32| {
             scene.graph.nodes.get(node as usize).map(|node| &node.id).filter(|id| lit.contains(id))
@@ -93,7 +93,7 @@ impl Marks {
             .graph
             .edges
             .iter()
-            .filter_map(|edge| Some((Scene::edge_key(id(edge.from)?, id(edge.to)?), "lit")));
+            .filter_map(|edge| Some((IndexedScene::edge_key(id(edge.from)?, id(edge.to)?), "lit")));
         Self {
             cards: ids.iter().map(|id| (id.clone(), ("lit", ""))).collect(),
             edges: edges.collect(),

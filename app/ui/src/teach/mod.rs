@@ -18,7 +18,7 @@ pub(crate) use player::failure_switch;
 /// Call it once, above every component of this module.
 pub(crate) fn start(page: Page) {
     let player = player::Player::start(page);
-    lesson::Course::start(page, player);
+    lesson::LessonSession::start(page, player);
     marks::start(page, player);
 }
 

@@ -17,7 +17,7 @@ use crate::state::{Page, Pane, page};
 
 const ROUND: Duration = Duration::from_millis(1100);
 const PARALLELISMS: [u32; 7] = [1, 2, 3, 5, 10, 30, 100];
-const MOST_LISTED: usize = 12;
+const MAX_LISTED: usize = 12;
 
 #[derive(Clone, Copy)]
 pub(super) struct Player {
@@ -29,7 +29,7 @@ pub(super) struct Player {
     rounds: Memo<u32>,
     pub(super) time: Memo<u32>,
     /// A phone has room for either the player's details or a lesson's text. Whether the player has it.
-    pub(super) has_room: RwSignal<bool>,
+    pub(super) is_expanded: RwSignal<bool>,
 }
 
 impl Player {
@@ -38,7 +38,7 @@ impl Player {
         let rounds =
             Memo::new(move |_| page.planner.view().teaching.play.as_ref().map_or(0, |play| play.rounds));
         let time = Memo::new(move |_| rounds.get().min(cursor.get()));
-        let player = Self { page, cursor, is_running, rounds, time, has_room: RwSignal::new(false) };
+        let player = Self { page, cursor, is_running, rounds, time, is_expanded: RwSignal::new(false) };
         Effect::new(move |timer: Option<Option<IntervalHandle>>| {
             timer.flatten().into_iter().for_each(|timer| timer.clear());
             let tick = move || {
@@ -86,12 +86,12 @@ impl Player {
         }
         self.change(|_| {});
         self.page.document.select(None);
-        self.has_room.set(true);
+        self.is_expanded.set(true);
         self.is_running.set(true);
     }
 
     fn close(self) {
-        self.has_room.set(false);
+        self.is_expanded.set(false);
         self.pause_at(0);
         self.page.document.view.write().play = None;
     }
@@ -135,7 +135,7 @@ pub(super) fn dock() -> AnyView {
     let step = move || {
         player.pause_at(time.get_untracked() + u32::from(is_open.get_untracked()));
         player.change(|_| {});
-        player.has_room.set(true);
+        player.is_expanded.set(true);
     };
     let parallelism =
         Memo::new(move |_| state.read().play.as_ref().unwrap_or(&PlayState::default()).parallelism);
@@ -152,7 +152,7 @@ pub(super) fn dock() -> AnyView {
     };
     let body = move || {
         match &page.planner.view().teaching.play {
-        Some(play) => story(player, play, time.get()),
+        Some(play) => apply_progress(player, play, time.get()),
         None if can_play.get() => ().into_any(),
         None => {
             view! { <p class="quiet">{either("There is nothing to apply until there is a plan without errors.", "There is nothing to deploy until the errors are fixed.")}</p> }
@@ -190,7 +190,7 @@ pub(super) fn dock() -> AnyView {
     .into_any()
 }
 
-fn story(player: Player, play: &Play, time: u32) -> AnyView {
+fn apply_progress(player: Player, play: &Play, time: u32) -> AnyView {
     let is_over = time == play.rounds;
     let jobs = || play.jobs.iter().filter(|job| job.end > job.start || job.status != JobStatus::Done);
     let running = jobs().filter(|job| JobProgress::of(job, time) == JobProgress::Running);
@@ -205,14 +205,14 @@ fn story(player: Player, play: &Play, time: u32) -> AnyView {
     view! {
         <div>
             {status_counts(jobs(), time)}
-            <ul class="running">{running.take(MOST_LISTED).map(|job| view! { <li>{prose(&job.label)}</li> }).collect_view()}</ul>
+            <ul class="running">{running.take(MAX_LISTED).map(|job| view! { <li>{prose(&job.label)}</li> }).collect_view()}</ul>
             {play.failures.iter().map(|failure| failure_card(player, failure)).collect_view()}
             <ul class="aftermath" hidden=!is_over>{play.aftermath.iter().map(reason).collect_view()}</ul>
             <p class="quiet">{chain}</p>
             <p class="quiet" hidden=!play.failures.is_empty()>"To see what a failure does, select a card and press \u{201c}It fails\u{201d}."</p>
         </div>
         <div>
-            {is_over.then(|| play.checks.iter().take(MOST_LISTED).map(check_card).collect_view())}
+            {is_over.then(|| play.checks.iter().take(MAX_LISTED).map(check_card).collect_view())}
             <h4 class="kind" hidden=play.unknowns.is_empty()>"Unknown values"</h4>
             <ul class="unknowns">{unknowns.map(|learned| unknown(learned, time)).collect_view()}</ul>
         </div>

@@ -13,7 +13,7 @@ use crate::parts::{aliased, icon, prose, reason};
 use crate::state::page;
 
 const FRAME: u32 = 100;
-const MOST_ROWS: usize = 200;
+const MAX_ROWS: usize = 200;
 
 pub(super) fn dock() -> AnyView {
     let (page, player) = (page(), expect_context::<Player>());
@@ -134,11 +134,11 @@ fn bars(play: &Play, time: Memo<u32>) -> AnyView {
             </li>
         }
     };
-    let note = (play.jobs.len() > MOST_ROWS)
-        .then(|| view! { <p class="quiet">{format!("These are the {MOST_ROWS} of {} that failed or took longest.", play.jobs.len())}</p> });
+    let note = (play.jobs.len() > MAX_ROWS)
+        .then(|| view! { <p class="quiet">{format!("These are the {MAX_ROWS} of {} that failed or took longest.", play.jobs.len())}</p> });
     view! {
         <ol class="timeline" aria-label="Timeline" style=move || format!("--now: {}", percent(time.get()))>
-            {timeline::rows(play, MOST_ROWS).into_iter().map(bar).collect_view()}
+            {timeline::rows(play, MAX_ROWS).into_iter().map(bar).collect_view()}
         </ol>
         {note}
     }

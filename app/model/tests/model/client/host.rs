@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use planscope_page_model::client::{
-    Client, Command, Event, Inputs, Planned, Question, Status, Subject, Timer, WorkerEvent,
+    Client, ClientEvent, Command, EngineStatus, Inputs, Planned, SideQuestion, Subject, Timer, WorkerEvent,
 };
 use planscope_protocol::{Answer, File, Outcome, Query, Reply, Request, View, ViewState, Workspace, decode};
 
@@ -21,7 +21,7 @@ pub(super) struct Host {
     pub(super) workers_started: usize,
     /// The requests that the worker has not answered, oldest first.
     pub(super) requests: Vec<Request>,
-    pub(super) status: Status,
+    pub(super) status: EngineStatus,
     pub(super) latest: Option<Arc<Planned>>,
     pub(super) shown: Option<Arc<Planned>>,
     /// The node whose details arrived after the drawn plan did.
@@ -56,7 +56,7 @@ impl Host {
 
     pub(super) fn edit(&mut self, text: &str) {
         self.workspace = workspace(text);
-        self.handle(Event::Edited);
+        self.handle(ClientEvent::Edited);
     }
 
     /// Edits, and waits until a quick engine would have been asked.
@@ -67,13 +67,17 @@ impl Host {
 
     pub(super) fn change_view(&mut self, change: impl FnOnce(&mut ViewState)) {
         change(&mut self.view);
-        self.handle(Event::ViewChanged);
+        self.handle(ClientEvent::ViewChanged);
     }
 
     pub(super) fn ask(&mut self, subject: Subject) -> u32 {
         self.questions_asked += 1;
         let id = self.questions_asked;
-        self.handle(Event::Asked(Question { id, subject, query: Query::Share(Default::default()) }));
+        self.handle(ClientEvent::Asked(SideQuestion {
+            id,
+            subject,
+            query: Query::Share(Default::default()),
+        }));
         id
     }
 
@@ -84,7 +88,7 @@ impl Host {
         {
             self.timers.retain(|it| it.0 != timer);
             self.now_ms = at;
-            self.handle(Event::Elapsed(timer));
+            self.handle(ClientEvent::Elapsed(timer));
         }
         self.now_ms = end;
     }
@@ -92,13 +96,13 @@ impl Host {
     pub(super) fn load_worker(&mut self) {
         if self.worker == Some(false) {
             self.worker = Some(true);
-            self.handle(Event::Worker(WorkerEvent::Ready));
+            self.handle(ClientEvent::Worker(WorkerEvent::Ready));
         }
     }
 
     pub(super) fn kill_worker(&mut self) {
         if self.worker.is_some() {
-            self.handle(Event::Worker(WorkerEvent::Died));
+            self.handle(ClientEvent::Worker(WorkerEvent::Died));
         }
     }
 
@@ -116,7 +120,7 @@ impl Host {
     }
 
     pub(super) fn reply(&mut self, id: u32, reply: Reply) {
-        self.handle(Event::Worker(WorkerEvent::Answered(Answer { id, reply }, Box::default())));
+        self.handle(ClientEvent::Worker(WorkerEvent::Answered(Answer { id, reply }, Box::default())));
     }
 
     /// Lets a healthy worker and the clock run for longer than any test needs.
@@ -129,7 +133,7 @@ impl Host {
         assert!(self.requests.is_empty() && self.timers.is_empty(), "the client never comes to rest");
     }
 
-    pub(super) fn handle(&mut self, event: Event) {
+    pub(super) fn handle(&mut self, event: ClientEvent) {
         let Self { workspace, view, generation, now_ms, .. } = self;
         self.client.handle(event, Inputs { workspace, view, generation: *generation, now_ms: *now_ms });
         while let Some(command) = self.client.next_command() {

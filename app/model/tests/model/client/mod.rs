@@ -1,7 +1,7 @@
 mod host;
 mod properties;
 
-use planscope_page_model::client::{Event, Status, StopReason, Subject, Task};
+use planscope_page_model::client::{ClientEvent, EngineStatus, StopReason, Subject, Task};
 use planscope_protocol::{Outcome, Phase, Query, Reply, Tab, View};
 
 use host::{Host, text_of, workspace};
@@ -15,25 +15,25 @@ fn the_first_plan_waits_until_the_worker_has_loaded() {
     let mut host = Host::default();
     host.open("a");
     host.wait(0.0);
-    assert_eq!((&host.status, requested(&host)), (&Status::Busy(Task::Starting), vec![]));
+    assert_eq!((&host.status, requested(&host)), (&EngineStatus::Busy(Task::Starting), vec![]));
     host.load_worker();
-    assert_eq!((&host.status, requested(&host)), (&Status::Busy(Task::Planning), vec!["a"]));
+    assert_eq!((&host.status, requested(&host)), (&EngineStatus::Busy(Task::Planning), vec!["a"]));
     host.settle();
-    assert_eq!((&host.status, text_of(&host.shown)), (&Status::Idle, "a"));
+    assert_eq!((&host.status, text_of(&host.shown)), (&EngineStatus::Idle, "a"));
 }
 
 #[test]
 fn a_prebuilt_plan_is_painted_before_a_worker_starts_and_warms_up() {
     let mut host = Host::default();
     host.open("a");
-    host.handle(Event::Prebuilt(
+    host.handle(ClientEvent::Prebuilt(
         Box::new(workspace("a")),
         Box::new(View { outcome: Outcome::Planned, ..View::default() }),
     ));
     host.wait(100.0);
-    assert_eq!((&host.status, text_of(&host.shown), host.worker), (&Status::Idle, "a", None));
+    assert_eq!((&host.status, text_of(&host.shown), host.worker), (&EngineStatus::Idle, "a", None));
 
-    host.handle(Event::PrebuiltPainted);
+    host.handle(ClientEvent::PrebuiltPainted);
     host.load_worker();
     assert_eq!((requested(&host), host.has_engine), (vec!["a"], false));
     host.edit_and_wait("b");
@@ -80,7 +80,7 @@ fn an_answer_to_an_earlier_request_is_dropped() {
     let earlier = host.requests[0].id - 1;
     host.reply(earlier, Reply::View(Box::default()));
     host.reply(earlier, Reply::Failed("Too late.".into()));
-    assert_eq!((&host.status, text_of(&host.latest)), (&Status::Busy(Task::Planning), "a"));
+    assert_eq!((&host.status, text_of(&host.latest)), (&EngineStatus::Busy(Task::Planning), "a"));
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn a_worker_that_hangs_is_stopped_until_the_next_edit() {
     host.edit_and_wait("b");
     host.wait(45_000.0);
     host.change_view(|view| view.tab = Tab::Changes);
-    assert_eq!((&host.status, host.worker), (&Status::Stopped(StopReason::TimedOut), None));
+    assert_eq!((&host.status, host.worker), (&EngineStatus::Stopped(StopReason::TimedOut), None));
     host.edit("c");
     host.settle();
     assert_eq!(text_of(&host.shown), "c");
@@ -130,7 +130,7 @@ fn a_worker_that_never_loads_is_stopped() {
     let mut host = Host::default();
     host.open("a");
     host.wait(45_000.0);
-    assert_eq!(host.status, Status::Stopped(StopReason::TimedOut));
+    assert_eq!(host.status, EngineStatus::Stopped(StopReason::TimedOut));
 }
 
 #[test]
@@ -146,7 +146,7 @@ fn a_worker_that_dies_is_replaced_once_between_answers() {
     host.kill_worker();
     host.load_worker();
     host.kill_worker();
-    assert_eq!((&host.status, host.worker), (&Status::Stopped(StopReason::Crashed), None));
+    assert_eq!((&host.status, host.worker), (&EngineStatus::Stopped(StopReason::Crashed), None));
 }
 
 #[test]
@@ -157,11 +157,11 @@ fn packs_and_phases_show_as_progress_until_the_final_reply() {
     host.load_worker();
     let (id, packs) = (host.requests[0].id, vec!["aws".to_owned()]);
     host.reply(id, Reply::NeedPacks(packs.clone()));
-    assert_eq!(host.status, Status::Busy(Task::LoadingPacks(packs)));
+    assert_eq!(host.status, EngineStatus::Busy(Task::LoadingPacks(packs)));
     host.reply(id, Reply::Working(Phase::Drawing));
-    assert_eq!((&host.status, host.has_engine), (&Status::Busy(Task::Phase(Phase::Drawing)), false));
+    assert_eq!((&host.status, host.has_engine), (&EngineStatus::Busy(Task::Phase(Phase::Drawing)), false));
     host.reply(id, Reply::Failed("No pack.".into()));
-    assert_eq!(host.status, Status::Stopped(StopReason::Failed("No pack.".into())));
+    assert_eq!(host.status, EngineStatus::Stopped(StopReason::Failed("No pack.".into())));
 }
 
 #[test]
@@ -187,7 +187,7 @@ fn the_details_of_the_selection_are_asked_for_once_for_each_plan() {
     host.change_view(|view| view.selection = Some("node".into()));
     assert_eq!(host.requests[0].query, Query::Details { node: "node".into() });
     host.answer();
-    assert_eq!(host.status, Status::Idle);
+    assert_eq!(host.status, EngineStatus::Idle);
     host.edit("b");
     host.settle();
     assert_eq!(host.detailed.as_deref(), Some("node"));
@@ -207,12 +207,12 @@ fn a_withdrawn_question_is_not_sent_and_its_reply_goes_to_nobody() {
     let mut host = Host::showing("a");
     let [sent, queued] = [Subject::Shown, Subject::Shown].map(|subject| host.ask(subject));
     let wanted = host.ask(Subject::Files(Box::new(workspace("wanted"))));
-    host.handle(Event::Withdrawn(sent));
-    host.handle(Event::Withdrawn(queued));
+    host.handle(ClientEvent::Withdrawn(sent));
+    host.handle(ClientEvent::Withdrawn(queued));
     host.answer();
     host.answer();
     assert_eq!(host.outcomes, [(sent, None), (queued, None), (wanted, Some("wanted".into()))]);
-    assert_eq!(host.status, Status::Idle);
+    assert_eq!(host.status, EngineStatus::Idle);
 }
 
 #[test]
@@ -220,11 +220,11 @@ fn cancelling_fails_the_open_questions_and_resuming_plans_the_text() {
     let mut host = Host::showing("a");
     host.edit_and_wait("b");
     let open = host.ask(Subject::Shown);
-    host.handle(Event::Cancelled);
+    host.handle(ClientEvent::Cancelled);
     let (refused, waiting) = (host.ask(Subject::Text), host.ask(Subject::Shown));
-    assert_eq!((&host.status, host.worker), (&Status::Stopped(StopReason::Cancelled), None));
+    assert_eq!((&host.status, host.worker), (&EngineStatus::Stopped(StopReason::Cancelled), None));
     assert_eq!(host.outcomes, [(open, None), (refused, None)]);
-    host.handle(Event::Resumed);
+    host.handle(ClientEvent::Resumed);
     host.settle();
     assert_eq!(host.outcomes.last(), Some(&(waiting, Some("b".into()))));
 }

@@ -1,4 +1,4 @@
-use planscope_page_model::client::{Event, Status, Subject};
+use planscope_page_model::client::{ClientEvent, EngineStatus, Subject};
 use planscope_protocol::Reply;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -19,8 +19,8 @@ fn act(host: &mut Host, action: u8, choice: usize) {
         6 => drop(host.ask(Subject::Text)),
         7 => drop(host.ask(Subject::Files(Box::new(workspace(text))))),
         8 => drop(host.ask(Subject::Shown)),
-        9 => host.handle(Event::Withdrawn(host.questions_asked.saturating_sub(choice as u32))),
-        10 => host.handle(if choice == 0 { Event::Cancelled } else { Event::Resumed }),
+        9 => host.handle(ClientEvent::Withdrawn(host.questions_asked.saturating_sub(choice as u32))),
+        10 => host.handle(if choice == 0 { ClientEvent::Cancelled } else { ClientEvent::Resumed }),
         11 => host.kill_worker(),
         12 => {
             if let Some(id) = host.requests.first().map(|request| request.id) {
@@ -51,12 +51,12 @@ proptest! {
         }
         host.settle();
         if host.status.is_stopped() {
-            host.handle(Event::Resumed);
+            host.handle(ClientEvent::Resumed);
             host.settle();
         }
 
         let text = &host.workspace.after[0].text;
-        prop_assert_eq!((&host.status, text_of(&host.latest)), (&Status::Idle, text.as_str()));
+        prop_assert_eq!((&host.status, text_of(&host.latest)), (&EngineStatus::Idle, text.as_str()));
         prop_assert!(text.contains('!') || text_of(&host.shown) == text);
         let drawn = host.shown.as_ref().map(|shown| (shown.generation, shown.state.show_unchanged));
         prop_assert_eq!(drawn, Some((host.generation, host.view.show_unchanged)));

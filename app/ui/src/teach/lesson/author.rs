@@ -4,46 +4,46 @@ use leptos::prelude::*;
 use planscope_look::{Dialect, quiz};
 use planscope_protocol::{Ask, Goal, LessonStep, Question, ViewState};
 
-use super::Course;
+use super::LessonSession;
 use super::grading::warning;
 use super::question_form::{field, new_goal, question_row, replace_task};
 use crate::parts::{choice, icon, prose};
 use crate::teach::name_of;
 
 /// Edits the document's lesson, or starts one from the view on show.
-pub(super) fn open(course: Course) {
-    let document = course.page.document;
+pub(super) fn open(session: LessonSession) {
+    let document = session.page.document;
     if document.lesson.read_untracked().is_none() {
         // The Undo of a lesson that was just closed would replace this one.
-        course.page.notices.withdraw_undo();
+        session.page.notices.withdraw_undo();
         let view = ViewState { selection: None, ..document.view.get_untracked() };
-        course.edit(|lesson| {
+        session.edit(|lesson| {
             (lesson.title, lesson.steps) =
                 ("My lesson".into(), vec![LessonStep { view, ..LessonStep::default() }])
         });
-        course.index.set(0);
+        session.index.set(0);
     }
-    course.write();
+    session.write();
 }
 
-pub(super) fn title(course: Course) -> AnyView {
-    let title = course.read(|lesson| lesson.title.clone());
-    field("Title", title, "", move |text| course.edit(|lesson| lesson.title = text))
+pub(super) fn title(session: LessonSession) -> AnyView {
+    let title = session.read(|lesson| lesson.title.clone());
+    field("Title", title, "", move |text| session.edit(|lesson| lesson.title = text))
 }
 
-pub(super) fn form(course: Course) -> AnyView {
-    let page = course.page;
+pub(super) fn form(session: LessonSession) -> AnyView {
+    let page = session.page;
     // The fields are drawn anew only when they change in kind or number, so that typing keeps its focus.
     let shape = Memo::new(move |_| {
-        let asks = course.step.get().map(|step| {
+        let asks = session.step.get().map(|step| {
             (
                 step.predict.map(|question| question.ask),
                 step.goals.iter().map(|goal| goal.ask).collect::<Vec<_>>(),
             )
         });
-        (course.index.get(), course.read(|lesson| lesson.steps.len()), asks)
+        (session.index.get(), session.read(|lesson| lesson.steps.len()), asks)
     });
-    let fields = move |_| untrack(|| course.step.get().map(|step| step_form(course, step)));
+    let fields = move |_| untrack(|| session.step.get().map(|step| step_form(session, step)));
     let names = move || {
         let view = page.planner.view();
         let names = view.changes.resources.iter().take(200).flat_map(|change| {
@@ -60,23 +60,23 @@ pub(super) fn form(course: Course) -> AnyView {
             <datalist id="actions">{Dialect::Terraform.words().quiz.actions.iter().map(|&(word, _)| view! { <option value=word></option> }).collect_view()}</datalist>
         </div>
         <footer>
-            <button class="button primary" on:click=move |_| course.try_out()>"Try it"</button>
-            <button class="button" on:click=move |_| course.add_step()>"Add a step"</button>
-            <button class="plain" hidden={move || shape.read().1 < 2} on:click=move |_| course.remove_step()>"Remove this step"</button>
+            <button class="button primary" on:click=move |_| session.try_out()>"Try it"</button>
+            <button class="button" on:click=move |_| session.add_step()>"Add a step"</button>
+            <button class="plain" hidden={move || shape.read().1 < 2} on:click=move |_| session.remove_step()>"Remove this step"</button>
         </footer>
     }
     .into_any()
 }
 
-fn step_form(course: Course, step: LessonStep) -> AnyView {
+fn step_form(session: LessonSession, step: LessonStep) -> AnyView {
     let (is_predict, is_fix) = (step.predict.is_some(), step.is_fix());
     let kind = |label: &'static str, is_chosen: bool, predict: Option<Question>, goals: Vec<Goal>| {
         choice(label, Signal::stored(is_chosen), move || {
             if !is_chosen {
-                let old = course.step.get_untracked().unwrap_or_default();
+                let old = session.step.get_untracked().unwrap_or_default();
                 let report =
                     if is_predict { "Removed the step's question." } else { "Removed the step's goals." };
-                replace_task(course, report, old.is_graded(), |step| {
+                replace_task(session, report, old.is_graded(), |step| {
                     // A question is about the files that its author sees, unless they say otherwise.
                     (step.predict, step.goals, step.fresh) =
                         (predict.clone(), goals.clone(), predict.is_some());
@@ -86,24 +86,24 @@ fn step_form(course: Course, step: LessonStep) -> AnyView {
         })
     };
     let rows = match &step.predict {
-        Some(question) => vec![question_row(course, None, question)],
+        Some(question) => vec![question_row(session, None, question)],
         None => (0..)
             .zip(&step.goals)
-            .map(|(index, goal)| question_row(course, Some(index), &goal.question()))
+            .map(|(index, goal)| question_row(session, Some(index), &goal.question()))
             .collect(),
     };
-    let add_goal = move |_| course.edit_step(|step| step.goals.push(new_goal(Ask::Action)));
+    let add_goal = move |_| session.edit_step(|step| step.goals.push(new_goal(Ask::Action)));
     let feedback = step.is_graded().then(|| view! {
         <div class="fields">
-            {field("Hint", step.hint.clone(), "", move |text| course.edit_step(|step| step.hint = text))}
-            {field("Explanation, once solved", step.explanation.clone(), "", move |text| course.edit_step(|step| step.explanation = text))}
+            {field("Hint", step.hint.clone(), "", move |text| session.edit_step(|step| step.hint = text))}
+            {field("Explanation, once solved", step.explanation.clone(), "", move |text| session.edit_step(|step| step.explanation = text))}
         </div>
     });
     view! {
         <textarea
             aria-label="Note" rows="2" placeholder="What should the learner notice? Backticks make `code`."
             prop:value=step.text.clone()
-            on:input=move |event| course.edit_step(|step| step.text = event_target_value(&event))
+            on:input=move |event| session.edit_step(|step| step.text = event_target_value(&event))
         />
         <div class="fields">
             <div class="segmented" role="group" aria-label="Kind of step">
@@ -112,22 +112,22 @@ fn step_form(course: Course, step: LessonStep) -> AnyView {
                 {kind("Fix", is_fix, None, vec![new_goal(Ask::Action)])}
             </div>
             {is_fix.then(|| view! { <button class="plain" on:click=add_goal>"Add a goal"</button> })}
-            {starting_files(course)}
-            {spotlight(course)}
+            {starting_files(session)}
+            {spotlight(session)}
         </div>
         {rows}
-        <div role="status">{move || preview(course)}</div>
+        <div role="status">{move || preview(session)}</div>
         {feedback}
     }
     .into_any()
 }
 
 /// For a step that has a Fix before it: whether it goes on from that one's solution.
-fn starting_files(course: Course) -> Option<AnyView> {
+fn starting_files(session: LessonSession) -> Option<AnyView> {
     let fix =
-        course.read(|lesson| lesson.steps.iter().take(course.index.get()).rposition(LessonStep::is_fix))?;
-    let is_fresh = move || course.step.read().as_ref().is_some_and(|step| step.fresh);
-    let choose = move |event| course.edit_step(|step| step.fresh = event_target_value(&event) == "fresh");
+        session.read(|lesson| lesson.steps.iter().take(session.index.get()).rposition(LessonStep::is_fix))?;
+    let is_fresh = move || session.step.read().as_ref().is_some_and(|step| step.fresh);
+    let choose = move |event| session.edit_step(|step| step.fresh = event_target_value(&event) == "fresh");
     let select = view! {
         <select aria-label="Files of this step" on:change=choose>
             <option value="solved" prop:selected=move || !is_fresh()>{format!("Files: with step {} solved", fix + 1)}</option>
@@ -137,8 +137,8 @@ fn starting_files(course: Course) -> Option<AnyView> {
     Some(select.into_any())
 }
 
-fn spotlight(course: Course) -> AnyView {
-    let (page, state) = (course.page, course.page.document.view);
+fn spotlight(session: LessonSession) -> AnyView {
+    let (page, state) = (session.page, session.page.document.view);
     let light = move |_| {
         let name = untrack(|| page.planner.details()).map(|details| name_of(&details));
         let mut state = state.write();
@@ -148,7 +148,7 @@ fn spotlight(course: Course) -> AnyView {
     let lights_off = move |_| {
         let restore =
             |step: &mut LessonStep, old: &LessonStep| step.view.spotlight.clone_from(&old.view.spotlight);
-        course.drop_from_step("Switched the lights off.", |step| step.view.spotlight.clear(), restore);
+        session.drop_from_step("Switched the lights off.", |step| step.view.spotlight.clear(), restore);
         state.write().spotlight.clear();
     };
     view! {
@@ -159,17 +159,17 @@ fn spotlight(course: Course) -> AnyView {
 }
 
 /// What the learner will get, or what is wrong with it.
-fn preview(course: Course) -> AnyView {
+fn preview(session: LessonSession) -> AnyView {
     if let Some(warning) =
-        course.grade.get().zip(course.basis()).and_then(|(grade, basis)| warning(grade, basis))
+        session.grade.get().zip(session.source()).and_then(|(grade, source)| warning(grade, source))
     {
         return view! { <p class="doubt">{icon("warning")}<span>{prose(&warning)}</span></p> }.into_any();
     }
-    if course.step.read().as_ref().is_some_and(|step| step.solution_fails) {
+    if session.step.read().as_ref().is_some_and(|step| step.solution_fails) {
         let text = "The step's solution no longer reaches its goals, so learners are not offered it.";
         return view! { <p class="doubt">{icon("warning")}<span>{text}</span></p> }.into_any();
     }
-    let text = match course.step.get().and_then(|step| step.predict) {
+    let text = match session.step.get().and_then(|step| step.predict) {
         Some(question) => format!("The learner is asked: {} The engine grades the answer.", quiz::prompt(&question, Dialect::Terraform)),
         None => "The step keeps the tab and the player as you leave them. Share gives the link to the whole lesson.".into(),
     };

@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use planscope_page_model::example::Example;
 
-use super::{author, course};
+use super::{author, session};
 use crate::parts::{Menu, icon, section};
 use crate::state::lessons;
 
@@ -12,7 +12,7 @@ pub(crate) fn LessonMenu() -> impl IntoView {
 }
 
 fn contents() -> AnyView {
-    let course = course();
+    let session = session();
     let all = RwSignal::new(None::<Vec<Example>>);
     spawn_local(async move {
         all.try_set(Some(lessons::list().await));
@@ -26,8 +26,8 @@ fn contents() -> AnyView {
         Some(all) => section("Lessons, a few minutes each", all.into_iter().map(item).collect()),
     };
     let own = view! {
-        <button class="menu-item" on:click=move |_| author::open(course)>
-            <strong>{if course.page.document.lesson.read_untracked().is_some() { "Edit this lesson" } else { "Make a lesson" }}</strong>
+        <button class="menu-item" on:click=move |_| author::open(session)>
+            <strong>{if session.page.document.lesson.read_untracked().is_some() { "Edit this lesson" } else { "Make a lesson" }}</strong>
             <span>"Add notes and graded questions to this workspace, and share it"</span>
         </button>
     };

@@ -3,10 +3,10 @@
 mod author;
 mod band;
 mod grading;
+mod learner;
 mod menu;
 mod question_form;
 mod quiz;
-mod reading;
 mod share;
 mod solutions;
 mod undo;
@@ -14,11 +14,11 @@ mod undo;
 use std::collections::BTreeSet;
 
 use leptos::prelude::*;
-use planscope_page_model::lesson::{Basis, Start};
+use planscope_page_model::lesson::{FilesSource, StepStart};
 use planscope_protocol::{Grade, Lesson, LessonStep, Side};
 
 use super::player::Player;
-use crate::state::{Origin, Page, Pane, lessons};
+use crate::state::{DocumentOrigin, Page, Pane, lessons};
 pub(crate) use band::LessonBand;
 pub(crate) use menu::LessonMenu;
 pub(crate) use quiz::Quiz;
@@ -26,13 +26,13 @@ pub(crate) use share::LessonShare;
 
 /// How far the user is in the document's lesson.
 #[derive(Clone, Copy)]
-pub(super) struct Course {
+pub(super) struct LessonSession {
     page: Page,
     player: Player,
     index: RwSignal<usize>,
     step: Memo<Option<LessonStep>>,
     /// The files that the step speaks of. `None` if the lesson's own are not at hand.
-    start: Memo<Option<Start>>,
+    start: Memo<Option<StepStart>>,
     answer: RwSignal<Option<String>>,
     /// The engine's grade for this step and answer. It may be of an earlier text.
     grade: RwSignal<Option<Grade>>,
@@ -44,23 +44,23 @@ pub(super) struct Course {
     insertions: StoredValue<Vec<usize>>,
 }
 
-fn course() -> Course {
+fn session() -> LessonSession {
     expect_context()
 }
 
-impl Course {
+impl LessonSession {
     pub(super) fn start(page: Page, player: Player) {
         let (document, progress) = (page.document, page.document.progress);
         let index = progress.step;
-        let is_writing = Memo::new(move |_| progress.trial.read().is_writing);
-        let course = Self {
+        let is_writing = Memo::new(move |_| progress.lesson_run.read().is_writing);
+        let session = Self {
             page,
             player,
             index,
             step: Memo::new(move |_| document.lesson.read().as_ref()?.steps.get(index.get()).cloned()),
             start: Memo::new(move |_| match is_writing.get() {
                 true => grading::untried_start(document, index.get()),
-                false => document.ask_trial(|trial, steps| trial.start(steps, index.get())),
+                false => document.read_lesson_run(|lesson_run, steps| lesson_run.start(steps, index.get())),
             }),
             answer: RwSignal::new(None),
             grade: RwSignal::new(None),
@@ -69,12 +69,12 @@ impl Course {
             is_writing,
             insertions: StoredValue::default(),
         };
-        provide_context(course);
-        Effect::watch(move || document.generation.track(), move |_, _, _| course.opened(), true);
-        grading::start(course);
+        provide_context(session);
+        Effect::watch(move || document.generation.track(), move |_, _, _| session.opened(), true);
+        grading::start(session);
         solutions::check(page);
-        Effect::new(move || course.note_completion());
-        Effect::new(move || course.keep_view());
+        Effect::new(move || session.note_completion());
+        Effect::new(move || session.keep_view());
     }
 
     fn opened(self) {
@@ -92,7 +92,7 @@ impl Course {
     fn go(self, index: usize) {
         let (document, left) = (self.page.document, self.index.get_untracked());
         let files = document.workspace.get_untracked();
-        let kept = untrack(|| document.ask_trial(|trial, steps| trial.files(steps, left)));
+        let kept = untrack(|| document.read_lesson_run(|lesson_run, steps| lesson_run.files(steps, left)));
         let is_new = kept.is_some_and(|kept| kept != files);
         // Files that solve a step are kept at once, so these have not been found to.
         if is_new && self.step.read_untracked().as_ref().is_some_and(LessonStep::is_fix) {
@@ -136,7 +136,7 @@ impl Course {
     /// An edited lesson is the teacher's own, and is kept as a draft.
     fn edit(self, change: impl FnOnce(&mut Lesson)) {
         let document = self.page.document;
-        document.origin.set(Origin::Edited);
+        document.origin.set(DocumentOrigin::Edited);
         let mut lesson = document.lesson.write();
         let lesson = lesson.get_or_insert_default();
         lesson.folder = None;
@@ -148,8 +148,8 @@ impl Course {
         self.edit(|lesson| lesson.steps.get_mut(index).map(change).unwrap_or_default());
     }
 
-    fn basis(self) -> Option<Basis> {
-        self.start.read().as_ref().map(|start| start.basis)
+    fn source(self) -> Option<FilesSource> {
+        self.start.read().as_ref().map(|start| start.source)
     }
 
     /// Whether the files on show differ from those that the step speaks of.

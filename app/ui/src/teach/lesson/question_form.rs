@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use planscope_look::{Dialect, quiz};
 use planscope_protocol::{Ask, Goal, LessonStep, Question};
 
-use super::Course;
+use super::LessonSession;
 use crate::parts::icon_button;
 
 const ASKS: [(Ask, &str); 8] = [
@@ -27,20 +27,20 @@ pub(super) fn new_goal(ask: Ask) -> Goal {
 }
 
 /// The step's question or, with an index, one of its goals.
-pub(super) fn question_row(course: Course, goal: Option<usize>, question: &Question) -> AnyView {
+pub(super) fn question_row(session: LessonSession, goal: Option<usize>, question: &Question) -> AnyView {
     let ask = question.ask;
     let set_ask = move |event| {
         let Some(&(ask, _)) = ASKS.iter().find(|(_, label)| *label == event_target_value(&event)) else {
             return;
         };
-        let step = course.step.get_untracked().unwrap_or_default();
+        let step = session.step.get_untracked().unwrap_or_default();
         let old = goal.map_or(step.predict, |index| step.goals.get(index).map(Goal::question));
         let is_filled = old.is_some_and(|old| !old.about.is_empty());
-        replace_task(course, "Changed the question, and emptied its fields.", is_filled, |step| {
-            match goal.and_then(|index| step.goals.get_mut(index)) {
-                Some(goal) => *goal = new_goal(ask),
-                None => step.predict = Some(Question { ask, about: Vec::new() }),
-            }
+        replace_task(session, "Changed the question, and emptied its fields.", is_filled, |step| match goal
+            .and_then(|index| step.goals.get_mut(index))
+        {
+            Some(goal) => *goal = new_goal(ask),
+            None => step.predict = Some(Question { ask, about: Vec::new() }),
         });
     };
     let subject = |(slot, &label): (usize, &&'static str)| {
@@ -50,7 +50,7 @@ pub(super) fn question_row(course: Course, goal: Option<usize>, question: &Quest
             _ => "addresses",
         };
         field(label, question.subject(slot).to_owned(), list, move |text| {
-            course.edit_step(|step| {
+            session.edit_step(|step| {
                 let about = match goal {
                     Some(index) => step.goals.get_mut(index).map(|goal| &mut goal.about),
                     None => step.predict.as_mut().map(|question| &mut question.about),
@@ -68,18 +68,18 @@ pub(super) fn question_row(course: Course, goal: Option<usize>, question: &Quest
                 {ASKS.map(|(other, label)| view! { <option selected={other == ask}>{label}</option> })}
             </select>
             {quiz::subject_labels(ask).iter().enumerate().map(subject).collect_view()}
-            {goal.map(|index| wanted_answer(course, index))}
+            {goal.map(|index| wanted_answer(session, index))}
         </div>
     }
     .into_any()
 }
 
-fn wanted_answer(course: Course, index: usize) -> AnyView {
+fn wanted_answer(session: LessonSession, index: usize) -> AnyView {
     let goal = Memo::new(move |_| {
-        course.step.get().and_then(|step| step.goals.get(index).cloned()).unwrap_or_default()
+        session.step.get().and_then(|step| step.goals.get(index).cloned()).unwrap_or_default()
     });
     let set = move |text: String| {
-        course.edit_step(|step| step.goals.get_mut(index).map(|goal| goal.is = text).unwrap_or_default())
+        session.edit_step(|step| step.goals.get_mut(index).map(|goal| goal.is = text).unwrap_or_default())
     };
     let options = move || {
         let goal = goal.get();
@@ -100,7 +100,7 @@ fn wanted_answer(course: Course, index: usize) -> AnyView {
         step.goals.splice(at..at, old.goals.get(index).cloned());
     };
     let remove =
-        move || course.drop_from_step("Removed the goal.", |step| drop(step.goals.remove(index)), restore);
+        move || session.drop_from_step("Removed the goal.", |step| drop(step.goals.remove(index)), restore);
     (wanted, icon_button("close", "Remove this goal", remove)).into_any()
 }
 
@@ -123,7 +123,7 @@ pub(super) fn field(
 
 /// Replaces the step's question or goals, with an Undo if the author had filled anything in.
 pub(super) fn replace_task(
-    course: Course,
+    session: LessonSession,
     report: &str,
     is_filled: bool,
     change: impl FnOnce(&mut LessonStep),
@@ -132,5 +132,5 @@ pub(super) fn replace_task(
         (step.predict, step.goals, step.fresh) = (old.predict.clone(), old.goals.clone(), old.fresh);
         (step.solution, step.solution_fails) = (old.solution.clone(), old.solution_fails);
     };
-    if is_filled { course.drop_from_step(report, change, restore) } else { course.edit_step(change) }
+    if is_filled { session.drop_from_step(report, change, restore) } else { session.edit_step(change) }
 }

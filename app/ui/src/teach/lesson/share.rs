@@ -59,7 +59,7 @@ impl LessonShare {
                 let start = untrack(|| untried_start(page.document, index));
                 if let Some((attempt, start)) = step.attempt(None).zip(start)
                     && let Some(grade) = grade(page, start.files, attempt).await
-                    && let Some(warning) = warning(grade, start.basis)
+                    && let Some(warning) = warning(grade, start.source)
                 {
                     warnings.try_update(|all| all.push(format!("Step {}: {warning}", index + 1)));
                 }

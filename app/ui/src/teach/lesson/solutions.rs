@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use planscope_page_model::lesson::{Basis, Steps, Trial};
+use planscope_page_model::lesson::{FilesSource, LessonRun, LessonSteps};
 use planscope_protocol::{LessonStep, Workspace};
 
 use super::grading::{grade, is_planned};
@@ -43,15 +43,15 @@ pub(super) fn check(page: Page) {
 
 /// For each step, whether it has a solution that falls short. `None` if the engine does not answer.
 async fn failures(page: Page, given: Workspace, mut all: Vec<LessonStep>) -> Option<Vec<bool>> {
-    let (trial, solved) = (Trial::of(given), BTreeSet::new());
+    let (lesson_run, solved) = (LessonRun::of(given), BTreeSet::new());
     for index in 0..all.len() {
-        let steps = Steps { all: &all, solved: &solved };
+        let steps = LessonSteps { all: &all, solved: &solved };
         let Some(attempt) = all[index].attempt(None).filter(|_| all[index].has_solution()) else { continue };
         // It may build on the learner's solution of an earlier step, so these files cannot tell.
-        if matches!(trial.start(steps, index)?.basis, Basis::Unsolved(_)) {
+        if matches!(lesson_run.start(steps, index)?.source, FilesSource::Unsolved(_)) {
             continue;
         }
-        all[index].solution_fails = match trial.solution(steps, index) {
+        all[index].solution_fails = match lesson_run.solution(steps, index) {
             Some(files) => !grade(page, files, attempt).await?.passed,
             None => true,
         };

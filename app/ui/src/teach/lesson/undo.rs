@@ -1,23 +1,23 @@
 //! All that throws a learner's or an author's work away. Each offers an Undo.
 
 use leptos::prelude::*;
-use planscope_page_model::lesson::Trial;
+use planscope_page_model::lesson::LessonRun;
 use planscope_protocol::link::Position;
 use planscope_protocol::{LessonStep, ViewState, Workspace};
 
-use super::Course;
+use super::LessonSession;
 use crate::browser;
-use crate::state::{Origin, drafts, lessons};
+use crate::state::{DocumentOrigin, drafts, lessons};
 
 /// Where the user stands in a lesson, with all that they typed.
 #[derive(Clone, PartialEq)]
-struct Standing {
+struct LessonSnapshot {
     position: Position,
-    trial: Trial,
+    lesson_run: LessonRun,
     files: Workspace,
 }
 
-impl Course {
+impl LessonSession {
     pub(super) fn start_again(self) {
         let given = untrack(|| self.page.document.given_files());
         match untrack(|| self.read(|lesson| lesson.folder.clone())) {
@@ -39,13 +39,13 @@ impl Course {
                 Some(given) => document.swap_files(given),
                 None => document.own_lesson(),
             }
-            document.progress.trial.set(Trial { is_writing: true, ..Trial::default() });
+            document.progress.lesson_run.set(LessonRun { is_writing: true, ..LessonRun::default() });
             self.solved.write().clear();
             self.enter(self.index.get_untracked());
         };
         let has_work = || {
             self.is_edited()
-                || !document.progress.trial.read().edits.is_empty()
+                || !document.progress.lesson_run.read().edits.is_empty()
                 || !self.solved.read().is_empty()
         };
         match untrack(has_work) {
@@ -59,7 +59,7 @@ impl Course {
     pub(super) fn reset_step(self) {
         let (document, index) = (self.page.document, self.index.get_untracked());
         self.with_undo("The files are back as this step gave them.", &|| {
-            document.progress.trial.write().edits.remove(&index);
+            document.progress.lesson_run.write().edits.remove(&index);
             if self.step.read_untracked().as_ref().is_some_and(LessonStep::is_fix) {
                 self.solved.write().remove(&index);
             }
@@ -70,14 +70,14 @@ impl Course {
     /// The files on show stay. A lesson with any work in it also stays among the drafts.
     pub(super) fn close(self) {
         let (page, document) = (self.page, self.page.document);
-        let (standing, fragment) = (self.standing(), browser::fragment());
+        let (snapshot, fragment) = (self.snapshot(), browser::fragment());
         let (lesson, view) = (document.lesson.get_untracked(), document.view.get_untracked());
-        let is_kept =
-            document.origin.get_untracked() == Origin::Edited && !page.drafts.is_failing.get_untracked();
+        let is_kept = document.origin.get_untracked() == DocumentOrigin::Edited
+            && !page.drafts.is_failing.get_untracked();
         drafts::start_another(page);
         document.lesson.set(None);
         document.progress.set(None);
-        document.progress.trial.set(Trial::default());
+        document.progress.lesson_run.set(LessonRun::default());
         document.view.set(ViewState::default());
         browser::clear_fragment();
         let text = match is_kept {
@@ -86,7 +86,10 @@ impl Course {
         };
         page.notices.tell_with_undo(text, move || {
             document.lesson.set(lesson.clone());
-            self.stand(Standing { files: document.workspace.get_untracked(), ..standing.clone() });
+            self.restore_snapshot(LessonSnapshot {
+                files: document.workspace.get_untracked(),
+                ..snapshot.clone()
+            });
             document.view.set(view.clone());
             browser::set_fragment(&fragment);
         });
@@ -142,19 +145,19 @@ impl Course {
 
     fn begin(self, given: Option<Workspace>) {
         let progress = self.page.document.progress;
-        progress.trial.set(Trial { given, ..Trial::default() });
+        progress.lesson_run.set(LessonRun { given, ..LessonRun::default() });
         progress.set(None);
         self.enter(0);
     }
 
     /// The Undo returns to where the user stood. If they have typed since, it has an Undo in turn.
     fn with_undo(self, report: &str, change: &dyn Fn()) {
-        let before = self.standing();
+        let before = self.snapshot();
         change();
-        let after = self.standing();
+        let after = self.snapshot();
         self.page.notices.tell_with_undo(report, move || {
-            let (now, go_back) = (self.standing(), || self.stand(before.clone()));
-            match now.files == after.files && now.trial == after.trial {
+            let (now, go_back) = (self.snapshot(), || self.restore_snapshot(before.clone()));
+            match now.files == after.files && now.lesson_run == after.lesson_run {
                 true => go_back(),
                 false => {
                     self.with_undo("Your earlier work is back, in place of what you did since.", &go_back)
@@ -163,18 +166,18 @@ impl Course {
         });
     }
 
-    fn standing(self) -> Standing {
+    fn snapshot(self) -> LessonSnapshot {
         let (document, progress) = (self.page.document, self.page.document.progress);
-        untrack(|| Standing {
+        untrack(|| LessonSnapshot {
             position: progress.get(),
-            trial: progress.trial.get(),
+            lesson_run: progress.lesson_run.get(),
             files: document.workspace.get(),
         })
     }
 
-    fn stand(self, Standing { position, trial, files }: Standing) {
+    fn restore_snapshot(self, LessonSnapshot { position, lesson_run, files }: LessonSnapshot) {
         let (document, index) = (self.page.document, position.step.min(self.last_index()));
-        document.progress.trial.set(trial);
+        document.progress.lesson_run.set(lesson_run);
         document.progress.set(Some(position));
         self.enter(index);
         document.swap_files(files);

@@ -1,24 +1,28 @@
 //! Swaps the document's files as a lesson's steps change, by the rules of [`planscope_page_model::lesson`].
 
 use leptos::prelude::*;
-use planscope_page_model::lesson::{Steps, Trial};
+use planscope_page_model::lesson::{LessonRun, LessonSteps};
 use planscope_protocol::Workspace;
 
-use super::{Document, Origin};
+use super::{DocumentOrigin, PageDocument};
 
-impl Document {
+impl PageDocument {
     /// Asks the trial about the lesson's steps. `None` without a lesson, and while one is being written.
-    pub(crate) fn ask_trial<T>(self, ask: impl FnOnce(&Trial, Steps<'_>) -> Option<T>) -> Option<T> {
-        let (lesson, solved, trial) =
-            (self.lesson.read(), self.progress.solved.read(), self.progress.trial.read());
-        let steps = Steps { all: &lesson.as_ref().filter(|_| !trial.is_writing)?.steps, solved: &solved };
-        ask(&trial, steps)
+    pub(crate) fn read_lesson_run<T>(
+        self,
+        ask: impl FnOnce(&LessonRun, LessonSteps<'_>) -> Option<T>,
+    ) -> Option<T> {
+        let (lesson, solved, lesson_run) =
+            (self.lesson.read(), self.progress.solved.read(), self.progress.lesson_run.read());
+        let steps =
+            LessonSteps { all: &lesson.as_ref().filter(|_| !lesson_run.is_writing)?.steps, solved: &solved };
+        ask(&lesson_run, steps)
     }
 
     /// The lesson's own files, if they are at hand.
     pub(crate) fn given_files(self) -> Option<Workspace> {
-        let trial = self.progress.trial.read();
-        if trial.is_writing { Some(self.workspace.get()) } else { trial.given.clone() }
+        let lesson_run = self.progress.lesson_run.read();
+        if lesson_run.is_writing { Some(self.workspace.get()) } else { lesson_run.given.clone() }
     }
 
     /// Makes a shipped lesson the teacher's own, so that its links no longer fetch the shipped files.
@@ -28,8 +32,8 @@ impl Document {
 
     /// Whether a lesson is open with other files than its own.
     pub(super) fn differs_from_lesson(self) -> bool {
-        let is_given = |trial: &Trial| trial.given.as_ref() == Some(&*self.workspace.read());
-        self.ask_trial(|trial, _| Some(!is_given(trial))).unwrap_or(false)
+        let is_given = |lesson_run: &LessonRun| lesson_run.given.as_ref() == Some(&*self.workspace.read());
+        self.read_lesson_run(|lesson_run, _| Some(!is_given(lesson_run))).unwrap_or(false)
     }
 
     /// Notes the files on show as those of the step on show.
@@ -38,24 +42,27 @@ impl Document {
     }
 
     pub(super) fn keep_files(self, step: usize, files: Workspace) {
-        let kept = |trial: &Trial, steps: Steps<'_>| {
-            let mut kept = trial.clone();
+        let kept = |lesson_run: &LessonRun, steps: LessonSteps<'_>| {
+            let mut kept = lesson_run.clone();
             kept.keep(steps, step, files);
-            (kept != *trial).then_some(kept)
+            (kept != *lesson_run).then_some(kept)
         };
-        if let Some(kept) = untrack(|| self.ask_trial(kept)) {
-            self.progress.trial.set(kept);
+        if let Some(kept) = untrack(|| self.read_lesson_run(kept)) {
+            self.progress.lesson_run.set(kept);
         }
     }
 
     /// Shows the files of the step on show.
     pub(crate) fn show_step_files(self) {
         let step = self.progress.step.get_untracked();
-        let Some(files) = untrack(|| self.ask_trial(|trial, steps| trial.files(steps, step))) else { return };
+        let Some(files) = untrack(|| self.read_lesson_run(|lesson_run, steps| lesson_run.files(steps, step)))
+        else {
+            return;
+        };
         self.swap_files(files);
         // Only a draft keeps the edits of the other steps.
-        if !self.progress.trial.read_untracked().edits.is_empty() && !self.is_read_only {
-            self.origin.set(Origin::Edited);
+        if !self.progress.lesson_run.read_untracked().edits.is_empty() && !self.is_read_only {
+            self.origin.set(DocumentOrigin::Edited);
         }
     }
 

@@ -3,19 +3,19 @@
 use std::collections::HashMap;
 
 use planscope_look::name_matches;
-use planscope_page_model::{Chain, Scene};
+use planscope_page_model::{IndexedScene, SelectionChain};
 use planscope_protocol::Matches;
 
 #[derive(Default, PartialEq)]
-pub(super) struct Emphasis {
+pub(super) struct Fading {
     /// By node. Empty when nothing fades.
     is_lit: Vec<bool>,
     /// By node, how many matches lie in a fold.
     matches_inside: HashMap<usize, u32>,
 }
 
-impl Emphasis {
-    pub(super) fn of_find(scene: &Scene, text: &str, matches: Option<&Matches>) -> Self {
+impl Fading {
+    pub(super) fn of_find(scene: &IndexedScene, text: &str, matches: Option<&Matches>) -> Self {
         let folds = matches.iter().flat_map(|matches| &matches.folds);
         let matches_inside: HashMap<_, _> =
             folds.filter_map(|(id, count)| Some((scene.index_of(id)?, *count))).collect();
@@ -25,7 +25,7 @@ impl Emphasis {
         Self { is_lit, matches_inside }
     }
 
-    pub(super) fn of_chain(scene: &Scene, chain: &Chain) -> Self {
+    pub(super) fn of_chain(scene: &IndexedScene, chain: &SelectionChain) -> Self {
         Self {
             is_lit: (0..scene.graph.nodes.len()).map(|node| chain.has_node(node)).collect(),
             ..Self::default()

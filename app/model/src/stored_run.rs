@@ -1,4 +1,4 @@
-//! A lesson's [`Trial`] as drafts and workspace zips hold it, beside the link that has the files on show.
+//! A lesson's [`LessonRun`] as drafts and workspace zips hold it, beside the link that has the files on show.
 
 use planscope_protocol::Workspace;
 use planscope_protocol::link::Link;
@@ -6,33 +6,33 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::files::prepare;
-use crate::lesson::{Edited, Trial};
+use crate::lesson::{LessonRun, StepEdits};
 
 /// Browsers and files hold these for ever, so fields may only be added.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct StoredTrial {
+pub(crate) struct StoredRun {
     /// The files as the lesson gave them, as the JSON of a link.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     original: Option<String>,
     /// Drafts of earlier releases lack it.
     #[serde(default, rename = "trial", skip_serializing_if = "Option::is_none")]
-    work: Option<Work>,
+    work: Option<StoredEdits>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-struct Work {
+struct StoredEdits {
     writing: bool,
-    /// A step, its files as the JSON of a link, and [`Edited::is_ahead`].
+    /// A step, its files as the JSON of a link, and [`StepEdits::is_ahead`].
     edits: Vec<(usize, String, bool)>,
 }
 
-impl StoredTrial {
-    pub(crate) fn new(trial: &Trial) -> Self {
-        let edits = trial.edits.iter().map(|(&step, it)| (step, files_to_json(&it.files), it.is_ahead));
+impl StoredRun {
+    pub(crate) fn new(lesson_run: &LessonRun) -> Self {
+        let edits = lesson_run.edits.iter().map(|(&step, it)| (step, files_to_json(&it.files), it.is_ahead));
         Self {
-            original: trial.given.as_ref().map(files_to_json),
-            work: Some(Work { writing: trial.is_writing, edits: edits.collect() }),
+            original: lesson_run.given.as_ref().map(files_to_json),
+            work: Some(StoredEdits { writing: lesson_run.is_writing, edits: edits.collect() }),
         }
     }
 
@@ -41,12 +41,12 @@ impl StoredTrial {
     }
 
     /// `None` for what an earlier release stored.
-    pub(crate) fn read(&self) -> Option<Trial> {
-        let Work { writing, edits } = self.work.as_ref()?;
+    pub(crate) fn read(&self) -> Option<LessonRun> {
+        let StoredEdits { writing, edits } = self.work.as_ref()?;
         let edit = |(step, json, is_ahead): &(usize, String, bool)| {
-            Some((*step, Edited { files: files_from_json(json)?, is_ahead: *is_ahead }))
+            Some((*step, StepEdits { files: files_from_json(json)?, is_ahead: *is_ahead }))
         };
-        Some(Trial {
+        Some(LessonRun {
             given: self.given(),
             edits: edits.iter().filter_map(edit).collect(),
             is_writing: *writing,
@@ -64,28 +64,28 @@ impl StoredTrial {
 }
 
 /// The JSON of a link, with the lesson's own files and each step's edits if a lesson is being taken.
-pub fn json_with_trial(link: &Link, trial: &Trial) -> String {
+pub fn json_with_lesson_run(link: &Link, lesson_run: &LessonRun) -> String {
     #[derive(Serialize)]
     struct Both {
         #[serde(flatten)]
         link: Map<String, Value>,
         #[serde(flatten)]
-        trial: StoredTrial,
+        lesson_run: StoredRun,
     }
     let json = link.to_json();
-    if link.lesson.is_none() || trial.given.is_none() {
+    if link.lesson.is_none() || lesson_run.given.is_none() {
         return json;
     }
-    let both = serde_json::from_str(&json).map(|link| Both { link, trial: StoredTrial::new(trial) });
+    let both = serde_json::from_str(&json).map(|link| Both { link, lesson_run: StoredRun::new(lesson_run) });
     both.and_then(|both| serde_json::to_string(&both)).unwrap_or(json)
 }
 
-/// What [`json_with_trial`] added, if anything.
-pub fn trial_in(json: &str) -> Option<Trial> {
-    let mut trial = serde_json::from_str::<StoredTrial>(json).ok()?.read()?;
-    prepare(trial.given.as_mut()?);
-    trial.edits.values_mut().for_each(|edited| prepare(&mut edited.files));
-    Some(trial)
+/// What [`json_with_lesson_run`] added, if anything.
+pub fn lesson_run_in(json: &str) -> Option<LessonRun> {
+    let mut lesson_run = serde_json::from_str::<StoredRun>(json).ok()?.read()?;
+    prepare(lesson_run.given.as_mut()?);
+    lesson_run.edits.values_mut().for_each(|edited| prepare(&mut edited.files));
+    Some(lesson_run)
 }
 
 fn files_to_json(files: &Workspace) -> String {

@@ -6,33 +6,33 @@ use std::fmt::Write;
 use planscope_protocol::{Edge, Rect};
 
 use crate::scene::bounds;
-use crate::{Chain, Scene, Size, Viewport};
+use crate::{IndexedScene, SelectionChain, Size, Viewport};
 
 /// Below this scale no text can be read, so a large graph is a sketch.
-const LEAST_DETAILED_SCALE: f32 = 0.45;
-const MOST_CARDS: usize = 600;
-const MOST_ARROWS: usize = 200;
-const MOST_BOXES: usize = 60;
+const MIN_DETAILED_SCALE: f32 = 0.45;
+const MAX_CARDS: usize = 600;
+const MAX_ARROWS: usize = 200;
+const MAX_BOXES: usize = 60;
 /// Making more cards or arrows than this would hold up a frame.
 const NEW_PER_FRAME: usize = 12;
 /// More lines than this are a grey blur that says nothing, and is slow to paint.
-const MOST_SKETCHED_CURVES: usize = 600;
+const MAX_SKETCHED_CURVES: usize = 600;
 /// Where more edges than this pass, one that leaves the window is sketched: its element would be painted whole.
-const DENSE: usize = 300;
+const DENSE_EDGE_COUNT: usize = 300;
 
 /// The part of the graph that is on screen or about to be. It moves in steps, so that most frames of a pan
 /// change nothing.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub struct Window {
+pub struct VisibleArea {
     area: Rect,
     is_near: bool,
     /// In the graph's pixels. On screen it is just under one pixel, which browsers paint far faster.
     line_width: f32,
 }
 
-impl Window {
+impl VisibleArea {
     pub fn around(viewport: Viewport, size: Size) -> Self {
-        let is_near = viewport.scale >= LEAST_DETAILED_SCALE;
+        let is_near = viewport.scale >= MIN_DETAILED_SCALE;
         let pixel = viewport.scale.recip().log2().floor().exp2();
         let step = pixel * if is_near { 96.0 } else { 384.0 };
         let seen = viewport.seen(size);
@@ -54,7 +54,7 @@ impl Window {
 }
 
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Sight {
+pub struct VisibleSet {
     /// The ids of nodes, the keys of edges and the fold keys of boxes that have elements.
     pub cards: Vec<String>,
     pub arrows: Vec<String>,
@@ -70,8 +70,13 @@ pub struct Sight {
     pub is_growing: bool,
 }
 
-impl Sight {
-    pub fn new(scene: &Scene, window: Window, chain: Option<&Chain>, last: &Self) -> Self {
+impl VisibleSet {
+    pub fn new(
+        scene: &IndexedScene,
+        window: VisibleArea,
+        chain: Option<&SelectionChain>,
+        last: &Self,
+    ) -> Self {
         let graph = &scene.graph;
         if scene.is_small() {
             return Self {
@@ -84,17 +89,17 @@ impl Sight {
                 ..Self::default()
             };
         }
-        let mut sight = Self::default();
+        let mut visible = Self::default();
         let is_in: Vec<bool> = graph.nodes.iter().map(|node| window.meets(node.rect)).collect();
         let nodes: Vec<usize> = (0..is_in.len()).filter(|&node| is_in[node]).collect();
-        let room = |most: usize| if window.is_near && nodes.len() <= MOST_CARDS { most } else { 0 };
+        let room = |most: usize| if window.is_near && nodes.len() <= MAX_CARDS { most } else { 0 };
 
-        let mut cards = Admission::new(&last.cards, room(MOST_CARDS));
-        sight.sketched_cards = nodes.clone();
-        sight.sketched_cards.retain(|&node| !cards.admits(|| graph.nodes[node].id.clone()));
+        let mut cards = ElementBudget::new(&last.cards, room(MAX_CARDS));
+        visible.sketched_cards = nodes.clone();
+        visible.sketched_cards.retain(|&node| !cards.admits(|| graph.nodes[node].id.clone()));
 
-        let mut boxes = Admission::new(&last.boxes, room(MOST_BOXES));
-        sight.sketched_boxes.extend((0..graph.modules.len()).filter(|&index| {
+        let mut boxes = ElementBudget::new(&last.boxes, room(MAX_BOXES));
+        visible.sketched_boxes.extend((0..graph.modules.len()).filter(|&index| {
             let module = &graph.modules[index];
             window.meets(module.rect) && !boxes.admits(|| module.fold_key.clone())
         }));
@@ -104,12 +109,12 @@ impl Sight {
         let passing =
             graph.edges.iter().zip(scene.edge_bounds()).filter(|(_, bounds)| window.meets(**bounds));
         let passing: Vec<&Edge> = passing.map(|(edge, _)| edge).collect();
-        let mut arrows = Admission::new(&last.arrows, room(MOST_ARROWS));
-        let (mut lit, mut rest) = (Lines::default(), Lines::default());
+        let mut arrows = ElementBudget::new(&last.arrows, room(MAX_ARROWS));
+        let (mut lit, mut rest) = (SketchedCurves::default(), SketchedCurves::default());
         for ends in [2, 1, 0] {
             for &edge in passing.iter().filter(|edge| ends_in(edge) == ends) {
                 let is_lit = chain.is_some_and(|chain| chain.has_edge(edge));
-                let least_ends = if passing.len() > DENSE && !is_lit { 2 } else { 1 };
+                let least_ends = if passing.len() > DENSE_EDGE_COUNT && !is_lit { 2 } else { 1 };
                 if ends < least_ends || !arrows.admits(|| scene.key_of(edge)) {
                     if is_lit { &mut lit } else { &mut rest }.add(edge, window);
                 }
@@ -124,13 +129,13 @@ impl Sight {
             lit_lines: lit.path(window),
             lines: rest.path(window),
             line_width: window.line_width,
-            ..sight
+            ..visible
         }
     }
 }
 
 /// Lets in what had an element before, and a few newcomers.
-struct Admission<'a> {
+struct ElementBudget<'a> {
     known: HashSet<&'a str>,
     admitted: Vec<String>,
     room: usize,
@@ -138,7 +143,7 @@ struct Admission<'a> {
     is_growing: bool,
 }
 
-impl<'a> Admission<'a> {
+impl<'a> ElementBudget<'a> {
     fn new(known: &'a [String], room: usize) -> Self {
         let known = known.iter().map(String::as_str).collect();
         Self { known, admitted: Vec::new(), room, newcomers: 0, is_growing: false }
@@ -170,19 +175,19 @@ fn newcomers_last(mut keys: Vec<String>, known: &[String]) -> Vec<String> {
 
 /// Curves in whole pixels. Edges share trunks, so many are the same.
 #[derive(Default)]
-struct Lines {
+struct SketchedCurves {
     curves: BTreeSet<[i32; 8]>,
     /// With repeats.
     gathered: usize,
 }
 
-impl Lines {
+impl SketchedCurves {
     fn is_full(&self) -> bool {
-        self.curves.len() > MOST_SKETCHED_CURVES || self.gathered > 10 * MOST_SKETCHED_CURVES
+        self.curves.len() > MAX_SKETCHED_CURVES || self.gathered > 10 * MAX_SKETCHED_CURVES
     }
 
     /// An edge is taken whole or not at all, as a part of one would lead nowhere.
-    fn add(&mut self, edge: &Edge, window: Window) {
+    fn add(&mut self, edge: &Edge, window: VisibleArea) {
         if self.is_full() {
             return;
         }
@@ -193,7 +198,7 @@ impl Lines {
     }
 
     /// Of too many lines, those that came first are drawn from near, and none from afar.
-    fn path(self, window: Window) -> String {
+    fn path(self, window: VisibleArea) -> String {
         if self.is_full() && !window.is_near {
             return String::new();
         }

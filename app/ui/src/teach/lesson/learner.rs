@@ -3,37 +3,37 @@
 use leptos::html;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use planscope_page_model::lesson::Basis;
+use planscope_page_model::lesson::FilesSource;
 use planscope_protocol::{GradeItem, LessonStep};
 
-use super::Course;
+use super::LessonSession;
 use crate::browser;
 use crate::parts::{icon, place_link, prose};
 use crate::state::lessons;
 
-pub(super) fn body(course: Course) -> AnyView {
+pub(super) fn body(session: LessonSession) -> AnyView {
     // On a small screen the text scrolls. A step is read from its top, and a new verdict must be seen.
     let text = NodeRef::<html::Div>::new();
-    let standing = Memo::new(move |_| (course.index.get(), course.is_solved()));
+    let progress = Memo::new(move |_| (session.index.get(), session.is_solved()));
     let scroll = move |&(index, is_solved): &(usize, bool), last: Option<&(usize, bool)>, _| match last {
         Some(&(same, _)) if same == index && is_solved => browser::scroll_to(".lesson-text .solved"),
         _ => text.get_untracked().into_iter().for_each(|text| text.set_scroll_top(0)),
     };
-    Effect::watch(move || standing.get(), scroll, false);
-    let step = move || course.step.get().map(|step| untrack(|| step_text(course, step)));
+    Effect::watch(move || progress.get(), scroll, false);
+    let step = move || session.step.get().map(|step| untrack(|| step_text(session, step)));
     view! {
         <div class="lesson-text" tabindex="0" aria-live="polite" node_ref=text>{step}</div>
-        {footer(course)}
+        {footer(session)}
     }
     .into_any()
 }
 
-fn step_text(course: Course, step: LessonStep) -> AnyView {
+fn step_text(session: LessonSession, step: LessonStep) -> AnyView {
     let (is_fix, is_predict) = (step.is_fix(), step.predict.is_some());
     let text = prose(&step.text);
     let step = StoredValue::new(step);
-    let findings = move || course.grade.get().unwrap_or_default().items.iter().map(finding).collect_view();
-    let is_solved = Memo::new(move |_| course.is_solved());
+    let findings = move || session.grade.get().unwrap_or_default().items.iter().map(finding).collect_view();
+    let is_solved = Memo::new(move |_| session.is_solved());
     let verdict = move || {
         is_solved.get().then(|| view! {
         <p class="solved" data-tone="check">
@@ -43,35 +43,35 @@ fn step_text(course: Course, step: LessonStep) -> AnyView {
     };
     let aid = move || {
         match is_solved.get() {
-        false if is_fix && course.page.document.is_read_only => {
+        false if is_fix && session.page.document.is_read_only => {
             view! { <p>"This step is solved by editing. Choose “Open to edit” to try it."</p> }.into_any()
         }
-        false if is_fix => help(course, step),
-        false if is_predict && course.is_peeking.get() => {
-            view! { <p><button class="link" on:click=move |_| course.is_peeking.set(false)>"Back to the question"</button></p> }.into_any()
+        false if is_fix => help(session, step),
+        false if is_predict && session.is_peeking.get() => {
+            view! { <p><button class="link" on:click=move |_| session.is_peeking.set(false)>"Back to the question"</button></p> }.into_any()
         }
         _ => ().into_any(),
     }
     };
-    view! { <p>{text}</p>{about_files(course, is_fix)}{verdict}{aid}<ul class="findings">{findings}</ul> }
+    view! { <p>{text}</p>{about_files(session, is_fix)}{verdict}{aid}<ul class="findings">{findings}</ul> }
         .into_any()
 }
 
 /// Says so where the files on show are not the learner's own, or not those that the step speaks of.
-fn about_files(course: Course, is_fix: bool) -> AnyView {
-    let trial = course.page.document.progress.trial;
+fn about_files(session: LessonSession, is_fix: bool) -> AnyView {
+    let lesson_run = session.page.document.progress.lesson_run;
     let state = Memo::new(move |_| {
-        let is_ahead = trial.read().edits.get(&course.index.get()).is_some_and(|it| it.is_ahead);
-        (course.basis(), course.is_edited(), is_ahead)
+        let is_ahead = lesson_run.read().edits.get(&session.index.get()).is_some_and(|it| it.is_ahead);
+        (session.source(), session.is_edited(), is_ahead)
     });
     let reset = move || {
-        Some(view! { <button class="link edits" on:click=move |_| course.reset_step()>"Put the step's files back"</button> }.into_any())
+        Some(view! { <button class="link edits" on:click=move |_| session.reset_step()>"Put the step's files back"</button> }.into_any())
     };
     let line = move || {
         let (text, action) = match state.get() {
-            (Some(Basis::Unsolved(fix)), ..) => (
+            (Some(FilesSource::Unsolved(fix)), ..) => (
                 format!("This step goes on from the solution of step {}.", fix + 1),
-                Some(way_to(course, fix)),
+                Some(way_to(session, fix)),
             ),
             (.., true) => (
                 "These files lack the fix of an earlier step, as you began them before it.".to_owned(),
@@ -80,7 +80,7 @@ fn about_files(course: Course, is_fix: bool) -> AnyView {
             (_, true, _) if !is_fix => {
                 ("This step speaks of the files without your edits.".to_owned(), reset())
             }
-            (Some(Basis::LessonsSolution(fix)), false, _) => {
+            (Some(FilesSource::LessonsSolution(fix)), false, _) => {
                 (format!("These files hold the lesson's solution of step {}.", fix + 1), None)
             }
             _ => return None,
@@ -90,8 +90,8 @@ fn about_files(course: Course, is_fix: bool) -> AnyView {
     line.into_any()
 }
 
-pub(super) fn way_to(course: Course, index: usize) -> AnyView {
-    view! { <button class="link" on:click=move |_| course.go(index)>{format!("Go to step {}", index + 1)}</button> }.into_any()
+pub(super) fn way_to(session: LessonSession, index: usize) -> AnyView {
+    view! { <button class="link" on:click=move |_| session.go(index)>{format!("Go to step {}", index + 1)}</button> }.into_any()
 }
 
 fn finding(finding: &GradeItem) -> AnyView {
@@ -105,12 +105,13 @@ fn finding(finding: &GradeItem) -> AnyView {
     .into_any()
 }
 
-fn help(course: Course, step: StoredValue<LessonStep>) -> AnyView {
-    let (page, shows_hint) = (course.page, RwSignal::new(false));
+fn help(session: LessonSession, step: StoredValue<LessonStep>) -> AnyView {
+    let (page, shows_hint) = (session.page, RwSignal::new(false));
     let (has_hint, has_solution) = step.with_value(|step| (!step.hint.is_empty(), step.has_solution()));
     let solve = move |_| {
-        let index = course.index.get_untracked();
-        match untrack(|| page.document.ask_trial(|trial, steps| trial.solution(steps, index))) {
+        let index = session.index.get_untracked();
+        match untrack(|| page.document.read_lesson_run(|lesson_run, steps| lesson_run.solution(steps, index)))
+        {
             Some(solved) => {
                 page.edit_with_undo("The files now hold the lesson's solution.", |files| *files = solved)
             }
@@ -132,28 +133,28 @@ fn help(course: Course, step: StoredValue<LessonStep>) -> AnyView {
 }
 
 /// The way on keeps its place even when there is none, so that Start again never comes under the pointer.
-fn footer(course: Course) -> AnyView {
+fn footer(session: LessonSession) -> AnyView {
     let next_lesson = RwSignal::new(None::<String>);
-    if let Some(folder) = course.read(|lesson| lesson.folder.clone()) {
+    if let Some(folder) = session.read(|lesson| lesson.folder.clone()) {
         spawn_local(async move {
             let next = lessons::list().await.into_iter().skip_while(|lesson| lesson.folder != folder).nth(1);
             next_lesson.try_set(next.map(|lesson| lessons::link(&lesson.folder)));
         });
     }
     let is_open =
-        move || course.step.read().as_ref().is_some_and(LessonStep::is_graded) && !course.is_solved();
-    let target = Memo::new(move |_| match course.is_last() {
-        true => course.first_open().filter(|open| *open != course.index.get()),
-        false => Some(course.index.get() + 1),
+        move || session.step.read().as_ref().is_some_and(LessonStep::is_graded) && !session.is_solved();
+    let target = Memo::new(move |_| match session.is_last() {
+        true => session.first_open().filter(|open| *open != session.index.get()),
+        false => Some(session.index.get() + 1),
     });
     let label = move || match target.get() {
-        Some(index) if course.is_last() => format!("Finish step {}", index + 1),
+        Some(index) if session.is_last() => format!("Finish step {}", index + 1),
         _ if is_open() => "Skip".to_owned(),
         _ => "Next".to_owned(),
     };
-    let is_complete = Memo::new(move |_| course.is_complete());
+    let is_complete = Memo::new(move |_| session.is_complete());
     let lesson_link = move |class: &'static str, at_end: bool| {
-        let link = next_lesson.get().filter(|_| is_complete.get() && course.is_last() == at_end)?;
+        let link = next_lesson.get().filter(|_| is_complete.get() && session.is_last() == at_end)?;
         Some(view! { <a class=class href=link>"Next lesson"</a> })
     };
     view! {
@@ -161,13 +162,13 @@ fn footer(course: Course) -> AnyView {
             <div class="onward">
                 <button
                     class="button" class:primary=move || !is_open() hidden=move || target.read().is_none()
-                    on:click=move |_| target.get_untracked().into_iter().for_each(|index| course.go(index))
+                    on:click=move |_| target.get_untracked().into_iter().for_each(|index| session.go(index))
                 >
                     {label}
                 </button>
                 {move || lesson_link("button primary", true)}
             </div>
-            <button class="plain restart" on:click=move |_| course.start_again()>"Start again"</button>
+            <button class="plain restart" on:click=move |_| session.start_again()>"Start again"</button>
             <p class="complete" role="status">
                 {move || is_complete.get().then(|| view! { <strong>"Lesson complete"</strong> })}
                 {move || lesson_link("link", false)}

@@ -11,7 +11,7 @@ const UNSEARCHED: &str = "What was left out now goes in whole, and may hold more
 const UNCHECKED: &str = "The engine is not running, so the files could not be checked for secrets.";
 
 /// `keeps_all` is the user's say that the link holds `all`, and not only `shared`.
-pub(super) fn account(all: &Workspace, shared: Option<&Shared>, keeps_all: RwSignal<bool>) -> AnyView {
+pub(super) fn summary(all: &Workspace, shared: Option<&Shared>, keeps_all: RwSignal<bool>) -> AnyView {
     let switch = move |label| toggle(label, keeps_all.into(), move |is_on| keeps_all.set(is_on));
     let Some(shared) = shared else {
         return view! { {caution(UNCHECKED.into())}{switch("Share them as they are")} }.into_any();
