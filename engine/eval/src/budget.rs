@@ -1,7 +1,7 @@
-//! What one plan may spend on all of its expressions together.
+//! Limits the work and memory that one plan may spend on all of its expressions together.
 //!
-//! Work and memory are estimated by counting, never by asking a clock or the allocator, so that the same
-//! input is refused at the same place everywhere.
+//! Both are estimated by counting, never by asking a clock or the allocator, so that the same input is refused at
+//! the same place on every machine.
 
 use std::cell::Cell;
 
@@ -11,25 +11,26 @@ use planscope_value::{Constraint, Value, ValueError};
 
 use crate::memo::Memo;
 
-/// The most steps in one plan. A step is about the work of one part of an expression.
+/// The maximum number of steps in one plan. A step is about the work of evaluating one node of an expression.
 const MAX_STEPS: u64 = 50_000_000;
 
-/// The most bytes that one plan may hold at a time.
+/// The maximum number of bytes that one plan may hold at a time.
 const MAX_HELD: u64 = 512 << 20;
 
-/// Reading or writing this much text takes about one step.
+/// Reading or writing this many bytes of text takes about one step.
 pub(crate) const BYTES_PER_STEP: u64 = 32;
 
-/// Comparing is quicker, and mostly ends early.
+/// Comparing this many bytes takes about one step. It is quicker than reading, and usually ends early.
 pub(crate) const COMPARED_PER_STEP: u64 = 256;
 
-/// A counter of steps taken and bytes held. Once either is overdrawn, every later call fails too.
+/// Counts the steps taken and the bytes held. Once either limit is passed, every later call fails too.
 pub struct Budget {
     most: Amount,
     steps: Cell<u64>,
     held: Cell<u64>,
     overdraft: Cell<Option<Overdraft>>,
-    /// What is remembered is not paid for again, so a memory that outlived the budget would change the count.
+    /// A cached result costs no steps. So the cache lives and dies with the budget, or an earlier plan would change
+    /// the count.
     pub(crate) memo: Memo,
 }
 
@@ -39,7 +40,7 @@ struct Amount {
     bytes: u64,
 }
 
-/// The limit that was passed first, and where.
+/// The error for a spent budget: the limit that was passed first, and where.
 #[derive(Debug, Clone, Copy)]
 pub struct Overdraft {
     limit: Limit,
@@ -69,8 +70,8 @@ impl Budget {
         }
     }
 
-    /// For a value that is written out. It grows with the text, so that many constants cannot add up to more
-    /// than their file accounts for.
+    /// The budget for one constant expression. It is proportional to the expression's length, so that many
+    /// constants together stay proportional to their file.
     pub(crate) fn for_constant(span: Span) -> Self {
         let length = u64::from(span.end.saturating_sub(span.start));
         Self::of(Amount {
@@ -79,7 +80,7 @@ impl Budget {
         })
     }
 
-    /// A budget with what is left of this one, which stays as it is.
+    /// A separate budget that starts with what is left of this one.
     pub fn remainder(&self) -> Self {
         let Self { most, steps, held, overdraft, .. } = self;
         Self { steps: steps.clone(), held: held.clone(), overdraft: overdraft.clone(), ..Self::of(*most) }
@@ -95,7 +96,7 @@ impl Budget {
         }
     }
 
-    /// Counts newly made bytes, and the work of making them.
+    /// Charges for newly allocated bytes, and for the work of writing them.
     pub fn hold(&self, bytes: u64, span: Span) -> Result<(), Overdraft> {
         self.check_room(bytes, span)?;
         self.held.set(self.held.get() + bytes);
@@ -103,13 +104,13 @@ impl Budget {
         self.spend(bytes / BYTES_PER_STEP, span)
     }
 
-    /// Fails unless `bytes` more would fit, for what is about to be made.
+    /// Fails unless `bytes` more would fit. Call it before building something large.
     pub fn check_room(&self, bytes: u64, span: Span) -> Result<(), Overdraft> {
         let fits = self.held.get().saturating_add(bytes) <= self.most.bytes;
         if fits { Ok(()) } else { Err(self.overdraw(Limit::Bytes(self.most.bytes), span)) }
     }
 
-    /// Applies a constraint, and pays for the copy that this makes.
+    /// Applies a type constraint to a value, and charges for the copy that this makes.
     pub fn constrain(
         &self,
         constraint: &Constraint,
@@ -130,7 +131,7 @@ impl Budget {
         self.held.get()
     }
 
-    /// Notes that no more than `bytes` are still in use.
+    /// Lowers the count of held bytes to `bytes`, after temporary values were dropped.
     pub fn release_to(&self, bytes: u64) {
         self.held.set(self.held.get().min(bytes));
     }

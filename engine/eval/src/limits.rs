@@ -1,26 +1,27 @@
-//! Bounds that keep one expression from exhausting the memory, stack or patience of a browser tab.
+//! Limits that keep one expression from exhausting the memory, stack or time of a browser tab.
 
 use planscope_syntax::{Diagnostic, grouped};
 use planscope_value::{Type, Value};
 
-/// The most bytes in a string.
+/// The maximum length of a string in bytes.
 pub(crate) const MAX_STRING: usize = 16 << 20;
 
-/// The most elements that a function makes from fewer.
+/// The maximum number of elements that a function such as `setproduct` or `split` may produce.
 pub(crate) const MAX_ELEMENTS: usize = 1_000_000;
 
-/// The most turns of all the loops in one expression.
+/// The maximum number of iterations of all the loops in one expression.
 pub(crate) const MAX_ITERATIONS: u32 = 3_000_000;
 
-/// How deeply evaluation may nest, across templates that render templates.
+/// The maximum depth of evaluation, including templates that render templates.
 pub(crate) const MAX_RECURSION: u32 = 256;
 
-/// The most that a value may weigh with nothing shared, since later phases walk all of it.
+/// The maximum [`Value::weight`]. Sharing does not help, since later phases walk the whole value.
 const MAX_WEIGHT: u64 = 256 << 20;
 
 const MAX_DEPTH: u32 = 200;
 
-/// The most parts in the type of a null or an unknown, which can double without the value growing.
+/// The maximum number of parts in the type of a null or an unknown. Such a type can keep doubling while the value
+/// stays small.
 const MAX_TYPE_PARTS: u64 = 1_000_000;
 
 pub(crate) fn check(value: &Value) -> Result<(), Diagnostic> {
@@ -35,7 +36,7 @@ pub(crate) fn check(value: &Value) -> Result<(), Diagnostic> {
     }
 }
 
-/// How many parts the type has, with nothing shared.
+/// Counts the parts of a type, each shared part as often as it occurs. Fails beyond the limit.
 pub(crate) fn type_parts(ty: &Type) -> Result<u64, Diagnostic> {
     fn count(ty: &Type, depth: u32, parts: &mut u64) -> bool {
         *parts += 1;

@@ -1,7 +1,8 @@
-//! Remembers recent results of pure operations on large values.
+//! Caches recent results of pure operations on large values.
 //!
-//! Each of 10,000 instances may evaluate `element(concat(aws_subnet.a[*].id, [""]), count.index)`.
-//! The splat and the `concat` get the same shared operands every time, so only the first does the work.
+//! Each of 10,000 instances may evaluate `element(concat(aws_subnet.a[*].id, [""]),
+//! count.index)`. The splat and the `concat` get the same shared operands every time, so only the first instance
+//! does the work.
 
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
@@ -12,10 +13,11 @@ use planscope_value::Value;
 
 const CAPACITY: usize = 32;
 
-/// Work on smaller operands is cheaper than remembering it.
+/// An operation is cached only if an operand has this many elements. For smaller ones, computing is cheaper.
 const MIN_SIZE: usize = 32;
 
-/// Entries keep values alive that the budget takes for gone, so all are dropped after this many new bytes.
+/// The cache is cleared whenever this many new bytes were allocated, because it keeps values alive that the budget
+/// counts as freed.
 const LIFETIME_BYTES: u64 = 64 << 20;
 
 #[derive(Default)]
@@ -31,7 +33,7 @@ struct Entry {
 }
 
 impl Memo {
-    /// `compute` must depend on nothing but `operation` and `operands`.
+    /// Returns the cached result, or calls `compute`, which must depend only on `operation` and `operands`.
     pub(crate) fn remembered<E>(
         &self,
         operation: impl Display,

@@ -6,21 +6,22 @@ use planscope_workspace::Flavor;
 
 use crate::Budget;
 
-/// What an expression can see of the world around it.
+/// Everything outside an expression that its evaluation needs: references, files, the budget and the table of
+/// assumptions.
 pub trait Scope {
-    /// The value of the traversal's root and as many of its steps as name one thing, with the number of
-    /// those steps: 1 for `var.a.b`. The evaluator takes the remaining steps.
+    /// Resolves the start of a reference. Returns the value and the number of steps used, such as 1 for `var.a.b`.
+    /// The evaluator applies the remaining steps.
     ///
-    /// An error here is final: neither `try` nor an untaken branch hides it. So leave an index that may
-    /// be out of range to the evaluator. References in the body of a `for` over nothing never get here.
+    /// An error here is fatal: neither `try` nor an untaken branch hides it. So leave an index that may be out of
+    /// range to the evaluator. References in the body of a `for` over an empty collection are never resolved.
     fn resolve(&self, traversal: &Traversal) -> Result<(Value, usize), Diagnostic>;
 
     fn flavor(&self) -> Flavor;
 
-    /// What file functions read, by paths relative to the root module.
+    /// The files that file functions read, by paths relative to the root module.
     fn files(&self) -> &dyn Files;
 
-    /// The files that exist for the real tool although [`Self::files`] may lack them.
+    /// The files that a link left out. They exist for the real tool, although [`Self::files`] may lack them.
     fn withheld_files(&self) -> Option<&WithheldFiles> {
         None
     }
@@ -28,45 +29,47 @@ pub trait Scope {
     /// Records that the call at `span` used one of [`Self::files`]. One call may be reported many times.
     fn note_read(&self, _path: &str, _span: Span, _: FileUse) {}
 
-    /// What the hash function at `span` gives, where `digest` is what it computed. That is another only if its
-    /// argument is made of withheld files.
+    /// The result of the hash function at `span`, given the `digest` that it computed. A scope returns another
+    /// value only if the hashed text came from withheld files.
     fn hashed(&self, digest: Value, _span: Span) -> Value {
         digest
     }
 
     fn phase(&self) -> Phase;
 
-    /// What all evaluation for this plan draws on.
+    /// The budget that all evaluation for this plan shares.
     fn budget(&self) -> &Budget;
 
     /// Records that a function's result cannot be known here. One call may be reported many times.
     fn assume(&self, assumed: Assumed) -> AssumptionId;
 
-    /// The assumption that an absent file will be there when the real tool runs. `None` leaves it an error.
+    /// Records the assumption that an absent file will exist when the real tool runs. With `None`, the absent file
+    /// is an error.
     fn assume_file(&self, _: &AbsentFile<'_>) -> Option<AssumptionId> {
         None
     }
 
-    /// The marks of the `count` or `for_each` without which the expression would not be evaluated.
+    /// The marks of the enclosing `count` or `for_each`, which decided that the expression is evaluated at all.
     fn premise(&self) -> Marks {
         Marks::NONE
     }
 
-    /// Whether some secret of the workspace has a stand-in. The first answer may be slow.
+    /// Whether the workspace holds a redacted secret. The first call may be slow.
     fn has_stand_ins(&self) -> bool {
         false
     }
 
-    /// The assumption on which the expression at `span` rests, where such a stand-in made it fail.
+    /// Records that the expression at `span` failed because of a redacted secret, and is assumed to pass with the
+    /// real one.
     fn assume_secret(&self, _span: Span) -> Option<AssumptionId> {
         None
     }
 }
 
-/// A file or folder that is asked for and is not in the workspace.
+/// A file or folder that a function asked for and that is not in the workspace.
 #[derive(Debug, Clone, Copy)]
 pub struct AbsentFile<'a> {
-    /// As [`Files`] takes it.
+    /// The path in the form that [`Files`] takes.
     pub path: &'a str,
     /// Whether the path must not be shown.
     pub is_secret: bool,
@@ -75,9 +78,9 @@ pub struct AbsentFile<'a> {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Phase {
-    /// Clock and random functions are unknown.
+    /// Clock and random functions return unknowns.
     Plan,
-    /// A simulated apply, in which they give fixed stand-ins.
+    /// A simulated apply, in which clock and random functions return fixed stand-ins.
     Apply,
 }
 
@@ -86,9 +89,9 @@ pub enum Phase {
 pub struct Assumed {
     /// The function, such as `plantimestamp()`.
     pub subject: EcoString,
-    /// Whole sentences on why it is not known and what stands in for it.
+    /// Whole sentences that say why the result is not known and what stands in for it.
     pub description: EcoString,
-    /// The call.
+    /// The span of the call.
     pub span: Span,
 }
 
@@ -104,7 +107,7 @@ impl<'a> Bindings<'a> {
         Self { parent, names: Vec::new(), premise: Marks::NONE }
     }
 
-    /// Adds the marks of the collection that the names go through to the [`Scope::premise`].
+    /// Adds the marks of the collection that is being iterated to the [`Scope::premise`].
     pub fn resting_on(self, premise: Marks) -> Self {
         Self { premise, ..self }
     }

@@ -1,4 +1,4 @@
-//! Characters and their case, as the real tools see them.
+//! Text handling that matches the real tools: grapheme clusters, case and quoting.
 
 use planscope_value::{Origin, Refinements, Type, Value};
 use unicode_segmentation::UnicodeSegmentation;
@@ -8,7 +8,7 @@ const DELIMITERS: &str = "-_:;/\\,.(){}[]|?!~ \t@#$%^&*+\"'";
 
 /// What the language counts as the characters of a string: the grapheme clusters of Unicode 15.0.
 pub(crate) fn graphemes(text: &str) -> impl Iterator<Item = &str> {
-    // Later versions join Indic consonants across a virama, where each alone would start a cluster.
+    // Later versions of Unicode join Indic consonants across a virama, so such clusters are split again.
     let starts_anew = |&(_, c): &(usize, char)| {
         ('\u{900}'..='\u{d7f}').contains(&c) && format!("a{c}").graphemes(true).count() == 2
     };
@@ -22,7 +22,7 @@ pub(crate) fn graphemes(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// The capital of one character, if that is one character too: `ß` stays.
+/// The upper-case form of a character, if that is a single character. So `ß` stays as it is.
 pub(crate) fn upper(character: char) -> char {
     let mut capital = character.to_uppercase();
     if capital.len() == 1 { capital.next().unwrap_or(character) } else { character }
@@ -32,7 +32,8 @@ pub(crate) fn lower(character: char) -> char {
     character.to_lowercase().next().unwrap_or(character)
 }
 
-/// An unknown string that starts with `known`, less a last character that the rest might combine with.
+/// An unknown string whose prefix is `known`. The last character is dropped if the unknown rest might combine with
+/// it.
 pub(crate) fn unknown_after(known: &str, origin: Origin) -> Value {
     let prefix = match known.grapheme_indices(true).next_back() {
         Some((start, last)) if last.len() > 1 || !DELIMITERS.contains(last) => &known[..start],

@@ -11,7 +11,7 @@ const KEYWORDS: [&str; 9] = ["string", "number", "bool", "any", "list", "set", "
 
 /// Reads the `type` of a variable, such as `map(object({ port = optional(number, 80) }))`.
 pub fn type_constraint(expr: &Expr) -> Result<Constraint, Diagnostic> {
-    // The bare words survive from before element types, at the top level only.
+    // The bare words `list` and `map` are legacy syntax, which is allowed only at the top level.
     match expr.as_keyword() {
         Some("list") => Ok(Type::list(Type::Dynamic).into()),
         Some("map") => Ok(Type::map(Type::Dynamic).into()),
@@ -82,7 +82,7 @@ fn constructed(expr: &Expr, call: &Call) -> Result<Constraint, Diagnostic> {
     }
 }
 
-/// The type of one part, whose defaults go into those of its parent.
+/// Reads the type of one attribute or tuple element, and adds its defaults to `parent`.
 fn part(expr: &Expr, step: Step, parent: &mut Defaults) -> Result<Type, Diagnostic> {
     let Constraint { ty, defaults } = constraint(expr)?;
     parent.parts.extend((!defaults.is_empty()).then_some((step, defaults)));

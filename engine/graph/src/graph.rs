@@ -6,8 +6,8 @@ use crate::{Event, Pass, PassLabel, Remark};
 
 /// Nodes of type `N`, joined by edges that each have a reason of type `R`.
 ///
-/// A pair of nodes has one edge for each reason. What is removed is only flagged, so that the
-/// journal can still show it; every iterator leaves it out.
+/// A pair of nodes has one edge for each reason. A removed node or edge is only flagged, so that the journal can
+/// still show it, and every iterator skips it.
 #[derive(Debug, Clone)]
 pub struct Graph<N, R> {
     pub(crate) inner: DiGraph<Slot<N>, Slot<R>>,
@@ -24,7 +24,7 @@ pub(crate) struct Slot<T> {
 pub struct NodeId(pub(crate) NodeIndex);
 
 impl NodeId {
-    /// A number below [`Graph::node_bound`], for tables by node.
+    /// A number below [`Graph::node_bound`](crate::Graph::node_bound), for indexing tables by node.
     pub fn index(self) -> usize {
         self.0.index()
     }
@@ -33,7 +33,7 @@ impl NodeId {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EdgeId(pub(crate) EdgeIndex);
 
-/// `from` waits for `to`.
+/// An edge, which means that `from` waits for `to`.
 #[derive(Debug)]
 pub struct Edge<'a, R> {
     pub id: EdgeId,
@@ -49,7 +49,7 @@ impl<N, R> Default for Graph<N, R> {
 }
 
 impl<N, R> Graph<N, R> {
-    /// Starts the pass under which the next changes are journalled.
+    /// Starts a pass. The journal files all changes under it until the next pass starts.
     pub fn begin_pass(&mut self, label: PassLabel) {
         self.passes.push(Pass { label, events: Vec::new(), remarks: Vec::new() });
     }
@@ -97,7 +97,7 @@ impl<N, R> Graph<N, R> {
         }
     }
 
-    /// The journal: every pass in order, with its changes.
+    /// The journal: every pass in order, with the changes that it made.
     pub fn passes(&self) -> &[Pass] {
         &self.passes
     }
@@ -125,22 +125,22 @@ impl<N, R> Graph<N, R> {
         self.inner.node_count()
     }
 
-    /// In the order in which they were added.
+    /// The nodes, in the order in which they were added.
     pub fn nodes(&self) -> impl Iterator<Item = (NodeId, &N)> {
         self.inner.node_indices().map(NodeId).filter(|&id| self.contains(id)).map(|id| (id, self.node(id)))
     }
 
-    /// In the order in which they were added.
+    /// The edges, in the order in which they were added.
     pub fn edges(&self) -> impl Iterator<Item = Edge<'_, R>> {
         self.inner.edge_references().filter_map(present_edge)
     }
 
-    /// The edges to what `node` waits for, newest first.
+    /// The edges from `node` to the nodes that it waits for, newest first.
     pub fn waits_for(&self, node: NodeId) -> impl Iterator<Item = Edge<'_, R>> {
         self.inner.edges_directed(node.0, Outgoing).filter_map(present_edge)
     }
 
-    /// The edges from what waits for `node`, newest first.
+    /// The edges to `node` from the nodes that wait for it, newest first.
     pub fn holds_up(&self, node: NodeId) -> impl Iterator<Item = Edge<'_, R>> {
         self.inner.edges_directed(node.0, Incoming).filter_map(present_edge)
     }

@@ -1,6 +1,6 @@
 use crate::{EdgeId, NodeId};
 
-/// One step of building a graph, with all that it did.
+/// One step of building a graph, with every change that it made.
 #[derive(Debug, Clone)]
 pub struct Pass {
     pub label: PassLabel,
@@ -8,14 +8,14 @@ pub struct Pass {
     pub remarks: Vec<Remark>,
 }
 
-/// Why a pass chose a node, or passed it over.
+/// Why a pass chose a node or skipped it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Remark {
     pub node: NodeId,
     pub chosen: bool,
-    /// The node that is the cause, and the subject of `why`.
+    /// The node that caused the choice, if any. `why` is then about that node.
     pub other: Option<NodeId>,
-    /// Reads on from the node's name and a colon.
+    /// A clause to show after the node's name and a colon.
     pub why: &'static str,
 }
 
@@ -30,7 +30,7 @@ pub struct PassLabel {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Event {
     NodeAdded(NodeId),
-    /// The node's edges go with it, each with an event of its own.
+    /// Each edge of the node is removed too, with an event of its own.
     NodeRemoved(NodeId),
     EdgeAdded(EdgeId),
     EdgeRemoved(EdgeId),

@@ -1,4 +1,4 @@
-//! Orders, reachability and cycles. Nothing here recurses: a chain of 10,000 is ordinary.
+//! Components, reachability, paths and cycles. Nothing here recurses, since a chain of 10,000 nodes is ordinary.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -7,19 +7,20 @@ use petgraph::visit::EdgeFiltered;
 
 use crate::{EdgeId, Graph, NodeId};
 
-/// Searches times nodes. In a component of up to 200 nodes a loop is sought from each; in a larger, from fewer.
+/// Limits the number of searches times the size of a component. Up to 200 nodes, a loop is sought from every node;
+/// in a larger component, from fewer.
 const LOOP_SEARCH_BUDGET: usize = 200 * 200;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Direction {
-    /// Towards what a node waits for.
+    /// Towards the nodes that a node waits for.
     Dependencies,
-    /// Towards what waits for a node.
+    /// Towards the nodes that wait for a node.
     Dependents,
 }
 
 impl<N, R> Graph<N, R> {
-    /// The strongly connected components, each after all that it waits for.
+    /// The strongly connected components. Each comes after all the components that it waits for.
     pub fn components(&self) -> Vec<Vec<NodeId>> {
         let present = EdgeFiltered::from_fn(&self.inner, |edge| edge.weight().present);
         kosaraju_scc(&present)
@@ -29,7 +30,7 @@ impl<N, R> Graph<N, R> {
             .collect()
     }
 
-    /// A table by [`NodeId::index`] of whether each node is one of `starts` or lies beyond one.
+    /// For each [`NodeId::index`], whether the node is one of `starts` or can be reached from one in `direction`.
     pub fn reach(&self, starts: impl IntoIterator<Item = NodeId>, direction: Direction) -> Vec<bool> {
         let mut reached = vec![false; self.node_bound()];
         let mut pending: Vec<NodeId> = starts.into_iter().collect();
@@ -44,7 +45,8 @@ impl<N, R> Graph<N, R> {
         reached
     }
 
-    /// The shortest loop of each component that has any, starting from the oldest node that it can.
+    /// The shortest loop in each component that has one. Of equally short loops, the one through the oldest node
+    /// wins.
     pub fn cycles(&self) -> Vec<Vec<EdgeId>> {
         if self.is_acyclic() {
             return Vec::new();
@@ -63,7 +65,8 @@ impl<N, R> Graph<N, R> {
         cycles
     }
 
-    /// Takes away what nothing waits for until no edge is left, which is far quicker than finding components.
+    /// Repeatedly removes the nodes that nothing waits for (Kahn's algorithm), which is far quicker than finding
+    /// components.
     fn is_acyclic(&self) -> bool {
         let mut waiting = vec![0_u32; self.node_bound()];
         self.edges().for_each(|edge| waiting[edge.to.index()] += 1);
@@ -80,12 +83,12 @@ impl<N, R> Graph<N, R> {
         waiting.iter().all(|&count| count == 0)
     }
 
-    /// The fewest edges, at least one, by which `from` waits for `to`.
+    /// The shortest path of at least one edge by which `from` waits for `to`.
     pub fn path(&self, from: NodeId, to: NodeId) -> Option<Vec<EdgeId>> {
         self.path_between(&[from], |node| node == to)
     }
 
-    /// The fewest edges, at least one, by which any of `starts` waits for a node that `is_end`.
+    /// The shortest path of at least one edge from any of `starts` to a node that passes `is_end`.
     pub fn path_between(&self, starts: &[NodeId], is_end: impl Fn(NodeId) -> bool) -> Option<Vec<EdgeId>> {
         self.path_within(starts, is_end, |_| true)
     }
@@ -102,7 +105,7 @@ impl<N, R> Graph<N, R> {
         loop {
             let mut edges: Vec<_> =
                 self.waits_for(frontier.pop_front()?).filter(|edge| allowed(edge.to)).collect();
-            // The oldest edge comes first, so that a path cites the earliest reason.
+            // Popping takes the oldest edge first, so that a path cites the earliest reason.
             while let Some(edge) = edges.pop() {
                 if is_end(edge.to) {
                     let previous = |&edge: &EdgeId| *arrived_by.get(&self.edge(edge).from)?;

@@ -2,11 +2,12 @@
 
 use crate::Graph;
 
-/// Reachability is worked out for this many targets at a time, which keeps memory linear.
+/// Reachability is computed for this many words of target bits at a time, which keeps memory linear.
 const WORDS: usize = 32;
 const BATCH: usize = WORDS * 64;
 
-/// For each edge, from a node to what it waits for, whether a longer way implies it. None within a loop is.
+/// For each edge `(from, to)`, whether a longer path also leads from `from` to `to`. An edge inside a loop never
+/// counts as implied.
 pub fn implied_edges(node_count: usize, edges: &[(usize, usize)]) -> Vec<bool> {
     let component = component_numbers(node_count, edges.iter().copied());
     let mut by_waiter: Vec<(usize, usize, usize)> = (edges.iter().enumerate())
@@ -39,7 +40,8 @@ pub fn implied_edges(node_count: usize, edges: &[(usize, usize)]) -> Vec<bool> {
     implied
 }
 
-/// Each node's strongly connected component, numbered after all that it waits for.
+/// The number of each node's strongly connected component. A component has a higher number than all that it waits
+/// for.
 pub fn component_numbers(node_count: usize, edges: impl Iterator<Item = (usize, usize)>) -> Vec<usize> {
     let mut graph = Graph::<(), ()>::default();
     let nodes: Vec<_> = (0..node_count).map(|_| graph.add_node(())).collect();

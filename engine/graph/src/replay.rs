@@ -3,9 +3,10 @@
 use crate::{Event, Graph};
 
 impl<N: Clone, R: Clone> Graph<N, R> {
-    /// The graph that the accepted events build. `accepts` gets each with the number of its pass.
+    /// The graph that results from only the events that pass `accepts`, which gets each event with the index of its
+    /// pass.
     ///
-    /// Ids and the journal stay as they are. An edge to a node that is left out is left out too.
+    /// Ids and the journal stay as they are. An edge is left out if either of its nodes is.
     pub fn replay(&self, accepts: impl Fn(usize, Event) -> bool) -> Self {
         let mut graph = self.clone();
         let inner = &mut graph.inner;

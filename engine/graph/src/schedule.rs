@@ -1,4 +1,4 @@
-//! A walk of the graph as an apply would make it, in simulated time.
+//! Simulates the order and timing in which an apply would run the graph.
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
@@ -6,10 +6,10 @@ use std::num::NonZeroUsize;
 
 use crate::{Graph, NodeId};
 
-/// A node starts or finishes.
+/// The event that a node starts or finishes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Progress {
-    /// From 0, in the unit of the durations.
+    /// The time since the start, in the unit of the durations.
     pub time: u64,
     pub node: NodeId,
     pub stage: Stage,
@@ -24,8 +24,8 @@ pub enum Stage {
 impl<N, R> Graph<N, R> {
     /// Starts each node once all that it waits for has finished and one of `parallelism` slots is free.
     ///
-    /// The node that has been ready longest goes first. A node whose duration is 0 only passes order on and
-    /// needs no slot. A node on a cycle, or one that waits for a cycle, never starts.
+    /// The node that has been ready longest goes first. A node with a duration of 0 needs no slot. A node on a
+    /// cycle, or one that waits for a cycle, never starts.
     pub fn schedule(&self, parallelism: NonZeroUsize, duration: impl Fn(NodeId) -> u32) -> Vec<Progress> {
         let mut walk = Walk::new(self, duration);
         loop {
@@ -39,12 +39,12 @@ impl<N, R> Graph<N, R> {
 
 struct Walk<'a, N, R> {
     graph: &'a Graph<N, R>,
-    /// Both by [`NodeId::index`].
+    /// This table and the next are indexed by [`NodeId::index`].
     durations: Vec<u32>,
     unfinished_edges: Vec<usize>,
     ready_without_slot: VecDeque<NodeId>,
     ready: VecDeque<NodeId>,
-    /// Each with the time at which it finishes.
+    /// The running nodes, each with the time at which it finishes.
     running: BinaryHeap<Reverse<(u64, NodeId)>>,
     time: u64,
     events: Vec<Progress>,
@@ -83,7 +83,7 @@ impl<'a, N, R> Walk<'a, N, R> {
         }
     }
 
-    /// Moves on to the next time at which anything finishes. False if nothing runs.
+    /// Advances to the next time at which a node finishes. Returns false if nothing is running.
     fn finish_next(&mut self) -> bool {
         let Some(&Reverse((next, _))) = self.running.peek() else { return false };
         self.time = next;

@@ -31,7 +31,7 @@ fn a_long_chain_needs_no_stack() {
     assert_eq!(graph.components().concat(), nodes);
 }
 
-/// When each node starts. Node 0 takes no time, and every other takes as long as its number.
+/// The start time of each node. Each node takes as long as its number, so node 0 takes no time.
 fn starts(size: usize, edges: &[(usize, usize)], slots: usize) -> Vec<(usize, u64)> {
     let (graph, _) = graph(size, edges);
     let slots = NonZeroUsize::new(slots).unwrap_or(NonZeroUsize::MIN);

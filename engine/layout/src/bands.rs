@@ -1,4 +1,4 @@
-//! Gives each row its stretch of `y`, and so each node and cluster its rectangle.
+//! Gives each row its range of `y`, and from that each node and cluster its rectangle.
 //!
 //! Between two rows lies a gap with no node in it. Edges move sideways only there.
 
@@ -14,7 +14,7 @@ const GREATEST_GAP: f64 = 220.0;
 const HEAD_ROOM: f64 = 36.0;
 
 pub(crate) struct Bands {
-    /// Where each row's nodes and cluster frames begin and end.
+    /// The `y` at which each row begins, including cluster frames. `bottoms` has where it ends.
     pub(crate) tops: Vec<f64>,
     pub(crate) bottoms: Vec<f64>,
     pub(crate) nodes: Vec<Rect>,
@@ -50,7 +50,7 @@ impl Bands {
         Self { tops, bottoms, nodes, clusters, height }
     }
 
-    /// One band a wave. They meet in the middle of the gaps.
+    /// One background band for each wave. Neighbouring bands meet in the middle of the gap between them.
     pub(crate) fn tiles(&self, wave_of_row: &[usize], width: f64) -> Vec<Rect> {
         let first_rows = (1..wave_of_row.len()).filter(|&row| wave_of_row[row - 1] != wave_of_row[row]);
         let seams = first_rows.map(|row| self.bottoms[row - 1].midpoint(self.tops[row]));
@@ -59,7 +59,8 @@ impl Bands {
     }
 }
 
-/// Links that travel far sideways get a taller gap, so that they do not lie flat on one another.
+/// The height of the gap below a row. Links that travel far sideways get a taller gap, so that they do not lie flat
+/// on one another.
 fn gap_below(row: &[Column], columns: &Columns) -> f64 {
     let reaches =
         row.iter().flat_map(|upper| upper.below.iter().map(|&lower| columns.all[lower].x - upper.x));
@@ -67,12 +68,12 @@ fn gap_below(row: &[Column], columns: &Columns) -> f64 {
     (LEAST_GAP + (reach - 200.0) * 0.06).clamp(LEAST_GAP, GREATEST_GAP).round()
 }
 
-/// What the frames of clusters need in one row.
+/// The vertical room that cluster frames need in one row.
 #[derive(Clone, Copy, Default)]
 struct Room {
     above: f64,
     below: f64,
-    /// The least height for nodes, so that a label which lies along the flow fits.
+    /// The minimum height of the row's nodes, so that a cluster's label fits when it lies along the flow.
     least: f64,
 }
 

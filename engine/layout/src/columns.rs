@@ -21,10 +21,10 @@ const LANE_GAP: f64 = 7.0;
 /// From a stack to its first lane: enough for a bend and an arrowhead.
 const ELBOW: f64 = 18.0;
 
-/// What placement moves sideways: one item, or a stack of nodes.
+/// The unit that gets an `x`: one item, or a stack of nodes.
 pub(crate) struct Column {
     pub(crate) kind: Item,
-    /// Top to bottom.
+    /// The items from top to bottom.
     pub(crate) items: Vec<usize>,
     /// How far the column reaches on each side of `x`, lanes included.
     pub(crate) left: f64,
@@ -35,7 +35,7 @@ pub(crate) struct Column {
     pub(crate) below: Vec<usize>,
 }
 
-/// Where a stacked node's edges run, from the centre line of its column.
+/// The `x` of the lanes in which a stacked node's edges run, relative to the centre line of its column.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Lanes {
     pub(crate) arriving: f64,
@@ -43,13 +43,13 @@ pub(crate) struct Lanes {
 }
 
 pub(crate) struct Columns {
-    /// Row by row and left to right, so indexes in a row are in order.
+    /// The columns row by row, and from left to right within a row.
     pub(crate) all: Vec<Column>,
     pub(crate) rows: Vec<std::ops::Range<usize>>,
     pub(crate) of_item: Vec<usize>,
-    /// For each node, if it is in a stack.
+    /// The lanes of each node that is in a stack.
     pub(crate) lanes: Vec<Option<Lanes>>,
-    /// Each node's place among the nodes of its column, before any was turned upside down.
+    /// Each node's position within its stack, from before the stack was reversed, if it was.
     turn: Vec<usize>,
 }
 
@@ -69,7 +69,7 @@ impl Columns {
                 let items = row.iter().filter(|&&item| layers.is_connected(item) == connected);
                 let width: f64 =
                     items.filter_map(|&item| sizes.get(item)).map(|size| size.width + NODE_GAP).sum();
-                // Stacks make edges harder to follow, so connected nodes put up with more width first.
+                // Stacks make edges harder to follow, so a row of connected nodes may grow wider before it wraps.
                 let limit = if connected { limit } else { limit * 0.75 };
                 if connected && width < 1.4 * limit { 1 } else { (width / limit).ceil().max(1.0) as usize }
             };
@@ -93,13 +93,13 @@ impl Columns {
         self.all[self.of_item[item]].x
     }
 
-    /// A number that sorts the nodes of a row as the ordering did, and is comparable between rows.
+    /// A number that sorts the nodes of a row in their chosen order, and can be compared between rows.
     pub(crate) fn rank(&self, node: usize) -> f64 {
         self.x(node) + self.turn[node] as f64 / self.all[self.of_item[node]].items.len() as f64
     }
 
-    /// Deals the stretch's nodes evenly into stacks. A trunk between two nodes of one stack moves to the
-    /// nearer side of it.
+    /// Splits the nodes of a stretch of a row evenly into stacks of at most `depth`. A trunk that falls inside a
+    /// stack moves to its nearer side.
     fn add_stretch(&mut self, stretch: &[usize], depth: usize, layers: &Layers, sizes: &[Size]) {
         let mut nodes_left = stretch.iter().filter(|&&item| layers.items[item] == Item::Node).count();
         let mut stacks_left = nodes_left.div_ceil(depth);
@@ -160,7 +160,8 @@ impl Columns {
     }
 }
 
-/// A wave may be about as wide as a pane, or wider in a drawing that would otherwise be a ribbon.
+/// The width at which a wave wraps. It is about the width of a pane, or more if the drawing would otherwise be a
+/// long thin strip.
 fn width_limit(sizes: &[Size], direction: Direction) -> f64 {
     let area: f64 = sizes.iter().map(|size| (size.width + NODE_GAP) * (size.height + NODE_GAP)).sum();
     match direction {
@@ -169,7 +170,7 @@ fn width_limit(sizes: &[Size], direction: Direction) -> f64 {
     }
 }
 
-/// Cuts a row where a stack must not reach across: at a cluster's side, and between connected and
+/// Cuts a row into the stretches that stacks must stay within: at each side of a cluster, and between connected and
 /// unconnected nodes.
 fn stretches<'a>(layers: &'a Layers, row: &'a [usize]) -> impl Iterator<Item = &'a [usize]> {
     row.chunk_by(move |&first, &second| {
@@ -179,7 +180,7 @@ fn stretches<'a>(layers: &'a Layers, row: &'a [usize]) -> impl Iterator<Item = &
     })
 }
 
-/// Numbers the lanes from the inside out, for the nodes that have neighbours.
+/// Pairs each node that has neighbours with its lane, numbered from the stack outwards.
 fn lane_numbers<'a>(
     nodes: impl Iterator<Item = &'a usize>,
     neighbours: &'a [Vec<usize>],

@@ -2,7 +2,7 @@
 
 use crate::layers::Layers;
 
-/// All crossings, by counting inversions in a Fenwick tree (Barth, Mutzel and Jünger).
+/// Counts all crossings, as inversions in a Fenwick tree (Barth, Mutzel and Jünger).
 pub(crate) fn total(layers: &Layers, rows: &[Vec<usize>], position: &[usize]) -> usize {
     let mut crossings = 0;
     let mut ends_from = Vec::new();

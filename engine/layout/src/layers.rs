@@ -1,8 +1,8 @@
-//! Turns the diagram into rows of items in which every link joins two neighbouring rows.
+//! Turns the diagram into rows of items, so that every link joins two neighbouring rows.
 //!
-//! An edge that skips waves runs in a trunk, which has one item in each row it passes. Long edges that
-//! leave one node, or arrive at one, share a trunk: the picture stays unambiguous, and a thousand edges
-//! into one node cost one line. A cluster has a left and a right side in each row that it spans.
+//! An edge that skips rows runs in a *trunk*, which has one item in each row that it passes. Long edges that leave
+//! the same node, or arrive at the same node, share a trunk. The picture stays unambiguous, and a thousand edges
+//! into one node cost one line. A cluster has an item for its left and right side in each row that it spans.
 
 use std::ops::Range;
 
@@ -12,13 +12,13 @@ use crate::Diagram;
 use crate::tree::Tree;
 use crate::waves::Waves;
 
-/// Trunk items can grow with the square of the node count. Past this many, the longest trunks are given
-/// up and their edges go round the outside of the drawing.
+/// The number of trunk items can grow with the square of the node count. Past this many, the longest trunks are
+/// dropped and their edges go round the outside of the drawing.
 const TRUNK_ITEM_BUDGET: usize = 200_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Item {
-    /// The item's index is the node's.
+    /// A node. Its item has the same index as the node.
     Node,
     Trunk,
     Left(usize),
@@ -34,7 +34,7 @@ impl Item {
 /// How an edge gets from its upper node to its lower one.
 #[derive(Clone, Debug)]
 pub(crate) enum Course {
-    /// Through these trunk items, one a row; through none if the nodes are in neighbouring rows.
+    /// Through these trunk items, one in each row. The range is empty if the nodes are in neighbouring rows.
     Through(Range<usize>),
     Outside,
     SelfLoop,
@@ -47,7 +47,8 @@ pub(crate) struct Layers {
     /// Each item's neighbours in the row above, sorted by index and without repeats.
     pub(crate) above: Vec<Vec<usize>>,
     pub(crate) below: Vec<Vec<usize>>,
-    /// Left to right. Sides nest like brackets, and two clusters have the same order in every row.
+    /// The items of each row, from left to right. Cluster sides nest like brackets, and two clusters have the same
+    /// order in every row.
     pub(crate) rows: Vec<Vec<usize>>,
     pub(crate) courses: Vec<Course>,
 }
@@ -55,7 +56,7 @@ pub(crate) struct Layers {
 struct Trunk {
     rows: Range<usize>,
     cluster: Option<usize>,
-    /// The node beside which the trunk starts out in the first ordering.
+    /// The node that the trunk is placed next to in the initial order.
     beside: usize,
     first_item: Option<usize>,
 }
@@ -98,7 +99,7 @@ impl Layers {
         self.above[lower].push(upper);
     }
 
-    /// Adds one linked item a row, with consecutive indexes.
+    /// Adds one item in each of the rows, each linked to the next, and returns their indexes.
     fn add_line(&mut self, item: Item, rows: Range<usize>) -> Range<usize> {
         let first = self.items.len();
         for row in rows {
@@ -138,7 +139,7 @@ impl Layers {
         Course::Through(items)
     }
 
-    /// Makes the first ordering: depth first, with each cluster where the walk first enters it.
+    /// Fills the rows in their initial order: depth first, with each cluster where the walk first enters it.
     fn fill_rows(&mut self, waves: &Waves, tree: &Tree, trunks: &[Trunk]) {
         let mut contents = contents_in_walk_order(waves, tree, trunks);
         let mut pending = contents.pop().unwrap_or_default();
@@ -169,7 +170,7 @@ enum Content {
     End(usize),
 }
 
-/// What each cluster holds directly. The last entry is what lies outside every cluster.
+/// The direct contents of each cluster. An extra last entry holds what lies outside every cluster.
 fn contents_in_walk_order(waves: &Waves, tree: &Tree, trunks: &[Trunk]) -> Vec<Vec<Content>> {
     let outside = tree.clusters.len();
     let mut trunks_beside = vec![Vec::new(); waves.row_of.len()];
@@ -194,7 +195,8 @@ fn contents_in_walk_order(waves: &Waves, tree: &Tree, trunks: &[Trunk]) -> Vec<V
     contents
 }
 
-/// Gives each long edge the trunk of whichever end has more long edges.
+/// Assigns each long edge to the trunk of whichever of its ends has more long edges. Returns the trunks, and each
+/// edge's index among them.
 fn share_trunks(edges: &[(usize, usize)], waves: &Waves, tree: &Tree) -> (Vec<Trunk>, Vec<Option<usize>>) {
     let passed = |upper: usize, lower: usize| waves.row_of[upper] + 1..waves.row_of[lower];
     let mut leaving = vec![0_usize; waves.row_of.len()];

@@ -1,7 +1,8 @@
-//! Layered drawing of a directed graph with nested boxes. It knows nothing of plans.
+//! Draws a directed graph in layers, with nested boxes (*clusters*). It knows nothing of plans.
 //!
-//! The phases run in the order of [`draw`]. They all think of time as flowing down: `x` runs across a
-//! wave and `y` along the flow. A drawing that flows right is the same drawing, transposed.
+//! A *wave* is a layer: the nodes that can run at the same time. [`draw`] lists the phases in order. They all
+//! assume that the graph flows down, so `x` runs across a wave and `y` along the flow. A drawing that flows right
+//! is the same drawing, transposed.
 
 #![doc(hidden)]
 
@@ -25,7 +26,7 @@ pub use geometry::{Point, Rect, Size};
 pub struct Diagram {
     pub nodes: Vec<Node>,
     pub clusters: Vec<Cluster>,
-    /// From what goes first to what follows. Both ends must be indexes of `nodes`.
+    /// Each edge leads from the earlier node to the later one. Both ends must be indexes of `nodes`.
     pub edges: Vec<(usize, usize)>,
     /// Pairs of nodes to keep in line with each other where that costs little.
     pub near: Vec<(usize, usize)>,
@@ -37,9 +38,10 @@ pub struct Node {
     pub size: Size,
     /// The innermost box around the node.
     pub cluster: Option<usize>,
-    /// A meeting point of edges takes no time: it lies at the end of its latest predecessor's wave.
+    /// Whether the node is only a meeting point of edges. It gets no wave of its own, but lies at the end of its
+    /// latest predecessor's wave.
     pub is_junction: bool,
-    /// The node's [`PlacedNode::rank`] in the drawing that this one follows.
+    /// The node's [`PlacedNode::rank`] in the previous drawing, if it was in it.
     pub previous_rank: Option<f64>,
 }
 
@@ -59,7 +61,8 @@ pub enum Direction {
     Right,
 }
 
-/// A finished drawing, with its top left corner at the origin. Lists match those of the [`Diagram`].
+/// A finished drawing, with its top left corner at the origin. Its lists have the same order as those of the
+/// [`Diagram`].
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Drawing {
     pub size: Size,
@@ -67,13 +70,13 @@ pub struct Drawing {
     /// `None` for a cluster with no node in it.
     pub clusters: Vec<Option<Rect>>,
     pub edges: Vec<Route>,
-    /// One band a wave. Together they tile the drawing.
+    /// One background band for each wave. Together they cover the drawing.
     pub bands: Vec<Rect>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PlacedNode {
-    /// In a wrapped wave, a node grows to match the others in its column.
+    /// The node's position and size. In a stack, a node is widened to match the others.
     pub rect: Rect,
     /// The earliest wave that the node's predecessors allow, from 0.
     pub wave: usize,

@@ -1,7 +1,7 @@
-//! Orders each row so that few links cross: barycentre sweeps, then swaps of neighbours.
+//! Orders each row so that few links cross, by barycentre sweeps and then swaps of neighbours.
 //!
-//! A cluster moves as one unit among its siblings, and keeps the order that it had with other clusters
-//! in the row just swept (Forster's constraints), so that its box can be a rectangle.
+//! A cluster moves as one unit among its siblings. It keeps the order that it had with other clusters in the row
+//! just swept (Forster's constraints), so that its box can be a rectangle.
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ use crate::{Diagram, crossings};
 const VISIT_BUDGET: usize = 400_000;
 const NEAR_WEIGHT: f64 = 0.3;
 
-/// Keeps the previous drawing's order unless a fresh one is clearly better.
+/// Reorders the rows. It keeps the previous drawing's order unless a fresh one has clearly fewer crossings.
 pub(crate) fn untangle(layers: &mut Layers, diagram: &Diagram) {
     let mut partner = vec![None; diagram.nodes.len()];
     for &(first, second) in &diagram.near {
@@ -33,13 +33,13 @@ pub(crate) fn untangle(layers: &mut Layers, diagram: &Diagram) {
 struct Sweeper<'a> {
     layers: &'a Layers,
     partner: &'a [Option<usize>],
-    /// Nodes with a rank keep their order among themselves.
+    /// Each node's rank in the previous drawing. Nodes that have one keep their order among themselves.
     ranks: &'a [Option<f64>],
     rows: Vec<Vec<usize>>,
     position: Vec<usize>,
 }
 
-/// An item, or a cluster with all that it holds in one row.
+/// What a sweep sorts: one item, or a cluster with everything that it holds in one row.
 #[derive(Clone)]
 struct Unit {
     slots: Range<usize>,
@@ -119,7 +119,7 @@ impl<'a> Sweeper<'a> {
         self.number(row);
     }
 
-    /// Where the item is in its row, from 0 to 1, so that rows of different lengths compare.
+    /// The item's position in its row, scaled from 0 to 1 so that rows of different lengths can be compared.
     fn share(&self, item: usize) -> f64 {
         (self.position[item] as f64 + 0.5) / self.rows[self.layers.row_of[item]].len() as f64
     }
@@ -132,7 +132,8 @@ impl<'a> Sweeper<'a> {
             weight += NEAR_WEIGHT;
         }
         if weight == 0.0 {
-            // Unconnected nodes gather at the end, out of the way. Others with no pull stay put.
+            // Unconnected nodes gather at the end, out of the way. Other items with no neighbour on this side stay
+            // where they are.
             let unconnected = self.layers.items[item] == Item::Node && !self.layers.is_connected(item);
             weight = if unconnected { 1.0 / 1_048_576.0 } else { 1.0 / 1024.0 };
             pull = weight * if unconnected { 1.0 } else { self.share(item) };
@@ -144,7 +145,8 @@ impl<'a> Sweeper<'a> {
         *self.ranks.get(item)?
     }
 
-    /// Swaps that change nothing are taken when `restless`, to get off a plateau.
+    /// Swaps neighbours where that removes crossings. If `restless`, swaps that gain nothing are made too, to
+    /// escape a local minimum.
     fn swap_neighbours(&mut self, restless: bool) {
         let passes = if self.layers.items.len() > VISIT_BUDGET / 8 { 1 } else { 4 };
         for pass in 0..passes {
@@ -164,7 +166,8 @@ impl<'a> Sweeper<'a> {
             let fixed = layers.items[left].is_side()
                 || layers.items[right].is_side()
                 || (self.rank(left).is_some() && self.rank(right).is_some());
-            // Like nodes stay in the order they were given in, and unconnected ones stay together.
+            // Only two trunks may swap for no gain. That keeps similar nodes in their given order, and unconnected
+            // ones together.
             let least = if layers.items[left] == layers.items[right] && layers.items[left] == Item::Trunk {
                 least_saving
             } else {
@@ -192,7 +195,7 @@ fn merge(units: &[Unit]) -> Unit {
     }
 }
 
-/// Sorts sibling units, which cover one stretch of `items`, and moves their items to match.
+/// Sorts sibling units by barycentre, and reorders the stretch of `items` that they cover to match.
 fn arrange(units: &mut [Unit], items: &mut [usize]) {
     let Some(start) = units.first().map(|unit| unit.slots.start) else { return };
     // Rounding keeps equal barycentres equal, whatever the order of their sums.
@@ -203,7 +206,7 @@ fn arrange(units: &mut [Unit], items: &mut [usize]) {
     items[start..start + moved.len()].copy_from_slice(&moved);
 }
 
-/// Sorts the units that have a key among the places that those units hold.
+/// Sorts the units that have a key among their own positions, and leaves the others where they are.
 fn impose(units: &mut [Unit], key: fn(&Unit) -> Option<f64>) {
     let mut keyed: Vec<(f64, Unit)> =
         units.iter().filter_map(|unit| Some((key(unit)?, unit.clone()))).collect();

@@ -1,6 +1,6 @@
 //! Gives each column its `x`.
 //!
-//! Links pull on the strands like springs while the rows' order holds them apart.
+//! Links pull on the [`Strands`] like springs, while the order within each row holds them apart.
 
 use crate::columns::Columns;
 use crate::separation::Separation;
@@ -9,7 +9,8 @@ use crate::tree::Tree;
 
 /// The empty border of the drawing.
 pub(crate) const MARGIN: f64 = 28.0;
-/// The pull towards the middle that keeps unconnected parts together, where a link pulls with 1.
+/// The strength of the pull towards the middle, which keeps unconnected parts together. A link pulls with strength
+/// 1.
 const GRAVITY: f64 = 0.02;
 const SIDE_TENSION: f64 = 0.15;
 const NEAR_PULL: f64 = 0.5;
@@ -31,7 +32,7 @@ pub(crate) fn spread(columns: &mut Columns, tree: &Tree, near: &[(usize, usize)]
 
     let mut x = springs.relax(&separation, packed);
     links.straighten(&separation, &mut x);
-    // Inner clusters first, so that each box shrinks onto what it holds.
+    // Shrink each box onto its contents, inner clusters first.
     for &(left, right) in sides.iter().rev().flatten() {
         x[left] = separation.greatest(left, &x);
         x[right] = separation.least(right, &x);
@@ -63,7 +64,7 @@ impl Springs {
             |springs: &Vec<(usize, f64)>| GRAVITY + springs.iter().map(|spring| spring.1).sum::<f64>();
         let weight: Vec<f64> = self.0.iter().map(total).collect();
         for _ in 0..(MOVE_BUDGET / x.len()).min(80) {
-            // A strand goes only part of the way, or two that pull on each other would swap for ever.
+            // A strand moves only part of the way, or two that pull on each other would swap places for ever.
             let wanted = |(strand, springs): (usize, &Vec<(usize, f64)>)| {
                 let balance =
                     springs.iter().map(|&(other, pull)| x[other] * pull).sum::<f64>() / weight[strand];
@@ -75,7 +76,7 @@ impl Springs {
         x
     }
 
-    /// Moves each strand to the median of its neighbours where there is room, which makes links upright.
+    /// Moves each strand to the median of its neighbours where there is room, which makes links vertical.
     fn straighten(&self, separation: &Separation, x: &mut [f64]) {
         let mut others = Vec::new();
         let strands = 0..x.len();

@@ -1,4 +1,4 @@
-//! Routes edges. They run straight down inside a wave and curve in the gaps, so they never meet a node.
+//! Routes the edges. They run straight down inside a wave and curve only in the gaps, so they never cross a node.
 
 use crate::bands::Bands;
 use crate::columns::Columns;
@@ -8,10 +8,10 @@ use crate::waves::Waves;
 use crate::{Diagram, Point, Route};
 
 const PORT_GAP: f64 = 16.0;
-/// The part of a node's side that its ports may spread over.
+/// The fraction of a node's side over which its ports, the points where edges attach, may spread.
 const PORT_SHARE: f64 = 0.6;
 const CORNER: f64 = 8.0;
-/// The straight end of an edge, on which an arrowhead sits square.
+/// The length of the straight end of an edge, which keeps the arrowhead square to the node.
 const STUB: f64 = 7.0;
 /// How far apart two edges between the same nodes run when they point opposite ways.
 const RETURN_SHIFT: f64 = 4.0;
@@ -44,10 +44,11 @@ struct Router<'a> {
     columns: &'a Columns,
     bands: &'a Bands,
     outside: f64,
-    /// For each node, the `x` of what it links to in the row above, in order and without repeats.
+    /// For each node, the `x` of the items that it links to in the row above, sorted and without repeats.
     above: Vec<Vec<f64>>,
     below: Vec<Vec<f64>>,
-    /// For each item, the last one with a consecutive index that lies straight below it.
+    /// For each item, the last of the consecutive items that lie straight below it. A route skips such a run in one
+    /// go.
     straight_until: Vec<usize>,
 }
 
@@ -76,7 +77,7 @@ impl<'a> Router<'a> {
         neighbours.iter().take(self.bands.nodes.len()).map(positions).collect()
     }
 
-    /// Where edges to the item enter its wave, ports aside.
+    /// The `x` at which edges to the item enter its wave, before they spread over ports.
     fn entry_line(&self, item: usize) -> f64 {
         self.columns.x(item)
             + self.columns.lanes.get(item).copied().flatten().map_or(0.0, |lanes| lanes.arriving)
@@ -87,7 +88,8 @@ impl<'a> Router<'a> {
             + self.columns.lanes.get(item).copied().flatten().map_or(0.0, |lanes| lanes.leaving)
     }
 
-    /// Spreads a node's links along its side, in the order of their other ends.
+    /// The `x` at which the link to `other` attaches to the node. Links spread along the side in the order of their
+    /// other ends, `others`.
     fn port(&self, node: usize, others: &[f64], other: f64) -> f64 {
         let rect = &self.bands.nodes[node];
         // A node too small for two ports, such as a junction, has one in the middle.
@@ -152,7 +154,7 @@ impl<'a> Router<'a> {
         path.line(Point { x: rect.x, ..corner });
     }
 
-    /// Goes down to the gap below `row`, and curves across it to `x`.
+    /// Extends the path down to the gap below `row`, and curves across the gap to `x`.
     fn cross_gap(&self, path: &mut Path, row: usize, x: f64) {
         let start = Point { x: path.end().x, y: self.bands.bottoms[row] };
         if start.x != x {

@@ -1,4 +1,4 @@
-//! Positions on a line under constraints of the form "`right` is at least `gap` past `left`".
+//! Solves for positions on a line, under constraints of the form "`right` is at least `gap` past `left`".
 
 #[derive(Clone, Copy)]
 pub(crate) struct Gap {
@@ -10,7 +10,7 @@ pub(crate) struct Gap {
 pub(crate) struct Separation {
     before: Vec<Vec<Gap>>,
     after: Vec<Vec<Gap>>,
-    /// Every variable comes after all that must lie left of it.
+    /// The variables in topological order: each comes after all those that must lie to its left.
     order: Vec<usize>,
 }
 
@@ -41,7 +41,7 @@ impl Separation {
         Self { before, after, order }
     }
 
-    /// The least position that the variable can take while the others stay.
+    /// The smallest position that the variable can take while the others stay where they are.
     pub(crate) fn least(&self, variable: usize, x: &[f64]) -> f64 {
         self.before[variable].iter().map(|gap| x[gap.left] + gap.gap).fold(f64::NEG_INFINITY, f64::max)
     }
@@ -50,7 +50,8 @@ impl Separation {
         self.after[variable].iter().map(|gap| x[gap.right] - gap.gap).fold(f64::INFINITY, f64::min)
     }
 
-    /// Meets every constraint. Pushing right does, and so does pushing left, and therefore their mean.
+    /// Moves `x` so that it meets every constraint. Pushing variables right meets them, and so does pushing them
+    /// left, and therefore so does the mean of both.
     pub(crate) fn repair(&self, x: &mut [f64]) {
         let mut pushed_right = x.to_vec();
         for &variable in &self.order {
@@ -64,8 +65,8 @@ impl Separation {
         }
     }
 
-    /// Positions near the wanted ones that meet every constraint. Variables that collide join into a
-    /// rigid group at their weighted mean, as in the first phase of Dwyer's separation solver.
+    /// Finds positions near the wanted ones that meet every constraint. Variables that collide join into a rigid
+    /// group at their weighted mean, as in the first phase of Dwyer's separation solver.
     pub(crate) fn project(&self, wanted: &[f64], weight: &[f64]) -> Vec<f64> {
         let mut groups = Groups::new(self, wanted, weight);
         for &variable in &self.order {

@@ -1,5 +1,5 @@
-//! Joins columns that should line up into strands, which move as one: a cluster's side, a trunk, or a
-//! plain chain.
+//! Joins columns that should line up vertically into *strands*, which move as one. A strand is a cluster's side, a
+//! trunk, or a plain chain of nodes.
 
 use std::collections::BTreeMap;
 
@@ -10,22 +10,23 @@ use crate::tree::{PADDING, Tree};
 
 const TRUNK_GAP: f64 = 8.0;
 const TRUNK_TO_NODE_GAP: f64 = 16.0;
-/// How much wider straight lines may make the drawing.
+/// The factor by which straight lines may widen the drawing.
 const STRAIGHTNESS_COST: f64 = 1.3;
 
 pub(crate) struct Strands {
-    /// By column.
+    /// The strand of each column.
     pub(crate) strand_of: Vec<usize>,
-    /// By cluster, the strands of its left and right side.
+    /// The strands of each cluster's left and right side.
     pub(crate) sides: Vec<Option<(usize, usize)>>,
     pub(crate) separation: Separation,
-    /// By strand, a position with no more room around it than it needs.
+    /// A position for each strand, with the strands packed as tightly as the constraints allow.
     pub(crate) packed: Vec<f64>,
 }
 
 impl Strands {
-    /// In a dense graph, straight lines push each other aside like the steps of a stair. There, a strand
-    /// takes in only the columns that would lie near it anyway.
+    /// Builds the longest strands that do not make the drawing too wide. In a dense graph, straight lines push each
+    /// other aside like the steps of a staircase, so there a strand takes in only the columns that would lie near
+    /// it anyway.
     pub(crate) fn affordable(columns: &Columns, tree: &Tree) -> Self {
         let loose = Self::new(columns, tree, |_, _| false);
         let x = |column: usize| loose.packed[loose.strand_of[column]];
@@ -53,8 +54,8 @@ impl Strands {
     }
 }
 
-/// The strand of each column, and the number of strands. No two strands cross.
-/// `may_join` is asked about a strand's first column and a column that would extend it.
+/// Returns the strand of each column, and the number of strands. No two strands cross. `may_join` gets a strand's
+/// first column and a column that would extend it.
 fn join(columns: &Columns, may_join: impl Fn(usize, usize) -> bool) -> (Vec<usize>, usize) {
     let all = &columns.all;
     let mut arriving = vec![0_usize; all.len()];

@@ -15,9 +15,10 @@ pub(crate) struct Tree {
 
 pub(crate) struct Frame {
     pub(crate) parent: Option<usize>,
-    /// Empty when the cluster holds no node.
+    /// The rows that the cluster spans. Empty if it holds no node.
     pub(crate) rows: Range<usize>,
-    /// The label is at the top of the finished picture, which is the left side of a transposed one.
+    /// The label is at the top of the finished picture. For a drawing that will be transposed, that is the left
+    /// side here.
     pub(crate) left_padding: f64,
     pub(crate) top_padding: f64,
     pub(crate) least: Size,

@@ -2,22 +2,23 @@
 
 use crate::Diagram;
 
-/// A wave is one row of the drawing, followed by further rows for any junctions in it.
+/// The row of each node, and the wave of each row. A wave is one row, followed by further rows for any junctions in
+/// it.
 pub(crate) struct Waves {
     pub(crate) row_of: Vec<usize>,
     pub(crate) of_row: Vec<usize>,
-    /// The nodes as a depth-first walk meets them, which draws a tree without crossings.
+    /// The nodes in depth-first order. Starting from this order, a tree is drawn without crossings.
     pub(crate) discovered: Vec<usize>,
 }
 
 impl Waves {
-    /// The ends of an edge with the earlier one first.
+    /// The ends of an edge, with the upper one first.
     pub(crate) fn downward(&self, (from, to): (usize, usize)) -> (usize, usize) {
         if self.row_of[from] <= self.row_of[to] { (from, to) } else { (to, from) }
     }
 }
 
-/// An edge that closes a cycle in the depth-first walk has no say in the waves.
+/// Assigns the waves. An edge that closes a cycle in the depth-first walk is ignored.
 pub(crate) fn assign(diagram: &Diagram) -> Waves {
     let node_count = diagram.nodes.len();
     let mut successors = vec![Vec::new(); node_count];

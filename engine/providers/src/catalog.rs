@@ -24,13 +24,13 @@ packs!("aws", "azurerm", "google", "http", "kubernetes", "local", "null", "rando
 const REGISTRIES: [&str; 2] = ["registry.terraform.io/", "registry.opentofu.org/"];
 const BUILTIN: &str = "terraform.io/builtin/terraform";
 
-/// The packs that the host has supplied.
+/// The provider packs that the host has supplied.
 #[derive(Clone, Default)]
 pub struct Catalog {
     packs: BTreeMap<EcoString, Arc<Shelf>>,
 }
 
-/// A pack, opened on first use, with the types that have been decoded from it.
+/// A pack that is opened on first use, with a cache of the types decoded from it.
 #[derive(Default)]
 struct Shelf {
     embedded: &'static [u8],
@@ -52,7 +52,7 @@ impl Catalog {
         Ok(())
     }
 
-    /// The pack for a source such as `hashicorp/aws`, if there is one. Its file is `packs/NAME.pack`.
+    /// The name of the pack for a provider source such as `hashicorp/aws`, if there is one.
     pub(crate) fn pack_name(source: &str) -> Option<&'static str> {
         let source = source.to_lowercase();
         let short = REGISTRIES.iter().find_map(|host| source.strip_prefix(host)).unwrap_or(&source);
@@ -63,7 +63,7 @@ impl Catalog {
         PACK_NAMES.iter().copied().find(|known| *known == name)
     }
 
-    /// The pack that the host should supply before this provider is used.
+    /// The name of the pack that the host must still supply before this provider is used.
     pub fn missing_pack(&self, source: &str) -> Option<&'static str> {
         Self::pack_name(source).filter(|name| !self.packs.contains_key(*name))
     }
@@ -78,7 +78,8 @@ impl Catalog {
     }
 }
 
-/// A type's name starts with its provider's. A fork under the same name keeps the same secrets.
+/// The provider is inferred from the start of the type's name. A fork with the same name is assumed to keep the
+/// same secrets.
 impl Schemas for Catalog {
     fn secret_paths(&self, kind: BlockKind, type_name: &str) -> Option<Vec<Vec<EcoString>>> {
         let provider = match type_name.split(['_', '-']).next()? {
@@ -91,7 +92,7 @@ impl Schemas for Catalog {
             BlockKind::Ephemeral => (TypeKind::Ephemeral, type_name),
             BlockKind::Provider => (TypeKind::Provider, ""),
         };
-        // What is written for a mistyped type is meant for the right one.
+        // A mistyped type gets the schema of the nearest name, since its arguments were written for that type.
         let meant = || provider.resource_type(kind, nearest_name(name, provider.type_names(kind))?);
         Some(provider.resource_type(kind, name).or_else(meant)?.schema()?.secret_paths())
     }
@@ -114,7 +115,7 @@ impl Shelf {
     }
 }
 
-/// What is known of one provider. Cloning is O(1).
+/// The types that are known for one provider. Cloning is O(1).
 #[derive(Clone)]
 pub struct Provider(Knowledge);
 
@@ -130,7 +131,7 @@ impl Provider {
         !matches!(self.0, Knowledge::None)
     }
 
-    /// The version that the pack was measured from.
+    /// The version of the provider that its pack was measured from.
     pub fn version(&self) -> Option<&str> {
         self.pack().map(|pack| pack.version.as_str())
     }
@@ -147,7 +148,8 @@ impl Provider {
         self.resource_type(TypeKind::Provider, "")?.schema().cloned()
     }
 
-    /// `None` if the provider is known and has no such type.
+    /// The type with this name, which has no schema if the provider has no pack. `None` if the provider is known
+    /// and has no such type.
     pub fn resource_type(&self, kind: TypeKind, name: &str) -> Option<Arc<ResourceType>> {
         match &self.0 {
             Knowledge::Builtin => builtin::resource_type(kind, name),

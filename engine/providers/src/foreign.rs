@@ -1,7 +1,7 @@
-//! Arguments that are written for another major version of a provider than its pack was measured on.
+//! Handles *foreign* arguments: those written for another major version of a provider than its pack describes.
 //!
-//! They stand in the root object beside the schema's fields, those of nested blocks under dotted names.
-//! Nothing is known of them but whether they change.
+//! They are stored in the root object beside the schema's fields, under dotted names if they belong to nested
+//! blocks. All that is known about them is whether they change.
 
 use planscope_value::{Attributes, Path, Value};
 
@@ -10,7 +10,7 @@ use crate::schemaless::matches_stored;
 use crate::values::{follow, is_zero, with, with_marks_of};
 use crate::{Doubt, Planned};
 
-/// Ends the name of an argument that the schema has too, but in another form.
+/// The suffix for the name of a foreign argument that the schema also has, but in another form.
 pub const AS_WRITTEN: &str = " as written";
 
 pub(crate) fn arguments(schema: &Schema, object: &Value) -> Attributes {
@@ -21,7 +21,8 @@ pub(crate) fn arguments(schema: &Schema, object: &Value) -> Attributes {
     foreign.map(|(name, value)| (name.clone(), value.clone())).collect()
 }
 
-/// Gives the planned object the configuration's foreign arguments. Any that changes may replace.
+/// Adds the configuration's foreign arguments to the planned object. A change to any of them may force a
+/// replacement.
 pub(crate) fn plan(schema: &Schema, config: &Value, prior: Option<&Value>, planned: &mut Planned) {
     let new = arguments(schema, config);
     let old = prior.map(|prior| arguments(schema, prior)).unwrap_or_default();
@@ -40,7 +41,8 @@ pub(crate) fn plan(schema: &Schema, config: &Value, prior: Option<&Value>, plann
     planned.value = with(&own, new).with_marks(planned.value.marks());
 }
 
-/// A state file does not say which of its attributes were written, so the configuration has to.
+/// Adds to `prior` the values that the state file `recorded` for the configuration's foreign arguments. The state
+/// does not say which of its attributes were arguments, so `config` decides.
 pub(crate) fn recall(schema: &Schema, prior: &Value, recorded: &Value, config: &Value) -> Value {
     let stored = arguments(schema, config).into_iter().filter_map(|(name, written)| {
         let stored = follow(recorded, name.trim_end_matches(AS_WRITTEN));

@@ -1,8 +1,10 @@
-//! What providers would answer, without running them.
+//! Predicts what providers would answer, without running them.
 //!
 //! A [`Catalog`] holds packs: facts that `packgen` measured from the real providers. It hands out a
-//! [`ResourceType`] for each type, which plans, applies in simulation, reads and imports one instance.
-//! A provider with no pack gives types without a schema, which do all of that with more doubt.
+//! [`ResourceType`] for each type, which plans one instance, simulates its apply, reads it, or looks it up for an
+//! `import` block. A provider with no pack gives types without a schema, which do the same with less certainty.
+//!
+//! "The older SDK" in this crate is `terraform-plugin-sdk`, on which most resource types are still built.
 
 #![doc(hidden)]
 

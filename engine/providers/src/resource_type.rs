@@ -20,7 +20,7 @@ pub struct ResourceType {
     model: Option<Model>,
 }
 
-/// All that is known of a type that has a schema.
+/// Everything that is known about a type that has a schema.
 pub(crate) struct Model {
     pub(crate) name: EcoString,
     pub(crate) schema: Arc<Schema>,
@@ -32,29 +32,29 @@ pub(crate) struct Model {
     schema_version: u32,
 }
 
-/// One instance and its configuration.
+/// One instance to plan or read, with its configuration.
 #[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub address: &'a str,
-    /// With a schema, every attribute, null if unset. Without one, just what was written.
+    /// With a schema, this has every attribute, and unset ones are null. Without one, it has only what was written.
     pub config: &'a Value,
     /// The decoded `provider` block; null if there is none.
     pub provider_config: &'a Value,
 }
 
-/// Gives the assumption for an instance. It is called only if something has to be made up.
+/// Records the assumption for an instance and returns its id. It is called only if a value has to be made up.
 pub type Assume<'a> = &'a mut dyn FnMut() -> AssumptionId;
 
 #[derive(Debug, Clone)]
 pub struct Planned {
-    /// Nothing changes if this is wholly known and equals the prior value.
+    /// The planned object. The instance is unchanged if this is wholly known and equals the prior object.
     pub value: Value,
     pub replace_paths: Vec<Path>,
     pub may_replace: Vec<(Path, Doubt)>,
     pub errors: Vec<Diagnostic>,
 }
 
-/// Why a change may or may not force a replacement.
+/// Why it is not known whether a change forces a replacement.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Doubt {
     NoPack,
@@ -99,7 +99,7 @@ impl ResourceType {
         self.model.as_ref().map_or(0, |model| model.schema_version)
     }
 
-    /// Plans a create, or a change to `prior`. If it must be replaced, plan again with no prior.
+    /// Plans a create, or a change to `prior`. If the result asks for a replacement, call this again with no prior.
     pub fn plan(&self, request: &Request<'_>, prior: Option<&Value>) -> Planned {
         let prior = prior.filter(|prior| !prior.is_null());
         match &self.model {
@@ -111,7 +111,8 @@ impl ResourceType {
         }
     }
 
-    /// The object that applying `planned` might give. `generation` counts the instance's replacements.
+    /// A plausible object that applying `planned` could give. `generation` counts how often the instance was
+    /// replaced.
     pub fn simulate_apply(
         &self,
         address: &str,
@@ -128,8 +129,10 @@ impl ResourceType {
         if foreign.is_empty() { applied } else { with(&applied, foreign) }
     }
 
-    /// Reads a data source or opens an ephemeral resource, whose configuration is wholly known.
-    /// The result is computed if it can be, else `stored` if that was read with the same arguments, else made up.
+    /// Reads a data source or opens an ephemeral resource whose configuration is wholly known.
+    ///
+    /// The result is computed if possible. Otherwise it is `stored`, if that was read with the same arguments, or
+    /// else it is made up.
     pub fn read(
         &self,
         request: &Request<'_>,
@@ -151,7 +154,8 @@ impl ResourceType {
         if let Some(stored) = stored.filter(|stored| schemaless::is_written_in(request.config, stored)) {
             return finish(stored, true);
         }
-        // The same query gets the same answer wherever it stands, so that moving it changes nothing.
+        // The seed leaves out the address, so that the same query gets the same answer and moving it changes
+        // nothing.
         let seed = &format!("{} {}", self.name, request.config.to_json());
         let (kind, address) = (self.kind, request.address);
         let stand_ins = StandIns { model, kind, address, seed, generation: 0, assumption: assume() };
@@ -159,8 +163,8 @@ impl ResourceType {
         finish(&stand_ins.applied(&model.special.before_stand_ins(model, request, unread)), false)
     }
 
-    /// Whether the stand-in for this argument, if it is left out, is as good as the real value when a written
-    /// one is compared with it: it is the cloud's fixed default, or a name that the provider generates.
+    /// Whether the stand-in for this argument, when the argument is left out, can be trusted in a comparison with a
+    /// written value. That is so if it is the cloud's fixed default, or a name that the provider generates.
     pub fn fills_predictably(&self, name: &str) -> bool {
         self.model.as_ref().is_some_and(|model| {
             let is_fixed = |template: &Json| template.as_str().is_none_or(|text| !text.contains('{'));
@@ -169,12 +173,12 @@ impl ResourceType {
         })
     }
 
-    /// The argument that names the file of the workspace which this data source reads.
+    /// The name of the argument that holds a path, if this data source reads a file of the workspace.
     pub fn file_argument(&self) -> Option<&'static str> {
         self.model.as_ref()?.special.file_argument()
     }
 
-    /// The value of a data source that is read during apply.
+    /// The planned value of a data source whose read is deferred until apply.
     pub fn deferred_read(&self, request: &Request<'_>) -> Value {
         match &self.model {
             Some(model) => {
@@ -184,8 +188,8 @@ impl ResourceType {
         }
     }
 
-    /// The `attributes` of an object in a state file, as JSON implies them. What does not fit the schema is left out, since
-    /// the state may be from another version of the provider.
+    /// Converts the untyped `attributes` of a state file's object to this type. Whatever does not fit the schema is
+    /// left out, since the state may be from another version of the provider.
     pub fn read_state(&self, attributes: &Value) -> Value {
         match &self.model {
             Some(model) => model.schema.mark_sensitive(&stored_object(&model.schema, attributes)),
@@ -193,19 +197,20 @@ impl ResourceType {
         }
     }
 
-    /// An object from a file that may not mark its secrets, with marks on them.
+    /// Marks the secrets in an object that comes from a file which may not mark them itself.
     pub fn mark_secrets(&self, object: &Value) -> Value {
         self.schema()
             .map_or_else(|| self.conceal_without_schema(object), |schema| schema.mark_sensitive(object))
     }
 
-    /// Only names can tell what the provider would keep secret. The marks spread as the schema's would.
+    /// Conceals attributes by their names, since no schema says which are sensitive. The marks then spread as a
+    /// schema's would.
     fn conceal_without_schema(&self, object: &Value) -> Value {
         concealed_by_name(object, Context::of_type(&self.name))
     }
 
-    /// Whether a state file's object was written by another major version of the provider than the pack's.
-    /// A minor version only adds attributes, so it cannot both lack some and have others.
+    /// Whether a state file's object was written by another major version of the provider than the pack's. A minor
+    /// version only adds attributes, so it cannot both lack known attributes and have unknown ones.
     pub fn is_of_other_version(&self, schema_version: u64, attributes: &Value) -> bool {
         self.model.as_ref().is_some_and(|model| {
             let mut names = attributes.as_attributes().into_iter().flat_map(|stored| stored.keys());
@@ -221,13 +226,13 @@ impl ResourceType {
         fields.filter(|field| attributes.get(&field.name).is_none()).map(|field| field.name.clone()).collect()
     }
 
-    /// `prior` with what `recorded`, the whole object of a state file, holds for those arguments of
-    /// `config` that the schema lacks.
+    /// Adds to `prior` the values of those arguments of `config` that the schema lacks. They are taken from
+    /// `recorded`, the whole object in the state file.
     pub fn recall_foreign(&self, prior: &Value, recorded: &Value, config: &Value) -> Value {
         self.schema().map_or_else(|| prior.clone(), |schema| foreign::recall(schema, prior, recorded, config))
     }
 
-    /// The object that importing `id` finds. Where only the cloud could tell, it is assumed to match
+    /// The object that an `import` block finds for `id`. Attributes that only the cloud knows are assumed to match
     /// the configuration, which may be null.
     pub fn import(&self, request: &Request<'_>, id: &str, assume: Assume<'_>) -> Result<Value, Diagnostic> {
         let Some(model) = &self.model else { return Ok(schemaless::import(request, id, assume())) };
@@ -241,7 +246,7 @@ impl ResourceType {
         Ok(self.simulate_apply(request.address, &planned, 0, assume()))
     }
 
-    /// The object that a `moved` block makes of one of another type.
+    /// Converts an object of `source_type` to this type, for a `moved` block across types.
     pub fn move_from(&self, source_type: &str, source: &Value) -> Result<Value, Diagnostic> {
         let Some(model) = &self.model else { return Ok(source.clone()) };
         let moved = model.special.move_from(model, source_type, source).ok_or_else(|| {
@@ -255,7 +260,7 @@ impl ResourceType {
 }
 
 impl Model {
-    /// The value with the marks of the configuration and the schema.
+    /// Adds the marks of the configuration and of the schema to a value, and conceals its copies of secrets.
     pub(crate) fn marked(&self, value: &Value, config: &Value) -> Value {
         if config.deep_marks().is_empty() {
             return self.schema.mark_sensitive(value);
@@ -267,13 +272,13 @@ impl Model {
 }
 
 impl Request<'_> {
-    /// The value of an attribute that is known after this instance is applied.
+    /// The unknown for an attribute that is known only after this instance is applied.
     pub(crate) fn unknown(&self, field: &Field, root_name: &str) -> Value {
         Value::unknown(field.ty.clone(), Origin::new(self.address, root_name))
     }
 }
 
-/// A configuration with an unknown for each computed attribute that it leaves out.
+/// The configuration with an unknown for each computed attribute that it leaves out.
 fn unread(schema: &Schema, config: &Value, address: &str) -> Value {
     if config.as_attributes().is_none() {
         return config.clone();

@@ -6,21 +6,21 @@ use planscope_value::{Attributes, ObjectType, Type, Value};
 
 use crate::pack::{Behaviour, Fallback, FieldFacts, Kind, Nesting, Presence, Shape};
 
-/// What a block may hold.
+/// The attributes and nested blocks that a block may hold.
 #[derive(Debug)]
 pub struct Schema {
     pub attributes: BTreeMap<EcoString, Attribute>,
     pub blocks: BTreeMap<EcoString, NestedBlock>,
     /// The type of the block's object.
     pub ty: Type,
-    /// The attributes and blocks alike, as planning sees them.
+    /// The attributes and blocks together, sorted by name, in the form that planning uses.
     pub(crate) fields: Vec<Field>,
     pub(crate) holds_sensitive: bool,
 }
 
 #[derive(Debug, Clone)]
 pub struct Attribute {
-    /// What to convert a written value to. Nested attributes that may be left out are `optional()`.
+    /// The type that a written value is converted to. Nested attributes that may be left out are `optional()`.
     pub ty: Type,
     pub required: bool,
     pub optional: bool,
@@ -31,7 +31,8 @@ pub struct Attribute {
 }
 
 impl Attribute {
-    /// How to decode blocks of this name, if it is a list or set of objects. With none, it is null.
+    /// The block schema, if the attribute may also be written as blocks. If no such block is written, the attribute
+    /// is null.
     pub fn as_blocks(&self) -> Option<NestedBlock> {
         self.as_blocks.clone()
     }
@@ -41,7 +42,7 @@ impl Attribute {
 pub struct NestedBlock {
     pub nesting: Nesting,
     pub min_items: usize,
-    /// 0 is no limit.
+    /// 0 means no limit.
     pub max_items: usize,
     pub schema: Arc<Schema>,
 }
@@ -67,7 +68,7 @@ impl NestedBlock {
         matches!(self.nesting, Nesting::Single | Nesting::Group)
     }
 
-    /// Rebuilds a known value of this block from each of its objects.
+    /// Applies `change` to each object in a known value of this block.
     pub(crate) fn map_objects(&self, value: &Value, mut change: impl FnMut(&Value) -> Value) -> Value {
         match self.is_single() {
             true if value.as_attributes().is_some() => change(value),
@@ -100,7 +101,7 @@ pub(crate) struct Field {
 }
 
 impl Field {
-    /// The value when the configuration says nothing.
+    /// The value when the configuration leaves the field out.
     pub(crate) fn absent(&self) -> Value {
         match &self.nested {
             Some(nested) if self.is_block => nested.absent(),
@@ -108,20 +109,21 @@ impl Field {
         }
     }
 
-    /// Whether the provider gives it a value when the configuration does not. A schema cannot say so of a block.
+    /// Whether the provider fills the field in when the configuration does not. A schema cannot declare that for a
+    /// block, so the measured behaviour counts too.
     pub(crate) fn is_computed(&self) -> bool {
         matches!(self.presence, Presence::Computed | Presence::OptionalComputed)
             || self.behaviour.fallback == Fallback::Unknown
     }
 
-    /// Whether a configuration with this value for the field leaves it out.
+    /// Whether `config`, the field's value in the configuration, means that it was left out.
     pub(crate) fn is_unset(&self, config: &Value) -> bool {
         config.is_null() || (self.is_block && config.size() == Some(0) && self.ty.attributes().is_none())
     }
 }
 
 impl Schema {
-    /// The root of a type's blocks. `None` if a block refers to one that does not precede it.
+    /// Builds the root schema from a type's blocks. `None` if a block refers to one that does not precede it.
     pub(crate) fn from_blocks(blocks: Vec<Vec<FieldFacts>>) -> Option<Arc<Self>> {
         let mut schemas = Vec::new();
         for fields in blocks {
@@ -194,7 +196,7 @@ impl Schema {
         self.object(Field::absent)
     }
 
-    /// The value with a mark on each attribute that the schema calls sensitive.
+    /// Marks each attribute of the object that the schema calls sensitive.
     pub fn mark_sensitive(&self, object: &Value) -> Value {
         if !self.holds_sensitive {
             return object.clone();
@@ -208,7 +210,7 @@ impl Schema {
         })
     }
 
-    /// The names that lead to each attribute that is sensitive or write-only.
+    /// The path to each attribute that is sensitive or write-only.
     pub(crate) fn secret_paths(&self) -> Vec<Vec<EcoString>> {
         let of_field = |field: &Field| {
             let inner = match &field.nested {

@@ -1,7 +1,7 @@
-//! Types of providers that have no pack.
+//! Plans the types of providers that have no pack.
 //!
-//! An object that came from a configuration is open: it holds what was written, and any other
-//! attribute may exist. One from a state file is closed, and does not say which attributes were written.
+//! An object that came from a configuration is open: it holds what was written, and any other attribute may exist.
+//! An object from a state file is closed, and does not say which attributes were written.
 
 use ecow::eco_format;
 use planscope_value::{AssumptionId, Attributes, Origin, Path, Type, Value, View, convert};
@@ -32,7 +32,7 @@ fn update(written: Attributes, prior: &Value) -> (Value, Vec<Path>) {
             entries.remove(name);
             changed.push(Path::attribute(name.clone()));
         } else {
-            // With no schema to say that it is sensitive, only the state can.
+            // The stored value keeps its marks, since without a schema only the state can say that it is sensitive.
             entries.insert(name.clone(), stored.clone());
         }
     }
@@ -90,19 +90,19 @@ pub(crate) fn import(request: &Request<'_>, id: &str, assumption: AssumptionId) 
     Value::open_object(entries, Value::placeholder(request.address, assumption))
 }
 
-/// Whether a stored object has everything that the configuration sets, and was not itself made up.
+/// Whether a stored object matches everything that the configuration sets, and was not itself made up.
 pub(crate) fn is_written_in(config: &Value, stored: &Value) -> bool {
     !stored.is_null() && !stored.is_provisional() && matches_stored(config, stored, true)
 }
 
-/// A null argument is one that was not written.
+/// The arguments that the configuration sets. A null argument counts as not written.
 fn written(config: &Value) -> Attributes {
     let entries = config.as_attributes().into_iter().flatten();
     entries.filter(|(_, value)| !value.is_null()).map(|(name, value)| (name.clone(), value.clone())).collect()
 }
 
-/// Whether `stored` could be what a provider made of `written`: it converts types, may order a set
-/// its own way, and adds attributes to a block.
+/// Whether `stored` could be what a provider made of `written`. A provider converts types, may reorder a set, and
+/// adds attributes to a block.
 pub(crate) fn matches_stored(written: &Value, stored: &Value, is_block: bool) -> bool {
     match (written.view(), stored.as_elements(), stored.as_attributes()) {
         (View::Null, ..) => true,

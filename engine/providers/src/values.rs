@@ -1,16 +1,16 @@
-//! Small operations on values that several parts share.
+//! Small helpers for reading and changing values.
 
 use ecow::EcoString;
 use planscope_value::{Type, Value, View};
 
 static NULL: Value = Value::NULL;
 
-/// An attribute as it is stored; null if there is none.
+/// An attribute as it is stored, or null if the object lacks it.
 pub(crate) fn get<'a>(object: &'a Value, name: &str) -> &'a Value {
     object.get(name).unwrap_or(&NULL)
 }
 
-/// An attribute that is a known string other than the empty one.
+/// An attribute, if it is a known string that is not empty.
 pub(crate) fn text<'a>(object: &'a Value, name: &str) -> Option<&'a str> {
     get(object, name).as_str().filter(|text| !text.is_empty())
 }
@@ -23,7 +23,7 @@ pub(crate) fn follow<'a>(value: &'a Value, dotted: &str) -> &'a Value {
     })
 }
 
-/// The object with these attributes in place of its own.
+/// A copy of the object with these attributes set.
 pub(crate) fn with<K: Into<EcoString>>(
     object: &Value,
     changes: impl IntoIterator<Item = (K, Value)>,
@@ -39,7 +39,7 @@ pub(crate) fn with<K: Into<EcoString>>(
     Value::object(attributes).with_marks(object.marks())
 }
 
-/// Null, or a value that the older SDK cannot tell from null.
+/// Whether the value is null, or one that the older SDK cannot tell from null, such as `""` or `0`.
 pub(crate) fn is_zero(value: &Value) -> bool {
     match value.view() {
         View::Null => true,
@@ -52,7 +52,7 @@ pub(crate) fn is_zero(value: &Value) -> bool {
     }
 }
 
-/// The value with the marks of `model` at each place that both have.
+/// Copies the marks of `model` to each part of `value` that has the same path.
 pub(crate) fn with_marks_of(value: &Value, model: &Value) -> Value {
     if model.deep_marks().is_empty() {
         return value.clone();
@@ -69,7 +69,7 @@ pub(crate) fn parse(json: &str, ty: &Type) -> Option<Value> {
     Value::from_json_as(&serde_json::from_str(json).ok()?, ty).ok()
 }
 
-/// The object with the provider's argument for each of these attributes that is unknown.
+/// Fills each of these attributes that is unknown from the `provider` block's argument of the same name.
 pub(crate) fn inherit(object: &Value, provider_config: &Value, names: &[&str]) -> Value {
     let open =
         names.iter().filter(|name| !get(object, name).is_known() && text(provider_config, name).is_some());

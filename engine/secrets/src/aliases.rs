@@ -9,7 +9,7 @@ use crate::matcher::{Matcher, in_hcl};
 use crate::rules::is_distinctive;
 use crate::text::replace_ranges;
 
-/// What takes the place of each of some secrets, in any text and however that escapes them.
+/// Replaces known secrets with their aliases in any text, even where the text escapes or Base64-encodes them.
 #[derive(Clone)]
 pub struct Aliases {
     by_secret: BTreeMap<EcoString, String>,
@@ -47,7 +47,8 @@ impl Aliases {
         }
     }
 
-    /// Each secret as a string in HCL spells it, with its alias. A word keeps its quotes, and the longest come first.
+    /// Each secret, as it is written inside an HCL string, with its alias. The longest come first. A secret that is
+    /// a common word includes its quotes, so that a search finds it only as a whole string.
     pub fn pairs(&self) -> Vec<(String, String)> {
         let spelled = |(secret, alias): (&EcoString, &String)| {
             let quote = if is_distinctive(secret) { "" } else { "\"" };

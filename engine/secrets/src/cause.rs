@@ -1,6 +1,6 @@
 use ecow::EcoString;
 
-/// Why something is taken for a secret, and the name by which a list of secrets calls it.
+/// Why a value counts as a secret, with the name under which it is listed for the user, such as `db_password`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Cause {
     pub(crate) reason: Reason,
@@ -13,7 +13,7 @@ impl Cause {
     }
 }
 
-/// The one that tells the user most comes first.
+/// Why a value counts as a secret. When several reasons apply, the earliest variant is reported.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Reason {
     Declared,

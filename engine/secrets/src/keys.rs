@@ -1,7 +1,8 @@
-//! Finds the keys of `for_each` that are secrets, which would show in every address.
+//! Finds the `for_each` keys that are secrets, since a key shows in every address.
 //!
-//! A mark cannot tell: a collection takes the marks of all that went into it, even of a condition. So a key must be in
-//! a set that has the name of secrets, repeat a value with such a name, or have the shape of one. Any other is a name.
+//! Marks cannot decide this, because a collection takes the marks of everything that went into it, even a
+//! condition. So a key is a secret only if it comes from a list that is named like secrets, repeats a value that is
+//! named like a secret, or has the shape of one.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,19 +19,21 @@ use crate::values::context_of_part;
 
 #[derive(Debug, Clone)]
 pub struct SecretKeys {
-    /// Such as `(likely secret 1)`. The number keeps the addresses apart.
+    /// An alias such as `(likely secret 1)` for each secret key. The number keeps the addresses distinct.
     pub aliases: Aliases,
-    /// The keys that a link must replace as a whole. In the others, such as `user:SECRET`, it finds the secret itself.
+    /// The keys that a link must replace as a whole. In any other key, such as `user:SECRET`, the scan finds the
+    /// secret part by itself.
     pub whole: Vec<EcoString>,
 }
 
-/// Takes a value, in the context of its name.
+/// A callback that receives a value with the context of its name.
 pub type Named<'a> = &'a mut dyn FnMut(Context, &Value);
 
 impl SecretKeys {
-    /// Each of `keys` comes after the address of its block.
-    /// `sets` has the context of the keys of each block for which [`context_of_set`] gives one, by the block's address.
-    /// `list_values` is called only if some key does not look like a name.
+    /// Picks the secrets among `keys`, each of which comes with the address of its block.
+    ///
+    /// `sets` holds the result of [`context_of_set`] by block address. `list_values` must pass every value of the
+    /// plan to its callback; it is called only if some key does not look like a name.
     pub fn among(
         keys: impl Iterator<Item = (String, EcoString)>,
         sets: &BTreeMap<String, Context>,
@@ -40,7 +43,8 @@ impl SecretKeys {
         let mut named = BTreeSet::new();
         for (block, key) in keys {
             let context = sets.get(&block).filter(|it| key.len() >= SHORTEST_QUOTED && it.hides(&key));
-            // A list of tokens may well hold their names, but in a list of passwords even a word is one.
+            // A list of tokens may hold only the tokens' names, but in a list of passwords even a plain word is a
+            // password.
             if context.is_some_and(|it| *it == Context::Password || may_be_secret(&key)) {
                 named.insert(key.clone());
             }
@@ -63,13 +67,15 @@ impl SecretKeys {
         };
         let mut secret = BTreeSet::new();
         for keys in by_block.values().filter(|keys| keys.iter().any(is_secret)) {
-            // A secret that the edit takes out of the list is left in the state alone, where no name tells it.
+            // A secret that the edit removes from the list survives only in the state, under no telling name. So
+            // the block's other random-looking keys count too.
             secret.extend(keys.iter().filter(|key| has_random_part(key) || is_secret(key)));
         }
         let whole = secret.iter().copied().filter(|key| named.contains(*key) || !holds_secret(key));
         let numbered =
             || secret.iter().zip(1..).map(|(&key, number)| (key, format!("(likely secret {number})")));
-        // A stand-in is named after its address, and `upper` or `lower` may then change the key in it.
+        // A placeholder's text contains its address, and `upper` or `lower` may then change the case of the key in
+        // it.
         let recased = numbered()
             .flat_map(|(key, alias)| [(key.to_lowercase(), alias.clone()), (key.to_uppercase(), alias)]);
         let aliases = recased.chain(numbered().map(|(key, alias)| (key.clone(), alias)));
@@ -77,7 +83,7 @@ impl SecretKeys {
     }
 }
 
-/// The context of the keys that a `for_each` such as `toset(var.tokens)` gives, if the list has the name of secrets.
+/// The context of the keys of a `for_each` such as `toset(var.tokens)`, if the list is named like secrets.
 pub fn context_of_set(for_each: &Expr) -> Option<Context> {
     const KEEPING: [&str; 7] = ["toset", "nonsensitive", "compact", "concat", "distinct", "sort", "values"];
     let (mut pending, mut is_set) = (vec![for_each], false);
@@ -100,12 +106,12 @@ pub fn context_of_set(for_each: &Expr) -> Option<Context> {
     None
 }
 
-/// Whether it is too unusual to be taken for a name.
+/// Whether the text is too unusual to be taken for a name.
 pub(crate) fn may_be_secret(text: &str) -> bool {
     text.len() >= SHORTEST_QUOTED && !is_ordinary(text) && !has_stand_in(text)
 }
 
-/// Adds the strings that their names call secret, whatever their marks.
+/// Adds to `named` each string in `value` that is named like a secret, whatever its marks.
 fn gather(value: &Value, context: Context, named: &mut BTreeSet<EcoString>) {
     match value.as_string() {
         Some(text) if context.hides(text) && may_be_secret(text) && !value.marks().provisional => {

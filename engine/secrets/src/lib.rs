@@ -1,12 +1,14 @@
-//! Decides what is a secret, and hides it. No other crate has a rule about that.
+//! Decides what is a secret, and hides it.
 //!
-//! The planner's marks say what the real tools call sensitive. This crate adds all that those miss:
+//! The planner's marks cover what the real tools call sensitive. This crate adds what those miss:
 //!
-//! - `rules` say what a name, and the look of a value, tell.
-//! - `text` finds secrets inside any text: a script, a document in a string, a printed plan.
-//! - `values` hides them in planned values, and `keys` in addresses.
-//! - `files` follows each secret back to where it is written, without planning. A [`Survey`] of the files then gives
-//!   them with stand-ins, for a link, or with stars, for an excerpt.
+//! - `rules` judge a value by its name and its appearance.
+//! - `text` finds secrets inside any text, such as a script, a document in a string or a printed plan.
+//! - `values` hides them in planned values, and `keys` hides them in addresses.
+//! - `files` follows each secret back to where it is written, without planning. The resulting [`SecretScan`] gives
+//!   the files with stand-ins, for a link, or with stars, for an excerpt.
+//!
+//! In this crate a *stand-in* is the text that replaces a secret in a link, such as `RedactedSecret01`.
 
 #![doc(hidden)]
 

@@ -1,4 +1,4 @@
-//! Finds many secrets in a text in one pass.
+//! Searches a text for many known secrets in one pass.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -11,17 +11,18 @@ use rustc_hash::FxHashMap;
 use crate::rules::is_distinctive;
 use crate::text::encoded_texts;
 
-/// The shortest text that is looked for inside another. A secret may be two bytes shorter, where it has margins.
+/// The shortest spelling that is searched for. A secret may be two bytes shorter, since it is then matched with the
+/// quotes or spaces around it.
 const SHORTEST: usize = 8;
 pub(crate) const SHORTEST_QUOTED: usize = SHORTEST - 2;
 
 #[derive(Clone)]
 pub(crate) struct Matcher {
-    /// Each way to write a secret, with that secret and the length of what stands on each side of it.
+    /// Maps each spelling to its secret and to the length of its margin: the quote or space on each side.
     spellings: FxHashMap<Vec<u8>, (EcoString, usize)>,
-    /// The lengths of the spellings that start with these bytes. Generated secrets often share their start.
+    /// The lengths of the spellings, by their first bytes. Generated secrets often share a prefix.
     lengths: FxHashMap<[u8; SHORTEST], BTreeSet<usize>>,
-    /// For each byte, whether a spelling starts with it. That rules out most places at once.
+    /// For each byte, whether some spelling starts with it. This rules out most offsets at once.
     starts: [bool; 256],
 }
 
@@ -44,14 +45,14 @@ impl Matcher {
         self.spellings.is_empty()
     }
 
-    /// As [`Self::find`], and then each stretch of Base64 that holds a secret.
+    /// The results of [`Self::find`], followed by each run of Base64 whose decoded text holds a secret.
     pub(crate) fn find_encoded_too(&self, text: &str) -> impl Iterator<Item = (Range<usize>, &EcoString)> {
         let encoded = encoded_texts(if self.is_empty() { "" } else { text });
         self.find(text)
             .chain(encoded.filter_map(|(range, decoded)| Some((range, self.find(&decoded).next()?.1))))
     }
 
-    /// Every occurrence, overlapping ones too, with the secret that it spells.
+    /// The range of every match with its secret, overlapping matches included.
     pub(crate) fn find(&self, text: &str) -> impl Iterator<Item = (Range<usize>, &EcoString)> {
         let places = text.bytes().enumerate().filter(|(_, byte)| self.starts[usize::from(*byte)]);
         places.flat_map(move |(at, _)| {
@@ -65,8 +66,8 @@ impl Matcher {
     }
 }
 
-/// Each text to look for, with the length of its margins. A short secret or a word may occur by chance, so it counts
-/// only between quotes or between spaces.
+/// Every spelling of a secret, with the length of its margin. A short secret or a common word may occur by chance,
+/// so it only matches between quotes or spaces.
 fn written_forms(secret: &str) -> Vec<(String, usize)> {
     let margins: &[&str] =
         if secret.len() < SHORTEST || !is_distinctive(secret) { &["\"", " "] } else { &[""] };
@@ -80,13 +81,14 @@ fn written_forms(secret: &str) -> Vec<(String, usize)> {
     forms
 }
 
-/// As between the quotes of a string in HCL, and so of a key in an address.
+/// The text as it is written between the quotes of an HCL string, and so of an instance key in an address.
 pub(crate) fn in_hcl(text: &str) -> String {
     let quoted = Quoted(text).to_string();
     quoted[1..quoted.len() - 1].to_owned()
 }
 
-/// As it stands, in JSON, in JSON within JSON as `jsonencode` makes it, and in a label of DOT.
+/// The text as it stands, and as it is escaped in JSON, in JSON inside JSON (as `jsonencode` leaves it in a state),
+/// and in a DOT label.
 fn spellings(text: &str) -> [String; 6] {
     let (plain, in_go) = (escaped(text, false), escaped(text, true));
     [
@@ -99,7 +101,8 @@ fn spellings(text: &str) -> [String; 6] {
     ]
 }
 
-/// As in a JSON string. Go, which writes the real tools' files, also escapes markup.
+/// The text as it is written between the quotes of a JSON string. With `as_go`, it has the extra escapes of the
+/// real tools' files.
 fn escaped(text: &str, as_go: bool) -> String {
     let json = if as_go { escape_as_go(json_string(text)) } else { json_string(text) };
     json[1..json.len() - 1].to_owned()

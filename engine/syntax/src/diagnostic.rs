@@ -8,12 +8,12 @@ pub struct Diagnostic {
     pub severity: Severity,
     /// A few words without a full stop, such as "Reference to an undeclared variable".
     pub summary: EcoString,
-    /// Whole sentences on what is wrong.
+    /// Whole sentences that say what is wrong.
     pub detail: EcoString,
     /// What to do next.
     pub hint: Option<EcoString>,
     pub span: Option<Span>,
-    /// Other places that take part, in the order in which to read them.
+    /// Other places that are involved, in reading order.
     pub labels: Box<[Label]>,
     /// The instance that was being planned, such as `module.a.aws_subnet.b[0]`.
     pub address: Option<EcoString>,
@@ -70,7 +70,7 @@ impl Diagnostic {
         }
     }
 
-    /// Changes each text in it.
+    /// Replaces each of its texts with what `change` returns for it.
     pub fn reword(&mut self, change: impl Fn(&str) -> EcoString) {
         let labels = self.labels.iter_mut().map(|label| &mut label.message);
         let texts =

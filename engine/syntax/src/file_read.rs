@@ -5,14 +5,14 @@ use ecow::EcoString;
 
 use crate::{Side, Span};
 
-/// One use of an existing file that is not among the plan's sources.
+/// A record that the plan used a file which is not one of its sources, as `file("a.txt")` does.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FileRead {
     pub side: Side,
-    /// As [`crate::Files`] takes it.
+    /// The path in the form that [`crate::Files`] takes.
     pub path: EcoString,
-    /// The call, or the header of the data block. It lies in no file for what the planner reads by itself,
-    /// such as the list of installed modules.
+    /// The call or the header of the data block. The span lies in no file if the planner read the file by itself,
+    /// as it does the list of installed modules.
     pub span: Span,
     pub usage: FileUse,
 }
@@ -21,16 +21,17 @@ pub struct FileRead {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum FileUse {
     Content,
-    /// Only a hash of it. `function` is the like of `filemd5`, or of `md5(file)` for one call around another.
+    /// Only a hash of the content. `function` is a name such as `filemd5`, or `md5(file)` for one call around
+    /// another.
     Digest {
         function: &'static str,
         value: EcoString,
     },
-    /// Only that it exists.
+    /// Only the fact that the file exists.
     Name,
 }
 
-/// The reads so far. Expressions add to it while they are being evaluated, through a shared scope.
+/// Collects the reads of one plan. Expressions add to it through a shared reference while they are evaluated.
 #[derive(Debug, Clone, Default)]
 pub struct FileReads(RefCell<BTreeSet<FileRead>>);
 
@@ -43,7 +44,7 @@ impl FileReads {
         self.0.borrow_mut().extend(reads.iter().cloned());
     }
 
-    /// Sorted, and each once.
+    /// The reads, sorted and without duplicates.
     pub fn to_vec(&self) -> Vec<FileRead> {
         self.0.borrow().iter().cloned().collect()
     }

@@ -1,4 +1,5 @@
-//! JSON with spans. Unlike a general-purpose reader, it keeps repeated keys and numbers as written.
+//! Parses JSON into a tree with spans. Unlike a general-purpose parser, it keeps repeated keys, and numbers as
+//! written.
 
 use ecow::{EcoString, eco_format};
 
@@ -15,11 +16,11 @@ pub struct Node {
 pub enum Kind {
     Null,
     Bool(bool),
-    /// As written, with its sign.
+    /// The number as written, with its sign.
     Number(EcoString),
     String(Text),
     Array(Vec<Node>),
-    /// In source order.
+    /// The members in source order.
     Object(Vec<(Text, Node)>),
 }
 
@@ -51,7 +52,7 @@ pub struct Text {
 }
 
 impl Text {
-    /// A string that was not read from JSON, so that only its whole has a place in the file.
+    /// A string that was not read from JSON. `span` locates it as a whole, but not the offsets inside it.
     pub fn new(value: impl Into<EcoString>, span: Span) -> Self {
         Self { value: value.into(), span, escapes: Vec::new() }
     }

@@ -1,4 +1,4 @@
-//! Source text and what points into it. This crate knows nothing of Terraform.
+//! Source files, spans, diagnostics, and parsers for HCL, JSON and YAML. This crate knows nothing of Terraform.
 
 #![doc(hidden)]
 

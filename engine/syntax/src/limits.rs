@@ -1,29 +1,29 @@
-//! Bounds on the text that is parsed. `docs/limits.md` lists them with those of the other crates.
+//! Limits on the text that is parsed. `docs/limits.md` lists them with those of the other crates.
 
 use ecow::eco_format;
 
 use crate::Diagnostic;
 
-/// How deep a syntax tree may be. Walks over trees recurse, and must fit the stack of WebAssembly.
+/// The maximum depth of a syntax tree. Walks over trees recurse, and must fit in WebAssembly's stack.
 pub const MAX_NESTING: usize = 200;
 
-/// The most bytes in the source files of one side.
+/// The maximum size of all the source files of one side.
 const MAX_SOURCE_BYTES: usize = 32 << 20;
 
-/// The most [`symbols`] in them.
+/// The maximum number of [`symbols`] in all the source files of one side.
 const MAX_SOURCE_SYMBOLS: usize = 2_000_000;
 
-/// How many punctuation marks and line ends `text` has. Each node of a tree needs one, so this bounds the
-/// memory of parsing far more closely than the length does.
+/// Counts the punctuation marks and line ends in `text`. Each node of a tree needs one, so this predicts the
+/// parser's memory far better than the length does.
 pub fn symbols(text: &str) -> usize {
     let is_symbol = |byte: u8| byte == b'\n' || (byte.is_ascii_punctuation() && byte != b'_' && byte != b'"');
-    // Sums that fit a byte let the compiler count many at once.
+    // A sum that fits in a byte lets the compiler vectorise the loop.
     let count =
         |chunk: &[u8]| usize::from(chunk.iter().fold(0u8, |sum, &byte| sum + u8::from(is_symbol(byte))));
     text.as_bytes().chunks(192).map(count).sum()
 }
 
-/// How much source one side has had parsed.
+/// A running total of the source that was parsed for one side.
 #[derive(Debug, Default)]
 pub struct SourceSize {
     bytes: usize,
@@ -31,7 +31,7 @@ pub struct SourceSize {
 }
 
 impl SourceSize {
-    /// Counts a file that is about to be parsed, unless there is no room for it.
+    /// Adds a file that is about to be parsed, or returns an error if it would pass a limit.
     pub fn admit(&mut self, path: &str, text: &str) -> Result<(), Diagnostic> {
         let total = Self { bytes: self.bytes + text.len(), symbols: self.symbols + symbols(text) };
         let limit = if total.bytes > MAX_SOURCE_BYTES {
@@ -53,7 +53,7 @@ impl SourceSize {
     }
 }
 
-/// A limit as messages and the docs write it: `200,000`.
+/// Formats a number with commas, as in `200,000`.
 pub fn grouped(number: u64) -> String {
     if number < 1000 {
         number.to_string()

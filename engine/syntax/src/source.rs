@@ -3,7 +3,7 @@ use std::sync::OnceLock;
 use ecow::EcoString;
 use planscope_workspace::Side;
 
-/// Every file that one plan read. Each side numbers its own, so that a span in Before means the same
+/// Every source file of one plan. Each side numbers its files separately, so that a span in Before stays valid
 /// however many files After has.
 #[derive(Debug, Clone, Default)]
 pub struct Sources {
@@ -37,7 +37,7 @@ impl Sources {
         }
     }
 
-    /// In the order of their ids, which puts After's first.
+    /// The files in the order of their ids, so After's come first.
     pub fn iter(&self) -> impl Iterator<Item = (FileId, &Source)> {
         let numbered = |first: u32, files| (first..).map(FileId).zip(files);
         numbered(0, &self.after).chain(numbered(FIRST_OF_BEFORE, &self.before))
@@ -56,7 +56,8 @@ pub struct Source {
     pub path: EcoString,
     text: String,
     line_starts: Vec<u32>,
-    /// How many characters come before each stretch. A plan in JSON is one line of many megabytes.
+    /// The number of characters before each stretch of `STRETCH_BYTES`. It keeps columns quick to compute in a JSON
+    /// plan, which is one line of many megabytes.
     characters: OnceLock<Vec<usize>>,
 }
 
@@ -96,7 +97,7 @@ impl Source {
 pub struct FileId(u32);
 
 impl FileId {
-    /// For text that lies in no file, such as a command-line argument. [`Sources`] never has it.
+    /// The id for text that lies in no file, such as a command-line argument. [`Sources`] never holds it.
     pub const NONE: Self = Self(u32::MAX);
 }
 
@@ -107,7 +108,7 @@ pub struct Position {
     pub column: u32,
 }
 
-/// A range of UTF-8 bytes in one file, counted from 0, without its end.
+/// A range of UTF-8 bytes in one file. Offsets count from 0, and `end` is excluded.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {
     pub file: FileId,

@@ -1,4 +1,5 @@
-//! The shared bodies of collections, with what they know about their content without a walk.
+//! The shared storage of collections. Each caches a [`Summary`] of its content, so that most questions need no
+//! walk.
 
 use std::sync::{Arc, OnceLock};
 
@@ -9,7 +10,7 @@ use crate::{Attributes, Marks, Origin, Type, Value};
 pub(crate) struct Sequence {
     pub(crate) kind: SequenceKind,
     pub(crate) elements: Vec<Value>,
-    /// Worked out on first use for a tuple.
+    /// For a tuple, the type is computed on first use.
     ty: OnceLock<Type>,
     pub(crate) summary: Summary,
 }
@@ -39,13 +40,13 @@ pub(crate) struct Mapping {
     pub(crate) is_map: bool,
     pub(crate) entries: Attributes,
     pub(crate) rest: Option<Value>,
-    /// Worked out on first use for an object.
+    /// For an object, the type is computed on first use.
     ty: OnceLock<Type>,
     pub(crate) summary: Summary,
 }
 
 impl Mapping {
-    /// A map if `map_type` is given, else an object.
+    /// Builds a map if `map_type` is given, and otherwise an object.
     pub(crate) fn value(map_type: Option<Type>, entries: Attributes, rest: Option<Value>) -> Value {
         let mut summary = Summary { open: rest.is_some(), ..Summary::default() };
         for (name, entry) in entries.as_slice() {
@@ -64,7 +65,7 @@ impl Mapping {
     }
 }
 
-/// Facts about everything inside a collection.
+/// Facts about everything inside a collection, at any depth.
 #[derive(Debug, Default)]
 pub(crate) struct Summary {
     pub(crate) marks: Marks,

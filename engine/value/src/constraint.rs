@@ -4,7 +4,7 @@ use ecow::EcoString;
 
 use crate::{Attributes, Step, Type, Value, ValueError, convert};
 
-/// A variable's `type`: what its value converts to, and the defaults of its `optional()` attributes.
+/// A variable's `type`: the type that its value is converted to, and the defaults of its `optional()` attributes.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Constraint {
     pub ty: Type,
@@ -12,7 +12,7 @@ pub struct Constraint {
 }
 
 impl Constraint {
-    /// Fills in defaults, then converts.
+    /// Fills in the defaults, then converts the value.
     pub fn apply(&self, value: &Value) -> Result<Value, ValueError> {
         convert(&self.defaults.apply(value), &self.ty)
     }
@@ -24,14 +24,14 @@ impl From<Type> for Constraint {
     }
 }
 
-/// The defaults at one level of a type, and those below it. A level with none at all is left out.
+/// The defaults at one level of a type and below it. Levels that have no defaults are left out.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Defaults {
-    /// For the attributes of an object that are absent or null.
+    /// The values for an object's attributes that are absent or null.
     pub values: BTreeMap<EcoString, Value>,
-    /// For every element of a list, set or map.
+    /// The defaults inside every element of a list, set or map.
     pub element: Option<Box<Defaults>>,
-    /// For one attribute of an object or one element of a tuple.
+    /// The defaults inside one attribute of an object or one element of a tuple.
     pub parts: BTreeMap<Step, Defaults>,
 }
 
@@ -40,7 +40,8 @@ impl Defaults {
         self.values.is_empty() && self.element.is_none() && self.parts.is_empty()
     }
 
-    /// Gives tuples and objects, since the filled-in elements may differ in type until converted.
+    /// Fills in the defaults. Collections come back as tuples and objects, since their elements may differ in type
+    /// until they are converted.
     fn apply(&self, value: &Value) -> Value {
         if self.is_empty() || value.size().is_none_or(|size| size == 0 && self.values.is_empty()) {
             return value.clone();

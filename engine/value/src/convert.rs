@@ -8,7 +8,7 @@ use crate::{Attributes, Number, ObjectType, Path, Quoted, Refinements, Step, Typ
 /// Why a value does not fit a type. It never quotes the value.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct ValueError {
-    /// The part at fault.
+    /// The path to the part that does not fit.
     pub path: Path,
     /// A clause without a capital or full stop, such as "a number is required, but this is a bool".
     pub message: EcoString,
@@ -46,9 +46,10 @@ impl std::error::Error for ValueError {}
 
 type Converted<T = Value> = Result<T, ValueError>;
 
-/// The value as type `to`, with its marks. Each `any` in `to` takes its type from the value.
+/// Converts the value to the type `to`, keeping its marks. Each `any` in `to` takes its type from the value.
 ///
-/// A placeholder takes the shape of `to`, and so does text built from one that does not convert.
+/// A placeholder takes the shape of `to`. So does a string built from a placeholder, if it does not convert
+/// otherwise.
 pub fn convert(value: &Value, to: &Type) -> Converted {
     let reshapes = value.is_placeholder() || value.holds_open_object();
     if *to == Type::Dynamic || (!reshapes && value.ty() == *to) {
@@ -63,7 +64,7 @@ pub fn convert(value: &Value, to: &Type) -> Converted {
     match convert_content(value, to) {
         Ok(converted) => Ok(converted.with_marks(value.marks())),
         Err(_) if value.marks().provisional && value.as_str().is_some() => convert(&value.unfold(to), to),
-        // The keys of a secret map are secret too.
+        // The path is dropped, because the keys of a secret map are secret too.
         Err(error) if value.marks().is_secret() => Err(ValueError { path: Path::default(), ..error }),
         Err(error) => Err(error),
     }
@@ -132,7 +133,7 @@ fn result_type(from: &Type, to: &Type) -> Converted<Type> {
     }
 }
 
-/// `to`, with each `any` replaced by what `from` has in its place.
+/// The type `to`, with each `any` replaced by the type that `from` has in that position.
 fn fill_dynamic(from: &Type, to: &Type) -> Type {
     match (from, to) {
         (Type::Dynamic, _) => to.clone(),
@@ -164,7 +165,7 @@ fn convert_to_collection(value: &Value, to: &Type, element: &Type) -> Converted 
     let convert_all = |element: &Type| -> Converted<Vec<Value>> {
         value.children().map(|(step, part)| convert_part(step, part, element)).collect()
     };
-    // The true types of open objects and placeholders are not known here, so they are not unified.
+    // The real types of open objects and placeholders are not known here, so their elements are not unified.
     let as_they_are = || Ok(collection(value, to, element.without_optional(), convert_all(element)?));
     let holds_placeholders = || value.children().any(|(_, part)| part.is_placeholder());
     if element.has_dynamic()
@@ -187,7 +188,7 @@ fn convert_to_collection(value: &Value, to: &Type, element: &Type) -> Converted 
     unified().or_else(|error| if value.is_provisional() { as_they_are() } else { Err(error) })
 }
 
-/// One type for parts that each filled the `any` in `element` in their own way.
+/// Finds one element type for converted parts that each resolved the `any` in `element` differently.
 fn settle_element_type(mut parts: Vec<Value>, to: &Type, element: &Type) -> Converted<(Type, Vec<Value>)> {
     let types = |parts: &[Value]| parts.iter().map(Value::ty).collect::<Vec<_>>();
     let convert_all = |parts: &[Value], ty: &Type| {

@@ -1,4 +1,4 @@
-//! Numbers to and from decimal text.
+//! Converts numbers to and from decimal text.
 
 use std::fmt;
 
@@ -11,7 +11,7 @@ use crate::number::{FULL_PRECISION, Float, MAX_BINARY_EXPONENT, Repr};
 /// The magnitude of a finite number: `0.digits` times ten to the power `point`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Decimal {
-    /// Without leading or trailing zeros; empty for zero.
+    /// The digits, without leading or trailing zeros. Empty for zero.
     digits: String,
     point: isize,
 }
@@ -19,14 +19,15 @@ pub struct Decimal {
 /// How many digits of a number to keep. Ties round to even.
 #[derive(Debug, Clone, Copy)]
 pub enum Digits {
-    /// The fewest that still read back as the same number.
+    /// The fewest digits that still parse back to the same number.
     Shortest,
     Significant(usize),
     AfterPoint(usize),
 }
 
 impl Number {
-    /// Reads `12`, `-1.5`, `.5`, `1e3`, `1p3` (times two to a power) or `Inf`. `None` if `text` is no number or is out of range.
+    /// Parses `12`, `-1.5`, `.5`, `1e3`, `1p3` (times two to a power) or `Inf`. `None` if `text` is not a number or
+    /// is out of range.
     pub fn parse(text: &str) -> Option<Self> {
         if let Some(small) = text.parse().ok().filter(|&small| small != 0 || !text.starts_with('-')) {
             return Some(Self(Repr::Small(small, FULL_PRECISION as u16)));
@@ -75,7 +76,7 @@ impl Number {
             Digits::AfterPoint(count) => exact.rounded(exact.point + count as isize),
             Digits::Shortest if significand.is_zero() => exact,
             Digits::Shortest => {
-                // Whatever lies within half a unit in the last place reads back as this number.
+                // Any decimal within half a unit in the last place parses back to this number.
                 let shift = (self.precision() + 1).saturating_sub(significand.bit_len()).max(1);
                 let (scaled, exponent) = (significand << shift, exponent - shift as isize);
                 let lower = Decimal::exact(&(&scaled - 1u8), exponent);
@@ -85,8 +86,8 @@ impl Number {
         })
     }
 
-    /// The `%g` form: with an exponent if that is below -4 or not below the number of digits asked for
-    /// (6 for the shortest form).
+    /// Formats the number as Go's `%g` does. It uses an exponent if that is below -4, or at least the number of
+    /// significant digits (6 if none is given).
     pub fn to_general(&self, significant: Option<usize>) -> String {
         let keep = significant.map_or(Digits::Shortest, |count| Digits::Significant(count.max(1)));
         let Some(decimal) = self.decimal(keep) else { return self.to_string() };
@@ -99,7 +100,7 @@ impl Number {
     }
 }
 
-/// The shortest form without an exponent, as conversion to a string gives it.
+/// Prints the shortest form without an exponent, as conversion to a string does.
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {
@@ -132,7 +133,7 @@ impl Decimal {
         Self::new(self.digits.get(..count).unwrap_or(&self.digits), self.point)
     }
 
-    /// The next number above the first `count` digits.
+    /// Keeps the first `count` digits and adds one to the last of them.
     fn raised(&self, count: usize) -> Self {
         let mut digits = self.digits.get(..count).unwrap_or(&self.digits).trim_end_matches('9').to_owned();
         match digits.pop() {
@@ -167,7 +168,7 @@ impl Decimal {
         if self.digits.is_empty() { 0 } else { self.point - 1 }
     }
 
-    /// `123.45`, with `places` digits after the point or as many as there are.
+    /// Formats as `123.45`, with `places` digits after the point, or all of them if `None`.
     pub fn plain(&self, places: Option<usize>) -> String {
         let digit = |index: isize| {
             usize::try_from(index)
@@ -184,7 +185,7 @@ impl Decimal {
         text
     }
 
-    /// `1.2345e+02`, with `places` digits after the point or as many as there are.
+    /// Formats as `1.2345e+02`, with `places` digits after the point, or all of them if `None`.
     pub fn scientific(&self, places: Option<usize>) -> String {
         format!("{}e{:+03}", Self::new(&self.digits, 1).plain(places), self.exponent())
     }

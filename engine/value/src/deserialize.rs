@@ -1,4 +1,4 @@
-//! Reads a value straight from JSON text, with no tree in between.
+//! Deserializes a value straight from JSON, with no intermediate tree.
 
 use std::fmt;
 
@@ -7,7 +7,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use crate::Value;
 
-/// Gives what [`Value::from_json`] does.
+/// Arrays become tuples, and objects become objects.
 impl<'de> Deserialize<'de> for Value {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_any(Untyped)

@@ -2,7 +2,7 @@ use std::fmt::{self, Write};
 
 use crate::{Quoted, Value, View, is_identifier};
 
-/// The value on one line, much as HCL would write it, with secret parts masked.
+/// Prints the value on one line, much as HCL would write it, with secret parts masked.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.view() {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use crate::value::Data;
 use crate::{Bound, Type, Unknown, Value, View};
 
-/// Same type and content, whatever the marks. Two nulls are equal, as are two unknowns of one type.
+/// Compares type and content, and ignores marks. Any two nulls are equal, and so are two unknowns of one type.
 impl PartialEq for Value {
     fn eq(&self, other: &Self) -> bool {
         (self.is_null() && other.is_null()) || identical(self, other)
@@ -39,7 +39,7 @@ fn identical(a: &Value, b: &Value) -> bool {
 }
 
 impl Value {
-    /// A quick test that two values are interchangeable, marks and origins included. It may miss large
+    /// A quick test that two values are interchangeable, marks and origins included. It may return false for large
     /// collections that are equal but were built separately.
     pub fn is_same(&self, other: &Value) -> bool {
         let same_parts = || {
@@ -59,7 +59,7 @@ impl Value {
             }
     }
 
-    /// The language's `==`. `None` if unknown parts leave it open.
+    /// The language's `==`. `None` if the answer depends on unknown parts.
     pub fn equals(&self, other: &Value) -> Option<bool> {
         match (self.as_unknown(), other.as_unknown()) {
             (Some(_), Some(_)) => None,
@@ -85,7 +85,7 @@ impl Value {
         if self.size() != other.size() {
             return Some(false);
         }
-        // The first pair that is not certainly equal decides.
+        // The first pair that is not certainly equal decides the result.
         let mut pairs = self.children().zip(other.children());
         let verdict = |((a_step, a), (b_step, b)): ((_, &Value), (_, &Value))| match a_step == b_step {
             true => a.equals(b),
@@ -94,7 +94,7 @@ impl Value {
         pairs.by_ref().map(verdict).find(|verdict| *verdict != Some(true)).flatten()
     }
 
-    /// Whether no unknown inside has a type that is still open.
+    /// Whether every unknown inside has a type without `any` in it.
     fn has_decided_type(&self) -> bool {
         match self.as_unknown() {
             Some(unknown) => !unknown.ty.has_dynamic(),
@@ -104,7 +104,7 @@ impl Value {
 }
 
 impl Unknown {
-    /// Whether this can never turn out to be `known`.
+    /// Whether the unknown's type and refinements rule out that it becomes `known`.
     fn excludes(&self, known: &Value) -> bool {
         let facts = &self.refinements;
         if known.is_null() {
@@ -133,7 +133,7 @@ impl Unknown {
     }
 }
 
-/// Whether `ty` is `pattern` with something in the place of each `any`.
+/// Whether `ty` matches `pattern`, in which `any` matches every type.
 fn conforms(ty: &Type, pattern: &Type) -> bool {
     let same_shape = match (ty, pattern) {
         (_, Type::Dynamic) => return true,

@@ -1,4 +1,4 @@
-//! Values and types in the JSON forms of state files and plans.
+//! Converts values and types to and from the JSON of state files and plans.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use crate::number::{FULL_PRECISION, Repr};
 use crate::{Number, ObjectType, Step, Type, Value, ValueError, View, convert};
 
 impl Type {
-    /// `"string"`, `["list", "string"]`, `["object", {"a": "bool"}]` and so on.
+    /// The type as a state file writes it: `"string"`, `["list", "string"]`, `["object", {"a": "bool"}]` and so on.
     pub fn to_json(&self) -> Json {
         match self {
             Self::Dynamic => json!("dynamic"),
@@ -92,7 +92,7 @@ impl Value {
         }
     }
 
-    /// The value that JSON implies by itself: arrays are tuples, and objects are objects.
+    /// Reads JSON without a type to guide it: arrays become tuples, and objects become objects.
     pub fn from_json(json: &Json) -> Self {
         Self::deserialize(json).unwrap_or(Self::NULL)
     }
@@ -109,8 +109,8 @@ impl Value {
         Self::from_json(json).stored_as(ty)
     }
 
-    /// What this value, read from JSON by itself, means where a value of `ty` is stored. Absent attributes
-    /// are null and extra ones are dropped, as a state file may come from another version of a provider.
+    /// Converts a value from [`Value::from_json`] to the type `ty` that it was stored as. Absent attributes become
+    /// null and extra ones are dropped, since a state file may come from another version of a provider.
     pub fn stored_as(&self, ty: &Type) -> Result<Self, ValueError> {
         let part = |step: Step, stored: &Value| {
             let ty = part_type(ty, &step)
@@ -153,7 +153,8 @@ impl Value {
     }
 }
 
-/// Whether JSON by itself gave `value` the type that is stored beside it, so that nothing need be rebuilt.
+/// Whether `value`, read from JSON, already has the type `ty` that is stored beside it, so that it need not be
+/// rebuilt.
 fn has_stored_type(value: &Value, ty: &Value) -> bool {
     let (keyword, argument) = match ty.as_elements() {
         Some([keyword, argument]) => (keyword.as_str(), argument.view()),
@@ -183,7 +184,7 @@ fn part_type<'a>(ty: &'a Type, step: &Step) -> Option<&'a Type> {
 }
 
 impl Number {
-    /// Rounded to 64 bits. An infinity becomes null.
+    /// The number rounded to 64 bits. An infinity becomes null.
     pub fn to_json(&self) -> Json {
         match self.to_i64() {
             Some(small) => small.into(),

@@ -1,8 +1,8 @@
-//! Types and values of the Terraform language. Of syntax it knows only how to spell a name and a string.
+//! The types and values of the Terraform language. This crate knows nothing of expressions.
 //!
-//! A [`Value`] may be null or [`Unknown`] at any depth and carries [`Marks`]. Two forms stand for what
-//! the real tools would know and planscope cannot: an open object ([`Value::open_object`]) and a
-//! placeholder ([`Value::placeholder`]).
+//! A [`Value`] may be null or [`Unknown`] at any depth, and carries [`Marks`]. Where the real tools would know a
+//! value and planscope cannot, it makes up a *stand-in*. If even the shape is not known, the stand-in is an open
+//! object ([`Value::open_object`]) or a placeholder ([`Value::placeholder`]).
 
 #![doc(hidden)]
 

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use crate::digest;
 
-/// Names one entry in the planner's table of assumptions.
+/// The index of an entry in the planner's table of assumptions.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct AssumptionId(pub u32);
 
@@ -11,23 +11,23 @@ pub struct AssumptionId(pub u32);
 pub struct Marks {
     pub sensitive: bool,
     pub ephemeral: bool,
-    /// The value gives a secret away, though the real tools do not call it sensitive: a provider copied or
-    /// derived it from one. It is masked wherever it is shown, and has no bearing on the plan.
+    /// The value reveals a secret although the real tools do not call it sensitive, for example because a provider
+    /// copied it from one. It is masked wherever it is shown, and does not affect the plan.
     pub concealed: bool,
-    /// The value is a placeholder or was computed from one, so its content is made up.
+    /// The value is a stand-in or was computed from one, so its content is made up.
     pub provisional: bool,
-    /// A stand-in picked this value from several, as the condition of `a ? b : c` does.
+    /// A stand-in decided which of several values this is, as the condition of `a ? b : c` does.
     pub chosen: bool,
-    /// A stand-in decided which instances a block has, and the value is those instances or follows from their
-    /// number or keys. One instance that is picked from them does not inherit this.
+    /// A stand-in decided which instances a block has, and this value is those instances or follows from their
+    /// number or keys. A single instance that is picked from them does not inherit this mark.
     pub guessed_instances: bool,
-    /// The value is what a link has in the place of a secret, or was computed from that. It counts as any other
-    /// value, except that no error may rest on it.
+    /// The value is the text that replaces a secret in a link, or was computed from it. It behaves like any other
+    /// value, except that it must never be the cause of an error.
     pub redacted: bool,
     grounds: Option<Arc<Grounds>>,
 }
 
-/// What a value rests on. Both lists are in ascending order.
+/// The assumptions and stand-ins that a value depends on. Both lists are sorted.
 #[derive(Debug, Default, PartialEq, Eq)]
 struct Grounds {
     assumptions: Vec<AssumptionId>,
@@ -35,10 +35,11 @@ struct Grounds {
     stand_ins: Vec<u32>,
 }
 
-/// A value names only the first few of its assumptions and stand-ins, so that a union stays O(1).
+/// A value lists at most this many assumptions, and as many stand-ins, so that joining marks stays O(1).
 const MAX_GROUNDS: usize = 32;
 
-/// Marks of secrecy alone. A reference to a constant would not be `'static` if a function built it.
+/// Builds marks with only the secrecy flags set. It is a macro because a reference to a constant that a function
+/// built would not be `'static`.
 macro_rules! secrecy {
     ($sensitive:expr, $ephemeral:expr, $concealed:expr) => {
         Marks {
@@ -69,14 +70,14 @@ impl Marks {
         Self { grounds: Some(Arc::new(grounds)), ..Self::NONE }
     }
 
-    /// The marks of a value that is good enough to compute with, but is not the real one byte for byte, as an
-    /// assumed absolute path is. `name` tells it from all others.
+    /// The marks of a value that is good enough to compute with but is not exactly the real one, such as an assumed
+    /// absolute path. `name` identifies the approximation.
     pub fn approximation(name: &str) -> Self {
         let grounds = Grounds { assumptions: Vec::new(), stand_ins: vec![digest(name)] };
         Self { grounds: Some(Arc::new(grounds)), ..Self::NONE }
     }
 
-    /// The marks of the stand-in that `name` tells from all others.
+    /// The marks of a stand-in. `name` identifies it among all stand-ins.
     pub fn stand_in(name: &str) -> Self {
         Self { provisional: true, ..Self::approximation(name) }
     }
@@ -90,7 +91,7 @@ impl Marks {
         self.is_restricted() || self.concealed
     }
 
-    /// Whether the real tools take the value for a secret too, and so refuse it in some places.
+    /// Whether the value is sensitive or ephemeral, so that the real tools refuse it in some places.
     pub fn is_restricted(&self) -> bool {
         self.sensitive || self.ephemeral
     }
@@ -105,7 +106,7 @@ impl Marks {
         self.grounds.as_ref().map_or(&[], |grounds| &grounds.stand_ins)
     }
 
-    /// Whether the real tool may see another value, because a stand-in had a part in this one.
+    /// Whether the real tool may see another value, because a stand-in went into this one or chose it.
     pub fn is_guess(&self) -> bool {
         self.provisional || self.chosen || self.guessed_instances
     }
@@ -115,13 +116,14 @@ impl Marks {
         !self.is_guess() && self.stand_ins().is_empty()
     }
 
-    /// Whether all that is made up in the value is the ids of simulated objects. Those are known to be set,
-    /// and to differ from each other.
+    /// Whether the only made-up parts of the value are ids of simulated objects. Those are known to be set, and to
+    /// differ from each other.
     pub fn guesses_only_ids(&self) -> bool {
         !self.chosen && !self.guessed_instances && self.stand_ins().is_empty()
     }
 
-    /// Whether two values were built on the same stand-ins, so that a difference between them is the user's.
+    /// Whether two values were built from the same stand-ins, so that any difference between them comes from the
+    /// user's edit.
     pub fn shares_stand_ins_with(&self, other: &Marks) -> bool {
         self.is_guess() == other.is_guess()
             && !(self.chosen || other.chosen)
@@ -129,13 +131,13 @@ impl Marks {
             && self.stand_ins().len() < MAX_GROUNDS
     }
 
-    /// The marks that a condition or key with these marks gives to the value that it picks.
+    /// The marks that a condition or key with these marks passes to the value that it selects.
     pub fn of_choice(&self) -> Self {
         Self { chosen: self.is_guess(), ..self.clone() }
     }
 
-    /// The marks that a `count` or `for_each` with these marks gives to its instances. Their content is not
-    /// made up, although their existence may be.
+    /// The marks that a `count` or `for_each` with these marks passes to its instances. Their existence may be a
+    /// guess, but their content is not made up.
     pub fn of_instances(&self) -> Self {
         let grounds = self.grounds.as_ref().map(|grounds| {
             Arc::new(Grounds { assumptions: grounds.assumptions.clone(), stand_ins: Vec::new() })
@@ -143,22 +145,23 @@ impl Marks {
         Self { guessed_instances: self.is_guess(), grounds, ..Self::NONE }
     }
 
-    /// The marks that a collection with these marks gives to a part that it has.
+    /// The marks that a collection with these marks passes to one of its elements.
     pub fn of_part(&self) -> Self {
         Self { guessed_instances: false, ..self.clone() }
     }
 
-    /// These marks without those that make a value secret.
+    /// These marks without `sensitive`, `ephemeral` and `concealed`.
     pub fn without_secrecy(&self) -> Self {
         Self { sensitive: false, ephemeral: false, concealed: false, ..self.clone() }
     }
 
-    /// The marks of what a provider makes from a value with these.
+    /// The marks of a value that a provider derives from one with these marks. A provider drops marks, so a secret
+    /// is only concealed afterwards.
     pub fn through_provider(&self) -> Self {
         Self { concealed: self.is_secret(), ..self.without_secrecy() }
     }
 
-    /// These marks with nothing but those that make a value secret.
+    /// Only the `sensitive`, `ephemeral` and `concealed` flags of these marks.
     pub fn only_secrecy(&self) -> Self {
         secrecy!(self.sensitive, self.ephemeral, self.concealed)
     }

@@ -9,14 +9,14 @@ use dashu_int::ops::BitTest;
 
 pub(crate) type Float = FBig<HalfEven, 2>;
 
-/// A binary floating-point number, as the real tools have: 512 bits when read from text, 64 when made
-/// from an integer, 53 when made from an `f64`. A result has the precision of its widest operand.
+/// A binary floating-point number with the precision that the real tools use: 512 bits when parsed from text, 64
+/// when made from an integer, and 53 when made from an `f64`. A result has the precision of its widest operand.
 #[derive(Clone)]
 pub struct Number(pub(crate) Repr);
 
 #[derive(Clone)]
 pub(crate) enum Repr {
-    /// Every whole number that fits, with its precision.
+    /// Any whole number that fits in an `i64`, with its precision in bits.
     Small(i64, u16),
     /// Equal to zero, but it prints with its sign.
     NegativeZero,
@@ -28,7 +28,7 @@ pub(crate) enum Repr {
 
 pub(crate) const FULL_PRECISION: usize = 512;
 
-/// Magnitudes beyond two to this power are refused, since each digit costs time to print.
+/// Magnitudes beyond two to this power are refused, since they would take too long to print.
 pub(crate) const MAX_BINARY_EXPONENT: isize = 40_000;
 
 impl Number {
@@ -85,7 +85,8 @@ impl Number {
         }
     }
 
-    /// Nothing for a small whole number. Else about the bytes of its bits, and of its digits when printed.
+    /// The number's share of [`Value::weight`](crate::Value::weight). It is 0 for a small whole number, and
+    /// otherwise about the bytes needed to store and print it.
     pub fn weight(&self) -> u64 {
         let Repr::Big(float) = &self.0 else { return 0 };
         let magnitude = float.repr().exponent() + float.repr().significand().bit_len() as isize;
@@ -102,7 +103,7 @@ impl Number {
         }
     }
 
-    /// The number if it is whole and fits.
+    /// The number, if it is whole and fits in an `i64`.
     pub fn to_i64(&self) -> Option<i64> {
         match self.0 {
             Repr::Small(small, _) => Some(small),
@@ -111,7 +112,7 @@ impl Number {
         }
     }
 
-    /// The number if it is whole, not negative, and fits.
+    /// The number, if it is whole and fits in a `usize`.
     pub fn to_usize(&self) -> Option<usize> {
         self.to_i64()?.try_into().ok()
     }
@@ -152,7 +153,7 @@ impl Number {
         matches!(self.0, Repr::NegativeZero) || self.is_negative()
     }
 
-    /// Compares exact values. `==` is looser: it holds for numbers that print alike.
+    /// Compares the exact values. `==` is looser: it also holds for numbers that print the same.
     pub fn compare(&self, other: &Self) -> Ordering {
         let rank = |number: &Self| match number.0 {
             Repr::Infinite { negative } => 1 - 2 * i8::from(negative),
@@ -202,7 +203,7 @@ impl Number {
         self.combine(other, i64::checked_sub, |a, b| a - b, |a, b| a - b)
     }
 
-    /// A product keeps all of its bits, up to the full precision.
+    /// Multiplies without rounding, unless the product needs more than the full precision.
     pub fn times(&self, other: &Self) -> Option<Self> {
         let widened = self.with_precision(FULL_PRECISION)?;
         let product =
@@ -223,7 +224,7 @@ impl Number {
         Some(self.combine(other, exact, |a, b| a / b, |a, b| a / b)?.signed_by(self, other))
     }
 
-    /// A product or quotient of zero takes its sign from the operands.
+    /// Gives a zero product or quotient the sign that its operands `a` and `b` imply.
     fn signed_by(self, a: &Self, b: &Self) -> Self {
         if self.is_zero() && a.has_minus_sign() != b.has_minus_sign() {
             Self(Repr::NegativeZero)
@@ -271,7 +272,7 @@ impl Number {
         match (widen(self), widen(other)) {
             (Some(a), Some(b)) => Self::from_float(big(a, b), precision),
             _ => {
-                // Beside an infinity only the sign of a finite number matters.
+                // When the other operand is infinite, only the sign of a finite one matters.
                 let sign = |number: &Self| f64::from(number.compare(&0.into()) as i8);
                 let stand_in =
                     |number: &Self| if number.is_infinite() { number.to_f64() } else { sign(number) };

@@ -4,17 +4,17 @@ use ecow::EcoString;
 
 use crate::{Quoted, is_identifier};
 
-/// The way from a value to one of its parts. It prints as `tags["Name"]` or `rule[0].port`.
+/// The path from a value to one of its parts. It prints as `tags["Name"]` or `rule[0].port`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Path(pub Vec<Step>);
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Step {
-    /// Into an object.
+    /// An attribute of an object.
     Attribute(EcoString),
-    /// Into a map.
+    /// A key of a map.
     Key(EcoString),
-    /// Into a list or tuple, or a set in its order of iteration.
+    /// An index into a list or tuple, or into a set in its order of iteration.
     Index(usize),
 }
 

@@ -1,4 +1,4 @@
-//! Stand-ins for values whose very shape is not known here.
+//! Placeholders: stand-ins for values whose type and shape are not known here.
 
 use std::fmt::Write;
 
@@ -13,18 +13,19 @@ pub const NOW: &str = "2026-01-01T00:00:00Z";
 /// How many elements a placeholder has when it is used as a list or set.
 const LENGTH: usize = 3;
 
-/// Longer names are cut and end in a digest, so that they do not grow along a chain.
+/// A longer name is cut short and ends in a digest, so that names do not grow along a chain of operations.
 const MAX_NAME: usize = 120;
 
 impl Value {
-    /// A known string, such as `aws_vpc.main.id`, that takes whatever shape is asked of it.
+    /// A placeholder is a known string, such as `aws_vpc.main.id`, that takes whatever shape is asked of it.
     ///
-    /// Converting it to a string gives an ordinary string whose marks are still `provisional`.
+    /// Converting it to a string gives an ordinary string that is still marked `provisional`.
     pub fn placeholder(name: impl Into<EcoString>, assumption: AssumptionId) -> Self {
         Self::named_placeholder(name.into(), Marks::assuming(assumption))
     }
 
-    /// The placeholder for a simulated object with no schema. Its `id` is known to differ from any other's.
+    /// The placeholder for a simulated object that has no schema. Its `id` is known to differ from that of any
+    /// other object.
     pub fn simulated_object(name: impl Into<EcoString>, assumption: AssumptionId) -> Self {
         let mut marks = Marks::assuming(assumption);
         marks.provisional = true;
@@ -52,7 +53,8 @@ impl Value {
         if name.chars().nth(MAX_NAME).is_some() {
             let digest = digest(&name);
             name = name.chars().take(MAX_NAME - 30).collect();
-            // A key may be a secret, and a part of one could not be told and hidden.
+            // Drop an instance key that the cut went through. It may be a secret, and half of a secret would not be
+            // recognised and hidden.
             if let Some(start) = name.rfind("[\"").filter(|&start| !name[start + 2..].contains("\"]")) {
                 name.truncate(start);
             }
@@ -66,12 +68,12 @@ impl Value {
         matches!(self.data, Data::Placeholder(_))
     }
 
-    /// Whether the value is or holds a placeholder or something computed from one.
+    /// Whether the value is or holds a stand-in, or something computed from one.
     pub fn is_provisional(&self) -> bool {
         self.deep_marks().provisional
     }
 
-    /// The placeholder for one part of this one.
+    /// The placeholder for the part of this placeholder at `step`.
     pub fn placeholder_part(&self, step: &Step) -> Self {
         let name = self.as_str().unwrap_or("value");
         let part = Self::named_placeholder(eco_format!("{name}{step}"), self.marks.clone());
@@ -83,13 +85,13 @@ impl Value {
         self.placeholder_part(&Step::Attribute(name.into()))
     }
 
-    /// A placeholder as a tuple of placeholders, for iteration. Any other value stays as it is.
+    /// Turns a placeholder into a tuple of placeholders, for iteration. Any other value stays as it is.
     pub fn unfold_as_sequence(&self) -> Self {
         if self.is_placeholder() { self.unfold(&Type::list(Type::Dynamic)) } else { self.clone() }
     }
 
-    /// A placeholder as an open object with one entry, and a lone block as its object. Any other value stays
-    /// as it is.
+    /// Turns a placeholder into an open object with one entry, and a lone block into its object. Any other value
+    /// stays as it is.
     pub fn unfold_as_mapping(&self) -> Self {
         match self.is_placeholder() {
             true => self.unfold(&Type::map(Type::Dynamic)),
@@ -97,8 +99,8 @@ impl Value {
         }
     }
 
-    /// The object in a tuple of one open object. Only a schema tells whether a block that is written once is
-    /// an object or a list of one, so without a schema it can be read either way.
+    /// If this is a tuple of one open object, that object. Only a schema tells whether a block that is written once
+    /// is an object or a list of one, so without a schema it can be read either way.
     pub fn as_lone_block(&self) -> Option<Self> {
         match self.view() {
             View::Tuple([block]) if block.rest().is_some() => Some(block.clone().with_marks(&self.marks)),
@@ -106,7 +108,7 @@ impl Value {
         }
     }
 
-    /// One level of the shape of `ty`, with placeholders inside.
+    /// Turns a placeholder into a value with the outermost shape of `ty`, and placeholders inside.
     pub(crate) fn unfold(&self, ty: &Type) -> Self {
         let elements =
             |count| Self::tuple((0..count).map(|index| self.placeholder_part(&Step::Index(index))));

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use crate::{Value, View};
 
-/// Sorts, and drops elements that are certainly equal to an earlier one.
+/// Sorts the elements, and drops those that are certainly equal to an earlier one.
 pub(crate) fn arrange(elements: Vec<Value>) -> Vec<Value> {
     let mut keyed: Vec<(String, Value)> =
         elements.into_iter().map(|value| (sort_text(&value), value)).collect();
@@ -38,7 +38,7 @@ fn compare((a_text, a): &(String, Value), (b_text, b): &(String, Value)) -> Orde
     }
 }
 
-/// Collections are ordered by a textual form, so that `{ n = 10 }` comes before `{ n = 9 }`.
+/// The text by which a collection is sorted. It is compared as text, so `{ n = 10 }` comes before `{ n = 9 }`.
 fn sort_text(value: &Value) -> String {
     let mut text = String::new();
     if value.size().is_some() {

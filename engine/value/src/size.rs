@@ -1,4 +1,4 @@
-//! Estimates of the memory that values take, for budgets. They are the same on every platform.
+//! Estimates the memory that values take, for budgets. The estimates are the same on every platform.
 
 use std::sync::Arc;
 
@@ -7,14 +7,15 @@ use ecow::EcoString;
 use crate::value::Data;
 use crate::{Type, Value};
 
-/// What a collection or an unknown takes on the heap by itself.
+/// The heap size of a collection or an unknown, without its content.
 const BOX_BYTES: u64 = 160;
 
-/// What one element or entry takes in its collection.
+/// The size of one element or entry within its collection.
 const SLOT_BYTES: u64 = 56;
 
 impl Value {
-    /// Roughly the bytes of the value's content with nothing shared, which is what a walk over it reads.
+    /// Roughly the size of the value's content in bytes, counting a shared part each time it occurs. A walk over
+    /// the value reads this much.
     pub fn weight(&self) -> u64 {
         let content = match &self.data {
             Data::String(text) | Data::Placeholder(text) => text.len() as u64,
@@ -24,17 +25,17 @@ impl Value {
         content.saturating_add(16)
     }
 
-    /// Roughly the memory for the value with nothing shared, and for printing it once.
+    /// Roughly the memory needed to hold the value with nothing shared, and to print it once.
     pub fn footprint(&self) -> u64 {
         self.weight().saturating_mul(2).saturating_add(u64::from(self.boxes()) * BOX_BYTES)
     }
 
-    /// The memory for the outermost level alone: what it costs to make of parts that exist.
+    /// The memory for the outermost level alone, which is the cost of building the value from existing parts.
     pub fn own_footprint(&self) -> u64 {
         self.size().map_or_else(|| self.weight(), |size| BOX_BYTES + size as u64 * SLOT_BYTES)
     }
 
-    /// The memory for the collections that this does not share with `source`, from which it was converted.
+    /// The memory for the collections that this value does not share with `source`, from which it was converted.
     pub fn footprint_beyond(&self, source: &Value) -> u64 {
         let inner: u64 = match (&self.data, &source.data) {
             (Data::Sequence(a), Data::Sequence(b)) if Arc::ptr_eq(a, b) => return 0,
@@ -52,8 +53,8 @@ impl Value {
         self.own_footprint() + inner
     }
 
-    /// The memory for the objects of `ty` that converting this would make. With `optional()` attributes, they
-    /// may be far larger than the value.
+    /// The memory for the objects that converting this value to `ty` would build. With `optional()` attributes,
+    /// they may be far larger than the value.
     pub fn footprint_when_filled(&self, ty: &Type) -> u64 {
         if self.size().is_none()
             || *ty == Type::Dynamic
@@ -78,7 +79,7 @@ impl Value {
         }
     }
 
-    /// How many collections and unknowns the value is or holds.
+    /// The number of collections and unknowns in the value, itself included.
     pub(crate) fn boxes(&self) -> u32 {
         self.summary().map_or(u32::from(!self.is_known()), |inner| inner.boxes.saturating_add(1))
     }

@@ -7,7 +7,7 @@ use ecow::EcoString;
 /// The type of a value, or a constraint on one. Cloning is O(1).
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum Type {
-    /// `any` in a constraint; in a value, a null or unknown whose type is not decided.
+    /// In a constraint, `any`. In a value, the type of a null or unknown whose type is not decided.
     Dynamic,
     Bool,
     Number,
@@ -22,7 +22,7 @@ pub enum Type {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub struct ObjectType {
     pub attributes: BTreeMap<EcoString, Type>,
-    /// The attributes that conversion fills with null when absent. Empty in the type of a value.
+    /// The attributes that conversion fills with null when they are absent. Always empty in the type of a value.
     pub optional: BTreeSet<EcoString>,
 }
 
@@ -100,7 +100,7 @@ impl Type {
             }
     }
 
-    /// The type of the values that satisfy this constraint.
+    /// The type of the values that satisfy this constraint: the same type with no attribute optional.
     pub fn without_optional(&self) -> Type {
         if !self.any(&|ty| matches!(ty, Self::Object(object) if !object.optional.is_empty())) {
             return self.clone();
@@ -140,7 +140,7 @@ impl Type {
         }
     }
 
-    /// The word that opens this type in a constraint.
+    /// The keyword of this type in a constraint, such as `list`.
     pub fn keyword(&self) -> &'static str {
         match self {
             Self::Dynamic => "any",
@@ -156,7 +156,7 @@ impl Type {
     }
 }
 
-/// The type as a constraint is written.
+/// Prints the type as it is written in a constraint.
 impl fmt::Display for Type {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.keyword())?;

@@ -1,4 +1,4 @@
-//! Finding one type for several values, and which types convert to which.
+//! Finds one type for several values, and decides which types convert to which.
 
 use std::collections::HashSet;
 
@@ -22,7 +22,7 @@ pub fn unify(types: &[Type]) -> Option<Type> {
     collected.flatten().or_else(|| most_general(types))
 }
 
-/// All of `types` are lists, or all sets, maps, tuples or objects.
+/// Unifies types that are all of one kind: all lists, all sets, all maps, all tuples or all objects.
 fn unify_one_kind(types: &[Type]) -> Option<Type> {
     let first = types.first()?;
     let same_shape = |other: &Type| match (first, other) {
@@ -44,14 +44,14 @@ fn unify_one_kind(types: &[Type]) -> Option<Type> {
     accepted_by_all(unified, types).or_else(|| collection_of_parts(types))
 }
 
-/// The list for tuples, or the map for objects, whose element type suits all of their parts.
+/// Unifies tuples as a list, or objects as a map, with an element type that suits all of their parts.
 fn collection_of_parts(types: &[Type]) -> Option<Type> {
     let element = unify(&types.iter().flat_map(Type::children).collect::<Vec<_>>())?;
     let collection = if types.first()?.is_mapping() { Type::map(element) } else { Type::list(element) };
     accepted_by_all(collection, types)
 }
 
-/// Lists beside tuples, or maps beside objects.
+/// Unifies a mix of lists and tuples, or of maps and objects.
 fn unify_as_collections(types: &[Type]) -> Option<Type> {
     let (structures, mut collections): (Vec<Type>, Vec<Type>) =
         types.iter().cloned().partition(|ty| matches!(ty, Type::Tuple(_) | Type::Object(_)));
@@ -64,7 +64,7 @@ fn most_general(mut types: Vec<Type>) -> Option<Type> {
     types.iter().find_map(|candidate| accepted_by_all(candidate.clone(), &types))
 }
 
-/// Sorts the types that lose least in a conversion first.
+/// A sort key that puts first the types that lose the least in a conversion.
 fn generality(ty: &Type) -> Vec<u8> {
     let rank = match ty {
         Type::String | Type::List(_) | Type::Map(_) => 0,
@@ -112,12 +112,12 @@ fn object_converts(from: &ObjectType, to: &ObjectType) -> bool {
     })
 }
 
-/// The element type that the `parts` of a tuple or object take in `collection`.
+/// The element type that the `parts` of a tuple or object take when it is converted to `collection`.
 pub(crate) fn element_type_for(parts: &[Type], collection: &Type, element: &Type) -> Option<Type> {
     if *element != Type::Dynamic || parts.is_empty() {
         return Some(element.clone());
     }
-    // A list or set leaves its element type open only if no element has a type.
+    // A list or set may keep the element type `any` only if none of its elements has a type.
     let is_decided = |ty: &Type| *ty != Type::Dynamic;
     unify(parts).filter(|ty| is_decided(ty) || collection.is_mapping() || !parts.iter().any(is_decided))
 }

@@ -14,7 +14,7 @@ pub struct Unknown {
     pub refinements: Refinements,
 }
 
-/// What an unknown waits for.
+/// The resource attribute or function call that an unknown is waiting for.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Origin {
     /// An instance such as `aws_vpc.main`, or a call such as `timestamp()`.
@@ -28,7 +28,7 @@ impl Origin {
         Self { address: address.into(), attribute: attribute.into() }
     }
 
-    /// The origin of one attribute of the unknown. It keeps the attribute that it names already.
+    /// The origin of one attribute of the unknown. If the origin already names an attribute, it stays as it is.
     pub fn narrowed(&self, attribute: &str) -> Self {
         if self.attribute.is_empty() { Self::new(self.address.clone(), attribute) } else { self.clone() }
     }
@@ -41,11 +41,11 @@ impl fmt::Display for Origin {
     }
 }
 
-/// What is certain about an unknown already.
+/// What is already certain about an unknown.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Refinements {
     pub not_null: bool,
-    /// How a string starts.
+    /// The known start of a string.
     pub prefix: EcoString,
     pub lower: Option<Bound>,
     pub upper: Option<Bound>,
@@ -77,7 +77,7 @@ impl Value {
         Self::refined(ty, origin, Refinements::default())
     }
 
-    /// An unknown with refinements, or the known value if they leave only one.
+    /// An unknown with refinements, or the known value if the refinements allow only one.
     pub fn refined(ty: Type, origin: Origin, refinements: Refinements) -> Self {
         // Nothing can be promised about a value of undecided type.
         let refinements = if ty == Type::Dynamic { Refinements::default() } else { refinements };
@@ -85,7 +85,7 @@ impl Value {
         unknown.only_candidate().unwrap_or_else(|| Data::Unknown(Arc::new(unknown)).into())
     }
 
-    /// Promises that an unknown is not null. A known value stays as it is.
+    /// Adds the refinement that an unknown is not null. A known value stays as it is.
     pub fn refine_not_null(self) -> Self {
         match self.as_unknown() {
             Some(unknown) if !unknown.refinements.not_null => {
@@ -97,7 +97,7 @@ impl Value {
         }
     }
 
-    /// What is certain about this value, whether it is known or not.
+    /// The refinements that hold for this value, whether it is known or not.
     pub fn range(&self) -> Refinements {
         let known = Refinements::not_null();
         match self.view() {
@@ -109,7 +109,7 @@ impl Value {
                 let bound = Some(Bound::inclusive(number.clone()));
                 Refinements { lower: bound.clone(), upper: bound, ..known }
             }
-            // Unknown elements may turn out equal to others.
+            // Unknown elements may turn out equal to others, which would shrink the set.
             View::Set(elements) if !self.is_wholly_known() => {
                 Refinements { min_length: 1, max_length: Some(elements.len()), ..known }
             }
@@ -117,7 +117,7 @@ impl Value {
         }
     }
 
-    /// Whether the number of elements is certain, which it is not for a set that holds unknowns.
+    /// Whether the number of elements is certain. It is not for a set that holds unknowns.
     pub fn has_known_length(&self) -> bool {
         match self.view() {
             View::Set(elements) => elements.len() <= 1 || self.is_wholly_known(),

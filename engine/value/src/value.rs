@@ -9,8 +9,8 @@ use crate::{AssumptionId, Marks, Number, Origin, Type, Unknown, set_order};
 
 /// A value of the language. Cloning is O(1).
 ///
-/// `==` compares type and content and ignores marks; see [`Value::equals`] for the language's operator.
-/// Accessors that return references give what is stored, without the marks of the container.
+/// `==` compares type and content and ignores marks; see [`Value::equals`] for the language's operator. Accessors
+/// that return references give the stored part, without the marks of its container.
 #[derive(Clone)]
 pub struct Value {
     pub(crate) data: Data,
@@ -29,13 +29,13 @@ pub(crate) enum Data {
     Mapping(Arc<Mapping>),
 }
 
-/// The entries of a map or object, as one vector in the order of their names.
+/// The entries of a map or object, as one vector sorted by name.
 ///
-/// That is a fraction of a tree's size for the usual few. An insertion moves all later entries, so gather a
-/// number that the input decides with `collect`, or in a `BTreeMap`.
+/// For the usual few entries that is far smaller than a tree. But an insertion moves all later entries, so when the
+/// input decides how many there are, build it with `collect` or from a `BTreeMap`.
 pub type Attributes = LiteMap<EcoString, Value>;
 
-/// A value taken apart for matching. A placeholder appears as its string.
+/// A borrowed view of a value for pattern matching. A placeholder appears as its string.
 #[derive(Debug, Clone, Copy)]
 pub enum View<'a> {
     Null,
@@ -73,12 +73,12 @@ impl Value {
         Data::String(composed(text.into())).into()
     }
 
-    /// The caller owes elements of type `element`; [`convert`](crate::convert) a tuple when unsure.
+    /// Every element must have the type `element`. When unsure, [`convert`](crate::convert) a tuple instead.
     pub fn list(element: Type, elements: impl IntoIterator<Item = Value>) -> Self {
         Sequence::value(SequenceKind::List, Some(Type::list(element)), elements.into_iter().collect())
     }
 
-    /// Sorts and removes duplicates. A secret element makes the whole set secret.
+    /// Sorts the elements and removes duplicates. A secret element makes the whole set secret.
     pub fn set(element: Type, elements: impl IntoIterator<Item = Value>) -> Self {
         let mut marks = Marks::NONE;
         let mut hoist = |element: Value| {
@@ -93,7 +93,7 @@ impl Value {
         Sequence::value(SequenceKind::Tuple, None, elements.into_iter().collect())
     }
 
-    /// The caller owes entries of type `element`.
+    /// Every entry must have the type `element`.
     pub fn map<K: Into<EcoString>>(element: Type, entries: impl IntoIterator<Item = (K, Value)>) -> Self {
         Mapping::value(Some(Type::map(element)), attributes(entries), None)
     }
@@ -106,8 +106,8 @@ impl Value {
         Mapping::value(None, Attributes::new(), None)
     }
 
-    /// An object whose full set of attributes is not known here. `rest`, an unknown or a placeholder,
-    /// answers for each attribute that it lacks. With an unknown `rest` it is not wholly known.
+    /// An object whose full set of attributes is not known here. Any attribute that it lacks is taken from `rest`,
+    /// which is an unknown or a placeholder. With an unknown `rest`, the object is not wholly known.
     pub fn open_object<K: Into<EcoString>>(
         entries: impl IntoIterator<Item = (K, Value)>,
         rest: Value,
@@ -120,13 +120,13 @@ fn attributes<K: Into<EcoString>>(entries: impl IntoIterator<Item = (K, Value)>)
     arranged(entries.into_iter().map(|(name, value)| (name.into(), value)).collect())
 }
 
-/// Of two entries with one name, the later stays.
+/// Sorts the entries by name. Of two entries with the same name, the later one wins.
 fn arranged(mut entries: Vec<(EcoString, Value)>) -> Attributes {
     for (name, _) in entries.iter_mut().filter(|(name, _)| !name.is_ascii()) {
         *name = composed(std::mem::take(name));
     }
     if !entries.is_sorted_by(|a, b| a.0 < b.0) {
-        // The sort is stable, and `dedup_by` keeps the first.
+        // The sort is stable and `dedup_by` keeps the first, so reversing makes the later entry win.
         entries.reverse();
         entries.sort_by(|a, b| a.0.cmp(&b.0));
         entries.dedup_by(|a, b| a.0 == b.0);
@@ -202,7 +202,7 @@ impl Value {
         if let Data::Number(number) = &self.data { Some(number) } else { None }
     }
 
-    /// A whole number that fits.
+    /// The value as an `i64`, if it is a whole number that fits.
     pub fn as_i64(&self) -> Option<i64> {
         self.as_number()?.to_i64()
     }
@@ -238,15 +238,15 @@ impl Value {
     /// A stored entry of a map or object.
     pub fn get(&self, name: &str) -> Option<&Value> {
         let entries = self.as_attributes()?;
-        // Among a few names, most differ in length, which is quicker to see than their order.
+        // A linear search is quicker for a few names, since most are ruled out by their length.
         match entries.len() {
             0..=16 => entries.as_slice().iter().find(|(key, _)| key == name).map(|(_, value)| value),
             _ => entries.get(name),
         }
     }
 
-    /// What `value.name` gives: an entry with the container's marks, or the answer of an open object,
-    /// a placeholder or an unknown.
+    /// The result of `value.name`: the stored entry with the container's marks, or the part that an open object, a
+    /// placeholder or an unknown makes up.
     pub fn attribute(&self, name: &str) -> Option<Value> {
         let found = match &self.data {
             Data::Mapping(mapping) => match self.get(name) {
@@ -267,7 +267,7 @@ impl Value {
         Some(found.with_marks(&self.marks))
     }
 
-    /// What answers for the attributes that an open object lacks.
+    /// For an open object, the unknown or placeholder that supplies the attributes it lacks.
     pub fn rest(&self) -> Option<&Value> {
         if let Data::Mapping(mapping) = &self.data { mapping.rest.as_ref() } else { None }
     }
@@ -277,7 +277,7 @@ impl Value {
         self.summary().is_some_and(|summary| summary.open)
     }
 
-    /// How deeply collections nest; 0 for anything else.
+    /// How deeply collections nest in the value. It is 0 for anything but a collection.
     pub fn depth(&self) -> u32 {
         self.summary().map_or(0, |summary| summary.depth + 1)
     }
@@ -349,12 +349,12 @@ impl Value {
         self.marks.is_secret() || self.summary().is_some_and(|summary| summary.marks.is_secret())
     }
 
-    /// The value with nothing secret at any depth. Assumptions stay.
+    /// The value without secrecy marks at any depth. Its other marks stay.
     pub fn without_secrecy(self) -> Self {
         self.with_secrecy_changed(Marks::without_secrecy)
     }
 
-    /// The value as a provider hands it back: what was secret is only concealed.
+    /// The value as a provider hands it back: each secret part is concealed, and neither sensitive nor ephemeral.
     pub fn through_provider(self) -> Self {
         self.with_secrecy_changed(Marks::through_provider)
     }

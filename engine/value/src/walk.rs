@@ -1,4 +1,4 @@
-//! Visiting and rebuilding the parts of a value.
+//! Visits and rebuilds the parts of a value.
 
 use crate::collection::{Mapping, Sequence, SequenceKind};
 use crate::value::Data;
@@ -22,7 +22,8 @@ impl Value {
         })
     }
 
-    /// What an expression would get at `path`: with the marks of its containers, and unknown inside an unknown.
+    /// The part at `path` as an expression would get it, with the marks of its containers. A path into an unknown
+    /// gives that unknown.
     pub fn part(&self, path: &[Step]) -> Option<Value> {
         path.iter().try_fold(self.clone(), |value, step| match step {
             _ if !value.is_known() => Some(value),
@@ -31,8 +32,8 @@ impl Value {
         })
     }
 
-    /// The same collection, with its marks and `rest`, holding what `change` makes of each part.
-    /// A list, set or map takes its element type from the new parts.
+    /// Rebuilds a collection with `change` applied to each direct part. Its marks and `rest` stay. A list, set or
+    /// map takes its element type from the new parts.
     pub fn map_children(&self, change: &mut dyn FnMut(Step, &Value) -> Value) -> Value {
         let parts: Vec<Value> = self.children().map(|(step, child)| change(step, child)).collect();
         let element = || {
@@ -59,7 +60,7 @@ impl Value {
         rebuilt.with_marks(&self.marks)
     }
 
-    /// Visits the value and its parts, parents first. `visit` returns whether to go inside.
+    /// Visits the value and its parts, parents first. `visit` returns whether to descend into the part.
     pub fn walk(&self, visit: &mut dyn FnMut(&Path, &Value) -> bool) {
         self.walk_from(&mut Path::default(), visit);
     }
@@ -74,8 +75,8 @@ impl Value {
         }
     }
 
-    /// Rebuilds the value, parents first. Where `replace` gives a value, that takes the part's place
-    /// as it is; elsewhere the walk goes inside.
+    /// Rebuilds the value, parents first. Where `replace` returns a value, it replaces the part and the walk does
+    /// not descend.
     pub fn transform(&self, replace: &mut dyn FnMut(&Path, &Value) -> Option<Value>) -> Value {
         self.transform_from(&mut Path::default(), replace)
     }

@@ -1,4 +1,4 @@
-//! `value.name` and `value[key]`.
+//! Evaluates `value.name` and `value[key]`.
 
 use ecow::{EcoString, eco_format};
 use planscope_secrets::concealed_under;
@@ -55,7 +55,7 @@ impl Evaluator<'_> {
         Ok(found.with_marks(collection.marks()).with_marks(&key_marks))
     }
 
-    /// The stand-in for a part that is missing only because the collection or the key is made up.
+    /// A placeholder for a part that is missing only because the collection or the key is made up.
     fn made_up_part(&self, collection: &Value, key: &Value) -> Option<Value> {
         let is_made_up = collection.marks().provisional;
         if is_made_up && collection.as_str().is_some() {
@@ -65,10 +65,11 @@ impl Evaluator<'_> {
             };
             return Some(collection.placeholder_part(&step));
         }
-        // `try` has a fallback that is more telling than a placeholder.
+        // Inside `try` the error stays, because the user's fallback says more than a placeholder would.
         let is_excused = (is_made_up || key.marks().provisional) && self.mode == Mode::Report;
         let stand_in = || {
-            // Spelling out a large collection for each instance would be quadratic.
+            // A large collection is left out of the placeholder's name, since printing it for each instance would
+            // be quadratic.
             let operands = if collection.weight() <= MAX_SPELLED_OUT {
                 vec![collection.clone(), key.clone()]
             } else {
@@ -80,7 +81,7 @@ impl Evaluator<'_> {
     }
 }
 
-/// The collection with only the marks that a part of it inherits.
+/// The collection with only the marks that its elements inherit.
 fn picked_from(collection: &Value) -> Value {
     collection.clone().replace_marks(collection.marks().of_part())
 }

@@ -1,4 +1,4 @@
-//! Function calls: finding the function, evaluating its arguments, and wording its errors.
+//! Evaluates function calls: finds the function, evaluates its arguments, and reports its errors.
 
 use ecow::eco_format;
 use planscope_secrets::is_hash;
@@ -11,13 +11,14 @@ use super::{Evaluated, Evaluator, Failure, Mode, origin_among, unknown_dynamic};
 use crate::functions::{self, Caller, FileHash, Function, FunctionError};
 use crate::{Assumed, Flavor, Scope, type_constraint};
 
-/// The arguments of a call, or the unknown that stands where `list...` would have put some.
+/// The evaluated arguments of a call. They are pending if `list...` expands an unknown list, which makes the result
+/// unknown too.
 enum Arguments {
     Listed(Vec<Value>),
     Pending(Value),
 }
 
-/// A call such as `md5(file("x"))`.
+/// A hash function applied directly to a file function, such as `md5(file("x"))`.
 struct HashedFile<'a> {
     outer: &'static Function,
     inner: &'static Function,
@@ -164,8 +165,8 @@ impl Evaluator<'_> {
         conceal_if(is_secret && may_quote, self.fail(|| function.explain(error, span, &argument_span)))
     }
 
-    /// `None` if the expression has an error that `try` and `can` catch. The assumptions that the error
-    /// may rest on are then added to `grounds`.
+    /// Evaluates an argument of `try` or `can`, and returns `None` if it has an error that they catch. The
+    /// assumptions that the error may depend on are then added to `grounds`.
     fn attempt(&mut self, expr: &Expr, grounds: &mut Marks) -> Evaluated<Option<Value>> {
         let outer = std::mem::take(&mut self.consulted);
         let outcome = self.in_mode(Mode::Catch, |this| this.expr(expr));
@@ -197,7 +198,7 @@ impl Evaluator<'_> {
             None => self.last_resort(call, last)?,
         }
         .with_marks(&grounds);
-        // What is unknown now may still fail at apply, and then a later argument is the result.
+        // A value with unknown parts may still fail at apply, and then a later argument would be the result.
         Ok(match value.first_origin() {
             Some(origin) if !value.holds_open_object() => {
                 unknown_dynamic(origin.clone()).with_marks(&value.deep_marks())
@@ -227,7 +228,8 @@ impl Evaluator<'_> {
         }
     }
 
-    /// The second argument is a type, which is no expression.
+    /// Evaluates `convert(value, type)`. It needs special handling because its second argument is a type, not an
+    /// expression.
     fn convert_call(&mut self, call: &Call, span: Span) -> Evaluated {
         let [value, ty] = call.arguments.as_slice() else {
             return Err(self.fail(|| wrong_count("convert() takes a value and a type.", span)));
@@ -262,7 +264,7 @@ impl Caller for Evaluator<'_> {
         let outer_call = self.template_call.replace(call);
         let variables = variables.iter().map(|(name, value)| (name.clone(), value.clone())).collect();
         let outer = std::mem::replace(&mut self.locals, variables);
-        // Rendering takes far more stack than one level of an expression.
+        // Rendering takes far more stack than one level of an expression, so it counts as several.
         self.recursion += 4;
         let outcome = self.in_mode(Mode::Report, |this| this.expr(template));
         self.recursion -= 4;
@@ -298,7 +300,7 @@ fn wrong_count(detail: &str, span: Span) -> Diagnostic {
     Diagnostic::error("Wrong number of arguments", detail).at(span)
 }
 
-/// Only the provider's own program knows what its functions give.
+/// A placeholder for the result of a provider's function, which only the provider itself could compute.
 fn provider_call(name: &str, arguments: &[Value], scope: &dyn Scope, span: Span) -> Value {
     let result = Value::placeholder_for(name, arguments);
     if let Some(origin) = arguments.iter().find_map(Value::first_origin) {

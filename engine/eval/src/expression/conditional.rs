@@ -1,4 +1,4 @@
-//! `condition ? then : otherwise`
+//! Evaluates `condition ? then : otherwise`.
 
 use ecow::eco_format;
 use planscope_syntax::hcl::Expr;
@@ -13,7 +13,8 @@ impl Evaluator<'_> {
         self.choose(condition, then.span.to(otherwise.span), &mut |this, index| this.expr(branches[index]))
     }
 
-    /// Evaluates both branches, since the result has a type that suits both. `branch(0)` is for true.
+    /// Picks a branch by the condition. Both branches are evaluated, since the result's type must suit both.
+    /// `branch` gets 0 for the true branch and 1 for the false one.
     pub(super) fn choose(
         &mut self,
         condition: &Expr,
@@ -32,7 +33,7 @@ impl Evaluator<'_> {
         };
         let branches = [evaluate(0)?, evaluate(1)?];
         let common = || {
-            // Equal types are mostly one shared type, so comparing them is far cheaper than reading the values.
+            // The charge is low, because equal types usually share one allocation and so compare quickly.
             self.spend(branches[0].weight().min(branches[1].weight()) / 1024, span)?;
             common_type(&branches).ok_or_else(|| self.fail(|| inconsistent(&branches).at(span)))
         };
@@ -54,7 +55,7 @@ impl Evaluator<'_> {
 }
 
 fn common_type(branches: &[Value; 2]) -> Option<Type> {
-    // The true type of an open object or a placeholder is not known here.
+    // The real type of an open object or a placeholder is not known here.
     if branches.iter().any(|branch| branch.holds_open_object() || branch.is_placeholder()) {
         return Some(Type::Dynamic);
     }
@@ -72,7 +73,7 @@ fn holds_placeholder(value: &Value) -> bool {
         || (value.is_provisional() && value.children().any(|(_, part)| holds_placeholder(part)))
 }
 
-/// The unknown that may turn out to be either branch.
+/// The result for an unknown condition: an unknown with the refinements that hold for both branches.
 fn either([a, b]: &[Value; 2], ty: Type, origin: Origin) -> Value {
     if a.is_null() && b.is_null() {
         return Value::null(ty);
@@ -97,7 +98,7 @@ fn either([a, b]: &[Value; 2], ty: Type, origin: Origin) -> Value {
 
 fn inconsistent([a, b]: &[Value; 2]) -> Diagnostic {
     let (a_type, b_type) = (a.ty(), b.ty());
-    // An object's type spells out its keys, which may be secret.
+    // An object's type lists its keys, which may be secret.
     let is_secret = a.deep_marks().is_secret() || b.deep_marks().is_secret();
     let show = |ty: &Type| {
         let full = ty.to_string();

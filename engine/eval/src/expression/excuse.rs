@@ -1,8 +1,8 @@
-//! Tells an error that only a stand-in causes from an error of the user's.
+//! Tells an error that only a stand-in causes from a real error in the configuration.
 //!
-//! An expression that fails gets a second trial, in which every guess is unknown. The language reports no
-//! error that some value of an unknown would avoid. So if the trial passes, the real values may pass too,
-//! and a placeholder is the result. If it fails, a further trial takes the stand-ins for secrets for unknown too.
+//! An expression that fails is evaluated again with every guess replaced by an unknown. The language reports no
+//! error that some value of an unknown would avoid. So if this retry passes, the real values may pass too, and the
+//! result is a placeholder. If it fails, a second retry also makes the redacted secrets unknown.
 
 use std::fmt::Write;
 
@@ -11,18 +11,19 @@ use planscope_value::{Marks, Origin, Value, digest};
 
 use super::{Evaluated, Evaluator, Failure, Mode, unknown_dynamic};
 
-/// The weight beyond which a value is too slow to spell out for each instance.
+/// A value above this weight is left out of a placeholder's name, since printing it for each instance would be too
+/// slow.
 pub(super) const MAX_SPELLED_OUT: u64 = 1024;
 
-/// The second evaluation of an expression that failed.
+/// The state of the repeated evaluation of an expression that failed.
 #[derive(Default)]
 pub(super) struct Trial {
     premise: Marks,
-    /// The marks of all that was taken for unknown.
+    /// The marks of all the guesses that were replaced by unknowns.
     pub(super) blamed: Marks,
-    /// The values of the references, so that the placeholder changes when one of them does.
+    /// The values of the references. They go into the placeholder's name, so that it changes when one of them does.
     inputs: Vec<Value>,
-    /// Whether the stand-ins for secrets are unknown too.
+    /// Whether redacted secrets are replaced by unknowns too.
     pub(super) doubts_secrets: bool,
     pub(super) met_secret: bool,
 }
@@ -34,7 +35,7 @@ impl Trial {
 }
 
 impl Evaluator<'_> {
-    /// The placeholder for `expr` if only a stand-in makes it fail, and otherwise its `failure`.
+    /// Returns a placeholder for `expr` if only a stand-in makes it fail, and otherwise its `failure`.
     #[cold]
     pub(super) fn excuse(&mut self, expr: &Expr, failure: Failure) -> Evaluated {
         let Some(scope) = self.scope.filter(|_| self.trial.is_none()) else { return Err(failure) };
@@ -55,7 +56,7 @@ impl Evaluator<'_> {
         Err(failure)
     }
 
-    /// The finished trial, unless `expr` fails in it too.
+    /// Evaluates `expr` again under `retry`. Returns the finished retry if that passes, and `None` if it fails.
     fn passed(&mut self, expr: &Expr, trial: Trial) -> Evaluated<Option<Trial>> {
         self.trial = Some(trial);
         let outcome = self.in_mode(Mode::Catch, |this| this.expr(expr));
@@ -74,7 +75,7 @@ impl Evaluator<'_> {
         Ok(Value::placeholder_for(&name, &inputs).with_marks(&marks.of_part()))
     }
 
-    /// During a trial, an unknown in the place of a guess. Any other value stays as it is.
+    /// During a retry, replaces a guess by an unknown. Any other value stays as it is.
     pub(super) fn doubted(&mut self, value: Value) -> Value {
         match &mut self.trial {
             Some(trial) if value.marks().is_guess() => {
@@ -86,8 +87,8 @@ impl Evaluator<'_> {
         }
     }
 
-    /// As [`Self::doubted`], for what a reference gives. Where a stand-in switched a block on, its inputs
-    /// may be blank because the block is really off, so those are in doubt too.
+    /// Like [`Self::unknown_if_guess`], for the value of a reference. If a stand-in switched the block on, an input
+    /// may be blank only because the block is really off, so a blank value counts as a guess too.
     pub(super) fn doubted_input(&mut self, value: Value) -> Value {
         let marks = match &self.trial {
             Some(trial) if value.is_blank() => trial.premise.clone(),
@@ -103,8 +104,8 @@ impl Evaluator<'_> {
     }
 }
 
-/// Writes what tells the expression from an edited one, whatever its place and spacing. Literal text may be
-/// secret, so only its digest is written.
+/// Writes a summary of the expression that changes with an edit, but not with position or spacing. Literal text may
+/// be secret, so only its digest is written.
 fn outline(expr: &Expr, text: &mut String) {
     let _ = match &expr.kind {
         ExprKind::Traversal(traversal) => write!(text, "{traversal}"),

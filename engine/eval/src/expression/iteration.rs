@@ -1,4 +1,4 @@
-//! `for` expressions and splats.
+//! Evaluates `for` expressions and splats.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use planscope_value::{Marks, Origin, Refinements, Step, Type, Value, View};
 use super::{Evaluated, Evaluator, Failure, origin_among, unknown_dynamic};
 use crate::limits;
 
-/// What an entry takes while a `for` gathers an object.
+/// The memory charged for each entry while a `for` builds an object.
 const GROUP_BYTES: u64 = 256;
 
 /// The names that a loop binds.
@@ -20,7 +20,7 @@ pub(super) struct Iterators<'e> {
     pub(super) value: &'e Name,
 }
 
-/// What a `for` expression has gathered.
+/// The results that a `for` expression has collected so far.
 #[derive(Default)]
 struct Gathered {
     elements: Vec<Value>,
@@ -40,7 +40,7 @@ impl Gathered {
 }
 
 impl Evaluator<'_> {
-    /// The value of what a loop goes through: a collection, or an unknown that may be one.
+    /// Evaluates the collection of a loop. The result is a collection, or an unknown that may be one.
     pub(super) fn iterable(&mut self, expr: &Expr) -> Evaluated {
         let value = as_sequence_if_made_up(self.expr(expr)?);
         let (what, hint) = match value.ty() {
@@ -60,7 +60,7 @@ impl Evaluator<'_> {
         collection: &Value,
         body: &mut dyn FnMut(&mut Self) -> Evaluated<()>,
     ) -> Evaluated<()> {
-        // Elements rest on the assumptions of their collection, but only the result takes its secrecy.
+        // The elements inherit their collection's assumptions. Its secrecy goes only to the loop's result.
         let inherited = collection.marks().without_secrecy();
         for (step, element) in collection.children() {
             self.count_iteration(iterators.value.span)?;
@@ -110,7 +110,7 @@ impl Evaluator<'_> {
             gathered.depends_on(&collection);
         }
         if collection.size().is_none_or(|size| size == 0) && collection.ty() != Type::Dynamic {
-            // A condition that can never be a bool is an error even with nothing to test.
+            // A condition that can never be a bool is an error, even if there are no elements to test.
             let anything = unknown_dynamic(Origin::default());
             self.bind(iterators, anything.clone(), anything, &mut |this| this.filter(expr).map(drop))?;
         }
@@ -193,7 +193,8 @@ impl Evaluator<'_> {
                 }
                 None => self.splat_elements(&value, each)?,
             },
-            // A single value stands for a tuple of one, or of none should it turn out null.
+            // A splat wraps a single value in a tuple, or gives an empty tuple for null. So the result is unknown
+            // if the value may be null.
             _ => match (self.splat_item(value.clone(), each)?, value.range().not_null) {
                 (only, true) => Value::tuple([only]),
                 (_, false) => unknown_dynamic(origin_among([&value])),
@@ -236,7 +237,7 @@ impl Evaluator<'_> {
     }
 }
 
-/// Made-up text stands for whatever was wanted, here a collection.
+/// Turns a made-up string into a tuple of placeholders, since it stands for a value of whatever type is needed.
 fn as_sequence_if_made_up(value: Value) -> Value {
     match value.as_str() {
         Some(_) if value.marks().provisional && !value.is_placeholder() => {
@@ -246,7 +247,7 @@ fn as_sequence_if_made_up(value: Value) -> Value {
     }
 }
 
-/// The text of a splat's steps, if they depend on nothing but the element.
+/// The text of a splat's steps, if they depend only on the element. It serves as the key for caching the result.
 fn constant_steps(each: &Expr) -> Option<String> {
     match &each.kind {
         ExprKind::SplatItem => Some("[*]".into()),
@@ -257,7 +258,8 @@ fn constant_steps(each: &Expr) -> Option<String> {
     }
 }
 
-/// The elements of a secret collection carry no mark of their own, so a message might quote them.
+/// Removes the details from an error if `is_secret`. The elements of a secret collection carry no mark of their
+/// own, so the message might quote them.
 pub(super) fn conceal_if(is_secret: bool, failure: Failure) -> Failure {
     match failure {
         Failure::Error(error) if is_secret => {

@@ -1,4 +1,4 @@
-//! The walk over an expression tree.
+//! The evaluator, which walks an expression tree.
 
 mod access;
 mod call;
@@ -24,7 +24,7 @@ pub fn evaluate(expr: &Expr, scope: &dyn Scope) -> Result<Value, Diagnostic> {
     Evaluator::new(Some(scope), scope.budget()).expr(expr).map_err(Failure::into_diagnostic)
 }
 
-/// The value of an expression that may hold no reference and no call, as in a `.tfvars` file.
+/// The value of an expression that must not hold references or calls, as in a `.tfvars` file.
 pub fn evaluate_constant(expr: &Expr) -> Result<Value, Diagnostic> {
     Evaluator::new(None, &Budget::for_constant(expr.span)).expr(expr).map_err(Failure::into_diagnostic)
 }
@@ -35,18 +35,19 @@ pub fn traverse(value: Value, steps: &[Step]) -> Result<Value, Diagnostic> {
 }
 
 pub(crate) struct Evaluator<'a> {
-    /// `None` for a constant.
+    /// `None` when evaluating a constant expression.
     scope: Option<&'a dyn Scope>,
     budget: &'a Budget,
-    /// What the enclosing `for` expressions bind, innermost last.
+    /// The names that the enclosing `for` expressions bind, innermost last.
     locals: Vec<(EcoString, Value)>,
     splat_items: Vec<Value>,
     mode: Mode,
     /// How many errors [`Mode::TypeOnly`] has turned into unknowns.
     ignored_errors: usize,
-    /// The outermost call whose template is being rendered. Spans inside a template lie in no file.
+    /// The span of the outermost call whose template is being rendered. It is used for errors, since spans inside a
+    /// template lie in no file.
     template_call: Option<Span>,
-    /// The marks of the references read so far. Why an expression fails may rest on their assumptions.
+    /// The marks of the references read so far. A failure may depend on their assumptions.
     consulted: Marks,
     /// Set while an expression that failed is evaluated again, to see whether a stand-in is to blame.
     trial: Option<Trial>,
@@ -54,22 +55,22 @@ pub(crate) struct Evaluator<'a> {
     iterations: u32,
 }
 
-/// What becomes of an error.
+/// How the evaluator treats an error.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Mode {
     Report,
-    /// Inside `try` or `can`, where nobody reads the message.
+    /// Inside `try` or `can`. The error is caught, so no message is built.
     Catch,
-    /// In an untaken branch, whose type still matters: a part that fails counts as unknown.
+    /// Inside a branch that is not taken, where only the type matters. A part that fails counts as unknown.
     TypeOnly,
 }
 
 #[derive(Debug)]
 pub(crate) enum Failure {
     Error(Box<Diagnostic>),
-    /// An error whose message was not worth building.
+    /// An error whose message was not built, because nothing would show it.
     Muted,
-    /// An error that nothing catches.
+    /// An error that neither `try` nor an untaken branch hides.
     Fatal(Box<Diagnostic>),
 }
 
@@ -123,10 +124,10 @@ impl<'a> Evaluator<'a> {
         let outcome = self.by_kind(expr);
         self.recursion -= 1;
         if self.budget.held() > held {
-            // Of all that was made on the way, only what the result holds is still in use.
+            // Temporary values are gone by now, so only the result still counts as held.
             self.budget.release_to(held.saturating_add(outcome.as_ref().map_or(0, Value::footprint)));
         }
-        // A number that is not small and whole is slow to read, to compute and to print.
+        // Any number but a small whole one is slow to parse, compute with and print.
         if let Some(weight @ 1..) = outcome.as_ref().ok().and_then(Value::as_number).map(Number::weight) {
             self.spend(weight + weight * weight / 256, expr.span)?;
         }
@@ -165,13 +166,14 @@ impl<'a> Evaluator<'a> {
         self.budget.hold(bytes, self.template_call.unwrap_or(span))
     }
 
-    /// Pays for a collection that was made of values that are paid for.
+    /// Charges for a new collection whose elements were already charged for.
     fn collected(&self, collection: Value, span: Span) -> Evaluated {
         self.hold(collection.own_footprint(), span)?;
         Ok(collection)
     }
 
-    /// Pays for the type of a null or an unknown, of which its weight says nothing.
+    /// Charges for the type of a null or an unknown. The type may be huge, although the value weighs almost
+    /// nothing.
     fn check_type(&self, value: &Value, span: Span) -> Evaluated<()> {
         if value.is_null() || !value.is_known() {
             let parts = limits::type_parts(&value.ty()).map_err(|error| Failure::fatal(error.at(span)))?;
@@ -248,7 +250,7 @@ impl<'a> Evaluator<'a> {
         Ok(self.doubted_input(value))
     }
 
-    /// See [`Scope::hashed`]. A trial is no part of the plan.
+    /// Passes a hash through [`Scope::hashed`], except during a retry, which is not part of the plan.
     fn hashed(&self, digest: Value, span: Span) -> Value {
         match self.scope.filter(|_| self.trial.is_none()) {
             Some(scope) => scope.hashed(digest, self.template_call.unwrap_or(span)),
@@ -256,7 +258,8 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    /// `value` as a primitive type that `role` requires. It may be unknown, but not null.
+    /// Converts `value` to the primitive type `ty`. It may be unknown, but not null. `role` names it in errors,
+    /// such as "condition".
     fn require(&self, value: &Value, ty: &Type, role: &str, span: Span) -> Evaluated {
         let invalid = |detail| Diagnostic::error(eco_format!("Invalid {role}"), detail).at(span);
         if value.is_null() {
@@ -307,7 +310,7 @@ pub(crate) fn unknown_dynamic(origin: Origin) -> Value {
     Value::unknown(Type::Dynamic, origin)
 }
 
-/// What the first unknown among `values` waits for.
+/// The origin of the first unknown among `values`.
 pub(crate) fn origin_among<'v>(values: impl IntoIterator<Item = &'v Value>) -> Origin {
     values.into_iter().find_map(Value::first_origin).cloned().unwrap_or_default()
 }
@@ -321,7 +324,7 @@ fn type_despite_errors(expr: &Expr) -> Type {
     }
 }
 
-/// How to get a value of the primitive type `wanted`.
+/// A hint on how to get a value of the primitive type `wanted`.
 fn advice(wanted: &Type) -> &'static str {
     match wanted {
         Type::Bool => "Write a comparison, such as value != \"\" or length(value) > 0.",

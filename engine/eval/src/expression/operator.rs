@@ -1,4 +1,4 @@
-//! Arithmetic, comparison and logic.
+//! Evaluates arithmetic, comparisons and logic.
 
 use std::cmp::Ordering;
 
@@ -32,7 +32,8 @@ fn arithmetic(op: BinaryOp) -> Option<fn(&Number, &Number) -> Option<Number>> {
     }
 }
 
-/// The one place where the marks and origins of operands reach a result. `None` is an unknown result.
+/// Builds an operator's result with the marks of its operands. If `known` is `None`, the result is an unknown with
+/// their origin.
 fn result(known: Option<Value>, ty: Type, operands: &[&Value]) -> Value {
     let value =
         known.unwrap_or_else(|| Value::unknown(ty, origin_among(operands.iter().copied())).refine_not_null());
@@ -85,14 +86,15 @@ impl Evaluator<'_> {
         Ok(result(known, result_type(op), &[left, right]))
     }
 
-    /// One operand that equals `decisive` settles the result, whatever the other is or fails to be.
+    /// Evaluates `&&` or `||`. `decisive` is false for `&&` and true for `||`: an operand with that value settles
+    /// the result, even if the other is unknown or fails.
     fn logic(&mut self, decisive: bool, left: &Expr, right: &Expr) -> Evaluated {
         let left_value = match self.expr(left) {
             Err(fatal @ Failure::Fatal(_)) => return Err(fatal),
             Err(error) => Err(error),
             Ok(value) => Ok(self.truth(&value, left.span)?),
         };
-        // A null counts as false when it comes to settling the result.
+        // For settling the result, a null counts as false.
         let settles = |value: &Value| value.is_known() && (value.as_bool() == Some(true)) == decisive;
         let right_matters = left_value.as_ref().is_ok_and(|value| value.is_known() && !settles(value));
         let right_value =
@@ -113,7 +115,7 @@ impl Evaluator<'_> {
         } else {
             None
         };
-        // A guess does not matter beside an operand that settles the result for sure.
+        // If a certain operand settles the result, a guess in the other one does not make the result a guess.
         let (left_value, right_value) = match (settles(&left_value), settles(&right_value)) {
             (_, true) if left_value.marks().is_guess() && !right_value.marks().is_guess() => {
                 (only_secrecy(left_value), right_value)
@@ -124,13 +126,13 @@ impl Evaluator<'_> {
         Ok(result(known, Type::Bool, &[&left_value, &right_value]))
     }
 
-    /// `value` as a bool that may be null.
+    /// Converts `value` to a bool, but lets null pass.
     fn truth(&self, value: &Value, span: Span) -> Evaluated {
         if value.is_null() { Ok(value.clone()) } else { self.require(value, &Type::Bool, "operand", span) }
     }
 }
 
-/// An operand that did not matter passes on its secrecy, but none of its assumptions.
+/// Keeps only the secrecy marks of an operand that did not affect the result.
 fn only_secrecy(value: Value) -> Value {
     let marks = value.marks().only_secrecy();
     value.replace_marks(marks)
@@ -141,7 +143,7 @@ fn undefined(op: BinaryOp) -> Diagnostic {
     Diagnostic::error("Operation failed", detail).with_hint("Check for a division of zero by zero.")
 }
 
-/// The verdict on known numbers, or on unknown ones whose ranges do not overlap.
+/// Compares two numbers. Unknown ones give an answer only if their ranges do not overlap.
 fn compare(op: BinaryOp, left: &Value, right: &Value) -> Option<bool> {
     let order = match left.as_number().zip(right.as_number()) {
         Some((a, b)) => a.compare(b),

@@ -1,7 +1,8 @@
-//! Tells whether a failure rests on the stand-in for a secret.
+//! Tells whether a failure is caused by a redacted secret.
 //!
-//! A link has `RedactedSecret01` where its sender had a secret. That is an ordinary string, so the plan keeps its firm
-//! actions. It gets a mark, which spreads to what is computed from it, and what fails is tried again with those unknown.
+//! A link has a text such as `RedactedSecret01` where its sender had a secret. That text is an ordinary string, so
+//! the plan keeps its definite actions. But it gets the `redacted` mark, which spreads to what is computed from it,
+//! and an expression that fails is retried with such values unknown.
 
 use planscope_secrets::holds_stand_in;
 use planscope_syntax::hcl::Expr;
@@ -11,11 +12,11 @@ use super::excuse::Trial;
 use super::{Evaluator, Mode, unknown_dynamic};
 use crate::Scope;
 
-/// The weight beyond which a value is too slow to search for each instance. The parts of a collection are still
-/// searched as they are picked from it.
+/// A value above this weight is too slow to search for each instance. A large collection's elements are still
+/// searched when they are read from it.
 const MAX_SEARCHED: u64 = 16 * 1024;
 
-/// The value of `expr` with the stand-ins for secrets unknown. `None` if it meets none, or fails.
+/// Evaluates `expr` with the redacted secrets unknown. `None` if it uses none of them, or fails.
 pub fn evaluate_without_secrets(expr: &Expr, scope: &dyn Scope) -> Option<Value> {
     let trial = Some(scope.has_stand_ins().then(Trial::of_secrets)?);
     let mut evaluator = Evaluator { mode: Mode::Catch, trial, ..Evaluator::new(Some(scope), scope.budget()) };
@@ -23,7 +24,7 @@ pub fn evaluate_without_secrets(expr: &Expr, scope: &dyn Scope) -> Option<Value>
     evaluator.trial?.met_secret.then_some(value)
 }
 
-/// The value with what `replace` gives for each part that rests on the stand-in for a secret. `None` if it has none.
+/// Applies `replace` to each part of the value that depends on a redacted secret. `None` if there is no such part.
 pub fn replace_redacted(value: &Value, replace: &mut dyn FnMut(&Value) -> Value) -> Option<Value> {
     let is_redacted = |part: &Value| part.marks().redacted || part.size().is_none() && holds_stand_in(part);
     (value.deep_marks().redacted || holds_stand_in(value))
@@ -31,8 +32,9 @@ pub fn replace_redacted(value: &Value, replace: &mut dyn FnMut(&Value) -> Value)
 }
 
 impl Evaluator<'_> {
-    /// A string or a number with its mark, if it holds a stand-in. It may come from a file, a flag or a state,
-    /// so it is told by its text, before a function such as `length` loses that.
+    /// Adds the `redacted` mark to a string or number that holds the stand-in for a secret. It may come from a
+    /// file, a flag or a state, so it is recognised by its text, before a function such as `length` loses that
+    /// text.
     #[inline]
     pub(super) fn marked_if_redacted(&self, value: Value) -> Value {
         let is_searched = || value.weight() <= MAX_SEARCHED || self.scope.is_some_and(Scope::has_stand_ins);

@@ -1,4 +1,4 @@
-//! Strings with interpolations and directives.
+//! Evaluates strings with interpolations and directives.
 
 use planscope_syntax::Span;
 use planscope_syntax::hcl::{Expr, TemplatePart};
@@ -9,7 +9,7 @@ use super::{Evaluated, Evaluator, Failure, Mode, origin_among};
 use crate::limits;
 use crate::text::unknown_after;
 
-/// The real tools keep this many bytes of an unknown string's known start.
+/// The real tools keep at most this many bytes as the known prefix of an unknown string.
 const MAX_PREFIX: usize = 128;
 
 #[derive(Default)]

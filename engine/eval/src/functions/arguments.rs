@@ -1,4 +1,4 @@
-//! What the body of a function is given, and how it fails.
+//! The arguments that a function's body receives, and the errors that it returns.
 
 use std::cell::RefCell;
 
@@ -10,7 +10,7 @@ use planscope_value::{Attributes, Marks, Number, Origin, Type, Value};
 use crate::expression::{Evaluated, origin_among};
 use crate::{Assumed, Flavor, Overdraft, Phase, Scope, limits};
 
-/// The evaluator, as the template functions need it.
+/// The part of the evaluator that the template functions need.
 pub(crate) trait Caller {
     /// Evaluates `template` with `variables` in place of the caller's local names.
     fn render(&mut self, template: &Expr, variables: &Attributes, call: Span) -> Evaluated;
@@ -18,11 +18,12 @@ pub(crate) trait Caller {
     fn is_rendering(&self) -> bool;
 }
 
-/// Reasons are clauses without a capital or a full stop.
+/// Why a call failed. Each reason is a clause without a capital or a full stop, and a `usize` is the index of an
+/// argument or, for `Count`, their number.
 #[derive(Debug)]
 pub(crate) enum FunctionError {
     Count(usize),
-    /// An argument of the wrong type. The reason quotes no value.
+    /// An argument has the wrong type. The reason quotes no value.
     Unsuitable(usize, EcoString),
     Argument(usize, EcoString),
     Call(EcoString),
@@ -48,7 +49,7 @@ impl FunctionError {
         !matches!(self, Self::Count(_) | Self::Unsuitable(..))
     }
 
-    /// Whether made-up content, rather than the user, may be at fault.
+    /// Whether the error may be caused by a made-up argument rather than by the user.
     pub(super) fn is_excused_by(&self, arguments: &[Value]) -> bool {
         match self {
             Self::Unsuitable(index, _) => arguments.get(*index).is_some_and(Value::is_provisional),
@@ -65,7 +66,7 @@ pub(super) fn bad_call(reason: impl Into<EcoString>) -> FunctionError {
     FunctionError::Call(reason.into())
 }
 
-/// Refuses to build a string of `length` bytes if that is beyond the limit.
+/// Fails if a string of `length` bytes would be beyond the limit.
 pub(super) fn check_length(length: usize) -> Outcome<()> {
     if length > limits::MAX_STRING {
         Err(FunctionError::Fatal(Box::new(limits::string_too_long())))
@@ -74,7 +75,7 @@ pub(super) fn check_length(length: usize) -> Outcome<()> {
     }
 }
 
-/// Refuses to build `count` elements if that is beyond the limit.
+/// Fails if a collection of `count` elements would be beyond the limit.
 pub(super) fn check_count(count: usize) -> Outcome<()> {
     let what = || format!("This would make more than {} elements", grouped(limits::MAX_ELEMENTS as u64));
     if count > limits::MAX_ELEMENTS {
@@ -84,12 +85,13 @@ pub(super) fn check_count(count: usize) -> Outcome<()> {
     }
 }
 
-/// Text that is equal for equal values of one type, which must be wholly known and not secret.
+/// A key for hashing values: equal values of one type give equal text. The value must be wholly known and not
+/// secret.
 pub(super) fn identity(value: &Value) -> String {
     if value.as_number().is_some_and(Number::is_zero) { "0".into() } else { value.to_string() }
 }
 
-/// The line of `text`, counted from 1, where an error found in it starts.
+/// The line of `text`, counted from 1, on which `span` starts.
 pub(super) fn line_of(text: &str, span: Option<Span>) -> usize {
     text.bytes().take(span.map_or(0, |span| span.start as usize)).filter(|&byte| byte == b'\n').count() + 1
 }
@@ -98,7 +100,7 @@ pub(super) fn line_of(text: &str, span: Option<Span>) -> usize {
 pub(super) struct Args<'a> {
     pub(super) name: &'static str,
     pub(super) values: Vec<Value>,
-    /// Whether an argument is secret, which `values` may no longer show.
+    /// Whether any argument is secret. `values` may have had those marks removed.
     pub(super) holds_secret: bool,
     pub(super) scope: &'a dyn Scope,
     pub(super) span: Span,
@@ -138,7 +140,7 @@ impl Args<'_> {
         self.get(index).and_then(Value::as_elements).unwrap_or_default()
     }
 
-    /// The elements of a wholly known list of strings, none of which may be null.
+    /// The elements of a wholly known list of strings. A null element is an error.
     pub(super) fn strings(&self, index: usize) -> Outcome<Vec<&str>> {
         let elements = self.elements(index).iter().enumerate();
         elements
@@ -148,7 +150,7 @@ impl Args<'_> {
             .collect()
     }
 
-    /// The error for an argument that is not `wanted`, such as "a list".
+    /// The error for an argument of the wrong type. `wanted` is a phrase such as "a list".
     pub(super) fn wrong_type(&self, index: usize, wanted: &str) -> FunctionError {
         let actual = self.get(index).map_or(Type::Dynamic, Value::ty).describe();
         FunctionError::Unsuitable(index, eco_format!("{wanted} is required, but this is {actual}"))
@@ -158,7 +160,7 @@ impl Args<'_> {
         self.iter().all(Value::is_wholly_known)
     }
 
-    /// An unknown result that waits for the first unknown among the arguments.
+    /// An unknown result with the origin of the first unknown argument.
     pub(super) fn unknown(&self, ty: Type) -> Value {
         Value::unknown(ty, origin_among(&self.values))
     }
@@ -187,7 +189,7 @@ impl Args<'_> {
         self.scope.flavor()
     }
 
-    /// Marks `stand_in` as resting on an assumption about this call.
+    /// Records an assumption about this call, and returns `stand_in` marked with it.
     pub(super) fn assume(&self, stand_in: impl Into<Value>, description: impl Into<EcoString>) -> Value {
         let assumed = Assumed {
             subject: eco_format!("{}()", self.name),

@@ -1,9 +1,10 @@
-//! Character sets by their IANA names, where `encoding_rs` has the web's reading of them.
+//! Looks up character sets by their IANA names. `encoding_rs` follows the web's standard, which reads some of those
+//! names differently.
 
 use encoding_rs::Encoding;
 
 pub(super) enum Charset {
-    /// The first code points of Unicode, one byte each, up to this one.
+    /// One byte for each code point, up to and including this one, as in ASCII and Latin-1.
     Bytes(u8),
     Utf16 {
         big_endian: bool,
@@ -26,7 +27,7 @@ const LATIN_1: &[&str] = &[
 const ASCII: &[&str] =
     &["us-ascii", "us", "iso646-us", "ansi_x3.4-1968", "iso-ir-6", "ibm367", "cp367", "csascii"];
 
-/// Starts of labels that browsers accept and IANA does not list.
+/// Prefixes of the names that browsers accept but IANA does not list.
 const WEB_ONLY: &[&str] = &[
     "utf8",
     "unicode",

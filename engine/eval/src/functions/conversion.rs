@@ -38,7 +38,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 fn to(args: &Args, ty: Type) -> Outcome {
     let converted =
         convert(&args[0], &ty).map_err(|error| FunctionError::Unsuitable(0, eco_format!("{error}")))?;
-    // An unknown comes out with the type asked for, and without its refinements.
+    // An unknown gets the requested type and loses its refinements.
     Ok(if args[0].is_known() { converted } else { args.unknown(ty).with_marks(args[0].marks()) })
 }
 

@@ -1,4 +1,5 @@
-//! What a call takes from the budget. A body whose cost is out of proportion to these pays the rest itself.
+//! What a function call is charged against the budget. A function that costs far more than its [`Cost`] says
+//! charges the rest itself.
 
 use planscope_syntax::symbols;
 use planscope_value::Value;
@@ -6,36 +7,37 @@ use planscope_value::Value;
 use super::arguments::{Args, Outcome};
 use crate::budget::{BYTES_PER_STEP, COMPARED_PER_STEP};
 
-/// Going through this much text one character or token at a time takes about one step.
+/// Reading this many bytes one character or token at a time takes about one step.
 pub(super) const SCANNED_PER_STEP: u64 = 4;
 
-/// The memory that a parser takes for each punctuation mark or line.
+/// The memory that a parser needs for each punctuation mark or line.
 const BYTES_PER_SYMBOL: u64 = 160;
 
 /// How a function's work and memory grow with its arguments.
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Cost {
-    /// It returns an argument, a part of one, or a fact that is at hand.
+    /// The function returns an argument, a part of one, or a fact that needs no work.
     Picks,
-    /// It compares its second argument with each element of its first.
+    /// The function compares its second argument with each element of its first.
     Searches,
-    /// It makes one collection of its arguments' elements, and does not look into them.
+    /// The function builds a collection from its arguments' elements, without looking inside them.
     Rearranges,
-    /// It reads its arguments whole, and makes a new result.
+    /// The function reads its arguments in full and builds a new result.
     Reads,
-    /// The same, one character at a time.
+    /// Like `Reads`, but one character at a time.
     Scans,
-    /// The same, and it builds a tree of the text.
+    /// Like `Scans`, and it also builds a tree from the text.
     Parses,
-    /// It evaluates a template, which pays for itself.
+    /// The function evaluates a template, which the evaluator charges for.
     Renders,
 }
 
 impl Cost {
-    /// Comes before the arguments are converted, which may read them whole too.
+    /// Charges for reading the arguments. This comes before they are converted, since converting may read them in
+    /// full too.
     pub(super) fn pay_for_arguments(self, given: &[Value], args: &Args) -> Outcome<()> {
         let read = |per_step: u64| {
-            // A function may spell out its arguments, with escapes, in a buffer that doubles.
+            // A function may print its arguments, with escapes, into a buffer that doubles as it grows.
             let weight = weight_of(given);
             args.check_room(weight.saturating_mul(3))?;
             args.spend(weight / per_step)
@@ -65,7 +67,7 @@ impl Cost {
             (Self::Picks | Self::Searches | Self::Renders, _) => Ok(()),
             (Self::Rearranges, _) => args.hold(result.own_footprint()),
             _ if result.size().is_none() => args.hold(result.weight()),
-            // Such as `toset` and `distinct`, whose results share their elements with the argument.
+            // The results of functions such as `toset` and `distinct` share their elements with the argument.
             (_, Some(first)) if first.size().is_some() => args.hold(result.footprint_beyond(first)),
             _ => args.hold(result.footprint()),
         }
@@ -73,11 +75,11 @@ impl Cost {
 }
 
 pub(super) fn check_room_to_parse(text: &str, args: &Args) -> Outcome<()> {
-    // A short text cannot take much, and is not worth a count.
+    // A short text cannot need much memory, so its symbols are not counted.
     if text.len() < 1 << 16 { Ok(()) } else { args.check_room(symbols(text) as u64 * BYTES_PER_SYMBOL) }
 }
 
-/// The steps that it takes to read `values` whole.
+/// The steps needed to read `values` in full.
 pub(crate) fn reading_steps(values: &[Value]) -> u64 {
     weight_of(values) / BYTES_PER_STEP
 }

@@ -1,4 +1,4 @@
-//! `csvdecode`. General readers forgive a stray quote, which the real tools refuse.
+//! `csvdecode`. It has its own parser, because CSV libraries accept a stray quote that the real tools refuse.
 
 use std::collections::BTreeSet;
 

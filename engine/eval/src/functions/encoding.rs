@@ -40,7 +40,7 @@ pub(super) fn base64(bytes: &[u8]) -> Value {
     BASE64.encode(bytes).into()
 }
 
-/// Line breaks are skipped.
+/// Decodes Base64, ignoring line breaks.
 pub(super) fn from_base64(text: &str) -> Option<Vec<u8>> {
     BASE64.decode(text.replace(['\r', '\n'], "")).ok()
 }
@@ -53,7 +53,8 @@ fn utf8(bytes: Vec<u8>) -> Outcome {
     String::from_utf8(bytes).map(Value::from).map_err(|_| bad_call("the decoded bytes are not UTF-8 text"))
 }
 
-/// The framing is that of the real tools, so short texts come out the same. Their compressor differs.
+/// Writes the same gzip header and trailer as the real tools, so short texts come out the same. Longer ones may
+/// differ, because the compressor does.
 fn base64gzip(args: &Args) -> Outcome {
     const HEADER: [u8; 10] = [0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0xff];
     const EMPTY_LAST_BLOCK: [u8; 5] = [1, 0, 0, 0xff, 0xff];

@@ -12,14 +12,15 @@ use super::signature::Shape::{Bool, Set, Str};
 use super::signature::{Function, Param, function};
 use crate::{AbsentFile, Overdraft, Scope};
 
-/// Where the root module is taken to be, for `abspath` and `path.cwd`. File functions see through it.
+/// The assumed absolute path of the root module, for `abspath` and `path.cwd`. File functions map paths under it
+/// back to the workspace.
 pub const WORKING_DIRECTORY: &str = "/workspace";
 
 const HOME_DIRECTORY: &str = "/home/user";
 
-/// What it costs to ask the host for a file or for a name in a folder.
+/// The steps charged for asking the host for a file, or for each name in a folder.
 const FILE_STEPS: u64 = 50;
-/// Files are mostly copied or hashed, which is quick, and may be large archives.
+/// Files are charged at a low rate, since they may be large archives and are usually just copied or hashed.
 const FILE_BYTES_PER_STEP: u64 = 256;
 
 const PATH: Param = Str.named("path");
@@ -37,7 +38,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("pathexpand", &[PATH], Str, pathexpand).reading_scope(),
 ];
 
-/// The shortest path that means the same. A backslash is an ordinary character, as on Unix.
+/// The shortest equivalent path, as Go's `path.Clean` gives it. A backslash is an ordinary character, as on Unix.
 fn clean(path: &str) -> String {
     let mut parts: Vec<&str> = Vec::new();
     for part in path.split('/').filter(|part| !matches!(*part, "" | ".")) {
@@ -68,7 +69,8 @@ fn abspath(args: &Args) -> Outcome {
     if args.str(0).starts_with('/') {
         return Ok(clean(args.str(0)).into());
     }
-    // What lies above the root module has no name here, so a leading `..` stays for `locate` to follow.
+    // The folders above the root module have no names here, so a leading `..` stays in the path for `locate` to
+    // follow.
     let path = match clean(args.str(0)).as_str() {
         "." => WORKING_DIRECTORY.to_owned(),
         relative => format!("{WORKING_DIRECTORY}/{relative}"),
@@ -76,7 +78,7 @@ fn abspath(args: &Args) -> Outcome {
     Ok(args.assume(path, eco_format!("The root module is taken to be in {WORKING_DIRECTORY}.")))
 }
 
-/// The path with the home folder in place of a leading `~`, if it has one.
+/// Replaces a leading `~` with the home folder. `None` if the path has none.
 fn expand_home(path: &str) -> Outcome<Option<String>> {
     match path.strip_prefix('~') {
         Some(rest) if rest.is_empty() || rest.starts_with(['/', '\\']) => {
@@ -92,7 +94,7 @@ fn pathexpand(args: &Args) -> Outcome {
     Ok(expand_home(args.str(0))?.map_or_else(|| args[0].clone(), assume))
 }
 
-/// A path as [`Files`](planscope_syntax::Files) takes it.
+/// Converts a function's path argument to the form that [`Files`](planscope_syntax::Files) takes.
 fn locate(path: &str) -> Outcome<String> {
     let path = expand_home(path)?.unwrap_or_else(|| path.into());
     let inside = path.strip_prefix(WORKING_DIRECTORY).filter(|rest| rest.is_empty() || rest.starts_with('/'));
@@ -115,7 +117,7 @@ pub(super) fn is_withheld(path: &str, scope: &dyn Scope) -> bool {
     scope.withheld_files().is_some_and(|withheld| withheld.contains(path))
 }
 
-/// The names in a folder, with those of withheld files.
+/// The names in a folder, including those of withheld files.
 fn list(folder: &str, scope: &dyn Scope) -> Option<Vec<String>> {
     let withheld = scope.withheld_files().and_then(|withheld| withheld.list(folder));
     match (scope.files().list(folder), withheld.filter(|names| !names.is_empty())) {
@@ -129,7 +131,7 @@ fn list(folder: &str, scope: &dyn Scope) -> Option<Vec<String>> {
     }
 }
 
-/// What `hash` makes of the file at `path`, or what `function` gave for it before it was withheld.
+/// Applies `hash` to the file at `path`. For a withheld file, returns the digest that was recorded for `function`.
 /// `None` if there is neither.
 pub(super) fn digest(
     function: &'static str,
@@ -150,7 +152,7 @@ pub(super) fn digest(
     Ok(digest)
 }
 
-/// What `use_bytes` makes of the file that the first argument names.
+/// Applies `use_bytes` to the file that the first argument names.
 pub(super) fn with_file(args: &Args, use_bytes: impl FnOnce(&[u8]) -> Outcome) -> Outcome {
     let path = locate(args.str(0))?;
     match args.scope.files().read(&path) {
@@ -184,7 +186,7 @@ fn missing(args: &Args, path: &str) -> Diagnostic {
         .suggesting(name, neighbours.iter().map(String::as_str))
 }
 
-/// The real tools take nothing but UTF-8, and keep a byte-order mark as part of the text.
+/// A file's bytes as text. The real tools accept only UTF-8, and keep a byte-order mark as part of the text.
 pub(super) fn text(bytes: &[u8]) -> Outcome<&str> {
     str::from_utf8(bytes).map_err(|_| {
         bad_argument(0, "the file is not UTF-8 text; save it as UTF-8, or read it with filebase64()")

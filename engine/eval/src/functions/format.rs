@@ -92,18 +92,18 @@ fn render(mut spec: &str, values: &[Value]) -> Outcome {
     Ok((text + spec).into())
 }
 
-/// `%`, flags, width, `.precision`, `[position]` and a letter.
+/// One verb of a format string: `%`, flags, width, `.precision`, `[position]` and a letter.
 struct Verb<'a> {
     flags: &'a str,
     width: usize,
     precision: Option<usize>,
-    /// Counts from 1.
+    /// Which value to format, counted from 1.
     position: Option<usize>,
     letter: char,
 }
 
 impl<'a> Verb<'a> {
-    /// Reads what follows the `%`, and returns the rest of the text too.
+    /// Parses the verb after a `%`, and returns it with the rest of the text.
     fn parse(text: &'a str) -> Option<(Self, &'a str)> {
         let take = |text: &'a str, allowed: &str| {
             text.split_at(text.len() - text.trim_start_matches(|c| allowed.contains(c)).len())
@@ -202,7 +202,7 @@ impl<'a> Verb<'a> {
             .map_or("", |(_, sign)| sign)
     }
 
-    /// Zeros go between the sign and the digits.
+    /// Pads a number to the verb's width. Zeros go between `lead` (the sign and base prefix) and the digits.
     fn padded_number(&self, lead: &str, digits: &str, may_use_zeros: bool) -> String {
         let missing = self.width.saturating_sub(lead.len() + digits.len());
         let text = match (self.has('-'), self.has('0') && may_use_zeros) {

@@ -2,14 +2,14 @@
 
 use regex_lite::{Regex, escape};
 
-/// Ends a walk through a folder that links to itself.
+/// The deepest that `**` descends, which ends a walk through a folder that links to itself.
 const MAX_DEPTH: usize = 64;
 
 pub(super) struct Glob<'a> {
     /// The folders before the first wildcard, with a slash after each.
     pub(super) fixed_folder: &'a str,
     regex: Regex,
-    /// The most folders in a match.
+    /// The maximum number of folders in a matching path.
     depth: usize,
 }
 
@@ -35,7 +35,7 @@ impl<'a> Glob<'a> {
 fn to_regex(pattern: &str) -> Option<String> {
     let (mut regex, mut open_braces, mut rest) = (String::new(), 0, pattern);
     while let Some(character) = rest.chars().next() {
-        // Two stars cross folders only where they are a whole part of the path.
+        // `**` matches across folders only if it is a whole segment of the path.
         let starts_part = pattern[..pattern.len() - rest.len()]
             .chars()
             .next_back()
@@ -66,7 +66,7 @@ fn to_regex(pattern: &str) -> Option<String> {
     Some(regex)
 }
 
-/// The class at the start of `text`, and its length.
+/// Translates the `[…]` class at the start of `text` to a regular expression, and returns its length in `text` too.
 fn class(text: &str) -> Option<(String, usize)> {
     let (inside, _) = text[1..].split_once(']')?;
     let (opening, members) =

@@ -42,7 +42,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
 
 type Hash = fn(&[u8]) -> Value;
 
-/// Each hash of a string, with its names around `file` and around `filebase64`. Links store these names.
+/// Each hash function for strings, with the names of its combinations with `file` and `filebase64`. Links store
+/// these names, so they must not change.
 const AROUND_FILES: [(&str, [&str; 2], Hash); 6] = [
     ("base64sha256", ["base64sha256(file)", "base64sha256(filebase64)"], in_base64::<Sha256>),
     ("base64sha512", ["base64sha512(file)", "base64sha512(filebase64)"], in_base64::<Sha512>),
@@ -52,7 +53,8 @@ const AROUND_FILES: [(&str, [&str; 2], Hash); 6] = [
     ("sha512", ["sha512(file)", "sha512(filebase64)"], in_hex::<Sha512>),
 ];
 
-/// A hash function that is applied directly to `file` or `filebase64`, so that only a digest leaves the file.
+/// A hash function applied directly to `file` or `filebase64`. The plan then depends only on the file's digest, not
+/// on its content.
 pub(crate) struct FileHash {
     name: &'static str,
     read: fn(&[u8]) -> Outcome,
@@ -69,7 +71,8 @@ impl FileHash {
         }
     }
 
-    /// `None` if there is no digest to give. The two functions then tell why, or make one up.
+    /// The digest of the file, or `None` if it cannot be computed. The caller then calls the two functions
+    /// separately, which report the error or make up a result.
     pub(crate) fn call(
         &self,
         path: &Value,
@@ -84,7 +87,7 @@ impl FileHash {
 
 fn hash_file(args: &Args, hash: Hash) -> Outcome {
     let digest = file::digest(args.name, args.str(0), |bytes| Some(hash(bytes)), args.scope, args.span)?;
-    // With no digest the file is absent, and `with_file` knows what that comes to.
+    // Without a digest the file is absent, and `with_file` handles that.
     digest.map_or_else(|| with_file(args, |bytes| Ok(hash(bytes))), Ok)
 }
 
@@ -96,7 +99,7 @@ fn in_base64<D: Digest>(bytes: &[u8]) -> Value {
     base64(&D::digest(bytes))
 }
 
-/// The real hash has a random salt, so a simulated apply needs only something of the same form.
+/// The real hash has a random salt, so a simulated apply needs only a string of the same form.
 fn bcrypt(args: &Args) -> Outcome {
     let cost = args.get(1).and_then(Value::as_i64).unwrap_or(10);
     let digest = in_hex::<Sha256>(args.str(0).as_bytes());

@@ -65,7 +65,7 @@ pub(super) fn quote(string: &str) -> String {
     escape_as_go(json_string(string))
 }
 
-/// The known start of unknown JSON may give its type away.
+/// The result type for an unknown string of JSON. Its known prefix may reveal the type.
 fn decoded_type(args: &Args) -> Outcome<Type> {
     match args[0].range().prefix.trim_start().chars().next() {
         None | Some('{' | '[' | 'n') => Ok(Type::Dynamic),

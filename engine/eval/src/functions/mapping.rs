@@ -59,7 +59,7 @@ fn values(args: &Args) -> Outcome {
     })
 }
 
-/// The default, which for a map must suit its elements even when the key is there.
+/// The default of `lookup`. For a map it must convert to the element type, even if the key is present.
 fn lookup_default(args: &Args) -> Outcome<Option<Value>> {
     let element = match args[0].view() {
         View::Object(_) => Type::Dynamic,
@@ -87,7 +87,7 @@ fn lookup_type(args: &Args) -> Outcome<Type> {
     }
 }
 
-/// The type of all the arguments, if they have just one.
+/// The type of the arguments, if they all have the same one.
 fn shared_type(args: &Args) -> Outcome<Option<Type>> {
     let types: Vec<Type> = args.iter().map(Value::ty).collect();
     let mut typed = types.iter().take_while(|ty| **ty != Type::Dynamic);
@@ -149,7 +149,7 @@ fn transpose(args: &Args) -> Outcome {
     Ok(Value::map(Type::list(Type::String), entries))
 }
 
-/// The keys of `zipmap`, which must be as many as `count`.
+/// The keys of `zipmap`. It is an error unless there are `count` of them.
 fn zip_keys<'a>(args: &'a Args, count: usize) -> Outcome<Vec<&'a str>> {
     let keys = args.strings(0)?;
     match keys.len() == count {

@@ -1,4 +1,4 @@
-//! The built-in functions: one table of signatures and bodies for each family.
+//! The built-in functions. Each family has a table of signatures and bodies.
 
 mod arguments;
 mod charset;

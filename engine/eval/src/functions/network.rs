@@ -26,17 +26,17 @@ pub(super) const FUNCTIONS: &[Function] = &[
 struct Prefix {
     first: u128,
     length: u32,
-    /// 32 or 128.
+    /// The bits in an address: 32 for IPv4, 128 for IPv6.
     width: u32,
 }
 
 impl Prefix {
-    /// One address, as the prefix that holds nothing else.
+    /// Parses one address as a prefix of full length.
     fn of_address(text: &str) -> Option<Self> {
         if text.contains(':') {
             return Some(Self { first: text.parse::<Ipv6Addr>().ok()?.into(), length: 128, width: 128 });
         }
-        // Unlike the standard library, the real tools accept leading zeros.
+        // Unlike Rust's standard library, the real tools accept leading zeros.
         let octets: [u8; 4] = text.split('.').map(decimal).collect::<Option<Vec<_>>>()?.try_into().ok()?;
         Some(Self { first: u32::from_be_bytes(octets).into(), length: 32, width: 32 })
     }
@@ -65,7 +65,7 @@ impl Prefix {
         v4.map_or_else(|| v6.to_string(), |v4| v4.to_string())
     }
 
-    /// This prefix, longer by the number of bits in argument `index`.
+    /// This prefix, made longer by the number of bits in the argument at `index`.
     fn extended(self, args: &Args, index: usize) -> Outcome<Self> {
         let spare = self.width - self.length;
         let bits = u32::try_from(args.natural(index)?).ok().filter(|&bits| bits <= spare);

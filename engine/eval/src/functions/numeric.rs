@@ -36,7 +36,8 @@ fn in_64_bits(args: &Args, calculate: fn(f64, f64) -> f64) -> Outcome {
         .ok_or_else(|| bad_call("the result is not a real number"))
 }
 
-/// Repeated squaring, which rounds as the real tools do. `powf` often differs in the last digits.
+/// Computes a power by repeated squaring, which rounds as the real tools do. `powf` often differs in the last
+/// digits.
 fn power(base: f64, exponent: f64) -> f64 {
     let reference = base.powf(exponent);
     if !reference.is_normal() || exponent.abs() == 0.5 || exponent.abs() > f64::from(u32::MAX) {
@@ -71,7 +72,7 @@ fn parseint(args: &Args) -> Outcome {
     let text = args.str(0);
     let base = u8::try_from(args.whole(1)?).ok().filter(|base| (2..=62).contains(base));
     let base = base.ok_or_else(|| bad_argument(1, "it must be from 2 to 62"))?;
-    // Capitals are digits of their own only where the base needs them.
+    // Upper-case letters are separate digits only in bases above 36.
     let digit = |byte: u8| match byte {
         b'0'..=b'9' => Some(byte - b'0'),
         b'a'..=b'z' => Some(byte - b'a' + 10),

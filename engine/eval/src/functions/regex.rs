@@ -17,7 +17,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("regexall", PARAMS, Any, regexall).typed(|args| match_type(args).map(Type::list)),
 ];
 
-/// Compiles the pattern of an argument, and pays for running it over `text`.
+/// Compiles `pattern`, and charges for running it over `text`. An error points at the argument with the index
+/// `argument`.
 fn compile(args: &Args, pattern: &str, text: &str, argument: usize) -> Outcome<Pattern> {
     let pay = |states: u64| args.spend(states.saturating_mul(32 + text.len() as u64) / 32);
     pay(32 + pattern.len() as u64)?;
@@ -38,7 +39,7 @@ fn compile_first(args: &Args) -> Outcome<Pattern> {
     }
 }
 
-/// The whole match, or a tuple of the unnamed groups, or an object of the named ones.
+/// The value for one match: the matched text, a tuple of the unnamed groups, or an object of the named groups.
 fn result(pattern: &Pattern, found: Option<&Captures>) -> Value {
     let group = |index| {
         found
@@ -92,7 +93,8 @@ pub(super) fn replace(args: &Args, pattern: &str) -> Outcome {
     Ok((replaced + &text[position..]).into())
 }
 
-/// Fills in `$1`, `$name` and `${name}`. A name runs as far as it can, and one with no group is empty.
+/// Appends `replacement` with `$1`, `$name` and `${name}` filled in. A name is read as far as possible, and one
+/// that names no group gives nothing.
 fn expand(mut replacement: &str, pattern: &Pattern, found: &Captures, out: &mut String) -> Outcome<()> {
     while let Some((literal, rest)) = replacement.split_once('$') {
         out.push_str(literal);

@@ -1,7 +1,7 @@
-//! Reads the RE2 syntax of the real tools and rewrites it for `regex-lite`.
+//! Translates the RE2 syntax of the real tools to that of `regex-lite`.
 //!
-//! That engine has no Unicode tables, which keeps the download small. A pattern is compiled for one
-//! text, so a class such as `\p{L}` only needs to list those of its characters that the text holds.
+//! `regex-lite` has no Unicode tables, which keeps the download small. Each pattern is compiled for one text, so a
+//! class such as `\p{L}` only needs to list its characters that occur in that text.
 
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
@@ -22,7 +22,7 @@ pub(super) struct Pattern {
     pub(super) states: u64,
 }
 
-/// A clause that completes "it is not valid, as …".
+/// The error is a clause that completes "it is not a valid regular expression, as …".
 type Read<T> = Result<T, EcoString>;
 
 /// Inclusive ranges of code points.
@@ -74,7 +74,7 @@ struct Reader<'a> {
     text: &'a str,
     out: String,
     groups: Vec<Option<EcoString>>,
-    /// The `i` flag, for the whole pattern and each open group.
+    /// A stack of the `i` flag: one entry for the whole pattern, and one for each open group.
     ignores_case: Vec<bool>,
     last: Last,
     states: u64,
@@ -133,7 +133,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// A brace that starts no `{n}`, `{n,}` or `{n,m}` stands for itself.
+    /// Reads `{n}`, `{n,}` or `{n,m}`. Any other brace is a literal character.
     fn counted(&mut self) -> Read<()> {
         let count = |digits: &str| {
             let is_plain = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
@@ -180,7 +180,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// `(?flags)` or `(?flags:`
+    /// Reads the rest of `(?flags)` or `(?flags:`.
     fn flags(&mut self, inherited: bool) -> Read<()> {
         let flags =
             &self.rest[..self.rest.len() - self.rest.trim_start_matches(['i', 'm', 's', 'U', '-']).len()];
@@ -242,7 +242,7 @@ impl<'a> Reader<'a> {
         code.ok_or_else(|| eco_format!("\\{character} is not a supported escape"))
     }
 
-    /// `\d`, `\s`, `\w`, `\p{Name}` and their opposites, if one follows the backslash.
+    /// Reads `\d`, `\s`, `\w`, `\p{Name}` or one of their negations, if one follows the backslash.
     fn escaped_class(&mut self) -> Read<Option<Ranges>> {
         let Some(letter) = self.rest.chars().next().filter(|&letter| "dDsSwWpP".contains(letter)) else {
             return Ok(None);
@@ -291,7 +291,7 @@ impl<'a> Reader<'a> {
     fn class(&mut self) -> Read<()> {
         let negated = self.eat("^");
         let (mut ranges, mut is_first) = (Ranges::new(), true);
-        // A bracket at the very start is a member.
+        // A `]` at the very start is a member of the class, not its end.
         while std::mem::take(&mut is_first) || !self.eat("]") {
             ranges.extend(self.class_member()?);
         }
@@ -346,12 +346,12 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// Ranges from text that lists the first and last character of each.
+/// Builds ranges from pairs of characters: `"09AZ"` gives `0-9` and `A-Z`.
 fn pairs(ends: &str) -> Ranges {
     ends.as_bytes().chunks_exact(2).map(|pair| (pair[0].into(), pair[1].into())).collect()
 }
 
-/// Every other character, in order. Surrogates are no characters, so they are in neither.
+/// The sorted ranges of all other characters. Surrogates are not characters, so they are never included.
 fn complement(mut ranges: Ranges) -> Ranges {
     ranges.extend([(0xD800, 0xDFFF), (0x11_0000, 0x11_0000)]);
     ranges.sort_unstable();

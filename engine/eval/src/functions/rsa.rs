@@ -1,4 +1,5 @@
-//! `rsadecrypt`. It reads just the two numbers that it needs from a key, to keep the download small.
+//! `rsadecrypt`. It reads only the two numbers that it needs from a key, without a library, to keep the download
+//! small.
 
 use dashu_int::UBig;
 use dashu_int::fast_div::ConstDivisor;
@@ -46,7 +47,7 @@ impl Key {
         })
     }
 
-    /// PKCS #1 v1.5: a zero, a two, at least eight other bytes, a zero, and the message.
+    /// Decrypts and removes the padding of PKCS #1 v1.5: the bytes 0 and 2, at least eight non-zero bytes, and a 0.
     fn decrypt(&self, ciphertext: UBig) -> Option<Vec<u8>> {
         let ring = (ciphertext < self.modulus).then(|| ConstDivisor::new(self.modulus.clone()))?;
         let block = ring.reduce(ciphertext).pow(&self.private_exponent).residue().to_be_bytes();
@@ -80,7 +81,7 @@ fn pkcs1(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     Some((modulus, private))
 }
 
-/// The next `N` fields of OpenSSH's format, each of which has its length before it.
+/// The next `N` length-prefixed fields of an OpenSSH key.
 fn ssh_fields<'a, const N: usize>(rest: &mut &'a [u8]) -> Option<[&'a [u8]; N]> {
     let mut field = || rest.split_off(..4).map(big_endian).and_then(|length| rest.split_off(..length));
     (0..N).map(|_| field()).collect::<Option<Vec<_>>>()?.try_into().ok()
@@ -89,7 +90,7 @@ fn ssh_fields<'a, const N: usize>(rest: &mut &'a [u8]) -> Option<[&'a [u8]; N]> 
 fn openssh(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     let mut rest = bytes.strip_prefix(b"openssh-key-v1\0")?;
     let [cipher, _derivation, _options] = ssh_fields(&mut rest)?;
-    // The number of keys comes before the two halves, and two check words open the private one.
+    // Skip the number of keys before the two halves, and the two check words that open the private half.
     let [_public, private] = ssh_fields(&mut rest.get(4..)?)?;
     let [kind, modulus, _public, exponent] = ssh_fields(&mut private.get(8..)?)?;
     (cipher == b"none" && kind == b"ssh-rsa").then_some((modulus, exponent))

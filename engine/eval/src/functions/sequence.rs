@@ -59,7 +59,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 
 const VALUE: Param = Any.named("value").or_anything();
 
-/// Checks that an argument is a list or tuple, which have an order that sets lack.
+/// Checks that an argument is a list or tuple. A set is refused, because it has no order.
 fn require_ordered(args: &Args, index: usize) -> Outcome<()> {
     match args[index].ty() {
         Type::List(_) | Type::Tuple(_) => Ok(()),
@@ -72,7 +72,7 @@ fn require_sequence<'a>(args: &'a Args, index: usize) -> Outcome<&'a [Value]> {
     args[index].as_elements().ok_or_else(|| args.wrong_type(index, "a list, set or tuple"))
 }
 
-/// A tuple if `model` is one, else a list of its element type.
+/// Builds a tuple if `model` is a tuple, and otherwise a list with the element type of `model`.
 fn like(model: &Value, elements: impl IntoIterator<Item = Value>) -> Value {
     match model.ty().element() {
         Some(element) => Value::list(element.clone(), elements),
@@ -191,7 +191,7 @@ fn distinct(args: &Args) -> Outcome {
     Ok(like(&args[0], args.elements(0).iter().filter(is_new).cloned()))
 }
 
-/// The index wraps round, in both directions.
+/// The index argument modulo `length`. A negative index counts from the end.
 fn wrapped_index(args: &Args, length: usize) -> Outcome<usize> {
     let index = args.whole(1)?.checked_rem_euclid(length as i64);
     index.map(|index| index as usize).ok_or_else(|| bad_argument(0, "it is empty"))
@@ -212,7 +212,7 @@ fn element(args: &Args) -> Outcome {
 }
 
 fn flatten(args: &Args) -> Outcome {
-    /// Returns the first part that may yet turn out to have any number of elements.
+    /// Appends the leaves of `value` to `flat`. Returns the first part whose number of elements is not known yet.
     fn gather<'a>(value: &'a Value, flat: &mut Vec<Value>, marks: &mut Marks) -> Option<&'a Value> {
         let may_nest = value.as_elements().is_some()
             || value
@@ -227,7 +227,8 @@ fn flatten(args: &Args) -> Outcome {
         let inner = elements.fold(None, |first, element| first.or(gather(element, flat, marks)));
         if value.has_known_length() { inner } else { Some(value) }
     }
-    /// Counts the sequences too, since shared empty ones take time and leave nothing.
+    /// Counts the parts to visit. Sequences count too, since many shared empty ones take time although they add no
+    /// element.
     fn count(value: &Value, parts: &mut usize) -> Outcome<()> {
         *parts += 1;
         check_count(*parts)?;
@@ -319,7 +320,7 @@ fn one(args: &Args) -> Outcome {
         [] => Ok(Value::null(one_type(args)?)),
         [only] => Ok(only.clone()),
         _ if !args[0].has_known_length() => Ok(args.unknown(one_type(args)?)),
-        // A placeholder has three elements only for want of knowing better.
+        // A placeholder's length of three is made up, so it is not an error here.
         [first, ..] if args[0].marks().provisional => Ok(first.clone()),
         elements => {
             Err(bad_argument(0, eco_format!("it must have at most one element, but has {}", elements.len())))
@@ -328,7 +329,7 @@ fn one(args: &Args) -> Outcome {
 }
 
 fn range(args: &Args) -> Outcome {
-    /// The real tools stop here too.
+    /// The real tools have the same limit.
     const MOST: usize = 1024;
     let (start, limit) = match args.len() {
         1 => (Number::from(0), args.number(0)),
@@ -369,7 +370,7 @@ fn reverse(args: &Args) -> Outcome {
     Ok(like(&args[0], require_sequence(args, 0)?.iter().rev().cloned()))
 }
 
-/// The bounds, if both are known. Each known one is checked.
+/// The range to slice, if both bounds are known. A known bound is checked even if the other is not.
 fn slice_bounds(args: &Args) -> Outcome<Option<std::ops::Range<usize>>> {
     require_ordered(args, 0)?;
     let length = if let Type::Tuple(types) = args[0].ty() { Some(types.len()) } else { args[0].size() };
@@ -406,7 +407,7 @@ fn slice(args: &Args) -> Outcome {
 }
 
 fn sliced(args: &Args) -> Outcome {
-    // A list of made-up length is taken to be long enough.
+    // A made-up list is assumed to be long enough, and is extended with placeholders.
     if let (true, Ok(start), Ok(end)) = (args[0].marks().provisional, args.natural(1), args.natural(2))
         && let Some(length) = args[0].size().filter(|&length| start <= end && end > length)
     {

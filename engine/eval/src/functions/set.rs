@@ -20,7 +20,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 fn element_type(args: &Args) -> Outcome<Type> {
-    // `[]` says nothing about the type.
+    // An empty `[]` says nothing about the element type.
     let types: Vec<Type> = (args.iter().filter_map(|set| Some((set.ty().element()?.clone(), set.size()))))
         .filter(|(element, size)| *element != Type::Dynamic || *size != Some(0))
         .map(|(element, _)| element)
@@ -48,7 +48,7 @@ fn setunion(args: &Args) -> Outcome {
     Ok(Value::set(element, sets.concat()))
 }
 
-/// The members of the first set that are in each of the others, or in none.
+/// The members of the first set that are in all the others if `keep_shared`, and otherwise those that are in none.
 fn filter_first(args: &Args, keep_shared: bool) -> Outcome {
     let element = element_type(args)?;
     if !args.are_wholly_known() {
@@ -82,12 +82,12 @@ fn setproduct(args: &Args) -> Outcome {
     }
     let count = args.iter().filter_map(Value::size).fold(1, usize::saturating_mul);
     check_count(count)?;
-    // Each row is copied once for each factor, and the last two generations exist together.
+    // Each row is copied once for each factor, and the rows of the last two rounds are in memory together.
     let factors = args.len() as u64;
     args.spend((count as u64).saturating_mul(factors.saturating_mul(factors)) / 4)?;
     args.check_room(count as u64 * (200 + 80 * factors))?;
     if is_set {
-        // Sorting spells out every row.
+        // Sorting the set converts every row to text.
         let mean = |factor: &Value| factor.weight() / factor.size().unwrap_or(1).max(1) as u64;
         let text = (count as u64).saturating_mul(args.iter().map(mean).sum());
         args.check_room(text)?;
@@ -103,7 +103,7 @@ fn setproduct(args: &Args) -> Outcome {
     Ok(if is_set { Value::set(row_type, rows) } else { Value::list(row_type, rows) })
 }
 
-/// The real tools bound the length only while every factor is a short collection.
+/// An unknown product. The real tools bound its length only if every factor is known to be short.
 fn unknown_product(args: &Args, ty: Type) -> Value {
     let longest = args.iter().try_fold(1, |product: usize, factor| {
         let most = factor.range().max_length.filter(|&most| most <= 1024)?;

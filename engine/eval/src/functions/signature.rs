@@ -1,7 +1,7 @@
-//! What a function declares, and the one wrapper that enforces it.
+//! The signatures of functions, and the one wrapper that enforces them.
 //!
-//! The wrapper converts arguments and deals with nulls, unknowns, marks and placeholders, so that a body
-//! sees only known, plain arguments unless a parameter asks for more.
+//! The wrapper converts arguments and handles nulls, unknowns, marks and placeholders. So a body sees only known,
+//! unmarked arguments, unless a parameter opts in to more.
 
 use std::cell::RefCell;
 
@@ -16,7 +16,7 @@ use crate::budget::BYTES_PER_STEP;
 use crate::expression::origin_among;
 use crate::{AbsentFile, Flavor, Scope, limits};
 
-/// The functions that give some values back as they are, and others not.
+/// The functions that return some inputs unchanged, as `lower` does with text that is already in lower case.
 const MAY_KEEP_VALUE: [&str; 24] = [
     "abs",
     "basename",
@@ -46,10 +46,10 @@ const MAY_KEEP_VALUE: [&str; 24] = [
 
 pub(crate) struct Function {
     pub(super) name: &'static str,
-    /// The one tool that has the function in this form, if not both.
+    /// The only tool that has the function in this form. `None` if both have it.
     pub(super) flavor: Option<Flavor>,
     params: &'static [Param],
-    /// The parameter that takes further arguments, and at most how many.
+    /// The parameter for further arguments, and the maximum number of them.
     rest: Option<(Param, usize)>,
     returns: Returns,
     /// Whether an unknown result may turn out null.
@@ -70,9 +70,9 @@ enum Returns {
 #[derive(Debug, Clone, Copy)]
 pub(super) enum Shape {
     Any,
-    /// Any type, but a placeholder turns into a tuple.
+    /// Any type. A placeholder is turned into a tuple.
     Sequence,
-    /// Any type, but a placeholder turns into an object.
+    /// Any type. A placeholder is turned into an object.
     Mapping,
     Bool,
     Num,
@@ -113,7 +113,7 @@ pub(super) struct Param {
 /// Which of an argument's marks the wrapper puts on the result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum Spread {
-    /// All of them, and the body sees nothing secret.
+    /// The marks at every depth. The body gets the argument without its secrecy.
     Deep,
     Outermost,
     Nothing,
@@ -128,17 +128,18 @@ impl Param {
         Self { unknown: true, ..self }
     }
 
-    /// Accepts a null or unknown whose type is not decided, which otherwise makes the result the same.
+    /// Accepts a null or unknown whose type is not decided. Without this, such an argument makes the result an
+    /// unknown of no type.
     pub(super) const fn or_untyped(self) -> Self {
         Self { untyped: true, ..self }
     }
 
-    /// The parts of the argument keep their own marks, and only those on the whole reach the result.
+    /// Lets the argument's parts keep their own marks. Only the marks on the argument as a whole go to the result.
     pub(super) const fn marked(self) -> Self {
         Self { marks: Spread::Outermost, ..self }
     }
 
-    /// The body decides what becomes of the argument's marks.
+    /// Leaves the argument's marks to the body.
     pub(super) const fn own_marks(self) -> Self {
         Self { marks: Spread::Nothing, ..self }
     }
@@ -251,7 +252,7 @@ impl Function {
         let names_withheld_file = |error: &FunctionError| matches!(error, FunctionError::NoFile(path, _) if is_withheld(path, scope));
         outcome.or_else(|error| match error {
             FunctionError::Fatal(_) => {
-                // It may have built all that its limit allows before it failed.
+                // The function may have built a string up to the size limit before it failed.
                 scope.budget().spend(limits::MAX_STRING as u64 / BYTES_PER_STEP / 8, span)?;
                 Err(error)
             }
@@ -318,8 +319,10 @@ impl Function {
         Ok(self.refine(Value::unknown(ty, origin_among(&args.values))).with_marks(&marks))
     }
 
-    /// What a function does to a stand-in says little about the real value, if it may leave a value as it is.
-    /// Its result is then a stand-in of its own, which is not sure to differ from any other.
+    /// Marks the result as a new stand-in if a function in [`MAY_KEEP_VALUE`] got one.
+    ///
+    /// Whether such a function changes the stand-in says nothing about the real value. So after an edit such as
+    /// adding `lower(…)`, the result must not count as certainly equal or certainly different.
     fn own_stand_in(&self, given: &[Value]) -> Marks {
         let is_stand_in = |value: &Value| value.marks().provisional && !value.marks().stand_ins().is_empty();
         if !given.iter().any(is_stand_in) || !MAY_KEEP_VALUE.contains(&self.name) {

@@ -38,7 +38,7 @@ fn templatestring(args: &Args) -> Outcome {
     render(args, args[0].as_str().ok_or_else(|| args.wrong_type(0, "a string"))?, "the template")
 }
 
-/// Terraform's form always gives a string.
+/// Terraform's `templatestring` always returns a string.
 fn templatestring_as_text(args: &Args) -> Outcome {
     let text = convert(&templatestring(args)?, &Type::String).ok().filter(|text| !text.is_null());
     text.ok_or_else(|| bad_call("the template must give a string"))

@@ -70,7 +70,7 @@ fn expression(value: &Value, indent: &str) -> String {
         View::List(elements) | View::Set(elements) | View::Tuple(elements) => {
             let line =
                 elements.iter().map(|element| expression(element, indent)).collect::<Vec<_>>().join(", ");
-            // A line that closes one object and opens the next keeps the indentation of their content.
+            // A line such as `}, {`, which closes one object and opens the next, is indented like their content.
             let reindent = |line: &str| match line.strip_prefix(indent) {
                 Some(rest) if rest.starts_with('}') && rest.ends_with('{') => format!("  {line}"),
                 _ => line.to_owned(),
@@ -81,7 +81,7 @@ fn expression(value: &Value, indent: &str) -> String {
     }
 }
 
-/// One line or more for each entry, with the equals signs of neighbouring one-line entries aligned.
+/// Writes `name = value` for each entry. The equals signs of neighbouring one-line entries are aligned.
 fn assignments(entries: &Attributes, indent: &str) -> String {
     let key = |name: &str| if is_identifier(name) { name.to_owned() } else { Quoted(name).to_string() };
     let lines: Vec<(String, String)> =

@@ -62,7 +62,7 @@ impl Timestamp {
         format!("{sign}{:02}{separator}{:02}", minutes / 60, minutes % 60)
     }
 
-    /// What `count` copies of `letter` stand for in a spec.
+    /// The text for `count` copies of `letter` in a `formatdate` spec, such as `YYYY`.
     fn field(&self, letter: char, count: usize) -> Option<String> {
         let time = self.local;
         let number = |value: i8| (count <= 2).then(|| format!("{value:0count$}"));
@@ -89,7 +89,7 @@ impl Timestamp {
         }
     }
 
-    /// In whole seconds.
+    /// Formats the timestamp, dropping fractions of a second.
     pub(super) fn to_rfc3339(&self) -> String {
         self.format("YYYY-MM-DD'T'hh:mm:ssZ").unwrap_or_default()
     }
@@ -129,7 +129,7 @@ const MONTHS: [&str; 12] = [
 ];
 const DAYS: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
-/// The numbers in `text`, if it has a digit for each `0` of `form` and is otherwise the same.
+/// The numbers in `text`, if it matches `form`, in which each `0` stands for any digit.
 fn numbers(text: &str, form: &str) -> Option<Vec<i16>> {
     let fits =
         |(actual, wanted): (u8, u8)| if wanted == b'0' { actual.is_ascii_digit() } else { actual == wanted };
@@ -183,7 +183,7 @@ fn timeadd(args: &Args) -> Outcome {
     Ok(Timestamp { local, ..start }.to_rfc3339().into())
 }
 
-/// In nanoseconds.
+/// Parses a duration such as `1h30m` to nanoseconds.
 fn duration(text: &str) -> Option<i64> {
     let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
     let mut rest = text.strip_prefix(['-', '+']).unwrap_or(text);

@@ -1,4 +1,6 @@
-//! `yamldecode`, which reads plain scalars by a mix of the rules of YAML 1.1 and 1.2.
+//! `yamldecode`. Like the real tools, it reads unquoted scalars by a mix of the rules of YAML 1.1 and 1.2.
+//!
+//! It does not use `planscope_syntax::yaml`, whose rules for tags, merges, keys and scalars are CloudFormation's.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -22,7 +24,7 @@ use crate::limits;
 pub(super) const FUNCTIONS: &[Function] =
     &[function("yamldecode", &[Str.named("string")], Any, yamldecode).costing(Cost::Parses).nullable()];
 
-/// A clause on what is wrong.
+/// The error is a clause that says what is wrong.
 type Read<T> = Result<T, EcoString>;
 
 fn yamldecode(args: &Args) -> Outcome {
@@ -35,7 +37,8 @@ fn yamldecode(args: &Args) -> Outcome {
 
 fn decode(source: &str, args: &Args) -> Outcome {
     let mut builder = Builder::default();
-    // The parser ends a block scalar with a line break even where the text has none.
+    // The parser ends a block scalar with a line break even if the text has none, so that break is removed again
+    // below.
     let open_end = (!source.ends_with(['\n', '\r'])).then(|| source.chars().count());
     for event in Parser::new_from_str(source) {
         let fail = |line: usize, reason: &str| {
@@ -50,7 +53,7 @@ fn decode(source: &str, args: &Args) -> Outcome {
         {
             text.to_mut().pop();
         }
-        // A merge copies the entries of its alias, however few lines it takes.
+        // A merge copies all the entries of its alias, however short its own text is.
         if let Event::Alias(anchor) = &event {
             args.hold(builder.anchors.get(anchor).map_or(0, Value::own_footprint))?;
         }
@@ -63,7 +66,7 @@ fn decode(source: &str, args: &Args) -> Outcome {
 
 #[derive(Default)]
 struct Builder {
-    /// The anchor of each collection that has not ended, with its nodes so far.
+    /// The anchor and the nodes so far of each collection that is still open.
     open: Vec<(usize, Vec<Value>)>,
     anchors: BTreeMap<usize, Value>,
     document: Option<Value>,
@@ -96,7 +99,7 @@ impl Builder {
             _ => return Ok(()),
         };
 
-        // Aliases can stack one deep value on another.
+        // Aliases can nest one deep value inside another, so the depth of open collections is not enough to check.
         if node.depth() as usize > MAX_NESTING {
             return Err(too_deep());
         }
@@ -126,7 +129,7 @@ fn mapping(nodes: Vec<Value>) -> Read<Value> {
     Ok(Value::object(entries))
 }
 
-/// The name of one of YAML's own tags. No others are supported.
+/// The name of one of YAML's standard tags, such as `str`. Other tags are not supported.
 fn tag_name(tag: &Tag) -> Read<String> {
     let whole = format!("{}{}", tag.handle, tag.suffix);
     let name = whole.strip_prefix("tag:yaml.org,2002:");
@@ -141,7 +144,8 @@ fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Read<Value> {
         None if matches!(text, ".nan" | ".NaN" | ".NAN") => return Err("the language has no NaN".into()),
         None => {
             let value = evident().or_else(|| timestamp(text)).unwrap_or_else(|| text.into());
-            // The real tools read a block as they do plain text, and then make a string of all but null.
+            // The real tools parse a block scalar like an unquoted one, and then convert everything but null to a
+            // string.
             if style == ScalarStyle::Plain || value.is_null() {
                 Some(value)
             } else {
@@ -151,7 +155,7 @@ fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Read<Value> {
         Some("binary") => from_base64(text).map(|_| text.into()),
         Some("str") => Some(text.into()),
         Some("null" | "bool" | "int" | "float" | "timestamp") if is_quoted => Some(text.into()),
-        // What the text evidently is counts for more than its tag.
+        // As in the real tools, text that is plainly a null, bool or number is read as that, whatever its tag says.
         Some("null") => evident().or(Some(Value::NULL)),
         Some("bool") => evident(),
         Some("int" | "float") => evident().or_else(|| number(&text.replace('_', ""))),
@@ -192,7 +196,7 @@ fn number(text: &str) -> Option<Value> {
     number.map(Value::from)
 }
 
-/// A date, perhaps with a time, becomes a string in RFC 3339 form.
+/// Converts a date, with or without a time, to a string in RFC 3339 form.
 fn timestamp(text: &str) -> Option<Value> {
     const FORM: &str =
         r"^(\d{4})-(\d\d?)-(\d\d?)(?:([Tt]| +)(\d\d?):(\d\d?):(\d\d?)(?:[.,]\d+)?(Z|([+-]\d\d):(\d\d))?)?$";
@@ -200,7 +204,7 @@ fn timestamp(text: &str) -> Option<Value> {
     let found = PATTERN.as_ref().filter(|_| text.get(4..5) == Some("-"))?.captures(text)?;
     let part = |index| found.get(index).map_or("", |part| part.as_str());
     let small = |index| part(index).parse::<i8>().unwrap_or(0);
-    // A zone goes with a T, and only with that.
+    // A time has a zone if and only if a `T` comes before it.
     if matches!(part(4), "T" | "t") == part(8).is_empty() {
         return None;
     }

@@ -15,7 +15,7 @@ pub(super) const FUNCTIONS: &[Function] =
 /// A quoted string is folded at the first space after this column.
 const WIDTH: usize = 80;
 
-/// A longer key is written after a `?`.
+/// A longer key is written in the explicit form, after a `?`.
 const MAX_SIMPLE_KEY: usize = 128;
 
 fn yamlencode(args: &Args) -> Outcome {
@@ -64,7 +64,7 @@ impl Writer {
         self.push(&" ".repeat(indent));
     }
 
-    /// `parent` is the indentation of the collection that holds the node.
+    /// Writes a value. `parent` is the indentation of the collection that holds it.
     fn node(&mut self, value: &Value, parent: usize, place: Place) {
         let is_block = value.size().is_some_and(|size| size > 0);
         if place == Place::Indicator || (place == Place::Key && !is_block) {
@@ -125,7 +125,8 @@ impl Writer {
         }
     }
 
-    /// `indent` is where folded lines start, if the string may be folded.
+    /// Writes a double-quoted string. If `indent` is given, a long string is folded, and its later lines start at
+    /// that column.
     fn quoted(&mut self, text: &str, indent: Option<usize>) {
         self.push("\"");
         for (at, character) in text.char_indices() {
@@ -155,7 +156,8 @@ fn is_printable(character: char) -> bool {
     matches!(character, '\n' | ' '..='~' | '\u{a0}'..='\u{fffd}') && character != '\u{feff}'
 }
 
-/// A block has no escapes, and cannot show a space at the end of a line.
+/// Whether the text can be written as a `|` block, which has no escapes and cannot show a space at the end of a
+/// line.
 fn suits_a_block(text: &str) -> bool {
     text.chars().all(is_printable) && !text.split(is_break).any(|line| line.ends_with(' '))
 }

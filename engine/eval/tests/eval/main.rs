@@ -1,4 +1,4 @@
-//! Expressions go in as text, through the one scope in `world`.
+//! Each test evaluates expressions from text, in the scope that `world` defines.
 
 mod diagnostics;
 mod limits;

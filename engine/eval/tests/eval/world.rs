@@ -5,7 +5,7 @@ use planscope_syntax::hcl::{Traversal, parse_expression};
 use planscope_syntax::{Diagnostic, FileId, Files, MemoryFiles};
 use planscope_value::{AssumptionId, Origin, Type, Value};
 
-/// A few files, and under `local` one value of each kind that needs care.
+/// A scope with a few files, and under `local` one value of each special kind.
 pub(crate) struct World {
     pub(crate) flavor: Flavor,
     pub(crate) phase: Phase,

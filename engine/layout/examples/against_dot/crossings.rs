@@ -15,7 +15,8 @@ struct Segment {
     bottom: Point,
 }
 
-/// The pairs of edges that cross and have no node in common. To cross a trunk is to cross each edge in it.
+/// Counts the pairs of edges that cross and have no node in common. Crossing a trunk counts once for each edge in
+/// it.
 pub(crate) fn count(curves: &[Curve]) -> usize {
     let mut segments: Vec<Segment> = Vec::new();
     for (edge, (_, points)) in curves.iter().enumerate() {

@@ -11,7 +11,7 @@ use crate::crossings::Curve;
 
 const POINTS_PER_INCH: f64 = 72.0;
 
-/// The seconds that the process took, and its edges.
+/// Runs `dot`, and returns the seconds that it took and the edges that it drew.
 pub(crate) fn draw(diagram: &Diagram) -> Result<(f64, Vec<Curve>), Box<dyn Error>> {
     let edges: Vec<String> = diagram.edges.iter().map(|(from, to)| format!("{from} -> {to}\n")).collect();
     let source = format!(
@@ -44,7 +44,7 @@ fn contents(diagram: &Diagram, around: Option<usize>) -> String {
     nodes.chain(boxes).collect()
 }
 
-/// From `edge TAIL HEAD N X1 Y1 … XN YN STYLE COLOR`.
+/// Parses a line of the form `edge TAIL HEAD N X1 Y1 … XN YN STYLE COLOR`.
 fn curve(line: &str) -> Option<Curve> {
     let numbers: Vec<f64> =
         line.strip_prefix("edge ")?.split(' ').map_while(|word| word.parse().ok()).collect();

@@ -25,8 +25,8 @@ impl Random {
     }
 }
 
-/// Any mix of sizes, nested clusters, previous ranks and directions. Every third has cycles, and every
-/// hundredth is large enough for deep stacks and long trunks.
+/// A diagram with a random mix of sizes, nested clusters, previous ranks and directions. Every third seed has
+/// cycles, and every hundredth is large enough for deep stacks and long trunks.
 pub(crate) fn random(seed: u64) -> Diagram {
     let mut random = Random(seed);
     let count = if seed % 100 == 2 { 400 } else { 1 + random.below(60) };

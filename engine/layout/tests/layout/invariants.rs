@@ -1,4 +1,4 @@
-//! What holds for every drawing.
+//! Properties that hold for every drawing.
 
 use planscope_layout::{Diagram, Drawing, Point, Rect, Route, draw};
 

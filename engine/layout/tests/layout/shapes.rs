@@ -1,4 +1,4 @@
-//! How the shapes that plans have are drawn.
+//! How the graph shapes that are common in plans are drawn.
 
 use planscope_layout::{Drawing, draw};
 

@@ -1,21 +1,23 @@
-//! What a pack records about one type. The encoding is positional, so a change to any of these
-//! types needs a new [`super::MAGIC`] and new packs.
+//! What a pack records about one type. The encoding is positional, so a change to any of these types needs a new
+//! [`super::MAGIC`] and regenerated packs.
 
 use ecow::EcoString;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct TypeFacts {
-    /// Identical blocks appear once. A block refers only to earlier ones, and the last is the root.
+    /// The fields of each block. Identical blocks appear once. A block refers only to earlier ones, and the last is
+    /// the root.
     pub blocks: Vec<Vec<FieldFacts>>,
     pub schema_version: u32,
-    /// Whether it is built on the older SDK, to which null, `""`, `0`, `false` and `[]` are all alike.
+    /// Whether the type is built on the older SDK, which treats null, `""`, `0`, `false` and `[]` alike.
     pub legacy: bool,
-    /// The computed attributes that every update turns unknown.
+    /// The computed attributes that every update makes unknown.
     pub unsettled_by_any_update: Vec<EcoString>,
-    /// Written rules. For each changed attribute the first that gives a verdict outranks the measured one.
+    /// Rules that were written rather than measured. For each changed attribute, the first rule that gives a
+    /// verdict overrides the measured one.
     pub rules: Vec<Rule>,
-    /// Templates for the attributes that only the cloud knows, in the order in which to fill them.
+    /// Templates for the attributes that only the cloud knows, in the order in which they are filled.
     pub stand_ins: Vec<(EcoString, Json)>,
 }
 
@@ -33,7 +35,7 @@ pub struct FieldFacts {
     pub behaviour: Behaviour,
 }
 
-/// Each `block` is a place in [`TypeFacts::blocks`].
+/// The structure of a field. Each `block` is an index into [`TypeFacts::blocks`].
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Shape {
     Plain(Kind),
@@ -47,7 +49,7 @@ pub enum Shape {
         nesting: Nesting,
         block: u32,
     },
-    /// A `max_items` of 0 is no limit.
+    /// A nested block. A `max_items` of 0 means no limit.
     Block {
         nesting: Nesting,
         min_items: u32,
@@ -56,7 +58,7 @@ pub enum Shape {
     },
 }
 
-/// A value's type.
+/// A value's type, in the form that a pack stores.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Kind {
     String,
@@ -79,7 +81,7 @@ pub enum Nesting {
     Group,
     List,
     Set,
-    /// By the block's one label.
+    /// A map, keyed by each block's one label.
     Map,
 }
 
@@ -88,7 +90,7 @@ pub enum Nesting {
 pub enum Presence {
     Required,
     Optional,
-    /// The configuration may, and otherwise the provider does.
+    /// The configuration may set it, and otherwise the provider does.
     OptionalComputed,
     Computed,
 }
@@ -98,11 +100,11 @@ pub enum Presence {
 pub struct Behaviour {
     pub fallback: Fallback,
     pub verdicts: Verdicts,
-    /// The computed attributes, as dotted names from the root, that a change to this one turns unknown.
+    /// The computed attributes that a change to this field makes unknown, as dotted names from the root.
     pub unsettles: Vec<EcoString>,
-    /// The differences of spelling that are no change.
+    /// The differences in spelling that the provider does not count as a change.
     pub ignores: Vec<Spelling>,
-    /// The differences of spelling that the provider removes from the planned value.
+    /// The ways in which the provider normalises the planned value.
     pub tidies: Vec<Tidy>,
 }
 
@@ -115,11 +117,11 @@ pub enum Fallback {
     Null,
     Unknown,
     Default(Json),
-    /// The argument of this name in the provider's configuration.
+    /// The value of the argument with this name in the `provider` block.
     Provider(EcoString),
 }
 
-/// The verdict on each way in which a field can change.
+/// The verdict for each way in which a field can change.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Verdicts {
     /// A number grows, a boolean turns true, a collection gains an element, or a string changes.
@@ -130,7 +132,7 @@ pub struct Verdicts {
     pub unknown: Verdict,
 }
 
-/// In rising order of harm, so that the verdict on several changes is their maximum.
+/// What a change to a field causes. The variants rise in harm, so the verdict for several changes is their maximum.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Verdict {
     /// The provider keeps the prior value.
@@ -138,7 +140,7 @@ pub enum Verdict {
     Update,
     #[default]
     NotMeasured,
-    /// It replaces for some values, or beside some siblings.
+    /// The change forces a replacement only for some values, or depending on other fields.
     Conditional,
     Replace,
 }
@@ -149,13 +151,13 @@ pub enum Spelling {
     Case,
     OuterSpace,
     TrailingDot,
-    /// Whitespace and the order of keys.
+    /// White space and the order of keys do not matter.
     Json,
-    /// As JSON, and also the order of lists and a list of one for its element.
+    /// Like `Json`. The order of lists does not matter either, and a list of one equals its element.
     Policy,
-    /// As JSON, and also the order of lists of named objects, and fields that are empty.
+    /// Like `Json`. The order of lists of named objects does not matter either, and nor do empty fields.
     ContainerDefinitions,
-    /// An IP protocol's number for its name.
+    /// An IP protocol's number equals its name.
     Protocol,
 }
 
@@ -166,23 +168,23 @@ pub enum Tidy {
     Uppercase,
     OuterSpace,
     TrailingDot,
-    /// Compact, with sorted keys.
+    /// JSON is made compact, with sorted keys.
     Json,
-    /// As JSON, but with `Version` first.
+    /// Like `Json`, but with `Version` first.
     Policy,
-    /// As JSON, without empty fields, and with containers and their variables sorted by name.
+    /// Like `Json`, without null fields, and with containers and their variables sorted by name.
     ContainerDefinitions,
-    /// An IP protocol's name for its number.
+    /// An IP protocol's number is replaced by its name.
     Protocol,
 }
 
 /// What happens when one of the fields in `on` changes and every condition holds.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Rule {
-    /// Dotted names from the root. A name covers all that is nested in it, and `*` covers everything.
+    /// The fields, as dotted names from the root. A name covers everything nested in it, and `*` covers all fields.
     pub on: Vec<EcoString>,
     pub conditions: Vec<Condition>,
-    /// The way in which the changed value must move.
+    /// The direction in which the value must change for the rule to apply.
     pub trend: Option<Trend>,
     pub verdict: Option<Verdict>,
     pub unsettles: Vec<EcoString>,
@@ -191,18 +193,19 @@ pub struct Rule {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Trend {
-    /// It is set, a number or version rises, or a collection keeps all that it had, and a list in its place.
+    /// The value is newly set, a number or version rises, or a collection keeps all of its elements (a list, in
+    /// their positions).
     Up,
     Down,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Condition {
-    /// A dotted name from the root. It leads through the first element of each block.
+    /// The field to test, as a dotted name from the root. At each list of blocks, the first block is used.
     pub field: EcoString,
-    /// Whether it is about the prior value rather than the planned one.
+    /// Whether to test the prior value rather than the planned one.
     pub prior: bool,
-    /// A value that is unset or empty is written `""`. A string may end in `*`.
+    /// The values that match. `""` matches an unset or empty value, and a trailing `*` matches any ending.
     pub one_of: Vec<EcoString>,
     pub negated: bool,
 }

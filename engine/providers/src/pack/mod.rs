@@ -1,7 +1,7 @@
-//! The pack file: what is known of one provider. `packgen` writes it and the catalog reads it.
+//! The pack file, which holds what is known about one provider. `packgen` writes it and the catalog reads it.
 //!
-//! Types are sorted and cut into chunks that are deflated apart, so that using one type inflates
-//! the index and one chunk, and the file is small whether or not a server compresses it.
+//! The types are sorted and cut into chunks that are compressed separately. So using one type inflates only the
+//! index and one chunk, and the file is small whether or not a server compresses it.
 
 mod facts;
 
@@ -20,14 +20,14 @@ const MAGIC: &[u8] = b"planscope pack 1\n";
 const CHUNK_BYTES: usize = 96 * 1024;
 const MAX_INFLATED_BYTES: usize = 16 << 20;
 
-/// What a type is for. One name can be used in several of these.
+/// The kind of block that a type is for. One name can exist in several kinds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum TypeKind {
     Resource,
     DataSource,
     Ephemeral,
     Action,
-    /// The provider's own configuration, whose name is empty.
+    /// The schema of the `provider` block. Its type name is empty.
     Provider,
 }
 
@@ -51,7 +51,7 @@ struct Header {
     chunk_bytes: Vec<usize>,
 }
 
-/// Where a type lies in its inflated chunk.
+/// An entry of the index: which chunk holds a type, and how many bytes the type takes once inflated.
 #[derive(Serialize, Deserialize)]
 struct Entry {
     kind: TypeKind,
@@ -103,7 +103,7 @@ impl Pack {
         postcard::from_bytes(chunk.get(start..)?).ok()
     }
 
-    /// The bytes of a pack with these types.
+    /// Encodes a pack with these types.
     pub fn write(
         name: &str,
         version: &str,

@@ -1,4 +1,4 @@
-//! The differences between a prior and a planned object, each with its measured verdict.
+//! Finds the differences between a prior and a planned object, each with its measured verdict.
 
 use std::cmp::Ordering;
 
@@ -10,11 +10,11 @@ use crate::pack::{Presence, Verdict, Verdicts};
 use crate::schema::{Field, NestedBlock, Schema};
 use crate::values::{get, is_zero};
 
-/// An attribute that differs, or a block that comes or goes.
+/// An attribute that differs, or a nested block that is added or removed.
 pub(crate) struct Change<'a> {
-    /// It ends at the outermost set on the way, since no path leads into a set.
+    /// The path to the field. It stops at the outermost set on the way, since the elements of a set have no path.
     pub(crate) path: Path,
-    /// The names from the root, without indexes.
+    /// The field's names from the root, joined by dots and without indexes, such as `spec.resources.requests`.
     pub(crate) dotted: String,
     pub(crate) field: &'a Field,
     pub(crate) before: Value,
@@ -106,7 +106,8 @@ impl Planning<'_> {
             match (old, new) {
                 (Some(old), Some(new)) => {
                     self.compare_objects(&nested.schema, old, new, &inner, changes);
-                    // The older SDK sees one element go and another come, with all that they hold.
+                    // To the older SDK, a changed element of a set is removed and added again, so all of its fields
+                    // count as set.
                     if nested.nesting == Nesting::Set && self.model.legacy {
                         let mut held = Vec::new();
                         self.contents(&nested.schema, new, true, &inner, &mut held);
@@ -136,7 +137,7 @@ impl Planning<'_> {
         }
     }
 
-    /// Old and new objects side by side. Of a set, the unchanged ones are left out.
+    /// Pairs the old objects of a nested block with the new ones. For a set, unchanged objects are left out.
     fn pair_up<'v>(
         &self,
         nested: &NestedBlock,
@@ -162,8 +163,8 @@ impl Planning<'_> {
         pairs.into_iter().map(|(step, (old, new))| (step, old, new)).collect()
     }
 
-    /// The optional fields of an object that comes or goes. The block's own verdict was measured
-    /// with only the required ones and the defaults.
+    /// Adds a change for each optional field of an object that is added (`comes`) or removed. The block's own
+    /// verdict does not cover those, since it was measured with only the required fields and the defaults.
     fn contents<'s>(
         &self,
         schema: &'s Schema,
@@ -237,7 +238,7 @@ fn objects<'v>(nested: &NestedBlock, value: &'v Value) -> Vec<(Option<Step>, &'v
     }
 }
 
-/// Whether one collection is the other with more in it.
+/// Whether `larger` holds everything in `smaller`, in the same order, and more.
 fn holds_all(larger: &Value, smaller: &Value) -> bool {
     let mut remaining = larger.children();
     let mut is_held =

@@ -1,5 +1,5 @@
-//! The planned object before any side effect: the configuration, with defaults, and with prior values
-//! for what the provider computes or sees no change in.
+//! Builds the first version of the planned object: the configuration with defaults filled in, and with prior values
+//! wherever the provider computes the field or sees no change.
 
 use planscope_value::{Type, Value};
 
@@ -10,7 +10,7 @@ use crate::schema::{Field, NestedBlock, Schema};
 use crate::values::{get, is_zero};
 
 impl Planning<'_> {
-    /// `root_name` is the top-level field that holds this object.
+    /// Merges one object. `root_name` is the top-level field that holds it, and `None` for the root itself.
     pub(super) fn merge(
         &self,
         schema: &Schema,
@@ -49,7 +49,8 @@ impl Planning<'_> {
         };
         match (prior, &field.default) {
             (Some(prior), _) if is_kept => prior.clone(),
-            // The provider left the default out when it made this object: it does not apply to this kind.
+            // The provider left the default out when it created this object, so the default does not apply to this
+            // kind of object.
             (Some(prior), Some(_)) if self.model.legacy && prior.is_null() => prior.clone(),
             (_, Some(default)) => self.written(field, prior, default),
             (Some(prior), None) if self.model.legacy && is_zero(prior) && field.nested.is_none() => {
@@ -70,7 +71,7 @@ impl Planning<'_> {
         {
             return Value::unknown(field.ty.clone(), origin.clone()).with_marks(&config.deep_marks());
         }
-        // To the older SDK an empty string is as good as none.
+        // The older SDK treats an empty string in a computed field as not set.
         let is_blank = self.model.legacy && field.is_computed() && config.as_str() == Some("");
         let tidied = spelling::tidy(&field.behaviour.tidies, config);
         match prior {
@@ -82,7 +83,8 @@ impl Planning<'_> {
         }
     }
 
-    /// The older SDK writes `""` and `[]` for the strings, lists and sets that an element of a set leaves out.
+    /// Fills in `""` and `[]` for the strings, lists and sets that an element of a set leaves out, as the older SDK
+    /// does.
     fn with_blanks(&self, schema: &Schema, element: &Value) -> Value {
         if !self.model.legacy || element.as_attributes().is_none() {
             return element.clone();
@@ -118,7 +120,7 @@ impl Planning<'_> {
             Nesting::Single | Nesting::Group => merge(prior, config),
             Nesting::List | Nesting::Map => config
                 .map_children(&mut |step, config| merge(prior.and_then(|prior| prior.at(&[step])), config)),
-            // An element of a set has no identity: it is either as it was, or new.
+            // An element of a set has no identity, so it either matches a prior element exactly or is new.
             Nesting::Set => {
                 let mut unmatched: Vec<_> =
                     prior.and_then(Value::as_elements).unwrap_or_default().iter().collect();

@@ -1,5 +1,5 @@
-//! Plans one instance of a type that has a schema: merge the configuration with the prior object,
-//! find what differs, give each difference a verdict, and turn unknown what the update unsettles.
+//! Plans one instance of a type that has a schema. It merges the configuration with the prior object, finds the
+//! differences, gives each a verdict, and makes unknown the attributes that the update will recompute.
 
 mod compare;
 mod merge;
@@ -16,11 +16,12 @@ use crate::values::get;
 use crate::{Doubt, Planned, Request};
 pub(crate) use compare::Change;
 
-/// One call to plan, as its parts and the special cases see it.
+/// The inputs for planning one instance, shared by the general steps and the special cases.
 pub(crate) struct Planning<'a> {
     pub(crate) model: &'a Model,
     pub(crate) request: &'a Request<'a>,
-    /// Without sensitive marks: only the configuration and the schema say what is sensitive now.
+    /// The prior object without its secrecy marks, since only the current configuration and the schema decide what
+    /// is sensitive.
     pub(crate) prior: Option<&'a Value>,
 }
 
@@ -45,7 +46,7 @@ pub(crate) fn plan(model: &Model, request: &Request<'_>, prior: Option<&Value>) 
     planned
 }
 
-/// What the provider fills in stays concealed for as long as it has the value that it has in `source`.
+/// Conceals each part that the provider fills in, if it is concealed in `source` and still has the same value.
 fn still_concealed(value: Value, source: &Value, config: &Value) -> Value {
     if !source.deep_marks().concealed || !config.is_null() && config.size().is_none() {
         return value;
@@ -72,7 +73,7 @@ impl Planning<'_> {
             planned.value =
                 planned.value.update_at(&ignored.path, &mut |value| kept.unwrap_or(value).clone());
         }
-        // The older SDK takes up new timeouts only along with another change.
+        // The older SDK applies new timeouts only together with another change.
         if changes.iter().all(|change| {
             self.model.legacy && change.path.first() == Some(&Step::Attribute("timeouts".into()))
         }) {
@@ -107,7 +108,8 @@ impl Planning<'_> {
         planned.value = self.model.special.adjust_update(self, &changes, planned.value.clone());
     }
 
-    /// An argument that is newly set to what a stand-in happens to hold may differ from the real object.
+    /// Flags a possible replacement where the configuration sets an argument to exactly the value of its stand-in.
+    /// The match is luck, and the real object may hold another value.
     fn doubt_lucky_guesses(&self, prior: &Value, planned: &mut Planned) {
         if !planned.replace_paths.is_empty() || !prior.deep_marks().provisional {
             return;
@@ -122,7 +124,8 @@ impl Planning<'_> {
         }
     }
 
-    /// Turns the attribute at the dotted path `rest` unknown, wherever the configuration leaves it out.
+    /// Makes the attribute at the dotted path `rest` unknown, wherever the configuration leaves it out. `whole` is
+    /// the full path from the root.
     fn unsettle(&self, schema: &Schema, object: &Value, config: &Value, rest: &str, whole: &str) -> Value {
         let (name, deeper) = rest.split_once('.').map_or((rest, None), |(name, deeper)| (name, Some(deeper)));
         let (Some(field), Some(value)) = (schema.field(name), object.get(name)) else {

@@ -1,4 +1,4 @@
-//! The written rules of a pack, which say what measuring cannot see.
+//! Applies a pack's written rules, which cover what measuring a provider cannot find.
 
 use planscope_value::{Value, View};
 
@@ -44,11 +44,11 @@ fn covers(name: &str, dotted: &str) -> bool {
     name == "*" || dotted.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
-/// `None` if it hinges on an unknown or a stand-in.
+/// Whether the condition holds. `None` if that depends on an unknown or a stand-in.
 fn holds(condition: &Condition, prior: &Value, planned: &Value) -> Option<bool> {
     let value = follow(if condition.prior { prior } else { planned }, &condition.field);
     let text = match value.view() {
-        // Providers take an unknown for a value that is set.
+        // Providers treat an unknown as a value that is set.
         View::Unknown(_) if condition.one_of == [""] => return Some(condition.negated),
         View::Unknown(_) => return None,
         _ if value.is_provisional() => return None,

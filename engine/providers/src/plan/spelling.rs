@@ -1,4 +1,4 @@
-//! Different ways to write one value, which providers ignore or tidy away.
+//! Handles different spellings of one value, which providers either ignore or normalise.
 
 use planscope_value::{Value, escape_as_go};
 use serde_json::{Map, Value as Json};
@@ -25,7 +25,7 @@ pub(super) fn tidy(tidies: &[Tidy], value: &Value) -> Value {
     }
 }
 
-/// A form that all spellings of a value share.
+/// A canonical form that is equal for all spellings of one value.
 fn essence(spelling: Spelling, text: &str) -> String {
     match spelling {
         Spelling::Case => tidy_text(Tidy::Lowercase, text),
@@ -57,7 +57,7 @@ fn tidy_text(tidy: Tidy, text: &str) -> String {
     }
 }
 
-/// Text that is not JSON stays as it is.
+/// Applies `rewrite` to JSON text and makes it compact. Text that is not JSON stays as it is.
 fn rewrite_json(text: &str, rewrite: impl FnOnce(Json) -> Json) -> String {
     serde_json::from_str(text).map_or_else(|_| text.into(), |json| compact(rewrite(json)))
 }
@@ -73,7 +73,8 @@ fn version_first(text: &str) -> Option<String> {
     Some(format!("{{\"Version\":{version},{}", compact(policy.into()).strip_prefix('{')?))
 }
 
-/// Lists are sets, a list of one is its element, and an account stands for its root user.
+/// The canonical form of an IAM policy. Lists are sorted, a list of one becomes its element, and an account's root
+/// user becomes the account id.
 fn policy_essence(key: &str, json: Json) -> Json {
     match json {
         Json::Array(items) => {
@@ -107,7 +108,7 @@ fn tidy_containers(json: Json) -> Json {
     containers.into()
 }
 
-/// Without what ECS fills in by itself.
+/// The canonical form of container definitions, without the defaults that ECS fills in by itself.
 fn containers_essence(mut containers: Json) -> Json {
     for container in containers.as_array_mut().into_iter().flatten().filter_map(Json::as_object_mut) {
         container.entry("essential").or_insert(true.into());

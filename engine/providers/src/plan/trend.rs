@@ -1,4 +1,4 @@
-//! Which way a value moves, for the many rules of the kind "it can grow in place, but not shrink".
+//! Tells whether a value grows or shrinks, for the many rules of the kind "it can grow in place, but not shrink".
 
 use std::cmp::Ordering;
 
@@ -7,7 +7,7 @@ use planscope_value::{Value, View};
 use crate::pack::Trend;
 use crate::values::is_zero;
 
-/// `None` where that cannot be told.
+/// The direction of a change. `None` if the values are unknown, made up or not comparable.
 pub(crate) fn between(before: &Value, after: &Value) -> Option<Trend> {
     if !after.is_wholly_known() || before.is_provisional() {
         return None;
@@ -25,7 +25,7 @@ pub(crate) fn between(before: &Value, after: &Value) -> Option<Trend> {
     Some(if keeps_all { Trend::Up } else { Trend::Down })
 }
 
-/// The numbers in the like of `3.5.1` or `REDIS_7_0`.
+/// The numbers in a version such as `3.5.1` or `REDIS_7_0`.
 fn version(text: &str) -> Option<Vec<u64>> {
     let runs = text.split(|character: char| !character.is_ascii_digit());
     Some(runs.filter_map(|digits| digits.parse().ok()).collect::<Vec<_>>()).filter(|parts| !parts.is_empty())

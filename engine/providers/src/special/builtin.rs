@@ -1,4 +1,4 @@
-//! The provider inside the real tools: `terraform_data` and `terraform_remote_state`.
+//! The provider that is built into the real tools: `terraform_data` and `terraform_remote_state`.
 
 use std::sync::{Arc, OnceLock};
 
@@ -68,7 +68,7 @@ fn verdicts(field: &str) -> Verdicts {
 pub(super) struct Builtin;
 
 impl Special for Builtin {
-    /// `output` waits for apply whenever `input` is new, and has its type.
+    /// Whenever `input` changes, `output` is an unknown of the same type.
     fn adjust(&self, planning: &Planning<'_>, planned: Value) -> Value {
         let (address, input) = (planning.request.address, get(&planned, "input"));
         let output = Value::unknown(input.ty(), Origin::new(address, "output"));
@@ -91,7 +91,8 @@ impl Special for Builtin {
         with(&filled, [("output", get(&filled, "input").clone().through_provider())])
     }
 
-    /// Another backend, or a file that is not in the workspace, leaves the outputs to be assumed.
+    /// Reads the outputs of a local state file. For another backend, or a file that is not in the workspace, they
+    /// are left to be assumed.
     fn read(&self, _: &Model, request: &Request<'_>, files: &dyn Files) -> Result<Option<Found>, Diagnostic> {
         let path =
             (text(request.config, "backend") == Some("local")).then(|| local_state_path(request.config));

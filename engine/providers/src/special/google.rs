@@ -14,8 +14,8 @@ const ATTRIBUTION: &str = "goog-terraform-provisioned";
 pub(super) struct Google;
 
 impl Special for Google {
-    /// `terraform_labels` adds the provider's labels to the resource's, and `effective_labels` adds those
-    /// that were set elsewhere.
+    /// Plans the derived labels. `terraform_labels` is the resource's labels plus the provider's, and
+    /// `effective_labels` also has those that were set outside Terraform.
     fn adjust(&self, planning: &Planning<'_>, planned: Value) -> Value {
         if planning.model.name == "google_service_account" && planning.prior.is_none() {
             return with_email(&planned);
@@ -83,7 +83,7 @@ impl Special for Google {
     }
 }
 
-/// A service account's address is known before it exists, so that a `for_each` can use it.
+/// Fills in a service account's email address. It is known before the account exists, so a `for_each` can use it.
 fn with_email(account: &Value) -> Value {
     let (Some(name), Some(project)) = (text(account, "account_id"), text(account, "project")) else {
         return account.clone();

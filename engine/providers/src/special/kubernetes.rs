@@ -23,7 +23,7 @@ impl Special for Kubernetes {
     }
 }
 
-/// The like of `500M` or `1.5Gi`.
+/// Parses a Kubernetes quantity such as `500M` or `1.5Gi`.
 fn quantity(text: &str) -> Option<f64> {
     let number = text.trim_end_matches(char::is_alphabetic);
     let (base, unit) = match text[number.len()..].strip_suffix('i') {

@@ -35,7 +35,8 @@ impl Special for Local {
         }
     }
 
-    /// A command is never run, and a file outside the workspace is never read: their results are assumed.
+    /// Reads a file of the workspace. A command is never run and a file outside the workspace is never read, so
+    /// those results are left to be assumed.
     fn read(&self, _: &Model, request: &Request<'_>, files: &dyn Files) -> Result<Option<Found>, Diagnostic> {
         let filename = get(request.config, "filename");
         let Some(path) = filename.as_str().map(|name| join_path("", name)) else { return Ok(None) };

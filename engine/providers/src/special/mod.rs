@@ -1,4 +1,5 @@
-//! What providers do in code, and so no pack can record: derived values, pure data sources, imports.
+//! The behaviour that providers implement in code and that no pack can record: derived values, data sources that
+//! need no cloud, and lookups for `import` blocks.
 
 mod aws;
 mod azure;
@@ -20,10 +21,10 @@ use crate::plan::{Change, Planning};
 use crate::resource_type::Model;
 use crate::stand_in::StandIns;
 
-/// Some attributes of an object.
+/// Values for some attributes of an object, by name.
 pub(crate) type Found = Vec<(&'static str, Value)>;
 
-/// One provider's additions to the general way of planning. By default there are none.
+/// One provider's additions to the general planning steps. By default each hook does nothing.
 pub(crate) trait Special: Sync {
     fn validate(&self, _: &Planning<'_>) -> Option<Diagnostic> {
         None
@@ -34,37 +35,37 @@ pub(crate) trait Special: Sync {
         planned
     }
 
-    /// Outranks the pack.
+    /// The verdict for a change. If there is one, it overrides the pack's.
     fn verdict(&self, _: &Planning<'_>, _: &Change<'_>, _planned: &Value) -> Option<Verdict> {
         None
     }
 
-    /// Has the last word on an object that changes.
+    /// Makes the last changes to the planned object of an update.
     fn adjust_update(&self, _: &Planning<'_>, _: &[Change<'_>], planned: Value) -> Value {
         planned
     }
 
-    /// Fills the unknowns that need more than a template.
+    /// In a simulated apply, fills the unknowns that a pack's templates cannot.
     fn apply(&self, _: &StandIns<'_>, planned: &Value) -> Value {
         planned.clone()
     }
 
-    /// The computed attributes of a data source that needs no cloud.
+    /// Computes the attributes of a data source that needs no cloud.
     fn read(&self, _: &Model, _: &Request<'_>, _: &dyn Files) -> Result<Option<Found>, Diagnostic> {
         Ok(None)
     }
 
-    /// The argument that names the file which [`Self::read`] needs.
+    /// The name of the argument that holds the path which [`Self::read`] reads.
     fn file_argument(&self) -> Option<&'static str> {
         None
     }
 
-    /// Gives a data source what the provider's configuration tells, before the rest is made up.
+    /// Fills a data source's attributes that follow from the `provider` block, before the rest are made up.
     fn before_stand_ins(&self, _: &Model, _: &Request<'_>, unread: Value) -> Value {
         unread
     }
 
-    /// The attributes of an object that its id describes in full.
+    /// The attributes for an `import` block, if the id alone determines them.
     fn import(&self, _: &Model, _id: &str) -> Result<Option<Found>, Diagnostic> {
         Ok(None)
     }
@@ -94,7 +95,7 @@ pub(crate) fn of(type_name: &str) -> &'static dyn Special {
     }
 }
 
-/// It does not quote the id, which may be a password.
+/// The error for a malformed id. It does not quote the id, which may be a password.
 fn bad_import_id(model: &Model, form: &str) -> Diagnostic {
     Diagnostic::error("Invalid import id", format!("The id of a {} must be {form}.", model.name))
 }
@@ -104,7 +105,7 @@ fn cannot_import(model: &Model) -> Diagnostic {
         .with_hint("Remove the import block to create the resource instead.")
 }
 
-/// An error unless exactly one of the arguments is set, or at least one if `several` may be.
+/// Returns an error unless exactly one of the arguments is set. With `several`, more than one is allowed.
 fn require_one_of(config: &Value, names: &[&str], several: bool) -> Option<Diagnostic> {
     let values: Vec<_> =
         names.iter().filter_map(|name| config.get(name)).filter(|value| !value.is_null()).collect();

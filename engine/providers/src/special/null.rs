@@ -10,7 +10,7 @@ use crate::values::{get, text};
 pub(super) struct Null;
 
 impl Special for Null {
-    /// `random` is new on every real read, so any number is as right as another.
+    /// The real `random` attribute changes on every read, so any number will do.
     fn read(&self, _: &Model, request: &Request<'_>, _: &dyn Files) -> Result<Option<Found>, Diagnostic> {
         Ok(Some(vec![
             ("id", "static".into()),

@@ -35,7 +35,7 @@ impl Special for Random {
         is_short.then(|| Diagnostic::error("Invalid length", detail))
     }
 
-    /// `number` is the old name of `numeric`, and each follows the other.
+    /// `number` is the legacy name of `numeric`, and setting either sets both.
     fn adjust(&self, planning: &Planning<'_>, planned: Value) -> Value {
         let names = ["numeric", "number"];
         match names.iter().map(|name| get(planning.request.config, name)).find(|value| !value.is_null()) {
@@ -44,7 +44,7 @@ impl Special for Random {
         }
     }
 
-    /// A new keeper that is null is no reason to replace, and nor is `""` for null special characters.
+    /// Neither a new keeper that is null nor a change of `override_special` from `""` to null forces a replacement.
     fn verdict(&self, _: &Planning<'_>, change: &Change<'_>, _: &Value) -> Option<Verdict> {
         let (before, after) = (&change.before, &change.after);
         let is_harmless = match change.dotted.as_str() {
@@ -158,7 +158,7 @@ fn alphabet(planned: &Value) -> String {
         .collect()
 }
 
-/// The name ends in a few letters, so that two instances or generations do not share it.
+/// Makes up a pet name. It ends in a few random letters, so that no two instances or generations share it.
 fn pet(planned: &Value, length: usize, dice: &mut Dice) -> String {
     let mut pick = |words: [&'static str; 12]| words[dice.below(12) as usize];
     let mut words: Vec<_> = text(planned, "prefix").into_iter().collect();

@@ -44,7 +44,8 @@ impl Special for Time {
         }
     }
 
-    /// Only `time_static` works out its parts while it is being created. New triggers give it a new time.
+    /// Only `time_static` knows its parts, such as `year`, when its creation is planned. A change to its triggers
+    /// gives it a new time.
     fn adjust(&self, planning: &Planning<'_>, planned: Value) -> Value {
         let (request, schema) = (planning.request, &planning.model.schema);
         let changes = match planning.prior {
@@ -57,7 +58,7 @@ impl Special for Time {
         with(&planned, changes.unwrap_or_default())
     }
 
-    /// A new offset or rotation counts from the old base.
+    /// Recomputes the derived attributes after a change of offset or rotation, counting from the old base time.
     fn adjust_update(&self, planning: &Planning<'_>, changes: &[Change<'_>], planned: Value) -> Value {
         let is_amount =
             |change: &Change<'_>| OFFSETS.iter().chain(&ROTATIONS).any(|name| *name == change.dotted);
@@ -78,7 +79,7 @@ impl Special for Time {
         with(&open, derive(planning.model, &open).unwrap_or_default())
     }
 
-    /// Each generation is a day later, so that a replacement gives a new value.
+    /// Makes up the base time. Each generation is a day later, so that a replacement gives a new value.
     fn apply(&self, stand_ins: &StandIns<'_>, planned: &Value) -> Value {
         let base = match stand_ins.model.name.as_str() {
             "time_offset" => "base_rfc3339",
@@ -123,7 +124,7 @@ impl Special for Time {
     }
 }
 
-/// The attributes that follow from the base time. `None` while anything they rest on is unknown.
+/// The attributes that follow from the base time. `None` while anything that they depend on is unknown.
 fn derive(model: &Model, object: &Value) -> Option<Found> {
     let amount = |name| if get(object, name).is_null() { Some(0) } else { get(object, name).as_i64() };
     let is_offset = model.name == "time_offset";
@@ -169,7 +170,7 @@ impl Moment {
         Some(Self { local: pieces.date().to_datetime(pieces.time()?), offset: pieces.to_numeric_offset()? })
     }
 
-    /// As in Go, a day that the new month lacks runs over into the next.
+    /// Adds months and seconds. As in Go, a day that the new month lacks overflows into the next month.
     fn plus(self, months: i64, seconds: i64) -> Option<Self> {
         let month = self.local.first_of_month().checked_add(Span::new().try_months(months).ok()?).ok()?;
         let seconds = seconds.checked_add(i64::from(self.local.day() - 1) * 86_400)?;

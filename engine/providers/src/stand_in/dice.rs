@@ -1,4 +1,4 @@
-//! Made-up text that is the same for the same seed on every platform.
+//! A random generator for made-up text. The same seed gives the same text on every platform.
 
 pub(crate) const HEX: &str = "0123456789abcdef";
 pub(crate) const DIGITS: &str = "0123456789";
@@ -15,7 +15,7 @@ impl Dice {
         }))
     }
 
-    /// A number below `limit`, or 0.
+    /// A number below `limit`, or 0 if `limit` is 0.
     pub(crate) fn below(&mut self, limit: u64) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -1,8 +1,8 @@
-//! Plausible values for what only a real provider could tell.
+//! Makes up plausible values for what only a real provider could tell.
 //!
-//! A pack's templates come first; any other attribute gets a value that suits its name and type.
-//! In a template, `{name}` is an attribute of the object, `{a|b}` the first that has a value, and
-//! `{hex:8}`, `{digits:8}`, `{lower:8}`, `{upper:8}`, `{uuid}` and `{octet}` are made up.
+//! A pack's templates come first, and any other attribute gets a value that suits its name and type. In a template,
+//! `{name}` is an attribute of the object, `{a|b}` is the first of those that has a value, and `{hex:8}`,
+//! `{digits:8}`, `{lower:8}`, `{upper:8}`, `{uuid}` and `{octet}` are random.
 
 pub(crate) mod dice;
 mod names;
@@ -18,7 +18,7 @@ use crate::special::builtin;
 use crate::values::{get, with};
 use dice::Dice;
 
-/// How many ids or names a data source finds.
+/// How many elements a data source's made-up list of ids or names has.
 const FOUND: usize = 3;
 
 pub(crate) struct StandIns<'a> {
@@ -26,7 +26,7 @@ pub(crate) struct StandIns<'a> {
     pub(crate) kind: TypeKind,
     pub(crate) address: &'a str,
     pub(crate) generation: u32,
-    /// What tells this object's stand-ins from another's.
+    /// The text that makes this object's stand-ins differ from another object's.
     pub(crate) seed: &'a str,
     pub(crate) assumption: AssumptionId,
 }
@@ -36,7 +36,7 @@ impl StandIns<'_> {
         Dice::new(&format!("{}\n{attribute}\n{}", self.seed, self.generation))
     }
 
-    /// The value as the stand-in for the attribute at `path`.
+    /// Marks `value` as the stand-in for the attribute at `path`.
     fn made_up(&self, path: &str, value: impl Into<Value>) -> Value {
         let name = path.trim_start_matches('.');
         let mut marks = match self.kind {
@@ -49,7 +49,7 @@ impl StandIns<'_> {
         value.into().with_marks(&marks).assuming(self.assumption)
     }
 
-    /// The object with these values, marked as made up, for those of its attributes that are unknown.
+    /// Sets each of these attributes that is still unknown, and marks its value as made up.
     pub(crate) fn settle(&self, planned: &Value, values: Vec<(&str, Value)>) -> Value {
         let open = values.into_iter().filter(|(name, _)| !get(planned, name).is_known());
         with(planned, open.map(|(name, value)| (name, self.made_up(name, value))))
@@ -59,7 +59,7 @@ impl StandIns<'_> {
         self.model.schema.mark_sensitive(&self.fill(&self.model.special.apply(self, planned)))
     }
 
-    /// The arguments of a data source, with an unknown for all that a read may fill. Providers fill unset
+    /// Makes every unset argument of a data source unknown, so that it gets a stand-in. Providers fill even
     /// arguments that their schema does not call computed, such as the `project_id` of `google_project`.
     pub(crate) fn left_to_read(&self, unread: Value) -> Value {
         let is_built_in = builtin::type_name(self.kind) == Some(&self.model.name);
@@ -69,7 +69,7 @@ impl StandIns<'_> {
         }
     }
 
-    /// A block that is not written stays empty, but as a stand-in, since a read may fill that too.
+    /// A block that is not written stays empty, but is marked as a stand-in, since a real read might fill it too.
     fn open_unset(&self, schema: &Schema, object: &Value) -> Value {
         let opened = schema.object(|field| match (get(object, &field.name), &field.nested) {
             (value, _) if field.is_block && field.is_unset(value) => self.made_up(&field.name, value.clone()),
@@ -82,7 +82,7 @@ impl StandIns<'_> {
         opened.with_marks(object.marks())
     }
 
-    /// The object with nothing unknown.
+    /// Replaces every unknown in the object with a stand-in.
     pub(crate) fn fill(&self, planned: &Value) -> Value {
         let mut object = planned.clone();
         for (name, template) in &self.model.stand_ins {
@@ -122,8 +122,8 @@ impl StandIns<'_> {
         filled.with_marks(object.marks())
     }
 
-    /// What a user could have set but did not is left empty where that is plausible, so that setting it
-    /// later adds something and removes nothing.
+    /// The stand-in for one field. A collection that the user could have set is left empty where that is plausible,
+    /// so that setting it later shows additions and no removals.
     fn field(&self, field: &Field, root: &Value, path: &str) -> Value {
         let is_settable = field.presence != Presence::Computed && self.kind == TypeKind::Resource;
         match (&field.nested, &field.ty) {
@@ -169,7 +169,8 @@ impl StandIns<'_> {
             Type::Bool => self.made_up(path, false),
             Type::List(element) => self.made_up(path, Value::list((**element).clone(), elements(element))),
             Type::Set(element) => self.made_up(path, Value::set((**element).clone(), elements(element))),
-            // Only at the top can a value of another type stand in, since a collection has one element type.
+            // Only a top-level map can be an open object. Deeper down, it would break the single element type of a
+            // collection around it.
             Type::Map(_) if path.rfind('.') == Some(0) && !path.ends_with(']') => {
                 self.made_up(path, Value::open_object(Attributes::new(), placeholder()))
             }
@@ -195,7 +196,8 @@ impl StandIns<'_> {
         }
     }
 
-    /// `marks` gains those of the attributes that are used. Braces that name nothing stay.
+    /// Fills in a template, and adds the marks of the attributes that it uses to `marks`. A brace that starts no
+    /// slot stays as it is.
     fn expand_text(&self, template: &str, object: &Value, dice: &mut Dice, marks: &mut Marks) -> String {
         let mut pieces = template.split('{');
         let mut text = pieces.next().unwrap_or_default().to_owned();

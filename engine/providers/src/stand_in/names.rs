@@ -1,8 +1,8 @@
-//! What an attribute's name suggests about its value.
+//! Guesses the form of an attribute's value from its name.
 
 use planscope_value::NOW;
 
-/// The account and place that are assumed where the configuration names none.
+/// The account, region and similar settings that are assumed where the configuration gives none.
 pub(super) fn setting(name: &str) -> Option<&'static str> {
     Some(match name {
         "account" => "123456789012",
@@ -32,7 +32,7 @@ pub(super) fn number(name: &str) -> i64 {
     if name.ends_with("port") { 443 } else { 0 }
 }
 
-/// The template for a string attribute of a type.
+/// The template for the stand-in of a string attribute.
 pub(super) fn template(type_name: &str, name: &str) -> String {
     let (provider, noun) = type_name.split_once('_').unwrap_or((type_name, type_name));
     let (service, kind) = noun.split_once('_').unwrap_or((noun, noun));

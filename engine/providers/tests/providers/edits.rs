@@ -1,4 +1,5 @@
-//! Edits whose outcome hinges on values or siblings. `packgen edits` records the real providers' answers.
+//! Edits whose outcome depends on the values or on other fields. `packgen edits` records the real providers'
+//! answers.
 
 use serde_json::Value as Json;
 

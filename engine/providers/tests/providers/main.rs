@@ -38,7 +38,8 @@ impl Instance {
         Self::of(TypeKind::Resource, name)
     }
 
-    /// Decoding a state fills in what is left out just as decoding a block does.
+    /// Builds a configuration by reading it as a state, which fills in absent attributes just as decoding a block
+    /// does.
     fn config(&self, written: Json) -> Value {
         self.ty.read_state(&Value::from_json(&written)).without_secrecy()
     }
@@ -55,7 +56,7 @@ impl Instance {
         self.ty.simulate_apply("it.this", &self.plan(None, written).value, 0, ASSUMED)
     }
 
-    /// What editing `base` from `before` to `after` does, in a few words.
+    /// Describes in a few words what happens when the arguments on top of `base` change from `before` to `after`.
     fn edit(&self, base: &Json, before: Json, after: Json) -> String {
         let on_base = |extra: Json| {
             base.as_object().unwrap().clone().into_iter().chain(extra.as_object().unwrap().clone()).collect()

@@ -1,4 +1,4 @@
-//! Finds the other places in which a secret is written, once its value is known.
+//! Finds the other places where a secret's value is written, once the value is known.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -12,14 +12,15 @@ use crate::cause::{Cause, Reason};
 use crate::matcher::Matcher;
 use crate::rules::{is_distinctive, is_ordinary, is_trivial};
 
-/// The values that are secrets, by where their copies count.
+/// The values that are known to be secrets, grouped by where a copy of them must be hidden.
 #[derive(Default)]
 pub(super) struct Known {
-    /// Anywhere.
+    /// Secrets that are hidden in every input.
     pub(super) telling: BTreeMap<EcoString, Cause>,
-    /// In what a real tool recorded. These include `telling`.
+    /// Secrets that are hidden in the states, plans and logs of the real tools. They include all of `anywhere`.
     pub(super) recorded: BTreeMap<EcoString, Cause>,
-    /// Common words that the plan calls secret and no walker has placed. Only a whole string can be their place.
+    /// Values that the plan marks as secret but that the scan found in no file. They may be common words, so they
+    /// are hidden only where they make up a whole string.
     pub(super) unplaced: BTreeMap<EcoString, Cause>,
 }
 
@@ -77,7 +78,7 @@ impl Known {
     }
 }
 
-/// Adds each place that repeats one of the secrets.
+/// Adds an occurrence for each place in `text` that repeats one of the secrets.
 pub(super) fn add_copies(
     text: &Parsed<'_>,
     notes: &mut Notes,
@@ -86,7 +87,7 @@ pub(super) fn add_copies(
 ) {
     let content = text.input.content;
     add_equal_strings(content, notes, secrets);
-    // In code, the same letters outside a string are a name.
+    // In HCL, the same letters outside a string or comment are an identifier, which must stay.
     let is_in_text = |range: &Range<usize>| {
         let before =
             &notes.strings[..notes.strings.partition_point(|(string, _)| string.start <= range.start)];

@@ -1,4 +1,5 @@
-//! The secrets of JSON and YAML: states, plans, templates, parameter files and files that are only read.
+//! Finds the secrets in JSON and YAML: states, plans, templates, parameter files and files that a configuration
+//! reads.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,27 +14,28 @@ use crate::cause::{Cause, Reason};
 use crate::rules::{Context, has_random_part, is_typo};
 use crate::text::{literal_stretches, range_of};
 
-/// The keys under which a template or a plan declares or gives inputs.
+/// The keys under which a template or a plan lists its inputs.
 const INPUT_SECTIONS: [&str; 3] = ["variables", "Parameters", "parameters"];
-/// The keys that hold a value of the input or output that their object describes.
+/// The keys that hold the value of an input or output, as in `{"sensitive": true, "value": …}`.
 const VALUE_KEYS: [&str; 6] = ["default", "Default", "AllowedValues", "value", "Value", "ParameterValue"];
 const RESOURCE_LISTS: [&str; 3] = ["resources", "resource_changes", "resource_drift"];
-/// A plan's values, and the keys of the trees that mark their sensitive parts.
+/// Each key under which a plan has values, with the key of the parallel tree that says which parts are sensitive.
 const MASKS: [(&str, &str); 3] =
     [("before", "before_sensitive"), ("after", "after_sensitive"), ("values", "sensitive_values")];
 
-/// The inputs that are secret, by name. A template's mapping keys count as inputs too.
+/// The variables and parameters that are secret, by name. The keys in a template's `Mappings` count as inputs too.
 #[derive(Default, Clone)]
 pub(super) struct SecretInputs {
     names: BTreeMap<EcoString, Cause>,
-    /// Whether a template does not parse, so that any of its parameters may be secret.
+    /// True if a template does not parse, so that any parameter may be secret.
     are_unknown: bool,
-    /// The parameters of the templates. `None` if there is no template.
+    /// The parameters that the templates declare. `None` if there is no template.
     declared: Option<BTreeSet<EcoString>>,
 }
 
 impl SecretInputs {
-    /// As [`Self::cause`], for the name that a value is given to. A mistyped one may be that of a secret.
+    /// Why a value that a parameter file gives to `name` is secret, if it is. An undeclared name counts, because it
+    /// may be a typo of a secret parameter.
     pub(super) fn cause_of_given(&self, name: &str) -> Option<Cause> {
         let is_undeclared = self.declared.as_ref().is_some_and(|declared| !declared.contains(name));
         self.cause(name).or_else(|| is_undeclared.then(|| Cause::new(Reason::Undeclared, name)))
@@ -52,7 +54,8 @@ pub(super) fn survey(texts: &[Parsed<'_>], evidence: &Evidence<'_>, notes: &mut 
         let names = root.get("Parameters").into_iter().flat_map(entries).map(|(name, _)| name.into());
         inputs.declared.get_or_insert_default().extend(names);
     }
-    // An input is given before, or apart from, the place that makes it secret. So a first round finds those.
+    // A value may come before the declaration that makes it secret, or lie in another file. So the first round only
+    // collects the secret inputs.
     for is_first_round in [true, false] {
         for (text, notes) in texts.iter().zip(&mut *notes) {
             let (Syntax::Data(root), role) = (&text.syntax, text.input.role) else { continue };
@@ -77,7 +80,7 @@ pub(super) fn survey(texts: &[Parsed<'_>], evidence: &Evidence<'_>, notes: &mut 
 
 fn template<'a>(text: &'a Parsed<'_>) -> Option<&'a Node> {
     let Syntax::Data(root) = &text.syntax else { return None };
-    // `get-template` wraps it.
+    // `aws cloudformation get-template` wraps the template in this key.
     let root = root.get("TemplateBody").unwrap_or(root);
     root.get("Resources").filter(|_| text.input.role == Role::Template).and(Some(root))
 }
@@ -87,10 +90,10 @@ struct Walk<'a> {
     role: Role,
     is_parameter_file: bool,
     evidence: &'a Evidence<'a>,
-    /// The secrets of the plan, each after the key that it stands under.
+    /// The plan's secrets, as pairs of attribute name and value.
     planned: &'a FxHashSet<(&'a str, &'a str)>,
     inputs: &'a mut SecretInputs,
-    /// Where the nodes start that a state, a plan or a schema calls sensitive.
+    /// The start offsets of the nodes that a state, a plan or a schema calls sensitive.
     marked: FxHashSet<u32>,
     notes: &'a mut Notes,
 }
@@ -100,14 +103,15 @@ struct Place<'a> {
     key: &'a str,
     context: Context,
     cause: Option<Cause>,
-    /// Whether the keys of this object are the names of inputs.
+    /// Whether this object's keys are the names of inputs.
     holds_inputs: bool,
     is_in_mappings: bool,
-    /// Whether it is a list of resources in a state or a plan, or one of those.
+    /// Whether the node is the list of resources in a state or a plan, or an element of that list.
     is_in_resources: bool,
-    /// Whether it lies in the attributes of a resource, where any key may occur.
+    /// Whether the node lies inside a resource's attributes, where a key such as `resources` has no special
+    /// meaning.
     is_in_attributes: bool,
-    /// The type of the resource that a state or a plan describes here.
+    /// The kind and type of the resource that this part of a state or a plan describes.
     resource: Option<(BlockKind, &'a str)>,
 }
 
@@ -137,7 +141,7 @@ impl Walk<'_> {
     }
 
     fn scalar(&mut self, node: &Node, value: &EcoString, place: &Place<'_>) {
-        // The AWS CLI also takes a list of `Name=value`.
+        // The AWS CLI also accepts parameters as a list of `Name=value` strings.
         let assigned = value.split_once('=').filter(|_| self.is_parameter_file && place.holds_inputs);
         if let Some((cause, (name, _))) =
             assigned.and_then(|(name, _)| self.inputs.cause_of_given(name)).zip(assigned)
@@ -169,7 +173,8 @@ impl Walk<'_> {
         let reason = if place.context.is_secret() { Reason::Named } else { Reason::Planned };
         let cause = place.cause.clone().unwrap_or_else(|| Cause::new(reason, place.key));
         let mut finding = Finding::of_string(self.content, node.span.range(), value, &cause);
-        // A record marks whatever a secret went into, and that is often a name.
+        // A state or plan marks every value that a secret went into. Many of those are ordinary names, which must
+        // stay elsewhere.
         finding.copies = match place.context {
             Context::Password => Copies::Anywhere,
             _ if self.role == Role::Record => Copies::IfUnusual,
@@ -204,7 +209,7 @@ impl Walk<'_> {
             self.inputs.names.insert(place.key.into(), Cause::new(Reason::Declared, place.key));
         }
         for (key, value) in entries(node) {
-            // These name things. With a stand-in for one, the names would no longer match.
+            // These values are identifiers. Replacing one would break the references to it.
             let is_name = is_resource && scalar(value).is_some()
                 || key == "type" && node.get("value").is_some()
                 || matches!(key, "Ref" | "DependsOn" | "index_key" | "sensitive_attributes");
@@ -233,7 +238,8 @@ impl Walk<'_> {
             let input = match VALUE_KEYS.contains(&key) || is_given_value {
                 true if is_flagged => Some(Cause::new(Reason::Declared, place.key)),
                 true if self.role == Role::Other => None,
-                // In a template, such a pair gives a value to another stack.
+                // Inside a template, a `ParameterKey` pair gives a value to another stack, so its name is not
+                // looked up here.
                 true => text_of("ParameterKey")
                     .filter(|_| self.is_parameter_file)
                     .map_or_else(|| self.inputs.cause(place.key), |name| self.inputs.cause_of_given(name)),
@@ -251,7 +257,8 @@ impl Walk<'_> {
         }
     }
 
-    /// Follows a function of CloudFormation that gives a secret. False if the node is none.
+    /// Follows a CloudFormation function whose result is secret into its arguments. Returns false if `node` is not
+    /// such a function.
     fn intrinsic(&mut self, node: &Node, place: &Place<'_>) -> bool {
         let Some((function, argument)) = entries(node).next() else { return false };
         let cause = place.cause.clone().unwrap_or_else(|| Cause::new(Reason::Named, place.key));
@@ -269,7 +276,7 @@ impl Walk<'_> {
             "Fn::Sub" => {
                 let template = items(argument).first().unwrap_or(argument);
                 let text = scalar(template).unwrap_or_default();
-                // With a dynamic reference, the parameters only say which secret to look up.
+                // In a dynamic reference, the parameters only say which secret to look up.
                 if !text.contains("{{resolve:") {
                     text.split("${")
                         .skip(1)
@@ -286,7 +293,8 @@ impl Walk<'_> {
         true
     }
 
-    /// Notes what the schema calls sensitive in an object's attributes, and gives their context.
+    /// Marks the attributes that the provider's schema calls sensitive, and returns the context for all the
+    /// attributes.
     fn note_schema(&mut self, attributes: &Node, kind: BlockKind, type_name: &str) -> Context {
         let Some(paths) = self.evidence.schemas.secret_paths(kind, type_name) else {
             return Context::of_type(type_name);
@@ -341,7 +349,7 @@ impl Walk<'_> {
     }
 }
 
-/// Whether it holds inputs or other settings, and is not the value of one.
+/// Whether the node is a container of inputs or settings, rather than the value of one input.
 fn is_wrapper(key: &str, node: &Node) -> bool {
     INPUT_SECTIONS.contains(&key)
         || [node].into_iter().chain(items(node)).any(|it| matches!(it.kind, Kind::Object(_)))

@@ -1,4 +1,4 @@
-//! Source text that is safe to quote in a diagnostic.
+//! Makes source text safe to quote in a diagnostic.
 
 use std::collections::BTreeSet;
 
@@ -8,11 +8,12 @@ use crate::cause::Reason;
 use crate::text::masked_text;
 
 impl Survey<'_> {
-    /// An input with stars for its secrets. Every byte keeps its offset.
+    /// The input at index `text`, with stars in place of its secrets. Every byte keeps its offset.
     pub fn starred(&self, text: usize) -> String {
         let Some(text) = self.texts.get(text) else { return String::new() };
         let (content, role) = (text.input.content, text.input.role);
-        // An excerpt is there to show a mistake in code, so code loses only what is likely to be secret.
+        // An excerpt exists to show a mistake in code, so only the likely secrets in code are starred, not every
+        // doubtful word.
         let is_code = role == Role::Configuration || role == Role::Template && content.contains("Resources");
         let likely = text.findings.iter().filter(|it| !is_code || it.cause.reason != Reason::Unparsed);
         let doubtful = unparsed::values(
@@ -36,13 +37,14 @@ impl Survey<'_> {
         starred
     }
 
-    /// Takes the secrets out of messages. Each comes with the starred text that it is about, as that is written.
+    /// Removes secrets from diagnostic messages. Each message comes with the original text of the starred span that
+    /// it points at.
     ///
-    /// A message about a stray word quotes it, and the word may be a secret that lacks its quotes.
+    /// A syntax error may quote a stray word, and that word may be a secret whose quotes are missing.
     pub fn mask_messages(&self, messages: &mut [(String, &str)]) {
         let is_word = |character: char| character.is_alphanumeric() || character == '_';
         for (message, hidden) in messages.iter_mut() {
-            // Shorter words give little away, and would hit the message's own.
+            // A shorter word reveals little, and would often match the message's own words.
             let secrets: BTreeSet<&str> =
                 hidden.split(|it| !is_word(it)).filter(|word| word.len() > 3).collect();
             let pieces = message.split_inclusive(|it| !is_word(it)).map(|piece| {

@@ -1,6 +1,7 @@
-//! Tells the calls whose file is only hashed, so that no plan shows its text and a link need not hold it.
+//! Finds the calls whose file is only hashed. No plan shows the text of such a file, so a link can leave it out.
 //!
-//! Such a call lies inside a hash function, or in a local, a module's input or output, or a data source that only hashes use.
+//! Such a call lies inside a hash function, or in a local, a module's input or output, or a data source whose value
+//! reaches nothing but hash functions.
 
 use ecow::EcoString;
 use planscope_syntax::Span;
@@ -10,23 +11,23 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::input::{BlockKind, Input, Parsed};
 use super::modules::{Declaration, Kind, Modules, Scope};
 
-/// Whether it is a function that gives a hash of its argument.
+/// Whether the function with this name returns a hash of its argument.
 pub fn is_hash(function: &str) -> bool {
     matches!(function, "md5" | "sha1" | "sha256" | "sha512" | "base64sha256" | "base64sha512" | "uuidv5")
 }
 
-/// Whether it is the like of `data.local_file.a.content_md5`.
+/// Whether the reference is to a file's hash, such as `data.local_file.a.content_md5`.
 pub fn is_hash_of_file(traversal: &Traversal) -> bool {
     let attribute = || traversal.steps.last()?.attribute()?.strip_prefix("content_");
     traversal.root.text == "data" && attribute().is_some_and(is_hash)
 }
 
-/// What goes nowhere but into hashes.
+/// The calls and declarations whose values reach nothing but hash functions.
 #[derive(Default)]
 pub struct OnlyHashed {
-    /// The calls and data blocks, by their input and their start.
+    /// The calls and data blocks, each as the index of its input and its start offset.
     pub calls: FxHashSet<(usize, usize)>,
-    /// The names of the variables, locals, outputs and data sources, in any module.
+    /// The names of such variables, locals, outputs and data sources, in any module.
     pub names: FxHashSet<EcoString>,
 }
 
@@ -48,22 +49,22 @@ impl OnlyHashed {
     }
 }
 
-/// What takes the value of an expression.
+/// What receives the value of an expression.
 #[derive(Clone, Copy)]
 enum Reader<'a> {
     Anyone,
     Hash,
-    /// A declaration that only passes it on.
+    /// A local, variable, output or data source, which only passes the value on.
     Carrier(&'a Declaration),
 }
 
 struct Uses<'a> {
     modules: &'a Modules,
-    /// By the folder of their module.
+    /// The outputs of the child modules, by folder.
     outputs: FxHashMap<&'a str, Vec<&'a Declaration>>,
-    /// By the input and the span of the expression that gives each its value.
+    /// The declarations that pass a value on, by the input and span of the expression that gives the value.
     carriers: FxHashMap<(usize, Span), &'a Declaration>,
-    /// By the input and the start of each call and data block.
+    /// The consumer of each call and data block, by its input and start offset.
     calls: FxHashMap<(usize, usize), Reader<'a>>,
     readers: FxHashMap<Declaration, Vec<Reader<'a>>>,
 }
@@ -72,7 +73,7 @@ impl<'a> Uses<'a> {
     fn new(modules: &'a Modules) -> Self {
         let carries = |it: &&Declaration| match it.kind {
             Kind::Local | Kind::Variable | Kind::Block(BlockKind::Data, _) => true,
-            // The plan shows those of the root module.
+            // The plan shows the outputs of the root module.
             Kind::Output => !it.folder.is_empty(),
             Kind::Block(..) => false,
         };
@@ -106,7 +107,7 @@ impl<'a> Uses<'a> {
         let repetition =
             carrier.filter(|it| matches!(it.kind, Kind::Block(..))).and_then(|_| repetition_of(expr));
         for child in expr.children() {
-            // What decides the instances of a data source shows in its addresses.
+            // The `count` or `for_each` of a data source shows in the addresses of its instances.
             self.visit(child, scope, if Some(child.span) == repetition { Reader::Anyone } else { reader });
         }
     }
@@ -131,7 +132,7 @@ impl<'a> Uses<'a> {
         self.readers.entry(declaration).or_default().push(reader);
     }
 
-    /// A reference that names no `output` may take any.
+    /// Records a use of one output of a module call, or of all its outputs if `output` is empty.
     fn module_outputs(&mut self, scope: &Scope, call: &str, output: &str, reader: Reader<'a>) {
         let folders = self.modules.callees.get(&(scope.folder.clone(), call.into())).into_iter().flatten();
         let outputs = folders.filter_map(|folder| self.outputs.get(folder.as_str())).flatten();
@@ -140,7 +141,8 @@ impl<'a> Uses<'a> {
         }
     }
 
-    /// The carriers whose value gets anywhere but into a hash. One that nothing uses is there to be looked at.
+    /// The carriers whose value reaches anything but a hash function. An unused one counts too, since it exists to
+    /// be looked at.
     fn shown(&self) -> FxHashSet<&Declaration> {
         let mut pending: Vec<&Declaration> =
             self.carriers.values().copied().filter(|it| !self.readers.contains_key(it)).collect();

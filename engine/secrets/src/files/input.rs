@@ -1,4 +1,4 @@
-//! What a survey is given.
+//! The inputs of a scan, and their parsed forms.
 
 use std::collections::BTreeSet;
 
@@ -10,14 +10,14 @@ use planscope_syntax::{FileId, Span, yaml};
 use super::{Marked, tree};
 use crate::rules::is_typo;
 
-/// A file, or a value that an option gives.
+/// A text to scan: a file, or the value of an option such as `-var`.
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
-    /// A file's path from the root module, a variable's name, or an assumption's key.
+    /// A file's path relative to the root module, a variable's name, or an assumption's key.
     pub name: &'a str,
     pub content: &'a str,
     pub role: Role,
-    /// Whether it stays out of a link. Its values must then stay out of the state there too.
+    /// Whether a link leaves this input out. Its values must then be hidden in the link's state file too.
     pub is_withheld: bool,
 }
 
@@ -27,18 +27,18 @@ pub enum Role {
     VariableFile,
     /// A CloudFormation template, or its parameter file.
     Template,
-    /// What a real tool wrote: a state, a plan or a log.
+    /// Output of a real tool: a state, a plan or a log.
     Record,
     /// Any other file.
     Other,
-    /// The text of a variable or a parameter, as `-var` takes it.
+    /// The value of one variable or parameter, written as for `-var`.
     Variable,
-    /// An expression that takes the place of a stand-in.
+    /// An expression that the user gave in place of an assumed value.
     Assumption,
 }
 
 impl Input<'_> {
-    /// The file as CSV if its name says so, or else as JSON or YAML.
+    /// Parses the file as CSV if its name ends in `.csv`, and otherwise as JSON or YAML.
     pub(super) fn document(self) -> Option<Node> {
         if self.is_table() { tree::table(self.content) } else { document(self.content) }
     }
@@ -61,7 +61,8 @@ impl Input<'_> {
         }
     }
 
-    /// A variable file without its values for `names`. `None` if it has none, or does not parse.
+    /// The text of a variable file without its assignments to `names`. `None` if it has none of them or does not
+    /// parse.
     pub fn without_assignments(self, names: &BTreeSet<String>) -> Option<String> {
         let Parsed { syntax: Syntax::Code(body), is_broken: false, .. } = Parsed::new(self) else {
             return None;
@@ -78,7 +79,7 @@ impl Input<'_> {
         for given in dropped {
             text += self.content.get(done..given.span.range().start)?;
             text += &format!("/* {} is overridden by a value that the link leaves out. */", given.name.text);
-            // Later lines keep their numbers.
+            // The line breaks stay, so that later lines keep their numbers.
             text.extend(written(given).matches('\n'));
             done = given.span.range().end;
         }
@@ -87,7 +88,7 @@ impl Input<'_> {
 }
 
 impl Role {
-    /// What a file's name says that it is.
+    /// The role that a file's name implies.
     pub fn of_path(path: &str) -> Self {
         let path = path.to_ascii_lowercase();
         match path.strip_suffix(".json").unwrap_or(&path).rsplit('.').next() {
@@ -99,17 +100,18 @@ impl Role {
     }
 }
 
-/// What is known beyond the texts.
+/// What the providers and the plan add to a scan, beyond the texts themselves.
 pub struct Evidence<'a> {
     pub schemas: &'a dyn Schemas,
-    /// Only planning tells which file a call reads.
+    /// The calls that read files. A path may be computed, so only planning can tell which file a call reads.
     pub calls: &'a [FileCall],
     pub marked: &'a [Marked],
-    /// The keys that show in the plan's addresses. They are names, and no secret wherever else they go.
+    /// The instance keys that the plan's addresses show. They count as names, even where they also go into a
+    /// secret.
     pub instance_keys: &'a [EcoString],
 }
 
-/// A function call or a data block that reads a file. Both are positions among the inputs.
+/// A function call or data block that reads a file. `caller` and `file` are indexes of inputs.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FileCall {
     pub caller: usize,
@@ -119,12 +121,12 @@ pub struct FileCall {
 }
 
 pub trait Schemas {
-    /// The names that lead to each attribute that a provider keeps secret. `None` if the schema is not known.
-    /// For a `provider` block, `type_name` is that provider's name.
+    /// The path to each attribute that the provider keeps secret, or `None` if the schema is not known. For a
+    /// `provider` block, `type_name` is the provider's name.
     fn secret_paths(&self, kind: BlockKind, type_name: &str) -> Option<Vec<Vec<EcoString>>>;
 }
 
-/// For a plan that has no providers.
+/// Knows no schema. It serves plans that have no providers.
 pub struct NoSchemas;
 
 impl Schemas for NoSchemas {
@@ -142,7 +144,7 @@ pub enum BlockKind {
 }
 
 impl BlockKind {
-    /// From a block's keyword, or from the `mode` of a state or a plan.
+    /// The kind that a block's keyword names, or the `mode` field in a state or plan.
     pub(super) fn of_mode(word: &str) -> Option<Self> {
         match word {
             "resource" | "managed" => Some(Self::Resource),
@@ -157,7 +159,7 @@ impl BlockKind {
 pub(super) struct Parsed<'a> {
     pub(super) input: Input<'a>,
     pub(super) syntax: Syntax,
-    /// Whether it has a syntax error. Its tree then holds what could be recovered.
+    /// Whether the input has a syntax error. `syntax` then holds what could be recovered.
     pub(super) is_broken: bool,
 }
 
@@ -196,9 +198,9 @@ impl<'a> Parsed<'a> {
     }
 }
 
-/// Whether a typo has left a file that parses, and means something else than its author does.
+/// Whether the file parses but has a typo that changes its meaning, such as `sensitve = true`.
 fn is_misshapen(body: &Body, role: Role) -> bool {
-    // A name among constants is text that lacks its quotes, and a block is an object that lacks its `=`.
+    // In a variable file, a reference is text that lacks its quotes, and a block is an object that lacks its `=`.
     let lacks_quotes = |given: &hcl::Attribute| !given.expr.references().is_empty();
     let is_stray = |block: &hcl::Block| {
         let known = match block.kind.text.as_str() {
@@ -232,7 +234,7 @@ fn is_misshapen(body: &Body, role: Role) -> bool {
     }
 }
 
-/// The text as JSON, or else as YAML.
+/// Parses the text as JSON if it starts with a bracket, and otherwise as YAML.
 pub(super) fn document(text: &str) -> Option<Node> {
     match text.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '[']) {
         true => json::parse(text, FileId::NONE).ok(),
@@ -240,7 +242,7 @@ pub(super) fn document(text: &str) -> Option<Node> {
     }
 }
 
-/// `-var` takes a collection as an expression, and anything else as it stands.
+/// Parses an option's value. Like `-var`, it reads a list or map as an expression and anything else as plain text.
 fn value(Input { content, role, .. }: Input<'_>) -> Expr {
     let (expr, errors) = hcl::parse_expression(content, FileId::NONE);
     let is_expression = match expr.kind {

@@ -7,17 +7,17 @@ use crate::rules::{Context, is_trivial};
 use crate::text;
 use crate::values::concealed_by_name;
 
-/// A text that a plan hides.
+/// A string that the plan hides, which a scan must then find in the files.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Marked {
     pub(super) value: EcoString,
-    /// The name that it stands under.
+    /// The name of the attribute that holds the string.
     pub(super) key: EcoString,
-    /// False for what only repeats a secret, lies inside one, or has the name of one.
+    /// False if the string only repeats a secret, is part of a secret collection, or is named like a secret.
     pub(super) is_certain: bool,
-    /// Whether it is the key of an instance, which must get the same stand-in everywhere.
+    /// Whether the string is an instance key, which must get the same stand-in everywhere.
     pub(super) is_key: bool,
-    /// The address of what holds it.
+    /// The address of the resource, output or variable that holds the string.
     pub(super) owner: EcoString,
 }
 
@@ -32,7 +32,8 @@ impl Marked {
         }
     }
 
-    /// All that is hidden in these values, each given after the address of its owner and its context.
+    /// All the hidden strings in these values. Each value comes with the address of its owner and the context of
+    /// its name.
     pub fn all_in<'a>(values: impl Iterator<Item = (&'a EcoString, Context, &'a Value)>) -> Vec<Self> {
         let mut all = BTreeSet::new();
         for (owner, context, value) in values {
@@ -53,10 +54,11 @@ impl Marked {
     }
 }
 
-/// `is_inside` says that what holds the value is hidden as a whole, which says less about each part.
+/// Calls `add` for each secret string in `value`. `is_inside` means that an enclosing collection is hidden as a
+/// whole, which makes each part less certain to be a secret.
 fn gather(value: &Value, key: &str, is_inside: bool, add: &mut dyn FnMut(&str, &str, bool)) {
     let marks = value.marks();
-    // A set takes the mark of any one element, so it does not say which of its parts are secret.
+    // A set takes the mark of any one element, so a marked set of collections does not say which parts are secret.
     let is_blurred =
         matches!(value.view(), planscope_value::View::Set([first, ..]) if first.size().is_some());
     let is_hidden = (marks.is_secret() || is_inside) && !is_blurred;

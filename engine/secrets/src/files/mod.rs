@@ -1,7 +1,8 @@
 //! Finds where the secrets of a workspace are written.
 //!
-//! That follows from the files and the providers' schemas, so no target, count or mode changes it.
-//! What a plan marks is only a second line, for a value that gets into a secret in a way that is not followed.
+//! The result follows from the files and the providers' schemas, so it does not depend on targets, counts or the
+//! planning mode. The plan's marks are only a fallback, for a value that reaches a secret in a way that the scan
+//! cannot follow.
 
 mod copies;
 mod data;
@@ -32,18 +33,18 @@ use crate::cause::Cause;
 use crate::matcher::Matcher;
 use crate::text;
 
-/// The secrets of some texts, and every place in which each is written.
+/// The secrets of some inputs, with every place where each is written.
 pub struct Survey<'a> {
     texts: Vec<Surveyed<'a>>,
-    /// Those that are secrets wherever they occur.
+    /// The secrets that are unusual enough to be hidden wherever they occur.
     telling: BTreeMap<EcoString, Cause>,
 }
 
 struct Surveyed<'a> {
     input: Input<'a>,
-    /// In the order of the text, and none inside another.
+    /// Sorted by position, with no overlaps.
     findings: Vec<Finding>,
-    /// Whether it should parse and does not. Nothing in it is then known to be safe.
+    /// Whether the input should parse and does not. No part of it is then known to be safe.
     is_unparsed: bool,
 }
 
@@ -91,7 +92,7 @@ impl<'a> Survey<'a> {
         Self { texts: texts.collect(), telling: known.telling.clone() }
     }
 
-    /// Whether any of this stretch of a text is, or may be, a secret.
+    /// Whether `range` of the input at index `text` overlaps a secret, or might.
     pub fn touches(&self, text: usize, range: Range<usize>) -> bool {
         self.texts.get(text).is_none_or(|text| {
             let next = text.findings.get(text.findings.partition_point(|it| it.range.end <= range.start));
@@ -99,7 +100,7 @@ impl<'a> Survey<'a> {
         })
     }
 
-    /// Hides these secrets in other texts, such as the values of a report.
+    /// Hides the scan's secrets in other texts, such as the values in a report.
     pub fn mask<'t>(&self, texts: impl Iterator<Item = &'t mut String>) {
         let matcher = Matcher::new(self.telling.keys());
         for text in texts.filter(|_| !matcher.is_empty()) {

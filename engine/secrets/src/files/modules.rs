@@ -1,6 +1,6 @@
-//! Lists what the modules declare, and where the value of each declaration is written.
+//! Lists what the modules declare, and the expressions that give each declaration its value.
 //!
-//! Both sides share one table, by folder. So what either side keeps secret is a secret in both.
+//! Before and After share one table, keyed by folder. So a value that either side keeps secret is hidden in both.
 
 use std::rc::Rc;
 
@@ -27,11 +27,11 @@ pub(super) enum Kind {
     Variable,
     Local,
     Output,
-    /// With the name of its type. For a provider, that is its own name.
+    /// A block with its type, such as `aws_instance`. For a `provider` block, the type is the provider's name.
     Block(BlockKind, EcoString),
 }
 
-/// An expression in its surroundings.
+/// An expression with the scope that its references are resolved in.
 #[derive(Clone)]
 pub(super) struct Site {
     pub(super) scope: Scope,
@@ -40,14 +40,14 @@ pub(super) struct Site {
 
 #[derive(Clone)]
 pub(super) struct Scope {
-    /// A position among the inputs.
+    /// The index of the input.
     pub(super) text: usize,
     pub(super) folder: EcoString,
     pub(super) bindings: Option<Rc<Binding>>,
 }
 
-/// A name that stands for an element of `source`. Without a name, each stands for that entry of it,
-/// as the variables of a template do.
+/// A name that a loop binds to each element of `source`. With no `name`, every attribute of `source` is bound by
+/// its own name, as the variables of `templatefile` are.
 pub(super) struct Binding {
     pub(super) name: Option<EcoString>,
     pub(super) source: Site,
@@ -59,7 +59,8 @@ impl Scope {
         Site { scope: self.clone(), expr: expr.clone() }
     }
 
-    /// The scope of the body of a `for`. Keys are in addresses, so nothing is followed through one.
+    /// The scope of the body of a `for`. The key is bound to null, because keys show in addresses and so are not
+    /// followed as secrets.
     pub(super) fn in_loop(&self, key: Option<&Name>, value: &Name, collection: &Expr) -> Self {
         let inner = self.binding(&value.text, collection);
         key.map_or_else(
@@ -82,25 +83,27 @@ impl Scope {
 pub(super) struct Root {
     pub(super) site: Site,
     pub(super) is_variable_block: bool,
-    /// Of a `resource`, `data` or `ephemeral` block.
+    /// The kind and type, if this is a `resource`, `data` or `ephemeral` block.
     pub(super) resource: Option<(BlockKind, EcoString)>,
 }
 
 #[derive(Default)]
 pub(super) struct Modules {
-    /// In the order of the texts.
+    /// Every declaration, in the order of the inputs.
     pub(super) declarations: Vec<Declaration>,
-    /// A variable has its default, and each value that a caller, a file or an option gives it.
+    /// The expressions that give each declaration its value. For a variable, those are its default and each value
+    /// from a caller, a file or an option.
     pub(super) sites: FxHashMap<Declaration, Vec<Site>>,
-    /// Every top-level block and every given value.
+    /// Every top-level block, and every value from a variable file or an option.
     pub(super) roots: Vec<Root>,
     /// The variables and outputs that are sensitive or ephemeral.
     pub(super) sensitive: FxHashSet<Declaration>,
-    /// The variables that have a block.
+    /// The variables that a `variable` block declares, as opposed to those that are only given a value.
     pub(super) variables: FxHashSet<Declaration>,
-    /// The folders that a call may lead to, by the folder and name of the call.
+    /// The folders that a module call may load, by the caller's folder and the call's name.
     pub(super) callees: FxHashMap<(EcoString, EcoString), Vec<EcoString>>,
-    /// Where each data block starts, by which a file that it reads is known.
+    /// The header of each data block. A [`FileCall`](super::FileCall) names a data block by where its header
+    /// starts.
     pub(super) headers: FxHashMap<Declaration, Vec<(usize, Span)>>,
 }
 
@@ -205,7 +208,7 @@ impl Modules {
     }
 }
 
-/// What an option gives a value: a variable by its name, or what an assumption's key names.
+/// The declaration that an option gives a value to. `key` is a variable's name or an assumption's key.
 fn assumed(key: &str, scope: &Scope) -> Declaration {
     let words: Vec<&str> = key.split('[').next().unwrap_or(key).rsplit('.').take(3).collect();
     let block = |kind, type_name: &str, name| scope.declaration(Kind::Block(kind, type_name.into()), name);
@@ -219,7 +222,7 @@ fn assumed(key: &str, scope: &Scope) -> Declaration {
     }
 }
 
-/// The folders of installed and attached modules, by the name of the call that each is for.
+/// The folders of installed and attached modules, by the name of the module call that uses each.
 fn remote_copies<'a>(texts: &'a [Parsed<'_>]) -> FxHashMap<&'a str, Vec<EcoString>> {
     let mut copies: FxHashMap<&str, Vec<EcoString>> = FxHashMap::default();
     let mut add = |key: &'a str, folder: &str| {

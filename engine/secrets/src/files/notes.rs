@@ -1,4 +1,4 @@
-//! What the walkers find in a text.
+//! What a scan collects about one input.
 
 use std::ops::Range;
 
@@ -8,45 +8,46 @@ use crate::cause::{Cause, Reason};
 use crate::rules::{is_ordinary, is_trivial};
 use crate::text;
 
-/// One place in which a secret is written.
+/// One place where a secret is written.
 #[derive(Clone)]
 pub(super) struct Finding {
     pub(super) range: Range<usize>,
-    /// With its escapes resolved.
+    /// The secret, with its escapes resolved.
     pub(super) value: EcoString,
     pub(super) form: Form,
     pub(super) cause: Cause,
     pub(super) copies: Copies,
 }
 
-/// Where a finding's value is a secret too.
+/// Where other copies of an occurrence's value must be hidden too.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Copies {
-    /// Nowhere else: it is a piece of a template, or a guess about one place.
+    /// Nowhere, because the value is only a piece of a template, or a guess about this one place.
     None,
-    /// In other files only if it does not look like a name, since it may be one that is kept with a secret.
+    /// In states, plans and logs, but in other files only if the value does not look like a name. A name, such as a
+    /// user name, is often stored with a secret.
     IfUnusual,
     Anywhere,
 }
 
-/// How a stand-in must be written in a finding's place.
+/// Whether the stand-in for an occurrence needs quotes around it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Form {
     Quoted,
     Bare,
 }
 
-/// What the walkers note about one text.
+/// The secrets and strings that were found in one input so far.
 #[derive(Default)]
 pub(super) struct Notes {
     pub(super) findings: Vec<Finding>,
-    /// Each string, with its value unless it is a template.
+    /// The range of each string and comment. A plain string also has its value.
     pub(super) strings: Vec<(Range<usize>, Option<EcoString>)>,
     pub(super) is_unparsed: bool,
 }
 
 impl Notes {
-    /// Adds what a search of the text that starts at `start` found.
+    /// Adds the matches of a text search that began at the offset `start` of `content`.
     pub(super) fn add_found(&mut self, content: &str, start: usize, found: Vec<text::Found>) {
         self.findings.extend(found.into_iter().map(|text::Found { range, cause }| {
             let range = start + range.start..start + range.end;
@@ -60,7 +61,7 @@ impl Notes {
         }));
     }
 
-    /// Notes a string, which `range` has with its quotes, and searches it.
+    /// Records a string and searches it for secrets. `range` includes the quotes.
     pub(super) fn add_string(&mut self, content: &str, range: Range<usize>, value: Option<EcoString>) {
         let Some(written) = content.get(range.clone()) else { return };
         match written.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
@@ -70,7 +71,8 @@ impl Notes {
         self.strings.push((range, value));
     }
 
-    /// Searches the comments, which are what starts with one of `marks` between the strings, and gives them.
+    /// Searches the comments for secrets, and returns them. A comment starts with one of `marks` outside any
+    /// string.
     pub(super) fn add_comments<'a>(&mut self, content: &'a str, marks: &[&str]) -> Vec<&'a str> {
         self.strings.sort_by_key(|(range, _)| range.start);
         let (mut comments, mut done) = (Vec::new(), 0);
@@ -90,7 +92,8 @@ impl Notes {
         comments
     }
 
-    /// Adds the `"old"` of each `name = "old"` in a comment. Nothing says whether that variable was sensitive.
+    /// Treats the `"old"` of each commented-out `name = "old"` as a secret, since nothing says whether that
+    /// variable was sensitive.
     pub(super) fn add_former_values(&mut self, content: &str, comment: &str) {
         for (name, rest) in comment.lines().filter_map(|line| line.split_once('=')) {
             let Some(value) = rest.split('"').nth(1).filter(|it| !is_ordinary(it) && !is_trivial(it)) else {
@@ -106,7 +109,7 @@ impl Notes {
     }
 }
 
-/// The text of each comment in code that has no strings. Comments on neighbouring lines are one.
+/// The comments in a stretch of code that holds no strings. Comments on neighbouring lines are joined.
 fn comments_in<'a>(code: &'a str, marks: &[&str]) -> Vec<&'a str> {
     let (mut comments, mut at) = (Vec::<Range<usize>>::new(), 0);
     while at < code.len() {
@@ -127,9 +130,9 @@ fn comments_in<'a>(code: &'a str, marks: &[&str]) -> Vec<&'a str> {
 }
 
 impl Finding {
-    /// All of a string, which `range` has as it is written.
+    /// An occurrence that covers a whole string. `range` includes any quotes.
     pub(super) fn of_string(content: &str, range: Range<usize>, value: &EcoString, cause: &Cause) -> Self {
-        // A YAML block ends only where the next key starts.
+        // The span of a YAML block runs up to the next key, so its trailing white space is cut off.
         let written = content.get(range.clone()).unwrap_or_default().trim_end();
         let form = if written == value.trim_end() { Form::Bare } else { Form::Quoted };
         let range = range.start..range.start + written.len();
@@ -139,7 +142,7 @@ impl Finding {
     }
 }
 
-/// Sorts them, and joins those that overlap.
+/// Sorts the occurrences by position, and joins those that overlap.
 pub(super) fn outermost(content: &str, mut findings: Vec<Finding>) -> Vec<Finding> {
     findings.retain(|it| content.get(it.range.clone()).is_some());
     findings.sort_by_key(|it| (it.range.start, std::cmp::Reverse(it.range.end), it.cause.reason));

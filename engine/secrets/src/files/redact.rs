@@ -1,6 +1,6 @@
-//! Puts stand-ins in the place of secrets.
+//! Replaces secrets with stand-ins such as `RedactedSecret01`.
 //!
-//! Equal secrets get equal stand-ins, in every file and on both sides, so that a plan keeps its actions.
+//! Equal secrets get equal stand-ins, in every file and on both sides, so that the plan keeps its actions.
 
 use ecow::EcoString;
 use rustc_hash::FxHashMap;
@@ -12,31 +12,31 @@ use crate::cause::Reason;
 use crate::keys::may_be_secret;
 use crate::stand_in::{numbers_in, stand_in};
 
-/// The inputs of a survey as they may be shared.
+/// The inputs of a scan with their secrets replaced, ready to be shared.
 pub struct Redacted {
-    /// In the order of the inputs.
+    /// The new text of each input, in the same order.
     pub texts: Vec<String>,
-    /// One for each value, however often it occurs.
+    /// One entry for each distinct secret, however often it occurs.
     pub secrets: Vec<Replaced>,
-    /// The inputs that do not parse, and so have lost all of their values.
+    /// The indexes of the inputs that do not parse. All of their values are replaced by stars.
     pub unparsed: Vec<usize>,
-    /// The stand-ins for those secrets that can be told in any other text.
+    /// The stand-ins of those secrets that are unusual enough to be recognised in any other text.
     pub aliases: Aliases,
 }
 
-/// Names a value that has a stand-in, and never holds it.
+/// Describes a secret that was replaced. It never holds the secret itself.
 pub struct Replaced {
     pub name: EcoString,
     pub reason: Reason,
-    /// The input that has it first.
+    /// The index of the first input that holds the secret.
     pub text: usize,
     pub line: usize,
 }
 
 impl Survey<'_> {
-    /// An input that is withheld comes back empty.
+    /// The inputs with stand-ins for their secrets. A withheld input comes back empty.
     pub fn redacted(&self) -> Redacted {
-        // What was shared once has stand-ins already, and a new one must differ from those.
+        // A workspace that was shared before already has stand-ins, and new ones must not reuse their numbers.
         let mut last = self.texts.iter().flat_map(|text| numbers_in(text.input.content)).max().unwrap_or(0);
         let mut numbers: FxHashMap<&str, u64> = FxHashMap::default();
         let (mut texts, mut secrets, mut unparsed) = (Vec::new(), Vec::new(), Vec::new());
@@ -63,7 +63,7 @@ impl Survey<'_> {
                     });
                     let quote = if finding.form == Form::Quoted { "\"" } else { "" };
                     result.extend([kept, quote, &stand_in(number, &finding.value), quote]);
-                    // Later lines keep their numbers.
+                    // The line breaks stay, so that later lines keep their numbers.
                     let breaks =
                         written.matches('\n').filter(|_| !content[finding.range.end..].trim().is_empty());
                     result.extend(breaks.inspect(|_| line += 1));

@@ -1,4 +1,4 @@
-//! Makes one kind of tree of blocks, JSON and YAML, so that one walker follows a secret through them all.
+//! Converts blocks, JSON, YAML and CSV to HCL expressions, so that one walker can follow a secret through them all.
 
 use std::sync::Arc;
 
@@ -27,7 +27,8 @@ pub(super) fn scalar(node: &Node) -> Option<&str> {
     }
 }
 
-/// CSV as a list of objects. `None` if a row has more or fewer cells than the first, as where a quoted one has a comma.
+/// Parses CSV as an array of objects. `None` if the rows differ in length, as they do when a quoted cell holds a
+/// comma.
 pub(super) fn table(text: &str) -> Option<Node> {
     let span = |part: &str| Span::new(FileId::NONE, range_of(text, part).start, range_of(text, part).end);
     let cell = |cell: &str| Text::new(cell.trim_matches(['"', '\u{feff}']), span(cell.trim_matches('"')));
@@ -41,7 +42,7 @@ pub(super) fn table(text: &str) -> Option<Node> {
     Some(Node { kind: Kind::Array(rows.map(object).collect::<Option<_>>()?), span: span(text) })
 }
 
-/// A body as an object, in which each nested block is an entry too.
+/// A body as an object expression, with an entry for each argument and each nested block.
 pub(super) fn object_of(body: &Body) -> Expr {
     let arguments = body.attributes.iter().map(|it| (it.name.clone(), it.expr.clone()));
     let blocks = body
@@ -52,7 +53,7 @@ pub(super) fn object_of(body: &Body) -> Expr {
     Expr { kind: ExprKind::Object(items.collect()), span: body.span }
 }
 
-/// A `dynamic` block as the `for` expression that gives its blocks.
+/// A `dynamic` block as its name and a `for` expression that yields its blocks.
 fn dynamic(block: &Block) -> Option<(Name, Expr)> {
     let name = block.labels.first().filter(|_| block.kind.text == "dynamic")?;
     let iterator = block.body.attribute("iterator").and_then(|it| it.expr.as_traversal());
@@ -64,7 +65,7 @@ fn dynamic(block: &Block) -> Option<(Name, Expr)> {
     ))
 }
 
-/// What `each` is in each turn over a `for_each`: an object with the `value`.
+/// The values that `each` takes over a `for_each`, as the expression `[for value in FOR_EACH : { value = value }]`.
 pub(super) fn iterators(for_each: &Attribute) -> Expr {
     let (name, span) = (Name { text: "value".into(), span: for_each.name.span }, for_each.name.span);
     let element =
@@ -78,7 +79,8 @@ fn list_of(value: Name, collection: Expr, result: Expr, span: Span) -> Expr {
     Expr { kind: ExprKind::For(Arc::new(each)), span }
 }
 
-/// A document as an expression. In a configuration its strings are templates.
+/// A JSON or YAML node as an expression. With `has_templates`, as in a `.tf.json` file, its strings are parsed as
+/// templates.
 pub(super) fn expression_of(node: &Node, has_templates: bool) -> Expr {
     let kind = match &node.kind {
         Kind::Null => ExprKind::Null,
@@ -98,7 +100,7 @@ pub(super) fn expression_of(node: &Node, has_templates: bool) -> Expr {
     Expr { kind, span: node.span }
 }
 
-/// The members of an object as arguments.
+/// A body with one argument for each member of a JSON object.
 pub(super) fn arguments_of(node: &Node, has_templates: bool) -> Body {
     let argument = |(key, value): &(Text, Node)| Attribute {
         name: name_of(key),
@@ -108,7 +110,7 @@ pub(super) fn arguments_of(node: &Node, has_templates: bool) -> Body {
     Body { attributes: members(node).map(argument).collect(), ..Body::empty(node.span) }
 }
 
-/// The blocks of a configuration in JSON. Nested blocks stay objects, which comes to the same here.
+/// The top-level blocks of a `.tf.json` file. Nested blocks stay objects, which the scan treats alike.
 pub(super) fn blocks_of(root: &Node) -> Body {
     let mut blocks = EcoVec::new();
     for (kind, node) in members(root) {

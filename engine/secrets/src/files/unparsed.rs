@@ -1,4 +1,5 @@
-//! Files with a syntax error. A stray quote can turn a secret into a name, so no tree of one can be trusted.
+//! Handles files with a syntax error. A stray quote can turn a secret into an identifier, so their trees cannot be
+//! trusted.
 
 use std::ops::Range;
 
@@ -12,7 +13,8 @@ use crate::cause::{Cause, Reason};
 use crate::rules::{Context, has_random_part};
 use crate::text::{self, range_of};
 
-/// Every word of the broken configuration files, after its folder. Any may name a variable that is secret there.
+/// Every word in the broken configuration files, with the file's folder. Any of them may name a variable that the
+/// file uses as a secret.
 pub(super) fn words<'a>(texts: &[Parsed<'a>]) -> FxHashSet<(EcoString, &'a str)> {
     let broken = texts.iter().filter(|text| text.is_broken && text.input.role == Role::Configuration);
     let of_file = |Input { name, content, .. }: Input<'a>| {
@@ -22,11 +24,12 @@ pub(super) fn words<'a>(texts: &[Parsed<'a>]) -> FxHashSet<(EcoString, &'a str)>
     broken.flat_map(|text| of_file(text.input)).collect()
 }
 
-/// Finds the likely secrets, for an excerpt. Each reaches to the end of its line, since its own end is lost.
+/// Finds the likely secrets, to be starred in an excerpt. Each is taken to run to the end of its line, since its
+/// real end is not known.
 pub(super) fn survey(input: &Input<'_>, notes: &mut Notes) {
     let content = input.content;
     notes.add_found(content, 0, text::find(content));
-    // A broken default may have taken the `sensitive` below it along.
+    // A syntax error in a `default` may have swallowed the `sensitive = true` below it.
     let doubts_defaults = ["sensitive", "ephemeral", "NoEcho"].iter().any(|word| content.contains(word));
     notes.findings.retain(|finding| finding.cause.reason != Reason::Unparsed);
     notes.findings.sort_by_key(|finding| finding.range.start);
@@ -42,7 +45,7 @@ pub(super) fn survey(input: &Input<'_>, notes: &mut Notes) {
         let after_name = named.or(default).map(|name| range_of(content, name).end);
         lines.extend([first, after_name].into_iter().flatten().min().map(|start| start..end));
     }
-    // The error may have cut the way from a secret's place to its text.
+    // The error may hide that a value ends up in a secret, so every word that looks random counts.
     lines.extend(values(content).filter(|word| has_random_part(&content[word.clone()])));
     notes.findings.extend(lines.into_iter().map(|range| Finding {
         value: content[range.clone()].into(),
@@ -53,7 +56,8 @@ pub(super) fn survey(input: &Input<'_>, notes: &mut Notes) {
     }));
 }
 
-/// Every word that may be a value. That leaves the punctuation, the name that starts a line, and the heads of blocks.
+/// The range of every word that may be a value: all but punctuation, the name that starts a line, and block
+/// headers.
 pub(super) fn values(content: &str) -> impl Iterator<Item = Range<usize>> {
     let lines = content.lines().filter(|line| !is_block_head(line));
     let rests = lines.map(|line| leading_name(line).map_or(line, |name| &line[range_of(line, name).end..]));
@@ -61,7 +65,8 @@ pub(super) fn values(content: &str) -> impl Iterator<Item = Range<usize>> {
     words.map(|word| range_of(content, word))
 }
 
-/// A syntax error is about these, so they stay.
+/// Whether the character is white space or structural punctuation. Those stay visible, because syntax errors are
+/// about them.
 pub(super) fn is_layout(c: char) -> bool {
     c.is_whitespace() || "\"{}[],=:".contains(c)
 }
@@ -70,7 +75,8 @@ fn is_in_name(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_' || c == '-'
 }
 
-/// The `name` of `name = …`, `"name": …` and `- name: …`. The padding of Base64 and `user:password` have none.
+/// The `name` in a line such as `name = …`, `"name": …` or `- name: …`. Base64 padding and `user:password` do not
+/// count.
 fn leading_name(line: &str) -> Option<&str> {
     let rest = line.trim_start_matches([' ', '\t', '-', '{', '"', '\u{feff}']);
     let (name, after) = rest.split_at(rest.find(|c| !is_in_name(c)).unwrap_or(rest.len()));
@@ -80,7 +86,7 @@ fn leading_name(line: &str) -> Option<&str> {
     (!name.is_empty() && (is_key || is_set)).then_some(name)
 }
 
-/// The like of `resource "a" "b" {`.
+/// Whether the line opens a block, as `resource "a" "b" {` does.
 fn is_block_head(line: &str) -> bool {
     let Some(head) = line.trim().strip_suffix('{') else { return false };
     let mut words = head.split_whitespace();

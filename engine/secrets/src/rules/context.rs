@@ -2,36 +2,38 @@ use super::looks::{has_random_part, is_placeholder, is_reference, is_trivial, is
 use super::names::{Meaning, describes, may_name_owner, meaning};
 use crate::stand_in::is_number;
 
-/// The keys of the like of `{ name = "DB_PASSWORD", value = "…" }`.
+/// The keys that hold the name in a pair such as `{ name = "DB_PASSWORD", value = "…" }`.
 const PAIR_NAMES: [&str; 5] = ["name", "Name", "key", "Key", "ParameterKey"];
-/// The keys whose values [`Context::entry`] may ask for.
+/// The keys that [`NameContext::entry`] may pass to its `sibling` callback.
 pub(crate) const SIBLING_KEYS: [&str; 11] =
     ["name", "Name", "key", "Key", "ParameterKey", "kind", "type", "sensitive", "masked", "secret", "NoEcho"];
 
-/// A shorter number under the name of a secret is a length, a version or a number of days.
+/// Under the name of a secret, a number with fewer digits is taken for a length, a version or a number of days.
 const MIN_DIGITS: usize = 6;
 
-/// What the names on the way to a value say about it.
+/// What the names on the path to a value say about its secrecy.
 ///
-/// A walker over any tree starts with [`Self::Open`], steps with [`Self::entry`] and [`Self::item`], and asks
-/// [`Self::hides`] at each scalar. So a pair, a map of passwords and a manifest are each described once.
+/// A walker over any tree starts with [`Self::Open`], descends with [`Self::entry`] and [`Self::item`], and calls
+/// [`Self::hides`] on each scalar. So the rules for name-value pairs, maps of passwords and Kubernetes manifests
+/// exist once, for every kind of tree.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Context {
     #[default]
     Open,
-    /// Inside a reference to a secret, where `secret = "db"` is only a name.
+    /// Inside a reference to a secret, such as `secretKeyRef`, where `secret = "db"` is only a name.
     Reference,
-    /// A resource whose type is named like a secret. Its `value` or its `key` is that secret.
+    /// The attributes of a resource whose type is named like a secret. Its `value` or `key` is that secret.
     SecretResource,
-    /// A resource whose type is named like a key. Its `key` may be a secret.
+    /// The attributes of a resource whose type ends in `_key`. Its `key` may be a secret.
     KeyResource,
-    /// A resource whose schema is known. See [`Self::declared_entry`].
+    /// The attributes of a resource whose schema is known. See [`Self::declared_entry`].
     Declared,
-    /// An object that describes one secret, with a `value` or without.
+    /// An element of a list of secrets. It describes one secret, and only an entry such as `value` holds it.
     Description,
-    /// An entry of a map of secrets: a secret, or an object that describes one.
+    /// An entry of a map of secrets: either the secret or an object that describes it.
     Entry,
-    /// A secret or a setting. It is a secret if it looks random.
+    /// Under a name that fits both secrets and settings, such as `stripe_key`. The value is a secret only if it
+    /// looks random.
     Doubtful,
     Secret,
     Secrets,
@@ -52,12 +54,12 @@ impl Context {
         }
     }
 
-    /// For what the last name of an address stands for, as in `var.token` and `output.password`.
+    /// The context that the last name in an address implies, such as `token` in `var.token`.
     pub fn of_address(address: &str) -> Self {
         Self::of_name(address.rsplit('.').next().unwrap_or(address))
     }
 
-    /// For the attributes of a resource whose schema is not known.
+    /// The context for the attributes of a resource whose schema is not known.
     pub fn of_type(type_name: &str) -> Self {
         match Self::of_name(type_name) {
             Self::Doubtful if type_name.ends_with("_key") => Self::KeyResource,
@@ -66,8 +68,8 @@ impl Context {
         }
     }
 
-    /// The context of the value under `key`. `sibling` gives the text under another key of the same object,
-    /// which for a bool is `true` or `false`.
+    /// The context of the value under `key` in an object that has this context. `sibling` looks up another key of
+    /// that object as text, giving `true` or `false` for a bool.
     pub fn entry<'a>(self, key: &str, sibling: impl Fn(&str) -> Option<&'a str>) -> Self {
         let own = match key {
             _ if matches!(self, Self::Sensitive | Self::Reference) => return self,
@@ -79,7 +81,7 @@ impl Context {
             "value" | "Value" | "ParameterValue" | "text" => {
                 let is_flagged =
                     ["sensitive", "masked", "secret"].into_iter().any(|flag| sibling(flag) == Some("true"));
-                // To CodeBuild, the type `PLAINTEXT` means that the value is no secret.
+                // In CodeBuild, `type = "PLAINTEXT"` means that the value is not a secret.
                 let secret_type = sibling("type").filter(|name| !name.eq_ignore_ascii_case("plaintext"));
                 let names = PAIR_NAMES.into_iter().find_map(&sibling).into_iter().chain(secret_type);
                 let named = names.map(Self::of_name).find(|it| it.is_secret());
@@ -104,14 +106,14 @@ impl Context {
             Self::Secret | Self::Secrets if !describes(key) && !key.eq_ignore_ascii_case("key") => {
                 Self::Entry
             }
-            // In a map of passwords, `app_user` and `vault` say whose each is.
+            // In a map of passwords, a key such as `app_user` or `vault` may say whose password the value is.
             Self::Password | Self::Secret | Self::Secrets if may_name_owner(key) => Self::Doubtful,
             _ => Self::Open,
         }
     }
 
-    /// As [`Self::entry`], for an attribute that a provider's schema declares. The schema says which are
-    /// sensitive, so only a password or a random value that it forgot counts.
+    /// Like [`Self::entry`], for an attribute in a provider's schema. The schema already says which attributes are
+    /// sensitive, so this only adds passwords and random-looking values that it overlooked.
     pub fn declared_entry<'a>(self, key: &str, sibling: &dyn Fn(&str) -> Option<&'a str>) -> Self {
         match self.entry(key, sibling) {
             Self::Secret | Self::Secrets if key != "value" => Self::Doubtful,
@@ -119,7 +121,8 @@ impl Context {
         }
     }
 
-    /// The context of an element of a list. `previous` is the one before it, which may be a flag.
+    /// The context of an element of a list that has this context. `previous` is the element before it, which may be
+    /// a flag such as `--password`.
     pub fn item(self, previous: Option<&str>) -> Self {
         match (self, previous) {
             (Self::Secrets, _) => Self::Description,
@@ -130,12 +133,13 @@ impl Context {
         }
     }
 
-    /// The context of a document that is encoded in a string here. It is the secret, and no description of one.
+    /// The context for the argument of `jsonencode` or `yamlencode` in this context. An encoded object is the
+    /// secret itself, not a description of one.
     pub fn of_document(self) -> Self {
         if matches!(self, Self::Secret | Self::Entry) { Self::Password } else { self }
     }
 
-    /// Whether a scalar that stands here may be a secret.
+    /// Whether a scalar in this context may be a secret.
     pub fn is_secret(self) -> bool {
         matches!(
             self,
@@ -143,12 +147,12 @@ impl Context {
         )
     }
 
-    /// Whether this scalar is a secret if it stands here.
+    /// Whether `text` is a secret in this context.
     pub fn hides(self, text: &str) -> bool {
         match self {
             _ if !self.is_secret() || is_trivial(text) => false,
             Self::Sensitive => true,
-            // As in `secrets = "reader"`, it says something about several.
+            // A single word, as in `secrets = "reader"`, says something about the secrets and is not one.
             Self::Secrets if is_word(text) => false,
             Self::Doubtful if !has_random_part(text) || text.contains([' ', '.']) || is_identifier(text) => {
                 false
@@ -159,7 +163,8 @@ impl Context {
     }
 }
 
-/// The like of `OidcProvider`, or a UUID, which mix letters and cases and are no secret where the name is in doubt.
+/// Whether the text is a UUID or a short name such as `OidcProvider`. Those look random, but under a doubtful name
+/// they are not secrets.
 fn is_identifier(text: &str) -> bool {
     let is_uuid = text.len() == 36 && text.matches('-').count() == 4;
     is_uuid || text.len() < 16 && !text.contains(|c: char| c.is_ascii_digit())

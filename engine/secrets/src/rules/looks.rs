@@ -1,16 +1,17 @@
-//! What a value looks like, apart from its name.
+//! Judges a value by its appearance alone, whatever its name.
 
 use crate::stand_in::{is_number, is_stand_in};
 
-/// No word that people use as a password, such as `administrator`, is longer.
+/// The length of `administrator`, the longest plain word that people use as a password.
 const LONGEST_WORD: usize = 13;
 
-/// Whether it says nothing, however secret its place is.
+/// Whether the text reveals nothing even in a secret's place: it is blank, a keyword or already a stand-in.
 pub(crate) fn is_trivial(text: &str) -> bool {
     matches!(text.trim(), "" | "true" | "false" | "null") || is_stand_in(text.trim())
 }
 
-/// Whether it is a word or two of one case, such as `postgres`. That is also a name and a keyword.
+/// Whether the text is a short word or two in one case, such as `postgres`. Such a secret also occurs as a name or
+/// keyword.
 pub(crate) fn is_word(text: &str) -> bool {
     let later = || text.chars().skip(1);
     text.len() <= LONGEST_WORD
@@ -18,12 +19,13 @@ pub(crate) fn is_word(text: &str) -> bool {
         && !(later().any(char::is_uppercase) && later().any(char::is_lowercase))
 }
 
-/// Whether a secret is unlikely to occur by chance, so that it is a secret wherever it occurs.
+/// Whether a secret is unlikely to occur by chance, so that every occurrence of it can be hidden.
 pub(crate) fn is_distinctive(text: &str) -> bool {
     !is_word(text) && !is_region(text) && (!is_number(text) || text.len() >= 8 && !text.contains('.'))
 }
 
-/// Whether it looks like a name, a host or a size, as the values do that a secret is built around.
+/// Whether the text looks like a name, a host or a size. A secret such as a connection string is built around such
+/// values.
 pub(crate) fn is_ordinary(text: &str) -> bool {
     let is_separator = |c: char| "-_./:".contains(c);
     let is_plain = |c: char| c.is_ascii_alphanumeric() || is_separator(c);
@@ -33,7 +35,8 @@ pub(crate) fn is_ordinary(text: &str) -> bool {
     is_name || is_word(text) || is_number(text)
 }
 
-/// Whether letters and digits, or the two cases, mix in it as they do in no name.
+/// Whether some run of seven or more characters mixes letters with digits, or upper with lower case, as generated
+/// secrets do.
 pub(crate) fn has_random_part(text: &str) -> bool {
     text.split(|c: char| !c.is_ascii_alphanumeric()).any(|part| {
         let has = |test: fn(&u8) -> bool| part.as_bytes().iter().skip(1).any(test);
@@ -42,7 +45,8 @@ pub(crate) fn has_random_part(text: &str) -> bool {
     })
 }
 
-/// The like of `eu-west-1` is in nearly every ARN, whether or not a secret has the same text.
+/// Whether the text is a region such as `eu-west-1`. It occurs in nearly every ARN, even if a secret happens to
+/// have the same text.
 pub(crate) fn is_region(text: &str) -> bool {
     text.rsplit_once('-').is_some_and(|(words, number)| {
         matches!(number.as_bytes(), [b'1'..=b'9'])
@@ -51,7 +55,7 @@ pub(crate) fn is_region(text: &str) -> bool {
     })
 }
 
-/// Whether a template, a shell or a tool puts the real value in its place.
+/// Whether a template, a shell or a tool will fill in the real value, as for `${TOKEN}`, `$TOKEN` or `<token>`.
 pub(crate) fn is_placeholder(text: &str) -> bool {
     let is_variable = |name: &str| {
         name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
@@ -68,7 +72,7 @@ pub(crate) fn is_placeholder(text: &str) -> bool {
         || text.bytes().all(|byte| byte == b'*')
 }
 
-/// Whether it says where a secret is kept or that one is needed, and is not that secret.
+/// Whether the text only says where a secret is kept, as an ARN or a path does, or is a switch such as `enabled`.
 pub(crate) fn is_reference(text: &str) -> bool {
     const STARTS: [&str; 13] = [
         "arn:",

@@ -1,4 +1,4 @@
-//! What a name, and the look of a value, say about secrecy. Every walker in this crate asks here.
+//! The rules that judge secrecy by a value's name and appearance. Every walker in this crate uses them.
 
 mod context;
 mod looks;

@@ -1,36 +1,37 @@
-//! Reads a name, such as `dbPassword_prod` or `secret_name`, word by word.
+//! Works out what a name such as `dbPassword_prod` or `secret_name` says about its value, word by word.
 
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashSet;
 
-/// What a name says that its value is.
+/// What a name says its value is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Meaning {
     Password,
-    /// A token, a key or just "secret". Objects with such a name often only describe one.
+    /// A token, a key or just "secret". An object with such a name often only describes the secret.
     Secret,
-    /// A list under this name holds the names of secrets, and a map their values.
+    /// The plural. A list under this name holds the names of secrets, and a map holds their values.
     Secrets,
-    /// It is a secret or a setting, as under `stripe_key` and `token_window`. Only the value can tell.
+    /// Either a secret or a setting, as with `stripe_key` and `token_window`. Only the value can tell.
     Doubtful,
-    /// It points at a secret that is kept elsewhere, as `secretKeyRef` does.
+    /// A pointer to a secret that is kept elsewhere, such as `secretKeyRef`.
     Reference,
 }
 
-/// No name that people write has more, and a longer one is a text.
+/// Only this many words of a name are read. Anything longer is prose.
 const MAX_WORDS: usize = 16;
-/// How many words may follow the telling one, as in `password_prod_eu`.
+/// How many words may follow the keyword, as two do in `password_prod_eu`.
 const MAX_QUALIFIERS: usize = 3;
 
-/// The words before `key` that make it a secret.
+/// The words that make a following `key` a secret, as in `api_key`.
 const SECRET_KEYS: &str = "access account admin api app application auth client encryption hmac jwt licence license \
     master preshared private secret shared signing subscription";
-/// The words before `key` that make it a name, or a key that is meant to be seen. `s` is what is left of `S3`.
+/// The words that make a following `key` a name or a public key, as in `partition_key`. `s` is what remains of `S3`
+/// once digits are dropped.
 const OPEN_KEYS: &str = "public ssh kms host partition hash range sort object tag label cache topology s ssm bucket \
     primary foreign deploy gpg pgp parameter config index group";
 
-/// Each names something about a secret.
+/// The words that name a fact about a secret rather than the secret, as in `password_length`.
 const DESCRIBING: &str = "action age algorithm alias arn attribute audience backend character claim command condition \
     config configuration count curve day description dir duration enabled encryption endpoint engine env expiration \
     expiry export field file filename fingerprint format from header helper id identifier identity issuer kind kms \
@@ -38,11 +39,12 @@ const DESCRIBING: &str = "action age algorithm alias arn attribute audience back
     parameter path pattern period permission policy port prefix properties provider ref reference required reset \
     resource rotation scope second selector size spec special status store suffix table tag template timeout ttl type \
     unit uri url usage validity vault version volume";
-/// Each describes a secret as a key beside it, but at the end of a name says whose it is: `password_admin_user`.
+/// Words that describe a secret when they are a key beside it, as `username` is. At the end of a longer name they
+/// only say whose secret it is, as in `password_admin_user`.
 const OWNERS: &str =
     "access authentication domain host project region role server source stage target user username";
 
-/// Each describes a secret beside it, but in a map of passwords may say whose one is: `app_user`.
+/// The describing words that may also name an owner when they end a key in a map of passwords, as in `app_user`.
 const HOLDERS: &str =
     "backend domain engine host manager operator project provider role server store target user vault";
 
@@ -52,7 +54,7 @@ static HOLDER_WORDS: Words = LazyLock::new(|| HOLDERS.split(' ').collect());
 static OWNER_WORDS: Words = LazyLock::new(|| OWNERS.split(' ').collect());
 
 pub(super) fn meaning(name: &str) -> Option<Meaning> {
-    // Every attribute of every diff comes here, and nearly all leave at once.
+    // This runs for every attribute of every diff, so a quick test rules out nearly all names first.
     if !may_have_telling_word(name.as_bytes()) {
         return None;
     }
@@ -69,18 +71,18 @@ pub(super) fn meaning(name: &str) -> Option<Meaning> {
     let is_firm = |(_, meaning): &(usize, Meaning)| *meaning != Meaning::Doubtful;
     let last_first = || (0..words.len()).rev().filter_map(telling);
     let (place, meaning) = last_first().find(is_firm).or_else(|| last_first().next())?;
-    // Whoever has the address of a webhook can post to it.
+    // A webhook's URL is the secret, so the `url` after `webhook` does not count as a describing word.
     let rest = &words[place + 1 + usize::from(word(place) == "webhook")..];
     if rest.last().is_some_and(|last| matches!(*last, "ref" | "refs" | "reference" | "from")) {
         return Some(Meaning::Reference);
     }
-    // How a secret is written, as in `private_key_pem`, changes nothing.
+    // A suffix that only names an encoding, as in `private_key_pem`, does not change the meaning.
     let is_encoding = |word: &&str| matches!(*word, "base" | "b" | "pem" | "openssh" | "wo" | "key");
     match meaning {
         _ if rest.len() > MAX_QUALIFIERS || rest.iter().any(|word| is_listed(&DESCRIBING_WORDS, word)) => {
             None
         }
-        // The like of `shop-fastly-secrets` is the name of a thing, and no field.
+        // A name such as `shop-fastly-secrets` belongs to a resource, not to a field that holds secrets.
         Meaning::Secrets if name.matches('-').count() > 1 => Some(Meaning::Doubtful),
         Meaning::Secret if !rest.iter().all(is_encoding) && word(place) != "secure" => {
             Some(Meaning::Doubtful)
@@ -118,7 +120,7 @@ fn telling_word(previous: &str, word: &str, next: &str) -> Option<Meaning> {
     let ends_in = |endings: &[&str]| endings.iter().any(|ending| singular.ends_with(ending));
     let is_among = |list: &str, word: &str| list.split(' ').any(|it| it == word);
     match (previous, singular, next) {
-        // A shell's `PWD` is a folder, and a proxy's `proxy_pass` an address.
+        // A shell's `PWD` is a folder, and nginx's `proxy_pass` is an address.
         ("" | "old", "pwd", "") | ("proxy" | "fastcgi" | "uwsgi" | "grpc", "pas", _) | ("non", ..) => None,
         (_, "pas", _) if word == "pass" => {
             Some(if next.is_empty() { Meaning::Password } else { Meaning::Doubtful })
@@ -131,7 +133,8 @@ fn telling_word(previous: &str, word: &str, next: &str) -> Option<Meaning> {
         ("connection" | "secret" | "secure", "string" | "value" | "binary" | "text", _) => {
             Some(Meaning::Password)
         }
-        // These name a secret, switch something on, or keep a request from being repeated.
+        // Names such as `existing_secret`, `http_tokens` and `idempotency_token` point at a secret, switch
+        // something on, or identify a request.
         ("existing" | "pull" | "http" | "creation" | "idempotency" | "next" | "external" | "max", ..) => None,
         (_, "secure", "environment" | "json") | ("", "authorization", "") => Some(Meaning::Secret),
         (_, "webhook", "url" | "uri" | "urls") => Some(Meaning::Secret),
@@ -147,21 +150,21 @@ fn telling_word(previous: &str, word: &str, next: &str) -> Option<Meaning> {
     }
 }
 
-/// Whether one slip of the hand makes `meant` into `written`.
+/// Whether `written` differs from `meant` by one added, missing, changed or swapped letter.
 pub(crate) fn is_typo(written: &str, meant: &str) -> bool {
     written.len().abs_diff(meant.len()) <= 1 && meant.len() > 2 && strsim::osa_distance(written, meant) == 1
 }
 
-/// Whether a key names something about a secret, as the `description` beside its value does.
+/// Whether a key names a fact about a secret, as the `description` beside its value does.
 pub(super) fn describes(key: &str) -> bool {
     let last = last_word(key);
-    // In a map of passwords, `stage` is an environment.
+    // In a map of passwords, the key `stage` names an environment, and its value is a password.
     key.starts_with("Fn::")
         || is_listed(&DESCRIBING_WORDS, &last)
         || is_listed(&OWNER_WORDS, &last) && key != "stage"
 }
 
-/// Whether a key that [`describes`] a secret may just as well say whose secret its value is.
+/// Whether a key that [`describes`] a secret could instead name the owner of the secret under it.
 pub(super) fn may_name_owner(key: &str) -> bool {
     is_listed(&HOLDER_WORDS, &last_word(key))
 }
@@ -174,7 +177,7 @@ fn is_listed(list: &Words, word: &str) -> bool {
     list.contains(word) || word.strip_suffix('s').is_some_and(|singular| list.contains(singular))
 }
 
-/// Splits at punctuation and digits, and where the case changes: `DBPassword2` is `DB` and `Password`.
+/// Splits a name at punctuation, digits and changes of case: `DBPassword2` gives `DB` and `Password`.
 fn words(name: &str) -> impl Iterator<Item = &str> {
     name.split(|c: char| !c.is_ascii_alphabetic()).flat_map(|mut rest| {
         std::iter::from_fn(move || {

@@ -1,4 +1,5 @@
-//! Passwords that a command takes by position or by a one-letter flag, where no name tells.
+//! Finds the passwords that shell commands take by position or after a one-letter flag, where no name gives them
+//! away.
 
 use super::quoted::quoted;
 use super::{Found, range_of};
@@ -19,7 +20,7 @@ const FLAGS: [(&str, &str); 11] = [
     ("ldapmodify", "-w"),
     ("ldapsearch", "-w"),
 ];
-/// The word after each of these is a password.
+/// The word after any of these is a password.
 const KEYWORDS: [&str; 3] = ["requirepass", "masterauth", "ConvertTo-SecureString"];
 
 pub(super) fn find(text: &str) -> Vec<Found> {
@@ -40,18 +41,19 @@ pub(super) fn find(text: &str) -> Vec<Found> {
     found
 }
 
-/// What the earlier words of a command line say about the next.
+/// What has been read of the current command line, which decides what the next word means.
 #[derive(Default)]
 struct Line<'a> {
     command: &'a str,
-    /// The last three words, the latest first.
+    /// The last three words, most recent first.
     earlier: [&'a str; 3],
-    /// What the line pipes into its next command.
+    /// The argument of an earlier `echo` or `printf`, which may be piped into a command that reads a password.
     echoed: Option<&'a str>,
 }
 
 impl<'a> Line<'a> {
-    /// The password in the next word, or the one that this word turns out to take.
+    /// Reads the next word. Returns the password in it, or the echoed password if this word is a command that reads
+    /// one.
     fn take(&mut self, word: &'a str) -> Option<&'a str> {
         let [previous, second, third] = self.earlier;
         self.earlier = [word, previous, second];
@@ -89,7 +91,7 @@ impl<'a> Line<'a> {
     }
 }
 
-/// Split at blanks, other than those in quotes.
+/// Splits a line at white space outside quotes.
 fn words(line: &str) -> impl Iterator<Item = &str> {
     let mut quote = None;
     let ends_word = move |c: char| {

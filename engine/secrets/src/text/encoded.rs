@@ -1,4 +1,4 @@
-//! Texts in Base64, as user data and Kubernetes have them.
+//! Decodes the Base64 inside a text, as found in user data and Kubernetes secrets.
 
 use std::io::Read;
 use std::ops::Range;
@@ -9,12 +9,14 @@ use flate2::read::GzDecoder;
 
 use super::shapes::runs;
 
-/// The Base64 of eight bytes.
+/// The length of eight bytes in Base64. Shorter runs are not decoded.
 const SHORTEST: usize = 12;
-/// No real script shrinks further, and the limit keeps the work in step with the input.
+/// Compressed text is inflated to at most this many times its size. No real script shrinks more, and the limit
+/// keeps the work linear.
 const MAX_INFLATION: u64 = 50;
 
-/// Each stretch of Base64 that holds text, with that text. It may be compressed, as by `base64gzip`.
+/// The range and decoded text of each run of Base64 that holds text. The text may also be compressed, as
+/// `base64gzip` does.
 pub(crate) fn encoded_texts(text: &str) -> impl Iterator<Item = (Range<usize>, String)> {
     runs(text, b"+/").filter_map(|run| {
         let padding = text[run.end..].bytes().take(2).take_while(|byte| *byte == b'=').count();
@@ -23,7 +25,7 @@ pub(crate) fn encoded_texts(text: &str) -> impl Iterator<Item = (Range<usize>, S
         let mut bytes = STANDARD.decode(&text[range.clone()]).ok()?;
         if bytes.starts_with(&[0x1f, 0x8b]) {
             let packed = std::mem::take(&mut bytes);
-            // What was inflated before an error is still searched.
+            // After an error, the part that was already inflated is still searched.
             let _ =
                 GzDecoder::new(&packed[..]).take(MAX_INFLATION * packed.len() as u64).read_to_end(&mut bytes);
         }

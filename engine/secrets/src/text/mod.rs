@@ -1,4 +1,4 @@
-//! Finds secrets inside a text of any kind. It need not parse, so a template or half a document will do.
+//! Finds secrets inside any text. The text need not parse, so it may be a template or half a document.
 
 mod commands;
 mod encoded;
@@ -17,10 +17,10 @@ pub(crate) use template::literal_stretches;
 use crate::cause::{Cause, Reason};
 use crate::rules::{has_random_part, is_trivial};
 
-/// What people see in the place of a secret that no mark covers.
+/// The text that is shown in place of a secret that the real tools would not mask.
 pub const HIDDEN: &str = "(likely secret)";
 
-/// How deep texts are searched inside texts: a script, in Base64, in JSON, in a string.
+/// How many levels of nested text are searched, as for a script in Base64 in JSON in a string.
 const MAX_DEPTH: usize = 4;
 
 pub(crate) struct Found {
@@ -28,7 +28,7 @@ pub(crate) struct Found {
     pub(crate) cause: Cause,
 }
 
-/// The text with [`HIDDEN`] for each secret in it. It keeps its number of lines.
+/// The text with [`HIDDEN`] in place of each secret. The number of lines stays the same.
 pub fn masked_text(text: &str) -> Cow<'_, str> {
     replace_ranges(text, find(text).into_iter().map(|found| (found.range, HIDDEN)), true)
 }
@@ -54,12 +54,12 @@ pub(crate) fn replace_ranges<'t, 'r>(
     if done == 0 { text.into() } else { (result + &text[done..]).into() }
 }
 
-/// In the order of the text, and none inside another.
+/// The secrets in `text`, sorted by position and with no overlaps.
 pub(crate) fn find(text: &str) -> Vec<Found> {
     search(text, 0)
 }
 
-/// As [`find`], for what stands between the double quotes of a string with escapes.
+/// Like [`find`], for the inside of a double-quoted string whose escapes are not yet resolved.
 pub(crate) fn find_in_quoted(written: &str) -> Vec<Found> {
     quoted::search_unescaped(written, |text| search(text, 0))
 }
@@ -91,13 +91,14 @@ fn search(text: &str, depth: usize) -> Vec<Found> {
     kept
 }
 
-/// A value that a template fills in is secret only where it has random text of its own.
+/// Narrows a match that has interpolations to the literal parts that look random, since the template fills in the
+/// rest.
 fn without_interpolations(text: &str, found: Found) -> Vec<Found> {
     let (value, start) = (&text[found.range.clone()], found.range.start);
     if !value.contains("${") {
         return if is_trivial(value) || value == HIDDEN { Vec::new() } else { vec![found] };
     }
-    // A shell takes what follows `:-` where the variable is not set.
+    // In a shell's `${NAME:-fallback}`, only the fallback is literal text.
     if let Some((_, fallback)) =
         value.strip_suffix('}').and_then(|it| it.split_once(":-")).filter(|it| !it.1.contains('$'))
     {
@@ -110,12 +111,12 @@ fn without_interpolations(text: &str, found: Found) -> Vec<Found> {
         .collect()
 }
 
-/// The text's first `length` bytes, or fewer where that would split a character.
+/// The first `length` bytes of the text, or fewer if that would split a character.
 fn start_of(text: &str, length: usize) -> &str {
     (0..=length.min(text.len())).rev().find_map(|end| text.get(..end)).unwrap_or_default()
 }
 
-/// Where `part`, a slice of `text`, lies in it.
+/// The range of `part` within `text`. `part` must be a slice of `text`.
 pub(crate) fn range_of(text: &str, part: &str) -> Range<usize> {
     let start = part.as_ptr().addr() - text.as_ptr().addr();
     start..start + part.len()

@@ -1,8 +1,8 @@
-//! Strings in quotes, and their escapes.
+//! Reads quoted strings and their escapes.
 
 use super::Found;
 
-/// What lies between the quote with which `text` starts and its partner on the same line.
+/// The text between the quote that `text` starts with and the matching quote on the same line.
 pub(super) fn quoted(text: &str) -> Option<&str> {
     let (&quote, rest) = text.as_bytes().split_first().filter(|(first, _)| b"\"'".contains(first))?;
     let mut length = 0;
@@ -10,7 +10,7 @@ pub(super) fn quoted(text: &str) -> Option<&str> {
         length += match rest.get(length..)? {
             [b'\n', ..] | [] => return None,
             [b'\\', b'"' | b'\\', ..] if quote == b'"' => 2,
-            // YAML and SQL double a single quote.
+            // YAML and SQL escape a single quote by doubling it.
             [b'\'', b'\'', ..] if quote == b'\'' && length > 0 => 2,
             [byte, ..] if *byte == quote => break,
             _ => 1,
@@ -19,7 +19,7 @@ pub(super) fn quoted(text: &str) -> Option<&str> {
     Some(&text[1..=length])
 }
 
-/// Searches a string with its escapes resolved, and gives the places in the string as it is written.
+/// Resolves the escapes in `written`, searches the result, and maps the matches back to offsets in `written`.
 pub(super) fn search_unescaped(written: &str, search: impl Fn(&str) -> Vec<Found>) -> Vec<Found> {
     if !written.contains('\\') {
         return search(written);

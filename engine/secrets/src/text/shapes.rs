@@ -1,4 +1,5 @@
-//! Secrets that their own look gives away: well-known tokens, private keys, and URLs that let their holder in.
+//! Finds the secrets that have a recognisable shape: well-known tokens, private keys, and URLs that carry
+//! credentials.
 
 use std::ops::Range;
 
@@ -30,7 +31,7 @@ pub(super) fn find(text: &str) -> Vec<Found> {
     for range in runs(text, b"_-.") {
         token_kind(&text[range.clone()]).into_iter().for_each(|kind| add(range.clone(), kind));
     }
-    // A hash in Base64 ends in padding.
+    // A run that is followed by padding is a Base64 hash, not an AWS key.
     let is_aws_secret = |it: &Range<usize>| is_random(&text[it.clone()]) && !text[it.end..].starts_with('=');
     runs(text, b"/+").filter(is_aws_secret).for_each(|range| add(range, "AWS secret key"));
     if text.contains([' ', ':']) {
@@ -46,7 +47,7 @@ pub(super) fn find(text: &str) -> Vec<Found> {
     found
 }
 
-/// The stretches of letters, digits and `others`. The letter of an escape such as `\n` is not part of one.
+/// The runs of letters, digits and the bytes in `others`. The letter of an escape such as `\n` belongs to no run.
 pub(super) fn runs<'a>(text: &'a str, others: &'a [u8]) -> impl Iterator<Item = Range<usize>> + 'a {
     let bytes = text.as_bytes();
     let is_part = move |at: &usize| {
@@ -74,7 +75,8 @@ fn token_kind(token: &str) -> Option<&'static str> {
     }
 }
 
-/// Forty characters of base64 that change between cases and digits more often than a name does.
+/// Whether the token looks like an AWS secret key: 40 characters that switch between cases and digits more often
+/// than a name does.
 fn is_random(token: &str) -> bool {
     let class = |byte: &u8| (byte.is_ascii_uppercase(), byte.is_ascii_lowercase());
     token.len() == 40
@@ -101,9 +103,10 @@ fn urls(text: &str) -> impl Iterator<Item = &str> {
     text.split("://").skip(1).filter_map(move |rest| rest.split(ends_url).next())
 }
 
-/// The password, or a token that stands in the place of the user.
+/// The password in a URL's `user:password@`, or a token that stands in place of the user.
 fn url_credential(url: &str) -> Option<&str> {
-    // People leave a slash in a password unescaped. After a port, a slash starts the path.
+    // People leave slashes in passwords unescaped. But if the colon is followed by a port number, the slash starts
+    // the path.
     let has_slash = url
         .split('/')
         .next()?
@@ -117,14 +120,14 @@ fn url_credential(url: &str) -> Option<&str> {
     }
 }
 
-/// As Go's MySQL driver takes it: `user:password@tcp(host)/name`.
+/// The passwords in connection strings for Go's MySQL driver: `user:password@tcp(host)/name`.
 fn driver_passwords(text: &str) -> impl Iterator<Item = &str> {
     let users = text.split_inclusive("@tcp(").filter_map(|part| part.strip_suffix("@tcp("));
     let passwords = users.filter_map(|it| Some(it.rsplit([' ', '\n', '"', '\'']).next()?.split_once(':')?.1));
     passwords.filter(|password| !is_placeholder(password))
 }
 
-/// All that follows the telling part of a webhook's address.
+/// The secret end of a webhook URL, such as what follows `webhooks/`.
 fn webhook_token(url: &str) -> Option<&str> {
     let (host, path) = url.split_once('/')?;
     let is_hook_host = host.starts_with("hooks.") || host.starts_with("hook.") || host.contains(".webhook.");
@@ -137,13 +140,15 @@ fn webhook_token(url: &str) -> Option<&str> {
         _ if is_hook_host => Some(path.split_once('/').map_or(path, |(_, rest)| rest)),
         _ => after_word(),
     };
-    // A known host's token may be short or all digits. Elsewhere the path may be an ordinary one.
+    // On a known webhook host, the token may be short or all digits. On other hosts it must look random, since the
+    // path may be an ordinary one.
     token.filter(|token| {
         has_random_part(token) || is_hook_host && token.contains(|c: char| c.is_ascii_digit())
     })
 }
 
-/// The part of a query that lets its holder in, where its name alone would not tell.
+/// The signature or key in a URL's query, under names such as `sig` and `code` that are too vague for the general
+/// rules.
 fn signature(url: &str) -> Option<&str> {
     let mut parameters = url.split_once('?')?.1.split('&').filter_map(|parameter| parameter.split_once('='));
     let names = ["sig", "signature", "x-amz-signature", "code", "key", "sshkey"];
@@ -151,7 +156,7 @@ fn signature(url: &str) -> Option<&str> {
     parameters.find(|(name, value)| is_signature(name) && has_random_part(value)).map(|(_, value)| value)
 }
 
-/// Not a word of prose, as in "a Bearer token".
+/// The tokens in authorization headers. A plain word, as in the prose "a Bearer token", does not count.
 fn header_tokens(text: &str) -> impl Iterator<Item = Range<usize>> {
     let rests = ["Bearer ", ": Basic ", ": token "].into_iter().flat_map(|scheme| text.split(scheme).skip(1));
     rests.filter_map(|rest| {

@@ -1,10 +1,10 @@
-//! Tells a template's own text from what it fills in.
+//! Separates a template's literal text from its interpolations.
 
 use std::ops::Range;
 
 use super::range_of;
 
-/// The text between the `${…}` and `%{…}` of a template, without the blanks at its ends.
+/// The ranges of the literal text between a template's `${…}` and `%{…}`, trimmed of white space.
 pub(crate) fn literal_stretches(template: &str) -> impl Iterator<Item = Range<usize>> {
     let mut rest = template;
     let stretches = std::iter::from_fn(move || {

@@ -1,7 +1,7 @@
-//! Finds where a secret recurs without its mark.
+//! Finds the copies of a secret that have lost their mark.
 //!
-//! A provider never sees marks, so what it copies from a secret has none: `tags_all` repeats `tags`, and an ARN
-//! holds a name. Where planscope does not play the provider itself, only the values can tell.
+//! A provider never sees marks, so whatever it copies from a secret is unmarked: `tags_all` repeats `tags`, and an
+//! ARN holds a name. Where planscope does not simulate the provider itself, it can only compare the values.
 
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
@@ -14,15 +14,18 @@ use super::with_parts;
 use crate::matcher::Matcher;
 use crate::rules::{Context, is_distinctive, is_region, is_word};
 
-/// Within one object, a string that merely contains a shorter secret most likely does so by chance.
+/// A shorter secret is not searched for inside other strings, since it would mostly match by chance.
 const SHORTEST_CONTAINED: usize = 6;
-/// An object with more secrets is searched only for whole copies, which keeps the work linear.
+/// Only this many of an object's secrets are searched for inside strings, which keeps the work linear. The rest
+/// match only whole strings.
 const MAX_CONTAINED: usize = 64;
-/// By such a name, a provider offers a secret's value on purpose.
+/// With these prefixes, as in `insecure_value`, a provider exposes a secret on purpose.
 const OPEN_PREFIXES: [&str; 2] = ["insecure_", "nonsensitive_"];
 
-/// Conceals the copies that each object has of its own secrets. A secret that has lost its mark so may have gone
-/// anywhere, and is then concealed in all of them, as are the strings in `declared`.
+/// Conceals each object's copies of its own secrets.
+///
+/// A secret that had such an unmarked copy may have spread anywhere, so it is then concealed in all the objects. So
+/// are the secret strings in `declared`.
 pub fn conceal_copies(objects: &mut [&mut Value], declared: &[Value]) {
     let mut escaped = BTreeSet::new();
     for object in objects.iter_mut().filter(|object| object.holds_secret()) {
@@ -43,16 +46,16 @@ pub fn conceal_copies(objects: &mut [&mut Value], declared: &[Value]) {
     }
 }
 
-/// The value, with each part concealed that repeats a secret of `source`.
+/// Conceals each part of `value` that repeats a secret of `source`.
 pub fn conceal_copies_from(value: Value, source: &Value) -> Value {
     if source.holds_secret() { Secrets::of(source).conceal(&value, &mut BTreeSet::new()) } else { value }
 }
 
-/// What one value keeps secret.
+/// The secret parts of one value.
 #[derive(Default)]
 struct Secrets {
     strings: BTreeSet<EcoString>,
-    /// Collections, whose keys are secret too, and numbers too large to be equal by chance.
+    /// Secret collections, whose keys are secret too, and secret numbers that are too large to be equal by chance.
     others: Vec<Value>,
 }
 
@@ -68,15 +71,16 @@ impl Secrets {
             return;
         }
         let is_secret = is_within_secret || value.marks().is_secret();
-        // A set takes the mark of any one element, so it does not say which of its parts are secret.
+        // A set takes the mark of any one element, so a marked set of collections does not say which parts are
+        // secret.
         let is_blurred = matches!(value.view(), View::Set([first, ..]) if first.size().is_some());
         self.strings.extend(value.as_string().filter(|text| !text.is_empty()).cloned());
         let is_telling = value.size() > Some(0) || value.as_i64().is_some_and(|it| it.unsigned_abs() >= 1000);
         if is_secret && is_telling && self.others.len() < MAX_CONTAINED {
             self.others.push(value.clone());
         }
-        // No provider copies a password. Where the same word stands elsewhere, as in `engine = "postgres"`,
-        // hiding it would only give the password away.
+        // Providers do not copy passwords. If a password is a common word that also stands elsewhere, as in
+        // `engine = "postgres"`, hiding it there would give it away.
         let is_common_password = |step: &Step, part: &Value| {
             part.as_str().is_some_and(is_word)
                 && step.name().is_some_and(|name| Context::of_name(name).is_secret())
@@ -86,7 +90,7 @@ impl Secrets {
         }
     }
 
-    /// `found` gains the strings that had a copy.
+    /// Conceals the copies of these secrets in `value`, and adds each secret string that had a copy to `found`.
     fn conceal(&self, value: &Value, found: &mut BTreeSet<EcoString>) -> Value {
         let long = self.strings.iter().filter(|secret| secret.len() >= SHORTEST_CONTAINED);
         let contained: Vec<&EcoString> = long.take(MAX_CONTAINED).collect();
@@ -109,7 +113,7 @@ impl Secrets {
     }
 }
 
-/// The value with each outermost part concealed that passes `repeats_secret`. `None` if none does.
+/// Conceals each outermost part that passes `repeats_secret`. `None` if no part does.
 fn concealed(value: &Value, repeats_secret: &mut dyn FnMut(&Value) -> bool) -> Option<Value> {
     if value.marks().is_secret() {
         return None;

@@ -1,4 +1,4 @@
-//! The forms in which a provider records a text that it was given: in Base64, or as a hash.
+//! The forms in which a provider may record a text: in Base64, or as a hash.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -7,7 +7,7 @@ use planscope_value::hex;
 use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 
-/// Whether it may be one of [`encodings`], which cost too much to work out for every object.
+/// A quick test of whether the text could be a result of [`encodings`], which is too slow to run for every object.
 pub(super) fn may_be_encoded(text: &str) -> bool {
     text.len() >= 8
         && text.len().is_multiple_of(4)

@@ -11,17 +11,18 @@ use planscope_value::{Marks, Step, Value};
 use crate::rules::Context;
 use crate::text::{find, masked_text};
 
-/// The value with a mark on each part that its name calls secret. The mark has no bearing on the plan.
+/// Marks each part that is named like a secret as concealed. That mark affects only what is shown, never the plan.
 pub fn concealed_by_name(value: &Value, context: Context) -> Value {
     hide(value, context, false).unwrap_or_else(|| value.clone())
 }
 
-/// The same, and also without the secrets inside its strings. It is only for showing.
+/// Like [`concealed_by_name`], and it also replaces the secrets inside strings. The result is only fit for display.
 pub fn masked_value(value: &Value, context: Context) -> Value {
     hide(value, context, true).unwrap_or_else(|| value.clone())
 }
 
-/// Whether the secrets inside the strings of two values differ, so that whatever made the difference may be one.
+/// Whether the secrets inside the strings of two values differ. If they do, the edit behind the difference may be a
+/// secret too.
 pub fn differ_in_secret_text(old: &Value, new: &Value) -> bool {
     let secrets = |value: &Value| {
         let mut found = BTreeSet::new();
@@ -35,9 +36,9 @@ pub fn differ_in_secret_text(old: &Value, new: &Value) -> bool {
     secrets(old) != secrets(new)
 }
 
-/// `None` if there is nothing to hide, so that most values are never rebuilt.
+/// Returns `None` if there is nothing to hide, so that most values are never rebuilt.
 fn hide(value: &Value, context: Context, searches_text: bool) -> Option<Value> {
-    // A stand-in is no secret, and the user must see it to replace it.
+    // A made-up value is not a secret, and the user must see it in order to replace it.
     if value.marks().is_secret() || value.marks().provisional {
         return None;
     }
@@ -52,7 +53,7 @@ fn hide(value: &Value, context: Context, searches_text: bool) -> Option<Value> {
     with_parts(value, |step, part| hide(part, context_of_part(value, context, step), searches_text))
 }
 
-/// `context` is that of `value`.
+/// The context of the part of `value` at `step`, given the `context` of `value` itself.
 pub(crate) fn context_of_part(value: &Value, context: Context, step: &Step) -> Context {
     match step {
         Step::Index(index) => {
@@ -62,7 +63,7 @@ pub(crate) fn context_of_part(value: &Value, context: Context, step: &Step) -> C
     }
 }
 
-/// The value with each part that `change` gives in the place of the old one. `None` if it gives none.
+/// Replaces each direct part for which `change` returns a value. `None` if it returns none.
 fn with_parts(value: &Value, mut change: impl FnMut(&Step, &Value) -> Option<Value>) -> Option<Value> {
     let changed: Vec<(Step, Value)> =
         value.children().filter_map(|(step, part)| change(&step, part).map(|part| (step, part))).collect();
@@ -77,7 +78,8 @@ fn text_of(value: &Value) -> Option<&str> {
     value.as_str().or(value.as_bool().map(|flag| if flag { "true" } else { "false" }))
 }
 
-/// What an expression gets under `name`. If that calls a string secret, all that is computed from it is hidden too.
+/// Conceals a string that an expression reads under a name such as `password`. The mark then spreads to everything
+/// computed from it.
 pub fn concealed_under(name: &str, value: Value) -> Value {
     match value.as_str().is_some_and(|text| Context::of_name(name).hides(text)) && !value.marks().provisional
     {

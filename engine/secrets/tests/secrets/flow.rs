@@ -1,4 +1,4 @@
-//! A secret is followed back from where it ends up. No name in these tests tells.
+//! Secrets are followed back from where they end up. No name in these tests gives one away.
 
 use crate::support::{check, redact};
 

@@ -1,7 +1,8 @@
 use ecow::EcoString;
 use planscope_secrets::{BlockKind, Evidence, FileCall, Input, Redacted, Role, Schemas, Survey};
 
-/// One provider, `acme`. Its `acme_vault` keeps `payload` and `rule.seal` secret, and its own block `pin`.
+/// The schemas of one provider, `acme`. It keeps `payload` and `rule.seal` of `acme_vault` secret, and `pin` in its
+/// `provider` block.
 struct Acme;
 
 impl Schemas for Acme {
@@ -14,7 +15,8 @@ impl Schemas for Acme {
     }
 }
 
-/// A file's name says what it is, and `-var NAME` is a variable. A file is read by each call that names it.
+/// Redacts the files. A file's name decides its role, and the name `-var NAME` makes a variable. Each call that
+/// names a file is taken to read it.
 pub(crate) fn redact(files: &[(&str, &str)]) -> Redacted {
     let input = |&(name, content): &(_, _)| {
         let name: &str = name;
@@ -45,7 +47,7 @@ pub(crate) fn redact(files: &[(&str, &str)]) -> Redacted {
     .redacted()
 }
 
-/// Each secret stands between ‹ and ›, where a stand-in must come. All else must stay.
+/// Checks that exactly the text between ‹ and › is replaced by stand-ins.
 #[track_caller]
 pub(crate) fn check(marked: &[(&str, &str)]) {
     let plain: Vec<String> = marked.iter().map(|(_, text)| text.replace(['‹', '›'], "")).collect();

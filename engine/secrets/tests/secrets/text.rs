@@ -1,6 +1,6 @@
 use planscope_secrets::{HIDDEN, masked_text};
 
-/// Each secret stands between ‹ and ›.
+/// Checks that exactly the text between ‹ and › is hidden.
 #[track_caller]
 fn check(cases: &[&str]) {
     let wrong: Vec<String> = (cases.iter())
@@ -89,7 +89,7 @@ fn some_secrets_show_by_their_shape() {
         "https://a.blob.core.windows.net/b?sv=1&sig=‹aB3dE5fG7hI9›&sp=r",
         "‹AKIAIOSFODNN7EXAMPLE› AmazonEC2ContainerRegistryPowerUserRole2 a Bearer token",
         "‹-----BEGIN PRIVATE KEY-----\nMIIB\n-----END PRIVATE KEY-----›\n",
-        // `export DB_PASSWORD=one`, and `export MODE=fast and more`.
+        // The Base64 of `export DB_PASSWORD=one` and of `export MODE=fast and more`.
         "‹ZXhwb3J0IERCX1BBU1NXT1JEPW9uZQ==› ZXhwb3J0IE1PREU9ZmFzdCBhbmQgbW9yZQ==",
     ]);
 }

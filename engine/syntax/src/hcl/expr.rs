@@ -14,7 +14,7 @@ pub struct Expr {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum ExprKind {
-    /// What did not parse. Its error is reported already.
+    /// Text that did not parse. Its error has been reported already.
     Invalid,
     Null,
     Bool(bool),
@@ -22,9 +22,9 @@ pub enum ExprKind {
     Number(EcoString),
     /// A quoted string or heredoc with no interpolation or directive, with its escapes resolved.
     String(EcoString),
-    /// Parts to join into a string. Strip markers and a heredoc's indentation are applied already.
+    /// Parts to join into a string. Strip markers (`~`) and a heredoc's indentation have been applied already.
     Template(EcoVec<TemplatePart>),
-    /// `"${expr}"` and nothing else, which gives the value without turning it into a string.
+    /// A string that is only `"${expr}"`. It gives the value without converting it to a string.
     Interpolation(Arc<Expr>),
     Tuple(EcoVec<Expr>),
     /// Items in source order. A key may repeat.
@@ -36,7 +36,7 @@ pub enum ExprKind {
         source: Arc<Expr>,
         steps: EcoVec<Step>,
     },
-    /// `collection[key]` where the key is no number or string literal.
+    /// `collection[key]`, where the key is not a number or string literal.
     Index {
         collection: Arc<Expr>,
         key: Arc<Expr>,
@@ -48,7 +48,7 @@ pub enum ExprKind {
         each: Arc<Expr>,
         marker: Span,
     },
-    /// The current element of the innermost splat whose `each` holds this node.
+    /// The current element of the innermost enclosing splat.
     SplatItem,
     Call(Arc<Call>),
     For(Arc<For>),
@@ -97,9 +97,9 @@ pub struct ObjectItem {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum ObjectKey {
-    /// A bare word, `null` and `true` included, which stands for itself.
+    /// A bare word, which is taken as a string even if it is `null` or `true`.
     Name(Name),
-    /// Anything else. A bare [`ExprKind::Traversal`] such as `a.b` is ambiguous: an error to evaluate.
+    /// Any other key. A bare [`ExprKind::Traversal`] such as `a.b` is ambiguous, and evaluating it is an error.
     Expr(Expr),
 }
 
@@ -123,7 +123,7 @@ impl ObjectKey {
 /// `name(arguments)`
 #[derive(Debug, Clone, PartialEq)]
 pub struct Call {
-    /// With its namespaces and no spaces, such as `provider::aws::arn_parse`.
+    /// The name with its namespaces and without spaces, such as `provider::aws::arn_parse`.
     pub name: Name,
     pub arguments: EcoVec<Expr>,
     /// Whether `...` follows the last argument.
@@ -203,7 +203,7 @@ impl Expr {
         }
     }
 
-    /// The expression as an address, in which `null`, `true` and `false` are ordinary names.
+    /// The expression read as an address, in which `null`, `true` and `false` are ordinary names.
     pub fn to_traversal(&self) -> Option<Traversal> {
         let (source, steps) = match &self.kind {
             ExprKind::Traversal(traversal) => return Some(traversal.clone()),

@@ -1,15 +1,15 @@
 use super::{Call, Expr, ExprKind, Name, ObjectKey, TemplatePart, Traversal};
 
 impl Expr {
-    /// The traversals that start outside this expression, in source order. Names that a `for` binds
-    /// are left out. Of `a.b[i].c` it lists `a.b` and `i`.
+    /// The references to names outside this expression, in source order. Names that a `for` binds are left out. For
+    /// `a.b[i].c` it lists `a.b` and `i`.
     pub fn references(&self) -> Vec<&Traversal> {
         let mut walk = Walk::default();
         walk.expr(self);
         walk.references
     }
 
-    /// The expressions directly inside this one, in source order. Some may use names that it binds.
+    /// The expressions directly inside this one, in source order. They may use names that this one binds.
     pub fn children(&self) -> Vec<&Expr> {
         match &self.kind {
             ExprKind::Invalid

@@ -6,13 +6,14 @@ use crate::Span;
 /// The contents of a file or a block. Cloning any part of the tree copies no children.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Body {
-    /// In source order. No two have the same name.
+    /// The arguments in source order. No two have the same name.
     pub attributes: EcoVec<Attribute>,
-    /// In source order.
+    /// The nested blocks in source order.
     pub blocks: EcoVec<Block>,
     /// From brace to brace, or the whole file.
     pub span: Span,
-    /// JSON writes blocks and objects alike, so an attribute of such a body may stand for blocks.
+    /// Whether the body was written in JSON. JSON writes blocks and objects alike, so any of its attributes may
+    /// stand for blocks.
     pub from_json: bool,
 }
 
@@ -29,7 +30,7 @@ impl Body {
         self.blocks.iter().filter(move |block| block.kind.text == kind)
     }
 
-    /// Where to report that something is missing: the opening brace.
+    /// The span of the opening brace, where a missing argument is reported.
     pub fn opening(&self) -> Span {
         Span { end: self.span.end.min(self.span.start + 1), ..self.span }
     }

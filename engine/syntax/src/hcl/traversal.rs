@@ -44,7 +44,7 @@ impl Step {
 pub enum StepKind {
     /// `.name`
     Attribute(EcoString),
-    /// `[0]` or the older `.0`, with the text of the number literal.
+    /// `[0]` or the legacy `.0`, with the text of the number.
     Number(EcoString),
     /// `["key"]`
     String(EcoString),
@@ -67,7 +67,7 @@ impl fmt::Display for Step {
     }
 }
 
-/// Displays text as the quoted HCL string that reads back as that text.
+/// Displays text as a quoted HCL string, escaped so that it reads back as the same text.
 #[derive(Debug, Clone, Copy)]
 pub struct Quoted<'a>(pub &'a str);
 

@@ -1,7 +1,7 @@
-//! YAML with spans, read into the same tree as JSON.
+//! Parses YAML into the same tree as JSON, with spans.
 //!
-//! Plain scalars follow YAML 1.1, so `yes` and `off` are booleans. A number that JSON could not write,
-//! such as `0755`, stays a string, and is listed among the [`Features`].
+//! Unquoted scalars follow YAML 1.1, so `yes` and `off` are booleans. A number that is not valid JSON, such as
+//! `0755`, stays a string and is listed among the [`Features`].
 
 mod realign;
 mod scalar;
@@ -16,19 +16,19 @@ use self::scalar::{integer, typed};
 use crate::json::{Kind, Node, Text};
 use crate::{Diagnostic, FileId, MAX_NESTING, Span, grouped};
 
-/// How many nodes anchors and aliases may copy in one file.
+/// The maximum number of nodes that anchors and aliases may copy in one file.
 const MAX_COPIED_NODES: usize = 200_000;
-/// A scalar counts as one more node for each stretch of this many bytes.
+/// Towards that limit, a scalar counts as one more node for every this many bytes.
 const NODE_BYTES: usize = 256;
 
-/// A part of YAML 1.1 that not every reader has.
+/// A feature of YAML 1.1 that some tools do not support.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Feature {
     Alias,
     Merge,
-    /// `binary`, `omap`, `pairs`, `set` or `timestamp`.
+    /// One of the tags `binary`, `omap`, `pairs`, `set` and `timestamp`.
     Tag(EcoString),
-    /// One that JSON would write otherwise, with its value.
+    /// An integer in a form that JSON lacks, such as `0x1F`, with its value.
     Integer(i128),
 }
 
@@ -61,7 +61,7 @@ pub fn parse_with_features(
     })
 }
 
-/// Parses `body`, whose offsets `origin` turns into those of `text`.
+/// Parses `body`, a prepared copy of `text`. `origin` maps offsets in `body` to offsets in `text`.
 fn build(
     text: &str,
     body: &str,
@@ -98,7 +98,7 @@ fn build(
 }
 
 fn invalid(error: &ScanError, text: &str, file: FileId, offset: usize) -> Diagnostic {
-    // The parser looks ahead, and so meets its own limit of 255 brackets first.
+    // The parser looks ahead, so it hits its own limit of 255 brackets before ours.
     if error.info() == "recursion limit exceeded" {
         return too_deep(Span::new(file, offset, offset));
     }
@@ -132,12 +132,12 @@ struct Builder<'a> {
     open: Vec<Collection>,
     anchors: BTreeMap<usize, Measured>,
     copied: usize,
-    /// Where the last event ended. A tag lies between this and the next one's content.
+    /// The end of the previous event. A node's tag lies between this offset and the node's content.
     previous_end: usize,
     document: Option<Node>,
 }
 
-/// A collection that has not ended. A mapping's keys and values alternate.
+/// A sequence or mapping that is still open. In a mapping, keys and values alternate in `items`.
 struct Collection {
     start: Span,
     anchor: usize,
@@ -194,7 +194,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    /// An event's span starts at its tag or anchor. This is what follows `count` of those, and any comments.
+    /// Narrows an event's span to its content, by skipping `count` leading tags and anchors and any comments.
     fn content(&self, span: Span, count: usize) -> Span {
         let mut rest = self.text.get(span.range()).unwrap_or_default();
         for _ in 0..count {
@@ -218,7 +218,7 @@ impl Builder<'_> {
         let written = self.text.get(span.range()).unwrap_or_default();
         let mut span = Span { end: span.start + written.trim_end().len() as u32, ..span };
         let is_plain = style == ScalarStyle::Plain;
-        // A value that was left out has the place of whatever follows it.
+        // For a value that was left out, the parser gives the span of whatever follows it.
         let is_absent = is_plain && (value.is_empty() || (value == "~" && written != "~"));
         if is_absent {
             let end = local.as_ref().map_or(self.previous_end, |tag| tag.span.end as usize);
@@ -313,7 +313,8 @@ fn too_deep(span: Span) -> Diagnostic {
         .with_hint("Look for brackets that are never closed.")
 }
 
-/// Pairs keys with values. A `<<` key brings in the members of other mappings that this one lacks.
+/// Pairs a mapping's keys with their values. A `<<` key merges in those members of other mappings that this one
+/// lacks.
 fn members(mut nodes: impl Iterator<Item = Node>) -> Result<Vec<(Text, Node)>, Diagnostic> {
     let (mut own, mut merged) = (Vec::new(), Vec::new());
     while let Some((key, value)) = nodes.next().zip(nodes.next()) {

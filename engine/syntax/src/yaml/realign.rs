@@ -1,17 +1,17 @@
-//! Indents the later lines of brackets and quotes, as YAML 1.2 wants them.
+//! Indents the continuation lines inside brackets and quotes, as YAML 1.2 requires.
 //!
-//! The real tools' parsers let those lines start in any column, and pasted JSON often does. The parser used here
-//! refuses that. Spaces at the start of such a line mean nothing, so adding some changes no value.
+//! The real tools let those lines start in any column, and pasted JSON often does, but the parser used here refuses
+//! that. Leading spaces on such a line have no meaning, so adding some changes no value.
 
-/// A text with spaces added, and its lines where they were.
+/// A copy of a text with spaces added. Its line numbers are unchanged.
 pub struct Realigned {
     pub text: String,
-    /// For each run of added spaces: where it ends in `text`, and where it stands in the original.
+    /// For each run of added spaces: its end in `text`, and its offset in the original.
     runs: Vec<(usize, usize)>,
 }
 
 impl Realigned {
-    /// `None` if no line needs it, or if the text would grow out of proportion.
+    /// Returns `None` if no line needs more indentation, or if the text would grow to over eight times its size.
     pub fn of(original: &str) -> Option<Self> {
         let (mut text, mut runs, mut copied) = (String::new(), Vec::new(), 0);
         for Flow { start, end, indent } in flows(original) {
@@ -34,7 +34,7 @@ impl Realigned {
         (!runs.is_empty()).then(|| Self { text: text + &original[copied..], runs })
     }
 
-    /// Where an offset of `text` lies in the original.
+    /// Maps an offset in `text` to the offset in the original.
     pub(super) fn origin(&self, offset: usize) -> usize {
         let passed = self.runs.partition_point(|&(end, _)| end <= offset);
         let (end, original) = self.runs[..passed].last().copied().unwrap_or_default();
@@ -42,17 +42,17 @@ impl Realigned {
     }
 }
 
-/// A value in brackets or quotes that lies directly in a block.
+/// An outermost value in brackets or quotes.
 struct Flow {
     start: usize,
     end: usize,
-    /// The least indentation of its later lines.
+    /// The indentation that its continuation lines need.
     indent: usize,
 }
 
 fn flows(text: &str) -> Vec<Flow> {
     let (mut found, mut at) = (Vec::new(), 0);
-    // One more than the column of the key or dash whose value comes next.
+    // `indent` is one more than the column of the key or dash whose value comes next.
     let mut indent = 0;
     let mut is_in_text = false;
     while at < text.len() {
@@ -98,7 +98,7 @@ fn starts_document(line: &str) -> bool {
     line.strip_prefix("---").is_some_and(|rest| rest.chars().next().is_none_or(char::is_whitespace))
 }
 
-/// Up to the colon, if the plain text at the start is a key.
+/// The length of the unquoted key that `text` starts with, up to its colon. `None` if it is not a key.
 fn key_length(text: &str) -> Option<usize> {
     let bytes = text.as_bytes();
     let is_blank = |at: usize| bytes.get(at).is_none_or(u8::is_ascii_whitespace);
@@ -110,7 +110,7 @@ fn key_length(text: &str) -> Option<usize> {
     (bytes[end] == b':').then_some(end)
 }
 
-/// Up to the end of the bracket or quote that `text` starts with, if it has one.
+/// The length of the bracketed or quoted value that `text` starts with. `None` if it never closes.
 fn flow_length(text: &str) -> Option<usize> {
     let (mut depth, mut is_in_plain, mut previous) = (0_usize, false, b' ');
     let mut bytes = text.bytes().enumerate().peekable();

@@ -1,9 +1,9 @@
-//! What a plain scalar stands for in YAML 1.1.
+//! Reads unquoted scalars by the rules of YAML 1.1.
 
 use crate::FileId;
 use crate::json::{self, Kind};
 
-/// `None` for a string, and for a number that JSON could not write.
+/// The null, bool or number that a scalar stands for. `None` for a string, and for a number that is not valid JSON.
 pub(super) fn typed(value: &str) -> Option<Kind> {
     match value {
         "" | "~" | "null" | "Null" | "NULL" => Some(Kind::Null),
@@ -16,7 +16,7 @@ pub(super) fn typed(value: &str) -> Option<Kind> {
     }
 }
 
-/// An integer in any of the forms of YAML 1.1, such as `0755`, `0x1F`, `0b11`, `1_000`, `+1` and `1:30`.
+/// Parses an integer in any form of YAML 1.1, such as `0755`, `0x1F`, `0b11`, `1_000`, `+1` or `1:30`.
 pub(super) fn integer(value: &str) -> Option<i128> {
     let unsigned = value.strip_prefix(['-', '+']).unwrap_or(value);
     let in_base = |digits: &str, base: u32| {

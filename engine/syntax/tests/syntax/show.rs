@@ -1,4 +1,4 @@
-//! Trees as text, with every grouping spelt out.
+//! Prints trees as text, with all grouping made explicit.
 
 use planscope_syntax::FileId;
 use planscope_syntax::hcl::{self, Body, Expr, ExprKind, Name, ObjectKey, TemplatePart, UnaryOp};

@@ -5,7 +5,7 @@ use proptest::test_runner::RngSeed;
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
-    /// The standard library is the second opinion.
+    /// Checks the printing against Rust's standard library.
     #[test]
     fn floats_print_as_rust_prints_them(float in 1e-12..1e12f64, places in 0..20usize) {
         let number = Number::from_f64(float).unwrap();

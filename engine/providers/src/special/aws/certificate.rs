@@ -1,4 +1,4 @@
-//! `aws_acm_certificate` names its domains before apply, so that `for_each` can make their records.
+//! `aws_acm_certificate` knows its domains before apply, so that a `for_each` can create their validation records.
 
 use planscope_value::{Origin, Type, Value};
 

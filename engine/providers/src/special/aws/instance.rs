@@ -13,7 +13,8 @@ pub(super) fn stay_private(prior: &Value, planned: &Value) -> Value {
     with(planned, blank.map(|name| (name, get(prior, name).clone())))
 }
 
-/// An instance is assumed to be private if it names a subnet and does not ask for a public address.
+/// Decides whether a simulated instance has public addresses. It is assumed to be private if it names a subnet and
+/// does not ask for one.
 pub(super) fn public_addresses(planned: &Value) -> Found {
     let asked = get(planned, "associate_public_ip_address").as_bool();
     match asked.unwrap_or(text(planned, "subnet_id").is_none()) {

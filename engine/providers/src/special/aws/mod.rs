@@ -16,7 +16,7 @@ use crate::resource_type::Model;
 use crate::stand_in::StandIns;
 use crate::values::{get, inherit, text, with};
 
-/// The start of a region's name, its partition and its domain.
+/// For each prefix of a region's name, the partition and its domain.
 const PARTITIONS: [(&str, &str, &str); 3] = [
     ("cn-", "aws-cn", "amazonaws.com.cn"),
     ("us-gov-", "aws-us-gov", "amazonaws.com"),
@@ -46,7 +46,7 @@ impl Special for Aws {
         replacement::verdict(&planning.model.name, change, planned)
     }
 
-    /// A name that is left out is made from its prefix.
+    /// Generates each name that is left out from its `_prefix` argument.
     fn apply(&self, stand_ins: &StandIns<'_>, planned: &Value) -> Value {
         let fields = stand_ins.model.schema.fields.iter();
         let name = |prefix_field: &'_ crate::schema::Field| {
@@ -92,7 +92,7 @@ impl Special for Aws {
         })
     }
 
-    /// `name` is the old argument for the region that `aws_region` describes.
+    /// Fills in the region. For `aws_region`, the legacy argument `name` gives it.
     fn before_stand_ins(&self, model: &Model, request: &Request<'_>, unread: Value) -> Value {
         let named = (model.name == "aws_region").then(|| text(&unread, "name")).flatten();
         let unread = with(&unread, named.map(|name| ("region", name.into())));
@@ -100,7 +100,7 @@ impl Special for Aws {
     }
 }
 
-/// Empty if the ARN was made up and has no such parts.
+/// The attributes of the data source `aws_arn`. Empty if the ARN is a stand-in that cannot be split.
 fn arn_parts(arn: &Value) -> Result<Found, Diagnostic> {
     let text = arn.as_str().unwrap_or_default();
     match text.splitn(6, ':').collect::<Vec<_>>()[..] {

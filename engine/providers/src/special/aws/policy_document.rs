@@ -1,4 +1,4 @@
-//! The data source `aws_iam_policy_document`, to the byte.
+//! The data source `aws_iam_policy_document`. Its output matches the provider's byte for byte.
 
 use std::collections::BTreeMap;
 
@@ -10,7 +10,7 @@ use serde_json::Value as Json;
 use crate::special::Found;
 use crate::values::{get, text};
 
-/// The fields of this and of [`Statement`] stand in the order in which they are written out.
+/// The order of the fields here and in [`Statement`] is the order in which they are written out.
 #[derive(Default, Serialize)]
 #[serde(rename_all = "PascalCase")]
 struct Document {
@@ -49,7 +49,7 @@ impl Statement {
     }
 }
 
-/// `None` if a document to merge was itself made up and is no JSON.
+/// Computes the data source's attributes. `None` if a document to merge is a stand-in that is not JSON.
 pub(super) fn read(config: &Value) -> Result<Option<Found>, Diagnostic> {
     let (Some(sources), Some(overrides)) =
         (documents(config, "source_policy_documents")?, documents(config, "override_policy_documents")?)
@@ -74,7 +74,7 @@ pub(super) fn read(config: &Value) -> Result<Option<Found>, Diagnostic> {
     ]))
 }
 
-/// A later statement takes the place of an earlier one with its `Sid`.
+/// Merges two documents. A later statement replaces an earlier one with the same `Sid`.
 fn merge(mut merged: Document, later: Document) -> Document {
     merged.version = merged.version.max(later.version);
     if !later.id.is_empty() {
@@ -178,8 +178,8 @@ fn statement(block: &Value) -> Statement {
     ])
 }
 
-/// Blocks of one type or variable are joined in the order of the older SDK's sets: by the decimal
-/// text of a checksum of each block.
+/// The nested blocks called `name`, in the order of the older SDK's sets: by the decimal text of each block's
+/// checksum. The provider joins their values in that order.
 fn in_sdk_order<'a>(block: &'a Value, name: &str) -> Vec<&'a Value> {
     let checksum = |text: &str| crc32fast::hash(text.as_bytes()).to_string();
     let member = |value: &Value| format!("{};", value.as_str().unwrap_or_default());
@@ -236,7 +236,7 @@ fn elements<'a>(block: &'a Value, name: &str) -> &'a [Value] {
     get(block, name).as_elements().unwrap_or_default()
 }
 
-/// `&{` is how a configuration writes IAM's own `${`.
+/// The strings of a list argument. A configuration writes `&{` for IAM's own `${`.
 fn strings(block: &Value, name: &str) -> Vec<Json> {
     elements(block, name)
         .iter()

@@ -1,4 +1,4 @@
-//! Replacements that hinge on how the old and new values compare, which a written rule cannot say.
+//! Replacements that depend on how the old and new values compare, which a pack's rules cannot express.
 
 use planscope_value::Value;
 
@@ -31,14 +31,15 @@ pub(super) fn verdict(type_name: &str, change: &Change<'_>, planned: &Value) -> 
     Some(if replaces { Verdict::Replace } else { Verdict::Update })
 }
 
-/// A `g` after the generation, as in `m7gd.large`, stands for Graviton.
+/// Whether the instance type has an ARM processor. A `g` after the generation, as in `m7gd.large`, stands for
+/// Graviton.
 fn is_arm(instance_type: &str) -> bool {
     let family = instance_type.split('.').next().unwrap_or_default();
     let traits = family.trim_start_matches(char::is_alphabetic).trim_start_matches(char::is_numeric);
     traits.starts_with('g') || family == "a1" || (family.starts_with("mac") && family != "mac1")
 }
 
-/// `None` for a version such as `6.x`, which only the running cluster could resolve.
+/// The numbers of a version. `None` for one such as `6.x`, which only the running cluster could resolve.
 fn version(value: &Value) -> Option<Vec<u32>> {
     value.as_str()?.split('.').map(|part| part.parse().ok()).collect()
 }

@@ -1,4 +1,4 @@
-//! `tags_all`: a resource's tags on top of the provider's `default_tags`, without the ignored ones.
+//! Plans `tags_all`: a resource's tags on top of the provider's `default_tags`, without the ignored ones.
 
 use planscope_value::{Attributes, Type, Value};
 
@@ -21,7 +21,7 @@ pub(super) fn plan(planning: &Planning<'_>, planned: Value) -> Value {
         .map(|(key, value)| (key.clone(), value.clone()))
         .collect();
     if planning.model.legacy {
-        // To the older SDK an empty map or value is "to be computed".
+        // The older SDK reads an empty map or an empty value as "to be computed".
         let has_blank =
             own.children().any(|(_, value)| value.as_str() == Some("")) && all.values().all(is_zero);
         match planning.prior {

@@ -1,4 +1,4 @@
-//! Which arguments of a function, and which files, end up in its result.
+//! Follows a secret through a function call, into the arguments and files that make up the result.
 
 use std::rc::Rc;
 
@@ -43,7 +43,7 @@ impl Flow<'_> {
                     None
                 }
                 ("format", 0) if argument.as_str().is_some_and(|format| !has_random_part(format)) => None,
-                // These keep the shape of what they are given.
+                // These functions keep the structure of their arguments, so the same path leads to the secret part.
                 (
                     "sensitive" | "nonsensitive" | "try" | "coalesce" | "coalescelist" | "merge" | "concat"
                     | "lookup",
@@ -67,7 +67,7 @@ impl Flow<'_> {
         }
     }
 
-    /// The files that were read by a call which starts within these offsets.
+    /// The indexes of the files that are read by calls starting within `offsets` of the input `text`.
     fn files_read(&self, text: usize, offsets: std::ops::Range<usize>) -> Vec<usize> {
         let content = self.texts[text].input.content;
         let skipped = content.len() - content.trim_start_matches('\u{feff}').len();
@@ -79,7 +79,7 @@ impl Flow<'_> {
             .collect()
     }
 
-    /// Those of the call at `span` alone, and not of a call among its arguments.
+    /// The files that the call at `span` reads itself, without those read by calls among its arguments.
     fn files_of_call(&self, text: usize, span: Span) -> Vec<usize> {
         self.files_read(text, span.range().start..span.range().start + 1)
     }
@@ -93,7 +93,7 @@ impl Flow<'_> {
             let Some(demand) = self.progress.asked.entry((file, whole)).or_default().admit(demand) else {
                 continue;
             };
-            // A path leads into a document, of which only that part is secret.
+            // If the demand has a path, the file is decoded as a document and only that part of it is secret.
             if let Some(root) = (!demand.path.is_empty()).then(|| self.texts[file].input.document()).flatten()
             {
                 self.progress.queue.push((scope.site(&tree::expression_of(&root, false)), demand));
@@ -114,7 +114,8 @@ impl Flow<'_> {
     fn render_files(&mut self, call: &Call, span: Span, scope: &Scope, demand: &Demand) {
         let Some(variables) = call.arguments.get(1) else { return };
         let bindings = Some(Rc::new(Binding { name: None, source: scope.site(variables), outer: None }));
-        // The template may be unread, or have lost a variable to a typo. So it is not asked which go into it.
+        // The template may be absent, or a typo may have dropped a variable from it. So all of its variables count,
+        // whether it uses them or not.
         if demand.context.is_secret() {
             self.ask(scope.site(variables), &demand.whole());
         }
@@ -134,7 +135,8 @@ impl Flow<'_> {
         }
     }
 
-    /// A file that is decoded must parse. A template need not, until it is filled in.
+    /// Flags a file that is passed to `jsondecode` or `yamldecode` and does not parse. A template is exempt, since
+    /// it only has to parse once it is filled in.
     fn note_decoded(&mut self, span: Span, scope: &Scope) {
         for file in if self.progress.is_first_reading {
             self.files_read(scope.text, span.range())
@@ -146,7 +148,7 @@ impl Flow<'_> {
                 && !["${", "%{"].iter().any(|it| text.input.content.contains(it));
             let is_broken =
                 || matches!(text.syntax, Syntax::Text) && input::document(text.input.content).is_none();
-            // A file of several documents is decoded in pieces.
+            // A YAML file with several documents is split before it is decoded, so it need not parse as a whole.
             self.notes[file].is_unparsed |= is_plain && !text.input.content.contains("\n---") && is_broken();
         }
     }

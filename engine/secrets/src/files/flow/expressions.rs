@@ -1,4 +1,4 @@
-//! What each kind of expression passes on to its parts when its value is secret.
+//! Passes a demand from each kind of expression down to the subexpressions that its value is made of.
 
 use ecow::EcoString;
 use planscope_syntax::hcl::{
@@ -14,7 +14,7 @@ use crate::matcher::SHORTEST_QUOTED;
 use crate::rules::{Context, is_ordinary, is_typo};
 use crate::text::range_of;
 
-/// How many declarations a mistyped reference is compared with.
+/// The most declarations that a mistyped reference is compared with.
 const MAX_COMPARED: usize = 2_000;
 
 impl Flow<'_> {
@@ -78,20 +78,21 @@ impl Flow<'_> {
                     if is_test { self.test(operand, scope) } else { self.aside(operand, scope) }
                 }
             }
-            // It is the rest of a line with a typo, which an excerpt must hide.
+            // An invalid expression is the rest of a line with a typo. If a secret belongs here, an excerpt must
+            // hide it.
             ExprKind::Invalid => self.literal(expr, &"…".into(), scope, demand),
             ExprKind::Null | ExprKind::Bool(_) | ExprKind::SplatItem => {}
         }
     }
 
-    /// Reads an expression that gives nothing to the value around it.
+    /// Visits an expression whose value does not become part of the enclosing value, such as a condition.
     pub(super) fn aside(&mut self, expr: &Expr, scope: &Scope) {
         if self.progress.is_first_reading {
             self.visit(expr, scope, &Demand::default());
         }
     }
 
-    /// The same, for one that only asks whether a value is set.
+    /// Like [`Self::aside`], for an expression that is only tested for being set, as `var.a` is in `var.a != null`.
     pub(super) fn test(&mut self, expr: &Expr, scope: &Scope) {
         let was_testing = std::mem::replace(&mut self.progress.is_testing, true);
         self.aside(expr, scope);
@@ -105,7 +106,7 @@ impl Flow<'_> {
         }
     }
 
-    /// A key such as that of `a.b["key"]` is a string in which a secret may be repeated.
+    /// Records string keys, as in `a.b["key"]`, because a copy of a secret may be written there.
     fn note_keys(&mut self, steps: &[Step], scope: &Scope) {
         let content = self.texts[scope.text].input.content;
         for step in steps.iter().filter(|_| self.progress.is_first_reading) {
@@ -121,7 +122,7 @@ impl Flow<'_> {
 
     fn literal(&mut self, expr: &Expr, value: &EcoString, scope: &Scope, demand: &Demand) {
         let text = &self.texts[scope.text];
-        // After a stray quote, the string is empty and the secret follows it.
+        // A stray quote, as in `""hunter2"`, parses as an empty string with the secret after it.
         let is_cut = text.is_broken && demand.context.is_secret() && value.is_empty();
         if let Some(cause) = demand.cause.as_ref().filter(|_| is_cut || demand.context.hides(value)) {
             let mut finding = Finding::of_string(text.input.content, expr.span.range(), value, cause);
@@ -220,7 +221,7 @@ impl Flow<'_> {
             self.progress.secret_uses.insert(place);
             let mut demand = Demand { path: rest.into(), ..demand.clone() };
             if matches!(declaration.kind, Kind::Block(..)) {
-                // The plan shows that block's argument, unless it is secret there too.
+                // The plan shows the other block's argument in the clear, unless it is secret there too.
                 demand.is_public = true;
                 let admitted = self.progress.followed.entry(declaration.clone()).or_default().admit(&demand);
                 admitted.into_iter().for_each(|demand| self.ask_block(&declaration, &demand));
@@ -231,7 +232,8 @@ impl Flow<'_> {
         }
     }
 
-    /// The declaration or, where a secret refers to one that is not there, each that it is a typo of.
+    /// The declaration that a reference names. If a secret refers to an undeclared name, every declaration that the
+    /// name may be a typo of is included.
     fn meant(&self, written: Declaration, demand: &Demand) -> impl Iterator<Item = Declaration> {
         let is_lost = demand.context.is_secret() && !self.modules.is_declared(&written);
         let others = if is_lost { &self.modules.declarations[..] } else { &[] };
@@ -242,7 +244,7 @@ impl Flow<'_> {
         meant.into_iter().chain([written])
     }
 
-    /// What a reference names, and the path within that.
+    /// The declarations that a reference may name, each with the path from it to the demanded part.
     fn resolve(&self, traversal: &Traversal, scope: &Scope, demand: &Demand) -> Vec<(Declaration, Vec<Key>)> {
         let root = Key::Name(traversal.root.text.clone());
         let path: Vec<Key> =
@@ -250,7 +252,7 @@ impl Flow<'_> {
         let word =
             |index: usize| if let Some(Key::Name(name)) = path.get(index) { name.as_str() } else { "" };
         let rest = |start: usize| path.get(start..).unwrap_or_default().to_vec();
-        // The key of an instance comes between a block and its attribute.
+        // An instance key may come between a block and its attribute, as in `a.b[0].id`.
         let is_keyed = |index: usize| {
             path.get(index) == Some(&Key::Any)
                 || traversal.steps.get(index - 1).is_some_and(|it| it.attribute().is_none())
@@ -285,7 +287,7 @@ impl Flow<'_> {
     }
 }
 
-/// Whether it can name nothing, as in `password = hunter2`.
+/// Whether the reference cannot name anything and so is text without its quotes, as in `password = hunter2`.
 fn lacks_quotes(traversal: &Traversal) -> bool {
     let root = traversal.root.text.as_str();
     let is_type = root.contains('_') && !root.contains(char::is_uppercase);
@@ -313,7 +315,8 @@ fn lacks_quotes(traversal: &Traversal) -> bool {
     }
 }
 
-/// The demand in an inner context. If a name makes that secret, the name is the cause.
+/// The demand for an attribute or element that has `context`. If its `name` is what makes it secret, that name
+/// becomes the cause.
 fn named(outer: &Demand, context: Context, name: &str) -> Demand {
     let cause = match outer.context {
         _ if context == Context::Open => None,
@@ -323,7 +326,8 @@ fn named(outer: &Demand, context: Context, name: &str) -> Demand {
     Demand { context, cause, is_public: outer.is_public && outer.context.is_secret(), ..Demand::default() }
 }
 
-/// The demand of the value that has this one at `keys`. Where there is none, the whole is read.
+/// Turns a demand on `x.a.b` into one on `x`, given the keys `a` and `b`. If nothing is secret, the result is the
+/// default demand, which visits all of `x`.
 pub(super) fn part(demand: &Demand, keys: impl IntoIterator<Item = Key>) -> Demand {
     if demand.context.is_secret() { demand.under(keys) } else { Demand::default() }
 }

@@ -1,7 +1,8 @@
 //! Follows each secret of a configuration back to the literals and files that it is made from.
 //!
-//! It starts wherever a secret ends up: in a sensitive variable, in an argument that a provider keeps secret, or
-//! under the name of a secret. Nothing is evaluated, so both branches of a condition count, and every instance.
+//! The search starts wherever a secret ends up: in a sensitive variable, in an argument that a provider keeps
+//! secret, or under a name such as `password`. From there a [`Demand`] travels backwards along references. Nothing
+//! is evaluated, so both branches of a condition count, and so does every instance.
 
 mod calls;
 mod expressions;
@@ -20,11 +21,12 @@ use super::notes::Notes;
 use crate::cause::{Cause, Reason};
 use crate::rules::Context;
 
-/// An expression that is asked for more parts than this is taken to be secret as a whole, which bounds the work.
+/// After this many different demands on one expression, its whole value counts as secret. That bounds the work.
 const MAX_PARTS: usize = 32;
 const MAX_PATH: usize = 8;
 
-/// Adds the findings to `notes`, and gives the values that go into a secret and are no secret themselves.
+/// Adds the secrets' occurrences to `notes`. Returns the values that go into a secret without being secret
+/// themselves, such as the region in a connection string.
 pub(super) fn survey(
     texts: &[Parsed<'_>],
     evidence: &Evidence<'_>,
@@ -43,26 +45,27 @@ pub(super) fn survey(
         }
         flow.progress
     };
-    // Only when all secrets are followed is it known which declarations have other uses too.
+    // The first run follows all secrets, only to learn which declarations are also used in the clear.
     let trial = run(FxHashSet::default(), &mut texts.iter().map(|_| Notes::default()).collect::<Vec<_>>());
     let open_uses = trial.uses.into_iter().filter(|(place, _)| !trial.secret_uses.contains(place));
     run(open_uses.map(|(_, declaration)| declaration).collect(), notes).exempt
 }
 
-/// Which part of an expression's value is secret, and why.
+/// A statement that some part of an expression's value is secret, with the reason. The default demand says that
+/// nothing is.
 #[derive(Clone, Default)]
 struct Demand {
-    /// It holds at the end of `path`.
+    /// The context of the part that `path` leads to.
     context: Context,
     cause: Option<Cause>,
     path: EcoVec<Key>,
-    /// Whether the value is also used where anyone can see it, as a region in a connection string is.
+    /// Whether the value is also used in the clear, as the region in a connection string usually is.
     is_public: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum Key {
-    /// In a list, it names an entry of each element.
+    /// An attribute or map key. Applied to a list, it means that attribute of every element.
     Name(EcoString),
     Any,
 }
@@ -76,7 +79,7 @@ impl Demand {
         Self { path: EcoVec::new(), ..self.clone() }
     }
 
-    /// The same, of the value that has this one at `keys`.
+    /// Turns a demand on `x.a.b` into one on `x`, given the keys `a` and `b`.
     fn under(&self, keys: impl IntoIterator<Item = Key>) -> Self {
         Self {
             path: keys.into_iter().chain(self.path.iter().cloned()).take(MAX_PATH).collect(),
@@ -84,7 +87,7 @@ impl Demand {
         }
     }
 
-    /// The same, of the part that the first key leads to.
+    /// Turns a demand on `x` into one on the part of `x` that the first key of the path leads to.
     fn deeper(&self) -> Self {
         Self { path: self.path.iter().skip(1).cloned().collect(), ..self.clone() }
     }
@@ -95,20 +98,20 @@ struct Flow<'a> {
     modules: &'a Modules,
     calls: &'a BTreeSet<FileCall>,
     instance_keys: &'a FxHashSet<&'a str>,
-    /// The declarations that have a use which is no secret.
+    /// The declarations that are also used outside any secret.
     public: FxHashSet<Declaration>,
     notes: &'a mut [Notes],
     progress: Progress,
 }
 
-/// A stretch of one of the inputs.
+/// The index of an input, and a span in it.
 type Place = (usize, Span);
 
 #[derive(Default)]
 struct Progress {
-    /// Whether each expression is being read for the first time, for its strings, names and references.
+    /// True during the one pass that visits every expression to collect its strings, names and references.
     is_first_reading: bool,
-    /// Whether what is read only tests a value, and shows none of it.
+    /// True inside an expression that only tests a value and reveals none of it.
     is_testing: bool,
     queue: Vec<(Site, Demand)>,
     asked: FxHashMap<Place, Asked>,
@@ -116,16 +119,16 @@ struct Progress {
     uses: Vec<(Place, Declaration)>,
     secret_uses: FxHashSet<Place>,
     exempt: FxHashSet<EcoString>,
-    /// By the template file and the call, since each call gives it other variables.
+    /// The demands on each template file. The call is part of the key, since each call passes other variables.
     rendered: FxHashMap<(usize, Place), Asked>,
 }
 
-/// The demands that were made of one thing.
+/// The demands that were already made of one expression or declaration.
 #[derive(Default)]
 struct Asked(Vec<(Context, EcoVec<Key>, bool)>);
 
 impl Asked {
-    /// The demand to follow, unless it has been.
+    /// Records the demand, and returns it unless it was made before.
     fn admit(&mut self, demand: &Demand) -> Option<Demand> {
         let demand = if self.0.len() < MAX_PARTS { demand.clone() } else { demand.whole() };
         let key = (demand.context, demand.path.clone(), demand.is_public);
@@ -185,7 +188,8 @@ impl Flow<'_> {
                 None if is_input && has_root && !modules.variables.contains(declaration) => {
                     sensitive(Reason::Undeclared)
                 }
-                // The name or the module's source is mistyped, so it is not known whether the input is sensitive.
+                // The argument's name or the module's source is mistyped, so nothing says whether this input is
+                // sensitive.
                 None if declaration.kind == Kind::Variable
                     && !is_input
                     && !modules.is_declared(declaration) =>
@@ -201,7 +205,7 @@ impl Flow<'_> {
         }
     }
 
-    /// Asks each place that gives the declaration its value.
+    /// Passes the demand to each expression that gives the declaration its value.
     fn follow(&mut self, declaration: &Declaration, demand: &Demand) {
         if matches!(demand.context, Context::Open | Context::Reference) {
             return;
@@ -218,7 +222,8 @@ impl Flow<'_> {
             .for_each(|site| self.ask(site.clone(), &demand));
     }
 
-    /// Asks a block for one of its attributes. That is the argument of the same name, or what it is made from.
+    /// Passes a demand for an attribute of a block to the argument that it comes from. That is usually the argument
+    /// of the same name, but `output` comes from `input`, and `rendered` from all of them.
     fn ask_block(&mut self, block: &Declaration, demand: &Demand) {
         let modules = self.modules;
         let name = if let Some(Key::Name(name)) = demand.path.first() { name.as_str() } else { return };

@@ -1,4 +1,5 @@
-//! Secrets in templates: a template that is one, and an interpolation that the text around it calls one.
+//! Finds the secrets in string templates. Either the whole template is secret, or its text makes one interpolation
+//! secret, as in `"password=${var.x}"`.
 
 use std::fmt::Write;
 
@@ -11,7 +12,7 @@ use crate::files::notes::{Copies, Finding, Form};
 use crate::rules::{Context, has_random_part, is_reference, is_trivial};
 use crate::text::{self, literal_stretches, range_of};
 
-/// With a number after it, it stands for an interpolation while the text is searched.
+/// While a template's text is searched, interpolation number N is written as this word followed by `Nx`.
 const PROBE: &str = "Interpolation";
 
 impl Flow<'_> {
@@ -19,7 +20,7 @@ impl Flow<'_> {
         self.note_string(expr, scope);
         let (mut probed, mut values) = (String::new(), Vec::new());
         self.flatten(parts, scope, &mut probed, &mut values);
-        // Under a mere name, a template that starts like an ARN says where the secret is.
+        // If only its name makes it suspect, a template that starts like an ARN points at a secret and is not one.
         let points_elsewhere = demand.context != Context::Sensitive && is_reference(&probed);
         let demand =
             if points_elsewhere || !demand.context.is_secret() { &Demand::default() } else { demand };
@@ -39,7 +40,8 @@ impl Flow<'_> {
         }
     }
 
-    /// Writes all branches of the template one after another, with a probe for each value that goes into it.
+    /// Appends all branches of the template to `text`, with a numbered [`PROBE`] for each interpolation. The
+    /// interpolations go to `values`.
     fn flatten(&mut self, parts: &[TemplatePart], scope: &Scope, text: &mut String, values: &mut Vec<Site>) {
         for part in parts {
             match part {
@@ -63,7 +65,7 @@ impl Flow<'_> {
         }
     }
 
-    /// Hides the text between the interpolations of a secret template.
+    /// Adds occurrences for the literal text between the interpolations of a secret template.
     fn own_text(&mut self, expr: &Expr, scope: &Scope, demand: &Demand) {
         let (input, Some(cause)) = (self.texts[scope.text].input, &demand.cause) else { return };
         let written = input.content.get(expr.span.range()).unwrap_or_default();
@@ -73,7 +75,8 @@ impl Flow<'_> {
         let is_file = input.role == Role::Other && written.len() == input.content.len();
         let body = if is_file { written } else { quoted().or_else(heredoc).unwrap_or_default() };
         for stretch in literal_stretches(body).map(|range| &body[range]) {
-            // Under a mere name, it is most often the `-db-secret` of a secret's own name.
+            // If only its name makes the template suspect, plain text is usually part of a name, as in
+            // `"${var.app}-db-secret"`.
             let is_secret = match demand.context {
                 Context::Sensitive => stretch.contains(char::is_alphanumeric),
                 _ => has_random_part(stretch) && !stretch.contains(['=', '/']),

@@ -1,6 +1,6 @@
-//! Finds the values that a text gives to names, and hides those that the names call secret.
+//! Finds the name-value pairs in a text, and reports the values that are named like secrets.
 //!
-//! One loose grammar covers JSON, YAML, INI, XML, shell and printed plans, since they come mixed and in pieces.
+//! One loose grammar covers JSON, YAML, INI, XML, shell and printed plans, since they come mixed and in fragments.
 
 mod outline;
 mod value;
@@ -11,10 +11,11 @@ use super::{Found, range_of};
 use crate::cause::{Cause, Reason};
 use crate::rules::{Context, SIBLING_KEYS};
 
-/// `search` looks into each quoted string that is no secret as a whole.
+/// The secret values in `text`. `search` is called on each quoted string that is not a secret as a whole.
 pub(super) fn find(text: &str, search: &dyn Fn(&str) -> Vec<Found>) -> Vec<Found> {
     let Outline { entries, scopes } = Outline::of(text);
-    // A value is judged by the last name before it in its scope, or else by the first after it.
+    // In a name-value pair, the name is the last one before the value in the same container, or else the first one
+    // after it.
     let mut siblings = vec![[None; SIBLING_KEYS.len()]; scopes.len()];
     let slot = |key: &str| SIBLING_KEYS.iter().position(|it| *it == key);
     let as_sibling =
@@ -42,7 +43,8 @@ pub(super) fn find(text: &str, search: &dyn Fn(&str) -> Vec<Found>) -> Vec<Found
 
         let is_due = context.is_secret() && entry.value.start >= hidden_until;
         let whole = is_due.then(|| entry.value.whole(text)).flatten();
-        // Each stretch is measured once, or a long line of names would be read again for each.
+        // Names inside a value that was just measured are skipped. Otherwise a long line of names would take
+        // quadratic time.
         hidden_until = whole.map_or(hidden_until, |value| range_of(text, value).end);
         if let Some(value) = whole.filter(|value| context.hides(value)) {
             found.push(Found { range: range_of(text, value), cause: Cause::new(Reason::Named, name) });

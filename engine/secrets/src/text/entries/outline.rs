@@ -1,21 +1,21 @@
-//! Reads the names in a text, and which of them lie inside which.
+//! Reads the name-value entries of a text, and how they nest.
 
 use super::value::{Style, Written};
 use crate::text::quoted::quoted;
 use crate::text::start_of;
 use crate::text::template::sequence_length;
 
-/// A longer `${` is not taken for an interpolation, so that one which never closes costs little.
+/// An interpolation must close within this many bytes, so that an unclosed `${` costs little.
 const LONGEST_SEQUENCE: usize = 256;
 
 pub(super) struct Outline<'a> {
-    /// In the order of the text, so each comes after the owner of its scope.
+    /// In the order of the text, so each entry comes after the one that contains it.
     pub(super) entries: Vec<Entry<'a>>,
     pub(super) scopes: Vec<Scope>,
 }
 
 pub(super) struct Entry<'a> {
-    /// `None` for an element of a list, or a string that stands by itself.
+    /// `None` for an element of a list, or for a string that stands alone.
     pub(super) name: Option<&'a str>,
     pub(super) value: Written,
     pub(super) scope: usize,
@@ -24,7 +24,7 @@ pub(super) struct Entry<'a> {
 /// An object or a list.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Scope {
-    /// The entry whose value it is or lies in.
+    /// The index of the nearest entry whose value is, or contains, this container.
     pub(super) owner: Option<usize>,
     pub(super) is_in_list: bool,
 }
@@ -32,9 +32,9 @@ pub(super) struct Scope {
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum End {
     Bracket,
-    /// A line that is indented by no more than this.
+    /// The container ends at a line that is indented by this much or less.
     Indent(usize),
-    /// The same, but a list's dash may stand right under its key.
+    /// Like `Indent`, except that a list's dashes may stand in the same column as its key.
     KeyIndent(usize),
 }
 
@@ -44,7 +44,7 @@ struct Reader<'a> {
     outline: Outline<'a>,
     open: Vec<(usize, End)>,
     line_start: usize,
-    /// Where the first word of the line starts.
+    /// The offset of the first word on the current line.
     first_word: usize,
 }
 
@@ -64,7 +64,7 @@ fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || b"_-.".contains(&byte)
 }
 
-/// The text after the blanks and colour codes with which it starts.
+/// Skips leading spaces, tabs and terminal colour codes.
 fn skip_blanks(mut text: &str) -> &str {
     loop {
         text = text.trim_start_matches([' ', '\t']);
@@ -138,7 +138,7 @@ impl<'a> Reader<'a> {
     fn start_line(&mut self) {
         self.line_start = self.at;
         let mut rest = skip_blanks(self.rest());
-        // A printed plan marks its lines so. Its `-` reads as the dash of a list, which does no harm.
+        // A printed plan starts its lines with `+` or `~`. Its `-` is read as a list's dash, which does no harm.
         rest = skip_blanks(rest.strip_prefix(['+', '~']).unwrap_or(rest));
         self.go_to(rest);
         let (indent, is_item) = (self.at - self.line_start, rest.starts_with("- "));
@@ -156,7 +156,8 @@ impl<'a> Reader<'a> {
         } else if is_item {
             self.go_to(skip_blanks(&rest[1..]));
             let first = self.rest().split([' ', '\n', '\r']).next().unwrap_or_default();
-            // In a printed plan, a removed attribute's neighbours must stay its siblings.
+            // Inside braces, a dash is a printed plan's mark for a removed attribute. It must not start a list, or
+            // the attribute would lose its siblings.
             if first.ends_with(':') || !self.is_in_brackets() {
                 self.enter(None, true, End::Indent(indent));
                 if !first.ends_with(':') && !first.starts_with(['"', '\'', '{', '[']) {
@@ -183,7 +184,7 @@ impl<'a> Reader<'a> {
         let next = skip_blanks(after);
         let is_spaced = next.len() < after.len();
         let is_first = start == self.first_word;
-        // The like of `aws_ssm_parameter.token: Creating...` assigns nothing.
+        // A log line such as `aws_ssm_parameter.token: Creating...` is not an assignment.
         let is_address = name
             .split_once('.')
             .is_some_and(|(root, _)| root.contains('_') || matches!(root, "module" | "data"));
@@ -191,7 +192,7 @@ impl<'a> Reader<'a> {
             [b'=', b'=', ..] => {}
             [b'=', b'>', ..] | [b':', b'=', ..] => self.value(name, &next[2..], Style::Word),
             [b'=', ..] if is_spaced && is_first => self.value(name, &next[1..], Style::Line),
-            // In a shell, `NAME= command` sets nothing.
+            // In a shell, `NAME= command` gives the name no value.
             [b'=', b' ', ..] if !is_spaced && !is_first => {}
             [b'=', ..] => self.value(name, &next[1..], Style::Word),
             [b':'] | [b':', b' ' | b'\t' | b'\r' | b'\n', ..] if !is_address && previous != b':' => {
@@ -208,7 +209,7 @@ impl<'a> Reader<'a> {
                 self.add(None, start, Style::InBrackets);
             }
             [b'\r' | b'\n', ..] if is_first && name.starts_with("--") => {
-                // In a YAML list of arguments, the flag's value is the next item.
+                // In a YAML list of arguments, a flag's value is the next item.
                 let value = next.trim_start().strip_prefix("- ").filter(|it| !it.starts_with('-'));
                 if let Some(value) = value {
                     self.value(name, value, Style::Word);
@@ -229,7 +230,8 @@ impl<'a> Reader<'a> {
         let Some(inner) = quoted(self.rest()) else { return self.at += 1 };
         self.at += inner.len() + 2;
         let next = skip_blanks(self.rest());
-        // As in `define('DB_PASSWORD', '…')` and `["--password", "…"]`.
+        // A comma can separate a name from its value too, as in `define('DB_PASSWORD', '…')` and
+        // `["--password", "…"]`.
         let is_argument = previous == b'(' || inner.starts_with("--") && !inner.contains(['=', ' ']);
         let value = match next.as_bytes() {
             [b'=', b'>', ..] => Some(&next[2..]),
@@ -248,7 +250,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Adds the entry whose value starts in `rest`. `style` holds if that is bare.
+    /// Adds the entry `name`, whose value starts in `rest`. `style` applies if the value has no quotes or brackets
+    /// of its own.
     fn value(&mut self, name: &'a str, rest: &'a str, style: Style) {
         let column = self.first_word - self.line_start;
         let rest = skip_blanks(rest);
@@ -256,7 +259,7 @@ impl<'a> Reader<'a> {
             .strip_prefix("jsonencode(")
             .map(|it| it.trim_start_matches([' ', '\r', '\n', '~', '+', '-']));
         let rest = encoded.unwrap_or(rest);
-        // YAML may give a value an anchor.
+        // Skip a YAML anchor such as `&name` before the value.
         let anchored = rest
             .strip_prefix('&')
             .filter(|_| style == Style::Line)
@@ -280,7 +283,7 @@ impl<'a> Reader<'a> {
                 self.add(Some(name), self.at, Style::Heredoc);
             }
             _ if quoted(rest).is_some() => {
-                // A printed plan has `"old" -> "new"`.
+                // A printed plan gives two values, as `"old" -> "new"`.
                 let mut next = Some(rest);
                 while let Some((rest, inner)) = next.and_then(|rest| Some((rest, quoted(rest)?))) {
                     self.go_to(rest);
@@ -289,7 +292,7 @@ impl<'a> Reader<'a> {
                     next = skip_blanks(self.rest()).strip_prefix("->").map(skip_blanks);
                 }
             }
-            // The reading goes on inside a bare value, which may hold more names.
+            // Reading continues inside an unquoted value, since it may hold more entries.
             _ => {
                 let is_flow = self.is_in_brackets() && style != Style::Line;
                 self.add(Some(name), self.at, if is_flow { Style::InBrackets } else { style });

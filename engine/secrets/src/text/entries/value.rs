@@ -1,11 +1,11 @@
-//! Where the value of an entry ends. That is worked out only for the few that matter.
+//! Finds where an entry's value ends. This is done on demand, since few values are named like secrets.
 
 use crate::rules::is_word;
 use crate::text::quoted::quoted;
 use crate::text::template::sequence_length;
 use crate::text::{range_of, start_of};
 
-/// No name is longer.
+/// Only this many bytes are read of a value that may be the name in a name-value pair.
 const LONGEST_NAME: usize = 128;
 
 pub(super) struct Written {
@@ -16,20 +16,20 @@ pub(super) struct Written {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Style {
     Quoted,
-    /// Up to the next blank, as in a shell.
+    /// Ends at the next white space, as in a shell.
     Word,
-    /// The same within `{…}` or `[…]`, where a comma ends it too.
+    /// Like `Word`, inside `{…}` or `[…]`, where a comma or a closing bracket ends it too.
     InBrackets,
-    /// After a colon in the middle of a line, which may well be prose.
+    /// Follows a colon in the middle of a line, so it may just be prose.
     InSentence,
-    /// The rest of the line, as in YAML and INI.
+    /// Runs to the end of the line, as in YAML and INI.
     Line,
-    /// The lines below that are indented by more than the key, as after YAML's `|`.
+    /// The following lines that are indented further than the key, as after YAML's `|`.
     Block {
         indent: usize,
     },
     Heredoc,
-    /// Up to the closing tag.
+    /// Ends at the closing XML tag.
     Element,
     /// An object or a list, which has entries of its own.
     Nested,
@@ -40,13 +40,13 @@ impl Written {
         (self.style == Style::Quoted).then(|| quoted(&text[self.start..]))?
     }
 
-    /// The value, if it is short enough to be a name.
+    /// The value's first word or quoted string, for use as the name in a name-value pair.
     pub(super) fn word<'a>(&self, text: &'a str) -> Option<&'a str> {
         let near = start_of(&text[self.start..], LONGEST_NAME);
         quoted(near).or_else(|| near.split([' ', '\r', '\n', ',', '}']).next())
     }
 
-    /// All of the value. `None` if it is code that gives one, or has none of its own.
+    /// The whole value. `None` if it is a container, or code that computes the value.
     pub(super) fn whole<'a>(&self, text: &'a str) -> Option<&'a str> {
         let rest = &text[self.start..];
         let bare = match self.style {
@@ -68,7 +68,8 @@ impl Written {
             Style::InSentence => Some(word(rest, &[])).filter(|it| !it.split(['\'', ',']).all(is_word))?,
             Style::Line => {
                 let line = rest.lines().next()?.split(" #").next()?.trim_end();
-                // A text of one line, such as a description, is a sentence rather than a document.
+                // A text of one line with several words after the colon, such as a description, is prose rather
+                // than a document.
                 if text.contains('\n') || !line.contains(' ') { line } else { return None }
             }
         };
@@ -76,7 +77,7 @@ impl Written {
     }
 }
 
-/// Whether the text starts with a call, a YAML tag or alias, or an attribute of a resource.
+/// Whether the text starts with a call, a YAML tag or alias, or a reference to a resource's attribute.
 fn is_code(text: &str) -> bool {
     let name = &text[..text.bytes().take_while(|it| it.is_ascii_lowercase() || b"_.".contains(it)).count()];
     let after = text.as_bytes().get(name.len());
@@ -94,7 +95,7 @@ fn is_code(text: &str) -> bool {
         || after == Some(&b'(')
 }
 
-/// Up to a blank or one of `ends`. An interpolation is one piece, whatever it holds.
+/// The text up to white space or one of `ends`. An interpolation counts as part of the word, whatever it holds.
 fn word<'a>(text: &'a str, ends: &[u8]) -> &'a str {
     let (bytes, mut at) = (text.as_bytes(), 0);
     while bytes
@@ -110,7 +111,7 @@ fn word<'a>(text: &'a str, ends: &[u8]) -> &'a str {
     &text[..at]
 }
 
-/// In a query or a connection string, the next `name=` ends a value.
+/// Cuts a word before its next `;name=` or `&name=`, which ends a value in a query or connection string.
 fn first_setting(word: &str) -> &str {
     let is_name = |name: &str| {
         !name.is_empty() && name.bytes().all(|it| it.is_ascii_alphabetic() || b"_-".contains(&it))
@@ -122,7 +123,7 @@ fn first_setting(word: &str) -> &str {
     next.map_or(word, |next| &word[..range_of(word, next).start - 1])
 }
 
-/// The lines after the first, for as long as they pass `is_inside`.
+/// The lines after the first, up to the first one that fails `is_inside`.
 fn lines_below(text: &str, is_inside: impl Fn(&str) -> bool) -> Option<&str> {
     let below = text.split_once('\n')?.1;
     let length = below.split_inclusive('\n').take_while(|line| is_inside(line)).map(str::len).sum();

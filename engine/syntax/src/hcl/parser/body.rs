@@ -1,4 +1,4 @@
-//! Arguments and blocks.
+//! Parses arguments and blocks.
 
 use ecow::{EcoVec, eco_format};
 
@@ -24,7 +24,7 @@ impl Parser<'_> {
         }
     }
 
-    /// Stops before a closing brace or at the end of the file.
+    /// Parses arguments and blocks up to a closing brace or the end of the file.
     fn items(&mut self, body: &mut Body) {
         while !matches!(self.peek_past_lines(), None | Some(b'}')) {
             let start = self.position;
@@ -68,7 +68,7 @@ impl Parser<'_> {
         self.fail(Diagnostic { hint: hint.map(Into::into).or(error.hint.clone()), ..error })
     }
 
-    /// An argument whose value fails is kept, so that nothing reports it as missing.
+    /// Parses an argument's value. If that fails the argument is still kept, so that nothing reports it as missing.
     fn attribute(&mut self, name: Name, body: &mut Body) -> Parsed<()> {
         let start = self.start();
         let (expr, result) = match self.expression() {
@@ -89,7 +89,7 @@ impl Parser<'_> {
             parser.block_contents(&mut body)
         });
         if self.depth >= MAX_NESTING {
-            // Going on would only meet the limit again at each level further down.
+            // Give up on the file, since recovering would hit the limit again at every deeper level.
             self.position = self.text.len();
         }
         let mut siblings = EcoVec::new();
@@ -109,7 +109,7 @@ impl Parser<'_> {
         closed.map(drop)
     }
 
-    /// Stops before the opening brace.
+    /// Parses a block's labels, and stops before the opening brace.
     fn labels(&mut self, kind: &Name) -> Parsed<EcoVec<Name>> {
         let mut labels = EcoVec::new();
         loop {
@@ -150,7 +150,7 @@ impl Parser<'_> {
         self.fail(error.at(span))
     }
 
-    /// Says whether the closing brace was found.
+    /// Parses what follows a block's opening brace. Returns whether the closing brace was found.
     fn block_contents(&mut self, body: &mut Body) -> Parsed<bool> {
         if matches!(self.peek(), None | Some(b'\n' | b'}')) {
             self.items(body);

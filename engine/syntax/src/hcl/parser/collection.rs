@@ -1,4 +1,4 @@
-//! Tuples, objects and `for` expressions.
+//! Parses tuples, objects and `for` expressions.
 
 use std::sync::Arc;
 
@@ -21,7 +21,7 @@ impl Parser<'_> {
         Ok(ExprKind::Tuple(items))
     }
 
-    /// Expressions between commas, and whether the last one has no comma after it.
+    /// Parses comma-separated expressions up to `closer`. The flag is true if the last one has no comma after it.
     pub(super) fn separated(&mut self, closer: u8) -> Parsed<(EcoVec<Expr>, bool)> {
         let mut items = EcoVec::new();
         while self.peek().is_some_and(|next| next != closer) {
@@ -63,7 +63,7 @@ impl Parser<'_> {
         Ok(ObjectItem { key, value: self.expression()? })
     }
 
-    /// `key, value in collection`, as both the expression and the template directive have it.
+    /// Parses `key, value in collection`, for both the `for` expression and the template directive.
     pub(super) fn for_header(&mut self) -> Parsed<(Option<Name>, Name, Expr)> {
         let first = self.for_name()?;
         let (key, value) = if self.eat(",") { (Some(first), self.for_name()?) } else { (None, first) };

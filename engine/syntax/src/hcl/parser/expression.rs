@@ -1,4 +1,4 @@
-//! Operators, terms, and the steps after a term.
+//! Parses operators, terms, and the steps after a term.
 
 use std::sync::Arc;
 
@@ -28,7 +28,7 @@ impl Parser<'_> {
         Ok(self.node(start, ExprKind::Conditional { condition: condition.into(), then, otherwise }))
     }
 
-    /// Takes the operators that bind tighter than `floor`.
+    /// Parses a chain of the operators whose precedence is above `floor`.
     fn binary(&mut self, floor: u8) -> Parsed<Expr> {
         let start = self.start();
         let mut left = self.operand()?;
@@ -115,7 +115,7 @@ impl Parser<'_> {
         Ok(ExprKind::Parentheses(inner.into()))
     }
 
-    /// Takes the `closer` of the bracket at `open`.
+    /// Consumes `closer`, or reports that the bracket at the offset `open` is not closed.
     pub(super) fn close(&mut self, open: usize, closer: &str, summary: &str, wanted: &str) -> Parsed<()> {
         if self.eat(closer) {
             return Ok(());
@@ -160,7 +160,7 @@ impl Parser<'_> {
         Ok(ExprKind::Call(Arc::new(Call { name, arguments, expand_last })))
     }
 
-    /// Takes every `.name`, `[key]` and splat after `source`.
+    /// Parses every `.name`, `[key]` and splat after `source`.
     fn steps(&mut self, start: usize, mut source: Expr) -> Parsed<Expr> {
         loop {
             let step_start = self.start();
@@ -183,7 +183,7 @@ impl Parser<'_> {
         }
     }
 
-    /// The older `.*` applies only to the dotted steps after it.
+    /// Parses the steps after the legacy splat `.*`, which applies only to dotted steps.
     fn dotted_steps(&mut self, _start: usize, mut source: Expr) -> Parsed<Expr> {
         while self.at(".") && !self.at("...") {
             let step_start = self.position;
@@ -212,7 +212,7 @@ impl Parser<'_> {
         Ok(Step { kind, span: self.span_from(start) })
     }
 
-    /// `None` for `[*]`.
+    /// Parses `[key]`. Returns `None` for `[*]`.
     fn bracketed_key(&mut self) -> Parsed<Option<Expr>> {
         let open = self.position;
         self.advance(1);

@@ -1,7 +1,6 @@
-//! A recursive-descent parser that reads characters directly, since what a token is depends on
-//! whether it stands in a template.
+//! A recursive-descent parser. It has no separate lexer, because tokens differ inside and outside templates.
 //!
-//! An error abandons the argument or block header that holds it. `recovery` then finds the next item.
+//! An error abandons the current argument or block header, and `recovery` then finds the next one.
 
 mod body;
 mod collection;
@@ -34,13 +33,14 @@ pub fn parse_template(text: &str, file: FileId) -> (Expr, Vec<Diagnostic>) {
     Parser::new(text, file, &|offset| offset).whole_template()
 }
 
-/// Parses text that lies in no file, such as `a.b["c"]`, if it is a name with constant steps.
+/// Parses a name with constant steps, such as `a.b["c"]`, from text that lies in no file.
 pub fn parse_traversal(text: &str) -> Option<Traversal> {
     let (expr, errors) = parse_expression(text, FileId::NONE);
     expr.to_traversal().filter(|_| errors.is_empty())
 }
 
-/// The error is in `Parser::diagnostics`, or was muted as the echo of an earlier one.
+/// Says that parsing failed. The error is in `Parser::diagnostics`, unless it was muted as a consequence of an
+/// earlier one.
 struct Failed;
 
 type Parsed<T> = Result<T, Failed>;
@@ -48,18 +48,19 @@ type Parsed<T> = Result<T, Failed>;
 pub(crate) struct Parser<'a> {
     text: &'a str,
     file: FileId,
-    /// Turns an offset in `text` into one in the file. They differ inside a JSON string.
+    /// Maps an offset in `text` to one in the file. They differ when `text` is the content of a JSON string.
     locate: &'a dyn Fn(usize) -> usize,
     position: usize,
-    /// The end of the last token, before any space that looking ahead has skipped.
+    /// The end of the last token. `position` may be further on, past white space that a look-ahead skipped.
     token_end: usize,
     /// Whether line breaks count as spaces, as they do in brackets and parentheses.
     multiline: bool,
     depth: usize,
-    /// The depth of the deepest node under the current one. Chains such as `a + b + c` push
-    /// finished nodes down without recursing, so `depth` alone does not bound the tree.
+    /// The depth of the deepest node under the current one. A chain such as `a + b + c` deepens the tree without
+    /// recursion, so `depth` alone does not bound it.
     deepest: usize,
-    /// Set from an error until an item parses, to mute errors that only echo it.
+    /// True from an error until the next item parses. Errors are muted meanwhile, since they usually follow from
+    /// the first.
     recovering: bool,
     diagnostics: Vec<Diagnostic>,
 }
@@ -127,7 +128,7 @@ impl<'a> Parser<'a> {
         self.fail(error)
     }
 
-    /// An error at the next token.
+    /// Builds the error "Expected `wanted`, but found …" at the next token.
     fn unexpected(&mut self, summary: &str, wanted: &str) -> Diagnostic {
         let found = self.describe_next();
         let detail = eco_format!("Expected {wanted}, but found {}.", found.words);
@@ -143,7 +144,7 @@ impl<'a> Parser<'a> {
         result
     }
 
-    /// Parses a child of the current node.
+    /// Runs `parse` one level deeper, for a child of the current node.
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         let outer = std::mem::replace(&mut self.deepest, self.depth);
         self.depth += 1;
@@ -153,7 +154,7 @@ impl<'a> Parser<'a> {
         result
     }
 
-    /// Notes that all of the current node so far becomes the child of a new one.
+    /// Records that the node parsed so far becomes the child of a new node, and fails if the tree gets too deep.
     fn deepen(&mut self) -> Parsed<()> {
         self.deepest += 1;
         if self.deepest <= MAX_NESTING {

@@ -1,4 +1,4 @@
-//! Finding the next item after an error. Brackets may be what is wrong, so indentation has a say.
+//! Finds the next argument or block after an error. The error may be in the brackets, so indentation is used too.
 
 use ecow::EcoVec;
 
@@ -8,7 +8,7 @@ use crate::Span;
 use crate::hcl::{Block, Body};
 
 impl Parser<'_> {
-    /// Moves past the item that begins at `start`, and at least as far as the error.
+    /// Skips the item that begins at `start`, going at least as far as the error.
     pub(super) fn skip_item(&mut self, start: usize) {
         let error = std::mem::replace(&mut self.position, start);
         let error_line = self.text[start..error].rfind('\n').map_or(start, |offset| start + offset);
@@ -62,13 +62,13 @@ impl Parser<'_> {
         self.skip_line();
     }
 
-    /// The spaces and tabs directly before `offset`.
+    /// The number of spaces and tabs directly before `offset`.
     fn indent_at(&self, offset: usize) -> usize {
         self.text.as_bytes()[..offset].iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
     }
 
-    /// An unclosed block swallows those after it. This gives back the ones that are indented no
-    /// further than its own `kind`.
+    /// An unclosed block swallows the blocks after it. This takes them out of its `body` again, from the first one
+    /// that is indented no further than the block's own `kind`.
     pub(super) fn take_outdented_blocks(&self, body: &mut Body, kind: Span) -> EcoVec<Block> {
         let indent = self.indent_at(kind.start as usize);
         let inside =

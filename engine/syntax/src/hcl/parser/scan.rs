@@ -1,4 +1,4 @@
-//! Spaces, comments, words and punctuation.
+//! Reads white space, comments, words and punctuation.
 
 use ecow::{EcoString, eco_format};
 
@@ -21,7 +21,7 @@ pub(super) fn identifier_length(text: &str) -> usize {
     ascii + rest.find(|next| next != '-' && !unicode_ident::is_xid_continue(next)).unwrap_or(rest.len())
 }
 
-/// The next token, for an error message.
+/// A description of the next token, for an error message.
 pub(super) struct Found {
     pub words: EcoString,
     pub length: usize,
@@ -42,7 +42,7 @@ impl<'a> Parser<'a> {
         self.token_end = self.position;
     }
 
-    /// Skips spaces and comments, and gives the first byte of the next token.
+    /// Skips white space and comments, and returns the first byte of the next token.
     pub(super) fn peek(&mut self) -> Option<u8> {
         loop {
             match self.byte_at(0)? {
@@ -60,13 +60,13 @@ impl<'a> Parser<'a> {
         self.with_multiline(true, Self::peek)
     }
 
-    /// Where the next token starts.
+    /// Skips white space and comments, and returns the offset of the next token.
     pub(super) fn start(&mut self) -> usize {
         self.peek();
         self.position
     }
 
-    /// Stops before the line break.
+    /// Moves to the end of the line, and stops before the line break.
     pub(super) fn skip_line(&mut self) {
         self.position += self.rest().find('\n').unwrap_or(self.rest().len());
     }
@@ -93,12 +93,12 @@ impl<'a> Parser<'a> {
         found
     }
 
-    /// Takes `=`, but not the start of `==` or `=>`.
+    /// Consumes `=`, unless it is the start of `==` or `=>`.
     pub(super) fn eat_assignment(&mut self) -> bool {
         self.at("=") && !matches!(self.byte_at(1), Some(b'=' | b'>')) && self.eat("=")
     }
 
-    /// The next word, which is empty if something else comes next.
+    /// The next word, or an empty string if the next token is not a word.
     pub(super) fn peek_word(&mut self) -> &'a str {
         self.peek();
         &self.rest()[..identifier_length(self.rest())]
@@ -115,7 +115,7 @@ impl<'a> Parser<'a> {
         Some(Name { text: word.into(), span: self.span_from(start) })
     }
 
-    /// Takes all that looks like a number, stray dots included.
+    /// Consumes everything that looks like a number, extra dots included, so that `1.2.3` gets one clear error.
     pub(super) fn number_text(&mut self) -> &'a str {
         let (mut length, mut scanned) = (0, 0);
         loop {
@@ -132,7 +132,7 @@ impl<'a> Parser<'a> {
         text
     }
 
-    /// Never quotes a word, a number or a string, since it may be part of a secret.
+    /// Describes the next token. It never quotes a word, a number or a string, since that may be part of a secret.
     pub(super) fn describe_next(&mut self) -> Found {
         let word = self.peek_word();
         let found = |words: &str, length, hint| Found { words: words.into(), length, hint };

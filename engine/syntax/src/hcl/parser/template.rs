@@ -1,7 +1,7 @@
-//! Quoted strings, heredocs and template files.
+//! Parses quoted strings, heredocs and template files.
 //!
-//! A template is first read as a flat list of pieces, because strip markers and indentation work
-//! across the nesting of directives.
+//! A template is first read as a flat list of pieces, because strip markers and indentation apply across nested
+//! directives.
 
 use ecow::{EcoString, EcoVec, eco_format};
 
@@ -91,7 +91,7 @@ impl Parser<'_> {
             }
             let piece;
             (piece, strip_next) = self.sequence()?;
-            // What a directive holds lies deeper in the tree, though it is read without recursion.
+            // The body of a directive lies deeper in the tree, although it is read here without recursion.
             match &piece {
                 Piece::If(..) | Piece::For(..) => self.depth = (self.depth + 1).min(MAX_NESTING),
                 Piece::End(end) if end.text != "else" => {
@@ -104,7 +104,7 @@ impl Parser<'_> {
         Ok(pieces)
     }
 
-    /// `${…}` or `%{…}`, and whether it ends in a strip marker.
+    /// Parses `${…}` or `%{…}`. The flag is true if it ends in the strip marker `~`.
     fn sequence(&mut self) -> Parsed<(Piece, bool)> {
         let open = self.position;
         let interpolation = self.byte_at(0) == Some(b'$');
@@ -142,7 +142,7 @@ impl Parser<'_> {
         self.fail(error.with_hint("For a literal %{, write %%{."))
     }
 
-    /// The parts up to the next `else`, `endif` or `endfor` of this level, and that word.
+    /// Nests the pieces up to the next `else`, `endif` or `endfor` of this level, and returns that keyword too.
     fn parts(&mut self, pieces: &mut Pieces) -> Parsed<(EcoVec<TemplatePart>, Option<Name>)> {
         let mut parts = EcoVec::new();
         while let Some(piece) = pieces.next() {

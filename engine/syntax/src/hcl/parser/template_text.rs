@@ -1,4 +1,4 @@
-//! The literal text of templates: where it ends, its escapes, and a heredoc's indentation.
+//! Reads the literal text of templates: where it ends, and its escapes.
 
 use ecow::EcoString;
 
@@ -19,7 +19,7 @@ pub(super) enum Delimiter<'a> {
 }
 
 impl Parser<'_> {
-    /// Takes the template's end, if that comes next.
+    /// Consumes the template's closing delimiter if it comes next, and returns whether it did.
     pub(super) fn template_end(&mut self, start: usize, delimiter: Delimiter) -> Parsed<bool> {
         let error = match (delimiter, self.byte_at(0)) {
             (Delimiter::None, next) => return Ok(next.is_none()),
@@ -55,8 +55,8 @@ impl Parser<'_> {
         found
     }
 
-    /// Text up to the next `${`, `%{`, closing quote or line end. A strip marker reaches only as far
-    /// as the text that touches it, so outside quotes each line is a piece of its own.
+    /// Reads text up to the next `${`, `%{`, closing quote or line end. Outside quotes each line is a piece of its
+    /// own, because a strip marker affects only the line that touches it.
     pub(super) fn literal(&mut self, quoted: bool) -> Parsed<EcoString> {
         let mut text = EcoString::new();
         loop {
