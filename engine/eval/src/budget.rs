@@ -25,7 +25,7 @@ pub(crate) const COMPARED_PER_STEP: u64 = 256;
 
 /// Counts the steps taken and the bytes held. Once either limit is passed, every later call fails too.
 pub struct Budget {
-    most: Amount,
+    max: Amount,
     steps: Cell<u64>,
     held: Cell<u64>,
     overdraft: Cell<Option<Overdraft>>,
@@ -60,9 +60,9 @@ impl Default for Budget {
 }
 
 impl Budget {
-    fn of(most: Amount) -> Self {
+    fn of(max: Amount) -> Self {
         Self {
-            most,
+            max,
             steps: Cell::new(0),
             held: Cell::new(0),
             overdraft: Cell::new(None),
@@ -82,17 +82,17 @@ impl Budget {
 
     /// A separate budget that starts with what is left of this one.
     pub fn remainder(&self) -> Self {
-        let Self { most, steps, held, overdraft, .. } = self;
-        Self { steps: steps.clone(), held: held.clone(), overdraft: overdraft.clone(), ..Self::of(*most) }
+        let Self { max, steps, held, overdraft, .. } = self;
+        Self { steps: steps.clone(), held: held.clone(), overdraft: overdraft.clone(), ..Self::of(*max) }
     }
 
     #[inline]
     pub fn spend(&self, steps: u64, span: Span) -> Result<(), Overdraft> {
         self.steps.set(self.steps.get().saturating_add(steps));
-        if self.steps.get() <= self.most.steps {
+        if self.steps.get() <= self.max.steps {
             Ok(())
         } else {
-            Err(self.overdraw(Limit::Steps(self.most.steps), span))
+            Err(self.overdraw(Limit::Steps(self.max.steps), span))
         }
     }
 
@@ -106,8 +106,8 @@ impl Budget {
 
     /// Fails unless `bytes` more would fit. Call it before building something large.
     pub fn check_room(&self, bytes: u64, span: Span) -> Result<(), Overdraft> {
-        let fits = self.held.get().saturating_add(bytes) <= self.most.bytes;
-        if fits { Ok(()) } else { Err(self.overdraw(Limit::Bytes(self.most.bytes), span)) }
+        let fits = self.held.get().saturating_add(bytes) <= self.max.bytes;
+        if fits { Ok(()) } else { Err(self.overdraw(Limit::Bytes(self.max.bytes), span)) }
     }
 
     /// Applies a type constraint to a value, and charges for the copy that this makes.
@@ -152,10 +152,10 @@ impl Budget {
 impl From<Overdraft> for Diagnostic {
     fn from(Overdraft { limit, span }: Overdraft) -> Self {
         let (summary, passed) = match limit {
-            Limit::Steps(most) => {
-                ("Too much work to plan", eco_format!("{} steps of evaluation", grouped(most)))
+            Limit::Steps(max) => {
+                ("Too much work to plan", eco_format!("{} steps of evaluation", grouped(max)))
             }
-            Limit::Bytes(most) => ("Too large to plan", eco_format!("{} MiB of values", most >> 20)),
+            Limit::Bytes(max) => ("Too large to plan", eco_format!("{} MiB of values", max >> 20)),
         };
         Diagnostic::error(summary, eco_format!("planscope stopped here, at its limit of {passed}."))
             .at(span)

@@ -22,11 +22,11 @@ const LIFETIME_BYTES: u64 = 64 << 20;
 
 #[derive(Default)]
 pub(crate) struct Memo {
-    recent: RefCell<VecDeque<Entry>>,
+    recent: RefCell<VecDeque<CachedResult>>,
     made: Cell<u64>,
 }
 
-struct Entry {
+struct CachedResult {
     operation: EcoString,
     operands: Vec<Value>,
     result: Value,
@@ -34,7 +34,7 @@ struct Entry {
 
 impl Memo {
     /// Returns the cached result, or calls `compute`, which must depend only on `operation` and `operands`.
-    pub(crate) fn remembered<E>(
+    pub(crate) fn cached<E>(
         &self,
         operation: impl Display,
         operands: &[Value],
@@ -46,7 +46,7 @@ impl Memo {
         let operation = eco_format!("{operation}");
         let entry = match self.take(&operation, operands) {
             Some(entry) => entry,
-            None => Entry { operation, operands: operands.to_vec(), result: compute()? },
+            None => CachedResult { operation, operands: operands.to_vec(), result: compute()? },
         };
         let result = entry.result.clone();
         let mut recent = self.recent.borrow_mut();
@@ -63,8 +63,8 @@ impl Memo {
         }
     }
 
-    fn take(&self, operation: &str, operands: &[Value]) -> Option<Entry> {
-        let matches = |entry: &Entry| {
+    fn take(&self, operation: &str, operands: &[Value]) -> Option<CachedResult> {
+        let matches = |entry: &CachedResult| {
             entry.operation == operation
                 && entry.operands.len() == operands.len()
                 && entry.operands.iter().zip(operands).all(|(a, b)| a.is_same(b))

@@ -66,6 +66,11 @@ pub trait Scope {
     }
 }
 
+/// Whether a link left out the file at `path`.
+pub(crate) fn is_withheld(path: &str, scope: &dyn Scope) -> bool {
+    scope.withheld_files().is_some_and(|withheld| withheld.contains(path))
+}
+
 /// A file or folder that a function asked for and that is not in the workspace.
 #[derive(Debug, Clone, Copy)]
 pub struct AbsentFile<'a> {

@@ -1,8 +1,8 @@
 use petgraph::Direction::{Incoming, Outgoing};
-use petgraph::graph::{DiGraph, EdgeIndex, EdgeReference, NodeIndex};
+use petgraph::graph::{DiGraph, EdgeReference};
 use petgraph::visit::EdgeRef;
 
-use crate::{Event, Pass, PassLabel, Remark};
+use crate::{EdgeId, Event, NodeId, Pass, PassLabel, Remark};
 
 /// Nodes of type `N`, joined by edges that each have a reason of type `R`.
 ///
@@ -19,19 +19,6 @@ pub(crate) struct Slot<T> {
     item: T,
     pub(crate) present: bool,
 }
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeId(pub(crate) NodeIndex);
-
-impl NodeId {
-    /// A number below [`Graph::node_bound`](crate::Graph::node_bound), for indexing tables by node.
-    pub fn index(self) -> usize {
-        self.0.index()
-    }
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct EdgeId(pub(crate) EdgeIndex);
 
 /// An edge, which means that `from` waits for `to`.
 #[derive(Debug)]

@@ -5,13 +5,15 @@
 #![doc(hidden)]
 
 mod graph;
+mod ids;
 mod journal;
 mod order;
 mod reduction;
 mod replay;
 mod schedule;
 
-pub use graph::{Edge, EdgeId, Graph, NodeId};
+pub use graph::{Edge, Graph};
+pub use ids::{EdgeId, NodeId};
 pub use journal::{Event, Pass, PassLabel, Remark};
 pub use order::Direction;
 pub use reduction::{component_numbers, implied_edges};

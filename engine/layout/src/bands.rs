@@ -5,11 +5,11 @@
 use crate::columns::{Column, Columns, STACK_GAP};
 use crate::layers::Item;
 use crate::place::MARGIN;
-use crate::tree::{PADDING, Tree};
+use crate::tree::{ClusterTree, PADDING};
 use crate::{Rect, Size};
 
-const LEAST_GAP: f64 = 52.0;
-const GREATEST_GAP: f64 = 220.0;
+const MIN_GAP: f64 = 52.0;
+const MAX_GAP: f64 = 220.0;
 /// The room above the first wave, where the page writes the wave's name.
 const HEAD_ROOM: f64 = 36.0;
 
@@ -23,14 +23,14 @@ pub(crate) struct Bands {
 }
 
 impl Bands {
-    pub(crate) fn new(columns: &Columns, tree: &Tree, sizes: &[Size]) -> Self {
+    pub(crate) fn new(columns: &Columns, tree: &ClusterTree, sizes: &[Size]) -> Self {
         let rooms = frame_rooms(tree, columns.rows.len());
         let (mut tops, mut bottoms) = (Vec::new(), Vec::new());
         let mut nodes = vec![Rect::default(); sizes.len()];
         let mut top = HEAD_ROOM;
         for (row, room) in columns.rows.iter().zip(rooms) {
             let row = &columns.all[row.clone()];
-            let mut bottom = top + room.above + room.least;
+            let mut bottom = top + room.above + room.min_height;
             for column in row.iter().filter(|column| column.kind == Item::Node) {
                 let mut y = top + room.above;
                 let width = column.items.iter().map(|&node| sizes[node].width).fold(0.0, f64::max);
@@ -65,7 +65,7 @@ fn gap_below(row: &[Column], columns: &Columns) -> f64 {
     let reaches =
         row.iter().flat_map(|upper| upper.below.iter().map(|&lower| columns.all[lower].x - upper.x));
     let reach = reaches.map(f64::abs).fold(0.0, f64::max);
-    (LEAST_GAP + (reach - 200.0) * 0.06).clamp(LEAST_GAP, GREATEST_GAP).round()
+    (MIN_GAP + (reach - 200.0) * 0.06).clamp(MIN_GAP, MAX_GAP).round()
 }
 
 /// The vertical room that cluster frames need in one row.
@@ -74,10 +74,10 @@ struct Room {
     above: f64,
     below: f64,
     /// The minimum height of the row's nodes, so that a cluster's label fits when it lies along the flow.
-    least: f64,
+    min_height: f64,
 }
 
-fn frame_rooms(tree: &Tree, row_count: usize) -> Vec<Room> {
+fn frame_rooms(tree: &ClusterTree, row_count: usize) -> Vec<Room> {
     let mut rows = vec![Room::default(); row_count];
     let mut inner = vec![Room::default(); tree.clusters.len()];
     for (index, frame) in tree.clusters.iter().enumerate().rev().filter(|(_, frame)| !frame.rows.is_empty()) {
@@ -85,8 +85,8 @@ fn frame_rooms(tree: &Tree, row_count: usize) -> Vec<Room> {
         let (first, last) = (frame.rows.start, frame.rows.end - 1);
         rows[first].above = rows[first].above.max(above);
         rows[last].below = rows[last].below.max(below);
-        let share = (frame.least.height - frame.top_padding - PADDING) / frame.rows.len() as f64;
-        rows[frame.rows.clone()].iter_mut().for_each(|room| room.least = room.least.max(share));
+        let share = (frame.min_size.height - frame.top_padding - PADDING) / frame.rows.len() as f64;
+        rows[frame.rows.clone()].iter_mut().for_each(|room| room.min_height = room.min_height.max(share));
         let Some(parent) = frame.parent else { continue };
         if tree.clusters[parent].rows.start == first {
             inner[parent].above = inner[parent].above.max(above);
@@ -98,7 +98,7 @@ fn frame_rooms(tree: &Tree, row_count: usize) -> Vec<Room> {
     rows
 }
 
-fn cluster_rects(columns: &Columns, tree: &Tree, nodes: &[Rect]) -> Vec<Option<Rect>> {
+fn cluster_rects(columns: &Columns, tree: &ClusterTree, nodes: &[Rect]) -> Vec<Option<Rect>> {
     let mut contents: Vec<Option<(f64, f64)>> = vec![None; tree.clusters.len()];
     let hold = |contents: &mut [Option<(f64, f64)>], cluster: Option<usize>, rect: &Rect| {
         if let Some(cluster) = cluster {
@@ -112,7 +112,7 @@ fn cluster_rects(columns: &Columns, tree: &Tree, nodes: &[Rect]) -> Vec<Option<R
     for (index, frame) in tree.clusters.iter().enumerate().rev() {
         let Some((top, bottom)) = contents[index] else { continue };
         let y = top - frame.top_padding;
-        let height = (bottom + PADDING - y).max(frame.least.height);
+        let height = (bottom + PADDING - y).max(frame.min_size.height);
         hold(&mut contents, frame.parent, rects[index].insert(Rect { y, height, ..Rect::default() }));
     }
     for column in &columns.all {

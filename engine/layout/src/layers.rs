@@ -9,7 +9,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::Diagram;
-use crate::tree::Tree;
+use crate::tree::ClusterTree;
 use crate::waves::Waves;
 
 /// The number of trunk items can grow with the square of the node count. Past this many, the longest trunks are
@@ -62,7 +62,7 @@ struct Trunk {
 }
 
 impl Layers {
-    pub(crate) fn new(diagram: &Diagram, waves: &Waves, tree: &Tree) -> Self {
+    pub(crate) fn new(diagram: &Diagram, waves: &Waves, tree: &ClusterTree) -> Self {
         let mut layers = Self { rows: vec![Vec::new(); waves.of_row.len()], ..Self::default() };
         for &row in &waves.row_of {
             layers.add(Item::Node, row);
@@ -140,7 +140,7 @@ impl Layers {
     }
 
     /// Fills the rows in their initial order: depth first, with each cluster where the walk first enters it.
-    fn fill_rows(&mut self, waves: &Waves, tree: &Tree, trunks: &[Trunk]) {
+    fn fill_rows(&mut self, waves: &Waves, tree: &ClusterTree, trunks: &[Trunk]) {
         let mut contents = contents_in_walk_order(waves, tree, trunks);
         let mut pending = contents.pop().unwrap_or_default();
         pending.reverse();
@@ -171,7 +171,7 @@ enum Content {
 }
 
 /// The direct contents of each cluster. An extra last entry holds what lies outside every cluster.
-fn contents_in_walk_order(waves: &Waves, tree: &Tree, trunks: &[Trunk]) -> Vec<Vec<Content>> {
+fn contents_in_walk_order(waves: &Waves, tree: &ClusterTree, trunks: &[Trunk]) -> Vec<Vec<Content>> {
     let outside = tree.clusters.len();
     let mut trunks_beside = vec![Vec::new(); waves.row_of.len()];
     for trunk in trunks {
@@ -197,7 +197,11 @@ fn contents_in_walk_order(waves: &Waves, tree: &Tree, trunks: &[Trunk]) -> Vec<V
 
 /// Assigns each long edge to the trunk of whichever of its ends has more long edges. Returns the trunks, and each
 /// edge's index among them.
-fn share_trunks(edges: &[(usize, usize)], waves: &Waves, tree: &Tree) -> (Vec<Trunk>, Vec<Option<usize>>) {
+fn share_trunks(
+    edges: &[(usize, usize)],
+    waves: &Waves,
+    tree: &ClusterTree,
+) -> (Vec<Trunk>, Vec<Option<usize>>) {
     let passed = |upper: usize, lower: usize| waves.row_of[upper] + 1..waves.row_of[lower];
     let mut leaving = vec![0_usize; waves.row_of.len()];
     let mut arriving = leaving.clone();

@@ -102,7 +102,7 @@ pub fn draw(diagram: &Diagram) -> Drawing {
         diagram.nodes.iter().map(|node| if turned { node.size.transposed() } else { node.size }).collect();
 
     let waves = waves::assign(diagram);
-    let tree = tree::Tree::new(diagram, &waves.row_of);
+    let tree = tree::ClusterTree::new(diagram, &waves.row_of);
     let mut layers = layers::Layers::new(diagram, &waves, &tree);
     order::untangle(&mut layers, diagram);
     let mut columns = columns::Columns::new(&layers, &sizes, diagram.direction);

@@ -5,7 +5,7 @@
 use crate::columns::Columns;
 use crate::separation::Separation;
 use crate::strands::Strands;
-use crate::tree::Tree;
+use crate::tree::ClusterTree;
 
 /// The empty border of the drawing.
 pub(crate) const MARGIN: f64 = 28.0;
@@ -18,7 +18,7 @@ const NEAR_PULL: f64 = 0.5;
 const MOVE_BUDGET: usize = 30_000;
 
 /// Places the columns and returns the width of the drawing.
-pub(crate) fn spread(columns: &mut Columns, tree: &Tree, near: &[(usize, usize)]) -> f64 {
+pub(crate) fn spread(columns: &mut Columns, tree: &ClusterTree, near: &[(usize, usize)]) -> f64 {
     let Strands { strand_of, sides, separation, packed } = Strands::affordable(columns, tree);
     let mut springs = Springs(vec![Vec::new(); packed.len()]);
     for (index, column) in columns.all.iter().enumerate() {

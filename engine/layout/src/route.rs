@@ -99,7 +99,7 @@ impl<'a> Router<'a> {
         rect.centre().x + (index - gaps / 2.0) * PORT_GAP.min(span / gaps.max(1.0))
     }
 
-    fn route(&self, upper: usize, lower: usize, course: &Course, backward: bool) -> Path {
+    fn route(&self, upper: usize, lower: usize, course: &Course, backward: bool) -> Spline {
         let shift = if backward { RETURN_SHIFT } else { 0.0 };
         let (first_row, last_row) = (self.layers.row_of[upper], self.layers.row_of[lower]);
         match course {
@@ -126,20 +126,20 @@ impl<'a> Router<'a> {
         }
     }
 
-    fn leave(&self, node: usize, towards: f64, shift: f64) -> Path {
+    fn leave(&self, node: usize, towards: f64, shift: f64) -> Spline {
         let rect = &self.bands.nodes[node];
         if self.columns.lanes[node].is_none() {
             let x = self.port(node, &self.below[node], towards) + shift;
-            return Path(vec![Point { x, y: rect.bottom() }]);
+            return Spline(vec![Point { x, y: rect.bottom() }]);
         }
         let corner = Point { x: self.exit_line(node), y: rect.centre().y + shift };
-        let mut path = Path(vec![Point { x: rect.right(), ..corner }]);
+        let mut path = Spline(vec![Point { x: rect.right(), ..corner }]);
         path.line(Point { x: (corner.x - CORNER).max(rect.right()), ..corner });
         path.bend(corner, Point { y: corner.y + CORNER, ..corner });
         path
     }
 
-    fn arrive(&self, path: &mut Path, node: usize, from: f64, shift: f64) {
+    fn arrive(&self, path: &mut Spline, node: usize, from: f64, shift: f64) {
         let rect = &self.bands.nodes[node];
         let row_above = self.layers.row_of[node] - 1;
         if self.columns.lanes[node].is_none() {
@@ -155,7 +155,7 @@ impl<'a> Router<'a> {
     }
 
     /// Extends the path down to the gap below `row`, and curves across the gap to `x`.
-    fn cross_gap(&self, path: &mut Path, row: usize, x: f64) {
+    fn cross_gap(&self, path: &mut Spline, row: usize, x: f64) {
         let start = Point { x: path.end().x, y: self.bands.bottoms[row] };
         if start.x != x {
             let end = Point { x, y: self.bands.tops[row + 1] - STUB };
@@ -165,18 +165,18 @@ impl<'a> Router<'a> {
         }
     }
 
-    fn self_loop(&self, node: usize) -> Path {
+    fn self_loop(&self, node: usize) -> Spline {
         let rect = &self.bands.nodes[node];
         let (x, y, reach) = (rect.right(), rect.centre().y, rect.height / 4.0);
         let at = |right: f64, down: f64| Point { x: x + right, y: y + down };
-        Path(vec![at(0.0, -reach), at(18.0, -reach), at(18.0, reach), at(0.0, reach)])
+        Spline(vec![at(0.0, -reach), at(18.0, -reach), at(18.0, reach), at(0.0, reach)])
     }
 }
 
 /// A chain of cubic curves, as in [`Route::points`].
-struct Path(Vec<Point>);
+struct Spline(Vec<Point>);
 
-impl Path {
+impl Spline {
     fn end(&self) -> Point {
         self.0.last().copied().unwrap_or_default()
     }

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use crate::columns::{Column, Columns, NODE_GAP};
 use crate::layers::Item;
 use crate::separation::{Gap, Separation};
-use crate::tree::{PADDING, Tree};
+use crate::tree::{ClusterTree, PADDING};
 
 const TRUNK_GAP: f64 = 8.0;
 const TRUNK_TO_NODE_GAP: f64 = 16.0;
@@ -27,7 +27,7 @@ impl Strands {
     /// Builds the longest strands that do not make the drawing too wide. In a dense graph, straight lines push each
     /// other aside like the steps of a staircase, so there a strand takes in only the columns that would lie near
     /// it anyway.
-    pub(crate) fn affordable(columns: &Columns, tree: &Tree) -> Self {
+    pub(crate) fn affordable(columns: &Columns, tree: &ClusterTree) -> Self {
         let loose = Self::new(columns, tree, |_, _| false);
         let x = |column: usize| loose.packed[loose.strand_of[column]];
         let limit = STRAIGHTNESS_COST * loose.width() + 200.0;
@@ -40,7 +40,7 @@ impl Strands {
             .unwrap_or(loose)
     }
 
-    fn new(columns: &Columns, tree: &Tree, may_join: impl Fn(usize, usize) -> bool) -> Self {
+    fn new(columns: &Columns, tree: &ClusterTree, may_join: impl Fn(usize, usize) -> bool) -> Self {
         let (strand_of, count) = join(columns, may_join);
         let sides = sides(columns, &strand_of, tree);
         let separation = Separation::new(count, gaps(columns, &strand_of, &sides, tree));
@@ -92,7 +92,7 @@ fn join(columns: &Columns, may_join: impl Fn(usize, usize) -> bool) -> (Vec<usiz
 }
 
 /// The strands of each cluster's left and right side.
-fn sides(columns: &Columns, strand_of: &[usize], tree: &Tree) -> Vec<Option<(usize, usize)>> {
+fn sides(columns: &Columns, strand_of: &[usize], tree: &ClusterTree) -> Vec<Option<(usize, usize)>> {
     let mut sides: Vec<Option<(usize, usize)>> = vec![None; tree.clusters.len()];
     for (column, &strand) in columns.all.iter().zip(strand_of) {
         match column.kind {
@@ -104,20 +104,24 @@ fn sides(columns: &Columns, strand_of: &[usize], tree: &Tree) -> Vec<Option<(usi
     sides
 }
 
-fn gaps(columns: &Columns, strand_of: &[usize], sides: &[Option<(usize, usize)>], tree: &Tree) -> Vec<Gap> {
+fn gaps(
+    columns: &Columns,
+    strand_of: &[usize],
+    sides: &[Option<(usize, usize)>],
+    tree: &ClusterTree,
+) -> Vec<Gap> {
     let neighbours = columns.rows.iter().flat_map(|row| row.clone().skip(1)).map(|right| Gap {
         left: strand_of[right - 1],
         right: strand_of[right],
         gap: distance(&columns.all[right - 1], &columns.all[right], tree),
     });
-    let labels = sides
-        .iter()
-        .zip(&tree.clusters)
-        .filter_map(|(sides, frame)| sides.map(|(left, right)| Gap { left, right, gap: frame.least.width }));
+    let labels = sides.iter().zip(&tree.clusters).filter_map(|(sides, frame)| {
+        sides.map(|(left, right)| Gap { left, right, gap: frame.min_size.width })
+    });
     neighbours.chain(labels).collect()
 }
 
-fn distance(left: &Column, right: &Column, tree: &Tree) -> f64 {
+fn distance(left: &Column, right: &Column, tree: &ClusterTree) -> f64 {
     let gap = match (left.kind, right.kind) {
         (Item::Left(cluster), _) => tree.clusters[cluster].left_padding,
         (_, Item::Right(_)) => PADDING,

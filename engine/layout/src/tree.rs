@@ -7,7 +7,7 @@ use crate::{Diagram, Direction, Size};
 /// The room between a cluster's outline and its contents.
 pub(crate) const PADDING: f64 = 14.0;
 
-pub(crate) struct Tree {
+pub(crate) struct ClusterTree {
     /// A parent comes before its children, so a reverse walk meets inner clusters first.
     pub(crate) clusters: Vec<Frame>,
     pub(crate) of_node: Vec<Option<usize>>,
@@ -21,20 +21,20 @@ pub(crate) struct Frame {
     /// side here.
     pub(crate) left_padding: f64,
     pub(crate) top_padding: f64,
-    pub(crate) least: Size,
+    pub(crate) min_size: Size,
 }
 
-impl Tree {
+impl ClusterTree {
     pub(crate) fn new(diagram: &Diagram, row_of: &[usize]) -> Self {
         let mut clusters: Vec<Frame> = (diagram.clusters.iter().enumerate())
             .map(|(index, cluster)| {
                 let header = cluster.label.height + PADDING / 2.0;
-                let (left_padding, top_padding, least) = match diagram.direction {
+                let (left_padding, top_padding, min_size) = match diagram.direction {
                     Direction::Down => (PADDING, header.max(PADDING), cluster.label),
                     Direction::Right => (header.max(PADDING), PADDING, cluster.label.transposed()),
                 };
                 let parent = cluster.parent.filter(|&parent| parent < index);
-                Frame { parent, rows: 0..0, left_padding, top_padding, least }
+                Frame { parent, rows: 0..0, left_padding, top_padding, min_size }
             })
             .collect();
         let of_node: Vec<_> = diagram.nodes.iter().map(|node| node.cluster).collect();

@@ -6,7 +6,7 @@ use ecow::EcoString;
 use planscope_secrets::{BlockKind, Schemas};
 use planscope_syntax::nearest_name;
 
-use crate::pack::{Pack, PackError, TypeKind};
+use crate::pack::{Pack, PackError, TypeFacts, TypeKind};
 use crate::special::builtin;
 use crate::{ResourceType, Schema};
 
@@ -27,28 +27,37 @@ const BUILTIN: &str = "terraform.io/builtin/terraform";
 /// The provider packs that the host has supplied.
 #[derive(Clone, Default)]
 pub struct Catalog {
-    packs: BTreeMap<EcoString, Arc<Shelf>>,
+    packs: BTreeMap<EcoString, Arc<CachedPack>>,
 }
 
 /// A pack that is opened on first use, with a cache of the types decoded from it.
 #[derive(Default)]
-struct Shelf {
+struct CachedPack {
     embedded: &'static [u8],
     pack: OnceLock<Option<Pack>>,
-    types: Mutex<BTreeMap<(TypeKind, EcoString), Arc<ResourceType>>>,
+    types: TypeCache,
 }
+
+/// The types that have been decoded so far, by kind and name.
+#[derive(Default)]
+struct TypeCache(Mutex<BTreeMap<(TypeKind, EcoString), Arc<ResourceType>>>);
+
+static BUILTIN_TYPES: TypeCache = TypeCache(Mutex::new(BTreeMap::new()));
 
 impl Catalog {
     /// A catalog with every pack.
     #[cfg(feature = "embedded")]
     pub fn embedded() -> Self {
-        let shelf = |embedded| Arc::new(Shelf { embedded, ..Shelf::default() });
-        Self { packs: EMBEDDED.iter().map(|&(name, bytes)| (name.into(), shelf(bytes))).collect() }
+        let cached = |embedded| Arc::new(CachedPack { embedded, ..CachedPack::default() });
+        Self { packs: EMBEDDED.iter().map(|&(name, bytes)| (name.into(), cached(bytes))).collect() }
     }
 
     pub fn add_pack(&mut self, bytes: impl Into<Cow<'static, [u8]>>) -> Result<(), PackError> {
         let pack = Pack::open(bytes.into())?;
-        self.packs.insert(pack.name.clone(), Arc::new(Shelf { pack: Some(pack).into(), ..Shelf::default() }));
+        self.packs.insert(
+            pack.name.clone(),
+            Arc::new(CachedPack { pack: Some(pack).into(), ..CachedPack::default() }),
+        );
         Ok(())
     }
 
@@ -69,11 +78,11 @@ impl Catalog {
     }
 
     pub fn provider(&self, source: &str) -> Provider {
-        let shelf = Self::pack_name(source).and_then(|name| self.packs.get(name));
-        Provider(match shelf.filter(|shelf| shelf.pack().is_some()) {
-            _ if source == BUILTIN => Knowledge::Builtin,
-            Some(shelf) => Knowledge::Packed(shelf.clone()),
-            None => Knowledge::None,
+        let cached = Self::pack_name(source).and_then(|name| self.packs.get(name));
+        Provider(match cached.filter(|cached| cached.pack().is_some()) {
+            _ if source == BUILTIN => SchemaSource::Builtin,
+            Some(cached) => SchemaSource::Packed(cached.clone()),
+            None => SchemaSource::None,
         })
     }
 }
@@ -98,18 +107,25 @@ impl Schemas for Catalog {
     }
 }
 
-impl Shelf {
+impl CachedPack {
     fn pack(&self) -> Option<&Pack> {
         self.pack.get_or_init(|| Pack::open(self.embedded.into()).ok()).as_ref()
     }
+}
 
-    fn resource_type(&self, kind: TypeKind, name: &str) -> Option<Arc<ResourceType>> {
-        let mut types = self.types.lock().unwrap_or_else(PoisonError::into_inner);
+impl TypeCache {
+    fn get(
+        &self,
+        kind: TypeKind,
+        name: &str,
+        facts: impl FnOnce() -> Option<TypeFacts>,
+    ) -> Option<Arc<ResourceType>> {
+        let mut types = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let key = (kind, name.into());
         if let Some(decoded) = types.get(&key) {
             return Some(decoded.clone());
         }
-        let decoded = Arc::new(ResourceType::new(kind, name, self.pack()?.facts(kind, name)?)?);
+        let decoded = Arc::new(ResourceType::new(kind, name, facts()?)?);
         types.insert(key, decoded.clone());
         Some(decoded)
     }
@@ -117,18 +133,18 @@ impl Shelf {
 
 /// The types that are known for one provider. Cloning is O(1).
 #[derive(Clone)]
-pub struct Provider(Knowledge);
+pub struct Provider(SchemaSource);
 
 #[derive(Clone)]
-enum Knowledge {
+enum SchemaSource {
     Builtin,
-    Packed(Arc<Shelf>),
+    Packed(Arc<CachedPack>),
     None,
 }
 
 impl Provider {
     pub fn has_schemas(&self) -> bool {
-        !matches!(self.0, Knowledge::None)
+        !matches!(self.0, SchemaSource::None)
     }
 
     /// The version of the provider that its pack was measured from.
@@ -138,7 +154,7 @@ impl Provider {
 
     pub fn type_names(&self, kind: TypeKind) -> Vec<&str> {
         match self.0 {
-            Knowledge::Builtin => builtin::type_name(kind).into_iter().collect(),
+            SchemaSource::Builtin => builtin::type_name(kind).into_iter().collect(),
             _ => self.pack().into_iter().flat_map(|pack| pack.names(kind)).collect(),
         }
     }
@@ -152,13 +168,13 @@ impl Provider {
     /// and has no such type.
     pub fn resource_type(&self, kind: TypeKind, name: &str) -> Option<Arc<ResourceType>> {
         match &self.0 {
-            Knowledge::Builtin => builtin::resource_type(kind, name),
-            Knowledge::Packed(shelf) => shelf.resource_type(kind, name),
-            Knowledge::None => Some(ResourceType::schemaless(kind, name)),
+            SchemaSource::Builtin => BUILTIN_TYPES.get(kind, name, || builtin::facts(kind, name)),
+            SchemaSource::Packed(cached) => cached.types.get(kind, name, || cached.pack()?.facts(kind, name)),
+            SchemaSource::None => Some(ResourceType::schemaless(kind, name)),
         }
     }
 
     fn pack(&self) -> Option<&Pack> {
-        if let Knowledge::Packed(shelf) = &self.0 { shelf.pack() } else { None }
+        if let SchemaSource::Packed(cached) = &self.0 { cached.pack() } else { None }
     }
 }

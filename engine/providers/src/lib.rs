@@ -10,8 +10,11 @@
 
 mod catalog;
 mod foreign;
+mod instance;
+mod model;
 pub mod pack;
 mod plan;
+mod planning;
 mod resource_type;
 mod schema;
 mod schemaless;
@@ -21,8 +24,9 @@ mod values;
 
 pub use catalog::{Catalog, Provider};
 pub use foreign::AS_WRITTEN;
+pub use instance::{Assume, Doubt, Planned, Read, Request};
 pub use pack::{Nesting, PackError, TypeKind};
-pub use resource_type::{Assume, Doubt, Planned, Read, Request, ResourceType};
+pub use resource_type::ResourceType;
 pub use schema::{Attribute, NestedBlock, Schema};
 
 /// CloudFormation's resource schemas. All packs lie in this crate, so that the page can serve them as one folder.

@@ -1,94 +1,35 @@
 use std::sync::Arc;
 
 use ecow::EcoString;
-use planscope_secrets::{Context, conceal_copies_from, concealed_by_name};
+use planscope_secrets::{Context, concealed_by_name};
 use planscope_syntax::{Diagnostic, Files};
-use planscope_value::{AssumptionId, Origin, Path, Value, View};
+use planscope_value::{AssumptionId, Origin, Value, View};
 use serde_json::Value as Json;
 
-use crate::pack::{Presence, Rule, TypeFacts, TypeKind};
-use crate::schema::{Field, Schema};
-use crate::special::{self, Special};
+use crate::model::TypeModel;
+use crate::pack::{Presence, TypeFacts, TypeKind};
+use crate::schema::Schema;
+use crate::special::{self, SpecialCases, builtin};
 use crate::stand_in::StandIns;
-use crate::values::{get, with, with_marks_of};
-use crate::{foreign, plan, schemaless};
+use crate::values::{get, with};
+use crate::{Assume, Planned, Read, Request, foreign, plan, schemaless};
 
 /// A resource, data source, ephemeral resource or action type, with or without a schema.
 pub struct ResourceType {
     pub kind: TypeKind,
     pub name: EcoString,
-    model: Option<Model>,
-}
-
-/// Everything that is known about a type that has a schema.
-pub(crate) struct Model {
-    pub(crate) name: EcoString,
-    pub(crate) schema: Arc<Schema>,
-    pub(crate) legacy: bool,
-    pub(crate) unsettled_by_any_update: Vec<EcoString>,
-    pub(crate) rules: Vec<Rule>,
-    pub(crate) stand_ins: Vec<(EcoString, Json)>,
-    pub(crate) special: &'static dyn Special,
-    schema_version: u32,
-}
-
-/// One instance to plan or read, with its configuration.
-#[derive(Clone, Copy)]
-pub struct Request<'a> {
-    pub address: &'a str,
-    /// With a schema, this has every attribute, and unset ones are null. Without one, it has only what was written.
-    pub config: &'a Value,
-    /// The decoded `provider` block; null if there is none.
-    pub provider_config: &'a Value,
-}
-
-/// Records the assumption for an instance and returns its id. It is called only if a value has to be made up.
-pub type Assume<'a> = &'a mut dyn FnMut() -> AssumptionId;
-
-#[derive(Debug, Clone)]
-pub struct Planned {
-    /// The planned object. The instance is unchanged if this is wholly known and equals the prior object.
-    pub value: Value,
-    pub replace_paths: Vec<Path>,
-    pub may_replace: Vec<(Path, Doubt)>,
-    pub errors: Vec<Diagnostic>,
-}
-
-/// Why it is not known whether a change forces a replacement.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Doubt {
-    NoPack,
-    NotMeasured,
-    Conditional,
-}
-
-#[derive(Debug, Clone)]
-pub struct Read {
-    pub value: Value,
-    /// Whether the result was computed or stored, rather than made up.
-    pub exact: bool,
+    model: Option<TypeModel>,
+    special: &'static dyn SpecialCases,
 }
 
 impl ResourceType {
     pub fn schemaless(kind: TypeKind, name: &str) -> Arc<Self> {
-        Arc::new(Self { kind, name: name.into(), model: None })
+        Arc::new(Self { kind, name: name.into(), model: None, special: &special::NoCases })
     }
 
     pub(crate) fn new(kind: TypeKind, name: &str, facts: TypeFacts) -> Option<Self> {
-        let templates = facts.stand_ins.into_iter();
-        let model = Model {
-            name: name.into(),
-            schema: Schema::from_blocks(facts.blocks)?,
-            legacy: facts.legacy,
-            unsettled_by_any_update: facts.unsettled_by_any_update,
-            rules: facts.rules,
-            stand_ins: templates
-                .filter_map(|(name, json)| Some((name, serde_json::from_str(&json).ok()?)))
-                .collect(),
-            special: special::of(name),
-            schema_version: facts.schema_version,
-        };
-        Some(Self { kind, name: name.into(), model: Some(model) })
+        let model = Some(TypeModel::new(name, facts)?);
+        Some(Self { kind, name: name.into(), model, special: special::of(name) })
     }
 
     pub fn schema(&self) -> Option<&Arc<Schema>> {
@@ -103,7 +44,7 @@ impl ResourceType {
     pub fn plan(&self, request: &Request<'_>, prior: Option<&Value>) -> Planned {
         let prior = prior.filter(|prior| !prior.is_null());
         match &self.model {
-            Some(model) => plan::plan(model, request, prior),
+            Some(model) => plan::plan(model, self.special, request, prior),
             None => {
                 let planned = schemaless::plan(request, prior);
                 Planned { value: self.conceal_without_schema(&planned.value), ..planned }
@@ -123,8 +64,8 @@ impl ResourceType {
         let Some(model) = &self.model else {
             return schemaless::simulate_apply(address, planned, generation, assumption);
         };
-        let applied = StandIns { model, kind: self.kind, address, seed: address, generation, assumption }
-            .applied(planned);
+        let stand_ins = StandIns { model, kind: self.kind, address, seed: address, generation, assumption };
+        let applied = self.applied(&stand_ins, planned);
         let foreign = foreign::arguments(&model.schema, planned);
         if foreign.is_empty() { applied } else { with(&applied, foreign) }
     }
@@ -145,7 +86,7 @@ impl ResourceType {
             return Ok(Read { value: self.conceal_without_schema(&read.value), ..read });
         };
         let finish = |value: &Value, exact| Ok(Read { value: model.marked(value, request.config), exact });
-        if let Some(computed) = model.special.read(model, request, files)? {
+        if let Some(computed) = self.special.read(model, request, files)? {
             let with_inputs = computed.into_iter().map(|(name, value)| {
                 (name, value.with_marks(&request.config.deep_marks().through_provider()))
             });
@@ -159,8 +100,16 @@ impl ResourceType {
         let seed = &format!("{} {}", self.name, request.config.to_json());
         let (kind, address) = (self.kind, request.address);
         let stand_ins = StandIns { model, kind, address, seed, generation: 0, assumption: assume() };
-        let unread = stand_ins.left_to_read(self.deferred_read(request));
-        finish(&stand_ins.applied(&model.special.before_stand_ins(model, request, unread)), false)
+        let mut unread = self.deferred_read(request);
+        if kind == TypeKind::DataSource && builtin::type_name(kind) != Some(&self.name) {
+            unread = stand_ins.unset_as_unknown(&model.schema, &unread);
+        }
+        finish(&self.applied(&stand_ins, &self.special.before_stand_ins(model, request, unread)), false)
+    }
+
+    /// Replaces every unknown in `planned` with a stand-in, and marks the sensitive attributes.
+    fn applied(&self, stand_ins: &StandIns<'_>, planned: &Value) -> Value {
+        stand_ins.model.schema.mark_sensitive(&stand_ins.fill(&self.special.apply(stand_ins, planned)))
     }
 
     /// Whether the stand-in for this argument, when the argument is left out, can be trusted in a comparison with a
@@ -175,7 +124,7 @@ impl ResourceType {
 
     /// The name of the argument that holds a path, if this data source reads a file of the workspace.
     pub fn file_argument(&self) -> Option<&'static str> {
-        self.model.as_ref()?.special.file_argument()
+        self.special.file_argument()
     }
 
     /// The planned value of a data source whose read is deferred until apply.
@@ -236,7 +185,7 @@ impl ResourceType {
     /// the configuration, which may be null.
     pub fn import(&self, request: &Request<'_>, id: &str, assume: Assume<'_>) -> Result<Value, Diagnostic> {
         let Some(model) = &self.model else { return Ok(schemaless::import(request, id, assume())) };
-        if let Some(found) = model.special.import(model, id)? {
+        if let Some(found) = self.special.import(model, id)? {
             return Ok(model.schema.mark_sensitive(&with(&model.schema.empty_object(), found)));
         }
         let empty = model.schema.empty_object();
@@ -249,32 +198,13 @@ impl ResourceType {
     /// Converts an object of `source_type` to this type, for a `moved` block across types.
     pub fn move_from(&self, source_type: &str, source: &Value) -> Result<Value, Diagnostic> {
         let Some(model) = &self.model else { return Ok(source.clone()) };
-        let moved = model.special.move_from(model, source_type, source).ok_or_else(|| {
+        let moved = self.special.move_from(model, source_type, source).ok_or_else(|| {
             let detail =
                 format!("The provider cannot turn an object of {source_type} into one of {}.", self.name);
             Diagnostic::error("Unsupported move across resource types", detail)
                 .with_hint("Use a removed block for the old resource and an import block for the new one.")
         })?;
         Ok(with(&model.schema.empty_object(), moved))
-    }
-}
-
-impl Model {
-    /// Adds the marks of the configuration and of the schema to a value, and conceals its copies of secrets.
-    pub(crate) fn marked(&self, value: &Value, config: &Value) -> Value {
-        if config.deep_marks().is_empty() {
-            return self.schema.mark_sensitive(value);
-        }
-        let kept = self.schema.fields.iter().filter(|field| field.write_only);
-        let config = with(config, kept.map(|field| (field.name.clone(), Value::NULL)));
-        conceal_copies_from(self.schema.mark_sensitive(&with_marks_of(value, &config)), &config)
-    }
-}
-
-impl Request<'_> {
-    /// The unknown for an attribute that is known only after this instance is applied.
-    pub(crate) fn unknown(&self, field: &Field, root_name: &str) -> Value {
-        Value::unknown(field.ty.clone(), Origin::new(self.address, root_name))
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 
 use ecow::EcoString;
 
-use crate::matcher::{Matcher, in_hcl};
+use crate::matcher::{SecretMatcher, in_hcl};
 use crate::rules::is_distinctive;
 use crate::text::replace_ranges;
 
@@ -13,12 +13,12 @@ use crate::text::replace_ranges;
 #[derive(Clone)]
 pub struct Aliases {
     by_secret: BTreeMap<EcoString, String>,
-    matcher: Matcher,
+    matcher: SecretMatcher,
 }
 
 impl Aliases {
     pub(crate) fn new(by_secret: BTreeMap<EcoString, String>) -> Self {
-        Self { matcher: Matcher::new(by_secret.keys()), by_secret }
+        Self { matcher: SecretMatcher::new(by_secret.keys()), by_secret }
     }
 
     pub fn is_empty(&self) -> bool {

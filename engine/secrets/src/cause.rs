@@ -2,12 +2,12 @@ use ecow::EcoString;
 
 /// Why a value counts as a secret, with the name under which it is listed for the user, such as `db_password`.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Cause {
+pub(crate) struct SecretCause {
     pub(crate) reason: Reason,
     pub(crate) name: EcoString,
 }
 
-impl Cause {
+impl SecretCause {
     pub(crate) fn new(reason: Reason, name: &str) -> Self {
         Self { reason, name: name.into() }
     }

@@ -11,7 +11,7 @@ use planscope_syntax::hcl::{Expr, ExprKind};
 use planscope_value::Value;
 
 use crate::aliases::Aliases;
-use crate::matcher::{Matcher, SHORTEST_QUOTED};
+use crate::matcher::{MIN_SECRET_LENGTH, SecretMatcher};
 use crate::rules::{Context, has_random_part, is_ordinary};
 use crate::stand_in::has_stand_in;
 use crate::text;
@@ -42,7 +42,7 @@ impl SecretKeys {
         let mut by_block: BTreeMap<String, BTreeSet<EcoString>> = BTreeMap::new();
         let mut named = BTreeSet::new();
         for (block, key) in keys {
-            let context = sets.get(&block).filter(|it| key.len() >= SHORTEST_QUOTED && it.hides(&key));
+            let context = sets.get(&block).filter(|it| key.len() >= MIN_SECRET_LENGTH && it.hides(&key));
             // A list of tokens may hold only the tokens' names, but in a list of passwords even a plain word is a
             // password.
             if context.is_some_and(|it| *it == Context::Password || may_be_secret(&key)) {
@@ -56,7 +56,8 @@ impl SecretKeys {
             list_values(&mut |context, value| gather(value, context, &mut named));
         }
         let in_lower_case: Vec<EcoString> = named.iter().map(EcoString::to_lowercase).collect();
-        let (exact, in_any_case) = (Matcher::new(named.iter()), Matcher::new(in_lower_case.iter()));
+        let (exact, in_any_case) =
+            (SecretMatcher::new(named.iter()), SecretMatcher::new(in_lower_case.iter()));
         let holds_secret = |key: &str| exact.find(key).next().is_some() || !text::find(key).is_empty();
         let is_secret = |key: &EcoString| {
             named.contains(key)
@@ -108,7 +109,7 @@ pub fn context_of_set(for_each: &Expr) -> Option<Context> {
 
 /// Whether the text is too unusual to be taken for a name.
 pub(crate) fn may_be_secret(text: &str) -> bool {
-    text.len() >= SHORTEST_QUOTED && !is_ordinary(text) && !has_stand_in(text)
+    text.len() >= MIN_SECRET_LENGTH && !is_ordinary(text) && !has_stand_in(text)
 }
 
 /// Adds to `named` each string in `value` that is named like a secret, whatever its marks.

@@ -13,26 +13,26 @@ use crate::text::encoded_texts;
 
 /// The shortest spelling that is searched for. A secret may be two bytes shorter, since it is then matched with the
 /// quotes or spaces around it.
-const SHORTEST: usize = 8;
-pub(crate) const SHORTEST_QUOTED: usize = SHORTEST - 2;
+const MIN_SPELLING_LENGTH: usize = 8;
+pub(crate) const MIN_SECRET_LENGTH: usize = MIN_SPELLING_LENGTH - 2;
 
 #[derive(Clone)]
-pub(crate) struct Matcher {
+pub(crate) struct SecretMatcher {
     /// Maps each spelling to its secret and to the length of its margin: the quote or space on each side.
     spellings: FxHashMap<Vec<u8>, (EcoString, usize)>,
     /// The lengths of the spellings, by their first bytes. Generated secrets often share a prefix.
-    lengths: FxHashMap<[u8; SHORTEST], BTreeSet<usize>>,
+    lengths: FxHashMap<[u8; MIN_SPELLING_LENGTH], BTreeSet<usize>>,
     /// For each byte, whether some spelling starts with it. This rules out most offsets at once.
     starts: [bool; 256],
 }
 
-impl Matcher {
+impl SecretMatcher {
     pub(crate) fn new<'a>(secrets: impl Iterator<Item = &'a EcoString>) -> Self {
         let mut matcher =
             Self { spellings: FxHashMap::default(), lengths: FxHashMap::default(), starts: [false; 256] };
-        for secret in secrets.filter(|secret| secret.len() >= SHORTEST_QUOTED) {
+        for secret in secrets.filter(|secret| secret.len() >= MIN_SECRET_LENGTH) {
             for (spelling, margin) in written_forms(secret) {
-                let Some(&start) = spelling.as_bytes().first_chunk::<SHORTEST>() else { continue };
+                let Some(&start) = spelling.as_bytes().first_chunk::<MIN_SPELLING_LENGTH>() else { continue };
                 matcher.starts[usize::from(start[0])] = true;
                 matcher.lengths.entry(start).or_default().insert(spelling.len());
                 matcher.spellings.entry(spelling.into_bytes()).or_insert_with(|| (secret.clone(), margin));
@@ -70,7 +70,7 @@ impl Matcher {
 /// so it only matches between quotes or spaces.
 fn written_forms(secret: &str) -> Vec<(String, usize)> {
     let margins: &[&str] =
-        if secret.len() < SHORTEST || !is_distinctive(secret) { &["\"", " "] } else { &[""] };
+        if secret.len() < MIN_SPELLING_LENGTH || !is_distinctive(secret) { &["\"", " "] } else { &[""] };
     let mut forms = Vec::new();
     for margin in margins {
         for text in [secret, &in_hcl(secret)] {

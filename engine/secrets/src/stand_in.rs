@@ -6,7 +6,7 @@ const TEXT: &str = "RedactedSecret";
 /// The prefix of the stand-in for a number, which must be a number too. A real number is unlikely to start like
 /// this.
 const DIGITS: &str = "9900990";
-const LEAST_NUMBER: i64 = 990_099_000;
+const MIN_NUMBER: i64 = 990_099_000;
 
 /// The stand-in with this serial number. `secret` only decides whether it is numeric.
 pub(crate) fn stand_in(number: u64, secret: &str) -> String {
@@ -40,7 +40,7 @@ pub fn mentions_stand_in(text: &str) -> bool {
 /// Whether any part of the value holds a stand-in.
 pub fn holds_stand_in(value: &Value) -> bool {
     value.as_str().is_some_and(has_stand_in)
-        || value.as_i64().is_some_and(|number| number >= LEAST_NUMBER && is_stand_in(&number.to_string()))
+        || value.as_i64().is_some_and(|number| number >= MIN_NUMBER && is_stand_in(&number.to_string()))
         || value.children().any(|(_, part)| holds_stand_in(part))
 }
 

@@ -6,7 +6,6 @@
 
 #![doc(hidden)]
 
-mod collection;
 mod constraint;
 mod convert;
 mod decimal;
@@ -20,11 +19,9 @@ mod marks;
 mod number;
 mod path;
 mod placeholder;
-mod set_order;
 mod size;
 mod types;
 mod unify;
-mod unknown;
 mod value;
 mod walk;
 
@@ -40,5 +37,5 @@ pub use placeholder::NOW;
 pub use planscope_syntax::hcl::{Quoted, is_identifier};
 pub use types::{ObjectType, Type};
 pub use unify::unify;
-pub use unknown::{Bound, Origin, Refinements, Unknown};
+pub use value::unknown::{Bound, Origin, Refinements, Unknown};
 pub use value::{Attributes, Value, View};

@@ -24,19 +24,19 @@ pub struct Marks {
     /// The value is the text that replaces a secret in a link, or was computed from it. It behaves like any other
     /// value, except that it must never be the cause of an error.
     pub redacted: bool,
-    grounds: Option<Arc<Grounds>>,
+    dependencies: Option<Arc<Dependencies>>,
 }
 
 /// The assumptions and stand-ins that a value depends on. Both lists are sorted.
 #[derive(Debug, Default, PartialEq, Eq)]
-struct Grounds {
+struct Dependencies {
     assumptions: Vec<AssumptionId>,
     /// A digest of each stand-in that went into the value. One assumption can have many stand-ins.
     stand_ins: Vec<u32>,
 }
 
 /// A value lists at most this many assumptions, and as many stand-ins, so that joining marks stays O(1).
-const MAX_GROUNDS: usize = 32;
+const MAX_DEPENDENCIES: usize = 32;
 
 /// Builds marks with only the secrecy flags set. It is a macro because a reference to a constant that a function
 /// built would not be `'static`.
@@ -50,7 +50,7 @@ macro_rules! secrecy {
             chosen: false,
             guessed_instances: false,
             redacted: false,
-            grounds: None,
+            dependencies: None,
         }
     };
 }
@@ -66,15 +66,15 @@ impl Marks {
     }
 
     pub fn assuming(id: AssumptionId) -> Self {
-        let grounds = Grounds { assumptions: vec![id], stand_ins: Vec::new() };
-        Self { grounds: Some(Arc::new(grounds)), ..Self::NONE }
+        let dependencies = Dependencies { assumptions: vec![id], stand_ins: Vec::new() };
+        Self { dependencies: Some(Arc::new(dependencies)), ..Self::NONE }
     }
 
     /// The marks of a value that is good enough to compute with but is not exactly the real one, such as an assumed
     /// absolute path. `name` identifies the approximation.
     pub fn approximation(name: &str) -> Self {
-        let grounds = Grounds { assumptions: Vec::new(), stand_ins: vec![digest(name)] };
-        Self { grounds: Some(Arc::new(grounds)), ..Self::NONE }
+        let dependencies = Dependencies { assumptions: Vec::new(), stand_ins: vec![digest(name)] };
+        Self { dependencies: Some(Arc::new(dependencies)), ..Self::NONE }
     }
 
     /// The marks of a stand-in. `name` identifies it among all stand-ins.
@@ -98,12 +98,12 @@ impl Marks {
 
     /// The assumptions that the value rests on, in ascending order.
     pub fn assumptions(&self) -> &[AssumptionId] {
-        self.grounds.as_ref().map_or(&[], |grounds| &grounds.assumptions)
+        self.dependencies.as_ref().map_or(&[], |dependencies| &dependencies.assumptions)
     }
 
     /// A digest of each stand-in that went into the value, in ascending order.
     pub fn stand_ins(&self) -> &[u32] {
-        self.grounds.as_ref().map_or(&[], |grounds| &grounds.stand_ins)
+        self.dependencies.as_ref().map_or(&[], |dependencies| &dependencies.stand_ins)
     }
 
     /// Whether the real tool may see another value, because a stand-in went into this one or chose it.
@@ -128,7 +128,7 @@ impl Marks {
         self.is_guess() == other.is_guess()
             && !(self.chosen || other.chosen)
             && self.stand_ins() == other.stand_ins()
-            && self.stand_ins().len() < MAX_GROUNDS
+            && self.stand_ins().len() < MAX_DEPENDENCIES
     }
 
     /// The marks that a condition or key with these marks passes to the value that it selects.
@@ -139,10 +139,10 @@ impl Marks {
     /// The marks that a `count` or `for_each` with these marks passes to its instances. Their existence may be a
     /// guess, but their content is not made up.
     pub fn of_instances(&self) -> Self {
-        let grounds = self.grounds.as_ref().map(|grounds| {
-            Arc::new(Grounds { assumptions: grounds.assumptions.clone(), stand_ins: Vec::new() })
+        let dependencies = self.dependencies.as_ref().map(|dependencies| {
+            Arc::new(Dependencies { assumptions: dependencies.assumptions.clone(), stand_ins: Vec::new() })
         });
-        Self { guessed_instances: self.is_guess(), grounds, ..Self::NONE }
+        Self { guessed_instances: self.is_guess(), dependencies, ..Self::NONE }
     }
 
     /// The marks that a collection with these marks passes to one of its elements.
@@ -175,15 +175,15 @@ impl Marks {
         self.chosen |= other.chosen;
         self.guessed_instances |= other.guessed_instances;
         self.redacted |= other.redacted;
-        if let Some(grounds) = &other.grounds {
-            self.add_grounds(grounds);
+        if let Some(dependencies) = &other.dependencies {
+            self.add_dependencies(dependencies);
         }
     }
 
-    fn add_grounds(&mut self, other: &Arc<Grounds>) {
-        let Some(own) = &self.grounds else { return self.grounds = Some(other.clone()) };
+    fn add_dependencies(&mut self, other: &Arc<Dependencies>) {
+        let Some(own) = &self.dependencies else { return self.dependencies = Some(other.clone()) };
         if adds_to(&own.assumptions, &other.assumptions) || adds_to(&own.stand_ins, &other.stand_ins) {
-            self.grounds = Some(Arc::new(Grounds {
+            self.dependencies = Some(Arc::new(Dependencies {
                 assumptions: merged(&own.assumptions, &other.assumptions),
                 stand_ins: merged(&own.stand_ins, &other.stand_ins),
             }));
@@ -197,13 +197,13 @@ impl Marks {
 }
 
 fn adds_to<T: Ord>(own: &[T], other: &[T]) -> bool {
-    other.iter().any(|item| own.binary_search(item).is_err_and(|place| place < MAX_GROUNDS))
+    other.iter().any(|item| own.binary_search(item).is_err_and(|place| place < MAX_DEPENDENCIES))
 }
 
 fn merged<T: Ord + Copy>(own: &[T], other: &[T]) -> Vec<T> {
     let mut all = [own, other].concat();
     all.sort_unstable();
     all.dedup();
-    all.truncate(MAX_GROUNDS);
+    all.truncate(MAX_DEPENDENCIES);
     all
 }

@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use ecow::{EcoString, eco_format};
 
-use crate::value::Data;
-use crate::{AssumptionId, Marks, Step, Type, Value, View, digest, set_order};
+use crate::value::{Data, set_order};
+use crate::{AssumptionId, Marks, Step, Type, Value, View, digest};
 
 /// The time of every plan and simulated apply. It is fixed, because the engine reads no clock.
 pub const NOW: &str = "2026-01-01T00:00:00Z";

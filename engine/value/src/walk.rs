@@ -1,7 +1,7 @@
 //! Visits and rebuilds the parts of a value.
 
-use crate::collection::{Mapping, Sequence, SequenceKind};
 use crate::value::Data;
+use crate::value::collection::{Mapping, Sequence, SequenceKind};
 use crate::{Attributes, Marks, Path, Step, Type, Value, View};
 
 impl Value {

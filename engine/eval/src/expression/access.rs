@@ -6,15 +6,15 @@ use planscope_syntax::hcl::{self, Expr, StepKind};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Quoted, Step, Type, Value, View, convert};
 
-use super::excuse::MAX_SPELLED_OUT;
+use super::retry::MAX_PRINTED_WEIGHT;
 use super::{Evaluated, Evaluator, Mode, number_literal, origin_among, unknown_dynamic};
 
 impl Evaluator<'_> {
     pub(super) fn steps(&mut self, value: Value, steps: &[hcl::Step]) -> Evaluated {
         steps.iter().try_fold(value, |value, step| {
             self.consulted.add(value.marks());
-            self.step(&value, step).or_else(|failure| match self.doubted_input(value.clone()) {
-                doubted if value.is_known() && !doubted.is_known() => Ok(doubted),
+            self.step(&value, step).or_else(|failure| match self.unknown_if_guessed_input(value.clone()) {
+                replaced if value.is_known() && !replaced.is_known() => Ok(replaced),
                 _ => Err(failure),
             })
         })
@@ -70,7 +70,7 @@ impl Evaluator<'_> {
         let stand_in = || {
             // A large collection is left out of the placeholder's name, since printing it for each instance would
             // be quadratic.
-            let operands = if collection.weight() <= MAX_SPELLED_OUT {
+            let operands = if collection.weight() <= MAX_PRINTED_WEIGHT {
                 vec![collection.clone(), key.clone()]
             } else {
                 vec![key.clone()]

@@ -166,8 +166,8 @@ impl Evaluator<'_> {
     }
 
     /// Evaluates an argument of `try` or `can`, and returns `None` if it has an error that they catch. The
-    /// assumptions that the error may depend on are then added to `grounds`.
-    fn attempt(&mut self, expr: &Expr, grounds: &mut Marks) -> Evaluated<Option<Value>> {
+    /// assumptions that the error may depend on are then added to `assumed`.
+    fn attempt(&mut self, expr: &Expr, assumed: &mut Marks) -> Evaluated<Option<Value>> {
         let outer = std::mem::take(&mut self.consulted);
         let outcome = self.in_mode(Mode::Catch, |this| this.expr(expr));
         let mut consulted = self.consulted.without_secrecy().of_choice();
@@ -175,7 +175,7 @@ impl Evaluator<'_> {
         self.consulted.add(&outer);
         match outcome {
             Err(Failure::Muted | Failure::Error(_)) => {
-                grounds.add(&consulted);
+                assumed.add(&consulted);
                 Ok(None)
             }
             outcome => outcome.map(Some),
@@ -186,9 +186,9 @@ impl Evaluator<'_> {
         let Some((last, earlier)) = call.arguments.split_last() else {
             return Err(self.fail(|| wrong_count("try() takes at least one expression.", span)));
         };
-        let (mut found, mut grounds) = (None, Marks::NONE);
+        let (mut found, mut assumed) = (None, Marks::NONE);
         for expr in earlier {
-            found = self.attempt(expr, &mut grounds)?;
+            found = self.attempt(expr, &mut assumed)?;
             if found.is_some() {
                 break;
             }
@@ -197,7 +197,7 @@ impl Evaluator<'_> {
             Some(value) => value,
             None => self.last_resort(call, last)?,
         }
-        .with_marks(&grounds);
+        .with_marks(&assumed);
         // A value with unknown parts may still fail at apply, and then a later argument would be the result.
         Ok(match value.first_origin() {
             Some(origin) if !value.holds_open_object() => {
@@ -247,9 +247,9 @@ impl Evaluator<'_> {
         let [expr] = call.arguments.as_slice() else {
             return Err(self.fail(|| wrong_count("can() takes exactly one expression.", span)));
         };
-        let mut grounds = Marks::NONE;
-        let Some(value) = self.attempt(expr, &mut grounds)? else {
-            return Ok(Value::bool(false).with_marks(&grounds));
+        let mut assumed = Marks::NONE;
+        let Some(value) = self.attempt(expr, &mut assumed)? else {
+            return Ok(Value::bool(false).with_marks(&assumed));
         };
         let verdict = match value.first_origin() {
             Some(origin) => Value::unknown(Type::Bool, origin.clone()),

@@ -38,14 +38,12 @@ impl Evaluator<'_> {
             common_type(&branches).ok_or_else(|| self.fail(|| inconsistent(&branches).at(span)))
         };
         let value = match taken {
-            Some(index) => {
-                self.budget.memo.remembered(["then", "else"][index], &branches, || -> Evaluated {
-                    let converted = convert(&branches[index], &common()?)
-                        .map_err(|_| self.fail(|| inconsistent(&branches).at(span)))?;
-                    self.hold(converted.footprint_beyond(&branches[index]), span)?;
-                    Ok(converted)
-                })?
-            }
+            Some(index) => self.budget.memo.cached(["then", "else"][index], &branches, || -> Evaluated {
+                let converted = convert(&branches[index], &common()?)
+                    .map_err(|_| self.fail(|| inconsistent(&branches).at(span)))?;
+                self.hold(converted.footprint_beyond(&branches[index]), span)?;
+                Ok(converted)
+            })?,
             None => either(&branches, common()?, decision.first_origin().cloned().unwrap_or_default()),
         };
         self.check_type(&value, span)?;

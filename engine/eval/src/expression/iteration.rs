@@ -184,12 +184,12 @@ impl Evaluator<'_> {
                 };
                 Value::refined(self.splat_type(&unknown.ty, each)?, unknown.origin.clone(), facts)
             }
-            _ if is_sequence => match constant_steps(each).filter(|_| self.trial.is_none()) {
+            _ if is_sequence => match constant_steps(each).filter(|_| self.retry.is_none()) {
                 Some(steps) => {
                     let budget = self.budget;
-                    budget.memo.remembered(&steps, std::slice::from_ref(&value), || {
-                        self.splat_elements(&value, each)
-                    })?
+                    budget
+                        .memo
+                        .cached(&steps, std::slice::from_ref(&value), || self.splat_elements(&value, each))?
                 }
                 None => self.splat_elements(&value, each)?,
             },

@@ -3,10 +3,10 @@
 mod access;
 mod call;
 mod conditional;
-mod excuse;
 mod iteration;
 mod operator;
 mod redacted;
+mod retry;
 mod template;
 
 use ecow::{EcoString, eco_format};
@@ -15,8 +15,8 @@ use planscope_syntax::hcl::{Expr, ExprKind, ObjectItem, ObjectKey, Step, Travers
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Number, Origin, Type, Value, convert};
 
-use self::excuse::Trial;
 pub use self::redacted::{evaluate_without_secrets, replace_redacted};
+use self::retry::Retry;
 use crate::{Budget, Overdraft, Scope, limits};
 
 /// The value of `expr`, or its first error.
@@ -50,7 +50,7 @@ pub(crate) struct Evaluator<'a> {
     /// The marks of the references read so far. A failure may depend on their assumptions.
     consulted: Marks,
     /// Set while an expression that failed is evaluated again, to see whether a stand-in is to blame.
-    trial: Option<Trial>,
+    retry: Option<Retry>,
     recursion: u32,
     iterations: u32,
 }
@@ -108,7 +108,7 @@ impl<'a> Evaluator<'a> {
             ignored_errors: 0,
             template_call: None,
             consulted: Marks::NONE,
-            trial: None,
+            retry: None,
             recursion: 0,
             iterations: 0,
         }
@@ -136,8 +136,8 @@ impl<'a> Evaluator<'a> {
                 self.ignored_errors += 1;
                 Ok(Value::unknown(type_despite_errors(expr), Origin::default()))
             }
-            Err(error @ Failure::Error(_)) => self.excuse(expr, error),
-            Ok(value) if self.trial.is_some() => Ok(self.doubted(self.marked_if_redacted(value))),
+            Err(error @ Failure::Error(_)) => self.retry_failure(expr, error),
+            Ok(value) if self.retry.is_some() => Ok(self.unknown_if_guess(self.marked_if_redacted(value))),
             outcome => outcome.map(|value| self.marked_if_redacted(value)),
         }
     }
@@ -247,12 +247,12 @@ impl<'a> Evaluator<'a> {
         let value = if is_hash_of_file(traversal) { self.hashed(value, traversal.span()) } else { value };
         self.consulted.add(value.marks());
         self.note_input(&value);
-        Ok(self.doubted_input(value))
+        Ok(self.unknown_if_guessed_input(value))
     }
 
     /// Passes a hash through [`Scope::hashed`], except during a retry, which is not part of the plan.
     fn hashed(&self, digest: Value, span: Span) -> Value {
-        match self.scope.filter(|_| self.trial.is_none()) {
+        match self.scope.filter(|_| self.retry.is_none()) {
             Some(scope) => scope.hashed(digest, self.template_call.unwrap_or(span)),
             None => digest,
         }

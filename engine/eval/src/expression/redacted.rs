@@ -8,20 +8,20 @@ use planscope_secrets::holds_stand_in;
 use planscope_syntax::hcl::Expr;
 use planscope_value::{Marks, Origin, Value};
 
-use super::excuse::Trial;
+use super::retry::Retry;
 use super::{Evaluator, Mode, unknown_dynamic};
 use crate::Scope;
 
 /// A value above this weight is too slow to search for each instance. A large collection's elements are still
 /// searched when they are read from it.
-const MAX_SEARCHED: u64 = 16 * 1024;
+const MAX_SEARCHED_WEIGHT: u64 = 16 * 1024;
 
 /// Evaluates `expr` with the redacted secrets unknown. `None` if it uses none of them, or fails.
 pub fn evaluate_without_secrets(expr: &Expr, scope: &dyn Scope) -> Option<Value> {
-    let trial = Some(scope.has_stand_ins().then(Trial::of_secrets)?);
-    let mut evaluator = Evaluator { mode: Mode::Catch, trial, ..Evaluator::new(Some(scope), scope.budget()) };
+    let retry = Some(scope.has_stand_ins().then(Retry::of_secrets)?);
+    let mut evaluator = Evaluator { mode: Mode::Catch, retry, ..Evaluator::new(Some(scope), scope.budget()) };
     let value = evaluator.expr(expr).ok()?;
-    evaluator.trial?.met_secret.then_some(value)
+    evaluator.retry?.met_secret.then_some(value)
 }
 
 /// Applies `replace` to each part of the value that depends on a redacted secret. `None` if there is no such part.
@@ -37,7 +37,8 @@ impl Evaluator<'_> {
     /// text.
     #[inline]
     pub(super) fn marked_if_redacted(&self, value: Value) -> Value {
-        let is_searched = || value.weight() <= MAX_SEARCHED || self.scope.is_some_and(Scope::has_stand_ins);
+        let is_searched =
+            || value.weight() <= MAX_SEARCHED_WEIGHT || self.scope.is_some_and(Scope::has_stand_ins);
         match value.size().is_none() && !value.marks().redacted && is_searched() && holds_stand_in(&value) {
             true => value.with_marks(&Marks::redacted()),
             false => value,
@@ -45,21 +46,21 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn without_secrets(&mut self, value: Value) -> Value {
-        if !value.marks().redacted && value.weight() > MAX_SEARCHED {
+        if !value.marks().redacted && value.weight() > MAX_SEARCHED_WEIGHT {
             return value;
         }
         let replaced = replace_redacted(&value, &mut |part| {
-            self.blame_secret(part);
+            self.note_secret(part);
             unknown_dynamic(Origin::default())
         });
         replaced.unwrap_or(value)
     }
 
-    fn blame_secret(&mut self, value: &Value) {
+    fn note_secret(&mut self, value: &Value) {
         self.note_input(value);
-        if let Some(trial) = &mut self.trial {
-            trial.met_secret = true;
-            trial.blamed.add(&value.deep_marks().only_secrecy());
+        if let Some(retry) = &mut self.retry {
+            retry.met_secret = true;
+            retry.replaced_marks.add(&value.deep_marks().only_secrecy());
         }
     }
 }

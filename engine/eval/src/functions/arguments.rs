@@ -50,7 +50,7 @@ impl FunctionError {
     }
 
     /// Whether the error may be caused by a made-up argument rather than by the user.
-    pub(super) fn is_excused_by(&self, arguments: &[Value]) -> bool {
+    pub(super) fn may_come_from_stand_in(&self, arguments: &[Value]) -> bool {
         match self {
             Self::Unsuitable(index, _) => arguments.get(*index).is_some_and(Value::is_provisional),
             _ => arguments.iter().any(Value::is_provisional),

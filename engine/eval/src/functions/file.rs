@@ -10,6 +10,7 @@ use super::encoding::base64;
 use super::glob::Glob;
 use super::signature::Shape::{Bool, Set, Str};
 use super::signature::{Function, Param, function};
+use crate::scope::is_withheld;
 use crate::{AbsentFile, Overdraft, Scope};
 
 /// The assumed absolute path of the root module, for `abspath` and `path.cwd`. File functions map paths under it
@@ -111,10 +112,6 @@ pub(super) fn as_text(bytes: &[u8]) -> Outcome {
 
 pub(super) fn as_base64(bytes: &[u8]) -> Outcome {
     check_length(bytes.len()).map(|()| base64(bytes))
-}
-
-pub(super) fn is_withheld(path: &str, scope: &dyn Scope) -> bool {
-    scope.withheld_files().is_some_and(|withheld| withheld.contains(path))
 }
 
 /// The names in a folder, including those of withheld files.

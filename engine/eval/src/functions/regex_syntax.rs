@@ -23,7 +23,7 @@ pub(super) struct Pattern {
 }
 
 /// The error is a clause that completes "it is not a valid regular expression, as …".
-type Read<T> = Result<T, EcoString>;
+type Parsed<T> = Result<T, EcoString>;
 
 /// Inclusive ranges of code points.
 type Ranges = Vec<(u32, u32)>;
@@ -31,8 +31,8 @@ type Ranges = Vec<(u32, u32)>;
 const MAX_REPEAT: usize = 1000;
 
 impl Pattern {
-    pub(super) fn new(pattern: &str, text: &str) -> Read<Self> {
-        let mut reader = Reader {
+    pub(super) fn new(pattern: &str, text: &str) -> Parsed<Self> {
+        let mut translator = Translator {
             rest: pattern,
             text,
             out: String::new(),
@@ -43,22 +43,24 @@ impl Pattern {
             states_before_atom: 0,
         };
         let mut group_starts = Vec::new();
-        while let Some(character) = reader.next() {
-            let (states, depth) = (reader.states, reader.ignores_case.len());
-            reader.item(character)?;
-            match reader.ignores_case.len().cmp(&depth) {
+        while let Some(character) = translator.next() {
+            let (states, depth) = (translator.states, translator.ignores_case.len());
+            translator.item(character)?;
+            match translator.ignores_case.len().cmp(&depth) {
                 Ordering::Greater => group_starts.push(states),
-                Ordering::Less => reader.states_before_atom = group_starts.pop().unwrap_or(0),
-                Ordering::Equal => reader.states_before_atom = states,
+                Ordering::Less => translator.states_before_atom = group_starts.pop().unwrap_or(0),
+                Ordering::Equal => translator.states_before_atom = states,
             }
-            reader.states = reader.states.saturating_add(1);
+            translator.states = translator.states.saturating_add(1);
         }
-        if reader.ignores_case.len() > 1 {
+        if translator.ignores_case.len() > 1 {
             return Err("a ( is never closed".into());
         }
-        let regex =
-            RegexBuilder::new(&reader.out).nest_limit(100).build().map_err(|error| eco_format!("{error}"))?;
-        Ok(Self { regex, groups: reader.groups, states: reader.states })
+        let regex = RegexBuilder::new(&translator.out)
+            .nest_limit(100)
+            .build()
+            .map_err(|error| eco_format!("{error}"))?;
+        Ok(Self { regex, groups: translator.groups, states: translator.states })
     }
 }
 
@@ -69,7 +71,7 @@ enum Last {
     Repetition,
 }
 
-struct Reader<'a> {
+struct Translator<'a> {
     rest: &'a str,
     text: &'a str,
     out: String,
@@ -81,7 +83,7 @@ struct Reader<'a> {
     states_before_atom: u64,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Translator<'a> {
     fn next(&mut self) -> Option<char> {
         let character = self.rest.chars().next()?;
         self.rest = &self.rest[character.len_utf8()..];
@@ -103,7 +105,7 @@ impl<'a> Reader<'a> {
         self.last = last;
     }
 
-    fn item(&mut self, character: char) -> Read<()> {
+    fn item(&mut self, character: char) -> Parsed<()> {
         match character {
             '(' => self.group()?,
             ')' if self.ignores_case.len() == 1 => return Err("a ) has no ( before it".into()),
@@ -122,7 +124,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn repetition(&mut self, operator: &str) -> Read<()> {
+    fn repetition(&mut self, operator: &str) -> Parsed<()> {
         match self.last {
             Last::Nothing => return Err(eco_format!("{operator} has nothing to repeat")),
             Last::Repetition => return Err(eco_format!("{operator} follows another repetition")),
@@ -134,7 +136,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads `{n}`, `{n,}` or `{n,m}`. Any other brace is a literal character.
-    fn counted(&mut self) -> Read<()> {
+    fn counted(&mut self) -> Parsed<()> {
         let count = |digits: &str| {
             let is_plain = !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit());
             (is_plain && (digits == "0" || !digits.starts_with('0')))
@@ -157,7 +159,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn group(&mut self) -> Read<()> {
+    fn group(&mut self) -> Parsed<()> {
         let inherited = self.ignores_case.last() == Some(&true);
         if ["?=", "?!", "?<=", "?<!"].iter().any(|start| self.rest.starts_with(start)) {
             return Err("look-ahead and look-behind are not supported".into());
@@ -181,7 +183,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads the rest of `(?flags)` or `(?flags:`.
-    fn flags(&mut self, inherited: bool) -> Read<()> {
+    fn flags(&mut self, inherited: bool) -> Parsed<()> {
         let flags =
             &self.rest[..self.rest.len() - self.rest.trim_start_matches(['i', 'm', 's', 'U', '-']).len()];
         self.rest = &self.rest[flags.len()..];
@@ -200,7 +202,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn escape(&mut self) -> Read<()> {
+    fn escape(&mut self) -> Parsed<()> {
         if self.eat("Q") {
             let quoted = self.until("\\E").unwrap_or_else(|| std::mem::take(&mut self.rest));
             quoted.chars().for_each(|character| self.literal(character as u32));
@@ -215,7 +217,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn escaped_character(&mut self) -> Read<u32> {
+    fn escaped_character(&mut self) -> Parsed<u32> {
         let character = self.next().ok_or("it ends in a backslash")?;
         let is_octal = |text: &str| text.starts_with(|c: char| c.is_digit(8));
         let code = match character {
@@ -243,7 +245,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads `\d`, `\s`, `\w`, `\p{Name}` or one of their negations, if one follows the backslash.
-    fn escaped_class(&mut self) -> Read<Option<Ranges>> {
+    fn escaped_class(&mut self) -> Parsed<Option<Ranges>> {
         let Some(letter) = self.rest.chars().next().filter(|&letter| "dDsSwWpP".contains(letter)) else {
             return Ok(None);
         };
@@ -264,7 +266,7 @@ impl<'a> Reader<'a> {
         Ok(Some(if letter.is_ascii_uppercase() { complement(ranges) } else { ranges }))
     }
 
-    fn unicode_class(&self, name: &str) -> Read<Ranges> {
+    fn unicode_class(&self, name: &str) -> Parsed<Ranges> {
         if let Some(name) = name.strip_prefix('^').filter(|name| !name.starts_with('^')) {
             return self.unicode_class(name).map(complement);
         }
@@ -288,7 +290,7 @@ impl<'a> Reader<'a> {
         Ok(members.into_iter().map(|member| (member as u32, member as u32)).collect())
     }
 
-    fn class(&mut self) -> Read<()> {
+    fn class(&mut self) -> Parsed<()> {
         let negated = self.eat("^");
         let (mut ranges, mut is_first) = (Ranges::new(), true);
         // A `]` at the very start is a member of the class, not its end.
@@ -299,7 +301,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn class_member(&mut self) -> Read<Ranges> {
+    fn class_member(&mut self) -> Parsed<Ranges> {
         if self.rest.contains(":]") && self.eat("[:") {
             let name = self.until(":]").unwrap_or_default();
             let found =
@@ -319,7 +321,7 @@ impl<'a> Reader<'a> {
         if low <= high { Ok(vec![(low, high)]) } else { Err("a range in [ ] runs backwards".into()) }
     }
 
-    fn class_character(&mut self) -> Read<u32> {
+    fn class_character(&mut self) -> Parsed<u32> {
         match self.next().ok_or("a [ is never closed")? {
             '\\' => self.escaped_character(),
             character => Ok(character as u32),

@@ -17,7 +17,7 @@ const MAX_KEY_BYTES: usize = 2048;
 
 fn rsadecrypt(args: &Args) -> Outcome {
     let ciphertext = UBig::from_be_bytes(&base64_argument(args, 0)?);
-    let key = Key::from_pem(args.str(1))
+    let key = PrivateKey::from_pem(args.str(1))
         .ok_or_else(|| bad_argument(1, "it must be an RSA private key in PEM form, without a passphrase"))?;
     // The work grows with the cube of the key's length.
     args.spend((key.modulus.bit_len() as u64 / 8).pow(3) / 256)?;
@@ -26,12 +26,12 @@ fn rsadecrypt(args: &Args) -> Outcome {
     Ok(String::from_utf8_lossy(&message).as_ref().into())
 }
 
-struct Key {
+struct PrivateKey {
     modulus: UBig,
     private_exponent: UBig,
 }
 
-impl Key {
+impl PrivateKey {
     fn from_pem(text: &str) -> Option<Self> {
         let (label, rest) = text.split_once("-----BEGIN ")?.1.split_once("-----")?;
         let bytes = from_base64(&rest.split_once("-----END ")?.0.replace([' ', '\t'], ""))?;

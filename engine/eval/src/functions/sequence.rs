@@ -330,7 +330,7 @@ fn one(args: &Args) -> Outcome {
 
 fn range(args: &Args) -> Outcome {
     /// The real tools have the same limit.
-    const MOST: usize = 1024;
+    const MAX_LENGTH: usize = 1024;
     let (start, limit) = match args.len() {
         1 => (Number::from(0), args.number(0)),
         2 | 3 => (args.number(0), args.number(1)),
@@ -349,11 +349,14 @@ fn range(args: &Args) -> Outcome {
         return Err(bad_argument(1, "the step leads away from it"));
     }
     let numbers = std::iter::successors(Some(start), |number| number.plus(&step));
-    let numbers: Vec<Value> =
-        numbers.take_while(|number| is_before(number, &limit)).take(MOST + 1).map(Value::from).collect();
-    match numbers.len() > MOST {
+    let numbers: Vec<Value> = numbers
+        .take_while(|number| is_before(number, &limit))
+        .take(MAX_LENGTH + 1)
+        .map(Value::from)
+        .collect();
+    match numbers.len() > MAX_LENGTH {
         true if step.is_zero() => Err(bad_argument(2, "the step must not be zero")),
-        true => Err(bad_call(eco_format!("it gives at most {MOST} numbers"))),
+        true => Err(bad_call(eco_format!("it gives at most {MAX_LENGTH} numbers"))),
         false => Ok(Value::list(Type::Number, numbers)),
     }
 }

@@ -11,9 +11,9 @@ use planscope_value::{Marks, Type, Value, convert};
 
 use super::arguments::{Args, Caller, FunctionError, Outcome};
 use super::cost::{Cost, reading_steps};
-use super::file::is_withheld;
 use crate::budget::BYTES_PER_STEP;
 use crate::expression::origin_among;
+use crate::scope::is_withheld;
 use crate::{AbsentFile, Flavor, Scope, limits};
 
 /// The functions that return some inputs unchanged, as `lower` does with text that is already in lower case.
@@ -243,11 +243,11 @@ impl Function {
         };
         let outcome = match self.reads_scope {
             true => self.run(given, &params, args),
-            false => scope.budget().memo.remembered(
-                format_args!("{}/{}", self.name, scope.flavor()),
-                given,
-                || self.run(given, &params, args),
-            ),
+            false => {
+                scope.budget().memo.cached(format_args!("{}/{}", self.name, scope.flavor()), given, || {
+                    self.run(given, &params, args)
+                })
+            }
         };
         let names_withheld_file = |error: &FunctionError| matches!(error, FunctionError::NoFile(path, _) if is_withheld(path, scope));
         outcome.or_else(|error| match error {
@@ -256,7 +256,7 @@ impl Function {
                 scope.budget().spend(limits::MAX_STRING as u64 / BYTES_PER_STEP / 8, span)?;
                 Err(error)
             }
-            _ if error.is_excused_by(given) && !names_withheld_file(&error) => {
+            _ if error.may_come_from_stand_in(given) && !names_withheld_file(&error) => {
                 scope.budget().spend(reading_steps(given), span)?;
                 Ok(self.made_up_result(given))
             }

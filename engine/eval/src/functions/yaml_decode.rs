@@ -25,7 +25,7 @@ pub(super) const FUNCTIONS: &[Function] =
     &[function("yamldecode", &[Str.named("string")], Any, yamldecode).costing(Cost::Parses).nullable()];
 
 /// The error is a clause that says what is wrong.
-type Read<T> = Result<T, EcoString>;
+type Parsed<T> = Result<T, EcoString>;
 
 fn yamldecode(args: &Args) -> Outcome {
     let source = args.str(0).trim_start_matches('\u{feff}');
@@ -73,7 +73,7 @@ struct Builder {
 }
 
 impl Builder {
-    fn take(&mut self, event: Event) -> Read<()> {
+    fn take(&mut self, event: Event) -> Parsed<()> {
         let (anchor, node) = match event {
             Event::DocumentStart(..) if self.document.is_some() => {
                 return Err("only one document is allowed".into());
@@ -116,7 +116,7 @@ fn too_deep() -> EcoString {
     eco_format!("it nests more than {MAX_NESTING} levels deep")
 }
 
-fn mapping(nodes: Vec<Value>) -> Read<Value> {
+fn mapping(nodes: Vec<Value>) -> Parsed<Value> {
     let (mut entries, mut nodes) = (BTreeMap::new(), nodes.into_iter());
     while let Some((key, value)) = nodes.next().zip(nodes.next()) {
         if key.as_str() == Some("<<") {
@@ -130,13 +130,13 @@ fn mapping(nodes: Vec<Value>) -> Read<Value> {
 }
 
 /// The name of one of YAML's standard tags, such as `str`. Other tags are not supported.
-fn tag_name(tag: &Tag) -> Read<String> {
+fn tag_name(tag: &Tag) -> Parsed<String> {
     let whole = format!("{}{}", tag.handle, tag.suffix);
     let name = whole.strip_prefix("tag:yaml.org,2002:");
     name.map(String::from).ok_or_else(|| eco_format!("the tag {whole} is not supported"))
 }
 
-fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Read<Value> {
+fn scalar(text: &str, style: ScalarStyle, tag: Option<&Tag>) -> Parsed<Value> {
     let is_quoted = matches!(style, ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted);
     let evident = || null(text).or_else(|| boolean(text)).or_else(|| number(text));
     let found = match tag.map(tag_name).transpose()?.as_deref() {

@@ -24,7 +24,7 @@ fn yamlencode(args: &Args) -> Outcome {
     }
     check_length(args[0].weight() as usize / 4)?;
     let mut writer = Writer::default();
-    writer.node(&args[0], 0, Place::Root);
+    writer.node(&args[0], 0, LinePrefix::Root);
     writer.start_line(0);
     if matches!(args[0].view(), View::Null | View::Bool(_) | View::Number(_)) {
         writer.push("...\n");
@@ -34,7 +34,7 @@ fn yamlencode(args: &Args) -> Outcome {
 
 /// What precedes a node on its line.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum LinePrefix {
     Root,
     /// `- `, `? ` or `: `, after which a collection starts on the same line.
     Indicator,
@@ -65,13 +65,13 @@ impl Writer {
     }
 
     /// Writes a value. `parent` is the indentation of the collection that holds it.
-    fn node(&mut self, value: &Value, parent: usize, place: Place) {
+    fn node(&mut self, value: &Value, parent: usize, prefix: LinePrefix) {
         let is_block = value.size().is_some_and(|size| size > 0);
-        if place == Place::Indicator || (place == Place::Key && !is_block) {
+        if prefix == LinePrefix::Indicator || (prefix == LinePrefix::Key && !is_block) {
             self.push(" ");
         }
         match value.view() {
-            _ if is_block => self.collection(value, parent, place),
+            _ if is_block => self.collection(value, parent, prefix),
             View::String(text) if text.contains('\n') && suits_a_block(text) => {
                 self.literal(text, parent + 2)
             }
@@ -81,18 +81,19 @@ impl Writer {
         }
     }
 
-    fn collection(&mut self, value: &Value, parent: usize, place: Place) {
-        let is_flush = place == Place::Root || (place == Place::Key && value.as_elements().is_some());
+    fn collection(&mut self, value: &Value, parent: usize, prefix: LinePrefix) {
+        let is_flush =
+            prefix == LinePrefix::Root || (prefix == LinePrefix::Key && value.as_elements().is_some());
         let indent = if is_flush { parent } else { parent + 2 };
         for (index, (step, part)) in value.children().enumerate() {
-            if index > 0 || place == Place::Key {
+            if index > 0 || prefix == LinePrefix::Key {
                 self.start_line(indent);
             }
             match step.name() {
                 Some(key) if key.len() <= MAX_SIMPLE_KEY && !key.contains(is_break) => {
                     self.quoted(key, None);
                     self.push(":");
-                    self.node(part, indent, Place::Key);
+                    self.node(part, indent, LinePrefix::Key);
                 }
                 Some(key) => {
                     self.indicated("?", &key.clone().into(), indent);
@@ -106,7 +107,7 @@ impl Writer {
 
     fn indicated(&mut self, indicator: &str, value: &Value, indent: usize) {
         self.push(indicator);
-        self.node(value, indent, Place::Indicator);
+        self.node(value, indent, LinePrefix::Indicator);
     }
 
     fn literal(&mut self, text: &str, indent: usize) {

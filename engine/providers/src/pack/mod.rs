@@ -53,7 +53,7 @@ struct Header {
 
 /// An entry of the index: which chunk holds a type, and how many bytes the type takes once inflated.
 #[derive(Serialize, Deserialize)]
-struct Entry {
+struct IndexEntry {
     kind: TypeKind,
     name: String,
     chunk: usize,
@@ -67,7 +67,7 @@ pub struct Pack {
     bytes: Cow<'static, [u8]>,
     chunks: Vec<Range<usize>>,
     /// Sorted by kind and name.
-    index: Vec<Entry>,
+    index: Vec<IndexEntry>,
 }
 
 impl Pack {
@@ -116,7 +116,7 @@ impl Pack {
             if chunk.len() + encoded.len() > CHUNK_BYTES && !chunk.is_empty() {
                 chunks.push(deflate(&std::mem::take(&mut chunk)));
             }
-            index.push(Entry { kind, name, chunk: chunks.len(), bytes: encoded.len() });
+            index.push(IndexEntry { kind, name, chunk: chunks.len(), bytes: encoded.len() });
             chunk.extend(encoded);
         }
         chunks.push(deflate(&chunk));

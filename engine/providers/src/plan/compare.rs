@@ -4,32 +4,20 @@ use std::cmp::Ordering;
 
 use planscope_value::{Path, Step, Value, View};
 
-use super::Planning;
 use crate::Nesting;
 use crate::pack::{Presence, Verdict, Verdicts};
+use crate::planning::{FieldChange, Planning};
 use crate::schema::{Field, NestedBlock, Schema};
 use crate::values::{get, is_zero};
 
-/// An attribute that differs, or a nested block that is added or removed.
-pub(crate) struct Change<'a> {
-    /// The path to the field. It stops at the outermost set on the way, since the elements of a set have no path.
-    pub(crate) path: Path,
-    /// The field's names from the root, joined by dots and without indexes, such as `spec.resources.requests`.
-    pub(crate) dotted: String,
-    pub(crate) field: &'a Field,
-    pub(crate) before: Value,
-    pub(crate) after: Value,
-    pub(crate) verdict: Verdict,
-}
-
 #[derive(Clone, Default)]
-struct Place {
+struct FieldPath {
     path: Path,
     dotted: String,
     in_set: bool,
 }
 
-impl Place {
+impl FieldPath {
     fn field(&self, field: &Field) -> Self {
         let dot = if self.dotted.is_empty() { "" } else { "." };
         let dotted = format!("{}{dot}{}", self.dotted, field.name);
@@ -40,21 +28,32 @@ impl Place {
         Self { path: if self.in_set { self.path.clone() } else { self.path.join(step) }, ..self.clone() }
     }
 
-    fn change<'a>(&self, field: &'a Field, before: &Value, after: &Value, verdict: Verdict) -> Change<'a> {
+    fn change<'a>(
+        &self,
+        field: &'a Field,
+        before: &Value,
+        after: &Value,
+        verdict: Verdict,
+    ) -> FieldChange<'a> {
         let verdict = if field.presence == Presence::Computed { Verdict::Update } else { verdict };
         let (path, dotted) = (self.path.clone(), self.dotted.clone());
-        Change { path, dotted, field, before: before.clone(), after: after.clone(), verdict }
+        FieldChange { path, dotted, field, before: before.clone(), after: after.clone(), verdict }
     }
 }
 
 impl Planning<'_> {
-    pub(super) fn compare<'s>(&self, schema: &'s Schema, prior: &Value, planned: &Value) -> Vec<Change<'s>> {
+    pub(super) fn compare<'s>(
+        &self,
+        schema: &'s Schema,
+        prior: &Value,
+        planned: &Value,
+    ) -> Vec<FieldChange<'s>> {
         let mut changes = Vec::new();
-        self.compare_objects(schema, prior, planned, &Place::default(), &mut changes);
+        self.compare_objects(schema, prior, planned, &FieldPath::default(), &mut changes);
         changes
     }
 
-    pub(crate) fn is_same(&self, schema: &Schema, prior: &Value, planned: &Value) -> bool {
+    pub(super) fn is_same(&self, schema: &Schema, prior: &Value, planned: &Value) -> bool {
         planned.is_wholly_known() && (prior == planned || self.compare(schema, prior, planned).is_empty())
     }
 
@@ -63,8 +62,8 @@ impl Planning<'_> {
         schema: &'s Schema,
         prior: &Value,
         planned: &Value,
-        at: &Place,
-        changes: &mut Vec<Change<'s>>,
+        at: &FieldPath,
+        changes: &mut Vec<FieldChange<'s>>,
     ) {
         for field in &schema.fields {
             let (before, after) = (get(prior, &field.name), get(planned, &field.name));
@@ -86,8 +85,8 @@ impl Planning<'_> {
         nested: &'s NestedBlock,
         before: &Value,
         after: &Value,
-        at: &Place,
-        changes: &mut Vec<Change<'s>>,
+        at: &FieldPath,
+        changes: &mut Vec<FieldChange<'s>>,
     ) {
         let verdicts = field.behaviour.verdicts;
         if !after.is_known() || after.children().any(|(_, object)| !nested.is_single() && !object.is_known())
@@ -100,7 +99,7 @@ impl Planning<'_> {
             let verdict = if after.is_null() { verdicts.unset } else { verdicts.set };
             return changes.push(at.change(field, before, after, verdict));
         }
-        let inner = Place { in_set: at.in_set || nested.nesting == Nesting::Set, ..at.clone() };
+        let inner = FieldPath { in_set: at.in_set || nested.nesting == Nesting::Set, ..at.clone() };
         for (step, old, new) in self.pair_up(nested, old, new) {
             let inner = step.map_or(inner.clone(), |step| inner.step(step));
             match (old, new) {
@@ -170,8 +169,8 @@ impl Planning<'_> {
         schema: &'s Schema,
         object: &Value,
         comes: bool,
-        at: &Place,
-        changes: &mut Vec<Change<'s>>,
+        at: &FieldPath,
+        changes: &mut Vec<FieldChange<'s>>,
     ) {
         for field in schema.fields.iter().filter(|field| field.presence != Presence::Computed) {
             let value = get(object, &field.name);
@@ -192,7 +191,7 @@ impl Planning<'_> {
                 });
             }
             if let Some(nested) = &field.nested {
-                let at = Place { in_set: true, ..at };
+                let at = FieldPath { in_set: true, ..at };
                 objects(nested, value)
                     .iter()
                     .for_each(|(_, inner)| self.contents(&nested.schema, inner, comes, &at, changes));

@@ -3,9 +3,10 @@
 
 use planscope_value::{Type, Value};
 
-use super::{Planning, spelling};
+use super::spelling;
 use crate::Nesting;
 use crate::pack::{Fallback, Verdict};
+use crate::planning::Planning;
 use crate::schema::{Field, NestedBlock, Schema};
 use crate::values::{get, is_zero};
 

@@ -9,34 +9,31 @@ mod trend;
 
 use planscope_value::{Marks, Path, Step, Value};
 
+use crate::model::TypeModel;
 use crate::pack::Verdict;
-use crate::resource_type::Model;
+use crate::planning::{FieldChange, Planning};
 use crate::schema::Schema;
+use crate::special::SpecialCases;
 use crate::values::get;
 use crate::{Doubt, Planned, Request};
-pub(crate) use compare::Change;
 
-/// The inputs for planning one instance, shared by the general steps and the special cases.
-pub(crate) struct Planning<'a> {
-    pub(crate) model: &'a Model,
-    pub(crate) request: &'a Request<'a>,
-    /// The prior object without its secrecy marks, since only the current configuration and the schema decide what
-    /// is sensitive.
-    pub(crate) prior: Option<&'a Value>,
-}
-
-pub(crate) fn plan(model: &Model, request: &Request<'_>, prior: Option<&Value>) -> Planned {
+pub(crate) fn plan(
+    model: &TypeModel,
+    special: &dyn SpecialCases,
+    request: &Request<'_>,
+    prior: Option<&Value>,
+) -> Planned {
     let stored = prior;
     let prior = prior.map(|prior| prior.clone().without_secrecy());
     let planning = Planning { model, request, prior: prior.as_ref() };
     let merged = planning.merge(&model.schema, planning.prior, request.config, None);
-    let value = model.special.adjust(&planning, merged);
-    let errors = model.special.validate(&planning).into_iter().collect();
+    let value = special.adjust(&planning, merged);
+    let errors = special.validate(&planning).into_iter().collect();
     let proposed = value.clone();
     let mut planned = Planned { value, replace_paths: Vec::new(), may_replace: Vec::new(), errors };
     if let Some(prior) = planning.prior {
-        planning.judge(prior, &mut planned);
-        planning.doubt_lucky_guesses(prior, &mut planned);
+        planning.judge(special, prior, &mut planned);
+        planning.flag_lucky_guesses(prior, &mut planned);
     }
     crate::foreign::plan(&model.schema, request.config, planning.prior, &mut planned);
     for source in stored.into_iter().chain([&proposed]) {
@@ -62,10 +59,10 @@ fn still_concealed(value: Value, source: &Value, config: &Value) -> Value {
 }
 
 impl Planning<'_> {
-    fn judge(&self, prior: &Value, planned: &mut Planned) {
+    fn judge(&self, special: &dyn SpecialCases, prior: &Value, planned: &mut Planned) {
         let mut changes = self.compare(&self.model.schema, prior, &planned.value);
         let proposed = planned.value.clone();
-        let is_ignored = |change: &mut Change<'_>| {
+        let is_ignored = |change: &mut FieldChange<'_>| {
             rules::applying(&self.model.rules, change, prior, &proposed).verdict == Some(Verdict::Ignored)
         };
         for ignored in changes.extract_if(.., is_ignored) {
@@ -84,8 +81,8 @@ impl Planning<'_> {
             self.model.unsettled_by_any_update.iter().map(|path| &**path).collect();
         for change in &changes {
             let written = rules::applying(&self.model.rules, change, prior, &planned.value);
-            let special = self.model.special.verdict(self, change, &planned.value);
-            match special.or(written.verdict).unwrap_or(change.verdict) {
+            let own = special.verdict(self, change, &planned.value);
+            match own.or(written.verdict).unwrap_or(change.verdict) {
                 Verdict::Replace => planned.replace_paths.push(change.path.clone()),
                 Verdict::Conditional => planned.may_replace.push((change.path.clone(), Doubt::Conditional)),
                 Verdict::NotMeasured => planned.may_replace.push((change.path.clone(), Doubt::NotMeasured)),
@@ -105,12 +102,12 @@ impl Planning<'_> {
             planned.value =
                 self.unsettle(&self.model.schema, &planned.value, self.request.config, path, path);
         }
-        planned.value = self.model.special.adjust_update(self, &changes, planned.value.clone());
+        planned.value = special.adjust_update(self, &changes, planned.value.clone());
     }
 
     /// Flags a possible replacement where the configuration sets an argument to exactly the value of its stand-in.
     /// The match is luck, and the real object may hold another value.
-    fn doubt_lucky_guesses(&self, prior: &Value, planned: &mut Planned) {
+    fn flag_lucky_guesses(&self, prior: &Value, planned: &mut Planned) {
         if !planned.replace_paths.is_empty() || !prior.deep_marks().provisional {
             return;
         }

@@ -2,23 +2,24 @@
 
 use planscope_value::{Value, View};
 
-use super::{Change, trend};
+use super::trend;
 use crate::pack::{Condition, Rule, Verdict};
+use crate::planning::FieldChange;
 use crate::values::{follow, is_zero};
 
 #[derive(Default)]
-pub(super) struct Written<'a> {
+pub(super) struct RuleOutcome<'a> {
     pub(super) verdict: Option<Verdict>,
     pub(super) unsettles: Vec<&'a str>,
 }
 
 pub(super) fn applying<'a>(
     rules: &'a [Rule],
-    change: &Change<'_>,
+    change: &FieldChange<'_>,
     prior: &Value,
     planned: &Value,
-) -> Written<'a> {
-    let mut written = Written::default();
+) -> RuleOutcome<'a> {
+    let mut written = RuleOutcome::default();
     let mut might_update = false;
     for rule in rules.iter().filter(|rule| rule.on.iter().any(|name| covers(name, &change.dotted))) {
         let moves = rule.trend.map(|wanted| Some(trend::between(&change.before, &change.after)? == wanted));

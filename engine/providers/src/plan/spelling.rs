@@ -10,9 +10,9 @@ const PROTOCOLS: [(&str, &str); 5] =
 
 pub(super) fn is_respelling(ignored: &[Spelling], prior: &Value, wanted: &Value) -> bool {
     let (Some(prior), Some(wanted)) = (prior.as_str(), wanted.as_str()) else { return false };
-    let essence =
-        |text: &str| ignored.iter().fold(text.to_owned(), |text, spelling| essence(*spelling, &text));
-    !ignored.is_empty() && essence(prior) == essence(wanted)
+    let canonical =
+        |text: &str| ignored.iter().fold(text.to_owned(), |text, spelling| canonical(*spelling, &text));
+    !ignored.is_empty() && canonical(prior) == canonical(wanted)
 }
 
 pub(super) fn tidy(tidies: &[Tidy], value: &Value) -> Value {
@@ -26,7 +26,7 @@ pub(super) fn tidy(tidies: &[Tidy], value: &Value) -> Value {
 }
 
 /// A canonical form that is equal for all spellings of one value.
-fn essence(spelling: Spelling, text: &str) -> String {
+fn canonical(spelling: Spelling, text: &str) -> String {
     match spelling {
         Spelling::Case => tidy_text(Tidy::Lowercase, text),
         Spelling::OuterSpace => tidy_text(Tidy::OuterSpace, text),
@@ -34,9 +34,9 @@ fn essence(spelling: Spelling, text: &str) -> String {
         Spelling::Protocol => tidy_text(Tidy::Protocol, text),
         Spelling::Json => tidy_text(Tidy::Json, text),
         Spelling::Policy if matches!(text.trim(), "" | "{}") => String::new(),
-        Spelling::Policy => rewrite_json(text, |json| policy_essence("", json)),
+        Spelling::Policy => rewrite_json(text, |json| canonical_policy("", json)),
         Spelling::ContainerDefinitions => {
-            rewrite_json(text, |json| containers_essence(tidy_containers(json)))
+            rewrite_json(text, |json| canonical_containers(tidy_containers(json)))
         }
     }
 }
@@ -75,15 +75,15 @@ fn version_first(text: &str) -> Option<String> {
 
 /// The canonical form of an IAM policy. Lists are sorted, a list of one becomes its element, and an account's root
 /// user becomes the account id.
-fn policy_essence(key: &str, json: Json) -> Json {
+fn canonical_policy(key: &str, json: Json) -> Json {
     match json {
         Json::Array(items) => {
-            let mut items: Vec<_> = items.into_iter().map(|item| policy_essence(key, item)).collect();
+            let mut items: Vec<_> = items.into_iter().map(|item| canonical_policy(key, item)).collect();
             items.sort_by_cached_key(|item| compact(item.clone()));
             if items.len() == 1 { items.remove(0) } else { items.into() }
         }
         Json::Object(entries) => (entries.into_iter())
-            .map(|(key, value)| (key.clone(), policy_essence(&key, value)))
+            .map(|(key, value)| (key.clone(), canonical_policy(&key, value)))
             .filter(|(_, value)| !is_blank(value))
             .collect(),
         Json::String(text) if key == "Effect" => text.to_lowercase().into(),
@@ -109,7 +109,7 @@ fn tidy_containers(json: Json) -> Json {
 }
 
 /// The canonical form of container definitions, without the defaults that ECS fills in by itself.
-fn containers_essence(mut containers: Json) -> Json {
+fn canonical_containers(mut containers: Json) -> Json {
     for container in containers.as_array_mut().into_iter().flatten().filter_map(Json::as_object_mut) {
         container.entry("essential").or_insert(true.into());
         let mappings = container.get_mut("portMappings").and_then(Json::as_array_mut);

@@ -1,12 +1,12 @@
 use planscope_value::Value;
 
-use super::Special;
-use crate::plan::Planning;
+use super::SpecialCases;
+use crate::planning::Planning;
 use crate::values::{get, with};
 
 pub(super) struct Azure;
 
-impl Special for Azure {
+impl SpecialCases for Azure {
     /// The provider stores `"West Europe"` as `"westeurope"`, so the two are one location.
     fn adjust(&self, _: &Planning<'_>, planned: Value) -> Value {
         let location = get(&planned, "location");

@@ -1,18 +1,16 @@
 //! The provider that is built into the real tools: `terraform_data` and `terraform_remote_state`.
 
-use std::sync::{Arc, OnceLock};
-
 use planscope_syntax::{Diagnostic, Files, decode_text, join_path};
 use planscope_value::{Attributes, Origin, Refinements, Type, Value};
 use serde_json::Value as Json;
 
-use super::{Found, Special};
+use super::{AttributeValues, SpecialCases};
+use crate::Request;
+use crate::model::TypeModel;
 use crate::pack::{Behaviour, FieldFacts, Kind, Presence, Shape, TypeFacts, TypeKind, Verdict, Verdicts};
-use crate::plan::Planning;
-use crate::resource_type::Model;
+use crate::planning::Planning;
 use crate::stand_in::StandIns;
 use crate::values::{get, text, with};
-use crate::{Request, ResourceType};
 
 pub(crate) fn type_name(kind: TypeKind) -> Option<&'static str> {
     match kind {
@@ -22,30 +20,23 @@ pub(crate) fn type_name(kind: TypeKind) -> Option<&'static str> {
     }
 }
 
-pub(crate) fn resource_type(kind: TypeKind, name: &str) -> Option<Arc<ResourceType>> {
+pub(crate) fn facts(kind: TypeKind, name: &str) -> Option<TypeFacts> {
     use {Kind::Dynamic, Presence::*};
-    static TYPES: [OnceLock<Option<Arc<ResourceType>>>; 3] = [const { OnceLock::new() }; 3];
-    let (place, fields): (_, &[_]) = match (kind, name) {
-        (TypeKind::Provider, "") => (0, &[]),
-        (TypeKind::Resource, "terraform_data") => (
-            1,
-            &[
-                ("id", Kind::String, Computed),
-                ("input", Dynamic, Optional),
-                ("output", Dynamic, Computed),
-                ("triggers_replace", Dynamic, Optional),
-            ],
-        ),
-        (TypeKind::DataSource, "terraform_remote_state") => (
-            2,
-            &[
-                ("backend", Kind::String, Required),
-                ("config", Dynamic, Optional),
-                ("defaults", Dynamic, Optional),
-                ("outputs", Dynamic, Computed),
-                ("workspace", Kind::String, Optional),
-            ],
-        ),
+    let fields: &[_] = match (kind, name) {
+        (TypeKind::Provider, "") => &[],
+        (TypeKind::Resource, "terraform_data") => &[
+            ("id", Kind::String, Computed),
+            ("input", Dynamic, Optional),
+            ("output", Dynamic, Computed),
+            ("triggers_replace", Dynamic, Optional),
+        ],
+        (TypeKind::DataSource, "terraform_remote_state") => &[
+            ("backend", Kind::String, Required),
+            ("config", Dynamic, Optional),
+            ("defaults", Dynamic, Optional),
+            ("outputs", Dynamic, Computed),
+            ("workspace", Kind::String, Optional),
+        ],
         _ => return None,
     };
     let field = |(name, kind, presence): &(&str, Kind, Presence)| FieldFacts {
@@ -56,8 +47,7 @@ pub(crate) fn resource_type(kind: TypeKind, name: &str) -> Option<Arc<ResourceTy
         write_only: false,
         behaviour: Behaviour { verdicts: verdicts(name), ..Behaviour::default() },
     };
-    let facts = || TypeFacts { blocks: vec![fields.iter().map(field).collect()], ..TypeFacts::default() };
-    TYPES[place].get_or_init(|| ResourceType::new(kind, name, facts()).map(Arc::new)).clone()
+    Some(TypeFacts { blocks: vec![fields.iter().map(field).collect()], ..TypeFacts::default() })
 }
 
 fn verdicts(field: &str) -> Verdicts {
@@ -67,7 +57,7 @@ fn verdicts(field: &str) -> Verdicts {
 
 pub(super) struct Builtin;
 
-impl Special for Builtin {
+impl SpecialCases for Builtin {
     /// Whenever `input` changes, `output` is an unknown of the same type.
     fn adjust(&self, planning: &Planning<'_>, planned: Value) -> Value {
         let (address, input) = (planning.request.address, get(&planned, "input"));
@@ -93,7 +83,12 @@ impl Special for Builtin {
 
     /// Reads the outputs of a local state file. For another backend, or a file that is not in the workspace, they
     /// are left to be assumed.
-    fn read(&self, _: &Model, request: &Request<'_>, files: &dyn Files) -> Result<Option<Found>, Diagnostic> {
+    fn read(
+        &self,
+        _: &TypeModel,
+        request: &Request<'_>,
+        files: &dyn Files,
+    ) -> Result<Option<AttributeValues>, Diagnostic> {
         let path =
             (text(request.config, "backend") == Some("local")).then(|| local_state_path(request.config));
         let Some((bytes, path)) = path.and_then(|path| Some((files.read(&path)?, path))) else {
@@ -114,11 +109,11 @@ impl Special for Builtin {
         Ok(Some(vec![("outputs", Value::object(outputs))]))
     }
 
-    fn import(&self, _: &Model, id: &str) -> Result<Option<Found>, Diagnostic> {
+    fn import(&self, _: &TypeModel, id: &str) -> Result<Option<AttributeValues>, Diagnostic> {
         Ok(Some(vec![("id", id.into())]))
     }
 
-    fn move_from(&self, _: &Model, source_type: &str, source: &Value) -> Option<Found> {
+    fn move_from(&self, _: &TypeModel, source_type: &str, source: &Value) -> Option<AttributeValues> {
         let triggers = get(source, "triggers").as_attributes().cloned().map_or(Value::NULL, Value::object);
         (source_type == "null_resource")
             .then(|| vec![("id", get(source, "id").clone()), ("triggers_replace", triggers)])

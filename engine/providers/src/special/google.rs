@@ -2,18 +2,18 @@ use std::net::Ipv4Addr;
 
 use planscope_value::{Attributes, Type, Value};
 
-use super::Special;
+use super::SpecialCases;
 use crate::Request;
+use crate::model::TypeModel;
 use crate::pack::Verdict;
-use crate::plan::{Change, Planning};
-use crate::resource_type::Model;
+use crate::planning::{FieldChange, Planning};
 use crate::values::{get, inherit, text, with};
 
 const ATTRIBUTION: &str = "goog-terraform-provisioned";
 
 pub(super) struct Google;
 
-impl Special for Google {
+impl SpecialCases for Google {
     /// Plans the derived labels. `terraform_labels` is the resource's labels plus the provider's, and
     /// `effective_labels` also has those that were set outside Terraform.
     fn adjust(&self, planning: &Planning<'_>, planned: Value) -> Value {
@@ -63,7 +63,7 @@ impl Special for Google {
     }
 
     /// A subnetwork's range can grow in place.
-    fn verdict(&self, planning: &Planning<'_>, change: &Change<'_>, _: &Value) -> Option<Verdict> {
+    fn verdict(&self, planning: &Planning<'_>, change: &FieldChange<'_>, _: &Value) -> Option<Verdict> {
         let is_range = planning.model.name == "google_compute_subnetwork" && change.dotted == "ip_cidr_range";
         if !is_range {
             return None;
@@ -74,7 +74,7 @@ impl Special for Google {
         (new_length <= old_length && shared_bits >= new_length).then_some(Verdict::Update)
     }
 
-    fn before_stand_ins(&self, model: &Model, request: &Request<'_>, unread: Value) -> Value {
+    fn before_stand_ins(&self, model: &TypeModel, request: &Request<'_>, unread: Value) -> Value {
         let project = get(request.provider_config, "project");
         if model.name == "google_project" && !get(&unread, "project_id").is_known() && !project.is_blank() {
             return with(&unread, [("project_id", project.clone())]);

@@ -1,15 +1,15 @@
 use planscope_value::Value;
 
-use super::Special;
+use super::SpecialCases;
 use crate::pack::Verdict;
-use crate::plan::{Change, Planning};
+use crate::planning::{FieldChange, Planning};
 use crate::values::text;
 
 pub(super) struct Kubernetes;
 
-impl Special for Kubernetes {
+impl SpecialCases for Kubernetes {
     /// A claim's storage can grow in place.
-    fn verdict(&self, planning: &Planning<'_>, change: &Change<'_>, _: &Value) -> Option<Verdict> {
+    fn verdict(&self, planning: &Planning<'_>, change: &FieldChange<'_>, _: &Value) -> Option<Verdict> {
         let is_claim = planning.model.name.starts_with("kubernetes_persistent_volume_claim");
         if !is_claim || change.dotted != "spec.resources.requests" {
             return None;

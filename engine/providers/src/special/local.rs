@@ -6,16 +6,16 @@ use planscope_value::{Value, hex};
 use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 
-use super::{Found, Special, cannot_import, require_one_of};
+use super::{AttributeValues, SpecialCases, cannot_import, require_one_of};
 use crate::Request;
-use crate::plan::Planning;
-use crate::resource_type::Model;
+use crate::model::TypeModel;
+use crate::planning::Planning;
 use crate::stand_in::StandIns;
 use crate::values::{get, text, with};
 
 pub(super) struct Local;
 
-impl Special for Local {
+impl SpecialCases for Local {
     fn validate(&self, planning: &Planning<'_>) -> Option<Diagnostic> {
         require_one_of(
             planning.request.config,
@@ -29,15 +29,19 @@ impl Special for Local {
         let encoded = || BASE64_STANDARD.decode(text(planned, "content_base64")?).ok();
         match plain.map(Vec::from).or_else(encoded) {
             Some(content) if !planned.is_provisional() => with(planned, digests(&content)),
-            content => {
-                stand_ins.settle(planned, digests(&content.unwrap_or_else(|| stand_ins.address.into())))
-            }
+            content => stand_ins
+                .fill_unknowns(planned, digests(&content.unwrap_or_else(|| stand_ins.address.into()))),
         }
     }
 
     /// Reads a file of the workspace. A command is never run and a file outside the workspace is never read, so
     /// those results are left to be assumed.
-    fn read(&self, _: &Model, request: &Request<'_>, files: &dyn Files) -> Result<Option<Found>, Diagnostic> {
+    fn read(
+        &self,
+        _: &TypeModel,
+        request: &Request<'_>,
+        files: &dyn Files,
+    ) -> Result<Option<AttributeValues>, Diagnostic> {
         let filename = get(request.config, "filename");
         let Some(path) = filename.as_str().map(|name| join_path("", name)) else { return Ok(None) };
         let Some(bytes) = files.read(&path) else {
@@ -59,12 +63,12 @@ impl Special for Local {
         Some("filename")
     }
 
-    fn import(&self, model: &Model, _: &str) -> Result<Option<Found>, Diagnostic> {
+    fn import(&self, model: &TypeModel, _: &str) -> Result<Option<AttributeValues>, Diagnostic> {
         Err(cannot_import(model))
     }
 }
 
-fn digests(content: &[u8]) -> Found {
+fn digests(content: &[u8]) -> AttributeValues {
     let (sha1, sha256, sha512) = (Sha1::digest(content), Sha256::digest(content), Sha512::digest(content));
     vec![
         ("id", hex(&sha1).into()),

@@ -16,16 +16,16 @@ use planscope_syntax::{Diagnostic, Files};
 use planscope_value::Value;
 
 use crate::Request;
+use crate::model::TypeModel;
 use crate::pack::Verdict;
-use crate::plan::{Change, Planning};
-use crate::resource_type::Model;
+use crate::planning::{FieldChange, Planning};
 use crate::stand_in::StandIns;
 
 /// Values for some attributes of an object, by name.
-pub(crate) type Found = Vec<(&'static str, Value)>;
+pub(crate) type AttributeValues = Vec<(&'static str, Value)>;
 
 /// One provider's additions to the general planning steps. By default each hook does nothing.
-pub(crate) trait Special: Sync {
+pub(crate) trait SpecialCases: Sync {
     fn validate(&self, _: &Planning<'_>) -> Option<Diagnostic> {
         None
     }
@@ -36,12 +36,12 @@ pub(crate) trait Special: Sync {
     }
 
     /// The verdict for a change. If there is one, it overrides the pack's.
-    fn verdict(&self, _: &Planning<'_>, _: &Change<'_>, _planned: &Value) -> Option<Verdict> {
+    fn verdict(&self, _: &Planning<'_>, _: &FieldChange<'_>, _planned: &Value) -> Option<Verdict> {
         None
     }
 
     /// Makes the last changes to the planned object of an update.
-    fn adjust_update(&self, _: &Planning<'_>, _: &[Change<'_>], planned: Value) -> Value {
+    fn adjust_update(&self, _: &Planning<'_>, _: &[FieldChange<'_>], planned: Value) -> Value {
         planned
     }
 
@@ -51,7 +51,12 @@ pub(crate) trait Special: Sync {
     }
 
     /// Computes the attributes of a data source that needs no cloud.
-    fn read(&self, _: &Model, _: &Request<'_>, _: &dyn Files) -> Result<Option<Found>, Diagnostic> {
+    fn read(
+        &self,
+        _: &TypeModel,
+        _: &Request<'_>,
+        _: &dyn Files,
+    ) -> Result<Option<AttributeValues>, Diagnostic> {
         Ok(None)
     }
 
@@ -61,25 +66,25 @@ pub(crate) trait Special: Sync {
     }
 
     /// Fills a data source's attributes that follow from the `provider` block, before the rest are made up.
-    fn before_stand_ins(&self, _: &Model, _: &Request<'_>, unread: Value) -> Value {
+    fn before_stand_ins(&self, _: &TypeModel, _: &Request<'_>, unread: Value) -> Value {
         unread
     }
 
     /// The attributes for an `import` block, if the id alone determines them.
-    fn import(&self, _: &Model, _id: &str) -> Result<Option<Found>, Diagnostic> {
+    fn import(&self, _: &TypeModel, _id: &str) -> Result<Option<AttributeValues>, Diagnostic> {
         Ok(None)
     }
 
-    fn move_from(&self, _: &Model, _source_type: &str, _source: &Value) -> Option<Found> {
+    fn move_from(&self, _: &TypeModel, _source_type: &str, _source: &Value) -> Option<AttributeValues> {
         None
     }
 }
 
-struct Plain;
+pub(crate) struct NoCases;
 
-impl Special for Plain {}
+impl SpecialCases for NoCases {}
 
-pub(crate) fn of(type_name: &str) -> &'static dyn Special {
+pub(crate) fn of(type_name: &str) -> &'static dyn SpecialCases {
     match type_name.split('_').next() {
         Some("aws") => &aws::Aws,
         Some("azurerm") => &azure::Azure,
@@ -91,16 +96,16 @@ pub(crate) fn of(type_name: &str) -> &'static dyn Special {
         Some("time") => &time::Time,
         Some("tls") => &tls::Tls,
         Some("terraform") => &builtin::Builtin,
-        _ => &Plain,
+        _ => &NoCases,
     }
 }
 
 /// The error for a malformed id. It does not quote the id, which may be a password.
-fn bad_import_id(model: &Model, form: &str) -> Diagnostic {
+fn bad_import_id(model: &TypeModel, form: &str) -> Diagnostic {
     Diagnostic::error("Invalid import id", format!("The id of a {} must be {form}.", model.name))
 }
 
-fn cannot_import(model: &Model) -> Diagnostic {
+fn cannot_import(model: &TypeModel) -> Diagnostic {
     Diagnostic::error("Import is not supported", format!("The provider cannot import a {}.", model.name))
         .with_hint("Remove the import block to create the resource instead.")
 }

@@ -1,17 +1,22 @@
 use planscope_syntax::{Diagnostic, Files};
 use planscope_value::Value;
 
-use super::{Found, Special, cannot_import};
+use super::{AttributeValues, SpecialCases, cannot_import};
 use crate::Request;
-use crate::resource_type::Model;
-use crate::stand_in::dice::{DIGITS, Dice};
+use crate::model::TypeModel;
+use crate::stand_in::rng::{DIGITS, SeededRng};
 use crate::values::{get, text};
 
 pub(super) struct Null;
 
-impl Special for Null {
+impl SpecialCases for Null {
     /// The real `random` attribute changes on every read, so any number will do.
-    fn read(&self, _: &Model, request: &Request<'_>, _: &dyn Files) -> Result<Option<Found>, Diagnostic> {
+    fn read(
+        &self,
+        _: &TypeModel,
+        request: &Request<'_>,
+        _: &dyn Files,
+    ) -> Result<Option<AttributeValues>, Diagnostic> {
         Ok(Some(vec![
             ("id", "static".into()),
             ("outputs", get(request.config, "inputs").clone().through_provider()),
@@ -19,11 +24,11 @@ impl Special for Null {
                 "has_computed_default",
                 text(request.config, "has_computed_default").unwrap_or("default").into(),
             ),
-            ("random", Value::from(format!("1{}", Dice::new(request.address).text(DIGITS, 18)))),
+            ("random", Value::from(format!("1{}", SeededRng::new(request.address).text(DIGITS, 18)))),
         ]))
     }
 
-    fn import(&self, model: &Model, _: &str) -> Result<Option<Found>, Diagnostic> {
+    fn import(&self, model: &TypeModel, _: &str) -> Result<Option<AttributeValues>, Diagnostic> {
         Err(cannot_import(model))
     }
 }

@@ -3,12 +3,12 @@ use base64::prelude::{BASE64_STANDARD, BASE64_URL_SAFE_NO_PAD};
 use planscope_syntax::Diagnostic;
 use planscope_value::{Number, Type, Value, hex};
 
-use super::{Found, Special, bad_import_id, cannot_import};
+use super::{AttributeValues, SpecialCases, bad_import_id, cannot_import};
+use crate::model::TypeModel;
 use crate::pack::Verdict;
-use crate::plan::{Change, Planning};
-use crate::resource_type::Model;
+use crate::planning::{FieldChange, Planning};
 use crate::stand_in::StandIns;
-use crate::stand_in::dice::{DIGITS, Dice, LOWER, UPPER};
+use crate::stand_in::rng::{DIGITS, LOWER, SeededRng, UPPER};
 use crate::values::{get, text, with};
 
 /// A stand-in is cut short at this length, so that a typo cannot fill the memory.
@@ -23,7 +23,7 @@ const ANIMALS: [&str; 12] = [
 
 pub(super) struct Random;
 
-impl Special for Random {
+impl SpecialCases for Random {
     fn validate(&self, planning: &Planning<'_>) -> Option<Diagnostic> {
         let number = |name| get(planning.request.config, name).as_i64();
         let least: i64 = ["min_upper", "min_lower", "min_numeric", "min_special"]
@@ -45,7 +45,7 @@ impl Special for Random {
     }
 
     /// Neither a new keeper that is null nor a change of `override_special` from `""` to null forces a replacement.
-    fn verdict(&self, _: &Planning<'_>, change: &Change<'_>, _: &Value) -> Option<Verdict> {
+    fn verdict(&self, _: &Planning<'_>, change: &FieldChange<'_>, _: &Value) -> Option<Verdict> {
         let (before, after) = (&change.before, &change.after);
         let is_harmless = match change.dotted.as_str() {
             "keepers" => {
@@ -60,26 +60,26 @@ impl Special for Random {
     }
 
     fn apply(&self, stand_ins: &StandIns<'_>, planned: &Value) -> Value {
-        let mut dice = stand_ins.dice("result");
+        let mut rng = stand_ins.rng("result");
         let length = |name| get(planned, name).as_i64().unwrap_or(0).clamp(0, MAX_LENGTH) as usize;
-        let mut bytes = |name| (0..length(name)).map(|_| dice.below(256) as u8).collect::<Vec<_>>();
+        let mut bytes = |name| (0..length(name)).map(|_| rng.below(256) as u8).collect::<Vec<_>>();
         let values = match stand_ins.model.name.as_str() {
             "random_id" => id(text(planned, "prefix").unwrap_or_default(), &bytes("byte_length")),
             "random_bytes" => encodings(&bytes("length")),
-            "random_uuid7" => result(dice.uuid(7)),
-            "random_uuid" | "random_uuid4" => result(dice.uuid(4)),
-            "random_string" => result(dice.text(&alphabet(planned), length("length"))),
-            "random_password" => password(dice.text(&alphabet(planned), length("length"))),
-            "random_pet" => vec![("id", pet(planned, length("length"), &mut dice).into())],
+            "random_uuid7" => result(rng.uuid(7)),
+            "random_uuid" | "random_uuid4" => result(rng.uuid(4)),
+            "random_string" => result(rng.text(&alphabet(planned), length("length"))),
+            "random_password" => password(rng.text(&alphabet(planned), length("length"))),
+            "random_pet" => vec![("id", pet(planned, length("length"), &mut rng).into())],
             "random_integer" => {
                 let [min, max] = ["min", "max"].map(|name| get(planned, name).as_i64().unwrap_or(0));
-                integer(min.saturating_add_unsigned(dice.below(max.abs_diff(min).saturating_add(1))))
+                integer(min.saturating_add_unsigned(rng.below(max.abs_diff(min).saturating_add(1))))
             }
             "random_shuffle" => {
                 let input = get(planned, "input").as_elements().unwrap_or_default();
                 let count =
                     if get(planned, "result_count").is_null() { input.len() } else { length("result_count") };
-                let picked = input.iter().cycle().skip(dice.below(input.len() as u64) as usize).take(count);
+                let picked = input.iter().cycle().skip(rng.below(input.len() as u64) as usize).take(count);
                 vec![
                     ("id", "-".into()),
                     (
@@ -92,10 +92,10 @@ impl Special for Random {
             }
             _ => Vec::new(),
         };
-        stand_ins.settle(planned, values)
+        stand_ins.fill_unknowns(planned, values)
     }
 
-    fn import(&self, model: &Model, given: &str) -> Result<Option<Found>, Diagnostic> {
+    fn import(&self, model: &TypeModel, given: &str) -> Result<Option<AttributeValues>, Diagnostic> {
         let (found, form) = match model.name.as_str() {
             "random_id" => (import_id(given), "URL-safe base64, after an optional prefix and a comma"),
             "random_bytes" => (BASE64_STANDARD.decode(given).ok().map(|bytes| encodings(&bytes)), "base64"),
@@ -113,20 +113,20 @@ impl Special for Random {
     }
 }
 
-fn result(text: String) -> Found {
+fn result(text: String) -> AttributeValues {
     vec![("id", text.as_str().into()), ("result", text.into())]
 }
 
-fn integer(value: i64) -> Found {
+fn integer(value: i64) -> AttributeValues {
     vec![("id", value.to_string().into()), ("result", value.into())]
 }
 
-fn password(text: String) -> Found {
-    let hash = format!("$2a$10${}", Dice::new(&text).text(LOWER, 53));
+fn password(text: String) -> AttributeValues {
+    let hash = format!("$2a$10${}", SeededRng::new(&text).text(LOWER, 53));
     vec![("id", "none".into()), ("bcrypt_hash", hash.into()), ("result", text.into())]
 }
 
-fn encodings(bytes: &[u8]) -> Found {
+fn encodings(bytes: &[u8]) -> AttributeValues {
     vec![
         ("length", bytes.len().into()),
         ("base64", BASE64_STANDARD.encode(bytes).into()),
@@ -134,7 +134,7 @@ fn encodings(bytes: &[u8]) -> Found {
     ]
 }
 
-fn id(prefix: &str, bytes: &[u8]) -> Found {
+fn id(prefix: &str, bytes: &[u8]) -> AttributeValues {
     let url = BASE64_URL_SAFE_NO_PAD.encode(bytes);
     let decimal = Number::from_digits(bytes, 256, false).and_then(|number| number.to_radix(10));
     let prefixed = |text: &str| Value::from(format!("{prefix}{text}"));
@@ -159,22 +159,22 @@ fn alphabet(planned: &Value) -> String {
 }
 
 /// Makes up a pet name. It ends in a few random letters, so that no two instances or generations share it.
-fn pet(planned: &Value, length: usize, dice: &mut Dice) -> String {
-    let mut pick = |words: [&'static str; 12]| words[dice.below(12) as usize];
+fn pet(planned: &Value, length: usize, rng: &mut SeededRng) -> String {
+    let mut pick = |words: [&'static str; 12]| words[rng.below(12) as usize];
     let mut words: Vec<_> = text(planned, "prefix").into_iter().collect();
     words.extend((1..length).map(|_| pick(ADJECTIVES)));
     words.push(pick(ANIMALS));
-    words.join(get(planned, "separator").as_str().unwrap_or("-")) + &dice.text(LOWER, 3)
+    words.join(get(planned, "separator").as_str().unwrap_or("-")) + &rng.text(LOWER, 3)
 }
 
-fn import_id(given: &str) -> Option<Found> {
+fn import_id(given: &str) -> Option<AttributeValues> {
     let (prefix, encoded) = given.rsplit_once(',').unwrap_or(("", given));
     let mut found = id(prefix, &BASE64_URL_SAFE_NO_PAD.decode(encoded).ok()?);
     found.extend((!prefix.is_empty()).then(|| ("prefix", prefix.into())));
     Some(found)
 }
 
-fn import_integer(given: &str) -> Option<Found> {
+fn import_integer(given: &str) -> Option<AttributeValues> {
     let parts: Vec<_> = given.split(',').collect();
     let ([value, min, max] | [value, min, max, _]) = parts[..] else { return None };
     let mut found = integer(value.parse().ok()?);
@@ -183,7 +183,7 @@ fn import_integer(given: &str) -> Option<Found> {
     Some(found)
 }
 
-fn with_defaults(model: &Model, given: &str, mut found: Found) -> Found {
+fn with_defaults(model: &TypeModel, given: &str, mut found: AttributeValues) -> AttributeValues {
     let names = [
         "lower",
         "upper",

@@ -5,10 +5,10 @@ use jiff::{SignedDuration, Span};
 use planscope_syntax::Diagnostic;
 use planscope_value::{NOW, Type, Value};
 
-use super::{Found, Special, bad_import_id, require_one_of};
+use super::{AttributeValues, SpecialCases, bad_import_id, require_one_of};
+use crate::model::TypeModel;
 use crate::pack::Presence;
-use crate::plan::{Change, Planning};
-use crate::resource_type::Model;
+use crate::planning::{FieldChange, Planning};
 use crate::schema::Field;
 use crate::stand_in::StandIns;
 use crate::values::{get, text, with};
@@ -26,7 +26,7 @@ const ROTATIONS: [&str; 6] = [
 
 pub(super) struct Time;
 
-impl Special for Time {
+impl SpecialCases for Time {
     fn validate(&self, planning: &Planning<'_>) -> Option<Diagnostic> {
         let config = planning.request.config;
         let is_malformed = |name: &&str| {
@@ -59,9 +59,9 @@ impl Special for Time {
     }
 
     /// Recomputes the derived attributes after a change of offset or rotation, counting from the old base time.
-    fn adjust_update(&self, planning: &Planning<'_>, changes: &[Change<'_>], planned: Value) -> Value {
+    fn adjust_update(&self, planning: &Planning<'_>, changes: &[FieldChange<'_>], planned: Value) -> Value {
         let is_amount =
-            |change: &Change<'_>| OFFSETS.iter().chain(&ROTATIONS).any(|name| *name == change.dotted);
+            |change: &FieldChange<'_>| OFFSETS.iter().chain(&ROTATIONS).any(|name| *name == change.dotted);
         if !changes.iter().any(is_amount) {
             return planned;
         }
@@ -87,14 +87,15 @@ impl Special for Time {
             _ => "rfc3339",
         };
         let now = Moment::parse(NOW).and_then(|now| now.plus(0, i64::from(stand_ins.generation) * 86_400));
-        let based = stand_ins.settle(planned, now.map(|now| (base, now.text().into())).into_iter().collect());
+        let based =
+            stand_ins.fill_unknowns(planned, now.map(|now| (base, now.text().into())).into_iter().collect());
         let marks = get(&based, base).marks().through_provider();
         let derived = derive(stand_ins.model, &based).unwrap_or_default().into_iter();
         let open = derived.filter(|(name, _)| !get(&based, name).is_known());
         with(&based, open.map(|(name, value)| (name, value.with_marks(&marks))))
     }
 
-    fn import(&self, model: &Model, id: &str) -> Result<Option<Found>, Diagnostic> {
+    fn import(&self, model: &TypeModel, id: &str) -> Result<Option<AttributeValues>, Diagnostic> {
         let parts: Vec<_> = id.split(',').collect();
         let (names, form): (Vec<_>, _) = match (model.name.as_str(), parts.len()) {
             ("time_sleep", _) => {
@@ -111,7 +112,7 @@ impl Special for Time {
         };
         let value = |part: &str| part.parse::<i64>().map_or_else(|_| part.into(), Value::from);
         let given = names.iter().zip(&parts).filter(|(_, part)| !part.is_empty());
-        let mut found: Found = given.map(|(name, part)| (*name, value(part))).collect();
+        let mut found: AttributeValues = given.map(|(name, part)| (*name, value(part))).collect();
         let derived = match model.name.as_str() {
             "time_sleep" => Some(vec![("id", NOW.into())]),
             _ => derive(model, &Value::object(found.clone())),
@@ -125,7 +126,7 @@ impl Special for Time {
 }
 
 /// The attributes that follow from the base time. `None` while anything that they depend on is unknown.
-fn derive(model: &Model, object: &Value) -> Option<Found> {
+fn derive(model: &TypeModel, object: &Value) -> Option<AttributeValues> {
     let amount = |name| if get(object, name).is_null() { Some(0) } else { get(object, name).as_i64() };
     let is_offset = model.name == "time_offset";
     let base = Moment::parse(text(object, if is_offset { "base_rfc3339" } else { "rfc3339" })?)?;
@@ -185,7 +186,7 @@ impl Moment {
         format!("{:.0}{zone}", self.local)
     }
 
-    fn parts(self) -> Option<Found> {
+    fn parts(self) -> Option<AttributeValues> {
         let at = self.local;
         let small = [
             ("month", at.month()),

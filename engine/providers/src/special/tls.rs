@@ -1,17 +1,17 @@
 use planscope_syntax::Diagnostic;
 use planscope_value::Value;
 
-use super::{Found, Special, cannot_import};
+use super::{AttributeValues, SpecialCases, cannot_import};
+use crate::model::TypeModel;
 use crate::pack::Verdict;
-use crate::plan::{Change, Planning};
-use crate::resource_type::Model;
+use crate::planning::{FieldChange, Planning};
 use crate::values::{get, with};
 
 const READY: &str = "ready_for_renewal";
 
 pub(super) struct Tls;
 
-impl Special for Tls {
+impl SpecialCases for Tls {
     /// The engine reads no clock, so a certificate is due for renewal only if the state says so, or if
     /// it is due from the moment that it is made.
     fn adjust(&self, planning: &Planning<'_>, planned: Value) -> Value {
@@ -28,11 +28,11 @@ impl Special for Tls {
         with(&planned, [(READY, ready)])
     }
 
-    fn verdict(&self, _: &Planning<'_>, change: &Change<'_>, _: &Value) -> Option<Verdict> {
+    fn verdict(&self, _: &Planning<'_>, change: &FieldChange<'_>, _: &Value) -> Option<Verdict> {
         (change.dotted == READY && !change.after.is_known()).then_some(Verdict::Replace)
     }
 
-    fn import(&self, model: &Model, _: &str) -> Result<Option<Found>, Diagnostic> {
+    fn import(&self, model: &TypeModel, _: &str) -> Result<Option<AttributeValues>, Diagnostic> {
         Err(cannot_import(model))
     }
 }

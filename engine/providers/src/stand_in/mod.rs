@@ -4,25 +4,24 @@
 //! `{name}` is an attribute of the object, `{a|b}` is the first of those that has a value, and `{hex:8}`,
 //! `{digits:8}`, `{lower:8}`, `{upper:8}`, `{uuid}` and `{octet}` are random.
 
-pub(crate) mod dice;
 mod names;
+pub(crate) mod rng;
 
 use planscope_value::{AssumptionId, Attributes, Marks, Origin, Type, Value, convert};
 use serde_json::Value as Json;
 
 use crate::TypeKind;
+use crate::model::TypeModel;
 use crate::pack::Presence;
-use crate::resource_type::Model;
 use crate::schema::{Field, Schema};
-use crate::special::builtin;
 use crate::values::{get, with};
-use dice::Dice;
+use rng::SeededRng;
 
 /// How many elements a data source's made-up list of ids or names has.
-const FOUND: usize = 3;
+const RESULT_COUNT: usize = 3;
 
 pub(crate) struct StandIns<'a> {
-    pub(crate) model: &'a Model,
+    pub(crate) model: &'a TypeModel,
     pub(crate) kind: TypeKind,
     pub(crate) address: &'a str,
     pub(crate) generation: u32,
@@ -32,8 +31,8 @@ pub(crate) struct StandIns<'a> {
 }
 
 impl StandIns<'_> {
-    pub(crate) fn dice(&self, attribute: &str) -> Dice {
-        Dice::new(&format!("{}\n{attribute}\n{}", self.seed, self.generation))
+    pub(crate) fn rng(&self, attribute: &str) -> SeededRng {
+        SeededRng::new(&format!("{}\n{attribute}\n{}", self.seed, self.generation))
     }
 
     /// Marks `value` as the stand-in for the attribute at `path`.
@@ -50,32 +49,21 @@ impl StandIns<'_> {
     }
 
     /// Sets each of these attributes that is still unknown, and marks its value as made up.
-    pub(crate) fn settle(&self, planned: &Value, values: Vec<(&str, Value)>) -> Value {
+    pub(crate) fn fill_unknowns(&self, planned: &Value, values: Vec<(&str, Value)>) -> Value {
         let open = values.into_iter().filter(|(name, _)| !get(planned, name).is_known());
         with(planned, open.map(|(name, value)| (name, self.made_up(name, value))))
     }
 
-    pub(crate) fn applied(&self, planned: &Value) -> Value {
-        self.model.schema.mark_sensitive(&self.fill(&self.model.special.apply(self, planned)))
-    }
-
     /// Makes every unset argument of a data source unknown, so that it gets a stand-in. Providers fill even
     /// arguments that their schema does not call computed, such as the `project_id` of `google_project`.
-    pub(crate) fn left_to_read(&self, unread: Value) -> Value {
-        let is_built_in = builtin::type_name(self.kind) == Some(&self.model.name);
-        match self.kind == TypeKind::DataSource && !is_built_in {
-            true => self.open_unset(&self.model.schema, &unread),
-            false => unread,
-        }
-    }
-
+    ///
     /// A block that is not written stays empty, but is marked as a stand-in, since a real read might fill it too.
-    fn open_unset(&self, schema: &Schema, object: &Value) -> Value {
+    pub(crate) fn unset_as_unknown(&self, schema: &Schema, object: &Value) -> Value {
         let opened = schema.object(|field| match (get(object, &field.name), &field.nested) {
             (value, _) if field.is_block && field.is_unset(value) => self.made_up(&field.name, value.clone()),
             (value, _) if value.is_null() => Value::unknown(field.ty.clone(), Origin::default()),
             (value, Some(nested)) => {
-                nested.map_objects(value, |inner| self.open_unset(&nested.schema, inner))
+                nested.map_objects(value, |inner| self.unset_as_unknown(&nested.schema, inner))
             }
             (value, None) => value.clone(),
         });
@@ -88,7 +76,7 @@ impl StandIns<'_> {
         for (name, template) in &self.model.stand_ins {
             let Some(unknown) = get(&object, name).as_unknown() else { continue };
             let mut marks = get(&object, name).marks().clone();
-            let json = self.expand(template, &object, &mut self.dice(name), &mut marks);
+            let json = self.expand(template, &object, &mut self.rng(name), &mut marks);
             if let Ok(value) = Value::from_json_as(&json, &unknown.ty) {
                 object = with(&object, [(name.clone(), self.made_up(name, value).with_marks(&marks))]);
             }
@@ -152,7 +140,8 @@ impl StandIns<'_> {
     fn of_type(&self, ty: &Type, name: &str, root: &Value, path: &str) -> Value {
         let placeholder = || Value::placeholder(format!("{}{path}", self.address), self.assumption);
         let elements = |element: &Type| {
-            let count = if self.kind == TypeKind::DataSource && element.is_primitive() { FOUND } else { 1 };
+            let count =
+                if self.kind == TypeKind::DataSource && element.is_primitive() { RESULT_COUNT } else { 1 };
             let name = names::singular(name);
             (0..count)
                 .map(|index| self.of_type(element, name, root, &format!("{path}[{index}]")))
@@ -162,7 +151,7 @@ impl StandIns<'_> {
             Type::String => {
                 let template = names::template(&self.model.name, name);
                 let mut marks = Marks::NONE;
-                self.made_up(path, self.expand_text(&template, root, &mut self.dice(path), &mut marks))
+                self.made_up(path, self.expand_text(&template, root, &mut self.rng(path), &mut marks))
                     .with_marks(&marks)
             }
             Type::Number => self.made_up(path, names::number(name)),
@@ -185,12 +174,12 @@ impl StandIns<'_> {
         }
     }
 
-    fn expand(&self, template: &Json, object: &Value, dice: &mut Dice, marks: &mut Marks) -> Json {
+    fn expand(&self, template: &Json, object: &Value, rng: &mut SeededRng, marks: &mut Marks) -> Json {
         match template {
-            Json::String(text) => self.expand_text(text, object, dice, marks).into(),
-            Json::Array(items) => items.iter().map(|item| self.expand(item, object, dice, marks)).collect(),
+            Json::String(text) => self.expand_text(text, object, rng, marks).into(),
+            Json::Array(items) => items.iter().map(|item| self.expand(item, object, rng, marks)).collect(),
             Json::Object(entries) => {
-                entries.iter().map(|(key, item)| (key, self.expand(item, object, dice, marks))).collect()
+                entries.iter().map(|(key, item)| (key, self.expand(item, object, rng, marks))).collect()
             }
             _ => template.clone(),
         }
@@ -198,7 +187,7 @@ impl StandIns<'_> {
 
     /// Fills in a template, and adds the marks of the attributes that it uses to `marks`. A brace that starts no
     /// slot stays as it is.
-    fn expand_text(&self, template: &str, object: &Value, dice: &mut Dice, marks: &mut Marks) -> String {
+    fn expand_text(&self, template: &str, object: &Value, rng: &mut SeededRng, marks: &mut Marks) -> String {
         let mut pieces = template.split('{');
         let mut text = pieces.next().unwrap_or_default().to_owned();
         for piece in pieces {
@@ -206,7 +195,7 @@ impl StandIns<'_> {
                 |(slot, _): &(&str, &str)| slot.starts_with(|letter: char| letter.is_ascii_lowercase());
             match piece.split_once('}').filter(is_slot) {
                 Some((slot, rest)) => {
-                    text.extend(slot.split('|').find_map(|choice| slot_text(choice, object, dice, marks)));
+                    text.extend(slot.split('|').find_map(|choice| slot_text(choice, object, rng, marks)));
                     text.push_str(rest);
                 }
                 None => text.extend(["{", piece]),
@@ -216,7 +205,7 @@ impl StandIns<'_> {
     }
 }
 
-fn slot_text(slot: &str, object: &Value, dice: &mut Dice, marks: &mut Marks) -> Option<String> {
+fn slot_text(slot: &str, object: &Value, rng: &mut SeededRng, marks: &mut Marks) -> Option<String> {
     let (name, length) =
         slot.split_once(':').map_or((slot, None), |(name, length)| (name, length.parse().ok()));
     let value = get(object, name);
@@ -226,12 +215,12 @@ fn slot_text(slot: &str, object: &Value, dice: &mut Dice, marks: &mut Marks) -> 
         return Some(text);
     }
     Some(match (name, length) {
-        ("hex", Some(length)) => dice.text(dice::HEX, length),
-        ("digits", Some(length)) => dice.text(dice::DIGITS, length),
-        ("lower", Some(length)) => dice.text(dice::LOWER, length),
-        ("upper", Some(length)) => dice.text(dice::UPPER, length),
-        ("uuid", _) => dice.uuid(4),
-        ("octet", _) => (4 + dice.below(250)).to_string(),
+        ("hex", Some(length)) => rng.text(rng::HEX, length),
+        ("digits", Some(length)) => rng.text(rng::DIGITS, length),
+        ("lower", Some(length)) => rng.text(rng::LOWER, length),
+        ("upper", Some(length)) => rng.text(rng::UPPER, length),
+        ("uuid", _) => rng.uuid(4),
+        ("octet", _) => (4 + rng.below(250)).to_string(),
         _ => names::setting(name)?.into(),
     })
 }

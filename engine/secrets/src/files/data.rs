@@ -8,9 +8,9 @@ use planscope_syntax::json::{Kind, Node};
 use rustc_hash::FxHashSet;
 
 use super::input::{BlockKind, Evidence, Parsed, Role, Syntax};
-use super::notes::{Copies, Finding, Form, Notes};
+use super::notes::{CopyScope, InputNotes, Occurrence, Quoting};
 use super::tree::{entries, items, scalar};
-use crate::cause::{Cause, Reason};
+use crate::cause::{Reason, SecretCause};
 use crate::rules::{Context, has_random_part, is_typo};
 use crate::text::{literal_stretches, range_of};
 
@@ -26,7 +26,7 @@ const MASKS: [(&str, &str); 3] =
 /// The variables and parameters that are secret, by name. The keys in a template's `Mappings` count as inputs too.
 #[derive(Default, Clone)]
 pub(super) struct SecretInputs {
-    names: BTreeMap<EcoString, Cause>,
+    names: BTreeMap<EcoString, SecretCause>,
     /// True if a template does not parse, so that any parameter may be secret.
     are_unknown: bool,
     /// The parameters that the templates declare. `None` if there is no template.
@@ -36,17 +36,20 @@ pub(super) struct SecretInputs {
 impl SecretInputs {
     /// Why a value that a parameter file gives to `name` is secret, if it is. An undeclared name counts, because it
     /// may be a typo of a secret parameter.
-    pub(super) fn cause_of_given(&self, name: &str) -> Option<Cause> {
+    pub(super) fn cause_of_given(&self, name: &str) -> Option<SecretCause> {
         let is_undeclared = self.declared.as_ref().is_some_and(|declared| !declared.contains(name));
-        self.cause(name).or_else(|| is_undeclared.then(|| Cause::new(Reason::Undeclared, name)))
+        self.cause(name).or_else(|| is_undeclared.then(|| SecretCause::new(Reason::Undeclared, name)))
     }
 
-    pub(super) fn cause(&self, name: &str) -> Option<Cause> {
-        self.names.get(name).cloned().or_else(|| self.are_unknown.then(|| Cause::new(Reason::Unparsed, name)))
+    pub(super) fn cause(&self, name: &str) -> Option<SecretCause> {
+        self.names
+            .get(name)
+            .cloned()
+            .or_else(|| self.are_unknown.then(|| SecretCause::new(Reason::Unparsed, name)))
     }
 }
 
-pub(super) fn survey(texts: &[Parsed<'_>], evidence: &Evidence<'_>, notes: &mut [Notes]) -> SecretInputs {
+pub(super) fn scan(texts: &[Parsed<'_>], evidence: &Evidence<'_>, notes: &mut [InputNotes]) -> SecretInputs {
     let planned = evidence.marked.iter().map(|it| (it.key.as_str(), it.value.as_str())).collect();
     let are_unknown = texts.iter().any(|text| text.is_broken && text.input.role == Role::Template);
     let mut inputs = SecretInputs { are_unknown, ..SecretInputs::default() };
@@ -62,7 +65,7 @@ pub(super) fn survey(texts: &[Parsed<'_>], evidence: &Evidence<'_>, notes: &mut 
             if is_first_round && role != Role::Template && root.get("configuration").is_none() {
                 continue;
             }
-            let mut walk = Walk {
+            let mut walk = DataWalk {
                 content: text.input.content,
                 role,
                 is_parameter_file: role == Role::Template && template(text).is_none(),
@@ -70,9 +73,9 @@ pub(super) fn survey(texts: &[Parsed<'_>], evidence: &Evidence<'_>, notes: &mut 
                 planned: &planned,
                 inputs: &mut inputs,
                 marked: FxHashSet::default(),
-                notes: if is_first_round { &mut Notes::default() } else { notes },
+                notes: if is_first_round { &mut InputNotes::default() } else { notes },
             };
-            walk.visit(root, &Place { holds_inputs: role == Role::Template, ..Place::default() });
+            walk.visit(root, &NodeContext { holds_inputs: role == Role::Template, ..NodeContext::default() });
         }
     }
     inputs
@@ -85,7 +88,7 @@ fn template<'a>(text: &'a Parsed<'_>) -> Option<&'a Node> {
     root.get("Resources").filter(|_| text.input.role == Role::Template).and(Some(root))
 }
 
-struct Walk<'a> {
+struct DataWalk<'a> {
     content: &'a str,
     role: Role,
     is_parameter_file: bool,
@@ -95,14 +98,14 @@ struct Walk<'a> {
     inputs: &'a mut SecretInputs,
     /// The start offsets of the nodes that a state, a plan or a schema calls sensitive.
     marked: FxHashSet<u32>,
-    notes: &'a mut Notes,
+    notes: &'a mut InputNotes,
 }
 
 #[derive(Default, Clone)]
-struct Place<'a> {
+struct NodeContext<'a> {
     key: &'a str,
     context: Context,
-    cause: Option<Cause>,
+    cause: Option<SecretCause>,
     /// Whether this object's keys are the names of inputs.
     holds_inputs: bool,
     is_in_mappings: bool,
@@ -115,16 +118,17 @@ struct Place<'a> {
     resource: Option<(BlockKind, &'a str)>,
 }
 
-impl Place<'_> {
-    fn made_sensitive(self, cause: Cause) -> Self {
+impl NodeContext<'_> {
+    fn made_sensitive(self, cause: SecretCause) -> Self {
         Self { context: Context::Sensitive, cause: Some(cause), ..self }
     }
 }
 
-impl Walk<'_> {
-    fn visit(&mut self, node: &Node, place: &Place<'_>) {
+impl DataWalk<'_> {
+    fn visit(&mut self, node: &Node, place: &NodeContext<'_>) {
         if place.context != Context::Sensitive && self.marked.contains(&node.span.start) {
-            return self.visit(node, &place.clone().made_sensitive(Cause::new(Reason::Marked, place.key)));
+            return self
+                .visit(node, &place.clone().made_sensitive(SecretCause::new(Reason::Marked, place.key)));
         }
         match &node.kind {
             Kind::String(text) => self.scalar(node, &text.value, place),
@@ -132,7 +136,7 @@ impl Walk<'_> {
             Kind::Array(all) => {
                 let previous = [None].into_iter().chain(all.iter().map(scalar));
                 for (item, previous) in all.iter().zip(previous) {
-                    self.visit(item, &Place { context: place.context.item(previous), ..place.clone() });
+                    self.visit(item, &NodeContext { context: place.context.item(previous), ..place.clone() });
                 }
             }
             Kind::Object(_) => self.object(node, place),
@@ -140,7 +144,7 @@ impl Walk<'_> {
         }
     }
 
-    fn scalar(&mut self, node: &Node, value: &EcoString, place: &Place<'_>) {
+    fn scalar(&mut self, node: &Node, value: &EcoString, place: &NodeContext<'_>) {
         // The AWS CLI also accepts parameters as a list of `Name=value` strings.
         let assigned = value.split_once('=').filter(|_| self.is_parameter_file && place.holds_inputs);
         if let Some((cause, (name, _))) =
@@ -151,8 +155,9 @@ impl Walk<'_> {
                 .split_once('=')
                 .map_or(written, |(_, text)| text.strip_suffix(['"', '\'']).unwrap_or(text));
             let value = value[name.len() + 1..].into();
-            let finding = Finding::of_string(self.content, range_of(self.content, text), &value, &cause);
-            return self.notes.findings.push(Finding { form: Form::Bare, ..finding });
+            let occurrence =
+                Occurrence::of_string(self.content, range_of(self.content, text), &value, &cause);
+            return self.notes.occurrences.push(Occurrence { quoting: Quoting::Bare, ..occurrence });
         }
         if self.is_parameter_file
             && place.holds_inputs
@@ -163,7 +168,7 @@ impl Walk<'_> {
             return self.scalar(
                 node,
                 value,
-                &place.clone().made_sensitive(Cause::new(Reason::Undeclared, "a parameter")),
+                &place.clone().made_sensitive(SecretCause::new(Reason::Undeclared, "a parameter")),
             );
         }
         let is_planned = self.role == Role::Record && self.planned.contains(&(place.key, value.as_str()));
@@ -171,20 +176,20 @@ impl Walk<'_> {
             return self.notes.add_string(self.content, node.span.range(), Some(value.clone()));
         }
         let reason = if place.context.is_secret() { Reason::Named } else { Reason::Planned };
-        let cause = place.cause.clone().unwrap_or_else(|| Cause::new(reason, place.key));
-        let mut finding = Finding::of_string(self.content, node.span.range(), value, &cause);
+        let cause = place.cause.clone().unwrap_or_else(|| SecretCause::new(reason, place.key));
+        let mut occurrence = Occurrence::of_string(self.content, node.span.range(), value, &cause);
         // A state or plan marks every value that a secret went into. Many of those are ordinary names, which must
         // stay elsewhere.
-        finding.copies = match place.context {
-            Context::Password => Copies::Anywhere,
-            _ if self.role == Role::Record => Copies::IfUnusual,
-            _ => finding.copies,
+        occurrence.copies = match place.context {
+            Context::Password => CopyScope::Anywhere,
+            _ if self.role == Role::Record => CopyScope::IfUnusual,
+            _ => occurrence.copies,
         };
-        self.notes.findings.push(finding);
+        self.notes.occurrences.push(occurrence);
         self.notes.strings.push((node.span.range(), None));
     }
 
-    fn object(&mut self, node: &Node, place: &Place<'_>) {
+    fn object(&mut self, node: &Node, place: &NodeContext<'_>) {
         self.note_marks(node);
         if self.role == Role::Template && place.context.is_secret() && self.intrinsic(node, place) {
             return;
@@ -206,7 +211,7 @@ impl Walk<'_> {
             is_set && is_flag(key)
         });
         if is_flagged && (self.role == Role::Template || node.get("value").is_none()) {
-            self.inputs.names.insert(place.key.into(), Cause::new(Reason::Declared, place.key));
+            self.inputs.names.insert(place.key.into(), SecretCause::new(Reason::Declared, place.key));
         }
         for (key, value) in entries(node) {
             // These values are identifiers. Replacing one would break the references to it.
@@ -220,8 +225,8 @@ impl Walk<'_> {
             let inherits = place.context.is_secret() && context.is_secret();
             let pair_name = text_of("ParameterKey").or(text_of("name")).or(text_of("Name"));
             let name = pair_name.filter(|_| VALUE_KEYS.contains(&key)).unwrap_or(key);
-            let named = context.is_secret().then(|| Cause::new(Reason::Named, name));
-            let mut inner = Place {
+            let named = context.is_secret().then(|| SecretCause::new(Reason::Named, name));
+            let mut inner = NodeContext {
                 key: if key == "value" && node.get("type").is_some() { place.key } else { key },
                 context,
                 cause: if inherits { place.cause.clone() } else { named },
@@ -236,7 +241,7 @@ impl Walk<'_> {
             let is_given_value =
                 self.is_parameter_file && key != "ParameterKey" && node.get("ParameterKey").is_some();
             let input = match VALUE_KEYS.contains(&key) || is_given_value {
-                true if is_flagged => Some(Cause::new(Reason::Declared, place.key)),
+                true if is_flagged => Some(SecretCause::new(Reason::Declared, place.key)),
                 true if self.role == Role::Other => None,
                 // Inside a template, a `ParameterKey` pair gives a value to another stack, so its name is not
                 // looked up here.
@@ -259,13 +264,13 @@ impl Walk<'_> {
 
     /// Follows a CloudFormation function whose result is secret into its arguments. Returns false if `node` is not
     /// such a function.
-    fn intrinsic(&mut self, node: &Node, place: &Place<'_>) -> bool {
+    fn intrinsic(&mut self, node: &Node, place: &NodeContext<'_>) -> bool {
         let Some((function, argument)) = entries(node).next() else { return false };
-        let cause = place.cause.clone().unwrap_or_else(|| Cause::new(Reason::Named, place.key));
+        let cause = place.cause.clone().unwrap_or_else(|| SecretCause::new(Reason::Named, place.key));
         let mut note_input = |name: &str| {
             self.inputs.names.entry(name.into()).or_insert_with(|| cause.clone());
         };
-        let open = Place::default();
+        let open = NodeContext::default();
         match function {
             "Ref" => scalar(argument).into_iter().for_each(note_input),
             "Fn::FindInMap" => items(argument).get(2).and_then(scalar).into_iter().for_each(note_input),

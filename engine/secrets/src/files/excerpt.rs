@@ -15,7 +15,7 @@ impl Survey<'_> {
         // An excerpt exists to show a mistake in code, so only the likely secrets in code are starred, not every
         // doubtful word.
         let is_code = role == Role::Configuration || role == Role::Template && content.contains("Resources");
-        let likely = text.findings.iter().filter(|it| !is_code || it.cause.reason != Reason::Unparsed);
+        let likely = text.occurrences.iter().filter(|it| !is_code || it.cause.reason != Reason::Unparsed);
         let doubtful = unparsed::values(
             if text.is_unparsed && !is_code && matches!(role, Role::VariableFile | Role::Template) {
                 content

@@ -9,7 +9,7 @@ use planscope_syntax::hcl::{Expr, ExprKind, Traversal};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::input::{BlockKind, Input, Parsed};
-use super::modules::{Declaration, Kind, Modules, Scope};
+use super::modules::{Declaration, DeclarationKind, ModuleScope, Modules};
 
 /// Whether the function with this name returns a hash of its argument.
 pub fn is_hash(function: &str) -> bool {
@@ -37,12 +37,12 @@ impl OnlyHashed {
         let texts: Vec<Parsed<'_>> = inputs.iter().copied().map(Parsed::new).collect();
         let modules = Modules::new(&texts);
         let mut uses = Uses::new(&modules);
-        modules.roots.iter().for_each(|root| uses.visit(&root.site.expr, &root.site.scope, Reader::Anyone));
+        modules.roots.iter().for_each(|root| uses.visit(&root.site.expr, &root.site.scope, Consumer::Anyone));
         let shown = uses.shown();
-        let hashed = uses.calls.iter().filter(|(_, reader)| match reader {
-            Reader::Hash => true,
-            Reader::Carrier(carrier) => !shown.contains(carrier),
-            Reader::Anyone => false,
+        let hashed = uses.calls.iter().filter(|(_, consumer)| match consumer {
+            Consumer::Hash => true,
+            Consumer::Carrier(carrier) => !shown.contains(carrier),
+            Consumer::Anyone => false,
         });
         let names = uses.carriers.values().filter(|it| !shown.contains(*it)).map(|it| it.name.clone());
         Self { calls: hashed.map(|(place, _)| *place).collect(), names: names.collect() }
@@ -51,7 +51,7 @@ impl OnlyHashed {
 
 /// What receives the value of an expression.
 #[derive(Clone, Copy)]
-enum Reader<'a> {
+enum Consumer<'a> {
     Anyone,
     Hash,
     /// A local, variable, output or data source, which only passes the value on.
@@ -65,79 +65,87 @@ struct Uses<'a> {
     /// The declarations that pass a value on, by the input and span of the expression that gives the value.
     carriers: FxHashMap<(usize, Span), &'a Declaration>,
     /// The consumer of each call and data block, by its input and start offset.
-    calls: FxHashMap<(usize, usize), Reader<'a>>,
-    readers: FxHashMap<Declaration, Vec<Reader<'a>>>,
+    calls: FxHashMap<(usize, usize), Consumer<'a>>,
+    consumers: FxHashMap<Declaration, Vec<Consumer<'a>>>,
 }
 
 impl<'a> Uses<'a> {
     fn new(modules: &'a Modules) -> Self {
         let carries = |it: &&Declaration| match it.kind {
-            Kind::Local | Kind::Variable | Kind::Block(BlockKind::Data, _) => true,
+            DeclarationKind::Local
+            | DeclarationKind::Variable
+            | DeclarationKind::Block(BlockKind::Data, _) => true,
             // The plan shows the outputs of the root module.
-            Kind::Output => !it.folder.is_empty(),
-            Kind::Block(..) => false,
+            DeclarationKind::Output => !it.folder.is_empty(),
+            DeclarationKind::Block(..) => false,
         };
-        let (outputs, carriers, calls, readers) = Default::default();
-        let mut uses = Self { modules, outputs, carriers, calls, readers };
+        let (outputs, carriers, calls, consumers) = Default::default();
+        let mut uses = Self { modules, outputs, carriers, calls, consumers };
         for carrier in modules.declarations.iter().filter(carries) {
-            if carrier.kind == Kind::Output {
+            if carrier.kind == DeclarationKind::Output {
                 uses.outputs.entry(&carrier.folder).or_default().push(carrier);
             }
             let sites = modules.sites.get(carrier).into_iter().flatten();
             uses.carriers.extend(sites.map(|site| ((site.scope.text, site.expr.span), carrier)));
             let headers = modules.headers.get(carrier).into_iter().flatten();
             uses.calls.extend(
-                headers.map(|(text, header)| ((*text, header.range().start), Reader::Carrier(carrier))),
+                headers.map(|(text, header)| ((*text, header.range().start), Consumer::Carrier(carrier))),
             );
         }
         uses
     }
 
-    fn visit(&mut self, expr: &Expr, scope: &Scope, outer: Reader<'a>) {
+    fn visit(&mut self, expr: &Expr, scope: &ModuleScope, outer: Consumer<'a>) {
         let carrier = self.carriers.get(&(scope.text, expr.span)).copied();
-        let mut reader = carrier.map_or(outer, Reader::Carrier);
+        let mut consumer = carrier.map_or(outer, Consumer::Carrier);
         match &expr.kind {
             ExprKind::Call(call) if is_hash(call.name.text.trim_start_matches("core::")) => {
-                reader = Reader::Hash
+                consumer = Consumer::Hash
             }
-            ExprKind::Call(_) => drop(self.calls.insert((scope.text, expr.span.range().start), reader)),
-            ExprKind::Traversal(traversal) => self.reference(traversal, scope, reader),
+            ExprKind::Call(_) => drop(self.calls.insert((scope.text, expr.span.range().start), consumer)),
+            ExprKind::Traversal(traversal) => self.reference(traversal, scope, consumer),
             _ => {}
         }
-        let repetition =
-            carrier.filter(|it| matches!(it.kind, Kind::Block(..))).and_then(|_| repetition_of(expr));
+        let repetition = carrier
+            .filter(|it| matches!(it.kind, DeclarationKind::Block(..)))
+            .and_then(|_| repetition_of(expr));
         for child in expr.children() {
             // The `count` or `for_each` of a data source shows in the addresses of its instances.
-            self.visit(child, scope, if Some(child.span) == repetition { Reader::Anyone } else { reader });
+            self.visit(
+                child,
+                scope,
+                if Some(child.span) == repetition { Consumer::Anyone } else { consumer },
+            );
         }
     }
 
-    fn reference(&mut self, traversal: &Traversal, scope: &Scope, reader: Reader<'a>) {
+    fn reference(&mut self, traversal: &Traversal, scope: &ModuleScope, consumer: Consumer<'a>) {
         let word = |index: usize| {
             traversal.steps.get(index).and_then(|it| it.attribute()).map_or("", |it| it.as_str())
         };
-        let (declaration, reader) = match traversal.root.text.as_str() {
-            "local" => (scope.declaration(Kind::Local, word(0)), reader),
-            "var" => (scope.declaration(Kind::Variable, word(0)), reader),
+        let (declaration, consumer) = match traversal.root.text.as_str() {
+            "local" => (scope.declaration(DeclarationKind::Local, word(0)), consumer),
+            "var" => (scope.declaration(DeclarationKind::Variable, word(0)), consumer),
             "data" => {
-                let block = scope.declaration(Kind::Block(BlockKind::Data, word(0).into()), word(1));
-                (block, if is_hash_of_file(traversal) { Reader::Hash } else { reader })
+                let block =
+                    scope.declaration(DeclarationKind::Block(BlockKind::Data, word(0).into()), word(1));
+                (block, if is_hash_of_file(traversal) { Consumer::Hash } else { consumer })
             }
             "module" => {
                 let output = if word(1).is_empty() { word(2) } else { word(1) };
-                return self.module_outputs(scope, word(0), output, reader);
+                return self.module_outputs(scope, word(0), output, consumer);
             }
             _ => return,
         };
-        self.readers.entry(declaration).or_default().push(reader);
+        self.consumers.entry(declaration).or_default().push(consumer);
     }
 
     /// Records a use of one output of a module call, or of all its outputs if `output` is empty.
-    fn module_outputs(&mut self, scope: &Scope, call: &str, output: &str, reader: Reader<'a>) {
+    fn module_outputs(&mut self, scope: &ModuleScope, call: &str, output: &str, consumer: Consumer<'a>) {
         let folders = self.modules.callees.get(&(scope.folder.clone(), call.into())).into_iter().flatten();
         let outputs = folders.filter_map(|folder| self.outputs.get(folder.as_str())).flatten();
         for &declaration in outputs.filter(|it| output.is_empty() || it.name == output) {
-            self.readers.entry(declaration.clone()).or_default().push(reader);
+            self.consumers.entry(declaration.clone()).or_default().push(consumer);
         }
     }
 
@@ -145,14 +153,14 @@ impl<'a> Uses<'a> {
     /// be looked at.
     fn shown(&self) -> FxHashSet<&Declaration> {
         let mut pending: Vec<&Declaration> =
-            self.carriers.values().copied().filter(|it| !self.readers.contains_key(it)).collect();
+            self.carriers.values().copied().filter(|it| !self.consumers.contains_key(it)).collect();
         let mut read_by: FxHashMap<&Declaration, Vec<&Declaration>> = FxHashMap::default();
-        for (declaration, readers) in &self.readers {
-            for reader in readers {
-                match reader {
-                    Reader::Anyone => pending.push(declaration),
-                    Reader::Carrier(carrier) => read_by.entry(carrier).or_default().push(declaration),
-                    Reader::Hash => {}
+        for (declaration, consumers) in &self.consumers {
+            for consumer in consumers {
+                match consumer {
+                    Consumer::Anyone => pending.push(declaration),
+                    Consumer::Carrier(carrier) => read_by.entry(carrier).or_default().push(declaration),
+                    Consumer::Hash => {}
                 }
             }
         }

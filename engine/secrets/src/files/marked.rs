@@ -5,7 +5,7 @@ use planscope_value::{Step, Value};
 
 use crate::rules::{Context, is_trivial};
 use crate::text;
-use crate::values::concealed_by_name;
+use crate::values::{concealed_by_name, is_set_of_collections};
 
 /// A string that the plan hides, which a scan must then find in the files.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,10 +58,7 @@ impl Marked {
 /// whole, which makes each part less certain to be a secret.
 fn gather(value: &Value, key: &str, is_inside: bool, add: &mut dyn FnMut(&str, &str, bool)) {
     let marks = value.marks();
-    // A set takes the mark of any one element, so a marked set of collections does not say which parts are secret.
-    let is_blurred =
-        matches!(value.view(), planscope_value::View::Set([first, ..]) if first.size().is_some());
-    let is_hidden = (marks.is_secret() || is_inside) && !is_blurred;
+    let is_hidden = (marks.is_secret() || is_inside) && !is_set_of_collections(value);
     if let Some(text) = value.as_str().filter(|_| !marks.provisional) {
         if is_hidden {
             add(text, key, marks.is_restricted() && !is_inside);

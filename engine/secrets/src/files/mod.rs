@@ -22,28 +22,28 @@ use std::ops::Range;
 
 use ecow::EcoString;
 
-use self::copies::{Known, add_copies, add_equal_strings};
+use self::copies::{KnownSecrets, add_copies, add_equal_strings};
 pub use self::hashed::{OnlyHashed, is_hash, is_hash_of_file};
 pub use self::input::{BlockKind, Evidence, FileCall, Input, NoSchemas, Role, Schemas};
 use self::input::{Parsed, Syntax};
 pub use self::marked::Marked;
-use self::notes::{Finding, Notes, outermost};
+use self::notes::{InputNotes, Occurrence, outermost};
 pub use self::redact::{Redacted, Replaced};
-use crate::cause::Cause;
-use crate::matcher::Matcher;
+use crate::cause::SecretCause;
+use crate::matcher::SecretMatcher;
 use crate::text;
 
 /// The secrets of some inputs, with every place where each is written.
 pub struct Survey<'a> {
-    texts: Vec<Surveyed<'a>>,
+    texts: Vec<ScannedInput<'a>>,
     /// The secrets that are unusual enough to be hidden wherever they occur.
-    telling: BTreeMap<EcoString, Cause>,
+    anywhere: BTreeMap<EcoString, SecretCause>,
 }
 
-struct Surveyed<'a> {
+struct ScannedInput<'a> {
     input: Input<'a>,
     /// Sorted by position, with no overlaps.
-    findings: Vec<Finding>,
+    occurrences: Vec<Occurrence>,
     /// Whether the input should parse and does not. No part of it is then known to be safe.
     is_unparsed: bool,
 }
@@ -51,13 +51,15 @@ struct Surveyed<'a> {
 impl<'a> Survey<'a> {
     pub fn new(inputs: &[Input<'a>], evidence: &Evidence<'_>) -> Self {
         let parsed: Vec<Parsed<'_>> = inputs.iter().copied().map(Parsed::new).collect();
-        let mut notes: Vec<Notes> =
-            parsed.iter().map(|it| Notes { is_unparsed: it.is_broken, ..Notes::default() }).collect();
-        let parameters = data::survey(&parsed, evidence, &mut notes);
-        let exempt = flow::survey(&parsed, evidence, &parameters, &mut notes);
+        let mut notes: Vec<InputNotes> = parsed
+            .iter()
+            .map(|it| InputNotes { is_unparsed: it.is_broken, ..InputNotes::default() })
+            .collect();
+        let parameters = data::scan(&parsed, evidence, &mut notes);
+        let exempt = flow::scan(&parsed, evidence, &parameters, &mut notes);
         for (Parsed { input, syntax, is_broken }, notes) in parsed.iter().zip(&mut notes) {
             match syntax {
-                _ if *is_broken => unparsed::survey(input, notes),
+                _ if *is_broken => unparsed::scan(input, notes),
                 Syntax::Code(_) => {
                     let comments = notes.add_comments(input.content, &["#", "//", "/*"]);
                     if input.role == Role::VariableFile {
@@ -72,37 +74,39 @@ impl<'a> Survey<'a> {
             }
         }
 
-        let known = Known::new(inputs, &notes, evidence, |value| exempt.contains(value));
-        let [anywhere, in_records] = [&known.telling, &known.recorded].map(|it| Matcher::new(it.keys()));
+        let known = KnownSecrets::new(inputs, &notes, evidence, |value| exempt.contains(value));
+        let [general, for_records] =
+            [&known.anywhere, &known.in_records].map(|it| SecretMatcher::new(it.keys()));
         let texts = parsed.iter().zip(notes).map(|(text, mut notes)| {
             let (secrets, matcher) = match text.input.role {
-                Role::Record => (&known.recorded, &in_records),
-                _ => (&known.telling, &anywhere),
+                Role::Record => (&known.in_records, &for_records),
+                _ => (&known.anywhere, &general),
             };
             add_copies(text, &mut notes, secrets, matcher);
             if text.input.role != Role::Record {
                 add_equal_strings(text.input.content, &mut notes, &known.unplaced);
             }
-            Surveyed {
+            ScannedInput {
                 input: text.input,
                 is_unparsed: notes.is_unparsed,
-                findings: outermost(text.input.content, notes.findings),
+                occurrences: outermost(text.input.content, notes.occurrences),
             }
         });
-        Self { texts: texts.collect(), telling: known.telling.clone() }
+        Self { texts: texts.collect(), anywhere: known.anywhere.clone() }
     }
 
     /// Whether `range` of the input at index `text` overlaps a secret, or might.
     pub fn touches(&self, text: usize, range: Range<usize>) -> bool {
         self.texts.get(text).is_none_or(|text| {
-            let next = text.findings.get(text.findings.partition_point(|it| it.range.end <= range.start));
+            let next =
+                text.occurrences.get(text.occurrences.partition_point(|it| it.range.end <= range.start));
             text.is_unparsed || next.is_some_and(|next| next.range.start < range.end)
         })
     }
 
     /// Hides the scan's secrets in other texts, such as the values in a report.
     pub fn mask<'t>(&self, texts: impl Iterator<Item = &'t mut String>) {
-        let matcher = Matcher::new(self.telling.keys());
+        let matcher = SecretMatcher::new(self.anywhere.keys());
         for text in texts.filter(|_| !matcher.is_empty()) {
             let hidden = matcher.find_encoded_too(text).map(|(range, _)| (range, text::HIDDEN));
             *text = text::replace_ranges(text, hidden, true).into_owned();

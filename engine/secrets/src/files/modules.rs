@@ -18,12 +18,12 @@ const CALL_SETTINGS: [&str; 6] = ["source", "version", "count", "for_each", "pro
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(super) struct Declaration {
     pub(super) folder: EcoString,
-    pub(super) kind: Kind,
+    pub(super) kind: DeclarationKind,
     pub(super) name: EcoString,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) enum Kind {
+pub(super) enum DeclarationKind {
     Variable,
     Local,
     Output,
@@ -33,13 +33,13 @@ pub(super) enum Kind {
 
 /// An expression with the scope that its references are resolved in.
 #[derive(Clone)]
-pub(super) struct Site {
-    pub(super) scope: Scope,
+pub(super) struct ScopedExpr {
+    pub(super) scope: ModuleScope,
     pub(super) expr: Expr,
 }
 
 #[derive(Clone)]
-pub(super) struct Scope {
+pub(super) struct ModuleScope {
     /// The index of the input.
     pub(super) text: usize,
     pub(super) folder: EcoString,
@@ -50,13 +50,13 @@ pub(super) struct Scope {
 /// its own name, as the variables of `templatefile` are.
 pub(super) struct Binding {
     pub(super) name: Option<EcoString>,
-    pub(super) source: Site,
+    pub(super) source: ScopedExpr,
     pub(super) outer: Option<Rc<Binding>>,
 }
 
-impl Scope {
-    pub(super) fn site(&self, expr: &Expr) -> Site {
-        Site { scope: self.clone(), expr: expr.clone() }
+impl ModuleScope {
+    pub(super) fn site(&self, expr: &Expr) -> ScopedExpr {
+        ScopedExpr { scope: self.clone(), expr: expr.clone() }
     }
 
     /// The scope of the body of a `for`. The key is bound to null, because keys show in addresses and so are not
@@ -75,13 +75,13 @@ impl Scope {
         Self { bindings: Some(Rc::new(binding)), ..self.clone() }
     }
 
-    pub(super) fn declaration(&self, kind: Kind, name: &str) -> Declaration {
+    pub(super) fn declaration(&self, kind: DeclarationKind, name: &str) -> Declaration {
         Declaration { folder: self.folder.clone(), kind, name: name.into() }
     }
 }
 
-pub(super) struct Root {
-    pub(super) site: Site,
+pub(super) struct RootExpr {
+    pub(super) site: ScopedExpr,
     pub(super) is_variable_block: bool,
     /// The kind and type, if this is a `resource`, `data` or `ephemeral` block.
     pub(super) resource: Option<(BlockKind, EcoString)>,
@@ -93,9 +93,9 @@ pub(super) struct Modules {
     pub(super) declarations: Vec<Declaration>,
     /// The expressions that give each declaration its value. For a variable, those are its default and each value
     /// from a caller, a file or an option.
-    pub(super) sites: FxHashMap<Declaration, Vec<Site>>,
+    pub(super) sites: FxHashMap<Declaration, Vec<ScopedExpr>>,
     /// Every top-level block, and every value from a variable file or an option.
-    pub(super) roots: Vec<Root>,
+    pub(super) roots: Vec<RootExpr>,
     /// The variables and outputs that are sensitive or ephemeral.
     pub(super) sensitive: FxHashSet<Declaration>,
     /// The variables that a `variable` block declares, as opposed to those that are only given a value.
@@ -112,12 +112,12 @@ impl Modules {
         let (mut modules, copies) = (Self::default(), remote_copies(texts));
         for (index, Parsed { input, syntax, .. }) in texts.iter().enumerate() {
             let folder = if input.role == Role::Configuration { split_path(input.name).0 } else { "" };
-            let scope = Scope { text: index, folder: join_path("", folder).into(), bindings: None };
+            let scope = ModuleScope { text: index, folder: join_path("", folder).into(), bindings: None };
             match syntax {
                 Syntax::Code(body) => {
                     for given in &body.attributes {
                         modules.give(
-                            scope.declaration(Kind::Variable, &given.name.text),
+                            scope.declaration(DeclarationKind::Variable, &given.name.text),
                             scope.site(&given.expr),
                         );
                     }
@@ -132,17 +132,17 @@ impl Modules {
 
     pub(super) fn is_declared(&self, declaration: &Declaration) -> bool {
         match declaration.kind {
-            Kind::Variable => self.variables.contains(declaration),
+            DeclarationKind::Variable => self.variables.contains(declaration),
             _ => self.sites.contains_key(declaration),
         }
     }
 
-    fn give(&mut self, declaration: Declaration, site: Site) {
-        self.roots.push(Root { site: site.clone(), is_variable_block: false, resource: None });
+    fn give(&mut self, declaration: Declaration, site: ScopedExpr) {
+        self.roots.push(RootExpr { site: site.clone(), is_variable_block: false, resource: None });
         self.add(declaration, Some(site));
     }
 
-    fn add(&mut self, declaration: Declaration, site: Option<Site>) {
+    fn add(&mut self, declaration: Declaration, site: Option<ScopedExpr>) {
         let sites = self.sites.entry(declaration).or_insert_with_key(|declaration| {
             self.declarations.push(declaration.clone());
             Vec::new()
@@ -150,7 +150,7 @@ impl Modules {
         sites.extend(site);
     }
 
-    fn block(&mut self, block: &Block, outer: &Scope, copies: &FxHashMap<&str, Vec<EcoString>>) {
+    fn block(&mut self, block: &Block, outer: &ModuleScope, copies: &FxHashMap<&str, Vec<EcoString>>) {
         let label = |index: usize| block.labels.get(index).map_or("", |label| &label.text);
         let for_each = block.body.attribute("for_each");
         let scope = for_each.map_or_else(|| outer.clone(), |it| outer.binding("each", &tree::iterators(it)));
@@ -159,11 +159,13 @@ impl Modules {
         let kind = BlockKind::of_mode(&block.kind.text).filter(|kind| *kind != BlockKind::Provider);
         let (is_variable_block, resource) =
             (block.kind.text == "variable", kind.map(|kind| (kind, label(0).into())));
-        self.roots.push(Root { site: whole.clone(), is_variable_block, resource });
+        self.roots.push(RootExpr { site: whole.clone(), is_variable_block, resource });
         match block.kind.text.as_str() {
             word @ ("variable" | "output") => {
-                let declaration =
-                    scope.declaration(if word == "output" { Kind::Output } else { Kind::Variable }, label(0));
+                let declaration = scope.declaration(
+                    if word == "output" { DeclarationKind::Output } else { DeclarationKind::Variable },
+                    label(0),
+                );
                 let mut flags = ["sensitive", "ephemeral"].into_iter().filter_map(argument);
                 self.sensitive.extend(
                     flags.any(|it| it.expr.kind != ExprKind::Bool(false)).then(|| declaration.clone()),
@@ -173,7 +175,10 @@ impl Modules {
             }
             "locals" => {
                 for local in &block.body.attributes {
-                    self.add(scope.declaration(Kind::Local, &local.name.text), Some(scope.site(&local.expr)));
+                    self.add(
+                        scope.declaration(DeclarationKind::Local, &local.name.text),
+                        Some(scope.site(&local.expr)),
+                    );
                 }
             }
             "module" => {
@@ -188,7 +193,7 @@ impl Modules {
                 }) {
                     let variable = Declaration {
                         folder: folder.clone(),
-                        kind: Kind::Variable,
+                        kind: DeclarationKind::Variable,
                         name: given.name.text.clone(),
                     };
                     self.add(variable, Some(scope.site(&given.expr)));
@@ -198,7 +203,7 @@ impl Modules {
             "check" => block.body.blocks_of("data").for_each(|data| self.block(data, outer, copies)),
             word => {
                 let Some(kind) = BlockKind::of_mode(word) else { return };
-                let declaration = scope.declaration(Kind::Block(kind, label(0).into()), label(1));
+                let declaration = scope.declaration(DeclarationKind::Block(kind, label(0).into()), label(1));
                 if kind == BlockKind::Data {
                     self.headers.entry(declaration.clone()).or_default().push((scope.text, block.header));
                 }
@@ -209,16 +214,17 @@ impl Modules {
 }
 
 /// The declaration that an option gives a value to. `key` is a variable's name or an assumption's key.
-fn assumed(key: &str, scope: &Scope) -> Declaration {
+fn assumed(key: &str, scope: &ModuleScope) -> Declaration {
     let words: Vec<&str> = key.split('[').next().unwrap_or(key).rsplit('.').take(3).collect();
-    let block = |kind, type_name: &str, name| scope.declaration(Kind::Block(kind, type_name.into()), name);
+    let block =
+        |kind, type_name: &str, name| scope.declaration(DeclarationKind::Block(kind, type_name.into()), name);
     match words[..] {
-        [name, "local", ..] => scope.declaration(Kind::Local, name),
+        [name, "local", ..] => scope.declaration(DeclarationKind::Local, name),
         [name, type_name, "data"] => block(BlockKind::Data, type_name, name),
         [name, type_name, "ephemeral"] => block(BlockKind::Ephemeral, type_name, name),
-        [name] | [name, "var", ..] => scope.declaration(Kind::Variable, name),
+        [name] | [name, "var", ..] => scope.declaration(DeclarationKind::Variable, name),
         [name, type_name, ..] => block(BlockKind::Resource, type_name, name),
-        [] => scope.declaration(Kind::Local, key),
+        [] => scope.declaration(DeclarationKind::Local, key),
     }
 }
 

@@ -4,24 +4,24 @@ use std::ops::Range;
 
 use ecow::EcoString;
 
-use crate::cause::{Cause, Reason};
+use crate::cause::{Reason, SecretCause};
 use crate::rules::{is_ordinary, is_trivial};
 use crate::text;
 
 /// One place where a secret is written.
 #[derive(Clone)]
-pub(super) struct Finding {
+pub(super) struct Occurrence {
     pub(super) range: Range<usize>,
     /// The secret, with its escapes resolved.
     pub(super) value: EcoString,
-    pub(super) form: Form,
-    pub(super) cause: Cause,
-    pub(super) copies: Copies,
+    pub(super) quoting: Quoting,
+    pub(super) cause: SecretCause,
+    pub(super) copies: CopyScope,
 }
 
 /// Where other copies of an occurrence's value must be hidden too.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Copies {
+pub(super) enum CopyScope {
     /// Nowhere, because the value is only a piece of a template, or a guess about this one place.
     None,
     /// In states, plans and logs, but in other files only if the value does not look like a name. A name, such as a
@@ -32,32 +32,26 @@ pub(super) enum Copies {
 
 /// Whether the stand-in for an occurrence needs quotes around it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Form {
+pub(super) enum Quoting {
     Quoted,
     Bare,
 }
 
 /// The secrets and strings that were found in one input so far.
 #[derive(Default)]
-pub(super) struct Notes {
-    pub(super) findings: Vec<Finding>,
+pub(super) struct InputNotes {
+    pub(super) occurrences: Vec<Occurrence>,
     /// The range of each string and comment. A plain string also has its value.
     pub(super) strings: Vec<(Range<usize>, Option<EcoString>)>,
     pub(super) is_unparsed: bool,
 }
 
-impl Notes {
+impl InputNotes {
     /// Adds the matches of a text search that began at the offset `start` of `content`.
-    pub(super) fn add_found(&mut self, content: &str, start: usize, found: Vec<text::Found>) {
-        self.findings.extend(found.into_iter().map(|text::Found { range, cause }| {
+    pub(super) fn add_found(&mut self, content: &str, start: usize, found: Vec<text::TextMatch>) {
+        self.occurrences.extend(found.into_iter().map(|text::TextMatch { range, cause }| {
             let range = start + range.start..start + range.end;
-            Finding {
-                value: content[range.clone()].into(),
-                range,
-                form: Form::Bare,
-                cause,
-                copies: Copies::Anywhere,
-            }
+            Occurrence::bare(range.clone(), &content[range], cause, CopyScope::Anywhere)
         }));
     }
 
@@ -99,12 +93,13 @@ impl Notes {
             let Some(value) = rest.split('"').nth(1).filter(|it| !is_ordinary(it) && !is_trivial(it)) else {
                 continue;
             };
-            let cause = Cause::new(
+            let cause = SecretCause::new(
                 Reason::Undeclared,
                 name.split_whitespace().last().unwrap_or_default().trim_start_matches(['#', '/']),
             );
-            let finding = Finding::of_string(content, text::range_of(content, value), &value.into(), &cause);
-            self.findings.push(Finding { copies: Copies::None, ..finding });
+            let occurrence =
+                Occurrence::of_string(content, text::range_of(content, value), &value.into(), &cause);
+            self.occurrences.push(Occurrence { copies: CopyScope::None, ..occurrence });
         }
     }
 }
@@ -129,29 +124,44 @@ fn comments_in<'a>(code: &'a str, marks: &[&str]) -> Vec<&'a str> {
     comments.into_iter().map(|range| &code[range]).collect()
 }
 
-impl Finding {
+impl Occurrence {
+    /// An occurrence that is replaced as it stands, with no quotes added.
+    pub(super) fn bare(
+        range: Range<usize>,
+        value: impl Into<EcoString>,
+        cause: SecretCause,
+        copies: CopyScope,
+    ) -> Self {
+        Self { range, value: value.into(), quoting: Quoting::Bare, cause, copies }
+    }
+
     /// An occurrence that covers a whole string. `range` includes any quotes.
-    pub(super) fn of_string(content: &str, range: Range<usize>, value: &EcoString, cause: &Cause) -> Self {
+    pub(super) fn of_string(
+        content: &str,
+        range: Range<usize>,
+        value: &EcoString,
+        cause: &SecretCause,
+    ) -> Self {
         // The span of a YAML block runs up to the next key, so its trailing white space is cut off.
         let written = content.get(range.clone()).unwrap_or_default().trim_end();
-        let form = if written == value.trim_end() { Form::Bare } else { Form::Quoted };
+        let quoting = if written == value.trim_end() { Quoting::Bare } else { Quoting::Quoted };
         let range = range.start..range.start + written.len();
         let is_certain = matches!(cause.reason, Reason::Declared | Reason::Marked);
-        let copies = if is_certain { Copies::Anywhere } else { Copies::IfUnusual };
-        Self { range, value: value.clone(), form, cause: cause.clone(), copies }
+        let copies = if is_certain { CopyScope::Anywhere } else { CopyScope::IfUnusual };
+        Self { range, value: value.clone(), quoting, cause: cause.clone(), copies }
     }
 }
 
 /// Sorts the occurrences by position, and joins those that overlap.
-pub(super) fn outermost(content: &str, mut findings: Vec<Finding>) -> Vec<Finding> {
-    findings.retain(|it| content.get(it.range.clone()).is_some());
-    findings.sort_by_key(|it| (it.range.start, std::cmp::Reverse(it.range.end), it.cause.reason));
-    findings.dedup_by(|later, earlier| {
+pub(super) fn outermost(content: &str, mut occurrences: Vec<Occurrence>) -> Vec<Occurrence> {
+    occurrences.retain(|it| content.get(it.range.clone()).is_some());
+    occurrences.sort_by_key(|it| (it.range.start, std::cmp::Reverse(it.range.end), it.cause.reason));
+    occurrences.dedup_by(|later, earlier| {
         let overlaps = later.range.start < earlier.range.end;
         if overlaps {
             earlier.range.end = earlier.range.end.max(later.range.end);
         }
         overlaps
     });
-    findings
+    occurrences
 }

@@ -5,8 +5,8 @@
 use ecow::EcoString;
 use rustc_hash::FxHashMap;
 
-use super::notes::Form;
-use super::{Survey, Surveyed, unparsed};
+use super::notes::Quoting;
+use super::{ScannedInput, Survey, unparsed};
 use crate::aliases::Aliases;
 use crate::cause::Reason;
 use crate::keys::may_be_secret;
@@ -40,7 +40,7 @@ impl Survey<'_> {
         let mut last = self.texts.iter().flat_map(|text| numbers_in(text.input.content)).max().unwrap_or(0);
         let mut numbers: FxHashMap<&str, u64> = FxHashMap::default();
         let (mut texts, mut secrets, mut unparsed) = (Vec::new(), Vec::new(), Vec::new());
-        for (index, Surveyed { input, findings, is_unparsed }) in self.texts.iter().enumerate() {
+        for (index, ScannedInput { input, occurrences, is_unparsed }) in self.texts.iter().enumerate() {
             let (content, mut result, mut done, mut line) = (input.content, String::new(), 0, 1);
             if input.is_withheld {
                 done = content.len();
@@ -51,30 +51,30 @@ impl Survey<'_> {
                     done = range.end;
                 }
             } else {
-                for finding in findings {
+                for occurrence in occurrences {
                     let (kept, written) =
-                        (&content[done..finding.range.start], &content[finding.range.clone()]);
+                        (&content[done..occurrence.range.start], &content[occurrence.range.clone()]);
                     line += kept.matches('\n').count();
-                    let number = *numbers.entry(&finding.value).or_insert_with(|| {
-                        let (name, reason) = (finding.cause.name.clone(), finding.cause.reason);
+                    let number = *numbers.entry(&occurrence.value).or_insert_with(|| {
+                        let (name, reason) = (occurrence.cause.name.clone(), occurrence.cause.reason);
                         secrets.push(Replaced { name, reason, text: index, line });
                         last += 1;
                         last
                     });
-                    let quote = if finding.form == Form::Quoted { "\"" } else { "" };
-                    result.extend([kept, quote, &stand_in(number, &finding.value), quote]);
+                    let quote = if occurrence.quoting == Quoting::Quoted { "\"" } else { "" };
+                    result.extend([kept, quote, &stand_in(number, &occurrence.value), quote]);
                     // The line breaks stay, so that later lines keep their numbers.
                     let breaks =
-                        written.matches('\n').filter(|_| !content[finding.range.end..].trim().is_empty());
+                        written.matches('\n').filter(|_| !content[occurrence.range.end..].trim().is_empty());
                     result.extend(breaks.inspect(|_| line += 1));
-                    done = finding.range.end;
+                    done = occurrence.range.end;
                 }
             }
             texts.push(result + &content[done..]);
         }
         let unusual = numbers
             .into_iter()
-            .filter(|(secret, _)| may_be_secret(secret) || self.telling.contains_key(*secret));
+            .filter(|(secret, _)| may_be_secret(secret) || self.anywhere.contains_key(*secret));
         let aliases =
             Aliases::new(unusual.map(|(secret, number)| (secret.into(), stand_in(number, secret))).collect());
         Redacted { texts, secrets, unparsed, aliases }

@@ -8,8 +8,8 @@ use planscope_syntax::{join_path, split_path};
 use rustc_hash::FxHashSet;
 
 use super::input::{Input, Parsed, Role};
-use super::notes::{Copies, Finding, Form, Notes};
-use crate::cause::{Cause, Reason};
+use super::notes::{CopyScope, InputNotes, Occurrence};
+use crate::cause::{Reason, SecretCause};
 use crate::rules::{Context, has_random_part};
 use crate::text::{self, range_of};
 
@@ -26,14 +26,14 @@ pub(super) fn words<'a>(texts: &[Parsed<'a>]) -> FxHashSet<(EcoString, &'a str)>
 
 /// Finds the likely secrets, to be starred in an excerpt. Each is taken to run to the end of its line, since its
 /// real end is not known.
-pub(super) fn survey(input: &Input<'_>, notes: &mut Notes) {
+pub(super) fn scan(input: &Input<'_>, notes: &mut InputNotes) {
     let content = input.content;
     notes.add_found(content, 0, text::find(content));
     // A syntax error in a `default` may have swallowed the `sensitive = true` below it.
     let doubts_defaults = ["sensitive", "ephemeral", "NoEcho"].iter().any(|word| content.contains(word));
-    notes.findings.retain(|finding| finding.cause.reason != Reason::Unparsed);
-    notes.findings.sort_by_key(|finding| finding.range.start);
-    let (mut found, mut lines) = (notes.findings.iter().peekable(), Vec::new());
+    notes.occurrences.retain(|occurrence| occurrence.cause.reason != Reason::Unparsed);
+    notes.occurrences.sort_by_key(|occurrence| occurrence.range.start);
+    let (mut found, mut lines) = (notes.occurrences.iter().peekable(), Vec::new());
     for line in content.lines() {
         let end = range_of(content, line).end;
         let first = found.peek().map(|it| it.range.start).filter(|start| *start < end);
@@ -47,12 +47,13 @@ pub(super) fn survey(input: &Input<'_>, notes: &mut Notes) {
     }
     // The error may hide that a value ends up in a secret, so every word that looks random counts.
     lines.extend(values(content).filter(|word| has_random_part(&content[word.clone()])));
-    notes.findings.extend(lines.into_iter().map(|range| Finding {
-        value: content[range.clone()].into(),
-        range,
-        form: Form::Bare,
-        cause: Cause::new(Reason::Named, input.name),
-        copies: Copies::None,
+    notes.occurrences.extend(lines.into_iter().map(|range| {
+        Occurrence::bare(
+            range.clone(),
+            &content[range],
+            SecretCause::new(Reason::Named, input.name),
+            CopyScope::None,
+        )
     }));
 }
 

@@ -1,4 +1,4 @@
-use super::looks::{has_random_part, is_placeholder, is_reference, is_trivial, is_word};
+use super::appearance::{has_random_part, is_placeholder, is_reference, is_trivial, is_word};
 use super::names::{Meaning, describes, may_name_owner, meaning};
 use crate::stand_in::is_number;
 

@@ -1,13 +1,13 @@
 //! The rules that judge secrecy by a value's name and appearance. Every walker in this crate uses them.
 
+mod appearance;
 mod context;
-mod looks;
 mod names;
 
-pub use context::Context;
-pub(crate) use context::SIBLING_KEYS;
-pub(crate) use looks::{
+pub(crate) use appearance::{
     has_random_part, is_distinctive, is_ordinary, is_placeholder, is_reference, is_region, is_trivial,
     is_word,
 };
+pub use context::Context;
+pub(crate) use context::SIBLING_KEYS;
 pub(crate) use names::is_typo;

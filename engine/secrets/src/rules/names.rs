@@ -55,21 +55,21 @@ static OWNER_WORDS: Words = LazyLock::new(|| OWNERS.split(' ').collect());
 
 pub(super) fn meaning(name: &str) -> Option<Meaning> {
     // This runs for every attribute of every diff, so a quick test rules out nearly all names first.
-    if !may_have_telling_word(name.as_bytes()) {
+    if !may_have_keyword(name.as_bytes()) {
         return None;
     }
     let lower = name.to_ascii_lowercase();
     let words: Vec<&str> =
         words(name).take(MAX_WORDS).map(|word| &lower[crate::text::range_of(name, word)]).collect();
     let word = |index: usize| words.get(index).copied().unwrap_or_default();
-    let telling = |index: usize| {
-        Some((index, telling_word(word(index.wrapping_sub(1)), word(index), word(index + 1))?))
+    let keyword = |index: usize| {
+        Some((index, keyword_meaning(word(index.wrapping_sub(1)), word(index), word(index + 1))?))
     };
     if word(0) == "sensitive" {
         return Some(Meaning::Password);
     }
     let is_firm = |(_, meaning): &(usize, Meaning)| *meaning != Meaning::Doubtful;
-    let last_first = || (0..words.len()).rev().filter_map(telling);
+    let last_first = || (0..words.len()).rev().filter_map(keyword);
     let (place, meaning) = last_first().find(is_firm).or_else(|| last_first().next())?;
     // A webhook's URL is the secret, so the `url` after `webhook` does not count as a describing word.
     let rest = &words[place + 1 + usize::from(word(place) == "webhook")..];
@@ -91,7 +91,7 @@ pub(super) fn meaning(name: &str) -> Option<Meaning> {
     }
 }
 
-fn may_have_telling_word(name: &[u8]) -> bool {
+fn may_have_keyword(name: &[u8]) -> bool {
     let is_start = |bytes: &[u8]| {
         matches!(
             &[bytes[0] | 0x20, bytes[1] | 0x20, bytes[2] | 0x20],
@@ -115,7 +115,7 @@ fn may_have_telling_word(name: &[u8]) -> bool {
     name.windows(3).any(is_start)
 }
 
-fn telling_word(previous: &str, word: &str, next: &str) -> Option<Meaning> {
+fn keyword_meaning(previous: &str, word: &str, next: &str) -> Option<Meaning> {
     let singular = word.strip_suffix('s').unwrap_or(word);
     let ends_in = |endings: &[&str]| endings.iter().any(|ending| singular.ends_with(ending));
     let is_among = |list: &str, word: &str| list.split(' ').any(|it| it == word);

@@ -2,8 +2,8 @@
 //! away.
 
 use super::quoted::quoted;
-use super::{Found, range_of};
-use crate::cause::{Cause, Reason};
+use super::{TextMatch, range_of};
+use crate::cause::{Reason, SecretCause};
 use crate::rules::Context;
 
 /// A command, and the flag after which it takes a password.
@@ -23,19 +23,21 @@ const FLAGS: [(&str, &str); 11] = [
 /// The word after any of these is a password.
 const KEYWORDS: [&str; 3] = ["requirepass", "masterauth", "ConvertTo-SecureString"];
 
-pub(super) fn find(text: &str) -> Vec<Found> {
-    let (mut found, mut line) = (Vec::new(), Line::default());
+pub(super) fn find(text: &str) -> Vec<TextMatch> {
+    let (mut found, mut line) = (Vec::new(), CommandLine::default());
     if !text.contains(' ') {
         return found;
     }
     for written in text.lines() {
         for word in words(written) {
             let password = line.take(word).filter(|password| Context::Password.hides(password));
-            let cause = || Cause::new(Reason::Shaped, "password in a command");
-            found.extend(password.map(|password| Found { range: range_of(text, password), cause: cause() }));
+            let cause = || SecretCause::new(Reason::Shaped, "password in a command");
+            found.extend(
+                password.map(|password| TextMatch { range: range_of(text, password), cause: cause() }),
+            );
         }
         if !written.trim_end().ends_with('\\') {
-            line = Line::default();
+            line = CommandLine::default();
         }
     }
     found
@@ -43,7 +45,7 @@ pub(super) fn find(text: &str) -> Vec<Found> {
 
 /// What has been read of the current command line, which decides what the next word means.
 #[derive(Default)]
-struct Line<'a> {
+struct CommandLine<'a> {
     command: &'a str,
     /// The last three words, most recent first.
     earlier: [&'a str; 3],
@@ -51,7 +53,7 @@ struct Line<'a> {
     echoed: Option<&'a str>,
 }
 
-impl<'a> Line<'a> {
+impl<'a> CommandLine<'a> {
     /// Reads the next word. Returns the password in it, or the echoed password if this word is a command that reads
     /// one.
     fn take(&mut self, word: &'a str) -> Option<&'a str> {

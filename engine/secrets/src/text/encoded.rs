@@ -10,7 +10,7 @@ use flate2::read::GzDecoder;
 use super::shapes::runs;
 
 /// The length of eight bytes in Base64. Shorter runs are not decoded.
-const SHORTEST: usize = 12;
+const MIN_LENGTH: usize = 12;
 /// Compressed text is inflated to at most this many times its size. No real script shrinks more, and the limit
 /// keeps the work linear.
 const MAX_INFLATION: u64 = 50;
@@ -21,7 +21,7 @@ pub(crate) fn encoded_texts(text: &str) -> impl Iterator<Item = (Range<usize>, S
     runs(text, b"+/").filter_map(|run| {
         let padding = text[run.end..].bytes().take(2).take_while(|byte| *byte == b'=').count();
         let range =
-            Some(run.start..run.end + padding).filter(|it| it.len() >= SHORTEST && it.len() % 4 == 0)?;
+            Some(run.start..run.end + padding).filter(|it| it.len() >= MIN_LENGTH && it.len() % 4 == 0)?;
         let mut bytes = STANDARD.decode(&text[range.clone()]).ok()?;
         if bytes.starts_with(&[0x1f, 0x8b]) {
             let packed = std::mem::take(&mut bytes);

@@ -14,7 +14,7 @@ use std::ops::Range;
 pub(crate) use encoded::encoded_texts;
 pub(crate) use template::literal_stretches;
 
-use crate::cause::{Cause, Reason};
+use crate::cause::{Reason, SecretCause};
 use crate::rules::{has_random_part, is_trivial};
 
 /// The text that is shown in place of a secret that the real tools would not mask.
@@ -23,9 +23,9 @@ pub const HIDDEN: &str = "(likely secret)";
 /// How many levels of nested text are searched, as for a script in Base64 in JSON in a string.
 const MAX_DEPTH: usize = 4;
 
-pub(crate) struct Found {
+pub(crate) struct TextMatch {
     pub(crate) range: Range<usize>,
-    pub(crate) cause: Cause,
+    pub(crate) cause: SecretCause,
 }
 
 /// The text with [`HIDDEN`] in place of each secret. The number of lines stays the same.
@@ -55,31 +55,34 @@ pub(crate) fn replace_ranges<'t, 'r>(
 }
 
 /// The secrets in `text`, sorted by position and with no overlaps.
-pub(crate) fn find(text: &str) -> Vec<Found> {
+pub(crate) fn find(text: &str) -> Vec<TextMatch> {
     search(text, 0)
 }
 
 /// Like [`find`], for the inside of a double-quoted string whose escapes are not yet resolved.
-pub(crate) fn find_in_quoted(written: &str) -> Vec<Found> {
+pub(crate) fn find_in_quoted(written: &str) -> Vec<TextMatch> {
     quoted::search_unescaped(written, |text| search(text, 0))
 }
 
-fn search(text: &str, depth: usize) -> Vec<Found> {
+fn search(text: &str, depth: usize) -> Vec<TextMatch> {
     let has_structure = text.contains(['=', ':', ' ', '<', '\n']);
-    if depth > MAX_DEPTH || !has_structure && text.len() < shapes::SHORTEST_TOKEN {
+    if depth > MAX_DEPTH || !has_structure && text.len() < shapes::MIN_TOKEN_LENGTH {
         return Vec::new();
     }
     let mut all = shapes::find(text);
     let encoded = encoded_texts(text).filter(|(_, decoded)| !search(decoded, depth + 1).is_empty());
     all.extend(
-        encoded.map(|(range, _)| Found { range, cause: Cause::new(Reason::Shaped, "secret in Base64") }),
+        encoded.map(|(range, _)| TextMatch {
+            range,
+            cause: SecretCause::new(Reason::Shaped, "secret in Base64"),
+        }),
     );
     if has_structure {
         all.extend(commands::find(text));
         all.extend(entries::find(text, &|inner| search(inner, depth + 1)));
     }
     all.sort_by_key(|found| (found.range.start, Reverse(found.range.end)));
-    let mut kept: Vec<Found> = Vec::new();
+    let mut kept: Vec<TextMatch> = Vec::new();
     for found in all.into_iter().flat_map(|found| without_interpolations(text, found)) {
         match kept.last_mut() {
             Some(last) if found.range.start < last.range.end => {
@@ -93,7 +96,7 @@ fn search(text: &str, depth: usize) -> Vec<Found> {
 
 /// Narrows a match that has interpolations to the literal parts that look random, since the template fills in the
 /// rest.
-fn without_interpolations(text: &str, found: Found) -> Vec<Found> {
+fn without_interpolations(text: &str, found: TextMatch) -> Vec<TextMatch> {
     let (value, start) = (&text[found.range.clone()], found.range.start);
     if !value.contains("${") {
         return if is_trivial(value) || value == HIDDEN { Vec::new() } else { vec![found] };
@@ -102,12 +105,12 @@ fn without_interpolations(text: &str, found: Found) -> Vec<Found> {
     if let Some((_, fallback)) =
         value.strip_suffix('}').and_then(|it| it.split_once(":-")).filter(|it| !it.1.contains('$'))
     {
-        return without_interpolations(text, Found { range: range_of(text, fallback), ..found });
+        return without_interpolations(text, TextMatch { range: range_of(text, fallback), ..found });
     }
     let stretches = literal_stretches(value).filter(|it| has_random_part(&value[it.clone()]));
     let stretches = stretches.filter(|it| !is_trivial(&value[it.clone()]));
     stretches
-        .map(|it| Found { range: start + it.start..start + it.end, cause: found.cause.clone() })
+        .map(|it| TextMatch { range: start + it.start..start + it.end, cause: found.cause.clone() })
         .collect()
 }
 

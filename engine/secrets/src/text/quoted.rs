@@ -1,6 +1,6 @@
 //! Reads quoted strings and their escapes.
 
-use super::Found;
+use super::TextMatch;
 
 /// The text between the quote that `text` starts with and the matching quote on the same line.
 pub(super) fn quoted(text: &str) -> Option<&str> {
@@ -20,7 +20,7 @@ pub(super) fn quoted(text: &str) -> Option<&str> {
 }
 
 /// Resolves the escapes in `written`, searches the result, and maps the matches back to offsets in `written`.
-pub(super) fn search_unescaped(written: &str, search: impl Fn(&str) -> Vec<Found>) -> Vec<Found> {
+pub(super) fn search_unescaped(written: &str, search: impl Fn(&str) -> Vec<TextMatch>) -> Vec<TextMatch> {
     if !written.contains('\\') {
         return search(written);
     }
@@ -46,6 +46,7 @@ pub(super) fn search_unescaped(written: &str, search: impl Fn(&str) -> Vec<Found
         let (in_text, in_written) = escapes[escapes.partition_point(|(end, _)| *end <= offset) - 1];
         in_written + offset - in_text
     };
-    let located = |found: Found| Found { range: locate(found.range.start)..locate(found.range.end), ..found };
+    let located =
+        |found: TextMatch| TextMatch { range: locate(found.range.start)..locate(found.range.end), ..found };
     search(&text).into_iter().map(located).collect()
 }

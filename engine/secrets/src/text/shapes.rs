@@ -3,11 +3,11 @@
 
 use std::ops::Range;
 
-use super::{Found, range_of};
-use crate::cause::{Cause, Reason};
+use super::{TextMatch, range_of};
+use crate::cause::{Reason, SecretCause};
 use crate::rules::{has_random_part, is_placeholder};
 
-pub(super) const SHORTEST_TOKEN: usize = 20;
+pub(super) const MIN_TOKEN_LENGTH: usize = 20;
 
 const PREFIXES: [(&[&str], &str); 13] = [
     (&["ghp_", "gho_", "ghs_", "ghu_", "ghr_", "github_pat_"], "GitHub token"),
@@ -25,9 +25,10 @@ const PREFIXES: [(&[&str], &str); 13] = [
     (&["eyJhbGci", "eyJ0eXAi", "eyJraWQi"], "JSON web token"),
 ];
 
-pub(super) fn find(text: &str) -> Vec<Found> {
+pub(super) fn find(text: &str) -> Vec<TextMatch> {
     let mut found = Vec::new();
-    let mut add = |range, what| found.push(Found { range, cause: Cause::new(Reason::Shaped, what) });
+    let mut add =
+        |range, what| found.push(TextMatch { range, cause: SecretCause::new(Reason::Shaped, what) });
     for range in runs(text, b"_-.") {
         token_kind(&text[range.clone()]).into_iter().for_each(|kind| add(range.clone(), kind));
     }
@@ -65,7 +66,7 @@ pub(super) fn runs<'a>(text: &'a str, others: &'a [u8]) -> impl Iterator<Item = 
 fn token_kind(token: &str) -> Option<&'static str> {
     let is_upper = || token.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
     match token.len() {
-        ..SHORTEST_TOKEN => None,
+        ..MIN_TOKEN_LENGTH => None,
         20 if (token.starts_with("AKIA") || token.starts_with("ASIA")) && is_upper() => {
             Some("AWS access key")
         }

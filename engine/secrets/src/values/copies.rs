@@ -7,15 +7,15 @@ use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use ecow::EcoString;
-use planscope_value::{Marks, Step, Value, View};
+use planscope_value::{Marks, Step, Value};
 
 use super::encodings::{encodings, may_be_encoded};
-use super::with_parts;
-use crate::matcher::Matcher;
+use super::{is_set_of_collections, with_parts};
+use crate::matcher::SecretMatcher;
 use crate::rules::{Context, is_distinctive, is_region, is_word};
 
 /// A shorter secret is not searched for inside other strings, since it would mostly match by chance.
-const SHORTEST_CONTAINED: usize = 6;
+const MIN_CONTAINED_LENGTH: usize = 6;
 /// Only this many of an object's secrets are searched for inside strings, which keeps the work linear. The rest
 /// match only whole strings.
 const MAX_CONTAINED: usize = 64;
@@ -33,7 +33,7 @@ pub fn conceal_copies(objects: &mut [&mut Value], declared: &[Value]) {
     }
     escaped.retain(|secret| !is_region(secret));
     escaped.extend(declared.iter().flat_map(|value| Secrets::of(value).strings));
-    let matcher = Matcher::new(escaped.iter().filter(|secret| is_distinctive(secret)));
+    let matcher = SecretMatcher::new(escaped.iter().filter(|secret| is_distinctive(secret)));
     if matcher.is_empty() {
         return;
     }
@@ -71,12 +71,10 @@ impl Secrets {
             return;
         }
         let is_secret = is_within_secret || value.marks().is_secret();
-        // A set takes the mark of any one element, so a marked set of collections does not say which parts are
-        // secret.
-        let is_blurred = matches!(value.view(), View::Set([first, ..]) if first.size().is_some());
         self.strings.extend(value.as_string().filter(|text| !text.is_empty()).cloned());
-        let is_telling = value.size() > Some(0) || value.as_i64().is_some_and(|it| it.unsigned_abs() >= 1000);
-        if is_secret && is_telling && self.others.len() < MAX_CONTAINED {
+        let is_distinctive_part =
+            value.size() > Some(0) || value.as_i64().is_some_and(|it| it.unsigned_abs() >= 1000);
+        if is_secret && is_distinctive_part && self.others.len() < MAX_CONTAINED {
             self.others.push(value.clone());
         }
         // Providers do not copy passwords. If a password is a common word that also stands elsewhere, as in
@@ -86,13 +84,13 @@ impl Secrets {
                 && step.name().is_some_and(|name| Context::of_name(name).is_secret())
         };
         for (_, part) in value.children().filter(|(step, part)| !is_common_password(step, part)) {
-            self.gather(part, is_secret && !is_blurred);
+            self.gather(part, is_secret && !is_set_of_collections(value));
         }
     }
 
     /// Conceals the copies of these secrets in `value`, and adds each secret string that had a copy to `found`.
     fn conceal(&self, value: &Value, found: &mut BTreeSet<EcoString>) -> Value {
-        let long = self.strings.iter().filter(|secret| secret.len() >= SHORTEST_CONTAINED);
+        let long = self.strings.iter().filter(|secret| secret.len() >= MIN_CONTAINED_LENGTH);
         let contained: Vec<&EcoString> = long.take(MAX_CONTAINED).collect();
         let encoded = LazyCell::new(|| {
             self.strings.iter().take(MAX_CONTAINED).flat_map(|it| encodings(it)).collect::<BTreeSet<_>>()

@@ -6,7 +6,7 @@ mod encodings;
 use std::collections::BTreeSet;
 
 pub use copies::{conceal_copies, conceal_copies_from};
-use planscope_value::{Marks, Step, Value};
+use planscope_value::{Marks, Step, Value, View};
 
 use crate::rules::Context;
 use crate::text::{find, masked_text};
@@ -72,6 +72,12 @@ fn with_parts(value: &Value, mut change: impl FnMut(&Step, &Value) -> Option<Val
     Some(value.map_children(&mut |step, part| {
         changed.next_if(|(place, _)| *place == step).map_or_else(|| part.clone(), |(_, part)| part)
     }))
+}
+
+/// Whether the value is a set of collections. A set takes the mark of any one element, so its mark does not say
+/// which parts are secret.
+pub(crate) fn is_set_of_collections(value: &Value) -> bool {
+    matches!(value.view(), View::Set([first, ..]) if first.size().is_some())
 }
 
 fn text_of(value: &Value) -> Option<&str> {

@@ -9,5 +9,5 @@ mod traversal;
 pub use expr::{BinaryOp, Call, Expr, ExprKind, For, ObjectItem, ObjectKey, TemplatePart, UnaryOp};
 pub(crate) use parser::Parser;
 pub use parser::{is_identifier, parse_body, parse_expression, parse_template, parse_traversal};
-pub use structure::{Attribute, Block, Body, Name};
-pub use traversal::{Quoted, Step, StepKind, Traversal};
+pub use structure::{Attribute, Block, Body};
+pub use traversal::{Name, Quoted, Step, StepKind, Traversal};

@@ -1,6 +1,6 @@
-use ecow::{EcoString, EcoVec};
+use ecow::EcoVec;
 
-use super::Expr;
+use super::{Expr, Name};
 use crate::Span;
 
 /// The contents of a file or a block. Cloning any part of the tree copies no children.
@@ -54,12 +54,5 @@ pub struct Block {
     /// From the kind to the last label.
     pub header: Span,
     /// From the kind to the closing brace.
-    pub span: Span,
-}
-
-/// An identifier or a block's label. The text has no quotes; the span includes them.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Name {
-    pub text: EcoString,
     pub span: Span,
 }

@@ -2,8 +2,14 @@ use std::fmt::{self, Write};
 
 use ecow::{EcoString, EcoVec};
 
-use super::Name;
 use crate::Span;
+
+/// An identifier or a block's label. The text has no quotes; the span includes them.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Name {
+    pub text: EcoString,
+    pub span: Span,
+}
 
 /// A name and the constant steps after it, such as `a.b[0].c`.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]

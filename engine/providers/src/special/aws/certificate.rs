@@ -2,7 +2,7 @@
 
 use planscope_value::{Origin, Type, Value};
 
-use crate::plan::Planning;
+use crate::planning::Planning;
 use crate::values::{get, text, with};
 
 const NAMES: &str = "subject_alternative_names";

@@ -2,7 +2,7 @@
 
 use planscope_value::Value;
 
-use crate::plan::Planning;
+use crate::planning::Planning;
 use crate::values::{get, text, with};
 
 const APPLICATION_ONLY: [&str; 10] = [

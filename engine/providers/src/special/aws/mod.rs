@@ -8,11 +8,11 @@ mod tags;
 use planscope_syntax::{Diagnostic, Files};
 use planscope_value::Value;
 
-use super::{Found, Special};
+use super::{AttributeValues, SpecialCases};
 use crate::Request;
+use crate::model::TypeModel;
 use crate::pack::Verdict;
-use crate::plan::{Change, Planning};
-use crate::resource_type::Model;
+use crate::planning::{FieldChange, Planning};
 use crate::stand_in::StandIns;
 use crate::values::{get, inherit, text, with};
 
@@ -25,7 +25,7 @@ const PARTITIONS: [(&str, &str, &str); 3] = [
 
 pub(super) struct Aws;
 
-impl Special for Aws {
+impl SpecialCases for Aws {
     fn adjust(&self, planning: &Planning<'_>, planned: Value) -> Value {
         let planned = tags::plan(planning, planned);
         match planning.model.name.as_str() {
@@ -35,14 +35,14 @@ impl Special for Aws {
         }
     }
 
-    fn adjust_update(&self, planning: &Planning<'_>, _: &[Change<'_>], planned: Value) -> Value {
+    fn adjust_update(&self, planning: &Planning<'_>, _: &[FieldChange<'_>], planned: Value) -> Value {
         match planning.prior {
             Some(prior) if planning.model.name == "aws_instance" => instance::stay_private(prior, &planned),
             _ => planned,
         }
     }
 
-    fn verdict(&self, planning: &Planning<'_>, change: &Change<'_>, planned: &Value) -> Option<Verdict> {
+    fn verdict(&self, planning: &Planning<'_>, change: &FieldChange<'_>, planned: &Value) -> Option<Verdict> {
         replacement::verdict(&planning.model.name, change, planned)
     }
 
@@ -52,7 +52,7 @@ impl Special for Aws {
         let name = |prefix_field: &'_ crate::schema::Field| {
             let name = stand_ins.model.schema.field(prefix_field.name.strip_suffix("_prefix")?)?;
             let prefix = text(planned, &prefix_field.name).unwrap_or("terraform-");
-            let suffix = stand_ins.dice(&name.name).text(crate::stand_in::dice::DIGITS, 22);
+            let suffix = stand_ins.rng(&name.name).text(crate::stand_in::rng::DIGITS, 22);
             (name.ty == planscope_value::Type::String)
                 .then(|| (name.name.as_str(), format!("{prefix}2026{suffix}").into()))
         };
@@ -60,10 +60,15 @@ impl Special for Aws {
         if stand_ins.model.name == "aws_instance" && stand_ins.kind == crate::TypeKind::Resource {
             values.extend(instance::public_addresses(planned));
         }
-        stand_ins.settle(planned, values)
+        stand_ins.fill_unknowns(planned, values)
     }
 
-    fn read(&self, model: &Model, request: &Request<'_>, _: &dyn Files) -> Result<Option<Found>, Diagnostic> {
+    fn read(
+        &self,
+        model: &TypeModel,
+        request: &Request<'_>,
+        _: &dyn Files,
+    ) -> Result<Option<AttributeValues>, Diagnostic> {
         let config = request.config;
         let region = text(config, "region").or(text(request.provider_config, "region"));
         let partition =
@@ -93,7 +98,7 @@ impl Special for Aws {
     }
 
     /// Fills in the region. For `aws_region`, the legacy argument `name` gives it.
-    fn before_stand_ins(&self, model: &Model, request: &Request<'_>, unread: Value) -> Value {
+    fn before_stand_ins(&self, model: &TypeModel, request: &Request<'_>, unread: Value) -> Value {
         let named = (model.name == "aws_region").then(|| text(&unread, "name")).flatten();
         let unread = with(&unread, named.map(|name| ("region", name.into())));
         inherit(&unread, request.provider_config, &["region"])
@@ -101,7 +106,7 @@ impl Special for Aws {
 }
 
 /// The attributes of the data source `aws_arn`. Empty if the ARN is a stand-in that cannot be split.
-fn arn_parts(arn: &Value) -> Result<Found, Diagnostic> {
+fn arn_parts(arn: &Value) -> Result<AttributeValues, Diagnostic> {
     let text = arn.as_str().unwrap_or_default();
     match text.splitn(6, ':').collect::<Vec<_>>()[..] {
         ["arn", partition, service, region, account, resource] => {

@@ -7,13 +7,13 @@ use planscope_value::{Value, escape_as_go};
 use serde::Serialize;
 use serde_json::Value as Json;
 
-use crate::special::Found;
+use crate::special::AttributeValues;
 use crate::values::{get, text};
 
 /// The order of the fields here and in [`Statement`] is the order in which they are written out.
 #[derive(Default, Serialize)]
 #[serde(rename_all = "PascalCase")]
-struct Document {
+struct Policy {
     #[serde(skip_serializing_if = "String::is_empty")]
     version: String,
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -50,21 +50,21 @@ impl Statement {
 }
 
 /// Computes the data source's attributes. `None` if a document to merge is a stand-in that is not JSON.
-pub(super) fn read(config: &Value) -> Result<Option<Found>, Diagnostic> {
+pub(super) fn read(config: &Value) -> Result<Option<AttributeValues>, Diagnostic> {
     let (Some(sources), Some(overrides)) =
         (documents(config, "source_policy_documents")?, documents(config, "override_policy_documents")?)
     else {
         return Ok(None);
     };
     let version = text(config, "version").unwrap_or("2012-10-17");
-    let own = Document {
+    let own = Policy {
         version: version.into(),
         id: text(config, "policy_id").unwrap_or_default().into(),
         statement: elements(config, "statement").iter().map(statement).collect(),
     };
     ensure_distinct(sources.iter().flat_map(|source| &source.statement), "The source documents")?;
     ensure_distinct(own.statement.iter(), "The statement blocks")?;
-    let merged = sources.into_iter().chain([own]).chain(overrides).fold(Document::default(), merge);
+    let merged = sources.into_iter().chain([own]).chain(overrides).fold(Policy::default(), merge);
     let json = escape_as_go(serde_json::to_string_pretty(&merged).unwrap_or_default());
     Ok(Some(vec![
         ("id", crc32fast::hash(json.as_bytes()).to_string().into()),
@@ -75,7 +75,7 @@ pub(super) fn read(config: &Value) -> Result<Option<Found>, Diagnostic> {
 }
 
 /// Merges two documents. A later statement replaces an earlier one with the same `Sid`.
-fn merge(mut merged: Document, later: Document) -> Document {
+fn merge(mut merged: Policy, later: Policy) -> Policy {
     merged.version = merged.version.max(later.version);
     if !later.id.is_empty() {
         merged.id = later.id;
@@ -106,7 +106,7 @@ fn ensure_distinct<'a>(
         .with_hint("Give each statement its own sid, or use override_policy_documents."))
 }
 
-fn documents(config: &Value, name: &str) -> Result<Option<Vec<Document>>, Diagnostic> {
+fn documents(config: &Value, name: &str) -> Result<Option<Vec<Policy>>, Diagnostic> {
     let mut documents = Vec::new();
     for given in elements(config, name) {
         let Some(source) = given.as_str().filter(|source| !source.is_empty()) else { continue };
@@ -122,7 +122,7 @@ fn documents(config: &Value, name: &str) -> Result<Option<Vec<Document>>, Diagno
     Ok(Some(documents))
 }
 
-fn parse(json: &Json) -> Document {
+fn parse(json: &Json) -> Policy {
     let statement = |json: &Json| {
         Statement(KEYS.map(|key| match (key, &json[key]) {
             ("Principal" | "NotPrincipal", Json::Object(kinds)) => {
@@ -138,7 +138,7 @@ fn parse(json: &Json) -> Document {
         }))
     };
     let field = |key: &str| json[key].as_str().unwrap_or_default().to_owned();
-    Document {
+    Policy {
         version: field("Version"),
         id: field("Id"),
         statement: listed(&json["Statement"]).iter().map(statement).collect(),

@@ -3,10 +3,10 @@
 use planscope_value::Value;
 
 use crate::pack::Verdict;
-use crate::plan::Change;
+use crate::planning::FieldChange;
 use crate::values::{is_zero, text};
 
-pub(super) fn verdict(type_name: &str, change: &Change<'_>, planned: &Value) -> Option<Verdict> {
+pub(super) fn verdict(type_name: &str, change: &FieldChange<'_>, planned: &Value) -> Option<Verdict> {
     let (before, after) = (&change.before, &change.after);
     let replaces = match (type_name, change.dotted.as_str()) {
         ("aws_lb" | "aws_alb", name) if text(planned, "load_balancer_type") == Some("network") => {

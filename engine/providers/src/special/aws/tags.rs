@@ -2,7 +2,7 @@
 
 use planscope_value::{Attributes, Type, Value};
 
-use crate::plan::Planning;
+use crate::planning::Planning;
 use crate::values::{follow, get, is_zero, with};
 
 pub(super) fn plan(planning: &Planning<'_>, planned: Value) -> Value {

@@ -6,17 +6,17 @@ use planscope_syntax::hcl::{self, Call, ExprKind};
 use planscope_syntax::{FileId, Span};
 
 use super::expressions::part;
-use super::{Demand, Flow, Key};
+use super::{Demand, Flow, PathKey};
 use crate::cause::Reason;
 use crate::files::input::{self, FileCall, Role, Syntax};
-use crate::files::modules::{Binding, Scope};
-use crate::files::notes::{Copies, Finding, Form};
+use crate::files::modules::{Binding, ModuleScope};
+use crate::files::notes::{CopyScope, Occurrence};
 use crate::files::tree;
 use crate::rules::{Context, has_random_part, is_typo};
 use crate::text::range_of;
 
 impl Flow<'_> {
-    pub(super) fn call(&mut self, call: &Call, span: Span, scope: &Scope, demand: &Demand) {
+    pub(super) fn call(&mut self, call: &Call, span: Span, scope: &ModuleScope, demand: &Demand) {
         let name = call.name.text.trim_start_matches("core::");
         let marked = Demand::new(Context::Sensitive, Reason::Marked, "sensitive(…)");
         let demand = if name == "sensitive" || is_typo(name, "sensitive") { &marked } else { demand };
@@ -35,9 +35,9 @@ impl Flow<'_> {
                 _ if name.starts_with("file") || matches!(name, "templatefile" | "keys" | "contains") => None,
                 ("lookup", 0) => {
                     let key = call.arguments.get(1).and_then(|key| key.as_str());
-                    Some(part(demand, [key.map_or(Key::Any, |key| Key::Name(key.clone()))]))
+                    Some(part(demand, [key.map_or(PathKey::Any, |key| PathKey::Name(key.clone()))]))
                 }
-                ("element" | "one", 0) => Some(part(demand, [Key::Any])),
+                ("element" | "one", 0) => Some(part(demand, [PathKey::Any])),
                 ("lookup", 1) | ("join" | "split" | "regex" | "regexall" | "zipmap", 0) => None,
                 ("element" | "replace" | "trim" | "trimprefix" | "trimsuffix" | "textencodebase64", 1..) => {
                     None
@@ -87,62 +87,54 @@ impl Flow<'_> {
     pub(super) fn read_files(&mut self, text: usize, span: Span, demand: &Demand) {
         let Some(cause) = demand.cause.as_ref().filter(|_| demand.context.is_secret()) else { return };
         for file in self.files_of_call(text, span) {
-            let scope = Scope { text: file, folder: "".into(), bindings: None };
+            let scope = ModuleScope { text: file, folder: "".into(), bindings: None };
             let content = self.texts[file].input.content;
             let whole = Span::new(FileId::NONE, 0, content.len());
-            let Some(demand) = self.progress.asked.entry((file, whole)).or_default().admit(demand) else {
+            let Some(demand) = self.state.asked.entry((file, whole)).or_default().admit(demand) else {
                 continue;
             };
             // If the demand has a path, the file is decoded as a document and only that part of it is secret.
             if let Some(root) = (!demand.path.is_empty()).then(|| self.texts[file].input.document()).flatten()
             {
-                self.progress.queue.push((scope.site(&tree::expression_of(&root, false)), demand));
+                self.state.queue.push((scope.site(&tree::expression_of(&root, false)), demand));
             } else if demand.context.hides(content.trim()) {
-                let (range, value) = (range_of(content, content.trim()), content.trim().into());
-                let finding = Finding {
-                    range,
-                    value,
-                    form: Form::Bare,
-                    cause: cause.clone(),
-                    copies: Copies::Anywhere,
-                };
-                self.add(&scope, finding, &demand);
+                let (range, value) = (range_of(content, content.trim()), content.trim());
+                let occurrence = Occurrence::bare(range, value, cause.clone(), CopyScope::Anywhere);
+                self.add(&scope, occurrence, &demand);
             }
         }
     }
 
-    fn render_files(&mut self, call: &Call, span: Span, scope: &Scope, demand: &Demand) {
+    fn render_files(&mut self, call: &Call, span: Span, scope: &ModuleScope, demand: &Demand) {
         let Some(variables) = call.arguments.get(1) else { return };
         let bindings = Some(Rc::new(Binding { name: None, source: scope.site(variables), outer: None }));
         // The template may be absent, or a typo may have dropped a variable from it. So all of its variables count,
         // whether it uses them or not.
         if demand.context.is_secret() {
-            self.ask(scope.site(variables), &demand.whole());
+            self.push_demand(scope.site(variables), &demand.whole());
         }
         for file in self.files_of_call(scope.text, span) {
-            let asked = self.progress.rendered.entry((file, (scope.text, span))).or_default();
+            let asked = self.state.rendered.entry((file, (scope.text, span))).or_default();
             let Some(demand) = asked.admit(&demand.whole()) else { continue };
             let (template, errors) = hcl::parse_template(self.texts[file].input.content, FileId::NONE);
             if !errors.is_empty() {
                 self.notes[file].is_unparsed = true;
-                self.ask(
+                self.push_demand(
                     scope.site(variables),
                     &Demand::new(Context::Sensitive, Reason::Unparsed, self.texts[file].input.name),
                 );
             }
-            let inner = Scope { text: file, bindings: bindings.clone(), ..scope.clone() };
-            self.progress.queue.push((inner.site(&template), demand));
+            let inner = ModuleScope { text: file, bindings: bindings.clone(), ..scope.clone() };
+            self.state.queue.push((inner.site(&template), demand));
         }
     }
 
     /// Flags a file that is passed to `jsondecode` or `yamldecode` and does not parse. A template is exempt, since
     /// it only has to parse once it is filled in.
-    fn note_decoded(&mut self, span: Span, scope: &Scope) {
-        for file in if self.progress.is_first_reading {
-            self.files_read(scope.text, span.range())
-        } else {
-            Vec::new()
-        } {
+    fn note_decoded(&mut self, span: Span, scope: &ModuleScope) {
+        for file in
+            if self.state.is_first_pass { self.files_read(scope.text, span.range()) } else { Vec::new() }
+        {
             let text = &self.texts[file];
             let is_plain = text.input.role == Role::Other
                 && !["${", "%{"].iter().any(|it| text.input.content.contains(it));

@@ -5,12 +5,12 @@ use planscope_syntax::hcl::{
     BinaryOp, Expr, ExprKind, For, ObjectItem, ObjectKey, Step, StepKind, Traversal,
 };
 
-use super::{Demand, Flow, Key};
-use crate::cause::{Cause, Reason};
+use super::{Demand, Flow, PathKey};
+use crate::cause::{Reason, SecretCause};
 use crate::files::input::BlockKind;
-use crate::files::modules::{Declaration, Kind, Scope};
-use crate::files::notes::{Copies, Finding, Form};
-use crate::matcher::SHORTEST_QUOTED;
+use crate::files::modules::{Declaration, DeclarationKind, ModuleScope};
+use crate::files::notes::{CopyScope, Occurrence, Quoting};
+use crate::matcher::MIN_SECRET_LENGTH;
 use crate::rules::{Context, is_ordinary, is_typo};
 use crate::text::range_of;
 
@@ -18,7 +18,7 @@ use crate::text::range_of;
 const MAX_COMPARED: usize = 2_000;
 
 impl Flow<'_> {
-    pub(super) fn visit(&mut self, expr: &Expr, scope: &Scope, demand: &Demand) {
+    pub(super) fn visit(&mut self, expr: &Expr, scope: &ModuleScope, demand: &Demand) {
         match &expr.kind {
             ExprKind::String(text) => {
                 self.note_string(expr, scope);
@@ -30,8 +30,8 @@ impl Flow<'_> {
                 let mut previous = None;
                 for item in items {
                     let inner = match demand.path.first() {
-                        Some(Key::Any) => demand.deeper(),
-                        Some(Key::Name(_)) => demand.clone(),
+                        Some(PathKey::Any) => demand.deeper(),
+                        Some(PathKey::Name(_)) => demand.clone(),
                         None => named(demand, demand.context.item(previous), previous.unwrap_or_default()),
                     };
                     self.visit(item, scope, &inner);
@@ -49,12 +49,12 @@ impl Flow<'_> {
             }
             ExprKind::Index { collection, key, .. } => {
                 self.aside(key, scope);
-                self.visit(collection, scope, &part(demand, [Key::Any]));
+                self.visit(collection, scope, &part(demand, [PathKey::Any]));
             }
             ExprKind::Splat { source, each, .. } => {
                 let steps = if let ExprKind::Steps { steps, .. } = &each.kind { &steps[..] } else { &[] };
                 let of_each =
-                    if demand.path.first() == Some(&Key::Any) { demand.deeper() } else { demand.clone() };
+                    if demand.path.first() == Some(&PathKey::Any) { demand.deeper() } else { demand.clone() };
                 self.visit(source, scope, &part(&of_each, keys(steps)));
             }
             ExprKind::Call(call) => self.call(call, expr.span, scope, demand),
@@ -86,66 +86,66 @@ impl Flow<'_> {
     }
 
     /// Visits an expression whose value does not become part of the enclosing value, such as a condition.
-    pub(super) fn aside(&mut self, expr: &Expr, scope: &Scope) {
-        if self.progress.is_first_reading {
+    pub(super) fn aside(&mut self, expr: &Expr, scope: &ModuleScope) {
+        if self.state.is_first_pass {
             self.visit(expr, scope, &Demand::default());
         }
     }
 
     /// Like [`Self::aside`], for an expression that is only tested for being set, as `var.a` is in `var.a != null`.
-    pub(super) fn test(&mut self, expr: &Expr, scope: &Scope) {
-        let was_testing = std::mem::replace(&mut self.progress.is_testing, true);
+    pub(super) fn test(&mut self, expr: &Expr, scope: &ModuleScope) {
+        let was_testing = std::mem::replace(&mut self.state.is_testing, true);
         self.aside(expr, scope);
-        self.progress.is_testing = was_testing;
+        self.state.is_testing = was_testing;
     }
 
-    pub(super) fn note_string(&mut self, expr: &Expr, scope: &Scope) {
-        if self.progress.is_first_reading {
+    pub(super) fn note_string(&mut self, expr: &Expr, scope: &ModuleScope) {
+        if self.state.is_first_pass {
             let content = self.texts[scope.text].input.content;
             self.notes[scope.text].add_string(content, expr.span.range(), expr.as_str().cloned());
         }
     }
 
     /// Records string keys, as in `a.b["key"]`, because a copy of a secret may be written there.
-    fn note_keys(&mut self, steps: &[Step], scope: &Scope) {
+    fn note_keys(&mut self, steps: &[Step], scope: &ModuleScope) {
         let content = self.texts[scope.text].input.content;
-        for step in steps.iter().filter(|_| self.progress.is_first_reading) {
+        for step in steps.iter().filter(|_| self.state.is_first_pass) {
             let (StepKind::String(key), Some(written)) = (&step.kind, content.get(step.span.range())) else {
                 continue;
             };
             let quoted = written.trim_matches(|it: char| it == '[' || it == ']' || it.is_whitespace());
-            if key.len() >= SHORTEST_QUOTED {
+            if key.len() >= MIN_SECRET_LENGTH {
                 self.notes[scope.text].add_string(content, range_of(content, quoted), Some(key.clone()));
             }
         }
     }
 
-    fn literal(&mut self, expr: &Expr, value: &EcoString, scope: &Scope, demand: &Demand) {
+    fn literal(&mut self, expr: &Expr, value: &EcoString, scope: &ModuleScope, demand: &Demand) {
         let text = &self.texts[scope.text];
         // A stray quote, as in `""hunter2"`, parses as an empty string with the secret after it.
         let is_cut = text.is_broken && demand.context.is_secret() && value.is_empty();
         if let Some(cause) = demand.cause.as_ref().filter(|_| is_cut || demand.context.hides(value)) {
-            let mut finding = Finding::of_string(text.input.content, expr.span.range(), value, cause);
+            let mut occurrence = Occurrence::of_string(text.input.content, expr.span.range(), value, cause);
             if matches!(expr.kind, ExprKind::Number(_)) {
-                finding.form = Form::Bare;
+                occurrence.quoting = Quoting::Bare;
             }
-            self.add(scope, finding, demand);
+            self.add(scope, occurrence, demand);
         }
     }
 
-    pub(super) fn add(&mut self, scope: &Scope, finding: Finding, demand: &Demand) {
-        let is_key =
-            finding.cause.reason > Reason::Marked && self.instance_keys.contains(finding.value.as_str());
-        if (demand.is_public || is_key) && is_ordinary(&finding.value) {
-            self.progress.exempt.insert(finding.value);
+    pub(super) fn add(&mut self, scope: &ModuleScope, occurrence: Occurrence, demand: &Demand) {
+        let is_key = occurrence.cause.reason > Reason::Marked
+            && self.instance_keys.contains(occurrence.value.as_str());
+        if (demand.is_public || is_key) && is_ordinary(&occurrence.value) {
+            self.state.exempt.insert(occurrence.value);
         } else {
-            let is_password = demand.context == Context::Password && finding.copies != Copies::None;
-            let copies = if is_password { Copies::Anywhere } else { finding.copies };
-            self.notes[scope.text].findings.push(Finding { copies, ..finding });
+            let is_password = demand.context == Context::Password && occurrence.copies != CopyScope::None;
+            let copies = if is_password { CopyScope::Anywhere } else { occurrence.copies };
+            self.notes[scope.text].occurrences.push(Occurrence { copies, ..occurrence });
         }
     }
 
-    fn object(&mut self, items: &[ObjectItem], scope: &Scope, demand: &Demand) {
+    fn object(&mut self, items: &[ObjectItem], scope: &ModuleScope, demand: &Demand) {
         let text_of = |wanted: &str| {
             let item = items.iter().find(|item| item.key.as_str().is_some_and(|key| key == wanted))?;
             match &item.value.kind {
@@ -154,13 +154,13 @@ impl Flow<'_> {
             }
         };
         let has_key = |wanted: &EcoString| items.iter().any(|item| item.key.as_str() == Some(wanted));
-        let is_absent = matches!(demand.path.first(), Some(Key::Name(wanted)) if !has_key(wanted));
+        let is_absent = matches!(demand.path.first(), Some(PathKey::Name(wanted)) if !has_key(wanted));
         for ObjectItem { key, value } in items {
             if let ObjectKey::Expr(key) = key {
                 self.aside(key, scope);
             }
             match (demand.path.first(), key.as_str()) {
-                (Some(Key::Name(wanted)), Some(key))
+                (Some(PathKey::Name(wanted)), Some(key))
                     if wanted != key && !(is_absent && is_typo(key, wanted)) =>
                 {
                     self.aside(value, scope)
@@ -179,26 +179,26 @@ impl Flow<'_> {
         }
     }
 
-    fn for_expression(&mut self, each: &For, scope: &Scope, demand: &Demand) {
+    fn for_expression(&mut self, each: &For, scope: &ModuleScope, demand: &Demand) {
         self.aside(&each.collection, scope);
         let inner = scope.in_loop(each.key.as_ref(), &each.value, &each.collection);
         each.result_key.iter().chain(&each.condition).for_each(|it| self.aside(it, &inner));
         let of_result = match (demand.path.first(), &each.result_key) {
-            (Some(Key::Any), _) | (Some(_), Some(_)) => demand.deeper(),
-            (Some(Key::Name(_)), None) => demand.clone(),
+            (Some(PathKey::Any), _) | (Some(_), Some(_)) => demand.deeper(),
+            (Some(PathKey::Name(_)), None) => demand.clone(),
             (None, Some(_)) => named(demand, demand.context.entry("", |_| None), ""),
             (None, None) => named(demand, demand.context.item(None), ""),
         };
         self.visit(&each.result, &inner, &of_result);
     }
 
-    fn reference(&mut self, traversal: &Traversal, scope: &Scope, demand: &Demand) {
+    fn reference(&mut self, traversal: &Traversal, scope: &ModuleScope, demand: &Demand) {
         let (root, is_secret) = (&traversal.root.text, demand.context.is_secret());
         let mut bindings = std::iter::successors(scope.bindings.as_deref(), |it| it.outer.as_deref());
         if let Some(binding) = bindings.find(|it| it.name.as_ref().is_none_or(|name| name == root)) {
-            let first = if binding.name.is_some() { Key::Any } else { Key::Name(root.clone()) };
+            let first = if binding.name.is_some() { PathKey::Any } else { PathKey::Name(root.clone()) };
             if is_secret {
-                self.ask(
+                self.push_demand(
                     binding.source.clone(),
                     &demand.under([first].into_iter().chain(keys(&traversal.steps))),
                 );
@@ -207,24 +207,23 @@ impl Flow<'_> {
         }
         let place = (scope.text, traversal.span());
         if let Some(cause) = demand.cause.as_ref().filter(|_| is_secret && lacks_quotes(traversal)) {
-            let (range, value) = (place.1.range(), traversal.to_string().into());
-            let finding =
-                Finding { range, value, form: Form::Bare, cause: cause.clone(), copies: Copies::None };
-            return self.add(scope, finding, demand);
+            let (range, value) = (place.1.range(), traversal.to_string());
+            let occurrence = Occurrence::bare(range, value, cause.clone(), CopyScope::None);
+            return self.add(scope, occurrence, demand);
         }
         for (declaration, rest) in self.resolve(traversal, scope, demand) {
             if !is_secret {
-                let is_use = self.progress.is_first_reading && !self.progress.is_testing && rest.is_empty();
-                self.progress.uses.extend(is_use.then_some((place, declaration)));
+                let is_use = self.state.is_first_pass && !self.state.is_testing && rest.is_empty();
+                self.state.uses.extend(is_use.then_some((place, declaration)));
                 continue;
             }
-            self.progress.secret_uses.insert(place);
+            self.state.secret_uses.insert(place);
             let mut demand = Demand { path: rest.into(), ..demand.clone() };
-            if matches!(declaration.kind, Kind::Block(..)) {
+            if matches!(declaration.kind, DeclarationKind::Block(..)) {
                 // The plan shows the other block's argument in the clear, unless it is secret there too.
                 demand.is_public = true;
-                let admitted = self.progress.followed.entry(declaration.clone()).or_default().admit(&demand);
-                admitted.into_iter().for_each(|demand| self.ask_block(&declaration, &demand));
+                let admitted = self.state.followed.entry(declaration.clone()).or_default().admit(&demand);
+                admitted.into_iter().for_each(|demand| self.push_block_demand(&declaration, &demand));
             } else {
                 demand.is_public |= demand.path.is_empty() && self.public.contains(&declaration);
                 self.follow(&declaration, &demand);
@@ -245,30 +244,36 @@ impl Flow<'_> {
     }
 
     /// The declarations that a reference may name, each with the path from it to the demanded part.
-    fn resolve(&self, traversal: &Traversal, scope: &Scope, demand: &Demand) -> Vec<(Declaration, Vec<Key>)> {
-        let root = Key::Name(traversal.root.text.clone());
-        let path: Vec<Key> =
+    fn resolve(
+        &self,
+        traversal: &Traversal,
+        scope: &ModuleScope,
+        demand: &Demand,
+    ) -> Vec<(Declaration, Vec<PathKey>)> {
+        let root = PathKey::Name(traversal.root.text.clone());
+        let path: Vec<PathKey> =
             [root].into_iter().chain(keys(&traversal.steps)).chain(demand.path.iter().cloned()).collect();
         let word =
-            |index: usize| if let Some(Key::Name(name)) = path.get(index) { name.as_str() } else { "" };
+            |index: usize| if let Some(PathKey::Name(name)) = path.get(index) { name.as_str() } else { "" };
         let rest = |start: usize| path.get(start..).unwrap_or_default().to_vec();
         // An instance key may come between a block and its attribute, as in `a.b[0].id`.
         let is_keyed = |index: usize| {
-            path.get(index) == Some(&Key::Any)
+            path.get(index) == Some(&PathKey::Any)
                 || traversal.steps.get(index - 1).is_some_and(|it| it.attribute().is_none())
         };
         let block = |kind, at: usize| {
-            let declaration = scope.declaration(Kind::Block(kind, word(at).into()), word(at + 1));
+            let declaration = scope.declaration(DeclarationKind::Block(kind, word(at).into()), word(at + 1));
             vec![(declaration, rest(at + 2 + usize::from(is_keyed(at + 2))))]
         };
         match word(0) {
             "var" | "vars" => self
-                .meant(scope.declaration(Kind::Variable, word(1)), demand)
+                .meant(scope.declaration(DeclarationKind::Variable, word(1)), demand)
                 .map(|it| (it, rest(2)))
                 .collect(),
-            "local" | "locals" => {
-                self.meant(scope.declaration(Kind::Local, word(1)), demand).map(|it| (it, rest(2))).collect()
-            }
+            "local" | "locals" => self
+                .meant(scope.declaration(DeclarationKind::Local, word(1)), demand)
+                .map(|it| (it, rest(2)))
+                .collect(),
             "data" => block(BlockKind::Data, 1),
             "ephemeral" => block(BlockKind::Ephemeral, 1),
             "module" => {
@@ -277,7 +282,7 @@ impl Flow<'_> {
                     self.modules.callees.get(&(scope.folder.clone(), word(1).into())).into_iter().flatten();
                 let output = |folder: &EcoString| Declaration {
                     folder: folder.clone(),
-                    kind: Kind::Output,
+                    kind: DeclarationKind::Output,
                     name: word(at).into(),
                 };
                 folders.map(|folder| (output(folder), rest(at + 1))).collect()
@@ -320,7 +325,7 @@ fn lacks_quotes(traversal: &Traversal) -> bool {
 fn named(outer: &Demand, context: Context, name: &str) -> Demand {
     let cause = match outer.context {
         _ if context == Context::Open => None,
-        Context::Open | Context::Reference | Context::Declared => Some(Cause::new(Reason::Named, name)),
+        Context::Open | Context::Reference | Context::Declared => Some(SecretCause::new(Reason::Named, name)),
         _ => outer.cause.clone(),
     };
     Demand { context, cause, is_public: outer.is_public && outer.context.is_secret(), ..Demand::default() }
@@ -328,13 +333,13 @@ fn named(outer: &Demand, context: Context, name: &str) -> Demand {
 
 /// Turns a demand on `x.a.b` into one on `x`, given the keys `a` and `b`. If nothing is secret, the result is the
 /// default demand, which visits all of `x`.
-pub(super) fn part(demand: &Demand, keys: impl IntoIterator<Item = Key>) -> Demand {
+pub(super) fn part(demand: &Demand, keys: impl IntoIterator<Item = PathKey>) -> Demand {
     if demand.context.is_secret() { demand.under(keys) } else { Demand::default() }
 }
 
-fn keys(steps: &[Step]) -> impl Iterator<Item = Key> {
+fn keys(steps: &[Step]) -> impl Iterator<Item = PathKey> {
     steps.iter().map(|step| match &step.kind {
-        StepKind::Attribute(name) | StepKind::String(name) => Key::Name(name.clone()),
-        StepKind::Number(_) => Key::Any,
+        StepKind::Attribute(name) | StepKind::String(name) => PathKey::Name(name.clone()),
+        StepKind::Number(_) => PathKey::Any,
     })
 }

@@ -16,9 +16,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::data::SecretInputs;
 use super::input::{BlockKind, Evidence, FileCall, Parsed, Role};
-use super::modules::{Declaration, Kind, Modules, Root, Site};
-use super::notes::Notes;
-use crate::cause::{Cause, Reason};
+use super::modules::{Declaration, DeclarationKind, Modules, RootExpr, ScopedExpr};
+use super::notes::InputNotes;
+use crate::cause::{Reason, SecretCause};
 use crate::rules::Context;
 
 /// After this many different demands on one expression, its whole value counts as secret. That bounds the work.
@@ -27,26 +27,27 @@ const MAX_PATH: usize = 8;
 
 /// Adds the secrets' occurrences to `notes`. Returns the values that go into a secret without being secret
 /// themselves, such as the region in a connection string.
-pub(super) fn survey(
+pub(super) fn scan(
     texts: &[Parsed<'_>],
     evidence: &Evidence<'_>,
     parameters: &SecretInputs,
-    notes: &mut [Notes],
+    notes: &mut [InputNotes],
 ) -> FxHashSet<EcoString> {
     let modules = &Modules::new(texts);
     let calls = &evidence.calls.iter().copied().collect();
     let instance_keys = &evidence.instance_keys.iter().map(EcoString::as_str).collect();
-    let run = |public: FxHashSet<Declaration>, notes: &mut [Notes]| {
+    let run = |public: FxHashSet<Declaration>, notes: &mut [InputNotes]| {
         let mut flow =
-            Flow { texts, modules, calls, instance_keys, public, notes, progress: Progress::default() };
+            Flow { texts, modules, calls, instance_keys, public, notes, state: FlowState::default() };
         flow.start(evidence, parameters);
-        while let Some((site, demand)) = flow.progress.queue.pop() {
+        while let Some((site, demand)) = flow.state.queue.pop() {
             flow.visit(&site.expr, &site.scope, &demand);
         }
-        flow.progress
+        flow.state
     };
     // The first run follows all secrets, only to learn which declarations are also used in the clear.
-    let trial = run(FxHashSet::default(), &mut texts.iter().map(|_| Notes::default()).collect::<Vec<_>>());
+    let trial =
+        run(FxHashSet::default(), &mut texts.iter().map(|_| InputNotes::default()).collect::<Vec<_>>());
     let open_uses = trial.uses.into_iter().filter(|(place, _)| !trial.secret_uses.contains(place));
     run(open_uses.map(|(_, declaration)| declaration).collect(), notes).exempt
 }
@@ -57,14 +58,14 @@ pub(super) fn survey(
 struct Demand {
     /// The context of the part that `path` leads to.
     context: Context,
-    cause: Option<Cause>,
-    path: EcoVec<Key>,
+    cause: Option<SecretCause>,
+    path: EcoVec<PathKey>,
     /// Whether the value is also used in the clear, as the region in a connection string usually is.
     is_public: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Key {
+enum PathKey {
     /// An attribute or map key. Applied to a list, it means that attribute of every element.
     Name(EcoString),
     Any,
@@ -72,7 +73,7 @@ enum Key {
 
 impl Demand {
     fn new(context: Context, reason: Reason, name: &str) -> Self {
-        Self { context, cause: Some(Cause::new(reason, name)), ..Self::default() }
+        Self { context, cause: Some(SecretCause::new(reason, name)), ..Self::default() }
     }
 
     fn whole(&self) -> Self {
@@ -80,7 +81,7 @@ impl Demand {
     }
 
     /// Turns a demand on `x.a.b` into one on `x`, given the keys `a` and `b`.
-    fn under(&self, keys: impl IntoIterator<Item = Key>) -> Self {
+    fn under(&self, keys: impl IntoIterator<Item = PathKey>) -> Self {
         Self {
             path: keys.into_iter().chain(self.path.iter().cloned()).take(MAX_PATH).collect(),
             ..self.clone()
@@ -100,34 +101,34 @@ struct Flow<'a> {
     instance_keys: &'a FxHashSet<&'a str>,
     /// The declarations that are also used outside any secret.
     public: FxHashSet<Declaration>,
-    notes: &'a mut [Notes],
-    progress: Progress,
+    notes: &'a mut [InputNotes],
+    state: FlowState,
 }
 
 /// The index of an input, and a span in it.
-type Place = (usize, Span);
+type InputSpan = (usize, Span);
 
 #[derive(Default)]
-struct Progress {
+struct FlowState {
     /// True during the one pass that visits every expression to collect its strings, names and references.
-    is_first_reading: bool,
+    is_first_pass: bool,
     /// True inside an expression that only tests a value and reveals none of it.
     is_testing: bool,
-    queue: Vec<(Site, Demand)>,
-    asked: FxHashMap<Place, Asked>,
-    followed: FxHashMap<Declaration, Asked>,
-    uses: Vec<(Place, Declaration)>,
-    secret_uses: FxHashSet<Place>,
+    queue: Vec<(ScopedExpr, Demand)>,
+    asked: FxHashMap<InputSpan, SeenDemands>,
+    followed: FxHashMap<Declaration, SeenDemands>,
+    uses: Vec<(InputSpan, Declaration)>,
+    secret_uses: FxHashSet<InputSpan>,
     exempt: FxHashSet<EcoString>,
     /// The demands on each template file. The call is part of the key, since each call passes other variables.
-    rendered: FxHashMap<(usize, Place), Asked>,
+    rendered: FxHashMap<(usize, InputSpan), SeenDemands>,
 }
 
 /// The demands that were already made of one expression or declaration.
 #[derive(Default)]
-struct Asked(Vec<(Context, EcoVec<Key>, bool)>);
+struct SeenDemands(Vec<(Context, EcoVec<PathKey>, bool)>);
 
-impl Asked {
+impl SeenDemands {
     /// Records the demand, and returns it unless it was made before.
     fn admit(&mut self, demand: &Demand) -> Option<Demand> {
         let demand = if self.0.len() < MAX_PARTS { demand.clone() } else { demand.whole() };
@@ -142,16 +143,16 @@ impl Asked {
 impl Flow<'_> {
     fn start(&mut self, evidence: &Evidence<'_>, parameters: &SecretInputs) {
         let modules = self.modules;
-        self.progress.is_first_reading = true;
-        for Root { site, is_variable_block, resource } in &modules.roots {
-            self.progress.is_testing = *is_variable_block;
+        self.state.is_first_pass = true;
+        for RootExpr { site, is_variable_block, resource } in &modules.roots {
+            self.state.is_testing = *is_variable_block;
             let has_schema = resource
                 .as_ref()
                 .is_some_and(|(kind, name)| evidence.schemas.secret_paths(*kind, name).is_some());
             let context = if has_schema { Context::Declared } else { Context::Open };
             self.visit(&site.expr, &site.scope, &Demand { context, ..Demand::default() });
         }
-        (self.progress.is_first_reading, self.progress.is_testing) = (false, false);
+        (self.state.is_first_pass, self.state.is_testing) = (false, false);
 
         let has_root =
             self.texts.iter().any(|it| it.input.role == Role::Configuration && !it.input.name.contains('/'));
@@ -159,7 +160,7 @@ impl Flow<'_> {
         for declaration in &modules.declarations {
             let name = declaration.name.as_str();
             let sensitive = |reason| Demand::new(Context::Sensitive, reason, name);
-            if let Kind::Block(kind, type_name) = &declaration.kind {
+            if let DeclarationKind::Block(kind, type_name) = &declaration.kind {
                 let Some(paths) = evidence.schemas.secret_paths(*kind, type_name) else {
                     let context = if *kind == BlockKind::Provider {
                         Context::Open
@@ -175,12 +176,12 @@ impl Flow<'_> {
                         Reason::Schema,
                         &format!("{type_name}.{}", path.join(".")),
                     );
-                    let demand = demand.under(path.iter().cloned().map(Key::Name));
-                    self.ask_block(declaration, &demand);
+                    let demand = demand.under(path.iter().cloned().map(PathKey::Name));
+                    self.push_block_demand(declaration, &demand);
                 }
                 continue;
             }
-            let is_input = declaration.kind == Kind::Variable && declaration.folder.is_empty();
+            let is_input = declaration.kind == DeclarationKind::Variable && declaration.folder.is_empty();
             let demand = match parameters.cause(name).filter(|_| is_input) {
                 Some(cause) => Demand { cause: Some(cause), ..sensitive(Reason::Declared) },
                 None if modules.sensitive.contains(declaration) => sensitive(Reason::Declared),
@@ -190,7 +191,7 @@ impl Flow<'_> {
                 }
                 // The argument's name or the module's source is mistyped, so nothing says whether this input is
                 // sensitive.
-                None if declaration.kind == Kind::Variable
+                None if declaration.kind == DeclarationKind::Variable
                     && !is_input
                     && !modules.is_declared(declaration) =>
                 {
@@ -210,8 +211,7 @@ impl Flow<'_> {
         if matches!(demand.context, Context::Open | Context::Reference) {
             return;
         }
-        let Some(demand) = self.progress.followed.entry(declaration.clone()).or_default().admit(demand)
-        else {
+        let Some(demand) = self.state.followed.entry(declaration.clone()).or_default().admit(demand) else {
             return;
         };
         self.modules
@@ -219,31 +219,30 @@ impl Flow<'_> {
             .get(declaration)
             .into_iter()
             .flatten()
-            .for_each(|site| self.ask(site.clone(), &demand));
+            .for_each(|site| self.push_demand(site.clone(), &demand));
     }
 
     /// Passes a demand for an attribute of a block to the argument that it comes from. That is usually the argument
     /// of the same name, but `output` comes from `input`, and `rendered` from all of them.
-    fn ask_block(&mut self, block: &Declaration, demand: &Demand) {
+    fn push_block_demand(&mut self, block: &Declaration, demand: &Demand) {
         let modules = self.modules;
-        let name = if let Some(Key::Name(name)) = demand.path.first() { name.as_str() } else { return };
+        let name = if let Some(PathKey::Name(name)) = demand.path.first() { name.as_str() } else { return };
         if name.starts_with("content") {
             for (text, header) in modules.headers.get(block).into_iter().flatten() {
                 self.read_files(*text, *header, &demand.deeper());
             }
         }
         let demand = match name {
-            "output" => demand.deeper().under([Key::Name("input".into())]),
+            "output" => demand.deeper().under([PathKey::Name("input".into())]),
             "rendered" => demand.whole(),
             _ => demand.clone(),
         };
         let sites = modules.sites.get(block).into_iter().flatten();
-        self.progress.queue.extend(sites.map(|site| (site.clone(), demand.clone())));
+        self.state.queue.extend(sites.map(|site| (site.clone(), demand.clone())));
     }
 
-    fn ask(&mut self, site: Site, demand: &Demand) {
-        let admitted =
-            self.progress.asked.entry((site.scope.text, site.expr.span)).or_default().admit(demand);
-        self.progress.queue.extend(admitted.map(|demand| (site, demand)));
+    fn push_demand(&mut self, site: ScopedExpr, demand: &Demand) {
+        let admitted = self.state.asked.entry((site.scope.text, site.expr.span)).or_default().admit(demand);
+        self.state.queue.extend(admitted.map(|demand| (site, demand)));
     }
 }

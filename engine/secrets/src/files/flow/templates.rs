@@ -7,8 +7,8 @@ use planscope_syntax::hcl::{Expr, TemplatePart};
 
 use super::{Demand, Flow};
 use crate::files::input::Role;
-use crate::files::modules::{Scope, Site};
-use crate::files::notes::{Copies, Finding, Form};
+use crate::files::modules::{ModuleScope, ScopedExpr};
+use crate::files::notes::{CopyScope, Occurrence};
 use crate::rules::{Context, has_random_part, is_reference, is_trivial};
 use crate::text::{self, literal_stretches, range_of};
 
@@ -16,7 +16,13 @@ use crate::text::{self, literal_stretches, range_of};
 const PROBE: &str = "Interpolation";
 
 impl Flow<'_> {
-    pub(super) fn template(&mut self, expr: &Expr, parts: &[TemplatePart], scope: &Scope, demand: &Demand) {
+    pub(super) fn template(
+        &mut self,
+        expr: &Expr,
+        parts: &[TemplatePart],
+        scope: &ModuleScope,
+        demand: &Demand,
+    ) {
         self.note_string(expr, scope);
         let (mut probed, mut values) = (String::new(), Vec::new());
         self.flatten(parts, scope, &mut probed, &mut values);
@@ -36,13 +42,19 @@ impl Flow<'_> {
             let demand = Demand { context: Context::Password, cause: Some(found.cause), ..Demand::default() };
             numbers
                 .filter_map(|index: usize| values.get(index))
-                .for_each(|value| self.ask(value.clone(), &demand));
+                .for_each(|value| self.push_demand(value.clone(), &demand));
         }
     }
 
     /// Appends all branches of the template to `text`, with a numbered [`PROBE`] for each interpolation. The
     /// interpolations go to `values`.
-    fn flatten(&mut self, parts: &[TemplatePart], scope: &Scope, text: &mut String, values: &mut Vec<Site>) {
+    fn flatten(
+        &mut self,
+        parts: &[TemplatePart],
+        scope: &ModuleScope,
+        text: &mut String,
+        values: &mut Vec<ScopedExpr>,
+    ) {
         for part in parts {
             match part {
                 TemplatePart::Literal(literal) => text.push_str(literal),
@@ -66,7 +78,7 @@ impl Flow<'_> {
     }
 
     /// Adds occurrences for the literal text between the interpolations of a secret template.
-    fn own_text(&mut self, expr: &Expr, scope: &Scope, demand: &Demand) {
+    fn own_text(&mut self, expr: &Expr, scope: &ModuleScope, demand: &Demand) {
         let (input, Some(cause)) = (self.texts[scope.text].input, &demand.cause) else { return };
         let written = input.content.get(expr.span.range()).unwrap_or_default();
         let heredoc =
@@ -83,14 +95,8 @@ impl Flow<'_> {
             };
             if is_secret && !is_trivial(stretch) {
                 let range = range_of(input.content, stretch);
-                let finding = Finding {
-                    range,
-                    value: stretch.into(),
-                    form: Form::Bare,
-                    cause: cause.clone(),
-                    copies: Copies::None,
-                };
-                self.add(scope, finding, demand);
+                let occurrence = Occurrence::bare(range, stretch, cause.clone(), CopyScope::None);
+                self.add(scope, occurrence, demand);
             }
         }
     }

@@ -1,29 +1,29 @@
 //! Reads the name-value entries of a text, and how they nest.
 
-use super::value::{Style, Written};
+use super::value::{Style, ValueStart};
 use crate::text::quoted::quoted;
 use crate::text::start_of;
 use crate::text::template::sequence_length;
 
 /// An interpolation must close within this many bytes, so that an unclosed `${` costs little.
-const LONGEST_SEQUENCE: usize = 256;
+const MAX_SEQUENCE_LENGTH: usize = 256;
 
 pub(super) struct Outline<'a> {
     /// In the order of the text, so each entry comes after the one that contains it.
-    pub(super) entries: Vec<Entry<'a>>,
-    pub(super) scopes: Vec<Scope>,
+    pub(super) entries: Vec<TextEntry<'a>>,
+    pub(super) containers: Vec<Container>,
 }
 
-pub(super) struct Entry<'a> {
+pub(super) struct TextEntry<'a> {
     /// `None` for an element of a list, or for a string that stands alone.
     pub(super) name: Option<&'a str>,
-    pub(super) value: Written,
-    pub(super) scope: usize,
+    pub(super) value: ValueStart,
+    pub(super) container: usize,
 }
 
 /// An object or a list.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Scope {
+pub(super) struct Container {
     /// The index of the nearest entry whose value is, or contains, this container.
     pub(super) owner: Option<usize>,
     pub(super) is_in_list: bool,
@@ -38,7 +38,7 @@ enum End {
     KeyIndent(usize),
 }
 
-struct Reader<'a> {
+struct OutlineReader<'a> {
     text: &'a str,
     at: usize,
     outline: Outline<'a>,
@@ -50,8 +50,9 @@ struct Reader<'a> {
 
 impl<'a> Outline<'a> {
     pub(super) fn of(text: &'a str) -> Self {
-        let outline = Outline { entries: Vec::new(), scopes: vec![Scope::default()] };
-        let mut reader = Reader { text, at: 0, outline, open: Vec::new(), line_start: 0, first_word: 0 };
+        let outline = Outline { entries: Vec::new(), containers: vec![Container::default()] };
+        let mut reader =
+            OutlineReader { text, at: 0, outline, open: Vec::new(), line_start: 0, first_word: 0 };
         reader.start_line();
         while let Some(&byte) = text.as_bytes().get(reader.at) {
             reader.step(byte);
@@ -74,7 +75,7 @@ fn skip_blanks(mut text: &str) -> &str {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> OutlineReader<'a> {
     fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
@@ -83,8 +84,8 @@ impl<'a> Reader<'a> {
         self.at = self.text.len() - rest.len();
     }
 
-    fn scope(&self) -> usize {
-        self.open.last().map_or(0, |(scope, _)| *scope)
+    fn container(&self) -> usize {
+        self.open.last().map_or(0, |(container, _)| *container)
     }
 
     fn is_in_brackets(&self) -> bool {
@@ -92,17 +93,21 @@ impl<'a> Reader<'a> {
     }
 
     fn enter(&mut self, owner: Option<usize>, is_list: bool, end: End) {
-        let outer = self.outline.scopes[self.scope()];
-        let scope = match owner {
-            Some(_) => Scope { owner, is_in_list: is_list },
-            None => Scope { is_in_list: is_list || outer.is_in_list, ..outer },
+        let outer = self.outline.containers[self.container()];
+        let container = match owner {
+            Some(_) => Container { owner, is_in_list: is_list },
+            None => Container { is_in_list: is_list || outer.is_in_list, ..outer },
         };
-        self.open.push((self.outline.scopes.len(), end));
-        self.outline.scopes.push(scope);
+        self.open.push((self.outline.containers.len(), end));
+        self.outline.containers.push(container);
     }
 
     fn add(&mut self, name: Option<&'a str>, start: usize, style: Style) -> usize {
-        self.outline.entries.push(Entry { name, value: Written { start, style }, scope: self.scope() });
+        self.outline.entries.push(TextEntry {
+            name,
+            value: ValueStart { start, style },
+            container: self.container(),
+        });
         self.outline.entries.len() - 1
     }
 
@@ -115,7 +120,7 @@ impl<'a> Reader<'a> {
             }
             0x1b if self.rest().starts_with("\u{1b}[") => self.go_to(skip_blanks(self.rest())),
             b'{' if matches!(previous, b'$' | b'%') => {
-                let near = start_of(self.rest(), LONGEST_SEQUENCE);
+                let near = start_of(self.rest(), MAX_SEQUENCE_LENGTH);
                 self.at += sequence_length(near).unwrap_or(1);
             }
             b'{' | b'[' => self.open_bracket(None),
@@ -203,7 +208,7 @@ impl<'a> Reader<'a> {
             }
             [b',' | b']', ..]
                 if self.is_in_brackets()
-                    && self.outline.scopes[self.scope()].is_in_list
+                    && self.outline.containers[self.container()].is_in_list
                     && b" [,".contains(&previous) =>
             {
                 self.add(None, start, Style::InBrackets);

@@ -6,9 +6,9 @@ use crate::text::template::sequence_length;
 use crate::text::{range_of, start_of};
 
 /// Only this many bytes are read of a value that may be the name in a name-value pair.
-const LONGEST_NAME: usize = 128;
+const MAX_NAME_LENGTH: usize = 128;
 
-pub(super) struct Written {
+pub(super) struct ValueStart {
     pub(super) start: usize,
     pub(super) style: Style,
 }
@@ -35,14 +35,14 @@ pub(super) enum Style {
     Nested,
 }
 
-impl Written {
+impl ValueStart {
     pub(super) fn quoted<'a>(&self, text: &'a str) -> Option<&'a str> {
         (self.style == Style::Quoted).then(|| quoted(&text[self.start..]))?
     }
 
     /// The value's first word or quoted string, for use as the name in a name-value pair.
     pub(super) fn word<'a>(&self, text: &'a str) -> Option<&'a str> {
-        let near = start_of(&text[self.start..], LONGEST_NAME);
+        let near = start_of(&text[self.start..], MAX_NAME_LENGTH);
         quoted(near).or_else(|| near.split([' ', '\r', '\n', ',', '}']).next())
     }
 

@@ -22,7 +22,7 @@ pub(super) fn identifier_length(text: &str) -> usize {
 }
 
 /// A description of the next token, for an error message.
-pub(super) struct Found {
+pub(super) struct NextToken {
     pub words: EcoString,
     pub length: usize,
     pub hint: Option<&'static str>,
@@ -133,9 +133,9 @@ impl<'a> Parser<'a> {
     }
 
     /// Describes the next token. It never quotes a word, a number or a string, since that may be part of a secret.
-    pub(super) fn describe_next(&mut self) -> Found {
+    pub(super) fn describe_next(&mut self) -> NextToken {
         let word = self.peek_word();
-        let found = |words: &str, length, hint| Found { words: words.into(), length, hint };
+        let found = |words: &str, length, hint| NextToken { words: words.into(), length, hint };
         let Some(next) = self.rest().chars().next() else { return found("the end of the text", 0, None) };
         let hint = match next {
             '\n' => return found("the end of the line", 0, None),

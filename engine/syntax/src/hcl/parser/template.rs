@@ -6,14 +6,14 @@
 use ecow::{EcoString, EcoVec, eco_format};
 
 use super::scan::identifier_length;
-use super::template_text::{Delimiter, flush};
+use super::template_text::Delimiter;
 use super::{Parsed, Parser};
 use crate::hcl::{Expr, ExprKind, Name, TemplatePart};
 use crate::{Diagnostic, MAX_NESTING, Span};
 
 const INVALID_DIRECTIVE: &str = "Invalid template directive";
 
-pub(super) enum Piece {
+enum Piece {
     Literal(EcoString),
     Interpolation(Expr),
     If(Expr, Span),
@@ -59,7 +59,7 @@ impl Parser<'_> {
         self.depth = depth;
         let mut pieces = pieces?;
         if let Delimiter::Heredoc { flush: true, .. } = delimiter {
-            flush(&mut pieces);
+            dedent(&mut pieces);
         }
         let alone = pieces.len() == 1;
         let (parts, end) = self.parts(&mut pieces.into_iter())?;
@@ -193,5 +193,29 @@ impl Parser<'_> {
     fn misplaced<T>(&mut self, end: &Name) -> Parsed<T> {
         let detail = eco_format!("This %{{{}}} does not match the directive that is open.", end.text);
         self.fail(Diagnostic::error(INVALID_DIRECTIVE, detail).at(end.span))
+    }
+}
+
+/// Removes the indentation that all lines of a `<<-` heredoc share. Blank lines stay as they are.
+fn dedent(pieces: &mut [Piece]) {
+    let mut shared = usize::MAX;
+    let mut lines = Vec::new();
+    let mut starts_line = true;
+    for piece in pieces {
+        let Piece::Literal(text) = piece else {
+            if std::mem::take(&mut starts_line) {
+                return;
+            }
+            continue;
+        };
+        let ends_line = text.ends_with('\n');
+        if std::mem::replace(&mut starts_line, ends_line) && !(ends_line && text.trim_start().is_empty()) {
+            shared = shared.min(text.chars().take_while(|next| next.is_whitespace()).count());
+            lines.push(text);
+        }
+    }
+    for line in lines {
+        let indent: usize = line.chars().take(shared).map(char::len_utf8).sum();
+        *line = line[indent..].into();
     }
 }

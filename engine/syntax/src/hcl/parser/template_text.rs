@@ -2,7 +2,6 @@
 
 use ecow::EcoString;
 
-use super::template::Piece;
 use super::{Parsed, Parser};
 use crate::Diagnostic;
 
@@ -112,29 +111,5 @@ impl Parser<'_> {
         };
         self.advance(length);
         Ok(character)
-    }
-}
-
-/// Removes the indentation that all lines of a `<<-` heredoc share. Blank lines stay as they are.
-pub(super) fn flush(pieces: &mut [Piece]) {
-    let mut shared = usize::MAX;
-    let mut lines = Vec::new();
-    let mut starts_line = true;
-    for piece in pieces {
-        let Piece::Literal(text) = piece else {
-            if std::mem::take(&mut starts_line) {
-                return;
-            }
-            continue;
-        };
-        let ends_line = text.ends_with('\n');
-        if std::mem::replace(&mut starts_line, ends_line) && !(ends_line && text.trim_start().is_empty()) {
-            shared = shared.min(text.chars().take_while(|next| next.is_whitespace()).count());
-            lines.push(text);
-        }
-    }
-    for line in lines {
-        let indent: usize = line.chars().take(shared).map(char::len_utf8).sum();
-        *line = line[indent..].into();
     }
 }

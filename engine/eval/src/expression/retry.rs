@@ -13,93 +13,93 @@ use super::{Evaluated, Evaluator, Failure, Mode, unknown_dynamic};
 
 /// A value above this weight is left out of a placeholder's name, since printing it for each instance would be too
 /// slow.
-pub(super) const MAX_SPELLED_OUT: u64 = 1024;
+pub(super) const MAX_PRINTED_WEIGHT: u64 = 1024;
 
 /// The state of the repeated evaluation of an expression that failed.
 #[derive(Default)]
-pub(super) struct Trial {
+pub(super) struct Retry {
     premise: Marks,
     /// The marks of all the guesses that were replaced by unknowns.
-    pub(super) blamed: Marks,
+    pub(super) replaced_marks: Marks,
     /// The values of the references. They go into the placeholder's name, so that it changes when one of them does.
     inputs: Vec<Value>,
     /// Whether redacted secrets are replaced by unknowns too.
-    pub(super) doubts_secrets: bool,
+    pub(super) replaces_secrets: bool,
     pub(super) met_secret: bool,
 }
 
-impl Trial {
+impl Retry {
     pub(super) fn of_secrets() -> Self {
-        Self { doubts_secrets: true, ..Self::default() }
+        Self { replaces_secrets: true, ..Self::default() }
     }
 }
 
 impl Evaluator<'_> {
     /// Returns a placeholder for `expr` if only a stand-in makes it fail, and otherwise its `failure`.
     #[cold]
-    pub(super) fn excuse(&mut self, expr: &Expr, failure: Failure) -> Evaluated {
-        let Some(scope) = self.scope.filter(|_| self.trial.is_none()) else { return Err(failure) };
+    pub(super) fn retry_failure(&mut self, expr: &Expr, failure: Failure) -> Evaluated {
+        let Some(scope) = self.scope.filter(|_| self.retry.is_none()) else { return Err(failure) };
         let premise = scope.premise();
         if (self.consulted.is_guess() || premise.is_guess())
-            && let Some(trial) = self.passed(expr, Trial { premise: premise.clone(), ..Trial::default() })?
-            && trial.blamed.is_guess()
+            && let Some(retry) = self.retried(expr, Retry { premise: premise.clone(), ..Retry::default() })?
+            && retry.replaced_marks.is_guess()
         {
-            return self.placeholder(expr, trial);
+            return self.placeholder(expr, retry);
         }
         if scope.has_stand_ins()
-            && let Some(trial) = self.passed(expr, Trial { premise, ..Trial::of_secrets() })?
-            && trial.met_secret
+            && let Some(retry) = self.retried(expr, Retry { premise, ..Retry::of_secrets() })?
+            && retry.met_secret
             && let Some(assumption) = scope.assume_secret(self.template_call.unwrap_or(expr.span))
         {
-            return Ok(self.placeholder(expr, trial)?.assuming(assumption));
+            return Ok(self.placeholder(expr, retry)?.assuming(assumption));
         }
         Err(failure)
     }
 
     /// Evaluates `expr` again under `retry`. Returns the finished retry if that passes, and `None` if it fails.
-    fn passed(&mut self, expr: &Expr, trial: Trial) -> Evaluated<Option<Trial>> {
-        self.trial = Some(trial);
+    fn retried(&mut self, expr: &Expr, retry: Retry) -> Evaluated<Option<Retry>> {
+        self.retry = Some(retry);
         let outcome = self.in_mode(Mode::Catch, |this| this.expr(expr));
-        match (outcome, self.trial.take()) {
-            (Ok(_), trial) => Ok(trial),
+        match (outcome, self.retry.take()) {
+            (Ok(_), retry) => Ok(retry),
             (Err(fatal @ Failure::Fatal(_)), _) => Err(fatal),
             (Err(_), _) => Ok(None),
         }
     }
 
-    fn placeholder(&self, expr: &Expr, Trial { premise, blamed, inputs, .. }: Trial) -> Evaluated {
+    fn placeholder(&self, expr: &Expr, Retry { premise, replaced_marks, inputs, .. }: Retry) -> Evaluated {
         self.spend(inputs.iter().map(|input| input.weight() / 16).sum(), expr.span)?;
         let mut name = String::new();
         outline(expr, &mut name);
-        let marks = if premise.is_guess() { blamed.union(&premise) } else { blamed };
+        let marks = if premise.is_guess() { replaced_marks.union(&premise) } else { replaced_marks };
         Ok(Value::placeholder_for(&name, &inputs).with_marks(&marks.of_part()))
     }
 
     /// During a retry, replaces a guess by an unknown. Any other value stays as it is.
-    pub(super) fn doubted(&mut self, value: Value) -> Value {
-        match &mut self.trial {
-            Some(trial) if value.marks().is_guess() => {
-                trial.blamed.add(value.marks());
+    pub(super) fn unknown_if_guess(&mut self, value: Value) -> Value {
+        match &mut self.retry {
+            Some(retry) if value.marks().is_guess() => {
+                retry.replaced_marks.add(value.marks());
                 unknown_dynamic(Origin::default())
             }
-            Some(trial) if trial.doubts_secrets => self.without_secrets(value),
+            Some(retry) if retry.replaces_secrets => self.without_secrets(value),
             _ => value,
         }
     }
 
     /// Like [`Self::unknown_if_guess`], for the value of a reference. If a stand-in switched the block on, an input
     /// may be blank only because the block is really off, so a blank value counts as a guess too.
-    pub(super) fn doubted_input(&mut self, value: Value) -> Value {
-        let marks = match &self.trial {
-            Some(trial) if value.is_blank() => trial.premise.clone(),
+    pub(super) fn unknown_if_guessed_input(&mut self, value: Value) -> Value {
+        let marks = match &self.retry {
+            Some(retry) if value.is_blank() => retry.premise.clone(),
             _ => Marks::NONE,
         };
-        self.doubted(value.with_marks(&marks))
+        self.unknown_if_guess(value.with_marks(&marks))
     }
 
     pub(super) fn note_input(&mut self, value: &Value) {
-        if let Some(trial) = self.trial.as_mut().filter(|_| value.weight() <= MAX_SPELLED_OUT) {
-            trial.inputs.push(value.clone());
+        if let Some(retry) = self.retry.as_mut().filter(|_| value.weight() <= MAX_PRINTED_WEIGHT) {
+            retry.inputs.push(value.clone());
         }
     }
 }

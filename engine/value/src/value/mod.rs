@@ -1,11 +1,17 @@
+//! The [`Value`] type. Its child modules hold the collections and unknowns, which contain and build values in turn.
+
+pub(crate) mod collection;
+pub(crate) mod set_order;
+pub(crate) mod unknown;
+
 use std::sync::Arc;
 
 use ecow::EcoString;
 use litemap::LiteMap;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
-use crate::collection::{Mapping, Sequence, SequenceKind, Summary};
-use crate::{AssumptionId, Marks, Number, Origin, Type, Unknown, set_order};
+use self::collection::{Mapping, Sequence, SequenceKind, Summary};
+use crate::{AssumptionId, Marks, Number, Origin, Type, Unknown};
 
 /// A value of the language. Cloning is O(1).
 ///

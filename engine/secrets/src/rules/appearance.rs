@@ -3,7 +3,7 @@
 use crate::stand_in::{is_number, is_stand_in};
 
 /// The length of `administrator`, the longest plain word that people use as a password.
-const LONGEST_WORD: usize = 13;
+const MAX_WORD_LENGTH: usize = 13;
 
 /// Whether the text reveals nothing even in a secret's place: it is blank, a keyword or already a stand-in.
 pub(crate) fn is_trivial(text: &str) -> bool {
@@ -14,7 +14,7 @@ pub(crate) fn is_trivial(text: &str) -> bool {
 /// keyword.
 pub(crate) fn is_word(text: &str) -> bool {
     let later = || text.chars().skip(1);
-    text.len() <= LONGEST_WORD
+    text.len() <= MAX_WORD_LENGTH
         && text.chars().all(|c| c.is_alphabetic() || "_-. ".contains(c))
         && !(later().any(char::is_uppercase) && later().any(char::is_lowercase))
 }
