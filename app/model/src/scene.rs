@@ -123,8 +123,8 @@ impl IndexedScene {
     /// Where the thing with this fold key is drawn, open or folded.
     pub(crate) fn fold_rect(&self, key: &str) -> Option<Rect> {
         let open = self.graph.modules.iter().find(|module| module.fold_key == key).map(|module| module.rect);
-        let instance = format!("{key}[");
-        let is_it = |node: &&Node| node.fold_key.as_deref() == Some(key) || node.id.starts_with(&instance);
+        let is_it =
+            |node: &&Node| [&node.fold_key, &node.instance_of].iter().any(|it| it.as_deref() == Some(key));
         open.or_else(|| self.graph.nodes.iter().find(is_it).map(|node| node.rect))
     }
 

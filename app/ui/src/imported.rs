@@ -71,7 +71,7 @@ pub(crate) fn IndentNote() -> impl IntoView {
     let is_open = move |file: &File| file.path == *document.path.read();
     let is_wanted = Memo::new(move |_| {
         let is_long = |file: &File| is_open(file) && is_one_long_line(&file.text);
-        page.import.is_active.get()
+        !page.planner.capabilities.get().is_planned_here
             && document.workspace.read().files(document.side.get()).iter().any(is_long)
     });
     let indent = move |_| {

@@ -12,7 +12,7 @@ use planscope_protocol::{Action, Category, CheckStatus, Half, Node, NodeKind};
 pub use arrow::Arrow;
 pub use card::{card_size, shown_note};
 pub use diff::{forcing_text, is_whole, row_look, telling_rows};
-pub use planscope_vocabulary::{Dialect, Verb, Vocabulary, counted, other_assumptions};
+pub use planscope_vocabulary::{Dialect, PageWords, Verb, Vocabulary, counted, other_assumptions};
 
 /// A colour, a glyph and a word, which always go together.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

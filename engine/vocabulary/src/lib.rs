@@ -5,9 +5,11 @@
 #![doc(hidden)]
 
 mod capabilities;
+mod page;
 mod phrases;
 mod words;
 
 pub use capabilities::Capabilities;
+pub use page::PageWords;
 pub use phrases::{counted, first_of, other_assumptions};
 pub use words::{Dialect, KNOWN_AFTER_APPLY, NO_ECHO_MASK, QuizWords, Verb, Vocabulary};

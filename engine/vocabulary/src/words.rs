@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::page::{self, PageWords};
+
 /// How CloudFormation writes a value that is known only during the deployment.
 pub const KNOWN_AFTER_APPLY: &str = "{{changeSet:KNOWN_AFTER_APPLY}}";
 
@@ -57,6 +59,7 @@ pub struct Vocabulary {
     pub sensitive_label: &'static str,
     pub sensitive_value: &'static str,
     pub quiz: QuizWords,
+    pub page: PageWords,
 }
 
 /// The forms of a verb, such as "create", "creating" and "created".
@@ -109,6 +112,7 @@ static TERRAFORM: Vocabulary = Vocabulary {
     unknown_value: "(known after apply)",
     sensitive_label: "sensitive value",
     sensitive_value: "(sensitive value)",
+    page: page::TERRAFORM,
     quiz: QuizWords {
         actions: &[
             ("none", "left as it is"),
@@ -160,6 +164,7 @@ static CLOUDFORMATION: Vocabulary = Vocabulary {
     unknown_value: KNOWN_AFTER_APPLY,
     sensitive_label: "NoEcho",
     sensitive_value: "**** (NoEcho)",
+    page: page::CLOUDFORMATION,
     quiz: QuizWords {
         actions: &[
             ("none", "left as it is"),

@@ -1,10 +1,11 @@
 //! The rows of the list of changes.
 
 use leptos::prelude::*;
+use planscope_look::Look;
 use planscope_protocol::{Change, Check, OutputChange, Row, Rows};
 
 use crate::parts::{
-    Look, address, aliased, badge, change_facts, diff_table, either, place_link, prose, reason,
+    address, aliased, badge, change_facts, dialect, diff_table, place_link, prose, reason, words,
 };
 use crate::state::page;
 
@@ -16,13 +17,12 @@ pub(super) fn draw(Rows { counts, rows }: &Rows, start: u32) -> AnyView {
     let draw_row = |(position, row): (u32, &Row)| {
         let (heading, first, name, card) = match row {
             Row::Resource(change) => {
-                let name = format!("{}: {}", change.address, Look::of_action(change.action).word);
+                let name = format!("{}: {}", change.address, Look::of_action(dialect(), change.action).word);
                 ("Resources", 0, name, change_card(change))
             }
             Row::Check(check) => ("Checks", resources, check.address.clone(), check_card(check)),
             Row::Output(output) => {
-                let heading = either("Outputs", "Outputs and other sections");
-                (heading, resources + checks, output.name.clone(), output_diff(output))
+                (words().outputs, resources + checks, output.name.clone(), output_diff(output))
             }
         };
         view! {
@@ -44,7 +44,7 @@ fn change_card(change: &Change) -> AnyView {
     view! {
         <div class="change" class:selected=is_selected data-change=change.address.clone()>
             <header>
-                {badge(Look::of_action(change.action))}
+                {badge(Look::of_action(dialect(), change.action))}
                 <h4><button class="address" on:click=move |_| page.select(&name)>{address(&change.address)}</button></h4>
                 {place_link(change.place.as_ref())}
             </header>

@@ -1,8 +1,9 @@
 use leptos::prelude::*;
+use planscope_look::Look;
 use planscope_protocol::{Action, Node, NodeKind, Rect};
 
 use super::drawing::Drawing;
-use crate::parts::{Look, aria, glyph, icon, tally_chips};
+use crate::parts::{aria, dialect, glyph, icon, tally_chips};
 
 /// Keyed by id, so a node keeps its element from plan to plan and glides to its new place.
 #[component]
@@ -56,7 +57,7 @@ pub(super) fn Card(id: String, drawing: Drawing) -> impl IntoView {
             data-node=id.get_value()
             data-action=move || node.read().action.map(Action::log_name)
             data-shape=move || shape(node.read().kind)
-            data-tone=move || Look::of_card(&node.read()).tone
+            data-tone=move || Look::of_card(dialect(), &node.read()).tone
             data-mark=move || mark.get().map(|(mark, _)| mark)
             aria-pressed=move || aria(is_selected())
             class:faded=is_faded
@@ -105,7 +106,7 @@ fn card_face(node: &Node) -> AnyView {
         .into_any();
     }
     view! {
-        {glyph(Look::of_card(node))}
+        {glyph(Look::of_card(dialect(), node))}
         <span class="lines" title=format!("{} {}", node.caption, node.title)>
             <span class="caption">{node.caption.clone()}</span>
             <span class="name">

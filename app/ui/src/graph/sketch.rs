@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use leptos::prelude::*;
+use planscope_look::Look;
 use planscope_page_model::rectangles;
 use planscope_protocol::{Action, Half, Node, NodeKind, Rect};
 
 use super::drawing::Drawing;
-use crate::parts::Look;
+use crate::parts::dialect;
 
 #[component]
 pub(super) fn Sketch(drawing: Drawing) -> impl IntoView {
@@ -50,7 +51,7 @@ pub(super) fn blocks<'a>(nodes: impl Iterator<Item = (&'a Node, Rect, bool)>) ->
         // Thousands of nodes share a few looks, and finding one consults the page.
         let kind = (node.kind, node.action, node.half);
         let known = tones.iter().find(|(other, _)| *other == kind).map(|&(_, tone)| tone);
-        let tone = known.unwrap_or_else(|| Look::of_card(node).tone);
+        let tone = known.unwrap_or_else(|| Look::of_card(dialect(), node).tone);
         tones.extend(known.is_none().then_some((kind, tone)));
         by_look.entry((!is_faded, tone)).or_default().push(rect);
     }

@@ -4,12 +4,12 @@ use leptos::prelude::*;
 use planscope_page_model::client::EngineStatus;
 use planscope_protocol::{Category, NoChanges, Outcome, Prior, Severity, Tab, View};
 
-use crate::parts::{either, icon, place_link, prose};
+use crate::parts::{icon, place_link, prose, words};
 use crate::state::{Page, page};
 
 #[component]
 pub(super) fn StatusBanner() -> impl IntoView {
-    let Page { planner, import, .. } = page();
+    let planner = page().planner;
     let is_busy = Memo::new(move |_| planner.status.read().is_busy());
     let first_error = Memo::new(move |_| {
         planner.latest().diagnostics.iter().find(|item| item.severity == Severity::Error).cloned()
@@ -21,15 +21,13 @@ pub(super) fn StatusBanner() -> impl IntoView {
             let error = first_error.get()?;
             let is_old = planner.is_stale() && planner.view().outcome != Outcome::Broken;
             let lead = if is_old {
-                either("Showing the last good plan. ", "Showing the last good change set. ")
-            } else if import.is_active.get() {
-                if planner.latest().outcome == Outcome::Broken {
-                    "This file cannot be read. "
-                } else {
-                    "The run failed. "
-                }
+                format!("Showing the last good {}. ", words().plan)
+            } else if planner.capabilities.get().is_planned_here {
+                format!("{} ", words().page.would_fail)
+            } else if planner.latest().outcome == Outcome::Broken {
+                "This file cannot be read. ".to_owned()
             } else {
-                either("This plan would fail. ", "AWS would refuse this. ")
+                "The run failed. ".to_owned()
             };
             view! { <span><strong>{lead}</strong>{prose(&error.summary)}" "{place_link(error.place.as_ref())}</span> }.into_any()
         };
@@ -76,7 +74,7 @@ fn empty_message(page: Page) -> Option<(String, String)> {
             "Paste a configuration",
             "Paste Terraform, OpenTofu or CloudFormation anywhere on this page. To paste several files at once, start each with a comment such as `# main.tf`.",
         ),
-        Outcome::Broken | Outcome::Partial if shown.view.imported.is_some() => {
+        Outcome::Broken | Outcome::Partial if !shown.view.capabilities.is_planned_here => {
             ("Nothing to draw", "The errors under the editor say why, and what to do.")
         }
         Outcome::Broken | Outcome::Partial => {
@@ -89,20 +87,16 @@ fn empty_message(page: Page) -> Option<(String, String)> {
         Outcome::Planned if !shown.state.only.is_empty() => {
             ("Nothing matches the filter", "Click the highlighted chips above to see the whole plan.")
         }
-        Outcome::Planned if page.import.is_static.get() => ("No objects", "This file lists none."),
+        Outcome::Planned if !page.planner.capabilities.get().lists_changes => {
+            ("No objects", "This file lists none.")
+        }
         Outcome::Planned if !has_changes && besides > 0 => (
             "No changes to resources",
             "The Changes tab lists what has drifted or is put off to a later plan.",
         ),
         Outcome::Planned => match &shown.view.no_changes {
             Some(why) => return Some(no_changes_message(page, &shown.view, why)),
-            None => (
-                "Nothing runs",
-                either(
-                    "This plan changes only the state or its outputs. The Changes tab lists them.",
-                    "No resource is added, modified or removed. The Changes tab lists what else differs.",
-                ),
-            ),
+            None => ("Nothing runs", words().page.nothing_runs),
         },
     };
     Some((heading.to_owned(), advice.to_owned()))
@@ -111,15 +105,14 @@ fn empty_message(page: Page) -> Option<(String, String)> {
 /// The words that every output has for the plan, and what to try next in the page.
 fn no_changes_message(page: Page, view: &View, why: &NoChanges) -> (String, String) {
     let is_from_nothing = page.document.workspace.read().prior() == Prior::Nothing;
-    let next = if why.is_due_to_options {
-        " The options in force are listed under the top bar."
-    } else if view.imported.is_some() {
-        ""
-    } else if view.summary.is_empty() && is_from_nothing && !page.document.is_stack.get() {
-        let advice = "Add a `resource` block, or draw variables, locals and outputs from the View menu.";
-        return ("No resources".to_owned(), advice.to_owned());
-    } else {
-        either(" Edit the After side to see what would happen.", " Edit the After side, or set a parameter.")
+    let page_words = &words().page;
+    let next = match page_words.how_to_add_resources {
+        _ if why.is_due_to_options => "The options in force are listed under the top bar.",
+        _ if !view.capabilities.is_planned_here => return (why.heading.clone(), why.sentence.clone()),
+        Some(advice) if view.summary.is_empty() && is_from_nothing => {
+            return ("No resources".to_owned(), advice.to_owned());
+        }
+        _ => page_words.how_to_change,
     };
-    (why.heading.clone(), format!("{}{next}", why.sentence))
+    (why.heading.clone(), format!("{} {next}", why.sentence))
 }

@@ -1,45 +1,33 @@
 use leptos::prelude::*;
+use planscope_look::Look;
 use planscope_protocol::{Category, Direction, Helper, Tab, Tally, ViewState};
 
 use super::find::Find;
-use crate::parts::{Look, Menu, aria, choice, either, icon, icon_button, toggle};
+use crate::parts::{Menu, aria, choice, dialect, icon, icon_button, toggle, words};
 use crate::state::{Page, PageDocument, page};
 
-const TABS: [(Tab, &str); 4] = [
-    (Tab::ApplyOrder, "Apply order"),
-    (Tab::Dependencies, "Dependencies"),
-    (Tab::Changes, "Changes"),
-    (Tab::Passes, "How it is built"),
-];
-const HELPERS: [(Helper, &str); 4] = [
-    (Helper::Variables, "Variables"),
-    (Helper::Locals, "Locals"),
-    (Helper::Outputs, "Outputs"),
-    (Helper::Providers, "Providers"),
-];
-const STACK_HELPERS: [(Helper, &str); 3] = [
-    (Helper::Variables, "Parameters"),
-    (Helper::Locals, "Conditions and mappings"),
-    (Helper::Outputs, "Outputs"),
-];
+const TABS: [Tab; 4] = [Tab::ApplyOrder, Tab::Dependencies, Tab::Changes, Tab::Passes];
 
 #[component]
 pub(super) fn TabBar() -> impl IntoView {
     let page = page();
     let state = page.document.view;
-    let tab = move |(tab, label)| {
+    let lists_changes = move || page.planner.capabilities.get().lists_changes;
+    let tab = move |tab| {
         let label = move || match tab {
-            Tab::ApplyOrder => either(label, "Deploy order"),
-            Tab::Changes if page.import.is_static.get() => "Objects",
-            _ => label,
+            Tab::ApplyOrder => words().apply_order,
+            Tab::Dependencies => "Dependencies",
+            Tab::Changes if lists_changes() => "Changes",
+            Tab::Changes => "Objects",
+            Tab::Passes => "How it is built",
         };
         // Where nothing changes there is no apply, and its tab draws the dependencies too.
         let shown = move || match state.read().tab {
-            Tab::ApplyOrder if page.import.is_static.get() => Tab::Dependencies,
+            Tab::ApplyOrder if !lists_changes() => Tab::Dependencies,
             tab => tab,
         };
         move || {
-            let is_offered = tab != Tab::ApplyOrder || !page.import.is_static.get();
+            let is_offered = tab != Tab::ApplyOrder || lists_changes();
             is_offered.then(|| {
                 choice(label, Signal::derive(move || shown() == tab), move || state.write().tab = tab)
             })
@@ -83,7 +71,7 @@ pub(super) fn SummaryBar() -> impl IntoView {
 }
 
 fn filter_chip(document: PageDocument, Tally { category, count }: Tally) -> impl IntoView {
-    let (state, look) = (document.view, Look::of_category(category));
+    let (state, look) = (document.view, Look::of_category(dialect(), category));
     let is_unchanged = category == Category::Unchanged;
     let is_on = move || {
         if is_unchanged { state.read().show_unchanged } else { state.read().only.contains(&category) }
@@ -97,8 +85,8 @@ fn filter_chip(document: PageDocument, Tally { category, count }: Tally) -> impl
             state.only.insert(category);
         }
     };
-    let is_static = page().import.is_static;
-    let is_always_drawn = move || state.read().tab == Tab::Dependencies || is_static.get();
+    let capabilities = page().planner.capabilities;
+    let is_always_drawn = move || state.read().tab == Tab::Dependencies || !capabilities.get().lists_changes;
     let is_hidden = move || is_unchanged && !is_on() && !is_always_drawn();
     let title = if is_unchanged { "Show or hide what does not change" } else { "Show only these" };
     view! {
@@ -127,6 +115,18 @@ fn view_options(page: Page) -> impl IntoView {
             };
         })
     };
+    let helpers = move || {
+        let words = &words().page;
+        let all = [
+            (Helper::Variables, words.variables),
+            (Helper::Locals, words.locals),
+            (Helper::Outputs, "Outputs"),
+        ];
+        all.into_iter()
+            .chain(words.providers.map(|label| (Helper::Providers, label)))
+            .map(helper)
+            .collect_view()
+    };
     view! {
         <div class="form">
             <h3>"Time flows"</h3>
@@ -135,7 +135,7 @@ fn view_options(page: Page) -> impl IntoView {
                 {direction(Direction::Right, "Right")}
             </div>
             <h3>"Also draw"</h3>
-            {move || if document.is_stack.get() { &STACK_HELPERS[..] } else { &HELPERS }.iter().copied().map(helper).collect_view()}
+            {helpers}
             <h3>"Folds"</h3>
             {toggle("Unfold everything", Signal::derive(move || state.read().unfolded), move |is_on| reset_folds(page, is_on))}
             <button class="button" disabled=move || state.read().folds.is_empty() on:click=move |_| reset_folds(page, state.get_untracked().unfolded)>

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use planscope_page_model::assumed::{AssumptionField, join_sides, split_sides};
 use planscope_protocol::{Assumption, Settings};
 
-use crate::parts::{either, prose};
+use crate::parts::{prose, words};
 use crate::state::Page;
 
 #[derive(Clone, Copy)]
@@ -112,7 +112,7 @@ impl ValueForm {
             }
             .into_any(),
             false => view! {
-                <textarea rows="1" readonly=is_read_only spellcheck="false" placeholder=either("An HCL expression", "Text or JSON") aria-label=label prop:value=value on:keydown=on_key on:input=on_input on:change=on_change />
+                <textarea rows="1" readonly=is_read_only spellcheck="false" placeholder=words().page.value_syntax aria-label=label prop:value=value on:keydown=on_key on:input=on_input on:change=on_change />
             }
             .into_any(),
         }

@@ -4,7 +4,7 @@ use planscope_page_model::assumed::AssumptionLists;
 use planscope_protocol::{Assumption, AssumptionKind};
 
 use super::assumed_value::value_fields;
-use crate::parts::{address, and_more, either, node_link, place_link, prose};
+use crate::parts::{address, and_more, node_link, place_link, prose, words};
 use crate::state::{Page, page};
 
 const MAX_DEPENDENTS: usize = 30;
@@ -41,10 +41,7 @@ pub(super) fn Assumptions() -> impl IntoView {
     };
     let intro = move || match *lists.read() == AssumptionLists::default() {
         true => "This plan assumes nothing: all of it follows from your files.",
-        false => either(
-            "The real tool would look these up or ask for them. Each has a stand-in until you give it a value, written as in HCL.",
-            "AWS would look these up or ask for them. Each has a stand-in until you give it a value, as plain text or JSON.",
-        ),
+        false => words().page.assumptions_intro,
     };
     view! {
         <p class="quiet">{intro}</p>
@@ -88,11 +85,11 @@ fn dependents(assumption: &Assumption) -> AnyView {
 
 fn kind_name(kind: AssumptionKind) -> &'static str {
     match kind {
-        AssumptionKind::Variable => either("Variable", "Parameter"),
+        AssumptionKind::Variable => words().page.assumed_variable,
         AssumptionKind::DataSource => "Data source",
         AssumptionKind::ModuleOutput => "Module output",
         AssumptionKind::Missing => "Not pasted",
-        AssumptionKind::Existing => either("Existing object", "Deployed stack"),
+        AssumptionKind::Existing => words().page.assumed_object,
         AssumptionKind::Provider => "Provider",
         AssumptionKind::Other => "Assumed",
     }

@@ -1,12 +1,13 @@
 use leptos::prelude::*;
+use planscope_look::Look;
 use planscope_protocol::{Action, Details, Fold, NodeKind, Reason, Settings};
 
 use super::attach::attach_buttons;
 use super::neighbours::neighbours;
 use super::order::order_section;
 use crate::parts::{
-    Look, address, and_more, badge, blind_spot_body, change_facts, choice, diff_table, either, explanation,
-    is_stack, node_link, place_link, prose, reason, section, shown_value, tally_chips,
+    address, and_more, badge, blind_spot_body, change_facts, choice, dialect, diff_table, explanation,
+    node_link, place_link, prose, reason, section, shown_value, tally_chips, words,
 };
 use crate::state::Page;
 
@@ -24,7 +25,7 @@ pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
     let action =
         change.map(|change| change.action).filter(|&it| it != Action::NoOp || unseen.is_none()).or(unseen);
     let blind_spot = |spot| view! { <div class="change blind-spot">{blind_spot_body(spot)}</div> }.into_any();
-    let look = Look::of_node(details.kind, action, None);
+    let look = Look::of_node(dialect(), details.kind, action, None);
     let diff =
         change.filter(|change| !change.diff.is_empty()).map(|change| diff_table(&change.diff, MAX_ROWS));
     let value = details
@@ -54,7 +55,7 @@ pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
         {section("Not seen", details.blind_spots.iter().map(blind_spot).collect())}
         {section("Why", why(details, look).into_iter().chain(details.explanations.iter().map(explanation)).collect())}
         {section("Look inside", attach.into_iter().collect())}
-        {section(either("Attributes", "Properties"), diff.into_iter().collect())}
+        {section(words().page.attributes, diff.into_iter().collect())}
         {section("Value", value.into_iter().collect())}
         {section("Holds", capped(&details.members, node_link))}
         {section("Waits for", neighbours(&details.waits_for))}
@@ -112,7 +113,7 @@ fn what_if(page: Page, details: &Details) -> Vec<AnyView> {
         NodeKind::Resource | NodeKind::Data | NodeKind::Stack | NodeKind::FoldedModule
     );
     let failure = crate::teach::failure_switch(details);
-    if !is_addressable || is_stack() || page.import.is_active.get() {
+    if !is_addressable || !page.planner.capabilities.get().has_plan_options {
         return failure
             .into_iter()
             .map(|switch| view! { <div class="switches">{switch}</div> }.into_any())

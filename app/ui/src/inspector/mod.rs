@@ -29,23 +29,22 @@ pub(crate) fn InspectorPane() -> impl IntoView {
     let tab = move |tab, label: AnyView| {
         choice(label, Signal::derive(move || current.get() == tab), move || current.set(tab))
     };
-    let is_imported = page.import.is_active;
+    let capabilities = page.planner.capabilities;
+    let is_planned_here = move || capabilities.get().is_planned_here;
     let count = move || {
         let view = page.planner.view();
         Some(view.imported.as_ref().map_or(view.assumptions.len(), |it| it.caveats.len()))
             .filter(|count| *count > 0)
     };
-    let has_console = move || !page.document.is_stack.get() && !is_imported.get();
-    let assumptions = view! { {move || if is_imported.get() { "Limits" } else { "Assumptions" }}{move || count().map(|count| view! { <span class="count">{count}</span> })} };
+    let assumptions = view! { {move || if is_planned_here() { "Assumptions" } else { "Limits" }}{move || count().map(|count| view! { <span class="count">{count}</span> })} };
     let details = Memo::new(move |_| page.planner.details());
     let content = move || match current.get() {
-        InspectorTab::Parameters if page.document.is_stack.get() => view! { <Parameters /> }.into_any(),
-        InspectorTab::Console if has_console() => view! { <Console /> }.into_any(),
+        InspectorTab::Parameters if capabilities.get().has_parameters => view! { <Parameters /> }.into_any(),
+        InspectorTab::Console if capabilities.get().can_evaluate => view! { <Console /> }.into_any(),
         InspectorTab::Details | InspectorTab::Parameters | InspectorTab::Console => {
             details.get().map_or_else(|| overview(page), |details| node_details(page, &details))
         }
-
-        InspectorTab::Assumptions if is_imported.get() => view! { <Limits /> }.into_any(),
+        InspectorTab::Assumptions if !is_planned_here() => view! { <Limits /> }.into_any(),
         InspectorTab::Assumptions => view! { <Assumptions /> }.into_any(),
     };
     view! {
@@ -53,9 +52,9 @@ pub(crate) fn InspectorPane() -> impl IntoView {
             <header class="bar">
                 <nav class="tabs" aria-label="Inspector">
                     {tab(InspectorTab::Details, "Details".into_any())}
-                    {move || page.document.is_stack.get().then(|| tab(InspectorTab::Parameters, "Parameters".into_any()))}
+                    {move || capabilities.get().has_parameters.then(|| tab(InspectorTab::Parameters, "Parameters".into_any()))}
                     {tab(InspectorTab::Assumptions, assumptions.into_any())}
-                    {move || has_console().then(|| tab(InspectorTab::Console, "Console".into_any()))}
+                    {move || capabilities.get().can_evaluate.then(|| tab(InspectorTab::Console, "Console".into_any()))}
                 </nav>
             </header>
             <div class="inspector-body" tabindex="0">{content}</div>

@@ -3,7 +3,7 @@ use planscope_look::counted;
 use planscope_protocol::{Category, Change, NodeKind, NodeRef, Outcome, Prior, View};
 
 use crate::changes::check_card;
-use crate::parts::{address, blind_spots, either, explanation, fix_button, node_link, prose, section};
+use crate::parts::{address, blind_spots, explanation, fix_button, node_link, prose, section, words};
 use crate::state::Page;
 
 const MAX_LISTED: usize = 12;
@@ -15,14 +15,9 @@ pub(super) fn overview(page: Page) -> AnyView {
         return view! { <p class="quiet">"Once there is a plan, select a node to see what happens to it and why."</p> }.into_any();
     }
     let against = move || match page.document.workspace.read().prior() {
-        _ if page.import.is_active.get() => "As the real tool wrote it.",
-        Prior::Nothing => either(
-            "Planned from nothing: the Before side is empty.",
-            "The change set of a new stack: the Before side is empty.",
-        ),
-        Prior::Configuration(_) => {
-            either("Planned against the Before configuration.", "The change set against the Before template.")
-        }
+        _ if !page.planner.capabilities.get().is_planned_here => "As the real tool wrote it.",
+        Prior::Nothing => words().page.without_before,
+        Prior::Configuration(_) => words().page.against_before,
         Prior::State(_) => "Planned against the state file.",
     };
     let is_seen =
@@ -31,16 +26,17 @@ pub(super) fn overview(page: Page) -> AnyView {
     let unseen = view.summary.iter().find(|tally| tally.category == Category::NotSeen);
     let unseen = unseen.map(|tally| counted(tally.count as usize, "blind spot"));
     let heading = match changing.map(|tally| tally.count as usize).sum() {
-        _ if page.import.is_static.get() => match view.summary.iter().map(|tally| tally.count as usize).sum()
-        {
-            0 => "Dependencies".to_owned(),
-            count => counted(count, "object"),
-        },
+        _ if !page.planner.capabilities.get().lists_changes => {
+            match view.summary.iter().map(|tally| tally.count as usize).sum() {
+                0 => "Dependencies".to_owned(),
+                count => counted(count, "object"),
+            }
+        }
         0 if unseen.is_some() => unseen.unwrap_or_default(),
         0 if view.outcome == Outcome::Planned => {
             view.no_changes.as_ref().map_or("Only outputs change", |why| &why.heading).to_owned()
         }
-        0 => either("No plan yet", "No change set yet").to_owned(),
+        0 => format!("No {} yet", words().plan),
         count => counted(count, "change") + &unseen.map(|it| format!(" and {it}")).unwrap_or_default(),
     };
     let providers = view.fingerprint.packs.iter().map(|(name, version)| {
@@ -51,24 +47,24 @@ pub(super) fn overview(page: Page) -> AnyView {
         <header class="subject">
             <h2 class="headline">{heading}</h2>
             {view.no_changes.as_ref().filter(|why| why.is_due_to_options).map(|why| view! { <p>{prose(&why.sentence)}</p> })}
-            <p class="quiet">{against}{either(" Select a node, or click in a block, to see why.", " Select a resource to see why.")}</p>
+            <p class="quiet">{against}" "{words().page.how_to_select}</p>
         </header>
         {concerns(&view)}
         {blind_spots(&view, MAX_LISTED)}
         {section("Unknown action", listed(&view, Category::Unknown))}
         {section("Replaced", listed(&view, Category::Replace))}
-        {section(either("Deleted", "Removed"), listed(&view, Category::Delete))}
-        {section(either("May be replaced", "Conditionally replaced"), listed(&view, Category::MayReplace))}
-        {section(either("Updated in place", "Modified in place"), listed(&view, Category::Update))}
-        {section(either("Created", "Added"), listed(&view, Category::Create))}
+        {section(words().page.deleted, listed(&view, Category::Delete))}
+        {section(words().page.may_be_replaced, listed(&view, Category::MayReplace))}
+        {section(words().page.updated, listed(&view, Category::Update))}
+        {section(words().page.created, listed(&view, Category::Create))}
         {section("May change", listed(&view, Category::MayChange))}
         {section("Moved", listed(&view, Category::Move))}
         {section("Imported", listed(&view, Category::Import))}
-        {section(either("Forgotten", "Removed and retained"), listed(&view, Category::Forget))}
+        {section(words().page.forgotten, listed(&view, Category::Forget))}
         {section("Changed outside the tool", besides(imported.map_or(&[], |it| &it.drift)))}
         {section("Put off to a later plan", besides(imported.map_or(&[], |it| &it.deferred)))}
         {section("Checks", view.changes.checks.iter().take(MAX_LISTED).map(check_card).collect())}
-        {section(either("Provider versions", "Resource schemas"), providers.collect())}
+        {section(words().page.pack_versions, providers.collect())}
     }
     .into_any()
 }

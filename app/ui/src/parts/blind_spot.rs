@@ -1,7 +1,8 @@
 use leptos::prelude::*;
+use planscope_look::Look;
 use planscope_protocol::{BlindSpot, Category, View};
 
-use super::{Look, address, and_more, badge, diff_table, node_link, place_link, prose, section};
+use super::{address, and_more, badge, dialect, diff_table, node_link, place_link, prose, section};
 use crate::state::page;
 
 const MAX_ROWS: usize = 8;
@@ -16,7 +17,7 @@ pub(crate) fn blind_spots(view: &View, most: usize) -> AnyView {
 }
 
 fn blind_spot_card(spot: &BlindSpot) -> AnyView {
-    let (page, name, look) = (page(), spot.node.clone(), Look::of_action(spot.action));
+    let (page, name, look) = (page(), spot.node.clone(), Look::of_action(dialect(), spot.action));
     view! {
         <div class="change blind-spot" data-blind-spot=spot.address.clone()>
             <header>

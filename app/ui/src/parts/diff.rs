@@ -2,7 +2,7 @@ use leptos::prelude::*;
 use planscope_look::{counted, forcing_text, is_whole, row_look, telling_rows};
 use planscope_protocol::{Change, DiffLine, DisplayKind, DisplayValue, ExplainQuery, UnknownRef};
 
-use super::{aliased, aria, explanations, icon, prose};
+use super::{aliased, aria, explanations, icon, prose, words};
 use crate::state::{Page, page};
 
 /// An attribute diff. Rows that say little wait behind a button, as do those of a whole new or
@@ -27,7 +27,8 @@ pub(crate) fn diff_table(lines: &[DiffLine], most: usize) -> AnyView {
     };
     let flip = move |_| shows_all.update(|all| *all = !*all);
     let more = (hidden > 0).then(|| view! { <button class="diff-more" on:click=flip>{label}</button> });
-    view! { <div class="diff" class:template=super::is_stack()><ul>{rows}</ul>{more}</div> }.into_any()
+    let has_colons = words().assignment == ": ";
+    view! { <div class="diff" class:colons=has_colons><ul>{rows}</ul>{more}</div> }.into_any()
 }
 
 fn diff_row(page: Page, line: &DiffLine) -> AnyView {
@@ -68,7 +69,7 @@ fn diff_row(page: Page, line: &DiffLine) -> AnyView {
 fn askable(page: Page, value: &DisplayValue, unknown: UnknownRef) -> (AnyView, AnyView) {
     let is_open = RwSignal::new(false);
     let (class, text) = match value.kind {
-        DisplayKind::KnownAfterApply => ("value withheld", unknown_words().to_owned()),
+        DisplayKind::KnownAfterApply => ("value withheld", words().unknown_label.to_owned()),
         _ => ("value", aliased(&value.text)),
     };
     let flip = move |_| is_open.update(|open| *open = !*open);
@@ -83,18 +84,14 @@ fn askable(page: Page, value: &DisplayValue, unknown: UnknownRef) -> (AnyView, A
     (button.into_any(), row.into_any())
 }
 
-fn unknown_words() -> &'static str {
-    super::either("known after apply", "{{changeSet:KNOWN_AFTER_APPLY}}")
-}
-
 pub(crate) fn shown_value(value: &DisplayValue) -> AnyView {
     let (class, text, title) = match value.kind {
         DisplayKind::Known => ("value", aliased(&value.text), None),
         DisplayKind::Assumed => {
             ("value assumed", aliased(&value.text), Some("Assumed: the real value is not known here"))
         }
-        DisplayKind::KnownAfterApply => ("value withheld", unknown_words().into(), None),
-        DisplayKind::Sensitive => ("value withheld", super::either("sensitive value", "NoEcho").into(), None),
+        DisplayKind::KnownAfterApply => ("value withheld", words().unknown_label.into(), None),
+        DisplayKind::Sensitive => ("value withheld", words().sensitive_label.into(), None),
     };
     view! { <span class=class title=title>{text}</span> }.into_any()
 }

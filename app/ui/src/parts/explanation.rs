@@ -43,6 +43,6 @@ pub(crate) fn fix_button(blocks: String) -> AnyView {
     };
     // The blocks fit only the text that they were worked out for.
     let is_outdated = move || page.planner.is_stale() || page.planner.current().is_none();
-    view! { <button class="button edits" hidden=page.import.is_active disabled=is_outdated on:click=add>{icon("move")}{label}</button> }
+    view! { <button class="button edits" hidden=move || !page.planner.capabilities.get().is_planned_here disabled=is_outdated on:click=add>{icon("move")}{label}</button> }
         .into_any()
 }

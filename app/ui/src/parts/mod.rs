@@ -4,7 +4,6 @@ mod blind_spot;
 mod controls;
 mod diff;
 mod explanation;
-mod look;
 mod menu;
 mod text;
 mod words;
@@ -13,10 +12,9 @@ pub(crate) use blind_spot::{blind_spot_body, blind_spots};
 pub(crate) use controls::{aria, choice, icon, icon_button, toggle};
 pub(crate) use diff::{change_facts, diff_table, shown_value};
 pub(crate) use explanation::{explanation, explanations, fix_button};
-pub(crate) use look::{Look, dialect};
 pub(crate) use menu::Menu;
 pub(crate) use text::{
     address, aliased, and_more, badge, caution, glyph, node_link, place_link, prose, reason, section,
     tally_chips,
 };
-pub(crate) use words::{either, is_stack};
+pub(crate) use words::{dialect, words};

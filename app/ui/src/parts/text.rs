@@ -1,7 +1,8 @@
 use leptos::prelude::*;
+use planscope_look::Look;
 use planscope_protocol::{NodeRef, Reason, Side, SourceRange, Tally};
 
-use super::{Look, icon};
+use super::{dialect, icon};
 use crate::state::{Page, page};
 
 /// The text without the keys of instances that are secrets.
@@ -39,7 +40,7 @@ pub(crate) fn badge(look: Look) -> impl IntoView {
 
 pub(crate) fn tally_chips(tallies: &[Tally]) -> AnyView {
     let chip = |tally: &Tally| {
-        let look = Look::of_category(tally.category);
+        let look = Look::of_category(dialect(), tally.category);
         view! {
             <span class="chip" data-tone=look.tone title=look.word>
                 {icon(look.icon)}{tally.count}<span class="word">" "{look.word}</span>
@@ -67,7 +68,7 @@ pub(crate) fn node_link(node: &NodeRef) -> AnyView {
     let (page, name) = (page(), node.node.clone());
     view! {
         <button class="node-link" on:click=move |_| page.select(&name)>
-            {glyph(Look::of_node(node.kind, node.action, node.half))}
+            {glyph(Look::of_node(dialect(), node.kind, node.action, node.half))}
             <span class="address">{address(&node.label)}</span>
         </button>
     }
@@ -75,9 +76,9 @@ pub(crate) fn node_link(node: &NodeRef) -> AnyView {
 }
 
 /// A heading and its items, or nothing if there are none.
-pub(crate) fn section(heading: &'static str, items: Vec<AnyView>) -> AnyView {
+pub(crate) fn section(heading: &str, items: Vec<AnyView>) -> AnyView {
     (!items.is_empty())
-        .then(|| view! { <section class="section"><h3>{heading}</h3>{items}</section> })
+        .then(|| view! { <section class="section"><h3>{heading.to_owned()}</h3>{items}</section> })
         .into_any()
 }
 

@@ -1,13 +1,13 @@
 use leptos::prelude::*;
+use planscope_look::{Dialect, Vocabulary};
 
 use crate::state::Page;
 
-/// Whether the page holds a CloudFormation template or change set.
-pub(crate) fn is_stack() -> bool {
-    use_context::<Page>().is_some_and(|page| page.document.is_stack.get() || page.import.is_change_set.get())
+/// The dialect of the newest plan. An event handler has no context, and gets the default.
+pub(crate) fn dialect() -> Dialect {
+    use_context::<Page>().map(|page| page.planner.dialect.get()).unwrap_or_default()
 }
 
-/// The words of the tool on show.
-pub(crate) fn either(terraform: &'static str, cloudformation: &'static str) -> &'static str {
-    if is_stack() { cloudformation } else { terraform }
+pub(crate) fn words() -> &'static Vocabulary {
+    dialect().words()
 }

@@ -2,12 +2,13 @@
 
 use leptos::prelude::*;
 use leptos::task::spawn_local;
+use planscope_look::PageWords;
 use planscope_page_model::client::Subject;
 use planscope_protocol::{Emphasis, Export, ExportFormat, Outcome, Query, Reply, Tab};
 use wasm_bindgen::prelude::*;
 
 use crate::browser;
-use crate::parts::{Menu, either, icon_button, is_stack, section, toggle};
+use crate::parts::{Menu, icon_button, section, toggle, words};
 use crate::state::{Page, page};
 
 #[wasm_bindgen(raw_module = "./editor.js")]
@@ -47,15 +48,6 @@ const REPORTS: [FormatChoice; 2] = [
     choice("HTML report", "One file that opens from disk", ExportFormat::Html, ("html", "text/html")),
 ];
 
-const PLAN_JSON: FormatChoice = choice(
-    "Plan JSON",
-    "For policy tools. Holds sensitive values",
-    ExportFormat::Json,
-    ("json", "application/json"),
-);
-const CHANGE_SET_JSON: FormatChoice =
-    FormatChoice { name: "Change set JSON", about: "As DescribeChangeSet has it", ..PLAN_JSON };
-
 #[derive(Clone, Copy)]
 struct Exporter {
     page: Page,
@@ -87,10 +79,13 @@ impl Exporter {
             Some(text) => view! { <p class="quiet">{text}</p> }.into_any(),
             None => {
                 let [markdown, html] = REPORTS;
-                let reports = [markdown, html, if is_stack() { CHANGE_SET_JSON } else { PLAN_JSON }];
+                let PageWords { json_export, json_export_about, .. } = words().page;
+                let json =
+                    choice(json_export, json_export_about, ExportFormat::Json, ("json", "application/json"));
+                let reports = [markdown, html, json];
                 view! {
                     {section("The graph as you see it", rows(&PICTURES, "Dark colours", self.is_dark))}
-                    {section(either("The whole plan", "The whole change set"), rows(&reports, "Add a link that holds the files, as Share does", self.has_link))}
+                    {section(&format!("The whole {}", words().plan), rows(&reports, "Add a link that holds the files, as Share does", self.has_link))}
                 }
                 .into_any()
             }

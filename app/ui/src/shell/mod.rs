@@ -19,7 +19,7 @@ use planscope_protocol::{ViewState, Workspace};
 use crate::browser::{self, is_typing};
 use crate::graph::PlanPane;
 use crate::inspector::InspectorPane;
-use crate::parts::{Menu, choice, either, icon, icon_button, prose};
+use crate::parts::{Menu, choice, icon, icon_button, prose, words};
 use crate::share::EmbedBar;
 use crate::source::SourcePane;
 use crate::state::{DocumentOrigin, Notice, Page, Pane, drafts};
@@ -85,7 +85,7 @@ pub(crate) fn App() -> impl IntoView {
             <InspectorPane />
         </main>
         <nav class="pane-tabs" class:has-details=move || page.planner.details().is_some() aria-label="Panes">
-            {pane_tab(Pane::Plan, "graph", (|| either("Plan", "Change set")).into_any())}
+            {pane_tab(Pane::Plan, "graph", (|| words().page.plan_title).into_any())}
             {pane_tab(Pane::Source, "local", "Source".into_any())}
             {pane_tab(Pane::Inspector, "list", "Details".into_any())}
         </nav>

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use leptos::prelude::*;
 use planscope_protocol::{Flavor, Mode, Settings};
 
+use super::stack_options::stack_form;
 use crate::parts::{Menu, choice, icon};
 use crate::state::{Page, PageDocument, page};
 
@@ -16,22 +17,21 @@ const MODES: [(Mode, &str); 3] =
 #[component]
 pub(super) fn OptionsMenu() -> impl IntoView {
     let page = page();
+    // The form edits the workspace, so it follows the files, and works while the engine is stopped.
+    let is_template = Memo::new(move |_| page.document.workspace.read().is_stack());
+    let form = move || match is_template.get() {
+        true => stack_form(page.document),
+        false => options_form(page.document).into_any(),
+    };
+    let is_offered = Memo::new(move |_| page.planner.capabilities.get().is_planned_here);
     let text = Signal::derive(move || match page.planner.latest().flavor {
-        _ if page.document.is_stack.get() => "CloudFormation".to_owned(),
+        _ if is_template.get() => "CloudFormation".to_owned(),
         Flavor::OpenTofu => "OpenTofu".to_owned(),
         Flavor::Terraform => "Terraform".to_owned(),
     });
     // A real tool's plan is made already, so no option can change it.
     move || {
-        (!page.import.is_active.get()).then(|| view! { <Menu label="Plan options" text class="options end">{move || form(page.document)}</Menu> })
-    }
-}
-
-fn form(document: PageDocument) -> AnyView {
-    if document.is_stack.get() {
-        super::stack_options::stack_form(document)
-    } else {
-        options_form(document).into_any()
+        is_offered.get().then(|| view! { <Menu label="Plan options" text class="options end">{form}</Menu> })
     }
 }
 
@@ -128,7 +128,7 @@ fn lines_field(
 /// The options that are in force, so that none of them changes a plan unseen. A click removes one.
 #[component]
 pub(super) fn ActiveOptions() -> impl IntoView {
-    let page @ Page { document, import, .. } = page();
+    let page @ Page { document, planner, .. } = page();
     let settings = Memo::new(move |_| document.workspace.read().settings.clone());
     move || {
         let chips = flags(&settings.read()).into_iter().map(|(flag, without)| {
@@ -137,7 +137,7 @@ pub(super) fn ActiveOptions() -> impl IntoView {
             view! { <button class="flag" disabled=document.is_read_only aria-label=format!("Remove {flag}") on:click=remove>{flag.clone()}{icon("close")}</button> }
         });
         let chips = chips.collect::<Vec<_>>();
-        (!chips.is_empty() && !document.is_stack.get() && !import.is_active.get()).then(
+        (!chips.is_empty() && planner.capabilities.get().has_plan_options).then(
             || view! { <div class="active-options"><span class="quiet">"Planning with"</span>{chips}</div> },
         )
     }

@@ -1,12 +1,13 @@
 use leptos::prelude::*;
 use leptos::{ev, html};
+use planscope_look::Look;
 use planscope_page_model::files::splice;
 use planscope_page_model::paste::Target;
 use planscope_protocol::{Action, Diagnostic, Severity, Side, SourceRange, View};
 use wasm_bindgen::prelude::*;
 
 use super::bridge::{Annotations, Editor, EditorMark, EditorProblem};
-use crate::parts::Look;
+use crate::parts::dialect;
 use crate::state::{Page, page};
 
 /// The editor gets the marks of the stretches of this many characters that are in view, and of one more
@@ -133,7 +134,8 @@ fn annotate(page: Page, editor: &Editor, (from, to): (u32, u32), is_stale: bool)
             .iter()
             .map(|block| &block.place)
             .find(|block| block.start == place.start && is_here(block));
-        let look = Look::of_node(details.kind, details.change.as_ref().map(|change| change.action), None);
+        let look =
+            Look::of_node(dialect(), details.kind, details.change.as_ref().map(|change| change.action), None);
         Some((place.start, block.unwrap_or(place).end, look.tone))
     });
     let (start, end, tone) = selected.unwrap_or_default();
@@ -142,7 +144,7 @@ fn annotate(page: Page, editor: &Editor, (from, to): (u32, u32), is_stale: bool)
 
 fn annotations<'a>(view: &'a View, is_here: &impl Fn(&SourceRange) -> bool) -> Annotations<'a> {
     let mark = |place: &SourceRange, action, text: Option<&'a str>| {
-        let Look { tone, icon, word } = Look::of_action(action);
+        let Look { tone, icon, word } = Look::of_action(dialect(), action);
         (is_here(place) && action != Action::NoOp).then_some(EditorMark {
             start: place.start,
             tone,

@@ -42,7 +42,7 @@ pub(crate) fn SourcePane() -> impl IntoView {
     };
     // A real tool's plan holds its own Before. What the user has put on that side stays within reach.
     let has_one_side = move || {
-        page.import.is_active.get()
+        !page.planner.capabilities.get().is_planned_here
             && document.side.get() == Side::After
             && document.workspace.read().prior() == Prior::Nothing
     };
@@ -61,7 +61,7 @@ pub(crate) fn SourcePane() -> impl IntoView {
             <TextEditor />
             <Problems>
                 {assumptions}
-                <button class="plain last edits" hidden=page.import.is_active on:click=use_after>"Use After as Before"</button>
+                <button class="plain last edits" hidden=move || !page.planner.capabilities.get().is_planned_here on:click=use_after>"Use After as Before"</button>
             </Problems>
         </section>
     }
@@ -74,7 +74,9 @@ fn before_note(page: Page) -> impl IntoView {
         Prior::State(_) if workspace.read().after.iter().all(File::is_blank) => {
             "What exists now: this state file. Put a configuration in After to plan against it."
         }
-        _ if page.import.is_active.get() => "Not used: the file on the After side says what exists.",
+        _ if !page.planner.capabilities.get().is_planned_here => {
+            "Not used: the file on the After side says what exists."
+        }
         Prior::Nothing => "Nothing exists yet, so the plan creates everything.",
         Prior::Configuration(_) => "What exists now: these files, as if they had been applied.",
         Prior::State(_) => "What exists now: this state file.",

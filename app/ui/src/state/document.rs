@@ -14,8 +14,6 @@ pub(crate) struct PageDocument {
     pub(crate) workspace: RwSignal<Workspace>,
     pub(crate) view: RwSignal<ViewState>,
     pub(crate) selection: Memo<Option<String>>,
-    /// Whether the workspace is a CloudFormation template.
-    pub(crate) is_stack: Memo<bool>,
     pub(crate) lesson: RwSignal<Option<Lesson>>,
     pub(crate) progress: Progress,
     /// Under `?embed`. Controls that edit have the class `edits`, which hides them then.
@@ -48,7 +46,6 @@ impl PageDocument {
             workspace,
             view,
             selection: Memo::new(move |_| view.read().selection.clone()),
-            is_stack: Memo::new(move |_| workspace.read().is_stack()),
             lesson: RwSignal::new(None),
             progress: Progress::default(),
             is_read_only: crate::browser::is_embedded(),

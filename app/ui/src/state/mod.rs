@@ -5,7 +5,6 @@ pub(crate) mod drafts;
 pub(crate) mod examples;
 pub(crate) mod files;
 mod history;
-mod imported;
 mod lesson_run;
 pub(crate) mod lessons;
 mod notice;
@@ -33,7 +32,6 @@ pub(crate) use planner::Planner;
 pub(crate) struct Page {
     pub(crate) document: PageDocument,
     pub(crate) planner: Planner,
-    pub(crate) import: imported::Import,
     pub(crate) notices: Notices,
     /// The node that the selection is compared with. A new selection clears it.
     pub(crate) compared_node: RwSignal<Option<String>>,
@@ -67,7 +65,6 @@ impl Page {
         let page = Self {
             document,
             planner,
-            import: imported::Import::new(planner),
             notices,
             compared_node: RwSignal::default(),
             console_history: RwSignal::default(),

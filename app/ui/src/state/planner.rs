@@ -10,7 +10,8 @@ use planscope_page_model::client::{
     Client, ClientEvent, Command, EngineStatus, Inputs, Planned, SideQuestion, Subject, Timer,
 };
 use planscope_protocol::{
-    Details, ExplainQuery, ExplainReply, Lookup, LookupResult, Outcome, Query, Reply, View, Workspace,
+    Capabilities, Details, Dialect, ExplainQuery, ExplainReply, Lookup, LookupResult, Outcome, Query, Reply,
+    View, Workspace,
 };
 
 use super::PageDocument;
@@ -24,6 +25,9 @@ pub(crate) struct Planner {
     latest: RwSignal<Option<Arc<Planned>>>,
     /// Whether `latest` is the plan of the open text.
     is_current: Memo<bool>,
+    /// Those of `latest`. They change far less often than the view does.
+    pub(crate) capabilities: Memo<Capabilities>,
+    pub(crate) dialect: Memo<Dialect>,
     /// The plan that is drawn: the last good one.
     pub(crate) shown: RwSignal<Option<Arc<Planned>>>,
     /// The name of the node that was last asked about, and its details.
@@ -58,6 +62,8 @@ impl Planner {
                 let workspace = document.workspace.read();
                 latest.get().is_some_and(|latest| latest.workspace == *workspace)
             }),
+            capabilities: Memo::new(move |_| latest.get().map(|it| it.view.capabilities).unwrap_or_default()),
+            dialect: Memo::new(move |_| latest.get().map(|it| it.view.dialect).unwrap_or_default()),
             shown: RwSignal::default(),
             details: RwSignal::default(),
             status: RwSignal::default(),

@@ -8,7 +8,7 @@ mod player;
 mod replay;
 
 use leptos::prelude::*;
-use planscope_protocol::{Details, Half, Tab};
+use planscope_protocol::Tab;
 
 use crate::state::{Page, page};
 pub(crate) use lesson::{LessonBand, LessonMenu, LessonShare, Quiz};
@@ -25,24 +25,15 @@ pub(crate) fn start(page: Page) {
 /// The controls under the graph.
 #[component]
 pub(crate) fn Dock() -> impl IntoView {
-    let Page { planner, import, .. } = page();
+    let planner = page().planner;
+    let can_play = Memo::new(move |_| planner.capabilities.get().can_play);
     let tab = Memo::new(move |_| planner.shown.read().as_ref().map(|shown| shown.state.tab));
     let is_replay = Memo::new(move |_| planner.view().teaching.is_replay);
     move || match tab.get() {
         Some(Tab::ApplyOrder) if is_replay.get() => untrack(replay::dock),
-        Some(Tab::ApplyOrder) if !import.lacks_order.get() => untrack(player::dock),
+        Some(Tab::ApplyOrder) if can_play.get() => untrack(player::dock),
         Some(Tab::Passes) => untrack(passes::dock),
         _ => ().into_any(),
-    }
-}
-
-/// The name by which questions and failures mean what the inspector shows.
-fn name_of(details: &Details) -> String {
-    let address = details.address.trim_end_matches("[*]");
-    match details.half {
-        Some(Half::Old) if crate::parts::is_stack() => details.node.clone(),
-        Some(Half::Old) => format!("{address} (destroy)"),
-        _ => address.to_owned(),
     }
 }
 

@@ -5,7 +5,7 @@ use planscope_look::counted;
 use planscope_protocol::{Effect as PassEffect, Pass, Passes, ViewState};
 
 use super::{arrow, marks};
-use crate::parts::{aria, choice, either, icon, place_link, prose, reason, toggle};
+use crate::parts::{aria, choice, icon, place_link, prose, reason, toggle, words};
 use crate::state::page;
 
 pub(super) fn dock() -> AnyView {
@@ -58,10 +58,10 @@ pub(super) fn dock() -> AnyView {
                 <div>
                     {move || current.get().map_or_else(finished, |pass| rule(state, pass))}
                     <div class="segmented" role="group" aria-label="Graph to build">
-                        {move || graph(either("Apply graph", "Deploy order"), false)}
-                        {move || graph(either("Plan graph", "Dependencies"), true)}
+                        {move || graph(words().page.apply_graph, false)}
+                        {move || graph(words().page.plan_graph, true)}
                     </div>
-                    <p class="quiet" hidden=move || !lacks_graph()>{move || either("There is no apply graph until the errors are fixed.", "There is no deploy order until the errors are fixed.")}</p>
+                    <p class="quiet" hidden=move || !lacks_graph()>{move || words().page.no_apply_graph}</p>
                 </div>
                 <div aria-live="polite">{move || passes.with(|passes| (races(passes), passes.at.map_or_else(|| summaries(passes, go), |_| effects(passes))))}</div>
             </div>
@@ -152,10 +152,7 @@ fn effects(passes: &Passes) -> AnyView {
         return ().into_any();
     };
     if pass.is_idle {
-        return note(
-            either("This configuration gives it nothing to do.", "This template gives it nothing to do.")
-                .into(),
-        );
+        return note(words().page.idle_pass.into());
     }
     if passes.effects.is_empty() {
         return note("It changes no order between the cards on show. The View menu can draw more.".into());

@@ -9,10 +9,10 @@ use planscope_protocol::{
     PlayState, ResolvedUnknown, Tab,
 };
 
+use super::arrow;
 use super::job_progress::{JobProgress, status_counts};
-use super::{arrow, name_of};
 use crate::changes::check_card;
-use crate::parts::{choice, either, icon, icon_button, prose, reason, shown_value};
+use crate::parts::{choice, icon, icon_button, prose, reason, shown_value, words};
 use crate::state::{Page, Pane, page};
 
 const ROUND: Duration = Duration::from_millis(1100);
@@ -104,11 +104,11 @@ pub(crate) fn failure_switch(details: &Details) -> Option<AnyView> {
         details.change.as_ref().map_or(!details.tallies.is_empty(), |change| !is_idle(change.action));
     // What failed in a real apply is a matter of record.
     let is_replay = untrack(|| page().planner.view().teaching.is_replay);
-    let is_unplayable = is_replay || page().import.lacks_order.get_untracked();
+    let is_unplayable = is_replay || !page().planner.capabilities.get_untracked().can_play;
     if is_unplayable || !(has_work || matches!(details.kind, NodeKind::Check(_) | NodeKind::RemoteModule)) {
         return None;
     }
-    let (player, name) = (expect_context::<Player>(), StoredValue::new(name_of(details)));
+    let (player, name) = (expect_context::<Player>(), StoredValue::new(details.name.clone()));
     let state = player.page.document.view;
     let is_on = Signal::derive(move || {
         state.read().play.as_ref().is_some_and(|play| play.failing.contains_key(&*name.read_value()))
@@ -150,18 +150,13 @@ pub(super) fn dock() -> AnyView {
         (time, rounds) if time == rounds => format!("Over in {}", counted(rounds as usize, "round")),
         (time, rounds) => format!("Round {} of {rounds}", time + 1),
     };
-    let body = move || {
-        match &page.planner.view().teaching.play {
+    let body = move || match &page.planner.view().teaching.play {
         Some(play) => apply_progress(player, play, time.get()),
         None if can_play.get() => ().into_any(),
-        None => {
-            view! { <p class="quiet">{either("There is nothing to apply until there is a plan without errors.", "There is nothing to deploy until the errors are fixed.")}</p> }
-                .into_any()
-        }
-    }
+        None => view! { <p class="quiet">{words().page.nothing_to_play}</p> }.into_any(),
     };
     view! {
-        <section class="dock player" aria-label=move || either("Apply player", "Deployment player")>
+        <section class="dock player" aria-label=move || words().page.player>
             <div class="dock-bar">
                 <button class="button primary play" disabled=move || !can_play.get() on:click=move |_| player.play_or_pause()>
                     {move || if player.is_running.get() { (icon("pause"), "Pause") } else { (icon("play"), "Play") }}
@@ -177,7 +172,7 @@ pub(super) fn dock() -> AnyView {
                 />
                 <span class="round quiet" role="status">{progress}</span>
                 <select
-                    aria-label="Parallelism" hidden=move || page.document.is_stack.get() disabled=move || !can_play.get()
+                    aria-label="Parallelism" hidden=move || !page.planner.capabilities.get().has_parallelism disabled=move || !can_play.get()
                     on:change=move |event| player.change(|play| play.parallelism = event_target_value(&event).parse().unwrap_or(1))
                 >
                     {options}

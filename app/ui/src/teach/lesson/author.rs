@@ -8,7 +8,6 @@ use super::LessonSession;
 use super::grading::warning;
 use super::question_form::{field, new_goal, question_row, replace_task};
 use crate::parts::{choice, icon, prose};
-use crate::teach::name_of;
 
 /// Edits the document's lesson, or starts one from the view on show.
 pub(super) fn open(session: LessonSession) {
@@ -140,7 +139,7 @@ fn starting_files(session: LessonSession) -> Option<AnyView> {
 fn spotlight(session: LessonSession) -> AnyView {
     let (page, state) = (session.page, session.page.document.view);
     let light = move |_| {
-        let name = untrack(|| page.planner.details()).map(|details| name_of(&details));
+        let name = untrack(|| page.planner.details()).map(|details| details.name.clone());
         let mut state = state.write();
         state.spotlight.extend(name);
         state.selection = None;
