@@ -104,7 +104,7 @@ impl Engine {
                 let ranks = self.ranks.entry((request.view.tab, request.view.direction)).or_default();
                 let mut view = presenter.view(ranks);
                 // Only the real apply can fill in the unknowns of a real plan.
-                let apply = || match &plan.imported {
+                let apply = || match plan.imported() {
                     Some(_) => Applied { checks: plan.checks.clone(), ..Applied::default() },
                     None => apply_workspace(&request.workspace, &self.catalog, &mut self.cache),
                 };

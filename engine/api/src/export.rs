@@ -51,7 +51,7 @@ pub(crate) fn export_with(
             let write = if export.format == ExportFormat::Html { html } else { markdown };
             return Exported { text: write(&report), shared };
         }
-        ExportFormat::Json if plan.stack.is_some() => {
+        ExportFormat::Json if plan.stack().is_some() => {
             written(&|out| writers::write_change_set_json(plan, out))
         }
         ExportFormat::Json => written(&|out| writers::write_plan_json(plan, out)),

@@ -24,7 +24,7 @@ pub use planning::plan;
 pub use planscope_cloudformation as cloudformation;
 pub use planscope_plan::{Mode, Plan};
 pub use planscope_providers::PackError;
-pub use planscope_terraform::{Flavor, Options, Prior, VariableArgument, flavor_of};
+pub use planscope_terraform::{Flavor, Options, Prior, VariableArgument};
 pub use planscope_view::fingerprint;
 #[cfg(feature = "embedded-packs")]
 pub use share::share;

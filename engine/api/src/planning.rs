@@ -49,8 +49,7 @@ impl Packs<'_> {
 /// Calls `run` with the packs that ship, of those that `plan` needs.
 #[cfg(feature = "embedded-packs")]
 pub(crate) fn with_embedded_packs<T>(plan: &Plan, run: impl FnOnce(Packs<'_>) -> T) -> T {
-    let schemas =
-        plan.stack.as_ref().and_then(|_| Schemas::from_pack(planscope_providers::CLOUDFORMATION_PACK));
+    let schemas = plan.stack().and_then(|_| Schemas::from_pack(planscope_providers::CLOUDFORMATION_PACK));
     run(Packs { catalog: &Catalog::embedded(), schemas: schemas.as_ref() })
 }
 

@@ -27,7 +27,7 @@ enum Cause {
 /// Lists the unread files in the view, with a warning for those that are likely to be a mistake.
 pub(crate) fn add_to(view: &mut View, workspace: &Workspace, plan: &Plan) {
     // A stack warns of its own, and an imported plan's files are not planned.
-    if plan.stack.is_some() || plan.imported.is_some() {
+    if plan.stack().is_some() || plan.imported().is_some() {
         return;
     }
     let has_before = matches!(workspace.prior(), Prior::Configuration(_));
@@ -89,7 +89,7 @@ impl<'a> ReadFiles<'a> {
         }
         Some(match name {
             _ if name.starts_with('.') => Cause::Hidden,
-            _ if self.plan.tool == Tool::Terraform && name.contains(".tofu") => Cause::TofuFileInTerraform,
+            _ if self.plan.tool() == Tool::Terraform && name.contains(".tofu") => Cause::TofuFileInTerraform,
             _ if self.folders.contains(folder) => Cause::ShadowedByTofuFile,
             // The call may be in the part that could not be parsed.
             _ if self.plan.has_syntax_errors => return None,

@@ -69,7 +69,7 @@ pub(crate) fn print_plan(
     exported: impl FnOnce(ExportFormat) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     match format {
-        PlanFormat::Json if plan.stack.is_some() => print(|out| export::write_change_set_json(plan, out)),
+        PlanFormat::Json if plan.stack().is_some() => print(|out| export::write_change_set_json(plan, out)),
         PlanFormat::Text => print_text(plan, is_verbose),
         PlanFormat::Json => print(|out| export::write_plan_json(plan, out)),
         PlanFormat::Jsonl => print(|out| export::write_plan_log(plan, out)),
@@ -106,7 +106,7 @@ fn print_graph(args: &GraphArgs, plan: &Plan, locate: impl Fn(&Source) -> String
     let is_blocked = || plan.apply_graph.nodes().next().is_none() && !plan.plan_graph.cycles().is_empty();
     let kind = match args.kind {
         GraphType::Plan => GraphKind::Plan,
-        GraphType::Apply if plan.imported.as_ref().is_some_and(|imported| !imported.lists_changes()) => {
+        GraphType::Apply if plan.imported().is_some_and(|imported| !imported.lists_changes()) => {
             report::print_note("This file has nothing to apply, so this is the plan graph.");
             GraphKind::Plan
         }
@@ -169,7 +169,7 @@ pub(crate) fn color() -> Color {
 }
 
 pub(crate) fn print_text(plan: &Plan, is_verbose: bool) -> Result<(), Failure> {
-    let text = if plan.stack.is_some() { export::change_set_text } else { export::plan_text };
+    let text = if plan.stack().is_some() { export::change_set_text } else { export::plan_text };
     print(|out| out.write_all(text(plan, TextOptions { color: color(), is_verbose }).as_bytes()))
 }
 

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 
 use clap::error::{ContextKind, ErrorKind};
-use planscope_plan::{Plan, Tool};
+use planscope_plan::{Flavor, FrontEnd, Plan};
 use planscope_protocol::{Export, ExportFormat, ViewState, Workspace};
 
 use crate::commands;
@@ -25,12 +25,12 @@ pub(crate) fn print(failure: &Failure, arguments: &[OsString]) {
     };
     let is_terraform = words.iter().any(|word| word.ends_with("-flavor=terraform"))
         || words.windows(2).any(|two| two[0].ends_with("-flavor") && two[1] == "terraform");
-    let tool = match (words.contains(&"changeset"), is_terraform) {
-        (true, _) => Tool::CloudFormation,
-        (_, true) => Tool::Terraform,
-        _ => Tool::default(),
+    let front_end = match (words.contains(&"changeset"), is_terraform) {
+        (true, _) => FrontEnd::CloudFormation(Default::default()),
+        (_, true) => FrontEnd::Terraform(Flavor::Terraform),
+        _ => FrontEnd::default(),
     };
-    let plan = Plan { tool, diagnostics: vec![(*failure.0).clone()], ..Plan::default() };
+    let plan = Plan { front_end, diagnostics: vec![(*failure.0).clone()], ..Plan::default() };
     let export = Export { format, base_url: None, ..Export::default() };
     let text = planscope_api::export(&plan, Workspace::default, &ViewState::default(), &export).text;
     // Standard error has the failure too.

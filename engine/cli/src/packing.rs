@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use planscope_api::flavor_of;
 use planscope_config::{InputOrigin, LoadOptions, VariableArgument};
 use planscope_plan::{FileUse, Plan};
 use planscope_protocol::{self as protocol, File, Private, Settings};
@@ -20,7 +19,7 @@ use crate::{environment, report};
 pub(crate) fn pack(workspace: &Workspace, plan: &Plan, is_shared: bool) -> protocol::Workspace {
     let (options, before) = (&workspace.options, workspace.existing.folder());
     let typed = |folder, variables: &[VariableArgument]| {
-        let flavor = flavor_of(plan.tool);
+        let flavor = plan.flavor();
         let environment = options.environment.clone();
         typed_variables(
             folder,

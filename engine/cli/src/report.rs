@@ -59,8 +59,8 @@ pub(crate) fn print_assumed(plan: &Plan) {
     if !unseen.is_empty() {
         print_note(&format!("Not seen: what happens in {}.", listed(plan, &unseen)));
     }
-    for caveat in plan.imported.iter().flat_map(|imported| &imported.caveats) {
-        print_note(caveat.sentence());
+    for caveat in plan.imported().into_iter().flat_map(|imported| &imported.caveats) {
+        print_note(caveat.sentence.as_str());
     }
     // Only the first few are named, so those that a change rests on go first.
     let mut made_up: Vec<_> = plan.assumptions.iter().zip(plan.assumptions_behind_changes()).collect();

@@ -1,7 +1,7 @@
 //! Runs every phase, from two templates to a plan.
 
 use ecow::{EcoString, eco_format};
-use planscope_plan::{self as plan, AssumptionKind, Plan, ProviderUse, Section, Tool, Variable};
+use planscope_plan::{self as plan, AssumptionKind, FrontEnd, Plan, ProviderUse, Section, Variable};
 use planscope_syntax::{Diagnostic, Files, Side};
 
 use crate::blind_spots::{self, StackSide};
@@ -17,7 +17,7 @@ use crate::{Deployment, Inputs};
 /// The change set that takes a stack from Before to After. Problems are in the plan's diagnostics.
 pub fn plan(inputs: &Inputs<'_>) -> Plan {
     let mut context = Context::new(inputs.options, inputs.schemas);
-    let mut plan = Plan { tool: Tool::CloudFormation, ..Plan::default() };
+    let mut plan = Plan::default();
     let mut stack = plan::Stack {
         is_update: inputs.before.is_some(),
         has_property_values: inputs.options.property_values,
@@ -41,7 +41,14 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
         refuse_assumptions(&mut context);
     }
     let Context { sources, diagnostics, assumptions, has_syntax_errors, .. } = context;
-    let mut plan = Plan { sources, diagnostics, assumptions, has_syntax_errors, stack: Some(stack), ..plan };
+    let mut plan = Plan {
+        sources,
+        diagnostics,
+        assumptions,
+        has_syntax_errors,
+        front_end: FrontEnd::CloudFormation(stack),
+        ..plan
+    };
     plan.drop_repeats_in_before();
     plan
 }

@@ -1,7 +1,7 @@
 //! Why one thing waits for another, or that neither does.
 
 use planscope_graph::{EdgeId, NodeId};
-use planscope_plan::{Caveat, Node, NodeKind, Operation, OrderGraph, Plan, paths};
+use planscope_plan::{CaveatKind, Node, NodeKind, Operation, OrderGraph, Plan, paths};
 use planscope_syntax::Diagnostic;
 use rustc_hash::FxHashSet;
 
@@ -19,12 +19,12 @@ pub fn order_between(
     let mut found = [paths_between(graph, one.1, other.1), paths_between(graph, other.1, one.1)].concat();
     found.dedup();
     if found.is_empty() {
-        let has = |caveat| plan.imported.as_ref().is_some_and(|imported| imported.caveats.contains(&caveat));
+        let has = |caveat| plan.imported().is_some_and(|imported| imported.has(caveat));
         let text = if one.1 == other.1 {
             "Both name the same thing. Name two different ones to see their order."
-        } else if has(Caveat::NoOrder) {
+        } else if has(CaveatKind::NoOrder) {
             "This file does not say what waits for what. Add its source to find out."
-        } else if has(Caveat::EdgesMayBeMissing) {
+        } else if has(CaveatKind::EdgesMayBeMissing) {
             "Not as far as this file shows, but it leaves some references out. Add its source to be sure."
         } else {
             "Neither waits for the other, directly or through anything else. They can run at the same time."
@@ -114,7 +114,7 @@ impl Explainer<'_> {
         };
         let mut answers = order_between(self.plan, plan, (one, &declared(one)?), (other, &declared(other)?));
         let idle = if first.is_empty() { one } else { other };
-        let note = match self.plan.stack {
+        let note = match self.plan.stack() {
             _ if self.plan.has_errors() && apply.node_bound() == 0 => {
                 "Errors leave nothing to apply, so this is the order of the declarations.".to_owned()
             }

@@ -51,7 +51,7 @@ impl Explainer<'_> {
         let mut answers: Vec<_> = self.change(id).into_iter().chain(self.create_before_destroy(id)).collect();
         answers.extend(self.prevent_destroy(id));
         // In a change set, what leaves a value unknown is among the causes of a modification.
-        let is_told = self.plan.stack.is_some() && change.action != Action::Create;
+        let is_told = self.plan.stack().is_some() && change.action != Action::Create;
         let unknowns = if is_told { Vec::new() } else { Self::borrowed_unknowns(change) };
         for (path, origin) in
             unknowns.iter().filter(|(_, origin)| self.is_awaited(origin)).take(MOST_UNKNOWNS)

@@ -18,7 +18,7 @@ const MASK: &str = "****";
 
 /// Whatever derives from a `NoEcho` parameter is masked. Assumptions stand under a `Planscope` key.
 pub fn write_change_set_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
-    let has_values = plan.stack.as_ref().is_some_and(|stack| stack.has_property_values);
+    let has_values = plan.stack().is_some_and(|stack| stack.has_property_values);
     let error = plan.diagnostics.iter().find(|diagnostic| diagnostic.is_error());
     let listed = || listed(plan).filter(|_| error.is_none());
     let status_reason = match error {
@@ -57,7 +57,7 @@ pub fn write_change_set_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()>
 pub(crate) fn listed(plan: &Plan) -> impl Iterator<Item = (&Change, &StackEntry)> {
     let changing =
         plan.changes.iter().filter(|change| change.action != Action::NoOp || change.importing.is_some());
-    changing.filter_map(|change| Some((change, plan.stack.as_ref()?.entries.get(change.address.text())?)))
+    changing.filter_map(|change| Some((change, plan.stack()?.entries.get(change.address.text())?)))
 }
 
 pub(crate) fn action_name(action: Action) -> &'static str {

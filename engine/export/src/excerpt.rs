@@ -92,7 +92,7 @@ impl Excerpts {
 /// A plan in JSON or a state has its secrets in the clear, often on one endless line, so it is never quoted.
 fn holds_values(plan: &Plan, file: FileId) -> bool {
     let is_json = |format| matches!(format, ImportFormat::PlanJson | ImportFormat::State);
-    plan.imported.as_ref().is_some_and(|imported| imported.file == file && is_json(imported.format))
+    plan.imported().is_some_and(|imported| imported.file == file && is_json(imported.format))
 }
 
 fn blocks(file: FileId, source: &Source) -> Vec<(Span, Span)> {

@@ -20,7 +20,7 @@ pub(crate) fn tool(tool: Tool) -> (&'static str, &'static str) {
 
 /// The release that made the plan or, if that is not known, the one that planscope follows.
 pub(crate) fn version(plan: &Plan) -> &str {
-    plan.imported.as_ref().and_then(|imported| imported.version.as_deref()).unwrap_or(tool(plan.tool).1)
+    plan.imported().and_then(|imported| imported.version.as_deref()).unwrap_or(tool(plan.tool()).1)
 }
 
 /// Whether the changes are worth showing. They are when every error belongs to one instance, as
@@ -29,7 +29,7 @@ pub(crate) fn shows_changes(plan: &Plan) -> bool {
     let mut errors = plan.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).peekable();
     // Those of an imported plan are the real run's, and what it printed besides still stands.
     errors.peek().is_none()
-        || ((plan.imported.is_some() || errors.all(|error| error.address.is_some())) && plan.has_changes())
+        || ((plan.imported().is_some() || errors.all(|error| error.address.is_some())) && plan.has_changes())
 }
 
 /// The line of totals, without its leading "Plan:".
@@ -40,7 +40,7 @@ pub(crate) fn totals(plan: &Plan) -> String {
     if totals.import > 0 {
         line = format!("{} to import, {line}", totals.import);
     }
-    if totals.forget > 0 && plan.tool == Tool::OpenTofu {
+    if totals.forget > 0 && plan.tool() == Tool::OpenTofu {
         line += &format!(", {} to forget", totals.forget);
     }
     if !plan.invocations.is_empty() {

@@ -3,18 +3,20 @@
 use ecow::{EcoString, eco_format};
 use planscope_config::Configuration;
 use planscope_config::address::ConfigResource;
-use planscope_plan::{Caveat, ImportFormat, Imported, Plan};
+use planscope_plan::{Caveat, CaveatKind, ImportFormat, ImportedFile, Plan};
 use planscope_syntax::{Diagnostic, Sources};
 
 use crate::InputFile;
 use crate::entry::ChangeEntry;
 use crate::ordering::{self, Graphs, OrderInputs};
 
+pub(crate) const NO_VALUES: &str = "This format holds no attribute values.";
+
 pub(crate) struct PlanBuilder {
     /// A reader fills in what its format has: the tool, mode, outputs, checks, invocations and diagnostics. A
     /// reader that builds the graphs itself also puts the changes here, and leaves `entries` empty.
     pub(crate) plan: Plan,
-    pub(crate) imported: Imported,
+    pub(crate) imported: ImportedFile,
     /// The changes, in any order.
     pub(crate) entries: Vec<ChangeEntry>,
     /// The configuration as far as plan JSON describes it: each block with its references, and no values.
@@ -26,19 +28,28 @@ pub(crate) struct PlanBuilder {
 impl PlanBuilder {
     pub(crate) fn new(format: ImportFormat, input: InputFile<'_>) -> Self {
         let (plan, entries, dependency_blocks) = Default::default();
-        Self { plan, imported: Imported::new(format, input.file), entries, outline: None, dependency_blocks }
+        Self {
+            plan,
+            imported: ImportedFile::new(format, input.file),
+            entries,
+            outline: None,
+            dependency_blocks,
+        }
     }
 
-    /// Adds a caveat, unless there is one of that name already.
-    pub(crate) fn add_caveat(&mut self, name: &'static str, sentence: impl Into<EcoString>) {
-        if !self.imported.says(name) {
-            self.imported.caveats.push(Caveat::Other { name, sentence: sentence.into() });
+    /// Adds a caveat, unless there is one of that kind already.
+    pub(crate) fn add_caveat(&mut self, kind: CaveatKind, sentence: impl Into<EcoString>) {
+        if !self.imported.has(kind) {
+            self.imported.caveats.push(Caveat::new(kind, sentence));
         }
     }
 
     /// Adds a warning that part of the file is missing, and a caveat so that every view leads with it.
     pub(crate) fn warn_incomplete(&mut self, warning: Diagnostic) {
-        self.add_caveat("incomplete", eco_format!("{}, so not everything is shown.", warning.summary));
+        self.add_caveat(
+            CaveatKind::Incomplete,
+            eco_format!("{}, so not everything is shown.", warning.summary),
+        );
         self.plan.diagnostics.push(warning);
     }
 
@@ -59,10 +70,9 @@ impl PlanBuilder {
             );
         }
         // A view with room for only one caveat shows the first, so the most serious ones lead.
-        imported
-            .caveats
-            .sort_by_key(|caveat| (caveat.name() != "incomplete", caveat.name() != "several_plans"));
-        plan.imported = Some(imported);
-        plan
+        imported.caveats.sort_by_key(|caveat| {
+            (caveat.kind != CaveatKind::Incomplete, caveat.kind != CaveatKind::SeveralPlans)
+        });
+        Plan { front_end: plan.front_end.read_from(imported), ..plan }
     }
 }

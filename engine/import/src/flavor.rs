@@ -1,20 +1,20 @@
 //! Tells OpenTofu's JSON from Terraform's. Both write their version under the key `terraform_version`.
 
-use planscope_plan::Tool;
+use planscope_plan::Flavor;
 
 use crate::builder::PlanBuilder;
 
 /// `None` if either tool could have written the file.
-pub(crate) fn guess(builder: &PlanBuilder, version: Option<&str>) -> Option<Tool> {
+pub(crate) fn guess(builder: &PlanBuilder, version: Option<&str>) -> Option<Flavor> {
     let uses = |host| {
         let mut changes = builder.entries.iter().map(|entry| &entry.change).chain(&builder.plan.reads);
         changes.any(|change| change.provider.starts_with(host))
     };
     if uses("registry.opentofu.org/") {
-        return Some(Tool::OpenTofu);
+        return Some(Flavor::OpenTofu);
     }
     let predates_opentofu = release(version).is_some_and(|release| release < (1, 6));
-    (predates_opentofu || uses("registry.terraform.io/")).then_some(Tool::Terraform)
+    (predates_opentofu || uses("registry.terraform.io/")).then_some(Flavor::Terraform)
 }
 
 /// The major and minor numbers of a version: `(1, 6)` for `1.6.2`.

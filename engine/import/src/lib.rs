@@ -26,7 +26,7 @@ mod words;
 
 use std::ops::Range;
 
-use planscope_plan::{ImportFormat, Imported, Plan};
+use planscope_plan::{FrontEnd, ImportFormat, ImportedFile, Plan};
 use planscope_syntax::{Diagnostic, FileId, Files, Side, Sources, Span};
 use planscope_workspace::detect::transcript::Joined;
 use planscope_workspace::detect::{OutputKind, detect, document_start, uncovered};
@@ -54,7 +54,7 @@ pub fn import_before(path: &str, text: String) -> Plan {
 /// The file that `plan` was read from, reduced to what is needed to show the same changes in the same order. `None`
 /// if the file could not be read, or holds nothing to show.
 pub fn trimmed(plan: &Plan) -> Option<String> {
-    let file = plan.imported.as_ref()?.file;
+    let file = plan.imported()?.file;
     let input = InputFile { file, text: plan.sources.get(file)?.text() };
     let kind = detect(input.text)?;
     let trimmed = match kind {
@@ -88,8 +88,10 @@ fn import_with(side: Side, path: &str, mut text: String, order: Graphs<'_>) -> P
             plan
         }
         Err(error) => {
-            let imported = kind.map(|kind| Imported::new(format_of(kind), file));
-            Plan { sources, diagnostics: vec![error], has_syntax_errors: true, imported, ..Plan::default() }
+            let front_end = kind.map_or_else(FrontEnd::default, |kind| {
+                FrontEnd::default().read_from(ImportedFile::new(format_of(kind), file))
+            });
+            Plan { sources, diagnostics: vec![error], has_syntax_errors: true, front_end, ..Plan::default() }
         }
     }
 }

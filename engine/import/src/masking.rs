@@ -4,16 +4,16 @@
 use std::collections::BTreeSet;
 
 use planscope_config::address::ProviderSource;
-use planscope_plan::{Change, Plan, ProviderUse, ResourceMode};
+use planscope_plan::{CaveatKind, Change, Plan, ProviderUse, ResourceMode};
 use planscope_providers::{Catalog, TypeKind};
 use planscope_secrets::{Context, conceal_copies, concealed_by_name};
-use planscope_terraform::flavor_of;
 use planscope_value::Value;
 
 use crate::builder::PlanBuilder;
 
 /// Masks attributes whose names suggest a secret, and lists in the plan the providers for [`mask_by_schema`].
 pub(crate) fn mask_by_name(builder: &mut PlanBuilder) {
+    let flavor = builder.plan.flavor();
     let changes = builder.entries.iter_mut().map(|entry| &mut entry.change);
     let mut sources = BTreeSet::new();
     for change in changes
@@ -23,10 +23,7 @@ pub(crate) fn mask_by_name(builder: &mut PlanBuilder) {
     {
         // Terraform 0.12 writes a provider configuration, such as `aws.east`, instead of a source address.
         let name = change.provider.split_once('.').filter(|_| !change.provider.contains('/'));
-        let source = ProviderSource::parse(
-            name.map_or(&change.provider, |(name, _)| name),
-            flavor_of(builder.plan.tool),
-        );
+        let source = ProviderSource::parse(name.map_or(&change.provider, |(name, _)| name), flavor);
         if let Ok(source) = source {
             change.provider = source.to_string().into();
             sources.insert(change.provider.clone());
@@ -37,7 +34,7 @@ pub(crate) fn mask_by_name(builder: &mut PlanBuilder) {
     builder.plan.providers = sources.into_iter().map(unknown).collect();
     let sentence = "This file may not mark all of its secrets. An attribute is also masked if its name suggests \
                     one or a provider that planscope knows calls it sensitive, but others may show.";
-    builder.add_caveat("unmarked_secrets", sentence);
+    builder.add_caveat(CaveatKind::UnmarkedSecrets, sentence);
 }
 
 /// Masks the attributes that provider schemas call sensitive. It does nothing for a file that marks its own
@@ -47,7 +44,7 @@ pub fn mask_by_schema(plan: &mut Plan, catalog: &Catalog) {
         let provider = catalog.provider(&used.source);
         // The version stays unset, because the pack may not be of the version that wrote the file.
         used.has_schema = provider.has_schemas();
-        let drift = plan.imported.iter_mut().flat_map(|imported| &mut imported.drift);
+        let drift = plan.front_end.imported_mut().into_iter().flat_map(|imported| &mut imported.drift);
         let changes = plan.changes.iter_mut().chain(&mut plan.reads).chain(drift);
         for change in changes.filter(|change| change.provider == used.source) {
             let is_data = change.address.mode() == ResourceMode::Data;
@@ -62,10 +59,10 @@ pub fn mask_by_schema(plan: &mut Plan, catalog: &Catalog) {
 /// Hides unmarked copies of sensitive values, such as those in `tags_all`.
 pub fn mask_copies(plan: &mut Plan) {
     // In a file without declarations every variable is masked as a precaution, so a mask is no evidence.
-    let is_declared = plan.imported.as_ref().is_some_and(|imported| imported.declares_variables);
+    let is_declared = plan.imported().is_some_and(|imported| imported.declares_variables);
     let declared = plan.variables.iter().filter(|_| is_declared).map(|variable| variable.value.clone());
     let declared: Vec<Value> = declared.collect();
-    let drift = plan.imported.iter_mut().flat_map(|imported| &mut imported.drift);
+    let drift = plan.front_end.imported_mut().into_iter().flat_map(|imported| &mut imported.drift);
     let changes = plan.changes.iter_mut().chain(&mut plan.reads).chain(drift);
     let objects = changes.flat_map(|change| [&mut change.before, &mut change.after]);
     let outputs = plan.outputs.iter_mut().flat_map(|output| [&mut output.before, &mut output.after]);

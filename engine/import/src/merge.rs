@@ -1,18 +1,18 @@
 //! Merges the plans that are printed in one file into one plan.
 
 use ecow::{EcoString, eco_format};
-use planscope_plan::{ImportFormat, Mode, Replay, Run, Tool};
+use planscope_plan::{CaveatKind, Flavor, FrontEnd, ImportFormat, Mode, Replay, Run};
 use planscope_syntax::Diagnostic;
 use rustc_hash::FxHashSet;
 
 use crate::InputFile;
 use crate::builder::PlanBuilder;
-use crate::ordering::UNORDERED_HALVES;
 use crate::printed::PrintedPlan;
 
 pub(crate) fn merge(plans: Vec<PrintedPlan>, format: ImportFormat, input: InputFile<'_>) -> PlanBuilder {
     let mut builder = PlanBuilder::new(format, input);
-    builder.plan.tool = plans.iter().find_map(|it| it.tool).unwrap_or(Tool::Terraform);
+    builder.plan.front_end =
+        FrontEnd::Terraform(plans.iter().find_map(|it| it.tool).unwrap_or(Flavor::Terraform));
     builder.imported.version = plans.iter().find_map(|it| it.version.clone());
     let modes = plans.iter().map(|it| it.mode);
     builder.plan.mode = modes.reduce(|a, b| if a == b { a } else { Mode::Normal }).unwrap_or_default();
@@ -32,7 +32,7 @@ pub(crate) fn merge(plans: Vec<PrintedPlan>, format: ImportFormat, input: InputF
     if has_unordered {
         let sentence = "It does not say which half of a replacement comes first. Each is shown in the default \
                         order, destroy and then create.";
-        builder.add_caveat(UNORDERED_HALVES, sentence);
+        builder.add_caveat(CaveatKind::ReplacementOrder, sentence);
     }
     let diagnostics = &mut builder.plan.diagnostics;
     diagnostics.sort_by_key(|it| it.span);
@@ -53,7 +53,7 @@ impl Merger {
         printed.learn_from_runs();
         if is_inferred && !printed.entries.is_empty() {
             let sentence = "No plan is printed here, so only what the apply started is listed.";
-            self.builder.add_caveat("only_started", sentence);
+            self.builder.add_caveat(CaveatKind::OnlyStarted, sentence);
         }
         self.warn_if_incomplete(&printed);
         self.builder.entries.extend(printed.entries);
@@ -105,7 +105,7 @@ impl Merger {
             } else if let Some(earlier) = kept.last_mut().filter(|earlier| printed.repeats(earlier)) {
                 if printed.runs.is_empty() {
                     let sentence = "The same changes are printed more than once. They are shown once.";
-                    self.builder.add_caveat("repeated", sentence);
+                    self.builder.add_caveat(CaveatKind::Repeated, sentence);
                 } else {
                     earlier.stops_at = printed.stops_at;
                 }
@@ -136,7 +136,7 @@ impl Merger {
             "The file holds {} plans. Each is shown as a module of its own, which is no part of its real addresses.",
             plans.len()
         );
-        self.builder.add_caveat("several_plans", sentence);
+        self.builder.add_caveat(CaveatKind::SeveralPlans, sentence);
     }
 }
 

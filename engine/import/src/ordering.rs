@@ -5,15 +5,12 @@ use std::collections::BTreeSet;
 use ecow::eco_format;
 use planscope_config::address::{ConfigResource, Mode};
 use planscope_config::{Callee, Configuration, LoadOptions, ModuleId, load};
-use planscope_plan::{Action, Caveat, Imported, NodeKind, Plan};
+use planscope_plan::{Action, Caveat, CaveatKind, ImportedFile, NodeKind, Plan};
 use planscope_syntax::{Diagnostic, Files, Side};
-use planscope_terraform::{GivenChange, flavor_of, order};
+use planscope_terraform::{GivenChange, order};
 
 use crate::entry::ChangeEntry;
 use crate::unordered;
-
-/// The caveat of a file that does not say which half of a replacement comes first.
-pub(crate) const UNORDERED_HALVES: &str = "replacement_order";
 
 #[derive(Clone, Copy)]
 pub(crate) enum Graphs<'a> {
@@ -31,13 +28,13 @@ pub(crate) struct OrderInputs<'a> {
 /// wrong.
 pub(crate) fn add_graphs(
     plan: &mut Plan,
-    imported: &mut Imported,
+    imported: &mut ImportedFile,
     entries: Vec<ChangeEntry>,
     inputs: OrderInputs<'_>,
 ) {
     let source = if let Graphs::Build { source } = inputs.order { source } else { None };
     // One set of source files cannot describe several plans.
-    let loaded = source.filter(|_| !imported.says("several_plans")).and_then(|files| {
+    let loaded = source.filter(|_| !imported.has(CaveatKind::SeveralPlans)).and_then(|files| {
         let loaded = load_source(plan, files, inputs.outline.as_ref(), &entries);
         loaded.map_err(|warning| plan.diagnostics.push(warning)).ok()
     });
@@ -48,18 +45,21 @@ pub(crate) fn add_graphs(
             configuration
         }
         (None, Some(outline)) => {
-            caveats.push(Caveat::EdgesMayBeMissing);
+            let sentence = "Edges may be missing or wrong: plan JSON leaves out local values, dynamic blocks, conditions \
+                            and lifecycle settings. The source files complete them.";
+            caveats.push(Caveat::new(CaveatKind::EdgesMayBeMissing, sentence));
             outline
         }
         (None, None) => {
             plan.changes.extend(entries.into_iter().map(|entry| entry.change));
             unordered::add_graphs(plan);
-            return imported.caveats.insert(0, Caveat::NoOrder);
+            let sentence = "This format does not say what waits for what, so the order is not known.";
+            return imported.caveats.insert(0, Caveat::new(CaveatKind::NoOrder, sentence));
         }
     };
     caveats.extend(destroy_caveat(&entries));
-    let knows_halves = !imported.says(UNORDERED_HALVES);
-    imported.caveats.retain(|caveat| caveat.name() != UNORDERED_HALVES);
+    let knows_halves = !imported.has(CaveatKind::ReplacementOrder);
+    imported.caveats.retain(|caveat| caveat.kind != CaveatKind::ReplacementOrder);
     if matches!(inputs.order, Graphs::Skip) {
         plan.changes = entries.into_iter().map(|entry| entry.change).collect();
         imported.caveats.splice(..0, caveats);
@@ -79,7 +79,7 @@ pub(crate) fn add_graphs(
         let warning = Diagnostic::warning("Loop in the rebuilt order", error.detail).at(error.span);
         Diagnostic { labels: error.labels, ..warning.with_hint(hint) }
     }));
-    if !caveats.contains(&Caveat::EdgesMayBeMissing) {
+    if caveats.iter().all(|caveat| caveat.kind != CaveatKind::EdgesMayBeMissing) {
         caveats.extend(undeclared(plan));
     }
     imported.caveats.splice(..0, caveats);
@@ -94,7 +94,7 @@ fn load_source(
     entries: &[ChangeEntry],
 ) -> Result<(Configuration, Vec<String>), Diagnostic> {
     let unused = |detail: &str| Diagnostic::warning("The source files are not used", detail);
-    let options = LoadOptions { flavor: flavor_of(plan.tool), ..LoadOptions::default() };
+    let options = LoadOptions { flavor: plan.flavor(), ..LoadOptions::default() };
     let (mut configuration, problems) = load(files, Side::After, &mut plan.sources, &options);
     plan.file_reads.clone_from(&configuration.file_reads);
     if configuration.root().module.files.is_empty() {
@@ -149,7 +149,7 @@ fn outlined_modules(modules: &[String]) -> Option<Caveat> {
         "Edges may be missing within {}, whose source files are not here.",
         first_and_count(modules)?
     );
-    Some(Caveat::Other { name: "source_is_partial", sentence })
+    Some(Caveat::new(CaveatKind::SourceIsPartial, sentence))
 }
 
 fn undeclared(plan: &Plan) -> Option<Caveat> {
@@ -158,7 +158,7 @@ fn undeclared(plan: &Plan) -> Option<Caveat> {
     let names: BTreeSet<String> = missing.map(|node| node.address.to_string()).collect();
     let names = first_and_count(&Vec::from_iter(names))?;
     let sentence = eco_format!("Edges may be missing: the source files do not say what {names} depends on.");
-    Some(Caveat::Other { name: "source_is_partial", sentence })
+    Some(Caveat::new(CaveatKind::SourceIsPartial, sentence))
 }
 
 fn first_and_count(names: &[String]) -> Option<String> {
@@ -184,5 +184,5 @@ fn destroy_caveat(entries: &[ChangeEntry]) -> Option<Caveat> {
     } else {
         return None;
     };
-    Some(Caveat::Other { name: "destroy_order", sentence: sentence.into() })
+    Some(Caveat::new(CaveatKind::DestroyOrder, sentence))
 }

@@ -3,7 +3,7 @@
 use ecow::{EcoString, eco_format};
 use planscope_config::address::ActionTarget;
 use planscope_plan::{
-    Action, Address, Change, Deferred, Invocation, Mode, Operation, OutputChange, ResourceMode, Run, Tool,
+    Action, Address, Change, Deferred, Flavor, Invocation, Mode, Operation, OutputChange, ResourceMode, Run,
     Totals,
 };
 use planscope_syntax::{Diagnostic, Span};
@@ -15,7 +15,7 @@ use crate::entry::ChangeEntry;
 pub(crate) struct PrintedPlan {
     /// The Terragrunt unit or Atlantis project that it belongs to, or empty.
     pub(crate) name: EcoString,
-    pub(crate) tool: Option<Tool>,
+    pub(crate) tool: Option<Flavor>,
     pub(crate) version: Option<EcoString>,
     pub(crate) mode: Mode,
     pub(crate) entries: Vec<ChangeEntry>,

@@ -7,8 +7,8 @@ use planscope_config::State;
 use planscope_config::address::ConfigResource;
 use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{
-    Action, Address, Caveat, ChangeId, EdgeKind, EdgeReason, ImportFormat, Node, NodeKind, OrderGraph,
-    OutputChange,
+    Action, Address, CaveatKind, ChangeId, EdgeKind, EdgeReason, FrontEnd, ImportFormat, Node, NodeKind,
+    OrderGraph, OutputChange,
 };
 use planscope_syntax::Diagnostic;
 use planscope_terraform::{Flavor, mark_sensitive, output_value, shown_state};
@@ -102,9 +102,9 @@ pub(crate) fn tainted(entry: &ChangeEntry) -> Diagnostic {
 /// graph.
 pub(crate) fn finish(builder: &mut PlanBuilder, version: Option<EcoString>) {
     let tool = flavor::guess(builder, version.as_deref());
-    (builder.plan.tool, builder.imported.version) =
-        (tool.unwrap_or_default(), version.filter(|_| tool.is_some()));
-    builder.imported.caveats.push(Caveat::NoChanges);
+    builder.plan.front_end = FrontEnd::Terraform(tool.unwrap_or_default());
+    builder.imported.version = version.filter(|_| tool.is_some());
+    builder.add_caveat(CaveatKind::NoChanges, "This file says what exists, and not what will change.");
     masking::mask_by_name(builder);
     builder.sort();
     builder.plan.plan_graph = graph(&builder.entries, &builder.dependency_blocks);

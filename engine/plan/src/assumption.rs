@@ -144,7 +144,7 @@ impl Plan {
     pub fn assumptions_behind(&self, change: &Change) -> Vec<AssumptionId> {
         match change.action {
             Action::NoOp if change.importing.is_none() => Vec::new(),
-            action if (action == Action::Update || action.is_replace()) && self.stack.is_none() => {
+            action if (action == Action::Update || action.is_replace()) && self.stack().is_none() => {
                 let is_provider = |id: &AssumptionId| {
                     self.assumption(*id).is_some_and(|it| it.kind == AssumptionKind::Provider)
                 };

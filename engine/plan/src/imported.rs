@@ -6,7 +6,7 @@ use planscope_syntax::FileId;
 use crate::{Action, Change, Tool};
 
 #[derive(Debug, Clone)]
-pub struct Imported {
+pub struct ImportedFile {
     pub format: ImportFormat,
     pub file: FileId,
     /// The release of the tool, if the file names it.
@@ -21,7 +21,7 @@ pub struct Imported {
     pub declares_variables: bool,
 }
 
-impl Imported {
+impl ImportedFile {
     pub fn new(format: ImportFormat, file: FileId) -> Self {
         Self {
             format,
@@ -37,7 +37,7 @@ impl Imported {
 
     /// Whether the lack of an edge says anything.
     pub fn has_order(&self) -> bool {
-        !self.caveats.contains(&Caveat::NoOrder)
+        !self.has(CaveatKind::NoOrder)
     }
 
     /// A state or a graph says only what there is.
@@ -46,12 +46,11 @@ impl Imported {
     }
 
     pub(crate) fn lists_unchanged(&self) -> bool {
-        matches!(self.format, ImportFormat::PlanJson | ImportFormat::State) && !self.says("errored")
+        matches!(self.format, ImportFormat::PlanJson | ImportFormat::State) && !self.has(CaveatKind::Errored)
     }
 
-    /// Whether it has the caveat of this name.
-    pub fn says(&self, name: &str) -> bool {
-        self.caveats.iter().any(|caveat| caveat.name() == name)
+    pub fn has(&self, kind: CaveatKind) -> bool {
+        self.caveats.iter().any(|caveat| caveat.kind == kind)
     }
 
     /// Such as "a plan in JSON from OpenTofu 1.11.5".
@@ -62,7 +61,7 @@ impl Imported {
 }
 
 impl Change {
-    /// What follows the address of an entry of [`Imported::drift`].
+    /// What follows the address of an entry of [`ImportedFile::drift`].
     pub fn drift_words(&self) -> &'static str {
         match self.action {
             Action::Delete => "has been deleted",
@@ -115,43 +114,70 @@ impl ImportFormat {
     }
 }
 
-/// Something that the file cannot tell.
+/// A limit on what an imported file can tell.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Caveat {
-    /// The order was rebuilt from a plan's `configuration`.
-    EdgesMayBeMissing,
-    NoOrder,
-    NoValues,
-    /// It describes what exists, and nothing changes.
-    NoChanges,
-    /// One that only a single format has: a stable name, and whole sentences.
-    Other {
-        name: &'static str,
-        sentence: EcoString,
-    },
+pub struct Caveat {
+    pub kind: CaveatKind,
+    /// Prose.
+    pub sentence: EcoString,
 }
 
 impl Caveat {
-    pub fn name(&self) -> &'static str {
+    pub fn new(kind: CaveatKind, sentence: impl Into<EcoString>) -> Self {
+        Self { kind, sentence: sentence.into() }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum CaveatKind {
+    /// The order was rebuilt from plan JSON's `configuration`, which leaves some references out.
+    EdgesMayBeMissing,
+    /// A change set names a reference only where that causes a change.
+    ChangeSetEdges,
+    NoOrder,
+    NoValues,
+    NoChanges,
+    OnlyOrder,
+    ValuesHidden,
+    /// The file is cut short, or the plan covers only part of the configuration.
+    Incomplete,
+    /// The real run failed part way.
+    Errored,
+    SeveralPlans,
+    /// The file has an address more than once.
+    Repeated,
+    /// The file shows that an operation started, and no plan for it.
+    OnlyStarted,
+    /// The file does not say which half of a replacement goes first.
+    ReplacementOrder,
+    DestroyOrder,
+    SourceIsPartial,
+    UnmarkedSecrets,
+    NestedStacks,
+    MadeByPlanscope,
+}
+
+impl CaveatKind {
+    /// Its name in machine-readable output.
+    pub fn name(self) -> &'static str {
         match self {
-            Self::EdgesMayBeMissing => "edges_may_be_missing",
+            Self::EdgesMayBeMissing | Self::ChangeSetEdges => "edges_may_be_missing",
             Self::NoOrder => "no_order",
             Self::NoValues => "no_values",
             Self::NoChanges => "no_changes",
-            Self::Other { name, .. } => name,
-        }
-    }
-
-    pub fn sentence(&self) -> &str {
-        match self {
-            Self::EdgesMayBeMissing => {
-                "Edges may be missing or wrong: plan JSON leaves out local values, dynamic blocks, conditions and \
-                 lifecycle settings. The source files complete them."
-            }
-            Self::NoOrder => "This format does not say what waits for what, so the order is not known.",
-            Self::NoValues => "This format holds no attribute values.",
-            Self::NoChanges => "This file says what exists, and not what will change.",
-            Self::Other { sentence, .. } => sentence,
+            Self::OnlyOrder => "only_order",
+            Self::ValuesHidden => "values_hidden",
+            Self::Incomplete => "incomplete",
+            Self::Errored => "errored",
+            Self::SeveralPlans => "several_plans",
+            Self::Repeated => "repeated",
+            Self::OnlyStarted => "only_started",
+            Self::ReplacementOrder => "replacement_order",
+            Self::DestroyOrder => "destroy_order",
+            Self::SourceIsPartial => "source_is_partial",
+            Self::UnmarkedSecrets => "unmarked_secrets",
+            Self::NestedStacks => "nested_stacks",
+            Self::MadeByPlanscope => "made_by_planscope",
         }
     }
 }

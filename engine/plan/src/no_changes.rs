@@ -57,10 +57,10 @@ impl Plan {
         if self.has_changes() || self.has_errors() {
             return None;
         }
-        Some(match (&self.imported, &self.narrowing) {
+        Some(match (self.imported(), &self.narrowing) {
             (Some(imported), _) => return imported.lists_changes().then_some(NoChanges::NoneListed),
             (_, Some(narrowing)) => NoChanges::Narrowed(narrowing),
-            _ if self.stack.is_some() => NoChanges::StackUnchanged,
+            _ if self.stack().is_some() => NoChanges::StackUnchanged,
             _ if self.mode == Mode::Destroy => NoChanges::NothingToDestroy,
             _ => NoChanges::Matches,
         })

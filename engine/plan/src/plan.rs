@@ -6,17 +6,18 @@ use ecow::EcoString;
 use planscope_secrets::SecretKeys;
 use planscope_syntax::{Diagnostic, Side, Sources, Span};
 use planscope_value::{AssumptionId, Value};
+use planscope_workspace::Flavor;
 use planscope_workspace::Mode;
 
 use crate::{
-    Action, Assumption, Change, ChangeId, Check, CheckId, Invocation, InvocationId, OrderGraph, OutputChange,
-    Provenance, ResourceMode, Stack,
+    Action, Assumption, Capabilities, Change, ChangeId, Check, CheckId, Dialect, FrontEnd, ImportedFile,
+    Invocation, InvocationId, OrderGraph, OutputChange, Provenance, ResourceMode, Stack, Tool,
 };
 
 /// What will change, in what order, and why. With errors it still holds all that could be planned.
 #[derive(Debug, Clone, Default)]
 pub struct Plan {
-    pub tool: Tool,
+    pub front_end: FrontEnd,
     pub mode: Mode,
     /// Whether targets or exclusions leave part of the configuration out.
     pub is_partial: bool,
@@ -56,15 +57,38 @@ pub struct Plan {
     /// The instances whose destruction is an error, each with the `prevent_destroy` that forbids it.
     pub prevented_destroys: BTreeMap<crate::Address, Span>,
     pub provenance: Option<Rc<dyn Provenance>>,
-    /// What a CloudFormation change set holds beyond the rest.
-    pub stack: Option<Stack>,
-    /// `None` if planscope worked the plan out itself.
-    pub imported: Option<crate::Imported>,
     /// Filled in when [`Plan::key_aliases`] is first asked, which only a finished plan may be.
     pub secret_keys: OnceCell<SecretKeys>,
 }
 
 impl Plan {
+    pub fn capabilities(&self) -> Capabilities {
+        self.front_end.capabilities(|| self.has_errors())
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        self.front_end.dialect()
+    }
+
+    pub fn tool(&self) -> Tool {
+        self.front_end.tool()
+    }
+
+    /// The default flavor if the plan is a change set.
+    pub fn flavor(&self) -> Flavor {
+        if self.tool() == Tool::Terraform { Flavor::Terraform } else { Flavor::OpenTofu }
+    }
+
+    /// The data that only a CloudFormation change set has, whether it was planned here or imported.
+    pub fn stack(&self) -> Option<&Stack> {
+        self.front_end.stack()
+    }
+
+    /// The real tool's output that the plan was read from. `None` if planscope worked the plan out itself.
+    pub fn imported(&self) -> Option<&ImportedFile> {
+        self.front_end.imported()
+    }
+
     pub fn change(&self, id: ChangeId) -> Option<&Change> {
         self.changes.get(id.0 as usize)
     }
@@ -126,15 +150,6 @@ impl Change {
     pub fn is_reported(&self) -> bool {
         self.action != Action::Delete || self.address.mode() == ResourceMode::Managed
     }
-}
-
-/// The tool whose behaviour the plan follows.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Tool {
-    #[default]
-    OpenTofu,
-    Terraform,
-    CloudFormation,
 }
 
 /// Counts of managed objects. A replacement counts as an add and a remove.

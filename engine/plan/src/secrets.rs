@@ -87,7 +87,7 @@ impl Plan {
     }
 
     fn objects(&self) -> impl Iterator<Item = &Change> {
-        let drift = self.imported.iter().flat_map(|imported| &imported.drift);
+        let drift = self.imported().into_iter().flat_map(|imported| &imported.drift);
         self.changes.iter().chain(&self.reads).chain(drift)
     }
 
@@ -162,8 +162,8 @@ impl Plan {
         let mut is_rendered = vec![false; self.sources.iter().count()];
         calls.iter().for_each(|call| is_rendered[call.file] = true);
         let role = |file: FileId, source: &Source, is_rendered: bool| match Role::of_path(&source.path) {
-            _ if self.imported.as_ref().is_some_and(|imported| imported.file == file) => Role::Record,
-            _ if self.tool == Tool::CloudFormation => Role::Template,
+            _ if self.imported().is_some_and(|imported| imported.file == file) => Role::Record,
+            _ if self.tool() == Tool::CloudFormation => Role::Template,
             // A flag may name a variable file of any name.
             Role::Other if !is_rendered && !source.path.ends_with(".lock.hcl") => Role::VariableFile,
             role => role,

@@ -33,7 +33,7 @@ impl Rollback {
     /// Empty unless the plan is a change set and the walk fails.
     pub fn new(plan: &Plan, graph: &OrderGraph, walk: &Walk) -> Self {
         let has_failed = graph.nodes().any(|(id, _)| walk.turn(id).status == JobStatus::Failed);
-        let Some(stack) = plan.stack.as_ref().filter(|_| has_failed) else { return Self::default() };
+        let Some(stack) = plan.stack().filter(|_| has_failed) else { return Self::default() };
         let undoing = |id: NodeId| {
             let NodeKind::Operation { change, operation } = graph.node(id).kind else { return None };
             plan.change(change).filter(|_| walk.succeeds(id)).map(|change| undoing(change, operation))

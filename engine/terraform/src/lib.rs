@@ -34,5 +34,5 @@ pub use planscope_config::{VariableArgument, automatic_variable_files, is_misspe
 pub use planscope_eval::Flavor;
 pub use prior::recorded::{mark_sensitive, output_value};
 pub use prior::trim::{aligned_state, shown_state, trimmed_state};
-pub use run::{PriorCache, flavor_of, plan, plan_in, simulate_apply};
+pub use run::{PriorCache, plan, plan_in, simulate_apply};
 pub use session::{PlanStage, Session};

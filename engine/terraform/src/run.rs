@@ -13,13 +13,12 @@ use ecow::EcoString;
 use planscope_config::address::ModulePath;
 use planscope_config::{Configuration, LoadOptions, VariableArgument, load};
 use planscope_eval::{Budget, Flavor, Phase};
-use planscope_plan::{AssumptionKind, Mode, Plan, Tool};
+use planscope_plan::{AssumptionKind, FrontEnd, Mode, Plan};
 use planscope_syntax::{Diagnostic, FileReads, Files, Side};
 
 pub(crate) use self::applied::provisioners;
 pub use self::applied::simulate_apply;
 pub use self::before::PriorCache;
-pub use self::flavor::flavor_of;
 pub(crate) use self::trial::Checkpoint;
 use crate::assumptions::Assumptions;
 use crate::declarations::Declarations;
@@ -58,11 +57,7 @@ fn plan_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Plan, Vec<EcoStr
     (session.on_stage)(PlanStage::Reading);
     let options = inputs.options;
     let flavor = flavor::choose(inputs, &mut session);
-    let tool = match flavor {
-        Flavor::OpenTofu => Tool::OpenTofu,
-        Flavor::Terraform => Tool::Terraform,
-    };
-    let mut plan = Plan { tool, mode: options.mode, ..Plan::default() };
+    let mut plan = Plan { front_end: FrontEnd::Terraform(flavor), mode: options.mode, ..Plan::default() };
     let request = Request::new(options, flavor, &mut plan.diagnostics);
     plan.is_partial = request.filter.is_partial();
     let assumptions = Assumptions::new(options, &mut plan.diagnostics);

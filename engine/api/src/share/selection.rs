@@ -76,7 +76,7 @@ impl Selection {
     }
 
     fn add_record(&mut self, side: Side, file: &File, plan: &Plan) {
-        let trimmed = match plan.imported {
+        let trimmed = match plan.imported() {
             Some(_) => planscope_import::trimmed(plan),
             None => planscope_terraform::trimmed_state(file.text.trim_start_matches('\u{feff}'), plan),
         };
@@ -103,7 +103,7 @@ impl Selection {
         };
         self.omit(side, &file.path, reason);
         let withheld = &mut self.workspace.settings.withheld;
-        let role = if plan.stack.is_some() { Role::Template } else { Role::of_path(&file.path) };
+        let role = if plan.stack().is_some() { Role::Template } else { Role::of_path(&file.path) };
         let gives_values = need.is_source && (role == Role::VariableFile || file.is_parameter_file());
         if gives_values {
             let input = Input { name: &file.path, content: &file.text, role, is_withheld: true };
@@ -124,7 +124,7 @@ impl Selection {
         let assumed: BTreeSet<&str> = plan.assumptions.iter().map(|it| it.key.as_str()).collect();
         settings.assumptions.retain(|key, _| assumed.contains(key.as_str()));
         settings.before_assumptions.retain(|key, _| assumed.contains(key.as_str()));
-        let is_configuration = plan.stack.is_none() && plan.imported.is_none();
+        let is_configuration = plan.stack().is_none() && plan.imported().is_none();
         settings.variables.retain(|_, _| is_configuration);
         settings
             .before_variables
@@ -133,7 +133,7 @@ impl Selection {
             settings
                 .stack
                 .values_mut(side)
-                .retain(|_, _| plan.stack.is_some() && all.template(side).is_some());
+                .retain(|_, _| plan.stack().is_some() && all.template(side).is_some());
         }
         let kept: BTreeSet<String> = self.workspace.contents().into_iter().collect();
         let dropped = had.into_iter().filter(|name| !kept.contains(name));
@@ -177,18 +177,17 @@ fn needs(plan: &Plan, hashed: &HashedInputs) -> BTreeMap<(Side, String), Need> {
 
 /// The file that a real tool wrote, if the plan shows one or is made against one.
 fn record<'a>(workspace: &'a Workspace, plan: &Plan) -> Option<&'a File> {
-    let imported =
-        plan.imported.as_ref().and_then(|_| Some(planscope_workspace::detect::find(&workspace.after)?.0));
+    let imported = plan.imported().and_then(|_| Some(planscope_workspace::detect::find(&workspace.after)?.0));
     let state = if let Prior::State(file) = workspace.prior() { Some(file) } else { None };
-    imported.or(state.filter(|_| plan.stack.is_none()))
+    imported.or(state.filter(|_| plan.stack().is_none()))
 }
 
 /// The command line gives these files the names by which the page reads them, so the plan knows them by others.
 fn is_read_under_any_name(workspace: &Workspace, side: Side, file: &File, plan: &Plan) -> bool {
-    if plan.stack.is_some() {
+    if plan.stack().is_some() {
         return [workspace.template(side), workspace.parameter_file(side)].contains(&Some(file));
     }
-    let is_planned = plan.imported.is_none()
+    let is_planned = plan.imported().is_none()
         && (side == Side::After || matches!(workspace.prior(), Prior::Configuration(_)));
     is_planned && !automatic_variable_files([file.path.as_str()]).is_empty()
 }

@@ -48,7 +48,7 @@ pub(super) fn texts<'a>(selection: &'a Selection, plan: &Plan) -> Vec<(Slot, Inp
         for (index, file) in workspace.files(side).iter().enumerate() {
             let role = match Role::of_path(&file.path) {
                 _ if *record == Some((side, index)) => Role::Record,
-                _ if plan.stack.is_some() => Role::Template,
+                _ if plan.stack().is_some() => Role::Template,
                 role => role,
             };
             let is_record = record.is_some() && role == Role::Record;

@@ -12,7 +12,7 @@ fn replacement(old: &str, new: &str) -> String {
     };
     let plan = plan(&template(old), &template(new));
     assert_eq!(problems(&plan), [""; 0]);
-    plan.stack.unwrap().entries["S"].replacement().to_owned()
+    plan.stack().unwrap().entries["S"].replacement().to_owned()
 }
 
 #[test]

@@ -156,7 +156,7 @@ fn every_section_is_compared() {
         "x",
     );
     let plan = plan(&before, &after);
-    let all = plan.stack.as_ref().unwrap().sections.iter().chain(&plan.outputs);
+    let all = plan.stack().unwrap().sections.iter().chain(&plan.outputs);
     assert_eq!(
         all.map(|it| (it.name.as_str(), it.action)).collect::<Vec<_>>(),
         [

@@ -18,9 +18,7 @@ const MOST_CAUSES: usize = 3;
 impl Explainer<'_> {
     /// The step that concludes the change, and what leads up to it, the strongest first.
     pub(super) fn causes(&self, change: &Change) -> (Step, Vec<Lead>) {
-        if let Some(step) =
-            self.plan.imported.as_ref().and_then(|it| super::imported::stated_cause(it, change))
-        {
+        if let Some(step) = self.plan.imported().and_then(|it| super::imported::stated_cause(it, change)) {
             return (step, Vec::new());
         }
         let (address, fate) = (&change.address, fate(change));
@@ -76,7 +74,7 @@ impl Explainer<'_> {
             Some(reason @ (ChangeReason::Stack(_) | ChangeReason::Stated(_))) => {
                 (Step::of(change, reason.sentence()), None)
             }
-            None if change.action == Action::Update => return update(change, self.plan.imported.is_some()),
+            None if change.action == Action::Update => return update(change, self.plan.imported().is_some()),
             None if change.action == Action::Create => self.creation(change),
             None => (Step::of(change, self.plain_reason(change)), None),
         };

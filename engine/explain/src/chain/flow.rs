@@ -52,7 +52,7 @@ impl Explainer<'_> {
     }
 
     pub(super) fn flow(&self, clue: &Clue) -> Option<Link> {
-        if self.plan.imported.is_some() {
+        if self.plan.imported().is_some() {
             return self.imported_flow(clue);
         }
         let now = self.define_or_assume(&clue.part)?;

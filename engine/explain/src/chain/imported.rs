@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use planscope_graph::NodeId;
 use planscope_plan::{
-    Action, Caveat, Change, ChangeId, ChangeReason, EdgeKind, Imported, NodeKind, Part, paths,
+    Action, CaveatKind, Change, ChangeId, ChangeReason, EdgeKind, ImportedFile, NodeKind, Part, paths,
 };
 use planscope_secrets::{Context, concealed_by_name};
 use planscope_syntax::Span;
@@ -21,11 +21,11 @@ use crate::values::quoted;
 use crate::{Explainer, Step};
 
 /// The conclusion, where the usual one would claim more than the file tells.
-pub(super) fn stated_cause(imported: &Imported, change: &Change) -> Option<Step> {
+pub(super) fn stated_cause(imported: &ImportedFile, change: &Change) -> Option<Step> {
     let (address, fate) = (&change.address, fate(change));
     let has_values = !change.before.is_null() || !change.after.is_null();
     let text = match (change.action, &change.reason) {
-        (Action::NoOp, _) if imported.caveats.contains(&Caveat::NoChanges) => {
+        (Action::NoOp, _) if imported.has(CaveatKind::NoChanges) => {
             format!("The file lists `{address}`, and plans nothing for it.")
         }
         (_, Some(ChangeReason::CannotUpdate)) if change.replace_paths.is_empty() => format!(
@@ -49,7 +49,7 @@ pub(super) fn stated_cause(imported: &Imported, change: &Change) -> Option<Step>
 impl Explainer<'_> {
     /// Takes `aws_vpc.main.tags.Name` apart into an instance and a path, which is otherwise a trace's work.
     pub(super) fn imported_attribute(&self, part: &Part) -> Option<Part> {
-        self.plan.imported.as_ref()?;
+        self.plan.imported()?;
         let text = part.address.as_str();
         let mut dots = text.match_indices('.').map(|(offset, _)| offset);
         let (instance, rest) = text.split_at(dots.find(|&end| self.change_at(&text[..end]).is_some())?);

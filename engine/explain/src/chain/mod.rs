@@ -250,8 +250,8 @@ impl Explainer<'_> {
         let is_planned = |(_, change): (_, &Change)| change.action != Action::Delete;
         origin.address.ends_with("()")
             || self.change_at(&origin.address).is_some_and(is_planned)
-            || self.plan.stack.is_some()
-            || self.plan.imported.is_some()
+            || self.plan.stack().is_some()
+            || self.plan.imported().is_some()
     }
 
     /// The unknowns of a change that come from elsewhere, and not from its own provider.

@@ -43,7 +43,7 @@ impl<'a> Explainer<'a> {
 
     fn find_moves(&self) -> Vec<Move> {
         let plan = self.plan;
-        if let Some(stack) = &plan.stack {
+        if let Some(stack) = plan.stack() {
             return crate::stack::renames(plan, stack);
         }
         if plan.mode != Mode::Normal {

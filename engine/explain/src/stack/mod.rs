@@ -41,7 +41,7 @@ pub(crate) struct Story<'e, 'a> {
 impl<'a> Explainer<'a> {
     /// `None` unless the plan is a change set.
     pub(crate) fn story(&self) -> Option<Story<'_, 'a>> {
-        Some(Story { explainer: self, stack: self.plan.stack.as_ref()?, told: FxHashSet::default() })
+        Some(Story { explainer: self, stack: self.plan.stack()?, told: FxHashSet::default() })
     }
 }
 

@@ -157,7 +157,7 @@ fn caption(plan: &Plan, node: &Node) -> Option<String> {
         (_, None | Some("noop")) => return None,
         (_, Some(action)) => action.into(),
     };
-    if plan.stack.is_some() {
+    if plan.stack().is_some() {
         caption = caption.replace("destroy", "delete").replace("forget", "retain");
     }
     if changes_of(plan, node).any(|change| !change.may_replace.is_empty()) {

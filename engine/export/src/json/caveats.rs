@@ -111,7 +111,7 @@ impl<'a> From<&'a Plan> for PlanCaveats<'a> {
             version: names::PLANSCOPE_VERSION,
             imported: super::ReadFrom::of(plan),
             blind_spots: super::BlindSpotEntry::all(plan),
-            flavor: names::tool(plan.tool).0.to_lowercase(),
+            flavor: names::tool(plan.tool()).0.to_lowercase(),
             providers: (plan.providers.iter())
                 .map(|provider| Provider {
                     source: &provider.source,

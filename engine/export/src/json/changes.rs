@@ -94,7 +94,7 @@ impl<'a> ResourceChange<'a> {
             provider_name: &change.provider,
             deposed: change.deposed.as_deref(),
             change: Body {
-                actions: names::actions(change.action, plan.tool),
+                actions: names::actions(change.action, plan.tool()),
                 before: Known(&change.before),
                 after: after.is_known().then_some(Known(after)),
                 after_unknown: unknown_parts(after, Flags::Empty(Nothing {})),
@@ -129,7 +129,7 @@ pub(super) struct OutputChangeEntry<'a> {
 impl<'a> OutputChangeEntry<'a> {
     pub(super) fn new(plan: &'a Plan, output: &'a OutputChange) -> Self {
         Self {
-            actions: names::actions(output.action, plan.tool),
+            actions: names::actions(output.action, plan.tool()),
             before: Known(&output.before),
             after: output.after.is_known().then_some(Known(&output.after)),
             after_unknown: unknown_parts(&output.after, Flags::Whole(false)),

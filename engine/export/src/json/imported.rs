@@ -20,8 +20,9 @@ struct Caveat<'a> {
 
 impl<'a> ReadFrom<'a> {
     pub(crate) fn of(plan: &'a Plan) -> Option<Self> {
-        let imported = plan.imported.as_ref()?;
-        let caveats = imported.caveats.iter().map(|it| Caveat { kind: it.name(), sentence: it.sentence() });
+        let imported = plan.imported()?;
+        let caveats =
+            imported.caveats.iter().map(|it| Caveat { kind: it.kind.name(), sentence: &it.sentence });
         Some(Self {
             format: imported.format.name(),
             version: imported.version.as_deref(),
@@ -42,18 +43,22 @@ pub(super) fn configuration(plan: &Plan) -> Option<serde_json::Value> {
     struct Document {
         configuration: Option<serde_json::Value>,
     }
-    let imported = plan.imported.as_ref().filter(|imported| imported.format == ImportFormat::PlanJson)?;
+    let imported = plan.imported().filter(|imported| imported.format == ImportFormat::PlanJson)?;
     let text = plan.sources.get(imported.file)?.text();
     let document = &text[planscope_workspace::detect::document_start(text)?..];
     Document::deserialize(&mut serde_json::Deserializer::from_str(document)).ok()?.configuration
 }
 
 pub(super) fn drift(plan: &Plan) -> Vec<ResourceChange<'_>> {
-    plan.imported.iter().flat_map(|it| &it.drift).map(|change| ResourceChange::new(plan, change)).collect()
+    plan.imported()
+        .into_iter()
+        .flat_map(|it| &it.drift)
+        .map(|change| ResourceChange::new(plan, change))
+        .collect()
 }
 
 pub(super) fn deferred(plan: &Plan) -> Vec<DeferredChange<'_>> {
-    (plan.imported.iter().flat_map(|imported| &imported.deferred))
+    (plan.imported().into_iter().flat_map(|imported| &imported.deferred))
         .map(|it| DeferredChange {
             reason: &it.reason,
             resource_change: ResourceChange::new(plan, &it.change),

@@ -11,7 +11,7 @@ mod values;
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use planscope_plan::{Action, Plan, Tool};
+use planscope_plan::{Action, CaveatKind, Plan, Tool};
 use serde::{Serialize, Serializer};
 
 pub(crate) use self::blind_spots::BlindSpotEntry;
@@ -29,8 +29,8 @@ use crate::printable::PrintableJson;
 
 /// Writes format 1.2 of the plan document. **It holds sensitive values**, marked as such.
 pub fn write_plan_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
-    let is_terraform = plan.tool == Tool::Terraform;
-    let errored = plan.has_errors() || plan.imported.as_ref().is_some_and(|it| it.says("errored"));
+    let is_terraform = plan.tool() == Tool::Terraform;
+    let errored = plan.has_errors() || plan.imported().is_some_and(|it| it.has(CaveatKind::Errored));
     let changes = || plan.changes.iter().filter(|change| !(is_terraform && change.action == Action::Open));
     let document = Document {
         format_version: "1.2",

@@ -32,7 +32,7 @@ impl<'a> PriorState<'a> {
         let is_empty = values.outputs.is_empty() && resources.is_empty() && child_modules.is_empty();
         (!is_empty).then(|| Self {
             format_version: "1.0",
-            terraform_version: names::tool(plan.tool).1,
+            terraform_version: names::tool(plan.tool()).1,
             values,
         })
     }

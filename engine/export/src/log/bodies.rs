@@ -162,8 +162,8 @@ impl From<&Plan> for Summary {
             change: totals.change,
             import: totals.import,
             remove: totals.remove,
-            forget: (plan.tool == Tool::OpenTofu).then_some(totals.forget),
-            action_invocation: (plan.tool == Tool::Terraform).then_some(plan.invocations.len()),
+            forget: (plan.tool() == Tool::OpenTofu).then_some(totals.forget),
+            action_invocation: (plan.tool() == Tool::Terraform).then_some(plan.invocations.len()),
             operation: "plan",
         }
     }

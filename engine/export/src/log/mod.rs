@@ -42,7 +42,7 @@ struct Log<'a> {
 
 impl Log<'_> {
     fn version(&mut self) -> io::Result<()> {
-        let (name, version) = (names::tool(self.plan.tool).0, names::version(self.plan));
+        let (name, version) = (names::tool(self.plan.tool()).0, names::version(self.plan));
         let (command, module, ui) = self.identity();
         let message = json!({
             "@level": "info",
@@ -67,8 +67,8 @@ impl Log<'_> {
     /// What the plan was read from, and the drift that it holds.
     fn import(&mut self) -> io::Result<()> {
         let plan = self.plan;
-        let Some(imported) = &plan.imported else { return Ok(()) };
-        let text = format!("Read as {}", imported.taken_for(plan.tool));
+        let Some(imported) = plan.imported() else { return Ok(()) };
+        let text = format!("Read as {}", imported.taken_for(plan.tool()));
         self.message("info", &text, "planscope_import", "planscope", &ReadFrom::of(plan))?;
         imported.drift.iter().try_for_each(|change| {
             let text = format!("{}: Drift detected ({})", change.address, names::change_word(change));
@@ -86,7 +86,7 @@ impl Log<'_> {
     }
 
     fn ephemeral_step(&mut self, change: &Change, action: &str, verb: &str, doing: &str) -> io::Result<()> {
-        let tool = self.plan.tool;
+        let tool = self.plan.tool();
         let (started, completed, done) = match tool {
             Tool::OpenTofu => {
                 ("ephemeral_action_started", "ephemeral_action_complete", format!("{verb} complete"))
@@ -110,7 +110,7 @@ impl Log<'_> {
 
     fn changes(&mut self) -> io::Result<()> {
         let plan = self.plan;
-        let lists_openings = plan.tool == Tool::OpenTofu;
+        let lists_openings = plan.tool() == Tool::OpenTofu;
         for change in &plan.changes {
             if change.is_listed() || (lists_openings && change.action == Action::Open) {
                 let text = format!("{}: Plan to {}", change.address, names::change_word(change));
@@ -179,7 +179,7 @@ impl Log<'_> {
 
     /// The tool's command, its `@module`, and the version of its log format.
     fn identity(&self) -> (&'static str, &'static str, &'static str) {
-        match self.plan.tool {
+        match self.plan.tool() {
             Tool::OpenTofu => ("tofu", "tofu.ui", "1.2"),
             Tool::Terraform | Tool::CloudFormation => ("terraform", "terraform.ui", "1.3"),
         }

@@ -24,7 +24,7 @@ pub(super) fn put_assumptions(page: &mut Page, plan: &Plan) {
         page.gap().ink(Ink::Faint, &format!("{others} --verbose lists all.")).end();
     }
     if listed.iter().any(|assumption| assumption.value.is_some() && !assumption.set_by_user) {
-        page.gap().line(match plan.stack {
+        page.gap().line(match plan.stack() {
             Some(_) => {
                 "To set one, put its key and value in a JSON object, and pass that with --assume=FILE."
             }

@@ -176,7 +176,7 @@ impl Attributes<'_> {
     fn note(&self, diff: &Diff) -> Option<String> {
         match &diff.shape {
             // An imported plan does not say what an unknown waits for.
-            DiffShape::Unknown(_) if self.plan.imported.is_some() => None,
+            DiffShape::Unknown(_) if self.plan.imported().is_some() => None,
             DiffShape::Unknown(origin) if !origin.address.is_empty() && origin.address != self.subject => {
                 Some(format!("waits for {origin}"))
             }

@@ -10,7 +10,7 @@ use crate::change_set::{action_name, listed};
 /// The changes and assumptions, without the diagnostics. It is empty after an error, since AWS makes no change set.
 pub fn change_set_text(plan: &Plan, options: TextOptions) -> String {
     let mut page = Page::new(options);
-    let Some(stack) = plan.stack.as_ref().filter(|_| !plan.has_errors()) else { return page.finish() };
+    let Some(stack) = plan.stack().filter(|_| !plan.has_errors()) else { return page.finish() };
     super::blind_spots::put_blind_spots(&mut page, plan);
     if stack.is_update {
         put_values(&mut page, plan, "Changes to Parameters, Mappings and Conditions:", &stack.sections);
@@ -58,7 +58,7 @@ fn put_change(page: &mut Page, plan: &Plan, change: &Change, entry: &StackEntry)
     if change.importing.is_some() {
         return;
     }
-    if change.action != Action::Create || plan.stack.as_ref().is_some_and(|stack| stack.is_update) {
+    if change.action != Action::Create || plan.stack().is_some_and(|stack| stack.is_update) {
         for (sentence, _) in entry.explain(change) {
             page.spaces(6).ink(Ink::Faint, &format!("# {}", sentence.replace('`', ""))).end();
         }

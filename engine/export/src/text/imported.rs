@@ -1,6 +1,6 @@
 //! What only a plan that a real tool made has: its drift, its deferred changes, and what it cannot tell.
 
-use planscope_plan::{Change, DiffEntry, Imported, Plan};
+use planscope_plan::{Change, DiffEntry, ImportedFile, Plan};
 use planscope_vocabulary::counted;
 
 use super::attributes::Attributes;
@@ -32,12 +32,12 @@ pub(super) fn put_inventory(page: &mut Page, plan: &Plan) {
     }
 }
 
-pub(super) fn put_drift(page: &mut Page, plan: &Plan, imported: &Imported) {
+pub(super) fn put_drift(page: &mut Page, plan: &Plan, imported: &ImportedFile) {
     let entries = imported.drift.iter().map(|change| (change, change.drift_words().to_owned()));
     put_section(page, plan, "Changed outside the tool since the last apply:", entries);
 }
 
-pub(super) fn put_deferred(page: &mut Page, plan: &Plan, imported: &Imported) {
+pub(super) fn put_deferred(page: &mut Page, plan: &Plan, imported: &ImportedFile) {
     let entries =
         imported.deferred.iter().map(|it| (&it.change, format!("is deferred: {}", as_note(&it.sentence()))));
     put_section(page, plan, "Put off to a later plan:", entries);
@@ -60,10 +60,10 @@ fn put_section<'a>(
 }
 
 pub(super) fn put_caveats(page: &mut Page, plan: &Plan) {
-    let Some(imported) = &plan.imported else { return };
+    let Some(imported) = plan.imported() else { return };
     imported.replay.iter().for_each(|replay| super::replay::put_replay(page, replay));
-    page.gap().ink(Ink::Bold, &format!("Read as {}.", imported.taken_for(plan.tool))).end();
+    page.gap().ink(Ink::Bold, &format!("Read as {}.", imported.taken_for(plan.tool()))).end();
     for caveat in &imported.caveats {
-        page.spaces(2).line(caveat.sentence());
+        page.spaces(2).line(caveat.sentence.as_str());
     }
 }

@@ -46,7 +46,7 @@ pub fn plan_text(plan: &Plan, options: TextOptions) -> String {
 fn text_with_keys(plan: &Plan, options: TextOptions) -> String {
     let mut page = Page::new(options);
     if names::shows_changes(plan) {
-        let imported = plan.imported.as_ref();
+        let imported = plan.imported();
         blind_spots::put_blind_spots(&mut page, plan);
         imported.inspect(|it| imported::put_drift(&mut page, plan, it));
         if plan.has_changes() {
@@ -102,10 +102,10 @@ fn put_changes(page: &mut Page, plan: &Plan) {
             put_symbol(page, action).put(" ").line(meaning);
         }
     }
-    let (tool, _) = names::tool(plan.tool);
+    let (tool, _) = names::tool(plan.tool());
     page.gap().line(&match plan.has_errors() {
         false => format!("{tool} would perform the following actions:"),
-        true if plan.imported.is_some() => {
+        true if plan.imported().is_some() => {
             format!("{tool} reported errors, and had planned the following actions:")
         }
         true => format!("{tool} would refuse this plan. But for its errors, it holds the following actions:"),

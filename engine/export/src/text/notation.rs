@@ -41,6 +41,6 @@ const TEMPLATE: Notation = Notation {
 
 impl Notation {
     pub(super) fn of(plan: &Plan) -> &'static Self {
-        if plan.stack.is_some() { &TEMPLATE } else { &HCL }
+        if plan.stack().is_some() { &TEMPLATE } else { &HCL }
     }
 }

@@ -5,7 +5,7 @@ mod resource;
 mod response;
 pub(crate) mod trim;
 
-use planscope_plan::{Action, ImportFormat, Stack, Tool, Variable};
+use planscope_plan::{Action, CaveatKind, FrontEnd, ImportFormat, Stack, Variable};
 use planscope_syntax::Diagnostic;
 use planscope_workspace::detect::transcript::{self, Joined};
 use serde::Deserialize;
@@ -41,7 +41,6 @@ pub(crate) fn read(input: InputFile<'_>) -> Result<PlanBuilder, Diagnostic> {
         builder.plan.changes.push(change);
     }
     let plan = &mut builder.plan;
-    plan.tool = Tool::CloudFormation;
     plan.changes.sort_by(|a, b| a.address.text().cmp(b.address.text()));
     plan.variables.extend(document.parameters.iter().flatten().filter_map(|it| {
         let value = resource::value(&Json::from(it.parameter_value.as_deref()?));
@@ -55,19 +54,19 @@ pub(crate) fn read(input: InputFile<'_>) -> Result<PlanBuilder, Diagnostic> {
     if !stack.has_property_values && !plan.changes.is_empty() {
         let sentence =
             "It holds no property values. Add --include-property-values to describe-change-set for them.";
-        builder.add_caveat("no_values", sentence);
+        builder.add_caveat(CaveatKind::NoValues, sentence);
     }
-    builder.plan.stack = Some(stack);
+    builder.plan.front_end = FrontEnd::CloudFormation(stack);
     if document.next_token.is_some() {
         let detail = "It has a NextToken, so this is only one page of its changes.";
         let warning = Diagnostic::warning("The change set is cut short", detail);
         builder.warn_incomplete(warning.at(key_span("\"NextToken\"")).with_hint(SAVE_HINT));
     }
     let sentence = "Edges may be missing: a change set names a reference only where that causes a change.";
-    builder.add_caveat("edges_may_be_missing", sentence);
+    builder.add_caveat(CaveatKind::ChangeSetEdges, sentence);
     if has_nested {
         builder.add_caveat(
-            "nested_stacks",
+            CaveatKind::NestedStacks,
             "A nested stack has a change set of its own, whose changes are not here.",
         );
     }

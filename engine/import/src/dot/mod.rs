@@ -6,7 +6,9 @@ mod syntax;
 pub(crate) mod trim;
 
 use planscope_graph::{NodeId, PassLabel};
-use planscope_plan::{Address, EdgeKind, EdgeReason, ImportFormat, NodeKind, OrderGraph, Tool};
+use planscope_plan::{
+    Address, CaveatKind, EdgeKind, EdgeReason, Flavor, FrontEnd, ImportFormat, NodeKind, OrderGraph,
+};
 use planscope_syntax::Diagnostic;
 use planscope_workspace::detect::opens_graph;
 use planscope_workspace::detect::transcript::{self, Joined, Line};
@@ -51,10 +53,14 @@ pub(crate) fn read(input: InputFile<'_>) -> PlanBuilder {
     hide_expansions(&mut graph);
 
     let mut builder = PlanBuilder::new(ImportFormat::Dot, input);
-    builder.plan.tool = if input.text.contains(OPENTOFU_REGISTRY) { Tool::OpenTofu } else { Tool::Terraform };
+    builder.plan.front_end = FrontEnd::Terraform(if input.text.contains(OPENTOFU_REGISTRY) {
+        Flavor::OpenTofu
+    } else {
+        Flavor::Terraform
+    });
     builder.plan.plan_graph = graph;
     let sentence = "A graph says what waits for what. It does not say why, nor what will change.";
-    builder.add_caveat("only_order", sentence);
+    builder.add_caveat(CaveatKind::OnlyOrder, sentence);
     if let Some(end) = parsed.stops_at {
         let detail = "It stops here, before its closing brace, so edges may be missing.";
         let hint = "Save it to a file with `terraform graph > graph.dot`, and use that.";

@@ -1,6 +1,6 @@
 //! Trims a graph for sharing, by writing only its names and edges out again.
 
-use planscope_plan::{Plan, Tool};
+use planscope_plan::{Flavor, Plan};
 use planscope_workspace::detect::transcript::{self, Joined};
 
 use super::{OPENTOFU_REGISTRY, first_graph, syntax};
@@ -13,7 +13,7 @@ pub(crate) fn trimmed(input: InputFile<'_>, plan: &Plan) -> String {
     let units = transcript::by_unit(transcript::lines(input.text));
     let (lines, graphs) = first_graph(&units);
     let mut text = String::from("digraph {\n");
-    if plan.tool == Tool::OpenTofu {
+    if plan.flavor() == Flavor::OpenTofu {
         text += &format!("  // {OPENTOFU_REGISTRY}\n");
     }
     text.extend(graph.nodes().map(|(node, _)| format!("  {}\n", name(node))));

@@ -17,9 +17,8 @@ use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
 use planscope_config::address::Mode as ResourceMode;
-use planscope_plan::{Action, Caveat, ImportFormat, Mode, Tool, Variable};
+use planscope_plan::{Action, Caveat, CaveatKind, Flavor, FrontEnd, ImportFormat, Mode, Variable};
 use planscope_syntax::Diagnostic;
-use planscope_terraform::flavor_of;
 use planscope_workspace::detect::document_start;
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
@@ -148,12 +147,8 @@ impl<'a> JsonReader<'a> {
         describe(&document, is_early, builder);
 
         if let Some(outline) = document.configuration {
-            builder.outline = outline::read(
-                self.input,
-                outline,
-                flavor_of(builder.plan.tool),
-                &ImpliedDeclarations::by(builder),
-            )?;
+            builder.outline =
+                outline::read(self.input, outline, builder.plan.flavor(), &ImpliedDeclarations::by(builder))?;
         }
         let declared = builder.outline.as_ref().map(|outline| &outline.root().module);
         builder.imported.declares_variables = declared.is_some();
@@ -220,16 +215,16 @@ fn describe(document: &ShowJson<'_>, is_early: bool, builder: &mut PlanBuilder) 
     let version = document.terraform_version.clone();
     let extension = document.planscope.as_ref();
     let tool = match extension.and_then(|extension| extension.flavor.as_deref()) {
-        Some("terraform") => Some(Tool::Terraform),
-        Some(_) => Some(Tool::OpenTofu),
+        Some("terraform") => Some(Flavor::Terraform),
+        Some(_) => Some(Flavor::OpenTofu),
         // Terraform has written these two keys since 1.8, and OpenTofu never has.
-        None if document.applyable.is_some() || document.complete.is_some() => Some(Tool::Terraform),
+        None if document.applyable.is_some() || document.complete.is_some() => Some(Flavor::Terraform),
         None => {
             let is_recent = flavor::release(version.as_deref()) >= Some((1, 8));
-            flavor::guess(builder, version.as_deref()).or(is_recent.then_some(Tool::OpenTofu))
+            flavor::guess(builder, version.as_deref()).or(is_recent.then_some(Flavor::OpenTofu))
         }
     };
-    builder.plan.tool = tool.unwrap_or_default();
+    builder.plan.front_end = FrontEnd::Terraform(tool.unwrap_or_default());
     builder.imported.version = version.filter(|_| tool.is_some() && extension.is_none());
 
     // In a normal plan every destroy of a current object has a reason, so destroys with none mean destroy mode.
@@ -244,23 +239,23 @@ fn describe(document: &ShowJson<'_>, is_early: bool, builder: &mut PlanBuilder) 
         builder.plan.mode = Mode::Destroy;
     }
 
-    let mut caveat = |name, sentence| builder.imported.caveats.push(Caveat::Other { name, sentence });
+    let mut caveat = |kind, sentence: EcoString| builder.imported.caveats.push(Caveat::new(kind, sentence));
     if let Some(extension) = extension.filter(|extension| extension.imported.is_none()) {
         let count = extension.assumptions.as_ref().map_or(0, Vec::len);
         let sentence = eco_format!(
             "planscope made this plan, and not the real tool. The file lists the assumptions that it rests on: {count}."
         );
-        caveat("made_by_planscope", sentence);
+        caveat(CaveatKind::MadeByPlanscope, sentence);
     }
     if document.errored == Some(true) {
         caveat(
-            "errored",
+            CaveatKind::Errored,
             "Planning failed, so this holds only the changes up to the error and cannot be applied.".into(),
         );
     } else if document.complete == Some(false) {
         builder.plan.is_partial = true;
         caveat(
-            "incomplete",
+            CaveatKind::Incomplete,
             "The plan targets or defers some resources, so another will be needed after it.".into(),
         );
     }

@@ -9,8 +9,8 @@ use std::sync::Arc;
 use ecow::{EcoString, eco_format};
 use planscope_config::address::AbsInstance;
 use planscope_plan::{
-    Action, Address, Caveat, ChangeReason, Deferred, DiffAction, DiffShape, Import, ImportFormat, Invocation,
-    LifecycleTrigger, Mode, OutputChange, StatedReason, Tool, Totals,
+    Action, Address, Caveat, CaveatKind, ChangeReason, Deferred, DiffAction, DiffShape, Flavor, Import,
+    ImportFormat, Invocation, LifecycleTrigger, Mode, OutputChange, StatedReason, Totals,
 };
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::Value;
@@ -20,6 +20,7 @@ use serde_json::Value as Json;
 
 use self::messages::LogItem;
 use self::runs::RunTracker;
+use crate::builder::NO_VALUES;
 use crate::builder::PlanBuilder;
 use crate::entry::ChangeEntry;
 use crate::merge::merge;
@@ -50,7 +51,7 @@ pub(crate) fn read(input: InputFile<'_>) -> PlanBuilder {
     }
     let format = if is_apply { ImportFormat::ApplyLog } else { ImportFormat::PlanLog };
     let mut builder = merge(plans, format, input);
-    builder.imported.caveats.insert(0, Caveat::NoValues);
+    builder.imported.caveats.insert(0, Caveat::new(CaveatKind::NoValues, NO_VALUES));
     builder
 }
 
@@ -73,8 +74,8 @@ impl LogReader {
         let result = match kind {
             "version" => {
                 let (tool, version) = match message.get("tofu") {
-                    Some(version) => (Tool::OpenTofu, version),
-                    None => (Tool::Terraform, &message["terraform"]),
+                    Some(version) => (Flavor::OpenTofu, version),
+                    None => (Flavor::Terraform, &message["terraform"]),
                 };
                 (self.printed.tool, self.printed.version) = (Some(tool), version.as_str().map(Into::into));
                 Ok(())

@@ -12,7 +12,7 @@ mod row;
 mod sides;
 pub(crate) mod trim;
 
-use planscope_plan::{Address, Caveat, Ending, ImportFormat, Mode, Operation, Run, Tool, Totals};
+use planscope_plan::{Address, CaveatKind, Ending, Flavor, ImportFormat, Mode, Operation, Run, Totals};
 use planscope_syntax::{Diagnostic, FileId, Severity, Span};
 use planscope_workspace::detect::transcript::{self, Line};
 
@@ -20,6 +20,7 @@ use self::cursor::Cursor;
 use self::headline::{BlockHeader, split_address};
 pub(crate) use self::sides::diff;
 use crate::InputFile;
+use crate::builder::NO_VALUES;
 use crate::builder::PlanBuilder;
 use crate::merge::merge;
 use crate::printed::PrintedPlan;
@@ -40,9 +41,9 @@ pub(crate) fn read(input: InputFile<'_>) -> PlanBuilder {
     if has_diffs {
         let sentence =
             "A plan's text leaves out unchanged resources, most unchanged attributes, and sensitive values.";
-        builder.add_caveat("values_hidden", sentence);
+        builder.add_caveat(CaveatKind::ValuesHidden, sentence);
     } else if lacks_values || !builder.entries.is_empty() {
-        builder.imported.caveats.push(Caveat::NoValues);
+        builder.add_caveat(CaveatKind::NoValues, NO_VALUES);
     }
     builder
 }
@@ -139,7 +140,7 @@ impl<'a> TextReader<'a> {
 
     fn read_prose(&mut self, line: &str) {
         let span = self.cursor.last_span();
-        let tool = [("Terraform ", Tool::Terraform), ("OpenTofu ", Tool::OpenTofu)]
+        let tool = [("Terraform ", Flavor::Terraform), ("OpenTofu ", Flavor::OpenTofu)]
             .into_iter()
             .find_map(|(name, tool)| Some((tool, line.strip_prefix(name)?)));
         let after_name = tool.map_or("", |(_, after_name)| after_name);

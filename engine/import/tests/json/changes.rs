@@ -7,8 +7,8 @@ use crate::support::{PLAN, caveats, change, entry, plan_of, problems, read, wait
 #[test]
 fn a_plan_has_its_changes_drift_checks_and_outputs() {
     let plan = read(PLAN);
-    let imported = plan.imported.as_ref().unwrap();
-    assert_eq!(imported.taken_for(plan.tool), "a plan in JSON from OpenTofu 1.11.5");
+    let imported = plan.imported().unwrap();
+    assert_eq!(imported.taken_for(plan.tool()), "a plan in JSON from OpenTofu 1.11.5");
     let totals = plan.totals();
     assert_eq!([totals.add, totals.change, totals.remove], [5, 1, 4]);
     let server = change(&plan, "module.server.terraform_data.this");
@@ -83,7 +83,7 @@ fn words_of_later_releases_are_unknown_and_not_guessed() {
 fn deferred_changes_are_apart_from_the_rest() {
     let deferred = json!({ "reason": "instance_count_unknown", "resource_change": entry("module.a[*].a_b.c[*]", &["create"]) });
     let plan = plan_of(json!({ "deferred_changes": [deferred], "complete": false }));
-    let deferred = &plan.imported.as_ref().unwrap().deferred[0];
+    let deferred = &plan.imported().unwrap().deferred[0];
     assert_eq!(deferred.change.address.text(), "module.a[*].a_b.c[*]");
     assert_eq!(deferred.sentence(), "Its count or for_each is not known yet.");
     assert!(plan.changes.is_empty() && caveats(&plan).contains(&"incomplete"));
@@ -112,7 +112,7 @@ fn an_action_runs_beside_the_change_that_triggers_it() {
             "actions": [{ "type": "a_run", "name": "drain" }, { "type": "a_run", "name": "notify" }],
         }},
     }));
-    assert_eq!(plan.tool, Tool::Terraform);
+    assert_eq!(plan.tool(), Tool::Terraform);
     assert!(plan.invocations[0].config.holds_sensitive());
     assert!(waits(&plan.apply_graph, "a_b.c", "action.a_run.drain triggered by a_b.c (apply - before)"));
     assert!(waits(&plan.apply_graph, "action.a_run.notify triggered by a_b.c (apply - after)", "a_b.c"));

@@ -53,7 +53,7 @@ fn the_plan_stands_in_for_a_module_that_the_source_lacks() {
     let plan = read_with(PLAN, &[ROOT]);
     assert!(waits(&plan.apply_graph, "terraform_data.monitor", SERVER));
     assert_eq!(
-        plan.imported.as_ref().unwrap().caveats[0].sentence(),
+        plan.imported().unwrap().caveats[0].sentence.as_str(),
         "Edges may be missing within module.server, whose source files are not here."
     );
 }

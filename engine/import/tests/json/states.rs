@@ -8,7 +8,7 @@ use crate::support::{SHOWN_STATE, STATE, caveats, change, problems, read, waits}
 fn both_forms_of_a_state_give_its_objects_and_their_dependencies() {
     for text in [STATE, SHOWN_STATE] {
         let plan = read(text);
-        assert_eq!(plan.imported.as_ref().unwrap().format, ImportFormat::State);
+        assert_eq!(plan.imported().unwrap().format, ImportFormat::State);
         assert_eq!(caveats(&plan), ["no_changes", "unmarked_secrets"]);
         assert!(plan.changes.iter().all(|change| change.action == Action::NoOp));
         let server = change(&plan, "module.server.terraform_data.this");

@@ -38,7 +38,7 @@ pub(crate) fn change<'a>(plan: &'a Plan, address: &str) -> &'a Change {
 }
 
 pub(crate) fn caveats(plan: &Plan) -> Vec<&str> {
-    plan.imported.iter().flat_map(|it| &it.caveats).map(|caveat| caveat.name()).collect()
+    plan.imported().into_iter().flat_map(|it| &it.caveats).map(|caveat| caveat.kind.name()).collect()
 }
 
 pub(crate) fn problems(plan: &Plan) -> Vec<String> {

@@ -8,8 +8,8 @@ use crate::support::*;
 
 /// All that is shown of it. Of a plan, that leaves out the values of what does not change.
 fn shown(plan: &Plan) -> Vec<String> {
-    let imported = plan.imported.as_ref().unwrap();
-    let mut lines = vec![format!("{:?}", (plan.tool, plan.mode, imported.format, &imported.version))];
+    let imported = plan.imported().unwrap();
+    let mut lines = vec![format!("{:?}", (plan.tool(), plan.mode, imported.format, &imported.version))];
     for change in plan.changes.iter().chain(&plan.reads).chain(&imported.drift) {
         lines.push(format!("{} {:?} {:?}", change.address, change.action, change.reason));
         if change.is_listed() || !imported.lists_changes() {

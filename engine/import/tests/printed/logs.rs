@@ -6,7 +6,7 @@ use crate::support::*;
 #[test]
 fn a_plan_log_has_its_changes_and_admits_what_it_lacks() {
     let plan = read(PLAN_LOG);
-    assert_eq!(plan.imported.as_ref().unwrap().format, ImportFormat::PlanLog);
+    assert_eq!(plan.imported().unwrap().format, ImportFormat::PlanLog);
     assert_snapshot!(outline(&plan));
 }
 
@@ -38,7 +38,7 @@ fn a_log_that_is_cut_short_says_where() {
     let cut = &APPLY_LOG[..APPLY_LOG.find("time_sleep.network: Creation complete").unwrap()];
     let plan = read(cut);
     assert_eq!(problems(&plan), [(cut.lines().count() as u32, "The plan is cut short")]);
-    let replay = plan.imported.unwrap().replay.unwrap();
+    let replay = plan.imported().unwrap().replay.as_ref().unwrap();
     let unseen: Vec<_> = replay
         .runs
         .iter()
@@ -60,7 +60,7 @@ fn a_damaged_message_is_reported() {
 fn a_plan_and_then_its_apply_are_one() {
     let plan = read(&format!("{PLAN_LOG}{APPLY_LOG}"));
     assert_eq!(addresses(&plan), addresses(&read(APPLY_LOG)));
-    assert!(plan.imported.unwrap().replay.is_some());
+    assert!(plan.imported().unwrap().replay.is_some());
 }
 
 #[test]

@@ -25,7 +25,7 @@ pub(crate) fn problems(plan: &Plan) -> Vec<(u32, &str)> {
 }
 
 pub(crate) fn caveats(plan: &Plan) -> Vec<&str> {
-    plan.imported.iter().flat_map(|it| &it.caveats).map(|caveat| caveat.name()).collect()
+    plan.imported().into_iter().flat_map(|it| &it.caveats).map(|caveat| caveat.kind.name()).collect()
 }
 
 pub(crate) fn addresses(plan: &Plan) -> Vec<&str> {
@@ -41,8 +41,8 @@ pub(crate) fn edges(graph: &OrderGraph) -> Vec<String> {
 
 /// All that was read, without its places.
 pub(crate) fn outline(plan: &Plan) -> String {
-    let mut lines = vec![format!("{:?}, {:?}, {:?}", plan.tool, plan.mode, caveats(plan))];
-    let drift = plan.imported.iter().flat_map(|it| &it.drift);
+    let mut lines = vec![format!("{:?}, {:?}, {:?}", plan.tool(), plan.mode, caveats(plan))];
+    let drift = plan.imported().into_iter().flat_map(|it| &it.drift);
     for (label, change) in drift.map(|it| ("drift ", it)).chain(plan.changes.iter().map(|it| ("", it))) {
         lines.push(format!("{label}{}", heading(change)));
         add_entries(&mut lines, &change.diff(), 1);
@@ -55,7 +55,7 @@ pub(crate) fn outline(plan: &Plan) -> String {
         let trigger = run.trigger.as_ref().map(|it| (it.event, it.resource.as_str()));
         lines.push(format!("{} {trigger:?} {}", run.action, run.config));
     }
-    for run in plan.imported.iter().flat_map(|it| &it.replay).flat_map(|it| &it.runs) {
+    for run in plan.imported().into_iter().flat_map(|it| &it.replay).flat_map(|it| &it.runs) {
         lines
             .push(format!("{}..{} {:?} {} {:?}", run.start, run.end, run.operation, run.address, run.ending));
     }

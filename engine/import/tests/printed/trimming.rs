@@ -17,8 +17,8 @@ fn assert_trims(text: &str) -> String {
     assert!(!trimmed.contains("MARKER"), "{trimmed}");
     assert_eq!(outline(&again), outline(&plan), "{trimmed}");
     assert_eq!(
-        again.imported.map(|it| (it.format, it.version)),
-        plan.imported.map(|it| (it.format, it.version))
+        again.imported().map(|it| (it.format, &it.version)),
+        plan.imported().map(|it| (it.format, &it.version))
     );
     trimmed
 }

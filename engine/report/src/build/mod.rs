@@ -121,7 +121,7 @@ impl Builder<'_> {
 }
 
 fn title(plan: &Plan) -> String {
-    let format = plan.imported.as_ref().map(|imported| imported.format);
+    let format = plan.imported().map(|imported| imported.format);
     let kind = match plan.mode {
         _ if format == Some(ImportFormat::State) => "state",
         _ if format == Some(ImportFormat::Dot) => "graph",
@@ -131,7 +131,7 @@ fn title(plan: &Plan) -> String {
         Mode::RefreshOnly => "refresh-only plan",
     };
     let part = if plan.is_partial { ", for part of the configuration" } else { "" };
-    match plan.tool {
+    match plan.tool() {
         Tool::OpenTofu => format!("OpenTofu {kind}{part}"),
         Tool::Terraform => format!("Terraform {kind}{part}"),
         Tool::CloudFormation => "CloudFormation change set".to_owned(),

@@ -30,7 +30,7 @@ impl<'a> Quotes<'a> {
     }
 
     fn lines(&self, span: Span) -> Option<String> {
-        let is_imported = self.plan.imported.as_ref().is_some_and(|imported| imported.file == span.file);
+        let is_imported = self.plan.imported().is_some_and(|imported| imported.file == span.file);
         let source = self.plan.sources.get(span.file).filter(|_| !is_imported)?;
         let text = source.text();
         let start = text.get(..span.start as usize)?.rfind('\n').map_or(0, |offset| offset + 1);

@@ -2,14 +2,8 @@
 
 use planscope_config::{FlavorClues, flavor_of_state};
 use planscope_eval::Flavor;
-use planscope_plan::Tool;
 
 use crate::{Inputs, Prior, Session};
-
-/// The flavor that a plan was made with.
-pub fn flavor_of(tool: Tool) -> Flavor {
-    if tool == Tool::Terraform { Flavor::Terraform } else { Flavor::OpenTofu }
-}
 
 /// What only one tool accepts counts first, then the tool that ran last, then what the configuration asks for.
 pub(super) fn choose(inputs: &Inputs<'_>, session: &mut Session<'_>) -> Flavor {

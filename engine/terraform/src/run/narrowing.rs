@@ -3,7 +3,7 @@
 use planscope_plan::{Mode, Narrowing, NarrowingOption, Plan};
 use rustc_hash::FxHashSet;
 
-use crate::{Options, flavor_of};
+use crate::Options;
 
 /// `plan_with` plans the same inputs with other options. It is called only if there is something to tell.
 pub(super) fn of(
@@ -26,7 +26,7 @@ pub(super) fn of(
     };
     let full = plan_with(&Options {
         // An exclusion is a clue to the flavor, which must not change with it.
-        flavor: Some(flavor_of(plan.tool)),
+        flavor: Some(plan.flavor()),
         mode: if options.mode == Mode::Destroy { Mode::Destroy } else { Mode::Normal },
         targets: Vec::new(),
         excludes: Vec::new(),

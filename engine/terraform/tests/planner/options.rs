@@ -94,7 +94,7 @@ fn the_flavor_follows_the_surest_clue() {
         (requiring("< 1.6").replace("v.tf", "before/v.tf"), Tool::Terraform),
         (lock(hashicorp) + "\n#- e.tf\nterraform {\nencryption {}\n}", Tool::OpenTofu),
     ] {
-        assert_eq!(plan(&format!("locals {{}}{clues}")).tool, tool, "{clues}");
+        assert_eq!(plan(&format!("locals {{}}{clues}")).tool(), tool, "{clues}");
     }
 }
 

@@ -159,7 +159,7 @@ impl Tour {
         let plan = self.plan();
         let _ = (Excerpts::new(&plan), export::generated_config(&plan));
         let out = &mut io::sink();
-        if plan.stack.is_some() {
+        if plan.stack().is_some() {
             let _ =
                 export::change_set_text(&plan, export::TextOptions { color: Color::Ansi, is_verbose: true });
             let _ = export::write_change_set_json(&plan, out);

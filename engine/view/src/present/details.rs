@@ -25,7 +25,7 @@ impl Presenter<'_> {
         let Subject { head: mut details, members, changes } = self.subject(name)?;
         let address = details.address.trim_end_matches("[*]");
         details.name = match details.half {
-            Some(Half::Old) if self.plan.stack.is_some() => details.node.clone(),
+            Some(Half::Old) if self.plan.stack().is_some() => details.node.clone(),
             Some(Half::Old) => format!("{address} (destroy)"),
             _ => address.to_owned(),
         };

@@ -1,27 +1,26 @@
 //! What the page says of a plan that a real tool made.
 
-use planscope_plan::{self as plan, Caveat};
+use planscope_plan::{self as plan, CaveatKind, FrontEnd};
 use planscope_protocol::{Change, ImportedFile, Tab};
 
 use super::Presenter;
 
 impl Presenter<'_> {
     pub(super) fn imported(&self) -> Option<ImportedFile> {
-        let imported = self.plan.imported.as_ref()?;
+        let imported = self.plan.imported()?;
         let listed = |change: &plan::Change, reason: String| {
             let mut change = self.change(None, change, self.state.tab == Tab::Changes);
             // These are no changes of the plan, so nothing can be asked about their values.
             change.diff.iter_mut().for_each(|line| line.unknown = None);
             Change { reason: Some(reason), ..change }
         };
-        let lacks_edges = |caveat: &Caveat| matches!(caveat, Caveat::EdgesMayBeMissing | Caveat::NoOrder);
+        let lacks_edges = imported.has(CaveatKind::EdgesMayBeMissing) || imported.has(CaveatKind::NoOrder);
         Some(ImportedFile {
             path: self.plan.sources.get(imported.file)?.path.to_string(),
-            taken_for: imported.taken_for(self.plan.tool),
-            caveats: imported.caveats.iter().map(|caveat| caveat.sentence().to_owned()).collect(),
-            wants_source: imported.caveats.iter().any(lacks_edges)
-                && self.plan.tool != plan::Tool::CloudFormation,
-            is_change_set: self.plan.tool == plan::Tool::CloudFormation,
+            taken_for: imported.taken_for(self.plan.tool()),
+            caveats: imported.caveats.iter().map(|caveat| caveat.sentence.as_str().to_owned()).collect(),
+            wants_source: lacks_edges && matches!(self.plan.front_end, FrontEnd::ImportedTerraform(..)),
+            is_change_set: self.plan.tool() == plan::Tool::CloudFormation,
             lists_changes: imported.lists_changes(),
             can_play: self.capabilities.can_play,
             drift: imported.drift.iter().map(|it| listed(it, format!("It {}.", it.drift_words()))).collect(),

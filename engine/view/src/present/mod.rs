@@ -18,8 +18,8 @@ mod why;
 
 use std::rc::Rc;
 
-use planscope_plan::{Capabilities, NoChanges, NodeKind, Plan, Tool};
-use planscope_protocol::{self as protocol, Fingerprint, Flavor, Graph, Outcome, Tab, View, ViewState, link};
+use planscope_plan::{Capabilities, NoChanges, NodeKind, Plan};
+use planscope_protocol::{self as protocol, Fingerprint, Graph, Outcome, Tab, View, ViewState, link};
 
 pub use changes::listed_address;
 pub use picture::Ranks;
@@ -69,10 +69,7 @@ impl<'a> Presenter<'a> {
             outcome: self.outcome(),
             capabilities: self.capabilities,
             dialect: self.plan.dialect(),
-            flavor: match self.plan.tool {
-                Tool::OpenTofu | Tool::CloudFormation => Flavor::OpenTofu,
-                Tool::Terraform => Flavor::Terraform,
-            },
+            flavor: self.plan.flavor(),
             summary: tally(all_actions(self.plan).map(|(_, action)| action)),
             no_changes: self.plan.no_changes().map(|why| protocol::NoChanges {
                 heading: why.heading().to_owned(),

@@ -8,11 +8,11 @@ use super::diff::Notation;
 
 impl<'a> Presenter<'a> {
     pub(super) fn notation(&self) -> Notation {
-        if self.plan.stack.is_some() { Notation::Template } else { Notation::Hcl }
+        if self.plan.stack().is_some() { Notation::Template } else { Notation::Hcl }
     }
 
     fn stack_entry(&self, change: &Change) -> Option<&'a StackEntry> {
-        self.plan.stack.as_ref()?.entries.get(change.address.text())
+        self.plan.stack()?.entries.get(change.address.text())
     }
 
     /// The line under a change in the list.
@@ -38,7 +38,7 @@ impl<'a> Presenter<'a> {
 
     /// A logical id does not hold its type, as a Terraform address does.
     pub(super) fn with_stack_words(&self, mut card: Node, node: &plan::Node) -> Node {
-        let Some(stack) = &self.plan.stack else { return card };
+        let Some(stack) = self.plan.stack() else { return card };
         let change = node.changes().first().and_then(|&change| self.plan.change(change));
         if let Some(type_name) =
             change.map(|it| it.address.type_name()).or(stack.types.get(node.address.text()))
@@ -71,7 +71,7 @@ impl<'a> Presenter<'a> {
     }
 
     pub(super) fn describe_stack_node(&self, details: &mut Details, node: &plan::Node) {
-        let Some(stack) = &self.plan.stack else { return };
+        let Some(stack) = self.plan.stack() else { return };
         let output = node.address.strip_prefix("Outputs.").and_then(|name| named(&self.plan.outputs, name));
         details.value = output
             .or_else(|| named(&stack.sections, &node.address))
@@ -92,12 +92,12 @@ impl<'a> Presenter<'a> {
 
     /// The parameters, mappings and conditions that an update changes. A new stack lists none.
     pub(super) fn stack_sections(&self) -> impl Iterator<Item = &'a OutputChange> + use<'a> {
-        self.plan.stack.iter().filter(|stack| stack.is_update).flat_map(|stack| &stack.sections)
+        self.plan.stack().into_iter().filter(|stack| stack.is_update).flat_map(|stack| &stack.sections)
     }
 
     pub(super) fn parameters(&self) -> Vec<Parameter> {
         let owned = |text: &Option<ecow::EcoString>| text.as_deref().map(String::from);
-        let declared = self.plan.stack.iter().flat_map(|stack| &stack.parameters);
+        let declared = self.plan.stack().into_iter().flat_map(|stack| &stack.parameters);
         let fields = declared.map(|parameter| Parameter {
             name: parameter.name.to_string(),
             type_name: parameter.type_name.to_string(),

@@ -13,7 +13,6 @@ use serde_json::value::{RawValue, to_raw_value};
 
 use super::file::{File, Object, Raw};
 use super::{MadeUp, by_stored_key};
-use crate::flavor_of;
 use crate::types::kind_of;
 use crate::walk::Record;
 
@@ -22,7 +21,7 @@ use crate::walk::Record;
 ///
 /// One false change can hide another behind an unknown value, so plan again and repeat.
 pub fn aligned_state(text: &str, original: &Plan, shared: &Plan) -> Option<String> {
-    let mut file = File::parse(text, flavor_of(shared.tool))?;
+    let mut file = File::parse(text, shared.flavor())?;
     let catalog = &Record::of(shared)?.catalog;
     let changes = [original, shared].map(|plan| by_stored_key(&plan.changes));
     let reads = [original, shared].map(|plan| by_stored_key(&plan.reads));

@@ -15,7 +15,6 @@ use serde_json::value::to_raw_value;
 pub use self::align::aligned_state;
 use self::file::{File, Object, ObjectKey, Raw, with_entries};
 use self::needs::Needs;
-use crate::flavor_of;
 use crate::walk::Record;
 
 /// Providers work these out from `tags` or `labels` and their own defaults, and compare them with the stored ones.
@@ -41,7 +40,7 @@ pub fn shown_state(text: &str) -> Option<String> {
 /// An object with a listed change keeps its attributes. An unchanged object and a data source's result keep `id` and
 /// what the configuration sets or refers to. Any other object keeps only its address and dependencies.
 pub fn trimmed_state(text: &str, plan: &Plan) -> Option<String> {
-    let mut file = File::parse(text, flavor_of(plan.tool))?;
+    let mut file = File::parse(text, plan.flavor())?;
     let needs = Record::of(plan).map(|it| needs::by_block(&it.after.configuration, plan)).unwrap_or_default();
     let (changes, reads) = (by_stored_key(&plan.changes), by_stored_key(&plan.reads));
     let made_up = MadeUp::in_plan(plan);

@@ -19,7 +19,7 @@ impl Presenter<'_> {
         let state = self.state;
         let can_play = state.tab == Tab::ApplyOrder && !self.plan.has_errors();
         let lit = state.spotlight.iter().flat_map(|name| named(&self.scene.graph, name));
-        let replay = self.plan.imported.as_ref().and_then(|imported| imported.replay.as_ref());
+        let replay = self.plan.imported().and_then(|imported| imported.replay.as_ref());
         Teaching {
             spotlight: self.card_ids(lit),
             passes: (state.tab == Tab::Passes).then(|| self.passes()),
