@@ -20,4 +20,4 @@ pub use load::{
 };
 pub use model::*;
 pub use state::{State, StateObject, StateOutput, StatePathStep, StateResource};
-pub use version::VersionConstraint;
+pub use version::{VersionClause, VersionConstraint};

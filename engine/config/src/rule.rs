@@ -2,7 +2,7 @@ use planscope_eval::Flavor;
 
 /// A way in which the two tools read a configuration differently.
 #[derive(Debug, Clone, Copy)]
-pub(crate) enum Rule {
+pub(crate) enum FlavorRule {
     /// `.tofu` files are read, and hide the `.tf` files of the same name.
     TofuFiles,
     /// A module's source may use the workspace and any variable, not only those with `const = true`.
@@ -24,7 +24,7 @@ pub(crate) enum Rule {
     IgnoreNestedDeprecations,
 }
 
-impl Rule {
+impl FlavorRule {
     pub(crate) fn holds(self, flavor: Flavor) -> bool {
         match self {
             Self::TofuFiles

@@ -1,20 +1,27 @@
+//! Version constraints, for modules, providers and the tools themselves.
+
+use std::fmt;
+
 use planscope_syntax::{Diagnostic, Span};
 
-/// Which versions of a module or provider are acceptable, such as `>= 1.2, < 2.0` or `~> 5.0`.
-/// Pre-release and build suffixes are accepted and not compared.
+/// Which versions are acceptable, such as `>= 1.2, < 2.0` or `~> 5.0`.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct VersionConstraint(Vec<(&'static str, Vec<u64>)>);
+pub struct VersionConstraint(Vec<VersionClause>);
+
+/// One comma-separated part of a constraint, such as `>= 1.2`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct VersionClause {
+    /// Empty for an exact version, with or without `=`.
+    operator: &'static str,
+    /// As many numbers as are written, and at least one.
+    numbers: Vec<u64>,
+    /// A pre-release or build suffix such as `-beta1`. [`VersionConstraint::allows`] ignores it.
+    suffix: String,
+}
 
 impl VersionConstraint {
     pub fn parse(text: &str) -> Option<Self> {
-        let clause = |clause: &str| {
-            let operators = ["~>", ">=", "<=", "!=", ">", "<", "=", ""];
-            let (operator, version) = operators
-                .into_iter()
-                .find_map(|operator| Some((operator, clause.trim().strip_prefix(operator)?)))?;
-            Some((operator, numbers(version)?))
-        };
-        text.split(',').map(clause).collect::<Option<_>>().map(Self)
+        text.split(',').map(VersionClause::parse).collect::<Option<_>>().map(Self)
     }
 
     pub(crate) fn invalid(span: Span) -> Diagnostic {
@@ -23,32 +30,79 @@ impl VersionConstraint {
     }
 
     pub(crate) fn lowest_major(&self) -> u64 {
-        let lower_bounds = self.0.iter().filter(|(operator, _)| !operator.starts_with(['<', '!']));
-        lower_bounds.map(|(_, bound)| bound[0]).max().unwrap_or(0)
+        let lower_bounds = self.0.iter().filter(|clause| !clause.operator.starts_with(['<', '!']));
+        lower_bounds.map(VersionClause::major).max().unwrap_or(0)
     }
 
     pub fn allows(&self, version: &str) -> bool {
-        let Some(version) = numbers(version).map(|numbers| padded(&numbers)) else { return false };
-        self.0.iter().all(|(operator, bound)| {
-            let order = version.cmp(&padded(bound));
-            match *operator {
-                // Only the last number that is written may grow.
-                "~>" => order.is_ge() && version.starts_with(&bound[..(bound.len() - 1).clamp(1, 3)]),
-                ">=" => order.is_ge(),
-                "<=" => order.is_le(),
-                ">" => order.is_gt(),
-                "<" => order.is_lt(),
-                "!=" => order.is_ne(),
-                _ => order.is_eq(),
-            }
-        })
+        split(version).is_some_and(|(numbers, _)| self.0.iter().all(|clause| clause.allows(padded(&numbers))))
     }
 }
 
-/// Never empty.
-fn numbers(version: &str) -> Option<Vec<u64>> {
-    let release = version.trim().trim_start_matches('v').split(['-', '+']).next()?;
-    release.split('.').map(|number| number.parse().ok()).collect()
+impl VersionClause {
+    pub fn parse(text: &str) -> Option<Self> {
+        let text = text.trim();
+        let operator = ["~>", ">=", "<=", "!=", ">", "<"].into_iter().find(|it| text.starts_with(it));
+        let (numbers, suffix) = split(text.strip_prefix(operator.unwrap_or("=")).unwrap_or(text))?;
+        Some(Self { operator: operator.unwrap_or_default(), numbers, suffix: suffix.into() })
+    }
+
+    pub fn major(&self) -> u64 {
+        self.numbers[0]
+    }
+
+    /// Whether some version with this major number meets the clause.
+    pub fn allows_major(&self, major: u64) -> bool {
+        let bound = self.major();
+        match self.operator {
+            "!=" => true,
+            ">" | ">=" => bound <= major,
+            "<=" => major <= bound,
+            "<" => {
+                major < bound
+                    || (major == bound && (padded(&self.numbers) != [bound, 0, 0] || !self.suffix.is_empty()))
+            }
+            "~>" if self.numbers.len() == 1 => bound <= major,
+            _ => bound == major,
+        }
+    }
+
+    /// The numbers as the real tools print them: three, except after `~>`, where their count has a meaning.
+    pub fn canonical_numbers(&self) -> Vec<u64> {
+        let mut numbers = self.numbers.clone();
+        numbers.resize(numbers.len().max(if self.operator == "~>" { 2 } else { 3 }), 0);
+        numbers
+    }
+
+    fn allows(&self, version: [u64; 3]) -> bool {
+        let (bound, order) = (&self.numbers, version.cmp(&padded(&self.numbers)));
+        match self.operator {
+            // Only the last number that is written may grow.
+            "~>" => order.is_ge() && version.starts_with(&bound[..(bound.len() - 1).clamp(1, 3)]),
+            ">=" => order.is_ge(),
+            "<=" => order.is_le(),
+            ">" => order.is_gt(),
+            "<" => order.is_lt(),
+            "!=" => order.is_ne(),
+            _ => order.is_eq(),
+        }
+    }
+}
+
+/// The real tools' spelling: `>=3.0` becomes `>= 3.0.0`.
+impl fmt::Display for VersionClause {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let release: Vec<String> = self.canonical_numbers().iter().map(u64::to_string).collect();
+        let space = if self.operator.is_empty() { "" } else { " " };
+        write!(formatter, "{}{space}{}{}", self.operator, release.join("."), self.suffix)
+    }
+}
+
+/// Splits `v1.2-beta` into `[1, 2]` and `-beta`.
+fn split(version: &str) -> Option<(Vec<u64>, &str)> {
+    let version = version.trim().trim_start_matches('v');
+    let (release, suffix) = version.split_at(version.find(['-', '+']).unwrap_or(version.len()));
+    Some((release.split('.').map(|number| number.parse().ok()).collect::<Option<_>>()?, suffix))
 }
 
 fn padded(numbers: &[u64]) -> [u64; 3] {

@@ -3,19 +3,19 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use planscope_address::{AbsInstance, ConfigResource, ResourceMode};
 use planscope_config::Configuration;
-use planscope_config::address::{AbsInstance, ConfigResource, Mode};
 use planscope_plan::{Action, Change, ChangeReason, Check, CheckStatus, Plan};
 use planscope_syntax::{Diagnostic, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::declarations::{DeclarationId, Declarations, Kind};
+use crate::filter::Filter;
 use crate::graphs::apply::{self, Decisions};
 use crate::graphs::cycles;
 use crate::graphs::plan::PlanGraph;
-use crate::lineage::{Lineage, Vertex, VertexId};
-use crate::outcome::{Planned, numbered, source_block};
-use crate::selection::Filter;
+use crate::lineage::{Lineage, VertexId};
+use crate::outcome::{PlannedChange, numbered, provisioners, source_block};
 use crate::walk::inherit_create_before_destroy;
 
 pub struct GivenChange {
@@ -48,7 +48,7 @@ pub fn order(
     for output in &mut plan.outputs {
         output.span = configuration.root().module.outputs.get(&output.name).map(|it| it.span).or(output.span);
     }
-    plan.provisioners = crate::run::provisioners(&declarations);
+    plan.provisioners = provisioners(&declarations);
     plan.plan_graph = graph.finish(configuration.flavor, &selected, &planned);
     let mut loops = cycles::report(&plan.plan_graph);
     if loops.is_empty() {
@@ -76,11 +76,10 @@ fn place(
     recorded: &[ConfigResource],
     creates_first: &[Option<Span>],
     lineage: &mut Lineage,
-) -> Vec<Planned> {
+) -> Vec<PlannedChange> {
     let generation = lineage.add_configuration(declarations);
     let independent = lineage.add_independent();
-    let vertex = |block: &ConfigResource| Vertex { block: Some(block.clone()), dependencies: Vec::new() };
-    let blocks: Vec<VertexId> = recorded.iter().map(|block| lineage.add(vertex(block))).collect();
+    let blocks = lineage.add_blocks(recorded);
     let mut lists: FxHashMap<Rc<[u32]>, VertexId> = FxHashMap::default();
     let mut sources = FxHashMap::default();
     let mut providers: FxHashMap<_, DeclarationId> = FxHashMap::default();
@@ -98,12 +97,9 @@ fn place(
             change.block =
                 Some(sources.entry(id).or_insert_with(|| Arc::new(source_block(resource))).clone());
         }
-        let vertex = match dependencies.filter(|_| address.resource.mode == Mode::Managed) {
+        let vertex = match dependencies.filter(|_| address.resource.mode == ResourceMode::Managed) {
             _ if change.reason == Some(ChangeReason::CheckNested) => independent,
-            Some(list) => *lists.entry(list).or_insert_with_key(|list| {
-                let targets = list.iter().filter_map(|&index| Some((*blocks.get(index as usize)?, None)));
-                lineage.add(Vertex { block: None, dependencies: targets.collect() })
-            }),
+            Some(list) => *lists.entry(list).or_insert_with_key(|list| lineage.add_recorded(list, &blocks)),
             None => declaration.map_or(independent, |id| generation.vertex(id)),
         };
         let provider = match declaration {
@@ -115,14 +111,14 @@ fn place(
             change.action = Action::CreateThenDelete;
         }
         let destroys_late = change.action == Action::CreateThenDelete || change.deposed.is_some();
-        Planned { change, address, declaration, provider, vertex, destroys_late, late_span }
+        PlannedChange { change, address, declaration, provider, vertex, destroys_late, late_span }
     };
     changes.into_iter().map(place).collect()
 }
 
 /// No plan says whether an object that is only destroyed has `create_before_destroy`. It has if its block
 /// has, or if an object that has it depended on it.
-fn infer_late_destroys(lineage: &Lineage, planned: &mut [Planned]) {
+fn infer_late_destroys(lineage: &Lineage, planned: &mut [PlannedChange]) {
     let replaced = planned.iter().filter(|it| it.change.action == Action::CreateThenDelete);
     let blocks: FxHashSet<DeclarationId> = replaced.filter_map(|it| it.declaration).collect();
     for it in planned.iter_mut() {

@@ -3,42 +3,19 @@
 //! In `md5(templatefile("a", {}))` the reader hashes a placeholder. That made-up hash follows from the path and from
 //! all other inputs, so the link maps it to the sender's result, and an edit to an input makes it a stand-in again.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use planscope_plan::{AssumptionKind, Plan};
-use planscope_syntax::{Side, Span};
+use planscope_syntax::Side;
 use planscope_value::Value;
 
-use crate::walk::Record;
-
-/// Bounds the memory of the list. Later hashes of withheld files are stand-ins for the reader.
-const MAX_NOTED: usize = 100_000;
-
-/// The result of each call of a hash function in one walk, in order.
-#[derive(Default)]
-pub(crate) struct Hashes(RefCell<Vec<(Span, Value)>>);
-
-impl Hashes {
-    pub(crate) fn note(&self, span: Span, digest: &Value) {
-        let mut all = self.0.borrow_mut();
-        if all.len() < MAX_NOTED {
-            all.push((span, digest.clone()));
-        }
-    }
-}
-
-/// The sender's result in the place of a made-up `digest`, if `results` has it.
-pub(crate) fn senders_result(digest: Value, results: &BTreeMap<String, String>) -> Value {
-    let result = digest.as_str().filter(|_| digest.marks().provisional).and_then(|text| results.get(text));
-    match result {
-        Some(result) => Value::from(result.as_str()).with_marks(&digest.marks().only_secrecy()),
-        None => digest,
-    }
-}
+use crate::run::record::PlanRecord;
 
 /// The results of one side of the sender's plan, by the made-up ones in the reader's.
 pub fn hashes_for_reader(sender: &Plan, reader: &Plan, side: Side) -> BTreeMap<String, String> {
+    if !reader.assumptions.iter().any(|it| it.is_withheld && is_file(it.kind)) {
+        return BTreeMap::new();
+    }
     let (real, mut results) = (by_line(sender, side), BTreeMap::new());
     for (line, made_up) in by_line(reader, side) {
         // Only if both made the same calls is it known which belong together.
@@ -60,7 +37,7 @@ pub fn hashes_for_reader(sender: &Plan, reader: &Plan, side: Side) -> BTreeMap<S
 /// Stand-ins for secrets move the calls in a file, but keep each on its line.
 fn by_line(plan: &Plan, side: Side) -> BTreeMap<(&str, usize), Vec<Value>> {
     let mut lines: BTreeMap<_, Vec<Value>> = BTreeMap::new();
-    let Some(evaluated) = Record::of(plan).and_then(|record| record.side(side)) else { return lines };
+    let Some(evaluated) = PlanRecord::of(plan).and_then(|record| record.side(side)) else { return lines };
     for (span, digest) in evaluated.values.hashes.0.borrow().iter() {
         let Some(source) = plan.sources.get(span.file) else { continue };
         let line = source.position(span.start).line as usize;
@@ -74,7 +51,11 @@ fn by_line(plan: &Plan, side: Side) -> BTreeMap<(&str, usize), Vec<Value>> {
 fn lacks_only_files(digest: &Value, reader: &Plan) -> bool {
     let behind = digest.marks().assumptions().iter().filter_map(|&id| reader.assumption(id));
     let mut withheld = behind.filter(|it| it.is_withheld).peekable();
-    !digest.marks().redacted
-        && withheld.peek().is_some()
-        && withheld.all(|it| matches!(it.kind, AssumptionKind::File | AssumptionKind::DataSource))
+    !digest.marks().redacted && withheld.peek().is_some() && withheld.all(|it| is_file(it.kind))
+}
+
+/// Whether a withheld assumption of this kind stands for a file. A link withholds only the data sources that
+/// read one.
+fn is_file(kind: AssumptionKind) -> bool {
+    matches!(kind, AssumptionKind::File | AssumptionKind::DataSource)
 }

@@ -5,11 +5,11 @@
 
 #![doc(hidden)]
 
-mod absent_files;
 mod assumptions;
 mod declarations;
 mod decode;
 mod described;
+mod filter;
 mod given;
 mod graphs;
 mod guesses;
@@ -20,19 +20,17 @@ mod outcome;
 mod prior;
 mod request;
 mod run;
-mod selection;
-mod session;
+mod trim;
 mod types;
 mod versions;
 mod walk;
 
 pub use given::{GivenChange, order};
-pub use graphs::apply::{operation_node, operations};
+pub use graphs::builder::{operation_node, operations};
 pub use hashes::hashes_for_reader;
 pub use inputs::{Inputs, Options, Prior, Withheld};
 pub use planscope_config::{VariableArgument, automatic_variable_files, is_misspelt_file_name};
 pub use planscope_eval::Flavor;
 pub use prior::recorded::{mark_sensitive, output_value};
-pub use prior::trim::{aligned_state, shown_state, trimmed_state};
-pub use run::{PriorCache, plan, plan_in, simulate_apply};
-pub use session::{PlanStage, Session};
+pub use run::{PlanStage, PriorCache, Session, plan, plan_in, simulate_apply};
+pub use trim::{aligned_state, shown_state, trimmed_state};

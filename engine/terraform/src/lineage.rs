@@ -3,7 +3,7 @@
 //! A state file lists every indirect dependency of every object, which grows with the square of a chain.
 //! Here an object names one vertex, and depends on each block that it reaches from there.
 
-use planscope_config::address::ConfigResource;
+use planscope_address::ConfigResource;
 use planscope_syntax::Span;
 use rustc_hash::FxHashSet;
 
@@ -34,9 +34,9 @@ pub(crate) struct Vertex {
 
 /// Where the vertices of one configuration's declarations lie.
 #[derive(Clone, Copy)]
-pub(crate) struct Generation(u32);
+pub(crate) struct VertexRange(u32);
 
-impl Generation {
+impl VertexRange {
     pub(crate) fn vertex(self, id: DeclarationId) -> VertexId {
         VertexId(self.0 + id.index() as u32)
     }
@@ -53,8 +53,23 @@ impl Lineage {
         VertexId(self.vertices.len() as u32 - 1)
     }
 
-    pub(crate) fn add_configuration(&mut self, declarations: &Declarations<'_>) -> Generation {
-        let generation = Generation(self.vertices.len() as u32);
+    /// Adds a vertex for each block that a state names as a dependency.
+    pub(crate) fn add_blocks(&mut self, blocks: &[ConfigResource]) -> Vec<VertexId> {
+        blocks
+            .iter()
+            .map(|block| self.add(Vertex { block: Some(block.clone()), ..Vertex::default() }))
+            .collect()
+    }
+
+    /// Adds the vertex of a stored object. Its `dependencies` are positions in `blocks`.
+    pub(crate) fn add_recorded(&mut self, dependencies: &[u32], blocks: &[VertexId]) -> VertexId {
+        let dependencies =
+            dependencies.iter().filter_map(|&index| Some((*blocks.get(index as usize)?, None)));
+        self.add(Vertex { block: None, dependencies: dependencies.collect() })
+    }
+
+    pub(crate) fn add_configuration(&mut self, declarations: &Declarations<'_>) -> VertexRange {
+        let generation = VertexRange(self.vertices.len() as u32);
         for (id, declaration) in declarations.iter() {
             let uses = declaration
                 .prerequisites()
@@ -70,8 +85,9 @@ impl Lineage {
 
     /// The blocks that any of `starts` depends on.
     pub(crate) fn dependencies_of(&self, starts: Vec<VertexId>) -> FxHashSet<&ConfigResource> {
-        let reached =
-            spread(starts, |vertex| self[vertex].dependencies.iter().map(|&(next, _)| next).collect());
+        let reached = reachable_from(starts, |vertex| {
+            self[vertex].dependencies.iter().map(|&(next, _)| next).collect()
+        });
         reached.into_iter().filter_map(|vertex| self[vertex].block.as_ref()).collect()
     }
 
@@ -80,7 +96,9 @@ impl Lineage {
         let dependents = self.dependents();
         let named =
             self.ids().filter(|&id| self[id].block.as_ref().is_some_and(|block| blocks.contains(block)));
-        spread(named.collect(), |vertex| dependents[vertex.index()].iter().map(|&(next, _)| next).collect())
+        reachable_from(named.collect(), |vertex| {
+            dependents[vertex.index()].iter().map(|&(next, _)| next).collect()
+        })
     }
 
     /// By vertex, the vertices that depend on it directly.
@@ -100,7 +118,7 @@ impl Lineage {
 }
 
 /// The vertices that lie one step or more beyond `starts`.
-pub(crate) fn spread(
+pub(crate) fn reachable_from(
     mut starts: Vec<VertexId>,
     next: impl Fn(VertexId) -> Vec<VertexId>,
 ) -> FxHashSet<VertexId> {

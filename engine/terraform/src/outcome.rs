@@ -1,15 +1,15 @@
 //! A change as the graph builders see it, and the step from Terraform's terms to the plan's.
 
 use ecow::EcoString;
-use planscope_config::address::AbsInstance;
-use planscope_config::{ActionEvent, Resource};
-use planscope_plan::{Change, ChangeId, SourceBlock, TriggerEvent};
+use planscope_address::AbsInstance;
+use planscope_config::{ActionEvent, ProvisionerWhen, Resource, block_name};
+use planscope_plan::{Change, ChangeId, Provisioner, SourceBlock, TriggerEvent};
 use planscope_syntax::Span;
 
-use crate::declarations::DeclarationId;
+use crate::declarations::{DeclarationId, Declarations};
 use crate::lineage::VertexId;
 
-pub(crate) struct Planned {
+pub(crate) struct PlannedChange {
     pub(crate) change: Change,
     pub(crate) address: AbsInstance,
     /// `None` if its block is gone.
@@ -23,7 +23,7 @@ pub(crate) struct Planned {
     pub(crate) late_span: Option<Span>,
 }
 
-pub(crate) fn numbered(planned: &[Planned]) -> impl Iterator<Item = (ChangeId, &Planned)> {
+pub(crate) fn numbered(planned: &[PlannedChange]) -> impl Iterator<Item = (ChangeId, &PlannedChange)> {
     (0..).map(ChangeId).zip(planned)
 }
 
@@ -45,7 +45,24 @@ pub(crate) fn trigger_event(event: ActionEvent) -> TriggerEvent {
 pub(crate) fn source_block(resource: &Resource) -> SourceBlock {
     let attributes =
         resource.body.attributes.iter().map(|attribute| (attribute.name.text.clone(), attribute.span));
-    let blocks = resource.body.blocks.iter().map(|block| (crate::decode::block_name(block), block.span));
+    let blocks = resource.body.blocks.iter().map(|block| (block_name(block), block.span));
     let arguments: Vec<(EcoString, Span)> = attributes.chain(blocks).collect();
     SourceBlock { header: resource.header, whole: resource.span, arguments }
+}
+
+pub(crate) fn provisioners(declarations: &Declarations<'_>) -> Vec<Provisioner> {
+    let of_resources = declarations.resources().flat_map(|(_, resource)| {
+        resource.provisioners.iter().map(|provisioner| Provisioner {
+            resource: resource.header,
+            kind: provisioner.kind.clone(),
+            on_destroy: provisioner.when == ProvisionerWhen::Destroy,
+            continues: provisioner.continue_on_failure,
+            span: provisioner.header,
+        })
+    });
+    let mut all: Vec<Provisioner> = of_resources.collect();
+    // A module that is called twice declares the same ones twice.
+    all.sort_by_key(|provisioner| provisioner.span);
+    all.dedup_by_key(|provisioner| provisioner.span);
+    all
 }

@@ -2,16 +2,16 @@
 
 use std::str::FromStr;
 
-use planscope_config::address::{AbsInstance, ActionTarget, Mode as ResourceMode};
+use planscope_address::{AbsInstance, ActionTarget, ResourceMode};
 use planscope_eval::Flavor;
 use planscope_plan::Mode;
 use planscope_syntax::Diagnostic;
 
 use crate::Options;
-use crate::selection::Filter;
+use crate::filter::Filter;
 
 #[derive(Default)]
-pub(crate) struct Request {
+pub(crate) struct PlanRequest {
     pub(crate) mode: Mode,
     pub(crate) filter: Filter,
     pub(crate) replace: Vec<AbsInstance>,
@@ -19,7 +19,7 @@ pub(crate) struct Request {
     pub(crate) invoke: Vec<ActionTarget>,
 }
 
-impl Request {
+impl PlanRequest {
     pub(crate) fn new(options: &Options, flavor: Flavor, diagnostics: &mut Vec<Diagnostic>) -> Self {
         diagnostics.extend(conflicts(options, flavor));
         let targets = parse_all("target", &options.targets, diagnostics);

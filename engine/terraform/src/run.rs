@@ -2,35 +2,38 @@
 
 mod applied;
 mod before;
+mod cache;
 mod edited_reads;
 mod flavor;
 mod narrowing;
+pub(crate) mod record;
+mod session;
 mod trial;
 
 use std::rc::Rc;
 
 use ecow::EcoString;
-use planscope_config::address::ModulePath;
+use planscope_address::ModulePath;
 use planscope_config::{Configuration, LoadOptions, VariableArgument, load};
 use planscope_eval::{Budget, Flavor, Phase};
 use planscope_plan::{AssumptionKind, FrontEnd, Mode, Plan};
 use planscope_syntax::{Diagnostic, FileReads, Files, Side};
 
-pub(crate) use self::applied::provisioners;
 pub use self::applied::simulate_apply;
-pub use self::before::PriorCache;
-pub(crate) use self::trial::Checkpoint;
+pub use self::cache::PriorCache;
+use self::record::PlanRecord;
+pub use self::session::{PlanStage, Session};
 use crate::assumptions::Assumptions;
 use crate::declarations::Declarations;
 use crate::graphs::apply::{self, Decisions};
 use crate::graphs::cycles;
 use crate::graphs::plan::PlanGraph;
-use crate::outcome::numbered;
+use crate::outcome::{numbered, provisioners};
 use crate::prior::PriorState;
-use crate::request::Request;
-use crate::types::Types;
-use crate::walk::{self, Context, Evaluated, Record, Walked, blind_spots};
-use crate::{Inputs, Options, PlanStage, Prior, Session};
+use crate::request::PlanRequest;
+use crate::types::ProviderTypes;
+use crate::walk::{self, Evaluated, WalkContext, Walked, blind_spots};
+use crate::{Inputs, Options, Prior};
 
 /// Plans the configuration. Whatever is wrong with the inputs is in the plan's diagnostics.
 pub fn plan(inputs: &Inputs<'_>) -> Plan {
@@ -40,8 +43,7 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
 /// The same plan, for a host that plans again and again and shows its progress.
 pub fn plan_in(inputs: &Inputs<'_>, mut session: Session<'_>) -> Plan {
     let mut plan_with = |options: &Options| {
-        let session = Session { cache: session.cache.as_deref_mut(), on_stage: session.on_stage };
-        edited_reads::separating_sides(&Inputs { options, ..*inputs }, session, plan_once)
+        edited_reads::separating_sides(&Inputs { options, ..*inputs }, session.reborrow(), plan_once)
     };
     let (plan, reads) = (plan_with(inputs.options), FileReads::default());
     reads.add(&plan.file_reads);
@@ -53,65 +55,81 @@ pub fn plan_in(inputs: &Inputs<'_>, mut session: Session<'_>) -> Plan {
     Plan { narrowing, file_reads: reads.to_vec(), ..plan }
 }
 
+/// Returns the plan, and the data sources that [`edited_reads`] may have to plan again.
 fn plan_once(inputs: &Inputs<'_>, mut session: Session<'_>) -> (Plan, Vec<EcoString>) {
     (session.on_stage)(PlanStage::Reading);
-    let options = inputs.options;
     let flavor = flavor::choose(inputs, &mut session);
-    let mut plan = Plan { front_end: FrontEnd::Terraform(flavor), mode: options.mode, ..Plan::default() };
-    let request = Request::new(options, flavor, &mut plan.diagnostics);
-    plan.is_partial = request.filter.is_partial();
-    let assumptions = Assumptions::new(options, &mut plan.diagnostics);
-    let mut run = Run {
-        inputs,
-        session,
-        flavor,
-        assumptions: &assumptions,
-        types: &Types::new(inputs.catalog, &assumptions),
-        plan,
-        reads: FileReads::default(),
-        before: None,
-        set_aside: Vec::new(),
-    };
-
-    let mut configuration = run.load(inputs.files, Side::After, options.variables.clone());
-    let prior = run.prior_for(&mut configuration);
+    let mut run = Run::new(inputs, session, flavor);
+    let (configuration, prior) = run.load_both_sides();
     let checkpoint = run.checkpoint(&prior);
-    let after = run.plan_against(configuration, prior, &request);
+    let after = run.plan_against(configuration, prior);
 
-    let mut plan = run.plan;
-    plan.file_reads = run.reads.to_vec();
-    plan.providers = run.types.used();
-    plan.provenance = Some(Rc::new(Record {
-        after,
-        before: run.before,
-        workspace: options.workspace.clone(),
-        catalog: inputs.catalog.clone(),
-        checkpoint,
-    }));
+    let Run { mut plan, assumptions, types, reads, before, .. } = run;
+    plan.file_reads = reads.to_vec();
+    plan.providers = types.used();
+    plan.provenance =
+        Some(Rc::new(PlanRecord { after, before, catalog: inputs.catalog.clone(), checkpoint }));
     let edited_reads = assumptions.edited_reads();
     assumptions.finish(&mut plan);
-    if options.strict {
+    if inputs.options.strict {
         refuse_assumptions(&mut plan);
     }
     plan.drop_repeats_in_before();
-    tidy(&mut plan.diagnostics);
+    sort_and_dedup(&mut plan.diagnostics);
     (plan, edited_reads)
 }
 
+/// The state of one plan, simulated apply or trial of `moved` blocks.
 struct Run<'a, 's> {
     inputs: &'a Inputs<'a>,
     session: Session<'s>,
     flavor: Flavor,
-    assumptions: &'a Assumptions,
-    types: &'a Types<'a>,
+    request: PlanRequest,
+    assumptions: Assumptions,
+    types: ProviderTypes<'a>,
+    /// The plan so far. It collects the sources and diagnostics of every phase.
     plan: Plan,
     reads: FileReads,
     before: Option<Rc<Evaluated>>,
     /// The remote modules that are planned as closed because only After has their files.
-    set_aside: Vec<ModulePath>,
+    one_sided_modules: Vec<ModulePath>,
 }
 
-impl Run<'_, '_> {
+/// One side's declarations, with the order in which to walk them.
+struct Outline<'c> {
+    declarations: Declarations<'c>,
+    graph: PlanGraph,
+    has_loops: bool,
+}
+
+impl<'a, 's> Run<'a, 's> {
+    fn new(inputs: &'a Inputs<'a>, session: Session<'s>, flavor: Flavor) -> Self {
+        let mut plan =
+            Plan { front_end: FrontEnd::Terraform(flavor), mode: inputs.options.mode, ..Plan::default() };
+        let request = PlanRequest::new(inputs.options, flavor, &mut plan.diagnostics);
+        plan.is_partial = request.filter.is_partial();
+        Self {
+            inputs,
+            session,
+            flavor,
+            request,
+            assumptions: Assumptions::new(inputs.options, &mut plan.diagnostics),
+            types: ProviderTypes::new(inputs.catalog),
+            plan,
+            reads: FileReads::default(),
+            before: None,
+            one_sided_modules: Vec::new(),
+        }
+    }
+
+    /// Loads After, and computes the prior state to plan it against.
+    fn load_both_sides(&mut self) -> (Configuration, PriorState) {
+        let mut configuration =
+            self.load(self.inputs.files, Side::After, self.inputs.options.variables.clone());
+        let prior = self.prior_for(&mut configuration);
+        (configuration, prior)
+    }
+
     fn load(&mut self, files: &dyn Files, side: Side, variables: Vec<VariableArgument>) -> Configuration {
         let mut environment = self.inputs.options.environment.clone();
         environment.extend(self.inputs.options.workspace.clone().map(|name| ("TF_WORKSPACE".into(), name)));
@@ -133,23 +151,30 @@ impl Run<'_, '_> {
         configuration
     }
 
-    fn plan_against(
-        &mut self,
-        configuration: Configuration,
-        mut prior: PriorState,
-        request: &Request,
-    ) -> Evaluated {
-        (self.session.on_stage)(PlanStage::Planning);
-        let are_inputs_read = !self.plan.has_errors();
+    /// Resolves the configuration's references, and reports the undeclared names and the cycles among them.
+    fn outline<'c>(&mut self, configuration: &'c Configuration) -> Outline<'c> {
         let diagnostics = &mut self.plan.diagnostics;
-        let declarations = Declarations::new(&configuration, diagnostics);
+        let declarations = Declarations::new(configuration, diagnostics);
         declarations.report_undeclared(|address| self.assumptions.given(address).is_some(), diagnostics);
         let graph = PlanGraph::new(&declarations);
         let loops = cycles::report(&graph.graph);
         let has_loops = !loops.is_empty();
         diagnostics.extend(loops);
-        prior.apply_moves(&configuration, self.types, &request.filter, diagnostics);
-        prior.taint(&request.taint, diagnostics);
+        Outline { declarations, graph, has_loops }
+    }
+
+    /// Does all that must precede a walk of After: outlines it, then moves and taints the prior objects.
+    fn prepare_walk<'c>(&mut self, after: &'c Configuration, prior: &mut PriorState) -> Outline<'c> {
+        let outline = self.outline(after);
+        prior.apply_moves(after, &self.types, &self.request.filter, &mut self.plan.diagnostics);
+        prior.taint(&self.request.taint, &mut self.plan.diagnostics);
+        outline
+    }
+
+    fn plan_against(&mut self, configuration: Configuration, mut prior: PriorState) -> Evaluated {
+        (self.session.on_stage)(PlanStage::Planning);
+        let are_inputs_read = !self.plan.has_errors();
+        let outline = self.prepare_walk(&configuration, &mut prior);
 
         let Walked {
             planned,
@@ -171,7 +196,8 @@ impl Run<'_, '_> {
             budget,
             doubtful_deletes,
             ..
-        } = walk::walk(self.context(self.inputs.files, &declarations, &graph, request), prior, self.budget());
+        } = walk::walk(self.context(&outline), prior, self.budget());
+        let Outline { declarations, graph, has_loops } = outline;
         (self.session.on_stage)(PlanStage::Ordering);
         let plan = &mut self.plan;
         // Half a file says little about what is meant, so errors that may follow from that are left out.
@@ -189,7 +215,7 @@ impl Run<'_, '_> {
                 invocations: &invocations,
                 lineage: &lineage,
                 selected: &selected,
-                filter: &request.filter,
+                filter: &self.request.filter,
             };
             plan.apply_graph = apply::build(&declarations, &decisions, &mut plan.diagnostics);
             plan.diagnostics.extend(cycles::report(&plan.apply_graph));
@@ -203,9 +229,9 @@ impl Run<'_, '_> {
         if !plan.has_syntax_errors && budget.overdraft().is_none() {
             let comparison = blind_spots::Comparison {
                 inputs: self.inputs,
-                request,
-                types: self.types,
-                assumptions: self.assumptions,
+                request: &self.request,
+                types: &self.types,
+                assumptions: &self.assumptions,
                 reads: &self.reads,
                 declarations: &declarations,
                 values: &values,
@@ -213,7 +239,7 @@ impl Run<'_, '_> {
                 prior_calls: &prior_calls,
                 unplanned: &unplanned,
                 coincidences: &coincidences,
-                set_aside: &self.set_aside,
+                one_sided_modules: &self.one_sided_modules,
             };
             comparison.add_blind_spots(plan);
         }
@@ -225,24 +251,19 @@ impl Run<'_, '_> {
         self.before.as_ref().map_or_else(Budget::default, |before| before.budget.remainder())
     }
 
-    fn context<'a>(
-        &'a self,
-        files: &'a dyn Files,
-        declarations: &'a Declarations<'a>,
-        graph: &'a PlanGraph,
-        request: &'a Request,
-    ) -> Context<'a> {
-        Context {
-            declarations,
-            graph,
-            files,
+    /// The context in which After is planned. Other walks override some of its fields.
+    fn context<'c>(&'c self, outline: &'c Outline<'c>) -> WalkContext<'c> {
+        WalkContext {
+            declarations: &outline.declarations,
+            graph: &outline.graph,
+            files: self.inputs.files,
             file_reads: &self.reads,
             sources: &self.plan.sources,
             state: if let Prior::State { text, .. } = self.inputs.prior { text } else { "" },
-            types: self.types,
-            assumptions: self.assumptions,
+            types: &self.types,
+            assumptions: &self.assumptions,
             options: self.inputs.options,
-            request,
+            request: &self.request,
             phase: Phase::Plan,
             fallback_inputs: None,
             before_files: if let Prior::Before(files) = self.inputs.prior { Some(files) } else { None },
@@ -268,7 +289,7 @@ fn refuse_assumptions(plan: &mut Plan) {
 }
 
 /// Errors first, in source order, and one for a fault that every instance of a block repeats.
-fn tidy(diagnostics: &mut Vec<Diagnostic>) {
+fn sort_and_dedup(diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span));
     let mut seen = rustc_hash::FxHashSet::default();
     diagnostics.retain(|diagnostic| {

@@ -5,26 +5,24 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ecow::eco_format;
-use planscope_config::address::{self, Mode, ProviderSource};
+use planscope_address::{self as address, ResourceMode};
+use planscope_config::address::ProviderSource;
 use planscope_config::{Action, Resource};
-use planscope_plan::{AssumptionKind, ProviderUse};
+use planscope_plan::ProviderUse;
 use planscope_providers::{Catalog, Provider, ResourceType, TypeKind};
 use planscope_syntax::{Diagnostic, Span};
-use planscope_value::AssumptionId;
 
-use crate::assumptions::Assumptions;
-
-pub(crate) struct Types<'a> {
+pub(crate) struct ProviderTypes<'a> {
     catalog: &'a Catalog,
-    assumptions: &'a Assumptions,
-    used: RefCell<Used>,
+
+    used: RefCell<UsedProviders>,
 }
 
-pub(crate) type Used = BTreeMap<ProviderSource, Provider>;
+pub(crate) type UsedProviders = BTreeMap<ProviderSource, Provider>;
 
-impl<'a> Types<'a> {
-    pub(crate) fn new(catalog: &'a Catalog, assumptions: &'a Assumptions) -> Self {
-        Self { catalog, assumptions, used: RefCell::default() }
+impl<'a> ProviderTypes<'a> {
+    pub(crate) fn new(catalog: &'a Catalog) -> Self {
+        Self { catalog, used: RefCell::default() }
     }
 
     pub(crate) fn provider(&self, source: &ProviderSource) -> Provider {
@@ -86,20 +84,11 @@ impl<'a> Types<'a> {
         })
     }
 
-    /// The assumption behind all that is planned without a schema.
-    pub(crate) fn assume_provider(&self, source: &ProviderSource) -> AssumptionId {
-        self.assumptions.note(
-            &format!("provider {}/{}", source.namespace, source.name),
-            AssumptionKind::Provider,
-            None,
-        )
-    }
-
-    pub(crate) fn snapshot(&self) -> Used {
+    pub(crate) fn snapshot(&self) -> UsedProviders {
         self.used.borrow().clone()
     }
 
-    pub(crate) fn restore(&self, snapshot: &Used) {
+    pub(crate) fn restore(&self, snapshot: &UsedProviders) {
         self.used.replace(snapshot.clone());
     }
 
@@ -113,11 +102,11 @@ impl<'a> Types<'a> {
     }
 }
 
-pub(crate) fn kind_of(mode: Mode) -> TypeKind {
+pub(crate) fn kind_of(mode: ResourceMode) -> TypeKind {
     match mode {
-        Mode::Managed | Mode::Action => TypeKind::Resource,
-        Mode::Data => TypeKind::DataSource,
-        Mode::Ephemeral => TypeKind::Ephemeral,
+        ResourceMode::Managed | ResourceMode::Action => TypeKind::Resource,
+        ResourceMode::Data => TypeKind::DataSource,
+        ResourceMode::Ephemeral => TypeKind::Ephemeral,
     }
 }
 

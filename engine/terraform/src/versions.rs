@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 
 use ecow::EcoString;
-use planscope_config::Configuration;
 use planscope_config::address::ProviderSource;
+use planscope_config::{Configuration, VersionClause};
 use planscope_syntax::{Diagnostic, Severity, Span};
 
-use crate::types::Types;
+use crate::types::ProviderTypes;
 
 /// By the lock file if there is one, and otherwise by the constraints of every module.
 pub(crate) fn wants_other_major(
     configuration: &Configuration,
-    types: &Types<'_>,
+    types: &ProviderTypes<'_>,
     source: &ProviderSource,
 ) -> bool {
     let Some(major) = types.provider(source).version().and_then(major_of) else { return false };
@@ -21,7 +21,10 @@ pub(crate) fn wants_other_major(
     {
         return major_of(locked) != Some(major);
     }
-    clauses(configuration, source).into_iter().any(|clause| !admits_major(clause, major))
+    clauses(configuration, source)
+        .into_iter()
+        .filter_map(VersionClause::parse)
+        .any(|it| !it.allows_major(major))
 }
 
 /// Each constraint on the provider, in `required_providers` or in a `provider` block, and where it stands.
@@ -46,19 +49,20 @@ fn clauses<'a>(configuration: &'a Configuration, source: &ProviderSource) -> BTr
 }
 
 /// The versions of a provider that one side asks for.
-pub(crate) struct Asked {
+pub(crate) struct WantedVersions {
     /// The locked version, or else the constraints.
     pub(crate) text: EcoString,
     pub(crate) span: Option<Span>,
     /// `None` where nothing bounds it.
-    lowest_major: Option<u32>,
-    highest_major: Option<u32>,
+    lowest_major: Option<u64>,
+    highest_major: Option<u64>,
 }
 
-impl Asked {
+impl WantedVersions {
     pub(crate) fn of(configuration: &Configuration, source: &ProviderSource) -> Self {
         let clauses = clauses(configuration, source);
-        let admits = |major: &u32| clauses.iter().all(|clause| admits_major(clause, *major));
+        let parsed: Vec<_> = clauses.iter().copied().filter_map(VersionClause::parse).collect();
+        let admits = |major: &u64| parsed.iter().all(|clause| clause.allows_major(*major));
         let span = constraints(configuration, source).map(|(_, span)| span).next();
 
         // A lock that the constraints rule out is about to be upgraded.
@@ -73,9 +77,7 @@ impl Asked {
             };
         }
         // The edges of what is admitted lie at a clause's own major, or beside it.
-        let named = clauses
-            .iter()
-            .filter_map(|clause| major_of(clause.trim_start_matches(|c: char| !c.is_ascii_digit())));
+        let named = parsed.iter().map(VersionClause::major);
         let edges =
             named.flat_map(|major| [major.saturating_sub(1), major, major.saturating_add(1)]).filter(admits);
         let text = if clauses.is_empty() {
@@ -87,7 +89,7 @@ impl Asked {
             text,
             span,
             lowest_major: edges.clone().min().filter(|_| !admits(&0) || !admits(&1)),
-            highest_major: edges.max().filter(|_| !admits(&u32::MAX)),
+            highest_major: edges.max().filter(|_| !admits(&u64::MAX)),
         }
     }
 
@@ -100,26 +102,12 @@ impl Asked {
     }
 }
 
-/// Whether some version with this major number meets a clause such as `~> 5.0` or `< 6`.
-fn admits_major(clause: &str, major: u32) -> bool {
-    let version = clause.trim_start_matches(['<', '>', '=', '~', '!', ' ', 'v']);
-    let Some(bound) = major_of(version) else { return true };
-    match clause[..clause.len() - version.len()].trim_end_matches([' ', 'v']) {
-        "!=" => true,
-        ">" | ">=" => bound <= major,
-        "<=" => major <= bound,
-        "<" => major < bound || (major == bound && version.split('.').skip(1).any(|part| part != "0")),
-        "~>" if !version.contains('.') => bound <= major,
-        _ => bound == major,
-    }
-}
-
-fn major_of(version: &str) -> Option<u32> {
-    version.split('.').next()?.trim().parse().ok()
+fn major_of(version: &str) -> Option<u64> {
+    Some(VersionClause::parse(version)?.major())
 }
 
 /// An error against a schema, as the warning that it is for another version of the provider.
-pub(crate) fn softened(error: Diagnostic) -> Diagnostic {
+pub(crate) fn as_version_warning(error: Diagnostic) -> Diagnostic {
     let detail = format!(
         "{} It may be right for the major version of the provider that you ask for, which planscope does not know, so it cannot tell what a change to it does.",
         error.detail

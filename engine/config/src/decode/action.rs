@@ -1,18 +1,20 @@
 //! Terraform's `action` blocks, and the triggers that invoke them.
 
 use ecow::eco_format;
+use planscope_address::{self as address, Reference, Subject};
 use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::{Block, Body, Expr};
 
 use super::Decoder;
-use super::content::Schema;
+use super::content::BlockSchema;
 use super::references::{DynamicAddress, references};
-use crate::address::{Reference, Subject};
-use crate::rule::Rule;
-use crate::{Action, ActionEvent, ActionRef, ActionTrigger, OnFailure, address};
+use crate::rule::FlavorRule;
+use crate::{Action, ActionEvent, ActionRef, ActionTrigger, OnFailure};
 
-const ACTION: Schema = Schema { arguments: &["count", "for_each", "provider"], blocks: &["config"] };
-const TRIGGER: Schema = Schema { arguments: &["actions", "condition", "events", "on_failure"], blocks: &[] };
+const ACTION: BlockSchema =
+    BlockSchema { arguments: &["count", "for_each", "provider"], blocks: &["config"] };
+const TRIGGER: BlockSchema =
+    BlockSchema { arguments: &["actions", "condition", "events", "on_failure"], blocks: &[] };
 const EVENTS: &[(&str, ActionEvent)] = &[
     ("before_create", ActionEvent::BeforeCreate),
     ("after_create", ActionEvent::AfterCreate),
@@ -45,7 +47,7 @@ impl Decoder {
 
     pub(super) fn action_triggers(&mut self, lifecycle: &Body) -> Vec<ActionTrigger> {
         let mut blocks = self.blocks(lifecycle, "action_trigger", &[]);
-        blocks.retain(|block| self.allows(Rule::Actions, &block.kind));
+        blocks.retain(|block| self.allows(FlavorRule::Actions, &block.kind));
         blocks.into_iter().map(|block| self.action_trigger(block)).collect()
     }
 

@@ -4,15 +4,15 @@ use ecow::eco_format;
 use planscope_syntax::hcl::{Block, Body, Expr, ExprKind, ObjectKey, Traversal};
 
 use super::Decoder;
-use super::content::Schema;
-use crate::rule::Rule;
+use super::content::BlockSchema;
+use crate::rule::FlavorRule;
 use crate::{ModuleCall, PassedProvider, Setting};
 
-const CALL: Schema = Schema {
+const CALL: BlockSchema = BlockSchema {
     arguments: &["count", "depends_on", "for_each", "providers", "source", "version"],
     blocks: &["lifecycle", "locals", "provider"],
 };
-const LIFECYCLE: Schema = Schema { arguments: &["enabled"], blocks: &[] };
+const LIFECYCLE: BlockSchema = BlockSchema { arguments: &["enabled"], blocks: &[] };
 const INVALID_PROVIDERS: &str = "Invalid providers argument";
 
 /// Whether a module block uses `name` itself, so that no variable may have it.
@@ -24,11 +24,12 @@ impl Decoder {
     pub(super) fn call(&mut self, block: &Block) {
         let (name, body) = (self.name(block, 0, "module name"), &block.body);
         self.reserved_blocks(block, &["locals", "provider"]);
-        let lifecycle =
-            self.single_block(body, "lifecycle").filter(|it| self.allows(Rule::LifecycleEnabled, &it.kind));
+        let lifecycle = self
+            .single_block(body, "lifecycle")
+            .filter(|it| self.allows(FlavorRule::LifecycleEnabled, &it.kind));
         lifecycle.inspect(|lifecycle| self.only(lifecycle, &LIFECYCLE));
         let mut rest = self.remainder(block, &CALL);
-        if Rule::IgnoreNestedDeprecations.holds(self.flavor) {
+        if FlavorRule::IgnoreNestedDeprecations.holds(self.flavor) {
             rest.attributes.retain(|attribute| attribute.name.text != "ignore_nested_deprecations");
         }
         for nested in &rest.blocks {

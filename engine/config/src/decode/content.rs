@@ -6,16 +6,16 @@ use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Type, Value, convert};
 
 use super::Decoder;
-use crate::rule::Rule;
+use crate::rule::FlavorRule;
 use crate::{Setting, VersionConstraint};
 
 /// The arguments and nested blocks that the language itself defines in some kind of block.
-pub(super) struct Schema {
+pub(super) struct BlockSchema {
     pub arguments: &'static [&'static str],
     pub blocks: &'static [&'static str],
 }
 
-impl Schema {
+impl BlockSchema {
     fn has_argument(&self, attribute: &Attribute) -> bool {
         self.arguments.contains(&attribute.name.text.as_str())
     }
@@ -27,7 +27,7 @@ impl Schema {
 
 impl Decoder {
     /// Reports all that `block` holds beyond the schema.
-    pub(super) fn only(&mut self, block: &Block, schema: &Schema) {
+    pub(super) fn only(&mut self, block: &Block, schema: &BlockSchema) {
         for attribute in block.body.attributes.iter().filter(|attribute| !schema.has_argument(attribute)) {
             self.unsupported_argument(block, &attribute.name, schema);
         }
@@ -36,7 +36,7 @@ impl Decoder {
         }
     }
 
-    pub(super) fn unsupported_argument(&mut self, parent: &Block, name: &Name, schema: &Schema) {
+    pub(super) fn unsupported_argument(&mut self, parent: &Block, name: &Name, schema: &BlockSchema) {
         let detail = eco_format!("A \"{}\" block has no argument named \"{}\".", parent.kind.text, name.text);
         let error = Diagnostic::error("Unsupported argument", detail).at(name.span);
         self.report(match schema.blocks.contains(&name.text.as_str()) {
@@ -45,7 +45,7 @@ impl Decoder {
         });
     }
 
-    pub(super) fn unsupported_block(&mut self, parent: &Block, kind: &Name, schema: &Schema) {
+    pub(super) fn unsupported_block(&mut self, parent: &Block, kind: &Name, schema: &BlockSchema) {
         let detail = eco_format!("A \"{}\" block cannot hold a \"{}\" block.", parent.kind.text, kind.text);
         let error = Diagnostic::error("Unsupported block type", detail).at(kind.span);
         self.report(match schema.arguments.contains(&kind.text.as_str()) {
@@ -56,7 +56,7 @@ impl Decoder {
 
     /// All that `block` holds beyond the schema, and the contents of its `_` block, in which the
     /// schema's names have no special meaning.
-    pub(super) fn remainder(&mut self, block: &Block, schema: &Schema) -> Body {
+    pub(super) fn remainder(&mut self, block: &Block, schema: &BlockSchema) -> Body {
         let mut body = block.body.clone();
         if body.attributes.iter().any(|attribute| schema.has_argument(attribute)) {
             body.attributes.retain(|attribute| !schema.has_argument(attribute));
@@ -84,18 +84,23 @@ impl Decoder {
         }
     }
 
-    pub(super) fn allows(&mut self, rule: Rule, name: &Name) -> bool {
+    pub(super) fn allows(&mut self, rule: FlavorRule, name: &Name) -> bool {
         let holds = rule.holds(self.flavor);
         if !holds {
             let detail = eco_format!("\"{}\" is not part of this flavor of the language.", name.text);
             let error = Diagnostic::error(eco_format!("Unsupported \"{}\"", name.text), detail).at(name.span);
-            self.report(error.with_hint(Rule::hint(self.flavor)));
+            self.report(error.with_hint(FlavorRule::hint(self.flavor)));
         }
         holds
     }
 
     /// An argument that only one flavor has.
-    pub(super) fn gated<'a>(&mut self, rule: Rule, body: &'a Body, name: &str) -> Option<&'a Attribute> {
+    pub(super) fn gated<'a>(
+        &mut self,
+        rule: FlavorRule,
+        body: &'a Body,
+        name: &str,
+    ) -> Option<&'a Attribute> {
         body.attribute(name).filter(|attribute| self.allows(rule, &attribute.name))
     }
 

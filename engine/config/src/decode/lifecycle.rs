@@ -1,17 +1,17 @@
 //! The `lifecycle` block of a resource.
 
 use ecow::eco_format;
+use planscope_address::{self as address, Reference, ResourceMode, Subject};
 use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::{Attribute, Block, Body, Expr, Traversal};
 
 use super::Decoder;
-use super::content::Schema;
+use super::content::BlockSchema;
 use super::references::{DynamicAddress, references};
-use crate::address::{self, Mode, Reference, Subject};
-use crate::rule::Rule;
+use crate::rule::FlavorRule;
 use crate::{Access, Condition, IgnoreChanges, Lifecycle, ReplaceTrigger, Setting};
 
-const LIFECYCLE: Schema = Schema {
+const LIFECYCLE: BlockSchema = BlockSchema {
     arguments: &[
         "create_before_destroy",
         "destroy",
@@ -39,7 +39,7 @@ impl Decoder {
             postconditions: self.resource_conditions(body, "postcondition", address),
             ..Lifecycle::default()
         };
-        if address.mode == Mode::Managed {
+        if address.mode == ResourceMode::Managed {
             lifecycle.create_before_destroy = self.setting(body, "create_before_destroy");
             lifecycle.prevent_destroy = self.setting(body, "prevent_destroy");
             lifecycle.destroy = self.setting(body, "destroy");
@@ -51,10 +51,10 @@ impl Decoder {
         } else {
             self.refuse_managed_settings(block, address.mode);
         }
-        (lifecycle, self.gated(Rule::LifecycleEnabled, body, "enabled"))
+        (lifecycle, self.gated(FlavorRule::LifecycleEnabled, body, "enabled"))
     }
 
-    fn refuse_managed_settings(&mut self, block: &Block, mode: Mode) {
+    fn refuse_managed_settings(&mut self, block: &Block, mode: ResourceMode) {
         let arguments = block.body.attributes.iter().map(|attribute| &attribute.name);
         let known = arguments
             .filter(|name| name.text != "enabled" && LIFECYCLE.arguments.contains(&name.text.as_str()));
@@ -121,7 +121,7 @@ impl Decoder {
         address.name().and(address.name())?;
         let trigger =
             ReplaceTrigger { resource, key: address.key(), path: address.rest(), expr: item.clone() };
-        if trigger.resource.mode != Mode::Managed {
+        if trigger.resource.mode != ResourceMode::Managed {
             self.error(
                 item.span,
                 INVALID_TRIGGER,

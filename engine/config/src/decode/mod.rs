@@ -17,13 +17,13 @@ use std::collections::btree_map::Entry;
 use std::fmt::Display;
 
 use ecow::{EcoString, eco_format};
+use planscope_address::ResourceMode;
 use planscope_eval::Flavor;
 use planscope_syntax::hcl::{Block, Body};
 use planscope_syntax::{Diagnostic, Span};
 
 use crate::Module;
-use crate::address::Mode;
-use crate::rule::Rule;
+use crate::rule::FlavorRule;
 
 /// The kinds of top-level block, and what their labels are.
 pub(crate) const TOP_LEVEL: &[(&str, &[&str])] = &[
@@ -92,9 +92,9 @@ impl Decoder {
 
     fn declaration(&mut self, block: &Block) {
         match block.kind.text.as_str() {
-            "resource" => self.resource(block, Mode::Managed, None),
-            "data" => self.resource(block, Mode::Data, None),
-            "ephemeral" => self.resource(block, Mode::Ephemeral, None),
+            "resource" => self.resource(block, ResourceMode::Managed, None),
+            "data" => self.resource(block, ResourceMode::Data, None),
+            "ephemeral" => self.resource(block, ResourceMode::Ephemeral, None),
             "variable" => self.variable(block),
             "locals" => self.locals(block),
             "output" => self.output(block),
@@ -104,8 +104,8 @@ impl Decoder {
             "moved" => self.moved(block),
             "import" => self.import(block),
             "removed" => self.removed(block),
-            "action" if self.allows(Rule::Actions, &block.kind) => self.action(block),
-            "language" if self.allows(Rule::LanguageBlock, &block.kind) => self.language(block),
+            "action" if self.allows(FlavorRule::Actions, &block.kind) => self.action(block),
+            "language" if self.allows(FlavorRule::LanguageBlock, &block.kind) => self.language(block),
             _ => {}
         }
     }

@@ -5,13 +5,13 @@ use planscope_syntax::hcl::{Attribute, Block, Expr, ExprKind, ObjectItem};
 use planscope_syntax::{Diagnostic, Span};
 
 use super::Decoder;
-use super::content::Schema;
+use super::content::BlockSchema;
 use super::references::{DynamicAddress, quoted_traversal};
 use crate::address::{LocalProvider, ProviderSource, is_provider_part};
-use crate::rule::Rule;
+use crate::rule::FlavorRule;
 use crate::{ProviderConfig, ProviderRef, RequiredProvider, Setting};
 
-const PROVIDER: Schema = Schema {
+const PROVIDER: BlockSchema = BlockSchema {
     arguments: &["alias", "count", "depends_on", "for_each", "source", "version"],
     blocks: &["lifecycle", "locals"],
 };
@@ -32,7 +32,7 @@ impl Decoder {
             self.string(&attribute.expr)
                 .inspect(|alias| self.check_name(alias, attribute.expr.span, "provider alias"))
         });
-        let for_each = self.gated(Rule::ProviderForEach, body, "for_each");
+        let for_each = self.gated(FlavorRule::ProviderForEach, body, "for_each");
         if let (Some(for_each), None) = (for_each, &alias) {
             self.error(
                 for_each.expr.span,
@@ -94,10 +94,10 @@ impl Decoder {
             self.error(expr.span, INVALID_REFERENCE, detail);
             return None;
         };
-        if key.is_some() && !Rule::ProviderForEach.holds(self.flavor) {
+        if key.is_some() && !FlavorRule::ProviderForEach.holds(self.flavor) {
             let error =
                 Diagnostic::error(INVALID_REFERENCE, "A provider configuration has no instances to index.");
-            self.report(error.at(expr.span).with_hint(Rule::hint(self.flavor)));
+            self.report(error.at(expr.span).with_hint(FlavorRule::hint(self.flavor)));
             return None;
         }
         self.check_local_name(&local.name, expr.span);

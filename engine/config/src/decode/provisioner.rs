@@ -1,17 +1,17 @@
 //! Provisioners and their connections. planscope runs none, but their references make edges.
 
 use ecow::eco_format;
+use planscope_address::Subject;
 use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::{Block, Body};
 
 use super::Decoder;
-use super::content::Schema;
+use super::content::BlockSchema;
 use super::references::references;
-use crate::address::Subject;
 use crate::{Provisioner, ProvisionerWhen};
 
-const PROVISIONER: Schema =
-    Schema { arguments: &["on_failure", "when"], blocks: &["connection", "lifecycle"] };
+const PROVISIONER: BlockSchema =
+    BlockSchema { arguments: &["on_failure", "when"], blocks: &["connection", "lifecycle"] };
 
 /// Each provisioner's name, its arguments, and the one that it requires.
 const BUILT_IN: &[(&str, &[&str], Option<&str>)] = &[
@@ -20,7 +20,7 @@ const BUILT_IN: &[(&str, &[&str], Option<&str>)] = &[
     ("remote-exec", &["inline", "script", "scripts"], None),
 ];
 
-const CONNECTION: Schema = Schema {
+const CONNECTION: BlockSchema = BlockSchema {
     arguments: &[
         "agent",
         "agent_identity",
@@ -110,7 +110,7 @@ impl Decoder {
             );
             return self.error(kind.span, "Unknown provisioner", detail);
         };
-        self.only(block, &Schema { arguments, blocks: &[] });
+        self.only(block, &BlockSchema { arguments, blocks: &[] });
         required.map(|name| self.required(block, name));
     }
 

@@ -1,19 +1,21 @@
 //! `moved`, `removed` and `import` blocks.
 
+use planscope_address::{self as address, ResourceMode, Target};
 use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::{Block, Expr};
 
 use super::Decoder;
-use super::content::Schema;
+use super::content::BlockSchema;
 use super::references::DynamicAddress;
-use crate::address::{self, Mode, Target};
-use crate::rule::Rule;
+use crate::rule::FlavorRule;
 use crate::{Endpoint, Import, ImportTarget, Moved, ProvisionerWhen, Removed};
 
-const MOVED: Schema = Schema { arguments: &["from", "to"], blocks: &[] };
-const REMOVED: Schema = Schema { arguments: &["from"], blocks: &["connection", "lifecycle", "provisioner"] };
-const REMOVED_LIFECYCLE: Schema = Schema { arguments: &["destroy"], blocks: &[] };
-const IMPORT: Schema = Schema { arguments: &["for_each", "id", "identity", "provider", "to"], blocks: &[] };
+const MOVED: BlockSchema = BlockSchema { arguments: &["from", "to"], blocks: &[] };
+const REMOVED: BlockSchema =
+    BlockSchema { arguments: &["from"], blocks: &["connection", "lifecycle", "provisioner"] };
+const REMOVED_LIFECYCLE: BlockSchema = BlockSchema { arguments: &["destroy"], blocks: &[] };
+const IMPORT: BlockSchema =
+    BlockSchema { arguments: &["for_each", "id", "identity", "provider", "to"], blocks: &[] };
 const INVALID_MOVED: &str = "Invalid moved block";
 const INVALID_REMOVED: &str = "Invalid removed block";
 
@@ -31,7 +33,7 @@ impl Decoder {
             [None, Some(_)] | [Some(_), None] => {
                 "\"from\" and \"to\" must both be resources, or both be modules."
             }
-            [Some(Mode::Ephemeral), _] | [_, Some(Mode::Ephemeral)] => {
+            [Some(ResourceMode::Ephemeral), _] | [_, Some(ResourceMode::Ephemeral)] => {
                 "An ephemeral resource has no state to move."
             }
             _ => return self.module.moved.push(Moved { from, to, header: block.header, span: block.span }),
@@ -59,7 +61,7 @@ impl Decoder {
             let detail = "\"from\" names a whole resource or module, with no instance keys.";
             return self.error(from.span, INVALID_REMOVED, detail);
         }
-        if from.target.resource().is_some_and(|resource| resource.mode != Mode::Managed) {
+        if from.target.resource().is_some_and(|resource| resource.mode != ResourceMode::Managed) {
             let detail = "Only a managed resource needs one. For any other, just delete its block.";
             return self.error(from.span, INVALID_REMOVED, detail);
         }
@@ -69,7 +71,7 @@ impl Decoder {
     }
 
     fn removed_destroys(&mut self, block: &Block) -> bool {
-        let default = Rule::RemovedDestroysByDefault.holds(self.flavor);
+        let default = FlavorRule::RemovedDestroysByDefault.holds(self.flavor);
         let Some(lifecycle) = self.single_block(&block.body, "lifecycle") else {
             if !default {
                 let detail = "Without one, OpenTofu forgets the objects, where Terraform destroys them.";
@@ -126,7 +128,7 @@ fn import_target(expr: &Expr) -> Option<ImportTarget> {
         return None;
     }
     address.eat("resource");
-    let resource = address::Resource::new(Mode::Managed, address.name()?, address.name()?);
+    let resource = address::Resource::new(ResourceMode::Managed, address.name()?, address.name()?);
     let key = address.key();
     address.finish(ImportTarget { modules, resource, key, span: expr.span })
 }

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use ecow::eco_format;
+use planscope_address::{Reference, Subject};
 use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::{self, Body, Expr, ExprKind, Name, Step, StepKind, Traversal};
 
 use super::Decoder;
 use crate::Access;
-use crate::address::{Reference, Subject};
 
 impl Decoder {
     /// Terraform 0.11 wrote references and keywords in quotes. They still work, with a warning.

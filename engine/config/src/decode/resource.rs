@@ -1,34 +1,41 @@
 //! Resource, data, ephemeral and check blocks.
 
 use ecow::{EcoString, eco_format};
+use planscope_address::{self as address, ResourceMode};
 use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::{Attribute, Block, Body};
 
 use super::Decoder;
-use super::content::Schema;
-use crate::address::{self, Mode};
+use super::content::BlockSchema;
 use crate::{Check, Repetition, Resource};
 
 const META_ARGUMENTS: &[&str] = &["count", "depends_on", "for_each", "provider"];
-const RESOURCE: Schema =
-    Schema { arguments: META_ARGUMENTS, blocks: &["connection", "lifecycle", "locals", "provisioner"] };
-const DATA: Schema = Schema { arguments: META_ARGUMENTS, blocks: &["lifecycle", "locals"] };
-const CHECK: Schema = Schema { arguments: &[], blocks: &["assert", "data"] };
+const RESOURCE: BlockSchema =
+    BlockSchema { arguments: META_ARGUMENTS, blocks: &["connection", "lifecycle", "locals", "provisioner"] };
+const DATA: BlockSchema = BlockSchema { arguments: META_ARGUMENTS, blocks: &["lifecycle", "locals"] };
+const CHECK: BlockSchema = BlockSchema { arguments: &[], blocks: &["assert", "data"] };
 
 impl Decoder {
-    pub(super) fn resource(&mut self, block: &Block, mode: Mode, check: Option<&EcoString>) {
-        let what = if mode == Mode::Data { "data source" } else { "resource" };
-        let type_name =
-            self.name(block, 0, if mode == Mode::Data { "data source type" } else { "resource type" });
-        let name = self.name(block, 1, if mode == Mode::Data { "data source name" } else { "resource name" });
+    pub(super) fn resource(&mut self, block: &Block, mode: ResourceMode, check: Option<&EcoString>) {
+        let what = if mode == ResourceMode::Data { "data source" } else { "resource" };
+        let type_name = self.name(
+            block,
+            0,
+            if mode == ResourceMode::Data { "data source type" } else { "resource type" },
+        );
+        let name = self.name(
+            block,
+            1,
+            if mode == ResourceMode::Data { "data source name" } else { "resource name" },
+        );
         let address = address::Resource { mode, type_name, name };
-        let schema = if mode == Mode::Data { &DATA } else { &RESOURCE };
+        let schema = if mode == ResourceMode::Data { &DATA } else { &RESOURCE };
         self.misplaced_meta(block, schema);
         let (lifecycle, enabled) = self.lifecycle(&block.body, &address);
         let (connection, provisioners) = match mode {
-            Mode::Managed => self.provisioning(&block.body),
-            Mode::Data => Default::default(),
-            Mode::Ephemeral | Mode::Action => {
+            ResourceMode::Managed => self.provisioning(&block.body),
+            ResourceMode::Data => Default::default(),
+            ResourceMode::Ephemeral | ResourceMode::Action => {
                 self.reserved_blocks(block, &["connection", "provisioner"]);
                 Default::default()
             }
@@ -51,7 +58,7 @@ impl Decoder {
 
     /// Catches the language's own names in the wrong form, which would pass for a provider's if the
     /// provider has no schema here.
-    fn misplaced_meta(&mut self, block: &Block, schema: &Schema) {
+    fn misplaced_meta(&mut self, block: &Block, schema: &BlockSchema) {
         self.reserved_blocks(block, &["locals"]);
         if let Some(attribute) = block.body.attribute("lifecycle") {
             self.unsupported_argument(block, &attribute.name, schema);
@@ -116,7 +123,7 @@ impl Decoder {
             let detail = eco_format!("A data source inside a check cannot have \"{}\".", name.text);
             self.error(name.span, "Invalid nested data source", detail);
         }
-        self.resource(block, Mode::Data, Some(check));
-        address::Resource::new(Mode::Data, &block.labels[0].text, &block.labels[1].text)
+        self.resource(block, ResourceMode::Data, Some(check));
+        address::Resource::new(ResourceMode::Data, &block.labels[0].text, &block.labels[1].text)
     }
 }

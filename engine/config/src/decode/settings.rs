@@ -5,15 +5,16 @@ use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::{Block, Body};
 
 use super::Decoder;
-use super::content::Schema;
-use crate::rule::{self, Rule};
+use super::content::BlockSchema;
+use crate::rule::{self, FlavorRule};
 use crate::{VersionConstraint, constant};
 
-const SETTINGS: Schema = Schema {
+const SETTINGS: BlockSchema = BlockSchema {
     arguments: &["experiments", "language", "required_version"],
     blocks: &["backend", "cloud", "encryption", "provider_meta", "required_providers", "state_store"],
 };
-const LANGUAGE: Schema = Schema { arguments: &["edition", "experiments"], blocks: &["compatible_with"] };
+const LANGUAGE: BlockSchema =
+    BlockSchema { arguments: &["edition", "experiments"], blocks: &["compatible_with"] };
 
 impl Decoder {
     pub(super) fn settings<'a>(&mut self, blocks: impl Iterator<Item = &'a Block>) {
@@ -31,10 +32,10 @@ impl Decoder {
             stores.extend(self.blocks(body, "backend", &["type"]));
             stores.extend(self.blocks(body, "cloud", &[]));
             stores.extend(
-                body.blocks_of("state_store").filter(|it| self.allows(Rule::StateStoreBlock, &it.kind)),
+                body.blocks_of("state_store").filter(|it| self.allows(FlavorRule::StateStoreBlock, &it.kind)),
             );
             encryptions.extend(
-                body.blocks_of("encryption").filter(|it| self.allows(Rule::EncryptionBlock, &it.kind)),
+                body.blocks_of("encryption").filter(|it| self.allows(FlavorRule::EncryptionBlock, &it.kind)),
             );
         }
         // A conflict of kinds is reported at the backend, as in the real tools.

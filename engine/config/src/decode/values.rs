@@ -1,18 +1,18 @@
 //! Variables, local values, outputs, and the conditions that they and resources share.
 
 use ecow::{EcoString, eco_format};
+use planscope_address::Subject;
 use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::{Attribute, Block, Body, Expr, ExprKind};
 use planscope_value::{Constraint, Type, Value};
 
-use super::content::Schema;
+use super::content::BlockSchema;
 use super::references::references;
 use super::{Decoder, call};
-use crate::address::Subject;
-use crate::rule::Rule;
+use crate::rule::FlavorRule;
 use crate::{Condition, Local, Output, Setting, Variable, constant};
 
-const VARIABLE: Schema = Schema {
+const VARIABLE: BlockSchema = BlockSchema {
     arguments: &[
         "const",
         "default",
@@ -25,11 +25,11 @@ const VARIABLE: Schema = Schema {
     ],
     blocks: &["validation"],
 };
-const OUTPUT: Schema = Schema {
+const OUTPUT: BlockSchema = BlockSchema {
     arguments: &["depends_on", "deprecated", "description", "ephemeral", "sensitive", "type", "value"],
     blocks: &["precondition"],
 };
-const CONDITION: Schema = Schema { arguments: &["condition", "error_message"], blocks: &[] };
+const CONDITION: BlockSchema = BlockSchema { arguments: &["condition", "error_message"], blocks: &[] };
 
 impl Decoder {
     pub(super) fn variable(&mut self, block: &Block) {
@@ -113,7 +113,7 @@ impl Decoder {
     fn deprecation(&mut self, block: &Block) -> Option<EcoString> {
         let expr = &block.body.attribute("deprecated")?.expr;
         let message = self.string(expr)?;
-        if message.trim().is_empty() && Rule::DeprecationNeedsMessage.holds(self.flavor) {
+        if message.trim().is_empty() && FlavorRule::DeprecationNeedsMessage.holds(self.flavor) {
             self.error(
                 block.span,
                 "Empty deprecation message",

@@ -5,18 +5,18 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
+use planscope_address::{Reference, Subject};
 use planscope_eval::{Assumed, Budget, Flavor, Phase, Scope};
 use planscope_syntax::hcl::{Expr, Traversal};
 use planscope_syntax::{Diagnostic, FileReads, FileUse, Files, Span};
 use planscope_value::{AssumptionId, Type, Value, convert};
 
-use crate::address::{Reference, Subject};
-use crate::rule::Rule;
+use crate::rule::FlavorRule;
 use crate::{Configuration, ModuleId, Variable};
 
 const MAX_CHAIN: usize = 100;
 
-pub(super) struct Early<'a> {
+pub(super) struct EarlyEvaluator<'a> {
     configuration: &'a Configuration,
     files: &'a dyn Files,
     reads: &'a FileReads,
@@ -30,7 +30,7 @@ fn too_early(detail: impl Into<EcoString>) -> Diagnostic {
     Diagnostic::error("Value not known before planning", detail)
 }
 
-impl<'a> Early<'a> {
+impl<'a> EarlyEvaluator<'a> {
     pub(super) fn new(
         configuration: &'a Configuration,
         files: &'a dyn Files,
@@ -102,7 +102,8 @@ impl<'a> Early<'a> {
             }
             Subject::Path(name) if name == "module" || name == "root" => Ok(Value::string(".")),
             Subject::Terraform(name) | Subject::Tofu(name)
-                if name == "workspace" && Rule::EveryVariableIsEarly.holds(self.configuration.flavor) =>
+                if name == "workspace"
+                    && FlavorRule::EveryVariableIsEarly.holds(self.configuration.flavor) =>
             {
                 Ok(Value::string(self.workspace))
             }
@@ -113,7 +114,7 @@ impl<'a> Early<'a> {
 
     fn variable(&mut self, module: ModuleId, variable: &Variable) -> Result<Value, Diagnostic> {
         let (configuration, name) = (self.configuration, &variable.name);
-        if !variable.constant && !Rule::EveryVariableIsEarly.holds(configuration.flavor) {
+        if !variable.constant && !FlavorRule::EveryVariableIsEarly.holds(configuration.flavor) {
             let error =
                 too_early(eco_format!("Terraform reads a module's source before it knows var.{name}."));
             return Err(error.with_hint("Add const = true to the variable."));
@@ -143,7 +144,7 @@ impl<'a> Early<'a> {
 }
 
 struct EarlyScope<'a> {
-    early: &'a Early<'a>,
+    early: &'a EarlyEvaluator<'a>,
     module: ModuleId,
     assumed: RefCell<Option<Assumed>>,
 }

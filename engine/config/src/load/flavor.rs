@@ -7,16 +7,16 @@ use planscope_syntax::hcl::{Block, Body};
 use planscope_syntax::{Files, Side, Sources, decode_text, join_path};
 use planscope_workspace::kind::{LOCK_FILE, TOFU_ENDINGS};
 
-use super::json::Shape;
-use super::{Reader, source};
+use super::json::BodyKind;
+use super::{Loader, source};
 use crate::VersionConstraint;
 
 /// The minor versions of OpenTofu's releases. Terraform has had all of these numbers too.
 const OPENTOFU_MINORS: std::ops::RangeInclusive<u64> = 6..=12;
-const HIGHEST_PATCH: u64 = 20;
+const MAX_PATCH: u64 = 20;
 
 /// A file needs all the words of one entry to hold a clue. This saves parsing most files twice.
-const TELLING_WORDS: [&[&str]; 7] = [
+const CLUE_WORDS: [&[&str]; 7] = [
     &["action"],
     &["source"],
     &["required_version"],
@@ -41,23 +41,23 @@ impl FlavorClues {
     /// Looks at the root module and at the local modules that it calls.
     pub fn of(files: &dyn Files) -> Self {
         let sources = &mut Sources::default();
-        let mut reader = Reader::new(files, Side::After, sources, Flavor::OpenTofu);
+        let mut loader = Loader::new(files, Side::After, sources, Flavor::OpenTofu);
         let lock_file = files.read(LOCK_FILE).and_then(|bytes| flavor_of_lock_file(&decode_text(&bytes)));
         let mut clues = Self { lock_file, ..Self::default() };
         let mut folders = vec![String::new()];
         let mut seen = BTreeSet::from([String::new()]);
         while let Some(folder) = folders.pop() {
-            for name in reader.file_names(&folder) {
+            for name in loader.file_names(&folder) {
                 if TOFU_ENDINGS.iter().any(|(own, _)| name.ends_with(own)) {
                     return Self { syntax: Some(Flavor::OpenTofu), ..clues };
                 }
                 let path = join_path(&folder, &name);
                 let bytes = files.read(&path).unwrap_or_default();
                 let text = decode_text(&bytes);
-                if !TELLING_WORDS.iter().any(|words| words.iter().all(|word| may_use(&text, word))) {
+                if !CLUE_WORDS.iter().any(|words| words.iter().all(|word| may_use(&text, word))) {
                     continue;
                 }
-                let Some(body) = reader.parse(&path, Shape::File) else { continue };
+                let Some(body) = loader.parse(&path, BodyKind::File) else { continue };
                 clues.read(&body);
                 let called =
                     body.blocks_of("module").filter_map(|call| call.body.attribute("source")?.expr.as_str());
@@ -119,7 +119,7 @@ fn flavor_of_registry(text: &str, opening: &str) -> Option<Flavor> {
 }
 
 fn rules_out_opentofu(constraint: &VersionConstraint) -> bool {
-    let allows = |minor| (0..=HIGHEST_PATCH).any(|patch| constraint.allows(&format!("1.{minor}.{patch}")));
+    let allows = |minor| (0..=MAX_PATCH).any(|patch| constraint.allows(&format!("1.{minor}.{patch}")));
     !OPENTOFU_MINORS.into_iter().any(allows)
 }
 

@@ -4,12 +4,12 @@ use ecow::eco_format;
 use planscope_syntax::{Diagnostic, join_path};
 use planscope_workspace::kind::{TOFU_ENDINGS, is_misspelt_file_name, is_override};
 
-use super::json::Shape;
-use super::{Reader, overrides};
-use crate::rule::Rule;
+use super::json::BodyKind;
+use super::{Loader, overrides};
+use crate::rule::FlavorRule;
 use crate::{Module, decode};
 
-impl Reader<'_> {
+impl Loader<'_> {
     /// The module in `folder`. As in the real tools, a syntax error holds back the other errors,
     /// most of which would only follow from it.
     pub(super) fn module(&mut self, folder: &str) -> Module {
@@ -17,7 +17,7 @@ impl Reader<'_> {
         let (mut primary, mut overriding) = (Vec::new(), Vec::new());
         for name in self.file_names(folder) {
             let path = join_path(folder, &name);
-            let Some(body) = self.parse(&path, Shape::File) else {
+            let Some(body) = self.parse(&path, BodyKind::File) else {
                 self.diagnostics
                     .push(Diagnostic::error("Unreadable file", eco_format!("{path} could not be read.")));
                 continue;
@@ -37,7 +37,7 @@ impl Reader<'_> {
     pub(super) fn file_names(&mut self, folder: &str) -> Vec<String> {
         let mut names = self.files.list(folder).unwrap_or_default();
         names.retain(|name| !name.starts_with('.'));
-        let tofu = Rule::TofuFiles.holds(self.flavor);
+        let tofu = FlavorRule::TofuFiles.holds(self.flavor);
         let is_read = |name: &str| {
             TOFU_ENDINGS.iter().any(|(own, shared)| match name.strip_suffix(shared) {
                 Some(stem) => !(tofu && names.binary_search(&format!("{stem}{own}")).is_ok()),

@@ -9,23 +9,23 @@ use planscope_syntax::{Diagnostic, FileId, Side, join_path};
 use planscope_value::{Origin, Type, Value};
 use planscope_workspace::kind::automatic_variable_files;
 
-use super::json::Shape;
-use super::{LoadOptions, Reader, VariableArgument};
+use super::json::BodyKind;
+use super::{LoadOptions, Loader, VariableArgument};
 use crate::{Input, InputOrigin, Module, Variable, constant};
 
 /// Only the value that wins is evaluated.
-enum Given<'a> {
+enum RawInput<'a> {
     Text(&'a str, InputOrigin),
     Expr(Expr),
 }
 
-impl Reader<'_> {
+impl Loader<'_> {
     pub(super) fn inputs(&mut self, root: &Module, options: &LoadOptions) -> BTreeMap<EcoString, Input> {
-        let mut given: BTreeMap<EcoString, Given> = BTreeMap::new();
+        let mut given: BTreeMap<EcoString, RawInput> = BTreeMap::new();
         for (name, text) in &options.environment {
             given.extend(
                 name.strip_prefix("TF_VAR_")
-                    .map(|name| (name.into(), Given::Text(text, InputOrigin::Environment))),
+                    .map(|name| (name.into(), RawInput::Text(text, InputOrigin::Environment))),
             );
         }
         let names = self.files.list("").unwrap_or_default();
@@ -36,7 +36,7 @@ impl Reader<'_> {
             match argument {
                 VariableArgument::File(path) => self.variable_file(&join_path("", path), &mut given),
                 VariableArgument::Value { name, text } => {
-                    given.insert(name.into(), Given::Text(text, InputOrigin::Argument));
+                    given.insert(name.into(), RawInput::Text(text, InputOrigin::Argument));
                 }
             }
         }
@@ -55,8 +55,8 @@ impl Reader<'_> {
         inputs
     }
 
-    fn variable_file(&mut self, path: &str, given: &mut BTreeMap<EcoString, Given>) {
-        let Some(body) = self.parse(path, Shape::Literals) else {
+    fn variable_file(&mut self, path: &str, given: &mut BTreeMap<EcoString, RawInput>) {
+        let Some(body) = self.parse(path, BodyKind::Literals) else {
             let detail = eco_format!("There is no readable file {path}.");
             return self.diagnostics.push(Diagnostic::error("Variable file not found", detail));
         };
@@ -74,23 +74,25 @@ impl Reader<'_> {
             self.diagnostics.push(error.at(block.header).with_hint(hint));
         }
         given.extend(
-            body.attributes.into_iter().map(|attribute| (attribute.name.text, Given::Expr(attribute.expr))),
+            body.attributes
+                .into_iter()
+                .map(|attribute| (attribute.name.text, RawInput::Expr(attribute.expr))),
         );
     }
 
-    fn input(&mut self, variable: &Variable, given: Given) -> Option<Input> {
+    fn input(&mut self, variable: &Variable, given: RawInput) -> Option<Input> {
         let (value, origin) = match given {
-            Given::Expr(expr) => {
+            RawInput::Expr(expr) => {
                 let value = constant::evaluate(&expr, &mut self.diagnostics);
                 // After an error the variable is unknown, so that it is not reported as unset too.
                 let failed =
                     || Value::unknown(Type::Dynamic, Origin::new(eco_format!("var.{}", variable.name), ""));
                 (value.unwrap_or_else(failed), InputOrigin::File(expr.span))
             }
-            Given::Text(text, origin) if !variable.typed || variable.constraint.ty.is_primitive() => {
+            RawInput::Text(text, origin) if !variable.typed || variable.constraint.ty.is_primitive() => {
                 (Value::string(text), origin)
             }
-            Given::Text(text, origin) => (self.parse_text(variable, text, origin)?, origin),
+            RawInput::Text(text, origin) => (self.parse_text(variable, text, origin)?, origin),
         };
         Some(Input { value, origin })
     }
@@ -116,13 +118,13 @@ impl Reader<'_> {
 }
 
 /// The environment and variable files are often shared between configurations, so they may say more.
-fn undeclared(root: &Module, name: &str, given: &Given) -> Option<Diagnostic> {
+fn undeclared(root: &Module, name: &str, given: &RawInput) -> Option<Diagnostic> {
     const SUMMARY: &str = "Value for an undeclared variable";
     let detail = eco_format!("The root module has no variable \"{name}\".");
     let diagnostic = match given {
-        Given::Text(_, InputOrigin::Environment) => return None,
-        Given::Text(..) => Diagnostic::error(SUMMARY, detail),
-        Given::Expr(expr) => Diagnostic::warning(SUMMARY, detail).at(expr.span),
+        RawInput::Text(_, InputOrigin::Environment) => return None,
+        RawInput::Text(..) => Diagnostic::error(SUMMARY, detail),
+        RawInput::Expr(expr) => Diagnostic::warning(SUMMARY, detail).at(expr.span),
     };
     let hinted =
         diagnostic.with_hint(eco_format!("Declare it with variable \"{name}\" {{}}, or remove the value."));

@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
+use planscope_address::ModulePath;
 use planscope_syntax::{Diagnostic, FileId, FileUse, Span, decode_text, join_path};
 use planscope_workspace::kind::{LOCK_FILE, MODULE_MANIFEST};
 use serde::Deserialize;
 
-use super::Reader;
-use super::json::Shape;
+use super::Loader;
+use super::json::BodyKind;
 use super::source::SourceKind;
 use crate::VersionConstraint;
-use crate::address::{ModulePath, ProviderSource};
+use crate::address::ProviderSource;
 
 /// Downloaded modules, by the names of the calls that lead to each, joined with dots.
 pub(super) struct Manifest(BTreeMap<String, Installed>);
@@ -88,7 +89,7 @@ fn query(source: &str) -> Vec<String> {
     parameters
 }
 
-impl Reader<'_> {
+impl Loader<'_> {
     pub(super) fn manifest(&mut self) -> Manifest {
         let parsed = self
             .files
@@ -112,7 +113,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn locked_providers(&mut self) -> BTreeMap<ProviderSource, EcoString> {
-        let Some(body) = self.parse(LOCK_FILE, Shape::Literals) else { return BTreeMap::new() };
+        let Some(body) = self.parse(LOCK_FILE, BodyKind::Literals) else { return BTreeMap::new() };
         let locks = body.blocks_of("provider").filter_map(|block| {
             let source = ProviderSource::parse(&block.labels.first()?.text, self.flavor).ok()?;
             Some((source, block.body.attribute("version")?.expr.as_str()?.clone()))

@@ -14,7 +14,7 @@ use crate::decode::TOP_LEVEL;
 
 /// What kind of body a JSON object stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shape {
+pub(super) enum BodyKind {
     File,
     /// Arguments whose strings are plain text, as in a variable file.
     Literals,
@@ -39,22 +39,22 @@ pub(super) enum Shape {
 }
 
 enum Member {
-    Blocks { labels: usize, shape: Shape },
-    Argument(Strings),
+    Blocks { labels: usize, shape: BodyKind },
+    Argument(StringSyntax),
 }
 
 /// How the strings in an argument are read.
 #[derive(Clone, Copy)]
-enum Strings {
+enum StringSyntax {
     Literal,
     Template,
     /// As references, keywords or types.
     Expression,
 }
 
-impl Shape {
+impl BodyKind {
     fn member(self, key: &str, value: &Node, is_repeated: bool) -> Member {
-        use Shape::*;
+        use BodyKind::*;
         let blocks = |labels, shape| Member::Blocks { labels, shape };
         match (self, key) {
             (File, _) => top_level(key),
@@ -83,13 +83,15 @@ impl Shape {
             | (Output | Variable, "type")
             | (Provisioner, "when" | "on_failure")
             | (Refactoring, "from" | "to")
-            | (Settings, "edition" | "experiments" | "language") => Member::Argument(Strings::Expression),
+            | (Settings, "edition" | "experiments" | "language") => {
+                Member::Argument(StringSyntax::Expression)
+            }
             (Literals | Settings | Variable, _) | (Output, "description" | "deprecated") => {
-                Member::Argument(Strings::Literal)
+                Member::Argument(StringSyntax::Literal)
             }
             (Data | Open | Provider | Resource, "dynamic") if is_dynamic(value) => blocks(1, Dynamic),
             (Data | Open | Provider | Resource, _) if is_repeated || holds_blocks(value) => blocks(0, Open),
-            _ => Member::Argument(Strings::Template),
+            _ => Member::Argument(StringSyntax::Template),
         }
     }
 }
@@ -97,35 +99,24 @@ impl Shape {
 fn top_level(key: &str) -> Member {
     let labels = TOP_LEVEL.iter().find(|(kind, _)| *kind == key).map(|(_, labels)| labels.len());
     let shape = match key {
-        "action" => Shape::Action,
-        "check" => Shape::Check,
-        "data" | "ephemeral" => Shape::Data,
-        "import" | "moved" | "removed" => Shape::Refactoring,
-        "language" | "terraform" => Shape::Settings,
-        "module" => Shape::Call,
-        "output" => Shape::Output,
-        "provider" => Shape::Provider,
-        "resource" => Shape::Resource,
-        "variable" => Shape::Variable,
-        _ => Shape::Templates,
+        "action" => BodyKind::Action,
+        "check" => BodyKind::Check,
+        "data" | "ephemeral" => BodyKind::Data,
+        "import" | "moved" | "removed" => BodyKind::Refactoring,
+        "language" | "terraform" => BodyKind::Settings,
+        "module" => BodyKind::Call,
+        "output" => BodyKind::Output,
+        "provider" => BodyKind::Provider,
+        "resource" => BodyKind::Resource,
+        "variable" => BodyKind::Variable,
+        _ => BodyKind::Templates,
     };
-    labels.map_or(Member::Argument(Strings::Literal), |labels| Member::Blocks { labels, shape })
+    labels.map_or(Member::Argument(StringSyntax::Literal), |labels| Member::Blocks { labels, shape })
 }
 
 /// The members of an object, or of each object in an array.
 fn members(node: &Node) -> impl Iterator<Item = &(Text, Node)> {
-    elements(node).iter().flat_map(|element| match &element.kind {
-        Kind::Object(members) => members.as_slice(),
-        _ => &[],
-    })
-}
-
-/// The elements of an array, or else the node itself.
-fn elements(node: &Node) -> &[Node] {
-    match &node.kind {
-        Kind::Array(elements) => elements,
-        _ => std::slice::from_ref(node),
-    }
+    node.one_or_many().iter().flat_map(Node::members)
 }
 
 fn is_dynamic(node: &Node) -> bool {
@@ -133,24 +124,25 @@ fn is_dynamic(node: &Node) -> bool {
 }
 
 fn holds_blocks(node: &Node) -> bool {
-    elements(node).iter().any(|element| !repeated_blocks(element).is_empty())
+    node.one_or_many().iter().any(|element| !repeated_blocks(element).is_empty())
         || members(node)
             .any(|(key, value)| (key.value == "dynamic" && is_dynamic(value)) || holds_blocks(value))
 }
 
 /// The keys that come more than once with objects for their value.
 fn repeated_blocks(node: &Node) -> FxHashSet<&str> {
-    let has_objects = |value: &Node| elements(value).iter().all(|it| matches!(it.kind, Kind::Object(_)));
+    let has_objects = |value: &Node| value.one_or_many().iter().all(|it| matches!(it.kind, Kind::Object(_)));
     let keys = members(node).filter(|(_, value)| has_objects(value)).map(|(key, _)| key.value.as_str());
     let mut seen = FxHashSet::default();
     keys.filter(|key| !seen.insert(*key)).collect()
 }
 
-pub(super) fn parse(text: &str, file: FileId, shape: Shape) -> (Body, Vec<Diagnostic>) {
+pub(super) fn parse(text: &str, file: FileId, shape: BodyKind) -> (Body, Vec<Diagnostic>) {
     let mut lowering = Lowering(Vec::new());
     match json::parse(text, file) {
         Ok(root)
-            if root.kind == Kind::Null || (shape != Shape::File && !matches!(root.kind, Kind::Object(_))) =>
+            if root.kind == Kind::Null
+                || (shape != BodyKind::File && !matches!(root.kind, Kind::Object(_))) =>
         {
             let error = Diagnostic::error("JSON object expected", "The whole file must be one object.");
             (Body::empty(root.span), vec![error.at(root.span)])
@@ -164,7 +156,8 @@ struct Lowering(Vec<Diagnostic>);
 
 impl Lowering {
     fn expect_objects(&mut self, node: &Node) {
-        for element in elements(node).iter().filter(|it| !matches!(it.kind, Kind::Object(_) | Kind::Null)) {
+        for element in node.one_or_many().iter().filter(|it| !matches!(it.kind, Kind::Object(_) | Kind::Null))
+        {
             let detail = "A block is written as an object, inside one more object for each of its labels.";
             self.0.push(Diagnostic::error("JSON object expected", detail).at(element.span));
         }
@@ -176,7 +169,7 @@ impl Lowering {
         self.0.push(error.at(key.span).with_hint("Remove one of the two."));
     }
 
-    fn body(&mut self, node: &Node, shape: Shape) -> Body {
+    fn body(&mut self, node: &Node, shape: BodyKind) -> Body {
         self.expect_objects(node);
         let mut body = Body { from_json: true, ..Body::empty(node.span) };
         let (mut seen, repeated) = (FxHashSet::default(), repeated_blocks(node));
@@ -205,9 +198,16 @@ impl Lowering {
 
     /// `start` has the kind and the labels so far. Its header is the last key, since the blocks of
     /// one kind share those before it.
-    fn blocks(&mut self, start: Block, labels: usize, node: &Node, shape: Shape, into: &mut EcoVec<Block>) {
+    fn blocks(
+        &mut self,
+        start: Block,
+        labels: usize,
+        node: &Node,
+        shape: BodyKind,
+        into: &mut EcoVec<Block>,
+    ) {
         if start.labels.len() == labels {
-            for element in elements(node).iter().filter(|element| element.kind != Kind::Null) {
+            for element in node.one_or_many().iter().filter(|element| element.kind != Kind::Null) {
                 let header = if element.span == node.span {
                     start.header
                 } else {
@@ -223,7 +223,7 @@ impl Lowering {
             return;
         }
         self.expect_objects(node);
-        if elements(node).iter().all(|it| it.kind == Kind::Null || it.kind == Kind::Object(Vec::new())) {
+        if node.one_or_many().iter().all(|it| it.kind == Kind::Null || it.kind == Kind::Object(Vec::new())) {
             let detail = eco_format!("A {} block needs another label, as a key in here.", start.kind.text);
             let error = Diagnostic::error("Missing block label", detail).at(node.span);
             self.0.push(error.with_hint("If there is no such block, leave its key out."));
@@ -235,7 +235,7 @@ impl Lowering {
         }
     }
 
-    fn expr(&mut self, node: &Node, strings: Strings) -> Expr {
+    fn expr(&mut self, node: &Node, strings: StringSyntax) -> Expr {
         let span = node.span;
         let kind = match &node.kind {
             Kind::Null => ExprKind::Null,
@@ -269,16 +269,16 @@ impl Lowering {
         Expr { kind, span }
     }
 
-    fn string(&mut self, text: &Text, strings: Strings) -> Expr {
+    fn string(&mut self, text: &Text, strings: StringSyntax) -> Expr {
         let literal = || Expr { kind: ExprKind::String(text.value.clone()), span: text.span };
         match strings {
-            Strings::Literal => literal(),
+            StringSyntax::Literal => literal(),
             // What is no expression stays a string, and the decoder says what it wanted there.
-            Strings::Expression => match text.to_expression() {
+            StringSyntax::Expression => match text.to_expression() {
                 (expr, errors) if errors.is_empty() => expr,
                 _ => literal(),
             },
-            Strings::Template => {
+            StringSyntax::Template => {
                 let (expr, errors) = text.to_template();
                 self.0.extend(errors);
                 expr

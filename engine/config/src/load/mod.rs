@@ -44,9 +44,9 @@ pub fn load(
     sources: &mut Sources,
     options: &LoadOptions,
 ) -> (Configuration, Vec<Diagnostic>) {
-    let mut reader = Reader::new(files, side, sources, options.flavor);
-    let configuration = tree::build(&mut reader, options);
-    let mut diagnostics = reader.diagnostics;
+    let mut loader = Loader::new(files, side, sources, options.flavor);
+    let configuration = tree::build(&mut loader, options);
+    let mut diagnostics = loader.diagnostics;
     // A folder that is called twice would show each of its mistakes twice.
     let mut seen = FxHashSet::default();
     diagnostics.retain(|diagnostic| seen.insert(diagnostic.clone()));
@@ -66,12 +66,12 @@ impl Configuration {
 /// The tree of a file that [`load`] has read, whichever syntax it has.
 pub fn parse_source(source: &Source, file: FileId) -> Body {
     let is_module = FileKind::of(&source.path) == FileKind::Configuration;
-    let shape = if is_module { json::Shape::File } else { json::Shape::Literals };
+    let shape = if is_module { json::BodyKind::File } else { json::BodyKind::Literals };
     parse_text(&source.path, source.text(), file, shape).0
 }
 
 /// Parses native syntax, or JSON of the given shape if the name ends in `.json`.
-fn parse_text(path: &str, text: &str, file: FileId, shape: json::Shape) -> (Body, Vec<Diagnostic>) {
+fn parse_text(path: &str, text: &str, file: FileId, shape: json::BodyKind) -> (Body, Vec<Diagnostic>) {
     if let Err(error) = check_text(text, file) {
         return (Body::empty(Span::new(file, 0, text.len())), vec![error]);
     }
@@ -79,7 +79,7 @@ fn parse_text(path: &str, text: &str, file: FileId, shape: json::Shape) -> (Body
 }
 
 /// Reads files into [`Sources`], and gathers what is wrong with them.
-struct Reader<'a> {
+struct Loader<'a> {
     files: &'a dyn Files,
     reads: FileReads,
     side: Side,
@@ -91,7 +91,7 @@ struct Reader<'a> {
     size: SourceSize,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Loader<'a> {
     fn new(files: &'a dyn Files, side: Side, sources: &'a mut Sources, flavor: Flavor) -> Self {
         Self {
             files,
@@ -105,7 +105,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn parse(&mut self, path: &str, shape: json::Shape) -> Option<Body> {
+    fn parse(&mut self, path: &str, shape: json::BodyKind) -> Option<Body> {
         let bytes = self.files.read(path)?;
         let text = decode_text(&bytes);
         if let Err(error) = self.size.admit(path, &text) {

@@ -6,6 +6,8 @@ use ecow::{EcoString, eco_format};
 use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::{Attribute, Block, Body};
 
+use crate::block_name;
+
 const CONDITIONS: [&str; 3] = ["postcondition", "precondition", "validation"];
 const STATE_STORES: [&str; 3] = ["backend", "cloud", "state_store"];
 
@@ -82,23 +84,14 @@ fn refuse_fixed_parts(body: &Body, errors: &mut Vec<Diagnostic>) {
     }
 }
 
-/// The kind of block that `block` is or generates.
-fn generated_kind(block: &Block) -> &EcoString {
-    block
-        .labels
-        .first()
-        .filter(|_| block.kind.text == "dynamic")
-        .map_or(&block.kind.text, |label| &label.text)
-}
-
 fn merge(base: &mut Body, over: &Body) {
     // In JSON an argument may stand for blocks, so each replaces the other too.
     let replaced = |name: &EcoString| {
-        over.attribute(name).is_some() || over.blocks.iter().any(|block| generated_kind(block) == name)
+        over.attribute(name).is_some() || over.blocks.iter().any(|block| block_name(block) == *name)
     };
     let mut lifecycle = base.blocks_of("lifecycle").next().cloned();
     base.attributes.retain(|attribute| !replaced(&attribute.name.text));
-    base.blocks.retain(|block| !replaced(generated_kind(block)));
+    base.blocks.retain(|block| !replaced(&block_name(block)));
     base.attributes.extend_from_slice(&over.attributes);
     base.from_json |= over.from_json;
     for block in &over.blocks {

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
+use planscope_address::ModulePath;
 use planscope_eval::Budget;
 use planscope_syntax::hcl::ExprKind;
 use planscope_syntax::{Diagnostic, Span, grouped, join_path};
 
-use super::early::Early;
+use super::early::EarlyEvaluator;
 use super::installed::Manifest;
 use super::source::{self, SourceKind};
-use super::{LoadOptions, Reader, validate};
-use crate::address::ModulePath;
+use super::{LoadOptions, Loader, validate};
 use crate::{
     Callee, Configuration, Module, ModuleCall, ModuleId, ModuleNode, RemoteSource, VersionConstraint,
 };
@@ -24,88 +24,88 @@ const MAX_MODULE_DEPTH: usize = 64;
 const MAX_DECLARATIONS: usize = 200_000;
 const MAX_CALLED_SYMBOLS: usize = 10_000_000;
 
-pub(super) fn build(reader: &mut Reader, options: &LoadOptions) -> Configuration {
-    let mut root = Folder::read(reader, "");
-    let mut size = Size::default();
+pub(super) fn build(loader: &mut Loader, options: &LoadOptions) -> Configuration {
+    let mut root = LoadedFolder::read(loader, "");
+    let mut size = TreeSize::default();
     if let Err(error) = size.add(&root) {
         let files = root.module.files.clone();
-        reader.diagnostics.push(error.at(files.first().map(|&file| Span::new(file, 0, 0))));
-        reader.broken_files += 1;
+        loader.diagnostics.push(error.at(files.first().map(|&file| Span::new(file, 0, 0))));
+        loader.broken_files += 1;
         root.module = Arc::new(Module { files, ..Module::default() });
     }
     let configuration = Configuration {
         flavor: options.flavor,
-        side: reader.side,
-        modules: Vec::new(),
-        inputs: reader.inputs(&root.module, options),
+        side: loader.side,
+        modules: vec![ModuleNode::new(ModuleId::ROOT, ModulePath::root(), None, root.module.clone())],
+        inputs: loader.inputs(&root.module, options),
         has_syntax_errors: false,
-        locked_providers: reader.locked_providers(),
+        locked_providers: loader.locked_providers(),
         file_reads: Vec::new(),
     };
-    let folders = BTreeMap::from([(EcoString::new(), root.clone())]);
+    let folders = BTreeMap::from([(EcoString::new(), root)]);
     let workspace = options.environment.iter().find(|(name, _)| name == "TF_WORKSPACE");
     let workspace = workspace.map_or("default", |(_, value)| value);
-    let mut tree = Tree {
-        manifest: reader.manifest(),
+    let mut tree = TreeBuilder {
+        manifest: loader.manifest(),
         workspace,
-        reader,
+        loader,
         configuration,
         folders,
         size,
         budget: Budget::default(),
         full: false,
     };
-    tree.add(None, ModulePath::root(), EcoString::new(), root.module);
+
     let mut next = 0;
     while let Some(ModuleNode { id, module, .. }) = tree.configuration.modules.get(next).cloned() {
         let callees = module.calls.iter().map(|(name, call)| (name.clone(), tree.callee(id, call))).collect();
         tree.configuration.modules[next].callees = callees;
         next += 1;
     }
-    tree.configuration.file_reads = tree.reader.reads.to_vec();
-    tree.configuration.has_syntax_errors = tree.reader.broken_files > 0;
+    tree.configuration.file_reads = tree.loader.reads.to_vec();
+    tree.configuration.has_syntax_errors = tree.loader.broken_files > 0;
     if !tree.configuration.has_syntax_errors {
-        tree.reader.diagnostics.extend(validate::configuration(&tree.configuration));
+        tree.loader.diagnostics.extend(validate::configuration(&tree.configuration));
     }
     tree.configuration
 }
 
-struct Tree<'a, 'r> {
-    reader: &'a mut Reader<'r>,
+struct TreeBuilder<'a, 'r> {
+    loader: &'a mut Loader<'r>,
     manifest: Manifest,
     workspace: &'a str,
     configuration: Configuration,
-    folders: BTreeMap<EcoString, Folder>,
-    size: Size,
+    folders: BTreeMap<EcoString, LoadedFolder>,
+    size: TreeSize,
     budget: Budget,
     /// Whether passing a limit on the whole tree has been reported.
     full: bool,
 }
 
 #[derive(Clone)]
-struct Folder {
+struct LoadedFolder {
     module: Arc<Module>,
     symbols: usize,
 }
 
-impl Folder {
-    fn read(reader: &mut Reader, path: &str) -> Self {
-        let before = reader.size.symbols();
-        let module = Arc::new(reader.module(path));
-        Self { module, symbols: reader.size.symbols() - before }
+impl LoadedFolder {
+    fn read(loader: &mut Loader, path: &str) -> Self {
+        let before = loader.size.symbols();
+        let module = Arc::new(loader.module(path));
+        Self { module, symbols: loader.size.symbols() - before }
     }
 }
 
 /// Of all calls so far.
 #[derive(Default)]
-struct Size {
+struct TreeSize {
     modules: usize,
     declarations: usize,
     symbols: usize,
 }
 
-impl Size {
-    fn add(&mut self, Folder { module, symbols }: &Folder) -> Result<(), Diagnostic> {
+impl TreeSize {
+    fn add(&mut self, LoadedFolder { module, symbols }: &LoadedFolder) -> Result<(), Diagnostic> {
         self.modules += 1;
         self.symbols += symbols;
         self.declarations += module.variables.len()
@@ -134,35 +134,15 @@ impl Size {
 }
 
 /// A call's `source` and `version`, evaluated.
-struct Request {
+struct EvaluatedSource {
     kind: SourceKind,
     source: EcoString,
     version: Option<(EcoString, VersionConstraint)>,
 }
 
-impl Tree<'_, '_> {
-    fn add(
-        &mut self,
-        parent: Option<ModuleId>,
-        path: ModulePath,
-        folder: EcoString,
-        module: Arc<Module>,
-    ) -> ModuleId {
-        let id = ModuleId(self.configuration.modules.len() as u32);
-        self.configuration.modules.push(ModuleNode {
-            id,
-            path,
-            parent,
-            folder,
-            origin: None,
-            module,
-            callees: BTreeMap::new(),
-        });
-        id
-    }
-
+impl TreeBuilder<'_, '_> {
     fn callee(&mut self, parent: ModuleId, call: &ModuleCall) -> Callee {
-        let request = self.request(parent, call).map_err(|error| self.reader.diagnostics.push(error));
+        let request = self.request(parent, call).map_err(|error| self.loader.diagnostics.push(error));
         let Ok(Some(request)) = request else { return Callee::Failed };
         let path = self.configuration[parent].path.child(call.name.clone());
         let folder = self.folder(parent, &path, call, &request);
@@ -174,27 +154,28 @@ impl Tree<'_, '_> {
         }
         match self.module(parent, &folder) {
             Ok(module) => {
-                let id = self.add(Some(parent), path, folder.into(), module);
-                self.configuration.modules[id.index()].origin = is_remote.then_some(origin);
+                let id = self.configuration.add_callee(parent, &call.name, module);
+                let node = &mut self.configuration.modules[id.index()];
+                (node.folder, node.origin) = (folder.into(), is_remote.then_some(origin));
                 Callee::Loaded(id)
             }
             Err(error) => {
-                self.reader.diagnostics.push(error.at(call.source.as_ref().map(|source| source.span)));
+                self.loader.diagnostics.push(error.at(call.source.as_ref().map(|source| source.span)));
                 Callee::Failed
             }
         }
     }
 
     /// `None` after an error that is reported already.
-    fn request(&self, parent: ModuleId, call: &ModuleCall) -> Result<Option<Request>, Diagnostic> {
+    fn request(&self, parent: ModuleId, call: &ModuleCall) -> Result<Option<EvaluatedSource>, Diagnostic> {
         let Some(source_expr) = call.source.as_ref().filter(|source| source.kind != ExprKind::Invalid) else {
             return Ok(None);
         };
         let invalid = |detail: &str| Diagnostic::error("Invalid module source", detail).at(source_expr.span);
-        let mut early = Early::new(
+        let mut early = EarlyEvaluator::new(
             &self.configuration,
-            self.reader.files,
-            &self.reader.reads,
+            self.loader.files,
+            &self.loader.reads,
             self.workspace,
             &self.budget,
         );
@@ -203,7 +184,7 @@ impl Tree<'_, '_> {
             invalid("This is neither a path, a registry address nor a URL.")
                 .with_hint("A path starts with ./ or ../.")
         })?;
-        let mut request = Request { kind, source, version: None };
+        let mut request = EvaluatedSource { kind, source, version: None };
         if let Some(expr) = call.version.as_ref().filter(|version| version.kind != ExprKind::Invalid)
             && let Some(text) = early.string(parent, expr)?
         {
@@ -224,10 +205,10 @@ impl Tree<'_, '_> {
         parent: ModuleId,
         path: &ModulePath,
         call: &ModuleCall,
-        request: &Request,
+        request: &EvaluatedSource,
     ) -> Option<String> {
         let direct = join_path(&self.configuration[parent].folder, &request.source);
-        let exists = |folder: &String| self.reader.files.list(folder).is_some();
+        let exists = |folder: &String| self.loader.files.list(folder).is_some();
         if request.kind == SourceKind::Local || (request.kind == SourceKind::Absolute && exists(&direct)) {
             return Some(direct);
         }
@@ -247,7 +228,7 @@ impl Tree<'_, '_> {
         let detail =
             "The copy in .terraform has another source or version than this call, so it is not read.";
         let warning = Diagnostic::warning("Outdated module", detail).at(call.header);
-        self.reader.diagnostics.push(warning.with_hint("Run init to download the right one."));
+        self.loader.diagnostics.push(warning.with_hint("Run init to download the right one."));
         None
     }
 
@@ -271,15 +252,15 @@ impl Tree<'_, '_> {
         Ok(folder.module)
     }
 
-    fn read(&mut self, folder: &str) -> Result<Folder, Diagnostic> {
+    fn read(&mut self, folder: &str) -> Result<LoadedFolder, Diagnostic> {
         if let Some(known) = self.folders.get(folder) {
             return Ok(known.clone());
         }
-        if self.reader.files.list(folder).is_none() {
+        if self.loader.files.list(folder).is_none() {
             let error = Diagnostic::error("Module not found", eco_format!("There is no folder {folder}."));
             return Err(error.with_hint(eco_format!("Add the module's files, such as {folder}/main.tf.")));
         }
-        let read = Folder::read(self.reader, folder);
+        let read = LoadedFolder::read(self.loader, folder);
         Ok(self.folders.entry(folder.into()).or_insert(read).clone())
     }
 }

@@ -1,12 +1,13 @@
 //! Rules that span modules.
 
 use ecow::{EcoString, eco_format};
+use planscope_address::{AbsInstance, InstanceKey, ModuleStep};
 use planscope_syntax::hcl::{Expr, ExprKind};
 use planscope_syntax::{Diagnostic, Severity, Span};
 use rustc_hash::FxHashMap;
 
-use crate::address::{AbsInstance, InstanceKey, LocalProvider, ModuleStep};
-use crate::rule::Rule;
+use crate::address::LocalProvider;
+use crate::rule::FlavorRule;
 use crate::{Configuration, Import, ModuleCall, ModuleNode, PassedProvider, ProviderRef};
 
 pub(super) fn configuration(configuration: &Configuration) -> Vec<Diagnostic> {
@@ -31,7 +32,7 @@ struct Validator<'a> {
 
 impl Validator<'_> {
     fn root_outputs(&mut self) {
-        let refused = Rule::RootOutputsAreNeverDeprecated.holds(self.configuration.flavor);
+        let refused = FlavorRule::RootOutputsAreNeverDeprecated.holds(self.configuration.flavor);
         for output in
             self.configuration.root().module.outputs.values().filter(|it| refused && it.deprecated.is_some())
         {
@@ -169,7 +170,7 @@ impl Validator<'_> {
         let mut targets: FxHashMap<AbsInstance, Span> = FxHashMap::default();
         for import in &node.module.imports {
             if node.parent.is_some() {
-                let ignored = Rule::ChildImportsAreIgnored.holds(self.configuration.flavor);
+                let ignored = FlavorRule::ChildImportsAreIgnored.holds(self.configuration.flavor);
                 let severity = if ignored { Severity::Warning } else { Severity::Error };
                 let error = Diagnostic::error(
                     "Import in a child module",

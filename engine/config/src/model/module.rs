@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use ecow::EcoString;
+use planscope_address::{self as address, Reference};
 use planscope_eval::Flavor;
 use planscope_syntax::hcl::{Attribute, Block, Expr};
 use planscope_syntax::{FileId, Span};
@@ -9,7 +10,7 @@ use super::{
     Action, Condition, Import, Local, Moved, Output, PassedProvider, ProviderConfig, ProviderRef, Removed,
     Repetition, RequiredProvider, Resource, Variable,
 };
-use crate::address::{self, LocalProvider, ProviderSource, Reference};
+use crate::address::{LocalProvider, ProviderSource};
 
 /// The declarations of one folder, with its override files applied.
 #[derive(Debug, Clone, Default)]

@@ -1,9 +1,11 @@
 use ecow::EcoString;
+use planscope_address::{
+    self as address, AbsInstance, ConfigResource, ModuleInstance, ModulePath, ModuleStep, Target,
+};
 use planscope_syntax::Span;
 use planscope_syntax::hcl::{Body, Expr};
 
 use super::{ProviderRef, Provisioner};
-use crate::address::{self, AbsInstance, ConfigResource, ModuleInstance, ModulePath, ModuleStep, Target};
 
 /// A `moved` block. Both ends are modules or both are resources.
 #[derive(Debug, Clone)]

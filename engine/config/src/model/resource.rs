@@ -1,9 +1,9 @@
 use ecow::EcoString;
+use planscope_address::{self as address, Reference};
 use planscope_syntax::Span;
-use planscope_syntax::hcl::{Body, Expr, Name, Traversal};
+use planscope_syntax::hcl::{Block, Body, Expr, Name, Traversal};
 
 use super::{Condition, ProviderRef, Setting};
-use crate::address::{self, Reference};
 
 /// A `resource`, `data` or `ephemeral` block.
 #[derive(Debug, Clone)]
@@ -53,6 +53,13 @@ pub struct Lifecycle {
     pub preconditions: Vec<Condition>,
     pub postconditions: Vec<Condition>,
     pub action_triggers: Vec<ActionTrigger>,
+}
+
+impl Lifecycle {
+    /// Whether `destroy = false` is set, so that objects are forgotten instead of destroyed.
+    pub fn forgets(&self) -> bool {
+        self.destroy.is_some_and(|destroy| !destroy.value)
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -143,4 +150,9 @@ pub enum OnFailure {
     Halt,
     Taint,
     Continue,
+}
+
+/// The name of a nested block: `ingress` for both `ingress { … }` and `dynamic "ingress" { … }`.
+pub fn block_name(block: &Block) -> EcoString {
+    block.labels.first().filter(|_| block.kind.text == "dynamic").unwrap_or(&block.kind).text.clone()
 }

@@ -3,11 +3,12 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use ecow::EcoString;
+use planscope_address::{ConfigResource, ModulePath};
 use planscope_eval::Flavor;
 use planscope_syntax::{FileRead, Side};
 
 use super::{Input, Module, ModuleCall, Resource};
-use crate::address::{ConfigResource, ModulePath, ProviderSource};
+use crate::address::ProviderSource;
 
 /// The root module and all that it calls.
 #[derive(Debug, Clone)]
@@ -71,6 +72,10 @@ pub struct RemoteSource {
 }
 
 impl ModuleNode {
+    pub(crate) fn new(id: ModuleId, path: ModulePath, parent: Option<ModuleId>, module: Arc<Module>) -> Self {
+        Self { id, path, parent, folder: EcoString::new(), origin: None, module, callees: BTreeMap::new() }
+    }
+
     pub fn child(&self, call: &str) -> Option<ModuleId> {
         match self.callees.get(call)? {
             Callee::Loaded(id) => Some(*id),
@@ -82,15 +87,7 @@ impl ModuleNode {
 impl Configuration {
     /// One that was not loaded from files.
     pub fn of_root(flavor: Flavor, module: Module) -> Self {
-        let root = ModuleNode {
-            id: ModuleId::ROOT,
-            path: ModulePath::root(),
-            parent: None,
-            folder: EcoString::new(),
-            origin: None,
-            module: Arc::new(module),
-            callees: BTreeMap::new(),
-        };
+        let root = ModuleNode::new(ModuleId::ROOT, ModulePath::root(), None, Arc::new(module));
         let (inputs, locked_providers) = Default::default();
         Self {
             flavor,
@@ -107,16 +104,7 @@ impl Configuration {
     pub fn add_callee(&mut self, parent: ModuleId, call: &EcoString, module: Arc<Module>) -> ModuleId {
         let (id, path) = (ModuleId(self.modules.len() as u32), self[parent].path.child(call.clone()));
         self.modules[parent.index()].callees.insert(call.clone(), Callee::Loaded(id));
-        let (folder, callees) = Default::default();
-        self.modules.push(ModuleNode {
-            id,
-            path,
-            parent: Some(parent),
-            folder,
-            origin: None,
-            module,
-            callees,
-        });
+        self.modules.push(ModuleNode::new(id, path, Some(parent), module));
         id
     }
 

@@ -1,9 +1,8 @@
 use ecow::EcoString;
+use planscope_address::Reference;
 use planscope_syntax::Span;
 use planscope_syntax::hcl::Expr;
 use planscope_value::{Constraint, Value};
-
-use crate::address::Reference;
 
 #[derive(Debug, Clone)]
 pub struct Variable {

@@ -5,8 +5,9 @@ mod read;
 use std::collections::BTreeMap;
 
 use ecow::EcoString;
+use planscope_address::{AbsResource, ConfigResource, InstanceKey};
 
-use crate::address::{AbsProvider, AbsResource, ConfigResource, InstanceKey};
+use crate::address::AbsProvider;
 
 #[derive(Debug, Clone, Default)]
 pub struct State {

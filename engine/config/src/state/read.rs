@@ -2,6 +2,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
+use planscope_address::{AbsResource, ConfigResource, InstanceKey, Resource, ResourceMode};
 use planscope_eval::Flavor;
 use planscope_syntax::Diagnostic;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,7 +11,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::{State, StateObject, StateOutput, StatePathStep, StateResource};
-use crate::address::{AbsProvider, AbsResource, ConfigResource, InstanceKey, Mode, Resource};
+use crate::address::AbsProvider;
 
 impl State {
     /// Reads the text of a state file. An empty file is an empty state, as it is to the real tools.
@@ -24,7 +25,7 @@ impl State {
             Ok(_) => return Err(explain_failure(text, None)),
             Err(error) => return Err(explain_failure(text, Some(&error))),
         };
-        let mut reader = Reader { flavor, ..Reader::default() };
+        let mut reader = StateReader { flavor, ..StateReader::default() };
         let resources = file.resources.into_iter().flatten().map(|resource| reader.resource(resource));
         Ok(Self {
             resources: resources.collect::<Result<_, _>>()?,
@@ -54,7 +55,7 @@ struct FileResource<'a> {
     type_name: EcoString,
     name: EcoString,
     #[serde(borrow)]
-    provider: Option<Text<'a>>,
+    provider: Option<BorrowedText<'a>>,
     #[serde(borrow)]
     instances: Option<Vec<FileObject<'a>>>,
 }
@@ -66,13 +67,13 @@ struct FileObject<'a> {
     status: EcoString,
     deposed: EcoString,
     #[serde(borrow)]
-    provider: Option<Text<'a>>,
+    provider: Option<BorrowedText<'a>>,
     schema_version: u64,
     attributes: Option<planscope_value::Value>,
     attributes_flat: Option<IgnoredAny>,
     sensitive_attributes: Option<Vec<Vec<FileStep>>>,
     #[serde(borrow)]
-    dependencies: Option<Vec<Text<'a>>>,
+    dependencies: Option<Vec<BorrowedText<'a>>>,
     create_before_destroy: bool,
     skip_destroy: bool,
 }
@@ -86,11 +87,11 @@ struct FileStep {
 
 /// Serde borrows a `Cow` only where it is a field by itself.
 #[derive(Deserialize)]
-struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+struct BorrowedText<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// Parses each distinct address once.
 #[derive(Default)]
-struct Reader<'a> {
+struct StateReader<'a> {
     flavor: Flavor,
     dependencies: Vec<ConfigResource>,
     positions: FxHashMap<Cow<'a, str>, u32>,
@@ -98,10 +99,11 @@ struct Reader<'a> {
     seen: FxHashSet<AbsResource>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> StateReader<'a> {
     fn resource(&mut self, file: FileResource<'a>) -> Result<StateResource, Diagnostic> {
-        let mode =
-            [Mode::Managed, Mode::Data, Mode::Ephemeral].into_iter().find(|mode| file.mode == mode.as_str());
+        let mode = [ResourceMode::Managed, ResourceMode::Data, ResourceMode::Ephemeral]
+            .into_iter()
+            .find(|mode| file.mode == mode.as_str());
         let mode =
             mode.ok_or_else(|| damaged(eco_format!("\"{}\" is not a mode of resource.", file.mode)))?;
         let address = AbsResource {
@@ -170,7 +172,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn dependency(&mut self, Text(text): Text<'a>) -> Result<u32, Diagnostic> {
+    fn dependency(&mut self, BorrowedText(text): BorrowedText<'a>) -> Result<u32, Diagnostic> {
         if let Some(&position) = self.positions.get(&text) {
             return Ok(position);
         }
@@ -180,7 +182,10 @@ impl<'a> Reader<'a> {
         Ok(position)
     }
 
-    fn provider(&mut self, Text(text): Text<'a>) -> Result<(AbsProvider, InstanceKey), Diagnostic> {
+    fn provider(
+        &mut self,
+        BorrowedText(text): BorrowedText<'a>,
+    ) -> Result<(AbsProvider, InstanceKey), Diagnostic> {
         if let Some(known) = self.providers.get(&text) {
             return Ok(known.clone());
         }
@@ -208,7 +213,7 @@ fn damaged(detail: impl Into<EcoString>) -> Diagnostic {
 
 /// The top-level keys that tell the files which people take for a state apart.
 #[derive(Deserialize)]
-struct Kind {
+struct TopLevelKeys {
     version: Option<u64>,
     format_version: Option<IgnoredAny>,
     encrypted_data: Option<IgnoredAny>,
@@ -221,18 +226,20 @@ fn explain_failure(text: &str, error: Option<&serde_json::Error>) -> Diagnostic 
     if !text.trim_start().starts_with('{') {
         return damaged("It does not start with \"{\", so it is not JSON or has other text above the JSON.");
     }
-    match serde_json::from_str::<Kind>(text) {
+    match serde_json::from_str::<TopLevelKeys>(text) {
         Err(error) if error.is_eof() => {
             damaged(eco_format!("It is cut short: it stops at {}.", place(&error)))
         }
         Err(error) if error.is_syntax() => damaged(eco_format!("It is not valid JSON at {}.", place(&error))),
-        Ok(Kind { encrypted_data: Some(_), .. }) => damaged("It is encrypted."),
-        Ok(Kind { format_version: Some(_), .. }) => {
+        Ok(TopLevelKeys { encrypted_data: Some(_), .. }) => damaged("It is encrypted."),
+        Ok(TopLevelKeys { format_version: Some(_), .. }) => {
             damaged("It is the output of \"show -json\", not a state file.")
         }
-        Ok(Kind { backend: Some(_), .. }) => damaged("It only records the settings of a backend."),
-        Ok(Kind { version: None, .. }) => damaged("It has no \"version\", so it is not a state file."),
-        Ok(Kind { version: Some(version), .. }) if version != 4 => {
+        Ok(TopLevelKeys { backend: Some(_), .. }) => damaged("It only records the settings of a backend."),
+        Ok(TopLevelKeys { version: None, .. }) => {
+            damaged("It has no \"version\", so it is not a state file.")
+        }
+        Ok(TopLevelKeys { version: Some(version), .. }) if version != 4 => {
             let detail = eco_format!("It has format {version}, and planscope reads format 4.");
             let hint = if version < 4 { UPGRADE } else { "Look for a newer planscope." };
             Diagnostic::error("Unsupported state file", detail).with_hint(hint)

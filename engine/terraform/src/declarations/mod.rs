@@ -10,17 +10,17 @@ mod undeclared;
 mod uses;
 
 use ecow::{EcoString, EcoVec};
-use planscope_config::address::{self, AbsProvider, InstanceKey};
+use planscope_address::{self as address, InstanceKey, Subject};
+use planscope_config::address::AbsProvider;
 use planscope_config::{
     Action, Check, Configuration, Import, Local, ModuleCall, ModuleId, Output, ProviderConfig, Resource,
     Variable,
 };
+use planscope_eval::Flavor;
 use planscope_plan::{Address, EdgeKind, EdgeReason};
-use planscope_syntax::hcl::{Attribute, Step};
+use planscope_syntax::hcl::{Attribute, Expr, Step};
 use planscope_syntax::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
-
-pub(crate) use self::uses::subject_in;
 
 pub(crate) struct Declarations<'c> {
     pub(crate) configuration: &'c Configuration,
@@ -199,8 +199,21 @@ impl<'c> Declaration<'c> {
         if let Kind::Resource(resource) = self.kind { Some(resource) } else { None }
     }
 
+    /// The `count`, `for_each` or `enabled` expression of a resource or a module call.
+    pub(crate) fn repetition(&self) -> Option<&'c Expr> {
+        match self.kind {
+            Kind::Resource(resource) => resource.repetition.expr(),
+            Kind::ModuleStart { call, .. } | Kind::RemoteModule(call) => call.repetition.expr(),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_root_output(&self) -> bool {
+        self.module == ModuleId::ROOT && matches!(self.kind, Kind::Output(_))
+    }
+
     pub(crate) fn is_managed(&self) -> bool {
-        self.resource().is_some_and(|resource| resource.address.mode == address::Mode::Managed)
+        self.resource().is_some_and(|resource| resource.address.mode == address::ResourceMode::Managed)
     }
 
     /// Whether it is a provider block that refers to something.
@@ -223,5 +236,16 @@ impl<'c> std::ops::Index<DeclarationId> for Declarations<'c> {
 
     fn index(&self, id: DeclarationId) -> &Self::Output {
         &self.entries[id.index()]
+    }
+}
+
+/// To Terraform, `tofu.workspace` is a resource of type `tofu`.
+pub(crate) fn subject_in(flavor: Flavor, subject: Subject) -> Subject {
+    match subject {
+        Subject::Tofu(name) if flavor == Flavor::Terraform => Subject::Resource {
+            resource: address::Resource::new(address::ResourceMode::Managed, "tofu", name),
+            key: InstanceKey::None,
+        },
+        subject => subject,
     }
 }

@@ -2,15 +2,15 @@
 //! even in a branch that is not taken or a block that has no instances.
 
 use ecow::EcoString;
-use planscope_config::address::{InstanceKey, Reference, Subject};
+use planscope_address::{InstanceKey, Reference, Subject};
 use planscope_config::{ModuleId, Repetition};
 use planscope_plan::EdgeKind;
 use planscope_syntax::hcl::{self, Body, Expr};
 use planscope_syntax::{Diagnostic, Span};
 
 use super::undeclared::Undeclared;
-use super::uses::subject_in;
-use super::{DeclarationId, Declarations, Kind, Name, Use, self_reference};
+
+use super::{DeclarationId, Declarations, Kind, Name, Use, self_reference, subject_in};
 use crate::decode::iterator_name;
 
 /// Collects the uses of one declaration.

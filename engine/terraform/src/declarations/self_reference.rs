@@ -1,7 +1,7 @@
 //! What to do about a block that refers to itself.
 
+use planscope_address::ResourceMode;
 use planscope_config::Resource;
-use planscope_config::address::Mode;
 use planscope_plan::EdgeKind;
 use planscope_syntax::hcl::{Step, StepKind};
 
@@ -36,7 +36,7 @@ fn argument_advice(resource: &Resource, steps: &[Step]) -> String {
     let is_set_elsewhere = |(name, span): &(&str, _)| {
         resource.body.attribute(name).is_some_and(|argument| !argument.span.contains(*span))
     };
-    let is_group = resource.address.mode == Mode::Managed
+    let is_group = resource.address.mode == ResourceMode::Managed
         && SECURITY_GROUPS.contains(&resource.address.type_name.as_str());
     match name {
         Some(("id", _)) if is_group => "To let the group's members reach each other, remove its id from the rule and \

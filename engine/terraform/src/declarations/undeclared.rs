@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ecow::EcoString;
-use planscope_config::address::Mode;
+use planscope_address::ResourceMode;
 use planscope_config::{Configuration, ModuleId, ModuleNode};
 use planscope_syntax::{Diagnostic, Span};
 use rustc_hash::FxHashSet;
@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::{DeclarationId, Name};
 
 /// A module that lacks this many names of a kind, and has none of that kind, lacks a file.
-const MANY: usize = 5;
+const MIN_MISSING_NAMES: usize = 5;
 
 pub(super) struct Undeclared {
     /// The entry that stands in for it.
@@ -35,7 +35,7 @@ pub(super) fn report<'a>(
         let node = &configuration[module];
         let count = references.iter().map(|it| &it.name).collect::<FxHashSet<_>>().len();
         match (file, references.iter().min_by_key(|it| it.span)) {
-            (Some((plural, file)), Some(first)) if count >= MANY => {
+            (Some((plural, file)), Some(first)) if count >= MIN_MISSING_NAMES => {
                 let detail = format!(
                     "There are references to {count} {plural} in {}, such as {}, but it declares none.",
                     place(node),
@@ -81,7 +81,7 @@ fn one(node: &ModuleNode, name: &Name) -> Diagnostic {
             texts(Name::Local, module.locals.keys().collect()),
         ),
         Name::Resource(resource) => (
-            if resource.mode == Mode::Data { "data source" } else { "resource" },
+            if resource.mode == ResourceMode::Data { "data source" } else { "resource" },
             format!("{} \"{}\" \"{}\" {{ … }}", resource.mode.keyword(), resource.type_name, resource.name),
             module.resources.keys().map(|known| known.to_string().into()).collect(),
         ),

@@ -1,8 +1,7 @@
 //! Which expressions of each kind of declaration count as its references.
 
-use planscope_config::address::{Reference, Subject};
+use planscope_address::Reference;
 use planscope_config::{Condition, ModuleCall, ModuleId, ProviderRef, Repetition, Resource};
-use planscope_eval::Flavor;
 use planscope_plan::EdgeKind;
 use planscope_syntax::Diagnostic;
 
@@ -173,16 +172,5 @@ impl<'c> Resolver<'_, 'c> {
         let span =
             reference.span.or(self.declarations[self.owner].resource().map(|resource| resource.header));
         self.uses.push(Use::new(target, EdgeKind::Provider, span));
-    }
-}
-
-/// To Terraform, `tofu.workspace` is a resource of type `tofu`.
-pub(crate) fn subject_in(flavor: Flavor, subject: Subject) -> Subject {
-    use planscope_config::address::{InstanceKey, Mode, Resource};
-    match subject {
-        Subject::Tofu(name) if flavor == Flavor::Terraform => {
-            Subject::Resource { resource: Resource::new(Mode::Managed, "tofu", name), key: InstanceKey::None }
-        }
-        subject => subject,
     }
 }

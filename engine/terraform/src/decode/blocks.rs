@@ -1,30 +1,31 @@
 //! Nested blocks, gathered into the collection that the schema asks for.
 
 use ecow::EcoString;
+use planscope_config::block_name;
 use planscope_eval::Scope;
 use planscope_providers::{NestedBlock, Nesting, Schema};
 use planscope_syntax::hcl::Body;
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Attributes, Marks, Origin, Type, Value};
 
-use super::{Decoder, block_name};
+use super::Decoder;
 
 /// The blocks of one name, with each `dynamic` block expanded.
 #[derive(Default)]
-pub(super) struct Instances {
-    pub(super) known: Vec<Instance>,
+pub(super) struct NestedBlocks {
+    pub(super) known: Vec<BlockValue>,
     /// What an unknown `for_each` waits for. It makes the whole collection unknown.
     pub(super) unknown: Option<Origin>,
     pub(super) marks: Marks,
 }
 
-pub(super) struct Instance {
+pub(super) struct BlockValue {
     pub(super) label: Option<EcoString>,
     pub(super) value: Value,
     pub(super) header: Span,
 }
 
-impl Instances {
+impl NestedBlocks {
     pub(super) fn is_empty(&self) -> bool {
         self.known.is_empty() && self.unknown.is_none()
     }
@@ -107,7 +108,7 @@ impl Decoder<'_> {
         }
     }
 
-    fn check_count(&mut self, instances: &Instances, name: &str, nested: &NestedBlock, header: Span) {
+    fn check_count(&mut self, instances: &NestedBlocks, name: &str, nested: &NestedBlock, header: Span) {
         let most = match (nested.nesting, nested.max_items) {
             (Nesting::Single | Nesting::Group, _) => 1,
             (_, 0) => usize::MAX,

@@ -1,6 +1,7 @@
 //! `dynamic` blocks.
 
 use ecow::EcoString;
+use planscope_config::block_name;
 use planscope_eval::{Bindings, Scope, evaluate};
 use planscope_providers::{NestedBlock, Nesting};
 use planscope_syntax::Diagnostic;
@@ -8,16 +9,11 @@ use planscope_syntax::hcl::{Block, Body, Expr};
 use planscope_value::{Type, Value, View};
 
 use super::Decoder;
-use super::blocks::{Instance, Instances};
+use super::blocks::{BlockValue, NestedBlocks};
 use crate::guesses::in_place_of_guess;
 
 /// The memory for one error, which each turn may repeat.
 const ERROR_BYTES: u64 = 512;
-
-/// The kind of block that this is or, if it is dynamic, makes.
-pub(crate) fn block_name(block: &Block) -> EcoString {
-    block.labels.first().filter(|_| block.kind.text == "dynamic").unwrap_or(&block.kind).text.clone()
-}
 
 pub(crate) fn iterator_name(block: &Block) -> EcoString {
     let written = block.body.attribute("iterator").and_then(|attribute| attribute.expr.as_keyword());
@@ -31,8 +27,8 @@ impl Decoder<'_> {
         name: &str,
         nested: Option<&NestedBlock>,
         scope: &dyn Scope,
-    ) -> Instances {
-        let mut instances = Instances::default();
+    ) -> NestedBlocks {
+        let mut instances = NestedBlocks::default();
         self.foreign.within.push(name.into());
         for block in body.blocks.iter().filter(|block| block_name(block) == name) {
             if block.kind.text == "dynamic" {
@@ -52,7 +48,7 @@ impl Decoder<'_> {
             }
             let value = self.body(&block.body, block.header, nested.map(|nested| &*nested.schema), scope);
             let label = block.labels.first().map(|label| label.text.clone());
-            instances.known.push(Instance { label, value, header: block.header });
+            instances.known.push(BlockValue { label, value, header: block.header });
         }
         self.foreign.within.pop();
         instances
@@ -63,7 +59,7 @@ impl Decoder<'_> {
         block: &Block,
         nested: Option<&NestedBlock>,
         scope: &dyn Scope,
-        instances: &mut Instances,
+        instances: &mut NestedBlocks,
     ) -> Result<(), Diagnostic> {
         let (for_each, content) = parts(block)?;
         let collection = evaluate(for_each, scope)?;
@@ -94,7 +90,7 @@ impl Decoder<'_> {
                 self.body(&content.body, content.header, nested.map(|nested| &*nested.schema), &scope);
             let errors = (self.diagnostics.len() - reported) as u64;
             scope.budget().hold(value.own_footprint() + errors * ERROR_BYTES, block.header)?;
-            instances.known.push(Instance { label, value, header: block.header });
+            instances.known.push(BlockValue { label, value, header: block.header });
         }
         Ok(())
     }

@@ -10,13 +10,13 @@ use super::Decoder;
 
 /// A nested block has a fixed type, so its foreign arguments go to the root, under dotted names.
 #[derive(Default)]
-pub(super) struct Foreign {
+pub(super) struct ForeignArguments {
     /// The blocks around what is being decoded.
     pub(super) within: Vec<EcoString>,
     values: BTreeMap<EcoString, Vec<Value>>,
 }
 
-impl Foreign {
+impl ForeignArguments {
     pub(super) fn add_to(self, object: Value) -> Value {
         let Some(mut attributes) = object.as_attributes().filter(|_| !self.values.is_empty()).cloned() else {
             return object;

@@ -8,20 +8,21 @@ mod json;
 use std::sync::Arc;
 
 use ecow::EcoString;
+use planscope_config::block_name;
 use planscope_eval::{Scope, evaluate};
 use planscope_providers::{Attribute, Schema};
 use planscope_syntax::hcl::{self, Body, Name};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Attributes, Origin, Type, Value, convert};
 
-pub(crate) use self::dynamic::{block_name, entries, iterator_name};
-use self::foreign::Foreign;
+pub(crate) use self::dynamic::{entries, iterator_name};
+use self::foreign::ForeignArguments;
 pub(crate) use self::json::with_blocks;
 use crate::guesses::in_place_of_guess;
 
 /// What to decode a body against.
 #[derive(Clone, Copy)]
-pub(crate) struct Rules<'a> {
+pub(crate) struct DecodeRules<'a> {
     /// With none, the object holds just what was written.
     pub(crate) schema: Option<&'a Arc<Schema>>,
     /// Whether the arguments go into the state, where no ephemeral value may.
@@ -37,18 +38,18 @@ pub(crate) struct Rules<'a> {
 pub(crate) fn decode(
     body: &Body,
     header: Span,
-    rules: Rules<'_>,
+    rules: DecodeRules<'_>,
     scope: &dyn Scope,
 ) -> (Value, Vec<Diagnostic>) {
-    let mut decoder = Decoder { rules, diagnostics: Vec::new(), foreign: Foreign::default() };
+    let mut decoder = Decoder { rules, diagnostics: Vec::new(), foreign: ForeignArguments::default() };
     let value = decoder.body(body, header, rules.schema.map(Arc::as_ref), scope);
     (decoder.foreign.add_to(value), decoder.diagnostics)
 }
 
 struct Decoder<'a> {
-    rules: Rules<'a>,
+    rules: DecodeRules<'a>,
     diagnostics: Vec<Diagnostic>,
-    foreign: Foreign,
+    foreign: ForeignArguments,
 }
 
 impl Decoder<'_> {
@@ -187,7 +188,7 @@ impl Decoder<'_> {
     /// Reports that the body does not fit the schema.
     fn mismatch(&mut self, error: Diagnostic) {
         self.diagnostics.push(if self.rules.is_other_version {
-            crate::versions::softened(error)
+            crate::versions::as_version_warning(error)
         } else {
             error
         });

@@ -1,6 +1,6 @@
 use std::borrow::Cow;
 
-use planscope_config::address::{InstanceKey, Reference, Subject};
+use planscope_address::{InstanceKey, Reference, Subject};
 use planscope_eval::evaluate_constant;
 use planscope_providers::{NestedBlock, Nesting, Schema};
 use planscope_syntax::hcl::{Body, Expr};

@@ -3,7 +3,7 @@
 mod expressions;
 mod providers;
 
-use planscope_config::address::Mode;
+use planscope_address::ResourceMode;
 use planscope_config::{
     Action, Callee, Configuration, ModuleCall, ModuleNode, Output, Provisioner, Repetition, Resource,
     Variable,
@@ -35,7 +35,11 @@ impl Describer<'_> {
     fn module(&self, node: &ModuleNode) -> Json {
         let module = &node.module;
         // Terraform leaves ephemeral resources out.
-        let modes = [Some(Mode::Managed), Some(Mode::Data), self.is_opentofu().then_some(Mode::Ephemeral)];
+        let modes = [
+            Some(ResourceMode::Managed),
+            Some(ResourceMode::Data),
+            self.is_opentofu().then_some(ResourceMode::Ephemeral),
+        ];
         let resources = (modes.into_iter().flatten())
             .flat_map(|mode| module.resources.values().filter(move |it| it.address.mode == mode));
         sparse([

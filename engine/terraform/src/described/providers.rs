@@ -1,7 +1,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_config::address::LocalProvider;
-use planscope_config::{Configuration, ModuleId, ModuleNode};
+use planscope_config::{Configuration, ModuleId, ModuleNode, VersionClause};
 use planscope_providers::Catalog;
 use serde_json::{Map, Value as Json};
 
@@ -95,16 +95,7 @@ fn entry(configuration: &Configuration, catalog: &Catalog, node: &ModuleNode, lo
 
 /// `<9` and `>=3.0` give `>= 3.0.0, < 9.0.0`. In `~> 4.0` the number of parts has a meaning, and stays.
 fn canonical<'a>(clauses: impl Iterator<Item = &'a str>) -> String {
-    let clause = |clause: &str| {
-        let version = clause.trim_start_matches([' ', '~', '>', '<', '=', '!']).trim_end();
-        let operator = clause.trim().strip_suffix(version).unwrap_or_default().trim();
-        let (release, suffix) = version.split_at(version.find(['-', '+']).unwrap_or(version.len()));
-        let mut numbers: Vec<u64> = release.split('.').map(|part| part.parse().unwrap_or(0)).collect();
-        numbers.resize(numbers.len().max(if operator == "~>" { 2 } else { 3 }), 0);
-        let release = numbers.iter().map(u64::to_string).collect::<Vec<_>>().join(".");
-        let operator = if matches!(operator, "" | "=") { String::new() } else { format!("{operator} ") };
-        (numbers, format!("{operator}{release}{suffix}"))
-    };
-    let sorted: BTreeSet<_> = clauses.map(clause).collect();
+    let parsed = clauses.filter_map(VersionClause::parse);
+    let sorted: BTreeSet<_> = parsed.map(|it| (it.canonical_numbers(), it.to_string())).collect();
     sorted.into_iter().map(|(_, text)| text).collect::<Vec<_>>().join(", ")
 }

@@ -9,12 +9,12 @@
 use std::collections::hash_map::Entry;
 
 use ecow::EcoString;
-use planscope_config::address::Mode;
+use planscope_address::ResourceMode;
 use planscope_graph::{NodeId, PassLabel, Remark};
 use planscope_plan::{Address, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::apply::{Builder, Step};
+use super::builder::{Builder, OperationNode};
 
 const CHECK_GATE: PassLabel = PassLabel {
     name: "check-gate",
@@ -25,7 +25,7 @@ const CHECK_GATE: PassLabel = PassLabel {
 pub(super) fn add(builder: &mut Builder<'_>) {
     let Builder { graph, steps, declarations, .. } = builder;
     graph.begin_pass(CHECK_GATE);
-    let nested = |step: &Step<'_>| {
+    let nested = |step: &OperationNode<'_>| {
         let resource = declarations[step.planned.declaration?].resource()?;
         resource.check.as_ref().map(|_| (step.node, resource.header))
     };
@@ -69,12 +69,12 @@ fn waiters(graph: &OrderGraph, changes: impl Iterator<Item = NodeId>) -> FxHashM
     waiters
 }
 
-fn is_change(step: &Step<'_>) -> bool {
-    !step.removes() && step.planned.address.resource.mode == Mode::Managed
+fn is_change(step: &OperationNode<'_>) -> bool {
+    !step.removes() && step.planned.address.resource.mode == ResourceMode::Managed
 }
 
 /// The gate waits for the changes that no other change waits for.
-fn choose(step: &Step<'_>, waiter: Option<NodeId>) -> Remark {
+fn choose(step: &OperationNode<'_>, waiter: Option<NodeId>) -> Remark {
     let passed_over = |other, why| Remark { node: step.node, chosen: false, other, why };
     match waiter {
         _ if step.removes() => passed_over(None, "the gate does not wait for what is being removed."),

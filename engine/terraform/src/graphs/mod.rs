@@ -1,6 +1,7 @@
 //! The plan graph and the apply graph, each built by a list of named passes.
 
 pub(crate) mod apply;
+pub(crate) mod builder;
 mod check_gate;
 pub(crate) mod cycles;
 mod destroy_order;
@@ -15,6 +16,7 @@ use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{CheckId, EdgeKind, Node, NodeKind, OrderGraph, ResourceMode};
 
 use crate::declarations::{Declaration, DeclarationId, Declarations, Kind, Use};
+use crate::outcome::{PlannedChange, numbered};
 
 const DECLARATIONS: PassLabel = PassLabel {
     name: "declarations",
@@ -90,8 +92,8 @@ fn describe(
 }
 
 /// Tells each block's node which changes are its instances'.
-fn attach_changes(graph: &mut OrderGraph, nodes: &DeclarationNodes, planned: &[crate::outcome::Planned]) {
-    for (id, planned) in crate::outcome::numbered(planned) {
+fn attach_changes(graph: &mut OrderGraph, nodes: &DeclarationNodes, planned: &[PlannedChange]) {
+    for (id, planned) in numbered(planned) {
         if let Some(declaration) = planned.declaration
             && let NodeKind::Block { changes, .. } = &mut graph.node_mut(nodes[declaration]).kind
         {

@@ -7,9 +7,9 @@ use planscope_graph::{Direction, NodeId, PassLabel};
 use planscope_plan::{NodeKind, Operation};
 use planscope_syntax::Diagnostic;
 
-use super::apply::{Builder, Step};
+use super::builder::{Builder, OperationNode};
 use crate::declarations::DeclarationId;
-use crate::selection::Filter;
+use crate::filter::Filter;
 
 const LEFT_OUT: PassLabel = PassLabel {
     name: "left-out",
@@ -39,7 +39,7 @@ pub(super) fn leave_out(builder: &mut Builder<'_>, filter: &Filter, needed: &[bo
         graph.begin_pass(LEFT_OUT);
         dropped.into_iter().for_each(|node| graph.remove_node(node));
     }
-    let is_missed = |step: &&Step<'_>| {
+    let is_missed = |step: &&OperationNode<'_>| {
         !runs[step.node.index()] && !matches!(step.operation, Operation::Verify | Operation::Open)
     };
     let mut missed = builder.steps.iter().filter(is_missed);
@@ -64,7 +64,8 @@ fn targeted(builder: &Builder<'_>, filter: &Filter, named_blocks: Vec<NodeId>) -
 /// Excluding one instance drops all that waits for its block, apart from the block's other instances.
 fn not_excluded(builder: &Builder<'_>, filter: &Filter, named_blocks: Vec<NodeId>) -> Vec<NodeId> {
     let behind = builder.graph.reach(named_blocks, Direction::Dependents);
-    let is_kept =
-        |step: &&Step<'_>| !behind[step.node.index()] || filter.touches(&step.planned.address.config());
+    let is_kept = |step: &&OperationNode<'_>| {
+        !behind[step.node.index()] || filter.touches(&step.planned.address.config())
+    };
     builder.steps.iter().filter(is_kept).map(|step| step.node).collect()
 }

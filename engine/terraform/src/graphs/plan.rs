@@ -8,7 +8,7 @@ use super::{
     DECLARATIONS, DeclarationNodes, MODULES, PROVIDERS, REFERENCES, attach_changes, drop_unselected, pass_of,
 };
 use crate::declarations::{DeclarationId, Declarations};
-use crate::outcome::{Planned, numbered};
+use crate::outcome::{PlannedChange, numbered};
 
 const ORPHANS: PassLabel = PassLabel {
     name: "orphans",
@@ -74,7 +74,7 @@ impl PlanGraph {
     }
 
     /// Runs the passes that need the result of planning.
-    pub(crate) fn finish(self, flavor: Flavor, selected: &[bool], planned: &[Planned]) -> OrderGraph {
+    pub(crate) fn finish(self, flavor: Flavor, selected: &[bool], planned: &[PlannedChange]) -> OrderGraph {
         let Self { mut graph, nodes, .. } = self;
         attach_changes(&mut graph, &nodes, planned);
         add_orphans(&mut graph, planned);
@@ -86,9 +86,10 @@ impl PlanGraph {
     }
 }
 
-fn add_orphans(graph: &mut OrderGraph, planned: &[Planned]) {
+fn add_orphans(graph: &mut OrderGraph, planned: &[PlannedChange]) {
     graph.begin_pass(ORPHANS);
-    for (id, Planned { change, .. }) in numbered(planned).filter(|(_, planned)| planned.declaration.is_none())
+    for (id, PlannedChange { change, .. }) in
+        numbered(planned).filter(|(_, planned)| planned.declaration.is_none())
     {
         let name = match &change.deposed {
             Some(key) => format!("{} (deposed {key})", change.address),

@@ -12,7 +12,7 @@ use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{EdgeKind, EdgeReason, Invocation, InvocationId, Node, NodeKind, Operation};
 use rustc_hash::FxHashMap;
 
-use super::apply::{Builder, Step};
+use super::builder::{Builder, OperationNode};
 use crate::declarations::{DeclarationId, Name};
 use crate::outcome::trigger_event;
 
@@ -23,10 +23,10 @@ const TRIGGERS: PassLabel = PassLabel {
 };
 
 /// The runs of each entry: by resource block, trigger block, list index, and whether it runs before.
-type Runs = FxHashMap<(Option<DeclarationId>, usize, usize, bool), EcoVec<InvocationId>>;
+type InvocationsByEntry = FxHashMap<(Option<DeclarationId>, usize, usize, bool), EcoVec<InvocationId>>;
 
 pub(super) fn add(builder: &mut Builder<'_>, invocations: &[Invocation]) {
-    let mut triggering: BTreeMap<DeclarationId, Vec<Step<'_>>> = BTreeMap::new();
+    let mut triggering: BTreeMap<DeclarationId, Vec<OperationNode<'_>>> = BTreeMap::new();
     for step in &builder.steps {
         let has_triggers = |&id: &DeclarationId| {
             builder.declarations[id]
@@ -41,10 +41,10 @@ pub(super) fn add(builder: &mut Builder<'_>, invocations: &[Invocation]) {
         return;
     }
     builder.graph.begin_pass(TRIGGERS);
-    let runs = sort_runs(builder, invocations);
+    let runs = group_invocations(builder, invocations);
     for (id, steps) in triggering {
         let has_runs = runs.keys().any(|(block, ..)| *block == Some(id));
-        let is_planned_change = |step: &Step<'_>| {
+        let is_planned_change = |step: &OperationNode<'_>| {
             step.planned.change.reason.is_some()
                 || matches!(step.operation, Operation::Create | Operation::Update)
         };
@@ -56,8 +56,8 @@ pub(super) fn add(builder: &mut Builder<'_>, invocations: &[Invocation]) {
 }
 
 /// Sorts the triggered runs by entry, and gives each run that was asked for directly its own node.
-fn sort_runs(builder: &mut Builder<'_>, invocations: &[Invocation]) -> Runs {
-    let mut runs = Runs::default();
+fn group_invocations(builder: &mut Builder<'_>, invocations: &[Invocation]) -> InvocationsByEntry {
+    let mut runs = InvocationsByEntry::default();
     for (id, invocation) in (0..).map(InvocationId).zip(invocations) {
         let Some(trigger) = &invocation.trigger else {
             let address = invocation.action.clone();
@@ -79,7 +79,13 @@ fn sort_runs(builder: &mut Builder<'_>, invocations: &[Invocation]) -> Runs {
     runs
 }
 
-fn add_chain(builder: &mut Builder<'_>, id: DeclarationId, steps: &[Step<'_>], runs: &Runs, before: bool) {
+fn add_chain(
+    builder: &mut Builder<'_>,
+    id: DeclarationId,
+    steps: &[OperationNode<'_>],
+    runs: &InvocationsByEntry,
+    before: bool,
+) {
     let Some(resource) = builder.declarations[id].resource() else { return };
     let mut chain: Vec<(NodeId, &ActionRef)> = Vec::new();
     for (block_index, trigger) in resource.lifecycle.action_triggers.iter().enumerate() {

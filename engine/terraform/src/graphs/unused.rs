@@ -7,7 +7,7 @@ use planscope_eval::Flavor;
 use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{EdgeKind, Node, NodeKind, OrderGraph};
 
-use super::apply::Builder;
+use super::builder::Builder;
 
 const UNUSED: PassLabel = PassLabel {
     name: "unused",

@@ -3,29 +3,29 @@
 
 use std::collections::BTreeSet;
 
-use planscope_config::address::{AbsInstance, AbsResource, ModuleInstance, Target};
+use planscope_address::{AbsInstance, AbsResource, ModuleInstance, Target};
 use rustc_hash::FxHashMap;
 
-use super::Object;
-use super::statements::{Statement, without_key};
+use super::PriorObject;
+use super::statements::{Statement, modules_along, without_key};
 
-pub(super) struct Index<'s> {
+pub(super) struct MoveIndex<'s> {
     /// By the `from` of each statement, the objects that have ever had an address that it may name.
     named: FxHashMap<&'s Target, BTreeSet<usize>>,
     /// How many objects each place has now.
-    occupants: FxHashMap<Place, usize>,
+    occupants: FxHashMap<Destination, usize>,
 }
 
 /// What must be empty for a move to take place: all of what the statement moves.
 #[derive(PartialEq, Eq, Hash)]
-enum Place {
+enum Destination {
     Module(ModuleInstance),
     Resource(AbsResource),
     Instance(AbsInstance),
 }
 
-impl<'s> Index<'s> {
-    pub(super) fn new(statements: &[Statement<'s>], objects: &[Object]) -> Self {
+impl<'s> MoveIndex<'s> {
+    pub(super) fn new(statements: &[Statement<'s>], objects: &[PriorObject]) -> Self {
         let named = statements.iter().map(|it| (&it.moved.from.target, BTreeSet::new())).collect();
         let mut index = Self { named, occupants: FxHashMap::default() };
         objects.iter().enumerate().for_each(|(number, object)| index.add(number, &object.address));
@@ -74,16 +74,10 @@ impl<'s> Index<'s> {
     }
 }
 
-fn places(address: &AbsInstance) -> [Place; 3] {
+fn places(address: &AbsInstance) -> [Destination; 3] {
     [
-        Place::Module(address.module.clone()),
-        Place::Resource(address.containing_resource()),
-        Place::Instance(address.clone()),
+        Destination::Module(address.module.clone()),
+        Destination::Resource(address.containing_resource()),
+        Destination::Instance(address.clone()),
     ]
-}
-
-/// `module.a[0]` and `module.a[0].module.b`, for the second of these.
-pub(super) fn modules_along(module: &ModuleInstance) -> Vec<Target> {
-    let steps = module.steps();
-    (1..=steps.len()).map(|end| Target::Module(steps[..end].iter().cloned().collect())).collect()
 }

@@ -1,34 +1,33 @@
 //! What exists before the plan: objects, outputs, and what each object depended on.
 
+pub(crate) mod calls;
 mod index;
 mod moves;
 pub(crate) mod recorded;
 mod statements;
-pub(crate) mod trim;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ecow::EcoString;
+use planscope_address::{AbsInstance, AbsResource, ConfigResource, InstanceKey, ModuleInstance};
 use planscope_config::Configuration;
-use planscope_config::address::{
-    AbsInstance, AbsProvider, AbsResource, ConfigResource, InstanceKey, ModuleInstance,
-};
+use planscope_config::address::AbsProvider;
 use planscope_plan::SourceBlock;
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Value};
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::moves::{implied_module_move, moved_modules};
+use self::calls::PriorCalls;
+pub(crate) use self::moves::implied_module_move;
 pub(crate) use self::recorded::read;
+use crate::filter::Filter;
 use crate::lineage::{Lineage, VertexId};
-use crate::selection::Filter;
-use crate::types::Types;
-use crate::walk::PriorCalls;
+use crate::types::ProviderTypes;
 
 #[derive(Clone, Default)]
 pub(crate) struct PriorState {
-    pub(crate) objects: Vec<Object>,
+    pub(crate) objects: Vec<PriorObject>,
     /// A sensitive output has the mark on its whole value.
     pub(crate) outputs: BTreeMap<EcoString, Value>,
     pub(crate) lineage: Lineage,
@@ -37,7 +36,7 @@ pub(crate) struct PriorState {
 }
 
 #[derive(Clone)]
-pub(crate) struct Object {
+pub(crate) struct PriorObject {
     pub(crate) address: AbsInstance,
     pub(crate) previous_address: Option<AbsInstance>,
     pub(crate) deposed: Option<EcoString>,
@@ -63,7 +62,7 @@ pub(crate) struct Object {
     pub(crate) source: Option<Arc<SourceBlock>>,
 }
 
-impl Object {
+impl PriorObject {
     pub(crate) fn new(address: AbsInstance, provider: AbsProvider, value: Value, vertex: VertexId) -> Self {
         Self {
             address,
@@ -90,8 +89,8 @@ impl Object {
 impl PriorState {
     pub(crate) fn taint(&mut self, addresses: &[AbsInstance], diagnostics: &mut Vec<Diagnostic>) {
         for address in addresses {
-            let is_it = |object: &&mut Object| object.address == *address && object.deposed.is_none();
-            let is_managed = address.resource.mode == planscope_config::address::Mode::Managed;
+            let is_it = |object: &&mut PriorObject| object.address == *address && object.deposed.is_none();
+            let is_managed = address.resource.mode == planscope_address::ResourceMode::Managed;
             match self.objects.iter_mut().find(is_it).filter(|_| is_managed) {
                 Some(object) => object.tainted = true,
                 None => diagnostics.push(
@@ -105,7 +104,7 @@ impl PriorState {
     pub(crate) fn apply_moves(
         &mut self,
         configuration: &Configuration,
-        types: &Types<'_>,
+        types: &ProviderTypes<'_>,
         filter: &Filter,
         diagnostics: &mut Vec<Diagnostic>,
     ) {
@@ -144,13 +143,13 @@ impl PriorState {
 /// The prior objects that the walk has not yet dealt with.
 ///
 /// Most blocks have one object, and a tree's node has room for eleven, so objects are boxed.
-pub(crate) struct Objects(FxHashMap<ConfigResource, BTreeMap<Slot, Box<Object>>>);
+pub(crate) struct UnplannedObjects(FxHashMap<ConfigResource, BTreeMap<Slot, Box<PriorObject>>>);
 
 /// An object's place within its block. The last part is the key of a deposed one.
 type Slot = (ModuleInstance, InstanceKey, Option<EcoString>);
 
-impl Objects {
-    pub(crate) fn new(objects: Vec<Object>) -> Self {
+impl UnplannedObjects {
+    pub(crate) fn new(objects: Vec<PriorObject>) -> Self {
         let mut by_block: FxHashMap<_, BTreeMap<_, _>> = FxHashMap::default();
         for object in objects {
             let slot = (object.address.module.clone(), object.address.key.clone(), object.deposed.clone());
@@ -159,18 +158,18 @@ impl Objects {
         Self(by_block)
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = &Object> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &PriorObject> {
         self.0.values().flat_map(BTreeMap::values).map(Box::as_ref)
     }
 
     /// The instance's current object.
-    pub(crate) fn take(&mut self, address: &AbsInstance) -> Option<Object> {
+    pub(crate) fn take(&mut self, address: &AbsInstance) -> Option<PriorObject> {
         let slot = (address.module.clone(), address.key.clone(), None);
         self.0.get_mut(&address.config())?.remove(&slot).map(|object| *object)
     }
 
     /// The current objects that are left of one resource in one module instance, in the order of their keys.
-    pub(crate) fn left_of(&self, resource: &AbsResource) -> impl Iterator<Item = &Object> {
+    pub(crate) fn left_of(&self, resource: &AbsResource) -> impl Iterator<Item = &PriorObject> {
         let first = (resource.module.clone(), InstanceKey::None, None);
         let objects = self.0.get(&resource.config()).map(|objects| objects.range(first..));
         let objects = objects.into_iter().flatten().map(|(_, object)| object.as_ref());
@@ -179,11 +178,11 @@ impl Objects {
             .filter(|object| object.deposed.is_none())
     }
 
-    pub(crate) fn take_block(&mut self, block: &ConfigResource) -> Vec<Object> {
+    pub(crate) fn take_block(&mut self, block: &ConfigResource) -> Vec<PriorObject> {
         self.0.remove(block).unwrap_or_default().into_values().map(|object| *object).collect()
     }
 
-    pub(crate) fn take_where(&mut self, wanted: impl Fn(&ConfigResource) -> bool) -> Vec<Object> {
+    pub(crate) fn take_where(&mut self, wanted: impl Fn(&ConfigResource) -> bool) -> Vec<PriorObject> {
         let mut blocks: Vec<ConfigResource> = self.0.keys().filter(|block| wanted(block)).cloned().collect();
         blocks.sort();
         blocks.iter().flat_map(|block| self.take_block(block)).collect()

@@ -1,20 +1,20 @@
 //! Gives prior objects the addresses that `moved` blocks and changes of `count` call for.
 
-use planscope_config::address::{AbsInstance, InstanceKey, ModuleInstance, ModuleStep, Resource};
+use planscope_address::{AbsInstance, InstanceKey, ModuleInstance, ModuleStep, Resource};
 use planscope_config::{Configuration, Repetition};
 use planscope_eval::Flavor;
 use planscope_syntax::Diagnostic;
 use rustc_hash::FxHashSet;
 
-use super::Object;
-use super::index::Index;
+use super::PriorObject;
+use super::index::MoveIndex;
 use super::statements::{Statement, in_order};
 
 /// Moves the objects, and returns a warning for each move that finds its destination taken.
 pub(crate) fn apply(
     configuration: &Configuration,
     statements: &[Statement<'_>],
-    objects: &mut [Object],
+    objects: &mut [PriorObject],
 ) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
     let inhabited: FxHashSet<&ModuleInstance> = objects.iter().map(|object| &object.address.module).collect();
@@ -25,7 +25,7 @@ pub(crate) fn apply(
     if implied.is_empty() && statements.is_empty() {
         return warnings;
     }
-    let mut index = Index::new(statements, objects);
+    let mut index = MoveIndex::new(statements, objects);
     relocate(objects, &mut index, implied, None, &mut warnings);
 
     // A module may move before or after the things inside it, so go round until nothing moves. Each
@@ -49,8 +49,8 @@ pub(crate) fn apply(
 
 /// Each destination comes with the position of its object.
 fn relocate(
-    objects: &mut [Object],
-    index: &mut Index<'_>,
+    objects: &mut [PriorObject],
+    index: &mut MoveIndex<'_>,
     destinations: Vec<(usize, AbsInstance)>,
     statement: Option<&Statement<'_>>,
     warnings: &mut Vec<Diagnostic>,

@@ -5,19 +5,14 @@ use planscope_secrets::conceal_copies;
 use planscope_value::{Marks, Step, Type, Value};
 use rustc_hash::FxHashMap;
 
-use super::{Object, PriorState};
-use crate::lineage::{Lineage, Vertex, VertexId};
-use crate::types::Types;
+use super::{PriorObject, PriorState};
+use crate::lineage::Lineage;
+use crate::types::ProviderTypes;
 use crate::versions::wants_other_major;
 
-pub(crate) fn read(state: &State, configuration: &Configuration, types: &Types<'_>) -> PriorState {
+pub(crate) fn read(state: &State, configuration: &Configuration, types: &ProviderTypes<'_>) -> PriorState {
     let mut lineage = Lineage::default();
-    let block_vertex = |block: &planscope_config::address::ConfigResource| Vertex {
-        block: Some(block.clone()),
-        dependencies: Vec::new(),
-    };
-    let blocks: Vec<VertexId> =
-        state.dependencies.iter().map(|block| lineage.add(block_vertex(block))).collect();
+    let blocks = lineage.add_blocks(&state.dependencies);
     // The instances of a block mostly have one list of dependencies, and so share one vertex.
     let mut lists = FxHashMap::default();
     let mut objects = Vec::new();
@@ -25,25 +20,20 @@ pub(crate) fn read(state: &State, configuration: &Configuration, types: &Types<'
         let resource_type = types.of_object(&resource.provider.source, &resource.address.resource);
         let is_other_version = wants_other_major(configuration, types, &resource.provider.source);
         for stored in &resource.objects {
-            let vertex = *lists.entry(&stored.dependencies).or_insert_with(|| {
-                let dependencies = stored
-                    .dependencies
-                    .iter()
-                    .filter_map(|&index| Some((*blocks.get(index as usize)?, None)));
-                lineage.add(Vertex { block: None, dependencies: dependencies.collect() })
-            });
+            let list = &stored.dependencies;
+            let vertex = *lists.entry(list).or_insert_with(|| lineage.add_recorded(list, &blocks));
             let address = resource.address.instance(stored.key.clone());
             let value = mark_sensitive(resource_type.read_state(&stored.attributes), stored);
             let is_other_version = is_other_version
                 || resource_type.is_of_other_version(stored.schema_version, &stored.attributes);
-            objects.push(Object {
+            objects.push(PriorObject {
                 unrecorded: resource_type.unrecorded(&stored.attributes),
                 deposed: stored.deposed.clone(),
                 recorded: is_other_version.then(|| mark_sensitive(stored.attributes.clone(), stored)),
                 tainted: stored.tainted,
                 create_before_destroy: stored.create_before_destroy,
                 skip_destroy: stored.skip_destroy,
-                ..Object::new(address, resource.provider.clone(), value, vertex)
+                ..PriorObject::new(address, resource.provider.clone(), value, vertex)
             });
         }
     }

@@ -2,13 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use planscope_config::address::{InstanceKey, ModulePath, Target};
+use planscope_address::{InstanceKey, ModuleInstance, ModulePath, Target};
 use planscope_config::{Configuration, Moved};
 use planscope_graph::Graph;
 use planscope_syntax::Diagnostic;
 use rustc_hash::FxHashMap;
-
-use super::index::modules_along;
 
 /// A `moved` block and the module that holds it.
 #[derive(Clone, Copy)]
@@ -28,7 +26,7 @@ pub(crate) fn in_order<'c>(
         .flat_map(|node| node.module.moved.iter().map(|moved| Statement { module: &node.path, moved }));
     let mut graph = Graph::<Statement<'c>, ()>::default();
     let nodes: Vec<_> = all.map(|statement| (graph.add_node(statement), statement)).collect();
-    let mut filed: FxHashMap<(&ModulePath, End), Vec<usize>> = FxHashMap::default();
+    let mut filed: FxHashMap<(&ModulePath, StatementKey), Vec<usize>> = FxHashMap::default();
     for (index, (_, statement)) in nodes.iter().enumerate() {
         statement.ends().for_each(|end| filed.entry((statement.module, end)).or_default().push(index));
     }
@@ -60,7 +58,7 @@ pub(crate) fn in_order<'c>(
 
 /// An address under which a statement is filed, so that each is compared only with those that it may touch.
 #[derive(PartialEq, Eq, Hash)]
-enum End {
+enum StatementKey {
     From(Target),
     /// Its destination, or a module around that.
     To(Target),
@@ -71,20 +69,25 @@ enum End {
 }
 
 impl Statement<'_> {
-    fn ends(&self) -> impl Iterator<Item = End> {
+    fn ends(&self) -> impl Iterator<Item = StatementKey> {
         let (from, to) = (&self.moved.from.target, &self.moved.to.target);
         let destinations = modules_along(to.module()).into_iter().chain([to.clone()]);
-        (destinations.flat_map(|it| [End::ToSomeOf(without_key(&it)), End::To(it)]))
-            .chain([End::From(from.clone())])
-            .chain(self.moved.moves_all_instances().then(|| End::ToAllOf(to.clone())))
+        (destinations.flat_map(|it| [StatementKey::ToSomeOf(without_key(&it)), StatementKey::To(it)]))
+            .chain([StatementKey::From(from.clone())])
+            .chain(self.moved.moves_all_instances().then(|| StatementKey::ToAllOf(to.clone())))
     }
 
     /// The [`Self::ends`] of every statement that feeds this one or conflicts with it.
-    fn related_ends(&self) -> impl Iterator<Item = End> {
+    fn related_ends(&self) -> impl Iterator<Item = StatementKey> {
         let (from, to) = (&self.moved.from.target, &self.moved.to.target);
-        [End::From(from.clone()), End::To(to.clone()), End::To(from.clone()), End::ToAllOf(without_key(from))]
-            .into_iter()
-            .chain(self.moved.moves_all_instances().then(|| End::ToSomeOf(from.clone())))
+        [
+            StatementKey::From(from.clone()),
+            StatementKey::To(to.clone()),
+            StatementKey::To(from.clone()),
+            StatementKey::ToAllOf(without_key(from)),
+        ]
+        .into_iter()
+        .chain(self.moved.moves_all_instances().then(|| StatementKey::ToSomeOf(from.clone())))
     }
 
     /// Whether `next` moves on from where this one puts an object.
@@ -147,4 +150,10 @@ fn loop_error(mut members: Vec<&Moved>) -> Diagnostic {
     members.iter().fold(error, |error, moved| {
         error.with_label(moved.header, format!("{} moves to {}.", moved.from.target, moved.to.target))
     })
+}
+
+/// `module.a[0]` and `module.a[0].module.b`, for the second of these.
+pub(super) fn modules_along(module: &ModuleInstance) -> Vec<Target> {
+    let steps = module.steps();
+    (1..=steps.len()).map(|end| Target::Module(steps[..end].iter().cloned().collect())).collect()
 }

@@ -20,8 +20,7 @@ pub(super) fn separating_sides<T>(
     let mut options = inputs.options.clone();
     let mut repeats = 0;
     loop {
-        let session = Session { cache: session.cache.as_deref_mut(), on_stage: session.on_stage };
-        let (result, edited) = run(&Inputs { options: &options, ..*inputs }, session);
+        let (result, edited) = run(&Inputs { options: &options, ..*inputs }, session.reborrow());
         if edited.is_empty() || repeats == MAX_REPEATS {
             return result;
         }

@@ -1,25 +1,20 @@
 //! Plans again with further `moved` blocks, so that advice can be checked before it is given.
 
 use planscope_config::Configuration;
-use planscope_eval::Budget;
-use planscope_plan::{Plan, Trial};
+use planscope_plan::Trial;
 use planscope_providers::Catalog;
-use planscope_syntax::{FileId, FileReads, Files, Sources};
+use planscope_syntax::{FileId, Files, Sources};
 
 use super::Run;
 use crate::assumptions::Assumptions;
-use crate::declarations::Declarations;
-use crate::graphs::plan::PlanGraph;
 use crate::prior::PriorState;
-use crate::request::Request;
-use crate::types::Types;
 use crate::{Inputs, Options, Prior, Session, walk};
 
 /// What a run had just before it planned After.
-pub(crate) struct Checkpoint {
+pub(super) struct Checkpoint {
     prior: PriorState,
     assumptions: Assumptions,
-    pub(crate) options: Options,
+    pub(super) options: Options,
 }
 
 impl Run<'_, '_> {
@@ -33,7 +28,7 @@ impl Run<'_, '_> {
 }
 
 impl Checkpoint {
-    pub(crate) fn try_moves(
+    pub(super) fn try_moves(
         &self,
         configuration: &Configuration,
         sources: &Sources,
@@ -41,29 +36,14 @@ impl Checkpoint {
         catalog: &Catalog,
         blocks: &str,
     ) -> Trial {
-        let (configuration, problems) = (configuration.with_moved_blocks(blocks), &mut Vec::new());
-        let (assumptions, mut prior) = (self.assumptions.clone(), self.prior.clone());
-        let types = Types::new(catalog, &assumptions);
-        let run = Run {
-            inputs: &Inputs { files, prior: Prior::Nothing, catalog, options: &self.options },
-            session: Session::default(),
-            flavor: configuration.flavor,
-            assumptions: &assumptions,
-            types: &types,
-            plan: Plan::default(),
-            reads: FileReads::default(),
-            before: None,
-            set_aside: Vec::new(),
-        };
-        let request = Request::new(&self.options, configuration.flavor, problems);
-        prior.apply_moves(&configuration, &types, &request.filter, problems);
-        prior.taint(&request.taint, problems);
-        let declarations = Declarations::new(&configuration, problems);
-        let graph = PlanGraph::new(&declarations);
-        let context = walk::Context { sources, ..run.context(files, &declarations, &graph, &request) };
-        let walked = walk::walk(context, prior, Budget::default());
+        let (configuration, mut prior) = (configuration.with_moved_blocks(blocks), self.prior.clone());
+        let inputs = Inputs { files, prior: Prior::Nothing, catalog, options: &self.options };
+        let mut run = Run::new(&inputs, Session::default(), configuration.flavor);
+        run.assumptions = self.assumptions.clone();
+        let outline = run.prepare_walk(&configuration, &mut prior);
+        let walked = walk::walk(walk::WalkContext { sources, ..run.context(&outline) }, prior, run.budget());
 
-        let errors = problems.iter().chain(&walked.diagnostics).filter(|it| it.is_error());
+        let errors = run.plan.diagnostics.iter().chain(&walked.diagnostics).filter(|it| it.is_error());
         let blamed =
             errors.flat_map(|it| it.span.into_iter().chain(it.labels.iter().map(|label| label.span)));
         Trial {

@@ -1,21 +1,21 @@
 //! Terraform's `action` blocks: their configuration, and the runs that triggers and `--invoke` ask for.
 
 use ecow::eco_format;
-use planscope_config::address::{ActionTarget, InstanceKey};
+use planscope_address::{ActionTarget, InstanceKey};
 use planscope_config::{self as config, ActionRef, ActionTrigger};
 use planscope_graph::Direction;
 use planscope_plan::{Action, Invocation, LifecycleTrigger, OnFailure, TriggerEvent};
 use planscope_syntax::Diagnostic;
 use planscope_value::{Type, Value, convert};
 
-use super::scope::Place;
+use super::scope::EvalSite;
 use super::values::InstanceId;
-use super::{Context, Walk};
+use super::{Walk, WalkContext};
 use crate::declarations::{DeclarationId, Kind, Name};
-use crate::decode::Rules;
-use crate::outcome::{Planned, trigger_event};
+use crate::decode::DecodeRules;
+use crate::outcome::{PlannedChange, trigger_event};
 
-impl Context<'_> {
+impl WalkContext<'_> {
     fn find_action(&self, target: &ActionTarget) -> Option<DeclarationId> {
         let module = self.declarations.configuration.find(&target.module.path())?;
         self.declarations.find(module.id, Name::Action(target.action.clone()))
@@ -38,17 +38,16 @@ impl Walk<'_> {
         instance: InstanceId,
     ) -> Result<(), Diagnostic> {
         let action_type = self.types.of_action(action)?;
-        let rules = Rules {
+        let rules = DecodeRules {
             schema: action_type.schema(),
             is_stored: false,
             is_other_version: self.wants_other_version(&action.provider.source),
             keeps_foreign: false,
         };
         let expansion = self.expand(instance, &action.repetition, action.header);
-        let configs = expansion
-            .repeats
-            .iter()
-            .map(|repeat| self.decode(&action.body, action.header, rules, Place::repeated(instance, repeat)));
+        let configs = expansion.repeats.iter().map(|repeat| {
+            self.decode(&action.body, action.header, rules, EvalSite::repeated(instance, repeat))
+        });
         self.values.set(instance, id, Value::tuple(configs.collect::<Result<Vec<_>, _>>()?));
         self.values.set_expansion(instance, id, expansion);
         Ok(())
@@ -102,7 +101,7 @@ impl Walk<'_> {
 
     fn runs_of(
         &self,
-        planned: &Planned,
+        planned: &PlannedChange,
         block_index: usize,
         trigger: &ActionTrigger,
     ) -> Result<Vec<Invocation>, Diagnostic> {
@@ -118,7 +117,7 @@ impl Walk<'_> {
         };
         let repeat =
             self.values.expansion(instance, id).and_then(|expansion| expansion.find(&planned.address.key));
-        let place = repeat.map_or(Place::module(instance), |repeat| Place::repeated(instance, repeat));
+        let place = repeat.map_or(EvalSite::module(instance), |repeat| EvalSite::repeated(instance, repeat));
         if !self.is_enabled(trigger, place)? {
             return Ok(Vec::new());
         }
@@ -141,7 +140,7 @@ impl Walk<'_> {
         Ok(runs)
     }
 
-    fn is_enabled(&self, trigger: &ActionTrigger, place: Place<'_>) -> Result<bool, Diagnostic> {
+    fn is_enabled(&self, trigger: &ActionTrigger, place: EvalSite<'_>) -> Result<bool, Diagnostic> {
         let Some(condition) = &trigger.condition else { return Ok(true) };
         let value = convert(&self.evaluate(condition, place)?, &Type::Bool).ok();
         value.and_then(|value| value.as_bool()).ok_or_else(|| {
@@ -159,7 +158,7 @@ impl Walk<'_> {
         &self,
         entry: &ActionRef,
         instance: InstanceId,
-        place: Place<'_>,
+        place: EvalSite<'_>,
     ) -> Result<Option<Invocation>, Diagnostic> {
         let id = self.declarations.find(self.values[instance].module, Name::Action(entry.action.clone()));
         let Some(id) =

@@ -1,15 +1,15 @@
 //! The changes planned so far, indexed for the later declarations that look at them.
 
-use planscope_config::address::{InstanceKey, ModuleInstance};
+use planscope_address::{InstanceKey, ModuleInstance};
 use planscope_plan::{Action, Change};
 use rustc_hash::FxHashMap;
 
 use crate::declarations::DeclarationId;
-use crate::outcome::Planned;
+use crate::outcome::PlannedChange;
 
 #[derive(Default)]
 pub(super) struct Changes {
-    pub(super) all: Vec<Planned>,
+    pub(super) all: Vec<PlannedChange>,
     by_instance: FxHashMap<(DeclarationId, ModuleInstance, InstanceKey), usize>,
     /// The most telling change of each block, in one instance of its module and in any.
     by_block: FxHashMap<(DeclarationId, Option<ModuleInstance>), usize>,
@@ -18,7 +18,7 @@ pub(super) struct Changes {
 }
 
 impl Changes {
-    pub(super) fn add(&mut self, planned: Planned) {
+    pub(super) fn add(&mut self, planned: PlannedChange) {
         let index = self.all.len();
         match planned.declaration {
             Some(id) => {
@@ -40,7 +40,7 @@ impl Changes {
     }
 
     /// By address. A change is large, so their positions are sorted, and each then moves once.
-    pub(super) fn in_order(self) -> Vec<Planned> {
+    pub(super) fn in_order(self) -> Vec<PlannedChange> {
         let mut order: Vec<usize> = (0..self.all.len()).collect();
         order.sort_by_key(|&index| (&self.all[index].address, &self.all[index].change.deposed));
         let mut all = self.all;
@@ -76,7 +76,7 @@ impl Changes {
         (change.action != Action::NoOp).then_some(change)
     }
 
-    pub(super) fn undeclared(&self) -> impl Iterator<Item = &Planned> {
+    pub(super) fn undeclared(&self) -> impl Iterator<Item = &PlannedChange> {
         self.undeclared.iter().map(|&index| &self.all[index])
     }
 }

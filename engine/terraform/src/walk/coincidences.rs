@@ -6,11 +6,11 @@ use planscope_syntax::Span;
 use planscope_value::{Marks, Value};
 
 use super::Walk;
-use super::blind_spots::ignored_spans;
-use super::resources::Subject;
+use super::ignore_changes::ignored_spans;
+use super::resources::ResourceInstance;
 use crate::declarations::DeclarationId;
 use crate::guesses::{have_other_stand_ins, is_unset};
-use crate::prior::Object;
+use crate::prior::PriorObject;
 
 pub(crate) struct Coincidence {
     pub(super) block: DeclarationId,
@@ -23,8 +23,8 @@ impl Walk<'_> {
     /// Notes the first such argument of a block. Only a simulated object remembers its stand-ins.
     pub(super) fn note_coincidence(
         &mut self,
-        subject: &Subject<'_>,
-        prior: &Object,
+        subject: &ResourceInstance<'_>,
+        prior: &PriorObject,
         config: &Value,
         change: &Change,
     ) {

@@ -9,7 +9,7 @@ use planscope_value::{Marks, Type, convert};
 use rustc_hash::FxHashMap;
 
 use super::Walk;
-use super::scope::Place;
+use super::scope::EvalSite;
 use super::values::InstanceId;
 use crate::declarations::{DeclarationId, Declarations, Kind};
 
@@ -22,7 +22,7 @@ pub(super) struct Checks {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Rule {
+pub(super) enum ConditionKind {
     /// The span is where the variable's value comes from.
     Validation(Span),
     Precondition,
@@ -31,7 +31,7 @@ pub(super) enum Rule {
 }
 
 /// How a list of conditions came out for one instance.
-pub(super) struct Verdict {
+pub(super) struct ConditionResults {
     status: CheckStatus,
     problems: Vec<EcoString>,
     marks: Marks,
@@ -84,7 +84,7 @@ fn unchecked(declarations: &Declarations<'_>, id: DeclarationId) -> Option<plans
 impl Walk<'_> {
     pub(super) fn check_block(&mut self, id: DeclarationId, check: &Check, instance: InstanceId) {
         let address = self.values[instance].plan_address.child(Item::Check(check.name.clone()));
-        self.test(id, &address, &check.asserts, Rule::Assertion, Place::module(instance));
+        self.test(id, &address, &check.asserts, ConditionKind::Assertion, EvalSite::module(instance));
     }
 
     /// A nested data source that cannot be read fails its check, and the plan goes on.
@@ -99,7 +99,7 @@ impl Walk<'_> {
         self.record(
             id,
             &address,
-            Verdict { status: CheckStatus::Fail, problems: vec![problem], marks: Marks::NONE },
+            ConditionResults { status: CheckStatus::Fail, problems: vec![problem], marks: Marks::NONE },
         );
     }
 
@@ -109,13 +109,14 @@ impl Walk<'_> {
         id: DeclarationId,
         address: &Address,
         conditions: &[Condition],
-        rule: Rule,
-        place: Place<'_>,
+        rule: ConditionKind,
+        place: EvalSite<'_>,
     ) {
         if place.instance.is_none() || conditions.is_empty() {
             return;
         }
-        let mut verdict = Verdict { status: CheckStatus::Pass, problems: Vec::new(), marks: Marks::NONE };
+        let mut verdict =
+            ConditionResults { status: CheckStatus::Pass, problems: Vec::new(), marks: Marks::NONE };
         for condition in conditions {
             let status = match self.holds(condition, place, &mut verdict.marks) {
                 Ok(Some(true)) => CheckStatus::Pass,
@@ -143,7 +144,7 @@ impl Walk<'_> {
     fn holds(
         &self,
         condition: &Condition,
-        place: Place<'_>,
+        place: EvalSite<'_>,
         marks: &mut Marks,
     ) -> Result<Option<bool>, Diagnostic> {
         let invalid = |detail: String| {
@@ -177,12 +178,12 @@ impl Walk<'_> {
     }
 
     /// Whether the condition may hold for the secrets whose stand-ins it was tested on.
-    fn rests_on_secret(&self, condition: &Condition, place: Place<'_>) -> bool {
+    fn rests_on_secret(&self, condition: &Condition, place: EvalSite<'_>) -> bool {
         evaluate_without_secrets(&condition.condition, &self.scope(place))
             .is_some_and(|result| !result.is_known() || result.as_bool() == Some(true))
     }
 
-    fn failure_message(&self, condition: &Condition, place: Place<'_>) -> EcoString {
+    fn failure_message(&self, condition: &Condition, place: EvalSite<'_>) -> EcoString {
         let message = self.evaluate(&condition.error_message, place).ok();
         let message = message.and_then(|message| convert(&message, &Type::String).ok());
         match &message {
@@ -197,7 +198,7 @@ impl Walk<'_> {
         }
     }
 
-    fn failure(&self, condition: &Condition, rule: Rule, message: &EcoString) -> Diagnostic {
+    fn failure(&self, condition: &Condition, rule: ConditionKind, message: &EcoString) -> Diagnostic {
         let span = condition.condition.span;
         // A refresh changes nothing, so what it finds is no reason to stop.
         let of_resource = if self.request.mode == planscope_plan::Mode::RefreshOnly {
@@ -206,16 +207,16 @@ impl Walk<'_> {
             Diagnostic::error
         };
         match rule {
-            Rule::Validation(source) => Diagnostic::error("Invalid value for variable", message)
+            ConditionKind::Validation(source) => Diagnostic::error("Invalid value for variable", message)
                 .at(source)
                 .with_label(span, "This validation failed."),
-            Rule::Precondition => of_resource("Precondition failed", message).at(span),
-            Rule::Postcondition => of_resource("Postcondition failed", message).at(span),
-            Rule::Assertion => Diagnostic::warning("Check failed", message).at(span),
+            ConditionKind::Precondition => of_resource("Precondition failed", message).at(span),
+            ConditionKind::Postcondition => of_resource("Postcondition failed", message).at(span),
+            ConditionKind::Assertion => Diagnostic::warning("Check failed", message).at(span),
         }
     }
 
-    fn record(&mut self, id: DeclarationId, address: &Address, verdict: Verdict) {
+    fn record(&mut self, id: DeclarationId, address: &Address, verdict: ConditionResults) {
         let Checks { all, by_declaration, instances } = &mut self.checks;
         let Some(check) = by_declaration.get(&id).map(|&index| &mut all[index]) else { return };
         let index = *instances.entry(address.clone()).or_insert_with(|| {

@@ -7,7 +7,7 @@ use planscope_value::Value;
 use super::Walk;
 use super::changes::Changes;
 use super::conditions::Checks;
-use super::resources::Subject;
+use super::resources::ResourceInstance;
 use super::values::{InstanceId, Values};
 use crate::declarations::DeclarationId;
 
@@ -33,7 +33,7 @@ impl Walk<'_> {
 
     /// An instance pays for its whole value, shared or not, as that is compared and printed. Nothing else
     /// remains of what it has made since the budget held `before`.
-    pub(super) fn pay_for_instance(&self, subject: &Subject<'_>, value: &Value, before: u64) {
+    pub(super) fn pay_for_instance(&self, subject: &ResourceInstance<'_>, value: &Value, before: u64) {
         self.budget.release_to(before);
         // The address is in the change, and in the names of its nodes.
         let bytes = value.footprint().saturating_add(INSTANCE_BYTES + 8 * subject.plan_address.len() as u64);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::cell::Cell;
 
-use planscope_config::address::Mode;
+use planscope_address::ResourceMode;
 use planscope_eval::{AbsentFile, Scope};
 use planscope_plan::{Action, Address, AssumptionKind, ChangeReason};
 use planscope_providers::Request;
@@ -11,14 +11,14 @@ use planscope_syntax::{Diagnostic, FileUse, Files, Severity, Span, join_path};
 use planscope_value::{Marks, Path, Value, convert};
 
 use super::Walk;
-use super::resources::Subject;
+use super::resources::ResourceInstance;
 use crate::declarations::Name;
 use crate::guesses::with_secrets_guessed;
-use crate::prior::Object;
+use crate::prior::PriorObject;
 
 impl Walk<'_> {
     /// Plans the instance, and returns the value that references to it see.
-    pub(super) fn data(&mut self, subject: &Subject<'_>, config: Value) -> Value {
+    pub(super) fn data(&mut self, subject: &ResourceInstance<'_>, config: Value) -> Value {
         let block = subject.block;
         let (stored, previous_address) = self.take_stored(subject);
         let provider = self.provider_config(subject);
@@ -43,7 +43,7 @@ impl Walk<'_> {
             self.planned_instance(subject, None, &config.clone().with_marks(&value.deep_marks()));
         let change = &mut planned.change;
         change.previous_address = previous_address;
-        if block.resource.address.mode == Mode::Ephemeral {
+        if block.resource.address.mode == ResourceMode::Ephemeral {
             (change.action, change.reason) = (Action::Open, deferral);
             if self.plans_changes() {
                 self.add_change(planned);
@@ -72,7 +72,7 @@ impl Walk<'_> {
     }
 
     /// The result that the prior state holds, and the address from which that has moved.
-    fn take_stored(&mut self, subject: &Subject<'_>) -> (Option<Value>, Option<Address>) {
+    fn take_stored(&mut self, subject: &ResourceInstance<'_>) -> (Option<Value>, Option<Address>) {
         let Some(object) = self.prior.take(&subject.address) else { return (None, None) };
         let previous_address = object.previous_address.filter(|previous| *previous != subject.address);
         // A simulated result is a stand-in, which this side makes again from its own arguments.
@@ -80,11 +80,11 @@ impl Walk<'_> {
     }
 
     /// Moves and partial plans see a data source in the state.
-    fn keep_result(&mut self, subject: &Subject<'_>, value: &Value) {
+    fn keep_result(&mut self, subject: &ResourceInstance<'_>, value: &Value) {
         let vertex = self.lineage.add_independent();
-        let object = |provider| Object {
+        let object = |provider| PriorObject {
             source: Some(subject.block.source.clone()),
-            ..Object::new(subject.address.clone(), provider, value.clone(), vertex)
+            ..PriorObject::new(subject.address.clone(), provider, value.clone(), vertex)
         };
         let object = self.provider_address(subject).map(object);
         self.applied.extend(object);
@@ -93,7 +93,7 @@ impl Walk<'_> {
     /// The result from the user's assumptions, the state, the provider's own rule, or a stand-in.
     fn read(
         &self,
-        subject: &Subject<'_>,
+        subject: &ResourceInstance<'_>,
         request: &Request<'_>,
         stored: Option<&Value>,
     ) -> Result<Value, Diagnostic> {
@@ -151,7 +151,7 @@ impl Walk<'_> {
     }
 
     /// The arguments, with the path marked as a guess if it names a file that is built later.
-    fn with_absent_file_assumed(&self, subject: &Subject<'_>, config: &Value) -> Value {
+    fn with_absent_file_assumed(&self, subject: &ResourceInstance<'_>, config: &Value) -> Value {
         let assumed = || {
             let argument = Path::attribute(subject.block.resource_type.file_argument()?);
             let name = config.at(&argument)?;
@@ -166,7 +166,7 @@ impl Walk<'_> {
     }
 
     /// The same query may get another answer through another provider configuration, which may be another account.
-    fn through_alias(&self, subject: &Subject<'_>, result: Value) -> Value {
+    fn through_alias(&self, subject: &ResourceInstance<'_>, result: Value) -> Value {
         let alias = self.provider_address(subject).and_then(|provider| provider.alias);
         let Some(marks) = alias.filter(|_| result.is_provisional()).map(|it| Marks::approximation(&it))
         else {
@@ -178,7 +178,7 @@ impl Walk<'_> {
     }
 
     /// In a check, a read that fails is a warning, and is tried again during the apply.
-    fn refuse_read(&mut self, subject: &Subject<'_>, error: Diagnostic) {
+    fn refuse_read(&mut self, subject: &ResourceInstance<'_>, error: Diagnostic) {
         let module = self.declarations[subject.block.id].module;
         let name = subject.block.resource.check.as_ref();
         let Some((name, check)) =

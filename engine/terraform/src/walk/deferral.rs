@@ -18,14 +18,14 @@ use crate::outcome::has_conditions;
 
 /// What has changes pending among the things that a data source waits for, each with the reference to it.
 #[derive(Default)]
-pub(super) struct Awaited {
+pub(super) struct AwaitedChanges {
     blocks: Vec<(DeclarationId, Option<Span>)>,
     /// A removed object in a module that it waits for.
     undeclared: Option<ChangeReason>,
 }
 
 impl Walk<'_> {
-    pub(super) fn awaited(&mut self, id: DeclarationId) -> Awaited {
+    pub(super) fn awaited(&mut self, id: DeclarationId) -> AwaitedChanges {
         let declarations = self.declarations;
         let is_strict = declarations[id].resource().is_some_and(has_conditions);
         // OpenTofu overlooks a `depends_on` entry that has an instance key.
@@ -38,15 +38,15 @@ impl Walk<'_> {
         });
         let of_modules = starts.flat_map(|start| &declarations[start].uses).filter(is_named);
 
-        let mut awaited = Awaited::default();
+        let mut awaited = AwaitedChanges::default();
         let own = declarations[id].prerequisites().filter(is_direct).map(|used| (used, is_strict));
-        for (used, looks_behind) in own.chain(of_modules.map(|used| (used, true))) {
+        for (used, is_transitive) in own.chain(of_modules.map(|used| (used, true))) {
             let span = used.reason.span;
-            if declarations[used.target].resource().is_some() && !looks_behind {
+            if declarations[used.target].resource().is_some() && !is_transitive {
                 awaited.blocks.extend(declarations[used.target].is_managed().then_some((used.target, span)));
                 continue;
             }
-            for &behind in self.changing_behind(used.target).iter() {
+            for &behind in self.changing_dependencies(used.target).iter() {
                 match declarations[behind].kind {
                     Kind::ModuleEnd { child, .. } => {
                         awaited.undeclared = awaited.undeclared.or_else(|| self.removal_in(child, span))
@@ -59,7 +59,7 @@ impl Walk<'_> {
     }
 
     /// The managed resources with changes, and the ends of modules, at `start` and behind it.
-    fn changing_behind(&mut self, start: DeclarationId) -> Rc<[DeclarationId]> {
+    fn changing_dependencies(&mut self, start: DeclarationId) -> Rc<[DeclarationId]> {
         let (declarations, graph, changes) = (self.declarations, self.graph, &self.changes);
         let find = || {
             let behind = graph.reach([start], Direction::Dependencies);
@@ -69,7 +69,7 @@ impl Walk<'_> {
             };
             declarations.iter().map(|(id, _)| id).filter(|&id| behind[id.index()] && matters(id)).collect()
         };
-        self.changing_behind.entry(start).or_insert_with(find).clone()
+        self.changing_dependencies.entry(start).or_insert_with(find).clone()
     }
 
     fn removal_in(&self, module: planscope_config::ModuleId, span: Option<Span>) -> Option<ChangeReason> {
@@ -80,7 +80,11 @@ impl Walk<'_> {
     }
 
     /// Why a data source in `instance` is deferred. The other instances of its own module do not count.
-    pub(super) fn pending_change(&self, awaited: &Awaited, instance: InstanceId) -> Option<ChangeReason> {
+    pub(super) fn pending_change(
+        &self,
+        awaited: &AwaitedChanges,
+        instance: InstanceId,
+    ) -> Option<ChangeReason> {
         let here = &self.values[instance];
         let pending = awaited.blocks.iter().find_map(|&(block, span)| {
             let module = (self.declarations[block].module == here.module).then_some(&here.address);

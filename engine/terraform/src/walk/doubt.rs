@@ -2,19 +2,19 @@
 //! version of the provider.
 
 use ecow::{EcoString, eco_format};
-use planscope_config::address::{AbsInstance, InstanceKey, Mode};
+use planscope_address::{AbsInstance, InstanceKey, ResourceMode};
 use planscope_plan::{BlindSpot, BlindSpotKind, Doubt, MayReplace};
 use planscope_value::{Marks, Origin, Path, Step, Value};
 use rustc_hash::FxHashMap;
 
 use super::Walk;
-use super::expansion::{Expansion, Shape};
 use super::managed::EXISTING;
-use super::resources::{Block, Subject};
+use super::repeats::{Expansion, ExpansionKind};
+use super::resources::{ResourceBlock, ResourceInstance};
 use super::values::InstanceId;
 use crate::declarations::{DeclarationId, Name};
 use crate::guesses::{differs_for_sure, is_unset};
-use crate::prior::Object;
+use crate::prior::PriorObject;
 
 #[derive(Default)]
 pub(super) struct Doubts {
@@ -63,8 +63,8 @@ impl Walk<'_> {
     /// The paths that would force a replacement, each with its doubt. `None` if one of them does so for sure.
     pub(super) fn doubt_replacement(
         &self,
-        subject: &Subject<'_>,
-        prior: Option<&Object>,
+        subject: &ResourceInstance<'_>,
+        prior: Option<&PriorObject>,
         (before, after): (&Value, &Value),
         paths: &[Path],
     ) -> Option<Vec<MayReplace>> {
@@ -86,7 +86,13 @@ impl Walk<'_> {
     }
 
     /// Whether an exact value takes the place of the default that a simulated apply filled in.
-    fn overrides_default(&self, subject: &Subject<'_>, before: &Value, after: &Value, path: &[Step]) -> bool {
+    fn overrides_default(
+        &self,
+        subject: &ResourceInstance<'_>,
+        before: &Value,
+        after: &Value,
+        path: &[Step],
+    ) -> bool {
         let (old, new) = (nearest_part(before, path), nearest_part(after, path));
         let is_simulated =
             self.assumptions.find(EXISTING).is_some_and(|id| old.marks().assumptions() == [id]);
@@ -99,7 +105,7 @@ impl Walk<'_> {
 
     /// The marks of each `count` or `for_each` on the way to the instance, outermost first.
     /// Empty if none of them is a guess.
-    pub(super) fn expansion_marks(&self, subject: &Subject<'_>) -> Vec<Marks> {
+    pub(super) fn expansion_marks(&self, subject: &ResourceInstance<'_>) -> Vec<Marks> {
         if !subject.repeat.marks.is_guess() {
             return Vec::new();
         }
@@ -112,8 +118,10 @@ impl Walk<'_> {
     }
 
     /// Records the object as a blind spot, and leaves it alone, if only a stand-in says that its key is gone.
-    pub(super) fn spare_if_in_doubt(&mut self, block: &Block<'_>, object: &Object) -> bool {
-        if object.deposed.is_some() || object.address.resource.mode != Mode::Managed || !self.plans_changes()
+    pub(super) fn spare_if_in_doubt(&mut self, block: &ResourceBlock<'_>, object: &PriorObject) -> bool {
+        if object.deposed.is_some()
+            || object.address.resource.mode != ResourceMode::Managed
+            || !self.plans_changes()
         {
             return false;
         }
@@ -129,7 +137,7 @@ impl Walk<'_> {
     }
 
     /// The marks of the `count` or `for_each` that lacks the object's key, if the real one may have it.
-    fn doubt_about_key(&self, id: DeclarationId, object: &Object) -> Option<Marks> {
+    fn doubt_about_key(&self, id: DeclarationId, object: &PriorObject) -> Option<Marks> {
         let address = &object.address;
         let own = self.values.find(&address.module).and_then(|module| self.values.expansion(module, id));
         let expansions = self.expansions_of_calls(address).into_iter().chain(own);
@@ -139,9 +147,9 @@ impl Walk<'_> {
         let (depth, (expansion, key)) = lacking?;
         let fits = matches!(
             (expansion.shape, key),
-            (Shape::Count, InstanceKey::Int(_))
-                | (Shape::ForEach, InstanceKey::String(_))
-                | (Shape::Single, InstanceKey::None)
+            (ExpansionKind::Count, InstanceKey::Int(_))
+                | (ExpansionKind::ForEach, InstanceKey::String(_))
+                | (ExpansionKind::Single, InstanceKey::None)
         );
         let (before, after) =
             (object.expansion_marks.get(depth).unwrap_or(const { &Marks::NONE }), &expansion.marks);

@@ -1,81 +1,20 @@
 //! `count`, `for_each` and `enabled`: from a block to its instances.
 
-use std::rc::Rc;
-
+use planscope_address::InstanceKey;
 use planscope_config::Repetition;
-use planscope_config::address::InstanceKey;
 use planscope_syntax::hcl::Expr;
 use planscope_syntax::{Diagnostic, Span, grouped};
-use planscope_value::{Marks, Origin, Type, Value, View, convert};
+use planscope_value::{Marks, Type, Value, View, convert};
 
 use super::Walk;
 use super::costs::ENTRY_BYTES;
-use super::scope::Place;
+use super::repeats::{Expansion, ExpansionKind, Repeat};
+use super::scope::EvalSite;
 use super::values::InstanceId;
 use crate::guesses::in_place_of_guess;
 
 /// The most instances that one plan may have, of resources and modules together.
 const MAX_INSTANCES: usize = 200_000;
-
-/// One instance of a block, as its expressions see it.
-#[derive(Clone, Default)]
-pub(super) struct Repeat {
-    pub(super) key: InstanceKey,
-    pub(super) each_value: Option<Value>,
-    /// Whether its key rests on the stand-in for a secret.
-    pub(super) is_redacted: bool,
-    /// It stands for however many instances there turn out to be.
-    pub(super) is_ghost: bool,
-    /// The assumptions that its existence rests on.
-    pub(super) marks: Marks,
-}
-
-#[derive(Clone)]
-pub(super) struct Expansion {
-    pub(super) shape: Shape,
-    /// In the order of their keys.
-    pub(super) repeats: Rc<[Repeat]>,
-    /// The marks of the expression that decided the instances.
-    pub(super) marks: Marks,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shape {
-    /// One instance, or none when it is not enabled.
-    Single,
-    Count,
-    ForEach,
-    /// The expression is unknown or wrong, so there is one ghost.
-    Undecided,
-}
-
-impl Expansion {
-    pub(super) fn position(&self, key: &InstanceKey) -> Option<usize> {
-        self.repeats.binary_search_by(|repeat| repeat.key.cmp(key)).ok()
-    }
-
-    pub(super) fn find(&self, key: &InstanceKey) -> Option<&Repeat> {
-        self.repeats.get(self.position(key)?)
-    }
-
-    /// The value of the whole block, from one value for each instance.
-    pub(super) fn combine(&self, values: Vec<Value>, address: &str) -> Value {
-        let whole = match self.shape {
-            Shape::Single => values.into_iter().next().unwrap_or(Value::NULL),
-            Shape::Count => Value::tuple(values),
-            Shape::ForEach => {
-                Value::object(self.repeats.iter().zip(values).filter_map(
-                    |(repeat, value)| match &repeat.key {
-                        InstanceKey::String(key) => Some((key.clone(), value)),
-                        InstanceKey::None | InstanceKey::Int(_) => None,
-                    },
-                ))
-            }
-            Shape::Undecided => Value::unknown(Type::Dynamic, Origin::new(address, "")),
-        };
-        whole.with_marks(&self.marks.of_instances())
-    }
-}
 
 impl Walk<'_> {
     /// The instances of a block in one instance of its module. After an error there is one ghost.
@@ -89,7 +28,7 @@ impl Walk<'_> {
         let (shape, mut repeats, marks) =
             self.repeats(instance, repetition, header).unwrap_or_else(|error| {
                 self.report(error);
-                (Shape::Undecided, vec![Repeat { is_ghost: true, ..Repeat::default() }], Marks::NONE)
+                (ExpansionKind::Undecided, vec![Repeat { is_ghost: true, ..Repeat::default() }], Marks::NONE)
             });
         self.instance_count += repeats.len();
         let existence = marks.of_instances().union(&outer.marks);
@@ -106,14 +45,14 @@ impl Walk<'_> {
         instance: InstanceId,
         repetition: &Repetition,
         header: Span,
-    ) -> Result<(Shape, Vec<Repeat>, Marks), Diagnostic> {
+    ) -> Result<(ExpansionKind, Vec<Repeat>, Marks), Diagnostic> {
         let room = MAX_INSTANCES.saturating_sub(self.instance_count);
         self.budget.hold(ENTRY_BYTES, header)?;
         let Some(expr) = repetition.expr() else {
-            let single = (Shape::Single, vec![Repeat::default()], Marks::NONE);
+            let single = (ExpansionKind::Single, vec![Repeat::default()], Marks::NONE);
             return if room == 0 { Err(too_many().at(header)) } else { Ok(single) };
         };
-        let value = self.evaluate(expr, Place::module(instance))?;
+        let value = self.evaluate(expr, EvalSite::module(instance))?;
         let has_unknown_keys = !value.is_known() || matches!(value.view(), View::Set(_));
         let value = match value
             .first_origin()
@@ -126,9 +65,9 @@ impl Walk<'_> {
             None => usable_if_guessed(repetition, value, &self.values[instance].repeat.marks, room),
         };
         let (shape, repeats) = match repetition {
-            Repetition::Count(_) => (Shape::Count, count(&value, room)),
-            Repetition::ForEach(_) => (Shape::ForEach, for_each(&value)),
-            Repetition::Single | Repetition::Enabled(_) => (Shape::Single, enabled(&value)),
+            Repetition::Count(_) => (ExpansionKind::Count, count(&value, room)),
+            Repetition::ForEach(_) => (ExpansionKind::ForEach, for_each(&value)),
+            Repetition::Single | Repetition::Enabled(_) => (ExpansionKind::Single, enabled(&value)),
         };
         // Keys that are refused below have been listed all the same.
         self.budget.spend(value.size().unwrap_or(0) as u64, expr.span)?;
@@ -146,7 +85,7 @@ impl Walk<'_> {
         instance: InstanceId,
         expr: &Expr,
     ) -> Result<Vec<Repeat>, Diagnostic> {
-        let value = self.evaluate(expr, Place::module(instance))?;
+        let value = self.evaluate(expr, EvalSite::module(instance))?;
         self.budget.hold(value.size().unwrap_or(0) as u64 * 4 * ENTRY_BYTES, expr.span)?;
         match value.view() {
             View::List(elements) | View::Tuple(elements) if !value.marks().is_restricted() => {

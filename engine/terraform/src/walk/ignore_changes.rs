@@ -1,5 +1,8 @@
 //! `ignore_changes`: the configuration, with the ignored parts taken from the prior object.
 
+use ecow::EcoString;
+use planscope_config::{IgnoreChanges, Resource};
+use planscope_syntax::Span;
 use planscope_syntax::hcl::{StepKind, Traversal};
 use planscope_value::{Step, Type, Value, View};
 
@@ -44,4 +47,18 @@ fn restore_path(config: Value, prior: &Value, traversal: &Traversal, by_schema: 
         Some(old) => config.update_at(whole, &mut |_| old.clone()),
         None => config,
     }
+}
+
+/// The arguments and blocks whose edits `ignore_changes` keeps from an existing object.
+pub(super) fn ignored_spans(resource: &Resource) -> Vec<Span> {
+    let names: Vec<&EcoString> =
+        match resource.lifecycle.ignore_changes.as_ref().map(|setting| &setting.value) {
+            None => return Vec::new(),
+            Some(IgnoreChanges::All) => return vec![resource.body.span],
+            Some(IgnoreChanges::Paths(paths)) => {
+                paths.iter().filter(|it| it.steps.is_empty()).map(|it| &it.root.text).collect()
+            }
+        };
+    let arguments = crate::outcome::source_block(resource).arguments;
+    arguments.into_iter().filter(|(name, _)| names.contains(&name)).map(|(_, span)| span).collect()
 }

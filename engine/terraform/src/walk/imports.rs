@@ -1,37 +1,25 @@
 //! `import` blocks: which instances start from an object that exists already.
 
-use std::collections::BTreeMap;
-
 use ecow::{EcoString, eco_format};
+use planscope_address::{AbsInstance, InstanceKey, ModuleInstance};
 use planscope_config::Import;
-use planscope_config::address::{AbsInstance, InstanceKey, ModuleInstance};
 use planscope_eval::Flavor;
 use planscope_plan::{self as plan, AssumptionKind, Mode};
 use planscope_providers::{Request, ResourceType};
+use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::Expr;
-use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Type, Value, convert};
 
 use super::Walk;
-use super::expansion::Repeat;
 use super::generate::resource_block;
-use super::resources::{Block, blank_change};
-use super::scope::Place;
+use super::repeats::Repeat;
+use super::resources::{Imports, PendingImport, ResourceBlock, blank_change};
+use super::scope::EvalSite;
 use super::values::InstanceId;
 use crate::declarations::DeclarationId;
 use crate::decode::block_names;
 use crate::guesses::in_place_of_guess;
-use crate::lineage::Vertex;
-use crate::outcome::Planned;
-
-pub(super) type Imports = BTreeMap<AbsInstance, Wanted>;
-
-pub(super) struct Wanted {
-    pub(super) id: EcoString,
-    pub(super) identity: Option<Value>,
-    header: Span,
-    target: Span,
-}
+use crate::outcome::PlannedChange;
 
 impl Walk<'_> {
     pub(super) fn imports_into(&mut self, id: DeclarationId) -> Imports {
@@ -50,7 +38,7 @@ impl Walk<'_> {
             None => vec![Repeat::default()],
         };
         for repeat in &repeats {
-            let place = Place::repeated(InstanceId::ROOT, repeat);
+            let place = EvalSite::repeated(InstanceId::ROOT, repeat);
             let key = |key: &Option<Expr>| {
                 key.as_ref().map_or(Ok(InstanceKey::None), |key| self.instance_key(key, place))
             };
@@ -62,7 +50,7 @@ impl Walk<'_> {
                 AbsInstance { module, resource: import.to.resource.clone(), key: key(&import.to.key)? };
             let id = self.import_id(import, place)?;
             let identity = import.identity.as_ref().map(|expr| self.evaluate(expr, place)).transpose()?;
-            let wanted = Wanted { id, identity, header: import.header, target: import.to.span };
+            let wanted = PendingImport { id, identity, header: import.header, target: import.to.span };
             if imports.insert(address.clone(), wanted).is_some() && self.flavor() == Flavor::OpenTofu {
                 let error = Diagnostic::error("Duplicate import", format!("{address} is imported twice."));
                 return Err(error.at(import.header).with_hint("Give each import its own instance key."));
@@ -72,7 +60,7 @@ impl Walk<'_> {
     }
 
     /// The id as text. An identity, which names an object by several attributes, is written out.
-    fn import_id(&self, import: &Import, place: Place<'_>) -> Result<EcoString, Diagnostic> {
+    fn import_id(&self, import: &Import, place: EvalSite<'_>) -> Result<EcoString, Diagnostic> {
         let Some(expr) = import.id.as_ref().or(import.identity.as_ref()) else { return Ok(EcoString::new()) };
         let value = self.evaluate(expr, place)?;
         let invalid = |detail: String| {
@@ -99,7 +87,7 @@ impl Walk<'_> {
     pub(super) fn import_object(
         &self,
         request: &Request<'_>,
-        wanted: &Wanted,
+        wanted: &PendingImport,
         resource_type: &ResourceType,
     ) -> Result<Value, Diagnostic> {
         let key = format!("import of {}", request.address);
@@ -107,7 +95,7 @@ impl Walk<'_> {
         resource_type.import(request, &wanted.id, &mut assume).map_err(|error| error.at(wanted.header))
     }
 
-    pub(super) fn check_import_targets(&mut self, block: &Block<'_>) {
+    pub(super) fn check_import_targets(&mut self, block: &ResourceBlock<'_>) {
         for (address, wanted) in &block.imports {
             let expansion =
                 self.values.find(&address.module).and_then(|module| self.values.expansion(module, block.id));
@@ -149,7 +137,7 @@ impl Walk<'_> {
         &mut self,
         import: &Import,
         address: &AbsInstance,
-        wanted: &Wanted,
+        wanted: &PendingImport,
     ) -> Result<(), Diagnostic> {
         let source = &import.provider.source;
         let resource_type = self.types.of_object(source, &address.resource);
@@ -169,9 +157,9 @@ impl Walk<'_> {
             Some(resource_block(import, &change.before, resource_type.schema().map(AsRef::as_ref)));
         change.importing =
             Some(plan::Import { id: wanted.id.clone(), identity: wanted.identity.clone(), generated_config });
-        let vertex = self.lineage.add(Vertex::default());
+        let vertex = self.lineage.add_independent();
         let address = address.clone();
-        self.changes.add(Planned {
+        self.changes.add(PlannedChange {
             change,
             address,
             declaration: None,
@@ -184,7 +172,7 @@ impl Walk<'_> {
     }
 }
 
-fn no_target(address: &AbsInstance, wanted: &Wanted) -> Diagnostic {
+fn no_target(address: &AbsInstance, wanted: &PendingImport) -> Diagnostic {
     Diagnostic::error(
         "Import target does not exist",
         format!("The configuration has no {address} to import into."),

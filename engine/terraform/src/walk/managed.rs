@@ -1,26 +1,26 @@
 //! The action for one instance of a managed resource.
 
+use planscope_address::ResourceMode;
 use planscope_config::IgnoreChanges;
-use planscope_config::address::Mode;
 use planscope_plan::{self as plan, Action, AssumptionKind, Change, ChangeReason};
 use planscope_providers::{self as providers, Planned as Proposal};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Path, Step, Type, Value};
 
 use super::other_version::{doubt_other_edits, upgraded};
-use super::replace_triggers::Forced;
-use super::resources::{Subject, open_elements};
+use super::replace_triggers::ForcedReplacement;
+use super::resources::{ResourceInstance, open_elements};
 use super::{Walk, ignore_changes, unknown};
 use crate::declarations::Declarations;
 use crate::guesses::without_guesses;
-use crate::prior::Object;
+use crate::prior::PriorObject;
 
 /// The key of the assumption behind every stand-in that a simulated apply makes up.
 pub(super) const EXISTING: &str = "existing objects";
 
 impl Walk<'_> {
     /// Plans the instance, and returns the value that references to it see.
-    pub(super) fn managed(&mut self, subject: &Subject<'_>, config: Value) -> Value {
+    pub(super) fn managed(&mut self, subject: &ResourceInstance<'_>, config: Value) -> Value {
         let prior = self.prior.take(&subject.address);
         if !self.plans_changes() {
             return prior
@@ -60,7 +60,13 @@ impl Walk<'_> {
         value
     }
 
-    fn import(&mut self, subject: &Subject<'_>, config: &Value, provider: &Value, change: &mut Change) {
+    fn import(
+        &mut self,
+        subject: &ResourceInstance<'_>,
+        config: &Value,
+        provider: &Value,
+        change: &mut Change,
+    ) {
         let Some(wanted) = subject.block.imports.get(&subject.address) else { return };
         match self.import_object(&subject.request(config, provider), wanted, &subject.block.resource_type) {
             Ok(object) => {
@@ -77,28 +83,32 @@ impl Walk<'_> {
     }
 
     /// Why the instance is replaced whatever its arguments say. The earlier reason wins.
-    fn forced_replacement(&mut self, subject: &Subject<'_>, prior: Option<&Object>) -> Forced {
+    fn forced_replacement(
+        &mut self,
+        subject: &ResourceInstance<'_>,
+        prior: Option<&PriorObject>,
+    ) -> ForcedReplacement {
         let triggers = &subject.block.resource.lifecycle.replace_triggered_by;
         let triggered = match self.fired_trigger(triggers, subject.module, subject.place()) {
             Ok(triggered) => triggered,
-            Err(_) if subject.repeat.is_ghost => Forced::default(),
+            Err(_) if subject.repeat.is_ghost => ForcedReplacement::default(),
             Err(error) => {
                 self.report_for(subject, [error]);
-                Forced::default()
+                ForcedReplacement::default()
             }
         };
         let tainted = prior.filter(|object| object.tainted).map(|_| ChangeReason::Tainted);
         let requested = || self.request.replace.contains(&subject.address).then_some(ChangeReason::Requested);
-        Forced { sure: triggered.sure.or(tainted).or_else(requested), ..triggered }
+        ForcedReplacement { sure: triggered.sure.or(tainted).or_else(requested), ..triggered }
     }
 
     fn update_or_replace(
         &mut self,
-        subject: &Subject<'_>,
+        subject: &ResourceInstance<'_>,
         config: &Value,
         provider: &Value,
-        forced: Forced,
-        prior: Option<&Object>,
+        forced: ForcedReplacement,
+        prior: Option<&PriorObject>,
         change: &mut Change,
     ) {
         let block = subject.block;
@@ -148,7 +158,7 @@ impl Walk<'_> {
         }
         // The new object owes nothing to the old one, so ignored arguments count again.
         change.after = self.propose(subject, None, config, provider).value;
-        change.action = if lifecycle.destroy.as_ref().is_some_and(|destroy| !destroy.value) {
+        change.action = if lifecycle.forgets() {
             Action::CreateThenForget
         } else if self.creates_first[block.id.index()].is_some() {
             Action::CreateThenDelete
@@ -159,7 +169,7 @@ impl Walk<'_> {
 
     fn propose(
         &mut self,
-        subject: &Subject<'_>,
+        subject: &ResourceInstance<'_>,
         prior: Option<&Value>,
         config: &Value,
         provider: &Value,
@@ -180,8 +190,8 @@ impl Walk<'_> {
     /// Gives the planned object its stand-ins and keeps it as part of the next prior state.
     fn apply(
         &mut self,
-        subject: &Subject<'_>,
-        prior: Option<&Object>,
+        subject: &ResourceInstance<'_>,
+        prior: Option<&PriorObject>,
         change: &Change,
         config: &Value,
         is_incomplete: bool,
@@ -198,24 +208,33 @@ impl Walk<'_> {
         );
         let Some(provider) = self.provider_address(subject) else { return value };
         let creates_first = self.creates_first[block.id.index()];
-        self.applied.push(Object {
+        self.applied.push(PriorObject {
             create_before_destroy: creates_first.is_some(),
             create_before_destroy_span: creates_first,
-            skip_destroy: block.resource.lifecycle.destroy.as_ref().is_some_and(|destroy| !destroy.value),
+            skip_destroy: block.resource.lifecycle.forgets(),
             replacements,
             guessed_config: (!config.deep_marks().stand_ins().is_empty()).then(|| config.clone()),
             expansion_marks: self.expansion_marks(subject),
             is_incomplete,
             source: Some(block.source.clone()),
-            ..Object::new(subject.address.clone(), provider, value.clone(), self.generation.vertex(block.id))
+            ..PriorObject::new(
+                subject.address.clone(),
+                provider,
+                value.clone(),
+                self.generation.vertex(block.id),
+            )
         });
         value
     }
 
     /// Warns of each address to replace that names no instance.
     pub(super) fn check_replace_requests(&mut self) {
-        for address in
-            self.context.request.replace.iter().filter(|address| address.resource.mode == Mode::Managed)
+        for address in self
+            .context
+            .request
+            .replace
+            .iter()
+            .filter(|address| address.resource.mode == ResourceMode::Managed)
         {
             let id = self.declarations.find_resource(&address.config());
             if id.and_then(|id| self.changes.of_block(id, &address.module, Some(&address.key))).is_none() {
@@ -229,7 +248,7 @@ impl Walk<'_> {
 }
 
 /// With no schema, an edited block takes the place of the stored one, and has only what was written.
-fn with_edited_blocks_open(subject: &Subject<'_>, change: &Change) -> Value {
+fn with_edited_blocks_open(subject: &ResourceInstance<'_>, change: &Change) -> Value {
     if change.has_schema || change.after.rest().is_some() {
         return change.after.clone();
     }

@@ -14,6 +14,7 @@ mod deferral;
 mod doubt;
 mod expansion;
 mod generate;
+mod hashes;
 mod ignore_changes;
 mod imports;
 mod managed;
@@ -22,13 +23,15 @@ mod orphans;
 mod other_version;
 mod outputs;
 mod providers;
-mod provisioners;
+
 mod redactions;
 mod refactoring;
 mod remote_modules;
+mod repeats;
 mod replace_triggers;
 mod resources;
 mod scope;
+mod selection;
 mod targets;
 mod trace;
 mod validate;
@@ -39,8 +42,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use ecow::EcoString;
-use planscope_config::address::{AbsInstance, ModuleInstance};
-use planscope_config::{Input, ModuleId};
+use planscope_address::{AbsInstance, ModuleInstance};
+use planscope_config::{Configuration, Input, ModuleId};
 use planscope_eval::{Budget, Flavor, Phase};
 use planscope_plan::{
     Address, AssumptionKind, BlindSpot, Change, Check, Invocation, Mode, OutputChange, Variable,
@@ -54,24 +57,24 @@ pub(crate) use self::coincidences::Coincidence;
 use self::conditions::Checks;
 use self::doubt::Doubts;
 pub(crate) use self::managed::inherit_create_before_destroy;
-use self::redactions::Redacted;
-pub(crate) use self::remote_modules::PriorCalls;
-use self::scope::Place;
-pub(crate) use self::trace::{Evaluated, Record};
+use self::redactions::SecretStandIns;
+use self::scope::EvalSite;
+pub(crate) use self::trace::Tracer;
 use self::values::{InstanceId, Values};
 use crate::Options;
 use crate::assumptions::Assumptions;
 use crate::declarations::{DeclarationId, Declarations, Kind};
 use crate::graphs::plan::PlanGraph;
-use crate::lineage::{Generation, Lineage};
-use crate::outcome::Planned;
-use crate::prior::{Object, Objects, PriorState};
-use crate::request::Request;
-use crate::types::Types;
+use crate::lineage::{Lineage, VertexRange};
+use crate::outcome::PlannedChange;
+use crate::prior::calls::PriorCalls;
+use crate::prior::{PriorObject, PriorState, UnplannedObjects};
+use crate::request::PlanRequest;
+use crate::types::ProviderTypes;
 
 /// What a walk reads and never changes.
 #[derive(Clone, Copy)]
-pub(crate) struct Context<'a> {
+pub(crate) struct WalkContext<'a> {
     pub(crate) declarations: &'a Declarations<'a>,
     pub(crate) graph: &'a PlanGraph,
     pub(crate) files: &'a dyn Files,
@@ -79,10 +82,10 @@ pub(crate) struct Context<'a> {
     pub(crate) sources: &'a Sources,
     /// The text of the state file, or nothing.
     pub(crate) state: &'a str,
-    pub(crate) types: &'a Types<'a>,
+    pub(crate) types: &'a ProviderTypes<'a>,
     pub(crate) assumptions: &'a Assumptions,
     pub(crate) options: &'a Options,
-    pub(crate) request: &'a Request,
+    pub(crate) request: &'a PlanRequest,
     pub(crate) phase: Phase,
     /// Values for the required root variables that this side's own inputs leave out.
     pub(crate) fallback_inputs: Option<&'a BTreeMap<EcoString, Input>>,
@@ -91,7 +94,7 @@ pub(crate) struct Context<'a> {
 
 pub(crate) struct Walked {
     /// In the order of their addresses.
-    pub(crate) planned: Vec<Planned>,
+    pub(crate) planned: Vec<PlannedChange>,
     pub(crate) reads: Vec<Change>,
     pub(crate) outputs: Vec<OutputChange>,
     pub(crate) checks: Vec<Check>,
@@ -109,7 +112,7 @@ pub(crate) struct Walked {
     /// The prior state's, with this configuration's added.
     pub(crate) lineage: Lineage,
     /// The objects and outputs that a simulated apply leaves.
-    pub(crate) applied: Vec<Object>,
+    pub(crate) applied: Vec<PriorObject>,
     pub(crate) applied_outputs: BTreeMap<EcoString, Value>,
     pub(crate) values: Values,
     pub(crate) prior_calls: PriorCalls,
@@ -120,7 +123,14 @@ pub(crate) struct Walked {
     pub(crate) budget: Budget,
 }
 
-pub(crate) fn walk(context: Context<'_>, prior: PriorState, budget: Budget) -> Walked {
+pub(crate) struct Evaluated {
+    pub(crate) configuration: Configuration,
+    pub(crate) values: Values,
+    /// What evaluating it has left of the budget.
+    pub(crate) budget: Budget,
+}
+
+pub(crate) fn walk(context: WalkContext<'_>, prior: PriorState, budget: Budget) -> Walked {
     let selected = context.selection();
     let mut walk = Walk::new(context, prior, budget, &selected);
     let existing = walk.existing_objects();
@@ -151,20 +161,20 @@ pub(crate) fn walk(context: Context<'_>, prior: PriorState, budget: Budget) -> W
 }
 
 struct Walk<'a> {
-    context: Context<'a>,
-    prior: Objects,
+    context: WalkContext<'a>,
+    prior: UnplannedObjects,
     prior_outputs: BTreeMap<EcoString, Value>,
     prior_calls: PriorCalls,
     /// The prior objects in closed modules, until the instances of those modules are known.
-    closed_objects: Vec<Object>,
+    closed_objects: Vec<PriorObject>,
     unplanned: BTreeMap<ModuleInstance, usize>,
     lineage: Lineage,
-    generation: Generation,
+    generation: VertexRange,
     /// By declaration, the `create_before_destroy` that holds for it, which may be a dependent's.
     creates_first: Vec<Option<Span>>,
 
     values: Values,
-    redacted: Redacted<'a>,
+    redacted: SecretStandIns<'a>,
     budget: Budget,
     instance_count: usize,
     /// By declaration, whether it or something that it waits for has an error.
@@ -174,29 +184,29 @@ struct Walk<'a> {
     unmatched_targets: Vec<EcoString>,
     /// The declaration being visited, and whether its errors would only echo an earlier one.
     current: Option<(DeclarationId, bool)>,
-    changing_behind: FxHashMap<DeclarationId, Rc<[DeclarationId]>>,
+    changing_dependencies: FxHashMap<DeclarationId, Rc<[DeclarationId]>>,
 
     changes: Changes,
     doubts: Doubts,
     /// What a target may name though it has no change: instances that were left out, and old addresses.
-    passed_over: Vec<AbsInstance>,
+    skipped: Vec<AbsInstance>,
     reads: Vec<(AbsInstance, Change)>,
     outputs: Vec<OutputChange>,
     checks: Checks,
     invocations: Vec<Invocation>,
-    applied: Vec<Object>,
+    applied: Vec<PriorObject>,
     diagnostics: Vec<Diagnostic>,
 }
 
 impl<'a> std::ops::Deref for Walk<'a> {
-    type Target = Context<'a>;
+    type Target = WalkContext<'a>;
 
-    fn deref(&self) -> &Context<'a> {
+    fn deref(&self) -> &WalkContext<'a> {
         &self.context
     }
 }
 
-impl Context<'_> {
+impl WalkContext<'_> {
     fn flavor(&self) -> Flavor {
         self.declarations.configuration.flavor
     }
@@ -223,13 +233,13 @@ impl Context<'_> {
 }
 
 impl<'a> Walk<'a> {
-    fn new(context: Context<'a>, prior: PriorState, budget: Budget, selected: &[bool]) -> Self {
+    fn new(context: WalkContext<'a>, prior: PriorState, budget: Budget, selected: &[bool]) -> Self {
         let PriorState { objects, outputs, mut lineage, calls } = prior;
         let declarations = context.declarations;
-        let passed_over = objects.iter().filter_map(|object| object.previous_address.clone()).collect();
+        let skipped = objects.iter().filter_map(|object| object.previous_address.clone()).collect();
         Self {
             context,
-            prior: Objects::new(objects),
+            prior: UnplannedObjects::new(objects),
             prior_outputs: outputs,
             prior_calls: calls,
             closed_objects: Vec::new(),
@@ -238,7 +248,7 @@ impl<'a> Walk<'a> {
             lineage,
             creates_first: inherit_create_before_destroy(declarations, selected),
             values: Values::new(declarations.configuration.modules.len()),
-            redacted: Redacted::new(context),
+            redacted: SecretStandIns::new(context),
             budget,
             instance_count: 0,
             failed: vec![false; declarations.len()],
@@ -246,10 +256,10 @@ impl<'a> Walk<'a> {
             prevented_destroys: BTreeMap::new(),
             unmatched_targets: Vec::new(),
             current: None,
-            changing_behind: FxHashMap::default(),
+            changing_dependencies: FxHashMap::default(),
             changes: Changes::default(),
             doubts: Doubts::default(),
-            passed_over,
+            skipped,
             reads: Vec::new(),
             outputs: Vec::new(),
             checks: Checks::new(declarations),
@@ -261,11 +271,11 @@ impl<'a> Walk<'a> {
 
     fn visit(&mut self, id: DeclarationId, is_selected: bool) {
         let declaration = &self.context.declarations[id];
-        let is_echo = declaration.is_broken
+        let is_follow_on = declaration.is_broken
             || self.graph.is_on_cycle(id)
             || declaration.prerequisites().any(|used| self.failed[used.target.index()]);
-        self.failed[id.index()] = is_echo;
-        self.current = Some((id, is_echo));
+        self.failed[id.index()] = is_follow_on;
+        self.current = Some((id, is_follow_on));
         self.check_statically(id);
 
         let is_root_variable =
@@ -286,8 +296,7 @@ impl<'a> Walk<'a> {
                     }
                     if let Err(error) = self.evaluate_in(id, instance) {
                         // Nothing can refer to an output of the root module.
-                        self.lacks_values |=
-                            instance != InstanceId::ROOT || !matches!(declaration.kind, Kind::Output(_));
+                        self.lacks_values |= !declaration.is_root_output();
                         self.report(error);
                     }
                 }
@@ -307,7 +316,7 @@ impl<'a> Walk<'a> {
         match declaration.kind {
             Kind::Variable { variable, argument } => self.variable(id, variable, argument, instance)?,
             Kind::Local(local) => {
-                let value = self.evaluate(&local.expr, Place::module(instance))?;
+                let value = self.evaluate(&local.expr, EvalSite::module(instance))?;
                 self.values.set(instance, id, variables::concealed_if_named(&local.name, value))
             }
             Kind::Output(output) => self.output(id, output, instance)?,
@@ -332,9 +341,9 @@ impl<'a> Walk<'a> {
 
     fn report(&mut self, diagnostic: Diagnostic) {
         self.pay_for_diagnostic(&diagnostic);
-        if let Some((id, is_echo)) = self.current {
+        if let Some((id, is_follow_on)) = self.current {
             self.failed[id.index()] |= diagnostic.is_error();
-            if is_echo {
+            if is_follow_on {
                 return;
             }
         }

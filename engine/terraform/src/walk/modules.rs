@@ -1,13 +1,13 @@
 //! Module calls: their instances, and their value as a whole.
 
-use planscope_config::address::InstanceKey;
+use planscope_address::InstanceKey;
 use planscope_config::{ModuleCall, ModuleId};
 use planscope_plan::Item;
 use planscope_value::Value;
 
 use super::Walk;
 use super::costs::ENTRY_BYTES;
-use super::values::{Instance, InstanceId};
+use super::values::{ExpandedModule, InstanceId};
 use crate::declarations::DeclarationId;
 
 impl Walk<'_> {
@@ -26,7 +26,7 @@ impl Walk<'_> {
             if self.budget.hold(4 * ENTRY_BYTES + plan_address.len() as u64, call.header).is_err() {
                 break;
             }
-            self.values.add(Instance {
+            self.values.add(ExpandedModule {
                 module: child,
                 plan_address,
                 address,

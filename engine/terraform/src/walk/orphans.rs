@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use planscope_config::address::{AbsInstance, AbsResource, InstanceKey, Mode};
+use planscope_address::{AbsInstance, AbsResource, InstanceKey, ResourceMode};
 use planscope_config::{Callee, Repetition, Resource};
 use planscope_plan::{Action, Change, ChangeReason, SourceBlock};
 use planscope_syntax::Diagnostic;
@@ -10,16 +10,16 @@ use planscope_value::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Walk;
-use super::expansion::Shape;
-use super::resources::Block;
+use super::repeats::ExpansionKind;
+use super::resources::ResourceBlock;
 use super::values::InstanceId;
 use crate::declarations::DeclarationId;
 use crate::outcome::source_block;
-use crate::prior::Object;
+use crate::prior::PriorObject;
 
 impl Walk<'_> {
     /// Plans the objects that are left in a block once its instances have taken theirs.
-    pub(super) fn remove_leftovers(&mut self, block: &Block<'_>) {
+    pub(super) fn remove_leftovers(&mut self, block: &ResourceBlock<'_>) {
         let id = block.id;
         let Some(address) = self.declarations.block_address(id) else { return };
         for object in self.prior.take_block(&address) {
@@ -101,10 +101,9 @@ impl Walk<'_> {
         if self.plans_changes() && !self.request.filter.is_partial() {
             return Vec::new();
         }
-        let current = self
-            .prior
-            .iter()
-            .filter(|object| object.address.resource.mode == Mode::Managed && object.deposed.is_none());
+        let current = self.prior.iter().filter(|object| {
+            object.address.resource.mode == ResourceMode::Managed && object.deposed.is_none()
+        });
         current
             .map(|object| (object.address.clone(), self.planned_removal(object, None, None).change))
             .collect()
@@ -121,16 +120,16 @@ impl Walk<'_> {
     /// A destroy plan gives no reasons and pays no heed to `removed` blocks.
     pub(super) fn remove(
         &mut self,
-        object: Object,
+        object: PriorObject,
         block: Option<(DeclarationId, Arc<SourceBlock>)>,
         reason: Option<ChangeReason>,
     ) {
         let (id, source) = block.unzip();
-        if object.address.resource.mode != Mode::Managed || !self.plans_changes() {
+        if object.address.resource.mode != ResourceMode::Managed || !self.plans_changes() {
             return;
         }
         let is_kept = match id.and_then(|id| self.declarations[id].resource()) {
-            Some(resource) => resource.lifecycle.destroy.as_ref().is_some_and(|destroy| !destroy.value),
+            Some(resource) => resource.lifecycle.forgets(),
             None => object.skip_destroy || (reason.is_some() && self.is_forgotten(&object.address)),
         };
         let mut planned = self.planned_removal(&object, id, source);
@@ -155,7 +154,7 @@ impl Walk<'_> {
 
     /// Whether the object is from a Before configuration of which nothing is left. That one's own providers
     /// then destroy it.
-    fn is_torn_down(&self, object: &Object) -> bool {
+    fn is_torn_down(&self, object: &PriorObject) -> bool {
         let root = &self.declarations.configuration.root().module;
         object.source.is_some()
             && root.resources.is_empty()
@@ -188,7 +187,9 @@ impl Walk<'_> {
     fn is_undecided(&self, id: DeclarationId, address: &AbsInstance) -> bool {
         let mut instance = InstanceId::ROOT;
         let is_open = |instance, id| {
-            self.values.expansion(instance, id).is_none_or(|expansion| expansion.shape == Shape::Undecided)
+            self.values
+                .expansion(instance, id)
+                .is_none_or(|expansion| expansion.shape == ExpansionKind::Undecided)
         };
         for step in address.module.steps() {
             let start = self.declarations.find(

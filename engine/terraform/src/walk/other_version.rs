@@ -4,14 +4,14 @@ use ecow::EcoString;
 use planscope_plan::{Doubt, MayReplace};
 use planscope_value::{Path, Value};
 
-use super::resources::Subject;
-use crate::prior::Object;
+use super::resources::ResourceInstance;
+use crate::prior::PriorObject;
 
 /// The stored object with the defaults of the arguments that its version of the provider did not have, as
 /// the provider's own upgrade of a state would give them.
 pub(super) fn upgraded(
-    subject: &Subject<'_>,
-    object: &Object,
+    subject: &ResourceInstance<'_>,
+    object: &PriorObject,
     stored: &Value,
     config: &Value,
     provider: &Value,

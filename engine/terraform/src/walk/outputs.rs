@@ -6,8 +6,8 @@ use planscope_syntax::Diagnostic;
 use planscope_value::Value;
 
 use super::Walk;
-use super::conditions::Rule;
-use super::scope::Place;
+use super::conditions::ConditionKind;
+use super::scope::EvalSite;
 use super::values::InstanceId;
 use crate::declarations::DeclarationId;
 use crate::guesses::with_secrets_guessed;
@@ -19,9 +19,9 @@ impl Walk<'_> {
         output: &Output,
         instance: InstanceId,
     ) -> Result<(), Diagnostic> {
-        let place = Place::module(instance);
+        let place = EvalSite::module(instance);
         let address = self.values[instance].plan_address.child(Item::Output(output.name.clone()));
-        self.test(id, &address, &output.preconditions, Rule::Precondition, place);
+        self.test(id, &address, &output.preconditions, ConditionKind::Precondition, place);
         let mut value = self.evaluate(&output.expr, place)?;
         if let Some(constraint) = &output.constraint {
             let constrain = |value: &Value| self.budget.constrain(constraint, value, output.expr.span);

@@ -1,16 +1,17 @@
 //! Provider configurations, and the one that each instance uses.
 
+use planscope_address::InstanceKey;
 use planscope_config::ProviderConfig;
-use planscope_config::address::{AbsProvider, InstanceKey};
+use planscope_config::address::AbsProvider;
 use planscope_syntax::Diagnostic;
 use planscope_value::{Type, Value, convert};
 
-use super::resources::Subject;
-use super::scope::Place;
+use super::resources::ResourceInstance;
+use super::scope::EvalSite;
 use super::values::InstanceId;
 use super::{Walk, expansion};
 use crate::declarations::DeclarationId;
-use crate::decode::Rules;
+use crate::decode::DecodeRules;
 
 impl Walk<'_> {
     /// Its value is its arguments or, with `for_each`, an object of those of each instance.
@@ -44,16 +45,16 @@ impl Walk<'_> {
         instance: InstanceId,
     ) -> Result<Value, Diagnostic> {
         let schema = self.types.provider(&provider.source).config_schema();
-        let rules = Rules {
+        let rules = DecodeRules {
             schema: schema.as_ref(),
             is_stored: false,
             is_other_version: self.wants_other_version(&provider.source),
             keeps_foreign: false,
         };
         let value = match &provider.for_each {
-            None => self.decode(&provider.body, provider.header, rules, Place::module(instance))?,
+            None => self.decode(&provider.body, provider.header, rules, EvalSite::module(instance))?,
             Some(expr) => {
-                let keys = self.evaluate(expr, Place::module(instance))?;
+                let keys = self.evaluate(expr, EvalSite::module(instance))?;
                 let repeats = expansion::for_each(&keys).map_err(|error| error.at(expr.span))?;
                 let mut configs = Vec::new();
                 for repeat in &repeats {
@@ -64,7 +65,7 @@ impl Walk<'_> {
                                 &provider.body,
                                 provider.header,
                                 rules,
-                                Place::repeated(instance, repeat),
+                                EvalSite::repeated(instance, repeat),
                             )?,
                         ));
                     }
@@ -75,7 +76,7 @@ impl Walk<'_> {
         Ok(value)
     }
 
-    pub(super) fn provider_address(&self, subject: &Subject<'_>) -> Option<AbsProvider> {
+    pub(super) fn provider_address(&self, subject: &ResourceInstance<'_>) -> Option<AbsProvider> {
         let module = self.values[subject.module].module;
         Some(
             self.declarations
@@ -86,7 +87,7 @@ impl Walk<'_> {
     }
 
     /// The arguments of the instance's provider. With no block, or after an error, they are null.
-    pub(super) fn provider_config(&mut self, subject: &Subject<'_>) -> Value {
+    pub(super) fn provider_config(&mut self, subject: &ResourceInstance<'_>) -> Value {
         let config = self.find_provider_config(subject).unwrap_or_else(|error| {
             self.report_for(subject, [error]);
             None
@@ -94,9 +95,8 @@ impl Walk<'_> {
         config.unwrap_or(Value::NULL)
     }
 
-    fn find_provider_config(&self, subject: &Subject<'_>) -> Result<Option<Value>, Diagnostic> {
-        let outwards =
-            || std::iter::successors(Some(subject.module), |&instance| self.values[instance].parent);
+    fn find_provider_config(&self, subject: &ResourceInstance<'_>) -> Result<Option<Value>, Diagnostic> {
+        let outwards = || self.values.outwards(subject.module);
         let id = self.declarations[subject.block.id].provider();
         let Some(value) = id.and_then(|id| outwards().find_map(|instance| self.values.get(instance, id)))
         else {
@@ -114,7 +114,7 @@ impl Walk<'_> {
             called
                 .parent
                 .filter(|&parent| self.values[parent].module == written_in)
-                .map(|parent| Place::repeated(parent, &called.repeat))
+                .map(|parent| EvalSite::repeated(parent, &called.repeat))
         });
         let key = convert(&self.evaluate(expr, of_call.unwrap_or(subject.place()))?, &Type::String).ok();
         let config = key.as_ref().and_then(|key| value.get(key.as_str()?));

@@ -10,22 +10,22 @@ use planscope_secrets::mentions_stand_in;
 use planscope_syntax::{Span, decode_text};
 use planscope_value::AssumptionId;
 
-use super::Context;
+use super::WalkContext;
 
 /// The key of the assumption behind every result that a secret's stand-in could not give.
 const SECRETS: &str = "secrets";
 
 /// What a walk has found out about the stand-ins for secrets. It looks for none until it is asked.
-pub(super) struct Redacted<'a> {
-    context: Context<'a>,
+pub(super) struct SecretStandIns<'a> {
+    context: WalkContext<'a>,
     are_in_inputs: OnceCell<bool>,
     are_in_files: Cell<bool>,
     /// The files that were read since the last search.
     unsearched: RefCell<BTreeSet<EcoString>>,
 }
 
-impl<'a> Redacted<'a> {
-    pub(super) fn new(context: Context<'a>) -> Self {
+impl<'a> SecretStandIns<'a> {
+    pub(super) fn new(context: WalkContext<'a>) -> Self {
         Self {
             context,
             are_in_inputs: OnceCell::new(),
@@ -58,7 +58,7 @@ impl<'a> Redacted<'a> {
     }
 
     fn input_texts(&self) -> impl Iterator<Item = &'a str> {
-        let Context { sources, options, state, .. } = self.context;
+        let WalkContext { sources, options, state, .. } = self.context;
         let flags = options.variables.iter().chain(&options.before_variables).filter_map(|flag| match flag {
             VariableArgument::Value { text, .. } => Some(text),
             VariableArgument::File(_) => None,

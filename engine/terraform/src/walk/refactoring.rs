@@ -1,6 +1,6 @@
 //! Errors in `moved` and `removed` blocks that show only against the planned instances.
 
-use planscope_config::address::{AbsInstance, ConfigResource, Target};
+use planscope_address::{AbsInstance, ConfigResource, Target};
 use planscope_eval::Flavor;
 use planscope_syntax::Diagnostic;
 

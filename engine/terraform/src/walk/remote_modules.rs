@@ -5,51 +5,19 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
-use planscope_config::address::{InstanceKey, Mode, ModuleInstance};
+use planscope_address::{InstanceKey, ModuleInstance, ResourceMode};
 use planscope_config::{Callee, Configuration, ModuleCall, RemoteSource};
 use planscope_plan::{AssumptionKind, ChangeReason};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Step, Value};
 
 use super::Walk;
-use super::expansion::{Repeat, Shape};
-use super::scope::Place;
-use super::values::{InstanceId, Values};
+use super::repeats::{ExpansionKind, Repeat};
+use super::scope::{EvalContext, EvalSite};
+use super::values::InstanceId;
 use crate::declarations::{DeclarationId, Name};
-use crate::prior::{Object, implied_module_move, moved_modules};
-
-/// One instance of a call of a remote module.
-#[derive(Clone)]
-pub(crate) struct Call {
-    /// Its arguments, with its `source`, `version` and `providers`. No variable may have those names.
-    pub(super) inputs: Value,
-    pub(super) arguments: Arc<[(EcoString, Span)]>,
-    outputs: Value,
-    /// Whether the user gave its outputs.
-    is_given: bool,
-    pub(super) is_closed: bool,
-    pub(super) header: Span,
-}
-
-/// Before's calls by the address that each has after the moves, with the address that it had.
-#[derive(Clone, Default)]
-pub(crate) struct PriorCalls(pub(super) BTreeMap<ModuleInstance, (ModuleInstance, Call)>);
-
-impl PriorCalls {
-    pub(crate) fn new(before: &Values, after: &Configuration) -> Self {
-        let destinations = moved_modules(after, before.calls.keys());
-        let mut calls = BTreeMap::new();
-        for ((address, call), destination) in before.calls.iter().zip(destinations) {
-            // Nothing moves to an address that is taken.
-            let is_taken = before.calls.contains_key(&destination) || calls.contains_key(&destination);
-            calls.insert(
-                if is_taken { address.clone() } else { destination },
-                (address.clone(), call.clone()),
-            );
-        }
-        Self(calls)
-    }
-}
+use crate::prior::calls::RemoteCall;
+use crate::prior::{PriorObject, implied_module_move};
 
 /// Whether After has a module instance.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,7 +51,7 @@ impl Walk<'_> {
         let mut instances = Vec::new();
         for repeat in expansion.repeats.iter() {
             let address = self.values[parent].address.child(call.name.clone(), repeat.key.clone());
-            let inputs = self.inputs(call, origin, Place::repeated(parent, repeat))?;
+            let inputs = self.inputs(call, origin, EvalSite::repeated(parent, repeat))?;
             let own = match &repeat.key {
                 InstanceKey::Int(index) if !is_given => {
                     assumed.placeholder_part(&Step::Index(*index as usize))
@@ -96,7 +64,7 @@ impl Walk<'_> {
             instances.push(outputs.clone());
             if !repeat.is_ghost {
                 let (arguments, header) = (arguments.clone(), call.header);
-                let record = Call { inputs, arguments, outputs, is_given, is_closed: true, header };
+                let record = RemoteCall { inputs, arguments, outputs, is_given, is_closed: true, header };
                 self.values.calls.insert(address, record);
             }
         }
@@ -119,10 +87,10 @@ impl Walk<'_> {
         let arguments = argument_spans(call);
         for (repeat, outputs) in instances {
             // The module's variables have reported any error.
-            let Ok(inputs) = self.inputs(call, origin, Place::repeated(parent, repeat)) else { continue };
+            let Ok(inputs) = self.inputs(call, origin, EvalSite::repeated(parent, repeat)) else { continue };
             let address = self.values[parent].address.child(call.name.clone(), repeat.key.clone());
             let (arguments, outputs, header) = (arguments.clone(), outputs.clone(), call.header);
-            let record = Call { inputs, arguments, outputs, is_given: false, is_closed: false, header };
+            let record = RemoteCall { inputs, arguments, outputs, is_given: false, is_closed: false, header };
             self.values.calls.insert(address, record);
         }
     }
@@ -131,7 +99,7 @@ impl Walk<'_> {
         &self,
         call: &ModuleCall,
         origin: &RemoteSource,
-        place: Place<'_>,
+        place: EvalSite<'_>,
     ) -> Result<Value, Diagnostic> {
         let mut inputs: Vec<(EcoString, Value)> = vec![("source".into(), origin.source.clone().into())];
         inputs.extend(origin.version.clone().map(|version| ("version".into(), version.into())));
@@ -157,14 +125,14 @@ impl Walk<'_> {
                 self.remove(object, None, Some(ChangeReason::NoModule));
             } else {
                 *counts.entry(address).or_default() +=
-                    usize::from(object.address.resource.mode == Mode::Managed);
+                    usize::from(object.address.resource.mode == ResourceMode::Managed);
             }
         }
         counts
     }
 }
 
-impl super::scope::World<'_> {
+impl EvalContext<'_> {
     pub(super) fn presence(&self, address: &ModuleInstance) -> Presence {
         let mut parent = Some(InstanceId::ROOT);
         for step in address.steps() {
@@ -177,7 +145,7 @@ impl super::scope::World<'_> {
             let id =
                 find(Name::ModuleStart(step.name.clone())).or_else(|| find(Name::Module(step.name.clone())));
             let expansion = id.and_then(|id| self.values.expansion(instance, id));
-            let Some(expansion) = expansion.filter(|it| it.shape != Shape::Undecided) else {
+            let Some(expansion) = expansion.filter(|it| it.shape != ExpansionKind::Undecided) else {
                 return Presence::Undecided;
             };
             if expansion.find(&step.key).is_none() {
@@ -206,7 +174,7 @@ fn argument_spans(call: &ModuleCall) -> Arc<[(EcoString, Span)]> {
     own.chain(call.arguments.iter().map(|(name, argument)| (name.clone(), argument.span))).collect()
 }
 
-fn closed_module_around(configuration: &Configuration, object: &Object) -> Option<ModuleInstance> {
+fn closed_module_around(configuration: &Configuration, object: &PriorObject) -> Option<ModuleInstance> {
     let (steps, mut node) = (object.address.module.steps(), configuration.root());
     for (depth, step) in steps.iter().enumerate() {
         match node.callees.get(&step.name)? {

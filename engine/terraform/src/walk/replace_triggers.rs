@@ -1,6 +1,6 @@
 //! `replace_triggered_by`: replacing an instance because another one changes.
 
-use planscope_config::address::InstanceKey;
+use planscope_address::InstanceKey;
 use planscope_config::{Access, ReplaceTrigger};
 use planscope_eval::Scope;
 use planscope_plan::{Action, Change, ChangeReason, Doubt};
@@ -8,13 +8,13 @@ use planscope_syntax::Diagnostic;
 use planscope_value::{Step, Value};
 
 use super::Walk;
-use super::scope::Place;
+use super::scope::EvalSite;
 use super::values::InstanceId;
 use crate::declarations::Name;
 
 /// Whether an instance is replaced whatever its arguments say.
 #[derive(Default)]
-pub(super) struct Forced {
+pub(super) struct ForcedReplacement {
     pub(super) sure: Option<ChangeReason>,
     /// Whether a trigger names a change that may come from a stand-in alone.
     pub(super) is_in_doubt: bool,
@@ -26,9 +26,9 @@ impl Walk<'_> {
         &self,
         triggers: &[ReplaceTrigger],
         instance: InstanceId,
-        place: Place<'_>,
-    ) -> Result<Forced, Diagnostic> {
-        let mut forced = Forced::default();
+        place: EvalSite<'_>,
+    ) -> Result<ForcedReplacement, Diagnostic> {
+        let mut forced = ForcedReplacement::default();
         for trigger in triggers {
             let target = self
                 .declarations
@@ -73,7 +73,7 @@ impl Walk<'_> {
         Ok(forced)
     }
 
-    fn step(&self, access: &Access, place: Place<'_>) -> Result<Step, Diagnostic> {
+    fn step(&self, access: &Access, place: EvalSite<'_>) -> Result<Step, Diagnostic> {
         Ok(match access {
             Access::Attribute(name) => Step::Attribute(name.text.clone()),
             Access::Index(key) => match self.instance_key(key, place)? {
@@ -88,7 +88,7 @@ impl Walk<'_> {
     pub(super) fn instance_key(
         &self,
         expr: &planscope_syntax::hcl::Expr,
-        place: Place<'_>,
+        place: EvalSite<'_>,
     ) -> Result<InstanceKey, Diagnostic> {
         let value = self.evaluate(expr, place)?;
         let index = value.as_i64().and_then(|index| u32::try_from(index).ok()).map(InstanceKey::Int);

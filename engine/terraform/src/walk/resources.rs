@@ -1,31 +1,32 @@
 //! What managed, data and ephemeral resources share: expansion, the configuration, and the record of a change.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
+use planscope_address::{AbsInstance, ResourceMode};
 use planscope_config::Resource;
-use planscope_config::address::{AbsInstance, Mode, ProviderSource};
+use planscope_config::address::ProviderSource;
 use planscope_plan::{Action, Address, Change, Item, SourceBlock};
 use planscope_providers::{Request, ResourceType};
 use planscope_syntax::hcl::Body;
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Step, Type, Value};
 
-use super::conditions::Rule;
-use super::deferral::Awaited;
-use super::expansion::Repeat;
-use super::imports::Imports;
-use super::scope::Place;
+use super::conditions::ConditionKind;
+use super::deferral::AwaitedChanges;
+use super::repeats::Repeat;
+use super::scope::EvalSite;
 use super::values::InstanceId;
 use super::{Walk, unknown};
 use crate::declarations::DeclarationId;
-use crate::decode::{Rules, block_names, decode};
-use crate::outcome::{Planned, source_block};
-use crate::prior::Object;
-use crate::versions::{softened, wants_other_major};
+use crate::decode::{DecodeRules, block_names, decode};
+use crate::outcome::{PlannedChange, source_block};
+use crate::prior::PriorObject;
+use crate::versions::{as_version_warning, wants_other_major};
 
 /// What all instances of one resource block have in common.
-pub(super) struct Block<'a> {
+pub(super) struct ResourceBlock<'a> {
     pub(super) id: DeclarationId,
     pub(super) resource: &'a Resource,
     pub(super) resource_type: Arc<ResourceType>,
@@ -33,13 +34,22 @@ pub(super) struct Block<'a> {
     provider: EcoString,
     pub(super) block_names: Arc<[EcoString]>,
     pub(super) source: Arc<SourceBlock>,
-    pub(super) awaited: Awaited,
+    pub(super) awaited: AwaitedChanges,
     pub(super) imports: Imports,
 }
 
+pub(super) type Imports = BTreeMap<AbsInstance, PendingImport>;
+
+pub(super) struct PendingImport {
+    pub(super) id: EcoString,
+    pub(super) identity: Option<Value>,
+    pub(super) header: Span,
+    pub(super) target: Span,
+}
+
 /// One instance that is being planned.
-pub(super) struct Subject<'a> {
-    pub(super) block: &'a Block<'a>,
+pub(super) struct ResourceInstance<'a> {
+    pub(super) block: &'a ResourceBlock<'a>,
     pub(super) module: InstanceId,
     pub(super) repeat: &'a Repeat,
     /// The marks of the block's own `count` or `for_each`.
@@ -49,9 +59,9 @@ pub(super) struct Subject<'a> {
     pub(super) plan_address: Address,
 }
 
-impl Subject<'_> {
-    pub(super) fn place(&self) -> Place<'_> {
-        Place::repeated(self.module, self.repeat)
+impl ResourceInstance<'_> {
+    pub(super) fn place(&self) -> EvalSite<'_> {
+        EvalSite::repeated(self.module, self.repeat)
     }
 
     pub(super) fn request<'a>(&'a self, config: &'a Value, provider_config: &'a Value) -> Request<'a> {
@@ -63,16 +73,17 @@ impl Walk<'_> {
     pub(super) fn resource(&mut self, id: DeclarationId, resource: &Resource, modules: &[InstanceId]) {
         let is_other_version = self.wants_other_version(&resource.provider.source);
         let resource_type = self.types.of_resource(resource).unwrap_or_else(|error| {
-            self.report(if is_other_version { softened(error) } else { error });
+            self.report(if is_other_version { as_version_warning(error) } else { error });
             self.types.of_object(&resource.provider.source, &resource.address)
         });
-        let is_managed = resource.address.mode == Mode::Managed;
-        let awaited = if is_managed || modules.is_empty() { Awaited::default() } else { self.awaited(id) };
+        let is_managed = resource.address.mode == ResourceMode::Managed;
+        let awaited =
+            if is_managed || modules.is_empty() { AwaitedChanges::default() } else { self.awaited(id) };
         let imports = if is_managed { self.imports_into(id) } else { Imports::default() };
         let (source, block_names) =
             (Arc::new(source_block(resource)), block_names(resource_type.schema(), Some(&resource.body)));
         let provider = eco_format!("{}", resource.provider.source);
-        let block = Block {
+        let block = ResourceBlock {
             id,
             resource,
             resource_type,
@@ -104,7 +115,7 @@ impl Walk<'_> {
     /// Plans one instance, and returns the value that references to it see.
     fn instance(
         &mut self,
-        block: &Block<'_>,
+        block: &ResourceBlock<'_>,
         module: InstanceId,
         repeat: &Repeat,
         expansion_marks: &Marks,
@@ -117,9 +128,9 @@ impl Walk<'_> {
         };
         let item = Item::Resource(address.resource.clone());
         let plan_address = self.values[module].plan_address.instance(item, address.key.clone());
-        let subject = Subject { block, module, repeat, expansion_marks, plan_address, address };
+        let subject = ResourceInstance { block, module, repeat, expansion_marks, plan_address, address };
         if !self.request.filter.admits_in_block(&subject.address) {
-            self.passed_over.push(subject.address.clone());
+            self.skipped.push(subject.address.clone());
             return self
                 .prior
                 .take(&subject.address)
@@ -129,7 +140,7 @@ impl Walk<'_> {
             block.id,
             &subject.plan_address,
             &resource.lifecycle.preconditions,
-            Rule::Precondition,
+            ConditionKind::Precondition,
             subject.place(),
         );
         let held = self.budget.held();
@@ -138,8 +149,10 @@ impl Walk<'_> {
             return Value::NULL;
         }
         let value = match resource.address.mode {
-            Mode::Managed => self.managed(&subject, config),
-            Mode::Data | Mode::Ephemeral | Mode::Action => self.data(&subject, config),
+            ResourceMode::Managed => self.managed(&subject, config),
+            ResourceMode::Data | ResourceMode::Ephemeral | ResourceMode::Action => {
+                self.data(&subject, config)
+            }
         };
         self.pay_for_instance(&subject, &value, held);
         let value = match value.as_attributes().filter(|_| block.is_other_version && value.rest().is_none()) {
@@ -147,7 +160,7 @@ impl Walk<'_> {
             Some(attributes) => {
                 let rest = Value::placeholder(
                     subject.plan_address.text().clone(),
-                    self.types.assume_provider(&resource.provider.source),
+                    self.assumptions.assume_provider(&resource.provider.source),
                 );
                 Value::open_object(attributes.clone(), rest).with_marks(value.marks())
             }
@@ -158,7 +171,7 @@ impl Walk<'_> {
             block.id,
             &subject.plan_address,
             &resource.lifecycle.postconditions,
-            Rule::Postcondition,
+            ConditionKind::Postcondition,
             subject.place().with_self(&value),
         );
         value
@@ -169,16 +182,16 @@ impl Walk<'_> {
         &self,
         body: &Body,
         header: Span,
-        rules: Rules<'_>,
-        place: Place<'_>,
+        rules: DecodeRules<'_>,
+        place: EvalSite<'_>,
     ) -> Result<Value, Diagnostic> {
         let (value, diagnostics) = decode(body, header, rules, &self.scope(place));
         diagnostics.into_iter().find(Diagnostic::is_error).map_or(Ok(value), Err)
     }
 
     /// The instance's arguments. What has an error is reported and left unknown, so the instance still draws.
-    fn config_of(&mut self, subject: &Subject<'_>) -> Value {
-        let Block { resource, resource_type, is_other_version, .. } = subject.block;
+    fn config_of(&mut self, subject: &ResourceInstance<'_>) -> Value {
+        let ResourceBlock { resource, resource_type, is_other_version, .. } = subject.block;
         let rules = resource_rules(resource, resource_type, *is_other_version);
         let (config, diagnostics) =
             decode(&resource.body, resource.header, rules, &self.scope(subject.place()));
@@ -192,7 +205,7 @@ impl Walk<'_> {
 
     pub(super) fn report_for(
         &mut self,
-        subject: &Subject<'_>,
+        subject: &ResourceInstance<'_>,
         diagnostics: impl IntoIterator<Item = Diagnostic>,
     ) {
         for diagnostic in diagnostics {
@@ -208,10 +221,10 @@ impl Walk<'_> {
     /// A change that does nothing yet, for an instance that the configuration has.
     pub(super) fn planned_instance(
         &self,
-        subject: &Subject<'_>,
-        prior: Option<&Object>,
+        subject: &ResourceInstance<'_>,
+        prior: Option<&PriorObject>,
         config: &Value,
-    ) -> Planned {
+    ) -> PlannedChange {
         let block = subject.block;
         let mut change = blank_change(
             subject.plan_address.clone(),
@@ -223,7 +236,7 @@ impl Walk<'_> {
         change.block = Some(block.source.clone());
         change.is_ghost = subject.repeat.is_ghost;
         change.assumptions = self.rests_on(config.deep_marks().union(&subject.repeat.marks), block);
-        Planned {
+        PlannedChange {
             change,
             address: subject.address.clone(),
             declaration: Some(block.id),
@@ -234,11 +247,11 @@ impl Walk<'_> {
         }
     }
 
-    fn rests_on(&self, mut marks: Marks, block: &Block<'_>) -> Vec<planscope_value::AssumptionId> {
+    fn rests_on(&self, mut marks: Marks, block: &ResourceBlock<'_>) -> Vec<planscope_value::AssumptionId> {
         if block.resource_type.schema().is_none()
             && !self.types.provider(&block.resource.provider.source).has_schemas()
         {
-            marks.add(&Marks::assuming(self.types.assume_provider(&block.resource.provider.source)));
+            marks.add(&Marks::assuming(self.assumptions.assume_provider(&block.resource.provider.source)));
         }
         marks.assumptions().to_vec()
     }
@@ -246,10 +259,10 @@ impl Walk<'_> {
     /// A change that does nothing yet, for an object that the configuration has no place for.
     pub(super) fn planned_removal(
         &self,
-        object: &Object,
+        object: &PriorObject,
         id: Option<DeclarationId>,
         source: Option<Arc<SourceBlock>>,
-    ) -> Planned {
+    ) -> PlannedChange {
         let resource_type = self.types.of_object(&object.provider.source, &object.address.resource);
         let mut change = blank_change(
             (&object.address).into(),
@@ -259,7 +272,7 @@ impl Walk<'_> {
             Some(object),
         );
         change.block = source.or_else(|| object.source.clone());
-        Planned {
+        PlannedChange {
             change,
             address: object.address.clone(),
             declaration: id,
@@ -272,7 +285,7 @@ impl Walk<'_> {
         }
     }
 
-    pub(super) fn add_change(&mut self, planned: Planned) {
+    pub(super) fn add_change(&mut self, planned: PlannedChange) {
         let resource = planned.declaration.and_then(|id| self.declarations[id].resource());
         if let Some(resource) =
             resource.filter(|_| planned.change.action.destroys() && planned.change.deposed.is_none())
@@ -322,12 +335,12 @@ pub(super) fn resource_rules<'a>(
     resource: &Resource,
     resource_type: &'a ResourceType,
     is_other_version: bool,
-) -> Rules<'a> {
-    Rules {
+) -> DecodeRules<'a> {
+    DecodeRules {
         schema: resource_type.schema(),
-        is_stored: resource.address.mode != Mode::Ephemeral,
+        is_stored: resource.address.mode != ResourceMode::Ephemeral,
         is_other_version,
-        keeps_foreign: is_other_version && resource.address.mode == Mode::Managed,
+        keeps_foreign: is_other_version && resource.address.mode == ResourceMode::Managed,
     }
 }
 
@@ -336,7 +349,7 @@ pub(super) fn blank_change(
     provider: EcoString,
     resource_type: &ResourceType,
     block_names: Arc<[EcoString]>,
-    prior: Option<&Object>,
+    prior: Option<&PriorObject>,
 ) -> Change {
     let before = prior.map_or(Value::NULL, |object| object.value.clone());
     Change {

@@ -1,27 +1,26 @@
 //! What the names in an expression stand for during the walk.
 
-use planscope_config::ModuleId;
-use planscope_config::address::{InstanceKey, Reference, Subject};
+use planscope_address::{InstanceKey, Reference, Subject};
+use planscope_config::{ModuleId, Variable};
 use planscope_eval::{AbsentFile, Assumed, Budget, Flavor, Phase, Scope, WORKING_DIRECTORY, evaluate};
 use planscope_plan::AssumptionKind;
 use planscope_syntax::hcl::{Expr, Traversal};
 use planscope_syntax::{Diagnostic, FileReads, FileUse, Files, Side, Span, WithheldFiles};
 use planscope_value::{AssumptionId, Marks, Type, Value};
 
-use super::expansion::Repeat;
-use super::redactions::Redacted;
+use super::hashes::senders_result;
+use super::redactions::SecretStandIns;
+use super::repeats::{ExpansionKind, Repeat};
 use super::values::{InstanceId, Values};
-use super::variables::declared_marks;
-use super::{Context, Walk, unknown};
-use crate::Withheld;
-use crate::absent_files::{self, Asker};
+use super::{Walk, WalkContext, unknown};
+use crate::Options;
 use crate::assumptions::Assumptions;
+use crate::assumptions::absent_files::{self, FileRequester};
 use crate::declarations::{DeclarationId, Declarations, Kind, Name, subject_in};
-use crate::hashes::senders_result;
 
 /// Where an expression is evaluated.
 #[derive(Clone, Copy)]
-pub(super) struct Place<'a> {
+pub(super) struct EvalSite<'a> {
     /// `None` to test an expression for no instance in particular, with every input unknown.
     pub(super) instance: Option<InstanceId>,
     /// Used only when there is no instance.
@@ -30,7 +29,7 @@ pub(super) struct Place<'a> {
     itself: Option<&'a Value>,
 }
 
-impl<'a> Place<'a> {
+impl<'a> EvalSite<'a> {
     pub(super) fn module(instance: InstanceId) -> Self {
         Self { instance: Some(instance), ..Self::anywhere_in(ModuleId::ROOT) }
     }
@@ -50,23 +49,23 @@ impl<'a> Place<'a> {
 
 /// All that an expression can see, during the walk or after it.
 #[derive(Clone, Copy)]
-pub(super) struct World<'a> {
+pub(super) struct EvalContext<'a> {
     pub(super) declarations: &'a Declarations<'a>,
     pub(super) values: &'a Values,
     pub(super) files: &'a dyn Files,
     pub(super) before_files: Option<&'a dyn Files>,
-    pub(super) withheld: &'a Withheld,
+    pub(super) options: &'a Options,
     pub(super) reads: &'a FileReads,
     /// `None` after the walk.
-    pub(super) redacted: Option<&'a Redacted<'a>>,
+    pub(super) redacted: Option<&'a SecretStandIns<'a>>,
     pub(super) assumptions: &'a Assumptions,
-    pub(super) workspace: Option<&'a str>,
+
     pub(super) phase: Phase,
     pub(super) budget: &'a Budget,
 }
 
-impl<'a> World<'a> {
-    pub(super) fn scope(self, place: Place<'a>) -> WalkScope<'a> {
+impl<'a> EvalContext<'a> {
+    pub(super) fn scope(self, place: EvalSite<'a>) -> WalkScope<'a> {
         WalkScope { world: self, place }
     }
 
@@ -83,34 +82,33 @@ impl<'a> World<'a> {
 }
 
 pub(super) struct WalkScope<'a> {
-    pub(super) world: World<'a>,
-    pub(super) place: Place<'a>,
+    pub(super) world: EvalContext<'a>,
+    pub(super) place: EvalSite<'a>,
 }
 
 impl Walk<'_> {
-    pub(super) fn scope<'a>(&'a self, place: Place<'a>) -> WalkScope<'a> {
+    pub(super) fn scope<'a>(&'a self, place: EvalSite<'a>) -> WalkScope<'a> {
         self.world().scope(place)
     }
 
-    pub(super) fn world(&self) -> World<'_> {
-        let Context { declarations, files, before_files, assumptions, options, phase, .. } = self.context;
-        let workspace = options.workspace.as_deref();
-        World {
+    pub(super) fn world(&self) -> EvalContext<'_> {
+        let WalkContext { declarations, files, before_files, assumptions, options, phase, .. } = self.context;
+
+        EvalContext {
             declarations,
             values: &self.values,
             files,
             before_files,
-            withheld: &options.withheld,
+            options,
             reads: self.file_reads,
             redacted: Some(&self.redacted),
             assumptions,
-            workspace,
             phase,
             budget: &self.budget,
         }
     }
 
-    pub(super) fn evaluate(&self, expr: &Expr, place: Place<'_>) -> Result<Value, Diagnostic> {
+    pub(super) fn evaluate(&self, expr: &Expr, place: EvalSite<'_>) -> Result<Value, Diagnostic> {
         evaluate(expr, &self.scope(place))
     }
 }
@@ -142,7 +140,9 @@ impl Scope for WalkScope<'_> {
             Subject::Terraform(name) | Subject::Tofu(name) if name == "applying" => {
                 (Value::bool(self.world.phase == Phase::Apply).ephemeral(), 1)
             }
-            Subject::Terraform(_) | Subject::Tofu(_) => (self.world.workspace.unwrap_or("default").into(), 1),
+            Subject::Terraform(_) | Subject::Tofu(_) => {
+                (self.world.options.workspace.as_deref().unwrap_or("default").into(), 1)
+            }
             Subject::Itself | Subject::Action { .. } => {
                 (self.place.itself.cloned().unwrap_or_else(|| unknown(Type::Dynamic, "self")), 0)
             }
@@ -158,7 +158,7 @@ impl Scope for WalkScope<'_> {
     }
 
     fn withheld_files(&self) -> Option<&WithheldFiles> {
-        Some(self.world.withheld.files_of(self.world.side()))
+        Some(self.world.options.withheld.files_of(self.world.side()))
     }
 
     fn note_read(&self, path: &str, span: Span, usage: FileUse) {
@@ -173,7 +173,7 @@ impl Scope for WalkScope<'_> {
         if self.world.redacted.is_some() {
             self.world.values.hashes.note(span, &digest);
         }
-        senders_result(digest, self.world.withheld.hashes_of(self.world.side()))
+        senders_result(digest, self.world.options.withheld.hashes_of(self.world.side()))
     }
 
     fn phase(&self) -> Phase {
@@ -189,12 +189,9 @@ impl Scope for WalkScope<'_> {
     }
 
     fn assume_file(&self, file: &AbsentFile<'_>) -> Option<AssumptionId> {
-        let World { files, before_files, withheld, phase, assumptions, .. } = self.world;
-        absent_files::assume(
-            file,
-            &Asker { files, before_files, withheld, side: self.world.side(), phase },
-            assumptions,
-        )
+        let EvalContext { files, before_files, options, phase, assumptions, .. } = self.world;
+        let (withheld, side) = (&options.withheld, self.world.side());
+        absent_files::assume(file, &FileRequester { files, before_files, withheld, side, phase }, assumptions)
     }
 
     fn premise(&self) -> Marks {
@@ -203,7 +200,7 @@ impl Scope for WalkScope<'_> {
     }
 
     fn has_stand_ins(&self) -> bool {
-        self.world.redacted.is_some_and(Redacted::has_stand_ins)
+        self.world.redacted.is_some_and(SecretStandIns::has_stand_ins)
     }
 
     fn assume_secret(&self, span: Span) -> Option<AssumptionId> {
@@ -255,7 +252,7 @@ impl WalkScope<'_> {
         let start = self.world.declarations.find(self.module(), Name::ModuleStart(call.clone()))?;
         let expansion = values
             .expansion(parent, start)
-            .filter(|expansion| expansion.shape != super::expansion::Shape::Undecided)?;
+            .filter(|expansion| expansion.shape != ExpansionKind::Undecided)?;
         let value = self.world.output_value(values.child(parent, call, key)?, output)?;
         Some(value.with_marks(&expansion.marks.of_instances().of_part()))
     }
@@ -291,4 +288,10 @@ impl WalkScope<'_> {
             _ => ".".into(),
         }
     }
+}
+
+pub(super) fn declared_marks(variable: &Variable) -> Marks {
+    let mut marks = Marks::NONE;
+    (marks.sensitive, marks.ephemeral) = (variable.sensitive, variable.ephemeral);
+    marks
 }

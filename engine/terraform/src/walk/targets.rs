@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use planscope_config::address::{AbsInstance, Target};
+use planscope_address::{AbsInstance, Target};
 use planscope_config::{Callee, Configuration};
 use planscope_syntax::Diagnostic;
 
 use super::Walk;
 use crate::declarations::DeclarationId;
-use crate::selection::Filter;
+use crate::filter::Filter;
 
 impl Walk<'_> {
     /// `selected` is the table by declaration of whether it took part.
@@ -39,7 +39,7 @@ impl Walk<'_> {
     /// The instances that exist or are configured, as far as the walk has met them.
     fn instances_met(&self) -> impl Iterator<Item = &AbsInstance> {
         let planned = self.changes.all.iter().map(|planned| &planned.address);
-        planned.chain(self.reads.iter().map(|(address, _)| address)).chain(&self.passed_over)
+        planned.chain(self.reads.iter().map(|(address, _)| address)).chain(&self.skipped)
     }
 
     fn may_match(&self, target: &Target, selected: &[bool]) -> bool {
@@ -68,6 +68,6 @@ fn reaches_closed_module(configuration: &Configuration, target: &Target) -> bool
         let closed = node.callees.iter().filter(|(_, callee)| !matches!(callee, Callee::Loaded(_)));
         closed
             .map(|(name, _)| node.path.child(name.clone()))
-            .any(|closed| crate::selection::reaches(target, &closed))
+            .any(|closed| crate::filter::reaches(target, &closed))
     })
 }

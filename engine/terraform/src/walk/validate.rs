@@ -7,8 +7,8 @@ use planscope_syntax::hcl::{Expr, Step, Traversal};
 use planscope_value::{Type, Value};
 
 use super::resources::resource_rules;
-use super::scope::Place;
-use super::{Walk, provisioners, unknown, variables};
+use super::scope::EvalSite;
+use super::{Walk, unknown, variables};
 use crate::declarations::{DeclarationId, Kind, Use};
 use crate::guesses::with_secrets_guessed;
 
@@ -16,13 +16,13 @@ impl Walk<'_> {
     /// Evaluates a declaration for no instance in particular, with every input unknown.
     pub(super) fn validate(&self, id: DeclarationId) -> Result<(), Diagnostic> {
         let declaration = &self.declarations[id];
-        let place = Place::anywhere_in(declaration.module);
+        let place = EvalSite::anywhere_in(declaration.module);
         let attempt = |expr: Option<&Expr>| expr.map_or(Ok(()), |expr| self.evaluate(expr, place).map(drop));
         match declaration.kind {
             Kind::Variable { variable, argument: Some(argument) } => {
                 let parent =
                     self.declarations.configuration[declaration.module].parent.unwrap_or(declaration.module);
-                let value = self.evaluate(&argument.expr, Place::anywhere_in(parent))?;
+                let value = self.evaluate(&argument.expr, EvalSite::anywhere_in(parent))?;
                 let span = argument.expr.span;
                 let fit = |value| {
                     variables::finish(variable, Some(value), span, false, self.flavor(), &self.budget)
@@ -60,10 +60,15 @@ impl Walk<'_> {
         if let Some(resource) = declaration.resource() {
             errors.extend(self.misnamed_ignored(resource));
             let itself = unknown(self.type_of(resource).unwrap_or(Type::Dynamic), &declaration.address);
-            errors.extend(provisioners::check(
-                resource,
-                &self.scope(Place::anywhere_in(declaration.module).with_self(&itself)),
-            ));
+            let place = EvalSite::anywhere_in(declaration.module).with_self(&itself);
+            for provisioner in &resource.provisioners {
+                let bodies = [&provisioner.body]
+                    .into_iter()
+                    .chain(&provisioner.connection)
+                    .chain(&resource.connection);
+                let arguments = bodies.flat_map(|body| &body.attributes);
+                errors.extend(arguments.filter_map(|argument| self.evaluate(&argument.expr, place).err()));
+            }
         }
         errors.into_iter().for_each(|error| self.report(error));
     }

@@ -3,20 +3,21 @@
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
+use planscope_address::{InstanceKey, ModuleInstance};
 use planscope_config::ModuleId;
-use planscope_config::address::{AbsProvider, InstanceKey, ModuleInstance};
+use planscope_config::address::AbsProvider;
 use planscope_plan::Address;
 use planscope_syntax::Span;
 use planscope_value::Value;
 use rustc_hash::FxHashMap;
 
-use super::expansion::{Expansion, Repeat};
-use super::remote_modules::Call;
+use super::hashes::Hashes;
+use super::repeats::{Expansion, Repeat};
 use crate::declarations::DeclarationId;
-use crate::hashes::Hashes;
+use crate::prior::calls::RemoteCall;
 
 pub(crate) struct Values {
-    instances: Vec<Instance>,
+    instances: Vec<ExpandedModule>,
     /// By module.
     instances_of: Vec<Vec<InstanceId>>,
     by_address: FxHashMap<ModuleInstance, InstanceId>,
@@ -24,7 +25,7 @@ pub(crate) struct Values {
     /// How each resource, action and module call came out in each instance of its module.
     expansions: FxHashMap<(InstanceId, DeclarationId), Expansion>,
     /// Each instance of a closed module and, in a simulation, of a remote one that has its files.
-    pub(super) calls: BTreeMap<ModuleInstance, Call>,
+    pub(crate) calls: BTreeMap<ModuleInstance, RemoteCall>,
     /// The arguments of each provider block that was evaluated, and the head of that block.
     pub(super) providers: BTreeMap<AbsProvider, (Value, Span)>,
     pub(crate) hashes: Hashes,
@@ -38,7 +39,7 @@ impl InstanceId {
 }
 
 /// One instance of a module.
-pub(crate) struct Instance {
+pub(crate) struct ExpandedModule {
     pub(super) module: ModuleId,
     pub(super) address: ModuleInstance,
     /// The same address as the plan holds it, which the addresses of all that lies in the instance share.
@@ -48,7 +49,7 @@ pub(crate) struct Instance {
     pub(super) repeat: Repeat,
 }
 
-impl Instance {
+impl ExpandedModule {
     /// The address of something that lies in this instance.
     pub(super) fn qualify(&self, local: impl std::fmt::Display) -> EcoString {
         eco_format!("{}{local}", self.address.prefix())
@@ -67,7 +68,7 @@ impl Values {
             providers: BTreeMap::new(),
             hashes: Hashes::default(),
         };
-        values.add(Instance {
+        values.add(ExpandedModule {
             module: ModuleId::ROOT,
             address: ModuleInstance::root(),
             plan_address: Address::ROOT_MODULE,
@@ -77,7 +78,7 @@ impl Values {
         values
     }
 
-    pub(super) fn add(&mut self, instance: Instance) {
+    pub(super) fn add(&mut self, instance: ExpandedModule) {
         let id = InstanceId(self.instances.len() as u32);
         self.instances_of[instance.module.index()].push(id);
         self.by_address.insert(instance.address.clone(), id);
@@ -90,6 +91,11 @@ impl Values {
 
     pub(super) fn find(&self, address: &ModuleInstance) -> Option<InstanceId> {
         self.by_address.get(address).copied()
+    }
+
+    /// `instance`, and then each module instance around it up to the root.
+    pub(super) fn outwards(&self, instance: InstanceId) -> impl Iterator<Item = InstanceId> {
+        std::iter::successors(Some(instance), |&inner| self[inner].parent)
     }
 
     pub(super) fn child(
@@ -119,9 +125,9 @@ impl Values {
 }
 
 impl std::ops::Index<InstanceId> for Values {
-    type Output = Instance;
+    type Output = ExpandedModule;
 
-    fn index(&self, id: InstanceId) -> &Instance {
+    fn index(&self, id: InstanceId) -> &ExpandedModule {
         &self.instances[id.0 as usize]
     }
 }

@@ -6,11 +6,11 @@ use planscope_plan::{AssumptionKind, Item};
 use planscope_secrets::{Context, concealed_by_name};
 use planscope_syntax::hcl::Attribute;
 use planscope_syntax::{Diagnostic, Span};
-use planscope_value::{Marks, Value};
+use planscope_value::Value;
 
 use super::Walk;
-use super::conditions::Rule;
-use super::scope::Place;
+use super::conditions::ConditionKind;
+use super::scope::{EvalSite, declared_marks};
 use super::values::InstanceId;
 use crate::declarations::DeclarationId;
 use crate::guesses::in_place_of_guess;
@@ -26,7 +26,7 @@ impl Walk<'_> {
         let given = match self.values[instance].parent {
             None => self.root_input(variable),
             Some(parent) => {
-                let place = Place::repeated(parent, &self.values[instance].repeat);
+                let place = EvalSite::repeated(parent, &self.values[instance].repeat);
                 argument
                     .map(|argument| {
                         Ok::<_, Diagnostic>((self.evaluate(&argument.expr, place)?, argument.expr.span))
@@ -60,7 +60,13 @@ impl Walk<'_> {
         let address = self.values[instance].plan_address.child(Item::Variable(variable.name.clone()));
         // For a root variable, OpenTofu blames the declaration and not the value.
         let blamed = if is_root && self.flavor() == Flavor::OpenTofu { variable.header } else { source };
-        self.test(id, &address, &variable.validations, Rule::Validation(blamed), Place::module(instance));
+        self.test(
+            id,
+            &address,
+            &variable.validations,
+            ConditionKind::Validation(blamed),
+            EvalSite::module(instance),
+        );
         Ok(())
     }
 
@@ -168,10 +174,4 @@ pub(super) fn finish(
 pub(super) fn concealed_if_named(name: &str, value: Value) -> Value {
     let context = Context::of_name(name);
     if context.is_secret() { concealed_by_name(&value, context) } else { value }
-}
-
-pub(super) fn declared_marks(variable: &Variable) -> Marks {
-    let mut marks = Marks::NONE;
-    (marks.sensitive, marks.ephemeral) = (variable.sensitive, variable.ephemeral);
-    marks
 }

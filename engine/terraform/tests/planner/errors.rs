@@ -201,3 +201,18 @@ fn only_null_may_be_written_for_what_the_provider_sets() {
         |value: &str| plan(&format!("resource \"random_pet\" \"a\" {{ id = {value} }}")).diagnostics.len();
     assert_eq!([errors("null"), errors("\"name\"")], [0, 1]);
 }
+
+#[test]
+fn each_mistake_in_a_provisioner_is_reported_once() {
+    let plan = plan(
+        r#"
+        resource "terraform_data" "a" {
+          provisioner "local-exec" { comand = "x" }
+          provisioner "chef" {}
+          provisioner "local-exec" { command = upper() }
+        }
+        "#,
+    );
+    let places: Vec<_> = plan.diagnostics.iter().map(|it| place(&plan, it.span)).collect();
+    assert_eq!(places, ["main.tf:2", "main.tf:2", "main.tf:3", "main.tf:4"]);
+}

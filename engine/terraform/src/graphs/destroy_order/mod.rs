@@ -18,7 +18,7 @@ use planscope_syntax::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::relatives::Relatives;
-use super::apply::{Builder, Step};
+use super::builder::{Builder, OperationNode};
 use super::groups::members;
 use crate::lineage::Lineage;
 
@@ -40,7 +40,7 @@ const PROVIDER_LOOPS: PassLabel = PassLabel {
 
 /// The part that an operation plays in destroy ordering.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Role {
+enum DestroyRole {
     /// A create, update or read.
     Change,
     EarlyDestroy,
@@ -48,30 +48,32 @@ enum Role {
     LateDestroy,
 }
 
-fn role(step: &Step<'_>, flavor: Flavor) -> Option<Role> {
+fn role(step: &OperationNode<'_>, flavor: Flavor) -> Option<DestroyRole> {
     match step.operation {
-        Operation::Create | Operation::Update | Operation::Read | Operation::Unknown => Some(Role::Change),
+        Operation::Create | Operation::Update | Operation::Read | Operation::Unknown => {
+            Some(DestroyRole::Change)
+        }
         Operation::Verify | Operation::Open => None,
         // Terraform orders a forget as it does an early destroy; OpenTofu leaves it out.
         Operation::Forget if flavor == Flavor::OpenTofu => None,
-        Operation::Destroy if step.planned.destroys_late => Some(Role::LateDestroy),
-        Operation::Destroy | Operation::Forget => Some(Role::EarlyDestroy),
+        Operation::Destroy if step.planned.destroys_late => Some(DestroyRole::LateDestroy),
+        Operation::Destroy | Operation::Forget => Some(DestroyRole::EarlyDestroy),
     }
 }
 
 pub(super) fn add(builder: &mut Builder<'_>, lineage: &Lineage) {
     let flavor = builder.flavor();
-    let cast: Vec<(Step<'_>, Role)> =
+    let operations: Vec<(OperationNode<'_>, DestroyRole)> =
         builder.steps.iter().filter_map(|step| Some((*step, role(step, flavor)?))).collect();
     let graph = &mut builder.graph;
     graph.begin_pass(DESTROY_ORDER);
-    if cast.iter().all(|(_, role)| *role == Role::Change) {
+    if operations.iter().all(|(_, role)| *role == DestroyRole::Change) {
         return graph.begin_pass(CREATE_BEFORE_DESTROY);
     }
-    let mut relatives = Relatives::new(lineage, &cast);
-    let to_late_destroys = order_destroys(graph, &mut relatives, &cast);
+    let mut relatives = Relatives::new(lineage, &operations);
+    let to_late_destroys = order_destroys(graph, &mut relatives, &operations);
     graph.begin_pass(CREATE_BEFORE_DESTROY);
-    turn_round(graph, &mut relatives, &cast, to_late_destroys);
+    reverse_late_destroys(graph, &mut relatives, &operations, to_late_destroys);
     if builder.declarations.iter().any(|(_, declaration)| declaration.is_configured_provider()) {
         withdraw_provider_loops(graph, &builder.steps);
     }
@@ -81,21 +83,21 @@ pub(super) fn add(builder: &mut Builder<'_>, lineage: &Lineage) {
 fn order_destroys<'a>(
     graph: &mut OrderGraph,
     relatives: &mut Relatives<'a>,
-    cast: &[(Step<'a>, Role)],
+    operations: &[(OperationNode<'a>, DestroyRole)],
 ) -> Vec<EdgeId> {
     let mut to_late_destroys = Vec::new();
-    for (step, role) in cast {
-        for destroy in [Role::EarlyDestroy, Role::LateDestroy] {
+    for (step, role) in operations {
+        for destroy in [DestroyRole::EarlyDestroy, DestroyRole::LateDestroy] {
             let mut wait = |graph: &mut OrderGraph, targets: Vec<(NodeId, Option<Span>)>, kind| {
                 for (target, span) in targets {
                     let edge = graph.add_edge(step.node, target, EdgeReason { kind, span });
-                    if *role == Role::Change && destroy == Role::LateDestroy {
+                    if *role == DestroyRole::Change && destroy == DestroyRole::LateDestroy {
                         to_late_destroys.push(edge);
                     }
                 }
             };
             let dependents = relatives.find(graph, step, Direction::Dependents, destroy);
-            if *role != Role::Change {
+            if *role != DestroyRole::Change {
                 wait(graph, dependents, EdgeKind::DependentDestroyedFirst);
                 continue;
             }
@@ -110,18 +112,18 @@ fn order_destroys<'a>(
 
 /// Makes each late destroy wait for the changes that waited for it. Between two operations that is a
 /// plain reversal; an edge to a junction is removed, and its members get edges of their own.
-fn turn_round<'a>(
+fn reverse_late_destroys<'a>(
     graph: &mut OrderGraph,
     relatives: &mut Relatives<'a>,
-    cast: &[(Step<'a>, Role)],
+    operations: &[(OperationNode<'a>, DestroyRole)],
     edges: Vec<EdgeId>,
 ) {
     let mut waiting: FxHashMap<(NodeId, NodeId), EdgeId> =
         edges.iter().map(|&id| ((graph.edge(id).from, graph.edge(id).to), id)).collect();
-    for (step, _) in cast.iter().filter(|(_, role)| *role == Role::LateDestroy) {
-        let mut changes = relatives.of_same_instance(step, Role::Change);
-        changes.extend(relatives.find(graph, step, Direction::Dependents, Role::Change));
-        changes.extend(relatives.find(graph, step, Direction::Dependencies, Role::Change));
+    for (step, _) in operations.iter().filter(|(_, role)| *role == DestroyRole::LateDestroy) {
+        let mut changes = relatives.of_same_instance(step, DestroyRole::Change);
+        changes.extend(relatives.find(graph, step, Direction::Dependents, DestroyRole::Change));
+        changes.extend(relatives.find(graph, step, Direction::Dependencies, DestroyRole::Change));
         for (change, link) in changes {
             let reason =
                 EdgeReason { kind: EdgeKind::CreateBeforeDestroy, span: step.planned.late_span.or(link) };
@@ -136,7 +138,7 @@ fn turn_round<'a>(
 
 /// A cluster's credentials configure the provider of its workloads. If both are replaced, the old workloads
 /// need that provider, which needs the new cluster, which would wait for the old workloads to go.
-fn withdraw_provider_loops(graph: &mut OrderGraph, steps: &[Step<'_>]) {
+fn withdraw_provider_loops(graph: &mut OrderGraph, steps: &[OperationNode<'_>]) {
     let has_provider = |nodes: &Vec<NodeId>| {
         nodes.len() > 1 && nodes.iter().any(|&node| graph.node(node).kind == NodeKind::Provider)
     };

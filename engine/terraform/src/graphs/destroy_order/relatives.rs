@@ -3,25 +3,25 @@
 //! The answer is a few shared junctions, not a list, so a chain of n objects takes n edges and not n².
 
 use litemap::LiteMap;
-use planscope_config::address::{AbsInstance, ConfigResource, ModuleInstance, ModulePath};
+use planscope_address::{AbsInstance, ConfigResource, ModuleInstance, ModulePath};
 use planscope_graph::{Direction, NodeId};
 use planscope_plan::OrderGraph;
 use planscope_syntax::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Role;
-use crate::graphs::apply::Step;
+use super::DestroyRole;
+use crate::graphs::builder::OperationNode;
 use crate::graphs::groups::{all_of, all_of_nodes};
-use crate::lineage::{Lineage, VertexId, spread};
+use crate::lineage::{Lineage, VertexId, reachable_from};
 
 pub(super) struct Relatives<'a> {
     lineage: &'a Lineage,
     dependents: Vec<Vec<(VertexId, Option<Span>)>>,
     vertices_of: FxHashMap<&'a ConfigResource, Vec<VertexId>>,
-    roles: FxHashSet<Role>,
-    by_instance: FxHashMap<(&'a AbsInstance, Role), Vec<NodeId>>,
+    roles: FxHashSet<DestroyRole>,
+    by_instance: FxHashMap<(&'a AbsInstance, DestroyRole), Vec<NodeId>>,
     /// The operations met at a vertex.
-    at_vertex: FxHashMap<Search<'a>, Met<'a>>,
+    at_vertex: FxHashMap<Search<'a>, NodesByModule<'a>>,
     /// By module with operations in several instances, and by direction, the vertices that lead to those.
     leading_in: FxHashMap<(ModulePath, bool), FxHashSet<VertexId>>,
     /// The node that stands for the operations at a vertex and beyond it.
@@ -29,25 +29,25 @@ pub(super) struct Relatives<'a> {
 }
 
 /// Operations by their module and its instance. They come in the order of their addresses.
-type Met<'a> = LiteMap<ModulePath, LiteMap<&'a ModuleInstance, Vec<NodeId>>>;
+type NodesByModule<'a> = LiteMap<ModulePath, LiteMap<&'a ModuleInstance, Vec<NodeId>>>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Search<'a> {
     vertex: VertexId,
     towards_dependents: bool,
-    role: Role,
+    role: DestroyRole,
     /// Two instances of one module are independent, so a search from one skips the other's objects.
     /// It is dropped once none of those lie ahead, so that the instances share the rest of the search.
     within: Option<&'a ModuleInstance>,
 }
 
 impl<'a> Relatives<'a> {
-    pub(super) fn new(lineage: &'a Lineage, cast: &[(Step<'a>, Role)]) -> Self {
+    pub(super) fn new(lineage: &'a Lineage, operations: &[(OperationNode<'a>, DestroyRole)]) -> Self {
         let mut relatives = Self {
             lineage,
             dependents: lineage.dependents(),
             vertices_of: FxHashMap::default(),
-            roles: cast.iter().map(|(_, role)| *role).collect(),
+            roles: operations.iter().map(|(_, role)| *role).collect(),
             by_instance: FxHashMap::default(),
             at_vertex: FxHashMap::default(),
             leading_in: FxHashMap::default(),
@@ -58,13 +58,13 @@ impl<'a> Relatives<'a> {
                 relatives.vertices_of.entry(block).or_default().push(id);
             }
         }
-        cast.iter().for_each(|(step, role)| relatives.place(step, *role));
-        relatives.find_ways_into_repeated_modules(cast);
+        operations.iter().for_each(|(step, role)| relatives.place(step, *role));
+        relatives.find_ways_into_repeated_modules(operations);
         relatives
     }
 
     /// An object is a dependency wherever its block is named, and a dependent by its own vertex.
-    fn place(&mut self, step: &Step<'a>, role: Role) {
+    fn place(&mut self, step: &OperationNode<'a>, role: DestroyRole) {
         let address = &step.planned.address;
         self.by_instance.entry((address, role)).or_default().push(step.node);
         let as_dependency =
@@ -76,9 +76,9 @@ impl<'a> Relatives<'a> {
         }
     }
 
-    fn find_ways_into_repeated_modules(&mut self, cast: &[(Step<'a>, Role)]) {
+    fn find_ways_into_repeated_modules(&mut self, operations: &[(OperationNode<'a>, DestroyRole)]) {
         let mut instances: FxHashMap<ModulePath, FxHashSet<&ModuleInstance>> = FxHashMap::default();
-        for module in cast.iter().map(|(step, _)| &step.planned.address.module) {
+        for module in operations.iter().map(|(step, _)| &step.planned.address.module) {
             instances.entry(module.path()).or_default().insert(module);
         }
         for (search, met) in &self.at_vertex {
@@ -95,7 +95,7 @@ impl<'a> Relatives<'a> {
         for ((_, towards_dependents), vertices) in &mut leading_in {
             let backwards =
                 |vertex| self.links(vertex, !towards_dependents).iter().map(|&(next, _)| next).collect();
-            vertices.extend(spread(vertices.iter().copied().collect(), backwards));
+            vertices.extend(reachable_from(vertices.iter().copied().collect(), backwards));
         }
         self.leading_in = leading_in;
     }
@@ -104,7 +104,11 @@ impl<'a> Relatives<'a> {
         if towards_dependents { &self.dependents[vertex.index()] } else { &self.lineage[vertex].dependencies }
     }
 
-    pub(super) fn of_same_instance(&self, step: &Step<'a>, role: Role) -> Vec<(NodeId, Option<Span>)> {
+    pub(super) fn of_same_instance(
+        &self,
+        step: &OperationNode<'a>,
+        role: DestroyRole,
+    ) -> Vec<(NodeId, Option<Span>)> {
         let span = step.planned.change.block.as_ref().map(|block| block.header);
         self.by_instance
             .get(&(&step.planned.address, role))
@@ -119,9 +123,9 @@ impl<'a> Relatives<'a> {
     pub(super) fn find(
         &mut self,
         graph: &mut OrderGraph,
-        step: &Step<'a>,
+        step: &OperationNode<'a>,
         direction: Direction,
-        role: Role,
+        role: DestroyRole,
     ) -> Vec<(NodeId, Option<Span>)> {
         if !self.roles.contains(&role) {
             return Vec::new();

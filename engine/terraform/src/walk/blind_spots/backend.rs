@@ -5,10 +5,10 @@ use planscope_plan::{BlindSpot, BlindSpotKind, Plan};
 use planscope_syntax::Sources;
 use planscope_syntax::hcl::Body;
 
-use super::{Before, Comparison};
+use super::{BeforeSide, Comparison};
 
 /// The arguments and blocks that say where a state lies. The others say how to reach, lock or encrypt it.
-const LOCATING: [&str; 17] = [
+const LOCATION_ARGUMENTS: [&str; 17] = [
     "address",
     "bucket",
     "conn_str",
@@ -29,7 +29,7 @@ const LOCATING: [&str; 17] = [
 ];
 
 impl Comparison<'_> {
-    pub(super) fn of_backend(&self, before: &Before<'_>, plan: &Plan) -> Option<BlindSpot> {
+    pub(super) fn of_backend(&self, before: &BeforeSide<'_>, plan: &Plan) -> Option<BlindSpot> {
         let sides = [&before.evaluated.configuration, self.declarations.configuration];
         let [old, new] = sides.map(|side| location(side, &plan.sources));
         // A folder that is deleted or emptied takes its backend along, and its plan destroys everything.
@@ -50,7 +50,7 @@ fn location<'a>(
     let bodies =
         std::iter::once(&backend.body).chain(backend.body.blocks_of("workspaces").map(|it| &it.body));
     let mut arguments: Vec<_> = (bodies.flat_map(|body: &Body| &body.attributes))
-        .filter(|attribute| LOCATING.contains(&attribute.name.text.as_str()))
+        .filter(|attribute| LOCATION_ARGUMENTS.contains(&attribute.name.text.as_str()))
         .map(|attribute| (attribute.name.text.as_str(), sources.text(attribute.expr.span)))
         .collect();
     arguments.sort_unstable();

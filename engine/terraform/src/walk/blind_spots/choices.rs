@@ -6,19 +6,19 @@
 use std::cell::{Cell, RefCell};
 use std::hash::{Hash, Hasher};
 
-use planscope_config::address::{Mode, Reference, Subject};
+use planscope_address::{Reference, ResourceMode, Subject};
 use planscope_eval::{Scope, evaluate};
 use planscope_syntax::hcl::{Body, Expr, ExprKind, ObjectKey, TemplatePart, Traversal};
 use planscope_syntax::{Span, join_path};
 use planscope_value::{AssumptionId, Marks, Value, View};
 use rustc_hash::{FxHashMap, FxHasher};
 
-use crate::walk::expansion::Repeat;
+use crate::walk::repeats::Repeat;
 use crate::walk::scope::WalkScope;
 use crate::walk::values::InstanceId;
 
 /// The functions whose result shows every part of every argument.
-const FAITHFUL: [&str; 16] = [
+const LOSSLESS_FUNCTIONS: [&str; 16] = [
     "base64encode",
     "concat",
     "flatten",
@@ -38,7 +38,7 @@ const FAITHFUL: [&str; 16] = [
 ];
 
 /// The functions that are known while Before is simulated, and unknown while After is planned.
-const IMPURE: [&str; 3] = ["bcrypt", "timestamp", "uuid"];
+const IMPURE_FUNCTIONS: [&str; 3] = ["bcrypt", "timestamp", "uuid"];
 /// Larger results are not compared, and larger values are hashed once for each name.
 const MAX_SMALL_WEIGHT: u64 = 256;
 
@@ -55,7 +55,7 @@ pub(super) struct Choice {
 }
 
 /// Reads the expressions of one instance on one side.
-pub(super) struct Reader<'a> {
+pub(super) struct ChoiceFinder<'a> {
     pub(super) scope: WalkScope<'a>,
     pub(super) repeat: Option<&'a Repeat>,
     /// The first assumption among some marks that counts as a stand-in.
@@ -68,7 +68,7 @@ pub(super) struct Reader<'a> {
     pub(super) met_unknown: &'a Cell<bool>,
 }
 
-impl Reader<'_> {
+impl ChoiceFinder<'_> {
     pub(super) fn choices_in_body(&self, body: &Body, ignored: &[Span], choices: &mut Vec<Choice>) {
         for attribute in body.attributes.iter().filter(|it| counts(it.span, ignored)) {
             self.choices_in(&attribute.expr, choices);
@@ -94,7 +94,7 @@ impl Reader<'_> {
                 vec![key]
             }
             ExprKind::Binary { .. } => children,
-            ExprKind::Call(call) if !FAITHFUL.contains(&call.name.text.as_str()) => children,
+            ExprKind::Call(call) if !LOSSLESS_FUNCTIONS.contains(&call.name.text.as_str()) => children,
             ExprKind::For(each) => [&each.collection].into_iter().chain(&each.condition).collect(),
             ExprKind::Template(parts) if parts.iter().any(is_directive) => children,
             _ => return,
@@ -159,7 +159,7 @@ impl Reader<'_> {
             self.hash(&attribute.expr, hasher);
         }
         for block in body.blocks.iter().filter(|it| counts(it.span, ignored)) {
-            crate::decode::block_name(block).hash(hasher);
+            planscope_config::block_name(block).hash(hasher);
             self.hash_body(&block.body, &[], hasher);
         }
     }
@@ -168,7 +168,8 @@ impl Reader<'_> {
     /// its name, since the plan shows its changes.
     pub(super) fn hash(&self, expr: &Expr, hasher: &mut FxHasher) {
         let is_by_name = |it: &Traversal| is_managed_resource(it) || (self.by_text && it.root.text != "path");
-        let is_impure = || expr.calls().iter().any(|call| IMPURE.contains(&call.name.text.as_str()));
+        let is_impure =
+            || expr.calls().iter().any(|call| IMPURE_FUNCTIONS.contains(&call.name.text.as_str()));
         if expr.references().into_iter().any(is_by_name) || is_impure() {
             return self.hash_parts(expr, hasher);
         }
@@ -287,5 +288,5 @@ fn is_block(expr: &Expr) -> bool {
 
 fn is_managed_resource(traversal: &Traversal) -> bool {
     let subject = Reference::parse(traversal).map(|reference| reference.subject);
-    matches!(subject, Ok(Subject::Resource { resource, .. }) if resource.mode == Mode::Managed)
+    matches!(subject, Ok(Subject::Resource { resource, .. }) if resource.mode == ResourceMode::Managed)
 }

@@ -5,11 +5,11 @@ use planscope_plan::{Action, BlindSpot, BlindSpotKind, Plan};
 use planscope_syntax::Span;
 use planscope_value::{Marks, Value};
 
-use super::{Comparison, Found};
+use super::{Comparison, FoundSpot};
 use crate::guesses::have_other_stand_ins;
 
 impl Comparison<'_> {
-    pub(super) fn of_coincidences(&self, plan: &Plan) -> Vec<Found> {
+    pub(super) fn of_coincidences(&self, plan: &Plan) -> Vec<FoundSpot> {
         let keys = self.assumptions.made_up(|_| true);
         let spot = |address: EcoString, span: Option<Span>, marks: &[Marks; 2]| {
             let assumption = marks.iter().flat_map(Marks::assumptions).find_map(|id| keys.get(id))?.clone();
@@ -17,7 +17,7 @@ impl Comparison<'_> {
         };
         let of_resources = self.coincidences.iter().filter_map(|it| {
             spot(self.declarations[it.block].address.text().clone(), Some(it.argument), &it.marks)
-                .map(Found::alone)
+                .map(FoundSpot::alone)
         });
         let of_calls = self.values.calls.iter().filter_map(|(address, call)| {
             let (_, old) = self.prior_calls.0.get(address)?;
@@ -26,7 +26,7 @@ impl Comparison<'_> {
                 have_other_stand_ins(old, new).then(|| ([new, old].map(Value::deep_marks), *span))
             })?;
             let spot = spot(eco_format!("{}", address.path()), Some(span), &marks)?;
-            Some(Found { spot, results: self.call_at(&address.path()), needs_user: false })
+            Some(FoundSpot { spot, results: self.call_at(&address.path()), needs_user: false })
         });
         let outputs = plan
             .outputs
@@ -34,7 +34,7 @@ impl Comparison<'_> {
             .filter(|it| it.action == Action::NoOp && have_other_stand_ins(&it.before, &it.after));
         let of_outputs = outputs.filter_map(|it| {
             let marks = [&it.after, &it.before].map(Value::deep_marks);
-            spot(eco_format!("output.{}", it.name), it.span, &marks).map(Found::alone)
+            spot(eco_format!("output.{}", it.name), it.span, &marks).map(FoundSpot::alone)
         });
         of_resources.chain(of_calls).chain(of_outputs).collect()
     }

@@ -8,7 +8,7 @@ use planscope_syntax::{Files, join_path};
 use planscope_value::{Step, Value};
 use rustc_hash::FxHashMap;
 
-use super::{Before, Comparison, Found};
+use super::{BeforeSide, Comparison, FoundSpot};
 use crate::declarations::DeclarationId;
 
 /// A plain word is taken for a path only under a name with one of these in it.
@@ -17,9 +17,12 @@ const PATH_WORDS: [&str; 7] = ["path", "dir", "file", "folder", "source", "chart
 const MAX_ENTRIES: usize = 200_000;
 
 impl Comparison<'_> {
-    pub(super) fn of_files(&self, before: &Before<'_>, plan: &Plan) -> Vec<Found> {
-        let mut sides =
-            Sides { files: [before.files, self.inputs.files], top: None, known: FxHashMap::default() };
+    pub(super) fn of_files(&self, before: &BeforeSide<'_>, plan: &Plan) -> Vec<FoundSpot> {
+        let mut sides = FileComparison {
+            files: [before.files, self.inputs.files],
+            top: None,
+            known: FxHashMap::default(),
+        };
         let mut found = Vec::new();
         for (address, call) in self.values.calls.iter().filter(|(it, _)| self.prior_calls.0.contains_key(it))
         {
@@ -28,7 +31,7 @@ impl Comparison<'_> {
                 call.arguments.iter().find(|(it, _)| *it == name).map_or(call.header, |(_, span)| *span);
             let spot =
                 BlindSpot::new(eco_format!("{}", address.path()), BlindSpotKind::Files { path }, Some(span));
-            found.push(Found { spot, results: self.call_at(&address.path()), needs_user: false });
+            found.push(FoundSpot { spot, results: self.call_at(&address.path()), needs_user: false });
         }
         let mut blocks: Option<FxHashMap<&str, DeclarationId>> = None;
         for change in
@@ -44,7 +47,7 @@ impl Comparison<'_> {
                     .map(|(id, _)| (self.declarations[id].address.as_str(), id))
                     .collect()
             });
-            found.push(Found {
+            found.push(FoundSpot {
                 results: blocks.get(address.as_str()).copied(),
                 needs_user: change.address.mode() != ResourceMode::Managed,
                 spot: BlindSpot::new(address, BlindSpotKind::Files { path }, span),
@@ -54,14 +57,14 @@ impl Comparison<'_> {
     }
 }
 
-struct Sides<'a> {
+struct FileComparison<'a> {
     files: [&'a dyn Files; 2],
     /// The names in After's root folder, which spare most strings a look at the disk.
     top: Option<Vec<String>>,
     known: FxHashMap<String, bool>,
 }
 
-impl Sides<'_> {
+impl FileComparison<'_> {
     /// The first argument that names a path whose contents differ, and that path.
     fn first_differing(&mut self, arguments: &Value, is_call: bool) -> Option<(EcoString, EcoString)> {
         let mut first = None;

@@ -4,8 +4,8 @@
 use std::cell::Cell;
 
 use ecow::EcoString;
+use planscope_address::InstanceKey;
 use planscope_config::ModuleId;
-use planscope_config::address::InstanceKey;
 use planscope_eval::Phase;
 use planscope_plan::{AssumptionKind, BlindSpot, BlindSpotKind, Plan, paths};
 use planscope_syntax::Span;
@@ -14,14 +14,14 @@ use planscope_value::{AssumptionId, Marks, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::choices::{Choice, Digests, reads_file};
-use super::side::Side;
-use super::{Before, Found};
+use super::side::EvaluatedSide;
+use super::{BeforeSide, FoundSpot};
 use crate::declarations::{DeclarationId, Kind};
-use crate::walk::expansion::Repeat;
-use crate::walk::scope::World;
+use crate::walk::repeats::Repeat;
+use crate::walk::scope::EvalContext;
 use crate::walk::values::InstanceId;
 
-pub(super) fn find(after: World<'_>, before: &Before<'_>, plan: &Plan) -> Vec<Found> {
+pub(super) fn find(after: EvalContext<'_>, before: &BeforeSide<'_>, plan: &Plan) -> Vec<FoundSpot> {
     let stand_ins = after
         .assumptions
         .made_up(|kind| !matches!(kind, AssumptionKind::Existing | AssumptionKind::Provider));
@@ -29,11 +29,17 @@ pub(super) fn find(after: World<'_>, before: &Before<'_>, plan: &Plan) -> Vec<Fo
         return Vec::new();
     }
     let (declarations, values) = (before.declarations(), &before.evaluated.values);
-    let before =
-        World { declarations, values, files: before.files, before_files: None, phase: Phase::Apply, ..after };
+    let before = EvalContext {
+        declarations,
+        values,
+        files: before.files,
+        before_files: None,
+        phase: Phase::Apply,
+        ..after
+    };
     let stand_in = |marks: &Marks| marks.assumptions().iter().copied().find(|id| stand_ins.contains_key(id));
     let (digests, met_unknown) = ([Digests::default(), Digests::default()], &Cell::new(false));
-    let [old, new] = [(before, &digests[0]), (after, &digests[1])].map(|(world, digests)| Side {
+    let [old, new] = [(before, &digests[0]), (after, &digests[1])].map(|(world, digests)| EvaluatedSide {
         world,
         stand_in: &stand_in,
         sources: &plan.sources,
@@ -41,13 +47,13 @@ pub(super) fn find(after: World<'_>, before: &Before<'_>, plan: &Plan) -> Vec<Fo
         by_text: false,
         met_unknown,
     });
-    let pairs = Pairs::new(old, new, plan);
-    let found = |(side, id, hidden): (Side<'_>, DeclarationId, Hidden)| {
+    let pairs = MatchedSides::new(old, new, plan);
+    let found = |(side, id, hidden): (EvaluatedSide<'_>, DeclarationId, HiddenEdit)| {
         let declaration = &side.world.declarations[id];
         let is_after = std::ptr::eq(side.world.values, after.values);
         let (kind, span) = match hidden {
-            Hidden::Query(span) => (BlindSpotKind::DataSource, span),
-            Hidden::Behind(stand_in, span) => {
+            HiddenEdit::Query(span) => (BlindSpotKind::DataSource, span),
+            HiddenEdit::Behind(stand_in, span) => {
                 (BlindSpotKind::BehindStandIn { assumption: stand_ins.get(&stand_in)?.clone() }, span)
             }
         };
@@ -58,28 +64,28 @@ pub(super) fn find(after: World<'_>, before: &Before<'_>, plan: &Plan) -> Vec<Fo
         };
         let spot = BlindSpot::new(declaration.address.clone(), kind, Some(span));
         let results = (is_after && !declaration.is_managed()).then_some(id);
-        (stands_alone || is_after).then_some(Found { spot, results, needs_user: !stands_alone })
+        (stands_alone || is_after).then_some(FoundSpot { spot, results, needs_user: !stands_alone })
     };
     pairs.hidden().into_iter().filter_map(found).collect()
 }
 
-enum Hidden {
+enum HiddenEdit {
     /// A data source's arguments differ.
     Query(Span),
     Behind(AssumptionId, Span),
 }
 
 /// The declarations of both sides, matched by address or by a move.
-struct Pairs<'a> {
-    old: Side<'a>,
-    new: Side<'a>,
+struct MatchedSides<'a> {
+    old: EvaluatedSide<'a>,
+    new: EvaluatedSide<'a>,
     /// By After's declaration, Before's.
     counterparts: Vec<Option<DeclarationId>>,
     removed: Vec<DeclarationId>,
 }
 
-impl<'a> Pairs<'a> {
-    fn new(old: Side<'a>, new: Side<'a>, plan: &Plan) -> Self {
+impl<'a> MatchedSides<'a> {
+    fn new(old: EvaluatedSide<'a>, new: EvaluatedSide<'a>, plan: &Plan) -> Self {
         let key = |address: &EcoString, kind: &Kind<'a>| (address.clone(), std::mem::discriminant(kind));
         let mut unmatched: FxHashMap<_, _> =
             old.world.declarations.iter().map(|(id, it)| (key(it.address.text(), &it.kind), id)).collect();
@@ -100,7 +106,7 @@ impl<'a> Pairs<'a> {
         Self { old, new, counterparts, removed }
     }
 
-    fn hidden(&self) -> Vec<(Side<'a>, DeclarationId, Hidden)> {
+    fn hidden(&self) -> Vec<(EvaluatedSide<'a>, DeclarationId, HiddenEdit)> {
         let ids = || self.new.world.declarations.iter().map(|(id, _)| (id, self.counterparts[id.index()]));
         let added: Vec<DeclarationId> = ids().filter(|(_, old)| old.is_none()).map(|(id, _)| id).collect();
         let differs: Vec<bool> =
@@ -118,7 +124,7 @@ impl<'a> Pairs<'a> {
                     }
                     hidden.extend(
                         side.suppressed_by(id, module)
-                            .map(|it| (side, id, Hidden::Behind(it, side.header(id)))),
+                            .map(|it| (side, id, HiddenEdit::Behind(it, side.header(id)))),
                     );
                 }
             }
@@ -153,11 +159,13 @@ impl<'a> Pairs<'a> {
     /// A quick test that spares the comparison to nearly every declaration.
     fn may_be_edited(&self, old: DeclarationId, new: DeclarationId) -> bool {
         let exprs = self.new.exprs(new);
-        let texts = |side: Side<'a>, exprs: &[&Expr]| {
+        let texts = |side: EvaluatedSide<'a>, exprs: &[&Expr]| {
             Vec::from_iter(exprs.iter().map(|it| side.sources.text(it.span)))
         };
         let reads_files = |expr: &&Expr| expr.calls().iter().any(|call| reads_file(&call.name.text));
-        let whole = |side: Side<'a>, id| side.world.declarations[id].span.map(|span| side.sources.text(span));
+        let whole = |side: EvaluatedSide<'a>, id| {
+            side.world.declarations[id].span.map(|span| side.sources.text(span))
+        };
         matches!(self.new.world.declarations[new].kind, Kind::ModuleStart { .. })
             || whole(self.old, old) != whole(self.new, new)
             || texts(self.old, &self.old.exprs(old)) != texts(self.new, &exprs)
@@ -175,13 +183,11 @@ impl<'a> Pairs<'a> {
         new: DeclarationId,
         module: InstanceId,
         relocated: &FxHashSet<u64>,
-    ) -> Option<Hidden> {
+    ) -> Option<HiddenEdit> {
         let old_module = self.old_module(module)?;
         let versions = |by_text| {
-            [(self.old, old, old_module), (self.new, new, module)].map(|(side, id, module)| Version {
-                side: Side { by_text, ..side },
-                id,
-                module,
+            [(self.old, old, old_module), (self.new, new, module)].map(|(side, id, module)| {
+                DeclarationVersion { side: EvaluatedSide { by_text, ..side }, id, module }
             })
         };
         self.new.met_unknown.set(false);
@@ -192,20 +198,21 @@ impl<'a> Pairs<'a> {
 
 /// One side's version of a declaration, in one instance of its module.
 #[derive(Clone, Copy)]
-struct Version<'a> {
-    side: Side<'a>,
+struct DeclarationVersion<'a> {
+    side: EvaluatedSide<'a>,
     id: DeclarationId,
     module: InstanceId,
 }
 
-fn hidden_edit(versions: [Version<'_>; 2], relocated: &FxHashSet<u64>) -> Option<Hidden> {
+fn hidden_edit(versions: [DeclarationVersion<'_>; 2], relocated: &FxHashSet<u64>) -> Option<HiddenEdit> {
     let [Some(old), Some(new)] = versions.map(|it| it.side.repeats(it.id, it.module)) else {
         return hidden_in_instance(versions, [None; 2], relocated);
     };
     if old.is_empty() && new.is_empty() {
         let stand_in = versions.iter().rev().find_map(|it| it.side.suppressed_by(it.id, it.module))?;
         let [before, after] = versions.map(|it| it.side.whole(it.id, it.module, None));
-        return (before != after).then(|| Hidden::Behind(stand_in, versions[1].side.header(versions[1].id)));
+        return (before != after)
+            .then(|| HiddenEdit::Behind(stand_in, versions[1].side.header(versions[1].id)));
     }
     let is_same = || {
         old.len() == new.len()
@@ -222,14 +229,14 @@ fn hidden_edit(versions: [Version<'_>; 2], relocated: &FxHashSet<u64>) -> Option
 }
 
 fn hidden_in_instance(
-    versions: [Version<'_>; 2],
+    versions: [DeclarationVersion<'_>; 2],
     repeats: [Option<&Repeat>; 2],
     relocated: &FxHashSet<u64>,
-) -> Option<Hidden> {
+) -> Option<HiddenEdit> {
     let (new, instances) = (versions[1], [(versions[0], repeats[0]), (versions[1], repeats[1])]);
     if versions.iter().any(|it| it.side.is_stand_in_query(it.id, it.module)) {
         let [before, after] = instances.map(|(it, repeat)| it.side.whole(it.id, it.module, repeat));
-        return (before != after).then(|| Hidden::Query(new.side.header(new.id)));
+        return (before != after).then(|| HiddenEdit::Query(new.side.header(new.id)));
     }
     // The variables of a module with files speak for its arguments.
     if matches!(new.side.world.declarations[new.id].kind, Kind::ModuleStart { .. }) {
@@ -251,7 +258,7 @@ fn hidden_choice(
     [old, new]: [Vec<Choice>; 2],
     is_same: impl Fn() -> bool,
     relocated: &FxHashSet<u64>,
-) -> Option<Hidden> {
+) -> Option<HiddenEdit> {
     let only = |own: &'_ [Choice], other: &[Choice]| -> Vec<usize> {
         let other: FxHashSet<u64> = other.iter().map(|it| it.operands).collect();
         let is_own = |index: &usize| {
@@ -265,5 +272,5 @@ fn hidden_choice(
     let shows_nothing = |choice: &&Choice| is_same || choice.result.is_some_and(|it| results.contains(&it));
     let removed = old_only.first().map(|&index| &old[index]).filter(|_| is_same);
     let choice = new_only.iter().map(|&index| &new[index]).find(shows_nothing).or(removed)?;
-    Some(Hidden::Behind(choice.stand_in, choice.span))
+    Some(HiddenEdit::Behind(choice.stand_in, choice.span))
 }

@@ -15,28 +15,27 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use ecow::EcoString;
-use planscope_config::address::{ModuleInstance, ModulePath};
+use planscope_address::{ModuleInstance, ModulePath};
 use planscope_eval::{Budget, Phase};
 use planscope_plan::{BlindSpot, Mode, Plan, paths};
 use planscope_syntax::{FileReads, Files};
 use rustc_hash::FxHashSet;
 
 use self::users::Users;
-pub(super) use self::users::ignored_spans;
-use super::remote_modules::PriorCalls;
-use super::scope::World;
+use super::scope::EvalContext;
 use super::values::Values;
 use super::{Coincidence, Evaluated};
 use crate::assumptions::Assumptions;
 use crate::declarations::{DeclarationId, Declarations};
-use crate::request::Request;
-use crate::types::Types;
+use crate::prior::calls::PriorCalls;
+use crate::request::PlanRequest;
+use crate::types::ProviderTypes;
 use crate::{Inputs, Prior};
 
 pub(crate) struct Comparison<'a> {
     pub(crate) inputs: &'a Inputs<'a>,
-    pub(crate) request: &'a Request,
-    pub(crate) types: &'a Types<'a>,
+    pub(crate) request: &'a PlanRequest,
+    pub(crate) types: &'a ProviderTypes<'a>,
     pub(crate) assumptions: &'a Assumptions,
     pub(crate) reads: &'a FileReads,
     /// After's, as are `values`.
@@ -49,11 +48,11 @@ pub(crate) struct Comparison<'a> {
     pub(crate) unplanned: &'a BTreeMap<ModuleInstance, usize>,
     pub(crate) coincidences: &'a [Coincidence],
     /// The modules that are closed because only After has their files.
-    pub(crate) set_aside: &'a [ModulePath],
+    pub(crate) one_sided_modules: &'a [ModulePath],
 }
 
 /// A blind spot whose dependents are still to be found.
-struct Found {
+struct FoundSpot {
     spot: BlindSpot,
     /// The declaration of After whose results may differ from what was planned.
     results: Option<DeclarationId>,
@@ -61,20 +60,20 @@ struct Found {
     needs_user: bool,
 }
 
-impl Found {
+impl FoundSpot {
     fn alone(spot: BlindSpot) -> Self {
         Self { spot, results: None, needs_user: false }
     }
 }
 
 /// Before as it was evaluated. Its declarations are listed again only if something asks for them.
-struct Before<'a> {
+struct BeforeSide<'a> {
     evaluated: &'a Evaluated,
     files: &'a dyn Files,
     declarations: OnceCell<Declarations<'a>>,
 }
 
-impl<'a> Before<'a> {
+impl<'a> BeforeSide<'a> {
     /// The same configuration gives the same ids, by which the values are kept.
     fn declarations(&self) -> &Declarations<'a> {
         self.declarations.get_or_init(|| Declarations::new(&self.evaluated.configuration, &mut Vec::new()))
@@ -88,72 +87,73 @@ impl Comparison<'_> {
         }
         let before = match (self.before, self.inputs.prior) {
             (Some(evaluated), Prior::Before(files)) => {
-                Some(Before { evaluated, files, declarations: OnceCell::new() })
+                Some(BeforeSide { evaluated, files, declarations: OnceCell::new() })
             }
             _ => None,
         };
         // Evaluating a branch that was not taken must not add to the plan's assumptions.
         let (assumptions, budget) = (self.assumptions.clone(), Budget::default());
-        let after = World {
+        let after = EvalContext {
             declarations: self.declarations,
             values: self.values,
             files: self.inputs.files,
             before_files: before.as_ref().map(|before| before.files),
-            withheld: &self.inputs.options.withheld,
+            options: self.inputs.options,
             reads: self.reads,
             redacted: None,
             assumptions: &assumptions,
-            workspace: self.inputs.options.workspace.as_deref(),
+
             phase: Phase::Plan,
             budget: &budget,
         };
-        let mut report = Report { declarations: self.declarations, users: None, told: FxHashSet::default() };
+        let mut report =
+            SpotReporter { declarations: self.declarations, users: None, reported: FxHashSet::default() };
         let modules = self.of_modules(after, plan);
         let Some(before) = &before else { return report.add(modules, plan) };
         removed::add_nodes(before, &modules, plan);
         let later = std::mem::take(&mut plan.blind_spots);
         report.add(modules, plan);
-        report.add(Vec::from_iter(self.of_backend(before, plan).map(Found::alone)), plan);
+        report.add(Vec::from_iter(self.of_backend(before, plan).map(FoundSpot::alone)), plan);
         if self.request.mode == Mode::Normal {
             report.add(self.of_stale_modules(before, plan), plan);
-            report.add(self.of_providers(before, plan).into_iter().map(Found::alone).collect(), plan);
-            report.add_untold(self.of_files(before, plan), plan);
-            report.add_untold(hidden::find(after, before, plan), plan);
+            report.add(self.of_providers(before, plan).into_iter().map(FoundSpot::alone).collect(), plan);
+            report.add_unreported(self.of_files(before, plan), plan);
+            report.add_unreported(hidden::find(after, before, plan), plan);
             // A coincidence in a dependent is only the echo of its blind spot.
             let marked = plan.changes.iter().filter(|change| change.may_change_with.is_some());
-            report.told.extend(marked.map(|change| paths::without_keys(change.address.text()).into()));
+            report.reported.extend(marked.map(|change| paths::without_keys(change.address.text()).into()));
             let first_of_blocks =
                 plan.blind_spots.chunk_by(|a, b| a.block == b.block).filter_map(<[_]>::first);
-            report.told.extend(first_of_blocks.flat_map(|spot| spot.dependents.iter().cloned()));
-            report.add_untold(self.of_coincidences(plan), plan);
+            report.reported.extend(first_of_blocks.flat_map(|spot| spot.dependents.iter().cloned()));
+            report.add_unreported(self.of_coincidences(plan), plan);
         }
         plan.blind_spots.extend(later);
     }
 }
 
 /// Puts what was found in the plan.
-struct Report<'a> {
+struct SpotReporter<'a> {
     declarations: &'a Declarations<'a>,
     users: Option<Users<'a>>,
     /// The blocks that need no further blind spot.
-    told: FxHashSet<EcoString>,
+    reported: FxHashSet<EcoString>,
 }
 
-impl Report<'_> {
-    fn add(&mut self, found: Vec<Found>, plan: &mut Plan) {
+impl SpotReporter<'_> {
+    fn add(&mut self, found: Vec<FoundSpot>, plan: &mut Plan) {
         if found.is_empty() {
             return;
         }
         let users = self.users.get_or_insert_with(|| Users::new(self.declarations, plan));
-        let spots = users.attach(found, &self.told, plan);
-        self.told.extend(spots.iter().map(|spot| spot.block.clone()));
+        let spots = users.attach(found, &self.reported, plan);
+        self.reported.extend(spots.iter().map(|spot| spot.block.clone()));
         plan.blind_spots.extend(spots);
     }
 
     /// One blind spot says enough about a block.
-    fn add_untold(&mut self, mut found: Vec<Found>, plan: &mut Plan) {
+    fn add_unreported(&mut self, mut found: Vec<FoundSpot>, plan: &mut Plan) {
         let mut seen = FxHashSet::default();
-        found.retain(|it| !self.told.contains(&it.spot.block) && seen.insert(it.spot.block.clone()));
+        found.retain(|it| !self.reported.contains(&it.spot.block) && seen.insert(it.spot.block.clone()));
         self.add(found, plan);
     }
 }

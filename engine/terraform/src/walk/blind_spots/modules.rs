@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ecow::{EcoString, eco_format};
-use planscope_config::address::{ModuleInstance, ModulePath, Target};
+use planscope_address::{ModuleInstance, ModulePath, Target};
 use planscope_config::{Callee, Configuration, ModuleNode, RemoteSource};
 use planscope_plan::{BlindSpot, BlindSpotKind, Mode, ModuleEdit, Plan};
 use planscope_secrets::{Context, concealed_by_name};
@@ -11,20 +11,21 @@ use planscope_syntax::Sources;
 use planscope_value::Value;
 use rustc_hash::FxHashMap;
 
-use super::{Before, Comparison, Found};
+use super::{BeforeSide, Comparison, FoundSpot};
 use crate::Prior;
 use crate::declarations::{DeclarationId, Name};
-use crate::walk::remote_modules::{Call, Presence};
-use crate::walk::scope::World;
+use crate::prior::calls::RemoteCall;
+use crate::walk::remote_modules::Presence;
+use crate::walk::scope::EvalContext;
 
 impl Comparison<'_> {
-    pub(super) fn of_modules(&self, after: World<'_>, plan: &Plan) -> Vec<Found> {
+    pub(super) fn of_modules(&self, after: EvalContext<'_>, plan: &Plan) -> Vec<FoundSpot> {
         let named_inside = self.named_inside();
         let mut found = Vec::new();
         for (address, (old_address, call)) in &self.prior_calls.0 {
             // What a module with files held is among the changes.
             if call.is_closed && !self.values.calls.contains_key(address) {
-                let kind = self.fate_of(after, address);
+                let kind = self.kind_of_missing(after, address);
                 found.extend(kind.map(|kind| self.found(old_address, kind, Some(call), None)));
             }
         }
@@ -55,12 +56,12 @@ impl Comparison<'_> {
 
     /// A call that no target names is planned, with all of its instances, only because a target depends on it.
     fn is_needed_by_target(&self, address: &ModuleInstance) -> bool {
-        let crate::selection::Filter::Only(targets) = &self.request.filter else { return false };
-        !targets.iter().any(|target| crate::selection::reaches(target, &address.path()))
+        let crate::filter::Filter::Only(targets) = &self.request.filter else { return false };
+        !targets.iter().any(|target| crate::filter::reaches(target, &address.path()))
     }
 
     /// What becomes of a closed instance of Before that is no closed instance of After.
-    fn fate_of(&self, after: World<'_>, address: &ModuleInstance) -> Option<BlindSpotKind> {
+    fn kind_of_missing(&self, after: EvalContext<'_>, address: &ModuleInstance) -> Option<BlindSpotKind> {
         if !self.request.filter.admits_module(address) {
             return None;
         }
@@ -87,13 +88,13 @@ impl Comparison<'_> {
 
     fn edit_of(
         &self,
-        (old_address, old): (&ModuleInstance, &Call),
-        (address, new): (&ModuleInstance, &Call),
+        (old_address, old): (&ModuleInstance, &RemoteCall),
+        (address, new): (&ModuleInstance, &RemoteCall),
         named_inside: &BTreeSet<ModulePath>,
     ) -> Option<BlindSpotKind> {
         let moved_from = (old_address != address).then(|| eco_format!("{old_address}"));
         let edit = if differ(&old.inputs, &new.inputs) {
-            if !old.is_closed || self.set_aside.contains(&address.path()) {
+            if !old.is_closed || self.one_sided_modules.contains(&address.path()) {
                 return Some(BlindSpotKind::ModuleOnOneSide);
             }
             ModuleEdit::Changed { moved_from }
@@ -140,9 +141,9 @@ impl Comparison<'_> {
         &self,
         address: &ModuleInstance,
         kind: BlindSpotKind,
-        old: Option<&Call>,
-        new: Option<&Call>,
-    ) -> Found {
+        old: Option<&RemoteCall>,
+        new: Option<&RemoteCall>,
+    ) -> FoundSpot {
         let path = address.path();
         let results =
             self.call_at(&path).filter(|_| !matches!(kind, BlindSpotKind::Module(ModuleEdit::Moved { .. })));
@@ -150,7 +151,7 @@ impl Comparison<'_> {
         let is_compared = !matches!(kind, BlindSpotKind::Module(ModuleEdit::NotCompared { .. }));
         // All that a removed call was given is no news, but its source says what goes.
         let source_of =
-            |call: &Call| Value::object(call.inputs.get("source").map(|it| ("source", it.clone())));
+            |call: &RemoteCall| Value::object(call.inputs.get("source").map(|it| ("source", it.clone())));
         let (before, after) = match (old, new) {
             (Some(old), None) if kind == BlindSpotKind::ModuleOnOneSide => (source_of(old), source_of(old)),
             (Some(old), None) => (source_of(old), Value::NULL),
@@ -171,7 +172,7 @@ impl Comparison<'_> {
                 new.map(|it| it.header).or(call).or(old.map(|it| it.header)),
             )
         };
-        Found { spot, results, needs_user: false }
+        FoundSpot { spot, results, needs_user: false }
     }
 
     /// Whether an instance of a closed module is on both sides.
@@ -186,7 +187,7 @@ impl Comparison<'_> {
     }
 
     /// The calls that ask for another source or version, while both sides read files with the same text.
-    pub(super) fn of_stale_modules(&self, before: &Before<'_>, plan: &Plan) -> Vec<Found> {
+    pub(super) fn of_stale_modules(&self, before: &BeforeSide<'_>, plan: &Plan) -> Vec<FoundSpot> {
         let configuration = self.declarations.configuration;
         let stale = |node: &ModuleNode| {
             let new = node.origin.as_ref().filter(|_| !self.values.instances_of(node.id).is_empty())?;
@@ -198,7 +199,7 @@ impl Comparison<'_> {
             let header = configuration.caller(node.id).map(|(_, call)| call.header);
             let spot = BlindSpot::new(eco_format!("{}", node.path), BlindSpotKind::StaleModule, header);
             let spot = BlindSpot { before: described(old), after: described(new), ..spot };
-            Some(Found::alone(spot))
+            Some(FoundSpot::alone(spot))
         };
         configuration.modules.iter().filter_map(stale).collect()
     }
@@ -234,9 +235,9 @@ fn refactorings(configuration: &Configuration) -> BTreeSet<(EcoString, ModulePat
 }
 
 /// Takes a removed call for renamed if an added one has its source, and no other call is as likely.
-fn pair_renames(found: &mut [Found]) {
+fn pair_renames(found: &mut [FoundSpot]) {
     let mut by_source: FxHashMap<EcoString, [Vec<usize>; 2]> = FxHashMap::default();
-    for (index, Found { spot, .. }) in found.iter().enumerate() {
+    for (index, FoundSpot { spot, .. }) in found.iter().enumerate() {
         let (side, inputs) = match spot.kind {
             BlindSpotKind::Module(ModuleEdit::Removed { .. }) => (0, &spot.before),
             BlindSpotKind::Module(ModuleEdit::Added) => (1, &spot.after),

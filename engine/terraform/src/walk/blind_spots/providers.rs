@@ -3,19 +3,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::{EcoString, eco_format};
-use planscope_config::address::{AbsProvider, Mode, ProviderSource};
+use planscope_address::ResourceMode;
+use planscope_config::address::{AbsProvider, ProviderSource};
 use planscope_plan::{BlindSpot, BlindSpotKind, Plan};
 use planscope_value::Value;
 
-use super::{Before, Comparison};
+use super::{BeforeSide, Comparison};
 use crate::guesses::have_other_stand_ins;
-use crate::versions::{Asked, wants_other_major};
+use crate::versions::{WantedVersions, wants_other_major};
 
 /// The arguments of a provider block whose effect on resources is planned from the packs.
 const PLANNED_BY_PACKS: [&str; 5] = ["default_labels", "default_tags", "project", "region", "zone"];
 
 impl Comparison<'_> {
-    pub(super) fn of_providers(&self, before: &Before<'_>, plan: &Plan) -> Vec<BlindSpot> {
+    pub(super) fn of_providers(&self, before: &BeforeSide<'_>, plan: &Plan) -> Vec<BlindSpot> {
         let lasting =
             plan.changes.iter().chain(&plan.reads).filter(|it| !it.before.is_null() && !it.after.is_null());
         let in_use: BTreeSet<&str> = lasting.map(|change| change.provider.as_str()).collect();
@@ -68,12 +69,12 @@ impl Comparison<'_> {
 
     fn of_version(
         &self,
-        before: &Before<'_>,
+        before: &BeforeSide<'_>,
         source: &ProviderSource,
         has_closed: bool,
     ) -> Option<BlindSpot> {
         let sides = [&before.evaluated.configuration, self.declarations.configuration];
-        let [old, new] = sides.map(|side| Asked::of(side, source));
+        let [old, new] = sides.map(|side| WantedVersions::of(side, source));
         if !old.may_differ_in_major(&new) {
             return None;
         }
@@ -85,7 +86,7 @@ impl Comparison<'_> {
     }
 
     /// The existing resources that name another provider configuration than they did.
-    fn of_switches(&self, before: &Before<'_>) -> Vec<BlindSpot> {
+    fn of_switches(&self, before: &BeforeSide<'_>) -> Vec<BlindSpot> {
         let (old_side, new_side) = (&before.evaluated.configuration, self.declarations.configuration);
         let mut verdicts = BTreeMap::new();
         let switch = |(id, resource): (_, &planscope_config::Resource)| {
@@ -95,7 +96,7 @@ impl Comparison<'_> {
                 .module
                 .resources
                 .get(&resource.address)
-                .filter(|it| it.address.mode != Mode::Ephemeral)?;
+                .filter(|it| it.address.mode != ResourceMode::Ephemeral)?;
             let from = old_side.resolve_provider(old_node.id, &old.provider)?.address;
             let to = new_side
                 .resolve_provider(declaration.module, &resource.provider)
@@ -118,7 +119,7 @@ impl Comparison<'_> {
     /// The names of the arguments that differ, and whose effect is not planned. Their values may be credentials.
     fn unplanned_arguments(
         &self,
-        before: &Before<'_>,
+        before: &BeforeSide<'_>,
         from: &AbsProvider,
         to: &AbsProvider,
         has_closed: bool,

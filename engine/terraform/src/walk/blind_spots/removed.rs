@@ -5,7 +5,7 @@ use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{Action, Address, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph, Plan};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Before, Found};
+use super::{BeforeSide, FoundSpot};
 use crate::declarations::{DeclarationId, Declarations, Kind};
 
 const REMOVED_MODULES: PassLabel = PassLabel {
@@ -14,8 +14,8 @@ const REMOVED_MODULES: PassLabel = PassLabel {
            depended on.",
 };
 
-pub(super) fn add_nodes(before: &Before<'_>, found: &[Found], plan: &mut Plan) {
-    let is_removed = |it: &&Found| it.spot.action().is_some_and(|action| action != Action::Create);
+pub(super) fn add_nodes(before: &BeforeSide<'_>, found: &[FoundSpot], plan: &mut Plan) {
+    let is_removed = |it: &&FoundSpot| it.spot.action().is_some_and(|action| action != Action::Create);
     let removed: FxHashSet<&str> = found.iter().filter(is_removed).map(|it| it.spot.block.as_str()).collect();
     if removed.is_empty() {
         return;

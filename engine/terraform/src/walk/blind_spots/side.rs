@@ -4,25 +4,24 @@ use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::hash::Hash;
 
-use planscope_config::address::{InstanceKey, Mode};
-use planscope_config::{ModuleId, Repetition, Resource};
+use planscope_address::{InstanceKey, ResourceMode};
+use planscope_config::{ModuleId, Resource};
 use planscope_syntax::hcl::{Body, Expr};
 use planscope_syntax::{Sources, Span};
 use planscope_value::{AssumptionId, Marks, Value};
 use rustc_hash::FxHasher;
 
-use super::choices::{Choice, Digests, Reader, digest};
-use super::users::ignored_spans;
+use super::choices::{Choice, ChoiceFinder, Digests, digest};
 use crate::declarations::{DeclarationId, Kind};
-use crate::walk::expansion::Repeat;
-use crate::walk::scope::{Place, World};
-use crate::walk::trace::key_step;
+use crate::walk::ignore_changes::ignored_spans;
+use crate::walk::repeats::{Repeat, key_step};
+use crate::walk::scope::{EvalContext, EvalSite};
 use crate::walk::values::InstanceId;
 
 /// One side, as it was evaluated.
 #[derive(Clone, Copy)]
-pub(super) struct Side<'a> {
-    pub(super) world: World<'a>,
+pub(super) struct EvaluatedSide<'a> {
+    pub(super) world: EvalContext<'a>,
     pub(super) stand_in: &'a dyn Fn(&Marks) -> Option<AssumptionId>,
     pub(super) sources: &'a Sources,
     pub(super) digests: &'a Digests,
@@ -31,7 +30,7 @@ pub(super) struct Side<'a> {
     pub(super) met_unknown: &'a Cell<bool>,
 }
 
-impl<'a> Side<'a> {
+impl<'a> EvaluatedSide<'a> {
     pub(super) fn modules(self, id: DeclarationId) -> Vec<InstanceId> {
         self.world.values.instances_of(self.world.declarations[id].module)
     }
@@ -64,7 +63,7 @@ impl<'a> Side<'a> {
             .assumptions
             .find(&declaration.address)
             .and_then(|it| (self.stand_in)(&Marks::assuming(it)));
-        declaration.resource().is_some_and(|it| it.address.mode == Mode::Data)
+        declaration.resource().is_some_and(|it| it.address.mode == ResourceMode::Data)
             && own.is_some()
             && self.world.values.get(module, id).is_some_and(Value::is_provisional)
     }
@@ -82,15 +81,6 @@ impl<'a> Side<'a> {
             );
         }
         values.get(module, id)?.part(key_step(key).as_slice())
-    }
-
-    fn repetition(self, id: DeclarationId) -> Option<&'a Expr> {
-        let repetition: &Repetition = match self.world.declarations[id].kind {
-            Kind::Resource(resource) => &resource.repetition,
-            Kind::RemoteModule(call) | Kind::ModuleStart { call, .. } => &call.repetition,
-            _ => return None,
-        };
-        repetition.expr()
     }
 
     /// What sets its value: a body, or else some named expressions.
@@ -112,7 +102,7 @@ impl<'a> Side<'a> {
     pub(super) fn exprs(self, id: DeclarationId) -> Vec<&'a Expr> {
         let (body, named) = self.contents(id);
         let mut exprs: Vec<&Expr> =
-            named.into_iter().map(|(_, expr)| expr).chain(self.repetition(id)).collect();
+            named.into_iter().map(|(_, expr)| expr).chain(self.world.declarations[id].repetition()).collect();
         let mut bodies = Vec::from_iter(body);
         while let Some(body) = bodies.pop() {
             exprs.extend(body.attributes.iter().map(|attribute| &attribute.expr));
@@ -121,12 +111,12 @@ impl<'a> Side<'a> {
         exprs
     }
 
-    fn reader_at<'r>(self, place: Place<'r>, repeat: Option<&'r Repeat>) -> Reader<'r>
+    fn reader_at<'r>(self, place: EvalSite<'r>, repeat: Option<&'r Repeat>) -> ChoiceFinder<'r>
     where
         'a: 'r,
     {
         let Self { stand_in, digests, by_text, met_unknown, .. } = self;
-        Reader {
+        ChoiceFinder {
             scope: self.world.scope(place),
             module: place.instance,
             repeat,
@@ -137,7 +127,7 @@ impl<'a> Side<'a> {
         }
     }
 
-    fn reader<'r>(self, id: DeclarationId, module: InstanceId, repeat: Option<&'r Repeat>) -> Reader<'r>
+    fn reader<'r>(self, id: DeclarationId, module: InstanceId, repeat: Option<&'r Repeat>) -> ChoiceFinder<'r>
     where
         'a: 'r,
     {
@@ -147,7 +137,10 @@ impl<'a> Side<'a> {
             (Kind::Variable { .. }, Some(parent)) => (parent, Some(&instance.repeat)),
             _ => (module, repeat),
         };
-        self.reader_at(repeat.map_or(Place::module(module), |repeat| Place::repeated(module, repeat)), repeat)
+        self.reader_at(
+            repeat.map_or(EvalSite::module(module), |repeat| EvalSite::repeated(module, repeat)),
+            repeat,
+        )
     }
 
     pub(super) fn choices(
@@ -166,7 +159,9 @@ impl<'a> Side<'a> {
 
     pub(super) fn repetition_choices(self, id: DeclarationId, module: InstanceId) -> Vec<Choice> {
         let mut choices = Vec::new();
-        self.repetition(id).inspect(|expr| self.reader(id, module, None).choices_in(expr, &mut choices));
+        self.world.declarations[id]
+            .repetition()
+            .inspect(|expr| self.reader(id, module, None).choices_in(expr, &mut choices));
         choices
     }
 
@@ -196,7 +191,7 @@ impl<'a> Side<'a> {
         while let Some(id) = pending.pop() {
             let node = &self.world.declarations.configuration[id];
             let (module, reader) =
-                (&node.module, Self { by_text: true, ..self }.reader_at(Place::anywhere_in(id), None));
+                (&node.module, Self { by_text: true, ..self }.reader_at(EvalSite::anywhere_in(id), None));
             for (name, variable) in &module.variables {
                 (name, variable.default.as_ref().map(|default| default.value.to_json().to_string()))
                     .hash(hasher);
@@ -227,7 +222,7 @@ impl<'a> Side<'a> {
 }
 
 fn hash_named<'e>(
-    reader: &Reader<'_>,
+    reader: &ChoiceFinder<'_>,
     named: impl IntoIterator<Item = (&'e str, &'e Expr)>,
     hasher: &mut FxHasher,
 ) {
@@ -237,7 +232,7 @@ fn hash_named<'e>(
     }
 }
 
-fn hash_resource(reader: &Reader<'_>, resource: &Resource, hasher: &mut FxHasher) {
+fn hash_resource(reader: &ChoiceFinder<'_>, resource: &Resource, hasher: &mut FxHasher) {
     resource.provider.local.alias.hash(hasher);
     reader.hash_body(&resource.body, &ignored_spans(resource), hasher);
 }

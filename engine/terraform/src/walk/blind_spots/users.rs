@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use ecow::EcoString;
-use planscope_config::{IgnoreChanges, ModuleId, Resource};
 use planscope_plan::{Action, BlindSpot, EdgeKind, NodeKind, Plan};
-use planscope_syntax::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Found;
+use super::FoundSpot;
 use crate::declarations::{DeclarationId, Declarations, Kind, Use};
+use crate::walk::ignore_changes::ignored_spans;
 
 /// The most declarations that are looked at to name the dependents of one blind spot. Marking has no limit.
 const MAX_VISITED: usize = 2_000;
@@ -56,32 +55,35 @@ impl<'a> Users<'a> {
     /// `told` has the blocks with a blind spot already.
     pub(super) fn attach(
         &self,
-        found: Vec<Found>,
-        told: &FxHashSet<EcoString>,
+        found: Vec<FoundSpot>,
+        reported: &FxHashSet<EcoString>,
         plan: &mut Plan,
     ) -> Vec<BlindSpot> {
         let mut by_start: FxHashMap<DeclarationId, (Arc<[EcoString]>, bool)> = FxHashMap::default();
         let mut marked = FxHashSet::default();
         let mut spots = Vec::new();
-        for Found { mut spot, results, needs_user } in found {
+        for FoundSpot { mut spot, results, needs_user } in found {
             let Some(start) = results else {
                 spots.push(spot);
                 continue;
             };
-            let (dependents, has_idle) = by_start.entry(start).or_insert_with(|| {
-                let mut users = self.beyond(start, &mut FxHashSet::default(), MAX_VISITED);
-                let has_idle = users.iter().any(|&id| {
-                    self.is_idle(id, plan) && !told.contains(self.declarations[id].address.text())
+            let (dependents, has_unchanged) = by_start.entry(start).or_insert_with(|| {
+                let mut users = self.users_of(start, &mut FxHashSet::default(), MAX_VISITED);
+                let has_unchanged = users.iter().any(|&id| {
+                    self.shows_no_change(id, plan) && !reported.contains(self.declarations[id].address.text())
                 });
                 users.sort_unstable();
                 users.truncate(MAX_DEPENDENTS);
-                (users.into_iter().map(|id| self.declarations[id].address.text().clone()).collect(), has_idle)
+                (
+                    users.into_iter().map(|id| self.declarations[id].address.text().clone()).collect(),
+                    has_unchanged,
+                )
             });
-            if needs_user && !*has_idle {
+            if needs_user && !*has_unchanged {
                 continue;
             }
             spot.dependents = dependents.clone();
-            for id in self.beyond(start, &mut marked, usize::MAX) {
+            for id in self.users_of(start, &mut marked, usize::MAX) {
                 for &index in self.instances[id.index()].iter().flatten() {
                     let change = &mut plan.changes[index];
                     if change.action == Action::NoOp {
@@ -96,7 +98,7 @@ impl<'a> Users<'a> {
 
     /// The managed resources, closed modules and root outputs that values reach from `start`. They pass through
     /// a closed module, whose outputs may follow any input, but not through a resource.
-    fn beyond(
+    fn users_of(
         &self,
         start: DeclarationId,
         seen: &mut FxHashSet<DeclarationId>,
@@ -106,10 +108,9 @@ impl<'a> Users<'a> {
         while let Some(id) = pending.pop().filter(|_| seen.len() < limit) {
             for &user in self.direct[id.index()].iter().filter(|&&user| user != start && seen.insert(user)) {
                 let declaration = &self.declarations[user];
-                let is_root_output =
-                    declaration.module == ModuleId::ROOT && matches!(declaration.kind, Kind::Output(_));
+
                 if declaration.is_managed()
-                    || is_root_output
+                    || declaration.is_root_output()
                     || matches!(declaration.kind, Kind::RemoteModule(_))
                 {
                     users.push(user);
@@ -123,7 +124,7 @@ impl<'a> Users<'a> {
     }
 
     /// Whether the plan shows no change for some of what the declaration stands for.
-    fn is_idle(&self, id: DeclarationId, plan: &Plan) -> bool {
+    fn shows_no_change(&self, id: DeclarationId, plan: &Plan) -> bool {
         match (self.declarations[id].kind, &self.instances[id.index()]) {
             (Kind::Resource(_), Some(instances)) => {
                 instances.is_empty()
@@ -138,18 +139,4 @@ impl<'a> Users<'a> {
             _ => true,
         }
     }
-}
-
-/// The arguments and blocks whose edits `ignore_changes` keeps from an existing object.
-pub(in crate::walk) fn ignored_spans(resource: &Resource) -> Vec<Span> {
-    let names: Vec<&EcoString> =
-        match resource.lifecycle.ignore_changes.as_ref().map(|setting| &setting.value) {
-            None => return Vec::new(),
-            Some(IgnoreChanges::All) => return vec![resource.body.span],
-            Some(IgnoreChanges::Paths(paths)) => {
-                paths.iter().filter(|it| it.steps.is_empty()).map(|it| &it.root.text).collect()
-            }
-        };
-    let arguments = crate::outcome::source_block(resource).arguments;
-    arguments.into_iter().filter(|(name, _)| names.contains(&name)).map(|(_, span)| span).collect()
 }

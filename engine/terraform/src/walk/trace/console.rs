@@ -1,7 +1,7 @@
 //! Evaluates an expression that is in no file.
 
+use planscope_address::{Reference, Subject, Target};
 use planscope_config::ModuleId;
-use planscope_config::address::{Reference, Subject, Target};
 use planscope_eval::evaluate;
 use planscope_syntax::hcl::{Traversal, parse_expression};
 use planscope_syntax::{Diagnostic, FileId};
@@ -10,7 +10,7 @@ use planscope_value::Value;
 use super::Tracer;
 use super::readings::declared_name;
 use crate::declarations::{Kind, subject_in};
-use crate::walk::scope::Place;
+use crate::walk::scope::EvalSite;
 use crate::walk::values::InstanceId;
 
 impl Tracer<'_> {
@@ -21,7 +21,7 @@ impl Tracer<'_> {
         for traversal in expr.references() {
             self.check_reference(self.values[instance].module, traversal, false)?;
         }
-        evaluate(&expr, &self.world().scope(Place::module(instance)))
+        evaluate(&expr, &self.world().scope(EvalSite::module(instance)))
     }
 
     fn module_instance(&self, address: &str) -> Result<InstanceId, Diagnostic> {

@@ -8,10 +8,11 @@ use planscope_syntax::hcl::{Attribute, Expr};
 use planscope_value::{Path, Step};
 
 use super::Tracer;
-use super::locate::{Located, key_step};
-use super::readings::{Reader, Site};
+use super::locate::Located;
+use super::readings::{DefinitionBuilder, TraceSite};
 use super::sample::attribute_at;
 use crate::declarations::Kind;
+use crate::walk::repeats::key_step;
 
 impl Tracer<'_> {
     pub(super) fn define(&self, found: Located<'_>) -> Option<Definition> {
@@ -27,7 +28,7 @@ impl Tracer<'_> {
                 _ => None,
             };
         }
-        let site = Site::module(found.instance);
+        let site = TraceSite::module(found.instance);
         let named = |role, prefix, name: &EcoString, header, expr| {
             let blank = self.blank(&found, role, &format!("{prefix}.{name}"), name, header);
             self.set_by(blank, expr, site.clone())
@@ -68,10 +69,10 @@ impl Tracer<'_> {
         }
     }
 
-    fn set_by(&self, mut definition: Definition, expr: &Expr, site: Site<'_>) -> Definition {
+    fn set_by(&self, mut definition: Definition, expr: &Expr, site: TraceSite<'_>) -> Definition {
         let path = definition.part.path.clone();
         definition.written.push(expr.span);
-        Reader::new(self, site, &mut definition).expr(expr, &path);
+        DefinitionBuilder::new(self, site, &mut definition).expr(expr, &path);
         definition
     }
 
@@ -84,7 +85,7 @@ impl Tracer<'_> {
         let (role, span) = match (instance.parent, argument, input) {
             (Some(parent), Some(argument), _) => {
                 let site =
-                    Site::repeated(parent, Some(&instance.repeat), eco_format!("{}", instance.address));
+                    TraceSite::repeated(parent, Some(&instance.repeat), eco_format!("{}", instance.address));
                 return self.set_by(blank(Role::Input), &argument.expr, site);
             }
             (Some(_), None, _) => (Role::Input, default),
@@ -95,7 +96,8 @@ impl Tracer<'_> {
         };
         let file = span.and_then(|span| self.parse(span.file));
         let written = file.as_ref().zip(span).and_then(|(file, span)| attribute_at(file, span));
-        let narrowed = written.map(|it| self.set_by(blank(role), &it.expr, Site::module(found.instance)));
+        let narrowed =
+            written.map(|it| self.set_by(blank(role), &it.expr, TraceSite::module(found.instance)));
         // A part that the text lacks has been removed, or comes from a default in the type.
         narrowed.filter(|definition| !definition.pieces.is_empty()).unwrap_or_else(|| Definition {
             written: Vec::from_iter(span),
@@ -116,7 +118,11 @@ impl Tracer<'_> {
             module: module.clone(),
             ..self.blank(found, Role::Input, "", name, call.header)
         };
-        Some(self.set_by(definition, &argument.expr, Site::repeated(found.instance, found.repeat, module)))
+        Some(self.set_by(
+            definition,
+            &argument.expr,
+            TraceSite::repeated(found.instance, found.repeat, module),
+        ))
     }
 
     fn attribute(&self, found: &Located<'_>, resource: &Resource) -> Definition {
@@ -126,9 +132,9 @@ impl Tracer<'_> {
             self.blank(found, Role::Attribute, &local, &resource.address.name, resource.header);
         let path: Path = key_step(&key).into_iter().chain(found.path.iter().cloned()).collect();
         definition.value = self.values.get(found.instance, found.id).and_then(|value| value.part(&path));
-        let site = Site::repeated(found.instance, found.repeat, definition.part.address.clone());
+        let site = TraceSite::repeated(found.instance, found.repeat, definition.part.address.clone());
         if !found.path.is_empty() {
-            Reader::new(self, site, &mut definition).body(&resource.body, &found.path);
+            DefinitionBuilder::new(self, site, &mut definition).body(&resource.body, &found.path);
         }
         if definition.written.is_empty() {
             definition.readings = self.derivation(found, &definition);
@@ -149,7 +155,7 @@ impl Tracer<'_> {
             Repetition::ForEach(expr) => ("for_each", expr),
             Repetition::Enabled(expr) => ("enabled", expr),
         };
-        let site = Site::module(found.instance);
+        let site = TraceSite::module(found.instance);
         let mut definition = self.blank(found, Role::Repetition, local, name, header);
         definition.part.is_repetition = true;
         definition.value = site.value_of(self, expr).and_then(|value| value.part(&found.path));

@@ -1,6 +1,6 @@
 //! From an address and a path to a declaration in one instance of its module.
 
-use planscope_config::address::{InstanceKey, Mode, Resource};
+use planscope_address::{InstanceKey, Resource, ResourceMode};
 use planscope_plan::Part;
 
 use planscope_syntax::hcl::{self, StepKind, parse_traversal};
@@ -8,7 +8,7 @@ use planscope_value::{Path, Step};
 
 use super::Tracer;
 use crate::declarations::{DeclarationId, Kind, Name};
-use crate::walk::expansion::{Expansion, Repeat, Shape};
+use crate::walk::repeats::{Expansion, ExpansionKind, Repeat};
 use crate::walk::values::InstanceId;
 
 pub(super) struct Located<'a> {
@@ -32,7 +32,7 @@ impl<'a> Tracer<'a> {
             let id = self.take_name(instance, rest.len() <= in_path, &mut rest)?;
             let expansion = self.expansion(instance, id);
             let repeat = expansion.and_then(|expansion| take_key(expansion, &mut rest));
-            let is_undecided = expansion.is_some_and(|expansion| expansion.shape == Shape::Undecided);
+            let is_undecided = expansion.is_some_and(|expansion| expansion.shape == ExpansionKind::Undecided);
             if let (Kind::ModuleEnd { call, .. }, Some(repeat)) = (self.declarations[id].kind, repeat)
                 && !rest.is_empty()
                 && !(is_undecided && (part.is_repetition || rest.len() <= in_path))
@@ -98,14 +98,14 @@ fn leading_name(steps: &[Step]) -> Option<(Name, usize)> {
         "local" => Some((Name::Local(word(1)?), 2)),
         "output" => Some((Name::Output(word(1)?), 2)),
         "module" => Some((Name::Module(word(1)?), 2)),
-        "data" => resource(Mode::Data, 1),
-        "ephemeral" => resource(Mode::Ephemeral, 1),
-        _ => resource(Mode::Managed, 0),
+        "data" => resource(ResourceMode::Data, 1),
+        "ephemeral" => resource(ResourceMode::Ephemeral, 1),
+        _ => resource(ResourceMode::Managed, 0),
     }
 }
 
 fn take_key<'a>(expansion: &'a Expansion, rest: &mut &[Step]) -> Option<&'a Repeat> {
-    if matches!(expansion.shape, Shape::Single | Shape::Undecided) {
+    if matches!(expansion.shape, ExpansionKind::Single | ExpansionKind::Undecided) {
         return expansion.repeats.first();
     }
     let (step, deeper) = rest.split_first()?;
@@ -129,12 +129,4 @@ pub(super) fn value_steps(steps: &[hcl::Step]) -> Vec<Step> {
         StepKind::Number(number) => number.parse().ok().map(Step::Index),
     };
     steps.iter().map_while(convert).collect()
-}
-
-pub(in crate::walk) fn key_step(key: &InstanceKey) -> Option<Step> {
-    match key {
-        InstanceKey::None => None,
-        InstanceKey::Int(index) => Some(Step::Index(*index as usize)),
-        InstanceKey::String(key) => Some(Step::Key(key.clone())),
-    }
 }

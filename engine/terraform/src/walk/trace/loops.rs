@@ -6,7 +6,7 @@ use planscope_syntax::hcl::{Body, Expr, ExprKind};
 use planscope_value::Value;
 
 use super::Tracer;
-use super::readings::Site;
+use super::readings::TraceSite;
 use crate::decode::{entries, iterator_name};
 
 pub(super) struct Loop<'e> {
@@ -25,7 +25,7 @@ enum Binding {
 }
 
 /// One turn of each of several nested loops.
-pub(super) struct Turn {
+pub(super) struct Iteration {
     /// Such as `aws_security_group.web ingress[1]`.
     pub(super) label: EcoString,
     pub(super) names: Vec<(EcoString, Value)>,
@@ -62,7 +62,7 @@ impl<'e> Loop<'e> {
         self.name == *name || matches!(&self.binding, Binding::Element { key: Some(key) } if key == name)
     }
 
-    fn turn(&self, outer: &Turn, position: usize, key: Value, value: Value) -> Turn {
+    fn iteration(&self, outer: &Iteration, position: usize, key: Value, value: Value) -> Iteration {
         let shown = if key.as_str().is_some() { key.to_string() } else { position.to_string() };
         let label = eco_format!("{} {}[{shown}]", outer.label, self.name).trim_start().into();
         let mut names = outer.names.clone();
@@ -75,36 +75,51 @@ impl<'e> Loop<'e> {
                 names.push((self.name.clone(), value));
             }
         }
-        Turn { label, names }
+        Iteration { label, names }
     }
 }
 
 impl Tracer<'_> {
     /// The first `most`. Without loops, there is one.
-    pub(super) fn turns(&self, site: &Site<'_>, loops: &[Loop<'_>], most: usize) -> Vec<Turn> {
-        let start = vec![Turn { label: site.owner.clone(), names: Vec::new() }];
+    pub(super) fn iterations(
+        &self,
+        site: &TraceSite<'_>,
+        loops: &[Loop<'_>],
+        limit: usize,
+    ) -> Vec<Iteration> {
+        let start = vec![Iteration { label: site.owner.clone(), names: Vec::new() }];
         loops.iter().fold(start, |outer, inner| {
-            outer.iter().flat_map(|turn| self.turns_within(site, turn, inner, most)).take(most).collect()
+            outer
+                .iter()
+                .flat_map(|iteration| self.iterations_within(site, iteration, inner, limit))
+                .take(limit)
+                .collect()
         })
     }
 
-    fn turns_within(&self, site: &Site<'_>, outer: &Turn, inner: &Loop<'_>, most: usize) -> Vec<Turn> {
+    fn iterations_within(
+        &self,
+        site: &TraceSite<'_>,
+        outer: &Iteration,
+        inner: &Loop<'_>,
+        limit: usize,
+    ) -> Vec<Iteration> {
         let Some(collection) = site.value_with(self, &outer.names, inner.collection) else {
             return Vec::new();
         };
         let collection = collection.unfold_as_sequence();
         let marks = collection.marks();
-        let passes = |turn: &Turn| {
-            let verdict = inner.filter.and_then(|filter| site.value_with(self, &turn.names, filter));
+        let passes = |iteration: &Iteration| {
+            let verdict = inner.filter.and_then(|filter| site.value_with(self, &iteration.names, filter));
             verdict.is_none_or(|verdict| verdict.marks().is_secret() || verdict.as_bool() != Some(false))
         };
         (entries(&collection).unwrap_or_default().into_iter().enumerate())
             .map(|(position, (key, value))| {
-                inner.turn(outer, position, key.with_marks(marks), value.with_marks(marks))
+                inner.iteration(outer, position, key.with_marks(marks), value.with_marks(marks))
             })
             .filter(passes)
             // Even the length of a secret is secret.
-            .take(if marks.is_secret() { 1 } else { most })
+            .take(if marks.is_secret() { 1 } else { limit })
             .collect()
     }
 }

@@ -4,14 +4,14 @@ use planscope_config::Repetition;
 use planscope_eval::evaluate_constant;
 use planscope_secrets::{Context, Named, context_of_set};
 
-use super::Evaluated;
 use crate::declarations::{Declarations, Kind};
+use crate::walk::Evaluated;
 
 /// A larger value that each instance of a module has is listed for the first alone, which keeps the work linear.
 const MAX_REPEATED: u64 = 4096;
 
 impl Evaluated {
-    pub(super) fn secret_sets(&self) -> impl Iterator<Item = (String, Context)> {
+    pub(crate) fn secret_sets(&self) -> impl Iterator<Item = (String, Context)> {
         self.configuration.modules.iter().flat_map(|node| {
             let context_of = |repetition: &Repetition| context_of_set(repetition.expr()?);
             let resources = node.module.resources.values();
@@ -25,7 +25,7 @@ impl Evaluated {
         })
     }
 
-    pub(super) fn list_named_values(&self, add: Named<'_>) {
+    pub(crate) fn list_named_values(&self, add: Named<'_>) {
         for (id, declaration) in Declarations::new(&self.configuration, &mut Vec::new()).iter() {
             let (name, written) = match declaration.kind {
                 Kind::Variable { variable, argument } => (&variable.name, argument.map(|it| &it.expr)),

@@ -7,7 +7,7 @@ use planscope_value::{Path, Step};
 
 use super::Tracer;
 use super::locate::Located;
-use super::readings::{Reader, Site};
+use super::readings::{DefinitionBuilder, TraceSite};
 use crate::declarations::{DeclarationId, Kind};
 
 /// An attribute that merges two maps, the argument that holds one, and where the provider has the other.
@@ -27,7 +27,8 @@ impl Tracer<'_> {
     pub(super) fn provider_argument(&self, found: &Located<'_>, provider: &ProviderConfig) -> Definition {
         let name = provider.address.to_string();
         let mut definition = self.blank(found, Role::Provider, &address(provider), &name, provider.header);
-        Reader::new(self, Site::module(found.instance), &mut definition).body(&provider.body, &found.path);
+        DefinitionBuilder::new(self, TraceSite::module(found.instance), &mut definition)
+            .body(&provider.body, &found.path);
         definition
     }
 
@@ -49,7 +50,7 @@ impl Tracer<'_> {
         let shared = || {
             let id = self.declarations[found.id].provider()?;
             let Kind::Provider(Some(provider)) = self.declarations[id].kind else { return None };
-            let mut outwards = std::iter::successors(Some(found.instance), |&it| self.values[it].parent);
+            let mut outwards = self.values.outwards(found.instance);
             let (instance, arguments) = outwards.find_map(|it| Some((it, self.values.get(it, id)?)))?;
             let names = merged.map(|(.., names)| names.iter().map(|&name| Step::Attribute(name.into())));
             let mut path: Vec<Step> = names.map_or_else(|| vec![first.clone()], Iterator::collect);

@@ -1,30 +1,30 @@
 //! Narrows an argument down to the text and the references that set one part of its value.
 
 use ecow::EcoString;
-use planscope_config::address::{Reference, Subject};
+use planscope_address::{Reference, Subject};
+use planscope_config::block_name;
 use planscope_eval::{Bindings, evaluate};
 use planscope_plan::{Definition, Part, Reading};
 use planscope_syntax::hcl::{Block, Body, Expr, ExprKind, Traversal};
 use planscope_value::{Path, Step, Value};
 
 use super::Tracer;
-use super::locate::{key_step, value_steps};
+use super::locate::value_steps;
 use crate::declarations::{Kind, Name, subject_in};
-use crate::decode::block_name;
-use crate::walk::expansion::Repeat;
-use crate::walk::scope::Place;
+use crate::walk::repeats::{Repeat, key_step};
+use crate::walk::scope::EvalSite;
 use crate::walk::values::InstanceId;
 
 /// Where an expression stands.
 #[derive(Clone)]
-pub(super) struct Site<'a> {
+pub(super) struct TraceSite<'a> {
     pub(super) instance: InstanceId,
     repeat: Option<&'a Repeat>,
     /// The instance of the resource or module call that `repeat` belongs to.
     pub(super) owner: EcoString,
 }
 
-impl<'a> Site<'a> {
+impl<'a> TraceSite<'a> {
     pub(super) fn module(instance: InstanceId) -> Self {
         Self::repeated(instance, None, EcoString::new())
     }
@@ -50,7 +50,8 @@ impl<'a> Site<'a> {
         names: &[(EcoString, Value)],
         expr: &Expr,
     ) -> Option<Value> {
-        let place = self.repeat.map_or(Place::module(self.instance), |it| Place::repeated(self.instance, it));
+        let place =
+            self.repeat.map_or(EvalSite::module(self.instance), |it| EvalSite::repeated(self.instance, it));
         let scope = tracer.world().scope(place);
         let bound =
             names.iter().cloned().fold(Bindings::over(&scope), |all, (name, value)| all.with(name, value));
@@ -72,14 +73,14 @@ pub(super) fn declared_name(subject: Subject, traversal: &Traversal) -> Option<(
     }
 }
 
-pub(super) struct Reader<'a> {
+pub(super) struct DefinitionBuilder<'a> {
     tracer: &'a Tracer<'a>,
-    site: Site<'a>,
+    site: TraceSite<'a>,
     definition: &'a mut Definition,
 }
 
-impl<'a> Reader<'a> {
-    pub(super) fn new(tracer: &'a Tracer<'a>, site: Site<'a>, definition: &'a mut Definition) -> Self {
+impl<'a> DefinitionBuilder<'a> {
+    pub(super) fn new(tracer: &'a Tracer<'a>, site: TraceSite<'a>, definition: &'a mut Definition) -> Self {
         Self { tracer, site, definition }
     }
 

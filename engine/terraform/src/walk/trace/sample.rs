@@ -2,6 +2,7 @@
 
 use ecow::{EcoString, eco_format};
 use planscope_config::ModuleId;
+use planscope_config::block_name;
 use planscope_plan::{Part, Sample};
 use planscope_syntax::Span;
 use planscope_syntax::hcl::{Attribute, Body, Expr, ExprKind};
@@ -9,16 +10,15 @@ use planscope_value::{Marks, Path};
 
 use super::Tracer;
 use super::loops::Loop;
-use super::readings::Site;
+use super::readings::TraceSite;
 use crate::declarations::{DeclarationId, Kind, Name};
-use crate::decode::block_name;
 use crate::walk::values::InstanceId;
 
 /// Counting stops here, as each turn of a loop costs an evaluation.
-const MOST_TURNS: usize = 1100;
+const MAX_ITERATIONS: usize = 1100;
 
 impl Tracer<'_> {
-    pub(super) fn sample_at(&self, point: Span, most: usize) -> Option<Sample> {
+    pub(super) fn sample_at(&self, point: Span, limit: usize) -> Option<Sample> {
         let body = self.parse(point.file)?;
         let attribute = attribute_at(&body, point);
         if let Some(given) = body.attributes.iter().find(|it| it.span.contains(point)) {
@@ -26,7 +26,8 @@ impl Tracer<'_> {
         }
         let owners = self.owners_at(point);
         let declaration = &self.declarations[*owners.first()?];
-        let is_repetition = attribute.is_some_and(|it| self.is_repetition(owners[0], it));
+        let is_repetition =
+            attribute.zip(declaration.repetition()).is_some_and(|(it, expr)| it.expr.span == expr.span);
         let in_modules = owners.iter().flat_map(|&id| {
             self.values
                 .instances_of(self.declarations[id].module)
@@ -42,10 +43,10 @@ impl Tracer<'_> {
         if let Kind::Variable { variable, .. } = declaration.kind {
             let default = variable.default.as_ref().map(|default| default.span);
             let span = default.into_iter().chain([variable.header]).find(|span| span.contains(point))?;
-            let value_at = |(id, site): &(_, Site<'_>)| {
+            let value_at = |(id, site): &(_, TraceSite<'_>)| {
                 Some((site.owner.clone(), self.values.get(site.instance, *id)?.clone()))
             };
-            let values = sites.iter().take(most).filter_map(value_at).collect();
+            let values = sites.iter().take(limit).filter_map(value_at).collect();
             return Some(Sample { span, values, instances: sites.len() }).filter(|it| !it.values.is_empty());
         }
         let attribute = attribute?;
@@ -54,16 +55,17 @@ impl Tracer<'_> {
         let span = if expr.span.contains(point) { expr.span } else { attribute.name.span };
         let mut sample = Sample { span, values: Vec::new(), instances: 0 };
         for (id, site) in &sites {
-            if !loops.is_empty() && sample.instances >= MOST_TURNS {
+            if !loops.is_empty() && sample.instances >= MAX_ITERATIONS {
                 break;
             }
-            for turn in self.turns(site, &loops, MOST_TURNS) {
+            for iteration in self.iterations(site, &loops, MAX_ITERATIONS) {
                 sample.instances += 1;
-                let value = (sample.instances <= most).then(|| site.value_with(self, &turn.names, expr));
+                let value =
+                    (sample.instances <= limit).then(|| site.value_with(self, &iteration.names, expr));
                 let Some(value) = value.flatten() else { continue };
                 sample.values.push(match is_hidden || self.is_secret(*id, site, &body, point) {
                     true => (site.owner.clone(), value.with_marks(&Marks::SENSITIVE)),
-                    false => (turn.label, value),
+                    false => (iteration.label, value),
                 });
             }
         }
@@ -90,16 +92,7 @@ impl Tracer<'_> {
         around.into_iter().filter(|(_, span)| Some(span.start) == innermost).map(|(id, _)| id).collect()
     }
 
-    fn is_repetition(&self, id: DeclarationId, attribute: &Attribute) -> bool {
-        let repetition = match self.declarations[id].kind {
-            Kind::Resource(resource) => &resource.repetition,
-            Kind::ModuleStart { call, .. } | Kind::RemoteModule(call) => &call.repetition,
-            _ => return false,
-        };
-        repetition.expr().is_some_and(|expr| expr.span == attribute.expr.span)
-    }
-
-    fn sites(&self, id: DeclarationId, instance: InstanceId, is_repetition: bool) -> Vec<Site<'_>> {
+    fn sites(&self, id: DeclarationId, instance: InstanceId, is_repetition: bool) -> Vec<TraceSite<'_>> {
         let module = &self.values[instance];
         let local = match self.declarations[id].kind {
             Kind::Resource(resource) => eco_format!("{}", resource.address),
@@ -109,10 +102,10 @@ impl Tracer<'_> {
         match self.expansion(instance, id).filter(|_| !is_repetition && !local.is_empty()) {
             Some(expansion) => (expansion.repeats.iter())
                 .map(|it| {
-                    Site::repeated(instance, Some(it), module.qualify(format_args!("{local}{}", it.key)))
+                    TraceSite::repeated(instance, Some(it), module.qualify(format_args!("{local}{}", it.key)))
                 })
                 .collect(),
-            None => vec![Site::repeated(instance, None, eco_format!("{}", module.address))],
+            None => vec![TraceSite::repeated(instance, None, eco_format!("{}", module.address))],
         }
     }
 
@@ -150,7 +143,7 @@ impl Tracer<'_> {
     }
 
     /// Whether what the expression sets is secret, although the expression's own value may not be.
-    fn is_secret(&self, id: DeclarationId, site: &Site<'_>, file: &Body, point: Span) -> bool {
+    fn is_secret(&self, id: DeclarationId, site: &TraceSite<'_>, file: &Body, point: Span) -> bool {
         let name = || {
             let body = &file.blocks.iter().find(|block| block.span.contains(point))?.body;
             let nested = body.blocks.iter().find(|block| block.span.contains(point)).map(block_name);

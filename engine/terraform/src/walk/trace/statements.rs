@@ -1,13 +1,13 @@
 //! The `moved`, `import` and `removed` blocks that bear on an instance.
 
+use planscope_address::AbsInstance;
 use planscope_config::Import;
-use planscope_config::address::AbsInstance;
 use planscope_plan::{Address, Change, Statements};
 use planscope_value::Step;
 
 use super::Tracer;
-use super::locate::key_step;
-use super::readings::Site;
+use super::readings::TraceSite;
+use crate::walk::repeats::key_step;
 use crate::walk::values::InstanceId;
 
 impl Tracer<'_> {
@@ -27,15 +27,17 @@ impl Tracer<'_> {
         let imports = self.declarations.imports_into(id).filter(|import| import.to.config() == block);
         Some(Statements {
             moved: moved.map(|moved| moved.header),
-            import: imports.min_by_key(|import| self.misfit(import, &address)).map(|import| import.header),
+            import: imports
+                .min_by_key(|import| self.key_mismatch(import, &address))
+                .map(|import| import.header),
             keep: removed.map(|removed| removed.header).or(setting.map(|setting| setting.span)),
         })
     }
 
     /// How many keys of its `to` are not those of the address. One that needs `each` counts as half.
-    fn misfit(&self, import: &Import, address: &AbsInstance) -> usize {
+    fn key_mismatch(&self, import: &Import, address: &AbsInstance) -> usize {
         let wanted = address.module.steps().iter().map(|step| &step.key).chain([&address.key]);
-        let given = import.to.keys().map(|key| Site::module(InstanceId::ROOT).step_for(self, key));
+        let given = import.to.keys().map(|key| TraceSite::module(InstanceId::ROOT).step_for(self, key));
         let weight =
             |(given, wanted): (Option<Step>, Step)| given.map_or(1, |given| 2 * usize::from(given != wanted));
         given.zip(wanted.filter_map(key_step)).map(weight).sum()

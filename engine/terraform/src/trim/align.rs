@@ -3,7 +3,7 @@
 //! A secret that is hashed, encoded, built into a longer string or given by a withheld variable gets one stand-in in
 //! the configuration and another in the state.
 
-use planscope_config::address::Mode;
+use planscope_address::ResourceMode;
 use planscope_plan::{Action, Change, Plan};
 use planscope_providers::Catalog;
 use planscope_value::Value;
@@ -11,28 +11,28 @@ use rustc_hash::FxHashSet;
 use serde_json::Value as Json;
 use serde_json::value::{RawValue, to_raw_value};
 
-use super::file::{File, Object, Raw};
-use super::{MadeUp, by_stored_key};
+use super::file::{Raw, StateFile, StoredObject};
+use super::{MadeUpReads, by_stored_key};
+use crate::run::record::PlanRecord;
 use crate::types::kind_of;
-use crate::walk::Record;
 
 /// `text` with what `shared`, a plan against it, plans for each attribute and output that `original` leaves as it is.
 /// No value of `original` is written. `None` if there is nothing to alter.
 ///
 /// One false change can hide another behind an unknown value, so plan again and repeat.
 pub fn aligned_state(text: &str, original: &Plan, shared: &Plan) -> Option<String> {
-    let mut file = File::parse(text, shared.flavor())?;
-    let catalog = &Record::of(shared)?.catalog;
+    let mut file = StateFile::parse(text, shared.flavor())?;
+    let catalog = &PlanRecord::of(shared)?.catalog;
     let changes = [original, shared].map(|plan| by_stored_key(&plan.changes));
     let reads = [original, shared].map(|plan| by_stored_key(&plan.reads));
-    let made_up = [original, shared].map(MadeUp::in_plan);
+    let made_up = [original, shared].map(MadeUpReads::in_plan);
     let mut is_altered = false;
     for (address, key, object) in file.objects() {
         let mode = address.resource.mode;
-        let [was, now] = if mode == Mode::Managed { &changes } else { &reads };
+        let [was, now] = if mode == ResourceMode::Managed { &changes } else { &reads };
         let Some((was, now)) = was.get(&key).zip(now.get(&key)) else { continue };
         let values = match mode {
-            Mode::Managed => falsely_changed(was, now, object),
+            ResourceMode::Managed => falsely_changed(was, now, object),
             _ if made_up[0].holds(was) => continue,
             _ => read_differently(was, now, object, made_up[1].holds(now)),
         };
@@ -59,7 +59,7 @@ pub fn aligned_state(text: &str, original: &Plan, shared: &Plan) -> Option<Strin
 }
 
 /// The attributes that only `shared` changes, with their new values.
-fn falsely_changed(original: &Change, shared: &Change, object: &Object) -> Vec<(String, Value)> {
+fn falsely_changed(original: &Change, shared: &Change, object: &StoredObject) -> Vec<(String, Value)> {
     let mut values = Vec::new();
     // A new object lacks what the old one merely happened to have, which is no change to mend.
     let is_false_replacement = shared.action.is_replace() && !original.action.is_replace();
@@ -90,7 +90,7 @@ fn falsely_changed(original: &Change, shared: &Change, object: &Object) -> Vec<(
 fn read_differently(
     original: &Change,
     shared: &Change,
-    object: &Object,
+    object: &StoredObject,
     is_made_up: bool,
 ) -> Vec<(String, Value)> {
     let differing = |name: &String| {
@@ -106,10 +106,10 @@ fn is_written(change: &Change, name: &str) -> bool {
 
 /// Returns whether that altered the object.
 fn store(
-    object: &mut Object,
+    object: &mut StoredObject,
     values: Vec<(String, Value)>,
     change: &Change,
-    mode: Mode,
+    mode: ResourceMode,
     catalog: &Catalog,
 ) -> bool {
     let resource_type =

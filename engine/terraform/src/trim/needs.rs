@@ -1,7 +1,7 @@
 //! Which attributes of each resource block the configuration sets or refers to.
 
 use ecow::EcoString;
-use planscope_config::address::{ConfigResource, Mode};
+use planscope_address::{ConfigResource, ResourceMode};
 use planscope_config::{Configuration, IgnoreChanges, Resource};
 use planscope_plan::{EdgeKind, Plan};
 use planscope_syntax::hcl::StepKind;
@@ -12,34 +12,37 @@ use crate::declarations::{Declarations, Use};
 use crate::outcome::source_block;
 
 /// How far past a reference its attribute is looked for.
-const LONGEST_INDEX: usize = 512;
+const MAX_INDEX_BYTES: usize = 512;
 
 /// What the plan needs of the objects of one block.
 #[derive(Default)]
-pub(super) struct Needs {
+pub(super) struct NeededAttributes {
     /// The arguments and nested blocks that are compared with the stored ones.
     pub(super) arguments: FxHashSet<EcoString>,
     /// Those that are written but never compared, because of `ignore_changes`.
     pub(super) ignored: FxHashSet<EcoString>,
     /// Whether some expression takes an object as a whole, and so may read any attribute.
     pub(super) is_read_whole: bool,
-    pub(super) attributes: FxHashMap<EcoString, Read>,
+    pub(super) attributes: FxHashMap<EcoString, AttributeUse>,
 }
 
 /// How expressions read one attribute.
 #[derive(Default)]
-pub(super) struct Read {
+pub(super) struct AttributeUse {
     pub(super) is_whole: bool,
     /// The entries that they pick by name.
     pub(super) keys: FxHashSet<EcoString>,
 }
 
 /// Has an entry for each block that the plan takes in.
-pub(super) fn by_block(configuration: &Configuration, plan: &Plan) -> FxHashMap<ConfigResource, Needs> {
+pub(super) fn by_block(
+    configuration: &Configuration,
+    plan: &Plan,
+) -> FxHashMap<ConfigResource, NeededAttributes> {
     let declarations = Declarations::new(configuration, &mut Vec::new());
     // A partial plan drops the nodes of what it leaves out.
     let selected = || plan.plan_graph.nodes().filter_map(|(node, _)| declarations.at(node.index()));
-    let block = |id| Some((id, Needs::of(declarations[id].resource()?, &plan.sources)));
+    let block = |id| Some((id, NeededAttributes::of(declarations[id].resource()?, &plan.sources)));
     let mut needs: FxHashMap<_, _> = selected().filter_map(block).collect();
     for used in selected().flat_map(|id| &declarations[id].uses) {
         let Some(needs) = needs.get_mut(&used.target) else { continue };
@@ -52,14 +55,14 @@ pub(super) fn by_block(configuration: &Configuration, plan: &Plan) -> FxHashMap<
     needs.into_iter().filter_map(|(id, needs)| Some((declarations.block_address(id)?, needs))).collect()
 }
 
-impl Needs {
+impl NeededAttributes {
     fn of(resource: &Resource, sources: &Sources) -> Self {
         let written = source_block(resource).arguments.into_iter().map(|(name, _)| name);
         let mut needs = Self { arguments: written.collect(), ..Self::default() };
         // In JSON syntax, only the schema tells which blocks this key holds.
         needs.is_read_whole = needs.arguments.contains("dynamic");
         let ignored = resource.lifecycle.ignore_changes.as_ref().map(|setting| &setting.value);
-        match ignored.filter(|_| resource.address.mode == Mode::Managed) {
+        match ignored.filter(|_| resource.address.mode == ResourceMode::Managed) {
             Some(IgnoreChanges::All) => needs.ignored = std::mem::take(&mut needs.arguments),
             Some(IgnoreChanges::Paths(paths)) => {
                 let whole = paths.iter().filter(|path| path.steps.is_empty());
@@ -101,7 +104,7 @@ fn names_read(used: &Use, sources: &Sources) -> Vec<EcoString> {
 /// `a` and `b` in `[count.index].a.b`, `[*].a.b` or `.a.b`. A parsed reference ends before a computed key or a splat.
 fn names_at_start(text: &str) -> Vec<EcoString> {
     let mut depth = 0;
-    let closing = text.bytes().take(LONGEST_INDEX).position(|byte| {
+    let closing = text.bytes().take(MAX_INDEX_BYTES).position(|byte| {
         depth += i32::from(byte == b'[') - i32::from(byte == b']');
         depth == 0
     });

@@ -6,16 +6,16 @@ mod needs;
 
 use std::cell::LazyCell;
 
-use planscope_config::address::{AbsInstance, Mode};
+use planscope_address::{AbsInstance, ResourceMode};
 use planscope_eval::Flavor;
-use planscope_plan::{AssumptionKind, Change, Plan, paths};
+use planscope_plan::{AssumptionKind, Change, Plan};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::value::to_raw_value;
 
 pub use self::align::aligned_state;
-use self::file::{File, Object, ObjectKey, Raw, with_entries};
-use self::needs::Needs;
-use crate::walk::Record;
+use self::file::{ObjectKey, Raw, StateFile, StoredObject, with_entries};
+use self::needs::NeededAttributes;
+use crate::run::record::PlanRecord;
 
 /// Providers work these out from `tags` or `labels` and their own defaults, and compare them with the stored ones.
 const MERGED_TAGS: [&str; 5] = ["tags", "tags_all", "labels", "terraform_labels", "effective_labels"];
@@ -31,7 +31,7 @@ const STACK_OUTPUTS: [(&str, &str); 5] = [
 /// A state with all its attributes and outputs, and without what planscope never reads, such as providers' private
 /// data. `None` if it does not parse.
 pub fn shown_state(text: &str) -> Option<String> {
-    File::parse(text, Flavor::Terraform)?.text()
+    StateFile::parse(text, Flavor::Terraform)?.text()
 }
 
 /// The state that `plan` was made against, with no more than the same configuration needs to give that plan again.
@@ -40,24 +40,25 @@ pub fn shown_state(text: &str) -> Option<String> {
 /// An object with a listed change keeps its attributes. An unchanged object and a data source's result keep `id` and
 /// what the configuration sets or refers to. Any other object keeps only its address and dependencies.
 pub fn trimmed_state(text: &str, plan: &Plan) -> Option<String> {
-    let mut file = File::parse(text, plan.flavor())?;
-    let needs = Record::of(plan).map(|it| needs::by_block(&it.after.configuration, plan)).unwrap_or_default();
+    let mut file = StateFile::parse(text, plan.flavor())?;
+    let needs =
+        PlanRecord::of(plan).map(|it| needs::by_block(&it.after.configuration, plan)).unwrap_or_default();
     let (changes, reads) = (by_stored_key(&plan.changes), by_stored_key(&plan.reads));
-    let made_up = MadeUp::in_plan(plan);
+    let made_up = MadeUpReads::in_plan(plan);
     let words = LazyCell::new(|| needs::words(plan));
     for (address, key, object) in file.objects() {
-        let is_managed = address.resource.mode == Mode::Managed;
+        let is_managed = address.resource.mode == ResourceMode::Managed;
         let entry = if is_managed { changes.get(&key) } else { reads.get(&key) };
         if is_managed && entry.is_some_and(|change| change.is_listed()) {
             continue;
         }
         let moved = entry.or(reads.get(&key)).filter(|it| it.previous_address.is_some());
-        let address: AbsInstance = moved.and_then(|it| it.address.text().parse().ok()).unwrap_or(address);
+        let address: AbsInstance = moved.and_then(|it| it.address.to_instance()).unwrap_or(address);
         let Some(needs) = needs.get(&address.config()).filter(|_| is_managed || entry.is_some()) else {
             (object.attributes, object.sensitive_attributes) = Default::default();
             continue;
         };
-        let part = Part {
+        let part = ObjectTrimmer {
             address: &address,
             needs,
             is_compared: entry.is_some(),
@@ -72,9 +73,9 @@ pub fn trimmed_state(text: &str, plan: &Plan) -> Option<String> {
 }
 
 /// The part that an object without a listed change plays in the plan.
-struct Part<'a> {
+struct ObjectTrimmer<'a> {
     address: &'a AbsInstance,
-    needs: &'a Needs,
+    needs: &'a NeededAttributes,
     /// Whether its arguments are compared with the configuration's.
     is_compared: bool,
     /// Whether references see its attributes.
@@ -82,13 +83,13 @@ struct Part<'a> {
     is_word: &'a dyn Fn(&str) -> bool,
 }
 
-impl Part<'_> {
-    fn trim(&self, object: &mut Object) {
+impl ObjectTrimmer<'_> {
+    fn trim(&self, object: &mut StoredObject) {
         let attributes = std::mem::take(&mut object.attributes).into_iter();
         let kept = |(name, stored): (String, Raw)| self.attribute(&name, stored).map(|kept| (name, kept));
         object.attributes = attributes.filter_map(kept).collect();
         // A step into a map or a set spells out a key or an element. The mark on a whole attribute is compared too.
-        let Object { attributes, sensitive_attributes, .. } = object;
+        let StoredObject { attributes, sensitive_attributes, .. } = object;
         for paths in sensitive_attributes.iter_mut() {
             let is_kept = |name: &str| attributes.contains_key(name);
             paths.retain(|path| path.len() < 2 || path[0].value.as_str().is_some_and(is_kept));
@@ -98,7 +99,7 @@ impl Part<'_> {
     /// What is kept of one attribute.
     fn attribute(&self, name: &str, stored: Raw) -> Option<Raw> {
         let Self { needs, address, .. } = *self;
-        let is_managed = address.resource.mode == Mode::Managed;
+        let is_managed = address.resource.mode == ResourceMode::Managed;
         let is_merged = is_managed && MERGED_TAGS.contains(&name);
         if self.is_compared && (name == "id" || is_merged || needs.arguments.contains(name)) {
             return Some(stored);
@@ -138,9 +139,9 @@ fn by_stored_key(changes: &[Change]) -> FxHashMap<ObjectKey, &Change> {
 }
 
 /// The data sources for which the plan made up a result, and did not take the stored one.
-struct MadeUp<'a>(FxHashSet<&'a str>);
+struct MadeUpReads<'a>(FxHashSet<&'a str>);
 
-impl<'a> MadeUp<'a> {
+impl<'a> MadeUpReads<'a> {
     fn in_plan(plan: &'a Plan) -> Self {
         let reads =
             plan.assumptions.iter().filter(|it| it.kind == AssumptionKind::DataSource && !it.set_by_user);
@@ -149,7 +150,7 @@ impl<'a> MadeUp<'a> {
 
     /// The assumption is the block's, of which other instances may have a stored result.
     fn holds(&self, read: &Change) -> bool {
-        self.0.contains(paths::without_keys(read.address.text()).as_str())
+        self.0.contains(read.address.without_keys().text().as_str())
             && (read.after.deep_marks().is_guess() || read.after.holds_open_object())
     }
 }

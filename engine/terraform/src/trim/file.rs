@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
+use planscope_address::AbsInstance;
 use planscope_config::State;
-use planscope_config::address::AbsInstance;
 use planscope_eval::Flavor;
 use planscope_value::Type;
 use serde::{Deserialize, Serialize};
@@ -18,7 +18,7 @@ pub(super) type Members = BTreeMap<String, Raw>;
 pub(super) type ObjectKey = (EcoString, Option<EcoString>);
 
 #[derive(Deserialize, Serialize)]
-pub(super) struct File {
+pub(super) struct StateFile {
     version: u64,
     #[serde(default)]
     terraform_version: String,
@@ -48,11 +48,11 @@ struct Resource {
     name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     provider: Option<String>,
-    instances: Option<Vec<Object>>,
+    instances: Option<Vec<StoredObject>>,
 }
 
 #[derive(Deserialize, Serialize)]
-pub(super) struct Object {
+pub(super) struct StoredObject {
     #[serde(skip_serializing_if = "Option::is_none")]
     index_key: Option<Json>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -80,7 +80,7 @@ pub(super) struct PathStep {
     pub(super) value: Json,
 }
 
-impl File {
+impl StateFile {
     /// `None` for whatever the planner would not take for a state.
     pub(super) fn parse(text: &str, flavor: Flavor) -> Option<Self> {
         let state = State::parse(text, flavor).ok()?;
@@ -91,7 +91,7 @@ impl File {
         Some(file)
     }
 
-    pub(super) fn objects(&mut self) -> impl Iterator<Item = (AbsInstance, ObjectKey, &mut Object)> {
+    pub(super) fn objects(&mut self) -> impl Iterator<Item = (AbsInstance, ObjectKey, &mut StoredObject)> {
         self.state.resources.iter().zip(self.resources.iter_mut().flatten()).flat_map(|(read, written)| {
             read.objects.iter().zip(written.instances.iter_mut().flatten()).map(|(stored, object)| {
                 let address = read.address.instance(stored.key.clone());

@@ -1,67 +1,18 @@
 //! `--target` and `--exclude`: which declarations and instances take part in a plan.
 
-use planscope_config::ModuleId;
-use planscope_config::address::{AbsInstance, ConfigResource, ModuleInstance, ModulePath, Target};
+use planscope_address::{ConfigResource, ModulePath};
 use planscope_graph::Direction;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::declarations::{DeclarationId, Declarations, Kind, Name};
+use crate::filter::{Filter, reaches};
 use crate::graphs::plan::PlanGraph;
 use crate::lineage::Lineage;
-use crate::prior::Object;
-
-/// What the user named. The real tools do not allow both kinds in one plan.
-#[derive(Default)]
-pub(crate) enum Filter {
-    #[default]
-    Everything,
-    Only(Vec<Target>),
-    Except(Vec<Target>),
-}
+use crate::prior::PriorObject;
 
 impl Filter {
-    pub(crate) fn is_partial(&self) -> bool {
-        !matches!(self, Self::Everything)
-    }
-
-    pub(crate) fn named(&self) -> &[Target] {
-        match self {
-            Self::Everything => &[],
-            Self::Only(targets) | Self::Except(targets) => targets,
-        }
-    }
-
-    fn names(&self, instance: &AbsInstance) -> bool {
-        self.named().iter().any(|target| target.contains(instance))
-    }
-
-    pub(crate) fn touches(&self, block: &ConfigResource) -> bool {
-        self.named().iter().any(|target| target.touches(block))
-    }
-
-    /// Whether an instance takes part by its own address, whatever depends on it.
-    pub(crate) fn admits(&self, instance: &AbsInstance) -> bool {
-        matches!(self, Self::Only(_)) == self.names(instance)
-    }
-
-    /// Whether any part of a module instance takes part by its own address.
-    pub(crate) fn admits_module(&self, module: &ModuleInstance) -> bool {
-        let is_whole = |target: &Target| target.contains_module(module);
-        match self {
-            Self::Everything => true,
-            Self::Only(targets) => targets.iter().any(|it| is_whole(it) || module.contains(it.module())),
-            Self::Except(targets) => !targets.iter().any(is_whole),
-        }
-    }
-
-    /// Whether an instance of a selected block takes part. A block that is selected only as a dependency
-    /// takes part with all of its instances.
-    pub(crate) fn admits_in_block(&self, instance: &AbsInstance) -> bool {
-        !self.is_partial() || self.admits(instance) || !self.touches(&instance.config())
-    }
-
     /// A table by declaration of whether it is planned.
-    pub(crate) fn select(&self, declarations: &Declarations<'_>, graph: &PlanGraph) -> Vec<bool> {
+    pub(super) fn select(&self, declarations: &Declarations<'_>, graph: &PlanGraph) -> Vec<bool> {
         let blocks =
             || declarations.resources().filter_map(|(id, _)| Some((id, declarations.block_address(id)?)));
         let touched = || blocks().filter(|(_, block)| self.touches(block)).map(|(id, _)| id);
@@ -104,7 +55,7 @@ impl Filter {
 
     /// Which objects a destroy plan takes. A target takes what depends on it along, and an exclusion
     /// spares what it depends on.
-    pub(crate) fn select_for_destroy(&self, objects: &[Object], lineage: &Lineage) -> Vec<bool> {
+    pub(super) fn select_for_destroy(&self, objects: &[PriorObject], lineage: &Lineage) -> Vec<bool> {
         let named = objects.iter().map(|object| self.names(&object.address)).collect();
         match self {
             Self::Everything => vec![true; objects.len()],
@@ -128,15 +79,10 @@ fn closed_modules<'a>(
     })
 }
 
-/// Whether the target lies in the module at `path`, or holds it.
-pub(crate) fn reaches(target: &Target, path: &ModulePath) -> bool {
-    path.contains(&target.module().path()) || target.touches_module(path)
-}
-
 /// Adds to a table by object all that lies in one direction from it. Two instances of one module are
 /// independent, unless something outside that module links them.
 fn with_relatives(
-    objects: &[Object],
+    objects: &[PriorObject],
     mut chosen: Vec<bool>,
     lineage: &Lineage,
     direction: Direction,
@@ -198,9 +144,7 @@ fn with_outputs(declarations: &Declarations<'_>, graph: &PlanGraph, wanted: Vec<
     let after_kept = graph.reach(resources(true), Direction::Dependents);
     let after_dropped = graph.reach(resources(false), Direction::Dependents);
     let outputs = declarations.iter().filter(|(id, declaration)| {
-        let is_root_output =
-            declaration.module == ModuleId::ROOT && matches!(declaration.kind, Kind::Output(_));
-        is_root_output && after_kept[id.index()] && !after_dropped[id.index()]
+        declaration.is_root_output() && after_kept[id.index()] && !after_dropped[id.index()]
     });
     graph.reach(wanted.into_iter().chain(outputs.map(|(id, _)| id)), Direction::Dependencies)
 }

@@ -9,8 +9,8 @@ use planscope_plan::AssumptionKind;
 use planscope_syntax::{Diagnostic, Files, Side, Span, nearest_name, split_path};
 use planscope_value::AssumptionId;
 
+use super::Assumptions;
 use crate::Withheld;
-use crate::assumptions::Assumptions;
 
 const ARCHIVE_ENDINGS: [&str; 12] =
     ["zip", "jar", "war", "tar", "gz", "tgz", "bz2", "xz", "whl", "wasm", "nupkg", "sha256"];
@@ -22,16 +22,16 @@ const MAX_COMPARED: usize = 256;
 
 /// The paths that were taken for build artefacts, and which side asked for each.
 #[derive(Clone, Default)]
-pub(crate) struct AbsentFiles(RefCell<BTreeMap<EcoString, Requests>>);
+pub(crate) struct AbsentFiles(RefCell<BTreeMap<EcoString, Requesters>>);
 
 #[derive(Clone, Default)]
-struct Requests {
+struct Requesters {
     by_before: bool,
     by_after: Option<Span>,
 }
 
 /// The side that asks for a file.
-pub(crate) struct Asker<'a> {
+pub(crate) struct FileRequester<'a> {
     pub(crate) files: &'a dyn Files,
     pub(crate) before_files: Option<&'a dyn Files>,
     pub(crate) withheld: &'a Withheld,
@@ -45,29 +45,31 @@ pub(crate) struct Asker<'a> {
 /// a build artefact and the edit neither deleted it nor misspelt the name of a file that is there.
 pub(crate) fn assume(
     file: &AbsentFile<'_>,
-    asker: &Asker<'_>,
+    requester: &FileRequester<'_>,
     assumptions: &Assumptions,
 ) -> Option<AssumptionId> {
     let path = file.path;
     let key = if file.is_secret { "file at a sensitive path".into() } else { eco_format!("file {path}") };
-    if asker.withheld.files_of(asker.side).contains(path) {
+    if requester.withheld.files_of(requester.side).contains(path) {
         let id = assumptions.note(&key, AssumptionKind::File, Some(file.span));
         assumptions.mark_withheld(id);
         return Some(id);
     }
-    let is_applied = asker.phase == Phase::Apply;
+    let is_applied = requester.phase == Phase::Apply;
     // The sender had it in Before alone, so the edit deletes it.
-    if !is_applied && asker.before_files.is_some() && asker.withheld.before_files.contains(path) {
+    if !is_applied && requester.before_files.is_some() && requester.withheld.before_files.contains(path) {
         return None;
     }
-    let is_deleted =
-        || asker.before_files.is_some_and(|files| files.read(path).is_some() || files.list(path).is_some());
-    let is_built_later = || is_named_like_artefact(path) && !is_deleted() && !is_misspelt(path, asker.files);
+    let is_deleted = || {
+        requester.before_files.is_some_and(|files| files.read(path).is_some() || files.list(path).is_some())
+    };
+    let is_built_later =
+        || is_named_like_artefact(path) && !is_deleted() && !is_misspelt(path, requester.files);
     if path.is_empty() || !(is_applied || assumptions.find(&key).is_some() || is_built_later()) {
         return None;
     }
     if !file.is_secret {
-        let mut paths = assumptions.absent_files().0.borrow_mut();
+        let mut paths = assumptions.absent_files.0.borrow_mut();
         let requests = paths.entry(path.into()).or_default();
         match is_applied {
             true => requests.by_before = true,
@@ -87,7 +89,7 @@ impl AbsentFiles {
         let paths = self.0.borrow();
         let dropped = paths.iter().filter(|(_, requests)| requests.by_after.is_none());
         let dropped: Vec<&str> = dropped.map(|(path, _)| path.as_str()).take(MAX_COMPARED).collect();
-        let error = |(path, requests): (&EcoString, &Requests)| {
+        let error = |(path, requests): (&EcoString, &Requesters)| {
             let span = requests.by_after.filter(|_| !requests.by_before)?;
             let meant = meant_by(path, dropped.iter().copied())?;
             let detail = format!("There is no file at \"{path}\", and before the edit this was \"{meant}\".");

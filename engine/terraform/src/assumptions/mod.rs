@@ -1,9 +1,12 @@
 //! The table of what was assumed. Before and After share it, so a stand-in is the same on both sides.
 
+pub(crate) mod absent_files;
+
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
+use planscope_config::address::ProviderSource;
 use planscope_eval::evaluate_constant;
 use planscope_plan::{AssumedValue, Assumption, AssumptionKind, Plan};
 use planscope_syntax::hcl::parse_expression;
@@ -11,7 +14,7 @@ use planscope_syntax::{Diagnostic, FileId, Side, Span};
 use planscope_value::{AssumptionId, Marks, Value};
 use rustc_hash::FxHashMap;
 
-use crate::absent_files::AbsentFiles;
+use self::absent_files::AbsentFiles;
 
 use crate::Options;
 
@@ -84,12 +87,8 @@ impl Assumptions {
         self.absent_files.restore(&earlier.absent_files);
     }
 
-    pub(crate) fn absent_files(&self) -> &AbsentFiles {
-        &self.absent_files
-    }
-
     /// Says whose values are asked for from now on.
-    pub(crate) fn turn_to(&self, side: Side) {
+    pub(crate) fn set_side(&self, side: Side) {
         self.side.set(side);
     }
 
@@ -104,6 +103,11 @@ impl Assumptions {
         });
         entries[id.0 as usize].span = span.or(entries[id.0 as usize].span);
         id
+    }
+
+    /// The assumption behind all that is planned without a schema.
+    pub(crate) fn assume_provider(&self, source: &ProviderSource) -> AssumptionId {
+        self.note(&format!("provider {}/{}", source.namespace, source.name), AssumptionKind::Provider, None)
     }
 
     /// Says that the entry stands for something that the sender of a link left out.

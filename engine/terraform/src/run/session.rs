@@ -1,4 +1,4 @@
-use crate::PriorCache;
+use super::cache::PriorCache;
 
 /// How a run is tied to its host and to the runs before it. None of it changes a result.
 pub struct Session<'a> {
@@ -21,4 +21,11 @@ pub enum PlanStage {
     Before,
     Planning,
     Ordering,
+}
+
+impl Session<'_> {
+    /// The same session for one of several runs.
+    pub(super) fn reborrow(&mut self) -> Session<'_> {
+        Session { cache: self.cache.as_deref_mut(), on_stage: self.on_stage }
+    }
 }

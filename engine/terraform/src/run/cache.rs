@@ -1,0 +1,63 @@
+//! What one plan keeps for the next, so that editing After does not compute the prior state again.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use ecow::EcoString;
+use planscope_config::{Configuration, Input, InputOrigin, State};
+use planscope_eval::Flavor;
+use planscope_syntax::{Diagnostic, FileRead, Source};
+use planscope_value::{Type, Value};
+
+use crate::Options;
+use crate::assumptions::Assumptions;
+use crate::prior::PriorState;
+use crate::types::UsedProviders;
+use crate::walk::Evaluated;
+
+/// What one plan leaves for the next, so that an edit to After does not work out Before again.
+///
+/// It notices a change of options or of After by itself. Its owner must start a new one when the
+/// [`Prior`]'s files or the catalog change.
+#[derive(Default)]
+pub struct PriorCache {
+    pub(super) simulated: Option<(CacheKey, SimulatedBefore)>,
+    pub(super) state: Option<(Flavor, Rc<Result<State, Diagnostic>>)>,
+    /// The tool that the state or the Before files point to.
+    pub(super) prior_flavor: OnceCell<Option<Flavor>>,
+}
+
+/// All that a simulated apply reads besides its files and the catalog.
+#[derive(PartialEq)]
+pub(super) struct CacheKey {
+    options: Options,
+    borrowed_inputs: Vec<(EcoString, Value, Type, InputOrigin)>,
+}
+
+impl CacheKey {
+    pub(super) fn new(options: &Options, before: &Configuration, after: &Configuration) -> Self {
+        let variables = &before.root().module.variables;
+        let is_borrowed = |name: &EcoString| {
+            variables.get(name).is_some_and(|variable| options.requires(variable))
+                && !before.inputs.contains_key(name)
+        };
+        let borrowed = after.inputs.iter().filter(|(name, _)| is_borrowed(name));
+        Self {
+            options: Options { flavor: Some(after.flavor), ..options.for_before() },
+            borrowed_inputs: borrowed
+                .map(|(name, Input { value, origin })| (name.clone(), value.clone(), value.ty(), *origin))
+                .collect(),
+        }
+    }
+}
+
+/// A simulated apply, with all that it adds to a run.
+pub(super) struct SimulatedBefore {
+    pub(super) state: PriorState,
+    pub(super) evaluated: Rc<Evaluated>,
+    pub(super) sources: Vec<Source>,
+    pub(super) reads: Vec<FileRead>,
+    pub(super) errors: Vec<Diagnostic>,
+    pub(super) assumptions: Assumptions,
+    pub(super) providers: UsedProviders,
+}

@@ -1,0 +1,75 @@
+//! What a plan keeps of the run that made it, so that it can answer questions later.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::rc::Rc;
+
+use planscope_plan::{Plan, Provenance, Trace, Trial};
+use planscope_secrets::{Context, Named};
+use planscope_syntax::{Files, Side};
+
+use super::trial::Checkpoint;
+use crate::walk::{Evaluated, Tracer};
+
+pub(crate) struct PlanRecord {
+    pub(crate) after: Evaluated,
+    pub(crate) before: Option<Rc<Evaluated>>,
+
+    pub(crate) catalog: planscope_providers::Catalog,
+    pub(super) checkpoint: Checkpoint,
+}
+
+impl PlanRecord {
+    /// `None` unless this crate made the plan.
+    pub(crate) fn of(plan: &Plan) -> Option<&Self> {
+        let provenance: &dyn Any = plan.provenance.as_deref()?;
+        provenance.downcast_ref()
+    }
+
+    fn sides(&self) -> impl Iterator<Item = &Evaluated> {
+        [&self.after].into_iter().chain(self.before.as_deref())
+    }
+
+    pub(crate) fn side(&self, side: Side) -> Option<&Evaluated> {
+        if side == Side::After { Some(&self.after) } else { self.before.as_deref() }
+    }
+}
+
+impl fmt::Debug for PlanRecord {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Record").finish_non_exhaustive()
+    }
+}
+
+impl Provenance for PlanRecord {
+    fn configuration(&self) -> Option<serde_json::Value> {
+        Some(crate::described::describe(&self.after.configuration, &self.catalog))
+    }
+
+    fn schemas(&self) -> &dyn planscope_secrets::Schemas {
+        &self.catalog
+    }
+
+    fn secret_sets(&self) -> BTreeMap<String, Context> {
+        self.sides().flat_map(Evaluated::secret_sets).collect()
+    }
+
+    fn list_named_values(&self, add: Named<'_>) {
+        self.sides().for_each(|side| side.list_named_values(add));
+    }
+
+    fn try_moves(&self, plan: &Plan, files: &dyn Files, blocks: &str) -> Option<Trial> {
+        Some(self.checkpoint.try_moves(
+            &self.after.configuration,
+            &plan.sources,
+            files,
+            &self.catalog,
+            blocks,
+        ))
+    }
+
+    fn open<'a>(&'a self, plan: &'a Plan, side: Side, files: &'a dyn Files) -> Option<Box<dyn Trace + 'a>> {
+        Some(Box::new(Tracer::new(self.side(side)?, plan, files, &self.checkpoint.options)))
+    }
+}
