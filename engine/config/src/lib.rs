@@ -1,7 +1,7 @@
-//! What a Terraform or OpenTofu workspace declares: its modules, variable values and state.
+//! Loads what a Terraform or OpenTofu configuration declares: its modules, its variables' values and its state.
 //!
-//! Everything that can be refused without planning is refused here. Decoding is forgiving: it
-//! returns all that it could build beside the diagnostics.
+//! Every error that can be found without planning is reported here. Decoding is forgiving: it returns all
+//! that it could build beside the diagnostics.
 
 #![doc(hidden)]
 

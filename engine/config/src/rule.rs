@@ -1,6 +1,8 @@
+//! The differences between OpenTofu's and Terraform's language.
+
 use planscope_eval::Flavor;
 
-/// A way in which the two tools read a configuration differently.
+/// A rule of the language that only one of the two tools has.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum FlavorRule {
     /// `.tofu` files are read, and hide the `.tf` files of the same name.
@@ -13,11 +15,11 @@ pub(crate) enum FlavorRule {
     LanguageBlock,
     /// `deprecated = ""` is an error.
     DeprecationNeedsMessage,
-    /// A `removed` block that does not say `destroy` destroys the objects, rather than forgets them.
+    /// A `removed` block that does not set `destroy` destroys the objects instead of forgetting them.
     RemovedDestroysByDefault,
     /// A root module's output has no caller to warn, so `deprecated` on it is an error.
     RootOutputsAreNeverDeprecated,
-    /// An `import` block outside the root module does nothing, rather than being an error.
+    /// An `import` block outside the root module is ignored with a warning, instead of being an error.
     ChildImportsAreIgnored,
     Actions,
     StateStoreBlock,
@@ -43,7 +45,7 @@ impl FlavorRule {
         }
     }
 
-    /// For a user who wrote something that `flavor` lacks.
+    /// The hint for a user who wrote something that `flavor` lacks.
     pub(crate) fn hint(flavor: Flavor) -> &'static str {
         match flavor {
             Flavor::OpenTofu => "Only Terraform has this. Choose the Terraform flavor.",
@@ -52,7 +54,7 @@ impl FlavorRule {
     }
 }
 
-/// The release whose behaviour planscope follows. It accepts the syntax of later ones too.
+/// The release whose behaviour planscope follows. The syntax of later releases is accepted too.
 pub(crate) fn followed_version(flavor: Flavor) -> &'static str {
     match flavor {
         Flavor::OpenTofu => "1.11.5",

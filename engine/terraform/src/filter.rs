@@ -2,7 +2,7 @@
 
 use planscope_address::{AbsInstance, ConfigResource, ModuleInstance, ModulePath, Target};
 
-/// What the user named. The real tools do not allow both kinds in one plan.
+/// The targets or the exclusions. The real tools do not allow both in one plan.
 #[derive(Default)]
 pub(crate) enum Filter {
     #[default]
@@ -31,12 +31,12 @@ impl Filter {
         self.named().iter().any(|target| target.touches(block))
     }
 
-    /// Whether an instance takes part by its own address, whatever depends on it.
+    /// Whether a partial plan includes the instance for its own address, regardless of dependencies.
     pub(crate) fn admits(&self, instance: &AbsInstance) -> bool {
         matches!(self, Self::Only(_)) == self.names(instance)
     }
 
-    /// Whether any part of a module instance takes part by its own address.
+    /// Whether the plan includes any part of the module instance for its own address.
     pub(crate) fn admits_module(&self, module: &ModuleInstance) -> bool {
         let is_whole = |target: &Target| target.contains_module(module);
         match self {
@@ -53,7 +53,7 @@ impl Filter {
     }
 }
 
-/// Whether the target lies in the module at `path`, or holds it.
+/// Whether the target lies inside the module at `path`, or contains that module.
 pub(crate) fn reaches(target: &Target, path: &ModulePath) -> bool {
     path.contains(&target.module().path()) || target.touches_module(path)
 }

@@ -1,4 +1,4 @@
-//! Both graphs for changes that a real tool decided. Nothing is evaluated, and the passes are the planner's.
+//! Builds both graphs for changes that a real tool decided, with the planner's own passes. Nothing is evaluated.
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -18,24 +18,25 @@ use crate::lineage::{Lineage, VertexId};
 use crate::outcome::{PlannedChange, numbered, provisioners, source_block};
 use crate::walk::inherit_create_before_destroy;
 
+/// A change that was read from a real tool's output.
 pub struct GivenChange {
     pub address: AbsInstance,
     pub change: Change,
-    /// What the old object depended on, as positions in the list of recorded blocks. With `None`, it is
-    /// taken to have depended on what its block does now.
+    /// The blocks that the old object depended on, as positions in [`order`]'s `recorded`. With `None`, the
+    /// object is assumed to depend on what its block refers to.
     pub dependencies: Option<Rc<[u32]>>,
-    /// If not, the configuration decides which half of a replacement comes first.
+    /// Whether the real tool said which half of a replacement runs first. If not, the configuration decides.
     pub knows_halves: bool,
 }
 
-/// Sets the plan's changes and graphs, and returns the loops in those. `changes` must be sorted by address.
+/// Sets the plan's changes and graphs, and returns an error for each cycle. `changes` must be sorted by address.
 pub fn order(
     configuration: &Configuration,
     changes: Vec<GivenChange>,
     recorded: &[ConfigResource],
     plan: &mut Plan,
 ) -> Vec<Diagnostic> {
-    // The real tool has accepted the configuration, so what is wrong with it here is only what is left out.
+    // The real tool accepted the configuration, so any error here comes only from the parts that are missing.
     let declarations = Declarations::new(configuration, &mut Vec::new());
     let graph = PlanGraph::new(&declarations);
     let selected = vec![true; declarations.len()];
@@ -62,14 +63,14 @@ pub fn order(
         plan.apply_graph = apply::build(&declarations, &decisions, &mut Vec::new());
         loops = cycles::report(&plan.apply_graph);
     }
-    // Where the setting is not in sight, nothing can be said of where it comes from.
+    // A late destroy is listed only if the `create_before_destroy` behind it is in the configuration.
     let late = numbered(&planned).filter(|(_, it)| it.destroys_late && it.change.action.destroys());
     plan.late_destroys = late.filter_map(|(id, it)| Some((id, Some(it.late_span?)))).collect();
     plan.changes = planned.into_iter().map(|planned| planned.change).collect();
     loops
 }
 
-/// Finds each change's block, provider and place in the lineage.
+/// Finds each change's block, provider and vertex in the lineage.
 fn place(
     declarations: &Declarations<'_>,
     changes: Vec<GivenChange>,
@@ -116,8 +117,8 @@ fn place(
     changes.into_iter().map(place).collect()
 }
 
-/// No plan says whether an object that is only destroyed has `create_before_destroy`. It has if its block
-/// has, or if an object that has it depended on it.
+/// Infers `create_before_destroy` for objects that are only destroyed, which no real plan states. An object
+/// has the setting if its block has, or if an object with the setting depended on it.
 fn infer_late_destroys(lineage: &Lineage, planned: &mut [PlannedChange]) {
     let replaced = planned.iter().filter(|it| it.change.action == Action::CreateThenDelete);
     let blocks: FxHashSet<DeclarationId> = replaced.filter_map(|it| it.declaration).collect();
@@ -132,7 +133,7 @@ fn infer_late_destroys(lineage: &Lineage, planned: &mut [PlannedChange]) {
     }
 }
 
-/// The graphs number the check blocks in the order of their declarations.
+/// Puts the check blocks first and in the order of their declarations, which is how the graphs number them.
 fn put_check_blocks_first(declarations: &Declarations<'_>, checks: &mut Vec<Check>) {
     let (blocks, others): (Vec<_>, Vec<_>) = checks.drain(..).partition(Check::is_block);
     let mut stated: std::collections::BTreeMap<_, _> =

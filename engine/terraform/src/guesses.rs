@@ -1,13 +1,15 @@
-//! What may be concluded from values that rest on stand-ins.
+//! What may be concluded from a *guess*: a value that rests on a made-up stand-in, so that the real one may differ.
 
 use planscope_eval::replace_redacted;
 use planscope_value::{Marks, Origin, Value, View};
 
-/// Larger sets are not compared element by element.
+/// Sets with more elements than this are not compared element by element.
 const MAX_PAIRED: usize = 64;
 
-/// A placeholder for a value that does not fit its place, if a stand-in may be why. `premise` is what the
-/// existence of that place rests on: a block that is really switched off may have blank inputs.
+/// Returns a placeholder to use instead of an unusable value, if a stand-in may be what made it unusable.
+///
+/// `premise` holds the assumptions under which the enclosing block exists. A block that is really switched
+/// off may have null inputs, so a null there is no error either.
 pub(crate) fn in_place_of_guess(value: &Value, premise: &Marks) -> Option<Value> {
     let holds_guessed_null = || value.children().any(|(_, part)| part.is_null() && part.marks().is_guess());
     let is_guess =
@@ -18,7 +20,7 @@ pub(crate) fn in_place_of_guess(value: &Value, premise: &Marks) -> Option<Value>
     }
 }
 
-/// The value with a placeholder for each stand-in for a secret. `None` if it has none.
+/// Replaces each stand-in for a secret with a placeholder. Returns `None` if the value holds none.
 pub(crate) fn with_secrets_guessed(value: &Value) -> Option<Value> {
     replace_redacted(value, &mut placeholder_for)
 }
@@ -27,7 +29,7 @@ fn placeholder_for(value: &Value) -> Value {
     Value::placeholder_for("convert", std::slice::from_ref(value))
 }
 
-/// The value with an unknown for each part that is a guess or the stand-in for a secret. `None` if it has none.
+/// Replaces each guess and each stand-in for a secret with an unknown. Returns `None` if the value holds none.
 pub(crate) fn without_guesses(value: &Value) -> Option<Value> {
     let unknown = |part: &Value| Value::unknown(part.ty(), Origin::default());
     let value = replace_redacted(value, &mut |part| unknown(part))
@@ -38,8 +40,8 @@ pub(crate) fn without_guesses(value: &Value) -> Option<Value> {
     }))
 }
 
-/// Whether the real values differ too, whatever the stand-ins in them stand for. `is_sure_to_wait` says
-/// whether an unknown with that origin would be unknown in the real plan.
+/// Whether the real values certainly differ, whatever their stand-ins stand for. `is_sure_to_wait` says
+/// whether an unknown with that origin would be unknown in the real plan too.
 pub(crate) fn differs_for_sure(
     before: &Value,
     after: &Value,
@@ -73,17 +75,18 @@ pub(crate) fn differs_for_sure(
     }
 }
 
-/// Whether two values were built on different stand-ins. If they are equal, that is then only by chance.
+/// Whether two values were built on different stand-ins. If so, they can be equal only by chance.
 pub(crate) fn have_other_stand_ins(before: &Value, after: &Value) -> bool {
     before.deep_marks().stand_ins() != after.deep_marks().stand_ins()
 }
 
-/// A key, an index or an attribute of an instance is exact wherever that instance exists.
+/// The marks that make a comparison uncertain. A guess about which instances exist does not count for a plain
+/// value, such as a key or an attribute, because that is exact wherever its instance exists.
 fn deciding_marks(value: &Value) -> Marks {
     if value.size().is_some() || value.is_blank() { value.marks().clone() } else { value.marks().of_part() }
 }
 
-/// Providers store any of these for an argument that is not set.
+/// Whether the value is one that providers store for an argument that is not set.
 pub(crate) fn is_unset(value: &Value) -> bool {
     value.is_blank() || value.as_bool() == Some(false) || value.as_i64() == Some(0)
 }

@@ -1,7 +1,8 @@
-//! Keeps a hash exact for the reader of a link that leaves out the files behind it.
+//! Gives the reader of a link the sender's hashes, when the link leaves out the files behind them.
 //!
-//! In `md5(templatefile("a", {}))` the reader hashes a placeholder. That made-up hash follows from the path and from
-//! all other inputs, so the link maps it to the sender's result, and an edit to an input makes it a stand-in again.
+//! Without the file, `md5(templatefile("a", {}))` hashes a placeholder. That made-up hash depends only on the
+//! path and the other inputs, so the link can map it to the sender's result. If the reader edits an input,
+//! the made-up hash changes and is a stand-in again.
 
 use std::collections::BTreeMap;
 
@@ -11,14 +12,14 @@ use planscope_value::Value;
 
 use crate::run::record::PlanRecord;
 
-/// The results of one side of the sender's plan, by the made-up ones in the reader's.
+/// Maps each made-up hash on one side of the reader's plan to the real hash in the sender's plan.
 pub fn hashes_for_reader(sender: &Plan, reader: &Plan, side: Side) -> BTreeMap<String, String> {
     if !reader.assumptions.iter().any(|it| it.is_withheld && is_file(it.kind)) {
         return BTreeMap::new();
     }
     let (real, mut results) = (by_line(sender, side), BTreeMap::new());
     for (line, made_up) in by_line(reader, side) {
-        // Only if both made the same calls is it known which belong together.
+        // Calls can be paired only if both plans made the same number of them on this line.
         let Some(real) = real.get(&line).filter(|real| real.len() == made_up.len()) else { continue };
         for (made_up, real) in made_up.iter().zip(real).filter(|(it, _)| lacks_only_files(it, reader)) {
             let Some(key) = made_up.as_str() else { continue };
@@ -34,7 +35,7 @@ pub fn hashes_for_reader(sender: &Plan, reader: &Plan, side: Side) -> BTreeMap<S
     results.into_iter().filter_map(|(key, result)| Some((key, result?))).collect()
 }
 
-/// Stand-ins for secrets move the calls in a file, but keep each on its line.
+/// Groups the hashes by file and line. A stand-in for a secret shifts the offsets in a file, but not its lines.
 fn by_line(plan: &Plan, side: Side) -> BTreeMap<(&str, usize), Vec<Value>> {
     let mut lines: BTreeMap<_, Vec<Value>> = BTreeMap::new();
     let Some(evaluated) = PlanRecord::of(plan).and_then(|record| record.side(side)) else { return lines };
@@ -46,8 +47,8 @@ fn by_line(plan: &Plan, side: Side) -> BTreeMap<(&str, usize), Vec<Value>> {
     lines
 }
 
-/// A hash over a secret or a private value would let the reader test guesses at that. The only data sources that
-/// a link withholds are those that read a file.
+/// Whether files are all that was withheld from the hash's input. Sharing a hash over a secret or a private
+/// value would let the reader test guesses at it.
 fn lacks_only_files(digest: &Value, reader: &Plan) -> bool {
     let behind = digest.marks().assumptions().iter().filter_map(|&id| reader.assumption(id));
     let mut withheld = behind.filter(|it| it.is_withheld).peekable();

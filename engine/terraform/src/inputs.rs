@@ -1,3 +1,5 @@
+//! What a caller gives the planner: files, the prior state and options.
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_config::{Variable, VariableArgument};
@@ -15,11 +17,11 @@ pub struct Inputs<'a> {
     pub options: &'a Options,
 }
 
-/// What exists already.
+/// Where the prior state comes from: what exists before the plan is applied.
 #[derive(Clone, Copy)]
 pub enum Prior<'a> {
     Nothing,
-    /// A configuration to apply in simulation.
+    /// The Before configuration. It is applied in simulation, and the result is the prior state.
     Before(&'a dyn Files),
     /// A state file. `path` only names it in messages.
     State {
@@ -31,17 +33,17 @@ pub enum Prior<'a> {
 /// What the real tools take from flags and the environment. Addresses are as the user typed them.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Options {
-    /// `None` lets the files decide.
+    /// With `None`, the flavor is inferred from the files.
     pub flavor: Option<Flavor>,
     pub mode: Mode,
-    /// The value of `terraform.workspace`. `None` is `default`.
+    /// The value of `terraform.workspace`. `None` means `default`.
     pub workspace: Option<String>,
-    /// `--var` and `--var-file` in the order given. Before uses them only for a required variable that its
-    /// own files leave without a value, so that a flag can be the change to plan.
+    /// `--var` and `--var-file`, in the order given. Before uses them only for a required variable that has
+    /// no other value, so that a flag can itself be the change to plan.
     pub variables: Vec<VariableArgument>,
-    /// The flags with which Before is applied.
+    /// The `--var` and `--var-file` flags for Before.
     pub before_variables: Vec<VariableArgument>,
-    /// Environment variables, of which the `TF_VAR_*` count. They hold for both sides.
+    /// Environment variables, for both sides. Only `TF_VAR_*` give values.
     pub environment: Vec<(String, String)>,
     pub replace: Vec<String>,
     /// Existing objects to treat as tainted, as if `tofu taint` had been run on each.
@@ -49,28 +51,28 @@ pub struct Options {
     pub targets: Vec<String>,
     pub excludes: Vec<String>,
     pub invoke: Vec<String>,
-    /// Whether an import with no resource block gets one written for it, and no error.
+    /// Whether an `import` block with no resource block gets one generated, instead of an error.
     pub generate_config: bool,
-    /// Whether a required variable with no value gets a stand-in, and no error.
+    /// Whether a required variable with no value gets a stand-in, instead of an error.
     pub assume_variables: bool,
-    /// The user's own values, as HCL expressions, by the key of the assumption that each replaces.
-    /// Each serves Before too, unless it is the result of a data source whose arguments differ there.
+    /// The user's values for assumptions, as HCL expressions, by the assumption's key. Before uses them too,
+    /// except for the result of a data source whose arguments differ between the sides.
     pub assumed: BTreeMap<String, String>,
-    /// What Before takes in place of those: its own value, or with `None` its stand-in.
+    /// The values that Before uses instead of `assumed`. `None` makes Before use a stand-in.
     pub before_assumed: BTreeMap<String, Option<String>>,
     /// Whether each assumption that the user did not set is an error.
     pub strict: bool,
     pub withheld: Withheld,
 }
 
-/// What the sender of a link left out. Each is an assumption, unless the other inputs supply it.
+/// What the sender of a link left out. Each becomes an assumption, unless the other inputs supply it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Withheld {
-    /// Root variables, whose defaults are then not used.
+    /// The names of root variables whose values are left out. Their defaults are not used.
     pub variables: BTreeSet<String>,
     pub files: WithheldFiles,
     pub before_files: WithheldFiles,
-    /// The sender's results of hashes over text from those files, by what each gives without the files.
+    /// Maps each hash that is computed without the withheld files to the hash that the sender got with them.
     pub hashes: BTreeMap<String, String>,
     pub before_hashes: BTreeMap<String, String>,
 }
@@ -92,12 +94,12 @@ impl Withheld {
 }
 
 impl Options {
-    /// Whether the root variable has no default to fall back on.
+    /// Whether the root variable needs a value: it has no default, or its value is withheld.
     pub(crate) fn requires(&self, variable: &Variable) -> bool {
         variable.default.is_none() || self.withheld.variables.contains(variable.name.as_str())
     }
 
-    /// Without those that only After reads.
+    /// These options without the ones that affect only After, so that changing those keeps Before cached.
     pub(crate) fn for_before(&self) -> Self {
         Self {
             mode: Mode::default(),

@@ -1,7 +1,11 @@
 //! Plans a Terraform or OpenTofu configuration.
 //!
-//! [`plan`] loads the files, lists their `declarations`, builds the plan graph, walks it against the `prior`
-//! state to decide each change, and builds the apply graph from those changes.
+//! Start at `run.rs`. [`plan`] loads the files, lists their `declarations`, and orders those in the plan graph. It then
+//! `walk`s that graph against the `prior` state to decide each change, and builds the apply graph from the changes.
+//!
+//! *After* is the configuration that is planned. *Before* is an earlier one, which is applied in simulation
+//! when there is no state file. A *stand-in* is a made-up value for what only the cloud knows. A *closed*
+//! module is one whose files are absent.
 
 #![doc(hidden)]
 

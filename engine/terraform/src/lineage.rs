@@ -1,7 +1,7 @@
-//! What each object depends on, directly or not, for the sake of destroying things in order.
+//! What each object depends on, directly or not. Destroys are ordered by it.
 //!
-//! A state file lists every indirect dependency of every object, which grows with the square of a chain.
-//! Here an object names one vertex, and depends on each block that it reaches from there.
+//! A state file lists every indirect dependency of every object, which grows with the square of a chain's length. Here
+//! each object names one vertex of a graph, and depends on every block that is reachable from that vertex.
 
 use planscope_address::ConfigResource;
 use planscope_syntax::Span;
@@ -25,14 +25,14 @@ impl VertexId {
 
 #[derive(Clone, Default)]
 pub(crate) struct Vertex {
-    /// `None` for what only passes dependencies on, such as a local.
+    /// The resource block. `None` for a vertex that only passes dependencies on, such as a local's.
     pub(crate) block: Option<ConfigResource>,
 
-    /// Each with the reference that makes it, if the source is known.
+    /// The direct dependencies, each with the reference that causes it if the source is known.
     pub(crate) dependencies: Vec<(VertexId, Option<Span>)>,
 }
 
-/// Where the vertices of one configuration's declarations lie.
+/// The vertices of one configuration's declarations, which are consecutive. It holds the index of the first.
 #[derive(Clone, Copy)]
 pub(crate) struct VertexRange(u32);
 
@@ -43,7 +43,7 @@ impl VertexRange {
 }
 
 impl Lineage {
-    /// The vertex of a data source that has been read: the state records no dependencies for it.
+    /// Adds a vertex with no dependencies, such as a state records for a data source that has been read.
     pub(crate) fn add_independent(&mut self) -> VertexId {
         self.add(Vertex::default())
     }
@@ -101,7 +101,7 @@ impl Lineage {
         })
     }
 
-    /// By vertex, the vertices that depend on it directly.
+    /// For each vertex, the vertices that depend on it directly.
     pub(crate) fn dependents(&self) -> Vec<Vec<(VertexId, Option<Span>)>> {
         let mut dependents = vec![Vec::new(); self.vertices.len()];
         for id in self.ids() {
@@ -117,7 +117,7 @@ impl Lineage {
     }
 }
 
-/// The vertices that lie one step or more beyond `starts`.
+/// The vertices that are reachable from `starts` in one step or more.
 pub(crate) fn reachable_from(
     mut starts: Vec<VertexId>,
     next: impl Fn(VertexId) -> Vec<VertexId>,

@@ -1,4 +1,4 @@
-//! A change as the graph builders see it, and the step from Terraform's terms to the plan's.
+//! A planned change with what the graph builders need to order it, and conversions to the types of `Plan`.
 
 use ecow::EcoString;
 use planscope_address::AbsInstance;
@@ -12,14 +12,14 @@ use crate::lineage::VertexId;
 pub(crate) struct PlannedChange {
     pub(crate) change: Change,
     pub(crate) address: AbsInstance,
-    /// `None` if its block is gone.
+    /// The resource block. `None` if the configuration does not have it.
     pub(crate) declaration: Option<DeclarationId>,
     pub(crate) provider: Option<DeclarationId>,
-    /// What the old object depended on or, if there is none, what the new one does.
+    /// The old object's dependencies in the lineage or, if there is no old object, the new one's.
     pub(crate) vertex: VertexId,
     /// Whether the old object is destroyed after the changes around it, and not before.
     pub(crate) destroys_late: bool,
-    /// The `create_before_destroy` that makes it so, which may be a dependent's.
+    /// The `create_before_destroy` setting behind `destroys_late`. It may be in a block that depends on this one.
     pub(crate) late_span: Option<Span>,
 }
 
@@ -61,7 +61,7 @@ pub(crate) fn provisioners(declarations: &Declarations<'_>) -> Vec<Provisioner> 
         })
     });
     let mut all: Vec<Provisioner> = of_resources.collect();
-    // A module that is called twice declares the same ones twice.
+    // A module that is called twice declares the same provisioners twice.
     all.sort_by_key(|provisioner| provisioner.span);
     all.dedup_by_key(|provisioner| provisioner.span);
     all

@@ -1,4 +1,4 @@
-//! From inputs to a plan, phase by phase.
+//! Turns inputs into a plan, phase by phase. `plan_once` and `Run::plan_against` read as an outline of the planner.
 
 mod applied;
 mod before;
@@ -40,7 +40,7 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
     plan_in(inputs, Session::default())
 }
 
-/// The same plan, for a host that plans again and again and shows its progress.
+/// Like [`plan`], for a host that plans repeatedly and shows progress.
 pub fn plan_in(inputs: &Inputs<'_>, mut session: Session<'_>) -> Plan {
     let mut plan_with = |options: &Options| {
         edited_reads::separating_sides(&Inputs { options, ..*inputs }, session.reborrow(), plan_once)
@@ -200,7 +200,7 @@ impl<'a, 's> Run<'a, 's> {
         let Outline { declarations, graph, has_loops } = outline;
         (self.session.on_stage)(PlanStage::Ordering);
         let plan = &mut self.plan;
-        // Half a file says little about what is meant, so errors that may follow from that are left out.
+        // After a syntax error, most errors of the walk would only follow from the part that did not parse.
         if !configuration.has_syntax_errors {
             plan.diagnostics.extend(diagnostics);
         }
@@ -246,7 +246,7 @@ impl<'a, 's> Run<'a, 's> {
         Evaluated { configuration, values, budget }
     }
 
-    /// Both sides are in memory together, so they share one budget.
+    /// The budget for walking After. Both sides are in memory together, so it is what Before has left.
     fn budget(&self) -> Budget {
         self.before.as_ref().map_or_else(Budget::default, |before| before.budget.remainder())
     }
@@ -271,6 +271,7 @@ impl<'a, 's> Run<'a, 's> {
     }
 }
 
+/// `--strict`: adds an error for each assumption that the user did not set.
 fn refuse_assumptions(plan: &mut Plan) {
     for assumption in plan.assumptions.iter().filter(|assumption| !assumption.set_by_user) {
         let hint = match assumption.kind {
@@ -288,7 +289,7 @@ fn refuse_assumptions(plan: &mut Plan) {
     }
 }
 
-/// Errors first, in source order, and one for a fault that every instance of a block repeats.
+/// Sorts errors first and in source order, and keeps one copy of a fault that every instance of a block repeats.
 fn sort_and_dedup(diagnostics: &mut Vec<Diagnostic>) {
     diagnostics.sort_by_key(|diagnostic| (diagnostic.severity, diagnostic.span));
     let mut seen = rustc_hash::FxHashSet::default();

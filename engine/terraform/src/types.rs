@@ -1,4 +1,4 @@
-//! Finds the provider's type for each block, and keeps track of the providers that a plan uses.
+//! Finds the provider's type for each block, and records which providers the plan uses.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -46,7 +46,7 @@ impl<'a> ProviderTypes<'a> {
         self.find(&action.provider.source, TypeKind::Action, &action.address.type_name, action.header)
     }
 
-    /// Never fails: a stored object may be of a type that its provider has since dropped.
+    /// The type of a stored object. It never fails, because the provider may have dropped the type since.
     pub(crate) fn of_object(
         &self,
         source: &ProviderSource,

@@ -1,4 +1,4 @@
-//! Whether a configuration asks for another major version of a provider than its pack was measured on.
+//! Compares the provider versions that a configuration asks for with a pack's version, and with the other side's.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,8 @@ use planscope_syntax::{Diagnostic, Severity, Span};
 
 use crate::types::ProviderTypes;
 
-/// By the lock file if there is one, and otherwise by the constraints of every module.
+/// Whether the configuration asks for another major version than the provider's pack has. The lock file
+/// decides if it lists the provider, and otherwise the constraints of all modules do.
 pub(crate) fn wants_other_major(
     configuration: &Configuration,
     types: &ProviderTypes<'_>,
@@ -27,8 +28,8 @@ pub(crate) fn wants_other_major(
         .any(|it| !it.allows_major(major))
 }
 
-/// Each constraint on the provider, in `required_providers` or in a `provider` block, and where it stands.
-/// A block that has none gives only its place.
+/// Each constraint on the provider, from `required_providers` or a `provider` block, with its span. A
+/// `provider` block without a constraint gives only its span.
 fn constraints<'a>(
     configuration: &'a Configuration,
     source: &ProviderSource,
@@ -53,7 +54,7 @@ pub(crate) struct WantedVersions {
     /// The locked version, or else the constraints.
     pub(crate) text: EcoString,
     pub(crate) span: Option<Span>,
-    /// `None` where nothing bounds it.
+    /// The lowest and highest major versions that are allowed. `None` where there is no bound.
     lowest_major: Option<u64>,
     highest_major: Option<u64>,
 }
@@ -65,7 +66,7 @@ impl WantedVersions {
         let admits = |major: &u64| parsed.iter().all(|clause| clause.allows_major(*major));
         let span = constraints(configuration, source).map(|(_, span)| span).next();
 
-        // A lock that the constraints rule out is about to be upgraded.
+        // A locked version that the constraints rule out is about to be upgraded, so it is ignored.
         let mut locks = configuration.locked_providers.iter();
         let locked = locks.find(|(locked, _)| locked.is_same_provider(source)).map(|(_, version)| version);
         if let Some((version, major)) = locked.and_then(|it| Some((it, major_of(it).filter(admits)?))) {
@@ -76,7 +77,7 @@ impl WantedVersions {
                 highest_major: Some(major),
             };
         }
-        // The edges of what is admitted lie at a clause's own major, or beside it.
+        // The lowest and highest allowed majors are each a clause's own major, or next to it.
         let named = parsed.iter().map(VersionClause::major);
         let edges =
             named.flat_map(|major| [major.saturating_sub(1), major, major.saturating_add(1)]).filter(admits);
@@ -93,7 +94,7 @@ impl WantedVersions {
         }
     }
 
-    /// Whether `init` would pick another major version now, or what was installed for `self` may no longer do.
+    /// Whether going from `self` to `new` may install another major version.
     pub(crate) fn may_differ_in_major(&self, new: &Self) -> bool {
         match (self.highest_major, new.highest_major) {
             (Some(old), new) => Some(old) != new,
@@ -106,7 +107,7 @@ fn major_of(version: &str) -> Option<u64> {
     Some(VersionClause::parse(version)?.major())
 }
 
-/// An error against a schema, as the warning that it is for another version of the provider.
+/// Turns a mismatch with the schema into a warning, for a configuration that asks for another major version.
 pub(crate) fn as_version_warning(error: Diagnostic) -> Diagnostic {
     let detail = format!(
         "{} It may be right for the major version of the provider that you ask for, which planscope does not know, so it cannot tell what a change to it does.",

@@ -1,4 +1,4 @@
-//! Terraform's `action` blocks, and the triggers that invoke them.
+//! Decodes Terraform's `action` blocks, and the triggers that invoke them.
 
 use ecow::eco_format;
 use planscope_address::{self as address, Reference, Subject};

@@ -1,4 +1,4 @@
-//! `module` blocks.
+//! Decodes `module` blocks.
 
 use ecow::eco_format;
 use planscope_syntax::hcl::{Block, Body, Expr, ExprKind, ObjectKey, Traversal};
@@ -15,7 +15,7 @@ const CALL: BlockSchema = BlockSchema {
 const LIFECYCLE: BlockSchema = BlockSchema { arguments: &["enabled"], blocks: &[] };
 const INVALID_PROVIDERS: &str = "Invalid providers argument";
 
-/// Whether a module block uses `name` itself, so that no variable may have it.
+/// Whether `name` has its own meaning in a module block, so that no variable may have it.
 pub(super) fn reserves(name: &str) -> bool {
     name == "_" || CALL.arguments.contains(&name) || CALL.blocks.contains(&name)
 }

@@ -1,4 +1,4 @@
-//! Reading the arguments and nested blocks of a body.
+//! Helpers that read the arguments and nested blocks of a body, and report what is wrong with them.
 
 use ecow::{EcoString, eco_format};
 use planscope_syntax::hcl::{self, Attribute, Block, Body, Expr, ExprKind, Name};
@@ -9,7 +9,7 @@ use super::Decoder;
 use crate::rule::FlavorRule;
 use crate::{Setting, VersionConstraint};
 
-/// The arguments and nested blocks that the language itself defines in some kind of block.
+/// The arguments and nested blocks that the language itself defines for one kind of block.
 pub(super) struct BlockSchema {
     pub arguments: &'static [&'static str],
     pub blocks: &'static [&'static str],
@@ -26,7 +26,7 @@ impl BlockSchema {
 }
 
 impl Decoder {
-    /// Reports all that `block` holds beyond the schema.
+    /// Reports each argument and nested block of `block` that the schema lacks.
     pub(super) fn only(&mut self, block: &Block, schema: &BlockSchema) {
         for attribute in block.body.attributes.iter().filter(|attribute| !schema.has_argument(attribute)) {
             self.unsupported_argument(block, &attribute.name, schema);
@@ -54,8 +54,8 @@ impl Decoder {
         });
     }
 
-    /// All that `block` holds beyond the schema, and the contents of its `_` block, in which the
-    /// schema's names have no special meaning.
+    /// The body of `block` without what the schema names. The contents of a `_` block are added, since the
+    /// schema's names have no special meaning there.
     pub(super) fn remainder(&mut self, block: &Block, schema: &BlockSchema) -> Body {
         let mut body = block.body.clone();
         if body.attributes.iter().any(|attribute| schema.has_argument(attribute)) {
@@ -75,7 +75,7 @@ impl Decoder {
         body
     }
 
-    /// Reports the blocks of these kinds, which are kept for later versions of the language.
+    /// Reports nested blocks of these kinds, which are reserved for later versions of the language.
     pub(super) fn reserved_blocks(&mut self, block: &Block, kinds: &[&str]) {
         for nested in block.body.blocks.iter().filter(|nested| kinds.contains(&nested.kind.text.as_str())) {
             let detail =
@@ -94,7 +94,7 @@ impl Decoder {
         holds
     }
 
-    /// An argument that only one flavor has.
+    /// Reads an argument that only one flavor has. In the other flavor it is an error.
     pub(super) fn gated<'a>(
         &mut self,
         rule: FlavorRule,
@@ -119,13 +119,13 @@ impl Decoder {
         body.blocks_of(kind).filter(|block| self.has_labels(block, labels)).collect()
     }
 
-    /// A block without labels that may appear once.
+    /// Reads a block that has no labels and may appear only once.
     pub(super) fn single_block<'a>(&mut self, body: &'a Body, kind: &'a str) -> Option<&'a Block> {
         let blocks = self.blocks(body, kind, &[]);
         self.first_of(blocks)
     }
 
-    /// Reports the others as repeats.
+    /// Returns the first block, and reports the others as duplicates.
     pub(super) fn first_of<'a>(&mut self, blocks: impl IntoIterator<Item = &'a Block>) -> Option<&'a Block> {
         let mut blocks = blocks.into_iter();
         let first = blocks.next()?;
@@ -151,7 +151,7 @@ impl Decoder {
         attribute.map(|attribute| &attribute.expr)
     }
 
-    /// The label at `index`, which must be a bare word.
+    /// Reads the label at `index`, and reports it unless it is an identifier.
     pub(super) fn name(&mut self, block: &Block, index: usize, what: &str) -> EcoString {
         let Some(label) = block.labels.get(index) else { return EcoString::new() };
         self.check_name(&label.text, label.span, what);
@@ -166,7 +166,7 @@ impl Decoder {
         }
     }
 
-    /// A constant of a primitive type, which is not null.
+    /// Reads a constant of a primitive type. Null is an error.
     fn primitive(&mut self, expr: &Expr, ty: Type, wanted: &str) -> Option<Value> {
         let value = crate::constant::evaluate(expr, &mut self.diagnostics)?;
         let converted = convert(&value, &ty).ok().filter(|value| !value.is_null());
@@ -202,7 +202,7 @@ impl Decoder {
         Some(text)
     }
 
-    /// The items of an argument that must be written as `[…]`.
+    /// Reads the items of an argument that must be written as `[…]`.
     pub(super) fn list<'a>(&mut self, expr: &'a Expr) -> &'a [Expr] {
         if let ExprKind::Tuple(items) = &expr.kind {
             return items;
@@ -217,7 +217,7 @@ impl Decoder {
         body.attribute(name).map_or(&[], |attribute| self.list(&attribute.expr))
     }
 
-    /// One of several bare words.
+    /// Reads a bare word, which must be one of `choices`.
     pub(super) fn keyword<T: Copy>(&mut self, expr: &Expr, name: &str, choices: &[(&str, T)]) -> Option<T> {
         let expr = self.unquoted(expr);
         let choice = choices.iter().find(|(word, _)| expr.as_keyword() == Some(word));

@@ -1,4 +1,4 @@
-//! The `lifecycle` block of a resource.
+//! Decodes the `lifecycle` block of a resource.
 
 use ecow::eco_format;
 use planscope_address::{self as address, Reference, ResourceMode, Subject};
@@ -25,7 +25,7 @@ const LIFECYCLE: BlockSchema = BlockSchema {
 const INVALID_TRIGGER: &str = "Invalid replace_triggered_by item";
 
 impl Decoder {
-    /// The settings, and the `enabled` argument, which is a kind of repetition.
+    /// Returns the settings, and apart from them the `enabled` argument, which is a kind of repetition.
     pub(super) fn lifecycle<'a>(
         &mut self,
         resource: &'a Body,

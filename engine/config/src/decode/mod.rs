@@ -1,4 +1,4 @@
-//! From the blocks of one folder to a [`Module`].
+//! Decodes the blocks of one folder into a [`Module`].
 
 mod action;
 mod call;
@@ -25,7 +25,7 @@ use planscope_syntax::{Diagnostic, Span};
 use crate::Module;
 use crate::rule::FlavorRule;
 
-/// The kinds of top-level block, and what their labels are.
+/// The kinds of top-level block, each with the names of its labels.
 pub(crate) const TOP_LEVEL: &[(&str, &[&str])] = &[
     ("action", &["type", "name"]),
     ("check", &["name"]),
@@ -44,7 +44,7 @@ pub(crate) const TOP_LEVEL: &[(&str, &[&str])] = &[
     ("variable", &["name"]),
 ];
 
-/// Decodes the files of a module, whose overrides are merged in already.
+/// Decodes the files of a module. Its override files must be merged in already.
 pub(crate) fn module(files: &[Body], flavor: Flavor) -> (Module, Vec<Diagnostic>) {
     let mut decoder = Decoder { flavor, module: Module::default(), diagnostics: Vec::new() };
     for attribute in files.iter().flat_map(|file| &file.attributes) {
@@ -54,7 +54,7 @@ pub(crate) fn module(files: &[Body], flavor: Flavor) -> (Module, Vec<Diagnostic>
     }
     let blocks: Vec<&Block> =
         files.iter().flat_map(|file| &file.blocks).filter(|block| decoder.admit(block)).collect();
-    // Other blocks need to know what the local names of providers mean.
+    // The `terraform` blocks come first, because other blocks need `required_providers` to resolve provider names.
     decoder.settings(blocks.iter().copied().filter(|block| block.kind.text == "terraform"));
     blocks.into_iter().for_each(|block| decoder.declaration(block));
     decoder.check_triggered_actions();
@@ -122,7 +122,7 @@ impl Decoder {
         result.map_err(|error| self.report(error)).ok()
     }
 
-    /// Adds a declaration to the map that `select` picks, unless its name is taken.
+    /// Adds a declaration to the map that `select` picks, or reports it if its name is taken.
     fn declare<K: Ord + Display, V>(
         &mut self,
         what: &str,

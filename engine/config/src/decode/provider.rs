@@ -1,4 +1,4 @@
-//! `provider` blocks, `required_providers`, and references to provider configurations.
+//! Decodes `provider` blocks, `required_providers`, and references to provider configurations.
 
 use ecow::eco_format;
 use planscope_syntax::hcl::{Attribute, Block, Expr, ExprKind, ObjectItem};
@@ -161,7 +161,7 @@ impl Decoder {
     }
 
     fn configuration_alias(&mut self, name: &str, expr: &Expr) -> Option<LocalProvider> {
-        // JSON has only strings to write these in.
+        // In JSON syntax an alias can only be written as a string.
         let unquoted =
             quoted_traversal(expr).map(|it| Expr { kind: ExprKind::Traversal(it), span: expr.span });
         match read_reference(unquoted.as_ref().unwrap_or(expr)) {
@@ -176,7 +176,7 @@ impl Decoder {
     }
 }
 
-/// `NAME`, `NAME.ALIAS` or `NAME.ALIAS[KEY]`.
+/// Reads `NAME`, `NAME.ALIAS` or `NAME.ALIAS[KEY]`.
 fn read_reference(expr: &Expr) -> Option<(LocalProvider, Option<Expr>)> {
     if let Some(name) = expr.as_keyword() {
         return Some((LocalProvider { name: name.into(), alias: None }, None));

@@ -1,4 +1,4 @@
-//! Provisioners and their connections. planscope runs none, but their references make edges.
+//! Decodes provisioners and their connections. planscope never runs them, but their references make edges.
 
 use ecow::eco_format;
 use planscope_address::Subject;
@@ -56,7 +56,7 @@ const CONNECTION: BlockSchema = BlockSchema {
 };
 
 impl Decoder {
-    /// The shared connection and the provisioners of a resource or `removed` block.
+    /// Decodes the shared connection and the provisioners of a resource or `removed` block.
     pub(super) fn provisioning(&mut self, body: &Body) -> (Option<Body>, Vec<Provisioner>) {
         let shared = self.single_block(body, "connection");
         let blocks = self.blocks(body, "provisioner", &["type"]);
@@ -70,7 +70,8 @@ impl Decoder {
         (shared, provisioners)
     }
 
-    /// A provisioner's own connection adds to the shared one. One that nothing uses is never checked.
+    /// Decodes a provisioner's own connection, which adds to the shared one. The shared one is checked here,
+    /// so only if a provisioner uses it.
     fn connection(&mut self, provisioner: &Body, shared: Option<&Block>) -> Option<Body> {
         let own = self.single_block(provisioner, "connection");
         shared.into_iter().chain(own).for_each(|block| self.only(block, &CONNECTION));
@@ -114,7 +115,7 @@ impl Decoder {
         required.map(|name| self.required(block, name));
     }
 
-    /// By the time of a destroy, other objects may be gone.
+    /// Reports references to other objects, which may be gone by the time that a destroy provisioner runs.
     fn check_destroy_references(&mut self, body: &Body) {
         for reference in references(body.attributes.iter().map(|attribute| &attribute.expr)) {
             let allowed = match &reference.subject {

@@ -1,4 +1,4 @@
-//! `moved`, `removed` and `import` blocks.
+//! Decodes `moved`, `removed` and `import` blocks.
 
 use planscope_address::{self as address, ResourceMode, Target};
 use planscope_syntax::Diagnostic;

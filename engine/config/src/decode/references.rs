@@ -1,4 +1,4 @@
-//! Expressions that are read as addresses rather than evaluated.
+//! Decodes the expressions that are read as addresses instead of being evaluated.
 
 use std::borrow::Cow;
 
@@ -11,7 +11,8 @@ use super::Decoder;
 use crate::Access;
 
 impl Decoder {
-    /// Terraform 0.11 wrote references and keywords in quotes. They still work, with a warning.
+    /// Removes the quotes from a reference or keyword, with a warning. Terraform 0.11 wrote them so, and they
+    /// still work.
     pub(super) fn unquoted<'a>(&mut self, expr: &'a Expr) -> Cow<'a, Expr> {
         let Some(traversal) = quoted_traversal(expr) else { return Cow::Borrowed(expr) };
         let warning =
@@ -30,7 +31,7 @@ impl Decoder {
         traversal
     }
 
-    /// A traversal that may be in quotes.
+    /// Reads a traversal that may be in quotes.
     pub(super) fn legacy_traversal(&mut self, expr: &Expr) -> Option<Traversal> {
         let expr = self.unquoted(expr);
         self.traversal(&expr)
@@ -90,7 +91,7 @@ impl DynamicAddress {
         self.0.collect()
     }
 
-    /// `value`, if nothing is left.
+    /// Returns `value` if the whole address has been read.
     pub(super) fn finish<T>(mut self, value: T) -> Option<T> {
         self.0.peek().is_none().then_some(value)
     }
@@ -115,7 +116,7 @@ fn accesses(expr: &Expr) -> Option<Vec<Access>> {
     Some(list)
 }
 
-/// What the expressions refer to, leaving out references that are malformed.
+/// The references in the expressions, without those that are malformed.
 pub(super) fn references<'a>(exprs: impl IntoIterator<Item = &'a Expr>) -> impl Iterator<Item = Reference> {
     exprs.into_iter().flat_map(Expr::references).filter_map(|traversal| Reference::parse(traversal).ok())
 }

@@ -1,4 +1,4 @@
-//! Resource, data, ephemeral and check blocks.
+//! Decodes `resource`, `data`, `ephemeral` and `check` blocks.
 
 use ecow::{EcoString, eco_format};
 use planscope_address::{self as address, ResourceMode};
@@ -56,8 +56,8 @@ impl Decoder {
         self.declare(what, |module| &mut module.resources, |it| it.header, (address, resource));
     }
 
-    /// Catches the language's own names in the wrong form, which would pass for a provider's if the
-    /// provider has no schema here.
+    /// Reports meta-arguments in the wrong form, such as `lifecycle = {}`. Without the provider's schema,
+    /// they would pass for its own arguments.
     fn misplaced_meta(&mut self, block: &Block, schema: &BlockSchema) {
         self.reserved_blocks(block, &["locals"]);
         if let Some(attribute) = block.body.attribute("lifecycle") {
@@ -81,7 +81,8 @@ impl Decoder {
     pub(super) fn repetition(&mut self, body: &Body, enabled: Option<&Attribute>) -> Repetition {
         let mut given = [body.attribute("count"), body.attribute("for_each"), enabled].into_iter().flatten();
         let Some(first) = given.next() else { return Repetition::Single };
-        // The real tools let an override file add the other one, and then go by the first.
+        // An override file may add `for_each` to a block with `count`, or the reverse. The real tools allow
+        // that, and use `count`.
         if let Some(second) = given.find(|second| second.span.file == first.span.file) {
             let summary = eco_format!("Both \"{}\" and \"{}\" are set", first.name.text, second.name.text);
             let error =

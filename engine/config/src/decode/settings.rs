@@ -1,4 +1,4 @@
-//! `terraform` and `language` blocks. Backends are checked for their form, and never contacted.
+//! Decodes `terraform` and `language` blocks. A backend is checked for its form, and never contacted.
 
 use ecow::eco_format;
 use planscope_syntax::Diagnostic;
@@ -38,7 +38,7 @@ impl Decoder {
                 body.blocks_of("encryption").filter(|it| self.allows(FlavorRule::EncryptionBlock, &it.kind)),
             );
         }
-        // A conflict of kinds is reported at the backend, as in the real tools.
+        // Sort `backend` last, so that a conflict with `cloud` is reported there, as in the real tools.
         stores.sort_by_key(|store| store.kind.text == "backend");
         self.module.backend = self.first_of(stores).cloned();
         self.first_of(encryptions);
@@ -46,7 +46,8 @@ impl Decoder {
         requirements.into_iter().for_each(|block| self.required_providers(block));
     }
 
-    /// The user's own tool may be any release, so only a constraint that none can meet is an error.
+    /// Checks a constraint on the tool's version. The user may run any release, so only a constraint that
+    /// none can meet is an error.
     fn tool_version(&mut self, body: &Body, name: &str) {
         let Some(attribute) = body.attribute(name) else { return };
         let text = self.version_constraint(&attribute.expr);

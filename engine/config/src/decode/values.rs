@@ -1,4 +1,4 @@
-//! Variables, local values, outputs, and the conditions that they and resources share.
+//! Decodes variables, local values, outputs, and the conditions that they share with resources.
 
 use ecow::{EcoString, eco_format};
 use planscope_address::Subject;
@@ -88,7 +88,7 @@ impl Decoder {
         }
     }
 
-    /// An invalid default becomes null, so that the variable is not also reported as unset.
+    /// Decodes a default. An invalid one becomes null, so that the variable is not also reported as unset.
     fn default(&mut self, attribute: &Attribute, constraint: &Constraint, nullable: bool) -> Setting<Value> {
         const INVALID: &str = "Invalid default value";
         let given = constant::evaluate(&attribute.expr, &mut self.diagnostics);

@@ -1,5 +1,5 @@
-//! Evaluation before planning, for a module's `source` and `version`. It sees only variables, local
-//! values, paths and the workspace's name.
+//! Evaluates a module's `source` and `version`, before planning. They can use only variables, local values,
+//! paths and the workspace's name.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;

@@ -1,4 +1,4 @@
-//! Which of the two tools a workspace is meant for.
+//! Infers from a configuration's files whether it is meant for OpenTofu or Terraform.
 
 use std::collections::BTreeSet;
 
@@ -15,7 +15,8 @@ use crate::VersionConstraint;
 const OPENTOFU_MINORS: std::ops::RangeInclusive<u64> = 6..=12;
 const MAX_PATCH: u64 = 20;
 
-/// A file needs all the words of one entry to hold a clue. This saves parsing most files twice.
+/// A file can hold a clue only if it has all the words of one entry. Checking that first saves parsing most
+/// files twice.
 const CLUE_WORDS: [&[&str]; 7] = [
     &["action"],
     &["source"],
@@ -29,16 +30,16 @@ const CLUE_WORDS: [&[&str]; 7] = [
 /// What a configuration's files say about their tool, from the surest clue to the least sure.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct FlavorClues {
-    /// A file or a block that only one of the tools reads.
+    /// The only tool that reads one of the files or blocks.
     pub syntax: Option<Flavor>,
     /// The tool that ran `init` last.
     pub lock_file: Option<Flavor>,
-    /// Terraform, if a `required_version` admits no release of OpenTofu.
+    /// Terraform, if a `required_version` allows no release of OpenTofu.
     pub required_version: Option<Flavor>,
 }
 
 impl FlavorClues {
-    /// Looks at the root module and at the local modules that it calls.
+    /// Gathers the clues in the root module and in the local modules that it calls.
     pub fn of(files: &dyn Files) -> Self {
         let sources = &mut Sources::default();
         let mut loader = Loader::new(files, Side::After, sources, Flavor::OpenTofu);
@@ -92,7 +93,7 @@ impl FlavorClues {
     }
 }
 
-/// The tool that wrote a state file. A state may be huge and is parsed by flavor, so it is only searched.
+/// The tool that wrote a state file. The text is only searched: it may be huge, and parsing it needs the flavor.
 pub fn flavor_of_state(text: &str) -> Option<Flavor> {
     let by_version = || {
         let (_, rest) = text.split_once("\"terraform_version\"")?;
@@ -102,7 +103,7 @@ pub fn flavor_of_state(text: &str) -> Option<Flavor> {
     flavor_of_registry(text, "provider[\\\"").or_else(by_version)
 }
 
-/// The opening comment names the command that keeps the file.
+/// The tool that wrote a lock file. Its opening comment names the `init` command that maintains it.
 fn flavor_of_lock_file(text: &str) -> Option<Flavor> {
     match text.lines().next()? {
         comment if comment.contains("\"tofu init\"") => Some(Flavor::OpenTofu),
@@ -111,7 +112,8 @@ fn flavor_of_lock_file(text: &str) -> Option<Flavor> {
     }
 }
 
-/// By the hosts that follow `opening`. OpenTofu may use Terraform's registry too, so its own counts first.
+/// The tool whose registry host follows `opening` in the text. OpenTofu may use Terraform's registry too, so
+/// its own counts first.
 fn flavor_of_registry(text: &str, opening: &str) -> Option<Flavor> {
     [("registry.opentofu.org/", Flavor::OpenTofu), ("registry.terraform.io/", Flavor::Terraform)]
         .into_iter()

@@ -1,4 +1,4 @@
-//! The files that make up one module.
+//! Finds and reads the files that make up one module.
 
 use ecow::eco_format;
 use planscope_syntax::{Diagnostic, join_path};
@@ -10,8 +10,8 @@ use crate::rule::FlavorRule;
 use crate::{Module, decode};
 
 impl Loader<'_> {
-    /// The module in `folder`. As in the real tools, a syntax error holds back the other errors,
-    /// most of which would only follow from it.
+    /// Reads the module in `folder`. As in the real tools, a syntax error holds back the other errors, most
+    /// of which would only follow from it.
     pub(super) fn module(&mut self, folder: &str) -> Module {
         let broken_before = self.broken_files;
         let (mut primary, mut overriding) = (Vec::new(), Vec::new());

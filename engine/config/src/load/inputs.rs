@@ -1,4 +1,4 @@
-//! Values for the root module's variables. A later source replaces an earlier one's value whole.
+//! Gathers the values for the root module's variables. A later source replaces an earlier one's whole value.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +13,7 @@ use super::json::BodyKind;
 use super::{LoadOptions, Loader, VariableArgument};
 use crate::{Input, InputOrigin, Module, Variable, constant};
 
-/// Only the value that wins is evaluated.
+/// A variable's value as it is written. It is evaluated only if no later source replaces it.
 enum RawInput<'a> {
     Text(&'a str, InputOrigin),
     Expr(Expr),
@@ -44,8 +44,8 @@ impl Loader<'_> {
         for (name, given) in given {
             match root.variables.get(&name) {
                 Some(variable) => inputs.extend(self.input(variable, given).map(|input| (name, input))),
-                // After a syntax error, the declaration may only have been lost.
-                // Before's values are checked by the planner, which knows After's too.
+                // After a syntax error, the declaration may be in the part that did not parse. Before's
+                // values are checked by the planner, which also knows After's.
                 None if self.broken_files == 0 && self.side == Side::After => {
                     self.diagnostics.extend(undeclared(root, &name, &given))
                 }
@@ -101,7 +101,7 @@ impl Loader<'_> {
         let (expr, mut errors) = hcl::parse_expression(text, FileId::NONE);
         let value = errors.is_empty().then(|| constant::evaluate(&expr, &mut errors)).flatten();
         if let Some(error) = errors.first() {
-            // The secret that this stands for may have been a list or a map.
+            // The text is a stand-in for a secret, which may have been a list or a map.
             if has_stand_in(text) {
                 return Some(Value::string(text));
             }
@@ -117,7 +117,8 @@ impl Loader<'_> {
     }
 }
 
-/// The environment and variable files are often shared between configurations, so they may say more.
+/// Reports a value for an undeclared variable. The environment and variable files are often shared between
+/// configurations, so only a flag gives an error.
 fn undeclared(root: &Module, name: &str, given: &RawInput) -> Option<Diagnostic> {
     const SUMMARY: &str = "Value for an undeclared variable";
     let detail = eco_format!("The root module has no variable \"{name}\".");

@@ -1,4 +1,4 @@
-//! What `init` left in the workspace: downloaded modules, and the lock file of providers.
+//! Reads what `init` left behind: the list of downloaded modules, and the providers' lock file.
 
 use std::collections::BTreeMap;
 
@@ -14,7 +14,7 @@ use super::source::SourceKind;
 use crate::VersionConstraint;
 use crate::address::ProviderSource;
 
-/// Downloaded modules, by the names of the calls that lead to each, joined with dots.
+/// The downloaded modules. The key is the names of the calls that lead to each, joined with dots.
 pub(super) struct Manifest(BTreeMap<String, Installed>);
 
 #[derive(Deserialize, Default)]
@@ -43,7 +43,8 @@ impl Installed {
         join_path("", &self.dir)
     }
 
-    /// Whether this download is still what a call asks for. The manifest spells sources out in full.
+    /// Whether this download is what the call asks for. The manifest has the full spelling of a source that
+    /// the call may abbreviate.
     pub(super) fn satisfies(
         &self,
         kind: SourceKind,
@@ -61,7 +62,7 @@ impl Installed {
     }
 }
 
-/// A package and the subfolder in it, without all that the short and the full spelling differ in.
+/// The package and subfolder of a source, normalised so that its short and full spellings are equal.
 fn location(source: &str) -> (Vec<String>, String) {
     let address = source.split('?').next().unwrap_or(source);
     let address = address.split_once("::").map_or(address, |(_, rest)| rest);

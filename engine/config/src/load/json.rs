@@ -1,8 +1,8 @@
-//! Lowers the JSON form of the language to the tree of the native one.
+//! Converts the JSON syntax of the language to the tree of the native syntax.
 //!
-//! JSON does not say which objects are blocks, or which strings are templates. [`Shape`] knows that
-//! for the language's own blocks. A provider's blocks stay attributes, unless they hold a `dynamic`
-//! or repeat their key, which only blocks may.
+//! JSON does not say which objects are blocks, or which strings are templates. [`BodyKind`] knows that for
+//! the language's own blocks. A provider's blocks stay attributes, unless they hold a `dynamic` or repeat
+//! their key, which only blocks may do.
 
 use ecow::{EcoVec, eco_format};
 use planscope_syntax::hcl::{Attribute, Block, Body, Expr, ExprKind, Name, ObjectItem, ObjectKey, UnaryOp};
@@ -48,7 +48,7 @@ enum Member {
 enum StringSyntax {
     Literal,
     Template,
-    /// As references, keywords or types.
+    /// As a reference, a keyword or a type.
     Expression,
 }
 
@@ -129,7 +129,7 @@ fn holds_blocks(node: &Node) -> bool {
             .any(|(key, value)| (key.value == "dynamic" && is_dynamic(value)) || holds_blocks(value))
 }
 
-/// The keys that come more than once with objects for their value.
+/// The keys that occur more than once with objects as their values. Only blocks may do that.
 fn repeated_blocks(node: &Node) -> FxHashSet<&str> {
     let has_objects = |value: &Node| value.one_or_many().iter().all(|it| matches!(it.kind, Kind::Object(_)));
     let keys = members(node).filter(|(_, value)| has_objects(value)).map(|(key, _)| key.value.as_str());
@@ -196,8 +196,8 @@ impl Lowering {
         body
     }
 
-    /// `start` has the kind and the labels so far. Its header is the last key, since the blocks of
-    /// one kind share those before it.
+    /// Converts `node` to blocks, with one level of keys for each label. `start` has the kind and the labels
+    /// so far. A block's header is its last key, since all blocks of one kind share the keys before it.
     fn blocks(
         &mut self,
         start: Block,
@@ -252,7 +252,7 @@ impl Lowering {
                 ExprKind::Tuple(elements.iter().map(|it| self.expr(it, strings)).collect())
             }
             Kind::Object(members) => {
-                // The object may yet turn out to be a provider's block, which can have many comments.
+                // Only `//` may repeat: the object may turn out to be a provider's block, which can have many comments.
                 let mut seen = FxHashSet::default();
                 for (key, _) in
                     members.iter().filter(|(key, _)| key.value != "//" && !seen.insert(&key.value))
@@ -273,7 +273,7 @@ impl Lowering {
         let literal = || Expr { kind: ExprKind::String(text.value.clone()), span: text.span };
         match strings {
             StringSyntax::Literal => literal(),
-            // What is no expression stays a string, and the decoder says what it wanted there.
+            // A string that is not an expression stays a string, and the decoder reports what it expected.
             StringSyntax::Expression => match text.to_expression() {
                 (expr, errors) if errors.is_empty() => expr,
                 _ => literal(),

@@ -1,4 +1,4 @@
-//! From files to a [`Configuration`].
+//! Loads a [`Configuration`] from files.
 
 mod early;
 mod flavor;
@@ -33,7 +33,7 @@ pub struct LoadOptions {
     /// Environment variables by their whole names. `TF_VAR_*` give values to variables, and
     /// `TF_WORKSPACE` is the `terraform.workspace` that a module's source sees.
     pub environment: Vec<(String, String)>,
-    /// In the order of the command line: a later one wins.
+    /// The `--var` and `--var-file` flags in the order of the command line. A later one wins.
     pub variables: Vec<VariableArgument>,
 }
 
@@ -54,7 +54,7 @@ pub fn load(
 }
 
 impl Configuration {
-    /// The same with further `moved` blocks in its root module. Their spans are in [`FileId::NONE`].
+    /// A copy with the `moved` blocks in `text` added to its root module. Their spans are in [`FileId::NONE`].
     pub fn with_moved_blocks(&self, text: &str) -> Self {
         let (added, _) = decode::module(&[hcl::parse_body(text, FileId::NONE).0], self.flavor);
         let mut configuration = self.clone();
@@ -63,7 +63,7 @@ impl Configuration {
     }
 }
 
-/// The tree of a file that [`load`] has read, whichever syntax it has.
+/// Parses a file that [`load`] has read, in either syntax.
 pub fn parse_source(source: &Source, file: FileId) -> Body {
     let is_module = FileKind::of(&source.path) == FileKind::Configuration;
     let shape = if is_module { json::BodyKind::File } else { json::BodyKind::Literals };
@@ -125,7 +125,7 @@ impl<'a> Loader<'a> {
     }
 }
 
-/// In HCL only LF ends a line, so the first comment of such a file hides all the rest.
+/// Warns of a file whose lines end in CR alone. In HCL only LF ends a line, so its first comment hides all the rest.
 fn carriage_returns_alone(path: &str, text: &str, file: FileId) -> Option<Diagnostic> {
     let text = text.trim_end();
     let at = text.find('\r').filter(|_| !text.contains('\n') && !kind::is_json(path))?;
@@ -134,7 +134,8 @@ fn carriage_returns_alone(path: &str, text: &str, file: FileId) -> Option<Diagno
     Some(warning.with_hint("Save the file with LF line ends."))
 }
 
-/// The real tools keep CRLF in a heredoc, so such a file plans differently from the same one with LF.
+/// Warns of a heredoc with CRLF. The real tools keep those line ends, so the file plans differently from the
+/// same one with LF.
 fn windows_heredoc(text: &str, file: FileId) -> Option<Diagnostic> {
     let span = text.match_indices("\r\n").find_map(|(end, _)| {
         let opening =

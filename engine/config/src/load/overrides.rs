@@ -1,6 +1,6 @@
-//! Override files. Their blocks are merged into the others before anything is decoded.
+//! Merges the blocks of override files into the other files, before anything is decoded.
 //!
-//! An argument replaces the one of its name, and nested blocks replace all those of their kind.
+//! An argument replaces the argument of that name, and nested blocks replace all the blocks of their kind.
 
 use ecow::{EcoString, eco_format};
 use planscope_syntax::Diagnostic;
@@ -14,7 +14,7 @@ const STATE_STORES: [&str; 3] = ["backend", "cloud", "state_store"];
 pub(super) fn apply(primary: &mut Vec<Body>, overriding: Vec<Body>) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
     for mut file in overriding {
-        // What overrides nothing stays in its file, to be decoded or refused like any other block.
+        // A block that overrides nothing stays in its file, to be decoded or refused like any other.
         let blocks = std::mem::take(&mut file.blocks).into_iter();
         file.blocks = blocks.filter_map(|block| apply_block(primary, block, &mut errors)).collect();
         primary.push(file);
@@ -22,7 +22,7 @@ pub(super) fn apply(primary: &mut Vec<Body>, overriding: Vec<Body>) -> Vec<Diagn
     errors
 }
 
-/// Gives back what is left of `block`.
+/// Merges `block` into the block that it overrides, and returns the part of it that is still to be decoded.
 fn apply_block(primary: &mut [Body], block: Block, errors: &mut Vec<Diagnostic>) -> Option<Block> {
     match block.kind.text.as_str() {
         "terraform" => return Some(apply_settings(primary, block)),
@@ -42,7 +42,7 @@ fn apply_block(primary: &mut [Body], block: Block, errors: &mut Vec<Diagnostic>)
                     refuse_fixed_parts(&block.body, errors);
                     merge(&mut base.body, &block.body);
                 }
-                // Every provider has a default configuration, written or not.
+                // Every provider has a default configuration even without a block, so there is always one to override.
                 None if block.kind.text == "provider" && block.body.attribute("alias").is_none() => {
                     return Some(block);
                 }
@@ -85,7 +85,7 @@ fn refuse_fixed_parts(body: &Body, errors: &mut Vec<Diagnostic>) {
 }
 
 fn merge(base: &mut Body, over: &Body) {
-    // In JSON an argument may stand for blocks, so each replaces the other too.
+    // In JSON syntax an argument may stand for blocks, so an argument and blocks of the same name replace each other.
     let replaced = |name: &EcoString| {
         over.attribute(name).is_some() || over.blocks.iter().any(|block| block_name(block) == *name)
     };
@@ -105,7 +105,8 @@ fn merge(base: &mut Body, over: &Body) {
     }
 }
 
-/// Provider requirements are overridden one by one, and any kind of state store replaces any other.
+/// Merges a `terraform` block. Provider requirements are overridden one by one, and any kind of state store
+/// replaces any other.
 fn apply_settings(primary: &mut [Body], mut block: Block) -> Block {
     let is_store = |nested: &Block| STATE_STORES.contains(&nested.kind.text.as_str());
     let has_store = block.body.blocks.iter().any(is_store);

@@ -1,4 +1,4 @@
-//! The forms of a module's `source`.
+//! Classifies a module's `source`.
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum SourceKind {
@@ -14,7 +14,7 @@ pub(super) fn is_local(source: &str) -> bool {
     ["./", "../", ".\\", "..\\"].iter().any(|start| source.starts_with(start))
 }
 
-/// `None` if the real tools would not know where to look.
+/// Returns `None` for a source that the real tools would not accept.
 pub(super) fn classify(source: &str) -> Option<SourceKind> {
     if is_local(source) {
         return Some(SourceKind::Local);

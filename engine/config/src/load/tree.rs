@@ -1,4 +1,4 @@
-//! Follows module calls from the root.
+//! Builds the tree of modules, by following the calls from the root.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -20,7 +20,8 @@ use crate::{
 pub(super) const MAX_MODULES: usize = 20_000;
 const MAX_MODULE_DEPTH: usize = 64;
 
-/// Each call of a module gets its own declarations and edges, so these two count a module once for each call.
+/// Each call of a module gets its own declarations and edges, so this limit and the next count a module once
+/// for each call.
 const MAX_DECLARATIONS: usize = 200_000;
 const MAX_CALLED_SYMBOLS: usize = 10_000_000;
 
@@ -78,7 +79,7 @@ struct TreeBuilder<'a, 'r> {
     folders: BTreeMap<EcoString, LoadedFolder>,
     size: TreeSize,
     budget: Budget,
-    /// Whether passing a limit on the whole tree has been reported.
+    /// Whether the tree has passed a limit on its size. That is reported only once.
     full: bool,
 }
 
@@ -96,7 +97,7 @@ impl LoadedFolder {
     }
 }
 
-/// Of all calls so far.
+/// The size of the tree so far, with a module counted once for each call.
 #[derive(Default)]
 struct TreeSize {
     modules: usize,
@@ -166,7 +167,7 @@ impl TreeBuilder<'_, '_> {
         }
     }
 
-    /// `None` after an error that is reported already.
+    /// Evaluates the call's `source` and `version`. Gives `None` after an error that is reported already.
     fn request(&self, parent: ModuleId, call: &ModuleCall) -> Result<Option<EvaluatedSource>, Diagnostic> {
         let Some(source_expr) = call.source.as_ref().filter(|source| source.kind != ExprKind::Invalid) else {
             return Ok(None);
@@ -199,7 +200,7 @@ impl TreeBuilder<'_, '_> {
         Ok(Some(request))
     }
 
-    /// `None` if the module would have to be downloaded.
+    /// The folder that holds the module's files. `None` if it would have to be downloaded.
     fn folder(
         &mut self,
         parent: ModuleId,
@@ -212,7 +213,7 @@ impl TreeBuilder<'_, '_> {
         if request.kind == SourceKind::Local || (request.kind == SourceKind::Absolute && exists(&direct)) {
             return Some(direct);
         }
-        // The user's own copy of a remote module, for this one call.
+        // The user may attach a copy of a remote module for this one call.
         let attached = format!("attached/{}", path.steps().join("."));
         if exists(&attached) {
             return Some(attached);

@@ -1,4 +1,4 @@
-//! Rules that span modules.
+//! Checks the rules that span modules, such as a call's arguments against the child's variables.
 
 use ecow::{EcoString, eco_format};
 use planscope_address::{AbsInstance, InstanceKey, ModuleStep};
@@ -92,8 +92,8 @@ impl Validator<'_> {
         }
     }
 
-    /// A provider configuration has no instances and must outlive its resources, so no call above
-    /// one may be repeated or delayed.
+    /// Checks that no call above a provider block is repeated or has `depends_on`. A provider configuration
+    /// has no instances, and must outlive its resources.
     fn own_providers(&mut self, node: &ModuleNode) {
         let Some(own) = node.module.providers.values().find(|own| !own.is_empty()) else { return };
         let configuration = self.configuration;

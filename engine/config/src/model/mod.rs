@@ -1,6 +1,6 @@
-//! A decoded configuration. Expressions stay unevaluated, but for those that must be constants.
+//! The types of a decoded configuration. Expressions stay unevaluated, except those that must be constants.
 //!
-//! Each declaration has a `header` span (a block's kind and labels) and a whole `span`.
+//! Each declaration has two spans: `header` covers a block's kind and labels, and `span` covers all of it.
 
 mod module;
 mod provider;

@@ -1,3 +1,5 @@
+//! A module, and its `module` and `check` blocks.
+
 use std::collections::BTreeMap;
 
 use ecow::EcoString;
@@ -15,16 +17,16 @@ use crate::address::{LocalProvider, ProviderSource};
 /// The declarations of one folder, with its override files applied.
 #[derive(Debug, Clone, Default)]
 pub struct Module {
-    /// Empty if the folder has no configuration files, which loading does not count as an error.
+    /// The module's files. Loading a folder that has none is not an error.
     pub files: Vec<FileId>,
     pub variables: BTreeMap<EcoString, Variable>,
     pub locals: BTreeMap<EcoString, Local>,
     pub outputs: BTreeMap<EcoString, Output>,
-    /// Of all three modes, with the data sources nested in checks.
+    /// The managed, data and ephemeral resources, including the data sources nested in checks.
     pub resources: BTreeMap<address::Resource, Resource>,
     pub calls: BTreeMap<EcoString, ModuleCall>,
     pub providers: BTreeMap<LocalProvider, ProviderConfig>,
-    /// By local name.
+    /// The entries of `required_providers`, by local name.
     pub required_providers: BTreeMap<EcoString, RequiredProvider>,
     /// The `backend`, `cloud` or `state_store` block.
     pub backend: Option<Block>,
@@ -56,7 +58,7 @@ impl Module {
 #[derive(Debug, Clone)]
 pub struct ModuleCall {
     pub name: EcoString,
-    /// Missing only after an error.
+    /// `None` only after an error.
     pub source: Option<Expr>,
     pub version: Option<Expr>,
     /// The values for the child's variables.

@@ -1,3 +1,5 @@
+//! Provider configurations, and how a reference leads to one.
+
 use ecow::EcoString;
 use planscope_syntax::Span;
 use planscope_syntax::hcl::{Body, Expr};
@@ -10,7 +12,7 @@ use crate::address::{AbsProvider, LocalProvider, ProviderSource};
 pub struct ProviderConfig {
     pub address: LocalProvider,
     pub source: ProviderSource,
-    /// OpenTofu only.
+    /// Only OpenTofu allows `for_each` here.
     pub for_each: Option<Expr>,
     /// The deprecated `version` argument.
     pub version: Option<EcoString>,
@@ -20,7 +22,8 @@ pub struct ProviderConfig {
 }
 
 impl ProviderConfig {
-    /// In a child module, an empty block only says that the caller passes the configuration in.
+    /// Whether the block sets nothing. In a child module, an empty block only says that the caller passes the
+    /// configuration in.
     pub fn is_empty(&self) -> bool {
         self.body.attributes.is_empty() && self.body.blocks.is_empty() && self.for_each.is_none()
     }
@@ -41,9 +44,9 @@ pub struct RequiredProvider {
 pub struct ProviderRef {
     pub local: LocalProvider,
     pub source: ProviderSource,
-    /// Picks an instance of a configuration that has `for_each`.
+    /// The key that picks an instance of a configuration with `for_each`.
     pub key: Option<Expr>,
-    /// `None` if it is implied.
+    /// The span of the reference. `None` if the resource's type implies the provider.
     pub span: Option<Span>,
 }
 
@@ -54,11 +57,11 @@ pub struct PassedProvider {
     pub in_parent: ProviderRef,
 }
 
-/// Where a [`ProviderRef`] leads.
+/// The provider configuration that a [`ProviderRef`] leads to.
 #[derive(Debug, Clone)]
 pub struct ResolvedProvider<'a> {
     pub address: AbsProvider,
-    /// The module of `address`.
+    /// The module that holds the configuration.
     pub module: ModuleId,
     /// `None` for the empty default configuration that the root module has without a block.
     pub config: Option<&'a ProviderConfig>,
@@ -97,7 +100,7 @@ impl Configuration {
         }
     }
 
-    /// What the caller of `node` passes for the configuration that `wanted` means there.
+    /// The configuration that the caller of `node` passes in for `wanted`, as the caller names it.
     pub(crate) fn passed_to(&self, node: &ModuleNode, wanted: &ProviderRef) -> Option<&ProviderRef> {
         let (_, call) = self.caller(node.id)?;
         let passed = call.providers.iter().find(|passed| {

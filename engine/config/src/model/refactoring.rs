@@ -1,3 +1,5 @@
+//! The `moved`, `removed` and `import` blocks.
+
 use ecow::EcoString;
 use planscope_address::{
     self as address, AbsInstance, ConfigResource, ModuleInstance, ModulePath, ModuleStep, Target,
@@ -24,13 +26,13 @@ pub struct Endpoint {
 }
 
 impl Moved {
-    /// With no key at the end of either address, every instance moves and keeps its key. Otherwise
-    /// one instance moves, and an address with no key means the instance that has none.
+    /// Whether every instance moves and keeps its key, which is so if neither address ends in a key.
+    /// Otherwise one instance moves, and an address without a key means the instance that has none.
     pub fn moves_all_instances(&self) -> bool {
         self.from.target.key().is_none() && self.to.target.key().is_none()
     }
 
-    /// Where this block, written in the module at `declared_in`, moves `instance`, if it does.
+    /// The address that this block gives `instance`, if it moves it. `declared_in` is the module that holds the block.
     pub fn destination(&self, declared_in: &ModulePath, instance: &AbsInstance) -> Option<AbsInstance> {
         let (from, to) = (&self.from.target, &self.to.target);
         let Some(resource) = to.resource() else {
@@ -49,7 +51,7 @@ impl Moved {
         })
     }
 
-    /// Where a block that moves a module takes `module`, if that is or lies inside its source.
+    /// The address that this block gives `module`, if it moves that module or one around it.
     pub fn module_destination(
         &self,
         declared_in: &ModulePath,
@@ -72,7 +74,7 @@ impl Moved {
     }
 }
 
-/// Splits `module` after the instance of `path` that it lies in.
+/// Splits the steps of `module` into an instance of `path` and the rest. `None` if it does not lie in `path`.
 fn split_below<'a>(
     path: &ModulePath,
     module: &'a ModuleInstance,
@@ -86,7 +88,7 @@ fn split_below<'a>(
 pub struct Removed {
     /// A module or a managed resource, with no keys.
     pub from: Endpoint,
-    /// Whether the objects are destroyed, or only forgotten. The flavor's default is applied.
+    /// Whether the objects are destroyed, or only forgotten. If the block does not say, this is the flavor's default.
     pub destroy: bool,
     pub connection: Option<Body>,
     pub provisioners: Vec<Provisioner>,
@@ -105,7 +107,7 @@ impl Removed {
     }
 }
 
-/// An `import` block. It has `id` or `identity`.
+/// An `import` block. It has exactly one of `id` and `identity`.
 #[derive(Debug, Clone)]
 pub struct Import {
     pub to: ImportTarget,

@@ -1,3 +1,5 @@
+//! Resource blocks with their lifecycle and provisioners, and `action` blocks.
+
 use ecow::EcoString;
 use planscope_address::{self as address, Reference};
 use planscope_syntax::Span;
@@ -23,6 +25,7 @@ pub struct Resource {
     pub span: Span,
 }
 
+/// What decides the instances of a block.
 #[derive(Debug, Clone, Default)]
 pub enum Repetition {
     #[default]
@@ -65,7 +68,7 @@ impl Lifecycle {
 #[derive(Debug, Clone)]
 pub enum IgnoreChanges {
     All,
-    /// Each path's root is an attribute of the resource.
+    /// The paths to ignore. Each starts with an attribute of the resource.
     Paths(Vec<Traversal>),
 }
 
@@ -74,7 +77,7 @@ pub enum IgnoreChanges {
 pub struct ReplaceTrigger {
     pub resource: address::Resource,
     pub key: Option<Expr>,
-    /// Empty if the whole resource or instance is meant.
+    /// The path to the watched attribute. It is empty if the whole resource or instance is watched.
     pub path: Vec<Access>,
     /// The item as written.
     pub expr: Expr,
@@ -89,10 +92,10 @@ pub enum Access {
 
 #[derive(Debug, Clone)]
 pub struct Provisioner {
-    /// Such as `local-exec`.
+    /// The provisioner's type, such as `local-exec`.
     pub kind: EcoString,
     pub when: ProvisionerWhen,
-    /// `on_failure = continue`
+    /// Whether it has `on_failure = continue`.
     pub continue_on_failure: bool,
     pub connection: Option<Body>,
     pub body: Body,

@@ -1,3 +1,5 @@
+//! A whole configuration: the tree of modules under the root.
+
 use std::collections::BTreeMap;
 use std::ops::Index;
 use std::sync::Arc;
@@ -10,7 +12,7 @@ use planscope_syntax::{FileRead, Side};
 use super::{Input, Module, ModuleCall, Resource};
 use crate::address::ProviderSource;
 
-/// The root module and all that it calls.
+/// The root module and all the modules that it calls, directly or not.
 #[derive(Debug, Clone)]
 pub struct Configuration {
     pub flavor: Flavor,
@@ -23,7 +25,7 @@ pub struct Configuration {
     pub has_syntax_errors: bool,
     /// The versions that `.terraform.lock.hcl` selects.
     pub locked_providers: BTreeMap<ProviderSource, EcoString>,
-    /// What loading it read besides its sources.
+    /// The files that loading read besides the sources, such as the list of downloaded modules.
     pub file_reads: Vec<FileRead>,
 }
 
@@ -39,17 +41,17 @@ impl ModuleId {
     }
 }
 
-/// A module at one place in the tree.
+/// A module at one place in the tree. A folder that is called twice has two nodes.
 #[derive(Debug, Clone)]
 pub struct ModuleNode {
     pub id: ModuleId,
     pub path: ModulePath,
     pub parent: Option<ModuleId>,
-    /// As `Files` takes it: the root's is empty.
+    /// The module's folder, relative to the root module's. It is empty for the root.
     pub folder: EcoString,
-    /// What its call asks for, if `folder` holds a downloaded or attached copy.
+    /// The source and version that the call asks for, if `folder` holds a downloaded or attached copy.
     pub origin: Option<RemoteSource>,
-    /// Shared by all the calls of one folder.
+    /// The declarations, which all calls of one folder share.
     pub module: Arc<Module>,
     /// What each of `module.calls` leads to, by the call's name.
     pub callees: BTreeMap<EcoString, Callee>,
@@ -58,9 +60,9 @@ pub struct ModuleNode {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Callee {
     Loaded(ModuleId),
-    /// A registry, Git or other source whose files are not here. This is no error.
+    /// A closed module: a registry, Git or other source whose files are absent. This is not an error.
     Remote(RemoteSource),
-    /// An error says why the module could not be read.
+    /// The module could not be read, and an error says why.
     Failed,
 }
 
@@ -85,7 +87,7 @@ impl ModuleNode {
 }
 
 impl Configuration {
-    /// One that was not loaded from files.
+    /// A configuration with only a root module, for a caller that builds one without files.
     pub fn of_root(flavor: Flavor, module: Module) -> Self {
         let root = ModuleNode::new(ModuleId::ROOT, ModulePath::root(), None, Arc::new(module));
         let (inputs, locked_providers) = Default::default();
@@ -100,7 +102,7 @@ impl Configuration {
         }
     }
 
-    /// Makes `module` what the block `call` of `parent` leads to.
+    /// Adds `module` to the tree, as the target of the block named `call` in `parent`.
     pub fn add_callee(&mut self, parent: ModuleId, call: &EcoString, module: Arc<Module>) -> ModuleId {
         let (id, path) = (ModuleId(self.modules.len() as u32), self[parent].path.child(call.clone()));
         self.modules[parent.index()].callees.insert(call.clone(), Callee::Loaded(id));
@@ -108,7 +110,7 @@ impl Configuration {
         id
     }
 
-    /// Treats the copies of remote modules that `is_unwanted` picks as if their files were not here.
+    /// Closes the remote modules that `is_unwanted` picks: treats them as if their files were absent.
     pub fn close(&mut self, is_unwanted: impl Fn(&ModuleNode) -> bool) {
         let mut new_ids: Vec<Option<ModuleId>> = Vec::new();
         for mut node in std::mem::take(&mut self.modules) {
@@ -145,7 +147,7 @@ impl Configuration {
         self.find(&address.module)?.module.resources.get(&address.resource)
     }
 
-    /// The module block that calls a module, and the module that holds the block.
+    /// The parent of a module, and the parent's block that calls it. `None` for the root.
     pub fn caller(&self, id: ModuleId) -> Option<(&ModuleNode, &ModuleCall)> {
         let parent = &self[self[id].parent?];
         Some((parent, parent.module.calls.get(self[id].path.steps().last()?)?))

@@ -1,3 +1,5 @@
+//! Variables, local values, outputs and conditions.
+
 use ecow::EcoString;
 use planscope_address::Reference;
 use planscope_syntax::Span;
@@ -8,11 +10,11 @@ use planscope_value::{Constraint, Value};
 pub struct Variable {
     pub name: EcoString,
     pub description: Option<EcoString>,
-    /// With the defaults of `optional()`. It is `any` if the block gives no type.
+    /// The type, with the defaults of its `optional()` attributes. It is `any` if the block gives no type.
     pub constraint: Constraint,
     /// Whether the block gives a type.
     pub typed: bool,
-    /// Converted to the type already. `None` makes the variable required.
+    /// The default, already converted to the type. A variable without one is required.
     pub default: Option<Setting<Value>>,
     pub nullable: bool,
     pub sensitive: bool,
@@ -29,7 +31,7 @@ pub struct Variable {
 pub struct Local {
     pub name: EcoString,
     pub expr: Expr,
-    /// The name.
+    /// The span of the name.
     pub header: Span,
     pub span: Span,
 }
@@ -39,7 +41,7 @@ pub struct Output {
     pub name: EcoString,
     pub description: Option<EcoString>,
     pub expr: Expr,
-    /// The `type` that later versions allow.
+    /// The output's `type`, which later versions of the tools allow.
     pub constraint: Option<Constraint>,
     pub sensitive: bool,
     pub ephemeral: bool,

@@ -1,4 +1,4 @@
-//! State files of format 4.
+//! The contents of a state file of format 4.
 
 mod read;
 
@@ -13,11 +13,11 @@ use crate::address::AbsProvider;
 pub struct State {
     /// The version of the tool that wrote the file.
     pub tool_version: EcoString,
-    /// In the file's order. No two have the same address.
+    /// The resources in the file's order. No two have the same address.
     pub resources: Vec<StateResource>,
     pub outputs: BTreeMap<EcoString, StateOutput>,
-    /// Every address that some object depends on, once. A file lists indirect dependencies too, so
-    /// objects hold only positions in this list.
+    /// Every address that some object depends on, listed once. A file repeats indirect dependencies for every
+    /// object, so objects hold only positions in this list.
     pub dependencies: Vec<ConfigResource>,
 }
 
@@ -32,16 +32,16 @@ pub struct StateResource {
 #[derive(Debug, Clone)]
 pub struct StateObject {
     pub key: InstanceKey,
-    /// `None` for an instance's current object.
+    /// The key of a deposed object. `None` for an instance's current object.
     pub deposed: Option<EcoString>,
     pub tainted: bool,
     pub create_before_destroy: bool,
-    /// Written under OpenTofu's `lifecycle { destroy = false }`.
+    /// Whether OpenTofu stored the object under `lifecycle { destroy = false }`.
     pub skip_destroy: bool,
-    /// The instance of a provider configuration that has `for_each`.
+    /// The key of the provider instance, if the provider configuration has `for_each`.
     pub provider_key: InstanceKey,
     pub schema_version: u64,
-    /// An object as JSON implies it. Only the provider's schema tells the types of its values.
+    /// The attributes, with the types that JSON implies. Only the provider's schema knows the real types.
     pub attributes: planscope_value::Value,
     pub sensitive_paths: Vec<Vec<StatePathStep>>,
     /// Positions in [`State::dependencies`].

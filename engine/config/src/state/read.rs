@@ -1,3 +1,5 @@
+//! Parses a state file, and explains why a file is not one.
+
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
@@ -85,11 +87,11 @@ struct FileStep {
     value: Value,
 }
 
-/// Serde borrows a `Cow` only where it is a field by itself.
+/// A string that borrows from the file where it can. Serde borrows a `Cow` only if it is a field by itself.
 #[derive(Deserialize)]
 struct BorrowedText<'a>(#[serde(borrow)] Cow<'a, str>);
 
-/// Parses each distinct address once.
+/// Converts the file's resources. It parses each distinct address only once.
 #[derive(Default)]
 struct StateReader<'a> {
     flavor: Flavor,
@@ -211,7 +213,7 @@ fn damaged(detail: impl Into<EcoString>) -> Diagnostic {
     Diagnostic::error("Invalid state file", detail).with_hint(PULL)
 }
 
-/// The top-level keys that tell the files which people take for a state apart.
+/// The top-level keys that identify the other files which people mistake for a state.
 #[derive(Deserialize)]
 struct TopLevelKeys {
     version: Option<u64>,
@@ -220,7 +222,8 @@ struct TopLevelKeys {
     backend: Option<IgnoredAny>,
 }
 
-/// Serde's own messages can quote a value, which may be a secret, so only their places are used.
+/// Says why the text is not a state. Serde's own messages can quote a value, which may be a secret, so only
+/// their positions are used.
 fn explain_failure(text: &str, error: Option<&serde_json::Error>) -> Diagnostic {
     let place = |error: &serde_json::Error| eco_format!("line {}, column {}", error.line(), error.column());
     if !text.trim_start().starts_with('{') {

@@ -1,4 +1,4 @@
-//! Tells a file that is built before the real plan runs from a path that is wrong.
+//! Decides whether a missing file is an error, or is assumed to be built before the real plan runs.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -17,10 +17,10 @@ const ARCHIVE_ENDINGS: [&str; 12] =
 const BUILD_FOLDERS: [&str; 9] =
     ["build", "builds", ".build", "dist", "out", "target", "bin", "artifacts", "artefacts"];
 
-/// How many of Before's paths a new path is compared with.
+/// The most paths of Before that a new path is compared with, to find a misspelling.
 const MAX_COMPARED: usize = 256;
 
-/// The paths that were taken for build artefacts, and which side asked for each.
+/// The missing files that were assumed to exist, with the sides that asked for each.
 #[derive(Clone, Default)]
 pub(crate) struct AbsentFiles(RefCell<BTreeMap<EcoString, Requesters>>);
 
@@ -30,7 +30,7 @@ struct Requesters {
     by_after: Option<Span>,
 }
 
-/// The side that asks for a file.
+/// What is known about the side whose expression asks for a missing file.
 pub(crate) struct FileRequester<'a> {
     pub(crate) files: &'a dyn Files,
     pub(crate) before_files: Option<&'a dyn Files>,
@@ -39,10 +39,10 @@ pub(crate) struct FileRequester<'a> {
     pub(crate) phase: Phase,
 }
 
-/// The assumption that stands for the file, unless its absence is an error.
+/// Returns the assumption that stands for a missing file, or `None` if its absence is an error.
 ///
-/// What was applied had all its files. So has After if Before lacked the same one, or if it is named like
-/// a build artefact and the edit neither deleted it nor misspelt the name of a file that is there.
+/// Before was applied once, so it had all of its files. For After the file is assumed if Before lacks it too,
+/// or if it is named like a build artefact and the edit neither deleted it nor misspelt an existing name.
 pub(crate) fn assume(
     file: &AbsentFile<'_>,
     requester: &FileRequester<'_>,
@@ -56,7 +56,7 @@ pub(crate) fn assume(
         return Some(id);
     }
     let is_applied = requester.phase == Phase::Apply;
-    // The sender had it in Before alone, so the edit deletes it.
+    // The link's sender had the file only in Before, so the edit deletes it.
     if !is_applied && requester.before_files.is_some() && requester.withheld.before_files.contains(path) {
         return None;
     }
@@ -84,7 +84,7 @@ impl AbsentFiles {
         self.0.replace(earlier.0.borrow().clone());
     }
 
-    /// An error for each artefact that takes the place of one of Before's under nearly the same name.
+    /// Returns an error for each assumed file of After whose name is nearly that of a file that only Before asks for.
     pub(crate) fn misspelt_by_edit(&self) -> Vec<Diagnostic> {
         let paths = self.0.borrow();
         let dropped = paths.iter().filter(|(_, requests)| requests.by_after.is_none());
@@ -105,7 +105,7 @@ fn is_named_like_artefact(path: &str) -> bool {
         || path.split('/').any(|name| BUILD_FOLDERS.contains(&name))
 }
 
-/// Whether the first absent name on the path is close to one that is there and has the same ending.
+/// Whether the first missing name along `path` is nearly that of an existing entry with the same ending.
 fn is_misspelt(path: &str, files: &dyn Files) -> bool {
     let mut rest = path;
     let (name, neighbours) = loop {
@@ -123,7 +123,7 @@ fn is_misspelt(path: &str, files: &dyn Files) -> bool {
     meant_by(stem, neighbours.iter().filter_map(|neighbour| neighbour.strip_suffix(ending))).is_some()
 }
 
-/// The name that `name` is a misspelling of. One that differs only in its digits is another version.
+/// The known name that `name` misspells. A name that differs only in digits is another version, not a typo.
 fn meant_by<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let letters = |text: &str| text.replace(|letter: char| letter.is_ascii_digit(), "");
     nearest_name(name, known.filter(|known| letters(known) != letters(name)))

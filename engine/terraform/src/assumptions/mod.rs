@@ -1,4 +1,4 @@
-//! The table of what was assumed. Before and After share it, so a stand-in is the same on both sides.
+//! The table of what the plan assumes. Before and After share it, so both sides get the same stand-in.
 
 pub(crate) mod absent_files;
 
@@ -20,15 +20,15 @@ use crate::Options;
 
 #[derive(Clone)]
 pub(crate) struct Assumptions {
-    /// The user's own values by key.
+    /// The values that the user gave with `--assume`, by the assumption's key.
     given: BTreeMap<EcoString, Value>,
-    /// What Before takes in their place. `None` is its stand-in.
+    /// The values that Before takes instead of `given`. `None` makes Before use a stand-in.
     given_before: BTreeMap<EcoString, Option<Value>>,
-    /// The error of each key whose value does not parse.
+    /// The error for each given value that does not parse.
     unreadable: BTreeMap<EcoString, Diagnostic>,
     /// The side that is being evaluated.
     side: Cell<Side>,
-    // Expressions add entries while they are being evaluated, through a shared scope.
+    // Expressions add entries through a shared reference while they are evaluated.
     table: RefCell<Table>,
     absent_files: AbsentFiles,
 }
@@ -37,9 +37,9 @@ pub(crate) struct Assumptions {
 struct Table {
     entries: Vec<Assumption>,
     by_key: FxHashMap<EcoString, AssumptionId>,
-    /// The arguments of each data source instance for which Before took After's given value.
+    /// Before's arguments for each data source instance whose result the user gave once, for both sides.
     shared_reads: FxHashMap<EcoString, Value>,
-    /// The instances among those that have other arguments in After.
+    /// The instances in `shared_reads` whose arguments differ in After.
     edited_reads: Vec<EcoString>,
 }
 
@@ -73,7 +73,7 @@ impl Assumptions {
         }
     }
 
-    /// A table that goes on from a finished plan's, so that an id means the same in both.
+    /// Continues the table of a finished plan, so that an id means the same in both.
     pub(crate) fn of(plan: &Plan) -> Self {
         let ids = (0..).map(AssumptionId).zip(&plan.assumptions);
         let by_key = ids.map(|(id, entry)| (entry.key.clone(), id)).collect();
@@ -81,18 +81,18 @@ impl Assumptions {
         Self { table: RefCell::new(table), ..Self::new(&Options::default(), &mut Vec::new()) }
     }
 
-    /// Goes on from where `earlier` was, which has the same given values.
+    /// Restores the entries of a cached table, which must have been made with the same given values.
     pub(crate) fn restore(&self, earlier: &Self) {
         self.table.replace(earlier.table.borrow().clone());
         self.absent_files.restore(&earlier.absent_files);
     }
 
-    /// Says whose values are asked for from now on.
+    /// Sets the side that is being evaluated, which decides what [`Self::given`] returns.
     pub(crate) fn set_side(&self, side: Side) {
         self.side.set(side);
     }
 
-    /// The entry for `key`, which is added if it is new. The latest span wins, so After's does.
+    /// Returns the entry for `key`, and adds it if it is new. The latest span wins, so After's replaces Before's.
     pub(crate) fn note(&self, key: &str, kind: AssumptionKind, span: Option<Span>) -> AssumptionId {
         let Table { entries, by_key, .. } = &mut *self.table.borrow_mut();
         let id = *by_key.entry(key.into()).or_insert_with_key(|key| {
@@ -105,12 +105,12 @@ impl Assumptions {
         id
     }
 
-    /// The assumption behind all that is planned without a schema.
+    /// The assumption behind everything that is planned without the provider's schema.
     pub(crate) fn assume_provider(&self, source: &ProviderSource) -> AssumptionId {
         self.note(&format!("provider {}/{}", source.namespace, source.name), AssumptionKind::Provider, None)
     }
 
-    /// Says that the entry stands for something that the sender of a link left out.
+    /// Records that the assumption stands for something that the sender of a link left out.
     pub(crate) fn mark_withheld(&self, id: AssumptionId) {
         self.table.borrow_mut().entries[id.0 as usize].is_withheld = true;
     }
@@ -133,13 +133,13 @@ impl Assumptions {
         self.given_before.get(key).filter(|_| self.side.get() == Side::Before)
     }
 
-    /// The key of a data source instance: its block's, unless the user says something of the instance itself.
+    /// The assumption key for a data source instance: its block's address, unless the user named the instance.
     pub(crate) fn key_of_read<'k>(&self, instance: &'k str, block: &'k str) -> &'k str {
         let own = [instance, block].into_iter().find(|key| self.own_before(key).is_some());
         own.unwrap_or(if self.given.contains_key(instance) { instance } else { block })
     }
 
-    /// Notes what a data source instance asks for, to find out whether one given value can serve both sides.
+    /// Records a data source instance's arguments, to find out whether one given result can serve both sides.
     pub(crate) fn note_arguments(&self, instance: &str, key: &str, arguments: &Value) {
         let Table { shared_reads, edited_reads, .. } = &mut *self.table.borrow_mut();
         if self.side.get() == Side::After {
@@ -156,19 +156,19 @@ impl Assumptions {
         self.table.borrow().edited_reads.clone()
     }
 
-    /// Notes the value that was used, which also tells that the user can set it.
+    /// Records the value that this side used. An assumption that has a value is one that the user can set.
     pub(crate) fn record(&self, id: AssumptionId, value: &Value) {
         let entry = &mut self.table.borrow_mut().entries[id.0 as usize];
         let set_by_user = self.given(&entry.key).is_some();
         entry.record(self.side.get(), AssumedValue { value: value.clone(), set_by_user });
     }
 
-    /// Notes the error that the user's value caused.
+    /// Records the error that the user's value caused.
     pub(crate) fn refuse(&self, id: AssumptionId, error: &Diagnostic) {
         self.table.borrow_mut().entries[id.0 as usize].refusal = Some(with_hint(error));
     }
 
-    /// The user's value for `key`, or else a placeholder. An object from the user need not be complete.
+    /// Returns the user's value for `key`, or else a placeholder. A given object may leave attributes out.
     pub(crate) fn stand_in(&self, key: &str, kind: AssumptionKind, span: Option<Span>) -> Value {
         let id = self.note(key, kind, span);
         let placeholder = Value::placeholder(key, id);
@@ -185,7 +185,7 @@ impl Assumptions {
         value
     }
 
-    /// Whether a value of the side that is being evaluated rests on something that planscope made up.
+    /// Whether a value with these marks rests on something that planscope made up, and that the user did not give.
     pub(crate) fn is_made_up(&self, marks: &Marks) -> bool {
         let table = self.table.borrow();
         let is_given = |id: &AssumptionId| {
@@ -195,7 +195,7 @@ impl Assumptions {
         marks.provisional || !marks.assumptions().iter().all(is_given)
     }
 
-    /// The keys of the entries of the wanted kinds for which some side has no value from the user.
+    /// The keys of the assumptions of the wanted kinds that lack a value from the user on at least one side.
     pub(crate) fn made_up(
         &self,
         is_wanted: impl Fn(AssumptionKind) -> bool,
@@ -208,7 +208,7 @@ impl Assumptions {
             .collect()
     }
 
-    /// Moves the table into the plan, with what rests on each entry.
+    /// Moves the table into the plan, and lists the changes, outputs and checks that rest on each assumption.
     pub(crate) fn finish(self, plan: &mut Plan) {
         let Table { mut entries, by_key, .. } = self.table.into_inner();
         let mut rests_on = |address: &EcoString, ids: &[AssumptionId]| {

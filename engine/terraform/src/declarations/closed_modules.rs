@@ -1,7 +1,7 @@
-//! Loops through modules whose files are not here.
+//! Breaks the cycles that pass through a closed module: one whose files are absent.
 //!
-//! Such a module is one node, as if each output depended on every argument. Two modules may well use each
-//! other's outputs, so a loop through one proves nothing, and is cut at one of its arguments.
+//! A closed module is a single node, as if each output depended on every argument. Two modules may validly use each
+//! other's outputs, so such a cycle proves nothing. It is cut at one of the module's arguments, with a warning.
 
 use planscope_graph::Graph;
 use planscope_plan::EdgeKind;

@@ -54,7 +54,7 @@ fn declare_module<'c>(declarations: &mut Declarations<'c>, node: &'c ModuleNode)
 }
 
 impl<'c> Declarations<'c> {
-    /// Adds a declaration, unless the module has one of that name.
+    /// Adds a declaration, unless the module has one of that name already. Returns its id in either case.
     pub(super) fn declare(
         &mut self,
         module: ModuleId,
@@ -81,7 +81,7 @@ impl<'c> Declarations<'c> {
 }
 
 impl Name {
-    /// As an expression in the module writes it.
+    /// The name as an expression in its module writes it, such as `var.size`.
     pub(crate) fn text(&self) -> EcoString {
         eco_format!("{}", self.item())
     }

@@ -1,6 +1,6 @@
-//! Everything that a configuration declares, in one table, with what each entry uses.
+//! One table of everything that a configuration declares, with what each declaration uses.
 //!
-//! Both graphs and the planning walk are driven by this table, so references are resolved once.
+//! Both graphs and the walk read this table, so each reference is resolved once.
 
 mod closed_modules;
 mod collect;
@@ -24,11 +24,11 @@ use rustc_hash::FxHashMap;
 
 pub(crate) struct Declarations<'c> {
     pub(crate) configuration: &'c Configuration,
-    /// Whether a module is called whose files are not here.
+    /// Whether any call leads to a module whose files are absent.
     pub(crate) has_closed_modules: bool,
     entries: Vec<Declaration<'c>>,
     by_name: FxHashMap<(ModuleId, Name), DeclarationId>,
-    /// The import blocks by the resource that they target, if that is declared.
+    /// The `import` blocks by the resource that they import into. The key is `None` if that resource is not declared.
     imports: FxHashMap<Option<DeclarationId>, Vec<&'c Import>>,
     undeclared: Vec<undeclared::Undeclared>,
 }
@@ -37,27 +37,27 @@ pub(crate) struct Declarations<'c> {
 pub(crate) struct DeclarationId(u32);
 
 impl DeclarationId {
-    /// Also the index of its node in both graphs, which begin with the declarations in order.
+    /// The position in the table. It is also the index of the declaration's node in both graphs.
     pub(crate) fn index(self) -> usize {
         self.0 as usize
     }
 }
 
 pub(crate) struct Declaration<'c> {
-    /// The module whose files hold it.
+    /// The module whose files hold the declaration.
     pub(crate) module: ModuleId,
     pub(crate) kind: Kind<'c>,
-    /// With its module path, such as `module.net.local.zones`.
+    /// The address with its module path, such as `module.net.local.zones`.
     pub(crate) address: Address,
     pub(crate) span: Option<Span>,
     pub(crate) uses: Vec<Use>,
-    /// Whether one of its references is invalid, so that evaluating it would only repeat the error.
+    /// Whether one of its references is invalid. Evaluating it would only repeat that error.
     pub(crate) is_broken: bool,
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Kind<'c> {
-    /// `argument` is written in the calling module.
+    /// `argument` sets the variable, and is written in the calling module.
     Variable {
         variable: &'c Variable,
         argument: Option<&'c Attribute>,
@@ -67,23 +67,25 @@ pub(crate) enum Kind<'c> {
     Resource(&'c Resource),
     Action(&'c Action),
     Check(&'c Check),
-    /// `None` for a default configuration that has no block.
+    /// A provider configuration. `None` for a default one that has no block.
     Provider(Option<&'c ProviderConfig>),
+    /// The start of a module call, which decides its instances. Everything in the module waits for it.
     ModuleStart {
         call: &'c ModuleCall,
         child: ModuleId,
     },
+    /// The end of a module call, which waits for everything in the module and has its outputs as a value.
     ModuleEnd {
         call: &'c ModuleCall,
         child: ModuleId,
     },
-    /// A call of a module whose files are not here.
+    /// A call of a closed module: one whose files are absent.
     RemoteModule(&'c ModuleCall),
-    /// Referred to but not declared.
+    /// Something that an expression refers to, but no file declares.
     Missing,
 }
 
-/// How a module refers to a declaration.
+/// The name of a declaration within its module.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Name {
     Variable(EcoString),
@@ -94,18 +96,18 @@ pub(crate) enum Name {
     Check(EcoString),
     Provider(AbsProvider),
     ModuleStart(EcoString),
-    /// The whole of a module call: its end, or its closed box.
+    /// A module call as a whole: its `ModuleEnd` or, if it is closed, its `RemoteModule`.
     Module(EcoString),
 }
 
-/// One reason for which a declaration waits for another.
+/// One reason why a declaration waits for another, such as a reference.
 #[derive(Clone)]
 pub(crate) struct Use {
     pub(crate) target: DeclarationId,
     pub(crate) reason: EdgeReason,
-    /// The literal instance key in a reference to a resource or a module.
+    /// The literal instance key in the reference, such as `0` in `aws_instance.web[0].id`.
     pub(crate) key: InstanceKey,
-    /// The steps that follow the name and that key.
+    /// The steps after the name and the key, such as `.id`.
     pub(crate) rest: EcoVec<Step>,
 }
 
@@ -114,7 +116,7 @@ impl Use {
         Self { target, reason: EdgeReason { kind, span }, key: InstanceKey::None, rest: EcoVec::new() }
     }
 
-    /// Whether it is a reference of an `action_trigger`, which the action waits for, not the resource.
+    /// Whether the reference is in an `action_trigger`. The triggered action waits for it, and the resource does not.
     pub(crate) fn is_trigger(&self) -> bool {
         self.reason.kind == EdgeKind::AfterTrigger
     }
@@ -137,7 +139,7 @@ impl<'c> Declarations<'c> {
         declarations
     }
 
-    /// Reports the references to what no file declares, unless the user has given its address a value.
+    /// Reports each reference to something that no file declares, unless the user gave a value for its address.
     pub(crate) fn report_undeclared(
         &self,
         is_given: impl Fn(&str) -> bool,
@@ -159,7 +161,7 @@ impl<'c> Declarations<'c> {
         self.iter().filter_map(|(id, declaration)| Some((id, declaration.resource()?)))
     }
 
-    /// The declaration whose graph node has this index, if it is one.
+    /// The declaration of the graph node with this index. `None` if the node is of another kind.
     pub(crate) fn at(&self, index: usize) -> Option<DeclarationId> {
         (index < self.len()).then_some(DeclarationId(index as u32))
     }
@@ -187,7 +189,7 @@ impl<'c> Declarations<'c> {
         Some(address::ConfigResource { module: self.configuration[self[id].module].path.clone(), resource })
     }
 
-    /// The declaration that decides the instances of `module`. The root has none.
+    /// The `ModuleStart` of the call of `module`. The root module has none.
     pub(crate) fn start_of(&self, module: ModuleId) -> Option<DeclarationId> {
         let (parent, call) = self.configuration.caller(module)?;
         self.find(parent.id, Name::ModuleStart(call.name.clone()))
@@ -216,7 +218,7 @@ impl<'c> Declaration<'c> {
         self.resource().is_some_and(|resource| resource.address.mode == address::ResourceMode::Managed)
     }
 
-    /// Whether it is a provider block that refers to something.
+    /// Whether this is a provider configuration that waits for another declaration.
     pub(crate) fn is_configured_provider(&self) -> bool {
         matches!(self.kind, Kind::Provider(_)) && !self.uses.is_empty()
     }
@@ -225,7 +227,7 @@ impl<'c> Declaration<'c> {
         self.uses.iter().find(|used| used.reason.kind == EdgeKind::Provider).map(|used| used.target)
     }
 
-    /// What must be planned before this is.
+    /// The uses that must be planned before this declaration.
     pub(crate) fn prerequisites(&self) -> impl Iterator<Item = &Use> {
         self.uses.iter().filter(|used| !used.is_trigger())
     }
@@ -239,7 +241,7 @@ impl<'c> std::ops::Index<DeclarationId> for Declarations<'c> {
     }
 }
 
-/// To Terraform, `tofu.workspace` is a resource of type `tofu`.
+/// Reads a reference as `flavor` does: to Terraform, `tofu.workspace` is a resource of type `tofu`.
 pub(crate) fn subject_in(flavor: Flavor, subject: Subject) -> Subject {
     match subject {
         Subject::Tofu(name) if flavor == Flavor::Terraform => Subject::Resource {

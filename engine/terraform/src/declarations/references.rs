@@ -1,5 +1,5 @@
-//! Resolves references without evaluating them. Like the real tools, it checks every reference,
-//! even in a branch that is not taken or a block that has no instances.
+//! Resolves references without evaluating them. Like the real tools, it checks every reference, even in a
+//! branch that is not taken or in a block that has no instances.
 
 use ecow::EcoString;
 use planscope_address::{InstanceKey, Reference, Subject};
@@ -88,7 +88,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
         for expr in exprs {
             let calls = expr.calls();
             calls.iter().for_each(|call| self.provider_function(&call.name));
-            // The second argument of `convert` is a type, whose words are no references.
+            // The second argument of `convert` is a type, so the words in it are not references.
             let types = calls
                 .iter()
                 .filter(|call| call.name.text == "convert")
@@ -107,7 +107,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
         }
     }
 
-    /// A module can call a provider's functions only if it lists that provider.
+    /// Checks that the module lists the provider whose function it calls.
     fn provider_function(&mut self, name: &hcl::Name) {
         let provider = name.text.strip_prefix("provider::").and_then(|rest| rest.split("::").next());
         let required = &self.declarations.configuration[self.module].module.required_providers;
@@ -145,15 +145,15 @@ impl<'a, 'c> Resolver<'a, 'c> {
         if let Some(error) = self.misused_resource(target, kind, &rest) {
             return self.refuse(error.at(span));
         }
-        // A validation reads its own variable, and a provisioner may name its own resource.
+        // A validation reads its own variable, and a provisioner may name its own resource. Neither makes an edge.
         let is_own = target == self.owner && !matches!(self.declarations[target].kind, Kind::Local(_));
         if !is_own {
             self.uses.push(Use { key, rest, ..Use::new(target, kind, Some(span)) });
         }
     }
 
-    /// The output that a reference picks from one instance of a module. Any other reference to a
-    /// module waits for all of it.
+    /// The declaration of the output that a reference picks from one module instance. `None` for any other
+    /// reference to a module, which waits for the whole module.
     fn output(
         &mut self,
         call: &str,
@@ -176,7 +176,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
 
     fn find_or_declare_missing(&mut self, name: Name, span: Span) -> DeclarationId {
         let id = self.declarations.declare(self.module, name.clone(), Kind::Missing, None);
-        // After a syntax error, the declaration may well be in the part that could not be read.
+        // After a syntax error, the declaration may be in the part that did not parse.
         if matches!(self.declarations[id].kind, Kind::Missing)
             && !self.declarations.configuration.has_syntax_errors
         {
@@ -204,7 +204,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
         Some(Diagnostic::error("Reference to a data source inside a check", detail).with_hint(hint))
     }
 
-    /// What is wrong with a reference to something that is built in, not declared.
+    /// The error for a wrong use of a built-in name, such as `count.index` in a block without `count`.
     fn misused_symbol(&self, subject: &Subject) -> Option<Diagnostic> {
         let (name, known): (_, &[&str]) = match subject {
             Subject::Count(_) if !self.allowed.count => {

@@ -1,4 +1,4 @@
-//! What to do about a block that refers to itself.
+//! Advice for the error "Block refers to itself".
 
 use planscope_address::ResourceMode;
 use planscope_config::Resource;
@@ -8,8 +8,8 @@ use planscope_syntax::hcl::{Step, StepKind};
 /// The types whose `ingress` and `egress` rules name their own group with `self = true`.
 const SECURITY_GROUPS: [&str; 2] = ["aws_security_group", "aws_default_security_group"];
 
-/// `kind` tells where the reference is written, and `steps` follow the block's name in it. Reading the same
-/// attribute through a local is never the cure: that only makes the loop longer.
+/// Says how to remove the reference. `kind` tells where it is written, and `steps` are what follows the block's name.
+/// The advice is never to read the attribute through a local, which only makes the cycle longer.
 pub(super) fn advice(resource: &Resource, kind: EdgeKind, steps: &[Step], allows_self: bool) -> String {
     let advice = match kind {
         EdgeKind::DependsOn => {
@@ -32,7 +32,7 @@ fn argument_advice(resource: &Resource, steps: &[Step]) -> String {
         StepKind::Attribute(name) => Some((name.as_str(), step.span)),
         StepKind::Number(_) | StepKind::String(_) => None,
     });
-    // An argument that is made from itself has no expression to share.
+    // An argument that refers to itself has no expression that could be repeated.
     let is_set_elsewhere = |(name, span): &(&str, _)| {
         resource.body.attribute(name).is_some_and(|argument| !argument.span.contains(*span))
     };

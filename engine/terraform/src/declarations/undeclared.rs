@@ -1,4 +1,4 @@
-//! Reports references to what no file declares.
+//! Reports references to things that no file declares.
 
 use std::collections::BTreeMap;
 
@@ -10,18 +10,18 @@ use rustc_hash::FxHashSet;
 
 use super::{DeclarationId, Name};
 
-/// A module that lacks this many names of a kind, and has none of that kind, lacks a file.
+/// A module that refers to this many undeclared variables or locals, and declares none, is taken to lack a file.
 const MIN_MISSING_NAMES: usize = 5;
 
 pub(super) struct Undeclared {
-    /// The entry that stands in for it.
+    /// The `Missing` declaration that was added for the name.
     pub(super) id: DeclarationId,
     pub(super) module: ModuleId,
     pub(super) name: Name,
     pub(super) span: Span,
 }
 
-/// An error for each reference, as in the real tools, except that a missing file is one error.
+/// Reports each reference, as the real tools do, except that a whole missing file gives one error.
 pub(super) fn report<'a>(
     configuration: &Configuration,
     all: impl Iterator<Item = &'a Undeclared>,
@@ -51,7 +51,7 @@ pub(super) fn report<'a>(
     }
 }
 
-/// What names like this one are called, and where they usually stand, if the module declares none.
+/// The plural for this kind of name and the file that usually declares it, if the module declares none of that kind.
 fn usual_file(node: &ModuleNode, name: &Name) -> Option<(&'static str, &'static str)> {
     match name {
         Name::Variable(_) if node.module.variables.is_empty() => Some(("variables", "variables.tf")),

@@ -9,7 +9,8 @@ use super::references::{Allowed, Resolver};
 use super::{DeclarationId, Declarations, Kind, Name, Use};
 
 pub(super) fn resolve_all(declarations: &mut Declarations<'_>, diagnostics: &mut Vec<Diagnostic>) {
-    // Resolving declares what is missing and the providers that have no block; those use nothing.
+    // Resolving adds declarations for missing names and for providers without a block. Those use nothing, so
+    // the loop need not reach them.
     for id in (0..declarations.len() as u32).map(DeclarationId) {
         let mut resolver = Resolver::new(declarations, id, diagnostics);
         resolver.declaration();
@@ -19,7 +20,7 @@ pub(super) fn resolve_all(declarations: &mut Declarations<'_>, diagnostics: &mut
     link_modules(declarations);
 }
 
-/// A resource waits for what the import blocks that target it refer to.
+/// Makes each resource wait for whatever the `import` blocks that target it refer to.
 fn resolve_imports(declarations: &mut Declarations<'_>, diagnostics: &mut Vec<Diagnostic>) {
     for import in &declarations.configuration.root().module.imports {
         let target = declarations.find_resource(&import.to.config());
@@ -141,7 +142,7 @@ impl<'c> Resolver<'_, 'c> {
         self.exprs(call.providers.iter().flat_map(|passed| &passed.in_parent.key), EdgeKind::Reference);
     }
 
-    /// Resolves `count` or `for_each` itself, and from then on allows `count.index` or `each`.
+    /// Resolves the `count` or `for_each` expression, and allows `count.index` or `each` in the expressions after it.
     fn repetition(&mut self, repetition: &Repetition) {
         self.exprs(repetition.expr(), EdgeKind::Repetition);
         self.allowed = Allowed::of(repetition);

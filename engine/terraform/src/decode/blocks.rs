@@ -1,4 +1,4 @@
-//! Nested blocks, gathered into the collection that the schema asks for.
+//! Decodes nested blocks into the list, set, map or object that the schema asks for.
 
 use ecow::EcoString;
 use planscope_config::block_name;
@@ -10,11 +10,11 @@ use planscope_value::{Attributes, Marks, Origin, Type, Value};
 
 use super::Decoder;
 
-/// The blocks of one name, with each `dynamic` block expanded.
+/// The nested blocks of one name, with each `dynamic` block expanded.
 #[derive(Default)]
 pub(super) struct NestedBlocks {
     pub(super) known: Vec<BlockValue>,
-    /// What an unknown `for_each` waits for. It makes the whole collection unknown.
+    /// Set if a `dynamic` block's `for_each` is unknown, which makes the whole collection unknown.
     pub(super) unknown: Option<Origin>,
     pub(super) marks: Marks,
 }
@@ -40,7 +40,8 @@ impl NestedBlocks {
 
     fn into_value(self, nested: &NestedBlock) -> Value {
         let element = nested.schema.ty.clone();
-        // Where a block has an attribute of any type, its objects need not be alike.
+        // If the block has an attribute of type `any`, its objects may differ in type, which a list or map
+        // does not allow.
         let is_uniform = !element.has_dynamic();
         let labelled = self
             .known
@@ -61,7 +62,7 @@ impl NestedBlocks {
 }
 
 impl Decoder<'_> {
-    /// Adds every nested block of the schema to `object`, and each attribute that is written as blocks.
+    /// Adds to `object` each nested block of the schema, and each attribute that is written as blocks.
     pub(super) fn blocks(
         &mut self,
         body: &Body,
@@ -114,7 +115,7 @@ impl Decoder<'_> {
             (_, 0) => usize::MAX,
             (_, most) => most,
         };
-        // A placeholder stands for three elements, however many the real value has.
+        // The number of blocks cannot be checked if it is unknown or guessed: a placeholder always has three elements.
         if instances.unknown.is_some() || instances.marks.is_guess() {
             return;
         }

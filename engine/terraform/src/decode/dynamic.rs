@@ -1,4 +1,4 @@
-//! `dynamic` blocks.
+//! Expands `dynamic` blocks.
 
 use ecow::EcoString;
 use planscope_config::block_name;
@@ -12,7 +12,7 @@ use super::Decoder;
 use super::blocks::{BlockValue, NestedBlocks};
 use crate::guesses::in_place_of_guess;
 
-/// The memory for one error, which each turn may repeat.
+/// The bytes that one error costs. Every iteration of a `dynamic` block may repeat it.
 const ERROR_BYTES: u64 = 512;
 
 pub(crate) fn iterator_name(block: &Block) -> EcoString {
@@ -66,7 +66,7 @@ impl Decoder<'_> {
         let is_misfit = collection.size().is_none() && !collection.is_placeholder();
         let placeholder = is_misfit.then(|| in_place_of_guess(&collection, &scope.premise())).flatten();
         let collection = placeholder.unwrap_or(collection).unfold_as_sequence();
-        // A sensitive collection marks only what its iterator is used for, not the blocks themselves.
+        // A sensitive `for_each` marks only the values made from its iterator, not the blocks themselves.
         instances.marks.add(&collection.marks().without_secrecy());
         let mut entries = entries(&collection).map_err(|error| error.at(for_each.span))?;
         if let Some(origin) = collection.first_origin().filter(|_| !collection.is_known()) {
@@ -125,7 +125,7 @@ fn parts(block: &Block) -> Result<(&Expr, &Block), Diagnostic> {
     }
 }
 
-/// The key and value of each iteration. An unknown gives one, so that the content is still checked.
+/// The key and value of each iteration. An unknown collection gives one iteration, so that its body is still checked.
 pub(crate) fn entries(collection: &Value) -> Result<Vec<(Value, Value)>, Diagnostic> {
     Ok(match collection.view() {
         View::List(elements) | View::Tuple(elements) => {

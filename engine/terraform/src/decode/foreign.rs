@@ -1,4 +1,4 @@
-//! Keeps the arguments that are written for another major version of a provider than its schema is.
+//! Keeps *foreign* arguments: those that are written for another major version of the provider than the schema's.
 
 use std::collections::BTreeMap;
 
@@ -8,10 +8,11 @@ use planscope_value::Value;
 
 use super::Decoder;
 
-/// A nested block has a fixed type, so its foreign arguments go to the root, under dotted names.
+/// The foreign arguments so far. A nested block has a fixed type, so its foreign arguments go in the
+/// top-level object, under names such as `block.argument`.
 #[derive(Default)]
 pub(super) struct ForeignArguments {
-    /// The blocks around what is being decoded.
+    /// The names of the blocks around the one that is being decoded, outermost first.
     pub(super) within: Vec<EcoString>,
     values: BTreeMap<EcoString, Vec<Value>>,
 }

@@ -1,4 +1,4 @@
-//! JSON writes a nested block as it does an object, so only the schema can tell them apart.
+//! Finds the nested blocks in a `.tf.json` body. JSON writes a block like an object, so only the schema can tell.
 
 use std::borrow::Cow;
 
@@ -6,7 +6,7 @@ use ecow::EcoVec;
 use planscope_providers::{Nesting, Schema};
 use planscope_syntax::hcl::{Attribute, Block, Body, Expr, ExprKind, Name, ObjectItem};
 
-/// The body with blocks in place of the attributes that the schema knows as blocks.
+/// Returns the body with each attribute that the schema knows as a block turned into blocks.
 pub(crate) fn with_blocks<'a>(body: &'a Body, schema: &Schema) -> Cow<'a, Body> {
     if !body.from_json {
         return Cow::Borrowed(body);

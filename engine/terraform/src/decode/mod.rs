@@ -1,4 +1,4 @@
-//! From the body of a block to the object of arguments that its provider is given.
+//! Evaluates a block's body against a provider's schema, giving the object of arguments that the provider receives.
 
 mod blocks;
 mod dynamic;
@@ -20,21 +20,21 @@ use self::foreign::ForeignArguments;
 pub(crate) use self::json::with_blocks;
 use crate::guesses::in_place_of_guess;
 
-/// What to decode a body against.
+/// The schema to decode against, and how strictly.
 #[derive(Clone, Copy)]
 pub(crate) struct DecodeRules<'a> {
-    /// With none, the object holds just what was written.
+    /// Without a schema, the object holds just what was written.
     pub(crate) schema: Option<&'a Arc<Schema>>,
-    /// Whether the arguments go into the state, where no ephemeral value may.
+    /// Whether the arguments are stored in the state, which must hold no ephemeral value.
     pub(crate) is_stored: bool,
-    /// Whether the configuration is for another major version of the provider than the schema is, so that
-    /// what the schema does not know may be right all the same.
+    /// Whether the configuration asks for another major version of the provider than the schema's. A mismatch
+    /// with the schema is then only a warning.
     pub(crate) is_other_version: bool,
-    /// Whether the object then keeps those arguments, so that a change to one shows.
+    /// Whether the object keeps the arguments that do not fit the schema, so that an edit to one shows in the plan.
     pub(crate) keeps_foreign: bool,
 }
 
-/// Whatever has an error is unknown in the result.
+/// Returns the body's arguments as an object. An argument that has an error is unknown in it.
 pub(crate) fn decode(
     body: &Body,
     header: Span,
@@ -92,7 +92,7 @@ impl Decoder<'_> {
         };
         let value = self.evaluate(written, attribute.write_only, scope);
         if attribute.computed && !attribute.optional {
-            // Null is as good as not writing it, and an unknown may yet be null.
+            // Null is the same as leaving the argument out, and an unknown may turn out to be null.
             if value.is_known() && !value.is_null() {
                 self.mismatch(invalid(
                     "Attribute cannot be set",
@@ -128,7 +128,8 @@ impl Decoder<'_> {
         self.misfit(&attribute.ty)
     }
 
-    /// What stands for an argument that does not fit. An unknown would be a change in every plan.
+    /// The value for an argument that does not fit the schema. It is null for another version of the
+    /// provider, because an unknown would show as a change in every plan.
     fn misfit(&self, ty: &Type) -> Value {
         if self.rules.is_other_version { Value::null(ty.without_optional()) } else { failed(ty) }
     }
@@ -195,7 +196,7 @@ impl Decoder<'_> {
     }
 }
 
-/// The names of the top-level nested blocks: those of the schema or, with none, those that are written.
+/// The names of a body's own nested blocks: the schema's or, without a schema, those that are written.
 pub(crate) fn block_names(schema: Option<&Arc<Schema>>, body: Option<&Body>) -> Arc<[EcoString]> {
     let mut names: Vec<EcoString> = match schema {
         Some(schema) => schema.blocks.keys().cloned().collect(),
@@ -206,7 +207,7 @@ pub(crate) fn block_names(schema: Option<&Arc<Schema>>, body: Option<&Body>) -> 
     names.into()
 }
 
-/// What stands for a value that has an error.
+/// The unknown that takes the place of a value with an error.
 fn failed(ty: &Type) -> Value {
     Value::unknown(ty.without_optional(), Origin::new("an error", ""))
 }

@@ -1,3 +1,5 @@
+//! Describes bodies and expressions for the `configuration` of plan JSON.
+
 use std::borrow::Cow;
 
 use planscope_address::{InstanceKey, Reference, Subject};
@@ -10,7 +12,7 @@ use serde_json::{Value as Json, json};
 use super::sparse;
 use crate::decode::with_blocks;
 
-/// The arguments and nested blocks. As in the real tools, `dynamic` blocks are left out.
+/// Describes the arguments and nested blocks. As in the real tools, `dynamic` blocks are left out.
 pub(super) fn body(body: &Body, schema: Option<&Schema>) -> Json {
     let body = schema.map_or(Cow::Borrowed(body), |schema| with_blocks(body, schema));
     let mut entries: Json =
@@ -46,7 +48,7 @@ fn expressions_in(body: &Body) -> Vec<&Expr> {
     body.attributes.iter().map(|it| &it.expr).chain(nested).collect()
 }
 
-/// The value of an attribute that is written as blocks, such as a security group's `ingress`.
+/// The constant value of an attribute that is written as blocks, such as a security group's `ingress`.
 fn constant_blocks(body: &Body, name: &str, nested: &NestedBlock) -> Option<Value> {
     let object = |body: &Body| {
         let fields = nested.schema.attributes.iter().map(|(name, attribute)| {
@@ -65,7 +67,7 @@ fn constant_blocks(body: &Body, name: &str, nested: &NestedBlock) -> Option<Valu
     convert(&Value::tuple(objects?), &Type::list(nested.schema.ty.clone())).ok()
 }
 
-/// Its value, if that needs no reference and no call, and all that it refers to.
+/// Describes an expression by its references and, if it has no reference and no call, by its value.
 pub(super) fn expression(expr: &Expr) -> Json {
     entry([expr], evaluate_constant(expr).ok())
 }

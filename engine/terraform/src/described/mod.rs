@@ -1,4 +1,4 @@
-//! The configuration as plan JSON describes it: each block's constants and references, unevaluated.
+//! Writes the `configuration` of plan JSON: each block's constants and references, unevaluated.
 
 mod expressions;
 mod providers;
@@ -85,13 +85,13 @@ impl Describer<'_> {
         ])
     }
 
-    /// A module whose files are not here is empty.
+    /// Describes a module call. A closed module is described as empty.
     fn call(&self, node: &ModuleNode, call: &ModuleCall) -> Json {
         let written = |expr: &Option<planscope_syntax::hcl::Expr>| expr.as_ref()?.as_str().cloned();
         let (source, version) = match node.callees.get(&call.name) {
             Some(Callee::Remote(remote)) => (Some(remote.source.clone()), remote.version.clone()),
             Some(Callee::Loaded(id)) => {
-                // A source that is computed is given as the folder that it led to.
+                // A computed `source` is described by the folder that it led to.
                 let folder = self.configuration[*id].folder.strip_prefix(node.folder.as_str());
                 let folder = folder.map(|path| ecow::eco_format!("./{}", path.trim_start_matches('/')));
                 (written(&call.source).or(folder), written(&call.version))
@@ -142,7 +142,7 @@ impl Describer<'_> {
         self.configuration.flavor == Flavor::OpenTofu
     }
 
-    /// A field that Terraform does not write.
+    /// A field that only OpenTofu writes.
     fn in_opentofu(&self, name: &'static str, value: impl Into<Json>) -> (&'static str, Json) {
         (name, if self.is_opentofu() { value.into() } else { Json::Null })
     }
@@ -152,7 +152,7 @@ fn provisioner(provisioner: &Provisioner) -> Json {
     sparse([("type", provisioner.kind.as_str().into()), ("expressions", body(&provisioner.body, None))])
 }
 
-/// The format has no place for `enabled`.
+/// The field for `count` or `for_each`. Plan JSON has none for `enabled`.
 fn repetition(repetition: &Repetition) -> (&'static str, Json) {
     match repetition {
         Repetition::Count(count) => ("count_expression", expression(count)),

@@ -1,3 +1,5 @@
+//! Describes provider configurations for the `configuration` of plan JSON.
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_config::address::LocalProvider;
@@ -8,10 +10,10 @@ use serde_json::{Map, Value as Json};
 use super::expressions::body;
 use super::sparse;
 
-/// The entries of `provider_config`, and which one each module's names lead to.
+/// The entries of `provider_config`, and the entry that each local provider name in each module leads to.
 ///
-/// A module shares its parent's entry when that is passed to it, or when it has no block of its own and
-/// the parent uses the same provider too. Otherwise it gets an entry, even for an empty configuration.
+/// A module shares its parent's entry if the call passes that in, or if the module has no block of its own
+/// and the parent uses the same provider. Otherwise it gets its own entry, even for an empty configuration.
 #[derive(Default)]
 pub(super) struct Providers {
     pub(super) entries: Map<String, Json>,
@@ -93,7 +95,7 @@ fn entry(configuration: &Configuration, catalog: &Catalog, node: &ModuleNode, lo
     ])
 }
 
-/// `<9` and `>=3.0` give `>= 3.0.0, < 9.0.0`. In `~> 4.0` the number of parts has a meaning, and stays.
+/// Sorts and spells the clauses as the real tools do: `<9` and `>=3.0` give `>= 3.0.0, < 9.0.0`.
 fn canonical<'a>(clauses: impl Iterator<Item = &'a str>) -> String {
     let parsed = clauses.filter_map(VersionClause::parse);
     let sorted: BTreeSet<_> = parsed.map(|it| (it.canonical_numbers(), it.to_string())).collect();

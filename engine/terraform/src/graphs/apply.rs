@@ -1,4 +1,4 @@
-//! The apply graph: which operations must finish before which.
+//! Builds the apply graph, which says which operations must finish before which. [`build`] lists its passes.
 
 use planscope_address::AbsInstance;
 use planscope_graph::Direction;
@@ -13,12 +13,12 @@ use crate::filter::Filter;
 use crate::lineage::Lineage;
 use crate::outcome::PlannedChange;
 
-/// What planning decided, as far as it bears on the order.
+/// The results of the walk that affect the order of operations.
 pub(crate) struct Decisions<'a> {
     pub(crate) planned: &'a [PlannedChange],
     pub(crate) invocations: &'a [Invocation],
     pub(crate) lineage: &'a Lineage,
-    /// A table by declaration of whether it takes part.
+    /// For each declaration, whether it takes part in the plan.
     pub(crate) selected: &'a [bool],
     pub(crate) filter: &'a Filter,
 }
@@ -38,8 +38,8 @@ pub(crate) fn build(
     builder.graph
 }
 
-/// The new objects that an apply records as `create_before_destroy`. The setting spreads from instance to
-/// instance here, and not from block to block as in a plan, so a block with `count = 0` spreads it to nothing.
+/// The new objects for which an apply records `create_before_destroy` in the state. Here the setting spreads from
+/// instance to instance, not from block to block as in a plan, so a block with `count = 0` spreads it to nothing.
 pub(crate) fn recorded_as_created_first<'a>(
     declarations: &'a Declarations<'a>,
     planned: &'a [PlannedChange],

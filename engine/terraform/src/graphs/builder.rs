@@ -25,12 +25,12 @@ pub(super) struct Builder<'a> {
     planned: &'a [PlannedChange],
     pub(super) nodes: DeclarationNodes,
     pub(super) steps: Vec<OperationNode<'a>>,
-    /// By declaration, the steps that a reference to it waits for: all but the destroys.
+    /// For each declaration, the operations that a reference to it waits for: all but its destroys and forgets.
     builds: Vec<Vec<OperationNode<'a>>>,
-    /// The same steps by module instance, for the blocks that are ordered within each.
+    /// The nodes of `builds` by module instance, for the blocks that are ordered separately in each instance.
     builds_within: FxHashMap<(DeclarationId, &'a ModuleInstance), Vec<NodeId>>,
     builds_by_key: FxHashMap<(DeclarationId, &'a InstanceKey), Vec<OperationNode<'a>>>,
-    /// The helper nodes that stand for a block in one instance of its module.
+    /// The helper nodes that each stand for a block in one instance of its module.
     local_blocks: Vec<(DeclarationId, &'a ModuleInstance, NodeId)>,
     groups: FxHashMap<(DeclarationId, InstanceKey, Option<&'a ModuleInstance>), Option<NodeId>>,
 }
@@ -122,13 +122,14 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// OpenTofu lets the instances of a module proceed independently. In Terraform, a resource waits for
-    /// what it refers to in every instance of its module.
+    /// Whether references are ordered separately in this module instance. OpenTofu lets the instances of a module
+    /// proceed independently. In Terraform, a resource waits for what it refers to in every instance of its module.
     fn orders_within(&self, module: &ModuleInstance) -> bool {
         self.flavor() == Flavor::OpenTofu && module.steps().iter().any(|step| !step.key.is_none())
     }
 
-    /// Changes are sorted by address, so those of one block in one module instance come together.
+    /// The node for the block in the operation's module instance. Changes are sorted by address, so only the
+    /// last node that was added can be the one.
     fn local_block(&mut self, id: DeclarationId, step: OperationNode<'a>, block: NodeId) -> NodeId {
         let module = &step.planned.address.module;
         match self.local_blocks.last() {
@@ -173,7 +174,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// To OpenTofu a forget is no destroy, so it lies between the start and the end of its module.
+    /// OpenTofu does not treat a forget as a destroy, so it runs between the start and the end of its module.
     fn connect_forgets_to_modules(&mut self) {
         let (declarations, is_inside) = (self.declarations, self.flavor() == Flavor::OpenTofu);
         for step in self.steps.iter().filter(|step| is_inside && step.operation == Operation::Forget) {
@@ -190,7 +191,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// The node that is done when what `used` names is, as seen from one module instance or from all.
+    /// The node to wait for to satisfy `used`, in one module instance or, with `None`, in all of them.
     pub(super) fn awaited(&mut self, used: &Use, module: Option<&'a ModuleInstance>) -> Option<NodeId> {
         let (id, block) = (used.target, self.nodes[used.target]);
         if self.builds[id.index()].is_empty() {
@@ -202,7 +203,8 @@ impl<'a> Builder<'a> {
         }
         let in_module =
             |step: &&OperationNode<'a>| module.is_none_or(|module| *module == step.planned.address.module);
-        // A literal key waits for that instance alone, but for the whole block if that instance has no change.
+        // A reference with a literal key waits for that instance alone, or for the whole block if the
+        // instance has no change.
         let members: Vec<NodeId> = match (self.builds_by_key.get(&(id, &used.key)), module) {
             (Some(steps), _) => steps.iter().filter(in_module).map(|step| step.node).collect(),
             (None, Some(module)) => {
@@ -221,7 +223,7 @@ impl<'a> Builder<'a> {
     }
 }
 
-/// In the order in which they run.
+/// The operations that carry out an action, in the order in which they run.
 pub fn operations(action: Action) -> &'static [Operation] {
     match action {
         Action::NoOp => &[],
@@ -239,7 +241,7 @@ pub fn operations(action: Action) -> &'static [Operation] {
 
 pub fn operation_node(id: ChangeId, change: &Change, operation: Operation) -> Node {
     let address = &change.address;
-    // A replacement that creates first sets the old object aside under a new key.
+    // A replacement that creates first deposes the old object: it sets it aside under a new key.
     let creates_first = (change.action == Action::CreateThenDelete).then(|| EcoString::inline("00000000"));
     let deposed = change.deposed.clone().or(creates_first);
     let name = match (operation, deposed) {

@@ -49,8 +49,8 @@ pub(super) fn add(builder: &mut Builder<'_>) {
     }
 }
 
-/// By node, a change that waits for it directly. An operation's own block and the junctions are looked
-/// through, but not locals, outputs or data sources.
+/// For each node, a change that waits for it directly. The search passes through the change's own block and
+/// through junctions, but not through locals, outputs or data sources.
 fn waiters(graph: &OrderGraph, changes: impl Iterator<Item = NodeId>) -> FxHashMap<NodeId, NodeId> {
     let (mut waiters, mut blocks) = (FxHashMap::default(), FxHashSet::default());
     for change in changes {
@@ -73,7 +73,8 @@ fn is_change(step: &OperationNode<'_>) -> bool {
     !step.removes() && step.planned.address.resource.mode == ResourceMode::Managed
 }
 
-/// The gate waits for the changes that no other change waits for.
+/// Decides whether the gate waits for an operation, and says why. It waits for the changes that no other
+/// change waits for.
 fn choose(step: &OperationNode<'_>, waiter: Option<NodeId>) -> Remark {
     let passed_over = |other, why| Remark { node: step.node, chosen: false, other, why };
     match waiter {

@@ -1,10 +1,10 @@
-//! Turns the loops of a graph into errors that show each hop.
+//! Turns the cycles of a graph into errors that show each hop.
 
 use planscope_graph::EdgeId;
 use planscope_plan::{EdgeKind, NodeKind, OrderGraph};
 use planscope_syntax::{Diagnostic, Span};
 
-/// A loop longer than this is named by its first hops.
+/// The most hops of a cycle that its error names.
 const MAX_HOPS: usize = 24;
 
 pub(crate) fn report(graph: &OrderGraph) -> Vec<Diagnostic> {
@@ -29,14 +29,15 @@ fn describe(graph: &OrderGraph, cycle: &[EdgeId]) -> Diagnostic {
 
 struct Hop<'a> {
     from: &'a str,
-    /// Whether `from` is an object that goes, which tells the halves of a replacement apart.
+    /// Whether `from` is a destroy or a forget. This tells the two halves of a replacement apart.
     is_removal: bool,
     to: &'a str,
     kind: EdgeKind,
     span: Option<Span>,
 }
 
-/// The loop's edges with junctions looked through, and without the steps from an instance to its block.
+/// The cycle's edges as a user sees them: junctions are passed through, and the edges from an instance to its
+/// block are left out.
 fn hops<'a>(graph: &'a OrderGraph, cycle: &[EdgeId]) -> Vec<Hop<'a>> {
     let is_junction = |node| graph.node(node).kind == NodeKind::Junction;
     let mut hops = Vec::new();

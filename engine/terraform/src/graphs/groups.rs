@@ -5,8 +5,8 @@ use planscope_graph::NodeId;
 use planscope_plan::{Address, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph};
 use planscope_syntax::Span;
 
-/// A node that is done when all of `members` are: none for none, and the member itself for one.
-/// A member's span is the source text that brings it into the group.
+/// Returns a node that is done when all of `members` are: a new junction, the only member, or `None` if there
+/// are none. A member's span is the source text that brings it into the group.
 pub(super) fn all_of(graph: &mut OrderGraph, mut members: Vec<(NodeId, Option<Span>)>) -> Option<NodeId> {
     members.sort();
     members.dedup_by_key(|(node, _)| *node);
@@ -29,7 +29,7 @@ pub(super) fn all_of_nodes(
     all_of(graph, members.into_iter().map(|node| (node, None)).collect())
 }
 
-/// The nodes that `starts` stand for, with every junction opened. Each comes once.
+/// The nodes of `starts`, with each junction replaced by its members. Each node comes once.
 pub(super) fn members(graph: &OrderGraph, starts: impl IntoIterator<Item = NodeId>) -> Vec<NodeId> {
     let mut seen = rustc_hash::FxHashSet::default();
     let mut pending: Vec<NodeId> = starts.into_iter().collect();

@@ -36,7 +36,7 @@ const REFERENCES: PassLabel = PassLabel {
     rule: "A block waits for everything that it refers to or names in depends_on, even in a branch that is not taken.",
 };
 
-/// Which of the passes that both graphs share draws the edge for a use.
+/// The pass that adds the edge for a use, in either graph.
 fn pass_of(used: &Use) -> PassLabel {
     match used.reason.kind {
         EdgeKind::Provider => PROVIDERS,
@@ -69,7 +69,7 @@ impl std::ops::Index<DeclarationId> for DeclarationNodes {
     }
 }
 
-/// What the real tools add to a declaration's address to name its node, and the node's kind.
+/// The suffix that the real tools add to a declaration's address to name its node, and the node's kind.
 fn describe(
     declaration: &Declaration<'_>,
     checks: &mut impl Iterator<Item = CheckId>,
@@ -91,7 +91,7 @@ fn describe(
     }
 }
 
-/// Tells each block's node which changes are its instances'.
+/// Lists, in each block's node, the changes to the block's instances.
 fn attach_changes(graph: &mut OrderGraph, nodes: &DeclarationNodes, planned: &[PlannedChange]) {
     for (id, planned) in numbered(planned) {
         if let Some(declaration) = planned.declaration

@@ -1,7 +1,7 @@
-//! The real tools apply `-target` and `-exclude` a second time, to the apply graph.
+//! Applies `-target` and `-exclude` a second time, to the apply graph, as the real tools do.
 //!
-//! Its edges are finer than the plan graph's, so a planned change can fall out. With `-target=b` and a
-//! reference from `b` to `a[0]`, all of `a` is planned, but only `a[0]` is applied.
+//! The apply graph's edges are finer than the plan graph's, so a planned change can be left out. With
+//! `-target=b` and a reference from `b` to `a[0]`, all of `a` is planned, but only `a[0]` is applied.
 
 use planscope_graph::{Direction, NodeId, PassLabel};
 use planscope_plan::{NodeKind, Operation};
@@ -61,7 +61,8 @@ fn targeted(builder: &Builder<'_>, filter: &Filter, named_blocks: Vec<NodeId>) -
     steps.chain(actions.map(|(id, _)| id)).chain(named_blocks).collect()
 }
 
-/// Excluding one instance drops all that waits for its block, apart from the block's other instances.
+/// The operations that run under `-exclude`. Excluding one instance drops everything that waits for its
+/// block, apart from the block's other instances.
 fn not_excluded(builder: &Builder<'_>, filter: &Filter, named_blocks: Vec<NodeId>) -> Vec<NodeId> {
     let behind = builder.graph.reach(named_blocks, Direction::Dependents);
     let is_kept = |step: &&OperationNode<'_>| {

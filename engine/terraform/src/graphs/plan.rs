@@ -51,7 +51,7 @@ impl PlanGraph {
         Self { graph, nodes, order, on_cycle }
     }
 
-    /// The declarations, each after all that it waits for. Those of one cycle come together.
+    /// The declarations, each after all that it waits for. The members of a cycle are adjacent.
     pub(crate) fn order(&self) -> &[DeclarationId] {
         &self.order
     }
@@ -64,7 +64,7 @@ impl PlanGraph {
         self.on_cycle[id.index()]
     }
 
-    /// A table by declaration of whether it is one of `starts` or lies beyond one.
+    /// Returns, for each declaration, whether it is one of `starts` or is reachable from one.
     pub(crate) fn reach(
         &self,
         starts: impl IntoIterator<Item = DeclarationId>,

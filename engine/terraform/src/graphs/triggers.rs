@@ -1,8 +1,8 @@
-//! Terraform's actions in the apply graph.
+//! Adds Terraform's actions to the apply graph.
 //!
-//! Each entry of an `action_trigger` is one node for all instances of its resource, whether it fires or
-//! not, as long as one of them changes outside destroy mode. The entries before a resource run in the order
-//! written, and so do those after it.
+//! Each entry in an `action_trigger` gets one node for all instances of its resource. It gets the node
+//! whether it fires or not, as long as one instance changes outside destroy mode. The entries that run before
+//! a resource run in the order written, and so do those that run after it.
 
 use std::collections::BTreeMap;
 
@@ -22,7 +22,8 @@ const TRIGGERS: PassLabel = PassLabel {
            depends on the resource does not wait for an action that runs after it.",
 };
 
-/// The runs of each entry: by resource block, trigger block, list index, and whether it runs before.
+/// The invocations of each entry. The key is the resource block, the index of the trigger, the index in its
+/// `actions`, and whether the entry runs before the resource.
 type InvocationsByEntry = FxHashMap<(Option<DeclarationId>, usize, usize, bool), EcoVec<InvocationId>>;
 
 pub(super) fn add(builder: &mut Builder<'_>, invocations: &[Invocation]) {
@@ -55,7 +56,7 @@ pub(super) fn add(builder: &mut Builder<'_>, invocations: &[Invocation]) {
     }
 }
 
-/// Sorts the triggered runs by entry, and gives each run that was asked for directly its own node.
+/// Groups the triggered invocations by entry, and adds a node for each one that `--invoke` asks for.
 fn group_invocations(builder: &mut Builder<'_>, invocations: &[Invocation]) -> InvocationsByEntry {
     let mut runs = InvocationsByEntry::default();
     for (id, invocation) in (0..).map(InvocationId).zip(invocations) {

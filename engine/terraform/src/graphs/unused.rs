@@ -1,6 +1,6 @@
-//! OpenTofu evaluates during an apply only what something needs, so the rest holds nothing up.
+//! During an apply, OpenTofu evaluates only what something needs, so nothing waits for the rest.
 //!
-//! If no resource or output of a module uses `var.x`, then what waits for the whole module does not wait
+//! If no resource or output of a module uses `var.x`, then whatever waits for the whole module does not wait
 //! for the resource that `x` is set from.
 
 use planscope_eval::Flavor;
@@ -15,7 +15,8 @@ const UNUSED: PassLabel = PassLabel {
            end of its module does not wait for it.",
 };
 
-/// Returns a table by node of whether the real tool keeps it. Nodes stay, so that they can be drawn.
+/// Removes the edges from the ends of modules to unneeded nodes, and returns for each node whether the real
+/// tool keeps it. The nodes stay, so that they can be drawn.
 pub(super) fn release(builder: &mut Builder<'_>) -> Vec<bool> {
     if builder.flavor() == Flavor::Terraform {
         return vec![true; builder.graph.node_bound()];

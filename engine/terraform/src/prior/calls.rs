@@ -14,17 +14,18 @@ use super::moves::moved_modules;
 /// One instance of a call of a remote module.
 #[derive(Clone)]
 pub(crate) struct RemoteCall {
-    /// Its arguments, with its `source`, `version` and `providers`. No variable may have those names.
+    /// The call's arguments, along with its `source`, `version` and `providers`. No variable may have those
+    /// three names.
     pub(crate) inputs: Value,
     pub(crate) arguments: Arc<[(EcoString, Span)]>,
     pub(crate) outputs: Value,
-    /// Whether the user gave its outputs.
+    /// Whether the user gave the outputs.
     pub(crate) is_given: bool,
     pub(crate) is_closed: bool,
     pub(crate) header: Span,
 }
 
-/// Before's calls by the address that each has after the moves, with the address that it had.
+/// Before's calls, keyed by the address that each has after the moves. Each comes with its address in Before.
 #[derive(Clone, Default)]
 pub(crate) struct PriorCalls(pub(crate) BTreeMap<ModuleInstance, (ModuleInstance, RemoteCall)>);
 

@@ -1,5 +1,5 @@
-//! Finds the objects that a `moved` block may mean without a look at every one. A block that changes from
-//! `count` to `for_each` needs a statement for each instance.
+//! Finds the objects that a `moved` block may apply to without scanning all objects. Scanning would be
+//! quadratic, because changing a block from `count` to `for_each` takes one `moved` block for each instance.
 
 use std::collections::BTreeSet;
 
@@ -10,13 +10,13 @@ use super::PriorObject;
 use super::statements::{Statement, modules_along, without_key};
 
 pub(super) struct MoveIndex<'s> {
-    /// By the `from` of each statement, the objects that have ever had an address that it may name.
+    /// For each statement's `from`, the positions of the objects that have ever had an address that it may name.
     named: FxHashMap<&'s Target, BTreeSet<usize>>,
-    /// How many objects each place has now.
+    /// How many objects each module instance, resource and instance holds.
     occupants: FxHashMap<Destination, usize>,
 }
 
-/// What must be empty for a move to take place: all of what the statement moves.
+/// What must be empty for a move to happen. It is as wide as what the statement moves.
 #[derive(PartialEq, Eq, Hash)]
 enum Destination {
     Module(ModuleInstance),
@@ -32,12 +32,12 @@ impl<'s> MoveIndex<'s> {
         index
     }
 
-    /// The positions of all the objects that the statement moves, and perhaps of others.
+    /// The positions of all the objects that the statement moves, and perhaps of some others.
     pub(super) fn candidates(&self, statement: &Statement<'s>) -> Vec<usize> {
         self.named.get(&statement.moved.from.target).into_iter().flatten().copied().collect()
     }
 
-    /// Without a statement, the move is one that `count` implies.
+    /// Whether the destination of a move is occupied. `statement` is `None` for a move that `count` implies.
     pub(super) fn is_taken(&self, address: &AbsInstance, statement: Option<&Statement<'_>>) -> bool {
         let [module, resource, instance] = places(address);
         let place = match statement.map(|statement| statement.moved) {
@@ -59,7 +59,7 @@ impl<'s> MoveIndex<'s> {
         for place in places(address) {
             *self.occupants.entry(place).or_default() += 1;
         }
-        // A statement's addresses are relative to its module, which may be any on the way to the object.
+        // A statement's addresses are relative to its module, which may be any module on the way to the object.
         let steps = address.module.steps();
         for start in 0..=steps.len() {
             let relative =

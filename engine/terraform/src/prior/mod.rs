@@ -1,4 +1,4 @@
-//! What exists before the plan: objects, outputs, and what each object depended on.
+//! The prior state, or what exists before the plan: objects, outputs, and what each object depended on.
 
 pub(crate) mod calls;
 mod index;
@@ -28,13 +28,14 @@ use crate::types::ProviderTypes;
 #[derive(Clone, Default)]
 pub(crate) struct PriorState {
     pub(crate) objects: Vec<PriorObject>,
-    /// A sensitive output has the mark on its whole value.
+    /// The root outputs. A sensitive one has the mark on its whole value.
     pub(crate) outputs: BTreeMap<EcoString, Value>,
     pub(crate) lineage: Lineage,
-    /// Only a simulated apply knows what the calls of remote modules were given.
+    /// Before's calls of remote modules. A state file does not record them.
     pub(crate) calls: PriorCalls,
 }
 
+/// An existing object: the current one of a resource instance, or a deposed one.
 #[derive(Clone)]
 pub(crate) struct PriorObject {
     pub(crate) address: AbsInstance,
@@ -46,16 +47,16 @@ pub(crate) struct PriorObject {
     pub(crate) tainted: bool,
     pub(crate) create_before_destroy: bool,
     pub(crate) skip_destroy: bool,
-    /// All that a state file holds, if it may be from another major version of the provider.
+    /// All the attributes in the state file, if another major version of the provider may have written them.
     pub(crate) recorded: Option<Value>,
-    /// The attributes that the provider's schema has, and the version that wrote the state file had not.
+    /// The attributes that the provider's schema has, but the version that wrote the state file did not.
     pub(crate) unrecorded: Vec<EcoString>,
-    // Only a simulated apply knows the rest.
-    /// The marks of each `count` or `for_each` that led to it, outermost first, if one of them is a guess.
+    // The fields below are set only by a simulated apply.
+    /// The marks of each `count` or `for_each` on the way to the object, outermost first. Empty unless one is a guess.
     pub(crate) expansion_marks: Vec<Marks>,
     pub(crate) create_before_destroy_span: Option<Span>,
     pub(crate) replacements: u32,
-    /// The arguments that made it, if a stand-in went into them.
+    /// The arguments that the object was created with, if a stand-in went into them.
     pub(crate) guessed_config: Option<Value>,
     /// Whether an error left some of its arguments without a value.
     pub(crate) is_incomplete: bool,
@@ -140,12 +141,12 @@ impl PriorState {
     }
 }
 
-/// The prior objects that the walk has not yet dealt with.
+/// The prior objects that the walk has not yet planned.
 ///
-/// Most blocks have one object, and a tree's node has room for eleven, so objects are boxed.
+/// They are boxed because most blocks have one object, and each node of a `BTreeMap` reserves room for eleven.
 pub(crate) struct UnplannedObjects(FxHashMap<ConfigResource, BTreeMap<Slot, Box<PriorObject>>>);
 
-/// An object's place within its block. The last part is the key of a deposed one.
+/// An object's place within its block: its module instance, its key and, if it is deposed, its deposed key.
 type Slot = (ModuleInstance, InstanceKey, Option<EcoString>);
 
 impl UnplannedObjects {
@@ -162,13 +163,13 @@ impl UnplannedObjects {
         self.0.values().flat_map(BTreeMap::values).map(Box::as_ref)
     }
 
-    /// The instance's current object.
+    /// Removes and returns the instance's current object, as opposed to a deposed one.
     pub(crate) fn take(&mut self, address: &AbsInstance) -> Option<PriorObject> {
         let slot = (address.module.clone(), address.key.clone(), None);
         self.0.get_mut(&address.config())?.remove(&slot).map(|object| *object)
     }
 
-    /// The current objects that are left of one resource in one module instance, in the order of their keys.
+    /// The remaining current objects of one resource in one module instance, in the order of their keys.
     pub(crate) fn left_of(&self, resource: &AbsResource) -> impl Iterator<Item = &PriorObject> {
         let first = (resource.module.clone(), InstanceKey::None, None);
         let objects = self.0.get(&resource.config()).map(|objects| objects.range(first..));

@@ -1,4 +1,4 @@
-//! Gives prior objects the addresses that `moved` blocks and changes of `count` call for.
+//! Gives prior objects their new addresses, following `moved` blocks and any `count` that was added or removed.
 
 use planscope_address::{AbsInstance, InstanceKey, ModuleInstance, ModuleStep, Resource};
 use planscope_config::{Configuration, Repetition};
@@ -10,7 +10,7 @@ use super::PriorObject;
 use super::index::MoveIndex;
 use super::statements::{Statement, in_order};
 
-/// Moves the objects, and returns a warning for each move that finds its destination taken.
+/// Moves the objects, and returns a warning for each `moved` block whose destination is taken.
 pub(crate) fn apply(
     configuration: &Configuration,
     statements: &[Statement<'_>],
@@ -28,8 +28,8 @@ pub(crate) fn apply(
     let mut index = MoveIndex::new(statements, objects);
     relocate(objects, &mut index, implied, None, &mut warnings);
 
-    // A module may move before or after the things inside it, so go round until nothing moves. Each
-    // statement has one try at each object.
+    // A module may move before or after the things inside it, so repeat until nothing moves. Each statement
+    // is tried once on each object.
     let mut tried = FxHashSet::default();
     loop {
         let tries = tried.len();
@@ -47,7 +47,7 @@ pub(crate) fn apply(
     }
 }
 
-/// Each destination comes with the position of its object.
+/// Moves each object whose destination is free. `destinations` pairs an object's position with its new address.
 fn relocate(
     objects: &mut [PriorObject],
     index: &mut MoveIndex<'_>,
@@ -55,7 +55,7 @@ fn relocate(
     statement: Option<&Statement<'_>>,
     warnings: &mut Vec<Diagnostic>,
 ) {
-    // Objects that move together do not stand in each other's way.
+    // Check all destinations first, so that objects which move together do not block each other.
     let taken: Vec<bool> = destinations.iter().map(|(_, to)| index.is_taken(to, statement)).collect();
     for ((number, destination), is_taken) in destinations.into_iter().zip(taken) {
         let object = &mut objects[number];
@@ -74,8 +74,9 @@ fn relocate(
     }
 }
 
-/// Adding `count` to a block moves its object to index 0, and removing `count` moves that back, unless a
-/// `moved` block mentions the block. OpenTofu does the same for a module call that has objects of its own.
+/// The move that `count` implies. Adding `count` to a block moves its object to index 0, and removing `count`
+/// moves it back, unless a `moved` block mentions the block. OpenTofu does the same for a module call that
+/// has objects of its own.
 fn implied_move(
     configuration: &Configuration,
     statements: &[Statement<'_>],
@@ -104,15 +105,15 @@ fn implied_move(
     (destination != *address).then_some(destination)
 }
 
-/// Where the configuration's `moved` blocks, or else a `count` that came or went, take each module instance.
+/// The new address of each module instance, after the `moved` blocks or else an added or removed `count`.
 pub(crate) fn moved_modules<'a>(
     configuration: &Configuration,
     modules: impl ExactSizeIterator<Item = &'a ModuleInstance>,
 ) -> Vec<ModuleInstance> {
-    // The objects' moves report what is wrong with the statements.
+    // Errors in the statements are dropped here, because moving the objects reports them.
     let statements = if modules.len() == 0 { Vec::new() } else { in_order(configuration, &mut Vec::new()) };
     let destination = |module: &ModuleInstance| {
-        // Twice, since a module may move before or after the one around it.
+        // The statements are applied twice, since a module may move before or after the one around it.
         let moved = statements.iter().chain(&statements).fold(module.clone(), |module, statement| {
             statement.moved.module_destination(statement.module, &module).unwrap_or(module)
         });
@@ -121,7 +122,7 @@ pub(crate) fn moved_modules<'a>(
     modules.map(destination).collect()
 }
 
-/// The address of a closed module instance once OpenTofu has followed each `count` that came or went.
+/// The new address of a closed module's instance, after OpenTofu's moves for each added or removed `count`.
 pub(crate) fn implied_module_move(configuration: &Configuration, module: &ModuleInstance) -> ModuleInstance {
     let mut node = Some(configuration.root()).filter(|_| configuration.flavor == Flavor::OpenTofu);
     let moved = |step: &ModuleStep| {
@@ -141,7 +142,7 @@ fn implied_key(repetition: &Repetition, key: &InstanceKey) -> Option<InstanceKey
     }
 }
 
-/// Whether an end of a statement names the resource or, without one, the module instance or anything in it.
+/// Whether a statement's `from` or `to` names the resource or, if that is `None`, anything in the module instance.
 fn is_mentioned(statements: &[Statement<'_>], module: &ModuleInstance, resource: Option<&Resource>) -> bool {
     statements.iter().any(|statement| {
         [&statement.moved.from.target, &statement.moved.to.target].iter().any(|end| {

@@ -1,4 +1,4 @@
-//! The prior state that a state file records.
+//! Builds the prior state from a state file.
 
 use planscope_config::{Configuration, State, StateObject, StateOutput, StatePathStep};
 use planscope_secrets::conceal_copies;
@@ -13,7 +13,7 @@ use crate::versions::wants_other_major;
 pub(crate) fn read(state: &State, configuration: &Configuration, types: &ProviderTypes<'_>) -> PriorState {
     let mut lineage = Lineage::default();
     let blocks = lineage.add_blocks(&state.dependencies);
-    // The instances of a block mostly have one list of dependencies, and so share one vertex.
+    // The instances of a block mostly have the same dependencies, so each distinct list gets one vertex.
     let mut lists = FxHashMap::default();
     let mut objects = Vec::new();
     for resource in &state.resources {
@@ -44,7 +44,7 @@ pub(crate) fn read(state: &State, configuration: &Configuration, types: &Provide
     prior
 }
 
-/// Marks the paths that the state lists for the object.
+/// Marks the parts of `value` that the state lists as sensitive for the object.
 pub fn mark_sensitive(value: Value, stored: &StateObject) -> Value {
     let step = |step: &StatePathStep| match step {
         StatePathStep::Attribute(name) => Some(Step::Attribute(name.clone())),
@@ -53,7 +53,7 @@ pub fn mark_sensitive(value: Value, stored: &StateObject) -> Value {
             .map(|key| Step::Key(key.into()))
             .or(key.as_u64().map(|index| Step::Index(index as usize))),
     };
-    // A path into a set names the element itself; the whole set is then sensitive.
+    // A path into a set names the element by its value. Such a path stops at the set, so the whole set is marked.
     let paths = stored.sensitive_paths.iter().map(|path| path.iter().map_while(step).collect::<Vec<_>>());
     paths.fold(value, |value, path| value.mark_at(&path, &Marks::SENSITIVE))
 }

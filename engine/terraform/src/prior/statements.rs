@@ -15,7 +15,8 @@ pub(crate) struct Statement<'c> {
     pub(crate) moved: &'c Moved,
 }
 
-/// The statements, each after those that feed it. Those that form a loop are reported and left out.
+/// The statements in order: a move to an address comes before a move from it. Those in a cycle are reported
+/// and left out.
 pub(crate) fn in_order<'c>(
     configuration: &'c Configuration,
     diagnostics: &mut Vec<Diagnostic>,
@@ -56,13 +57,13 @@ pub(crate) fn in_order<'c>(
     ordered
 }
 
-/// An address under which a statement is filed, so that each is compared only with those that it may touch.
+/// A key under which a statement is indexed, so that it is compared only with the statements that it may affect.
 #[derive(PartialEq, Eq, Hash)]
 enum StatementKey {
     From(Target),
-    /// Its destination, or a module around that.
+    /// The statement's destination, or a module around that.
     To(Target),
-    /// The same without its last key.
+    /// Like `To`, without the last instance key.
     ToSomeOf(Target),
     /// The destination of a statement that moves all instances.
     ToAllOf(Target),
@@ -77,7 +78,7 @@ impl Statement<'_> {
             .chain(self.moved.moves_all_instances().then(|| StatementKey::ToAllOf(to.clone())))
     }
 
-    /// The [`Self::ends`] of every statement that feeds this one or conflicts with it.
+    /// The keys to look up, to find every statement that feeds this one or conflicts with it.
     fn related_ends(&self) -> impl Iterator<Item = StatementKey> {
         let (from, to) = (&self.moved.from.target, &self.moved.to.target);
         [
@@ -90,7 +91,7 @@ impl Statement<'_> {
         .chain(self.moved.moves_all_instances().then(|| StatementKey::ToSomeOf(from.clone())))
     }
 
-    /// Whether `next` moves on from where this one puts an object.
+    /// Whether `next` moves an object on from the address that this statement gives it.
     fn feeds(&self, next: &Self) -> bool {
         let (to, from) = (&self.moved.to.target, &next.moved.from.target);
         let is_keyless = self.moved.moves_all_instances() || next.moved.moves_all_instances();
@@ -152,7 +153,7 @@ fn loop_error(mut members: Vec<&Moved>) -> Diagnostic {
     })
 }
 
-/// `module.a[0]` and `module.a[0].module.b`, for the second of these.
+/// Each prefix of a module instance: `module.a[0].module.b` gives `module.a[0]` and `module.a[0].module.b`.
 pub(super) fn modules_along(module: &ModuleInstance) -> Vec<Target> {
     let steps = module.steps();
     (1..=steps.len()).map(|end| Target::Module(steps[..end].iter().cloned().collect())).collect()

@@ -1,4 +1,4 @@
-//! Applies the configuration in simulation, to see what its unknowns and checks come to.
+//! Applies After in simulation, to see what its unknown values and its checks come to.
 
 use ecow::EcoString;
 use planscope_eval::Phase;
@@ -9,7 +9,7 @@ use super::edited_reads::separating_sides;
 use crate::walk::{self, WalkContext};
 use crate::{Inputs, Session};
 
-/// What applying the plan of `inputs` would leave if nothing failed. It reports no problems: the plan does.
+/// What applying the plan of `inputs` would leave if nothing failed. It reports no problems, because the plan does.
 pub fn simulate_apply(inputs: &Inputs<'_>, session: Session<'_>) -> Applied {
     separating_sides(inputs, session, apply_once)
 }

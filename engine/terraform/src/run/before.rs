@@ -1,4 +1,4 @@
-//! What exists before the plan, and the memory that saves working it out again.
+//! Computes the prior state, from a state file or by applying Before in simulation.
 
 use std::rc::Rc;
 
@@ -17,8 +17,8 @@ use crate::walk::{self, Evaluated, WalkContext};
 use crate::{Options, PlanStage, Prior};
 
 impl Run<'_, '_> {
-    /// What exists before `after` is planned. A module whose files Before lacks is closed in `after` too, or all
-    /// that it holds would seem to be new.
+    /// The prior state for `after`. It also closes each remote module of `after` whose files Before lacks, or
+    /// else everything in that module would seem to be new.
     pub(super) fn prior_for(&mut self, after: &mut Configuration) -> PriorState {
         let prior = self.prior_state(after);
         let Some(before) = &self.before else { return prior };
@@ -67,7 +67,7 @@ impl Run<'_, '_> {
         state
     }
 
-    /// Puts the run where [`Self::simulate`] would, if the memory has a simulation that still holds.
+    /// Has the same effect as [`Self::simulate`], from the cache. Returns `None` if the cache is empty or out of date.
     fn recall(&mut self, after: &Configuration) -> Option<PriorState> {
         let (conditions, simulated) = self.session.cache.as_ref()?.simulated.as_ref()?;
         let configuration = &simulated.evaluated.configuration;
@@ -86,7 +86,7 @@ impl Run<'_, '_> {
         Some(simulated.state.clone())
     }
 
-    /// What applying the Before configuration to nothing would leave.
+    /// Applies Before to an empty state, caches the result, and returns the state that it leaves.
     fn simulate(&mut self, files: &dyn Files, after: &Configuration) -> PriorState {
         (self.session.on_stage)(PlanStage::Before);
         let start = self.plan.diagnostics.len();
@@ -94,7 +94,7 @@ impl Run<'_, '_> {
         let (state, evaluated) = self.apply_to_nothing(files, after);
         self.assumptions.set_side(Side::After);
         let evaluated = Rc::new(evaluated);
-        // Before stands for what was applied some time ago, so only its errors matter now.
+        // Before was applied some time ago, so its warnings do not matter.
         let mut errors = self.plan.diagnostics.split_off(start);
         errors.retain(Diagnostic::is_error);
         self.plan.diagnostics.extend_from_slice(&errors);
@@ -144,8 +144,8 @@ impl Run<'_, '_> {
     }
 }
 
-/// An error for each value that is given to Before alone, and that Before has no variable for. A flag that
-/// serves both sides may well name a variable that the edit adds.
+/// Returns an error for each `--var` that only Before is given and does not declare. A flag that both sides
+/// are given may name a variable that the edit adds.
 fn undeclared_flags(options: &Options, before: &Configuration) -> Vec<Diagnostic> {
     let variables = &before.root().module.variables;
     let error = |argument: &VariableArgument| {

@@ -15,22 +15,23 @@ use crate::prior::PriorState;
 use crate::types::UsedProviders;
 use crate::walk::Evaluated;
 
-/// What one plan leaves for the next, so that an edit to After does not work out Before again.
+/// The prior state of the last plan, kept so that an edit to After does not compute it again.
 ///
-/// It notices a change of options or of After by itself. Its owner must start a new one when the
-/// [`Prior`]'s files or the catalog change.
+/// The cache notices changes to the options and to After by itself. Its owner must start a new one when the
+/// files of the [`Prior`](crate::Prior) or the catalog change.
 #[derive(Default)]
 pub struct PriorCache {
     pub(super) simulated: Option<(CacheKey, SimulatedBefore)>,
     pub(super) state: Option<(Flavor, Rc<Result<State, Diagnostic>>)>,
-    /// The tool that the state or the Before files point to.
+    /// The flavor that the state file or Before's files point to.
     pub(super) prior_flavor: OnceCell<Option<Flavor>>,
 }
 
-/// All that a simulated apply reads besides its files and the catalog.
+/// Everything that a simulated apply depends on besides its files and the catalog.
 #[derive(PartialEq)]
 pub(super) struct CacheKey {
     options: Options,
+    /// After's values for the required variables that Before has no value for.
     borrowed_inputs: Vec<(EcoString, Value, Type, InputOrigin)>,
 }
 
@@ -51,7 +52,7 @@ impl CacheKey {
     }
 }
 
-/// A simulated apply, with all that it adds to a run.
+/// A simulated apply of Before, with everything that it adds to a run.
 pub(super) struct SimulatedBefore {
     pub(super) state: PriorState,
     pub(super) evaluated: Rc<Evaluated>,

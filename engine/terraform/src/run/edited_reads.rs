@@ -1,17 +1,16 @@
-//! Keeps a value that the user gave once from hiding an edit to its data source.
+//! Keeps a data source's result that the user gave for both sides from hiding an edit to that data source.
 //!
-//! Before is simulated first, when After's arguments are not known yet. So it takes each given value,
-//! and where the arguments then turn out to differ, the run is repeated with a stand-in for Before.
+//! Before is simulated first, when After's arguments are not yet known, so it takes every given result. If a
+//! data source's arguments then turn out to differ, the run is repeated with a stand-in for it in Before.
 
 use ecow::EcoString;
 
 use crate::{Inputs, Session};
 
-/// A repeat can change the arguments of the data sources that read an edited one. This is the longest
-/// such chain that is followed.
+/// The most times that a run is repeated. Each repeat can change the arguments of further data sources.
 const MAX_REPEATS: usize = 8;
 
-/// The result of `run`, which also returns the edited data sources that it found.
+/// Calls `run`, which returns a result and the edited data sources that it found, until it finds none.
 pub(super) fn separating_sides<T>(
     inputs: &Inputs<'_>,
     mut session: Session<'_>,

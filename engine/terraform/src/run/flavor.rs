@@ -1,4 +1,4 @@
-//! The tool to follow when the options name none.
+//! Chooses between OpenTofu and Terraform when the options name neither.
 
 use planscope_config::{FlavorClues, flavor_of_state};
 use planscope_eval::Flavor;

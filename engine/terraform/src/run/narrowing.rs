@@ -1,11 +1,12 @@
-//! Finds what targets, exclusions or refresh-only mode left out of a plan that has no changes.
+//! Explains a plan that has no changes by what its targets, exclusions or refresh-only mode left out.
 
 use planscope_plan::{Mode, Narrowing, NarrowingOption, Plan};
 use rustc_hash::FxHashSet;
 
 use crate::Options;
 
-/// `plan_with` plans the same inputs with other options. It is called only if there is something to tell.
+/// Plans again without the narrowing option, through `plan_with`. Returns `None` at once if the plan has
+/// changes or errors, or no such option.
 pub(super) fn of(
     plan: &Plan,
     options: &Options,
@@ -25,7 +26,7 @@ pub(super) fn of(
         Mode::Normal | Mode::Destroy => return None,
     };
     let full = plan_with(&Options {
-        // An exclusion is a clue to the flavor, which must not change with it.
+        // Fix the flavor: an exclusion is a clue to it, so dropping the exclusions could change it.
         flavor: Some(plan.flavor()),
         mode: if options.mode == Mode::Destroy { Mode::Destroy } else { Mode::Normal },
         targets: Vec::new(),

@@ -21,7 +21,7 @@ pub(crate) struct PlanRecord {
 }
 
 impl PlanRecord {
-    /// `None` unless this crate made the plan.
+    /// The plan's record. `None` if the plan was not made by this crate.
     pub(crate) fn of(plan: &Plan) -> Option<&Self> {
         let provenance: &dyn Any = plan.provenance.as_deref()?;
         provenance.downcast_ref()

@@ -1,6 +1,8 @@
+//! How a host that plans repeatedly keeps a cache and follows progress.
+
 use super::cache::PriorCache;
 
-/// How a run is tied to its host and to the runs before it. None of it changes a result.
+/// The host's cache and progress callback. Neither changes a result.
 pub struct Session<'a> {
     pub cache: Option<&'a mut PriorCache>,
     /// Called as each stage starts. The engine has no clock, so the host decides what took long.
@@ -13,11 +15,11 @@ impl Default for Session<'_> {
     }
 }
 
-/// The parts of a run, in order.
+/// The stages of a plan, in order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum PlanStage {
     Reading,
-    /// Left out when nothing exists, or when the [`PriorCache`] has it.
+    /// Computing the prior state. It is skipped if nothing exists, or if the [`PriorCache`] has the result.
     Before,
     Planning,
     Ordering,

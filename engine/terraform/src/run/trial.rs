@@ -1,4 +1,4 @@
-//! Plans again with further `moved` blocks, so that advice can be checked before it is given.
+//! Plans again with extra `moved` blocks, so that suggested moves can be checked before they are offered.
 
 use planscope_config::Configuration;
 use planscope_plan::Trial;
@@ -10,7 +10,7 @@ use crate::assumptions::Assumptions;
 use crate::prior::PriorState;
 use crate::{Inputs, Options, Prior, Session, walk};
 
-/// What a run had just before it planned After.
+/// The state of a run just before it planned After.
 pub(super) struct Checkpoint {
     prior: PriorState,
     assumptions: Assumptions,

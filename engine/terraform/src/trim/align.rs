@@ -1,7 +1,7 @@
-//! Mends the false changes that stand-ins for secrets make.
+//! Edits a shared state so that the stand-ins for secrets cause no false changes.
 //!
-//! A secret that is hashed, encoded, built into a longer string or given by a withheld variable gets one stand-in in
-//! the configuration and another in the state.
+//! A secret that is hashed, encoded, built into a longer string or given by a withheld variable gets one
+//! stand-in in the configuration and another in the state.
 
 use planscope_address::ResourceMode;
 use planscope_plan::{Action, Change, Plan};
@@ -16,10 +16,11 @@ use super::{MadeUpReads, by_stored_key};
 use crate::run::record::PlanRecord;
 use crate::types::kind_of;
 
-/// `text` with what `shared`, a plan against it, plans for each attribute and output that `original` leaves as it is.
-/// No value of `original` is written. `None` if there is nothing to alter.
+/// Returns the state `text`, edited so that what the sender's plan leaves unchanged is unchanged for the
+/// reader too. `original` is the sender's plan, and `shared` is the reader's plan against `text`. Only values
+/// from `shared` are written. Returns `None` if there is nothing to edit.
 ///
-/// One false change can hide another behind an unknown value, so plan again and repeat.
+/// One false change can hide another behind an unknown value, so the caller plans again and repeats.
 pub fn aligned_state(text: &str, original: &Plan, shared: &Plan) -> Option<String> {
     let mut file = StateFile::parse(text, shared.flavor())?;
     let catalog = &PlanRecord::of(shared)?.catalog;
@@ -61,7 +62,7 @@ pub fn aligned_state(text: &str, original: &Plan, shared: &Plan) -> Option<Strin
 /// The attributes that only `shared` changes, with their new values.
 fn falsely_changed(original: &Change, shared: &Change, object: &StoredObject) -> Vec<(String, Value)> {
     let mut values = Vec::new();
-    // A new object lacks what the old one merely happened to have, which is no change to mend.
+    // A replacement drops the attributes that only the old object had. Those are not false changes.
     let is_false_replacement = shared.action.is_replace() && !original.action.is_replace();
     let is_unchanged = |name: &str| original.before.get(name) == original.after.get(name);
     for (name, after) in shared.after.as_attributes().into_iter().flatten() {
@@ -69,7 +70,7 @@ fn falsely_changed(original: &Change, shared: &Change, object: &StoredObject) ->
         if !is_unchanged(name) || !after.is_known() || (is_false_replacement && !is_written(shared, name)) {
             continue;
         }
-        // What the provider computes inside a block stays as it is.
+        // Keep the stored values of whatever the provider computes inside a block.
         let after = after.transform(&mut |path, part| {
             (!part.is_known()).then(|| before.at(path).cloned().unwrap_or_else(|| Value::null(part.ty())))
         });
@@ -85,8 +86,8 @@ fn falsely_changed(original: &Change, shared: &Change, object: &StoredObject) ->
     values
 }
 
-/// The stored attributes of a data source that `shared` has other values for. Of a result that it made up, only the
-/// arguments count: once those match, it takes the stored result again.
+/// The stored attributes of a data source for which `shared` has other values. If `shared` made the result
+/// up, only the arguments count: once those match, it uses the stored result again.
 fn read_differently(
     original: &Change,
     shared: &Change,
@@ -104,7 +105,7 @@ fn is_written(change: &Change, name: &str) -> bool {
     change.block.iter().flat_map(|block| &block.arguments).any(|(argument, _)| argument == name)
 }
 
-/// Returns whether that altered the object.
+/// Writes `values` into the object's attributes, and returns whether any of them changed.
 fn store(
     object: &mut StoredObject,
     values: Vec<(String, Value)>,

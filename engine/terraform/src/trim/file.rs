@@ -14,7 +14,7 @@ use serde_json::value::{RawValue, to_raw_value};
 pub(super) type Raw = Box<RawValue>;
 pub(super) type Members = BTreeMap<String, Raw>;
 
-/// An object's address in the state, and its key if it is deposed.
+/// An object's address in the state, and its deposed key if it has one.
 pub(super) type ObjectKey = (EcoString, Option<EcoString>);
 
 #[derive(Deserialize, Serialize)]
@@ -22,7 +22,7 @@ pub(super) struct StateFile {
     version: u64,
     #[serde(default)]
     terraform_version: String,
-    /// Always empty. The key is what tells a state from other JSON.
+    /// Always empty. It is written because this key is how a state is told from other JSON.
     #[serde(skip_deserializing)]
     lineage: String,
     pub(super) outputs: Option<BTreeMap<String, Output>>,
@@ -81,7 +81,7 @@ pub(super) struct PathStep {
 }
 
 impl StateFile {
-    /// `None` for whatever the planner would not take for a state.
+    /// Returns `None` for text that the planner would not accept as a state.
     pub(super) fn parse(text: &str, flavor: Flavor) -> Option<Self> {
         let state = State::parse(text, flavor).ok()?;
         let text = if text.trim().is_empty() { r#"{"version": 4}"# } else { text };
@@ -106,7 +106,7 @@ impl StateFile {
     }
 }
 
-/// How an attribute that takes any type is stored.
+/// How a state stores an attribute of type `any`: the value beside its type.
 #[derive(Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 struct Typed {
@@ -114,7 +114,7 @@ struct Typed {
     r#type: Json,
 }
 
-/// A stored map or object with only the entries that `is_kept`. `None` if it is something else.
+/// Filters the entries of a stored map or object by key. Returns `None` for any other value.
 pub(super) fn with_entries(stored: &RawValue, is_kept: impl Fn(&str) -> bool) -> Option<Raw> {
     let typed = serde_json::from_str::<Typed>(stored.get()).ok();
     let Some(mut typed) = typed.filter(|typed| Type::from_json(&typed.r#type).is_some()) else {

@@ -1,4 +1,5 @@
-//! A state file reduced to what may be shared. It keeps what is known to be needed, and searches for no secrets.
+//! Trims a state file to what a link may share. It keeps only what is known to be needed, and does not search
+//! for secrets.
 
 mod align;
 mod file;
@@ -17,9 +18,10 @@ use self::file::{ObjectKey, Raw, StateFile, StoredObject, with_entries};
 use self::needs::NeededAttributes;
 use crate::run::record::PlanRecord;
 
-/// Providers work these out from `tags` or `labels` and their own defaults, and compare them with the stored ones.
+/// Providers compute these attributes from `tags` or `labels` and their own defaults, then compare them with
+/// the stored ones.
 const MERGED_TAGS: [&str; 5] = ["tags", "tags_all", "labels", "terraform_labels", "effective_labels"];
-/// The attributes in which a data source holds all the outputs of another stack.
+/// The attributes in which a data source holds all the outputs or parameters of another configuration or stack.
 const STACK_OUTPUTS: [(&str, &str); 5] = [
     ("terraform_remote_state", "outputs"),
     ("tfe_outputs", "values"),
@@ -28,17 +30,17 @@ const STACK_OUTPUTS: [(&str, &str); 5] = [
     ("aws_cloudformation_stack", "parameters"),
 ];
 
-/// A state with all its attributes and outputs, and without what planscope never reads, such as providers' private
-/// data. `None` if it does not parse.
+/// The state with all its attributes and outputs, but without what planscope never reads, such as providers'
+/// private data. Returns `None` if it does not parse.
 pub fn shown_state(text: &str) -> Option<String> {
     StateFile::parse(text, Flavor::Terraform)?.text()
 }
 
-/// The state that `plan` was made against, with no more than the same configuration needs to give that plan again.
-/// `None` if it does not parse.
+/// Trims the state that `plan` was made against to what the same configuration needs to give that plan again.
+/// Returns `None` if it does not parse.
 ///
-/// An object with a listed change keeps its attributes. An unchanged object and a data source's result keep `id` and
-/// what the configuration sets or refers to. Any other object keeps only its address and dependencies.
+/// An object with a listed change keeps all its attributes. An unchanged object and a data source's result keep `id`
+/// and whatever the configuration sets or refers to. Any other object keeps only its address and dependencies.
 pub fn trimmed_state(text: &str, plan: &Plan) -> Option<String> {
     let mut file = StateFile::parse(text, plan.flavor())?;
     let needs =
@@ -72,13 +74,13 @@ pub fn trimmed_state(text: &str, plan: &Plan) -> Option<String> {
     file.text()
 }
 
-/// The part that an object without a listed change plays in the plan.
+/// Trims one object that has no listed change, by how the plan uses it.
 struct ObjectTrimmer<'a> {
     address: &'a AbsInstance,
     needs: &'a NeededAttributes,
-    /// Whether its arguments are compared with the configuration's.
+    /// Whether the planner compares the object's arguments with the configuration's.
     is_compared: bool,
-    /// Whether references see its attributes.
+    /// Whether references read the object's stored attributes.
     is_read: bool,
     is_word: &'a dyn Fn(&str) -> bool,
 }
@@ -88,7 +90,8 @@ impl ObjectTrimmer<'_> {
         let attributes = std::mem::take(&mut object.attributes).into_iter();
         let kept = |(name, stored): (String, Raw)| self.attribute(&name, stored).map(|kept| (name, kept));
         object.attributes = attributes.filter_map(kept).collect();
-        // A step into a map or a set spells out a key or an element. The mark on a whole attribute is compared too.
+        // A sensitive path into a map or a set spells out a key or an element, so it goes with its attribute.
+        // A path to a whole attribute stays, because the planner compares those marks.
         let StoredObject { attributes, sensitive_attributes, .. } = object;
         for paths in sensitive_attributes.iter_mut() {
             let is_kept = |name: &str| attributes.contains_key(name);
@@ -96,7 +99,7 @@ impl ObjectTrimmer<'_> {
         }
     }
 
-    /// What is kept of one attribute.
+    /// The part of one attribute to keep, if any.
     fn attribute(&self, name: &str, stored: Raw) -> Option<Raw> {
         let Self { needs, address, .. } = *self;
         let is_managed = address.resource.mode == ResourceMode::Managed;
@@ -119,8 +122,8 @@ impl ObjectTrimmer<'_> {
     }
 }
 
-/// What stands for an attribute whose value nothing reads. The planner takes an absent attribute for its default, so
-/// one that is stored as unset must stay unset, and one that is ignored must stay set.
+/// The value to store for an attribute that nothing reads. The planner takes an absent attribute to have its
+/// default, so an unset attribute must stay unset, and an ignored one must stay set.
 fn filler(stored: Raw, is_ignored: bool) -> Option<Raw> {
     match stored.get() {
         "null" | "false" | "0" | "\"\"" | "[]" | "{}" => Some(stored),
@@ -129,16 +132,16 @@ fn filler(stored: Raw, is_ignored: bool) -> Option<Raw> {
     }
 }
 
-/// By the address that each had before any move.
+/// Indexes the changes by the address that their objects have in the state, before any move.
 fn by_stored_key(changes: &[Change]) -> FxHashMap<ObjectKey, &Change> {
     let key = |it: &Change| {
         (it.previous_address.as_ref().unwrap_or(&it.address).text().clone(), it.deposed.clone())
     };
-    // A new object may take the address that a moved one has left.
+    // A new object may take the address that a moved one has left, so creates are skipped.
     changes.iter().filter(|change| !change.before.is_null()).map(|change| (key(change), change)).collect()
 }
 
-/// The data sources for which the plan made up a result, and did not take the stored one.
+/// The data sources for which the plan made up a result instead of using the stored one.
 struct MadeUpReads<'a>(FxHashSet<&'a str>);
 
 impl<'a> MadeUpReads<'a> {
@@ -148,7 +151,8 @@ impl<'a> MadeUpReads<'a> {
         Self(reads.map(|assumption| assumption.key.as_str()).collect())
     }
 
-    /// The assumption is the block's, of which other instances may have a stored result.
+    /// Whether this instance's result was made up. The assumption covers the whole block, whose other
+    /// instances may have stored results.
     fn holds(&self, read: &Change) -> bool {
         self.0.contains(read.address.without_keys().text().as_str())
             && (read.after.deep_marks().is_guess() || read.after.holds_open_object())

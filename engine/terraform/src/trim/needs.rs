@@ -1,4 +1,4 @@
-//! Which attributes of each resource block the configuration sets or refers to.
+//! Finds which attributes of each resource block the configuration sets or refers to.
 
 use ecow::EcoString;
 use planscope_address::{ConfigResource, ResourceMode};
@@ -11,17 +11,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::declarations::{Declarations, Use};
 use crate::outcome::source_block;
 
-/// How far past a reference its attribute is looked for.
+/// How many bytes of a computed index such as `[count.index]` are skipped to find the attribute after it.
 const MAX_INDEX_BYTES: usize = 512;
 
-/// What the plan needs of the objects of one block.
+/// The attributes that the plan needs from the stored objects of one block.
 #[derive(Default)]
 pub(super) struct NeededAttributes {
     /// The arguments and nested blocks that are compared with the stored ones.
     pub(super) arguments: FxHashSet<EcoString>,
-    /// Those that are written but never compared, because of `ignore_changes`.
+    /// The arguments that are written, but never compared because of `ignore_changes`.
     pub(super) ignored: FxHashSet<EcoString>,
-    /// Whether some expression takes an object as a whole, and so may read any attribute.
+    /// Whether some expression uses an object as a whole, and so may read any attribute.
     pub(super) is_read_whole: bool,
     pub(super) attributes: FxHashMap<EcoString, AttributeUse>,
 }
@@ -30,17 +30,17 @@ pub(super) struct NeededAttributes {
 #[derive(Default)]
 pub(super) struct AttributeUse {
     pub(super) is_whole: bool,
-    /// The entries that they pick by name.
+    /// The keys of the attribute that expressions pick by name.
     pub(super) keys: FxHashSet<EcoString>,
 }
 
-/// Has an entry for each block that the plan takes in.
+/// The needed attributes of each block that takes part in the plan.
 pub(super) fn by_block(
     configuration: &Configuration,
     plan: &Plan,
 ) -> FxHashMap<ConfigResource, NeededAttributes> {
     let declarations = Declarations::new(configuration, &mut Vec::new());
-    // A partial plan drops the nodes of what it leaves out.
+    // The plan graph of a partial plan has no nodes for the blocks that are left out.
     let selected = || plan.plan_graph.nodes().filter_map(|(node, _)| declarations.at(node.index()));
     let block = |id| Some((id, NeededAttributes::of(declarations[id].resource()?, &plan.sources)));
     let mut needs: FxHashMap<_, _> = selected().filter_map(block).collect();
@@ -59,7 +59,7 @@ impl NeededAttributes {
     fn of(resource: &Resource, sources: &Sources) -> Self {
         let written = source_block(resource).arguments.into_iter().map(|(name, _)| name);
         let mut needs = Self { arguments: written.collect(), ..Self::default() };
-        // In JSON syntax, only the schema tells which blocks this key holds.
+        // In JSON syntax, only the schema tells which blocks a `dynamic` key holds, so keep every attribute.
         needs.is_read_whole = needs.arguments.contains("dynamic");
         let ignored = resource.lifecycle.ignore_changes.as_ref().map(|setting| &setting.value);
         match ignored.filter(|_| resource.address.mode == ResourceMode::Managed) {
@@ -70,7 +70,7 @@ impl NeededAttributes {
             }
             None => {}
         }
-        // `self` is no declaration, so it has no uses.
+        // `self` is not a declaration, so references to it are not among the uses and must be found in the text.
         for condition in &resource.lifecycle.postconditions {
             let text = sources.text(condition.span);
             for (at, word) in text.match_indices("self") {
@@ -80,7 +80,7 @@ impl NeededAttributes {
         needs
     }
 
-    /// `names` lead from an object into it.
+    /// Records a read. `names` are the attribute and then the key, and are empty for the whole object.
     fn add(&mut self, names: &[EcoString]) {
         let Some((attribute, rest)) = names.split_first() else { return self.is_read_whole = true };
         let read = self.attributes.entry(attribute.clone()).or_default();
@@ -101,7 +101,8 @@ fn names_read(used: &Use, sources: &Sources) -> Vec<EcoString> {
     names.collect()
 }
 
-/// `a` and `b` in `[count.index].a.b`, `[*].a.b` or `.a.b`. A parsed reference ends before a computed key or a splat.
+/// The first two names after a reference: `a` and `b` in `[count.index].a.b`, `[*].a.b` or `.a.b`. They are
+/// read from the source because a parsed reference ends before a computed key or a splat.
 fn names_at_start(text: &str) -> Vec<EcoString> {
     let mut depth = 0;
     let closing = text.bytes().take(MAX_INDEX_BYTES).position(|byte| {
@@ -125,8 +126,8 @@ fn is_in_name(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '-'
 }
 
-/// Each name in the sources, in the values of variables and in what is planned. An entry of a map that is passed
-/// on whole, as in `local.core = data.terraform_remote_state.core.outputs`, is picked by one of these.
+/// Every word in the sources, in the variables' values and in the planned values. When a map is passed on whole, as in
+/// `local.core = data.terraform_remote_state.core.outputs`, any key that is picked from it is among these words.
 pub(super) fn words(plan: &Plan) -> FxHashSet<String> {
     let mut words = FxHashSet::default();
     let mut add = |text: &str| {
@@ -140,7 +141,7 @@ pub(super) fn words(plan: &Plan) -> FxHashSet<String> {
     plan.changes.iter().for_each(|change| add(change.address.text()));
     let values = (plan.variables.iter().map(|variable| &variable.value))
         .chain(plan.outputs.iter().map(|output| &output.after));
-    // The names of an object's own attributes come from its schema, and say nothing.
+    // The names of an object's own attributes come from its schema, not from the user, so they are skipped.
     let attributes = plan.changes.iter().flat_map(|change| change.after.children()).map(|(_, part)| part);
     for value in values.chain(attributes) {
         value.walk(&mut |path, part| {

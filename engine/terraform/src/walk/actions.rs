@@ -1,4 +1,4 @@
-//! Terraform's `action` blocks: their configuration, and the runs that triggers and `--invoke` ask for.
+//! Plans Terraform's `action` blocks, and the invocations that triggers and `--invoke` ask for.
 
 use ecow::eco_format;
 use planscope_address::{ActionTarget, InstanceKey};
@@ -21,7 +21,7 @@ impl WalkContext<'_> {
         self.declarations.find(module.id, Name::Action(target.action.clone()))
     }
 
-    /// A table by declaration of whether an invoked action needs it.
+    /// Returns, for each declaration, whether an action named by `--invoke` needs it.
     pub(super) fn needed_to_invoke(&self) -> Vec<bool> {
         self.graph.reach(
             self.request.invoke.iter().filter_map(|target| self.find_action(target)),
@@ -78,7 +78,8 @@ impl Walk<'_> {
         }
     }
 
-    /// An action may use the resource that triggers it, so triggers are planned after everything else.
+    /// Plans the invocations that the changes trigger. This comes last, because an action may use the
+    /// resource that triggers it.
     pub(super) fn trigger_actions(&mut self) {
         let mut found = Vec::new();
         for planned in self
@@ -153,7 +154,8 @@ impl Walk<'_> {
         })
     }
 
-    /// `None` if the action itself has an error, which is reported already.
+    /// The invocation for one entry of a trigger's `actions`. `None` if the action has an error, which is
+    /// already reported.
     fn listed_run(
         &self,
         entry: &ActionRef,
@@ -190,7 +192,7 @@ impl Walk<'_> {
     }
 }
 
-/// A replacement fires the events of a create and of a destroy, not those of an update.
+/// Whether the action fires the event. A replacement fires the events of a create and a destroy, but not of an update.
 fn fires(event: TriggerEvent, action: Action) -> bool {
     match event {
         TriggerEvent::BeforeCreate | TriggerEvent::AfterCreate => action.creates(),

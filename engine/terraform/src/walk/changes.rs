@@ -1,4 +1,4 @@
-//! The changes planned so far, indexed for the later declarations that look at them.
+//! The changes planned so far, indexed for the declarations that are planned later and look at them.
 
 use planscope_address::{InstanceKey, ModuleInstance};
 use planscope_plan::{Action, Change};
@@ -11,7 +11,8 @@ use crate::outcome::PlannedChange;
 pub(super) struct Changes {
     pub(super) all: Vec<PlannedChange>,
     by_instance: FxHashMap<(DeclarationId, ModuleInstance, InstanceKey), usize>,
-    /// The most telling change of each block, in one instance of its module and in any.
+    /// The most significant change of each block, by [`weight`]: in one instance of its module and, under
+    /// `None`, in any.
     by_block: FxHashMap<(DeclarationId, Option<ModuleInstance>), usize>,
     /// The changes to objects whose block is gone.
     undeclared: Vec<usize>,
@@ -39,13 +40,13 @@ impl Changes {
         self.all.push(planned);
     }
 
-    /// By address. A change is large, so their positions are sorted, and each then moves once.
+    /// The changes sorted by address. A change is large, so this sorts positions and then moves each change once.
     pub(super) fn in_order(self) -> Vec<PlannedChange> {
         let mut order: Vec<usize> = (0..self.all.len()).collect();
         order.sort_by_key(|&index| (&self.all[index].address, &self.all[index].change.deposed));
         let mut all = self.all;
         for place in 0..order.len() {
-            // What was wanted here has been swapped away if it lay further up.
+            // If the wanted change was at an earlier position, it has been swapped away. Follow it.
             let mut from = order[place];
             while from < place {
                 from = order[from];
@@ -56,7 +57,7 @@ impl Changes {
         all
     }
 
-    /// The change of one instance or, with no key, the most telling one of the block.
+    /// The change of one instance or, without a key, the block's most significant change.
     pub(super) fn of_block(
         &self,
         id: DeclarationId,
@@ -70,7 +71,7 @@ impl Changes {
         Some(&self.all[*index?].change)
     }
 
-    /// A change of the block that does something, in one instance of its module or in any.
+    /// A change of the block other than a no-op, in one instance of its module or, with `None`, in any.
     pub(super) fn pending(&self, id: DeclarationId, module: Option<&ModuleInstance>) -> Option<&Change> {
         let change = &self.all[*self.by_block.get(&(id, module.cloned()))?].change;
         (change.action != Action::NoOp).then_some(change)

@@ -1,4 +1,5 @@
-//! Arguments that stay the same only because two stand-ins happen to be equal, as every made-up VPC's range is.
+//! Records arguments that seem unchanged only because two stand-ins happen to be equal. For example, every
+//! made-up VPC has the same range.
 
 use ecow::EcoString;
 use planscope_plan::{Action, Change};
@@ -15,12 +16,12 @@ use crate::prior::PriorObject;
 pub(crate) struct Coincidence {
     pub(super) block: DeclarationId,
     pub(super) argument: Span,
-    /// Of the argument on both sides.
+    /// The marks of the argument in After and in Before.
     pub(super) marks: [Marks; 2],
 }
 
 impl Walk<'_> {
-    /// Notes the first such argument of a block. Only a simulated object remembers its stand-ins.
+    /// Records a block's first coincidence. A state file has no stand-ins, so only a simulated object can have one.
     pub(super) fn note_coincidence(
         &mut self,
         subject: &ResourceInstance<'_>,
@@ -37,7 +38,7 @@ impl Walk<'_> {
             let (new, stored) = (config.get(name).filter(|new| !new.is_null())?, prior.value.get(name)?);
             let written =
                 prior.guessed_config.as_ref().and_then(|old| old.get(name)).filter(|old| !old.is_null());
-            // What was left to the cloud is a stand-in too, unless its default is known.
+            // A value that Before left to the cloud is a stand-in too, unless its default is known.
             let was_chosen = || {
                 stored.size().is_none() && !is_unset(stored) && !block.resource_type.fills_predictably(name)
             };

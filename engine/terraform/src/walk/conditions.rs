@@ -1,4 +1,4 @@
-//! Validations, preconditions, postconditions and the assertions of check blocks.
+//! Tests validations, preconditions, postconditions and the assertions of check blocks.
 
 use ecow::EcoString;
 use planscope_config::{Check, Condition};
@@ -23,7 +23,7 @@ pub(super) struct Checks {
 
 #[derive(Clone, Copy)]
 pub(super) enum ConditionKind {
-    /// The span is where the variable's value comes from.
+    /// A variable's validation. The span is the text that its error points to.
     Validation(Span),
     Precondition,
     Postcondition,
@@ -50,7 +50,7 @@ impl Checks {
         }
     }
 
-    /// Called once a declaration is planned. Until then its status is unknown; with no instances it passes.
+    /// Sets a declaration's status once it is planned. Until then the status is unknown. With no instances, it passes.
     pub(super) fn conclude(&mut self, id: DeclarationId) {
         if let Some(&index) = self.by_declaration.get(&id) {
             let check = &mut self.all[index];
@@ -87,7 +87,7 @@ impl Walk<'_> {
         self.test(id, &address, &check.asserts, ConditionKind::Assertion, EvalSite::module(instance));
     }
 
-    /// A nested data source that cannot be read fails its check, and the plan goes on.
+    /// Fails a check whose nested data source cannot be read. The plan goes on.
     pub(super) fn fail_check(
         &mut self,
         id: DeclarationId,
@@ -140,7 +140,8 @@ impl Walk<'_> {
         self.record(id, address, verdict);
     }
 
-    /// `None` if it cannot be told yet. A stand-in never fails a condition: the real value may pass.
+    /// Whether the condition holds, or `None` if that is not known yet. A stand-in never fails a condition,
+    /// because the real value may pass.
     fn holds(
         &self,
         condition: &Condition,
@@ -154,7 +155,7 @@ impl Walk<'_> {
         };
         let value = self.evaluate(&condition.condition, place)?;
         let message = self.evaluate(&condition.error_message, place).err();
-        // The instance may not exist, or the real value may be usable.
+        // With a guess, the instance may not exist or the real value may be usable, so a null is no error.
         let is_guess = value.marks().is_guess() || self.scope(place).premise().is_guess();
         if is_guess && value.is_null() {
             return Ok(None);
@@ -177,7 +178,7 @@ impl Walk<'_> {
         }
     }
 
-    /// Whether the condition may hold for the secrets whose stand-ins it was tested on.
+    /// Whether a failed condition may hold for the real secrets, since it was tested on their stand-ins.
     fn rests_on_secret(&self, condition: &Condition, place: EvalSite<'_>) -> bool {
         evaluate_without_secrets(&condition.condition, &self.scope(place))
             .is_some_and(|result| !result.is_known() || result.as_bool() == Some(true))
@@ -200,7 +201,7 @@ impl Walk<'_> {
 
     fn failure(&self, condition: &Condition, rule: ConditionKind, message: &EcoString) -> Diagnostic {
         let span = condition.condition.span;
-        // A refresh changes nothing, so what it finds is no reason to stop.
+        // A refresh-only plan changes nothing, so a resource's failed condition is only a warning.
         let of_resource = if self.request.mode == planscope_plan::Mode::RefreshOnly {
             Diagnostic::warning
         } else {

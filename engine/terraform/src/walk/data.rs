@@ -1,4 +1,5 @@
-//! Data sources and ephemeral resources: read now if possible, and otherwise during the apply.
+//! Plans data sources and ephemeral resources. Each is read during the plan if possible, and otherwise during
+//! the apply.
 
 use std::borrow::Cow;
 use std::cell::Cell;
@@ -71,15 +72,15 @@ impl Walk<'_> {
         value
     }
 
-    /// The result that the prior state holds, and the address from which that has moved.
+    /// Takes the instance's result from the prior state, with its previous address if it has moved.
     fn take_stored(&mut self, subject: &ResourceInstance<'_>) -> (Option<Value>, Option<Address>) {
         let Some(object) = self.prior.take(&subject.address) else { return (None, None) };
         let previous_address = object.previous_address.filter(|previous| *previous != subject.address);
-        // A simulated result is a stand-in, which this side makes again from its own arguments.
+        // A simulated result is dropped: it is a stand-in, which this side makes again from its own arguments.
         (object.source.is_none().then_some(object.value), previous_address.as_ref().map(Address::from))
     }
 
-    /// Moves and partial plans see a data source in the state.
+    /// Stores the result in the simulated state, where moves and partial plans expect to find it.
     fn keep_result(&mut self, subject: &ResourceInstance<'_>, value: &Value) {
         let vertex = self.lineage.add_independent();
         let object = |provider| PriorObject {
@@ -90,7 +91,7 @@ impl Walk<'_> {
         self.applied.extend(object);
     }
 
-    /// The result from the user's assumptions, the state, the provider's own rule, or a stand-in.
+    /// Reads the data source. The result comes from the user, the state, the provider's own rule, or else a stand-in.
     fn read(
         &self,
         subject: &ResourceInstance<'_>,
@@ -110,7 +111,7 @@ impl Walk<'_> {
             block.resource_type.read(&Request { config, ..*request }, &files, stored, &mut assume)
         };
         let read = read_with(config).or_else(|error| {
-            // The stand-in for a secret may be what the provider cannot read.
+            // The read may have failed only on a stand-in for a secret, so try again with a placeholder.
             let guessed = with_secrets_guessed(config).and_then(|it| convert(&it, &config.ty()).ok());
             guessed.and_then(|config| read_with(&config).ok()).ok_or(error)
         });
@@ -130,7 +131,7 @@ impl Walk<'_> {
                     let detail = format!("The value given for {key} does not fit: {detail}.");
                     let error = Diagnostic::error("Invalid assumption", detail)
                         .with_hint("Give an object with some of its attributes, such as { id = \"…\" }.");
-                    // It is still this side's value, and as secret as one that fits.
+                    // Record the value although it does not fit, and keep it as secret as one that fits.
                     let given = if base.holds_secret() { given.clone().sensitive() } else { given.clone() };
                     self.assumptions.record(id, &given);
                     self.assumptions.refuse(id, &error);
@@ -150,7 +151,7 @@ impl Walk<'_> {
         Ok(value)
     }
 
-    /// The arguments, with the path marked as a guess if it names a file that is built later.
+    /// The arguments, with the file's path marked as a guess if the file is missing and assumed to be built later.
     fn with_absent_file_assumed(&self, subject: &ResourceInstance<'_>, config: &Value) -> Value {
         let assumed = || {
             let argument = Path::attribute(subject.block.resource_type.file_argument()?);
@@ -165,7 +166,8 @@ impl Walk<'_> {
         assumed().unwrap_or_else(|| config.clone())
     }
 
-    /// The same query may get another answer through another provider configuration, which may be another account.
+    /// Marks a made-up result with its provider's alias. Another configuration may be another account, where
+    /// the same query gets another answer.
     fn through_alias(&self, subject: &ResourceInstance<'_>, result: Value) -> Value {
         let alias = self.provider_address(subject).and_then(|provider| provider.alias);
         let Some(marks) = alias.filter(|_| result.is_provisional()).map(|it| Marks::approximation(&it))
@@ -177,7 +179,7 @@ impl Walk<'_> {
         })
     }
 
-    /// In a check, a read that fails is a warning, and is tried again during the apply.
+    /// Reports a read that failed. Inside a check it is only a warning, and the read is tried again during the apply.
     fn refuse_read(&mut self, subject: &ResourceInstance<'_>, error: Diagnostic) {
         let module = self.declarations[subject.block.id].module;
         let name = subject.block.resource.check.as_ref();
@@ -191,7 +193,7 @@ impl Walk<'_> {
     }
 }
 
-/// The files as a data source sees them, which notes what it reads.
+/// The files as a data source sees them. It records which ones are read, and whether one was withheld.
 struct WatchedFiles<'a> {
     scope: &'a dyn Scope,
     header: Span,
@@ -214,7 +216,7 @@ impl Files for WatchedFiles<'_> {
     }
 }
 
-/// `base` with the attributes of `given` in place of its own.
+/// Returns `base` with the attributes of `given` in place of its own.
 fn overlay(base: &Value, given: &Value) -> Result<Value, String> {
     let mut attributes = base.as_attributes().cloned().unwrap_or_default();
     for (name, value) in given.as_attributes().ok_or("it is not an object")? {

@@ -1,8 +1,8 @@
-//! Whether a data source must wait for a change, although its own arguments are known.
+//! Decides whether a data source must wait for a change, although its own arguments are known.
 //!
-//! It waits for the managed resources that it refers to directly or names in `depends_on`, and for all that
-//! lies behind the `depends_on` of the modules around it. Naming anything but a resource takes in all that
-//! lies behind that. A data source with conditions waits for everything behind it.
+//! It waits for the managed resources that it refers to directly or names in `depends_on`. If `depends_on`
+//! names anything else, it waits for all that this depends on. So it does for each `depends_on` of the
+//! modules around it. A data source with conditions waits for all of its dependencies, direct or not.
 
 use std::rc::Rc;
 
@@ -16,11 +16,11 @@ use super::values::InstanceId;
 use crate::declarations::{DeclarationId, Kind, Use};
 use crate::outcome::has_conditions;
 
-/// What has changes pending among the things that a data source waits for, each with the reference to it.
+/// The blocks whose changes may defer a data source, each with the reference that leads to it.
 #[derive(Default)]
 pub(super) struct AwaitedChanges {
     blocks: Vec<(DeclarationId, Option<Span>)>,
-    /// A removed object in a module that it waits for.
+    /// The reason to defer, if a module that the data source waits for has an object whose block is gone.
     undeclared: Option<ChangeReason>,
 }
 
@@ -58,7 +58,7 @@ impl Walk<'_> {
         awaited
     }
 
-    /// The managed resources with changes, and the ends of modules, at `start` and behind it.
+    /// The managed resources with changes, and the ends of modules, among `start` and all that it depends on.
     fn changing_dependencies(&mut self, start: DeclarationId) -> Rc<[DeclarationId]> {
         let (declarations, graph, changes) = (self.declarations, self.graph, &self.changes);
         let find = || {
@@ -79,7 +79,8 @@ impl Walk<'_> {
         Some(ChangeReason::DependencyPending { cause: removed.change.address.clone(), span })
     }
 
-    /// Why a data source in `instance` is deferred. The other instances of its own module do not count.
+    /// Why a data source in `instance` is deferred, if it is. Changes in other instances of its own module do
+    /// not count.
     pub(super) fn pending_change(
         &self,
         awaited: &AwaitedChanges,

@@ -1,5 +1,5 @@
-//! Takes the certainty out of replacements and deletes that rest on a stand-in, or on the rules of another
-//! version of the provider.
+//! Casts doubt on the replacements and deletes that rest on a stand-in, or on the rules of another version of
+//! the provider. The plan does not state those as certain.
 
 use ecow::{EcoString, eco_format};
 use planscope_address::{AbsInstance, InstanceKey, ResourceMode};
@@ -18,8 +18,8 @@ use crate::prior::PriorObject;
 
 #[derive(Default)]
 pub(super) struct Doubts {
-    /// The instances whose update may be no change at all, and the reads that wait for those. What they make
-    /// unknown may be known in the real plan. Each has the marks of the stand-ins behind it.
+    /// The instances whose update may be no change at all, and the reads that wait for them, each with the
+    /// marks of the stand-ins behind it. The real plan may know the values that these make unknown.
     pub(super) updates: FxHashMap<EcoString, Marks>,
     pub(super) deletes: Vec<BlindSpot>,
     pub(super) coincidences: Vec<super::Coincidence>,
@@ -50,7 +50,7 @@ impl Walk<'_> {
         let is_in_doubt = |origin: &Origin| self.doubts.updates.contains_key(&origin.address);
         let (before, after) = (nearest_part(before, path), nearest_part(after, path));
         let has_guess = !(before.deep_marks().is_exact() && after.deep_marks().is_exact());
-        // What the provider computes anew is the result of a change, and never its cause.
+        // An attribute that the provider computes anew is a result of the change, never its cause.
         let is_sure_to_wait = |origin: &Origin| origin.address != address && !is_in_doubt(origin);
         let mut waits_in_doubt = false;
         after.walk(&mut |_, part| {
@@ -60,7 +60,7 @@ impl Walk<'_> {
         (has_guess || waits_in_doubt) && !differs_for_sure(&before, &after, &is_sure_to_wait)
     }
 
-    /// The paths that would force a replacement, each with its doubt. `None` if one of them does so for sure.
+    /// Pairs each path that would force a replacement with the reason to doubt it. Returns `None` if any is certain.
     pub(super) fn doubt_replacement(
         &self,
         subject: &ResourceInstance<'_>,
@@ -85,7 +85,7 @@ impl Walk<'_> {
         paths.iter().map(doubt).collect()
     }
 
-    /// Whether an exact value takes the place of the default that a simulated apply filled in.
+    /// Whether an exact value replaces a default that the simulated apply filled in. That is a certain change.
     fn overrides_default(
         &self,
         subject: &ResourceInstance<'_>,
@@ -117,7 +117,8 @@ impl Walk<'_> {
             .collect()
     }
 
-    /// Records the object as a blind spot, and leaves it alone, if only a stand-in says that its key is gone.
+    /// Spares an object whose key is gone only according to a stand-in, and records a blind spot instead of a
+    /// delete. Returns whether it did.
     pub(super) fn spare_if_in_doubt(&mut self, block: &ResourceBlock<'_>, object: &PriorObject) -> bool {
         if object.deposed.is_some()
             || object.address.resource.mode != ResourceMode::Managed
@@ -129,14 +130,14 @@ impl Walk<'_> {
         let kind = BlindSpotKind::DoubtfulDelete { assumptions: self.assumptions.keys_of(&grounds) };
         let address = eco_format!("{}", object.address);
         self.doubts.deletes.push(BlindSpot::new(address, kind, Some(block.resource.header)));
-        // A partial plan lists all that it leaves alone by itself.
+        // A partial plan lists all the objects that it leaves alone in `keep_untouched`.
         if !self.request.filter.is_partial() {
             self.reads.push((object.address.clone(), self.planned_removal(object, None, None).change));
         }
         true
     }
 
-    /// The marks of the `count` or `for_each` that lacks the object's key, if the real one may have it.
+    /// The marks of the `count` or `for_each` that lacks the object's key, if its real value may have that key.
     fn doubt_about_key(&self, id: DeclarationId, object: &PriorObject) -> Option<Marks> {
         let address = &object.address;
         let own = self.values.find(&address.module).and_then(|module| self.values.expansion(module, id));
@@ -155,7 +156,7 @@ impl Walk<'_> {
             (object.expansion_marks.get(depth).unwrap_or(const { &Marks::NONE }), &expansion.marks);
         let is_in_doubt = match (before.is_guess(), after.is_guess()) {
             (false, false) => false,
-            // The made-up key may stand for one that is still there.
+            // Before's made-up key may stand for one that After still has.
             (true, false) => !expansion.repeats.is_empty(),
             (_, true) => !before.shares_stand_ins_with(after),
         };
@@ -176,7 +177,7 @@ impl Walk<'_> {
     }
 }
 
-/// The part at `path` or, where the path ends early, a null with the marks of what lacks it.
+/// The part at `path`. If the value has no such part, a null with the marks of the nearest part that it has.
 fn nearest_part(value: &Value, path: &[Step]) -> Value {
     path.iter().fold(value.clone(), |value, step| {
         value.part(std::slice::from_ref(step)).unwrap_or_else(|| Value::NULL.with_marks(value.marks()))

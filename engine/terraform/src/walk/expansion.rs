@@ -1,4 +1,4 @@
-//! `count`, `for_each` and `enabled`: from a block to its instances.
+//! Evaluates `count`, `for_each` and `enabled`, which turn a block into its instances.
 
 use planscope_address::InstanceKey;
 use planscope_config::Repetition;
@@ -17,7 +17,7 @@ use crate::guesses::in_place_of_guess;
 const MAX_INSTANCES: usize = 200_000;
 
 impl Walk<'_> {
-    /// The instances of a block in one instance of its module. After an error there is one ghost.
+    /// Computes a block's instances in one instance of its module. After an error there is one ghost instance.
     pub(super) fn expand(
         &mut self,
         instance: InstanceId,
@@ -69,17 +69,17 @@ impl Walk<'_> {
             Repetition::ForEach(_) => (ExpansionKind::ForEach, for_each(&value)),
             Repetition::Single | Repetition::Enabled(_) => (ExpansionKind::Single, enabled(&value)),
         };
-        // Keys that are refused below have been listed all the same.
+        // Listing the keys took time even if they are refused below.
         self.budget.spend(value.size().unwrap_or(0) as u64, expr.span)?;
         let repeats =
             repeats.and_then(|repeats| if repeats.len() > room { Err(too_many()) } else { Ok(repeats) });
-        // The keys of a set are its elements, so what they rest on counts too.
+        // The keys of a set are its elements, so the elements' marks count too.
         let marks =
             if matches!(value.view(), View::Set(_)) { value.deep_marks() } else { value.marks().clone() };
         Ok((shape, repeats.map_err(|error| error.at(expr.span))?, marks.without_secrecy()))
     }
 
-    /// The keys and values that the `for_each` of an import block gives, which may also be a list.
+    /// The instances of an `import` block. Unlike a resource's, its `for_each` may also be a list.
     pub(super) fn import_repeats(
         &self,
         instance: InstanceId,
@@ -101,12 +101,12 @@ impl Walk<'_> {
     }
 }
 
-/// A placeholder in the place of a value that is unusable only because of a stand-in. `premise` is what the
-/// existence of the module instance rests on.
+/// Replaces the value with a placeholder if only a stand-in makes it unusable. `premise` holds the
+/// assumptions under which the module instance exists.
 fn usable_if_guessed(repetition: &Repetition, value: Value, premise: &Marks, room: usize) -> Value {
     let is_unusable = || match repetition {
         Repetition::Count(_) => count(&value, room).is_err(),
-        // A list is the wrong kind of value, whatever it holds.
+        // A list is wrong for `for_each` whatever it holds, so no stand-in is to blame.
         Repetition::ForEach(_) if matches!(value.view(), View::List(_) | View::Tuple([_, ..])) => false,
         Repetition::ForEach(_) => for_each(&value).is_err(),
         Repetition::Single | Repetition::Enabled(_) => enabled(&value).is_err(),

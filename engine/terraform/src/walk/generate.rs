@@ -1,4 +1,4 @@
-//! Writes a resource block for an object that is imported without one.
+//! Writes a resource block for an `import` block that has none, for `--generate-config-out`.
 
 use std::fmt::Write;
 

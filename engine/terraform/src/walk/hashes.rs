@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use planscope_syntax::Span;
 use planscope_value::Value;
 
-/// Bounds the memory of the list. Later hashes of withheld files are stand-ins for the reader.
+/// Bounds the list's memory. Any further hash of a withheld file stays a stand-in for the link's reader.
 const MAX_NOTED: usize = 100_000;
 
 /// The result of each call of a hash function in one walk, in order.
@@ -22,7 +22,7 @@ impl Hashes {
     }
 }
 
-/// The sender's result in the place of a made-up `digest`, if `results` has it.
+/// Replaces a made-up `digest` with the result that the link's sender had, if `results` lists it.
 pub(super) fn senders_result(digest: Value, results: &BTreeMap<String, String>) -> Value {
     let result = digest.as_str().filter(|_| digest.marks().provisional).and_then(|text| results.get(text));
     match result {

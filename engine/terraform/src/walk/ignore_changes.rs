@@ -1,4 +1,4 @@
-//! `ignore_changes`: the configuration, with the ignored parts taken from the prior object.
+//! Applies `ignore_changes`, by copying the ignored parts of the prior object into the arguments.
 
 use ecow::EcoString;
 use planscope_config::{IgnoreChanges, Resource};
@@ -6,7 +6,8 @@ use planscope_syntax::Span;
 use planscope_syntax::hcl::{StepKind, Traversal};
 use planscope_value::{Step, Type, Value, View};
 
-/// Without a schema every map is an object, so `by_schema` says whether types can be trusted.
+/// Returns `config` with the parts at `paths` taken from `prior`. `by_schema` says whether types can be
+/// trusted: without a schema, every map is an object.
 pub(super) fn restore(config: &Value, prior: &Value, paths: &[Traversal], by_schema: bool) -> Value {
     paths.iter().fold(config.clone(), |config, traversal| restore_path(config, prior, traversal, by_schema))
 }
@@ -25,7 +26,7 @@ fn restore_path(config: Value, prior: &Value, traversal: &Traversal, by_schema: 
     let is_map =
         |value: &Value| matches!(value.ty(), Type::Map(_)) || (!by_schema && value.ty().is_mapping());
     if by_schema && is_map(new) && matches!(last, Step::Attribute(_)) {
-        // The real tools take `map.key` for an attribute, which a map does not have.
+        // The real tools read `map.key` as an attribute, which a map does not have, so nothing is ignored.
         return config;
     }
     if let Some(key) = last.name().filter(|_| is_map(new) && new.is_known()) {
@@ -41,7 +42,7 @@ fn restore_path(config: Value, prior: &Value, traversal: &Traversal, by_schema: 
         };
         return config.update_at(parent, &mut |new| restored.clone().with_marks(new.marks()));
     }
-    // The real tools read `object["name"]` as all of an object or an unknown map.
+    // If `x` is an object or an unknown map, the real tools read `x["name"]` as ignoring all of `x`.
     let whole = if matches!(last, Step::Key(_)) { parent } else { &path };
     match prior.at(whole) {
         Some(old) => config.update_at(whole, &mut |_| old.clone()),
@@ -49,7 +50,7 @@ fn restore_path(config: Value, prior: &Value, traversal: &Traversal, by_schema: 
     }
 }
 
-/// The arguments and blocks whose edits `ignore_changes` keeps from an existing object.
+/// The spans of the arguments and blocks that `ignore_changes` ignores as a whole.
 pub(super) fn ignored_spans(resource: &Resource) -> Vec<Span> {
     let names: Vec<&EcoString> =
         match resource.lifecycle.ignore_changes.as_ref().map(|setting| &setting.value) {

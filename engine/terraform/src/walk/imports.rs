@@ -1,4 +1,4 @@
-//! `import` blocks: which instances start from an object that exists already.
+//! Plans `import` blocks, which make an instance start from an object that exists already.
 
 use ecow::{EcoString, eco_format};
 use planscope_address::{AbsInstance, InstanceKey, ModuleInstance};
@@ -59,7 +59,7 @@ impl Walk<'_> {
         Ok(())
     }
 
-    /// The id as text. An identity, which names an object by several attributes, is written out.
+    /// The id as text. An `identity`, which names an object by several attributes, is formatted as a value.
     fn import_id(&self, import: &Import, place: EvalSite<'_>) -> Result<EcoString, Diagnostic> {
         let Some(expr) = import.id.as_ref().or(import.identity.as_ref()) else { return Ok(EcoString::new()) };
         let value = self.evaluate(expr, place)?;
@@ -83,7 +83,7 @@ impl Walk<'_> {
             .ok_or_else(|| invalid("It must be a string that is neither null nor empty.".into()))
     }
 
-    /// The object that importing `wanted` would find, as far as the id and the configuration tell.
+    /// The object that the import would find, as far as the id and the configuration tell.
     pub(super) fn import_object(
         &self,
         request: &Request<'_>,
@@ -109,7 +109,7 @@ impl Walk<'_> {
         }
     }
 
-    /// Imports that have no resource block: errors, or the cue to write one.
+    /// Plans the `import` blocks that have no resource block. Each is an error, unless its block is to be generated.
     pub(super) fn import_undeclared(&mut self) {
         for import in self.context.declarations.imports_into(None) {
             let mut imports = Imports::new();

@@ -1,4 +1,4 @@
-//! The action for one instance of a managed resource.
+//! Decides the action for one instance of a managed resource: create, update, replace or nothing.
 
 use planscope_address::ResourceMode;
 use planscope_config::IgnoreChanges;
@@ -82,7 +82,7 @@ impl Walk<'_> {
         }
     }
 
-    /// Why the instance is replaced whatever its arguments say. The earlier reason wins.
+    /// Why the instance is replaced whatever its arguments say: a trigger, a taint or `--replace`, in that order.
     fn forced_replacement(
         &mut self,
         subject: &ResourceInstance<'_>,
@@ -156,7 +156,7 @@ impl Walk<'_> {
             change.after = proposal.value;
             return;
         }
-        // The new object owes nothing to the old one, so ignored arguments count again.
+        // The new object is planned from nothing, so `ignore_changes` does not apply to it.
         change.after = self.propose(subject, None, config, provider).value;
         change.action = if lifecycle.forgets() {
             Action::CreateThenForget
@@ -180,14 +180,14 @@ impl Walk<'_> {
         if !proposal.errors.is_empty()
             && let Some(certain) = without_guesses(config)
         {
-            // Only what is wrong whatever the stand-ins stand for is an error.
+            // Keep only the errors that remain whatever the stand-ins stand for.
             proposal.errors = plan(&certain).errors;
         }
         self.report_for(subject, std::mem::take(&mut proposal.errors));
         proposal
     }
 
-    /// Gives the planned object its stand-ins and keeps it as part of the next prior state.
+    /// Simulates the apply: fills the object's unknowns with stand-ins, and adds it to the resulting state.
     fn apply(
         &mut self,
         subject: &ResourceInstance<'_>,
@@ -247,7 +247,8 @@ impl Walk<'_> {
     }
 }
 
-/// With no schema, an edited block takes the place of the stored one, and has only what was written.
+/// The planned value for references. Without a schema, an edited block replaces the stored one and has only
+/// what was written, so it is made to answer for any other attribute with an unknown.
 fn with_edited_blocks_open(subject: &ResourceInstance<'_>, change: &Change) -> Value {
     if change.has_schema || change.after.rest().is_some() {
         return change.after.clone();
@@ -276,10 +277,10 @@ fn may_replace((path, doubt): (Path, providers::Doubt)) -> plan::MayReplace {
     plan::MayReplace { path, doubt }
 }
 
-/// By declaration, the `create_before_destroy` that holds for it.
+/// For each declaration, the span of the `create_before_destroy` that applies to it.
 ///
-/// The setting spreads to all that a resource depends on. Otherwise the old dependency would have to go
-/// before its replacement exists, yet stay until the old dependent has gone, which is last.
+/// The setting spreads to everything that a resource depends on. Otherwise the old dependency would have to be
+/// destroyed before its replacement is created, yet stay until the old dependent is destroyed, which comes last.
 pub(crate) fn inherit_create_before_destroy(
     declarations: &Declarations<'_>,
     selected: &[bool],

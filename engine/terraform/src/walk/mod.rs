@@ -1,7 +1,8 @@
-//! Evaluates each declaration after those that it waits for, and decides each change on the way.
+//! The walk evaluates each declaration after those that it waits for, in every instance of its module, and
+//! decides each change on the way.
 //!
-//! The same walk applies a Before configuration in simulation: there each instance gets its stand-ins as
-//! soon as it is planned, so that nothing later sees an unknown.
+//! The same walk applies a configuration in simulation. There each instance gets its stand-ins as soon as it
+//! is planned, so that nothing later sees an unknown.
 
 mod actions;
 pub(crate) mod blind_spots;
@@ -80,20 +81,21 @@ pub(crate) struct WalkContext<'a> {
     pub(crate) files: &'a dyn Files,
     pub(crate) file_reads: &'a FileReads,
     pub(crate) sources: &'a Sources,
-    /// The text of the state file, or nothing.
+    /// The text of the state file. It is empty if there is none.
     pub(crate) state: &'a str,
     pub(crate) types: &'a ProviderTypes<'a>,
     pub(crate) assumptions: &'a Assumptions,
     pub(crate) options: &'a Options,
     pub(crate) request: &'a PlanRequest,
     pub(crate) phase: Phase,
-    /// Values for the required root variables that this side's own inputs leave out.
+    /// After's inputs, which Before uses for the required root variables that it has no value for.
     pub(crate) fallback_inputs: Option<&'a BTreeMap<EcoString, Input>>,
     pub(crate) before_files: Option<&'a dyn Files>,
 }
 
+/// The results of a walk.
 pub(crate) struct Walked {
-    /// In the order of their addresses.
+    /// The changes, sorted by address.
     pub(crate) planned: Vec<PlannedChange>,
     pub(crate) reads: Vec<Change>,
     pub(crate) outputs: Vec<OutputChange>,
@@ -101,15 +103,15 @@ pub(crate) struct Walked {
     pub(crate) invocations: Vec<Invocation>,
     pub(crate) variables: Vec<Variable>,
     pub(crate) diagnostics: Vec<Diagnostic>,
-    /// The objects that only a stand-in leaves without an instance.
+    /// The objects that would be deleted only because of a stand-in in a `count` or `for_each`.
     pub(crate) doubtful_deletes: Vec<BlindSpot>,
     /// Whether an error left a variable, a local, a module's output or a provider without its value.
     pub(crate) lacks_values: bool,
     pub(crate) prevented_destroys: BTreeMap<Address, Span>,
     pub(crate) unmatched_targets: Vec<EcoString>,
-    /// A table by declaration of whether it took part.
+    /// For each declaration, whether it took part in the plan.
     pub(crate) selected: Vec<bool>,
-    /// The prior state's, with this configuration's added.
+    /// The prior state's lineage, with this configuration's declarations added.
     pub(crate) lineage: Lineage,
     /// The objects and outputs that a simulated apply leaves.
     pub(crate) applied: Vec<PriorObject>,
@@ -117,16 +119,17 @@ pub(crate) struct Walked {
     pub(crate) values: Values,
     pub(crate) prior_calls: PriorCalls,
     pub(crate) coincidences: Vec<Coincidence>,
-    /// How many prior objects were left alone in each instance of a closed module.
+    /// How many prior objects were left unplanned in each instance of a closed module.
     pub(crate) unplanned: BTreeMap<ModuleInstance, usize>,
     /// What is left of the budget.
     pub(crate) budget: Budget,
 }
 
+/// One side after its walk: its configuration, and the value of each declaration.
 pub(crate) struct Evaluated {
     pub(crate) configuration: Configuration,
     pub(crate) values: Values,
-    /// What evaluating it has left of the budget.
+    /// What is left of the budget after this side's walk.
     pub(crate) budget: Budget,
 }
 
@@ -160,35 +163,38 @@ pub(crate) fn walk(context: WalkContext<'_>, prior: PriorState, budget: Budget) 
     walk.finish(selected)
 }
 
+/// A walk in progress. Its methods are spread over the files of this folder, by topic.
 struct Walk<'a> {
     context: WalkContext<'a>,
     prior: UnplannedObjects,
     prior_outputs: BTreeMap<EcoString, Value>,
     prior_calls: PriorCalls,
-    /// The prior objects in closed modules, until the instances of those modules are known.
+    /// The prior objects in closed modules. They wait here until the instances of those modules are known.
     closed_objects: Vec<PriorObject>,
     unplanned: BTreeMap<ModuleInstance, usize>,
     lineage: Lineage,
     generation: VertexRange,
-    /// By declaration, the `create_before_destroy` that holds for it, which may be a dependent's.
+    /// For each declaration, the `create_before_destroy` that applies to it. It may be in a block that
+    /// depends on this one.
     creates_first: Vec<Option<Span>>,
 
     values: Values,
     redacted: SecretStandIns<'a>,
     budget: Budget,
     instance_count: usize,
-    /// By declaration, whether it or something that it waits for has an error.
+    /// For each declaration, whether it or something that it waits for has an error.
     failed: Vec<bool>,
     lacks_values: bool,
     prevented_destroys: BTreeMap<Address, Span>,
     unmatched_targets: Vec<EcoString>,
-    /// The declaration being visited, and whether its errors would only echo an earlier one.
+    /// The declaration being visited, and whether its errors would only follow from an earlier one.
     current: Option<(DeclarationId, bool)>,
     changing_dependencies: FxHashMap<DeclarationId, Rc<[DeclarationId]>>,
 
     changes: Changes,
     doubts: Doubts,
-    /// What a target may name though it has no change: instances that were left out, and old addresses.
+    /// Addresses that a target may validly name although they have no change: skipped instances, and the old
+    /// addresses of moved ones.
     skipped: Vec<AbsInstance>,
     reads: Vec<(AbsInstance, Change)>,
     outputs: Vec<OutputChange>,
@@ -295,7 +301,7 @@ impl<'a> Walk<'a> {
                         break;
                     }
                     if let Err(error) = self.evaluate_in(id, instance) {
-                        // Nothing can refer to an output of the root module.
+                        // Nothing can refer to a root output, so its error leaves no expression without a value.
                         self.lacks_values |= !declaration.is_root_output();
                         self.report(error);
                     }
@@ -395,7 +401,7 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// An unknown that waits for the whole of `address`.
+/// An unknown value whose origin is the whole object at `address`.
 fn unknown(ty: Type, address: &str) -> Value {
     Value::unknown(ty, Origin::new(address, ""))
 }

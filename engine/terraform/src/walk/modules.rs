@@ -1,4 +1,4 @@
-//! Module calls: their instances, and their value as a whole.
+//! Plans calls of modules that have their files: the instances at the call's start, and the outputs at its end.
 
 use planscope_address::InstanceKey;
 use planscope_config::{ModuleCall, ModuleId};

@@ -1,4 +1,4 @@
-//! Prior objects that the configuration no longer has a place for.
+//! Deletes or forgets the prior objects that the configuration has no instance for.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ use crate::outcome::source_block;
 use crate::prior::PriorObject;
 
 impl Walk<'_> {
-    /// Plans the objects that are left in a block once its instances have taken theirs.
+    /// Plans the block's prior objects that none of its instances claimed.
     pub(super) fn remove_leftovers(&mut self, block: &ResourceBlock<'_>) {
         let id = block.id;
         let Some(address) = self.declarations.block_address(id) else { return };
@@ -35,7 +35,7 @@ impl Walk<'_> {
         }
     }
 
-    /// A block's value with the surplus instances that a partial plan does not remove: references still see them.
+    /// Adds to a block's value the surplus instances that a partial plan does not remove. References still see them.
     pub(super) fn with_spared(&self, whole: Value, module: InstanceId, resource: &Resource) -> Value {
         if !self.request.filter.is_partial() {
             return whole;
@@ -96,7 +96,8 @@ impl Walk<'_> {
         }
     }
 
-    /// The managed objects as unchanged entries, if this plan may leave some of them out.
+    /// The prior managed objects as unchanged entries. Empty unless the plan is partial or refresh-only, and
+    /// so may skip some.
     pub(super) fn existing_objects(&self) -> Vec<(AbsInstance, Change)> {
         if self.plans_changes() && !self.request.filter.is_partial() {
             return Vec::new();
@@ -109,7 +110,7 @@ impl Walk<'_> {
             .collect()
     }
 
-    /// Lists the objects that got no change beside the data sources, as part of what was only read.
+    /// Adds the objects of `existing` that got no change to the plan's reads, beside the data sources.
     pub(super) fn keep_untouched(&mut self, mut existing: Vec<(AbsInstance, Change)>) {
         let planned: FxHashSet<&AbsInstance> =
             self.changes.all.iter().map(|planned| &planned.address).collect();
@@ -117,7 +118,7 @@ impl Walk<'_> {
         self.reads.append(&mut existing);
     }
 
-    /// A destroy plan gives no reasons and pays no heed to `removed` blocks.
+    /// Plans a delete or a forget. A destroy plan passes no `reason`, and then `removed` blocks are ignored.
     pub(super) fn remove(
         &mut self,
         object: PriorObject,
@@ -152,8 +153,7 @@ impl Walk<'_> {
         self.add_change(planned);
     }
 
-    /// Whether the object is from a Before configuration of which nothing is left. That one's own providers
-    /// then destroy it.
+    /// Whether the object comes from Before and After is empty. Before's own providers are then taken to destroy it.
     fn is_torn_down(&self, object: &PriorObject) -> bool {
         let root = &self.declarations.configuration.root().module;
         object.source.is_some()
@@ -169,7 +169,7 @@ impl Walk<'_> {
         })
     }
 
-    /// Whether the address lies in a module whose files are not here, or could not be read.
+    /// Whether the address lies in a module whose files are absent or could not be read.
     pub(super) fn lies_in_closed_module(&self, address: &AbsInstance) -> bool {
         let configuration = self.declarations.configuration;
         let mut node = configuration.root();

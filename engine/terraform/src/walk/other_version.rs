@@ -1,4 +1,4 @@
-//! Objects that another version of the provider stored than the one that its pack was measured on.
+//! Handles objects that were stored by another version of the provider than the pack's.
 
 use ecow::EcoString;
 use planscope_plan::{Doubt, MayReplace};
@@ -7,8 +7,8 @@ use planscope_value::{Path, Value};
 use super::resources::ResourceInstance;
 use crate::prior::PriorObject;
 
-/// The stored object with the defaults of the arguments that its version of the provider did not have, as
-/// the provider's own upgrade of a state would give them.
+/// The stored object with defaults for the arguments that its version of the provider did not have, as the
+/// provider's own state upgrade would add them.
 pub(super) fn upgraded(
     subject: &ResourceInstance<'_>,
     object: &PriorObject,
@@ -29,7 +29,7 @@ pub(super) fn upgraded(
     Value::object(attributes).with_marks(stored.marks())
 }
 
-/// What the pack's version updates in place, the version that stored the object may replace.
+/// Marks each edited argument as "may replace". The pack's version updates it in place, but the other version may not.
 pub(super) fn doubt_other_edits(before: &Value, after: &Value, config: &Value, doubts: &mut Vec<MayReplace>) {
     for (step, value) in after.children() {
         let path = Path(vec![step]);

@@ -1,4 +1,4 @@
-//! Output values, and the changes to those of the root module.
+//! Evaluates outputs, and plans the changes to those of the root module.
 
 use planscope_config::Output;
 use planscope_plan::{Action, Item, Mode, OutputChange};
@@ -81,7 +81,7 @@ impl Walk<'_> {
         });
     }
 
-    /// Deletes the stored outputs that are no longer declared or, in destroy mode, all of them.
+    /// Deletes the stored outputs that After does not declare or, in destroy mode, all of them.
     pub(super) fn delete_outputs(&mut self) {
         let declared = &self.declarations.configuration.root().module.outputs;
         for (name, before) in std::mem::take(&mut self.prior_outputs) {
@@ -102,7 +102,7 @@ impl Walk<'_> {
     }
 }
 
-/// The error for an output that would pass on a secret which it does not declare.
+/// The error for an output that holds a sensitive or ephemeral value where it may not.
 fn leak(output: &Output, value: &Value, is_root: bool) -> Option<Diagnostic> {
     if (output.ephemeral && is_root) || (!output.ephemeral && value.holds_ephemeral()) {
         let hint = if is_root {

@@ -1,4 +1,4 @@
-//! Provider configurations, and the one that each instance uses.
+//! Evaluates provider configurations, and finds the one that each resource instance uses.
 
 use planscope_address::InstanceKey;
 use planscope_config::ProviderConfig;
@@ -14,7 +14,8 @@ use crate::declarations::DeclarationId;
 use crate::decode::DecodeRules;
 
 impl Walk<'_> {
-    /// Its value is its arguments or, with `for_each`, an object of those of each instance.
+    /// Evaluates a provider block. Its value is its arguments or, with `for_each`, an object of each
+    /// instance's arguments.
     pub(super) fn provider(
         &mut self,
         id: DeclarationId,
@@ -26,7 +27,7 @@ impl Walk<'_> {
         if provider.is_empty() || !(is_in_use || self.declarations.has_closed_modules) {
             return Ok(());
         }
-        // A closed module may use it. That is not certain, so neither would an error be.
+        // If only a closed module may use the provider, it may never be started, so an error in it is not reported.
         let value = match self.provider_arguments(provider, instance) {
             Err(_) if !is_in_use => return Ok(()),
             value => value?,
@@ -86,7 +87,7 @@ impl Walk<'_> {
         )
     }
 
-    /// The arguments of the instance's provider. With no block, or after an error, they are null.
+    /// The arguments of the instance's provider. They are null if it has no block, or has an error.
     pub(super) fn provider_config(&mut self, subject: &ResourceInstance<'_>) -> Value {
         let config = self.find_provider_config(subject).unwrap_or_else(|error| {
             self.report_for(subject, [error]);

@@ -1,4 +1,4 @@
-//! Whether a walk's inputs have stand-ins for secrets, as those from a link do.
+//! Finds out whether a walk's inputs hold stand-ins for secrets, as the inputs from a link do.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeSet;
@@ -12,10 +12,10 @@ use planscope_value::AssumptionId;
 
 use super::WalkContext;
 
-/// The key of the assumption behind every result that a secret's stand-in could not give.
+/// The key of the assumption behind every result that could not be computed from a stand-in for a secret.
 const SECRETS: &str = "secrets";
 
-/// What a walk has found out about the stand-ins for secrets. It looks for none until it is asked.
+/// What a walk knows about the stand-ins for secrets in its inputs. It searches only when it is asked.
 pub(super) struct SecretStandIns<'a> {
     context: WalkContext<'a>,
     are_in_inputs: OnceCell<bool>,
@@ -38,7 +38,7 @@ impl<'a> SecretStandIns<'a> {
         self.unsearched.borrow_mut().insert(path.into());
     }
 
-    /// Whether anything that the walk has read holds one. If not, an error needs no second look.
+    /// Whether anything that the walk has read holds a stand-in for a secret. If not, no error can be due to one.
     pub(super) fn has_stand_ins(&self) -> bool {
         if *self.are_in_inputs.get_or_init(|| self.input_texts().any(mentions_stand_in)) {
             return true;

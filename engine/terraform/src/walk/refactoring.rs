@@ -1,4 +1,4 @@
-//! Errors in `moved` and `removed` blocks that show only against the planned instances.
+//! Reports the errors in `moved` and `removed` blocks that show only once the instances are planned.
 
 use planscope_address::{AbsInstance, ConfigResource, Target};
 use planscope_eval::Flavor;
@@ -64,8 +64,8 @@ impl Walk<'_> {
         }
     }
 
-    /// Whether the configuration has what `target` names, as seen from `base`. With `any_key`, that is a
-    /// block; otherwise it is the instance with exactly that key.
+    /// Whether the configuration has what `target` names, relative to `base`. With `any_key` the block must
+    /// exist, and otherwise the instance with exactly that key.
     fn is_planned(&self, base: InstanceId, target: &Target, any_key: bool) -> bool {
         let module = self.values[base].address.join(target.module());
         let Some(resource) = target.resource() else {

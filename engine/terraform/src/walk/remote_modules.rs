@@ -1,5 +1,5 @@
-//! Calls of remote modules. One whose files are not here is *closed*: its inputs and instances are real, its
-//! outputs are assumed, and what it holds is not planned.
+//! Plans calls of remote modules. A module whose files are absent is *closed*: its inputs and instances are
+//! real, its outputs are assumed, and its contents are not planned.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -19,14 +19,14 @@ use crate::declarations::{DeclarationId, Name};
 use crate::prior::calls::RemoteCall;
 use crate::prior::{PriorObject, implied_module_move};
 
-/// Whether After has a module instance.
+/// Whether After has some module instance.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Presence {
     Present,
     Gone,
-    /// Only a stand-in in a `count` or `for_each` leaves it out.
+    /// The instance is absent, but only according to a stand-in in a `count` or `for_each`.
     PerhapsGone,
-    /// An error, a partial plan or a closed module around it hides the answer.
+    /// An error, a partial plan or an enclosing closed module hides the answer.
     Undecided,
 }
 
@@ -73,7 +73,8 @@ impl Walk<'_> {
         Ok(())
     }
 
-    /// Records what a simulation gave to a remote module that has its files, since After may lack them.
+    /// Records Before's call of a remote module that has its files, because After may lack them and must then
+    /// compare the calls.
     pub(super) fn record_open_calls<'r>(
         &mut self,
         call: &ModuleCall,
@@ -113,8 +114,8 @@ impl Walk<'_> {
         Ok(Value::object(inputs))
     }
 
-    /// Plans the prior objects of closed modules. Those whose module instance is gone are destroyed. The others
-    /// are left alone, and counted by module instance.
+    /// Plans the prior objects in closed modules. An object whose module instance is gone is destroyed. The
+    /// others are left alone, and their number in each module instance is returned.
     pub(super) fn settle_closed_objects(&mut self) -> BTreeMap<ModuleInstance, usize> {
         let configuration = self.context.declarations.configuration;
         let mut counts = BTreeMap::new();
@@ -158,7 +159,8 @@ impl EvalContext<'_> {
     }
 }
 
-/// Before's outputs, since new stand-ins would differ from them and so invent changes.
+/// The outputs of a closed module that Before calls too. Before's are kept, since new stand-ins would differ
+/// from them and so invent changes.
 fn kept_outputs(prior: &Value, own: Value) -> Value {
     let marks =
         own.marks().assumptions().iter().fold(Marks::NONE, |all, &id| all.union(&Marks::assuming(id)));

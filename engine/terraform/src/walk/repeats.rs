@@ -7,23 +7,25 @@ use planscope_value::{Marks, Step, Type, Value};
 
 use super::unknown;
 
-/// One instance of a block, as its expressions see it.
+/// One instance of a block: its key, and the `each.value` that its expressions see.
 #[derive(Clone, Default)]
 pub(super) struct Repeat {
     pub(super) key: InstanceKey,
     pub(super) each_value: Option<Value>,
-    /// Whether its key rests on the stand-in for a secret.
+    /// Whether the key rests on a stand-in for a secret.
     pub(super) is_redacted: bool,
-    /// It stands for however many instances there turn out to be.
+    /// Whether this is a *ghost*: one instance that stands for all, because the `count` or `for_each` is
+    /// unknown or wrong.
     pub(super) is_ghost: bool,
-    /// The assumptions that its existence rests on.
+    /// The assumptions that the instance's existence rests on.
     pub(super) marks: Marks,
 }
 
+/// The instances of one block, in one instance of its module.
 #[derive(Clone)]
 pub(super) struct Expansion {
     pub(super) shape: ExpansionKind,
-    /// In the order of their keys.
+    /// The instances, in the order of their keys.
     pub(super) repeats: Rc<[Repeat]>,
     /// The marks of the expression that decided the instances.
     pub(super) marks: Marks,
@@ -31,11 +33,11 @@ pub(super) struct Expansion {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum ExpansionKind {
-    /// One instance, or none when it is not enabled.
+    /// One instance, or none if `enabled` is false.
     Single,
     Count,
     ForEach,
-    /// The expression is unknown or wrong, so there is one ghost.
+    /// The expression is unknown or has an error, so there is one ghost instance.
     Undecided,
 }
 
@@ -48,7 +50,8 @@ impl Expansion {
         self.repeats.get(self.position(key)?)
     }
 
-    /// The value of the whole block, from one value for each instance.
+    /// Combines one value for each instance into the value of the whole block: a tuple for `count`, an object
+    /// for `for_each`.
     pub(super) fn combine(&self, values: Vec<Value>, address: &str) -> Value {
         let whole = match self.shape {
             ExpansionKind::Single => values.into_iter().next().unwrap_or(Value::NULL),

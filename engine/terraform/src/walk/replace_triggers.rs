@@ -1,4 +1,4 @@
-//! `replace_triggered_by`: replacing an instance because another one changes.
+//! Applies `replace_triggered_by`, which replaces an instance because another one changes.
 
 use planscope_address::InstanceKey;
 use planscope_config::{Access, ReplaceTrigger};
@@ -12,16 +12,16 @@ use super::scope::EvalSite;
 use super::values::InstanceId;
 use crate::declarations::Name;
 
-/// Whether an instance is replaced whatever its arguments say.
+/// Whether an instance is replaced whatever its arguments say, and why.
 #[derive(Default)]
 pub(super) struct ForcedReplacement {
     pub(super) sure: Option<ChangeReason>,
-    /// Whether a trigger names a change that may come from a stand-in alone.
+    /// Whether a trigger watches a change that may be due only to a stand-in.
     pub(super) is_in_doubt: bool,
 }
 
 impl Walk<'_> {
-    /// The first trigger that fires. Creating or deleting the named resource does not fire it.
+    /// Finds the first trigger that fires. Creating or deleting the watched resource does not fire one.
     pub(super) fn fired_trigger(
         &self,
         triggers: &[ReplaceTrigger],
@@ -59,7 +59,7 @@ impl Walk<'_> {
                 trigger.path.iter().map(|access| self.step(access, place)).collect::<Result<Vec<_>, _>>()?;
             let cause = &watched.address;
             let is_in_doubt = self.doubts.updates.contains_key(cause.text());
-            // A replacement gives a new id, but the update that stands for a doubtful one keeps the old.
+            // A doubtful replacement is planned as an update that keeps the old id, so `fires` may miss it.
             let may_be_replaced = watched.may_replace.iter().any(|doubt| doubt.doubt == Doubt::StandIn);
             match fires(watched, &path) {
                 true if !is_in_doubt => {
@@ -84,7 +84,7 @@ impl Walk<'_> {
         })
     }
 
-    /// The value of a key in an address, which must be known. A ghost's is [`InstanceKey::None`].
+    /// Evaluates the key in an address such as `aws_instance.web[each.key]`. It must be known and not sensitive.
     pub(super) fn instance_key(
         &self,
         expr: &planscope_syntax::hcl::Expr,
@@ -105,7 +105,7 @@ impl Walk<'_> {
 }
 
 fn fires(change: &Change, path: &[Step]) -> bool {
-    // Without a schema, an attribute that was not written is answered by the open object.
+    // `attribute` also answers for an attribute that an object without a schema does not list.
     let part = |value: &Value| match path {
         [Step::Attribute(name), rest @ ..] => value.attribute(name)?.at(rest).cloned(),
         _ => value.at(path).cloned(),

@@ -1,4 +1,5 @@
-//! What managed, data and ephemeral resources share: expansion, the configuration, and the record of a change.
+//! The steps that managed, data and ephemeral resources share: expanding the block, decoding its arguments,
+//! and recording a change.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -40,6 +41,7 @@ pub(super) struct ResourceBlock<'a> {
 
 pub(super) type Imports = BTreeMap<AbsInstance, PendingImport>;
 
+/// What an `import` block says about one instance.
 pub(super) struct PendingImport {
     pub(super) id: EcoString,
     pub(super) identity: Option<Value>,
@@ -47,7 +49,7 @@ pub(super) struct PendingImport {
     pub(super) target: Span,
 }
 
-/// One instance that is being planned.
+/// The resource instance that is being planned.
 pub(super) struct ResourceInstance<'a> {
     pub(super) block: &'a ResourceBlock<'a>,
     pub(super) module: InstanceId,
@@ -177,7 +179,7 @@ impl Walk<'_> {
         value
     }
 
-    /// The arguments of a provider or an action, or the first error in them.
+    /// Decodes a body, and returns its arguments or the first error in them.
     pub(super) fn decode(
         &self,
         body: &Body,
@@ -189,7 +191,7 @@ impl Walk<'_> {
         diagnostics.into_iter().find(Diagnostic::is_error).map_or(Ok(value), Err)
     }
 
-    /// The instance's arguments. What has an error is reported and left unknown, so the instance still draws.
+    /// The instance's arguments. One that has an error is reported and left unknown, so the instance is still drawn.
     fn config_of(&mut self, subject: &ResourceInstance<'_>) -> Value {
         let ResourceBlock { resource, resource_type, is_other_version, .. } = subject.block;
         let rules = resource_rules(resource, resource_type, *is_other_version);
@@ -218,7 +220,7 @@ impl Walk<'_> {
         }
     }
 
-    /// A change that does nothing yet, for an instance that the configuration has.
+    /// Starts the change for an instance that the configuration has. Its action is a no-op until the caller sets it.
     pub(super) fn planned_instance(
         &self,
         subject: &ResourceInstance<'_>,
@@ -256,7 +258,8 @@ impl Walk<'_> {
         marks.assumptions().to_vec()
     }
 
-    /// A change that does nothing yet, for an object that the configuration has no place for.
+    /// Starts the change for an object that the configuration has no instance for. Its action is a no-op
+    /// until the caller sets it.
     pub(super) fn planned_removal(
         &self,
         object: &PriorObject,
@@ -310,7 +313,8 @@ impl Walk<'_> {
     }
 }
 
-/// Without a schema, a nested block may have attributes that were not written, as the resource itself may.
+/// Makes the nested blocks of an object without a schema answer for attributes that were not written, as the
+/// object does.
 fn open_blocks(object: &Value, names: &[EcoString]) -> Value {
     let Some(rest) = object.rest().filter(|_| !names.is_empty()) else { return object.clone() };
     object.transform(&mut |path, part| match path.first().and_then(Step::name) {

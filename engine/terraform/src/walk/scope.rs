@@ -1,4 +1,4 @@
-//! What the names in an expression stand for during the walk.
+//! Resolves the names in an expression, such as `var.x` or `each.key`, to the values that the walk has computed.
 
 use planscope_address::{InstanceKey, Reference, Subject};
 use planscope_config::{ModuleId, Variable};
@@ -18,12 +18,12 @@ use crate::assumptions::Assumptions;
 use crate::assumptions::absent_files::{self, FileRequester};
 use crate::declarations::{DeclarationId, Declarations, Kind, Name, subject_in};
 
-/// Where an expression is evaluated.
+/// Where an expression is evaluated: in which module instance, and for which instance of its block.
 #[derive(Clone, Copy)]
 pub(super) struct EvalSite<'a> {
-    /// `None` to test an expression for no instance in particular, with every input unknown.
+    /// `None` to check an expression for no instance in particular, with every input unknown.
     pub(super) instance: Option<InstanceId>,
-    /// Used only when there is no instance.
+    /// The module that the expression is in. It is read only when `instance` is `None`.
     module: ModuleId,
     repeat: Option<&'a Repeat>,
     itself: Option<&'a Value>,
@@ -47,7 +47,7 @@ impl<'a> EvalSite<'a> {
     }
 }
 
-/// All that an expression can see, during the walk or after it.
+/// Everything that an expression can read, during the walk or after it.
 #[derive(Clone, Copy)]
 pub(super) struct EvalContext<'a> {
     pub(super) declarations: &'a Declarations<'a>,
@@ -73,7 +73,7 @@ impl<'a> EvalContext<'a> {
         self.declarations.configuration.side
     }
 
-    /// `None` if the module has no such output.
+    /// The value of a module instance's output. `None` if the module has no such output.
     pub(super) fn output_value(&self, instance: InstanceId, name: &ecow::EcoString) -> Option<Value> {
         let id = self.declarations.find(self.values[instance].module, Name::Output(name.clone()))?;
         let value = self.values.get(instance, id).cloned();
@@ -169,7 +169,7 @@ impl Scope for WalkScope<'_> {
     }
 
     fn hashed(&self, digest: Value, span: Span) -> Value {
-        // A question that is asked after the walk is no part of the plan.
+        // `redacted` is `None` after the walk, when a hash answers a question and is no part of the plan.
         if self.world.redacted.is_some() {
             self.world.values.hashes.note(span, &digest);
         }
@@ -229,7 +229,8 @@ impl WalkScope<'_> {
                 unknown(variable.constraint.ty.without_optional(), &declaration.address)
                     .with_marks(&declared_marks(variable))
             }
-            // A reference to an instance that a module call lacks does not wait for the module's end.
+            // A reference to a missing instance of a call does not wait for the module's end. Give the call's
+            // keys, so that it still fails.
             Kind::ModuleEnd { child, .. } => {
                 let start = self.place.instance.zip(self.world.declarations.start_of(child));
                 let instance = unknown(Type::Dynamic, &declaration.address);
@@ -245,7 +246,7 @@ impl WalkScope<'_> {
     }
 
     /// One output of one module instance. The rest of the module may not be planned yet, so this must not
-    /// go through the value of the whole.
+    /// read the value of the whole call.
     fn output(&self, call: &ecow::EcoString, key: &InstanceKey, output: &ecow::EcoString) -> Option<Value> {
         let values = self.world.values;
         let parent = self.place.instance?;
@@ -278,7 +279,7 @@ impl WalkScope<'_> {
         let folder = &self.world.declarations.configuration[self.module()].folder;
         match name {
             "module" if !folder.is_empty() => folder.clone().into(),
-            // The engine does not know where its files lie, but file functions take this for the root.
+            // The engine does not know the real directory. File functions take this made-up path for the root.
             "cwd" => {
                 let assumption = self.world.assumptions.note("path.cwd", AssumptionKind::Function, None);
                 Value::from(WORKING_DIRECTORY)

@@ -1,4 +1,4 @@
-//! `--target` and `--exclude`: which declarations and instances take part in a plan.
+//! Decides which declarations and objects take part in a plan with `--target` or `--exclude`.
 
 use planscope_address::{ConfigResource, ModulePath};
 use planscope_graph::Direction;
@@ -11,7 +11,7 @@ use crate::lineage::Lineage;
 use crate::prior::PriorObject;
 
 impl Filter {
-    /// A table by declaration of whether it is planned.
+    /// Returns, for each declaration, whether it is planned.
     pub(super) fn select(&self, declarations: &Declarations<'_>, graph: &PlanGraph) -> Vec<bool> {
         let blocks =
             || declarations.resources().filter_map(|(id, _)| Some((id, declarations.block_address(id)?)));
@@ -53,8 +53,8 @@ impl Filter {
         with_outputs(declarations, graph, wanted)
     }
 
-    /// Which objects a destroy plan takes. A target takes what depends on it along, and an exclusion
-    /// spares what it depends on.
+    /// Returns, for each object, whether a destroy plan destroys it. A target takes along the objects that
+    /// depend on it, and an exclusion spares the objects that it depends on.
     pub(super) fn select_for_destroy(&self, objects: &[PriorObject], lineage: &Lineage) -> Vec<bool> {
         let named = objects.iter().map(|object| self.names(&object.address)).collect();
         match self {
@@ -79,8 +79,8 @@ fn closed_modules<'a>(
     })
 }
 
-/// Adds to a table by object all that lies in one direction from it. Two instances of one module are
-/// independent, unless something outside that module links them.
+/// Extends `chosen`, which has a flag for each object, with all their dependents or dependencies. Two
+/// instances of one module are independent, unless something outside that module links them.
 fn with_relatives(
     objects: &[PriorObject],
     mut chosen: Vec<bool>,
@@ -121,7 +121,7 @@ fn with_relatives(
     chosen
 }
 
-/// A resource, its actions, and what its triggers refer to.
+/// The resource, the actions that it triggers, and whatever its triggers refer to.
 fn with_actions(declarations: &Declarations<'_>, id: DeclarationId) -> Vec<DeclarationId> {
     let declaration = &declarations[id];
     let triggers =
@@ -135,7 +135,7 @@ fn with_actions(declarations: &Declarations<'_>, id: DeclarationId) -> Vec<Decla
         .collect()
 }
 
-/// `wanted`, all that it waits for, and each root output that depends on some of that and on no other resource.
+/// Flags `wanted`, each root output whose resources are all among those planned, and everything that these wait for.
 fn with_outputs(declarations: &Declarations<'_>, graph: &PlanGraph, wanted: Vec<DeclarationId>) -> Vec<bool> {
     let needed = graph.reach(wanted.iter().copied(), Direction::Dependencies);
     let resources = |kept: bool| {

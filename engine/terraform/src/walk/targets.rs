@@ -1,4 +1,4 @@
-//! Warns of each address to target or exclude that names nothing, since such a plan looks like "No changes".
+//! Warns of each target or exclusion that matches nothing, since such a plan can look like "No changes".
 
 use std::collections::BTreeSet;
 
@@ -11,7 +11,7 @@ use crate::declarations::DeclarationId;
 use crate::filter::Filter;
 
 impl Walk<'_> {
-    /// `selected` is the table by declaration of whether it took part.
+    /// `selected` says for each declaration whether it took part in the plan.
     pub(super) fn check_targets(&mut self, selected: &[bool]) {
         // After an error, the instances of a block may never have been worked out.
         if self.failed.contains(&true) {
@@ -36,7 +36,7 @@ impl Walk<'_> {
         self.diagnostics.extend(warnings);
     }
 
-    /// The instances that exist or are configured, as far as the walk has met them.
+    /// The existing and configured instances that the walk has met.
     fn instances_met(&self) -> impl Iterator<Item = &AbsInstance> {
         let planned = self.changes.all.iter().map(|planned| &planned.address);
         planned.chain(self.reads.iter().map(|(address, _)| address)).chain(&self.skipped)
@@ -62,7 +62,7 @@ impl Walk<'_> {
     }
 }
 
-/// Whether the target lies in a module whose files are not here, or holds one.
+/// Whether the target lies in a module whose files are absent, or contains such a module.
 fn reaches_closed_module(configuration: &Configuration, target: &Target) -> bool {
     configuration.modules.iter().any(|node| {
         let closed = node.callees.iter().filter(|(_, callee)| !matches!(callee, Callee::Loaded(_)));

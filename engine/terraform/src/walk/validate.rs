@@ -1,4 +1,4 @@
-//! The errors that the real tools find before they plan, and so even in a block with no instances.
+//! Finds the errors that the real tools report before they plan, and so even in a block with no instances.
 
 use planscope_config::{IgnoreChanges, Repetition, Resource};
 use planscope_plan::EdgeKind;
@@ -52,7 +52,7 @@ impl Walk<'_> {
         }
     }
 
-    /// The checks that need schemas but no values.
+    /// Runs the checks that need schemas but no values.
     pub(super) fn check_statically(&mut self, id: DeclarationId) {
         let declaration = &self.context.declarations[id];
         let mut errors: Vec<Diagnostic> =
@@ -81,8 +81,8 @@ impl Walk<'_> {
         Some(self.types.of_resource(resource).ok()?.schema()?.ty.clone())
     }
 
-    /// A reference that lacks an instance key, has one too many, or names an attribute that the type lacks.
-    /// Not even `try` hides these.
+    /// The error for a reference that lacks an instance key, has one too many, or names an attribute that the
+    /// type lacks. Not even `try` hides these.
     fn misread_resource(&self, used: &Use) -> Option<Diagnostic> {
         let resource = self.declarations[used.target].resource()?;
         let (address, span) = (&resource.address, used.reason.span?);

@@ -1,4 +1,4 @@
-//! The instances of modules, and the value of each declaration in each of them.
+//! Stores the module instances, and the value of each declaration in each of them.
 
 use std::collections::BTreeMap;
 
@@ -18,19 +18,20 @@ use crate::prior::calls::RemoteCall;
 
 pub(crate) struct Values {
     instances: Vec<ExpandedModule>,
-    /// By module.
+    /// For each module, its instances.
     instances_of: Vec<Vec<InstanceId>>,
     by_address: FxHashMap<ModuleInstance, InstanceId>,
     values: FxHashMap<(InstanceId, DeclarationId), Value>,
-    /// How each resource, action and module call came out in each instance of its module.
+    /// The instances of each resource, action and module call, in each instance of its module.
     expansions: FxHashMap<(InstanceId, DeclarationId), Expansion>,
-    /// Each instance of a closed module and, in a simulation, of a remote one that has its files.
+    /// The call of each instance of a closed module and, in a simulation, of each remote module that has its files.
     pub(crate) calls: BTreeMap<ModuleInstance, RemoteCall>,
-    /// The arguments of each provider block that was evaluated, and the head of that block.
+    /// The arguments of each provider block that was evaluated, and the span of the block's header.
     pub(super) providers: BTreeMap<AbsProvider, (Value, Span)>,
     pub(crate) hashes: Hashes,
 }
 
+/// Identifies one instance of a module.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct InstanceId(u32);
 
@@ -45,12 +46,12 @@ pub(crate) struct ExpandedModule {
     /// The same address as the plan holds it, which the addresses of all that lies in the instance share.
     pub(super) plan_address: Address,
     pub(super) parent: Option<InstanceId>,
-    /// Its place in its call's `count` or `for_each`, with the marks of all the calls above.
+    /// The instance's key in its call's `count` or `for_each`, with the marks of all the calls above it.
     pub(super) repeat: Repeat,
 }
 
 impl ExpandedModule {
-    /// The address of something that lies in this instance.
+    /// The full address of something in this module instance.
     pub(super) fn qualify(&self, local: impl std::fmt::Display) -> EcoString {
         eco_format!("{}{local}", self.address.prefix())
     }

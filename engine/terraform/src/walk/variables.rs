@@ -1,4 +1,4 @@
-//! Input variables: where each value comes from, its conversion, and its validation.
+//! Evaluates input variables: finds each one's value, converts it and validates it.
 
 use planscope_config::Variable;
 use planscope_eval::{Budget, Flavor};
@@ -53,7 +53,7 @@ impl Walk<'_> {
             self.record_assumed(variable, value.as_ref());
         }
         let value = value?;
-        // Only an input that could not be read is unknown.
+        // A root variable is unknown only if its input had an error.
         self.failed[id.index()] |= is_root && !value.is_known();
         self.values.set(instance, id, value);
 
@@ -115,7 +115,7 @@ impl Walk<'_> {
             let error = Diagnostic::error("No value for a required variable", detail).at(variable.header);
             self.report(error.with_hint(format!("Set it in terraform.tfvars, or pass --var={name}=…")));
         }
-        // Also after that error: Before has the same stand-in, and an unknown would differ from it.
+        // Give a stand-in even after that error. Before has the same stand-in, and an unknown would show as a change.
         Some((
             self.assumptions.stand_in(&key, AssumptionKind::Variable, Some(variable.header)),
             variable.header,
@@ -123,7 +123,7 @@ impl Walk<'_> {
     }
 }
 
-/// The value that the module sees: the given one or the default, converted and marked.
+/// The value that the module sees: the given value or the default, converted to the type and marked.
 pub(super) fn finish(
     variable: &Variable,
     given: Option<Value>,
@@ -170,7 +170,8 @@ pub(super) fn finish(
     Ok(concealed_if_named(name, value.with_marks(&declared_marks(variable))))
 }
 
-/// A variable or a local that is named like a secret hides whatever is computed from it, however that encodes it.
+/// Conceals a variable or local whose name suggests a secret. The mark spreads to whatever is computed from
+/// it, in any encoding.
 pub(super) fn concealed_if_named(name: &str, value: Value) -> Value {
     let context = Context::of_name(name);
     if context.is_secret() { concealed_by_name(&value, context) } else { value }

@@ -79,7 +79,8 @@ pub(super) fn add(builder: &mut Builder<'_>, lineage: &Lineage) {
     }
 }
 
-/// Puts every destroy first, and returns the edges that make a change wait for a late one.
+/// Makes each destroy wait for its dependents' destroys, and each change for the destroys around it. Returns
+/// the edges from changes to late destroys, which `create_before_destroy` then reverses.
 fn order_destroys<'a>(
     graph: &mut OrderGraph,
     relatives: &mut Relatives<'a>,
@@ -110,8 +111,8 @@ fn order_destroys<'a>(
     to_late_destroys
 }
 
-/// Makes each late destroy wait for the changes that waited for it. Between two operations that is a
-/// plain reversal; an edge to a junction is removed, and its members get edges of their own.
+/// Makes each late destroy wait for the changes that waited for it. An edge between two operations is simply
+/// reversed. An edge to a junction is removed, and the junction's members get edges of their own.
 fn reverse_late_destroys<'a>(
     graph: &mut OrderGraph,
     relatives: &mut Relatives<'a>,
@@ -136,8 +137,10 @@ fn reverse_late_destroys<'a>(
     edges.into_iter().for_each(|edge| graph.remove_edge(edge));
 }
 
-/// A cluster's credentials configure the provider of its workloads. If both are replaced, the old workloads
-/// need that provider, which needs the new cluster, which would wait for the old workloads to go.
+/// Removes the edges between two providers' operations that close a cycle.
+///
+/// Say a cluster's credentials configure the provider of its workloads, and both are replaced. Destroying the old
+/// workloads needs that provider, which needs the new cluster, which would wait for the old workloads to be destroyed.
 fn withdraw_provider_loops(graph: &mut OrderGraph, steps: &[OperationNode<'_>]) {
     let has_provider = |nodes: &Vec<NodeId>| {
         nodes.len() > 1 && nodes.iter().any(|&node| graph.node(node).kind == NodeKind::Provider)

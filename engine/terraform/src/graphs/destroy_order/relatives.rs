@@ -1,6 +1,6 @@
-//! Finds the operations on everything that an object depends on, or that depends on it.
+//! Finds the operations on everything that an object depends on, or on everything that depends on it.
 //!
-//! The answer is a few shared junctions, not a list, so a chain of n objects takes n edges and not n².
+//! The answer is a few shared junctions instead of a list, so a chain of n objects takes n edges and not n².
 
 use litemap::LiteMap;
 use planscope_address::{AbsInstance, ConfigResource, ModuleInstance, ModulePath};
@@ -20,15 +20,16 @@ pub(super) struct Relatives<'a> {
     vertices_of: FxHashMap<&'a ConfigResource, Vec<VertexId>>,
     roles: FxHashSet<DestroyRole>,
     by_instance: FxHashMap<(&'a AbsInstance, DestroyRole), Vec<NodeId>>,
-    /// The operations met at a vertex.
+    /// The operations that a search finds at each vertex.
     at_vertex: FxHashMap<Search<'a>, NodesByModule<'a>>,
-    /// By module with operations in several instances, and by direction, the vertices that lead to those.
+    /// The vertices from which a search can reach a module that has operations in several instances. The key
+    /// is the module, and whether the search goes towards dependents.
     leading_in: FxHashMap<(ModulePath, bool), FxHashSet<VertexId>>,
-    /// The node that stands for the operations at a vertex and beyond it.
+    /// For each search so far, the node that stands for the operations at its vertex and beyond.
     found: FxHashMap<Search<'a>, Option<NodeId>>,
 }
 
-/// Operations by their module and its instance. They come in the order of their addresses.
+/// Operations by module and by module instance. They are inserted in the order of their addresses.
 type NodesByModule<'a> = LiteMap<ModulePath, LiteMap<&'a ModuleInstance, Vec<NodeId>>>;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,8 +37,9 @@ struct Search<'a> {
     vertex: VertexId,
     towards_dependents: bool,
     role: DestroyRole,
-    /// Two instances of one module are independent, so a search from one skips the other's objects.
-    /// It is dropped once none of those lie ahead, so that the instances share the rest of the search.
+    /// The module instance that the search started in. Two instances of one module are independent, so the
+    /// search skips the objects of the others. This becomes `None` once none of those lie ahead, so that all
+    /// instances share the rest of the search.
     within: Option<&'a ModuleInstance>,
 }
 
@@ -63,7 +65,8 @@ impl<'a> Relatives<'a> {
         relatives
     }
 
-    /// An object is a dependency wherever its block is named, and a dependent by its own vertex.
+    /// Files an operation where searches will find it: as a dependency at each vertex of its block, and as a
+    /// dependent at its object's own vertex.
     fn place(&mut self, step: &OperationNode<'a>, role: DestroyRole) {
         let address = &step.planned.address;
         self.by_instance.entry((address, role)).or_default().push(step.node);
@@ -118,8 +121,8 @@ impl<'a> Relatives<'a> {
             .collect()
     }
 
-    /// Nodes that together stand for the operations of `role` in one direction from `step`, each with the
-    /// first reference on the way.
+    /// The nodes that together stand for the operations of `role` in one direction from `step`. Each comes
+    /// with the first reference on the way to it.
     pub(super) fn find(
         &mut self,
         graph: &mut OrderGraph,
@@ -171,7 +174,7 @@ impl<'a> Relatives<'a> {
                 let found = self.join(graph, search);
                 self.found.insert(search, found);
             } else if let std::collections::hash_map::Entry::Vacant(entry) = self.found.entry(search) {
-                // Marking it first ends the search even if the dependencies form a loop.
+                // Marking the search before following it ends the loop even if the dependencies form a cycle.
                 entry.insert(None);
                 pending.push((search, true));
                 pending.extend(self.onward(search).into_iter().map(|(next, _)| (next, false)));

@@ -1,4 +1,5 @@
-//! An edit that keeps the state somewhere else, so that the real tool would not find what exists.
+//! Finds an edit to the backend that moves the state elsewhere, so that the real tool would not find the
+//! existing objects.
 
 use planscope_config::Configuration;
 use planscope_plan::{BlindSpot, BlindSpotKind, Plan};
@@ -7,7 +8,7 @@ use planscope_syntax::hcl::Body;
 
 use super::{BeforeSide, Comparison};
 
-/// The arguments and blocks that say where a state lies. The others say how to reach, lock or encrypt it.
+/// The backend arguments that say where the state is. The others say how to reach, lock or encrypt it.
 const LOCATION_ARGUMENTS: [&str; 17] = [
     "address",
     "bucket",
@@ -32,7 +33,7 @@ impl Comparison<'_> {
     pub(super) fn of_backend(&self, before: &BeforeSide<'_>, plan: &Plan) -> Option<BlindSpot> {
         let sides = [&before.evaluated.configuration, self.declarations.configuration];
         let [old, new] = sides.map(|side| location(side, &plan.sources));
-        // A folder that is deleted or emptied takes its backend along, and its plan destroys everything.
+        // Deleting or emptying a folder removes its backend too. That is no blind spot: the plan destroys everything.
         let has_lasting_objects = plan.changes.iter().any(|it| !it.before.is_null() && !it.after.is_null())
             || self.keeps_closed_module();
         let header = sides.iter().rev().find_map(|side| Some(side.root().module.backend.as_ref()?.header));

@@ -1,7 +1,8 @@
-//! The places in an expression where a stand-in picks among values, so that an edit to the others does not show.
+//! Finds *choices*: the places in an expression where a stand-in picks among values, so that an edit to the
+//! other values does not show.
 //!
-//! A stand-in that is only passed along hides nothing: if both sides come out equal with it, they are equal
-//! with any value. One that is tested, used as a key or converted to a bool may hide anything.
+//! A stand-in that is only passed along hides nothing: if both sides are equal with it, they are equal with
+//! any value. One that is tested, used as a key or converted to a bool may hide anything.
 
 use std::cell::{Cell, RefCell};
 use std::hash::{Hash, Hasher};
@@ -17,7 +18,7 @@ use crate::walk::repeats::Repeat;
 use crate::walk::scope::WalkScope;
 use crate::walk::values::InstanceId;
 
-/// The functions whose result shows every part of every argument.
+/// The functions whose result shows every part of every argument, so that a stand-in hides nothing in them.
 const LOSSLESS_FUNCTIONS: [&str; 16] = [
     "base64encode",
     "concat",
@@ -39,32 +40,33 @@ const LOSSLESS_FUNCTIONS: [&str; 16] = [
 
 /// The functions that are known while Before is simulated, and unknown while After is planned.
 const IMPURE_FUNCTIONS: [&str; 3] = ["bcrypt", "timestamp", "uuid"];
-/// Larger results are not compared, and larger values are hashed once for each name.
+/// A result that weighs more than this is not compared, and such a value is hashed only once for each reference.
 const MAX_SMALL_WEIGHT: u64 = 256;
 
-/// The digests of large values, by module instance and reference.
+/// A cache of the digests of large values, by module instance and reference.
 pub(super) type Digests = RefCell<FxHashMap<(Option<InstanceId>, String), u64>>;
 
+/// One place where a stand-in picks among values, such as `data.x.y.enabled ? "a" : "b"`.
 pub(super) struct Choice {
-    /// A digest of the operation and of all that it picks among.
+    /// A digest of the operation and of all the values that it picks among.
     pub(super) operands: u64,
-    /// A digest of what it gives, if that can be evaluated by itself.
+    /// A digest of the result, if the expression can be evaluated by itself.
     pub(super) result: Option<u64>,
     pub(super) stand_in: AssumptionId,
     pub(super) span: Span,
 }
 
-/// Reads the expressions of one instance on one side.
+/// Finds the choices in the expressions of one instance on one side, and hashes those expressions.
 pub(super) struct ChoiceFinder<'a> {
     pub(super) scope: WalkScope<'a>,
     pub(super) repeat: Option<&'a Repeat>,
-    /// The first assumption among some marks that counts as a stand-in.
+    /// Returns the first made-up assumption among some marks.
     pub(super) stand_in: &'a dyn Fn(&Marks) -> Option<AssumptionId>,
     pub(super) module: Option<InstanceId>,
     pub(super) digests: &'a Digests,
-    /// Whether references count by their text and not by their values.
+    /// Whether references are hashed by their text instead of their values.
     pub(super) by_text: bool,
-    /// Set when a value is known only after apply. Only digests `by_text` can then be compared.
+    /// Set on meeting a value that is known only after apply. The sides can then be compared only `by_text`.
     pub(super) met_unknown: &'a Cell<bool>,
 }
 
@@ -89,7 +91,7 @@ impl ChoiceFinder<'_> {
         let deciding: Vec<&Expr> = match &expr.kind {
             ExprKind::Traversal(traversal) => return choices.extend(self.bare_stand_in(expr, traversal)),
             ExprKind::Conditional { condition, .. } => vec![condition],
-            // An edit to an instance of a block is looked at where that block is declared.
+            // `block[each.key]` is no choice: an edit to that instance is found where its block is declared.
             ExprKind::Index { collection, key, .. } if !(is_own_key(key) && is_block(collection)) => {
                 vec![key]
             }
@@ -109,7 +111,7 @@ impl ChoiceFinder<'_> {
         choices.push(Choice { operands, result, stand_in, span: expr.span });
     }
 
-    /// A stand-in deep inside the elements that a `for` filters, or the variables that a template is given.
+    /// A stand-in that is nested in the elements that a `for` filters, or in the variables that a template is given.
     fn within(&self, expr: &Expr) -> Option<AssumptionId> {
         let inner = match &expr.kind {
             ExprKind::For(each) if each.condition.is_some() => &each.collection,
@@ -119,7 +121,8 @@ impl ChoiceFinder<'_> {
         (self.stand_in)(&self.value(inner)?.deep_marks())
     }
 
-    /// Different stand-ins become the same `true` or `1` where a bool or a number is wanted.
+    /// Treats a plain reference to a stand-in as a choice, because different stand-ins become the same `true`
+    /// or `1` where a bool or a number is wanted.
     fn bare_stand_in(&self, expr: &Expr, traversal: &Traversal) -> Option<Choice> {
         let value = self.value(expr)?;
         let stand_in = (self.stand_in)(value.marks())?;
@@ -133,7 +136,7 @@ impl ChoiceFinder<'_> {
         Some(Choice { operands, result: None, stand_in, span: expr.span })
     }
 
-    /// The stand-in that the expression's own value rests on or, if it has none by itself, that it reads.
+    /// The stand-in behind the expression's value. If it cannot be evaluated by itself, one behind its references.
     fn stand_in_of(&self, expr: &Expr) -> Option<AssumptionId> {
         let references = expr.references();
         let of_instance = self.repeat.filter(|_| references.iter().any(|it| it.root.text == "count"));
@@ -164,8 +167,8 @@ impl ChoiceFinder<'_> {
         }
     }
 
-    /// By its value if it has one, so that neither layout nor a new local counts as an edit. A resource counts by
-    /// its name, since the plan shows its changes.
+    /// Hashes an expression by its value if it has one, so that neither new layout nor a new local counts as
+    /// an edit. A managed resource is hashed by its name, since the plan shows its changes.
     pub(super) fn hash(&self, expr: &Expr, hasher: &mut FxHasher) {
         let is_by_name = |it: &Traversal| is_managed_resource(it) || (self.by_text && it.root.text != "path");
         let is_impure =
@@ -185,7 +188,8 @@ impl ChoiceFinder<'_> {
                 _ => digest_of(&value).hash(hasher),
             },
             outcome => {
-                // A name that a `for` or a block without instances binds has no value on either side.
+                // A name that a `for` or a block without instances binds is unknown on both sides, so it does
+                // not count.
                 let origin = outcome.ok().and_then(|value| Some(value.first_origin()?.address.clone()));
                 let is_bound =
                     |it: &str| it.is_empty() || it.starts_with("each.") || it.starts_with("count.");
@@ -195,7 +199,8 @@ impl ChoiceFinder<'_> {
         }
     }
 
-    /// The file at `path` or, if a stand-in went into its name, each file beside it that has the same ending.
+    /// Hashes the file at `path`. If a stand-in went into the name, hashes every file in that folder with the
+    /// same ending.
     fn hash_files(&self, path: &Value, hasher: &mut FxHasher) {
         let (files, text) = (self.scope.files(), join_path("", path.as_str().unwrap_or_default()));
         let Some((_, ending)) = text.rsplit_once('.').filter(|_| path.marks().is_guess()) else {
@@ -270,7 +275,7 @@ fn is_directive(part: &TemplatePart) -> bool {
     matches!(part, TemplatePart::If { .. } | TemplatePart::For { .. })
 }
 
-/// Whether it is `each.key` or `count.index`.
+/// Whether the expression is `each.key` or `count.index`.
 fn is_own_key(expr: &Expr) -> bool {
     let subject = expr.as_traversal().and_then(|it| Some(Reference::parse(it).ok()?.subject));
     matches!(subject, Some(Subject::Count(_)))

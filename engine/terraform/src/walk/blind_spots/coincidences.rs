@@ -1,4 +1,4 @@
-//! What is equal on both sides, but built on other stand-ins.
+//! Makes blind spots of values that are equal on both sides, but only by chance: they are built on different stand-ins.
 
 use ecow::{EcoString, eco_format};
 use planscope_plan::{Action, BlindSpot, BlindSpotKind, Plan};

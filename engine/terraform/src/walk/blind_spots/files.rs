@@ -1,4 +1,4 @@
-//! Files that differ between the sides, and that only a closed module or a provider with no pack reads.
+//! Finds files that differ between the sides, and that only a closed module or a provider with no pack reads.
 
 use ecow::{EcoString, eco_format};
 use planscope_config::is_module_file;
@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 use super::{BeforeSide, Comparison, FoundSpot};
 use crate::declarations::DeclarationId;
 
-/// A plain word is taken for a path only under a name with one of these in it.
+/// A string without a slash is taken for a path only if its argument's name contains one of these words.
 const PATH_WORDS: [&str; 7] = ["path", "dir", "file", "folder", "source", "chart", "context"];
-/// A larger folder is compared only this far. Symbolic links can make a tree endless.
+/// The most entries of a folder that are compared. Symbolic links can make a tree endless.
 const MAX_ENTRIES: usize = 200_000;
 
 impl Comparison<'_> {
@@ -59,7 +59,7 @@ impl Comparison<'_> {
 
 struct FileComparison<'a> {
     files: [&'a dyn Files; 2],
-    /// The names in After's root folder, which spare most strings a look at the disk.
+    /// The names in After's root folder. Checking these first saves a file lookup for most strings.
     top: Option<Vec<String>>,
     known: FxHashMap<String, bool>,
 }
@@ -104,7 +104,7 @@ impl FileComparison<'_> {
         let files = self.files;
         *self.known.entry(path.to_owned()).or_insert_with(|| match files.map(|side| side.peek(path)) {
             [Some(old), Some(new)] => old != new,
-            // What only one side has is most often built, and not edited.
+            // A file that only one side has was most likely built, not edited, so it does not count.
             _ => files.iter().all(|side| side.list(path).is_some()) && folders_differ(files, path),
         })
     }
@@ -115,7 +115,7 @@ fn folders_differ(files: [&dyn Files; 2], folder: &str) -> bool {
     while let Some(folder) = folders.pop().filter(|_| seen < MAX_ENTRIES) {
         let [old, new] = files.map(|side| {
             let mut names = side.list(&folder).unwrap_or_default();
-            // A shell makes the file of `planscope plan > plan.txt`, still empty, before planscope starts.
+            // In `planscope plan > plan.txt`, the shell creates an empty `plan.txt` before planscope starts.
             let is_output = |name: &str| folder.is_empty() && side.peek(name).is_some_and(|it| it.is_empty());
             names.retain(|name| is_content(name) && !is_output(name));
             names
@@ -136,7 +136,8 @@ fn folders_differ(files: [&dyn Files; 2], folder: &str) -> bool {
     false
 }
 
-/// Leaves out the configuration itself, whose edits are planned, and what tools keep beside it.
+/// Whether a folder's entry is compared. Configuration files are not, as their edits are planned, nor are
+/// tools' own files.
 fn is_content(name: &str) -> bool {
     let endings = [".tfvars", ".tfstate", ".tfstate.backup"];
     !name.starts_with('.')

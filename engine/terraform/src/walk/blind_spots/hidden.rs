@@ -1,5 +1,5 @@
-//! Edits that a stand-in hides: in a branch that it does not take, in a block that it gives no instances, or in
-//! the arguments of the data source that it stands for.
+//! Finds edits that a stand-in hides: in a branch that it does not take, in a block that it gives no
+//! instances, or in the arguments of the data source that it stands for.
 
 use std::cell::Cell;
 
@@ -70,8 +70,9 @@ pub(super) fn find(after: EvalContext<'_>, before: &BeforeSide<'_>, plan: &Plan)
 }
 
 enum HiddenEdit {
-    /// A data source's arguments differ.
+    /// The arguments of a data source differ, but its result is made up.
     Query(Span),
+    /// The edit is among the values that this stand-in does not pick.
     Behind(AssumptionId, Span),
 }
 
@@ -79,7 +80,7 @@ enum HiddenEdit {
 struct MatchedSides<'a> {
     old: EvaluatedSide<'a>,
     new: EvaluatedSide<'a>,
-    /// By After's declaration, Before's.
+    /// For each declaration of After, the matching one of Before.
     counterparts: Vec<Option<DeclarationId>>,
     removed: Vec<DeclarationId>,
 }
@@ -112,7 +113,7 @@ impl<'a> MatchedSides<'a> {
         let differs: Vec<bool> =
             ids().map(|(new, old)| old.is_some_and(|old| self.value_differs(old, new))).collect();
 
-        // A choice that only moved into or out of a local is no edit.
+        // A choice that only moved into or out of a local is not an edit.
         let mut relocated = FxHashSet::default();
         let mut hidden = Vec::new();
         for (side, ids) in [(self.old, &self.removed), (self.new, &added)] {
@@ -144,7 +145,8 @@ impl<'a> MatchedSides<'a> {
         hidden
     }
 
-    /// Whether it is known to have another value. A resource does not count: the plan shows its changes.
+    /// Whether the declaration's known value differs between the sides. A managed resource does not count,
+    /// because the plan shows its changes.
     fn value_differs(&self, old: DeclarationId, new: DeclarationId) -> bool {
         let differs = |module: InstanceId| {
             let value = self.new.world.values.get(module, new).filter(|value| value.is_wholly_known());
@@ -156,7 +158,7 @@ impl<'a> MatchedSides<'a> {
             && self.new.world.values.instances_of(declaration.module).into_iter().any(differs)
     }
 
-    /// A quick test that spares the comparison to nearly every declaration.
+    /// A quick test on the text, which saves the full comparison for nearly every declaration.
     fn may_be_edited(&self, old: DeclarationId, new: DeclarationId) -> bool {
         let exprs = self.new.exprs(new);
         let texts = |side: EvaluatedSide<'a>, exprs: &[&Expr]| {
@@ -238,7 +240,7 @@ fn hidden_in_instance(
         let [before, after] = instances.map(|(it, repeat)| it.side.whole(it.id, it.module, repeat));
         return (before != after).then(|| HiddenEdit::Query(new.side.header(new.id)));
     }
-    // The variables of a module with files speak for its arguments.
+    // The arguments of a module with files are compared through the module's variables.
     if matches!(new.side.world.declarations[new.id].kind, Kind::ModuleStart { .. }) {
         return None;
     }
@@ -246,14 +248,15 @@ fn hidden_in_instance(
         let key = repeats[1].map_or(&InstanceKey::None, |repeat| &repeat.key);
         let outcomes =
             versions.map(|it| it.side.outcome(it.id, it.module, key).filter(Value::is_wholly_known));
-        // As JSON, a list is the same as the tuple that it was made from.
+        // Compare as JSON, so that a list equals the tuple that it was made from.
         let [before, after] = outcomes.map(|outcome| outcome.map(|it| it.to_json()));
         after.is_some() && before == after
     };
     hidden_choice(instances.map(|(it, repeat)| it.side.choices(it.id, it.module, repeat)), is_same, relocated)
 }
 
-/// A choice that only one side makes, and that leaves no trace in its result or, with `is_same`, anywhere.
+/// Finds a choice that only one side makes and that has no visible effect: either its own result is the same,
+/// or `is_same` says that the whole instance is.
 fn hidden_choice(
     [old, new]: [Vec<Choice>; 2],
     is_same: impl Fn() -> bool,

@@ -1,4 +1,5 @@
-//! Compares the two sides, once both are walked, for the edits whose effect is not among the changes.
+//! Finds blind spots: edits whose effect is not among the plan's changes. It compares the two sides after
+//! both are walked, and has a file for each kind of blind spot.
 
 mod backend;
 mod choices;
@@ -32,31 +33,32 @@ use crate::request::PlanRequest;
 use crate::types::ProviderTypes;
 use crate::{Inputs, Prior};
 
+/// What the search for blind spots reads.
 pub(crate) struct Comparison<'a> {
     pub(crate) inputs: &'a Inputs<'a>,
     pub(crate) request: &'a PlanRequest,
     pub(crate) types: &'a ProviderTypes<'a>,
     pub(crate) assumptions: &'a Assumptions,
     pub(crate) reads: &'a FileReads,
-    /// After's, as are `values`.
+    /// After's declarations and values.
     pub(crate) declarations: &'a Declarations<'a>,
     pub(crate) values: &'a Values,
-    /// `None` against a state, or against nothing.
+    /// `None` when planning against a state file, or against nothing.
     pub(crate) before: Option<&'a Evaluated>,
     pub(crate) prior_calls: &'a PriorCalls,
-    /// How many prior objects were left alone in each instance of a closed module.
+    /// How many prior objects were left unplanned in each instance of a closed module.
     pub(crate) unplanned: &'a BTreeMap<ModuleInstance, usize>,
     pub(crate) coincidences: &'a [Coincidence],
     /// The modules that are closed because only After has their files.
     pub(crate) one_sided_modules: &'a [ModulePath],
 }
 
-/// A blind spot whose dependents are still to be found.
+/// A blind spot whose dependents have not been found yet.
 struct FoundSpot {
     spot: BlindSpot,
-    /// The declaration of After whose results may differ from what was planned.
+    /// The declaration of After whose real results may differ from the planned ones.
     results: Option<DeclarationId>,
-    /// Whether it can change something only through a user that seems to stay the same.
+    /// Whether the blind spot matters only if something that uses `results` shows no change.
     needs_user: bool,
 }
 
@@ -66,7 +68,7 @@ impl FoundSpot {
     }
 }
 
-/// Before as it was evaluated. Its declarations are listed again only if something asks for them.
+/// The evaluated Before side. Its declarations are listed again only when they are needed.
 struct BeforeSide<'a> {
     evaluated: &'a Evaluated,
     files: &'a dyn Files,
@@ -74,7 +76,7 @@ struct BeforeSide<'a> {
 }
 
 impl<'a> BeforeSide<'a> {
-    /// The same configuration gives the same ids, by which the values are kept.
+    /// The same configuration gives the same declaration ids, so these match the stored values.
     fn declarations(&self) -> &Declarations<'a> {
         self.declarations.get_or_init(|| Declarations::new(&self.evaluated.configuration, &mut Vec::new()))
     }
@@ -119,7 +121,7 @@ impl Comparison<'_> {
             report.add(self.of_providers(before, plan).into_iter().map(FoundSpot::alone).collect(), plan);
             report.add_unreported(self.of_files(before, plan), plan);
             report.add_unreported(hidden::find(after, before, plan), plan);
-            // A coincidence in a dependent is only the echo of its blind spot.
+            // A coincidence in a dependent of a blind spot only follows from that blind spot, so it is not reported.
             let marked = plan.changes.iter().filter(|change| change.may_change_with.is_some());
             report.reported.extend(marked.map(|change| paths::without_keys(change.address.text()).into()));
             let first_of_blocks =
@@ -131,7 +133,7 @@ impl Comparison<'_> {
     }
 }
 
-/// Puts what was found in the plan.
+/// Adds blind spots to the plan, each with its dependents.
 struct SpotReporter<'a> {
     declarations: &'a Declarations<'a>,
     users: Option<Users<'a>>,
@@ -150,7 +152,7 @@ impl SpotReporter<'_> {
         plan.blind_spots.extend(spots);
     }
 
-    /// One blind spot says enough about a block.
+    /// Adds at most one blind spot for each block, and none for a block that has one.
     fn add_unreported(&mut self, mut found: Vec<FoundSpot>, plan: &mut Plan) {
         let mut seen = FxHashSet::default();
         found.retain(|it| !self.reported.contains(&it.spot.block) && seen.insert(it.spot.block.clone()));

@@ -1,4 +1,4 @@
-//! The calls of closed modules that differ between the sides, and the copies that serve one side only.
+//! Finds calls of closed modules that differ between the sides, and copies of remote modules that fit only one side.
 
 use std::collections::BTreeSet;
 
@@ -23,7 +23,7 @@ impl Comparison<'_> {
         let named_inside = self.named_inside();
         let mut found = Vec::new();
         for (address, (old_address, call)) in &self.prior_calls.0 {
-            // What a module with files held is among the changes.
+            // If Before had the module's files, the removal of its objects is already among the changes.
             if call.is_closed && !self.values.calls.contains_key(address) {
                 let kind = self.kind_of_missing(after, address);
                 found.extend(kind.map(|kind| self.found(old_address, kind, Some(call), None)));
@@ -54,13 +54,13 @@ impl Comparison<'_> {
         found
     }
 
-    /// A call that no target names is planned, with all of its instances, only because a target depends on it.
+    /// Whether the call is planned only because a target depends on it. All of its instances are then planned.
     fn is_needed_by_target(&self, address: &ModuleInstance) -> bool {
         let crate::filter::Filter::Only(targets) = &self.request.filter else { return false };
         !targets.iter().any(|target| crate::filter::reaches(target, &address.path()))
     }
 
-    /// What becomes of a closed instance of Before that is no closed instance of After.
+    /// The blind spot for an instance of a closed module that Before has, and that After lacks or has the files for.
     fn kind_of_missing(&self, after: EvalContext<'_>, address: &ModuleInstance) -> Option<BlindSpotKind> {
         if !self.request.filter.admits_module(address) {
             return None;
@@ -111,7 +111,7 @@ impl Comparison<'_> {
         let is_state_empty =
             || self.unplanned.is_empty() && plan.changes.iter().all(|it| it.before.is_null());
         match (self.before, self.inputs.prior) {
-            // Before had a local module there.
+            // Before had a local module at this address.
             (Some(before), _) if before.values.find(address).is_some() => BlindSpotKind::ModuleOnOneSide,
             (_, Prior::State { .. }) if !is_state_empty() => {
                 BlindSpotKind::Module(ModuleEdit::NotCompared { objects })
@@ -120,7 +120,8 @@ impl Comparison<'_> {
         }
     }
 
-    /// The closed modules that an option, or a block that Before lacks, reaches into.
+    /// The closed modules that `--replace`, `--taint` or a new `moved`, `removed` or `import` block names
+    /// something inside.
     fn named_inside(&self) -> BTreeSet<ModulePath> {
         let Some(before) = self.before.filter(|_| self.declarations.has_closed_modules) else {
             return BTreeSet::new();
@@ -149,7 +150,7 @@ impl Comparison<'_> {
             self.call_at(&path).filter(|_| !matches!(kind, BlindSpotKind::Module(ModuleEdit::Moved { .. })));
         let call = self.call_at(&path).and_then(|id| self.declarations[id].span);
         let is_compared = !matches!(kind, BlindSpotKind::Module(ModuleEdit::NotCompared { .. }));
-        // All that a removed call was given is no news, but its source says what goes.
+        // Of a removed call only the `source` is shown, which says what is removed.
         let source_of =
             |call: &RemoteCall| Value::object(call.inputs.get("source").map(|it| ("source", it.clone())));
         let (before, after) = match (old, new) {
@@ -175,18 +176,18 @@ impl Comparison<'_> {
         FoundSpot { spot, results, needs_user: false }
     }
 
-    /// Whether an instance of a closed module is on both sides.
+    /// Whether some instance of a closed module is on both sides.
     pub(super) fn keeps_closed_module(&self) -> bool {
         self.values.calls.keys().any(|address| self.prior_calls.0.contains_key(address))
     }
 
-    /// The declaration that stands for the whole of a module call.
+    /// The declaration that stands for a module call as a whole.
     pub(super) fn call_at(&self, path: &ModulePath) -> Option<DeclarationId> {
         let caller = self.declarations.configuration.find(&path.parent()?)?;
         self.declarations.find(caller.id, Name::Module(path.steps().last()?.clone()))
     }
 
-    /// The calls that ask for another source or version, while both sides read files with the same text.
+    /// Finds the calls that ask for another source or version, although both sides read the same files for the module.
     pub(super) fn of_stale_modules(&self, before: &BeforeSide<'_>, plan: &Plan) -> Vec<FoundSpot> {
         let configuration = self.declarations.configuration;
         let stale = |node: &ModuleNode| {
@@ -205,18 +206,18 @@ impl Comparison<'_> {
     }
 }
 
-/// Whether the module would get other values. A list and a tuple with the same elements are the same to it.
+/// Whether the module would get other arguments. A list and a tuple with the same elements count as equal.
 fn differ(old: &Value, new: &Value) -> bool {
     if old == new && new.is_wholly_known() {
         return false;
     }
-    // An argument that is null is not the same as one that is left out, but a diff shows neither.
+    // A null argument differs from one that is left out, but a diff shows neither, so the names are compared too.
     let names = |inputs: &Value| inputs.as_attributes().map(|it| it.keys().cloned().collect::<Vec<_>>());
     names(old) != names(new)
         || planscope_plan::diff_of_arguments(old, new).iter().any(|it| it.diff.is_notable())
 }
 
-/// Each end of a `moved`, `removed` or `import` block, as it is written and with the module that holds it.
+/// Each address in a `moved`, `removed` or `import` block, as written, with the module that the addressed thing is in.
 fn refactorings(configuration: &Configuration) -> BTreeSet<(EcoString, ModulePath)> {
     let mut ends = BTreeSet::new();
     for node in &configuration.modules {
@@ -234,7 +235,7 @@ fn refactorings(configuration: &Configuration) -> BTreeSet<(EcoString, ModulePat
     ends
 }
 
-/// Takes a removed call for renamed if an added one has its source, and no other call is as likely.
+/// Marks a removed call as renamed if an added call has the same source, and the pairing is unambiguous.
 fn pair_renames(found: &mut [FoundSpot]) {
     let mut by_source: FxHashMap<EcoString, [Vec<usize>; 2]> = FxHashMap::default();
     for (index, FoundSpot { spot, .. }) in found.iter().enumerate() {

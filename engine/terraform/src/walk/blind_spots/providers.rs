@@ -1,4 +1,5 @@
-//! Edits to providers that no pack accounts for: another major version, other arguments, another provider.
+//! Finds edits to providers whose effect no pack knows: another major version, other arguments, or another
+//! provider configuration.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -42,7 +43,7 @@ impl Comparison<'_> {
 
         let (old, new) = (&before.evaluated.values.providers, &self.values.providers);
         let addresses: BTreeSet<&AbsProvider> = old.keys().chain(new.keys()).collect();
-        // Only a default configuration exists without a block. A partial plan may not have evaluated a block.
+        // Only a default configuration can exist without a block. A partial plan may have left a block unevaluated.
         let is_on_both_sides = |address: &AbsProvider| {
             let blocks = configuration.root().module.providers.values();
             let has_block = || {
@@ -85,7 +86,7 @@ impl Comparison<'_> {
         (!is_known || has_closed).then(|| BlindSpot::new(address, kind, new.span.or(old.span)))
     }
 
-    /// The existing resources that name another provider configuration than they did.
+    /// Finds the existing resources that use another provider configuration than they did in Before.
     fn of_switches(&self, before: &BeforeSide<'_>) -> Vec<BlindSpot> {
         let (old_side, new_side) = (&before.evaluated.configuration, self.declarations.configuration);
         let mut verdicts = BTreeMap::new();
@@ -116,7 +117,8 @@ impl Comparison<'_> {
         self.declarations.resources().filter_map(switch).collect()
     }
 
-    /// The names of the arguments that differ, and whose effect is not planned. Their values may be credentials.
+    /// The names of the arguments that differ and whose effect is not planned. The values are left out, as
+    /// they may be credentials.
     fn unplanned_arguments(
         &self,
         before: &BeforeSide<'_>,
@@ -138,7 +140,7 @@ impl Comparison<'_> {
         let differs = |name: &str| {
             let [old, new] =
                 [&old, &new].map(|it| it.get(name).filter(|it| !it.is_null() && it.size() != Some(0)));
-            // What is unknown waits for a change that the plan shows.
+            // An unknown argument is skipped: it waits for a change that the plan shows.
             let is_chance = old.zip(new).is_some_and(|(old, new)| have_other_stand_ins(old, new));
             (old != new || is_chance) && new.is_none_or(Value::is_wholly_known)
         };
@@ -148,7 +150,7 @@ impl Comparison<'_> {
 }
 
 impl crate::walk::Evaluated {
-    /// Whether a resource of the provider, or a closed module that may hold one, was declared.
+    /// Whether this side declares a resource of the provider, or a closed module that may hold one.
     fn uses(&self, source: &ProviderSource) -> bool {
         let mut resources = self.configuration.modules.iter().flat_map(|node| node.module.resources.values());
         self.values.calls.values().any(|call| call.is_closed)
@@ -156,7 +158,7 @@ impl crate::walk::Evaluated {
     }
 }
 
-/// Whether an argument says only how the provider goes about its requests.
+/// Whether an argument affects only how the provider makes its requests.
 fn is_harmless(name: &str) -> bool {
     name == "features"
         || name.starts_with("skip_")

@@ -1,4 +1,4 @@
-//! Nodes for the closed modules that After no longer calls, which have no declaration to stand for them.
+//! Adds graph nodes for the closed modules that only Before calls. After has no declaration to make them from.
 
 use ecow::eco_format;
 use planscope_graph::{NodeId, PassLabel};
@@ -30,7 +30,7 @@ pub(super) fn add_nodes(before: &BeforeSide<'_>, found: &[FoundSpot], plan: &mut
     order(&mut plan.apply_graph, declarations, nodes);
 }
 
-/// Adds a node for each call that the graph lacks. A call that has only lost instances has one already.
+/// Adds a node for each call that the graph lacks. A call that only lost some instances has a node already.
 fn add_missing(
     graph: &mut OrderGraph,
     declarations: &Declarations<'_>,
@@ -57,8 +57,8 @@ fn add_missing(
     missing.into_iter().map(add).collect()
 }
 
-/// Destroying runs backwards along Before's references. The destroys on both sides of a module are ordered
-/// through it already, so these edges close no loop.
+/// Orders the removed modules among the destroys, backwards along Before's references. The destroys on either
+/// side of a module are already ordered through it, so these edges close no cycle.
 fn order(graph: &mut OrderGraph, declarations: &Declarations<'_>, modules: FxHashMap<Address, Vec<NodeId>>) {
     if modules.is_empty() {
         return;
@@ -81,7 +81,7 @@ fn order(graph: &mut OrderGraph, declarations: &Declarations<'_>, modules: FxHas
                 } else if modules.contains_key(address) || modules.contains_key(&dependent.address) {
                     let reason =
                         EdgeReason { kind: EdgeKind::DependentDestroyedFirst, span: used.reason.span };
-                    // One end is a module's single node, so this is no n × m.
+                    // One end is a module's single node, so this does not add n × m edges.
                     for &later in destroys.get(address).into_iter().flatten() {
                         first.iter().for_each(|&earlier| _ = graph.add_edge(later, earlier, reason));
                     }

@@ -1,4 +1,4 @@
-//! What one side's declarations are given and what they come to, for comparing them with the other's.
+//! Reads the expressions and results of one side's declarations, to compare them with the other side's.
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
@@ -18,14 +18,13 @@ use crate::walk::repeats::{Repeat, key_step};
 use crate::walk::scope::{EvalContext, EvalSite};
 use crate::walk::values::InstanceId;
 
-/// One side, as it was evaluated.
 #[derive(Clone, Copy)]
 pub(super) struct EvaluatedSide<'a> {
     pub(super) world: EvalContext<'a>,
     pub(super) stand_in: &'a dyn Fn(&Marks) -> Option<AssumptionId>,
     pub(super) sources: &'a Sources,
     pub(super) digests: &'a Digests,
-    /// As in [`Reader`].
+    /// See [`ChoiceFinder`] for this field and the next.
     pub(super) by_text: bool,
     pub(super) met_unknown: &'a Cell<bool>,
 }
@@ -44,7 +43,7 @@ impl<'a> EvaluatedSide<'a> {
         }
     }
 
-    /// `None` for what has no `count` or `for_each` to have, and for what was not planned.
+    /// The declaration's instances. `None` if it is not a kind that has instances, or was not planned.
     pub(super) fn repeats(self, id: DeclarationId, module: InstanceId) -> Option<&'a [Repeat]> {
         Some(&self.world.values.expansion(module, id)?.repeats)
     }
@@ -55,7 +54,7 @@ impl<'a> EvaluatedSide<'a> {
         (self.stand_in)(&expansion.marks)
     }
 
-    /// Whether it is a data source whose result was made up.
+    /// Whether the declaration is a data source whose result was made up.
     pub(super) fn is_stand_in_query(self, id: DeclarationId, module: InstanceId) -> bool {
         let declaration = &self.world.declarations[id];
         let own = self
@@ -68,7 +67,7 @@ impl<'a> EvaluatedSide<'a> {
             && self.world.values.get(module, id).is_some_and(Value::is_provisional)
     }
 
-    /// What one instance came to.
+    /// The value of one instance or, for a closed module, its inputs.
     pub(super) fn outcome(self, id: DeclarationId, module: InstanceId, key: &InstanceKey) -> Option<Value> {
         let values = self.world.values;
         if let Kind::RemoteModule(call) = self.world.declarations[id].kind {
@@ -83,7 +82,7 @@ impl<'a> EvaluatedSide<'a> {
         values.get(module, id)?.part(key_step(key).as_slice())
     }
 
-    /// What sets its value: a body, or else some named expressions.
+    /// The source text that sets the declaration's value: either a body, or a list of named expressions.
     fn contents(self, id: DeclarationId) -> (Option<&'a Body>, Vec<(&'a str, &'a Expr)>) {
         match self.world.declarations[id].kind {
             Kind::Resource(resource) => (Some(&resource.body), Vec::new()),
@@ -165,8 +164,8 @@ impl<'a> EvaluatedSide<'a> {
         choices
     }
 
-    /// A digest of all that one instance is given. With no instance, it has the repetition too, and all that is
-    /// written in a module that is called.
+    /// A digest of everything that one instance is given. Without `repeat` it also covers the `count` or
+    /// `for_each`. For a module call it covers all that is written in the module.
     pub(super) fn whole(self, id: DeclarationId, module: InstanceId, repeat: Option<&Repeat>) -> u64 {
         let (kind, reader) = (self.world.declarations[id].kind, self.reader(id, module, repeat));
         let mut choices = self.choices(id, module, repeat);
@@ -174,7 +173,7 @@ impl<'a> EvaluatedSide<'a> {
             choices.extend(self.repetition_choices(id, module));
         }
         digest(|hasher| {
-            // The order of the choices is that of the arguments, which means nothing.
+            // A set, because the choices come in the order of the arguments, which means nothing.
             choices.iter().map(|choice| choice.operands).collect::<BTreeSet<_>>().hash(hasher);
             hash_named(&reader, self.contents(id).1, hasher);
             match kind {
@@ -185,7 +184,8 @@ impl<'a> EvaluatedSide<'a> {
         })
     }
 
-    /// A module with no instances has no values, so it counts by what is written in it, comments and layout aside.
+    /// Hashes a module by what is written in it, without comments and layout. A module with no instances has
+    /// no values to hash.
     fn hash_module(self, root: ModuleId, hasher: &mut FxHasher) {
         let mut pending = vec![root];
         while let Some(id) = pending.pop() {

@@ -1,4 +1,4 @@
-//! What uses the results of a blind spot, and so may change with it.
+//! Finds the declarations that use a blind spot's results, and so may change with it.
 
 use std::sync::Arc;
 
@@ -10,15 +10,15 @@ use super::FoundSpot;
 use crate::declarations::{DeclarationId, Declarations, Kind, Use};
 use crate::walk::ignore_changes::ignored_spans;
 
-/// The most declarations that are looked at to name the dependents of one blind spot. Marking has no limit.
+/// The most declarations that are visited to list one blind spot's dependents. Marking the changes has no such limit.
 const MAX_VISITED: usize = 2_000;
 const MAX_DEPENDENTS: usize = 100;
 
 pub(super) struct Users<'a> {
     declarations: &'a Declarations<'a>,
-    /// By declaration, those that take a value from it.
+    /// For each declaration, the declarations that take a value from it.
     direct: Vec<Vec<DeclarationId>>,
-    /// By declaration, the places in the plan's changes of its instances. `None` if it is no planned block.
+    /// For each declaration, the positions of its instances in the plan's changes. `None` unless it is a planned block.
     instances: Vec<Option<Vec<usize>>>,
 }
 
@@ -51,8 +51,8 @@ impl<'a> Users<'a> {
         Self { declarations, direct, instances }
     }
 
-    /// The blind spots that matter, each with its dependents. Those among the plan's changes are marked.
-    /// `told` has the blocks with a blind spot already.
+    /// Returns the blind spots that matter, each with its dependents, and marks those dependents' unchanged
+    /// instances in the plan. `reported` holds the blocks that have a blind spot already.
     pub(super) fn attach(
         &self,
         found: Vec<FoundSpot>,
@@ -96,8 +96,8 @@ impl<'a> Users<'a> {
         spots
     }
 
-    /// The managed resources, closed modules and root outputs that values reach from `start`. They pass through
-    /// a closed module, whose outputs may follow any input, but not through a resource.
+    /// The managed resources, closed modules and root outputs that the value of `start` flows into. The search passes
+    /// through a closed module, whose outputs may follow any input, but stops at a managed resource.
     fn users_of(
         &self,
         start: DeclarationId,
@@ -123,14 +123,14 @@ impl<'a> Users<'a> {
         users
     }
 
-    /// Whether the plan shows no change for some of what the declaration stands for.
+    /// Whether the plan shows no change for the declaration, or for one of its instances.
     fn shows_no_change(&self, id: DeclarationId, plan: &Plan) -> bool {
         match (self.declarations[id].kind, &self.instances[id.index()]) {
             (Kind::Resource(_), Some(instances)) => {
                 instances.is_empty()
                     || instances.iter().any(|&index| plan.changes[index].action == Action::NoOp)
             }
-            // A partial plan leaves it out.
+            // A partial plan left this block out.
             (Kind::Resource(_), None) => false,
             (Kind::Output(output), _) => {
                 let found = plan.outputs.binary_search_by(|it| it.name.cmp(&output.name));

@@ -1,4 +1,4 @@
-//! Evaluates an expression that is in no file.
+//! Evaluates an expression that the user types into the console.
 
 use planscope_address::{Reference, Subject, Target};
 use planscope_config::ModuleId;
@@ -36,7 +36,8 @@ impl Tracer<'_> {
         })
     }
 
-    /// The walk takes what is not declared for unknown, as it has been reported by then.
+    /// Checks that a reference names something that exists. The walk's scope would give an unknown instead of
+    /// an error, because it expects references to be checked already.
     pub(super) fn check_reference(
         &self,
         module: ModuleId,

@@ -1,4 +1,4 @@
-//! The text that sets a part of each kind of declaration.
+//! Finds the source text that sets a declaration's value, or a part of that value.
 
 use ecow::{EcoString, eco_format};
 use planscope_config::{InputOrigin, ModuleCall, Repetition, Resource, Variable};
@@ -46,7 +46,7 @@ impl Tracer<'_> {
         }
     }
 
-    /// A definition that no text sets yet. `local` is its address within its module.
+    /// Starts a definition, without any source text yet. `local` is the declaration's address within its module.
     pub(super) fn blank(
         &self,
         found: &Located<'_>,
@@ -98,7 +98,7 @@ impl Tracer<'_> {
         let written = file.as_ref().zip(span).and_then(|(file, span)| attribute_at(file, span));
         let narrowed =
             written.map(|it| self.set_by(blank(role), &it.expr, TraceSite::module(found.instance)));
-        // A part that the text lacks has been removed, or comes from a default in the type.
+        // If the text lacks the part, it was removed or comes from a default in the type. The whole text is shown then.
         narrowed.filter(|definition| !definition.pieces.is_empty()).unwrap_or_else(|| Definition {
             written: Vec::from_iter(span),
             pieces: Vec::from_iter(span),
@@ -106,7 +106,7 @@ impl Tracer<'_> {
         })
     }
 
-    /// An argument of a closed module, under the address that its variable would have.
+    /// The definition of an argument of a closed module, under the address that the module's variable would have.
     fn closed_input(&self, found: &Located<'_>, call: &ModuleCall) -> Option<Definition> {
         let [Step::Attribute(word), Step::Attribute(name), path @ ..] = &found.path[..] else { return None };
         let argument = call.arguments.get(name).filter(|_| word == "var")?;

@@ -1,4 +1,4 @@
-//! From an address and a path to a declaration in one instance of its module.
+//! Resolves an address and a path to a declaration in one instance of its module.
 
 use planscope_address::{InstanceKey, Resource, ResourceMode};
 use planscope_plan::Part;
@@ -14,10 +14,10 @@ use crate::walk::values::InstanceId;
 pub(super) struct Located<'a> {
     pub(super) instance: InstanceId,
     pub(super) id: DeclarationId,
-    /// The instance of a resource or module call that is meant, if one is and it exists.
+    /// The instance of the resource or module call, if the address names one that exists.
     pub(super) repeat: Option<&'a Repeat>,
     pub(super) is_repetition: bool,
-    /// What is left of the path.
+    /// The rest of the path, which leads into the declaration's value.
     pub(super) path: Path,
 }
 
@@ -28,7 +28,7 @@ impl<'a> Tracer<'a> {
         steps.extend(part.path.iter().take(in_path).cloned());
         let (mut instance, mut rest) = (InstanceId::ROOT, steps.as_slice());
         loop {
-            // An address can name anything in a module, but a path sees only its outputs.
+            // An address can name anything in a module, but a path into the module's value sees only its outputs.
             let id = self.take_name(instance, rest.len() <= in_path, &mut rest)?;
             let expansion = self.expansion(instance, id);
             let repeat = expansion.and_then(|expansion| take_key(expansion, &mut rest));
@@ -57,7 +57,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// How a resource or a module call came out.
+    /// The instances of a resource or a module call.
     pub(super) fn expansion(&self, instance: InstanceId, id: DeclarationId) -> Option<&'a Expansion> {
         match self.declarations[id].kind {
             Kind::ModuleEnd { child, .. } => {
@@ -121,7 +121,7 @@ fn address_steps(address: &str) -> Option<Vec<Step>> {
     Some([vec![Step::Attribute(traversal.root.text.clone())], value_steps(&traversal.steps)].concat())
 }
 
-/// Steps of the syntax as steps into a value, up to the first that cannot be one.
+/// Converts the steps of a traversal to steps into a value, up to the first that does not convert.
 pub(super) fn value_steps(steps: &[hcl::Step]) -> Vec<Step> {
     let convert = |step: &hcl::Step| match &step.kind {
         StepKind::Attribute(name) => Some(Step::Attribute(name.clone())),

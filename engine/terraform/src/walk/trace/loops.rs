@@ -1,4 +1,5 @@
-//! The `dynamic` blocks and `for` expressions around a point, and the names that each of their turns binds.
+//! Finds the `dynamic` blocks and `for` expressions around a point in the source, and the names that each
+//! iteration binds.
 
 use ecow::{EcoString, eco_format};
 use planscope_syntax::Span;
@@ -18,21 +19,21 @@ pub(super) struct Loop<'e> {
 }
 
 enum Binding {
-    /// The name has a `key` and a `value`.
+    /// A `dynamic` block's iterator, which has a `key` and a `value`.
     Iterator,
-    /// The name is the element, and its key may have a name too.
+    /// A `for` expression's element, whose key may have a name too.
     Element { key: Option<EcoString> },
 }
 
-/// One turn of each of several nested loops.
+/// One iteration of each of several nested loops.
 pub(super) struct Iteration {
-    /// Such as `aws_security_group.web ingress[1]`.
+    /// Names the iteration for the user, such as `aws_security_group.web ingress[1]`.
     pub(super) label: EcoString,
     pub(super) names: Vec<(EcoString, Value)>,
 }
 
 impl<'e> Loop<'e> {
-    /// From the outside in.
+    /// The `dynamic` blocks around `point`, outermost first.
     pub(super) fn of_blocks(mut body: &'e Body, point: Span) -> Vec<Self> {
         let mut loops = Vec::new();
         while let Some(block) = body.blocks.iter().find(|block| block.span.contains(point)) {
@@ -80,7 +81,7 @@ impl<'e> Loop<'e> {
 }
 
 impl Tracer<'_> {
-    /// The first `most`. Without loops, there is one.
+    /// The first `limit` iterations of the nested loops. Without loops, there is one.
     pub(super) fn iterations(
         &self,
         site: &TraceSite<'_>,

@@ -1,6 +1,6 @@
-//! Answers questions about a finished walk: where a value comes from, and what an expression gives.
+//! Answers questions about a finished walk: where a value comes from, and what an expression evaluates to.
 //!
-//! A plan only keeps the configuration and the values that the walk had anyway. All else is done on demand.
+//! A plan keeps only the configuration and the values that the walk had anyway. The rest is computed on demand.
 
 mod console;
 mod definition;
@@ -48,7 +48,7 @@ impl<'a> Tracer<'a> {
         options: &'a Options,
     ) -> Self {
         Self {
-            // The same configuration gives the same ids, by which the values are kept.
+            // The same configuration gives the same declaration ids, so these match the stored values.
             declarations: Declarations::new(&side.configuration, &mut Vec::new()),
             values: &side.values,
             assumptions: Assumptions::of(plan),
@@ -60,7 +60,7 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    /// A configuration keeps only what planning needs of a file, so a question about its text reads it again.
+    /// Parses a source file again. A configuration keeps only the parts of its syntax that planning needs.
     fn parse(&self, file: FileId) -> Option<Body> {
         Some(parse_source(self.sources.get(file)?, file))
     }

@@ -1,4 +1,4 @@
-//! Lists what the names of a finished walk may call secret: its variables, its locals and its sets of keys.
+//! Lists the values whose names may mark them as secrets: variables, locals, and the keys of `for_each`.
 
 use planscope_config::Repetition;
 use planscope_eval::evaluate_constant;
@@ -7,7 +7,7 @@ use planscope_secrets::{Context, Named, context_of_set};
 use crate::declarations::{Declarations, Kind};
 use crate::walk::Evaluated;
 
-/// A larger value that each instance of a module has is listed for the first alone, which keeps the work linear.
+/// A value that weighs more than this is listed only for the first instance of its module, which keeps the work linear.
 const MAX_REPEATED: u64 = 4096;
 
 impl Evaluated {
@@ -36,7 +36,7 @@ impl Evaluated {
             let mut values = instances.into_iter().filter_map(|instance| self.values.get(instance, id));
             match values.next() {
                 Some(first) => add(context, first),
-                // A destroy or a target leaves it unevaluated, and the state still has its keys.
+                // A destroy or a partial plan did not evaluate it, but the state may still have keys that came from it.
                 None => {
                     written.and_then(|it| evaluate_constant(it).ok()).iter().for_each(|it| add(context, it))
                 }

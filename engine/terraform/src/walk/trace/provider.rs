@@ -1,4 +1,4 @@
-//! Attributes that no argument sets, because the provider takes them from its own block or from other arguments.
+//! Traces attributes that no argument sets, because the provider takes them from its own block or from other arguments.
 
 use ecow::eco_format;
 use planscope_config::{ModuleId, ProviderConfig};
@@ -10,7 +10,8 @@ use super::locate::Located;
 use super::readings::{DefinitionBuilder, TraceSite};
 use crate::declarations::{DeclarationId, Kind};
 
-/// An attribute that merges two maps, the argument that holds one, and where the provider has the other.
+/// Each attribute that merges two maps, the resource's argument for one map, and the path to the other in the
+/// provider block.
 const MERGED: [(&str, &str, &[&str]); 3] = [
     ("tags_all", "tags", &["default_tags", "tags"]),
     ("terraform_labels", "labels", &["default_labels"]),
@@ -18,7 +19,7 @@ const MERGED: [(&str, &str, &[&str]); 3] = [
 ];
 
 impl Tracer<'_> {
-    /// `name` is like `aws` or `aws.west`.
+    /// Finds a provider block by a name such as `aws` or `aws.west`.
     pub(super) fn provider_named(&self, module: ModuleId, name: &str) -> Option<DeclarationId> {
         let is_it = |kind| matches!(kind, Kind::Provider(Some(it)) if it.address.to_string() == name);
         self.declarations.iter().find(|(_, it)| it.module == module && is_it(it.kind)).map(|(id, _)| id)
@@ -32,7 +33,7 @@ impl Tracer<'_> {
         definition
     }
 
-    /// What an attribute that is not written follows: an argument of the provider with its name, such as
+    /// The sources of an attribute that is not written: the provider's argument of the same name, such as
     /// `region`, or the maps that it merges.
     pub(super) fn derivation(&self, found: &Located<'_>, attribute: &Definition) -> Vec<Reading> {
         let (Some((first, deeper)), Some(span)) = (found.path.split_first(), attribute.header) else {
@@ -55,7 +56,7 @@ impl Tracer<'_> {
             let names = merged.map(|(.., names)| names.iter().map(|&name| Step::Attribute(name.into())));
             let mut path: Vec<Step> = names.map_or_else(|| vec![first.clone()], Iterator::collect);
             arguments.at(path.get(..1)?)?;
-            // A nested block is a list of one.
+            // A nested block's value is a list of one object.
             if path.len() > 1 {
                 path.insert(1, Step::Index(0));
             }

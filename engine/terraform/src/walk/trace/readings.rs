@@ -15,7 +15,7 @@ use crate::walk::repeats::{Repeat, key_step};
 use crate::walk::scope::EvalSite;
 use crate::walk::values::InstanceId;
 
-/// Where an expression stands.
+/// The module instance and block instance for which an expression is traced.
 #[derive(Clone)]
 pub(super) struct TraceSite<'a> {
     pub(super) instance: InstanceId,
@@ -43,7 +43,7 @@ impl<'a> TraceSite<'a> {
         index.map(Step::Index).or_else(|| key.as_string().cloned().map(Step::Key))
     }
 
-    /// With the names that loops around the expression bind.
+    /// Evaluates `expr` with the `names` that the loops around it bind.
     pub(super) fn value_with(
         &self,
         tracer: &Tracer<'_>,
@@ -59,7 +59,7 @@ impl<'a> TraceSite<'a> {
     }
 }
 
-/// The declaration that a reference names, and how many of its steps that takes.
+/// The declaration that a reference names, and how many steps of the reference that name takes up.
 pub(super) fn declared_name(subject: Subject, traversal: &Traversal) -> Option<(Name, usize)> {
     match subject {
         Subject::Variable(name) => Some((Name::Variable(name), 1)),
@@ -73,6 +73,7 @@ pub(super) fn declared_name(subject: Subject, traversal: &Traversal) -> Option<(
     }
 }
 
+/// Adds to a definition the expressions and references that set its part.
 pub(super) struct DefinitionBuilder<'a> {
     tracer: &'a Tracer<'a>,
     site: TraceSite<'a>,
@@ -84,7 +85,7 @@ impl<'a> DefinitionBuilder<'a> {
         Self { tracer, site, definition }
     }
 
-    /// With an empty path, every argument of the body counts.
+    /// Follows `path` into the body. With an empty path, every argument counts.
     pub(super) fn body(&mut self, body: &Body, path: &[Step]) {
         let is_wanted = |name: &EcoString| path.first().is_none_or(|step| step.name() == Some(name));
         let deeper = path.get(1..).unwrap_or_default();
@@ -92,7 +93,7 @@ impl<'a> DefinitionBuilder<'a> {
             self.definition.written.push(attribute.expr.span);
             self.expr(&attribute.expr, deeper);
         }
-        // The provider may reorder blocks, so an index does not say which of them is meant.
+        // The provider may reorder blocks, so an index does not say which block is meant. All of them count.
         let inside = if let [Step::Index(_) | Step::Key(_), inside @ ..] = deeper { inside } else { deeper };
         for block in body.blocks.iter().filter(|block| is_wanted(&block_name(block))) {
             self.block(block, inside);
@@ -131,7 +132,8 @@ impl<'a> DefinitionBuilder<'a> {
                 let has_it = |map: &Expr| {
                     self.value_of(map).is_none_or(|map| map.part(std::slice::from_ref(step)).is_some())
                 };
-                // The last map that has the key wins, but any later one may have lost it.
+                // The last map that has the key wins. Later maps count too, since an edit may have removed
+                // the key from one.
                 let winner = call.arguments.iter().rposition(has_it).unwrap_or(0);
                 call.arguments.iter().skip(winner).for_each(|map| self.expr(map, path));
             }
@@ -168,7 +170,7 @@ impl<'a> DefinitionBuilder<'a> {
         self.site.value_of(self.tracer, expr)
     }
 
-    /// A condition and the branch that it picks, unless that would give a secret away.
+    /// A conditional's condition and the branch that it picks. `None` if the condition is unknown or secret.
     fn taken_branch<'e>(&self, expr: &'e Expr) -> Option<(&'e Expr, &'e Expr)> {
         let ExprKind::Conditional { condition, then, otherwise } = &expr.kind else { return None };
         let holds = self.value_of(condition).filter(|value| !value.marks().is_secret())?.as_bool()?;

@@ -1,4 +1,4 @@
-//! The value of the expression under a pointer.
+//! Evaluates the expression under the pointer in the editor, for each instance and iteration.
 
 use ecow::{EcoString, eco_format};
 use planscope_config::ModuleId;
@@ -14,7 +14,7 @@ use super::readings::TraceSite;
 use crate::declarations::{DeclarationId, Kind, Name};
 use crate::walk::values::InstanceId;
 
-/// Counting stops here, as each turn of a loop costs an evaluation.
+/// Iterations are counted only this far, because each costs an evaluation.
 const MAX_ITERATIONS: usize = 1100;
 
 impl Tracer<'_> {
@@ -39,7 +39,7 @@ impl Tracer<'_> {
                 self.sites(id, instance, is_repetition).into_iter().map(move |site| (id, site))
             })
             .collect();
-        // A default may be overridden, or be a secret that has no mark yet.
+        // Show the variable's value, not its default, which may be overridden or be a secret that has no mark yet.
         if let Kind::Variable { variable, .. } = declaration.kind {
             let default = variable.default.as_ref().map(|default| default.span);
             let span = default.into_iter().chain([variable.header]).find(|span| span.contains(point))?;
@@ -72,18 +72,18 @@ impl Tracer<'_> {
         Some(sample).filter(|it| !it.values.is_empty())
     }
 
-    /// A line of a variable file shows what the variable comes to, with its type's conversions and defaults.
+    /// Samples a line of a variable file. It shows the variable's value, after its type's conversions and defaults.
     fn sample_given(&self, given: &Attribute) -> Option<Sample> {
         let name = &given.name.text;
         let id = self.declarations.find(ModuleId::ROOT, Name::Variable(name.clone()))?;
         let wins = self.declarations.configuration.inputs.get(name)?.span() == Some(given.expr.span);
         let label = if wins { EcoString::new() } else { eco_format!("Overridden. var.{name} is:") };
         let value = self.values.get(InstanceId::ROOT, id)?.clone();
-        // An overridden line holds for no instance.
+        // An overridden line applies to no instance.
         Some(Sample { span: given.span, values: vec![(label, value)], instances: usize::from(wins) })
     }
 
-    /// The innermost block around the point, once for each module that has it.
+    /// The innermost declaration around the point. There is one for each call of the module that holds it.
     pub(super) fn owners_at(&self, point: Span) -> Vec<DeclarationId> {
         let around = self.declarations.iter().filter(|(_, it)| !matches!(it.kind, Kind::ModuleEnd { .. }));
         let around: Vec<_> =
@@ -109,8 +109,9 @@ impl Tracer<'_> {
         }
     }
 
-    /// The innermost expression that has a value of its own, and whether it lies in `sensitive(…)`.
-    /// On an argument's name, that is the whole. `loops` is left with those that the expression needs.
+    /// Finds the innermost expression at `point` that can be evaluated by itself, and whether it is inside
+    /// `sensitive(…)`. On an argument's name, that is the whole argument. `loops` is left with the loops
+    /// whose names the expression needs.
     fn pointed_at<'e>(
         &self,
         id: DeclarationId,
@@ -142,7 +143,7 @@ impl Tracer<'_> {
         Some((expr, is_hidden))
     }
 
-    /// Whether what the expression sets is secret, although the expression's own value may not be.
+    /// Whether the expression sets something secret, such as a password argument, even if its own value has no mark.
     fn is_secret(&self, id: DeclarationId, site: &TraceSite<'_>, file: &Body, point: Span) -> bool {
         let name = || {
             let body = &file.blocks.iter().find(|block| block.span.contains(point))?.body;

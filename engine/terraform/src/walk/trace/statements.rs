@@ -1,4 +1,4 @@
-//! The `moved`, `import` and `removed` blocks that bear on an instance.
+//! Finds the `moved`, `import` and `removed` blocks that apply to an instance.
 
 use planscope_address::AbsInstance;
 use planscope_config::Import;
@@ -34,7 +34,8 @@ impl Tracer<'_> {
         })
     }
 
-    /// How many keys of its `to` are not those of the address. One that needs `each` counts as half.
+    /// Scores how badly the keys in the import's `to` fit the address: 2 for each wrong key, and 1 for each
+    /// that cannot be evaluated, such as `each.key`.
     fn key_mismatch(&self, import: &Import, address: &AbsInstance) -> usize {
         let wanted = address.module.steps().iter().map(|step| &step.key).chain([&address.key]);
         let given = import.to.keys().map(|key| TraceSite::module(InstanceId::ROOT).step_for(self, key));
