@@ -6,7 +6,7 @@ import { NodeType, type ParseWrapper, Tree, type TreeBuffer } from "@lezer/commo
 /** Room for all that the engine accepts: 200 levels, of a few nodes each. */
 const MAX_DEPTH = 1000;
 
-/** Most nodes lie packed in buffers, and most buffers outlive an edit. */
+/** Caches the depth of each of Lezer's buffers. They hold most nodes, and most of them outlive an edit. */
 const depths = new WeakMap<TreeBuffer, number>();
 
 function depthOf(buffer: TreeBuffer): number {

@@ -4,10 +4,10 @@ import type { Extension } from "@codemirror/state";
 import { hoverTooltip, type Tooltip } from "@codemirror/view";
 import type { Range } from "./marks.ts";
 
-/** Calls `answer` with an `Insight` as JSON, or never. */
+/** Calls `answer` with an `ExplainReply` as JSON, or never. */
 export type ValueSource = (offset: number, answer: (json: string) => void) => void;
 
-interface Insight {
+interface ExplainReply {
   values: { instance: string; text: string; notes: string[] }[];
   place: Range | null;
   remark: string | null;
@@ -17,7 +17,7 @@ function line(tag: "p" | "pre", className: string, textContent: string): HTMLEle
   return Object.assign(document.createElement(tag), { className, textContent });
 }
 
-function draw({ values, remark }: Insight): HTMLElement {
+function draw({ values, remark }: ExplainReply): HTMLElement {
   const dom = Object.assign(document.createElement("div"), { className: "value-tip", role: "tooltip" });
   for (const { instance, text } of values) {
     if (instance) dom.append(line("p", "instance", instance));
@@ -34,12 +34,12 @@ export function valueOnHover(source: ValueSource): Extension {
     async (view, position, side): Promise<Tooltip | null> => {
       const { doc } = view.state;
       const json = await new Promise<string>((answer) => source(side < 0 ? position - 1 : position, answer));
-      const insight: Insight = JSON.parse(json);
-      if (!insight.place || view.state.doc !== doc) return null;
+      const reply: ExplainReply = JSON.parse(json);
+      if (!reply.place || view.state.doc !== doc) return null;
       // An expression of many lines would put the tip far from the pointer.
       const { from, to } = doc.lineAt(position);
-      const [pos, end] = [Math.max(insight.place.start, from), Math.min(insight.place.end, to)];
-      return { pos, end, above: true, create: () => ({ dom: draw(insight) }) };
+      const [pos, end] = [Math.max(reply.place.start, from), Math.min(reply.place.end, to)];
+      return { pos, end, above: true, create: () => ({ dom: draw(reply) }) };
     },
     { hideOnChange: true },
   );

@@ -22,7 +22,7 @@ export { saveBytes } from "../files/save.ts";
 export { keepFocus } from "../focus/keep.ts";
 export { keepOffline } from "../offline/register.ts";
 
-/** Marks a change that the page made, and so need not be told about. */
+/** Marks a change that the Rust page made, so that it is not reported back. */
 const fromPage = Annotation.define<true>();
 
 export class Editor {
@@ -33,7 +33,7 @@ export class Editor {
 
   constructor(
     parent: HTMLElement,
-    /** Gets each replaced range, counted in the text as the calls before it left it. */
+    /** Called for each replaced range. Its offsets refer to the text with the earlier calls applied. */
     private readonly onChange: (start: number, end: number, insert: string) => void,
     /** Gets the range of the text that is drawn. */
     private readonly onScroll: (start: number, end: number) => void,
@@ -108,7 +108,7 @@ export class Editor {
         placeholder(prompt),
         keymap.of([...defaultKeymap, ...historyKeymap]),
         tabKey,
-        // The index tells accessibility checkers that keys can scroll the text.
+        // `tabindex` tells accessibility checkers that keys can scroll the text.
         EditorView.contentAttributes.of({ "aria-label": `Text of ${path}`, tabindex: "0" }),
         EditorView.updateListener.of((update) => this.report(update)),
         EditorView.domEventHandlers({

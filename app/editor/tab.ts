@@ -3,7 +3,7 @@
 import { indentWithTab } from "@codemirror/commands";
 import { EditorView, keymap } from "@codemirror/view";
 
-/** CodeMirror ends a timed pass at the next key that is not Tab. */
+/** CodeMirror lets Tab move the focus for this many milliseconds, or until another key is pressed. */
 const UNTIL_NEXT_KEY = 24 * 60 * 60 * 1000;
 
 const letTabPass = (view: EditorView) => view.setTabFocusMode(UNTIL_NEXT_KEY);
@@ -14,7 +14,7 @@ export const tabKey = [
   EditorView.domEventObservers({
     focus: (_, view) => letTabPass(view),
     click: (_, view) => view.setTabFocusMode(false),
-    // CodeMirror's own pass after Escape lasts two seconds, which is too short for many.
+    // By itself, CodeMirror frees Tab for only two seconds after Escape, which is too short for many users.
     keyup: (event, view) => event.key === "Escape" && letTabPass(view),
   }),
 ];

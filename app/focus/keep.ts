@@ -16,7 +16,7 @@ export function keepFocus(): void {
       successor(control, ancestors)?.focus({ preventScroll: true });
     }
   };
-  // Being removed or hidden changes a control's size. Watching the one control costs a large graph nothing.
+  // Removing or hiding a control changes its size. Observing that is cheaper than observing the whole DOM.
   const resizes = new ResizeObserver(() => requestAnimationFrame(handOn));
   const disabling = new MutationObserver(handOn);
   const forget = () => {
@@ -36,7 +36,7 @@ export function keepFocus(): void {
   });
 }
 
-/** The same control drawn anew, or else the nearest thing around it that takes the focus. */
+/** The element that should get the focus: a redrawn copy of the lost control, or else the nearest other one. */
 function successor(lost: HTMLElement, ancestors: HTMLElement[]): HTMLElement | undefined {
   for (const ancestor of ancestors.filter(isUsable)) {
     const controls = [...ancestor.querySelectorAll<HTMLElement>(CONTROLS)].filter(isUsable);

@@ -3,7 +3,7 @@
  *
  * File names do not change from one version to the next, so each version has a cache of its own, which is
  * used only once it is complete and checked. A new version takes over at once for pages that load from then
- * on. Those that are open stay on their own, since their engine must match them.
+ * on. Pages that are open keep their version, since their worker must be of the same build.
  */
 
 declare const self: ServiceWorkerGlobalScope;
@@ -18,9 +18,10 @@ const PREFIX = `planscope ${SCOPE} `;
 const LEDGER = `${PREFIX}ledger`;
 const HASH_HEADER = "planscope-integrity";
 
+/** Which version of the site each client uses. */
 interface Ledger {
   version: string;
-  /** The version of each page and worker that is older than that, by its client id. */
+  /** By client id, the version of each page and worker that loaded before `version` took over. */
   older: Record<string, string>;
 }
 
@@ -38,7 +39,7 @@ self.addEventListener("fetch", (event) => {
 
 async function install(): Promise<void> {
   const cache = await caches.open(PREFIX + VERSION);
-  // Hosts add to a page, so it is known by its stamp and not by a hash.
+  // Some hosts inject markup into HTML, so the page is checked by its version stamp and not by a hash.
   const page = await fetch(SCOPE, { cache: "no-cache" });
   const html = await page.text();
   if (!html.includes(VERSION)) throw new Error("The server has the page of another version.");
@@ -63,7 +64,7 @@ async function activate(): Promise<void> {
   const older = Object.fromEntries(clients.map(({ id }) => [id, last.older[id] ?? last.version]));
   await writeLedger({ version: VERSION, older });
   const inUse = [LEDGER, ...[VERSION, ...Object.values(older)].map((version) => PREFIX + version)];
-  // The cache of a version that is on its way must stay.
+  // While a newer version is being installed nothing is deleted, as its cache would look unused.
   const unused = self.registration.installing
     ? []
     : (await ownCaches()).filter((name) => !inUse.includes(name));
@@ -82,7 +83,7 @@ async function answer(event: FetchEvent, url: string): Promise<Response> {
   return (await caches.match(url, { cacheName: PREFIX + version })) ?? fetch(event.request);
 }
 
-/** A browser keeps a worker whose script is gone, which would hide whatever is served here next. */
+/** Unregisters this worker once its script is gone. Otherwise it would hide the next site at this address. */
 async function retireIfGone(): Promise<void> {
   const script = await fetch(self.location.href, { method: "HEAD", cache: "no-store" }).catch(() => null);
   if (script?.status !== 404) return;

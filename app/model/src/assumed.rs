@@ -4,17 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_protocol::{AssumedValue, Assumption, AssumptionKind, Settings};
 
-/// The keys of the form's entries.
+/// The keys of the assumptions that the form lists, in two groups.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct AssumptionLists {
-    /// What a change or an error rests on, and what the user has set.
+    /// Always listed: the assumptions that a change or an error rests on, and those that the user has set.
     pub leading: Vec<String>,
-    /// Only counted, until they are asked for.
+    /// Shown as a count until the user presses "Show all".
     pub others: Vec<String>,
 }
 
 impl AssumptionLists {
-    /// `of_selection` are the keys that the selected node links to. They lead too, as does what led in `earlier`.
+    /// `of_selection` holds the keys that the selected node rests on. They are leading too, as is every key
+    /// that was leading in `earlier`.
     pub fn new(
         assumptions: &[Assumption],
         settings: &Settings,
@@ -49,7 +50,7 @@ impl AssumptionLists {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum AssumptionField {
-    /// After's value, which serves Before too unless that has a field of its own.
+    /// The value for After. Before uses it too, unless Before has a field of its own.
     Main,
     Before,
 }
@@ -66,7 +67,7 @@ impl AssumptionField {
         }
     }
 
-    /// What the plan used on this field's side.
+    /// The value that the plan used on this field's side.
     pub fn used(self, assumption: Option<&Assumption>) -> Option<&AssumedValue> {
         match self {
             Self::Main => assumption?.after.as_ref(),
@@ -82,7 +83,7 @@ impl AssumptionField {
         }
     }
 
-    /// Blank text brings back the stand-in.
+    /// Stores what the user typed. Blank text brings back the stand-in.
     pub fn set(self, key: &str, text: &str, settings: &mut Settings) {
         let text = Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         match (self, text) {

@@ -1,8 +1,8 @@
 //! Drafts and their earlier versions, in a store that several browser tabs share without locks.
 //!
-//! Each version has its own key, `planscope.draft.ID` or `planscope.draft.ID.PREVIOUS`, and one that no other
-//! names as its previous is a draft. A tab changes the files only of a version that it started itself, so two
-//! tabs that edit one draft make two drafts.
+//! Each version has a key of its own: `planscope.draft.ID`, or `planscope.draft.ID.PREVIOUS` if it follows
+//! another. A version that nothing follows is the newest of a draft. A tab overwrites the files only of a
+//! version that it started itself, so two tabs that edit one draft make two drafts.
 
 mod loss;
 
@@ -13,23 +13,22 @@ use crate::lesson::LessonRun;
 use crate::stored_run::StoredRun;
 
 const PREFIX: &str = "planscope.draft.";
-/// How many earlier versions a draft keeps.
 const MAX_EARLIER_VERSIONS: usize = 8;
-/// How long one version takes edits.
+/// After this long, the next edit starts a new version.
 const VERSION_MS: f64 = 5.0 * 60_000.0;
 
 pub trait DraftStore {
-    /// A string as the store holds it. Converting megabytes takes longer than a frame.
+    /// The store's own type of string. Converting megabytes to a Rust string takes longer than a frame.
     type Text: From<String> + Into<String> + PartialEq;
 
     fn keys(&self) -> Vec<String>;
     fn get(&self, key: &str) -> Option<Self::Text>;
-    /// Whether there was room.
+    /// Returns `false` if there is no room.
     fn set(&self, key: &str, value: &Self::Text) -> bool;
     fn remove(&self, key: &str);
 }
 
-/// Browsers hold these for ever, so fields may only be added.
+/// One saved state of a draft. Browsers keep these for ever, so fields may only be added.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct DraftVersion {
     #[serde(skip)]
@@ -43,14 +42,14 @@ pub struct DraftVersion {
     lesson_run: StoredRun,
 }
 
-/// What a version holds.
+/// A version with its link decoded.
 struct DraftContents {
     link: Link,
     lesson_run: StoredRun,
 }
 
 impl DraftContents {
-    /// Whether they differ at most in the view and the position.
+    /// Whether the two have the same files and lesson. The view and the position may differ.
     fn is_same_work(&self, other: &Self) -> bool {
         let (ours, theirs) = (&self.link, &other.link);
         ours.workspace == theirs.workspace
@@ -68,10 +67,11 @@ impl DraftVersion {
         Link::from_json(&self.link)
     }
 
-    /// The files of the lesson in `link`, which is this version's.
+    /// The learner's files for the lesson in `link`, which must be this version's own link.
     pub fn lesson_run(&self, link: &Link) -> LessonRun {
         self.lesson_run.read().unwrap_or_else(|| {
-            // While a lesson was being written, earlier releases left older files in `original`.
+            // Drafts of earlier releases may hold outdated files in `original` if their lesson was being
+            // written.
             let is_own = link.lesson.as_ref().is_some_and(|lesson| lesson.folder.is_none());
             let is_tried = link.position.as_ref().is_some_and(|position| !position.solved.is_empty());
             let given = self.lesson_run.given().filter(|_| is_tried || !is_own);
@@ -84,7 +84,7 @@ impl DraftVersion {
     }
 }
 
-/// Each draft as its versions. Both go from the newest to the oldest.
+/// All drafts, newest first. Each is a list of its versions, newest first.
 pub fn list(store: &impl DraftStore) -> Vec<Vec<DraftVersion>> {
     let keys = VersionKeys::of(store);
     let versions = |key| keys.chain(key).filter_map(|key| DraftVersion::read(store, key)).collect::<Vec<_>>();
@@ -95,7 +95,7 @@ pub fn list(store: &impl DraftStore) -> Vec<Vec<DraftVersion>> {
     drafts
 }
 
-/// Deletes a draft, and the versions that no other draft comes from.
+/// Deletes a draft with its earlier versions, except for those that another draft shares.
 pub fn delete(store: &impl DraftStore, key: &str) -> DeletedDraft {
     let keys = VersionKeys::of(store);
     let take = |key: &str| {
@@ -116,10 +116,10 @@ impl DeletedDraft {
     }
 }
 
-/// The version that a tab has open.
+/// The version that this browser tab has open.
 pub struct OwnVersion<Text> {
     key: String,
-    /// When this tab started it, if it did.
+    /// When this tab started the version. `None` if the tab only opened it.
     started: Option<f64>,
     /// What the tab last read or wrote.
     contents: DraftContents,
@@ -128,7 +128,7 @@ pub struct OwnVersion<Text> {
 }
 
 impl<Text> OwnVersion<Text> {
-    /// `link` is the version's.
+    /// `link` must be what [`DraftVersion::link`] gave.
     pub fn opened(version: &DraftVersion, link: Link) -> Self {
         let contents = DraftContents { link, lesson_run: version.lesson_run.clone() };
         Self { key: version.key.clone(), started: None, contents, json: None }
@@ -139,7 +139,8 @@ impl<Text> OwnVersion<Text> {
     }
 }
 
-/// A version that is ready to be stored. For a large workspace, each of the two steps is work enough for a frame.
+/// A version that is ready for [`save`]. Encoding is a separate step, because for a large workspace each of
+/// the two takes a whole frame.
 pub struct EncodedVersion<Text> {
     contents: DraftContents,
     json: Text,
@@ -167,14 +168,15 @@ impl<Text: From<String>> EncodedVersion<Text> {
     }
 }
 
-/// `None` if there is no room, and then `own` is still the tab's version.
+/// Stores the version, and returns what the tab has open from then on. Returns `None` if there is no room,
+/// and then the tab keeps `own`.
 pub fn save<S: DraftStore>(
     store: &S,
     own: Option<&OwnVersion<S::Text>>,
     EncodedVersion { contents, json, size, now }: EncodedVersion<S::Text>,
 ) -> Option<OwnVersion<S::Text>> {
     let keys = VersionKeys::of(store);
-    // Its tab may have gone on with it, or the user may have deleted it.
+    // Another tab may have changed the stored version since, or the user may have deleted it.
     let own = own.filter(|own| {
         let holds_ours =
             || Some(DraftVersion::read(store, &own.key)?.contents()?.is_same_work(&own.contents));
@@ -197,7 +199,8 @@ pub fn save<S: DraftStore>(
     Some(OwnVersion { key, started, contents, json: Some(json) })
 }
 
-/// Drops a draft's oldest versions. One that other work replaced becomes a draft of its own instead.
+/// Drops a draft's oldest versions. One that holds the last copy of a replaced text becomes a draft of its
+/// own instead.
 fn shorten_history(store: &impl DraftStore, key: &str, now: f64) {
     let keys = VersionKeys::of(store);
     let unshared: Vec<&str> = keys.chain(key).take_while(|key| keys.successors(key) <= 1).collect();
@@ -210,15 +213,15 @@ fn shorten_history(store: &impl DraftStore, key: &str, now: f64) {
     }
 }
 
-/// Whether the next version is other work, so that this is the last copy of its text.
+/// Whether the next version replaced this one's text with unrelated work, so that this is the last copy.
 fn was_replaced(store: &impl DraftStore, keys: &VersionKeys, key: &str) -> bool {
     let workspace = |key: &str| Some(DraftVersion::read(store, key)?.link().ok()?.workspace);
     let versions = || Some((workspace(key)?, workspace(keys.following(key).next()?)?));
     versions().is_some_and(|(old, new)| loss::is_replaced(&old, &new))
 }
 
-/// Earlier versions give way, but only if that is sure to make room. The oldest go first, except that
-/// the last copy of a much shorter text goes last: it would free little.
+/// Makes room for `json` by deleting earlier versions, but only if that is sure to be enough. The oldest go
+/// first. The last copy of a much shorter text goes last, as deleting it would free little.
 fn set_in_place_of_history<S: DraftStore>(
     store: &S,
     keys: &VersionKeys,
@@ -260,12 +263,14 @@ impl VersionKeys {
         self.0.iter().filter(move |other| previous_id(other) == Some(id(key)))
     }
 
+    /// The key, and then the keys of its earlier versions.
     fn chain<'a>(&'a self, key: &'a str) -> impl Iterator<Item = &'a str> {
         let previous =
             |key: &&str| self.0.iter().map(String::as_str).find(|it| Some(id(it)) == previous_id(key));
         std::iter::successors(Some(key), previous).take(self.0.len())
     }
 
+    /// A key for a new version that follows the version with the id `previous`.
     fn unused(&self, now: f64, previous: Option<&str>) -> String {
         let last = self.0.last().and_then(|key| id(key).parse::<u64>().ok()).unwrap_or(0);
         let key = format!("{PREFIX}{}", last.saturating_add(1).max(now as u64));
@@ -281,7 +286,8 @@ fn previous_id(key: &str) -> Option<&str> {
     key.split('.').nth(3)
 }
 
-/// The lesson, the first resource or module, or the first file: what a user is likely to know the work by.
+/// A name by which the user will recognise the work: that of the lesson, the first resource or module, or the
+/// first file.
 fn title(link: &Link) -> String {
     if let Some(lesson) = &link.lesson {
         return format!("Lesson: {}", lesson.title);

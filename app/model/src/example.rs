@@ -17,7 +17,7 @@ pub struct Example {
 }
 
 impl Example {
-    /// Each file's side, its path there, and where it lies from the index.
+    /// Each file's side, its path in the workspace, and its URL relative to the index.
     pub fn files(&self) -> impl Iterator<Item = (Side, &str, String)> {
         let sides = [(Side::After, "after", &self.after), (Side::Before, "before", &self.before)];
         sides.into_iter().flat_map(move |(side, name, paths)| {

@@ -7,12 +7,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_protocol::{LessonStep, Workspace};
 
-/// The files of one go at a lesson.
+/// The files of one learner's way through a lesson.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct LessonRun {
-    /// The lesson's own files. `None` if the lesson came with someone's edits in their place.
+    /// The files as the lesson's author gave them. `None` if a link held only a learner's edited files.
     pub given: Option<Workspace>,
-    /// By step. The entry of the step on show may be older than the editor's text.
+    /// The learner's files, by the index of the step. The entry of the open step may lag behind the editor.
     pub edits: BTreeMap<usize, StepEdits>,
     /// Whether the lesson is being written. Every step then shows the lesson's own files, which are the
     /// document's, and the other fields are not in use.
@@ -23,24 +23,25 @@ pub struct LessonRun {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct StepEdits {
     pub files: Workspace,
-    /// Whether they were begun while an earlier Fix had no solution, and so lack it.
+    /// Whether the learner began these edits while an earlier Fix step was unsolved, so that they lack its
+    /// solution.
     pub is_ahead: bool,
 }
 
-/// The files that a step speaks of.
+/// The files with which a step starts. Its text and its question refer to these.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct StepStart {
     pub files: Workspace,
     pub source: FilesSource,
 }
 
-/// Where a step's files come from. Each number is that of a Fix step.
+/// Where a step's files come from. Each number is the index of an earlier Fix step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum FilesSource {
     Given,
     LearnersSolution(usize),
     LessonsSolution(usize),
-    /// Neither the learner nor the lesson has a solution to go on from, so the files lack one.
+    /// Neither the learner nor the lesson has a solution to that Fix step, so the files lack one.
     Unsolved(usize),
 }
 
@@ -56,11 +57,12 @@ impl LessonRun {
         Self { given: Some(given), ..Self::default() }
     }
 
-    /// A question has the same answer for every learner, so it prefers the lesson's solutions to theirs.
+    /// The files with which a step starts. A question must have the same answer for every learner, so it
+    /// builds on the lesson's solutions where there are any, and not on the learner's.
     pub fn start(&self, steps: LessonSteps<'_>, index: usize) -> Option<StepStart> {
         let is_question = steps.all.get(index)?.predict.is_some();
         let mut start = StepStart { files: self.given.clone()?, source: FilesSource::Given };
-        // The files with the lesson's solutions alone, for as long as it has one for each Fix.
+        // The files with only the lesson's solutions applied. `None` from the first Fix that has none.
         let mut reference = Some(start.files.clone());
         for fix in earlier_fixes(steps.all, index) {
             let step = &steps.all[fix];
@@ -80,15 +82,15 @@ impl LessonRun {
         Some(start)
     }
 
-    /// The files with the lesson's solution of a step. The learner's edits could be in its way, so it
-    /// starts from as few of those as it can.
+    /// The files with the lesson's solution of a step applied. The learner's edits could conflict with it, so
+    /// they are used only where the lesson has no solution to an earlier step.
     pub fn solution(&self, steps: LessonSteps<'_>, index: usize) -> Option<Workspace> {
         let mut fixes = earlier_fixes(steps.all, index).into_iter().chain([index]);
         let reference = fixes.try_fold(self.given.clone()?, |files, fix| steps.all.get(fix)?.solved(files));
         reference.or_else(|| steps.all.get(index)?.solved(self.start(steps, index)?.files))
     }
 
-    /// What to show on coming to a step.
+    /// The files to show when the learner opens a step.
     pub fn files(&self, steps: LessonSteps<'_>, index: usize) -> Option<Workspace> {
         let own = self.edits.get(&index).map(|own| own.files.clone());
         // A link says which steps are solved, but holds the files of only one.
@@ -96,8 +98,8 @@ impl LessonRun {
         own.or_else(solution).or_else(|| Some(self.start(steps, index)?.files))
     }
 
-    /// Notes a step's files. Those that are as the step starts go on following the steps before it, unless
-    /// they solve it.
+    /// Stores the learner's files for a step. Unedited files are not stored, so that they still follow
+    /// changes to the earlier steps, unless they solve this one.
     pub fn keep(&mut self, steps: LessonSteps<'_>, index: usize, files: Workspace) {
         let Some(start) = self.start(steps, index) else { return };
         let solves = steps.solved.contains(&index) && steps.all[index].is_fix();
@@ -109,7 +111,7 @@ impl LessonRun {
     }
 }
 
-/// The Fix steps whose solutions a step goes on from, in order.
+/// The indexes of the Fix steps on whose solutions a step builds, in order.
 fn earlier_fixes(steps: &[LessonStep], index: usize) -> Vec<usize> {
     let mut fixes = Vec::new();
     if steps.get(index).is_some_and(|step| !step.fresh) {

@@ -7,13 +7,13 @@ use planscope_protocol::{Graph, Point, Rect};
 use crate::Size;
 
 const MAX_SIZE: Size = Size { width: 128.0, height: 112.0 };
-/// A ribbon is stretched to this across, or it would be a line.
+/// The map of a long, thin graph is stretched to this many pixels across, or it would be a line.
 const MIN_SIDE: f32 = 36.0;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Minimap {
     pub size: Size,
-    /// From the graph's pixels to the map's.
+    /// The factors from the graph's pixels to the map's, for each axis.
     scale: Point,
 }
 
@@ -28,7 +28,7 @@ impl Minimap {
         Self { size, scale: Point { x: size.width / width, y: size.height / height } }
     }
 
-    /// Where a part of the graph is on the map: within it, and at least `min_side` pixels each way.
+    /// Converts a rectangle of the graph to one inside the map, at least `min_side` pixels wide and high.
     pub fn place(&self, rect: Rect, min_side: f32) -> Rect {
         let span = |start: f32, length: f32, scale: f32, whole: f32| {
             let (first, last) = ((start * scale).max(0.0), ((start + length) * scale).min(whole));
@@ -46,7 +46,7 @@ impl Minimap {
         }
     }
 
-    /// The index and place of one node for each spot of the map that has any.
+    /// The index and rectangle of one node for each square of 2 by 2 pixels, so that a huge graph draws few.
     pub fn spots(&self, graph: &Graph) -> Vec<(usize, Rect)> {
         let mut spots = BTreeMap::new();
         for (index, node) in graph.nodes.iter().enumerate() {

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use planscope_protocol::{Diagnostic, Severity};
 
-/// From this many on, like diagnostics are listed as one.
+/// Diagnostics with the same summary are listed as one if there are at least this many.
 const MIN_GROUP_SIZE: usize = 5;
 
-/// Errors first. Each group is one diagnostic, or many with one summary.
+/// The rows of the list of problems, errors first. Each is one diagnostic, or many with the same summary.
 pub fn grouped(diagnostics: &[Diagnostic]) -> Vec<Vec<&Diagnostic>> {
     let of = |severity| diagnostics.iter().filter(move |item| item.severity == severity);
     [Severity::Error, Severity::Warning]
@@ -23,13 +23,13 @@ pub fn grouped(diagnostics: &[Diagnostic]) -> Vec<Vec<&Diagnostic>> {
         .collect()
 }
 
-/// The members of a group by what they say. If all say the same, each is a case of its own.
+/// Splits a group by the detail of its diagnostics. If all have the same detail, each is a case of its own.
 pub fn cases<'a>(group: &[&'a Diagnostic]) -> Vec<Vec<&'a Diagnostic>> {
     let cases = gather(group.iter().copied(), |item| item.detail.as_deref().unwrap_or_default());
     if cases.len() == 1 { group.iter().map(|&item| vec![item]).collect() } else { cases }
 }
 
-/// In the order of each key's first use.
+/// Groups the items by key, in the order in which the keys first appear.
 fn gather<'a>(
     items: impl Iterator<Item = &'a Diagnostic>,
     key: fn(&Diagnostic) -> &str,

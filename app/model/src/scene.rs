@@ -15,11 +15,12 @@ pub struct IndexedScene {
     later: Adjacency,
 }
 
-/// For each node, the edges on one side of it, each with the node at its other end.
+/// For each node, its incoming or its outgoing edges, as linked lists in two flat vectors.
 #[derive(Debug, Default)]
 struct Adjacency {
-    /// By node, its first edge. By edge, the node's next edge and the other end.
+    /// By node, the index of its first edge.
     first: Vec<Option<usize>>,
+    /// By edge, the next edge of the same node, and the node at the edge's other end.
     links: Vec<(Option<usize>, usize)>,
 }
 
@@ -41,7 +42,6 @@ impl Adjacency {
     }
 }
 
-/// A move of the selection by an arrow key.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum ArrowKey {
     Up,
@@ -50,11 +50,11 @@ pub enum ArrowKey {
     Right,
 }
 
-/// One node with all that is upstream and downstream of it.
+/// The selected node, with all that it waits for and all that waits for it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SelectionChain {
     pub node: usize,
-    /// The other end, if only what lies between two nodes is meant.
+    /// A second selected node. The chain then holds only the paths between the two.
     pub other: Option<usize>,
     upstream: Vec<bool>,
     downstream: Vec<bool>,
@@ -93,12 +93,12 @@ impl IndexedScene {
         format!("{first}\n{then}")
     }
 
-    /// A name for the edge that it keeps from one plan to the next.
+    /// The edge's key, which stays the same from one plan to the next, unlike its index.
     pub(crate) fn key_of(&self, edge: &Edge) -> String {
         Self::edge_key(&self.graph.nodes[edge.from as usize].id, &self.graph.nodes[edge.to as usize].id)
     }
 
-    /// Looks from both ends at once, as either may have thousands of edges.
+    /// Searches the edges of both nodes in step, because either one may have thousands.
     fn edge_index(&self, key: &str) -> Option<usize> {
         let (first, then) = key.split_once('\n')?;
         let (first, then) = (self.index_of(first)?, self.index_of(then)?);
@@ -120,7 +120,7 @@ impl IndexedScene {
         self.index_of(id).is_some_and(|node| edges.any(|edge| edge.from as usize == node))
     }
 
-    /// Where the thing with this fold key is drawn, open or folded.
+    /// Where the module or the group of instances with this fold key is drawn, open or folded.
     pub(crate) fn fold_rect(&self, key: &str) -> Option<Rect> {
         let open = self.graph.modules.iter().find(|module| module.fold_key == key).map(|module| module.rect);
         let is_it =
@@ -128,7 +128,7 @@ impl IndexedScene {
         open.or_else(|| self.graph.nodes.iter().find(is_it).map(|node| node.rect))
     }
 
-    /// The card that comes first in an open fold.
+    /// The rectangle of the first card inside `fold`, in the graph's direction.
     pub(crate) fn first_in(&self, fold: Rect) -> Option<Rect> {
         let is_inside = |rect: &Rect| {
             (fold.x..fold.x + fold.width).contains(&rect.x)
@@ -141,7 +141,7 @@ impl IndexedScene {
         self.graph.nodes.iter().map(|node| node.rect).filter(is_inside).min_by_key(order)
     }
 
-    /// Whether this reads as an edit of `previous` and not as another picture.
+    /// Whether this looks like an edit of `previous`: it has the same direction and shares half of the nodes.
     pub fn resembles(&self, previous: &Self) -> bool {
         let is_kept = |(index, node): &(usize, &Node)| {
             previous.graph.nodes.get(*index).is_some_and(|old| old.id == node.id)
@@ -162,7 +162,7 @@ impl IndexedScene {
         })
     }
 
-    /// Two nodes, and all that lies on a way from one to the other.
+    /// The two nodes, with every path from one to the other.
     pub fn between(&self, id: &str, other: &str) -> Option<SelectionChain> {
         let (mut chain, far) = (self.chain(id)?, self.chain(other)?);
         for (near, far) in [(&mut chain.upstream, &far.downstream), (&mut chain.downstream, &far.upstream)] {
@@ -171,8 +171,8 @@ impl IndexedScene {
         Some(SelectionChain { other: Some(far.node), ..chain })
     }
 
-    /// Along the graph's direction, the nearest node over an edge; across it, the next in the wave.
-    /// With nothing selected, the first node.
+    /// The node that an arrow key selects. Along the graph's direction that is the nearest node over an edge,
+    /// and across it the next node in the wave. With nothing selected, it is the first node.
     pub fn walk(&self, from: Option<&str>, arrow: ArrowKey) -> Option<&Node> {
         let down = self.graph.direction == Direction::Down;
         // `y` runs along the graph's direction and `x` across it.
@@ -210,7 +210,7 @@ impl SelectionChain {
             || self.downstream.get(node) == Some(&true)
     }
 
-    /// An edge that only skips the chain's own node is not part of it.
+    /// An edge that bypasses the selected node, from upstream to downstream, is not part of the chain.
     pub fn has_edge(&self, edge: &Edge) -> bool {
         let holds_both =
             |side: &Vec<bool>| [edge.from, edge.to].iter().all(|&end| side.get(end as usize) == Some(&true));

@@ -1,4 +1,5 @@
-//! A lesson's [`LessonRun`] as drafts and workspace zips hold it, beside the link that has the files on show.
+//! The stored form of a [`LessonRun`]. Drafts and workspace zips hold it beside the link, which has only the
+//! open step's files.
 
 use planscope_protocol::Workspace;
 use planscope_protocol::link::Link;
@@ -8,7 +9,7 @@ use serde_json::{Map, Value};
 use crate::files::prepare;
 use crate::lesson::{LessonRun, StepEdits};
 
-/// Browsers and files hold these for ever, so fields may only be added.
+/// Browsers and files keep these for ever, so fields may only be added.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct StoredRun {
     /// The files as the lesson gave them, as the JSON of a link.
@@ -23,7 +24,7 @@ pub(crate) struct StoredRun {
 #[serde(default)]
 struct StoredEdits {
     writing: bool,
-    /// A step, its files as the JSON of a link, and [`StepEdits::is_ahead`].
+    /// Each entry has the index of a step, its files as the JSON of a link, and [`StepEdits::is_ahead`].
     edits: Vec<(usize, String, bool)>,
 }
 
@@ -40,7 +41,7 @@ impl StoredRun {
         self.original.as_deref().and_then(files_from_json)
     }
 
-    /// `None` for what an earlier release stored.
+    /// Returns `None` for a draft of an earlier release, which has no edits by step.
     pub(crate) fn read(&self) -> Option<LessonRun> {
         let StoredEdits { writing, edits } = self.work.as_ref()?;
         let edit = |(step, json, is_ahead): &(usize, String, bool)| {
@@ -80,7 +81,7 @@ pub fn json_with_lesson_run(link: &Link, lesson_run: &LessonRun) -> String {
     both.and_then(|both| serde_json::to_string(&both)).unwrap_or(json)
 }
 
-/// What [`json_with_lesson_run`] added, if anything.
+/// Reads back what [`json_with_lesson_run`] added, if anything.
 pub fn lesson_run_in(json: &str) -> Option<LessonRun> {
     let mut lesson_run = serde_json::from_str::<StoredRun>(json).ok()?.read()?;
     prepare(lesson_run.given.as_mut()?);

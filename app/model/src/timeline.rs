@@ -10,7 +10,7 @@ pub fn fitting_speed(duration: u32) -> u32 {
     SPEEDS.into_iter().find(|speed| duration / speed <= MAX_REPLAY_MS).unwrap_or(SPEEDS[SPEEDS.len() - 1])
 }
 
-/// `8 ms`, `2.1 s`, `4 min 05 s` or `1 h 02 min`.
+/// Formats a duration: `8 ms`, `2.1 s`, `4 min 05 s` or `1 h 02 min`.
 pub fn duration(milliseconds: u32) -> String {
     let seconds = milliseconds / 1000;
     match seconds {
@@ -30,7 +30,8 @@ pub fn next_event(play: &Play, time: u32, forwards: bool) -> u32 {
     }
 }
 
-/// At most `limit` jobs in their order: those that failed, and then the longest.
+/// The jobs to list, in their own order. If there are more than `limit`, those that failed and the longest
+/// are kept.
 pub fn rows(play: &Play, limit: usize) -> Vec<&Job> {
     let mut ranked: Vec<(usize, &Job)> = play.jobs.iter().enumerate().collect();
     let went_well = |job: &Job| matches!(job.status, JobStatus::Done | JobStatus::Skipped);

@@ -7,7 +7,7 @@ use crate::IndexedScene;
 const SCALES: (f32, f32) = (0.02, 2.5);
 /// Below this, the text on a card is hard to read.
 const READABLE_SCALE: f32 = 0.78;
-/// Seeing the whole graph is worth text this much smaller.
+/// A graph opens whole if that needs no smaller scale than this.
 const WHOLE_GRAPH_SCALE: f32 = 0.68;
 const MARGIN: f32 = 16.0;
 
@@ -33,7 +33,7 @@ impl Default for Viewport {
 }
 
 impl Viewport {
-    /// The whole graph, centred and never enlarged.
+    /// The viewport that shows the whole graph, centred and never enlarged.
     pub fn fitting(graph: &Graph, size: Size) -> Self {
         let room = |canvas: f32, content: f32| (canvas - 2.0 * MARGIN) / content.max(1.0);
         let scale = room(size.width, graph.width).min(room(size.height, graph.height)).clamp(SCALES.0, 1.0);
@@ -44,7 +44,7 @@ impl Viewport {
         }
     }
 
-    /// The whole graph if it can be read that way, and otherwise its beginning.
+    /// The first viewport for a graph: all of it if its text is then readable, and otherwise its beginning.
     pub fn opening(graph: &Graph, size: Size) -> Self {
         let whole = Self::fitting(graph, size);
         if whole.scale >= WHOLE_GRAPH_SCALE {
@@ -52,7 +52,7 @@ impl Viewport {
         }
         let scale = READABLE_SCALE;
         let along = |rect: &Rect| if graph.direction == Direction::Down { rect.y } else { rect.x };
-        // Of the first wave, the node that most others wait for says most about the rest.
+        // Centre on the node of the first wave that most others wait for, as it says most about the rest.
         let mut followers = vec![0; graph.nodes.len()];
         graph.edges.iter().for_each(|edge| followers[edge.from as usize] += 1);
         let first_wave_end = graph.waves.first().map_or(f32::INFINITY, |wave| wave.end);
@@ -91,7 +91,8 @@ impl Viewport {
         Point { x: point.x * self.scale + self.x, y: point.y * self.scale + self.y }
     }
 
-    /// Keeps the user's place when the fold `key` opens or closes: what it starts with stays where it was.
+    /// Keeps the user's place when the fold `key` opens or closes: its first card stays where it was on
+    /// screen.
     pub fn holding(self, old: &IndexedScene, new: &IndexedScene, key: &str, size: Size) -> Option<Self> {
         let [was, is] = [old, new].map(|scene| scene.first_in(scene.fold_rect(key)?));
         let (was_at, is_at) = (self.to_screen(was?.centre()), self.to_screen(is?.centre()));

@@ -1,4 +1,5 @@
-//! Decides which parts of a large graph get elements of their own, and which are only sketched.
+//! Decides which parts of a large graph get DOM elements of their own. The rest is *sketched*: drawn as plain
+//! shapes in a few SVG paths.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Write;
@@ -13,11 +14,12 @@ const MIN_DETAILED_SCALE: f32 = 0.45;
 const MAX_CARDS: usize = 600;
 const MAX_ARROWS: usize = 200;
 const MAX_BOXES: usize = 60;
-/// Making more cards or arrows than this would hold up a frame.
+/// Creating more elements of one kind than this would hold up a frame.
 const NEW_PER_FRAME: usize = 12;
 /// More lines than this are a grey blur that says nothing, and is slow to paint.
 const MAX_SKETCHED_CURVES: usize = 600;
-/// Where more edges than this pass, one that leaves the window is sketched: its element would be painted whole.
+/// If more edges than this cross the area, only those with both ends in it get elements. The browser would
+/// paint the whole length of the others.
 const DENSE_EDGE_COUNT: usize = 300;
 
 /// The part of the graph that is on screen or about to be. It moves in steps, so that most frames of a pan
@@ -25,8 +27,10 @@ const DENSE_EDGE_COUNT: usize = 300;
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct VisibleArea {
     area: Rect,
+    /// Whether the zoom is close enough for text to be read.
     is_near: bool,
-    /// In the graph's pixels. On screen it is just under one pixel, which browsers paint far faster.
+    /// The width of sketched lines, in the graph's pixels. On screen it is just under one pixel, which
+    /// browsers paint far faster.
     line_width: f32,
 }
 
@@ -53,20 +57,21 @@ impl VisibleArea {
     }
 }
 
+/// What is drawn of a graph in one frame.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct VisibleSet {
     /// The ids of nodes, the keys of edges and the fold keys of boxes that have elements.
     pub cards: Vec<String>,
     pub arrows: Vec<String>,
     pub boxes: Vec<String>,
-    /// The indexes of the other nodes and boxes in the window.
+    /// The indexes of the nodes and boxes in the visible area that have no elements.
     pub sketched_cards: Vec<usize>,
     pub sketched_boxes: Vec<usize>,
-    /// SVG paths of the other edges in the window: those of the chain, and the rest.
+    /// SVG paths of the edges that have no elements: those in the selection's chain, and the rest.
     pub lit_lines: String,
     pub lines: String,
     pub line_width: f32,
-    /// Whether the next frame should ask again, as more elements are due.
+    /// Whether more elements are due, so that the set must be computed again in the next frame.
     pub is_growing: bool,
 }
 
@@ -104,7 +109,7 @@ impl VisibleSet {
             window.meets(module.rect) && !boxes.admits(|| module.fold_key.clone())
         }));
 
-        // An edge is most worth pointing at when both its ends can be seen.
+        // Edges with both ends in view get their elements first, as the user is most likely to point at them.
         let ends_in = |edge: &Edge| u8::from(is_in[edge.from as usize]) + u8::from(is_in[edge.to as usize]);
         let passing =
             graph.edges.iter().zip(scene.edge_bounds()).filter(|(_, bounds)| window.meets(**bounds));
@@ -124,7 +129,7 @@ impl VisibleSet {
             is_growing: cards.is_growing || boxes.is_growing || arrows.is_growing,
             cards: newcomers_last(cards.admitted, &last.cards),
             arrows: newcomers_last(arrows.admitted, &last.arrows),
-            // A box must follow the one around it.
+            // Boxes keep the graph's order, because an inner box must be painted after the one around it.
             boxes: boxes.admitted,
             lit_lines: lit.path(window),
             lines: rest.path(window),
@@ -134,7 +139,7 @@ impl VisibleSet {
     }
 }
 
-/// Lets in what had an element before, and a few newcomers.
+/// Limits the elements of one kind: it admits those that the last frame had, and a few new ones.
 struct ElementBudget<'a> {
     known: HashSet<&'a str>,
     admitted: Vec<String>,
@@ -165,19 +170,19 @@ impl<'a> ElementBudget<'a> {
     }
 }
 
-/// Leptos moves the elements that follow a newcomer. The browser then lays them out anew, and fades them in
-/// where they should glide.
+/// Sorts new keys after the known ones. Leptos moves every element that follows a new one, and the browser
+/// then fades those in where they should glide.
 fn newcomers_last(mut keys: Vec<String>, known: &[String]) -> Vec<String> {
     let places: HashMap<&String, usize> = known.iter().zip(0..).collect();
     keys.sort_by_cached_key(|key| places.get(key).copied().unwrap_or(usize::MAX));
     keys
 }
 
-/// Curves in whole pixels. Edges share trunks, so many are the same.
+/// Bézier curves in whole pixels. Edges often run together, so a set removes many repeats.
 #[derive(Default)]
 struct SketchedCurves {
     curves: BTreeSet<[i32; 8]>,
-    /// With repeats.
+    /// How many curves were added, repeats included.
     gathered: usize,
 }
 
@@ -197,7 +202,7 @@ impl SketchedCurves {
         }
     }
 
-    /// Of too many lines, those that came first are drawn from near, and none from afar.
+    /// If there are too many lines, a close view draws the first of them, and a far view draws none.
     fn path(self, window: VisibleArea) -> String {
         if self.is_full() && !window.is_near {
             return String::new();

@@ -16,7 +16,7 @@ extern "C" {
     pub(crate) fn keep_focus();
 }
 
-/// One of the site's own files, by its path relative to the page.
+/// Fetches one of the site's own files, by its path relative to the page.
 async fn fetch(path: &str) -> Option<Response> {
     let response: Response = JsFuture::from(window().fetch_with_str(path)).await.ok()?.dyn_into().ok()?;
     response.ok().then_some(response)
@@ -31,7 +31,7 @@ pub(crate) async fn fetch_bytes(path: &str) -> Option<Vec<u8>> {
     Some(js_sys::Uint8Array::new(&buffer).to_vec())
 }
 
-/// Whether the text reached the clipboard, which exists only in a secure context.
+/// Returns whether the text reached the clipboard, which exists only in a secure context.
 pub(crate) async fn copy(text: &str) -> bool {
     window().is_secure_context()
         && JsFuture::from(window().navigator().clipboard().write_text(text)).await.is_ok()
@@ -70,7 +70,7 @@ pub(crate) fn clear_fragment() {
     set_fragment("");
 }
 
-/// `wanted` has its `#`. This adds no entry to the history.
+/// Sets the fragment of the address, without adding an entry to the history. `wanted` includes the `#`.
 pub(crate) fn set_fragment(wanted: &str) {
     if let (true, Ok(history)) = (fragment() != wanted, window().history()) {
         let _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&(page_url() + wanted)));

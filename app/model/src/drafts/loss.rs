@@ -5,20 +5,21 @@ use std::ops::Range;
 
 use planscope_protocol::{File, Workspace};
 
-/// An edit that drops more bytes than this, such as a paste over a file, is notable.
+/// An edit that drops more than this, such as a paste over a file, starts a new version.
 const NOTABLE_BYTES: usize = 100;
-/// One key drops no more bytes than this, although it may change the only line that there is.
+/// One keystroke drops no more than this, so it never counts as replacing the work, even in a file of one
+/// line.
 const KEYSTROKE_BYTES: usize = 4;
 /// The sizes of a typed configuration. A smaller one is a false start. A larger one came from files, and
 /// keeping each of those would fill the storage.
 const TYPED_BYTES: Range<usize> = 20..50_000;
 
-/// Whether what `old` holds should stay as a version.
+/// Whether the edit from `old` to `new` drops so much that `old` should be kept as a version.
 pub(super) fn is_notable(old: &Workspace, new: &Workspace) -> bool {
     loss(old, new) > NOTABLE_BYTES || is_replaced(old, new)
 }
 
-/// Whether `old` may have been typed, and `new` is other work: it lacks most of the text of `old`'s After side.
+/// Whether `old` may have been typed by hand, and `new` lacks most of the lines of its After side.
 pub(super) fn is_replaced(old: &Workspace, new: &Workspace) -> bool {
     if !TYPED_BYTES.contains(&old.after.iter().map(|file| file.text.len()).sum())
         || loss(old, new) <= KEYSTROKE_BYTES
@@ -35,7 +36,7 @@ fn lines(files: &[File]) -> impl Iterator<Item = &str> {
     files.iter().flat_map(|file| file.text.lines()).map(str::trim)
 }
 
-/// How many bytes of the old files lie between the start and the end that the new ones share.
+/// How many bytes the edit drops: those of the old files between their common prefix and suffix with the new.
 fn loss(old: &Workspace, new: &Workspace) -> usize {
     fn texts(it: &Workspace) -> Vec<&str> {
         it.after.iter().chain(&it.before).map(|file| &*file.text).collect()

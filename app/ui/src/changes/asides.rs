@@ -1,4 +1,4 @@
-//! What an imported plan lists besides its changes: drift, and what is deferred.
+//! What a real tool's plan lists besides its changes: drift, and deferred changes.
 
 use leptos::prelude::*;
 use planscope_protocol::Change;
@@ -9,7 +9,7 @@ use crate::state::page;
 
 const MAX_CARDS: usize = 100;
 
-/// They follow the feed, so that they do not shift the rows that it measures.
+/// These lists come after the feed of changes, so that they do not shift the rows that it measures.
 #[component]
 pub(super) fn Asides() -> impl IntoView {
     let page = page();
@@ -34,7 +34,7 @@ pub(super) fn Asides() -> impl IntoView {
     }
 }
 
-/// This plan does not act on it, so the card has no action and selects nothing.
+/// The plan does not act on this change, so its card has no action and selects nothing.
 fn card(change: &Change) -> AnyView {
     view! {
         <div class="change" data-aside=change.address.clone()>

@@ -23,21 +23,21 @@ const BATCH_LENGTH: usize = 5;
 const GUESSED_HEIGHT: f64 = 100.0 * BATCH_LENGTH as f64;
 /// How far beyond the viewport rows exist, so that a keyboard or a screen reader always finds a next one.
 const MARGIN: f64 = 600.0;
-/// A list of no more batches than this is there in full, for the browser's own find and for printing.
+/// A list of no more batches than this is wholly in the DOM, for the browser's own Find and for printing.
 const SHORT_LIST: usize = 10;
 
 #[derive(Clone, Copy)]
 struct VirtualList {
     host: NodeRef<html::Div>,
-    /// What stands above the feed.
+    /// The blind spots, which stand above the feed.
     lead: NodeRef<html::Div>,
-    /// As [`Rows::counts`], once known.
+    /// [`Rows::counts`], once the first batch has arrived.
     counts: RwSignal<Option<[u32; 3]>>,
-    /// By batch.
+    /// The measured or guessed height of each batch.
     heights: StoredValue<Vec<f64>>,
-    /// The batches that exist.
+    /// The batches that are in the DOM.
     present: RwSignal<Range<usize>>,
-    /// The heights of what lies above and below them.
+    /// The heights of the absent batches above and below them.
     spacers: RwSignal<(f64, f64)>,
 }
 
@@ -110,8 +110,8 @@ impl VirtualList {
         Some(batch.get_bounding_client_rect())
     }
 
-    /// A batch that starts above the viewport is about to get its real height. What is below must not jump.
-    /// The browser's own scroll anchoring cannot be used: it follows the spacer.
+    /// Corrects the scroll position when a batch above the viewport gets its real height, so that the rows in
+    /// view do not jump. The browser's own scroll anchoring cannot be used: it follows the spacer.
     fn hold_still(self, batch: usize) {
         let old = self.bounds(batch);
         request_animation_frame(move || {

@@ -19,9 +19,10 @@ pub(super) struct Camera {
     /// Whether a move is animated. One that follows the pointer is not.
     pub(super) glides: RwSignal<bool>,
     pub(super) size: RwSignal<Size>,
-    /// Whether the user has not moved since the graph was framed, so a resize may frame it again.
+    /// Whether the viewport is still the one that `frame` chose. Only then may a resize choose another.
     is_framed: StoredValue<bool>,
-    /// Whether the user is panning or zooming. The browser then moves what it has painted.
+    /// Whether the user is panning or zooming. The browser then moves the painted layer without repainting
+    /// it.
     pub(super) is_moving: RwSignal<bool>,
     still_timer: StoredValue<Option<TimeoutHandle>>,
     planner: Planner,
@@ -52,6 +53,7 @@ impl Camera {
         camera
     }
 
+    /// Moves the viewport at the user's wish.
     pub(super) fn steer(self, change: impl FnOnce(Viewport) -> Viewport) {
         self.is_framed.set_value(false);
         self.go(change(self.viewport.get_untracked()), false);
@@ -80,12 +82,14 @@ impl Camera {
         self.viewport.set(viewport);
     }
 
+    /// Goes to the viewport with which the graph opens.
     fn frame(self, glides: bool) {
         self.is_framed.set_value(true);
         self.go(untrack(|| Viewport::opening(&self.planner.scene().graph, self.size.get())), glides);
     }
 
-    /// An edit leaves the viewport alone. Only a different picture, or one out of sight, is framed.
+    /// Adjusts the viewport to a new plan. An edit leaves it alone, unless the picture is very different or
+    /// has moved off screen.
     fn follow(self, shown: &Planned, last: Option<&Planned>) {
         let (viewport, size, scene) = (self.viewport.get(), self.size.get(), &shown.scene);
         let same_view =
@@ -100,7 +104,8 @@ impl Camera {
             }
         }
         let is_on_screen = scene.graph.nodes.iter().any(|node| viewport.shows(node.rect, size));
-        // A pass or a lesson's edit can change the picture's whole shape, and all of it is there to be seen.
+        // A pass or a lesson's edit can change the picture's whole shape, and the learner should see all of
+        // it.
         let state = &shown.state;
         let is_taught =
             state.tab == Tab::Passes || self.lesson.read_untracked().is_some() || !state.spotlight.is_empty();

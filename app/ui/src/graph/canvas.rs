@@ -108,7 +108,7 @@ pub(super) fn Canvas(hidden: Memo<bool>) -> impl IntoView {
     }
 }
 
-/// What is drawn, and how. It grows by a few elements a frame until it is whole.
+/// What is drawn of the graph. The set grows by a few elements a frame until it is complete.
 fn visible(page: Page, camera: Camera, chain: Memo<Option<SelectionChain>>) -> Memo<VisibleSet> {
     let window = Memo::new(move |_| match page.planner.scene().is_small() {
         true => VisibleArea::default(),
@@ -134,7 +134,8 @@ fn visible(page: Page, camera: Camera, chain: Memo<Option<SelectionChain>>) -> M
     })
 }
 
-/// The id of the node with no element that lies at a point of the screen.
+/// The id of the sketched node at a point of the screen. Such a node has no element that could take the
+/// click.
 fn sketched_at(drawing: Drawing, at: planscope_protocol::Point) -> Option<String> {
     let (scene, viewport) = (drawing.page.planner.scene(), drawing.camera.viewport.get());
     let visible = drawing.visible.read();
@@ -154,7 +155,7 @@ fn drawn_selection(page: Page) -> Option<String> {
     [Some(selection), stand_in].into_iter().flatten().find(|id| scene.node(id).is_some())
 }
 
-/// Returns whether the key meant something.
+/// Handles a key on the canvas. Returns whether the key is one of its shortcuts.
 fn on_key(drawing: Drawing, selected: Option<String>, event: &ev::KeyboardEvent) -> bool {
     if is_typing(event) || event.ctrl_key() || event.meta_key() || event.alt_key() {
         return false;

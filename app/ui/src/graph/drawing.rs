@@ -11,7 +11,7 @@ use crate::state::Page;
 pub(super) struct Drawing {
     pub(super) page: Page,
     pub(super) camera: Camera,
-    /// The selected node and all that it is tied to. The rest fades.
+    /// The selected node with all that is upstream and downstream of it. The rest fades.
     pub(super) chain: Memo<Option<SelectionChain>>,
     pub(super) fading: Memo<Fading>,
     pub(super) visible: Memo<VisibleSet>,
@@ -22,11 +22,11 @@ pub(super) struct Drawing {
 #[derive(Clone)]
 pub(super) struct Tooltip {
     pub(super) at: Point,
-    /// Prose.
+    /// Prose, such as "`b` waits for `a`".
     pub(super) heading: String,
-    /// The ids of its nodes.
+    /// The ids of the edge's two nodes.
     pub(super) ends: [String; 2],
-    /// Empty until they are looked up, in a large graph.
+    /// A large graph's edges come without reasons, so this is empty until they have been looked up.
     pub(super) reasons: Vec<Reason>,
     /// A click keeps the tip open, so that its links can be reached.
     pub(super) is_pinned: bool,

@@ -1,4 +1,4 @@
-//! Which nodes fade: those that Find does not match, or else those not tied to the selection.
+//! Which nodes fade: those that Find does not match, or else those outside the selection's chain.
 
 use std::collections::HashMap;
 
@@ -8,9 +8,9 @@ use planscope_protocol::Matches;
 
 #[derive(Default, PartialEq)]
 pub(super) struct Fading {
-    /// By node. Empty when nothing fades.
+    /// By the index of the node. Empty when nothing fades.
     is_lit: Vec<bool>,
-    /// By node, how many matches lie in a fold.
+    /// By the index of a folded node, how many matches lie inside it.
     matches_inside: HashMap<usize, u32>,
 }
 

@@ -36,7 +36,7 @@ pub(super) fn Find() -> impl IntoView {
     };
     Effect::watch(move || page.document.generation.track(), move |_, _, _| set(String::new()), false);
     let is_listing = move || !page.find.read().is_empty() && page.document.view.read().tab != Tab::Changes;
-    // A key may come before the matches of what was typed, and then waits for them.
+    // Enter or the down arrow may be pressed before the matches arrive. Its action then waits for them.
     let (is_answered, waiting) = (StoredValue::new(false), StoredValue::new(None));
     let use_first = move |wish| {
         let first = page.matches.get_untracked().and_then(|matches| matches.best.into_iter().next());

@@ -7,7 +7,7 @@ use web_sys::{Element, MouseEvent, PointerEvent, WheelEvent};
 
 use super::camera::Camera;
 
-/// A press that moves less than this many pixels is a click.
+/// A press that moves less than this is a click.
 const MIN_DRAG_PIXELS: f32 = 4.0;
 
 #[derive(Clone, Copy)]
@@ -45,14 +45,15 @@ impl Gestures {
         if event.buttons() == 0 || !self.dragged.get_value() && distance(from, to) < MIN_DRAG_PIXELS {
             return;
         }
-        // Capturing only now leaves a plain click to the node under it.
+        // The pointer is captured only once it drags, so that a plain click still reaches the node under it.
         self.dragged.set_value(true);
         let _ = canvas_of(event).map(|canvas| canvas.set_pointer_capture(event.pointer_id()));
         pointers[index].1 = to;
         match pointers.iter().find(|(id, _)| *id != event.pointer_id()) {
             Some(&(_, other)) => {
                 let factor = distance(other, to).max(1.0) / distance(other, from).max(1.0);
-                // Zooms about the other finger, then moves by what that leaves of the midpoint's way.
+                // A pinch zooms about the other finger, and then pans so that the graph follows the midpoint
+                // of the two.
                 let left_over = |from: f32, to: f32, other: f32| (to - other - (from - other) * factor) / 2.0;
                 let (dx, dy) = (left_over(from.x, to.x, other.x), left_over(from.y, to.y, other.y));
                 self.camera.steer(|viewport| viewport.zoomed(factor, other).panned(dx, dy));

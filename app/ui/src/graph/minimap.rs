@@ -10,7 +10,8 @@ use super::sketch::blocks;
 /// It is hard to get lost among fewer nodes than this.
 const MIN_MAPPED: usize = 16;
 
-/// Shown while part of the graph is out of sight. A press or a drag moves there.
+/// A map of the whole graph, shown while part of it is off screen. A press or a drag on it moves the view
+/// there.
 #[component]
 pub(super) fn MinimapView(drawing: Drawing) -> impl IntoView {
     let (planner, camera) = (drawing.page.planner, drawing.camera);

@@ -31,7 +31,8 @@ use toolbar::{SummaryBar, TabBar};
 #[component]
 pub(crate) fn PlanPane() -> impl IntoView {
     let planner = page().planner;
-    // Follows the answer and not the click, so that a tab never shows another tab's data.
+    // The tab's content changes when the engine answers, not at the click, so that it never shows another
+    // tab's data.
     let shows_list = Memo::new(move |_| {
         planner.shown.read().as_ref().is_some_and(|shown| shown.state.tab == Tab::Changes)
     });

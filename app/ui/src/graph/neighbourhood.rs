@@ -18,7 +18,8 @@ impl PageDocument {
 #[component]
 pub(super) fn NeighbourhoodBar() -> impl IntoView {
     let (state, planner) = (page().document.view, page().planner);
-    // A neighbourhood ends with its centre. A text that cannot be planned tells nothing of that.
+    // Leave the neighbourhood when its centre is gone from the plan. A broken text does not tell whether it
+    // is.
     Effect::new(move || {
         let Some(shown) = planner.shown.get().filter(|it| it.view.outcome != Outcome::Broken) else { return };
         let asked = &shown.state.neighbourhood;

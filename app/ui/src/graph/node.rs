@@ -73,7 +73,7 @@ pub(super) fn Card(id: String, drawing: Drawing) -> impl IntoView {
     }
 }
 
-/// By this the canvas tells a screen reader which card is selected.
+/// The DOM id by which the canvas tells a screen reader which card is selected.
 pub(super) fn element_id(node: usize) -> String {
     format!("card-{node}")
 }

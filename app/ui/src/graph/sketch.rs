@@ -43,12 +43,13 @@ pub(super) fn Sketch(drawing: Drawing) -> impl IntoView {
 /// What a node's tone depends on.
 type ToneKey = (NodeKind, Option<Action>, Option<Half>);
 
-/// A path for each tone. Each node comes with its place, and whether it is faded.
+/// Draws nodes as plain rectangles, in one SVG path for each tone. Each node comes with its rectangle, and
+/// whether it is faded.
 pub(super) fn blocks<'a>(nodes: impl Iterator<Item = (&'a Node, Rect, bool)>) -> AnyView {
     let mut tones: Vec<(ToneKey, &'static str)> = Vec::new();
     let mut by_look: BTreeMap<_, Vec<Rect>> = BTreeMap::new();
     for (node, rect, is_faded) in nodes {
-        // Thousands of nodes share a few looks, and finding one consults the page.
+        // Thousands of nodes share a few tones, so each tone is looked up once.
         let kind = (node.kind, node.action, node.half);
         let known = tones.iter().find(|(other, _)| *other == kind).map(|&(_, tone)| tone);
         let tone = known.unwrap_or_else(|| Look::of_card(dialect(), node).tone);

@@ -1,4 +1,4 @@
-//! What the stage says when the picture is missing, old or on its way.
+//! What the middle pane says when the picture is missing, outdated or on its way.
 
 use leptos::prelude::*;
 use planscope_page_model::client::EngineStatus;
@@ -102,7 +102,7 @@ fn empty_message(page: Page) -> Option<(String, String)> {
     Some((heading.to_owned(), advice.to_owned()))
 }
 
-/// The words that every output has for the plan, and what to try next in the page.
+/// The engine's own words for a plan with no changes, and what to try next in the page.
 fn no_changes_message(page: Page, view: &View, why: &NoChanges) -> (String, String) {
     let is_from_nothing = page.document.workspace.read().prior() == Prior::Nothing;
     let page_words = &words().page;

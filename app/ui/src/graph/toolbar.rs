@@ -21,7 +21,7 @@ pub(super) fn TabBar() -> impl IntoView {
             Tab::Changes => "Objects",
             Tab::Passes => "How it is built",
         };
-        // Where nothing changes there is no apply, and its tab draws the dependencies too.
+        // A state or a graph has no apply, so the tab of the apply order draws its dependencies.
         let shown = move || match state.read().tab {
             Tab::ApplyOrder if !lists_changes() => Tab::Dependencies,
             tab => tab,
@@ -52,7 +52,8 @@ pub(super) fn SummaryBar() -> impl IntoView {
     let document = page.document;
     let summary = Memo::new(move |_| {
         let mut summary = page.planner.view().summary.clone();
-        // A filter on a category that the plan no longer has must stay within reach.
+        // Keep the chip of a filter whose category has left the plan, so that the user can still switch it
+        // off.
         for &category in &document.view.read().only {
             if summary.iter().all(|tally| tally.category != category) {
                 summary.push(Tally { category, count: 0 });

@@ -37,7 +37,7 @@ pub(super) fn value_fields(
         (_, true) => Some("Both sides"),
         _ => None,
     });
-    // A refused value may leave the last good plan on show, which knows nothing of it.
+    // This reads the latest view, because a refused value may leave an older plan on screen.
     let refusal = Memo::new(move |_| {
         page.planner.latest().assumptions.iter().find(|it| it.key == *key.read_value())?.refusal.clone()
     });
@@ -58,7 +58,7 @@ impl ValueForm {
         look(&self.key.read_value(), assumption.as_ref(), &self.page.document.workspace.read().settings)
     }
 
-    /// Drops a value, with an Undo. The notice is `report` and then the key.
+    /// Removes a value, with an Undo. The notice says `report`, followed by the key.
     fn discard(self, report: &str, change: impl FnOnce(&str, &mut Settings)) {
         let key = self.key.get_value();
         self.page.edit_with_undo(format!("{report} `{key}`."), |it| change(&key, &mut it.settings));
@@ -73,7 +73,7 @@ impl ValueForm {
         }
     }
 
-    /// `side` names what the field sets, where there are two sides to tell apart.
+    /// `side` is the field's label, where there are two sides to tell apart.
     fn field(self, field: AssumptionField, side: Signal<Option<&'static str>>) -> AnyView {
         let given = Memo::new(move |_| self.read(|key, _, settings| field.given(key, settings).cloned()));
         let used =
@@ -81,8 +81,8 @@ impl ValueForm {
         let is_set = move || given.read().is_some() || used.read().set_by_user;
         let value = Memo::new(move |_| given.get().or_else(|| used.get().value).unwrap_or_default());
         let is_sensitive = Memo::new(move |_| self.assumption.read().as_ref().is_some_and(|it| it.sensitive));
-        // A browser reports a change on leaving the field, although Enter has dealt with it and the field may
-        // show the stand-in again by then.
+        // The browser fires `change` on leaving the field even after Enter has stored the value. The field
+        // may show the stand-in by then, which must not be stored as the user's value.
         let is_typed_in = StoredValue::new(false);
         let on_input = move |_| is_typed_in.set_value(true);
         let set = move |text: String| {

@@ -56,8 +56,8 @@ pub(super) fn Console() -> impl IntoView {
 }
 
 fn module_choice(page: Page, chosen: RwSignal<String>) -> AnyView {
-    let insight = page.planner.insight(|| Some(ExplainQuery::Modules));
-    let modules = Memo::new(move |_| insight.get().map(|it| it.modules.clone()).unwrap_or_default());
+    let reply = page.planner.explain(|| Some(ExplainQuery::Modules));
+    let modules = Memo::new(move |_| reply.get().map(|it| it.modules.clone()).unwrap_or_default());
     Effect::new(move || {
         if !modules.read().contains(&chosen.read_untracked()) {
             chosen.set(String::new());
@@ -78,15 +78,15 @@ fn module_choice(page: Page, chosen: RwSignal<String>) -> AnyView {
 
 fn entry(page: Page, asked: (String, String)) -> AnyView {
     let (module, expression) = asked.clone();
-    let inquiry = ExplainQuery::Evaluate { module: module.clone(), expression: expression.clone() };
-    let insight = page.planner.insight(move || Some(inquiry.clone()));
+    let query = ExplainQuery::Evaluate { module: module.clone(), expression: expression.clone() };
+    let reply = page.planner.explain(move || Some(query.clone()));
     let remove = move || remove(page, asked.clone());
     let place = (!module.is_empty()).then(|| view! { <p class="quiet">"In "<code>{module}</code></p> });
     view! {
         <li>
             <header><code>{expression}</code>{icon_button("close", "Remove", remove)}</header>
             {place}
-            {move || insight.get().map(|insight| result(&insight))}
+            {move || reply.get().map(|reply| result(&reply))}
         </li>
     }
     .into_any()
@@ -105,9 +105,9 @@ fn remove(page: Page, asked: (String, String)) {
     });
 }
 
-fn result(insight: &ExplainReply) -> AnyView {
-    let Some(value) = insight.values.first() else {
-        return view! { <p class="refusal">{insight.remark.as_deref().map(prose)}</p> }.into_any();
+fn result(reply: &ExplainReply) -> AnyView {
+    let Some(value) = reply.values.first() else {
+        return view! { <p class="refusal">{reply.remark.as_deref().map(prose)}</p> }.into_any();
     };
     let notes = value.notes.iter().map(|note| view! { <p class="quiet">{prose(note)}</p> });
     view! { <pre>{aliased(&value.text)}</pre>{notes.collect_view()} }.into_any()

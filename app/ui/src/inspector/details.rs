@@ -37,7 +37,7 @@ pub(super) fn node_details(page: Page, details: &Details) -> AnyView {
         let open = move |_| page.panes.show_assumptions();
         view! { <p><button class="link address" on:click=open>{address(key)}</button></p> }.into_any()
     };
-    // While the apply is played, "It fails" is what a card is selected for.
+    // While the apply is played, users select a card to press "It fails", so the switches come first.
     let switches = section("What if", what_if(page, details));
     let is_playing = page.document.view.read_untracked().play.is_some();
     let (first, last) = if is_playing { (Some(switches), None) } else { (None, Some(switches)) };
@@ -106,7 +106,7 @@ fn capped<T>(items: &[T], draw: impl Fn(&T) -> AnyView) -> Vec<AnyView> {
     items.iter().take(MAX_LISTED).map(draw).chain(rest).collect()
 }
 
-/// Shortcuts to the address lists under Options.
+/// Switches that make the node fail, or add it to an address list under Options.
 fn what_if(page: Page, details: &Details) -> Vec<AnyView> {
     let is_addressable = matches!(
         details.kind,

@@ -5,7 +5,7 @@ use planscope_protocol::{Neighbour, Neighbours};
 
 use crate::parts::{node_link, reason};
 
-/// The rows beyond these are drawn when asked for.
+/// Further rows wait behind a button.
 const MAX_SHOWN: usize = 40;
 
 pub(super) fn neighbours(Neighbours { listed, count, direct }: &Neighbours) -> Vec<AnyView> {

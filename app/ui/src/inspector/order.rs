@@ -6,7 +6,7 @@ use planscope_protocol::{ExplainQuery, NodeKind};
 use crate::parts::{explanations, section};
 use crate::state::Page;
 
-/// A longer list is no way to choose. Shift-clicking always works.
+/// A longer list is too long to choose from. Shift-clicking reaches every node.
 const MAX_OPTIONS: usize = 500;
 
 pub(super) fn order_section(page: Page, node: &str) -> AnyView {
@@ -22,12 +22,12 @@ pub(super) fn order_section(page: Page, node: &str) -> AnyView {
         return ().into_any();
     }
     let one = node.to_owned();
-    let insight =
-        page.planner.insight(move || Some(ExplainQuery::Order { one: one.clone(), other: other.get()? }));
+    let reply =
+        page.planner.explain(move || Some(ExplainQuery::Order { one: one.clone(), other: other.get()? }));
     let choose = move |event| other.set(Some(event_target_value(&event)).filter(|id| !id.is_empty()));
     let host = NodeRef::<leptos::html::Div>::new();
     Effect::new(move || {
-        if let Some(host) = host.get().filter(|_| insight.read().is_some()) {
+        if let Some(host) = host.get().filter(|_| reply.read().is_some()) {
             request_animation_frame(move || crate::browser::scroll_into_view(&host));
         }
     });
@@ -37,7 +37,7 @@ pub(super) fn order_section(page: Page, node: &str) -> AnyView {
                 <option value="">"Choose another node, or Shift-click one"</option>
                 {options}
             </select>
-            <div aria-live="polite">{move || insight.get().map(|insight| explanations(&insight))}</div>
+            <div aria-live="polite">{move || reply.get().map(|reply| explanations(&reply))}</div>
         </div>
     };
     section("Which goes first?", vec![body.into_any()])

@@ -8,7 +8,7 @@ use crate::state::Page;
 
 const MAX_LISTED: usize = 12;
 
-/// The plan at a glance, for when nothing is selected. What destroys comes first.
+/// The plan at a glance, for when nothing is selected. Destructive changes come first.
 pub(super) fn overview(page: Page) -> AnyView {
     let view = page.planner.view();
     if view.outcome == Outcome::Empty {
@@ -76,7 +76,7 @@ fn concerns(view: &View) -> AnyView {
         .into_any()
 }
 
-/// What an imported plan lists besides its changes. None of it has a node.
+/// Lists drift or deferred changes of a real tool's plan. They have no nodes, so they are not links.
 fn besides(changes: &[Change]) -> Vec<AnyView> {
     let line = |change: &Change| view! { <p class="address">{address(&change.address)}</p> }.into_any();
     let mut items: Vec<AnyView> = changes.iter().take(MAX_LISTED).map(line).collect();

@@ -31,7 +31,7 @@ fn blind_spot_card(spot: &BlindSpot) -> AnyView {
     .into_any()
 }
 
-/// All but its name and its place.
+/// A blind spot without its heading.
 pub(crate) fn blind_spot_body(spot: &BlindSpot) -> AnyView {
     let more = spot.dependents.len().saturating_sub(MAX_DEPENDENTS);
     let dependents = (!spot.dependents.is_empty()).then(|| {

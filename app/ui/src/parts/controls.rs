@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 
-/// ARIA states are the words, where HTML's own boolean attributes are present or absent.
+/// An ARIA state is the word `true` or `false`, whereas HTML's own boolean attributes are present or absent.
 pub(crate) fn aria(state: bool) -> &'static str {
     if state { "true" } else { "false" }
 }
@@ -17,7 +17,7 @@ pub(crate) fn icon_button(name: &'static str, label: impl Into<String>, act: imp
     .into_any()
 }
 
-/// One of a row of buttons of which one is in force.
+/// One button in a row of which exactly one is pressed.
 pub(crate) fn choice(
     label: impl IntoView + 'static,
     is_chosen: Signal<bool>,

@@ -5,8 +5,8 @@ use planscope_protocol::{Change, DiffLine, DisplayKind, DisplayValue, ExplainQue
 use super::{aliased, aria, explanations, icon, prose, words};
 use crate::state::{Page, page};
 
-/// An attribute diff. Rows that say little wait behind a button, as do those of a whole new or
-/// deleted object after the first `most`.
+/// An attribute diff. Rows that say little are hidden behind a button. So are the rows after the first `most`
+/// of an object that is created or deleted as a whole.
 pub(crate) fn diff_table(lines: &[DiffLine], most: usize) -> AnyView {
     if lines.is_empty() {
         return ().into_any();
@@ -65,7 +65,7 @@ fn diff_row(page: Page, line: &DiffLine) -> AnyView {
     .into_any()
 }
 
-/// An unknown as a button, and the row under it in which that shows where it comes from.
+/// An unknown value as a button, and the row that the button opens to explain where the value comes from.
 fn askable(page: Page, value: &DisplayValue, unknown: UnknownRef) -> (AnyView, AnyView) {
     let is_open = RwSignal::new(false);
     let (class, text) = match value.kind {
@@ -76,9 +76,9 @@ fn askable(page: Page, value: &DisplayValue, unknown: UnknownRef) -> (AnyView, A
     let button = view! { <button class=class title="Why?" aria-expanded=move || aria(is_open.get()) on:click=flip>{text}</button> };
     let row = move || {
         let unknown = is_open.get().then(|| unknown.clone())?;
-        let insight = page.planner.insight(move || Some(ExplainQuery::Unknown(unknown.clone())));
+        let reply = page.planner.explain(move || Some(ExplainQuery::Unknown(unknown.clone())));
         Some(
-            view! { <li class="origin" aria-live="polite">{move || insight.get().map(|insight| explanations(&insight))}</li> },
+            view! { <li class="origin" aria-live="polite">{move || reply.get().map(|reply| explanations(&reply))}</li> },
         )
     };
     (button.into_any(), row.into_any())
@@ -96,7 +96,7 @@ pub(crate) fn shown_value(value: &DisplayValue) -> AnyView {
     view! { <span class=class title=title>{text}</span> }.into_any()
 }
 
-/// What a change set says of a resource, or where an instance comes from if it was moved or is imported.
+/// The facts above a diff: a change set's labels, or where a moved or imported instance comes from.
 pub(crate) fn change_facts(change: &Change) -> AnyView {
     let fact = |name, text: String| view! { <p class="fact" data-tone="state">{icon(name)}<span>{prose(&text)}</span></p> };
     let labels = change.labels.iter().map(|label| view! { <li>{label.clone()}</li> }).collect_view();

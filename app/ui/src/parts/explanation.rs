@@ -25,8 +25,8 @@ pub(crate) fn explanation(answer: &Explanation) -> AnyView {
     .into_any()
 }
 
-pub(crate) fn explanations(insight: &ExplainReply) -> AnyView {
-    insight.explanations.iter().map(explanation).collect_view().into_any()
+pub(crate) fn explanations(reply: &ExplainReply) -> AnyView {
+    reply.explanations.iter().map(explanation).collect_view().into_any()
 }
 
 pub(crate) fn fix_button(blocks: String) -> AnyView {
@@ -41,7 +41,7 @@ pub(crate) fn fix_button(blocks: String) -> AnyView {
         page.document.select(None);
         page.notices.tell(format!("Added to `{path}`."), Some(previous));
     };
-    // The blocks fit only the text that they were worked out for.
+    // The blocks were worked out for the planned text, and may be wrong for an edited one.
     let is_outdated = move || page.planner.is_stale() || page.planner.current().is_none();
     view! { <button class="button edits" hidden=move || !page.planner.capabilities.get().is_planned_here disabled=is_outdated on:click=add>{icon("move")}{label}</button> }
         .into_any()

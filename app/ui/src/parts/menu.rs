@@ -9,7 +9,7 @@ use crate::browser::is_within;
 #[component]
 pub(crate) fn Menu(
     label: &'static str,
-    /// Stands in for the label on screen.
+    /// The button's text, if that is not `label`.
     #[prop(optional, into)]
     text: Option<Signal<String>>,
     /// Classes for the whole: `end` aligns the panel with the button's right edge.

@@ -5,10 +5,10 @@ use planscope_protocol::{NodeRef, Reason, Side, SourceRange, Tally};
 use super::{dialect, icon};
 use crate::state::{Page, page};
 
-/// The text without the keys of instances that are secrets.
+/// The text with an alias in place of each instance key that is a secret.
 pub(crate) fn aliased(text: &str) -> String {
     let Some(Page { planner, .. }) = use_context() else { return text.to_owned() };
-    // The last good picture stays on show while the newest text has an error.
+    // Both views' aliases apply, as the last good plan stays on screen while the newest text has an error.
     untrack(|| planner.latest().key_aliases.apply(&planner.view().key_aliases.apply(text)))
 }
 
@@ -50,7 +50,7 @@ pub(crate) fn tally_chips(tallies: &[Tally]) -> AnyView {
     view! { <span class="tallies">{tallies.iter().map(chip).collect_view()}</span> }.into_any()
 }
 
-/// `main.tf:12`, which leads to that line.
+/// A link such as `main.tf:12`, which leads to that line.
 pub(crate) fn place_link(place: Option<&SourceRange>) -> AnyView {
     let Some(place) = place.cloned() else { return ().into_any() };
     let page = page();

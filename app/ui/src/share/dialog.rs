@@ -28,7 +28,8 @@ fn checked_form(page: Page, lesson: LessonShare) -> AnyView {
     .into_any()
 }
 
-/// Without `shared`, nothing is offered until the user asks for the files as they are.
+/// `shared` is `None` if the engine could not check for secrets. No link is then offered until the user asks
+/// for the files as they are.
 fn form(page: Page, lesson: LessonShare, link: Link, shared: Option<Shared>) -> AnyView {
     let keeps_all = RwSignal::new(false);
     let summary = summary(&link.workspace, shared.as_ref(), keeps_all);

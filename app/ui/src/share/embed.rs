@@ -3,7 +3,7 @@ use leptos::prelude::*;
 use crate::browser;
 use crate::parts::icon;
 
-/// Stands in for the top bar under `?embed`.
+/// Replaces the top bar under `?embed`.
 #[component]
 pub(crate) fn EmbedBar() -> impl IntoView {
     let page = crate::state::page();

@@ -1,4 +1,4 @@
-//! The ways out of the page that lead back into it: links, the workspace file and the embedded view.
+//! Sharing that another planscope page can open: links, the workspace file and the embedded view.
 
 mod dialog;
 mod embed;
@@ -14,7 +14,7 @@ use crate::state::Page;
 pub(crate) use dialog::dialog;
 pub(crate) use embed::EmbedBar;
 
-/// What may be shared of the link's files. `None` if the engine does not answer.
+/// Asks the engine for the link's files without their secrets. `None` if the engine does not answer.
 async fn shared(page: Page, link: &Link) -> Option<Shared> {
     let needs =
         link.lesson.as_ref().map(|lesson| LessonNeeds::of(lesson, &link.workspace)).unwrap_or_default();
@@ -23,7 +23,7 @@ async fn shared(page: Page, link: &Link) -> Option<Shared> {
     if let Reply::Shared(shared) = reply { Some(*shared) } else { None }
 }
 
-/// Without `shared`, the link holds everything.
+/// The link to hand out. It holds the files of `shared`, or everything if that is `None`.
 fn contents(page: Page, link: Link, shared: Option<Shared>) -> Link {
     let is_on_show = link.workspace == *page.document.workspace.read_untracked();
     let fingerprint =

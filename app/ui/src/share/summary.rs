@@ -10,7 +10,8 @@ const MAX_LISTED: usize = 200;
 const UNSEARCHED: &str = "What was left out now goes in whole, and may hold more secrets than are listed.";
 const UNCHECKED: &str = "The engine is not running, so the files could not be checked for secrets.";
 
-/// `keeps_all` is the user's say that the link holds `all`, and not only `shared`.
+/// Lists what the link holds. `keeps_all` is the user's choice to share `all`, secrets included, in place of
+/// `shared`.
 pub(super) fn summary(all: &Workspace, shared: Option<&Shared>, keeps_all: RwSignal<bool>) -> AnyView {
     let switch = move |label| toggle(label, keeps_all.into(), move |is_on| keeps_all.set(is_on));
     let Some(shared) = shared else {
@@ -44,7 +45,7 @@ pub(super) fn summary(all: &Workspace, shared: Option<&Shared>, keeps_all: RwSig
     .into_any()
 }
 
-/// The one thing that the sender must know before the reader is surprised.
+/// The most important way in which the reader will get something other than what the sender sees.
 fn warning(shared: &Shared) -> Option<String> {
     match shared.omissions.iter().find(|omission| omission.reason == OmissionReason::Unparsed) {
         _ if shared.is_empty() => Some("Every file is left out, so there is no link.".to_owned()),

@@ -9,7 +9,7 @@ use web_sys::{Element, Event, KeyboardEvent, MouseEvent};
 
 use crate::state::Notices;
 
-/// What a repeat must share with the first press.
+/// A repeated press is let through only if this is the same as at the first press.
 #[derive(Default, PartialEq)]
 struct Press {
     button: Option<String>,
@@ -45,7 +45,7 @@ fn button_name(event: &Event) -> Option<String> {
     button.get_attribute("aria-label").or_else(|| button.text_content())
 }
 
-/// Listens ahead of every control.
+/// Listens in the capture phase, before any control sees the event.
 fn capture(name: &str, listener: impl Fn(Event) + 'static) {
     let listener = Closure::<dyn Fn(Event)>::new(listener).into_js_value();
     let _ = window().add_event_listener_with_callback_and_bool(name, listener.unchecked_ref(), true);

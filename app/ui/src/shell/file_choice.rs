@@ -10,7 +10,7 @@ use crate::state::files::FileChoice;
 /// A list of up to this many fits without scrolling.
 const MAX_WITHOUT_SEARCH: usize = 6;
 
-/// Its title and content.
+/// Returns the dialog's title and content.
 pub(super) fn dialog(choice: FileChoice) -> (&'static str, AnyView) {
     let (title, about, count) = (choice.title, choice.about, choice.options.len());
     let choice = StoredValue::new_local(choice);

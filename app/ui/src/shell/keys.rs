@@ -50,7 +50,8 @@ pub(super) fn on_key(page: Page, dialog: RwSignal<Option<Dialog>>, event: &Keybo
     event.prevent_default();
 }
 
-/// A pane that was hidden can take the focus only once it is drawn. One on show takes it before the next key.
+/// Shows a pane and focuses an element in it. The focus is set twice: at once, to be in time for the next
+/// key, and in the next frame, by when a hidden pane is drawn.
 pub(super) fn enter(page: Page, pane: Pane, selector: &'static str) {
     page.panes.show(pane);
     browser::focus(selector);

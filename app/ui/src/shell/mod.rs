@@ -117,7 +117,7 @@ fn start_afresh(page: Page) {
     keys::enter(page, Pane::Source, ".cm-content");
 }
 
-/// What stays true until the user acts, and so is no passing notice.
+/// A message that stays until the user acts on it: drafts cannot be saved, or a new version is ready.
 #[component]
 fn LastingNotice(page: Page) -> impl IntoView {
     let reload = |_| drop(window().location().reload());

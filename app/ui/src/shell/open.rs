@@ -9,7 +9,7 @@ use crate::browser;
 use crate::parts::{Menu, section};
 use crate::state::{files, page};
 
-/// After comes first and covers most of the page, since a drop without aim means After.
+/// After comes first and covers most of the page, since most drops are meant for it.
 const SIDES: [(Side, &str, &str); 2] = [
     (Side::After, "After", "What to plan: a configuration, a template or a saved plan"),
     (Side::Before, "Before", "What exists now: the applied configuration or its state"),

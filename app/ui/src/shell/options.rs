@@ -1,4 +1,4 @@
-//! What the real tools take as flags.
+//! The plan's options, which the real tools take as flags.
 
 use std::collections::BTreeMap;
 
@@ -125,7 +125,7 @@ fn lines_field(
     }
 }
 
-/// The options that are in force, so that none of them changes a plan unseen. A click removes one.
+/// A chip for each option that is set, so that none changes a plan unnoticed. A click removes the option.
 #[component]
 pub(super) fn ActiveOptions() -> impl IntoView {
     let page @ Page { document, planner, .. } = page();
@@ -143,7 +143,7 @@ pub(super) fn ActiveOptions() -> impl IntoView {
     }
 }
 
-/// Each option as the real tools spell it, with the settings that are left without it.
+/// Each option as the real tools spell it, paired with the settings that removing it would leave.
 fn flags(settings: &Settings) -> Vec<(String, Settings)> {
     let mut flags = Vec::new();
     let mut add = |flag: String, remove: &dyn Fn(&mut Settings)| {

@@ -1,4 +1,4 @@
-//! Where a CloudFormation stack is deployed.
+//! The form for the region, account and name of a CloudFormation stack.
 
 use leptos::prelude::*;
 use planscope_protocol::StackSettings;

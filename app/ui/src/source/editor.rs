@@ -10,15 +10,17 @@ use super::bridge::{Annotations, Editor, EditorMark, EditorProblem};
 use crate::parts::dialect;
 use crate::state::{Page, page};
 
-/// The editor gets the marks of the stretches of this many characters that are in view, and of one more
-/// on each side.
+/// The text is divided into chunks of this many characters. The editor gets the marks only of the chunks in
+/// view, and of one more on each side.
 const CHUNK_LENGTH: u32 = 8_000;
 
 /// What the page knows of the editor's own state.
 #[derive(Clone, Copy)]
 struct EditorState {
-    /// The length of the text after typing, until the page has taken note. It need not be sent back.
+    /// The length of the text that the user has just typed. The editor has that text, so it need not be sent
+    /// back.
     typed: StoredValue<Option<usize>>,
+    /// The range of the text for which the editor gets marks.
     marked: RwSignal<(u32, u32)>,
 }
 
@@ -27,7 +29,8 @@ pub(super) fn TextEditor() -> impl IntoView {
     let page = page();
     let host = NodeRef::<html::Div>::new();
     let state = EditorState { typed: StoredValue::new(None), marked: RwSignal::new((0, 2 * CHUNK_LENGTH)) };
-    // Each part is done again only when its own inputs change, but always in this order.
+    // Counts the changes to the open text. One effect sets the text and then its marks, to keep that order,
+    // and uses this count to skip the text when only the marks have changed.
     let texts = Memo::new(move |count: Option<&u32>| {
         let document = page.document;
         document.side.track();
@@ -52,7 +55,8 @@ pub(super) fn TextEditor() -> impl IntoView {
         }
         Some(editor)
     });
-    // The editor's own undo would bring back one file of a paste that displaced several, and end the offer.
+    // After a paste that replaced several files, Ctrl+Z runs the notice's Undo. The editor's own would
+    // restore only one file, and that edit would withdraw the notice's.
     let undo_placing = move |event: ev::KeyboardEvent| {
         let is_undo = (event.ctrl_key() || event.meta_key()) && !event.shift_key() && event.key() == "z";
         if is_undo && page.notices.can_undo_last_edit() {
@@ -114,13 +118,14 @@ fn show_open_file(page: Page, editor: &Editor, state: EditorState) {
     editor.show(&format!("{generation} {step} {side:?} {path}"), &path, text, prompt);
 }
 
-/// Tells whether a place is in the file on show.
+/// Returns a test of whether a source range is in the open file.
 fn open_file_test(page: Page) -> impl Fn(&SourceRange) -> bool {
     let (side, path) = (page.document.side.get(), page.document.path.get());
     move |place| place.side == side && place.path == path
 }
 
-/// Marks stay as they are, moving with the text, until there are some that fit it.
+/// Sends the plan's marks to the editor. Until the open text is planned, the old marks stay and move with the
+/// text.
 fn annotate(page: Page, editor: &Editor, (from, to): (u32, u32), is_stale: bool) {
     let Some(view) = page.planner.current() else { return };
     let is_here = open_file_test(page);

@@ -16,8 +16,8 @@ pub(super) fn value_source(page: Page) -> JsValue {
         }
         let (side, path) = (page.document.side.get_untracked(), page.document.path.get_untracked());
         let take = move |reply| {
-            let Reply::Explain(insight) = reply else { return };
-            let _ = answer.call1(&JsValue::NULL, &serde_json::to_string(&insight).unwrap_or_default().into());
+            let Reply::Explain(reply) = reply else { return };
+            let _ = answer.call1(&JsValue::NULL, &serde_json::to_string(&reply).unwrap_or_default().into());
         };
         page.planner.ask(
             Subject::Shown,

@@ -58,7 +58,7 @@ pub(super) fn Problems(children: Children) -> impl IntoView {
     }
 }
 
-/// Offers the other cure for references to what is not declared: a fragment can be planned with values for them.
+/// Points out that names which are not declared can be given values, so that a fragment can be planned.
 fn fragment_hint(page: Page) -> Option<AnyView> {
     let view = page.planner.latest();
     let without_value =

@@ -15,7 +15,7 @@ pub(super) fn name_field(page: Page, old: String, renaming: RwSignal<Option<Stri
         field.select();
     });
     let initial = old.clone();
-    // Enter and Esc leave the field, so that there is one way out and it runs once.
+    // Enter and Esc only move the focus away. The rename happens on blur, so it runs exactly once.
     let on_key = {
         let old = old.clone();
         move |event: ev::KeyboardEvent| {
@@ -47,7 +47,7 @@ pub(super) fn rename(page: Page, old: &str, typed: &str) {
             let previous = document.workspace.get_untracked();
             let has_text =
                 document.edit(|workspace| Some(!files::rename(workspace, side, old, &new)?.is_blank()));
-            // Naming a tab that was just added is no news.
+            // Naming an empty file that was just added needs no notice.
             if has_text == Some(true) {
                 page.notices.tell(format!("Renamed `{old}` to `{new}`."), Some(previous));
             }

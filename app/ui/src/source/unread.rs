@@ -8,7 +8,7 @@ use super::rename::rename;
 use crate::parts::prose;
 use crate::state::{Page, page};
 
-/// The entry for this path on the side on show, if the plan does not read it.
+/// Why the plan does not read the file at this path on the open side. `None` if it does read it.
 pub(super) fn unread_file(page: Page, path: &str) -> Option<UnreadFile> {
     let side = page.document.side.get();
     page.planner.latest().unread_files.iter().find(|file| file.side == side && file.path == path).cloned()

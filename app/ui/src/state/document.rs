@@ -16,7 +16,7 @@ pub(crate) struct PageDocument {
     pub(crate) selection: Memo<Option<String>>,
     pub(crate) lesson: RwSignal<Option<Lesson>>,
     pub(crate) progress: Progress,
-    /// Under `?embed`. Controls that edit have the class `edits`, which hides them then.
+    /// True under `?embed`, where the stylesheet hides every control that has the class `edits`.
     pub(crate) is_read_only: bool,
     pub(crate) origin: RwSignal<DocumentOrigin>,
     /// Counts the workspaces opened. Zero until the first one is.
@@ -25,7 +25,7 @@ pub(crate) struct PageDocument {
     /// The open tab's path, which always exists on `side`.
     pub(crate) path: Memo<String>,
     wanted_path: RwSignal<String>,
-    /// A place for the editor to scroll to, and whether to put the cursor there.
+    /// A source range for the editor to scroll to, and whether to put the cursor there.
     pub(crate) to_reveal: RwSignal<Option<(SourceRange, bool)>>,
     notices: Notices,
 }
@@ -71,7 +71,7 @@ impl PageDocument {
         *self.generation.write() += 1;
     }
 
-    /// All that a link or a draft restores.
+    /// The document as a link, which is also what a draft stores.
     pub(crate) fn link(self) -> Link {
         Link {
             workspace: self.workspace.get(),

@@ -15,7 +15,7 @@ use crate::browser;
 
 /// In session storage: the key of this tab's own version.
 const OWN_KEY: &str = "planscope.own-draft";
-/// Saving this much at every key would slow typing, so it waits for a pause.
+/// Saving a workspace of this size at every keystroke would slow typing, so it is saved after a pause.
 const LARGE_BYTES: usize = 100_000;
 const PAUSE: Duration = Duration::from_millis(1500);
 const NEXT_FRAME: Duration = Duration::from_millis(20);
@@ -33,7 +33,7 @@ pub(crate) struct Drafts {
 }
 
 impl Drafts {
-    /// Each draft as its versions, newest first.
+    /// All drafts, each as a list of its versions. Both lists have the newest first.
     pub(crate) fn list(self) -> Vec<Vec<DraftVersion>> {
         drafts::list(&BrowserStore)
     }
@@ -53,6 +53,7 @@ impl Drafts {
         self.is_failing.set(false);
     }
 
+    /// Runs `step` after a wait, unless another edit or [`flush`] comes first.
     fn after(self, wait: Duration, step: impl FnOnce() + 'static) {
         let step = move || {
             if self.pending.try_update_value(Option::take).flatten().is_some() {
@@ -103,7 +104,8 @@ pub(crate) fn delete(page: Page, newest: &DraftVersion) {
     let newest = newest.clone();
     notices.tell_with_undo(format!("Deleted the draft `{}`.", newest.title), move || {
         if !deleted.restore(&BrowserStore) {
-            // Its room has been taken. Open and unsaved, it can still be shared or downloaded.
+            // The storage has filled up since. Open the draft unsaved, so that it can still be shared or
+            // downloaded.
             open(page, &newest);
             document.origin.set(DocumentOrigin::Edited);
         }
@@ -117,8 +119,8 @@ pub(crate) fn start_another(page: Page) {
     page.drafts.leave();
 }
 
-/// Takes back the start of another draft: deletes that one, and opens the one at `key`. Does neither, and returns
-/// `false`, unless the one at `key` still holds `workspace` and no lesson has been written since.
+/// Undoes [`start_another`]: deletes the new draft, and opens the one at `key`. It does nothing and returns
+/// `false` if the draft at `key` does not hold `workspace` any more, or if a lesson has been written since.
 pub(super) fn return_to(page: Page, key: &str, workspace: &Workspace) -> bool {
     let document = page.document;
     let lesson = document.lesson.get_untracked();
@@ -185,7 +187,7 @@ pub(super) fn save_edits(page: Page) {
     });
 }
 
-/// Saves what is waiting for a pause.
+/// Saves at once if a save is waiting for a pause in typing.
 pub(super) fn flush(page: Page) {
     if let Some(timer) = page.drafts.pending.try_update_value(Option::take).flatten() {
         timer.clear();
@@ -227,7 +229,8 @@ pub(crate) fn explain_failure(page: Page) {
     });
 }
 
-/// Its items are reached as properties, because `web_sys`'s methods take only Rust's strings.
+/// The browser's local storage. Its items are read and set as properties, because the methods of `web_sys`
+/// would convert each one to a Rust string.
 struct BrowserStore;
 
 impl DraftStore for BrowserStore {

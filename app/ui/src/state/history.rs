@@ -1,4 +1,5 @@
-//! Back and Forward. A saved draft takes the link out of the address, so the tab's history names the draft.
+//! Back and Forward. Saving a draft removes the link from the address, so each entry of the tab's history
+//! stores the key of its draft.
 
 use leptos::ev;
 use leptos::prelude::*;
@@ -8,7 +9,7 @@ use planscope_protocol::ViewState;
 use super::{DocumentOrigin, Page, drafts, examples};
 use crate::browser;
 
-/// An entry with a link in its address is followed when the address changes. This follows the others.
+/// Handles the entries that have no link in their address. Those that have one fire `hashchange`.
 pub(super) fn follow(page: Page) {
     window_event_listener(ev::popstate, move |_| {
         if !browser::fragment().is_empty() || page.document.is_read_only {

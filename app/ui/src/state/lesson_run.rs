@@ -7,7 +7,8 @@ use planscope_protocol::Workspace;
 use super::{DocumentOrigin, PageDocument};
 
 impl PageDocument {
-    /// Asks the trial about the lesson's steps. `None` without a lesson, and while one is being written.
+    /// Calls `ask` with the lesson run and the lesson's steps. `None` without a lesson, and while one is
+    /// being written.
     pub(crate) fn read_lesson_run<T>(
         self,
         ask: impl FnOnce(&LessonRun, LessonSteps<'_>) -> Option<T>,
@@ -19,7 +20,7 @@ impl PageDocument {
         ask(&lesson_run, steps)
     }
 
-    /// The lesson's own files, if they are at hand.
+    /// The files as the lesson's author gave them, if the page has them.
     pub(crate) fn given_files(self) -> Option<Workspace> {
         let lesson_run = self.progress.lesson_run.read();
         if lesson_run.is_writing { Some(self.workspace.get()) } else { lesson_run.given.clone() }
@@ -36,7 +37,7 @@ impl PageDocument {
         self.read_lesson_run(|lesson_run, _| Some(!is_given(lesson_run))).unwrap_or(false)
     }
 
-    /// Notes the files on show as those of the step on show.
+    /// Stores the open files as the learner's files for the open step.
     pub(crate) fn keep_step_files(self) {
         self.keep_files(self.progress.step.get_untracked(), self.workspace.get_untracked());
     }
@@ -52,7 +53,7 @@ impl PageDocument {
         }
     }
 
-    /// Shows the files of the step on show.
+    /// Puts the open step's files into the editor.
     pub(crate) fn show_step_files(self) {
         let step = self.progress.step.get_untracked();
         let Some(files) = untrack(|| self.read_lesson_run(|lesson_run, steps| lesson_run.files(steps, step)))
@@ -66,7 +67,8 @@ impl PageDocument {
         }
     }
 
-    /// This is no edit of the user's: it makes no draft, and an embedded lesson allows it.
+    /// Replaces the files without counting as the user's edit: it makes no draft, and works in a read-only
+    /// page.
     pub(crate) fn swap_files(self, files: Workspace) {
         if *self.workspace.read_untracked() != files {
             self.workspace.set(files);

@@ -27,13 +27,13 @@ pub(crate) fn link(folder: &str) -> String {
     format!("{LINK_PREFIX}{folder}")
 }
 
-/// Starts to open the lesson that the address names, and tells whether it names one.
+/// Starts to open the lesson that the address names. Returns whether it names one.
 pub(super) fn open_link(page: Page) -> bool {
     let open = |folder: &str| open_at(page, folder.to_owned(), noted_position());
     browser::fragment().strip_prefix(LINK_PREFIX).map(open).is_some()
 }
 
-/// A lesson whose files are as they came is no draft, so the tab's history keeps how far it is.
+/// Stores the learner's position in the tab's history. An unedited lesson has no draft that could hold it.
 pub(super) fn note_position(page: Page) {
     let document = page.document;
     if document.lesson.read().is_some()
@@ -45,12 +45,12 @@ pub(super) fn note_position(page: Page) {
     }
 }
 
-/// The view and the position, in a link that has nothing else.
+/// What [`note_position`] stored: a link with only a view and a position.
 pub(super) fn noted_position() -> Option<Link> {
     Link::from_json(&browser::history_state()?).ok()
 }
 
-/// Puts a link's lesson, if it has one, on the files that have just been opened.
+/// Opens a link's lesson, if it has one, on the files that have just been opened.
 pub(super) fn arrive(page: Page, lesson: Option<Lesson>, position: Option<Position>) {
     let document = page.document;
     if lesson.is_some() && !position.as_ref().is_some_and(|position| position.edited) {
@@ -75,11 +75,13 @@ fn set_position(page: Page, position: Option<Position>) {
     page.document.progress.set(position);
 }
 
-/// A link holds the files of one step, as its sender left them. The other steps need the lesson's own.
+/// Fetches a shipped lesson's own files. A link holds only those of one step, as its sender left them, and
+/// the other steps need the originals.
 pub(super) fn fetch_original(page: Page, folder: String) {
     let (document, lesson_run) = (page.document, page.document.progress.lesson_run);
     let (generation, step) = (document.generation.get_untracked(), document.progress.step.get_untracked());
-    // Links of earlier releases do not say whether their files are edited, so those are a last resort.
+    // The link's own files are used only if the fetch fails, as links of earlier releases do not say whether
+    // theirs are edited.
     let (sent, presumed) = (document.workspace.get_untracked(), lesson_run.write().given.take());
     spawn_local(async move {
         let mut given = fetch(&folder).await.ok().map(|(workspace, _)| workspace).or(presumed);
@@ -99,7 +101,8 @@ pub(super) fn fetch_original(page: Page, folder: String) {
     });
 }
 
-/// Goes on with the trial that came in a zip. The files on show are the zip's, which may have been edited since.
+/// Continues the lesson run that came in a zip. The open files are the zip's, which may have been edited
+/// since it was saved.
 pub(super) fn resume_lesson_run(page: Page, lesson_run: LessonRun) {
     let (document, step) = (page.document, page.document.progress.step.get_untracked());
     document.progress.lesson_run.set(lesson_run);
@@ -110,7 +113,7 @@ pub(super) fn resume_lesson_run(page: Page, lesson_run: LessonRun) {
 }
 
 impl ClosedLesson {
-    /// `None` if no lesson is open.
+    /// Copies the open lesson, if there is one.
     pub(super) fn of(page: Page) -> Option<Self> {
         let document = page.document;
         untrack(|| {
@@ -130,7 +133,8 @@ impl ClosedLesson {
         self.catch_up(page);
     }
 
-    /// Brings the lesson, which is open again, to where it was left. Its draft may be older.
+    /// Restores the position and the edits of a lesson that has been opened again. Its draft may lack the
+    /// latest.
     pub(super) fn catch_up(self, page: Page) {
         let document = page.document;
         document.lesson.set(self.link.lesson);

@@ -1,4 +1,4 @@
-//! What the page knows. Components reach it through [`page`].
+//! The page's state. Components reach it through [`page`].
 
 mod document;
 pub(crate) mod drafts;
@@ -42,11 +42,12 @@ pub(crate) struct Page {
     pub(crate) file_choice: RwSignal<Option<files::FileChoice>, LocalStorage>,
     /// Whether a reload would bring a new version of the page.
     pub(crate) is_outdated: RwSignal<bool>,
-    /// What the sender of the open link saw, until the plan is compared with it.
+    /// The open link with the fingerprint of its sender's plan, kept until this page's plan is compared with
+    /// it.
     sender_saw: StoredValue<Option<Link>>,
     /// The text of the Find field, in lower case.
     pub(crate) find: RwSignal<String>,
-    /// What it matches, inside folds too.
+    /// What Find matches, inside folds too.
     pub(crate) matches: RwSignal<Option<planscope_protocol::Matches>>,
     /// Whether to reveal the selection's source when its details arrive.
     follow_selection: StoredValue<bool>,
@@ -86,7 +87,7 @@ impl Page {
         );
         opening::start(page);
         history::follow(page);
-        // A link or a draft is open already, before anything watches for edits.
+        // A link or a draft is opened before the planner's effects first run, so they see no edit.
         if document.generation.get_untracked() > 0 {
             page.planner.resume();
         }
@@ -141,7 +142,7 @@ impl Page {
                 }
             }
             Undo::Action { restore, earlier } => {
-                // First, so that what `restore` has to say wins.
+                // The earlier notice is shown first, so that any notice from `restore` replaces it.
                 earlier.into_iter().for_each(|earlier| self.notices.show(Notice::clone(&earlier)));
                 restore();
             }

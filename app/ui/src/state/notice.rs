@@ -12,7 +12,7 @@ const LINGER: Duration = Duration::from_secs(9);
 /// A long notice stays for as long as it takes to read.
 const PER_CHARACTER: Duration = Duration::from_millis(70);
 
-/// The one message on show about something that just happened.
+/// The notice that reports what has just happened. There is at most one.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Notices {
     pub(crate) current: RwSignal<Option<Notice>>,
@@ -40,7 +40,7 @@ pub(crate) enum Undo {
         /// The lesson that the edit closed.
         lesson: Option<Box<ClosedLesson>>,
     },
-    /// Puts back only what was removed, so it outlasts edits.
+    /// Puts back only what was removed, so it stays on offer after later edits.
     Action {
         restore: Arc<dyn Fn() + Send + Sync>,
         /// The notice of the removal before this one, which returns once this one is undone.
@@ -48,7 +48,7 @@ pub(crate) enum Undo {
     },
 }
 
-/// All of a lesson that other work is about to replace. One whose files are as they came has no draft to return to.
+/// A copy of a lesson that other work replaced, for the Undo. An unedited lesson has no draft to return to.
 #[derive(Clone)]
 pub(crate) struct ClosedLesson {
     pub(super) link: Link,
@@ -97,7 +97,7 @@ impl Notices {
         self.current.set(Some(notice));
     }
 
-    /// Keeps the notice for someone who is reading it.
+    /// Stops the timer that would dismiss the notice, as when the pointer is on it.
     pub(crate) fn hold(self) {
         if let Some(timer) = self.timer.get_value() {
             timer.clear();

@@ -11,7 +11,8 @@ extern "C" {
     fn keep_offline(on_new_version: JsValue);
 }
 
-/// It fetches the whole site, so it waits until the first plan is drawn and the engine has loaded.
+/// The service worker downloads the whole site, so it starts only once the first plan is drawn and the engine
+/// has loaded.
 pub(super) fn start(page: Page) {
     Effect::new(move |was_started: Option<bool>| {
         let is_due =

@@ -12,18 +12,19 @@ use super::{DocumentOrigin, Page, drafts};
 /// How files that come in relate to the work that is open.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Placement {
-    /// They join it.
+    /// The files join the open workspace.
     Here,
-    /// They replace a whole side of it, so the work so far stays a draft of its own.
+    /// The files replace a whole side, so the work so far is kept as a separate draft.
     NewDraft,
-    /// They keep little or nothing of it, and have their own view too.
+    /// The files have little to do with the open workspace, so they get their own draft and view state.
     Alone,
-    /// It is an example or a lesson, and nothing of it stays.
+    /// The open workspace is an example or a lesson, and the files replace all of it.
     Empty,
 }
 
 impl Page {
-    /// `problems` is prose about files that could not be taken, if there were any.
+    /// Lets `place` add files to the workspace, and reports it. `problems` is prose about files that could
+    /// not be read, or empty.
     pub(super) fn take_in(
         self,
         placement: Placement,
@@ -58,7 +59,7 @@ impl Page {
                 self.open(Workspace::default(), ViewState::default(), DocumentOrigin::Opened)
             }
         }
-        // A replay's place in time means nothing in another plan.
+        // A position in the replay of one log means nothing in another plan.
         if self.planner.current().is_some_and(|view| view.teaching.is_replay) {
             document.view.write().play = None;
         }
@@ -75,7 +76,8 @@ impl Page {
         });
     }
 
-    /// Makes an edit that may overwrite or remove files. `change` gives the report, to which this adds those.
+    /// Makes an edit that may overwrite or remove files. `change` returns the notice's text, and this adds
+    /// which files were lost.
     pub(crate) fn replace_files(self, change: impl FnOnce(&mut Workspace) -> String) {
         let previous = self.document.workspace.get_untracked();
         let report = self.document.edit(change);

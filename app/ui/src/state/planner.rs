@@ -136,25 +136,25 @@ impl Planner {
         id
     }
 
-    /// The answer to what `inquiry` returns, kept up to date.
-    pub(crate) fn insight(
+    /// The answer to what `question` returns, kept up to date.
+    pub(crate) fn explain(
         self,
-        inquiry: impl Fn() -> Option<ExplainQuery> + 'static,
+        question: impl Fn() -> Option<ExplainQuery> + 'static,
     ) -> RwSignal<Option<Arc<ExplainReply>>> {
-        let insight = RwSignal::new(None);
+        let latest_answer = RwSignal::new(None);
         let query = move || {
-            let inquiry = inquiry();
-            if inquiry.is_none() {
-                insight.set(None);
+            let question = question();
+            if question.is_none() {
+                latest_answer.set(None);
             }
-            inquiry.map(Query::Explain)
+            question.map(Query::Explain)
         };
         self.keep_asking(Box::new(query), move |reply| {
             if let Reply::Explain(answer) = reply {
-                insight.set(Some(Arc::from(answer)));
+                latest_answer.set(Some(Arc::from(answer)));
             }
         });
-        insight
+        latest_answer
     }
 
     /// Calls `take` with the answer to what `lookup` returns, and again whenever that may have changed.

@@ -4,16 +4,17 @@ use leptos::prelude::*;
 use planscope_page_model::lesson::LessonRun;
 use planscope_protocol::link::Position;
 
-/// How far the user is in the apply and in the lesson. Drafts hold it, and links all but the trial.
+/// How far the user is in the apply and in the lesson. A draft stores all of it, and a link all but
+/// `lesson_run`.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Progress {
     pub(crate) round: RwSignal<u32>,
     pub(crate) step: RwSignal<usize>,
-    /// The latest step that has been on show.
+    /// The highest step that the user has opened.
     pub(crate) furthest: RwSignal<usize>,
     pub(crate) solved: RwSignal<BTreeSet<usize>>,
     pub(crate) lesson_run: RwSignal<LessonRun>,
-    /// Whether the document came with a position, and so with the view that goes with it.
+    /// Whether the link or draft had a position. Its view state is then kept, in place of the first step's.
     pub(crate) is_resumed: StoredValue<bool>,
 }
 

@@ -8,7 +8,7 @@ use planscope_protocol::{Job, JobStatus};
 /// A `data-mark` of `teach.css`, and the words that go with it.
 pub(super) type CardMark = (&'static str, &'static str);
 
-/// Ordered so that a card for several jobs shows the greatest.
+/// A card that stands for several jobs shows the greatest of their values, so the order matters.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum JobProgress {
     Done,

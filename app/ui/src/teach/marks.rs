@@ -13,9 +13,9 @@ use crate::state::Page;
 #[derive(Default, PartialEq)]
 pub(crate) struct Marks {
     cards: HashMap<String, CardMark>,
-    /// By the key of [`IndexedScene::edge_keys`].
+    /// By [`IndexedScene::edge_key`].
     edges: HashMap<String, &'static str>,
-    /// The mark of all else.
+    /// The mark of every other card and edge.
     rest: Option<&'static str>,
 }
 

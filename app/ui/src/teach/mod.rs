@@ -1,4 +1,4 @@
-//! What teaches: the pass stepper, the apply player and lessons.
+//! The teaching tools: the pass stepper, the apply player and lessons.
 
 mod job_progress;
 mod lesson;
@@ -15,7 +15,7 @@ pub(crate) use lesson::{LessonBand, LessonMenu, LessonShare, Quiz};
 pub(crate) use marks::marks;
 pub(crate) use player::failure_switch;
 
-/// Call it once, above every component of this module.
+/// Provides the contexts that this module's components need. Call it once, before any of them is drawn.
 pub(crate) fn start(page: Page) {
     let player = player::Player::start(page);
     lesson::LessonSession::start(page, player);
@@ -37,7 +37,7 @@ pub(crate) fn Dock() -> impl IntoView {
     }
 }
 
-/// An arrow that leads on or back, for as long as it `can`.
+/// A Next or Previous button, which is disabled while `can` is false.
 fn arrow(label: &'static str, leads_on: bool, can: Signal<bool>, act: impl Fn() + 'static) -> AnyView {
     let act: Box<dyn Fn()> = Box::new(act);
     view! {

@@ -14,7 +14,8 @@ pub(super) fn dock() -> AnyView {
     let passes = Memo::new(move |_| page.planner.view().teaching.passes.clone().unwrap_or_default());
     let names =
         Memo::new(move |_| passes.read().all.iter().map(|pass| pass.name.clone()).collect::<Vec<_>>());
-    // It follows the click and not the answer, so that quick clicks all count. The last place is the finished graph.
+    // The index of the chosen pass, or the number of passes for the finished graph. It follows the view state
+    // and not the engine's answer, so that quick clicks all count.
     let place = Memo::new(move |_| {
         let (names, state) = (names.read(), state.read());
         names.iter().position(|name| state.passes.at.as_ref() == Some(name)).unwrap_or(names.len())
@@ -127,7 +128,7 @@ fn races(passes: &Passes) -> AnyView {
     .into_any()
 }
 
-/// The whole build at a glance, with the way to each pass.
+/// A line about each pass, with a link to it.
 fn summaries(passes: &Passes, go: impl Fn(usize) + Copy + 'static) -> AnyView {
     let item = |(index, pass): (usize, &Pass)| {
         let summary = match pass.summary.as_str() {

@@ -22,13 +22,14 @@ const MAX_LISTED: usize = 12;
 #[derive(Clone, Copy)]
 pub(super) struct Player {
     page: Page,
-    /// It may lie past the end, and then stays at the end however long the apply gets.
+    /// The round that the user has gone to. A value past the end stays at the end, however long an edit makes
+    /// the apply.
     cursor: RwSignal<u32>,
     is_running: RwSignal<bool>,
-    /// Both zero while nothing is played.
+    /// The length of the apply, and the cursor limited to it. Both are zero while nothing is played.
     rounds: Memo<u32>,
     pub(super) time: Memo<u32>,
-    /// A phone has room for either the player's details or a lesson's text. Whether the player has it.
+    /// Whether the player's details are on show. A phone has room for either those or a lesson's text.
     pub(super) is_expanded: RwSignal<bool>,
 }
 
@@ -70,7 +71,7 @@ impl Player {
         self.cursor.set(time);
     }
 
-    /// Opens the player if need be.
+    /// Changes how the apply is played, and opens the player if it is closed.
     fn change(self, change: impl FnOnce(&mut PlayState)) {
         let mut view = self.page.document.view.write();
         view.tab = Tab::ApplyOrder;
@@ -97,12 +98,12 @@ impl Player {
     }
 }
 
-/// "It fails", for what runs during the apply.
+/// The switch "It fails", for a node that does something during the apply.
 pub(crate) fn failure_switch(details: &Details) -> Option<AnyView> {
     let is_idle = |action| matches!(action, Action::NoOp | Action::Move | Action::Import);
     let has_work =
         details.change.as_ref().map_or(!details.tallies.is_empty(), |change| !is_idle(change.action));
-    // What failed in a real apply is a matter of record.
+    // The replay of a real apply cannot be changed.
     let is_replay = untrack(|| page().planner.view().teaching.is_replay);
     let is_unplayable = is_replay || !page().planner.capabilities.get_untracked().can_play;
     if is_unplayable || !(has_work || matches!(details.kind, NodeKind::Check(_) | NodeKind::RemoteModule)) {
@@ -193,7 +194,8 @@ fn apply_progress(player: Player, play: &Play, time: u32) -> AnyView {
         "The thick line is the longest chain. It takes {}, however much runs at once.",
         counted(play.chain_rounds as usize, "round")
     );
-    // The latest to be known come first, then those that are next, and then the earlier ones.
+    // The list starts with the four values that became known last, goes on to those still unknown, and ends
+    // with the earlier ones.
     let known = play.unknowns.partition_point(|learned| learned.time.is_some_and(|known| known <= time));
     let (earlier, later) = play.unknowns.split_at(known.saturating_sub(4));
     let unknowns = later.iter().chain(earlier);

@@ -26,7 +26,7 @@ pub(super) fn dock() -> AnyView {
         is_running.set(false);
         player.pause_at(time);
     };
-    // It opens on how the apply ended.
+    // A replay opens at the end of the apply.
     Effect::new(move || {
         if page.planner.current().is_some_and(|view| view.teaching.is_replay)
             && state.read_untracked().play.is_none()

@@ -121,7 +121,8 @@ fn step_form(session: LessonSession, step: LessonStep) -> AnyView {
     .into_any()
 }
 
-/// For a step that has a Fix before it: whether it goes on from that one's solution.
+/// The choice of whether a step starts from the solution of the Fix step before it. `None` if there is no
+/// such step.
 fn starting_files(session: LessonSession) -> Option<AnyView> {
     let fix =
         session.read(|lesson| lesson.steps.iter().take(session.index.get()).rposition(LessonStep::is_fix))?;
@@ -157,7 +158,7 @@ fn spotlight(session: LessonSession) -> AnyView {
     .into_any()
 }
 
-/// What the learner will get, or what is wrong with it.
+/// Tells the author what the learner will see, or what is wrong with the step.
 fn preview(session: LessonSession) -> AnyView {
     if let Some(warning) =
         session.grade.get().zip(session.source()).and_then(|(grade, source)| warning(grade, source))

@@ -29,7 +29,7 @@ fn band(session: LessonSession) -> AnyView {
         }
     };
     let title = move || session.read(|lesson| lesson.title.clone());
-    // A new step, or the verdict on this one, is there to be read.
+    // A new step, or a new verdict, unfolds the lesson's text so that it is read.
     let (is_folded, progress) =
         (session.player.is_expanded, Memo::new(move |_| (session.index.get(), session.is_solved())));
     Effect::new(move || {

@@ -1,4 +1,5 @@
-//! Has the engine grade the step on show: a question on the files that it speaks of, a Fix on the learner's.
+//! Has the engine grade the open step. A question is graded on the files with which the step starts, and a
+//! Fix on the learner's files.
 
 use std::collections::BTreeSet;
 
@@ -40,12 +41,13 @@ pub(super) fn start(session: LessonSession) {
     });
 }
 
-/// Waiting for the plan keeps typing from piling up requests.
+/// Whether the open text is planned. Grading waits for this, so that typing does not pile up requests.
 pub(super) fn is_planned(planner: Planner) -> Memo<bool> {
     Memo::new(move |_| planner.current().is_some() && !planner.status.read().is_stopped())
 }
 
-/// A question stays answered. A Fix is solved only for as long as its files reach the goals.
+/// Stores a grade. An answered question stays solved, but a Fix is solved only while its files reach the
+/// goals.
 fn record(session: LessonSession, grade: Grade) {
     let (index, is_fix) = (session.index.get(), session.step.get().is_some_and(|step| step.is_fix()));
     if !session.is_writing.get() {
@@ -73,7 +75,8 @@ pub(super) fn untried_start(document: PageDocument, index: usize) -> Option<Step
     LessonRun::of(document.given_files()?).start(steps, index)
 }
 
-/// Prose: what an author should know of a step that has this grade on its [`untried_start`].
+/// A warning for the author, as prose, if a step's grade on its [`untried_start`] shows a mistake in the
+/// step.
 pub(super) fn warning(grade: Grade, source: FilesSource) -> Option<String> {
     let is_reached = || "These files reach the goals already, so there is nothing to fix.".to_owned();
     let warning = grade.problem.or_else(|| grade.passed.then(is_reached))?;

@@ -1,4 +1,4 @@
-//! A step as a learner sees it: its text, the verdict, help, and the way on.
+//! A step as a learner sees it: its text, the verdict, help, and the buttons that lead on.
 
 use leptos::html;
 use leptos::prelude::*;
@@ -57,7 +57,8 @@ fn step_text(session: LessonSession, step: LessonStep) -> AnyView {
         .into_any()
 }
 
-/// Says so where the files on show are not the learner's own, or not those that the step speaks of.
+/// A note for when the open files hold the lesson's solution, lack an earlier fix, or differ from those that
+/// the step's text refers to.
 fn about_files(session: LessonSession, is_fix: bool) -> AnyView {
     let lesson_run = session.page.document.progress.lesson_run;
     let state = Memo::new(move |_| {
@@ -132,7 +133,7 @@ fn help(session: LessonSession, step: StoredValue<LessonStep>) -> AnyView {
     .into_any()
 }
 
-/// The way on keeps its place even when there is none, so that Start again never comes under the pointer.
+/// The Next button keeps its space while hidden, so that "Start again" never moves under the pointer.
 fn footer(session: LessonSession) -> AnyView {
     let next_lesson = RwSignal::new(None::<String>);
     if let Some(folder) = session.read(|lesson| lesson.folder.clone()) {

@@ -24,23 +24,23 @@ pub(crate) use menu::LessonMenu;
 pub(crate) use quiz::Quiz;
 pub(crate) use share::LessonShare;
 
-/// How far the user is in the document's lesson.
+/// The open lesson, and how far the user is in it.
 #[derive(Clone, Copy)]
 pub(super) struct LessonSession {
     page: Page,
     player: Player,
     index: RwSignal<usize>,
     step: Memo<Option<LessonStep>>,
-    /// The files that the step speaks of. `None` if the lesson's own are not at hand.
+    /// The files with which the step starts. `None` if the page lacks the lesson's own files.
     start: Memo<Option<StepStart>>,
     answer: RwSignal<Option<String>>,
-    /// The engine's grade for this step and answer. It may be of an earlier text.
+    /// The engine's grade for this step and answer. It may lag behind the text.
     grade: RwSignal<Option<Grade>>,
     solved: RwSignal<BTreeSet<usize>>,
     /// Whether the learner asked to see the graph before answering.
     is_peeking: RwSignal<bool>,
     is_writing: Memo<bool>,
-    /// Where steps have been added, so that an Undo finds a step that has moved since.
+    /// The index of each step that was added, so that an Undo can find a step that has moved since.
     insertions: StoredValue<Vec<usize>>,
 }
 
@@ -88,13 +88,13 @@ impl LessonSession {
         }
     }
 
-    /// Leaves the step on show, with its files, for another.
+    /// Stores the open step's files, and opens another step.
     fn go(self, index: usize) {
         let (document, left) = (self.page.document, self.index.get_untracked());
         let files = document.workspace.get_untracked();
         let kept = untrack(|| document.read_lesson_run(|lesson_run, steps| lesson_run.files(steps, left)));
         let is_new = kept.is_some_and(|kept| kept != files);
-        // Files that solve a step are kept at once, so these have not been found to.
+        // Files are stored as soon as they pass, so files that differ from the stored ones have not passed.
         if is_new && self.step.read_untracked().as_ref().is_some_and(LessonStep::is_fix) {
             self.solved.write().remove(&left);
         }
@@ -114,10 +114,11 @@ impl LessonSession {
         self.answer.set(None);
         self.is_peeking.set(false);
         let Some(step) = self.step.get_untracked() else { return };
-        // It would put one step's files into another.
+        // That Undo would put the files of one step into another.
         self.page.notices.withdraw_workspace_undo();
         document.show_step_files();
-        // Edits show their effect on a failure at once only at the end of the apply.
+        // A graded step about a failure opens at the end of the apply, where the effect of each edit can be
+        // seen.
         let has_failure = step.view.play.as_ref().is_some_and(|play| !play.failing.is_empty());
         self.player.pause_at(if has_failure && step.is_graded() { u32::MAX } else { 0 });
         match &step.file {
@@ -133,7 +134,7 @@ impl LessonSession {
         self.page.document.lesson.read().as_ref().map(read).unwrap_or_default()
     }
 
-    /// An edited lesson is the teacher's own, and is kept as a draft.
+    /// Edits the lesson. It thereby becomes the teacher's own, and is kept as a draft.
     fn edit(self, change: impl FnOnce(&mut Lesson)) {
         let document = self.page.document;
         document.origin.set(DocumentOrigin::Edited);
@@ -152,7 +153,7 @@ impl LessonSession {
         self.start.read().as_ref().map(|start| start.source)
     }
 
-    /// Whether the files on show differ from those that the step speaks of.
+    /// Whether the open files differ from those with which the step starts.
     fn is_edited(self) -> bool {
         self.start.read().as_ref().is_some_and(|start| start.files != *self.page.document.workspace.read())
     }
@@ -173,7 +174,8 @@ impl LessonSession {
         self.index.get() + 1 >= self.read(|lesson| lesson.steps.len())
     }
 
-    /// Someone who takes the steps in order has yet to read the notes after the last graded one.
+    /// A lesson is complete when all is solved and the learner has reached the last step or gone back.
+    /// Otherwise notes after the last graded step would count as read too early.
     fn is_complete(self) -> bool {
         let has_come_back = self.page.document.progress.furthest.get() > self.index.get();
         (self.is_last() || has_come_back) && self.first_open().is_none()
@@ -185,7 +187,7 @@ impl LessonSession {
         }
     }
 
-    /// While a lesson is written, each step keeps the view in which it is left.
+    /// While a lesson is written, each step stores the view state in which its author leaves it.
     fn keep_view(self) {
         if self.is_writing.get() {
             let mut view = self.page.document.view.get();

@@ -26,7 +26,7 @@ pub(super) fn new_goal(ask: Ask) -> Goal {
     Goal { ask, about: Vec::new(), is: is.unwrap_or_default() }
 }
 
-/// The step's question or, with an index, one of its goals.
+/// The fields of the step's question, or of the goal with the index `goal`.
 pub(super) fn question_row(session: LessonSession, goal: Option<usize>, question: &Question) -> AnyView {
     let ask = question.ask;
     let set_ask = move |event| {

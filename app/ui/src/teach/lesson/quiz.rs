@@ -32,7 +32,7 @@ fn quiz(session: LessonSession, question: &Question) -> AnyView {
     let dialect = crate::parts::dialect();
     let (prompt, choices) = (quiz::prompt(question, dialect), quiz::choices(question, dialect));
     let (ask, source) = (question.ask, Memo::new(move |_| session.source()));
-    // A question takes no answer while the files that it speaks of are not at hand.
+    // A question cannot be answered while the page lacks the files that it is about.
     let answers = move || {
         match source.get() {
         None if session.read(|lesson| lesson.folder.is_some()) => view! { <p>"The lesson's files have not loaded yet."</p> }.into_any(),

@@ -12,7 +12,7 @@ use super::grading::{grade, untried_start, warning};
 use crate::parts::{caution, toggle};
 use crate::state::Page;
 
-/// The choice between a lesson as learners should get it and the lesson as it stands.
+/// The choice between sharing a lesson at its start and sharing it with the user's progress.
 #[derive(Clone, Copy)]
 pub(crate) struct LessonShare {
     page: Page,
@@ -28,7 +28,7 @@ impl LessonShare {
         Self { page, restarts: RwSignal::new(is_own), unread: RwSignal::default() }
     }
 
-    /// The document, with the files to share and their secrets still in them. Follows only the choice.
+    /// The link to share, with its secrets still in it. It tracks only the choice, and not the document.
     pub(crate) fn link(self) -> Link {
         let (document, restarts) = (self.page.document, self.restarts.get());
         let (link, given) = untrack(|| (document.link(), document.given_files()));
@@ -38,7 +38,7 @@ impl LessonShare {
         }
     }
 
-    /// Notes what is left out of `link`. Without `shared`, nothing is.
+    /// Stores which of the lesson's files the link leaves out. With no `shared`, it leaves none out.
     pub(crate) fn note_omissions(self, link: &Link, shared: Option<&Shared>) {
         let is_own = link.lesson.as_ref().is_some_and(|lesson| lesson.folder.is_none());
         let after: BTreeSet<&String> = link.workspace.after.iter().map(|file| &file.path).collect();
@@ -47,7 +47,7 @@ impl LessonShare {
         self.unread.set(unread.map(|it| it.name.clone()).collect());
     }
 
-    /// The choice, and what looks mistaken in the lesson. Nothing without a lesson.
+    /// The switch, and warnings about steps that look mistaken. Empty if no lesson is open.
     pub(crate) fn controls(self) -> AnyView {
         let Self { page, restarts, unread } = self;
         let lesson = untrack(|| page.document.given_files().and(page.document.lesson.get()));

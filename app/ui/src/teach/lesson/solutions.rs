@@ -1,4 +1,5 @@
-//! Keeps [`LessonStep::solution_fails`] true to the goals and the files of a lesson that does not ship with the site.
+//! Checks that the solutions of a teacher's own lesson still reach its goals, and sets
+//! [`LessonStep::solution_fails`].
 
 use std::collections::BTreeSet;
 
@@ -12,7 +13,7 @@ use crate::state::Page;
 
 pub(super) fn check(page: Page) {
     let (document, is_planned) = (page.document, is_planned(page.planner));
-    // Only what bears on a solution, so that typing a note asks nothing of the engine.
+    // The memo holds only what affects a solution, so that typing a note asks nothing of the engine.
     let task = Memo::new(move |_| {
         let lesson = document.lesson.read();
         let steps = &lesson.as_ref().filter(|it| it.folder.is_none())?.steps;
@@ -41,13 +42,13 @@ pub(super) fn check(page: Page) {
     });
 }
 
-/// For each step, whether it has a solution that falls short. `None` if the engine does not answer.
+/// For each step, whether it has a solution that misses its goals. `None` if the engine does not answer.
 async fn failures(page: Page, given: Workspace, mut all: Vec<LessonStep>) -> Option<Vec<bool>> {
     let (lesson_run, solved) = (LessonRun::of(given), BTreeSet::new());
     for index in 0..all.len() {
         let steps = LessonSteps { all: &all, solved: &solved };
         let Some(attempt) = all[index].attempt(None).filter(|_| all[index].has_solution()) else { continue };
-        // It may build on the learner's solution of an earlier step, so these files cannot tell.
+        // This solution may build on the learner's solution of an earlier step, so it cannot be checked here.
         if matches!(lesson_run.start(steps, index)?.source, FilesSource::Unsolved(_)) {
             continue;
         }

@@ -1,4 +1,4 @@
-//! All that throws a learner's or an author's work away. Each offers an Undo.
+//! The actions that throw a learner's or an author's work away. Each offers an Undo.
 
 use leptos::prelude::*;
 use planscope_page_model::lesson::LessonRun;
@@ -9,7 +9,7 @@ use super::LessonSession;
 use crate::browser;
 use crate::state::{DocumentOrigin, drafts, lessons};
 
-/// Where the user stands in a lesson, with all that they typed.
+/// The user's position in a lesson, with all that they typed.
 #[derive(Clone, PartialEq)]
 struct LessonSnapshot {
     position: Position,
@@ -55,7 +55,7 @@ impl LessonSession {
         }
     }
 
-    /// Gives the step on show the files that it speaks of.
+    /// Discards the learner's edits to the open step.
     pub(super) fn reset_step(self) {
         let (document, index) = (self.page.document, self.index.get_untracked());
         self.with_undo("The files are back as this step gave them.", &|| {
@@ -67,7 +67,7 @@ impl LessonSession {
         });
     }
 
-    /// The files on show stay. A lesson with any work in it also stays among the drafts.
+    /// Closes the lesson, and leaves its files open. An edited lesson also stays among the drafts.
     pub(super) fn close(self) {
         let (page, document) = (self.page, self.page.document);
         let (snapshot, fragment) = (self.snapshot(), browser::fragment());
@@ -126,7 +126,8 @@ impl LessonSession {
         });
     }
 
-    /// Its Undo changes the steps, and shows the one that was at `index` in the form.
+    /// Shows a notice whose Undo calls `restore`, and then opens the step that was at `index` in the author's
+    /// form.
     fn offer_in_form(
         self,
         report: String,
@@ -150,7 +151,8 @@ impl LessonSession {
         self.enter(0);
     }
 
-    /// The Undo returns to where the user stood. If they have typed since, it has an Undo in turn.
+    /// Makes a change with an Undo that restores the snapshot from before it. If the user has typed since,
+    /// that Undo can be undone in turn.
     fn with_undo(self, report: &str, change: &dyn Fn()) {
         let before = self.snapshot();
         change();
