@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::fs::read_to_string;
 use std::path::Path;
 
-use planscope_page_model::lesson::{Steps, Trial};
+use planscope_page_model::lesson::{LessonRun, LessonSteps};
 use planscope_protocol::{Ask, Attempt, File, Goal, Grade, LessonStep, Query, Question, Reply};
 use serde_json::Value;
 
@@ -96,16 +96,16 @@ fn every_lesson_has_the_same_answers_in_shuffled_orders() {
         for seed in 0..12 {
             let mut order: Vec<usize> = (0..all.len()).collect();
             fastrand::Rng::with_seed(seed).shuffle(&mut order);
-            let (mut trial, mut solved) = (Trial::of(given.clone()), BTreeSet::new());
+            let (mut run, mut solved) = (LessonRun::of(given.clone()), BTreeSet::new());
             for &index in &order {
-                page.workspace = trial.files(Steps { all: &all, solved: &solved }, index).unwrap();
+                page.workspace = run.files(LessonSteps { all: &all, solved: &solved }, index).unwrap();
                 assert_eq!(
                     complete(&mut page, &all[index]),
                     in_order[index],
                     "{name}, in the order {order:?}"
                 );
                 solved.extend(all[index].is_graded().then_some(index));
-                trial.keep(Steps { all: &all, solved: &solved }, index, page.workspace.clone());
+                run.keep(LessonSteps { all: &all, solved: &solved }, index, page.workspace.clone());
             }
         }
     }
