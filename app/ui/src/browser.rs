@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Element, Event, HtmlElement, Response};
+use web_sys::{Element, Event, HtmlElement, Response, Storage};
 
 #[wasm_bindgen(raw_module = "./editor.js")]
 extern "C" {
@@ -108,4 +108,9 @@ pub(crate) fn focus(selector: &str) {
     if let Ok(Some(element)) = document().query_selector(selector) {
         let _ = element.unchecked_into::<HtmlElement>().focus();
     }
+}
+
+/// `None` if the user has blocked it.
+pub(crate) fn local_storage() -> Option<Storage> {
+    window().local_storage().ok()?
 }

@@ -75,11 +75,10 @@ pub(crate) fn IndentNote() -> impl IntoView {
             && document.workspace.read().files(document.side.get()).iter().any(is_long)
     });
     let indent = move |_| {
-        let previous = document.workspace.get_untracked();
-        document.edit_files(|files| {
+        page.edit_with_undo("Indented the file. It says the same as before.", |workspace| {
+            let files = workspace.files_mut(document.side.get_untracked());
             files.iter_mut().filter(|file| is_open(file)).for_each(|file| file.text = indented(&file.text));
         });
-        page.notices.tell("Indented the file. It says the same as before.", Some(previous));
     };
     move || {
         is_wanted.get().then(|| {

@@ -13,6 +13,9 @@ use crate::IndexedScene;
 pub struct Inputs<'a> {
     pub workspace: &'a Workspace,
     pub view: &'a ViewState,
+    /// Whether the last [`Command::SetLatest`] gave the plan of `workspace`. The host caches this, because
+    /// comparing long texts is slow.
+    pub is_planned: bool,
     /// Counts the workspaces that have been opened. Nothing is planned while it is zero.
     pub generation: u32,
     pub now_ms: f64,

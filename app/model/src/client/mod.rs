@@ -42,10 +42,7 @@ pub struct Client {
     running_timers: Vec<Timer>,
     /// Oldest first. Each stays here until it has an outcome, so that a new worker is asked again.
     questions: Vec<SideQuestion>,
-    latest: Option<Arc<Planned>>,
     shown: Option<Arc<Planned>>,
-    /// Whether `latest` is the plan of the open text. It is stored because comparing long texts is slow.
-    is_text_planned: bool,
     /// The node whose details in `shown` the host has.
     detailed_node: Option<String>,
     /// How long the last plan of a new text took.
@@ -64,25 +61,16 @@ enum WorkerState {
 
 struct SentRequest {
     request: Request,
-    purpose: Purpose,
+    /// The id of the side question that the request asks, if it does.
+    question: Option<u32>,
     generation: u32,
     sent_ms: f64,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Purpose {
-    /// The plan of the open text, which has not been edited since.
-    PlanOfText,
-    /// The plan of an earlier text, such as the last good one drawn another way.
-    EarlierPlan,
-    Details,
-    SideQuestion(u32),
 }
 
 impl Client {
     pub fn handle(&mut self, event: ClientEvent, inputs: Inputs<'_>) {
         match event {
-            ClientEvent::Edited => self.edited(inputs),
+            ClientEvent::Edited => self.edited(),
             ClientEvent::ViewChanged => {}
             ClientEvent::Asked(SideQuestion { id, subject: Subject::Text | Subject::Files(_), .. })
                 if self.status.is_stopped() =>
@@ -95,12 +83,7 @@ impl Client {
                 self.warm_up = Some(Workspace::clone(&workspace));
                 let scene = IndexedScene::new(std::mem::take(&mut view.graph));
                 let (request, generation) = (prebuilt_request(*workspace), inputs.generation);
-                let sent = SentRequest {
-                    request,
-                    purpose: Purpose::EarlierPlan,
-                    generation,
-                    sent_ms: inputs.now_ms,
-                };
+                let sent = SentRequest { request, question: None, generation, sent_ms: inputs.now_ms };
                 self.take_plan(sent, *view, scene, inputs);
             }
             ClientEvent::PrebuiltPainted => self.ensure_worker(),
@@ -123,19 +106,13 @@ impl Client {
         self.commands.pop_front()
     }
 
-    fn edited(&mut self, inputs: Inputs<'_>) {
-        self.is_text_planned =
-            self.latest.as_ref().is_some_and(|latest| latest.workspace == *inputs.workspace);
+    fn edited(&mut self) {
         self.set_status(EngineStatus::Busy(Task::Planning));
         let pause_ms = ((self.planning_ms - QUICK_PLAN_MS) * PAUSE_SHARE).clamp(0.0, MAX_PAUSE_MS);
         self.stop_timer(Timer::Painting);
         self.start_timer(Timer::Typing, Duration::from_millis(pause_ms as u64));
-        let WorkerState::Busy(sent) = &mut self.worker else { return };
-        if sent.purpose == Purpose::PlanOfText {
-            sent.purpose = Purpose::EarlierPlan;
-        }
         // A worker cannot be interrupted, so one that does not finish soon is replaced.
-        if !self.is_running(Timer::Preemption) {
+        if matches!(self.worker, WorkerState::Busy(_)) && !self.is_running(Timer::Preemption) {
             self.start_timer(Timer::Preemption, PREEMPT_AFTER);
         }
     }
@@ -178,7 +155,7 @@ impl Client {
         if matches!(self.worker, WorkerState::Busy(_)) || is_held_back {
             return;
         }
-        let Some((purpose, workspace, query)) = self.next_request(inputs) else {
+        let Some((question, workspace, query)) = self.next_request(inputs) else {
             return self.set_status(EngineStatus::Idle);
         };
         if !matches!(self.worker, WorkerState::Free) {
@@ -188,17 +165,17 @@ impl Client {
         let request = Request { id: self.last_request_id, workspace, view: drawn_state(inputs), query };
         self.set_status(EngineStatus::Busy(Task::Planning));
         self.commands.push_back(Command::Send(encode(&request)));
-        let sent = SentRequest { request, purpose, generation: inputs.generation, sent_ms: inputs.now_ms };
+        let sent = SentRequest { request, question, generation: inputs.generation, sent_ms: inputs.now_ms };
         self.set_worker(WorkerState::Busy(Box::new(sent)));
     }
 
-    /// The most pressing thing that the page lacks.
-    fn next_request(&self, inputs: Inputs<'_>) -> Option<(Purpose, Workspace, Query)> {
-        let Some(shown) = self.shown_in(inputs.generation).filter(|_| self.is_text_planned) else {
-            return Some((Purpose::PlanOfText, inputs.workspace.clone(), Query::View));
+    /// The most pressing thing that the page lacks: a workspace and a query, with the id of a side question.
+    fn next_request(&self, inputs: Inputs<'_>) -> Option<(Option<u32>, Workspace, Query)> {
+        let Some(shown) = self.shown_in(inputs.generation).filter(|_| inputs.is_planned) else {
+            return Some((None, inputs.workspace.clone(), Query::View));
         };
         if shown.state != drawn_state(inputs) {
-            return Some((Purpose::EarlierPlan, shown.workspace.clone(), Query::View));
+            return Some((None, shown.workspace.clone(), Query::View));
         }
         let ask = |question: &SideQuestion| {
             let workspace = match &question.subject {
@@ -206,12 +183,12 @@ impl Client {
                 Subject::Files(files) => files,
                 Subject::Shown => &shown.workspace,
             };
-            (Purpose::SideQuestion(question.id), workspace.clone(), question.query.clone())
+            (Some(question.id), workspace.clone(), question.query.clone())
         };
         let details = || {
             let node =
                 inputs.view.selection.clone().filter(|node| self.detailed_node.as_ref() != Some(node))?;
-            Some((Purpose::Details, shown.workspace.clone(), Query::Details { node }))
+            Some((None, shown.workspace.clone(), Query::Details { node }))
         };
         let about_files = self.questions.iter().find(|question| !matches!(question.subject, Subject::Shown));
         about_files.map(ask).or_else(details).or_else(|| self.questions.first().map(ask))
@@ -238,8 +215,8 @@ impl Client {
     }
 
     fn take_reply(&mut self, sent: SentRequest, reply: Reply, scene: IndexedScene, inputs: Inputs<'_>) {
-        match (sent.purpose, &sent.request.query, reply) {
-            (Purpose::SideQuestion(id), _, reply) => self.answer(id, Some(reply)),
+        match (sent.question, &sent.request.query, reply) {
+            (Some(id), _, reply) => self.answer(id, Some(reply)),
             (_, Query::View, Reply::View(view)) => self.take_plan(sent, *view, scene, inputs),
             (_, Query::Details { node }, Reply::Details(details)) => {
                 self.detailed_node = Some(node.clone());
@@ -250,21 +227,18 @@ impl Client {
     }
 
     fn take_plan(&mut self, sent: SentRequest, view: View, scene: IndexedScene, inputs: Inputs<'_>) {
-        let SentRequest { request: Request { workspace, view: state, .. }, purpose, generation, sent_ms } =
-            sent;
+        let SentRequest { request: Request { workspace, view: state, .. }, generation, sent_ms, .. } = sent;
         let shown = self.shown_in(generation);
         let has_good_graph =
             shown.is_some_and(|it| matches!(it.view.outcome, Outcome::Planned | Outcome::Partial));
         let is_redraw = shown.is_some_and(|shown| shown.workspace == workspace);
-        let is_of_text = purpose == Purpose::PlanOfText || workspace == *inputs.workspace;
         let (view, scene) = (Arc::new(view), Arc::new(scene));
         let planned = Arc::new(Planned { view, scene, state, generation, workspace });
         if !is_redraw {
             self.planning_ms = inputs.now_ms - sent_ms;
         }
         // The last good plan, drawn another way, must not hide the errors of a newer text.
-        if !is_redraw || is_of_text {
-            (self.latest, self.is_text_planned) = (Some(planned.clone()), is_of_text);
+        if !is_redraw || planned.workspace == *inputs.workspace {
             self.commands.push_back(Command::SetLatest(planned.clone()));
         }
         if is_redraw || !has_good_graph || planned.view.outcome != Outcome::Broken {

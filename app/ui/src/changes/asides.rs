@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use planscope_protocol::Change;
 
 use super::rows::MAX_ROWS;
-use crate::parts::{address, diff_table, place_link, prose, section};
+use crate::parts::{address, diff_table, place_link, prose, quiet, section};
 use crate::state::page;
 
 const MAX_CARDS: usize = 100;
@@ -17,17 +17,14 @@ pub(super) fn Asides() -> impl IntoView {
         let view = page.planner.view();
         view.imported.as_ref().map(|it| [it.drift.clone(), it.deferred.clone()]).unwrap_or_default()
     });
-    let cards =
-        move |list: &Vec<Change>| {
-            let mut found =
-                list.iter().filter(|item| planscope_look::name_matches(&item.address, &page.find.read()));
-            let mut cards: Vec<AnyView> = found.by_ref().take(MAX_CARDS).map(card).collect();
-            let more = found.count();
-            cards.extend((more > 0).then(|| {
-                view! { <p class="quiet">"And "{more}" more. Use Find to see them."</p> }.into_any()
-            }));
-            cards
-        };
+    let cards = move |list: &Vec<Change>| {
+        let mut found =
+            list.iter().filter(|item| planscope_look::name_matches(&item.address, &page.find.read()));
+        let mut cards: Vec<AnyView> = found.by_ref().take(MAX_CARDS).map(card).collect();
+        let more = found.count();
+        cards.extend((more > 0).then(|| quiet(format!("And {more} more. Use Find to see them."))));
+        cards
+    };
     move || {
         let [drift, deferred] = lists.read().each_ref().map(cards);
         (section("Changed outside the tool", drift), section("Put off to a later plan", deferred))

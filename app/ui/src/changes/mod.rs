@@ -16,7 +16,7 @@ use web_sys::{DomRect, Element, HtmlElement};
 pub(crate) use rows::check_card;
 
 use crate::parts::{aria, blind_spots};
-use crate::state::page;
+use crate::state::{on_change, page};
 
 const BATCH_LENGTH: usize = 5;
 /// The height of a batch that has not been seen.
@@ -57,7 +57,7 @@ pub(crate) fn ChangeList() -> impl IntoView {
         (page.find.get(), state.only.clone(), state.neighbourhood.clone())
     });
     let rewind = move || list.host.get_untracked().into_iter().for_each(|host| host.set_scroll_top(0));
-    Effect::watch(move || filters.track(), move |_, _, _| rewind(), false);
+    on_change(filters, rewind);
     let finds_nothing = move || !page.find.read().is_empty() && list.counts.get() == Some([0; 3]);
     view! {
         <div

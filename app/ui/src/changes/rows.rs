@@ -5,7 +5,7 @@ use planscope_look::Look;
 use planscope_protocol::{Change, Check, OutputChange, Row, Rows};
 
 use crate::parts::{
-    address, aliased, badge, change_facts, dialect, diff_table, place_link, prose, reason, words,
+    aliased, badge, change_facts, dialect, diff_table, heading_link, place_link, prose, reason, words,
 };
 use crate::state::page;
 
@@ -37,15 +37,12 @@ pub(super) fn draw(Rows { counts, rows }: &Rows, start: u32) -> AnyView {
 
 fn change_card(change: &Change) -> AnyView {
     let (page, name) = (page(), change.address.clone());
-    let is_selected = {
-        let name = name.clone();
-        move || page.planner.details().is_some_and(|details| details.address == name)
-    };
+    let is_selected = move || page.planner.details().is_some_and(|details| details.address == name);
     view! {
         <div class="change" class:selected=is_selected data-change=change.address.clone()>
             <header>
                 {badge(Look::of_action(dialect(), change.action))}
-                <h4><button class="address" on:click=move |_| page.select(&name)>{address(&change.address)}</button></h4>
+                {heading_link(&change.address, &change.address)}
                 {place_link(change.place.as_ref())}
             </header>
             {change.reason.as_deref().map(|text| view! { <p class="quiet">{prose(text)}</p> })}
@@ -57,12 +54,11 @@ fn change_card(change: &Change) -> AnyView {
 }
 
 pub(crate) fn check_card(check: &Check) -> AnyView {
-    let (page, name) = (page(), check.node.clone());
     view! {
         <div class="change" data-check=check.address.clone()>
             <header>
                 {badge(Look::of_check(check.status))}
-                <h4><button class="address" on:click=move |_| page.select(&name)>{address(&check.address)}</button></h4>
+                {heading_link(&check.address, &check.node)}
             </header>
             <ul class="reasons">{check.messages.iter().map(reason).collect_view()}</ul>
         </div>

@@ -6,7 +6,7 @@ use web_sys::{Element, HtmlElement};
 
 use crate::browser;
 use crate::parts::{and_more, icon, node_link};
-use crate::state::page;
+use crate::state::{on_change, page};
 
 /// How many matches are listed at first, and added whenever the list nears its end.
 const BATCH: u32 = 100;
@@ -34,7 +34,7 @@ pub(super) fn Find() -> impl IntoView {
         set(String::new());
         browser::focus(".canvas");
     };
-    Effect::watch(move || page.document.generation.track(), move |_, _, _| set(String::new()), false);
+    on_change(page.document.generation, move || set(String::new()));
     let is_listing = move || !page.find.read().is_empty() && page.document.view.read().tab != Tab::Changes;
     // Enter or the down arrow may be pressed before the matches arrive. Its action then waits for them.
     let (is_answered, waiting) = (StoredValue::new(false), StoredValue::new(None));

@@ -3,7 +3,7 @@ use planscope_look::Look;
 use planscope_protocol::{Category, Direction, Helper, Tab, Tally, ViewState};
 
 use super::find::Find;
-use crate::parts::{Menu, aria, choice, dialect, icon, icon_button, toggle, words};
+use crate::parts::{Menu, aria, choice, dialect, icon, icon_button, set_member, toggle, words};
 use crate::state::{Page, PageDocument, page};
 
 const TABS: [Tab; 4] = [Tab::ApplyOrder, Tab::Dependencies, Tab::Changes, Tab::Passes];
@@ -28,9 +28,7 @@ pub(super) fn TabBar() -> impl IntoView {
         };
         move || {
             let is_offered = tab != Tab::ApplyOrder || lists_changes();
-            is_offered.then(|| {
-                choice(label, Signal::derive(move || shown() == tab), move || state.write().tab = tab)
-            })
+            is_offered.then(|| choice(label, move || shown() == tab, move || state.write().tab = tab))
         }
     };
     let folder = |name, label, folded: RwSignal<bool>| {
@@ -102,18 +100,15 @@ fn view_options(page: Page) -> impl IntoView {
     let document = page.document;
     let state = document.view;
     let direction = move |direction, label| {
-        choice(label, Signal::derive(move || state.read().direction == direction), move || {
-            state.write().direction = direction
-        })
+        choice(
+            label,
+            move || state.read().direction == direction,
+            move || state.write().direction = direction,
+        )
     };
     let helper = move |(helper, label)| {
         toggle(label, Signal::derive(move || state.read().helpers.contains(&helper)), move |is_on| {
-            let helpers = &mut state.write().helpers;
-            if is_on {
-                helpers.insert(helper)
-            } else {
-                helpers.remove(&helper)
-            };
+            set_member(&mut state.write().helpers, helper, is_on);
         })
     };
     let helpers = move || {

@@ -121,11 +121,10 @@ fn what_if(page: Page, details: &Details) -> Vec<AnyView> {
     }
     let (document, address) = (page.document, StoredValue::new(details.address.clone()));
     let switch = move |label, list: fn(&mut Settings) -> &mut Vec<String>| {
-        let is_on = Signal::derive(move || {
-            list(&mut document.workspace.read().settings.clone()).contains(&address.read_value())
-        });
+        let is_on =
+            move || list(&mut document.workspace.read().settings.clone()).contains(&address.read_value());
         choice(label, is_on, move || {
-            let (was_on, address) = (is_on.get_untracked(), address.get_value());
+            let (was_on, address) = (untrack(is_on), address.get_value());
             document.edit_settings(|settings| match was_on {
                 true => list(settings).retain(|listed| *listed != address),
                 false => list(settings).push(address),

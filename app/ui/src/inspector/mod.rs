@@ -26,9 +26,8 @@ use parameters::Parameters;
 pub(crate) fn InspectorPane() -> impl IntoView {
     let page = page();
     let current = page.panes.inspector_tab;
-    let tab = move |tab, label: AnyView| {
-        choice(label, Signal::derive(move || current.get() == tab), move || current.set(tab))
-    };
+    let tab =
+        move |tab, label: AnyView| choice(label, move || current.get() == tab, move || current.set(tab));
     let capabilities = page.planner.capabilities;
     let is_planned_here = move || capabilities.get().is_planned_here;
     let count = move || {

@@ -2,8 +2,7 @@ use leptos::prelude::*;
 use planscope_look::Look;
 use planscope_protocol::{BlindSpot, Category, View};
 
-use super::{address, and_more, badge, dialect, diff_table, node_link, place_link, prose, section};
-use crate::state::page;
+use super::{and_more, badge, dialect, diff_table, heading_link, node_link, place_link, prose, section};
 
 const MAX_ROWS: usize = 8;
 const MAX_DEPENDENTS: usize = 6;
@@ -17,12 +16,11 @@ pub(crate) fn blind_spots(view: &View, most: usize) -> AnyView {
 }
 
 fn blind_spot_card(spot: &BlindSpot) -> AnyView {
-    let (page, name, look) = (page(), spot.node.clone(), Look::of_action(dialect(), spot.action));
     view! {
         <div class="change blind-spot" data-blind-spot=spot.address.clone()>
             <header>
-                {badge(look)}
-                <h4><button class="address" on:click=move |_| page.select(&name)>{address(&spot.address)}</button></h4>
+                {badge(Look::of_action(dialect(), spot.action))}
+                {heading_link(&spot.address, &spot.node)}
                 {place_link(spot.place.as_ref())}
             </header>
             {blind_spot_body(spot)}

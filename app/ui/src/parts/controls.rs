@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use leptos::prelude::*;
 
 /// An ARIA state is the word `true` or `false`, whereas HTML's own boolean attributes are present or absent.
@@ -20,10 +22,10 @@ pub(crate) fn icon_button(name: &'static str, label: impl Into<String>, act: imp
 /// One button in a row of which exactly one is pressed.
 pub(crate) fn choice(
     label: impl IntoView + 'static,
-    is_chosen: Signal<bool>,
+    is_chosen: impl Fn() -> bool + Send + Sync + 'static,
     choose: impl Fn() + 'static,
 ) -> AnyView {
-    let choose: Box<dyn Fn()> = Box::new(choose);
+    let (is_chosen, choose): (_, Box<dyn Fn()>) = (Signal::derive(is_chosen), Box::new(choose));
     view! {
         <button aria-pressed=move || aria(is_chosen.get()) on:click=move |_| choose()>{label.into_any()}</button>
     }
@@ -39,4 +41,12 @@ pub(crate) fn toggle(label: &'static str, is_on: Signal<bool>, set: impl Fn(bool
         </label>
     }
     .into_any()
+}
+
+/// Adds `item` to the set or removes it, as a [`toggle`] asks.
+pub(crate) fn set_member<T: Ord>(set: &mut BTreeSet<T>, item: T, is_member: bool) {
+    match is_member {
+        true => set.insert(item),
+        false => set.remove(&item),
+    };
 }

@@ -1,17 +1,13 @@
 use leptos::prelude::*;
 use planscope_page_model::files::add_moved_blocks;
-use planscope_protocol::{ExplainReply, Explanation, Severity};
+use planscope_protocol::{ExplainReply, Explanation};
 
-use super::{aliased, icon, prose, reason};
+use super::{aliased, icon, prose, reason, severity_look};
 use crate::state::page;
 
 /// A question with its answer, what can be done about it, and a button that does it.
 pub(crate) fn explanation(answer: &Explanation) -> AnyView {
-    let (tone, name) = match answer.severity {
-        Some(Severity::Error) => ("delete", "error"),
-        Some(Severity::Warning) => ("update", "warning"),
-        None => ("none", "question"),
-    };
+    let (tone, name) = answer.severity.map_or(("none", "question"), severity_look);
     let advice = (!answer.advice.is_empty())
         .then(|| view! { <ul class="advice" aria-label="What you can do">{answer.advice.iter().map(reason).collect_view()}</ul> });
     view! {

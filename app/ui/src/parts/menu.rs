@@ -1,8 +1,10 @@
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 use leptos::{ev, html};
+use planscope_page_model::example::Example;
 use wasm_bindgen::JsCast;
 
-use super::{aria, icon};
+use super::{aria, icon, quiet, section};
 use crate::browser::is_within;
 
 /// A button that drops a panel. A click outside, Esc, or a click on a `.menu-item` closes it.
@@ -67,4 +69,23 @@ pub(crate) fn Menu(
         </div>
     }
     .into_any()
+}
+
+/// A section of a menu whose items are being fetched. `nouns` names them in the message if that fails.
+pub(crate) fn fetched_section(
+    heading: &'static str,
+    nouns: &'static str,
+    fetch: impl Future<Output = Vec<Example>> + 'static,
+    item: impl Fn(Example) -> AnyView + Send + 'static,
+) -> AnyView {
+    let fetched = RwSignal::new(None);
+    spawn_local(async move { drop(fetched.try_set(Some(fetch.await))) });
+    let content = move || match fetched.get() {
+        None => quiet("Loading…"),
+        Some(all) if all.is_empty() => {
+            quiet(format!("The {nouns} could not be loaded. Check your connection."))
+        }
+        Some(all) => section(heading, all.into_iter().map(&item).collect()),
+    };
+    content.into_any()
 }

@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 use planscope_look::Look;
-use planscope_protocol::{NodeRef, Reason, Side, SourceRange, Tally};
+use planscope_protocol::{NodeRef, Reason, Severity, Side, SourceRange, Tally};
 
 use super::{dialect, icon};
 use crate::state::{Page, page};
@@ -88,5 +88,25 @@ pub(crate) fn caution(text: String) -> AnyView {
 
 /// "And 3 more.", for a list that is cut short. Nothing if `count` is zero.
 pub(crate) fn and_more(count: usize) -> Option<AnyView> {
-    (count > 0).then(|| view! { <p class="quiet">"And "{count}" more."</p> }.into_any())
+    (count > 0).then(|| quiet(format!("And {count} more.")))
+}
+
+/// A paragraph of plain text in the secondary colour.
+pub(crate) fn quiet(text: impl Into<String>) -> AnyView {
+    view! { <p class="quiet">{text.into()}</p> }.into_any()
+}
+
+/// The heading of a card: an address that selects `node`.
+pub(crate) fn heading_link(text: &str, node: &str) -> AnyView {
+    let (page, node) = (page(), node.to_owned());
+    view! { <h4><button class="address" on:click=move |_| page.select(&node)>{address(text)}</button></h4> }
+        .into_any()
+}
+
+/// The `data-tone` and the icon of an error or a warning.
+pub(crate) fn severity_look(severity: Severity) -> (&'static str, &'static str) {
+    match severity {
+        Severity::Error => ("delete", "error"),
+        Severity::Warning => ("update", "warning"),
+    }
 }

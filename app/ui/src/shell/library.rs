@@ -5,19 +5,13 @@ use planscope_page_model::drafts::DraftVersion;
 use planscope_page_model::example::Example;
 use wasm_bindgen::JsValue;
 
-use crate::parts::{icon_button, section};
-use crate::state::drafts;
-use crate::state::examples;
-use crate::state::page;
+use crate::parts::{fetched_section, icon_button, section};
+use crate::state::{drafts, examples, page};
 
 /// The examples, and the user's drafts.
 #[component]
 pub(super) fn Library() -> impl IntoView {
     let page = page();
-    let examples = RwSignal::new(None::<Vec<Example>>);
-    spawn_local(async move {
-        examples.try_set(Some(examples::list().await));
-    });
     let example_item = move |example: Example| {
         let (title, about) = (example.title.clone(), example.about.clone());
         item(title, about, move || {
@@ -25,15 +19,6 @@ pub(super) fn Library() -> impl IntoView {
             spawn_local(async move { examples::open(page, &example).await });
         })
     };
-    let example_items = move || match examples.get() {
-        None => view! { <p class="quiet">"Loading…"</p> }.into_any(),
-        Some(list) if list.is_empty() => {
-            view! { <p class="quiet">"The examples could not be loaded. Check your connection."</p> }
-                .into_any()
-        }
-        Some(list) => section("Examples", list.into_iter().map(example_item).collect()),
-    };
-
     let saved = move || {
         page.drafts.listed.track();
         page.drafts.list()
@@ -54,7 +39,7 @@ pub(super) fn Library() -> impl IntoView {
         view! { <div class="draft">{version_item(newest)}{icon_button("close", label, delete)}</div>{history} }.into_any()
     };
     view! {
-        {example_items}
+        {fetched_section("Examples", "examples", examples::list(), example_item)}
         {move || section("Your drafts, kept in this browser", saved().into_iter().map(draft_item).collect())}
     }
 }

@@ -62,9 +62,7 @@ pub(crate) fn App() -> impl IntoView {
         Pane::Inspector => "inspector",
     };
     let pane_tab = move |pane, name, label: AnyView| {
-        choice((icon(name), label), Signal::derive(move || panes.front.get() == pane), move || {
-            panes.show(pane)
-        })
+        choice((icon(name), label), move || panes.front.get() == pane, move || panes.show(pane))
     };
     view! {
         {if is_editable { view! { <TopBar page dialog /><DropZones /> }.into_any() } else { EmbedBar().into_any() }}

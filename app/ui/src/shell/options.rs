@@ -36,18 +36,13 @@ pub(super) fn OptionsMenu() -> impl IntoView {
 }
 
 fn options_form(document: PageDocument) -> impl IntoView {
-    let is = move |test: Box<dyn Fn(&Settings) -> bool + Send + Sync>| {
-        Signal::derive(move || test(&document.workspace.read().settings))
-    };
     let flavor = move |(flavor, label)| {
-        choice(label, is(Box::new(move |now| now.flavor == flavor)), move || {
-            document.edit_settings(|settings| settings.flavor = flavor)
-        })
+        let is_chosen = move || document.workspace.read().settings.flavor == flavor;
+        choice(label, is_chosen, move || document.edit_settings(|settings| settings.flavor = flavor))
     };
     let mode = move |(mode, label)| {
-        choice(label, is(Box::new(move |now| now.mode == mode)), move || {
-            document.edit_settings(|settings| settings.mode = mode)
-        })
+        let is_chosen = move || document.workspace.read().settings.mode == mode;
+        choice(label, is_chosen, move || document.edit_settings(|settings| settings.mode = mode))
     };
     let now = document.workspace.read_untracked().settings.clone();
     let variables_field = |label, values: &BTreeMap<String, String>, store| {

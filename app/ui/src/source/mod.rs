@@ -25,7 +25,7 @@ pub(crate) fn SourcePane() -> impl IntoView {
     let page = page();
     let document = page.document;
     let side = move |side, label| {
-        choice(label, Signal::derive(move || document.side.get() == side), move || document.side.set(side))
+        choice(label, move || document.side.get() == side, move || document.side.set(side))
     };
     let assumptions = move || {
         let count = page.planner.view().assumptions.len();

@@ -3,7 +3,7 @@ use planscope_look::counted;
 use planscope_page_model::problems::{cases, grouped};
 use planscope_protocol::{AssumptionKind, Diagnostic, Severity, SourceRange};
 
-use crate::parts::{aria, icon, place_link, prose, reason};
+use crate::parts::{aria, icon, place_link, prose, reason, severity_look};
 use crate::state::{Page, page};
 
 const MAX_LISTED: usize = 40;
@@ -80,8 +80,7 @@ fn fragment_hint(page: Page) -> Option<AnyView> {
 
 fn problem(group: &[&Diagnostic]) -> AnyView {
     let (diagnostic, cases) = (group[0], cases(group));
-    let (tone, name) =
-        if diagnostic.severity == Severity::Error { ("delete", "error") } else { ("update", "warning") };
+    let (tone, name) = severity_look(diagnostic.severity);
     let paragraph =
         |text: &Option<String>| text.as_deref().map(|text| view! { <p class="quiet">{prose(text)}</p> });
     view! {

@@ -17,13 +17,8 @@ pub(super) fn FileTabs() -> impl IntoView {
     let document = page.document;
     let renaming = RwSignal::new(None::<String>);
     let paths = Memo::new(move |_| {
-        document
-            .workspace
-            .read()
-            .files(document.side.get())
-            .iter()
-            .map(|file| file.path.clone())
-            .collect::<Vec<_>>()
+        let workspace = document.workspace.read();
+        workspace.files(document.side.get()).iter().map(|file| file.path.clone()).collect::<Vec<_>>()
     });
     let needs_own_rows =
         move || paths.read().iter().map(|path| path.len() + 3).sum::<usize>() > ROOM_BESIDE_SIDES;
@@ -37,9 +32,10 @@ pub(super) fn FileTabs() -> impl IntoView {
         renaming.set(Some(path));
     };
     let close = move || {
-        let (path, previous) = (document.path.get_untracked(), document.workspace.get_untracked());
-        document.edit_files(|files| files.retain(|file| file.path != path));
-        page.notices.tell(format!("Closed `{path}`."), Some(previous));
+        let (path, side) = (document.path.get_untracked(), document.side.get_untracked());
+        page.edit_with_undo(format!("Closed `{path}`."), |it| {
+            it.files_mut(side).retain(|file| file.path != path)
+        });
     };
     let tab = move |path: String| {
         move || match renaming.read().as_ref() == Some(&path) {

@@ -8,10 +8,9 @@ use leptos::prelude::*;
 use planscope_page_model::drafts::{self, DraftStore, DraftVersion, EncodedVersion, OwnVersion};
 use planscope_protocol::Workspace;
 use wasm_bindgen::JsCast;
-use web_sys::Storage;
 
 use super::{DocumentOrigin, Page};
-use crate::browser;
+use crate::browser::{self, local_storage};
 
 /// In session storage: the key of this tab's own version.
 const OWN_KEY: &str = "planscope.own-draft";
@@ -218,7 +217,7 @@ fn save(page: Page, encoded: EncodedVersion<JsString>) {
 }
 
 pub(crate) fn explain_failure(page: Page) {
-    page.notices.warn(match local() {
+    page.notices.warn(match local_storage() {
         Some(_) => {
             "Your edits cannot be saved: this browser's storage is full, or too small for these files. \
              Delete old drafts under Examples, or keep a workspace file with Share."
@@ -237,23 +236,19 @@ impl DraftStore for BrowserStore {
     type Text = JsString;
 
     fn keys(&self) -> Vec<String> {
-        let Some(storage) = local() else { return Vec::new() };
+        let Some(storage) = local_storage() else { return Vec::new() };
         (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?).collect()
     }
 
     fn get(&self, key: &str) -> Option<JsString> {
-        Reflect::get(local()?.as_ref(), &key.into()).ok()?.dyn_into().ok()
+        Reflect::get(local_storage()?.as_ref(), &key.into()).ok()?.dyn_into().ok()
     }
 
     fn set(&self, key: &str, value: &JsString) -> bool {
-        local().is_some_and(|storage| Reflect::set(&storage, &key.into(), value) == Ok(true))
+        local_storage().is_some_and(|storage| Reflect::set(&storage, &key.into(), value) == Ok(true))
     }
 
     fn remove(&self, key: &str) {
-        let _ = local().map(|storage| storage.remove_item(key));
+        let _ = local_storage().map(|storage| storage.remove_item(key));
     }
-}
-
-fn local() -> Option<Storage> {
-    window().local_storage().ok()?
 }

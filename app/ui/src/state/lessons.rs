@@ -13,7 +13,7 @@ use planscope_protocol::{Lesson, ViewState, Workspace};
 use super::examples;
 use super::notice::{ClosedLesson, Notice, Undo};
 use super::{DocumentOrigin, Page};
-use crate::browser::{self, fetch_text};
+use crate::browser::{self, fetch_text, local_storage};
 
 const ROOT: &str = "lessons";
 const LINK_PREFIX: &str = "#lesson=";
@@ -195,15 +195,12 @@ async fn fetch(folder: &str) -> Result<(Workspace, Lesson), String> {
 }
 
 pub(crate) fn is_completed(folder: &str) -> bool {
-    let storage = window().local_storage().ok().flatten();
-    storage.is_some_and(|storage| {
-        matches!(storage.get_item(&format!("{COMPLETED_PREFIX}{folder}")), Ok(Some(_)))
-    })
+    local_storage()
+        .and_then(|storage| storage.get_item(&format!("{COMPLETED_PREFIX}{folder}")).ok()?)
+        .is_some()
 }
 
 pub(crate) fn set_completed(folder: &str) {
-    if let Ok(Some(storage)) = window().local_storage() {
-        // Without storage, only the tick in the menu is lost.
-        let _ = storage.set_item(&format!("{COMPLETED_PREFIX}{folder}"), "");
-    }
+    // Without storage, only the tick in the menu is lost.
+    let _ = local_storage().map(|storage| storage.set_item(&format!("{COMPLETED_PREFIX}{folder}"), ""));
 }

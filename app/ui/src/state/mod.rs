@@ -79,12 +79,8 @@ impl Page {
             follow_selection: StoredValue::new(false),
         };
         provide_context(page);
-        Effect::watch(move || document.selection.track(), move |_, _, _| page.compared_node.set(None), false);
-        Effect::watch(
-            move || document.generation.track(),
-            move |_, _, _| page.console_history.set(Vec::new()),
-            false,
-        );
+        on_change(document.selection, move || page.compared_node.set(None));
+        on_change(document.generation, move || page.console_history.set(Vec::new()));
         opening::start(page);
         history::follow(page);
         // A link or a draft is opened before the planner's effects first run, so they see no edit.
@@ -157,4 +153,9 @@ impl Page {
             self.document.reveal(place.clone(), false);
         }
     }
+}
+
+/// Calls `act` after each change of `source`, but not for its first value.
+pub(crate) fn on_change(source: impl Track + 'static, act: impl Fn() + 'static) {
+    Effect::watch(move || source.track(), move |_, _, _| act(), false);
 }

@@ -14,8 +14,8 @@ use planscope_protocol::{
     View, Workspace,
 };
 
-use super::PageDocument;
 use super::worker::Worker;
+use super::{PageDocument, on_change};
 
 /// The engine's answers as signals, and the ways to ask for more.
 #[derive(Clone, Copy)]
@@ -70,16 +70,8 @@ impl Planner {
             has_engine: RwSignal::default(),
             host: StoredValue::new_local(Host::default()),
         };
-        Effect::watch(
-            move || document.workspace.track(),
-            move |_, _, _| planner.handle(ClientEvent::Edited),
-            false,
-        );
-        Effect::watch(
-            move || document.view.track(),
-            move |_, _, _| planner.handle(ClientEvent::ViewChanged),
-            false,
-        );
+        on_change(document.workspace, move || planner.handle(ClientEvent::Edited));
+        on_change(document.view, move || planner.handle(ClientEvent::ViewChanged));
         planner
     }
 
@@ -197,17 +189,12 @@ impl Planner {
     }
 
     fn handle(self, event: ClientEvent) {
-        {
-            let PageDocument { workspace, view, generation, .. } = self.document;
-            let (workspace, view) = (&workspace.read_untracked(), &view.read_untracked());
-            let inputs = Inputs {
-                workspace,
-                view,
-                generation: generation.get_untracked(),
-                now_ms: js_sys::Date::now(),
-            };
+        untrack(|| {
+            let (is_planned, generation) = (self.is_current.get(), self.document.generation.get());
+            let (workspace, view) = (&self.document.workspace.read(), &self.document.view.read());
+            let inputs = Inputs { workspace, view, is_planned, generation, now_ms: js_sys::Date::now() };
             self.host.write_value().client.handle(event, inputs);
-        }
+        });
         // Nothing stays borrowed while a command runs, as a listener may edit the document or ask again.
         let next_command = || self.host.write_value().client.next_command();
         std::iter::from_fn(next_command).for_each(|command| self.run(command));

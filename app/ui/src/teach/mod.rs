@@ -38,8 +38,13 @@ pub(crate) fn Dock() -> impl IntoView {
 }
 
 /// A Next or Previous button, which is disabled while `can` is false.
-fn arrow(label: &'static str, leads_on: bool, can: Signal<bool>, act: impl Fn() + 'static) -> AnyView {
-    let act: Box<dyn Fn()> = Box::new(act);
+fn arrow(
+    label: &'static str,
+    leads_on: bool,
+    can: impl Fn() -> bool + Send + Sync + 'static,
+    act: impl Fn() + 'static,
+) -> AnyView {
+    let (can, act): (_, Box<dyn Fn()>) = (Signal::derive(can), Box::new(act));
     view! {
         <button
             class="icon-button" title=label aria-label=label

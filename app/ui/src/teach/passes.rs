@@ -5,7 +5,7 @@ use planscope_look::counted;
 use planscope_protocol::{Effect as PassEffect, Pass, Passes, ViewState};
 
 use super::{arrow, marks};
-use crate::parts::{aria, choice, icon, place_link, prose, reason, toggle, words};
+use crate::parts::{aria, choice, icon, place_link, prose, quiet, reason, set_member, toggle, words};
 use crate::state::page;
 
 pub(super) fn dock() -> AnyView {
@@ -25,7 +25,7 @@ pub(super) fn dock() -> AnyView {
         (state.passes.at, state.selection) = (names.read_untracked().get(place).cloned(), None);
     };
     let graph = move |label: &'static str, is_plan_graph: bool| {
-        let is_chosen = Signal::derive(move || passes.read().is_plan_graph == is_plan_graph);
+        let is_chosen = move || passes.read().is_plan_graph == is_plan_graph;
         choice(label, is_chosen, move || state.write().passes.plan = is_plan_graph)
     };
     let stop = move |index: usize| {
@@ -51,8 +51,8 @@ pub(super) fn dock() -> AnyView {
     view! {
         <section class="dock" aria-label="Passes">
             <div class="dock-bar stepper">
-                {arrow("Previous pass", false, Signal::derive(move || place.get() > 0), move || go(place.get_untracked().saturating_sub(1)))}
-                {arrow("Next pass", true, Signal::derive(move || place.get() < names.read().len()), move || go(place.get_untracked() + 1))}
+                {arrow("Previous pass", false, move || place.get() > 0, move || go(place.get_untracked().saturating_sub(1)))}
+                {arrow("Next pass", true, move || place.get() < names.read().len(), move || go(place.get_untracked() + 1))}
                 <div class="stops">{move || (0..=names.read().len()).map(stop).collect_view()}</div>
             </div>
             <div class="dock-body" tabindex="0">
@@ -89,14 +89,7 @@ fn finished() -> AnyView {
 fn rule(state: RwSignal<ViewState>, pass: Pass) -> AnyView {
     let name = StoredValue::new(pass.name.clone());
     let is_on = Signal::derive(move || !state.read().passes.off.contains(&*name.read_value()));
-    let set = move |is_on| {
-        let off = &mut state.write().passes.off;
-        if is_on {
-            off.remove(&*name.read_value())
-        } else {
-            off.insert(name.get_value())
-        };
-    };
+    let set = move |is_on: bool| set_member(&mut state.write().passes.off, name.get_value(), !is_on);
     view! {
         <div class="pair">
             <h3>{title(&pass.name)}</h3>
@@ -148,15 +141,14 @@ fn summaries(passes: &Passes, go: impl Fn(usize) + Copy + 'static) -> AnyView {
 }
 
 fn effects(passes: &Passes) -> AnyView {
-    let note = |text: String| view! { <p class="quiet">{text}</p> }.into_any();
     let Some(pass) = passes.at.and_then(|at| passes.all.get(at as usize)).filter(|pass| !pass.is_off) else {
         return ().into_any();
     };
     if pass.is_idle {
-        return note(words().page.idle_pass.into());
+        return quiet(words().page.idle_pass);
     }
     if passes.effects.is_empty() {
-        return note("It changes no order between the cards on show. The View menu can draw more.".into());
+        return quiet("It changes no order between the cards on show. The View menu can draw more.");
     }
     let item = |effect: &PassEffect| {
         let (mark, word) = marks::of_touch(effect.kind);
@@ -171,7 +163,7 @@ fn effects(passes: &Passes) -> AnyView {
     };
     view! {
         <ul class="effects">{passes.effects.iter().map(item).collect_view()}</ul>
-        {(passes.unlisted > 0).then(|| note(format!("And {}.", counted(passes.unlisted as usize, "more change"))))}
+        {(passes.unlisted > 0).then(|| quiet(format!("And {}.", counted(passes.unlisted as usize, "more change"))))}
     }
     .into_any()
 }

@@ -13,7 +13,7 @@ use super::arrow;
 use super::job_progress::{JobProgress, status_counts};
 use crate::changes::check_card;
 use crate::parts::{choice, icon, icon_button, prose, reason, shown_value, words};
-use crate::state::{Page, Pane, page};
+use crate::state::{Page, Pane, on_change, page};
 
 const ROUND: Duration = Duration::from_millis(1100);
 const PARALLELISMS: [u32; 7] = [1, 2, 3, 5, 10, 30, 100];
@@ -50,7 +50,7 @@ impl Player {
             };
             (is_running.get() && rounds.get() > 0).then(|| set_interval_with_handle(tick, ROUND).ok())?
         });
-        Effect::watch(move || page.document.generation.track(), move |_, _, _| is_running.set(false), false);
+        on_change(page.document.generation, move || is_running.set(false));
         // An edit can leave nothing to play.
         let is_halted = Memo::new(move |_| {
             let view = page.planner.latest();
@@ -111,9 +111,8 @@ pub(crate) fn failure_switch(details: &Details) -> Option<AnyView> {
     }
     let (player, name) = (expect_context::<Player>(), StoredValue::new(details.name.clone()));
     let state = player.page.document.view;
-    let is_on = Signal::derive(move || {
-        state.read().play.as_ref().is_some_and(|play| play.failing.contains_key(&*name.read_value()))
-    });
+    let is_on =
+        move || state.read().play.as_ref().is_some_and(|play| play.failing.contains_key(&*name.read_value()));
     let flip = move || {
         player.change(|play| {
             if play.failing.remove(&*name.read_value()).is_none() {
@@ -162,8 +161,8 @@ pub(super) fn dock() -> AnyView {
                 <button class="button primary play" disabled=move || !can_play.get() on:click=move |_| player.play_or_pause()>
                     {move || if player.is_running.get() { (icon("pause"), "Pause") } else { (icon("play"), "Play") }}
                 </button>
-                {arrow("Previous round", false, Signal::derive(move || time.get() > 0), move || player.pause_at(time.get_untracked().saturating_sub(1)))}
-                {arrow("Next round", true, Signal::derive(move || can_play.get() && (!is_open.get() || time.get() < rounds.get())), step)}
+                {arrow("Previous round", false, move || time.get() > 0, move || player.pause_at(time.get_untracked().saturating_sub(1)))}
+                {arrow("Next round", true, move || can_play.get() && (!is_open.get() || time.get() < rounds.get()), step)}
                 <input
                     type="range" aria-label="Rounds done" min="0"
                     disabled=move || rounds.get() == 0
@@ -233,9 +232,8 @@ fn failure_card(player: Player, failure: &Failure) -> AnyView {
     let (state, name) = (player.page.document.view, failure.name.clone());
     let fault = |label: &'static str, fault: FailurePoint| {
         let (asked, set) = (name.clone(), name.clone());
-        let is_chosen = Signal::derive(move || {
-            state.read().play.as_ref().is_some_and(|play| play.failing.get(&asked) == Some(&fault))
-        });
+        let is_chosen =
+            move || state.read().play.as_ref().is_some_and(|play| play.failing.get(&asked) == Some(&fault));
         choice(label, is_chosen, move || player.change(|play| play.failing.extend([(set.clone(), fault)])))
     };
     let faults = failure.has_provisioners.then(|| {

@@ -63,8 +63,8 @@ pub(super) fn dock() -> AnyView {
                 <button class="button primary play" on:click=play_or_pause>
                     {move || if is_running.get() { (icon("pause"), "Pause") } else { (icon("play"), "Replay") }}
                 </button>
-                {arrow("Previous event", false, Signal::derive(move || time.get() > 0), move || step(false))}
-                {arrow("Next event", true, Signal::derive(move || time.get() < total.get()), move || step(true))}
+                {arrow("Previous event", false, move || time.get() > 0, move || step(false))}
+                {arrow("Next event", true, move || time.get() < total.get(), move || step(true))}
                 <input
                     type="range" aria-label="Time" min="0"
                     aria-valuetext=move || duration(time.get())

@@ -134,8 +134,10 @@ impl Host {
     }
 
     pub(super) fn handle(&mut self, event: ClientEvent) {
-        let Self { workspace, view, generation, now_ms, .. } = self;
-        self.client.handle(event, Inputs { workspace, view, generation: *generation, now_ms: *now_ms });
+        let is_planned = self.latest.as_ref().is_some_and(|latest| latest.workspace == self.workspace);
+        let (workspace, view, generation, now_ms) =
+            (&self.workspace, &self.view, self.generation, self.now_ms);
+        self.client.handle(event, Inputs { workspace, view, is_planned, generation, now_ms });
         while let Some(command) = self.client.next_command() {
             self.run(command);
         }

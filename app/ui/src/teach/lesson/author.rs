@@ -70,19 +70,23 @@ pub(super) fn form(session: LessonSession) -> AnyView {
 fn step_form(session: LessonSession, step: LessonStep) -> AnyView {
     let (is_predict, is_fix) = (step.predict.is_some(), step.is_fix());
     let kind = |label: &'static str, is_chosen: bool, predict: Option<Question>, goals: Vec<Goal>| {
-        choice(label, Signal::stored(is_chosen), move || {
-            if !is_chosen {
-                let old = session.step.get_untracked().unwrap_or_default();
-                let report =
-                    if is_predict { "Removed the step's question." } else { "Removed the step's goals." };
-                replace_task(session, report, old.is_graded(), |step| {
-                    // A question is about the files that its author sees, unless they say otherwise.
-                    (step.predict, step.goals, step.fresh) =
-                        (predict.clone(), goals.clone(), predict.is_some());
-                    (step.solution, step.solution_fails) = (Vec::new(), false);
-                });
-            }
-        })
+        choice(
+            label,
+            move || is_chosen,
+            move || {
+                if !is_chosen {
+                    let old = session.step.get_untracked().unwrap_or_default();
+                    let report =
+                        if is_predict { "Removed the step's question." } else { "Removed the step's goals." };
+                    replace_task(session, report, old.is_graded(), |step| {
+                        // A question is about the files that its author sees, unless they say otherwise.
+                        (step.predict, step.goals, step.fresh) =
+                            (predict.clone(), goals.clone(), predict.is_some());
+                        (step.solution, step.solution_fails) = (Vec::new(), false);
+                    });
+                }
+            },
+        )
     };
     let rows = match &step.predict {
         Some(question) => vec![question_row(session, None, question)],

@@ -10,7 +10,7 @@ use planscope_page_model::lesson::{FilesSource, LessonRun, LessonSteps, StepStar
 use planscope_protocol::{Attempt, Grade, Query, Reply, Workspace};
 
 use super::LessonSession;
-use crate::state::{Page, PageDocument, Planner};
+use crate::state::{Page, PageDocument, Planner, on_change};
 
 pub(super) fn start(session: LessonSession) {
     let Page { document, planner, .. } = session.page;
@@ -27,7 +27,7 @@ pub(super) fn start(session: LessonSession) {
         }
     });
     let is_planned = is_planned(planner);
-    Effect::watch(move || task.track(), move |_, _, _| session.grade.set(None), false);
+    on_change(task, move || session.grade.set(None));
     Effect::new(move || {
         // Starting again forgets what is solved, and may leave the task and the files as they were.
         session.solved.track();

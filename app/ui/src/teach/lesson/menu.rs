@@ -1,9 +1,8 @@
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use planscope_page_model::example::Example;
 
 use super::{author, session};
-use crate::parts::{Menu, icon, section};
+use crate::parts::{Menu, fetched_section, icon, section};
 use crate::state::lessons;
 
 #[component]
@@ -13,18 +12,7 @@ pub(crate) fn LessonMenu() -> impl IntoView {
 
 fn contents() -> AnyView {
     let session = session();
-    let all = RwSignal::new(None::<Vec<Example>>);
-    spawn_local(async move {
-        all.try_set(Some(lessons::list().await));
-    });
-    let items = move || match all.get() {
-        None => view! { <p class="quiet">"Loading…"</p> }.into_any(),
-        Some(all) if all.is_empty() => {
-            view! { <p class="quiet">"The lessons could not be loaded. Check your connection."</p> }
-                .into_any()
-        }
-        Some(all) => section("Lessons, a few minutes each", all.into_iter().map(item).collect()),
-    };
+    let items = fetched_section("Lessons, a few minutes each", "lessons", lessons::list(), item);
     let own = view! {
         <button class="menu-item" on:click=move |_| author::open(session)>
             <strong>{if session.page.document.lesson.read_untracked().is_some() { "Edit this lesson" } else { "Make a lesson" }}</strong>
