@@ -35,7 +35,7 @@ pub(crate) fn parse(
 
 /// A hint for a syntax error that comes from copying out of a web page or a chat.
 fn copying_hint(text: &str) -> Option<EcoString> {
-    let start = text.trim_start_matches('\u{feff}').trim_start();
+    let start = text.trim_start();
     let hint = if start.starts_with("```") || text.trim_end().ends_with("\n```") {
         "Remove the ``` lines of Markdown around the content."
     } else if start.starts_with("//") || start.starts_with("/*") {

@@ -1,12 +1,14 @@
 //! Runs every phase, from two templates to a plan.
 
 use ecow::{EcoString, eco_format};
-use planscope_plan::{self as plan, AssumptionKind, FrontEnd, Plan, ProviderUse, Section, Variable};
+use planscope_plan::{
+    self as plan, AssumptionKind, FrontEnd, Plan, ProviderUse, STACK_PROVIDER, Section, Variable,
+};
 use planscope_syntax::{Diagnostic, Files, Side};
 
 use crate::blind_spots::{self, StackSide};
 use crate::causes;
-use crate::compare::{Comparison, Deployed, PROVIDER};
+use crate::compare::{Comparison, Deployed};
 use crate::context::Context;
 use crate::decode::ParsedTemplate;
 use crate::graphs::{self, cycles};
@@ -35,7 +37,7 @@ pub fn plan(inputs: &Inputs<'_>) -> Plan {
         }
     }
     let version = Some(inputs.schemas.date.clone());
-    plan.providers = vec![ProviderUse { source: PROVIDER.into(), version, has_schema: true }];
+    plan.providers = vec![ProviderUse { source: STACK_PROVIDER.into(), version, has_schema: true }];
     list_dependents(&plan, &mut context);
     if inputs.options.strict {
         refuse_assumptions(&mut context);
@@ -119,7 +121,7 @@ fn compare(
     let comparison = Comparison::new(&deployed, after, context);
     plan.outputs = comparison.outputs(context);
     stack.sections = comparison.sections();
-    let borrowed = comparison.output_causes(&plan.outputs);
+    let output_causes = comparison.output_causes(&plan.outputs);
     for (name, (change, entry)) in comparison.changes {
         plan.changes.push(change);
         stack.entries.insert(name, entry);
@@ -127,7 +129,7 @@ fn compare(
     stack.causes =
         before.map(|before| causes::find(before, after, &deployed, plan, context)).unwrap_or_default();
     causes::set_loop_reasons(plan, &stack.causes);
-    for (address, cause) in borrowed {
+    for (address, cause) in output_causes {
         stack.causes.entry(address).or_default().push(cause);
     }
     plan.plan_graph = graphs::dependencies(before, after, &plan.changes);
@@ -158,9 +160,9 @@ fn list_dependents(plan: &Plan, context: &mut Context<'_>) {
 
 /// Stand-ins for deployed ids are allowed: they are equal on both sides, so no verdict depends on them.
 fn refuse_assumptions(context: &mut Context<'_>) {
-    let provisional =
+    let unset =
         context.assumptions.iter().filter(|it| !it.set_by_user && it.kind != AssumptionKind::Existing);
-    let errors = provisional.map(|assumption| {
+    let errors = unset.map(|assumption| {
         let detail = eco_format!("{}: {}", assumption.key, assumption.sentence());
         Diagnostic::error("Assumption in strict mode", detail).at(assumption.span)
     });

@@ -146,8 +146,8 @@ impl ResolvedStack {
         condition_value.into_iter().flat_map(|condition_value| &condition_value.parameters).chain(direct)
     }
 
-    pub(crate) fn dependencies(&self, name: &EcoString) -> impl Iterator<Item = &Dependency> {
-        let reads = self.reads.get(&(Section::Resources, name.clone()));
+    pub(crate) fn dependencies(&self, name: &str) -> impl Iterator<Item = &Dependency> {
+        let reads = self.reads.get(&(Section::Resources, name.into()));
         reads.into_iter().flatten().filter(|read| read.section == Section::Resources)
     }
 

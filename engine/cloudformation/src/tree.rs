@@ -8,7 +8,7 @@ use planscope_value::Value;
 
 pub(crate) fn parse(text: &str, file: FileId) -> Result<(Node, Features), Diagnostic> {
     check_text(text, file)?;
-    let start = text.trim_start_matches('\u{feff}').trim_start();
+    let start = text.trim_start();
     // YAML's flow style also starts with a bracket, but its first key has no quotes.
     let inside = start.strip_prefix('[').map_or(start, str::trim_start);
     let first_word = inside.strip_prefix('{').unwrap_or(inside).trim_start();

@@ -1,9 +1,6 @@
 //! The fixed names that the machine-readable formats give to the parts of a plan.
 
-use planscope_plan::{
-    Action, Address, AssumptionKind, Change, ChangeReason, CheckStatus, Doubt, InstanceKey, OnFailure, Plan,
-    StatedReason, Tool, TriggerEvent,
-};
+use planscope_plan::{Action, Address, AssumptionKind, Change, ChangeReason, InstanceKey, Plan, Tool};
 use planscope_syntax::{Side, Span};
 use serde::Serialize;
 
@@ -57,133 +54,18 @@ pub(crate) fn beyond_totals(plan: &Plan) -> String {
     }
 }
 
-/// The `actions` of a change in plan JSON.
-pub(crate) fn actions(action: Action, tool: Tool) -> &'static [&'static str] {
-    match (action, tool) {
-        (Action::NoOp, _) => &["no-op"],
-        (Action::Create, _) => &["create"],
-        (Action::Read, _) => &["read"],
-        (Action::Update, _) => &["update"],
-        (Action::DeleteThenCreate, _) => &["delete", "create"],
-        (Action::CreateThenDelete, _) => &["create", "delete"],
-        (Action::CreateThenForget, Tool::OpenTofu) => &["forget", "create"],
-        (Action::CreateThenForget, _) => &["create", "forget"],
-        (Action::Delete, _) => &["delete"],
-        (Action::Forget, _) => &["forget"],
-        (Action::Open, _) => &["open"],
-        (Action::Unknown, _) => &["unknown"],
-    }
-}
-
-/// The one word that the log has for an action.
-pub(crate) fn action_word(action: Action) -> &'static str {
-    match action {
-        Action::NoOp => "noop",
-        Action::Create => "create",
-        Action::Read => "read",
-        Action::Update => "update",
-        Action::DeleteThenCreate | Action::CreateThenDelete | Action::CreateThenForget => "replace",
-        Action::Delete => "delete",
-        Action::Forget => "remove",
-        Action::Open => "open",
-        Action::Unknown => "unknown",
-    }
-}
-
-/// As [`action_word`], but a move or else an import stands in for a no-op.
+/// As [`Action::log_name`], but a move or else an import stands in for a no-op.
 pub(crate) fn change_word(change: &Change) -> &'static str {
     match change.action {
         Action::NoOp if change.previous_address.is_some() => "move",
         Action::NoOp if change.importing.is_some() => "import",
-        action => action_word(action),
+        action => action.log_name(),
     }
 }
 
 /// The formats have no reason for an ephemeral resource that is opened only at apply.
 pub(crate) fn stated_reason(change: &Change) -> Option<&ChangeReason> {
     change.reason.as_ref().filter(|_| !matches!(change.action, Action::Open | Action::Unknown))
-}
-
-pub(crate) fn reason_in_json(reason: &ChangeReason) -> &'static str {
-    match reason {
-        ChangeReason::Tainted => "replace_because_tainted",
-        ChangeReason::Requested => "replace_by_request",
-        ChangeReason::Triggered { .. } | ChangeReason::Stated(StatedReason::Triggered) => {
-            "replace_by_triggers"
-        }
-        ChangeReason::CannotUpdate => "replace_because_cannot_update",
-        _ => reason_in_log(reason),
-    }
-}
-
-pub(crate) fn reason_in_log(reason: &ChangeReason) -> &'static str {
-    match reason {
-        ChangeReason::Tainted => "tainted",
-        ChangeReason::Requested => "requested",
-        ChangeReason::Triggered { .. } | ChangeReason::Stated(StatedReason::Triggered) => {
-            "replace_triggered_by"
-        }
-        ChangeReason::CannotUpdate => "cannot_update",
-        ChangeReason::NoResourceConfig => "delete_because_no_resource_config",
-        ChangeReason::NoModule => "delete_because_no_module",
-        ChangeReason::WrongRepetition => "delete_because_wrong_repetition",
-        ChangeReason::CountIndex => "delete_because_count_index",
-        ChangeReason::EachKey => "delete_because_each_key",
-        ChangeReason::EnabledFalse => "delete_because_enabled_false",
-        ChangeReason::NoMoveTarget => "delete_because_no_move_target",
-        ChangeReason::ConfigUnknown => "read_because_config_unknown",
-        ChangeReason::DependencyPending { .. } | ChangeReason::Stated(StatedReason::DependencyPending) => {
-            "read_because_dependency_pending"
-        }
-        ChangeReason::CheckNested => "read_because_check_nested",
-        ChangeReason::Stated(StatedReason::KeptByConfiguration) => {
-            "forgot_because_lifecycle_destroy_in_config"
-        }
-        ChangeReason::Stated(StatedReason::KeptByState) => "forgot_because_lifecycle_destroy_in_state",
-        ChangeReason::Stack(reason) => reason.name(),
-        ChangeReason::Stated(StatedReason::Unfamiliar(_) | StatedReason::UnfamiliarAction(_)) => "unknown",
-    }
-}
-
-pub(crate) fn event(event: TriggerEvent) -> &'static str {
-    match event {
-        TriggerEvent::BeforeCreate => "BeforeCreate",
-        TriggerEvent::AfterCreate => "AfterCreate",
-        TriggerEvent::BeforeUpdate => "BeforeUpdate",
-        TriggerEvent::AfterUpdate => "AfterUpdate",
-        TriggerEvent::BeforeDestroy => "BeforeDestroy",
-        TriggerEvent::AfterDestroy => "AfterDestroy",
-    }
-}
-
-/// A release that lacks the argument writes no such field.
-pub(crate) fn on_failure(on_failure: OnFailure) -> Option<&'static str> {
-    match on_failure {
-        OnFailure::Unstated => None,
-        OnFailure::Halt => Some("ActionOnFailureHalt"),
-        OnFailure::Taint => Some("ActionOnFailureTaint"),
-        OnFailure::Continue => Some("ActionOnFailureContinue"),
-    }
-}
-
-pub(crate) fn status(status: CheckStatus) -> &'static str {
-    match status {
-        CheckStatus::Pass => "pass",
-        CheckStatus::Unknown => "unknown",
-        CheckStatus::Fail => "fail",
-        CheckStatus::Error => "error",
-    }
-}
-
-pub(crate) fn doubt(doubt: Doubt) -> &'static str {
-    match doubt {
-        Doubt::NoPack => "no_pack",
-        Doubt::NotMeasured => "not_measured",
-        Doubt::Conditional => "conditional",
-        Doubt::StandIn => "stand_in",
-        Doubt::OtherVersion => "other_version",
-        Doubt::DuringUpdate => "during_update",
-    }
 }
 
 pub(crate) fn assumption_kind(kind: AssumptionKind) -> &'static str {

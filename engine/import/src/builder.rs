@@ -1,14 +1,13 @@
-//! Collects what a reader finds in a file, and turns it into a [`Plan`].
+//! Collects what a reader finds in a file, until it becomes a [`Plan`].
 
 use ecow::{EcoString, eco_format};
+use planscope_address::ConfigResource;
 use planscope_config::Configuration;
-use planscope_config::address::ConfigResource;
 use planscope_plan::{Caveat, CaveatKind, ImportFormat, ImportedFile, Plan};
-use planscope_syntax::{Diagnostic, Sources};
+use planscope_syntax::Diagnostic;
 
 use crate::InputFile;
 use crate::entry::ChangeEntry;
-use crate::ordering::{self, Graphs, OrderInputs};
 
 pub(crate) const NO_VALUES: &str = "This format holds no attribute values.";
 
@@ -57,22 +56,11 @@ impl PlanBuilder {
         self.entries.sort_by(|a, b| (&a.address, &a.change.deposed).cmp(&(&b.address, &b.change.deposed)));
     }
 
-    pub(crate) fn finish(mut self, sources: Sources, order: Graphs<'_>) -> Plan {
-        self.sort();
-        let Self { mut plan, mut imported, entries, outline, dependency_blocks } = self;
-        plan.sources = sources;
-        if plan.plan_graph.passes().is_empty() && plan.plan_graph.node_bound() == 0 {
-            ordering::add_graphs(
-                &mut plan,
-                &mut imported,
-                entries,
-                OrderInputs { order, outline, dependency_blocks },
-            );
-        }
+    pub(crate) fn finish(self) -> Plan {
+        let Self { plan, mut imported, .. } = self;
         // A view with room for only one caveat shows the first, so the most serious ones lead.
-        imported.caveats.sort_by_key(|caveat| {
-            (caveat.kind != CaveatKind::Incomplete, caveat.kind != CaveatKind::SeveralPlans)
-        });
+        let leading = [CaveatKind::Incomplete, CaveatKind::SeveralPlans];
+        imported.caveats.sort_by_key(|caveat| leading.map(|kind| caveat.kind != kind));
         Plan { front_end: plan.front_end.read_from(imported), ..plan }
     }
 }

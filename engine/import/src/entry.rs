@@ -1,11 +1,11 @@
-//! A change as a reader finds it, before it has a place in the plan.
+//! A change as a reader finds it, and the parsing of its parts that several readers share.
 
 use std::rc::Rc;
 use std::sync::Arc;
 
 use ecow::EcoString;
-use planscope_config::address::AbsInstance;
-use planscope_plan::{Action, Change, SourceBlock};
+use planscope_address::{AbsInstance, ActionTarget, ResourceMode};
+use planscope_plan::{Action, Address, Change, SourceBlock};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::Value;
 
@@ -33,6 +33,22 @@ impl ChangeEntry {
         };
         Self { address, change, dependencies: None }
     }
+}
+
+/// Parses the address of a resource instance.
+pub(crate) fn instance_address(text: &str) -> Option<Address> {
+    Some(Address::from(&text.parse::<AbsInstance>().ok()?))
+}
+
+/// Parses an address such as `module.a.action.aws_lambda_invoke.b[0]`.
+pub(crate) fn action_address(text: &str) -> Result<Address, Diagnostic> {
+    Ok(Address::from(&text.parse::<ActionTarget>()?).spelled(text))
+}
+
+/// Looks up the `mode` of a resource in JSON.
+pub(crate) fn resource_mode(name: &str) -> ResourceMode {
+    let others = [ResourceMode::Data, ResourceMode::Ephemeral];
+    others.into_iter().find(|mode| mode.as_str() == name).unwrap_or(ResourceMode::Managed)
 }
 
 /// Guesses which attributes are nested blocks when there is no schema: those that hold lists of objects.

@@ -6,15 +6,10 @@ use crate::builder::PlanBuilder;
 
 /// `None` if either tool could have written the file.
 pub(crate) fn guess(builder: &PlanBuilder, version: Option<&str>) -> Option<Flavor> {
-    let uses = |host| {
-        let mut changes = builder.entries.iter().map(|entry| &entry.change).chain(&builder.plan.reads);
-        changes.any(|change| change.provider.starts_with(host))
-    };
-    if uses("registry.opentofu.org/") {
-        return Some(Flavor::OpenTofu);
-    }
+    let changes = || builder.entries.iter().map(|entry| &entry.change).chain(&builder.plan.reads);
     let predates_opentofu = release(version).is_some_and(|release| release < (1, 6));
-    (predates_opentofu || uses("registry.terraform.io/")).then_some(Flavor::Terraform)
+    Flavor::of_registry(|host| changes().any(|change| change.provider.starts_with(host)))
+        .or(predates_opentofu.then_some(Flavor::Terraform))
 }
 
 /// The major and minor numbers of a version: `(1, 6)` for `1.6.2`.

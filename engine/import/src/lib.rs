@@ -22,7 +22,6 @@ mod text;
 mod trim;
 mod unordered;
 mod unsupported;
-mod words;
 
 use std::ops::Range;
 
@@ -72,7 +71,7 @@ pub fn trimmed(plan: &Plan) -> Option<String> {
     trimmed.filter(|text| detect(text) == Some(kind))
 }
 
-fn import_with(side: Side, path: &str, mut text: String, order: Graphs<'_>) -> Plan {
+fn import_with(side: Side, path: &str, mut text: String, graphs: Graphs<'_>) -> Plan {
     if text.starts_with('\u{feff}') {
         text.remove(0);
     }
@@ -81,11 +80,12 @@ fn import_with(side: Side, path: &str, mut text: String, order: Graphs<'_>) -> P
     let text = sources.get(file).map_or("", |source| source.text());
     let kind = detect(text);
     match read(InputFile { file, text }, kind) {
-        Ok(builder) => {
+        Ok(mut builder) => {
             let garbled = garbled::warning(InputFile { file, text });
-            let mut plan = builder.finish(sources, order);
-            plan.diagnostics.extend(garbled);
-            plan
+            builder.plan.sources = sources;
+            ordering::add_graphs(&mut builder, graphs);
+            builder.plan.diagnostics.extend(garbled);
+            builder.finish()
         }
         Err(error) => {
             let front_end = kind.map_or_else(FrontEnd::default, |kind| {

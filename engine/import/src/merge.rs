@@ -12,7 +12,7 @@ use crate::printed::PrintedPlan;
 pub(crate) fn merge(plans: Vec<PrintedPlan>, format: ImportFormat, input: InputFile<'_>) -> PlanBuilder {
     let mut builder = PlanBuilder::new(format, input);
     builder.plan.front_end =
-        FrontEnd::Terraform(plans.iter().find_map(|it| it.tool).unwrap_or(Flavor::Terraform));
+        FrontEnd::Terraform(plans.iter().find_map(|it| it.flavor).unwrap_or(Flavor::Terraform));
     builder.imported.version = plans.iter().find_map(|it| it.version.clone());
     let modes = plans.iter().map(|it| it.mode);
     builder.plan.mode = modes.reduce(|a, b| if a == b { a } else { Mode::Normal }).unwrap_or_default();

@@ -3,12 +3,14 @@
 use std::collections::BTreeSet;
 
 use ecow::eco_format;
-use planscope_config::address::{ConfigResource, Mode};
+use planscope_address::ResourceMode;
 use planscope_config::{Callee, Configuration, LoadOptions, ModuleId, load};
-use planscope_plan::{Action, Caveat, CaveatKind, ImportedFile, NodeKind, Plan};
+use planscope_plan::{Action, Caveat, CaveatKind, NodeKind, Plan};
 use planscope_syntax::{Diagnostic, Files, Side};
 use planscope_terraform::{GivenChange, order};
+use planscope_vocabulary::first_of;
 
+use crate::builder::PlanBuilder;
 use crate::entry::ChangeEntry;
 use crate::unordered;
 
@@ -18,28 +20,23 @@ pub(crate) enum Graphs<'a> {
     Skip,
 }
 
-pub(crate) struct OrderInputs<'a> {
-    pub(crate) order: Graphs<'a>,
-    pub(crate) outline: Option<Configuration>,
-    pub(crate) dependency_blocks: Vec<ConfigResource>,
-}
-
-/// Moves the changes into `plan`, builds its graphs, and adds a caveat for each way in which the order may be
-/// wrong.
-pub(crate) fn add_graphs(
-    plan: &mut Plan,
-    imported: &mut ImportedFile,
-    entries: Vec<ChangeEntry>,
-    inputs: OrderInputs<'_>,
-) {
-    let source = if let Graphs::Build { source } = inputs.order { source } else { None };
+/// Moves the changes into the plan, builds its graphs, and adds a caveat for each way in which the order may be
+/// wrong. It does nothing if the reader has built the graphs itself.
+pub(crate) fn add_graphs(builder: &mut PlanBuilder, graphs: Graphs<'_>) {
+    if !builder.plan.plan_graph.passes().is_empty() {
+        return;
+    }
+    builder.sort();
+    let (entries, outline) = (std::mem::take(&mut builder.entries), builder.outline.take());
+    let PlanBuilder { plan, imported, dependency_blocks, .. } = builder;
+    let source = if let Graphs::Build { source } = graphs { source } else { None };
     // One set of source files cannot describe several plans.
     let loaded = source.filter(|_| !imported.has(CaveatKind::SeveralPlans)).and_then(|files| {
-        let loaded = load_source(plan, files, inputs.outline.as_ref(), &entries);
+        let loaded = load_source(plan, files, outline.as_ref(), &entries);
         loaded.map_err(|warning| plan.diagnostics.push(warning)).ok()
     });
     let mut caveats = Vec::new();
-    let configuration = match (loaded, inputs.outline) {
+    let configuration = match (loaded, outline) {
         (Some((configuration, outlined)), _) => {
             caveats.extend(outlined_modules(&outlined));
             configuration
@@ -60,7 +57,7 @@ pub(crate) fn add_graphs(
     caveats.extend(destroy_caveat(&entries));
     let knows_halves = !imported.has(CaveatKind::ReplacementOrder);
     imported.caveats.retain(|caveat| caveat.kind != CaveatKind::ReplacementOrder);
-    if matches!(inputs.order, Graphs::Skip) {
+    if matches!(graphs, Graphs::Skip) {
         plan.changes = entries.into_iter().map(|entry| entry.change).collect();
         imported.caveats.splice(..0, caveats);
         return;
@@ -71,8 +68,7 @@ pub(crate) fn add_graphs(
         dependencies,
         knows_halves,
     };
-    let loops =
-        order(&configuration, entries.into_iter().map(given).collect(), &inputs.dependency_blocks, plan);
+    let loops = order(&configuration, entries.into_iter().map(given).collect(), dependency_blocks, plan);
     plan.diagnostics.extend(loops.into_iter().map(|error| {
         let hint = "Something that the file leaves out may break this loop, or the source may be of another \
                     version than the plan.";
@@ -145,33 +141,23 @@ fn graft(configuration: &mut Configuration, outline: &Configuration) -> Vec<Stri
 }
 
 fn outlined_modules(modules: &[String]) -> Option<Caveat> {
-    let sentence = eco_format!(
-        "Edges may be missing within {}, whose source files are not here.",
-        first_and_count(modules)?
-    );
-    Some(Caveat::new(CaveatKind::SourceIsPartial, sentence))
+    let names = first_of(modules, 1);
+    let sentence = eco_format!("Edges may be missing within {names}, whose source files are not here.");
+    (!modules.is_empty()).then(|| Caveat::new(CaveatKind::SourceIsPartial, sentence))
 }
 
 fn undeclared(plan: &Plan) -> Option<Caveat> {
     let nodes = plan.plan_graph.nodes().map(|(_, node)| node);
     let missing = nodes.filter(|node| matches!(node.kind, NodeKind::Missing | NodeKind::RemoteModule));
-    let names: BTreeSet<String> = missing.map(|node| node.address.to_string()).collect();
-    let names = first_and_count(&Vec::from_iter(names))?;
+    let missing = Vec::from_iter(missing.map(|node| &node.address).collect::<BTreeSet<_>>());
+    let names = first_of(&missing, 1);
     let sentence = eco_format!("Edges may be missing: the source files do not say what {names} depends on.");
-    Some(Caveat::new(CaveatKind::SourceIsPartial, sentence))
-}
-
-fn first_and_count(names: &[String]) -> Option<String> {
-    Some(match names {
-        [] => return None,
-        [only] => only.clone(),
-        [first, rest @ ..] => format!("{first} and {} more", rest.len()),
-    })
+    (!missing.is_empty()).then(|| Caveat::new(CaveatKind::SourceIsPartial, sentence))
 }
 
 /// The order of destroys comes from the state, and no plan format includes all of the state.
 fn destroy_caveat(entries: &[ChangeEntry]) -> Option<Caveat> {
-    let managed = || entries.iter().filter(|entry| entry.address.resource.mode == Mode::Managed);
+    let managed = || entries.iter().filter(|entry| entry.address.resource.mode == ResourceMode::Managed);
     let has = |test: fn(&ChangeEntry) -> bool| managed().any(test);
     let sentence = if has(|entry| entry.change.action.destroys() && entry.dependencies.is_none()) {
         "The order of destroys may differ: the file does not say what the old objects depended on, so they are \

@@ -1,10 +1,8 @@
 //! What one run of the tool printed, as text or as a JSON log. A file may hold several runs.
 
 use ecow::{EcoString, eco_format};
-use planscope_config::address::ActionTarget;
 use planscope_plan::{
-    Action, Address, Change, Deferred, Flavor, Invocation, Mode, Operation, OutputChange, ResourceMode, Run,
-    Totals,
+    Action, Address, Change, Deferred, Flavor, Invocation, Mode, Operation, OutputChange, Run, Totals,
 };
 use planscope_syntax::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
@@ -15,7 +13,7 @@ use crate::entry::ChangeEntry;
 pub(crate) struct PrintedPlan {
     /// The Terragrunt unit or Atlantis project that it belongs to, or empty.
     pub(crate) name: EcoString,
-    pub(crate) tool: Option<Flavor>,
+    pub(crate) flavor: Option<Flavor>,
     pub(crate) version: Option<EcoString>,
     pub(crate) mode: Mode,
     pub(crate) entries: Vec<ChangeEntry>,
@@ -106,15 +104,7 @@ impl PrintedPlan {
 
     /// A warning if the output is truncated, or if its changes do not add up to its summary line.
     pub(crate) fn incompleteness(&self) -> Option<Diagnostic> {
-        let mut found = Totals::default();
-        for ChangeEntry { change, .. } in
-            self.entries.iter().filter(|it| it.change.address.mode() == ResourceMode::Managed)
-        {
-            found.import += usize::from(change.importing.is_some());
-            found.add += usize::from(change.action.creates());
-            found.change += usize::from(change.action == Action::Update);
-            found.remove += usize::from(change.action.destroys());
-        }
+        let found = Totals::of(self.entries.iter().map(|entry| &entry.change));
         let counts = |it: &Totals| {
             let imports = if it.import > 0 { format!("{} to import, ", it.import) } else { String::new() };
             format!("{imports}{} to add, {} to change, {} to destroy", it.add, it.change, it.remove)
@@ -137,7 +127,7 @@ impl PrintedPlan {
         ))
     }
 
-    /// Puts all of it inside `module.NAME`.
+    /// Moves every address under the root `name`, which prints as `module.NAME`.
     pub(crate) fn set_root(&mut self, name: &str) {
         let address = |address: &mut Address| *address = address.in_root(name);
         let changes = (self.entries.iter_mut().map(|entry| &mut entry.change))
@@ -147,8 +137,8 @@ impl PrintedPlan {
             [&mut change.address].into_iter().chain(&mut change.previous_address).for_each(address);
         }
         for entry in &mut self.entries {
-            if let Some(enclosed) = entry.change.address.to_instance() {
-                entry.address = enclosed;
+            if let Some(moved) = entry.change.address.to_instance() {
+                entry.address = moved;
             }
         }
         for run in &mut self.invocations {
@@ -161,11 +151,6 @@ impl PrintedPlan {
         }
         self.outputs.iter_mut().for_each(|output| output.name = eco_format!("{name}.{}", output.name));
     }
-}
-
-/// Parses an address such as `module.a.action.aws_lambda_invoke.b[0]`.
-pub(crate) fn action_address(text: &str) -> Result<Address, Diagnostic> {
-    Ok(Address::from(&text.parse::<ActionTarget>()?).spelled(text))
 }
 
 /// An error or warning that the tool printed. `location` is where it points in the configuration, such as `main.tf

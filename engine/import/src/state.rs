@@ -2,23 +2,22 @@
 
 use std::rc::Rc;
 
-use ecow::{EcoString, EcoVec, eco_format};
+use ecow::{EcoString, eco_format};
 use planscope_config::State;
-use planscope_config::address::ConfigResource;
-use planscope_graph::{NodeId, PassLabel};
+use planscope_graph::PassLabel;
 use planscope_plan::{
-    Action, Address, CaveatKind, ChangeId, EdgeKind, EdgeReason, FrontEnd, ImportFormat, Node, NodeKind,
-    OrderGraph, OutputChange,
+    Action, Address, CaveatKind, EdgeKind, EdgeReason, FrontEnd, ImportFormat, OutputChange,
 };
 use planscope_syntax::Diagnostic;
 use planscope_terraform::{Flavor, mark_sensitive, output_value, shown_state};
 use planscope_value::{Type, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::builder::PlanBuilder;
 use crate::entry::{ChangeEntry, block_names};
+use crate::unordered::block_graph;
 use crate::{InputFile, flavor, masking, raw};
 
 const OBJECTS: PassLabel =
@@ -95,50 +94,33 @@ fn attributes(stored: &Value) -> Value {
 
 pub(crate) fn tainted(entry: &ChangeEntry) -> Diagnostic {
     let detail = eco_format!("{} is tainted, so the next plan will replace it.", entry.address);
-    Diagnostic::warning("Tainted object", detail).at(entry.change.block.as_ref().map(|block| block.header))
+    Diagnostic::warning("Tainted object", detail).at(entry.change.span())
 }
 
 /// The last step for both a state file and `show -json` of a state: sets the tool, masks secrets and builds the
 /// graph.
 pub(crate) fn finish(builder: &mut PlanBuilder, version: Option<EcoString>) {
-    let tool = flavor::guess(builder, version.as_deref());
-    builder.plan.front_end = FrontEnd::Terraform(tool.unwrap_or_default());
-    builder.imported.version = version.filter(|_| tool.is_some());
+    let flavor = flavor::guess(builder, version.as_deref());
+    builder.plan.front_end = FrontEnd::Terraform(flavor.unwrap_or_default());
+    builder.imported.version = version.filter(|_| flavor.is_some());
     builder.add_caveat(CaveatKind::NoChanges, "This file says what exists, and not what will change.");
     masking::mask_by_name(builder);
     builder.sort();
-    builder.plan.plan_graph = graph(&builder.entries, &builder.dependency_blocks);
-    builder.plan.changes = builder.entries.drain(..).map(|entry| entry.change).collect();
-}
+    let (changes, dependencies): (Vec<_>, Vec<_>) =
+        builder.entries.drain(..).map(|entry| (entry.change, entry.dependencies)).unzip();
 
-fn graph(entries: &[ChangeEntry], dependency_blocks: &[ConfigResource]) -> OrderGraph {
-    let mut graph = OrderGraph::default();
-    graph.begin_pass(OBJECTS);
-    let mut nodes: FxHashMap<ConfigResource, NodeId> = FxHashMap::default();
-    let mut owners = Vec::new();
-    for (id, ChangeEntry { address, change, .. }) in (0..).map(ChangeId).zip(entries) {
-        let span = change.block.as_ref().map(|block| block.whole);
-        let node = *nodes.entry(address.config()).or_insert_with_key(|block| {
-            let address = Address::from(block);
-            let kind = NodeKind::Block { mode: change.address.mode(), changes: EcoVec::new() };
-            graph.add_node(Node { name: eco_format!("{address} (expand)"), address, kind, span })
-        });
-        if let NodeKind::Block { changes, .. } = &mut graph.node_mut(node).kind {
-            changes.push(id);
-        }
-        owners.push((node, span));
-    }
+    let (mut graph, nodes) = block_graph(&changes, OBJECTS);
     graph.begin_pass(RECORDED);
-    let targets: Vec<Option<NodeId>> =
-        dependency_blocks.iter().map(|block| nodes.get(block).copied()).collect();
+    let targets =
+        Vec::from_iter(builder.dependency_blocks.iter().map(|block| nodes.get(&Address::from(block))));
     let mut drawn = FxHashSet::default();
-    for (entry, (from, span)) in entries.iter().zip(owners) {
-        let positions = entry.dependencies.iter().flat_map(|list| list.iter());
-        for to in positions.filter_map(|&position| *targets.get(position as usize)?) {
+    for (change, indexes) in changes.iter().zip(dependencies.iter().map(Option::as_deref)) {
+        let Some(&from) = nodes.get(&change.address.without_keys()) else { continue };
+        for &to in indexes.into_iter().flatten().filter_map(|&index| *targets.get(index as usize)?) {
             if from != to && drawn.insert((from, to)) {
-                graph.add_edge(from, to, EdgeReason { kind: EdgeKind::Recorded, span });
+                graph.add_edge(from, to, EdgeReason { kind: EdgeKind::Recorded, span: change.span() });
             }
         }
     }
-    graph
+    (builder.plan.plan_graph, builder.plan.changes) = (graph, changes);
 }

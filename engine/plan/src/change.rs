@@ -72,6 +72,11 @@ impl Change {
         }
     }
 
+    /// The span of the whole block that declares it.
+    pub fn span(&self) -> Option<Span> {
+        self.block.as_ref().map(|block| block.whole)
+    }
+
     /// Whether it is one that people are told of.
     pub fn is_listed(&self) -> bool {
         match self.action {

@@ -160,6 +160,10 @@ pub fn diff_of_arguments(before: &Value, after: &Value) -> Vec<DiffEntry> {
 }
 
 impl Diff {
+    pub fn new(action: DiffAction, shape: DiffShape) -> Self {
+        Self { action, shape, forces_replacement: false, may_replace: None, assumptions: Vec::new() }
+    }
+
     /// A value that does not change, for showing it by itself.
     pub fn of_value(value: &Value) -> Self {
         let mut diff = compare::values(Some(value), Some(value), Layout::Value, &Flags::default());

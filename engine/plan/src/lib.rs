@@ -10,6 +10,7 @@ mod blind_spot;
 mod change;
 mod check;
 mod diff;
+mod format_names;
 mod front_end;
 mod imported;
 mod invocation;
@@ -46,7 +47,7 @@ pub use replay::{Ending, Replay, Run};
 pub use secrets::{HashedInputs, SourceSurvey};
 pub use stack::{
     CauseKind, ChangeDetail, ChangeSource, DEPLOYED_RESOURCES, Evaluation, Parameter, Recreation,
-    ResourceAttribute, Retention, Stack, StackAssumption, StackBlindSpot, StackCause, StackEdge, StackEntry,
-    StackReason, Unexpanded,
+    ResourceAttribute, Retention, STACK_PROVIDER, Stack, StackAssumption, StackBlindSpot, StackCause,
+    StackEdge, StackEntry, StackReason, Unexpanded, add_clean_up, stack_operation,
 };
 pub use words::edge_sentence;

@@ -1,4 +1,4 @@
-use ecow::{EcoString, EcoVec};
+use ecow::{EcoString, EcoVec, eco_format};
 use planscope_graph::Graph;
 use planscope_syntax::Span;
 
@@ -19,6 +19,11 @@ pub struct Node {
 }
 
 impl Node {
+    /// A node that is named by its address and then `suffix`, such as ` (expand)`.
+    pub fn new(address: &Address, suffix: &str, kind: NodeKind, span: Option<Span>) -> Self {
+        Self { name: eco_format!("{address}{suffix}"), address: address.clone(), kind, span }
+    }
+
     /// The changes that it stands for.
     pub fn changes(&self) -> &[ChangeId] {
         match &self.kind {

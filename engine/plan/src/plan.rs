@@ -133,15 +133,7 @@ impl Plan {
     }
 
     pub fn totals(&self) -> Totals {
-        let mut totals = Totals::default();
-        for change in self.changes.iter().filter(|change| change.address.mode() == ResourceMode::Managed) {
-            totals.import += usize::from(change.importing.is_some());
-            totals.add += usize::from(change.action.creates());
-            totals.change += usize::from(change.action == Action::Update);
-            totals.remove += usize::from(change.action.destroys());
-            totals.forget += usize::from(change.action.forgets());
-        }
-        totals
+        Totals::of(&self.changes)
     }
 }
 
@@ -160,6 +152,20 @@ pub struct Totals {
     pub change: usize,
     pub remove: usize,
     pub forget: usize,
+}
+
+impl Totals {
+    pub fn of<'a>(changes: impl IntoIterator<Item = &'a Change>) -> Self {
+        let mut totals = Self::default();
+        for change in changes.into_iter().filter(|change| change.address.mode() == ResourceMode::Managed) {
+            totals.import += usize::from(change.importing.is_some());
+            totals.add += usize::from(change.action.creates());
+            totals.change += usize::from(change.action == Action::Update);
+            totals.remove += usize::from(change.action.destroys());
+            totals.forget += usize::from(change.action.forgets());
+        }
+        totals
+    }
 }
 
 /// A root input and the value that it was planned with.

@@ -3,6 +3,7 @@
 mod blind_spot;
 mod cause;
 mod notation;
+mod order;
 mod words;
 
 use std::collections::BTreeMap;
@@ -13,7 +14,11 @@ use planscope_value::Value;
 
 pub use self::blind_spot::{StackBlindSpot, Unexpanded};
 pub use self::cause::{CauseKind, StackCause};
+pub use self::order::{add_clean_up, stack_operation};
 use crate::OutputChange;
+
+/// The provider of every change in a stack.
+pub const STACK_PROVIDER: &str = "cloudformation";
 
 /// The key of the assumption that stands for all that AWS generated for the deployed stack.
 pub const DEPLOYED_RESOURCES: &str = "Deployed resources";

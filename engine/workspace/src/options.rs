@@ -25,6 +25,22 @@ pub enum Flavor {
     Terraform,
 }
 
+impl Flavor {
+    /// The host of the tool's default registry.
+    pub fn registry(self) -> &'static str {
+        match self {
+            Self::OpenTofu => "registry.opentofu.org",
+            Self::Terraform => "registry.terraform.io",
+        }
+    }
+
+    /// Tells the tool by the provider sources in a file. `is_used` is asked about a prefix such as `HOST/`. OpenTofu
+    /// may use Terraform's registry too, so its own counts first.
+    pub fn of_registry(is_used: impl Fn(&str) -> bool) -> Option<Self> {
+        [Self::OpenTofu, Self::Terraform].into_iter().find(|it| is_used(&format!("{}/", it.registry())))
+    }
+}
+
 impl fmt::Display for Flavor {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

@@ -6,7 +6,7 @@ use base64::Engine;
 use ecow::{EcoString, eco_format};
 use planscope_plan::{
     Action, Address, Change, ChangeReason, Doubt, MayReplace, Recreation, ResourceAttribute, Retention,
-    SourceBlock, StackEntry, StackReason,
+    STACK_PROVIDER, SourceBlock, StackEntry, StackReason,
 };
 use planscope_syntax::Diagnostic;
 use planscope_value::{Marks, Path, Value};
@@ -15,9 +15,6 @@ use super::details::DetailAtPath;
 use crate::context::{Context, quote};
 use crate::stack::{EvaluatedResource, FieldKey, ResolvedStack};
 use crate::template::{Named, Resource};
-
-/// What a change's provider is called.
-pub(crate) const PROVIDER: &str = "cloudformation";
 
 /// The types for which AWS documents the policy `Snapshot`.
 const SNAPSHOT_TYPES: [&str; 8] = [
@@ -59,11 +56,7 @@ impl ResourceDiff<'_> {
         let marks = self.after.or(self.before).map(|it| it.marks.clone()).unwrap_or_default();
         let marks = self.reason.iter().fold(marks, |marks, (_, more)| marks.union(more));
         let change = Change {
-            address: Address::stack_resource(self.name.clone(), type_name.clone()),
-            deposed: None,
-            previous_address: None,
-            provider: PROVIDER.into(),
-            action,
+            provider: STACK_PROVIDER.into(),
             reason: self.reason.as_ref().map(|(reason, _)| ChangeReason::Stack(reason.clone())),
             before: self.before.map_or(Value::NULL, |it| self.flat(it)),
             after: self.after.map_or(Value::NULL, |it| self.flat(it)),
@@ -72,14 +65,10 @@ impl ResourceDiff<'_> {
                 .into_iter()
                 .map(|path| MayReplace { doubt: self.doubt(&path), path })
                 .collect(),
-            stated_diff: None,
-            importing: None,
-            block_names: Arc::default(),
             has_schema: schema.is_some(),
-            is_ghost: false,
-            may_change_with: None,
             block: Some(Arc::new(self.block())),
             assumptions: marks.assumptions().to_vec(),
+            ..Change::new(Address::stack_resource(self.name, type_name), action)
         };
         let entry = StackEntry {
             physical_id: self.physical_id,

@@ -17,7 +17,6 @@ use planscope_syntax::Diagnostic;
 use planscope_value::{Path, Value};
 
 pub(crate) use certainty::may_stay;
-pub(crate) use change::PROVIDER;
 pub(crate) use deployed::Deployed;
 
 use self::change::ResourceDiff;

@@ -1,7 +1,7 @@
 //! Values that come from the account and not from the template, and their stand-ins.
 
 use ecow::{EcoString, eco_format};
-use planscope_plan::StackAssumption;
+use planscope_plan::{NO_ECHO_MASK, StackAssumption};
 use planscope_syntax::Span;
 use planscope_value::{Marks, Value};
 
@@ -115,7 +115,7 @@ pub(super) fn look_up(kind: &str, names: &[&Value], span: Span, context: &mut Co
 }
 
 fn shown(name: &Value) -> Option<&str> {
-    name.as_str().map(|text| if name.is_sensitive() { "****" } else { text })
+    name.as_str().map(|text| if name.is_sensitive() { NO_ECHO_MASK } else { text })
 }
 
 impl Evaluator<'_, '_> {
@@ -126,7 +126,8 @@ impl Evaluator<'_, '_> {
         let mut marks = Marks::NONE;
         for rest in value.as_str().unwrap_or_default().split(OPENING).skip(1) {
             if let Some((target, _)) = rest.split_once("}}") {
-                let key = eco_format!("{OPENING}{}}}}}", if value.is_sensitive() { "****" } else { target });
+                let key =
+                    eco_format!("{OPENING}{}}}}}", if value.is_sensitive() { NO_ECHO_MASK } else { target });
                 marks.add(&self.context.note(key, StackAssumption::Lookup, span));
                 marks.provisional = true;
             }

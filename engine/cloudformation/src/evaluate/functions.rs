@@ -147,7 +147,7 @@ impl Evaluator<'_, '_> {
         let Some(mapping) = name.as_str().and_then(|name| mappings.get(name)) else {
             return Err(missing("Mappings", name, mappings.keys()));
         };
-        let (mut found, mut place) = (&mapping.item, eco_format!("The mapping {}", quote(name)));
+        let (mut found, mut owner) = (&mapping.item, eco_format!("The mapping {}", quote(name)));
         for key in keys {
             let entry = key.as_str().and_then(|key| found.get(key));
             found = match entry {
@@ -158,10 +158,10 @@ impl Evaluator<'_, '_> {
                 }
                 None => {
                     let known = found.as_attributes().into_iter().flat_map(|entries| entries.keys());
-                    return Err(missing(&place, key, known).with_label(mapping.name, "The mapping."));
+                    return Err(missing(&owner, key, known).with_label(mapping.name, "The mapping."));
                 }
             };
-            place = eco_format!("{place}, under {},", quote(key));
+            owner = eco_format!("{owner}, under {},", quote(key));
         }
         Ok(found.clone())
     }
@@ -182,18 +182,18 @@ fn whole(value: &Value) -> Option<usize> {
     value.as_str()?.trim().parse().ok()
 }
 
-fn select(place: usize, index: &Value, items: &[Value]) -> Result<Value, Diagnostic> {
-    items.get(place).cloned().ok_or_else(|| {
+fn select(position: usize, index: &Value, items: &[Value]) -> Result<Value, Diagnostic> {
+    items.get(position).cloned().ok_or_else(|| {
         let detail = eco_format!("The index is {}, and the list's length is {}.", quote(index), items.len());
         Diagnostic::error("Fn::Select is out of range", detail).with_hint("The first item has the index 0.")
     })
 }
 
-fn missing<'a>(place: &str, key: &Value, known: impl Iterator<Item = &'a EcoString>) -> Diagnostic {
+fn missing<'a>(owner: &str, key: &Value, known: impl Iterator<Item = &'a EcoString>) -> Diagnostic {
     const MAX_LISTED: usize = 8;
     let known: Vec<&str> = known.map(EcoString::as_str).collect();
     let error =
-        Diagnostic::error("Missing mapping key", eco_format!("{place} has no entry for {}.", quote(key)));
+        Diagnostic::error("Missing mapping key", eco_format!("{owner} has no entry for {}.", quote(key)));
     let listed = known[..known.len().min(MAX_LISTED)].join(", ");
     let hint = match known.len() {
         0 => "Add the entry.".into(),

@@ -5,15 +5,15 @@
 //! ```
 //! An arrow points at what is waited for.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
-use ecow::EcoString;
-use planscope_graph::{NodeId, PassLabel};
+use planscope_graph::PassLabel;
 use planscope_plan::{
-    Action, Address, Change, EdgeKind, EdgeReason, NodeKind, Operation, OrderGraph, Section, StackEdge,
+    Action, Change, ChangeId, EdgeKind, EdgeReason, Operation, OrderGraph, Section, StackEdge, add_clean_up,
+    stack_operation,
 };
 
-use super::{GraphBuilder, because, node, numbered, whole};
+use super::GraphBuilder;
 use crate::stack::ResolvedStack;
 
 const CHANGES: PassLabel = PassLabel {
@@ -35,28 +35,27 @@ pub(crate) fn build(before: Option<&ResolvedStack>, after: &ResolvedStack, chang
     let mut builder = GraphBuilder::new(after, changes, " (resolve)");
     builder.add_changes(changes);
     builder.connect();
-    let deletions = builder.add_clean_up(changes);
-    builder.graph.begin_pass(DELETE_ORDER);
+    let GraphBuilder { mut graph, done, .. } = builder;
+    graph.begin_pass(CLEAN_UP);
+    let deletions = add_clean_up(&mut graph, changes, done.into_values());
+    graph.begin_pass(DELETE_ORDER);
     let mut drawn = BTreeSet::new();
-    for (name, &dependent) in &deletions {
+    for (&name, &dependent) in &deletions {
         for read in before.into_iter().flat_map(|before| before.dependencies(name)) {
-            if let Some(&dependency) = deletions.get(&read.name).filter(|&&it| drawn.insert((it, dependent)))
+            if let Some(&dependency) = deletions.get(read.name.as_str())
+                && drawn.insert((dependency, dependent))
             {
-                builder.graph.add_edge(
-                    dependency,
-                    dependent,
-                    because(StackEdge::DependentDeletedFirst, Some(read.span)),
-                );
+                graph.add_edge(dependency, dependent, StackEdge::DependentDeletedFirst.at(Some(read.span)));
             }
         }
     }
-    builder.graph
+    graph
 }
 
 impl GraphBuilder<'_> {
     fn add_changes(&mut self, changes: &[Change]) {
         self.graph.begin_pass(CHANGES);
-        for (id, change) in numbered(changes) {
+        for (id, change) in (0..).map(ChangeId).zip(changes) {
             let key = (Section::Resources, change.address.text().clone());
             let operation = match change.action {
                 Action::Update => Operation::Update,
@@ -64,54 +63,18 @@ impl GraphBuilder<'_> {
                 _ => continue,
             };
             let Some(&declaration) = self.declared.get(&key) else { continue };
-            let mut add = |suffix, operation| {
-                let added = self.graph.add_node(node(
-                    &change.address,
-                    suffix,
-                    NodeKind::Operation { change: id, operation },
-                    whole(change),
-                ));
-                self.graph.add_edge(
-                    added,
-                    declaration,
-                    EdgeReason { kind: EdgeKind::InstanceOf, span: None },
-                );
+            let mut add = |operation| {
+                let added = self.graph.add_node(stack_operation(id, change, operation));
+                let reason = EdgeReason { kind: EdgeKind::InstanceOf, span: None };
+                self.graph.add_edge(added, declaration, reason);
                 added
             };
-            let new = add("", operation);
+            let new = add(operation);
             if change.action == Action::DeleteThenCreate {
-                let old = add(" (delete)", Operation::Destroy);
-                self.graph.add_edge(new, old, because(StackEdge::DeleteBeforeCreate, None));
+                let old = add(Operation::Destroy);
+                self.graph.add_edge(new, old, StackEdge::DeleteBeforeCreate.at(None));
             }
             self.done.insert(key, new);
         }
-    }
-
-    /// Gives the node that ends each old resource, by logical id.
-    fn add_clean_up<'c>(&mut self, changes: &'c [Change]) -> BTreeMap<&'c EcoString, NodeId> {
-        self.graph.begin_pass(CLEAN_UP);
-        let mut deletions = BTreeMap::new();
-        for (id, change) in numbered(changes) {
-            let (suffix, operation) = match change.action {
-                Action::Delete | Action::CreateThenDelete => (" (delete)", Operation::Destroy),
-                Action::Forget | Action::CreateThenForget => (" (retain)", Operation::Forget),
-                _ => continue,
-            };
-            let kind = NodeKind::Operation { change: id, operation };
-            deletions.insert(
-                change.address.text(),
-                self.graph.add_node(node(&change.address, suffix, kind, whole(change))),
-            );
-        }
-        if !deletions.is_empty() && !self.done.is_empty() {
-            let phase = self.graph.add_node(node(&Address::label("(clean-up)"), "", NodeKind::CleanUp, None));
-            for &change in self.done.values() {
-                self.graph.add_edge(phase, change, because(StackEdge::CleanUpAfterChanges, None));
-            }
-            for &deletion in deletions.values() {
-                self.graph.add_edge(deletion, phase, because(StackEdge::InCleanUp, None));
-            }
-        }
-        deletions
     }
 }

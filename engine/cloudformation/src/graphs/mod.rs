@@ -5,12 +5,9 @@ pub(crate) mod cycles;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ecow::{EcoString, EcoVec, eco_format};
+use ecow::{EcoString, EcoVec};
 use planscope_graph::{NodeId, PassLabel};
-use planscope_plan::{
-    Address, Change, ChangeId, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph, ResourceMode, Section,
-    StackEdge,
-};
+use planscope_plan::{Change, ChangeId, Node, NodeKind, OrderGraph, ResourceMode, Section, StackEdge};
 use planscope_syntax::Span;
 
 use crate::stack::ResolvedStack;
@@ -96,7 +93,7 @@ impl<'a> GraphBuilder<'a> {
         kind: NodeKind,
         span: Span,
     ) -> NodeId {
-        let id = self.graph.add_node(node(&section.address(name), suffix, kind, Some(span)));
+        let id = self.graph.add_node(Node::new(&section.address(name), suffix, kind, Some(span)));
         self.declared.insert((section, name.clone()), id);
         id
     }
@@ -104,13 +101,11 @@ impl<'a> GraphBuilder<'a> {
     fn add_removed(&mut self, before: &ResolvedStack, changes: &[Change]) {
         self.graph.begin_pass(REMOVED);
         let mut removed = BTreeMap::new();
-        for (id, change) in numbered(changes) {
+        for (id, change) in (0..).map(ChangeId).zip(changes) {
             let name = change.address.text();
             if !self.stack.template.resources.contains_key(name) {
-                removed.insert(
-                    name,
-                    self.graph.add_node(node(&change.address, "", NodeKind::Orphan(id), whole(change))),
-                );
+                let orphan = Node::new(&change.address, "", NodeKind::Orphan(id), change.span());
+                removed.insert(name, self.graph.add_node(orphan));
             }
         }
         let mut drawn = BTreeSet::new();
@@ -119,7 +114,7 @@ impl<'a> GraphBuilder<'a> {
                 let to =
                     removed.get(&read.name).or_else(|| self.declared.get(&(read.section, read.name.clone())));
                 if let Some(&to) = to.filter(|&&to| drawn.insert((from, to, read.edge))) {
-                    self.graph.add_edge(from, to, because(read.edge, Some(read.span)));
+                    self.graph.add_edge(from, to, read.edge.at(Some(read.span)));
                 }
             }
         }
@@ -139,7 +134,7 @@ impl<'a> GraphBuilder<'a> {
                         self.declare(key.0, &key.1, " (missing)", NodeKind::Missing, read.span)
                     });
                     if drawn.insert((from, to, read.edge)) {
-                        self.graph.add_edge(from, to, because(read.edge, Some(read.span)));
+                        self.graph.add_edge(from, to, read.edge.at(Some(read.span)));
                     }
                 }
             }
@@ -153,20 +148,4 @@ fn pass_of(edge: StackEdge) -> PassLabel {
         StackEdge::DependsOn => DEPENDS_ON,
         _ => REFERENCES,
     }
-}
-
-fn node(address: &Address, suffix: &str, kind: NodeKind, span: Option<Span>) -> Node {
-    Node { name: eco_format!("{address}{suffix}"), address: address.clone(), kind, span }
-}
-
-fn because(edge: StackEdge, span: Option<Span>) -> EdgeReason {
-    EdgeReason { kind: EdgeKind::Stack(edge), span }
-}
-
-fn numbered(changes: &[Change]) -> impl Iterator<Item = (ChangeId, &Change)> {
-    (0..).map(ChangeId).zip(changes)
-}
-
-fn whole(change: &Change) -> Option<Span> {
-    change.block.as_ref().map(|block| block.whole)
 }

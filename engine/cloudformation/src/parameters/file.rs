@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use ecow::EcoString;
+use planscope_plan::NO_ECHO_MASK;
 use planscope_syntax::json::{Kind, Node, Text};
 use planscope_syntax::{Diagnostic, Side, Span};
 
@@ -26,9 +27,6 @@ impl GivenValue {
         Self { value, resolved: None, span }
     }
 }
-
-/// What `describe-stacks` prints for the value of a `NoEcho` parameter.
-const MASK: &str = "****";
 
 #[derive(Default)]
 pub(crate) struct GivenValues {
@@ -58,7 +56,7 @@ impl GivenValues {
         root.iter().for_each(|root| given.read_entries(root, context));
         for declaration in declared.iter().filter(|it| it.no_echo) {
             if let Some(entry) = given.in_file.get_mut(&declaration.name.value) {
-                entry.value.take_if(|value| value == MASK);
+                entry.value.take_if(|value| value == NO_ECHO_MASK);
             }
         }
         given

@@ -7,7 +7,7 @@ mod pattern;
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
-use planscope_plan::{Parameter, StackAssumption};
+use planscope_plan::{NO_ECHO_MASK, Parameter, StackAssumption};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Value};
 
@@ -187,7 +187,7 @@ impl<'a> Parameters<'a> {
         Some(
             in_file
                 .or(default)
-                .map(|text| if is_secret { "****".into() } else { text.clone() })
+                .map(|text| if is_secret { NO_ECHO_MASK.into() } else { text.clone() })
                 .unwrap_or_default(),
         )
     }

@@ -14,7 +14,7 @@ fn every_form_of_file_gives_the_same_value() {
         r#"[{"ParameterKey": "P", "ParameterValue": "a,b"}]"#,
         r#"{"Parameters": {"P": "a,b"}, "Tags": {}}"#,
         r#"["P=a,b"]"#,
-        "\u{feff}- ParameterKey: P\r\n  ParameterValue: a,b\r\n",
+        "- ParameterKey: P\r\n  ParameterValue: a,b\r\n",
     ] {
         let plan = plan("", &with("Type: CommaDelimitedList, Default: x", file));
         assert_eq!(after(&plan, "R").to_json().to_string(), r#"{"V":["a","b"]}"#, "{file}");

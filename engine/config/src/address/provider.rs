@@ -13,16 +13,6 @@ pub struct ProviderSource {
     pub name: EcoString,
 }
 
-const OPENTOFU_HOST: &str = "registry.opentofu.org";
-const TERRAFORM_HOST: &str = "registry.terraform.io";
-
-fn default_host(flavor: Flavor) -> EcoString {
-    match flavor {
-        Flavor::OpenTofu => OPENTOFU_HOST.into(),
-        Flavor::Terraform => TERRAFORM_HOST.into(),
-    }
-}
-
 impl ProviderSource {
     /// The provider of `terraform_data` and `terraform_remote_state`.
     pub(crate) fn built_in() -> Self {
@@ -34,7 +24,11 @@ impl ProviderSource {
         if name == "terraform" {
             return Self::built_in();
         }
-        Self { host: default_host(flavor), namespace: "hashicorp".into(), name: name.to_lowercase().into() }
+        Self {
+            host: flavor.registry().into(),
+            namespace: "hashicorp".into(),
+            name: name.to_lowercase().into(),
+        }
     }
 
     /// Reads `[[HOST/]NAMESPACE/]NAME`.
@@ -47,8 +41,8 @@ impl ProviderSource {
             )
         };
         let (host, namespace, name) = match parts[..] {
-            [name] => (default_host(flavor), "hashicorp", name),
-            [namespace, name] => (default_host(flavor), namespace, name),
+            [name] => (flavor.registry().into(), "hashicorp", name),
+            [namespace, name] => (flavor.registry().into(), namespace, name),
             [host, namespace, name] if !host.is_empty() => (host.into(), namespace, name),
             _ => return Err(invalid("does not have one to three parts")),
         };
@@ -65,7 +59,9 @@ impl ProviderSource {
 
     /// Whether both name one provider, counting the two public registries as one.
     pub fn is_same_provider(&self, other: &Self) -> bool {
-        let public = |source: &Self| source.host == OPENTOFU_HOST || source.host == TERRAFORM_HOST;
+        let public = |source: &Self| {
+            source.host == Flavor::OpenTofu.registry() || source.host == Flavor::Terraform.registry()
+        };
         self.name == other.name
             && self.namespace == other.namespace
             && (self.host == other.host || (public(self) && public(other)))

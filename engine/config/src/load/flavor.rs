@@ -115,9 +115,7 @@ fn flavor_of_lock_file(text: &str) -> Option<Flavor> {
 /// The tool whose registry host follows `opening` in the text. OpenTofu may use Terraform's registry too, so
 /// its own counts first.
 fn flavor_of_registry(text: &str, opening: &str) -> Option<Flavor> {
-    [("registry.opentofu.org/", Flavor::OpenTofu), ("registry.terraform.io/", Flavor::Terraform)]
-        .into_iter()
-        .find_map(|(host, flavor)| text.contains(&format!("{opening}{host}")).then_some(flavor))
+    Flavor::of_registry(|host| text.contains(&format!("{opening}{host}")))
 }
 
 fn rules_out_opentofu(constraint: &VersionConstraint) -> bool {

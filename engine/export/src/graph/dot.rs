@@ -7,7 +7,7 @@ use planscope_plan::{AssumptionKind, Node, NodeKind, Operation, OrderGraph, Plan
 use super::outline::Outline;
 use super::{Detail, GraphKind, action_of, changes_of, operation_name, sentence};
 use crate::aliased::write_aliased;
-use crate::{names, printable};
+use crate::printable;
 
 /// A line colour and a fill colour.
 type Paint = (&'static str, &'static str);
@@ -149,7 +149,7 @@ fn caption(plan: &Plan, node: &Node) -> Option<String> {
     let mut caption = match (&node.kind, action_of(plan, node)) {
         (NodeKind::Missing, _) => return Some("not declared".into()),
         (NodeKind::RemoteModule, _) => return Some("files not here".into()),
-        (NodeKind::Check(id), _) => return plan.check(*id).map(|check| names::status(check.status).into()),
+        (NodeKind::Check(id), _) => return plan.check(*id).map(|check| check.status.name().into()),
         (NodeKind::Operation { operation, .. }, Some("replace")) => {
             format!("{} (replace)", operation_name(*operation))
         }

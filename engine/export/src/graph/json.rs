@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{Detail, GraphKind, action_of, changes_of, operation_name, sentence};
 use crate::aliased::write_aliased;
 use crate::json::{BlindSpotEntry, Lazy, assumption_keys};
-use crate::names::{self, Range};
+use crate::names::Range;
 use crate::printable::PrintableJson;
 
 /// Writes every node of a graph, and every edge with all its reasons. `from` waits for `to`.
@@ -104,7 +104,7 @@ fn node_entry<'a>(plan: &'a Plan, kind: GraphKind, node: &'a Node) -> NodeEntry<
         action: action_of(plan, node),
         may_replace: changes_of(plan, node).any(|change| !change.may_replace.is_empty()),
         status: match node.kind {
-            NodeKind::Check(id) => plan.check(id).map(|check| names::status(check.status)),
+            NodeKind::Check(id) => plan.check(id).map(|check| check.status.name()),
             _ => None,
         },
         assumptions: assumption_keys(plan, assumptions),

@@ -63,7 +63,7 @@ impl<'a> Caveats<'a> {
     fn of_change(plan: &'a Plan, change: &'a Change) -> Self {
         Self {
             may_replace: (change.may_replace.iter())
-                .map(|may| MayReplace { path: Steps(&may.path), doubt: names::doubt(may.doubt) })
+                .map(|may| MayReplace { path: Steps(&may.path), doubt: may.doubt.name() })
                 .collect(),
             may_change_with: change.may_change_with.as_deref(),
             no_schema: !change.has_schema,

@@ -1,6 +1,6 @@
 //! The entries of `resource_changes`, `output_changes` and `action_invocations`.
 
-use planscope_plan::{Change, Import, Invocation, OutputChange, Plan};
+use planscope_plan::{Change, ChangeReason, Import, Invocation, OutputChange, Plan};
 use planscope_value::Value;
 use serde::Serialize;
 
@@ -94,7 +94,7 @@ impl<'a> ResourceChange<'a> {
             provider_name: &change.provider,
             deposed: change.deposed.as_deref(),
             change: Body {
-                actions: names::actions(change.action, plan.tool()),
+                actions: change.action.json_names(plan.tool()),
                 before: Known(&change.before),
                 after: after.is_known().then_some(Known(after)),
                 after_unknown: unknown_parts(after, Flags::Empty(Nothing {})),
@@ -107,7 +107,7 @@ impl<'a> ResourceChange<'a> {
                     .as_ref()
                     .and_then(|import| import.generated_config.as_deref()),
             },
-            action_reason: names::stated_reason(change).map(names::reason_in_json),
+            action_reason: names::stated_reason(change).map(ChangeReason::json_name),
             planscope: Caveats::with_masks(plan, change),
         }
     }
@@ -129,7 +129,7 @@ pub(super) struct OutputChangeEntry<'a> {
 impl<'a> OutputChangeEntry<'a> {
     pub(super) fn new(plan: &'a Plan, output: &'a OutputChange) -> Self {
         Self {
-            actions: names::actions(output.action, plan.tool()),
+            actions: output.action.json_names(plan.tool()),
             before: Known(&output.before),
             after: output.after.is_known().then_some(Known(&output.after)),
             after_unknown: unknown_parts(&output.after, Flags::Whole(false)),
@@ -177,10 +177,10 @@ impl<'a> From<&'a Invocation> for ActionInvocation<'a> {
             provider_name: &invocation.provider,
             lifecycle_action_trigger: invocation.trigger.as_ref().map(|trigger| Trigger {
                 triggering_resource_address: trigger.resource.text(),
-                action_trigger_event: names::event(trigger.event),
+                action_trigger_event: trigger.event.name(),
                 action_trigger_block_index: trigger.block_index,
                 actions_list_index: trigger.list_index,
-                on_failure: names::on_failure(trigger.on_failure),
+                on_failure: trigger.on_failure.name(),
             }),
             invoke_action_trigger: invocation.trigger.is_none().then_some(Nothing {}),
         }

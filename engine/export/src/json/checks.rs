@@ -4,7 +4,7 @@ use planscope_plan::{Check, CheckInstance, Item, Plan};
 use serde::Serialize;
 
 use super::Caveats;
-use crate::names::{self, Key};
+use crate::names::Key;
 
 #[derive(Serialize)]
 pub(super) struct CheckEntry<'a> {
@@ -69,7 +69,7 @@ impl<'a> CheckEntry<'a> {
                 to_display: address,
                 r#type: resource.map(|it| it.type_name.as_str()),
             },
-            status: names::status(check.status),
+            status: check.status.name(),
             instances: check.instances.iter().map(|instance| Instance::new(plan, instance)).collect(),
         }
     }
@@ -84,7 +84,7 @@ impl<'a> Instance<'a> {
                 module: address.module(),
                 to_display: address,
             },
-            status: names::status(*status),
+            status: status.name(),
             problems: problems.iter().map(|message| Problem { message }).collect(),
             planscope: Caveats::resting_on(plan, assumptions.iter().copied()).if_any(),
         }

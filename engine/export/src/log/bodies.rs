@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use planscope_plan::{Address, Change, Invocation, Plan, Tool};
+use planscope_plan::{Address, Change, ChangeReason, Invocation, Plan, Tool};
 use planscope_syntax::{Diagnostic, Span};
 use serde::Serialize;
 
@@ -77,7 +77,7 @@ impl<'a> PlannedChange<'a> {
             resource: Resource::from(&change.address),
             previous_resource: change.previous_address.as_ref().map(Resource::from),
             action: names::change_word(change),
-            reason: names::stated_reason(change).map(names::reason_in_log),
+            reason: names::stated_reason(change).map(ChangeReason::log_name),
             importing: change.importing.as_ref().map(Importing::in_log),
             generated_config: change.importing.as_ref().and_then(|import| import.generated_config.as_deref()),
             planscope: Caveats::of(plan, change),
@@ -131,10 +131,10 @@ impl<'a> From<&'a Invocation> for PlannedInvocation<'a> {
             },
             lifecycle_trigger: invocation.trigger.as_ref().map(|trigger| Trigger {
                 triggering_resource: Resource::from(&trigger.resource),
-                triggering_event: names::event(trigger.event),
+                triggering_event: trigger.event.name(),
                 action_trigger_block_index: trigger.block_index,
                 actions_list_index: trigger.list_index,
-                on_failure: names::on_failure(trigger.on_failure),
+                on_failure: trigger.on_failure.name(),
             }),
             action_trigger: invocation.trigger.is_none().then_some(Nothing {}),
         }
@@ -178,10 +178,7 @@ pub(super) struct Output {
 pub(super) fn outputs(plan: &Plan) -> BTreeMap<&str, Output> {
     (plan.outputs.iter())
         .map(|output| {
-            (
-                output.name.as_str(),
-                Output { sensitive: output.sensitive, action: names::action_word(output.action) },
-            )
+            (output.name.as_str(), Output { sensitive: output.sensitive, action: output.action.log_name() })
         })
         .collect()
 }

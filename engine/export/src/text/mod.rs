@@ -197,7 +197,7 @@ fn put_status(page: &mut Page, status: CheckStatus, address: &str, is_assumed: b
         CheckStatus::Unknown => Ink::Yellow,
         CheckStatus::Fail | CheckStatus::Error => Ink::Red,
     };
-    page.spaces(2).ink(ink, &format!("{:8}", names::status(status))).put(address);
+    page.spaces(2).ink(ink, &format!("{:8}", status.name())).put(address);
     if is_assumed {
         page.put(" ").ink(Ink::Magenta, "(rests on assumptions)");
     }

@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ecow::eco_format;
 use planscope_graph::{NodeId, PassLabel};
 use planscope_plan::{
-    Action, Address, Change, ChangeId, ChangeSource, EdgeKind, EdgeReason, Node, NodeKind, Operation,
-    OrderGraph, Stack, StackEdge,
+    Action, Change, ChangeId, ChangeSource, Node, NodeKind, Operation, OrderGraph, Stack, StackEdge,
+    add_clean_up, stack_operation,
 };
 
 const CHANGES: PassLabel = PassLabel {
@@ -27,7 +26,7 @@ pub(super) fn graphs(changes: &[Change], stack: &Stack) -> (OrderGraph, OrderGra
     for (id, change) in (0..).map(ChangeId).zip(changes) {
         let name = change.address.as_str();
         let block = NodeKind::Block { mode: change.address.mode(), changes: [id].into() };
-        declared.insert(name, blocks.add_node(node(change, "", block)));
+        declared.insert(name, blocks.add_node(Node::new(&change.address, "", block, change.span())));
         let operation = match change.action {
             Action::Delete | Action::Forget => continue,
             Action::Update => Operation::Update,
@@ -35,51 +34,14 @@ pub(super) fn graphs(changes: &[Change], stack: &Stack) -> (OrderGraph, OrderGra
             Action::NoOp => Operation::Verify,
             _ => Operation::Create,
         };
-        done.insert(
-            name,
-            apply_graph.add_node(node(change, "", NodeKind::Operation { change: id, operation })),
-        );
+        done.insert(name, apply_graph.add_node(stack_operation(id, change, operation)));
     }
     add_causes(&mut blocks, &declared, stack);
     add_causes(&mut apply_graph, &done, stack);
 
     apply_graph.begin_pass(CLEAN_UP);
-    let mut deletions = Vec::new();
-    for (id, change) in
-        (0..).map(ChangeId).zip(changes).filter(|(_, it)| it.action.destroys() || it.action.forgets())
-    {
-        let (suffix, operation) = if change.action.forgets() {
-            (" (retain)", Operation::Forget)
-        } else {
-            (" (delete)", Operation::Destroy)
-        };
-        deletions.push(apply_graph.add_node(node(
-            change,
-            suffix,
-            NodeKind::Operation { change: id, operation },
-        )));
-    }
-    if !deletions.is_empty() && !done.is_empty() {
-        let (name, because) = ("(clean-up)", |edge| EdgeReason { kind: EdgeKind::Stack(edge), span: None });
-        let phase = apply_graph.add_node(Node {
-            name: name.into(),
-            address: Address::label(name),
-            kind: NodeKind::CleanUp,
-            span: None,
-        });
-        for &change in done.values() {
-            apply_graph.add_edge(phase, change, because(StackEdge::CleanUpAfterChanges));
-        }
-        for deletion in deletions {
-            apply_graph.add_edge(deletion, phase, because(StackEdge::InCleanUp));
-        }
-    }
+    add_clean_up(&mut apply_graph, changes, done.into_values());
     (blocks, apply_graph)
-}
-
-fn node(change: &Change, suffix: &str, kind: NodeKind) -> Node {
-    let (address, span) = (change.address.clone(), change.block.as_ref().map(|block| block.whole));
-    Node { name: eco_format!("{address}{suffix}"), address, kind, span }
 }
 
 fn add_causes(graph: &mut OrderGraph, nodes: &BTreeMap<&str, NodeId>, stack: &Stack) {
@@ -98,7 +60,7 @@ fn add_causes(graph: &mut OrderGraph, nodes: &BTreeMap<&str, NodeId>, stack: &St
             && from != to
             && drawn.insert((from, to, edge))
         {
-            graph.add_edge(from, to, EdgeReason { kind: EdgeKind::Stack(edge), span: detail.span });
+            graph.add_edge(from, to, edge.at(detail.span));
         }
     }
 }

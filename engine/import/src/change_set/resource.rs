@@ -5,21 +5,17 @@ use std::sync::Arc;
 
 use planscope_plan::{
     Action, Address, Change, ChangeDetail, ChangeReason, ChangeSource, Diff, DiffAction, DiffEntry,
-    DiffShape, Doubt, Evaluation, Import, MayReplace, Recreation, ResourceAttribute, Retention, SourceBlock,
-    StackEntry, StatedReason,
+    DiffShape, Doubt, Evaluation, Import, KNOWN_AFTER_APPLY, MayReplace, NO_ECHO_MASK, Recreation,
+    ResourceAttribute, Retention, STACK_PROVIDER, SourceBlock, StackEntry, StatedReason,
 };
 use planscope_syntax::Span;
 use planscope_value::{Origin, Path, Type, Value};
 use serde_json::Value as Json;
 
 use super::response::{Detail, ResourceChange};
-use crate::text::diff;
 
-const UNKNOWN: &str = "{{changeSet:KNOWN_AFTER_APPLY}}";
-const MASK: &str = "****";
-
-pub(super) fn convert(listed: ResourceChange, span: Span) -> (Change, StackEntry) {
-    let policy = listed.policy_action.as_deref().map(|word| word.trim_start_matches("ReplaceAnd"));
+pub(super) fn convert(json: ResourceChange, span: Span) -> (Change, StackEntry) {
+    let policy = json.policy_action.as_deref().map(|word| word.trim_start_matches("ReplaceAnd"));
     let retention = match policy {
         Some("Delete") => Some(Retention::Delete),
         Some("Retain") => Some(Retention::Retain),
@@ -27,7 +23,7 @@ pub(super) fn convert(listed: ResourceChange, span: Span) -> (Change, StackEntry
         _ => None,
     };
     let retains = retention == Some(Retention::Retain);
-    let action = match (listed.action.as_str(), listed.replacement.as_deref()) {
+    let action = match (json.action.as_str(), json.replacement.as_deref()) {
         ("Add", _) => Action::Create,
         ("Remove", _) if retains => Action::Forget,
         ("Remove", _) => Action::Delete,
@@ -38,7 +34,7 @@ pub(super) fn convert(listed: ResourceChange, span: Span) -> (Change, StackEntry
         _ => Action::Unknown,
     };
     let mut details: Vec<ChangeDetail> =
-        listed.details.iter().flatten().filter_map(|it| detail(it, span)).collect();
+        json.details.iter().flatten().filter_map(|it| detail(it, span)).collect();
     details.sort_by(|a, b| (a.attribute, &a.name, &a.source).cmp(&(b.attribute, &b.name, &b.source)));
     details.dedup();
     let paths = |verdict| -> Vec<Path> {
@@ -46,15 +42,12 @@ pub(super) fn convert(listed: ResourceChange, span: Span) -> (Change, StackEntry
             details.iter().filter(|it| it.verdict() == verdict).map(ChangeDetail::target).collect();
         names.into_iter().map(Path::attribute).collect()
     };
-    let mut doubtful = if listed.replacement.as_deref() == Some("Conditional") {
-        paths(Recreation::Conditionally)
-    } else {
-        Vec::new()
+    let doubtful = match (json.replacement.as_deref(), paths(Recreation::Conditionally)) {
+        (Some("Conditional"), paths) if paths.is_empty() => vec![Path::default()],
+        (Some("Conditional"), paths) => paths,
+        _ => Vec::new(),
     };
-    if listed.replacement.as_deref() == Some("Conditional") && doubtful.is_empty() {
-        doubtful.push(Path::default());
-    }
-    let has_values = listed.before_context.is_some() || listed.after_context.is_some();
+    let has_values = json.before_context.is_some() || json.after_context.is_some();
     let side = |context: &Option<Json>, exists: bool| match context {
         _ if !exists => Value::NULL,
         Some(Json::String(text)) => {
@@ -63,49 +56,40 @@ pub(super) fn convert(listed: ResourceChange, span: Span) -> (Change, StackEntry
         Some(unpacked) => value(unpacked),
         None => Value::empty_object(),
     };
-    let before = side(&listed.before_context, action != Action::Create);
-    let after = side(&listed.after_context, !matches!(action, Action::Delete | Action::Forget));
+    let before = side(&json.before_context, action != Action::Create);
+    let after = side(&json.after_context, !matches!(action, Action::Delete | Action::Forget));
 
     let mut change = Change {
-        address: Address::stack_resource(listed.logical_resource_id, listed.resource_type),
-        deposed: None,
-        previous_address: None,
-        provider: "cloudformation".into(),
-        action,
+        provider: STACK_PROVIDER.into(),
         reason: (action == Action::Unknown)
-            .then(|| ChangeReason::Stated(StatedReason::UnfamiliarAction(listed.action.as_str().into()))),
+            .then(|| ChangeReason::Stated(StatedReason::UnfamiliarAction(json.action.as_str().into()))),
         before: flat(&before),
         after: flat(&after),
-        stated_diff: None,
         replace_paths: if action.is_replace() { paths(Recreation::Always) } else { Vec::new() },
         may_replace: doubtful
             .into_iter()
             .map(|path| MayReplace { path, doubt: Doubt::DuringUpdate })
             .collect(),
-        importing: (listed.action == "Import").then(|| Import {
-            id: listed.physical_resource_id.as_deref().unwrap_or_default().into(),
+        importing: (json.action == "Import").then(|| Import {
+            id: json.physical_resource_id.as_deref().unwrap_or_default().into(),
             identity: None,
             generated_config: None,
         }),
-        block_names: Arc::default(),
-        has_schema: true,
-        is_ghost: false,
-        may_change_with: None,
         block: Some(Arc::new(SourceBlock { header: span, whole: span, arguments: Vec::new() })),
-        assumptions: Vec::new(),
+        ..Change::new(Address::stack_resource(json.logical_resource_id, json.resource_type), action)
     };
     if !has_values {
         change.stated_diff = Some(targets(&change, &details));
     }
-    let physical_id = listed.physical_resource_id.map(Value::string);
+    let physical_id = json.physical_resource_id.map(Value::string);
     (change, StackEntry { physical_id, details, retention, before, after })
 }
 
 /// `None` for a detail that a drift-aware change set lists although nothing is modified.
-fn detail(listed: &Detail, span: Span) -> Option<ChangeDetail> {
+fn detail(json: &Detail, span: Span) -> Option<ChangeDetail> {
     let target =
-        Some(&listed.target).filter(|it| it.attribute_change_type.as_deref() != Some("SyncWithActual"))?;
-    let entity = || listed.causing_entity.as_deref().unwrap_or_default().into();
+        Some(&json.target).filter(|it| it.attribute_change_type.as_deref() != Some("SyncWithActual"))?;
+    let entity = || json.causing_entity.as_deref().unwrap_or_default().into();
     let attribute = ResourceAttribute::ALL.into_iter().find(|it| it.name() == target.attribute);
     let in_path = || target.path.as_deref()?.strip_prefix("/Properties/")?.split('/').next();
     // AWS reports `Tags` as a resource attribute, but in a template it is a property.
@@ -119,12 +103,12 @@ fn detail(listed: &Detail, span: Span) -> Option<ChangeDetail> {
             Some("Never") | None => Recreation::Never,
             Some(_) => Recreation::Conditionally,
         },
-        evaluation: if listed.evaluation.as_deref() == Some("Dynamic") {
+        evaluation: if json.evaluation.as_deref() == Some("Dynamic") {
             Evaluation::Dynamic
         } else {
             Evaluation::Static
         },
-        source: match listed.change_source.as_deref() {
+        source: match json.change_source.as_deref() {
             Some("ParameterReference") => ChangeSource::ParameterReference(entity()),
             Some("ResourceReference") => ChangeSource::ResourceReference(entity()),
             Some("ResourceAttribute") => ChangeSource::ResourceAttribute(entity()),
@@ -143,7 +127,7 @@ fn targets(change: &Change, details: &[ChangeDetail]) -> Arc<[DiffEntry]> {
         let diff = Diff {
             forces_replacement: change.replace_paths.contains(&path),
             may_replace: change.may_replace.iter().find(|it| it.path == path).map(|it| it.doubt),
-            ..diff(DiffAction::Updated, DiffShape::Literal("(not in the change set)".into()))
+            ..Diff::new(DiffAction::Updated, DiffShape::Literal("(not in the change set)".into()))
         };
         DiffEntry { name: name.into(), diff }
     };
@@ -160,8 +144,10 @@ fn flat(context: &Value) -> Value {
 
 pub(super) fn value(json: &Json) -> Value {
     match json {
-        Json::String(text) if text.contains(UNKNOWN) => Value::unknown(Type::Dynamic, Origin::default()),
-        Json::String(text) if text == MASK => Value::string(MASK).sensitive(),
+        Json::String(text) if text.contains(KNOWN_AFTER_APPLY) => {
+            Value::unknown(Type::Dynamic, Origin::default())
+        }
+        Json::String(text) if text == NO_ECHO_MASK => Value::string(NO_ECHO_MASK).sensitive(),
         Json::Array(elements) => Value::tuple(elements.iter().map(value)),
         Json::Object(entries) => Value::object(entries.iter().map(|(name, it)| (name, value(it)))),
         other => Value::from_json(other),

@@ -17,7 +17,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::InputFile;
 use crate::builder::PlanBuilder;
 
-const OPENTOFU_REGISTRY: &str = "registry.opentofu.org";
 const DRAWN: PassLabel = PassLabel {
     name: "recorded",
     rule: "The nodes and edges are those of the file, which does not say why an edge is there.",
@@ -53,7 +52,7 @@ pub(crate) fn read(input: InputFile<'_>) -> PlanBuilder {
     hide_expansions(&mut graph);
 
     let mut builder = PlanBuilder::new(ImportFormat::Dot, input);
-    builder.plan.front_end = FrontEnd::Terraform(if input.text.contains(OPENTOFU_REGISTRY) {
+    builder.plan.front_end = FrontEnd::Terraform(if input.text.contains(Flavor::OpenTofu.registry()) {
         Flavor::OpenTofu
     } else {
         Flavor::Terraform

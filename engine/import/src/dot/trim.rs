@@ -3,7 +3,7 @@
 use planscope_plan::{Flavor, Plan};
 use planscope_workspace::detect::transcript::{self, Joined};
 
-use super::{OPENTOFU_REGISTRY, first_graph, syntax};
+use super::{first_graph, syntax};
 use crate::InputFile;
 
 pub(crate) fn trimmed(input: InputFile<'_>, plan: &Plan) -> String {
@@ -14,7 +14,7 @@ pub(crate) fn trimmed(input: InputFile<'_>, plan: &Plan) -> String {
     let (lines, graphs) = first_graph(&units);
     let mut text = String::from("digraph {\n");
     if plan.flavor() == Flavor::OpenTofu {
-        text += &format!("  // {OPENTOFU_REGISTRY}\n");
+        text += &format!("  // {}\n", Flavor::OpenTofu.registry());
     }
     text.extend(graph.nodes().map(|(node, _)| format!("  {}\n", name(node))));
     text.extend(graph.edges().map(|edge| format!("  {} -> {}\n", name(edge.from), name(edge.to))));

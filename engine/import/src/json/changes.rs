@@ -4,10 +4,9 @@
 use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
-use planscope_config::address::AbsInstance;
 use planscope_plan::{
-    Action, Address, Change, ChangeReason, Deferred, Doubt, Import, Invocation, LifecycleTrigger, MayReplace,
-    OutputChange, StatedReason,
+    Action, Change, ChangeReason, Deferred, Doubt, Import, Invocation, LifecycleTrigger, MayReplace,
+    OnFailure, OutputChange, StatedReason, TriggerEvent,
 };
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::Value;
@@ -16,10 +15,8 @@ use serde_json::value::RawValue;
 
 use super::JsonReader;
 use super::values::{MaskedJson, path};
-use crate::entry::{ChangeEntry, block_names};
-use crate::printed::action_address;
+use crate::entry::{ChangeEntry, action_address, block_names, instance_address};
 use crate::raw::{self, JsonStr};
-use crate::words;
 
 #[derive(Deserialize)]
 struct ResourceChange<'a> {
@@ -116,19 +113,7 @@ impl<'a> ChangeBody<'a> {
     }
 
     fn action(&self) -> Action {
-        match self.words()[..] {
-            ["no-op"] => Action::NoOp,
-            ["create"] => Action::Create,
-            ["read"] => Action::Read,
-            ["update"] => Action::Update,
-            ["delete"] => Action::Delete,
-            ["forget"] => Action::Forget,
-            ["open"] => Action::Open,
-            ["delete", "create"] => Action::DeleteThenCreate,
-            ["create", "delete"] => Action::CreateThenDelete,
-            ["create", "forget"] | ["forget", "create"] => Action::CreateThenForget,
-            _ => Action::Unknown,
-        }
+        Action::from_json_names(&self.words())
     }
 }
 
@@ -160,13 +145,12 @@ impl<'a> JsonReader<'a> {
         self.name_blocks(change);
         change.deposed = written.deposed.filter(|key| !key.is_empty()).map(|key| (*key).into());
         let previous = written.previous_address.filter(|previous| *previous != written.address);
-        change.previous_address =
-            previous.and_then(|text| text.parse::<AbsInstance>().ok()).as_ref().map(Address::from);
+        change.previous_address = previous.and_then(|text| instance_address(&text));
         change.reason = match change.action {
             Action::Unknown => {
                 Some(ChangeReason::Stated(StatedReason::UnfamiliarAction(body.words().join(", ").into())))
             }
-            _ => written.action_reason.and_then(|word| words::reason(&word)),
+            _ => written.action_reason.and_then(|word| ChangeReason::from_name(&word)),
         };
         change.replace_paths = body.replace_paths.iter().flatten().map(|steps| path(steps)).collect();
         change.importing = body.importing.map(|Importing { id, identity }| {
@@ -176,7 +160,8 @@ impl<'a> JsonReader<'a> {
             Import { id, identity, generated_config: body.generated_config }
         });
         if let Some(extension) = written.planscope {
-            let doubt = |it: &MayReplaceJson| MayReplace { path: path(&it.path), doubt: doubt(&it.doubt) };
+            let doubt =
+                |it: &MayReplaceJson| MayReplace { path: path(&it.path), doubt: Doubt::from_name(&it.doubt) };
             change.may_replace = extension.may_replace.iter().map(doubt).collect();
             (change.has_schema, change.is_ghost) = (!extension.no_schema, extension.unknown_instance_count);
         }
@@ -233,8 +218,9 @@ impl<'a> JsonReader<'a> {
     }
 
     fn trigger(&mut self, written: &Trigger<'a>, span: Span) -> Option<LifecycleTrigger> {
-        let resource = written.triggering_resource_address.parse::<AbsInstance>().ok();
-        let Some((resource, event)) = resource.zip(words::event(&written.action_trigger_event)) else {
+        let resource = instance_address(&written.triggering_resource_address);
+        let Some((resource, event)) = resource.zip(TriggerEvent::from_name(&written.action_trigger_event))
+        else {
             let detail = eco_format!(
                 "{} triggers an action on \"{}\", which planscope does not know. It is shown with no trigger.",
                 &*written.triggering_resource_address,
@@ -244,21 +230,11 @@ impl<'a> JsonReader<'a> {
             return None;
         };
         Some(LifecycleTrigger {
-            resource: (&resource).into(),
+            resource,
             event,
             block_index: written.action_trigger_block_index,
             list_index: written.actions_list_index,
-            on_failure: words::on_failure(&written.on_failure),
+            on_failure: OnFailure::from_name(&written.on_failure),
         })
-    }
-}
-
-fn doubt(word: &str) -> Doubt {
-    match word {
-        "no_pack" => Doubt::NoPack,
-        "conditional" => Doubt::Conditional,
-        "stand_in" => Doubt::StandIn,
-        "other_version" => Doubt::OtherVersion,
-        _ => Doubt::NotMeasured,
     }
 }

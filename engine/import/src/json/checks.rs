@@ -33,24 +33,15 @@ pub(super) fn read<'a>(input: InputFile<'a>, raw: &'a RawValue) -> Result<Check,
     let CheckJson { address, status: word, instances, .. } = raw::read(input, raw.get())?;
     let instance = |entry: CheckJson| CheckInstance {
         address: Address::parse(&entry.address.to_display),
-        status: status(&entry.status),
+        status: CheckStatus::from_name(&entry.status),
         problems: entry.problems.into_iter().flatten().map(|problem| problem.message).collect(),
         assumptions: Vec::new(),
     };
     Ok(Check {
         address: Address::parse(&address.to_display),
-        status: status(&word),
+        status: CheckStatus::from_name(&word),
         conditions: 0,
         instances: instances.into_iter().flatten().map(instance).collect(),
         span: input.span(raw.get()),
     })
-}
-
-fn status(word: &str) -> CheckStatus {
-    match word {
-        "pass" => CheckStatus::Pass,
-        "fail" => CheckStatus::Fail,
-        "error" => CheckStatus::Error,
-        _ => CheckStatus::Unknown,
-    }
 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use planscope_config::address::ConfigResource;
+use planscope_address::ConfigResource;
 use rustc_hash::FxHashMap;
 use serde_json::value::RawValue;
 

@@ -1,7 +1,7 @@
 //! The expressions in a plan's `configuration`. Plan JSON lists only the references that each one makes.
 
 use ecow::{EcoString, EcoVec};
-use planscope_config::address::Reference;
+use planscope_address::Reference;
 use planscope_syntax::hcl::{self, Attribute, Body, Expr, ExprKind, Name, Step, Traversal};
 use planscope_syntax::{MAX_NESTING, Span};
 use serde_json::value::RawValue;

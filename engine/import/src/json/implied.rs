@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use planscope_config::address::{self, Mode, ModulePath};
+use planscope_address::{self as address, ModulePath, ResourceMode};
 use planscope_config::{ActionEvent, ActionRef, ActionTrigger, Condition, Module};
 use planscope_plan::{ChangeReason, Check, Invocation, Item, LifecycleTrigger, TriggerEvent};
 use planscope_syntax::Span;
@@ -87,7 +87,7 @@ impl ImpliedDeclarations {
             [only] => Some(&only.name),
             _ => None,
         };
-        for address in implied.nested.iter().filter(|address| address.mode == Mode::Data) {
+        for address in implied.nested.iter().filter(|address| address.mode == ResourceMode::Data) {
             let Some(resource) = module.resources.get_mut(address) else { continue };
             resource.check = Some(only.cloned().unwrap_or_default());
             if let Some(check) = only.and_then(|name| module.checks.get_mut(name)) {

@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
-use planscope_config::address::Mode as ResourceMode;
+use planscope_address::ResourceMode;
 use planscope_plan::{Action, Caveat, CaveatKind, Flavor, FrontEnd, ImportFormat, Mode, Variable};
 use planscope_syntax::Diagnostic;
 use planscope_workspace::detect::document_start;
@@ -214,7 +214,7 @@ impl<'a> JsonReader<'a> {
 fn describe(document: &ShowJson<'_>, is_early: bool, builder: &mut PlanBuilder) {
     let version = document.terraform_version.clone();
     let extension = document.planscope.as_ref();
-    let tool = match extension.and_then(|extension| extension.flavor.as_deref()) {
+    let flavor = match extension.and_then(|extension| extension.flavor.as_deref()) {
         Some("terraform") => Some(Flavor::Terraform),
         Some(_) => Some(Flavor::OpenTofu),
         // Terraform has written these two keys since 1.8, and OpenTofu never has.
@@ -224,8 +224,8 @@ fn describe(document: &ShowJson<'_>, is_early: bool, builder: &mut PlanBuilder) 
             flavor::guess(builder, version.as_deref()).or(is_recent.then_some(Flavor::OpenTofu))
         }
     };
-    builder.plan.front_end = FrontEnd::Terraform(tool.unwrap_or_default());
-    builder.imported.version = version.filter(|_| tool.is_some() && extension.is_none());
+    builder.plan.front_end = FrontEnd::Terraform(flavor.unwrap_or_default());
+    builder.imported.version = version.filter(|_| flavor.is_some() && extension.is_none());
 
     // In a normal plan every destroy of a current object has a reason, so destroys with none mean destroy mode.
     let mut managed =

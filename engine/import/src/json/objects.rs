@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use planscope_config::address::{AbsInstance, InstanceKey, Mode, ModuleInstance, Resource};
+use planscope_address::{AbsInstance, InstanceKey, ModuleInstance, Resource};
 use planscope_plan::{Action, OutputChange};
 use planscope_syntax::{Diagnostic, Span};
 use serde::Deserialize;
@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use super::JsonReader;
 use super::values::MaskedJson;
 use crate::InputFile;
-use crate::entry::ChangeEntry;
+use crate::entry::{ChangeEntry, resource_mode};
 use crate::raw::{self, JsonStr};
 
 #[derive(Deserialize, Default)]
@@ -66,9 +66,7 @@ impl<'a> StateValues<'a> {
             let instance: ModuleInstance = module.address.as_deref().unwrap_or_default().parse()?;
             for raw in module.resources.iter().flatten() {
                 let object: StateObject = raw::read(input, raw.get())?;
-                let mode =
-                    [Mode::Data, Mode::Ephemeral].into_iter().find(|mode| mode.as_str() == &*object.mode);
-                let resource = Resource::new(mode.unwrap_or(Mode::Managed), &*object.r#type, &*object.name);
+                let resource = Resource::new(resource_mode(&object.mode), &*object.r#type, &*object.name);
                 let key = object.index.and_then(|index| {
                     let name = raw::parse(index).map(InstanceKey::String);
                     name.or_else(|| raw::parse(index).map(InstanceKey::Int))

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ecow::EcoString;
-use planscope_config::address::{self, LocalProvider, Mode, ModulePath, ProviderSource};
+use planscope_address::{self as address, ModulePath};
+use planscope_config::address::{LocalProvider, ProviderSource};
 use planscope_config::{
     Action, Configuration, Local, Module, ModuleCall, Output, PassedProvider, ProviderConfig, ProviderRef,
     Provisioner, ProvisionerWhen, Repetition, RequiredProvider, Resource, Setting, Variable,
@@ -19,6 +20,7 @@ use serde_json::value::RawValue;
 use super::expressions::{Expressions, unstated};
 use super::implied::ImpliedDeclarations;
 use crate::InputFile;
+use crate::entry::resource_mode;
 use crate::raw::{self, JsonStr, Members};
 
 const MAX_MODULE_DEPTH: usize = 64;
@@ -208,12 +210,11 @@ impl<'a> OutlineBuilder<'a, '_> {
 
     fn resource(&mut self, raw: &'a RawValue) -> Result<Resource, Diagnostic> {
         let (block, span) = self.block(raw)?;
-        let mode = [Mode::Data, Mode::Ephemeral].into_iter().find(|mode| mode.as_str() == &*block.mode);
         let provisioners = block.provisioners.iter().flatten().map(|raw| self.provisioner(raw));
         Ok(Resource {
             provisioners: provisioners.collect::<Result<_, _>>()?,
             address: address::Resource::new(
-                mode.unwrap_or(Mode::Managed),
+                resource_mode(&block.mode),
                 block.type_name(),
                 block.name.clone(),
             ),

@@ -7,10 +7,10 @@ pub(crate) mod trim;
 use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
-use planscope_config::address::AbsInstance;
 use planscope_plan::{
-    Action, Address, Caveat, CaveatKind, ChangeReason, Deferred, DiffAction, DiffShape, Flavor, Import,
-    ImportFormat, Invocation, LifecycleTrigger, Mode, OutputChange, StatedReason, Totals,
+    Action, Address, Caveat, CaveatKind, ChangeReason, Deferred, Diff, DiffAction, DiffShape, Flavor, Import,
+    ImportFormat, Invocation, LifecycleTrigger, Mode, OnFailure, OutputChange, StatedReason, Totals,
+    TriggerEvent,
 };
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::Value;
@@ -20,12 +20,12 @@ use serde_json::Value as Json;
 
 use self::messages::LogItem;
 use self::runs::RunTracker;
+use crate::InputFile;
 use crate::builder::NO_VALUES;
 use crate::builder::PlanBuilder;
-use crate::entry::ChangeEntry;
+use crate::entry::{ChangeEntry, action_address, instance_address};
 use crate::merge::merge;
-use crate::printed::{PrintedPlan, action_address, tool_diagnostic};
-use crate::{InputFile, text, words};
+use crate::printed::{PrintedPlan, tool_diagnostic};
 
 pub(crate) fn read(input: InputFile<'_>) -> PlanBuilder {
     let (mut plans, mut is_apply) = (Vec::new(), false);
@@ -73,11 +73,12 @@ impl LogReader {
         let kind = word(&message["type"]);
         let result = match kind {
             "version" => {
-                let (tool, version) = match message.get("tofu") {
+                let (flavor, version) = match message.get("tofu") {
                     Some(version) => (Flavor::OpenTofu, version),
                     None => (Flavor::Terraform, &message["terraform"]),
                 };
-                (self.printed.tool, self.printed.version) = (Some(tool), version.as_str().map(Into::into));
+                (self.printed.flavor, self.printed.version) =
+                    (Some(flavor), version.as_str().map(Into::into));
                 Ok(())
             }
             "planned_change" => self.add_change(&message["change"], span),
@@ -190,31 +191,16 @@ fn word(json: &Json) -> &str {
 }
 
 fn address(resource: &Json) -> Option<Address> {
-    Some(Address::from(&resource["addr"].as_str()?.parse::<AbsInstance>().ok()?))
-}
-
-fn action(word: &str) -> Option<Action> {
-    Some(match word {
-        "noop" | "move" | "import" => Action::NoOp,
-        "create" => Action::Create,
-        "read" => Action::Read,
-        "update" => Action::Update,
-        "replace" => Action::DeleteThenCreate,
-        "delete" => Action::Delete,
-        "remove" | "forget" => Action::Forget,
-        "open" => Action::Open,
-        _ => return None,
-    })
+    instance_address(resource["addr"].as_str()?)
 }
 
 fn entry(json: &Json, span: Span) -> Result<ChangeEntry, Diagnostic> {
     let stated = word(&json["action"]);
-    let mut entry =
-        ChangeEntry::new(word(&json["resource"]["addr"]), action(stated).unwrap_or(Action::Unknown), span)?;
+    let mut entry = ChangeEntry::new(word(&json["resource"]["addr"]), Action::from_log_name(stated), span)?;
     let change = &mut entry.change;
     change.reason = match change.action {
         Action::Unknown => Some(ChangeReason::Stated(StatedReason::UnfamiliarAction(stated.into()))),
-        _ => words::reason(word(&json["reason"])),
+        _ => ChangeReason::from_name(word(&json["reason"])),
     };
     change.previous_address = address(&json["previous_resource"]);
     change.stated_diff = Some(Arc::default());
@@ -245,21 +231,22 @@ fn mark_deposed(entries: &mut [ChangeEntry]) {
 fn invocation(action: &Json, trigger: &Json, keys: [&str; 4], span: Span) -> Option<Invocation> {
     let [resource, event, block, list] = keys.map(|key| &trigger[key]);
     let index = |json: &Json| json.as_u64().unwrap_or(0) as usize;
-    let trigger =
-        address(resource).zip(words::event(word(event))).map(|(resource, event)| LifecycleTrigger {
+    let trigger = address(resource).zip(TriggerEvent::from_name(word(event))).map(|(resource, event)| {
+        LifecycleTrigger {
             resource,
             event,
             block_index: index(block),
             list_index: index(list),
-            on_failure: words::on_failure(word(&trigger["on_failure"])),
-        });
+            on_failure: OnFailure::from_name(word(&trigger["on_failure"])),
+        }
+    });
     let action = action_address(word(&action["addr"])).ok()?;
     Some(Invocation { action, provider: EcoString::new(), config: Value::empty_object(), trigger, span })
 }
 
 /// `None` for the final values that an apply lists, which have no action.
 fn output(name: &str, json: &Json, span: Span) -> Option<OutputChange> {
-    let action = action(json["action"].as_str()?).unwrap_or(Action::Unknown);
+    let action = Action::from_log_name(json["action"].as_str()?);
     let sign = match action {
         Action::NoOp => DiffAction::Unchanged,
         Action::Create => DiffAction::Created,
@@ -271,7 +258,7 @@ fn output(name: &str, json: &Json, span: Span) -> Option<OutputChange> {
         action,
         before: Value::NULL,
         after: Value::NULL,
-        stated_diff: Some(text::diff(sign, DiffShape::Literal("(not in the log)".into()))),
+        stated_diff: Some(Diff::new(sign, DiffShape::Literal("(not in the log)".into()))),
         sensitive: json["sensitive"] == true,
         span: Some(span),
     })

@@ -7,7 +7,7 @@ use planscope_syntax::{Side, Span};
 use super::cursor::{Cursor, LineUse};
 use super::headline::is_boundary;
 use super::row::{self, Bracket, DiffLine, Row, RowKey};
-use super::sides::{diff, forces, side_of};
+use super::sides::{forces, side_of};
 
 /// Deeper rows are skipped, because the code that shows a diff recurses over it.
 const MAX_DEPTH: usize = 64;
@@ -47,11 +47,11 @@ impl<'c, 'a> DiffParser<'c, 'a> {
                 }
                 Ok(DiffLine::Hidden { count, are_blocks }) => {
                     let key = if are_blocks { RowKey::Block("".into(), None) } else { RowKey::None };
-                    (key, diff(DiffAction::Unchanged, DiffShape::Hidden(count)))
+                    (key, Diff::new(DiffAction::Unchanged, DiffShape::Hidden(count)))
                 }
                 Ok(DiffLine::Row(row)) if row.closes == Some(bracket) => {
                     if members.is_empty() && comments.contains("contents will not be displayed") {
-                        let diff = diff(DiffAction::Unchanged, row::masked(Sensitivity::Kept, false));
+                        let diff = Diff::new(DiffAction::Unchanged, row::masked(Sensitivity::Kept, false));
                         members.push(Member { key: RowKey::None, diff, span: self.cursor.span_from(first) });
                     }
                     return (members, Some(row));
@@ -124,7 +124,7 @@ impl<'c, 'a> DiffParser<'c, 'a> {
             row = closing;
         }
         let mut values = values.into_iter().map(|shape| with_action(action, shape, comments));
-        let first = values.next().unwrap_or_else(|| diff(action, DiffShape::Null));
+        let first = values.next().unwrap_or_else(|| Diff::new(action, DiffShape::Null));
         let whole = match values.next_back() {
             Some(last) if action == DiffAction::Created => last,
             Some(last) if action != DiffAction::Removed || last.shape != DiffShape::Null => {
@@ -193,21 +193,22 @@ fn with_action(action: DiffAction, shape: DiffShape, comments: &str) -> Diff {
         }
         other => other,
     };
-    diff(action, shape)
+    Diff::new(action, shape)
 }
 
 fn swap(first: Diff, last: Diff) -> Diff {
     let alone = |it: Diff, side| side_of(&Diff { action: DiffAction::Updated, ..it }, side).map(Box::new);
     match alone(first, Side::Before).zip(alone(last, Side::After)) {
-        Some((before, after)) => diff(DiffAction::Updated, DiffShape::Swap { before, after }),
-        None => diff(DiffAction::Updated, DiffShape::Null),
+        Some((before, after)) => Diff::new(DiffAction::Updated, DiffShape::Swap { before, after }),
+        None => Diff::new(DiffAction::Updated, DiffShape::Null),
     }
 }
 
 fn enclosed(bracket: Bracket, mut members: Vec<Member>) -> DiffShape {
     match bracket {
         Bracket::Json => {
-            let content = members.pop().map_or(diff(DiffAction::Unchanged, DiffShape::Null), |it| it.diff);
+            let content =
+                members.pop().map_or(Diff::new(DiffAction::Unchanged, DiffShape::Null), |it| it.diff);
             DiffShape::Json(Box::new(content))
         }
         Bracket::Square | Bracket::Heredoc => {
@@ -244,7 +245,7 @@ pub(super) fn entries(members: Vec<Member>) -> Vec<DiffEntry> {
         };
         let action = part.action;
         let block = match label {
-            Some(name) => diff(action, DiffShape::Object(vec![DiffEntry { name, diff: part }])),
+            Some(name) => Diff::new(action, DiffShape::Object(vec![DiffEntry { name, diff: part }])),
             None => part,
         };
         match entries.last_mut().filter(|last| last.name == name).map(|last| &mut last.diff) {
@@ -252,7 +253,7 @@ pub(super) fn entries(members: Vec<Member>) -> Vec<DiffEntry> {
                 blocks.push(block);
                 *all = if *all == action { action } else { DiffAction::Updated };
             }
-            _ => entries.push(DiffEntry { name, diff: diff(action, DiffShape::Blocks(vec![block])) }),
+            _ => entries.push(DiffEntry { name, diff: Diff::new(action, DiffShape::Blocks(vec![block])) }),
         }
     }
     entries

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use ecow::EcoString;
-use planscope_config::address::AbsInstance;
+use planscope_address::{Item, Resource, ResourceMode};
 use planscope_plan::{
-    Action, Address, Change, ChangeReason, Deferred, DiffAction, DiffShape, Import, Invocation,
+    Action, Address, Change, ChangeReason, Deferred, Diff, DiffAction, DiffShape, Import, Invocation,
     LifecycleTrigger, OnFailure, OutputChange, SourceBlock, StatedReason, TriggerEvent,
 };
 use planscope_syntax::{Diagnostic, Side, Span};
@@ -16,9 +16,8 @@ use super::body::{DiffParser, Member, entries};
 use super::cursor::LineUse;
 use super::headline::{BlockHeader, Headline, HeadlineKind, HeadlineNote};
 use super::row::{Bracket, RowKey};
-use super::sides::{diff, forcing_paths, is_hidden_blocks, value_of};
-use crate::entry::ChangeEntry;
-use crate::printed::action_address;
+use super::sides::{forcing_paths, is_hidden_blocks, value_of};
+use crate::entry::{ChangeEntry, action_address, instance_address};
 
 /// Whether the line starts a headline, a note or a block header, and so does not continue a wrapped line.
 fn stands_alone(line: &str) -> bool {
@@ -188,12 +187,8 @@ impl TextReader<'_> {
             {
                 self.cursor.at += 1;
                 let members = self.members_of(Some(&header));
-                let module = change.address.module();
-                let own =
-                    format!("{module}{}action.{}", if module.is_empty() { "" } else { "." }, header.name);
-                let Some(action) = stated_address.take().or_else(|| action_address(&own).ok()) else {
-                    continue;
-                };
+                let item = Item::Resource(Resource::new(ResourceMode::Action, header.type_name, header.name));
+                let action = stated_address.take().unwrap_or_else(|| change.address.module().child(item));
                 let trigger = LifecycleTrigger {
                     resource: change.address.clone(),
                     event: event(change.action, is_before),
@@ -231,12 +226,12 @@ fn invocation(action: Address, members: Vec<Member>, span: Span) -> Invocation {
 }
 
 fn add_note(change: &mut Change, note: HeadlineNote) {
-    let address = |text: &str| Some(Address::from(&text.parse::<AbsInstance>().ok()?));
     match note {
         HeadlineNote::Reason(reason) => change.reason = Some(reason),
-        HeadlineNote::MovedFrom(from) => change.previous_address = address(&from),
+        HeadlineNote::MovedFrom(from) => change.previous_address = instance_address(&from),
         HeadlineNote::MovedAway(from) => {
-            (change.previous_address, change.reason) = (address(&from), Some(ChangeReason::NoMoveTarget));
+            (change.previous_address, change.reason) =
+                (instance_address(&from), Some(ChangeReason::NoMoveTarget));
         }
         HeadlineNote::Imported(id) => {
             change.importing = Some(Import { id: id.into(), identity: None, generated_config: None })
@@ -259,7 +254,7 @@ fn add_diff(change: &mut Change, members: Vec<Member>, header: Span, whole: Span
         entries.iter().filter(|it| matches!(it.diff.shape, DiffShape::Blocks(_)) && !is_hidden_blocks(it));
     change.block_names = blocks.map(|it| it.name.clone()).collect();
     change.stated_diff = Some(entries.as_slice().into());
-    let object = diff(DiffAction::Updated, DiffShape::Object(entries));
+    let object = Diff::new(DiffAction::Updated, DiffShape::Object(entries));
     forcing_paths(&object, &mut Vec::new(), &mut change.replace_paths);
     if !matches!(change.action, Action::Create | Action::Read) {
         change.before = value_of(&object, Side::Before);

@@ -1,5 +1,6 @@
 //! The comments above a change, which name it and give its reason, and the header line of its block.
 
+use ecow::EcoString;
 use planscope_plan::{Action, ChangeReason, StatedReason};
 
 use super::row::quoted;
@@ -162,8 +163,8 @@ impl HeadlineNote {
 pub(super) struct BlockHeader {
     pub(super) sign: String,
     pub(super) is_action: bool,
-    /// `TYPE.NAME`
-    pub(super) name: String,
+    pub(super) type_name: EcoString,
+    pub(super) name: EcoString,
     /// False if the line ends in `{}`.
     pub(super) has_body: bool,
 }
@@ -178,8 +179,8 @@ impl BlockHeader {
         let (name, rest) = quoted(rest.trim_start())?;
         let rest = rest.trim_start().strip_prefix('{')?;
         matches!(rest.trim_start_matches('}').trim(), "" | "# forces replacement").then_some(())?;
-        let (sign, name) = (sign.trim().to_owned(), format!("{type_name}.{name}"));
-        Some(Self { sign, is_action: keyword == "action", name, has_body: !rest.starts_with('}') })
+        let sign = sign.trim().to_owned();
+        Some(Self { sign, is_action: keyword == "action", type_name, name, has_body: !rest.starts_with('}') })
     }
 
     pub(super) fn action(&self) -> Option<Action> {

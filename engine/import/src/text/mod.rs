@@ -18,7 +18,6 @@ use planscope_workspace::detect::transcript::{self, Line};
 
 use self::cursor::Cursor;
 use self::headline::{BlockHeader, split_address};
-pub(crate) use self::sides::diff;
 use crate::InputFile;
 use crate::builder::NO_VALUES;
 use crate::builder::PlanBuilder;
@@ -140,10 +139,10 @@ impl<'a> TextReader<'a> {
 
     fn read_prose(&mut self, line: &str) {
         let span = self.cursor.last_span();
-        let tool = [("Terraform ", Flavor::Terraform), ("OpenTofu ", Flavor::OpenTofu)]
+        let flavor = [("Terraform ", Flavor::Terraform), ("OpenTofu ", Flavor::OpenTofu)]
             .into_iter()
-            .find_map(|(name, tool)| Some((tool, line.strip_prefix(name)?)));
-        let after_name = tool.map_or("", |(_, after_name)| after_name);
+            .find_map(|(name, flavor)| Some((flavor, line.strip_prefix(name)?)));
+        let after_name = flavor.map_or("", |(_, after_name)| after_name);
         if let Some(name) = atlantis_project(line) {
             self.end_plan();
             self.printed.name = name.into();
@@ -183,10 +182,10 @@ impl<'a> TextReader<'a> {
         } else {
             self.printed.runs.extend(started(line, span));
         }
-        if let Some((tool, _)) =
-            tool.filter(|_| after_name.contains("the following") || after_name.starts_with("has c"))
+        if let Some((flavor, _)) =
+            flavor.filter(|_| after_name.contains("the following") || after_name.starts_with("has c"))
         {
-            self.printed.tool = Some(tool);
+            self.printed.flavor = Some(flavor);
         }
         if line.starts_with("This is a refresh-only plan")
             || line.starts_with("No changes. Your infrastructure still")

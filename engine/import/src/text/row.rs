@@ -2,10 +2,8 @@
 //! pull-request comments move the signs and web pages drop leading spaces.
 
 use ecow::EcoString;
-use planscope_plan::{DiffAction, DiffShape, Masked, Sensitivity};
+use planscope_plan::{Diff, DiffAction, DiffShape, Masked, Sensitivity};
 use planscope_value::{Number, Origin};
-
-use super::sides::diff;
 
 const MASKED: DiffShape = DiffShape::Masked(Masked { sensitivity: Sensitivity::Kept, value_changes: false });
 
@@ -149,7 +147,7 @@ impl Row {
 fn value(text: &str) -> Option<(DiffShape, &str)> {
     let Some(inner) = text.strip_prefix("jsonencode(") else { return plain_value(text) };
     let (content, rest) = plain_value(inner)?;
-    Some((DiffShape::Json(Box::new(diff(DiffAction::Unchanged, content))), rest.strip_prefix(')')?))
+    Some((DiffShape::Json(Box::new(Diff::new(DiffAction::Unchanged, content))), rest.strip_prefix(')')?))
 }
 
 fn plain_value(text: &str) -> Option<(DiffShape, &str)> {

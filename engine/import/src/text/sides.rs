@@ -4,10 +4,6 @@ use planscope_plan::{Diff, DiffAction, DiffEntry, DiffShape};
 use planscope_syntax::Side;
 use planscope_value::{Number, Origin, Path, Step, Type, Value};
 
-pub(crate) fn diff(action: DiffAction, shape: DiffShape) -> Diff {
-    Diff { action, shape, forces_replacement: false, may_replace: None, assumptions: Vec::new() }
-}
-
 /// One side of a diff, with every part marked as removed (Before) or created (After). `None` if that side has no
 /// value.
 pub(super) fn side_of(whole: &Diff, side: Side) -> Option<Diff> {
@@ -33,7 +29,7 @@ pub(super) fn side_of(whole: &Diff, side: Side) -> Option<Diff> {
         DiffShape::Hidden(_) => return Some(whole.clone()),
         other => other.clone(),
     };
-    Some(diff(action, shape))
+    Some(Diff::new(action, shape))
 }
 
 /// The value on one side of a diff. Hidden parts are omitted, and sensitive parts become marked nulls.

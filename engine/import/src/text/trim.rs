@@ -65,7 +65,7 @@ impl<'a> TextReader<'a> {
     /// dropped.
     fn progress(&self) -> impl PartialEq + use<'a> {
         let counts = [self.plans.len(), self.printed.outputs.len(), self.headless.len()];
-        (counts, self.stage, self.is_in_drift, self.printed.tool, self.printed.mode, self.printed.stops_at)
+        (counts, self.stage, self.is_in_drift, self.printed.flavor, self.printed.mode, self.printed.stops_at)
     }
 }
 
