@@ -32,7 +32,7 @@ use crate::outcome::{numbered, provisioners};
 use crate::prior::PriorState;
 use crate::request::PlanRequest;
 use crate::types::ProviderTypes;
-use crate::walk::{self, Evaluated, WalkContext, Walked, blind_spots};
+use crate::walk::{self, Evaluated, WalkContext, blind_spots};
 use crate::{Inputs, Options, Prior};
 
 /// Plans the configuration. Whatever is wrong with the inputs is in the plan's diagnostics.
@@ -176,57 +176,38 @@ impl<'a, 's> Run<'a, 's> {
         let are_inputs_read = !self.plan.has_errors();
         let outline = self.prepare_walk(&configuration, &mut prior);
 
-        let Walked {
-            planned,
-            selected,
-            lineage,
-            reads,
-            outputs,
-            checks,
-            invocations,
-            variables,
-            diagnostics,
-            lacks_values,
-            prevented_destroys,
-            unmatched_targets,
-            values,
-            prior_calls,
-            coincidences,
-            unplanned,
-            budget,
-            doubtful_deletes,
-            ..
-        } = walk::walk(self.context(&outline), prior, self.budget());
+        let walked = walk::walk(self.context(&outline), prior, self.budget());
         let Outline { declarations, graph, has_loops } = outline;
         (self.session.on_stage)(PlanStage::Ordering);
-        let plan = &mut self.plan;
+        let (plan, is_within_budget) = (&mut self.plan, walked.budget.overdraft().is_none());
         // After a syntax error, most errors of the walk would only follow from the part that did not parse.
         if !configuration.has_syntax_errors {
-            plan.diagnostics.extend(diagnostics);
+            plan.diagnostics.extend(walked.diagnostics);
         }
-        plan.blind_spots.extend(doubtful_deletes);
-        plan.is_fully_evaluated = are_inputs_read && !lacks_values && budget.overdraft().is_none();
-        (plan.prevented_destroys, plan.unmatched_targets) = (prevented_destroys, unmatched_targets);
+        plan.blind_spots.extend(walked.doubtful_deletes);
+        plan.is_fully_evaluated = are_inputs_read && !walked.lacks_values && is_within_budget;
+        (plan.prevented_destroys, plan.unmatched_targets) =
+            (walked.prevented_destroys, walked.unmatched_targets);
         plan.provisioners = provisioners(&declarations);
-        plan.plan_graph = graph.finish(self.flavor, &selected, &planned);
-        if !has_loops && budget.overdraft().is_none() {
+        plan.plan_graph = graph.finish(self.flavor, &walked.selected, &walked.planned);
+        if !has_loops && is_within_budget {
             let decisions = Decisions {
-                planned: &planned,
-                invocations: &invocations,
-                lineage: &lineage,
-                selected: &selected,
+                planned: &walked.planned,
+                invocations: &walked.invocations,
+                lineage: &walked.lineage,
+                selected: &walked.selected,
                 filter: &self.request.filter,
             };
             plan.apply_graph = apply::build(&declarations, &decisions, &mut plan.diagnostics);
             plan.diagnostics.extend(cycles::report(&plan.apply_graph));
         }
-        let late = numbered(&planned)
+        let late = numbered(&walked.planned)
             .filter(|(_, planned)| planned.destroys_late && planned.change.action.destroys());
         plan.late_destroys = late.map(|(id, planned)| (id, planned.late_span)).collect();
-        plan.changes = planned.into_iter().map(|planned| planned.change).collect();
-        (plan.reads, plan.outputs, plan.checks) = (reads, outputs, checks);
-        (plan.invocations, plan.variables) = (invocations, variables);
-        if !plan.has_syntax_errors && budget.overdraft().is_none() {
+        plan.changes = walked.planned.into_iter().map(|planned| planned.change).collect();
+        (plan.reads, plan.outputs, plan.checks) = (walked.reads, walked.outputs, walked.checks);
+        (plan.invocations, plan.variables) = (walked.invocations, walked.variables);
+        if !plan.has_syntax_errors && is_within_budget {
             let comparison = blind_spots::Comparison {
                 inputs: self.inputs,
                 request: &self.request,
@@ -234,16 +215,16 @@ impl<'a, 's> Run<'a, 's> {
                 assumptions: &self.assumptions,
                 reads: &self.reads,
                 declarations: &declarations,
-                values: &values,
+                values: &walked.values,
                 before: self.before.as_deref(),
-                prior_calls: &prior_calls,
-                unplanned: &unplanned,
-                coincidences: &coincidences,
+                prior_calls: &walked.prior_calls,
+                unplanned: &walked.unplanned,
+                coincidences: &walked.coincidences,
                 one_sided_modules: &self.one_sided_modules,
             };
             comparison.add_blind_spots(plan);
         }
-        Evaluated { configuration, values, budget }
+        Evaluated { configuration, values: walked.values, budget: walked.budget }
     }
 
     /// The budget for walking After. Both sides are in memory together, so it is what Before has left.

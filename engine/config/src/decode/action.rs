@@ -74,7 +74,6 @@ impl Decoder {
             actions,
             condition,
             on_failure: on_failure.and_then(|it| self.keyword(&it.expr, "on_failure", ON_FAILURE)),
-            header: block.header,
             span: block.span,
         }
     }

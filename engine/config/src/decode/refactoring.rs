@@ -36,7 +36,7 @@ impl Decoder {
             [Some(ResourceMode::Ephemeral), _] | [_, Some(ResourceMode::Ephemeral)] => {
                 "An ephemeral resource has no state to move."
             }
-            _ => return self.module.moved.push(Moved { from, to, header: block.header, span: block.span }),
+            _ => return self.module.moved.push(Moved { from, to, header: block.header }),
         };
         self.error(block.header, INVALID_MOVED, problem);
     }
@@ -44,7 +44,7 @@ impl Decoder {
     pub(super) fn removed(&mut self, block: &Block) {
         self.only(block, &REMOVED);
         let destroy = self.removed_destroys(block);
-        let (connection, provisioners) = self.provisioning(&block.body);
+        let (_, provisioners) = self.provisioning(&block.body);
         let Some(from) = self.endpoint(block, "from") else { return };
         for provisioner in &provisioners {
             if from.target.resource().is_none() {
@@ -65,9 +65,7 @@ impl Decoder {
             let detail = "Only a managed resource needs one. For any other, just delete its block.";
             return self.error(from.span, INVALID_REMOVED, detail);
         }
-        let removed =
-            Removed { from, destroy, connection, provisioners, header: block.header, span: block.span };
-        self.module.removed.push(removed);
+        self.module.removed.push(Removed { from, destroy, header: block.header });
     }
 
     fn removed_destroys(&mut self, block: &Block) -> bool {
@@ -105,16 +103,9 @@ impl Decoder {
             return self.error(to.span, "Invalid import address", detail);
         };
         let provider = self.provider_of(block, &to.resource.type_name);
-        let (for_each, header, span) = (argument("for_each"), block.header, block.span);
-        self.module.imports.extend(identified.then_some(Import {
-            to,
-            id,
-            identity,
-            for_each,
-            provider,
-            header,
-            span,
-        }));
+        let import =
+            Import { to, id, identity, for_each: argument("for_each"), provider, header: block.header };
+        self.module.imports.extend(identified.then_some(import));
     }
 }
 

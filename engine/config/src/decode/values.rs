@@ -189,11 +189,6 @@ impl Decoder {
             let summary = eco_format!("Invalid {} condition", block.kind.text);
             self.error(condition.span, summary, "The condition refers to nothing, so it checks nothing.");
         }
-        Some(Condition {
-            condition: condition.clone(),
-            error_message: message.clone(),
-            header: block.header,
-            span: block.span,
-        })
+        Some(Condition { condition: condition.clone(), error_message: message.clone(), span: block.span })
     }
 }

@@ -8,9 +8,10 @@ use ecow::{EcoString, eco_format};
 use planscope_address::{Reference, Subject};
 use planscope_eval::{Assumed, Budget, Flavor, Phase, Scope};
 use planscope_syntax::hcl::{Expr, Traversal};
-use planscope_syntax::{Diagnostic, FileReads, FileUse, Files, Span};
+use planscope_syntax::{Diagnostic, FileUse, Files, Span};
 use planscope_value::{AssumptionId, Type, Value, convert};
 
+use super::Loader;
 use crate::rule::FlavorRule;
 use crate::{Configuration, ModuleId, Variable};
 
@@ -18,8 +19,7 @@ const MAX_CHAIN: usize = 100;
 
 pub(super) struct EarlyEvaluator<'a> {
     configuration: &'a Configuration,
-    files: &'a dyn Files,
-    reads: &'a FileReads,
+    loader: &'a Loader<'a>,
     workspace: &'a str,
     budget: &'a Budget,
     values: BTreeMap<(ModuleId, Subject), Value>,
@@ -33,12 +33,11 @@ fn too_early(detail: impl Into<EcoString>) -> Diagnostic {
 impl<'a> EarlyEvaluator<'a> {
     pub(super) fn new(
         configuration: &'a Configuration,
-        files: &'a dyn Files,
-        reads: &'a FileReads,
+        loader: &'a Loader<'a>,
         workspace: &'a str,
         budget: &'a Budget,
     ) -> Self {
-        Self { configuration, files, reads, workspace, budget, values: BTreeMap::new(), chain: 0 }
+        Self { configuration, loader, workspace, budget, values: BTreeMap::new(), chain: 0 }
     }
 
     /// The text of `expr`, or `None` if it is null.
@@ -162,11 +161,11 @@ impl Scope for EarlyScope<'_> {
     }
 
     fn files(&self) -> &dyn Files {
-        self.early.files
+        self.early.loader.files
     }
 
     fn note_read(&self, path: &str, span: Span, usage: FileUse) {
-        self.early.reads.note(self.early.configuration.side, path, span, usage);
+        self.early.loader.reads.note(self.early.configuration.side, path, span, usage);
     }
 
     fn phase(&self) -> Phase {

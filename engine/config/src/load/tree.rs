@@ -34,15 +34,10 @@ pub(super) fn build(loader: &mut Loader, options: &LoadOptions) -> Configuration
         loader.broken_files += 1;
         root.module = Arc::new(Module { files, ..Module::default() });
     }
-    let configuration = Configuration {
-        flavor: options.flavor,
-        side: loader.side,
-        modules: vec![ModuleNode::new(ModuleId::ROOT, ModulePath::root(), None, root.module.clone())],
-        inputs: loader.inputs(&root.module, options),
-        has_syntax_errors: false,
-        locked_providers: loader.locked_providers(),
-        file_reads: Vec::new(),
-    };
+    let mut configuration = Configuration::of_root(options.flavor, root.module.clone());
+    configuration.side = loader.side;
+    configuration.inputs = loader.inputs(&root.module, options);
+    configuration.locked_providers = loader.locked_providers();
     let folders = BTreeMap::from([(EcoString::new(), root)]);
     let workspace = options.environment.iter().find(|(name, _)| name == "TF_WORKSPACE");
     let workspace = workspace.map_or("default", |(_, value)| value);
@@ -173,13 +168,7 @@ impl TreeBuilder<'_, '_> {
             return Ok(None);
         };
         let invalid = |detail: &str| Diagnostic::error("Invalid module source", detail).at(source_expr.span);
-        let mut early = EarlyEvaluator::new(
-            &self.configuration,
-            self.loader.files,
-            &self.loader.reads,
-            self.workspace,
-            &self.budget,
-        );
+        let mut early = EarlyEvaluator::new(&self.configuration, self.loader, self.workspace, &self.budget);
         let source = early.string(parent, source_expr)?.unwrap_or_default();
         let kind = source::classify(&source).ok_or_else(|| {
             invalid("This is neither a path, a registry address nor a URL.")

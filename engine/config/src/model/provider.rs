@@ -63,8 +63,7 @@ pub struct ResolvedProvider<'a> {
     pub address: AbsProvider,
     /// The module that holds the configuration.
     pub module: ModuleId,
-    /// `None` for the empty default configuration that the root module has without a block.
-    pub config: Option<&'a ProviderConfig>,
+
     /// The instance key, and the module in which it is written.
     pub key: Option<(ModuleId, &'a Expr)>,
 }
@@ -94,7 +93,7 @@ impl Configuration {
                 _ => {
                     let (source, alias) = (wanted.source.clone(), wanted.local.alias.clone());
                     let address = AbsProvider { module: node.path.clone(), source, alias };
-                    return Some(ResolvedProvider { address, module: node.id, config, key });
+                    return Some(ResolvedProvider { address, module: node.id, key });
                 }
             }
         }

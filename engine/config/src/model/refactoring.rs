@@ -5,9 +5,9 @@ use planscope_address::{
     self as address, AbsInstance, ConfigResource, ModuleInstance, ModulePath, ModuleStep, Target,
 };
 use planscope_syntax::Span;
-use planscope_syntax::hcl::{Body, Expr};
+use planscope_syntax::hcl::Expr;
 
-use super::{ProviderRef, Provisioner};
+use super::ProviderRef;
 
 /// A `moved` block. Both ends are modules or both are resources.
 #[derive(Debug, Clone)]
@@ -15,7 +15,6 @@ pub struct Moved {
     pub from: Endpoint,
     pub to: Endpoint,
     pub header: Span,
-    pub span: Span,
 }
 
 /// An address relative to the module that holds the block.
@@ -90,10 +89,7 @@ pub struct Removed {
     pub from: Endpoint,
     /// Whether the objects are destroyed, or only forgotten. If the block does not say, this is the flavor's default.
     pub destroy: bool,
-    pub connection: Option<Body>,
-    pub provisioners: Vec<Provisioner>,
     pub header: Span,
-    pub span: Span,
 }
 
 impl Removed {
@@ -116,7 +112,6 @@ pub struct Import {
     pub for_each: Option<Expr>,
     pub provider: ProviderRef,
     pub header: Span,
-    pub span: Span,
 }
 
 /// The address of a managed resource instance, with keys still to evaluate.

@@ -127,7 +127,6 @@ pub struct ActionTrigger {
     pub condition: Option<Expr>,
     pub actions: Vec<ActionRef>,
     pub on_failure: Option<OnFailure>,
-    pub header: Span,
     pub span: Span,
 }
 

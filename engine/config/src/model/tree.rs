@@ -5,7 +5,7 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use ecow::EcoString;
-use planscope_address::{ConfigResource, ModulePath};
+use planscope_address::{ConfigResource, ModuleInstance, ModulePath};
 use planscope_eval::Flavor;
 use planscope_syntax::{FileRead, Side};
 
@@ -74,7 +74,7 @@ pub struct RemoteSource {
 }
 
 impl ModuleNode {
-    pub(crate) fn new(id: ModuleId, path: ModulePath, parent: Option<ModuleId>, module: Arc<Module>) -> Self {
+    fn new(id: ModuleId, path: ModulePath, parent: Option<ModuleId>, module: Arc<Module>) -> Self {
         Self { id, path, parent, folder: EcoString::new(), origin: None, module, callees: BTreeMap::new() }
     }
 
@@ -87,9 +87,9 @@ impl ModuleNode {
 }
 
 impl Configuration {
-    /// A configuration with only a root module, for a caller that builds one without files.
-    pub fn of_root(flavor: Flavor, module: Module) -> Self {
-        let root = ModuleNode::new(ModuleId::ROOT, ModulePath::root(), None, Arc::new(module));
+    /// A configuration with only a root module. [`Self::add_callee`] adds the others.
+    pub fn of_root(flavor: Flavor, module: impl Into<Arc<Module>>) -> Self {
+        let root = ModuleNode::new(ModuleId::ROOT, ModulePath::root(), None, module.into());
         let (inputs, locked_providers) = Default::default();
         Self {
             flavor,
@@ -133,6 +133,18 @@ impl Configuration {
     /// What the call at `path` leads to. `None` if there is no such call, or it lies in a closed module.
     pub fn callee(&self, path: &ModulePath) -> Option<&Callee> {
         self.find(&path.parent()?)?.callees.get(path.steps().last()?)
+    }
+
+    /// The first call on the way to `module` that leads to no files, and its position among the steps of `module`.
+    pub fn first_unloaded(&self, module: &ModuleInstance) -> Option<(usize, &Callee)> {
+        let mut node = self.root();
+        for (depth, step) in module.steps().iter().enumerate() {
+            match node.callees.get(&step.name)? {
+                Callee::Loaded(child) => node = &self[*child],
+                callee => return Some((depth, callee)),
+            }
+        }
+        None
     }
 
     pub fn root(&self) -> &ModuleNode {

@@ -57,7 +57,6 @@ pub struct Output {
 pub struct Condition {
     pub condition: Expr,
     pub error_message: Expr,
-    pub header: Span,
     pub span: Span,
 }
 

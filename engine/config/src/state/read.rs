@@ -97,7 +97,7 @@ struct StateReader<'a> {
     flavor: Flavor,
     dependencies: Vec<ConfigResource>,
     positions: FxHashMap<Cow<'a, str>, u32>,
-    providers: FxHashMap<Cow<'a, str>, (AbsProvider, InstanceKey)>,
+    providers: FxHashMap<Cow<'a, str>, AbsProvider>,
     seen: FxHashSet<AbsResource>,
 }
 
@@ -115,15 +115,14 @@ impl<'a> StateReader<'a> {
         if !self.seen.insert(address.clone()) {
             return Err(damaged(eco_format!("It lists {address} twice.")));
         }
-        let mut provider =
-            file.provider.map(|text| self.provider(text)).transpose()?.map(|(provider, _)| provider);
+        let mut provider = file.provider.map(|text| self.provider(text)).transpose()?;
         let mut objects = Vec::new();
         let mut keys = FxHashSet::default();
         for mut object in file.instances.into_iter().flatten() {
             let own = object.provider.take().map(|text| self.provider(text)).transpose()?;
-            let (own, provider_key) = own.unzip();
+
             provider = provider.or(own);
-            let object = self.object(&address, object, provider_key.unwrap_or_default())?;
+            let object = self.object(&address, object)?;
             if !keys.insert((object.key.clone(), object.deposed.clone())) {
                 return Err(damaged(eco_format!("It lists {address}{} twice.", object.key)));
             }
@@ -133,12 +132,7 @@ impl<'a> StateReader<'a> {
         Ok(StateResource { address, provider, objects })
     }
 
-    fn object(
-        &mut self,
-        address: &AbsResource,
-        file: FileObject<'a>,
-        provider_key: InstanceKey,
-    ) -> Result<StateObject, Diagnostic> {
+    fn object(&mut self, address: &AbsResource, file: FileObject<'a>) -> Result<StateObject, Diagnostic> {
         let key = match file.index_key {
             Value::Null => Some(InstanceKey::None),
             Value::String(key) => Some(InstanceKey::String(key.into())),
@@ -166,7 +160,6 @@ impl<'a> StateReader<'a> {
             tainted: file.status == "tainted",
             create_before_destroy: file.create_before_destroy,
             skip_destroy: file.skip_destroy,
-            provider_key,
             schema_version: file.schema_version,
             attributes,
             sensitive_paths: paths.map(|path| path.into_iter().map(path_step).collect()).collect(),
@@ -184,14 +177,11 @@ impl<'a> StateReader<'a> {
         Ok(position)
     }
 
-    fn provider(
-        &mut self,
-        BorrowedText(text): BorrowedText<'a>,
-    ) -> Result<(AbsProvider, InstanceKey), Diagnostic> {
+    fn provider(&mut self, BorrowedText(text): BorrowedText<'a>) -> Result<AbsProvider, Diagnostic> {
         if let Some(known) = self.providers.get(&text) {
             return Ok(known.clone());
         }
-        let parsed = AbsProvider::parse(&text, self.flavor).map_err(|error| damaged(error.detail))?;
+        let (parsed, _) = AbsProvider::parse(&text, self.flavor).map_err(|error| damaged(error.detail))?;
         self.providers.insert(text, parsed.clone());
         Ok(parsed)
     }

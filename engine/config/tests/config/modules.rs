@@ -146,12 +146,11 @@ resource "own_x" "r" {}
         let reference = &loaded.configuration.resource(&address).unwrap().provider;
         let found = loaded.configuration.resolve_provider(module, reference).unwrap();
         let key = found.key.map_or("", |(_, key)| loaded.text(key.span));
-        format!("{} {} {key}", found.address, found.config.is_some())
-            .replace("registry.opentofu.org/hashicorp/", "")
+        format!("{} {key}", found.address).replace("registry.opentofu.org/hashicorp/", "")
     };
-    assert_eq!(resolved("a_x"), r#"provider["a"].each true ["eu"]"#);
-    assert_eq!(resolved("b_x"), r#"provider["b"] false "#);
-    assert_eq!(resolved("own_x"), r#"module.m.provider["own"] true "#);
+    assert_eq!(resolved("a_x"), r#"provider["a"].each ["eu"]"#);
+    assert_eq!(resolved("b_x"), r#"provider["b"] "#);
+    assert_eq!(resolved("own_x"), r#"module.m.provider["own"] "#);
 }
 
 #[test]

@@ -69,7 +69,7 @@ impl ImpliedDeclarations {
         let blocks =
             self.0.entry(owner.module.path()).or_default().triggers.entry(owner.resource).or_default();
         let (events, actions, on_failure) = Default::default();
-        let silent = ActionTrigger { events, condition: None, actions, on_failure, header: span, span };
+        let silent = ActionTrigger { events, condition: None, actions, on_failure, span };
         blocks.resize(blocks.len().max(block + 1), silent);
         let action =
             address::Action { type_name: run.action.type_name().clone(), name: run.action.name().clone() };
@@ -96,8 +96,7 @@ impl ImpliedDeclarations {
         }
         for &(ref address, span) in &implied.with_conditions {
             let Some(resource) = module.resources.get_mut(address) else { continue };
-            let condition =
-                Condition { condition: unstated(span), error_message: unstated(span), header: span, span };
+            let condition = Condition { condition: unstated(span), error_message: unstated(span), span };
             resource.lifecycle.preconditions.push(condition);
         }
         for (address, triggers) in &implied.triggers {

@@ -6,6 +6,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 
 use ecow::{EcoString, eco_format};
+use planscope_address::{Address, Item};
 use planscope_config::address::ProviderSource;
 use planscope_eval::evaluate_constant;
 use planscope_plan::{AssumedValue, Assumption, AssumptionKind, Plan};
@@ -168,17 +169,17 @@ impl Assumptions {
         self.table.borrow_mut().entries[id.0 as usize].refusal = Some(with_hint(error));
     }
 
-    /// Returns the user's value for `key`, or else a placeholder. A given object may leave attributes out.
-    pub(crate) fn stand_in(&self, key: &str, kind: AssumptionKind, span: Option<Span>) -> Value {
+    /// Returns the user's value for `key`, or else a placeholder. An object that is given for a resource or a module
+    /// may leave attributes out.
+    pub(crate) fn stand_in(&self, key: &Address, kind: AssumptionKind, span: Option<Span>) -> Value {
+        let (is_object, key) = (!matches!(key.item(), Item::Variable(_) | Item::Local(_)), &**key);
         let id = self.note(key, kind, span);
         let placeholder = Value::placeholder(key, id);
         let value = match self.given(key) {
-            Some(given) => {
-                match given.as_attributes().filter(|_| !key.contains("var.") && !key.contains("local.")) {
-                    Some(attributes) => Value::open_object(attributes.clone(), placeholder).assuming(id),
-                    None => given.clone().assuming(id),
-                }
-            }
+            Some(given) => match given.as_attributes().filter(|_| is_object) {
+                Some(attributes) => Value::open_object(attributes.clone(), placeholder).assuming(id),
+                None => given.clone().assuming(id),
+            },
             None => placeholder,
         };
         self.record(id, &value);

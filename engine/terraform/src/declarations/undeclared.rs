@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ecow::EcoString;
-use planscope_address::ResourceMode;
+use planscope_address::{Resource, ResourceMode};
 use planscope_config::{Configuration, ModuleId, ModuleNode};
 use planscope_syntax::{Diagnostic, Span};
 use rustc_hash::FxHashSet;
@@ -92,7 +92,13 @@ fn one(node: &ModuleNode, name: &Name) -> Diagnostic {
         format!("Reference to an undeclared {noun}"),
         format!("{text} is not declared in {}.", place(node)),
     );
-    match known.iter().find(|known| known.strip_prefix("data.") == Some(&text)) {
+    let as_data = match name {
+        Name::Resource(it) if it.mode == ResourceMode::Managed => {
+            Some(Resource { mode: ResourceMode::Data, ..it.clone() })
+        }
+        _ => None,
+    };
+    match as_data.filter(|data| module.resources.contains_key(data)) {
         Some(data) => error.with_hint(format!("Did you mean the data source {data}?")),
         None => error
             .with_hint(format!("Add the file that declares it, or write {fix}."))

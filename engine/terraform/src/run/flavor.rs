@@ -5,7 +5,8 @@ use planscope_eval::Flavor;
 
 use crate::{Inputs, Prior, Session};
 
-/// What only one tool accepts counts first, then the tool that ran last, then what the configuration asks for.
+/// Follows the strongest clue: syntax or an option that only one tool has, then the tool that ran last, then
+/// `required_version`.
 pub(super) fn choose(inputs: &Inputs<'_>, session: &mut Session<'_>) -> Flavor {
     if let Some(flavor) = inputs.options.flavor {
         return flavor;

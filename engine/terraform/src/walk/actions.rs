@@ -71,10 +71,11 @@ impl Walk<'_> {
                     "No such action to invoke",
                     format!("The configuration has no {target}."),
                 );
-                self.diagnostics
+                self.results
+                    .diagnostics
                     .push(error.with_hint("Name an action block, such as action.local_command.notify."));
             }
-            self.invocations.extend(runs);
+            self.results.invocations.extend(runs);
         }
     }
 
@@ -96,7 +97,10 @@ impl Walk<'_> {
             }
         }
         for runs in found {
-            runs.map_or_else(|error| self.diagnostics.push(error), |runs| self.invocations.extend(runs));
+            runs.map_or_else(
+                |error| self.results.diagnostics.push(error),
+                |runs| self.results.invocations.extend(runs),
+            );
         }
     }
 

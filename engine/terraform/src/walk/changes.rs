@@ -40,21 +40,10 @@ impl Changes {
         self.all.push(planned);
     }
 
-    /// The changes sorted by address. A change is large, so this sorts positions and then moves each change once.
-    pub(super) fn in_order(self) -> Vec<PlannedChange> {
-        let mut order: Vec<usize> = (0..self.all.len()).collect();
-        order.sort_by_key(|&index| (&self.all[index].address, &self.all[index].change.deposed));
-        let mut all = self.all;
-        for place in 0..order.len() {
-            // If the wanted change was at an earlier position, it has been swapped away. Follow it.
-            let mut from = order[place];
-            while from < place {
-                from = order[from];
-            }
-            order[place] = from;
-            all.swap(place, from);
-        }
-        all
+    /// The changes sorted by address. A change is large, and this sort moves each only once.
+    pub(super) fn in_order(mut self) -> Vec<PlannedChange> {
+        self.all.sort_by_cached_key(|planned| (planned.address.clone(), planned.change.deposed.clone()));
+        self.all
     }
 
     /// The change of one instance or, without a key, the block's most significant change.

@@ -50,11 +50,11 @@ impl Walk<'_> {
     /// Discards all results and keeps only the budget's error. Half a plan would delete the objects that it
     /// did not reach.
     pub(super) fn refuse(&mut self, overdraft: Overdraft) {
-        self.diagnostics = vec![overdraft.into()];
+        self.results.diagnostics = vec![overdraft.into()];
         self.values = Values::new(self.declarations.configuration.modules.len());
         self.checks = Checks::new(self.declarations);
         self.changes = Changes::default();
-        (self.reads, self.outputs) = (Vec::new(), Vec::new());
-        (self.invocations, self.applied) = (Vec::new(), Vec::new());
+        (self.reads, self.results.outputs) = (Vec::new(), Vec::new());
+        (self.results.invocations, self.results.applied) = (Vec::new(), Vec::new());
     }
 }

@@ -65,7 +65,7 @@ impl Walk<'_> {
         if change.reason.is_some() && self.plans_changes() {
             change.action = Action::Read;
             if change.reason == Some(ChangeReason::CheckNested) {
-                planned.vertex = self.lineage.add_independent();
+                planned.vertex = self.results.lineage.add_independent();
             }
             self.add_change(planned);
         }
@@ -82,13 +82,13 @@ impl Walk<'_> {
 
     /// Stores the result in the simulated state, where moves and partial plans expect to find it.
     fn keep_result(&mut self, subject: &ResourceInstance<'_>, value: &Value) {
-        let vertex = self.lineage.add_independent();
+        let vertex = self.results.lineage.add_independent();
         let object = |provider| PriorObject {
             source: Some(subject.block.source.clone()),
             ..PriorObject::new(subject.address.clone(), provider, value.clone(), vertex)
         };
         let object = self.provider_address(subject).map(object);
-        self.applied.extend(object);
+        self.results.applied.extend(object);
     }
 
     /// Reads the data source. The result comes from the user, the state, the provider's own rule, or else a stand-in.

@@ -157,7 +157,7 @@ impl Walk<'_> {
             Some(resource_block(import, &change.before, resource_type.schema().map(AsRef::as_ref)));
         change.importing =
             Some(plan::Import { id: wanted.id.clone(), identity: wanted.identity.clone(), generated_config });
-        let vertex = self.lineage.add_independent();
+        let vertex = self.results.lineage.add_independent();
         let address = address.clone();
         self.changes.add(PlannedChange {
             change,

@@ -208,7 +208,7 @@ impl Walk<'_> {
         );
         let Some(provider) = self.provider_address(subject) else { return value };
         let creates_first = self.creates_first[block.id.index()];
-        self.applied.push(PriorObject {
+        self.results.applied.push(PriorObject {
             create_before_destroy: creates_first.is_some(),
             create_before_destroy_span: creates_first,
             skip_destroy: block.resource.lifecycle.forgets(),
@@ -241,7 +241,7 @@ impl Walk<'_> {
                 let warning =
                     Diagnostic::warning("Nothing to replace", format!("The plan has no instance {address}."));
                 let hint = "Name one instance as the plan shows it, with its key if it has one.";
-                self.diagnostics.push(warning.with_hint(hint));
+                self.results.diagnostics.push(warning.with_hint(hint));
             }
         }
     }

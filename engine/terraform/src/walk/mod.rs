@@ -24,7 +24,6 @@ mod orphans;
 mod other_version;
 mod outputs;
 mod providers;
-
 mod redactions;
 mod refactoring;
 mod remote_modules;
@@ -94,6 +93,7 @@ pub(crate) struct WalkContext<'a> {
 }
 
 /// The results of a walk.
+#[derive(Default)]
 pub(crate) struct Walked {
     /// The changes, sorted by address.
     pub(crate) planned: Vec<PlannedChange>,
@@ -134,8 +134,7 @@ pub(crate) struct Evaluated {
 }
 
 pub(crate) fn walk(context: WalkContext<'_>, prior: PriorState, budget: Budget) -> Walked {
-    let selected = context.selection();
-    let mut walk = Walk::new(context, prior, budget, &selected);
+    let mut walk = Walk::new(context, prior, budget);
     let existing = walk.existing_objects();
     if context.request.mode == Mode::Destroy {
         walk.destroy_all();
@@ -143,11 +142,11 @@ pub(crate) fn walk(context: WalkContext<'_>, prior: PriorState, budget: Budget) 
     walk.remove_undeclared();
     for &id in context.graph.order() {
         if walk.is_refused() {
-            return walk.finish(selected);
+            return walk.finish();
         }
-        walk.visit(id, selected[id.index()]);
+        walk.visit(id);
     }
-    walk.unplanned = walk.settle_closed_objects();
+    walk.results.unplanned = walk.settle_closed_objects();
     if context.request.mode == Mode::Normal {
         walk.import_undeclared();
         walk.trigger_actions();
@@ -159,8 +158,8 @@ pub(crate) fn walk(context: WalkContext<'_>, prior: PriorState, budget: Budget) 
         walk.delete_outputs();
     }
     walk.keep_untouched(existing);
-    walk.check_targets(&selected);
-    walk.finish(selected)
+    walk.check_targets();
+    walk.finish()
 }
 
 /// A walk in progress. Its methods are spread over the files of this folder, by topic.
@@ -168,11 +167,8 @@ struct Walk<'a> {
     context: WalkContext<'a>,
     prior: UnplannedObjects,
     prior_outputs: BTreeMap<EcoString, Value>,
-    prior_calls: PriorCalls,
     /// The prior objects in closed modules. They wait here until the instances of those modules are known.
     closed_objects: Vec<PriorObject>,
-    unplanned: BTreeMap<ModuleInstance, usize>,
-    lineage: Lineage,
     generation: VertexRange,
     /// For each declaration, the `create_before_destroy` that applies to it. It may be in a block that
     /// depends on this one.
@@ -184,9 +180,6 @@ struct Walk<'a> {
     instance_count: usize,
     /// For each declaration, whether it or something that it waits for has an error.
     failed: Vec<bool>,
-    lacks_values: bool,
-    prevented_destroys: BTreeMap<Address, Span>,
-    unmatched_targets: Vec<EcoString>,
     /// The declaration being visited, and whether its errors would only follow from an earlier one.
     current: Option<(DeclarationId, bool)>,
     changing_dependencies: FxHashMap<DeclarationId, Rc<[DeclarationId]>>,
@@ -197,11 +190,9 @@ struct Walk<'a> {
     /// addresses of moved ones.
     skipped: Vec<AbsInstance>,
     reads: Vec<(AbsInstance, Change)>,
-    outputs: Vec<OutputChange>,
     checks: Checks,
-    invocations: Vec<Invocation>,
-    applied: Vec<PriorObject>,
-    diagnostics: Vec<Diagnostic>,
+    /// The results so far. [`Self::finish`] adds those that need sorting or summing up.
+    results: Walked,
 }
 
 impl<'a> std::ops::Deref for Walk<'a> {
@@ -239,43 +230,34 @@ impl WalkContext<'_> {
 }
 
 impl<'a> Walk<'a> {
-    fn new(context: WalkContext<'a>, prior: PriorState, budget: Budget, selected: &[bool]) -> Self {
+    fn new(context: WalkContext<'a>, prior: PriorState, budget: Budget) -> Self {
         let PriorState { objects, outputs, mut lineage, calls } = prior;
-        let declarations = context.declarations;
+        let (declarations, selected) = (context.declarations, context.selection());
         let skipped = objects.iter().filter_map(|object| object.previous_address.clone()).collect();
         Self {
             context,
             prior: UnplannedObjects::new(objects),
             prior_outputs: outputs,
-            prior_calls: calls,
             closed_objects: Vec::new(),
-            unplanned: BTreeMap::new(),
             generation: lineage.add_configuration(declarations),
-            lineage,
-            creates_first: inherit_create_before_destroy(declarations, selected),
+            creates_first: inherit_create_before_destroy(declarations, &selected),
             values: Values::new(declarations.configuration.modules.len()),
             redacted: SecretStandIns::new(context),
             budget,
             instance_count: 0,
             failed: vec![false; declarations.len()],
-            lacks_values: false,
-            prevented_destroys: BTreeMap::new(),
-            unmatched_targets: Vec::new(),
             current: None,
             changing_dependencies: FxHashMap::default(),
             changes: Changes::default(),
             doubts: Doubts::default(),
             skipped,
             reads: Vec::new(),
-            outputs: Vec::new(),
             checks: Checks::new(declarations),
-            invocations: Vec::new(),
-            applied: Vec::new(),
-            diagnostics: Vec::new(),
+            results: Walked { selected, lineage, prior_calls: calls, ..Walked::default() },
         }
     }
 
-    fn visit(&mut self, id: DeclarationId, is_selected: bool) {
+    fn visit(&mut self, id: DeclarationId) {
         let declaration = &self.context.declarations[id];
         let is_follow_on = declaration.is_broken
             || self.graph.is_on_cycle(id)
@@ -286,7 +268,7 @@ impl<'a> Walk<'a> {
 
         let is_root_variable =
             declaration.module == ModuleId::ROOT && matches!(declaration.kind, Kind::Variable { .. });
-        let is_planned = is_selected && self.request.mode != Mode::Destroy;
+        let is_planned = self.results.selected[id.index()] && self.request.mode != Mode::Destroy;
         let instances = if is_planned || is_root_variable {
             self.values.instances_of(declaration.module)
         } else {
@@ -302,7 +284,7 @@ impl<'a> Walk<'a> {
                     }
                     if let Err(error) = self.evaluate_in(id, instance) {
                         // Nothing can refer to a root output, so its error leaves no expression without a value.
-                        self.lacks_values |= !declaration.is_root_output();
+                        self.results.lacks_values |= !declaration.is_root_output();
                         self.report(error);
                     }
                 }
@@ -353,10 +335,10 @@ impl<'a> Walk<'a> {
                 return;
             }
         }
-        self.diagnostics.push(diagnostic);
+        self.results.diagnostics.push(diagnostic);
     }
 
-    fn finish(mut self, selected: Vec<bool>) -> Walked {
+    fn finish(mut self) -> Walked {
         if let Some(overdraft) = self.budget.overdraft() {
             self.refuse(overdraft);
         }
@@ -373,30 +355,20 @@ impl<'a> Walk<'a> {
                 _ => {}
             }
         }
-        let planned = self.changes.in_order();
+
         self.reads.sort_by(|a, b| a.0.cmp(&b.0));
-        self.outputs.sort_by(|a, b| a.name.cmp(&b.name));
+        self.results.outputs.sort_by(|a, b| a.name.cmp(&b.name));
         Walked {
-            planned,
+            planned: self.changes.in_order(),
             reads: self.reads.into_iter().map(|(_, read)| read).collect(),
-            outputs: self.outputs,
             checks: self.checks.all,
-            invocations: self.invocations,
             variables,
-            diagnostics: self.diagnostics,
-            doubtful_deletes: self.doubts.deletes,
-            lacks_values: self.lacks_values,
-            prevented_destroys: self.prevented_destroys,
-            unmatched_targets: self.unmatched_targets,
-            selected,
-            lineage: self.lineage,
-            applied: self.applied,
-            values: self.values,
-            prior_calls: self.prior_calls,
-            coincidences: self.doubts.coincidences,
-            unplanned: self.unplanned,
             applied_outputs,
+            doubtful_deletes: self.doubts.deletes,
+            coincidences: self.doubts.coincidences,
+            values: self.values,
             budget: self.budget.remainder(),
+            ..self.results
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use planscope_address::{AbsInstance, AbsResource, InstanceKey, ResourceMode};
-use planscope_config::{Callee, Repetition, Resource};
+use planscope_config::{Repetition, Resource};
 use planscope_plan::{Action, Change, ChangeReason, SourceBlock};
 use planscope_syntax::Diagnostic;
 use planscope_value::Value;
@@ -86,7 +86,7 @@ impl Walk<'_> {
 
     pub(super) fn destroy_all(&mut self) {
         let objects = self.prior.take_where(|_| true);
-        let taken = self.request.filter.select_for_destroy(&objects, &self.lineage);
+        let taken = self.request.filter.select_for_destroy(&objects, &self.results.lineage);
         let blocks =
             self.declarations.resources().map(|(id, resource)| (id, Arc::new(source_block(resource))));
         let sources: FxHashMap<DeclarationId, Arc<SourceBlock>> = blocks.collect();
@@ -171,16 +171,7 @@ impl Walk<'_> {
 
     /// Whether the address lies in a module whose files are absent or could not be read.
     pub(super) fn lies_in_closed_module(&self, address: &AbsInstance) -> bool {
-        let configuration = self.declarations.configuration;
-        let mut node = configuration.root();
-        for step in address.module.steps() {
-            match node.callees.get(&step.name) {
-                Some(Callee::Loaded(child)) => node = &configuration[*child],
-                Some(Callee::Remote(_) | Callee::Failed) => return true,
-                None => break,
-            }
-        }
-        false
+        self.declarations.configuration.first_unloaded(&address.module).is_some()
     }
 
     /// Whether a `count` or `for_each` on the way to the object could not be decided.

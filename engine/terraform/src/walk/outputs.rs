@@ -70,7 +70,7 @@ impl Walk<'_> {
         };
         let mask = |value: Value| if sensitive { value.sensitive() } else { value };
         let (name, span) = (output.name.clone(), Some(output.span));
-        self.outputs.push(OutputChange {
+        self.results.outputs.push(OutputChange {
             name,
             action,
             before: mask(before),
@@ -88,7 +88,7 @@ impl Walk<'_> {
             let span = declared.get(&name).map(|output| output.span);
             if span.is_none() || self.request.mode == Mode::Destroy {
                 let sensitive = before.is_sensitive();
-                self.outputs.push(OutputChange {
+                self.results.outputs.push(OutputChange {
                     name,
                     action: Action::Delete,
                     before,

@@ -19,7 +19,7 @@ impl Walk<'_> {
                             moved.from.target
                         );
                         let hint = format!("Declare {} in its place, or remove this block.", moved.to.target);
-                        self.diagnostics.push(
+                        self.results.diagnostics.push(
                             Diagnostic::error("Moved object still exists", detail)
                                 .at(moved.header)
                                 .with_hint(hint),
@@ -54,7 +54,7 @@ impl Walk<'_> {
                     "Removed object still exists",
                     format!("{from} is both declared and removed."),
                 );
-                self.diagnostics.push(
+                self.results.diagnostics.push(
                     error
                         .at(blamed)
                         .with_label(other, "The other block.")

@@ -5,19 +5,19 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ecow::{EcoString, eco_format};
-use planscope_address::{InstanceKey, ModuleInstance, ResourceMode};
-use planscope_config::{Callee, Configuration, ModuleCall, RemoteSource};
+use planscope_address::{ModuleInstance, ResourceMode};
+use planscope_config::{Callee, ModuleCall, RemoteSource};
 use planscope_plan::{AssumptionKind, ChangeReason};
 use planscope_syntax::{Diagnostic, Span};
-use planscope_value::{Marks, Step, Value};
+use planscope_value::{Marks, Value};
 
 use super::Walk;
-use super::repeats::{ExpansionKind, Repeat};
+use super::repeats::{ExpansionKind, Repeat, key_step};
 use super::scope::{EvalContext, EvalSite};
 use super::values::InstanceId;
 use crate::declarations::{DeclarationId, Name};
 use crate::prior::calls::RemoteCall;
-use crate::prior::{PriorObject, implied_module_move};
+use crate::prior::implied_module_move;
 
 /// Whether After has some module instance.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,14 +52,10 @@ impl Walk<'_> {
         for repeat in expansion.repeats.iter() {
             let address = self.values[parent].address.child(call.name.clone(), repeat.key.clone());
             let inputs = self.inputs(call, origin, EvalSite::repeated(parent, repeat))?;
-            let own = match &repeat.key {
-                InstanceKey::Int(index) if !is_given => {
-                    assumed.placeholder_part(&Step::Index(*index as usize))
-                }
-                InstanceKey::String(key) if !is_given => assumed.placeholder_part(&Step::Key(key.clone())),
-                _ => assumed.clone(),
-            };
-            let prior = self.prior_calls.0.get(&address).filter(|(_, prior)| !is_given && !prior.is_given);
+            let step = key_step(&repeat.key).filter(|_| !is_given);
+            let own = step.map_or_else(|| assumed.clone(), |step| assumed.placeholder_part(&step));
+            let prior =
+                self.results.prior_calls.0.get(&address).filter(|(_, prior)| !is_given && !prior.is_given);
             let outputs = prior.map_or(own.clone(), |(_, prior)| kept_outputs(&prior.outputs, own));
             instances.push(outputs.clone());
             if !repeat.is_ghost {
@@ -120,7 +116,9 @@ impl Walk<'_> {
         let configuration = self.context.declarations.configuration;
         let mut counts = BTreeMap::new();
         for object in std::mem::take(&mut self.closed_objects) {
-            let Some(stored) = closed_module_around(configuration, &object) else { continue };
+            let module = &object.address.module;
+            let Some((depth, Callee::Remote(_))) = configuration.first_unloaded(module) else { continue };
+            let stored = module.steps()[..=depth].iter().cloned().collect();
             let address = implied_module_move(configuration, &stored);
             if self.world().presence(&address) == Presence::Gone {
                 self.remove(object, None, Some(ChangeReason::NoModule));
@@ -174,16 +172,4 @@ fn argument_spans(call: &ModuleCall) -> Arc<[(EcoString, Span)]> {
     let own = [("source", &call.source), ("version", &call.version)];
     let own = own.into_iter().filter_map(|(name, expr)| Some((name.into(), expr.as_ref()?.span)));
     own.chain(call.arguments.iter().map(|(name, argument)| (name.clone(), argument.span))).collect()
-}
-
-fn closed_module_around(configuration: &Configuration, object: &PriorObject) -> Option<ModuleInstance> {
-    let (steps, mut node) = (object.address.module.steps(), configuration.root());
-    for (depth, step) in steps.iter().enumerate() {
-        match node.callees.get(&step.name)? {
-            Callee::Loaded(child) => node = &configuration[*child],
-            Callee::Remote(_) => return Some(steps[..=depth].iter().cloned().collect()),
-            Callee::Failed => break,
-        }
-    }
-    None
 }

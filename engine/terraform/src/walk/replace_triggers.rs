@@ -8,6 +8,7 @@ use planscope_syntax::Diagnostic;
 use planscope_value::{Step, Value};
 
 use super::Walk;
+use super::repeats::key_step;
 use super::scope::EvalSite;
 use super::values::InstanceId;
 use crate::declarations::Name;
@@ -76,11 +77,9 @@ impl Walk<'_> {
     fn step(&self, access: &Access, place: EvalSite<'_>) -> Result<Step, Diagnostic> {
         Ok(match access {
             Access::Attribute(name) => Step::Attribute(name.text.clone()),
-            Access::Index(key) => match self.instance_key(key, place)? {
-                InstanceKey::Int(index) => Step::Index(index as usize),
-                InstanceKey::String(key) => Step::Key(key),
-                InstanceKey::None => Step::Key(Default::default()),
-            },
+            Access::Index(key) => {
+                key_step(&self.instance_key(key, place)?).unwrap_or(Step::Key(Default::default()))
+            }
         })
     }
 

@@ -300,13 +300,13 @@ impl Walk<'_> {
                 .at(resource.header)
                 .with_label(guard.span, "It is set here.");
             let error = Diagnostic { address: Some(planned.change.address.text().clone()), ..error };
-            let reported = self.diagnostics.len();
+            let reported = self.results.diagnostics.len();
             self.report(
                 error.with_hint("Undo the change that destroys or replaces it, or remove prevent_destroy."),
             );
             // A destroy that only follows from an earlier error is not reported.
-            if self.diagnostics.get(reported).is_some_and(Diagnostic::is_error) {
-                self.prevented_destroys.insert(planned.change.address.clone(), guard.span);
+            if self.results.diagnostics.get(reported).is_some_and(Diagnostic::is_error) {
+                self.results.prevented_destroys.insert(planned.change.address.clone(), guard.span);
             }
         }
         self.changes.add(planned);

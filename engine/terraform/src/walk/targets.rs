@@ -11,8 +11,7 @@ use crate::declarations::DeclarationId;
 use crate::filter::Filter;
 
 impl Walk<'_> {
-    /// `selected` says for each declaration whether it took part in the plan.
-    pub(super) fn check_targets(&mut self, selected: &[bool]) {
+    pub(super) fn check_targets(&mut self) {
         // After an error, the instances of a block may never have been worked out.
         if self.failed.contains(&true) {
             return;
@@ -24,8 +23,9 @@ impl Walk<'_> {
             Filter::Except(_) => ("Exclusion matches nothing", "it leaves nothing out"),
         };
         let unmatched: Vec<&Target> =
-            filter.named().iter().filter(|target| !self.may_match(target, selected)).collect();
-        self.unmatched_targets = unmatched.iter().map(|target| ecow::eco_format!("{target}")).collect();
+            filter.named().iter().filter(|target| !self.may_match(target)).collect();
+        self.results.unmatched_targets =
+            unmatched.iter().map(|target| ecow::eco_format!("{target}")).collect();
         let warning = |target: &Target| {
             let known = self.known_addresses();
             Diagnostic::warning(summary, format!("No resource instance is at {target}, so {outcome}."))
@@ -33,7 +33,7 @@ impl Walk<'_> {
                 .suggesting(&target.to_string(), known.iter().map(String::as_str))
         };
         let warnings: Vec<Diagnostic> = unmatched.into_iter().map(warning).collect();
-        self.diagnostics.extend(warnings);
+        self.results.diagnostics.extend(warnings);
     }
 
     /// The existing and configured instances that the walk has met.
@@ -42,10 +42,10 @@ impl Walk<'_> {
         planned.chain(self.reads.iter().map(|(address, _)| address)).chain(&self.skipped)
     }
 
-    fn may_match(&self, target: &Target, selected: &[bool]) -> bool {
+    fn may_match(&self, target: &Target) -> bool {
         // A block that took no part has no instances to compare with.
         let is_unexpanded = |id: DeclarationId| {
-            !selected[id.index()]
+            !self.results.selected[id.index()]
                 && self.declarations.block_address(id).is_some_and(|block| target.touches(&block))
         };
         self.instances_met().any(|instance| target.contains(instance))

@@ -16,6 +16,7 @@ use super::repeats::{Expansion, Repeat};
 use crate::declarations::DeclarationId;
 use crate::prior::calls::RemoteCall;
 
+#[derive(Default)]
 pub(crate) struct Values {
     instances: Vec<ExpandedModule>,
     /// For each module, its instances.
@@ -59,16 +60,7 @@ impl ExpandedModule {
 
 impl Values {
     pub(super) fn new(modules: usize) -> Self {
-        let mut values = Self {
-            instances: Vec::new(),
-            instances_of: vec![Vec::new(); modules],
-            by_address: FxHashMap::default(),
-            values: FxHashMap::default(),
-            expansions: FxHashMap::default(),
-            calls: BTreeMap::new(),
-            providers: BTreeMap::new(),
-            hashes: Hashes::default(),
-        };
+        let mut values = Self { instances_of: vec![Vec::new(); modules], ..Self::default() };
         values.add(ExpandedModule {
             module: ModuleId::ROOT,
             address: ModuleInstance::root(),

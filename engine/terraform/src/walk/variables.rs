@@ -1,5 +1,6 @@
 //! Evaluates input variables: finds each one's value, converts it and validates it.
 
+use planscope_address::Address;
 use planscope_config::Variable;
 use planscope_eval::{Budget, Flavor};
 use planscope_plan::{AssumptionKind, Item};
@@ -107,7 +108,7 @@ impl Walk<'_> {
             let input = self.input(variable)?;
             return Some((input.value.clone(), input.span().unwrap_or(variable.header)));
         }
-        let (name, key) = (&variable.name, format!("var.{}", variable.name));
+        let (name, key) = (&variable.name, Address::new(Item::Variable(variable.name.clone())));
         let may_lack_value =
             self.options.assume_variables || self.is_simulation() || self.is_withheld(variable);
         if !may_lack_value && self.assumptions.given(&key).is_none() {

@@ -325,3 +325,11 @@ fn before_can_have_its_own_value_or_keep_its_stand_in() {
     assert_eq!(image_ids(&[("data.acme_image.main", Some(r#"{ id = "i-2" }"#))]), ids(Some("i-2")));
     assert_eq!(image_ids(&[("data.acme_image.main", None)]), ids(None));
 }
+
+#[test]
+fn an_object_given_for_a_resource_may_be_partial_whatever_its_name() {
+    let assumed = [("acme_local.a".into(), "{ id = \"x\" }".into())].into();
+    let options = Options { assumed, ..Options::default() };
+    let plan = plan_with("output \"arn\" { value = acme_local.a.arn }", &options);
+    assert!(!plan.has_errors(), "{}", summary(&plan));
+}
