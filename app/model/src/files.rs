@@ -107,6 +107,9 @@ pub fn renamed_path(files: &[File], old: &str, typed: &str) -> Result<String, St
 /// Moves a file to a path from [`renamed_path`], and returns it.
 pub fn rename<'a>(workspace: &'a mut Workspace, side: Side, old: &str, new: &str) -> Option<&'a File> {
     follow_rename(&mut workspace.settings.private, side, old, new);
+    for listed in workspace.settings.variable_files_mut(side).iter_mut().filter(|path| *path == old) {
+        new.clone_into(listed);
+    }
     let file = workspace.files_mut(side).iter_mut().find(|file| file.path == old)?;
     new.clone_into(&mut file.path);
     Some(file)

@@ -96,7 +96,8 @@ impl Opened {
                 shown = Some(placed);
                 continue;
             }
-            if let Some(name) = automatic_name(&file) {
+            let is_listed = workspace.settings.variable_files_of(side).contains(&file.path);
+            if let Some(name) = automatic_name(&file).filter(|_| !is_listed) {
                 remarks.push(format!("`{}` is now `{name}`, so that it is read.", file.path));
                 file.path = name;
             }

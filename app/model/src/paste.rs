@@ -184,9 +184,11 @@ fn place_text(
     text: String,
     what: &str,
 ) -> Placed {
+    let variable_files = workspace.settings.variable_files_of(side).to_vec();
     let files = workspace.files_mut(side);
     if target == Target::Page
-        && let Some((path, message)) = repeat::place(files, &File::new(name.unwrap_or(FIRST_FILE), &text))
+        && let Some((path, message)) =
+            repeat::place(files, &variable_files, &File::new(name.unwrap_or(FIRST_FILE), &text))
     {
         return Placed { side, path, message };
     }

@@ -64,6 +64,7 @@ pub(crate) fn follow_rename(private: &mut Private, side: Side, old: &str, new: &
 
 /// Drops the marks of files and values that are gone, which would otherwise pass to the next of that name.
 pub fn drop_stale_marks(workspace: &mut Workspace) {
+    workspace.unlist_absent_variable_files();
     let Workspace { after, before, settings } = workspace;
     for (side, files) in [(Side::After, after), (Side::Before, before)] {
         let marks = settings.private.files_mut(side);

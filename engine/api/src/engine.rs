@@ -2,15 +2,19 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use planscope_cloudformation::Schemas;
-use planscope_explain::{Explainer, MoveCache};
-use planscope_plan::{Applied, Plan};
-use planscope_protocol::{Answer, Direction, Phase, Query, Reply, Request, Tab, ViewState, Workspace};
-use planscope_providers::{Catalog, PackError};
-use planscope_terraform::PriorCache;
+use planscope_explain::MoveCache;
+use planscope_plan::Applied;
+use planscope_protocol::{Answer, Direction, Phase, Query, Reply, Request, Tab, ViewState};
+use planscope_providers::PackError;
+use planscope_terraform::{PlanStage, PriorCache, Session};
 use planscope_view::{Places, Presenter, Ranks, Scene};
+use planscope_workspace::{Input, Workspace};
 use rustc_hash::FxHashMap;
 
-use crate::planning::{Packs, apply_workspace, have_same_prior, in_memory};
+use crate::options::Options;
+use crate::packs::Packs;
+use crate::planned::Planned;
+use crate::unread;
 
 /// Answers the page's requests.
 ///
@@ -19,17 +23,16 @@ use crate::planning::{Packs, apply_workspace, have_same_prior, in_memory};
 /// nodes keep their place. Nothing else depends on earlier requests.
 #[derive(Default)]
 pub struct Engine {
-    catalog: Catalog,
-    schemas: Option<Schemas>,
-    last: Option<Planned>,
-    /// Of the Before side of `last`.
+    packs: Packs,
+    last: Option<LastPlan>,
+    /// The Before side of `last`.
     cache: PriorCache,
     ranks: FxHashMap<(Tab, Direction), Ranks>,
 }
 
-struct Planned {
+struct LastPlan {
     workspace: Workspace,
-    plan: Plan,
+    planned: Planned,
     places: Places,
     /// Worked out when the apply is first played.
     applied: OnceCell<Applied>,
@@ -44,7 +47,7 @@ impl Engine {
         self.answer_reporting(request, &|_| {})
     }
 
-    /// The same, and calls `on_phase` as each phase starts.
+    /// Answers as [`Engine::answer`] does, and calls `on_phase` as each phase starts.
     pub fn answer_reporting(&mut self, request: &Request, on_phase: &dyn Fn(Phase)) -> Answer {
         Answer { id: request.id, reply: self.reply(request, on_phase) }
     }
@@ -52,40 +55,26 @@ impl Engine {
     /// Takes the contents of `NAME.pack`, for a name from [`Reply::NeedPacks`].
     pub fn add_pack(&mut self, bytes: Vec<u8>) -> Result<(), PackError> {
         self.last = None;
-        match Schemas::from_pack(&bytes) {
-            Some(schemas) => self.schemas = Some(schemas),
-            None => self.catalog.add_pack(bytes)?,
-        }
-        Ok(())
+        self.packs.add(bytes)
     }
 
     fn reply(&mut self, request: &Request, on_phase: &dyn Fn(Phase)) -> Reply {
-        if self.schemas.is_none() && request.workspace.is_stack() {
+        let workspace = &request.workspace;
+        if self.packs.schemas.is_none() && workspace.is_stack() {
             return Reply::NeedPacks(vec![Schemas::PACK_NAME.to_owned()]);
         }
-        if !self.last.as_ref().is_some_and(|last| have_same_prior(&last.workspace, &request.workspace)) {
+        if !self.last.as_ref().is_some_and(|last| have_same_prior(&last.workspace, workspace)) {
             self.cache = PriorCache::default();
         }
-        self.last.take_if(|last| last.workspace != request.workspace);
-        let packs = Packs { catalog: &self.catalog, schemas: self.schemas.as_ref() };
-        let Planned { plan, places, applied, moves, scene, .. } = self.last.get_or_insert_with(|| {
-            let plan = packs.plan_in(&request.workspace, &mut self.cache, on_phase);
-            Planned {
-                workspace: request.workspace.clone(),
-                places: Places::new(&plan.sources),
-                applied: OnceCell::new(),
-                moves: MoveCache::default(),
-                scene: None,
-                plan,
-            }
+        self.last.take_if(|last| last.workspace != *workspace);
+        let LastPlan { planned, places, applied, moves, scene, .. } = self.last.get_or_insert_with(|| {
+            let session =
+                Session { cache: Some(&mut self.cache), on_stage: &|stage| on_phase(phase_of(stage)) };
+            LastPlan::new(workspace, &self.packs, session)
         });
-
-        let sources = plan.providers.iter().map(|provider| &provider.source);
-        let mut missing: Vec<String> =
-            sources.filter_map(|source| self.catalog.missing_pack(source)).map(String::from).collect();
+        let plan = &planned.plan;
+        let missing = self.packs.missing_for(plan);
         if !missing.is_empty() {
-            missing.sort_unstable();
-            missing.dedup();
             return Reply::NeedPacks(missing);
         }
 
@@ -97,33 +86,58 @@ impl Engine {
         let (_, scene) =
             scene.get_or_insert_with(|| (inputs, Scene::new(plan, &request.view).into_owned().into()));
         let presenter = Presenter::of_scene(plan, places, &request.view, scene.clone());
-        let (after, before) = (in_memory(&request.workspace.after), in_memory(&request.workspace.before));
-        let explainer = Explainer::new(plan, &after, Some(&before)).with_cache(moves);
+        let explainer = planned.explainer().with_cache(moves);
         match &request.query {
             Query::View => {
                 let ranks = self.ranks.entry((request.view.tab, request.view.direction)).or_default();
                 let mut view = presenter.view(ranks);
-                // Only the real apply can fill in the unknowns of a real plan.
-                let apply = || match plan.imported() {
-                    Some(_) => Applied { checks: plan.checks.clone(), ..Applied::default() },
-                    None => apply_workspace(&request.workspace, &self.catalog, &mut self.cache),
-                };
+                let apply = || planned.apply(Session { cache: Some(&mut self.cache), ..Session::default() });
                 view.teaching = presenter.teaching(|| applied.get_or_init(apply));
-                crate::unread::add_to(&mut view, &request.workspace, plan);
+                if let Input::Configuration { .. } = planned.input {
+                    unread::add_to(&mut view, workspace, plan);
+                }
                 view.concerns = presenter.concerns(&explainer);
                 Reply::View(Box::new(view))
             }
             Query::Export(export) => {
-                let inputs = || request.workspace.clone();
-                Reply::Export(crate::export::export_with(packs, plan, inputs, &request.view, export).text)
+                Reply::Export(planned.export(|| workspace.clone(), &request.view, export).text)
             }
             Query::Details { node } => Reply::Details(presenter.details(&explainer, node).map(Box::new)),
-            Query::Share(lesson) => {
-                Reply::Shared(Box::new(crate::share::share_with(packs, &request.workspace, plan, lesson)))
-            }
+            Query::Share(lesson) => Reply::Shared(Box::new(planned.share(workspace, lesson))),
             Query::Grade(attempt) => Reply::Grade(presenter.grade(attempt)),
             Query::Lookup(lookup) => Reply::Lookup(Box::new(presenter.look_up(lookup))),
             Query::Explain(inquiry) => Reply::Explain(Box::new(presenter.insight(&explainer, inquiry))),
         }
+    }
+}
+
+impl LastPlan {
+    fn new(workspace: &Workspace, packs: &Packs, session: Session<'_>) -> Self {
+        let mut planned = Planned::new(Input::of(workspace), Options::of(workspace), packs.clone(), session);
+        if let Input::Stack { after, before } = &planned.input {
+            planned.plan.diagnostics.extend(unread::of_stack(workspace, after, before.as_ref()));
+        }
+        Self {
+            workspace: workspace.clone(),
+            places: Places::new(&planned.plan.sources),
+            applied: OnceCell::new(),
+            moves: MoveCache::default(),
+            scene: None,
+            planned,
+        }
+    }
+}
+
+/// Whether the two have the same files for what exists, so that the [`PriorCache`] of one serves the other.
+fn have_same_prior(a: &Workspace, b: &Workspace) -> bool {
+    a.before == b.before && a.shared_attachments().eq(b.shared_attachments())
+}
+
+fn phase_of(stage: PlanStage) -> Phase {
+    match stage {
+        PlanStage::Reading => Phase::Reading,
+        PlanStage::Before => Phase::Before,
+        PlanStage::Planning => Phase::Planning,
+        PlanStage::Ordering => Phase::Ordering,
     }
 }

@@ -1,15 +1,19 @@
-//! The one way from a plan to a file, for page and command line alike. Nothing else here uses the writers.
+//! The one way from a plan to a file, for page and command line alike.
+//!
+//! Each writer has a method of its own, so that the worker's wasm links only those that the page offers.
+
+use std::io::{self, Write};
 
 use planscope_explain::Explainer;
-use planscope_export::{self as writers, Detail, GraphKind};
-use planscope_plan::Plan;
-use planscope_protocol::{Export, ExportFormat, LessonNeeds, Shared, ViewState, Workspace, link};
+use planscope_export::{self as writers, Detail, GraphKind, TextOptions};
+use planscope_protocol::{Export, ExportFormat, LessonNeeds, Shared, ViewState, link};
 use planscope_report::{Link, Report, ReportInputs, html, markdown, mermaid, svg};
 use planscope_view::shows_declarations;
 use planscope_vocabulary::counted;
+use planscope_workspace::{MemoryFiles, Workspace};
 
-use crate::planning::{Packs, in_memory};
-use crate::share::Selection;
+use crate::planned::Planned;
+use crate::share::{Selection, Surveyed};
 
 pub struct Exported {
     pub text: String,
@@ -17,87 +21,112 @@ pub struct Exported {
     pub shared: Option<Shared>,
 }
 
-/// The plan in a format for people or tools.
-///
-/// `inputs` gives what the plan was made from. Only a report calls it, for its secrets, its causes and its link.
-#[cfg(feature = "embedded-packs")]
-pub fn export(
-    plan: &Plan,
-    inputs: impl FnOnce() -> Workspace,
-    state: &ViewState,
-    export: &Export,
-) -> Exported {
-    crate::planning::with_embedded_packs(plan, |packs| export_with(packs, plan, inputs, state, export))
-}
-
-pub(crate) fn export_with(
-    packs: Packs<'_>,
-    plan: &Plan,
-    inputs: impl FnOnce() -> Workspace,
-    state: &ViewState,
-    export: &Export,
-) -> Exported {
-    let written = |write: &dyn Fn(&mut Vec<u8>) -> std::io::Result<()>| {
-        let mut bytes = Vec::new();
-        // Writing to memory cannot fail.
-        let _ = write(&mut bytes);
-        String::from_utf8(bytes).unwrap_or_default()
-    };
-    let text = match export.format {
-        ExportFormat::Svg => svg(&Report::of_picture(plan, state, export), export.dark),
-        ExportFormat::Mermaid => mermaid(&Report::of_picture(plan, state, export)),
-        ExportFormat::Markdown | ExportFormat::Html => {
-            let (report, shared) = report(packs, plan, &inputs(), state, export);
-            let write = if export.format == ExportFormat::Html { html } else { markdown };
-            return Exported { text: write(&report), shared };
-        }
-        ExportFormat::Json if plan.stack().is_some() => {
-            written(&|out| writers::write_change_set_json(plan, out))
-        }
-        ExportFormat::Json => written(&|out| writers::write_plan_json(plan, out)),
-        ExportFormat::Dot => {
-            let kind = if shows_declarations(plan, state) { GraphKind::Plan } else { GraphKind::Apply };
-            let detail = if state.helpers.is_empty() { Detail::Resources } else { Detail::Values };
-            written(&|out| writers::write_graph_dot(plan, kind, detail, out))
-        }
-    };
-    Exported { text, shared: None }
-}
-
-fn report(
-    packs: Packs<'_>,
-    plan: &Plan,
-    workspace: &Workspace,
-    state: &ViewState,
-    export: &Export,
-) -> (Report, Option<Shared>) {
-    let (selection, marked) =
-        (Selection::new(workspace, plan, &LessonNeeds::default()), plan.marked_secrets());
-    let survey = selection.survey(plan, &marked, packs);
-    let (after, before) = (in_memory(&workspace.after), in_memory(&workspace.before));
-    let explainer = Explainer::new(plan, &after, Some(&before)).without_values_of(&selection.hashed);
-    let report =
-        Report::of_plan(plan, &ReportInputs { explainer, survey: &survey, marked: &marked }, state, export);
-    let Some(base) = &export.base_url else { return (report, None) };
-    let shared = selection.shared(&survey, plan, packs);
-    (Report { link: link(plan, base, &shared, Report::view_state(state)), ..report }, Some(shared))
-}
-
-fn link(plan: &Plan, base: &str, shared: &Shared, mut view: ViewState) -> Link {
-    if shared.is_empty() {
-        return Link::Unwanted;
+impl Planned {
+    /// The plan as the real tool would print it.
+    pub fn text(&self, options: TextOptions) -> String {
+        let text = if self.plan.stack().is_some() { writers::change_set_text } else { writers::plan_text };
+        text(&self.plan, options)
     }
-    shared.aliases.apply_to_view(&mut view);
-    let (workspace, left_out) = (shared.workspace.clone(), shared.secrets.len());
-    let fingerprint = Some(crate::fingerprint(plan));
-    let Ok(fragment) =
-        (link::Link { workspace, view, fingerprint, left_out, ..link::Link::default() }).to_fragment()
-    else {
-        return Link::TooLarge;
-    };
-    let base = base.split('#').next().unwrap_or_default().trim();
-    let base = base.replace(' ', "%20").replace('<', "%3C").replace('>', "%3E");
-    let about_secrets = || format!("The link leaves out {}.", counted(left_out, "likely secret"));
-    let note = shared.difference().or_else(|| (left_out > 0).then(about_secrets));
-    Link::Made { url: format!("{base}#{fragment}"), note }
+
+    /// The document of `tofu show -json`, or the answer of `DescribeChangeSet`.
+    pub fn write_json(&self, out: &mut dyn Write) -> io::Result<()> {
+        match self.plan.stack() {
+            Some(_) => writers::write_change_set_json(&self.plan, out),
+            None => writers::write_plan_json(&self.plan, out),
+        }
+    }
+
+    /// The log of `tofu plan -json`.
+    pub fn write_log(&self, out: &mut dyn Write) -> io::Result<()> {
+        writers::write_plan_log(&self.plan, out)
+    }
+
+    pub fn write_graph_json(&self, kind: GraphKind, out: &mut dyn Write) -> io::Result<()> {
+        writers::write_graph_json(&self.plan, kind, out)
+    }
+
+    pub fn write_graph_dot(&self, kind: GraphKind, detail: Detail, out: &mut dyn Write) -> io::Result<()> {
+        writers::write_graph_dot(&self.plan, kind, detail, out)
+    }
+
+    /// Why the plan has no apply graph, as a clause. `None` if it has one.
+    pub fn why_no_apply_graph(&self) -> Option<&'static str> {
+        let plan = &self.plan;
+        if !plan.capabilities().lists_changes {
+            return Some("This file has nothing to apply");
+        }
+        let is_blocked = plan.apply_graph.nodes().next().is_none() && !plan.plan_graph.cycles().is_empty();
+        is_blocked.then_some("A cycle leaves no order to apply in")
+    }
+
+    /// The resource blocks that were written for `import` blocks with none.
+    pub fn generated_config(&self) -> Option<String> {
+        writers::generated_config(&self.plan)
+    }
+
+    /// The plan in one of the formats that the page offers.
+    ///
+    /// Only a report calls `workspace`, which gives what the plan was made from, for its secrets, causes and link.
+    pub fn export(
+        &self,
+        workspace: impl FnOnce() -> Workspace,
+        state: &ViewState,
+        export: &Export,
+    ) -> Exported {
+        let plan = &self.plan;
+        let written = |write: &dyn Fn(&mut Vec<u8>) -> io::Result<()>| {
+            let mut bytes = Vec::new();
+            // Writing to memory cannot fail.
+            let _ = write(&mut bytes);
+            String::from_utf8(bytes).unwrap_or_default()
+        };
+        let text = match export.format {
+            ExportFormat::Svg => svg(&Report::of_picture(plan, state, export), export.dark),
+            ExportFormat::Mermaid => mermaid(&Report::of_picture(plan, state, export)),
+            ExportFormat::Markdown | ExportFormat::Html => {
+                let (report, shared) = self.report(&workspace(), state, export);
+                let write = if export.format == ExportFormat::Html { html } else { markdown };
+                return Exported { text: write(&report), shared };
+            }
+            ExportFormat::Json => written(&|out| self.write_json(out)),
+            ExportFormat::Dot => {
+                let kind = if shows_declarations(plan, state) { GraphKind::Plan } else { GraphKind::Apply };
+                let detail = if state.helpers.is_empty() { Detail::Resources } else { Detail::Values };
+                written(&|out| self.write_graph_dot(kind, detail, out))
+            }
+        };
+        Exported { text, shared: None }
+    }
+
+    fn report(&self, workspace: &Workspace, state: &ViewState, export: &Export) -> (Report, Option<Shared>) {
+        let plan = &self.plan;
+        let (selection, marked) =
+            (Selection::new(workspace, plan, &LessonNeeds::default()), plan.marked_secrets());
+        let surveyed = Surveyed::new(&selection, self, &marked);
+        // The causes are traced in the workspace's files, so that they quote nothing else from the host.
+        let [after, before] = [&workspace.after, &workspace.before]
+            .map(|files| files.iter().map(|file| (&file.path, file.text.as_str())).collect::<MemoryFiles>());
+        let explainer = Explainer::new(plan, &after, Some(&before)).without_values_of(&selection.hashed);
+        let inputs = ReportInputs { explainer, survey: &surveyed.survey, marked: &marked };
+        let report = Report::of_plan(plan, &inputs, state, export);
+        let Some(base) = &export.base_url else { return (report, None) };
+        let shared = surveyed.shared();
+        (Report { link: self.link(base, &shared, Report::view_state(state)), ..report }, Some(shared))
+    }
+
+    fn link(&self, base: &str, shared: &Shared, mut view: ViewState) -> Link {
+        if shared.is_empty() {
+            return Link::Unwanted;
+        }
+        shared.aliases.apply_to_view(&mut view);
+        let (workspace, left_out) = (shared.workspace.clone(), shared.secrets.len());
+        let fingerprint = Some(self.fingerprint());
+        let link = link::Link { workspace, view, fingerprint, left_out, ..link::Link::default() };
+        let Ok(fragment) = link.to_fragment() else { return Link::TooLarge };
+        let base = base.split('#').next().unwrap_or_default().trim();
+        let base = base.replace(' ', "%20").replace('<', "%3C").replace('>', "%3E");
+        let about_secrets = || format!("The link leaves out {}.", counted(left_out, "likely secret"));
+        let note = shared.difference().or_else(|| (left_out > 0).then(about_secrets));
+        Link::Made { url: format!("{base}#{fragment}"), note }
+    }
 }

@@ -1,32 +1,33 @@
 //! The one entry to the planscope engine. It does no I/O.
 //!
-//! A page's worker keeps an [`Engine`] and passes it requests. A command line calls `plan`, which needs the
-//! `embedded-packs` feature, and exports the result.
+//! An [`Input`](planscope_workspace::Input) and its [`Options`] give a [`Planned`], which can be written, explained,
+//! exported and shared. The command line calls `plan` for one, which needs the `embedded-packs` feature. The page's
+//! worker keeps an [`Engine`], which makes one from each request's workspace.
 
 #![doc(hidden)]
 
+mod assumption_file;
 mod engine;
 mod export;
-mod imported;
-mod planning;
+mod options;
+mod packing;
+mod packs;
+mod planned;
+mod problems;
 mod share;
-mod stack;
 mod unread;
+mod why;
 
+pub use assumption_file::read_assumptions;
 pub use engine::Engine;
 pub use export::Exported;
+pub use options::Options;
+pub use planned::Planned;
 #[cfg(feature = "embedded-packs")]
-pub use export::export;
-#[cfg(feature = "embedded-packs")]
-pub use imported::{import, import_changes};
-#[cfg(feature = "embedded-packs")]
-pub use planning::plan;
-pub use planscope_cloudformation as cloudformation;
-pub use planscope_plan::{Mode, Plan};
+pub use planned::plan;
+pub use planscope_cloudformation::is_same_document as is_same_template;
+pub use planscope_explain::Evaluation;
+pub use planscope_export::{Color, Detail, GraphKind, TextOptions, printable};
 pub use planscope_providers::PackError;
-pub use planscope_terraform::{Flavor, Options, Prior, VariableArgument};
-pub use planscope_view::fingerprint;
-#[cfg(feature = "embedded-packs")]
-pub use share::share;
-#[cfg(feature = "embedded-packs")]
-pub use stack::change_set;
+pub use planscope_syntax::{Diagnostic, FileId, Severity, Span};
+pub use problems::{Problems, QuotedFile};

@@ -5,12 +5,13 @@
 use std::collections::BTreeSet;
 
 use planscope_plan::{Plan, Tool};
-use planscope_protocol::{Diagnostic, File, Prior, Severity, Side, SourceRange, UnreadFile, View, Workspace};
-use planscope_syntax::{self as syntax, join_path, split_path};
-use planscope_workspace::kind::{self, FileKind, is_misspelt_file_name};
-use planscope_workspace::looks_like_configuration;
+use planscope_protocol::{Diagnostic, Severity, SourceRange, UnreadFile, View};
+use planscope_workspace::kind::{self, is_misspelt_file_name};
+use planscope_workspace::{
+    Deployment, File, FileKind, Prior, Side, Workspace, join_path, looks_like_configuration, split_path,
+};
 
-/// Each costs a search of the sources for its name.
+/// The most unread files that are reported, since each costs a search of the sources for its name.
 const MAX_FILES: usize = 100;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,18 +25,14 @@ enum Cause {
     StateInAfter,
 }
 
-/// Lists the unread files in the view, with a warning for those that are likely to be a mistake.
+/// Lists a configuration's unread files in the view, with a warning for those that are likely to be a mistake.
 pub(crate) fn add_to(view: &mut View, workspace: &Workspace, plan: &Plan) {
-    // A stack warns of its own, and an imported plan's files are not planned.
-    if plan.stack().is_some() || plan.imported().is_some() {
-        return;
-    }
     let has_before = matches!(workspace.prior(), Prior::Configuration(_));
     let mut warned = BTreeSet::new();
     for side in [Side::After].into_iter().chain(has_before.then_some(Side::Before)) {
         let read = ReadFiles::new(plan, side);
         let suspects = workspace.files(side).iter().filter_map(|file| Some((file, read.why_not(file)?)));
-        // What the configuration names is data for `file` or `templatefile`.
+        // A file that the configuration names is data for `file` or `templatefile`.
         let unread =
             suspects.take(MAX_FILES).filter(|(file, cause)| *cause != Cause::Ending || !read.mentions(file));
         for (file, cause) in unread {
@@ -49,6 +46,27 @@ pub(crate) fn add_to(view: &mut View, workspace: &Workspace, plan: &Plan) {
     }
 }
 
+/// A warning for each side of a stack that has files besides its template and its parameter file.
+pub(crate) fn of_stack(
+    workspace: &Workspace,
+    after: &Deployment,
+    before: Option<&Deployment>,
+) -> Vec<planscope_syntax::Diagnostic> {
+    let warning = |(side, deployment): (Side, Option<&Deployment>)| {
+        let read = deployment.iter().flat_map(|it| it.parameter_file.iter().chain([&it.template]));
+        let is_unread = |file: &&File| !file.is_blank() && read.clone().all(|it| it.path != file.path);
+        let paths: Vec<&str> =
+            workspace.files(side).iter().filter(is_unread).map(|file| &*file.path).collect();
+        let detail = format!(
+            "A stack is one template with one parameter file, which leaves out {}. If the template names one, an edit to it is a blind spot.",
+            paths.join(", ")
+        );
+        let summary = format!("Some files of {side:?} are not planned");
+        (!paths.is_empty()).then(|| planscope_syntax::Diagnostic::warning(summary, detail))
+    };
+    [(Side::After, Some(after)), (Side::Before, before)].into_iter().filter_map(warning).collect()
+}
+
 /// The configuration and variable files that the plan read on one side.
 struct ReadFiles<'a> {
     plan: &'a Plan,
@@ -59,10 +77,9 @@ struct ReadFiles<'a> {
 
 impl<'a> ReadFiles<'a> {
     fn new(plan: &'a Plan, side: Side) -> Self {
-        let wanted = if side == Side::After { syntax::Side::After } else { syntax::Side::Before };
         // The sides share the files of remote modules.
         let sources =
-            plan.sources.iter().filter(|(_, it)| it.side == wanted || it.path.starts_with(File::ATTACHED));
+            plan.sources.iter().filter(|(_, it)| it.side == side || it.path.starts_with(File::ATTACHED));
         let paths: BTreeSet<String> = sources.map(|(_, source)| join_path("", &source.path)).collect();
         let folders = paths.iter().map(|path| split_path(path).0).chain([""]).map(String::from).collect();
         Self { plan, side, paths, folders }
@@ -97,6 +114,7 @@ impl<'a> ReadFiles<'a> {
         })
     }
 
+    /// Whether a source has the file's name in a string that looks like a path.
     fn mentions(&self, file: &File) -> bool {
         let name = split_path(&file.path).1;
         // A bare name in quotes is more often a block's label than a path.
@@ -104,7 +122,7 @@ impl<'a> ReadFiles<'a> {
         self.plan.sources.iter().any(|(_, source)| paths.iter().any(|path| source.text().contains(path)))
     }
 
-    /// A module often has both kinds of ending, and a variable file for each environment, on purpose.
+    /// A module often has both `.tf` and `.tofu` files, or a variable file for each environment, on purpose.
     fn needs_warning(&self, file: &File, cause: Cause) -> bool {
         let (folder, name) = split_path(&file.path);
         match cause {

@@ -1,7 +1,7 @@
 use std::io;
 use std::path::Path;
 
-use planscope_syntax::Diagnostic;
+use planscope_api::Diagnostic;
 
 /// An error that stops a command, outside any plan.
 #[derive(Debug)]
@@ -27,5 +27,11 @@ impl Failure {
 
     pub(crate) fn with_hint(self, hint: impl AsRef<str>) -> Self {
         Self(Box::new(self.0.with_hint(hint.as_ref())))
+    }
+}
+
+impl From<Diagnostic> for Failure {
+    fn from(error: Diagnostic) -> Self {
+        Self(Box::new(error))
     }
 }

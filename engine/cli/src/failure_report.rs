@@ -3,13 +3,14 @@
 use std::ffi::OsString;
 
 use clap::error::{ContextKind, ErrorKind};
-use planscope_plan::{Flavor, FrontEnd, Plan};
-use planscope_protocol::{Export, ExportFormat, ViewState, Workspace};
+use planscope_api::Planned;
+use planscope_protocol::{Export, ExportFormat, ViewState};
+use planscope_workspace::{Flavor, InputKind, Workspace};
 
-use crate::commands;
 use crate::failure::Failure;
+use crate::output::print_text;
 
-/// Prints the report, if the command line asks for one. That may not parse, so its words are only searched.
+/// Prints the report, if `arguments` ask for Markdown or HTML. They are searched as words, since they may not parse.
 pub(crate) fn print(failure: &Failure, arguments: &[OsString]) {
     let words: Vec<&str> = arguments.iter().filter_map(|word| word.to_str()).collect();
     let format = words.iter().enumerate().rev().find_map(|(index, word)| {
@@ -25,16 +26,12 @@ pub(crate) fn print(failure: &Failure, arguments: &[OsString]) {
     };
     let is_terraform = words.iter().any(|word| word.ends_with("-flavor=terraform"))
         || words.windows(2).any(|two| two[0].ends_with("-flavor") && two[1] == "terraform");
-    let front_end = match (words.contains(&"changeset"), is_terraform) {
-        (true, _) => FrontEnd::CloudFormation(Default::default()),
-        (_, true) => FrontEnd::Terraform(Flavor::Terraform),
-        _ => FrontEnd::default(),
-    };
-    let plan = Plan { front_end, diagnostics: vec![(*failure.0).clone()], ..Plan::default() };
-    let export = Export { format, base_url: None, ..Export::default() };
-    let text = planscope_api::export(&plan, Workspace::default, &ViewState::default(), &export).text;
+    let flavor = if is_terraform { Flavor::Terraform } else { Flavor::OpenTofu };
+    let kind = if words.contains(&"changeset") { InputKind::Stack } else { InputKind::Configuration };
+    let planned = Planned::of_failure((*failure.0).clone(), kind, flavor);
+    let export = Export { format, ..Export::default() };
     // Standard error has the failure too.
-    let _ = commands::print(|out| out.write_all(text.as_bytes()));
+    let _ = print_text(&planned.export(Workspace::default, &ViewState::default(), &export).text);
 }
 
 /// A usage error as a report may show it. A word that is no flag is not repeated, since it may be a secret.

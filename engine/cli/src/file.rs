@@ -1,10 +1,11 @@
 //! Reads one file, up to a limit.
 
 use std::fs;
-use std::io::{self, Read};
+use std::io::{self, IsTerminal, Read};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use planscope_syntax::decode_text;
+use planscope_workspace::decode_text;
 
 use crate::failure::Failure;
 use crate::stdin;
@@ -15,9 +16,22 @@ const MAX_FILE_BYTES: u64 = 256 << 20;
 /// The bytes of a file that a flag names.
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Failure> {
     if stdin::is_named_by(path) {
-        return stdin::read();
+        return read_stdin();
     }
     read_path(path).map_err(|error| Failure::unreadable(path, &error))
+}
+
+fn read_stdin() -> Result<Vec<u8>, Failure> {
+    static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+    if IS_TAKEN.swap(true, Ordering::Relaxed) {
+        return Err(Failure::new("Standard input is named twice", "It can be read only once.")
+            .with_hint("Save one of the two in a file, and name that in the place of -."));
+    }
+    if io::stdin().is_terminal() {
+        return Err(Failure::new("Nothing to read", "No file is named, and nothing is piped in.")
+            .with_hint("Name a file, or pipe one in, as in: tofu show -json PLANFILE | planscope show"));
+    }
+    read_bounded(io::stdin(), 0).map_err(|error| Failure::unreadable(Path::new("stdin"), &error))
 }
 
 pub(crate) fn read_path(path: &Path) -> io::Result<Vec<u8>> {
@@ -26,7 +40,7 @@ pub(crate) fn read_path(path: &Path) -> io::Result<Vec<u8>> {
     read_bounded(file, length)
 }
 
-/// All of `source`, unless it is too long. A pipe has no `length` to tell, and gives 0.
+/// Reads all of `source`, unless it is too long. `length` is 0 for a pipe, whose length is not known.
 pub(crate) fn read_bounded(source: impl Read, length: u64) -> io::Result<Vec<u8>> {
     let too_large = || {
         let reason =

@@ -4,25 +4,23 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use planscope_syntax::{Files, decode_text, join_path};
+use planscope_workspace::kind::MODULE_MANIFEST;
+use planscope_workspace::{Files, decode_text, join_path};
 
 use crate::commit::{Commit, Found};
 use crate::failure::Failure;
-use crate::file::read_path;
+use crate::file::{read_file, read_path};
 use crate::{environment, stdin};
 
-/// Where the engine looks for what `init` installed.
-const MANIFEST: &str = ".terraform/modules/modules.json";
-
-/// A root module on disk or in a commit. It remembers what the engine read, so that a link can hold just that.
+/// A root module on disk or in a commit. A file is read when the engine first asks for it, and then kept.
 pub(crate) struct Folder {
-    /// For a commit, only a name to show.
+    /// The folder on disk. For a commit, it is only a name to show.
     root: PathBuf,
     commit: Option<Box<Commit>>,
     /// The name of its only file, if that is piped in or stands for a deleted module. The disk is then not read.
     only_file: Option<String>,
     is_deleted: bool,
-    /// Files that flags name, which may lie anywhere or be pipes. Each has the place that the flag names.
+    /// Files that flags name, which may lie anywhere or be pipes. Each has the path that its flag gave.
     supplied: BTreeMap<String, (Vec<u8>, Option<PathBuf>)>,
     read: RefCell<BTreeMap<String, Vec<u8>>>,
     /// The first file that is there and could not be read. The engine takes such a file for absent.
@@ -32,7 +30,7 @@ pub(crate) struct Folder {
 impl Folder {
     pub(crate) fn open(root: &Path) -> Result<Self, Failure> {
         if stdin::is_named_by(root) {
-            return Self::piped(&stdin::read()?);
+            return Self::piped(&read_file(root)?);
         }
         if root.is_file() {
             let parent =
@@ -83,7 +81,7 @@ impl Folder {
         self.is_deleted
     }
 
-    /// Whether it has its own version of the file that [`path_from`] calls `path`.
+    /// Whether the folder or commit itself has a file at `path`, which is as [`path_from`] gives it.
     pub(crate) fn has(&self, path: &str) -> Result<bool, Failure> {
         match &self.commit {
             Some(commit) => commit.has(path),
@@ -125,11 +123,6 @@ impl Folder {
         self.unreadable.take().map_or(Ok(()), Err)
     }
 
-    /// Each file that was read, by its path from the root.
-    pub(crate) fn take_read(&self) -> BTreeMap<String, Vec<u8>> {
-        self.read.take()
-    }
-
     /// Whether each file that was read from either folder is the same in the other. Line ends do not count,
     /// nor do the files that flags name or that `init` writes.
     pub(crate) fn reads_the_same_as(&self, other: &Self) -> bool {
@@ -164,7 +157,7 @@ impl Folder {
             return if path.is_empty() { Found::Folder(vec![name.clone()]) } else { Found::Nowhere };
         }
         let relocated =
-            (path == MANIFEST).then(|| join_path(&environment::data_dir(), "modules/modules.json"));
+            (path == MODULE_MANIFEST).then(|| join_path(&environment::data_dir(), "modules/modules.json"));
         let path = relocated.as_deref().unwrap_or(path);
         let Some(commit) = &self.commit else { return Found::OnDisk(self.root.join(path)) };
         commit.find(path).unwrap_or_else(|failure| {

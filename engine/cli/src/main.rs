@@ -4,43 +4,31 @@ mod args;
 mod assume;
 mod commands;
 mod commit;
+mod configuration;
 mod environment;
-mod export;
 mod failure;
 mod failure_report;
 mod file;
 mod folder;
-mod help;
-mod imported;
-mod link;
-mod packing;
-mod planning;
+mod output;
 mod private;
 mod report;
-mod sides;
+mod run;
 mod stack;
 mod stdin;
 mod subject;
-mod variables;
-mod why;
+mod tool_output;
 
 use std::process::ExitCode;
 
-use args::{Cli, Command};
+use args::Cli;
 use failure::Failure;
+use output::Outcome;
 
 /// A plan is millions of small allocations, and the process is short, so the system's allocator and its page
 /// faults would take about a third of the time.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-/// How a command ended. The value is the exit code.
-#[derive(Debug, Clone, Copy)]
-enum Outcome {
-    Success = 0,
-    Errors = 1,
-    Changes = 2,
-}
 
 fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args_os().collect();
@@ -71,14 +59,5 @@ fn run(cli: &Cli) -> Result<Outcome, Failure> {
     if let Some(folder) = &cli.chdir {
         std::env::set_current_dir(folder).map_err(|error| Failure::unreadable(folder, &error))?;
     }
-    match &cli.command {
-        Command::Plan(args) => commands::plan(args),
-        Command::Show(args) => imported::show(args),
-        Command::Changeset(args) => stack::change_set(args),
-        Command::Graph(args) => commands::graph(args),
-        Command::Why(args) => why::why(args),
-        Command::Eval(args) => why::eval(args),
-        Command::Link(args) => link::link(args),
-        Command::Completions { shell } => commands::completions(*shell),
-    }
+    commands::run(&cli.command)
 }

@@ -41,7 +41,7 @@ impl PrivateFiles {
             Entry::Vacant(entry) => {
                 let ignored = Ignored::read(entry.key()).inspect_err(|failure| {
                     let mut warning = (*failure.0).clone();
-                    warning.severity = planscope_syntax::Severity::Warning;
+                    warning.severity = planscope_api::Severity::Warning;
                     report::print_diagnostic(
                         &warning.with_hint("Until git says which files it ignores, no link holds any."),
                     );

@@ -1,22 +1,22 @@
-//! Tells what a command's path names. A file is read once, since it may be a pipe.
+//! Opens what a command's path names. A file is read only once, since it may be a pipe.
 
-use planscope_protocol::File;
+use planscope_workspace::{File, InputKind};
 
-use crate::args::Inputs;
+use crate::args::{Inputs, StackArgs};
+use crate::configuration::Configuration;
 use crate::failure::Failure;
 use crate::file::read_text;
 use crate::folder::Folder;
-use crate::imported::Imported;
-use crate::planning::Workspace;
-use crate::stack::{Stack, StackArgs};
-use crate::stdin;
+use crate::run::Run;
+use crate::stack::Stack;
+use crate::{stdin, tool_output};
 
 #[expect(clippy::large_enum_variant, reason = "a run has only one")]
 pub(crate) enum Subject {
-    Configuration(Workspace),
-    Template(Stack),
-    /// What a real tool made.
-    Output(Imported),
+    Configuration(Configuration),
+    Stack(Stack),
+    /// What a real tool made, which needs no planning.
+    Output(Run),
 }
 
 impl Subject {
@@ -27,28 +27,42 @@ impl Subject {
             return Self::configuration(inputs, None);
         }
         let file = File::new(stdin::name_of(path), read_text(path)?);
-        if !planscope_workspace::kind::is_terraform_source(&file.path)
-            && planscope_workspace::detect::detect(&file.text).is_some()
-        {
-            return Imported::open(inputs, file.text).map(Self::Output);
+        match InputKind::of(&file) {
+            InputKind::Output => tool_output::open(inputs, file).map(Self::Output),
+            InputKind::Stack => {
+                refuse_source(inputs).and_then(|()| Stack::open(inputs, file)).map(Self::Stack)
+            }
+            InputKind::Configuration => {
+                let folder = if is_stream { Folder::piped(file.text.as_bytes()) } else { Folder::open(path) };
+                Self::configuration(inputs, Some(folder?))
+            }
         }
-        if file.is_template() || file.is_parameter_file() {
-            refuse_source(inputs)?;
-            return Stack::open(inputs, file).map(Self::Template);
+    }
+
+    /// Plans as the page does, assuming a variable or a parameter that has no value.
+    pub(crate) fn explore(self) -> Result<Run, Failure> {
+        match self {
+            Self::Configuration(mut configuration) => {
+                configuration.options.assume_missing = true;
+                configuration.plan()
+            }
+            Self::Stack(mut stack) => {
+                stack.options.assume_missing = true;
+                Ok(stack.plan())
+            }
+            Self::Output(run) => Ok(run),
         }
-        let folder = if is_stream { Folder::piped(file.text.as_bytes()) } else { Folder::open(path) };
-        Self::configuration(inputs, Some(folder?))
     }
 
     fn configuration(inputs: &Inputs, piped: Option<Folder>) -> Result<Self, Failure> {
-        let workspace = Workspace::open(inputs, piped)?;
+        let configuration = Configuration::open(inputs, piped)?;
         refuse_source(inputs)?;
         if inputs.stack != StackArgs::default() {
             let detail = format!("{} is no CloudFormation template.", stdin::name_of(&inputs.dir));
             return Err(Failure::new("Not a template", detail)
                 .with_hint("Name the template's file, or leave the CloudFormation flags out."));
         }
-        Ok(Self::Configuration(workspace))
+        Ok(Self::Configuration(configuration))
     }
 }
 

@@ -78,6 +78,13 @@ impl Workspace {
         paths.filter_map(|path| files.iter().find(|file| file.path == path)).collect()
     }
 
+    /// Takes the paths that have no file off the lists of variable files.
+    pub fn unlist_absent_variable_files(&mut self) {
+        for (side, files) in [(Side::After, &self.after), (Side::Before, &self.before)] {
+            self.settings.variable_files_mut(side).retain(|path| files.iter().any(|file| file.path == *path));
+        }
+    }
+
     /// After's files of the remote modules that Before has none for. Both sides use them, so that
     /// attaching a module does not show as creating all that is in it.
     pub fn shared_attachments(&self) -> impl Iterator<Item = &File> {

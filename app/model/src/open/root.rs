@@ -28,6 +28,7 @@ pub(super) fn place(workspace: &mut Workspace, side: Side, root: &str, opened: O
     let private = files.iter().filter(|file| opened.private.contains(&file.path));
     *workspace.settings.private.files_mut(side) = private.map(|file| file.path.clone()).collect();
     *workspace.files_mut(side) = files;
+    workspace.settings.variable_files_mut(side).clear();
     match side {
         Side::After => {
             // What a link left out belongs to the files that came with it.

@@ -30,11 +30,18 @@ impl Overlap {
     }
 }
 
-/// Puts `pasted` in the place of what it repeats, and gives the file's path and a report. The path of `pasted`
-/// only tells its syntax. `None` if it repeats nothing.
-pub(super) fn place(files: &mut Vec<File>, pasted: &File) -> Option<(String, String)> {
+/// Puts `pasted` in the place of what it repeats, and returns that file's path and a report. `None` if it repeats
+/// nothing. The path of `pasted` only tells its syntax. `variable_files` are the ones that the settings list.
+pub(super) fn place(
+    files: &mut Vec<File>,
+    variable_files: &[String],
+    pasted: &File,
+) -> Option<(String, String)> {
     let pasted_keys = keys(pasted);
-    let overlaps = files.iter_mut().filter(|file| is_same_kind(file, pasted));
+    let is_listed = |file: &File| variable_files.contains(&file.path) && !is_json(&file.path);
+    let overlaps = files.iter_mut().filter(|file| {
+        is_same_kind(file, pasted) || (pasted.kind() == FileKind::Variables && is_listed(file))
+    });
     let overlaps = overlaps.map(|file| (Overlap::new(file, &pasted_keys), file));
     // Another module may declare the same names, and another variable file may set them.
     let would_clash = |file: &File| folder(&file.path).is_empty() && is_configuration(file);

@@ -1,11 +1,12 @@
-//! Follows the stand-ins for secrets into the addresses that go with a workspace: its targets, its view, its lesson.
+//! Rewrites the addresses that go with a shared workspace, in its options, view and lesson. An instance key may be a
+//! secret, which the reader has only as a stand-in.
 
 use std::collections::BTreeSet;
 
 use planscope_plan::Plan;
 use planscope_plan::paths::string_keys;
-use planscope_protocol::Settings;
 use planscope_secrets::Aliases;
+use planscope_workspace::Settings;
 
 /// Gives an address as the reader has it, or without its secret key if the reader has no such instance.
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! From a workspace to what a link may hold of it.
 //!
 //! First `selection` leaves out all that the reader does not need or must not get. Then the secrets in the rest get
-//! stand-ins. Last, the result is planned as the reader will plan it, to tell both whether the actions differ.
+//! stand-ins. Last, the result is planned as the reader will plan it, to tell sender and reader whether the actions differ.
 
 mod addresses;
 mod overrides;
@@ -11,78 +11,74 @@ mod texts;
 use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_plan::Plan;
-use planscope_protocol::{
-    Action, Aliases, LessonNeeds, Omission, OmissionReason, Prior, Secret, Shared, Workspace,
-};
+use planscope_protocol::{Action, Aliases, LessonNeeds, Omission, OmissionReason, Secret, Shared};
 use planscope_secrets::{Evidence, Input, Marked, Role, Survey};
-use planscope_syntax::Side;
-use planscope_terraform::hashes_for_reader;
+use planscope_terraform::{Session, hashes_for_reader};
 use planscope_view::all_actions;
+use planscope_workspace::{Prior, Side, Workspace};
 
 use self::addresses::Renamer;
 pub(crate) use self::selection::Selection;
 use self::texts::{Slot, texts};
-use crate::planning::Packs;
+use crate::options::Options;
+use crate::planned::Planned;
 
-/// A false change hides those behind it, so the state is aligned in rounds.
+/// How often the shared state is corrected. One false change can hide those that follow from it, so it takes rounds.
 const MAX_ALIGNMENTS: usize = 3;
 
-/// What a link may hold of `workspace`, of which `plan` is the plan.
-#[cfg(feature = "embedded-packs")]
-pub fn share(workspace: &Workspace, plan: &Plan) -> Shared {
-    crate::planning::with_embedded_packs(plan, |packs| {
-        share_with(packs, workspace, plan, &LessonNeeds::default())
-    })
+impl Planned {
+    /// What a link may hold of `workspace`, which is what this plan was made from.
+    pub fn share(&self, workspace: &Workspace, lesson: &LessonNeeds) -> Shared {
+        let selection = Selection::new(workspace, &self.plan, lesson);
+        Surveyed::new(&selection, self, &self.plan.marked_secrets()).shared()
+    }
 }
 
-pub(crate) fn share_with(
-    packs: Packs<'_>,
-    workspace: &Workspace,
-    plan: &Plan,
-    lesson: &LessonNeeds,
-) -> Shared {
-    let selection = Selection::new(workspace, plan, lesson);
-    let survey = selection.survey(plan, &plan.marked_secrets(), packs);
-    selection.shared(&survey, plan, packs)
+/// A selection whose texts have been searched for secrets.
+pub(crate) struct Surveyed<'a> {
+    selection: &'a Selection,
+    planned: &'a Planned,
+    /// Where each of `inputs` lies in the workspace.
+    slots: Vec<Slot>,
+    inputs: Vec<Input<'a>>,
+    pub(crate) survey: Survey<'a>,
 }
 
-impl Selection {
-    pub(crate) fn survey(&self, plan: &Plan, marked: &[Marked], packs: Packs<'_>) -> Survey<'_> {
-        let (slots, inputs): (Vec<Slot>, Vec<_>) = texts(self, plan).into_iter().unzip();
-        let positions = texts::file_positions(&self.workspace, &slots);
-        let calls = plan.file_calls(positions);
-        Survey::new(
-            &inputs,
-            &Evidence { schemas: packs.catalog, calls: &calls, marked, instance_keys: &plan.instance_keys() },
-        )
+impl<'a> Surveyed<'a> {
+    pub(crate) fn new(selection: &'a Selection, planned: &'a Planned, marked: &[Marked]) -> Self {
+        let Planned { plan, packs, .. } = planned;
+        let (slots, inputs): (Vec<Slot>, Vec<_>) = texts(selection).into_iter().unzip();
+        let calls = plan.file_calls(texts::file_positions(&selection.workspace, &slots));
+        let evidence =
+            Evidence { schemas: &packs.catalog, calls: &calls, marked, instance_keys: &plan.instance_keys() };
+        Self { survey: Survey::new(&inputs, &evidence), selection, planned, slots, inputs }
     }
 
-    /// `survey` must be this selection's own.
-    pub(crate) fn shared(&self, survey: &Survey<'_>, plan: &Plan, packs: Packs<'_>) -> Shared {
-        let (slots, inputs): (Vec<Slot>, Vec<_>) = texts(self, plan).into_iter().unzip();
-        let redacted = survey.redacted();
+    pub(crate) fn shared(&self) -> Shared {
+        let Self { selection, planned, slots, inputs, survey } = self;
+        let (plan, redacted) = (&planned.plan, survey.redacted());
         let renamer = Renamer { stand_ins: &redacted.aliases, plan };
         let secrets = redacted.secrets.iter().map(|secret| Secret {
             name: renamer.renamed(&secret.name),
             reason: secret.reason.words().to_owned(),
-            location: slots[secret.text].location(&self.workspace, secret.line),
+            location: slots[secret.text].location(&selection.workspace, secret.line),
         });
         let unparsed = (redacted.unparsed.iter()).map(|&text| Omission {
             name: slots[text].side().qualify(inputs[text].name),
             reason: OmissionReason::Unparsed,
         });
-        let mut omissions: Vec<Omission> = unparsed.chain(self.omissions.iter().cloned()).collect();
+        let mut omissions: Vec<Omission> = unparsed.chain(selection.omissions.iter().cloned()).collect();
         omissions.sort_by_key(|omission| omission.reason);
         omissions.iter_mut().for_each(|omission| omission.name = renamer.renamed(&omission.name));
         let mut aliases =
-            if self.excerpts.is_empty() { Vec::new() } else { edits(&slots, &inputs, &redacted.texts) };
+            if selection.excerpts.is_empty() { Vec::new() } else { edits(slots, inputs, &redacted.texts) };
 
         let kept =
             inputs.iter().zip(redacted.texts).map(|(input, text)| (!input.is_withheld).then_some(text));
-        let mut workspace = texts::rewritten(&self.workspace, slots.iter().zip(kept));
-        overrides::drop_overridden(&self.workspace, &mut workspace);
+        let mut workspace = texts::rewritten(&selection.workspace, slots.iter().zip(kept));
+        overrides::drop_overridden(&selection.workspace, &mut workspace);
         renamer.rename_in(&mut workspace.settings);
-        let theirs = plan_as_reader(&mut workspace, plan, survey, packs);
+        let theirs = plan_as_reader(&mut workspace, planned, survey);
         aliases.extend(renamer.pairs(&theirs));
         Shared {
             workspace,
@@ -95,7 +91,8 @@ impl Selection {
     }
 }
 
-/// What became of a lesson's excerpts, and of each line of a file. A solution must still find the lines that it edits.
+/// The old and new text of each line and lesson excerpt that got a stand-in. With these, a lesson's solution can still
+/// find the lines that it edits.
 fn edits(slots: &[Slot], inputs: &[Input<'_>], redacted: &[String]) -> Vec<(String, String)> {
     let mut edits = Vec::new();
     for ((slot, input), new) in slots.iter().zip(inputs).zip(redacted).rev() {
@@ -113,7 +110,7 @@ fn edits(slots: &[Slot], inputs: &[Input<'_>], redacted: &[String]) -> Vec<(Stri
     changed.map(|(old, new)| (old.to_owned(), new.to_owned())).collect()
 }
 
-/// The addresses whose action is another for the reader.
+/// The addresses whose action differs in the reader's plan.
 fn altered(ours: &Plan, theirs: &Plan, renamer: Renamer<'_>) -> Vec<String> {
     let [ours, theirs] = [ours, theirs].map(|plan| {
         let actions = all_actions(plan).filter(|(_, action)| *action != Action::NoOp);
@@ -137,19 +134,24 @@ fn drop_secret_digests<'a>(
     tables.iter_mut().for_each(|table| table.retain(|_, digest| masked.next() == Some(digest)));
 }
 
-/// The reader's plan, once `workspace` has what keeps that like the sender's: the hashes over files that are left out,
-/// and a state that agrees with each stand-in that is hashed or encoded on its way.
-fn plan_as_reader(workspace: &mut Workspace, original: &Plan, survey: &Survey<'_>, packs: Packs<'_>) -> Plan {
+/// Plans `workspace` as the reader will, after adding what keeps that plan like the sender's: the hashes over files
+/// that are left out, and a state that agrees with each stand-in that is hashed or encoded on its way.
+fn plan_as_reader(workspace: &mut Workspace, sender: &Planned, survey: &Survey<'_>) -> Plan {
+    let original = &sender.plan;
+    let plan_of = |workspace: &Workspace| {
+        let input = planscope_workspace::Input::of(workspace);
+        Planned::new(input, Options::of(workspace), sender.packs.clone(), Session::default()).plan
+    };
     let withheld = &mut workspace.settings.withheld;
     drop_secret_digests(withheld.files.values_mut().chain(withheld.before_files.values_mut()), survey);
-    let mut plan = packs.plan(workspace);
+    let mut plan = plan_of(workspace);
     let mut hashes = [Side::After, Side::Before].map(|side| hashes_for_reader(original, &plan, side));
     drop_secret_digests(hashes.iter_mut(), survey);
     if hashes.iter().any(|table| !table.is_empty()) {
         let ([after, before], withheld) = (hashes, &mut workspace.settings.withheld);
         withheld.hashes.extend(after);
         withheld.before_hashes.extend(before);
-        plan = packs.plan(workspace);
+        plan = plan_of(workspace);
     }
     for _ in 0..MAX_ALIGNMENTS {
         let Prior::State(state) = workspace.prior() else { break };
@@ -159,7 +161,7 @@ fn plan_as_reader(workspace: &mut Workspace, original: &Plan, survey: &Survey<'_
             .iter_mut()
             .filter(|file| file.is_state())
             .for_each(|file| file.text.clone_from(&text));
-        plan = packs.plan(workspace);
+        plan = plan_of(workspace);
     }
     plan
 }

@@ -4,9 +4,8 @@
 
 use std::collections::BTreeSet;
 
-use planscope_protocol::{File, Side, Workspace};
 use planscope_secrets::{Input, Role};
-use planscope_terraform::automatic_variable_files;
+use planscope_workspace::{File, Side, Workspace};
 
 /// `selected` still has its private files and values, and `shared` is what the reader gets.
 pub(super) fn drop_overridden(selected: &Workspace, shared: &mut Workspace) {
@@ -15,9 +14,9 @@ pub(super) fn drop_overridden(selected: &Workspace, shared: &mut Workspace) {
         if names.is_empty() {
             continue;
         }
-        for file in shared.files_mut(side) {
-            let is_loaded = !automatic_variable_files([file.path.as_str()]).is_empty();
-            if let Some(text) = is_loaded.then(|| input(file).without_assignments(&names)).flatten() {
+        let loaded: Vec<String> = shared.variable_files(side).iter().map(|file| file.path.clone()).collect();
+        for file in shared.files_mut(side).iter_mut().filter(|file| loaded.contains(&file.path)) {
+            if let Some(text) = input(file).without_assignments(&names) {
                 file.text = text;
             }
         }
@@ -26,11 +25,10 @@ pub(super) fn drop_overridden(selected: &Workspace, shared: &mut Workspace) {
 
 /// The variables whose last value, which is the one that counts, is private.
 fn privately_set(workspace: &Workspace, side: Side) -> BTreeSet<String> {
-    let (files, private) = (workspace.files(side), &workspace.settings.private);
+    let private = &workspace.settings.private;
     let mut names = BTreeSet::new();
     if !private.files(side).is_empty() {
-        let paths = automatic_variable_files(files.iter().map(|file| file.path.as_str()));
-        for file in paths.into_iter().filter_map(|path| files.iter().find(|file| file.path == path)) {
+        for file in workspace.variable_files(side) {
             for name in input(file).assigned_names() {
                 match private.files(side).contains(&file.path) {
                     true => names.insert(name.to_string()),

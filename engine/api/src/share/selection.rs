@@ -3,17 +3,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_plan::{FileUse, HashedInputs, Plan};
-use planscope_protocol::{Digests, File, LessonNeeds, Omission, OmissionReason, Prior, Side, Workspace};
+use planscope_protocol::{LessonNeeds, Omission, OmissionReason};
 use planscope_secrets::{Input, Role};
-use planscope_syntax::{self as syntax, join_path};
-use planscope_terraform::automatic_variable_files;
+use planscope_workspace::{
+    Digests, File, Prior, Side, Workspace, detect, join_path, kind, without_byte_order_mark,
+};
 
-/// A workspace without what its plan does not need. What is private is still here, for its values to be known.
+/// A workspace reduced to what its plan needs. Private files are still here, so that their values count as secrets.
 pub(crate) struct Selection {
     pub(super) workspace: Workspace,
     pub(super) omissions: Vec<Omission>,
-    /// Where the file that a real tool wrote is in `workspace`.
-    pub(super) record: Option<(Side, usize)>,
+    /// The side and index in `workspace` of the state or plan that a real tool wrote.
+    record: Option<(Side, usize)>,
+    is_stack: bool,
     /// As [`LessonNeeds::excerpts`].
     pub(super) excerpts: Vec<String>,
     pub(crate) hashed: HashedInputs,
@@ -35,11 +37,13 @@ impl Selection {
             workspace,
             omissions: Vec::new(),
             record: None,
+            is_stack: plan.stack().is_some(),
             excerpts: lesson.excerpts.clone(),
             hashed: plan.only_hashed(),
         };
         let (needs, record) = (needs(plan, &selection.hashed), record(all, plan));
         for side in [Side::After, Side::Before] {
+            let inputs = input_files(all, side, plan);
             for file in all.files(side) {
                 let path = join_path("", &file.path);
                 // Before also reads the remote modules that After has attached.
@@ -50,16 +54,16 @@ impl Selection {
                     _ if record.is_some_and(|record| std::ptr::eq(record, file)) => {
                         selection.add_record(side, file, plan)
                     }
-                    _ if is_read_under_any_name(all, side, file, plan)
+                    _ if inputs.iter().any(|input| std::ptr::eq(*input, file))
                         || side == Side::After && lesson.files.contains(&file.path) =>
                     {
-                        selection.add(side, file, &source, plan)
+                        selection.add(side, file, &source)
                     }
-                    // What was to be imported and is of no known kind is a source, and nothing else is known of it.
+                    // Any other source is a real tool's output that could not be read, so its secrets cannot be found.
                     Some(need) if need.is_source && !need.has_content && !is_of_known_kind(&path) => {
                         selection.omit(side, &file.path, OmissionReason::Unreadable);
                     }
-                    Some(need) => selection.add(side, file, need, plan),
+                    Some(need) => selection.add(side, file, need),
                     None if file.is_blank() => {}
                     None => selection.omit(side, &file.path, OmissionReason::Unread),
                 }
@@ -71,6 +75,31 @@ impl Selection {
         selection
     }
 
+    /// How the file at `index` of the selected workspace is searched for secrets.
+    pub(super) fn role(&self, side: Side, index: usize) -> Role {
+        match self.record == Some((side, index)) {
+            true => Role::Record,
+            false => self.role_of_path(side, &self.workspace.files(side)[index].path),
+        }
+    }
+
+    /// Whether the file at `index` is only here for its values to be known, and stays out of the link.
+    pub(super) fn is_withheld(&self, side: Side, index: usize) -> bool {
+        let is_record = self.record.is_some() && self.role(side, index) == Role::Record;
+        !is_record
+            && self.workspace.settings.private.files(side).contains(&self.workspace.files(side)[index].path)
+    }
+
+    fn role_of_path(&self, side: Side, path: &str) -> Role {
+        if self.is_stack {
+            Role::Template
+        } else if self.workspace.settings.variable_files_of(side).iter().any(|listed| listed == path) {
+            Role::VariableFile
+        } else {
+            Role::of_path(path)
+        }
+    }
+
     fn omit(&mut self, side: Side, name: &str, reason: OmissionReason) {
         self.omissions.push(Omission { name: side.qualify(name), reason });
     }
@@ -78,7 +107,7 @@ impl Selection {
     fn add_record(&mut self, side: Side, file: &File, plan: &Plan) {
         let trimmed = match plan.imported() {
             Some(_) => planscope_import::trimmed(plan),
-            None => planscope_terraform::trimmed_state(file.text.trim_start_matches('\u{feff}'), plan),
+            None => planscope_terraform::trimmed_state(without_byte_order_mark(&file.text), plan),
         };
         self.omit(
             side,
@@ -89,7 +118,7 @@ impl Selection {
         self.workspace.files_mut(side).extend(trimmed.map(|text| File::new(&file.path, text)));
     }
 
-    fn add(&mut self, side: Side, file: &File, need: &Need, plan: &Plan) {
+    fn add(&mut self, side: Side, file: &File, need: &Need) {
         let is_private = self.workspace.settings.private.files(side).contains(&file.path);
         let reason = match need {
             Need { is_source: false, has_content: false, is_hashed: false, .. } => OmissionReason::Listed,
@@ -99,11 +128,11 @@ impl Selection {
             Need { is_source: false, .. } if file.text.contains(['\0', char::REPLACEMENT_CHARACTER]) => {
                 OmissionReason::NotText
             }
-            _ => return self.workspace.files_mut(side).push(file.clone()),
+            _ => return self.workspace.files_mut(side).push(File::new(&file.path, &file.text)),
         };
         self.omit(side, &file.path, reason);
+        let role = self.role_of_path(side, &file.path);
         let withheld = &mut self.workspace.settings.withheld;
-        let role = if plan.stack().is_some() { Role::Template } else { Role::of_path(&file.path) };
         let gives_values = need.is_source && (role == Role::VariableFile || file.is_parameter_file());
         if gives_values {
             let input = Input { name: &file.path, content: &file.text, role, is_withheld: true };
@@ -113,11 +142,11 @@ impl Selection {
             files.insert(join_path("", &file.path), need.digests.clone());
         }
         if reason == OmissionReason::Private {
-            self.workspace.files_mut(side).push(file.clone());
+            self.workspace.files_mut(side).push(File::new(&file.path, &file.text));
         }
     }
 
-    /// Options outlive the files that they were set for.
+    /// Drops the values that were set for files that the user has since replaced.
     fn drop_unread_values(&mut self, all: &Workspace, plan: &Plan) {
         let had = self.workspace.contents();
         let settings = &mut self.workspace.settings;
@@ -155,13 +184,12 @@ impl Selection {
 }
 
 fn needs(plan: &Plan, hashed: &HashedInputs) -> BTreeMap<(Side, String), Need> {
-    let side_of = |side| if side == syntax::Side::Before { Side::Before } else { Side::After };
     let mut needs: BTreeMap<_, Need> = BTreeMap::new();
     for (_, source) in plan.sources.iter() {
-        needs.entry((side_of(source.side), join_path("", &source.path))).or_default().is_source = true;
+        needs.entry((source.side, join_path("", &source.path))).or_default().is_source = true;
     }
     for (read, &is_only_hashed) in plan.file_reads.iter().zip(&hashed.reads) {
-        let need = needs.entry((side_of(read.side), read.path.to_string())).or_default();
+        let need = needs.entry((read.side, read.path.to_string())).or_default();
         match &read.usage {
             FileUse::Content if is_only_hashed => need.is_hashed = true,
             FileUse::Content => need.has_content = true,
@@ -177,21 +205,21 @@ fn needs(plan: &Plan, hashed: &HashedInputs) -> BTreeMap<(Side, String), Need> {
 
 /// The file that a real tool wrote, if the plan shows one or is made against one.
 fn record<'a>(workspace: &'a Workspace, plan: &Plan) -> Option<&'a File> {
-    let imported = plan.imported().and_then(|_| Some(planscope_workspace::detect::find(&workspace.after)?.0));
+    let imported = plan.imported().and_then(|_| Some(detect::find(&workspace.after)?.0));
     let state = if let Prior::State(file) = workspace.prior() { Some(file) } else { None };
     imported.or(state.filter(|_| plan.stack().is_none()))
 }
 
-/// The command line gives these files the names by which the page reads them, so the plan knows them by others.
-fn is_read_under_any_name(workspace: &Workspace, side: Side, file: &File, plan: &Plan) -> bool {
+/// The files that the workspace names as inputs. They are needed even if the plan knows them by a host's path.
+fn input_files<'a>(workspace: &'a Workspace, side: Side, plan: &Plan) -> Vec<&'a File> {
     if plan.stack().is_some() {
-        return [workspace.template(side), workspace.parameter_file(side)].contains(&Some(file));
+        return [workspace.template(side), workspace.parameter_file(side)].into_iter().flatten().collect();
     }
     let is_planned = plan.imported().is_none()
         && (side == Side::After || matches!(workspace.prior(), Prior::Configuration(_)));
-    is_planned && !automatic_variable_files([file.path.as_str()]).is_empty()
+    if is_planned { workspace.variable_files(side) } else { Vec::new() }
 }
 
 fn is_of_known_kind(path: &str) -> bool {
-    matches!(Role::of_path(path), Role::Configuration | Role::VariableFile) || path == ".terraform.lock.hcl"
+    kind::is_terraform_source(path) || path == kind::LOCK_FILE
 }

@@ -1,11 +1,9 @@
-//! Lists the files and values of a workspace for a survey, and puts them back.
+//! Lists the files and values of a workspace for the search for secrets, and writes their redacted texts back.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use planscope_plan::Plan;
-use planscope_protocol::{File, FromRoot, Private, Settings, Side, Workspace};
 use planscope_secrets::{Input, Role};
-use planscope_syntax::{self as syntax, join_path};
+use planscope_workspace::{File, FromRoot, Private, Settings, Side, Workspace, join_path};
 
 use super::selection::Selection;
 
@@ -40,59 +38,39 @@ impl Slot {
     }
 }
 
-pub(super) fn texts<'a>(selection: &'a Selection, plan: &Plan) -> Vec<(Slot, Input<'a>)> {
-    let Selection { workspace, record, excerpts, .. } = selection;
+pub(super) fn texts(selection: &Selection) -> Vec<(Slot, Input<'_>)> {
+    let Selection { workspace, excerpts, .. } = selection;
     let (settings, mut texts) = (&workspace.settings, Vec::new());
-    let private = &settings.private;
     for side in [Side::After, Side::Before] {
-        for (index, file) in workspace.files(side).iter().enumerate() {
-            let role = match Role::of_path(&file.path) {
-                _ if *record == Some((side, index)) => Role::Record,
-                _ if plan.stack().is_some() => Role::Template,
-                role => role,
-            };
-            let is_record = record.is_some() && role == Role::Record;
-            let is_withheld = !is_record && private.files(side).contains(&file.path);
-            texts.push((
-                Slot::File(side, index),
-                Input { name: &file.path, content: &file.text, role, is_withheld },
-            ));
+        for (index, File { path, text }) in workspace.files(side).iter().enumerate() {
+            let (role, is_withheld) = (selection.role(side, index), selection.is_withheld(side, index));
+            texts.push((Slot::File(side, index), Input { name: path, content: text, role, is_withheld }));
         }
     }
     for side in [Side::After, Side::Before] {
-        let mut add = |slot: fn(Side, String) -> Slot,
-                       (name, content): (&'a String, &'a String),
-                       role,
-                       withheld: &BTreeSet<_>| {
-            texts.push((
-                slot(side, name.clone()),
-                Input { name, content, role, is_withheld: withheld.contains(name) },
-            ));
-        };
-        settings
-            .variables_of(side)
-            .iter()
-            .for_each(|it| add(Slot::Variable, it, Role::Variable, private.variables_of(side)));
-        settings
-            .stack
-            .values(side)
-            .iter()
-            .for_each(|it| add(Slot::Parameter, it, Role::Variable, &BTreeSet::new()));
-        let own = settings.before_assumptions.iter().filter_map(|(key, text)| Some((key, text.as_ref()?)));
-        let assumed: Vec<_> =
-            if side == Side::After { settings.assumptions.iter().collect() } else { own.collect() };
-        assumed.into_iter().for_each(|it| add(Slot::Assumption, it, Role::Assumption, &private.assumptions));
+        for (name, content) in settings.variables_of(side) {
+            let is_withheld = settings.private.variables_of(side).contains(name);
+            let input = Input { name, content, role: Role::Variable, is_withheld };
+            texts.push((Slot::Variable(side, name.clone()), input));
+        }
+        for (name, content) in settings.stack.values(side) {
+            let input = Input { name, content, role: Role::Variable, is_withheld: false };
+            texts.push((Slot::Parameter(side, name.clone()), input));
+        }
+        for (name, content) in settings.assumptions_of(side) {
+            let is_withheld = settings.private.assumptions.contains(name);
+            let input = Input { name, content, role: Role::Assumption, is_withheld };
+            texts.push((Slot::Assumption(side, name.clone()), input));
+        }
     }
-    let excerpt = |content: &'a String| Input { name: "", content, role: Role::Other, is_withheld: false };
-    texts.extend(excerpts.iter().map(|content| (Slot::Excerpt, excerpt(content))));
+    for content in excerpts {
+        texts.push((Slot::Excerpt, Input { name: "", content, role: Role::Other, is_withheld: false }));
+    }
     texts
 }
 
 /// Finds a file among the slots by the path that a plan has for it.
-pub(super) fn file_positions(
-    workspace: &Workspace,
-    slots: &[Slot],
-) -> impl Fn(syntax::Side, &str) -> Option<usize> {
+pub(super) fn file_positions(workspace: &Workspace, slots: &[Slot]) -> impl Fn(Side, &str) -> Option<usize> {
     let file = |(position, slot): (usize, &Slot)| match slot {
         Slot::File(side, index) => {
             Some(((*side, join_path("", &workspace.files(*side)[*index].path)), position))
@@ -103,11 +81,7 @@ pub(super) fn file_positions(
     move |side, path| {
         let on = |side| positions.get(&(side, path.to_owned())).copied();
         // Before also reads the remote modules that After has attached.
-        if side == syntax::Side::Before {
-            on(Side::Before).or_else(|| on(Side::After))
-        } else {
-            on(Side::After)
-        }
+        if side == Side::Before { on(Side::Before).or_else(|| on(Side::After)) } else { on(Side::After) }
     }
 }
 
@@ -129,8 +103,7 @@ pub(super) fn rewritten<'a>(
             Slot::File(side, index) => {
                 new.files_mut(*side).extend(text.map(|text| File::new(&old.files(*side)[*index].path, text)));
             }
-            Slot::Variable(Side::After, name) => drop(set(&mut settings.variables, name, text)),
-            Slot::Variable(Side::Before, name) => drop(set(&mut settings.before_variables, name, text)),
+            Slot::Variable(side, name) => drop(set(settings.variables_mut(*side), name, text)),
             Slot::Parameter(side, name) => drop(set(settings.stack.values_mut(*side), name, text)),
             Slot::Assumption(Side::After, key) => drop(set(&mut settings.assumptions, key, text)),
             Slot::Assumption(Side::Before, key) => {
@@ -139,5 +112,6 @@ pub(super) fn rewritten<'a>(
             Slot::Excerpt => {}
         }
     }
+    new.unlist_absent_variable_files();
     new
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-use planscope_config::is_module_file;
-use planscope_syntax::{join_path, split_path};
+use planscope_workspace::kind::is_module_file;
+use planscope_workspace::{join_path, split_path};
 
 use super::working_tree::Edit;
 use super::{Commit, Entry, Found, git};

@@ -11,7 +11,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use planscope_syntax::join_path;
+use planscope_workspace::join_path;
 
 pub(crate) use self::history::History;
 use self::working_tree::Edit;
@@ -20,7 +20,7 @@ use crate::failure::Failure;
 use crate::{environment, report};
 
 /// How many symbolic links one path may lead through.
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 pub(crate) struct Commit {
     /// The top of the working tree.
@@ -185,7 +185,7 @@ impl Commit {
     }
 
     fn follow_links(&self, mut path: String) -> Result<String, Failure> {
-        for _ in 0..MOST_LINKS {
+        for _ in 0..MAX_LINKS {
             let Some((link, Entry::Link(object))) = self.holder(&path) else { break };
             // With `core.symlinks` off, a link is checked out as a file that holds its target's name.
             let is_plain_file = self.top.join(link).symlink_metadata().is_ok_and(|it| it.is_file());

@@ -4,21 +4,21 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use planscope_syntax::Files;
+use planscope_workspace::Files;
 
 use crate::commit::{Commit, Found};
 use crate::folder::Folder;
 use crate::stdin;
 
-/// Before's, then After's.
-pub(super) type Pair = [Box<dyn Files>; 2];
+/// The folder of Before's template, and then that of After's.
+pub(super) type Pair = [Rc<dyn Files>; 2];
 
 /// The folders of two templates. `None` if they share one, or if one was piped in.
 pub(super) fn on_disk(templates: [&Path; 2]) -> Option<Pair> {
     let [old, new] =
         templates.map(|template| folder_of(template).canonicalize().ok().filter(|_| is_on_disk(template)));
     let (old, new) = old.zip(new).filter(|(old, new)| old != new)?;
-    Some([old, new].map(|root| Box::new(Folder::new(&root, None)) as _))
+    Some([old, new].map(|root| Rc::new(Folder::new(&root, None)) as _))
 }
 
 /// The folder of a template as `commit` has it, and as it is now.
@@ -27,7 +27,7 @@ pub(super) fn with_commit(template: &Path, commit: Commit) -> Pair {
     let now = Folder::new(&folder_of(template), None);
     let absolute = template.canonicalize().unwrap_or_else(|_| template.to_owned());
     let folder = folder_of(&commit.former_place(&absolute.to_string_lossy()));
-    [Box::new(Committed { commit: commit.clone(), folder }), Box::new(WorkingTree { commit, folder: now })]
+    [Rc::new(Committed { commit: commit.clone(), folder }), Rc::new(WorkingTree { commit, folder: now })]
 }
 
 fn is_on_disk(template: &Path) -> bool {
@@ -38,7 +38,8 @@ fn folder_of(template: &Path) -> PathBuf {
     Path::new(".").join(template.parent().unwrap_or(template))
 }
 
-/// What git ignores has no earlier version, so neither this nor [`WorkingTree`] has it.
+/// A template's folder in a commit. A file that git ignores has no earlier version to compare, so both this and
+/// [`WorkingTree`] hide it.
 struct Committed {
     commit: Rc<Commit>,
     /// Where the template was, since it may have moved.

@@ -1,25 +1,23 @@
 //! One side of a change set: a template, and the values for its parameters.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use planscope_api::cloudformation::{Deployment, StackFile, is_same_document};
-use planscope_protocol::{File, Side};
-use planscope_syntax::{Files, decode_text};
+use planscope_api::is_same_template;
+use planscope_workspace::{Deployment, File, decode_text};
 
-use super::{StackArgs, local_files};
+use super::local_files;
+use crate::args::StackArgs;
 use crate::commit::{self, Commit, Found};
 use crate::failure::Failure;
 use crate::file::read_text;
-use crate::packing::Packer;
+use crate::run::Origin;
 use crate::{report, stdin};
 
 pub(super) struct Submission {
-    template: File,
-    parameter_file: Option<File>,
-    /// `None` if a commit has the file.
-    parameter_location: Option<PathBuf>,
+    pub(super) deployment: Deployment,
     pub(super) parameters: BTreeMap<String, String>,
+    pub(super) origin: Origin,
 }
 
 impl Submission {
@@ -39,28 +37,36 @@ impl Submission {
             Ok((name.to_owned(), value.to_owned()))
         });
         Ok(Self {
-            template,
-            parameter_file: parameter_file.map(text_file).transpose()?,
-            parameter_location: parameter_file.map(|path| without_scheme(path).to_owned()),
+            deployment: Deployment {
+                template,
+                parameter_file: parameter_file.map(text_file).transpose()?,
+                files: None,
+            },
+            origin: parameter_file
+                .map(|path| Origin::ParameterFile(without_scheme(path).to_owned()))
+                .unwrap_or_default(),
             parameters: parameters.collect::<Result<_, Failure>>()?,
         })
     }
 
-    /// What `--before` names, with both sides' local files. `self` is After, which lies at `place`.
+    /// Reads what `--before` names, and gives both sides their local files. `self` is After, which lies at `place`.
     /// `None` for a commit that does not have the template.
     pub(super) fn before(
-        &self,
+        &mut self,
         place: &Path,
         before: &Path,
         args: &StackArgs,
-    ) -> Result<Option<(Self, Option<local_files::Pair>)>, Failure> {
+    ) -> Result<Option<Self>, Failure> {
         let read = |template| Self::read(template, args.before_parameters.as_deref(), &args.before_parameter);
         let Some(reference) = commit::reference(before) else {
             let mut old = read(text_file(before)?)?;
-            if is_same_document(&old.template.text, &self.template.text) {
+            if is_same_template(&old.deployment.template.text, &self.deployment.template.text) {
                 old.share_values(self, None);
             }
-            return Ok(Some((old, local_files::on_disk([before, place].map(without_scheme)))));
+            if let Some(files) = local_files::on_disk([before, place].map(without_scheme)) {
+                [old.deployment.files, self.deployment.files] = files.map(Some);
+            }
+            return Ok(Some(old));
         };
         stdin::require_place(place)?;
         let place = without_scheme(place);
@@ -79,35 +85,20 @@ impl Submission {
         };
         let mut old = read(template)?;
         old.share_values(self, args.parameters.as_deref().map(version).transpose()?.flatten());
-        Ok(Some((old, Some(local_files::with_commit(place, commit)))))
+        [old.deployment.files, self.deployment.files] = local_files::with_commit(place, commit).map(Some);
+        Ok(Some(old))
     }
 
-    /// Takes After's values under its own, unless a file says what is deployed. `committed` is an earlier
-    /// version of After's parameter file.
+    /// Gives Before the values of After, unless it has a parameter file of its own. Its own flags still win.
+    /// `committed` is an earlier version of After's parameter file, which is then used in place of that.
     fn share_values(&mut self, after: &Self, committed: Option<File>) {
-        if self.parameter_file.is_none() {
-            self.parameter_location = after.parameter_location.clone().filter(|_| committed.is_none());
-            self.parameter_file = committed.or_else(|| after.parameter_file.clone());
+        if self.deployment.parameter_file.is_none() {
+            if committed.is_none() {
+                self.origin = after.origin.clone();
+            }
+            self.deployment.parameter_file = committed.or_else(|| after.deployment.parameter_file.clone());
             self.parameters = after.parameters.clone().into_iter().chain(self.parameters.clone()).collect();
         }
-    }
-
-    pub(super) fn deployment<'a>(&'a self, files: Option<&'a dyn Files>) -> Deployment<'a> {
-        fn document(file: &File) -> StackFile<'_> {
-            StackFile { path: &file.path, text: &file.text }
-        }
-        let parameter_file = self.parameter_file.as_ref().map(document);
-        Deployment { template: document(&self.template), parameter_file, parameters: &self.parameters, files }
-    }
-
-    /// Its files under names that the page knows. A template is shared wherever it lies, since it is the subject,
-    /// and most often built.
-    pub(super) fn renamed(&self, side: Side, place: &Path, packer: &mut Packer) -> Vec<File> {
-        let parameters = self.parameter_file.as_ref().map(|file| File::data("parameters", &file.text));
-        if self.parameter_location.as_ref().is_some_and(|location| packer.is_private(location, place)) {
-            packer.private.files_mut(side).extend(parameters.as_ref().map(|file| file.path.clone()));
-        }
-        [File::data("template", &self.template.text)].into_iter().chain(parameters).collect()
     }
 }
 

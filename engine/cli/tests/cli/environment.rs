@@ -35,8 +35,8 @@ fn a_link_gives_each_side_its_values() {
     };
     assert_eq!(linked("", " --var=stage=live").matches(r#"{"stage":"live"}"#).count(), 2);
     assert_eq!(linked("TF_VAR_stage=live ", " --include-secrets").matches(r#"{"stage":"live"}"#).count(), 2);
-    assert_eq!(linked("", " --var-file=prod.tfvars").matches("zz000-prod.auto.tfvars").count(), 2);
-    assert_eq!(linked("", " --before-var-file=prod.tfvars").matches("zz000-prod.auto.tfvars").count(), 1);
+    assert_eq!(linked("", " --var-file=prod.tfvars").matches("[\"prod.tfvars\"]").count(), 2);
+    assert_eq!(linked("", " --before-var-file=prod.tfvars").matches("[\"prod.tfvars\"]").count(), 1);
 }
 
 #[test]

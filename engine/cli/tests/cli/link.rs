@@ -37,11 +37,32 @@ locals {}"#,
     let fragment = run.stdout.strip_prefix("https://example.com/planscope/#").unwrap();
     let Link { workspace, fingerprint, .. } = Link::from_fragment(fragment).unwrap();
     assert_eq!(fingerprint.unwrap().digest, digest([]));
-    assert_eq!(paths(&workspace.after), ["app/main.tf", "main.tf", "motd.txt", "zz001-prod.auto.tfvars"]);
+    assert_eq!(paths(&workspace.after), ["app/main.tf", "main.tf", "motd.txt", "prod.tfvars"]);
     assert_eq!(workspace.before[0].text, "locals {}\n");
     assert_eq!(workspace.settings.mode, Mode::Destroy);
+    assert_eq!(workspace.settings.variable_files, ["prod.tfvars"]);
     let variables = [("c".to_owned(), "flag".to_owned())];
     assert_eq!(workspace.settings.variables, variables.into());
+}
+
+#[test]
+fn variable_files_keep_their_order_and_reveal_no_place_on_disk() {
+    let project = Project::new(
+        r#"#- live/main.tf
+variable "n" {}
+variable "pin" { sensitive = true }
+resource "terraform_data" "a" { count = var.n }
+#- live/z.vars
+n   = 1
+pin = "Hunter-2222"
+#- shared/a.tfvars
+n = 2"#,
+    );
+    let run = project.run("link live --workspace-file --var-file=live/z.vars --var-file=shared/a.tfvars");
+    assert!(!run.stdout.contains("Hunter-2222") && !run.stderr.contains("another plan"), "{}", run.stderr);
+    let Link { workspace, .. } = Link::from_json(&run.stdout).unwrap();
+    assert_eq!(workspace.settings.variable_files, ["z.vars", "var-files/a.tfvars"]);
+    assert_eq!(paths(&workspace.after), ["var-files/a.tfvars", "main.tf", "z.vars"]);
 }
 
 const SECRETS: &str = r#"

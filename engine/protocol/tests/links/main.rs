@@ -127,6 +127,16 @@ fn the_frozen_file_of_an_opened_root_still_opens() {
 }
 
 #[test]
+fn the_frozen_file_with_variable_files_still_opens() {
+    let link = Link::from_json(include_str!("variable-files.planscope.json")).unwrap();
+    let loaded = [Side::After, Side::Before]
+        .map(|side| Vec::from_iter(link.workspace.variable_files(side).iter().map(|file| &*file.path)));
+    assert_eq!(loaded, [vec!["terraform.tfvars", "envs/a.tfvars", "b.tfvars"], vec!["old.tfvars"]]);
+    assert_eq!(Link::from_json(&link.to_json()), Ok(link));
+    assert!(!sample().to_json().contains("variable_files"));
+}
+
+#[test]
 fn the_frozen_file_with_private_inputs_still_opens() {
     let link = Link::from_json(include_str!("private.planscope.json")).unwrap();
     let private = &link.workspace.settings.private;

@@ -5,13 +5,12 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::{fs, io};
 
 use fastrand::Rng;
-use planscope_api::{Engine, Options, Plan, Prior, cloudformation};
-use planscope_export::{self as export, Color, Detail, Excerpts, GraphKind};
+use planscope_api::{Color, Detail, Engine, GraphKind, Options, TextOptions};
 use planscope_protocol::{
     self as protocol, Direction, ExplainQuery, Export, ExportFormat, FailurePoint, File, Helper, Lookup,
     Neighbourhood, PassState, PlayState, Query, Reply, Request, Side, Tab, View, ViewState, Workspace,
 };
-use planscope_syntax::MemoryFiles;
+use planscope_workspace::Input;
 
 use crate::seeds::repository;
 
@@ -156,46 +155,19 @@ impl Tour {
     }
 
     fn command_line(&mut self) {
-        let plan = self.plan();
-        let _ = (Excerpts::new(&plan), export::generated_config(&plan));
-        let out = &mut io::sink();
-        if plan.stack().is_some() {
-            let _ =
-                export::change_set_text(&plan, export::TextOptions { color: Color::Ansi, is_verbose: true });
-            let _ = export::write_change_set_json(&plan, out);
-        } else {
-            let _ = export::plan_text(&plan, export::TextOptions { color: Color::Ansi, is_verbose: true });
-            let _ = export::write_plan_log(&plan, out);
-        }
-        let _ = export::write_graph_json(&plan, GraphKind::Apply, out);
-        let _ = export::write_graph_dot(&plan, GraphKind::Plan, Detail::Values, out);
-    }
-
-    fn plan(&self) -> Plan {
         let workspace = &self.request.workspace;
-        if let Some(imported) = &self.first.imported {
-            let file = workspace.after.iter().chain(&workspace.before).find(|it| it.path == imported.path);
-            let text = file.map(|file| file.text.clone()).unwrap_or_default();
-            return planscope_api::import_changes(&imported.path, text);
-        }
-        let deployment = |side| {
-            let File { path, text } = workspace.template(side)?;
-            let (template, parameters) =
-                (cloudformation::StackFile { path, text }, workspace.settings.stack.values(side));
-            Some(cloudformation::Deployment { template, parameter_file: None, parameters, files: None })
+        let options = Options {
+            property_values: true,
+            omit_graphs: true,
+            settings: workspace.settings.clone(),
+            ..Options::default()
         };
-        if let Some(after) = deployment(Side::After) {
-            let options = cloudformation::Options { property_values: true, ..Default::default() };
-            return planscope_api::change_set(after, deployment(Side::Before), &options);
-        }
-        let [before, after] = [&workspace.before, &workspace.after]
-            .map(|files| files.iter().map(|file| (&file.path, file.text.as_str())).collect::<MemoryFiles>());
-        let prior = match workspace.prior() {
-            protocol::Prior::Nothing => Prior::Nothing,
-            protocol::Prior::Configuration(_) => Prior::Before(&before),
-            protocol::Prior::State(File { path, text }) => Prior::State { path, text },
-        };
-        planscope_api::plan(&after, prior, &Options::default())
+        let (planned, out) = (planscope_api::plan(Input::of(workspace), options), &mut io::sink());
+        let _ = (planned.problems(), planned.generated_config());
+        let _ = planned.text(TextOptions { color: Color::Ansi, is_verbose: true });
+        let _ = if workspace.is_stack() { planned.write_json(out) } else { planned.write_log(out) };
+        let _ = planned.write_graph_json(GraphKind::Apply, out);
+        let _ = planned.write_graph_dot(GraphKind::Plan, Detail::Values, out);
     }
 
     fn export(&mut self, formats: Vec<ExportFormat>) {

@@ -1,11 +1,21 @@
 //! The command line. Its doc comments are the text of `--help`.
 
+mod export;
+mod help;
+mod stack;
+
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{ArgMatches, Args, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use planscope_workspace::Flavor;
 
-use crate::{help, stdin};
+pub(crate) use self::export::{Direction, ExportArgs, PictureArgs, Theme};
+pub(crate) use self::stack::{ChangeSetArgs, ChangeSetFormat, StackArgs};
+use crate::stdin;
+
+const LOCAL_PAGE: &str = "http://127.0.0.1:8080/";
 
 /// See what a Terraform, OpenTofu or CloudFormation configuration will change, in what order, and why.
 /// It needs no init, credentials or network.
@@ -29,10 +39,10 @@ pub(crate) enum Command {
     Plan(PlanArgs),
     /// Show a plan, a log or a state that a real tool made
     #[command(after_help = help::SHOW)]
-    Show(crate::imported::ShowArgs),
+    Show(ShowArgs),
     /// Show the change set of a CloudFormation template
     #[command(after_help = help::CHANGE_SET)]
-    Changeset(crate::stack::ChangeSetArgs),
+    Changeset(ChangeSetArgs),
     /// Show what waits for what
     #[command(after_help = help::GRAPH)]
     Graph(GraphArgs),
@@ -71,13 +81,13 @@ pub(crate) struct PlanArgs {
     /// Write a resource block for each import that has none to this new file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["destroy", "refresh_only"])]
     pub(crate) generate_config_out: Option<PathBuf>,
-    /// Known only so that it can be refused with a reason.
+    /// Accepted only so that it can be refused with a reason.
     #[arg(long, hide = true)]
     pub(crate) out: Option<PathBuf>,
     #[command(flatten)]
     pub(crate) inputs: Inputs,
     #[command(flatten)]
-    pub(crate) export: crate::export::ExportArgs,
+    pub(crate) export: ExportArgs,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -101,6 +111,33 @@ pub(crate) enum PlanFormat {
 }
 
 #[derive(Debug, Args)]
+pub(crate) struct ShowArgs {
+    /// A plan as JSON, text or log, a state, a graph or a change set, or - for standard input
+    #[arg(default_value = stdin::PATH)]
+    pub(crate) file: PathBuf,
+    /// What to print
+    #[arg(long, value_enum, default_value_t = PlanFormat::Text)]
+    pub(crate) format: PlanFormat,
+    /// The same as --format=json, as in `tofu show -json`
+    #[arg(long, conflicts_with = "format")]
+    pub(crate) json: bool,
+    /// Exit with 2 if there are changes, and with 0 if there are none
+    #[arg(long)]
+    pub(crate) detailed_exitcode: bool,
+    /// Complete the order from the configuration in this folder
+    #[arg(long, value_name = "DIR")]
+    pub(crate) source: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) export: ExportArgs,
+}
+
+impl ShowArgs {
+    pub(crate) fn format(&self) -> PlanFormat {
+        if self.json { PlanFormat::Json } else { self.format }
+    }
+}
+
+#[derive(Debug, Args)]
 pub(crate) struct GraphArgs {
     /// Which graph
     #[arg(long = "type", value_enum, value_name = "TYPE", default_value_t = GraphType::Plan)]
@@ -114,13 +151,13 @@ pub(crate) struct GraphArgs {
     /// How much is drawn [default: values for the plan graph in DOT, and else resources]
     #[arg(long, value_enum)]
     pub(crate) detail: Option<GraphDetail>,
-    /// Cycles are always drawn.
+    /// Accepted for the real tools' sake. Cycles are always drawn.
     #[arg(long = "draw-cycles", hide = true)]
     _draw_cycles: bool,
     #[command(flatten)]
     pub(crate) inputs: Inputs,
     #[command(flatten)]
-    pub(crate) picture: crate::export::PictureArgs,
+    pub(crate) picture: PictureArgs,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -179,7 +216,7 @@ pub(crate) struct EvalArgs {
 #[derive(Debug, Args)]
 pub(crate) struct LinkArgs {
     /// Where the page is served
-    #[arg(long, value_name = "URL", env = "PLANSCOPE_BASE_URL", default_value = crate::export::LOCAL_PAGE)]
+    #[arg(long, value_name = "URL", env = "PLANSCOPE_BASE_URL", default_value = LOCAL_PAGE)]
     pub(crate) base: String,
     /// Keep everything: likely secrets, values from the environment, files that git ignores, and the whole state
     #[arg(long)]
@@ -243,7 +280,7 @@ pub(crate) struct Inputs {
     pub(crate) workspace: Option<String>,
 
     /// The tool to follow [default: as the files suggest, or else opentofu]
-    #[arg(long, value_enum, ignore_case = true, help_heading = "How to plan")]
+    #[arg(long, value_parser = flavor_parser(), ignore_case = true, help_heading = "How to plan")]
     pub(crate) flavor: Option<Flavor>,
     /// Plan to destroy everything
     #[arg(long, conflicts_with_all = ["refresh_only", "replace", "invoke"], help_heading = "How to plan")]
@@ -265,26 +302,26 @@ pub(crate) struct Inputs {
     pub(crate) invoke: Option<String>,
 
     #[command(flatten)]
-    pub(crate) stack: crate::stack::StackArgs,
+    pub(crate) stack: StackArgs,
     #[command(flatten)]
-    _habits: Habits,
+    _ignored: IgnoredFlags,
 }
 
-/// Keeps out of a command's help those [`Inputs`] that it takes only to name the right command for them.
+/// Hides the flags for templates and real plans from the help of a command that takes only folders. It still accepts
+/// them, so that its error can name the right command.
 fn for_folders(argument: clap::Arg) -> clap::Arg {
     match argument.get_id().as_str() {
         "dir" => argument.help("The folder of the root module, or - for standard input"),
         "source" => argument.hide(true),
-        _ if argument.get_help_heading() == Some(crate::stack::HEADING) => argument.hide(true),
+        _ if argument.get_help_heading() == Some(stack::HEADING) => argument.hide(true),
         _ => argument,
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Flavor {
-    #[value(alias = "tofu")]
-    Opentofu,
-    Terraform,
+fn flavor_parser() -> impl TypedValueParser<Value = Flavor> {
+    let names = [PossibleValue::new("opentofu").alias("tofu"), PossibleValue::new("terraform")];
+    PossibleValuesParser::new(names)
+        .map(|name| if name.eq_ignore_ascii_case("terraform") { Flavor::Terraform } else { Flavor::OpenTofu })
 }
 
 #[derive(Debug)]
@@ -295,7 +332,7 @@ pub(crate) enum VariableArg {
 
 // Flags of the real tools that change nothing here: planscope never asks, refreshes or locks.
 #[derive(Debug, Args)]
-struct Habits {
+struct IgnoredFlags {
     #[arg(long, hide = true, num_args = 0..=1, require_equals = true)]
     input: Option<Option<bool>>,
     #[arg(long, hide = true, num_args = 0..=1, require_equals = true)]
@@ -327,7 +364,7 @@ impl Cli {
             };
         }
         if let Command::Why(args) = &mut cli.command {
-            args.settle_folder();
+            args.resolve_second_argument();
         }
         Ok(cli)
     }
@@ -335,7 +372,7 @@ impl Cli {
 
 impl WhyArgs {
     /// OTHER and DIR are both optional, so the second of two arguments may be either.
-    fn settle_folder(&mut self) {
+    fn resolve_second_argument(&mut self) {
         let is_path = |text: &mut String| {
             let outside_keys = text.split('[').next().unwrap_or_default();
             text == stdin::PATH || Path::new(text).exists() || outside_keys.contains(['/', '\\'])

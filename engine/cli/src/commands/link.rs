@@ -1,47 +1,29 @@
 //! `link`, and the account that any command gives of a link's contents.
 
-use planscope_plan::Plan;
+use planscope_api::Diagnostic;
 use planscope_protocol::link::{CHAT_LENGTH, Link};
-use planscope_protocol::{self as protocol, Omission, OmissionReason, Secret, Shared};
-use planscope_syntax::Diagnostic;
+use planscope_protocol::{LessonNeeds, Omission, OmissionReason, Secret, Shared};
+use planscope_workspace::Workspace;
 
 use crate::args::LinkArgs;
 use crate::failure::Failure;
-use crate::packing::pack;
-use crate::planning::Purpose;
+use crate::output::{Outcome, print, print_text};
+use crate::report;
 use crate::subject::Subject;
-use crate::{Outcome, commands, report};
 
-pub(crate) fn link(args: &LinkArgs) -> Result<Outcome, Failure> {
-    match Subject::open(&args.inputs)? {
-        Subject::Output(imported) => {
-            report::print_diagnostics(&imported.plan, |source| imported.locate(source));
-            match imported.plan.has_syntax_errors {
-                true => Ok(Outcome::Errors),
-                false => print_link(args, imported.workspace(true), &imported.plan),
-            }
-        }
-        Subject::Template(stack) => {
-            let plan = stack.explore();
-            report::print_diagnostics(&plan, |source| source.path.to_string());
-            print_link(args, stack.workspace(&plan, true), &plan)
-        }
-        Subject::Configuration(workspace) if !workspace.options.invoke.is_empty() => {
-            Err(Failure::new("A link cannot hold --invoke", "The page has no setting for it."))
-        }
-        Subject::Configuration(mut workspace) => {
-            let plan = workspace.plan(Purpose::Explore)?;
-            report::print_diagnostics(&plan, |source| workspace.locate(source));
-            print_link(args, pack(&workspace, &plan, true), &plan)
-        }
+pub(super) fn link(args: &LinkArgs) -> Result<Outcome, Failure> {
+    let subject = Subject::open(&args.inputs)?;
+    if matches!(&subject, Subject::Configuration(it) if !it.options.invoke.is_empty()) {
+        return Err(Failure::new("A link cannot hold --invoke", "The page has no setting for it."));
     }
-}
-
-fn print_link(args: &LinkArgs, packed: protocol::Workspace, plan: &Plan) -> Result<Outcome, Failure> {
-    if packed.after.is_empty() {
+    let is_unreadable = matches!(&subject, Subject::Output(run) if run.planned.has_syntax_errors());
+    let run = subject.explore()?;
+    run.print_problems();
+    let Some(packed) = (!is_unreadable).then(|| run.workspace_to_share()).filter(|it| !it.after.is_empty())
+    else {
         return Ok(Outcome::Errors);
-    }
-    let shared = planscope_api::share(&packed, plan);
+    };
+    let shared = run.planned.share(&packed, &LessonNeeds::default());
     let (workspace, left_out) = match args.include_secrets {
         true => (packed, 0),
         false if shared.is_empty() || shared.workspace.after.is_empty() => {
@@ -53,13 +35,12 @@ fn print_link(args: &LinkArgs, packed: protocol::Workspace, plan: &Plan) -> Resu
         }
         false => (shared.workspace.clone(), shared.secrets.len()),
     };
-    let link =
-        Link { workspace, left_out, fingerprint: Some(planscope_api::fingerprint(plan)), ..Link::default() };
+    let link = Link { workspace, left_out, fingerprint: Some(run.planned.fingerprint()), ..Link::default() };
     if args.workspace_file {
-        commands::print(|out| out.write_all(link.to_file().as_bytes()))?;
+        print_text(&link.to_file())?;
     } else {
         let url = url(&args.base, &link)?;
-        commands::print(|out| writeln!(out, "{url}"))?;
+        print(|out| writeln!(out, "{url}"))?;
         if url.len() > CHAT_LENGTH {
             let length = url.len();
             report::print_note(&format!(
@@ -71,7 +52,7 @@ fn print_link(args: &LinkArgs, packed: protocol::Workspace, plan: &Plan) -> Resu
         true => print_full_account(&link.workspace, &shared.secrets),
         false => print_account(&shared, "To keep everything, add --include-secrets."),
     }
-    Ok(if plan.has_errors() { Outcome::Errors } else { Outcome::Success })
+    Ok(Outcome::of(run.planned, false))
 }
 
 fn url(base: &str, link: &Link) -> Result<String, Failure> {
@@ -83,7 +64,7 @@ fn url(base: &str, link: &Link) -> Result<String, Failure> {
 }
 
 /// Says what a link holds and what it leaves out. `hint` tells how to get one that holds all.
-pub(crate) fn print_account(shared: &Shared, hint: &str) {
+pub(super) fn print_account(shared: &Shared, hint: &str) {
     print_contents(&shared.workspace);
     let warn =
         |summary, detail| report::print_diagnostic(&Diagnostic::warning(summary, detail).with_hint(hint));
@@ -102,7 +83,7 @@ pub(crate) fn print_account(shared: &Shared, hint: &str) {
     shared.difference().into_iter().for_each(|difference| warn("The reader sees another plan", difference));
 }
 
-fn print_full_account(workspace: &protocol::Workspace, secrets: &[Secret]) {
+fn print_full_account(workspace: &Workspace, secrets: &[Secret]) {
     print_contents(workspace);
     if !secrets.is_empty() {
         let detail = format!(
@@ -113,7 +94,7 @@ fn print_full_account(workspace: &protocol::Workspace, secrets: &[Secret]) {
     }
 }
 
-fn print_contents(workspace: &protocol::Workspace) {
+fn print_contents(workspace: &Workspace) {
     let contents = lines(workspace.contents().into_iter());
     report::print_diagnostic(&match contents.is_empty() {
         true => Diagnostic::warning("No link", "Every file is left out."),

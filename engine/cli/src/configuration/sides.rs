@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use planscope_syntax::Diagnostic;
+use planscope_api::Diagnostic;
+use planscope_workspace::File;
+use planscope_workspace::kind::STATE_FILE;
 
 use crate::args::Inputs;
 use crate::commit::{self, Commit, History};
@@ -11,54 +13,51 @@ use crate::file::read_text;
 use crate::folder::Folder;
 use crate::{report, stdin};
 
-pub(crate) enum Existing {
+pub(super) struct Sides {
+    pub(super) after: Folder,
+    pub(super) before: Before,
+}
+
+pub(super) enum Before {
     Nothing,
-    Before(Folder),
-    State { path: String, text: String },
+    Folder(Folder),
+    State(File),
 }
 
-impl Existing {
-    pub(crate) fn folder(&self) -> Option<&Folder> {
-        if let Self::Before(folder) = self { Some(folder) } else { None }
-    }
-
-    pub(crate) fn folder_mut(&mut self) -> Option<&mut Folder> {
-        if let Self::Before(folder) = self { Some(folder) } else { None }
-    }
-}
-
-/// `piped` is the configuration, if it is no folder. `default_state` serves where no flag says what exists.
-pub(crate) fn open(
-    inputs: &Inputs,
-    piped: Option<Folder>,
-    default_state: Option<&Path>,
-) -> Result<(Folder, Existing), Failure> {
-    let before = inputs.before.as_deref();
-    if let Some((name, reference)) = before.zip(before.and_then(commit::reference)) {
-        stdin::require_place(&inputs.dir)?;
-        return with_commit(&inputs.dir, name, reference);
-    }
-    let after = piped.map_or_else(|| Folder::open(&inputs.dir), Ok)?;
-    // To the real tools, a state file that is not there yet means that nothing exists.
-    let existing = match (before, inputs.state.as_deref().or(default_state.filter(|path| path.exists()))) {
-        (Some(path), _) => Existing::Before(Folder::open(path)?),
-        (None, Some(path)) => state(path)?,
-        (None, None) => {
-            mention_unread_state(&inputs.dir);
-            Existing::Nothing
+impl Sides {
+    /// `piped` is the configuration, if it is no folder. `default_state` serves where no flag says what exists.
+    pub(super) fn open(
+        inputs: &Inputs,
+        piped: Option<Folder>,
+        default_state: Option<&Path>,
+    ) -> Result<Self, Failure> {
+        let before = inputs.before.as_deref();
+        if let Some((name, reference)) = before.zip(before.and_then(commit::reference)) {
+            stdin::require_place(&inputs.dir)?;
+            return with_commit(&inputs.dir, name, reference);
         }
-    };
-    Ok((after, existing))
+        let after = piped.map_or_else(|| Folder::open(&inputs.dir), Ok)?;
+        // To the real tools, a state file that is not there yet means that nothing exists.
+        let before = match (before, inputs.state.as_deref().or(default_state.filter(|path| path.exists()))) {
+            (Some(path), _) => Before::Folder(Folder::open(path)?),
+            (None, Some(path)) => state(path)?,
+            (None, None) => {
+                mention_unread_state(&inputs.dir);
+                Before::Nothing
+            }
+        };
+        Ok(Self { after, before })
+    }
 }
 
-fn with_commit(folder: &Path, name: &Path, reference: &str) -> Result<(Folder, Existing), Failure> {
+fn with_commit(folder: &Path, name: &Path, reference: &str) -> Result<Sides, Failure> {
     let mut commit = Commit::open(reference, folder)?;
     let (after, note) = match commit.follow_folder()? {
         History::Kept => (Folder::open(folder)?, None),
         History::Added => {
             let after = Folder::open(folder)?;
             report::print_note(&format!("{reference} does not have this module, so nothing exists yet."));
-            return Ok((after, Existing::Nothing));
+            return Ok(Sides { after, before: Before::Nothing });
         }
         History::Deleted => {
             let note = format!("This module was deleted since {reference}, so all that it had is destroyed.");
@@ -78,10 +77,10 @@ fn with_commit(folder: &Path, name: &Path, reference: &str) -> Result<(Folder, E
         }
     };
     note.iter().for_each(|note| report::print_note(note));
-    Ok((after, Existing::Before(Folder::new(name, Some(commit)))))
+    Ok(Sides { after, before: Before::Folder(Folder::new(name, Some(commit))) })
 }
 
-fn state(path: &Path) -> Result<Existing, Failure> {
+fn state(path: &Path) -> Result<Before, Failure> {
     let (text, path) = (read_text(path)?, stdin::name_of(path));
     if text.trim().is_empty() {
         let warning =
@@ -90,11 +89,11 @@ fn state(path: &Path) -> Result<Existing, Failure> {
             &warning.with_hint("If something does, check the command that saved the state."),
         );
     }
-    Ok(Existing::State { path, text })
+    Ok(Before::State(File::new(path, text)))
 }
 
 fn mention_unread_state(folder: &Path) {
-    let state = folder.join("terraform.tfstate");
+    let state = folder.join(STATE_FILE);
     if state.is_file() {
         let state = state.strip_prefix(".").unwrap_or(&state).display();
         report::print_note(&format!(

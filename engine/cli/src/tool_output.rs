@@ -1,0 +1,34 @@
+//! Reads what a real tool made: a plan, a log, a state, a graph or a change set.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use planscope_api::Options;
+use planscope_workspace::{File, Input, Side};
+
+use crate::args::{Inputs, StackArgs};
+use crate::failure::Failure;
+use crate::folder::Folder;
+use crate::run::{Origin, Origins, Run};
+
+/// Reads `file`, which `inputs` name in the place of a folder.
+pub(crate) fn open(inputs: &Inputs, file: File) -> Result<Run, Failure> {
+    let has_values =
+        inputs.before.is_some() || !inputs.assume.is_empty() || inputs.stack != StackArgs::default();
+    if inputs.has_terraform_flags() || has_values {
+        return Err(Failure::new("A flag for planning", format!("{} is planned already.", file.path))
+            .with_hint("Give such flags to the real tool. Here it takes only --source."));
+    }
+    read(file, inputs.source.as_deref(), Options::default())
+}
+
+/// `source` is the folder of the configuration that `file` was made from.
+pub(crate) fn read(file: File, source: Option<&Path>, options: Options) -> Result<Run, Failure> {
+    let source = source.map(Folder::open).transpose()?.map(Rc::new);
+    let after = source.clone().map(Origin::Folder).unwrap_or_default();
+    let origins = Origins { after, output: Some(file.path.clone()), ..Origins::default() };
+    let input = Input::Output { side: Side::After, file, source: source.clone().map(|folder| folder as _) };
+    let planned = planscope_api::plan(input, options);
+    source.iter().try_for_each(|folder| folder.check_reads())?;
+    Ok(Run { planned, origins })
+}
