@@ -14,6 +14,7 @@
 
 mod address;
 mod cursor;
+mod event;
 mod item;
 mod key;
 mod module;
@@ -23,6 +24,7 @@ mod target;
 
 pub use address::Address;
 pub use cursor::{Cursor, parse_text};
+pub use event::TriggerEvent;
 pub use item::{Item, Section};
 pub use key::InstanceKey;
 pub use module::{ModuleInstance, ModulePath, ModuleStep, Route};

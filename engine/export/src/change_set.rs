@@ -197,7 +197,7 @@ impl<'a> Detail<'a> {
                 ChangeSource::DirectModification => "DirectModification",
                 ChangeSource::ParameterReference(_) => "ParameterReference",
                 ChangeSource::ResourceReference(_) => "ResourceReference",
-                ChangeSource::ResourceAttribute(_) => "ResourceAttribute",
+                ChangeSource::ResourceAttribute { .. } => "ResourceAttribute",
                 ChangeSource::Automatic => "Automatic",
             },
             causing_entity: detail.source.causing_entity().map(|name| name.as_str()),

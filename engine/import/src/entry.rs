@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ecow::EcoString;
 use planscope_address::{AbsInstance, ActionTarget, ResourceMode};
-use planscope_plan::{Action, Address, Change, SourceBlock};
+use planscope_plan::{Action, Address, Change, OutputChange, SourceBlock};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::Value;
 
@@ -33,6 +33,22 @@ impl ChangeEntry {
         };
         Self { address, change, dependencies: None }
     }
+}
+
+/// The warning for a change that is skipped because [`ChangeEntry::new`] rejected its address.
+pub(crate) fn skipped_change(error: Diagnostic) -> Diagnostic {
+    Diagnostic::warning("A change whose address cannot be read", error.detail).at(error.span)
+}
+
+/// An output of a state, as a change that does nothing.
+pub(crate) fn unchanged_output(
+    name: EcoString,
+    value: Value,
+    sensitive: bool,
+    span: Option<Span>,
+) -> OutputChange {
+    let (before, after) = (value.clone(), value);
+    OutputChange { name, action: Action::NoOp, before, after, sensitive, span, stated_diff: None }
 }
 
 /// Parses the address of a resource instance.

@@ -5,9 +5,7 @@ use std::rc::Rc;
 use ecow::{EcoString, eco_format};
 use planscope_config::State;
 use planscope_graph::PassLabel;
-use planscope_plan::{
-    Action, Address, CaveatKind, EdgeKind, EdgeReason, FrontEnd, ImportFormat, OutputChange,
-};
+use planscope_plan::{Action, Address, CaveatKind, EdgeKind, EdgeReason, FrontEnd, ImportFormat};
 use planscope_syntax::Diagnostic;
 use planscope_terraform::{Flavor, mark_sensitive, output_value, shown_state};
 use planscope_value::{Type, Value};
@@ -16,7 +14,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::builder::PlanBuilder;
-use crate::entry::{ChangeEntry, block_names};
+use crate::entry::{ChangeEntry, block_names, unchanged_output};
 use crate::unordered::block_graph;
 use crate::{InputFile, flavor, masking, raw};
 
@@ -61,17 +59,7 @@ pub(crate) fn read(input: InputFile<'_>) -> Result<PlanBuilder, Diagnostic> {
         }
     }
     for (name, output) in state.outputs {
-        let (before, sensitive) = (output_value(&output), output.sensitive);
-        let after = before.clone();
-        builder.plan.outputs.push(OutputChange {
-            name,
-            action: Action::NoOp,
-            before,
-            after,
-            sensitive,
-            span: None,
-            stated_diff: None,
-        });
+        builder.plan.outputs.push(unchanged_output(name, output_value(&output), output.sensitive, None));
     }
     builder.dependency_blocks = state.dependencies;
     finish(&mut builder, Some(state.tool_version).filter(|version| !version.is_empty()));

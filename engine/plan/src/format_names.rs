@@ -1,7 +1,7 @@
 //! The names that plan JSON and the JSON log give to actions, reasons and the like. Exports write these names, and
 //! the readers of real output look them up.
 
-use crate::{Action, ChangeReason, CheckStatus, Doubt, OnFailure, StatedReason, Tool, TriggerEvent};
+use crate::{Action, ChangeReason, CheckStatus, Doubt, OnFailure, StatedReason, Tool};
 
 impl Action {
     /// Every action but `Unknown`. The usual order of a replacement comes first, because a log has one name for all.
@@ -118,27 +118,6 @@ impl ChangeReason {
         let mut known = replaces.into_iter().chain(deletes).chain([ConfigUnknown, CheckNested]).chain(stated);
         let found = known.find(|it| it.json_name() == name || it.log_name() == name);
         Some(found.unwrap_or_else(|| Stated(Unfamiliar(name.into()))))
-    }
-}
-
-impl TriggerEvent {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::BeforeCreate => "BeforeCreate",
-            Self::AfterCreate => "AfterCreate",
-            Self::BeforeUpdate => "BeforeUpdate",
-            Self::AfterUpdate => "AfterUpdate",
-            Self::BeforeDestroy => "BeforeDestroy",
-            Self::AfterDestroy => "AfterDestroy",
-        }
-    }
-
-    /// Accepts both `BeforeCreate` and `before_create`.
-    pub fn from_name(name: &str) -> Option<Self> {
-        use TriggerEvent::*;
-        let name = name.replace('_', "");
-        let all = [BeforeCreate, AfterCreate, BeforeUpdate, AfterUpdate, BeforeDestroy, AfterDestroy];
-        all.into_iter().find(|it| it.name().eq_ignore_ascii_case(&name))
     }
 }
 

@@ -2,7 +2,7 @@ use ecow::EcoString;
 use planscope_syntax::Span;
 use planscope_value::Value;
 
-use crate::Address;
+use crate::{Address, TriggerEvent};
 
 /// A place in [`crate::Plan::invocations`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -28,22 +28,6 @@ pub struct LifecycleTrigger {
     /// Which entry of that block's `actions`, from 0.
     pub list_index: usize,
     pub on_failure: OnFailure,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum TriggerEvent {
-    BeforeCreate,
-    AfterCreate,
-    BeforeUpdate,
-    AfterUpdate,
-    BeforeDestroy,
-    AfterDestroy,
-}
-
-impl TriggerEvent {
-    pub fn is_before(self) -> bool {
-        matches!(self, Self::BeforeCreate | Self::BeforeUpdate | Self::BeforeDestroy)
-    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

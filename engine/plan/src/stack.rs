@@ -143,8 +143,11 @@ pub enum ChangeSource {
     DirectModification,
     ParameterReference(EcoString),
     ResourceReference(EcoString),
-    /// Holds `LogicalId.Attribute`.
-    ResourceAttribute(EcoString),
+    /// `entity` is the attribute as AWS names it: `LogicalId.Attribute`.
+    ResourceAttribute {
+        resource: EcoString,
+        entity: EcoString,
+    },
     /// A nested stack, whose own template may have changed.
     Automatic,
 }
@@ -154,7 +157,7 @@ impl ChangeSource {
         match self {
             Self::ParameterReference(name)
             | Self::ResourceReference(name)
-            | Self::ResourceAttribute(name) => Some(name),
+            | Self::ResourceAttribute { entity: name, .. } => Some(name),
             Self::DirectModification | Self::Automatic => None,
         }
     }

@@ -2,8 +2,8 @@
 
 use ecow::EcoString;
 use planscope_address::AbsInstance;
-use planscope_config::{ActionEvent, ProvisionerWhen, Resource, block_name};
-use planscope_plan::{Change, ChangeId, Provisioner, SourceBlock, TriggerEvent};
+use planscope_config::{ProvisionerWhen, Resource, block_name};
+use planscope_plan::{Change, ChangeId, Provisioner, SourceBlock};
 use planscope_syntax::Span;
 
 use crate::declarations::{DeclarationId, Declarations};
@@ -29,17 +29,6 @@ pub(crate) fn numbered(planned: &[PlannedChange]) -> impl Iterator<Item = (Chang
 
 pub(crate) fn has_conditions(resource: &Resource) -> bool {
     !resource.lifecycle.preconditions.is_empty() || !resource.lifecycle.postconditions.is_empty()
-}
-
-pub(crate) fn trigger_event(event: ActionEvent) -> TriggerEvent {
-    match event {
-        ActionEvent::BeforeCreate => TriggerEvent::BeforeCreate,
-        ActionEvent::AfterCreate => TriggerEvent::AfterCreate,
-        ActionEvent::BeforeUpdate => TriggerEvent::BeforeUpdate,
-        ActionEvent::AfterUpdate => TriggerEvent::AfterUpdate,
-        ActionEvent::BeforeDestroy => TriggerEvent::BeforeDestroy,
-        ActionEvent::AfterDestroy => TriggerEvent::AfterDestroy,
-    }
 }
 
 pub(crate) fn source_block(resource: &Resource) -> SourceBlock {

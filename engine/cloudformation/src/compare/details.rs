@@ -130,7 +130,10 @@ impl Comparison<'_> {
                 ResourceOutcome::Modified | ResourceOutcome::Unchanged => return None,
             };
             let source = match &read.attribute {
-                Some(attribute) => ChangeSource::ResourceAttribute(eco_format!("{}.{attribute}", read.name)),
+                Some(attribute) => ChangeSource::ResourceAttribute {
+                    resource: read.name.clone(),
+                    entity: eco_format!("{}.{attribute}", read.name),
+                },
                 None => ChangeSource::ResourceReference(read.name.clone()),
             };
             Some((source, (read, evaluation)))

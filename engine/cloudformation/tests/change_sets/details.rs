@@ -1,4 +1,4 @@
-//! What the recordings of AWS lack, after its documentation of change sets and resource attributes.
+//! Cases that the recordings from AWS do not cover. The expected results come from AWS's documentation.
 
 use planscope_cloudformation::Options;
 use planscope_plan::Action;

@@ -1,7 +1,7 @@
 //! Decodes Terraform's `action` blocks, and the triggers that invoke them.
 
 use ecow::eco_format;
-use planscope_address::{self as address, Reference, Subject};
+use planscope_address::{self as address, Reference, Subject, TriggerEvent};
 use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::{Block, Body, Expr};
 
@@ -9,19 +9,19 @@ use super::Decoder;
 use super::content::BlockSchema;
 use super::references::{DynamicAddress, references};
 use crate::rule::FlavorRule;
-use crate::{Action, ActionEvent, ActionRef, ActionTrigger, OnFailure};
+use crate::{Action, ActionRef, ActionTrigger, OnFailure};
 
 const ACTION: BlockSchema =
     BlockSchema { arguments: &["count", "for_each", "provider"], blocks: &["config"] };
 const TRIGGER: BlockSchema =
     BlockSchema { arguments: &["actions", "condition", "events", "on_failure"], blocks: &[] };
-const EVENTS: &[(&str, ActionEvent)] = &[
-    ("before_create", ActionEvent::BeforeCreate),
-    ("after_create", ActionEvent::AfterCreate),
-    ("before_update", ActionEvent::BeforeUpdate),
-    ("after_update", ActionEvent::AfterUpdate),
-    ("before_destroy", ActionEvent::BeforeDestroy),
-    ("after_destroy", ActionEvent::AfterDestroy),
+const EVENTS: &[(&str, TriggerEvent)] = &[
+    ("before_create", TriggerEvent::BeforeCreate),
+    ("after_create", TriggerEvent::AfterCreate),
+    ("before_update", TriggerEvent::BeforeUpdate),
+    ("after_update", TriggerEvent::AfterUpdate),
+    ("before_destroy", TriggerEvent::BeforeDestroy),
+    ("after_destroy", TriggerEvent::AfterDestroy),
 ];
 const ON_FAILURE: &[(&str, OnFailure)] =
     &[("halt", OnFailure::Halt), ("taint", OnFailure::Taint), ("continue", OnFailure::Continue)];
@@ -65,7 +65,8 @@ impl Decoder {
         let actions =
             self.filled_list(block, "actions").iter().filter_map(|item| self.action_ref(item)).collect();
         let condition = block.body.attribute("condition").map(|condition| condition.expr.clone());
-        if events.iter().any(|event| matches!(event, ActionEvent::BeforeCreate | ActionEvent::BeforeUpdate)) {
+        if events.iter().any(|event| matches!(event, TriggerEvent::BeforeCreate | TriggerEvent::BeforeUpdate))
+        {
             self.check_early_condition(condition.as_ref());
         }
         let on_failure = block.body.attribute("on_failure");

@@ -1,7 +1,7 @@
 //! Resource blocks with their lifecycle and provisioners, and `action` blocks.
 
 use ecow::EcoString;
-use planscope_address::{self as address, Reference};
+use planscope_address::{self as address, Reference, TriggerEvent};
 use planscope_syntax::Span;
 use planscope_syntax::hcl::{Block, Body, Expr, Name, Traversal};
 
@@ -123,7 +123,7 @@ pub struct Action {
 
 #[derive(Debug, Clone)]
 pub struct ActionTrigger {
-    pub events: Vec<ActionEvent>,
+    pub events: Vec<TriggerEvent>,
     pub condition: Option<Expr>,
     pub actions: Vec<ActionRef>,
     pub on_failure: Option<OnFailure>,
@@ -135,16 +135,6 @@ pub struct ActionRef {
     pub action: address::Action,
     pub key: Option<Expr>,
     pub span: Span,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum ActionEvent {
-    BeforeCreate,
-    AfterCreate,
-    BeforeUpdate,
-    AfterUpdate,
-    BeforeDestroy,
-    AfterDestroy,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -252,7 +252,8 @@ fn behind(cause: &StackCause) -> Option<Lead> {
         | CauseKind::Source(ChangeSource::ParameterReference(name), _) => eco_format!("Parameters.{name}"),
         CauseKind::Condition(name) => eco_format!("Conditions.{name}"),
         CauseKind::Mapping { name, keys } => return Some((eco_format!("Mappings.{name}"), keys.clone())),
-        CauseKind::Source(source, _) => source.causing_entity()?.split('.').next()?.into(),
+        CauseKind::Source(ChangeSource::ResourceAttribute { resource, .. }, _) => resource.clone(),
+        CauseKind::Source(source, _) => source.causing_entity()?.clone(),
         _ => return None,
     };
     Some((address, Path::default()))

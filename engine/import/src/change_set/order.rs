@@ -51,9 +51,7 @@ fn add_causes(graph: &mut OrderGraph, nodes: &BTreeMap<&str, NodeId>, stack: &St
     {
         let (cause, edge) = match &detail.source {
             ChangeSource::ResourceReference(cause) => (cause.as_str(), StackEdge::Ref),
-            ChangeSource::ResourceAttribute(cause) => {
-                (cause.split('.').next().unwrap_or_default(), StackEdge::GetAtt)
-            }
+            ChangeSource::ResourceAttribute { resource, .. } => (resource.as_str(), StackEdge::GetAtt),
             _ => continue,
         };
         if let Some((&from, &to)) = nodes.get(name.as_str()).zip(nodes.get(cause))

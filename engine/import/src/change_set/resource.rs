@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use ecow::EcoString;
 use planscope_plan::{
     Action, Address, Change, ChangeDetail, ChangeReason, ChangeSource, Diff, DiffAction, DiffEntry,
     DiffShape, Doubt, Evaluation, Import, KNOWN_AFTER_APPLY, MayReplace, NO_ECHO_MASK, Recreation,
@@ -89,7 +90,8 @@ pub(super) fn convert(json: ResourceChange, span: Span) -> (Change, StackEntry) 
 fn detail(json: &Detail, span: Span) -> Option<ChangeDetail> {
     let target =
         Some(&json.target).filter(|it| it.attribute_change_type.as_deref() != Some("SyncWithActual"))?;
-    let entity = || json.causing_entity.as_deref().unwrap_or_default().into();
+    let entity = EcoString::from(json.causing_entity.as_deref().unwrap_or_default());
+    let resource = entity.split('.').next().unwrap_or_default().into();
     let attribute = ResourceAttribute::ALL.into_iter().find(|it| it.name() == target.attribute);
     let in_path = || target.path.as_deref()?.strip_prefix("/Properties/")?.split('/').next();
     // AWS reports `Tags` as a resource attribute, but in a template it is a property.
@@ -109,9 +111,9 @@ fn detail(json: &Detail, span: Span) -> Option<ChangeDetail> {
             Evaluation::Static
         },
         source: match json.change_source.as_deref() {
-            Some("ParameterReference") => ChangeSource::ParameterReference(entity()),
-            Some("ResourceReference") => ChangeSource::ResourceReference(entity()),
-            Some("ResourceAttribute") => ChangeSource::ResourceAttribute(entity()),
+            Some("ParameterReference") => ChangeSource::ParameterReference(entity),
+            Some("ResourceReference") => ChangeSource::ResourceReference(entity),
+            Some("ResourceAttribute") => ChangeSource::ResourceAttribute { resource, entity },
             Some("Automatic") => ChangeSource::Automatic,
             Some("NoModification") => return None,
             _ => ChangeSource::DirectModification,

@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 
 use planscope_address::{self as address, ModulePath, ResourceMode};
-use planscope_config::{ActionEvent, ActionRef, ActionTrigger, Condition, Module};
-use planscope_plan::{ChangeReason, Check, Invocation, Item, LifecycleTrigger, TriggerEvent};
+use planscope_config::{ActionRef, ActionTrigger, Condition, Module};
+use planscope_plan::{ChangeReason, Check, Invocation, Item, LifecycleTrigger};
 use planscope_syntax::Span;
 
 use super::expressions::unstated;
@@ -55,7 +55,7 @@ impl ImpliedDeclarations {
                     span,
                 });
             }
-            Item::Resource(resource) => module.with_conditions.extend([(resource.clone(), span)]),
+            Item::Resource(resource) => module.with_conditions.push((resource.clone(), span)),
             _ => {}
         }
     }
@@ -76,7 +76,7 @@ impl ImpliedDeclarations {
         let (block, entry) = (&mut blocks[block], ActionRef { action, key: None, span });
         block.actions.resize(block.actions.len().max(list_index + 1), entry.clone());
         block.actions[list_index] = entry;
-        block.events.extend(Some(event(trigger.event)).filter(|it| !block.events.contains(it)));
+        block.events.extend(Some(trigger.event).filter(|it| !block.events.contains(it)));
     }
 
     pub(super) fn add_to(&self, path: &ModulePath, module: &mut Module) {
@@ -104,16 +104,5 @@ impl ImpliedDeclarations {
                 resource.lifecycle.action_triggers.clone_from(triggers);
             }
         }
-    }
-}
-
-fn event(event: TriggerEvent) -> ActionEvent {
-    match event {
-        TriggerEvent::BeforeCreate => ActionEvent::BeforeCreate,
-        TriggerEvent::AfterCreate => ActionEvent::AfterCreate,
-        TriggerEvent::BeforeUpdate => ActionEvent::BeforeUpdate,
-        TriggerEvent::AfterUpdate => ActionEvent::AfterUpdate,
-        TriggerEvent::BeforeDestroy => ActionEvent::BeforeDestroy,
-        TriggerEvent::AfterDestroy => ActionEvent::AfterDestroy,
     }
 }

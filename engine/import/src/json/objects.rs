@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use super::JsonReader;
 use super::values::MaskedJson;
 use crate::InputFile;
-use crate::entry::{ChangeEntry, resource_mode};
+use crate::entry::{ChangeEntry, resource_mode, unchanged_output};
 use crate::raw::{self, JsonStr};
 
 #[derive(Deserialize, Default)]
@@ -106,14 +106,6 @@ impl<'a> JsonReader<'a> {
             MaskedJson { value: output.value, unknown: None, sensitive: sensitive.then_some(RawValue::TRUE) };
         let value = self.values.read(written, &name.into());
         let span = output.value.map(|raw| self.input.span(raw.get()));
-        OutputChange {
-            name: name.into(),
-            action: Action::NoOp,
-            before: value.clone(),
-            after: value,
-            sensitive,
-            span,
-            stated_diff: None,
-        }
+        unchanged_output(name.into(), value, sensitive, span)
     }
 }

@@ -23,7 +23,7 @@ use self::runs::RunTracker;
 use crate::InputFile;
 use crate::builder::NO_VALUES;
 use crate::builder::PlanBuilder;
-use crate::entry::{ChangeEntry, action_address, instance_address};
+use crate::entry::{ChangeEntry, action_address, instance_address, skipped_change};
 use crate::merge::merge;
 use crate::printed::{PrintedPlan, tool_diagnostic};
 
@@ -94,11 +94,7 @@ impl LogReader {
                 Ok(())
             }
         };
-        if let Err(error) = result {
-            self.printed
-                .diagnostics
-                .push(Diagnostic::warning("A change whose address cannot be read", error.detail).at(span));
-        }
+        self.printed.diagnostics.extend(result.err().map(skipped_change));
     }
 
     fn add_other_message(&mut self, kind: &str, message: &Json, span: Span) {
@@ -112,12 +108,8 @@ impl LogReader {
                     "action_trigger_block_index",
                     "actions_list_index",
                 ];
-                self.printed.invocations.extend(invocation(
-                    &run["action_addr"],
-                    &run["lifecycle_trigger"],
-                    keys,
-                    span,
-                ));
+                let found = invocation(&run["action_addr"], &run["lifecycle_trigger"], keys, span);
+                self.printed.invocations.extend(found);
             }
             "action_start" if !self.lists_invocations => {
                 let (run, keys) =

@@ -8,7 +8,7 @@ use planscope_plan::{
     Action, Address, Change, ChangeReason, Deferred, Diff, DiffAction, DiffShape, Import, Invocation,
     LifecycleTrigger, OnFailure, OutputChange, SourceBlock, StatedReason, TriggerEvent,
 };
-use planscope_syntax::{Diagnostic, Side, Span};
+use planscope_syntax::{Side, Span};
 use planscope_value::Value;
 
 use super::TextReader;
@@ -17,7 +17,7 @@ use super::cursor::LineUse;
 use super::headline::{BlockHeader, Headline, HeadlineKind, HeadlineNote};
 use super::row::{Bracket, RowKey};
 use super::sides::{forcing_paths, is_hidden_blocks, value_of};
-use crate::entry::{ChangeEntry, action_address, instance_address};
+use crate::entry::{ChangeEntry, action_address, instance_address, skipped_change};
 
 /// Whether the line starts a headline, a note or a block header, and so does not continue a wrapped line.
 fn stands_alone(line: &str) -> bool {
@@ -84,8 +84,7 @@ impl TextReader<'_> {
         let mut entry = match ChangeEntry::new(plain, Action::NoOp, heading) {
             Ok(entry) => entry,
             Err(error) => {
-                let warning = Diagnostic::warning("A change whose address cannot be read", error.detail);
-                self.printed.diagnostics.push(warning.at(heading));
+                self.printed.diagnostics.push(skipped_change(error));
                 return Some(());
             }
         };

@@ -1,4 +1,4 @@
-//! What is shared of a plan or a state in JSON reads the same, and holds nothing that the views do not show.
+//! Trimmed plan JSON or state JSON reads the same as the original, and holds nothing that the views do not show.
 
 use planscope_import::trimmed;
 use planscope_plan::{Action, OrderGraph, Plan};
@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 
 use crate::support::*;
 
-/// All that is shown of it. Of a plan, that leaves out the values of what does not change.
+/// Everything that the views show. For a plan, that excludes the values of unchanged resources.
 fn shown(plan: &Plan) -> Vec<String> {
     let imported = plan.imported().unwrap();
     let mut lines = vec![format!("{:?}", (plan.tool(), plan.mode, imported.format, &imported.version))];
@@ -39,7 +39,7 @@ fn assert_trims(text: &str) -> String {
     trimmed
 }
 
-/// Adds an unknown key to each object that is no value and whose keys are no names.
+/// Adds an unknown key to each object of the format itself, but not to values or to maps keyed by the user's names.
 fn plant(json: &mut Json, is_named: bool) {
     const VALUES: [&str; 11] = [
         "before",

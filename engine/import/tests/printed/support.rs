@@ -39,7 +39,7 @@ pub(crate) fn edges(graph: &OrderGraph) -> Vec<String> {
         .collect()
 }
 
-/// All that was read, without its places.
+/// Everything that was read, as text and without spans.
 pub(crate) fn outline(plan: &Plan) -> String {
     let mut lines = vec![format!("{:?}, {:?}, {:?}", plan.tool(), plan.mode, caveats(plan))];
     let drift = plan.imported().into_iter().flat_map(|it| &it.drift);

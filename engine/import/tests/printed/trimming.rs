@@ -1,4 +1,4 @@
-//! What is shared of a printed file reads the same, and holds nothing that was passed over.
+//! A trimmed text, log, graph or change set reads the same as the original, and holds nothing that was skipped.
 
 use serde_json::{Value as Json, json};
 

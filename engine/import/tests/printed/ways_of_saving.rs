@@ -1,4 +1,4 @@
-//! However the output was carried, it reads as the clean one does, and so does what is shared of it.
+//! Output that went through a terminal, a CI log or a comment reads the same as clean output, also once trimmed.
 
 use crate::support::*;
 
@@ -90,7 +90,7 @@ fn diff_blocks_of_pull_request_comments() {
         let text = line.trim_start();
         let indent = &line[..line.len() - text.len()];
         match text.split_at_checked(2) {
-            // A heredoc's own dash is no sign.
+            // The dash in `<<-EOT` is not the sign of a removal.
             _ if text == "- item" => line.to_owned(),
             Some((sign @ ("+ " | "- " | "~ "), rest)) => format!("{}{indent}{rest}", sign.replace('~', "!")),
             _ => line.to_owned(),

@@ -127,10 +127,10 @@ impl ChangeSource {
             (ChangeSource::ResourceReference(name), Evaluation::Dynamic) => {
                 format!("{target} refers to `{name}`, which may be replaced.")
             }
-            (ChangeSource::ResourceAttribute(name), Evaluation::Static) => {
+            (ChangeSource::ResourceAttribute { entity: name, .. }, Evaluation::Static) => {
                 format!("{target} reads `{name}`, which is known only once the new resource exists.")
             }
-            (ChangeSource::ResourceAttribute(name), Evaluation::Dynamic) => {
+            (ChangeSource::ResourceAttribute { entity: name, .. }, Evaluation::Dynamic) => {
                 format!("{target} reads `{name}`, which may change when that resource is modified.")
             }
             (ChangeSource::Automatic, _) => {

@@ -14,7 +14,6 @@ use rustc_hash::FxHashMap;
 
 use super::builder::{Builder, OperationNode};
 use crate::declarations::{DeclarationId, Name};
-use crate::outcome::trigger_event;
 
 const TRIGGERS: PassLabel = PassLabel {
     name: "action-triggers",
@@ -90,7 +89,7 @@ fn add_chain(
     let Some(resource) = builder.declarations[id].resource() else { return };
     let mut chain: Vec<(NodeId, &ActionRef)> = Vec::new();
     for (block_index, trigger) in resource.lifecycle.action_triggers.iter().enumerate() {
-        if trigger.events.iter().all(|&event| trigger_event(event).is_before() != before) {
+        if trigger.events.iter().all(|event| event.is_before() != before) {
             continue;
         }
         for (list_index, entry) in trigger.actions.iter().enumerate() {

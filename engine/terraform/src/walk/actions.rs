@@ -13,7 +13,7 @@ use super::values::InstanceId;
 use super::{Walk, WalkContext};
 use crate::declarations::{DeclarationId, Kind, Name};
 use crate::decode::DecodeRules;
-use crate::outcome::{PlannedChange, trigger_event};
+use crate::outcome::PlannedChange;
 
 impl WalkContext<'_> {
     fn find_action(&self, target: &ActionTarget) -> Option<DeclarationId> {
@@ -110,12 +110,8 @@ impl Walk<'_> {
         block_index: usize,
         trigger: &ActionTrigger,
     ) -> Result<Vec<Invocation>, Diagnostic> {
-        let events: Vec<TriggerEvent> = trigger
-            .events
-            .iter()
-            .map(|&event| trigger_event(event))
-            .filter(|&event| fires(event, planned.change.action))
-            .collect();
+        let events: Vec<TriggerEvent> =
+            trigger.events.iter().copied().filter(|&event| fires(event, planned.change.action)).collect();
         let instance = self.values.find(&planned.address.module);
         let (Some(instance), Some(id), false) = (instance, planned.declaration, events.is_empty()) else {
             return Ok(Vec::new());

@@ -1,0 +1,36 @@
+/// When an `action_trigger` runs its actions. Configurations and plans both name these events.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum TriggerEvent {
+    BeforeCreate,
+    AfterCreate,
+    BeforeUpdate,
+    AfterUpdate,
+    BeforeDestroy,
+    AfterDestroy,
+}
+
+impl TriggerEvent {
+    pub fn is_before(self) -> bool {
+        matches!(self, Self::BeforeCreate | Self::BeforeUpdate | Self::BeforeDestroy)
+    }
+
+    /// Its name in plan JSON and in the log.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::BeforeCreate => "BeforeCreate",
+            Self::AfterCreate => "AfterCreate",
+            Self::BeforeUpdate => "BeforeUpdate",
+            Self::AfterUpdate => "AfterUpdate",
+            Self::BeforeDestroy => "BeforeDestroy",
+            Self::AfterDestroy => "AfterDestroy",
+        }
+    }
+
+    /// Accepts both `BeforeCreate` and `before_create`.
+    pub fn from_name(name: &str) -> Option<Self> {
+        use TriggerEvent::*;
+        let name = name.replace('_', "");
+        let all = [BeforeCreate, AfterCreate, BeforeUpdate, AfterUpdate, BeforeDestroy, AfterDestroy];
+        all.into_iter().find(|it| it.name().eq_ignore_ascii_case(&name))
+    }
+}
