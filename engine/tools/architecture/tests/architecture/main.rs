@@ -1,5 +1,7 @@
 //! Holds the code to what `docs/architecture.md` says of it.
 
+#![cfg(test)]
+
 mod imports;
 mod loops;
 mod support;
