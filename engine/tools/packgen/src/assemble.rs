@@ -1,4 +1,4 @@
-//! Joins a type's schema, its measurement and what is written about it.
+//! Combines a type's schema, its measurement and its written rules into the facts of a pack.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -48,7 +48,7 @@ pub(crate) fn assemble(
     with_rules(schema, measured, written)
 }
 
-/// Replaces the rules and stand-ins, which are the written facts that need no measurement.
+/// Replaces the rules and stand-in templates in `facts`. These come from the written file and need no measuring.
 pub(crate) fn with_rules(schema: &TypeSchema, facts: TypeFacts, written: &WrittenType) -> Result<TypeFacts> {
     for path in named_fields(written) {
         ensure!(path == "*" || schema.block.find(path).is_some(), "{} has no field {path}", schema.name);
@@ -63,7 +63,8 @@ pub(crate) fn with_rules(schema: &TypeSchema, facts: TypeFacts, written: &Writte
 }
 
 impl Assembler<'_> {
-    /// Returns the block's place. `general` is for the inside of `timeouts`, where every change updates.
+    /// Adds the block and returns its index. `general` is true inside `timeouts`, where every change is an
+    /// update.
     fn block(&mut self, block: &Block, path: &str, general: bool) -> u32 {
         let field = |field: &Field| {
             let general = general || !field.is_measurable(path.is_empty());
@@ -132,7 +133,7 @@ impl Assembler<'_> {
     }
 }
 
-/// What every measured update turns unknown, other than the attribute that it sets.
+/// The attributes that every measured update of another attribute turns unknown.
 fn unsettled_by_any_update(measurement: &Measurement) -> BTreeSet<String> {
     let updates = |seen: &Seen| {
         seen.verdicts

@@ -10,9 +10,9 @@ use planscope_cloudformation::{ResourceSchema, Schemas};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-/// The layout of its data is no API, so only this version is read.
+/// cfn-lint makes no promise about the layout of its data, so only this version is read.
 const CFN_LINT: &str = "1.64.0";
-/// Its schema wins where regions differ.
+/// Where regions have different schemas for a type, this region's is used.
 const MAIN_REGION: &str = "us-east-1.json";
 
 #[derive(Deserialize)]

@@ -14,17 +14,17 @@ use crate::tree::Tree;
 
 type Arguments = Map<String, Json>;
 
-/// A line of the file.
+/// One line of `edits.jsonl`: a resource type and the edits to try on it.
 #[derive(Serialize, Deserialize)]
 struct Case {
     #[serde(rename = "type")]
     name: String,
     base: Arguments,
-    /// The arguments before, those after, and the answer.
+    /// Each edit is the arguments before, the arguments after, and the provider's answer.
     edits: Vec<(Arguments, Arguments, String)>,
 }
 
-/// Rewrites the answers for this provider's types.
+/// Asks the provider about each edit to one of its types, and writes the answers back to `file`.
 pub(crate) fn record(file: &Path, provider: &mut Provider, schemas: &[TypeSchema]) -> Result<()> {
     let mut text = String::new();
     for line in fs::read_to_string(file)?.lines() {

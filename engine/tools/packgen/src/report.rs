@@ -1,10 +1,10 @@
-//! Reads packs back, for people: one type in full, or the share of attributes that have a verdict.
+//! Prints what a pack holds: one type in full, or the share of attributes that have a verdict.
 
 use planscope_providers::pack::{Fallback, FieldFacts, Pack, Presence, Shape, TypeFacts, TypeKind, Verdict};
 
 use crate::probe::{is_within, join};
 
-/// A type with more attributes than this would outweigh hundreds of others.
+/// A type with more attributes than this is left out of the coverage, as it would outweigh hundreds of others.
 const GIANT: usize = 1000;
 
 pub(crate) fn show(facts: &TypeFacts) {
@@ -24,7 +24,7 @@ pub(crate) fn show(facts: &TypeFacts) {
     }
 }
 
-/// Over `only`, or all resource types if that is empty.
+/// Prints the coverage of the types in `only`, or of all resource types if that is empty.
 pub(crate) fn coverage(pack: &Pack, only: &[String]) {
     let (mut types, mut giants, mut total, mut measured, mut conditional) = (0, Vec::new(), 0, 0, 0);
     for name in

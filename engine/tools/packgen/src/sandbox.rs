@@ -30,7 +30,8 @@ pub(crate) fn ensure_isolated() -> Result<()> {
     Ok(())
 }
 
-/// The first table has a heading and names the interface first; the second names it last.
+/// Whether both routing tables use only loopback. The IPv4 table has a heading line and the interface in its
+/// first column. The IPv6 table has the interface in its last.
 fn only_loopback(routes: &str, routes_v6: &str) -> bool {
     let interfaces = routes.lines().skip(1).filter_map(|line| line.split_whitespace().next());
     let interfaces_v6 = routes_v6.lines().filter_map(|line| line.split_whitespace().last());

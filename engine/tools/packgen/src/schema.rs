@@ -1,4 +1,4 @@
-//! A provider's schemas as trees, before their blocks are shared and their behaviour is added.
+//! A provider's schemas as plain trees. A pack is built from these, with identical blocks stored once.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +17,7 @@ pub(crate) struct TypeSchema {
     pub(crate) block: Block,
 }
 
-/// Sorted by name.
+/// The fields of a block, sorted by name.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Block(pub(crate) Vec<Field>);
 
@@ -180,7 +180,7 @@ impl Block {
         }
     }
 
-    /// An object with every field, as the protocol demands, from one with only those that are set.
+    /// Fills in every field that `sparse` leaves out, because the plugin protocol demands complete objects.
     pub(crate) fn complete(&self, sparse: &Tree) -> Tree {
         let entries = self.0.iter().map(|field| {
             let value = match (field.nested(), sparse.get(&field.name)) {
@@ -193,7 +193,8 @@ impl Block {
         Tree::Map(entries.collect())
     }
 
-    /// What the real tools propose: a complete configuration, with prior values for what is computed.
+    /// The "proposed new state" that the real tools send: the configuration, with prior values for unset computed
+    /// fields.
     pub(crate) fn propose(&self, prior: &Tree, config: &Tree) -> Tree {
         let entries = self.0.iter().map(|field| {
             let (prior, config) = (prior.get(&field.name), config.get(&field.name));
@@ -220,7 +221,8 @@ impl Field {
         matches!(self.presence, Presence::Computed | Presence::OptionalComputed)
     }
 
-    /// Whether a change to it needs a verdict. General rules cover the three names at the root.
+    /// Whether the field needs a measured verdict. General rules cover the top-level `id`, `tags_all` and
+    /// `timeouts`.
     pub(crate) fn is_measurable(&self, at_root: bool) -> bool {
         let general = match self.name.as_str() {
             "id" => self.presence == Presence::OptionalComputed,
@@ -247,7 +249,7 @@ impl Nested {
         !single && !matches!(self.syntax, Syntax::Block { max_items: 1, .. })
     }
 
-    /// Rebuilds the field's value from each of its objects and that object's place.
+    /// Applies `change` to each nested object in the field's value, passing the object's index too.
     pub(crate) fn map(&self, value: &Tree, mut change: impl FnMut(usize, &Tree) -> Tree) -> Tree {
         match (self.nesting, value) {
             (_, Tree::List(objects)) => {

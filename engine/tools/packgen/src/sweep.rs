@@ -1,4 +1,4 @@
-//! Makes one provider's pack: starts it, measures each type that is not in the cache, and assembles.
+//! Makes one provider's pack: starts the provider, measures each type that is not cached, and builds the pack.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -19,12 +19,12 @@ pub(crate) struct Sweep {
     /// A folder that holds the providers' binaries, at any depth.
     pub(crate) plugins: PathBuf,
     pub(crate) cache: PathBuf,
-    /// If given, other types are not measured again: they take only their rules and stand-ins anew.
+    /// If set, only these types are measured. The others get only their written rules and stand-ins updated.
     pub(crate) only: Option<Vec<String>>,
 }
 
 impl Sweep {
-    /// The provider, configured, with its schemas and the mock that it needs for as long as it runs.
+    /// Starts and configures the provider. The caller must keep the mock for as long as the provider runs.
     pub(crate) fn start(&self, name: &str, written: &Written) -> Result<(Provider, Vec<TypeSchema>, Mock)> {
         let folder = self.folder(name, written)?;
         let mock = Mock::start()?;
@@ -103,7 +103,7 @@ fn measurement(
     if let Some((_, measurement)) = cached.filter(|(fingerprint, _)| *fingerprint == seeds.fingerprint()) {
         return Ok(measurement);
     }
-    // A provider that will not start again must stop the sweep, not fill the cache with blanks.
+    // Fail here if the provider cannot restart, or the cache would fill with empty measurements.
     provider.plugin()?;
     let measurement = probe::measure(provider, schema, &seeds);
     let (fields, Measurement { calls, crashes, .. }) = (schema.block.size(), &measurement);
@@ -126,7 +126,7 @@ fn configuration(block: &Block, written: &Written, mock: &Mock) -> Result<Tree> 
     Ok(block.complete(&config))
 }
 
-/// The binary of this name, which may go on with a protocol such as `_x5`.
+/// Searches `folder` for the binary `name`, which may have a protocol suffix such as `_x5`.
 fn find(folder: &Path, name: &str) -> Option<PathBuf> {
     fs::read_dir(folder).ok()?.flatten().map(|entry| entry.path()).find_map(|path| {
         let rest = path.file_name()?.to_str()?.strip_prefix(name);

@@ -37,7 +37,7 @@ impl Tree {
         }
     }
 
-    /// Follows names through the first element of each list on the way.
+    /// The value at a path of names. Each list on the way is entered at its first element.
     pub(crate) fn at(&self, path: &[&str]) -> &Self {
         path.iter().fold(self, |tree, name| tree.first().get(name))
     }
@@ -69,7 +69,7 @@ impl Tree {
         changed
     }
 
-    /// Null, or what the older SDK cannot tell from null.
+    /// Whether the value is null, or one that the older SDK treats as null, such as `""` or `0`.
     pub(crate) fn is_zero(&self) -> bool {
         match self {
             Self::Null => true,

@@ -1,4 +1,4 @@
-//! From the answers that were seen for a field to the verdicts that the pack gives.
+//! Turns the provider's observed answers for a field into the verdicts that the pack stores.
 
 use planscope_providers::pack::{Kind, Verdict, Verdicts};
 
@@ -16,8 +16,8 @@ pub(crate) fn conclude(field: &Field, seen: &Seen) -> Verdicts {
     let [mut raise, mut lower, set, unset, unknown, wander] =
         [Step::Raise, Step::Lower, Step::Set, Step::Unset, Step::Unknown, Step::Wander].map(measured);
 
-    // Strings have no order, so answers that differ hinge on the values. A collection's last step swaps
-    // an element, which should do as much as the worse of adding and removing one.
+    // Strings have no order, so if the answers differ, the verdict depends on the values. For a collection,
+    // `Wander` swaps an element, which should be no worse than adding or removing one.
     if matches!(field.form, Form::Plain(Kind::String)) {
         raise = agree([raise, lower, wander].into_iter().flatten());
         lower = raise;
@@ -25,7 +25,7 @@ pub(crate) fn conclude(field: &Field, seen: &Seen) -> Verdicts {
         (raise, lower) = (Some(Verdict::Conditional), Some(Verdict::Conditional));
     }
 
-    // Most attributes replace always or never, so a step that got no answer follows the others.
+    // Most attributes replace always or never, so an unmeasured step gets the verdict of the other steps.
     let usual = agree([raise, lower, set, unset].into_iter().flatten()).or(unknown).unwrap_or_default();
     let unset_is_ignored =
         unset.is_none() && seen.verdicts.contains_key(&Step::Unset) && raise.or(set).is_some();

@@ -15,19 +15,20 @@ use crate::tree::Tree;
 #[serde(deny_unknown_fields)]
 pub(crate) struct Written {
     pub(crate) version: String,
-    /// In strings, `{mock}` is the mock's address. A name may start with `*`.
+    /// The provider's arguments. In a string, `{mock}` is the mock's address. A name that starts with `*` sets
+    /// every argument with that ending, as `*_custom_endpoint` does.
     #[serde(default)]
     pub(crate) configure: BTreeMap<String, Json>,
-    /// Here `{certificate}` is also the file with the mock's certificate.
+    /// The provider's environment. It takes `{mock}`, and `{certificate}` for the mock's certificate file.
     #[serde(default)]
     pub(crate) environment: BTreeMap<String, String>,
-    /// The provider's arguments that resources fall back on.
+    /// The provider's arguments that resources use as defaults, such as `region`.
     #[serde(default)]
     inherited: Vec<String>,
-    /// Top-level attributes that usually replace or have side effects, and so are not probed in company.
+    /// Top-level attributes that usually replace or have side effects, and so are always probed by themselves.
     #[serde(default)]
     alone: Vec<String>,
-    /// Seeds for the top-level attributes of every type.
+    /// Values to try for top-level attributes, in every type.
     #[serde(default)]
     seeds: BTreeMap<String, Vec<Json>>,
     /// A key may name several types, with spaces between.
@@ -37,7 +38,7 @@ pub(crate) struct Written {
     pub(crate) data: BTreeMap<String, WrittenType>,
 }
 
-/// Fields are named by dotted paths from the root.
+/// What is written about one type. Fields are named by dotted paths from the top of the resource.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct WrittenType {
@@ -50,7 +51,7 @@ pub(crate) struct WrittenType {
     pub(crate) defaults: BTreeMap<String, Json>,
     /// Fields whose prior value stays when they are unset.
     pub(crate) keeps: Vec<String>,
-    /// A table in the order of the file, since a template may use those before it.
+    /// Templates for made-up values. They keep the file's order, since a template may use those before it.
     pub(crate) stand_ins: toml::Table,
 }
 
@@ -64,7 +65,7 @@ pub(crate) struct WrittenRule {
     pub(crate) is_not: BTreeMap<String, Vec<String>>,
     pub(crate) goes: Option<Trend>,
     pub(crate) then: Option<Outcome>,
-    /// For when a condition fails.
+    /// The verdict if a condition does not hold.
     pub(crate) otherwise: Option<Outcome>,
     pub(crate) unsettles: Vec<String>,
 }
@@ -105,7 +106,7 @@ impl Written {
     }
 }
 
-/// All that is written which bears on the measuring of one type.
+/// The parts of the written file that affect how one type is measured.
 pub(crate) struct Seeds<'a> {
     provider: &'a Written,
     own: Option<&'a WrittenType>,
@@ -125,7 +126,7 @@ impl Seeds<'_> {
         self.provider.alone.iter().any(|name| name == path)
     }
 
-    /// The provider's argument that has this value.
+    /// The name of the `inherited` provider argument that is configured with this value, if any.
     pub(crate) fn provider_argument(&self, value: &Tree) -> Option<&str> {
         let has_value =
             |name: &&String| self.provider.configure.get(*name).is_some_and(|own| Tree::from(own) == *value);

@@ -9,10 +9,10 @@ use prost::Message;
 use tokio::net::UnixStream;
 use tokio::runtime::{Builder, Runtime};
 
-/// Generous, since an answer that depended on the machine's load would not be reproducible.
+/// The deadline is long, because a timeout on a busy machine would make the results irreproducible.
 const DEADLINE: Duration = Duration::from_secs(240);
 const WINDOW_BYTES: u32 = 1 << 24;
-/// A flag for compression, and the length.
+/// Each gRPC message starts with a one-byte compression flag and a four-byte length.
 const PREFIX_BYTES: usize = 5;
 
 pub(super) struct Channel {

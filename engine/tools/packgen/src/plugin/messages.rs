@@ -34,7 +34,8 @@ pub(crate) struct Schema {
 
 #[derive(Clone, PartialEq, Message)]
 pub(crate) struct Block {
-    /// Each is an [`Attribute`], and also the one of [`Attribute5`] and [`Attribute6`] that fits.
+    /// Kept as bytes, because each is decoded twice: as an [`Attribute`], and as an [`Attribute5`] or
+    /// [`Attribute6`], depending on the protocol.
     #[prost(bytes = "vec", repeated, tag = "2")]
     pub(crate) attributes: Vec<Vec<u8>>,
     #[prost(message, repeated, tag = "3")]
@@ -99,7 +100,8 @@ pub(crate) struct Packed {
     pub(crate) msgpack: Vec<u8>,
 }
 
-/// A request to configure, where `name` is the caller's version, or to validate a type.
+/// A request to configure the provider or to validate a type. `name` is the caller's version in the first, and
+/// the type's name in the second.
 #[derive(Clone, Message)]
 pub(crate) struct NamedConfig {
     #[prost(string, tag = "1")]

@@ -30,7 +30,7 @@ const ENVIRONMENT: [(&str, &str); 7] = [
 /// How to start a provider, and start it again after a panic.
 pub(crate) struct Launcher {
     pub(crate) binary: PathBuf,
-    /// Its home and working folder, which also takes its log.
+    /// The provider's home and working folder. Its log goes there too.
     pub(crate) folder: PathBuf,
     pub(crate) environment: BTreeMap<String, String>,
 }
@@ -45,7 +45,7 @@ struct Process(Child);
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // It may have died already.
+        // Errors are ignored, because the process may have died already.
         let _ = self.0.kill();
         let _ = self.0.wait();
     }
@@ -54,7 +54,7 @@ impl Drop for Process {
 /// An error that the provider reported.
 #[derive(Debug, Clone)]
 pub(crate) struct Complaint {
-    /// Dotted names; empty if it is about no one attribute.
+    /// The attribute's dotted path, or empty if the error is not about one attribute.
     pub(crate) path: String,
     pub(crate) text: String,
 }

@@ -1,4 +1,4 @@
-//! Measures the plain attributes of one site.
+//! Measures the attributes of one block, but not its nested blocks.
 
 use planscope_providers::pack::{Presence, Verdict};
 
@@ -7,16 +7,16 @@ use crate::plugin::Complaint;
 use crate::schema::Field;
 use crate::tree::Tree;
 
-/// An attribute with the values that it moves between.
+/// An attribute to measure, with the sample values that it is changed between.
 #[derive(Clone)]
 pub(super) struct Subject<'a> {
     pub(super) field: &'a Field,
     pub(super) values: Vec<Tree>,
-    /// Whether the site's configuration can do without it.
+    /// Whether the block's base configuration leaves the attribute unset.
     optional: bool,
 }
 
-/// One step of a tour.
+/// The result of one step of [`Prober::tour`].
 struct Leg {
     step: Step,
     /// The names of the attributes that took part.
@@ -32,7 +32,7 @@ impl<'a> Prober<'a> {
             let Some(mut values) = samples.remove(&field.name) else { continue };
             let path = site.to(field);
             let optional = *base.config.at(&path) == Tree::Null;
-            // A starts as what is configured already, or else as something that is not the default.
+            // The first sample must be the configured value or, if there is none, differ from the default.
             let default = base.planned.at(&path);
             let has_default = !default.is_zero() && *default != Tree::Unknown;
             let start = values.iter().position(|value| match optional {
@@ -85,7 +85,8 @@ impl<'a> Prober<'a> {
         self.measure_together(site, base, rest);
     }
 
-    /// Takes a tour's word that an attribute updates. That it replaces, or is ignored, may be a sibling's doing.
+    /// Records an attribute's verdicts from a tour that changed its siblings too. An update can be trusted. A
+    /// replacement or an ignored change may be caused by a sibling, so the attribute is then measured alone.
     fn conclude(&mut self, site: &Site<'a>, base: &State, subject: Subject<'a>, legs: &[Leg]) {
         let (field, path) = (subject.field, site.dotted(subject.field));
         let mut doubtful = false;
@@ -110,7 +111,8 @@ impl<'a> Prober<'a> {
         }
     }
 
-    /// If the provider objects, tries again with the siblings that it names, or with other values.
+    /// Measures one attribute by itself. If the provider objects, it tries again with the siblings that the error
+    /// names, or with other values.
     fn measure_alone(&mut self, site: &Site<'a>, base: &State, mut subject: Subject<'a>) {
         let field = subject.field;
         let mut base = base.clone();
@@ -132,7 +134,8 @@ impl<'a> Prober<'a> {
         }
     }
 
-    /// Takes the subjects through every step, all at once. Among several, it stops at the first objection.
+    /// Changes all the subjects together through every [`Step`]. With several subjects, it stops at the
+    /// provider's first error.
     fn tour(&mut self, site: &Site<'a>, base: &State, subjects: &[Subject<'a>]) -> Vec<Leg> {
         let mut legs: Vec<Leg> = Vec::new();
         let mut go = |step, from: &State, value: &dyn Fn(&Subject<'_>) -> Option<Tree>| {
@@ -175,7 +178,7 @@ impl<'a> Prober<'a> {
 }
 
 impl Subject<'_> {
-    /// The step as the pack means it, in which raising makes a value larger or true.
+    /// Swaps `Raise` and `Lower` if the samples descend, because in a pack raising makes a value larger or true.
     fn orient(&self, step: Step) -> Step {
         let descends = match &self.values[..] {
             [Tree::Bool(a), Tree::Bool(b), ..] => a > b,

@@ -1,4 +1,4 @@
-//! Values to offer a provider, and what its complaints teach about better ones.
+//! Guesses valid values for an attribute, and reads better ones out of the provider's error messages.
 
 use std::sync::LazyLock;
 
@@ -14,7 +14,7 @@ const TIMESTAMP: &str = "2040-01-0#T00:00:00Z";
 const POLICY: &str =
     r#"{"Statement":[{"Action":["s3:Get#"],"Effect":"Allow","Resource":"*"}],"Version":"2012-10-17"}"#;
 
-/// Each shape with the words in a name that hint at it. A digit takes the place of `#`.
+/// Pairs of words and a string to try if an attribute's name has one of them. Each `#` becomes a digit.
 const SHAPES: [(&[&str], &str); 27] = [
     (&["name"], "probe#"),
     (&["arn", "arns"], ARN),
@@ -45,7 +45,7 @@ const SHAPES: [(&[&str], &str); 27] = [
     (&[], "00000000-0000-0000-0000-00000000000#"),
 ];
 
-/// Sets of values to try for the innermost type of an attribute, best first.
+/// Groups of values to try for an attribute, the likeliest first. For a collection, `kind` is its element's.
 pub(super) fn guesses(name: &str, kind: &Kind) -> Vec<Vec<Tree>> {
     match kind {
         Kind::String => {
@@ -74,8 +74,8 @@ pub(super) fn guesses(name: &str, kind: &Kind) -> Vec<Vec<Tree>> {
     }
 }
 
-/// Values of the whole type from values of its innermost one. A collection's second value adds an
-/// element to its first, and its third swaps the element.
+/// Builds values of a collection type from values of its innermost element type. For a list, these are `[a]`,
+/// `[a, b]` and `[b]`: the second adds an element, and the third swaps it.
 pub(super) fn wrap(kind: &Kind, values: &[Tree]) -> Vec<Tree> {
     let (Kind::List(element) | Kind::Set(element) | Kind::Map(element)) = kind else {
         return values.to_vec();
@@ -88,7 +88,7 @@ pub(super) fn wrap(kind: &Kind, values: &[Tree]) -> Vec<Tree> {
     [0..1, 0..2, 1..2].into_iter().filter_map(|range| items.get(range)).map(collect).collect()
 }
 
-/// A value for a computed string, after `refusals` others were refused.
+/// A made-up value for a computed string in a prior state. The provider has refused `refusals` earlier ones.
 pub(super) fn filler(name: &str, refusals: usize) -> Tree {
     let usual = match name.rsplit('_').next() {
         Some("arn") => ARN,
@@ -128,7 +128,7 @@ pub(super) fn learn(complaint: &str, kind: &Kind) -> Option<Vec<Tree>> {
             };
             numbers.sort_by(f64::total_cmp);
             numbers.dedup();
-            // Zero is no value at all to the older SDK.
+            // The older SDK treats zero as unset, so zero makes a poor sample.
             if numbers.len() > 2 {
                 numbers.retain(|number| *number != 0.0);
             }
@@ -139,7 +139,8 @@ pub(super) fn learn(complaint: &str, kind: &Kind) -> Option<Vec<Tree>> {
     .filter(|values: &Vec<Tree>| !values.is_empty())
 }
 
-/// The entries of a list that Go printed, with or without quotes; sorted, since some come from a map.
+/// The entries of a list in an error message, with or without quotes. They are sorted, because some come from a
+/// Go map, whose order is random.
 fn words(list: &str) -> Vec<&str> {
     let mut words: Vec<_> = if list.contains('"') {
         list.split('"').skip(1).step_by(2).collect()

@@ -1,7 +1,7 @@
 //! Measures how a provider plans one resource type, by asking it to plan made-up changes.
 //!
-//! Each block is a site. Its attributes are changed together, since most only update; any that
-//! replaces or has a side effect is then changed alone. Then its nested blocks become sites.
+//! A block that is being measured is a [`Site`]. Its attributes are changed together, since most only update. Any
+//! that forces replacement or has a side effect is then changed alone. Its nested blocks follow.
 
 mod attributes;
 mod candidates;
@@ -22,17 +22,17 @@ use samples::Samples;
 pub(crate) use session::Provider;
 use session::Session;
 
-/// Part of the key of cached measurements. Raise it when the method changes.
+/// Part of the cache key of each measurement. Raise it when the method changes, to measure everything again.
 pub(crate) const METHOD: u32 = 2;
-/// A few giant types have thousands of blocks. Those nearest the root are measured.
+/// A few giant types have thousands of blocks. Only this many are measured, outermost first.
 const MAX_SITES: usize = 260;
 const REPAIRS: usize = 3;
 
-/// All that was seen of one type.
+/// Everything that was observed about one resource type.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Measurement {
     pub(crate) legacy: bool,
-    /// By dotted path.
+    /// The observations for each field, by its dotted path.
     pub(crate) fields: BTreeMap<String, Seen>,
     pub(crate) calls: u32,
     pub(crate) crashes: u32,
@@ -43,14 +43,14 @@ pub(crate) struct Measurement {
 pub(crate) struct Seen {
     pub(crate) fallback: Fallback,
     pub(crate) verdicts: BTreeMap<Step, BTreeSet<Verdict>>,
-    /// The steps that replaced only while the siblings changed too.
+    /// The steps that forced replacement while the field's siblings were changed too.
     pub(crate) replaced_in_company: BTreeSet<Step>,
     pub(crate) unsettles: BTreeSet<String>,
     pub(crate) ignores: BTreeSet<Spelling>,
     pub(crate) tidies: BTreeSet<Tidy>,
 }
 
-/// A way to change a field, whose samples are A, B and perhaps more.
+/// A way to change a field. Its sample values are called A, B and so on.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Step {
     Set,
@@ -59,27 +59,28 @@ pub(crate) enum Step {
     Lower,
     Unset,
     Unknown,
-    /// From B through the further samples.
+    /// Through the samples after B, if there are any.
     Wander,
 }
 
-/// A block at a path from the root.
+/// A block that is being measured, and its path from the top of the resource.
 #[derive(Clone)]
 struct Site<'a> {
     path: Vec<&'a str>,
     block: &'a Block,
-    /// How many names lead to the outermost set. A change inside a set makes a new element.
+    /// The length of the path to the outermost set around the block, if any. Any change inside a set makes a new
+    /// element of that set.
     set_depth: Option<usize>,
 }
 
-/// A configuration, and the plan that it last gave.
+/// A configuration, and the value that the provider planned for it.
 #[derive(Clone)]
 struct State {
     config: Tree,
     planned: Tree,
 }
 
-/// What one change did, beyond what planning no change does.
+/// The effect of one change, less anything that also happens when nothing changes.
 struct Effect {
     prior: Tree,
     state: State,
@@ -92,7 +93,7 @@ struct Prober<'a> {
     seeds: &'a Seeds<'a>,
     samples: BTreeMap<String, Samples>,
     fields: BTreeMap<String, Seen>,
-    /// The paths that replace, or turn unknown, with no change at all.
+    /// The paths that force replacement, or turn unknown, even when nothing changes.
     noise: BTreeSet<String>,
 }
 
@@ -143,7 +144,7 @@ impl<'a> Prober<'a> {
         }
     }
 
-    /// An object with what is required and what the seeds add, using the sample at `choice`.
+    /// An object with only the required fields and those in the written `with`. Each gets sample number `choice`.
     fn minimal(&mut self, site: &Site<'a>, choice: usize) -> Tree {
         let mut object = Tree::empty_map();
         for field in &site.block.0 {
@@ -164,7 +165,8 @@ impl<'a> Prober<'a> {
         }
     }
 
-    /// Plans a create, adding what the provider asks for, and notes the site's fallbacks.
+    /// Plans a create, adding any fields that the provider asks for. It records what the block's unset fields are
+    /// planned as.
     fn create(&mut self, site: &Site<'a>, mut config: Tree) -> Option<State> {
         for _ in 0..=REPAIRS {
             match self.session.plan(&Tree::Null, &config) {
@@ -179,7 +181,8 @@ impl<'a> Prober<'a> {
         None
     }
 
-    /// Adds the unset fields of the site that the complaints name; failing that, changes those that are set.
+    /// Tries to fix a refused configuration by setting the unset fields that the errors name. Failing that, it
+    /// gives other values to the named fields that are set.
     fn repair(
         &mut self,
         site: &Site<'a>,
@@ -234,7 +237,8 @@ impl<'a> Prober<'a> {
         }
     }
 
-    /// A create with other values for what is set. A default is the same in both; a derived value is not.
+    /// Plans a second create with other values for the fields that are set. A true default is the same in both
+    /// creates, while a value derived from another field differs.
     fn create_otherwise(&mut self, site: &Site<'a>, state: &State) -> Option<Tree> {
         let mut config = state.config.clone();
         for field in site.measurable().filter(|field| *state.config.at(&site.to(field)) != Tree::Null) {
@@ -243,7 +247,7 @@ impl<'a> Prober<'a> {
         Some(self.session.plan(&Tree::Null, &config).ok()?.value)
     }
 
-    /// Measures adding and removing a nested block, and returns the site within it.
+    /// Measures adding and removing a nested block, and returns that block as the next site to measure.
     fn measure_block(
         &mut self,
         site: &Site<'a>,
@@ -270,7 +274,7 @@ impl<'a> Prober<'a> {
                 if removed == without.config { Some(without.clone()) } else { self.created(removed.clone()) };
             if let Some(start) = start {
                 let added = self.step(site, field, Step::Set, &start, with.config.clone());
-                // A provider may not notice an empty block, and then the element gets an attribute.
+                // A provider may ignore an empty block. In that case, try again with an attribute in it.
                 let unnoticed = added.is_some_and(|added| added.planned.at(&path).is_zero());
                 if let Some(fuller) = unnoticed.then(|| self.with_some_attribute(&child, &with)).flatten() {
                     self.step(site, field, Step::Set, &start, fuller.config.clone());
@@ -375,7 +379,7 @@ impl<'a> Site<'a> {
         self.to(field).join(".")
     }
 
-    /// The new unknowns outside the changed fields and outside the set that holds them.
+    /// The paths that the change turned unknown, apart from the changed fields and the set that holds them.
     fn side_effects<'e>(
         &self,
         changed: &[&Field],

@@ -1,4 +1,4 @@
-//! Finds valid values for the attributes of one block, many attributes to a call.
+//! Finds valid values for the attributes of one block. Each call to the provider tests many attributes.
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -9,7 +9,7 @@ use crate::plugin::Complaint;
 use crate::schema::{Field, Form};
 use crate::tree::Tree;
 
-/// The older SDK validates nothing while it plans, so there a valid value is worth few calls.
+/// The older SDK does not validate while it plans, so an invalid value does little harm and gets few retries.
 const LEGACY_GUESSES: usize = 7;
 const ABOUT_COMBINATIONS: [&str; 6] = [
     "Conflicting configuration",
@@ -20,7 +20,7 @@ const ABOUT_COMBINATIONS: [&str; 6] = [
     "Missing Configuration",
 ];
 
-/// For each attribute, the values to move between; usually two.
+/// The sample values of each attribute, by name. There are usually two.
 pub(super) type Samples = BTreeMap<String, Vec<Tree>>;
 
 struct Search<'a> {
@@ -52,7 +52,7 @@ impl Prober<'_> {
                 searches.push(Search { field, kind, guesses });
             }
         }
-        // A validator does not run on an attribute that conflicts with another, so those go alone.
+        // A provider does not validate an attribute that conflicts with another, so retry each of those alone.
         for search in self.search(site, searches, &mut samples) {
             self.search(site, vec![search], &mut samples);
         }
@@ -60,7 +60,7 @@ impl Prober<'_> {
         samples
     }
 
-    /// Returns the searches that met only complaints about combinations.
+    /// Adds the values that pass to `samples`. Returns the searches that failed only because of other attributes.
     fn search<'a>(
         &mut self,
         site: &Site<'a>,
@@ -122,7 +122,8 @@ impl Prober<'_> {
     }
 }
 
-/// The older SDK cuts a path short at a set, and then only the text names the attribute.
+/// Whether the error is about this field. The older SDK's error paths stop at a set, and then only the message
+/// names the attribute.
 fn is_about(complaint: &Complaint, site: &Site<'_>, field: &Field) -> bool {
     let path = site.dotted(field);
     complaint.path == path || (super::is_within(&path, &complaint.path) && complaint.mentions(&field.name))

@@ -14,8 +14,8 @@ use crate::tree::Tree;
 /// After this many panics, the rest of a type is left unmeasured.
 const MAX_CRASHES: u32 = 4;
 
-/// A call takes time in step with the size of the type, and a few giant types have thousands of fields.
-/// The limit counts calls, not seconds, so that the result does not depend on the machine.
+/// How many calls one type may use. Larger types get fewer, because each call takes longer and a few giant types
+/// have thousands of fields. Counting calls, not seconds, keeps the result the same on every machine.
 fn call_budget(block: &Block) -> u32 {
     (1_500_000_000 / block.size().pow(2).max(1)).clamp(24, 10_000) as u32
 }
@@ -48,9 +48,9 @@ pub(super) struct Session<'a> {
     pub(super) calls: u32,
     budget: u32,
     pub(super) crashes: u32,
-    /// What the provider objected to, for whoever writes seeds.
+    /// The provider's error messages, kept to help whoever writes seeds for the type.
     pub(super) complaints: BTreeSet<String>,
-    /// Computed attributes that refused the usual filler, with how often.
+    /// The paths of computed attributes whose made-up prior value the provider refused, once for each refusal.
     refusals: Vec<String>,
 }
 
@@ -77,7 +77,7 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// Even a plan to destroy nothing says which SDK the type is built on.
+    /// Finds out whether the type uses the older SDK. The reply to any plan says so, even an empty one.
     pub(super) fn detect_sdk(&mut self) {
         let name = &self.schema.name;
         let reply = self.call(|plugin| plugin.plan(name, &Tree::Null, &Tree::Null, &Tree::Null));
@@ -89,7 +89,7 @@ impl<'a> Session<'a> {
         self.call(|plugin| plugin.validate(&schema.name, &schema.block.complete(config))).unwrap_or_default()
     }
 
-    /// Plans `config` against what applying the plan `earlier` would have left; against nothing if that is null.
+    /// Plans `config` against the state that applying `earlier` would leave. A null `earlier` plans a create.
     pub(super) fn plan(&mut self, earlier: &Tree, config: &Tree) -> Answer {
         let schema = self.schema;
         let config = schema.block.complete(config);
@@ -129,7 +129,7 @@ impl<'a> Session<'a> {
         reply.ok()
     }
 
-    /// Whether a complaint is about a filler for which there is another to try.
+    /// Records the errors that are about a made-up prior value. Returns whether there is another value to try.
     fn note_refused_fillers(&mut self, complaints: &[Complaint], earlier: &Tree) -> bool {
         let filled = |path: &str| *earlier.at(&path.split('.').collect::<Vec<_>>()) == Tree::Unknown;
         let refused: BTreeSet<_> = (complaints.iter().map(|complaint| &complaint.path))
@@ -143,7 +143,7 @@ impl<'a> Session<'a> {
         self.refusals.iter().filter(|refused| *refused == path).count()
     }
 
-    /// A planned object with its unknowns filled.
+    /// Simulates an apply: the planned object, with a made-up value for each unknown.
     fn settle(&self, block: &Block, planned: &Tree, path: &str) -> Tree {
         if *planned == Tree::Null {
             return Tree::Null;
@@ -162,8 +162,9 @@ impl<'a> Session<'a> {
         Tree::Map(entries.collect())
     }
 
-    /// The older SDK gets the zero value, so that a later "set" starts from nothing. The framework
-    /// gets a real string, since it keeps no null from the prior state.
+    /// The made-up value for an unknown field. With the older SDK it is the zero value, so that a later `Set`
+    /// step starts from nothing. The plugin framework needs a real string, as it keeps no null from a prior
+    /// state.
     fn filler(&self, field: &Field, path: &str) -> Tree {
         match &field.form {
             Form::Plain(Kind::String) if self.legacy && field.is_measurable(path == field.name) => "".into(),

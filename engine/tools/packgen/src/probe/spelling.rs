@@ -1,5 +1,5 @@
-//! Measures which other spellings of a string the older SDK ignores or tidies. The framework
-//! compares spellings only after an apply, so there every difference is a change.
+//! Measures which other spellings of a string a provider ignores or normalises, such as another letter case. Only
+//! the older SDK does so in a plan. The plugin framework compares spellings only after an apply.
 
 use planscope_providers::pack::{Spelling, Tidy, Verdict};
 use serde_json::Value as Json;
@@ -47,7 +47,7 @@ impl<'a> Prober<'a> {
             }
             return;
         };
-        // Space and dots matter in names and keys, which lie at the root.
+        // Outer spaces and trailing dots matter in names and keys, so only top-level attributes try them.
         let worthwhile = |spelling: &Spelling| {
             site.path.is_empty() || !matches!(spelling, Spelling::OuterSpace | Spelling::TrailingDot)
         };
@@ -101,7 +101,7 @@ fn respell(text: &str, spelling: Spelling) -> Option<String> {
     (respelt != text).then_some(respelt)
 }
 
-/// How the provider came to plan `planned` for the respelt value.
+/// Which normalisation, if any, explains why the provider planned `planned` for the respelt value.
 fn tidy(spelling: Spelling, pair: &Pair<'_>, planned: &str) -> Option<Tidy> {
     match spelling {
         _ if planned == pair.respelt => None,
