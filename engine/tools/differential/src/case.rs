@@ -21,7 +21,7 @@ impl Configuration {
 
 #[derive(Debug, Clone, Hash)]
 pub struct SourceFile {
-    /// Empty for the root module, and otherwise ending in a slash.
+    /// The module's folder with a trailing slash, or empty for the root module.
     pub folder: String,
     pub name: String,
     /// The text of each top-level block.

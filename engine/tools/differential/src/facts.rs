@@ -1,4 +1,5 @@
-//! Reduces what a planner prints to what is compared. Both planners' output goes through this code.
+//! Reduces a planner's output to the facts that are compared. The same code reads planscope's and the real
+//! tool's.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
@@ -18,7 +19,7 @@ pub enum Answer {
     },
 }
 
-/// Short statements, by their subject and the address that they are about.
+/// The facts of one plan, such as an instance's action. Each is short text, keyed by its subject and address.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Facts(BTreeMap<(Subject, String), String>);
 
@@ -69,8 +70,8 @@ impl Facts {
         Self(statements.into_iter().flat_map(label).collect())
     }
 
-    /// The differences on the first subject that has any, as those on later ones mostly follow from them.
-    /// Two refusals agree whatever their words.
+    /// The differences in the first [`Subject`] that has any. Later subjects mostly differ as a result of those.
+    /// If both planners refuse the case, they agree, whatever their messages.
     pub fn differences(&self, found: &Self) -> Vec<Difference> {
         if self.is_refusal() && found.is_refusal() {
             return Vec::new();
@@ -124,7 +125,7 @@ fn is_resource_block(node: &str) -> bool {
     !matches!(words, [] | ["var" | "local" | "output" | "check", ..])
 }
 
-/// For each node that is kept, the kept nodes that it waits for, apart from those that the others imply.
+/// For each node that passes `keep`, the other such nodes that it waits for, without implied edges.
 fn order(dot: &str, keep: impl Fn(&str) -> bool) -> Vec<(String, String)> {
     let mut edges: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for (from, to) in dot.lines().filter_map(edge) {
@@ -153,7 +154,7 @@ fn order(dot: &str, keep: impl Fn(&str) -> bool) -> Vec<(String, String)> {
         .collect()
 }
 
-/// Both planners write an edge on a line of its own, and its names as JSON would.
+/// Parses a DOT edge. Both planners write each edge on its own line, and quote names as JSON does.
 fn edge(line: &str) -> Option<(String, String)> {
     let name = |text: &str| {
         let name: String = serde_json::Deserializer::from_str(text).into_iter().next()?.ok()?;

@@ -1,7 +1,7 @@
 //! Random before/after configurations, and the facts on which planscope and the real tools must agree.
 //!
-//! The `differential` binary asks both about each case. This crate's tests need no real tool: they hold
-//! properties of planscope alone over the same cases.
+//! The `differential` binary asks both about each case. This crate's tests need no real tool: they check
+//! properties of planscope alone on the same cases.
 
 mod case;
 mod facts;

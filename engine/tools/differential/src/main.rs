@@ -82,7 +82,7 @@ fn disagreement(
             "with --state",
             planner.answer(&after, Prior::State { path: "terraform.tfstate", text }, &case.flags)?,
         ));
-        // A configuration cannot say that an object is tainted.
+        // `--before` cannot express a tainted object, so only a state file covers those cases.
         if case.tainted.is_empty() {
             answers.push(("with --before", planner.answer(&after, Prior::Before(&before), &case.flags)?));
         }

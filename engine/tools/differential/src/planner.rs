@@ -1,4 +1,4 @@
-//! Asks planscope.
+//! Plans a case with planscope.
 
 use anyhow::Result;
 use planscope_export::{Detail, GraphKind, write_graph_dot, write_plan_json};

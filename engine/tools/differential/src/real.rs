@@ -1,4 +1,4 @@
-//! Asks the real tool, and keeps its answers on disk.
+//! Plans a case with the real tool, and caches the answer on disk.
 
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -40,7 +40,8 @@ impl RealTool {
         Ok(tool)
     }
 
-    /// A recording is found by the case's contents, so a change to the generator never meets a stale one.
+    /// The real tool's answer. The cache key includes the case's contents, so it stays right if the generator
+    /// changes.
     pub(crate) fn recording(&self, seed: u64, case: &Case) -> Result<Recording> {
         let mut hasher = DefaultHasher::new();
         case.hash(&mut hasher);
@@ -93,7 +94,7 @@ impl RealTool {
             fs::create_dir_all(folder.join(&file.folder))?;
             fs::write(folder.join(file.path()), file.text())?;
         }
-        // A configuration that `get` refuses is refused again, with its reasons, when it is planned.
+        // A failure of `get` is ignored, because the plan then fails too and gives the reasons.
         if configuration.0.len() > 1 {
             self.run(folder, &["get"])?;
         }
@@ -109,13 +110,14 @@ impl RealTool {
 
     fn run(&self, folder: &Path, arguments: &[&str]) -> Result<Output> {
         let mut command = Command::new(self.program);
-        // Each process is so short that collecting its garbage is much of its time.
+        // Each process is short-lived, so Go's garbage collector would only waste much of its time.
         command.args(arguments).current_dir(folder).env("GOGC", "off").env("CHECKPOINT_DISABLE", "1");
         command.output().with_context(|| format!("cannot run {}. Is it on PATH?", self.program))
     }
 }
 
-/// A failure that is not about the case, such as a missing provider, must not be kept as its answer.
+/// Reads the errors of a failed run. An error that is not about the case, such as a missing provider, fails here
+/// so that it is not cached as the answer.
 fn refusal(output: &Output) -> Result<Answer> {
     let log = String::from_utf8_lossy(&output.stdout);
     let messages = log.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());

@@ -18,7 +18,7 @@ pub(super) fn instances(module: &Module) -> Vec<String> {
     found
 }
 
-/// Every resource, data source and module call, whole and by instance.
+/// The address of every resource, data source and module call, and of each of their instances.
 pub(super) fn targets(module: &Module) -> Vec<String> {
     let mut found = Vec::new();
     for (position, block) in module.blocks.iter().enumerate().filter(|(_, block)| block.has_instances()) {

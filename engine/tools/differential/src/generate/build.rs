@@ -1,4 +1,4 @@
-//! Draws a model. Every number given to `chance` is a percentage.
+//! Generates a random model of a configuration. Every number given to `chance` is a percentage.
 
 use fastrand::Rng;
 use planscope_terraform::Flavor;

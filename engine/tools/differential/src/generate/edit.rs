@@ -126,7 +126,7 @@ impl Generator {
         module.refactorings.push(Refactoring::Moved { from, to });
     }
 
-    /// Puts a block in front of one that it used, and makes that one use it.
+    /// Reverses a dependency: moves a block in front of one that it refers to, and makes that one refer to it.
     fn reverse_dependency(&mut self, module: &mut Module, position: usize) {
         let block = &module.blocks[position];
         let mut links = block.input.links.iter().chain(&block.trigger.links).chain(&block.depends_on);

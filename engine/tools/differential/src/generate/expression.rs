@@ -1,4 +1,4 @@
-//! Writes a block's links as expressions.
+//! Writes a block's links, which are its references to other blocks, as HCL expressions.
 
 use super::model::{Attribute, Block, Kind, Link, Module, Pick, Repeat, ResourceType, Text, keys};
 
@@ -47,7 +47,7 @@ impl<'a> Site<'a> {
         format!("\"v{}{parts}\"", text.revision)
     }
 
-    /// The real tools refuse a condition that refers to nothing.
+    /// A condition whose result is `holds`. It always has a reference, because the real tools demand one.
     pub(super) fn condition(self, text: &Text, holds: bool) -> String {
         let value = text.links.iter().find_map(|link| self.value(link)).unwrap_or("path.module".into());
         format!("{value} {} \"never\"", if holds { "!=" } else { "==" })
@@ -87,7 +87,7 @@ impl<'a> Site<'a> {
         )
     }
 
-    /// An expression of type string.
+    /// A string expression that reads the link's target.
     fn value(self, link: &Link) -> Option<String> {
         let target = self.target(link, Block::has_value)?;
         let address = target.block().address();
@@ -140,7 +140,7 @@ fn read(block: &Block, instance: &str, attribute: Attribute) -> Option<String> {
         (Kind::Managed(ResourceType::TerraformData), _) => format!("{instance}.input"),
         (Kind::Managed(resource_type), _) => format!("{instance}.{}.input", resource_type.trigger_argument()),
         (Kind::Data, Attribute::Input) => format!("{instance}.inputs.input"),
-        // planscope cannot know what a read returns, so only whether it is known may count.
+        // planscope cannot know a data source's result, so this depends only on whether it is known.
         (Kind::Data, _) => format!("substr({instance}.id, 0, 0)"),
         (Kind::Call(child), _) => {
             let mut outputs = child.blocks.iter().filter(|block| matches!(block.kind, Kind::Output));

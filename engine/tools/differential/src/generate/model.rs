@@ -1,7 +1,7 @@
-//! A configuration in a form that stays valid under any edit.
+//! A model of a configuration that stays valid under any edit.
 //!
-//! A block may use only the blocks before it. A link to any other is left out when the text is written, and
-//! a link takes its form from what its target is by then.
+//! A link is a reference to another block. A block may refer only to the blocks before it, so any other link is
+//! left out when the text is written. A link's syntax is chosen only then, to fit its target as edited.
 
 #[derive(Clone, Default)]
 pub(super) struct Module {
@@ -18,9 +18,9 @@ pub(super) struct Block {
     pub(super) name: String,
     pub(super) kind: Kind,
     pub(super) repeat: Repeat,
-    /// The block's value. A change to it is an update, where the type has one.
+    /// The block's value. Changing it gives an update, if the resource type can be updated.
     pub(super) input: Text,
-    /// A change to it is a replacement.
+    /// Changing this value forces a replacement.
     pub(super) trigger: Text,
     pub(super) depends_on: Vec<Link>,
     pub(super) lifecycle: Lifecycle,
@@ -33,7 +33,7 @@ pub(super) enum Kind {
     Local,
     Variable,
     Output,
-    /// Its input and trigger become the module's two variables.
+    /// A module call. The block's `input` and `trigger` become the module's two variables.
     Call(Module),
     Check {
         nested_data: bool,
@@ -52,9 +52,9 @@ pub(super) enum Repeat {
     Single,
     Enabled(bool),
     Count(usize),
-    /// A bit for each of [`KEYS`].
+    /// A `for_each`, with one bit for each of [`KEYS`] that it has.
     Each(u8),
-    /// The instances of another block, by a reference to it.
+    /// A `count` or `for_each` that refers to another block, and so has the same instances.
     Like(BlockId),
     /// A `count` that is not known until another block is applied.
     Unknown(BlockId),
@@ -88,7 +88,7 @@ pub(super) enum Pick {
 pub(super) enum Attribute {
     /// Unknown when the target is created or replaced.
     Id,
-    /// As known as what the target is given.
+    /// Known whenever the target's own input is known.
     Input,
     /// Unknown when the target changes at all.
     Output,
@@ -119,7 +119,7 @@ pub(super) enum Refactoring {
 }
 
 impl Module {
-    /// The instances of the block at `position`, as one of the first four kinds of [`Repeat`].
+    /// The instances of the block at `position`. The result is never [`Repeat::Like`] or [`Repeat::Unknown`].
     pub(super) fn shape(&self, position: usize) -> Repeat {
         match self.blocks[position].repeat {
             Repeat::Like(id) => match self.earlier(position, id).map(|target| self.shape(target)) {
@@ -138,7 +138,7 @@ impl Module {
 }
 
 impl Repeat {
-    /// What follows the block's address in that of each instance.
+    /// The key of each instance as an address writes it, such as `[0]` or `["a"]`.
     pub(super) fn suffixes(self) -> Vec<String> {
         match self {
             Self::Enabled(false) => Vec::new(),

@@ -1,4 +1,4 @@
-//! Neither a false "No changes" nor an invented change, where planscope has to do without something.
+//! With closed modules, missing packs and stand-ins, a plan must neither miss an edit nor invent a change.
 
 use fastrand::Rng;
 use planscope_differential::{Configuration, Flags, Planner, generate};
@@ -9,7 +9,7 @@ use planscope_terraform::{Flavor, Inputs, Options, Prior};
 
 const SEEDS: u64 = 400;
 
-/// A remote module. What it gives back follows its inputs, and differs from any stand-in.
+/// A remote module. Its outputs depend on its inputs, and differ from any stand-in.
 const MODULE: &str = r#"
 variable "name" {}
 variable "size" { default = 1 }
@@ -21,8 +21,8 @@ output "copies" { value = 2 }
 output "zones" { value = ["x", "y", "z", "w"] }
 "#;
 
-/// A string. Each `#` becomes a number that an edit may raise, `M` an instance of an earlier module, and `V` an
-/// earlier value.
+/// Templates for string expressions. Each `#` becomes a number that an edit may raise, `M` an instance of an
+/// earlier module, and `V` an earlier value.
 const EXPRESSIONS: [&str; 18] = [
     r##""n#""##,
     r##""${V}-#""##,
@@ -158,8 +158,8 @@ fn an_edit_that_changes_the_plan_with_a_modules_files_shows_without_them() {
     assert!(only_unseen > SEEDS / 10, "only {only_unseen} edits needed a blind spot");
 }
 
-/// The same for the cases that are compared with the real tools, which have moves, nested modules and lifecycles.
-/// Their modules are closed, so only the edits to the root module are kept.
+/// Checks both properties above on the cases of `generate`, which have moves, nested modules and lifecycles.
+/// Their modules are closed here, so only the edits to the root module are kept.
 #[test]
 fn the_same_holds_with_every_call_of_a_random_configuration_closed() {
     let (planner, mut with_blind_spots) = (Planner::new(Flavor::OpenTofu), 0);
@@ -196,7 +196,7 @@ fn the_same_holds_with_every_call_of_a_random_configuration_closed() {
 
 #[test]
 fn a_self_contained_configuration_has_none() {
-    // Its data sources are stand-ins, so they may be blind spots themselves.
+    // A sample's data sources have stand-ins, so blind spots of that one kind are allowed.
     for sample in crate::samples::samples() {
         let spots = sample.plan.blind_spots.iter();
         let others: Vec<_> =
@@ -205,7 +205,7 @@ fn a_self_contained_configuration_has_none() {
     }
 }
 
-/// A check's data source is read in every plan, which is no change.
+/// Whether the plan lists a change. Reads do not count, because a check's data source is read in every plan.
 fn has_seen_changes(plan: &Plan) -> bool {
     plan.changes
         .iter()

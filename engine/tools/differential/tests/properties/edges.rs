@@ -34,7 +34,7 @@ fn every_edge_that_comes_from_source_text_has_a_span() {
         for graph in [&plan.plan_graph, &plan.apply_graph] {
             for edge in graph.edges() {
                 let (from, to) = (graph.node(edge.from), graph.node(edge.to));
-                // No text makes a group, nor a provider that has no block.
+                // Edges to a junction's members, or to a provider with no block, have no source text.
                 let is_implied = edge.reason.kind == EdgeKind::Member
                     || (to.kind == NodeKind::Provider && to.span.is_none());
                 assert!(
@@ -75,7 +75,8 @@ fn two_counted_blocks_have_edges_in_proportion_to_their_count() {
     });
 }
 
-/// Replaces all of a configuration at two sizes, in both orders, and compares the numbers of edges.
+/// Checks that edges grow linearly. It plans replacing a whole configuration at two sizes, with and without
+/// `create_before_destroy`.
 fn assert_linear(write: fn(usize, u32, &str) -> String) {
     for flavor in [Flavor::OpenTofu, Flavor::Terraform] {
         for lifecycle in ["", "lifecycle { create_before_destroy = true }"] {

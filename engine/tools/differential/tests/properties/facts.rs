@@ -1,4 +1,4 @@
-//! The comparison itself must notice a difference, and only a real one.
+//! Tests the comparison itself: it must report real differences, and no others.
 
 use planscope_differential::{Answer, Facts};
 use serde_json::json;

@@ -34,7 +34,7 @@ fn the_order_of_files_and_blocks_does_not_matter() {
     }
 }
 
-/// The same blocks, shuffled and dealt out over several files a module.
+/// The same blocks, shuffled and spread over several files in each module.
 fn scatter(configuration: &Configuration, random: &mut Rng) -> Configuration {
     let mut files = Vec::new();
     for file in &configuration.0 {
