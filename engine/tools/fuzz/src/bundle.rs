@@ -38,7 +38,7 @@ pub(crate) fn read(text: &str, first_path: &str) -> Workspace {
     workspace
 }
 
-/// Without the settings.
+/// Writes the workspace's files in this format. Its settings are left out.
 pub(crate) fn write(workspace: &Workspace) -> String {
     let side = |side, word| {
         workspace.files(side).iter().map(move |file| format!("{MARK}{word} {}\n{}", file.path, file.text))

@@ -1,5 +1,5 @@
-//! libFuzzer's entry. `FUZZ_TARGET` names the target, and the working folder takes all that a run writes.
-//! With `FUZZ_SEED` set, it writes the first corpus and the dictionary, and stops.
+//! libFuzzer's entry point. `FUZZ_TARGET` names the target, and all output goes to the working folder. With
+//! `FUZZ_SEED` set, it only writes the initial corpus and the dictionary.
 
 #![no_main]
 
@@ -32,7 +32,7 @@ fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
 });
 
 thread_local! {
-    /// The place of the last panic, as a file name, and its message.
+    /// The last panic's source location, in a form fit for a file name, and its message.
     static LAST_PANIC: std::cell::Cell<(String, String)> = const { std::cell::Cell::new((String::new(), String::new())) };
 }
 
@@ -61,7 +61,7 @@ fn set_up() -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Keeps one input for each place that panics.
+/// Saves the shortest input for each source location that panics.
 fn keep_shortest(input: &[u8]) {
     let (place, message) = LAST_PANIC.take();
     let path = format!("faults/panic-{place}");

@@ -1,4 +1,4 @@
-//! Edits that tend to leave a text well formed, so that they reach what lies behind its parser.
+//! Random edits that tend to keep a text well formed, so that it gets past the parser to the code behind.
 
 use std::ops::Range;
 
@@ -63,7 +63,7 @@ const LETTERS: &[&str] = &["é", "İ", "ß", "€", "🚀", "\u{301}", "\u{a0}",
 const SETTINGS: &[&str] =
     &["terraform", "destroy", "refresh", "target #", "exclude #", "replace #", "taint #", "assume #\n[1]"];
 
-/// `None` leaves the turn to a mutator of bytes.
+/// Makes one random edit. On `None`, the caller falls back to mutating bytes.
 pub fn mutate(text: &str, seed: u32) -> Option<String> {
     let mut editor = Editor { text, random: Rng::with_seed(seed.into()) };
     let (range, with) = editor.edit()?;
@@ -114,7 +114,7 @@ impl Editor<'_> {
         (0..=place).rfind(|&place| self.text.is_char_boundary(place)).unwrap_or(0)
     }
 
-    /// The first run of such characters from a random place.
+    /// The next run of characters that pass `is_part`, starting from a random position.
     fn run_of(&mut self, is_part: fn(char) -> bool) -> Option<Range<usize>> {
         let place = self.place();
         Some(self.run_around(place + self.text[place..].find(is_part)?, is_part))
@@ -135,7 +135,7 @@ impl Editor<'_> {
         Some(self.run_around(dot, |it| it.is_alphanumeric() || "_.".contains(it)))
     }
 
-    /// What follows a separator, up to the next one outside brackets.
+    /// A random value: the text after a separator such as `=`, up to the next comma or line end outside brackets.
     fn value(&mut self) -> Option<Range<usize>> {
         let place = self.place();
         let rest = self.text[place..].split_once(['=', ':', '(', ',', '['])?.1.trim_start_matches(' ');
@@ -143,7 +143,7 @@ impl Editor<'_> {
         Some(start..start + balanced(rest, &[',', '\n']))
     }
 
-    /// A line, with the block that it opens.
+    /// A random line, with the whole block that it opens, if any.
     fn item(&mut self) -> Range<usize> {
         let place = self.place();
         let start = self.text[..place].rfind('\n').map_or(0, |end| end + 1);

@@ -1,4 +1,4 @@
-//! Where a fuzzer starts: the examples, the lessons, and the texts in the engine's own tests.
+//! The fuzzer's initial inputs: the examples, the lessons, and the strings in the engine's own tests.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -61,7 +61,7 @@ pub fn seeds(target: Target) -> Result<BTreeSet<String>> {
     Ok(seeds)
 }
 
-/// The short texts of the code under test, in libFuzzer's notation.
+/// A libFuzzer dictionary of the short string literals in the code under test.
 pub fn dictionary(target: Target) -> Result<String> {
     let folders: &[&str] = match target {
         Target::Hcl | Target::Data => &["syntax/src"],
@@ -82,7 +82,7 @@ pub(crate) fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..")
 }
 
-/// Each text with the one ahead of it as Before, which it often is in its test.
+/// Each text alone, and also with the previous text as Before. In tests, Before often comes just ahead of After.
 fn edits<'a>(texts: &'a [String], path: &'a str) -> impl Iterator<Item = String> + 'a {
     let pairs = texts.iter().zip(texts.iter().skip(1));
     let edits = pairs.map(move |(before, after)| format!("{after}\n@@ before {path}\n{before}"));

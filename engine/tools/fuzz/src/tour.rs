@@ -1,4 +1,4 @@
-//! All that page and command line can ask about one workspace.
+//! Makes every kind of request that the page and the command line can make about one workspace.
 
 use std::cell::RefCell;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -16,7 +16,7 @@ use crate::seeds::repository;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effort {
-    /// A few of the stops, as most of a fuzzer's time should go to new inputs. The input decides which.
+    /// Runs only a few of `STOPS`, chosen by the input's hash, so that most of the time goes to new inputs.
     Sample,
     Whole,
 }
@@ -36,7 +36,7 @@ const STOPS: [fn(&mut Tour); 10] = [
 ];
 
 thread_local! {
-    /// As in the page, one engine answers all, and so opens each pack once.
+    /// One engine answers every request, as in the page, so each pack is opened only once.
     static ENGINE: RefCell<Engine> = RefCell::default();
 }
 
@@ -184,7 +184,7 @@ impl Tour {
         self.some(names, 3)
     }
 
-    /// `count` of them for a sample, and otherwise all.
+    /// `count` random items if the effort is `Sample`, and otherwise all of them.
     fn some<T>(&mut self, mut all: Vec<T>, count: usize) -> Vec<T> {
         if self.effort == Effort::Sample {
             self.random.shuffle(&mut all);

@@ -2,7 +2,7 @@
 
 use planscope_fuzz::{Effort, Target, dictionary, mutate, seeds};
 
-/// So that the fuzzer does not decay between its runs.
+/// Keeps the fuzz targets working between runs of the fuzzer.
 #[test]
 fn every_target_takes_some_seeds_and_their_mutations() {
     for target in Target::ALL {

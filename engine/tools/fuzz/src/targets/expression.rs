@@ -19,7 +19,7 @@ pub(super) fn run(text: &str) {
     }
 }
 
-/// A scope in which every `local.NAME` has a value, of the kind that the words of its name call for.
+/// A scope in which every `local.NAME` has a value. The words in the name decide what kind of value.
 struct World<'a> {
     files: &'a MemoryFiles,
     flavor: Flavor,

@@ -1,4 +1,4 @@
-//! The parsers. Every span that one gives must be a slice of its text, as editors and excerpts cut by them.
+//! Fuzzes the parsers. Every span must be a valid slice of the text, because editors and excerpts cut by it.
 
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
@@ -43,7 +43,7 @@ pub(super) fn data(text: &str) {
     parsed.iter().for_each(|node| source.check_node(node, true));
 }
 
-/// Plans, states and links name an object by its printed address.
+/// A printed address must parse back to itself, because plans, states and links name objects that way.
 fn check_round_trip<T: FromStr + Display + PartialEq + Debug>(text: &str) {
     let Ok(address) = text.parse::<T>() else { return };
     assert_eq!(address.to_string().parse::<T>().ok(), Some(address));
