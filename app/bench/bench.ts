@@ -1,4 +1,4 @@
-/** What a row is given, and what it gives back. */
+/** The types and helpers that all rows of the benchmark share. */
 
 import type { Site } from "../e2e/site.ts";
 import type { Program } from "./programs.ts";
@@ -19,7 +19,7 @@ export interface Row {
   name: string;
   title: string;
   needs: Program[];
-  /** The cases to measure. One that throws is reported, and the others go on. */
+  /** The cases to measure. If one throws, that is reported and the others still run. */
   cases(bench: Bench): Case[];
 }
 
@@ -34,7 +34,7 @@ export interface Line {
   ours: string;
   against?: string;
   result?: string;
-  /** A figure with no target at its size has no verdict. */
+  /** Absent if there is no target at this size. */
   target?: Target;
 }
 
@@ -51,7 +51,7 @@ export function eachOf(
   return workloads.map((workload) => ({ name: workload.name, measure: () => measure(workload) }));
 }
 
-/** The middle one, or the greater of the middle two. */
+/** For an even number of values, this is the greater of the middle two. */
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 }

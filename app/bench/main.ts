@@ -1,4 +1,4 @@
-/** Measures planscope beside its peers, and prints the table of docs/performance.md. */
+/** Measures planscope beside tofu, dot and jq, and prints the table of docs/performance.md. */
 
 import { cpus, totalmem } from "node:os";
 import { resolve } from "node:path";
@@ -59,7 +59,7 @@ function positive(text: string): number {
   return /^[1-9]\d*$/.test(text) ? Number(text) : refuse(`"${text}" is not a whole number above zero.`);
 }
 
-/** `dev` runs this from the project's root, and notes where the user was, as npm does. */
+/** Resolves a path from the user's folder. `dev` changes to the project's root, and sets `INIT_CWD`. */
 const fromUser = (path: string) => resolve(process.env.INIT_CWD ?? "", path);
 
 function print(...cells: (string | undefined)[]): void {

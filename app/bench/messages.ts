@@ -1,8 +1,8 @@
-/** Listens in on what the page and its worker say to each other. */
+/** Records the messages between the page and its worker. */
 
 import type { Page } from "playwright-core";
 
-/** A notice of a phase or of packs is a few bytes long, and a view never is. */
+/** A message of this many bytes is a view. Those about progress or packs are much shorter. */
 export const SHORTEST_VIEW = 200;
 
 declare global {

@@ -6,7 +6,7 @@ import type { Bench } from "./bench.ts";
 import { PLANSCOPE, run } from "./programs.ts";
 import { inputs, type Workload } from "./workloads.ts";
 
-/** Lends `use` a visitor who has not opened the page yet, and has nothing cached or stored. */
+/** Calls `use` with a new visitor, who has not opened the page yet and has nothing cached or stored. */
 export async function withVisitor<T>(
   bench: Bench,
   use: (visitor: Visitor, page: Page) => Promise<T>,
@@ -15,7 +15,7 @@ export async function withVisitor<T>(
   const site = await bench.site();
   const context = await site.browser.newContext({ viewport: { width: 1440, height: 860 }, ...options });
   context.setDefaultTimeout(bench.limitSeconds * 1000);
-  // tsx wraps named functions in this helper, also those that are sent to the page.
+  // tsx wraps named functions in `__name`, even those sent to the page, so the page must define it.
   await context.addInitScript("globalThis.__name = (named) => named");
   try {
     const page = await context.newPage();

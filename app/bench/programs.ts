@@ -23,10 +23,10 @@ const SOURCES = {
   timeout: "GNU coreutils",
 };
 export type Program = keyof typeof SOURCES;
-/** What [`measure`] runs. */
+/** The programs that `measure` needs. */
 export const MEASURING: Program[] = ["hyperfine", "time", "timeout"];
 
-/** A run that takes longer than this is not repeated: its noise is small beside it. */
+/** A run that takes longer than this is not repeated, since noise matters little at that length. */
 const LONG_SECONDS = 1.5;
 
 export type Command = [program: string, ...arguments: string[]];
@@ -37,7 +37,7 @@ export interface Measurement {
   /** Peak resident memory. */
   bytes: number;
   finished: boolean;
-  /** A file with its standard output. */
+  /** The path of a file that holds the command's standard output. */
   output: string;
 }
 
@@ -60,7 +60,7 @@ export function run([program, ...rest]: Command): string {
 
 const measured = new Map<string, Measurement>();
 
-/** Runs the command once for its memory and output, then under hyperfine. Rows share the result. */
+/** Runs the command once for its memory and output, then under hyperfine. The result is cached. */
 export function measure(command: Command, limitSeconds: number): Measurement {
   const key = JSON.stringify(command);
   let measurement = measured.get(key);

@@ -1,4 +1,4 @@
-/** Configurations of any size that need no provider. `var.revision` replaces a fifth of each. */
+/** Configurations of any size that need no provider. Editing `var.revision` replaces a fifth of each. */
 
 export type Files = Record<string, string>;
 
@@ -71,7 +71,7 @@ output "endpoint" { value = terraform_data.balancer.id }
   };
 }
 
-/** A block for each instance, which refers to one, two or three earlier ones, mostly from the start. */
+/** A block for each instance. Each refers to up to three earlier ones, favouring the first blocks. */
 function flat(instances: number): Files {
   // The Lehmer generator MINSTD, so that every run gets the same graph.
   let seed = 1;

@@ -8,7 +8,7 @@ import { configuration, type Shape } from "./shapes.ts";
 
 export interface Workload {
   name: string;
-  /** A real module has neither, and no Before side. */
+  /** A real module has no `shape`, `instances` or `before`. */
   shape?: Shape;
   instances?: number;
   after: string;

@@ -37,7 +37,7 @@ async function firstVisit(visitor: Visitor, page: Page): Promise<Line[]> {
   const drawnAt = (await (await page.waitForFunction(() => globalThis.drawnAt)).jsonValue()) ?? 0;
   await Promise.all(requests.map((request) => request.response()));
 
-  // A file counts from when it is asked for, since it then takes its share of the line.
+  // A file counts from when it is requested, since it competes for bandwidth from then on.
   const askedForBy = (time: number) =>
     gzipped(requests.filter((request) => request.timing().startTime <= time));
   const [drawn, answered] = [await askedForBy(drawnAt), await askedForBy(answeredAt)];

@@ -47,7 +47,7 @@ function measure(bench: Bench, workload: Workload): Promise<Line[]> {
   });
 }
 
-/** Frames count while `act` lasts, and long tasks for `aftermath` milliseconds more. */
+/** Records frames while `act` runs, and long tasks until `aftermath` milliseconds after it. */
 async function record(page: Page, aspect: string, act: () => Promise<void>, aftermath = 0): Promise<Line> {
   await page.evaluate(startRecording);
   await act();
@@ -83,7 +83,7 @@ function startRecording(): void {
   observer.observe({ type: "longtask" });
 }
 
-/** Two words at eight keys a second, each until its plan is drawn. */
+/** Types two words at eight keys a second, and waits for the new plan after each. */
 async function type(visitor: Visitor): Promise<void> {
   for (const word of ["_some_more", "_and_again"]) {
     await visitor.page.keyboard.type(word, { delay: 125 });
@@ -91,7 +91,7 @@ async function type(visitor: Visitor): Promise<void> {
   }
 }
 
-/** Long strokes, mostly along the flow, at about 700 pixels a second. */
+/** Drags the graph in long strokes, mostly vertical, at about 700 pixels a second. */
 async function pan(page: Page): Promise<void> {
   const { x, y } = await centre(page);
   for (const across of [-200, 0, 200, 0, 0, 0]) {
@@ -102,7 +102,7 @@ async function pan(page: Page): Promise<void> {
   }
 }
 
-/** Out as far as it goes, and in again. */
+/** Zooms out as far as possible, and in again. */
 async function zoom(page: Page): Promise<void> {
   const { x, y } = await centre(page);
   await page.mouse.move(x, y);

@@ -1,4 +1,4 @@
-/** What ten times the instances cost. */
+/** How much more time and memory ten times as many instances take. */
 
 import { type Bench, duration, type Line, megabytes, type Row, times } from "../bench.ts";
 import { MEASURING } from "../programs.ts";

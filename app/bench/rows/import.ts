@@ -42,7 +42,7 @@ export const importing: Row = {
   ],
 };
 
-/** planscope's own plan of as many services as it takes, since tofu cannot apply so many. */
+/** Writes a large plan JSON of the `services` shape. planscope makes it, as tofu cannot apply so many. */
 function largePlan(bench: Bench): string {
   const json = (instances: number) =>
     run([PLANSCOPE, "plan", "--format=json", ...inputs(bench.generate("services", instances))]);

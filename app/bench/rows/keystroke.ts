@@ -38,7 +38,7 @@ async function compare(bench: Bench, workload: Workload): Promise<Line[]> {
       await page.keyboard.press("x");
       all.push(await page.evaluate(() => globalThis.painted));
       await visitor.settle();
-      // The cards glide to their places.
+      // Wait until the cards have finished moving.
       await page.waitForTimeout(300);
     }
     return median(all);
@@ -53,7 +53,7 @@ async function compare(bench: Bench, workload: Workload): Promise<Line[]> {
   ];
 }
 
-/** Runs in the page. A task that a frame's callback posts runs once that frame is painted. */
+/** Runs in the page. To see when a frame is painted, it posts a task from that frame's callback. */
 function watchFor(address: string): void {
   let pressed = Number.NaN;
   addEventListener("keydown", (event) => (pressed = event.timeStamp), { once: true, capture: true });

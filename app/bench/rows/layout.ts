@@ -1,4 +1,4 @@
-/** The layout of all that a configuration creates, unfolded, beside Graphviz's. */
+/** Lays out the unfolded graph of creating a whole configuration, with planscope and with Graphviz. */
 
 import { execFileSync, spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";

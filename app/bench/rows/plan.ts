@@ -51,7 +51,7 @@ export const memory: Row = {
     }),
 };
 
-/** Both plan the same files against the same state. A workload too large for one has only ours. */
+/** Measures both tools on the same files and state. tofu is skipped if the workload is too large to apply. */
 export function plans(bench: Bench, workload: Workload): { ours: Measurement; tofu?: Measurement } {
   const { after, before, instances = 0 } = workload;
   if (instances > MOST_APPLIED) return { ours: measureOurs(bench, "plan", ...inputs(workload)) };
@@ -67,7 +67,7 @@ export function plans(bench: Bench, workload: Workload): { ours: Measurement; to
   return { ours, tofu };
 }
 
-/** A peer may run out of time, but planscope may not. */
+/** Measures planscope. Unlike the other programs, it fails the row if it runs out of time. */
 export function measureOurs(bench: Bench, ...words: string[]): Measurement {
   const measurement = measure([PLANSCOPE, ...words], bench.limitSeconds);
   if (!measurement.finished) throw new Error(`planscope did not finish in ${bench.limitSeconds} s.`);

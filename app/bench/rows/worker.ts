@@ -23,7 +23,7 @@ async function compare(bench: Bench, workload: Workload): Promise<Line[]> {
   const instances = workload.instances ?? 0;
   // A browser optimises a function only once it has run for long enough, which takes a small plan many runs.
   const runs = instances > 1000 ? 5 : SAMPLE + (instances > 100 ? 50 : 200);
-  // An engine keeps its last plan, so the first example's request goes between two that are timed.
+  // The engine caches its last plan, so another request must go between any two that are timed.
   const { requests, inWorker } = await withVisitor(bench, async (visitor, page) => {
     await recordMessages(page);
     await visitor.open();
@@ -66,7 +66,7 @@ interface Trial {
   shortestView: number;
 }
 
-/** Runs in the page. The seconds from each request to its answer, in a worker of its own. */
+/** Runs in the page. Starts a new worker, and returns the seconds from each request to its answer. */
 async function timeInWorker({ other, timed, runs, shortestView }: Trial) {
   const worker = new Worker("planscope-worker_loader.js");
   const until = (isIt: (data: Uint8Array | null) => boolean) =>
