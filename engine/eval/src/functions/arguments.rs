@@ -40,11 +40,15 @@ pub(super) type Outcome<T = Value> = Result<T, FunctionError>;
 impl From<Overdraft> for FunctionError {
     #[cold]
     fn from(overdraft: Overdraft) -> Self {
-        Self::Fatal(Box::new(overdraft.into()))
+        Self::fatal(overdraft.into())
     }
 }
 
 impl FunctionError {
+    pub(super) fn fatal(diagnostic: Diagnostic) -> Self {
+        Self::Fatal(Box::new(diagnostic))
+    }
+
     pub(crate) fn may_quote_values(&self) -> bool {
         !matches!(self, Self::Count(_) | Self::Unsuitable(..))
     }
@@ -68,21 +72,13 @@ pub(super) fn bad_call(reason: impl Into<EcoString>) -> FunctionError {
 
 /// Fails if a string of `length` bytes would be beyond the limit.
 pub(super) fn check_length(length: usize) -> Outcome<()> {
-    if length > limits::MAX_STRING {
-        Err(FunctionError::Fatal(Box::new(limits::string_too_long())))
-    } else {
-        Ok(())
-    }
+    if length > limits::MAX_STRING { Err(FunctionError::fatal(limits::string_too_long())) } else { Ok(()) }
 }
 
 /// Fails if a collection of `count` elements would be beyond the limit.
 pub(super) fn check_count(count: usize) -> Outcome<()> {
     let what = || format!("This would make more than {} elements", grouped(limits::MAX_ELEMENTS as u64));
-    if count > limits::MAX_ELEMENTS {
-        Err(FunctionError::Fatal(Box::new(limits::exceeded(&what()))))
-    } else {
-        Ok(())
-    }
+    if count > limits::MAX_ELEMENTS { Err(FunctionError::fatal(limits::exceeded(&what()))) } else { Ok(()) }
 }
 
 /// A key for hashing values: equal values of one type give equal text. The value must be wholly known and not

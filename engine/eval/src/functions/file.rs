@@ -51,13 +51,8 @@ fn clean(path: &str) -> String {
     }
     match (path.starts_with('/'), parts.join("/")) {
         (true, joined) => format!("/{joined}"),
-        (false, joined) => {
-            if joined.is_empty() {
-                ".".into()
-            } else {
-                joined
-            }
-        }
+        (false, joined) if joined.is_empty() => ".".into(),
+        (false, joined) => joined,
     }
 }
 

@@ -60,7 +60,7 @@ fn decode(source: &str, args: &Args) -> Outcome {
         builder.take(event).map_err(|reason| fail(span.start.line(), &reason))?;
     }
     let document = builder.document.ok_or_else(|| bad_argument(0, "it holds no YAML document"))?;
-    limits::check(&document).map_err(|error| FunctionError::Fatal(Box::new(error)))?;
+    limits::check(&document).map_err(FunctionError::fatal)?;
     Ok(document)
 }
 

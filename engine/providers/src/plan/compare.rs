@@ -1,7 +1,5 @@
 //! Finds the differences between a prior and a planned object, each with its measured verdict.
 
-use std::cmp::Ordering;
-
 use planscope_value::{Path, Step, Value, View};
 
 use crate::Nesting;
@@ -114,21 +112,13 @@ impl Planning<'_> {
                     }
                 }
                 (None, Some(new)) => {
-                    changes.push(at.change(
-                        field,
-                        before,
-                        after,
-                        if had_none { verdicts.set } else { verdicts.raise },
-                    ));
+                    let verdict = if had_none { verdicts.set } else { verdicts.raise };
+                    changes.push(at.change(field, before, after, verdict));
                     self.contents(&nested.schema, new, true, &inner, changes);
                 }
                 (Some(old), None) => {
-                    changes.push(at.change(
-                        field,
-                        before,
-                        after,
-                        if has_none { verdicts.unset } else { verdicts.lower },
-                    ));
+                    let verdict = if has_none { verdicts.unset } else { verdicts.lower };
+                    changes.push(at.change(field, before, after, verdict));
                     self.contents(&nested.schema, old, false, &inner, changes);
                 }
                 (None, None) => {}
@@ -207,22 +197,12 @@ impl Planning<'_> {
         match (before.view(), after.view()) {
             (_, View::Unknown(_)) if is_nothing(before) && !field.is_computed() => set.max(unknown),
             (_, View::Unknown(_)) => unknown,
-            (View::Bool(_), View::Bool(grew)) => {
-                if grew {
-                    raise
-                } else {
-                    lower
-                }
-            }
+            (View::Bool(_), View::Bool(true)) => raise,
+            (View::Bool(_), View::Bool(false)) => lower,
             _ if is_nothing(before) => set,
             _ if is_nothing(after) && !field.is_computed() => unset,
-            (View::Number(old), View::Number(new)) => {
-                if new.compare(old) == Ordering::Greater {
-                    raise
-                } else {
-                    lower
-                }
-            }
+            (View::Number(old), View::Number(new)) if new.compare(old).is_gt() => raise,
+            (View::Number(_), View::Number(_)) => lower,
             _ if after.is_wholly_known() && holds_all(after, before) => raise,
             _ if after.is_wholly_known() && holds_all(before, after) => lower,
             _ => raise.max(lower),

@@ -6,6 +6,7 @@ use ecow::EcoString;
 use planscope_syntax::hcl::{self, Body, Expr, ExprKind};
 use planscope_syntax::json::{self, Node};
 use planscope_syntax::{FileId, Span, yaml};
+use planscope_workspace::{FileKind, kind};
 
 use super::{Marked, tree};
 use crate::rules::is_typo;
@@ -71,7 +72,7 @@ impl Input<'_> {
             body.attributes.iter().partition(|it| names.contains(it.name.text.as_str()));
         dropped.first()?;
         let written = |it: &hcl::Attribute| self.content.get(it.span.range()).unwrap_or_default();
-        if self.name.ends_with(".json") {
+        if kind::is_json(self.name) {
             let members: Vec<String> = kept.iter().map(|it| format!("\n  {}", written(it))).collect();
             return Some(format!("{{{}\n}}\n", members.join(",")));
         }
@@ -91,11 +92,12 @@ impl Role {
     /// The role that a file's name implies.
     pub fn of_path(path: &str) -> Self {
         let path = path.to_ascii_lowercase();
-        match path.strip_suffix(".json").unwrap_or(&path).rsplit('.').next() {
-            Some("tf" | "tofu") => Self::Configuration,
-            Some("tfvars") => Self::VariableFile,
-            Some("tfstate") => Self::Record,
-            _ => Self::Other,
+        // The added dot makes a file that is named just `tfvars` count too.
+        match FileKind::of(&format!(".{}", path.strip_suffix(".json").unwrap_or(&path))) {
+            FileKind::Configuration => Self::Configuration,
+            FileKind::Variables => Self::VariableFile,
+            FileKind::State => Self::Record,
+            FileKind::Other => Self::Other,
         }
     }
 }
@@ -176,7 +178,6 @@ impl<'a> Parsed<'a> {
         let Input { name, content, role, .. } = input;
         let start = content.trim_start_matches('\u{feff}').trim_start();
         let is_json = start.starts_with(['{', '[']);
-        let is_yaml = || [".yaml", ".yml"].iter().any(|ending| name.to_ascii_lowercase().ends_with(ending));
         let syntax = match role {
             Role::Configuration | Role::VariableFile if !is_json => {
                 let (body, errors) = hcl::parse_body(content, FileId::NONE);
@@ -188,7 +189,7 @@ impl<'a> Parsed<'a> {
                 document(content).map(|root| Syntax::Code(tree::arguments_of(&root, false)))
             }
             Role::Template => document(content).map(Syntax::Data),
-            Role::Record | Role::Other if is_json || is_yaml() || input.is_table() => {
+            Role::Record | Role::Other if is_json || kind::is_yaml(name) || input.is_table() => {
                 Some(input.document().map_or(Syntax::Text, Syntax::Data))
             }
             Role::Record | Role::Other => Some(Syntax::Text),

@@ -11,36 +11,9 @@ impl Expr {
 
     /// The expressions directly inside this one, in source order. They may use names that this one binds.
     pub fn children(&self) -> Vec<&Expr> {
-        match &self.kind {
-            ExprKind::Invalid
-            | ExprKind::Null
-            | ExprKind::Bool(_)
-            | ExprKind::Number(_)
-            | ExprKind::String(_)
-            | ExprKind::Traversal(_)
-            | ExprKind::SplatItem => Vec::new(),
-            ExprKind::Template(parts) => template_children(parts),
-            ExprKind::Interpolation(inner)
-            | ExprKind::Parentheses(inner)
-            | ExprKind::Steps { source: inner, .. }
-            | ExprKind::Unary { operand: inner, .. } => vec![inner],
-            ExprKind::Index { collection: first, key: second, .. }
-            | ExprKind::Splat { source: first, each: second, .. }
-            | ExprKind::Binary { left: first, right: second, .. } => vec![first, second],
-            ExprKind::Conditional { condition, then, otherwise } => vec![condition, then, otherwise],
-            ExprKind::Tuple(items) => items.iter().collect(),
-            ExprKind::Object(items) => (items.iter())
-                .flat_map(|item| match &item.key {
-                    ObjectKey::Expr(key) => vec![key, &item.value],
-                    ObjectKey::Name(_) => vec![&item.value],
-                })
-                .collect(),
-            ExprKind::Call(call) => call.arguments.iter().collect(),
-            ExprKind::For(each) => {
-                let head = [&each.collection].into_iter().chain(&each.result_key);
-                head.chain([&each.result]).chain(&each.condition).collect()
-            }
-        }
+        let mut children = Vec::new();
+        self.for_each_child(&mut |child| children.push(child));
+        children
     }
 
     /// Every function call in this expression, in source order.
@@ -48,6 +21,45 @@ impl Expr {
         let mut walk = Walk::default();
         walk.expr(self);
         walk.calls
+    }
+
+    fn for_each_child<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        match &self.kind {
+            ExprKind::Invalid
+            | ExprKind::Null
+            | ExprKind::Bool(_)
+            | ExprKind::Number(_)
+            | ExprKind::String(_)
+            | ExprKind::Traversal(_)
+            | ExprKind::SplatItem => {}
+            ExprKind::Template(parts) => template_children(parts).into_iter().for_each(visit),
+            ExprKind::Interpolation(inner)
+            | ExprKind::Parentheses(inner)
+            | ExprKind::Steps { source: inner, .. }
+            | ExprKind::Unary { operand: inner, .. } => visit(inner),
+            ExprKind::Index { collection: first, key: second, .. }
+            | ExprKind::Splat { source: first, each: second, .. }
+            | ExprKind::Binary { left: first, right: second, .. } => {
+                [&**first, second].into_iter().for_each(visit)
+            }
+            ExprKind::Conditional { condition, then, otherwise } => {
+                [&**condition, then, otherwise].into_iter().for_each(visit);
+            }
+            ExprKind::Tuple(items) => items.iter().for_each(visit),
+            ExprKind::Object(items) => {
+                for item in items {
+                    if let ObjectKey::Expr(key) = &item.key {
+                        visit(key);
+                    }
+                    visit(&item.value);
+                }
+            }
+            ExprKind::Call(call) => call.arguments.iter().for_each(visit),
+            ExprKind::For(each) => {
+                let head = [&each.collection].into_iter().chain(&each.result_key);
+                head.chain([&each.result]).chain(&each.condition).for_each(visit);
+            }
+        }
     }
 }
 
@@ -73,35 +85,12 @@ struct Walk<'a> {
 impl<'a> Walk<'a> {
     fn expr(&mut self, expr: &'a Expr) {
         match &expr.kind {
-            ExprKind::Invalid
-            | ExprKind::Null
-            | ExprKind::Bool(_)
-            | ExprKind::Number(_)
-            | ExprKind::String(_)
-            | ExprKind::SplatItem => {}
             ExprKind::Traversal(traversal) => {
                 if !self.bound.contains(&traversal.root.text.as_str()) {
                     self.references.push(traversal);
                 }
             }
             ExprKind::Template(parts) => self.template(parts),
-            ExprKind::Interpolation(inner)
-            | ExprKind::Parentheses(inner)
-            | ExprKind::Steps { source: inner, .. }
-            | ExprKind::Unary { operand: inner, .. } => self.expr(inner),
-            ExprKind::Index { collection: first, key: second, .. }
-            | ExprKind::Splat { source: first, each: second, .. }
-            | ExprKind::Binary { left: first, right: second, .. } => self.all([&**first, second]),
-            ExprKind::Conditional { condition, then, otherwise } => self.all([&**condition, then, otherwise]),
-            ExprKind::Tuple(items) => self.all(items),
-            ExprKind::Object(items) => {
-                for item in items {
-                    if let ObjectKey::Expr(key) = &item.key {
-                        self.expr(key);
-                    }
-                    self.expr(&item.value);
-                }
-            }
             ExprKind::Call(call) => {
                 self.calls.push(call);
                 self.all(&call.arguments);
@@ -111,6 +100,7 @@ impl<'a> Walk<'a> {
                 let inner = each.result_key.iter().chain([&each.result]).chain(&each.condition);
                 self.binding(each.key.as_ref(), &each.value, |walk| walk.all(inner));
             }
+            _ => expr.for_each_child(&mut |child| self.expr(child)),
         }
     }
 
