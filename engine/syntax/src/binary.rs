@@ -1,6 +1,6 @@
 use crate::{Diagnostic, FileId, Span};
 
-/// Refuses what [`crate::decode_text`] made of a file that is no text. Such a file has a zero byte near its start.
+/// Refuses a binary file, which is recognised by its first bytes after [`crate::decode_text`].
 pub fn check_text(text: &str, file: FileId) -> Result<(), Diagnostic> {
     let (detail, hint) = if text.starts_with("\x1f\u{fffd}") {
         ("It is compressed with gzip.", "Unpack it first, as with `gunzip`.")

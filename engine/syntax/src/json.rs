@@ -78,8 +78,7 @@ impl Text {
 
 /// Parses a whole file. It stops at the first error.
 pub fn parse(text: &str, file: FileId) -> Result<Node, Diagnostic> {
-    let position = text.len() - text.trim_start_matches('\u{feff}').len();
-    let mut parser = Parser { text, file, position };
+    let mut parser = Parser { text, file, position: 0 };
     let node = parser.node(1)?;
     match parser.peek() {
         None => Ok(node),

@@ -117,7 +117,7 @@ pub struct Evidence<'a> {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FileCall {
     pub caller: usize,
-    /// Where the call starts, not counting a byte-order mark.
+    /// The offset in `caller` at which the call starts.
     pub offset: usize,
     pub file: usize,
 }
@@ -176,8 +176,7 @@ pub(super) enum Syntax {
 impl<'a> Parsed<'a> {
     pub(super) fn new(input: Input<'a>) -> Self {
         let Input { name, content, role, .. } = input;
-        let start = content.trim_start_matches('\u{feff}').trim_start();
-        let is_json = start.starts_with(['{', '[']);
+        let is_json = content.trim_start().starts_with(['{', '[']);
         let syntax = match role {
             Role::Configuration | Role::VariableFile if !is_json => {
                 let (body, errors) = hcl::parse_body(content, FileId::NONE);
@@ -237,7 +236,7 @@ fn is_misshapen(body: &Body, role: Role) -> bool {
 
 /// Parses the text as JSON if it starts with a bracket, and otherwise as YAML.
 pub(super) fn document(text: &str) -> Option<Node> {
-    match text.trim_start_matches('\u{feff}').trim_start().starts_with(['{', '[']) {
+    match text.trim_start().starts_with(['{', '[']) {
         true => json::parse(text, FileId::NONE).ok(),
         false => yaml::parse(text, FileId::NONE, &yaml::intrinsic_key).ok(),
     }

@@ -31,7 +31,7 @@ pub(super) fn scalar(node: &Node) -> Option<&str> {
 /// comma.
 pub(super) fn table(text: &str) -> Option<Node> {
     let span = |part: &str| Span::new(FileId::NONE, range_of(text, part).start, range_of(text, part).end);
-    let cell = |cell: &str| Text::new(cell.trim_matches(['"', '\u{feff}']), span(cell.trim_matches('"')));
+    let cell = |cell: &str| Text::new(cell.trim_matches('"'), span(cell.trim_matches('"')));
     let mut rows = text.lines().filter(|row| !row.is_empty());
     let names: Vec<Text> = rows.next()?.split(',').map(cell).collect();
     let object = |row: &str| {

@@ -79,7 +79,7 @@ fn is_in_name(c: char) -> bool {
 /// The `name` in a line such as `name = …`, `"name": …` or `- name: …`. Base64 padding and `user:password` do not
 /// count.
 fn leading_name(line: &str) -> Option<&str> {
-    let rest = line.trim_start_matches([' ', '\t', '-', '{', '"', '\u{feff}']);
+    let rest = line.trim_start_matches([' ', '\t', '-', '{', '"']);
     let (name, after) = rest.split_at(rest.find(|c| !is_in_name(c)).unwrap_or(rest.len()));
     let is_key = after.starts_with("\":") || after.starts_with(": ") || after.trim_end() == ":";
     let value = after.trim_start_matches(['"', ' ', '\t']).strip_prefix('=');

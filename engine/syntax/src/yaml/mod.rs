@@ -53,15 +53,13 @@ pub fn parse_with_features(
     file: FileId,
     long_form: LongForm<'_>,
 ) -> Result<(Node, Features), Diagnostic> {
-    let body = text.trim_start_matches('\u{feff}');
-    let skipped = text.len() - body.len();
-    build(text, body, &|offset| skipped + offset, file, long_form).or_else(|error| {
-        let realigned = Realigned::of(body).ok_or(error)?;
-        build(text, &realigned.text, &|offset| skipped + realigned.origin(offset), file, long_form)
+    build(text, text, &|offset| offset, file, long_form).or_else(|error| {
+        let realigned = Realigned::of(text).ok_or(error)?;
+        build(text, &realigned.text, &|offset| realigned.origin(offset), file, long_form)
     })
 }
 
-/// Parses `body`, a prepared copy of `text`. `origin` maps offsets in `body` to offsets in `text`.
+/// Parses `body`, which is `text` or a realigned copy of it. `origin` maps offsets in `body` to offsets in `text`.
 fn build(
     text: &str,
     body: &str,

@@ -28,8 +28,7 @@ fn plain_scalars_have_the_types_of_yaml_1_1() {
 
 #[test]
 fn a_tagged_value_is_an_object_that_spans_its_tag() {
-    let text =
-        "\u{feff}é: !Ref ü # note\r\nb: !If [c, 1, !GetAZs '']  \nc: !Join\n  - x\n\n# end\nd: !GetAZs\ne: 1";
+    let text = "é: !Ref ü # note\r\nb: !If [c, 1, !GetAZs '']  \nc: !Join\n  - x\n\n# end\nd: !GetAZs\ne: 1";
     let tree = parse(text).unwrap();
     assert_eq!(show(&tree), "{é={!Ref='ü'} b={!If=['c' 1 {!GetAZs=''}]} c={!Join=['x']} d={!GetAZs=''} e=1}");
     let Kind::Object(members) = tree.kind else { panic!() };

@@ -69,10 +69,7 @@ impl Flow<'_> {
 
     /// The indexes of the files that are read by calls starting within `offsets` of the input `text`.
     fn files_read(&self, text: usize, offsets: std::ops::Range<usize>) -> Vec<usize> {
-        let content = self.texts[text].input.content;
-        let skipped = content.len() - content.trim_start_matches('\u{feff}').len();
-        let bound =
-            |offset: usize| FileCall { caller: text, offset: offset.saturating_sub(skipped), file: 0 };
+        let bound = |offset| FileCall { caller: text, offset, file: 0 };
         self.calls
             .range(bound(offsets.start)..bound(offsets.end.max(offsets.start)))
             .map(|call| call.file)

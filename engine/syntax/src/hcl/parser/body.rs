@@ -8,6 +8,7 @@ use crate::{Diagnostic, MAX_NESTING, Span};
 
 impl Parser<'_> {
     pub(super) fn file_body(&mut self) -> Body {
+        // Files arrive without a byte-order mark, but `decode_tfvars(file(…))` keeps one.
         if self.text.starts_with('\u{feff}') {
             self.advance('\u{feff}'.len_utf8());
         }
