@@ -1,7 +1,8 @@
 //! Hands an input to its front end.
 
-use planscope_cloudformation::{self as cloudformation, StackFile};
+use planscope_cloudformation as cloudformation;
 use planscope_explain::Explainer;
+use planscope_import::Graphs;
 use planscope_plan::{Applied, FrontEnd, Plan};
 use planscope_protocol::Fingerprint;
 use planscope_syntax::Diagnostic;
@@ -42,12 +43,13 @@ impl Planned {
                 options: &options.for_cloudformation(),
             }),
             Input::Output { side, file, source } => {
-                let (text, path) = (std::mem::take(&mut file.text), &file.path);
-                let mut plan = match side {
-                    Side::Before => planscope_import::import_before(path, text),
-                    Side::After if options.omit_graphs => planscope_import::import_changes(path, text),
-                    Side::After => planscope_import::import(path, text, source.as_deref()),
+                let file = File { path: file.path.clone(), text: std::mem::take(&mut file.text) };
+                let graphs = if options.omit_graphs {
+                    Graphs::Skip
+                } else {
+                    Graphs::Build { source: source.as_deref() }
                 };
+                let mut plan = planscope_import::read_output(*side, file, graphs);
                 planscope_import::mask_by_schema(&mut plan, &packs.catalog);
                 planscope_import::mask_copies(&mut plan);
                 plan
@@ -135,10 +137,9 @@ fn terraform_inputs<'a>(
 }
 
 fn deployment<'a>(given: &'a Deployment, side: Side, options: &'a Options) -> cloudformation::Deployment<'a> {
-    let borrow = |file: &'a File| StackFile { path: &file.path, text: &file.text };
     cloudformation::Deployment {
-        template: borrow(&given.template),
-        parameter_file: given.parameter_file.as_ref().map(borrow),
+        template: &given.template,
+        parameter_file: given.parameter_file.as_ref(),
         parameters: options.settings.stack.values(side),
         files: given.files.as_deref(),
     }

@@ -6,28 +6,29 @@ use ecow::{EcoString, eco_format};
 use planscope_syntax::json::{Kind, Node, Text};
 use planscope_syntax::yaml::Features;
 use planscope_syntax::{Diagnostic, FileId, Side, SourceSize, Span};
+use planscope_workspace::File;
 
 use crate::context::Context;
-use crate::{StackFile, tree};
+use crate::tree;
 
 /// Adds the file to the sources, and returns its tree without repeated keys, and the YAML features that it uses.
 /// The tree is `None` after a syntax error.
 pub(crate) fn parse(
-    document: StackFile<'_>,
+    document: &File,
     side: Side,
     context: &mut Context<'_>,
 ) -> (FileId, Option<Node>, Features) {
-    let admitted = SourceSize::default().admit(document.path, document.text);
-    let file = context.sources.add(side, document.path, if admitted.is_ok() { document.text } else { "" });
+    let admitted = SourceSize::default().admit(&document.path, &document.text);
+    let file = context.sources.add(side, &document.path, if admitted.is_ok() { &document.text } else { "" });
     let admitted = admitted.map_err(|error| error.at(Span::new(file, 0, 0)));
-    match admitted.and_then(|()| tree::parse(document.text, file)) {
+    match admitted.and_then(|()| tree::parse(&document.text, file)) {
         Ok((mut root, features)) => {
             drop_repeated_keys(&mut root, context);
             (file, Some(root), features)
         }
         Err(error) => {
             context.has_syntax_errors = true;
-            context.report_certain(Diagnostic { hint: copying_hint(document.text).or(error.hint), ..error });
+            context.report_certain(Diagnostic { hint: copying_hint(&document.text).or(error.hint), ..error });
             (file, None, Features::new())
         }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use planscope_syntax::Files;
+use planscope_workspace::{File, Files};
 
 use crate::Schemas;
 
@@ -18,20 +18,13 @@ pub struct Inputs<'a> {
 /// A template with the values of its parameters.
 #[derive(Clone, Copy)]
 pub struct Deployment<'a> {
-    pub template: StackFile<'a>,
-    pub parameter_file: Option<StackFile<'a>>,
+    pub template: &'a File,
+    pub parameter_file: Option<&'a File>,
     /// Parameter values by name, which override those in the file.
     pub parameters: &'a BTreeMap<String, String>,
     /// The template's folder, for the local paths that it names. Files are compared only if both sides have a
     /// folder.
     pub files: Option<&'a dyn Files>,
-}
-
-/// A file of JSON or YAML.
-#[derive(Clone, Copy)]
-pub struct StackFile<'a> {
-    pub path: &'a str,
-    pub text: &'a str,
 }
 
 #[derive(Debug, Clone, Default)]

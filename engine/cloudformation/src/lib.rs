@@ -22,7 +22,7 @@ mod stack;
 mod template;
 mod tree;
 
-pub use inputs::{Deployment, Inputs, Options, StackFile};
+pub use inputs::{Deployment, Inputs, Options};
 pub use run::plan;
 pub use schemas::{ResourceSchema, Schemas};
 pub use tree::is_same_document;

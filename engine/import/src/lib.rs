@@ -26,28 +26,36 @@ mod unsupported;
 use std::ops::Range;
 
 use planscope_plan::{FrontEnd, ImportFormat, ImportedFile, Plan};
-use planscope_syntax::{Diagnostic, FileId, Files, Side, Sources, Span};
+use planscope_syntax::{Diagnostic, FileId, Side, Sources, Span};
+use planscope_workspace::File;
 use planscope_workspace::detect::transcript::Joined;
 use planscope_workspace::detect::{OutputKind, detect, document_start, uncovered};
 
 use crate::builder::PlanBuilder;
 pub use crate::masking::{mask_by_schema, mask_copies};
-use crate::ordering::Graphs;
+pub use crate::ordering::Graphs;
 
-/// Reads a tool's output. `source` is the configuration that it was planned from, if the user has it. Problems are
-/// reported in the plan's diagnostics.
-pub fn import(path: &str, text: String, source: Option<&dyn Files>) -> Plan {
-    import_with(Side::After, path, text, Graphs::Build { source })
-}
-
-/// Like [`import`], but may leave the graphs empty. They take a third of the memory of a large plan.
-pub fn import_changes(path: &str, text: String) -> Plan {
-    import_with(Side::After, path, text, Graphs::Skip)
-}
-
-/// Like [`import`], for a state file that was given as the Before side.
-pub fn import_before(path: &str, text: String) -> Plan {
-    import_with(Side::Before, path, text, Graphs::Build { source: None })
+/// Reads what a real tool wrote. Problems are reported in the plan's diagnostics.
+pub fn read_output(side: Side, file: File, graphs: Graphs<'_>) -> Plan {
+    let mut sources = Sources::default();
+    let file = sources.add(side, &file.path, file.text);
+    let text = sources.get(file).map_or("", |source| source.text());
+    let kind = detect(text);
+    match read(InputFile { file, text }, kind) {
+        Ok(mut builder) => {
+            let garbled = garbled::warning(InputFile { file, text });
+            builder.plan.sources = sources;
+            ordering::add_graphs(&mut builder, graphs);
+            builder.plan.diagnostics.extend(garbled);
+            builder.finish()
+        }
+        Err(error) => {
+            let front_end = kind.map_or_else(FrontEnd::default, |kind| {
+                FrontEnd::default().read_from(ImportedFile::new(format_of(kind), file))
+            });
+            Plan { sources, diagnostics: vec![error], has_syntax_errors: true, front_end, ..Plan::default() }
+        }
+    }
 }
 
 /// The file that `plan` was read from, reduced to what is needed to show the same changes in the same order. `None`
@@ -69,31 +77,6 @@ pub fn trimmed(plan: &Plan) -> Option<String> {
     };
     // A file that is truncated before its first change may no longer be recognizable once trimmed.
     trimmed.filter(|text| detect(text) == Some(kind))
-}
-
-fn import_with(side: Side, path: &str, mut text: String, graphs: Graphs<'_>) -> Plan {
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
-    }
-    let mut sources = Sources::default();
-    let file = sources.add(side, path, text);
-    let text = sources.get(file).map_or("", |source| source.text());
-    let kind = detect(text);
-    match read(InputFile { file, text }, kind) {
-        Ok(mut builder) => {
-            let garbled = garbled::warning(InputFile { file, text });
-            builder.plan.sources = sources;
-            ordering::add_graphs(&mut builder, graphs);
-            builder.plan.diagnostics.extend(garbled);
-            builder.finish()
-        }
-        Err(error) => {
-            let front_end = kind.map_or_else(FrontEnd::default, |kind| {
-                FrontEnd::default().read_from(ImportedFile::new(format_of(kind), file))
-            });
-            Plan { sources, diagnostics: vec![error], has_syntax_errors: true, front_end, ..Plan::default() }
-        }
-    }
 }
 
 /// The file that is being read.

@@ -14,9 +14,12 @@ use crate::builder::PlanBuilder;
 use crate::entry::ChangeEntry;
 use crate::unordered;
 
+/// Whether the caller wants the plan's graphs.
 #[derive(Clone, Copy)]
-pub(crate) enum Graphs<'a> {
+pub enum Graphs<'a> {
+    /// `source` is the configuration that the plan was made from, if the user has it.
     Build { source: Option<&'a dyn Files> },
+    /// The graphs may be left empty. They take a third of the memory of a large plan.
     Skip,
 }
 

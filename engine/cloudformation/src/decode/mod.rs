@@ -15,11 +15,11 @@ use ecow::{EcoString, eco_format};
 use planscope_syntax::json::{Kind, Node, Text};
 use planscope_syntax::{Diagnostic, Side, Span};
 use planscope_value::{Marks, Value};
+use planscope_workspace::File;
 
 use self::extensions::Expander;
 use self::lower::{DeclaredNames, Lowerer};
 use self::transforms::Transforms;
-use crate::StackFile;
 use crate::context::Context;
 use crate::document::{self, check_keys, check_name, object};
 use crate::evaluate::Scope;
@@ -54,7 +54,7 @@ pub(crate) struct ParsedTemplate {
 }
 
 impl ParsedTemplate {
-    pub(crate) fn read(document: StackFile<'_>, side: Side, context: &mut Context<'_>) -> Option<Self> {
+    pub(crate) fn read(document: &File, side: Side, context: &mut Context<'_>) -> Option<Self> {
         let (file, root, features) = document::parse(document, side, context);
         let mut root = unwrapped(root?);
         if let Some(error) = packaging::not_a_template(&root) {

@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use planscope_cloudformation::{Deployment, Inputs, Options, Schemas, StackFile};
+use planscope_cloudformation::{Deployment, Inputs, Options, Schemas};
 use planscope_plan::{Action, Plan};
-use planscope_syntax::Files;
 use planscope_value::Value;
+use planscope_workspace::{File, Files};
 
 static SCHEMAS: LazyLock<Schemas> = LazyLock::new(|| {
     Schemas::from_pack(include_bytes!("../../../providers/packs/cloudformation.pack")).unwrap()
@@ -23,15 +23,19 @@ pub(crate) fn plan_among(
     options: &Options,
 ) -> Plan {
     static NONE: BTreeMap<String, String> = BTreeMap::new();
-    fn deployment<'a>(texts: &'a [(String, String)], files: Option<&'a dyn Files>) -> Deployment<'a> {
+    fn deployment<'a>(texts: &'a [File], files: Option<&'a dyn Files>) -> Deployment<'a> {
+        static EMPTY: LazyLock<File> = LazyLock::new(|| File::new("template", ""));
         Deployment {
-            template: StackFile { path: "template", text: texts.first().map_or("", |(_, text)| text) },
-            parameter_file: texts.get(1).map(|(path, text)| StackFile { path, text }),
+            template: texts.first().unwrap_or(&EMPTY),
+            parameter_file: texts.get(1),
             parameters: &NONE,
             files,
         }
     }
-    let [before, after] = [before, after].map(planscope_fixture::files);
+    let [before, after] = [before, after].map(|side| {
+        let texts = planscope_fixture::files(side).into_iter().zip(["template", "parameters"]);
+        texts.map(|((_, text), path)| File::new(path, text)).collect::<Vec<_>>()
+    });
     let before = (!before.is_empty()).then(|| deployment(&before, files[0]));
     planscope_cloudformation::plan(&Inputs {
         after: deployment(&after, files[1]),

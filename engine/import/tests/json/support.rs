@@ -1,6 +1,8 @@
 use planscope_graph::Direction;
+use planscope_import::{Graphs, read_output};
 use planscope_plan::{Change, OrderGraph, Plan};
 use planscope_syntax::MemoryFiles;
+use planscope_workspace::{File, Side};
 use serde_json::{Value as Json, json};
 
 pub(crate) const PLAN: &str = include_str!("samples/plan.json");
@@ -11,12 +13,12 @@ pub(crate) const MODULE: (&str, &str) =
     ("modules/server/main.tf", include_str!("samples/source/modules/server/main.tf"));
 
 pub(crate) fn read(text: &str) -> Plan {
-    planscope_import::import("pasted", text.to_owned(), None)
+    read_output(Side::After, File::new("pasted", text), Graphs::Build { source: None })
 }
 
 pub(crate) fn read_with(text: &str, source: &[(&str, &str)]) -> Plan {
     let files: MemoryFiles = source.iter().copied().collect();
-    planscope_import::import("pasted", text.to_owned(), Some(&files))
+    read_output(Side::After, File::new("pasted", text), Graphs::Build { source: Some(&files) })
 }
 
 /// A plan with these top-level members.

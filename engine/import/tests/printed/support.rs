@@ -1,4 +1,6 @@
+use planscope_import::{Graphs, read_output};
 use planscope_plan::{Change, Diff, DiffAction, DiffEntry, DiffShape, OrderGraph, Plan};
+use planscope_workspace::{File, Side};
 
 pub(crate) const PLAN: &str = include_str!("samples/terraform-plan.txt");
 pub(crate) const APPLY: &str = include_str!("samples/tofu-apply.txt");
@@ -9,7 +11,7 @@ pub(crate) const PLAN_GRAPH: &str = include_str!("samples/plan.dot");
 pub(crate) const CHANGE_SET: &str = include_str!("samples/change-set.json");
 
 pub(crate) fn read(text: &str) -> Plan {
-    planscope_import::import("pasted", text.to_owned(), None)
+    read_output(Side::After, File::new("pasted", text), Graphs::Build { source: None })
 }
 
 pub(crate) fn without_colours(text: &str) -> String {

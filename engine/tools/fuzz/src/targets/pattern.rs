@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
-use planscope_cloudformation::{Deployment, Inputs, Options, Schemas, StackFile, plan};
+use planscope_cloudformation::{Deployment, Inputs, Options, Schemas, plan};
+use planscope_workspace::File;
 use serde_json::json;
 
 /// The first line is the pattern, and the rest is the value that must match it.
@@ -12,7 +13,7 @@ pub(super) fn run(text: &str) {
     });
     let after = Deployment {
         files: None,
-        template: StackFile { path: "template.json", text: &template.to_string() },
+        template: &File::new("template.json", template.to_string()),
         parameter_file: None,
         parameters: &BTreeMap::from([("P".to_owned(), value.to_owned())]),
     };
