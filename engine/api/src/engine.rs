@@ -7,7 +7,7 @@ use planscope_plan::Applied;
 use planscope_protocol::{Answer, Direction, Phase, Query, Reply, Request, Tab, ViewState};
 use planscope_providers::PackError;
 use planscope_terraform::{PlanStage, PriorCache, Session};
-use planscope_view::{Places, Presenter, Ranks, Scene};
+use planscope_view::{LayoutCache, Presenter, Scene, SourceMap};
 use planscope_workspace::{Input, Workspace};
 use rustc_hash::FxHashMap;
 
@@ -27,13 +27,13 @@ pub struct Engine {
     last: Option<LastPlan>,
     /// The Before side of `last`.
     cache: PriorCache,
-    ranks: FxHashMap<(Tab, Direction), Ranks>,
+    layouts: FxHashMap<(Tab, Direction), LayoutCache>,
 }
 
 struct LastPlan {
     workspace: Workspace,
     planned: Planned,
-    places: Places,
+    source_map: SourceMap,
     /// Worked out when the apply is first played.
     applied: OnceCell<Applied>,
     moves: MoveCache,
@@ -67,11 +67,12 @@ impl Engine {
             self.cache = PriorCache::default();
         }
         self.last.take_if(|last| last.workspace != *workspace);
-        let LastPlan { planned, places, applied, moves, scene, .. } = self.last.get_or_insert_with(|| {
-            let session =
-                Session { cache: Some(&mut self.cache), on_stage: &|stage| on_phase(phase_of(stage)) };
-            LastPlan::new(workspace, &self.packs, session)
-        });
+        let LastPlan { planned, source_map, applied, moves, scene, .. } =
+            self.last.get_or_insert_with(|| {
+                let session =
+                    Session { cache: Some(&mut self.cache), on_stage: &|stage| on_phase(phase_of(stage)) };
+                LastPlan::new(workspace, &self.packs, session)
+            });
         let plan = &planned.plan;
         let missing = self.packs.missing_for(plan);
         if !missing.is_empty() {
@@ -85,12 +86,12 @@ impl Engine {
         scene.take_if(|(last, _)| *last != inputs);
         let (_, scene) =
             scene.get_or_insert_with(|| (inputs, Scene::new(plan, &request.view).into_owned().into()));
-        let presenter = Presenter::of_scene(plan, places, &request.view, scene.clone());
+        let presenter = Presenter::of_scene(plan, source_map, &request.view, scene.clone());
         let explainer = planned.explainer().with_cache(moves);
         match &request.query {
             Query::View => {
-                let ranks = self.ranks.entry((request.view.tab, request.view.direction)).or_default();
-                let mut view = presenter.view(ranks);
+                let layouts = self.layouts.entry((request.view.tab, request.view.direction)).or_default();
+                let mut view = presenter.view(layouts);
                 let apply = || planned.apply(Session { cache: Some(&mut self.cache), ..Session::default() });
                 view.teaching = presenter.teaching(|| applied.get_or_init(apply));
                 if let Input::Configuration { .. } = planned.input {
@@ -106,7 +107,7 @@ impl Engine {
             Query::Share(lesson) => Reply::Shared(Box::new(planned.share(workspace, lesson))),
             Query::Grade(attempt) => Reply::Grade(presenter.grade(attempt)),
             Query::Lookup(lookup) => Reply::Lookup(Box::new(presenter.look_up(lookup))),
-            Query::Explain(inquiry) => Reply::Explain(Box::new(presenter.insight(&explainer, inquiry))),
+            Query::Explain(query) => Reply::Explain(Box::new(presenter.explain(&explainer, query))),
         }
     }
 }
@@ -119,7 +120,7 @@ impl LastPlan {
         }
         Self {
             workspace: workspace.clone(),
-            places: Places::new(&planned.plan.sources),
+            source_map: SourceMap::new(&planned.plan.sources),
             applied: OnceCell::new(),
             moves: MoveCache::default(),
             scene: None,

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use planscope_explain::Explainer;
 use planscope_export::{self as writers, Detail, GraphKind, TextOptions};
 use planscope_protocol::{Export, ExportFormat, LessonNeeds, Shared, ViewState, link};
-use planscope_report::{Link, Report, ReportInputs, html, markdown, mermaid, svg};
+use planscope_report::{Report, ReportInputs, ReportLink, html, markdown, mermaid, svg};
 use planscope_view::shows_declarations;
 use planscope_vocabulary::counted;
 use planscope_workspace::{MemoryFiles, Workspace};
@@ -114,19 +114,19 @@ impl Planned {
         (Report { link: self.link(base, &shared, Report::view_state(state)), ..report }, Some(shared))
     }
 
-    fn link(&self, base: &str, shared: &Shared, mut view: ViewState) -> Link {
+    fn link(&self, base: &str, shared: &Shared, mut view: ViewState) -> ReportLink {
         if shared.is_empty() {
-            return Link::Unwanted;
+            return ReportLink::Unwanted;
         }
         shared.aliases.apply_to_view(&mut view);
         let (workspace, left_out) = (shared.workspace.clone(), shared.secrets.len());
         let fingerprint = Some(self.fingerprint());
         let link = link::Link { workspace, view, fingerprint, left_out, ..link::Link::default() };
-        let Ok(fragment) = link.to_fragment() else { return Link::TooLarge };
+        let Ok(fragment) = link.to_fragment() else { return ReportLink::TooLarge };
         let base = base.split('#').next().unwrap_or_default().trim();
         let base = base.replace(' ', "%20").replace('<', "%3C").replace('>', "%3E");
         let about_secrets = || format!("The link leaves out {}.", counted(left_out, "likely secret"));
         let note = shared.difference().or_else(|| (left_out > 0).then(about_secrets));
-        Link::Made { url: format!("{base}#{fragment}"), note }
+        ReportLink::Made { url: format!("{base}#{fragment}"), note }
     }
 }

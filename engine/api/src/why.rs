@@ -3,7 +3,7 @@
 use planscope_explain::{Evaluation, Step};
 use planscope_protocol::Explanation;
 use planscope_syntax::Diagnostic;
-use planscope_view::Places;
+use planscope_view::SourceMap;
 
 use crate::planned::Planned;
 
@@ -12,7 +12,7 @@ impl Planned {
     pub fn why(&self, address: &str, other: Option<&str>) -> Result<Vec<Explanation>, Diagnostic> {
         let explainer = self.explainer();
         let answers = other.map_or_else(|| explainer.about(address), |other| explainer.order(address, other));
-        let places = Places::new(&self.plan.sources);
+        let places = SourceMap::new(&self.plan.sources);
         let hide = |text: String| self.plan.key_aliases().apply(&text).into_owned();
         let reasons = |steps: Vec<Step>| {
             steps.into_iter().map(|step| places.reason(hide(step.text), step.span)).collect()

@@ -4,6 +4,9 @@ use planscope_protocol::{DiffKind, DiffLine, DisplayKind, Forcing};
 
 use crate::{Look, look};
 
+pub const FORCES_REPLACEMENT: &str = "forces replacement";
+pub const MAY_FORCE_REPLACEMENT: &str = "may force replacement";
+
 /// The rows that are worth a reader's time.
 pub fn telling_rows(lines: &[DiffLine]) -> impl Iterator<Item = &DiffLine> {
     lines.iter().filter(|line| lines.len() == 1 || !is_quiet(line))
@@ -28,8 +31,8 @@ pub fn row_look(line: &DiffLine) -> (Look, char) {
 pub fn forcing_text(line: &DiffLine) -> Option<&'static str> {
     match line.forcing {
         Forcing::No => None,
-        Forcing::Maybe => Some("may force replacement"),
-        Forcing::Yes => Some("forces replacement"),
+        Forcing::Maybe => Some(MAY_FORCE_REPLACEMENT),
+        Forcing::Yes => Some(FORCES_REPLACEMENT),
     }
 }
 

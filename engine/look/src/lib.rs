@@ -11,7 +11,7 @@ use planscope_protocol::{Action, Category, CheckStatus, Half, Node, NodeKind};
 
 pub use arrow::Arrow;
 pub use card::{card_size, shown_note};
-pub use diff::{forcing_text, is_whole, row_look, telling_rows};
+pub use diff::{FORCES_REPLACEMENT, MAY_FORCE_REPLACEMENT, forcing_text, is_whole, row_look, telling_rows};
 pub use planscope_vocabulary::{Dialect, PageWords, Verb, Vocabulary, counted, other_assumptions};
 
 /// A colour, a glyph and a word, which always go together.
@@ -82,7 +82,7 @@ impl Look {
             (NodeKind::Output, ..) => look("none", "output", "output"),
             (NodeKind::Provider, ..) => look("none", "provider", "provider"),
             (NodeKind::Junction, ..) => look("none", "graph", "junction"),
-            (NodeKind::Stack, ..) => look("none", "stack", "instances"),
+            (NodeKind::Instances, ..) => look("none", "stack", "instances"),
             (NodeKind::Bundle, ..) => look("none", "stack", "blocks"),
             (NodeKind::FoldedModule, ..) => look("none", "module", "module"),
             (NodeKind::RemoteModule, ..) => look("none", "lock", "remote module"),

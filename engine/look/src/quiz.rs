@@ -2,6 +2,9 @@
 
 use planscope_protocol::{Ask, Dialect, Question};
 
+/// After an address, it names the removal of an object and not its replacement: `aws_vpc.a (destroy)`.
+pub const DESTROY_SUFFIX: &str = " (destroy)";
+
 /// What a question of a newer planscope says in place of its prompt.
 pub const UNKNOWN_QUESTION: &str = "This question needs a newer planscope.";
 

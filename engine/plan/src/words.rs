@@ -2,7 +2,10 @@
 
 use planscope_graph::Edge;
 
-use crate::{AssumptionKind, ChangeReason, Doubt, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph};
+use crate::{
+    AssumptionKind, ChangeReason, Dialect, Doubt, EdgeKind, EdgeReason, Node, NodeKind, Operation,
+    OrderGraph, Verb,
+};
 
 /// The sentence for one edge of the whole graph, where helper nodes are not looked through.
 pub fn edge_sentence(graph: &OrderGraph, edge: &Edge<'_, EdgeReason>) -> String {
@@ -21,6 +24,21 @@ pub fn edge_sentence(graph: &OrderGraph, edge: &Edge<'_, EdgeReason>) -> String 
         kind => {
             let sentence = kind.sentence(&mention(from), &mention(to));
             sentence.strip_prefix("each ").map_or_else(|| sentence.clone(), |rest| format!("Each {rest}"))
+        }
+    }
+}
+
+impl Operation {
+    pub fn verb(self, dialect: Dialect) -> Verb {
+        match self {
+            Self::Create => Verb::new("create", "creating", "created"),
+            Self::Update => Verb::new("update", "updating", "updated"),
+            Self::Read => Verb::new("read", "reading", "read"),
+            Self::Open => Verb::new("open", "opening", "opened"),
+            Self::Destroy => dialect.words().destroy,
+            Self::Forget => dialect.words().forget,
+            Self::Verify => Verb::new("verify", "testing the conditions of", "verified"),
+            Self::Unknown => Verb::new("act on", "acting on", "acted on"),
         }
     }
 }

@@ -19,8 +19,7 @@ pub enum Action {
     /// An import with no other change.
     Import,
     Open,
-    Renew,
-    Close,
+
     /// The invocation of an `action` block.
     Invoke,
     /// An imported plan names an action that planscope does not know.
@@ -44,7 +43,7 @@ impl Action {
             Self::Forget => Category::Forget,
             Self::Move => Category::Move,
             Self::Import => Category::Import,
-            Self::Open | Self::Renew | Self::Close => Category::Ephemeral,
+            Self::Open => Category::Ephemeral,
             Self::Invoke => Category::Invoke,
             Self::Unknown => Category::Unknown,
             Self::NotSeen => Category::NotSeen,
@@ -65,8 +64,7 @@ impl Action {
             Self::Move => "move",
             Self::Import => "import",
             Self::Open => "open",
-            Self::Renew => "renew",
-            Self::Close => "close",
+
             Self::Invoke => "invoke",
             Self::Unknown => "unknown",
             Self::NotSeen => "not_seen",

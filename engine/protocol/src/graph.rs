@@ -60,7 +60,7 @@ pub enum NodeKind {
     Output,
     Provider,
     /// Many like instances as one card.
-    Stack,
+    Instances,
     FoldedModule,
     /// Many blocks of a crowded module as one card.
     Bundle,

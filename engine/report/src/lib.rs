@@ -30,8 +30,8 @@ pub struct Report {
     /// The same order between the destructive changes alone, for where `diagram` is too large.
     pub destructive_diagram: Option<Graph>,
     /// Every change once, the most drastic first.
-    pub groups: Vec<Group>,
-    pub link: Link,
+    pub groups: Vec<ChangeGroup>,
+    pub link: ReportLink,
 }
 
 pub struct Diagram {
@@ -48,7 +48,7 @@ pub struct Diagram {
 }
 
 /// One change, or many instances of a block that change alike.
-pub struct Group {
+pub struct ChangeGroup {
     /// Indices into the view's `changes.resources`. Never empty.
     pub members: Vec<usize>,
     /// Why the first member changes, from the edit on. Empty if that was not worked out.
@@ -65,7 +65,7 @@ pub struct Cause {
     pub source: Option<String>,
 }
 
-pub enum Link {
+pub enum ReportLink {
     Unwanted,
     TooLarge,
     Made { url: String, note: Option<String> },

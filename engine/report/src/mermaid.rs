@@ -7,16 +7,16 @@ use planscope_look::Look;
 use planscope_protocol::{Direction, EdgeKind, Graph, Node, NodeKind, Point, Rect};
 
 use super::palette::Palette;
-use super::words::{cut, one_line};
+use super::words::{one_line, shortened};
 use super::{Report, is_destructive};
 
 /// Mermaid's own defaults, past which it draws an error. Its later releases allow more edges.
-const MOST_BYTES: usize = 50_000;
-const MOST_EDGES: usize = 500;
-const MOST_CARDS: usize = 300;
+const MAX_BYTES: usize = 50_000;
+const MAX_EDGES: usize = 500;
+const MAX_CARDS: usize = 300;
 
 /// More cards than this are dust in the width of a comment.
-const LEGIBLE_CARDS: usize = 60;
+const MAX_LEGIBLE_CARDS: usize = 60;
 
 /// Each tone's fill. The colours are fixed, so that a card reads the same in a light and a dark theme.
 const FILLS: [(&str, &str); 9] = [
@@ -39,31 +39,31 @@ pub(super) struct Chart {
 
 pub fn mermaid(report: &Report) -> String {
     let notes = report.footnotes();
-    fitted(report, MOST_CARDS, MOST_BYTES, Some(&notes)).text
+    fitted(report, MAX_CARDS, MAX_BYTES, Some(&notes)).text
 }
 
 /// Whether a comment can show all of it.
 pub(crate) fn is_legible(graph: &Graph) -> bool {
-    graph.nodes.len() <= LEGIBLE_CARDS && graph.edges.len() < MOST_EDGES
+    graph.nodes.len() <= MAX_LEGIBLE_CARDS && graph.edges.len() < MAX_EDGES
 }
 
 /// For a document that has its own place for notes.
-pub(super) fn for_comment(report: &Report, most_bytes: usize) -> Chart {
-    fitted(report, LEGIBLE_CARDS, most_bytes.min(MOST_BYTES), None)
+pub(super) fn for_comment(report: &Report, max_bytes: usize) -> Chart {
+    fitted(report, MAX_LEGIBLE_CARDS, max_bytes.min(MAX_BYTES), None)
 }
 
 /// The whole diagram, or else that of the destructive changes, or else as many of its cards as fit.
-fn fitted(report: &Report, most_cards: usize, most_bytes: usize, notes: Option<&[String]>) -> Chart {
+fn fitted(report: &Report, max_cards: usize, max_bytes: usize, notes: Option<&[String]>) -> Chart {
     let whole = &report.diagram.graph;
     let attempt = |graph: &Graph, count: usize, omission: Option<String>| {
-        let kept = most_telling(graph, count);
+        let kept = most_important(graph, count);
         let notes: Option<Vec<&String>> = notes.map(|notes| omission.iter().chain(notes).collect());
         let (text, edges) = flowchart(report, graph, &kept, &notes.unwrap_or_default());
-        (count == 0 || (count <= most_cards && edges < MOST_EDGES && text.len() <= most_bytes))
+        (count == 0 || (count <= max_cards && edges < MAX_EDGES && text.len() <= max_bytes))
             .then_some(Chart { text, omission })
     };
     let entire = |graph: &Graph, omission| {
-        (graph.nodes.len() <= most_cards).then(|| attempt(graph, graph.nodes.len(), omission))?
+        (graph.nodes.len() <= max_cards).then(|| attempt(graph, graph.nodes.len(), omission))?
     };
     let total = whole.nodes.len();
     let narrower = report.destructive_diagram.as_ref();
@@ -73,7 +73,7 @@ fn fitted(report: &Report, most_cards: usize, most_bytes: usize, notes: Option<&
         return chart;
     }
     let graph = narrower.unwrap_or(whole);
-    let mut count = most_cards.min(graph.nodes.len());
+    let mut count = max_cards.min(graph.nodes.len());
     loop {
         let omission = format!(
             "The whole diagram has {total} cards. This has {count}, the most drastic and earliest, and no arrow that leads through the others."
@@ -86,7 +86,7 @@ fn fitted(report: &Report, most_cards: usize, most_bytes: usize, notes: Option<&
 }
 
 /// The indices of `count` cards: a cycle, then what is destructive, then what comes early.
-fn most_telling(graph: &Graph, count: usize) -> BTreeSet<usize> {
+fn most_important(graph: &Graph, count: usize) -> BTreeSet<usize> {
     let looping: BTreeSet<u32> =
         graph.cycle.iter().filter_map(|&it| Some(graph.edges.get(it as usize)?.from)).collect();
     let mut order: Vec<usize> = (0..graph.nodes.len()).collect();
@@ -161,22 +161,24 @@ fn card(report: &Report, node: &Node) -> String {
     let (open, close) = match node.kind {
         NodeKind::Junction => return "((\" \"))".to_owned(),
         NodeKind::Gate => return format!("{{{{\"{}\"}}}}", literal(&node.title, 80)),
-        NodeKind::Stack | NodeKind::Bundle | NodeKind::FoldedModule | NodeKind::RemoteModule => ("[[", "]]"),
+        NodeKind::Instances | NodeKind::Bundle | NodeKind::FoldedModule | NodeKind::RemoteModule => {
+            ("[[", "]]")
+        }
         NodeKind::Variable | NodeKind::Local | NodeKind::Output | NodeKind::Provider => ("([", "])"),
         _ => ("(", ")"),
     };
     let look = Look::of_card(report.view.dialect, node);
-    let mut fate: Vec<String> = node.tallies.iter().map(|tally| report.tally_text(tally)).collect();
-    if fate.is_empty() && (node.action.is_some() || matches!(node.kind, NodeKind::Check(_))) {
-        fate.push(signed(look));
+    let mut outcome: Vec<String> = node.tallies.iter().map(|tally| report.tally_text(tally)).collect();
+    if outcome.is_empty() && (node.action.is_some() || matches!(node.kind, NodeKind::Check(_))) {
+        outcome.push(signed(look));
     }
-    fate.extend(node.note.clone().filter(|note| !look.word.contains(note.as_str())));
-    fate.extend(node.assumed.then(|| "≈ assumed".to_owned()));
+    outcome.extend(node.note.clone().filter(|note| !look.word.contains(note.as_str())));
+    outcome.extend(node.assumed.then(|| "≈ assumed".to_owned()));
     let lines = [
         literal(&node.caption, 80),
         format!("<b>{}</b>", literal(&node.title, 80)),
         // Mermaid wraps early, and should do so only between phrases.
-        literal(&fate.iter().map(|it| it.replace(' ', "\u{a0}")).collect::<Vec<_>>().join(", "), 200),
+        literal(&outcome.iter().map(|it| it.replace(' ', "\u{a0}")).collect::<Vec<_>>().join(", "), 200),
     ];
     let lines: Vec<String> = lines.into_iter().filter(|line| !line.is_empty()).collect();
     format!("{open}\"{}\"{close}", lines.join("<br>"))
@@ -196,8 +198,8 @@ fn signed(look: Look) -> String {
 
 /// Text that Mermaid shows as it is. It finds HTML, Markdown, maths, icons, directives and even
 /// `direction TB` inside quotes, so all but what is plainly harmless becomes an entity code.
-fn literal(text: &str, most: usize) -> String {
-    let text = one_line(&cut(text, most));
+fn literal(text: &str, max: usize) -> String {
+    let text = one_line(&shortened(text, max));
     let mut safe = String::new();
     for (offset, character) in text.char_indices() {
         let (before, after) = (&text[..offset], &text[offset + character.len_utf8()..]);

@@ -10,14 +10,14 @@ use planscope_protocol::{
 };
 use planscope_vocabulary::first_of;
 
-use super::{Group, Report};
+use super::{ChangeGroup, Report};
 
 impl Report {
-    pub(super) fn members<'a>(&'a self, group: &'a Group) -> impl Iterator<Item = &'a Change> {
+    pub(super) fn members<'a>(&'a self, group: &'a ChangeGroup) -> impl Iterator<Item = &'a Change> {
         group.members.iter().filter_map(|&index| self.view.changes.resources.get(index))
     }
 
-    pub(super) fn is_destructive(&self, group: &Group) -> bool {
+    pub(super) fn is_destructive(&self, group: &ChangeGroup) -> bool {
         let is_destructive =
             |change: &Change| super::is_destructive(change.action) && !change.lacks_only_a_pack;
         self.members(group).next().is_some_and(is_destructive)
@@ -74,7 +74,7 @@ impl Report {
         self.view.no_changes.as_ref().map(|why| why.sentence.as_str())
     }
 
-    pub(super) fn stand_in_key(&self) -> Option<&'static str> {
+    pub(super) fn stand_in_legend(&self) -> Option<&'static str> {
         let has_values = !self.view.changes.resources.is_empty() || !self.blind_spots().is_empty();
         (has_values && !self.view.assumptions.is_empty()).then_some("Values marked ≈ are stand-ins.")
     }
@@ -82,18 +82,18 @@ impl Report {
     /// A sentence for each way in which objects are destroyed, or `None` if none is.
     pub(super) fn danger(&self) -> Option<String> {
         let deleted = format!("will be {}", self.view.dialect.words().delete.participle);
-        let fates = [
+        let outcomes = [
             (Category::Delete, deleted.as_str()),
             (Category::Replace, "will be replaced"),
             (Category::MayReplace, "may be replaced"),
             (Category::Unknown, "will get an action that planscope does not know"),
         ];
         let packless = self.view.changes.resources.iter().filter(|change| change.lacks_only_a_pack).count();
-        let sentences = fates.iter().filter_map(|(category, fate)| {
+        let sentences = outcomes.iter().filter_map(|(category, outcome)| {
             let tally = self.tallies().iter().find(|tally| tally.category == *category)?;
             let harmless = if *category == Category::MayReplace { packless } else { 0 };
             let count = (tally.count as usize).saturating_sub(harmless);
-            (count > 0).then(|| format!("{} {fate}.", counted(count, "resource")))
+            (count > 0).then(|| format!("{} {outcome}.", counted(count, "resource")))
         });
         let modules = self.blind_spots().iter().filter(|spot| spot.action == Action::Delete).count();
         let of_modules =
@@ -129,7 +129,7 @@ impl Report {
         let mut notes = Vec::new();
         let narrowed = self.view.no_changes.iter().filter(|why| why.is_due_to_options);
         notes.extend(narrowed.map(|why| why.sentence.clone()));
-        let unseen: Vec<_> = self.blind_spots().iter().map(|it| cut(&it.address, 60)).collect();
+        let unseen: Vec<_> = self.blind_spots().iter().map(|it| shortened(&it.address, 60)).collect();
         if !unseen.is_empty() {
             notes.push(format!("Not seen: what happens in {}.", first_of(&unseen, 4)));
         }
@@ -143,11 +143,11 @@ impl Report {
             notes.push(format!("Only these are drawn: {}.", words.join("; ")));
         }
         notes.extend(
-            self.diagram.near.iter().map(|it| format!("Only what lies near {} is drawn.", cut(it, 80))),
+            self.diagram.near.iter().map(|it| format!("Only what lies near {} is drawn.", shortened(it, 80))),
         );
         notes.extend(self.caveats().iter().cloned());
         let (behind, others) = self.assumptions();
-        let keys: Vec<_> = behind.iter().map(|it| cut(&it.key, 60)).collect();
+        let keys: Vec<_> = behind.iter().map(|it| shortened(&it.key, 60)).collect();
         if !keys.is_empty() {
             notes.push(format!("It rests on assumptions about {}.", first_of(&keys, 4)));
         }
@@ -160,13 +160,13 @@ pub(super) const NOT_TRACED: &str =
     "A report traces only so many changes back to their causes. The page and `planscope why` trace any.";
 
 /// The text in at most `most` characters. It loses its middle, since an address ends in what sets it apart.
-pub(super) fn cut(text: &str, most: usize) -> Cow<'_, str> {
+pub(super) fn shortened(text: &str, max: usize) -> Cow<'_, str> {
     let length = text.chars().count();
-    if length <= most {
+    if length <= max {
         return Cow::Borrowed(text);
     }
-    let tail = most.saturating_sub(1) / 2;
-    let head = text.chars().take(most.saturating_sub(1) - tail);
+    let tail = max.saturating_sub(1) / 2;
+    let head = text.chars().take(max.saturating_sub(1) - tail);
     head.chain(['…']).chain(text.chars().skip(length - tail)).collect()
 }
 

@@ -5,52 +5,56 @@ use planscope_look::quiz::{UNKNOWN_QUESTION, choices};
 use planscope_plan::{Action, Change, OrderGraph, Plan};
 use planscope_protocol::{Ask, Dialect, FailurePoint, JobStatus, PlayState, Question};
 
+use crate::apply::Simulation;
 use crate::names::{covers, named_work};
-use crate::walk::Walk;
 
-pub struct Answer {
+pub struct Solution {
     /// The words of all the right answers.
     pub right: Vec<String>,
     /// The edges of the apply graph that make it so, from the node that waits.
     pub path: Vec<EdgeId>,
 }
 
-impl Answer {
+impl Solution {
     fn new(word: impl ToString) -> Self {
         Self { right: vec![word.to_string()], path: Vec::new() }
     }
 }
 
 /// The error says why the question does not fit the plan.
-pub fn answer(plan: &Plan, question: &Question) -> Result<Answer, String> {
+pub fn answer(plan: &Plan, question: &Question) -> Result<Solution, String> {
     let (graph, one, other) = (&plan.apply_graph, question.subject(0), question.subject(1));
     match question.ask {
-        Ask::First | Ask::Last => extremes(graph, question),
+        Ask::First | Ask::Last => first_or_last(graph, question),
         Ask::Order => order(graph, one, other),
         Ask::Action => {
             let mut words: Vec<&str> = instances(plan, one)?.into_iter().map(action_word).collect();
             words.dedup();
             match words[..] {
-                [word] => Ok(Answer::new(word)),
+                [word] => Ok(Solution::new(word)),
                 _ => Err(format!("The instances of `{one}` differ. Name one of them.")),
             }
         }
         Ask::Count => {
             action(one)?;
-            Ok(Answer::new(plan.reported_changes().filter(|(_, change)| action_word(change) == one).count()))
+            Ok(Solution::new(
+                plan.reported_changes().filter(|(_, change)| action_word(change) == one).count(),
+            ))
         }
         Ask::Known => known(plan, one, other),
         Ask::Rounds => {
             let parallelism = parallelism(one)?;
-            Ok(Answer::new(Walk::new(plan, graph, &PlayState { parallelism, ..PlayState::default() }).rounds))
+            Ok(Solution::new(
+                Simulation::new(plan, graph, &PlayState { parallelism, ..PlayState::default() }).rounds,
+            ))
         }
         Ask::Skipped => {
             work(graph, one)?;
             let failing = [(one.to_owned(), FailurePoint::default())].into();
-            let walk = Walk::new(plan, graph, &PlayState { failing, ..PlayState::default() });
+            let simulation = Simulation::new(plan, graph, &PlayState { failing, ..PlayState::default() });
             let is_skipped =
-                work(graph, other)?.into_iter().any(|node| walk.turn(node).status == JobStatus::Skipped);
-            Ok(Answer::new(if is_skipped { "skipped" } else { "runs" }))
+                work(graph, other)?.into_iter().any(|node| simulation.run(node).status == JobStatus::Skipped);
+            Ok(Solution::new(if is_skipped { "skipped" } else { "runs" }))
         }
         Ask::Unknown => Err(UNKNOWN_QUESTION.into()),
     }
@@ -106,18 +110,18 @@ fn path(graph: &OrderGraph, later: &[NodeId], earlier: &[NodeId]) -> Option<Vec<
     graph.path(*later.iter().find(|&&node| node != first && waiting[node.index()])?, first)
 }
 
-fn order(graph: &OrderGraph, one: &str, other: &str) -> Result<Answer, String> {
+fn order(graph: &OrderGraph, one: &str, other: &str) -> Result<Solution, String> {
     let (ones, others) = (work(graph, one)?, work(graph, other)?);
     Ok(match (path(graph, &others, &ones), path(graph, &ones, &others)) {
         (Some(_), Some(_)) => return Err(format!("Parts of `{one}` run before `{other}`, and parts after.")),
-        (Some(path), None) => Answer { path, ..Answer::new("before") },
-        (None, Some(path)) => Answer { path, ..Answer::new("after") },
-        (None, None) => Answer::new("together"),
+        (Some(path), None) => Solution { path, ..Solution::new("before") },
+        (None, Some(path)) => Solution { path, ..Solution::new("after") },
+        (None, None) => Solution::new("together"),
     })
 }
 
 /// The choices that wait for no other choice, or that no other waits for.
-fn extremes(graph: &OrderGraph, question: &Question) -> Result<Answer, String> {
+fn first_or_last(graph: &OrderGraph, question: &Question) -> Result<Solution, String> {
     let choices =
         choices(question, Dialect::default()).into_iter().map(|(name, _)| Ok((work(graph, &name)?, name)));
     let choices: Vec<(Vec<NodeId>, String)> = choices.collect::<Result<_, String>>()?;
@@ -134,10 +138,10 @@ fn extremes(graph: &OrderGraph, question: &Question) -> Result<Answer, String> {
     if right.is_empty() {
         return Err("These choices overlap, so none of them is the answer.".into());
     }
-    Ok(Answer { right, path: Vec::new() })
+    Ok(Solution { right, path: Vec::new() })
 }
 
-fn known(plan: &Plan, name: &str, attribute: &str) -> Result<Answer, String> {
+fn known(plan: &Plan, name: &str, attribute: &str) -> Result<Solution, String> {
     let mut is_known = true;
     for change in instances(plan, name)? {
         is_known &= match attribute {
@@ -150,5 +154,5 @@ fn known(plan: &Plan, name: &str, attribute: &str) -> Result<Answer, String> {
                 .is_wholly_known(),
         };
     }
-    Ok(Answer::new(if is_known { "plan" } else { "apply" }))
+    Ok(Solution::new(if is_known { "plan" } else { "apply" }))
 }

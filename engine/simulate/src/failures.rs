@@ -2,37 +2,20 @@
 
 use planscope_graph::NodeId;
 use planscope_plan::{
-    Action, Change, ChangeId, ChangeReason, EdgeKind, NodeKind, Operation, OrderGraph, Plan, Provisioner,
+    Action, Change, ChangeReason, EdgeKind, NodeKind, Operation, OrderGraph, Plan, Provisioner,
 };
 use planscope_protocol::{FailurePoint, JobStatus};
-use rustc_hash::FxHashMap;
 
-use crate::Sentence;
-use crate::actions::fail_action;
-use crate::walk::Walk;
+use crate::action_failures::fail_action;
+use crate::effect::FailureEffect;
 
-#[derive(Default)]
-pub struct Outcome {
-    pub status: JobStatus,
-    pub has_provisioners: bool,
-    pub sentences: Vec<Sentence>,
-    /// Earlier operations that fail with it, so that what waits for them is skipped. Each with its own fate.
-    pub drags: Vec<(NodeId, JobStatus)>,
-}
-
-impl Outcome {
-    fn new(status: JobStatus, text: &str) -> Self {
-        Self { status, sentences: vec![(text.to_owned(), None)], ..Self::default() }
-    }
-}
-
-pub fn fail(plan: &Plan, graph: &OrderGraph, id: NodeId, point: FailurePoint) -> Outcome {
+pub(crate) fn fail(plan: &Plan, graph: &OrderGraph, id: NodeId, point: FailurePoint) -> FailureEffect {
     let waits_by = |kind| graph.waits_for(id).any(|edge| edge.reason.kind == kind);
     match &graph.node(id).kind {
         NodeKind::Check(_) => {
-            Outcome::new(JobStatus::Tolerated, "A failed check is only a warning. It stops nothing.")
+            FailureEffect::new(JobStatus::Tolerated, "A failed check is only a warning. It stops nothing.")
         }
-        NodeKind::Operation { .. } if waits_by(EdgeKind::ReadAfterGate) => Outcome::new(
+        NodeKind::Operation { .. } if waits_by(EdgeKind::ReadAfterGate) => FailureEffect::new(
             JobStatus::Tolerated,
             "A data source inside a check may fail. That is only a warning, and the check fails with it.",
         ),
@@ -42,24 +25,24 @@ pub fn fail(plan: &Plan, graph: &OrderGraph, id: NodeId, point: FailurePoint) ->
         }
         &NodeKind::Operation { change, operation } => match plan.change(change) {
             Some(change) => fail_operation(plan, change, operation, point),
-            None => Outcome::new(JobStatus::Failed, "The operation reports an error."),
+            None => FailureEffect::new(JobStatus::Failed, "The operation reports an error."),
         },
         NodeKind::Invocation(runs) => fail_action(plan, graph, id, runs),
-        _ => Outcome::new(JobStatus::Failed, "Something in it reports an error."),
+        _ => FailureEffect::new(JobStatus::Failed, "Something in it reports an error."),
     }
 }
 
-fn fail_in_stack(is_clean_up: bool) -> Outcome {
+fn fail_in_stack(is_clean_up: bool) -> FailureEffect {
     if is_clean_up {
         let text = "A deletion that fails during clean-up rolls nothing back. The resource leaves the stack and goes on existing.";
-        return Outcome::new(JobStatus::Tolerated, text);
+        return FailureEffect::new(JobStatus::Tolerated, text);
     }
     let text =
         "CloudFormation starts nothing more. Unless rollback is disabled, it then undoes what it has done.";
-    Outcome::new(JobStatus::Failed, text)
+    FailureEffect::new(JobStatus::Failed, text)
 }
 
-fn fail_operation(plan: &Plan, change: &Change, operation: Operation, point: FailurePoint) -> Outcome {
+fn fail_operation(plan: &Plan, change: &Change, operation: Operation, point: FailurePoint) -> FailureEffect {
     let provisioners = provisioners(plan, change, operation);
     let has_provisioners = !provisioners.is_empty();
     if has_provisioners && point == FailurePoint::Provisioner {
@@ -85,7 +68,7 @@ fn fail_operation(plan: &Plan, change: &Change, operation: Operation, point: Fai
             "The operation reports an error, and the state stays as it is."
         }
     };
-    Outcome { has_provisioners, ..Outcome::new(JobStatus::Failed, text) }
+    FailureEffect { has_provisioners, ..FailureEffect::new(JobStatus::Failed, text) }
 }
 
 /// Those that the operation runs. A tainted or deposed object is destroyed without any.
@@ -106,63 +89,27 @@ fn provisioners<'a>(plan: &'a Plan, change: &Change, operation: Operation) -> Ve
 }
 
 /// Each fails in turn, until one is not allowed to.
-fn fail_provisioners(provisioners: &[&Provisioner]) -> Outcome {
-    let mut outcome = Outcome { status: JobStatus::Tolerated, has_provisioners: true, ..Outcome::default() };
+fn fail_provisioners(provisioners: &[&Provisioner]) -> FailureEffect {
+    let mut effect =
+        FailureEffect { status: JobStatus::Tolerated, has_provisioners: true, ..FailureEffect::default() };
     for provisioner in provisioners {
-        let result = match outcome.status {
+        let result = match effect.status {
             JobStatus::Tolerated if provisioner.continues => {
                 "fails. With `on_failure = continue`, the apply goes on as if it had worked"
             }
             JobStatus::Tolerated if provisioner.on_destroy => {
-                outcome.status = JobStatus::Failed;
+                effect.status = JobStatus::Failed;
                 "fails. With `on_failure = fail`, the default, the object is not destroyed, and the next apply runs it again"
             }
             JobStatus::Tolerated => {
-                outcome.status = JobStatus::Tainted;
+                effect.status = JobStatus::Tainted;
                 "fails. With `on_failure = fail`, the default, the new object is left tainted, so the next plan replaces it"
             }
             _ => "is not run",
         };
-        outcome
+        effect
             .sentences
             .push((format!("The `{}` provisioner {result}.", provisioner.kind), Some(provisioner.span)));
     }
-    outcome
-}
-
-/// A replacement that stopped half way.
-pub struct Leftover {
-    /// The destroy that did not happen, if the old object is deposed for that.
-    pub deposed: Option<NodeId>,
-    pub sentence: Sentence,
-}
-
-pub fn leftovers(plan: &Plan, graph: &OrderGraph, walk: &Walk) -> Vec<Leftover> {
-    let halves = |wanted| {
-        graph.nodes().filter_map(move |(id, node)| match node.kind {
-            NodeKind::Operation { change, operation } if operation == wanted => Some((change, id)),
-            _ => None,
-        })
-    };
-    let creates: FxHashMap<ChangeId, NodeId> = halves(Operation::Create).collect();
-    let leftover = |(change, destroy): (ChangeId, NodeId)| {
-        let (create, change) = (*creates.get(&change)?, plan.change(change)?);
-        let has_new = walk.succeeds(create) || walk.turn(create).status == JobStatus::Tainted;
-        let (deposed, text) = match (has_new, walk.succeeds(destroy)) {
-            (true, false) => (
-                Some(destroy),
-                "is left deposed: it still exists beside the new one, and the next plan destroys it",
-            ),
-            (false, true) => (None, "is gone and has no replacement yet. The next plan creates one"),
-            _ => return None,
-        };
-        let span = change.block.as_ref().map(|block| block.header);
-        Some(Leftover { deposed, sentence: (format!("The old `{}` {text}.", change.address), span) })
-    };
-    // A stack rolls back, so it has nothing half done.
-    if plan.capabilities().rolls_back {
-        Vec::new()
-    } else {
-        halves(Operation::Destroy).filter_map(leftover).collect()
-    }
+    effect
 }

@@ -1,6 +1,6 @@
 //! Finds the mistakes in a Fix goal. Its author states what is not yet so, so it cannot be checked by answering it.
 
-use planscope_look::quiz::{UNKNOWN_QUESTION, choices};
+use planscope_look::quiz::{DESTROY_SUFFIX, UNKNOWN_QUESTION, choices};
 use planscope_plan::Plan;
 use planscope_protocol::{Ask, Dialect, Goal};
 use planscope_syntax::nearest_name;
@@ -9,7 +9,7 @@ use crate::answers::{action, answer, parallelism};
 use crate::names::covers;
 
 /// Prose: why no files can reach the goal.
-pub fn flaw(goal: &Goal) -> Option<String> {
+pub fn mistake_in(goal: &Goal) -> Option<String> {
     let (question, wanted) = (goal.question(), goal.is.trim());
     let (one, choices) = (question.subject(0), choices(&question, Dialect::Terraform));
     let number = || match wanted.parse::<u32>() {
@@ -30,13 +30,13 @@ pub fn flaw(goal: &Goal) -> Option<String> {
 }
 
 /// Prose: what the goal names that the plan lacks. That is a typing error, unless the learner is to add it.
-pub fn stranger(plan: &Plan, goal: &Goal) -> Option<String> {
+pub fn unknown_name_in(plan: &Plan, goal: &Goal) -> Option<String> {
     let changes = plan.changes.iter().chain(&plan.reads).map(|change| change.address.as_str());
     let nodes = plan.plan_graph.nodes().chain(plan.apply_graph.nodes());
     let known: Vec<&str> =
         changes.chain(nodes.flat_map(|(_, node)| [node.address.as_str(), node.name.as_str()])).collect();
     let is_known = |name: &&str| {
-        let address = name.strip_suffix(" (destroy)").unwrap_or(name);
+        let address = name.strip_suffix(DESTROY_SUFFIX).unwrap_or(name);
         known.iter().any(|other| covers(address, other))
     };
     let Some(name) = addresses(goal).into_iter().find(|name| !is_known(name)) else {

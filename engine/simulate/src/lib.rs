@@ -3,17 +3,27 @@
 
 #![doc(hidden)]
 
-mod actions;
-pub mod answers;
-pub mod failures;
-pub mod goals;
-pub mod names;
-pub mod races;
-pub mod rollback;
-pub mod stages;
-pub mod walk;
+mod action_failures;
+mod answers;
+mod apply;
+mod effect;
+mod failures;
+mod goals;
+mod leftovers;
+mod names;
+mod passes;
+mod races;
+mod rollback;
 
-use planscope_syntax::Span;
+pub use answers::answer;
+pub use apply::{Simulation, longest_chain};
+pub use effect::FailureEffect;
+pub use goals::{mistake_in, unknown_name_in};
+pub use leftovers::leftovers;
+pub use names::{is_gate, is_work, means_new_copy, mention, named, verb};
+pub use passes::{PassReplay, Snapshot, is_switchable};
+pub use races::find_races;
+pub use rollback::Rollback;
 
 /// Prose, and the source that it rests on.
-pub type Sentence = (String, Option<Span>);
+pub type Sentence = (String, Option<planscope_syntax::Span>);

@@ -1,7 +1,8 @@
 //! From the names that people write to nodes, and from nodes to words.
 
 use planscope_graph::NodeId;
-use planscope_plan::{Node, NodeKind, Operation, OrderGraph};
+use planscope_look::quiz::DESTROY_SUFFIX;
+use planscope_plan::{Dialect, Node, NodeKind, Operation, OrderGraph, Verb};
 
 /// Whether the node does something during an apply, and so takes time.
 pub fn is_work(node: &Node) -> bool {
@@ -18,13 +19,13 @@ pub fn is_gate(node: &Node) -> bool {
 }
 
 /// Whether `address` is `name`, or an instance of it, or lies in it.
-pub fn covers(name: &str, address: &str) -> bool {
+pub(crate) fn covers(name: &str, address: &str) -> bool {
     address.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(['[', '.']))
 }
 
 /// The nodes that a name stands for. A plain address means a destroy only where nothing else happens.
 pub fn named(graph: &OrderGraph, name: &str) -> Vec<NodeId> {
-    let destroyed = name.strip_suffix(" (destroy)");
+    let destroyed = name.strip_suffix(DESTROY_SUFFIX);
     let address = destroyed.unwrap_or(name);
     let matching = graph.nodes().filter(|(_, node)| node.name == name || covers(address, &node.address));
     let (removals, others): (Vec<_>, Vec<_>) = matching.partition(|(_, node)| node.removes());
@@ -40,40 +41,29 @@ pub fn means_new_copy(graph: &OrderGraph, name: &str) -> bool {
 }
 
 /// Those of [`named`] that run during the apply, gates included.
-pub fn named_work(graph: &OrderGraph, name: &str) -> Vec<NodeId> {
+pub(crate) fn named_work(graph: &OrderGraph, name: &str) -> Vec<NodeId> {
     let mut nodes = named(graph, name);
     nodes.retain(|&id| is_work(graph.node(id)) || is_gate(graph.node(id)));
     nodes
 }
 
-/// What the node does: `create`, and what is then said of its subject: `created`.
-pub fn verb(node: &Node) -> (&'static str, &'static str) {
+/// What the node does during an apply.
+pub fn verb(node: &Node, dialect: Dialect) -> Verb {
     match node.kind {
-        NodeKind::Operation { operation, .. } => match operation {
-            Operation::Create => ("create", "created"),
-            Operation::Update => ("update", "updated"),
-            Operation::Read => ("read", "read"),
-            Operation::Open => ("open", "opened"),
-            Operation::Destroy if node.is_stack_removal() => ("delete", "deleted"),
-            Operation::Forget if node.is_stack_removal() => ("retain", "retained"),
-            Operation::Destroy => ("destroy", "destroyed"),
-            Operation::Forget => ("forget", "forgotten"),
-            Operation::Verify => ("verify", "verified"),
-            Operation::Unknown => ("act on", "acted on"),
-        },
-        NodeKind::Invocation(_) => ("run", "run"),
-        NodeKind::Check(_) => ("test", "tested"),
-        NodeKind::Provider => ("configure", "configured"),
-        NodeKind::RemoteModule => ("apply", "applied"),
-        NodeKind::CheckGate | NodeKind::CleanUp => ("pass", "passed"),
-        _ => ("evaluate", "evaluated"),
+        NodeKind::Operation { operation, .. } => operation.verb(dialect),
+        NodeKind::Invocation(_) => Verb::new("run", "running", "run"),
+        NodeKind::Check(_) => Verb::new("test", "testing", "tested"),
+        NodeKind::Provider => Verb::new("configure", "configuring", "configured"),
+        NodeKind::RemoteModule => Verb::new("apply", "applying", "applied"),
+        NodeKind::CheckGate | NodeKind::CleanUp => Verb::new("pass", "passing", "passed"),
+        _ => Verb::new("evaluate", "evaluating", "evaluated"),
     }
 }
 
 /// The node as prose, with a destroy told apart from the other half of its replacement.
-pub fn mention(node: &Node) -> String {
+pub fn mention(node: &Node, dialect: Dialect) -> String {
     match node.kind {
-        _ if node.removes() => format!("`{}` ({})", node.address, verb(node).0),
+        _ if node.removes() => format!("`{}` ({})", node.address, verb(node, dialect).base),
         NodeKind::ModuleStart => format!("the start of `{}`", node.address),
         NodeKind::ModuleEnd => format!("the end of `{}`", node.address),
         _ => format!("`{}`", node.address),

@@ -1,14 +1,14 @@
 //! The order that is lost when passes are switched off, found by comparing what waits for what.
 
 use planscope_graph::{Direction, NodeId};
-use planscope_plan::{NodeKind, OrderGraph};
+use planscope_plan::{Dialect, NodeKind, OrderGraph};
 use rustc_hash::FxHashSet;
 
 use crate::names::{is_work, verb};
 
-const MOST_RACES: usize = 12;
+const MAX_RACES: usize = 12;
 /// Each suspect costs a walk of the graph.
-const MOST_SUSPECTS: usize = 100;
+const MAX_SUSPECTS: usize = 100;
 
 /// `then` should wait for `first`, and does not.
 pub struct Race {
@@ -21,7 +21,12 @@ pub struct Race {
 ///
 /// If each piece of work still waits for the work just before it, no order is lost. So only such
 /// neighbours are compared, and only where an edge between them is gone.
-pub fn find(intact: &OrderGraph, reduced: &OrderGraph, of_blocks: bool) -> (Vec<Race>, bool) {
+pub fn find_races(
+    intact: &OrderGraph,
+    reduced: &OrderGraph,
+    of_blocks: bool,
+    dialect: Dialect,
+) -> (Vec<Race>, bool) {
     let counts = |id: NodeId| match intact.node(id).kind {
         NodeKind::Provider => true,
         NodeKind::Block { .. } => of_blocks,
@@ -32,7 +37,7 @@ pub fn find(intact: &OrderGraph, reduced: &OrderGraph, of_blocks: bool) -> (Vec<
     let suspects = nearest(intact, freed, Direction::Dependents, counts);
 
     let mut races = Vec::new();
-    for &then in suspects.iter().take(MOST_SUSPECTS) {
+    for &then in suspects.iter().take(MAX_SUSPECTS) {
         let awaited = reduced.reach([then], Direction::Dependencies);
         let waiting = reduced.reach([then], Direction::Dependents);
         let earlier = intact.waits_for(then).map(|edge| edge.to).collect();
@@ -40,22 +45,18 @@ pub fn find(intact: &OrderGraph, reduced: &OrderGraph, of_blocks: bool) -> (Vec<
             if awaited[first.index()] {
                 continue;
             }
-            if races.len() == MOST_RACES {
+            if races.len() == MAX_RACES {
                 return (races, true);
             }
             let (late, early) = (intact.node(then), intact.node(first));
             let mood = if waiting[first.index()] { "is now" } else { "may be" };
-            let sentence = format!(
-                "`{}` {mood} {} before `{}` is {}.",
-                late.address,
-                verb(late).1,
-                early.address,
-                verb(early).1
-            );
+            let [done_late, done_early] = [late, early].map(|node| verb(node, dialect).participle);
+            let sentence =
+                format!("`{}` {mood} {done_late} before `{}` is {done_early}.", late.address, early.address);
             races.push(Race { first, then, sentence });
         }
     }
-    (races, suspects.len() > MOST_SUSPECTS)
+    (races, suspects.len() > MAX_SUSPECTS)
 }
 
 /// The first nodes that count, at or beyond those that are `pending`.

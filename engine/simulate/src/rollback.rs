@@ -5,12 +5,13 @@ use planscope_graph::NodeId;
 use planscope_plan::{Action, Change, NodeKind, Operation, OrderGraph, Plan};
 use planscope_protocol::JobStatus;
 use planscope_value::Value;
+use planscope_vocabulary::first_of;
 use rustc_hash::FxHashMap;
 
 use crate::Sentence;
-use crate::walk::Walk;
+use crate::apply::Simulation;
 
-const MOST_NAMES: usize = 5;
+const MAX_NAMES: usize = 5;
 
 #[derive(Default)]
 pub struct Rollback {
@@ -21,7 +22,7 @@ pub struct Rollback {
 
 /// What the rollback does about an operation that succeeded.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Undoing {
+enum Undo {
     Restore,
     /// The old resource was deleted first, so it is made anew.
     Recreate,
@@ -31,42 +32,40 @@ enum Undoing {
 
 impl Rollback {
     /// Empty unless the plan is a change set and the walk fails.
-    pub fn new(plan: &Plan, graph: &OrderGraph, walk: &Walk) -> Self {
-        let has_failed = graph.nodes().any(|(id, _)| walk.turn(id).status == JobStatus::Failed);
+    pub fn new(plan: &Plan, graph: &OrderGraph, simulation: &Simulation) -> Self {
+        let has_failed = graph.nodes().any(|(id, _)| simulation.run(id).status == JobStatus::Failed);
         let Some(stack) = plan.stack().filter(|_| has_failed) else { return Self::default() };
-        let undoing = |id: NodeId| {
+        let undo_of = |id: NodeId| {
             let NodeKind::Operation { change, operation } = graph.node(id).kind else { return None };
-            plan.change(change).filter(|_| walk.succeeds(id)).map(|change| undoing(change, operation))
+            plan.change(change).filter(|_| simulation.succeeds(id)).map(|change| undo_of(change, operation))
         };
         let mut order: Vec<NodeId> = graph.components().into_iter().flatten().collect();
         let mut rollback = Self::default();
-        let is_restored = |id| matches!(undoing(id), Some(Undoing::Restore | Undoing::Recreate));
+        let is_restored = |id| matches!(undo_of(id), Some(Undo::Restore | Undo::Recreate));
         let earlier = |id| graph.waits_for(id).map(|edge| edge.to).collect();
-        let restored = rollback.schedule(&order, walk.rounds, is_restored, earlier);
+        let restored = rollback.schedule(&order, simulation.rounds, is_restored, earlier);
         order.reverse();
         let later = |id| graph.holds_up(id).map(|edge| edge.from).collect();
-        rollback.schedule(&order, restored, |id| undoing(id) == Some(Undoing::Delete), later);
+        rollback.schedule(&order, restored, |id| undo_of(id) == Some(Undo::Delete), later);
 
-        let mut tell = |wanted: Undoing, words: &str| {
-            let nodes = graph.nodes().filter(|&(id, _)| undoing(id) == Some(wanted));
+        let mut tell = |wanted: Undo, words: &str| {
+            let nodes = graph.nodes().filter(|&(id, _)| undo_of(id) == Some(wanted));
             let mut nodes: Vec<_> = nodes.map(|(_, node)| (&node.address, node.span)).collect();
             nodes.dedup();
-            let names: Vec<String> =
-                nodes.iter().take(MOST_NAMES).map(|(name, _)| format!("`{name}`")).collect();
-            let more = (nodes.len() > MOST_NAMES).then(|| format!(" and {} more", nodes.len() - MOST_NAMES));
-            let text = format!("{words}: {}{}.", names.join(", "), more.unwrap_or_default());
+            let names: Vec<String> = nodes.iter().map(|(name, _)| format!("`{name}`")).collect();
+            let text = format!("{words}: {}.", first_of(&names, MAX_NAMES));
             rollback.sentences.extend(nodes.first().map(|&(_, span)| (text, span)));
         };
-        tell(Undoing::Restore, "The rollback puts the old properties back");
-        tell(Undoing::Recreate, "What was deleted before its replacement is created anew");
+        tell(Undo::Restore, "The rollback puts the old properties back");
+        tell(Undo::Recreate, "What was deleted before its replacement is created anew");
         tell(
-            Undoing::Delete,
+            Undo::Delete,
             match stack.is_update {
                 true => "The rollback's own clean-up phase deletes what this update created",
                 false => "The rollback deletes what was created, dependents first",
             },
         );
-        tell(Undoing::Retain, "`DeletionPolicy: Retain` leaves behind, outside the stack");
+        tell(Undo::Retain, "`DeletionPolicy: Retain` leaves behind, outside the stack");
         let ending = match stack.is_update {
             true => {
                 "The stack ends in `UPDATE_ROLLBACK_COMPLETE`, on the old template and with its old resources."
@@ -98,17 +97,17 @@ impl Rollback {
     }
 
     /// How many rounds the walk takes with its rollback.
-    pub fn rounds(&self, walk: &Walk) -> u32 {
-        self.starts.values().map(|start| start + 1).max().unwrap_or(walk.rounds)
+    pub fn rounds(&self, simulation: &Simulation) -> u32 {
+        self.starts.values().map(|start| start + 1).max().unwrap_or(simulation.rounds)
     }
 }
 
-fn undoing(change: &Change, operation: Operation) -> Undoing {
+fn undo_of(change: &Change, operation: Operation) -> Undo {
     let is_retained = change.after.get("DeletionPolicy").and_then(Value::as_str) == Some("Retain");
     match (change.action, operation) {
-        (Action::DeleteThenCreate, _) => Undoing::Recreate,
-        (Action::Create, _) if is_retained => Undoing::Retain,
-        (_, Operation::Create) => Undoing::Delete,
-        _ => Undoing::Restore,
+        (Action::DeleteThenCreate, _) => Undo::Recreate,
+        (Action::Create, _) if is_retained => Undo::Retain,
+        (_, Operation::Create) => Undo::Delete,
+        _ => Undo::Restore,
     }
 }

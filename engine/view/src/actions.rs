@@ -13,11 +13,11 @@ pub(crate) fn action_of(change: &Change) -> Action {
         plan::Action::NoOp if change.importing.is_some() => Action::Import,
         plan::Action::NoOp if change.may_change_with.is_some() => Action::MayChange,
         plan::Action::Update if !change.may_replace.is_empty() => Action::MayReplace,
-        action => plain(action),
+        action => from_plan_action(action),
     }
 }
 
-pub(crate) fn plain(action: plan::Action) -> Action {
+pub(crate) fn from_plan_action(action: plan::Action) -> Action {
     match action {
         plan::Action::NoOp => Action::NoOp,
         plan::Action::Create => Action::Create,
@@ -41,7 +41,7 @@ pub fn all_actions(plan: &Plan) -> impl Iterator<Item = (&str, Action)> {
 }
 
 pub(crate) fn action_of_blind_spot(spot: &plan::BlindSpot) -> Action {
-    spot.action().map_or(Action::NotSeen, plain)
+    spot.action().map_or(Action::NotSeen, from_plan_action)
 }
 
 /// The centre of a neighbourhood is shown whatever the filters.
@@ -81,7 +81,10 @@ pub fn severity(action: Action) -> u8 {
 
 /// The assumptions behind a change that earn it a mark. The ids of what Before would have made are assumed
 /// for nearly everything, so they earn none.
-pub fn made_up<'a>(plan: &'a Plan, ids: &[AssumptionId]) -> impl Iterator<Item = &'a plan::Assumption> {
+pub fn notable_assumptions<'a>(
+    plan: &'a Plan,
+    ids: &[AssumptionId],
+) -> impl Iterator<Item = &'a plan::Assumption> {
     let assumptions = ids.iter().filter_map(|&id| plan.assumption(id));
     assumptions.filter(|assumption| {
         !assumption.set_by_user
@@ -102,7 +105,7 @@ pub(crate) fn tally(actions: impl IntoIterator<Item = Action>) -> Vec<Tally> {
     counts.into_iter().map(|(category, count)| Tally { category, count }).collect()
 }
 
-pub(crate) fn status(status: plan::CheckStatus) -> CheckStatus {
+pub(crate) fn check_status(status: plan::CheckStatus) -> CheckStatus {
     match status {
         plan::CheckStatus::Pass => CheckStatus::Pass,
         plan::CheckStatus::Unknown => CheckStatus::Unknown,

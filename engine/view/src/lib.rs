@@ -6,11 +6,11 @@
 #![doc(hidden)]
 
 mod actions;
-mod places;
 mod present;
 mod scene;
+mod source_map;
 
-pub use actions::{all_actions, made_up, severity};
-pub use places::Places;
-pub use present::{Presenter, Ranks, fingerprint, listed_address};
+pub use actions::{all_actions, notable_assumptions, severity};
+pub use present::{LayoutCache, Presenter, fingerprint};
 pub use scene::{Scene, shows_declarations};
+pub use source_map::SourceMap;

@@ -86,7 +86,7 @@ fn shape(kind: NodeKind) -> &'static str {
         | NodeKind::Invocation
         | NodeKind::Check(_) => "card",
         NodeKind::Variable | NodeKind::Local | NodeKind::Output | NodeKind::Provider => "helper",
-        NodeKind::Stack | NodeKind::FoldedModule | NodeKind::Bundle => "stack",
+        NodeKind::Instances | NodeKind::FoldedModule | NodeKind::Bundle => "stack",
         NodeKind::Gate => "gate",
         NodeKind::Junction => "junction",
         NodeKind::RemoteModule => "closed",

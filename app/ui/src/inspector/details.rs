@@ -110,7 +110,7 @@ fn capped<T>(items: &[T], draw: impl Fn(&T) -> AnyView) -> Vec<AnyView> {
 fn what_if(page: Page, details: &Details) -> Vec<AnyView> {
     let is_addressable = matches!(
         details.kind,
-        NodeKind::Resource | NodeKind::Data | NodeKind::Stack | NodeKind::FoldedModule
+        NodeKind::Resource | NodeKind::Data | NodeKind::Instances | NodeKind::FoldedModule
     );
     let failure = crate::teach::failure_switch(details);
     if !is_addressable || !page.planner.capabilities.get().has_plan_options {

@@ -4,17 +4,17 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use planscope_explain::{Explainer, Step};
-use planscope_plan::paths::without_keys;
-use planscope_plan::{ChangeId, Plan};
+
+use planscope_plan::{Address, ChangeId, Plan};
 use planscope_protocol::{Category, Change, DiffKind};
-use planscope_view::{Places, listed_address, made_up, severity};
+use planscope_view::{SourceMap, notable_assumptions, severity};
 use rustc_hash::FxHashMap;
 
-use super::quotes::Quotes;
-use crate::{Cause, Group};
+use super::quotes::SourceQuotes;
+use crate::{Cause, ChangeGroup};
 
 /// Fewer like instances than this are told one by one.
-const LEAST_GROUPED: usize = 3;
+const MIN_GROUPED: usize = 3;
 
 /// Following a chain takes time in step with its length, so explaining every link of one long chain would
 /// be quadratic. Changes past this budget get their one-line reason.
@@ -22,16 +22,16 @@ const STEP_BUDGET: usize = 2_000;
 /// An answer this long was cut, and may have cost far more than it shows.
 const CUT_CHAIN: usize = 40;
 
+/// `ids` are those of the first `changes`. The rest are the invocations of the plan, in order.
 pub(super) fn of(
     plan: &Plan,
     explainer: &Explainer<'_>,
-    places: &Places,
+    source_map: &SourceMap,
     changes: &[Change],
-    quotes: Option<&Quotes<'_>>,
-) -> Vec<Group> {
-    let ids: FxHashMap<String, ChangeId> =
-        plan.reported_changes().map(|(id, change)| (listed_address(change), id)).collect();
-    let id_of = |index: usize| ids.get(&changes[index].address).copied();
+    ids: &[ChangeId],
+    quotes: Option<&SourceQuotes<'_>>,
+) -> Vec<ChangeGroup> {
+    let id_of = |index: usize| ids.get(index).copied();
     let mut budget = STEP_BUDGET;
     let moves = if plan.capabilities().has_moved_blocks { explainer.moves() } else { &[] };
     let moved: FxHashMap<&str, &str> =
@@ -49,44 +49,47 @@ pub(super) fn of(
         let causes = steps
             .into_iter()
             .zip(sources)
-            .map(|(step, source)| Cause { reason: places.reason(step.text, step.span), source });
+            .map(|(step, source)| Cause { reason: source_map.reason(step.text, step.span), source });
         let causes = causes.chain(moved.get(first.address.as_str()).map(|new| {
             let text =
                 format!("`{new}` looks like this object at a new address. A `moved` block would keep it.");
-            Cause { reason: places.reason(text, None), source: None }
+            Cause { reason: source_map.reason(text, None), source: None }
         }));
         let planned = members.iter().filter_map(|&index| plan.change(id_of(index)?));
         let behind: Vec<_> = planned.flat_map(|change| plan.assumptions_behind(change)).collect();
-        let assumed: BTreeSet<&str> = made_up(plan, &behind).map(|it| it.key.as_str()).collect();
-        Group {
+        let assumed: BTreeSet<&str> = notable_assumptions(plan, &behind).map(|it| it.key.as_str()).collect();
+        ChangeGroup {
             causes: causes.collect(),
             is_untraced: id != wanted,
             assumed: assumed.into_iter().map(String::from).collect(),
             members,
         }
     };
-    alike(changes).into_iter().map(group).collect()
+    let blocks = ids
+        .iter()
+        .filter_map(|&id| plan.change(id))
+        .map(|it| (it.address.without_keys(), it.deposed.as_deref()));
+    let actions = plan.invocations.iter().map(|run| (run.action.without_keys(), None));
+    alike(changes, blocks.chain(actions)).into_iter().map(group).collect()
 }
 
 /// Instances of one block are alike if they have the same action for the same reason, in the same attributes.
-fn alike(changes: &[Change]) -> Vec<Vec<usize>> {
+/// `blocks` has the block of each change, and its deposed key if it has one.
+fn alike<'a>(
+    changes: &[Change],
+    blocks: impl Iterator<Item = (Address, Option<&'a str>)>,
+) -> Vec<Vec<usize>> {
     let mut by_likeness: FxHashMap<_, Vec<usize>> = FxHashMap::default();
-    for (index, change) in changes.iter().enumerate() {
+    for (index, (change, block)) in changes.iter().zip(blocks).enumerate() {
         let changed = change.diff.iter().filter(|line| line.depth == 0 && line.kind != DiffKind::Unchanged);
         let attributes: Vec<&str> = changed.map(|line| line.name.as_str()).collect();
-        let likeness = (
-            without_keys(&change.address),
-            change.action,
-            change.lacks_only_a_pack,
-            &change.reason,
-            attributes,
-        );
+        let likeness = (block, change.action, change.lacks_only_a_pack, &change.reason, attributes);
         by_likeness.entry(likeness).or_default().push(index);
     }
     let mut groups: Vec<Vec<usize>> = Vec::new();
     for members in by_likeness.into_values() {
         match members.len() {
-            LEAST_GROUPED.. => groups.push(members),
+            MIN_GROUPED.. => groups.push(members),
             _ => groups.extend(members.into_iter().map(|index| vec![index])),
         }
     }

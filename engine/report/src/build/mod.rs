@@ -6,14 +6,14 @@ mod quotes;
 
 use planscope_explain::Explainer;
 use planscope_export::Excerpts;
-use planscope_plan::{ImportFormat, Mode, Plan, Tool};
+use planscope_plan::{ImportFormat, Mode, Plan};
 use planscope_protocol::{Export, ExportFormat, Graph, Outcome, Tab, ViewState};
 use planscope_secrets::{Marked, Survey};
-use planscope_view::{Places, Presenter, Ranks, shows_declarations};
+use planscope_view::{LayoutCache, Presenter, SourceMap, shows_declarations};
 
-use self::quotes::Quotes;
+use self::quotes::SourceQuotes;
 use crate::mermaid::is_legible;
-use crate::{DESTRUCTIVE, Diagram, Link, Report};
+use crate::{DESTRUCTIVE, Diagram, Report, ReportLink};
 
 /// What a whole report needs to know of the files behind its plan.
 pub struct ReportInputs<'a> {
@@ -28,12 +28,12 @@ pub struct ReportInputs<'a> {
 impl Report {
     /// The picture that the user sees, for [`crate::svg`] and [`crate::mermaid`].
     pub fn of_picture(plan: &Plan, state: &ViewState, export: &Export) -> Self {
-        Builder { plan, places: Places::new(&plan.sources), export }.picture(state)
+        Builder { plan, source_map: SourceMap::new(&plan.sources), export }.picture(state)
     }
 
     /// The whole plan, for [`crate::markdown`] and [`crate::html`]. The caller adds the link.
     pub fn of_plan(plan: &Plan, inputs: &ReportInputs<'_>, state: &ViewState, export: &Export) -> Self {
-        Builder { plan, places: Places::new(&plan.sources), export }.report(inputs, state)
+        Builder { plan, source_map: SourceMap::new(&plan.sources), export }.report(inputs, state)
     }
 
     /// The parts of `state` that a whole report follows. It ignores filters, since a reviewer would take what is
@@ -46,7 +46,7 @@ impl Report {
 
 struct Builder<'a> {
     plan: &'a Plan,
-    places: Places,
+    source_map: SourceMap,
     export: &'a Export,
 }
 
@@ -55,10 +55,10 @@ impl Builder<'_> {
     fn picture(&self, state: &ViewState) -> Report {
         let tab = if state.tab == Tab::Changes { Tab::ApplyOrder } else { state.tab };
         let state = ViewState { tab, play: None, ..state.clone() };
-        let presenter = Presenter::new(self.plan, &self.places, &state);
+        let presenter = Presenter::new(self.plan, &self.source_map, &state);
         let on_show = self.export.graph.clone().filter(|graph| !graph.nodes.is_empty());
         let emphasis = self.export.emphasis.clone().filter(|_| on_show.is_some());
-        let graph = on_show.unwrap_or_else(|| presenter.picture(&mut Ranks::default()));
+        let graph = on_show.unwrap_or_else(|| presenter.picture(&mut LayoutCache::default()));
         let mut report = self.around(&presenter, Diagram { emphasis, ..self.diagram(graph, &state) }, &state);
         mask::hide_keys(&mut report, self.plan);
         report
@@ -67,16 +67,18 @@ impl Builder<'_> {
     fn report(&self, inputs: &ReportInputs<'_>, state: &ViewState) -> Report {
         let whole = Report::view_state(state);
         let listing = ViewState { tab: Tab::Changes, ..whole.clone() };
-        let presenter = Presenter::new(self.plan, &self.places, &listing);
-        let diagram = self.diagram(presenter.picture(&mut Ranks::default()), &whole);
+        let presenter = Presenter::new(self.plan, &self.source_map, &listing);
+        let diagram = self.diagram(presenter.picture(&mut LayoutCache::default()), &whole);
         let mut report = self.around(&presenter, diagram, &whole);
         report.view.changes = presenter.first_changes(usize::MAX);
         report.view.blind_spots = presenter.first_blind_spots(usize::MAX);
         if report.view.outcome != Outcome::Broken {
-            let quotes =
-                (self.export.format == ExportFormat::Html).then(|| Quotes::new(self.plan, inputs.marked));
+            let quotes = (self.export.format == ExportFormat::Html)
+                .then(|| SourceQuotes::new(self.plan, inputs.marked));
+            let ids: Vec<_> = presenter.listed_changes().map(|(id, _)| id).collect();
             let changes = &report.view.changes.resources;
-            report.groups = groups::of(self.plan, &inputs.explainer, &self.places, changes, quotes.as_ref());
+            report.groups =
+                groups::of(self.plan, &inputs.explainer, &self.source_map, changes, &ids, quotes.as_ref());
         }
         mask::hide_keys(&mut report, self.plan);
         inputs.survey.mask(mask::values(&mut report));
@@ -96,7 +98,7 @@ impl Builder<'_> {
         let destroys = view.summary.iter().any(|tally| DESTRUCTIVE.contains(&tally.category));
         let destructive_diagram = (needs_less && destroys).then(|| {
             let state = ViewState { only: DESTRUCTIVE.into(), ..state.clone() };
-            Presenter::new(self.plan, &self.places, &state).picture(&mut Ranks::default())
+            Presenter::new(self.plan, &self.source_map, &state).picture(&mut LayoutCache::default())
         });
         Report {
             title: title(self.plan),
@@ -104,7 +106,7 @@ impl Builder<'_> {
             diagram,
             destructive_diagram,
             groups: Vec::new(),
-            link: Link::Unwanted,
+            link: ReportLink::Unwanted,
         }
     }
 
@@ -126,14 +128,10 @@ fn title(plan: &Plan) -> String {
         _ if format == Some(ImportFormat::State) => "state",
         _ if format == Some(ImportFormat::Dot) => "graph",
         _ if format == Some(ImportFormat::ApplyLog) => "apply",
-        Mode::Normal => "plan",
+        Mode::Normal => plan.dialect().words().plan,
         Mode::Destroy => "destroy plan",
         Mode::RefreshOnly => "refresh-only plan",
     };
     let part = if plan.is_partial { ", for part of the configuration" } else { "" };
-    match plan.tool() {
-        Tool::OpenTofu => format!("OpenTofu {kind}{part}"),
-        Tool::Terraform => format!("Terraform {kind}{part}"),
-        Tool::CloudFormation => "CloudFormation change set".to_owned(),
-    }
+    format!("{:?} {kind}{part}", plan.tool())
 }

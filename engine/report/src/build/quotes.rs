@@ -8,15 +8,15 @@ use planscope_plan::{Plan, SourceSurvey};
 use planscope_secrets::Marked;
 use planscope_syntax::Span;
 
-const MOST_LINES: usize = 3;
-const MOST_BYTES: usize = 300;
+const MAX_LINES: usize = 3;
+const MAX_BYTES: usize = 300;
 
-pub(super) struct Quotes<'a> {
+pub(super) struct SourceQuotes<'a> {
     plan: &'a Plan,
     secrets: SourceSurvey<'a>,
 }
 
-impl<'a> Quotes<'a> {
+impl<'a> SourceQuotes<'a> {
     pub(super) fn new(plan: &'a Plan, marked: &[Marked]) -> Self {
         Self { plan, secrets: plan.survey_sources(marked) }
     }
@@ -36,14 +36,14 @@ impl<'a> Quotes<'a> {
         let start = text.get(..span.start as usize)?.rfind('\n').map_or(0, |offset| offset + 1);
         let line_count = text.get(span.range())?.lines().count().max(1);
         let length: usize =
-            text[start..].split_inclusive('\n').take(line_count.min(MOST_LINES)).map(str::len).sum();
+            text[start..].split_inclusive('\n').take(line_count.min(MAX_LINES)).map(str::len).sum();
         let quoted = text[start..start + length].trim_end();
 
         let position = *self.secrets.positions.get(&span.file)?;
         let is_safe =
-            quoted.len() <= MOST_BYTES && !self.secrets.survey.touches(position, start..start + length);
+            quoted.len() <= MAX_BYTES && !self.secrets.survey.touches(position, start..start + length);
         let indent = quoted.len() - quoted.trim_start().len();
         let lines = quoted.lines().map(|line| line.strip_prefix(&quoted[..indent]).unwrap_or(line));
-        is_safe.then(|| lines.chain((line_count > MOST_LINES).then_some("…")).collect::<Vec<_>>().join("\n"))
+        is_safe.then(|| lines.chain((line_count > MAX_LINES).then_some("…")).collect::<Vec<_>>().join("\n"))
     }
 }

@@ -8,12 +8,12 @@ use planscope_vocabulary::first_of;
 
 use super::{chip, place, prose};
 use crate::words::{NOT_TRACED, escaped, facts, value_text};
-use crate::{Cause, Group, Report};
+use crate::{Cause, ChangeGroup, Report};
 
 /// A longer diff of a whole new or deleted object starts closed.
-const MOST_OPEN_ROWS: usize = 12;
+const MAX_OPEN_ROWS: usize = 12;
 
-pub(super) fn group(report: &Report, group: &Group) -> String {
+pub(super) fn group(report: &Report, group: &ChangeGroup) -> String {
     let mut members = report.members(group);
     let Some(first) = members.next() else { return String::new() };
     let mut text = article(report, first, group.members.len() - 1, &group.causes);
@@ -101,7 +101,7 @@ pub(super) fn diff(lines: &[DiffLine], dialect: Dialect) -> String {
     let list = format!(r#"<ul class="diff">{}</ul>"#, rows.concat());
     match rows.len() {
         0 => String::new(),
-        count if is_whole(lines) && count > MOST_OPEN_ROWS => {
+        count if is_whole(lines) && count > MAX_OPEN_ROWS => {
             format!("<details><summary>{count} rows of attributes</summary>{list}</details>")
         }
         _ => list,

@@ -10,7 +10,7 @@ use planscope_vocabulary::first_of;
 
 use super::palette::{COLORS, icon};
 use super::words::{escaped, place_text};
-use super::{Link, Report, svg};
+use super::{Report, ReportLink, svg};
 
 const STYLE: &str = include_str!("report.css");
 
@@ -82,11 +82,11 @@ fn header(report: &Report) -> String {
         notes.push(r##"This rests on <a href="#assumptions">assumptions</a>."##.into());
     }
     notes.extend(others);
-    notes.extend(report.stand_in_key().map(String::from));
+    notes.extend(report.stand_in_legend().map(String::from));
     match &report.link {
-        Link::Unwanted => {}
-        Link::TooLarge => notes.push("The files are too large for a link.".into()),
-        Link::Made { url, note } => {
+        ReportLink::Unwanted => {}
+        ReportLink::TooLarge => notes.push("The files are too large for a link.".into()),
+        ReportLink::Made { url, note } => {
             let _ = write!(text, r#"<a class="open" href="{}">Open in planscope</a>"#, escaped(url));
             notes.extend(note.as_deref().map(prose));
         }

@@ -9,17 +9,17 @@ use planscope_protocol::{
 };
 use planscope_vocabulary::first_of;
 
-use super::Item;
+use super::ListEntry;
 use super::inline::{code, code_block, prose};
-use crate::words::{NOT_TRACED, cut, facts, place_text, value_text};
-use crate::{Group, Report};
+use crate::words::{NOT_TRACED, facts, place_text, shortened, value_text};
+use crate::{ChangeGroup, Report};
 
-const MOST_NAMES: usize = 12;
-const MOST_STEPS: usize = 10;
-const MOST_ROWS: usize = 20;
-const WIDEST_VALUE: usize = 160;
+const MAX_NAMES: usize = 12;
+const MAX_STEPS: usize = 10;
+const MAX_ROWS: usize = 20;
+const MAX_VALUE_CHARS: usize = 160;
 
-pub(super) fn group(report: &Report, group: &Group) -> Option<Item> {
+pub(super) fn group(report: &Report, group: &ChangeGroup) -> Option<ListEntry> {
     let first = report.members(group).next()?;
     let mut brief = heading(report, first, group.members.len() - 1);
     if !group.assumed.is_empty() {
@@ -30,11 +30,11 @@ pub(super) fn group(report: &Report, group: &Group) -> Option<Item> {
     let mut body = String::new();
     if is_destructive && !group.causes.is_empty() {
         // The edit and the conclusion say most, so a long chain loses its middle.
-        let skipped = group.causes.len().saturating_sub(MOST_STEPS);
+        let skipped = group.causes.len().saturating_sub(MAX_STEPS);
         for (index, cause) in group.causes.iter().enumerate() {
-            if !(MOST_STEPS / 2..MOST_STEPS / 2 + skipped).contains(&index) {
+            if !(MAX_STEPS / 2..MAX_STEPS / 2 + skipped).contains(&index) {
                 let _ = writeln!(body, "1. {}{}", prose(&cause.reason.text), at(cause.reason.place.as_ref()));
-            } else if index == MOST_STEPS / 2 {
+            } else if index == MAX_STEPS / 2 {
                 body += "1. The chain goes on through further steps.\n";
             }
         }
@@ -45,32 +45,32 @@ pub(super) fn group(report: &Report, group: &Group) -> Option<Item> {
     if is_destructive && group.is_untraced {
         let _ = writeln!(body, "_{NOT_TRACED}_\n");
     }
-    body += &particulars(first, report.view.dialect);
+    body += &facts_and_diff(first, report.view.dialect);
     let others: Vec<String> =
-        report.members(group).skip(1).take(MOST_NAMES).map(|it| code(&it.address)).collect();
+        report.members(group).skip(1).take(MAX_NAMES).map(|it| code(&it.address)).collect();
     if !others.is_empty() {
         let more = group.members.len() - 1 - others.len();
         let more = if more == 0 { String::new() } else { format!(" and {more} more") };
         let _ = writeln!(body, "Likewise {}{more}.", others.join(", "));
     }
-    Some(Item::new(brief, &body, group.members.len()))
+    Some(ListEntry::new(brief, &body, group.members.len()))
 }
 
-pub(super) fn single(report: &Report, change: &Change) -> Item {
+pub(super) fn single(report: &Report, change: &Change) -> ListEntry {
     let reason = change.reason.as_ref().map(|reason| format!("{}\n\n", prose(reason))).unwrap_or_default();
-    Item::new(heading(report, change, 0), &(reason + &particulars(change, report.view.dialect)), 1)
+    ListEntry::new(heading(report, change, 0), &(reason + &facts_and_diff(change, report.view.dialect)), 1)
 }
 
-pub(super) fn blind_spot(report: &Report, spot: &BlindSpot) -> Item {
+pub(super) fn blind_spot(report: &Report, spot: &BlindSpot) -> ListEntry {
     let badge = badge(Look::of_action(report.view.dialect, spot.action));
     let heading = format!("{badge} {}{}", code(&spot.address), at(spot.place.as_ref()));
     let mut body = format!("{}\n\n{}", prose(&spot.sentence), diff(&spot.diff, report.view.dialect));
     let dependents: Vec<String> = spot.dependents.iter().map(|it| code(&it.label)).collect();
     if !dependents.is_empty() {
-        let _ = writeln!(body, "May change with it: {}.\n", first_of(&dependents, MOST_NAMES));
+        let _ = writeln!(body, "May change with it: {}.\n", first_of(&dependents, MAX_NAMES));
     }
     body.extend(spot.advice.iter().map(|advice| prose(advice)));
-    Item::new(heading, &body, 1)
+    ListEntry::new(heading, &body, 1)
 }
 
 fn heading(report: &Report, change: &Change, others: usize) -> String {
@@ -81,7 +81,7 @@ fn heading(report: &Report, change: &Change, others: usize) -> String {
 }
 
 /// All that a deleted object had is no news.
-fn particulars(change: &Change, dialect: Dialect) -> String {
+fn facts_and_diff(change: &Change, dialect: Dialect) -> String {
     let facts: String = facts(change).map(|fact| prose(&fact) + "\n\n").collect();
     let is_gone = matches!(change.action.category(), Category::Delete | Category::Forget);
     if is_gone { facts } else { facts + &diff(&change.diff, dialect) }
@@ -111,8 +111,8 @@ pub(super) fn at(place: Option<&SourceRange>) -> String {
 pub(super) fn diff(lines: &[DiffLine], dialect: Dialect) -> String {
     let rows: Vec<&DiffLine> = telling_rows(lines).collect();
     // What forces a replacement is shown however far down it is.
-    let mut forcing = rows.iter().skip(MOST_ROWS).filter(|line| forcing_text(line).is_some());
-    let shown: Vec<_> = rows.iter().take(MOST_ROWS).chain(forcing.by_ref().take(MOST_ROWS)).collect();
+    let mut forcing = rows.iter().skip(MAX_ROWS).filter(|line| forcing_text(line).is_some());
+    let shown: Vec<_> = rows.iter().take(MAX_ROWS).chain(forcing.by_ref().take(MAX_ROWS)).collect();
     let mut text: String = shown.iter().map(|line| row(line, dialect)).collect();
     if rows.len() > shown.len() {
         let _ = writeln!(text, "# {} left out", counted(rows.len() - shown.len(), "more row"));
@@ -129,10 +129,10 @@ fn row(line: &DiffLine, dialect: Dialect) -> String {
     };
     let value = |value: &DisplayValue| {
         let mark = if value.kind == DisplayKind::Assumed { "≈ " } else { "" };
-        format!("{mark}{}", cut(&value_text(value, dialect), WIDEST_VALUE))
+        format!("{mark}{}", shortened(&value_text(value, dialect), MAX_VALUE_CHARS))
     };
     let values: Vec<String> = line.before.iter().chain(&line.after).map(value).collect();
-    let name = cut(&line.name, WIDEST_VALUE);
+    let name = shortened(&line.name, MAX_VALUE_CHARS);
     let content = match (name.is_empty(), values.is_empty()) {
         (true, true) => "{…}".to_owned(),
         (false, true) => format!("{name}:"),

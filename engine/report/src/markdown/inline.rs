@@ -3,13 +3,13 @@
 //! Mentions, issue numbers, commit hashes, emoji and links are found after Markdown has been read, so a
 //! backslash does not stop them. Only a code span does. So every word that is not plainly a word goes in one.
 
-use crate::words::{cut, one_line};
+use crate::words::{one_line, shortened};
 
 /// No name or sentence is longer, so that one of them cannot take up a comment.
-const LONGEST: usize = 600;
+const MAX_CHARS: usize = 600;
 
 pub(super) fn code(text: &str) -> String {
-    let text = one_line(&cut(text, LONGEST));
+    let text = one_line(&shortened(text, MAX_CHARS));
     let fence = fence(&text, 1);
     let pad =
         if text.starts_with(['`', ' ']) || text.ends_with(['`', ' ']) || text.is_empty() { " " } else { "" };
@@ -29,7 +29,7 @@ fn fence(text: &str, least: usize) -> String {
 
 /// Sentences in which what stands between backticks is code. Any of it may be the user's.
 pub(super) fn prose(text: &str) -> String {
-    let text = cut(text.trim(), LONGEST).replace('\n', " ");
+    let text = shortened(text.trim(), MAX_CHARS).replace('\n', " ");
     let mut runs: Vec<(bool, String)> = Vec::new();
     // Two spans side by side would run their backticks together.
     let mut add = |is_code: bool, text: &str| match runs.last_mut() {

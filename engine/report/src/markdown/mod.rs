@@ -13,23 +13,23 @@ use planscope_protocol::{Assumption, Category, Check, CheckStatus, Diagnostic, O
 
 use self::changes::{at, badge, square};
 use self::inline::{code, code_block, prose};
-use super::words::cut;
-use super::{Link, Report, mermaid};
+use super::words::shortened;
+use super::{Report, ReportLink, mermaid};
 
 /// GitHub takes 65,536 characters. Counting bytes is on the safe side, and the rest is the user's to add to.
-const MOST_BYTES: usize = 60_000;
+const MAX_BYTES: usize = 60_000;
 /// For the headings and the lines on what is left out.
 const RESERVE: usize = 2_500;
-const LONGEST_LINK: usize = 20_000;
+const MAX_LINK_BYTES: usize = 20_000;
 /// A longer list of harmless changes starts folded.
-const MOST_OPEN_LINES: usize = 60;
+const MAX_OPEN_LINES: usize = 60;
 
 /// By this a workflow finds its earlier comment.
 const MARKER: &str = "<!-- planscope -->";
 
 pub fn markdown(report: &Report) -> String {
     let head = head(report);
-    let mut room = Room(MOST_BYTES.saturating_sub(RESERVE + head.len()));
+    let mut budget = ByteBudget(MAX_BYTES.saturating_sub(RESERVE + head.len()));
     let view = &report.view;
     let problems =
         |severity| view.diagnostics.iter().filter(move |it| it.severity == severity).map(diagnostic);
@@ -43,27 +43,27 @@ pub fn markdown(report: &Report) -> String {
         wanted.filter(|_| view.outcome != Outcome::Broken).map(check)
     };
 
-    let errors = room.list(problems(Severity::Error), 6_000).under("Errors");
+    let errors = budget.list(problems(Severity::Error), 6_000).under("Errors");
     let spots = report.blind_spots().iter().map(|spot| changes::blind_spot(report, spot));
-    let not_seen = room.list(spots, 15_000).under("Not seen");
-    let destructive = room.list(groups(true), 30_000).under("Destructive changes");
-    let failed = room.list(checks(true), 3_000).under("Failing checks");
+    let not_seen = budget.list(spots, 15_000).under("Not seen");
+    let destructive = budget.list(groups(true), 30_000).under("Destructive changes");
+    let failed = budget.list(checks(true), 3_000).under("Failing checks");
     let assumptions =
-        room.list(report.assumptions().0.into_iter().map(assumption), 4_000).folded("Assumptions");
-    let foot = foot(report, &mut room);
-    let diagram = diagram(report, &mut room);
-    let warnings = room.list(problems(Severity::Warning), 2_000).folded("Warnings");
-    let passed = room.list(checks(false), 1_500).folded("Checks");
-    let outputs = room.list(outputs(report), 3_000).folded(report.view.dialect.words().outputs);
+        budget.list(report.assumptions().0.into_iter().map(assumption), 4_000).folded("Assumptions");
+    let foot = foot(report, &mut budget);
+    let diagram = diagram(report, &mut budget);
+    let warnings = budget.list(problems(Severity::Warning), 2_000).folded("Warnings");
+    let passed = budget.list(checks(false), 1_500).folded("Checks");
+    let outputs = budget.list(outputs(report), 3_000).folded(report.view.dialect.words().outputs);
     let aside: String = (report.side_lists())
         .map(|(title, list)| {
-            room.list(list.iter().map(|it| changes::single(report, it)), 3_000).folded(title)
+            budget.list(list.iter().map(|it| changes::single(report, it)), 3_000).folded(title)
         })
         .collect();
-    let others = room.list(groups(false), MOST_BYTES);
+    let others = budget.list(groups(false), MAX_BYTES);
     let title = if destructive.is_empty() { "Changes" } else { "Other changes" };
-    let is_the_news = destructive.is_empty() && others.text.lines().count() <= MOST_OPEN_LINES;
-    let others = if is_the_news { others.under(title) } else { others.folded(title) };
+    let is_open = destructive.is_empty() && others.text.lines().count() <= MAX_OPEN_LINES;
+    let others = if is_open { others.under(title) } else { others.folded(title) };
     let urgent = [head, errors, not_seen, destructive, failed].concat();
     [urgent, diagram, others, outputs, aside, passed, warnings, assumptions, foot].concat()
 }
@@ -92,46 +92,50 @@ fn head(report: &Report) -> String {
         notes.push(format!("This rests on {count}, listed below."));
     }
     notes.extend(others);
-    notes.extend(report.stand_in_key().map(String::from));
+    notes.extend(report.stand_in_legend().map(String::from));
     if !notes.is_empty() {
         let _ = writeln!(text, "> [!NOTE]\n> {}\n", notes.join("\n> "));
     }
     text
 }
 
-fn diagram(report: &Report, room: &mut Room) -> String {
+fn diagram(report: &Report, budget: &mut ByteBudget) -> String {
     if report.diagram.graph.nodes.is_empty() || report.view.outcome == Outcome::Broken {
         return String::new();
     }
-    let chart = mermaid::for_comment(report, room.0 / 2);
+    let chart = mermaid::for_comment(report, budget.0 / 2);
     let omission = chart.omission.map(|text| format!("_{text}_\n\n")).unwrap_or_default();
     let text = format!("#### {}\n\n{}\n{omission}", report.diagram.title, code_block("mermaid", &chart.text));
-    room.take(&text);
+    budget.take(&text);
     text
 }
 
-fn foot(report: &Report, room: &mut Room) -> String {
+fn foot(report: &Report, budget: &mut ByteBudget) -> String {
     let link = match &report.link {
-        Link::Unwanted => String::new(),
-        Link::Made { url, note } if url.len() <= LONGEST_LINK.min(room.0 / 2) => {
+        ReportLink::Unwanted => String::new(),
+        ReportLink::Made { url, note } if url.len() <= MAX_LINK_BYTES.min(budget.0 / 2) => {
             let note = note.as_ref().map(|note| format!(" · {}", prose(note))).unwrap_or_default();
             format!("[Open this plan in planscope](<{url}>){note}\n\n")
         }
-        Link::Made { .. } | Link::TooLarge => {
+        ReportLink::Made { .. } | ReportLink::TooLarge => {
             "_The link is left out: the files are too large for one here._\n\n".into()
         }
     };
     let text = format!("{link}<sub>{}</sub>\n", prose(&report.origin()));
-    room.take(&text);
+    budget.take(&text);
     text
 }
 
-fn diagnostic(problem: &Diagnostic) -> Item {
+fn diagnostic(problem: &Diagnostic) -> ListEntry {
     let sentences: Vec<String> = problem.detail.iter().chain(&problem.hint).map(|text| prose(text)).collect();
-    Item::new(format!("{}{}", prose(&problem.summary), at(problem.place.as_ref())), &sentences.join(" "), 1)
+    ListEntry::new(
+        format!("{}{}", prose(&problem.summary), at(problem.place.as_ref())),
+        &sentences.join(" "),
+        1,
+    )
 }
 
-fn check(check: &Check) -> Item {
+fn check(check: &Check) -> ListEntry {
     let heading = format!(
         "{} {}{}",
         badge(Look::of_check(check.status)),
@@ -139,12 +143,15 @@ fn check(check: &Check) -> Item {
         at(check.place.as_ref())
     );
     let messages: Vec<String> = check.messages.iter().take(5).map(|it| prose(&it.text)).collect();
-    Item::new(heading, &messages.join("\n\n"), 1)
+    ListEntry::new(heading, &messages.join("\n\n"), 1)
 }
 
-fn assumption(assumption: &Assumption) -> Item {
-    let value =
-        assumption.value.as_ref().map(|value| format!(" = {}", code(&cut(value, 120)))).unwrap_or_default();
+fn assumption(assumption: &Assumption) -> ListEntry {
+    let value = assumption
+        .value
+        .as_ref()
+        .map(|value| format!(" = {}", code(&shortened(value, 120))))
+        .unwrap_or_default();
     let heading = format!("{}{}", code(&assumption.key), at(assumption.place.as_ref()));
     let full = format!(
         "- {}{value}: {}{}\n",
@@ -152,27 +159,27 @@ fn assumption(assumption: &Assumption) -> Item {
         prose(&assumption.why),
         at(assumption.place.as_ref())
     );
-    Item { full, ..Item::new(heading, "", 1) }
+    ListEntry { full, ..ListEntry::new(heading, "", 1) }
 }
 
-fn outputs(report: &Report) -> impl Iterator<Item = Item> {
+fn outputs(report: &Report) -> impl Iterator<Item = ListEntry> {
     let outputs = report.view.changes.outputs.iter().filter(|_| report.view.outcome != Outcome::Broken);
     outputs.map(|output| {
         let heading =
             format!("{} {}", badge(Look::of_action(report.view.dialect, output.action)), code(&output.name));
-        Item::new(heading, &changes::diff(&output.diff, report.view.dialect), 1)
+        ListEntry::new(heading, &changes::diff(&output.diff, report.view.dialect), 1)
     })
 }
 
 /// An entry of a list, with and without its details.
-struct Item {
+struct ListEntry {
     brief: String,
     full: String,
     /// How many things it stands for.
     count: usize,
 }
 
-impl Item {
+impl ListEntry {
     fn new(heading: String, body: &str, count: usize) -> Self {
         let brief = format!("- {heading}\n");
         let indented = |line: &str| if line.is_empty() { "\n".to_owned() } else { format!("  {line}\n") };
@@ -183,15 +190,15 @@ impl Item {
 }
 
 /// The bytes that are still free.
-struct Room(usize);
+struct ByteBudget(usize);
 
-impl Room {
+impl ByteBudget {
     fn take(&mut self, text: &str) {
         self.0 = self.0.saturating_sub(text.len());
     }
 
     /// Names as many items as fit in three quarters of `share`, and then gives details in order.
-    fn list(&mut self, items: impl Iterator<Item = Item>, share: usize) -> List {
+    fn list(&mut self, items: impl Iterator<Item = ListEntry>, share: usize) -> List {
         let share = share.min(self.0);
         let (mut named, mut used, mut count, mut unnamed) = (Vec::new(), 0, 0, 0);
         for item in items {

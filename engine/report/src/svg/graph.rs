@@ -3,7 +3,7 @@
 use planscope_look::{Arrow, Dialect, Look, shown_note};
 use planscope_protocol::{EdgeKind, Emphasis, Graph, ModuleBox, Node, NodeKind, Point, Rect};
 
-use super::pen::{Pen, chip_width, font, rect};
+use super::writer::{SvgWriter, chip_width, font, rect};
 use crate::words::{escaped, one_line};
 
 /// How an arrow is drawn, and what that means.
@@ -29,7 +29,7 @@ impl Stroke {
     }
 }
 
-impl Pen {
+impl SvgWriter {
     pub(super) fn graph(&mut self, graph: &Graph, emphasis: Option<&Emphasis>, dialect: Dialect) {
         let flags = |count, indices: &[u32]| {
             let mut flags = vec![false; count];
@@ -111,7 +111,7 @@ impl Pen {
         let is_helper =
             matches!(node.kind, NodeKind::Variable | NodeKind::Local | NodeKind::Output | NodeKind::Provider);
         let plain = self.paint("raised", "line-strong", 1.0);
-        if matches!(node.kind, NodeKind::Stack | NodeKind::Bundle | NodeKind::FoldedModule) {
+        if matches!(node.kind, NodeKind::Instances | NodeKind::Bundle | NodeKind::FoldedModule) {
             self.rect(rect(x + 13.0, y + 8.0, width - 26.0, height), 7.0, &plain);
             self.rect(rect(x + 6.0, y + 4.0, width - 12.0, height), 7.0, &plain);
         }

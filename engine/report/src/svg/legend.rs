@@ -4,65 +4,66 @@ use planscope_look::Look;
 use planscope_protocol::{NodeKind, Point};
 
 use super::graph::Stroke;
-use super::pen::{Font, Pen, font, rect};
+use super::writer::{Font, SvgWriter, font, rect};
 use crate::Report;
 
 const FONT: Font = font(12.0, 400, "ink-soft");
 
 #[derive(Clone, PartialEq)]
-pub(super) enum Sign {
+pub(super) enum LegendEntry {
     Arrow(Stroke),
     Glyph(Look, String),
     Junction,
     Assumed,
 }
 
-pub(super) fn signs(report: &Report) -> Vec<Sign> {
+pub(super) fn entries(report: &Report) -> Vec<LegendEntry> {
     let (graph, dialect) = (&report.diagram.graph, report.view.dialect);
-    let glyph = |look: Look, prefix: &str| Sign::Glyph(look, format!("{prefix}{}", look.word));
+    let glyph = |look: Look, prefix: &str| LegendEntry::Glyph(look, format!("{prefix}{}", look.word));
     let cards = graph.nodes.iter().flat_map(|node| {
         let own = match node.kind {
-            NodeKind::Junction => Sign::Junction,
+            NodeKind::Junction => LegendEntry::Junction,
             NodeKind::Check(_) => glyph(Look::of_card(dialect, node), "check: "),
             _ => glyph(Look::of_card(dialect, node), ""),
         };
         node.tallies.iter().map(|tally| glyph(Look::of_category(dialect, tally.category), "")).chain([own])
     });
     let arrows = graph.edges.iter().map(|edge| Stroke::of(edge.kind, dialect));
-    let arrows = arrows.chain(graph.cycle.first().map(|_| Stroke::CYCLE)).map(Sign::Arrow);
-    let assumed = graph.nodes.iter().any(|node| node.assumed).then_some(Sign::Assumed);
-    let mut signs = Vec::new();
-    for sign in cards.chain(arrows).chain(assumed) {
-        if !signs.contains(&sign) {
-            signs.push(sign);
+    let arrows = arrows.chain(graph.cycle.first().map(|_| Stroke::CYCLE)).map(LegendEntry::Arrow);
+    let assumed = graph.nodes.iter().any(|node| node.assumed).then_some(LegendEntry::Assumed);
+    let mut entries = Vec::new();
+    for entry in cards.chain(arrows).chain(assumed) {
+        if !entries.contains(&entry) {
+            entries.push(entry);
         }
     }
     // The actions come first, in the order of the summary.
     let actions: Vec<Look> =
         report.view.summary.iter().map(|it| Look::of_category(dialect, it.category)).collect();
-    signs.sort_by_key(|sign| {
-        let place = actions.iter().position(|action| matches!(sign, Sign::Glyph(look, _) if look == action));
+    entries.sort_by_key(|entry| {
+        let place =
+            actions.iter().position(|action| matches!(entry, LegendEntry::Glyph(look, _) if look == action));
         place.unwrap_or(actions.len())
     });
-    signs
+    entries
 }
 
-impl Sign {
+impl LegendEntry {
     pub(super) fn width(&self) -> f32 {
         self.indent() + FONT.width(self.meaning()) + 16.0
     }
 
     /// `y` is the middle of its row.
-    pub(super) fn draw(&self, pen: &mut Pen, (x, y): (f32, f32)) {
+    pub(super) fn draw(&self, writer: &mut SvgWriter, (x, y): (f32, f32)) {
         match self {
             Self::Arrow(stroke) => {
-                pen.arrow(&[0.0, 8.0, 16.0, 28.0].map(|dx| Point { x: x + dx, y }), *stroke)
+                writer.arrow(&[0.0, 8.0, 16.0, 28.0].map(|dx| Point { x: x + dx, y }), *stroke)
             }
-            Self::Glyph(look, _) => pen.glyph(*look, rect(x, y - 9.0, 18.0, 18.0), 5.0),
-            Self::Junction => pen.rect(rect(x + 3.0, y - 6.0, 12.0, 12.0), 6.0, &pen.fill("edge")),
-            Self::Assumed => pen.assumed_mark((x + 9.0, y)),
+            Self::Glyph(look, _) => writer.glyph(*look, rect(x, y - 9.0, 18.0, 18.0), 5.0),
+            Self::Junction => writer.rect(rect(x + 3.0, y - 6.0, 12.0, 12.0), 6.0, &writer.fill("edge")),
+            Self::Assumed => writer.assumed_mark((x + 9.0, y)),
         }
-        pen.text((x + self.indent(), y + 4.2), self.meaning(), FONT);
+        writer.text((x + self.indent(), y + 4.2), self.meaning(), FONT);
     }
 
     fn indent(&self) -> f32 {

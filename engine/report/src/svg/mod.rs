@@ -2,39 +2,39 @@
 
 mod graph;
 mod legend;
-mod pen;
+mod writer;
 
 use planscope_look::Look;
 use planscope_protocol::Direction;
 
-use self::pen::{Font, Pen, chip_width, font, rect};
+use self::writer::{Font, SvgWriter, chip_width, font, rect};
 use super::Report;
 use super::palette::Palette;
 use super::words::{escaped, one_line};
 
 const MARGIN: f32 = 28.0;
-const LEAST_WIDTH: f32 = 760.0;
+const MIN_WIDTH: f32 = 760.0;
 /// Lines of text wrap here, however wide the graph is.
-const MOST_TEXT_WIDTH: f32 = 1400.0;
+const MAX_TEXT_WIDTH: f32 = 1400.0;
 /// The room that a report has for its figure.
 pub(super) const FIGURE_WIDTH: f32 = 1040.0;
 const NOTE: Font = font(11.5, 400, "ink-faint");
 const FAMILIES: &str = "Inter, 'Helvetica Neue', Helvetica, Arial, sans-serif";
 
 pub fn svg(report: &Report, is_dark: bool) -> String {
-    let mut sheet = Sheet::new(report, if is_dark { Palette::Dark } else { Palette::Light });
-    sheet.width = sheet.width.max(LEAST_WIDTH);
-    sheet.heading();
-    sheet.picture();
-    sheet.legend();
-    sheet.footnotes();
-    sheet.finish()
+    let mut canvas = Canvas::new(report, if is_dark { Palette::Dark } else { Palette::Light });
+    canvas.width = canvas.width.max(MIN_WIDTH);
+    canvas.heading();
+    canvas.picture();
+    canvas.legend();
+    canvas.footnotes();
+    canvas.finish()
 }
 
 /// The picture and its legend as two elements, for a page that says the rest itself.
 pub(super) fn figure(report: &Report) -> (String, String) {
     let (mut picture, mut legend) =
-        (Sheet::new(report, Palette::Variables), Sheet::new(report, Palette::Variables));
+        (Canvas::new(report, Palette::Variables), Canvas::new(report, Palette::Variables));
     picture.picture();
     legend.width = FIGURE_WIDTH;
     legend.legend();
@@ -43,27 +43,27 @@ pub(super) fn figure(report: &Report) -> (String, String) {
 }
 
 /// Fills a picture from the top down.
-struct Sheet<'a> {
+struct Canvas<'a> {
     report: &'a Report,
-    pen: Pen,
+    writer: SvgWriter,
     width: f32,
     y: f32,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> Canvas<'a> {
     fn new(report: &'a Report, palette: Palette) -> Self {
         let diagram = &report.diagram;
         // The waves' names stand to the left of the graph, and as much stays free to its right.
         let side =
             if diagram.has_waves && diagram.graph.direction == Direction::Down { 76.0 } else { MARGIN };
         let width = diagram.graph.width + 2.0 * side;
-        Self { report, pen: Pen { out: String::new(), palette }, width, y: 0.0 }
+        Self { report, writer: SvgWriter { out: String::new(), palette }, width, y: 0.0 }
     }
 
     fn heading(&mut self) {
         let report = self.report;
         let subtitle = Some((report.title.as_str(), font(14.0, 400, "ink-faint")));
-        self.pen.text_with_note(
+        self.writer.text_with_note(
             (MARGIN, 42.0),
             &format!("{} ", report.diagram.title),
             font(20.0, 600, "ink"),
@@ -72,7 +72,7 @@ impl<'a> Sheet<'a> {
         self.y = 56.0;
         if let Some(verdict) = report.verdict() {
             let color = if report.errors() > 0 { "delete" } else { "ink-soft" };
-            self.pen.text((MARGIN, self.y + 14.0), verdict, font(14.0, 500, color));
+            self.writer.text((MARGIN, self.y + 14.0), verdict, font(14.0, 500, color));
             self.y += 26.0;
         }
         let chips: Vec<_> = report
@@ -82,7 +82,7 @@ impl<'a> Sheet<'a> {
             .collect();
         let places = self.flow(chips.iter().map(|(_, text)| chip_width(text, 14.0) + 6.0), 28.0);
         for ((look, text), at) in chips.iter().zip(places) {
-            self.pen.chip(at, *look, text, 14.0);
+            self.writer.chip(at, *look, text, 14.0);
         }
         self.y += 12.0;
     }
@@ -99,8 +99,8 @@ impl<'a> Sheet<'a> {
         };
         let height = (graph.height + 2.0 * padding).max(90.0);
         let (left, top) = (((self.width - graph.width) / 2.0).round(), self.y + padding);
-        let pen = &mut self.pen;
-        pen.rect(rect(0.0, self.y, self.width, height), 0.0, &pen.fill("ground"));
+        let writer = &mut self.writer;
+        writer.rect(rect(0.0, self.y, self.width, height), 0.0, &writer.fill("ground"));
         for (index, wave) in waves.iter().enumerate() {
             let band = match is_down {
                 true => rect(0.0, top + wave.start, self.width, wave.end - wave.start),
@@ -113,27 +113,29 @@ impl<'a> Sheet<'a> {
             if index % 2 == 0 {
                 // A report centres a narrow picture, and lets its bands run on to either side.
                 let bleed =
-                    if is_down && matches!(pen.palette, Palette::Variables) { FIGURE_WIDTH } else { 0.0 };
+                    if is_down && matches!(writer.palette, Palette::Variables) { FIGURE_WIDTH } else { 0.0 };
                 let wide = rect(band.x - bleed / 2.0, band.y, band.width + bleed, band.height);
-                pen.rect(wide, 0.0, &pen.fill("band"));
+                writer.rect(wide, 0.0, &writer.fill("band"));
             }
             let at = (band.x + if is_down || index == 0 { MARGIN } else { 14.0 }, band.y + 19.0);
-            pen.text(at, &format!("WAVE {}", index + 1), font(10.0, 600, "ink-faint"));
+            writer.text(at, &format!("WAVE {}", index + 1), font(10.0, 600, "ink-faint"));
         }
         if graph.nodes.is_empty() {
-            pen.text((MARGIN, self.y + 50.0), "There is nothing to draw.", font(13.0, 400, "ink-faint"));
+            writer.text((MARGIN, self.y + 50.0), "There is nothing to draw.", font(13.0, 400, "ink-faint"));
         }
-        pen.put(format_args!("\n<g transform=\"translate({left} {top})\">\n"));
-        pen.graph(graph, diagram.emphasis.as_ref(), self.report.view.dialect);
-        pen.out += "</g>\n";
+        writer.put(format_args!("\n<g transform=\"translate({left} {top})\">\n"));
+        writer.graph(graph, diagram.emphasis.as_ref(), self.report.view.dialect);
+        writer.out += "</g>\n";
         self.y += height;
     }
 
     fn legend(&mut self) {
         self.y += 14.0;
-        let signs = legend::signs(self.report);
-        for (sign, (x, y)) in signs.iter().zip(self.flow(signs.iter().map(legend::Sign::width), 26.0)) {
-            sign.draw(&mut self.pen, (x, y + 13.0));
+        let entries = legend::entries(self.report);
+        for (sign, (x, y)) in
+            entries.iter().zip(self.flow(entries.iter().map(legend::LegendEntry::width), 26.0))
+        {
+            sign.draw(&mut self.writer, (x, y + 13.0));
         }
     }
 
@@ -150,7 +152,7 @@ impl<'a> Sheet<'a> {
             }
             for line in lines {
                 self.y += 17.0;
-                self.pen.text((MARGIN, self.y - 4.0), line.trim_end(), NOTE);
+                self.writer.text((MARGIN, self.y - 4.0), line.trim_end(), NOTE);
             }
         }
         self.y += 20.0;
@@ -170,7 +172,7 @@ impl<'a> Sheet<'a> {
     }
 
     fn text_width(&self) -> f32 {
-        self.width.min(MOST_TEXT_WIDTH) - 2.0 * MARGIN
+        self.width.min(MAX_TEXT_WIDTH) - 2.0 * MARGIN
     }
 
     fn finish(self) -> String {
@@ -180,8 +182,8 @@ impl<'a> Sheet<'a> {
             "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
              font-family=\"{FAMILIES}\" role=\"img\" aria-label=\"{label}\">\n\
              <rect width=\"{width}\" height=\"{height}\" {}/>\n{}\n</svg>\n",
-            self.pen.fill("paper"),
-            self.pen.out
+            self.writer.fill("paper"),
+            self.writer.out
         )
     }
 }

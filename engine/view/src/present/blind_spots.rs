@@ -10,7 +10,7 @@ use super::Presenter;
 use super::diff::{self, Owner};
 use crate::actions::{action_of_blind_spot, most_drastic};
 
-const MOST_IN_DETAILS: usize = 10;
+const MAX_IN_DETAILS: usize = 10;
 
 /// A plan's blind spots by the block that declares them.
 #[derive(Default)]
@@ -51,12 +51,12 @@ impl<'a> BlindSpots<'a> {
 }
 
 impl Presenter<'_> {
-    pub fn first_blind_spots(&self, most: usize) -> Vec<BlindSpot> {
+    pub fn first_blind_spots(&self, max: usize) -> Vec<BlindSpot> {
         // A list gives each piece of advice once.
         let mut told = FxHashSet::default();
         let once =
             |spot: BlindSpot| BlindSpot { advice: spot.advice.filter(|it| told.insert(it.clone())), ..spot };
-        self.plan.blind_spots.iter().take(most).map(|spot| self.blind_spot(spot)).map(once).collect()
+        self.plan.blind_spots.iter().take(max).map(|spot| self.blind_spot(spot)).map(once).collect()
     }
 
     fn blind_spot(&self, spot: &plan::BlindSpot) -> BlindSpot {
@@ -67,7 +67,7 @@ impl Presenter<'_> {
             action: Some(Action::MayChange),
             half: None,
         };
-        let place_of = |name: &str| self.places.of(spot.argument(name));
+        let place_of = |name: &str| self.source_map.of(spot.argument(name));
         BlindSpot {
             address: spot.address.to_string(),
             node: spot.block.to_string(),
@@ -75,7 +75,7 @@ impl Presenter<'_> {
             sentence: spot.sentence(),
             advice: spot.advice().map(String::from),
             diff: diff::lines(self.notation(), &spot.diff(), Owner::Other, place_of),
-            place: self.places.of(spot.span),
+            place: self.source_map.of(spot.span),
             dependents: spot.dependents.iter().map(dependent).collect(),
         }
     }
@@ -96,13 +96,13 @@ impl Presenter<'_> {
     pub(super) fn blind_spot_head(&self, block: &str) -> Option<Details> {
         let spot = self.blind_spots.of(block).first()?;
         let (node, address) = (block.to_owned(), block.to_owned());
-        Some(Details { node, address, place: self.places.of(spot.span), ..Details::default() })
+        Some(Details { node, address, place: self.source_map.of(spot.span), ..Details::default() })
     }
 
     pub(super) fn explain_blind_spots(&self, explainer: &Explainer<'_>, details: &mut Details) {
         let spots = self.blind_spots.of(&details.address);
         let Some(first) = spots.first() else { return };
-        details.blind_spots = spots.iter().take(MOST_IN_DETAILS).map(|spot| self.blind_spot(spot)).collect();
+        details.blind_spots = spots.iter().take(MAX_IN_DETAILS).map(|spot| self.blind_spot(spot)).collect();
         // The list has each sentence, its dependents and its advice. What is news is the way back to the edit.
         let causes = self.reasons(explainer.edits_behind(first));
         if details.kind == NodeKind::RemoteModule {

@@ -1,14 +1,14 @@
 //! What a card says.
 
 use planscope_graph::NodeId;
-use planscope_plan::{self as plan, ChangeId, Operation, ResourceMode};
-use planscope_protocol::{Action, Half, Node, NodeKind, NodeRef};
+use planscope_plan::{self as plan, Address, ChangeId, Item, Operation, ResourceMode};
+use planscope_protocol::{Action, Half, Node, NodeKind, NodeRef, SourceRange};
 use planscope_vocabulary::counted;
 use rustc_hash::FxHashSet;
 
 use super::Presenter;
-use crate::actions::{action_of, made_up, most_drastic, status, tally};
-use crate::scene::{Card, CardKind, block_address, module_prefixes, type_name, without_module};
+use crate::actions::{action_of, check_status, most_drastic, notable_assumptions, tally};
+use crate::scene::{Card, CardKind, caption_and_title};
 
 impl Presenter<'_> {
     /// The card, not yet placed.
@@ -22,11 +22,11 @@ impl Presenter<'_> {
                     ..self.single(card.members[0])
                 }
             }
-            CardKind::Stack => self.stack(card),
-            CardKind::Module => self.folded_module(card),
+            CardKind::Instances => self.instances(card),
+            CardKind::Module | CardKind::Call => self.folded_module(card),
             CardKind::Bundle => self.bundle(card),
             CardKind::Unused => Node {
-                kind: NodeKind::Stack,
+                kind: NodeKind::Instances,
                 caption: counted(card.members.len(), "block"),
                 title: "with no instances".to_owned(),
                 fold_key: card.fold_key.clone(),
@@ -48,7 +48,7 @@ impl Presenter<'_> {
     pub(super) fn single(&self, id: NodeId) -> Node {
         let node = self.scene.graph.node(id);
         let changes = self.changes_in(&[id]);
-        let (caption, title) = caption_and_title(without_module(&node.address, node.address.module()));
+        let (caption, title) = card_lines(&node.address);
         let tallies = tally(self.actions_of(&changes));
         let is_ghost =
             changes.iter().any(|&change| self.plan.change(change).is_some_and(|change| change.is_ghost));
@@ -66,13 +66,13 @@ impl Presenter<'_> {
             note: if is_ghost { Some("count unknown".to_owned()) } else { self.note(node, changes.len()) },
             tallies: if tallies.len() > 1 { tallies } else { Vec::new() },
             assumed: self.rests_on_assumption(&changes),
-            place: self.places.of(node.span),
+            place: self.source_map.of(node.span),
             ..Node::default()
         };
         self.with_stack_words(card, node)
     }
 
-    fn stack(&self, card: &Card) -> Node {
+    fn instances(&self, card: &Card) -> Node {
         let first = self.single(card.members[0]);
         let half = self.shared_half(card);
         let count = card.members.len();
@@ -81,9 +81,9 @@ impl Presenter<'_> {
             Some(Half::Old) => format!("{count} old copies"),
             None => format!("×{count}"),
         };
-        let title = block_address(&first.title).to_owned();
-        let face = Node { kind: NodeKind::Stack, half, title, note: Some(note), ..first };
-        self.filled(face, card)
+        let title = self.scene.graph.node(card.members[0]).address.name().to_string();
+        let face = Node { kind: NodeKind::Instances, half, title, note: Some(note), ..first };
+        self.with_contents(face, card)
     }
 
     fn shared_half(&self, card: &Card) -> Option<Half> {
@@ -94,13 +94,12 @@ impl Presenter<'_> {
     /// Named by its type, and by the blocks that are written first and last.
     fn bundle(&self, card: &Card) -> Node {
         let nodes = || card.members.iter().map(|&member| self.scene.graph.node(member));
-        let types: FxHashSet<&str> = nodes().map(type_name).collect();
-        let mut blocks: Vec<_> = nodes()
-            .map(|node| (node.span, block_address(without_module(&node.address, node.address.module()))))
-            .collect();
+        let types: FxHashSet<&str> = nodes().map(|node| caption_and_title(&node.address).0).collect();
+        let mut blocks: Vec<_> =
+            nodes().map(|node| (node.span, node.address.local_block(), &node.address)).collect();
         blocks.sort_unstable();
-        blocks.dedup();
-        let name = |index: usize| caption_and_title(blocks[index].1).1;
+        blocks.dedup_by_key(|&mut (span, block, _)| (span, block));
+        let name = |index: usize| blocks[index].2.name().as_str();
         let half = self.shared_half(card);
         let face = Node {
             kind: NodeKind::Bundle,
@@ -108,7 +107,7 @@ impl Presenter<'_> {
             caption: if types.len() > 1 {
                 counted(types.len(), "type")
             } else {
-                caption_and_title(blocks[0].1).0
+                caption_and_title(blocks[0].2).0.to_owned()
             },
             title: match blocks.len() {
                 count @ ..=3 => (0..count).map(name).collect::<Vec<_>>().join(", "),
@@ -121,32 +120,26 @@ impl Presenter<'_> {
             }),
             ..Node::default()
         };
-        self.filled(face, card)
+        self.with_contents(face, card)
     }
 
     fn folded_module(&self, card: &Card) -> Node {
-        let key = card.fold_key.as_deref().unwrap_or_default();
-        let outer = std::iter::successors(card.frame, |&frame| self.scene.frames[frame].parent)
-            .map(|frame| self.scene.frames[frame].key.as_str())
-            .find(|outer| !outer.ends_with("[*]"));
-        let (caption, mut title) = caption_and_title(without_module(key, outer.unwrap_or_default()));
-        let mut note = None;
-        if let Some(call) = key.strip_suffix("[*]") {
-            let modules =
-                card.members.iter().map(|&member| self.scene.graph.node(member).address.module().as_str());
-            let instances: FxHashSet<_> =
-                modules.map(|module| module_prefixes(module).find(|path| path.len() > call.len())).collect();
-            note = Some(format!("×{}", instances.len()));
-            title = block_address(&title).to_owned();
-        }
-        let place = self.module_place(key);
-        self.filled(
+        let (caption, title) = card_lines(&card.module);
+        let note = (card.kind == CardKind::Call).then(|| {
+            let instance_of = |&member| {
+                let modules = self.scene.graph.node(member).address.module().ancestors();
+                modules.take_while(|module| module.len() > card.module.len()).last()
+            };
+            format!("×{}", card.members.iter().map(instance_of).collect::<FxHashSet<_>>().len())
+        });
+        let place = self.module_place(&card.module);
+        self.with_contents(
             Node { kind: NodeKind::FoldedModule, caption, title, note, place, ..Node::default() },
             card,
         )
     }
 
-    fn filled(&self, face: Node, card: &Card) -> Node {
+    fn with_contents(&self, face: Node, card: &Card) -> Node {
         let changes = self.changes_in(&card.members);
         let actions = || self.actions_of(&changes).chain(self.unseen_in(&card.members));
         Node {
@@ -158,9 +151,9 @@ impl Presenter<'_> {
         }
     }
 
-    /// Where the module with this fold key is called.
-    pub(super) fn module_place(&self, key: &str) -> Option<planscope_protocol::SourceRange> {
-        self.places.of(self.scene.graph.node(self.scene.module_start(key)?).span)
+    /// Where the module is called.
+    pub(super) fn module_place(&self, module: &Address) -> Option<SourceRange> {
+        self.source_map.of(self.scene.graph.node(self.scene.module_start(module)?).span)
     }
 
     /// Each change once, although a replacement has two nodes.
@@ -179,7 +172,7 @@ impl Presenter<'_> {
 
     fn rests_on_assumption(&self, changes: &[ChangeId]) -> bool {
         let mut changes = changes.iter().filter_map(|&change| self.plan.change(change));
-        changes.any(|change| made_up(self.plan, &change.assumptions).next().is_some())
+        changes.any(|change| notable_assumptions(self.plan, &change.assumptions).next().is_some())
     }
 
     fn kind(&self, node: &plan::Node) -> NodeKind {
@@ -197,9 +190,9 @@ impl Presenter<'_> {
             plan::NodeKind::ModuleStart | plan::NodeKind::ModuleEnd => NodeKind::FoldedModule,
             plan::NodeKind::RemoteModule => NodeKind::RemoteModule,
             plan::NodeKind::Missing => NodeKind::Missing,
-            plan::NodeKind::Check(check) => {
-                NodeKind::Check(self.plan.check(check).map(|check| status(check.status)).unwrap_or_default())
-            }
+            plan::NodeKind::Check(check) => NodeKind::Check(
+                self.plan.check(check).map(|check| check_status(check.status)).unwrap_or_default(),
+            ),
             plan::NodeKind::CheckGate | plan::NodeKind::CleanUp => NodeKind::Gate,
             plan::NodeKind::Junction => NodeKind::Junction,
         }
@@ -259,16 +252,17 @@ pub(super) fn kind_of_mode(mode: ResourceMode) -> NodeKind {
     }
 }
 
-/// `data.http.site["a.b"]` gives `data.http` and `site["a.b"]`.
-fn caption_and_title(address: &str) -> (String, String) {
-    if let Some((source, alias)) = address.strip_prefix("provider[\"").and_then(|rest| rest.split_once("\"]"))
-    {
-        return ("provider".to_owned(), format!("{}{alias}", source.rsplit('/').next().unwrap_or(source)));
+/// A card's caption and title. A provider goes by its short name, such as `aws.east`.
+fn card_lines(address: &Address) -> (String, String) {
+    if let Item::Provider { source, alias } = address.item() {
+        let name = source.rsplit('/').next().unwrap_or(source);
+        return (
+            "provider".to_owned(),
+            alias.as_ref().map_or(name.to_owned(), |alias| format!("{name}.{alias}")),
+        );
     }
-    match block_address(address).rfind('.') {
-        Some(dot) => (address[..dot].to_owned(), address[dot + 1..].to_owned()),
-        None => (String::new(), address.to_owned()),
-    }
+    let (caption, title) = caption_and_title(address);
+    (caption.to_owned(), title.to_owned())
 }
 
 pub(super) fn reference(node: Node, label: &str) -> NodeRef {

@@ -7,25 +7,25 @@ use rustc_hash::FxHashMap;
 
 use super::diff::Owner;
 use super::{Presenter, diff};
-use crate::actions::{action_of, is_wanted, passes_filter, plain, status};
+use crate::actions::{action_of, check_status, from_plan_action, is_wanted, passes_filter};
 
 /// A view lists this many changes of each category.
-pub(super) const MOST_IN_VIEW: usize = 100;
+pub(super) const MAX_IN_VIEW: usize = 100;
 
 impl Presenter<'_> {
-    pub fn first_changes(&self, most_per_category: usize) -> Changes {
+    pub fn first_changes(&self, max_per_category: usize) -> Changes {
         let mut counts = FxHashMap::<_, usize>::default();
         let first = self.listed_changes().filter(|(_, change)| {
             let count = counts.entry(action_of(change).category()).or_default();
             *count += 1;
-            *count <= most_per_category
+            *count <= max_per_category
         });
         let with_diffs = self.state.tab == Tab::Changes;
         self.listed_with(first.map(|(id, change)| self.change(Some(id), change, with_diffs)).collect())
     }
 
     /// The changes that pass the filters and lie in the neighbourhood.
-    pub(super) fn listed_changes(&self) -> impl Iterator<Item = (ChangeId, &plan::Change)> {
+    pub fn listed_changes(&self) -> impl Iterator<Item = (ChangeId, &plan::Change)> {
         let near = self.scene.is_narrowed.then(|| {
             let members = self.scene.cards.iter().flat_map(|card| &card.members);
             self.changes_in(&members.copied().collect::<Vec<_>>())
@@ -62,7 +62,7 @@ impl Presenter<'_> {
             .outputs
             .iter()
             .chain(self.stack_sections())
-            .filter(|output| wanted(plain(output.action)));
+            .filter(|output| wanted(from_plan_action(output.action)));
         let checks = (0..).zip(&self.plan.checks);
         Changes {
             resources,
@@ -76,7 +76,10 @@ impl Presenter<'_> {
         let drawn = id.and_then(|id| self.scene.drawn_as(self.scene.node_of(id)?));
         let entries = if with_diff { change.diff() } else { Vec::new() };
         Change {
-            address: listed_address(change),
+            address: match &change.deposed {
+                Some(key) => format!("{} (deposed {key})", change.address),
+                None => change.address.to_string(),
+            },
             node: drawn.unwrap_or(change.address.text()).to_owned(),
             action: action_of(change),
             reason: change
@@ -96,9 +99,9 @@ impl Presenter<'_> {
             import_id: change.importing.as_ref().map(|import| import.id.to_string()),
             generated_config: change.importing.as_ref().and_then(|import| import.generated_config.clone()),
             diff: diff::lines(self.notation(), &entries, Owner::Instance(change.address.text()), |name| {
-                self.places.of(argument(change, name))
+                self.source_map.of(argument(change, name))
             }),
-            place: self.places.of(change.block.as_ref().map(|block| block.header)),
+            place: self.source_map.of(change.block.as_ref().map(|block| block.header)),
         }
     }
 
@@ -118,7 +121,7 @@ impl Presenter<'_> {
             } else {
                 Vec::new()
             },
-            place: self.places.of(run.span),
+            place: self.source_map.of(run.span),
         }
     }
 
@@ -126,11 +129,11 @@ impl Presenter<'_> {
         let entry = with_diff.then(|| DiffEntry { name: output.name.clone(), diff: output.diff() });
         OutputChange {
             name: output.name.to_string(),
-            action: plain(output.action),
+            action: from_plan_action(output.action),
             diff: diff::lines(self.notation(), entry.as_slice(), Owner::Outputs, |_| {
-                self.places.of(output.span)
+                self.source_map.of(output.span)
             }),
-            place: self.places.of(output.span),
+            place: self.source_map.of(output.span),
         }
     }
 
@@ -152,18 +155,10 @@ impl Presenter<'_> {
         Check {
             address: check.address.to_string(),
             node: node.unwrap_or(&check.address).to_owned(),
-            status: status(check.status),
-            messages: texts.into_iter().map(|text| self.places.reason(text, check.span)).collect(),
-            place: self.places.of(check.span),
+            status: check_status(check.status),
+            messages: texts.into_iter().map(|text| self.source_map.reason(text, check.span)).collect(),
+            place: self.source_map.of(check.span),
         }
-    }
-}
-
-/// Tells a deposed object from the current one.
-pub fn listed_address(change: &plan::Change) -> String {
-    match &change.deposed {
-        Some(key) => format!("{} (deposed {key})", change.address),
-        None => change.address.to_string(),
     }
 }
 

@@ -2,14 +2,15 @@
 
 use planscope_explain::{Explainer, nature, run_reason};
 use planscope_graph::{Direction, NodeId};
-use planscope_plan::{self as plan, ChangeId};
+use planscope_look::quiz::DESTROY_SUFFIX;
+use planscope_plan::{self as plan, ChangeId, Item};
 use planscope_protocol::{Details, Fold, Half, NodeKind, NodeRef};
 
 use super::cards::{kind_of_mode, reference};
-use super::neighbours::LONGEST_LIST;
+use super::neighbours::MAX_LISTED;
 use super::{Presenter, diff, short_source};
 use crate::actions::{action_of, tally};
-use crate::scene::{Card, CardKind, block_address, module_prefixes, without_keys};
+use crate::scene::{ALL_INSTANCES, Card, CardKind, Name, without_destroy_suffix};
 
 /// What a name stands for.
 struct Subject {
@@ -23,16 +24,16 @@ impl Presenter<'_> {
     /// `name` is a card's id, the name of a node in either graph, or an address.
     pub fn details(&self, explainer: &Explainer<'_>, name: &str) -> Option<Details> {
         let Subject { head: mut details, members, changes } = self.subject(name)?;
-        let address = details.address.trim_end_matches("[*]");
+        let address = details.address.trim_end_matches(ALL_INSTANCES);
         details.name = match details.half {
             Some(Half::Old) if self.plan.stack().is_some() => details.node.clone(),
-            Some(Half::Old) => format!("{address} (destroy)"),
+            Some(Half::Old) => format!("{address}{DESTROY_SUFFIX}"),
             _ => address.to_owned(),
         };
         details.waits_for = self.neighbours(&members, Direction::Dependencies);
         details.holds_up = self.neighbours(&members, Direction::Dependents);
         let is_mixed = matches!(details.kind, NodeKind::FoldedModule | NodeKind::Bundle);
-        let is_group = is_mixed || details.kind == NodeKind::Stack || changes.len() > 1;
+        let is_group = is_mixed || details.kind == NodeKind::Instances || changes.len() > 1;
         match changes.as_slice() {
             [] => {}
             _ if is_group => self.list_members(&mut details, &changes),
@@ -69,8 +70,7 @@ impl Presenter<'_> {
         let graphs = [&self.plan.plan_graph, &self.plan.apply_graph];
         let elsewhere =
             graphs.into_iter().flat_map(|graph| graph.nodes()).find(|(_, node)| node.name == name);
-        let address =
-            elsewhere.map_or(name.strip_suffix(" (destroy)").unwrap_or(name), |(_, node)| &node.address);
+        let address = elsewhere.map_or(without_destroy_suffix(name), |(_, node)| &node.address);
         if let Some((id, change)) =
             self.plan.reported_changes().find(|(_, change)| change.address.text() == address)
         {
@@ -79,7 +79,8 @@ impl Presenter<'_> {
         let blind_spot = || {
             Some(Subject { head: self.blind_spot_head(address)?, members: Vec::new(), changes: Vec::new() })
         };
-        self.module_subject(address).or_else(|| self.block_subject(address)).or_else(blind_spot)
+        let name = Name::new(address);
+        self.module_subject(&name).or_else(|| self.block_subject(&name)).or_else(blind_spot)
     }
 
     fn card_subject(&self, card: &Card) -> Subject {
@@ -95,7 +96,7 @@ impl Presenter<'_> {
         };
         if card.kind == CardKind::Bundle {
             let text = "These blocks are folded together because there are too many to read. A block's depth is its wave when nothing is folded.";
-            head.why.push(self.places.reason(text, None));
+            head.why.push(self.source_map.reason(text, None));
         }
         if card.kind == CardKind::Unused {
             return self.unused_subject(head, &card.members);
@@ -105,8 +106,8 @@ impl Presenter<'_> {
 
     fn unused_subject(&self, mut head: Details, blocks: &[NodeId]) -> Subject {
         let text = "These blocks have no instances in this plan, most often because `count` is 0 or `for_each` is empty.";
-        head.why.push(self.places.reason(text, None));
-        let listed = blocks.iter().take(LONGEST_LIST);
+        head.why.push(self.source_map.reason(text, None));
+        let listed = blocks.iter().take(MAX_LISTED);
         head.members = listed
             .map(|&block| reference(self.single(block), &self.scene.graph.node(block).address))
             .collect();
@@ -154,16 +155,14 @@ impl Presenter<'_> {
     }
 
     /// An open module, or one that lies in a folded one.
-    fn module_subject(&self, key: &str) -> Option<Subject> {
-        let is_it = |path: &str| path == key || Some(block_address(path)) == key.strip_suffix("[*]");
-        let inside =
-            self.scene.graph.nodes().filter(|(_, node)| module_prefixes(node.address.module()).any(is_it));
+    fn module_subject(&self, name: &Name<'_>) -> Option<Subject> {
+        let (key, inside) = (name.text, self.scene.graph.nodes().filter(|(_, node)| name.holds(node)));
         let members: Vec<NodeId> = inside.map(|(id, _)| id).collect();
         let head = Details {
             node: key.to_owned(),
             address: key.to_owned(),
             kind: NodeKind::FoldedModule,
-            place: self.module_place(key),
+            place: self.module_place(&name.address),
             fold: Some(Fold { key: key.to_owned(), folded: false }),
             ..Details::default()
         };
@@ -171,10 +170,9 @@ impl Presenter<'_> {
     }
 
     /// A declaration by its address, narrowed to one module instance if the address has keys.
-    fn block_subject(&self, address: &str) -> Option<Subject> {
-        let plain = without_keys(address);
-        let of_block =
-            |node: &plan::Node| block_address(&node.address) == address && !node.changes().is_empty();
+    fn block_subject(&self, name: &Name<'_>) -> Option<Subject> {
+        let (address, plain) = (name.text, name.address.without_keys());
+        let of_block = |node: &plan::Node| node.address.block_text() == address && !node.changes().is_empty();
         let instances = self.scene.graph.nodes().filter(|(_, node)| of_block(node));
         let members: Vec<NodeId> = instances.map(|(id, _)| id).collect();
         let Some(&first) = members.first() else {
@@ -189,11 +187,11 @@ impl Presenter<'_> {
     fn list_members(&self, details: &mut Details, changes: &[ChangeId]) {
         details.tallies = tally(self.actions_of(changes));
         let listed = changes.iter().filter_map(|&id| self.plan.change(id));
-        details.members = listed.take(LONGEST_LIST).map(change_reference).collect();
-        if changes.len() > LONGEST_LIST {
+        details.members = listed.take(MAX_LISTED).map(change_reference).collect();
+        if changes.len() > MAX_LISTED {
             let text =
-                format!("The first {LONGEST_LIST} of {} are listed. The Changes tab has all.", changes.len());
-            details.why.push(self.places.reason(text, None));
+                format!("The first {MAX_LISTED} of {} are listed. The Changes tab has all.", changes.len());
+            details.why.push(self.source_map.reason(text, None));
         }
     }
 
@@ -210,30 +208,34 @@ impl Presenter<'_> {
 
     fn describe_node(&self, explainer: &Explainer<'_>, details: &mut Details, node: &plan::Node) {
         let plan = self.plan;
-        details.why.extend(nature(&node.kind).map(|text| self.places.reason(text, None)));
+        details.why.extend(nature(&node.kind).map(|text| self.source_map.reason(text, None)));
         details.check = match node.kind {
             plan::NodeKind::Check(check) => plan.check(check),
             _ => {
-                let address = without_keys(&node.address);
+                let address = node.address.without_keys();
                 plan.checks.iter().find(|check| check.address == address)
             }
         }
         .map(|check| self.check(check, Some(&details.node)));
 
-        let root_name = |prefix| node.address.strip_prefix(prefix);
-        let variable = plan.variables.iter().find(|variable| root_name("var.") == Some(&variable.name));
-        let output = plan.outputs.iter().find(|output| root_name("output.") == Some(&output.name));
-        let value = variable.map(|variable| &variable.value).or(output.map(|output| &output.after));
+        let (name, in_root) = (node.address.name(), node.address.module().is_root_module());
+        let value = match node.address.item() {
+            Item::Variable(_) if in_root => {
+                plan.variables.iter().find(|it| it.name == *name).map(|it| &it.value)
+            }
+            Item::Output(_) if in_root => plan.outputs.iter().find(|it| it.name == *name).map(|it| &it.after),
+            _ => None,
+        };
         details.value = value.map(diff::shown);
 
         if let plan::NodeKind::Invocation(runs) = &node.kind {
-            let runs = || runs.iter().take(LONGEST_LIST).filter_map(|&run| plan.invocation(run));
-            details.why.extend(runs().map(|run| self.places.reason(run_reason(run), run.span)));
+            let runs = || runs.iter().take(MAX_LISTED).filter_map(|&run| plan.invocation(run));
+            details.why.extend(runs().map(|run| self.source_map.reason(run_reason(run), run.span)));
             details.change = runs().next().map(|run| self.run(run, Some(&details.node), true));
         } else if details.change.is_none()
             && let Some(read) = plan.reads.iter().find(|read| read.address.without_keys() == node.address)
         {
-            details.why.push(self.places.reason(explainer.idle_reason(read), None));
+            details.why.push(self.source_map.reason(explainer.idle_reason(read), None));
             self.describe_change(details, None, read);
         }
     }
@@ -251,7 +253,7 @@ impl Presenter<'_> {
                 || assumption.dependents.iter().any(|other| other == address)
         });
         details.assumptions =
-            relevant.take(LONGEST_LIST).map(|(assumption, _)| assumption.key.to_string()).collect();
+            relevant.take(MAX_LISTED).map(|(assumption, _)| assumption.key.to_string()).collect();
     }
 }
 

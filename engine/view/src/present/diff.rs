@@ -61,7 +61,7 @@ pub(super) fn lines(
     let mut rows = Rows(Vec::new());
     for entry in entries {
         let first = rows.0.len();
-        rows.add(&entry.name, &entry.diff, Around { notation, ..Around::default() });
+        rows.add(&entry.name, &entry.diff, RowContext { notation, ..RowContext::default() });
         if let Some(row) = rows.0.get_mut(first) {
             row.place = place_of(&entry.name);
         }
@@ -86,7 +86,7 @@ pub(super) fn shown(value: &Value) -> DisplayValue {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Around {
+struct RowContext {
     depth: u16,
     assumed: bool,
     notation: Notation,
@@ -95,20 +95,20 @@ struct Around {
 struct Rows(Vec<DiffLine>);
 
 impl Rows {
-    fn add_in_place_of(&mut self, wrapper: &DiffLine, content: &Diff, around: Around) {
+    fn add_in_place_of(&mut self, wrapper: &DiffLine, content: &Diff, context: RowContext) {
         let first = self.0.len();
-        self.add(&wrapper.name, content, around);
+        self.add(&wrapper.name, content, context);
         if wrapper.forcing != Forcing::No {
             self.0[first].forcing = wrapper.forcing;
         }
     }
 
-    fn add(&mut self, name: &str, diff: &Diff, around: Around) {
-        let assumed = around.assumed || !diff.assumptions.is_empty();
+    fn add(&mut self, name: &str, diff: &Diff, context: RowContext) {
+        let assumed = context.assumed || !diff.assumptions.is_empty();
         let (here, inside) =
-            (Around { assumed, ..around }, Around { depth: around.depth + 1, assumed, ..around });
+            (RowContext { assumed, ..context }, RowContext { depth: context.depth + 1, assumed, ..context });
         let mut row = DiffLine {
-            depth: around.depth,
+            depth: context.depth,
             kind: kind(diff.action),
             name: name.to_owned(),
             forcing: forcing(diff),
@@ -116,7 +116,8 @@ impl Rows {
         };
         match &diff.shape {
             DiffShape::Hidden(_) => {
-                row = with_value(DiffLine { name: String::new(), ..row }, inline(diff, Around::default()));
+                row =
+                    with_value(DiffLine { name: String::new(), ..row }, inline(diff, RowContext::default()));
             }
             DiffShape::Swap { before, after } => {
                 (row.before, row.after) = (Some(inline(before, here)), Some(inline(after, here)));
@@ -141,7 +142,7 @@ impl Rows {
                 let first = self.0.len();
                 blocks.iter().for_each(|block| self.add(name, block, here));
                 if row.forcing != Forcing::No {
-                    let heads = self.0[first..].iter_mut().filter(|head| head.depth == around.depth);
+                    let heads = self.0[first..].iter_mut().filter(|head| head.depth == context.depth);
                     heads
                         .filter(|head| head.kind != DiffKind::Unchanged)
                         .for_each(|head| head.forcing = row.forcing);
@@ -151,7 +152,7 @@ impl Rows {
             // Without a schema, one nested block is a list of one object, and needs only one heading.
             DiffShape::List(parts)
                 if parts.len() == 1
-                    && matches!(around.notation, Notation::Hcl)
+                    && matches!(context.notation, Notation::Hcl)
                     && parts[0].action == diff.action
                     && matches!(parts[0].shape, DiffShape::Object(_)) =>
             {
@@ -216,11 +217,11 @@ fn forcing(diff: &Diff) -> Forcing {
     }
 }
 
-fn inline(diff: &Diff, around: Around) -> DisplayValue {
+fn inline(diff: &Diff, context: RowContext) -> DisplayValue {
     match diff.shape {
         DiffShape::Masked(_) => withheld(DisplayKind::Sensitive),
         DiffShape::Unknown(_) => withheld(DisplayKind::KnownAfterApply),
-        _ => written(around.notation.of_diff(diff), around.assumed || holds_stand_in(diff)),
+        _ => written(context.notation.of_diff(diff), context.assumed || holds_stand_in(diff)),
     }
 }
 

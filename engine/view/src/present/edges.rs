@@ -7,23 +7,23 @@ use planscope_protocol::{EdgeKind, Reason};
 use super::Presenter;
 use crate::scene::CardKind;
 
-const MOST_REASONS: usize = 6;
+const MAX_REASONS: usize = 6;
 
 impl Presenter<'_> {
     /// `path` leads from the node that waits to the node that goes first.
     pub(super) fn edge_reasons(&self, path: &[EdgeId]) -> Vec<Reason> {
         // An instance in a stack is named by its block, as its card is.
-        let in_stack = |node| {
-            self.scene.card_of(node).is_some_and(|card| self.scene.cards[card].kind == CardKind::Stack)
+        let is_folded = |node| {
+            self.scene.card_of(node).is_some_and(|card| self.scene.cards[card].kind == CardKind::Instances)
         };
-        let mut reasons = self.reasons(planscope_explain::hops(&self.scene.graph, path, &in_stack));
-        if reasons.len() > MOST_REASONS {
-            let skipped = self.places.reason("The chain goes on through further steps.", None);
-            reasons.splice(MOST_REASONS - 2..reasons.len() - 1, [skipped]);
+        let mut reasons = self.reasons(planscope_explain::hops(&self.scene.graph, path, &is_folded));
+        if reasons.len() > MAX_REASONS {
+            let skipped = self.source_map.reason("The chain goes on through further steps.", None);
+            reasons.splice(MAX_REASONS - 2..reasons.len() - 1, [skipped]);
         }
         if reasons.is_empty() {
             reasons.push(
-                self.places.reason("All that follows this point waits for all that leads to it.", None),
+                self.source_map.reason("All that follows this point waits for all that leads to it.", None),
             );
         }
         reasons

@@ -20,13 +20,13 @@ impl Presenter<'_> {
         }
     }
 
-    fn matches(&self, text: &str, most: usize) -> Matches {
+    fn matches(&self, text: &str, max: usize) -> Matches {
         let scene = &self.scene;
         let mut best = Vec::new();
         let mut in_folds: BTreeMap<usize, BTreeSet<&str>> = BTreeMap::new();
         let mut addresses = BTreeSet::new();
         for (index, card) in scene.cards.iter().enumerate() {
-            if matches!(card.kind, CardKind::Single | CardKind::Stack | CardKind::Module)
+            if matches!(card.kind, CardKind::Single | CardKind::Instances | CardKind::Module | CardKind::Call)
                 && name_matches(&card.id, text)
             {
                 best.push((card.id.as_str(), Match::Card(index)));
@@ -64,7 +64,7 @@ impl Presenter<'_> {
             |(index, found): (usize, BTreeSet<&str>)| (scene.cards[index].id.clone(), found.len() as u32);
         Matches {
             count,
-            best: best.into_iter().take(most).map(mention).collect(),
+            best: best.into_iter().take(max).map(mention).collect(),
             folds: in_folds.into_iter().map(fold).collect(),
         }
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use planscope_look::{FORCES_REPLACEMENT, MAY_FORCE_REPLACEMENT};
 use planscope_plan::{ChangeReason, NodeKind};
 use planscope_protocol::{Action, BlockMark, Hint};
 use planscope_syntax::Span;
@@ -53,7 +54,11 @@ impl Presenter<'_> {
             mark.action = most_drastic(mark.action.into_iter().chain(new.action));
         }
         let placed = marks.into_iter().filter_map(|(span, mark)| {
-            Some(BlockMark { place: self.places.of(span)?, node: mark.node.to_owned(), action: mark.action })
+            Some(BlockMark {
+                place: self.source_map.of(span)?,
+                node: mark.node.to_owned(),
+                action: mark.action,
+            })
         });
         placed.collect()
     }
@@ -63,16 +68,16 @@ impl Presenter<'_> {
         for (_, change) in self.plan.reported_changes() {
             let span_of = |path: &Path| argument(change, path.first()?.name()?);
             for span in change.may_replace.iter().filter_map(|doubtful| span_of(&doubtful.path)) {
-                hints.entry(span).or_insert(("may force replacement", Action::MayReplace));
+                hints.entry(span).or_insert((MAY_FORCE_REPLACEMENT, Action::MayReplace));
             }
             let forcing = change.replace_paths.iter().filter_map(span_of);
-            hints.extend(forcing.map(|span| (span, ("forces replacement", action_of(change)))));
+            hints.extend(forcing.map(|span| (span, (FORCES_REPLACEMENT, action_of(change)))));
             if let Some(ChangeReason::Triggered { span, .. }) = change.reason {
                 hints.insert(span, ("triggers replacement", action_of(change)));
             }
         }
         let placed = hints.into_iter().filter_map(|(span, (text, action))| {
-            Some(Hint { place: self.places.of(span)?, text: text.to_owned(), action })
+            Some(Hint { place: self.source_map.of(span)?, text: text.to_owned(), action })
         });
         placed.collect()
     }

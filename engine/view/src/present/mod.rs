@@ -6,6 +6,7 @@ mod changes;
 mod details;
 mod diff;
 mod edges;
+mod explain;
 mod imported;
 mod lookup;
 mod marks;
@@ -13,40 +14,43 @@ mod neighbours;
 mod notes;
 mod picture;
 mod stack;
-mod teach;
-mod why;
+mod teaching;
 
 use std::rc::Rc;
 
 use planscope_plan::{Capabilities, NoChanges, NodeKind, Plan};
 use planscope_protocol::{self as protocol, Fingerprint, Graph, Outcome, Tab, View, ViewState, link};
 
-pub use changes::listed_address;
-pub use picture::Ranks;
+pub use picture::LayoutCache;
 
 use crate::actions::{all_actions, tally};
-use crate::places::Places;
 use crate::scene::Scene;
+use crate::source_map::SourceMap;
 
 pub struct Presenter<'a> {
     plan: &'a Plan,
     capabilities: Capabilities,
-    places: &'a Places,
+    source_map: &'a SourceMap,
     state: &'a ViewState,
     scene: Rc<Scene<'a>>,
     blind_spots: blind_spots::BlindSpots<'a>,
 }
 
 impl<'a> Presenter<'a> {
-    pub fn new(plan: &'a Plan, places: &'a Places, state: &'a ViewState) -> Self {
-        Self::of_scene(plan, places, state, Rc::new(Scene::new(plan, state)))
+    pub fn new(plan: &'a Plan, source_map: &'a SourceMap, state: &'a ViewState) -> Self {
+        Self::of_scene(plan, source_map, state, Rc::new(Scene::new(plan, state)))
     }
 
-    pub fn of_scene(plan: &'a Plan, places: &'a Places, state: &'a ViewState, scene: Rc<Scene<'a>>) -> Self {
+    pub fn of_scene(
+        plan: &'a Plan,
+        source_map: &'a SourceMap,
+        state: &'a ViewState,
+        scene: Rc<Scene<'a>>,
+    ) -> Self {
         Self {
             plan,
             capabilities: plan.capabilities(),
-            places,
+            source_map,
             state,
             scene,
             blind_spots: blind_spots::BlindSpots::new(plan),
@@ -54,12 +58,12 @@ impl<'a> Presenter<'a> {
     }
 
     /// `ranks` holds the order of the last picture, and is updated to this one.
-    pub fn view(&self, ranks: &mut Ranks) -> View {
+    pub fn view(&self, layouts: &mut LayoutCache) -> View {
         let graph = match (self.state.tab, self.outcome()) {
             (Tab::Changes, _) => Graph::default(),
             // The page goes on showing its last good picture, so the next one must follow that.
-            (_, Outcome::Broken) => self.picture(&mut ranks.clone()),
-            _ => self.picture(ranks),
+            (_, Outcome::Broken) => self.picture(&mut layouts.clone()),
+            _ => self.picture(layouts),
         };
         View { graph, ..self.view_without_graph() }
     }
@@ -78,8 +82,8 @@ impl<'a> Presenter<'a> {
             }),
             graph: Graph::default(),
             is_narrowed: self.scene.is_narrowed,
-            changes: self.first_changes(changes::MOST_IN_VIEW),
-            blind_spots: self.first_blind_spots(changes::MOST_IN_VIEW),
+            changes: self.first_changes(changes::MAX_IN_VIEW),
+            blind_spots: self.first_blind_spots(changes::MAX_IN_VIEW),
             assumptions: self.assumptions(),
             parameters: self.parameters(),
             diagnostics: self.diagnostics(),

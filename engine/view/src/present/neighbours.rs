@@ -6,10 +6,10 @@ use rustc_hash::FxHashMap;
 
 use super::Presenter;
 use super::cards::reference;
-use crate::scene::{Card, CardKind, Search, without_keys};
+use crate::scene::{Card, CardKind, NeighbourSearch};
 
 /// More than this would not be read, and would hold up the page.
-pub(super) const LONGEST_LIST: usize = 200;
+pub(super) const MAX_LISTED: usize = 200;
 /// Further instances of one block are listed last, so that they do not bury the other neighbours.
 const MAX_LEADING_INSTANCES: usize = 8;
 
@@ -24,7 +24,7 @@ impl Presenter<'_> {
     /// way implies it.
     pub(super) fn neighbours(&self, members: &[NodeId], direction: Direction) -> Neighbours {
         let graph = &self.scene.graph;
-        let mut search = Search::new(&self.scene, members, direction);
+        let mut search = NeighbourSearch::new(&self.scene, members, direction);
         let mut rows = self.neighbour_rows(search.direct());
         let direct = rows.len() as u32;
         rows.extend(self.neighbour_rows(search.indirect()));
@@ -36,7 +36,7 @@ impl Presenter<'_> {
             };
             Neighbour { node, reasons: self.edge_reasons(&search.path_to(row.node)) }
         };
-        let listed = rows.iter().take(LONGEST_LIST).map(neighbour).collect();
+        let listed = rows.iter().take(MAX_LISTED).map(neighbour).collect();
         Neighbours { listed, count: rows.len() as u32, direct }
     }
 
@@ -46,14 +46,14 @@ impl Presenter<'_> {
         let mut rows = Vec::new();
         for nodes in found.chunk_by(|a, b| a.0 == b.0) {
             let card = &self.scene.cards[nodes[0].0];
-            let is_whole_card =
-                matches!(card.kind, CardKind::Single | CardKind::Stack) && nodes.len() == card.members.len();
+            let is_whole_card = matches!(card.kind, CardKind::Single | CardKind::Instances)
+                && nodes.len() == card.members.len();
             let named = nodes.iter().take(if is_whole_card { 1 } else { nodes.len() });
             rows.extend(named.map(|&(card, node)| Row { card, node, is_whole_card }));
         }
-        let mut seen: FxHashMap<String, usize> = FxHashMap::default();
+        let mut seen: FxHashMap<_, usize> = FxHashMap::default();
         let (first, surplus): (Vec<Row>, Vec<Row>) = rows.into_iter().partition(|row| {
-            let count = seen.entry(without_keys(&self.scene.graph.node(row.node).address)).or_default();
+            let count = seen.entry(self.scene.graph.node(row.node).address.without_keys()).or_default();
             *count += 1;
             *count <= MAX_LEADING_INSTANCES
         });
@@ -62,7 +62,7 @@ impl Presenter<'_> {
 
     pub(super) fn address_of<'s>(&'s self, card: &'s Card) -> &'s str {
         match (card.kind, &card.fold_key) {
-            (CardKind::Stack | CardKind::Module | CardKind::Bundle | CardKind::Unused, Some(key)) => key,
+            (kind, Some(key)) if kind != CardKind::Single => key,
             _ => &self.scene.graph.node(card.members[0]).address,
         }
     }

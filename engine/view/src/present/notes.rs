@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Presenter;
 use super::details::change_reference;
-use super::neighbours::LONGEST_LIST;
+use super::neighbours::MAX_LISTED;
 
 impl Presenter<'_> {
     pub(super) fn diagnostics(&self) -> Vec<Diagnostic> {
@@ -28,11 +28,11 @@ impl Presenter<'_> {
             summary: problem.summary.to_string(),
             detail: Some(detail).filter(|detail| !detail.is_empty()),
             hint: problem.hint.as_ref().map(ToString::to_string),
-            place: self.places.of(problem.span),
+            place: self.source_map.of(problem.span),
             related: problem
                 .labels
                 .iter()
-                .map(|label| self.places.reason(label.message.as_str(), label.span))
+                .map(|label| self.source_map.reason(label.message.as_str(), label.span))
                 .collect(),
         }
     }
@@ -73,8 +73,8 @@ impl Presenter<'_> {
                 before: assumption.before.as_ref().map(side),
                 after: assumption.after.as_ref().map(side),
                 refusal: assumption.refusal.as_ref().map(ToString::to_string),
-                place: self.places.of(assumption.span),
-                dependents: assumption.dependents.iter().take(LONGEST_LIST).map(dependent).collect(),
+                place: self.source_map.of(assumption.span),
+                dependents: assumption.dependents.iter().take(MAX_LISTED).map(dependent).collect(),
             }
         };
         self.plan.assumptions.iter().zip(self.plan.assumptions_behind_changes()).map(assumption).collect()
@@ -83,7 +83,7 @@ impl Presenter<'_> {
 
 /// For a dependent that has no change.
 fn kind_of_address(address: &str) -> NodeKind {
-    match crate::scene::without_keys(address).rsplit('.').nth(1) {
+    match plan::paths::without_keys(address).rsplit('.').nth(1) {
         Some("output" | "Outputs") => NodeKind::Output,
         Some("check") => NodeKind::Check(Default::default()),
         _ => NodeKind::Data,

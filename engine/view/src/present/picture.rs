@@ -9,14 +9,14 @@ use planscope_protocol::{Direction, Edge, Graph, ModuleBox, Node, Point, Rect, W
 use rustc_hash::FxHashMap;
 
 use super::Presenter;
-use crate::scene::{CardKind, Link, essential};
+use crate::scene::{CardKind, Link, without_implied};
 
 /// In a picture with more edges than this, the page asks for an edge's reasons when it needs them.
-const MOST_EXPLAINED: usize = 500;
+const MAX_EXPLAINED: usize = 500;
 
 /// The last picture, for the next one to follow.
 #[derive(Clone, Default)]
-pub struct Ranks(Rc<LaidOut>);
+pub struct LayoutCache(Rc<LaidOut>);
 
 #[derive(Default)]
 struct LaidOut {
@@ -26,7 +26,7 @@ struct LaidOut {
     drawing: Drawing,
 }
 
-impl Ranks {
+impl LayoutCache {
     /// Most edits change no card's size and no arrow, and then the last drawing serves.
     fn lay_out(&mut self, cards: &[Node], mut diagram: Diagram) -> &Drawing {
         let last = &self.0;
@@ -49,19 +49,20 @@ impl Ranks {
 }
 
 impl Presenter<'_> {
-    pub fn picture(&self, ranks: &mut Ranks) -> Graph {
+    pub fn picture(&self, layouts: &mut LayoutCache) -> Graph {
         let scene = &self.scene;
         let mut nodes: Vec<Node> = scene.cards.iter().map(|card| self.card(card)).collect();
-        let links = essential(nodes.len(), &scene.links.all);
-        let drawing = ranks.lay_out(&nodes, self.diagram(&nodes, &links));
+        let links = without_implied(nodes.len(), &scene.links.all);
+        let drawing = layouts.lay_out(&nodes, self.diagram(&nodes, &links));
         for (node, placed) in nodes.iter_mut().zip(&drawing.nodes) {
             node.rect = rect(placed.rect);
         }
-        let edge = |(&link, route)| self.edge(link, route, links.len() <= MOST_EXPLAINED);
+        let edge = |(&link, route)| self.edge(link, route, links.len() <= MAX_EXPLAINED);
         let modules = scene.frames.iter().zip(&drawing.clusters).filter_map(|(frame, placed)| {
             let (fold_key, label) =
                 (frame.key.clone(), self.plan.key_aliases().apply(&frame.label).into_owned());
-            Some(ModuleBox { fold_key, label, place: self.module_place(&frame.key), rect: rect((*placed)?) })
+            let place = frame.module.as_ref().and_then(|module| self.module_place(module));
+            Some(ModuleBox { fold_key, label, place, rect: rect((*placed)?) })
         });
         let direction = self.state.direction;
         let waves = drawing.bands.iter().map(|&band| rect(band)).map(|band| match direction {

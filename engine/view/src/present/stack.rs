@@ -52,6 +52,7 @@ impl<'a> Presenter<'a> {
             let mut assumptions = change.assumptions.iter().filter_map(|&id| self.plan.assumption(id));
             assumptions.any(|assumption| change.address == assumption.key)
         });
+        let words = self.plan.dialect().words();
         let truth = named(&stack.sections, &node.address).and_then(|entry| entry.after.as_bool());
         let note = match node.kind {
             NodeKind::CleanUp => {
@@ -62,17 +63,23 @@ impl<'a> Presenter<'a> {
                 Some("condition false")
             }
             NodeKind::Local => truth.map(|holds| if holds { "true" } else { "false" }),
-            NodeKind::Operation { operation: Operation::Forget, .. } => Some("retain"),
+            NodeKind::Operation { operation: Operation::Forget, .. } => Some(words.forget.base),
             _ if is_unexpanded => Some("not expanded"),
             _ if is_conditional => Some("conditional"),
-            _ => card.action.and_then(verb),
+            _ => match card.action {
+                Some(Action::Create) => Some(words.create.base),
+                Some(Action::Update) => Some(words.update.base),
+                Some(Action::Delete) => Some(words.delete.base),
+                Some(Action::Forget) => Some(words.forget.base),
+                _ => None,
+            },
         };
         Node { note: note.map(String::from).or(card.note), ..card }
     }
 
     pub(super) fn describe_stack_node(&self, details: &mut Details, node: &plan::Node) {
         let Some(stack) = self.plan.stack() else { return };
-        let output = node.address.strip_prefix("Outputs.").and_then(|name| named(&self.plan.outputs, name));
+        let output = node.address.root_output().and_then(|name| named(&self.plan.outputs, name));
         details.value = output
             .or_else(|| named(&stack.sections, &node.address))
             .map(|entry| Notation::Template.shown(&entry.after));
@@ -106,20 +113,9 @@ impl<'a> Presenter<'a> {
             no_echo: parameter.no_echo,
             before: owned(&parameter.before),
             after: owned(&parameter.after),
-            place: self.places.of(parameter.span),
+            place: self.source_map.of(parameter.span),
         });
         fields.collect()
-    }
-}
-
-/// What a card says in the place of Terraform's word for its action.
-fn verb(action: Action) -> Option<&'static str> {
-    match action {
-        Action::Create => Some("add"),
-        Action::Update => Some("modify"),
-        Action::Delete => Some("remove"),
-        Action::Forget => Some("retain"),
-        _ => None,
     }
 }
 

@@ -4,23 +4,23 @@
 use std::collections::BTreeMap;
 
 use planscope_graph::NodeId;
-use planscope_plan::{Node, NodeKind, OrderGraph};
+use planscope_plan::{Address, Node, NodeKind, OrderGraph};
 use rustc_hash::FxHashMap;
 
-use super::{block_address, without_module};
+use super::caption_and_title;
 
 /// More blocks than this, side by side, are bundled.
-const CROWD: usize = 100;
+const MAX_UNBUNDLED: usize = 100;
 /// Fewer blocks than this are no bundle.
-const LEAST_BUNDLE: usize = 3;
+const MIN_BUNDLE: usize = 3;
 /// A range is cut into no more pieces than this.
-const MOST_PIECES: usize = 12;
+const MAX_PIECES: usize = 12;
 /// Types that take turns along a deep chain would each be split at every turn.
-const DEEPEST_BY_TYPE: usize = 24;
-const LEAST_RUN: usize = 50;
+const MAX_DEPTHS_BY_TYPE: usize = 24;
+const MIN_RUN: usize = 50;
 
 pub(super) struct Bundle<'a> {
-    pub(super) module: &'a str,
+    pub(super) module: &'a Address,
     /// What its blocks have in common: `aws_instance, depth 3`.
     pub(super) label: String,
     /// The bundle around it, which comes earlier.
@@ -42,7 +42,7 @@ struct Block<'a> {
 
 /// What the blocks of a bundle share.
 #[derive(Clone, Default)]
-struct Traits<'a> {
+struct BundleKey<'a> {
     type_name: Option<&'a str>,
     depths: Option<(usize, usize)>,
     /// Positions among the blocks of one type and depth, from 1.
@@ -53,9 +53,9 @@ impl<'a> Bundles<'a> {
     /// Nodes that are `pinned`, by [`NodeId::index`], stay out of every bundle.
     pub(super) fn new(graph: &'a OrderGraph, shown: &[NodeId], pinned: &[bool]) -> Self {
         let mut bundles = Self { all: Vec::new(), of_node: FxHashMap::default() };
-        if shown.len() > CROWD {
+        if shown.len() > MAX_UNBUNDLED {
             for (module, blocks) in blocks_by_module(graph, shown, pinned) {
-                bundles.divide(module, None, &Traits::default(), blocks);
+                bundles.divide(module, None, &BundleKey::default(), blocks);
             }
         }
         bundles
@@ -64,20 +64,20 @@ impl<'a> Bundles<'a> {
     /// The recursion is shallow, as each level divides by type, once, or by a large factor.
     fn divide(
         &mut self,
-        module: &'a str,
+        module: &'a Address,
         parent: Option<usize>,
-        traits: &Traits<'a>,
+        key: &BundleKey<'a>,
         blocks: Vec<Block<'a>>,
     ) {
-        if blocks.len() <= CROWD {
+        if blocks.len() <= MAX_UNBUNDLED {
             return self.put(parent, &blocks);
         }
-        for (traits, piece) in pieces(traits, blocks) {
-            if piece.len() < LEAST_BUNDLE {
+        for (key, piece) in pieces(key, blocks) {
+            if piece.len() < MIN_BUNDLE {
                 self.put(parent, &piece);
             } else {
-                self.all.push(Bundle { module, label: traits.label(), parent });
-                self.divide(module, Some(self.all.len() - 1), &traits, piece);
+                self.all.push(Bundle { module, label: key.label(), parent });
+                self.divide(module, Some(self.all.len() - 1), &key, piece);
             }
         }
     }
@@ -90,26 +90,25 @@ impl<'a> Bundles<'a> {
 }
 
 /// Always more than one piece. A range of depths can close no loop with another.
-fn pieces<'a>(traits: &Traits<'a>, blocks: Vec<Block<'a>>) -> Vec<(Traits<'a>, Vec<Block<'a>>)> {
+fn pieces<'a>(key: &BundleKey<'a>, blocks: Vec<Block<'a>>) -> Vec<(BundleKey<'a>, Vec<Block<'a>>)> {
     let depths = || blocks.iter().map(|block| block.depth);
-    let (least, most) = (depths().min().unwrap_or(0), depths().max().unwrap_or(0));
+    let (min, max) = (depths().min().unwrap_or(0), depths().max().unwrap_or(0));
     let is_mixed = blocks.iter().any(|block| block.type_name != blocks[0].type_name);
-    if is_mixed && most - least < DEEPEST_BY_TYPE {
+    if is_mixed && max - min < MAX_DEPTHS_BY_TYPE {
         let by_type = gather(blocks, |_, block| block.type_name);
-        return by_type.map(|(name, piece)| (Traits { type_name: Some(name), ..*traits }, piece)).collect();
+        return by_type.map(|(name, piece)| (BundleKey { type_name: Some(name), ..*key }, piece)).collect();
     }
-    let traits = Traits { type_name: (!is_mixed).then(|| blocks[0].type_name), ..*traits };
-    if least < most {
-        let step = round_step(most - least + 1);
-        let range =
-            |number: usize| Some(((number * step).max(least) + 1, (number * step + step).min(most + 1)));
+    let key = BundleKey { type_name: (!is_mixed).then(|| blocks[0].type_name), ..*key };
+    if min < max {
+        let step = round_step(max - min + 1);
+        let range = |number: usize| Some(((number * step).max(min) + 1, (number * step + step).min(max + 1)));
         let by_depth = gather(blocks, |_, block| block.depth / step);
-        return by_depth.map(|(number, piece)| (Traits { depths: range(number), ..traits }, piece)).collect();
+        return by_depth.map(|(number, piece)| (BundleKey { depths: range(number), ..key }, piece)).collect();
     }
-    let (step, start) = (round_step(blocks.len()).max(LEAST_RUN), traits.run.map_or(1, |run| run.0));
+    let (step, start) = (round_step(blocks.len()).max(MIN_RUN), key.run.map_or(1, |run| run.0));
     let with_run = |(number, piece): (usize, Vec<Block<'a>>)| {
         let first = start + number * step;
-        (Traits { run: Some((first, first + piece.len() - 1)), ..traits }, piece)
+        (BundleKey { run: Some((first, first + piece.len() - 1)), ..key }, piece)
     };
     gather(blocks, |index, _| index / step).map(with_run).collect()
 }
@@ -128,10 +127,10 @@ fn gather<'a, K: Ord>(
 /// The least of 1, 2, 5, 10, 20… that cuts `length` into few pieces. Round steps outlast small edits.
 fn round_step(length: usize) -> usize {
     let mut steps = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
-    steps.find(|step| length <= step * MOST_PIECES).unwrap_or(length)
+    steps.find(|step| length <= step * MAX_PIECES).unwrap_or(length)
 }
 
-impl Traits<'_> {
+impl BundleKey<'_> {
     fn label(&self) -> String {
         let range = |noun: &str, (first, last): (usize, usize)| match first == last {
             true => format!("{noun} {first}"),
@@ -151,20 +150,24 @@ fn blocks_by_module<'a>(
     graph: &'a OrderGraph,
     shown: &[NodeId],
     pinned: &[bool],
-) -> BTreeMap<&'a str, Vec<Block<'a>>> {
+) -> BTreeMap<&'a Address, Vec<Block<'a>>> {
     let depth = depths(graph, shown);
     let is_resource = |node: &Node| {
         matches!(node.kind, NodeKind::Block { .. } | NodeKind::Operation { .. } | NodeKind::Orphan(_))
     };
-    let mut modules: BTreeMap<&str, Vec<Block<'_>>> = BTreeMap::new();
+    let mut modules: BTreeMap<&Address, Vec<Block<'_>>> = BTreeMap::new();
     let mut positions = FxHashMap::default();
     for &id in shown.iter().filter(|&&id| !pinned[id.index()] && is_resource(graph.node(id))) {
         let node = graph.node(id);
         let (address, blocks) =
-            (block_address(&node.address), modules.entry(node.address.module()).or_default());
+            (node.address.block_text(), modules.entry(node.address.module()).or_default());
         let position = *positions.entry((address, node.removes())).or_insert(blocks.len());
         if position == blocks.len() {
-            blocks.push(Block { type_name: type_name(node), depth: depth[id.index()], nodes: Vec::new() });
+            blocks.push(Block {
+                type_name: caption_and_title(&node.address).0,
+                depth: depth[id.index()],
+                nodes: Vec::new(),
+            });
         }
         blocks[position].nodes.push(id);
     }
@@ -172,12 +175,6 @@ fn blocks_by_module<'a>(
         blocks.sort_by_key(|block| graph.node(block.nodes[0]).span);
     }
     modules
-}
-
-/// `data.http` for `module.a.data.http.site[0]`.
-pub(crate) fn type_name(node: &Node) -> &str {
-    let block = block_address(without_module(&node.address, node.address.module()));
-    block.rsplit_once('.').map_or("", |(type_name, _)| type_name)
 }
 
 /// By [`NodeId::index`], the most shown nodes on any way to a node.

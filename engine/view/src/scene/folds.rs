@@ -6,16 +6,17 @@
 use std::collections::BTreeMap;
 
 use planscope_graph::NodeId;
-use planscope_plan::{Node, NodeKind, OrderGraph};
+use planscope_look::quiz::DESTROY_SUFFIX;
+use planscope_plan::{Address, Node, NodeKind, OrderGraph};
 use planscope_protocol::ViewState;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bundles::Bundles;
-use super::paths::{block_address, module_prefixes, without_module};
-use super::{Card, CardKind};
+use super::bundles::{Bundle, Bundles};
+
+use super::{ALL_INSTANCES, Card, CardKind};
 
 /// Up to this many nodes, a plan is small enough to be shown instance by instance.
-const SMALL_PLAN: usize = 16;
+const SMALL_PLAN_NODES: usize = 16;
 /// Modules open unasked while the picture has no more cards than this.
 const CARD_BUDGET: usize = 60;
 /// From this many instances on, a module call can be folded as a whole.
@@ -25,17 +26,21 @@ const MANY_MODULES: usize = 4;
 pub(crate) struct Frame {
     pub(crate) key: String,
     pub(crate) label: String,
+    /// `None` for a bundle.
+    pub(crate) module: Option<Address>,
     pub(crate) parent: Option<usize>,
 }
 
 /// Anything that can be drawn as a [`Frame`] or folded.
+#[derive(Default)]
 struct Group {
     key: String,
     label: String,
     parent: Option<usize>,
-    /// It holds the instances of one call.
-    is_call: bool,
-    is_bundle: bool,
+    /// What it is when folded: a module, a call or a bundle.
+    kind: CardKind,
+    /// The module instance or the call that it is. For a bundle, the module that holds it.
+    module: Address,
     /// How many cards and groups lie directly in it.
     size: usize,
     folded: bool,
@@ -48,15 +53,15 @@ pub(super) fn fold(
     pinned: &[bool],
     state: &ViewState,
 ) -> (Vec<Card>, Vec<Frame>) {
-    let stacks = Stacks::new(graph, shown, pinned);
-    let mut groups = Groups::new(shown.iter().map(|&node| graph.node(node).address.module().as_str()));
+    let instance_groups = InstanceGroups::new(graph, shown, pinned);
+    let mut groups = Groups::new(shown.iter().map(|&node| graph.node(node).address.module()));
     let mut counted = FxHashSet::default();
     for &id in shown {
         let node = graph.node(id);
-        let stack = stack_of(node).filter(|stack| stacks.folds_unasked(stack));
+        let instances = instances_key(node).filter(|instances| instance_groups.folds_unasked(instances));
         groups.count(
-            node.address.module().as_str(),
-            stack.is_none_or(|stack| counted.insert(stack)),
+            node.address.module(),
+            instances.is_none_or(|instances| counted.insert(instances)),
             pinned[id.index()],
         );
     }
@@ -69,38 +74,34 @@ pub(super) fn fold(
     for group in &mut groups.all {
         group.folded = is_folded(&group.key, group.folded);
     }
-    let (homes, frames) = groups.homes();
+    let (placements, frames) = groups.placements();
 
     let mut cards: Vec<Card> = Vec::new();
     let mut card_for = FxHashMap::default();
     for &id in shown {
         let node = graph.node(id);
-        let group =
-            groups.of_bundled.get(&id).or_else(|| groups.of_module.get(node.address.module().as_str()));
-        let home = group.map_or(Home::default(), |&group| homes[group]);
-        let stack = stack_of(node).filter(|stack| stacks.sizes[stack].0 > 1);
-        let folded = |stack: &StackKey<'_>| is_folded(stack.0, stacks.folds_unasked(stack));
-        let (kind, key) = match (home.folded_into, stack) {
-            (Some(group), _) => {
-                let group = &groups.all[group];
-                (
-                    if group.is_bundle { CardKind::Bundle } else { CardKind::Module },
-                    Some((group.key.as_str(), false)),
-                )
-            }
-            (None, Some(stack)) if folded(&stack) => (CardKind::Stack, Some(stack)),
-            (None, stack) => (CardKind::Single, stack),
+        let group = groups.of_bundled.get(&id).or_else(|| groups.of_module.get(node.address.module()));
+        let placement = group.map_or(Placement::default(), |&group| placements[group]);
+        let instances = instances_key(node).filter(|instances| instance_groups.sizes[instances].0 > 1);
+        let folded =
+            |instances: &InstancesKey<'_>| is_folded(instances.0, instance_groups.folds_unasked(instances));
+        let folded_into = placement.folded_into.map(|group| &groups.all[group]);
+        let (kind, key) = match (folded_into, instances) {
+            (Some(group), _) => (group.kind, Some((group.key.as_str(), false))),
+            (None, Some(instances)) if folded(&instances) => (CardKind::Instances, Some(instances)),
+            (None, instances) => (CardKind::Single, instances),
         };
         let index =
             if kind == CardKind::Single { cards.len() } else { *card_for.entry(key).or_insert(cards.len()) };
         if index == cards.len() {
             let id = match key.filter(|_| kind != CardKind::Single) {
-                Some((key, true)) => format!("{key} (destroy)"),
+                Some((key, true)) => format!("{key}{DESTROY_SUFFIX}"),
                 Some((key, false)) => key.to_owned(),
                 None => node.name.to_string(),
             };
             let fold_key = key.map(|(key, _)| key.to_owned());
-            cards.push(Card { id, kind, members: Vec::new(), frame: home.frame, fold_key, part: None });
+            let module = folded_into.map(|group| group.module.clone()).unwrap_or_default();
+            cards.push(Card { id, kind, frame: placement.frame, fold_key, module, ..Card::default() });
         }
         cards[index].members.push(id);
     }
@@ -108,46 +109,45 @@ pub(super) fn fold(
 }
 
 /// A block's address, and whether these are its removals.
-type StackKey<'a> = (&'a str, bool);
+type InstancesKey<'a> = (&'a str, bool);
 
-fn stack_of(node: &Node) -> Option<StackKey<'_>> {
+fn instances_key(node: &Node) -> Option<InstancesKey<'_>> {
     let is_instance = matches!(node.kind, NodeKind::Operation { .. } | NodeKind::Orphan(_));
-    let block = block_address(&node.address);
-    (is_instance && block.len() < node.address.len()).then(|| (block, node.removes()))
+    (is_instance && !node.address.key().is_none()).then(|| (node.address.block_text(), node.removes()))
 }
 
-struct Stacks<'a> {
+struct InstanceGroups<'a> {
     /// How many nodes each has, and whether any is pinned.
-    sizes: FxHashMap<StackKey<'a>, (usize, bool)>,
-    least_folded: usize,
+    sizes: FxHashMap<InstancesKey<'a>, (usize, bool)>,
+    min_folded: usize,
 }
 
-impl<'a> Stacks<'a> {
+impl<'a> InstanceGroups<'a> {
     fn new(graph: &'a OrderGraph, shown: &[NodeId], pinned: &[bool]) -> Self {
         let mut sizes: FxHashMap<_, (usize, bool)> = FxHashMap::default();
         for &node in shown {
-            if let Some(stack) = stack_of(graph.node(node)) {
-                let size = sizes.entry(stack).or_default();
+            if let Some(instances) = instances_key(graph.node(node)) {
+                let size = sizes.entry(instances).or_default();
                 *size = (size.0 + 1, size.1 || pinned[node.index()]);
             }
         }
-        let least_folded = match shown.len() {
-            count if count <= SMALL_PLAN => SMALL_PLAN / 2,
+        let min_folded = match shown.len() {
+            count if count <= SMALL_PLAN_NODES => SMALL_PLAN_NODES / 2,
             count if count <= CARD_BUDGET => 3,
             _ => 2,
         };
-        Self { sizes, least_folded }
+        Self { sizes, min_folded }
     }
 
-    fn folds_unasked(&self, stack: &StackKey<'a>) -> bool {
-        let (size, is_pinned) = self.sizes[stack];
-        size >= self.least_folded && (!is_pinned || size > CARD_BUDGET)
+    fn folds_unasked(&self, instances: &InstancesKey<'a>) -> bool {
+        let (size, is_pinned) = self.sizes[instances];
+        size >= self.min_folded && (!is_pinned || size > CARD_BUDGET)
     }
 }
 
 /// Where the contents of a group are drawn.
 #[derive(Clone, Copy, Default)]
-struct Home {
+struct Placement {
     frame: Option<usize>,
     /// The outermost folded group around them.
     folded_into: Option<usize>,
@@ -157,69 +157,70 @@ struct Home {
 struct Groups<'a> {
     /// A parent comes before its children.
     all: Vec<Group>,
-    of_module: FxHashMap<&'a str, usize>,
+    of_module: FxHashMap<&'a Address, usize>,
     of_bundled: FxHashMap<NodeId, usize>,
     /// How many cards and groups lie outside every group.
     outside: usize,
 }
 
 impl<'a> Groups<'a> {
-    fn new(modules: impl Iterator<Item = &'a str>) -> Self {
+    fn new(modules: impl Iterator<Item = &'a Address>) -> Self {
         let mut seen = FxHashSet::default();
         let mut instances: FxHashMap<&str, usize> = FxHashMap::default();
-        let mut paths = Vec::new();
+        let mut in_order = Vec::new();
         for module in modules {
             if seen.contains(module) {
                 continue;
             }
-            let mut parent = "";
-            for path in module_prefixes(module) {
-                if seen.insert(path) {
-                    *instances.entry(block_address(path)).or_default() += 1;
-                    paths.push((path, parent));
-                }
-                parent = path;
+            for module in module.lineage().into_iter().filter(|&module| seen.insert(module)) {
+                *instances.entry(module.block_text()).or_default() += 1;
+                in_order.push(module);
             }
         }
 
         let mut groups = Self::default();
         let mut of_call = FxHashMap::default();
-        for (path, outer) in paths {
-            let mut parent = groups.of_module.get(outer).copied();
-            let call = block_address(path);
+        for module in in_order {
+            let mut parent = groups.of_module.get(module.module()).copied();
+            let call = module.block_text();
             if instances[call] >= MANY_MODULES {
-                let add = || groups.add(format!("{call}[*]"), outer, parent, true);
+                let add = || {
+                    let [key, label] = [call, module.local_block()].map(|it| format!("{it}{ALL_INSTANCES}"));
+                    groups.add(CardKind::Call, module.block(), key, label, parent)
+                };
                 parent = Some(*of_call.entry(call).or_insert_with(add));
             }
-            let group = groups.add(path.to_owned(), outer, parent, false);
-            groups.of_module.insert(path, group);
+            let group = groups.add(
+                CardKind::Module,
+                module.clone(),
+                module.to_string(),
+                module.local().into(),
+                parent,
+            );
+            groups.of_module.insert(module, group);
         }
         groups
     }
 
-    fn add(&mut self, key: String, outer: &str, parent: Option<usize>, is_call: bool) -> usize {
+    fn add(
+        &mut self,
+        kind: CardKind,
+        module: Address,
+        key: String,
+        label: String,
+        parent: Option<usize>,
+    ) -> usize {
         *self.size_mut(parent) += 1;
-        let label = without_module(&key, outer).to_owned();
-        self.all.push(Group {
-            key,
-            label,
-            parent,
-            is_call,
-            is_bundle: false,
-            size: 0,
-            folded: true,
-            is_pinned: false,
-        });
+        self.all.push(Group { key, label, parent, kind, module, folded: true, ..Group::default() });
         self.all.len() - 1
     }
 
     fn add_bundles(&mut self, bundles: Bundles<'_>) {
         let first = self.all.len();
-        for bundle in bundles.all {
-            let key = format!("{} ({})", bundle.module, bundle.label).trim_start().to_owned();
-            let parent = bundle.parent.map(|parent| first + parent);
-            let index = self.add(key, "", parent.or(self.of_module.get(bundle.module).copied()), false);
-            (self.all[index].label, self.all[index].is_bundle) = (bundle.label, true);
+        for Bundle { module, label, parent } in bundles.all {
+            let key = format!("{module} ({label})").trim_start().to_owned();
+            let parent = parent.map(|parent| first + parent).or(self.of_module.get(module).copied());
+            self.add(CardKind::Bundle, module.clone(), key, label, parent);
         }
         self.of_bundled = bundles.of_node.into_iter().map(|(node, bundle)| (node, first + bundle)).collect();
     }
@@ -228,7 +229,7 @@ impl<'a> Groups<'a> {
         group.map_or(&mut self.outside, |group| &mut self.all[group].size)
     }
 
-    fn count(&mut self, module: &str, is_new_card: bool, is_pinned: bool) {
+    fn count(&mut self, module: &Address, is_new_card: bool, is_pinned: bool) {
         let mut group = self.of_module.get(module).copied();
         *self.size_mut(group) += usize::from(is_new_card);
         while let Some(index) = group.filter(|_| is_pinned) {
@@ -248,8 +249,9 @@ impl<'a> Groups<'a> {
         while !level.is_empty() {
             for (cost, family) in self.families(&level) {
                 // One lone card explains nothing, so it opens whatever the cost.
-                let fits =
-                    cost == 0 || cards + cost <= CARD_BUDGET || (cards == 1 && !self.all[family[0]].is_call);
+                let fits = cost == 0
+                    || cards + cost <= CARD_BUDGET
+                    || (cards == 1 && self.all[family[0]].kind != CardKind::Call);
                 // Boxes cannot wrap as cards do, so many open instances would make a ribbon.
                 let is_few = family.len() <= MANY_MODULES;
                 for index in family {
@@ -268,9 +270,9 @@ impl<'a> Groups<'a> {
         let mut families: BTreeMap<&str, (usize, Vec<usize>)> = BTreeMap::new();
         for &index in groups {
             let group = &self.all[index];
-            let family = families.entry(block_address(&group.key)).or_default();
+            let family = families.entry(group.module.block_text()).or_default();
             // A row of identical folded modules says little more than one card does, so it counts for more.
-            family.0 += (group.size - 1) * if group.is_call { MANY_MODULES } else { 1 };
+            family.0 += (group.size - 1) * if group.kind == CardKind::Call { MANY_MODULES } else { 1 };
             family.1.push(index);
         }
         let mut families: Vec<_> = families.into_values().collect();
@@ -278,18 +280,24 @@ impl<'a> Groups<'a> {
         families
     }
 
-    fn homes(&self) -> (Vec<Home>, Vec<Frame>) {
-        let (mut homes, mut frames) = (Vec::<Home>::new(), Vec::new());
+    fn placements(&self) -> (Vec<Placement>, Vec<Frame>) {
+        let (mut placements, mut frames) = (Vec::<Placement>::new(), Vec::new());
         for (index, group) in self.all.iter().enumerate() {
-            let mut home = group.parent.map_or(Home::default(), |parent| homes[parent]);
-            if home.folded_into.is_none() && group.folded {
-                home.folded_into = Some(index);
-            } else if home.folded_into.is_none() {
-                frames.push(Frame { key: group.key.clone(), label: group.label.clone(), parent: home.frame });
-                home.frame = Some(frames.len() - 1);
+            let mut placement = group.parent.map_or(Placement::default(), |parent| placements[parent]);
+            if placement.folded_into.is_none() && group.folded {
+                placement.folded_into = Some(index);
+            } else if placement.folded_into.is_none() {
+                let module = (group.kind != CardKind::Bundle).then(|| group.module.clone());
+                frames.push(Frame {
+                    module,
+                    key: group.key.clone(),
+                    label: group.label.clone(),
+                    parent: placement.frame,
+                });
+                placement.frame = Some(frames.len() - 1);
             }
-            homes.push(home);
+            placements.push(placement);
         }
-        (homes, frames)
+        (placements, frames)
     }
 }

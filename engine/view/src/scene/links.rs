@@ -4,12 +4,12 @@ use planscope_graph::{Edge, EdgeId, NodeId};
 use planscope_plan::{EdgeReason, OrderGraph};
 use rustc_hash::FxHashSet;
 
-use super::{Card, CardKind, card_table};
+use super::{Card, CardKind, cards_by_node};
 
 /// A hidden node with more cards than this on both sides is drawn as a junction: n + m links, not n × m.
-const MOST_BYPASSED: usize = 8;
+const MAX_BYPASSED: usize = 8;
 /// A path is followed no further than this.
-const LONGEST_PATH: usize = 32;
+const MAX_PATH: usize = 32;
 
 /// The card `then` waits for the card `first`.
 #[derive(Clone, Copy)]
@@ -24,11 +24,11 @@ pub(crate) struct Links {
     /// One for each pair, in the order of `then`.
     pub(crate) all: Vec<Link>,
     /// By hidden node, the nearest cards that it waits for, in order.
-    ways: Vec<Vec<Way>>,
+    routes: Vec<Vec<Route>>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Way {
+struct Route {
     card: usize,
     hops: u32,
     edge: EdgeId,
@@ -36,55 +36,55 @@ struct Way {
 
 impl Links {
     pub(super) fn new(graph: &OrderGraph, cards: &[Card]) -> Self {
-        let card_of = card_table(graph, cards);
-        let mut ways = vec![Vec::new(); graph.node_bound()];
+        let card_of = cards_by_node(graph, cards);
+        let mut routes = vec![Vec::new(); graph.node_bound()];
         for node in hidden_in_order(graph, &card_of) {
-            ways[node.index()] = shortest_ways(graph.waits_for(node), &card_of, &ways);
+            routes[node.index()] = shortest_routes(graph.waits_for(node), &card_of, &routes);
         }
         let mut all = Vec::new();
         for (then, card) in cards.iter().enumerate() {
             let edges = card.members.iter().flat_map(|&member| graph.waits_for(member));
             // Only a single node can wait for itself. Within a fold, such an edge is an inner matter.
-            let ways = shortest_ways(edges, &card_of, &ways).into_iter();
-            let ways = ways.filter(|way| way.card != then || card.kind == CardKind::Single);
-            all.extend(ways.map(|way| Link { first: way.card, then, edge: way.edge }));
+            let routes = shortest_routes(edges, &card_of, &routes).into_iter();
+            let routes = routes.filter(|route| route.card != then || card.kind == CardKind::Single);
+            all.extend(routes.map(|route| Link { first: route.card, then, edge: route.edge }));
         }
-        Self { all, ways }
+        Self { all, routes }
     }
 
     /// The edges that the link stands for, from the card that waits. A very long path is cut short.
     pub(crate) fn path(&self, graph: &OrderGraph, link: Link) -> Vec<EdgeId> {
         let onward = |&edge: &EdgeId| {
-            let ways = &self.ways[graph.edge(edge).to.index()];
-            Some(ways[ways.binary_search_by_key(&link.first, |way| way.card).ok()?].edge)
+            let routes = &self.routes[graph.edge(edge).to.index()];
+            Some(routes[routes.binary_search_by_key(&link.first, |route| route.card).ok()?].edge)
         };
-        std::iter::successors(Some(link.edge), onward).take(LONGEST_PATH).collect()
+        std::iter::successors(Some(link.edge), onward).take(MAX_PATH).collect()
     }
 }
 
 pub(super) fn add_junctions(graph: &OrderGraph, cards: &mut Vec<Card>) {
-    let mut card_of = card_table(graph, cards);
+    let mut card_of = cards_by_node(graph, cards);
     let hidden = hidden_in_order(graph, &card_of);
     let mut after = vec![Vec::new(); graph.node_bound()];
     for &node in hidden.iter().rev() {
-        after[node.index()] = some_cards(graph.holds_up(node).map(|edge| edge.from), &card_of, &after);
+        after[node.index()] = nearest_cards(graph.holds_up(node).map(|edge| edge.from), &card_of, &after);
     }
     let mut before = vec![Vec::new(); graph.node_bound()];
     for node in hidden {
-        before[node.index()] = some_cards(graph.waits_for(node).map(|edge| edge.to), &card_of, &before);
-        if before[node.index()].len().min(after[node.index()].len()) > MOST_BYPASSED {
+        before[node.index()] = nearest_cards(graph.waits_for(node).map(|edge| edge.to), &card_of, &before);
+        if before[node.index()].len().min(after[node.index()].len()) > MAX_BYPASSED {
             let frame_of = |card: &usize| cards[*card].frame;
             let mut frames = before[node.index()].iter().chain(&after[node.index()]).map(frame_of);
             let frame = frames.next().flatten().filter(|&frame| frames.all(|other| other == Some(frame)));
             card_of[node.index()] = Some(cards.len());
             let (id, members) = (graph.node(node).name.to_string(), vec![node]);
-            cards.push(Card { id, kind: CardKind::Junction, members, frame, fold_key: None, part: None });
+            cards.push(Card { id, kind: CardKind::Junction, members, frame, ..Card::default() });
         }
     }
 }
 
 /// The nearest cards at or beyond `nodes`, but only enough of them to tell that there are many.
-fn some_cards(
+fn nearest_cards(
     nodes: impl Iterator<Item = NodeId>,
     card_of: &[Option<usize>],
     beyond: &[Vec<usize>],
@@ -94,7 +94,7 @@ fn some_cards(
         let cards =
             card_of[node.index()].as_ref().map_or(beyond[node.index()].as_slice(), std::slice::from_ref);
         for &card in cards {
-            if found.len() <= MOST_BYPASSED && !found.contains(&card) {
+            if found.len() <= MAX_BYPASSED && !found.contains(&card) {
                 found.push(card);
             }
         }
@@ -102,26 +102,26 @@ fn some_cards(
     found
 }
 
-fn shortest_ways<'a>(
+fn shortest_routes<'a>(
     edges: impl Iterator<Item = Edge<'a, EdgeReason>>,
     card_of: &[Option<usize>],
-    beyond: &[Vec<Way>],
-) -> Vec<Way> {
+    beyond: &[Vec<Route>],
+) -> Vec<Route> {
     let mut targets: Vec<(NodeId, EdgeId)> = edges.map(|edge| (edge.to, edge.id)).collect();
     targets.sort_unstable();
     targets.dedup_by_key(|&mut (target, _)| target);
-    let mut ways = Vec::new();
+    let mut routes = Vec::new();
     for (target, edge) in targets {
-        ways.extend(card_of[target.index()].map(|card| Way { card, hops: 1, edge }));
-        ways.extend(beyond[target.index()].iter().map(|way| Way {
-            card: way.card,
-            hops: way.hops + 1,
+        routes.extend(card_of[target.index()].map(|card| Route { card, hops: 1, edge }));
+        routes.extend(beyond[target.index()].iter().map(|route| Route {
+            card: route.card,
+            hops: route.hops + 1,
             edge,
         }));
     }
-    ways.sort_unstable();
-    ways.dedup_by_key(|way| way.card);
-    ways
+    routes.sort_unstable();
+    routes.dedup_by_key(|route| route.card);
+    routes
 }
 
 /// The hidden nodes that some card waits for, each after the hidden nodes that it waits for.
@@ -145,7 +145,7 @@ fn hidden_in_order(graph: &OrderGraph, card_of: &[Option<usize>]) -> Vec<NodeId>
 }
 
 /// The links that no longer way implies. Every link within a loop stays.
-pub(crate) fn essential(card_count: usize, links: &[Link]) -> Vec<Link> {
+pub(crate) fn without_implied(card_count: usize, links: &[Link]) -> Vec<Link> {
     let edges: Vec<_> = links.iter().map(|link| (link.then, link.first)).collect();
     let implied = planscope_graph::implied_edges(card_count, &edges);
     links.iter().zip(implied).filter(|&(_, implied)| !implied).map(|(&link, _)| link).collect()

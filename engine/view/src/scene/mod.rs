@@ -6,8 +6,9 @@
 mod bundles;
 mod folds;
 mod links;
+mod name;
+mod neighbour_search;
 mod neighbourhood;
-mod search;
 mod split;
 mod unused;
 mod visible;
@@ -16,18 +17,16 @@ use std::borrow::Cow;
 
 use ecow::EcoString;
 use planscope_graph::{EdgeId, NodeId};
-use planscope_plan::paths;
-use planscope_plan::{ChangeId, Node, NodeKind, OrderGraph, Plan};
+
+use planscope_plan::{Address, ChangeId, Node, NodeKind, OrderGraph, Plan};
 use planscope_protocol::ViewState;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use bundles::type_name;
 pub(crate) use folds::Frame;
-pub(crate) use links::essential;
-pub(crate) use links::{Link, Links};
-pub(crate) use paths::{block_address, module_prefixes, without_keys, without_module};
-pub(crate) use search::Search;
-pub(crate) use visible::Source;
+pub(crate) use links::{Link, Links, without_implied};
+pub(crate) use name::{ALL_INSTANCES, Name, caption_and_title, without_destroy_suffix};
+pub(crate) use neighbour_search::NeighbourSearch;
+pub(crate) use visible::SceneGraph;
 pub use visible::shows_declarations;
 
 pub struct Scene<'a> {
@@ -46,11 +45,11 @@ pub struct Scene<'a> {
     node_of_change: Vec<Option<NodeId>>,
     node_named: FxHashMap<EcoString, NodeId>,
     /// By the address of a module call, without keys.
-    module_starts: FxHashMap<EcoString, NodeId>,
+    module_starts: FxHashMap<Address, NodeId>,
 }
 
 /// One drawn node.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Card {
     /// Unique in the scene, and the same from one plan to the next.
     pub(crate) id: String,
@@ -61,15 +60,23 @@ pub(crate) struct Card {
     pub(crate) frame: Option<usize>,
     /// The fold that the card is, or the stack that it could join.
     pub(crate) fold_key: Option<String>,
+    /// The module instance or the call that it folds, if it folds one.
+    pub(crate) module: Address,
     /// Which of how many, from 1, when a fold had to be split.
     pub(crate) part: Option<(usize, usize)>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum CardKind {
+    #[default]
     Single,
-    Stack,
+    /// Like instances of one block.
+    Instances,
+    /// One instance of a module.
     Module,
+    /// All instances of one module call.
+    Call,
+    /// Many blocks of a crowded module.
     Bundle,
     Junction,
     /// Blocks with no instances. It only counts them: order passes through them as if they were hidden.
@@ -78,10 +85,10 @@ pub(crate) enum CardKind {
 
 impl<'a> Scene<'a> {
     pub fn new(plan: &'a Plan, state: &ViewState) -> Self {
-        Self::of(plan, state, Source::wanted(plan, state))
+        Self::of(plan, state, SceneGraph::wanted(plan, state))
     }
 
-    pub(crate) fn of(plan: &'a Plan, state: &ViewState, source: Source<'a>) -> Self {
+    pub(crate) fn of(plan: &'a Plan, state: &ViewState, source: SceneGraph<'a>) -> Self {
         let visible::Visible { graph, mut shown, looping: mut pinned, cycle } =
             visible::choose(plan, state, source);
         let mut is_narrowed = false;
@@ -103,11 +110,11 @@ impl<'a> Scene<'a> {
         }
         let (cards, frames, links) = Self::cards(plan, state, &graph, shown, &pinned);
         Self {
-            card_of: card_table(&graph, &cards),
+            card_of: cards_by_node(&graph, &cards),
             node_of_change: node_of_change(plan, &graph),
             node_named: graph.nodes().map(|(id, node)| (node.name.clone(), id)).collect(),
             module_starts: (graph.nodes().filter(|(_, node)| node.kind == NodeKind::ModuleStart))
-                .map(|(id, node)| (node.address.text().clone(), id))
+                .map(|(id, node)| (node.address.clone(), id))
                 .collect(),
             graph,
             cards,
@@ -126,11 +133,11 @@ impl<'a> Scene<'a> {
         mut shown: Vec<NodeId>,
         pinned: &[bool],
     ) -> (Vec<Card>, Vec<Frame>, Links) {
-        let unused = unused::set_aside(plan, graph, &mut shown, state);
+        let unused = unused::take_unused(plan, graph, &mut shown, state);
         let (mut cards, frames) = folds::fold(graph, &shown, pinned, state);
         links::add_junctions(graph, &mut cards);
         let mut links = Links::new(graph, &cards);
-        if let Some(parts) = split::false_loops(graph, &cards, &links) {
+        if let Some(parts) = split::split_false_loops(graph, &cards, &links) {
             cards = parts;
             links = Links::new(graph, &cards);
         }
@@ -174,9 +181,8 @@ impl<'a> Scene<'a> {
         *self.node_of_change.get(change.0 as usize)?
     }
 
-    /// The node that starts the module with this fold key.
-    pub(crate) fn module_start(&self, key: &str) -> Option<NodeId> {
-        self.module_starts.get(without_keys(key).as_str()).copied()
+    pub(crate) fn module_start(&self, module: &Address) -> Option<NodeId> {
+        self.module_starts.get(&module.without_keys()).copied()
     }
 
     pub(crate) fn node_named(&self, name: &str) -> Option<NodeId> {
@@ -184,7 +190,7 @@ impl<'a> Scene<'a> {
     }
 }
 
-fn card_table(graph: &OrderGraph, cards: &[Card]) -> Vec<Option<usize>> {
+fn cards_by_node(graph: &OrderGraph, cards: &[Card]) -> Vec<Option<usize>> {
     let mut card_of = vec![None; graph.node_bound()];
     for (index, card) in cards.iter().enumerate().filter(|(_, card)| card.kind != CardKind::Unused) {
         card.members.iter().for_each(|member| card_of[member.index()] = Some(index));

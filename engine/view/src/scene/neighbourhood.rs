@@ -3,17 +3,15 @@
 use planscope_graph::{Direction, NodeId};
 use planscope_plan::{Node, OrderGraph};
 
-use super::{block_address, module_prefixes, without_keys};
+use super::{Name, without_destroy_suffix};
 
 /// The nodes with this name or address, or else those of the block or module that it names.
 pub(super) fn named(graph: &OrderGraph, name: &str) -> Vec<NodeId> {
-    let (block, plain) = (name.strip_suffix(" (destroy)").unwrap_or(name), without_keys(name));
-    let is_module = |path: &str| path == name || Some(block_address(path)) == name.strip_suffix("[*]");
+    let (block, name) = (without_destroy_suffix(name), Name::new(name));
+    let plain = name.address.without_keys();
     let tests: [&dyn Fn(&Node) -> bool; 3] = [
-        &|node| {
-            node.name == name || node.address == name || module_prefixes(node.address.module()).any(is_module)
-        },
-        &|node| block_address(&node.address) == block,
+        &|node| node.name == name.text || node.address == name.text || name.holds(node),
+        &|node| node.address.block_text() == block,
         // The name may come from the other graph.
         &|node| node.address == plain,
     ];

@@ -6,10 +6,10 @@ use std::collections::BTreeMap;
 use planscope_graph::NodeId;
 use planscope_plan::OrderGraph;
 
-use super::{Card, CardKind, Links, card_table};
+use super::{Card, CardKind, Links, cards_by_node};
 
 /// The cards with the folds on loops split, or `None` if there is nothing to split.
-pub(super) fn false_loops(graph: &OrderGraph, cards: &[Card], links: &Links) -> Option<Vec<Card>> {
+pub(super) fn split_false_loops(graph: &OrderGraph, cards: &[Card], links: &Links) -> Option<Vec<Card>> {
     let component =
         planscope_graph::component_numbers(cards.len(), links.all.iter().map(|link| (link.then, link.first)));
     let mut sizes = vec![0; cards.len()];
@@ -18,62 +18,64 @@ pub(super) fn false_loops(graph: &OrderGraph, cards: &[Card], links: &Links) -> 
     if !(0..cards.len()).any(|card| on_loop(card) && cards[card].members.len() > 1) {
         return None;
     }
-    let mut card_of = card_table(graph, cards);
+    let mut card_of = cards_by_node(graph, cards);
     card_of.iter_mut().for_each(|card| *card = card.filter(|&card| on_loop(card)));
-    let turns = turns(graph, &card_of);
-    let split =
-        |(index, card): (usize, &Card)| if on_loop(index) { parts(card, &turns) } else { vec![card.clone()] };
+    let crossings = crossings(graph, &card_of);
+    let split = |(index, card): (usize, &Card)| {
+        if on_loop(index) { parts(card, &crossings) } else { vec![card.clone()] }
+    };
     Some(cards.iter().enumerate().flat_map(split).collect())
 }
 
 /// The most times that any path to a node passes from one card to another.
 #[derive(Clone, Copy, Default)]
-struct Turn {
+struct Crossings {
     count: usize,
     /// The card that all such paths were in last. `None` if there is no such path.
-    last: Option<Last>,
+    last: Option<LastCard>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Last {
+enum LastCard {
     Card(usize),
     Several,
 }
 
-fn turns(graph: &OrderGraph, card_of: &[Option<usize>]) -> Vec<Turn> {
-    let mut turns = vec![Turn::default(); graph.node_bound()];
+fn crossings(graph: &OrderGraph, card_of: &[Option<usize>]) -> Vec<Crossings> {
+    let mut crossings = vec![Crossings::default(); graph.node_bound()];
     for node in graph.components().into_iter().flatten() {
-        let mut turn = Turn::default();
-        for earlier in graph.waits_for(node).map(|edge| turns[edge.to.index()]) {
-            if turn.last.is_none() || earlier.count > turn.count {
-                turn = earlier;
-            } else if earlier.last.is_some() && earlier.count == turn.count && earlier.last != turn.last {
-                turn.last = Some(Last::Several);
+        let mut best = Crossings::default();
+        for earlier in graph.waits_for(node).map(|edge| crossings[edge.to.index()]) {
+            if best.last.is_none() || earlier.count > best.count {
+                best = earlier;
+            } else if earlier.last.is_some() && earlier.count == best.count && earlier.last != best.last {
+                best.last = Some(LastCard::Several);
             }
         }
-        if let Some(own) = card_of[node.index()].map(Last::Card) {
-            turn = Turn {
-                count: turn.count + usize::from(turn.last.is_some_and(|last| last != own)),
+        if let Some(own) = card_of[node.index()].map(LastCard::Card) {
+            best = Crossings {
+                count: best.count + usize::from(best.last.is_some_and(|last| last != own)),
                 last: Some(own),
             };
         }
-        turns[node.index()] = turn;
+        crossings[node.index()] = best;
     }
-    turns
+    crossings
 }
 
-fn parts(card: &Card, turns: &[Turn]) -> Vec<Card> {
-    let mut by_turn: BTreeMap<usize, Vec<NodeId>> = BTreeMap::new();
+fn parts(card: &Card, crossings: &[Crossings]) -> Vec<Card> {
+    let mut by_crossings: BTreeMap<usize, Vec<NodeId>> = BTreeMap::new();
     for &member in &card.members {
-        by_turn.entry(turns[member.index()].count).or_default().push(member);
+        by_crossings.entry(crossings[member.index()].count).or_default().push(member);
     }
-    let count = by_turn.len();
+    let count = by_crossings.len();
     let part = |(members, number): (Vec<NodeId>, usize)| Card {
         id: if number == 1 { card.id.clone() } else { format!("{} (part {number})", card.id) },
         members,
         part: (count > 1 && card.kind != CardKind::Single).then_some((number, count)),
         fold_key: card.fold_key.clone(),
+        module: card.module.clone(),
         ..*card
     };
-    by_turn.into_values().zip(1..).map(part).collect()
+    by_crossings.into_values().zip(1..).map(part).collect()
 }

@@ -6,7 +6,7 @@ use planscope_plan::{NodeKind, OrderGraph, Plan, ResourceMode};
 use planscope_protocol::ViewState;
 use rustc_hash::FxHashSet;
 
-use super::{Card, CardKind, without_keys};
+use super::{Card, CardKind};
 
 const KEY: &str = "(blocks with no instances)";
 /// From this many on, they are folded unasked.
@@ -19,7 +19,7 @@ pub(super) struct Unused {
 }
 
 /// Takes the blocks with no instances out of `shown`, if they are folded.
-pub(super) fn set_aside(
+pub(super) fn take_unused(
     plan: &Plan,
     graph: &OrderGraph,
     shown: &mut Vec<NodeId>,
@@ -33,9 +33,8 @@ pub(super) fn set_aside(
     if !plan.lists_every_instance() {
         blocks.clear();
     } else if !blocks.is_empty() {
-        let read: FxHashSet<String> =
-            plan.reads.iter().map(|read| without_keys(read.address.text())).collect();
-        blocks.retain(|&block| !read.contains(graph.node(block).address.as_str()));
+        let read: FxHashSet<_> = plan.reads.iter().map(|read| read.address.without_keys()).collect();
+        blocks.retain(|&block| !read.contains(&graph.node(block).address));
     }
     let folded =
         blocks.len() > 1 && state.folds.get(KEY).copied().unwrap_or(blocks.len() >= MANY && !state.unfolded);
@@ -49,7 +48,7 @@ impl Unused {
         let fold_key = Some(KEY.to_owned());
         if self.folded {
             let (id, members) = (KEY.to_owned(), self.blocks);
-            cards.push(Card { id, kind: CardKind::Unused, members, frame: None, fold_key, part: None });
+            cards.push(Card { id, kind: CardKind::Unused, members, fold_key, ..Card::default() });
         } else if self.blocks.len() > 1 {
             let is_unused = |card: &Card| {
                 card.kind == CardKind::Single && self.blocks.binary_search(&card.members[0]).is_ok()

@@ -4,16 +4,15 @@ use std::borrow::Cow;
 
 use ecow::eco_format;
 use planscope_graph::{EdgeId, NodeId};
-use planscope_plan::{ChangeId, EdgeKind, EdgeReason, Node, NodeKind, Operation, OrderGraph, Plan};
+use planscope_plan::{ChangeId, EdgeKind, EdgeReason, Item, Node, NodeKind, Operation, OrderGraph, Plan};
 use planscope_protocol::{Action, Helper, Tab, ViewState};
-use planscope_simulate::stages::{Snapshot, Stages};
+use planscope_simulate::{PassReplay, Snapshot};
 
-use super::without_module;
 use crate::actions::{is_wanted, passes_filter};
 
 /// More undeclared variables and locals than this mean that a file is yet to be pasted. Their cards would
 /// bury the graph, so they are hidden as declared ones are. Each still has its error.
-const FEW_MISSING: usize = 6;
+const MAX_MISSING_SHOWN: usize = 6;
 
 pub(super) struct Visible<'a> {
     pub(super) graph: Cow<'a, OrderGraph>,
@@ -24,7 +23,7 @@ pub(super) struct Visible<'a> {
 }
 
 /// A graph to draw.
-pub(crate) struct Source<'a> {
+pub(crate) struct SceneGraph<'a> {
     pub(crate) graph: Cow<'a, OrderGraph>,
     /// Whether blocks are drawn, and not only their operations.
     pub(crate) declarations: bool,
@@ -32,10 +31,10 @@ pub(crate) struct Source<'a> {
     pub(crate) revealed: Vec<NodeKind>,
 }
 
-impl<'a> Source<'a> {
+impl<'a> SceneGraph<'a> {
     pub(crate) fn wanted(plan: &'a Plan, state: &ViewState) -> Self {
         if state.tab == Tab::Passes {
-            return Stages::new(plan, &state.passes).drawn().into();
+            return PassReplay::new(plan, &state.passes).drawn().into();
         }
         // When errors kept anything from being planned, the declarations are all there is to show.
         let has_no_order = plan.changes.is_empty() || plan.apply_graph.node_bound() == 0;
@@ -47,7 +46,7 @@ impl<'a> Source<'a> {
     }
 }
 
-impl From<Snapshot> for Source<'_> {
+impl From<Snapshot> for SceneGraph<'_> {
     fn from(Snapshot { graph, declarations, revealed }: Snapshot) -> Self {
         Self { graph: Cow::Owned(graph), declarations, revealed }
     }
@@ -55,11 +54,11 @@ impl From<Snapshot> for Source<'_> {
 
 /// Whether the picture for `state` draws blocks, and not only their operations.
 pub fn shows_declarations(plan: &Plan, state: &ViewState) -> bool {
-    Source::wanted(plan, state).declarations
+    SceneGraph::wanted(plan, state).declarations
 }
 
-pub(super) fn choose<'a>(plan: &'a Plan, state: &ViewState, source: Source<'a>) -> Visible<'a> {
-    let Source { graph, declarations, revealed } = source;
+pub(super) fn choose<'a>(plan: &'a Plan, state: &ViewState, source: SceneGraph<'a>) -> Visible<'a> {
+    let SceneGraph { graph, declarations, revealed } = source;
     let cycles = graph.cycles();
     let mut looping = vec![false; graph.node_bound()];
     for &edge in cycles.iter().flatten() {
@@ -68,7 +67,8 @@ pub(super) fn choose<'a>(plan: &'a Plan, state: &ViewState, source: Source<'a>) 
     let missing_values = graph.nodes().filter(|(_, node)| missing_helper(node).is_some()).count();
     let unseen = plan.blind_spots.iter().filter(|_| passes_filter(Action::NotSeen, state));
     let unseen = unseen.map(|spot| spot.block.as_str()).collect();
-    let filter = Filter { plan, state, declarations, unseen, few_are_missing: missing_values <= FEW_MISSING };
+    let filter =
+        Filter { plan, state, declarations, unseen, few_are_missing: missing_values <= MAX_MISSING_SHOWN };
     let shown = (graph.nodes())
         .filter(|&(id, node)| {
             filter.shows(node)
@@ -122,11 +122,9 @@ impl Filter<'_> {
 }
 
 fn missing_helper(node: &Node) -> Option<Helper> {
-    let address =
-        (node.kind == NodeKind::Missing).then(|| without_module(&node.address, node.address.module()))?;
-    match address.split_once('.')?.0 {
-        "var" => Some(Helper::Variables),
-        "local" => Some(Helper::Locals),
+    match node.address.item() {
+        Item::Variable(_) if node.kind == NodeKind::Missing => Some(Helper::Variables),
+        Item::Local(_) if node.kind == NodeKind::Missing => Some(Helper::Locals),
         _ => None,
     }
 }

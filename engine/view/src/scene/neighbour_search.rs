@@ -8,26 +8,26 @@ use rustc_hash::FxHashMap;
 
 use super::{CardKind, Scene};
 
-pub(crate) struct Search<'a> {
+pub(crate) struct NeighbourSearch<'a> {
     scene: &'a Scene<'a>,
     direction: Direction,
     /// By node, the edge that led to it and that edge's other end. `None` where the search started.
     came_by: FxHashMap<NodeId, Option<(EdgeId, NodeId)>>,
-    steps: VecDeque<Step>,
+    hops: VecDeque<Hop>,
     /// The steps that [`Self::direct`] left to [`Self::indirect`].
-    detours: Vec<Step>,
+    detours: Vec<Hop>,
 }
 
-struct Step {
+struct Hop {
     from: NodeId,
     edge: EdgeId,
     to: NodeId,
 }
 
-impl<'a> Search<'a> {
+impl<'a> NeighbourSearch<'a> {
     pub(crate) fn new(scene: &'a Scene<'a>, starts: &[NodeId], direction: Direction) -> Self {
         let came_by = starts.iter().map(|&node| (node, None)).collect();
-        let mut search = Self { scene, direction, came_by, steps: VecDeque::new(), detours: Vec::new() };
+        let mut search = Self { scene, direction, came_by, hops: VecDeque::new(), detours: Vec::new() };
         starts.iter().for_each(|&node| search.pass_through(node));
         search
     }
@@ -39,7 +39,7 @@ impl<'a> Search<'a> {
 
     /// After [`Self::direct`], those that are reached only by going round a shown instance through its block.
     pub(crate) fn indirect(&mut self) -> Vec<(usize, NodeId)> {
-        self.steps.extend(self.detours.drain(..));
+        self.hops.extend(self.detours.drain(..));
         self.run(true)
     }
 
@@ -55,18 +55,18 @@ impl<'a> Search<'a> {
 
     fn run(&mut self, takes_detours: bool) -> Vec<(usize, NodeId)> {
         let mut found = Vec::new();
-        while let Some(step) = self.steps.pop_front() {
-            if self.came_by.contains_key(&step.to) {
+        while let Some(hop) = self.hops.pop_front() {
+            if self.came_by.contains_key(&hop.to) {
                 continue;
             }
-            if !takes_detours && self.is_detour(step.edge) {
-                self.detours.push(step);
+            if !takes_detours && self.is_detour(hop.edge) {
+                self.detours.push(hop);
                 continue;
             }
-            self.came_by.insert(step.to, Some((step.edge, step.from)));
-            match self.card_of(step.to) {
-                Some(card) => found.push((card, step.to)),
-                None => self.pass_through(step.to),
+            self.came_by.insert(hop.to, Some((hop.edge, hop.from)));
+            match self.card_of(hop.to) {
+                Some(card) => found.push((card, hop.to)),
+                None => self.pass_through(hop.to),
             }
         }
         found
@@ -79,7 +79,7 @@ impl<'a> Search<'a> {
             Direction::Dependents => graph.holds_up(from).map(|edge| (edge.id, edge.from)).collect(),
         };
         next.sort_unstable();
-        self.steps.extend(next.into_iter().map(|(edge, to)| Step { from, edge, to }));
+        self.hops.extend(next.into_iter().map(|(edge, to)| Hop { from, edge, to }));
     }
 
     /// A reference waits for a group of instances and for their block, which in a repeated module waits for

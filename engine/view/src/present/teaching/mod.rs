@@ -8,8 +8,7 @@ mod replay;
 use planscope_graph::NodeId;
 use planscope_plan::Applied;
 use planscope_protocol::{Reason, Tab, Teaching};
-use planscope_simulate::Sentence;
-use planscope_simulate::names::named;
+use planscope_simulate::{Sentence, named, verb};
 
 use super::Presenter;
 
@@ -41,7 +40,13 @@ impl Presenter<'_> {
         ids
     }
 
+    /// Prose for a node's job, such as `` create `aws_vpc.main` ``.
+    fn job_label(&self, node: NodeId) -> String {
+        let node = self.scene.graph.node(node);
+        format!("{} `{}`", verb(node, self.plan.dialect()).base, node.address)
+    }
+
     fn sentence(&self, (text, span): Sentence) -> Reason {
-        self.places.reason(text, span)
+        self.source_map.reason(text, span)
     }
 }

@@ -5,12 +5,12 @@ use std::collections::VecDeque;
 use planscope_graph::NodeId;
 use planscope_plan::{Ending, NodeKind, Operation, Replay, Run};
 use planscope_protocol::{Failure, Job, JobStatus, Play};
-use planscope_simulate::names::{is_work, verb};
+use planscope_simulate::is_work;
 use rustc_hash::FxHashMap;
 
 use crate::present::Presenter;
 
-const MOST_FAILURES: usize = 20;
+const MAX_FAILURES: usize = 20;
 
 impl Presenter<'_> {
     pub(super) fn replay(&self, replay: &Replay) -> Play {
@@ -30,7 +30,7 @@ impl Presenter<'_> {
         // Each run lasts for some time, so that the cursor can stand in it.
         let end_of = |run: &Run| run.end.max(run.start + 1);
         let rounds = replay.runs.iter().map(end_of).max().unwrap_or(1);
-        let label = |id: NodeId| format!("{} `{}`", verb(graph.node(id)).0, graph.node(id).address);
+        let label = |id| self.job_label(id);
         let mut jobs = Vec::new();
         for run in &replay.runs {
             let node =
@@ -65,12 +65,12 @@ impl Presenter<'_> {
             .runs
             .iter()
             .filter(|run| matches!(run.ending, Ending::Failed | Ending::Tainted | Ending::Tolerated));
-        let cut =
-            (!replay.is_whole).then(|| self.places.reason("The log stops before the apply has ended.", None));
+        let cut = (!replay.is_whole)
+            .then(|| self.source_map.reason("The log stops before the apply has ended.", None));
         Play {
             rounds,
             jobs,
-            failures: failed.take(MOST_FAILURES).map(|run| self.real_failure(run)).collect(),
+            failures: failed.take(MAX_FAILURES).map(|run| self.real_failure(run)).collect(),
             aftermath: cut.into_iter().collect(),
             ..Play::default()
         }
@@ -85,7 +85,8 @@ impl Presenter<'_> {
         let mut consequences: Vec<_> = errors
             .map(|error| {
                 let detail = error.detail.split("\n\n").next().unwrap_or_default();
-                self.places.reason(format!("{}. {detail}", error.summary.trim_end_matches('.')), error.span)
+                self.source_map
+                    .reason(format!("{}. {detail}", error.summary.trim_end_matches('.')), error.span)
             })
             .collect();
         let outcome = match run.ending {
@@ -93,7 +94,7 @@ impl Presenter<'_> {
             Ending::Tolerated => Some("A provisioner failed, and the apply went on."),
             _ => consequences.is_empty().then_some("The log has no error under this address. See Problems."),
         };
-        consequences.extend(outcome.map(|text| self.places.reason(text, Some(run.span))));
+        consequences.extend(outcome.map(|text| self.source_map.reason(text, Some(run.span))));
         Failure { name: run.address.to_string(), has_provisioners: false, consequences }
     }
 }

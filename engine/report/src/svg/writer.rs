@@ -6,12 +6,12 @@ use planscope_look::Look;
 use planscope_protocol::Rect;
 
 use crate::palette::{Palette, icon};
-use crate::words::{cut, escaped, one_line};
+use crate::words::{escaped, one_line, shortened};
 
 /// Text is set this much smaller, at most, before it is cut short.
-const LEAST_SCALE: f32 = 0.86;
+const MIN_SCALE: f32 = 0.86;
 
-pub(super) struct Pen {
+pub(super) struct SvgWriter {
     pub(super) out: String,
     pub(super) palette: Palette,
 }
@@ -50,18 +50,18 @@ impl Font {
     /// The text on one line, and the font in which it is no wider than `room`.
     pub(super) fn fitted(self, text: &str, room: f32) -> (String, Self) {
         let whole = one_line(text);
-        let smallest = Self { size: self.size * LEAST_SCALE, ..self };
-        let mut most = whole.chars().count().min(room as usize / 2);
-        while most > 3 && smallest.width(&cut(&whole, most)) > room {
-            most -= 1;
+        let smallest = Self { size: self.size * MIN_SCALE, ..self };
+        let mut max = whole.chars().count().min(room as usize / 2);
+        while max > 3 && smallest.width(&shortened(&whole, max)) > room {
+            max -= 1;
         }
-        let text = cut(&whole, most).into_owned();
-        let size = self.size * (room / self.width(&text)).clamp(LEAST_SCALE, 1.0);
+        let text = shortened(&whole, max).into_owned();
+        let size = self.size * (room / self.width(&text)).clamp(MIN_SCALE, 1.0);
         (text, Self { size, ..self })
     }
 }
 
-impl Pen {
+impl SvgWriter {
     pub(super) fn put(&mut self, markup: std::fmt::Arguments<'_>) {
         let _ = self.out.write_fmt(markup);
     }

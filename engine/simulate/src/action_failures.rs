@@ -9,26 +9,31 @@ use planscope_plan::{
 };
 use planscope_protocol::JobStatus;
 
-use crate::failures::Outcome;
+use crate::effect::FailureEffect;
 
-pub(crate) fn fail_action(plan: &Plan, graph: &OrderGraph, id: NodeId, runs: &[InvocationId]) -> Outcome {
+pub(crate) fn fail_action(
+    plan: &Plan,
+    graph: &OrderGraph,
+    id: NodeId,
+    runs: &[InvocationId],
+) -> FailureEffect {
     let runs = || runs.iter().filter_map(|&run| plan.invocation(run));
     let triggers: Vec<&LifecycleTrigger> = runs().filter_map(|run| run.trigger.as_ref()).collect();
     let span = runs().next().map(|run| run.span);
-    let outcome = |status, text: &str| Outcome {
+    let effect = |status, text: &str| FailureEffect {
         status,
         sentences: vec![(text.to_owned(), span)],
-        ..Outcome::default()
+        ..FailureEffect::default()
     };
     let Some(trigger) = triggers.first() else {
-        return outcome(JobStatus::Failed, "The action reports an error.");
+        return effect(JobStatus::Failed, "The action reports an error.");
     };
     let resource = &trigger.resource;
     let taints =
         |it: &LifecycleTrigger| it.on_failure == OnFailure::Taint && it.event == TriggerEvent::AfterCreate;
     let text = match trigger.on_failure {
         OnFailure::Continue => {
-            return outcome(
+            return effect(
                 JobStatus::Tolerated,
                 "With `on_failure = continue`, the error is only a warning.",
             );
@@ -44,9 +49,9 @@ pub(crate) fn fail_action(plan: &Plan, graph: &OrderGraph, id: NodeId, runs: &[I
             "With `on_failure = halt`, the default, the error stands and nothing is tainted.".to_owned()
         }
     };
-    let mut outcome = outcome(JobStatus::Failed, &text);
+    let mut effect = effect(JobStatus::Failed, &text);
     if trigger.event.is_before() {
-        return outcome;
+        return effect;
     }
     let mut all_triggers = plan.invocations.iter().filter_map(|run| run.trigger.as_ref());
     if all_triggers.all(|it| it.on_failure == OnFailure::Unstated) {
@@ -54,19 +59,19 @@ pub(crate) fn fail_action(plan: &Plan, graph: &OrderGraph, id: NodeId, runs: &[I
             "In Terraform 1.15, what depends on `{resource}` does not wait for this action, so it still runs. \
              Versions that have `on_failure` skip it: write `on_failure = halt` to see that."
         );
-        outcome.sentences.push((text, None));
-        return outcome;
+        effect.sentences.push((text, None));
+        return effect;
     }
-    outcome.sentences.push((format!("What depends on `{resource}` is skipped."), None));
+    effect.sentences.push((format!("What depends on `{resource}` is skipped."), None));
     for node in triggering_operations(graph, id) {
         let NodeKind::Operation { change, operation } = graph.node(node).kind else { continue };
         let address = plan.change(change).map(|change| &change.address);
         let fired = triggers.iter().find(|it| Some(&it.resource) == address && follows(it.event, operation));
-        outcome
-            .drags
+        effect
+            .also_failed
             .extend(fired.map(|it| (node, if taints(it) { JobStatus::Tainted } else { JobStatus::Done })));
     }
-    outcome
+    effect
 }
 
 /// Only the first action of a resource waits for its operations. Each other waits for the one before it.

@@ -16,7 +16,7 @@ pub struct Snapshot {
     pub revealed: Vec<NodeKind>,
 }
 
-pub struct Stages<'a> {
+pub struct PassReplay<'a> {
     pub graph: &'a OrderGraph,
     pub is_plan_graph: bool,
     /// The pass that the user stands at. `None` after the last.
@@ -25,7 +25,7 @@ pub struct Stages<'a> {
     pub off: Vec<bool>,
 }
 
-impl<'a> Stages<'a> {
+impl<'a> PassReplay<'a> {
     pub fn new(plan: &'a Plan, state: &PassState) -> Self {
         let is_plan_graph = state.plan || plan.apply_graph.passes().is_empty();
         let graph = if is_plan_graph { &plan.plan_graph } else { &plan.apply_graph };

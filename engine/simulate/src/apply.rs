@@ -6,52 +6,54 @@ use planscope_graph::{Direction, NodeId, Stage};
 use planscope_plan::{EdgeKind, OrderGraph, Plan};
 use planscope_protocol::{JobStatus, PlayState};
 
-use crate::failures::{Outcome, fail};
+use crate::effect::FailureEffect;
+use crate::failures::fail;
 use crate::names::{is_work, named_work};
 
-pub struct Walk {
+pub struct Simulation {
     /// By [`NodeId::index`].
-    turns: Vec<Turn>,
+    runs: Vec<NodeRun>,
     pub rounds: u32,
     /// By entry of [`PlayState::failing`], how each of its nodes fails.
-    pub failures: Vec<Vec<(NodeId, Outcome)>>,
+    pub failures: Vec<Vec<(NodeId, FailureEffect)>>,
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Turn {
+pub struct NodeRun {
     pub start: u32,
     pub end: u32,
     pub status: JobStatus,
 }
 
-impl Walk {
+impl Simulation {
     pub fn new(plan: &Plan, graph: &OrderGraph, state: &PlayState) -> Self {
-        let outcomes = |(name, &point): (&String, _)| {
+        let effects = |(name, &point): (&String, _)| {
             let nodes = named_work(graph, name).into_iter().filter(|&node| is_work(graph.node(node)));
             nodes.map(|node| (node, fail(plan, graph, node, point))).collect::<Vec<_>>()
         };
-        let failures: Vec<_> = state.failing.iter().map(outcomes).collect();
-        let mut turns = vec![Turn::default(); graph.node_bound()];
-        for (node, outcome) in failures.iter().flatten() {
-            turns[node.index()].status = outcome.status;
+        let failures: Vec<_> = state.failing.iter().map(effects).collect();
+        let mut runs = vec![NodeRun::default(); graph.node_bound()];
+        for (node, effect) in failures.iter().flatten() {
+            runs[node.index()].status = effect.status;
         }
-        let halting = failures.iter().flatten().filter(|(_, outcome)| outcome.status != JobStatus::Tolerated);
+        let halting = failures.iter().flatten().filter(|(_, effect)| effect.status != JobStatus::Tolerated);
         let behind = halting.clone().flat_map(|&(node, _)| graph.holds_up(node)).map(|edge| edge.from);
         let mut skipped = graph.reach(behind, Direction::Dependents);
         // An action that never starts drags nothing down.
-        let dragging: Vec<_> = halting
+        let spreading: Vec<_> = halting
             .clone()
-            .filter(|(node, outcome)| !outcome.drags.is_empty() && !skipped[node.index()])
+            .filter(|(node, effect)| !effect.also_failed.is_empty() && !skipped[node.index()])
             .collect();
         let mut held_up = Vec::new();
-        for (action, outcome) in dragging {
-            let edges = outcome.drags.iter().flat_map(|&(node, _)| graph.holds_up(node));
+        for (action, effect) in spreading {
+            let edges = effect.also_failed.iter().flat_map(|&(node, _)| graph.holds_up(node));
             let behind =
                 edges.filter(|edge| edge.reason.kind != EdgeKind::AfterTrigger).map(|edge| edge.from);
             let reached = graph.reach(behind, Direction::Dependents);
             skipped.iter_mut().zip(&reached).for_each(|(is_skipped, is_reached)| *is_skipped |= is_reached);
-            for &(node, status) in outcome.drags.iter().filter(|(_, status)| *status != JobStatus::Done) {
-                turns[node.index()].status = status;
+            for &(node, status) in effect.also_failed.iter().filter(|(_, status)| *status != JobStatus::Done)
+            {
+                runs[node.index()].status = status;
             }
             held_up.push((*action, reached));
         }
@@ -62,37 +64,37 @@ impl Walk {
         };
         let duration = |node: NodeId| u32::from(is_work(graph.node(node)) && !skipped[node.index()]);
         for progress in graph.schedule(parallelism, duration) {
-            let turn = &mut turns[progress.node.index()];
+            let run = &mut runs[progress.node.index()];
             match progress.stage {
-                Stage::Started => turn.start = progress.time as u32,
-                Stage::Finished => turn.end = progress.time as u32,
+                Stage::Started => run.start = progress.time as u32,
+                Stage::Finished => run.end = progress.time as u32,
             }
         }
         for (action, reached) in held_up {
-            let failed_at = turns[action.index()].end;
-            for (turn, _) in turns.iter_mut().zip(reached).filter(|(_, is_reached)| *is_reached) {
-                turn.start = turn.start.max(failed_at);
+            let failed_at = runs[action.index()].end;
+            for (run, _) in runs.iter_mut().zip(reached).filter(|(_, is_reached)| *is_reached) {
+                run.start = run.start.max(failed_at);
             }
         }
         // After a failure, CloudFormation starts nothing more. The others go on with all that is independent.
         let halts =
-            halting.filter(|(node, _)| !skipped[node.index()]).map(|(node, _)| turns[node.index()].end);
+            halting.filter(|(node, _)| !skipped[node.index()]).map(|(node, _)| runs[node.index()].end);
         let stop = halts.min().filter(|_| plan.capabilities().rolls_back).unwrap_or(u32::MAX);
-        for (turn, is_skipped) in turns.iter_mut().zip(skipped) {
-            if is_skipped || turn.start >= stop {
-                let time = turn.start.min(stop);
-                *turn = Turn { start: time, end: time, status: JobStatus::Skipped };
+        for (run, is_skipped) in runs.iter_mut().zip(skipped) {
+            if is_skipped || run.start >= stop {
+                let time = run.start.min(stop);
+                *run = NodeRun { start: time, end: time, status: JobStatus::Skipped };
             }
         }
-        Self { rounds: turns.iter().map(|turn| turn.end).max().unwrap_or(0), turns, failures }
+        Self { rounds: runs.iter().map(|run| run.end).max().unwrap_or(0), runs, failures }
     }
 
-    pub fn turn(&self, node: NodeId) -> Turn {
-        self.turns[node.index()]
+    pub fn run(&self, node: NodeId) -> NodeRun {
+        self.runs[node.index()]
     }
 
     pub fn succeeds(&self, node: NodeId) -> bool {
-        matches!(self.turn(node).status, JobStatus::Done | JobStatus::Tolerated)
+        matches!(self.run(node).status, JobStatus::Done | JobStatus::Tolerated)
     }
 }
 

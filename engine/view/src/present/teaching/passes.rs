@@ -2,62 +2,63 @@
 
 use planscope_graph::Remark;
 use planscope_protocol::{Effect, EffectKind, Pass, Passes, Race, Reason};
-use planscope_simulate::names::mention;
-use planscope_simulate::races;
-use planscope_simulate::stages::{Stages, is_switchable};
+use planscope_simulate::{PassReplay, find_races, is_switchable, mention};
 use planscope_vocabulary::counted;
 use rustc_hash::FxHashSet;
 
 use crate::present::Presenter;
 use crate::scene::{CardKind, Link, Scene};
 
-const MOST_EFFECTS: usize = 40;
+const MAX_EFFECTS: usize = 40;
 /// Summing up every pass costs two pictures for each.
-const LARGEST_SUMMED_UP: usize = 2000;
+const MAX_SUMMARISED_NODES: usize = 2000;
 
 /// The ids of the card that goes first and of the card that follows.
 type Arrow<'a> = (&'a str, &'a str);
 
 impl Presenter<'_> {
     pub(super) fn passes(&self) -> Passes {
-        let stages = Stages::new(self.plan, &self.state.passes);
-        let all = stages.graph.passes().iter().zip(&stages.off).map(|(pass, &is_off)| Pass {
+        let replay = PassReplay::new(self.plan, &self.state.passes);
+        let all = replay.graph.passes().iter().zip(&replay.off).map(|(pass, &is_off)| Pass {
             name: pass.label.name.to_owned(),
             rule: pass.label.rule.to_owned(),
-            is_switchable: is_switchable(stages.graph, pass),
+            is_switchable: is_switchable(replay.graph, pass),
             is_off,
             is_idle: pass.events.is_empty(),
             summary: String::new(),
         });
         let mut passes = Passes {
             all: all.collect(),
-            at: stages.at.map(|at| at as u32),
-            is_plan_graph: stages.is_plan_graph,
+            at: replay.at.map(|at| at as u32),
+            is_plan_graph: replay.is_plan_graph,
             ..Passes::default()
         };
-        self.list_effects(&stages, &mut passes);
-        if stages.at.is_none() && stages.graph.node_bound() <= LARGEST_SUMMED_UP {
+        self.list_effects(&replay, &mut passes);
+        if replay.at.is_none() && replay.graph.node_bound() <= MAX_SUMMARISED_NODES {
             for (at, pass) in passes.all.iter_mut().enumerate().filter(|(_, it)| !it.is_idle && !it.is_off) {
                 let mut effects = Passes::default();
-                self.list_effects(&Stages { at: Some(at), off: stages.off.clone(), ..stages }, &mut effects);
+                self.list_effects(
+                    &PassReplay { at: Some(at), off: replay.off.clone(), ..replay },
+                    &mut effects,
+                );
                 pass.summary = summary(&effects);
             }
         }
-        if stages.off.contains(&true) {
-            self.list_races(&stages, &mut passes);
+        if replay.off.contains(&true) {
+            self.list_races(&replay, &mut passes);
         }
         passes
     }
 
-    fn list_effects(&self, stages: &Stages<'_>, passes: &mut Passes) {
-        let Some(pass) = stages.pass().filter(|_| stages.at.is_some_and(|at| !stages.off[at])) else {
+    fn list_effects(&self, replay: &PassReplay<'_>, passes: &mut Passes) {
+        let Some(pass) = replay.pass().filter(|_| replay.at.is_some_and(|at| !replay.off[at])) else {
             return;
         };
         self.list_remarks(&pass.remarks, passes);
-        let [before, after] = [stages.before(), stages.after()].map(|source| {
+        let [before, after] = [replay.before(), replay.after()].map(|source| {
             Presenter::of_scene(
                 self.plan,
-                self.places,
+                self.source_map,
                 self.state,
                 Scene::of(self.plan, self.state, source.into()).into(),
             )
@@ -76,9 +77,14 @@ impl Presenter<'_> {
             );
             passes.cards.extend(self.card_id(remark.node).map(|card| (card, kind)));
             list(passes, kind, || {
-                let other =
-                    remark.other.map(|other| format!("{} ", mention(graph.node(other)))).unwrap_or_default();
-                self.places.reason(format!("{}: {other}{}", mention(node), remark.why), node.span)
+                let other = remark
+                    .other
+                    .map(|other| format!("{} ", mention(graph.node(other), self.plan.dialect())))
+                    .unwrap_or_default();
+                self.source_map.reason(
+                    format!("{}: {other}{}", mention(node, self.plan.dialect()), remark.why),
+                    node.span,
+                )
             });
         }
     }
@@ -93,8 +99,12 @@ impl Presenter<'_> {
         {
             passes.cards.push((card.id.clone(), kind));
             let node = scene.graph.node(card.members[0]);
-            let name = if card.kind == CardKind::Single { mention(node) } else { format!("`{}`", card.id) };
-            list(passes, kind, || self.places.reason(name, node.span));
+            let name = if card.kind == CardKind::Single {
+                mention(node, self.plan.dialect())
+            } else {
+                format!("`{}`", card.id)
+            };
+            list(passes, kind, || self.source_map.reason(name, node.span));
         }
         let (ours, theirs) = (arrows(scene), arrows(other));
         for &link in &scene.links.all {
@@ -118,13 +128,14 @@ impl Presenter<'_> {
         }
     }
 
-    fn list_races(&self, stages: &Stages<'_>, passes: &mut Passes) {
-        let (races, has_more) = races::find(&stages.intact(), &stages.after().graph, stages.is_plan_graph);
+    fn list_races(&self, replay: &PassReplay<'_>, passes: &mut Passes) {
+        let (races, has_more) =
+            find_races(&replay.intact(), &replay.after().graph, replay.is_plan_graph, self.plan.dialect());
         passes.has_more_races = has_more;
         passes.races.extend(races.into_iter().map(|race| Race {
             first: self.card_id(race.first),
             then: self.card_id(race.then),
-            reason: self.places.reason(race.sentence, stages.graph.node(race.then).span),
+            reason: self.source_map.reason(race.sentence, replay.graph.node(race.then).span),
         }));
     }
 }
@@ -144,7 +155,7 @@ fn summary(effects: &Passes) -> String {
 }
 
 fn list(passes: &mut Passes, kind: EffectKind, reason: impl FnOnce() -> Reason) {
-    if passes.effects.len() == MOST_EFFECTS {
+    if passes.effects.len() == MAX_EFFECTS {
         passes.unlisted += 1;
         return;
     }

@@ -4,7 +4,7 @@ use planscope_protocol::{Reason, Side, SourceRange};
 use planscope_syntax::{Source, Sources, Span};
 use rustc_hash::FxHashMap;
 
-pub struct Places(FxHashMap<planscope_syntax::FileId, FileIndex>);
+pub struct SourceMap(FxHashMap<planscope_syntax::FileId, FileIndex>);
 
 struct FileIndex {
     side: Side,
@@ -14,7 +14,7 @@ struct FileIndex {
     surplus: Vec<(u32, u32)>,
 }
 
-impl Places {
+impl SourceMap {
     pub fn new(sources: &Sources) -> Self {
         Self(sources.iter().map(|(file, source)| (file, FileIndex::new(source))).collect())
     }

@@ -1,85 +1,84 @@
 use planscope_graph::NodeId;
 use planscope_plan::{self as plan, Applied, Change, EdgeKind, NodeKind, Operation};
 use planscope_protocol::{Check, CheckStatus, Failure, Job, JobStatus, Play, PlayState, ResolvedUnknown};
-use planscope_simulate::failures::{Outcome, leftovers};
-use planscope_simulate::names::{is_gate, is_work, verb};
-use planscope_simulate::rollback::Rollback;
-use planscope_simulate::walk::{Walk, longest_chain};
+use planscope_simulate::{FailureEffect, Rollback, Simulation, is_gate, is_work, leftovers, longest_chain};
 use planscope_value::Value;
 use planscope_vocabulary::counted;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::present::{Presenter, diff};
 
-const MOST_UNKNOWNS: usize = 200;
-const MOST_LEFTOVERS: usize = 12;
+const MAX_UNKNOWNS: usize = 200;
+const MAX_LEFTOVERS: usize = 12;
 
 impl Presenter<'_> {
     pub(super) fn play(&self, state: &PlayState, applied: &Applied) -> Play {
         let graph = &self.scene.graph;
-        let walk = Walk::new(self.plan, graph, state);
+        let simulation = Simulation::new(self.plan, graph, state);
         let mut nodes: Vec<NodeId> =
             graph.nodes().filter(|(_, node)| is_work(node) || is_gate(node)).map(|(id, _)| id).collect();
-        nodes.sort_by_key(|&node| walk.turn(node).start);
+        nodes.sort_by_key(|&node| simulation.run(node).start);
 
-        let rollback = Rollback::new(self.plan, graph, &walk);
-        let leftovers = leftovers(self.plan, graph, &walk);
+        let rollback = Rollback::new(self.plan, graph, &simulation);
+        let leftovers = leftovers(self.plan, graph, &simulation);
         let deposed: FxHashSet<NodeId> = leftovers.iter().filter_map(|leftover| leftover.deposed).collect();
-        let unlisted = leftovers.len().saturating_sub(MOST_LEFTOVERS);
+        let unlisted = leftovers.len().saturating_sub(MAX_LEFTOVERS);
         let rest = (unlisted > 0)
             .then(|| (format!("{} stopped half way too.", counted(unlisted, "more replacement")), None));
         let aftermath = leftovers
             .into_iter()
-            .take(MOST_LEFTOVERS)
+            .take(MAX_LEFTOVERS)
             .map(|leftover| leftover.sentence)
             .chain(rest)
             .chain(rollback.sentences.clone());
 
-        let mut unknowns: Vec<ResolvedUnknown> =
-            nodes.iter().flat_map(|&node| self.unknowns(node, &walk, applied)).take(MOST_UNKNOWNS).collect();
+        let mut unknowns: Vec<ResolvedUnknown> = nodes
+            .iter()
+            .flat_map(|&node| self.unknowns(node, &simulation, applied))
+            .take(MAX_UNKNOWNS)
+            .collect();
         unknowns.sort_by_key(|learned| learned.time.unwrap_or(u32::MAX));
         let chain = longest_chain(graph);
-        let failures = state.failing.keys().zip(&walk.failures);
+        let failures = state.failing.keys().zip(&simulation.failures);
         Play {
-            rounds: rollback.rounds(&walk),
+            rounds: rollback.rounds(&simulation),
             jobs: nodes
                 .iter()
                 .map(|&node| Job {
                     undo: rollback.starts.get(&node).copied(),
-                    ..self.job(node, &walk, deposed.contains(&node))
+                    ..self.job(node, &simulation, deposed.contains(&node))
                 })
                 .collect(),
             chain_rounds: chain.iter().filter(|&&node| is_work(graph.node(node))).count() as u32,
             chain: self.card_ids(chain),
             unknowns,
-            checks: self.final_checks(&walk, applied),
-            failures: failures.map(|(name, outcomes)| self.failure(name, outcomes, &walk)).collect(),
+            checks: self.final_checks(&simulation, applied),
+            failures: failures.map(|(name, effects)| self.failure(name, effects, &simulation)).collect(),
             aftermath: aftermath.map(|sentence| self.sentence(sentence)).collect(),
         }
     }
 
-    fn job(&self, id: NodeId, walk: &Walk, is_deposed: bool) -> Job {
-        let (graph, turn) = (&self.scene.graph, walk.turn(id));
-        let node = graph.node(id);
+    fn job(&self, id: NodeId, simulation: &Simulation, is_deposed: bool) -> Job {
+        let (graph, run) = (&self.scene.graph, simulation.run(id));
         Job {
             card: self.card_id(id),
-            label: format!("{} `{}`", verb(node).0, node.address),
-            ready: graph.waits_for(id).map(|edge| walk.turn(edge.to).end).max().unwrap_or(0),
-            start: turn.start,
-            end: turn.end,
+            label: self.job_label(id),
+            ready: graph.waits_for(id).map(|edge| simulation.run(edge.to).end).max().unwrap_or(0),
+            start: run.start,
+            end: run.end,
             undo: None,
-            status: if is_deposed && turn.status == JobStatus::Skipped {
+            status: if is_deposed && run.status == JobStatus::Skipped {
                 JobStatus::Deposed
             } else {
-                turn.status
+                run.status
             },
         }
     }
 
     /// What the user wrote is known as the operation starts, and what the provider decides as it ends.
     /// Of the latter, only a few stand for the many that a cloud resource has.
-    fn unknowns(&self, id: NodeId, walk: &Walk, applied: &Applied) -> Vec<ResolvedUnknown> {
-        const MOST_COMPUTED: usize = 2;
+    fn unknowns(&self, id: NodeId, simulation: &Simulation, applied: &Applied) -> Vec<ResolvedUnknown> {
+        const MAX_COMPUTED: usize = 2;
         let NodeKind::Operation {
             change,
             operation: Operation::Create | Operation::Update | Operation::Read,
@@ -94,11 +93,11 @@ impl Presenter<'_> {
             .partition(|(name, _)| is_written(change, name));
         computed.sort_by_key(|(name, _)| name.as_str() != "id");
 
-        let turn = walk.turn(id);
-        let started = (turn.status != JobStatus::Skipped).then_some(turn.start);
-        let ended = match turn.status {
-            JobStatus::Done | JobStatus::Tainted => Some(turn.end),
-            JobStatus::Tolerated if change.action != plan::Action::Read => Some(turn.end),
+        let run = simulation.run(id);
+        let started = (run.status != JobStatus::Skipped).then_some(run.start);
+        let ended = match run.status {
+            JobStatus::Done | JobStatus::Tainted => Some(run.end),
+            JobStatus::Tolerated if change.action != plan::Action::Read => Some(run.end),
             _ => None,
         };
         let result = applied.values.get(change.address.text());
@@ -113,18 +112,18 @@ impl Presenter<'_> {
         };
         let written = written.into_iter().map(|(name, value)| learned(name, value, started));
         written
-            .chain(computed.into_iter().take(MOST_COMPUTED).map(|(name, value)| learned(name, value, ended)))
+            .chain(computed.into_iter().take(MAX_COMPUTED).map(|(name, value)| learned(name, value, ended)))
             .collect()
     }
 
-    fn final_checks(&self, walk: &Walk, applied: &Applied) -> Vec<Check> {
+    fn final_checks(&self, simulation: &Simulation, applied: &Applied) -> Vec<Check> {
         let graph = &self.scene.graph;
         let results: FxHashMap<&str, &plan::Check> =
             applied.checks.iter().map(|check| (check.address.as_str(), check)).collect();
         // The test of a check fails with the data source that is nested in it.
         let nested: FxHashSet<&str> = (graph.nodes())
             .filter(|&(id, node)| {
-                walk.turn(id).status == JobStatus::Tolerated && !matches!(node.kind, NodeKind::Check(_))
+                simulation.run(id).status == JobStatus::Tolerated && !matches!(node.kind, NodeKind::Check(_))
             })
             .map(|(_, node)| node.address.as_str())
             .collect();
@@ -138,7 +137,7 @@ impl Presenter<'_> {
             let assumed: usize =
                 result.instances.iter_mut().map(|one| std::mem::take(&mut one.assumptions).len()).sum();
             let check = self.check(&result, Some(&node.name));
-            let (status, text) = match walk.turn(id).status {
+            let (status, text) = match simulation.run(id).status {
                 JobStatus::Skipped => (CheckStatus::Unknown, "It is skipped, so it is not tested."),
                 JobStatus::Tolerated => (CheckStatus::Fail, "You made it fail."),
                 _ if lacks_data => (CheckStatus::Fail, "Its data source could not be read."),
@@ -150,16 +149,16 @@ impl Presenter<'_> {
                 }
                 _ => return Some(check),
             };
-            Some(Check { status, messages: vec![self.places.reason(text, None)], ..check })
+            Some(Check { status, messages: vec![self.source_map.reason(text, None)], ..check })
         });
         checks.collect()
     }
 
-    fn failure(&self, name: &str, outcomes: &[(NodeId, Outcome)], walk: &Walk) -> Failure {
-        let reached = outcomes.iter().find(|(node, _)| walk.turn(*node).status != JobStatus::Skipped);
+    fn failure(&self, name: &str, effects: &[(NodeId, FailureEffect)], simulation: &Simulation) -> Failure {
+        let reached = effects.iter().find(|(node, _)| simulation.run(*node).status != JobStatus::Skipped);
         let sentences = match reached {
             Some((_, outcome)) => outcome.sentences.clone(),
-            None if outcomes.is_empty() => vec![("Nothing of this name runs in this plan.".to_owned(), None)],
+            None if effects.is_empty() => vec![("Nothing of this name runs in this plan.".to_owned(), None)],
             None => vec![("It never starts, because of an earlier failure.".to_owned(), None)],
         };
         Failure {

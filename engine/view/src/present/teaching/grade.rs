@@ -1,8 +1,6 @@
 use planscope_look::quiz::statement;
 use planscope_protocol::{Ask, Attempt, Goal, Grade, GradeItem, Question, ViewState};
-use planscope_simulate::answers::answer;
-use planscope_simulate::goals::{flaw, stranger};
-use planscope_simulate::names::means_new_copy;
+use planscope_simulate::{answer, means_new_copy, mistake_in, unknown_name_in};
 
 use crate::present::Presenter;
 
@@ -14,13 +12,13 @@ impl Presenter<'_> {
             Attempt::Fix(goals) => {
                 let errors = self.plan.diagnostics.iter().find(|problem| problem.is_error());
                 let reason =
-                    self.places.reason("The plan has no errors.", errors.and_then(|error| error.span));
+                    self.source_map.reason("The plan has no errors.", errors.and_then(|error| error.span));
                 let mut items = vec![GradeItem { holds: errors.is_none(), reason }];
                 items.extend(goals.iter().map(|goal| self.grade_goal(goal)));
                 let problem = goals
                     .iter()
-                    .find_map(flaw)
-                    .or_else(|| goals.iter().find_map(|goal| stranger(self.plan, goal)));
+                    .find_map(mistake_in)
+                    .or_else(|| goals.iter().find_map(|goal| unknown_name_in(self.plan, goal)));
                 Grade { passed: items.iter().all(|item| item.holds), problem, items }
             }
         }
@@ -35,11 +33,11 @@ impl Presenter<'_> {
         else {
             return Ok(Grade::default());
         };
-        let mut reasons = vec![self.places.reason(statement(question, given, self.plan.dialect()), None)];
+        let mut reasons = vec![self.source_map.reason(statement(question, given, self.plan.dialect()), None)];
         if !answer.path.is_empty() {
             // The path lies in the apply graph, whichever graph is on show.
             let state = ViewState::default();
-            reasons = Presenter::new(self.plan, self.places, &state).edge_reasons(&answer.path);
+            reasons = Presenter::new(self.plan, self.source_map, &state).edge_reasons(&answer.path);
         }
         if matches!(question.ask, Ask::First | Ask::Last | Ask::Order) {
             let halves =
@@ -47,7 +45,7 @@ impl Presenter<'_> {
             reasons.extend(halves.map(|name| {
                 let text =
                     format!("Here `{}` is the new copy. The old one goes in a step of its own.", name.trim());
-                self.places.reason(text, None)
+                self.source_map.reason(text, None)
             }));
         }
         let items = reasons.into_iter().map(|reason| GradeItem { holds: true, reason }).collect();
@@ -55,16 +53,16 @@ impl Presenter<'_> {
     }
 
     fn grade_goal(&self, goal: &Goal) -> GradeItem {
-        if let Some(flaw) = flaw(goal) {
-            let text = format!("The lesson has a mistake in this goal. {flaw}");
-            return GradeItem { holds: false, reason: self.places.reason(text, None) };
+        if let Some(mistake) = mistake_in(goal) {
+            let text = format!("The lesson has a mistake in this goal. {mistake}");
+            return GradeItem { holds: false, reason: self.source_map.reason(text, None) };
         }
         let (question, wanted) = (goal.question(), goal.is.trim());
         let is_met =
             answer(self.plan, &question).is_ok_and(|answer| answer.right.iter().any(|word| word == wanted));
         GradeItem {
             holds: is_met && !self.plan.has_errors(),
-            reason: self.places.reason(statement(&question, wanted, self.plan.dialect()), None),
+            reason: self.source_map.reason(statement(&question, wanted, self.plan.dialect()), None),
         }
     }
 }

@@ -10,10 +10,10 @@ use planscope_value::{Origin, Path};
 use super::Presenter;
 
 /// More questions than this would not be read.
-const MOST_CONCERNS: usize = 20;
+const MAX_CONCERNS: usize = 20;
 
 impl Presenter<'_> {
-    pub fn insight(&self, explainer: &Explainer<'_>, inquiry: &ExplainQuery) -> ExplainReply {
+    pub fn explain(&self, explainer: &Explainer<'_>, inquiry: &ExplainQuery) -> ExplainReply {
         let explained = |answers: Vec<_>| ExplainReply {
             explanations: self.explanations(answers),
             ..ExplainReply::default()
@@ -34,7 +34,7 @@ impl Presenter<'_> {
                 }
             },
             ExplainQuery::Hover { side, path, offset } => {
-                let point = self.places.point(&self.plan.sources, *side, path, *offset);
+                let point = self.source_map.point(&self.plan.sources, *side, path, *offset);
                 point.and_then(|point| explainer.hover(point)).map_or_else(ExplainReply::default, |hover| {
                     ExplainReply {
                         values: hover
@@ -42,7 +42,7 @@ impl Presenter<'_> {
                             .into_iter()
                             .map(|(instance, value)| evaluation(&instance, value))
                             .collect(),
-                        place: self.places.of(hover.span),
+                        place: self.source_map.of(hover.span),
                         remark: match hover.more {
                             0 => None,
                             more @ ..1000 => Some(format!("And {more} more.")),
@@ -58,11 +58,11 @@ impl Presenter<'_> {
     /// What the user would want to know without asking: what stops the plan, and what may be unintended.
     pub fn concerns(&self, explainer: &Explainer<'_>) -> Vec<Explanation> {
         let mut answers = explainer.obstacles();
-        answers.extend(explainer.prevented_destroys().take(MOST_CONCERNS / 2));
+        answers.extend(explainer.prevented_destroys().take(MAX_CONCERNS / 2));
         answers.extend(explainer.moves().iter().map(|it| it.explanation.clone()));
         answers.extend(explain::index_shifts(self.plan));
-        if answers.len() > MOST_CONCERNS {
-            let rest = explain::Explanation::together(answers.split_off(MOST_CONCERNS));
+        if answers.len() > MAX_CONCERNS {
+            let rest = explain::Explanation::together(answers.split_off(MAX_CONCERNS));
             answers.push(rest);
         }
         self.explanations(answers)
@@ -82,7 +82,9 @@ impl Presenter<'_> {
         let example =
             (changes.len() > 1).then(|| format!("Take `{}`, one of {}.", change.address, changes.len()));
         let steps = self.reasons(answer.steps.into_iter().chain(answer.advice));
-        details.why.splice(0..0, example.map(|text| self.places.reason(text, None)).into_iter().chain(steps));
+        details
+            .why
+            .splice(0..0, example.map(|text| self.source_map.reason(text, None)).into_iter().chain(steps));
         let settings = explainer.prevent_destroy(id).into_iter().chain(explainer.create_before_destroy(id));
         details.explanations.extend(self.explanations(settings.collect()));
     }
@@ -92,7 +94,7 @@ impl Presenter<'_> {
         let address = details.address.as_str();
         let mut answers = explainer.obstacles();
         answers.retain(|answer| answer.is_about(address));
-        answers.extend(explainer.second_thoughts(address).into_iter().take(MOST_CONCERNS));
+        answers.extend(explainer.second_thoughts(address).into_iter().take(MAX_CONCERNS));
         if details.change.is_none() && details.tallies.is_empty() && details.blind_spots.is_empty() {
             let is_new = |topic| topic == Topic::Cause || (topic == Topic::Value && details.value.is_none());
             answers.extend(explainer.about_value(address).into_iter().filter(|answer| is_new(answer.topic)));
@@ -121,7 +123,7 @@ impl Presenter<'_> {
     }
 
     pub(super) fn reasons(&self, steps: impl IntoIterator<Item = Step>) -> Vec<Reason> {
-        steps.into_iter().map(|step| self.places.reason(step.text, step.span)).collect()
+        steps.into_iter().map(|step| self.source_map.reason(step.text, step.span)).collect()
     }
 }
 
