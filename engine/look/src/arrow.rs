@@ -7,7 +7,7 @@ use planscope_protocol::Point;
 const HEAD_LENGTH: f32 = 7.0;
 const HEAD_HALF_WIDTH: f32 = 3.8;
 
-/// The `d` attributes of one edge.
+/// The SVG path data (`d`) for the line and the head of one arrow.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Arrow {
     pub line: String,
@@ -15,7 +15,7 @@ pub struct Arrow {
 }
 
 impl Arrow {
-    /// Takes [`planscope_protocol::Edge::points`]. The line stops where the head begins.
+    /// The arrow along an edge's [`planscope_protocol::Edge::points`]. The line stops where the head begins.
     pub fn along(points: &[Point]) -> Self {
         let [start, between @ .., tip] = points else { return Self::default() };
         let distance = |point: &Point| (tip.x - point.x).hypot(tip.y - point.y);
@@ -44,7 +44,7 @@ fn path(points: impl IntoIterator<Item = (&'static str, Point)>) -> String {
     path
 }
 
-/// Prints as `{:.1}` does, but through integers: a large picture has millions of these.
+/// Prints like `{:.1}`, but faster by using integers. A large picture has millions of coordinates.
 struct Tenths(f32);
 
 impl Display for Tenths {

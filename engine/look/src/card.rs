@@ -2,7 +2,7 @@
 
 use planscope_protocol::{Action, Half, Node, NodeKind};
 
-/// The note, or else a word for the action, so that its colour never stands alone.
+/// The card's note, or else a word for its action, so that colour is never the only sign.
 pub fn shown_note(node: &Node) -> Option<&str> {
     let word = match (node.half, node.action.filter(|_| node.tallies.is_empty())) {
         (Some(Half::New), _) => Some("new copy"),

@@ -7,7 +7,7 @@ use crate::{Look, look};
 pub const FORCES_REPLACEMENT: &str = "forces replacement";
 pub const MAY_FORCE_REPLACEMENT: &str = "may force replacement";
 
-/// The rows that are worth a reader's time.
+/// The rows to show before the user asks for all.
 pub fn telling_rows(lines: &[DiffLine]) -> impl Iterator<Item = &DiffLine> {
     lines.iter().filter(|line| lines.len() == 1 || !is_quiet(line))
 }
@@ -17,7 +17,7 @@ pub fn is_whole(lines: &[DiffLine]) -> bool {
     lines.iter().all(|line| line.kind == lines[0].kind && line.kind != DiffKind::Changed)
 }
 
-/// With the sign that stands for the glyph where there are no icons.
+/// The look of a row, and a character to use in place of its icon.
 pub fn row_look(line: &DiffLine) -> (Look, char) {
     match line.kind {
         _ if line.forcing == Forcing::Yes => (look("replace", "replace", "changed"), '±'),
@@ -36,8 +36,8 @@ pub fn forcing_text(line: &DiffLine) -> Option<&'static str> {
     }
 }
 
-/// Unchanged, or an attribute that the user did not write and only the provider will know.
-/// A changing `id` is worth seeing, since it is what spreads to other resources.
+/// Whether a row is hidden by default: it is unchanged, or it is an unknown attribute that the user did not write. A
+/// changing `id` is shown, since that is what spreads to other resources.
 fn is_quiet(line: &DiffLine) -> bool {
     let is_unknown = line.after.as_ref().is_some_and(|after| after.kind == DisplayKind::KnownAfterApply);
     line.kind == DiffKind::Unchanged

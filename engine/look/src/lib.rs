@@ -1,4 +1,5 @@
-//! How a plan is drawn, in the page and in the exports alike.
+//! How the protocol's data looks and reads: colours, icons, arrows, card sizes and the wording of questions. The
+//! page, the view and the reports all use it, so they agree.
 
 #![doc(hidden)]
 
@@ -90,7 +91,7 @@ impl Look {
         }
     }
 
-    /// A fold whose members all have one action looks like that action.
+    /// The look of a card. A fold whose members all have one action looks like that action.
     pub fn of_card(dialect: Dialect, node: &Node) -> Look {
         match node.tallies.as_slice() {
             [only] => Self::of_category(dialect, only.category),
@@ -99,7 +100,7 @@ impl Look {
     }
 }
 
-/// Whether each word of `find`, which is in lower case, stands somewhere in `name`.
+/// Whether `name` holds every word of `find`, ignoring case. `find` must be in lower case.
 pub fn name_matches(name: &str, find: &str) -> bool {
     find.is_empty() || {
         let name = name.to_lowercase();

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Lesson, ViewState};
 
-/// Texts that must not be shown or shared, each with what takes its place, in the order of replacing.
+/// Pairs of a secret text and the alias that replaces it. They are applied in order.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Aliases(pub Vec<(String, String)>);
 
@@ -16,7 +16,7 @@ impl Aliases {
         self.0.iter().fold(text.to_owned(), replace)
     }
 
-    /// Changes the addresses that a view names.
+    /// Applies the aliases to every address in a view state.
     pub fn apply_to_view(&self, view: &mut ViewState) {
         let centre = view.neighbourhood.iter_mut().map(|around| &mut around.of);
         self.apply_to_each(view.selection.iter_mut().chain(centre).chain(&mut view.spotlight));

@@ -8,12 +8,12 @@ pub struct BlindSpot {
     pub address: String,
     /// A name that [`crate::Query::Details`] takes.
     pub node: String,
-    /// [`Action::NotSeen`], unless all that it holds is surely created, deleted or forgotten.
+    /// [`Action::NotSeen`], unless everything inside it is certainly created, deleted or forgotten.
     pub action: Action,
     pub sentence: String,
     /// How to see what is hidden.
     pub advice: Option<String>,
-    /// Of what goes into it.
+    /// The diff of its inputs.
     pub diff: Vec<DiffLine>,
     pub place: Option<SourceRange>,
     /// What uses its results, and so may change too.

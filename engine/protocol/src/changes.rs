@@ -14,12 +14,12 @@ pub struct Changes {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Change {
     pub address: String,
-    /// The drawn node that stands for it (perhaps a stack or folded module), or else its address.
+    /// The id of the card that stands for it, which may be a fold. Its address if it has no card.
     pub node: String,
     pub action: Action,
     /// Prose: the reason for the action, in one sentence.
     pub reason: Option<String>,
-    /// Whether it may replace only because nothing is known of its provider. That is no sign of danger.
+    /// Whether it "may replace" only because its provider has no pack. A report does not count that as destructive.
     pub lacks_only_a_pack: bool,
     /// What a change set says besides the action, such as the type and `Replacement: True`.
     pub labels: Vec<String>,
@@ -44,7 +44,7 @@ pub struct OutputChange {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Check {
     pub address: String,
-    /// As [`Change::node`].
+    /// The id of its card, or its address if it has none.
     pub node: String,
     pub status: CheckStatus,
     /// The message of each assertion that failed, or why the result is not known yet.
@@ -68,10 +68,10 @@ pub struct DiffLine {
     /// An attribute, a key or an index. Empty for an element of a set.
     pub name: String,
     pub before: Option<DisplayValue>,
-    /// The only value of an unchanged row.
+    /// The new value. An unchanged row has only this one.
     pub after: Option<DisplayValue>,
     pub forcing: Forcing,
-    /// What to ask about, if the new value is or holds an unknown.
+    /// How to ask why the new value is unknown, if it is or holds an unknown.
     pub unknown: Option<UnknownRef>,
     /// The argument that sets it.
     pub place: Option<SourceRange>,

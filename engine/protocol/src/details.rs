@@ -26,10 +26,10 @@ pub struct Details {
     /// The value of a variable, local or output.
     pub value: Option<DisplayValue>,
     pub check: Option<Check>,
-    /// For a stack, a module or a block with several instances: what it holds.
+    /// For a fold, or a block with several instances: the counts of what it holds.
     pub tallies: Vec<Tally>,
     pub members: Vec<NodeRef>,
-    /// The stack or module that this node is, or could be folded into.
+    /// The fold that this node is, or could be folded into.
     pub fold: Option<Fold>,
     pub waits_for: Neighbours,
     pub holds_up: Neighbours,
@@ -46,10 +46,10 @@ pub struct Fold {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Neighbours {
-    /// The first of them, if there are very many.
+    /// All the neighbours, or only the first if there are very many.
     pub listed: Vec<Neighbour>,
     pub count: u32,
-    /// How many are direct. The rest come last, and are reached only through the block of a direct one.
+    /// How many are direct. The rest come last, and are reached only through the block of a direct neighbour.
     pub direct: u32,
 }
 

@@ -7,19 +7,19 @@ use crate::{Reason, Severity, Side, SourceRange};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ExplainQuery {
     Unknown(UnknownRef),
-    /// Both are names that [`crate::Query::Details`] takes.
+    /// Asks whether one of two nodes waits for the other. Both are names that [`crate::Query::Details`] takes.
     Order {
         one: String,
         other: String,
     },
-    /// An expression in a module instance. The root's address is empty.
+    /// Asks for the value of an expression in a module instance. The root module's address is empty.
     Evaluate {
         module: String,
         expression: String,
     },
     /// The module instances that [`ExplainQuery::Evaluate`] takes, other than the root.
     Modules,
-    /// `offset` counts as [`SourceRange::start`] does.
+    /// Asks for the value of the expression under the pointer. `offset` counts as [`SourceRange::start`] does.
     Hover {
         side: Side,
         path: String,
@@ -27,10 +27,10 @@ pub enum ExplainQuery {
     },
 }
 
-/// Tells one unknown of a diff from the others.
+/// Identifies one unknown value of a diff.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct UnknownRef {
-    /// Of an instance or an output.
+    /// The address of the instance or output that holds it.
     pub address: String,
     /// The top-level attribute that holds it. An output has none.
     pub attribute: Option<String>,
@@ -47,7 +47,7 @@ pub struct ExplainReply {
     pub place: Option<SourceRange>,
     /// Prose: why there is no value, or how many more there are.
     pub remark: Option<String>,
-    /// A large plan lists only the first.
+    /// The module instances. A large plan lists only the first.
     pub modules: Vec<String>,
 }
 
@@ -55,19 +55,19 @@ pub struct ExplainReply {
 pub struct Explanation {
     /// Prose.
     pub question: String,
-    /// To be read in order.
+    /// The sentences of the answer, in order.
     pub steps: Vec<Reason>,
     /// What the user could do about it.
     pub advice: Vec<Reason>,
     /// Blocks to add to the root module.
     pub fix: Option<String>,
-    /// An error if it is about what stops the plan, and a warning if about what may be unintended.
+    /// `Error` if it explains what stops the plan, and `Warning` if it explains what may be unintended.
     pub severity: Option<Severity>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Evaluation {
-    /// The instance that it holds for, if that matters.
+    /// The instance that has this value. Empty if that does not matter.
     pub instance: String,
     /// HCL, with secrets masked.
     pub text: String,

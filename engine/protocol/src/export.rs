@@ -10,9 +10,9 @@ pub struct Export {
     pub dark: bool,
     /// Where the page is served, for the link in a report. With `None` there is no link.
     pub base_url: Option<String>,
-    /// The picture on show. Without one it is laid out afresh, and cards may stand elsewhere.
+    /// The graph that the page is showing. Without it the graph is laid out afresh, and cards may move.
     pub graph: Option<Graph>,
-    /// What stands out in `graph`.
+    /// What is highlighted in `graph`.
     pub emphasis: Option<Emphasis>,
 }
 
@@ -29,13 +29,13 @@ pub enum ExportFormat {
 }
 
 impl ExportFormat {
-    /// Whether it tells of the whole plan, and has a link.
+    /// Whether the format covers the whole plan and can have a link.
     pub fn is_report(self) -> bool {
         matches!(self, Self::Markdown | Self::Html)
     }
 }
 
-/// Indices into a [`Graph`]. All else fades.
+/// The highlighted parts of a [`Graph`], by index. Everything else is faded.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Emphasis {
     pub selected: Vec<u32>,

@@ -17,10 +17,10 @@ pub struct Graph {
     pub cycle: Vec<u32>,
 }
 
-/// A card with an icon on the left and two lines of text, or three for a stack.
+/// A card, with an icon on the left and two lines of text. A fold has a third line for its counts.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Node {
-    /// Its name in the DOT export; for a stack or folded module, its address. Unique in the graph.
+    /// Unique in the graph. It is the node's name in the DOT export, or the address of a fold.
     pub id: String,
     pub kind: NodeKind,
     /// The instance's action. Both halves of a replacement have the same one.
@@ -32,9 +32,9 @@ pub struct Node {
     pub title: String,
     /// A word or two after the title: `old copy`, `1 assertion`.
     pub note: Option<String>,
-    /// For a stack or a folded module, what it holds.
+    /// For a fold, the counts of what it holds.
     pub tallies: Vec<Tally>,
-    /// For a stack or a folded module, the key in [`crate::ViewState::folds`] that opens it.
+    /// For a fold, the key in [`crate::ViewState::folds`] that opens it.
     pub fold_key: Option<String>,
     /// For an instance in an open fold of like instances, the key of that fold.
     pub instance_of: Option<String>,
@@ -53,7 +53,7 @@ pub enum NodeKind {
     /// An `action` block or one invocation of it.
     Invocation,
     Check(CheckStatus),
-    /// `(execute checks)`.
+    /// A node that separates two phases: `(execute checks)`, or the start of a stack's clean-up.
     Gate,
     Variable,
     Local,
@@ -83,7 +83,7 @@ pub struct NodeRef {
     pub half: Option<Half>,
 }
 
-/// Which operation of a replacement a node of the apply order is.
+/// Tells the two cards of a replacement apart: one creates the new object, and one removes the old.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Half {
     New,

@@ -1,5 +1,5 @@
-//! Lessons, as `docs/lessons.md` specifies. Files and links hold them under these names, so a name never
-//! changes: fields may be added, and one that is not known is ignored.
+//! Lessons, as `docs/lessons.md` specifies them. Files and links store these field names, so never rename one. Fields
+//! may be added, and unknown fields are ignored.
 
 mod named;
 
@@ -26,7 +26,7 @@ pub struct LessonStep {
     pub view: ViewState,
     /// The file of the After side to open.
     pub file: Option<String>,
-    /// Whether it starts from the lesson's own files, and not from those that the Fix before it leaves.
+    /// Whether the step starts from the lesson's own files, and not from the files that the previous Fix step leaves.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub fresh: bool,
     pub predict: Option<Question>,
@@ -36,8 +36,8 @@ pub struct LessonStep {
     pub explanation: String,
     /// Edits that reach the goals.
     pub solution: Vec<Edit>,
-    /// Whether changes to the goals or the files have left `solution` short of the goals. It is kept, as the
-    /// author may change them back.
+    /// Whether `solution` misses the goals since the author changed them or the files. The solution is kept in case
+    /// the author changes them back.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub solution_fails: bool,
 }
@@ -64,7 +64,8 @@ impl LessonStep {
         self.is_fix() && !self.solution.is_empty() && !self.solution_fails
     }
 
-    /// The files with its solution. `None` if it has none, or one that does not fit them.
+    /// The files after applying the step's solution. `None` if it has no solution, or the solution does not fit the
+    /// files.
     pub fn solved(&self, mut files: Workspace) -> Option<Workspace> {
         self.solution.iter().try_for_each(|edit| edit.apply(&mut files))?;
         self.has_solution().then_some(files)
@@ -127,13 +128,13 @@ pub enum Ask {
     Known,
     Rounds,
     Skipped,
-    /// One from a newer planscope.
+    /// A kind of question from a newer planscope.
     #[serde(other)]
     Unknown,
 }
 
 impl Question {
-    /// The entry of `about`, or nothing.
+    /// One entry of `about`, trimmed. Empty if there is no such entry.
     pub fn subject(&self, index: usize) -> &str {
         self.about.get(index).map_or("", |subject| subject.trim())
     }
@@ -142,7 +143,8 @@ impl Question {
 /// What the engine is to grade.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Attempt {
-    /// With no answer yet, the engine only tells whether the question fits the plan.
+    /// A question and the learner's answer. Without an answer, the engine only checks that the question fits the
+    /// plan.
     Predict(Question, Option<String>),
     Fix(Vec<Goal>),
 }
@@ -152,7 +154,7 @@ pub struct Grade {
     pub passed: bool,
     /// Prose: why the question cannot be put to this plan, or what looks mistaken in the goals.
     pub problem: Option<String>,
-    /// For a right answer, why it is right. For a fix, each goal.
+    /// For a right answer, the reasons why it is right. For a Fix step, one item for each goal.
     pub items: Vec<GradeItem>,
 }
 
@@ -162,13 +164,14 @@ pub struct GradeItem {
     pub reason: Reason,
 }
 
-/// The parts of a view that teach. Each is there only if the view state asks for it.
+/// The parts of a view for the player, the pass stepper and lessons. Each is present only if the view state asks for
+/// it.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Teaching {
     /// The cards that [`ViewState::spotlight`] names.
     pub spotlight: Vec<String>,
     pub passes: Option<Passes>,
-    /// `None` too for a plan with errors, which cannot be applied.
+    /// Also `None` for a plan with errors, which cannot be applied.
     pub play: Option<Play>,
     /// Whether the player replays the log of a real apply. The times of `play` are then milliseconds.
     pub is_replay: bool,

@@ -27,13 +27,13 @@ pub enum LookupResult {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Matches {
     pub count: u32,
-    /// The best, whether they are drawn, folded or filtered out.
+    /// The best matches, whether they are drawn, folded or filtered out.
     pub best: Vec<NodeRef>,
-    /// The id of each fold with matches in it, and how many.
+    /// The id of each fold that holds matches, and how many it holds.
     pub folds: Vec<(String, u32)>,
 }
 
-/// The list has resources, then checks, then outputs.
+/// One page of the list of changes. The list has resources, then checks, then outputs.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Rows {
     /// How many rows of each kind the whole list has.

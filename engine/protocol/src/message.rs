@@ -54,7 +54,7 @@ pub enum Reply {
     Working(Phase),
 }
 
-/// The parts of a run, in order. One whose result the engine still has is left out.
+/// The phases of a run, in order. A phase whose result is cached is skipped.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Phase {
     Reading,

@@ -11,7 +11,8 @@ pub struct Parameter {
     /// Empty if any value may be typed.
     pub allowed_values: Vec<String>,
     pub no_echo: bool,
-    /// `None` for a side that does not declare it. Otherwise what an empty field stands for, if that may be shown.
+    /// For each side, the value that is used if the field is left empty, as far as it may be shown. `None` if that
+    /// side does not declare the parameter.
     pub before: Option<String>,
     pub after: Option<String>,
     pub place: Option<SourceRange>,

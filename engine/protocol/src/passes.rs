@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 
 use crate::Reason;
 
-/// Where the user stands on [`crate::Tab::Passes`]. Links hold it under these names.
+/// The state of the pass stepper on [`crate::Tab::Passes`]. Links store these field names.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PassState {
-    /// Whether it is the plan graph that is built, and not the apply graph.
+    /// Whether to show the plan graph instead of the apply graph.
     pub plan: bool,
-    /// The last pass that has run. Without one, or with one that the graph lacks, all have.
+    /// The name of the last pass to apply. With `None`, or a name that the graph lacks, all passes are applied.
     pub at: Option<String>,
     /// The passes that are switched off.
     pub off: BTreeSet<String>,
@@ -23,7 +23,7 @@ pub struct Passes {
     pub all: Vec<Pass>,
     /// An index into `all`. `None` for the finished graph.
     pub at: Option<u32>,
-    /// Whether it is the plan graph, as asked for or because there is no apply graph.
+    /// Whether the plan graph is shown, either by choice or because there is no apply graph.
     pub is_plan_graph: bool,
     /// What the pass does to the picture.
     pub effects: Vec<Effect>,
@@ -34,17 +34,17 @@ pub struct Passes {
     /// Whether there may be more races than are listed.
     pub has_more_races: bool,
     pub cards: Vec<(String, EffectKind)>,
-    /// By the ids of the card that goes first and the card that follows.
+    /// Each affected arrow, named by the id of the card that goes first and the id of the card that follows.
     pub arrows: Vec<(String, String, EffectKind)>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Pass {
-    /// Stable, in kebab case.
+    /// A stable name in kebab case, which links store.
     pub name: String,
     /// Prose.
     pub rule: String,
-    /// Whether it only orders, and so can be switched off.
+    /// Whether the pass only changes the order, and so can be switched off.
     pub is_switchable: bool,
     pub is_off: bool,
     /// Whether it finds nothing to do in this configuration.
@@ -57,7 +57,7 @@ pub struct Pass {
 pub struct Effect {
     pub kind: EffectKind,
     pub reason: Reason,
-    /// How many arrows have this reason. Those between the instances of two blocks share one.
+    /// How many arrows have this reason. All arrows between the instances of two blocks share one.
     pub count: u32,
 }
 

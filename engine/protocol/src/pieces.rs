@@ -1,4 +1,4 @@
-//! An answer whose long lists follow it in pieces, so that the page can read it between frames.
+//! Sends the long lists of an answer in pieces, so that the page can decode it between frames.
 
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +27,7 @@ pub fn encode_in_pieces(mut answer: Answer) -> Vec<u8> {
     [encode(&answer), nodes, edges, blocks].concat()
 }
 
-/// An answer from [`encode_in_pieces`], part way through being read.
+/// Decodes the result of [`encode_in_pieces`], one piece at a time.
 pub struct PieceReader {
     pub answer: Answer,
     bytes: Vec<u8>,

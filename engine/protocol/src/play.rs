@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Check, DisplayValue, Reason};
 
-/// Links hold it under these names.
+/// The settings of the apply player. Links store these field names.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct PlayState {
@@ -26,7 +26,7 @@ impl Default for PlayState {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum FailurePoint {
-    /// Its provisioners or, if it runs none, the operation itself.
+    /// The operation's provisioners fail. If it has none, the operation itself does.
     #[default]
     Provisioner,
     #[serde(other)]
@@ -44,20 +44,20 @@ pub struct Play {
     pub chain_rounds: u32,
     /// In the order in which they become known. A large plan lists only the first.
     pub unknowns: Vec<ResolvedUnknown>,
-    /// As they come out at the end.
+    /// The results of the checks at the end of the apply.
     pub checks: Vec<Check>,
     pub failures: Vec<Failure>,
     /// What the failures leave behind.
     pub aftermath: Vec<Reason>,
 }
 
-/// One node's part in the apply. Times count finished rounds.
+/// When one node runs and how it ends. Each time is a number of finished rounds.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Job {
     pub card: Option<String>,
     /// Prose: `` create `aws_vpc.main` ``.
     pub label: String,
-    /// When all that it waits for is done.
+    /// The time at which everything that it waits for is done.
     pub ready: u32,
     pub start: u32,
     /// The same as `start` for a gate, and for what is skipped.

@@ -12,7 +12,7 @@ pub struct View {
     pub dialect: crate::Dialect,
     /// The flavor that was used, whether set or worked out from the files.
     pub flavor: Flavor,
-    /// The whole plan, whatever the filters.
+    /// The counts for the whole plan, regardless of the filters.
     pub summary: Vec<Tally>,
     /// `None` if there are changes, blind spots or errors.
     pub no_changes: Option<NoChanges>,
@@ -20,9 +20,10 @@ pub struct View {
     pub graph: Graph,
     /// Whether only a neighbourhood is shown. One whose centre is not in the plan is ignored.
     pub is_narrowed: bool,
-    /// The first of the filtered changes in each category: [`crate::Lookup::Rows`] has all. Their diffs are filled in on the Changes tab only.
+    /// The first few filtered changes of each category. [`crate::Lookup::Rows`] gives the rest. Diffs are filled in
+    /// only on the Changes tab.
     pub changes: Changes,
-    /// The first of them, whatever the filters. The summary counts all.
+    /// The first few blind spots, regardless of the filters. The summary counts them all.
     pub blind_spots: Vec<crate::BlindSpot>,
     pub assumptions: Vec<Assumption>,
     /// The parameters of a CloudFormation template.
@@ -37,7 +38,8 @@ pub struct View {
     pub teaching: crate::Teaching,
     /// `None` if planscope worked the plan out itself.
     pub imported: Option<crate::ImportedFile>,
-    /// For the keys of instances that are secrets. An address is a handle too, so the page hides them as it shows one.
+    /// Aliases for the instance keys that are secrets. The page needs real addresses to refer to nodes, so it applies
+    /// these only when it shows one.
     pub key_aliases: crate::Aliases,
 }
 
@@ -64,7 +66,8 @@ pub struct NoChanges {
     pub is_due_to_options: bool,
 }
 
-/// What a result depended on and what it was, so that a link can tell when it has changed.
+/// Records a plan's result and the versions that produced it, so that a link can tell when it gives a different
+/// result.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fingerprint {
     pub engine: String,
@@ -77,12 +80,13 @@ pub struct Fingerprint {
 /// Something that the real tool would know and planscope had to stand in for.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Assumption {
-    /// Shown as its name, and its key in [`crate::Settings::assumptions`].
+    /// The name to show, which is also its key in [`crate::Settings::assumptions`].
     pub key: String,
     pub kind: AssumptionKind,
     /// Prose: why it is not known here.
     pub why: String,
-    /// The value that After uses, or else Before, as an HCL expression, or `None` if it is sensitive or there is none.
+    /// The value that After uses, or else the one that Before uses, as an HCL expression. `None` if it is sensitive
+    /// or there is none.
     pub value: Option<String>,
     pub sensitive: bool,
     /// Whether the user can give it a value.

@@ -17,7 +17,7 @@ pub struct ViewState {
     pub show_unchanged: bool,
     /// The user's choices (`true` is folded) by fold key. The engine decides for all other keys.
     pub folds: BTreeMap<String, bool>,
-    /// Whether all is unfolded that `folds` does not fold.
+    /// Whether to open every fold that `folds` does not close.
     pub unfolded: bool,
     pub neighbourhood: Option<Neighbourhood>,
     /// The helper nodes to draw. Edges pass through the other kinds.
@@ -25,11 +25,11 @@ pub struct ViewState {
     pub passes: PassState,
     /// How the apply is played, if it is.
     pub play: Option<PlayState>,
-    /// What to light up, by the names that [`crate::Question::about`] takes.
+    /// What to highlight, named as in [`crate::Question::about`].
     pub spotlight: Vec<String>,
 }
 
-/// All that is shown, when that is only what lies near one thing. It has no effect if there is no such thing.
+/// Limits the picture to what lies near one node. It has no effect if the plan has no such node.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Neighbourhood {
     /// A [`crate::Node::id`] or an address.
@@ -51,7 +51,7 @@ pub enum Tab {
     Passes,
 }
 
-/// The way time flows.
+/// The direction in which time runs in the picture.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Direction {
     #[default]

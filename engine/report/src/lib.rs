@@ -1,6 +1,7 @@
-//! The exports for people: SVG, Mermaid, Markdown and HTML.
+//! Pictures and reports for people: SVG, Mermaid, Markdown and HTML.
 //!
-//! They are drawn from the page's own [`View`], which is masked already, and never from a plan's values.
+//! `build` makes a [`Report`] from the same [`View`] that the page gets, whose values are masked already. The
+//! renderers read only the report, and never the plan.
 
 #![doc(hidden)]
 
@@ -20,14 +21,14 @@ pub use markdown::markdown;
 pub use mermaid::mermaid;
 pub use svg::svg;
 
-/// What the exports say about one plan.
+/// Everything that the renderers say about one plan.
 pub struct Report {
     /// Such as "OpenTofu plan".
     pub title: String,
-    /// Without its graph. It has diffs only if there are `groups`.
+    /// The view, without its graph. Only a whole report has the diffs.
     pub view: View,
     pub diagram: Diagram,
-    /// The same order between the destructive changes alone, for where `diagram` is too large.
+    /// The diagram filtered to the destructive changes, for when the whole one is too large for Mermaid.
     pub destructive_diagram: Option<Graph>,
     /// Every change once, the most drastic first.
     pub groups: Vec<ChangeGroup>,
@@ -38,11 +39,11 @@ pub struct Diagram {
     pub graph: Graph,
     /// Such as "Apply order".
     pub title: &'static str,
-    /// Whether its bands are steps in time.
+    /// Whether its bands are waves of an apply, and so are labelled.
     pub has_waves: bool,
     /// The categories that it is filtered to, if any.
     pub only: Vec<Category>,
-    /// The card whose neighbourhood is all that it shows.
+    /// The name at the centre, if it shows only a neighbourhood.
     pub near: Option<String>,
     pub emphasis: Option<planscope_protocol::Emphasis>,
 }
@@ -51,9 +52,9 @@ pub struct Diagram {
 pub struct ChangeGroup {
     /// Indices into the view's `changes.resources`. Never empty.
     pub members: Vec<usize>,
-    /// Why the first member changes, from the edit on. Empty if that was not worked out.
+    /// Why the first member changes, starting from the edit. Empty if it was not traced.
     pub causes: Vec<Cause>,
-    /// Whether the causes are missing only because the report has traced enough.
+    /// Whether `causes` is empty only because the report ran out of its budget for tracing.
     pub is_untraced: bool,
     /// The keys of the stand-ins that the members rest on.
     pub assumed: Vec<String>,
@@ -61,7 +62,7 @@ pub struct ChangeGroup {
 
 pub struct Cause {
     pub reason: Reason,
-    /// The lines at its place, unless they may hold a secret.
+    /// The lines of source that the reason points to, unless they may hold a secret.
     pub source: Option<String>,
 }
 
@@ -71,7 +72,7 @@ pub enum ReportLink {
     Made { url: String, note: Option<String> },
 }
 
-/// What destroys an object, or might.
+/// The categories that destroy an object, or might.
 const DESTRUCTIVE: [Category; 4] =
     [Category::Delete, Category::Replace, Category::MayReplace, Category::Unknown];
 

@@ -1,4 +1,4 @@
-//! A flowchart of the page's cards, which Mermaid lays out itself.
+//! Renders the cards as a flowchart. Mermaid does its own layout.
 
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -10,12 +10,12 @@ use super::palette::Palette;
 use super::words::{one_line, shortened};
 use super::{Report, is_destructive};
 
-/// Mermaid's own defaults, past which it draws an error. Its later releases allow more edges.
+/// Mermaid's default limits, past which it draws an error instead. Later releases allow more edges.
 const MAX_BYTES: usize = 50_000;
 const MAX_EDGES: usize = 500;
 const MAX_CARDS: usize = 300;
 
-/// More cards than this are dust in the width of a comment.
+/// More cards than this are too small to read at the width of a pull request's comment.
 const MAX_LEGIBLE_CARDS: usize = 60;
 
 /// Each tone's fill. The colours are fixed, so that a card reads the same in a light and a dark theme.
@@ -42,17 +42,18 @@ pub fn mermaid(report: &Report) -> String {
     fitted(report, MAX_CARDS, MAX_BYTES, Some(&notes)).text
 }
 
-/// Whether a comment can show all of it.
+/// Whether the whole graph is readable in a pull request's comment.
 pub(crate) fn is_legible(graph: &Graph) -> bool {
     graph.nodes.len() <= MAX_LEGIBLE_CARDS && graph.edges.len() < MAX_EDGES
 }
 
-/// For a document that has its own place for notes.
+/// The chart for a Markdown report. It has no notes, since the report prints those itself.
 pub(super) fn for_comment(report: &Report, max_bytes: usize) -> Chart {
     fitted(report, MAX_LEGIBLE_CARDS, max_bytes.min(MAX_BYTES), None)
 }
 
-/// The whole diagram, or else that of the destructive changes, or else as many of its cards as fit.
+/// The largest chart within the limits: the whole diagram, or else only the destructive changes, or else as many
+/// cards as fit.
 fn fitted(report: &Report, max_cards: usize, max_bytes: usize, notes: Option<&[String]>) -> Chart {
     let whole = &report.diagram.graph;
     let attempt = |graph: &Graph, count: usize, omission: Option<String>| {
@@ -85,7 +86,7 @@ fn fitted(report: &Report, max_cards: usize, max_bytes: usize, notes: Option<&[S
     }
 }
 
-/// The indices of `count` cards: a cycle, then what is destructive, then what comes early.
+/// The indices of the `count` most important cards: those on a cycle, then the destructive ones, then the earliest.
 fn most_important(graph: &Graph, count: usize) -> BTreeSet<usize> {
     let looping: BTreeSet<u32> =
         graph.cycle.iter().filter_map(|&it| Some(graph.edges.get(it as usize)?.from)).collect();
@@ -98,7 +99,7 @@ fn most_important(graph: &Graph, count: usize) -> BTreeSet<usize> {
     order.into_iter().take(count).collect()
 }
 
-/// The text, and how many edges it has.
+/// The flowchart of the `kept` cards, and its number of edges.
 fn flowchart(report: &Report, graph: &Graph, kept: &BTreeSet<usize>, notes: &[&String]) -> (String, usize) {
     let mut text = format!("flowchart {}\n", if graph.direction == Direction::Down { "TD" } else { "LR" });
     let mut tones = BTreeSet::new();
@@ -150,7 +151,7 @@ fn flowchart(report: &Report, graph: &Graph, kept: &BTreeSet<usize>, notes: &[&S
     (text, edges)
 }
 
-/// Outer ones first.
+/// The indices of the module boxes around a card, from the outside in.
 fn boxes_around(graph: &Graph, node: usize) -> Vec<usize> {
     let Point { x, y } = graph.nodes[node].rect.centre();
     let holds = |it: Rect| (it.x..it.x + it.width).contains(&x) && (it.y..it.y + it.height).contains(&y);
@@ -196,8 +197,8 @@ fn signed(look: Look) -> String {
     format!("{sign}{}", look.word)
 }
 
-/// Text that Mermaid shows as it is. It finds HTML, Markdown, maths, icons, directives and even
-/// `direction TB` inside quotes, so all but what is plainly harmless becomes an entity code.
+/// Escapes text so that Mermaid shows it literally. Mermaid finds HTML, Markdown, maths, icons, directives and even
+/// `direction TB` inside quotes, so every character that is not plainly harmless becomes an entity code.
 fn literal(text: &str, max: usize) -> String {
     let text = one_line(&shortened(text, max));
     let mut safe = String::new();

@@ -1,6 +1,6 @@
 //! The page's colours and glyphs. A test keeps them equal to `public/`.
 
-/// A token of `tokens.css`, with its light and its dark value.
+/// The name of each colour in `tokens.css`, with its light and its dark value.
 pub(super) const COLORS: [(&str, &str, &str); 19] = [
     ("paper", "#fff", "#15171c"),
     ("raised", "#fff", "#1f2229"),
@@ -58,7 +58,8 @@ const ICONS: [(&str, &str, &str); 26] = [
 pub(super) enum Palette {
     Light,
     Dark,
-    /// For a picture inside a page that defines [`COLORS`]. Slide programs know no variables.
+    /// CSS variables, for a picture inside an HTML page that defines [`COLORS`]. A standalone SVG cannot use them,
+    /// since slide programs do not support them.
     Variables,
 }
 

@@ -23,7 +23,7 @@ impl Report {
         self.members(group).next().is_some_and(is_destructive)
     }
 
-    /// Those that are listed, unless errors make them meaningless.
+    /// The blind spots, or none if errors make them meaningless.
     pub(super) fn blind_spots(&self) -> &[BlindSpot] {
         if self.view.outcome == Outcome::Broken { &[] } else { &self.view.blind_spots }
     }
@@ -49,7 +49,7 @@ impl Report {
         format!("{} {}", tally.count, Look::of_category(self.view.dialect, tally.category).word)
     }
 
-    /// What is counted, unless errors make the counts meaningless.
+    /// The counts by category, or none if errors make them meaningless.
     pub(super) fn tallies(&self) -> &[Tally] {
         if self.view.outcome == Outcome::Broken { &[] } else { &self.view.summary }
     }
@@ -58,7 +58,7 @@ impl Report {
         self.view.diagnostics.iter().filter(|it| it.severity == Severity::Error).count()
     }
 
-    /// What stands in the place of the counts when no resource changes.
+    /// The headline for a plan that has errors or changes no resource.
     pub(super) fn verdict(&self) -> Option<&str> {
         let is_idle = self.tallies().iter().all(|tally| tally.category == Category::Unchanged);
         match &self.view.no_changes {
@@ -69,7 +69,7 @@ impl Report {
         }
     }
 
-    /// Prose: what follows the verdict of a plan with no changes.
+    /// The sentence after the verdict of a plan with no changes.
     pub(super) fn why_no_changes(&self) -> Option<&str> {
         self.view.no_changes.as_ref().map(|why| why.sentence.as_str())
     }
@@ -102,7 +102,7 @@ impl Report {
             .filter(|text| !text.is_empty())
     }
 
-    /// Where the plan comes from.
+    /// A sentence on where the plan comes from.
     pub(super) fn origin(&self) -> String {
         let version = env!("CARGO_PKG_VERSION");
         match &self.view.imported {
@@ -111,12 +111,12 @@ impl Report {
         }
     }
 
-    /// Prose: what an imported file cannot tell.
+    /// Sentences on what an imported file cannot tell.
     pub(super) fn caveats(&self) -> &[String] {
         self.view.imported.as_ref().map_or(&[], |imported| &imported.caveats)
     }
 
-    /// The lists of an imported plan that are no part of what it does.
+    /// The drift and the deferred changes of an imported plan, each with its title.
     pub(super) fn side_lists(&self) -> impl Iterator<Item = (&'static str, &[Change])> {
         let lists = self.view.imported.iter().flat_map(|it| {
             [("Changed outside the tool", it.drift.as_slice()), ("Deferred to a later plan", &it.deferred)]
@@ -124,7 +124,7 @@ impl Report {
         lists.filter(|(_, changes)| !changes.is_empty())
     }
 
-    /// Plain sentences that a picture needs under it to be read rightly.
+    /// The notes under a picture, which say what it leaves out or assumes.
     pub(super) fn footnotes(&self) -> Vec<String> {
         let mut notes = Vec::new();
         let narrowed = self.view.no_changes.iter().filter(|why| why.is_due_to_options);
@@ -159,7 +159,7 @@ impl Report {
 pub(super) const NOT_TRACED: &str =
     "A report traces only so many changes back to their causes. The page and `planscope why` trace any.";
 
-/// The text in at most `most` characters. It loses its middle, since an address ends in what sets it apart.
+/// Shortens text to at most `max` characters. It drops the middle, since addresses differ at their ends.
 pub(super) fn shortened(text: &str, max: usize) -> Cow<'_, str> {
     let length = text.chars().count();
     if length <= max {
@@ -174,7 +174,7 @@ pub(super) fn one_line(text: &str) -> String {
     printable(text).replace('\n', "\\n").replace('\t', "\\t")
 }
 
-/// Safe as content and as a quoted attribute, in XML and HTML alike.
+/// Escapes text for use as content or as a quoted attribute, in both XML and HTML.
 pub(super) fn escaped(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for character in printable(text).chars() {
@@ -192,7 +192,7 @@ pub(super) fn escaped(text: &str) -> String {
 }
 
 pub(super) fn place_text(place: &SourceRange) -> String {
-    // The folders of an absolute path are the author's own business.
+    // An absolute path would reveal the author's folders, so only its file name is shown.
     let name = place.path.rsplit('/').next().filter(|_| place.path.starts_with('/')).unwrap_or(&place.path);
     format!("{}{name}:{}", if place.side == Side::Before { "Before " } else { "" }, place.line)
 }
@@ -205,7 +205,7 @@ pub(super) fn value_text(value: &DisplayValue, dialect: Dialect) -> Cow<'_, str>
     }
 }
 
-/// Prose on what a change does beside its action.
+/// Sentences on a move or an `import` block that accompanies the change.
 pub(super) fn facts(change: &Change) -> impl Iterator<Item = String> {
     let moved = change.moved_from.iter().map(|from| format!("Moved from `{from}`."));
     moved.chain(change.import_id.iter().map(|id| format!("Imported with id `{id}`.")))

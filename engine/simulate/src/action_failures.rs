@@ -74,7 +74,8 @@ pub(crate) fn fail_action(
     effect
 }
 
-/// Only the first action of a resource waits for its operations. Each other waits for the one before it.
+/// The operations that trigger `action`. Only a resource's first action has edges to them, and each later action
+/// waits for the one before it, so this first walks back to that first action.
 fn triggering_operations(graph: &OrderGraph, action: NodeId) -> Vec<NodeId> {
     let by =
         |node, kind| graph.waits_for(node).filter(move |edge| edge.reason.kind == kind).map(|edge| edge.to);

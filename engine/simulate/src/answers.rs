@@ -9,9 +9,10 @@ use crate::apply::Simulation;
 use crate::names::{covers, named_work};
 
 pub struct Solution {
-    /// The words of all the right answers.
+    /// Every right answer, as a lesson file would write it.
     pub right: Vec<String>,
-    /// The edges of the apply graph that make it so, from the node that waits.
+    /// For a question about order, the edges of the apply graph that prove the answer, starting at the node that
+    /// waits.
     pub path: Vec<EdgeId>,
 }
 
@@ -21,7 +22,7 @@ impl Solution {
     }
 }
 
-/// The error says why the question does not fit the plan.
+/// Works out the answer from the plan. The error is a sentence on why the question does not fit the plan.
 pub fn answer(plan: &Plan, question: &Question) -> Result<Solution, String> {
     let (graph, one, other) = (&plan.apply_graph, question.subject(0), question.subject(1));
     match question.ask {
@@ -101,7 +102,7 @@ fn action_word(change: &Change) -> &'static str {
     }
 }
 
-/// How one of `later` waits for one of `earlier`, if any does.
+/// A path by which a node of `later` waits for a node of `earlier`, if there is one.
 fn path(graph: &OrderGraph, later: &[NodeId], earlier: &[NodeId]) -> Option<Vec<EdgeId>> {
     let onward = later.iter().flat_map(|&node| graph.waits_for(node)).map(|edge| edge.to);
     let awaited = graph.reach(onward, Direction::Dependencies);
@@ -120,7 +121,8 @@ fn order(graph: &OrderGraph, one: &str, other: &str) -> Result<Solution, String>
     })
 }
 
-/// The choices that wait for no other choice, or that no other waits for.
+/// Answers "which runs first" with the choices that wait for no other choice, and "which runs last" with those that
+/// no other waits for.
 fn first_or_last(graph: &OrderGraph, question: &Question) -> Result<Solution, String> {
     let choices =
         choices(question, Dialect::default()).into_iter().map(|(name, _)| Ok((work(graph, &name)?, name)));

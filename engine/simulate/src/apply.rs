@@ -1,4 +1,4 @@
-//! One apply, with some operations made to fail.
+//! Simulates one apply in rounds, with some operations made to fail.
 
 use std::num::NonZeroUsize;
 
@@ -11,10 +11,10 @@ use crate::failures::fail;
 use crate::names::{is_work, named_work};
 
 pub struct Simulation {
-    /// By [`NodeId::index`].
+    /// Indexed by [`NodeId::index`].
     runs: Vec<NodeRun>,
     pub rounds: u32,
-    /// By entry of [`PlayState::failing`], how each of its nodes fails.
+    /// For each entry of [`PlayState::failing`], the nodes that it names and the effect of failing each.
     pub failures: Vec<Vec<(NodeId, FailureEffect)>>,
 }
 
@@ -39,7 +39,7 @@ impl Simulation {
         let halting = failures.iter().flatten().filter(|(_, effect)| effect.status != JobStatus::Tolerated);
         let behind = halting.clone().flat_map(|&(node, _)| graph.holds_up(node)).map(|edge| edge.from);
         let mut skipped = graph.reach(behind, Direction::Dependents);
-        // An action that never starts drags nothing down.
+        // An action that is itself skipped cannot fail its resource.
         let spreading: Vec<_> = halting
             .clone()
             .filter(|(node, effect)| !effect.also_failed.is_empty() && !skipped[node.index()])
@@ -76,7 +76,7 @@ impl Simulation {
                 run.start = run.start.max(failed_at);
             }
         }
-        // After a failure, CloudFormation starts nothing more. The others go on with all that is independent.
+        // A tool that rolls back starts nothing after a failure. The others go on with all that is independent.
         let halts =
             halting.filter(|(node, _)| !skipped[node.index()]).map(|(node, _)| runs[node.index()].end);
         let stop = halts.min().filter(|_| plan.capabilities().rolls_back).unwrap_or(u32::MAX);
@@ -98,7 +98,7 @@ impl Simulation {
     }
 }
 
-/// The path with the most work on it, from what goes first.
+/// The critical path: the chain with the most operations, in the order in which they run.
 pub fn longest_chain(graph: &OrderGraph) -> Vec<NodeId> {
     let mut best: Vec<(u32, Option<NodeId>)> = vec![(0, None); graph.node_bound()];
     let mut done = vec![false; graph.node_bound()];

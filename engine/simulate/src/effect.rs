@@ -9,7 +9,8 @@ pub struct FailureEffect {
     pub status: JobStatus,
     pub has_provisioners: bool,
     pub sentences: Vec<Sentence>,
-    /// Earlier operations that fail with it, so that what waits for them is skipped. Each with its own fate.
+    /// Operations that have already finished but count as failed with this one, each with its new status. What waits
+    /// for them is skipped. This happens when an action fails after its resource.
     pub also_failed: Vec<(NodeId, JobStatus)>,
 }
 

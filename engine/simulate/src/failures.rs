@@ -1,4 +1,4 @@
-//! What a failure does to the operation itself, and what it leaves in the state.
+//! Decides what happens when one operation fails.
 
 use planscope_graph::NodeId;
 use planscope_plan::{
@@ -71,7 +71,7 @@ fn fail_operation(plan: &Plan, change: &Change, operation: Operation, point: Fai
     FailureEffect { has_provisioners, ..FailureEffect::new(JobStatus::Failed, text) }
 }
 
-/// Those that the operation runs. A tainted or deposed object is destroyed without any.
+/// The provisioners that the operation runs. A tainted or deposed object is destroyed without running any.
 fn provisioners<'a>(plan: &'a Plan, change: &Change, operation: Operation) -> Vec<&'a Provisioner> {
     let is_set_aside = change.deposed.is_some()
         || change.action == Action::CreateThenDelete
@@ -88,7 +88,7 @@ fn provisioners<'a>(plan: &'a Plan, change: &Change, operation: Operation) -> Ve
     plan.provisioners.iter().filter(runs).collect()
 }
 
-/// Each fails in turn, until one is not allowed to.
+/// Fails the provisioners in order, until one of them lacks `on_failure = continue`.
 fn fail_provisioners(provisioners: &[&Provisioner]) -> FailureEffect {
     let mut effect =
         FailureEffect { status: JobStatus::Tolerated, has_provisioners: true, ..FailureEffect::default() };

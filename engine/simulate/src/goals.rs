@@ -1,4 +1,5 @@
-//! Finds the mistakes in a Fix goal. Its author states what is not yet so, so it cannot be checked by answering it.
+//! Finds an author's mistakes in the goal of a Fix step. A goal describes the plan after the learner's edit, so the
+//! current plan cannot simply confirm it.
 
 use planscope_look::quiz::{DESTROY_SUFFIX, UNKNOWN_QUESTION, choices};
 use planscope_plan::Plan;
@@ -8,7 +9,7 @@ use planscope_syntax::nearest_name;
 use crate::answers::{action, answer, parallelism};
 use crate::names::covers;
 
-/// Prose: why no files can reach the goal.
+/// A sentence on why no edit can reach the goal, if that is so.
 pub fn mistake_in(goal: &Goal) -> Option<String> {
     let (question, wanted) = (goal.question(), goal.is.trim());
     let (one, choices) = (question.subject(0), choices(&question, Dialect::Terraform));
@@ -29,7 +30,8 @@ pub fn mistake_in(goal: &Goal) -> Option<String> {
     checked.err()
 }
 
-/// Prose: what the goal names that the plan lacks. That is a typing error, unless the learner is to add it.
+/// A sentence on an address or attribute that the goal names and the plan lacks. That is a typing error, unless the
+/// learner is meant to add it.
 pub fn unknown_name_in(plan: &Plan, goal: &Goal) -> Option<String> {
     let changes = plan.changes.iter().chain(&plan.reads).map(|change| change.address.as_str());
     let nodes = plan.plan_graph.nodes().chain(plan.apply_graph.nodes());

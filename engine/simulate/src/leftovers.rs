@@ -10,7 +10,7 @@ use crate::apply::Simulation;
 
 /// A replacement that stopped half way.
 pub struct Leftover {
-    /// The destroy that did not happen, if the old object is deposed for that.
+    /// The node of the skipped destroy, if skipping it leaves the old object deposed.
     pub deposed: Option<NodeId>,
     pub sentence: Sentence,
 }
@@ -37,7 +37,7 @@ pub fn leftovers(plan: &Plan, graph: &OrderGraph, simulation: &Simulation) -> Ve
         let span = change.block.as_ref().map(|block| block.header);
         Some(Leftover { deposed, sentence: (format!("The old `{}` {text}.", change.address), span) })
     };
-    // A stack rolls back, so it has nothing half done.
+    // A rollback leaves nothing half done.
     if plan.capabilities().rolls_back {
         Vec::new()
     } else {

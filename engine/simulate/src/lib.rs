@@ -1,5 +1,5 @@
-//! What can be learned from a plan's graphs: how they are built, how an apply walks them, and the answers
-//! to a lesson's questions. All of it is read from the graphs and their journals.
+//! Simulates an apply and its failures, replays the passes that build a graph, and answers a lesson's questions. All
+//! of it is computed from a plan's graphs and their journals, and none of it knows how they are drawn.
 
 #![doc(hidden)]
 
@@ -25,5 +25,5 @@ pub use passes::{PassReplay, Snapshot, is_switchable};
 pub use races::find_races;
 pub use rollback::Rollback;
 
-/// Prose, and the source that it rests on.
+/// A sentence, with code between backticks, and the source text that it is about.
 pub type Sentence = (String, Option<planscope_syntax::Span>);

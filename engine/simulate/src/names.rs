@@ -1,4 +1,4 @@
-//! From the names that people write to nodes, and from nodes to words.
+//! Finds the nodes that a lesson or a link names, and describes nodes in words.
 
 use planscope_graph::NodeId;
 use planscope_look::quiz::DESTROY_SUFFIX;
@@ -18,12 +18,12 @@ pub fn is_gate(node: &Node) -> bool {
     matches!(node.kind, NodeKind::CheckGate | NodeKind::CleanUp)
 }
 
-/// Whether `address` is `name`, or an instance of it, or lies in it.
+/// Whether the user's text `name` is this address or a leading part of it, such as its block or its module.
 pub(crate) fn covers(name: &str, address: &str) -> bool {
     address.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(['[', '.']))
 }
 
-/// The nodes that a name stands for. A plain address means a destroy only where nothing else happens.
+/// The nodes that a name stands for. A plain address means the destroy only if nothing else happens at that address.
 pub fn named(graph: &OrderGraph, name: &str) -> Vec<NodeId> {
     let destroyed = name.strip_suffix(DESTROY_SUFFIX);
     let address = destroyed.unwrap_or(name);
@@ -34,13 +34,14 @@ pub fn named(graph: &OrderGraph, name: &str) -> Vec<NodeId> {
     if means_removal { removals } else { others }.into_iter().map(|(id, _)| id).collect()
 }
 
-/// Whether the name is that of one replaced instance, and so leaves out the destroy of its old copy.
+/// Whether the name is the address of a replaced instance. It then means only the create, and not the destroy of the
+/// old object.
 pub fn means_new_copy(graph: &OrderGraph, name: &str) -> bool {
     let work = || graph.nodes().map(|(_, node)| node).filter(|node| node.address == name && is_work(node));
     work().any(Node::removes) && !work().all(Node::removes)
 }
 
-/// Those of [`named`] that run during the apply, gates included.
+/// The nodes of [`named`] that take part in the apply, including gates.
 pub(crate) fn named_work(graph: &OrderGraph, name: &str) -> Vec<NodeId> {
     let mut nodes = named(graph, name);
     nodes.retain(|&id| is_work(graph.node(id)) || is_gate(graph.node(id)));
@@ -60,7 +61,7 @@ pub fn verb(node: &Node, dialect: Dialect) -> Verb {
     }
 }
 
-/// The node as prose, with a destroy told apart from the other half of its replacement.
+/// How a sentence names the node. A removal gets its verb, to tell it from the other half of a replacement.
 pub fn mention(node: &Node, dialect: Dialect) -> String {
     match node.kind {
         _ if node.removes() => format!("`{}` ({})", node.address, verb(node, dialect).base),

@@ -19,9 +19,9 @@ pub struct Snapshot {
 pub struct PassReplay<'a> {
     pub graph: &'a OrderGraph,
     pub is_plan_graph: bool,
-    /// The pass that the user stands at. `None` after the last.
+    /// The index of the pass that the user is looking at. `None` for the finished graph.
     pub at: Option<usize>,
-    /// By pass.
+    /// For each pass, whether it is switched off.
     pub off: Vec<bool>,
 }
 
@@ -48,7 +48,8 @@ impl<'a> PassReplay<'a> {
         self.graph.passes().get(self.at?)
     }
 
-    /// What is drawn. A pass that only takes away is drawn with all that it takes still there.
+    /// The graph to draw. For a pass that only removes things it is the graph before the pass, so that the picture
+    /// can mark what goes.
     pub fn drawn(&self) -> Snapshot {
         if self.only_removes() { self.before() } else { self.after() }
     }
@@ -66,7 +67,7 @@ impl<'a> PassReplay<'a> {
         self.snapshot(self.count())
     }
 
-    /// The graph after the current pass, had none been switched off.
+    /// The graph after the current pass, with no pass switched off.
     pub fn intact(&self) -> OrderGraph {
         self.graph.replay(|number, _| number < self.count())
     }
@@ -83,8 +84,8 @@ impl<'a> PassReplay<'a> {
         }
     }
 
-    /// By pass: whether it is off, or only reworks the edges of passes that are. Without the order of
-    /// destroys, `create_before_destroy` has nothing to turn round.
+    /// For each pass, whether to undo it: either it is off, or it only changes edges that undone passes added. For
+    /// example, without `destroy-order` there is nothing for `create-before-destroy` to reverse.
     fn undone(&self) -> Vec<bool> {
         let mut gone = FxHashSet::default();
         let is_undone = |(pass, &is_off): (&Pass, &bool)| {
@@ -105,14 +106,14 @@ impl<'a> PassReplay<'a> {
         self.graph.passes().iter().zip(&self.off).map(is_undone).collect()
     }
 
-    /// Until a pass adds the operations, the blocks are all there is to see.
+    /// Whether the pass that adds the operations has yet to run, so that there are only blocks to draw.
     fn awaits_operations(&self) -> bool {
         let is_operation = |event: &Event| matches!(event, Event::NodeAdded(node) if matches!(self.graph.node(*node).kind, NodeKind::Operation { .. }));
         let first = self.graph.passes().iter().position(|pass| pass.events.iter().any(is_operation));
         first.is_some_and(|first| first >= self.count())
     }
 
-    /// The kinds of node that are otherwise hidden, and that the current pass is all about.
+    /// The kinds of node that are usually hidden but must be drawn to show what the current pass does.
     fn revealed(&self) -> Vec<NodeKind> {
         let has = |kinds: &[EdgeKind]| {
             self.pass().iter().flat_map(|pass| &pass.events).any(|event| match *event {
@@ -138,7 +139,8 @@ pub fn is_switchable(graph: &OrderGraph, pass: &Pass) -> bool {
     !drops_nodes && pass.events.iter().any(|&event| orders(graph, event))
 }
 
-/// Whether switching its pass off undoes the event. Work stays, and so do the groups that later passes share.
+/// Whether switching off the event's pass undoes the event. Only ordering is undone. Operations stay, and so do the
+/// edges that tie instances to their blocks and junctions, since later passes build on them.
 fn orders(graph: &OrderGraph, event: Event) -> bool {
     match event {
         Event::NodeAdded(node) => is_gate(graph.node(node)),

@@ -1,4 +1,4 @@
-//! The order that is lost when passes are switched off, found by comparing what waits for what.
+//! Finds the races that switching off a pass would allow.
 
 use planscope_graph::{Direction, NodeId};
 use planscope_plan::{Dialect, NodeKind, OrderGraph};
@@ -7,20 +7,21 @@ use rustc_hash::FxHashSet;
 use crate::names::{is_work, verb};
 
 const MAX_RACES: usize = 12;
-/// Each suspect costs a walk of the graph.
+/// A suspect is a node that may have lost an edge. Checking each one costs a walk of the whole graph.
 const MAX_SUSPECTS: usize = 100;
 
-/// `then` should wait for `first`, and does not.
+/// Two nodes that have lost their order: `then` should wait for `first`, and does not.
 pub struct Race {
     pub first: NodeId,
     pub then: NodeId,
     pub sentence: String,
 }
 
-/// The races, and whether there may be more. With `of_blocks`, it is declarations that race.
+/// The races in `reduced`, which is `intact` with some passes switched off, and whether there may be more. With
+/// `of_blocks`, the graph is one of declarations and not of operations.
 ///
-/// If each piece of work still waits for the work just before it, no order is lost. So only such
-/// neighbours are compared, and only where an edge between them is gone.
+/// No order is lost as long as each operation still waits for the operations directly before it. So only such
+/// neighbours are compared, and only where an edge is gone.
 pub fn find_races(
     intact: &OrderGraph,
     reduced: &OrderGraph,
@@ -59,7 +60,7 @@ pub fn find_races(
     (races, suspects.len() > MAX_SUSPECTS)
 }
 
-/// The first nodes that count, at or beyond those that are `pending`.
+/// Walks from the `pending` nodes in `direction`, and gives the first node on each path for which `counts` is true.
 fn nearest(
     graph: &OrderGraph,
     mut pending: Vec<NodeId>,

@@ -31,7 +31,7 @@ enum Undo {
 }
 
 impl Rollback {
-    /// Empty unless the plan is a change set and the walk fails.
+    /// The rollback is empty unless the plan is a change set and an operation of the simulation fails.
     pub fn new(plan: &Plan, graph: &OrderGraph, simulation: &Simulation) -> Self {
         let has_failed = graph.nodes().any(|(id, _)| simulation.run(id).status == JobStatus::Failed);
         let Some(stack) = plan.stack().filter(|_| has_failed) else { return Self::default() };
@@ -78,7 +78,8 @@ impl Rollback {
         rollback
     }
 
-    /// Gives a round to each node that `takes_part`, after those that it `follows`, and tells when all are done.
+    /// Gives each node that `takes_part` the first round after the nodes that it `follows`. Returns the round by
+    /// which all are done.
     fn schedule(
         &mut self,
         order: &[NodeId],
@@ -96,7 +97,7 @@ impl Rollback {
         ends.into_values().max().unwrap_or(start)
     }
 
-    /// How many rounds the walk takes with its rollback.
+    /// The number of rounds of the whole deployment, including the rollback.
     pub fn rounds(&self, simulation: &Simulation) -> u32 {
         self.starts.values().map(|start| start + 1).max().unwrap_or(simulation.rounds)
     }

@@ -1,4 +1,4 @@
-//! The plan's actions as the page names, ranks and counts them.
+//! Converts a plan's actions to those of the protocol, and filters, ranks and counts them.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,8 @@ use planscope_plan::{self as plan, Change, Plan};
 use planscope_protocol::{Action, Category, CheckStatus, Tally, ViewState};
 use planscope_value::AssumptionId;
 
-/// A move or an import stands in only for a no-op, and a move wins.
+/// The action to show. A move or an `import` block shows only if nothing else happens to the object, and a move takes
+/// precedence.
 pub(crate) fn action_of(change: &Change) -> Action {
     match change.action {
         plan::Action::NoOp if change.previous_address.is_some() => Action::Move,
@@ -33,7 +34,7 @@ pub(crate) fn from_plan_action(action: plan::Action) -> Action {
     }
 }
 
-/// Each address with what happens to it.
+/// The address and action of every change, invocation and blind spot.
 pub fn all_actions(plan: &Plan) -> impl Iterator<Item = (&str, Action)> {
     let changes = plan.reported_changes().map(|(_, change)| (change.address.as_str(), action_of(change)));
     let runs = plan.invocations.iter().map(|run| (run.action.as_str(), Action::Invoke));
@@ -44,11 +45,11 @@ pub(crate) fn action_of_blind_spot(spot: &plan::BlindSpot) -> Action {
     spot.action().map_or(Action::NotSeen, from_plan_action)
 }
 
-/// The centre of a neighbourhood is shown whatever the filters.
+/// Whether the change passes the user's filters. The centre of a neighbourhood always does.
 pub(crate) fn is_wanted(change: &Change, state: &ViewState) -> bool {
     let is_centre =
         || state.neighbourhood.as_ref().is_some_and(|around| change.address.text() == around.of.as_str());
-    // An instance that stands for an undecided `count` shows where the error is, even if it is unchanged.
+    // The ghost of an unknown `count` shows where the error is, so it is kept even if it is unchanged.
     let shows_error = change.is_ghost && state.only.is_empty();
     change.is_reported() && (passes_filter(action_of(change), state) || is_centre() || shows_error)
 }
@@ -79,8 +80,8 @@ pub fn severity(action: Action) -> u8 {
     }
 }
 
-/// The assumptions behind a change that earn it a mark. The ids of what Before would have made are assumed
-/// for nearly everything, so they earn none.
+/// The assumptions among `ids` that are worth marking a change for. Values that the user set are not, and neither are
+/// those that nearly every change rests on, such as the ids of existing objects.
 pub fn notable_assumptions<'a>(
     plan: &'a Plan,
     ids: &[AssumptionId],

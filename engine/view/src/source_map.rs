@@ -1,4 +1,4 @@
-//! The one place where byte spans become the offsets that an editor counts.
+//! Converts spans of bytes to the lines and UTF-16 offsets that an editor counts. No other code does this.
 
 use planscope_protocol::{Reason, Side, SourceRange};
 use planscope_syntax::{Source, Sources, Span};
@@ -10,7 +10,8 @@ struct FileIndex {
     side: Side,
     path: String,
     line_starts: Vec<u32>,
-    /// After each character that takes fewer units than bytes: the byte offset, and the difference so far.
+    /// For each character that has more bytes than editor units: the byte offset after it, and the total of extra
+    /// bytes up to there.
     surplus: Vec<(u32, u32)>,
 }
 
@@ -31,7 +32,7 @@ impl SourceMap {
         })
     }
 
-    /// The character at an offset that an editor counted.
+    /// The span of the character at an editor's offset.
     pub(crate) fn point(&self, sources: &Sources, side: Side, path: &str, offset: u32) -> Option<Span> {
         let is_it = |file: &&FileIndex| file.side == side && file.path == path;
         let (file, source, index) = sources
@@ -48,8 +49,7 @@ impl SourceMap {
 }
 
 impl FileIndex {
-    /// An editor counts UTF-16 code units, and one for any line break. It holds no byte-order mark, and
-    /// neither does a source.
+    /// An editor counts UTF-16 code units, and counts `\r\n` as one.
     fn new(source: &Source) -> Self {
         let text = source.text();
         let (mut line_starts, mut surplus, mut total) = (vec![0], Vec::new(), 0);

@@ -6,8 +6,8 @@ use super::{Edit, Lesson, LessonStep};
 use planscope_workspace::{File, FileKind};
 
 impl Lesson {
-    /// The paths of those files that a step opens or mentions, or that a solution brings into use by its name or
-    /// its folder. A module comes whole if one of its files is named.
+    /// The paths of the files that a step opens or mentions, or that a solution starts to use by naming them or their
+    /// folder. If one file of a module is named, the whole module is included.
     pub fn files_named(&self, files: &[File]) -> Vec<String> {
         let paths: BTreeSet<&str> = files.iter().map(|file| file.path.as_str()).collect();
         // `main.tf` means the root's file if there is one, and not that of every module.
@@ -16,7 +16,7 @@ impl Lesson {
         let is_named = |file: &&File| {
             let is_mentioned =
                 whole.contains(&*file.path) || parts(&file.path).any(|it| partial.contains(&*it));
-            // A note may well speak of a state, which is too telling to share for that alone.
+            // A state file reveals too much to be shared just because a note mentions it.
             (is_mentioned && !file.is_state()) || self.steps.iter().any(|step| uses(step, &file.path))
         };
         let named: BTreeSet<&str> = files.iter().filter(is_named).map(|file| file.path.as_str()).collect();
@@ -37,8 +37,8 @@ fn uses(step: &LessonStep, path: &str) -> bool {
     step.file.as_deref() == Some(path) || step.solution.iter().any(names)
 }
 
-/// What may name a file or a folder in a step's note, hint and goals. A plain word counts only between backticks,
-/// or every note about "secrets" would share a folder of that name.
+/// The words in a step's note, hint and goals that may name a file or a folder. A plain word counts only between
+/// backticks, or any note about "secrets" would share a folder of that name.
 fn mentions(step: &LessonStep) -> impl Iterator<Item = &str> {
     let subjects = step.goals.iter().flat_map(|goal| &goal.about);
     let texts = [&step.text, &step.hint].into_iter().chain(subjects);

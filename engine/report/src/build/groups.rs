@@ -13,13 +13,13 @@ use rustc_hash::FxHashMap;
 use super::quotes::SourceQuotes;
 use crate::{Cause, ChangeGroup};
 
-/// Fewer like instances than this are told one by one.
+/// Fewer like instances than this are listed one by one.
 const MIN_GROUPED: usize = 3;
 
-/// Following a chain takes time in step with its length, so explaining every link of one long chain would
-/// be quadratic. Changes past this budget get their one-line reason.
+/// The most steps of causes that a report traces. Tracing takes time in proportion to a chain's length, so tracing
+/// every change of one long chain would be quadratic. Changes past the budget get only their one-line reason.
 const STEP_BUDGET: usize = 2_000;
-/// An answer this long was cut, and may have cost far more than it shows.
+/// An explanation with this many steps was cut short, and may have cost far more than it shows.
 const CUT_CHAIN: usize = 40;
 
 /// `ids` are those of the first `changes`. The rest are the invocations of the plan, in order.
@@ -39,7 +39,7 @@ pub(super) fn of(
 
     let group = |members: Vec<usize>| {
         let first = &changes[members[0]];
-        // Why something new is created goes without saying.
+        // A create needs no explanation.
         let wanted = id_of(members[0]).filter(|_| first.action.category() != Category::Create);
         let id = wanted.filter(|_| budget > 0);
         let steps: Vec<Step> = id.and_then(|id| explainer.change(id)).map(|it| it.steps).unwrap_or_default();

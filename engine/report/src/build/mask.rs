@@ -1,4 +1,4 @@
-//! A report is read by more people than the files are, so it shows no more than its link holds.
+//! Masks secrets in a report. More people read a report than its files, so it shows no more than its link holds.
 
 use planscope_plan::Plan;
 use planscope_protocol::{Change, View};
@@ -25,7 +25,7 @@ pub(super) fn values(report: &mut Report) -> impl Iterator<Item = &mut String> {
     values.chain(causes).chain(assumed.flatten()).chain(problems)
 }
 
-/// Gives each key of an instance that is a secret its alias.
+/// Replaces each instance key that is a secret with its alias.
 pub(super) fn hide_keys(report: &mut Report, plan: &Plan) {
     if plan.key_aliases().is_empty() {
         return;
@@ -50,7 +50,7 @@ pub(super) fn hide_keys(report: &mut Report, plan: &Plan) {
     }
 }
 
-/// The other texts that name instances.
+/// The texts that may hold an address, apart from those of [`values`].
 fn addresses_in(view: &mut View) -> impl Iterator<Item = &mut String> {
     let asides = view.imported.iter_mut().flat_map(|it| it.drift.iter_mut().chain(&mut it.deferred));
     let changes = view.changes.resources.iter_mut().chain(asides).flat_map(|change| {

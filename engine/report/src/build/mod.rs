@@ -51,7 +51,7 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    /// What the user sees, with what must be said beside it.
+    /// The picture on the user's screen, with the notes that must go beside it.
     fn picture(&self, state: &ViewState) -> Report {
         let tab = if state.tab == Tab::Changes { Tab::ApplyOrder } else { state.tab };
         let state = ViewState { tab, play: None, ..state.clone() };
@@ -87,7 +87,8 @@ impl Builder<'_> {
 
     fn around(&self, presenter: &Presenter<'_>, diagram: Diagram, state: &ViewState) -> Report {
         let mut view = presenter.view_without_graph();
-        // An undecided `count` makes changes up. The page says so beside them, but a report's counts stand alone.
+        // An unknown `count` gives ghost changes. The page labels those, but a report's counts would pass for real,
+        // so it shows none.
         if self.plan.has_errors() && self.plan.changes.iter().any(|change| change.is_ghost) {
             view.outcome = Outcome::Broken;
         }

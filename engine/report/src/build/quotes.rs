@@ -21,7 +21,8 @@ impl<'a> SourceQuotes<'a> {
         Self { plan, secrets: plan.survey_sources(marked) }
     }
 
-    /// One for each step, or none at all if the steps lead to a secret: any of them may be where it is written.
+    /// The quote for each step. There are none at all if any step involves a secret, since the secret may be written
+    /// at any of them.
     pub(super) fn of(&self, steps: &[Step]) -> Vec<Option<String>> {
         if steps.iter().any(|step| step.is_secret) {
             return Vec::new();

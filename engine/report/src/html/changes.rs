@@ -1,4 +1,4 @@
-//! A change with its causes and its diff.
+//! Renders a change with its causes and its diff.
 
 use std::fmt::Write;
 
@@ -63,7 +63,7 @@ pub(super) fn blind_spot(report: &Report, spot: &BlindSpot) -> String {
     text + "</article>\n"
 }
 
-/// Not yet closed.
+/// The opening tag and the contents of a change's `<article>`. The caller closes it.
 fn article(report: &Report, change: &Change, others: usize, causes: &[Cause]) -> String {
     let others = if others == 0 { String::new() } else { format!("and {others} more like it") };
     let (look, address) = (Look::of_action(report.view.dialect, change.action), escaped(&change.address));

@@ -191,7 +191,7 @@ fn place(place: Option<&SourceRange>) -> String {
     place.map(|it| format!(r#"<span class="place">{}</span>"#, escaped(&place_text(it)))).unwrap_or_default()
 }
 
-/// Text in which what stands between backticks is code.
+/// Renders text as HTML, with what stands between backticks as code.
 fn prose(text: &str) -> String {
     let part = |(index, part): (usize, &str)| match index % 2 {
         0 => escaped(part),

@@ -1,4 +1,4 @@
-//! One change, in brief and in full.
+//! Renders one change, both as a single line and with its details.
 
 use std::fmt::Write;
 
@@ -80,7 +80,8 @@ fn heading(report: &Report, change: &Change, others: usize) -> String {
     format!("{badge} {}{others}{}{labels}", code(&change.address), at(change.place.as_ref()))
 }
 
-/// All that a deleted object had is no news.
+/// The facts and the diff of a change. A removed object gets no diff, since it would only list all that the object
+/// had.
 fn facts_and_diff(change: &Change, dialect: Dialect) -> String {
     let facts: String = facts(change).map(|fact| prose(&fact) + "\n\n").collect();
     let is_gone = matches!(change.action.category(), Category::Delete | Category::Forget);

@@ -1,11 +1,11 @@
-//! Text that stays text on GitHub.
+//! Escapes text so that GitHub shows it literally.
 //!
-//! Mentions, issue numbers, commit hashes, emoji and links are found after Markdown has been read, so a
-//! backslash does not stop them. Only a code span does. So every word that is not plainly a word goes in one.
+//! GitHub finds mentions, issue numbers, commit hashes, emoji and links after it has parsed the Markdown, so a
+//! backslash does not stop them. Only a code span does. So everything that is not an ordinary word goes in one.
 
 use crate::words::{one_line, shortened};
 
-/// No name or sentence is longer, so that one of them cannot take up a comment.
+/// A longer name or sentence is shortened, so that one of them cannot fill a comment.
 const MAX_CHARS: usize = 600;
 
 pub(super) fn code(text: &str) -> String {
@@ -21,13 +21,13 @@ pub(super) fn code_block(language: &str, text: &str) -> String {
     format!("{fence}{language}\n{text}{fence}\n")
 }
 
-/// More backticks than any run of them in the text.
+/// A fence of at least `least` backticks that is longer than any run of backticks in the text.
 fn fence(text: &str, least: usize) -> String {
     let longest = text.split(|character| character != '`').map(str::len).max().unwrap_or(0);
     "`".repeat(least.max(longest + 1))
 }
 
-/// Sentences in which what stands between backticks is code. Any of it may be the user's.
+/// Escapes sentences in which backticks mark code. Any part of them may be the user's text.
 pub(super) fn prose(text: &str) -> String {
     let text = shortened(text.trim(), MAX_CHARS).replace('\n', " ");
     let mut runs: Vec<(bool, String)> = Vec::new();
@@ -55,7 +55,7 @@ pub(super) fn prose(text: &str) -> String {
     runs.into_iter().map(|(is_code, run)| if is_code { code(&run) } else { run }).collect()
 }
 
-/// `GH-12` is an issue and `deadbeef` a commit, although neither has a sign in it.
+/// Whether GitHub leaves the word alone. It would link `GH-12` as an issue and `deadbeef` as a commit.
 fn is_plain(word: &str) -> bool {
     let is_letters = |part: &str| !part.is_empty() && part.chars().all(|it| it.is_alphabetic() || it == '\'');
     let is_hash =

@@ -1,7 +1,7 @@
 //! A comment for a pull request, in GitHub's Markdown.
 //!
-//! Each part gets a share of what the parts before it have left, in the order in which a reviewer needs
-//! them. A part that is short of room drops its details, then its last entries, and says so.
+//! A comment's size is limited. The sections take their shares in order of importance to a reviewer. A section that
+//! is short of room drops its details, then its last entries, and says so.
 
 mod changes;
 mod inline;
@@ -16,15 +16,16 @@ use self::inline::{code, code_block, prose};
 use super::words::shortened;
 use super::{Report, ReportLink, mermaid};
 
-/// GitHub takes 65,536 characters. Counting bytes is on the safe side, and the rest is the user's to add to.
+/// GitHub allows 65,536 characters. Counting bytes errs on the safe side, and the rest is left for the user's own
+/// additions.
 const MAX_BYTES: usize = 60_000;
-/// For the headings and the lines on what is left out.
+/// Bytes kept back for the headings and for the notes on what is left out.
 const RESERVE: usize = 2_500;
 const MAX_LINK_BYTES: usize = 20_000;
 /// A longer list of harmless changes starts folded.
 const MAX_OPEN_LINES: usize = 60;
 
-/// By this a workflow finds its earlier comment.
+/// A CI workflow finds its earlier comment by this marker.
 const MARKER: &str = "<!-- planscope -->";
 
 pub fn markdown(report: &Report) -> String {
@@ -175,7 +176,7 @@ fn outputs(report: &Report) -> impl Iterator<Item = ListEntry> {
 struct ListEntry {
     brief: String,
     full: String,
-    /// How many things it stands for.
+    /// How many changes, checks or other things the entry covers.
     count: usize,
 }
 
@@ -197,7 +198,8 @@ impl ByteBudget {
         self.0 = self.0.saturating_sub(text.len());
     }
 
-    /// Names as many items as fit in three quarters of `share`, and then gives details in order.
+    /// Renders a list in at most `share` bytes. Headings get up to three quarters of that, and details fill the rest
+    /// in order.
     fn list(&mut self, items: impl Iterator<Item = ListEntry>, share: usize) -> List {
         let share = share.min(self.0);
         let (mut named, mut used, mut count, mut unnamed) = (Vec::new(), 0, 0, 0);

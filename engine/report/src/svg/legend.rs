@@ -1,4 +1,4 @@
-//! What the signs of one picture mean. It has only those that the picture uses.
+//! The legend, which lists only the symbols that the picture uses.
 
 use planscope_look::Look;
 use planscope_protocol::{NodeKind, Point};
@@ -53,7 +53,7 @@ impl LegendEntry {
         self.indent() + FONT.width(self.meaning()) + 16.0
     }
 
-    /// `y` is the middle of its row.
+    /// Draws the entry. `y` is the middle of its row.
     pub(super) fn draw(&self, writer: &mut SvgWriter, (x, y): (f32, f32)) {
         match self {
             Self::Arrow(stroke) => {

@@ -1,4 +1,4 @@
-//! The page's picture as one file that needs nothing else: a heading, the graph in its waves, and a legend.
+//! Renders the page's picture as one self-contained file, with a heading, the graph in its waves, and a legend.
 
 mod graph;
 mod legend;
@@ -16,7 +16,7 @@ const MARGIN: f32 = 28.0;
 const MIN_WIDTH: f32 = 760.0;
 /// Lines of text wrap here, however wide the graph is.
 const MAX_TEXT_WIDTH: f32 = 1400.0;
-/// The room that a report has for its figure.
+/// The width that an HTML report has for its figure.
 pub(super) const FIGURE_WIDTH: f32 = 1040.0;
 const NOTE: Font = font(11.5, 400, "ink-faint");
 const FAMILIES: &str = "Inter, 'Helvetica Neue', Helvetica, Arial, sans-serif";
@@ -31,7 +31,7 @@ pub fn svg(report: &Report, is_dark: bool) -> String {
     canvas.finish()
 }
 
-/// The picture and its legend as two elements, for a page that says the rest itself.
+/// The picture and its legend as two SVG elements for the HTML report, which has its own heading and notes.
 pub(super) fn figure(report: &Report) -> (String, String) {
     let (mut picture, mut legend) =
         (Canvas::new(report, Palette::Variables), Canvas::new(report, Palette::Variables));
@@ -53,7 +53,7 @@ struct Canvas<'a> {
 impl<'a> Canvas<'a> {
     fn new(report: &'a Report, palette: Palette) -> Self {
         let diagram = &report.diagram;
-        // The waves' names stand to the left of the graph, and as much stays free to its right.
+        // The waves are labelled to the left of the graph, and an equal margin on the right keeps it centred.
         let side =
             if diagram.has_waves && diagram.graph.direction == Direction::Down { 76.0 } else { MARGIN };
         let width = diagram.graph.width + 2.0 * side;

@@ -1,4 +1,4 @@
-//! Shapes and text. Only presentation attributes are used, since slide programs read little CSS.
+//! Writes SVG shapes and text. It uses only presentation attributes, since slide programs support little CSS.
 
 use std::fmt::Write;
 
@@ -8,7 +8,7 @@ use planscope_protocol::Rect;
 use crate::palette::{Palette, icon};
 use crate::words::{escaped, one_line, shortened};
 
-/// Text is set this much smaller, at most, before it is cut short.
+/// Text that does not fit is first scaled down as far as this, and only then shortened.
 const MIN_SCALE: f32 = 0.86;
 
 pub(super) struct SvgWriter {
@@ -33,7 +33,7 @@ pub(super) const fn rect(x: f32, y: f32, width: f32, height: f32) -> Rect {
 }
 
 impl Font {
-    /// An estimate that suits Inter. The usual fallbacks are narrower.
+    /// An estimate of the text's width in the font Inter. The usual fallback fonts are narrower.
     pub(super) fn width(self, text: &str) -> f32 {
         let em = |character: char| match character {
             'i' | 'j' | 'l' | 'I' | '.' | ',' | ':' | ';' | '\'' | '|' | '!' | ' ' => 0.27,
@@ -76,10 +76,10 @@ impl SvgWriter {
         format!(r#"fill="{}""#, self.palette.color(color))
     }
 
-    /// A wash of the tone.
+    /// The attributes for a pale fill in the tone's colour.
     pub(super) fn tint(&self, tone: &str) -> String {
         match tone {
-            // The tone itself is a brown, dark enough for text.
+            // This tone is dark enough for text, which makes it brown, so its fill uses a yellow.
             "update" => r##"fill="#f5b31f" fill-opacity=".16""##.to_owned(),
             _ => format!(r#"{} fill-opacity=".12""#, self.fill(tone)),
         }
@@ -143,7 +143,7 @@ impl SvgWriter {
         self.text((x + size * 1.62, y + height / 2.0 + size * 0.36), text, font(size, 500, look.tone));
     }
 
-    /// The sign that something rests on an assumption, drawn so as to need no font.
+    /// Draws the ≈ badge of a card that rests on an assumption. It is a path, so it needs no font.
     pub(super) fn assumed_mark(&mut self, (x, y): (f32, f32)) {
         self.rect(rect(x - 8.0, y - 8.0, 16.0, 16.0), 8.0, &self.paint("raised", "line-strong", 1.0));
         let waves = format!("M{:.1} {:.1}q1.75-2 3.5 0t3.5 0m-7 3.4q1.75-2 3.5 0t3.5 0", x - 3.5, y - 1.7);

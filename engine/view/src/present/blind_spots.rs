@@ -1,4 +1,4 @@
-//! Blind spots in the view, on their cards and in the inspector.
+//! Presents blind spots in the list of changes, on cards and in the inspector.
 
 use planscope_explain::Explainer;
 use planscope_graph::NodeId;
@@ -37,7 +37,8 @@ impl<'a> BlindSpots<'a> {
         self.by_block.get(block).map_or(&[], Vec::as_slice)
     }
 
-    /// What the card of a closed module shows. Instances that fare differently are just not seen.
+    /// The action on the card of a module whose files are missing. If its instances have different actions, it is
+    /// "not seen".
     pub(super) fn action(&self, node: &plan::Node) -> Option<Action> {
         if node.kind != plan::NodeKind::RemoteModule {
             return None;
@@ -52,7 +53,7 @@ impl<'a> BlindSpots<'a> {
 
 impl Presenter<'_> {
     pub fn first_blind_spots(&self, max: usize) -> Vec<BlindSpot> {
-        // A list gives each piece of advice once.
+        // Many blind spots have the same advice, so only the first of them keeps it.
         let mut told = FxHashSet::default();
         let once =
             |spot: BlindSpot| BlindSpot { advice: spot.advice.filter(|it| told.insert(it.clone())), ..spot };
@@ -87,7 +88,7 @@ impl Presenter<'_> {
         closed.flat_map(|node| self.blind_spots.of(&node.address)).map(|_| Action::NotSeen)
     }
 
-    /// What a block's blind spots add to the mark in the editor's gutter.
+    /// The most drastic action among a block's blind spots, for its mark in the editor's gutter.
     pub(super) fn unseen_action(&self, block: &str) -> Option<Action> {
         most_drastic(self.blind_spots.of(block).iter().map(|spot| action_of_blind_spot(spot)))
     }
@@ -103,7 +104,8 @@ impl Presenter<'_> {
         let spots = self.blind_spots.of(&details.address);
         let Some(first) = spots.first() else { return };
         details.blind_spots = spots.iter().take(MAX_IN_DETAILS).map(|spot| self.blind_spot(spot)).collect();
-        // The list has each sentence, its dependents and its advice. What is news is the way back to the edit.
+        // `blind_spots` already has each sentence, its dependents and its advice, so only the chain back to the edit
+        // is added.
         let causes = self.reasons(explainer.edits_behind(first));
         if details.kind == NodeKind::RemoteModule {
             details.why = causes;

@@ -1,4 +1,4 @@
-//! What a card says.
+//! Fills in the text, action and counts of each card.
 
 use planscope_graph::NodeId;
 use planscope_plan::{self as plan, Address, ChangeId, Item, Operation, ResourceMode};
@@ -11,7 +11,7 @@ use crate::actions::{action_of, check_status, most_drastic, notable_assumptions,
 use crate::scene::{Card, CardKind, caption_and_title};
 
 impl Presenter<'_> {
-    /// The card, not yet placed.
+    /// The card's contents. The layout sets its rectangle later.
     pub(super) fn card(&self, card: &Card) -> Node {
         let mut node = match card.kind {
             CardKind::Single => {
@@ -91,7 +91,7 @@ impl Presenter<'_> {
         halves.next()?.filter(|&first| halves.all(|half| half == Some(first)))
     }
 
-    /// Named by its type, and by the blocks that are written first and last.
+    /// A bundle's caption is its resource type, and its title names its first and last blocks in source order.
     fn bundle(&self, card: &Card) -> Node {
         let nodes = || card.members.iter().map(|&member| self.scene.graph.node(member));
         let types: FxHashSet<&str> = nodes().map(|node| caption_and_title(&node.address).0).collect();
@@ -156,7 +156,7 @@ impl Presenter<'_> {
         self.source_map.of(self.scene.graph.node(self.scene.module_start(module)?).span)
     }
 
-    /// Each change once, although a replacement has two nodes.
+    /// The changes that the nodes stand for, sorted. A replacement has two nodes but appears once.
     pub(super) fn changes_in(&self, nodes: &[NodeId]) -> Vec<ChangeId> {
         let all = nodes.iter().flat_map(|&node| self.scene.graph.node(node).changes()).copied();
         let mut changes: Vec<ChangeId> =

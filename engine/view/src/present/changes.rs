@@ -9,7 +9,7 @@ use super::diff::Owner;
 use super::{Presenter, diff};
 use crate::actions::{action_of, check_status, from_plan_action, is_wanted, passes_filter};
 
-/// A view lists this many changes of each category.
+/// A view holds at most this many changes of each category. The page looks the rest up as it scrolls.
 pub(super) const MAX_IN_VIEW: usize = 100;
 
 impl Presenter<'_> {
@@ -36,12 +36,12 @@ impl Presenter<'_> {
         })
     }
 
-    /// Where nothing changes, the unchanged is all there is to list.
+    /// A state or a graph has only unchanged entries, so the filter does not apply to it.
     fn is_listed(&self, action: Action) -> bool {
         passes_filter(action, self.state) || !self.capabilities.lists_changes
     }
 
-    /// `resources`, followed by all else that the list has.
+    /// Completes the list by adding the invocations, outputs and checks to `resources`.
     pub(super) fn listed_with(&self, mut resources: Vec<Change>) -> Changes {
         let with_diffs = self.state.tab == Tab::Changes;
         let wanted = |action| self.is_listed(action);
@@ -71,7 +71,8 @@ impl Presenter<'_> {
         }
     }
 
-    /// A data source that was read while planning has no `id`.
+    /// One row of the list. `id` is `None` for an entry outside `Plan::changes`, such as a data source that was read
+    /// while planning.
     pub(super) fn change(&self, id: Option<ChangeId>, change: &plan::Change, with_diff: bool) -> Change {
         let drawn = id.and_then(|id| self.scene.drawn_as(self.scene.node_of(id)?));
         let entries = if with_diff { change.diff() } else { Vec::new() };

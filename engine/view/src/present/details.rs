@@ -12,16 +12,17 @@ use super::{Presenter, diff, short_source};
 use crate::actions::{action_of, tally};
 use crate::scene::{ALL_INSTANCES, Card, CardKind, Name, without_destroy_suffix};
 
-/// What a name stands for.
+/// The nodes and changes that a selected name stands for.
 struct Subject {
-    /// Its own parts of the details.
+    /// The details that depend on what kind of thing was selected. The rest are filled in later.
     head: Details,
     members: Vec<NodeId>,
     changes: Vec<ChangeId>,
 }
 
 impl Presenter<'_> {
-    /// `name` is a card's id, the name of a node in either graph, or an address.
+    /// Everything that the inspector shows for `name`, which is a card's id, the name of a node in either graph, or
+    /// an address.
     pub fn details(&self, explainer: &Explainer<'_>, name: &str) -> Option<Details> {
         let Subject { head: mut details, members, changes } = self.subject(name)?;
         let address = details.address.trim_end_matches(ALL_INSTANCES);
@@ -154,7 +155,7 @@ impl Presenter<'_> {
         Subject { head, members, changes: vec![id] }
     }
 
-    /// An open module, or one that lies in a folded one.
+    /// The subject for a module that has no card, because it is open or lies inside a folded module.
     fn module_subject(&self, name: &Name<'_>) -> Option<Subject> {
         let (key, inside) = (name.text, self.scene.graph.nodes().filter(|(_, node)| name.holds(node)));
         let members: Vec<NodeId> = inside.map(|(id, _)| id).collect();
@@ -169,7 +170,7 @@ impl Presenter<'_> {
         (!members.is_empty()).then(|| Subject { head, changes: self.changes_in(&members), members })
     }
 
-    /// A declaration by its address, narrowed to one module instance if the address has keys.
+    /// The subject for a block. If the address has module keys, only the instances in that module instance count.
     fn block_subject(&self, name: &Name<'_>) -> Option<Subject> {
         let (address, plain) = (name.text, name.address.without_keys());
         let of_block = |node: &plan::Node| node.address.block_text() == address && !node.changes().is_empty();

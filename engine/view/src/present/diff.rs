@@ -1,10 +1,10 @@
-//! Flattens a diff into rows. A [`Diff`] holds no sensitive value, so neither do they.
+//! Flattens a diff into rows. A [`Diff`] holds no sensitive value, so the rows are safe to show.
 
 use planscope_plan::{Diff, DiffAction, DiffEntry, DiffShape};
 use planscope_protocol::{DiffKind, DiffLine, DisplayKind, DisplayValue, Forcing, SourceRange, UnknownRef};
 use planscope_value::{Origin, Quoted, Value, is_identifier};
 
-/// What the entries of a diff belong to, so that their unknowns can be asked about.
+/// What a diff belongs to. The page needs this address to ask why a value is unknown.
 #[derive(Clone, Copy)]
 pub(super) enum Owner<'a> {
     Instance(&'a str),
@@ -12,7 +12,7 @@ pub(super) enum Owner<'a> {
     Other,
 }
 
-/// How values are written.
+/// The syntax in which values are written.
 #[derive(Clone, Copy, Default)]
 pub(super) enum Notation {
     #[default]
@@ -31,7 +31,7 @@ impl Notation {
         }
     }
 
-    /// With its secret parts masked.
+    /// The value as text, with its secret parts masked.
     pub(super) fn of_value(self, value: &Value) -> String {
         match self {
             Self::Hcl => value.to_string(),
@@ -39,7 +39,7 @@ impl Notation {
         }
     }
 
-    /// A value by itself, on one line.
+    /// A value outside any diff, on one line.
     pub(super) fn shown(self, value: &Value) -> DisplayValue {
         if value.marks().is_secret() {
             withheld(DisplayKind::Sensitive)
@@ -51,7 +51,7 @@ impl Notation {
     }
 }
 
-/// `place_of` finds the argument that sets a top-level attribute.
+/// The rows of a diff. `place_of` finds the argument that sets a top-level attribute.
 pub(super) fn lines(
     notation: Notation,
     entries: &[DiffEntry],
@@ -80,7 +80,7 @@ pub(super) fn lines(
     rows.0
 }
 
-/// A value of a configuration by itself, on one line.
+/// A value outside any diff, as HCL on one line.
 pub(super) fn shown(value: &Value) -> DisplayValue {
     Notation::Hcl.shown(value)
 }
@@ -247,7 +247,7 @@ fn written(text: String, assumed: bool) -> DisplayValue {
     DisplayValue { kind: if assumed { DisplayKind::Assumed } else { DisplayKind::Known }, text }
 }
 
-/// The value as HCL. Of one that changes, the new side.
+/// The value as HCL. For a value that changes, this is the new one.
 pub(super) fn text(diff: &Diff) -> String {
     let joined = |parts: Vec<String>| parts.join(", ");
     match &diff.shape {

@@ -1,4 +1,4 @@
-//! Puts into words the path that an arrow stands for.
+//! Explains an arrow, which may stand for a path through hidden nodes.
 
 use planscope_graph::EdgeId;
 use planscope_plan::{self as plan, NodeKind};
@@ -12,7 +12,7 @@ const MAX_REASONS: usize = 6;
 impl Presenter<'_> {
     /// `path` leads from the node that waits to the node that goes first.
     pub(super) fn edge_reasons(&self, path: &[EdgeId]) -> Vec<Reason> {
-        // An instance in a stack is named by its block, as its card is.
+        // A folded instance is named by its block, as its card is.
         let is_folded = |node| {
             self.scene.card_of(node).is_some_and(|card| self.scene.cards[card].kind == CardKind::Instances)
         };

@@ -1,4 +1,4 @@
-//! Asks the explainer, and gives its answers their places in the editor.
+//! Asks the explainer, and converts the spans of its answers to ranges in the editor.
 
 use planscope_explain::{self as explain, Explainer, Step, Topic};
 use planscope_plan::{self as plan, ChangeId};
@@ -9,7 +9,7 @@ use planscope_value::{Origin, Path};
 
 use super::Presenter;
 
-/// More questions than this would not be read.
+/// More concerns than this would not be read.
 const MAX_CONCERNS: usize = 20;
 
 impl Presenter<'_> {
@@ -55,7 +55,7 @@ impl Presenter<'_> {
         }
     }
 
-    /// What the user would want to know without asking: what stops the plan, and what may be unintended.
+    /// The explanations that the page shows unasked: what stops the plan, and what may be unintended.
     pub fn concerns(&self, explainer: &Explainer<'_>) -> Vec<Explanation> {
         let mut answers = explainer.obstacles();
         answers.extend(explainer.prevented_destroys().take(MAX_CONCERNS / 2));
@@ -68,7 +68,8 @@ impl Presenter<'_> {
         self.explanations(answers)
     }
 
-    /// Why the instances change. One speaks for all, since like instances mostly change for one reason.
+    /// Explains why the instances change. Only the first is traced, since like instances mostly change for one
+    /// reason.
     pub(super) fn explain_changes(
         &self,
         explainer: &Explainer<'_>,
@@ -89,7 +90,7 @@ impl Presenter<'_> {
         details.explanations.extend(self.explanations(settings.collect()));
     }
 
-    /// The further questions about whatever is selected.
+    /// Adds the other explanations that concern the selection, such as a cycle through it or a suggested move.
     pub(super) fn explain_subject(&self, explainer: &Explainer<'_>, details: &mut Details) {
         let address = details.address.as_str();
         let mut answers = explainer.obstacles();

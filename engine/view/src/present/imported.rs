@@ -1,4 +1,4 @@
-//! What the page says of a plan that a real tool made.
+//! Describes the real tool's output that a plan was read from.
 
 use planscope_plan::{self as plan, CaveatKind, FrontEnd};
 use planscope_protocol::{Change, ImportedFile, Tab};
@@ -10,7 +10,7 @@ impl Presenter<'_> {
         let imported = self.plan.imported()?;
         let listed = |change: &plan::Change, reason: String| {
             let mut change = self.change(None, change, self.state.tab == Tab::Changes);
-            // These are no changes of the plan, so nothing can be asked about their values.
+            // Drift and deferred changes are not in `Plan::changes`, so the explainer cannot trace their unknowns.
             change.diff.iter_mut().for_each(|line| line.unknown = None);
             Change { reason: Some(reason), ..change }
         };

@@ -1,4 +1,4 @@
-//! Finds names across folds, and gives the list of changes a few rows at a time.
+//! Answers the page's lookups: searches by name, pages of the list of changes, and the reasons for an edge.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -100,6 +100,6 @@ impl Presenter<'_> {
 enum Match<'a> {
     Card(usize),
     Folded(planscope_graph::NodeId),
-    /// Unchanged, filtered out or beyond the neighbourhood.
+    /// A change with no card, because it is unchanged, filtered out or outside the neighbourhood.
     Hidden(&'a planscope_plan::Change),
 }

@@ -1,4 +1,4 @@
-//! What the editor shows beside the source.
+//! The marks in the editor's gutter, and the hints after its lines.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use super::Presenter;
 use super::changes::argument;
 use crate::actions::{action_of, most_drastic};
 
-/// What a cursor in a block selects. A drawn node is better than a hidden one.
+/// The node that a cursor in a block selects. A node that is drawn is preferred to a hidden one.
 struct Mark<'a> {
     node: &'a str,
     is_drawn: bool,
@@ -20,11 +20,12 @@ struct Mark<'a> {
 }
 
 impl Presenter<'_> {
-    /// One mark a block, although several module calls and many instances may share it.
+    /// One mark for each block of source, even if several module calls and many instances share the block.
     pub(super) fn block_marks(&self) -> Vec<BlockMark> {
         let scene = &self.scene;
         let declared = self.plan.plan_graph.nodes().filter_map(|(_, node)| {
-            // A missing node's span is a reference to it, and a module's end shares its start's.
+            // These two have no block of their own: a missing node's span is a reference to it, and a module's end
+            // has the span of its start.
             let span = node.span.filter(|_| !matches!(node.kind, NodeKind::Missing | NodeKind::ModuleEnd))?;
             let drawn = scene.node_named(&node.name).and_then(|id| scene.drawn_as(id));
             let name = if node.kind == NodeKind::ModuleStart { node.address.text() } else { &node.name };

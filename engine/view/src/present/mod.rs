@@ -1,4 +1,5 @@
-//! Turns a plan and a scene into what the page shows. Values pass only through [`diff`], which masks.
+//! Turns a plan and its scene into the data that the page shows. Every value passes through [`diff`], which masks the
+//! sensitive ones.
 
 mod blind_spots;
 mod cards;
@@ -57,11 +58,11 @@ impl<'a> Presenter<'a> {
         }
     }
 
-    /// `ranks` holds the order of the last picture, and is updated to this one.
+    /// `layouts` holds the last picture, which this one follows and then replaces.
     pub fn view(&self, layouts: &mut LayoutCache) -> View {
         let graph = match (self.state.tab, self.outcome()) {
             (Tab::Changes, _) => Graph::default(),
-            // The page goes on showing its last good picture, so the next one must follow that.
+            // The page keeps showing the last good picture, so the cache must keep that one too.
             (_, Outcome::Broken) => self.picture(&mut layouts.clone()),
             _ => self.picture(layouts),
         };
@@ -111,7 +112,8 @@ impl<'a> Presenter<'a> {
                 Outcome::Planned
             };
         }
-        // The errors of an imported plan are those of the real run, and what it printed besides still stands.
+        // The graph is worth showing if it is still true or shows the cause. An imported plan's errors are the real
+        // run's, and the rest of what that run printed is still true.
         let shows_cause = !self.capabilities.is_planned_here
             || plan.is_fully_evaluated
             || !self.scene.cycle.is_empty()
@@ -121,7 +123,7 @@ impl<'a> Presenter<'a> {
     }
 }
 
-/// What a link records of a plan, so that the page can tell when it gets another result.
+/// A summary of the plan for a link to hold, so that the page can tell when the link gives a different result.
 pub fn fingerprint(plan: &Plan) -> Fingerprint {
     let packs = plan.providers.iter().filter_map(|provider| {
         Some((short_source(&provider.source).to_owned(), provider.version.as_ref()?.to_string()))

@@ -1,4 +1,4 @@
-//! What lies next to some nodes, whatever is folded, each with the reasons for the edge between.
+//! Lists what a selection waits for and what waits for it, each with the reasons for the edge.
 
 use planscope_graph::{Direction, NodeId};
 use planscope_protocol::{Neighbour, Neighbours};
@@ -8,9 +8,9 @@ use super::Presenter;
 use super::cards::reference;
 use crate::scene::{Card, CardKind, NeighbourSearch};
 
-/// More than this would not be read, and would hold up the page.
+/// The longest list in the inspector. A longer one would not be read, and would slow the page.
 pub(super) const MAX_LISTED: usize = 200;
-/// Further instances of one block are listed last, so that they do not bury the other neighbours.
+/// Instances of one block beyond this many are listed last, so that they do not bury the other neighbours.
 const MAX_LEADING_INSTANCES: usize = 8;
 
 struct Row {
@@ -20,8 +20,8 @@ struct Row {
 }
 
 impl Presenter<'_> {
-    /// Every neighbour, including those that lie in a fold, and those whose arrow is left out because a longer
-    /// way implies it.
+    /// Every neighbour, including those inside a fold and those whose arrow is left out because a longer path implies
+    /// it.
     pub(super) fn neighbours(&self, members: &[NodeId], direction: Direction) -> Neighbours {
         let graph = &self.scene.graph;
         let mut search = NeighbourSearch::new(&self.scene, members, direction);
@@ -40,7 +40,7 @@ impl Presenter<'_> {
         Neighbours { listed, count: rows.len() as u32, direct }
     }
 
-    /// A row for each node, except that a stack whose instances are all neighbours is one row.
+    /// One row for each node. A card of like instances that are all neighbours gets a single row.
     fn neighbour_rows(&self, mut found: Vec<(usize, NodeId)>) -> Vec<Row> {
         found.sort_unstable();
         let mut rows = Vec::new();

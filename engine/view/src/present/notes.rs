@@ -14,7 +14,7 @@ impl Presenter<'_> {
     }
 
     pub fn diagnostic(&self, problem: &planscope_syntax::Diagnostic) -> Diagnostic {
-        // The place shows the block, so only an instance among several needs naming.
+        // The source range already shows the block, so the address is added only if it has an instance key.
         let instance = problem
             .address
             .as_ref()
@@ -50,7 +50,7 @@ impl Presenter<'_> {
             },
         };
         let assumption = |(assumption, is_behind_change): (&plan::Assumption, bool)| {
-            // A secret on one side is one on both, or the other would give it away.
+            // If either side's value is secret both are hidden, since one would give the other away.
             let sensitive =
                 assumption.before.iter().chain(&assumption.after).any(|used| used.value.holds_secret());
             let side = |used: &plan::AssumedValue| AssumedValue {
@@ -81,7 +81,7 @@ impl Presenter<'_> {
     }
 }
 
-/// For a dependent that has no change.
+/// The kind of an assumption's dependent that is not among the plan's changes.
 fn kind_of_address(address: &str) -> NodeKind {
     match plan::paths::without_keys(address).rsplit('.').nth(1) {
         Some("output" | "Outputs") => NodeKind::Output,

@@ -14,20 +14,20 @@ use crate::scene::{CardKind, Link, without_implied};
 /// In a picture with more edges than this, the page asks for an edge's reasons when it needs them.
 const MAX_EXPLAINED: usize = 500;
 
-/// The last picture, for the next one to follow.
+/// The last layout. The next one keeps its cards in the same order, so that they do not jump while the user types.
 #[derive(Clone, Default)]
 pub struct LayoutCache(Rc<LaidOut>);
 
 #[derive(Default)]
 struct LaidOut {
     ids: Vec<String>,
-    /// Without previous ranks.
+    /// The input of the layout, with `previous_rank` cleared so that it can be compared with the next.
     diagram: Diagram,
     drawing: Drawing,
 }
 
 impl LayoutCache {
-    /// Most edits change no card's size and no arrow, and then the last drawing serves.
+    /// Lays the diagram out. Most edits change no card's size and no arrow, and then the last drawing is reused.
     fn lay_out(&mut self, cards: &[Node], mut diagram: Diagram) -> &Drawing {
         let last = &self.0;
         if last.diagram != diagram || !last.ids.iter().eq(cards.iter().map(|card| &card.id)) {
@@ -76,7 +76,7 @@ impl Presenter<'_> {
             nodes,
             modules: modules.collect(),
             edges: links.iter().zip(&drawing.edges).map(edge).collect(),
-            // Cards side by side may run at once only if the lack of an edge says so.
+            // A wave claims that its cards can run at once, which is not known for a file that holds no order.
             waves: waves.filter(|_| self.capabilities.has_order).collect(),
             cycle: self.cycle(&links),
         }
@@ -133,7 +133,7 @@ impl Presenter<'_> {
         }
     }
 
-    /// The links along the scene's loop, in the direction of the arrows.
+    /// The indices of the links on the scene's cycle, in the direction of the arrows.
     fn cycle(&self, links: &[Link]) -> Vec<u32> {
         let scene = &self.scene;
         let cards: Vec<usize> =
@@ -146,7 +146,7 @@ impl Presenter<'_> {
     }
 }
 
-/// A tenth of a pixel is enough, and keeps an answer short.
+/// Rounds to a tenth of a pixel, which is precise enough to draw.
 fn short(length: f64) -> f32 {
     ((length * 10.0).round() / 10.0) as f32
 }

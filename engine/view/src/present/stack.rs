@@ -1,4 +1,4 @@
-//! What the views say differently, or in addition, for a CloudFormation change set.
+//! Presents the data that only a CloudFormation change set has. Each function does nothing for other plans.
 
 use planscope_plan::{self as plan, Change, NodeKind, Operation, OutputChange, Recreation, StackEntry};
 use planscope_protocol::{Action, Details, Node, Parameter};
@@ -15,7 +15,7 @@ impl<'a> Presenter<'a> {
         self.plan.stack()?.entries.get(change.address.text())
     }
 
-    /// The line under a change in the list.
+    /// The reason shown under a change in the list: its most drastic cause.
     pub(super) fn stack_reason(&self, change: &Change) -> Option<String> {
         let entry = self.stack_entry(change)?;
         Some(entry.causes().min_by_key(|detail| std::cmp::Reverse(detail.verdict()))?.sentence())
@@ -36,7 +36,7 @@ impl<'a> Presenter<'a> {
         labels.into_iter().flatten().collect()
     }
 
-    /// A logical id does not hold its type, as a Terraform address does.
+    /// Adds the resource type, which a logical id does not include, and CloudFormation's note to a card.
     pub(super) fn with_stack_words(&self, mut card: Node, node: &plan::Node) -> Node {
         let Some(stack) = self.plan.stack() else { return card };
         let change = node.changes().first().and_then(|&change| self.plan.change(change));
@@ -119,7 +119,7 @@ impl<'a> Presenter<'a> {
     }
 }
 
-/// `entries` are in the order of their names.
+/// Finds an entry by name. `entries` must be sorted by name.
 fn named<'e>(entries: &'e [OutputChange], name: &str) -> Option<&'e OutputChange> {
     entries.get(entries.binary_search_by_key(&name, |entry| &entry.name).ok()?)
 }

@@ -1,5 +1,5 @@
-//! A module with hundreds of blocks has no structure of its own to fold by. Its blocks are bundled by type
-//! and by depth, which is their wave in the unfolded picture, and large bundles hold smaller ones.
+//! Bundles the blocks of a module that has too many to draw. They are grouped by resource type and by depth, which is
+//! their wave in the unfolded picture. A large bundle holds smaller ones.
 
 use std::collections::BTreeMap;
 
@@ -9,13 +9,14 @@ use rustc_hash::FxHashMap;
 
 use super::caption_and_title;
 
-/// More blocks than this, side by side, are bundled.
+/// A module or bundle with more blocks than this is divided into bundles.
 const MAX_UNBUNDLED: usize = 100;
-/// Fewer blocks than this are no bundle.
+/// Fewer blocks than this are drawn one by one.
 const MIN_BUNDLE: usize = 3;
-/// A range is cut into no more pieces than this.
+/// The most bundles that a range of depths or positions is cut into.
 const MAX_PIECES: usize = 12;
-/// Types that take turns along a deep chain would each be split at every turn.
+/// Blocks that span more depths than this are divided by depth first. Types that alternate along a deep chain would
+/// give bundles that wait for each other, and those must be split again.
 const MAX_DEPTHS_BY_TYPE: usize = 24;
 const MIN_RUN: usize = 50;
 
@@ -23,7 +24,7 @@ pub(super) struct Bundle<'a> {
     pub(super) module: &'a Address,
     /// What its blocks have in common: `aws_instance, depth 3`.
     pub(super) label: String,
-    /// The bundle around it, which comes earlier.
+    /// The index of the bundle that holds it. That one comes earlier in the list.
     pub(super) parent: Option<usize>,
 }
 
@@ -33,24 +34,24 @@ pub(super) struct Bundles<'a> {
     pub(super) of_node: FxHashMap<NodeId, usize>,
 }
 
-/// A block's instances stay together, apart from those that are removed.
+/// The nodes of one block, which always share a bundle. The block's removals count as a second block.
 struct Block<'a> {
     type_name: &'a str,
     depth: usize,
     nodes: Vec<NodeId>,
 }
 
-/// What the blocks of a bundle share.
+/// What the blocks of a bundle have in common.
 #[derive(Clone, Default)]
 struct BundleKey<'a> {
     type_name: Option<&'a str>,
     depths: Option<(usize, usize)>,
-    /// Positions among the blocks of one type and depth, from 1.
+    /// The first and last position among the blocks of one type and depth, counted from 1.
     run: Option<(usize, usize)>,
 }
 
 impl<'a> Bundles<'a> {
-    /// Nodes that are `pinned`, by [`NodeId::index`], stay out of every bundle.
+    /// `pinned` is indexed by [`NodeId::index`]. A pinned node stays out of every bundle.
     pub(super) fn new(graph: &'a OrderGraph, shown: &[NodeId], pinned: &[bool]) -> Self {
         let mut bundles = Self { all: Vec::new(), of_node: FxHashMap::default() };
         if shown.len() > MAX_UNBUNDLED {
@@ -89,7 +90,8 @@ impl<'a> Bundles<'a> {
     }
 }
 
-/// Always more than one piece. A range of depths can close no loop with another.
+/// Divides blocks into at least two pieces: by type, or else by depth, or else by position. Ranges of depth are safe,
+/// since they cannot wait for each other in a loop.
 fn pieces<'a>(key: &BundleKey<'a>, blocks: Vec<Block<'a>>) -> Vec<(BundleKey<'a>, Vec<Block<'a>>)> {
     let depths = || blocks.iter().map(|block| block.depth);
     let (min, max) = (depths().min().unwrap_or(0), depths().max().unwrap_or(0));
@@ -124,7 +126,8 @@ fn gather<'a, K: Ord>(
     pieces.into_iter()
 }
 
-/// The least of 1, 2, 5, 10, 20… that cuts `length` into few pieces. Round steps outlast small edits.
+/// The smallest of 1, 2, 5, 10, 20… that cuts `length` into at most [`MAX_PIECES`] pieces. With round steps, a small
+/// edit leaves the bundles as they were.
 fn round_step(length: usize) -> usize {
     let mut steps = (0..).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_usize.pow(power)));
     steps.find(|step| length <= step * MAX_PIECES).unwrap_or(length)
@@ -145,7 +148,7 @@ impl BundleKey<'_> {
     }
 }
 
-/// In the order in which they are written.
+/// The blocks of each module, in source order.
 fn blocks_by_module<'a>(
     graph: &'a OrderGraph,
     shown: &[NodeId],
@@ -177,7 +180,7 @@ fn blocks_by_module<'a>(
     modules
 }
 
-/// By [`NodeId::index`], the most shown nodes on any way to a node.
+/// For each node by [`NodeId::index`], the number of shown nodes on the longest path before it.
 fn depths(graph: &OrderGraph, shown: &[NodeId]) -> Vec<usize> {
     let (mut depth, mut steps) = (vec![0; graph.node_bound()], vec![0; graph.node_bound()]);
     shown.iter().for_each(|node| steps[node.index()] = 1);

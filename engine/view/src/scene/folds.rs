@@ -1,7 +1,6 @@
-//! Gathers shown nodes into cards: like instances into stacks, and folded modules and bundles into one
-//! card each.
+//! Gathers the shown nodes into cards. Like instances can share one card, and so can all of a module or a bundle.
 //!
-//! What is folded unasked depends only on the plan, so opening one fold never closes another.
+//! What is folded by default depends only on the plan, so opening one fold never closes another.
 
 use std::collections::BTreeMap;
 
@@ -17,7 +16,7 @@ use super::{ALL_INSTANCES, Card, CardKind};
 
 /// Up to this many nodes, a plan is small enough to be shown instance by instance.
 const SMALL_PLAN_NODES: usize = 16;
-/// Modules open unasked while the picture has no more cards than this.
+/// Modules are open by default as long as the picture has no more cards than this.
 const CARD_BUDGET: usize = 60;
 /// From this many instances on, a module call can be folded as a whole.
 const MANY_MODULES: usize = 4;
@@ -31,7 +30,7 @@ pub(crate) struct Frame {
     pub(crate) parent: Option<usize>,
 }
 
-/// Anything that can be drawn as a [`Frame`] or folded.
+/// A module instance, a module call or a bundle. It is drawn either as a [`Frame`] or as one folded card.
 #[derive(Default)]
 struct Group {
     key: String,
@@ -108,7 +107,7 @@ pub(super) fn fold(
     (cards, frames)
 }
 
-/// A block's address, and whether these are its removals.
+/// Identifies the instances that can share a card: their block's address, and whether they are being removed.
 type InstancesKey<'a> = (&'a str, bool);
 
 fn instances_key(node: &Node) -> Option<InstancesKey<'_>> {
@@ -117,7 +116,7 @@ fn instances_key(node: &Node) -> Option<InstancesKey<'_>> {
 }
 
 struct InstanceGroups<'a> {
-    /// How many nodes each has, and whether any is pinned.
+    /// For each group of instances, how many nodes it has and whether any of them is pinned.
     sizes: FxHashMap<InstancesKey<'a>, (usize, bool)>,
     min_folded: usize,
 }
@@ -149,7 +148,7 @@ impl<'a> InstanceGroups<'a> {
 #[derive(Clone, Copy, Default)]
 struct Placement {
     frame: Option<usize>,
-    /// The outermost folded group around them.
+    /// The outermost folded group that holds them, if any.
     folded_into: Option<usize>,
 }
 
@@ -248,11 +247,12 @@ impl<'a> Groups<'a> {
         let mut level = children.remove(&None).unwrap_or_default();
         while !level.is_empty() {
             for (cost, family) in self.families(&level) {
-                // One lone card explains nothing, so it opens whatever the cost.
+                // A picture of a single card explains nothing, so that card is opened however much it holds.
                 let fits = cost == 0
                     || cards + cost <= CARD_BUDGET
                     || (cards == 1 && self.all[family[0]].kind != CardKind::Call);
-                // Boxes cannot wrap as cards do, so many open instances would make a ribbon.
+                // Open modules do not wrap into rows as cards do, so many open instances would make a very wide
+                // picture.
                 let is_few = family.len() <= MANY_MODULES;
                 for index in family {
                     let group = &mut self.all[index];
@@ -265,13 +265,14 @@ impl<'a> Groups<'a> {
         }
     }
 
-    /// The groups by call, each with the cards that opening it adds, cheapest first.
+    /// Gathers the groups by module call, each call with the number of cards that opening it adds. The cheapest comes
+    /// first.
     fn families(&self, groups: &[usize]) -> Vec<(usize, Vec<usize>)> {
         let mut families: BTreeMap<&str, (usize, Vec<usize>)> = BTreeMap::new();
         for &index in groups {
             let group = &self.all[index];
             let family = families.entry(group.module.block_text()).or_default();
-            // A row of identical folded modules says little more than one card does, so it counts for more.
+            // Opening a call shows a row of identical folded modules, which tells little, so it is made to cost more.
             family.0 += (group.size - 1) * if group.kind == CardKind::Call { MANY_MODULES } else { 1 };
             family.1.push(index);
         }

@@ -1,4 +1,4 @@
-//! Links cards through the hidden nodes between them, remembering the path that each link stands for.
+//! Links the cards through the hidden nodes between them, and remembers the path that each link stands for.
 
 use planscope_graph::{Edge, EdgeId, NodeId};
 use planscope_plan::{EdgeReason, OrderGraph};
@@ -6,9 +6,10 @@ use rustc_hash::FxHashSet;
 
 use super::{Card, CardKind, cards_by_node};
 
-/// A hidden node with more cards than this on both sides is drawn as a junction: n + m links, not n × m.
+/// A hidden node with more cards than this on both sides is drawn as a junction, which takes n + m links instead of n
+/// × m.
 const MAX_BYPASSED: usize = 8;
-/// A path is followed no further than this.
+/// The most edges of a link's path that are followed to explain it.
 const MAX_PATH: usize = 32;
 
 /// The card `then` waits for the card `first`.
@@ -21,9 +22,9 @@ pub(crate) struct Link {
 }
 
 pub(crate) struct Links {
-    /// One for each pair, in the order of `then`.
+    /// One link for each pair of cards, sorted by `then`.
     pub(crate) all: Vec<Link>,
-    /// By hidden node, the nearest cards that it waits for, in order.
+    /// For each hidden node, the nearest cards that it waits for, sorted by card.
     routes: Vec<Vec<Route>>,
 }
 
@@ -44,7 +45,8 @@ impl Links {
         let mut all = Vec::new();
         for (then, card) in cards.iter().enumerate() {
             let edges = card.members.iter().flat_map(|&member| graph.waits_for(member));
-            // Only a single node can wait for itself. Within a fold, such an edge is an inner matter.
+            // A single node that waits for itself is a real cycle. An edge between two members of a fold is not
+            // drawn.
             let routes = shortest_routes(edges, &card_of, &routes).into_iter();
             let routes = routes.filter(|route| route.card != then || card.kind == CardKind::Single);
             all.extend(routes.map(|route| Link { first: route.card, then, edge: route.edge }));
@@ -83,7 +85,7 @@ pub(super) fn add_junctions(graph: &OrderGraph, cards: &mut Vec<Card>) {
     }
 }
 
-/// The nearest cards at or beyond `nodes`, but only enough of them to tell that there are many.
+/// The nearest cards at or beyond `nodes`. It stops once there are more than [`MAX_BYPASSED`].
 fn nearest_cards(
     nodes: impl Iterator<Item = NodeId>,
     card_of: &[Option<usize>],
@@ -144,7 +146,7 @@ fn hidden_in_order(graph: &OrderGraph, card_of: &[Option<usize>]) -> Vec<NodeId>
     order
 }
 
-/// The links that no longer way implies. Every link within a loop stays.
+/// The transitive reduction: the links that no longer path implies. Every link on a cycle is kept.
 pub(crate) fn without_implied(card_count: usize, links: &[Link]) -> Vec<Link> {
     let edges: Vec<_> = links.iter().map(|link| (link.then, link.first)).collect();
     let implied = planscope_graph::implied_edges(card_count, &edges);

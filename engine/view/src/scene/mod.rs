@@ -32,37 +32,37 @@ pub use visible::shows_declarations;
 pub struct Scene<'a> {
     pub(crate) graph: Cow<'a, OrderGraph>,
     pub(crate) cards: Vec<Card>,
-    /// By [`NodeId::index`]. `None` for a hidden node.
+    /// The card of each node, by [`NodeId::index`]. `None` for a hidden node.
     card_of: Vec<Option<usize>>,
     /// The open module boxes, outer ones first.
     pub(crate) frames: Vec<Frame>,
     pub(crate) links: Links,
-    /// The edges of the graph's first loop, each leading to what its start waits for.
+    /// The edges of the graph's first cycle, each from a node to what it waits for.
     pub(crate) cycle: Vec<EdgeId>,
     /// Whether only a neighbourhood is shown.
     pub(crate) is_narrowed: bool,
-    /// By change, the node that says most about it.
+    /// For each change, the node that represents it best.
     node_of_change: Vec<Option<NodeId>>,
     node_named: FxHashMap<EcoString, NodeId>,
-    /// By the address of a module call, without keys.
+    /// The node that starts each module call, by the call's address without keys.
     module_starts: FxHashMap<Address, NodeId>,
 }
 
-/// One drawn node.
+/// One box of the picture. It stands for one node of the graph or for many.
 #[derive(Clone, Default)]
 pub(crate) struct Card {
     /// Unique in the scene, and the same from one plan to the next.
     pub(crate) id: String,
     pub(crate) kind: CardKind,
-    /// Never empty.
+    /// The nodes that it stands for. There is at least one.
     pub(crate) members: Vec<NodeId>,
     /// An index into [`Scene::frames`].
     pub(crate) frame: Option<usize>,
-    /// The fold that the card is, or the stack that it could join.
+    /// The key that unfolds this card. For a single node, the key that would fold it with its like.
     pub(crate) fold_key: Option<String>,
     /// The module instance or the call that it folds, if it folds one.
     pub(crate) module: Address,
-    /// Which of how many, from 1, when a fold had to be split.
+    /// If a fold had to be split: which part this is, counted from 1, and how many there are.
     pub(crate) part: Option<(usize, usize)>,
 }
 
@@ -79,7 +79,7 @@ pub(crate) enum CardKind {
     /// Many blocks of a crowded module.
     Bundle,
     Junction,
-    /// Blocks with no instances. It only counts them: order passes through them as if they were hidden.
+    /// The blocks with no instances. The card only counts them, and links pass through them as if they were hidden.
     Unused,
 }
 
@@ -95,7 +95,8 @@ impl<'a> Scene<'a> {
         if let Some(around) = &state.neighbourhood {
             let mut centre = neighbourhood::named(&graph, &around.of);
             if centre.is_empty() {
-                // Only folding can tell what a bundle, or a part of a split fold, holds.
+                // The centre may be the id of a bundle or of a part of a split fold, and only folding tells what
+                // those hold.
                 let (cards, ..) = Self::cards(plan, state, &graph, shown.clone(), &pinned);
                 centre.extend(
                     cards.into_iter().filter(|card| card.id == around.of).flat_map(|card| card.members),
@@ -125,7 +126,7 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// What is `pinned`, by [`NodeId::index`], is not folded away unasked.
+    /// `pinned` is indexed by [`NodeId::index`]. A pinned node is folded only if the user asks for that.
     fn cards(
         plan: &Plan,
         state: &ViewState,
@@ -146,7 +147,7 @@ impl<'a> Scene<'a> {
         (cards, frames, links)
     }
 
-    /// A scene that can be kept beside its plan.
+    /// A scene that owns its graph, so that it can be cached beside its plan.
     pub fn into_owned(self) -> Scene<'static> {
         Scene {
             graph: Cow::Owned(self.graph.into_owned()),
@@ -162,7 +163,7 @@ impl<'a> Scene<'a> {
         }
     }
 
-    /// The state without the parts that have no bearing on a scene.
+    /// The view state with the fields cleared that do not affect a scene. Equal inputs give equal scenes.
     pub fn inputs(state: &ViewState) -> ViewState {
         let ViewState { selection, direction, play, spotlight, .. } = ViewState::default();
         ViewState { selection, direction, play, spotlight, ..state.clone() }
@@ -198,7 +199,8 @@ fn cards_by_node(graph: &OrderGraph, cards: &[Card]) -> Vec<Option<usize>> {
     card_of
 }
 
-/// An operation rather than its block, and the new half of a replacement rather than the old.
+/// The best node for each change: an operation rather than its block, and the new half of a replacement rather than
+/// the old.
 fn node_of_change(plan: &Plan, graph: &OrderGraph) -> Vec<Option<NodeId>> {
     let merit = |node: &Node| (matches!(node.kind, NodeKind::Operation { .. }), !node.removes());
     let mut best: Vec<Option<NodeId>> = vec![None; plan.changes.len()];
@@ -214,7 +216,8 @@ fn node_of_change(plan: &Plan, graph: &OrderGraph) -> Vec<Option<NodeId>> {
     best
 }
 
-/// A fold gives way to a single node of the same name, whose id the DOT export fixes.
+/// Renames any fold that has the same id as another card. A single node keeps its id, which must match the DOT
+/// export.
 fn make_ids_unique(cards: &mut [Card]) {
     let (singles, folds): (Vec<_>, Vec<_>) = cards.iter_mut().partition(|card| card.kind == CardKind::Single);
     let mut taken = FxHashSet::default();

@@ -1,4 +1,4 @@
-//! Finds the shown nodes that only hidden ones part from some others, and the way to each.
+//! A breadth-first search from some nodes, through hidden ones, to the nearest shown ones.
 
 use std::collections::VecDeque;
 
@@ -11,10 +11,10 @@ use super::{CardKind, Scene};
 pub(crate) struct NeighbourSearch<'a> {
     scene: &'a Scene<'a>,
     direction: Direction,
-    /// By node, the edge that led to it and that edge's other end. `None` where the search started.
+    /// For each node reached, the edge that led to it and that edge's other end. `None` for a starting node.
     came_by: FxHashMap<NodeId, Option<(EdgeId, NodeId)>>,
     hops: VecDeque<Hop>,
-    /// The steps that [`Self::direct`] left to [`Self::indirect`].
+    /// The hops that [`Self::direct`] put off, for [`Self::indirect`] to take.
     detours: Vec<Hop>,
 }
 
@@ -32,12 +32,12 @@ impl<'a> NeighbourSearch<'a> {
         search
     }
 
-    /// The nearest shown nodes, each after its card.
+    /// The nearest shown nodes, as pairs of a card and a node.
     pub(crate) fn direct(&mut self) -> Vec<(usize, NodeId)> {
         self.run(false)
     }
 
-    /// After [`Self::direct`], those that are reached only by going round a shown instance through its block.
+    /// The shown nodes that can be reached only through a detour. Call it after [`Self::direct`].
     pub(crate) fn indirect(&mut self) -> Vec<(usize, NodeId)> {
         self.hops.extend(self.detours.drain(..));
         self.run(true)
@@ -82,8 +82,9 @@ impl<'a> NeighbourSearch<'a> {
         self.hops.extend(next.into_iter().map(|(edge, to)| Hop { from, edge, to }));
     }
 
-    /// A reference waits for a group of instances and for their block, which in a repeated module waits for
-    /// what it refers to in every instance of that module. If the group is shown, that lies beyond it.
+    /// Whether the edge leads to a hidden block whose instances are shown. A reference waits both for the instances
+    /// and for their block. Going through the block would skip those instances, and in a repeated module would reach
+    /// the dependencies of every module instance.
     fn is_detour(&self, edge: EdgeId) -> bool {
         let graph = &self.scene.graph;
         let edge = graph.edge(edge);

@@ -1,4 +1,4 @@
-//! Narrows a picture to what lies within a few arrows of one thing, whatever folds lie between.
+//! Narrows a picture to what lies within a few arrows of one thing. Arrows are counted as if nothing were folded.
 
 use planscope_graph::{Direction, NodeId};
 use planscope_plan::{Node, OrderGraph};

@@ -1,5 +1,5 @@
-//! Folding can make a loop where the plan has none: part of module `a` goes before `b`, and part after.
-//! Such a fold is split into parts, so that the picture shows only order that is real.
+//! Splits folds that would draw a false cycle. If part of module `a` goes before `b` and part goes after, folding `a`
+//! into one card makes a loop that the plan does not have.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use planscope_plan::OrderGraph;
 
 use super::{Card, CardKind, Links, cards_by_node};
 
-/// The cards with the folds on loops split, or `None` if there is nothing to split.
+/// The cards, with each fold that lies on a loop split into parts. `None` if there is nothing to split.
 pub(super) fn split_false_loops(graph: &OrderGraph, cards: &[Card], links: &Links) -> Option<Vec<Card>> {
     let component =
         planscope_graph::component_numbers(cards.len(), links.all.iter().map(|link| (link.then, link.first)));
@@ -27,11 +27,12 @@ pub(super) fn split_false_loops(graph: &OrderGraph, cards: &[Card], links: &Link
     Some(cards.iter().enumerate().flat_map(split).collect())
 }
 
-/// The most times that any path to a node passes from one card to another.
+/// How often the paths to a node cross from one card on a loop to another, at most. Members of a fold with different
+/// counts go in different parts.
 #[derive(Clone, Copy, Default)]
 struct Crossings {
     count: usize,
-    /// The card that all such paths were in last. `None` if there is no such path.
+    /// The card that the paths with that count were in last. `None` if no path has been in any.
     last: Option<LastCard>,
 }
 

@@ -9,11 +9,11 @@ use rustc_hash::FxHashSet;
 use super::{Card, CardKind};
 
 const KEY: &str = "(blocks with no instances)";
-/// From this many on, they are folded unasked.
+/// With at least this many, the blocks are folded by default.
 const MANY: usize = 8;
 
 pub(super) struct Unused {
-    /// In order.
+    /// Sorted, for binary search.
     blocks: Vec<NodeId>,
     folded: bool,
 }
@@ -43,7 +43,7 @@ pub(super) fn take_unused(
 }
 
 impl Unused {
-    /// Call it once the cards are linked, so that no link ends at the new card.
+    /// Adds the card. Call this after the cards are linked, so that no link ends at it.
     pub(super) fn add_to(self, cards: &mut Vec<Card>) {
         let fold_key = Some(KEY.to_owned());
         if self.folded {

@@ -10,14 +10,14 @@ use planscope_simulate::{PassReplay, Snapshot};
 
 use crate::actions::{is_wanted, passes_filter};
 
-/// More undeclared variables and locals than this mean that a file is yet to be pasted. Their cards would
-/// bury the graph, so they are hidden as declared ones are. Each still has its error.
+/// With more undeclared variables and locals than this, a file is probably yet to be pasted. Their cards would bury
+/// the graph, so they are hidden like declared ones. Each still has its error.
 const MAX_MISSING_SHOWN: usize = 6;
 
 pub(super) struct Visible<'a> {
     pub(super) graph: Cow<'a, OrderGraph>,
     pub(super) shown: Vec<NodeId>,
-    /// By [`NodeId::index`], whether the node is on a loop.
+    /// Whether each node is on a cycle, by [`NodeId::index`].
     pub(super) looping: Vec<bool>,
     pub(super) cycle: Vec<EdgeId>,
 }
@@ -80,7 +80,8 @@ pub(super) fn choose<'a>(plan: &'a Plan, state: &ViewState, source: SceneGraph<'
     Visible { graph, shown, looping, cycle: cycles.into_iter().next().unwrap_or_default() }
 }
 
-/// A loop is drawn with every hop that the user wrote, whatever is hidden elsewhere.
+/// Whether a node on a cycle must be drawn. A cycle shows every hop that the user wrote, even of kinds that are
+/// otherwise hidden.
 fn explains_loop(graph: &OrderGraph, node: NodeId) -> bool {
     match graph.node(node).kind {
         NodeKind::Junction => false,
@@ -153,7 +154,7 @@ fn with_idle_instances<'a>(plan: &'a Plan, state: &ViewState) -> Cow<'a, OrderGr
     graph
 }
 
-/// Puts the instances between their block and whatever waits for the block as a whole.
+/// Adds nodes for the instances, between their block and whatever waits for the whole block.
 fn add_instances(graph: &mut OrderGraph, plan: &Plan, block: NodeId, changes: &[ChangeId]) {
     let waiting: Vec<_> = (graph.holds_up(block))
         .filter(|edge| edge.reason.kind != EdgeKind::InstanceOf)

@@ -35,7 +35,7 @@ impl Presenter<'_> {
         };
         let mut reasons = vec![self.source_map.reason(statement(question, given, self.plan.dialect()), None)];
         if !answer.path.is_empty() {
-            // The path lies in the apply graph, whichever graph is on show.
+            // The path is in the apply graph, but this presenter may be showing the other graph.
             let state = ViewState::default();
             reasons = Presenter::new(self.plan, self.source_map, &state).edge_reasons(&answer.path);
         }

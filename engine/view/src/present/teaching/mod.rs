@@ -1,4 +1,4 @@
-//! Puts what [`planscope_simulate`] finds into the terms of the picture.
+//! Presents the results of `planscope_simulate` in terms of the cards that are drawn.
 
 mod grade;
 mod passes;
@@ -13,7 +13,8 @@ use planscope_simulate::{Sentence, named, verb};
 use super::Presenter;
 
 impl Presenter<'_> {
-    /// `applied` is called only if the apply is played.
+    /// The parts of a view for the player, the pass stepper and lessons. `applied` is called only if the apply is
+    /// played.
     pub fn teaching<'a>(&self, applied: impl FnOnce() -> &'a Applied) -> Teaching {
         let state = self.state;
         let can_play = state.tab == Tab::ApplyOrder && !self.plan.has_errors();

@@ -1,4 +1,4 @@
-//! What a pass does is the difference between the pictures before and after it.
+//! Presents the pass stepper. The effect of a pass is the difference between the scenes before and after it.
 
 use planscope_graph::Remark;
 use planscope_protocol::{Effect, EffectKind, Pass, Passes, Race, Reason};
@@ -10,7 +10,7 @@ use crate::present::Presenter;
 use crate::scene::{CardKind, Link, Scene};
 
 const MAX_EFFECTS: usize = 40;
-/// Summing up every pass costs two pictures for each.
+/// A larger graph gets no summaries, since each pass's summary needs two scenes.
 const MAX_SUMMARISED_NODES: usize = 2000;
 
 /// The ids of the card that goes first and of the card that follows.
@@ -89,8 +89,8 @@ impl Presenter<'_> {
         }
     }
 
-    /// Lists the cards and arrows of this scene that `other` lacks. An arrow that it has the other way
-    /// round is listed once, as reversed.
+    /// Lists the cards and arrows that this scene has and `other` lacks. An arrow that `other` has in the opposite
+    /// direction is listed once, as reversed.
     fn list_own(&self, other: &Scene<'_>, kind: EffectKind, passes: &mut Passes) {
         let scene = &self.scene;
         let known: FxHashSet<&str> = other.cards.iter().map(|card| card.id.as_str()).collect();

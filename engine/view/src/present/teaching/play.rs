@@ -75,8 +75,9 @@ impl Presenter<'_> {
         }
     }
 
-    /// What the user wrote is known as the operation starts, and what the provider decides as it ends.
-    /// Of the latter, only a few stand for the many that a cloud resource has.
+    /// The unknown attributes that an operation resolves. An argument that the user wrote is known when the operation
+    /// starts, and an attribute that the provider computes is known when it ends. A cloud resource has many of the
+    /// latter, so only a few are listed.
     fn unknowns(&self, id: NodeId, simulation: &Simulation, applied: &Applied) -> Vec<ResolvedUnknown> {
         const MAX_COMPUTED: usize = 2;
         let NodeKind::Operation {
@@ -120,7 +121,7 @@ impl Presenter<'_> {
         let graph = &self.scene.graph;
         let results: FxHashMap<&str, &plan::Check> =
             applied.checks.iter().map(|check| (check.address.as_str(), check)).collect();
-        // The test of a check fails with the data source that is nested in it.
+        // A check fails if the data source nested in it does, so collect the nodes whose failure was tolerated.
         let nested: FxHashSet<&str> = (graph.nodes())
             .filter(|&(id, node)| {
                 simulation.run(id).status == JobStatus::Tolerated && !matches!(node.kind, NodeKind::Check(_))
@@ -132,7 +133,8 @@ impl Presenter<'_> {
             let result = results.get(node.address.as_str()).copied().or(self.plan.check(planned))?;
             let mut reads = graph.waits_for(id).filter(|edge| edge.reason.kind == EdgeKind::NestedData);
             let lacks_data = reads.any(|edge| nested.contains(graph.node(edge.to).address.as_str()));
-            // The simulation numbers its assumptions apart from the plan's, so they cannot be named.
+            // The simulated apply has its own assumption ids, which mean nothing in the plan, so they are only
+            // counted.
             let mut result = result.clone();
             let assumed: usize =
                 result.instances.iter_mut().map(|one| std::mem::take(&mut one.assumptions).len()).sum();

@@ -1,4 +1,4 @@
-//! A real apply, in the terms of the player. Its times are milliseconds.
+//! Presents the log of a real apply for the player. Its times are milliseconds and not rounds.
 
 use std::collections::VecDeque;
 
@@ -27,7 +27,7 @@ impl Presenter<'_> {
             };
             waiting.entry((&node.address, key(operation))).or_default().push_back(id);
         }
-        // Each run lasts for some time, so that the cursor can stand in it.
+        // Every run gets at least a millisecond, so that the player's cursor can stop inside it.
         let end_of = |run: &Run| run.end.max(run.start + 1);
         let rounds = replay.runs.iter().map(end_of).max().unwrap_or(1);
         let label = |id| self.job_label(id);
@@ -48,7 +48,7 @@ impl Presenter<'_> {
         }
         let mut unstarted: Vec<NodeId> = waiting.into_values().flatten().collect();
         unstarted.sort_unstable();
-        // After a log that is cut short they may yet have run.
+        // If the log is cut short, these may have run later, so they are placed past its end.
         let time = rounds + u32::from(!replay.is_whole);
         let skipped = |id| Job {
             card: self.card_id(id),
