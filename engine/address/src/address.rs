@@ -75,7 +75,10 @@ impl Address {
     pub fn spelled(mut self, text: &str) -> Self {
         if let Some(parts) = self.0.as_mut().filter(|parts| parts.text != text) {
             let parts = Arc::make_mut(parts);
-            (parts.text, parts.key_start) = (text.into(), text.len());
+            let differs_in_key =
+                !parts.key.is_none() && text.get(..parts.key_start) == parts.text.get(..parts.key_start);
+            parts.key_start = if differs_in_key { parts.key_start } else { text.len() };
+            parts.text = text.into();
         }
         self
     }

@@ -44,6 +44,19 @@ pub enum Section {
     Outputs,
 }
 
+impl Section {
+    /// What one entry of the section is called.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Parameters => "parameter",
+            Self::Mappings => "mapping",
+            Self::Conditions => "condition",
+            Self::Resources => "resource",
+            Self::Outputs => "output",
+        }
+    }
+}
+
 impl From<&Action> for Item {
     fn from(action: &Action) -> Self {
         Self::Resource(Resource::new(ResourceMode::Action, action.type_name.clone(), action.name.clone()))

@@ -3,7 +3,7 @@ use std::rc::Rc;
 
 use planscope_cloudformation::Schemas;
 use planscope_explain::MoveCache;
-use planscope_plan::Applied;
+use planscope_plan::SimulatedApply;
 use planscope_protocol::{Answer, Direction, Phase, Query, Reply, Request, Tab, ViewState};
 use planscope_providers::PackError;
 use planscope_terraform::{PlanStage, PriorCache, Session};
@@ -35,7 +35,7 @@ struct LastPlan {
     planned: Planned,
     source_map: SourceMap,
     /// Worked out when the apply is first played.
-    applied: OnceCell<Applied>,
+    applied: OnceCell<SimulatedApply>,
     moves: MoveCache,
     /// The last scene, with its [`Scene::inputs`].
     scene: Option<(ViewState, Rc<Scene<'static>>)>,

@@ -3,7 +3,7 @@
 use planscope_cloudformation as cloudformation;
 use planscope_explain::Explainer;
 use planscope_import::Graphs;
-use planscope_plan::{Applied, FrontEnd, Plan};
+use planscope_plan::{FrontEnd, Plan, SimulatedApply};
 use planscope_protocol::Fingerprint;
 use planscope_syntax::Diagnostic;
 use planscope_terraform::{self as terraform, Prior, Session};
@@ -105,7 +105,7 @@ impl Planned {
     }
 
     /// The values and the results of checks after a simulated apply.
-    pub(crate) fn apply(&self, session: Session<'_>) -> Applied {
+    pub(crate) fn apply(&self, session: Session<'_>) -> SimulatedApply {
         match &self.input {
             Input::Configuration { files, existing } => {
                 let options = self.options.for_terraform();
@@ -115,9 +115,11 @@ impl Planned {
                 )
             }
             // A change set holds no attribute values to fill in.
-            Input::Stack { .. } => Applied::default(),
+            Input::Stack { .. } => SimulatedApply::default(),
             // Only the real apply can fill in the unknowns of a real plan.
-            Input::Output { .. } => Applied { checks: self.plan.checks.clone(), ..Applied::default() },
+            Input::Output { .. } => {
+                SimulatedApply { checks: self.plan.checks.clone(), ..SimulatedApply::default() }
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Runs every phase, from two templates to a plan.
 
-use ecow::{EcoString, eco_format};
+use ecow::eco_format;
 use planscope_plan::{
     self as plan, AssumptionKind, FrontEnd, Plan, ProviderUse, STACK_PROVIDER, Section, Variable,
 };
@@ -141,18 +141,14 @@ fn compare(
 }
 
 fn list_dependents(plan: &Plan, context: &mut Context<'_>) {
-    let resources =
-        plan.changes.iter().map(|change| (change.address.text().clone(), change.assumptions.clone()));
+    let resources = plan.changes.iter().map(|change| (change.address.clone(), change.assumptions.clone()));
     let outputs = (plan.outputs.iter()).map(|output| {
-        (
-            Section::Outputs.address(&output.name).text().clone(),
-            output.after.deep_marks().assumptions().to_vec(),
-        )
+        (Section::Outputs.address(&output.name), output.after.deep_marks().assumptions().to_vec())
     });
     for (address, ids) in resources.chain(outputs) {
         for id in ids {
             if let Some(assumption) = context.assumptions.get_mut(id.0 as usize) {
-                assumption.dependents.push(EcoString::clone(&address));
+                assumption.dependents.push(address.clone());
             }
         }
     }

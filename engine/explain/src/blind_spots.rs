@@ -4,22 +4,21 @@ use planscope_plan::{BlindSpot, BlindSpotKind, Change, DiffAction, ModuleEdit};
 
 use crate::explanation::listed;
 use crate::moves::moved_block;
-use crate::order::covers;
-use crate::{Explainer, Explanation, Step};
+use crate::{Explainer, Explanation, ExplanationStep};
 
 /// Like instances of one call have like answers.
-const MOST_SPOTS: usize = 10;
-const MOST_INPUTS: usize = 10;
+const MAX_SPOTS: usize = 10;
+const MAX_INPUTS: usize = 10;
 
 impl Explainer<'_> {
     /// An answer for each blind spot at or within the address.
     pub fn blind_spots(&self, address: &str) -> Vec<Explanation> {
-        let is_meant = |spot: &&BlindSpot| covers(address, &spot.address) || spot.block == address;
+        let is_meant = |spot: &&BlindSpot| spot.address.is_named_by(address) || spot.block == address;
         self.plan
             .blind_spots
             .iter()
             .filter(is_meant)
-            .take(MOST_SPOTS)
+            .take(MAX_SPOTS)
             .map(|spot| self.blind_spot(spot))
             .collect()
     }
@@ -28,17 +27,17 @@ impl Explainer<'_> {
         let mut steps = self.steps_to(spot);
         if !spot.dependents.is_empty() {
             let text = format!("What uses its results may change too: {}.", listed(&spot.dependents));
-            steps.push(Step::new(text, None));
+            steps.push(ExplanationStep::new(text, None));
         }
-        let fix = match &spot.kind {
+        let moved_blocks = match &spot.kind {
             BlindSpotKind::Module(ModuleEdit::Removed { renamed_to: Some(new) }) => {
-                Some(moved_block(&spot.address, new))
+                vec![moved_block(&spot.address, new)]
             }
-            _ => None,
+            _ => Vec::new(),
         };
         Explanation {
-            advice: Vec::from_iter(spot.advice().map(|text| Step::new(text, None))),
-            fix,
+            advice: Vec::from_iter(spot.advice().map(|text| ExplanationStep::new(text, None))),
+            moved_blocks,
             ..Explanation::new(format!("What happens in `{}`?", spot.address), steps)
         }
     }
@@ -49,18 +48,18 @@ impl Explainer<'_> {
         let spot = self.plan.blind_spots.iter().find(|spot| spot.block == *block)?;
         let mut steps = self.steps_to(spot);
         let text = format!("`{}` uses `{block}`, so it may be updated or replaced too.", change.address);
-        steps.push(Step::of(change, text));
+        steps.push(ExplanationStep::of(change, text));
         Some(Explanation::new(format!("Why may `{}` change?", change.address), steps))
     }
 
-    fn steps_to(&self, spot: &BlindSpot) -> Vec<Step> {
+    fn steps_to(&self, spot: &BlindSpot) -> Vec<ExplanationStep> {
         let mut steps = self.edits_behind(spot);
-        steps.push(Step::new(spot.sentence(), spot.span).about(&spot.address));
+        steps.push(ExplanationStep::new(spot.sentence(), spot.span).about(&spot.address));
         steps
     }
 
     /// Each input that differs, from the edit that started it.
-    pub fn edits_behind(&self, spot: &BlindSpot) -> Vec<Step> {
+    pub fn edits_behind(&self, spot: &BlindSpot) -> Vec<ExplanationStep> {
         let has_both_sides = !spot.before.is_null() && !spot.after.is_null();
         let differing = spot.diff().into_iter().filter(|entry| has_both_sides && entry.diff.is_notable());
         let of_input = |entry: planscope_plan::DiffEntry| {
@@ -71,10 +70,14 @@ impl Explainer<'_> {
                 DiffAction::Removed => "is no longer set",
                 DiffAction::Updated | DiffAction::Unchanged => "differs",
             };
-            let plain =
-                || vec![Step::new(format!("Its `{}` {verb}.", entry.name), spot.argument(&entry.name))];
+            let plain = || {
+                vec![ExplanationStep::new(
+                    format!("Its `{}` {verb}.", entry.name),
+                    spot.argument(&entry.name),
+                )]
+            };
             if traced.is_empty() { plain() } else { traced }
         };
-        differing.take(MOST_INPUTS).flat_map(of_input).collect()
+        differing.take(MAX_INPUTS).flat_map(of_input).collect()
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ecow::EcoString;
-use planscope_plan::{NodeKind, paths};
+use planscope_plan::{Address, NodeKind};
 use planscope_secrets::{Context, masked_value};
 use planscope_syntax::{Diagnostic, Side, Span};
 use planscope_value::{Origin, Quoted, Value, View, is_identifier};
@@ -14,13 +14,13 @@ use crate::explanation::listed;
 use crate::values::unknowns;
 
 const WIDEST_LINE: usize = 72;
-const MOST_INSTANCES: usize = 4;
-const MOST_MODULES: usize = 200;
-const MOST_LINES_UNDER_POINTER: usize = 14;
-const MOST_LINES: usize = 100_000;
+const MAX_INSTANCES: usize = 4;
+const MAX_MODULES: usize = 200;
+const MAX_LINES_UNDER_POINTER: usize = 14;
+const MAX_LINES: usize = 100_000;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Evaluation {
+pub struct EvaluatedValue {
     /// As HCL, with secrets masked.
     pub text: String,
     /// Sentences on what it waits for, and on the stand-ins that it rests on.
@@ -31,41 +31,42 @@ pub struct Evaluation {
 pub struct Hover {
     pub span: Span,
     /// Each with the instance that it holds for, which is empty if all agree.
-    pub values: Vec<(EcoString, Evaluation)>,
+    pub values: Vec<(EcoString, EvaluatedValue)>,
     /// How many further instances there are.
     pub more: usize,
 }
 
 impl Explainer<'_> {
     /// The value that the plan gives an expression in a module instance. The root's address is empty.
-    pub fn evaluate(&self, module: &str, expression: &str) -> Result<Evaluation, Diagnostic> {
+    pub fn evaluate(&self, module: &str, expression: &str) -> Result<EvaluatedValue, Diagnostic> {
         let trace = self.trace(Side::After).ok_or_else(|| {
             Diagnostic::error(
                 "Nothing to evaluate in",
                 "Only a Terraform or OpenTofu configuration has expressions.",
             )
         })?;
-        Ok(self.evaluation(&trace.evaluate(module, expression)?, MOST_LINES))
+        Ok(self.evaluation(&trace.evaluate(module, expression)?, MAX_LINES))
     }
 
     /// The module instances in which an expression can be evaluated, other than the root.
     pub fn modules(&self) -> Vec<String> {
         let instances = self.plan.changes.iter().chain(&self.plan.reads);
         let calls = self.plan.plan_graph.nodes().filter(|(_, node)| node.kind == NodeKind::ModuleStart);
-        let all: BTreeSet<&str> = (instances.flat_map(|it| paths::module_prefixes(it.address.module())))
-            .chain(calls.map(|(_, node)| node.address.as_str()))
+        let all: BTreeSet<&Address> = instances
+            .flat_map(|it| it.address.module().ancestors())
+            .chain(calls.map(|(_, node)| &node.address))
             .collect();
         let existing = all.into_iter().filter(|module| self.evaluate(module, "null").is_ok());
-        existing.take(MOST_MODULES).map(String::from).collect()
+        existing.take(MAX_MODULES).map(Address::to_string).collect()
     }
 
     /// The value of the innermost expression at a point that has a value of its own.
     pub fn hover(&self, point: Span) -> Option<Hover> {
         let source = self.plan.sources.get(point.file)?;
-        let sample = self.trace(source.side)?.sample(point, MOST_INSTANCES)?;
-        let more = sample.instances.saturating_sub(MOST_INSTANCES);
+        let sample = self.trace(source.side)?.sample(point, MAX_INSTANCES)?;
+        let more = sample.instances.saturating_sub(MAX_INSTANCES);
         let mut values: Vec<_> = (sample.values.into_iter())
-            .map(|(instance, value)| (instance, self.evaluation(&value, MOST_LINES_UNDER_POINTER)))
+            .map(|(instance, value)| (instance, self.evaluation(&value, MAX_LINES_UNDER_POINTER)))
             .collect();
         if more == 0 && values.len() == sample.instances && values.windows(2).all(|two| two[0].1 == two[1].1)
         {
@@ -74,14 +75,14 @@ impl Explainer<'_> {
         Some(Hover { span: sample.span, values, more })
     }
 
-    pub(crate) fn evaluation(&self, value: &Value, most_lines: usize) -> Evaluation {
+    pub(crate) fn evaluation(&self, value: &Value, most_lines: usize) -> EvaluatedValue {
         let mut lines = Vec::new();
         write(&masked_value(value, Context::Open), 0, ("", ""), &mut lines, most_lines);
         if lines.len() > most_lines {
             lines.truncate(most_lines);
             lines.push("…".to_owned());
         }
-        Evaluation { text: lines.join("\n"), notes: self.notes(value) }
+        EvaluatedValue { text: lines.join("\n"), notes: self.notes(value) }
     }
 
     fn notes(&self, value: &Value) -> Vec<String> {

@@ -4,7 +4,7 @@ use planscope_graph::{Edge, EdgeId};
 use planscope_plan::{EdgeKind, EdgeReason, NodeKind, OrderGraph, Plan, StackEdge};
 
 use crate::hops::mention;
-use crate::{Explanation, Step, Topic, hops};
+use crate::{Explanation, ExplanationStep, Topic, hops};
 
 /// The loops of the plan graph or, if it has none, those that appear only in the apply graph.
 pub fn cycles(plan: &Plan) -> Vec<Explanation> {
@@ -32,7 +32,7 @@ fn describe(graph: &OrderGraph, mut cycle: Vec<EdgeId>, ending: &str) -> Option<
     cycle.rotate_left(start);
     let first = mention(graph.node(graph.edge(*cycle.first()?).from), false);
     let mut steps = hops(graph, &cycle, &|_| false);
-    steps.push(Step::new(
+    steps.push(ExplanationStep::new(
         format!("That leads back to {first}, so nothing in the loop can go first.{ending}"),
         None,
     ));
@@ -44,13 +44,13 @@ fn describe(graph: &OrderGraph, mut cycle: Vec<EdgeId>, ending: &str) -> Option<
     })
 }
 
-fn ways_out(graph: &OrderGraph, edges: &[Edge<'_, EdgeReason>]) -> Vec<Step> {
-    let mut ways: Vec<(usize, Step)> = Vec::new();
+fn ways_out(graph: &OrderGraph, edges: &[Edge<'_, EdgeReason>]) -> Vec<ExplanationStep> {
+    let mut ways: Vec<(usize, ExplanationStep)> = Vec::new();
     for edge in edges {
         if let Some((rank, text)) =
             way_out(graph, edge).filter(|(rank, _)| ways.iter().all(|(other, _)| other != rank))
         {
-            ways.push((rank, Step::new(text, edge.reason.span)));
+            ways.push((rank, ExplanationStep::new(text, edge.reason.span)));
         }
     }
     ways.sort_by_key(|(rank, _)| *rank);
@@ -64,13 +64,13 @@ fn ways_out(graph: &OrderGraph, edges: &[Edge<'_, EdgeReason>]) -> Vec<Step> {
         return vec![way];
     }
     if ways.is_empty() {
-        ways.push((PLAIN, Step::new("Remove any one of these links.", None)));
+        ways.push((PLAIN, ExplanationStep::new("Remove any one of these links.", None)));
     }
     ways.into_iter().map(|(_, way)| way).collect()
 }
 
 /// For a loop in which one block reads its own attributes, directly or through locals and modules.
-fn way_out_for_lone_block(graph: &OrderGraph, edges: &[Edge<'_, EdgeReason>]) -> Option<Step> {
+fn way_out_for_lone_block(graph: &OrderGraph, edges: &[Edge<'_, EdgeReason>]) -> Option<ExplanationStep> {
     let is_block =
         |edge: &&Edge<'_, EdgeReason>| matches!(graph.node(edge.from).kind, NodeKind::Block { .. });
     let mut from_blocks = edges.iter().filter(is_block);
@@ -81,7 +81,7 @@ fn way_out_for_lone_block(graph: &OrderGraph, edges: &[Edge<'_, EdgeReason>]) ->
         "{block} cannot use its own attributes{detour}. Move the part that needs them into a second resource, as a \
          security group's rules can be."
     );
-    Some(Step::new(text, edge.reason.span))
+    Some(ExplanationStep::new(text, edge.reason.span))
 }
 
 /// The rank of the advice that fits any loop.

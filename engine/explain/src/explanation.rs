@@ -1,22 +1,19 @@
-use ecow::EcoString;
-use planscope_plan::{Change, paths};
+use planscope_plan::{Address, Change};
 use planscope_syntax::Span;
 
-use crate::order::covers;
-
 /// A longer answer loses its middle.
-const MOST_STEPS: usize = 40;
+const MAX_STEPS: usize = 40;
 
 /// A question and its answer.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Explanation {
     pub question: String,
     /// To be read in order. Never empty.
-    pub steps: Vec<Step>,
+    pub steps: Vec<ExplanationStep>,
     /// What the user could do about it, each an alternative.
-    pub advice: Vec<Step>,
-    /// Blocks to add to the root module.
-    pub fix: Option<String>,
+    pub advice: Vec<ExplanationStep>,
+    /// `moved` blocks to add to the root module.
+    pub moved_blocks: Vec<String>,
     pub topic: Topic,
 }
 
@@ -34,11 +31,11 @@ pub enum Topic {
 
 /// One sentence or two, with the source that it rests on.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Step {
+pub struct ExplanationStep {
     pub text: String,
     pub span: Option<Span>,
     /// The address of what it is about.
-    pub subject: Option<EcoString>,
+    pub subject: Option<Address>,
     /// Whether the value that it is about is a secret or goes into one, so that its source must not be quoted.
     pub is_secret: bool,
 }
@@ -46,48 +43,53 @@ pub struct Step {
 impl Explanation {
     /// Whether one of its steps is about the address, or about something that it holds.
     pub fn is_about(&self, address: &str) -> bool {
-        let block = paths::without_keys(address);
+        let block = Address::parse(address).without_keys();
         self.steps
             .iter()
-            .filter_map(|step| step.subject.as_deref())
-            .any(|subject| covers(address, subject) || subject == block)
+            .filter_map(|step| step.subject.as_ref())
+            .any(|it| it.is_named_by(address) || *it == block)
+    }
+
+    /// The text to add to the root module, if the answer offers any.
+    pub fn fix(&self) -> Option<String> {
+        (!self.moved_blocks.is_empty()).then(|| self.moved_blocks.join("\n"))
     }
 
     /// Many answers as one, which lists their questions and has all their fixes.
     pub fn together(all: Vec<Self>) -> Self {
         let steps = all
             .iter()
-            .map(|it| Step::new(&it.question, it.steps.first().and_then(|step| step.span)))
+            .map(|it| ExplanationStep::new(&it.question, it.steps.first().and_then(|step| step.span)))
             .collect();
-        let fixes: Vec<&str> = all.iter().filter_map(|it| it.fix.as_deref()).collect();
         Self {
-            fix: (!fixes.is_empty()).then(|| fixes.join("\n")),
+            moved_blocks: all.iter().flat_map(|it| it.moved_blocks.clone()).collect(),
             ..Self::new(format!("And {} more", all.len()), steps)
         }
     }
 
-    pub(crate) fn new(question: impl Into<String>, mut steps: Vec<Step>) -> Self {
-        if steps.len() > MOST_STEPS {
-            let middle = MOST_STEPS / 2..steps.len() - MOST_STEPS / 2 + 1;
-            let gap = Step::new(format!("It goes on like this for {} more steps.", middle.len()), None);
+    pub(crate) fn new(question: impl Into<String>, mut steps: Vec<ExplanationStep>) -> Self {
+        if steps.len() > MAX_STEPS {
+            let middle = MAX_STEPS / 2..steps.len() - MAX_STEPS / 2 + 1;
+            let gap =
+                ExplanationStep::new(format!("It goes on like this for {} more steps.", middle.len()), None);
             steps.splice(middle, [gap]);
         }
         Self { question: question.into(), steps, ..Self::default() }
     }
 }
 
-impl Step {
+impl ExplanationStep {
     pub(crate) fn new(text: impl Into<String>, span: impl Into<Option<Span>>) -> Self {
         Self { text: text.into(), span: span.into(), subject: None, is_secret: false }
     }
 
-    pub(crate) fn about(self, subject: &str) -> Self {
-        Self { subject: Some(subject.into()), ..self }
+    pub(crate) fn about(self, subject: &Address) -> Self {
+        Self { subject: Some(subject.clone()), ..self }
     }
 
     /// A step about a change, which points at the head of its block.
     pub(crate) fn of(change: &Change, text: impl Into<String>) -> Self {
-        Self::new(text, change.block.as_ref().map(|block| block.header)).about(change.address.text())
+        Self::new(text, change.block.as_ref().map(|block| block.header)).about(&change.address)
     }
 
     pub(crate) fn at(self, span: impl Into<Option<Span>>) -> Self {

@@ -1,9 +1,9 @@
 //! Puts a path through either graph into words.
 
 use planscope_graph::{Edge, EdgeId, NodeId};
-use planscope_plan::{EdgeKind, EdgeReason, Node, NodeKind, OrderGraph, paths};
+use planscope_plan::{Address, EdgeKind, EdgeReason, Item, Node, NodeKind, OrderGraph};
 
-use crate::Step;
+use crate::ExplanationStep;
 use crate::explanation::capitalized;
 
 /// How many of a node's edges are searched for further reasons between the same two nodes.
@@ -12,7 +12,11 @@ const SEARCHED_EDGES: usize = 64;
 /// Why each node on `path` waits for the next. Plumbing is looked through, and never named.
 ///
 /// An operation that `is_grouped` is named by its block.
-pub fn hops(graph: &OrderGraph, path: &[EdgeId], is_grouped: &dyn Fn(NodeId) -> bool) -> Vec<Step> {
+pub fn hops(
+    graph: &OrderGraph,
+    path: &[EdgeId],
+    is_grouped: &dyn Fn(NodeId) -> bool,
+) -> Vec<ExplanationStep> {
     let edges: Vec<_> = path.iter().map(|&edge| graph.edge(edge)).collect();
     let is_junction = |node| graph.node(node).kind == NodeKind::Junction;
     let mut steps = Vec::new();
@@ -34,7 +38,7 @@ pub fn hops(graph: &OrderGraph, path: &[EdgeId], is_grouped: &dyn Fn(NodeId) -> 
                 text = text.replacen(" depended on ", " depended indirectly on ", 1);
             }
             let span = reason.span.or(last.reason.span).or(graph.node(edge.from).span);
-            steps.push(Step::new(capitalized(&text), span).about(&graph.node(edge.from).address));
+            steps.push(ExplanationStep::new(capitalized(&text), span).about(&graph.node(edge.from).address));
         }
     }
     steps
@@ -84,27 +88,31 @@ fn sentence(kind: EdgeKind, waiting: &Node, from: &str, to: &str) -> String {
 }
 
 pub(crate) fn mention(node: &Node, as_block: bool) -> String {
-    let local = paths::without_module(&node.address, node.address.module());
-    let (module, name) = (node.address.module(), local.split_once('.').map_or(local, |(_, name)| name));
+    let (module, local, name) = (node.address.module(), node.address.local(), node.address.name());
     match node.kind {
         NodeKind::Junction => "a group of instances".to_owned(),
         NodeKind::CheckGate => "the checks".to_owned(),
-        NodeKind::Provider => provider_mention(node),
+        NodeKind::Provider => provider_mention(&node.address),
         NodeKind::CleanUp => "the clean-up phase".to_owned(),
-        NodeKind::Variable if !module.is_empty() => format!("the input `{name}` of `{module}`"),
-        NodeKind::Output if !module.is_empty() => format!("the output `{name}` of `{module}`"),
-        NodeKind::Local if !module.is_empty() => format!("`{local}` in `{module}`"),
-        NodeKind::Operation { .. } if as_block => format!("`{}`", paths::block_address(&node.address)),
+        NodeKind::Variable if !module.is_root_module() => format!("the input `{name}` of `{module}`"),
+        NodeKind::Output if !module.is_root_module() => format!("the output `{name}` of `{module}`"),
+        NodeKind::Local if !module.is_root_module() => format!("`{local}` in `{module}`"),
+        NodeKind::Operation { .. } if as_block => format!("`{}`", node.address.block_text()),
         _ => format!("`{}`", node.address),
     }
 }
 
 /// `provider["registry.opentofu.org/hashicorp/aws"].west` is "the provider `aws.west`".
-fn provider_mention(node: &Node) -> String {
-    let local = paths::without_module(&node.address, node.address.module());
-    let name = local.rsplit(['/', '[']).next().unwrap_or(local).replace(['"', ']'], "");
-    match node.address.module().as_str() {
-        "" => format!("the provider `{name}`"),
+fn provider_mention(address: &Address) -> String {
+    let name = match address.item() {
+        Item::Provider { source, alias } => {
+            let name = source.rsplit('/').next().unwrap_or(source);
+            alias.as_ref().map_or(name.to_owned(), |alias| format!("{name}.{alias}"))
+        }
+        _ => address.local().to_owned(),
+    };
+    match address.module() {
+        module if module.is_root_module() => format!("the provider `{name}`"),
         module => format!("the provider `{name}` of `{module}`"),
     }
 }

@@ -26,9 +26,9 @@ use planscope_plan::{Change, ChangeId, HashedInputs, Plan, Trace};
 use planscope_syntax::{Files, Side};
 use rustc_hash::FxHashMap;
 
-pub use console::{Evaluation, Hover};
+pub use console::{EvaluatedValue, Hover};
 pub use cycles::cycles;
-pub use explanation::{Explanation, Step, Topic};
+pub use explanation::{Explanation, ExplanationStep, Topic};
 pub use hops::hops;
 pub use moves::{Move, MoveCache};
 pub use order::order_between;

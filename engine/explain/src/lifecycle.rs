@@ -1,11 +1,11 @@
 //! Why a replacement creates first, even if its block does not say so, and why a destroy is refused.
 
 use planscope_graph::{EdgeId, NodeId};
-use planscope_plan::{Action, Change, ChangeId, Mode, NodeKind, paths};
+use planscope_plan::{Action, Change, ChangeId, Mode, NodeKind};
 use planscope_syntax::{Side, Span};
 use rustc_hash::FxHashSet;
 
-use crate::{Explainer, Explanation, Step, Topic, hops};
+use crate::{Explainer, Explanation, ExplanationStep, Topic, hops};
 
 const SPREAD: &str = "An old object that is kept until the end still needs all that it depends on. So the setting \
     spreads to those too, even to a block that sets it to `false`.";
@@ -27,13 +27,13 @@ impl Explainer<'_> {
         let is_own = |span| change.block.as_ref().is_some_and(|block| block.whole.contains(span));
         let steps = match setting.filter(|_| change.action == Action::CreateThenDelete) {
             Some(span) if is_own(span) => {
-                vec![Step::of(change, "Its block sets `create_before_destroy`.").at(span)]
+                vec![ExplanationStep::of(change, "Its block sets `create_before_destroy`.").at(span)]
             }
             Some(span) => self.inheritance(change, span)?,
             None => {
                 let setter = setting.and_then(|span| self.trace(Side::Before)?.declared_at(span));
                 let source = match setter {
-                    Some(setter) if setter == paths::without_keys(address.text()) => String::new(),
+                    Some(setter) if setter == address.without_keys() => String::new(),
                     Some(setter) => format!(", inherited from `{setter}`, which depended on it"),
                     None => ", its own or inherited from something that depended on it".to_owned(),
                 };
@@ -41,7 +41,7 @@ impl Explainer<'_> {
                     "When it was last applied, it had `create_before_destroy`{source}. The state remembers that, so it is \
                      kept until the end."
                 );
-                vec![Step::of(change, text).at(setting)]
+                vec![ExplanationStep::of(change, text).at(setting)]
             }
         };
         Some(Explanation::new(question, steps))
@@ -51,8 +51,10 @@ impl Explainer<'_> {
     pub fn prevent_destroy(&self, id: ChangeId) -> Option<Explanation> {
         let change = self.plan.change(id).filter(|change| change.deposed.is_none())?;
         let setting = *self.plan.prevented_destroys.get(&change.address)?;
-        let step =
-            Step::of(change, "Its block sets `prevent_destroy`, so no part of the plan can be applied.");
+        let step = ExplanationStep::of(
+            change,
+            "Its block sets `prevent_destroy`, so no part of the plan can be applied.",
+        );
         let keep = match (self.plan.mode, change.action) {
             (Mode::Destroy, _) => "To keep it, leave it out with the `-target` or `-exclude` option.",
             (_, Action::Delete) => {
@@ -63,8 +65,8 @@ impl Explainer<'_> {
         let question = format!("Why does `{}` stop the plan?", change.address);
         Some(Explanation {
             advice: vec![
-                Step::new(keep, None),
-                Step::new("To let it go, remove `prevent_destroy`.", setting),
+                ExplanationStep::new(keep, None),
+                ExplanationStep::new("To let it go, remove `prevent_destroy`.", setting),
             ],
             topic: Topic::Obstacle,
             ..Explanation::new(question, vec![step.at(setting)])
@@ -84,9 +86,9 @@ impl Explainer<'_> {
         })
     }
 
-    fn inheritance(&self, change: &Change, setting: Span) -> Option<Vec<Step>> {
+    fn inheritance(&self, change: &Change, setting: Span) -> Option<Vec<ExplanationStep>> {
         let graph = &self.plan.plan_graph;
-        let block = paths::without_keys(change.address.text());
+        let block = change.address.without_keys();
         // Several calls of one module share their source.
         let setters = graph.nodes().filter(|(_, node)| {
             matches!(node.kind, NodeKind::Block { .. })
@@ -98,12 +100,18 @@ impl Explainer<'_> {
         let mut steps = vec![match path.first() {
             Some(&edge) => {
                 let setter = &graph.node(graph.edge(edge).from).address;
-                Step::new(format!("`{setter}` sets `create_before_destroy`."), setting).about(setter)
+                ExplanationStep::new(format!("`{setter}` sets `create_before_destroy`."), setting)
+                    .about(setter)
             }
-            None => Step::new("A resource that depends on it sets `create_before_destroy`.", setting),
+            None => {
+                ExplanationStep::new("A resource that depends on it sets `create_before_destroy`.", setting)
+            }
         }];
         steps.extend(hops(graph, &path, &|_| false));
-        steps.push(Step::of(change, format!("{SPREAD} That is how `{}` inherits it.", change.address)));
+        steps.push(ExplanationStep::of(
+            change,
+            format!("{SPREAD} That is how `{}` inherits it.", change.address),
+        ));
         Some(steps)
     }
 }

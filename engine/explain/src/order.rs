@@ -1,12 +1,12 @@
 //! Why one thing waits for another, or that neither does.
 
 use planscope_graph::{EdgeId, NodeId};
-use planscope_plan::{CaveatKind, Node, NodeKind, Operation, OrderGraph, Plan, paths};
+use planscope_plan::{CaveatKind, Node, NodeKind, Operation, OrderGraph, Plan};
 use planscope_syntax::Diagnostic;
 use rustc_hash::FxHashSet;
 
 use crate::hops::mention;
-use crate::{Explainer, Explanation, Step, hops};
+use crate::{Explainer, Explanation, ExplanationStep, hops};
 
 /// The order between two sets of nodes, each with its name. One answer for each direction that there is, as
 /// the halves of two replacements may wait in opposite ways.
@@ -30,9 +30,9 @@ pub fn order_between(
             "Neither waits for the other, directly or through anything else. They can run at the same time."
         };
         let question = format!("Does `{}` wait for `{}`?", one.0, other.0);
-        return vec![Explanation::new(question, vec![Step::new(text, None)])];
+        return vec![Explanation::new(question, vec![ExplanationStep::new(text, None)])];
     }
-    found.iter().filter_map(|path| waiting(graph, path)).collect()
+    found.iter().filter_map(|path| waiting(plan, graph, path)).collect()
 }
 
 /// The shortest path between new objects and that between old ones or, if there is neither, any.
@@ -47,42 +47,35 @@ fn paths_between(graph: &OrderGraph, waiting: &[NodeId], awaited: &[NodeId]) -> 
     if alike.is_empty() { Vec::from_iter(among(None)) } else { alike }
 }
 
-fn waiting(graph: &OrderGraph, path: &[EdgeId]) -> Option<Explanation> {
+fn waiting(plan: &Plan, graph: &OrderGraph, path: &[EdgeId]) -> Option<Explanation> {
     let (from, to) = (graph.node(graph.edge(*path.first()?).from), graph.node(graph.edge(*path.last()?).to));
     let mut steps = hops(graph, path, &|_| false);
     if steps.is_empty() {
-        steps.push(Step::new(
+        steps.push(ExplanationStep::new(
             format!("{} is an instance of {}.", mention(from, false), mention(to, false)),
             to.span,
         ));
     }
     let verb = if from.kind == NodeKind::CheckGate { "do" } else { "does" };
-    Some(Explanation::new(format!("Why {verb} {} wait for {}?", activity(from), activity(to)), steps))
+    Some(Explanation::new(
+        format!("Why {verb} {} wait for {}?", activity(plan, from), activity(plan, to)),
+        steps,
+    ))
 }
 
-fn activity(node: &Node) -> String {
+fn activity(plan: &Plan, node: &Node) -> String {
     let NodeKind::Operation { operation, .. } = node.kind else { return mention(node, false) };
     let verb = match operation {
         Operation::Create => "creating",
         Operation::Update => "updating",
         Operation::Read => "reading",
         Operation::Open => "opening",
-        Operation::Destroy if node.is_stack_removal() => "deleting",
-        Operation::Forget if node.is_stack_removal() => "retaining",
-        Operation::Destroy => "destroying",
-        Operation::Forget => "forgetting",
+        Operation::Destroy => plan.dialect().words().destroy.gerund,
+        Operation::Forget => plan.dialect().words().forget.gerund,
         Operation::Verify => "testing the conditions of",
         Operation::Unknown => "acting on",
     };
     format!("{verb} `{}`", node.address)
-}
-
-/// Whether `address` names the instance or declaration `other`, or its block, or a module around it.
-pub(crate) fn covers(address: &str, other: &str) -> bool {
-    let is_within = |other: &str| {
-        other.strip_prefix(address).is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
-    };
-    is_within(other) || is_within(&paths::without_keys(other))
 }
 
 impl Explainer<'_> {
@@ -91,7 +84,7 @@ impl Explainer<'_> {
     pub fn order(&self, one: &str, other: &str) -> Result<Vec<Explanation>, Diagnostic> {
         let named = |graph: &OrderGraph, address: &str, fits: fn(&NodeKind) -> bool| -> Vec<NodeId> {
             let nodes = graph.nodes().filter(|(_, node)| {
-                fits(&node.kind) && (node.name == address || covers(address, &node.address))
+                fits(&node.kind) && (node.name == address || node.address.is_named_by(address))
             });
             nodes.map(|(id, _)| id).collect()
         };
@@ -105,10 +98,9 @@ impl Explainer<'_> {
             return Ok(order_between(self.plan, apply, (one, &first), (other, &second)));
         }
         let declared = |address: &str| {
-            let is_instance = self.change_at(address).is_some();
             let mut nodes = named(plan, address, |_| true);
-            if nodes.is_empty() && is_instance {
-                nodes = named(plan, &paths::without_keys(address), |_| true);
+            if let Some((_, instance)) = self.change_at(address).filter(|_| nodes.is_empty()) {
+                nodes = named(plan, &instance.address.without_keys(), |_| true);
             }
             if nodes.is_empty() { Err(self.no_such_address(address)) } else { Ok(nodes) }
         };
@@ -125,7 +117,7 @@ impl Explainer<'_> {
                 format!("`{idle}` has nothing to do during the apply, so this is the order while planning.")
             }
         };
-        answers.iter_mut().for_each(|answer| answer.steps.push(Step::new(&note, None)));
+        answers.iter_mut().for_each(|answer| answer.steps.push(ExplanationStep::new(&note, None)));
         Ok(answers)
     }
 }

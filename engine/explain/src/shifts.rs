@@ -1,9 +1,9 @@
 //! Finds counted instances that change only because the items of a list slid along.
 
-use planscope_plan::{Action, Change, InstanceKey, Plan, paths};
+use planscope_plan::{Action, Change, InstanceKey, Plan};
 
 use crate::values::differences;
-use crate::{Explanation, Step, Topic};
+use crate::{Explanation, ExplanationStep, Topic};
 
 /// How many items may have been removed or inserted at once.
 const FURTHEST: usize = 8;
@@ -13,11 +13,7 @@ pub fn index_shifts(plan: &Plan) -> Vec<Explanation> {
     let counted: Vec<&Change> = (plan.changes.iter())
         .filter(|change| change.deposed.is_none() && matches!(change.address.key(), InstanceKey::Int(_)))
         .collect();
-    let block = |change: &'_ Change| paths::block_address(change.address.text()).len();
-    counted
-        .chunk_by(|a, b| a.address.text()[..block(a)] == b.address.text()[..block(b)])
-        .filter_map(shift)
-        .collect()
+    counted.chunk_by(|a, b| a.address.block_text() == b.address.block_text()).filter_map(shift).collect()
 }
 
 fn shift(instances: &[&Change]) -> Option<Explanation> {
@@ -40,20 +36,20 @@ fn shift(instances: &[&Change]) -> Option<Explanation> {
         })
         .collect();
     let &(first, source) = shifted.first()?;
-    let block = paths::block_address(first.address.text());
+    let block = first.address.block_text();
     let changing = shifted.iter().filter(|(change, _)| change.action != Action::Create).count();
     let fate = if first.action.is_replace() { "replaced" } else { "updated" };
     let others =
         if changing > 1 { format!(" The same happens to {} more.", changing - 1) } else { String::new() };
     let steps = vec![
-        Step::of(
+        ExplanationStep::of(
             first,
             format!(
                 "`{}` is {fate} to get the settings that `{}` has now.{others}",
                 first.address, source.address
             ),
         ),
-        Step::of(
+        ExplanationStep::of(
             first,
             format!(
                 "It looks as if an item was {verb} a list, somewhere before its end. `count` knows instances by \
@@ -64,7 +60,11 @@ fn shift(instances: &[&Change]) -> Option<Explanation> {
     let advice = "Use `for_each` with a name for each item, so that one can come or go without touching the others. Make \
                   that switch first, with `moved` blocks, and change the list afterwards.";
     let explanation = Explanation::new(format!("Did you mean to shift the instances of `{block}`?"), steps);
-    Some(Explanation { advice: vec![Step::new(advice, None)], topic: Topic::SecondThought, ..explanation })
+    Some(Explanation {
+        advice: vec![ExplanationStep::new(advice, None)],
+        topic: Topic::SecondThought,
+        ..explanation
+    })
 }
 
 /// The neighbour whose old values are the known ones that `change` changes to.

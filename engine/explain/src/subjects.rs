@@ -1,18 +1,17 @@
 //! Every question that there is about one address.
 
 use planscope_plan::{
-    Action, Change, ChangeId, Invocation, NodeKind, Part, ResourceMode, Role, TriggerEvent, paths,
+    Action, Address, Change, ChangeId, DefinitionRole, Invocation, NodeKind, ResourceMode, TriggerEvent,
+    ValueRef,
 };
 use planscope_syntax::Diagnostic;
-use planscope_value::Path;
 
-use crate::order::covers;
-use crate::{Explainer, Explanation, Step, Topic, cycles, index_shifts, numbered};
+use crate::{Explainer, Explanation, ExplanationStep, Topic, cycles, index_shifts, numbered};
 
-const MOST_INSTANCES: usize = 10;
-const MOST_GHOSTS: usize = 100;
-const MOST_UNKNOWNS: usize = 5;
-const MOST_LINES: usize = 1;
+const MAX_INSTANCES: usize = 10;
+const MAX_GHOSTS: usize = 100;
+const MAX_UNKNOWNS: usize = 5;
+const MAX_LINES: usize = 1;
 
 impl Explainer<'_> {
     /// The answers about an instance, a block, a module, an attribute, a local, a variable or an output.
@@ -23,13 +22,13 @@ impl Explainer<'_> {
         let has_blind_spots = !blind_spots.is_empty();
         answers.extend(blind_spots);
         let changes = self.changes_within(address);
-        answers.extend(changes.iter().take(MOST_INSTANCES).flat_map(|&id| self.about_change(id)));
-        if changes.len() > MOST_INSTANCES {
+        answers.extend(changes.iter().take(MAX_INSTANCES).flat_map(|&id| self.about_change(id)));
+        if changes.len() > MAX_INSTANCES {
             let text = format!(
-                "These are the first {MOST_INSTANCES} of {} instances. Name one to ask about it.",
+                "These are the first {MAX_INSTANCES} of {} instances. Name one to ask about it.",
                 changes.len()
             );
-            answers.push(Explanation::new("What about the rest?", vec![Step::new(text, None)]));
+            answers.push(Explanation::new("What about the rest?", vec![ExplanationStep::new(text, None)]));
         }
         if changes.is_empty() && !has_blind_spots {
             answers.extend(self.about_value(address));
@@ -44,7 +43,7 @@ impl Explainer<'_> {
     /// Why it happens, why in that order, and where its unknowns come from unless that has been told.
     pub(crate) fn about_change(&self, id: ChangeId) -> Vec<Explanation> {
         let Some(change) = self.plan.change(id) else { return Vec::new() };
-        let address = change.address.text();
+        let address = &change.address;
         if change.is_ghost {
             return Vec::from_iter(self.undecided(change).or_else(|| self.change(id)));
         }
@@ -53,13 +52,12 @@ impl Explainer<'_> {
         // In a change set, what leaves a value unknown is among the causes of a modification.
         let is_told = self.plan.stack().is_some() && change.action != Action::Create;
         let unknowns = if is_told { Vec::new() } else { Self::borrowed_unknowns(change) };
-        for (path, origin) in
-            unknowns.iter().filter(|(_, origin)| self.is_awaited(origin)).take(MOST_UNKNOWNS)
+        for (path, origin) in unknowns.iter().filter(|(_, origin)| self.is_awaited(origin)).take(MAX_UNKNOWNS)
         {
             let is_told = |new: &Explanation| {
                 answers.iter().any(|old| new.steps.last().is_some_and(|last| old.steps.contains(last)))
             };
-            let answer = self.unknown(address, path, Some(origin)).filter(|new| !is_told(new));
+            let answer = self.unknown_at(address, path, Some(origin)).filter(|new| !is_told(new));
             answers.extend(answer);
         }
         answers
@@ -71,7 +69,7 @@ impl Explainer<'_> {
             return Vec::new();
         }
         let mut answers = cycles(self.plan);
-        let ghosts = self.plan.changes.iter().filter(|change| change.is_ghost).take(MOST_GHOSTS);
+        let ghosts = self.plan.changes.iter().filter(|change| change.is_ghost).take(MAX_GHOSTS);
         for answer in ghosts.filter_map(|ghost| self.undecided(ghost)) {
             if !answers.contains(&answer) {
                 answers.push(answer);
@@ -82,12 +80,12 @@ impl Explainer<'_> {
 
     /// Why the instances that `ghost` stands for are not known.
     fn undecided(&self, ghost: &Change) -> Option<Explanation> {
-        self.ghost(ghost.address.text()).or_else(|| self.invalid_repetition(ghost))
+        self.ghost(&ghost.address).or_else(|| self.invalid_repetition(ghost))
     }
 
     /// What the plan shows in the place of the instances that a wrong `count` or `for_each` leaves open.
     fn invalid_repetition(&self, ghost: &Change) -> Option<Explanation> {
-        let definition = self.define_or_assume(&Part::repetition(ghost.address.text().clone()))?;
+        let definition = self.define_or_assume(&ValueRef::repetition(ghost.address.clone()))?;
         let (name, owner) = (&definition.name, &definition.part.address);
         let written = definition.written.first().copied()?;
         let is_its_error =
@@ -97,9 +95,12 @@ impl Explainer<'_> {
             "So the instances of `{owner}` are not known, and one entry stands for them all. What refers to \
              them may show a change that goes away once this is mended."
         );
-        let steps = vec![Step::new(error.detail.as_str(), error.span).about(owner), Step::new(effect, None)];
+        let steps = vec![
+            ExplanationStep::new(error.detail.as_str(), error.span).about(owner),
+            ExplanationStep::new(effect, None),
+        ];
         Some(Explanation {
-            advice: error.hint.iter().map(|hint| Step::new(hint.as_str(), None)).collect(),
+            advice: error.hint.iter().map(|hint| ExplanationStep::new(hint.as_str(), None)).collect(),
             topic: Topic::Obstacle,
             ..Explanation::new(format!("Why is the `{name}` of `{owner}` not valid?"), steps)
         })
@@ -107,13 +108,16 @@ impl Explainer<'_> {
 
     /// The moves and index shifts that touch the address.
     pub fn second_thoughts(&self, address: &str) -> Vec<Explanation> {
-        let moves = self
-            .moves()
-            .iter()
-            .filter(|it| it.pairs.iter().any(|(old, new)| covers(address, old) || covers(address, new)));
+        let moves = self.moves().iter().filter(|it| {
+            it.pairs.iter().any(|(old, new)| old.is_named_by(address) || new.is_named_by(address))
+        });
+        let block = Address::parse(address).block();
         let shifts = index_shifts(self.plan).into_iter().filter(|shift| {
-            let subject = shift.steps.first().and_then(|step| step.subject.as_deref()).unwrap_or_default();
-            covers(paths::block_address(address), subject)
+            shift
+                .steps
+                .first()
+                .and_then(|step| step.subject.as_ref())
+                .is_some_and(|it| it.is_named_by(&block))
         });
         moves.map(|it| it.explanation.clone()).chain(shifts).collect()
     }
@@ -121,7 +125,7 @@ impl Explainer<'_> {
     /// The instances that change or, if none does, all.
     fn changes_within(&self, address: &str) -> Vec<ChangeId> {
         let all: Vec<(ChangeId, &Change)> =
-            numbered(self.plan).filter(|(_, it)| covers(address, it.address.text())).collect();
+            numbered(self.plan).filter(|(_, it)| it.address.is_named_by(address)).collect();
         let is_idle = |it: &Change| {
             it.action == Action::NoOp && it.previous_address.is_none() && it.importing.is_none()
         };
@@ -135,24 +139,24 @@ impl Explainer<'_> {
             return story.declaration(address);
         }
         let output = address.strip_prefix("output.").and_then(|name| self.output(name));
-        let definition = self.define_or_assume(&Part::new(address, Path::default()));
+        let definition = ValueRef::parse(address).and_then(|part| self.define_or_assume(&part));
         let Some((definition, value)) = definition.and_then(|it| it.value.clone().map(|value| (it, value)))
         else {
             return Vec::from_iter(output);
         };
-        let (part, span) = (&definition.part, definition.pieces.first().copied().or(definition.header));
+        let (part, span) = (&definition.part, definition.expressions.first().copied().or(definition.header));
         let answer = match definition.role {
-            Role::Repetition => self.ghost(&part.address).or_else(|| {
+            DefinitionRole::Repetition => self.ghost(&part.address).or_else(|| {
                 let text =
                     format!("Its `{}` gives it no instance that the plan would change.", definition.name);
                 Some(Explanation::new(
                     format!("Why does nothing happen to `{address}`?"),
-                    vec![Step::new(text, span)],
+                    vec![ExplanationStep::new(text, span)],
                 ))
             }),
-            Role::Attribute if part.path.is_empty() => {
+            DefinitionRole::Attribute if part.path.is_empty() => {
                 self.plan.reads.iter().find(|read| read.address == part.address).map(|read| {
-                    let step = Step::of(read, self.idle_reason(read));
+                    let step = ExplanationStep::of(read, self.idle_reason(read));
                     Explanation::new(format!("What happens to `{address}`?"), vec![step])
                 })
             }
@@ -160,10 +164,10 @@ impl Explainer<'_> {
                 let is_told = |new: &Explanation| {
                     output.as_ref().is_some_and(|old| old.steps.last() == new.steps.last())
                 };
-                self.unknown(&part.address, &part.path, None).filter(|new| !is_told(new))
+                self.unknown_at(&part.address, &part.path, None).filter(|new| !is_told(new))
             }
             _ => {
-                let shown = self.evaluation(&value, MOST_LINES);
+                let shown = self.evaluation(&value, MAX_LINES);
                 let verdict = match shown.notes.is_empty() {
                     true => "It is known already",
                     false => "The real plan knows it, but here it is made up",
@@ -172,7 +176,8 @@ impl Explainer<'_> {
                     true => format!("{verdict}."),
                     false => format!("{verdict}: `{}`.", shown.text),
                 };
-                let steps = [text].into_iter().chain(shown.notes).map(|text| Step::new(text, span));
+                let steps =
+                    [text].into_iter().chain(shown.notes).map(|text| ExplanationStep::new(text, span));
                 let answer = Explanation::new(format!("What is `{address}`?"), steps.collect());
                 Some(Explanation { topic: Topic::Value, ..answer })
             }
@@ -182,7 +187,7 @@ impl Explainer<'_> {
 
     /// Why an instance that is not among the changes has nothing to do during the apply.
     pub fn idle_reason(&self, read: &Change) -> &'static str {
-        let is_in_cycle = || cycles(self.plan).iter().any(|cycle| cycle.is_about(read.address.text()));
+        let is_in_cycle = || cycles(self.plan).iter().any(|cycle| cycle.is_about(&read.address));
         match read.address.mode() {
             ResourceMode::Managed => "This plan leaves it out, so it stays as it is.",
             _ if self.plan.has_errors() && is_in_cycle() => "It cannot be read until the cycle is broken.",
@@ -191,15 +196,16 @@ impl Explainer<'_> {
     }
 
     fn about_node(&self, address: &str) -> Option<Explanation> {
-        let runs = self.plan.invocations.iter().filter(|run| covers(address, run.action.text()));
-        let runs: Vec<Step> = runs.map(|run| Step::new(run_reason(run), run.span)).collect();
+        let runs = self.plan.invocations.iter().filter(|run| run.action.is_named_by(address));
+        let runs: Vec<ExplanationStep> =
+            runs.map(|run| ExplanationStep::new(run_reason(run), run.span)).collect();
         if !runs.is_empty() {
             return Some(Explanation::new(format!("Why does `{address}` run?"), runs));
         }
         let mut nodes = self.plan.plan_graph.nodes().chain(self.plan.apply_graph.nodes());
         let (_, node) = nodes.find(|(_, node)| node.address == address || node.name == address)?;
         let text = nature(&node.kind).unwrap_or("It is declared here, and this plan does nothing with it.");
-        Some(Explanation::new(format!("What is `{address}`?"), vec![Step::new(text, node.span)]))
+        Some(Explanation::new(format!("What is `{address}`?"), vec![ExplanationStep::new(text, node.span)]))
     }
 
     pub(crate) fn no_such_address(&self, address: &str) -> Diagnostic {

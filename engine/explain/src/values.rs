@@ -5,7 +5,7 @@ use planscope_value::{Origin, Path, Step, Value, View};
 
 /// A longer value is left to the diff.
 const LONGEST_QUOTE: usize = 60;
-const MOST_PLACES: usize = 512;
+const MAX_PLACES: usize = 512;
 
 /// The value as code, if it is short and is neither secret, unknown nor made up.
 pub(crate) fn quoted(value: &Value) -> Option<String> {
@@ -24,7 +24,7 @@ fn is_closed(value: &Value) -> bool {
 pub(crate) fn differences(old: Option<&Value>, new: Option<&Value>) -> Vec<Path> {
     let mut found = Vec::new();
     let mut pending = vec![(Path::default(), old, new)];
-    while let Some((path, old, new)) = pending.pop().filter(|_| found.len() < MOST_PLACES) {
+    while let Some((path, old, new)) = pending.pop().filter(|_| found.len() < MAX_PLACES) {
         let [old, new] = [old, new].map(|side| side.filter(|value| !value.is_null()));
         if old == new && new.is_none_or(Value::is_wholly_known) {
             continue;

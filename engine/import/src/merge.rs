@@ -1,7 +1,7 @@
 //! Merges the plans that are printed in one file into one plan.
 
 use ecow::{EcoString, eco_format};
-use planscope_plan::{CaveatKind, Flavor, FrontEnd, ImportFormat, Mode, Replay, Run};
+use planscope_plan::{CaveatKind, Flavor, FrontEnd, ImportFormat, Mode, Replay, ReplayedRun};
 use planscope_syntax::Diagnostic;
 use rustc_hash::FxHashSet;
 
@@ -146,7 +146,7 @@ fn replay(plans: &[PrintedPlan]) -> Option<Replay> {
     let mut runs = Vec::new();
     for printed in plans {
         let delay = printed.epoch.map_or(0, |own| u32::try_from(own - epoch).unwrap_or(0));
-        runs.extend(printed.runs.iter().map(|run| Run {
+        runs.extend(printed.runs.iter().map(|run| ReplayedRun {
             start: run.start.saturating_add(delay),
             end: run.end.saturating_add(delay),
             ..run.clone()

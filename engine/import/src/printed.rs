@@ -2,7 +2,7 @@
 
 use ecow::{EcoString, eco_format};
 use planscope_plan::{
-    Action, Address, Change, Deferred, Flavor, Invocation, Mode, Operation, OutputChange, Run, Totals,
+    Action, Address, Change, Deferred, Flavor, Invocation, Mode, Operation, OutputChange, ReplayedRun, Totals,
 };
 use planscope_syntax::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
@@ -30,7 +30,7 @@ pub(crate) struct PrintedPlan {
     /// comes first.
     pub(crate) unordered: Vec<usize>,
     /// The operations of the apply, with times relative to `epoch`.
-    pub(crate) runs: Vec<Run>,
+    pub(crate) runs: Vec<ReplayedRun>,
     /// When the apply started, in milliseconds since 1970. `None` if the runs have no times.
     pub(crate) epoch: Option<i64>,
 }

@@ -10,7 +10,7 @@ use crate::Check;
 
 /// What a simulated apply leaves. Whatever only a provider would know is a marked stand-in.
 #[derive(Debug, Clone, Default)]
-pub struct Applied {
+pub struct SimulatedApply {
     /// Objects and data sources, by address.
     pub values: BTreeMap<EcoString, Value>,
     pub checks: Vec<Check>,

@@ -25,7 +25,7 @@ pub struct Assumption {
     pub refusal: Option<EcoString>,
     pub span: Option<Span>,
     /// The addresses of the instances, outputs and checks that rest on it.
-    pub dependents: Vec<EcoString>,
+    pub dependents: Vec<crate::Address>,
 }
 
 /// What one side used for an assumption.
@@ -130,7 +130,7 @@ impl Plan {
         }
         let named = self.blind_spots.iter().filter_map(|spot| match &spot.kind {
             BlindSpotKind::BehindStandIn { assumption } => Some(assumption),
-            BlindSpotKind::DataSource => Some(&spot.block),
+            BlindSpotKind::DataSource => Some(spot.block.text()),
             _ => None,
         });
         let named: std::collections::BTreeSet<&EcoString> = named.collect();

@@ -8,15 +8,15 @@ use ecow::EcoString;
 use planscope_syntax::Span;
 use planscope_value::Value;
 
-use crate::{Action, DiffEntry};
+use crate::{Action, Address, DiffEntry};
 
 /// An edit whose effect is not among the plan's changes. A plan that has one never says "No changes".
 #[derive(Debug, Clone)]
 pub struct BlindSpot {
     /// What was edited: `module.db[0]`, a provider, a logical id, a section of a template.
-    pub address: EcoString,
+    pub address: Address,
     /// The address of the block that declares it, which is also that of its node in the graphs, if it has one.
-    pub block: EcoString,
+    pub block: Address,
     pub kind: BlindSpotKind,
     /// The edit, or else the head of the block. For something that was removed, it lies in Before.
     pub span: Option<Span>,
@@ -26,7 +26,7 @@ pub struct BlindSpot {
     /// Where each of those inputs is written.
     pub arguments: Arc<[(EcoString, Span)]>,
     /// The nearest blocks and outputs that use its results, and so may change too. A long list is cut.
-    pub dependents: Arc<[EcoString]>,
+    pub dependents: Arc<[Address]>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -76,7 +76,7 @@ pub enum ModuleEdit {
     Added,
     /// `renamed_to` is a new call that looks like this one, with no `moved` block between them.
     Removed {
-        renamed_to: Option<EcoString>,
+        renamed_to: Option<Address>,
     },
     /// Its `count` or `for_each` no longer gives it, but that rests on a stand-in.
     PerhapsRemoved,
@@ -84,11 +84,11 @@ pub enum ModuleEdit {
     Forgotten,
     /// Only its address differs.
     Moved {
-        from: EcoString,
+        from: Address,
     },
     /// Its source, version, providers or inputs differ.
     Changed {
-        moved_from: Option<EcoString>,
+        moved_from: Option<Address>,
     },
     /// An option or a new `moved`, `import` or `removed` block names something inside it.
     NamedInside,
@@ -99,8 +99,7 @@ pub enum ModuleEdit {
 }
 
 impl BlindSpot {
-    pub fn new(address: impl Into<EcoString>, kind: BlindSpotKind, span: Option<Span>) -> Self {
-        let address = address.into();
+    pub fn new(address: Address, kind: BlindSpotKind, span: Option<Span>) -> Self {
         Self {
             block: address.clone(),
             address,

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use ecow::EcoString;
-use planscope_address::{Address, ResourceMode};
+use planscope_address::{Address, Item, ResourceMode};
 use planscope_syntax::Span;
 use planscope_value::{AssumptionId, Path, Value};
 
@@ -40,7 +40,7 @@ pub struct Change {
     /// The instance stands for however many an unknown `count` or `for_each` will give.
     pub is_ghost: bool,
     /// For an instance with no change of its own: the block of a blind spot whose results it uses.
-    pub may_change_with: Option<EcoString>,
+    pub may_change_with: Option<Address>,
     /// The block that declares it; for a removed resource, its block in Before.
     pub block: Option<Arc<SourceBlock>>,
     /// Every assumption that its existence or its configuration rests on.
@@ -208,4 +208,11 @@ pub struct OutputChange {
     /// Whether it is or was declared sensitive. The values then carry the mark too.
     pub sensitive: bool,
     pub span: Option<Span>,
+}
+
+impl OutputChange {
+    /// Its address in a Terraform plan, such as `output.url`.
+    pub fn address(&self) -> Address {
+        Address::new(Item::Output(self.name.clone()))
+    }
 }

@@ -24,7 +24,7 @@ mod secrets;
 mod stack;
 mod words;
 
-pub use applied::{Applied, Provisioner};
+pub use applied::{Provisioner, SimulatedApply};
 pub use assumption::{AssumedValue, Assumption, AssumptionKind};
 pub use blind_spot::{BlindSpot, BlindSpotKind, ModuleEdit};
 pub use change::{
@@ -42,8 +42,11 @@ pub use planscope_address::{Address, InstanceKey, Item, ResourceMode, Section, T
 pub use planscope_syntax::{FileRead, FileUse};
 pub use planscope_vocabulary::{Capabilities, Dialect, KNOWN_AFTER_APPLY, NO_ECHO_MASK, Verb};
 pub use planscope_workspace::{Flavor, Mode};
-pub use provenance::{Definition, Given, Part, Provenance, Reading, Role, Sample, Statements, Trace, Trial};
-pub use replay::{Ending, Replay, Run};
+pub use provenance::{
+    Definition, DefinitionRole, ExpressionSample, InputSource, MoveTrial, Provenance, RefactoringSpans,
+    Trace, TracedReference, ValueRef, value_steps,
+};
+pub use replay::{Replay, ReplayedRun, RunOutcome};
 pub use secrets::{HashedInputs, SourceSurvey};
 pub use stack::{
     CauseKind, ChangeDetail, ChangeSource, DEPLOYED_RESOURCES, Evaluation, Parameter, Recreation,

@@ -45,7 +45,7 @@ impl Plan {
     pub fn changing_addresses(&self) -> impl Iterator<Item = EcoString> {
         let instances = self.changes.iter().filter(|change| change.is_listed()).map(|it| it.address.text());
         let outputs = self.outputs.iter().filter(|output| output.action != Action::NoOp);
-        (self.blind_spots.iter().map(|spot| &spot.address))
+        (self.blind_spots.iter().map(|spot| spot.address.text()))
             .chain(instances)
             .chain(self.invocations.iter().map(|run| run.action.text()))
             .cloned()

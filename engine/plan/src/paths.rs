@@ -1,10 +1,5 @@
 //! Reads the parts of an address from its text.
 
-use std::ops::Range;
-
-use ecow::EcoString;
-use planscope_syntax::{FileId, hcl};
-
 /// `module.a["x.y"].module.b` gives `module.a["x.y"]`, and then the whole.
 pub fn module_prefixes(module: &str) -> impl Iterator<Item = &str> {
     let ends =
@@ -29,27 +24,6 @@ pub fn without_keys(address: &str) -> String {
         }
     }
     plain + &address[start..]
-}
-
-/// Where each key that is a string lies, with its brackets.
-pub fn string_keys(address: &str) -> impl Iterator<Item = Range<usize>> {
-    let mut start = None;
-    unquoted(address).filter_map(move |(offset, byte)| {
-        if byte == b'[' {
-            start = Some(offset).filter(|_| address[offset..].starts_with("[\""));
-        }
-        start.take_if(|_| byte == b']').map(|start| start..offset + 1)
-    })
-}
-
-/// `module.a["x"].b.c["y"]` gives `module.a` with `x`, and then `module.a.b.c` with `y`.
-pub(crate) fn keys_by_block(address: &str) -> impl Iterator<Item = (String, EcoString)> {
-    string_keys(address).map(|range| {
-        let quoted = &address[range.start + 1..range.end - 1];
-        let unescaped = quoted.contains(['\\', '{']).then(|| hcl::parse_expression(quoted, FileId::NONE).0);
-        let key = unescaped.and_then(|it| it.as_str().cloned());
-        (without_keys(&address[..range.start]), key.unwrap_or_else(|| quoted.trim_matches('"').into()))
-    })
 }
 
 pub fn without_module<'a>(address: &'a str, module: &str) -> &'a str {

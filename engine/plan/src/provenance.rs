@@ -6,10 +6,11 @@ use std::fmt;
 
 use ecow::EcoString;
 use planscope_secrets::{Context, Named, NoSchemas, Schemas};
+use planscope_syntax::hcl::{self, StepKind};
 use planscope_syntax::{Diagnostic, Files, Side, Span};
-use planscope_value::{Path, Value};
+use planscope_value::{Path, Step, Value};
 
-use crate::{Change, Plan};
+use crate::{Address, Change, Item, Plan};
 
 /// What a front end keeps of its evaluation.
 pub trait Provenance: Any + fmt::Debug {
@@ -35,14 +36,14 @@ pub trait Provenance: Any + fmt::Debug {
     fn list_named_values(&self, _add: Named<'_>) {}
 
     /// Plans again as if the root module also had these `moved` blocks. `files` are After's.
-    fn try_moves(&self, _plan: &Plan, _files: &dyn Files, _blocks: &str) -> Option<Trial> {
+    fn try_moves(&self, _plan: &Plan, _files: &dyn Files, _blocks: &str) -> Option<MoveTrial> {
         None
     }
 }
 
 /// What a plan comes to with further `moved` blocks.
 #[derive(Debug)]
-pub struct Trial {
+pub struct MoveTrial {
     pub changes: Vec<Change>,
     /// The byte offsets in the text of the blocks at which an error points.
     pub refused: BTreeSet<usize>,
@@ -51,24 +52,24 @@ pub struct Trial {
 /// One side of a plan, ready for questions. Its values are not redacted.
 pub trait Trace {
     /// `None` if nothing has that address.
-    fn definition(&self, part: &Part) -> Option<Definition>;
+    fn definition(&self, part: &ValueRef) -> Option<Definition>;
 
     /// The blocks elsewhere that decide what becomes of an instance.
-    fn statements(&self, change: &Change) -> Statements;
+    fn statements(&self, change: &Change) -> RefactoringSpans;
 
     /// The address of the block around a place. In a module that is called twice, one of its two.
-    fn declared_at(&self, place: Span) -> Option<EcoString>;
+    fn declared_at(&self, place: Span) -> Option<Address>;
 
     /// The value of an expression in a module instance. The root's address is empty.
     fn evaluate(&self, module: &str, expression: &str) -> Result<Value, Diagnostic>;
 
     /// The expression at a point of a file, with its value in each of the first `most` instances or
     /// turns of a loop.
-    fn sample(&self, point: Span, most: usize) -> Option<Sample>;
+    fn sample(&self, point: Span, most: usize) -> Option<ExpressionSample>;
 }
 
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Statements {
+pub struct RefactoringSpans {
     /// `None` too for a move that adding or removing `count` implies.
     pub moved: Option<Span>,
     pub import: Option<Span>,
@@ -78,20 +79,29 @@ pub struct Statements {
 
 /// A value, or something inside one.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Part {
+pub struct ValueRef {
     /// With its module instance: `module.net[0].local.zones`, `aws_subnet.a["x"]`, `output.id`.
-    pub address: EcoString,
+    pub address: Address,
     /// Whether what decides the instances at `address` is meant, and not their value.
     pub is_repetition: bool,
     pub path: Path,
 }
 
-impl Part {
-    pub fn new(address: impl Into<EcoString>, path: Path) -> Self {
-        Self { address: address.into(), is_repetition: false, path }
+impl ValueRef {
+    pub fn new(address: Address, path: Path) -> Self {
+        Self { address, is_repetition: false, path }
     }
 
-    pub fn repetition(address: impl Into<EcoString>) -> Self {
+    /// Reads what a user typed, such as `aws_vpc.main.tags.Name`. A name by itself means an output.
+    pub fn parse(text: &str) -> Option<Self> {
+        let output = || {
+            hcl::parse_traversal(text).map(|it| (Address::new(Item::Output(it.root.text)), it.steps.to_vec()))
+        };
+        let (address, steps) = Address::parse_start(text).or_else(output)?;
+        Some(Self::new(address, Path(value_steps(&steps))))
+    }
+
+    pub fn repetition(address: Address) -> Self {
         Self { is_repetition: true, ..Self::new(address, Path::default()) }
     }
 
@@ -100,14 +110,12 @@ impl Part {
     }
 }
 
-/// How a [`Part`] gets its value.
+/// How a [`ValueRef`] gets its value.
 #[derive(Debug, Clone)]
 pub struct Definition {
     /// The part under its own address: `module.a.output.id` for the `id` of `module.a`.
-    pub part: Part,
-    pub role: Role,
-    /// The module instance that holds it.
-    pub module: EcoString,
+    pub part: ValueRef,
+    pub role: DefinitionRole,
     /// Without a prefix such as `var.`. For a repetition, the argument: `count`.
     pub name: EcoString,
     /// `None` if there is no such part, or it was not evaluated.
@@ -115,21 +123,21 @@ pub struct Definition {
     /// All the text that sets the whole argument or declaration.
     pub written: Vec<Span>,
     /// The least of that text that sets this part. Empty if none does.
-    pub pieces: Vec<Span>,
+    pub expressions: Vec<Span>,
     /// The references that count towards this part. Keys and conditions come before what they pick.
     /// Without pieces, they are what the provider derives it from.
-    pub readings: Vec<Reading>,
+    pub references: Vec<TracedReference>,
     /// The head of the block.
     pub header: Option<Span>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum DefinitionRole {
     /// Of a resource instance or a data source, set by an argument or by the provider.
     Attribute,
     Local,
     /// A variable of the root module.
-    Variable(Given),
+    Variable(InputSource),
     /// A variable of another module, set by its caller or by its default.
     Input,
     Output,
@@ -140,7 +148,7 @@ pub enum Role {
 
 /// Where a root variable's value comes from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Given {
+pub enum InputSource {
     InSource,
     ByOption,
     ByEnvironment,
@@ -149,19 +157,29 @@ pub enum Given {
 
 /// One reference in a [`Definition`].
 #[derive(Debug, Clone)]
-pub struct Reading {
+pub struct TracedReference {
     /// As the source writes it.
     pub text: EcoString,
     pub span: Span,
-    pub part: Part,
+    pub part: ValueRef,
     pub value: Option<Value>,
 }
 
 #[derive(Debug, Clone)]
-pub struct Sample {
+pub struct ExpressionSample {
     pub span: Span,
     /// Each with the address of the instance that it holds for.
     pub values: Vec<(EcoString, Value)>,
     /// How many instances and turns there are in all. Turns past the first thousand may go uncounted.
     pub instances: usize,
+}
+
+/// Turns the steps of a traversal into steps into a value, up to the first that cannot be one.
+pub fn value_steps(steps: &[hcl::Step]) -> Vec<Step> {
+    let convert = |step: &hcl::Step| match &step.kind {
+        StepKind::Attribute(name) => Some(Step::Attribute(name.clone())),
+        StepKind::String(key) => Some(Step::Key(key.clone())),
+        StepKind::Number(number) => number.parse().ok().map(Step::Index),
+    };
+    steps.iter().map_while(convert).collect()
 }

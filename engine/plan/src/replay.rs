@@ -8,7 +8,7 @@ use crate::{Address, Operation};
 #[derive(Debug, Clone, Default)]
 pub struct Replay {
     /// In the order in which they start.
-    pub runs: Vec<Run>,
+    pub runs: Vec<ReplayedRun>,
     pub duration: u32,
     /// False if the log stops before the apply has succeeded or failed.
     pub is_whole: bool,
@@ -16,19 +16,19 @@ pub struct Replay {
 
 /// One operation on one object, or one invocation of an action.
 #[derive(Debug, Clone)]
-pub struct Run {
+pub struct ReplayedRun {
     pub address: Address,
     /// `None` for an action.
     pub operation: Option<Operation>,
     pub start: u32,
     pub end: u32,
-    pub ending: Ending,
+    pub ending: RunOutcome,
     /// The line that ends it, or else the line that starts it.
     pub span: Span,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Ending {
+pub enum RunOutcome {
     Done,
     /// A provisioner failed, and `on_failure = continue` let the operation succeed.
     Tolerated,

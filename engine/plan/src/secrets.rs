@@ -8,8 +8,7 @@ use planscope_secrets::{
 };
 use planscope_syntax::{FileId, FileUse, Side, Source, Span, join_path};
 
-use crate::paths::keys_by_block;
-use crate::{Change, Definition, Plan, ResourceMode, Tool};
+use crate::{Address, Change, Definition, Plan, ResourceMode, Tool};
 
 /// The secrets of a plan's own sources.
 pub struct SourceSurvey<'a> {
@@ -32,7 +31,7 @@ pub struct HashedInputs {
 impl HashedInputs {
     pub fn contains(&self, definition: &Definition) -> bool {
         match definition.role {
-            crate::Role::Attribute => self.data_sources.contains(&definition.part.address),
+            crate::DefinitionRole::Attribute => self.data_sources.contains(definition.part.address.text()),
             _ => self.names.contains(&definition.name),
         }
     }
@@ -46,7 +45,8 @@ impl Plan {
             .map(|it| (it.address.text(), Context::of_type(it.address.type_name()), &it.before, &it.after));
         let outputs =
             self.outputs.iter().map(|it| (&it.name, Context::of_address(&it.name), &it.before, &it.after));
-        let spots = self.blind_spots.iter().map(|it| (&it.address, Context::Open, &it.before, &it.after));
+        let spots =
+            self.blind_spots.iter().map(|it| (it.address.text(), Context::Open, &it.before, &it.after));
         let all = objects.chain(outputs).chain(spots);
         let mut marked =
             Marked::all_in(all.flat_map(|(owner, context, before, after)| {
@@ -72,18 +72,22 @@ impl Plan {
         &self.secret_keys().aliases
     }
 
-    /// The addresses in which a key may occur, with repeats.
-    pub fn instance_addresses(&self) -> impl Iterator<Item = &str> {
+    /// Each resource or module instance that the plan mentions and whose key is a string, with repeats.
+    pub fn keyed_instances(&self) -> Vec<Address> {
         let objects = self.objects().flat_map(|it| it.previous_address.iter().chain([&it.address]));
-        let addresses = objects.chain(self.invocations.iter().map(|it| &it.action)).map(|it| it.text());
-        let checks = self.checks.iter().flat_map(|it| &it.instances).map(|it| it.address.text());
-        let problems = self.diagnostics.iter().filter_map(|it| it.address.as_ref());
-        let others =
-            self.blind_spots.iter().map(|it| &it.address).chain(self.assumptions.iter().map(|it| &it.key));
-        let nodes = self.apply_graph.nodes().map(|(_, node)| node.address.module().text());
-        let all =
-            addresses.chain(checks).chain(problems).chain(others).chain(nodes).chain(&self.unmatched_targets);
-        all.map(EcoString::as_str)
+        let typed = objects
+            .chain(self.invocations.iter().map(|it| &it.action))
+            .chain(self.checks.iter().flat_map(|it| &it.instances).map(|it| &it.address))
+            .chain(self.blind_spots.iter().map(|it| &it.address))
+            .chain(self.apply_graph.nodes().map(|(_, node)| node.address.module()));
+        // These are text, because a user or an imported file may have written them.
+        let texts = (self.diagnostics.iter().filter_map(|it| it.address.as_ref()))
+            .chain(self.assumptions.iter().map(|it| &it.key))
+            .chain(&self.unmatched_targets);
+        let parsed: Vec<_> =
+            texts.filter(|it| it.contains('[')).filter_map(|it| Address::parse_start(it)).collect();
+        let all = typed.chain(parsed.iter().map(|(address, _)| address)).flat_map(Address::ancestors);
+        all.filter(|it| it.key().as_string().is_some()).cloned().collect()
     }
 
     fn objects(&self) -> impl Iterator<Item = &Change> {
@@ -94,7 +98,9 @@ impl Plan {
     fn secret_keys(&self) -> &SecretKeys {
         self.secret_keys.get_or_init(|| {
             let sets = self.provenance.as_ref().map(|it| it.secret_sets()).unwrap_or_default();
-            SecretKeys::among(self.instance_addresses().flat_map(keys_by_block), &sets, |add| {
+            let key_in_block =
+                |it: Address| Some((it.without_keys().to_string(), it.key().as_string()?.clone()));
+            SecretKeys::among(self.keyed_instances().into_iter().filter_map(key_in_block), &sets, |add| {
                 for change in self.objects() {
                     let context = if change.has_schema {
                         Context::Declared

@@ -4,7 +4,6 @@
 use std::collections::BTreeSet;
 
 use planscope_plan::Plan;
-use planscope_plan::paths::string_keys;
 use planscope_secrets::Aliases;
 use planscope_workspace::Settings;
 
@@ -37,11 +36,11 @@ impl Renamer<'_> {
         let theirs = written_keys(reader);
         let lost =
             written_keys(self.plan).into_iter().filter(|key| !theirs.contains(&*self.stand_ins.apply(key)));
-        let lost = lost.map(|key| (key.to_owned(), r#"["(left out)"]"#.to_owned()));
+        let lost = lost.map(|key| (key, r#"["(left out)"]"#.to_owned()));
         self.stand_ins.pairs().into_iter().chain(self.plan.key_aliases().pairs()).chain(lost).collect()
     }
 }
 
-fn written_keys(plan: &Plan) -> BTreeSet<&str> {
-    plan.instance_addresses().flat_map(|address| string_keys(address).map(|range| &address[range])).collect()
+fn written_keys(plan: &Plan) -> BTreeSet<String> {
+    plan.keyed_instances().iter().map(|address| address.key().to_string()).collect()
 }

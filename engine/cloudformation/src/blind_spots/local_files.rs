@@ -6,7 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::{EcoString, eco_format};
-use planscope_plan::{BlindSpot, StackAssumption, StackBlindSpot};
+use planscope_plan::{Address, BlindSpot, StackAssumption, StackBlindSpot};
 use planscope_syntax::json::{Kind, Node};
 use planscope_syntax::{Diagnostic, Files, Span, decode_text, join_path};
 use planscope_value::Value;
@@ -104,7 +104,7 @@ pub(super) fn edited([before, after]: [StackSide<'_>; 2], context: &mut Context<
         });
         spots.extend(difference.clone().map(|file| {
             let kind = StackBlindSpot::LocalFile { named: path.text.clone(), file };
-            spot(address.clone(), kind, Some(span), [&Value::NULL; 2])
+            spot(Address::label(address.clone()), kind, Some(span), [&Value::NULL; 2])
         }));
     }
     spots

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::EcoString;
-use planscope_plan::{Action, BlindSpot, OutputChange, Plan, StackBlindSpot};
+use planscope_plan::{Action, Address, BlindSpot, OutputChange, Plan, StackBlindSpot};
 use planscope_syntax::Span;
 use planscope_value::Value;
 
@@ -48,7 +48,7 @@ fn input_spot(
     let hidden =
         |input: Value| if input.is_null() { input } else { Value::object([("Value", input.sensitive())]) };
     let inputs = if is_secret { inputs.map(hidden) } else { inputs };
-    spot(address.clone(), kind, span, inputs.each_ref())
+    spot(Address::label(address.clone()), kind, span, inputs.each_ref())
 }
 
 /// For each part of either template, the name of a macro that reads it.
@@ -127,7 +127,9 @@ pub(super) fn edited_serverless_inputs(
         let kind = StackBlindSpot::MacroInput { name: "the SAM transform".into() };
         let is_empty = |input: &Value| input.is_null() || input.size() == Some(0);
         let differs = before != after && !(is_empty(&before) && is_empty(&after));
-        differs.then(|| spot(address.clone(), kind, new.or(old).map(|expr| expr.span), [&before, &after]))
+        differs.then(|| {
+            spot(Address::label(address.clone()), kind, new.or(old).map(|expr| expr.span), [&before, &after])
+        })
     });
     edited.collect()
 }
@@ -141,6 +143,6 @@ pub(super) fn edited_rotations(plan: &Plan) -> impl Iterator<Item = BlindSpot> {
             .map(|it| it.get("HostedRotationLambda").cloned().unwrap_or(Value::NULL));
         let kind = StackBlindSpot::MacroInput { name: "the Secrets Manager transform".into() };
         let span = change.block.as_ref().map(|block| block.header);
-        (inputs[0] != inputs[1]).then(|| spot(change.address.text().clone(), kind, span, inputs.each_ref()))
+        (inputs[0] != inputs[1]).then(|| spot(change.address.clone(), kind, span, inputs.each_ref()))
     })
 }

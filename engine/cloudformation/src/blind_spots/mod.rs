@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::EcoString;
 use planscope_plan::{
-    self as plan, Action, BlindSpot, BlindSpotKind, Plan, Section, StackBlindSpot, Unexpanded,
+    self as plan, Action, Address, BlindSpot, BlindSpotKind, Plan, Section, StackBlindSpot, Unexpanded,
 };
 use planscope_syntax::{Files, Span};
 use planscope_value::Value;
@@ -54,7 +54,7 @@ pub(crate) fn find(
 
     let readers = readers(sides[1].stack);
     let masked = sides[0].parameters.masked(sides[1].parameters).filter_map(|parameter| {
-        let address = Section::Parameters.address(&parameter.name.value).text().clone();
+        let address = Section::Parameters.address(&parameter.name.value);
         let (kind, span) = (StackBlindSpot::MaskedParameter, Some(parameter.name.span));
         readers.contains_key(&address).then(|| spot(address, kind, span, [&Value::NULL; 2]))
     });
@@ -69,9 +69,9 @@ pub(crate) fn find(
 pub(crate) fn mark_dependents(plan: &mut Plan) {
     let pairs =
         plan.blind_spots.iter().rev().flat_map(|spot| spot.dependents.iter().map(|it| (it, &spot.block)));
-    let blocks: BTreeMap<&EcoString, &EcoString> = pairs.collect();
+    let blocks: BTreeMap<&Address, &Address> = pairs.collect();
     for change in plan.changes.iter_mut().filter(|change| change.action == Action::NoOp) {
-        change.may_change_with = blocks.get(change.address.text()).map(|&block| block.clone());
+        change.may_change_with = blocks.get(&change.address).map(|&block| block.clone());
     }
 }
 
@@ -90,30 +90,30 @@ fn expansions<'a>(plan: &'a Plan, change_set: &'a plan::Stack) -> impl Iterator<
         let edit = entry.details.iter().find_map(|detail| detail.span);
         let span = edit.or(change.block.as_ref().map(|block| block.header));
         let kind = StackBlindSpot::Unexpanded { kind, action };
-        differs.then(|| spot(change.address.text().clone(), kind, span, [&change.before, &change.after]))
+        differs.then(|| spot(change.address.clone(), kind, span, [&change.before, &change.after]))
     })
 }
 
 /// For each address, the declarations that read it. Every SAM resource counts as a reader of `Globals`.
-fn readers(stack: &ResolvedStack) -> BTreeMap<EcoString, BTreeSet<EcoString>> {
+fn readers(stack: &ResolvedStack) -> BTreeMap<Address, BTreeSet<Address>> {
     let mut readers = BTreeMap::<_, BTreeSet<_>>::new();
     for ((section, reader), reads) in &stack.reads {
         let values = reads.iter().filter(|it| it.edge != plan::StackEdge::DependsOn);
         for read in values {
-            readers
-                .entry(read.section.address(&read.name).text().clone())
-                .or_default()
-                .insert(section.address(reader).text().clone());
+            readers.entry(read.section.address(&read.name)).or_default().insert(section.address(reader));
         }
     }
     let is_serverless = |name: &&EcoString| {
         stack.resource(name).is_some_and(|it| unexpanded(&it.type_name.value) == Some(Unexpanded::Serverless))
     };
-    readers.entry("Globals".into()).or_default().extend(stack.order.iter().filter(is_serverless).cloned());
+    readers
+        .entry(Address::label("Globals"))
+        .or_default()
+        .extend(stack.order.iter().filter(is_serverless).map(|it| Section::Resources.address(it)));
     readers
 }
 
-fn spot(address: EcoString, kind: StackBlindSpot, span: Option<Span>, inputs: [&Value; 2]) -> BlindSpot {
+fn spot(address: Address, kind: StackBlindSpot, span: Option<Span>, inputs: [&Value; 2]) -> BlindSpot {
     let [before, after] = inputs.map(|input| match input.as_attributes() {
         None if !input.is_null() => Value::object([("Value", without_assumptions(input))]),
         _ => without_assumptions(input),

@@ -110,7 +110,7 @@ pub(super) fn doubtful_removals([before, after]: [StackSide<'_>; 2]) -> Vec<Blin
     let spots = leaving.map(|name| {
         let declared = [after, before].into_iter().find_map(|side| side.template.resources.get(name));
         let span = declared.map(|it| it.item.condition.as_ref().map_or(it.name, |condition| condition.span));
-        spot(name.clone(), StackBlindSpot::MayBeRemoved, span, [&Value::NULL; 2])
+        spot(Section::Resources.address(name), StackBlindSpot::MayBeRemoved, span, [&Value::NULL; 2])
     });
     spots.collect()
 }
@@ -175,7 +175,7 @@ fn hidden_edit(
         Value::object(edited.iter().filter_map(|key| Some((*key, side.get(key)?.value.clone()))))
     });
     let span = new.or(old).map(|part| part.span);
-    Some(spot(section.address(name).text().clone(), StackBlindSpot::BehindStandIn, span, inputs.each_ref()))
+    Some(spot(section.address(name), StackBlindSpot::BehindStandIn, span, inputs.each_ref()))
 }
 
 /// Edits to an `Fn::ForEach` that generates nothing only because its list is a stand-in.
@@ -190,8 +190,9 @@ fn skipped_loops(sides: &[Alternatives<'_>; 2]) -> Vec<BlindSpot> {
         let [old, new] = skipped.each_ref().map(|side| side.get(name));
         let inputs = [old, new].map(|side| side.map_or(Value::NULL, |(written, _)| Value::clone(written)));
         let span = new.or(old).map(|(_, span)| *span);
-        (inputs[0] != inputs[1])
-            .then(|| spot(name.clone(), StackBlindSpot::BehindStandIn, span, inputs.each_ref()))
+        (inputs[0] != inputs[1]).then(|| {
+            spot(Section::Resources.address(name), StackBlindSpot::BehindStandIn, span, inputs.each_ref())
+        })
     });
     edited.collect()
 }

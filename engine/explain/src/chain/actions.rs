@@ -1,7 +1,7 @@
 //! What decided a change's action, and which values or other changes lie behind that.
 
 use planscope_plan::{
-    Action, Change, ChangeReason, EdgeKind, InstanceKey, Mode, NodeKind, Part, Statements, paths,
+    Action, Change, ChangeReason, EdgeKind, InstanceKey, Mode, NodeKind, RefactoringSpans, ValueRef,
 };
 use planscope_secrets::{Context, concealed_by_name, differ_in_secret_text};
 use planscope_syntax::{Side, Span};
@@ -10,19 +10,19 @@ use planscope_value::{Path, Value};
 use super::{Clue, Lead, fate};
 use crate::explanation::listed;
 use crate::values::{differences, unknowns};
-use crate::{Explainer, Step};
+use crate::{Explainer, ExplanationStep};
 
 /// No more attributes than this are followed back.
-const MOST_CAUSES: usize = 3;
+const MAX_CAUSES: usize = 3;
 
 impl Explainer<'_> {
     /// The step that concludes the change, and what leads up to it, the strongest first.
-    pub(super) fn causes(&self, change: &Change) -> (Step, Vec<Lead>) {
+    pub(super) fn causes(&self, change: &Change) -> (ExplanationStep, Vec<Lead>) {
         if let Some(step) = self.plan.imported().and_then(|it| super::imported::stated_cause(it, change)) {
             return (step, Vec::new());
         }
         let (address, fate) = (&change.address, fate(change));
-        let so = |cause: &str| Step::of(change, format!("{cause}, so `{address}` is {fate}."));
+        let so = |cause: &str| ExplanationStep::of(change, format!("{cause}, so `{address}` is {fate}."));
         let change_of = |address: &str| self.change_at(address).map(|(id, _)| Lead::Change(id));
         let (step, lead) = match &change.reason {
             Some(ChangeReason::CannotUpdate) => return forced_replacement(change),
@@ -30,22 +30,22 @@ impl Explainer<'_> {
                 let text = format!(
                     "`{address}` is tainted: creating it failed part-way, or someone marked it as damaged. So it is {fate}."
                 );
-                (Step::of(change, text), None)
+                (ExplanationStep::of(change, text), None)
             }
             Some(ChangeReason::Requested) => (so("You asked for it with the `-replace` option"), None),
             Some(ChangeReason::Triggered { cause, span }) => {
                 let text = format!(
                     "`{address}` lists `{cause}` in `replace_triggered_by`, so that change replaces it."
                 );
-                (Step::of(change, text).at(*span), change_of(cause))
+                (ExplanationStep::of(change, text).at(*span), change_of(cause))
             }
             Some(ChangeReason::DependencyPending { cause, span }) => {
                 (self.deferral(change, cause, *span), change_of(cause))
             }
             Some(ChangeReason::ConfigUnknown) => {
                 let first = Self::borrowed_unknowns(change).into_iter().next();
-                let clue = first
-                    .map(|(path, origin)| Clue::awaiting(Part::new(address.text().clone(), path), origin));
+                let clue =
+                    first.map(|(path, origin)| Clue::awaiting(ValueRef::new(address.clone(), path), origin));
                 (
                     so("A data source cannot be read until all its arguments are known"),
                     clue.and_then(Clue::lead),
@@ -64,7 +64,7 @@ impl Explainer<'_> {
             }
             Some(ChangeReason::WrongRepetition) => (so(wrong_repetition(change)), None),
             Some(ChangeReason::NoResourceConfig) => (
-                Step::of(
+                ExplanationStep::of(
                     change,
                     format!("`{address}` exists but is no longer in the configuration, so it is {fate}."),
                 ),
@@ -72,11 +72,11 @@ impl Explainer<'_> {
             ),
             Some(ChangeReason::NoMoveTarget) => (so("No block has that new address"), None),
             Some(reason @ (ChangeReason::Stack(_) | ChangeReason::Stated(_))) => {
-                (Step::of(change, reason.sentence()), None)
+                (ExplanationStep::of(change, reason.sentence()), None)
             }
             None if change.action == Action::Update => return update(change, self.plan.imported().is_some()),
             None if change.action == Action::Create => self.creation(change),
-            None => (Step::of(change, self.plain_reason(change)), None),
+            None => (ExplanationStep::of(change, self.plain_reason(change)), None),
         };
         (step, lead.into_iter().collect())
     }
@@ -99,50 +99,47 @@ impl Explainer<'_> {
         }
     }
 
-    fn creation(&self, change: &Change) -> (Step, Option<Lead>) {
+    fn creation(&self, change: &Change) -> (ExplanationStep, Option<Lead>) {
         let address = &change.address;
-        let own = Part::new(address.text().clone(), Path::default());
+        let own = ValueRef::new(address.clone(), Path::default());
         let existed = self.define(Side::Before, &own).is_some();
         let lead = if existed { self.repetition(change) } else { None };
         let text = match self.trace(Side::Before) {
             _ if lead.is_some() => format!("That makes `{address}` a new instance, so it is created."),
             Some(_) if !existed => {
-                format!("You added `{}`, so it is created.", paths::block_address(address.text()))
+                format!("You added `{}`, so it is created.", address.block_text())
             }
             _ => format!("`{address}` is in the configuration and does not exist yet, so it is created."),
         };
-        (Step::of(change, text), lead)
+        (ExplanationStep::of(change, text), lead)
     }
 
     /// The `count` or `for_each`, of its block or of a module around it, that has it on one side only.
     fn repetition(&self, change: &Change) -> Option<Lead> {
         let lacking = if change.action == Action::Create { Side::Before } else { Side::After };
-        let part = match self.define(lacking, &Part::repetition(change.address.text().clone())) {
+        let part = match self.define(lacking, &ValueRef::repetition(change.address.clone())) {
             Some(definition) => definition.part,
-            None => Part::repetition(paths::block_address(change.address.text())),
+            None => ValueRef::repetition(change.address.block()),
         };
         self.define(Side::After, &part).filter(|_| !change.is_ghost)?;
-        let key = match change.address.key() {
-            InstanceKey::String(key) => Some(key.clone()),
-            _ => None,
-        };
+        let key = change.address.key().as_string().cloned();
         Clue { key, ..Clue::new(part) }.lead()
     }
 
     /// The module whose `depends_on` is at `span`.
     fn module_depending_at(&self, change: &Change, span: Span) -> Option<&str> {
         let graph = &self.plan.plan_graph;
-        let own = paths::without_keys(change.address.module());
+        let own = change.address.module().without_keys();
         let edges = graph
             .edges()
             .filter(|edge| edge.reason.kind == EdgeKind::DependsOn && edge.reason.span == Some(span));
         let mut calls =
             edges.map(|edge| graph.node(edge.from)).filter(|node| node.kind == NodeKind::ModuleStart);
-        let call = calls.find(|node| paths::module_prefixes(&own).any(|module| node.address == module))?;
+        let call = calls.find(|node| own.ancestors().any(|module| *module == node.address))?;
         Some(&call.address)
     }
 
-    fn deferral(&self, change: &Change, cause: &str, span: Option<Span>) -> Step {
+    fn deferral(&self, change: &Change, cause: &str, span: Option<Span>) -> ExplanationStep {
         let address = &change.address;
         let named = span.map_or(cause, |span| self.plan.sources.text(span));
         let text = match span.and_then(|span| self.module_depending_at(change, span)) {
@@ -155,11 +152,11 @@ impl Explainer<'_> {
                  apply, and not now."
             ),
         };
-        Step::of(change, text).at(span)
+        ExplanationStep::of(change, text).at(span)
     }
 
     /// A way out, if a module's `depends_on` is among the causes.
-    pub(super) fn advice(&self, steps: &[Step]) -> Vec<Step> {
+    pub(super) fn advice(&self, steps: &[ExplanationStep]) -> Vec<ExplanationStep> {
         let blanket = steps.iter().find_map(|step| {
             let (_, change) = self.change_at(step.subject.as_ref()?)?;
             let Some(ChangeReason::DependencyPending { span: Some(span), .. }) = change.reason else {
@@ -172,7 +169,7 @@ impl Explainer<'_> {
                 "Remove `depends_on` from `{module}`, and pass it the values that it needs as inputs. Then only what \
                  uses them has to wait."
             );
-            Step::new(text, span)
+            ExplanationStep::new(text, span)
         };
         blanket.map(advise).into_iter().collect()
     }
@@ -189,10 +186,10 @@ fn wrong_repetition(change: &Change) -> &'static str {
 }
 
 /// The first difference within two values, of which an edit is a better start than an unknown.
-pub(super) fn clue_in(part: &Part, old_part: &Part, old: &Value, new: &Value) -> Clue {
+pub(super) fn clue_in(part: &ValueRef, old_part: &ValueRef, old: &Value, new: &Value) -> Clue {
     let places = differences(Some(old), Some(new));
     let origin_at = |path: &Path| new.part(path).and_then(|value| value.first_origin().cloned());
-    let rank = |path: &&Path| origin_at(path).map(|origin| origin.address == part.address);
+    let rank = |path: &&Path| origin_at(path).map(|origin| part.address == origin.address);
     let path = places.iter().min_by_key(rank).cloned().unwrap_or_default();
     let [old, new] = [old, new].map(|side| side.part(&path).unwrap_or(Value::NULL));
     let is_secret = old.holds_secret() || new.holds_secret() || differ_in_secret_text(&old, &new);
@@ -212,7 +209,7 @@ fn blame(change: &Change, path: &Path) -> Lead {
     let old_address = change.previous_address.as_ref().unwrap_or(&change.address);
     let [old, new] = sides.each_ref().map(|side| side.part(&path).unwrap_or(Value::NULL));
     let (part, old_part) =
-        (Part::new(change.address.text().clone(), path.clone()), Part::new(old_address.text().clone(), path));
+        (ValueRef::new(change.address.clone(), path.clone()), ValueRef::new(old_address.clone(), path));
     Lead::Value(Box::new(clue_in(&part, &old_part, &old, &new)))
 }
 
@@ -224,7 +221,7 @@ fn root_name(path: &Path) -> Option<&str> {
     path.first()?.name().map(|name| name.as_str())
 }
 
-fn forced_replacement(change: &Change) -> (Step, Vec<Lead>) {
+fn forced_replacement(change: &Change) -> (ExplanationStep, Vec<Lead>) {
     let mut paths: Vec<&Path> = change.replace_paths.iter().collect();
     paths.dedup_by_key(|path| root_name(path).map(str::to_owned));
     let names: Vec<&str> = paths.iter().copied().filter_map(root_name).collect();
@@ -237,15 +234,15 @@ fn forced_replacement(change: &Change) -> (Step, Vec<Lead>) {
         listed(&names),
         change.address
     );
-    let step = Step::of(change, text).at(names.first().and_then(|name| argument(change, name)));
-    (step, paths.iter().take(MOST_CAUSES).map(|path| blame(change, path)).collect())
+    let step = ExplanationStep::of(change, text).at(names.first().and_then(|name| argument(change, name)));
+    (step, paths.iter().take(MAX_CAUSES).map(|path| blame(change, path)).collect())
 }
 
-fn update(change: &Change, is_imported: bool) -> (Step, Vec<Lead>) {
+fn update(change: &Change, is_imported: bool) -> (ExplanationStep, Vec<Lead>) {
     let address = &change.address;
     // An unknown that waits for the instance itself follows from the update, and does not cause it.
     let mut own: Vec<Path> = (unknowns(&change.after).into_iter())
-        .filter_map(|(path, origin)| (origin.address == *address.text()).then_some(path))
+        .filter_map(|(path, origin)| (*address == origin.address).then_some(path))
         .collect();
     let places = differences(Some(&change.before), Some(&change.after));
     // An imported plan puts every unknown down to its own instance, whatever it waits for.
@@ -278,12 +275,12 @@ fn update(change: &Change, is_imported: bool) -> (Step, Vec<Lead>) {
             listed(&names)
         ),
     };
-    let step = Step::of(change, text).at(names.first().and_then(|name| argument(change, name)));
-    (step, names.iter().take(MOST_CAUSES).map(|name| blame(change, &Path::attribute(*name))).collect())
+    let step = ExplanationStep::of(change, text).at(names.first().and_then(|name| argument(change, name)));
+    (step, names.iter().take(MAX_CAUSES).map(|name| blame(change, &Path::attribute(*name))).collect())
 }
 
 /// `statements` is `None` for a plan that has no source.
-pub(super) fn preliminaries(change: &Change, statements: Option<Statements>) -> Vec<Step> {
+pub(super) fn preliminaries(change: &Change, statements: Option<RefactoringSpans>) -> Vec<ExplanationStep> {
     let address = &change.address;
     let moved = change.previous_address.as_ref().map(|previous| {
         let block = statements.and_then(|it| it.moved);
@@ -296,20 +293,20 @@ pub(super) fn preliminaries(change: &Change, statements: Option<Statements>) -> 
             ),
             (None, None) => format!("The existing `{previous}` is now called `{address}`."),
         };
-        Step::of(change, format!("{text} That alone does not touch the object.")).at(block)
+        ExplanationStep::of(change, format!("{text} That alone does not touch the object.")).at(block)
     });
     let imported = change.importing.as_ref().map(|_| {
         let text =
             format!("An `import` block brings an object that already exists into the state, as `{address}`.");
-        Step::of(change, text).at(statements.and_then(|it| it.import))
+        ExplanationStep::of(change, text).at(statements.and_then(|it| it.import))
     });
     let ghost = change.is_ghost.then(|| {
         format!("How many instances of `{address}` there are is not known, so this one stands for all.")
     });
-    [moved, imported, ghost.map(|text| Step::of(change, text))].into_iter().flatten().collect()
+    [moved, imported, ghost.map(|text| ExplanationStep::of(change, text))].into_iter().flatten().collect()
 }
 
-pub(super) fn afterword(change: &Change, keep: Option<Span>) -> Option<Step> {
+pub(super) fn afterword(change: &Change, keep: Option<Span>) -> Option<ExplanationStep> {
     let text = match (change.may_replace.first(), change.action) {
         (Some(doubtful), _) => doubtful.doubt.sentence(),
         (_, Action::DeleteThenCreate) => {
@@ -327,5 +324,5 @@ pub(super) fn afterword(change: &Change, keep: Option<Span>) -> Option<Step> {
         }
         _ => return None,
     };
-    Some(Step::new(text, keep.filter(|_| change.action.forgets())))
+    Some(ExplanationStep::new(text, keep.filter(|_| change.action.forgets())))
 }

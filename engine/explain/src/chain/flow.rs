@@ -1,6 +1,6 @@
 //! One step back from a value: to the line that was edited, or to what it reads.
 
-use planscope_plan::{Action, Definition, Part, Reading, Role};
+use planscope_plan::{Action, Definition, DefinitionRole, TracedReference, ValueRef};
 use planscope_syntax::{Side, Span};
 use planscope_value::{Origin, Path, Value};
 
@@ -10,28 +10,26 @@ use crate::Explainer;
 use crate::values::{differences, way_to};
 
 impl Explainer<'_> {
-    pub(super) fn define(&self, side: Side, part: &Part) -> Option<Definition> {
+    pub(super) fn define(&self, side: Side, part: &ValueRef) -> Option<Definition> {
         self.trace(side)?.definition(part)
     }
 
     /// After's definition. Without one, an attribute still has its planned value.
-    pub(crate) fn define_or_assume(&self, part: &Part) -> Option<Definition> {
-        let part = &self.imported_attribute(part).unwrap_or_else(|| part.clone());
+    pub(crate) fn define_or_assume(&self, part: &ValueRef) -> Option<Definition> {
         let mut definition = self.define(Side::After, part).or_else(|| {
             let (_, change) = self.change_at(&part.address).filter(|_| !part.is_repetition)?;
             Some(Definition {
                 part: part.clone(),
-                role: Role::Attribute,
-                module: change.address.module().into(),
+                role: DefinitionRole::Attribute,
                 name: change.address.name().clone(),
                 value: None,
                 written: Vec::new(),
-                pieces: Vec::new(),
-                readings: Vec::new(),
+                expressions: Vec::new(),
+                references: Vec::new(),
                 header: change.block.as_ref().map(|block| block.header),
             })
         })?;
-        if let (Role::Attribute, Some((_, change))) =
+        if let (DefinitionRole::Attribute, Some((_, change))) =
             (definition.role, self.change_at(&definition.part.address))
         {
             definition.value = change.after.part(&definition.part.path);
@@ -42,8 +40,8 @@ impl Explainer<'_> {
     /// What the plan compares the value with, if it does.
     pub(super) fn recorded(&self, now: &Definition) -> Option<Value> {
         let whole = match now.role {
-            Role::Attribute => &self.change_at(&now.part.address)?.1.before,
-            Role::Output if now.module.is_empty() => {
+            DefinitionRole::Attribute => &self.change_at(&now.part.address)?.1.before,
+            DefinitionRole::Output if now.part.address.module().is_root_module() => {
                 &self.plan.outputs.iter().find(|it| it.name == now.name)?.before
             }
             _ => return None,
@@ -69,7 +67,7 @@ impl Explainer<'_> {
         Some(match awaited(&clue, &now) {
             Some(origin) => {
                 let mut link = self.unknown_flow(&clue, &subject, origin);
-                if let Some(span) = edit.filter(|_| clue.tells_edits && !now.pieces.is_empty()) {
+                if let Some(span) = edit.filter(|_| clue.tells_edits && !now.expressions.is_empty()) {
                     link.steps.insert(0, subject.step(format!("You edited {}.", subject.name)).at(span));
                 }
                 link
@@ -84,8 +82,8 @@ impl Explainer<'_> {
 
     /// Whether it is the `count` or `for_each` of a block that Before has without one.
     fn is_newly_repeated(&self, now: &Definition) -> bool {
-        let block = Part::new(now.part.address.clone(), Path::default());
-        now.role == Role::Repetition && self.define(Side::Before, &block).is_some()
+        let block = ValueRef::new(now.part.address.clone(), Path::default());
+        now.role == DefinitionRole::Repetition && self.define(Side::Before, &block).is_some()
     }
 
     /// Where the text that sets the part is not what it was.
@@ -93,41 +91,41 @@ impl Explainer<'_> {
         let words = |spans: &[Span]| -> Vec<Vec<&str>> {
             spans.iter().map(|&span| self.plan.sources.text(span).split_whitespace().collect()).collect()
         };
-        let (old, new) = (words(&then.pieces), words(&now.pieces));
+        let (old, new) = (words(&then.expressions), words(&now.expressions));
         if old == new || words(&then.written) == words(&now.written) {
             return None;
         }
-        let added = now.pieces.iter().zip(&new).find(|(_, text)| !old.contains(text));
-        let removed = then.pieces.iter().zip(&old).find(|(_, text)| !new.contains(text));
+        let added = now.expressions.iter().zip(&new).find(|(_, text)| !old.contains(text));
+        let removed = then.expressions.iter().zip(&old).find(|(_, text)| !new.contains(text));
         added.or(removed).map(|(span, _)| *span).or(now.written.first().copied()).or(now.header)
     }
 
     fn unknown_flow(&self, clue: &Clue, subject: &Subject<'_>, origin: Origin) -> Link {
         let now = subject.now;
-        let change = self.change_at(&now.part.address).filter(|_| now.role == Role::Attribute);
-        if let Some((id, change)) = change.filter(|_| origin.address == now.part.address) {
+        let change = self.change_at(&now.part.address).filter(|_| now.role == DefinitionRole::Attribute);
+        if let Some((id, change)) = change.filter(|_| now.part.address == origin.address) {
             let behind = (!clue.is_blamed).then_some(Lead::Change(id));
             return Link::new(subject.computed(change, clue.is_blamed), behind);
         }
-        let leads_there = |reading: &'_ Reading| way_to(reading.value.as_ref()?, &origin);
+        let leads_there = |reading: &'_ TracedReference| way_to(reading.value.as_ref()?, &origin);
         let next = |part| {
             let origin = Some(origin.clone());
             Clue { origin, is_secret: clue.is_secret, tells_edits: clue.tells_edits, ..Clue::new(part) }
                 .lead()
         };
-        if let Some((reading, path)) = now.readings.iter().find_map(|it| Some((it, leads_there(it)?))) {
+        if let Some((reading, path)) = now.references.iter().find_map(|it| Some((it, leads_there(it)?))) {
             return Link::new(subject.waits_through(reading), next(reading.part.join(&path)));
         }
-        if self.change_at(&origin.address).is_some()
+        if let Some((_, source)) = self.change_at(&origin.address)
             && self.is_awaited(&origin)
-            && origin.address != now.part.address
+            && source.address != now.part.address
         {
             let path = if origin.attribute.is_empty() {
                 Path::default()
             } else {
                 Path::attribute(origin.attribute.clone())
             };
-            return Link::new(subject.waits_for(&origin), next(Part::new(origin.address.clone(), path)));
+            return Link::new(subject.waits_for(&origin), next(ValueRef::new(source.address.clone(), path)));
         }
         Link::root(subject.never_known(&origin))
     }
@@ -136,14 +134,14 @@ impl Explainer<'_> {
         let now = subject.now;
         let changed = match then {
             Some(then) => {
-                now.readings.iter().find_map(|it| Some((it, self.changed_reading(clue, now, then, it)?)))
+                now.references.iter().find_map(|it| Some((it, self.changed_reading(clue, now, then, it)?)))
             }
             None => self.suspect(clue, subject),
         };
         if let Some((reading, next)) = changed {
             return Link::new(subject.follows(reading), next.lead());
         }
-        if now.role != Role::Attribute || !now.pieces.is_empty() {
+        if now.role != DefinitionRole::Attribute || !now.expressions.is_empty() {
             let mut step = subject.differs(then);
             if clue.is_guess {
                 step.text +=
@@ -165,14 +163,14 @@ impl Explainer<'_> {
         clue: &Clue,
         now: &Definition,
         then: &Definition,
-        reading: &Reading,
+        reading: &TracedReference,
     ) -> Option<Clue> {
-        let (old_part, old) = match then.readings.iter().find(|old| old.text == reading.text) {
+        let (old_part, old) = match then.references.iter().find(|old| old.text == reading.text) {
             Some(old) => (&old.part, old.value.clone()),
             None => (&reading.part, self.define(Side::Before, &reading.part).and_then(|it| it.value)),
         };
         let places = differences(old.as_ref(), reading.value.as_ref());
-        let source: Vec<&str> = now.pieces.iter().map(|&span| self.plan.sources.text(span)).collect();
+        let source: Vec<&str> = now.expressions.iter().map(|&span| self.plan.sources.text(span)).collect();
         // A `for` or a function may use little of what it is given, so the likeliest part is taken.
         let unlikelihood = |path: &&Path| {
             let [old, new] =
@@ -198,8 +196,8 @@ impl Explainer<'_> {
     fn changed_argument(&self, clue: &Clue, now: &Definition) -> Option<Lead> {
         let read = self.plan.reads.iter().find(|read| read.address == now.part.address)?;
         let mut parts = (read.block.as_ref()?.arguments.iter())
-            .map(|(name, _)| Part::new(now.part.address.clone(), Path::attribute(name.clone())));
-        let value = |side, part: &Part| self.define(side, part).map(|definition| definition.value);
+            .map(|(name, _)| ValueRef::new(now.part.address.clone(), Path::attribute(name.clone())));
+        let value = |side, part: &ValueRef| self.define(side, part).map(|definition| definition.value);
         let part = parts.find(|part| {
             value(Side::Before, part).is_some_and(|old| Some(old) != value(Side::After, part))
         })?;
@@ -212,6 +210,6 @@ impl Explainer<'_> {
 fn awaited(clue: &Clue, now: &Definition) -> Option<Origin> {
     let value = now.value.as_ref()?;
     let asked = clue.origin.as_ref().filter(|origin| way_to(value, origin).is_some());
-    let counts = clue.origin.is_some() || now.role != Role::Repetition || !value.has_known_length();
+    let counts = clue.origin.is_some() || now.role != DefinitionRole::Repetition || !value.has_known_length();
     asked.or(value.first_origin()).filter(|_| counts).cloned()
 }

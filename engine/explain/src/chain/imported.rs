@@ -7,21 +7,20 @@ use std::collections::VecDeque;
 
 use planscope_graph::NodeId;
 use planscope_plan::{
-    Action, CaveatKind, Change, ChangeId, ChangeReason, EdgeKind, ImportedFile, NodeKind, Part, paths,
+    Action, Address, CaveatKind, Change, ChangeId, ChangeReason, EdgeKind, ImportedFile, NodeKind, ValueRef,
 };
 use planscope_secrets::{Context, concealed_by_name};
 use planscope_syntax::Span;
-use planscope_syntax::hcl::{self, StepKind};
-use planscope_value::{Step as PathStep, Value};
+use planscope_value::Value;
 use rustc_hash::FxHashSet;
 
 use super::{Clue, Lead, Link, fate};
 use crate::explanation::capitalized;
 use crate::values::quoted;
-use crate::{Explainer, Step};
+use crate::{Explainer, ExplanationStep};
 
 /// The conclusion, where the usual one would claim more than the file tells.
-pub(super) fn stated_cause(imported: &ImportedFile, change: &Change) -> Option<Step> {
+pub(super) fn stated_cause(imported: &ImportedFile, change: &Change) -> Option<ExplanationStep> {
     let (address, fate) = (&change.address, fate(change));
     let has_values = !change.before.is_null() || !change.after.is_null();
     let text = match (change.action, &change.reason) {
@@ -43,29 +42,14 @@ pub(super) fn stated_cause(imported: &ImportedFile, change: &Change) -> Option<S
         (action, None) if action.is_replace() => format!("`{address}` is {fate}. The file does not say why."),
         _ => return None,
     };
-    Some(Step::of(change, text))
+    Some(ExplanationStep::of(change, text))
 }
 
 impl Explainer<'_> {
-    /// Takes `aws_vpc.main.tags.Name` apart into an instance and a path, which is otherwise a trace's work.
-    pub(super) fn imported_attribute(&self, part: &Part) -> Option<Part> {
-        self.plan.imported()?;
-        let text = part.address.as_str();
-        let mut dots = text.match_indices('.').map(|(offset, _)| offset);
-        let (instance, rest) = text.split_at(dots.find(|&end| self.change_at(&text[..end]).is_some())?);
-        let traversal = hcl::parse_traversal(&format!("self{rest}"))?;
-        let steps = traversal.steps.iter().map(|step| match &step.kind {
-            StepKind::Attribute(name) => Some(PathStep::Attribute(name.clone())),
-            StepKind::String(key) => Some(PathStep::Key(key.clone())),
-            StepKind::Number(index) => index.parse().ok().map(PathStep::Index),
-        });
-        Some(Part::new(instance, steps.collect::<Option<_>>()?).join(&part.path))
-    }
-
     pub(super) fn imported_flow(&self, clue: &Clue) -> Option<Link> {
-        let Part { address, path, .. } = &clue.part;
+        let ValueRef { address, path, .. } = &clue.part;
         let change = self.change_at(address);
-        let output = self.plan.outputs.iter().find(|it| address.strip_prefix("output.") == Some(&it.name));
+        let output = self.plan.outputs.iter().find(|it| address.root_output() == Some(&it.name));
         let (before, after, name, written) = match (change, output) {
             (Some((_, change)), _) => {
                 let root = path.first().and_then(|step| step.name());
@@ -83,7 +67,7 @@ impl Explainer<'_> {
         let context = change
             .map_or_else(|| Context::of_address(address), |(_, it)| Context::of_type(it.address.type_name()));
         let header = change.and_then(|(_, change)| Some(change.block.as_ref()?.header));
-        let step = |text: String| Step::new(capitalized(&text), written.or(header)).about(address);
+        let step = |text: String| ExplanationStep::new(capitalized(&text), written.or(header)).about(address);
         let [old, new] =
             [before, after].map(|side| concealed_by_name(side, context).part(path).unwrap_or(Value::NULL));
         if new.is_wholly_known() {
@@ -115,9 +99,9 @@ impl Explainer<'_> {
     }
 
     /// The nearest change with unknowns that the text at `written` refers to, and its first reference on the way.
-    fn unknown_source(&self, address: &str, written: Span) -> Option<(ChangeId, Span)> {
+    fn unknown_source(&self, address: &Address, written: Span) -> Option<(ChangeId, Span)> {
         let graph = &self.plan.plan_graph;
-        let block = paths::without_keys(address);
+        let block = address.without_keys();
         let (start, _) = graph.nodes().find(|(_, node)| node.address == block)?;
         let references = |node: NodeId| {
             let edges = graph
@@ -157,7 +141,7 @@ impl Explainer<'_> {
             .get(length..)?
             .find(|it| !is_name(it) && it != '.')
             .map_or(rest.len(), |end| length + end)];
-        let plain = paths::without_keys(&written.replace('\\', ""));
+        let plain = without_indexes(&written.replace('\\', ""));
         let instances = changes.iter().filter_map(|&id| Some((id, self.plan.change(id)?)));
         let awaited = instances.filter(|(_, change)| {
             let own = format!("{}.{}.", change.address.type_name(), change.address.name());
@@ -173,4 +157,17 @@ impl Explainer<'_> {
         };
         awaited.min_by_key(|(_, change)| std::cmp::Reverse(likeness(change))).map(|(id, _)| id)
     }
+}
+
+/// Source text without what stands in brackets: `aws_subnet.a[count.index].id` gives `aws_subnet.a.id`.
+fn without_indexes(source: &str) -> String {
+    let (mut depth, mut is_quoted) = (0_usize, false);
+    let is_outside = |&character: &char| {
+        is_quoted ^= character == '"';
+        depth += usize::from(character == '[' && !is_quoted);
+        let is_outside = depth == 0;
+        depth = depth.saturating_sub(usize::from(character == ']' && !is_quoted));
+        is_outside
+    };
+    source.chars().filter(is_outside).collect()
 }

@@ -13,7 +13,7 @@ mod suspects;
 mod wording;
 
 use ecow::EcoString;
-use planscope_plan::{Action, Change, ChangeId, Part};
+use planscope_plan::{Action, Address, Change, ChangeId, Item, ValueRef};
 use planscope_secrets::{Context, concealed_by_name};
 use planscope_syntax::Side;
 use planscope_value::{Origin, Path, Value};
@@ -21,7 +21,7 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use self::wording::fate;
 use crate::values::{unknowns, way_to};
-use crate::{Explainer, Explanation, Step, Topic};
+use crate::{Explainer, Explanation, ExplanationStep, Topic};
 
 pub(crate) const NOT_PLANNED: &str = "It could not be worked out, because it needs something that has an error, is in a cycle or is left out of this plan.";
 
@@ -34,9 +34,9 @@ enum Lead {
 /// A value that is unknown, or other than it was.
 #[derive(Clone)]
 struct Clue {
-    part: Part,
+    part: ValueRef,
     /// The same in Before, where a move may have given it another address.
-    old_part: Part,
+    old_part: ValueRef,
     /// What its unknown waits for, if that is the question. It picks one of several.
     origin: Option<Origin>,
     /// Whether a change was put down to this very attribute, so that the change cannot explain it.
@@ -54,7 +54,7 @@ struct Clue {
 }
 
 impl Clue {
-    fn new(part: Part) -> Self {
+    fn new(part: ValueRef) -> Self {
         Self {
             old_part: part.clone(),
             part,
@@ -68,7 +68,7 @@ impl Clue {
         }
     }
 
-    fn awaiting(part: Part, origin: Origin) -> Self {
+    fn awaiting(part: ValueRef, origin: Origin) -> Self {
         Self { origin: Some(origin), tells_edits: false, ..Self::new(part) }
     }
 
@@ -79,16 +79,16 @@ impl Clue {
 
 /// A few steps, in the order of telling, and what lies behind the first.
 struct Link {
-    steps: Vec<Step>,
+    steps: Vec<ExplanationStep>,
     behind: Option<Lead>,
 }
 
 impl Link {
-    fn new(step: Step, behind: Option<Lead>) -> Self {
+    fn new(step: ExplanationStep, behind: Option<Lead>) -> Self {
         Self { steps: vec![step], behind }
     }
 
-    fn root(step: Step) -> Self {
+    fn root(step: ExplanationStep) -> Self {
         Self::new(step, None)
     }
 }
@@ -97,7 +97,7 @@ impl Link {
 struct Chain<'e, 'a> {
     explainer: &'e Explainer<'a>,
     told_changes: FxHashSet<ChangeId>,
-    told_parts: FxHashSet<Part>,
+    told_parts: FxHashSet<ValueRef>,
 }
 
 impl<'e, 'a> Chain<'e, 'a> {
@@ -105,7 +105,7 @@ impl<'e, 'a> Chain<'e, 'a> {
         Self { explainer, told_changes: FxHashSet::default(), told_parts: FxHashSet::default() }
     }
 
-    fn tell(&mut self, mut lead: Option<Lead>) -> Vec<Step> {
+    fn tell(&mut self, mut lead: Option<Lead>) -> Vec<ExplanationStep> {
         let mut steps = Vec::new();
         while let Some(link) = lead.and_then(|lead| self.follow(lead)) {
             steps.extend(link.steps.into_iter().rev());
@@ -155,8 +155,8 @@ impl Explainer<'_> {
     /// Why an output of the root module changes.
     pub fn output(&self, name: &str) -> Option<Explanation> {
         let output = self.plan.outputs.iter().find(|output| output.name == name)?;
-        let part = Part::new(format!("output.{name}"), Path::default());
-        let plain = |text: &str| vec![Step::new(text, output.span).about(&part.address)];
+        let part = ValueRef::new(output.address(), Path::default());
+        let plain = |text: &str| vec![ExplanationStep::new(text, output.span).about(&part.address)];
         let (fate, steps) = match output.action {
             Action::NoOp => ("unchanged", plain("It has the same value as before.")),
             Action::Delete if output.span.is_some() => {
@@ -176,8 +176,8 @@ impl Explainer<'_> {
     }
 
     /// Why an input of a closed module differs. Empty if it cannot be traced.
-    pub(crate) fn input_chain(&self, spot: &planscope_plan::BlindSpot, name: &str) -> Vec<Step> {
-        let part = Part::new(format!("{}.var.{name}", spot.address), Path::default());
+    pub(crate) fn input_chain(&self, spot: &planscope_plan::BlindSpot, name: &str) -> Vec<ExplanationStep> {
+        let part = ValueRef::new(spot.address.child(Item::Variable(name.into())), Path::default());
         let [before, after] =
             [&spot.before, &spot.after].map(|side| side.get(name).unwrap_or(const { &Value::NULL }));
         if self.trace(Side::After).and_then(|trace| trace.definition(&part)).is_none() {
@@ -191,33 +191,49 @@ impl Explainer<'_> {
     ///
     /// `address` is that of an instance, a local, a variable or an output. `None` if the value is known.
     pub fn unknown(&self, address: &str, path: &Path, origin: Option<&Origin>) -> Option<Explanation> {
+        let address = match (self.change_at(address), address.strip_prefix("output.")) {
+            (Some((_, change)), _) => change.address.clone(),
+            (_, Some(name)) => Address::new(Item::Output(name.into())),
+            _ => Address::parse(address),
+        };
+        self.unknown_at(&address, path, origin)
+    }
+
+    pub(crate) fn unknown_at(
+        &self,
+        address: &Address,
+        path: &Path,
+        origin: Option<&Origin>,
+    ) -> Option<Explanation> {
         if let Some(story) = self.story() {
             return story.unknown(address, path, origin);
         }
-        let part = Part::new(address, path.clone());
+        let part = ValueRef::new(address.clone(), path.clone());
         let value = self.value_of(&part)?;
         let origin = origin.filter(|origin| way_to(&value, origin).is_some()).or(value.first_origin())?;
         let part = part.join(&way_to(&value, origin).unwrap_or_default());
         let name = wording::name_of(self.define_or_assume(&part).as_ref(), &part);
         if !self.is_awaited(origin) {
-            let step = Step::new(
+            let step = ExplanationStep::new(
                 NOT_PLANNED,
-                self.define_or_assume(&part).and_then(|it| it.pieces.first().copied().or(it.header)),
+                self.define_or_assume(&part).and_then(|it| it.expressions.first().copied().or(it.header)),
             );
             return Some(Explanation::new(format!("Why does {name} have no value?"), vec![step]));
         }
         let mut steps = Chain::new(self).tell(Clue::awaiting(part, origin.clone()).lead());
         if steps.is_empty() {
-            steps
-                .push(Step::new(format!("It depends on `{origin}`, which is known only after apply."), None));
+            steps.push(ExplanationStep::new(
+                format!("It depends on `{origin}`, which is known only after apply."),
+                None,
+            ));
         }
         let question = format!("Why is {name} known only after apply?");
         Some(Explanation { advice: self.advice(&steps), ..Explanation::new(question, steps) })
     }
 
     /// Why the instances of a ghost's block cannot be planned.
-    pub(crate) fn ghost(&self, address: &EcoString) -> Option<Explanation> {
-        let definition = self.define_or_assume(&Part::repetition(address.clone()))?;
+    pub(crate) fn ghost(&self, address: &Address) -> Option<Explanation> {
+        let definition = self.define_or_assume(&ValueRef::repetition(address.clone()))?;
         let origin = definition.value.as_ref()?.first_origin().filter(|it| self.is_awaited(it))?.clone();
         let clue = Clue::awaiting(definition.part.clone(), origin);
         let mut steps = Chain::new(self).tell(clue.lead());
@@ -225,7 +241,7 @@ impl Explainer<'_> {
         let text = format!(
             "A plan must list every instance, and `{name}` decides which there are. So planning stops here."
         );
-        steps.push(Step::new(text, definition.written.first().copied()).about(owner));
+        steps.push(ExplanationStep::new(text, definition.written.first().copied()).about(owner));
         let advice = [
             match name.as_str() {
                 "for_each" => {
@@ -239,7 +255,7 @@ impl Explainer<'_> {
         ];
         let explanation = Explanation::new(format!("Why is the `{name}` of `{owner}` not valid?"), steps);
         Some(Explanation {
-            advice: advice.map(|text| Step::new(text, None)).into(),
+            advice: advice.map(|text| ExplanationStep::new(text, None)).into(),
             topic: Topic::Obstacle,
             ..explanation
         })
@@ -257,13 +273,12 @@ impl Explainer<'_> {
     /// The unknowns of a change that come from elsewhere, and not from its own provider.
     pub(crate) fn borrowed_unknowns(change: &Change) -> Vec<(Path, Origin)> {
         let mut found = unknowns(&change.after);
-        found.retain(|(_, origin)| origin.address != *change.address.text());
+        found.retain(|(_, origin)| change.address != origin.address);
         found
     }
 
-    pub(crate) fn value_of(&self, part: &Part) -> Option<Value> {
-        let output =
-            self.plan.outputs.iter().find(|it| part.address.strip_prefix("output.") == Some(&it.name));
+    pub(crate) fn value_of(&self, part: &ValueRef) -> Option<Value> {
+        let output = self.plan.outputs.iter().find(|it| part.address.root_output() == Some(&it.name));
         match self.change_at(&part.address).map(|(_, change)| &change.after).or(output.map(|it| &it.after)) {
             Some(whole) => whole.part(&part.path),
             None => self.define_or_assume(part)?.value,

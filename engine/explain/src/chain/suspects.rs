@@ -3,7 +3,7 @@
 //! The state has the old value of an attribute, and nothing of the variables and locals that led to it. So
 //! those are judged by the traces that they leave in the old value and the new.
 
-use planscope_plan::{Action, Reading, Role, paths};
+use planscope_plan::{Action, DefinitionRole, TracedReference};
 use planscope_syntax::Side;
 use planscope_value::Value;
 
@@ -26,28 +26,32 @@ enum Evidence {
 }
 
 impl Explainer<'_> {
-    pub(super) fn suspect<'r>(&self, clue: &Clue, subject: &Subject<'r>) -> Option<(&'r Reading, Clue)> {
-        let weighed = subject.now.readings.iter().filter_map(|it| Some((it, self.weigh(subject, it)?)));
+    pub(super) fn suspect<'r>(
+        &self,
+        clue: &Clue,
+        subject: &Subject<'r>,
+    ) -> Option<(&'r TracedReference, Clue)> {
+        let weighed = subject.now.references.iter().filter_map(|it| Some((it, self.weigh(subject, it)?)));
         let (reading, (evidence, was)) = weighed.min_by_key(|(_, (evidence, _))| *evidence)?;
         let is_guess = evidence == Evidence::Possible || (clue.is_guess && evidence != Evidence::Planned);
         Some((reading, Clue { is_secret: clue.is_secret, was, is_guess, ..Clue::new(reading.part.clone()) }))
     }
 
     /// With what the reference must have given before, if that can be told. `None` if it is cleared.
-    fn weigh(&self, subject: &Subject<'_>, reading: &Reading) -> Option<(Evidence, Option<Value>)> {
+    fn weigh(&self, subject: &Subject<'_>, reading: &TracedReference) -> Option<(Evidence, Option<Value>)> {
         let source = self.define_or_assume(&reading.part)?;
-        if source.role == Role::Attribute {
+        if source.role == DefinitionRole::Attribute {
             let is_changed = self.recorded(&source).is_some_and(|old| Some(old) != source.value);
             return is_changed.then_some((Evidence::Planned, None));
         }
-        if source.role == Role::Repetition && self.has_turnover(&source.part.address) {
+        if source.role == DefinitionRole::Repetition && self.has_turnover(&source.part.address) {
             return Some((Evidence::Planned, None));
         }
         let (part, new) = (reading.value.as_ref()?, subject.now.value.as_ref()?);
         if part == new {
             return Some((Evidence::Shown, subject.old.clone()));
         }
-        let may_guess = self.trace(Side::Before).is_none() && !subject.now.pieces.is_empty();
+        let may_guess = self.trace(Side::Before).is_none() && !subject.now.expressions.is_empty();
         let (Some(part), Some(new), Some(old)) = (text(part), text(new), subject.old.as_ref().and_then(text))
         else {
             return may_guess.then_some((Evidence::Possible, None));
@@ -66,10 +70,7 @@ impl Explainer<'_> {
     fn has_turnover(&self, block: &str) -> bool {
         let mut changes =
             self.plan.changes.iter().filter(|it| matches!(it.action, Action::Create | Action::Delete));
-        changes.any(|change| {
-            let mut owners = paths::module_prefixes(change.address.module()).chain([change.address.as_str()]);
-            owners.any(|owner| paths::block_address(owner) == block)
-        })
+        changes.any(|change| change.address.ancestors().any(|owner| owner.block_text() == block))
     }
 }
 

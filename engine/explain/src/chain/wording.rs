@@ -1,9 +1,9 @@
 //! The sentences about values.
 
-use planscope_plan::{Action, Change, Definition, Given, Part, Reading, Role};
+use planscope_plan::{Action, Change, Definition, DefinitionRole, InputSource, TracedReference, ValueRef};
 use planscope_value::{Origin, Value};
 
-use crate::Step;
+use crate::ExplanationStep;
 use crate::explanation::capitalized;
 use crate::values::quoted;
 
@@ -25,24 +25,27 @@ pub(crate) fn fate(change: &Change) -> &'static str {
 }
 
 /// The part as the user would say it.
-pub(super) fn name_of(definition: Option<&Definition>, part: &Part) -> String {
-    let Part { address, path, .. } = definition.map_or(part, |definition| &definition.part);
+pub(super) fn name_of(definition: Option<&Definition>, part: &ValueRef) -> String {
+    let ValueRef { address, path, .. } = definition.map_or(part, |definition| &definition.part);
     let steps: String = path.iter().map(ToString::to_string).collect();
-    let Some(Definition { role, module, name, .. }) = definition else {
+    let Some(Definition { role, name, .. }) = definition else {
         return format!("`{address}{steps}`");
     };
+    let module = address.module();
     match role {
-        Role::Attribute if path.is_empty() => format!("`{address}`"),
-        Role::Attribute => format!("`{path}` of `{address}`"),
-        Role::Local if module.is_empty() => format!("`local.{name}{steps}`"),
-        Role::Local => format!("`local.{name}{steps}` in `{module}`"),
-        Role::Variable(_) => format!("`var.{name}{steps}`"),
-        Role::Input => format!("the input `{name}{steps}` of `{module}`"),
-        Role::Output if module.is_empty() => format!("the output `{name}{steps}`"),
-        Role::Output => format!("the output `{name}{steps}` of `{module}`"),
-        Role::Repetition => format!("`{name}{steps}` of `{address}`"),
-        Role::Provider if path.is_empty() => format!("the provider `{name}`"),
-        Role::Provider => format!("`{}` of the provider `{name}`", path.to_string().replacen("[0].", ".", 1)),
+        DefinitionRole::Attribute if path.is_empty() => format!("`{address}`"),
+        DefinitionRole::Attribute => format!("`{path}` of `{address}`"),
+        DefinitionRole::Local if module.is_root_module() => format!("`local.{name}{steps}`"),
+        DefinitionRole::Local => format!("`local.{name}{steps}` in `{module}`"),
+        DefinitionRole::Variable(_) => format!("`var.{name}{steps}`"),
+        DefinitionRole::Input => format!("the input `{name}{steps}` of `{module}`"),
+        DefinitionRole::Output if module.is_root_module() => format!("the output `{name}{steps}`"),
+        DefinitionRole::Output => format!("the output `{name}{steps}` of `{module}`"),
+        DefinitionRole::Repetition => format!("`{name}{steps}` of `{address}`"),
+        DefinitionRole::Provider if path.is_empty() => format!("the provider `{name}`"),
+        DefinitionRole::Provider => {
+            format!("`{}` of the provider `{name}`", path.to_string().replacen("[0].", ".", 1))
+        }
     }
 }
 
@@ -57,11 +60,11 @@ pub(super) struct Subject<'a> {
 }
 
 impl Subject<'_> {
-    pub(super) fn step(&self, text: String) -> Step {
-        let span = self.now.pieces.first().copied().or(self.now.header);
-        Step {
+    pub(super) fn step(&self, text: String) -> ExplanationStep {
+        let span = self.now.expressions.first().copied().or(self.now.header);
+        ExplanationStep {
             is_secret: self.is_secret,
-            ..Step::new(capitalized(&text), span).about(&self.now.part.address)
+            ..ExplanationStep::new(capitalized(&text), span).about(&self.now.part.address)
         }
     }
 
@@ -79,17 +82,19 @@ impl Subject<'_> {
         }
     }
 
-    pub(super) fn edited(&self, then: &Definition) -> Step {
+    pub(super) fn edited(&self, then: &Definition) -> ExplanationStep {
         let name = &self.name;
         self.step(match self.now.role {
-            Role::Variable(Given::ByOption | Given::ByEnvironment) => return self.differs(Some(then)),
-            _ if self.now.pieces.is_empty() || (self.now.value.is_none() && self.old.is_some()) => {
+            DefinitionRole::Variable(InputSource::ByOption | InputSource::ByEnvironment) => {
+                return self.differs(Some(then));
+            }
+            _ if self.now.expressions.is_empty() || (self.now.value.is_none() && self.old.is_some()) => {
                 format!("You removed {name}.")
             }
-            _ if then.pieces.is_empty() || (self.old.is_none() && self.now.value.is_some()) => {
+            _ if then.expressions.is_empty() || (self.old.is_none() && self.now.value.is_some()) => {
                 return self.added();
             }
-            Role::Repetition if then.name != self.now.name => {
+            DefinitionRole::Repetition if then.name != self.now.name => {
                 format!(
                     "You switched `{}` from `{}` to `{}`.",
                     self.now.part.address, then.name, self.now.name
@@ -99,7 +104,7 @@ impl Subject<'_> {
         })
     }
 
-    pub(super) fn added(&self) -> Step {
+    pub(super) fn added(&self) -> ExplanationStep {
         self.step(match self.quote(self.now.value.as_ref()) {
             Some(new) => format!("You set {} to {new}.", self.name),
             None => format!("You added {}.", self.name),
@@ -107,24 +112,26 @@ impl Subject<'_> {
     }
 
     /// The end of the trail: the value is not what it was, and no edit or reference accounts for that.
-    pub(super) fn differs(&self, then: Option<&Definition>) -> Step {
+    pub(super) fn differs(&self, then: Option<&Definition>) -> ExplanationStep {
         let (name, transition) = (&self.name, self.transition());
         let new = self.quote(self.now.value.as_ref());
         self.step(match (self.now.role, &self.old) {
-            (Role::Variable(Given::ByOption), _) => {
+            (DefinitionRole::Variable(InputSource::ByOption), _) => {
                 format!("An option, such as `-var`, sets {name}{transition}.")
             }
-            (Role::Variable(Given::ByEnvironment), _) => {
+            (DefinitionRole::Variable(InputSource::ByEnvironment), _) => {
                 format!("The environment variable `TF_VAR_{}` sets {name}{transition}.", self.now.name)
             }
-            (Role::Variable(Given::Not), _) => format!("{name} has no value, so planscope makes one up."),
+            (DefinitionRole::Variable(InputSource::Not), _) => {
+                format!("{name} has no value, so planscope makes one up.")
+            }
             (_, None) => format!("{name} is {}.", new.as_deref().unwrap_or("set here")),
             (_, Some(old)) if Some(old) == self.now.value.as_ref() => format!("{name} keeps its value."),
             (_, Some(_)) if then.is_some() => {
                 format!("{name} is written as before, but its result changes{transition}.")
             }
             (role, Some(old)) => match (new, self.quote(Some(old))) {
-                (Some(new), Some(old)) if role == Role::Attribute => {
+                (Some(new), Some(old)) if role == DefinitionRole::Attribute => {
                     format!("The configuration sets {name} to {new}, but the state has {old}.")
                 }
                 (Some(new), Some(old)) => {
@@ -136,7 +143,7 @@ impl Subject<'_> {
         })
     }
 
-    pub(super) fn follows(&self, reading: &Reading) -> Step {
+    pub(super) fn follows(&self, reading: &TracedReference) -> ExplanationStep {
         let effect = match (&self.old, self.quote(self.now.value.as_ref())) {
             (None, Some(new)) => format!(", so it is {new}"),
             (None, None) => String::new(),
@@ -146,11 +153,11 @@ impl Subject<'_> {
     }
 
     fn verb(&self) -> &'static str {
-        if self.now.pieces.is_empty() { "is filled in from" } else { "uses" }
+        if self.now.expressions.is_empty() { "is filled in from" } else { "uses" }
     }
 
     /// An attribute with a known value that no argument sets.
-    pub(super) fn unwritten(&self, has_cause: bool, has_before: bool) -> Step {
+    pub(super) fn unwritten(&self, has_cause: bool, has_before: bool) -> ExplanationStep {
         let (name, transition) = (&self.name, self.transition());
         let is_unset = self.now.value.as_ref().is_none_or(Value::is_null);
         self.step(match (has_cause, is_unset && !has_before) {
@@ -168,7 +175,7 @@ impl Subject<'_> {
     }
 
     /// An unknown that the instance's own provider gives.
-    pub(super) fn computed(&self, change: &Change, is_blamed: bool) -> Step {
+    pub(super) fn computed(&self, change: &Change, is_blamed: bool) -> ExplanationStep {
         let own = match &self.now.part.path {
             path if path.is_empty() => "what it holds".to_owned(),
             path => format!("its `{path}`"),
@@ -184,20 +191,20 @@ impl Subject<'_> {
             Action::Create => format!("Until it exists, {own} is not known."),
             _ => format!("Until the new object exists, {own} is not known."),
         };
-        Step::of(change, text)
+        ExplanationStep::of(change, text)
     }
 
-    pub(super) fn waits_through(&self, reading: &Reading) -> Step {
+    pub(super) fn waits_through(&self, reading: &TracedReference) -> ExplanationStep {
         self.step(format!("{} {} `{}`, so it is not known either.", self.name, self.verb(), reading.text))
             .at(reading.span)
     }
 
-    pub(super) fn waits_for(&self, origin: &Origin) -> Step {
+    pub(super) fn waits_for(&self, origin: &Origin) -> ExplanationStep {
         self.step(format!("{} depends on `{origin}`, so it is not known either.", self.name))
     }
 
     /// An unknown that no change accounts for.
-    pub(super) fn never_known(&self, origin: &Origin) -> Step {
+    pub(super) fn never_known(&self, origin: &Origin) -> ExplanationStep {
         let name = &self.name;
         self.step(match origin.address.ends_with("()") {
             true => format!("{name} calls `{origin}`, which gives a new result on every run. So it is worked out only during the apply."),

@@ -5,11 +5,12 @@
 
 use std::ops::Range;
 
-use planscope_plan::{Action, Change, Plan, Trial};
+use planscope_plan::{Action, Change, MoveTrial, Plan};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::offers::{Offer, Verdict, offers};
-use super::pairing::{Pair, Pairing, is_rekeyed, module_keys};
+use super::pair::{Pair, changes_module_key, is_rekeyed};
+use super::pairing::Pairing;
 use super::references::origins;
 
 /// Each round costs a plan. The last one accepts whatever still waits.
@@ -21,7 +22,7 @@ type Placed<'a> = (Offer<'a>, Range<usize>);
 /// The offers that keep objects. `try_moves` gives `None` for a plan that has no configuration to plan.
 pub(super) fn checked_offers<'a>(
     plan: &'a Plan,
-    try_moves: &dyn Fn(&str) -> Option<Trial>,
+    try_moves: &dyn Fn(&str) -> Option<MoveTrial>,
 ) -> Vec<Offer<'a>> {
     let first = Pairing::of(&plan.changes);
     if first.pairs.is_empty() {
@@ -29,7 +30,7 @@ pub(super) fn checked_offers<'a>(
     }
     let originals = by_address(&plan.changes);
     let (mut accepted, mut guessed) = (Vec::<Pair<'a>>::new(), FxHashSet::<&'a str>::default());
-    let mut last: Option<(Trial, Vec<Placed<'a>>)> = None;
+    let mut last: Option<(MoveTrial, Vec<Placed<'a>>)> = None;
     for round in 1..=MAX_ROUNDS {
         let later = last.as_ref().map(|(trial, _)| Pairing::of(&trial.changes));
         let pairing = later.as_ref().unwrap_or(&first);
@@ -69,9 +70,9 @@ fn unchecked<'a>(plan: &'a Plan, pairing: &Pairing<'a>) -> Vec<Offer<'a>> {
 /// The old addresses of the pairs that change their key and refer to an instance that is yet to move. All that
 /// is in a module with a new key waits together, since one block will move it.
 fn waiting<'a>(pairing: &Pairing<'a>) -> FxHashSet<&'a str> {
-    let unit = |(old, new): Pair<'a>| match module_keys(old) == module_keys(new) {
-        true => text(new),
-        false => new.address.module().as_str(),
+    let unit = |(old, new): Pair<'a>| match changes_module_key((old, new)) {
+        false => text(new),
+        true => new.address.module().as_str(),
     };
     let pending: FxHashMap<&str, &str> =
         pairing.pairs.iter().map(|&pair| (text(pair.1), unit(pair))).collect();
@@ -95,7 +96,7 @@ fn in_one_text(offers: Vec<Offer<'_>>) -> (String, Vec<Placed<'_>>) {
 }
 
 /// Drops the offers that cause an error, and the moves after which the object is lost all the same.
-fn judged<'a>(trial: &Trial, placed: Vec<Placed<'a>>) -> Vec<Offer<'a>> {
+fn judged<'a>(trial: &MoveTrial, placed: Vec<Placed<'a>>) -> Vec<Offer<'a>> {
     let changes = by_address(&trial.changes);
     let action = |(_, new): &Pair<'_>| changes.get(text(new)).map(|change| change.action);
     let is_kept = |pair: &Pair<'_>| matches!(action(pair), Some(Action::NoOp | Action::Update));
@@ -126,5 +127,5 @@ fn by_address(changes: &[Change]) -> FxHashMap<&str, &Change> {
 }
 
 fn text(change: &Change) -> &str {
-    change.address.text()
+    &change.address
 }

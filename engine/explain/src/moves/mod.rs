@@ -3,14 +3,15 @@
 mod check;
 mod modules;
 mod offers;
+mod pair;
 mod pairing;
 mod references;
 mod rekeyed;
+mod stack;
 
 use std::cell::OnceCell;
 
-use ecow::EcoString;
-use planscope_plan::Mode;
+use planscope_plan::{Address, Mode};
 
 use crate::{Explainer, Explanation};
 
@@ -18,8 +19,8 @@ use crate::{Explainer, Explanation};
 #[derive(Debug, Clone)]
 pub struct Move {
     /// Each old address with its new one.
-    pub pairs: Vec<(EcoString, EcoString)>,
-    /// Its `fix` is the `moved` blocks.
+    pub pairs: Vec<(Address, Address)>,
+    /// It holds the `moved` blocks.
     pub explanation: Explanation,
 }
 
@@ -44,7 +45,7 @@ impl<'a> Explainer<'a> {
     fn find_moves(&self) -> Vec<Move> {
         let plan = self.plan;
         if let Some(stack) = plan.stack() {
-            return crate::stack::renames(plan, stack);
+            return stack::renames(plan, stack);
         }
         if plan.mode != Mode::Normal {
             return Vec::new();

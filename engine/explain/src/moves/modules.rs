@@ -2,37 +2,39 @@
 
 use std::collections::BTreeMap;
 
-use planscope_plan::{Action, Change, ChangeReason, NodeKind, Plan, ResourceMode, paths};
+use planscope_plan::{Action, Address, Change, ChangeReason, NodeKind, Plan, ResourceMode};
 
-use super::offers::Whole;
-use super::pairing::Pair;
+use super::pair::{MovedUnit, Pair};
 
 /// Each suspected module costs a look at every change. The pairs of the rest are offered block by block.
-const MOST_MODULES: usize = 200;
+const MAX_MODULES: usize = 200;
 
 /// Takes the pairs that the move of a whole module accounts for.
 pub(super) fn take_whole_modules<'a>(
     plan: &'a Plan,
     pairs: &mut Vec<Pair<'a>>,
-) -> Vec<(Option<Whole<'a>>, Vec<Pair<'a>>)> {
-    let mut groups: BTreeMap<Option<(&'a str, &'a str)>, Vec<Pair<'a>>> = BTreeMap::new();
+) -> Vec<(Option<MovedUnit<'a>>, Vec<Pair<'a>>)> {
+    let mut groups: BTreeMap<Option<(&'a Address, &'a Address)>, Vec<Pair<'a>>> = BTreeMap::new();
     for pair in pairs.drain(..) {
         groups.entry(differing_modules(pair)).or_default().push(pair);
     }
-    let routes: Vec<(&'a str, &'a str)> = groups.keys().flatten().copied().take(MOST_MODULES).collect();
+    let routes: Vec<(&'a Address, &'a Address)> =
+        groups.keys().flatten().copied().take(MAX_MODULES).collect();
     let mut found = Vec::new();
     for (route, mut group) in groups {
-        let is_alone = |&(old, new): &(&str, &str)| {
-            let overlaps = |one: &str, other: &str| one == other || holds(one, other) || holds(other, one);
+        let is_alone = |&(old, new): &(&Address, &Address)| {
+            let overlaps =
+                |one: &Address, other: &Address| one == other || other.is_inside(one) || one.is_inside(other);
             let mut rivals = routes.iter().filter(|rival| overlaps(rival.0, old) || overlaps(rival.1, new));
             !overlaps(old, new) && rivals.next() == Some(&(old, new)) && rivals.next().is_none()
         };
-        let is_whole =
-            |route: &(&str, &str)| routes.contains(route) && is_alone(route) && is_vacated(plan, *route);
+        let is_whole = |route: &(&Address, &Address)| {
+            routes.contains(route) && is_alone(route) && is_vacated(plan, *route)
+        };
         match route.filter(is_whole) {
             Some((old, new)) => {
-                group.sort_by_key(|(old, _)| old.address.text());
-                found.push((Some(Whole::Module(old, new)), group));
+                group.sort_by_key(|(old, _)| &old.address);
+                found.push((Some(MovedUnit::Module(old, new)), group));
             }
             None => pairs.extend(group),
         }
@@ -41,26 +43,21 @@ pub(super) fn take_whole_modules<'a>(
 }
 
 /// The outermost module instances past which two addresses are the same.
-fn differing_modules<'a>((old, new): Pair<'a>) -> Option<(&'a str, &'a str)> {
-    paths::module_prefixes(old.address.module()).find_map(|from| {
-        let to = new.address.text().strip_suffix(&old.address.text()[from.len()..])?;
-        (from != to && paths::module_prefixes(new.address.module()).any(|it| it == to)).then_some((from, to))
-    })
-}
-
-fn holds(module: &str, address: &str) -> bool {
-    address.strip_prefix(module).is_some_and(|rest| rest.starts_with('.'))
+fn differing_modules<'a>((old, new): Pair<'a>) -> Option<(&'a Address, &'a Address)> {
+    let same_steps =
+        old.address.ancestors().zip(new.address.ancestors()).take_while(|(a, b)| a.local() == b.local());
+    let modules = same_steps.map(|(a, b)| (a.module(), b.module()));
+    modules.filter(|(from, to)| from != to && !from.is_root_module() && !to.is_root_module()).last()
 }
 
 /// Whether the old module instance is gone from the configuration, and the new one has nothing yet.
-fn is_vacated(plan: &Plan, (old, new): (&str, &str)) -> bool {
+fn is_vacated(plan: &Plan, (old, new): (&Address, &Address)) -> bool {
     let inside = |module| {
-        let is_inside = move |it: &&Change| {
-            it.address.mode() == ResourceMode::Managed && holds(module, it.address.text())
-        };
+        let is_inside =
+            move |it: &&Change| it.address.mode() == ResourceMode::Managed && it.address.is_inside(module);
         plan.changes.iter().filter(is_inside)
     };
-    let call = paths::without_keys(old);
+    let call = old.without_keys();
     let is_declared =
         plan.plan_graph.nodes().any(|(_, it)| it.kind == NodeKind::ModuleStart && it.address == call);
     let lost_its_key =

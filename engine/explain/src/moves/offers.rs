@@ -2,29 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use planscope_plan::{Change, ChangeReason, Plan, paths};
+use planscope_plan::{Change, ChangeReason, Plan};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pairing::{Pair, block, disagreements};
+use super::pair::{MovedUnit, Pair};
+use super::pairing::{block, disagreements};
 use super::{Move, modules, moved_block};
 use crate::explanation::listed;
-use crate::{Explanation, Step, Topic};
+use crate::{Explanation, ExplanationStep, Topic};
 
 /// The pairs of one block or of one module.
 pub(super) struct Offer<'a> {
     pub(super) pairs: Vec<Pair<'a>>,
     /// `None` if each pair needs a `moved` block of its own.
-    pub(super) whole: Option<Whole<'a>>,
+    pub(super) whole: Option<MovedUnit<'a>>,
     is_guess: bool,
     /// `None` until it has been planned with.
     pub(super) verdict: Option<Verdict>,
-}
-
-/// What one `moved` block takes along, from its old address to its new one.
-#[derive(Clone, Copy)]
-pub(super) enum Whole<'a> {
-    Block(&'a str, &'a str),
-    Module(&'a str, &'a str),
 }
 
 /// How many of an offer's objects still change after their move.
@@ -64,13 +58,13 @@ pub(super) fn offers<'a>(
         *sizes.entry(block(change)).or_default() += 1;
     }
     for ((from, to), mut pairs) in by_block {
-        pairs.sort_by_key(|(old, _)| (old.address.text().len(), old.address.text()));
+        pairs.sort_by_key(|(old, _)| (old.address.text().len(), &old.address));
         let is_whole = [from, to].iter().all(|end| sizes.get(end) == Some(&pairs.len()))
             && pairs.iter().all(|(old, new)| {
                 old.address.key() == new.address.key()
                     && matches!(old.reason, Some(ChangeReason::NoResourceConfig | ChangeReason::NoMoveTarget))
             });
-        groups.push((is_whole.then_some(Whole::Block(from, to)), pairs));
+        groups.push((is_whole.then_some(MovedUnit::Block(from, to)), pairs));
     }
     let offer = |(whole, pairs): (_, Vec<Pair<'a>>)| {
         let is_guess = pairs.iter().any(|(old, _)| guessed.contains(old.address.as_str()));
@@ -82,12 +76,9 @@ pub(super) fn offers<'a>(
 impl Offer<'_> {
     pub(super) fn blocks(&self) -> Vec<String> {
         match self.whole {
-            Some(Whole::Block(from, to) | Whole::Module(from, to)) => vec![moved_block(from, to)],
-            None => self
-                .pairs
-                .iter()
-                .map(|(old, new)| moved_block(old.address.text(), new.address.text()))
-                .collect(),
+            Some(MovedUnit::Block(from, to)) => vec![moved_block(from, to)],
+            Some(MovedUnit::Module(from, to)) => vec![moved_block(from, to)],
+            None => self.pairs.iter().map(|(old, new)| moved_block(&old.address, &new.address)).collect(),
         }
     }
 
@@ -95,10 +86,10 @@ impl Offer<'_> {
         let (pairs, blocks) = (&self.pairs, self.blocks());
         let (old, new) = *pairs.first()?;
         let (subject, kind) = match self.whole {
-            Some(Whole::Module(from, to)) if paths::block_address(from) == paths::block_address(to) => {
-                (from, "a module with a new key")
+            Some(MovedUnit::Module(from, to)) if from.block_text() == to.block_text() => {
+                (from.as_str(), "a module with a new key")
             }
-            Some(Whole::Module(from, _)) => (from, "a module with a new name or place"),
+            Some(MovedUnit::Module(from, _)) => (from.as_str(), "a module with a new name or place"),
             _ => (if pairs.len() == 1 { old.address.as_str() } else { block(old) }, kind_of(old, new)),
         };
         let mut edited = pairs[1..].iter().filter(|&&pair| !disagreements(pair).is_empty());
@@ -116,9 +107,9 @@ impl Offer<'_> {
             names => format!("with the same settings but for {}", listed(names)),
         };
         let steps = vec![
-            Step::of(old, format!("`{}` is destroyed.", old.address)),
-            Step::of(new, format!("`{}` is created, {likeness}.{others}", new.address)),
-            Step::new(
+            ExplanationStep::of(old, format!("`{}` is destroyed.", old.address)),
+            ExplanationStep::of(new, format!("`{}` is created, {likeness}.{others}", new.address)),
+            ExplanationStep::new(
                 format!(
                     "That looks like {kind}. Objects are tracked by address alone, so a new address means a new object."
                 ),
@@ -134,16 +125,13 @@ impl Offer<'_> {
         let advice =
             [Some(advice), self.verdict.and_then(Verdict::sentence), self.is_guess.then(|| guess.to_owned())];
         let explanation = Explanation {
-            advice: advice.into_iter().flatten().map(|text| Step::new(text, None)).collect(),
+            advice: advice.into_iter().flatten().map(|text| ExplanationStep::new(text, None)).collect(),
             topic: Topic::SecondThought,
-            fix: Some(blocks.join("\n")),
+            moved_blocks: blocks,
             ..Explanation::new(format!("Did you mean to destroy `{subject}`?"), steps)
         };
         Some(Move {
-            pairs: pairs
-                .iter()
-                .map(|(old, new)| (old.address.text().clone(), new.address.text().clone()))
-                .collect(),
+            pairs: pairs.iter().map(|(old, new)| (old.address.clone(), new.address.clone())).collect(),
             explanation,
         })
     }
@@ -153,8 +141,8 @@ fn kind_of(old: &Change, new: &Change) -> &'static str {
     use planscope_plan::InstanceKey::{Int, None, String};
     let (old, new) = (&old.address, &new.address);
     match (old.key(), new.key()) {
-        _ if old.module().is_empty() && !new.module().is_empty() => "a move into a module",
-        _ if !old.module().is_empty() && new.module().is_empty() => "a move out of a module",
+        _ if old.module().is_root_module() && !new.module().is_root_module() => "a move into a module",
+        _ if !old.module().is_root_module() && new.module().is_root_module() => "a move out of a module",
         _ if old.module() != new.module() => "a move to another module, or a module with a new name or key",
         _ if old.name() != new.name() => "a rename",
         (Int(_), String(_)) => "a switch from `count` to `for_each`",

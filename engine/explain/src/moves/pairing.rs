@@ -3,15 +3,13 @@
 use std::collections::BTreeMap;
 
 use ecow::EcoString;
-use planscope_plan::{Action, Change, ChangeReason, ResourceMode, paths};
+use planscope_plan::{Action, Address, Change, ChangeReason, ResourceMode};
 use planscope_value::Value;
 use rustc_hash::FxHashSet;
 
+use super::pair::{Pair, is_rekeyed, module_keys};
 use super::{references, rekeyed};
 use crate::values::agrees;
-
-/// A destroy, and the create that seems to be the same object.
-pub(super) type Pair<'a> = (&'a Change, &'a Change);
 
 pub(super) struct Pairing<'a> {
     pub(super) pairs: Vec<Pair<'a>>,
@@ -34,7 +32,7 @@ impl<'a> Pairing<'a> {
             candidates.pair_alike();
             let lookalikes = lookalikes(&candidates.pairs);
             for pair in candidates.pairs {
-                if lookalikes.contains(pair.0.address.text()) { &mut guesses } else { &mut sure }.push(pair);
+                if lookalikes.contains(&pair.0.address) { &mut guesses } else { &mut sure }.push(pair);
             }
             let (matched, in_order) = rekeyed::pair_up(&candidates.old, &candidates.new);
             let edited = matched.iter().chain(&in_order).filter(|&&pair| !is_similar(pair));
@@ -48,18 +46,13 @@ impl<'a> Pairing<'a> {
     }
 }
 
-/// Whether the instance, or a module around it, gets another key.
-pub(super) fn is_rekeyed((old, new): Pair<'_>) -> bool {
-    old.address.key() != new.address.key() || module_keys(old) != module_keys(new)
-}
-
 /// The old addresses of the instances that change their key and look just like another that does.
-fn lookalikes<'a>(pairs: &[Pair<'a>]) -> FxHashSet<&'a EcoString> {
-    let mut alike: BTreeMap<_, Vec<&EcoString>> = BTreeMap::new();
+fn lookalikes<'a>(pairs: &[Pair<'a>]) -> FxHashSet<&'a Address> {
+    let mut alike: BTreeMap<_, Vec<&Address>> = BTreeMap::new();
     for (old, new) in pairs.iter().filter(|&&pair| is_rekeyed(pair)) {
         let look: Vec<_> =
             settings(new).map(|(name, value)| (name, value.clone().without_secrecy().to_string())).collect();
-        alike.entry((paths::without_keys(new.address.text()), look)).or_default().push(old.address.text());
+        alike.entry((new.address.without_keys(), look)).or_default().push(&old.address);
     }
     alike.into_values().filter(|addresses| addresses.len() > 1).flatten().collect()
 }
@@ -75,14 +68,7 @@ fn is_candidate(change: &Change) -> bool {
 }
 
 pub(super) fn block(change: &Change) -> &str {
-    paths::block_address(change.address.text())
-}
-
-/// `[0]["a"]` for something in `module.x[0].module.y["a"]`.
-pub(super) fn module_keys(change: &Change) -> String {
-    paths::module_prefixes(change.address.module())
-        .map(|module| &module[paths::block_address(module).len()..])
-        .collect()
+    change.address.block_text()
 }
 
 /// The attributes of a new object that are known already.
@@ -111,11 +97,13 @@ struct Candidates<'a> {
 
 /// What two addresses have in common, from the most telling to the least.
 const LIKENESSES: [fn(&Change) -> String; 6] = [
-    |change| format!("{}{}", module_keys(change), change.address.local()),
+    |change| {
+        module_keys(change).fold(change.address.local().to_owned(), |inner, key| format!("{key}{inner}"))
+    },
     |change| change.address.local().to_owned(),
     |change| block(change).to_owned(),
     |change| change.address.name().to_string(),
-    |change| format!("{:?}", change.address.key()),
+    |change| format!("{:?}", Some(change.address.key()).filter(|key| !key.is_none())),
     |_| String::new(),
 ];
 
@@ -177,7 +165,7 @@ impl<'a> Candidates<'a> {
         let found: Vec<Pair<'a>> =
             groups.flat_map(|(old, new)| old.into_iter().zip(new)).filter(|&pair| fits(pair)).collect();
         let taken: FxHashSet<&str> =
-            found.iter().flat_map(|(old, new)| [old.address.as_str(), new.address.text()]).collect();
+            found.iter().flat_map(|(old, new)| [old.address.as_str(), &new.address]).collect();
         self.old.retain(|change| !taken.contains(change.address.as_str()));
         self.new.retain(|change| !taken.contains(change.address.as_str()));
         self.pairs.extend(found);

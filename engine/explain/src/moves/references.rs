@@ -5,11 +5,11 @@
 use std::collections::BTreeSet;
 
 use ecow::EcoString;
-use planscope_plan::{Change, paths};
+use planscope_plan::{Address, Change};
 use planscope_value::{Origin, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::pairing::{Pair, module_keys};
+use super::pair::{Pair, changes_module_key};
 
 /// Splits `guesses` into the pairs that the `sure` ones point to, and the rest, paired in order again.
 pub(super) fn follow<'a>(sure: &[Pair<'a>], guesses: Vec<Pair<'a>>) -> (Vec<Pair<'a>>, Vec<Pair<'a>>) {
@@ -18,14 +18,14 @@ pub(super) fn follow<'a>(sure: &[Pair<'a>], guesses: Vec<Pair<'a>>) -> (Vec<Pair
     }
     let (mut followed, mut taken) = (Vec::new(), FxHashSet::default());
     for (old, new) in by_modules(sure, &guesses).into_iter().chain(by_references(sure, &guesses)) {
-        if [old, new].iter().all(|end| !taken.contains(end.address.text())) {
-            taken.extend([old.address.text(), new.address.text()]);
+        if [old, new].iter().all(|end| !taken.contains(&end.address)) {
+            taken.extend([&old.address, &new.address]);
             followed.push((old, new));
         }
     }
     // A guess whose old end is taken leaves its new end to a guess that has lost its own.
-    let mut spare: FxHashMap<String, Vec<&'a Change>> = FxHashMap::default();
-    let is_taken = |change: &Change| taken.contains(change.address.text());
+    let mut spare: FxHashMap<Address, Vec<&'a Change>> = FxHashMap::default();
+    let is_taken = |change: &Change| taken.contains(&change.address);
     for (_, new) in guesses.iter().rev().filter(|(old, new)| is_taken(old) && !is_taken(new)) {
         spare.entry(declaration(new)).or_default().push(new);
     }
@@ -37,7 +37,7 @@ pub(super) fn follow<'a>(sure: &[Pair<'a>], guesses: Vec<Pair<'a>>) -> (Vec<Pair
 
 /// An instance goes to the module instance that its neighbours go to.
 fn by_modules<'a>(sure: &[Pair<'a>], guesses: &[Pair<'a>]) -> Vec<Pair<'a>> {
-    let rekeyed = sure.iter().filter(|(old, new)| module_keys(old) != module_keys(new));
+    let rekeyed = sure.iter().filter(|&&pair| changes_module_key(pair));
     let routes: FxHashMap<&str, &str> =
         rekeyed.map(|(old, new)| (old.address.module().as_str(), new.address.module().as_str())).collect();
     let news: FxHashMap<(&str, &str), &'a Change> =
@@ -53,7 +53,7 @@ fn by_references<'a>(sure: &[Pair<'a>], guesses: &[Pair<'a>]) -> Vec<Pair<'a>> {
     let news: FxHashMap<&str, &'a Change> =
         guesses.iter().map(|&(_, new)| (new.address.as_str(), new)).collect();
     // By declaration, attribute and value. `None` where several objects have that value.
-    let mut olds: FxHashMap<(String, EcoString, EcoString), Option<&'a Change>> = FxHashMap::default();
+    let mut olds: FxHashMap<(Address, EcoString, EcoString), Option<&'a Change>> = FxHashMap::default();
     for &(old, new) in guesses {
         for (name, value) in old.before.as_attributes().into_iter().flatten() {
             if let Some(text) = value.as_string() {
@@ -80,8 +80,8 @@ fn by_references<'a>(sure: &[Pair<'a>], guesses: &[Pair<'a>]) -> Vec<Pair<'a>> {
     pairs
 }
 
-fn declaration(change: &Change) -> String {
-    paths::without_keys(change.address.text())
+fn declaration(change: &Change) -> Address {
+    change.address.without_keys()
 }
 
 /// What the unknown parts of a value wait for.

@@ -4,29 +4,28 @@
 
 use std::collections::BTreeMap;
 
-use planscope_plan::{Change, ChangeReason, paths};
+use planscope_plan::{Address, Change, ChangeReason};
 use rustc_hash::FxHashSet;
 
-use super::pairing::{Pair, module_keys};
+use super::pair::{Pair, module_keys};
 
 /// The pairs that a setting points to, and those that are only paired in order.
 pub(super) fn pair_up<'a>(olds: &[&'a Change], news: &[&'a Change]) -> (Vec<Pair<'a>>, Vec<Pair<'a>>) {
-    let mut blocks: BTreeMap<String, (Vec<&Change>, Vec<&Change>)> = BTreeMap::new();
+    let mut blocks: BTreeMap<Address, (Vec<&Change>, Vec<&Change>)> = BTreeMap::new();
     for &old in olds {
-        blocks.entry(paths::without_keys(old.address.text())).or_default().0.push(old);
+        blocks.entry(old.address.without_keys()).or_default().0.push(old);
     }
     for &new in news {
-        blocks.entry(paths::without_keys(new.address.text())).or_default().1.push(new);
+        blocks.entry(new.address.without_keys()).or_default().1.push(new);
     }
     let (mut matched, mut in_order) = (Vec::new(), Vec::new());
     for (mut olds, mut news) in blocks.into_values() {
         let Some(&first) = news.first() else { continue };
         olds.retain(|old| switches_keys((old, first)));
         let found = by_own_settings(&olds, &news);
-        let taken: FxHashSet<_> =
-            found.iter().flat_map(|(old, new)| [old.address.text(), new.address.text()]).collect();
-        olds.retain(|old| !taken.contains(old.address.text()));
-        news.retain(|new| !taken.contains(new.address.text()));
+        let taken: FxHashSet<_> = found.iter().flat_map(|(old, new)| [&old.address, &new.address]).collect();
+        olds.retain(|old| !taken.contains(&old.address));
+        news.retain(|new| !taken.contains(&new.address));
         matched.extend(found);
         if olds.len() == news.len() {
             if olds.len() == 1 { &mut matched } else { &mut in_order }.extend(olds.into_iter().zip(news));
@@ -37,7 +36,7 @@ pub(super) fn pair_up<'a>(olds: &[&'a Change], news: &[&'a Change]) -> (Vec<Pair
 
 /// Whether the block, or a module around it, has another kind of key than it had.
 fn switches_keys((old, new): Pair<'_>) -> bool {
-    let has_names = |change| module_keys(change).contains('"');
+    let has_names = |change| module_keys(change).any(|key| key.as_string().is_some());
     match old.reason {
         Some(ChangeReason::WrongRepetition) => true,
         Some(ChangeReason::NoModule) => has_names(old) != has_names(new),

@@ -1,13 +1,13 @@
 //! The sentences about a change set, in CloudFormation's words.
 
 use planscope_plan::{
-    Action, CauseKind, Change, ChangeDetail, ChangeReason, ChangeSource, Diff, Recreation, Stack, StackCause,
-    StackEntry, StackReason,
+    Action, Address, CauseKind, Change, ChangeDetail, ChangeReason, ChangeSource, Diff, Item, Recreation,
+    Section, Stack, StackCause, StackEntry, StackReason,
 };
 use planscope_secrets::{Context, concealed_by_name};
 use planscope_value::{Path, Value};
 
-use crate::Step;
+use crate::ExplanationStep;
 use crate::explanation::listed;
 
 /// What completes "It is …".
@@ -22,10 +22,10 @@ pub(super) fn fate(change: &Change) -> &'static str {
 }
 
 /// The part as the user would say it.
-pub(super) fn name_of(address: &str, path: &Path) -> String {
-    let whole = match address.split_once('.') {
-        Some((section, name)) => format!("the {} `{name}`", section.trim_end_matches('s').to_lowercase()),
-        None => format!("`{address}`"),
+pub(super) fn name_of(address: &Address, path: &Path) -> String {
+    let whole = match address.item() {
+        Item::TemplateEntry(section, name) => format!("the {} `{name}`", section.noun()),
+        _ => format!("`{address}`"),
     };
     if path.is_empty() { whole } else { format!("`{path}` of {whole}") }
 }
@@ -37,8 +37,8 @@ pub(super) fn quoted(value: &Value) -> Option<String> {
 }
 
 /// Whether either value is a `NoEcho` parameter's, or stands under the name of a secret.
-pub(super) fn is_secret(address: &str, cause: &StackCause) -> bool {
-    let start = if address.contains('.') { Context::of_address(address) } else { Context::Open };
+pub(super) fn is_secret(address: &Address, cause: &StackCause) -> bool {
+    let start = if !address.is_stack_resource() { Context::of_address(address) } else { Context::Open };
     let context = cause.path.iter().fold(start, |outer, step| match step.name() {
         Some(key) => outer.entry(key, |_| None),
         None => outer.item(None),
@@ -48,7 +48,7 @@ pub(super) fn is_secret(address: &str, cause: &StackCause) -> bool {
 
 /// One link of a chain. `holds` gives the new truth of a condition.
 pub(super) fn sentence(
-    address: &str,
+    address: &Address,
     cause: &StackCause,
     is_added: bool,
     holds: impl Fn(&str) -> Option<bool>,
@@ -56,7 +56,7 @@ pub(super) fn sentence(
     let name = name_of(address, &cause.path);
     let is_secret = is_secret(address, cause);
     let [old, new] = [&cause.before, &cause.after].map(|value| quoted(value).filter(|_| !is_secret));
-    let is_condition = address.starts_with("Conditions.");
+    let is_condition = matches!(address.item(), Item::TemplateEntry(Section::Conditions, _));
     let transition = match (&old, &new) {
         (Some(old), Some(new)) => format!(" from {old} to {new}"),
         (None, Some(new)) => format!(" to {new}"),
@@ -119,7 +119,7 @@ pub(super) fn sentence(
 }
 
 /// What its causes come to. `None` for a resource that does not change.
-pub(super) fn conclusion(change: &Change, entry: &StackEntry, stack: &Stack) -> Option<Step> {
+pub(super) fn conclusion(change: &Change, entry: &StackEntry, stack: &Stack) -> Option<ExplanationStep> {
     let (address, fate) = (&change.address, fate(change));
     let text = match &change.reason {
         _ if change.action == Action::NoOp => return None,
@@ -136,10 +136,10 @@ pub(super) fn conclusion(change: &Change, entry: &StackEntry, stack: &Stack) -> 
         }
         _ => format!("`{address}` is {fate}."),
     };
-    Some(Step::of(change, text))
+    Some(ExplanationStep::of(change, text))
 }
 
-fn modification(change: &Change, entry: &StackEntry) -> Option<Step> {
+fn modification(change: &Change, entry: &StackEntry) -> Option<ExplanationStep> {
     let (address, verdict) = (&change.address, entry.recreation());
     let deciding = || entry.details.iter().filter(|detail| detail.verdict() == verdict);
     let mut targets: Vec<&str> = deciding().map(ChangeDetail::target).collect();
@@ -162,5 +162,5 @@ fn modification(change: &Change, entry: &StackEntry) -> Option<Step> {
     };
     let arguments = change.block.iter().flat_map(|block| &block.arguments);
     let span = arguments.filter(|(name, _)| targets.contains(&name.as_str())).map(|(_, span)| *span).next();
-    Some(Step::of(change, text).at(span))
+    Some(ExplanationStep::of(change, text).at(span))
 }

@@ -1,8 +1,8 @@
 //! Every edge, change and unknown of generated configurations has an explanation.
 
 use planscope_differential::generate;
-use planscope_explain::{Explanation, Step, cycles, hops};
-use planscope_plan::{Action, ChangeId, ChangeReason, EdgeKind, NodeKind, Part, Plan, edge_sentence};
+use planscope_explain::{Explanation, ExplanationStep, cycles, hops};
+use planscope_plan::{Action, ChangeId, ChangeReason, EdgeKind, NodeKind, Plan, ValueRef, edge_sentence};
 use planscope_terraform::Flavor;
 use planscope_value::{Path, Value};
 
@@ -18,7 +18,7 @@ fn for_each_scenario(mut check: impl FnMut(Scenario, u64)) {
 }
 
 #[track_caller]
-fn assert_is_readable(plan: &Plan, steps: &[Step], seed: u64) {
+fn assert_is_readable(plan: &Plan, steps: &[ExplanationStep], seed: u64) {
     assert!(steps.iter().any(|step| step.span.is_some()), "seed {seed}: {steps:?}");
     for step in steps {
         let is_sentence = step.text.ends_with('.') && step.text.matches('`').count() % 2 == 0;
@@ -137,7 +137,7 @@ fn every_unknown_leads_to_its_origin() {
             plan.plan_graph.nodes().map(|(_, node)| node).filter(|node| node.address.module().is_empty());
         let locals: Vec<(String, Value)> = (named.filter(|node| node.kind == NodeKind::Local))
             .filter_map(|node| {
-                let part = Part::new(node.address.clone(), Path::default());
+                let part = ValueRef::new(node.address.clone(), Path::default());
                 Some((node.address.to_string(), trace.definition(&part)?.value?))
             })
             .collect();
@@ -150,8 +150,9 @@ fn every_unknown_leads_to_its_origin() {
                     .unknown(&address, path, None)
                     .unwrap_or_else(|| panic!("seed {seed}: {address} {path}"));
                 assert_is_readable(plan, &answer.steps, seed);
-                let is_origin = |step: &Step| {
-                    step.subject.as_ref() == Some(&unknown.origin.address) || step.text.contains("more steps")
+                let is_origin = |step: &ExplanationStep| {
+                    step.subject.as_deref() == Some(&unknown.origin.address)
+                        || step.text.contains("more steps")
                 };
                 let has_gap = answer
                     .steps

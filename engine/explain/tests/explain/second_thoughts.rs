@@ -5,7 +5,7 @@ use planscope_plan::Totals;
 use crate::support::Scenario;
 
 fn fixes(fixture: &str) -> String {
-    Scenario::new(fixture).explainer().moves().iter().filter_map(|it| it.explanation.fix.clone()).collect()
+    Scenario::new(fixture).explainer().moves().iter().filter_map(|it| it.explanation.fix()).collect()
 }
 
 const TO_FOR_EACH: &str = r#"

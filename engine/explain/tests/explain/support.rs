@@ -67,7 +67,7 @@ impl Scenario {
                 )
                 .unwrap();
             }
-            text.extend(answer.fix.clone());
+            text.extend(answer.fix());
         }
         text.replace("terraform_data.", "res.")
     }

@@ -1,6 +1,6 @@
 //! What a real apply did, and when.
 
-use planscope_plan::{Ending, Operation, Replay};
+use planscope_plan::{Operation, Replay, RunOutcome};
 
 use super::page::{Ink, Page};
 
@@ -19,11 +19,11 @@ pub(super) fn put_replay(page: &mut Page, replay: &Replay) {
             None => "invoke",
         };
         let ending = match run.ending {
-            Ending::Done => "",
-            Ending::Tolerated => ": a provisioner failed, and was ignored",
-            Ending::Failed => ": failed",
-            Ending::Tainted => ": failed, and is tainted",
-            Ending::Unseen => ": still running where the log stops",
+            RunOutcome::Done => "",
+            RunOutcome::Tolerated => ": a provisioner failed, and was ignored",
+            RunOutcome::Failed => ": failed",
+            RunOutcome::Tainted => ": failed, and is tainted",
+            RunOutcome::Unseen => ": still running where the log stops",
         };
         let times = format!("{:>12}{:>12}", seconds(run.start), seconds(run.end - run.start));
         page.put(&format!("{times}  {verb} {}", run.address));

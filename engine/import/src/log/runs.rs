@@ -3,14 +3,14 @@
 use std::collections::VecDeque;
 
 use ecow::EcoString;
-use planscope_plan::{Address, Ending, Operation, Run};
+use planscope_plan::{Address, Operation, ReplayedRun, RunOutcome};
 use planscope_syntax::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::Value as Json;
 
 #[derive(Default)]
 pub(super) struct RunTracker {
-    runs: Vec<Run>,
+    runs: Vec<ReplayedRun>,
     /// The indexes of unfinished runs, by address and action. A deposed object shares its key with the current one.
     open: FxHashMap<(EcoString, EcoString), VecDeque<usize>>,
     /// The addresses whose provisioner failed in a run that has not ended yet.
@@ -47,12 +47,12 @@ impl RunTracker {
         let has_failed = match kind {
             _ if is_start => {
                 self.open.entry(key).or_default().push_back(self.runs.len());
-                return self.runs.push(Run {
+                return self.runs.push(ReplayedRun {
                     address: Address::parse(&address),
                     operation,
                     start: self.now,
                     end: self.now,
-                    ending: Ending::Unseen,
+                    ending: RunOutcome::Unseen,
                     span,
                 });
             }
@@ -66,12 +66,12 @@ impl RunTracker {
         };
         let Some(index) = self.open.get_mut(&key).and_then(VecDeque::pop_front) else { return };
         let ending = match (has_failed, self.failed_provisioners.remove(&address)) {
-            (false, false) => Ending::Done,
-            (false, true) => Ending::Tolerated,
-            (true, true) if operation == Some(Operation::Create) => Ending::Tainted,
-            (true, _) => Ending::Failed,
+            (false, false) => RunOutcome::Done,
+            (false, true) => RunOutcome::Tolerated,
+            (true, true) if operation == Some(Operation::Create) => RunOutcome::Tainted,
+            (true, _) => RunOutcome::Failed,
         };
-        self.runs[index] = Run { end: self.now, ending, span, ..self.runs[index].clone() };
+        self.runs[index] = ReplayedRun { end: self.now, ending, span, ..self.runs[index].clone() };
     }
 
     /// Whether any operation other than a read has run. Reads also happen during a plan.
@@ -79,8 +79,11 @@ impl RunTracker {
         self.runs.iter().any(|run| run.operation != Some(Operation::Read))
     }
 
-    pub(super) fn finish(mut self) -> (Vec<Run>, Option<i64>) {
-        self.runs.iter_mut().filter(|run| run.ending == Ending::Unseen).for_each(|run| run.end = self.now);
+    pub(super) fn finish(mut self) -> (Vec<ReplayedRun>, Option<i64>) {
+        self.runs
+            .iter_mut()
+            .filter(|run| run.ending == RunOutcome::Unseen)
+            .for_each(|run| run.end = self.now);
         (self.runs, self.epoch)
     }
 }

@@ -12,7 +12,9 @@ mod row;
 mod sides;
 pub(crate) mod trim;
 
-use planscope_plan::{Address, CaveatKind, Ending, Flavor, ImportFormat, Mode, Operation, Run, Totals};
+use planscope_plan::{
+    Address, CaveatKind, Flavor, ImportFormat, Mode, Operation, ReplayedRun, RunOutcome, Totals,
+};
 use planscope_syntax::{Diagnostic, FileId, Severity, Span};
 use planscope_workspace::detect::transcript::{self, Line};
 
@@ -267,7 +269,7 @@ fn atlantis_project(line: &str) -> Option<String> {
 }
 
 /// Parses a progress line of an apply, such as `aws_vpc.main: Creating...`.
-fn started(line: &str, span: Span) -> Option<Run> {
+fn started(line: &str, span: Span) -> Option<ReplayedRun> {
     let (address, rest) = split_address(line);
     let rest = rest
         .strip_prefix("(deposed object ")
@@ -280,5 +282,12 @@ fn started(line: &str, span: Span) -> Option<Run> {
         _ => return None,
     };
     let address = Address::parse(address.trim_end_matches(':'));
-    Some(Run { address, operation: Some(operation), start: 0, end: 0, ending: Ending::Unseen, span })
+    Some(ReplayedRun {
+        address,
+        operation: Some(operation),
+        start: 0,
+        end: 0,
+        ending: RunOutcome::Unseen,
+        span,
+    })
 }

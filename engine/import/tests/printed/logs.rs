@@ -1,5 +1,5 @@
 use insta::assert_snapshot;
-use planscope_plan::{Action, ChangeReason, Ending, ImportFormat, OnFailure, StatedReason};
+use planscope_plan::{Action, ChangeReason, ImportFormat, OnFailure, RunOutcome, StatedReason};
 
 use crate::support::*;
 
@@ -42,7 +42,7 @@ fn a_log_that_is_cut_short_says_where() {
     let unseen: Vec<_> = replay
         .runs
         .iter()
-        .filter(|run| run.ending == Ending::Unseen)
+        .filter(|run| run.ending == RunOutcome::Unseen)
         .map(|run| run.address.as_str())
         .collect();
     assert_eq!((replay.is_whole, unseen), (false, vec!["time_sleep.network"]));

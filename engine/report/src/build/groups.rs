@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use planscope_explain::{Explainer, Step};
+use planscope_explain::{Explainer, ExplanationStep};
 
 use planscope_plan::{Address, ChangeId, Plan};
 use planscope_protocol::{Category, Change, DiffKind};
@@ -42,7 +42,8 @@ pub(super) fn of(
         // A create needs no explanation.
         let wanted = id_of(members[0]).filter(|_| first.action.category() != Category::Create);
         let id = wanted.filter(|_| budget > 0);
-        let steps: Vec<Step> = id.and_then(|id| explainer.change(id)).map(|it| it.steps).unwrap_or_default();
+        let steps: Vec<ExplanationStep> =
+            id.and_then(|id| explainer.change(id)).map(|it| it.steps).unwrap_or_default();
         budget = budget.saturating_sub(if steps.len() >= CUT_CHAIN { STEP_BUDGET / 8 } else { steps.len() });
         let sources = quotes.map(|quotes| quotes.of(&steps)).unwrap_or_default();
         let sources = sources.into_iter().chain(std::iter::repeat(None));

@@ -3,7 +3,7 @@
 //! Values are masked by their marks, but source text has none. So a line is shown only if nothing suggests
 //! that it holds a secret, and is otherwise left out whole.
 
-use planscope_explain::Step;
+use planscope_explain::ExplanationStep;
 use planscope_plan::{Plan, SourceSurvey};
 use planscope_secrets::Marked;
 use planscope_syntax::Span;
@@ -23,7 +23,7 @@ impl<'a> SourceQuotes<'a> {
 
     /// The quote for each step. There are none at all if any step involves a secret, since the secret may be written
     /// at any of them.
-    pub(super) fn of(&self, steps: &[Step]) -> Vec<Option<String>> {
+    pub(super) fn of(&self, steps: &[ExplanationStep]) -> Vec<Option<String>> {
         if steps.iter().any(|step| step.is_secret) {
             return Vec::new();
         }

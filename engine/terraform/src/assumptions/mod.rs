@@ -212,17 +212,17 @@ impl Assumptions {
     /// Moves the table into the plan, and lists the changes, outputs and checks that rest on each assumption.
     pub(crate) fn finish(self, plan: &mut Plan) {
         let Table { mut entries, by_key, .. } = self.table.into_inner();
-        let mut rests_on = |address: &EcoString, ids: &[AssumptionId]| {
+        let mut rests_on = |address: &Address, ids: &[AssumptionId]| {
             ids.iter().for_each(|id| entries[id.0 as usize].dependents.push(address.clone()));
         };
         for change in plan.changes.iter().chain(&plan.reads) {
-            rests_on(change.address.text(), &change.assumptions);
+            rests_on(&change.address, &change.assumptions);
         }
         for output in &plan.outputs {
-            rests_on(&format!("output.{}", output.name).into(), output.after.deep_marks().assumptions());
+            rests_on(&output.address(), output.after.deep_marks().assumptions());
         }
         for instance in plan.checks.iter().flat_map(|check| &check.instances) {
-            rests_on(instance.address.text(), &instance.assumptions);
+            rests_on(&instance.address, &instance.assumptions);
         }
         for entry in &mut entries {
             entry.dependents.retain(|dependent| *dependent != entry.key);

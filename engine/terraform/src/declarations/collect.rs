@@ -86,7 +86,7 @@ impl Name {
         eco_format!("{}", self.item())
     }
 
-    fn item(&self) -> Item {
+    pub(crate) fn item(&self) -> Item {
         match self {
             Self::Variable(name) => Item::Variable(name.clone()),
             Self::Local(name) => Item::Local(name.clone()),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::rc::Rc;
 
-use planscope_plan::{Plan, Provenance, Trace, Trial};
+use planscope_plan::{MoveTrial, Plan, Provenance, Trace};
 use planscope_secrets::{Context, Named};
 use planscope_syntax::{Files, Side};
 
@@ -59,7 +59,7 @@ impl Provenance for PlanRecord {
         self.sides().for_each(|side| side.list_named_values(add));
     }
 
-    fn try_moves(&self, plan: &Plan, files: &dyn Files, blocks: &str) -> Option<Trial> {
+    fn try_moves(&self, plan: &Plan, files: &dyn Files, blocks: &str) -> Option<MoveTrial> {
         Some(self.checkpoint.try_moves(
             &self.after.configuration,
             &plan.sources,

@@ -1,7 +1,7 @@
 //! Plans again with extra `moved` blocks, so that suggested moves can be checked before they are offered.
 
 use planscope_config::Configuration;
-use planscope_plan::Trial;
+use planscope_plan::MoveTrial;
 use planscope_providers::Catalog;
 use planscope_syntax::{FileId, Files, Sources};
 
@@ -35,7 +35,7 @@ impl Checkpoint {
         files: &dyn Files,
         catalog: &Catalog,
         blocks: &str,
-    ) -> Trial {
+    ) -> MoveTrial {
         let (configuration, mut prior) = (configuration.with_moved_blocks(blocks), self.prior.clone());
         let inputs = Inputs { files, prior: Prior::Nothing, catalog, options: &self.options };
         let mut run = Run::new(&inputs, Session::default(), configuration.flavor);
@@ -46,7 +46,7 @@ impl Checkpoint {
         let errors = run.plan.diagnostics.iter().chain(&walked.diagnostics).filter(|it| it.is_error());
         let blamed =
             errors.flat_map(|it| it.span.into_iter().chain(it.labels.iter().map(|label| label.span)));
-        Trial {
+        MoveTrial {
             refused: blamed.filter(|span| span.file == FileId::NONE).map(|span| span.range().start).collect(),
             changes: walked.planned.into_iter().map(|planned| planned.change).collect(),
         }

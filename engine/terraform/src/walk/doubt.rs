@@ -1,7 +1,7 @@
 //! Casts doubt on the replacements and deletes that rest on a stand-in, or on the rules of another version of
 //! the provider. The plan does not state those as certain.
 
-use ecow::{EcoString, eco_format};
+use ecow::EcoString;
 use planscope_address::{AbsInstance, InstanceKey, ResourceMode};
 use planscope_plan::{BlindSpot, BlindSpotKind, Doubt, MayReplace};
 use planscope_value::{Marks, Origin, Path, Step, Value};
@@ -128,7 +128,7 @@ impl Walk<'_> {
         }
         let Some(grounds) = self.doubt_about_key(block.id, object) else { return false };
         let kind = BlindSpotKind::DoubtfulDelete { assumptions: self.assumptions.keys_of(&grounds) };
-        let address = eco_format!("{}", object.address);
+        let address = (&object.address).into();
         self.doubts.deletes.push(BlindSpot::new(address, kind, Some(block.resource.header)));
         // A partial plan lists all the objects that it leaves alone in `keep_untouched`.
         if !self.request.filter.is_partial() {

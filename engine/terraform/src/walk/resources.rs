@@ -105,7 +105,7 @@ impl Walk<'_> {
                     return;
                 }
             }
-            let address = self.values[module].qualify(&resource.address);
+            let address = self.values[module].plan_address.child(Item::Resource(resource.address.clone()));
             let whole = self.with_spared(expansion.combine(values, &address), module, resource);
             self.values.set(module, id, whole);
             self.values.set_expansion(module, id, expansion);

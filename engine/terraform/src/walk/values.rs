@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ecow::{EcoString, eco_format};
+use ecow::EcoString;
 use planscope_address::{InstanceKey, ModuleInstance};
 use planscope_config::ModuleId;
 use planscope_config::address::AbsProvider;
@@ -49,13 +49,6 @@ pub(crate) struct ExpandedModule {
     pub(super) parent: Option<InstanceId>,
     /// The instance's key in its call's `count` or `for_each`, with the marks of all the calls above it.
     pub(super) repeat: Repeat,
-}
-
-impl ExpandedModule {
-    /// The full address of something in this module instance.
-    pub(super) fn qualify(&self, local: impl std::fmt::Display) -> EcoString {
-        eco_format!("{}{local}", self.address.prefix())
-    }
 }
 
 impl Values {

@@ -71,7 +71,7 @@ fn each_instance_that_comes_or_goes_is_one() {
 fn a_rename_destroys_unless_a_moved_block_says_otherwise() {
     let renamed = plan_edit(LONE, "\"db\"", "\"store\"", &Options::default());
     assert_eq!(unseen(&renamed), ["module_removed module.db", "module_added module.store"]);
-    let offer = ModuleEdit::Removed { renamed_to: Some("module.store".into()) };
+    let offer = ModuleEdit::Removed { renamed_to: Some(planscope_plan::Address::parse("module.store")) };
     assert_eq!(renamed.blind_spots[0].kind, BlindSpotKind::Module(offer));
 
     // What uses its outputs stays as it is.

@@ -61,7 +61,7 @@ impl Presenter<'_> {
     }
 
     fn blind_spot(&self, spot: &plan::BlindSpot) -> BlindSpot {
-        let dependent = |address: &ecow::EcoString| NodeRef {
+        let dependent = |address: &planscope_plan::Address| NodeRef {
             node: address.to_string(),
             label: address.to_string(),
             kind: NodeKind::Resource,
@@ -110,7 +110,7 @@ impl Presenter<'_> {
         if details.kind == NodeKind::RemoteModule {
             details.why = causes;
         }
-        let offer = Some(explainer.blind_spot(first)).filter(|answer| answer.fix.is_some());
+        let offer = Some(explainer.blind_spot(first)).filter(|answer| answer.fix().is_some());
         details.explanations.splice(0..0, self.explanations(Vec::from_iter(offer)));
     }
 }

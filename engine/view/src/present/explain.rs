@@ -1,6 +1,6 @@
 //! Asks the explainer, and converts the spans of its answers to ranges in the editor.
 
-use planscope_explain::{self as explain, Explainer, Step, Topic};
+use planscope_explain::{self as explain, Explainer, ExplanationStep, Topic};
 use planscope_plan::{self as plan, ChangeId};
 use planscope_protocol::{
     Details, Evaluation, ExplainQuery, ExplainReply, Explanation, Reason, Severity, UnknownRef,
@@ -110,10 +110,10 @@ impl Presenter<'_> {
 
     pub(super) fn explanations(&self, answers: Vec<explain::Explanation>) -> Vec<Explanation> {
         let convert = |answer: explain::Explanation| Explanation {
+            fix: answer.fix(),
             question: answer.question,
             steps: self.reasons(answer.steps),
             advice: self.reasons(answer.advice),
-            fix: answer.fix,
             severity: match answer.topic {
                 Topic::Obstacle => Some(Severity::Error),
                 Topic::SecondThought => Some(Severity::Warning),
@@ -123,11 +123,11 @@ impl Presenter<'_> {
         answers.into_iter().map(convert).collect()
     }
 
-    pub(super) fn reasons(&self, steps: impl IntoIterator<Item = Step>) -> Vec<Reason> {
+    pub(super) fn reasons(&self, steps: impl IntoIterator<Item = ExplanationStep>) -> Vec<Reason> {
         steps.into_iter().map(|step| self.source_map.reason(step.text, step.span)).collect()
     }
 }
 
-fn evaluation(instance: &str, value: explain::Evaluation) -> Evaluation {
+fn evaluation(instance: &str, value: explain::EvaluatedValue) -> Evaluation {
     Evaluation { instance: instance.to_owned(), text: value.text, notes: value.notes }
 }

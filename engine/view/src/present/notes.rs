@@ -40,7 +40,7 @@ impl Presenter<'_> {
     pub(super) fn assumptions(&self) -> Vec<Assumption> {
         let changes: FxHashMap<&str, &plan::Change> =
             self.plan.changes.iter().map(|change| (change.address.as_str(), change)).collect();
-        let dependent = |address: &ecow::EcoString| match changes.get(address.as_str()) {
+        let dependent = |address: &planscope_plan::Address| match changes.get(address.as_str()) {
             Some(change) => change_reference(change),
             None => NodeRef {
                 node: address.to_string(),

@@ -2,7 +2,7 @@
 //! existing objects.
 
 use planscope_config::Configuration;
-use planscope_plan::{BlindSpot, BlindSpotKind, Plan};
+use planscope_plan::{Address, BlindSpot, BlindSpotKind, Plan};
 use planscope_syntax::Sources;
 use planscope_syntax::hcl::Body;
 
@@ -38,7 +38,7 @@ impl Comparison<'_> {
             || self.keeps_closed_module();
         let header = sides.iter().rev().find_map(|side| Some(side.root().module.backend.as_ref()?.header));
         (old != new && has_lasting_objects)
-            .then(|| BlindSpot::new("terraform.backend", BlindSpotKind::Backend, header))
+            .then(|| BlindSpot::new(Address::label("terraform.backend"), BlindSpotKind::Backend, header))
     }
 }
 

@@ -1,7 +1,6 @@
 //! Makes blind spots of values that are equal on both sides, but only by chance: they are built on different stand-ins.
 
-use ecow::{EcoString, eco_format};
-use planscope_plan::{Action, BlindSpot, BlindSpotKind, Plan};
+use planscope_plan::{Action, Address, BlindSpot, BlindSpotKind, Plan};
 use planscope_syntax::Span;
 use planscope_value::{Marks, Value};
 
@@ -11,12 +10,12 @@ use crate::guesses::have_other_stand_ins;
 impl Comparison<'_> {
     pub(super) fn of_coincidences(&self, plan: &Plan) -> Vec<FoundSpot> {
         let keys = self.assumptions.made_up(|_| true);
-        let spot = |address: EcoString, span: Option<Span>, marks: &[Marks; 2]| {
+        let spot = |address: Address, span: Option<Span>, marks: &[Marks; 2]| {
             let assumption = marks.iter().flat_map(Marks::assumptions).find_map(|id| keys.get(id))?.clone();
             Some(BlindSpot::new(address, BlindSpotKind::BehindStandIn { assumption }, span))
         };
         let of_resources = self.coincidences.iter().filter_map(|it| {
-            spot(self.declarations[it.block].address.text().clone(), Some(it.argument), &it.marks)
+            spot(self.declarations[it.block].address.clone(), Some(it.argument), &it.marks)
                 .map(FoundSpot::alone)
         });
         let of_calls = self.values.calls.iter().filter_map(|(address, call)| {
@@ -25,7 +24,7 @@ impl Comparison<'_> {
                 let (old, new) = (old.inputs.get(name)?, call.inputs.get(name)?);
                 have_other_stand_ins(old, new).then(|| ([new, old].map(Value::deep_marks), *span))
             })?;
-            let spot = spot(eco_format!("{}", address.path()), Some(span), &marks)?;
+            let spot = spot((&address.path()).into(), Some(span), &marks)?;
             Some(FoundSpot { spot, results: self.call_at(&address.path()), needs_user: false })
         });
         let outputs = plan
@@ -34,7 +33,7 @@ impl Comparison<'_> {
             .filter(|it| it.action == Action::NoOp && have_other_stand_ins(&it.before, &it.after));
         let of_outputs = outputs.filter_map(|it| {
             let marks = [&it.after, &it.before].map(Value::deep_marks);
-            spot(eco_format!("output.{}", it.name), it.span, &marks).map(FoundSpot::alone)
+            spot(it.address(), it.span, &marks).map(FoundSpot::alone)
         });
         of_resources.chain(of_calls).chain(of_outputs).collect()
     }

@@ -1,9 +1,9 @@
 //! Finds files that differ between the sides, and that only a closed module or a provider with no pack reads.
 
-use ecow::{EcoString, eco_format};
+use ecow::EcoString;
 use planscope_config::is_module_file;
 use planscope_eval::WORKING_DIRECTORY;
-use planscope_plan::{Action, BlindSpot, BlindSpotKind, Plan, ResourceMode, paths};
+use planscope_plan::{Action, BlindSpot, BlindSpotKind, Plan, ResourceMode};
 use planscope_syntax::{Files, join_path};
 use planscope_value::{Step, Value};
 use rustc_hash::FxHashMap;
@@ -29,8 +29,7 @@ impl Comparison<'_> {
             let Some((name, path)) = sides.first_differing(&call.inputs, true) else { continue };
             let span =
                 call.arguments.iter().find(|(it, _)| *it == name).map_or(call.header, |(_, span)| *span);
-            let spot =
-                BlindSpot::new(eco_format!("{}", address.path()), BlindSpotKind::Files { path }, Some(span));
+            let spot = BlindSpot::new((&address.path()).into(), BlindSpotKind::Files { path }, Some(span));
             found.push(FoundSpot { spot, results: self.call_at(&address.path()), needs_user: false });
         }
         let mut blocks: Option<FxHashMap<&str, DeclarationId>> = None;
@@ -40,7 +39,7 @@ impl Comparison<'_> {
             let Some((name, path)) = sides.first_differing(&change.after, false) else { continue };
             let mut arguments = change.block.iter().flat_map(|block| &block.arguments);
             let span = arguments.find(|(it, _)| *it == name).map(|(_, span)| *span);
-            let address = paths::without_keys(change.address.text());
+            let address = change.address.without_keys();
             let blocks = blocks.get_or_insert_with(|| {
                 self.declarations
                     .resources()

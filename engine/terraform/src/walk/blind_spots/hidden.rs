@@ -3,11 +3,10 @@
 
 use std::cell::Cell;
 
-use ecow::EcoString;
 use planscope_address::InstanceKey;
 use planscope_config::ModuleId;
 use planscope_eval::Phase;
-use planscope_plan::{AssumptionKind, BlindSpot, BlindSpotKind, Plan, paths};
+use planscope_plan::{Address, AssumptionKind, BlindSpot, BlindSpotKind, Plan};
 use planscope_syntax::Span;
 use planscope_syntax::hcl::Expr;
 use planscope_value::{AssumptionId, Marks, Value};
@@ -87,19 +86,19 @@ struct MatchedSides<'a> {
 
 impl<'a> MatchedSides<'a> {
     fn new(old: EvaluatedSide<'a>, new: EvaluatedSide<'a>, plan: &Plan) -> Self {
-        let key = |address: &EcoString, kind: &Kind<'a>| (address.clone(), std::mem::discriminant(kind));
+        let key = |address: &Address, kind: &Kind<'a>| (address.clone(), std::mem::discriminant(kind));
         let mut unmatched: FxHashMap<_, _> =
-            old.world.declarations.iter().map(|(id, it)| (key(it.address.text(), &it.kind), id)).collect();
-        let block = |address: &planscope_plan::Address| EcoString::from(paths::without_keys(address.text()));
+            old.world.declarations.iter().map(|(id, it)| (key(&it.address, &it.kind), id)).collect();
+
         let moved = plan
             .changes
             .iter()
-            .filter_map(|it| Some((block(it.previous_address.as_ref()?), block(&it.address))));
-        let previous: FxHashMap<EcoString, EcoString> = moved.map(|(from, to)| (to, from)).collect();
+            .filter_map(|it| Some((it.previous_address.as_ref()?.without_keys(), it.address.without_keys())));
+        let previous: FxHashMap<Address, Address> = moved.map(|(from, to)| (to, from)).collect();
         let counterparts = (new.world.declarations.iter())
             .map(|(_, it)| {
-                let own = unmatched.remove(&key(it.address.text(), &it.kind));
-                own.or_else(|| unmatched.remove(&key(previous.get(it.address.text())?, &it.kind)))
+                let own = unmatched.remove(&key(&it.address, &it.kind));
+                own.or_else(|| unmatched.remove(&key(previous.get(&it.address)?, &it.kind)))
             })
             .collect();
         let mut removed: Vec<DeclarationId> = unmatched.into_values().collect();

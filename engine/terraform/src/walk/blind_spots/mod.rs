@@ -15,10 +15,9 @@ mod users;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
-use ecow::EcoString;
 use planscope_address::{ModuleInstance, ModulePath};
 use planscope_eval::{Budget, Phase};
-use planscope_plan::{BlindSpot, Mode, Plan, paths};
+use planscope_plan::{Address, BlindSpot, Mode, Plan};
 use planscope_syntax::{FileReads, Files};
 use rustc_hash::FxHashSet;
 
@@ -123,7 +122,7 @@ impl Comparison<'_> {
             report.add_unreported(hidden::find(after, before, plan), plan);
             // A coincidence in a dependent of a blind spot only follows from that blind spot, so it is not reported.
             let marked = plan.changes.iter().filter(|change| change.may_change_with.is_some());
-            report.reported.extend(marked.map(|change| paths::without_keys(change.address.text()).into()));
+            report.reported.extend(marked.map(|change| change.address.without_keys()));
             let first_of_blocks =
                 plan.blind_spots.chunk_by(|a, b| a.block == b.block).filter_map(<[_]>::first);
             report.reported.extend(first_of_blocks.flat_map(|spot| spot.dependents.iter().cloned()));
@@ -138,7 +137,7 @@ struct SpotReporter<'a> {
     declarations: &'a Declarations<'a>,
     users: Option<Users<'a>>,
     /// The blocks that need no further blind spot.
-    reported: FxHashSet<EcoString>,
+    reported: FxHashSet<Address>,
 }
 
 impl SpotReporter<'_> {

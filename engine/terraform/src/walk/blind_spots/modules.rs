@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use ecow::{EcoString, eco_format};
 use planscope_address::{ModuleInstance, ModulePath, Target};
 use planscope_config::{Callee, Configuration, ModuleNode, RemoteSource};
-use planscope_plan::{BlindSpot, BlindSpotKind, Mode, ModuleEdit, Plan};
+use planscope_plan::{Address, BlindSpot, BlindSpotKind, Mode, ModuleEdit, Plan};
 use planscope_secrets::{Context, concealed_by_name};
 use planscope_syntax::Sources;
 use planscope_value::Value;
@@ -92,7 +92,7 @@ impl Comparison<'_> {
         (address, new): (&ModuleInstance, &RemoteCall),
         named_inside: &BTreeSet<ModulePath>,
     ) -> Option<BlindSpotKind> {
-        let moved_from = (old_address != address).then(|| eco_format!("{old_address}"));
+        let moved_from = (old_address != address).then(|| Address::from(old_address));
         let edit = if differ(&old.inputs, &new.inputs) {
             if !old.is_closed || self.one_sided_modules.contains(&address.path()) {
                 return Some(BlindSpotKind::ModuleOnOneSide);
@@ -163,12 +163,12 @@ impl Comparison<'_> {
         };
         let shown = new.or(old);
         let spot = BlindSpot {
-            block: eco_format!("{path}"),
+            block: (&path).into(),
             before: concealed_by_name(&before, Context::Open),
             after: concealed_by_name(&after, Context::Open),
             arguments: shown.map(|call| call.arguments.clone()).unwrap_or_default(),
             ..BlindSpot::new(
-                eco_format!("{address}"),
+                address.into(),
                 kind,
                 new.map(|it| it.header).or(call).or(old.map(|it| it.header)),
             )
@@ -198,7 +198,7 @@ impl Comparison<'_> {
                 return None;
             }
             let header = configuration.caller(node.id).map(|(_, call)| call.header);
-            let spot = BlindSpot::new(eco_format!("{}", node.path), BlindSpotKind::StaleModule, header);
+            let spot = BlindSpot::new((&node.path).into(), BlindSpotKind::StaleModule, header);
             let spot = BlindSpot { before: described(old), after: described(new), ..spot };
             Some(FoundSpot::alone(spot))
         };
@@ -248,13 +248,16 @@ fn pair_renames(found: &mut [FoundSpot]) {
         by_source.entry(source).or_default()[side].push(index);
     }
     for [removed, added] in by_source.into_values() {
-        let key = |index: usize| found[index].spot.address.strip_prefix(found[index].spot.block.as_str());
+        let key = |index: usize| {
+            let address = &found[index].spot.address;
+            address.module().ancestors().all(|it| it.key().is_none()).then(|| address.key())
+        };
         let is_alike = removed.len() == added.len()
             && (removed.len() == 1
                 || removed
                     .iter()
                     .zip(&added)
-                    .all(|(&old, &new)| key(old) == key(new) && key(old) != Some("")));
+                    .all(|(&old, &new)| key(old) == key(new) && key(old).is_none_or(|key| !key.is_none())));
         for (old, new) in removed.into_iter().zip(added).filter(|_| is_alike) {
             let renamed_to = Some(found[new].spot.address.clone());
             found[old].spot.kind = BlindSpotKind::Module(ModuleEdit::Removed { renamed_to });

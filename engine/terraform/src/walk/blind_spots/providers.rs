@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ecow::{EcoString, eco_format};
 use planscope_address::ResourceMode;
 use planscope_config::address::{AbsProvider, ProviderSource};
-use planscope_plan::{BlindSpot, BlindSpotKind, Plan};
+use planscope_plan::{Address, BlindSpot, BlindSpotKind, Plan};
 use planscope_value::Value;
 
 use super::{BeforeSide, Comparison};
@@ -62,7 +62,7 @@ impl Comparison<'_> {
             let arguments = self.unplanned_arguments(before, address, address, has_closed);
             let header = new.get(address).or(old.get(address)).map(|(_, header)| *header);
             let kind = (!arguments.is_empty()).then_some(BlindSpotKind::ProviderConfiguration { arguments });
-            spots.extend(kind.map(|kind| BlindSpot::new(eco_format!("{address}"), kind, header)));
+            spots.extend(kind.map(|kind| BlindSpot::new(address.into(), kind, header)));
         }
         spots.extend(self.of_switches(before));
         spots
@@ -82,7 +82,7 @@ impl Comparison<'_> {
         let has_pack = self.types.provider(source).has_schemas();
         let is_known = has_pack && !sides.iter().any(|side| wants_other_major(side, self.types, source));
         let kind = BlindSpotKind::ProviderVersion { from: old.text, to: new.text };
-        let address = eco_format!("{}/{}", source.namespace, source.name);
+        let address = Address::label(eco_format!("{}/{}", source.namespace, source.name));
         (!is_known || has_closed).then(|| BlindSpot::new(address, kind, new.span.or(old.span)))
     }
 

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use ecow::EcoString;
-use planscope_plan::{Action, BlindSpot, EdgeKind, NodeKind, Plan};
+use planscope_plan::{Action, Address, BlindSpot, EdgeKind, NodeKind, Plan};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::FoundSpot;
@@ -56,10 +55,10 @@ impl<'a> Users<'a> {
     pub(super) fn attach(
         &self,
         found: Vec<FoundSpot>,
-        reported: &FxHashSet<EcoString>,
+        reported: &FxHashSet<Address>,
         plan: &mut Plan,
     ) -> Vec<BlindSpot> {
-        let mut by_start: FxHashMap<DeclarationId, (Arc<[EcoString]>, bool)> = FxHashMap::default();
+        let mut by_start: FxHashMap<DeclarationId, (Arc<[Address]>, bool)> = FxHashMap::default();
         let mut marked = FxHashSet::default();
         let mut spots = Vec::new();
         for FoundSpot { mut spot, results, needs_user } in found {
@@ -70,14 +69,11 @@ impl<'a> Users<'a> {
             let (dependents, has_unchanged) = by_start.entry(start).or_insert_with(|| {
                 let mut users = self.users_of(start, &mut FxHashSet::default(), MAX_VISITED);
                 let has_unchanged = users.iter().any(|&id| {
-                    self.shows_no_change(id, plan) && !reported.contains(self.declarations[id].address.text())
+                    self.shows_no_change(id, plan) && !reported.contains(&self.declarations[id].address)
                 });
                 users.sort_unstable();
                 users.truncate(MAX_DEPENDENTS);
-                (
-                    users.into_iter().map(|id| self.declarations[id].address.text().clone()).collect(),
-                    has_unchanged,
-                )
+                (users.into_iter().map(|id| self.declarations[id].address.clone()).collect(), has_unchanged)
             });
             if needs_user && !*has_unchanged {
                 continue;

@@ -67,10 +67,9 @@ impl Tracer<'_> {
     }
 
     fn undeclared(&self, module: ModuleId, text: &str) -> Diagnostic {
-        let prefix = self.declarations.configuration[module].path.prefix().to_string();
         let known = (self.declarations.iter())
             .filter(|(_, it)| it.module == module && !matches!(it.kind, Kind::Missing | Kind::Output(_)))
-            .filter_map(|(_, it)| it.address.strip_prefix(prefix.as_str()));
+            .map(|(_, it)| it.address.local());
         Diagnostic::error(
             "Reference to something undeclared",
             format!("{text} is not declared in this module."),

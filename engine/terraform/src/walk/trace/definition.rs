@@ -1,8 +1,7 @@
 //! Finds the source text that sets a declaration's value, or a part of that value.
 
-use ecow::{EcoString, eco_format};
 use planscope_config::{InputOrigin, ModuleCall, Repetition, Resource, Variable};
-use planscope_plan::{Definition, Given, Part, Role};
+use planscope_plan::{Address, Definition, DefinitionRole, InputSource, Item, ValueRef};
 use planscope_syntax::Span;
 use planscope_syntax::hcl::{Attribute, Expr};
 use planscope_value::{Path, Step};
@@ -20,24 +19,22 @@ impl Tracer<'_> {
         if found.is_repetition {
             return match kind {
                 Kind::Resource(it) => {
-                    self.repetition(&found, &it.address.to_string(), &it.repetition, it.header)
+                    self.repetition(&found, Item::Resource(it.address.clone()), &it.repetition, it.header)
                 }
                 Kind::ModuleEnd { call, .. } | Kind::RemoteModule(call) => {
-                    self.repetition(&found, &format!("module.{}", call.name), &call.repetition, call.header)
+                    self.repetition(&found, Item::Module(call.name.clone()), &call.repetition, call.header)
                 }
                 _ => None,
             };
         }
         let site = TraceSite::module(found.instance);
-        let named = |role, prefix, name: &EcoString, header, expr| {
-            let blank = self.blank(&found, role, &format!("{prefix}.{name}"), name, header);
+        let named = |role, header, expr| {
+            let blank = self.blank(&found, role, self.declarations[found.id].address.item().clone(), header);
             self.set_by(blank, expr, site.clone())
         };
         match kind {
-            Kind::Local(local) => Some(named(Role::Local, "local", &local.name, local.header, &local.expr)),
-            Kind::Output(output) => {
-                Some(named(Role::Output, "output", &output.name, output.header, &output.expr))
-            }
+            Kind::Local(local) => Some(named(DefinitionRole::Local, local.header, &local.expr)),
+            Kind::Output(output) => Some(named(DefinitionRole::Output, output.header, &output.expr)),
             Kind::Variable { variable, argument } => Some(self.variable(&found, variable, argument)),
             Kind::RemoteModule(call) => self.closed_input(&found, call),
             Kind::Resource(resource) => Some(self.attribute(&found, resource)),
@@ -46,25 +43,23 @@ impl Tracer<'_> {
         }
     }
 
-    /// Starts a definition, without any source text yet. `local` is the declaration's address within its module.
+    /// Starts the definition of `item` in the module instance of `found`, without any source text yet.
     pub(super) fn blank(
         &self,
         found: &Located<'_>,
-        role: Role,
-        local: &str,
-        name: &str,
+        role: DefinitionRole,
+        item: Item,
         header: Span,
     ) -> Definition {
-        let instance = &self.values[found.instance];
+        let address = self.values[found.instance].plan_address.child(item);
         Definition {
-            part: Part::new(instance.qualify(local), found.path.clone()),
+            name: address.name().clone(),
+            part: ValueRef::new(address, found.path.clone()),
             role,
-            module: eco_format!("{}", instance.address),
-            name: name.into(),
             value: self.values.get(found.instance, found.id).and_then(|value| value.part(&found.path)),
             written: Vec::new(),
-            pieces: Vec::new(),
-            readings: Vec::new(),
+            expressions: Vec::new(),
+            references: Vec::new(),
             header: Some(header),
         }
     }
@@ -78,30 +73,36 @@ impl Tracer<'_> {
 
     fn variable(&self, found: &Located<'_>, variable: &Variable, argument: Option<&Attribute>) -> Definition {
         let instance = &self.values[found.instance];
-        let (local, name) = (format!("var.{}", variable.name), &variable.name);
-        let blank = |role| self.blank(found, role, &local, name, variable.header);
+        let name = &variable.name;
+        let blank = |role| self.blank(found, role, Item::Variable(name.clone()), variable.header);
         let default = variable.default.as_ref().map(|default| default.span);
         let input = self.declarations.configuration.inputs.get(name).map(|input| input.origin);
         let (role, span) = match (instance.parent, argument, input) {
             (Some(parent), Some(argument), _) => {
-                let site =
-                    TraceSite::repeated(parent, Some(&instance.repeat), eco_format!("{}", instance.address));
-                return self.set_by(blank(Role::Input), &argument.expr, site);
+                let site = TraceSite::repeated(parent, Some(&instance.repeat), instance.plan_address.clone());
+                return self.set_by(blank(DefinitionRole::Input), &argument.expr, site);
             }
-            (Some(_), None, _) => (Role::Input, default),
-            (None, _, Some(InputOrigin::File(span))) => (Role::Variable(Given::InSource), Some(span)),
-            (None, _, Some(InputOrigin::Argument)) => (Role::Variable(Given::ByOption), None),
-            (None, _, Some(InputOrigin::Environment)) => (Role::Variable(Given::ByEnvironment), None),
-            (None, _, None) => (Role::Variable(default.map_or(Given::Not, |_| Given::InSource)), default),
+            (Some(_), None, _) => (DefinitionRole::Input, default),
+            (None, _, Some(InputOrigin::File(span))) => {
+                (DefinitionRole::Variable(InputSource::InSource), Some(span))
+            }
+            (None, _, Some(InputOrigin::Argument)) => (DefinitionRole::Variable(InputSource::ByOption), None),
+            (None, _, Some(InputOrigin::Environment)) => {
+                (DefinitionRole::Variable(InputSource::ByEnvironment), None)
+            }
+            (None, _, None) => (
+                DefinitionRole::Variable(default.map_or(InputSource::Not, |_| InputSource::InSource)),
+                default,
+            ),
         };
         let file = span.and_then(|span| self.parse(span.file));
         let written = file.as_ref().zip(span).and_then(|(file, span)| attribute_at(file, span));
         let narrowed =
             written.map(|it| self.set_by(blank(role), &it.expr, TraceSite::module(found.instance)));
         // If the text lacks the part, it was removed or comes from a default in the type. The whole text is shown then.
-        narrowed.filter(|definition| !definition.pieces.is_empty()).unwrap_or_else(|| Definition {
+        narrowed.filter(|definition| !definition.expressions.is_empty()).unwrap_or_else(|| Definition {
             written: Vec::from_iter(span),
-            pieces: Vec::from_iter(span),
+            expressions: Vec::from_iter(span),
             ..blank(role)
         })
     }
@@ -111,12 +112,11 @@ impl Tracer<'_> {
         let [Step::Attribute(word), Step::Attribute(name), path @ ..] = &found.path[..] else { return None };
         let argument = call.arguments.get(name).filter(|_| word == "var")?;
         let address = self.values[found.instance].address.child(call.name.clone(), found.repeat?.key.clone());
-        let module = eco_format!("{address}");
+        let module = Address::from(&address);
         let definition = Definition {
-            part: Part::new(eco_format!("{address}.var.{name}"), Path(path.to_vec())),
+            part: ValueRef::new(module.child(Item::Variable(name.clone())), Path(path.to_vec())),
             value: self.values.calls.get(&address)?.inputs.get(name).and_then(|value| value.part(path)),
-            module: module.clone(),
-            ..self.blank(found, Role::Input, "", name, call.header)
+            ..self.blank(found, DefinitionRole::Input, Item::Variable(name.clone()), call.header)
         };
         Some(self.set_by(
             definition,
@@ -127,9 +127,9 @@ impl Tracer<'_> {
 
     fn attribute(&self, found: &Located<'_>, resource: &Resource) -> Definition {
         let key = found.repeat.map(|repeat| repeat.key.clone()).unwrap_or_default();
-        let local = format!("{}{key}", resource.address);
-        let mut definition =
-            self.blank(found, Role::Attribute, &local, &resource.address.name, resource.header);
+        let item = Item::Resource(resource.address.clone());
+        let mut definition = self.blank(found, DefinitionRole::Attribute, item.clone(), resource.header);
+        definition.part.address = self.values[found.instance].plan_address.instance(item, key.clone());
         let path: Path = key_step(&key).into_iter().chain(found.path.iter().cloned()).collect();
         definition.value = self.values.get(found.instance, found.id).and_then(|value| value.part(&path));
         let site = TraceSite::repeated(found.instance, found.repeat, definition.part.address.clone());
@@ -137,7 +137,7 @@ impl Tracer<'_> {
             DefinitionBuilder::new(self, site, &mut definition).body(&resource.body, &found.path);
         }
         if definition.written.is_empty() {
-            definition.readings = self.derivation(found, &definition);
+            definition.references = self.derivation(found, &definition);
         }
         definition
     }
@@ -145,7 +145,7 @@ impl Tracer<'_> {
     fn repetition(
         &self,
         found: &Located<'_>,
-        local: &str,
+        item: Item,
         repetition: &Repetition,
         header: Span,
     ) -> Option<Definition> {
@@ -156,7 +156,8 @@ impl Tracer<'_> {
             Repetition::Enabled(expr) => ("enabled", expr),
         };
         let site = TraceSite::module(found.instance);
-        let mut definition = self.blank(found, Role::Repetition, local, name, header);
+        let mut definition =
+            Definition { name: name.into(), ..self.blank(found, DefinitionRole::Repetition, item, header) };
         definition.part.is_repetition = true;
         definition.value = site.value_of(self, expr).and_then(|value| value.part(&found.path));
         Some(self.set_by(definition, expr, site))

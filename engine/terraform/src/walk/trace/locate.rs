@@ -1,14 +1,12 @@
 //! Resolves an address and a path to a declaration in one instance of its module.
 
 use planscope_address::{InstanceKey, Resource, ResourceMode};
-use planscope_plan::Part;
-
-use planscope_syntax::hcl::{self, StepKind, parse_traversal};
+use planscope_plan::{Address, Item, ValueRef};
 use planscope_value::{Path, Step};
 
 use super::Tracer;
 use crate::declarations::{DeclarationId, Kind, Name};
-use crate::walk::repeats::{Expansion, ExpansionKind, Repeat};
+use crate::walk::repeats::{Expansion, ExpansionKind, Repeat, key_step};
 use crate::walk::values::InstanceId;
 
 pub(super) struct Located<'a> {
@@ -22,7 +20,7 @@ pub(super) struct Located<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    pub(super) fn locate(&self, part: &Part) -> Option<Located<'a>> {
+    pub(super) fn locate(&self, part: &ValueRef) -> Option<Located<'a>> {
         let mut steps = address_steps(&part.address)?;
         let in_path = if part.is_repetition { 0 } else { part.path.len() };
         steps.extend(part.path.iter().take(in_path).cloned());
@@ -116,17 +114,24 @@ fn take_key<'a>(expansion: &'a Expansion, rest: &mut &[Step]) -> Option<&'a Repe
     })
 }
 
-fn address_steps(address: &str) -> Option<Vec<Step>> {
-    let traversal = parse_traversal(address)?;
-    Some([vec![Step::Attribute(traversal.root.text.clone())], value_steps(&traversal.steps)].concat())
-}
-
-/// Converts the steps of a traversal to steps into a value, up to the first that does not convert.
-pub(super) fn value_steps(steps: &[hcl::Step]) -> Vec<Step> {
-    let convert = |step: &hcl::Step| match &step.kind {
-        StepKind::Attribute(name) => Some(Step::Attribute(name.clone())),
-        StepKind::String(key) => Some(Step::Key(key.clone())),
-        StepKind::Number(number) => number.parse().ok().map(Step::Index),
-    };
-    steps.iter().map_while(convert).collect()
+/// The address as an expression would step through it: `module`, `a`, `[0]`, `var`, `b`.
+fn address_steps(address: &Address) -> Option<Vec<Step>> {
+    let mut steps = Vec::new();
+    for level in address.lineage() {
+        let words: &[&str] = match level.item() {
+            Item::Module(name) => &["module", name],
+            Item::Variable(name) => &["var", name],
+            Item::Local(name) => &["local", name],
+            Item::Output(name) => &["output", name],
+            Item::Resource(it) if it.mode == ResourceMode::Managed => &[&it.type_name, &it.name],
+            Item::Resource(it) => &[it.mode.keyword(), &it.type_name, &it.name],
+            Item::Provider { source, .. } => {
+                steps.extend([Step::Attribute("provider".into()), Step::Key(source.clone())]);
+                continue;
+            }
+            _ => return None,
+        };
+        steps.extend(words.iter().map(|&word| Step::Attribute(word.into())).chain(key_step(level.key())));
+    }
+    Some(steps)
 }

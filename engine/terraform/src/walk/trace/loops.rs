@@ -88,7 +88,7 @@ impl Tracer<'_> {
         loops: &[Loop<'_>],
         limit: usize,
     ) -> Vec<Iteration> {
-        let start = vec![Iteration { label: site.owner.clone(), names: Vec::new() }];
+        let start = vec![Iteration { label: site.owner.text().clone(), names: Vec::new() }];
         loops.iter().fold(start, |outer, inner| {
             outer
                 .iter()

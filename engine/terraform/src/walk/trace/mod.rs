@@ -12,10 +12,11 @@ mod readings;
 mod sample;
 mod statements;
 
-use ecow::EcoString;
 use planscope_config::parse_source;
 use planscope_eval::{Budget, Phase};
-use planscope_plan::{Change, Definition, Part, Plan, Sample, Statements, Trace};
+use planscope_plan::{
+    Address, Change, Definition, ExpressionSample, Plan, RefactoringSpans, Trace, ValueRef,
+};
 use planscope_syntax::hcl::Body;
 use planscope_syntax::{Diagnostic, FileId, FileReads, Files, Side, Sources, Span};
 use planscope_value::Value;
@@ -84,23 +85,23 @@ impl<'a> Tracer<'a> {
 }
 
 impl Trace for Tracer<'_> {
-    fn definition(&self, part: &Part) -> Option<Definition> {
+    fn definition(&self, part: &ValueRef) -> Option<Definition> {
         self.define(self.locate(part)?)
     }
 
-    fn statements(&self, change: &Change) -> Statements {
+    fn statements(&self, change: &Change) -> RefactoringSpans {
         self.statements_about(change).unwrap_or_default()
     }
 
-    fn declared_at(&self, place: Span) -> Option<EcoString> {
-        Some(self.declarations[*self.owners_at(place).first()?].address.text().clone())
+    fn declared_at(&self, place: Span) -> Option<Address> {
+        Some(self.declarations[*self.owners_at(place).first()?].address.clone())
     }
 
     fn evaluate(&self, module: &str, expression: &str) -> Result<Value, Diagnostic> {
         self.evaluate_text(module, expression)
     }
 
-    fn sample(&self, point: Span, limit: usize) -> Option<Sample> {
+    fn sample(&self, point: Span, limit: usize) -> Option<ExpressionSample> {
         self.sample_at(point, limit)
     }
 }

@@ -2,7 +2,7 @@
 
 use ecow::eco_format;
 use planscope_config::{ModuleId, ProviderConfig};
-use planscope_plan::{Definition, Part, Reading, Role};
+use planscope_plan::{Definition, DefinitionRole, Item, TracedReference, ValueRef};
 use planscope_value::{Path, Step};
 
 use super::Tracer;
@@ -26,8 +26,7 @@ impl Tracer<'_> {
     }
 
     pub(super) fn provider_argument(&self, found: &Located<'_>, provider: &ProviderConfig) -> Definition {
-        let name = provider.address.to_string();
-        let mut definition = self.blank(found, Role::Provider, &address(provider), &name, provider.header);
+        let mut definition = self.blank(found, DefinitionRole::Provider, item(provider), provider.header);
         DefinitionBuilder::new(self, TraceSite::module(found.instance), &mut definition)
             .body(&provider.body, &found.path);
         definition
@@ -35,14 +34,14 @@ impl Tracer<'_> {
 
     /// The sources of an attribute that is not written: the provider's argument of the same name, such as
     /// `region`, or the maps that it merges.
-    pub(super) fn derivation(&self, found: &Located<'_>, attribute: &Definition) -> Vec<Reading> {
+    pub(super) fn derivation(&self, found: &Located<'_>, attribute: &Definition) -> Vec<TracedReference> {
         let (Some((first, deeper)), Some(span)) = (found.path.split_first(), attribute.header) else {
             return Vec::new();
         };
         let reading = |text, address, path: Vec<Step>| {
-            let part = Part::new(address, Path([&path, deeper].concat()));
+            let part = ValueRef::new(address, Path([&path, deeper].concat()));
             let value = self.locate(&part).and_then(|it| self.define(it)?.value);
-            Reading { text, span, part, value }
+            TracedReference { text, span, part, value }
         };
         let merged = MERGED.iter().find(|(name, ..)| first.name().is_some_and(|first| first == name));
         let own = merged.map(|&(_, name, _)| {
@@ -61,12 +60,13 @@ impl Tracer<'_> {
                 path.insert(1, Step::Index(0));
             }
             let text = eco_format!("provider \"{}\"", provider.address);
-            Some(reading(text, self.values[instance].qualify(address(provider)), path))
+            Some(reading(text, self.values[instance].plan_address.child(item(provider)), path))
         };
         own.into_iter().chain(shared()).collect()
     }
 }
 
-fn address(provider: &ProviderConfig) -> String {
-    format!("provider[\"{}\"]", provider.address)
+/// A provider block goes by its local name here, as in `provider["aws.west"]`.
+fn item(provider: &ProviderConfig) -> Item {
+    Item::Provider { source: eco_format!("{}", provider.address), alias: None }
 }

@@ -4,12 +4,11 @@ use ecow::EcoString;
 use planscope_address::{Reference, Subject};
 use planscope_config::block_name;
 use planscope_eval::{Bindings, evaluate};
-use planscope_plan::{Definition, Part, Reading};
+use planscope_plan::{Address, Definition, TracedReference, ValueRef, value_steps};
 use planscope_syntax::hcl::{Block, Body, Expr, ExprKind, Traversal};
 use planscope_value::{Path, Step, Value};
 
 use super::Tracer;
-use super::locate::value_steps;
 use crate::declarations::{Kind, Name, subject_in};
 use crate::walk::repeats::{Repeat, key_step};
 use crate::walk::scope::EvalSite;
@@ -21,15 +20,15 @@ pub(super) struct TraceSite<'a> {
     pub(super) instance: InstanceId,
     repeat: Option<&'a Repeat>,
     /// The instance of the resource or module call that `repeat` belongs to.
-    pub(super) owner: EcoString,
+    pub(super) owner: Address,
 }
 
 impl<'a> TraceSite<'a> {
     pub(super) fn module(instance: InstanceId) -> Self {
-        Self::repeated(instance, None, EcoString::new())
+        Self::repeated(instance, None, Address::ROOT_MODULE)
     }
 
-    pub(super) fn repeated(instance: InstanceId, repeat: Option<&'a Repeat>, owner: EcoString) -> Self {
+    pub(super) fn repeated(instance: InstanceId, repeat: Option<&'a Repeat>, owner: Address) -> Self {
         Self { instance, repeat, owner }
     }
 
@@ -103,7 +102,7 @@ impl<'a> DefinitionBuilder<'a> {
     fn block(&mut self, block: &Block, path: &[Step]) {
         if path.is_empty() {
             self.definition.written.push(block.header);
-            self.definition.pieces.push(block.header);
+            self.definition.expressions.push(block.header);
         }
         if block.kind.text != "dynamic" {
             return self.body(&block.body, path);
@@ -138,7 +137,7 @@ impl<'a> DefinitionBuilder<'a> {
                 call.arguments.iter().skip(winner).for_each(|map| self.expr(map, path));
             }
             _ => {
-                self.definition.pieces.push(expr.span);
+                self.definition.expressions.push(expr.span);
                 self.references(expr, path);
             }
         }
@@ -182,17 +181,22 @@ impl<'a> DefinitionBuilder<'a> {
         let span = traversal.span();
         let value = self.value_of(&Expr { kind: ExprKind::Traversal(traversal.clone()), span });
         let value = value.and_then(|value| value.part(path));
-        self.definition.readings.push(Reading { text: traversal.to_string().into(), span, part, value });
+        self.definition.references.push(TracedReference {
+            text: traversal.to_string().into(),
+            span,
+            part,
+            value,
+        });
     }
 
-    fn part_named(&self, traversal: &Traversal, deeper: &[Step]) -> Option<Part> {
+    fn part_named(&self, traversal: &Traversal, deeper: &[Step]) -> Option<ValueRef> {
         let declarations = &self.tracer.declarations;
         let subject =
             subject_in(declarations.configuration.flavor, Reference::parse(traversal).ok()?.subject);
         let path_after = |taken: usize| {
             Path([&value_steps(traversal.steps.get(taken..).unwrap_or_default()), deeper].concat())
         };
-        let repetition = Part::repetition(self.site.owner.clone());
+        let repetition = ValueRef::repetition(self.site.owner.clone());
         match (&subject, self.site.repeat) {
             (Subject::Each(_) | Subject::Count(_), Some(repeat)) if repeat.is_ghost => Some(repetition),
             (Subject::Each(name), Some(repeat)) if name == "value" => {
@@ -201,10 +205,10 @@ impl<'a> DefinitionBuilder<'a> {
             _ => {
                 let (name, taken) = declared_name(subject, traversal)?;
                 let instance = &self.tracer.values[self.site.instance];
-                let address = instance.qualify(name.text());
+                let address = instance.plan_address.child(name.item());
                 let id = declarations.find(instance.module, name)?;
                 (!matches!(declarations[id].kind, Kind::Missing))
-                    .then(|| Part::new(address, path_after(taken)))
+                    .then(|| ValueRef::new(address, path_after(taken)))
             }
         }
     }

@@ -3,7 +3,7 @@
 use ecow::{EcoString, eco_format};
 use planscope_config::ModuleId;
 use planscope_config::block_name;
-use planscope_plan::{Part, Sample};
+use planscope_plan::{ExpressionSample, Item, ValueRef};
 use planscope_syntax::Span;
 use planscope_syntax::hcl::{Attribute, Body, Expr, ExprKind};
 use planscope_value::{Marks, Path};
@@ -18,7 +18,7 @@ use crate::walk::values::InstanceId;
 const MAX_ITERATIONS: usize = 1100;
 
 impl Tracer<'_> {
-    pub(super) fn sample_at(&self, point: Span, limit: usize) -> Option<Sample> {
+    pub(super) fn sample_at(&self, point: Span, limit: usize) -> Option<ExpressionSample> {
         let body = self.parse(point.file)?;
         let attribute = attribute_at(&body, point);
         if let Some(given) = body.attributes.iter().find(|it| it.span.contains(point)) {
@@ -44,16 +44,17 @@ impl Tracer<'_> {
             let default = variable.default.as_ref().map(|default| default.span);
             let span = default.into_iter().chain([variable.header]).find(|span| span.contains(point))?;
             let value_at = |(id, site): &(_, TraceSite<'_>)| {
-                Some((site.owner.clone(), self.values.get(site.instance, *id)?.clone()))
+                Some((site.owner.text().clone(), self.values.get(site.instance, *id)?.clone()))
             };
             let values = sites.iter().take(limit).filter_map(value_at).collect();
-            return Some(Sample { span, values, instances: sites.len() }).filter(|it| !it.values.is_empty());
+            return Some(ExpressionSample { span, values, instances: sites.len() })
+                .filter(|it| !it.values.is_empty());
         }
         let attribute = attribute?;
         let mut loops = Loop::of_blocks(&body, point);
         let (expr, is_hidden) = self.pointed_at(owners[0], &attribute.expr, point, &mut loops)?;
         let span = if expr.span.contains(point) { expr.span } else { attribute.name.span };
-        let mut sample = Sample { span, values: Vec::new(), instances: 0 };
+        let mut sample = ExpressionSample { span, values: Vec::new(), instances: 0 };
         for (id, site) in &sites {
             if !loops.is_empty() && sample.instances >= MAX_ITERATIONS {
                 break;
@@ -64,7 +65,7 @@ impl Tracer<'_> {
                     (sample.instances <= limit).then(|| site.value_with(self, &iteration.names, expr));
                 let Some(value) = value.flatten() else { continue };
                 sample.values.push(match is_hidden || self.is_secret(*id, site, &body, point) {
-                    true => (site.owner.clone(), value.with_marks(&Marks::SENSITIVE)),
+                    true => (site.owner.text().clone(), value.with_marks(&Marks::SENSITIVE)),
                     false => (iteration.label, value),
                 });
             }
@@ -73,14 +74,18 @@ impl Tracer<'_> {
     }
 
     /// Samples a line of a variable file. It shows the variable's value, after its type's conversions and defaults.
-    fn sample_given(&self, given: &Attribute) -> Option<Sample> {
+    fn sample_given(&self, given: &Attribute) -> Option<ExpressionSample> {
         let name = &given.name.text;
         let id = self.declarations.find(ModuleId::ROOT, Name::Variable(name.clone()))?;
         let wins = self.declarations.configuration.inputs.get(name)?.span() == Some(given.expr.span);
         let label = if wins { EcoString::new() } else { eco_format!("Overridden. var.{name} is:") };
         let value = self.values.get(InstanceId::ROOT, id)?.clone();
         // An overridden line applies to no instance.
-        Some(Sample { span: given.span, values: vec![(label, value)], instances: usize::from(wins) })
+        Some(ExpressionSample {
+            span: given.span,
+            values: vec![(label, value)],
+            instances: usize::from(wins),
+        })
     }
 
     /// The innermost declaration around the point. There is one for each call of the module that holds it.
@@ -93,20 +98,18 @@ impl Tracer<'_> {
     }
 
     fn sites(&self, id: DeclarationId, instance: InstanceId, is_repetition: bool) -> Vec<TraceSite<'_>> {
-        let module = &self.values[instance];
-        let local = match self.declarations[id].kind {
-            Kind::Resource(resource) => eco_format!("{}", resource.address),
-            Kind::ModuleStart { call, .. } => eco_format!("module.{}", call.name),
-            _ => EcoString::new(),
+        let module = &self.values[instance].plan_address;
+        let declaration = &self.declarations[id];
+        let is_repeated = matches!(declaration.kind, Kind::Resource(_) | Kind::ModuleStart { .. });
+        let Some(expansion) = self.expansion(instance, id).filter(|_| is_repeated && !is_repetition) else {
+            return vec![TraceSite::repeated(instance, None, module.clone())];
         };
-        match self.expansion(instance, id).filter(|_| !is_repetition && !local.is_empty()) {
-            Some(expansion) => (expansion.repeats.iter())
-                .map(|it| {
-                    TraceSite::repeated(instance, Some(it), module.qualify(format_args!("{local}{}", it.key)))
-                })
-                .collect(),
-            None => vec![TraceSite::repeated(instance, None, eco_format!("{}", module.address))],
-        }
+        let owner = |key| module.instance(declaration.address.item().clone(), key);
+        expansion
+            .repeats
+            .iter()
+            .map(|it| TraceSite::repeated(instance, Some(it), owner(it.key.clone())))
+            .collect()
     }
 
     /// Finds the innermost expression at `point` that can be evaluated by itself, and whether it is inside
@@ -152,9 +155,9 @@ impl Tracer<'_> {
         };
         let part = match self.declarations[id].kind {
             Kind::Output(output) => return output.sensitive || output.ephemeral,
-            Kind::Resource(_) => name().map(|name| Part::new(site.owner.clone(), Path::attribute(name))),
+            Kind::Resource(_) => name().map(|name| ValueRef::new(site.owner.clone(), Path::attribute(name))),
             Kind::ModuleStart { .. } => {
-                name().map(|name| Part::new(format!("{}.var.{name}", site.owner), Path::default()))
+                name().map(|name| ValueRef::new(site.owner.child(Item::Variable(name)), Path::default()))
             }
             _ => None,
         };

@@ -2,7 +2,7 @@
 
 use planscope_address::AbsInstance;
 use planscope_config::Import;
-use planscope_plan::{Address, Change, Statements};
+use planscope_plan::{Address, Change, RefactoringSpans};
 use planscope_value::Step;
 
 use super::Tracer;
@@ -11,7 +11,7 @@ use crate::walk::repeats::key_step;
 use crate::walk::values::InstanceId;
 
 impl Tracer<'_> {
-    pub(super) fn statements_about(&self, change: &Change) -> Option<Statements> {
+    pub(super) fn statements_about(&self, change: &Change) -> Option<RefactoringSpans> {
         let address = change.address.to_instance()?;
         let (block, modules) = (address.config(), &self.declarations.configuration.modules);
         let previous = change.previous_address.as_ref().and_then(Address::to_instance);
@@ -25,7 +25,7 @@ impl Tracer<'_> {
         let id = self.declarations.find_resource(&block);
         let setting = id.and_then(|id| self.declarations[id].resource()?.lifecycle.destroy);
         let imports = self.declarations.imports_into(id).filter(|import| import.to.config() == block);
-        Some(Statements {
+        Some(RefactoringSpans {
             moved: moved.map(|moved| moved.header),
             import: imports
                 .min_by_key(|import| self.key_mismatch(import, &address))

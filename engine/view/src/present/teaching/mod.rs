@@ -6,7 +6,7 @@ mod play;
 mod replay;
 
 use planscope_graph::NodeId;
-use planscope_plan::Applied;
+use planscope_plan::SimulatedApply;
 use planscope_protocol::{Reason, Tab, Teaching};
 use planscope_simulate::{Sentence, named, verb};
 
@@ -15,7 +15,7 @@ use super::Presenter;
 impl Presenter<'_> {
     /// The parts of a view for the player, the pass stepper and lessons. `applied` is called only if the apply is
     /// played.
-    pub fn teaching<'a>(&self, applied: impl FnOnce() -> &'a Applied) -> Teaching {
+    pub fn teaching<'a>(&self, applied: impl FnOnce() -> &'a SimulatedApply) -> Teaching {
         let state = self.state;
         let can_play = state.tab == Tab::ApplyOrder && !self.plan.has_errors();
         let lit = state.spotlight.iter().flat_map(|name| named(&self.scene.graph, name));

@@ -1,5 +1,5 @@
 use planscope_graph::NodeId;
-use planscope_plan::{self as plan, Applied, Change, EdgeKind, NodeKind, Operation};
+use planscope_plan::{self as plan, Change, EdgeKind, NodeKind, Operation, SimulatedApply};
 use planscope_protocol::{Check, CheckStatus, Failure, Job, JobStatus, Play, PlayState, ResolvedUnknown};
 use planscope_simulate::{FailureEffect, Rollback, Simulation, is_gate, is_work, leftovers, longest_chain};
 use planscope_value::Value;
@@ -12,7 +12,7 @@ const MAX_UNKNOWNS: usize = 200;
 const MAX_LEFTOVERS: usize = 12;
 
 impl Presenter<'_> {
-    pub(super) fn play(&self, state: &PlayState, applied: &Applied) -> Play {
+    pub(super) fn play(&self, state: &PlayState, applied: &SimulatedApply) -> Play {
         let graph = &self.scene.graph;
         let simulation = Simulation::new(self.plan, graph, state);
         let mut nodes: Vec<NodeId> =
@@ -78,7 +78,12 @@ impl Presenter<'_> {
     /// The unknown attributes that an operation resolves. An argument that the user wrote is known when the operation
     /// starts, and an attribute that the provider computes is known when it ends. A cloud resource has many of the
     /// latter, so only a few are listed.
-    fn unknowns(&self, id: NodeId, simulation: &Simulation, applied: &Applied) -> Vec<ResolvedUnknown> {
+    fn unknowns(
+        &self,
+        id: NodeId,
+        simulation: &Simulation,
+        applied: &SimulatedApply,
+    ) -> Vec<ResolvedUnknown> {
         const MAX_COMPUTED: usize = 2;
         let NodeKind::Operation {
             change,
@@ -117,7 +122,7 @@ impl Presenter<'_> {
             .collect()
     }
 
-    fn final_checks(&self, simulation: &Simulation, applied: &Applied) -> Vec<Check> {
+    fn final_checks(&self, simulation: &Simulation, applied: &SimulatedApply) -> Vec<Check> {
         let graph = &self.scene.graph;
         let results: FxHashMap<&str, &plan::Check> =
             applied.checks.iter().map(|check| (check.address.as_str(), check)).collect();

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use planscope_graph::NodeId;
-use planscope_plan::{Ending, NodeKind, Operation, Replay, Run};
+use planscope_plan::{NodeKind, Operation, Replay, ReplayedRun, RunOutcome};
 use planscope_protocol::{Failure, Job, JobStatus, Play};
 use planscope_simulate::is_work;
 use rustc_hash::FxHashMap;
@@ -28,7 +28,7 @@ impl Presenter<'_> {
             waiting.entry((&node.address, key(operation))).or_default().push_back(id);
         }
         // Every run gets at least a millisecond, so that the player's cursor can stop inside it.
-        let end_of = |run: &Run| run.end.max(run.start + 1);
+        let end_of = |run: &ReplayedRun| run.end.max(run.start + 1);
         let rounds = replay.runs.iter().map(end_of).max().unwrap_or(1);
         let label = |id| self.job_label(id);
         let mut jobs = Vec::new();
@@ -36,11 +36,11 @@ impl Presenter<'_> {
             let node =
                 waiting.get_mut(&(run.address.as_str(), key(run.operation))).and_then(VecDeque::pop_front);
             let (end, status) = match run.ending {
-                Ending::Done => (end_of(run), JobStatus::Done),
-                Ending::Tolerated => (end_of(run), JobStatus::Tolerated),
-                Ending::Failed => (end_of(run), JobStatus::Failed),
-                Ending::Tainted => (end_of(run), JobStatus::Tainted),
-                Ending::Unseen => (rounds + 1, JobStatus::Done),
+                RunOutcome::Done => (end_of(run), JobStatus::Done),
+                RunOutcome::Tolerated => (end_of(run), JobStatus::Tolerated),
+                RunOutcome::Failed => (end_of(run), JobStatus::Failed),
+                RunOutcome::Tainted => (end_of(run), JobStatus::Tainted),
+                RunOutcome::Unseen => (rounds + 1, JobStatus::Done),
             };
             let (card, label) =
                 (node.and_then(|id| self.card_id(id)), node.map_or(format!("`{}`", run.address), label));
@@ -61,10 +61,9 @@ impl Presenter<'_> {
         };
         jobs.extend(unstarted.into_iter().map(skipped));
 
-        let failed = replay
-            .runs
-            .iter()
-            .filter(|run| matches!(run.ending, Ending::Failed | Ending::Tainted | Ending::Tolerated));
+        let failed = replay.runs.iter().filter(|run| {
+            matches!(run.ending, RunOutcome::Failed | RunOutcome::Tainted | RunOutcome::Tolerated)
+        });
         let cut = (!replay.is_whole)
             .then(|| self.source_map.reason("The log stops before the apply has ended.", None));
         Play {
@@ -76,7 +75,7 @@ impl Presenter<'_> {
         }
     }
 
-    fn real_failure(&self, run: &Run) -> Failure {
+    fn real_failure(&self, run: &ReplayedRun) -> Failure {
         let errors = self
             .plan
             .diagnostics
@@ -90,8 +89,8 @@ impl Presenter<'_> {
             })
             .collect();
         let outcome = match run.ending {
-            Ending::Tainted => Some("The object exists and is tainted, so the next plan replaces it."),
-            Ending::Tolerated => Some("A provisioner failed, and the apply went on."),
+            RunOutcome::Tainted => Some("The object exists and is tainted, so the next plan replaces it."),
+            RunOutcome::Tolerated => Some("A provisioner failed, and the apply went on."),
             _ => consequences.is_empty().then_some("The log has no error under this address. See Problems."),
         };
         consequences.extend(outcome.map(|text| self.source_map.reason(text, Some(run.span))));

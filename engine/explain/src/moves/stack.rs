@@ -5,16 +5,17 @@ use std::collections::BTreeMap;
 use planscope_plan::{Action, Change, ChangeReason, Plan, Stack, StackReason};
 use planscope_value::Value;
 
+use super::Move;
 use crate::values::agrees;
-use crate::{Explanation, Move, Step, Topic};
+use crate::{Explanation, ExplanationStep, Topic};
 
 /// A new logical id is how one asks for a new resource of these types.
 const ROLLED: [&str; 3] =
     ["AWS::ApiGateway::Deployment", "AWS::ApiGatewayV2::Deployment", "AWS::Lambda::Version"];
 /// With more of one type than this, a stack's limit, no pairs are looked for.
-const MOST_CANDIDATES: usize = 500;
+const MAX_CANDIDATES: usize = 500;
 
-pub(crate) fn renames(plan: &Plan, stack: &Stack) -> Vec<Move> {
+pub(super) fn renames(plan: &Plan, stack: &Stack) -> Vec<Move> {
     let mut by_type: BTreeMap<&str, [Vec<(&Change, &Value)>; 2]> = BTreeMap::new();
     // What a condition or a loop takes away or brings has a cause, and is meant.
     for change in plan.changes.iter().filter(|change| !stack.causes.contains_key(change.address.text())) {
@@ -28,7 +29,7 @@ pub(crate) fn renames(plan: &Plan, stack: &Stack) -> Vec<Move> {
             .extend(resource.get("Properties").map(|it| (change, it)));
     }
     by_type.retain(|type_name, [old, new]| {
-        !ROLLED.contains(type_name) && old.len().max(new.len()) <= MOST_CANDIDATES
+        !ROLLED.contains(type_name) && old.len().max(new.len()) <= MAX_CANDIDATES
     });
     let is_alike = |old: &Value, new: &Value| old.size() == new.size() && agrees(old, new);
     let mut moves = Vec::new();
@@ -49,21 +50,21 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 }
 
 fn suggest(old: &Change, new: &Change, stack: &Stack) -> Move {
-    let (from, to) = (old.address.text(), new.address.text());
+    let (from, to) = (&old.address, &new.address);
     let fate = if old.action == Action::Forget { "leaves the stack" } else { "is deleted" };
     let mut steps = vec![
-        Step::of(old, format!("`{from}` {fate}.")),
-        Step::of(
+        ExplanationStep::of(old, format!("`{from}` {fate}.")),
+        ExplanationStep::of(
             new,
             format!("`{to}` is added, with the same type and properties as far as they are known."),
         ),
-        Step::new(
+        ExplanationStep::new(
             "That looks like a rename. A stack knows a resource only by its logical id, so a new id means a new resource.",
             None,
         ),
     ];
-    if stack.entries.get(from).is_some_and(|entry| entry.physical_id.is_some()) {
-        steps.push(Step::of(
+    if stack.entries.get(from.text()).is_some_and(|entry| entry.physical_id.is_some()) {
+        steps.push(ExplanationStep::of(
             new,
             "It asks for the name that the old one still holds, so creating it is likely to fail.",
         ));
@@ -77,8 +78,8 @@ fn suggest(old: &Change, new: &Change, stack: &Stack) -> Move {
         false => format!("To keep what exists, give it back the logical id `{from}`."),
     };
     let advice = vec![
-        Step::of(new, keep),
-        Step::new(
+        ExplanationStep::of(new, keep),
+        ExplanationStep::new(
             "Or rename it with a stack refactor, `aws cloudformation create-stack-refactor`, before this update.",
             None,
         ),
