@@ -116,7 +116,7 @@ fn an_attribute_of_a_modified_resource_may_change_unless_values_are_asked_for() 
     };
     assert_eq!(
         changes(&template(1), &template(2))[3],
-        "  DisplayName Never Dynamic ResourceAttribute(\"A.Arn\")"
+        "  DisplayName Never Dynamic ResourceAttribute { resource: \"A\", entity: \"A.Arn\" }"
     );
     let options = Options { property_values: true, ..Options::default() };
     assert_eq!(summary(&plan_with(&template(1), &template(2), &options)).len(), 2);
