@@ -17,15 +17,14 @@ pub(crate) fn ImportBand() -> impl IntoView {
     let words = Memo::new(move |_| {
         let view = page.planner.latest();
         let imported = view.imported.as_ref()?;
-        Some((imported.taken_for.clone(), imported.caveats.clone(), imported.wants_source))
+        Some((imported.taken_for.clone(), imported.gist.clone(), imported.wants_source))
     });
     move || {
-        let (taken_for, caveats, wants_source) = words.get()?;
+        let (taken_for, gist, wants_source) = words.get()?;
         // The band has room for what is wrong, and the inspector for why.
-        let gist = caveats.first().map(|caveat| {
-            let gist = caveat.split(": ").flat_map(|clause| clause.split(". ")).next().unwrap_or_default();
+        let gist = gist.map(|gist| {
             let open = move |_| page.panes.show_assumptions();
-            view! { {prose(gist.trim_end_matches('.'))}". "<button class="link" on:click=open>"Limits of this file"</button> }
+            view! { {prose(&gist)}". "<button class="link" on:click=open>"Limits of this file"</button> }
         });
         let add = wants_source.then(|| view! { <button class="button edits" on:click=move |_| pick_source(page)>"Add the source…"</button> });
         Some(view! {

@@ -19,7 +19,7 @@ impl Planned {
         };
         let answers =
             answers.map_err(|error| self.without_secret_keys(error))?.into_iter().map(|answer| Explanation {
-                fix: answer.fix().map(hide),
+                moved_blocks: answer.moved_blocks.into_iter().map(hide).collect(),
                 question: hide(answer.question),
                 steps: reasons(answer.steps),
                 advice: reasons(answer.advice),

@@ -50,11 +50,6 @@ impl Explanation {
             .any(|it| it.is_named_by(address) || *it == block)
     }
 
-    /// The text to add to the root module, if the answer offers any.
-    pub fn fix(&self) -> Option<String> {
-        (!self.moved_blocks.is_empty()).then(|| self.moved_blocks.join("\n"))
-    }
-
     /// Many answers as one, which lists their questions and has all their fixes.
     pub fn together(all: Vec<Self>) -> Self {
         let steps = all

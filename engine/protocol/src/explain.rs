@@ -59,8 +59,8 @@ pub struct Explanation {
     pub steps: Vec<Reason>,
     /// What the user could do about it.
     pub advice: Vec<Reason>,
-    /// Blocks to add to the root module.
-    pub fix: Option<String>,
+    /// The text of each `moved` block to add to the root module.
+    pub moved_blocks: Vec<String>,
     /// `Error` if it explains what stops the plan, and `Warning` if it explains what may be unintended.
     pub severity: Option<Severity>,
 }

@@ -11,13 +11,10 @@ pub struct ImportedFile {
     pub taken_for: String,
     /// Prose: what the file cannot tell.
     pub caveats: Vec<String>,
+    /// Prose with no full stop: the first clause of the first caveat, for where there is little room.
+    pub gist: Option<String>,
     /// Whether adding the source files would complete the order.
     pub wants_source: bool,
-    pub is_change_set: bool,
-    /// A state or a graph says only what there is.
-    pub lists_changes: bool,
-    /// Whether the file has an order or real timings for the player to follow.
-    pub can_play: bool,
     /// What had changed outside the tool. Here and in `deferred`, diffs are filled in only on the Changes tab.
     pub drift: Vec<Change>,
     /// What is put off to a later plan.

@@ -49,7 +49,8 @@ pub struct Pass {
     pub is_off: bool,
     /// Whether it finds nothing to do in this configuration.
     pub is_idle: bool,
-    /// On the finished graph: what it does to the picture, such as `Adds 2 arrows.` Empty for a large plan.
+    /// What it does to the finished picture, such as `Adds 2 arrows.` Where that is not worked out, as for a
+    /// large plan, this is the first sentence of the rule.
     pub summary: String,
 }
 

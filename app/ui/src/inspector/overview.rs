@@ -70,8 +70,9 @@ pub(super) fn overview(page: Page) -> AnyView {
 }
 
 fn concerns(view: &View) -> AnyView {
-    let fixes: Vec<&str> = view.concerns.iter().filter_map(|concern| concern.fix.as_deref()).collect();
-    let fix_all = (fixes.len() > 1).then(|| fix_button(fixes.join("\n")));
+    let fixes: Vec<&[String]> =
+        view.concerns.iter().map(|it| &*it.moved_blocks).filter(|it| !it.is_empty()).collect();
+    let fix_all = (fixes.len() > 1).then(|| fix_button(&fixes.concat()));
     view! { <div class="concerns">{fix_all}{view.concerns.iter().map(explanation).collect_view()}</div> }
         .into_any()
 }

@@ -10,12 +10,15 @@ pub(crate) fn explanation(answer: &Explanation) -> AnyView {
     let (tone, name) = answer.severity.map_or(("none", "question"), severity_look);
     let advice = (!answer.advice.is_empty())
         .then(|| view! { <ul class="advice" aria-label="What you can do">{answer.advice.iter().map(reason).collect_view()}</ul> });
+    let blocks = &answer.moved_blocks;
+    let fix = (!blocks.is_empty())
+        .then(|| view! { <pre tabindex="0">{aliased(&blocks.join("\n"))}</pre>{fix_button(blocks)} });
     view! {
         <article class="explanation" data-tone=tone>
             <h4>{icon(name)}<span>{prose(&answer.question)}</span></h4>
             <ol class="why">{answer.steps.iter().map(reason).collect_view()}</ol>
             {advice}
-            {answer.fix.clone().map(|blocks| view! { <pre tabindex="0">{aliased(&blocks)}</pre>{fix_button(blocks)} })}
+            {fix}
         </article>
     }
     .into_any()
@@ -25,15 +28,15 @@ pub(crate) fn explanations(reply: &ExplainReply) -> AnyView {
     reply.explanations.iter().map(explanation).collect_view().into_any()
 }
 
-pub(crate) fn fix_button(blocks: String) -> AnyView {
-    let page = page();
-    let label = match blocks.lines().filter(|line| line.starts_with("moved")).count() {
+pub(crate) fn fix_button(blocks: &[String]) -> AnyView {
+    let (page, text) = (page(), blocks.join("\n"));
+    let label = match blocks.len() {
         1 => "Add the moved block".to_owned(),
         count => format!("Add {count} moved blocks"),
     };
     let add = move |_| {
         let previous = page.document.workspace.get_untracked();
-        let path = page.document.edit(|workspace| add_moved_blocks(&mut workspace.after, &blocks));
+        let path = page.document.edit(|workspace| add_moved_blocks(&mut workspace.after, &text));
         page.document.select(None);
         page.notices.tell(format!("Added to `{path}`."), Some(previous));
     };

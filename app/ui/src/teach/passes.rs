@@ -127,7 +127,6 @@ fn summaries(passes: &Passes, go: impl Fn(usize) + Copy + 'static) -> AnyView {
         let summary = match pass.summary.as_str() {
             _ if pass.is_off => "Switched off.",
             _ if pass.is_idle => "Has nothing to do here.",
-            "" => pass.rule.split_inclusive(". ").next().unwrap_or_default(),
             summary => summary,
         };
         view! {

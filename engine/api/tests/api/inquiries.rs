@@ -43,6 +43,6 @@ fn the_fixes_of_many_moves_are_all_offered() {
         (0..30).map(|n| format!("resource \"terraform_data\" \"{prefix}{n}\" {{ input = {n} }}\n")).collect()
     };
     let concerns = Page::changing(&blocks("a"), &blocks("b")).view().concerns;
-    let fixes: String = concerns.iter().filter_map(|concern| concern.fix.clone()).collect();
-    assert_eq!((concerns.len(), fixes.matches("moved {").count()), (21, 30));
+    let blocks: usize = concerns.iter().map(|concern| concern.moved_blocks.len()).sum();
+    assert_eq!((concerns.len(), blocks), (21, 30));
 }

@@ -50,8 +50,8 @@ impl AnswerFormatter<'_> {
             text += "\n  What you can do:\n";
             text.extend(answer.advice.iter().map(|step| self.step("  -", step)));
         }
-        if let Some(fix) = &answer.fix {
-            text += &format!("\n{}", printable(fix));
+        for block in &answer.moved_blocks {
+            text += &format!("\n{}", printable(block));
         }
         text
     }

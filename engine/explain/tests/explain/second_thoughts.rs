@@ -5,7 +5,12 @@ use planscope_plan::Totals;
 use crate::support::Scenario;
 
 fn fixes(fixture: &str) -> String {
-    Scenario::new(fixture).explainer().moves().iter().filter_map(|it| it.explanation.fix()).collect()
+    Scenario::new(fixture)
+        .explainer()
+        .moves()
+        .iter()
+        .map(|it| it.explanation.moved_blocks.join("\n"))
+        .collect()
 }
 
 const TO_FOR_EACH: &str = r#"

@@ -67,7 +67,7 @@ impl Scenario {
                 )
                 .unwrap();
             }
-            text.extend(answer.fix());
+            text += &answer.moved_blocks.join("\n");
         }
         text.replace("terraform_data.", "res.")
     }

@@ -110,7 +110,7 @@ impl Presenter<'_> {
         if details.kind == NodeKind::RemoteModule {
             details.why = causes;
         }
-        let offer = Some(explainer.blind_spot(first)).filter(|answer| answer.fix().is_some());
+        let offer = Some(explainer.blind_spot(first)).filter(|answer| !answer.moved_blocks.is_empty());
         details.explanations.splice(0..0, self.explanations(Vec::from_iter(offer)));
     }
 }

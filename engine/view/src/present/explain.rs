@@ -110,7 +110,7 @@ impl Presenter<'_> {
 
     pub(super) fn explanations(&self, answers: Vec<explain::Explanation>) -> Vec<Explanation> {
         let convert = |answer: explain::Explanation| Explanation {
-            fix: answer.fix(),
+            moved_blocks: answer.moved_blocks,
             question: answer.question,
             steps: self.reasons(answer.steps),
             advice: self.reasons(answer.advice),

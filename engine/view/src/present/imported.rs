@@ -19,12 +19,14 @@ impl Presenter<'_> {
             path: self.plan.sources.get(imported.file)?.path.to_string(),
             taken_for: imported.taken_for(self.plan.tool()),
             caveats: imported.caveats.iter().map(|caveat| caveat.sentence.as_str().to_owned()).collect(),
+            gist: imported.caveats.first().map(|caveat| first_clause(&caveat.sentence).to_owned()),
             wants_source: lacks_edges && matches!(self.plan.front_end, FrontEnd::ImportedTerraform(..)),
-            is_change_set: self.plan.tool() == plan::Tool::CloudFormation,
-            lists_changes: imported.lists_changes(),
-            can_play: self.capabilities.can_play,
             drift: imported.drift.iter().map(|it| listed(it, format!("It {}.", it.drift_words()))).collect(),
             deferred: imported.deferred.iter().map(|it| listed(&it.change, it.sentence())).collect(),
         })
     }
+}
+
+fn first_clause(text: &str) -> &str {
+    text.split(": ").flat_map(|clause| clause.split(". ")).next().unwrap_or_default().trim_end_matches('.')
 }

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use planscope_look::{Dialect, quiz};
-use planscope_protocol::{Ask, Goal, LessonStep, Question, ViewState};
+use planscope_protocol::{Ask, Category, Goal, LessonStep, Question, ViewState};
 
 use super::LessonSession;
 use super::grading::warning;
@@ -46,8 +46,8 @@ pub(super) fn form(session: LessonSession) -> AnyView {
     let names = move || {
         let view = page.planner.view();
         let names = view.changes.resources.iter().take(200).flat_map(|change| {
-            let old =
-                (change.action.log_name() == "replace").then(|| format!("{} (destroy)", change.address));
+            let old = (change.action.category() == Category::Replace)
+                .then(|| change.address.clone() + quiz::DESTROY_SUFFIX);
             std::iter::once(change.address.clone()).chain(old)
         });
         names.map(|name| view! { <option value=name></option> }).collect_view()

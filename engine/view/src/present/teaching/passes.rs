@@ -25,7 +25,7 @@ impl Presenter<'_> {
             is_switchable: is_switchable(replay.graph, pass),
             is_off,
             is_idle: pass.events.is_empty(),
-            summary: String::new(),
+            summary: pass.label.rule.split_inclusive(". ").next().unwrap_or_default().to_owned(),
         });
         let mut passes = Passes {
             all: all.collect(),
