@@ -182,7 +182,7 @@ impl ResolvedStack {
         let output =
             &self.template.outputs.get(name).filter(|it| self.holds(it.item.condition.as_ref()))?.item;
         let mut evaluator = self.evaluator(
-            Section::Outputs.address(name).text().clone(),
+            Section::Outputs.address(name).into(),
             output.condition.as_ref(),
             resources,
             context,
@@ -281,7 +281,7 @@ impl ResolvedStack {
             let reads = self.finish_reads(
                 reads,
                 output.item.condition.as_ref(),
-                &Section::Outputs.address(name).text().clone(),
+                &Section::Outputs.address(name),
                 context,
             );
             found.insert((Section::Outputs, name.clone()), reads);

@@ -42,10 +42,7 @@ impl Comparison<'_> {
             });
             found.into_iter().map(move |(source, (read, evaluation))| {
                 let kind = CauseKind::Source(source, evaluation);
-                (
-                    section.address(name).text().clone(),
-                    StackCause::new(Path::default(), kind, Some(read.span)),
-                )
+                (section.address(name).into(), StackCause::new(Path::default(), kind, Some(read.span)))
             })
         });
         causes.collect()
@@ -67,16 +64,16 @@ fn outputs(stack: &ResolvedStack, resources: ResourceResolver<'_>, context: &mut
 fn declarations(stack: &ResolvedStack) -> Entries {
     let scope = &stack.scope;
     let parameters = stack.parameters.iter().filter_map(|(name, span)| {
-        Some((Section::Parameters.address(name).text().clone(), (scope.parameters.get(name)?.clone(), *span)))
+        Some((Section::Parameters.address(name).into(), (scope.parameters.get(name)?.clone(), *span)))
     });
     let mappings = scope
         .mappings
         .iter()
-        .map(|(name, it)| (Section::Mappings.address(name).text().clone(), (it.item.clone(), it.whole)));
+        .map(|(name, it)| (Section::Mappings.address(name).into(), (it.item.clone(), it.whole)));
     let conditions = stack.template.conditions.iter().filter_map(|(name, condition)| {
         let truth = scope.conditions.get(name)?;
         Some((
-            Section::Conditions.address(name).text().clone(),
+            Section::Conditions.address(name).into(),
             (Value::bool(truth.holds).with_marks(&truth.marks), condition.whole),
         ))
     });

@@ -19,7 +19,7 @@ use crate::entry::{ChangeEntry, action_address, block_names, instance_address};
 use crate::raw::{self, JsonStr};
 
 #[derive(Deserialize)]
-struct ResourceChange<'a> {
+struct ResourceChangeJson<'a> {
     #[serde(borrow)]
     address: JsonStr<'a>,
     previous_address: Option<JsonStr<'a>>,
@@ -84,11 +84,11 @@ struct ActionInvocation<'a> {
     config_values: Option<&'a RawValue>,
     config_unknown: Option<&'a RawValue>,
     config_sensitive: Option<&'a RawValue>,
-    lifecycle_action_trigger: Option<Trigger<'a>>,
+    lifecycle_action_trigger: Option<TriggerJson<'a>>,
 }
 
 #[derive(Deserialize)]
-struct Trigger<'a> {
+struct TriggerJson<'a> {
     #[serde(borrow)]
     triggering_resource_address: JsonStr<'a>,
     action_trigger_event: JsonStr<'a>,
@@ -119,7 +119,7 @@ impl<'a> ChangeBody<'a> {
 
 impl<'a> JsonReader<'a> {
     pub(super) fn resource_change(&mut self, raw: &'a RawValue) -> Result<ChangeEntry, Diagnostic> {
-        let written: ResourceChange = raw::read(self.input, raw.get())?;
+        let written: ResourceChangeJson = raw::read(self.input, raw.get())?;
         let mut entry =
             ChangeEntry::new(&written.address, written.change.action(), self.input.span(raw.get()))?;
         self.fill(&mut entry.change, written);
@@ -128,7 +128,7 @@ impl<'a> JsonReader<'a> {
 
     pub(super) fn deferred_change(&mut self, raw: &'a RawValue) -> Result<Deferred, Diagnostic> {
         let DeferredChange { reason, resource_change } = raw::read(self.input, raw.get())?;
-        let written: ResourceChange = raw::read(self.input, resource_change.get())?;
+        let written: ResourceChangeJson = raw::read(self.input, resource_change.get())?;
         let known_keys = written.address.replace("[*]", "");
         let mut change =
             ChangeEntry::new(&known_keys, written.change.action(), self.input.span(raw.get()))?.change;
@@ -137,7 +137,7 @@ impl<'a> JsonReader<'a> {
         Ok(Deferred { change, reason: reason.unwrap_or_else(|| "unknown".into()) })
     }
 
-    fn fill(&mut self, change: &mut Change, written: ResourceChange<'a>) {
+    fn fill(&mut self, change: &mut Change, written: ResourceChangeJson<'a>) {
         let body = written.change;
         [change.before, change.after] =
             body.sides().map(|side| self.values.read(side, change.address.text()));
@@ -217,7 +217,7 @@ impl<'a> JsonReader<'a> {
         })
     }
 
-    fn trigger(&mut self, written: &Trigger<'a>, span: Span) -> Option<LifecycleTrigger> {
+    fn trigger(&mut self, written: &TriggerJson<'a>, span: Span) -> Option<LifecycleTrigger> {
         let resource = instance_address(&written.triggering_resource_address);
         let Some((resource, event)) = resource.zip(TriggerEvent::from_name(&written.action_trigger_event))
         else {

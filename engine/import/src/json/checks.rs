@@ -15,7 +15,7 @@ struct CheckJson {
     address: CheckAddress,
     status: EcoString,
     instances: Option<Vec<CheckJson>>,
-    problems: Option<Vec<Problem>>,
+    problems: Option<Vec<ProblemJson>>,
 }
 
 #[derive(Deserialize, Default)]
@@ -25,7 +25,7 @@ struct CheckAddress {
 }
 
 #[derive(Deserialize)]
-struct Problem {
+struct ProblemJson {
     message: EcoString,
 }
 
