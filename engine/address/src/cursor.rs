@@ -1,5 +1,5 @@
 use ecow::{EcoString, eco_format};
-use planscope_syntax::hcl::{self, Step, StepKind, Traversal};
+use planscope_syntax::hcl::{self, StepKind, Traversal, TraversalStep};
 use planscope_syntax::{Diagnostic, Span};
 
 use crate::{Action, InstanceKey, ModuleInstance, ModuleStep, Resource, ResourceMode};
@@ -22,7 +22,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The steps not yet taken.
-    pub fn rest(&self) -> &'a [Step] {
+    pub fn rest(&self) -> &'a [TraversalStep] {
         self.traversal.steps.get(self.taken.saturating_sub(1)..).unwrap_or_default()
     }
 

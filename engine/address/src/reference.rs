@@ -1,7 +1,7 @@
 use std::fmt;
 
 use ecow::{EcoString, EcoVec, eco_format};
-use planscope_syntax::hcl::{Step, Traversal};
+use planscope_syntax::hcl::{Traversal, TraversalStep};
 use planscope_syntax::{Diagnostic, Span};
 
 use crate::cursor::Cursor;
@@ -14,7 +14,7 @@ pub struct Reference {
     /// The part of the traversal that names the subject.
     pub span: Span,
     /// The steps into the subject's value.
-    pub rest: EcoVec<Step>,
+    pub rest: EcoVec<TraversalStep>,
 }
 
 /// A `key` is [`InstanceKey::None`] unless a literal one follows the name.

@@ -28,7 +28,7 @@ pub struct Budget {
     max: Amount,
     steps: Cell<u64>,
     held: Cell<u64>,
-    overdraft: Cell<Option<Overdraft>>,
+    overdraft: Cell<Option<OverBudget>>,
     /// A cached result costs no steps. So the cache lives and dies with the budget, or an earlier plan would change
     /// the count.
     pub(crate) memo: Memo,
@@ -42,7 +42,7 @@ struct Amount {
 
 /// The error for a spent budget: the limit that was passed first, and where.
 #[derive(Debug, Clone, Copy)]
-pub struct Overdraft {
+pub struct OverBudget {
     limit: Limit,
     span: Span,
 }
@@ -87,7 +87,7 @@ impl Budget {
     }
 
     #[inline]
-    pub fn spend(&self, steps: u64, span: Span) -> Result<(), Overdraft> {
+    pub fn spend(&self, steps: u64, span: Span) -> Result<(), OverBudget> {
         self.steps.set(self.steps.get().saturating_add(steps));
         if self.steps.get() <= self.max.steps {
             Ok(())
@@ -97,7 +97,7 @@ impl Budget {
     }
 
     /// Charges for newly allocated bytes, and for the work of writing them.
-    pub fn hold(&self, bytes: u64, span: Span) -> Result<(), Overdraft> {
+    pub fn hold(&self, bytes: u64, span: Span) -> Result<(), OverBudget> {
         self.check_room(bytes, span)?;
         self.held.set(self.held.get() + bytes);
         self.memo.note_made(bytes);
@@ -105,7 +105,7 @@ impl Budget {
     }
 
     /// Fails unless `bytes` more would fit. Call it before building something large.
-    pub fn check_room(&self, bytes: u64, span: Span) -> Result<(), Overdraft> {
+    pub fn check_room(&self, bytes: u64, span: Span) -> Result<(), OverBudget> {
         let fits = self.held.get().saturating_add(bytes) <= self.max.bytes;
         if fits { Ok(()) } else { Err(self.overdraw(Limit::Bytes(self.max.bytes), span)) }
     }
@@ -116,7 +116,7 @@ impl Budget {
         constraint: &Constraint,
         value: &Value,
         span: Span,
-    ) -> Result<Result<Value, ValueError>, Overdraft> {
+    ) -> Result<Result<Value, ValueError>, OverBudget> {
         self.check_room(value.footprint_when_filled(&constraint.ty), span)?;
         let outcome = constraint.apply(value);
         match &outcome {
@@ -136,21 +136,21 @@ impl Budget {
         self.held.set(self.held.get().min(bytes));
     }
 
-    pub fn overdraft(&self) -> Option<Overdraft> {
+    pub fn overdraft(&self) -> Option<OverBudget> {
         self.overdraft.get()
     }
 
     #[cold]
-    fn overdraw(&self, limit: Limit, span: Span) -> Overdraft {
-        let first = self.overdraft.get().unwrap_or(Overdraft { limit, span });
+    fn overdraw(&self, limit: Limit, span: Span) -> OverBudget {
+        let first = self.overdraft.get().unwrap_or(OverBudget { limit, span });
         self.overdraft.set(Some(first));
         self.steps.set(u64::MAX);
         first
     }
 }
 
-impl From<Overdraft> for Diagnostic {
-    fn from(Overdraft { limit, span }: Overdraft) -> Self {
+impl From<OverBudget> for Diagnostic {
+    fn from(OverBudget { limit, span }: OverBudget) -> Self {
         let (summary, passed) = match limit {
             Limit::Steps(max) => {
                 ("Too much work to plan", eco_format!("{} steps of evaluation", grouped(max)))

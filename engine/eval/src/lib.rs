@@ -13,7 +13,7 @@ mod scope;
 mod text;
 mod type_constraint;
 
-pub use budget::{Budget, Overdraft};
+pub use budget::{Budget, OverBudget};
 pub use expression::{evaluate, evaluate_constant, evaluate_without_secrets, replace_redacted, traverse};
 pub use functions::WORKING_DIRECTORY;
 pub use planscope_workspace::Flavor;

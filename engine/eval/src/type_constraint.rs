@@ -3,7 +3,7 @@ use std::sync::Arc;
 use ecow::{EcoString, eco_format};
 use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::{Call, Expr, ExprKind, ObjectKey};
-use planscope_value::{Constraint, Defaults, ObjectType, Step, Type, Value, convert};
+use planscope_value::{Constraint, Defaults, ObjectType, PathStep, Type, Value, convert};
 
 use crate::evaluate_constant;
 
@@ -83,7 +83,7 @@ fn constructed(expr: &Expr, call: &Call) -> Result<Constraint, Diagnostic> {
 }
 
 /// Reads the type of one attribute or tuple element, and adds its defaults to `parent`.
-fn part(expr: &Expr, step: Step, parent: &mut Defaults) -> Result<Type, Diagnostic> {
+fn part(expr: &Expr, step: PathStep, parent: &mut Defaults) -> Result<Type, Diagnostic> {
     let Constraint { ty, defaults } = constraint(expr)?;
     parent.parts.extend((!defaults.is_empty()).then_some((step, defaults)));
     Ok(ty)
@@ -92,7 +92,7 @@ fn part(expr: &Expr, step: Step, parent: &mut Defaults) -> Result<Type, Diagnost
 fn tuple(elements: &[Expr]) -> Result<Constraint, Diagnostic> {
     let mut defaults = Defaults::default();
     let types =
-        elements.iter().enumerate().map(|(index, expr)| part(expr, Step::Index(index), &mut defaults));
+        elements.iter().enumerate().map(|(index, expr)| part(expr, PathStep::Index(index), &mut defaults));
     Ok(Constraint { ty: Type::tuple(types.collect::<Result<Vec<_>, _>>()?), defaults })
 }
 
@@ -114,7 +114,7 @@ fn object<'a>(items: impl Iterator<Item = (&'a ObjectKey, &'a Expr)>) -> Result<
             }
             _ => (expr, None),
         };
-        let ty = part(type_expr, Step::Attribute(name.text.clone()), &mut defaults)?;
+        let ty = part(type_expr, PathStep::Attribute(name.text.clone()), &mut defaults)?;
         if let Some(default) = default {
             defaults.values.insert(name.text.clone(), default_value(default, &ty)?);
         }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use ecow::EcoString;
 use planscope_plan::{Address, NodeKind};
-use planscope_secrets::{Context, masked_value};
+use planscope_secrets::{NameContext, masked_value};
 use planscope_syntax::{Diagnostic, Side, Span};
 use planscope_value::{Origin, Quoted, Value, View, is_identifier};
 
@@ -77,7 +77,7 @@ impl Explainer<'_> {
 
     pub(crate) fn evaluation(&self, value: &Value, most_lines: usize) -> EvaluatedValue {
         let mut lines = Vec::new();
-        write(&masked_value(value, Context::Open), 0, ("", ""), &mut lines, most_lines);
+        write(&masked_value(value, NameContext::Open), 0, ("", ""), &mut lines, most_lines);
         if lines.len() > most_lines {
             lines.truncate(most_lines);
             lines.push("…".to_owned());

@@ -1,7 +1,7 @@
 //! Looks into values without opening what is secret.
 
-use planscope_secrets::{Context, masked_value};
-use planscope_value::{Origin, Path, Step, Value, View};
+use planscope_secrets::{NameContext, masked_value};
+use planscope_value::{Origin, Path, PathStep, Value, View};
 
 /// A longer value is left to the diff.
 const LONGEST_QUOTE: usize = 60;
@@ -11,7 +11,8 @@ const MAX_PLACES: usize = 512;
 pub(crate) fn quoted(value: &Value) -> Option<String> {
     let marks = value.deep_marks();
     let is_plain = value.is_wholly_known() && !marks.is_secret() && marks.assumptions().is_empty();
-    let text = (is_plain && value.weight() < 2048).then(|| masked_value(value, Context::Open).to_string())?;
+    let text =
+        (is_plain && value.weight() < 2048).then(|| masked_value(value, NameContext::Open).to_string())?;
     (text.len() <= LONGEST_QUOTE && !text.contains('`')).then(|| format!("`{text}`"))
 }
 
@@ -34,7 +35,7 @@ pub(crate) fn differences(old: Option<&Value>, new: Option<&Value>) -> Vec<Path>
             continue;
         };
         let gone = old.children().filter(|(step, _)| new.at(std::slice::from_ref(step)).is_none());
-        let steps: Vec<Step> = new.children().chain(gone).map(|(step, _)| step).collect();
+        let steps: Vec<PathStep> = new.children().chain(gone).map(|(step, _)| step).collect();
         pending.extend(steps.into_iter().rev().map(|step| {
             let [old, new] = [old, new].map(|side| side.at(std::slice::from_ref(&step)));
             (path.join(step), old, new)
@@ -68,8 +69,9 @@ pub(crate) fn way_to(value: &Value, origin: &Origin) -> Option<Path> {
             && !origin.attribute.is_empty()
             && part.get(&origin.attribute).is_none();
         if is_unlisted {
-            found =
-                Some(closed.clone().unwrap_or_else(|| path.join(Step::Attribute(origin.attribute.clone()))));
+            found = Some(
+                closed.clone().unwrap_or_else(|| path.join(PathStep::Attribute(origin.attribute.clone()))),
+            );
         } else if part.as_unknown().is_some_and(|unknown| fits(&unknown.origin)) {
             found = Some(closed.as_ref().unwrap_or(path).clone());
         }

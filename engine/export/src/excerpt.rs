@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_plan::{ImportFormat, Plan, SourceSurvey};
-use planscope_secrets::Role;
+use planscope_secrets::InputRole;
 use planscope_syntax::{Diagnostic, FileId, Source, Span, hcl};
 
 /// The files that a plan's diagnostics point into, with each possible secret starred out.
@@ -96,8 +96,8 @@ fn holds_values(plan: &Plan, file: FileId) -> bool {
 }
 
 fn blocks(file: FileId, source: &Source) -> Vec<(Span, Span)> {
-    let is_hcl =
-        Role::of_path(&source.path) == Role::Configuration && !source.path.to_lowercase().ends_with(".json");
+    let is_hcl = InputRole::of_path(&source.path) == InputRole::Configuration
+        && !source.path.to_lowercase().ends_with(".json");
     let body = is_hcl.then(|| hcl::parse_body(source.text(), file).0);
     body.iter().flat_map(|body| &body.blocks).map(|block| (block.span, block.header)).collect()
 }

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use planscope_config::address::ProviderSource;
 use planscope_plan::{CaveatKind, Change, Plan, ProviderUse, ResourceMode};
 use planscope_providers::{Catalog, TypeKind};
-use planscope_secrets::{Context, conceal_copies, concealed_by_name};
+use planscope_secrets::{NameContext, conceal_copies, concealed_by_name};
 use planscope_value::Value;
 
 use crate::builder::PlanBuilder;
@@ -28,7 +28,7 @@ pub(crate) fn mask_by_name(builder: &mut PlanBuilder) {
             change.provider = source.to_string().into();
             sources.insert(change.provider.clone());
         }
-        mask(change, |value| concealed_by_name(value, Context::Open));
+        mask(change, |value| concealed_by_name(value, NameContext::Open));
     }
     let unknown = |source| ProviderUse { source, version: None, has_schema: false };
     builder.plan.providers = sources.into_iter().map(unknown).collect();

@@ -1,5 +1,5 @@
 use ecow::EcoString;
-use planscope_secrets::{Context, masked_value};
+use planscope_secrets::{NameContext, masked_value};
 use planscope_syntax::{Side, Span};
 use planscope_value::{AssumptionId, Value};
 
@@ -64,7 +64,7 @@ impl Assumption {
 
     /// One of its values as people may see it.
     pub fn shown(&self, value: &Value) -> Value {
-        masked_value(value, Context::of_address(&self.key))
+        masked_value(value, NameContext::of_address(&self.key))
     }
 
     /// Before's value, where the user's values make it another than After's.

@@ -5,7 +5,7 @@ mod compare;
 mod mask;
 
 use ecow::EcoString;
-use planscope_secrets::Context;
+use planscope_secrets::NameContext;
 use planscope_value::{AssumptionId, Origin, Value};
 
 use self::compare::{Flags, Layout};
@@ -94,7 +94,7 @@ impl Change {
         let mut entries = self.unmasked_diff();
         // Only a provider's schema says what is sensitive. CloudFormation's do not.
         let has_schema = self.has_schema && !self.address.is_stack_resource();
-        mask::entries(&mut entries, Context::of_type(self.address.type_name()), has_schema);
+        mask::entries(&mut entries, NameContext::of_type(self.address.type_name()), has_schema);
         entries
     }
 
@@ -122,7 +122,7 @@ impl Change {
 impl OutputChange {
     pub fn diff(&self) -> Diff {
         let mut diff = self.unmasked_diff();
-        mask::value(&mut diff, Context::of_address(&self.name), false);
+        mask::value(&mut diff, NameContext::of_address(&self.name), false);
         diff
     }
 
@@ -155,7 +155,7 @@ impl Invocation {
 pub fn diff_of_arguments(before: &Value, after: &Value) -> Vec<DiffEntry> {
     let layout = Layout::Body { block_names: Some(&[]), keeps_blanks: true };
     let mut entries = compare::entries(present(before), present(after), layout, &Flags::default());
-    mask::entries(&mut entries, Context::Open, false);
+    mask::entries(&mut entries, NameContext::Open, false);
     entries
 }
 
@@ -167,7 +167,7 @@ impl Diff {
     /// A value that does not change, for showing it by itself.
     pub fn of_value(value: &Value) -> Self {
         let mut diff = compare::values(Some(value), Some(value), Layout::Value, &Flags::default());
-        mask::value(&mut diff, Context::Open, false);
+        mask::value(&mut diff, NameContext::Open, false);
         diff
     }
 

@@ -5,10 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use ecow::EcoString;
-use planscope_secrets::{Context, Named, NoSchemas, Schemas};
+use planscope_secrets::{NameContext, NamedValueSink, NoSchemas, SecretSchemas};
 use planscope_syntax::hcl::{self, StepKind};
 use planscope_syntax::{Diagnostic, Files, Side, Span};
-use planscope_value::{Path, Step, Value};
+use planscope_value::{Path, PathStep, Value};
 
 use crate::{Address, Change, Item, Plan};
 
@@ -23,17 +23,17 @@ pub trait Provenance: Any + fmt::Debug {
     }
 
     /// What the providers keep secret.
-    fn schemas(&self) -> &dyn Schemas {
+    fn schemas(&self) -> &dyn SecretSchemas {
         &NoSchemas
     }
 
     /// Each resource and module call of either side whose `for_each` is a set of secrets, with the context of those.
-    fn secret_sets(&self) -> BTreeMap<String, Context> {
+    fn secret_sets(&self) -> BTreeMap<String, NameContext> {
         BTreeMap::new()
     }
 
     /// Gives `add` the variables and locals of both sides.
-    fn list_named_values(&self, _add: Named<'_>) {}
+    fn list_named_values(&self, _add: NamedValueSink<'_>) {}
 
     /// Plans again as if the root module also had these `moved` blocks. `files` are After's.
     fn try_moves(&self, _plan: &Plan, _files: &dyn Files, _blocks: &str) -> Option<MoveTrial> {
@@ -175,11 +175,11 @@ pub struct ExpressionSample {
 }
 
 /// Turns the steps of a traversal into steps into a value, up to the first that cannot be one.
-pub fn value_steps(steps: &[hcl::Step]) -> Vec<Step> {
-    let convert = |step: &hcl::Step| match &step.kind {
-        StepKind::Attribute(name) => Some(Step::Attribute(name.clone())),
-        StepKind::String(key) => Some(Step::Key(key.clone())),
-        StepKind::Number(number) => number.parse().ok().map(Step::Index),
+pub fn value_steps(steps: &[hcl::TraversalStep]) -> Vec<PathStep> {
+    let convert = |step: &hcl::TraversalStep| match &step.kind {
+        StepKind::Attribute(name) => Some(PathStep::Attribute(name.clone())),
+        StepKind::String(key) => Some(PathStep::Key(key.clone())),
+        StepKind::Number(number) => number.parse().ok().map(PathStep::Index),
     };
     steps.iter().map_while(convert).collect()
 }

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use ecow::EcoString;
 use planscope_secrets::{
-    Aliases, Context, Evidence, FileCall, Input, Marked, NoSchemas, OnlyHashed, Role, SecretKeys, Survey,
+    Aliases, FileCall, InputRole, NameContext, NoSchemas, OnlyHashed, PlannedSecret, ScanFacts, ScanInput,
+    SecretKeys, SecretScan,
 };
 use planscope_syntax::{FileId, FileUse, Side, Source, Span, join_path};
 
@@ -12,7 +13,7 @@ use crate::{Address, Change, Definition, Plan, ResourceMode, Tool};
 
 /// The secrets of a plan's own sources.
 pub struct SourceSurvey<'a> {
-    pub survey: Survey<'a>,
+    pub survey: SecretScan<'a>,
     /// The position of each source among the survey's inputs.
     pub positions: BTreeMap<FileId, usize>,
 }
@@ -39,17 +40,19 @@ impl HashedInputs {
 
 impl Plan {
     /// Every text that the plan hides in the values of its objects, outputs and closed modules.
-    pub fn marked_secrets(&self) -> Vec<Marked> {
-        let objects = self
-            .objects()
-            .map(|it| (it.address.text(), Context::of_type(it.address.type_name()), &it.before, &it.after));
-        let outputs =
-            self.outputs.iter().map(|it| (&it.name, Context::of_address(&it.name), &it.before, &it.after));
+    pub fn marked_secrets(&self) -> Vec<PlannedSecret> {
+        let objects = self.objects().map(|it| {
+            (it.address.text(), NameContext::of_type(it.address.type_name()), &it.before, &it.after)
+        });
+        let outputs = self
+            .outputs
+            .iter()
+            .map(|it| (&it.name, NameContext::of_address(&it.name), &it.before, &it.after));
         let spots =
-            self.blind_spots.iter().map(|it| (it.address.text(), Context::Open, &it.before, &it.after));
+            self.blind_spots.iter().map(|it| (it.address.text(), NameContext::Open, &it.before, &it.after));
         let all = objects.chain(outputs).chain(spots);
         let mut marked =
-            Marked::all_in(all.flat_map(|(owner, context, before, after)| {
+            PlannedSecret::all_in(all.flat_map(|(owner, context, before, after)| {
                 [(owner, context, before), (owner, context, after)]
             }));
         marked.extend(self.marked_keys());
@@ -57,8 +60,8 @@ impl Plan {
     }
 
     /// Those of [`Self::marked_secrets`] that are keys of instances.
-    pub fn marked_keys(&self) -> Vec<Marked> {
-        self.secret_keys().whole.iter().map(Marked::instance_key).collect()
+    pub fn marked_keys(&self) -> Vec<PlannedSecret> {
+        self.secret_keys().whole.iter().map(PlannedSecret::instance_key).collect()
     }
 
     /// The keys that `for_each` gave to its resources, and that show.
@@ -103,13 +106,13 @@ impl Plan {
             SecretKeys::among(self.keyed_instances().into_iter().filter_map(key_in_block), &sets, |add| {
                 for change in self.objects() {
                     let context = if change.has_schema {
-                        Context::Declared
+                        NameContext::Declared
                     } else {
-                        Context::of_type(change.address.type_name())
+                        NameContext::of_type(change.address.type_name())
                     };
                     [&change.before, &change.after].into_iter().for_each(|value| add(context, value));
                 }
-                self.variables.iter().for_each(|it| add(Context::of_name(&it.name), &it.value));
+                self.variables.iter().for_each(|it| add(NameContext::of_name(&it.name), &it.value));
                 self.provenance.iter().for_each(|provenance| provenance.list_named_values(add));
             })
         })
@@ -132,14 +135,15 @@ impl Plan {
             .file_reads
             .iter()
             .any(|read| read.usage == FileUse::Content && read.span.file != FileId::NONE);
-        let is_code = |source: &Source| has_content && Role::of_path(&source.path) == Role::Configuration;
+        let is_code =
+            |source: &Source| has_content && InputRole::of_path(&source.path) == InputRole::Configuration;
         let (mut inputs, mut positions) = (Vec::new(), BTreeMap::new());
         for (file, source) in self.sources.iter().filter(|(_, source)| is_code(source)) {
             positions.insert(file, inputs.len());
-            inputs.push(Input {
+            inputs.push(ScanInput {
                 name: &source.path,
                 content: source.text(),
-                role: Role::Configuration,
+                role: InputRole::Configuration,
                 is_withheld: false,
             });
         }
@@ -157,7 +161,7 @@ impl Plan {
     }
 
     /// `marked` may be empty, at the cost of the secrets that only planning shows.
-    pub fn survey_sources(&self, marked: &[Marked]) -> SourceSurvey<'_> {
+    pub fn survey_sources(&self, marked: &[PlannedSecret]) -> SourceSurvey<'_> {
         let paths: BTreeMap<_, _> = self
             .sources
             .iter()
@@ -167,23 +171,25 @@ impl Plan {
         let calls = self.file_calls(|side, path| paths.get(&(side, path.to_owned())).copied());
         let mut is_rendered = vec![false; self.sources.iter().count()];
         calls.iter().for_each(|call| is_rendered[call.file] = true);
-        let role = |file: FileId, source: &Source, is_rendered: bool| match Role::of_path(&source.path) {
-            _ if self.imported().is_some_and(|imported| imported.file == file) => Role::Record,
-            _ if self.tool() == Tool::CloudFormation => Role::Template,
+        let role = |file: FileId, source: &Source, is_rendered: bool| match InputRole::of_path(&source.path) {
+            _ if self.imported().is_some_and(|imported| imported.file == file) => InputRole::Record,
+            _ if self.tool() == Tool::CloudFormation => InputRole::Template,
             // A flag may name a variable file of any name.
-            Role::Other if !is_rendered && !source.path.ends_with(".lock.hcl") => Role::VariableFile,
+            InputRole::Other if !is_rendered && !source.path.ends_with(".lock.hcl") => {
+                InputRole::VariableFile
+            }
             role => role,
         };
-        let inputs = self.sources.iter().zip(is_rendered).map(|((file, source), is_rendered)| Input {
+        let inputs = self.sources.iter().zip(is_rendered).map(|((file, source), is_rendered)| ScanInput {
             name: &source.path,
             content: source.text(),
             role: role(file, source, is_rendered),
             is_withheld: false,
         });
         let schemas = self.provenance.as_ref().map_or(&NoSchemas as _, |provenance| provenance.schemas());
-        let survey = Survey::new(
+        let survey = SecretScan::new(
             &inputs.collect::<Vec<_>>(),
-            &Evidence { schemas, calls: &calls, marked, instance_keys: &self.instance_keys() },
+            &ScanFacts { schemas, calls: &calls, marked, instance_keys: &self.instance_keys() },
         );
         SourceSurvey { survey, positions: self.sources.iter().map(|(file, _)| file).zip(0..).collect() }
     }

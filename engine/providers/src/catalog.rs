@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use ecow::EcoString;
-use planscope_secrets::{BlockKind, Schemas};
+use planscope_secrets::{BlockKind, SecretSchemas};
 use planscope_syntax::nearest_name;
 
 use crate::pack::{Pack, PackError, TypeFacts, TypeKind};
@@ -89,7 +89,7 @@ impl Catalog {
 
 /// The provider is inferred from the start of the type's name. A fork with the same name is assumed to keep the
 /// same secrets.
-impl Schemas for Catalog {
+impl SecretSchemas for Catalog {
     fn secret_paths(&self, kind: BlockKind, type_name: &str) -> Option<Vec<Vec<EcoString>>> {
         let provider = match type_name.split(['_', '-']).next()? {
             "terraform" => self.provider(BUILTIN),

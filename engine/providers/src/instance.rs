@@ -7,7 +7,7 @@ use crate::schema::Field;
 
 /// One instance to plan or read, with its configuration.
 #[derive(Clone, Copy)]
-pub struct Request<'a> {
+pub struct InstanceRequest<'a> {
     pub address: &'a str,
     /// With a schema, this has every attribute, and unset ones are null. Without one, it has only what was written.
     pub config: &'a Value,
@@ -36,13 +36,13 @@ pub enum Doubt {
 }
 
 #[derive(Debug, Clone)]
-pub struct Read {
+pub struct ReadResult {
     pub value: Value,
     /// Whether the result was computed or stored, rather than made up.
     pub exact: bool,
 }
 
-impl Request<'_> {
+impl InstanceRequest<'_> {
     /// The unknown for an attribute that is known only after this instance is applied.
     pub(crate) fn unknown(&self, field: &Field, root_name: &str) -> Value {
         Value::unknown(field.ty.clone(), Origin::new(self.address, root_name))

@@ -24,7 +24,7 @@ mod values;
 
 pub use catalog::{Catalog, Provider};
 pub use foreign::AS_WRITTEN;
-pub use instance::{Assume, Doubt, Planned, Read, Request};
+pub use instance::{Assume, Doubt, InstanceRequest, Planned, ReadResult};
 pub use pack::{Nesting, PackError, TypeKind};
 pub use resource_type::ResourceType;
 pub use schema::{Attribute, NestedBlock, Schema};

@@ -2,7 +2,7 @@
 
 use planscope_value::{Path, Value};
 
-use crate::Request;
+use crate::InstanceRequest;
 use crate::model::TypeModel;
 use crate::pack::Verdict;
 use crate::schema::Field;
@@ -10,7 +10,7 @@ use crate::schema::Field;
 /// The inputs for planning one instance, shared by the general steps and the special cases.
 pub(crate) struct Planning<'a> {
     pub(crate) model: &'a TypeModel,
-    pub(crate) request: &'a Request<'a>,
+    pub(crate) request: &'a InstanceRequest<'a>,
     /// The prior object without its secrecy marks, since only the current configuration and the schema decide what
     /// is sensitive.
     pub(crate) prior: Option<&'a Value>,

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use ecow::EcoString;
-use planscope_secrets::{Context, concealed_by_name};
+use planscope_secrets::{NameContext, concealed_by_name};
 use planscope_syntax::{Diagnostic, Files};
 use planscope_value::{AssumptionId, Origin, Value, View};
 use serde_json::Value as Json;
@@ -12,7 +12,7 @@ use crate::schema::Schema;
 use crate::special::{self, SpecialCases, builtin};
 use crate::stand_in::StandIns;
 use crate::values::{get, with};
-use crate::{Assume, Planned, Read, Request, foreign, plan, schemaless};
+use crate::{Assume, InstanceRequest, Planned, ReadResult, foreign, plan, schemaless};
 
 /// A resource, data source, ephemeral resource or action type, with or without a schema.
 pub struct ResourceType {
@@ -41,7 +41,7 @@ impl ResourceType {
     }
 
     /// Plans a create, or a change to `prior`. If the result asks for a replacement, call this again with no prior.
-    pub fn plan(&self, request: &Request<'_>, prior: Option<&Value>) -> Planned {
+    pub fn plan(&self, request: &InstanceRequest<'_>, prior: Option<&Value>) -> Planned {
         let prior = prior.filter(|prior| !prior.is_null());
         match &self.model {
             Some(model) => plan::plan(model, self.special, request, prior),
@@ -76,16 +76,17 @@ impl ResourceType {
     /// else it is made up.
     pub fn read(
         &self,
-        request: &Request<'_>,
+        request: &InstanceRequest<'_>,
         files: &dyn Files,
         stored: Option<&Value>,
         assume: Assume<'_>,
-    ) -> Result<Read, Diagnostic> {
+    ) -> Result<ReadResult, Diagnostic> {
         let Some(model) = &self.model else {
             let read = schemaless::read(request, stored, assume);
-            return Ok(Read { value: self.conceal_without_schema(&read.value), ..read });
+            return Ok(ReadResult { value: self.conceal_without_schema(&read.value), ..read });
         };
-        let finish = |value: &Value, exact| Ok(Read { value: model.marked(value, request.config), exact });
+        let finish =
+            |value: &Value, exact| Ok(ReadResult { value: model.marked(value, request.config), exact });
         if let Some(computed) = self.special.read(model, request, files)? {
             let with_inputs = computed.into_iter().map(|(name, value)| {
                 (name, value.with_marks(&request.config.deep_marks().through_provider()))
@@ -128,7 +129,7 @@ impl ResourceType {
     }
 
     /// The planned value of a data source whose read is deferred until apply.
-    pub fn deferred_read(&self, request: &Request<'_>) -> Value {
+    pub fn deferred_read(&self, request: &InstanceRequest<'_>) -> Value {
         match &self.model {
             Some(model) => {
                 model.marked(&unread(&model.schema, request.config, request.address), request.config)
@@ -155,7 +156,7 @@ impl ResourceType {
     /// Conceals attributes by their names, since no schema says which are sensitive. The marks then spread as a
     /// schema's would.
     fn conceal_without_schema(&self, object: &Value) -> Value {
-        concealed_by_name(object, Context::of_type(&self.name))
+        concealed_by_name(object, NameContext::of_type(&self.name))
     }
 
     /// Whether a state file's object was written by another major version of the provider than the pack's. A minor
@@ -183,14 +184,19 @@ impl ResourceType {
 
     /// The object that an `import` block finds for `id`. Attributes that only the cloud knows are assumed to match
     /// the configuration, which may be null.
-    pub fn import(&self, request: &Request<'_>, id: &str, assume: Assume<'_>) -> Result<Value, Diagnostic> {
+    pub fn import(
+        &self,
+        request: &InstanceRequest<'_>,
+        id: &str,
+        assume: Assume<'_>,
+    ) -> Result<Value, Diagnostic> {
         let Some(model) = &self.model else { return Ok(schemaless::import(request, id, assume())) };
         if let Some(found) = self.special.import(model, id)? {
             return Ok(model.schema.mark_sensitive(&with(&model.schema.empty_object(), found)));
         }
         let empty = model.schema.empty_object();
         let config = if request.config.is_null() { &empty } else { request.config };
-        let planned = self.plan(&Request { config, ..*request }, None).value;
+        let planned = self.plan(&InstanceRequest { config, ..*request }, None).value;
         let planned = with(&planned, model.schema.field("id").map(|_| ("id", id.into())));
         Ok(self.simulate_apply(request.address, &planned, 0, assume()))
     }

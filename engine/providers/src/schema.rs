@@ -4,7 +4,7 @@ use std::sync::Arc;
 use ecow::EcoString;
 use planscope_value::{Attributes, ObjectType, Type, Value};
 
-use crate::pack::{Behaviour, Fallback, FieldFacts, Kind, Nesting, Presence, Shape};
+use crate::pack::{Behaviour, Fallback, FieldFacts, Nesting, PackedType, Presence, Shape};
 
 /// The attributes and nested blocks that a block may hold.
 #[derive(Debug)]
@@ -242,18 +242,18 @@ impl Schema {
     }
 }
 
-fn type_of(kind: &Kind) -> Type {
+fn type_of(kind: &PackedType) -> Type {
     match kind {
-        Kind::String => Type::String,
-        Kind::Number => Type::Number,
-        Kind::Bool => Type::Bool,
-        Kind::Dynamic => Type::Dynamic,
-        Kind::List(element) => Type::list(type_of(element)),
-        Kind::Set(element) => Type::set(type_of(element)),
-        Kind::Map(element) => Type::map(type_of(element)),
-        Kind::Object(attributes) => {
+        PackedType::String => Type::String,
+        PackedType::Number => Type::Number,
+        PackedType::Bool => Type::Bool,
+        PackedType::Dynamic => Type::Dynamic,
+        PackedType::List(element) => Type::list(type_of(element)),
+        PackedType::Set(element) => Type::set(type_of(element)),
+        PackedType::Map(element) => Type::map(type_of(element)),
+        PackedType::Object(attributes) => {
             Type::object(attributes.iter().map(|(name, kind)| (name.clone(), type_of(kind))))
         }
-        Kind::Tuple(elements) => Type::tuple(elements.iter().map(type_of)),
+        PackedType::Tuple(elements) => Type::tuple(elements.iter().map(type_of)),
     }
 }

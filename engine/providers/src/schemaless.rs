@@ -7,9 +7,9 @@ use ecow::eco_format;
 use planscope_value::{AssumptionId, Attributes, Origin, Path, Type, Value, View, convert};
 
 use crate::values::{get, is_zero, with_marks_of};
-use crate::{Assume, Doubt, Planned, Read, Request};
+use crate::{Assume, Doubt, InstanceRequest, Planned, ReadResult};
 
-pub(crate) fn plan(request: &Request<'_>, prior: Option<&Value>) -> Planned {
+pub(crate) fn plan(request: &InstanceRequest<'_>, prior: Option<&Value>) -> Planned {
     let written = written(request.config);
     let (value, changed) = match prior {
         Some(prior) => update(written, prior),
@@ -73,17 +73,17 @@ pub(crate) fn simulate_apply(
     }
 }
 
-pub(crate) fn read(request: &Request<'_>, stored: Option<&Value>, assume: Assume<'_>) -> Read {
+pub(crate) fn read(request: &InstanceRequest<'_>, stored: Option<&Value>, assume: Assume<'_>) -> ReadResult {
     match stored.filter(|stored| stored.rest().is_none() && is_written_in(request.config, stored)) {
-        Some(stored) => Read { value: with_marks_of(stored, request.config), exact: true },
+        Some(stored) => ReadResult { value: with_marks_of(stored, request.config), exact: true },
         None => {
             let rest = Value::placeholder(request.address, assume());
-            Read { value: Value::open_object(written(request.config), rest), exact: false }
+            ReadResult { value: Value::open_object(written(request.config), rest), exact: false }
         }
     }
 }
 
-pub(crate) fn import(request: &Request<'_>, id: &str, assumption: AssumptionId) -> Value {
+pub(crate) fn import(request: &InstanceRequest<'_>, id: &str, assumption: AssumptionId) -> Value {
     let mut entries = written(request.config);
     entries.retain(|_, value| value.is_wholly_known());
     entries.insert("id".into(), id.into());

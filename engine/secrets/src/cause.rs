@@ -3,19 +3,19 @@ use ecow::EcoString;
 /// Why a value counts as a secret, with the name under which it is listed for the user, such as `db_password`.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct SecretCause {
-    pub(crate) reason: Reason,
+    pub(crate) reason: SecretReason,
     pub(crate) name: EcoString,
 }
 
 impl SecretCause {
-    pub(crate) fn new(reason: Reason, name: &str) -> Self {
+    pub(crate) fn new(reason: SecretReason, name: &str) -> Self {
         Self { reason, name: name.into() }
     }
 }
 
 /// Why a value counts as a secret. When several reasons apply, the earliest variant is reported.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Reason {
+pub enum SecretReason {
     Declared,
     Marked,
     Schema,
@@ -27,7 +27,7 @@ pub enum Reason {
     Unparsed,
 }
 
-impl Reason {
+impl SecretReason {
     pub fn words(self) -> &'static str {
         match self {
             Self::Declared => "declared sensitive",

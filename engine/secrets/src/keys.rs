@@ -12,7 +12,7 @@ use planscope_value::Value;
 
 use crate::aliases::Aliases;
 use crate::matcher::{MIN_SECRET_LENGTH, SecretMatcher};
-use crate::rules::{Context, has_random_part, is_ordinary};
+use crate::rules::{NameContext, has_random_part, is_ordinary};
 use crate::stand_in::has_stand_in;
 use crate::text;
 use crate::values::context_of_part;
@@ -27,7 +27,7 @@ pub struct SecretKeys {
 }
 
 /// A callback that receives a value with the context of its name.
-pub type Named<'a> = &'a mut dyn FnMut(Context, &Value);
+pub type NamedValueSink<'a> = &'a mut dyn FnMut(NameContext, &Value);
 
 impl SecretKeys {
     /// Picks the secrets among `keys`, each of which comes with the address of its block.
@@ -36,8 +36,8 @@ impl SecretKeys {
     /// plan to its callback; it is called only if some key does not look like a name.
     pub fn among(
         keys: impl Iterator<Item = (String, EcoString)>,
-        sets: &BTreeMap<String, Context>,
-        list_values: impl FnOnce(Named<'_>),
+        sets: &BTreeMap<String, NameContext>,
+        list_values: impl FnOnce(NamedValueSink<'_>),
     ) -> Self {
         let mut by_block: BTreeMap<String, BTreeSet<EcoString>> = BTreeMap::new();
         let mut named = BTreeSet::new();
@@ -45,7 +45,7 @@ impl SecretKeys {
             let context = sets.get(&block).filter(|it| key.len() >= MIN_SECRET_LENGTH && it.hides(&key));
             // A list of tokens may hold only the tokens' names, but in a list of passwords even a plain word is a
             // password.
-            if context.is_some_and(|it| *it == Context::Password || may_be_secret(&key)) {
+            if context.is_some_and(|it| *it == NameContext::Password || may_be_secret(&key)) {
                 named.insert(key.clone());
             }
             if may_be_secret(&key) || named.contains(&key) {
@@ -85,7 +85,7 @@ impl SecretKeys {
 }
 
 /// The context of the keys of a `for_each` such as `toset(var.tokens)`, if the list is named like secrets.
-pub fn context_of_set(for_each: &Expr) -> Option<Context> {
+pub fn context_of_set(for_each: &Expr) -> Option<NameContext> {
     const KEEPING: [&str; 7] = ["toset", "nonsensitive", "compact", "concat", "distinct", "sort", "values"];
     let (mut pending, mut is_set) = (vec![for_each], false);
     while let Some(expr) = pending.pop() {
@@ -95,9 +95,12 @@ pub fn context_of_set(for_each: &Expr) -> Option<Context> {
                 pending.extend(&call.arguments);
             }
             ExprKind::Traversal(list) if is_set => {
-                let context =
-                    list.steps.last().and_then(|it| it.attribute()).map(|it| Context::of_name(it).item(None));
-                if let Some(context @ (Context::Password | Context::Secret)) = context {
+                let context = list
+                    .steps
+                    .last()
+                    .and_then(|it| it.attribute())
+                    .map(|it| NameContext::of_name(it).item(None));
+                if let Some(context @ (NameContext::Password | NameContext::Secret)) = context {
                     return Some(context);
                 }
             }
@@ -113,7 +116,7 @@ pub(crate) fn may_be_secret(text: &str) -> bool {
 }
 
 /// Adds to `named` each string in `value` that is named like a secret, whatever its marks.
-fn gather(value: &Value, context: Context, named: &mut BTreeSet<EcoString>) {
+fn gather(value: &Value, context: NameContext, named: &mut BTreeSet<EcoString>) {
     match value.as_string() {
         Some(text) if context.hides(text) && may_be_secret(text) && !value.marks().provisional => {
             named.insert(text.clone());

@@ -23,13 +23,13 @@ mod text;
 mod values;
 
 pub use aliases::Aliases;
-pub use cause::Reason;
+pub use cause::SecretReason;
 pub use files::{
-    BlockKind, Evidence, FileCall, Input, Marked, NoSchemas, OnlyHashed, Redacted, Replaced, Role, Schemas,
-    Survey, is_hash, is_hash_of_file,
+    BlockKind, FileCall, InputRole, NoSchemas, OnlyHashed, PlannedSecret, Redacted, Replaced, ScanFacts,
+    ScanInput, SecretScan, SecretSchemas, is_hash, is_hash_of_file,
 };
-pub use keys::{Named, SecretKeys, context_of_set};
-pub use rules::Context;
+pub use keys::{NamedValueSink, SecretKeys, context_of_set};
+pub use rules::NameContext;
 pub use stand_in::{has_stand_in, holds_stand_in, mentions_stand_in};
 pub use text::{HIDDEN, masked_text};
 pub use values::{

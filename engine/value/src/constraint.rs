@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use ecow::EcoString;
 
-use crate::{Attributes, Step, Type, Value, ValueError, convert};
+use crate::{Attributes, PathStep, Type, Value, ValueError, convert};
 
 /// A variable's `type`: the type that its value is converted to, and the defaults of its `optional()` attributes.
 #[derive(Debug, Clone, PartialEq)]
@@ -32,7 +32,7 @@ pub struct Defaults {
     /// The defaults inside every element of a list, set or map.
     pub element: Option<Box<Defaults>>,
     /// The defaults inside one attribute of an object or one element of a tuple.
-    pub parts: BTreeMap<Step, Defaults>,
+    pub parts: BTreeMap<PathStep, Defaults>,
 }
 
 impl Defaults {
@@ -46,11 +46,11 @@ impl Defaults {
         if self.is_empty() || value.size().is_none_or(|size| size == 0 && self.values.is_empty()) {
             return value.clone();
         }
-        let fill = |step: Step, part: &Value| match self.element.as_deref().or_else(|| self.parts.get(&step))
-        {
-            Some(defaults) => defaults.apply(part),
-            None => part.clone(),
-        };
+        let fill =
+            |step: PathStep, part: &Value| match self.element.as_deref().or_else(|| self.parts.get(&step)) {
+                Some(defaults) => defaults.apply(part),
+                None => part.clone(),
+            };
         let Some(entries) = value.as_attributes() else {
             return Value::tuple(value.children().map(|(step, part)| fill(step, part)))
                 .with_marks(value.marks());
@@ -62,7 +62,7 @@ impl Defaults {
             }
         }
         let filled =
-            entries.iter().map(|(name, part)| (name.clone(), fill(Step::Attribute(name.clone()), part)));
+            entries.iter().map(|(name, part)| (name.clone(), fill(PathStep::Attribute(name.clone()), part)));
         match value.rest() {
             Some(rest) => Value::open_object(filled, rest.clone()),
             None => Value::object(filled),

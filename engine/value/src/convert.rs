@@ -3,7 +3,9 @@ use std::fmt;
 use ecow::{EcoString, eco_format};
 
 use crate::unify::{converts, element_type_for, unify};
-use crate::{Attributes, Number, ObjectType, Path, Quoted, Refinements, Step, Type, Unknown, Value, View};
+use crate::{
+    Attributes, Number, ObjectType, Path, PathStep, Quoted, Refinements, Type, Unknown, Value, View,
+};
 
 /// Why a value does not fit a type. It never quotes the value.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -19,7 +21,7 @@ impl ValueError {
         Self { path: Path::default(), message: message.into() }
     }
 
-    pub(crate) fn within(mut self, step: Step) -> Self {
+    pub(crate) fn within(mut self, step: PathStep) -> Self {
         self.path.0.insert(0, step);
         self
     }
@@ -105,7 +107,7 @@ fn convert_content(value: &Value, to: &Type) -> Converted {
     }
 }
 
-fn convert_part(step: Step, part: &Value, to: &Type) -> Converted {
+fn convert_part(step: PathStep, part: &Value, to: &Type) -> Converted {
     convert(part, to).map_err(|error| error.within(step))
 }
 
@@ -219,7 +221,7 @@ fn convert_to_object(value: &Value, to: &ObjectType) -> Converted {
     let mut entries = Attributes::new();
     for (name, ty) in &to.attributes {
         let converted = match value.get(name).cloned().or_else(|| value.rest()?.attribute(name)) {
-            Some(part) => convert_part(Step::Attribute(name.clone()), &part, ty)?,
+            Some(part) => convert_part(PathStep::Attribute(name.clone()), &part, ty)?,
             None if to.optional.contains(name) => Value::null(ty.without_optional()),
             None => return Err(ValueError::new(eco_format!("the attribute {} is required", Quoted(name)))),
         };

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value as Json, json};
 
 use crate::number::{FULL_PRECISION, Repr};
-use crate::{Number, ObjectType, Step, Type, Value, ValueError, View, convert};
+use crate::{Number, ObjectType, PathStep, Type, Value, ValueError, View, convert};
 
 impl Type {
     /// The type as a state file writes it: `"string"`, `["list", "string"]`, `["object", {"a": "bool"}]` and so on.
@@ -78,7 +78,7 @@ impl Value {
         self.json_with(&|step, part| part.to_json_as(part_type(ty, step).unwrap_or(&part.ty())))
     }
 
-    fn json_with(&self, part_json: &dyn Fn(&Step, &Value) -> Json) -> Json {
+    fn json_with(&self, part_json: &dyn Fn(&PathStep, &Value) -> Json) -> Json {
         let parts = self.children().map(|(step, part)| part_json(&step, part));
         match self.view() {
             View::Null | View::Unknown(_) => Json::Null,
@@ -112,7 +112,7 @@ impl Value {
     /// Converts a value from [`Value::from_json`] to the type `ty` that it was stored as. Absent attributes become
     /// null and extra ones are dropped, since a state file may come from another version of a provider.
     pub fn stored_as(&self, ty: &Type) -> Result<Self, ValueError> {
-        let part = |step: Step, stored: &Value| {
+        let part = |step: PathStep, stored: &Value| {
             let ty = part_type(ty, &step)
                 .ok_or_else(|| ValueError::new(eco_format!("{} is required", ty.describe())))?;
             stored.stored_as(ty).map_err(|error| error.within(step))
@@ -131,19 +131,19 @@ impl Value {
             }
             (View::Tuple(elements), _) if ty.is_sequence() => {
                 let parts =
-                    elements.iter().enumerate().map(|(index, element)| part(Step::Index(index), element));
+                    elements.iter().enumerate().map(|(index, element)| part(PathStep::Index(index), element));
                 Self::tuple(parts.collect::<Result<Vec<_>, _>>()?)
             }
             (View::Object(entries), Type::Map(_)) => {
                 let parts = entries
                     .iter()
-                    .map(|(key, entry)| Ok((key.clone(), part(Step::Key(key.clone()), entry)?)));
+                    .map(|(key, entry)| Ok((key.clone(), part(PathStep::Key(key.clone()), entry)?)));
                 Self::object(parts.collect::<Result<Vec<_>, _>>()?)
             }
             (View::Object(_), Type::Object(object)) => {
                 let entry = |name: &EcoString| {
                     let stored = self.get(name).unwrap_or(const { &Value::NULL });
-                    Ok((name.clone(), part(Step::Attribute(name.clone()), stored)?))
+                    Ok((name.clone(), part(PathStep::Attribute(name.clone()), stored)?))
                 };
                 return Ok(Self::object(object.attributes.keys().map(entry).collect::<Result<Vec<_>, _>>()?));
             }
@@ -175,9 +175,9 @@ fn has_stored_type(value: &Value, ty: &Value) -> bool {
     }
 }
 
-fn part_type<'a>(ty: &'a Type, step: &Step) -> Option<&'a Type> {
+fn part_type<'a>(ty: &'a Type, step: &PathStep) -> Option<&'a Type> {
     match (ty, step) {
-        (Type::Tuple(elements), Step::Index(index)) => elements.get(*index),
+        (Type::Tuple(elements), PathStep::Index(index)) => elements.get(*index),
         (Type::Object(object), _) => object.attributes.get(step.name()?),
         _ => ty.element(),
     }

@@ -32,7 +32,7 @@ pub use go_json::{escape_as_go, json_string};
 pub use hash::{digest, hex};
 pub use marks::{AssumptionId, Marks};
 pub use number::Number;
-pub use path::{Path, Step};
+pub use path::{Path, PathStep};
 pub use placeholder::NOW;
 pub use planscope_syntax::hcl::{Quoted, is_identifier};
 pub use types::{ObjectType, Type};

@@ -6,10 +6,10 @@ use crate::{Quoted, is_identifier};
 
 /// The path from a value to one of its parts. It prints as `tags["Name"]` or `rule[0].port`.
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Path(pub Vec<Step>);
+pub struct Path(pub Vec<PathStep>);
 
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Step {
+pub enum PathStep {
     /// An attribute of an object.
     Attribute(EcoString),
     /// A key of a map.
@@ -18,7 +18,7 @@ pub enum Step {
     Index(usize),
 }
 
-impl Step {
+impl PathStep {
     /// The name of an attribute or key.
     pub fn name(&self) -> Option<&EcoString> {
         match self {
@@ -30,29 +30,29 @@ impl Step {
 
 impl Path {
     pub fn attribute(name: impl Into<EcoString>) -> Self {
-        Self(vec![Step::Attribute(name.into())])
+        Self(vec![PathStep::Attribute(name.into())])
     }
 
-    pub fn join(&self, step: Step) -> Self {
+    pub fn join(&self, step: PathStep) -> Self {
         self.iter().cloned().chain([step]).collect()
     }
 }
 
 impl std::ops::Deref for Path {
-    type Target = [Step];
+    type Target = [PathStep];
 
-    fn deref(&self) -> &[Step] {
+    fn deref(&self) -> &[PathStep] {
         &self.0
     }
 }
 
-impl FromIterator<Step> for Path {
-    fn from_iter<I: IntoIterator<Item = Step>>(steps: I) -> Self {
+impl FromIterator<PathStep> for Path {
+    fn from_iter<I: IntoIterator<Item = PathStep>>(steps: I) -> Self {
         Self(steps.into_iter().collect())
     }
 }
 
-impl fmt::Display for Step {
+impl fmt::Display for PathStep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Attribute(name) if is_identifier(name) => write!(f, ".{name}"),
@@ -64,7 +64,7 @@ impl fmt::Display for Step {
 
 impl fmt::Display for Path {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let text: String = self.iter().map(Step::to_string).collect();
+        let text: String = self.iter().map(PathStep::to_string).collect();
         f.write_str(text.strip_prefix('.').unwrap_or(&text))
     }
 }

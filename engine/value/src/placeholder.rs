@@ -5,7 +5,7 @@ use std::fmt::Write;
 use ecow::{EcoString, eco_format};
 
 use crate::value::{Data, set_order};
-use crate::{AssumptionId, Marks, Step, Type, Value, View, digest};
+use crate::{AssumptionId, Marks, PathStep, Type, Value, View, digest};
 
 /// The time of every plan and simulated apply. It is fixed, because the engine reads no clock.
 pub const NOW: &str = "2026-01-01T00:00:00Z";
@@ -74,7 +74,7 @@ impl Value {
     }
 
     /// The placeholder for the part of this placeholder at `step`.
-    pub fn placeholder_part(&self, step: &Step) -> Self {
+    pub fn placeholder_part(&self, step: &PathStep) -> Self {
         let name = self.as_str().unwrap_or("value");
         let part = Self::named_placeholder(eco_format!("{name}{step}"), self.marks.clone());
         let is_id = step.name().is_some_and(|name| name == "id") && self.marks.guesses_only_ids();
@@ -82,7 +82,7 @@ impl Value {
     }
 
     pub(crate) fn placeholder_attribute(&self, name: &str) -> Self {
-        self.placeholder_part(&Step::Attribute(name.into()))
+        self.placeholder_part(&PathStep::Attribute(name.into()))
     }
 
     /// Turns a placeholder into a tuple of placeholders, for iteration. Any other value stays as it is.
@@ -111,7 +111,7 @@ impl Value {
     /// Turns a placeholder into a value with the outermost shape of `ty`, and placeholders inside.
     pub(crate) fn unfold(&self, ty: &Type) -> Self {
         let elements =
-            |count| Self::tuple((0..count).map(|index| self.placeholder_part(&Step::Index(index))));
+            |count| Self::tuple((0..count).map(|index| self.placeholder_part(&PathStep::Index(index))));
         let shaped = match ty {
             Type::Dynamic => self.clone(),
             Type::Bool => true.into(),

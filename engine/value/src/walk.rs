@@ -2,39 +2,41 @@
 
 use crate::value::Data;
 use crate::value::collection::{Mapping, Sequence, SequenceKind};
-use crate::{Attributes, Marks, Path, Step, Type, Value, View};
+use crate::{Attributes, Marks, Path, PathStep, Type, Value, View};
 
 impl Value {
     /// The parts directly inside a known collection.
-    pub fn children(&self) -> impl Iterator<Item = (Step, &Value)> {
-        let step = if matches!(self.view(), View::Map(_)) { Step::Key } else { Step::Attribute };
+    pub fn children(&self) -> impl Iterator<Item = (PathStep, &Value)> {
+        let step = if matches!(self.view(), View::Map(_)) { PathStep::Key } else { PathStep::Attribute };
         let elements = self.as_elements().unwrap_or_default().iter().enumerate();
         let entries = self.as_attributes().into_iter().flatten();
-        (elements.map(|(index, element)| (Step::Index(index), element)))
+        (elements.map(|(index, element)| (PathStep::Index(index), element)))
             .chain(entries.map(move |(name, entry)| (step(name.clone()), entry)))
     }
 
     /// The stored part at `path`. Attribute and key steps are interchangeable.
-    pub fn at(&self, path: &[Step]) -> Option<&Value> {
+    pub fn at(&self, path: &[PathStep]) -> Option<&Value> {
         path.iter().try_fold(self, |value, step| match step {
-            Step::Index(index) => value.as_elements()?.get(*index),
-            Step::Attribute(name) | Step::Key(name) => value.get(name),
+            PathStep::Index(index) => value.as_elements()?.get(*index),
+            PathStep::Attribute(name) | PathStep::Key(name) => value.get(name),
         })
     }
 
     /// The part at `path` as an expression would get it, with the marks of its containers. A path into an unknown
     /// gives that unknown.
-    pub fn part(&self, path: &[Step]) -> Option<Value> {
+    pub fn part(&self, path: &[PathStep]) -> Option<Value> {
         path.iter().try_fold(self.clone(), |value, step| match step {
             _ if !value.is_known() => Some(value),
-            Step::Index(index) => Some(value.as_elements()?.get(*index)?.clone().with_marks(value.marks())),
-            Step::Attribute(name) | Step::Key(name) => value.attribute(name),
+            PathStep::Index(index) => {
+                Some(value.as_elements()?.get(*index)?.clone().with_marks(value.marks()))
+            }
+            PathStep::Attribute(name) | PathStep::Key(name) => value.attribute(name),
         })
     }
 
     /// Rebuilds a collection with `change` applied to each direct part. Its marks and `rest` stay. A list, set or
     /// map takes its element type from the new parts.
-    pub fn map_children(&self, change: &mut dyn FnMut(Step, &Value) -> Value) -> Value {
+    pub fn map_children(&self, change: &mut dyn FnMut(PathStep, &Value) -> Value) -> Value {
         let parts: Vec<Value> = self.children().map(|(step, child)| change(step, child)).collect();
         let element = || {
             let first = parts.iter().map(Value::ty).find(|ty| *ty != Type::Dynamic);
@@ -97,7 +99,7 @@ impl Value {
     }
 
     /// The value with the part at `path` changed. Nothing changes if there is no such part.
-    pub fn update_at(&self, path: &[Step], change: &mut dyn FnMut(&Value) -> Value) -> Value {
+    pub fn update_at(&self, path: &[PathStep], change: &mut dyn FnMut(&Value) -> Value) -> Value {
         let Some((first, deeper)) = path.split_first() else { return change(self) };
         self.map_children(&mut |step, child| {
             let is_on_path = step == *first || (step.name().is_some() && step.name() == first.name());
@@ -106,7 +108,7 @@ impl Value {
     }
 
     /// The value with `marks` added to the part at `path`.
-    pub fn mark_at(&self, path: &[Step], marks: &Marks) -> Value {
+    pub fn mark_at(&self, path: &[PathStep], marks: &Marks) -> Value {
         self.update_at(path, &mut |part| part.clone().with_marks(marks))
     }
 

@@ -1,6 +1,6 @@
 //! Reads a Terraform address of any kind, from a user or from an imported file.
 
-use planscope_syntax::hcl::{self, Step};
+use planscope_syntax::hcl::{self, TraversalStep};
 
 use super::Address;
 use crate::{Cursor, InstanceKey, Item};
@@ -25,7 +25,7 @@ impl Address {
 
     /// Reads the address that `text` starts with, and gives the steps after it: `aws_vpc.a[0].tags` is the
     /// instance `aws_vpc.a[0]` and the step `.tags`.
-    pub fn parse_start(text: &str) -> Option<(Self, Vec<Step>)> {
+    pub fn parse_start(text: &str) -> Option<(Self, Vec<TraversalStep>)> {
         let traversal = hcl::parse_traversal(text)?;
         let mut cursor = Cursor::new(&traversal, "Invalid address");
         let module = Self::from(&cursor.modules().ok()?);

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_plan::Plan;
 use planscope_protocol::{Action, Aliases, LessonNeeds, Omission, OmissionReason, Secret, Shared};
-use planscope_secrets::{Evidence, Input, Marked, Role, Survey};
+use planscope_secrets::{InputRole, PlannedSecret, ScanFacts, ScanInput, SecretScan};
 use planscope_terraform::{Session, hashes_for_reader};
 use planscope_view::all_actions;
 use planscope_workspace::{Prior, Side, Workspace};
@@ -40,18 +40,22 @@ pub(crate) struct Surveyed<'a> {
     planned: &'a Planned,
     /// Where each of `inputs` lies in the workspace.
     slots: Vec<Slot>,
-    inputs: Vec<Input<'a>>,
-    pub(crate) survey: Survey<'a>,
+    inputs: Vec<ScanInput<'a>>,
+    pub(crate) survey: SecretScan<'a>,
 }
 
 impl<'a> Surveyed<'a> {
-    pub(crate) fn new(selection: &'a Selection, planned: &'a Planned, marked: &[Marked]) -> Self {
+    pub(crate) fn new(selection: &'a Selection, planned: &'a Planned, marked: &[PlannedSecret]) -> Self {
         let Planned { plan, packs, .. } = planned;
         let (slots, inputs): (Vec<Slot>, Vec<_>) = texts(selection).into_iter().unzip();
         let calls = plan.file_calls(texts::file_positions(&selection.workspace, &slots));
-        let evidence =
-            Evidence { schemas: &packs.catalog, calls: &calls, marked, instance_keys: &plan.instance_keys() };
-        Self { survey: Survey::new(&inputs, &evidence), selection, planned, slots, inputs }
+        let evidence = ScanFacts {
+            schemas: &packs.catalog,
+            calls: &calls,
+            marked,
+            instance_keys: &plan.instance_keys(),
+        };
+        Self { survey: SecretScan::new(&inputs, &evidence), selection, planned, slots, inputs }
     }
 
     pub(crate) fn shared(&self) -> Shared {
@@ -93,13 +97,14 @@ impl<'a> Surveyed<'a> {
 
 /// The old and new text of each line and lesson excerpt that got a stand-in. With these, a lesson's solution can still
 /// find the lines that it edits.
-fn edits(slots: &[Slot], inputs: &[Input<'_>], redacted: &[String]) -> Vec<(String, String)> {
+fn edits(slots: &[Slot], inputs: &[ScanInput<'_>], redacted: &[String]) -> Vec<(String, String)> {
     let mut edits = Vec::new();
     for ((slot, input), new) in slots.iter().zip(inputs).zip(redacted).rev() {
         match slot {
             Slot::Excerpt => edits.push((input.content, new.as_str())),
             Slot::File(..)
-                if !input.is_withheld && matches!(input.role, Role::Configuration | Role::VariableFile) =>
+                if !input.is_withheld
+                    && matches!(input.role, InputRole::Configuration | InputRole::VariableFile) =>
             {
                 edits.extend(input.content.lines().zip(new.lines()))
             }
@@ -125,7 +130,7 @@ fn altered(ours: &Plan, theirs: &Plan, renamer: Renamer<'_>) -> Vec<String> {
 /// A hash may itself be the secret, as where it serves as a password.
 fn drop_secret_digests<'a>(
     tables: impl Iterator<Item = &'a mut BTreeMap<String, String>>,
-    survey: &Survey<'_>,
+    survey: &SecretScan<'_>,
 ) {
     let mut tables: Vec<_> = tables.collect();
     let mut masked: Vec<String> = tables.iter().flat_map(|table| table.values().cloned()).collect();
@@ -136,7 +141,7 @@ fn drop_secret_digests<'a>(
 
 /// Plans `workspace` as the reader will, after adding what keeps that plan like the sender's: the hashes over files
 /// that are left out, and a state that agrees with each stand-in that is hashed or encoded on its way.
-fn plan_as_reader(workspace: &mut Workspace, sender: &Planned, survey: &Survey<'_>) -> Plan {
+fn plan_as_reader(workspace: &mut Workspace, sender: &Planned, survey: &SecretScan<'_>) -> Plan {
     let original = &sender.plan;
     let plan_of = |workspace: &Workspace| {
         let input = planscope_workspace::Input::of(workspace);

@@ -4,7 +4,7 @@
 
 use std::collections::BTreeSet;
 
-use planscope_secrets::{Input, Role};
+use planscope_secrets::{InputRole, ScanInput};
 use planscope_workspace::{File, Side, Workspace};
 
 /// `selected` still has its private files and values, and `shared` is what the reader gets.
@@ -42,6 +42,6 @@ fn privately_set(workspace: &Workspace, side: Side) -> BTreeSet<String> {
     names
 }
 
-fn input(file: &File) -> Input<'_> {
-    Input { name: &file.path, content: &file.text, role: Role::VariableFile, is_withheld: false }
+fn input(file: &File) -> ScanInput<'_> {
+    ScanInput { name: &file.path, content: &file.text, role: InputRole::VariableFile, is_withheld: false }
 }

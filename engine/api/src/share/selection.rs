@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use planscope_plan::{FileUse, HashedInputs, Plan};
 use planscope_protocol::{LessonNeeds, Omission, OmissionReason};
-use planscope_secrets::{Input, Role};
+use planscope_secrets::{InputRole, ScanInput};
 use planscope_workspace::{
     Digests, File, Prior, Side, Workspace, detect, join_path, kind, without_byte_order_mark,
 };
@@ -76,27 +76,27 @@ impl Selection {
     }
 
     /// How the file at `index` of the selected workspace is searched for secrets.
-    pub(super) fn role(&self, side: Side, index: usize) -> Role {
+    pub(super) fn role(&self, side: Side, index: usize) -> InputRole {
         match self.record == Some((side, index)) {
-            true => Role::Record,
+            true => InputRole::Record,
             false => self.role_of_path(side, &self.workspace.files(side)[index].path),
         }
     }
 
     /// Whether the file at `index` is only here for its values to be known, and stays out of the link.
     pub(super) fn is_withheld(&self, side: Side, index: usize) -> bool {
-        let is_record = self.record.is_some() && self.role(side, index) == Role::Record;
+        let is_record = self.record.is_some() && self.role(side, index) == InputRole::Record;
         !is_record
             && self.workspace.settings.private.files(side).contains(&self.workspace.files(side)[index].path)
     }
 
-    fn role_of_path(&self, side: Side, path: &str) -> Role {
+    fn role_of_path(&self, side: Side, path: &str) -> InputRole {
         if self.is_stack {
-            Role::Template
+            InputRole::Template
         } else if self.workspace.settings.variable_files_of(side).iter().any(|listed| listed == path) {
-            Role::VariableFile
+            InputRole::VariableFile
         } else {
-            Role::of_path(path)
+            InputRole::of_path(path)
         }
     }
 
@@ -133,9 +133,9 @@ impl Selection {
         self.omit(side, &file.path, reason);
         let role = self.role_of_path(side, &file.path);
         let withheld = &mut self.workspace.settings.withheld;
-        let gives_values = need.is_source && (role == Role::VariableFile || file.is_parameter_file());
+        let gives_values = need.is_source && (role == InputRole::VariableFile || file.is_parameter_file());
         if gives_values {
-            let input = Input { name: &file.path, content: &file.text, role, is_withheld: true };
+            let input = ScanInput { name: &file.path, content: &file.text, role, is_withheld: true };
             withheld.variables.extend(input.assigned_names().into_iter().map(String::from));
         } else {
             let files = if side == Side::After { &mut withheld.files } else { &mut withheld.before_files };

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use planscope_secrets::{Input, Role};
+use planscope_secrets::{InputRole, ScanInput};
 use planscope_workspace::{File, FromRoot, Private, Settings, Side, Workspace, join_path};
 
 use super::selection::Selection;
@@ -38,33 +38,36 @@ impl Slot {
     }
 }
 
-pub(super) fn texts(selection: &Selection) -> Vec<(Slot, Input<'_>)> {
+pub(super) fn texts(selection: &Selection) -> Vec<(Slot, ScanInput<'_>)> {
     let Selection { workspace, excerpts, .. } = selection;
     let (settings, mut texts) = (&workspace.settings, Vec::new());
     for side in [Side::After, Side::Before] {
         for (index, File { path, text }) in workspace.files(side).iter().enumerate() {
             let (role, is_withheld) = (selection.role(side, index), selection.is_withheld(side, index));
-            texts.push((Slot::File(side, index), Input { name: path, content: text, role, is_withheld }));
+            texts.push((Slot::File(side, index), ScanInput { name: path, content: text, role, is_withheld }));
         }
     }
     for side in [Side::After, Side::Before] {
         for (name, content) in settings.variables_of(side) {
             let is_withheld = settings.private.variables_of(side).contains(name);
-            let input = Input { name, content, role: Role::Variable, is_withheld };
+            let input = ScanInput { name, content, role: InputRole::Variable, is_withheld };
             texts.push((Slot::Variable(side, name.clone()), input));
         }
         for (name, content) in settings.stack.values(side) {
-            let input = Input { name, content, role: Role::Variable, is_withheld: false };
+            let input = ScanInput { name, content, role: InputRole::Variable, is_withheld: false };
             texts.push((Slot::Parameter(side, name.clone()), input));
         }
         for (name, content) in settings.assumptions_of(side) {
             let is_withheld = settings.private.assumptions.contains(name);
-            let input = Input { name, content, role: Role::Assumption, is_withheld };
+            let input = ScanInput { name, content, role: InputRole::Assumption, is_withheld };
             texts.push((Slot::Assumption(side, name.clone()), input));
         }
     }
     for content in excerpts {
-        texts.push((Slot::Excerpt, Input { name: "", content, role: Role::Other, is_withheld: false }));
+        texts.push((
+            Slot::Excerpt,
+            ScanInput { name: "", content, role: InputRole::Other, is_withheld: false },
+        ));
     }
     texts
 }

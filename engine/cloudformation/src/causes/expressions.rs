@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ecow::EcoString;
 use planscope_plan::{CauseKind, Section, StackCause};
 use planscope_syntax::{Sources, Span};
-use planscope_value::{Path, Step, Value};
+use planscope_value::{Path, PathStep, Value};
 
 use crate::compare::Deployed;
 use crate::context::Context;
@@ -41,7 +41,7 @@ pub(super) struct ValuePosition {
 }
 
 impl ValuePosition {
-    fn deeper(&self, step: Step) -> Self {
+    fn deeper(&self, step: PathStep) -> Self {
         if self.values.is_some() { self.clone() } else { Self { path: self.path.join(step), ..self.clone() } }
     }
 
@@ -85,7 +85,7 @@ impl<'a> CauseTracer<'a> {
     ) {
         let is_edited = self.is_edited(wholes);
         for name in old.keys().chain(new.keys()).collect::<BTreeSet<_>>() {
-            let position = around.deeper(Step::Attribute((*name).into()));
+            let position = around.deeper(PathStep::Attribute((*name).into()));
             match (old.get(name), new.get(name)) {
                 (Some(old), Some(new)) => self.compare(old.0, new.0, &position),
                 (old, new) => self.one_sided(old.copied(), new.copied(), is_edited, &position),
@@ -162,7 +162,7 @@ impl<'a> CauseTracer<'a> {
         let (old, new) = (&old[..old.len() - tail], &new[..new.len() - tail]);
         let is_edited = self.is_edited(wholes);
         for index in 0..old.len().max(new.len()) {
-            let position = around.deeper(Step::Index(index));
+            let position = around.deeper(PathStep::Index(index));
             match [old, new].map(|side| side.get(index).map(|item| (item, item.span))) {
                 [Some(old), Some(new)] => self.compare(old.0, new.0, &position),
                 [old, new] => self.one_sided(old, new, is_edited, &position),
@@ -210,7 +210,7 @@ impl<'a> CauseTracer<'a> {
         };
         let [old, new] = [self.before, self.after].map(|side| side.entry(name, first, second));
         if old != new && (is_same_entry || old.is_some()) {
-            let keys = [first, second].into_iter().cloned().map(Step::Attribute).collect();
+            let keys = [first, second].into_iter().cloned().map(PathStep::Attribute).collect();
             self.note(CauseKind::Mapping { name: name.clone(), keys }, span, position);
         }
     }

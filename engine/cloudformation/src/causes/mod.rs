@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ecow::EcoString;
 use planscope_plan::{Action, CauseKind, ChangeReason, Plan, Section, StackCause, StackReason};
 use planscope_syntax::json::Text;
-use planscope_value::{Path, Step, Value};
+use planscope_value::{Path, PathStep, Value};
 
 use self::expressions::{CauseTracer, SpannedExpr, ValuePosition};
 use crate::compare::Deployed;
@@ -112,7 +112,7 @@ fn entries(name: &EcoString, before: &ResolvedStack, after: &ResolvedStack) -> V
     let edited = all.into_iter().filter_map(|keys| {
         let [before, after] = [before, after].map(|side| or_null(side.entry(name, &keys[0], &keys[1])));
         let span = [new, old].into_iter().find_map(|side| side?.get(keys).copied());
-        let path = keys.iter().cloned().map(Step::Attribute).collect();
+        let path = keys.iter().cloned().map(PathStep::Attribute).collect();
         (before != after).then_some(StackCause { path, before, after, kind: CauseKind::Edit, span })
     });
     edited.collect()

@@ -2,7 +2,7 @@
 
 use ecow::EcoString;
 use planscope_plan::Recreation;
-use planscope_value::{Path, Step, Value};
+use planscope_value::{Path, PathStep, Value};
 
 use crate::schemas::{ResourceSchema, is_custom};
 
@@ -75,12 +75,12 @@ fn difference(
     let [old, new] = [before, after].map(|side| side.and_then(Value::as_elements));
     if old.is_none() && new.is_none() {
         let [old, new] = [before, after].map(|side| side?.get(step));
-        return difference(old, new, rest, &path.join(Step::Attribute(step.into())), differs);
+        return difference(old, new, rest, &path.join(PathStep::Attribute(step.into())), differs);
     }
     // Some schemas omit the `*` for the items of a list.
     let rest = if step == "*" { rest } else { pointer };
     let (old, new) = (old.unwrap_or_default(), new.unwrap_or_default());
     (0..old.len().max(new.len())).find_map(|index| {
-        difference(old.get(index), new.get(index), rest, &path.join(Step::Index(index)), differs)
+        difference(old.get(index), new.get(index), rest, &path.join(PathStep::Index(index)), differs)
     })
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use ecow::eco_format;
 use planscope_address::{Reference, Subject};
 use planscope_syntax::Diagnostic;
-use planscope_syntax::hcl::{self, Body, Expr, ExprKind, Name, Step, StepKind, Traversal};
+use planscope_syntax::hcl::{self, Body, Expr, ExprKind, Name, StepKind, Traversal, TraversalStep};
 
 use super::Decoder;
 use crate::Access;
@@ -57,7 +57,7 @@ impl Decoder {
 /// The traversal that a string literal spells. Each part of it has the span of the whole string.
 pub(super) fn quoted_traversal(expr: &Expr) -> Option<Traversal> {
     let Traversal { root, steps } = hcl::parse_traversal(expr.as_str()?)?;
-    let steps = steps.into_iter().map(|step| Step { span: expr.span, ..step }).collect();
+    let steps = steps.into_iter().map(|step| TraversalStep { span: expr.span, ..step }).collect();
     Some(Traversal { root: Name { span: expr.span, ..root }, steps })
 }
 
@@ -108,7 +108,7 @@ fn accesses(expr: &Expr) -> Option<Vec<Access>> {
         }
         _ => return Some(vec![Access::Attribute(Name { text: expr.as_keyword()?.into(), span: expr.span })]),
     };
-    list.extend(steps.iter().map(|Step { kind, span }| match kind.clone() {
+    list.extend(steps.iter().map(|TraversalStep { kind, span }| match kind.clone() {
         StepKind::Attribute(text) => Access::Attribute(Name { text, span: *span }),
         StepKind::Number(text) => Access::Index(Expr { kind: ExprKind::Number(text), span: *span }),
         StepKind::String(text) => Access::Index(Expr { kind: ExprKind::String(text), span: *span }),

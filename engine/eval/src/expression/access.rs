@@ -4,13 +4,13 @@ use ecow::{EcoString, eco_format};
 use planscope_secrets::concealed_under;
 use planscope_syntax::hcl::{self, Expr, StepKind};
 use planscope_syntax::{Diagnostic, Span};
-use planscope_value::{Quoted, Step, Type, Value, View, convert};
+use planscope_value::{PathStep, Quoted, Type, Value, View, convert};
 
 use super::retry::MAX_PRINTED_WEIGHT;
 use super::{Evaluated, Evaluator, Mode, number_literal, origin_among, unknown_dynamic};
 
 impl Evaluator<'_> {
-    pub(super) fn steps(&mut self, value: Value, steps: &[hcl::Step]) -> Evaluated {
+    pub(super) fn steps(&mut self, value: Value, steps: &[hcl::TraversalStep]) -> Evaluated {
         steps.iter().try_fold(value, |value, step| {
             self.consulted.add(value.marks());
             self.step(&value, step).or_else(|failure| match self.unknown_if_guessed_input(value.clone()) {
@@ -20,7 +20,7 @@ impl Evaluator<'_> {
         })
     }
 
-    fn step(&self, value: &Value, step: &hcl::Step) -> Evaluated {
+    fn step(&self, value: &Value, step: &hcl::TraversalStep) -> Evaluated {
         match &step.kind {
             StepKind::Attribute(name) => {
                 self.attribute(value, name, step.span).map(|it| concealed_under(name, it))
@@ -60,13 +60,13 @@ impl Evaluator<'_> {
         let is_made_up = collection.marks().provisional;
         if is_made_up && collection.as_str().is_some() {
             let step = match key.as_number() {
-                Some(number) => Step::Index(number.to_usize()?),
-                None => Step::Attribute(key.as_string()?.clone()),
+                Some(number) => PathStep::Index(number.to_usize()?),
+                None => PathStep::Attribute(key.as_string()?.clone()),
             };
             return Some(collection.placeholder_part(&step));
         }
         // Inside `try` the error stays, because the user's fallback says more than a placeholder would.
-        let is_excused = (is_made_up || key.marks().provisional) && self.mode == Mode::Report;
+        let is_tolerated = (is_made_up || key.marks().provisional) && self.mode == Mode::Report;
         let stand_in = || {
             // A large collection is left out of the placeholder's name, since printing it for each instance would
             // be quadratic.
@@ -77,7 +77,7 @@ impl Evaluator<'_> {
             };
             Value::placeholder_for("element", &operands).with_marks(collection.marks())
         };
-        (is_excused && collection.size().is_some()).then(stand_in)
+        (is_tolerated && collection.size().is_some()).then(stand_in)
     }
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ecow::{EcoString, eco_format};
 use planscope_syntax::hcl::{Expr, ExprKind, For, Name};
 use planscope_syntax::{Diagnostic, Span, grouped};
-use planscope_value::{Marks, Origin, Refinements, Step, Type, Value, View};
+use planscope_value::{Marks, Origin, PathStep, Refinements, Type, Value, View};
 
 use super::{Evaluated, Evaluator, Failure, origin_among, unknown_dynamic};
 use crate::limits;
@@ -66,8 +66,8 @@ impl Evaluator<'_> {
             self.count_iteration(iterators.value.span)?;
             let key = match step {
                 _ if matches!(collection.view(), View::Set(_)) => element.clone(),
-                Step::Index(index) => index.into(),
-                Step::Attribute(name) | Step::Key(name) => name.into(),
+                PathStep::Index(index) => index.into(),
+                PathStep::Attribute(name) | PathStep::Key(name) => name.into(),
             };
             self.bind(iterators, key.with_marks(&inherited), element.clone().with_marks(&inherited), body)
                 .map_err(|failure| conceal_if(collection.marks().is_secret(), failure))?;

@@ -11,13 +11,13 @@ mod template;
 
 use ecow::{EcoString, eco_format};
 use planscope_secrets::is_hash_of_file;
-use planscope_syntax::hcl::{Expr, ExprKind, ObjectItem, ObjectKey, Step, Traversal};
+use planscope_syntax::hcl::{Expr, ExprKind, ObjectItem, ObjectKey, Traversal, TraversalStep};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Marks, Number, Origin, Type, Value, convert};
 
 pub use self::redacted::{evaluate_without_secrets, replace_redacted};
 use self::retry::Retry;
-use crate::{Budget, Overdraft, Scope, limits};
+use crate::{Budget, OverBudget, Scope, limits};
 
 /// The value of `expr`, or its first error.
 pub fn evaluate(expr: &Expr, scope: &dyn Scope) -> Result<Value, Diagnostic> {
@@ -30,7 +30,7 @@ pub fn evaluate_constant(expr: &Expr) -> Result<Value, Diagnostic> {
 }
 
 /// The part of `value` that constant steps such as `.a[0]` lead to.
-pub fn traverse(value: Value, steps: &[Step]) -> Result<Value, Diagnostic> {
+pub fn traverse(value: Value, steps: &[TraversalStep]) -> Result<Value, Diagnostic> {
     Evaluator::new(None, &Budget::default()).steps(value, steps).map_err(Failure::into_diagnostic)
 }
 
@@ -87,9 +87,9 @@ impl Failure {
     }
 }
 
-impl From<Overdraft> for Failure {
+impl From<OverBudget> for Failure {
     #[cold]
-    fn from(overdraft: Overdraft) -> Self {
+    fn from(overdraft: OverBudget) -> Self {
         Self::fatal(overdraft.into())
     }
 }
@@ -158,11 +158,11 @@ impl<'a> Evaluator<'a> {
     }
 
     #[inline]
-    fn spend(&self, steps: u64, span: Span) -> Result<(), Overdraft> {
+    fn spend(&self, steps: u64, span: Span) -> Result<(), OverBudget> {
         self.budget.spend(steps, self.template_call.unwrap_or(span))
     }
 
-    fn hold(&self, bytes: u64, span: Span) -> Result<(), Overdraft> {
+    fn hold(&self, bytes: u64, span: Span) -> Result<(), OverBudget> {
         self.budget.hold(bytes, self.template_call.unwrap_or(span))
     }
 

@@ -8,7 +8,7 @@ use planscope_syntax::{Diagnostic, Span, grouped};
 use planscope_value::{Attributes, Marks, Number, Origin, Type, Value};
 
 use crate::expression::{Evaluated, origin_among};
-use crate::{Assumed, Flavor, Overdraft, Phase, Scope, limits};
+use crate::{Assumed, Flavor, OverBudget, Phase, Scope, limits};
 
 /// The part of the evaluator that the template functions need.
 pub(crate) trait Caller {
@@ -37,9 +37,9 @@ pub(crate) enum FunctionError {
 
 pub(super) type Outcome<T = Value> = Result<T, FunctionError>;
 
-impl From<Overdraft> for FunctionError {
+impl From<OverBudget> for FunctionError {
     #[cold]
-    fn from(overdraft: Overdraft) -> Self {
+    fn from(overdraft: OverBudget) -> Self {
         Self::fatal(overdraft.into())
     }
 }

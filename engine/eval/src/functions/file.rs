@@ -11,7 +11,7 @@ use super::glob::Glob;
 use super::signature::Shape::{Bool, Set, Str};
 use super::signature::{Function, Param, function};
 use crate::scope::is_withheld;
-use crate::{AbsentFile, Overdraft, Scope};
+use crate::{AbsentFile, OverBudget, Scope};
 
 /// The assumed absolute path of the root module, for `abspath` and `path.cwd`. File functions map paths under it
 /// back to the workspace.
@@ -131,7 +131,7 @@ pub(super) fn digest(
     hash: impl FnOnce(&[u8]) -> Option<Value>,
     scope: &dyn Scope,
     span: Span,
-) -> Result<Option<Value>, Overdraft> {
+) -> Result<Option<Value>, OverBudget> {
     let Ok(path) = locate(path) else { return Ok(None) };
     let Some(bytes) = scope.files().read(&path) else {
         return Ok(scope.withheld_files().and_then(|files| files.digest(&path, function)).map(Value::from));

@@ -13,7 +13,7 @@ use super::encoding::base64;
 use super::file::{self, with_file};
 use super::signature::Shape::{Num, Str};
 use super::signature::{Function, Param, function};
-use crate::{Overdraft, Scope};
+use crate::{OverBudget, Scope};
 
 const STRING: &[Param] = &[Str.named("string")];
 
@@ -78,7 +78,7 @@ impl FileHash {
         path: &Value,
         scope: &dyn Scope,
         span: Span,
-    ) -> Result<Option<Value>, Overdraft> {
+    ) -> Result<Option<Value>, OverBudget> {
         let Some(text) = path.as_str() else { return Ok(None) };
         let hash = |bytes: &[u8]| Some((self.hash)((self.read)(bytes).ok()?.as_str()?.as_bytes()));
         Ok(file::digest(self.name, text, hash, scope, span)?.map(|digest| digest.with_marks(path.marks())))

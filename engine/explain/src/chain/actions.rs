@@ -3,7 +3,7 @@
 use planscope_plan::{
     Action, Change, ChangeReason, EdgeKind, InstanceKey, Mode, NodeKind, RefactoringSpans, ValueRef,
 };
-use planscope_secrets::{Context, concealed_by_name, differ_in_secret_text};
+use planscope_secrets::{NameContext, concealed_by_name, differ_in_secret_text};
 use planscope_syntax::{Side, Span};
 use planscope_value::{Path, Value};
 
@@ -198,7 +198,7 @@ pub(super) fn clue_in(part: &ValueRef, old_part: &ValueRef, old: &Value, new: &V
 
 fn blame(change: &Change, path: &Path) -> Lead {
     let sides = [&change.before, &change.after]
-        .map(|side| concealed_by_name(side, Context::of_type(change.address.type_name())));
+        .map(|side| concealed_by_name(side, NameContext::of_type(change.address.type_name())));
     // What lies inside a secret or a set cannot be named.
     let is_open = |length: &usize| {
         let around = sides.each_ref().map(|side| side.part(&path[..*length]));

@@ -176,7 +176,7 @@ impl Explainer<'_> {
             let [old, new] =
                 [&old, &reading.value].map(|side| side.as_ref().and_then(|value| value.part(path)));
             let is_key = clue.key.is_some() && path.iter().any(|step| step.name() == clue.key.as_ref());
-            let name = path.iter().rev().find_map(planscope_value::Step::name);
+            let name = path.iter().rev().find_map(planscope_value::PathStep::name);
             let is_named =
                 name.is_none_or(|name| source.iter().any(|text| text.contains(&format!(".{name}"))));
             let came_or_went = old.is_none() || new.is_none();

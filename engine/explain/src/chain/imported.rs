@@ -9,7 +9,7 @@ use planscope_graph::NodeId;
 use planscope_plan::{
     Action, Address, CaveatKind, Change, ChangeId, ChangeReason, EdgeKind, ImportedFile, NodeKind, ValueRef,
 };
-use planscope_secrets::{Context, concealed_by_name};
+use planscope_secrets::{NameContext, concealed_by_name};
 use planscope_syntax::Span;
 use planscope_value::Value;
 use rustc_hash::FxHashSet;
@@ -64,8 +64,10 @@ impl Explainer<'_> {
             }
             (None, None) => return None,
         };
-        let context = change
-            .map_or_else(|| Context::of_address(address), |(_, it)| Context::of_type(it.address.type_name()));
+        let context = change.map_or_else(
+            || NameContext::of_address(address),
+            |(_, it)| NameContext::of_type(it.address.type_name()),
+        );
         let header = change.and_then(|(_, change)| Some(change.block.as_ref()?.header));
         let step = |text: String| ExplanationStep::new(capitalized(&text), written.or(header)).about(address);
         let [old, new] =

@@ -14,7 +14,7 @@ mod wording;
 
 use ecow::EcoString;
 use planscope_plan::{Action, Address, Change, ChangeId, Item, ValueRef};
-use planscope_secrets::{Context, concealed_by_name};
+use planscope_secrets::{NameContext, concealed_by_name};
 use planscope_syntax::Side;
 use planscope_value::{Origin, Path, Value};
 use rustc_hash::FxHashSet;
@@ -165,8 +165,8 @@ impl Explainer<'_> {
             Action::Delete => ("removed", plain("Its block is no longer in the configuration.")),
             Action::Create => ("added", plain("It had no value before.")),
             _ => {
-                let [old, new] =
-                    [&output.before, &output.after].map(|it| concealed_by_name(it, Context::of_name(name)));
+                let [old, new] = [&output.before, &output.after]
+                    .map(|it| concealed_by_name(it, NameContext::of_name(name)));
                 let clue = actions::clue_in(&part, &part, &old, &new);
                 let steps = Chain::new(self).tell(clue.lead());
                 ("changed", if steps.is_empty() { plain("Its value is not what it was.") } else { steps })

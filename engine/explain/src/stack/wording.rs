@@ -4,7 +4,7 @@ use planscope_plan::{
     Action, Address, CauseKind, Change, ChangeDetail, ChangeReason, ChangeSource, Diff, Item, Recreation,
     Section, Stack, StackCause, StackEntry, StackReason,
 };
-use planscope_secrets::{Context, concealed_by_name};
+use planscope_secrets::{NameContext, concealed_by_name};
 use planscope_value::{Path, Value};
 
 use crate::ExplanationStep;
@@ -38,7 +38,8 @@ pub(super) fn quoted(value: &Value) -> Option<String> {
 
 /// Whether either value is a `NoEcho` parameter's, or stands under the name of a secret.
 pub(super) fn is_secret(address: &Address, cause: &StackCause) -> bool {
-    let start = if !address.is_stack_resource() { Context::of_address(address) } else { Context::Open };
+    let start =
+        if !address.is_stack_resource() { NameContext::of_address(address) } else { NameContext::Open };
     let context = cause.path.iter().fold(start, |outer, step| match step.name() {
         Some(key) => outer.entry(key, |_| None),
         None => outer.item(None),

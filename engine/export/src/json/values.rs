@@ -1,6 +1,6 @@
 //! A value as plan JSON splits it: what is known, and masks of the same shape for the rest.
 
-use planscope_value::{Path, Step, Value, View};
+use planscope_value::{Path, PathStep, Value, View};
 use serde::{Serialize, Serializer};
 
 /// The known parts of a value. An unknown attribute is left out, and an unknown element is null.
@@ -79,8 +79,8 @@ pub(super) struct Steps<'a>(pub(super) &'a Path);
 impl Serialize for Steps<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.0.iter().map(|step| match step {
-            Step::Attribute(name) | Step::Key(name) => crate::names::Key::Name(name),
-            Step::Index(index) => crate::names::Key::Index(*index as u64),
+            PathStep::Attribute(name) | PathStep::Key(name) => crate::names::Key::Name(name),
+            PathStep::Index(index) => crate::names::Key::Index(*index as u64),
         }))
     }
 }

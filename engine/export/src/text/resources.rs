@@ -6,7 +6,7 @@ use planscope_plan::{
     Action, Address, AssumptionKind, Change, ChangeReason, DiffEntry, Invocation, Plan, ResourceMode,
     StatedReason,
 };
-use planscope_value::{AssumptionId, Step};
+use planscope_value::{AssumptionId, PathStep};
 use planscope_vocabulary::counted;
 
 use super::attributes::Attributes;
@@ -78,7 +78,7 @@ fn is_made_up(plan: &Plan, change: &Change, entry: &DiffEntry) -> bool {
         change.block.iter().flat_map(|block| &block.arguments).any(|(name, _)| *name == entry.name);
     let stays_open = change.after.get(&entry.name).is_none_or(|new| !new.is_known());
     let forces =
-        change.replace_paths.iter().any(|path| path.first().and_then(Step::name) == Some(&entry.name));
+        change.replace_paths.iter().any(|path| path.first().and_then(PathStep::name) == Some(&entry.name));
     change.before.get(&entry.name).is_some_and(|old| old.deep_marks().assumptions().iter().any(is_simulated))
         && stays_open
         && !(is_written || forces || (entry.name == "id" && change.action.is_replace()))

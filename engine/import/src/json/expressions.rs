@@ -2,7 +2,7 @@
 
 use ecow::{EcoString, EcoVec};
 use planscope_address::Reference;
-use planscope_syntax::hcl::{self, Attribute, Body, Expr, ExprKind, Name, Step, Traversal};
+use planscope_syntax::hcl::{self, Attribute, Body, Expr, ExprKind, Name, Traversal, TraversalStep};
 use planscope_syntax::{MAX_NESTING, Span};
 use serde_json::value::RawValue;
 
@@ -63,7 +63,7 @@ impl<'a> Expressions<'a> {
                 previous.strip_prefix(&*text).is_some_and(|rest| rest.starts_with(['.', '[']));
             if !is_shorter_form && let Some(traversal) = self.traversal(&text, raw) {
                 let span = traversal.root.span;
-                let name = traversal.steps.first().and_then(Step::attribute);
+                let name = traversal.steps.first().and_then(TraversalStep::attribute);
                 self.locals
                     .extend(name.filter(|_| traversal.root.text == "local").map(|it| (it.clone(), span)));
                 found.push(Expr { kind: ExprKind::Traversal(traversal), span });

@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use ecow::EcoString;
 use planscope_syntax::MAX_NESTING;
-use planscope_value::{Number, Origin, Path, Step, Type, Value};
+use planscope_value::{Number, Origin, Path, PathStep, Type, Value};
 use rustc_hash::FxHashMap;
 use serde_json::value::RawValue;
 
@@ -188,8 +188,8 @@ impl<'a> ValueCache<'a> {
 /// Reads one of `replace_paths`. A step into a set is the element itself, so such a path ends at the set.
 pub(super) fn path(steps: &[&RawValue]) -> Path {
     let step = |raw: &&RawValue| {
-        let name = raw::parse::<JsonStr>(raw).map(|name| Step::Attribute((*name).into()));
-        name.or_else(|| raw::parse(raw).map(Step::Index))
+        let name = raw::parse::<JsonStr>(raw).map(|name| PathStep::Attribute((*name).into()));
+        name.or_else(|| raw::parse(raw).map(PathStep::Index))
     };
     steps.iter().map_while(step).collect()
 }

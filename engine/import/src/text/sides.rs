@@ -2,7 +2,7 @@
 
 use planscope_plan::{Diff, DiffAction, DiffEntry, DiffShape};
 use planscope_syntax::Side;
-use planscope_value::{Number, Origin, Path, Step, Type, Value};
+use planscope_value::{Number, Origin, Path, PathStep, Type, Value};
 
 /// One side of a diff, with every part marked as removed (Before) or created (After). `None` if that side has no
 /// value.
@@ -72,11 +72,11 @@ pub(super) fn is_hidden_blocks(entry: &DiffEntry) -> bool {
 
 /// Collects the paths marked "forces replacement". A path into a list ends at the list, because the text gives no
 /// index.
-pub(super) fn forcing_paths(whole: &Diff, path: &mut Vec<Step>, found: &mut Vec<Path>) {
-    let (entries, step): (_, fn(_) -> Step) = match &whole.shape {
-        DiffShape::Object(entries) => (&entries[..], Step::Attribute),
-        DiffShape::Map(entries) => (&entries[..], Step::Key),
-        _ => (&[][..], Step::Key),
+pub(super) fn forcing_paths(whole: &Diff, path: &mut Vec<PathStep>, found: &mut Vec<Path>) {
+    let (entries, step): (_, fn(_) -> PathStep) = match &whole.shape {
+        DiffShape::Object(entries) => (&entries[..], PathStep::Attribute),
+        DiffShape::Map(entries) => (&entries[..], PathStep::Key),
+        _ => (&[][..], PathStep::Key),
     };
     if whole.forces_replacement || (entries.is_empty() && forces(whole)) {
         return found.push(Path(path.clone()));

@@ -1,7 +1,7 @@
 //! Builds a diff from two values. A side is `None` where the value is absent, which is not null.
 
 use ecow::{EcoString, eco_format};
-use planscope_value::{Marks, Step, Value, View};
+use planscope_value::{Marks, PathStep, Value, View};
 
 use super::align::rows;
 use super::{Diff, DiffAction, DiffEntry, DiffShape, Masked, Sensitivity};
@@ -26,7 +26,7 @@ pub(super) enum Layout<'a> {
 
 /// What is left of each path that bears on replacement. One with no doubt forces it.
 #[derive(Default)]
-pub(super) struct Flags<'a>(Vec<(&'a [Step], Option<Doubt>)>);
+pub(super) struct Flags<'a>(Vec<(&'a [PathStep], Option<Doubt>)>);
 
 impl<'a> Flags<'a> {
     pub(super) fn of(change: &'a Change) -> Self {
@@ -34,8 +34,8 @@ impl<'a> Flags<'a> {
         Self(certain.chain(change.may_replace.iter().map(|may| (&may.path[..], Some(may.doubt)))).collect())
     }
 
-    fn within(&self, is_step: impl Fn(&Step) -> bool) -> Self {
-        let rest = |&(path, doubt): &(&'a [Step], _)| {
+    fn within(&self, is_step: impl Fn(&PathStep) -> bool) -> Self {
+        let rest = |&(path, doubt): &(&'a [PathStep], _)| {
             path.split_first().filter(|(step, _)| is_step(step)).map(|(_, rest)| (rest, doubt))
         };
         Self(self.0.iter().filter_map(rest).collect())
@@ -253,7 +253,7 @@ fn sequence(before: Side, after: Side, layout: Layout, flags: &Flags) -> DiffSha
     let mut parts: Vec<Diff> = (aligned.into_iter())
         .map(|(old_index, new_index)| {
             // A set's elements have no index that both sides agree on, so the set takes the blame.
-            let place = new_index.or(old_index).filter(|_| !is_set).map(Step::Index);
+            let place = new_index.or(old_index).filter(|_| !is_set).map(PathStep::Index);
             let flags = flags.within(|step| Some(step) == place.as_ref());
             values(old_index.map(|index| &old[index]), new_index.map(|index| &new[index]), inner, &flags)
         })

@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use ecow::EcoString;
-use planscope_secrets::{Context, HIDDEN, masked_text};
+use planscope_secrets::{HIDDEN, NameContext, masked_text};
 
 use super::{Diff, DiffAction, DiffEntry, DiffShape};
 
 /// `has_schema` says that a provider's schema declares these entries, and so has marked those that are sensitive.
-pub(super) fn entries(entries: &mut [DiffEntry], context: Context, has_schema: bool) {
+pub(super) fn entries(entries: &mut [DiffEntry], context: NameContext, has_schema: bool) {
     let contexts = |entry: &DiffEntry| {
         // The name beside a value may change along with it.
         let [old, new] = [DiffAction::Removed, DiffAction::Created].map(|side| {
@@ -22,14 +22,14 @@ pub(super) fn entries(entries: &mut [DiffEntry], context: Context, has_schema: b
         if old.is_secret() { old } else { new }
     };
     let is_blank = |entry: &DiffEntry| matches!(entry.diff.shape, DiffShape::Null | DiffShape::Unknown(_));
-    let inner: Vec<Context> =
-        entries.iter().map(|it| if is_blank(it) { Context::Open } else { contexts(it) }).collect();
+    let inner: Vec<NameContext> =
+        entries.iter().map(|it| if is_blank(it) { NameContext::Open } else { contexts(it) }).collect();
     for (entry, context) in entries.iter_mut().zip(inner) {
         value(&mut entry.diff, context, has_schema);
     }
 }
 
-pub(super) fn value(diff: &mut Diff, context: Context, has_schema: bool) {
+pub(super) fn value(diff: &mut Diff, context: NameContext, has_schema: bool) {
     match &mut diff.shape {
         DiffShape::String(text) | DiffShape::Literal(text) if context.hides(text) => *text = HIDDEN.into(),
         DiffShape::String(text) => {
@@ -88,7 +88,7 @@ fn text(diff: &Diff, side: DiffAction) -> Option<&str> {
 }
 
 /// A secret may span lines, or be named on another line. So each side is searched as a whole.
-fn lines(lines: &mut [(DiffAction, EcoString)], context: Context) {
+fn lines(lines: &mut [(DiffAction, EcoString)], context: NameContext) {
     let mut edits = Vec::new();
     for side in [DiffAction::Removed, DiffAction::Created] {
         let own = || lines.iter().enumerate().filter(|(_, (action, _))| is_on_side(*action, side));

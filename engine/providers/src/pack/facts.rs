@@ -38,7 +38,7 @@ pub struct FieldFacts {
 /// The structure of a field. Each `block` is an index into [`TypeFacts::blocks`].
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Shape {
-    Plain(Kind),
+    Plain(PackedType),
     /// An attribute whose objects have a schema of their own.
     NestedAttribute {
         nesting: Nesting,
@@ -60,16 +60,16 @@ pub enum Shape {
 
 /// A value's type, in the form that a pack stores.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Kind {
+pub enum PackedType {
     String,
     Number,
     Bool,
     Dynamic,
-    List(Box<Kind>),
-    Set(Box<Kind>),
-    Map(Box<Kind>),
-    Object(Vec<(EcoString, Kind)>),
-    Tuple(Vec<Kind>),
+    List(Box<PackedType>),
+    Set(Box<PackedType>),
+    Map(Box<PackedType>),
+    Object(Vec<(EcoString, PackedType)>),
+    Tuple(Vec<PackedType>),
 }
 
 /// How the objects of a nested block or attribute are held.

@@ -1,6 +1,6 @@
 //! Finds the differences between a prior and a planned object, each with its measured verdict.
 
-use planscope_value::{Path, Step, Value, View};
+use planscope_value::{Path, PathStep, Value, View};
 
 use crate::Nesting;
 use crate::pack::{Presence, Verdict, Verdicts};
@@ -19,10 +19,10 @@ impl FieldPath {
     fn field(&self, field: &Field) -> Self {
         let dot = if self.dotted.is_empty() { "" } else { "." };
         let dotted = format!("{}{dot}{}", self.dotted, field.name);
-        Self { dotted, ..self.step(Step::Attribute(field.name.clone())) }
+        Self { dotted, ..self.step(PathStep::Attribute(field.name.clone())) }
     }
 
-    fn step(&self, step: Step) -> Self {
+    fn step(&self, step: PathStep) -> Self {
         Self { path: if self.in_set { self.path.clone() } else { self.path.join(step) }, ..self.clone() }
     }
 
@@ -130,9 +130,9 @@ impl Planning<'_> {
     fn pair_up<'v>(
         &self,
         nested: &NestedBlock,
-        mut old: Vec<(Option<Step>, &'v Value)>,
-        mut new: Vec<(Option<Step>, &'v Value)>,
-    ) -> Vec<(Option<Step>, Option<&'v Value>, Option<&'v Value>)> {
+        mut old: Vec<(Option<PathStep>, &'v Value)>,
+        mut new: Vec<(Option<PathStep>, &'v Value)>,
+    ) -> Vec<(Option<PathStep>, Option<&'v Value>, Option<&'v Value>)> {
         if nested.nesting == Nesting::Set {
             new.retain(|(_, new)| {
                 let equal = old.iter().position(|(_, old)| new.is_wholly_known() && old == new);
@@ -210,7 +210,7 @@ impl Planning<'_> {
     }
 }
 
-fn objects<'v>(nested: &NestedBlock, value: &'v Value) -> Vec<(Option<Step>, &'v Value)> {
+fn objects<'v>(nested: &NestedBlock, value: &'v Value) -> Vec<(Option<PathStep>, &'v Value)> {
     match nested.is_single() {
         true => value.as_attributes().map(|_| (None, value)).into_iter().collect(),
         false => value.children().map(|(step, object)| (Some(step), object)).collect(),
@@ -220,7 +220,8 @@ fn objects<'v>(nested: &NestedBlock, value: &'v Value) -> Vec<(Option<Step>, &'v
 /// Whether `larger` holds everything in `smaller`, in the same order, and more.
 fn holds_all(larger: &Value, smaller: &Value) -> bool {
     let mut remaining = larger.children();
-    let mut is_held =
-        |(step, part): (Step, &Value)| remaining.any(|(at, held)| held == part && at.name() == step.name());
+    let mut is_held = |(step, part): (PathStep, &Value)| {
+        remaining.any(|(at, held)| held == part && at.name() == step.name())
+    };
     larger.size() > smaller.size() && smaller.children().all(&mut is_held)
 }

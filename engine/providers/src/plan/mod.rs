@@ -7,7 +7,7 @@ mod rules;
 mod spelling;
 mod trend;
 
-use planscope_value::{Marks, Path, Step, Value};
+use planscope_value::{Marks, Path, PathStep, Value};
 
 use crate::model::TypeModel;
 use crate::pack::Verdict;
@@ -15,12 +15,12 @@ use crate::planning::{FieldChange, Planning};
 use crate::schema::Schema;
 use crate::special::SpecialCases;
 use crate::values::get;
-use crate::{Doubt, Planned, Request};
+use crate::{Doubt, InstanceRequest, Planned};
 
 pub(crate) fn plan(
     model: &TypeModel,
     special: &dyn SpecialCases,
-    request: &Request<'_>,
+    request: &InstanceRequest<'_>,
     prior: Option<&Value>,
 ) -> Planned {
     let stored = prior;
@@ -72,7 +72,7 @@ impl Planning<'_> {
         }
         // The older SDK applies new timeouts only together with another change.
         if changes.iter().all(|change| {
-            self.model.legacy && change.path.first() == Some(&Step::Attribute("timeouts".into()))
+            self.model.legacy && change.path.first() == Some(&PathStep::Attribute("timeouts".into()))
         }) {
             planned.value = prior.clone();
             return;

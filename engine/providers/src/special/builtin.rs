@@ -5,9 +5,11 @@ use planscope_value::{Attributes, Origin, Refinements, Type, Value};
 use serde_json::Value as Json;
 
 use super::{AttributeValues, SpecialCases};
-use crate::Request;
+use crate::InstanceRequest;
 use crate::model::TypeModel;
-use crate::pack::{Behaviour, FieldFacts, Kind, Presence, Shape, TypeFacts, TypeKind, Verdict, Verdicts};
+use crate::pack::{
+    Behaviour, FieldFacts, PackedType, Presence, Shape, TypeFacts, TypeKind, Verdict, Verdicts,
+};
 use crate::planning::Planning;
 use crate::stand_in::StandIns;
 use crate::values::{get, text, with};
@@ -21,25 +23,25 @@ pub(crate) fn type_name(kind: TypeKind) -> Option<&'static str> {
 }
 
 pub(crate) fn facts(kind: TypeKind, name: &str) -> Option<TypeFacts> {
-    use {Kind::Dynamic, Presence::*};
+    use {PackedType::Dynamic, Presence::*};
     let fields: &[_] = match (kind, name) {
         (TypeKind::Provider, "") => &[],
         (TypeKind::Resource, "terraform_data") => &[
-            ("id", Kind::String, Computed),
+            ("id", PackedType::String, Computed),
             ("input", Dynamic, Optional),
             ("output", Dynamic, Computed),
             ("triggers_replace", Dynamic, Optional),
         ],
         (TypeKind::DataSource, "terraform_remote_state") => &[
-            ("backend", Kind::String, Required),
+            ("backend", PackedType::String, Required),
             ("config", Dynamic, Optional),
             ("defaults", Dynamic, Optional),
             ("outputs", Dynamic, Computed),
-            ("workspace", Kind::String, Optional),
+            ("workspace", PackedType::String, Optional),
         ],
         _ => return None,
     };
-    let field = |(name, kind, presence): &(&str, Kind, Presence)| FieldFacts {
+    let field = |(name, kind, presence): &(&str, PackedType, Presence)| FieldFacts {
         name: (*name).into(),
         shape: Shape::Plain(kind.clone()),
         presence: *presence,
@@ -86,7 +88,7 @@ impl SpecialCases for Builtin {
     fn read(
         &self,
         _: &TypeModel,
-        request: &Request<'_>,
+        request: &InstanceRequest<'_>,
         files: &dyn Files,
     ) -> Result<Option<AttributeValues>, Diagnostic> {
         let path =

@@ -3,7 +3,7 @@ use std::net::Ipv4Addr;
 use planscope_value::{Attributes, Type, Value};
 
 use super::SpecialCases;
-use crate::Request;
+use crate::InstanceRequest;
 use crate::model::TypeModel;
 use crate::pack::Verdict;
 use crate::planning::{FieldChange, Planning};
@@ -74,7 +74,7 @@ impl SpecialCases for Google {
         (new_length <= old_length && shared_bits >= new_length).then_some(Verdict::Update)
     }
 
-    fn before_stand_ins(&self, model: &TypeModel, request: &Request<'_>, unread: Value) -> Value {
+    fn before_stand_ins(&self, model: &TypeModel, request: &InstanceRequest<'_>, unread: Value) -> Value {
         let project = get(request.provider_config, "project");
         if model.name == "google_project" && !get(&unread, "project_id").is_known() && !project.is_blank() {
             return with(&unread, [("project_id", project.clone())]);

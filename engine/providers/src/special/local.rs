@@ -7,7 +7,7 @@ use sha1::Sha1;
 use sha2::{Digest, Sha256, Sha512};
 
 use super::{AttributeValues, SpecialCases, cannot_import, require_one_of};
-use crate::Request;
+use crate::InstanceRequest;
 use crate::model::TypeModel;
 use crate::planning::Planning;
 use crate::stand_in::StandIns;
@@ -39,7 +39,7 @@ impl SpecialCases for Local {
     fn read(
         &self,
         _: &TypeModel,
-        request: &Request<'_>,
+        request: &InstanceRequest<'_>,
         files: &dyn Files,
     ) -> Result<Option<AttributeValues>, Diagnostic> {
         let filename = get(request.config, "filename");

@@ -15,7 +15,7 @@ mod tls;
 use planscope_syntax::{Diagnostic, Files};
 use planscope_value::Value;
 
-use crate::Request;
+use crate::InstanceRequest;
 use crate::model::TypeModel;
 use crate::pack::Verdict;
 use crate::planning::{FieldChange, Planning};
@@ -54,7 +54,7 @@ pub(crate) trait SpecialCases: Sync {
     fn read(
         &self,
         _: &TypeModel,
-        _: &Request<'_>,
+        _: &InstanceRequest<'_>,
         _: &dyn Files,
     ) -> Result<Option<AttributeValues>, Diagnostic> {
         Ok(None)
@@ -66,7 +66,7 @@ pub(crate) trait SpecialCases: Sync {
     }
 
     /// Fills a data source's attributes that follow from the `provider` block, before the rest are made up.
-    fn before_stand_ins(&self, _: &TypeModel, _: &Request<'_>, unread: Value) -> Value {
+    fn before_stand_ins(&self, _: &TypeModel, _: &InstanceRequest<'_>, unread: Value) -> Value {
         unread
     }
 

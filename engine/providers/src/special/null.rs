@@ -2,7 +2,7 @@ use planscope_syntax::{Diagnostic, Files};
 use planscope_value::Value;
 
 use super::{AttributeValues, SpecialCases, cannot_import};
-use crate::Request;
+use crate::InstanceRequest;
 use crate::model::TypeModel;
 use crate::stand_in::rng::{DIGITS, SeededRng};
 use crate::values::{get, text};
@@ -14,7 +14,7 @@ impl SpecialCases for Null {
     fn read(
         &self,
         _: &TypeModel,
-        request: &Request<'_>,
+        request: &InstanceRequest<'_>,
         _: &dyn Files,
     ) -> Result<Option<AttributeValues>, Diagnostic> {
         Ok(Some(vec![

@@ -10,7 +10,7 @@ mod simulating;
 
 use std::sync::{Arc, LazyLock};
 
-use planscope_providers::{Catalog, Planned, Request, ResourceType, TypeKind};
+use planscope_providers::{Catalog, InstanceRequest, Planned, ResourceType, TypeKind};
 use planscope_value::{AssumptionId, Value};
 use serde_json::{Value as Json, json};
 
@@ -44,8 +44,8 @@ impl Instance {
         self.ty.read_state(&Value::from_json(&written)).without_secrecy()
     }
 
-    fn request<'a>(&'a self, config: &'a Value) -> Request<'a> {
-        Request { address: "it.this", config, provider_config: &self.provider_config }
+    fn request<'a>(&'a self, config: &'a Value) -> InstanceRequest<'a> {
+        InstanceRequest { address: "it.this", config, provider_config: &self.provider_config }
     }
 
     fn plan(&self, prior: Option<&Value>, written: Json) -> Planned {

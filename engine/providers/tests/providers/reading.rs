@@ -1,11 +1,11 @@
-use planscope_providers::{Read, TypeKind};
+use planscope_providers::{ReadResult, TypeKind};
 use planscope_syntax::{Diagnostic, MemoryFiles};
 use planscope_value::Value;
 use serde_json::{Value as Json, json};
 
 use crate::{ASSUMED, Instance, shown};
 
-fn read(name: &str, written: Json, stored: Option<Json>) -> Result<Read, Diagnostic> {
+fn read(name: &str, written: Json, stored: Option<Json>) -> Result<ReadResult, Diagnostic> {
     let source = Instance::of(TypeKind::DataSource, name);
     let state = r#"{"outputs":{"ids":{"value":["a"],"type":["list","string"]}}}"#;
     let files = MemoryFiles::from_iter([("ok.txt", "ok\n"), ("hub.tfstate", state)]);

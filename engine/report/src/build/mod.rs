@@ -8,7 +8,7 @@ use planscope_explain::Explainer;
 use planscope_export::Excerpts;
 use planscope_plan::{ImportFormat, Mode, Plan};
 use planscope_protocol::{Export, ExportFormat, Graph, Outcome, Tab, ViewState};
-use planscope_secrets::{Marked, Survey};
+use planscope_secrets::{PlannedSecret, SecretScan};
 use planscope_view::{LayoutCache, Presenter, SourceMap, shows_declarations};
 
 use self::quotes::SourceQuotes;
@@ -20,9 +20,9 @@ pub struct ReportInputs<'a> {
     /// Traces the changes back to their causes.
     pub explainer: Explainer<'a>,
     /// The secrets in the files. The report masks them wherever a value repeats one.
-    pub survey: &'a Survey<'a>,
+    pub survey: &'a SecretScan<'a>,
     /// The result of [`Plan::marked_secrets`].
-    pub marked: &'a [Marked],
+    pub marked: &'a [PlannedSecret],
 }
 
 impl Report {

@@ -5,7 +5,7 @@
 
 use planscope_explain::ExplanationStep;
 use planscope_plan::{Plan, SourceSurvey};
-use planscope_secrets::Marked;
+use planscope_secrets::PlannedSecret;
 use planscope_syntax::Span;
 
 const MAX_LINES: usize = 3;
@@ -17,7 +17,7 @@ pub(super) struct SourceQuotes<'a> {
 }
 
 impl<'a> SourceQuotes<'a> {
-    pub(super) fn new(plan: &'a Plan, marked: &[Marked]) -> Self {
+    pub(super) fn new(plan: &'a Plan, marked: &[PlannedSecret]) -> Self {
         Self { plan, secrets: plan.survey_sources(marked) }
     }
 

@@ -6,9 +6,9 @@ use std::ops::Range;
 use ecow::EcoString;
 use rustc_hash::FxHashSet;
 
-use super::input::{Evidence, Input, Parsed, Role, Syntax};
+use super::input::{InputRole, Parsed, ScanFacts, ScanInput, Syntax};
 use super::notes::{CopyScope, InputNotes, Occurrence};
-use crate::cause::{Reason, SecretCause};
+use crate::cause::{SecretCause, SecretReason};
 use crate::matcher::SecretMatcher;
 use crate::rules::{is_distinctive, is_ordinary, is_trivial};
 
@@ -26,9 +26,9 @@ pub(super) struct KnownSecrets {
 
 impl KnownSecrets {
     pub(super) fn new(
-        inputs: &[Input<'_>],
+        inputs: &[ScanInput<'_>],
         notes: &[InputNotes],
-        evidence: &Evidence<'_>,
+        evidence: &ScanFacts<'_>,
         is_exempt: impl Fn(&str) -> bool,
     ) -> Self {
         let mut known = Self::default();
@@ -48,23 +48,24 @@ impl KnownSecrets {
         let keys: FxHashSet<&EcoString> = evidence.instance_keys.iter().collect();
         let marked =
             || evidence.marked.iter().filter(|it| !is_exempt(&it.value) && !keys.contains(&it.value));
-        marked().for_each(|it| add(&it.value, &SecretCause::new(Reason::Planned, &it.owner), false));
+        marked().for_each(|it| add(&it.value, &SecretCause::new(SecretReason::Planned, &it.owner), false));
         for it in evidence.marked.iter().filter(|it| it.is_key) {
             for list in [&mut known.in_records, &mut known.anywhere] {
-                list.entry(it.value.clone()).or_insert_with(|| SecretCause::new(Reason::Planned, &it.owner));
+                list.entry(it.value.clone())
+                    .or_insert_with(|| SecretCause::new(SecretReason::Planned, &it.owner));
             }
         }
 
         let placed: FxHashSet<&str> = occurrences().map(|it| it.value.as_str()).collect();
         let unplaced = marked().filter(|it| it.is_certain && !placed.contains(it.value.as_str()));
-        known
-            .unplaced
-            .extend(unplaced.map(|it| (it.value.clone(), SecretCause::new(Reason::Planned, &it.owner))));
+        known.unplaced.extend(
+            unplaced.map(|it| (it.value.clone(), SecretCause::new(SecretReason::Planned, &it.owner))),
+        );
         let strings = |is_withheld: bool| {
             let texts = inputs
                 .iter()
                 .zip(notes)
-                .filter(move |(it, _)| it.is_withheld == is_withheld && it.role != Role::Record);
+                .filter(move |(it, _)| it.is_withheld == is_withheld && it.role != InputRole::Record);
             texts.flat_map(|(input, notes)| {
                 let values = notes.strings.iter().filter_map(|(_, value)| value.as_deref());
                 values.chain([input.content.trim()]).map(|value| (input.name, value))
@@ -74,7 +75,10 @@ impl KnownSecrets {
         for (name, value) in
             strings(true).filter(|(_, value)| is_distinctive(value) && !shared.contains(value))
         {
-            known.in_records.entry(value.into()).or_insert_with(|| SecretCause::new(Reason::Withheld, name));
+            known
+                .in_records
+                .entry(value.into())
+                .or_insert_with(|| SecretCause::new(SecretReason::Withheld, name));
         }
         known
     }

@@ -7,11 +7,11 @@ use ecow::EcoString;
 use planscope_syntax::json::{Kind, Node};
 use rustc_hash::FxHashSet;
 
-use super::input::{BlockKind, Evidence, Parsed, Role, Syntax};
+use super::input::{BlockKind, InputRole, Parsed, ScanFacts, Syntax};
 use super::notes::{CopyScope, InputNotes, Occurrence, Quoting};
 use super::tree::{entries, items, scalar};
-use crate::cause::{Reason, SecretCause};
-use crate::rules::{Context, has_random_part, is_typo};
+use crate::cause::{SecretCause, SecretReason};
+use crate::rules::{NameContext, has_random_part, is_typo};
 use crate::text::{literal_stretches, range_of};
 
 /// The keys under which a template or a plan lists its inputs.
@@ -38,20 +38,20 @@ impl SecretInputs {
     /// may be a typo of a secret parameter.
     pub(super) fn cause_of_given(&self, name: &str) -> Option<SecretCause> {
         let is_undeclared = self.declared.as_ref().is_some_and(|declared| !declared.contains(name));
-        self.cause(name).or_else(|| is_undeclared.then(|| SecretCause::new(Reason::Undeclared, name)))
+        self.cause(name).or_else(|| is_undeclared.then(|| SecretCause::new(SecretReason::Undeclared, name)))
     }
 
     pub(super) fn cause(&self, name: &str) -> Option<SecretCause> {
         self.names
             .get(name)
             .cloned()
-            .or_else(|| self.are_unknown.then(|| SecretCause::new(Reason::Unparsed, name)))
+            .or_else(|| self.are_unknown.then(|| SecretCause::new(SecretReason::Unparsed, name)))
     }
 }
 
-pub(super) fn scan(texts: &[Parsed<'_>], evidence: &Evidence<'_>, notes: &mut [InputNotes]) -> SecretInputs {
+pub(super) fn scan(texts: &[Parsed<'_>], evidence: &ScanFacts<'_>, notes: &mut [InputNotes]) -> SecretInputs {
     let planned = evidence.marked.iter().map(|it| (it.key.as_str(), it.value.as_str())).collect();
-    let are_unknown = texts.iter().any(|text| text.is_broken && text.input.role == Role::Template);
+    let are_unknown = texts.iter().any(|text| text.is_broken && text.input.role == InputRole::Template);
     let mut inputs = SecretInputs { are_unknown, ..SecretInputs::default() };
     for root in texts.iter().filter_map(template) {
         let names = root.get("Parameters").into_iter().flat_map(entries).map(|(name, _)| name.into());
@@ -62,20 +62,23 @@ pub(super) fn scan(texts: &[Parsed<'_>], evidence: &Evidence<'_>, notes: &mut [I
     for is_first_round in [true, false] {
         for (text, notes) in texts.iter().zip(&mut *notes) {
             let (Syntax::Data(root), role) = (&text.syntax, text.input.role) else { continue };
-            if is_first_round && role != Role::Template && root.get("configuration").is_none() {
+            if is_first_round && role != InputRole::Template && root.get("configuration").is_none() {
                 continue;
             }
             let mut walk = DataWalk {
                 content: text.input.content,
                 role,
-                is_parameter_file: role == Role::Template && template(text).is_none(),
+                is_parameter_file: role == InputRole::Template && template(text).is_none(),
                 evidence,
                 planned: &planned,
                 inputs: &mut inputs,
                 marked: FxHashSet::default(),
                 notes: if is_first_round { &mut InputNotes::default() } else { notes },
             };
-            walk.visit(root, &NodeContext { holds_inputs: role == Role::Template, ..NodeContext::default() });
+            walk.visit(
+                root,
+                &NodeContext { holds_inputs: role == InputRole::Template, ..NodeContext::default() },
+            );
         }
     }
     inputs
@@ -85,14 +88,14 @@ fn template<'a>(text: &'a Parsed<'_>) -> Option<&'a Node> {
     let Syntax::Data(root) = &text.syntax else { return None };
     // `aws cloudformation get-template` wraps the template in this key.
     let root = root.get("TemplateBody").unwrap_or(root);
-    root.get("Resources").filter(|_| text.input.role == Role::Template).and(Some(root))
+    root.get("Resources").filter(|_| text.input.role == InputRole::Template).and(Some(root))
 }
 
 struct DataWalk<'a> {
     content: &'a str,
-    role: Role,
+    role: InputRole,
     is_parameter_file: bool,
-    evidence: &'a Evidence<'a>,
+    evidence: &'a ScanFacts<'a>,
     /// The plan's secrets, as pairs of attribute name and value.
     planned: &'a FxHashSet<(&'a str, &'a str)>,
     inputs: &'a mut SecretInputs,
@@ -104,7 +107,7 @@ struct DataWalk<'a> {
 #[derive(Default, Clone)]
 struct NodeContext<'a> {
     key: &'a str,
-    context: Context,
+    context: NameContext,
     cause: Option<SecretCause>,
     /// Whether this object's keys are the names of inputs.
     holds_inputs: bool,
@@ -120,15 +123,17 @@ struct NodeContext<'a> {
 
 impl NodeContext<'_> {
     fn made_sensitive(self, cause: SecretCause) -> Self {
-        Self { context: Context::Sensitive, cause: Some(cause), ..self }
+        Self { context: NameContext::Sensitive, cause: Some(cause), ..self }
     }
 }
 
 impl DataWalk<'_> {
     fn visit(&mut self, node: &Node, place: &NodeContext<'_>) {
-        if place.context != Context::Sensitive && self.marked.contains(&node.span.start) {
-            return self
-                .visit(node, &place.clone().made_sensitive(SecretCause::new(Reason::Marked, place.key)));
+        if place.context != NameContext::Sensitive && self.marked.contains(&node.span.start) {
+            return self.visit(
+                node,
+                &place.clone().made_sensitive(SecretCause::new(SecretReason::Marked, place.key)),
+            );
         }
         match &node.kind {
             Kind::String(text) => self.scalar(node, &text.value, place),
@@ -168,21 +173,22 @@ impl DataWalk<'_> {
             return self.scalar(
                 node,
                 value,
-                &place.clone().made_sensitive(SecretCause::new(Reason::Undeclared, "a parameter")),
+                &place.clone().made_sensitive(SecretCause::new(SecretReason::Undeclared, "a parameter")),
             );
         }
-        let is_planned = self.role == Role::Record && self.planned.contains(&(place.key, value.as_str()));
+        let is_planned =
+            self.role == InputRole::Record && self.planned.contains(&(place.key, value.as_str()));
         if !place.context.hides(value) && !is_planned {
             return self.notes.add_string(self.content, node.span.range(), Some(value.clone()));
         }
-        let reason = if place.context.is_secret() { Reason::Named } else { Reason::Planned };
+        let reason = if place.context.is_secret() { SecretReason::Named } else { SecretReason::Planned };
         let cause = place.cause.clone().unwrap_or_else(|| SecretCause::new(reason, place.key));
         let mut occurrence = Occurrence::of_string(self.content, node.span.range(), value, &cause);
         // A state or plan marks every value that a secret went into. Many of those are ordinary names, which must
         // stay elsewhere.
         occurrence.copies = match place.context {
-            Context::Password => CopyScope::Anywhere,
-            _ if self.role == Role::Record => CopyScope::IfUnusual,
+            NameContext::Password => CopyScope::Anywhere,
+            _ if self.role == InputRole::Record => CopyScope::IfUnusual,
             _ => occurrence.copies,
         };
         self.notes.occurrences.push(occurrence);
@@ -191,13 +197,13 @@ impl DataWalk<'_> {
 
     fn object(&mut self, node: &Node, place: &NodeContext<'_>) {
         self.note_marks(node);
-        if self.role == Role::Template && place.context.is_secret() && self.intrinsic(node, place) {
+        if self.role == InputRole::Template && place.context.is_secret() && self.intrinsic(node, place) {
             return;
         }
         let text_of = |key: &str| {
             node.get(key).and_then(|it| scalar(it).or((it.kind == Kind::Bool(true)).then_some("true")))
         };
-        let is_resource = self.role == Role::Record && place.is_in_resources;
+        let is_resource = self.role == InputRole::Record && place.is_in_resources;
         let kind = text_of("mode").filter(|_| is_resource).and_then(BlockKind::of_mode);
         let resource = kind.zip(text_of("type"));
         let is_flag = |key: &str| {
@@ -210,22 +216,22 @@ impl DataWalk<'_> {
                 || scalar(flag).is_some_and(|word| word.eq_ignore_ascii_case("true"));
             is_set && is_flag(key)
         });
-        if is_flagged && (self.role == Role::Template || node.get("value").is_none()) {
-            self.inputs.names.insert(place.key.into(), SecretCause::new(Reason::Declared, place.key));
+        if is_flagged && (self.role == InputRole::Template || node.get("value").is_none()) {
+            self.inputs.names.insert(place.key.into(), SecretCause::new(SecretReason::Declared, place.key));
         }
         for (key, value) in entries(node) {
             // These values are identifiers. Replacing one would break the references to it.
             let is_name = is_resource && scalar(value).is_some()
                 || key == "type" && node.get("value").is_some()
                 || matches!(key, "Ref" | "DependsOn" | "index_key" | "sensitive_attributes");
-            if is_name && self.role != Role::Other {
+            if is_name && self.role != InputRole::Other {
                 continue;
             }
-            let context = if is_resource { Context::Open } else { place.context.entry(key, text_of) };
+            let context = if is_resource { NameContext::Open } else { place.context.entry(key, text_of) };
             let inherits = place.context.is_secret() && context.is_secret();
             let pair_name = text_of("ParameterKey").or(text_of("name")).or(text_of("Name"));
             let name = pair_name.filter(|_| VALUE_KEYS.contains(&key)).unwrap_or(key);
-            let named = context.is_secret().then(|| SecretCause::new(Reason::Named, name));
+            let named = context.is_secret().then(|| SecretCause::new(SecretReason::Named, name));
             let mut inner = NodeContext {
                 key: if key == "value" && node.get("type").is_some() { place.key } else { key },
                 context,
@@ -241,8 +247,8 @@ impl DataWalk<'_> {
             let is_given_value =
                 self.is_parameter_file && key != "ParameterKey" && node.get("ParameterKey").is_some();
             let input = match VALUE_KEYS.contains(&key) || is_given_value {
-                true if is_flagged => Some(SecretCause::new(Reason::Declared, place.key)),
-                true if self.role == Role::Other => None,
+                true if is_flagged => Some(SecretCause::new(SecretReason::Declared, place.key)),
+                true if self.role == InputRole::Other => None,
                 // Inside a template, a `ParameterKey` pair gives a value to another stack, so its name is not
                 // looked up here.
                 true => text_of("ParameterKey")
@@ -266,7 +272,7 @@ impl DataWalk<'_> {
     /// such a function.
     fn intrinsic(&mut self, node: &Node, place: &NodeContext<'_>) -> bool {
         let Some((function, argument)) = entries(node).next() else { return false };
-        let cause = place.cause.clone().unwrap_or_else(|| SecretCause::new(Reason::Named, place.key));
+        let cause = place.cause.clone().unwrap_or_else(|| SecretCause::new(SecretReason::Named, place.key));
         let mut note_input = |name: &str| {
             self.inputs.names.entry(name.into()).or_insert_with(|| cause.clone());
         };
@@ -300,12 +306,12 @@ impl DataWalk<'_> {
 
     /// Marks the attributes that the provider's schema calls sensitive, and returns the context for all the
     /// attributes.
-    fn note_schema(&mut self, attributes: &Node, kind: BlockKind, type_name: &str) -> Context {
+    fn note_schema(&mut self, attributes: &Node, kind: BlockKind, type_name: &str) -> NameContext {
         let Some(paths) = self.evidence.schemas.secret_paths(kind, type_name) else {
-            return Context::of_type(type_name);
+            return NameContext::of_type(type_name);
         };
         paths.iter().for_each(|path| self.mark_path(attributes, path));
-        Context::Declared
+        NameContext::Declared
     }
 
     fn mark_path(&mut self, node: &Node, path: &[EcoString]) {

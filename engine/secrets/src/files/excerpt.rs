@@ -2,22 +2,24 @@
 
 use std::collections::BTreeSet;
 
-use super::input::Role;
-use super::{Survey, unparsed};
-use crate::cause::Reason;
+use super::input::InputRole;
+use super::{SecretScan, unparsed};
+use crate::cause::SecretReason;
 use crate::text::masked_text;
 
-impl Survey<'_> {
+impl SecretScan<'_> {
     /// The input at index `text`, with stars in place of its secrets. Every byte keeps its offset.
     pub fn starred(&self, text: usize) -> String {
         let Some(text) = self.texts.get(text) else { return String::new() };
         let (content, role) = (text.input.content, text.input.role);
         // An excerpt exists to show a mistake in code, so only the likely secrets in code are starred, not every
         // doubtful word.
-        let is_code = role == Role::Configuration || role == Role::Template && content.contains("Resources");
-        let likely = text.occurrences.iter().filter(|it| !is_code || it.cause.reason != Reason::Unparsed);
+        let is_code =
+            role == InputRole::Configuration || role == InputRole::Template && content.contains("Resources");
+        let likely =
+            text.occurrences.iter().filter(|it| !is_code || it.cause.reason != SecretReason::Unparsed);
         let doubtful = unparsed::values(
-            if text.is_unparsed && !is_code && matches!(role, Role::VariableFile | Role::Template) {
+            if text.is_unparsed && !is_code && matches!(role, InputRole::VariableFile | InputRole::Template) {
                 content
             } else {
                 ""

@@ -8,7 +8,7 @@ use planscope_syntax::Span;
 use planscope_syntax::hcl::{Expr, ExprKind, Traversal};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::input::{BlockKind, Input, Parsed};
+use super::input::{BlockKind, Parsed, ScanInput};
 use super::modules::{Declaration, DeclarationKind, ModuleScope, Modules};
 
 /// Whether the function with this name returns a hash of its argument.
@@ -33,7 +33,7 @@ pub struct OnlyHashed {
 
 impl OnlyHashed {
     /// `inputs` are the configuration files.
-    pub fn new(inputs: &[Input<'_>]) -> Self {
+    pub fn new(inputs: &[ScanInput<'_>]) -> Self {
         let texts: Vec<Parsed<'_>> = inputs.iter().copied().map(Parsed::new).collect();
         let modules = Modules::new(&texts);
         let mut uses = Uses::new(&modules);

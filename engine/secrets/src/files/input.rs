@@ -8,22 +8,22 @@ use planscope_syntax::json::{self, Node};
 use planscope_syntax::{FileId, Span, yaml};
 use planscope_workspace::{FileKind, kind};
 
-use super::{Marked, tree};
+use super::{PlannedSecret, tree};
 use crate::rules::is_typo;
 
 /// A text to scan: a file, or the value of an option such as `-var`.
 #[derive(Clone, Copy)]
-pub struct Input<'a> {
+pub struct ScanInput<'a> {
     /// A file's path relative to the root module, a variable's name, or an assumption's key.
     pub name: &'a str,
     pub content: &'a str,
-    pub role: Role,
+    pub role: InputRole,
     /// Whether a link leaves this input out. Its values must then be hidden in the link's state file too.
     pub is_withheld: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum InputRole {
     Configuration,
     VariableFile,
     /// A CloudFormation template, or its parameter file.
@@ -38,7 +38,7 @@ pub enum Role {
     Assumption,
 }
 
-impl Input<'_> {
+impl ScanInput<'_> {
     /// Parses the file as CSV if its name ends in `.csv`, and otherwise as JSON or YAML.
     pub(super) fn document(self) -> Option<Node> {
         if self.is_table() { tree::table(self.content) } else { document(self.content) }
@@ -52,7 +52,7 @@ impl Input<'_> {
     pub fn assigned_names(self) -> Vec<EcoString> {
         match Parsed::new(self).syntax {
             Syntax::Code(body) => body.attributes.iter().map(|it| it.name.text.clone()).collect(),
-            Syntax::Data(root) if self.role == Role::Template => {
+            Syntax::Data(root) if self.role == InputRole::Template => {
                 let root = root.get("Parameters").unwrap_or(&root);
                 let named = tree::items(root).iter().map(|it| it.get("ParameterKey").unwrap_or(it));
                 let listed = named.filter_map(|it| tree::scalar(it)?.split('=').next());
@@ -88,7 +88,7 @@ impl Input<'_> {
     }
 }
 
-impl Role {
+impl InputRole {
     /// The role that a file's name implies.
     pub fn of_path(path: &str) -> Self {
         let path = path.to_ascii_lowercase();
@@ -103,11 +103,11 @@ impl Role {
 }
 
 /// What the providers and the plan add to a scan, beyond the texts themselves.
-pub struct Evidence<'a> {
-    pub schemas: &'a dyn Schemas,
+pub struct ScanFacts<'a> {
+    pub schemas: &'a dyn SecretSchemas,
     /// The calls that read files. A path may be computed, so only planning can tell which file a call reads.
     pub calls: &'a [FileCall],
-    pub marked: &'a [Marked],
+    pub marked: &'a [PlannedSecret],
     /// The instance keys that the plan's addresses show. They count as names, even where they also go into a
     /// secret.
     pub instance_keys: &'a [EcoString],
@@ -122,7 +122,7 @@ pub struct FileCall {
     pub file: usize,
 }
 
-pub trait Schemas {
+pub trait SecretSchemas {
     /// The path to each attribute that the provider keeps secret, or `None` if the schema is not known. For a
     /// `provider` block, `type_name` is the provider's name.
     fn secret_paths(&self, kind: BlockKind, type_name: &str) -> Option<Vec<Vec<EcoString>>>;
@@ -131,7 +131,7 @@ pub trait Schemas {
 /// Knows no schema. It serves plans that have no providers.
 pub struct NoSchemas;
 
-impl Schemas for NoSchemas {
+impl SecretSchemas for NoSchemas {
     fn secret_paths(&self, _: BlockKind, _: &str) -> Option<Vec<Vec<EcoString>>> {
         None
     }
@@ -159,7 +159,7 @@ impl BlockKind {
 }
 
 pub(super) struct Parsed<'a> {
-    pub(super) input: Input<'a>,
+    pub(super) input: ScanInput<'a>,
     pub(super) syntax: Syntax,
     /// Whether the input has a syntax error. `syntax` then holds what could be recovered.
     pub(super) is_broken: bool,
@@ -174,32 +174,32 @@ pub(super) enum Syntax {
 }
 
 impl<'a> Parsed<'a> {
-    pub(super) fn new(input: Input<'a>) -> Self {
-        let Input { name, content, role, .. } = input;
+    pub(super) fn new(input: ScanInput<'a>) -> Self {
+        let ScanInput { name, content, role, .. } = input;
         let is_json = content.trim_start().starts_with(['{', '[']);
         let syntax = match role {
-            Role::Configuration | Role::VariableFile if !is_json => {
+            InputRole::Configuration | InputRole::VariableFile if !is_json => {
                 let (body, errors) = hcl::parse_body(content, FileId::NONE);
                 let is_broken = errors.iter().any(|it| it.is_error()) || is_misshapen(&body, role);
                 return Self { input, syntax: Syntax::Code(body), is_broken };
             }
-            Role::Configuration => document(content).map(|root| Syntax::Code(tree::blocks_of(&root))),
-            Role::VariableFile => {
+            InputRole::Configuration => document(content).map(|root| Syntax::Code(tree::blocks_of(&root))),
+            InputRole::VariableFile => {
                 document(content).map(|root| Syntax::Code(tree::arguments_of(&root, false)))
             }
-            Role::Template => document(content).map(Syntax::Data),
-            Role::Record | Role::Other if is_json || kind::is_yaml(name) || input.is_table() => {
+            InputRole::Template => document(content).map(Syntax::Data),
+            InputRole::Record | InputRole::Other if is_json || kind::is_yaml(name) || input.is_table() => {
                 Some(input.document().map_or(Syntax::Text, Syntax::Data))
             }
-            Role::Record | Role::Other => Some(Syntax::Text),
-            Role::Variable | Role::Assumption => Some(Syntax::Value(value(input))),
+            InputRole::Record | InputRole::Other => Some(Syntax::Text),
+            InputRole::Variable | InputRole::Assumption => Some(Syntax::Value(value(input))),
         };
         Self { input, is_broken: syntax.is_none(), syntax: syntax.unwrap_or(Syntax::Text) }
     }
 }
 
 /// Whether the file parses but has a typo that changes its meaning, such as `sensitve = true`.
-fn is_misshapen(body: &Body, role: Role) -> bool {
+fn is_misshapen(body: &Body, role: InputRole) -> bool {
     // In a variable file, a reference is text that lacks its quotes, and a block is an object that lacks its `=`.
     let lacks_quotes = |given: &hcl::Attribute| !given.expr.references().is_empty();
     let is_stray = |block: &hcl::Block| {
@@ -229,7 +229,7 @@ fn is_misshapen(body: &Body, role: Role) -> bool {
             || block.body.blocks_of("default").next().is_some()
     };
     match role {
-        Role::VariableFile => !body.blocks.is_empty() || body.attributes.iter().any(lacks_quotes),
+        InputRole::VariableFile => !body.blocks.is_empty() || body.attributes.iter().any(lacks_quotes),
         _ => body.blocks.iter().any(is_stray),
     }
 }
@@ -243,12 +243,12 @@ pub(super) fn document(text: &str) -> Option<Node> {
 }
 
 /// Parses an option's value. Like `-var`, it reads a list or map as an expression and anything else as plain text.
-fn value(Input { content, role, .. }: Input<'_>) -> Expr {
+fn value(ScanInput { content, role, .. }: ScanInput<'_>) -> Expr {
     let (expr, errors) = hcl::parse_expression(content, FileId::NONE);
     let is_expression = match expr.kind {
         ExprKind::Tuple(_) | ExprKind::Object(_) => true,
         ExprKind::Traversal(_) => false,
-        _ => role == Role::Assumption,
+        _ => role == InputRole::Assumption,
     };
     match is_expression && errors.is_empty() {
         true => expr,

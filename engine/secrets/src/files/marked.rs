@@ -1,15 +1,15 @@
 use std::collections::BTreeSet;
 
 use ecow::EcoString;
-use planscope_value::{Step, Value};
+use planscope_value::{PathStep, Value};
 
-use crate::rules::{Context, is_trivial};
+use crate::rules::{NameContext, is_trivial};
 use crate::text;
 use crate::values::{concealed_by_name, is_set_of_collections};
 
 /// A string that the plan hides, which a scan must then find in the files.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Marked {
+pub struct PlannedSecret {
     pub(super) value: EcoString,
     /// The name of the attribute that holds the string.
     pub(super) key: EcoString,
@@ -21,7 +21,7 @@ pub struct Marked {
     pub(super) owner: EcoString,
 }
 
-impl Marked {
+impl PlannedSecret {
     pub fn instance_key(key: &EcoString) -> Self {
         Self {
             value: key.clone(),
@@ -34,7 +34,7 @@ impl Marked {
 
     /// All the hidden strings in these values. Each value comes with the address of its owner and the context of
     /// its name.
-    pub fn all_in<'a>(values: impl Iterator<Item = (&'a EcoString, Context, &'a Value)>) -> Vec<Self> {
+    pub fn all_in<'a>(values: impl Iterator<Item = (&'a EcoString, NameContext, &'a Value)>) -> Vec<Self> {
         let mut all = BTreeSet::new();
         for (owner, context, value) in values {
             let mut add = |value: &str, key: &str, is_certain| {
@@ -66,6 +66,6 @@ fn gather(value: &Value, key: &str, is_inside: bool, add: &mut dyn FnMut(&str, &
         text::find(text).into_iter().for_each(|found| add(&text[found.range], key, true));
     }
     for (step, part) in value.children() {
-        gather(part, Step::name(&step).map_or(key, |name| name), is_hidden, add);
+        gather(part, PathStep::name(&step).map_or(key, |name| name), is_hidden, add);
     }
 }

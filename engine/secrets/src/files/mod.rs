@@ -24,9 +24,9 @@ use ecow::EcoString;
 
 use self::copies::{KnownSecrets, add_copies, add_equal_strings};
 pub use self::hashed::{OnlyHashed, is_hash, is_hash_of_file};
-pub use self::input::{BlockKind, Evidence, FileCall, Input, NoSchemas, Role, Schemas};
+pub use self::input::{BlockKind, FileCall, InputRole, NoSchemas, ScanFacts, ScanInput, SecretSchemas};
 use self::input::{Parsed, Syntax};
-pub use self::marked::Marked;
+pub use self::marked::PlannedSecret;
 use self::notes::{InputNotes, Occurrence, outermost};
 pub use self::redact::{Redacted, Replaced};
 use crate::cause::SecretCause;
@@ -34,22 +34,22 @@ use crate::matcher::SecretMatcher;
 use crate::text;
 
 /// The secrets of some inputs, with every place where each is written.
-pub struct Survey<'a> {
+pub struct SecretScan<'a> {
     texts: Vec<ScannedInput<'a>>,
     /// The secrets that are unusual enough to be hidden wherever they occur.
     anywhere: BTreeMap<EcoString, SecretCause>,
 }
 
 struct ScannedInput<'a> {
-    input: Input<'a>,
+    input: ScanInput<'a>,
     /// Sorted by position, with no overlaps.
     occurrences: Vec<Occurrence>,
     /// Whether the input should parse and does not. No part of it is then known to be safe.
     is_unparsed: bool,
 }
 
-impl<'a> Survey<'a> {
-    pub fn new(inputs: &[Input<'a>], evidence: &Evidence<'_>) -> Self {
+impl<'a> SecretScan<'a> {
+    pub fn new(inputs: &[ScanInput<'a>], evidence: &ScanFacts<'_>) -> Self {
         let parsed: Vec<Parsed<'_>> = inputs.iter().copied().map(Parsed::new).collect();
         let mut notes: Vec<InputNotes> = parsed
             .iter()
@@ -62,7 +62,7 @@ impl<'a> Survey<'a> {
                 _ if *is_broken => unparsed::scan(input, notes),
                 Syntax::Code(_) => {
                     let comments = notes.add_comments(input.content, &["#", "//", "/*"]);
-                    if input.role == Role::VariableFile {
+                    if input.role == InputRole::VariableFile {
                         comments
                             .into_iter()
                             .for_each(|comment| notes.add_former_values(input.content, comment));
@@ -79,11 +79,11 @@ impl<'a> Survey<'a> {
             [&known.anywhere, &known.in_records].map(|it| SecretMatcher::new(it.keys()));
         let texts = parsed.iter().zip(notes).map(|(text, mut notes)| {
             let (secrets, matcher) = match text.input.role {
-                Role::Record => (&known.in_records, &for_records),
+                InputRole::Record => (&known.in_records, &for_records),
                 _ => (&known.anywhere, &general),
             };
             add_copies(text, &mut notes, secrets, matcher);
-            if text.input.role != Role::Record {
+            if text.input.role != InputRole::Record {
                 add_equal_strings(text.input.content, &mut notes, &known.unplaced);
             }
             ScannedInput {

@@ -9,7 +9,7 @@ use planscope_syntax::hcl::{Attribute, Block, Expr, ExprKind, Name};
 use planscope_syntax::{Span, join_path, split_path};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::input::{BlockKind, Parsed, Role, Syntax};
+use super::input::{BlockKind, InputRole, Parsed, Syntax};
 use super::tree::{self, items, scalar};
 
 const CALL_SETTINGS: [&str; 6] = ["source", "version", "count", "for_each", "providers", "depends_on"];
@@ -111,7 +111,7 @@ impl Modules {
     pub(super) fn new(texts: &[Parsed<'_>]) -> Self {
         let (mut modules, copies) = (Self::default(), remote_copies(texts));
         for (index, Parsed { input, syntax, .. }) in texts.iter().enumerate() {
-            let folder = if input.role == Role::Configuration { split_path(input.name).0 } else { "" };
+            let folder = if input.role == InputRole::Configuration { split_path(input.name).0 } else { "" };
             let scope = ModuleScope { text: index, folder: join_path("", folder).into(), bindings: None };
             match syntax {
                 Syntax::Code(body) => {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ecow::EcoString;
 
-use crate::cause::{Reason, SecretCause};
+use crate::cause::{SecretCause, SecretReason};
 use crate::rules::{is_ordinary, is_trivial};
 use crate::text;
 
@@ -94,7 +94,7 @@ impl InputNotes {
                 continue;
             };
             let cause = SecretCause::new(
-                Reason::Undeclared,
+                SecretReason::Undeclared,
                 name.split_whitespace().last().unwrap_or_default().trim_start_matches(['#', '/']),
             );
             let occurrence =
@@ -146,7 +146,7 @@ impl Occurrence {
         let written = content.get(range.clone()).unwrap_or_default().trim_end();
         let quoting = if written == value.trim_end() { Quoting::Bare } else { Quoting::Quoted };
         let range = range.start..range.start + written.len();
-        let is_certain = matches!(cause.reason, Reason::Declared | Reason::Marked);
+        let is_certain = matches!(cause.reason, SecretReason::Declared | SecretReason::Marked);
         let copies = if is_certain { CopyScope::Anywhere } else { CopyScope::IfUnusual };
         Self { range, value: value.clone(), quoting, cause: cause.clone(), copies }
     }

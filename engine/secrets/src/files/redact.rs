@@ -6,9 +6,9 @@ use ecow::EcoString;
 use rustc_hash::FxHashMap;
 
 use super::notes::Quoting;
-use super::{ScannedInput, Survey, unparsed};
+use super::{ScannedInput, SecretScan, unparsed};
 use crate::aliases::Aliases;
-use crate::cause::Reason;
+use crate::cause::SecretReason;
 use crate::keys::may_be_secret;
 use crate::stand_in::{numbers_in, stand_in};
 
@@ -27,13 +27,13 @@ pub struct Redacted {
 /// Describes a secret that was replaced. It never holds the secret itself.
 pub struct Replaced {
     pub name: EcoString,
-    pub reason: Reason,
+    pub reason: SecretReason,
     /// The index of the first input that holds the secret.
     pub text: usize,
     pub line: usize,
 }
 
-impl Survey<'_> {
+impl SecretScan<'_> {
     /// The inputs with stand-ins for their secrets. A withheld input comes back empty.
     pub fn redacted(&self) -> Redacted {
         // A workspace that was shared before already has stand-ins, and new ones must not reuse their numbers.

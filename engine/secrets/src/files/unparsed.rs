@@ -7,17 +7,17 @@ use ecow::EcoString;
 use planscope_syntax::{join_path, split_path};
 use rustc_hash::FxHashSet;
 
-use super::input::{Input, Parsed, Role};
+use super::input::{InputRole, Parsed, ScanInput};
 use super::notes::{CopyScope, InputNotes, Occurrence};
-use crate::cause::{Reason, SecretCause};
-use crate::rules::{Context, has_random_part};
+use crate::cause::{SecretCause, SecretReason};
+use crate::rules::{NameContext, has_random_part};
 use crate::text::{self, range_of};
 
 /// Every word in the broken configuration files, with the file's folder. Any of them may name a variable that the
 /// file uses as a secret.
 pub(super) fn words<'a>(texts: &[Parsed<'a>]) -> FxHashSet<(EcoString, &'a str)> {
-    let broken = texts.iter().filter(|text| text.is_broken && text.input.role == Role::Configuration);
-    let of_file = |Input { name, content, .. }: Input<'a>| {
+    let broken = texts.iter().filter(|text| text.is_broken && text.input.role == InputRole::Configuration);
+    let of_file = |ScanInput { name, content, .. }: ScanInput<'a>| {
         let folder = EcoString::from(join_path("", split_path(name).0));
         content.split(|c: char| !is_in_name(c)).map(move |word| (folder.clone(), word))
     };
@@ -26,12 +26,12 @@ pub(super) fn words<'a>(texts: &[Parsed<'a>]) -> FxHashSet<(EcoString, &'a str)>
 
 /// Finds the likely secrets, to be starred in an excerpt. Each is taken to run to the end of its line, since its
 /// real end is not known.
-pub(super) fn scan(input: &Input<'_>, notes: &mut InputNotes) {
+pub(super) fn scan(input: &ScanInput<'_>, notes: &mut InputNotes) {
     let content = input.content;
     notes.add_found(content, 0, text::find(content));
     // A syntax error in a `default` may have swallowed the `sensitive = true` below it.
     let doubts_defaults = ["sensitive", "ephemeral", "NoEcho"].iter().any(|word| content.contains(word));
-    notes.occurrences.retain(|occurrence| occurrence.cause.reason != Reason::Unparsed);
+    notes.occurrences.retain(|occurrence| occurrence.cause.reason != SecretReason::Unparsed);
     notes.occurrences.sort_by_key(|occurrence| occurrence.range.start);
     let (mut found, mut lines) = (notes.occurrences.iter().peekable(), Vec::new());
     for line in content.lines() {
@@ -39,7 +39,8 @@ pub(super) fn scan(input: &Input<'_>, notes: &mut InputNotes) {
         let first = found.peek().map(|it| it.range.start).filter(|start| *start < end);
         while found.next_if(|it| it.range.start < end).is_some() {}
         let is_default = |name: &str| doubts_defaults && name.eq_ignore_ascii_case("default");
-        let named = leading_name(line).filter(|name| Context::of_name(name).is_secret() || is_default(name));
+        let named =
+            leading_name(line).filter(|name| NameContext::of_name(name).is_secret() || is_default(name));
         let default =
             line.find("default").filter(|_| doubts_defaults).map(|at| &line[at..at + "default".len()]);
         let after_name = named.or(default).map(|name| range_of(content, name).end);
@@ -51,7 +52,7 @@ pub(super) fn scan(input: &Input<'_>, notes: &mut InputNotes) {
         Occurrence::bare(
             range.clone(),
             &content[range],
-            SecretCause::new(Reason::Named, input.name),
+            SecretCause::new(SecretReason::Named, input.name),
             CopyScope::None,
         )
     }));

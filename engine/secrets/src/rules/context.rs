@@ -17,7 +17,7 @@ const MIN_DIGITS: usize = 6;
 /// [`Self::hides`] on each scalar. So the rules for name-value pairs, maps of passwords and Kubernetes manifests
 /// exist once, for every kind of tree.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub enum Context {
+pub enum NameContext {
     #[default]
     Open,
     /// Inside a reference to a secret, such as `secretKeyRef`, where `secret = "db"` is only a name.
@@ -42,7 +42,7 @@ pub enum Context {
     Sensitive,
 }
 
-impl Context {
+impl NameContext {
     pub fn of_name(name: &str) -> Self {
         match meaning(name) {
             Some(Meaning::Password) => Self::Password,

@@ -3,8 +3,8 @@
 
 use super::quoted::quoted;
 use super::{TextMatch, range_of};
-use crate::cause::{Reason, SecretCause};
-use crate::rules::Context;
+use crate::cause::{SecretCause, SecretReason};
+use crate::rules::NameContext;
 
 /// A command, and the flag after which it takes a password.
 const FLAGS: [(&str, &str); 11] = [
@@ -30,8 +30,8 @@ pub(super) fn find(text: &str) -> Vec<TextMatch> {
     }
     for written in text.lines() {
         for word in words(written) {
-            let password = line.take(word).filter(|password| Context::Password.hides(password));
-            let cause = || SecretCause::new(Reason::Shaped, "password in a command");
+            let password = line.take(word).filter(|password| NameContext::Password.hides(password));
+            let cause = || SecretCause::new(SecretReason::Shaped, "password in a command");
             found.extend(
                 password.map(|password| TextMatch { range: range_of(text, password), cause: cause() }),
             );
@@ -77,7 +77,7 @@ impl<'a> CommandLine<'a> {
             _ if FLAGS.contains(&(self.command, previous))
                 || KEYWORDS.contains(&previous) && !word.starts_with('-')
                 || matches!(second, "ENV" | "setenv" | "setx" | "set")
-                    && Context::of_name(previous).is_secret()
+                    && NameContext::of_name(previous).is_secret()
                     && (second != "set" || third == "configure" || third == "config")
                 || is(third, "net") && is(second, "user") =>
             {

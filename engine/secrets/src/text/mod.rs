@@ -14,7 +14,7 @@ use std::ops::Range;
 pub(crate) use encoded::encoded_texts;
 pub(crate) use template::literal_stretches;
 
-use crate::cause::{Reason, SecretCause};
+use crate::cause::{SecretCause, SecretReason};
 use crate::rules::{has_random_part, is_trivial};
 
 /// The text that is shown in place of a secret that the real tools would not mask.
@@ -71,12 +71,10 @@ fn search(text: &str, depth: usize) -> Vec<TextMatch> {
     }
     let mut all = shapes::find(text);
     let encoded = encoded_texts(text).filter(|(_, decoded)| !search(decoded, depth + 1).is_empty());
-    all.extend(
-        encoded.map(|(range, _)| TextMatch {
-            range,
-            cause: SecretCause::new(Reason::Shaped, "secret in Base64"),
-        }),
-    );
+    all.extend(encoded.map(|(range, _)| TextMatch {
+        range,
+        cause: SecretCause::new(SecretReason::Shaped, "secret in Base64"),
+    }));
     if has_structure {
         all.extend(commands::find(text));
         all.extend(entries::find(text, &|inner| search(inner, depth + 1)));

@@ -4,7 +4,7 @@
 use std::ops::Range;
 
 use super::{TextMatch, range_of};
-use crate::cause::{Reason, SecretCause};
+use crate::cause::{SecretCause, SecretReason};
 use crate::rules::{has_random_part, is_placeholder};
 
 pub(super) const MIN_TOKEN_LENGTH: usize = 20;
@@ -28,7 +28,7 @@ const PREFIXES: [(&[&str], &str); 13] = [
 pub(super) fn find(text: &str) -> Vec<TextMatch> {
     let mut found = Vec::new();
     let mut add =
-        |range, what| found.push(TextMatch { range, cause: SecretCause::new(Reason::Shaped, what) });
+        |range, what| found.push(TextMatch { range, cause: SecretCause::new(SecretReason::Shaped, what) });
     for range in runs(text, b"_-.") {
         token_kind(&text[range.clone()]).into_iter().for_each(|kind| add(range.clone(), kind));
     }

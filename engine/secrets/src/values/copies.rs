@@ -7,12 +7,12 @@ use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use ecow::EcoString;
-use planscope_value::{Marks, Step, Value};
+use planscope_value::{Marks, PathStep, Value};
 
 use super::encodings::{encodings, may_be_encoded};
 use super::{is_set_of_collections, with_parts};
 use crate::matcher::SecretMatcher;
-use crate::rules::{Context, is_distinctive, is_region, is_word};
+use crate::rules::{NameContext, is_distinctive, is_region, is_word};
 
 /// A shorter secret is not searched for inside other strings, since it would mostly match by chance.
 const MIN_CONTAINED_LENGTH: usize = 6;
@@ -79,9 +79,9 @@ impl Secrets {
         }
         // Providers do not copy passwords. If a password is a common word that also stands elsewhere, as in
         // `engine = "postgres"`, hiding it there would give it away.
-        let is_common_password = |step: &Step, part: &Value| {
+        let is_common_password = |step: &PathStep, part: &Value| {
             part.as_str().is_some_and(is_word)
-                && step.name().is_some_and(|name| Context::of_name(name).is_secret())
+                && step.name().is_some_and(|name| NameContext::of_name(name).is_secret())
         };
         for (_, part) in value.children().filter(|(step, part)| !is_common_password(step, part)) {
             self.gather(part, is_secret && !is_set_of_collections(value));
@@ -120,6 +120,6 @@ fn concealed(value: &Value, repeats_secret: &mut dyn FnMut(&Value) -> bool) -> O
         return Some(value.clone().with_marks(&Marks::CONCEALED));
     }
     let is_open =
-        |step: &Step| step.name().is_some_and(|name| OPEN_PREFIXES.iter().any(|it| name.starts_with(it)));
+        |step: &PathStep| step.name().is_some_and(|name| OPEN_PREFIXES.iter().any(|it| name.starts_with(it)));
     with_parts(value, |step, part| if is_open(step) { None } else { concealed(part, repeats_secret) })
 }

@@ -6,18 +6,18 @@ mod encodings;
 use std::collections::BTreeSet;
 
 pub use copies::{conceal_copies, conceal_copies_from};
-use planscope_value::{Marks, Step, Value, View};
+use planscope_value::{Marks, PathStep, Value, View};
 
-use crate::rules::Context;
+use crate::rules::NameContext;
 use crate::text::{find, masked_text};
 
 /// Marks each part that is named like a secret as concealed. That mark affects only what is shown, never the plan.
-pub fn concealed_by_name(value: &Value, context: Context) -> Value {
+pub fn concealed_by_name(value: &Value, context: NameContext) -> Value {
     hide(value, context, false).unwrap_or_else(|| value.clone())
 }
 
 /// Like [`concealed_by_name`], and it also replaces the secrets inside strings. The result is only fit for display.
-pub fn masked_value(value: &Value, context: Context) -> Value {
+pub fn masked_value(value: &Value, context: NameContext) -> Value {
     hide(value, context, true).unwrap_or_else(|| value.clone())
 }
 
@@ -37,7 +37,7 @@ pub fn differ_in_secret_text(old: &Value, new: &Value) -> bool {
 }
 
 /// Returns `None` if there is nothing to hide, so that most values are never rebuilt.
-fn hide(value: &Value, context: Context, searches_text: bool) -> Option<Value> {
+fn hide(value: &Value, context: NameContext, searches_text: bool) -> Option<Value> {
     // A made-up value is not a secret, and the user must see it in order to replace it.
     if value.marks().is_secret() || value.marks().provisional {
         return None;
@@ -54,18 +54,18 @@ fn hide(value: &Value, context: Context, searches_text: bool) -> Option<Value> {
 }
 
 /// The context of the part of `value` at `step`, given the `context` of `value` itself.
-pub(crate) fn context_of_part(value: &Value, context: Context, step: &Step) -> Context {
+pub(crate) fn context_of_part(value: &Value, context: NameContext, step: &PathStep) -> NameContext {
     match step {
-        Step::Index(index) => {
+        PathStep::Index(index) => {
             context.item(value.as_elements().and_then(|all| all.get(index.checked_sub(1)?)?.as_str()))
         }
-        Step::Attribute(key) | Step::Key(key) => context.entry(key, |key| text_of(value.get(key)?)),
+        PathStep::Attribute(key) | PathStep::Key(key) => context.entry(key, |key| text_of(value.get(key)?)),
     }
 }
 
 /// Replaces each direct part for which `change` returns a value. `None` if it returns none.
-fn with_parts(value: &Value, mut change: impl FnMut(&Step, &Value) -> Option<Value>) -> Option<Value> {
-    let changed: Vec<(Step, Value)> =
+fn with_parts(value: &Value, mut change: impl FnMut(&PathStep, &Value) -> Option<Value>) -> Option<Value> {
+    let changed: Vec<(PathStep, Value)> =
         value.children().filter_map(|(step, part)| change(&step, part).map(|part| (step, part))).collect();
     let mut changed = changed.into_iter().peekable();
     changed.peek()?;
@@ -87,7 +87,8 @@ fn text_of(value: &Value) -> Option<&str> {
 /// Conceals a string that an expression reads under a name such as `password`. The mark then spreads to everything
 /// computed from it.
 pub fn concealed_under(name: &str, value: Value) -> Value {
-    match value.as_str().is_some_and(|text| Context::of_name(name).hides(text)) && !value.marks().provisional
+    match value.as_str().is_some_and(|text| NameContext::of_name(name).hides(text))
+        && !value.marks().provisional
     {
         true => value.with_marks(&Marks::CONCEALED),
         false => value,

@@ -1,4 +1,4 @@
-use planscope_secrets::Context;
+use planscope_secrets::NameContext;
 
 #[test]
 fn a_name_is_read_word_by_word() {
@@ -12,7 +12,8 @@ fn a_name_is_read_word_by_word() {
         token_endpoint secrets_manager_arn password_wo_version tokenizer partition_key nonsensitive_values \
         password_encryption TOKEN_TIMEOUT MAX_TOKENS TOKEN_TABLE secretEnv customer_master_key_spec";
     for (names, is_secret) in [(secret, true), (open, false)] {
-        let wrong = names.split_whitespace().filter(|name| Context::of_name(name).is_secret() != is_secret);
+        let wrong =
+            names.split_whitespace().filter(|name| NameContext::of_name(name).is_secret() != is_secret);
         assert_eq!(wrong.collect::<Vec<_>>(), [""; 0]);
     }
 }
@@ -26,10 +27,10 @@ fn what_only_points_at_a_secret_is_none() {
         "{{resolve:ssm:a}}",
         "16",
     ] {
-        assert!(!Context::Password.hides(text), "{text}");
+        assert!(!NameContext::Password.hides(text), "{text}");
     }
     for text in ["postgres", "$2a$10$abcDEF123", "/Xk29dLq0+a", "12345678", "$ecret99"] {
-        assert!(Context::Password.hides(text), "{text}");
+        assert!(NameContext::Password.hides(text), "{text}");
     }
 }
 
@@ -37,7 +38,7 @@ fn what_only_points_at_a_secret_is_none() {
 fn under_a_doubtful_name_only_a_random_value_is_secret() {
     for name in ["stripe_key", "routing_key", "token_window"] {
         let hidden = ["Xk29dLq0aa", "orders.created", "30s", "builds/a1b2c3d4.zip"]
-            .map(|it| Context::of_name(name).hides(it));
+            .map(|it| NameContext::of_name(name).hides(it));
         assert_eq!(hidden, [true, false, false, false], "{name}");
     }
 }

@@ -1,11 +1,13 @@
 use ecow::EcoString;
-use planscope_secrets::{BlockKind, Evidence, FileCall, Input, Redacted, Role, Schemas, Survey};
+use planscope_secrets::{
+    BlockKind, FileCall, InputRole, Redacted, ScanFacts, ScanInput, SecretScan, SecretSchemas,
+};
 
 /// The schemas of one provider, `acme`. It keeps `payload` and `rule.seal` of `acme_vault` secret, and `pin` in its
 /// `provider` block.
 struct Acme;
 
-impl Schemas for Acme {
+impl SecretSchemas for Acme {
     fn secret_paths(&self, kind: BlockKind, type_name: &str) -> Option<Vec<Vec<EcoString>>> {
         match (kind, type_name) {
             (BlockKind::Provider, "acme") => Some(vec![vec!["pin".into()]]),
@@ -21,16 +23,16 @@ pub(crate) fn redact(files: &[(&str, &str)]) -> Redacted {
     let input = |&(name, content): &(_, _)| {
         let name: &str = name;
         let (name, role) = match name.strip_prefix("-var ") {
-            Some(name) => (name, Role::Variable),
+            Some(name) => (name, InputRole::Variable),
             None if name.starts_with("template.") || name.starts_with("parameters.") => {
-                (name, Role::Template)
+                (name, InputRole::Template)
             }
-            None if name.starts_with("plan.") => (name, Role::Record),
-            None => (name, Role::of_path(name)),
+            None if name.starts_with("plan.") => (name, InputRole::Record),
+            None => (name, InputRole::of_path(name)),
         };
-        Input { name, content, role, is_withheld: false }
+        ScanInput { name, content, role, is_withheld: false }
     };
-    let inputs: Vec<Input<'_>> = files.iter().map(input).collect();
+    let inputs: Vec<ScanInput<'_>> = files.iter().map(input).collect();
     let mut calls = Vec::new();
     for (caller, (_, text)) in files.iter().enumerate() {
         for (file, (name, _)) in files.iter().enumerate() {
@@ -40,9 +42,9 @@ pub(crate) fn redact(files: &[(&str, &str)]) -> Redacted {
             }
         }
     }
-    Survey::new(
+    SecretScan::new(
         &inputs,
-        &Evidence { schemas: &Acme, calls: &calls, marked: &[], instance_keys: &["orders".into()] },
+        &ScanFacts { schemas: &Acme, calls: &calls, marked: &[], instance_keys: &["orders".into()] },
     )
     .redacted()
 }

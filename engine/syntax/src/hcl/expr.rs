@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use ecow::{EcoString, EcoVec};
 
-use super::{Name, Step, Traversal};
+use super::{Name, Traversal, TraversalStep};
 use crate::Span;
 
 /// An expression. The parser bounds the height of the tree, so walks over it may recurse.
@@ -34,7 +34,7 @@ pub enum ExprKind {
     /// Constant steps after anything but a plain name, such as `f(x).a[0]` or the `.b` of `a[i].b`.
     Steps {
         source: Arc<Expr>,
-        steps: EcoVec<Step>,
+        steps: EcoVec<TraversalStep>,
     },
     /// `collection[key]`, where the key is not a number or string literal.
     Index {

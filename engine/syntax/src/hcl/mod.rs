@@ -10,4 +10,4 @@ pub use expr::{BinaryOp, Call, Expr, ExprKind, For, ObjectItem, ObjectKey, Templ
 pub(crate) use parser::Parser;
 pub use parser::{is_identifier, parse_body, parse_expression, parse_template, parse_traversal};
 pub use structure::{Attribute, Block, Body};
-pub use traversal::{Name, Quoted, Step, StepKind, Traversal};
+pub use traversal::{Name, Quoted, StepKind, Traversal, TraversalStep};

@@ -15,7 +15,7 @@ pub struct Name {
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Traversal {
     pub root: Name,
-    pub steps: EcoVec<Step>,
+    pub steps: EcoVec<TraversalStep>,
 }
 
 impl Traversal {
@@ -30,13 +30,13 @@ impl Traversal {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Step {
+pub struct TraversalStep {
     pub kind: StepKind,
     /// Includes the dot or the brackets.
     pub span: Span,
 }
 
-impl Step {
+impl TraversalStep {
     /// The name, if this step is `.name`.
     pub fn attribute(&self) -> Option<&EcoString> {
         match &self.kind {
@@ -63,7 +63,7 @@ impl fmt::Display for Traversal {
     }
 }
 
-impl fmt::Display for Step {
+impl fmt::Display for TraversalStep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.kind {
             StepKind::Attribute(name) => write!(f, ".{name}"),

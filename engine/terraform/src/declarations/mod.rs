@@ -18,7 +18,7 @@ use planscope_config::{
 };
 use planscope_eval::Flavor;
 use planscope_plan::{Address, EdgeKind, EdgeReason};
-use planscope_syntax::hcl::{Attribute, Expr, Step};
+use planscope_syntax::hcl::{Attribute, Expr, TraversalStep};
 use planscope_syntax::{Diagnostic, Span};
 use rustc_hash::FxHashMap;
 
@@ -108,7 +108,7 @@ pub(crate) struct Use {
     /// The literal instance key in the reference, such as `0` in `aws_instance.web[0].id`.
     pub(crate) key: InstanceKey,
     /// The steps after the name and the key, such as `.id`.
-    pub(crate) rest: EcoVec<Step>,
+    pub(crate) rest: EcoVec<TraversalStep>,
 }
 
 impl Use {

@@ -189,7 +189,7 @@ impl<'a, 'c> Resolver<'a, 'c> {
         &self,
         target: DeclarationId,
         kind: EdgeKind,
-        rest: &[hcl::Step],
+        rest: &[hcl::TraversalStep],
     ) -> Option<Diagnostic> {
         let resource = self.declarations[target].resource()?;
         let address = &resource.address;

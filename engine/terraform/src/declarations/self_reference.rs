@@ -3,14 +3,19 @@
 use planscope_address::ResourceMode;
 use planscope_config::Resource;
 use planscope_plan::EdgeKind;
-use planscope_syntax::hcl::{Step, StepKind};
+use planscope_syntax::hcl::{StepKind, TraversalStep};
 
 /// The types whose `ingress` and `egress` rules name their own group with `self = true`.
 const SECURITY_GROUPS: [&str; 2] = ["aws_security_group", "aws_default_security_group"];
 
 /// Says how to remove the reference. `kind` tells where it is written, and `steps` are what follows the block's name.
 /// The advice is never to read the attribute through a local, which only makes the cycle longer.
-pub(super) fn advice(resource: &Resource, kind: EdgeKind, steps: &[Step], allows_self: bool) -> String {
+pub(super) fn advice(
+    resource: &Resource,
+    kind: EdgeKind,
+    steps: &[TraversalStep],
+    allows_self: bool,
+) -> String {
     let advice = match kind {
         EdgeKind::DependsOn => {
             "Remove it from depends_on. To order its instances, split them into two blocks."
@@ -27,7 +32,7 @@ pub(super) fn advice(resource: &Resource, kind: EdgeKind, steps: &[Step], allows
     advice.to_owned()
 }
 
-fn argument_advice(resource: &Resource, steps: &[Step]) -> String {
+fn argument_advice(resource: &Resource, steps: &[TraversalStep]) -> String {
     let name = steps.first().and_then(|step| match &step.kind {
         StepKind::Attribute(name) => Some((name.as_str(), step.span)),
         StepKind::Number(_) | StepKind::String(_) => None,

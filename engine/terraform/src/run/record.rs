@@ -6,7 +6,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use planscope_plan::{MoveTrial, Plan, Provenance, Trace};
-use planscope_secrets::{Context, Named};
+use planscope_secrets::{NameContext, NamedValueSink};
 use planscope_syntax::{Files, Side};
 
 use super::trial::Checkpoint;
@@ -47,15 +47,15 @@ impl Provenance for PlanRecord {
         Some(crate::described::describe(&self.after.configuration, &self.catalog))
     }
 
-    fn schemas(&self) -> &dyn planscope_secrets::Schemas {
+    fn schemas(&self) -> &dyn planscope_secrets::SecretSchemas {
         &self.catalog
     }
 
-    fn secret_sets(&self) -> BTreeMap<String, Context> {
+    fn secret_sets(&self) -> BTreeMap<String, NameContext> {
         self.sides().flat_map(Evaluated::secret_sets).collect()
     }
 
-    fn list_named_values(&self, add: Named<'_>) {
+    fn list_named_values(&self, add: NamedValueSink<'_>) {
         self.sides().for_each(|side| side.list_named_values(add));
     }
 

@@ -1,6 +1,6 @@
 //! Charges the budget for what the walk does besides evaluating, and ends the walk when the budget runs out.
 
-use planscope_eval::Overdraft;
+use planscope_eval::OverBudget;
 use planscope_syntax::Diagnostic;
 use planscope_value::Value;
 
@@ -49,7 +49,7 @@ impl Walk<'_> {
 
     /// Discards all results and keeps only the budget's error. Half a plan would delete the objects that it
     /// did not reach.
-    pub(super) fn refuse(&mut self, overdraft: Overdraft) {
+    pub(super) fn refuse(&mut self, overdraft: OverBudget) {
         self.results.diagnostics = vec![overdraft.into()];
         self.values = Values::new(self.declarations.configuration.modules.len());
         self.checks = Checks::new(self.declarations);

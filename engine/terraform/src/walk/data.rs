@@ -7,7 +7,7 @@ use std::cell::Cell;
 use planscope_address::ResourceMode;
 use planscope_eval::{AbsentFile, Scope};
 use planscope_plan::{Action, Address, AssumptionKind, ChangeReason};
-use planscope_providers::Request;
+use planscope_providers::InstanceRequest;
 use planscope_syntax::{Diagnostic, FileUse, Files, Severity, Span, join_path};
 use planscope_value::{Marks, Path, Value, convert};
 
@@ -95,7 +95,7 @@ impl Walk<'_> {
     fn read(
         &self,
         subject: &ResourceInstance<'_>,
-        request: &Request<'_>,
+        request: &InstanceRequest<'_>,
         stored: Option<&Value>,
     ) -> Result<Value, Diagnostic> {
         let block = subject.block;
@@ -108,7 +108,7 @@ impl Walk<'_> {
         let files =
             WatchedFiles { scope: &scope, header: block.resource.header, met_withheld: Cell::new(false) };
         let mut read_with = |config: &Value| {
-            block.resource_type.read(&Request { config, ..*request }, &files, stored, &mut assume)
+            block.resource_type.read(&InstanceRequest { config, ..*request }, &files, stored, &mut assume)
         };
         let read = read_with(config).or_else(|error| {
             // The read may have failed only on a stand-in for a secret, so try again with a placeholder.

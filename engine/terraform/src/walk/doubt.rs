@@ -4,7 +4,7 @@
 use ecow::EcoString;
 use planscope_address::{AbsInstance, InstanceKey, ResourceMode};
 use planscope_plan::{BlindSpot, BlindSpotKind, Doubt, MayReplace};
-use planscope_value::{Marks, Origin, Path, Step, Value};
+use planscope_value::{Marks, Origin, Path, PathStep, Value};
 use rustc_hash::FxHashMap;
 
 use super::Walk;
@@ -45,7 +45,7 @@ impl Walk<'_> {
         address: &str,
         before: &Value,
         after: &Value,
-        path: &[Step],
+        path: &[PathStep],
     ) -> bool {
         let is_in_doubt = |origin: &Origin| self.doubts.updates.contains_key(&origin.address);
         let (before, after) = (nearest_part(before, path), nearest_part(after, path));
@@ -69,7 +69,7 @@ impl Walk<'_> {
         paths: &[Path],
     ) -> Option<Vec<MayReplace>> {
         let is_unrecorded = |path: &Path| {
-            let name = path.first().and_then(Step::name);
+            let name = path.first().and_then(PathStep::name);
             prior.zip(name).is_some_and(|(object, name)| object.unrecorded.contains(name))
         };
         let doubt = |path: &Path| {
@@ -91,7 +91,7 @@ impl Walk<'_> {
         subject: &ResourceInstance<'_>,
         before: &Value,
         after: &Value,
-        path: &[Step],
+        path: &[PathStep],
     ) -> bool {
         let (old, new) = (nearest_part(before, path), nearest_part(after, path));
         let is_simulated =
@@ -100,7 +100,7 @@ impl Walk<'_> {
         is_simulated
             && !old.marks().chosen
             && new.deep_marks().is_exact()
-            && (is_unset(&old) || path.first().and_then(Step::name).is_some_and(is_predictable))
+            && (is_unset(&old) || path.first().and_then(PathStep::name).is_some_and(is_predictable))
     }
 
     /// The marks of each `count` or `for_each` on the way to the instance, outermost first.
@@ -178,7 +178,7 @@ impl Walk<'_> {
 }
 
 /// The part at `path`. If the value has no such part, a null with the marks of the nearest part that it has.
-fn nearest_part(value: &Value, path: &[Step]) -> Value {
+fn nearest_part(value: &Value, path: &[PathStep]) -> Value {
     path.iter().fold(value.clone(), |value, step| {
         value.part(std::slice::from_ref(step)).unwrap_or_else(|| Value::NULL.with_marks(value.marks()))
     })

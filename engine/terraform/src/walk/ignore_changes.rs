@@ -4,7 +4,7 @@ use ecow::EcoString;
 use planscope_config::{IgnoreChanges, Resource};
 use planscope_syntax::Span;
 use planscope_syntax::hcl::{StepKind, Traversal};
-use planscope_value::{Step, Type, Value, View};
+use planscope_value::{PathStep, Type, Value, View};
 
 /// Returns `config` with the parts at `paths` taken from `prior`. `by_schema` says whether types can be
 /// trusted: without a schema, every map is an object.
@@ -14,18 +14,21 @@ pub(super) fn restore(config: &Value, prior: &Value, paths: &[Traversal], by_sch
 
 fn restore_path(config: Value, prior: &Value, traversal: &Traversal, by_schema: bool) -> Value {
     let steps = traversal.steps.iter().map(|step| match &step.kind {
-        StepKind::Attribute(name) => Step::Attribute(name.clone()),
-        StepKind::String(key) => Step::Key(key.clone()),
-        StepKind::Number(index) => index.parse().map_or_else(|_| Step::Key(index.clone()), Step::Index),
+        StepKind::Attribute(name) => PathStep::Attribute(name.clone()),
+        StepKind::String(key) => PathStep::Key(key.clone()),
+        StepKind::Number(index) => {
+            index.parse().map_or_else(|_| PathStep::Key(index.clone()), PathStep::Index)
+        }
     });
-    let path: Vec<Step> = [Step::Attribute(traversal.root.text.clone())].into_iter().chain(steps).collect();
+    let path: Vec<PathStep> =
+        [PathStep::Attribute(traversal.root.text.clone())].into_iter().chain(steps).collect();
     let Some((last, parent)) = path.split_last() else { return config };
     let (Some(old), Some(new)) = (prior.at(parent), config.at(parent)) else { return config };
 
     // One key of a map can be ignored even if only one side has it.
     let is_map =
         |value: &Value| matches!(value.ty(), Type::Map(_)) || (!by_schema && value.ty().is_mapping());
-    if by_schema && is_map(new) && matches!(last, Step::Attribute(_)) {
+    if by_schema && is_map(new) && matches!(last, PathStep::Attribute(_)) {
         // The real tools read `map.key` as an attribute, which a map does not have, so nothing is ignored.
         return config;
     }
@@ -43,7 +46,7 @@ fn restore_path(config: Value, prior: &Value, traversal: &Traversal, by_schema: 
         return config.update_at(parent, &mut |new| restored.clone().with_marks(new.marks()));
     }
     // If `x` is an object or an unknown map, the real tools read `x["name"]` as ignoring all of `x`.
-    let whole = if matches!(last, Step::Key(_)) { parent } else { &path };
+    let whole = if matches!(last, PathStep::Key(_)) { parent } else { &path };
     match prior.at(whole) {
         Some(old) => config.update_at(whole, &mut |_| old.clone()),
         None => config,

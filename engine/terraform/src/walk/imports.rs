@@ -5,7 +5,7 @@ use planscope_address::{AbsInstance, InstanceKey, ModuleInstance};
 use planscope_config::Import;
 use planscope_eval::Flavor;
 use planscope_plan::{self as plan, AssumptionKind, Mode};
-use planscope_providers::{Request, ResourceType};
+use planscope_providers::{InstanceRequest, ResourceType};
 use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::Expr;
 use planscope_value::{Marks, Type, Value, convert};
@@ -86,7 +86,7 @@ impl Walk<'_> {
     /// The object that the import would find, as far as the id and the configuration tell.
     pub(super) fn import_object(
         &self,
-        request: &Request<'_>,
+        request: &InstanceRequest<'_>,
         wanted: &PendingImport,
         resource_type: &ResourceType,
     ) -> Result<Value, Diagnostic> {
@@ -148,8 +148,11 @@ impl Walk<'_> {
             block_names(resource_type.schema(), None),
             None,
         );
-        let request =
-            Request { address: change.address.text(), config: &Value::NULL, provider_config: &Value::NULL };
+        let request = InstanceRequest {
+            address: change.address.text(),
+            config: &Value::NULL,
+            provider_config: &Value::NULL,
+        };
         change.before = self.import_object(&request, wanted, &resource_type)?;
         change.after = change.before.clone();
         change.assumptions = change.before.deep_marks().assumptions().to_vec();

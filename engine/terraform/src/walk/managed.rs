@@ -5,7 +5,7 @@ use planscope_config::IgnoreChanges;
 use planscope_plan::{self as plan, Action, AssumptionKind, Change, ChangeReason};
 use planscope_providers::{self as providers, Planned as Proposal};
 use planscope_syntax::{Diagnostic, Span};
-use planscope_value::{Path, Step, Type, Value};
+use planscope_value::{Path, PathStep, Type, Value};
 
 use super::other_version::{doubt_other_edits, upgraded};
 use super::replace_triggers::ForcedReplacement;
@@ -254,7 +254,7 @@ fn with_edited_blocks_open(subject: &ResourceInstance<'_>, change: &Change) -> V
         return change.after.clone();
     }
     let is_block = |path: &&Path| {
-        path.first().and_then(Step::name).is_some_and(|name| change.block_names.contains(name))
+        path.first().and_then(PathStep::name).is_some_and(|name| change.block_names.contains(name))
     };
     let edited = change.may_replace.iter().map(|doubt| &doubt.path).filter(is_block);
     edited.fold(change.after.clone(), |object, path| {

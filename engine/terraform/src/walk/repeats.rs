@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use planscope_address::InstanceKey;
-use planscope_value::{Marks, Step, Type, Value};
+use planscope_value::{Marks, PathStep, Type, Value};
 
 use super::unknown;
 
@@ -68,10 +68,10 @@ impl Expansion {
     }
 }
 
-pub(super) fn key_step(key: &InstanceKey) -> Option<Step> {
+pub(super) fn key_step(key: &InstanceKey) -> Option<PathStep> {
     match key {
         InstanceKey::None => None,
-        InstanceKey::Int(index) => Some(Step::Index(*index as usize)),
-        InstanceKey::String(key) => Some(Step::Key(key.clone())),
+        InstanceKey::Int(index) => Some(PathStep::Index(*index as usize)),
+        InstanceKey::String(key) => Some(PathStep::Key(key.clone())),
     }
 }

@@ -5,7 +5,7 @@ use planscope_config::{Access, ReplaceTrigger};
 use planscope_eval::Scope;
 use planscope_plan::{Action, Change, ChangeReason, Doubt};
 use planscope_syntax::Diagnostic;
-use planscope_value::{Step, Value};
+use planscope_value::{PathStep, Value};
 
 use super::Walk;
 use super::repeats::key_step;
@@ -74,11 +74,11 @@ impl Walk<'_> {
         Ok(forced)
     }
 
-    fn step(&self, access: &Access, place: EvalSite<'_>) -> Result<Step, Diagnostic> {
+    fn step(&self, access: &Access, place: EvalSite<'_>) -> Result<PathStep, Diagnostic> {
         Ok(match access {
-            Access::Attribute(name) => Step::Attribute(name.text.clone()),
+            Access::Attribute(name) => PathStep::Attribute(name.text.clone()),
             Access::Index(key) => {
-                key_step(&self.instance_key(key, place)?).unwrap_or(Step::Key(Default::default()))
+                key_step(&self.instance_key(key, place)?).unwrap_or(PathStep::Key(Default::default()))
             }
         })
     }
@@ -103,10 +103,10 @@ impl Walk<'_> {
     }
 }
 
-fn fires(change: &Change, path: &[Step]) -> bool {
+fn fires(change: &Change, path: &[PathStep]) -> bool {
     // `attribute` also answers for an attribute that an object without a schema does not list.
     let part = |value: &Value| match path {
-        [Step::Attribute(name), rest @ ..] => value.attribute(name)?.at(rest).cloned(),
+        [PathStep::Attribute(name), rest @ ..] => value.attribute(name)?.at(rest).cloned(),
         _ => value.at(path).cloned(),
     };
     (change.action == Action::Update || change.action.is_replace())

@@ -9,10 +9,10 @@ use planscope_address::{AbsInstance, ResourceMode};
 use planscope_config::Resource;
 use planscope_config::address::ProviderSource;
 use planscope_plan::{Action, Address, Change, Item, SourceBlock};
-use planscope_providers::{Request, ResourceType};
+use planscope_providers::{InstanceRequest, ResourceType};
 use planscope_syntax::hcl::Body;
 use planscope_syntax::{Diagnostic, Span};
-use planscope_value::{Marks, Step, Type, Value};
+use planscope_value::{Marks, PathStep, Type, Value};
 
 use super::conditions::ConditionKind;
 use super::deferral::AwaitedChanges;
@@ -66,8 +66,12 @@ impl ResourceInstance<'_> {
         EvalSite::repeated(self.module, self.repeat)
     }
 
-    pub(super) fn request<'a>(&'a self, config: &'a Value, provider_config: &'a Value) -> Request<'a> {
-        Request { address: &self.plan_address, config, provider_config }
+    pub(super) fn request<'a>(
+        &'a self,
+        config: &'a Value,
+        provider_config: &'a Value,
+    ) -> InstanceRequest<'a> {
+        InstanceRequest { address: &self.plan_address, config, provider_config }
     }
 }
 
@@ -317,7 +321,7 @@ impl Walk<'_> {
 /// object does.
 fn open_blocks(object: &Value, names: &[EcoString]) -> Value {
     let Some(rest) = object.rest().filter(|_| !names.is_empty()) else { return object.clone() };
-    object.transform(&mut |path, part| match path.first().and_then(Step::name) {
+    object.transform(&mut |path, part| match path.first().and_then(PathStep::name) {
         Some(name) if names.contains(name) => Some(open_elements(part, rest.attribute(name)?)),
         Some(_) => Some(part.clone()),
         None => None,

@@ -3,7 +3,7 @@
 use planscope_config::{IgnoreChanges, Repetition, Resource};
 use planscope_plan::EdgeKind;
 use planscope_syntax::Diagnostic;
-use planscope_syntax::hcl::{Expr, Step, Traversal};
+use planscope_syntax::hcl::{Expr, Traversal, TraversalStep};
 use planscope_value::{Type, Value};
 
 use super::resources::resource_rules;
@@ -89,7 +89,7 @@ impl Walk<'_> {
         if used.reason.kind == EdgeKind::ReplaceTriggeredBy {
             return None;
         }
-        let name = used.rest.first().and_then(Step::attribute);
+        let name = used.rest.first().and_then(TraversalStep::attribute);
         match (&resource.repetition, used.key.is_none(), name) {
             (Repetition::Single | Repetition::Enabled(_), false, _) => {
                 let detail = format!("{address} has neither count nor for_each, so it is a single object.");

@@ -4,7 +4,7 @@ use planscope_address::Address;
 use planscope_config::Variable;
 use planscope_eval::{Budget, Flavor};
 use planscope_plan::{AssumptionKind, Item};
-use planscope_secrets::{Context, concealed_by_name};
+use planscope_secrets::{NameContext, concealed_by_name};
 use planscope_syntax::hcl::Attribute;
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::Value;
@@ -174,6 +174,6 @@ pub(super) fn finish(
 /// Conceals a variable or local whose name suggests a secret. The mark spreads to whatever is computed from
 /// it, in any encoding.
 pub(super) fn concealed_if_named(name: &str, value: Value) -> Value {
-    let context = Context::of_name(name);
+    let context = NameContext::of_name(name);
     if context.is_secret() { concealed_by_name(&value, context) } else { value }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
-use planscope_providers::pack::{Kind, Nesting, Presence, TypeKind};
+use planscope_providers::pack::{Nesting, PackedType, Presence, TypeKind};
 use prost::Message;
 use serde_json::Value as Json;
 
@@ -32,7 +32,7 @@ pub(crate) struct Field {
 
 #[derive(Debug, Clone)]
 pub(crate) enum Form {
-    Plain(Kind),
+    Plain(PackedType),
     Nested(Nested),
 }
 
@@ -110,13 +110,13 @@ fn read_attribute(bytes: &[u8], protocol: u8) -> Result<Field> {
 }
 
 /// A configurable list or set of objects may be written as blocks, and is probed as blocks.
-fn form_of(kind: Kind, presence: Presence) -> Form {
+fn form_of(kind: PackedType, presence: Presence) -> Form {
     let (nesting, element) = match &kind {
-        Kind::List(element) => (Nesting::List, element),
-        Kind::Set(element) => (Nesting::Set, element),
+        PackedType::List(element) => (Nesting::List, element),
+        PackedType::Set(element) => (Nesting::Set, element),
         _ => return Form::Plain(kind),
     };
-    let (Kind::Object(attributes), false) = (&**element, presence == Presence::Computed) else {
+    let (PackedType::Object(attributes), false) = (&**element, presence == Presence::Computed) else {
         return Form::Plain(kind);
     };
     let fields = attributes.iter().map(|(name, kind)| Field {
@@ -140,19 +140,19 @@ fn read_nesting(code: i32) -> Result<Nesting> {
     })
 }
 
-fn read_kind(json: &Json) -> Result<Kind> {
+fn read_kind(json: &Json) -> Result<PackedType> {
     Ok(match (json.as_str().or(json[0].as_str()), &json[1]) {
-        (Some("string"), _) => Kind::String,
-        (Some("number"), _) => Kind::Number,
-        (Some("bool"), _) => Kind::Bool,
-        (Some("dynamic"), _) => Kind::Dynamic,
-        (Some("list"), element) => Kind::List(read_kind(element)?.into()),
-        (Some("set"), element) => Kind::Set(read_kind(element)?.into()),
-        (Some("map"), element) => Kind::Map(read_kind(element)?.into()),
+        (Some("string"), _) => PackedType::String,
+        (Some("number"), _) => PackedType::Number,
+        (Some("bool"), _) => PackedType::Bool,
+        (Some("dynamic"), _) => PackedType::Dynamic,
+        (Some("list"), element) => PackedType::List(read_kind(element)?.into()),
+        (Some("set"), element) => PackedType::Set(read_kind(element)?.into()),
+        (Some("map"), element) => PackedType::Map(read_kind(element)?.into()),
         (Some("tuple"), Json::Array(items)) => {
-            Kind::Tuple(items.iter().map(read_kind).collect::<Result<_>>()?)
+            PackedType::Tuple(items.iter().map(read_kind).collect::<Result<_>>()?)
         }
-        (Some("object"), Json::Object(attributes)) => Kind::Object(
+        (Some("object"), Json::Object(attributes)) => PackedType::Object(
             attributes
                 .iter()
                 .map(|(name, json)| Ok((name.as_str().into(), read_kind(json)?)))

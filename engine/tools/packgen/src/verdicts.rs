@@ -1,6 +1,6 @@
 //! Turns the provider's observed answers for a field into the verdicts that the pack stores.
 
-use planscope_providers::pack::{Kind, Verdict, Verdicts};
+use planscope_providers::pack::{PackedType, Verdict, Verdicts};
 
 use crate::probe::{Seen, Step};
 use crate::schema::{Field, Form};
@@ -18,7 +18,7 @@ pub(crate) fn conclude(field: &Field, seen: &Seen) -> Verdicts {
 
     // Strings have no order, so if the answers differ, the verdict depends on the values. For a collection,
     // `Wander` swaps an element, which should be no worse than adding or removing one.
-    if matches!(field.form, Form::Plain(Kind::String)) {
+    if matches!(field.form, Form::Plain(PackedType::String)) {
         raise = agree([raise, lower, wander].into_iter().flatten());
         lower = raise;
     } else if wander > raise.max(lower) && raise.is_some() {
@@ -52,7 +52,7 @@ mod tests {
 
     use super::*;
 
-    fn concluded(kind: Kind, answers: &[(Step, Verdict)], in_company: &[Step]) -> Verdicts {
+    fn concluded(kind: PackedType, answers: &[(Step, Verdict)], in_company: &[Step]) -> Verdicts {
         let (form, presence) = (Form::Plain(kind), Presence::Optional);
         let field = Field { name: "a".into(), form, presence, sensitive: false, write_only: false };
         let verdicts = answers.iter().map(|&(step, verdict)| (step, [verdict].into())).collect();
@@ -65,23 +65,23 @@ mod tests {
     #[test]
     fn a_direction_decides_for_a_number_but_not_for_a_string() {
         let answers = [(Step::Raise, Verdict::Update), (Step::Lower, Verdict::Replace)];
-        let number = concluded(Kind::Number, &answers, &[]);
+        let number = concluded(PackedType::Number, &answers, &[]);
         assert_eq!(
             (number.raise, number.lower, number.set),
             (Verdict::Update, Verdict::Replace, Verdict::Conditional)
         );
-        assert_eq!(concluded(Kind::String, &answers, &[]), always(Verdict::Conditional));
+        assert_eq!(concluded(PackedType::String, &answers, &[]), always(Verdict::Conditional));
     }
 
     #[test]
     fn replacing_only_in_company_is_conditional() {
-        let verdicts = concluded(Kind::String, &[(Step::Raise, Verdict::Update)], &[Step::Raise]);
+        let verdicts = concluded(PackedType::String, &[(Step::Raise, Verdict::Update)], &[Step::Raise]);
         assert_eq!(verdicts.raise, Verdict::Conditional);
     }
 
     #[test]
     fn a_change_that_was_ignored_is_no_verdict() {
         let answers = [(Step::Raise, Verdict::Ignored), (Step::Unset, Verdict::Ignored)];
-        assert_eq!(concluded(Kind::String, &answers, &[]), always(Verdict::NotMeasured));
+        assert_eq!(concluded(PackedType::String, &answers, &[]), always(Verdict::NotMeasured));
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use planscope_providers::pack::{Kind, Spelling, Tidy, Trend, TypeKind};
+use planscope_providers::pack::{PackedType, Spelling, Tidy, Trend, TypeKind};
 use serde::Deserialize;
 use serde_json::Value as Json;
 
@@ -113,8 +113,8 @@ pub(crate) struct Seeds<'a> {
 }
 
 impl Seeds<'_> {
-    pub(crate) fn values(&self, path: &str, kind: &Kind) -> Option<Vec<Tree>> {
-        let shared = self.provider.seeds.get(path).filter(|_| *kind == Kind::String);
+    pub(crate) fn values(&self, path: &str, kind: &PackedType) -> Option<Vec<Tree>> {
+        let shared = self.provider.seeds.get(path).filter(|_| *kind == PackedType::String);
         Some(self.own.and_then(|own| own.seeds.get(path)).or(shared)?.iter().map(Tree::from).collect())
     }
 

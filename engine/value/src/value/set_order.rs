@@ -60,7 +60,7 @@ pub(crate) fn write_text(value: &Value, text: &mut String) {
     };
     text.push(open);
     for (step, child) in value.children() {
-        if let crate::Step::Key(key) = step {
+        if let crate::PathStep::Key(key) = step {
             write_string(&key, text);
             text.push(':');
         }

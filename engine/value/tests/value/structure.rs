@@ -1,10 +1,10 @@
-use planscope_value::{AssumptionId, Marks, Path, Step, Type, Value};
+use planscope_value::{AssumptionId, Marks, Path, PathStep, Type, Value};
 use serde_json::json;
 
 #[test]
 fn a_mark_masks_one_part_and_does_not_affect_equality() {
     let plain = Value::from_json(&json!({ "a b": ["x", "y"], "c": "${d}" }));
-    let path = Path::attribute("a b").join(Step::Index(1));
+    let path = Path::attribute("a b").join(PathStep::Index(1));
     let marked = plain.mark_at(&path, &Marks::SENSITIVE);
     assert_eq!(marked.to_string(), r#"{ "a b" = ["x", (sensitive value)], c = "$${d}" }"#);
     assert_eq!(marked.sensitive_paths(), [path]);

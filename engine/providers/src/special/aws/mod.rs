@@ -9,7 +9,7 @@ use planscope_syntax::{Diagnostic, Files};
 use planscope_value::Value;
 
 use super::{AttributeValues, SpecialCases};
-use crate::Request;
+use crate::InstanceRequest;
 use crate::model::TypeModel;
 use crate::pack::Verdict;
 use crate::planning::{FieldChange, Planning};
@@ -66,7 +66,7 @@ impl SpecialCases for Aws {
     fn read(
         &self,
         model: &TypeModel,
-        request: &Request<'_>,
+        request: &InstanceRequest<'_>,
         _: &dyn Files,
     ) -> Result<Option<AttributeValues>, Diagnostic> {
         let config = request.config;
@@ -98,7 +98,7 @@ impl SpecialCases for Aws {
     }
 
     /// Fills in the region. For `aws_region`, the legacy argument `name` gives it.
-    fn before_stand_ins(&self, model: &TypeModel, request: &Request<'_>, unread: Value) -> Value {
+    fn before_stand_ins(&self, model: &TypeModel, request: &InstanceRequest<'_>, unread: Value) -> Value {
         let named = (model.name == "aws_region").then(|| text(&unread, "name")).flatten();
         let unread = with(&unread, named.map(|name| ("region", name.into())));
         inherit(&unread, request.provider_config, &["region"])

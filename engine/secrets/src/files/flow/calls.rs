@@ -7,18 +7,18 @@ use planscope_syntax::{FileId, Span};
 
 use super::expressions::part;
 use super::{Demand, Flow, PathKey};
-use crate::cause::Reason;
-use crate::files::input::{self, FileCall, Role, Syntax};
+use crate::cause::SecretReason;
+use crate::files::input::{self, FileCall, InputRole, Syntax};
 use crate::files::modules::{Binding, ModuleScope};
 use crate::files::notes::{CopyScope, Occurrence};
 use crate::files::tree;
-use crate::rules::{Context, has_random_part, is_typo};
+use crate::rules::{NameContext, has_random_part, is_typo};
 use crate::text::range_of;
 
 impl Flow<'_> {
     pub(super) fn call(&mut self, call: &Call, span: Span, scope: &ModuleScope, demand: &Demand) {
         let name = call.name.text.trim_start_matches("core::");
-        let marked = Demand::new(Context::Sensitive, Reason::Marked, "sensitive(…)");
+        let marked = Demand::new(NameContext::Sensitive, SecretReason::Marked, "sensitive(…)");
         let demand = if name == "sensitive" || is_typo(name, "sensitive") { &marked } else { demand };
         match name {
             "file" | "filebase64" => self.read_files(scope.text, span, demand),
@@ -118,7 +118,7 @@ impl Flow<'_> {
                 self.notes[file].is_unparsed = true;
                 self.push_demand(
                     scope.site(variables),
-                    &Demand::new(Context::Sensitive, Reason::Unparsed, self.texts[file].input.name),
+                    &Demand::new(NameContext::Sensitive, SecretReason::Unparsed, self.texts[file].input.name),
                 );
             }
             let inner = ModuleScope { text: file, bindings: bindings.clone(), ..scope.clone() };
@@ -133,7 +133,7 @@ impl Flow<'_> {
             if self.state.is_first_pass { self.files_read(scope.text, span.range()) } else { Vec::new() }
         {
             let text = &self.texts[file];
-            let is_plain = text.input.role == Role::Other
+            let is_plain = text.input.role == InputRole::Other
                 && !["${", "%{"].iter().any(|it| text.input.content.contains(it));
             let is_broken =
                 || matches!(text.syntax, Syntax::Text) && input::document(text.input.content).is_none();

@@ -2,16 +2,16 @@
 
 use ecow::EcoString;
 use planscope_syntax::hcl::{
-    BinaryOp, Expr, ExprKind, For, ObjectItem, ObjectKey, Step, StepKind, Traversal,
+    BinaryOp, Expr, ExprKind, For, ObjectItem, ObjectKey, StepKind, Traversal, TraversalStep,
 };
 
 use super::{Demand, Flow, PathKey};
-use crate::cause::{Reason, SecretCause};
+use crate::cause::{SecretCause, SecretReason};
 use crate::files::input::BlockKind;
 use crate::files::modules::{Declaration, DeclarationKind, ModuleScope};
 use crate::files::notes::{CopyScope, Occurrence, Quoting};
 use crate::matcher::MIN_SECRET_LENGTH;
-use crate::rules::{Context, is_ordinary, is_typo};
+use crate::rules::{NameContext, is_ordinary, is_typo};
 use crate::text::range_of;
 
 /// The most declarations that a mistyped reference is compared with.
@@ -107,7 +107,7 @@ impl Flow<'_> {
     }
 
     /// Records string keys, as in `a.b["key"]`, because a copy of a secret may be written there.
-    fn note_keys(&mut self, steps: &[Step], scope: &ModuleScope) {
+    fn note_keys(&mut self, steps: &[TraversalStep], scope: &ModuleScope) {
         let content = self.texts[scope.text].input.content;
         for step in steps.iter().filter(|_| self.state.is_first_pass) {
             let (StepKind::String(key), Some(written)) = (&step.kind, content.get(step.span.range())) else {
@@ -134,12 +134,12 @@ impl Flow<'_> {
     }
 
     pub(super) fn add(&mut self, scope: &ModuleScope, occurrence: Occurrence, demand: &Demand) {
-        let is_key = occurrence.cause.reason > Reason::Marked
+        let is_key = occurrence.cause.reason > SecretReason::Marked
             && self.instance_keys.contains(occurrence.value.as_str());
         if (demand.is_public || is_key) && is_ordinary(&occurrence.value) {
             self.state.exempt.insert(occurrence.value);
         } else {
-            let is_password = demand.context == Context::Password && occurrence.copies != CopyScope::None;
+            let is_password = demand.context == NameContext::Password && occurrence.copies != CopyScope::None;
             let copies = if is_password { CopyScope::Anywhere } else { occurrence.copies };
             self.notes[scope.text].occurrences.push(Occurrence { copies, ..occurrence });
         }
@@ -322,10 +322,12 @@ fn lacks_quotes(traversal: &Traversal) -> bool {
 
 /// The demand for an attribute or element that has `context`. If its `name` is what makes it secret, that name
 /// becomes the cause.
-fn named(outer: &Demand, context: Context, name: &str) -> Demand {
+fn named(outer: &Demand, context: NameContext, name: &str) -> Demand {
     let cause = match outer.context {
-        _ if context == Context::Open => None,
-        Context::Open | Context::Reference | Context::Declared => Some(SecretCause::new(Reason::Named, name)),
+        _ if context == NameContext::Open => None,
+        NameContext::Open | NameContext::Reference | NameContext::Declared => {
+            Some(SecretCause::new(SecretReason::Named, name))
+        }
         _ => outer.cause.clone(),
     };
     Demand { context, cause, is_public: outer.is_public && outer.context.is_secret(), ..Demand::default() }
@@ -337,7 +339,7 @@ pub(super) fn part(demand: &Demand, keys: impl IntoIterator<Item = PathKey>) -> 
     if demand.context.is_secret() { demand.under(keys) } else { Demand::default() }
 }
 
-fn keys(steps: &[Step]) -> impl Iterator<Item = PathKey> {
+fn keys(steps: &[TraversalStep]) -> impl Iterator<Item = PathKey> {
     steps.iter().map(|step| match &step.kind {
         StepKind::Attribute(name) | StepKind::String(name) => PathKey::Name(name.clone()),
         StepKind::Number(_) => PathKey::Any,

@@ -15,11 +15,11 @@ use planscope_syntax::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::data::SecretInputs;
-use super::input::{BlockKind, Evidence, FileCall, Parsed, Role};
+use super::input::{BlockKind, FileCall, InputRole, Parsed, ScanFacts};
 use super::modules::{Declaration, DeclarationKind, Modules, RootExpr, ScopedExpr};
 use super::notes::InputNotes;
-use crate::cause::{Reason, SecretCause};
-use crate::rules::Context;
+use crate::cause::{SecretCause, SecretReason};
+use crate::rules::NameContext;
 
 /// After this many different demands on one expression, its whole value counts as secret. That bounds the work.
 const MAX_PARTS: usize = 32;
@@ -29,7 +29,7 @@ const MAX_PATH: usize = 8;
 /// themselves, such as the region in a connection string.
 pub(super) fn scan(
     texts: &[Parsed<'_>],
-    evidence: &Evidence<'_>,
+    evidence: &ScanFacts<'_>,
     parameters: &SecretInputs,
     notes: &mut [InputNotes],
 ) -> FxHashSet<EcoString> {
@@ -57,7 +57,7 @@ pub(super) fn scan(
 #[derive(Clone, Default)]
 struct Demand {
     /// The context of the part that `path` leads to.
-    context: Context,
+    context: NameContext,
     cause: Option<SecretCause>,
     path: EcoVec<PathKey>,
     /// Whether the value is also used in the clear, as the region in a connection string usually is.
@@ -72,7 +72,7 @@ enum PathKey {
 }
 
 impl Demand {
-    fn new(context: Context, reason: Reason, name: &str) -> Self {
+    fn new(context: NameContext, reason: SecretReason, name: &str) -> Self {
         Self { context, cause: Some(SecretCause::new(reason, name)), ..Self::default() }
     }
 
@@ -126,7 +126,7 @@ struct FlowState {
 
 /// The demands that were already made of one expression or declaration.
 #[derive(Default)]
-struct SeenDemands(Vec<(Context, EcoVec<PathKey>, bool)>);
+struct SeenDemands(Vec<(NameContext, EcoVec<PathKey>, bool)>);
 
 impl SeenDemands {
     /// Records the demand, and returns it unless it was made before.
@@ -141,7 +141,7 @@ impl SeenDemands {
 }
 
 impl Flow<'_> {
-    fn start(&mut self, evidence: &Evidence<'_>, parameters: &SecretInputs) {
+    fn start(&mut self, evidence: &ScanFacts<'_>, parameters: &SecretInputs) {
         let modules = self.modules;
         self.state.is_first_pass = true;
         for RootExpr { site, is_variable_block, resource } in &modules.roots {
@@ -149,31 +149,33 @@ impl Flow<'_> {
             let has_schema = resource
                 .as_ref()
                 .is_some_and(|(kind, name)| evidence.schemas.secret_paths(*kind, name).is_some());
-            let context = if has_schema { Context::Declared } else { Context::Open };
+            let context = if has_schema { NameContext::Declared } else { NameContext::Open };
             self.visit(&site.expr, &site.scope, &Demand { context, ..Demand::default() });
         }
         (self.state.is_first_pass, self.state.is_testing) = (false, false);
 
-        let has_root =
-            self.texts.iter().any(|it| it.input.role == Role::Configuration && !it.input.name.contains('/'));
+        let has_root = self
+            .texts
+            .iter()
+            .any(|it| it.input.role == InputRole::Configuration && !it.input.name.contains('/'));
         let doubted = super::unparsed::words(self.texts);
         for declaration in &modules.declarations {
             let name = declaration.name.as_str();
-            let sensitive = |reason| Demand::new(Context::Sensitive, reason, name);
+            let sensitive = |reason| Demand::new(NameContext::Sensitive, reason, name);
             if let DeclarationKind::Block(kind, type_name) = &declaration.kind {
                 let Some(paths) = evidence.schemas.secret_paths(*kind, type_name) else {
                     let context = if *kind == BlockKind::Provider {
-                        Context::Open
+                        NameContext::Open
                     } else {
-                        Context::of_type(type_name)
+                        NameContext::of_type(type_name)
                     };
-                    self.follow(declaration, &Demand::new(context, Reason::Named, type_name));
+                    self.follow(declaration, &Demand::new(context, SecretReason::Named, type_name));
                     continue;
                 };
                 for path in paths.iter() {
                     let demand = Demand::new(
-                        Context::Sensitive,
-                        Reason::Schema,
+                        NameContext::Sensitive,
+                        SecretReason::Schema,
                         &format!("{type_name}.{}", path.join(".")),
                     );
                     let demand = demand.under(path.iter().cloned().map(PathKey::Name));
@@ -183,11 +185,13 @@ impl Flow<'_> {
             }
             let is_input = declaration.kind == DeclarationKind::Variable && declaration.folder.is_empty();
             let demand = match parameters.cause(name).filter(|_| is_input) {
-                Some(cause) => Demand { cause: Some(cause), ..sensitive(Reason::Declared) },
-                None if modules.sensitive.contains(declaration) => sensitive(Reason::Declared),
-                None if doubted.contains(&(declaration.folder.clone(), name)) => sensitive(Reason::Unparsed),
+                Some(cause) => Demand { cause: Some(cause), ..sensitive(SecretReason::Declared) },
+                None if modules.sensitive.contains(declaration) => sensitive(SecretReason::Declared),
+                None if doubted.contains(&(declaration.folder.clone(), name)) => {
+                    sensitive(SecretReason::Unparsed)
+                }
                 None if is_input && has_root && !modules.variables.contains(declaration) => {
-                    sensitive(Reason::Undeclared)
+                    sensitive(SecretReason::Undeclared)
                 }
                 // The argument's name or the module's source is mistyped, so nothing says whether this input is
                 // sensitive.
@@ -195,9 +199,9 @@ impl Flow<'_> {
                     && !is_input
                     && !modules.is_declared(declaration) =>
                 {
-                    Demand { is_public: true, ..sensitive(Reason::Undeclared) }
+                    Demand { is_public: true, ..sensitive(SecretReason::Undeclared) }
                 }
-                None => Demand::new(Context::of_name(name), Reason::Named, name),
+                None => Demand::new(NameContext::of_name(name), SecretReason::Named, name),
             };
             self.follow(declaration, &demand);
         }
@@ -208,7 +212,7 @@ impl Flow<'_> {
 
     /// Passes the demand to each expression that gives the declaration its value.
     fn follow(&mut self, declaration: &Declaration, demand: &Demand) {
-        if matches!(demand.context, Context::Open | Context::Reference) {
+        if matches!(demand.context, NameContext::Open | NameContext::Reference) {
             return;
         }
         let Some(demand) = self.state.followed.entry(declaration.clone()).or_default().admit(demand) else {

@@ -6,10 +6,10 @@ use std::fmt::Write;
 use planscope_syntax::hcl::{Expr, TemplatePart};
 
 use super::{Demand, Flow};
-use crate::files::input::Role;
+use crate::files::input::InputRole;
 use crate::files::modules::{ModuleScope, ScopedExpr};
 use crate::files::notes::{CopyScope, Occurrence};
-use crate::rules::{Context, has_random_part, is_reference, is_trivial};
+use crate::rules::{NameContext, has_random_part, is_reference, is_trivial};
 use crate::text::{self, literal_stretches, range_of};
 
 /// While a template's text is searched, interpolation number N is written as this word followed by `Nx`.
@@ -27,7 +27,7 @@ impl Flow<'_> {
         let (mut probed, mut values) = (String::new(), Vec::new());
         self.flatten(parts, scope, &mut probed, &mut values);
         // If only its name makes it suspect, a template that starts like an ARN points at a secret and is not one.
-        let points_elsewhere = demand.context != Context::Sensitive && is_reference(&probed);
+        let points_elsewhere = demand.context != NameContext::Sensitive && is_reference(&probed);
         let demand =
             if points_elsewhere || !demand.context.is_secret() { &Demand::default() } else { demand };
         values.iter().for_each(|value| self.visit(&value.expr, &value.scope, &demand.whole()));
@@ -39,7 +39,8 @@ impl Flow<'_> {
                 .split(PROBE)
                 .skip(1)
                 .filter_map(|rest| rest.split('x').next()?.parse().ok());
-            let demand = Demand { context: Context::Password, cause: Some(found.cause), ..Demand::default() };
+            let demand =
+                Demand { context: NameContext::Password, cause: Some(found.cause), ..Demand::default() };
             numbers
                 .filter_map(|index: usize| values.get(index))
                 .for_each(|value| self.push_demand(value.clone(), &demand));
@@ -84,13 +85,13 @@ impl Flow<'_> {
         let heredoc =
             || written.strip_prefix("<<")?.split_once('\n')?.1.trim_end().rsplit_once('\n').map(|it| it.0);
         let quoted = || written.strip_prefix('"')?.strip_suffix('"');
-        let is_file = input.role == Role::Other && written.len() == input.content.len();
+        let is_file = input.role == InputRole::Other && written.len() == input.content.len();
         let body = if is_file { written } else { quoted().or_else(heredoc).unwrap_or_default() };
         for stretch in literal_stretches(body).map(|range| &body[range]) {
             // If only its name makes the template suspect, plain text is usually part of a name, as in
             // `"${var.app}-db-secret"`.
             let is_secret = match demand.context {
-                Context::Sensitive => stretch.contains(char::is_alphanumeric),
+                NameContext::Sensitive => stretch.contains(char::is_alphanumeric),
                 _ => has_random_part(stretch) && !stretch.contains(['=', '/']),
             };
             if is_secret && !is_trivial(stretch) {

@@ -8,8 +8,8 @@ mod value;
 use self::outline::{Outline, TextEntry};
 use super::quoted::search_unescaped;
 use super::{TextMatch, range_of};
-use crate::cause::{Reason, SecretCause};
-use crate::rules::{Context, SIBLING_KEYS};
+use crate::cause::{SecretCause, SecretReason};
+use crate::rules::{NameContext, SIBLING_KEYS};
 
 /// The secret values in `text`. `search` is called on each quoted string that is not a secret as a whole.
 pub(super) fn find(text: &str, search: &dyn Fn(&str) -> Vec<TextMatch>) -> Vec<TextMatch> {
@@ -25,11 +25,11 @@ pub(super) fn find(text: &str, search: &dyn Fn(&str) -> Vec<TextMatch>) -> Vec<T
     }
 
     let (mut found, mut hidden_until) = (Vec::new(), 0);
-    let mut contexts: Vec<(Context, &str)> = Vec::with_capacity(entries.len());
+    let mut contexts: Vec<(NameContext, &str)> = Vec::with_capacity(entries.len());
     for entry in &entries {
         as_sibling(entry).into_iter().for_each(|(slot, word)| siblings[entry.container][slot] = word);
         let container = &containers[entry.container];
-        let (outer, outer_name) = container.owner.map_or((Context::Open, ""), |owner| contexts[owner]);
+        let (outer, outer_name) = container.owner.map_or((NameContext::Open, ""), |owner| contexts[owner]);
         let outer = if container.is_in_list { outer.item(None) } else { outer };
         let sibling = |key: &str| siblings[entry.container][slot(key)?];
         let (context, name) = match entry.name.map(|name| name.trim_start_matches('-')) {
@@ -49,7 +49,7 @@ pub(super) fn find(text: &str, search: &dyn Fn(&str) -> Vec<TextMatch>) -> Vec<T
         if let Some(value) = whole.filter(|value| context.hides(value)) {
             found.push(TextMatch {
                 range: range_of(text, value),
-                cause: SecretCause::new(Reason::Named, name),
+                cause: SecretCause::new(SecretReason::Named, name),
             });
         } else if let Some(inner) = entry.value.quoted(text) {
             let start = range_of(text, inner).start;

@@ -6,7 +6,7 @@ use ecow::EcoVec;
 
 use super::{Parsed, Parser};
 use crate::Diagnostic;
-use crate::hcl::{BinaryOp, Call, Expr, ExprKind, Name, Step, StepKind, Traversal, UnaryOp};
+use crate::hcl::{BinaryOp, Call, Expr, ExprKind, Name, StepKind, Traversal, TraversalStep, UnaryOp};
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Parsed<Expr> {
@@ -194,7 +194,7 @@ impl Parser<'_> {
         Ok(source)
     }
 
-    fn dotted_step(&mut self, start: usize) -> Parsed<Step> {
+    fn dotted_step(&mut self, start: usize) -> Parsed<TraversalStep> {
         let kind = match self.word() {
             Some(name) => StepKind::Attribute(name.text),
             None if self.peek().is_some_and(|byte| byte.is_ascii_digit()) => {
@@ -209,7 +209,7 @@ impl Parser<'_> {
             }
             None => return self.expected("Invalid attribute name", "a name after the dot"),
         };
-        Ok(Step { kind, span: self.span_from(start) })
+        Ok(TraversalStep { kind, span: self.span_from(start) })
     }
 
     /// Parses `[key]`. Returns `None` for `[*]`.
@@ -225,9 +225,11 @@ impl Parser<'_> {
         let span = self.span_from(open);
         match key.kind {
             ExprKind::Number(number) => {
-                self.add_step(collection, Step { kind: StepKind::Number(number), span })
+                self.add_step(collection, TraversalStep { kind: StepKind::Number(number), span })
             }
-            ExprKind::String(text) => self.add_step(collection, Step { kind: StepKind::String(text), span }),
+            ExprKind::String(text) => {
+                self.add_step(collection, TraversalStep { kind: StepKind::String(text), span })
+            }
             _ => {
                 self.deepen()?;
                 Ok(self.node(
@@ -252,7 +254,7 @@ impl Parser<'_> {
         Ok(self.node(start, ExprKind::Splat { source: source.into(), each, marker }))
     }
 
-    fn add_step(&mut self, mut source: Expr, step: Step) -> Parsed<Expr> {
+    fn add_step(&mut self, mut source: Expr, step: TraversalStep) -> Parsed<Expr> {
         let span = source.span.to(step.span);
         if let ExprKind::Traversal(Traversal { steps, .. }) | ExprKind::Steps { steps, .. } = &mut source.kind
         {

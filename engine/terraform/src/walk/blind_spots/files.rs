@@ -5,7 +5,7 @@ use planscope_config::is_module_file;
 use planscope_eval::WORKING_DIRECTORY;
 use planscope_plan::{Action, BlindSpot, BlindSpotKind, Plan, ResourceMode};
 use planscope_syntax::{Files, join_path};
-use planscope_value::{Step, Value};
+use planscope_value::{PathStep, Value};
 use rustc_hash::FxHashMap;
 
 use super::{BeforeSide, Comparison, FoundSpot};
@@ -68,10 +68,11 @@ impl FileComparison<'_> {
     fn first_differing(&mut self, arguments: &Value, is_call: bool) -> Option<(EcoString, EcoString)> {
         let mut first = None;
         arguments.walk(&mut |steps, part| {
-            let argument = steps.first().and_then(Step::name).filter(|name| !(is_call && *name == "source"));
+            let argument =
+                steps.first().and_then(PathStep::name).filter(|name| !(is_call && *name == "source"));
             let text = part.as_str().filter(|_| first.is_none() && !part.marks().is_secret());
             if let Some((argument, text)) = argument.zip(text) {
-                let name = steps.iter().rev().find_map(Step::name).unwrap_or(argument);
+                let name = steps.iter().rev().find_map(PathStep::name).unwrap_or(argument);
                 let path = self.as_path(name, text).filter(|path| self.differs(path));
                 first = path
                     .map(|path| (argument.clone(), if path.is_empty() { "./".into() } else { path.into() }));

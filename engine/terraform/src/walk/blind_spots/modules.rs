@@ -6,7 +6,7 @@ use ecow::{EcoString, eco_format};
 use planscope_address::{ModuleInstance, ModulePath, Target};
 use planscope_config::{Callee, Configuration, ModuleNode, RemoteSource};
 use planscope_plan::{Address, BlindSpot, BlindSpotKind, Mode, ModuleEdit, Plan};
-use planscope_secrets::{Context, concealed_by_name};
+use planscope_secrets::{NameContext, concealed_by_name};
 use planscope_syntax::Sources;
 use planscope_value::Value;
 use rustc_hash::FxHashMap;
@@ -164,8 +164,8 @@ impl Comparison<'_> {
         let shown = new.or(old);
         let spot = BlindSpot {
             block: (&path).into(),
-            before: concealed_by_name(&before, Context::Open),
-            after: concealed_by_name(&after, Context::Open),
+            before: concealed_by_name(&before, NameContext::Open),
+            after: concealed_by_name(&after, NameContext::Open),
             arguments: shown.map(|call| call.arguments.clone()).unwrap_or_default(),
             ..BlindSpot::new(
                 address.into(),

@@ -4,7 +4,7 @@ use planscope_config::{InputOrigin, ModuleCall, Repetition, Resource, Variable};
 use planscope_plan::{Address, Definition, DefinitionRole, InputSource, Item, ValueRef};
 use planscope_syntax::Span;
 use planscope_syntax::hcl::{Attribute, Expr};
-use planscope_value::{Path, Step};
+use planscope_value::{Path, PathStep};
 
 use super::Tracer;
 use super::locate::Located;
@@ -109,7 +109,9 @@ impl Tracer<'_> {
 
     /// The definition of an argument of a closed module, under the address that the module's variable would have.
     fn closed_input(&self, found: &Located<'_>, call: &ModuleCall) -> Option<Definition> {
-        let [Step::Attribute(word), Step::Attribute(name), path @ ..] = &found.path[..] else { return None };
+        let [PathStep::Attribute(word), PathStep::Attribute(name), path @ ..] = &found.path[..] else {
+            return None;
+        };
         let argument = call.arguments.get(name).filter(|_| word == "var")?;
         let address = self.values[found.instance].address.child(call.name.clone(), found.repeat?.key.clone());
         let module = Address::from(&address);

@@ -2,7 +2,7 @@
 
 use planscope_address::{InstanceKey, Resource, ResourceMode};
 use planscope_plan::{Address, Item, ValueRef};
-use planscope_value::{Path, Step};
+use planscope_value::{Path, PathStep};
 
 use super::Tracer;
 use crate::declarations::{DeclarationId, Kind, Name};
@@ -41,7 +41,7 @@ impl<'a> Tracer<'a> {
             let picks_no_instance = match is_undecided {
                 true => {
                     self.declarations[id].resource().is_none()
-                        || !matches!(rest.first(), Some(Step::Attribute(_)))
+                        || !matches!(rest.first(), Some(PathStep::Attribute(_)))
                 }
                 false => expansion.is_some() && repeat.is_none(),
             };
@@ -69,11 +69,11 @@ impl<'a> Tracer<'a> {
         &self,
         instance: InstanceId,
         only_outputs: bool,
-        rest: &mut &[Step],
+        rest: &mut &[PathStep],
     ) -> Option<DeclarationId> {
         let module = self.values[instance].module;
         let find = |(name, taken)| Some((self.declarations.find(module, name)?, taken));
-        if let ([Step::Attribute(word), Step::Key(name), deeper @ ..], false) = (*rest, only_outputs)
+        if let ([PathStep::Attribute(word), PathStep::Key(name), deeper @ ..], false) = (*rest, only_outputs)
             && word == "provider"
         {
             *rest = deeper;
@@ -87,7 +87,7 @@ impl<'a> Tracer<'a> {
     }
 }
 
-fn leading_name(steps: &[Step]) -> Option<(Name, usize)> {
+fn leading_name(steps: &[PathStep]) -> Option<(Name, usize)> {
     let word = |index: usize| steps.get(index)?.name().cloned();
     let resource =
         |mode, first| Some((Name::Resource(Resource::new(mode, word(first)?, word(first + 1)?)), first + 2));
@@ -102,20 +102,20 @@ fn leading_name(steps: &[Step]) -> Option<(Name, usize)> {
     }
 }
 
-fn take_key<'a>(expansion: &'a Expansion, rest: &mut &[Step]) -> Option<&'a Repeat> {
+fn take_key<'a>(expansion: &'a Expansion, rest: &mut &[PathStep]) -> Option<&'a Repeat> {
     if matches!(expansion.shape, ExpansionKind::Single | ExpansionKind::Undecided) {
         return expansion.repeats.first();
     }
     let (step, deeper) = rest.split_first()?;
     *rest = deeper;
     expansion.find(&match step {
-        Step::Index(index) => InstanceKey::Int(u32::try_from(*index).ok()?),
-        Step::Attribute(name) | Step::Key(name) => InstanceKey::String(name.clone()),
+        PathStep::Index(index) => InstanceKey::Int(u32::try_from(*index).ok()?),
+        PathStep::Attribute(name) | PathStep::Key(name) => InstanceKey::String(name.clone()),
     })
 }
 
 /// The address as an expression would step through it: `module`, `a`, `[0]`, `var`, `b`.
-fn address_steps(address: &Address) -> Option<Vec<Step>> {
+fn address_steps(address: &Address) -> Option<Vec<PathStep>> {
     let mut steps = Vec::new();
     for level in address.lineage() {
         let words: &[&str] = match level.item() {
@@ -126,12 +126,12 @@ fn address_steps(address: &Address) -> Option<Vec<Step>> {
             Item::Resource(it) if it.mode == ResourceMode::Managed => &[&it.type_name, &it.name],
             Item::Resource(it) => &[it.mode.keyword(), &it.type_name, &it.name],
             Item::Provider { source, .. } => {
-                steps.extend([Step::Attribute("provider".into()), Step::Key(source.clone())]);
+                steps.extend([PathStep::Attribute("provider".into()), PathStep::Key(source.clone())]);
                 continue;
             }
             _ => return None,
         };
-        steps.extend(words.iter().map(|&word| Step::Attribute(word.into())).chain(key_step(level.key())));
+        steps.extend(words.iter().map(|&word| PathStep::Attribute(word.into())).chain(key_step(level.key())));
     }
     Some(steps)
 }

@@ -2,7 +2,7 @@
 
 use planscope_config::Repetition;
 use planscope_eval::evaluate_constant;
-use planscope_secrets::{Context, Named, context_of_set};
+use planscope_secrets::{NameContext, NamedValueSink, context_of_set};
 
 use crate::declarations::{Declarations, Kind};
 use crate::walk::Evaluated;
@@ -11,7 +11,7 @@ use crate::walk::Evaluated;
 const MAX_REPEATED: u64 = 4096;
 
 impl Evaluated {
-    pub(crate) fn secret_sets(&self) -> impl Iterator<Item = (String, Context)> {
+    pub(crate) fn secret_sets(&self) -> impl Iterator<Item = (String, NameContext)> {
         self.configuration.modules.iter().flat_map(|node| {
             let context_of = |repetition: &Repetition| context_of_set(repetition.expr()?);
             let resources = node.module.resources.values();
@@ -25,14 +25,15 @@ impl Evaluated {
         })
     }
 
-    pub(crate) fn list_named_values(&self, add: Named<'_>) {
+    pub(crate) fn list_named_values(&self, add: NamedValueSink<'_>) {
         for (id, declaration) in Declarations::new(&self.configuration, &mut Vec::new()).iter() {
             let (name, written) = match declaration.kind {
                 Kind::Variable { variable, argument } => (&variable.name, argument.map(|it| &it.expr)),
                 Kind::Local(local) => (&local.name, Some(&local.expr)),
                 _ => continue,
             };
-            let (context, instances) = (Context::of_name(name), self.values.instances_of(declaration.module));
+            let (context, instances) =
+                (NameContext::of_name(name), self.values.instances_of(declaration.module));
             let mut values = instances.into_iter().filter_map(|instance| self.values.get(instance, id));
             match values.next() {
                 Some(first) => add(context, first),

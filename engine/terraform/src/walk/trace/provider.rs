@@ -3,7 +3,7 @@
 use ecow::eco_format;
 use planscope_config::{ModuleId, ProviderConfig};
 use planscope_plan::{Definition, DefinitionRole, Item, TracedReference, ValueRef};
-use planscope_value::{Path, Step};
+use planscope_value::{Path, PathStep};
 
 use super::Tracer;
 use super::locate::Located;
@@ -38,26 +38,26 @@ impl Tracer<'_> {
         let (Some((first, deeper)), Some(span)) = (found.path.split_first(), attribute.header) else {
             return Vec::new();
         };
-        let reading = |text, address, path: Vec<Step>| {
+        let reading = |text, address, path: Vec<PathStep>| {
             let part = ValueRef::new(address, Path([&path, deeper].concat()));
             let value = self.locate(&part).and_then(|it| self.define(it)?.value);
             TracedReference { text, span, part, value }
         };
         let merged = MERGED.iter().find(|(name, ..)| first.name().is_some_and(|first| first == name));
         let own = merged.map(|&(_, name, _)| {
-            reading(name.into(), attribute.part.address.clone(), vec![Step::Attribute(name.into())])
+            reading(name.into(), attribute.part.address.clone(), vec![PathStep::Attribute(name.into())])
         });
         let shared = || {
             let id = self.declarations[found.id].provider()?;
             let Kind::Provider(Some(provider)) = self.declarations[id].kind else { return None };
             let mut outwards = self.values.outwards(found.instance);
             let (instance, arguments) = outwards.find_map(|it| Some((it, self.values.get(it, id)?)))?;
-            let names = merged.map(|(.., names)| names.iter().map(|&name| Step::Attribute(name.into())));
-            let mut path: Vec<Step> = names.map_or_else(|| vec![first.clone()], Iterator::collect);
+            let names = merged.map(|(.., names)| names.iter().map(|&name| PathStep::Attribute(name.into())));
+            let mut path: Vec<PathStep> = names.map_or_else(|| vec![first.clone()], Iterator::collect);
             arguments.at(path.get(..1)?)?;
             // A nested block's value is a list of one object.
             if path.len() > 1 {
-                path.insert(1, Step::Index(0));
+                path.insert(1, PathStep::Index(0));
             }
             let text = eco_format!("provider \"{}\"", provider.address);
             Some(reading(text, self.values[instance].plan_address.child(item(provider)), path))

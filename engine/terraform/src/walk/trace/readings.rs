@@ -6,7 +6,7 @@ use planscope_config::block_name;
 use planscope_eval::{Bindings, evaluate};
 use planscope_plan::{Address, Definition, TracedReference, ValueRef, value_steps};
 use planscope_syntax::hcl::{Block, Body, Expr, ExprKind, Traversal};
-use planscope_value::{Path, Step, Value};
+use planscope_value::{Path, PathStep, Value};
 
 use super::Tracer;
 use crate::declarations::{Kind, Name, subject_in};
@@ -36,10 +36,10 @@ impl<'a> TraceSite<'a> {
         self.value_with(tracer, &[], expr)
     }
 
-    pub(super) fn step_for(&self, tracer: &Tracer<'_>, key: &Expr) -> Option<Step> {
+    pub(super) fn step_for(&self, tracer: &Tracer<'_>, key: &Expr) -> Option<PathStep> {
         let key = self.value_of(tracer, key).filter(|key| key.is_known() && !key.marks().is_secret())?;
         let index = key.as_i64().and_then(|index| usize::try_from(index).ok());
-        index.map(Step::Index).or_else(|| key.as_string().cloned().map(Step::Key))
+        index.map(PathStep::Index).or_else(|| key.as_string().cloned().map(PathStep::Key))
     }
 
     /// Evaluates `expr` with the `names` that the loops around it bind.
@@ -85,7 +85,7 @@ impl<'a> DefinitionBuilder<'a> {
     }
 
     /// Follows `path` into the body. With an empty path, every argument counts.
-    pub(super) fn body(&mut self, body: &Body, path: &[Step]) {
+    pub(super) fn body(&mut self, body: &Body, path: &[PathStep]) {
         let is_wanted = |name: &EcoString| path.first().is_none_or(|step| step.name() == Some(name));
         let deeper = path.get(1..).unwrap_or_default();
         for attribute in body.attributes.iter().filter(|attribute| is_wanted(&attribute.name.text)) {
@@ -93,13 +93,14 @@ impl<'a> DefinitionBuilder<'a> {
             self.expr(&attribute.expr, deeper);
         }
         // The provider may reorder blocks, so an index does not say which block is meant. All of them count.
-        let inside = if let [Step::Index(_) | Step::Key(_), inside @ ..] = deeper { inside } else { deeper };
+        let inside =
+            if let [PathStep::Index(_) | PathStep::Key(_), inside @ ..] = deeper { inside } else { deeper };
         for block in body.blocks.iter().filter(|block| is_wanted(&block_name(block))) {
             self.block(block, inside);
         }
     }
 
-    fn block(&mut self, block: &Block, path: &[Step]) {
+    fn block(&mut self, block: &Block, path: &[PathStep]) {
         if path.is_empty() {
             self.definition.written.push(block.header);
             self.definition.expressions.push(block.header);
@@ -111,14 +112,14 @@ impl<'a> DefinitionBuilder<'a> {
         self.body(&block.body, &Path::attribute("for_each"));
     }
 
-    pub(super) fn expr(&mut self, expr: &Expr, path: &[Step]) {
+    pub(super) fn expr(&mut self, expr: &Expr, path: &[PathStep]) {
         if let Some((condition, branch)) = self.taken_branch(expr) {
             self.expr(condition, &[]);
             return self.expr(branch, path);
         }
         match (&expr.kind, path) {
             (ExprKind::Parentheses(inner) | ExprKind::Interpolation(inner), _) => self.expr(inner, path),
-            (ExprKind::Tuple(items), [Step::Index(index), deeper @ ..]) => {
+            (ExprKind::Tuple(items), [PathStep::Index(index), deeper @ ..]) => {
                 items.get(*index).into_iter().for_each(|item| self.expr(item, deeper));
             }
             (ExprKind::Object(items), [step, deeper @ ..])
@@ -143,7 +144,7 @@ impl<'a> DefinitionBuilder<'a> {
         }
     }
 
-    fn references(&mut self, expr: &Expr, path: &[Step]) {
+    fn references(&mut self, expr: &Expr, path: &[PathStep]) {
         match &expr.kind {
             ExprKind::Traversal(traversal) => self.read(traversal, path),
             ExprKind::Steps { source, steps } => {
@@ -176,7 +177,7 @@ impl<'a> DefinitionBuilder<'a> {
         Some((condition, if holds { then } else { otherwise }))
     }
 
-    fn read(&mut self, traversal: &Traversal, path: &[Step]) {
+    fn read(&mut self, traversal: &Traversal, path: &[PathStep]) {
         let Some(part) = self.part_named(traversal, path) else { return };
         let span = traversal.span();
         let value = self.value_of(&Expr { kind: ExprKind::Traversal(traversal.clone()), span });
@@ -189,7 +190,7 @@ impl<'a> DefinitionBuilder<'a> {
         });
     }
 
-    fn part_named(&self, traversal: &Traversal, deeper: &[Step]) -> Option<ValueRef> {
+    fn part_named(&self, traversal: &Traversal, deeper: &[PathStep]) -> Option<ValueRef> {
         let declarations = &self.tracer.declarations;
         let subject =
             subject_in(declarations.configuration.flavor, Reference::parse(traversal).ok()?.subject);

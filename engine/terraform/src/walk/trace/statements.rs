@@ -3,7 +3,7 @@
 use planscope_address::AbsInstance;
 use planscope_config::Import;
 use planscope_plan::{Address, Change, RefactoringSpans};
-use planscope_value::Step;
+use planscope_value::PathStep;
 
 use super::Tracer;
 use super::readings::TraceSite;
@@ -39,8 +39,9 @@ impl Tracer<'_> {
     fn key_mismatch(&self, import: &Import, address: &AbsInstance) -> usize {
         let wanted = address.module.steps().iter().map(|step| &step.key).chain([&address.key]);
         let given = import.to.keys().map(|key| TraceSite::module(InstanceId::ROOT).step_for(self, key));
-        let weight =
-            |(given, wanted): (Option<Step>, Step)| given.map_or(1, |given| 2 * usize::from(given != wanted));
+        let weight = |(given, wanted): (Option<PathStep>, PathStep)| {
+            given.map_or(1, |given| 2 * usize::from(given != wanted))
+        };
         given.zip(wanted.filter_map(key_step)).map(weight).sum()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use planscope_providers::pack::Kind;
+use planscope_providers::pack::PackedType;
 use regex_lite::Regex;
 
 use crate::tree::Tree;
@@ -46,42 +46,47 @@ const SHAPES: [(&[&str], &str); 27] = [
 ];
 
 /// Groups of values to try for an attribute, the likeliest first. For a collection, `kind` is its element's.
-pub(super) fn guesses(name: &str, kind: &Kind) -> Vec<Vec<Tree>> {
+pub(super) fn guesses(name: &str, kind: &PackedType) -> Vec<Vec<Tree>> {
     match kind {
-        Kind::String => {
+        PackedType::String => {
             // The last word says most: `policy_arn` is an ARN, and `account_name` a name.
             let rank = |hints: &[&str]| name.rsplit('_').position(|word| hints.contains(&word));
             let mut shapes = SHAPES.to_vec();
             shapes.sort_by_key(|(hints, _)| rank(hints).unwrap_or(usize::MAX));
             shapes.iter().map(|(_, shape)| vec![variant(shape, 1), variant(shape, 2)]).collect()
         }
-        Kind::Number => {
+        PackedType::Number => {
             [(2.0, 3.0), (60.0, 120.0), (1024.0, 2048.0), (7.0, 30.0), (0.25, 0.5), (86400.0, 172800.0)]
                 .map(|(low, high)| vec![Tree::Number(low), Tree::Number(high)])
                 .into()
         }
-        Kind::Bool => vec![vec![Tree::Bool(false), Tree::Bool(true)]],
-        Kind::List(element) | Kind::Set(element) | Kind::Map(element) => guesses(name, element),
-        Kind::Object(attributes) => {
+        PackedType::Bool => vec![vec![Tree::Bool(false), Tree::Bool(true)]],
+        PackedType::List(element) | PackedType::Set(element) | PackedType::Map(element) => {
+            guesses(name, element)
+        }
+        PackedType::Object(attributes) => {
             let object = |digit| {
-                let value =
-                    |kind: &Kind| if *kind == Kind::String { variant("probe#", digit) } else { Tree::Null };
+                let value = |kind: &PackedType| {
+                    if *kind == PackedType::String { variant("probe#", digit) } else { Tree::Null }
+                };
                 Tree::Map(attributes.iter().map(|(name, kind)| (name.to_string(), value(kind))).collect())
             };
             vec![vec![object(1), object(2)]]
         }
-        Kind::Dynamic | Kind::Tuple(_) => Vec::new(),
+        PackedType::Dynamic | PackedType::Tuple(_) => Vec::new(),
     }
 }
 
 /// Builds values of a collection type from values of its innermost element type. For a list, these are `[a]`,
 /// `[a, b]` and `[b]`: the second adds an element, and the third swaps it.
-pub(super) fn wrap(kind: &Kind, values: &[Tree]) -> Vec<Tree> {
-    let (Kind::List(element) | Kind::Set(element) | Kind::Map(element)) = kind else {
+pub(super) fn wrap(kind: &PackedType, values: &[Tree]) -> Vec<Tree> {
+    let (PackedType::List(element) | PackedType::Set(element) | PackedType::Map(element)) = kind else {
         return values.to_vec();
     };
     let collect = |items: &[Tree]| match kind {
-        Kind::Map(_) => Tree::Map((1..).map(|index| format!("key{index}")).zip(items.to_vec()).collect()),
+        PackedType::Map(_) => {
+            Tree::Map((1..).map(|index| format!("key{index}")).zip(items.to_vec()).collect())
+        }
         _ => Tree::List(items.to_vec()),
     };
     let items = wrap(element, values);
@@ -99,7 +104,7 @@ pub(super) fn filler(name: &str, refusals: usize) -> Tree {
 }
 
 /// The values that a complaint names as valid: a list, a range, or an example of an Azure id.
-pub(super) fn learn(complaint: &str, kind: &Kind) -> Option<Vec<Tree>> {
+pub(super) fn learn(complaint: &str, kind: &PackedType) -> Option<Vec<Tree>> {
     static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         [
             r"(?i)(?:one of|valid values(?: are)?):? \[([^\]]+)\]",
@@ -115,12 +120,14 @@ pub(super) fn learn(complaint: &str, kind: &Kind) -> Option<Vec<Tree>> {
     let capture = |pattern: usize, group| Some(PATTERNS[pattern].captures(complaint)?.get(group)?.as_str());
     let number = |pattern, group| capture(pattern, group)?.parse::<f64>().ok();
     match kind {
-        Kind::List(element) | Kind::Set(element) | Kind::Map(element) => learn(complaint, element),
-        Kind::String => match capture(0, 1) {
+        PackedType::List(element) | PackedType::Set(element) | PackedType::Map(element) => {
+            learn(complaint, element)
+        }
+        PackedType::String => match capture(0, 1) {
             Some(list) => Some(words(list).into_iter().take(MAX_ENUM_VALUES).map(Tree::from).collect()),
             None => capture(3, 1).map(|id| vec![id.into(), Tree::String(format!("{id}2"))]),
         },
-        Kind::Number => {
+        PackedType::Number => {
             let mut numbers: Vec<f64> = match (capture(0, 1), number(1, 1).zip(number(1, 2))) {
                 (Some(list), _) => words(list).iter().filter_map(|word| word.parse().ok()).collect(),
                 (_, Some((low, high))) => vec![low, (low + 1.0).min(high), high.min(low + 1e6)],
@@ -165,24 +172,24 @@ mod tests {
     fn complaints_teach_lists_ranges_and_ids() {
         let learned = |text, kind| Tree::List(learn(text, &kind).unwrap()).to_json().unwrap().to_string();
         assert_eq!(
-            learned(r#"expected type to be one of ["b c" "a" ""], got x"#, Kind::String),
+            learned(r#"expected type to be one of ["b c" "a" ""], got x"#, PackedType::String),
             r#"["a","b c"]"#
         );
-        assert_eq!(learned("expected days to be one of [0 14 7], got 2", Kind::Number), "[7,14]");
+        assert_eq!(learned("expected days to be one of [0 14 7], got 2", PackedType::Number), "[7,14]");
         assert_eq!(
-            learned("expected size to be in the range (128 - 10240), got 2", Kind::Number),
+            learned("expected size to be in the range (128 - 10240), got 2", PackedType::Number),
             "[128,129]"
         );
         assert_eq!(
-            learned("Expected a Zone ID that matched:\n\n> /zones/z\n", Kind::String),
+            learned("Expected a Zone ID that matched:\n\n> /zones/z\n", PackedType::String),
             r#"["/zones/z","/zones/z2"]"#
         );
-        assert_eq!(learn("must be lower case", &Kind::String), None);
+        assert_eq!(learn("must be lower case", &PackedType::String), None);
     }
 
     #[test]
     fn the_last_word_of_a_name_chooses_the_first_guess() {
-        assert_eq!(guesses("policy_arn", &Kind::String)[0][0], variant(ARN, 1));
-        assert_eq!(guesses("assume_role_policy", &Kind::String)[0][0], variant(POLICY, 1));
+        assert_eq!(guesses("policy_arn", &PackedType::String)[0][0], variant(ARN, 1));
+        assert_eq!(guesses("assume_role_policy", &PackedType::String)[0][0], variant(POLICY, 1));
     }
 }

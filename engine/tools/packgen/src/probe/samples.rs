@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use planscope_providers::pack::{Kind, Presence};
+use planscope_providers::pack::{PackedType, Presence};
 
 use super::{Prober, Site, candidates};
 use crate::plugin::Complaint;
@@ -25,7 +25,7 @@ pub(super) type Samples = BTreeMap<String, Vec<Tree>>;
 
 struct Search<'a> {
     field: &'a Field,
-    kind: &'a Kind,
+    kind: &'a PackedType,
     guesses: VecDeque<Vec<Tree>>,
 }
 
@@ -48,7 +48,7 @@ impl Prober<'_> {
             let mut guesses = VecDeque::from(candidates::guesses(&field.name, kind));
             guesses.truncate(if self.session.legacy { LEGACY_GUESSES } else { usize::MAX });
             samples.extend(guesses.front().map(|guess| (field.name.clone(), candidates::wrap(kind, guess))));
-            if *kind != Kind::Bool && !guesses.is_empty() && field.is_measurable(site.path.is_empty()) {
+            if *kind != PackedType::Bool && !guesses.is_empty() && field.is_measurable(site.path.is_empty()) {
                 searches.push(Search { field, kind, guesses });
             }
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::Result;
-use planscope_providers::pack::Kind;
+use planscope_providers::pack::PackedType;
 
 use super::candidates;
 use crate::plugin::messages::{Path, PlanResponse};
@@ -167,12 +167,14 @@ impl<'a> Session<'a> {
     /// state.
     fn filler(&self, field: &Field, path: &str) -> Tree {
         match &field.form {
-            Form::Plain(Kind::String) if self.legacy && field.is_measurable(path == field.name) => "".into(),
-            Form::Plain(Kind::String) => candidates::filler(&field.name, self.times_refused(path)),
-            Form::Plain(Kind::Number) => Tree::Number(0.0),
-            Form::Plain(Kind::Bool) => Tree::Bool(false),
-            Form::Plain(Kind::List(_) | Kind::Set(_)) => Tree::List(Vec::new()),
-            Form::Plain(Kind::Map(_)) => Tree::empty_map(),
+            Form::Plain(PackedType::String) if self.legacy && field.is_measurable(path == field.name) => {
+                "".into()
+            }
+            Form::Plain(PackedType::String) => candidates::filler(&field.name, self.times_refused(path)),
+            Form::Plain(PackedType::Number) => Tree::Number(0.0),
+            Form::Plain(PackedType::Bool) => Tree::Bool(false),
+            Form::Plain(PackedType::List(_) | PackedType::Set(_)) => Tree::List(Vec::new()),
+            Form::Plain(PackedType::Map(_)) => Tree::empty_map(),
             Form::Plain(_) => Tree::Null,
             Form::Nested(nested) => nested.wrap(Vec::new()),
         }
