@@ -2,7 +2,7 @@ use ecow::{EcoString, eco_format};
 use planscope_syntax::hcl::{self, StepKind, Traversal, TraversalStep};
 use planscope_syntax::{Diagnostic, Span};
 
-use crate::{Action, InstanceKey, ModuleInstance, ModuleStep, Resource, ResourceMode};
+use crate::{InstanceKey, ModuleInstance, ModuleStep, Resource, ResourceMode};
 
 /// Reads a traversal from left to right, its root counting as the first name.
 pub struct Cursor<'a> {
@@ -96,10 +96,10 @@ impl<'a> Cursor<'a> {
     }
 
     /// What follows the word `action`.
-    pub fn action(&mut self) -> Result<Action, Diagnostic> {
+    pub fn action(&mut self) -> Result<Resource, Diagnostic> {
         let names = self.name().zip(self.name());
         let (type_name, name) = names.ok_or_else(|| self.error("An action is written action.TYPE.NAME."))?;
-        Ok(Action { type_name, name })
+        Ok(Resource::action(type_name, name))
     }
 
     pub fn finish<T>(&self, address: T) -> Result<T, Diagnostic> {

@@ -2,7 +2,7 @@ use std::fmt;
 
 use ecow::EcoString;
 
-use crate::{Action, Resource, ResourceMode};
+use crate::Resource;
 
 /// The last step of an address, without its instance key.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -54,12 +54,6 @@ impl Section {
             Self::Resources => "resource",
             Self::Outputs => "output",
         }
-    }
-}
-
-impl From<&Action> for Item {
-    fn from(action: &Action) -> Self {
-        Self::Resource(Resource::new(ResourceMode::Action, action.type_name.clone(), action.name.clone()))
     }
 }
 

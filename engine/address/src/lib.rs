@@ -29,5 +29,5 @@ pub use item::{Item, Section};
 pub use key::InstanceKey;
 pub use module::{ModuleInstance, ModulePath, ModuleStep, Route};
 pub use reference::{Reference, Subject};
-pub use resource::{AbsInstance, AbsResource, Action, ConfigResource, Resource, ResourceMode};
-pub use target::{ActionTarget, Target};
+pub use resource::{AbsInstance, AbsResource, ConfigResource, Resource, ResourceMode};
+pub use target::Target;

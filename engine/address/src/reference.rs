@@ -5,7 +5,7 @@ use planscope_syntax::hcl::{Traversal, TraversalStep};
 use planscope_syntax::{Diagnostic, Span};
 
 use crate::cursor::Cursor;
-use crate::{Action, InstanceKey, Resource};
+use crate::{InstanceKey, Resource};
 
 /// What a traversal in an expression refers to. Whether that is declared is not checked here.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -32,7 +32,7 @@ pub enum Subject {
         key: InstanceKey,
     },
     Action {
-        action: Action,
+        action: Resource,
         key: InstanceKey,
     },
     /// `count.NAME`. Here and below, NAME may be one that does not exist.

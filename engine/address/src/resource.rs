@@ -9,7 +9,7 @@ pub enum ResourceMode {
     Ephemeral,
     Data,
     Managed,
-    /// A Terraform `action` block. Only a plan uses this mode: a configuration names one with [`Action`].
+    /// A Terraform `action` block, which is named like a resource.
     Action,
 }
 
@@ -30,7 +30,7 @@ impl ResourceMode {
     }
 }
 
-/// A resource block, as its own module names it.
+/// A resource, data, ephemeral or action block, as its own module names it.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Resource {
     pub mode: ResourceMode,
@@ -42,13 +42,10 @@ impl Resource {
     pub fn new(mode: ResourceMode, type_name: impl Into<EcoString>, name: impl Into<EcoString>) -> Self {
         Self { mode, type_name: type_name.into(), name: name.into() }
     }
-}
 
-/// An action block, as its own module names it.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Action {
-    pub type_name: EcoString,
-    pub name: EcoString,
+    pub fn action(type_name: impl Into<EcoString>, name: impl Into<EcoString>) -> Self {
+        Self::new(ResourceMode::Action, type_name, name)
+    }
 }
 
 /// A resource block in a module of the configuration.
@@ -99,12 +96,6 @@ impl fmt::Display for Resource {
             write!(f, "{}.", self.mode.as_str())?;
         }
         write!(f, "{}.{}", self.type_name, self.name)
-    }
-}
-
-impl fmt::Display for Action {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "action.{}.{}", self.type_name, self.name)
     }
 }
 

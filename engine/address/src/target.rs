@@ -6,7 +6,7 @@ use planscope_syntax::Diagnostic;
 use planscope_syntax::hcl::Traversal;
 
 use crate::cursor::{Cursor, parse_text};
-use crate::{AbsInstance, AbsResource, Action, ConfigResource, InstanceKey, ModuleInstance, ModulePath};
+use crate::{AbsInstance, AbsResource, ConfigResource, InstanceKey, ModuleInstance, ModulePath};
 
 const INVALID: &str = "Invalid address";
 
@@ -97,18 +97,9 @@ impl Target {
     }
 }
 
-/// What `--invoke` names. With no key it means every instance.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ActionTarget {
-    pub module: ModuleInstance,
-    pub action: Action,
-    pub key: InstanceKey,
-}
-
-impl FromStr for ActionTarget {
-    type Err = Diagnostic;
-
-    fn from_str(text: &str) -> Result<Self, Diagnostic> {
+impl AbsInstance {
+    /// Reads the address of an action, such as `module.a.action.aws_lambda_invoke.b[0]`.
+    pub fn parse_action(text: &str) -> Result<Self, Diagnostic> {
         parse_text(text, |traversal| {
             let mut cursor = Cursor::new(traversal, INVALID);
             let module = cursor.modules()?;
@@ -117,7 +108,7 @@ impl FromStr for ActionTarget {
                     cursor.error(eco_format!("\"{text}\" is no action, which is written action.TYPE.NAME."))
                 );
             }
-            let target = Self { module, action: cursor.action()?, key: cursor.key()? };
+            let target = Self { module, resource: cursor.action()?, key: cursor.key()? };
             cursor.finish(target)
         })
     }
@@ -179,11 +170,5 @@ impl fmt::Display for Target {
             Self::Resource(resource) => resource.fmt(f),
             Self::Instance(instance) => instance.fmt(f),
         }
-    }
-}
-
-impl fmt::Display for ActionTarget {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}{}", self.module.prefix(), self.action, self.key)
     }
 }

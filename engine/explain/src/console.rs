@@ -13,7 +13,7 @@ use crate::chain::NOT_PLANNED;
 use crate::explanation::listed;
 use crate::values::unknowns;
 
-const WIDEST_LINE: usize = 72;
+const MAX_LINE_WIDTH: usize = 72;
 const MAX_INSTANCES: usize = 4;
 const MAX_MODULES: usize = 200;
 const MAX_LINES_UNDER_POINTER: usize = 14;
@@ -75,11 +75,11 @@ impl Explainer<'_> {
         Some(Hover { span: sample.span, values, more })
     }
 
-    pub(crate) fn evaluation(&self, value: &Value, most_lines: usize) -> EvaluatedValue {
+    pub(crate) fn evaluation(&self, value: &Value, max_lines: usize) -> EvaluatedValue {
         let mut lines = Vec::new();
-        write(&masked_value(value, NameContext::Open), 0, ("", ""), &mut lines, most_lines);
-        if lines.len() > most_lines {
-            lines.truncate(most_lines);
+        write(&masked_value(value, NameContext::Open), 0, ("", ""), &mut lines, max_lines);
+        if lines.len() > max_lines {
+            lines.truncate(max_lines);
             lines.push("…".to_owned());
         }
         EvaluatedValue { text: lines.join("\n"), notes: self.notes(value) }
@@ -106,12 +106,18 @@ impl Explainer<'_> {
 }
 
 /// Writes a value on one line if it fits, and otherwise with a line for each part. Its own formatting masks it.
-fn write(value: &Value, depth: usize, (before, after): (&str, &str), lines: &mut Vec<String>, most: usize) {
+fn write(
+    value: &Value,
+    depth: usize,
+    (before, after): (&str, &str),
+    lines: &mut Vec<String>,
+    max_lines: usize,
+) {
     let indent = "  ".repeat(depth);
     let is_whole = value.marks().is_secret() || value.size().is_none_or(|size| size == 0);
     let line = (is_whole || value.weight() < 2048).then(|| value.to_string());
     if let Some(line) =
-        line.filter(|line| is_whole || indent.len() + before.len() + line.len() <= WIDEST_LINE)
+        line.filter(|line| is_whole || indent.len() + before.len() + line.len() <= MAX_LINE_WIDTH)
     {
         return lines.push(format!("{indent}{before}{line}{after}"));
     }
@@ -119,15 +125,15 @@ fn write(value: &Value, depth: usize, (before, after): (&str, &str), lines: &mut
     let (open, close) = if is_mapping { ('{', '}') } else { ('[', ']') };
     lines.push(format!("{indent}{before}{open}"));
     for (step, part) in value.children() {
-        if lines.len() > most {
+        if lines.len() > max_lines {
             return;
         }
         match step.name() {
             Some(name) if is_identifier(name) => {
-                write(part, depth + 1, (&format!("{name} = "), ""), lines, most)
+                write(part, depth + 1, (&format!("{name} = "), ""), lines, max_lines)
             }
-            Some(name) => write(part, depth + 1, (&format!("{} = ", Quoted(name)), ""), lines, most),
-            None => write(part, depth + 1, ("", ","), lines, most),
+            Some(name) => write(part, depth + 1, (&format!("{} = ", Quoted(name)), ""), lines, max_lines),
+            None => write(part, depth + 1, ("", ","), lines, max_lines),
         }
     }
     lines.push(format!("{indent}{close}{after}"));

@@ -23,12 +23,12 @@ pub fn cycles(plan: &Plan) -> Vec<Explanation> {
 
 fn describe(graph: &OrderGraph, mut cycle: Vec<EdgeId>, ending: &str) -> Option<Explanation> {
     // Starting at something that the user wrote keeps a hop through a group in one piece.
-    let merit = |edge: &EdgeId| match graph.node(graph.edge(*edge).from).kind {
+    let priority = |edge: &EdgeId| match graph.node(graph.edge(*edge).from).kind {
         NodeKind::Operation { .. } | NodeKind::Block { .. } => 0,
         NodeKind::Junction => 2,
         _ => 1,
     };
-    let start = (0..cycle.len()).min_by_key(|&index| merit(&cycle[index]))?;
+    let start = (0..cycle.len()).min_by_key(|&index| priority(&cycle[index]))?;
     cycle.rotate_left(start);
     let first = mention(graph.node(graph.edge(*cycle.first()?).from), false);
     let mut steps = hops(graph, &cycle, &|_| false);

@@ -24,7 +24,7 @@ pub enum Topic {
     /// It only gives a known value.
     Value,
     /// The plan does something that may be unintended.
-    SecondThought,
+    LikelyMistake,
     /// Something stops the plan.
     Obstacle,
 }

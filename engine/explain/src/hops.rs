@@ -7,7 +7,7 @@ use crate::ExplanationStep;
 use crate::explanation::capitalized;
 
 /// How many of a node's edges are searched for further reasons between the same two nodes.
-const SEARCHED_EDGES: usize = 64;
+const MAX_SEARCHED_EDGES: usize = 64;
 
 /// Why each node on `path` waits for the next. Plumbing is looked through, and never named.
 ///
@@ -47,7 +47,7 @@ pub fn hops(
 /// One reason of each kind for which the same two nodes are joined, the edge's own first.
 fn parallel_reasons(graph: &OrderGraph, edge: &Edge<'_, EdgeReason>) -> Vec<EdgeReason> {
     let mut reasons = vec![*edge.reason];
-    for other in graph.waits_for(edge.from).take(SEARCHED_EDGES) {
+    for other in graph.waits_for(edge.from).take(MAX_SEARCHED_EDGES) {
         if other.to == edge.to && reasons.iter().all(|reason| reason.kind != other.reason.kind) {
             reasons.push(*other.reason);
         }

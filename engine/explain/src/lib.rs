@@ -22,7 +22,7 @@ mod values;
 
 use std::cell::OnceCell;
 
-use planscope_plan::{Change, ChangeId, HashedInputs, Plan, Trace};
+use planscope_plan::{Capabilities, Change, ChangeId, HashedInputs, Plan, Trace};
 use planscope_syntax::{Files, Side};
 use rustc_hash::FxHashMap;
 
@@ -38,40 +38,42 @@ pub use subjects::{nature, run_reason};
 /// A plan, with the files that it was made from. Making one costs nothing until it is asked.
 pub struct Explainer<'a> {
     plan: &'a Plan,
-    after: Traced<'a>,
-    before: Traced<'a>,
+    capabilities: Capabilities,
+    after: LazyTrace<'a>,
+    before: LazyTrace<'a>,
     by_address: OnceCell<FxHashMap<&'a str, ChangeId>>,
     own_moves: MoveCache,
     shared_moves: Option<&'a MoveCache>,
-    unquoted: Option<&'a HashedInputs>,
+    hashed_inputs: Option<&'a HashedInputs>,
 }
 
-struct Traced<'a> {
+struct LazyTrace<'a> {
     files: Option<&'a dyn Files>,
     trace: OnceCell<Option<Box<dyn Trace + 'a>>>,
 }
 
 impl<'a> Explainer<'a> {
     pub fn new(plan: &'a Plan, after: &'a dyn Files, before: Option<&'a dyn Files>) -> Self {
-        let traced = |files| Traced { files, trace: OnceCell::new() };
+        let traced = |files| LazyTrace { files, trace: OnceCell::new() };
         Self {
             plan,
+            capabilities: plan.capabilities(),
             after: traced(Some(after)),
             before: traced(before),
             by_address: OnceCell::new(),
             own_moves: MoveCache::default(),
             shared_moves: None,
-            unquoted: None,
+            hashed_inputs: None,
         }
     }
 
     /// Leaves the values of these out of its sentences.
     pub fn without_values_of(self, inputs: &'a HashedInputs) -> Self {
-        Self { unquoted: Some(inputs), ..self }
+        Self { hashed_inputs: Some(inputs), ..self }
     }
 
     fn trace(&self, side: Side) -> Option<&dyn Trace> {
-        let Traced { files, trace } = if side == Side::After { &self.after } else { &self.before };
+        let LazyTrace { files, trace } = if side == Side::After { &self.after } else { &self.before };
         trace.get_or_init(|| self.plan.provenance.as_ref()?.open(self.plan, side, (*files)?)).as_deref()
     }
 

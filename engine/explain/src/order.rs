@@ -1,7 +1,7 @@
 //! Why one thing waits for another, or that neither does.
 
 use planscope_graph::{EdgeId, NodeId};
-use planscope_plan::{CaveatKind, Node, NodeKind, Operation, OrderGraph, Plan};
+use planscope_plan::{CaveatKind, Dialect, Node, NodeKind, OrderGraph, Plan};
 use planscope_syntax::Diagnostic;
 use rustc_hash::FxHashSet;
 
@@ -19,12 +19,11 @@ pub fn order_between(
     let mut found = [paths_between(graph, one.1, other.1), paths_between(graph, other.1, one.1)].concat();
     found.dedup();
     if found.is_empty() {
-        let has = |caveat| plan.imported().is_some_and(|imported| imported.has(caveat));
         let text = if one.1 == other.1 {
             "Both name the same thing. Name two different ones to see their order."
-        } else if has(CaveatKind::NoOrder) {
+        } else if !plan.capabilities().has_order {
             "This file does not say what waits for what. Add its source to find out."
-        } else if has(CaveatKind::EdgesMayBeMissing) {
+        } else if plan.imported().is_some_and(|file| file.has(CaveatKind::EdgesMayBeMissing)) {
             "Not as far as this file shows, but it leaves some references out. Add its source to be sure."
         } else {
             "Neither waits for the other, directly or through anything else. They can run at the same time."
@@ -65,17 +64,7 @@ fn waiting(plan: &Plan, graph: &OrderGraph, path: &[EdgeId]) -> Option<Explanati
 
 fn activity(plan: &Plan, node: &Node) -> String {
     let NodeKind::Operation { operation, .. } = node.kind else { return mention(node, false) };
-    let verb = match operation {
-        Operation::Create => "creating",
-        Operation::Update => "updating",
-        Operation::Read => "reading",
-        Operation::Open => "opening",
-        Operation::Destroy => plan.dialect().words().destroy.gerund,
-        Operation::Forget => plan.dialect().words().forget.gerund,
-        Operation::Verify => "testing the conditions of",
-        Operation::Unknown => "acting on",
-    };
-    format!("{verb} `{}`", node.address)
+    format!("{} `{}`", operation.verb(plan.dialect()).gerund, node.address)
 }
 
 impl Explainer<'_> {
@@ -106,14 +95,14 @@ impl Explainer<'_> {
         };
         let mut answers = order_between(self.plan, plan, (one, &declared(one)?), (other, &declared(other)?));
         let idle = if first.is_empty() { one } else { other };
-        let note = match self.plan.stack() {
+        let note = match self.plan.dialect() {
             _ if self.plan.has_errors() && apply.node_bound() == 0 => {
                 "Errors leave nothing to apply, so this is the order of the declarations.".to_owned()
             }
-            Some(_) => {
+            Dialect::CloudFormation => {
                 format!("This deployment does nothing to `{idle}`, so this is only what the template says.")
             }
-            None => {
+            Dialect::Terraform => {
                 format!("`{idle}` has nothing to do during the apply, so this is the order while planning.")
             }
         };

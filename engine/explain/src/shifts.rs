@@ -6,7 +6,7 @@ use crate::values::differences;
 use crate::{Explanation, ExplanationStep, Topic};
 
 /// How many items may have been removed or inserted at once.
-const FURTHEST: usize = 8;
+const MAX_SHIFT: usize = 8;
 
 /// One explanation for each counted block whose instances take over their neighbours' settings.
 pub fn index_shifts(plan: &Plan) -> Vec<Explanation> {
@@ -31,21 +31,21 @@ fn shift(instances: &[&Change]) -> Option<Explanation> {
             };
             Some((
                 instances[index],
-                predecessor(instances[index], (1..=FURTHEST).filter_map(neighbour).copied())?,
+                predecessor(instances[index], (1..=MAX_SHIFT).filter_map(neighbour).copied())?,
             ))
         })
         .collect();
     let &(first, source) = shifted.first()?;
     let block = first.address.block_text();
     let changing = shifted.iter().filter(|(change, _)| change.action != Action::Create).count();
-    let fate = if first.action.is_replace() { "replaced" } else { "updated" };
+    let outcome = if first.action.is_replace() { "replaced" } else { "updated" };
     let others =
         if changing > 1 { format!(" The same happens to {} more.", changing - 1) } else { String::new() };
     let steps = vec![
         ExplanationStep::of(
             first,
             format!(
-                "`{}` is {fate} to get the settings that `{}` has now.{others}",
+                "`{}` is {outcome} to get the settings that `{}` has now.{others}",
                 first.address, source.address
             ),
         ),
@@ -62,7 +62,7 @@ fn shift(instances: &[&Change]) -> Option<Explanation> {
     let explanation = Explanation::new(format!("Did you mean to shift the instances of `{block}`?"), steps);
     Some(Explanation {
         advice: vec![ExplanationStep::new(advice, None)],
-        topic: Topic::SecondThought,
+        topic: Topic::LikelyMistake,
         ..explanation
     })
 }

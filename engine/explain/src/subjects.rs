@@ -33,7 +33,7 @@ impl Explainer<'_> {
         if changes.is_empty() && !has_blind_spots {
             answers.extend(self.about_value(address));
         }
-        answers.extend(self.second_thoughts(address));
+        answers.extend(self.likely_mistakes(address));
         if answers.is_empty() {
             answers.extend(self.about_node(address));
         }
@@ -50,14 +50,14 @@ impl Explainer<'_> {
         let mut answers: Vec<_> = self.change(id).into_iter().chain(self.create_before_destroy(id)).collect();
         answers.extend(self.prevent_destroy(id));
         // In a change set, what leaves a value unknown is among the causes of a modification.
-        let is_told = self.plan.stack().is_some() && change.action != Action::Create;
-        let unknowns = if is_told { Vec::new() } else { Self::borrowed_unknowns(change) };
+        let is_repeated = self.plan.stack().is_some() && change.action != Action::Create;
+        let unknowns = if is_repeated { Vec::new() } else { Self::unknowns_from_elsewhere(change) };
         for (path, origin) in unknowns.iter().filter(|(_, origin)| self.is_awaited(origin)).take(MAX_UNKNOWNS)
         {
-            let is_told = |new: &Explanation| {
+            let is_repeated = |new: &Explanation| {
                 answers.iter().any(|old| new.steps.last().is_some_and(|last| old.steps.contains(last)))
             };
-            let answer = self.unknown_at(address, path, Some(origin)).filter(|new| !is_told(new));
+            let answer = self.unknown_at(address, path, Some(origin)).filter(|new| !is_repeated(new));
             answers.extend(answer);
         }
         answers
@@ -107,7 +107,7 @@ impl Explainer<'_> {
     }
 
     /// The moves and index shifts that touch the address.
-    pub fn second_thoughts(&self, address: &str) -> Vec<Explanation> {
+    pub fn likely_mistakes(&self, address: &str) -> Vec<Explanation> {
         let moves = self.moves().iter().filter(|it| {
             it.pairs.iter().any(|(old, new)| old.is_named_by(address) || new.is_named_by(address))
         });
@@ -135,8 +135,8 @@ impl Explainer<'_> {
 
     /// The answers about something that is no instance with a change.
     pub fn about_value(&self, address: &str) -> Vec<Explanation> {
-        if let Some(story) = self.story() {
-            return story.declaration(address);
+        if let Some(stack_explainer) = self.stack_explainer() {
+            return stack_explainer.declaration(address);
         }
         let output = address.strip_prefix("output.").and_then(|name| self.output(name));
         let definition = ValueRef::parse(address).and_then(|part| self.define_or_assume(&part));
@@ -161,10 +161,10 @@ impl Explainer<'_> {
                 })
             }
             _ if !value.is_wholly_known() => {
-                let is_told = |new: &Explanation| {
+                let is_repeated = |new: &Explanation| {
                     output.as_ref().is_some_and(|old| old.steps.last() == new.steps.last())
                 };
-                self.unknown_at(&part.address, &part.path, None).filter(|new| !is_told(new))
+                self.unknown_at(&part.address, &part.path, None).filter(|new| !is_repeated(new))
             }
             _ => {
                 let shown = self.evaluation(&value, MAX_LINES);

@@ -4,8 +4,8 @@ use planscope_secrets::{NameContext, masked_value};
 use planscope_value::{Origin, Path, PathStep, Value, View};
 
 /// A longer value is left to the diff.
-const LONGEST_QUOTE: usize = 60;
-const MAX_PLACES: usize = 512;
+const MAX_QUOTE_LENGTH: usize = 60;
+const MAX_DIFFERENCES: usize = 512;
 
 /// The value as code, if it is short and is neither secret, unknown nor made up.
 pub(crate) fn quoted(value: &Value) -> Option<String> {
@@ -13,11 +13,11 @@ pub(crate) fn quoted(value: &Value) -> Option<String> {
     let is_plain = value.is_wholly_known() && !marks.is_secret() && marks.assumptions().is_empty();
     let text =
         (is_plain && value.weight() < 2048).then(|| masked_value(value, NameContext::Open).to_string())?;
-    (text.len() <= LONGEST_QUOTE && !text.contains('`')).then(|| format!("`{text}`"))
+    (text.len() <= MAX_QUOTE_LENGTH && !text.contains('`')).then(|| format!("`{text}`"))
 }
 
 /// The keys of a secret are secret too, and a place in a set means nothing in the source.
-fn is_closed(value: &Value) -> bool {
+fn is_opaque(value: &Value) -> bool {
     value.marks().is_secret() || matches!(value.view(), View::Set(_))
 }
 
@@ -25,7 +25,7 @@ fn is_closed(value: &Value) -> bool {
 pub(crate) fn differences(old: Option<&Value>, new: Option<&Value>) -> Vec<Path> {
     let mut found = Vec::new();
     let mut pending = vec![(Path::default(), old, new)];
-    while let Some((path, old, new)) = pending.pop().filter(|_| found.len() < MAX_PLACES) {
+    while let Some((path, old, new)) = pending.pop().filter(|_| found.len() < MAX_DIFFERENCES) {
         let [old, new] = [old, new].map(|side| side.filter(|value| !value.is_null()));
         if old == new && new.is_none_or(Value::is_wholly_known) {
             continue;
@@ -47,11 +47,11 @@ pub(crate) fn differences(old: Option<&Value>, new: Option<&Value>) -> Vec<Path>
 fn is_comparable(old: &Value, new: &Value) -> bool {
     let are_maps = old.as_attributes().is_some() && new.as_attributes().is_some();
     let are_lists = old.as_elements().zip(new.as_elements()).is_some_and(|(old, new)| old.len() == new.len());
-    (are_maps || are_lists) && !is_closed(old) && !is_closed(new)
+    (are_maps || are_lists) && !is_opaque(old) && !is_opaque(new)
 }
 
 /// The way to the first unknown that has this origin, or as far as it may be shown.
-pub(crate) fn way_to(value: &Value, origin: &Origin) -> Option<Path> {
+pub(crate) fn path_to_unknown(value: &Value, origin: &Origin) -> Option<Path> {
     let fits = |other: &Origin| {
         other.address == origin.address && (other.attribute == origin.attribute || other.attribute.is_empty())
     };
@@ -61,7 +61,7 @@ pub(crate) fn way_to(value: &Value, origin: &Origin) -> Option<Path> {
             return false;
         }
         closed.take_if(|closed| !path.starts_with(closed));
-        if closed.is_none() && is_closed(part) {
+        if closed.is_none() && is_opaque(part) {
             closed = Some(path.clone());
         }
         // An object without a schema answers for the attributes that it does not list.
@@ -85,7 +85,7 @@ pub(crate) fn unknowns(value: &Value) -> Vec<(Path, Origin)> {
     let mut found = Vec::new();
     value.walk(&mut |path, part| {
         let Some(origin) = part.first_origin() else { return false };
-        let is_leaf = !part.is_known() || is_closed(part);
+        let is_leaf = !part.is_known() || is_opaque(part);
         found.extend(is_leaf.then(|| (path.clone(), origin.clone())));
         !is_leaf
     });

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use planscope_plan::{
-    Action, Change, ChangeDetail, ChangeSource, Evaluation, KNOWN_AFTER_APPLY, Plan, Recreation,
-    ResourceAttribute, StackEntry,
+    Action, Change, ChangeDetail, ChangeSource, Evaluation, KNOWN_AFTER_APPLY, NO_ECHO_MASK, Plan,
+    Recreation, ResourceAttribute, StackEntry,
 };
 use planscope_value::{Value, View};
 use serde::Serialize;
@@ -13,8 +13,6 @@ use serde_json::Value as Json;
 
 use crate::json::{AssumptionEntry, BlindSpotEntry, assumption_keys};
 use crate::printable::PrintableJson;
-
-const MASK: &str = "****";
 
 /// Whatever derives from a `NoEcho` parameter is masked. Assumptions stand under a `Planscope` key.
 pub fn write_change_set_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
@@ -25,9 +23,9 @@ pub fn write_change_set_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()>
         Some(error) => Some(format!("{}: {}", error.summary, error.detail)),
         None => (!plan.has_changes()).then(|| "The template and its parameters change nothing.".into()),
     };
-    let document = Document {
+    let document = ChangeSetDocument {
         changes: listed()
-            .map(|(change, entry)| Entry {
+            .map(|(change, entry)| ChangeEntry {
                 r#type: "Resource",
                 resource_change: ResourceChange::new(change, entry, has_values),
             })
@@ -38,7 +36,7 @@ pub fn write_change_set_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()>
         status: if status_reason.is_some() { "FAILED" } else { "CREATE_COMPLETE" },
         execution_status: if status_reason.is_some() { "UNAVAILABLE" } else { "AVAILABLE" },
         status_reason,
-        planscope: Caveats {
+        planscope: ChangeSetCaveats {
             blind_spots: BlindSpotEntry::all(plan),
             assumptions: plan.assumptions.iter().map(|it| AssumptionEntry::without_value(plan, it)).collect(),
             rests_on: listed()
@@ -73,18 +71,18 @@ pub(crate) fn action_name(action: Action) -> &'static str {
 
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
-struct Document<'a> {
-    changes: Vec<Entry<'a>>,
+struct ChangeSetDocument<'a> {
+    changes: Vec<ChangeEntry<'a>>,
     parameters: Vec<Parameter<'a>>,
     status: &'static str,
     execution_status: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     status_reason: Option<String>,
-    planscope: Caveats<'a>,
+    planscope: ChangeSetCaveats<'a>,
 }
 
 #[derive(Serialize)]
-struct Caveats<'a> {
+struct ChangeSetCaveats<'a> {
     #[serde(rename = "BlindSpots")]
     blind_spots: Vec<BlindSpotEntry<'a>>,
     assumptions: Vec<AssumptionEntry<'a>>,
@@ -101,7 +99,7 @@ struct Parameter<'a> {
 
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
-struct Entry<'a> {
+struct ChangeEntry<'a> {
     r#type: &'static str,
     resource_change: ResourceChange<'a>,
 }
@@ -119,7 +117,7 @@ struct ResourceChange<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     policy_action: Option<&'static str>,
     scope: Vec<&'static str>,
-    details: Vec<Detail<'a>>,
+    details: Vec<DetailEntry<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     before_context: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -139,7 +137,7 @@ impl<'a> ResourceChange<'a> {
             replacement: (!entry.details.is_empty()).then(|| entry.replacement()),
             policy_action: entry.policy_action(),
             scope: scope.into_iter().map(ResourceAttribute::name).collect(),
-            details: entry.details.iter().map(|detail| Detail::new(detail, entry, has_values)).collect(),
+            details: entry.details.iter().map(|detail| DetailEntry::new(detail, entry, has_values)).collect(),
             before_context: context(&entry.before),
             after_context: context(&entry.after),
         }
@@ -148,7 +146,7 @@ impl<'a> ResourceChange<'a> {
 
 #[derive(Serialize)]
 #[serde(rename_all = "PascalCase")]
-struct Detail<'a> {
+struct DetailEntry<'a> {
     target: Target<'a>,
     evaluation: &'static str,
     change_source: &'static str,
@@ -178,7 +176,7 @@ struct TargetValues {
     attribute_change_type: &'static str,
 }
 
-impl<'a> Detail<'a> {
+impl<'a> DetailEntry<'a> {
     fn new(detail: &'a ChangeDetail, entry: &StackEntry, has_values: bool) -> Self {
         let has_values = has_values && detail.source != ChangeSource::Automatic;
         Self {
@@ -242,7 +240,7 @@ fn parameter_text(value: &Value) -> String {
 fn masked(value: &Value) -> Json {
     match value.view() {
         View::Unknown(_) => KNOWN_AFTER_APPLY.into(),
-        _ if value.is_sensitive() => MASK.into(),
+        _ if value.is_sensitive() => NO_ECHO_MASK.into(),
         View::List(items) | View::Set(items) | View::Tuple(items) => items.iter().map(masked).collect(),
         View::Map(entries) | View::Object(entries) => {
             entries.iter().map(|(name, it)| (name.as_str(), masked(it))).collect()

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use planscope_plan::{ImportFormat, Plan, SourceSurvey};
+use planscope_plan::{ImportFormat, Plan, SourceScan};
 use planscope_secrets::InputRole;
 use planscope_syntax::{Diagnostic, FileId, Source, Span, hcl};
 
@@ -40,9 +40,9 @@ impl Excerpts {
         if cited.is_empty() {
             return Self { diagnostics: plan.diagnostics.clone(), ..Self::default() };
         }
-        let SourceSurvey { survey, positions } = plan.survey_sources(&plan.marked_keys());
+        let SourceScan { scan, positions } = plan.scan_sources(&plan.marked_keys());
         let excerpt = |file: FileId| {
-            let text = survey.starred(*positions.get(&file)?);
+            let text = scan.starred(*positions.get(&file)?);
             Some((file, Excerpt { text, blocks: blocks(file, plan.sources.get(file)?) }))
         };
         let mut excerpts = Self { files: cited.into_iter().filter_map(excerpt).collect(), ..Self::default() };
@@ -53,7 +53,7 @@ impl Excerpts {
             let messages = [&diagnostic.summary, &diagnostic.detail].into_iter().chain(&diagnostic.hint);
             texts.extend(messages.map(|message| (message.to_string(), hidden)));
         }
-        survey.mask_messages(&mut texts);
+        scan.mask_messages(&mut texts);
         excerpts.diagnostics = plan.diagnostics.clone();
         let messages = excerpts
             .diagnostics

@@ -26,7 +26,8 @@ pub(crate) fn shows_changes(plan: &Plan) -> bool {
     let mut errors = plan.diagnostics.iter().filter(|diagnostic| diagnostic.is_error()).peekable();
     // Those of an imported plan are the real run's, and what it printed besides still stands.
     errors.peek().is_none()
-        || ((plan.imported().is_some() || errors.all(|error| error.address.is_some())) && plan.has_changes())
+        || ((!plan.capabilities().is_planned_here || errors.all(|error| error.address.is_some()))
+            && plan.has_changes())
 }
 
 /// The line of totals, without its leading "Plan:".

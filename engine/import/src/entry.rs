@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use ecow::EcoString;
-use planscope_address::{AbsInstance, ActionTarget, ResourceMode};
+use planscope_address::{AbsInstance, ResourceMode};
 use planscope_plan::{Action, Address, Change, OutputChange, SourceBlock};
 use planscope_syntax::{Diagnostic, Span};
 use planscope_value::Value;
@@ -58,7 +58,7 @@ pub(crate) fn instance_address(text: &str) -> Option<Address> {
 
 /// Parses an address such as `module.a.action.aws_lambda_invoke.b[0]`.
 pub(crate) fn action_address(text: &str) -> Result<Address, Diagnostic> {
-    Ok(Address::from(&text.parse::<ActionTarget>()?).spelled(text))
+    Ok(Address::from(&AbsInstance::parse_action(text)?).spelled(text))
 }
 
 /// Looks up the `mode` of a resource in JSON.

@@ -1,3 +1,7 @@
+//! What a plan does to each resource instance and output.
+
+mod diff;
+
 use std::sync::Arc;
 
 use ecow::EcoString;
@@ -5,7 +9,7 @@ use planscope_address::{Address, Item, ResourceMode};
 use planscope_syntax::Span;
 use planscope_value::{AssumptionId, Path, Value};
 
-use crate::{Diff, DiffEntry};
+use crate::{ChangeReason, Diff, DiffEntry, Doubt, MayReplace};
 
 /// A place in [`crate::Plan::changes`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -77,13 +81,17 @@ impl Change {
         self.block.as_ref().map(|block| block.whole)
     }
 
+    /// False for dropping a data source's old result from the state, which no tool reports.
+    pub fn is_reported(&self) -> bool {
+        self.action != Action::Delete || self.address.mode() == ResourceMode::Managed
+    }
+
     /// Whether it is one that people are told of.
     pub fn is_listed(&self) -> bool {
         match self.action {
             Action::NoOp => self.previous_address.is_some() || self.importing.is_some(),
             Action::Open => false,
-            Action::Delete => self.address.mode() == ResourceMode::Managed,
-            _ => true,
+            _ => self.is_reported(),
         }
     }
 
@@ -127,55 +135,6 @@ impl Action {
     pub fn forgets(self) -> bool {
         matches!(self, Self::Forget | Self::CreateThenForget)
     }
-}
-
-/// Why an action was chosen, where the diff alone does not say.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum ChangeReason {
-    Tainted,
-    Requested,
-    /// `cause` is the changed instance, and `span` the entry of `replace_triggered_by` that names it.
-    Triggered {
-        cause: Address,
-        span: Span,
-    },
-    CannotUpdate,
-    NoResourceConfig,
-    NoModule,
-    WrongRepetition,
-    CountIndex,
-    EachKey,
-    EnabledFalse,
-    NoMoveTarget,
-    ConfigUnknown,
-    /// `cause` is the changing resource, and `span` the reference or `depends_on` that leads to it.
-    DependencyPending {
-        cause: Address,
-        span: Option<Span>,
-    },
-    CheckNested,
-    Stack(crate::StackReason),
-    Stated(crate::StatedReason),
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub struct MayReplace {
-    pub path: Path,
-    pub doubt: Doubt,
-}
-
-/// Why planscope cannot tell an update from a replacement, although the real tool could.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Doubt {
-    NoPack,
-    NotMeasured,
-    Conditional,
-    /// The attribute forces a replacement if it changes, but it may differ only because of a stand-in.
-    StandIn,
-    /// The object was stored by another version of the provider, which may have other rules.
-    OtherVersion,
-    /// CloudFormation itself learns only during the update whether it replaces.
-    DuringUpdate,
 }
 
 #[derive(Debug, Clone)]

@@ -1,15 +1,15 @@
 //! The attribute diff of a change, as a tree that holds no secret.
 
 mod align;
-mod compare;
-mod mask;
+pub(crate) mod compare;
+pub(crate) mod mask;
 
 use ecow::EcoString;
 use planscope_secrets::NameContext;
 use planscope_value::{AssumptionId, Origin, Value};
 
-use self::compare::{Flags, Layout};
-use crate::{Action, Change, Doubt, Invocation, OutputChange};
+use self::compare::{ReplacePaths, Syntax};
+use crate::Doubt;
 
 /// What happens to one value. All that lies inside a created or removed value is so too.
 #[derive(Debug, Clone, PartialEq)]
@@ -88,73 +88,10 @@ pub struct DiffEntry {
     pub diff: Diff,
 }
 
-impl Change {
-    /// Each attribute and type of nested block that is set on either side, in the order of the names.
-    pub fn diff(&self) -> Vec<DiffEntry> {
-        let mut entries = self.unmasked_diff();
-        // Only a provider's schema says what is sensitive. CloudFormation's do not.
-        let has_schema = self.has_schema && !self.address.is_stack_resource();
-        mask::entries(&mut entries, NameContext::of_type(self.address.type_name()), has_schema);
-        entries
-    }
-
-    fn unmasked_diff(&self) -> Vec<DiffEntry> {
-        if let Some(stated) = &self.stated_diff {
-            return stated.to_vec();
-        }
-        let after = if self.action == Action::Forget { &self.before } else { &self.after };
-        let flags = Flags::of(self);
-        let entries = |keeps_blanks| {
-            let layout = Layout::Body { block_names: Some(&self.block_names), keeps_blanks };
-            compare::entries(present(&self.before), present(after), layout, &flags)
-        };
-        // To CloudFormation, "" is a value like any other.
-        if self.address.is_stack_resource() {
-            return entries(true);
-        }
-        // Older providers mix up null and "", so that difference shows only when it is the only one.
-        let usual = entries(false);
-        let explains_nothing = usual.iter().all(|entry| entry.diff.action == DiffAction::Unchanged);
-        if self.action == Action::Update && explains_nothing { entries(true) } else { usual }
-    }
-}
-
-impl OutputChange {
-    pub fn diff(&self) -> Diff {
-        let mut diff = self.unmasked_diff();
-        mask::value(&mut diff, NameContext::of_address(&self.name), false);
-        diff
-    }
-
-    fn unmasked_diff(&self) -> Diff {
-        if let Some(stated) = &self.stated_diff {
-            return stated.clone();
-        }
-        let before = (self.action != Action::Create).then_some(&self.before);
-        let after = (self.action != Action::Delete).then_some(&self.after);
-        let mut diff = compare::values(before, after, Layout::Value, &Flags::default());
-        if self.sensitive && !matches!(diff.shape, DiffShape::Masked(_)) {
-            let value_changes = diff.action == DiffAction::Updated;
-            diff.shape = DiffShape::Masked(Masked { sensitivity: Sensitivity::Kept, value_changes });
-        }
-        if self.action == Action::Update {
-            diff.action = DiffAction::Updated;
-        }
-        diff
-    }
-}
-
-impl Invocation {
-    /// The arguments that are set in its `config` block, all unchanged.
-    pub fn arguments(&self) -> Vec<DiffEntry> {
-        diff_of_arguments(&self.config, &self.config)
-    }
-}
-
 /// The diff of two objects of arguments. Either is null if there is no such side.
 pub fn diff_of_arguments(before: &Value, after: &Value) -> Vec<DiffEntry> {
-    let layout = Layout::Body { block_names: Some(&[]), keeps_blanks: true };
-    let mut entries = compare::entries(present(before), present(after), layout, &Flags::default());
+    let layout = Syntax::Body { block_names: Some(&[]), keeps_blanks: true };
+    let mut entries = compare::entries(present(before), present(after), layout, &ReplacePaths::default());
     mask::entries(&mut entries, NameContext::Open, false);
     entries
 }
@@ -166,7 +103,7 @@ impl Diff {
 
     /// A value that does not change, for showing it by itself.
     pub fn of_value(value: &Value) -> Self {
-        let mut diff = compare::values(Some(value), Some(value), Layout::Value, &Flags::default());
+        let mut diff = compare::values(Some(value), Some(value), Syntax::Value, &ReplacePaths::default());
         mask::value(&mut diff, NameContext::Open, false);
         diff
     }
@@ -192,6 +129,6 @@ impl Diff {
     }
 }
 
-fn present(value: &Value) -> Option<&Value> {
+pub(crate) fn present(value: &Value) -> Option<&Value> {
     Some(value).filter(|value| !value.is_null())
 }

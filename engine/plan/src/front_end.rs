@@ -3,7 +3,7 @@
 use planscope_vocabulary::{Capabilities, Dialect};
 use planscope_workspace::Flavor;
 
-use crate::{ImportedFile, Stack};
+use crate::{ImportedFile, Stack, Tool};
 
 /// Which front end made a plan, with the data that only it has.
 #[derive(Debug, Clone)]
@@ -20,14 +20,6 @@ impl Default for FrontEnd {
     fn default() -> Self {
         Self::Terraform(Flavor::default())
     }
-}
-
-/// The real tool whose behaviour a plan follows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Tool {
-    OpenTofu,
-    Terraform,
-    CloudFormation,
 }
 
 impl FrontEnd {

@@ -3,7 +3,7 @@
 use ecow::EcoString;
 use planscope_syntax::FileId;
 
-use crate::{Action, Change, Tool};
+use crate::{Action, Change, StatedReason, Tool};
 
 #[derive(Debug, Clone)]
 pub struct ImportedFile {
@@ -178,36 +178,6 @@ impl CaveatKind {
             Self::UnmarkedSecrets => "unmarked_secrets",
             Self::NestedStacks => "nested_stacks",
             Self::MadeByPlanscope => "made_by_planscope",
-        }
-    }
-}
-
-/// A reason as a file states it, where that is less than planning would know.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum StatedReason {
-    /// `replace_triggered_by`, without saying which entry.
-    Triggered,
-    /// A read that waits for a change, without saying which.
-    DependencyPending,
-    /// A forget, because the block has `destroy = false`.
-    KeptByConfiguration,
-    /// A forget, because the block had `destroy = false` when it was last applied.
-    KeptByState,
-    /// The file's own word for a reason that planscope does not know.
-    Unfamiliar(EcoString),
-    /// The file's own word for the action of a change whose action is [`crate::Action::Unknown`].
-    UnfamiliarAction(EcoString),
-}
-
-impl StatedReason {
-    pub fn sentence(&self) -> String {
-        match self {
-            Self::Triggered => "Something that its replace_triggered_by names changes.".into(),
-            Self::DependencyPending => "It depends on something that has yet to change.".into(),
-            Self::KeptByConfiguration => "Its lifecycle has destroy = false.".into(),
-            Self::KeptByState => "Its lifecycle had destroy = false when it was last applied.".into(),
-            Self::Unfamiliar(word) => format!("Its reason is unknown: the plan says \"{word}\"."),
-            Self::UnfamiliarAction(word) => format!("Its action is unknown: the plan says \"{word}\"."),
         }
     }
 }

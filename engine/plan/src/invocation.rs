@@ -2,7 +2,7 @@ use ecow::EcoString;
 use planscope_syntax::Span;
 use planscope_value::Value;
 
-use crate::{Address, TriggerEvent};
+use crate::{Address, DiffEntry, TriggerEvent, diff_of_arguments};
 
 /// A place in [`crate::Plan::invocations`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -17,6 +17,13 @@ pub struct Invocation {
     /// `None` when it was asked for by `--invoke`.
     pub trigger: Option<LifecycleTrigger>,
     pub span: Span,
+}
+
+impl Invocation {
+    /// The arguments that are set in its `config` block, all unchanged.
+    pub fn arguments(&self) -> Vec<DiffEntry> {
+        diff_of_arguments(&self.config, &self.config)
+    }
 }
 
 #[derive(Debug, Clone)]

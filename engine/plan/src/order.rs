@@ -37,11 +37,6 @@ impl Node {
     pub fn removes(&self) -> bool {
         matches!(self.kind, NodeKind::Operation { operation: Operation::Destroy | Operation::Forget, .. })
     }
-
-    /// Whether it is such an operation in a stack, where resources are deleted or retained.
-    pub fn is_stack_removal(&self) -> bool {
-        self.removes() && self.address.is_stack_resource()
-    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -1,3 +1,10 @@
+//! The plan, and the questions that concern all of it.
+
+mod assumptions;
+pub(crate) mod no_changes;
+pub(crate) mod provenance;
+pub(crate) mod secrets;
+
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -6,8 +13,7 @@ use ecow::EcoString;
 use planscope_secrets::SecretKeys;
 use planscope_syntax::{Diagnostic, Side, Sources, Span};
 use planscope_value::{AssumptionId, Value};
-use planscope_workspace::Flavor;
-use planscope_workspace::Mode;
+use planscope_workspace::{Flavor, Mode};
 
 use crate::{
     Action, Assumption, Capabilities, Change, ChangeId, Check, CheckId, Dialect, FrontEnd, ImportedFile,
@@ -132,15 +138,18 @@ impl Plan {
         !self.has_errors() && self.capabilities().lists_unchanged
     }
 
+    /// The local paths of a template that differ between the sides. A link holds these in the place of the files.
+    pub fn edited_local_files(&self) -> impl Iterator<Item = String> {
+        self.blind_spots.iter().filter_map(|spot| match &spot.kind {
+            crate::BlindSpotKind::Stack(crate::StackBlindSpot::LocalFile { named, .. }) => {
+                Some(named.to_string())
+            }
+            _ => None,
+        })
+    }
+
     pub fn totals(&self) -> Totals {
         Totals::of(&self.changes)
-    }
-}
-
-impl Change {
-    /// False for dropping a data source's old result from the state, which no tool reports.
-    pub fn is_reported(&self) -> bool {
-        self.action != Action::Delete || self.address.mode() == ResourceMode::Managed
     }
 }
 

@@ -170,27 +170,6 @@ pub enum Retention {
     Snapshot,
 }
 
-/// Why a resource is added or removed.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum StackReason {
-    Added,
-    Removed,
-    ConditionTrue {
-        condition: EcoString,
-        span: Span,
-    },
-    ConditionFalse {
-        condition: EcoString,
-        span: Span,
-    },
-    /// The list of an `Fn::ForEach` gains or loses the item that makes it.
-    Looped {
-        name: EcoString,
-        item: EcoString,
-        is_added: bool,
-    },
-}
-
 /// Why `from` waits for `to`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum StackEdge {

@@ -1,8 +1,6 @@
 //! The addresses in the options, parsed and checked against each other.
 
-use std::str::FromStr;
-
-use planscope_address::{AbsInstance, ActionTarget, ResourceMode};
+use planscope_address::{AbsInstance, ResourceMode};
 use planscope_eval::Flavor;
 use planscope_plan::Mode;
 use planscope_syntax::Diagnostic;
@@ -16,17 +14,17 @@ pub(crate) struct PlanRequest {
     pub(crate) filter: Filter,
     pub(crate) replace: Vec<AbsInstance>,
     pub(crate) taint: Vec<AbsInstance>,
-    pub(crate) invoke: Vec<ActionTarget>,
+    pub(crate) invoke: Vec<AbsInstance>,
 }
 
 impl PlanRequest {
     pub(crate) fn new(options: &Options, flavor: Flavor, diagnostics: &mut Vec<Diagnostic>) -> Self {
         diagnostics.extend(conflicts(options, flavor));
-        let targets = parse_all("target", &options.targets, diagnostics);
-        let excludes = parse_all("exclude", &options.excludes, diagnostics);
-        let replace: Vec<AbsInstance> = parse_all("replace", &options.replace, diagnostics);
-        let taint = parse_all("taint", &options.taint, diagnostics);
-        let invoke = parse_all("invoke", &options.invoke, diagnostics);
+        let targets = parse_all("target", &options.targets, str::parse, diagnostics);
+        let excludes = parse_all("exclude", &options.excludes, str::parse, diagnostics);
+        let replace: Vec<AbsInstance> = parse_all("replace", &options.replace, str::parse, diagnostics);
+        let taint = parse_all("taint", &options.taint, str::parse, diagnostics);
+        let invoke = parse_all("invoke", &options.invoke, AbsInstance::parse_action, diagnostics);
         for address in replace.iter().filter(|address| address.resource.mode != ResourceMode::Managed) {
             let error = Diagnostic::error(
                 "Invalid address to replace",
@@ -49,9 +47,10 @@ impl PlanRequest {
     }
 }
 
-fn parse_all<T: FromStr<Err = Diagnostic>>(
+fn parse_all<T>(
     option: &str,
     texts: &[String],
+    read: fn(&str) -> Result<T, Diagnostic>,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Vec<T> {
     let parse = |text: &String| {
@@ -61,7 +60,7 @@ fn parse_all<T: FromStr<Err = Diagnostic>>(
             diagnostics
                 .push(Diagnostic::error(format!("Invalid address to {option}"), detail).with_hint(hint));
         };
-        text.trim().parse().map_err(refuse).ok()
+        read(text.trim()).map_err(refuse).ok()
     };
     texts.iter().filter_map(parse).collect()
 }

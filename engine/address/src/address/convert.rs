@@ -3,9 +3,7 @@
 use ecow::eco_format;
 
 use super::Address;
-use crate::{
-    AbsInstance, ActionTarget, ConfigResource, InstanceKey, Item, ModuleInstance, ModulePath, ModuleStep,
-};
+use crate::{AbsInstance, ConfigResource, InstanceKey, Item, ModuleInstance, ModulePath, ModuleStep};
 
 /// Modules that are nested deeper than this share one level of an address. No configuration nests so deeply, but
 /// a state file can claim to, and each level costs a stack frame and a copy of the text above it.
@@ -59,11 +57,5 @@ impl From<&AbsInstance> for Address {
 impl From<&ConfigResource> for Address {
     fn from(ConfigResource { module, resource }: &ConfigResource) -> Self {
         Self::from(module).child(Item::Resource(resource.clone()))
-    }
-}
-
-impl From<&ActionTarget> for Address {
-    fn from(ActionTarget { module, action, key }: &ActionTarget) -> Self {
-        Self::from(module).instance(action.into(), key.clone())
     }
 }

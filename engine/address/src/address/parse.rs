@@ -51,9 +51,6 @@ fn item(cursor: &mut Cursor<'_>) -> Option<(Item, InstanceKey)> {
         let source = cursor.key().ok()?.as_string()?.clone();
         return Some((Item::Provider { source, alias: cursor.name() }, InstanceKey::None));
     }
-    let item = match cursor.eat("action") {
-        true => Item::from(&cursor.action().ok()?),
-        false => Item::Resource(cursor.resource().ok()?),
-    };
-    Some((item, cursor.key().ok()?))
+    let resource = if cursor.eat("action") { cursor.action() } else { cursor.resource() };
+    Some((Item::Resource(resource.ok()?), cursor.key().ok()?))
 }

@@ -29,10 +29,8 @@ const ON_FAILURE: &[(&str, OnFailure)] =
 impl Decoder {
     pub(super) fn action(&mut self, block: &Block) {
         self.only(block, &ACTION);
-        let address = address::Action {
-            type_name: self.name(block, 0, "action type"),
-            name: self.name(block, 1, "action name"),
-        };
+        let address =
+            address::Resource::action(self.name(block, 0, "action type"), self.name(block, 1, "action name"));
         let config = self.single_block(&block.body, "config");
         let action = Action {
             repetition: self.repetition(&block.body, None),
@@ -102,7 +100,7 @@ impl Decoder {
     fn action_ref(&mut self, item: &Expr) -> Option<ActionRef> {
         let parsed = DynamicAddress::new(item).and_then(|mut address| {
             address.eat("action").then_some(())?;
-            let action = address::Action { type_name: address.name()?, name: address.name()? };
+            let action = address::Resource::action(address.name()?, address.name()?);
             let key = address.key();
             address.finish(ActionRef { action, key, span: item.span })
         });

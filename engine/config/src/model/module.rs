@@ -31,7 +31,7 @@ pub struct Module {
     /// The `backend`, `cloud` or `state_store` block.
     pub backend: Option<Block>,
     pub checks: BTreeMap<EcoString, Check>,
-    pub actions: BTreeMap<address::Action, Action>,
+    pub actions: BTreeMap<address::Resource, Action>,
     pub moved: Vec<Moved>,
     pub imports: Vec<Import>,
     pub removed: Vec<Removed>,

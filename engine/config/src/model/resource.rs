@@ -112,7 +112,7 @@ pub enum ProvisionerWhen {
 /// Terraform's `action` block.
 #[derive(Debug, Clone)]
 pub struct Action {
-    pub address: address::Action,
+    pub address: address::Resource,
     pub repetition: Repetition,
     pub provider: ProviderRef,
     /// The contents of its `config` block.
@@ -132,7 +132,7 @@ pub struct ActionTrigger {
 
 #[derive(Debug, Clone)]
 pub struct ActionRef {
-    pub action: address::Action,
+    pub action: address::Resource,
     pub key: Option<Expr>,
     pub span: Span,
 }

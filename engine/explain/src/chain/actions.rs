@@ -7,7 +7,7 @@ use planscope_secrets::{NameContext, concealed_by_name, differ_in_secret_text};
 use planscope_syntax::{Side, Span};
 use planscope_value::{Path, Value};
 
-use super::{Clue, Lead, fate};
+use super::{Cause, ValueCause, outcome};
 use crate::explanation::listed;
 use crate::values::{differences, unknowns};
 use crate::{Explainer, ExplanationStep};
@@ -17,18 +17,18 @@ const MAX_CAUSES: usize = 3;
 
 impl Explainer<'_> {
     /// The step that concludes the change, and what leads up to it, the strongest first.
-    pub(super) fn causes(&self, change: &Change) -> (ExplanationStep, Vec<Lead>) {
+    pub(super) fn causes(&self, change: &Change) -> (ExplanationStep, Vec<Cause>) {
         if let Some(step) = self.plan.imported().and_then(|it| super::imported::stated_cause(it, change)) {
             return (step, Vec::new());
         }
-        let (address, fate) = (&change.address, fate(change));
-        let so = |cause: &str| ExplanationStep::of(change, format!("{cause}, so `{address}` is {fate}."));
-        let change_of = |address: &str| self.change_at(address).map(|(id, _)| Lead::Change(id));
-        let (step, lead) = match &change.reason {
+        let (address, outcome) = (&change.address, outcome(change));
+        let so = |cause: &str| ExplanationStep::of(change, format!("{cause}, so `{address}` is {outcome}."));
+        let change_of = |address: &str| self.change_at(address).map(|(id, _)| Cause::Change(id));
+        let (step, next) = match &change.reason {
             Some(ChangeReason::CannotUpdate) => return forced_replacement(change),
             Some(ChangeReason::Tainted) => {
                 let text = format!(
-                    "`{address}` is tainted: creating it failed part-way, or someone marked it as damaged. So it is {fate}."
+                    "`{address}` is tainted: creating it failed part-way, or someone marked it as damaged. So it is {outcome}."
                 );
                 (ExplanationStep::of(change, text), None)
             }
@@ -43,12 +43,12 @@ impl Explainer<'_> {
                 (self.deferral(change, cause, *span), change_of(cause))
             }
             Some(ChangeReason::ConfigUnknown) => {
-                let first = Self::borrowed_unknowns(change).into_iter().next();
-                let clue =
-                    first.map(|(path, origin)| Clue::awaiting(ValueRef::new(address.clone(), path), origin));
+                let first = Self::unknowns_from_elsewhere(change).into_iter().next();
+                let cause = first
+                    .map(|(path, origin)| ValueCause::awaiting(ValueRef::new(address.clone(), path), origin));
                 (
                     so("A data source cannot be read until all its arguments are known"),
-                    clue.and_then(Clue::lead),
+                    cause.and_then(ValueCause::into_cause),
                 )
             }
             Some(ChangeReason::CheckNested) => {
@@ -66,7 +66,7 @@ impl Explainer<'_> {
             Some(ChangeReason::NoResourceConfig) => (
                 ExplanationStep::of(
                     change,
-                    format!("`{address}` exists but is no longer in the configuration, so it is {fate}."),
+                    format!("`{address}` exists but is no longer in the configuration, so it is {outcome}."),
                 ),
                 None,
             ),
@@ -74,11 +74,13 @@ impl Explainer<'_> {
             Some(reason @ (ChangeReason::Stack(_) | ChangeReason::Stated(_))) => {
                 (ExplanationStep::of(change, reason.sentence()), None)
             }
-            None if change.action == Action::Update => return update(change, self.plan.imported().is_some()),
+            None if change.action == Action::Update => {
+                return update(change, !self.capabilities.is_planned_here);
+            }
             None if change.action == Action::Create => self.creation(change),
             None => (ExplanationStep::of(change, self.plain_reason(change)), None),
         };
-        (step, lead.into_iter().collect())
+        (step, next.into_iter().collect())
     }
 
     fn plain_reason(&self, change: &Change) -> String {
@@ -93,29 +95,29 @@ impl Explainer<'_> {
                  call such a leftover `deposed`, and clear it away."
             ),
             _ if self.plan.mode == Mode::Destroy => {
-                format!("This is a destroy plan, so `{address}` is {}.", fate(change))
+                format!("This is a destroy plan, so `{address}` is {}.", outcome(change))
             }
-            _ => format!("`{address}` is {}.", fate(change)),
+            _ => format!("`{address}` is {}.", outcome(change)),
         }
     }
 
-    fn creation(&self, change: &Change) -> (ExplanationStep, Option<Lead>) {
+    fn creation(&self, change: &Change) -> (ExplanationStep, Option<Cause>) {
         let address = &change.address;
         let own = ValueRef::new(address.clone(), Path::default());
         let existed = self.define(Side::Before, &own).is_some();
-        let lead = if existed { self.repetition(change) } else { None };
+        let next = if existed { self.repetition(change) } else { None };
         let text = match self.trace(Side::Before) {
-            _ if lead.is_some() => format!("That makes `{address}` a new instance, so it is created."),
+            _ if next.is_some() => format!("That makes `{address}` a new instance, so it is created."),
             Some(_) if !existed => {
                 format!("You added `{}`, so it is created.", address.block_text())
             }
             _ => format!("`{address}` is in the configuration and does not exist yet, so it is created."),
         };
-        (ExplanationStep::of(change, text), lead)
+        (ExplanationStep::of(change, text), next)
     }
 
     /// The `count` or `for_each`, of its block or of a module around it, that has it on one side only.
-    fn repetition(&self, change: &Change) -> Option<Lead> {
+    fn repetition(&self, change: &Change) -> Option<Cause> {
         let lacking = if change.action == Action::Create { Side::Before } else { Side::After };
         let part = match self.define(lacking, &ValueRef::repetition(change.address.clone())) {
             Some(definition) => definition.part,
@@ -123,7 +125,7 @@ impl Explainer<'_> {
         };
         self.define(Side::After, &part).filter(|_| !change.is_ghost)?;
         let key = change.address.key().as_string().cloned();
-        Clue { key, ..Clue::new(part) }.lead()
+        ValueCause { key, ..ValueCause::new(part) }.into_cause()
     }
 
     /// The module whose `depends_on` is at `span`.
@@ -186,17 +188,22 @@ fn wrong_repetition(change: &Change) -> &'static str {
 }
 
 /// The first difference within two values, of which an edit is a better start than an unknown.
-pub(super) fn clue_in(part: &ValueRef, old_part: &ValueRef, old: &Value, new: &Value) -> Clue {
+pub(super) fn first_difference(part: &ValueRef, old_part: &ValueRef, old: &Value, new: &Value) -> ValueCause {
     let places = differences(Some(old), Some(new));
     let origin_at = |path: &Path| new.part(path).and_then(|value| value.first_origin().cloned());
     let rank = |path: &&Path| origin_at(path).map(|origin| part.address == origin.address);
     let path = places.iter().min_by_key(rank).cloned().unwrap_or_default();
     let [old, new] = [old, new].map(|side| side.part(&path).unwrap_or(Value::NULL));
     let is_secret = old.holds_secret() || new.holds_secret() || differ_in_secret_text(&old, &new);
-    Clue { old_part: old_part.join(&path), is_blamed: true, is_secret, ..Clue::new(part.join(&path)) }
+    ValueCause {
+        old_part: old_part.join(&path),
+        is_blamed: true,
+        is_secret,
+        ..ValueCause::new(part.join(&path))
+    }
 }
 
-fn blame(change: &Change, path: &Path) -> Lead {
+fn blame(change: &Change, path: &Path) -> Cause {
     let sides = [&change.before, &change.after]
         .map(|side| concealed_by_name(side, NameContext::of_type(change.address.type_name())));
     // What lies inside a secret or a set cannot be named.
@@ -210,7 +217,7 @@ fn blame(change: &Change, path: &Path) -> Lead {
     let [old, new] = sides.each_ref().map(|side| side.part(&path).unwrap_or(Value::NULL));
     let (part, old_part) =
         (ValueRef::new(change.address.clone(), path.clone()), ValueRef::new(old_address.clone(), path));
-    Lead::Value(Box::new(clue_in(&part, &old_part, &old, &new)))
+    Cause::Value(Box::new(first_difference(&part, &old_part, &old, &new)))
 }
 
 fn argument(change: &Change, name: &str) -> Option<Span> {
@@ -221,7 +228,7 @@ fn root_name(path: &Path) -> Option<&str> {
     path.first()?.name().map(|name| name.as_str())
 }
 
-fn forced_replacement(change: &Change) -> (ExplanationStep, Vec<Lead>) {
+fn forced_replacement(change: &Change) -> (ExplanationStep, Vec<Cause>) {
     let mut paths: Vec<&Path> = change.replace_paths.iter().collect();
     paths.dedup_by_key(|path| root_name(path).map(str::to_owned));
     let names: Vec<&str> = paths.iter().copied().filter_map(root_name).collect();
@@ -238,7 +245,7 @@ fn forced_replacement(change: &Change) -> (ExplanationStep, Vec<Lead>) {
     (step, paths.iter().take(MAX_CAUSES).map(|path| blame(change, path)).collect())
 }
 
-fn update(change: &Change, is_imported: bool) -> (ExplanationStep, Vec<Lead>) {
+fn update(change: &Change, is_imported: bool) -> (ExplanationStep, Vec<Cause>) {
     let address = &change.address;
     // An unknown that waits for the instance itself follows from the update, and does not cause it.
     let mut own: Vec<Path> = (unknowns(&change.after).into_iter())
@@ -280,7 +287,7 @@ fn update(change: &Change, is_imported: bool) -> (ExplanationStep, Vec<Lead>) {
 }
 
 /// `statements` is `None` for a plan that has no source.
-pub(super) fn preliminaries(change: &Change, statements: Option<RefactoringSpans>) -> Vec<ExplanationStep> {
+pub(super) fn opening_steps(change: &Change, statements: Option<RefactoringSpans>) -> Vec<ExplanationStep> {
     let address = &change.address;
     let moved = change.previous_address.as_ref().map(|previous| {
         let block = statements.and_then(|it| it.moved);
@@ -306,7 +313,7 @@ pub(super) fn preliminaries(change: &Change, statements: Option<RefactoringSpans
     [moved, imported, ghost.map(|text| ExplanationStep::of(change, text))].into_iter().flatten().collect()
 }
 
-pub(super) fn afterword(change: &Change, keep: Option<Span>) -> Option<ExplanationStep> {
+pub(super) fn closing_step(change: &Change, keep: Option<Span>) -> Option<ExplanationStep> {
     let text = match (change.may_replace.first(), change.action) {
         (Some(doubtful), _) => doubtful.doubt.sentence(),
         (_, Action::DeleteThenCreate) => {

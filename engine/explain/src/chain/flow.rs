@@ -4,10 +4,10 @@ use planscope_plan::{Action, Definition, DefinitionRole, TracedReference, ValueR
 use planscope_syntax::{Side, Span};
 use planscope_value::{Origin, Path, Value};
 
-use super::wording::{Subject, name_of};
-use super::{Clue, Lead, Link};
+use super::wording::{TracedValue, name_of};
+use super::{Cause, ChainLink, ValueCause};
 use crate::Explainer;
-use crate::values::{differences, way_to};
+use crate::values::{differences, path_to_unknown};
 
 impl Explainer<'_> {
     pub(super) fn define(&self, side: Side, part: &ValueRef) -> Option<Definition> {
@@ -49,33 +49,34 @@ impl Explainer<'_> {
         (!whole.is_null()).then(|| whole.part(&now.part.path).unwrap_or(Value::NULL))
     }
 
-    pub(super) fn flow(&self, clue: &Clue) -> Option<Link> {
-        if self.plan.imported().is_some() {
-            return self.imported_flow(clue);
+    pub(super) fn flow(&self, cause: &ValueCause) -> Option<ChainLink> {
+        if !self.capabilities.is_planned_here {
+            return self.imported_flow(cause);
         }
-        let now = self.define_or_assume(&clue.part)?;
+        let now = self.define_or_assume(&cause.part)?;
         let then = self
-            .define(Side::Before, &clue.old_part)
+            .define(Side::Before, &cause.old_part)
             .filter(|then| then.part.is_repetition == now.part.is_repetition);
-        let old = self.recorded(&now).or_else(|| then.as_ref()?.value.clone()).or_else(|| clue.was.clone());
+        let old = self.recorded(&now).or_else(|| then.as_ref()?.value.clone()).or_else(|| cause.was.clone());
         let is_secret =
-            clue.is_secret || [&old, &now.value].into_iter().flatten().any(|it| it.marks().is_secret());
-        let is_quoted = !is_secret && !self.unquoted.is_some_and(|inputs| inputs.contains(&now));
-        let subject = Subject { name: name_of(Some(&now), &now.part), now: &now, old, is_secret, is_quoted };
-        let clue = Clue { is_secret, ..clue.clone() };
+            cause.is_secret || [&old, &now.value].into_iter().flatten().any(|it| it.marks().is_secret());
+        let is_quoted = !is_secret && !self.hashed_inputs.is_some_and(|inputs| inputs.contains(&now));
+        let subject =
+            TracedValue { name: name_of(Some(&now), &now.part), now: &now, old, is_secret, is_quoted };
+        let cause = ValueCause { is_secret, ..cause.clone() };
         let edit = then.as_ref().and_then(|then| self.edit(then, &now));
-        Some(match awaited(&clue, &now) {
+        Some(match awaited(&cause, &now) {
             Some(origin) => {
-                let mut link = self.unknown_flow(&clue, &subject, origin);
-                if let Some(span) = edit.filter(|_| clue.tells_edits && !now.expressions.is_empty()) {
+                let mut link = self.unknown_flow(&cause, &subject, origin);
+                if let Some(span) = edit.filter(|_| cause.reports_edits && !now.expressions.is_empty()) {
                     link.steps.insert(0, subject.step(format!("You edited {}.", subject.name)).at(span));
                 }
                 link
             }
-            None if then.is_none() && self.is_newly_repeated(&now) => Link::root(subject.added()),
+            None if then.is_none() && self.is_newly_repeated(&now) => ChainLink::root(subject.added()),
             None => match (edit, &then) {
-                (Some(span), Some(then)) => Link::root(subject.edited(then).at(span)),
-                _ => self.known_flow(&clue, &subject, then.as_ref()),
+                (Some(span), Some(then)) => ChainLink::root(subject.edited(then).at(span)),
+                _ => self.known_flow(&cause, &subject, then.as_ref()),
             },
         })
     }
@@ -100,21 +101,27 @@ impl Explainer<'_> {
         added.or(removed).map(|(span, _)| *span).or(now.written.first().copied()).or(now.header)
     }
 
-    fn unknown_flow(&self, clue: &Clue, subject: &Subject<'_>, origin: Origin) -> Link {
+    fn unknown_flow(&self, cause: &ValueCause, subject: &TracedValue<'_>, origin: Origin) -> ChainLink {
         let now = subject.now;
         let change = self.change_at(&now.part.address).filter(|_| now.role == DefinitionRole::Attribute);
         if let Some((id, change)) = change.filter(|_| now.part.address == origin.address) {
-            let behind = (!clue.is_blamed).then_some(Lead::Change(id));
-            return Link::new(subject.computed(change, clue.is_blamed), behind);
+            let behind = (!cause.is_blamed).then_some(Cause::Change(id));
+            return ChainLink::new(subject.computed(change, cause.is_blamed), behind);
         }
-        let leads_there = |reading: &'_ TracedReference| way_to(reading.value.as_ref()?, &origin);
+        let leads_there =
+            |reference: &'_ TracedReference| path_to_unknown(reference.value.as_ref()?, &origin);
         let next = |part| {
             let origin = Some(origin.clone());
-            Clue { origin, is_secret: clue.is_secret, tells_edits: clue.tells_edits, ..Clue::new(part) }
-                .lead()
+            ValueCause {
+                origin,
+                is_secret: cause.is_secret,
+                reports_edits: cause.reports_edits,
+                ..ValueCause::new(part)
+            }
+            .into_cause()
         };
-        if let Some((reading, path)) = now.references.iter().find_map(|it| Some((it, leads_there(it)?))) {
-            return Link::new(subject.waits_through(reading), next(reading.part.join(&path)));
+        if let Some((reference, path)) = now.references.iter().find_map(|it| Some((it, leads_there(it)?))) {
+            return ChainLink::new(subject.waits_through(reference), next(reference.part.join(&path)));
         }
         if let Some((_, source)) = self.change_at(&origin.address)
             && self.is_awaited(&origin)
@@ -125,57 +132,65 @@ impl Explainer<'_> {
             } else {
                 Path::attribute(origin.attribute.clone())
             };
-            return Link::new(subject.waits_for(&origin), next(ValueRef::new(source.address.clone(), path)));
+            return ChainLink::new(
+                subject.waits_for(&origin),
+                next(ValueRef::new(source.address.clone(), path)),
+            );
         }
-        Link::root(subject.never_known(&origin))
+        ChainLink::root(subject.never_known(&origin))
     }
 
-    fn known_flow(&self, clue: &Clue, subject: &Subject<'_>, then: Option<&Definition>) -> Link {
+    fn known_flow(
+        &self,
+        cause: &ValueCause,
+        subject: &TracedValue<'_>,
+        then: Option<&Definition>,
+    ) -> ChainLink {
         let now = subject.now;
         let changed = match then {
             Some(then) => {
-                now.references.iter().find_map(|it| Some((it, self.changed_reading(clue, now, then, it)?)))
+                now.references.iter().find_map(|it| Some((it, self.changed_reference(cause, now, then, it)?)))
             }
-            None => self.suspect(clue, subject),
+            None => self.suspect(cause, subject),
         };
-        if let Some((reading, next)) = changed {
-            return Link::new(subject.follows(reading), next.lead());
+        if let Some((reference, next)) = changed {
+            return ChainLink::new(subject.follows(reference), next.into_cause());
         }
         if now.role != DefinitionRole::Attribute || !now.expressions.is_empty() {
             let mut step = subject.differs(then);
-            if clue.is_guess {
+            if cause.is_guess {
                 step.text +=
                     " A state file keeps no source, so this is only the likeliest place of the edit.";
             }
-            return Link::root(step);
+            return ChainLink::root(step);
         }
         let behind = match self.change_at(&now.part.address) {
-            _ if clue.is_blamed => None,
-            Some((id, change)) => (change.action != Action::NoOp).then_some(Lead::Change(id)),
-            None => self.changed_argument(clue, now),
+            _ if cause.is_blamed => None,
+            Some((id, change)) => (change.action != Action::NoOp).then_some(Cause::Change(id)),
+            None => self.changed_argument(cause, now),
         };
-        Link::new(subject.unwritten(behind.is_some(), then.is_some()), behind)
+        ChainLink::new(subject.unwritten(behind.is_some(), then.is_some()), behind)
     }
 
     /// The clue behind a reference whose value is not what it was in Before.
-    fn changed_reading(
+    fn changed_reference(
         &self,
-        clue: &Clue,
+        cause: &ValueCause,
         now: &Definition,
         then: &Definition,
-        reading: &TracedReference,
-    ) -> Option<Clue> {
-        let (old_part, old) = match then.references.iter().find(|old| old.text == reading.text) {
+        reference: &TracedReference,
+    ) -> Option<ValueCause> {
+        let (old_part, old) = match then.references.iter().find(|old| old.text == reference.text) {
             Some(old) => (&old.part, old.value.clone()),
-            None => (&reading.part, self.define(Side::Before, &reading.part).and_then(|it| it.value)),
+            None => (&reference.part, self.define(Side::Before, &reference.part).and_then(|it| it.value)),
         };
-        let places = differences(old.as_ref(), reading.value.as_ref());
+        let places = differences(old.as_ref(), reference.value.as_ref());
         let source: Vec<&str> = now.expressions.iter().map(|&span| self.plan.sources.text(span)).collect();
         // A `for` or a function may use little of what it is given, so the likeliest part is taken.
         let unlikelihood = |path: &&Path| {
             let [old, new] =
-                [&old, &reading.value].map(|side| side.as_ref().and_then(|value| value.part(path)));
-            let is_key = clue.key.is_some() && path.iter().any(|step| step.name() == clue.key.as_ref());
+                [&old, &reference.value].map(|side| side.as_ref().and_then(|value| value.part(path)));
+            let is_key = cause.key.is_some() && path.iter().any(|step| step.name() == cause.key.as_ref());
             let name = path.iter().rev().find_map(planscope_value::PathStep::name);
             let is_named =
                 name.is_none_or(|name| source.iter().any(|text| text.contains(&format!(".{name}"))));
@@ -183,17 +198,17 @@ impl Explainer<'_> {
             (new.is_none() || new != now.value, !is_key, !is_named, !came_or_went)
         };
         let path = places.iter().min_by_key(unlikelihood)?;
-        let path = if clue.is_secret { &Path::default() } else { path };
-        Some(Clue {
-            part: reading.part.join(path),
+        let path = if cause.is_secret { &Path::default() } else { path };
+        Some(ValueCause {
+            part: reference.part.join(path),
             old_part: old_part.join(path),
             is_blamed: false,
-            ..clue.clone()
+            ..cause.clone()
         })
     }
 
     /// The argument for which a data source that is read while planning gives another result.
-    fn changed_argument(&self, clue: &Clue, now: &Definition) -> Option<Lead> {
+    fn changed_argument(&self, cause: &ValueCause, now: &Definition) -> Option<Cause> {
         let read = self.plan.reads.iter().find(|read| read.address == now.part.address)?;
         let mut parts = (read.block.as_ref()?.arguments.iter())
             .map(|(name, _)| ValueRef::new(now.part.address.clone(), Path::attribute(name.clone())));
@@ -201,15 +216,16 @@ impl Explainer<'_> {
         let part = parts.find(|part| {
             value(Side::Before, part).is_some_and(|old| Some(old) != value(Side::After, part))
         })?;
-        Clue { is_secret: clue.is_secret, ..Clue::new(part) }.lead()
+        ValueCause { is_secret: cause.is_secret, ..ValueCause::new(part) }.into_cause()
     }
 }
 
 /// What the value waits for, if it is unknown. For which instances there are, unknown values under
 /// known keys do not count.
-fn awaited(clue: &Clue, now: &Definition) -> Option<Origin> {
+fn awaited(cause: &ValueCause, now: &Definition) -> Option<Origin> {
     let value = now.value.as_ref()?;
-    let asked = clue.origin.as_ref().filter(|origin| way_to(value, origin).is_some());
-    let counts = clue.origin.is_some() || now.role != DefinitionRole::Repetition || !value.has_known_length();
+    let asked = cause.origin.as_ref().filter(|origin| path_to_unknown(value, origin).is_some());
+    let counts =
+        cause.origin.is_some() || now.role != DefinitionRole::Repetition || !value.has_known_length();
     asked.or(value.first_origin()).filter(|_| counts).cloned()
 }

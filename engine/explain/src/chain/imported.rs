@@ -14,21 +14,21 @@ use planscope_syntax::Span;
 use planscope_value::Value;
 use rustc_hash::FxHashSet;
 
-use super::{Clue, Lead, Link, fate};
+use super::{Cause, ChainLink, ValueCause, outcome};
 use crate::explanation::capitalized;
 use crate::values::quoted;
 use crate::{Explainer, ExplanationStep};
 
 /// The conclusion, where the usual one would claim more than the file tells.
 pub(super) fn stated_cause(imported: &ImportedFile, change: &Change) -> Option<ExplanationStep> {
-    let (address, fate) = (&change.address, fate(change));
+    let (address, outcome) = (&change.address, outcome(change));
     let has_values = !change.before.is_null() || !change.after.is_null();
     let text = match (change.action, &change.reason) {
         (Action::NoOp, _) if imported.has(CaveatKind::NoChanges) => {
             format!("The file lists `{address}`, and plans nothing for it.")
         }
         (_, Some(ChangeReason::CannotUpdate)) if change.replace_paths.is_empty() => format!(
-            "The provider cannot make the change in place, so `{address}` is {fate}. The file does not say which \
+            "The provider cannot make the change in place, so `{address}` is {outcome}. The file does not say which \
              attribute is the cause."
         ),
         (Action::Update, None)
@@ -37,17 +37,19 @@ pub(super) fn stated_cause(imported: &ImportedFile, change: &Change) -> Option<E
             format!("`{address}` is updated in place. The file does not show what changes.")
         }
         (_, Some(ChangeReason::Requested)) => {
-            format!("The plan was made with the `-replace` option for `{address}`, so it is {fate}.")
+            format!("The plan was made with the `-replace` option for `{address}`, so it is {outcome}.")
         }
-        (action, None) if action.is_replace() => format!("`{address}` is {fate}. The file does not say why."),
+        (action, None) if action.is_replace() => {
+            format!("`{address}` is {outcome}. The file does not say why.")
+        }
         _ => return None,
     };
     Some(ExplanationStep::of(change, text))
 }
 
 impl Explainer<'_> {
-    pub(super) fn imported_flow(&self, clue: &Clue) -> Option<Link> {
-        let ValueRef { address, path, .. } = &clue.part;
+    pub(super) fn imported_flow(&self, cause: &ValueCause) -> Option<ChainLink> {
+        let ValueRef { address, path, .. } = &cause.part;
         let change = self.change_at(address);
         let output = self.plan.outputs.iter().find(|it| address.root_output() == Some(&it.name));
         let (before, after, name, written) = match (change, output) {
@@ -75,7 +77,7 @@ impl Explainer<'_> {
         if new.is_wholly_known() {
             let is_secret = old.holds_secret() || new.holds_secret();
             let quote = |value: &Value| quoted(value).filter(|_| !is_secret && !value.is_null());
-            return Some(Link::root(step(match (quote(&old), quote(&new)) {
+            return Some(ChainLink::root(step(match (quote(&old), quote(&new)) {
                 (Some(old), Some(new)) if old != new => {
                     format!("the plan changes {name} from {old} to {new}.")
                 }
@@ -88,13 +90,14 @@ impl Explainer<'_> {
         if let Some((id, span)) = written.and_then(|written| self.unknown_source(address, written)) {
             let source = &self.plan.change(id)?.address;
             let text = format!("{name} draws on `{source}`, whose new values are not all known yet.");
-            return Some(Link::new(step(text).at(span), Some(Lead::Change(id))));
+            return Some(ChainLink::new(step(text).at(span), Some(Cause::Change(id))));
         }
-        Some(match change.filter(|_| !clue.is_blamed && written.is_none()) {
-            Some((id, _)) => {
-                Link::new(step(format!("{name} is known only once that is done.")), Some(Lead::Change(id)))
-            }
-            None => Link::root(step(format!(
+        Some(match change.filter(|_| !cause.is_blamed && written.is_none()) {
+            Some((id, _)) => ChainLink::new(
+                step(format!("{name} is known only once that is done.")),
+                Some(Cause::Change(id)),
+            ),
+            None => ChainLink::root(step(format!(
                 "{name} is known only after apply. The file does not say what it waits for."
             ))),
         })
@@ -151,13 +154,13 @@ impl Explainer<'_> {
             let value = attribute.map_or(Some(change.after.clone()), |name| change.after.attribute(name));
             value.is_some_and(|value| !value.is_wholly_known())
         });
-        let likeness = |change: &Change| {
+        let similarity = |change: &Change| {
             let is_named = written.replace('\\', "").contains(change.address.local());
             let is_alike = user
                 .map(|user| (user.module() == change.address.module(), user.key() == change.address.key()));
             (is_named, is_alike)
         };
-        awaited.min_by_key(|(_, change)| std::cmp::Reverse(likeness(change))).map(|(id, _)| id)
+        awaited.min_by_key(|(_, change)| std::cmp::Reverse(similarity(change))).map(|(id, _)| id)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Follows a change or an unknown back to where it starts.
 //!
-//! The walk goes from effect to cause, one [`Lead`] at a time, and is told the other way round:
+//! The walk goes from effect to cause, one [`Cause`] at a time, and is told the other way round:
 //!
 //! ```text
 //! an edit → a replacement → its unknown id → a local → a module's output → an argument → a replacement
@@ -19,21 +19,21 @@ use planscope_syntax::Side;
 use planscope_value::{Origin, Path, Value};
 use rustc_hash::FxHashSet;
 
-pub(crate) use self::wording::fate;
-use crate::values::{unknowns, way_to};
+pub(crate) use self::wording::outcome;
+use crate::values::{path_to_unknown, unknowns};
 use crate::{Explainer, Explanation, ExplanationStep, Topic};
 
 pub(crate) const NOT_PLANNED: &str = "It could not be worked out, because it needs something that has an error, is in a cycle or is left out of this plan.";
 
 /// What is still to be explained.
-enum Lead {
+enum Cause {
     Change(ChangeId),
-    Value(Box<Clue>),
+    Value(Box<ValueCause>),
 }
 
 /// A value that is unknown, or other than it was.
 #[derive(Clone)]
-struct Clue {
+struct ValueCause {
     part: ValueRef,
     /// The same in Before, where a move may have given it another address.
     old_part: ValueRef,
@@ -42,7 +42,7 @@ struct Clue {
     /// Whether a change was put down to this very attribute, so that the change cannot explain it.
     is_blamed: bool,
     /// Whether an edit on the way to an unknown is part of the answer.
-    tells_edits: bool,
+    reports_edits: bool,
     /// Whether it flows into something secret.
     is_secret: bool,
     /// The key of the instance that came or went.
@@ -53,14 +53,14 @@ struct Clue {
     is_guess: bool,
 }
 
-impl Clue {
+impl ValueCause {
     fn new(part: ValueRef) -> Self {
         Self {
             old_part: part.clone(),
             part,
             origin: None,
             is_blamed: false,
-            tells_edits: true,
+            reports_edits: true,
             is_secret: false,
             key: None,
             was: None,
@@ -69,22 +69,22 @@ impl Clue {
     }
 
     fn awaiting(part: ValueRef, origin: Origin) -> Self {
-        Self { origin: Some(origin), tells_edits: false, ..Self::new(part) }
+        Self { origin: Some(origin), reports_edits: false, ..Self::new(part) }
     }
 
-    fn lead(self) -> Option<Lead> {
-        Some(Lead::Value(Box::new(self)))
+    fn into_cause(self) -> Option<Cause> {
+        Some(Cause::Value(Box::new(self)))
     }
 }
 
 /// A few steps, in the order of telling, and what lies behind the first.
-struct Link {
+struct ChainLink {
     steps: Vec<ExplanationStep>,
-    behind: Option<Lead>,
+    behind: Option<Cause>,
 }
 
-impl Link {
-    fn new(step: ExplanationStep, behind: Option<Lead>) -> Self {
+impl ChainLink {
+    fn new(step: ExplanationStep, behind: Option<Cause>) -> Self {
         Self { steps: vec![step], behind }
     }
 
@@ -96,34 +96,34 @@ impl Link {
 /// One answer in the making. What it has told once, it does not tell again.
 struct Chain<'e, 'a> {
     explainer: &'e Explainer<'a>,
-    told_changes: FxHashSet<ChangeId>,
-    told_parts: FxHashSet<ValueRef>,
+    seen_changes: FxHashSet<ChangeId>,
+    seen_values: FxHashSet<ValueRef>,
 }
 
 impl<'e, 'a> Chain<'e, 'a> {
     fn new(explainer: &'e Explainer<'a>) -> Self {
-        Self { explainer, told_changes: FxHashSet::default(), told_parts: FxHashSet::default() }
+        Self { explainer, seen_changes: FxHashSet::default(), seen_values: FxHashSet::default() }
     }
 
-    fn tell(&mut self, mut lead: Option<Lead>) -> Vec<ExplanationStep> {
+    fn explain(&mut self, mut next: Option<Cause>) -> Vec<ExplanationStep> {
         let mut steps = Vec::new();
-        while let Some(link) = lead.and_then(|lead| self.follow(lead)) {
+        while let Some(link) = next.and_then(|next| self.follow(next)) {
             steps.extend(link.steps.into_iter().rev());
-            lead = link.behind;
+            next = link.behind;
         }
         steps.reverse();
         steps
     }
 
-    fn follow(&mut self, lead: Lead) -> Option<Link> {
-        match lead {
-            Lead::Change(id) => {
-                let change = self.explainer.plan.change(id).filter(|_| self.told_changes.insert(id))?;
-                let (step, leads) = self.explainer.causes(change);
-                Some(Link::new(step, leads.into_iter().next()))
+    fn follow(&mut self, next: Cause) -> Option<ChainLink> {
+        match next {
+            Cause::Change(id) => {
+                let change = self.explainer.plan.change(id).filter(|_| self.seen_changes.insert(id))?;
+                let (step, causes) = self.explainer.causes(change);
+                Some(ChainLink::new(step, causes.into_iter().next()))
             }
-            Lead::Value(clue) => {
-                self.told_parts.insert(clue.part.clone()).then(|| self.explainer.flow(&clue))?
+            Cause::Value(cause) => {
+                self.seen_values.insert(cause.part.clone()).then(|| self.explainer.flow(&cause))?
             }
         }
     }
@@ -137,18 +137,18 @@ impl Explainer<'_> {
             return Some(answer);
         }
         let copy = if change.deposed.is_some() { "an old copy of " } else { "" };
-        let question = format!("Why is {copy}`{}` {}?", change.address, fate(change));
-        if let Some(story) = self.story() {
-            return story.change(change);
+        let question = format!("Why is {copy}`{}` {}?", change.address, outcome(change));
+        if let Some(stack_explainer) = self.stack_explainer() {
+            return stack_explainer.change(change);
         }
         let mut chain = Chain::new(self);
-        chain.told_changes.insert(id);
-        let (conclusion, leads) = self.causes(change);
+        chain.seen_changes.insert(id);
+        let (conclusion, causes) = self.causes(change);
         let statements = self.trace(Side::After).map(|trace| trace.statements(change));
-        let mut steps = actions::preliminaries(change, statements);
-        steps.extend(leads.into_iter().flat_map(|lead| chain.tell(Some(lead))));
+        let mut steps = actions::opening_steps(change, statements);
+        steps.extend(causes.into_iter().flat_map(|next| chain.explain(Some(next))));
         steps.push(conclusion);
-        steps.extend(actions::afterword(change, statements.and_then(|it| it.keep)));
+        steps.extend(actions::closing_step(change, statements.and_then(|it| it.keep)));
         Some(Explanation { advice: self.advice(&steps), ..Explanation::new(question, steps) })
     }
 
@@ -157,7 +157,7 @@ impl Explainer<'_> {
         let output = self.plan.outputs.iter().find(|output| output.name == name)?;
         let part = ValueRef::new(output.address(), Path::default());
         let plain = |text: &str| vec![ExplanationStep::new(text, output.span).about(&part.address)];
-        let (fate, steps) = match output.action {
+        let (outcome, steps) = match output.action {
             Action::NoOp => ("unchanged", plain("It has the same value as before.")),
             Action::Delete if output.span.is_some() => {
                 ("removed", plain("A destroy plan removes every output."))
@@ -167,12 +167,12 @@ impl Explainer<'_> {
             _ => {
                 let [old, new] = [&output.before, &output.after]
                     .map(|it| concealed_by_name(it, NameContext::of_name(name)));
-                let clue = actions::clue_in(&part, &part, &old, &new);
-                let steps = Chain::new(self).tell(clue.lead());
+                let cause = actions::first_difference(&part, &part, &old, &new);
+                let steps = Chain::new(self).explain(cause.into_cause());
                 ("changed", if steps.is_empty() { plain("Its value is not what it was.") } else { steps })
             }
         };
-        Some(Explanation::new(format!("Why is the output `{name}` {fate}?"), steps))
+        Some(Explanation::new(format!("Why is the output `{name}` {outcome}?"), steps))
     }
 
     /// Why an input of a closed module differs. Empty if it cannot be traced.
@@ -184,7 +184,9 @@ impl Explainer<'_> {
             return Vec::new();
         }
         let is_secret = before.holds_secret() || after.holds_secret();
-        Chain::new(self).tell(Clue { is_secret, ..actions::clue_in(&part, &part, before, after) }.lead())
+        Chain::new(self).explain(
+            ValueCause { is_secret, ..actions::first_difference(&part, &part, before, after) }.into_cause(),
+        )
     }
 
     /// Why a value is known only after apply. `origin` picks one of several unknowns in it.
@@ -205,13 +207,14 @@ impl Explainer<'_> {
         path: &Path,
         origin: Option<&Origin>,
     ) -> Option<Explanation> {
-        if let Some(story) = self.story() {
-            return story.unknown(address, path, origin);
+        if let Some(stack_explainer) = self.stack_explainer() {
+            return stack_explainer.unknown(address, path, origin);
         }
         let part = ValueRef::new(address.clone(), path.clone());
         let value = self.value_of(&part)?;
-        let origin = origin.filter(|origin| way_to(&value, origin).is_some()).or(value.first_origin())?;
-        let part = part.join(&way_to(&value, origin).unwrap_or_default());
+        let origin =
+            origin.filter(|origin| path_to_unknown(&value, origin).is_some()).or(value.first_origin())?;
+        let part = part.join(&path_to_unknown(&value, origin).unwrap_or_default());
         let name = wording::name_of(self.define_or_assume(&part).as_ref(), &part);
         if !self.is_awaited(origin) {
             let step = ExplanationStep::new(
@@ -220,7 +223,7 @@ impl Explainer<'_> {
             );
             return Some(Explanation::new(format!("Why does {name} have no value?"), vec![step]));
         }
-        let mut steps = Chain::new(self).tell(Clue::awaiting(part, origin.clone()).lead());
+        let mut steps = Chain::new(self).explain(ValueCause::awaiting(part, origin.clone()).into_cause());
         if steps.is_empty() {
             steps.push(ExplanationStep::new(
                 format!("It depends on `{origin}`, which is known only after apply."),
@@ -235,8 +238,8 @@ impl Explainer<'_> {
     pub(crate) fn ghost(&self, address: &Address) -> Option<Explanation> {
         let definition = self.define_or_assume(&ValueRef::repetition(address.clone()))?;
         let origin = definition.value.as_ref()?.first_origin().filter(|it| self.is_awaited(it))?.clone();
-        let clue = Clue::awaiting(definition.part.clone(), origin);
-        let mut steps = Chain::new(self).tell(clue.lead());
+        let cause = ValueCause::awaiting(definition.part.clone(), origin);
+        let mut steps = Chain::new(self).explain(cause.into_cause());
         let (name, owner) = (&definition.name, &definition.part.address);
         let text = format!(
             "A plan must list every instance, and `{name}` decides which there are. So planning stops here."
@@ -266,12 +269,11 @@ impl Explainer<'_> {
         let is_planned = |(_, change): (_, &Change)| change.action != Action::Delete;
         origin.address.ends_with("()")
             || self.change_at(&origin.address).is_some_and(is_planned)
-            || self.plan.stack().is_some()
-            || self.plan.imported().is_some()
+            || !self.capabilities.can_evaluate
     }
 
     /// The unknowns of a change that come from elsewhere, and not from its own provider.
-    pub(crate) fn borrowed_unknowns(change: &Change) -> Vec<(Path, Origin)> {
+    pub(crate) fn unknowns_from_elsewhere(change: &Change) -> Vec<(Path, Origin)> {
         let mut found = unknowns(&change.after);
         found.retain(|(_, origin)| change.address != origin.address);
         found

@@ -7,12 +7,12 @@ use planscope_plan::{Action, DefinitionRole, TracedReference};
 use planscope_syntax::Side;
 use planscope_value::Value;
 
-use super::Clue;
-use super::wording::Subject;
+use super::ValueCause;
+use super::wording::TracedValue;
 use crate::Explainer;
 
 /// A heavier value is not searched as text.
-const HEAVIEST: u64 = 1 << 16;
+const MAX_SEARCHED_WEIGHT: u64 = 1 << 16;
 
 /// From the strongest to the weakest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,18 +28,30 @@ enum Evidence {
 impl Explainer<'_> {
     pub(super) fn suspect<'r>(
         &self,
-        clue: &Clue,
-        subject: &Subject<'r>,
-    ) -> Option<(&'r TracedReference, Clue)> {
+        cause: &ValueCause,
+        subject: &TracedValue<'r>,
+    ) -> Option<(&'r TracedReference, ValueCause)> {
         let weighed = subject.now.references.iter().filter_map(|it| Some((it, self.weigh(subject, it)?)));
-        let (reading, (evidence, was)) = weighed.min_by_key(|(_, (evidence, _))| *evidence)?;
-        let is_guess = evidence == Evidence::Possible || (clue.is_guess && evidence != Evidence::Planned);
-        Some((reading, Clue { is_secret: clue.is_secret, was, is_guess, ..Clue::new(reading.part.clone()) }))
+        let (reference, (evidence, was)) = weighed.min_by_key(|(_, (evidence, _))| *evidence)?;
+        let is_guess = evidence == Evidence::Possible || (cause.is_guess && evidence != Evidence::Planned);
+        Some((
+            reference,
+            ValueCause {
+                is_secret: cause.is_secret,
+                was,
+                is_guess,
+                ..ValueCause::new(reference.part.clone())
+            },
+        ))
     }
 
     /// With what the reference must have given before, if that can be told. `None` if it is cleared.
-    fn weigh(&self, subject: &Subject<'_>, reading: &TracedReference) -> Option<(Evidence, Option<Value>)> {
-        let source = self.define_or_assume(&reading.part)?;
+    fn weigh(
+        &self,
+        subject: &TracedValue<'_>,
+        reference: &TracedReference,
+    ) -> Option<(Evidence, Option<Value>)> {
+        let source = self.define_or_assume(&reference.part)?;
         if source.role == DefinitionRole::Attribute {
             let is_changed = self.recorded(&source).is_some_and(|old| Some(old) != source.value);
             return is_changed.then_some((Evidence::Planned, None));
@@ -47,7 +59,7 @@ impl Explainer<'_> {
         if source.role == DefinitionRole::Repetition && self.has_turnover(&source.part.address) {
             return Some((Evidence::Planned, None));
         }
-        let (part, new) = (reading.value.as_ref()?, subject.now.value.as_ref()?);
+        let (part, new) = (reference.value.as_ref()?, subject.now.value.as_ref()?);
         if part == new {
             return Some((Evidence::Shown, subject.old.clone()));
         }
@@ -60,7 +72,7 @@ impl Explainer<'_> {
             old.strip_prefix(&new[..at])?.strip_suffix(&new[at + part.len()..]).filter(|was| *was != part)
         });
         match in_its_place {
-            Some(was) => Some((Evidence::Shown, like(reading.value.as_ref()?, was))),
+            Some(was) => Some((Evidence::Shown, like(reference.value.as_ref()?, was))),
             None if !new.contains(&part) => may_guess.then_some((Evidence::Possible, None)),
             None => (!old.contains(&part)).then_some((Evidence::Shown, None)),
         }
@@ -75,7 +87,7 @@ impl Explainer<'_> {
 }
 
 fn text(value: &Value) -> Option<String> {
-    let is_open = value.weight() < HEAVIEST && !value.deep_marks().is_secret();
+    let is_open = value.weight() < MAX_SEARCHED_WEIGHT && !value.deep_marks().is_secret();
     let text = is_open.then(|| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
     text.filter(|text| !text.is_empty())
 }

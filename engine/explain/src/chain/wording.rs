@@ -8,7 +8,7 @@ use crate::explanation::capitalized;
 use crate::values::quoted;
 
 /// What completes "It is …".
-pub(crate) fn fate(change: &Change) -> &'static str {
+pub(crate) fn outcome(change: &Change) -> &'static str {
     match change.action {
         Action::NoOp if change.previous_address.is_some() => "moved",
         Action::NoOp if change.importing.is_some() => "imported",
@@ -50,7 +50,7 @@ pub(super) fn name_of(definition: Option<&Definition>, part: &ValueRef) -> Strin
 }
 
 /// A value that a step is about.
-pub(super) struct Subject<'a> {
+pub(super) struct TracedValue<'a> {
     pub(super) name: String,
     pub(super) now: &'a Definition,
     pub(super) old: Option<Value>,
@@ -59,7 +59,7 @@ pub(super) struct Subject<'a> {
     pub(super) is_quoted: bool,
 }
 
-impl Subject<'_> {
+impl TracedValue<'_> {
     pub(super) fn step(&self, text: String) -> ExplanationStep {
         let span = self.now.expressions.first().copied().or(self.now.header);
         ExplanationStep {
@@ -143,13 +143,13 @@ impl Subject<'_> {
         })
     }
 
-    pub(super) fn follows(&self, reading: &TracedReference) -> ExplanationStep {
+    pub(super) fn follows(&self, reference: &TracedReference) -> ExplanationStep {
         let effect = match (&self.old, self.quote(self.now.value.as_ref())) {
             (None, Some(new)) => format!(", so it is {new}"),
             (None, None) => String::new(),
             (Some(_), _) => format!(", so it changes{}", self.transition()),
         };
-        self.step(format!("{} {} `{}`{effect}.", self.name, self.verb(), reading.text)).at(reading.span)
+        self.step(format!("{} {} `{}`{effect}.", self.name, self.verb(), reference.text)).at(reference.span)
     }
 
     fn verb(&self) -> &'static str {
@@ -194,9 +194,9 @@ impl Subject<'_> {
         ExplanationStep::of(change, text)
     }
 
-    pub(super) fn waits_through(&self, reading: &TracedReference) -> ExplanationStep {
-        self.step(format!("{} {} `{}`, so it is not known either.", self.name, self.verb(), reading.text))
-            .at(reading.span)
+    pub(super) fn waits_through(&self, reference: &TracedReference) -> ExplanationStep {
+        self.step(format!("{} {} `{}`, so it is not known either.", self.name, self.verb(), reference.text))
+            .at(reference.span)
     }
 
     pub(super) fn waits_for(&self, origin: &Origin) -> ExplanationStep {

@@ -8,7 +8,7 @@ use std::ops::Range;
 use planscope_plan::{Action, Change, MoveTrial, Plan};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::offers::{Offer, Verdict, offers};
+use super::offers::{MoveOffer, RemainingChanges, offers};
 use super::pair::{Pair, changes_module_key, is_rekeyed};
 use super::pairing::Pairing;
 use super::references::origins;
@@ -17,13 +17,13 @@ use super::references::origins;
 const MAX_ROUNDS: usize = 8;
 
 /// An offer, and where its blocks lie in the text that was planned with.
-type Placed<'a> = (Offer<'a>, Range<usize>);
+type Placed<'a> = (MoveOffer<'a>, Range<usize>);
 
 /// The offers that keep objects. `try_moves` gives `None` for a plan that has no configuration to plan.
 pub(super) fn checked_offers<'a>(
     plan: &'a Plan,
     try_moves: &dyn Fn(&str) -> Option<MoveTrial>,
-) -> Vec<Offer<'a>> {
+) -> Vec<MoveOffer<'a>> {
     let first = Pairing::of(&plan.changes);
     if first.pairs.is_empty() {
         return Vec::new();
@@ -62,7 +62,7 @@ pub(super) fn checked_offers<'a>(
 }
 
 /// With no plan to confirm them, only the pairs that look alike are offered.
-fn unchecked<'a>(plan: &'a Plan, pairing: &Pairing<'a>) -> Vec<Offer<'a>> {
+fn unchecked<'a>(plan: &'a Plan, pairing: &Pairing<'a>) -> Vec<MoveOffer<'a>> {
     let pairs = pairing.pairs.iter().copied().filter(|(old, _)| !pairing.unlike.contains(text(old)));
     offers(plan, pairs.collect(), &pairing.guessed)
 }
@@ -85,7 +85,7 @@ fn waiting<'a>(pairing: &Pairing<'a>) -> FxHashSet<&'a str> {
     rekeyed().filter(|&pair| units.contains(unit(pair))).map(|(old, _)| text(old)).collect()
 }
 
-fn in_one_text(offers: Vec<Offer<'_>>) -> (String, Vec<Placed<'_>>) {
+fn in_one_text(offers: Vec<MoveOffer<'_>>) -> (String, Vec<Placed<'_>>) {
     let (mut blocks, mut placed) = (String::new(), Vec::new());
     for offer in offers {
         let start = blocks.len();
@@ -96,7 +96,7 @@ fn in_one_text(offers: Vec<Offer<'_>>) -> (String, Vec<Placed<'_>>) {
 }
 
 /// Drops the offers that cause an error, and the moves after which the object is lost all the same.
-fn judged<'a>(trial: &MoveTrial, placed: Vec<Placed<'a>>) -> Vec<Offer<'a>> {
+fn judged<'a>(trial: &MoveTrial, placed: Vec<Placed<'a>>) -> Vec<MoveOffer<'a>> {
     let changes = by_address(&trial.changes);
     let action = |(_, new): &Pair<'_>| changes.get(text(new)).map(|change| change.action);
     let is_kept = |pair: &Pair<'_>| matches!(action(pair), Some(Action::NoOp | Action::Update));
@@ -107,7 +107,7 @@ fn judged<'a>(trial: &MoveTrial, placed: Vec<Placed<'a>>) -> Vec<Offer<'a>> {
         if offer.whole.is_none() {
             offer.pairs.retain(is_kept);
         }
-        let mut verdict = Verdict::default();
+        let mut verdict = RemainingChanges::default();
         for change in offer.pairs.iter().filter_map(|(_, new)| changes.get(text(new))) {
             match change.action {
                 Action::NoOp => {}

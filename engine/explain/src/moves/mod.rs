@@ -51,6 +51,6 @@ impl<'a> Explainer<'a> {
             return Vec::new();
         }
         let try_moves = |blocks: &str| plan.provenance.as_ref()?.try_moves(plan, self.after.files?, blocks);
-        check::checked_offers(plan, &try_moves).into_iter().filter_map(offers::Offer::explained).collect()
+        check::checked_offers(plan, &try_moves).into_iter().filter_map(offers::MoveOffer::explained).collect()
     }
 }

@@ -12,32 +12,35 @@ use crate::explanation::listed;
 use crate::{Explanation, ExplanationStep, Topic};
 
 /// The pairs of one block or of one module.
-pub(super) struct Offer<'a> {
+pub(super) struct MoveOffer<'a> {
     pub(super) pairs: Vec<Pair<'a>>,
     /// `None` if each pair needs a `moved` block of its own.
     pub(super) whole: Option<MovedUnit<'a>>,
     is_guess: bool,
     /// `None` until it has been planned with.
-    pub(super) verdict: Option<Verdict>,
+    pub(super) verdict: Option<RemainingChanges>,
 }
 
 /// How many of an offer's objects still change after their move.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Verdict {
+pub(super) struct RemainingChanges {
     pub(super) updated: usize,
     pub(super) maybe_replaced: usize,
     pub(super) replaced: usize,
 }
 
-impl Verdict {
+impl RemainingChanges {
     fn sentence(self) -> Option<String> {
-        let fates = [
+        let outcomes = [
             (self.updated, "to update in place"),
             (self.maybe_replaced, "that may be replaced"),
             (self.replaced, "to replace"),
         ];
-        let left: Vec<String> =
-            fates.iter().filter(|it| it.0 > 0).map(|(count, fate)| format!("{count} {fate}")).collect();
+        let left: Vec<String> = outcomes
+            .iter()
+            .filter(|it| it.0 > 0)
+            .map(|(count, outcome)| format!("{count} {outcome}"))
+            .collect();
         (!left.is_empty()).then(|| format!("After the move, the plan still has {}.", left.join(" and ")))
     }
 }
@@ -47,7 +50,7 @@ pub(super) fn offers<'a>(
     plan: &'a Plan,
     mut pairs: Vec<Pair<'a>>,
     guessed: &FxHashSet<&str>,
-) -> Vec<Offer<'a>> {
+) -> Vec<MoveOffer<'a>> {
     let mut groups = modules::take_whole_modules(plan, &mut pairs);
     let mut by_block: BTreeMap<(&str, &str), Vec<Pair<'_>>> = BTreeMap::new();
     for (old, new) in pairs {
@@ -68,12 +71,12 @@ pub(super) fn offers<'a>(
     }
     let offer = |(whole, pairs): (_, Vec<Pair<'a>>)| {
         let is_guess = pairs.iter().any(|(old, _)| guessed.contains(old.address.as_str()));
-        Offer { pairs, whole, is_guess, verdict: None }
+        MoveOffer { pairs, whole, is_guess, verdict: None }
     };
     groups.into_iter().map(offer).collect()
 }
 
-impl Offer<'_> {
+impl MoveOffer<'_> {
     pub(super) fn blocks(&self) -> Vec<String> {
         match self.whole {
             Some(MovedUnit::Block(from, to)) => vec![moved_block(from, to)],
@@ -102,13 +105,13 @@ impl Offer<'_> {
                 edited.address
             ),
         };
-        let likeness = match disagreements((old, new)).as_slice() {
+        let similarity = match disagreements((old, new)).as_slice() {
             [] => "with the same settings, as far as they are known".to_owned(),
             names => format!("with the same settings but for {}", listed(names)),
         };
         let steps = vec![
             ExplanationStep::of(old, format!("`{}` is destroyed.", old.address)),
-            ExplanationStep::of(new, format!("`{}` is created, {likeness}.{others}", new.address)),
+            ExplanationStep::of(new, format!("`{}` is created, {similarity}.{others}", new.address)),
             ExplanationStep::new(
                 format!(
                     "That looks like {kind}. Objects are tracked by address alone, so a new address means a new object."
@@ -122,11 +125,14 @@ impl Offer<'_> {
         );
         let guess = "Check which key goes with which. No setting that is known now tells these instances apart, so \
                  they are only paired in order.";
-        let advice =
-            [Some(advice), self.verdict.and_then(Verdict::sentence), self.is_guess.then(|| guess.to_owned())];
+        let advice = [
+            Some(advice),
+            self.verdict.and_then(RemainingChanges::sentence),
+            self.is_guess.then(|| guess.to_owned()),
+        ];
         let explanation = Explanation {
             advice: advice.into_iter().flatten().map(|text| ExplanationStep::new(text, None)).collect(),
-            topic: Topic::SecondThought,
+            topic: Topic::LikelyMistake,
             moved_blocks: blocks,
             ..Explanation::new(format!("Did you mean to destroy `{subject}`?"), steps)
         };

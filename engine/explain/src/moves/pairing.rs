@@ -96,7 +96,7 @@ struct Candidates<'a> {
 }
 
 /// What two addresses have in common, from the most telling to the least.
-const LIKENESSES: [fn(&Change) -> String; 6] = [
+const MATCH_KEYS: [fn(&Change) -> String; 6] = [
     |change| {
         module_keys(change).fold(change.address.local().to_owned(), |inner, key| format!("{key}{inner}"))
     },
@@ -115,13 +115,14 @@ impl<'a> Candidates<'a> {
         let mut shapes: Vec<Vec<&EcoString>> = self.new.iter().map(|&change| known(change)).collect();
         shapes.sort_by(|a, b| b.len().cmp(&a.len()).then_with(|| a.cmp(b)));
         shapes.dedup();
-        for (names, likeness) in shapes.iter().flat_map(|names| LIKENESSES.map(|likeness| (names, likeness)))
+        for (names, similarity) in
+            shapes.iter().flat_map(|names| MATCH_KEYS.map(|similarity| (names, similarity)))
         {
             let key = |change: &Change, object: &Value| {
                 let values = names
                     .iter()
                     .map(|name| object.get(name).map(|value| value.clone().without_secrecy().to_string()));
-                (likeness(change), values.collect::<Vec<_>>())
+                (similarity(change), values.collect::<Vec<_>>())
             };
             let is_same = |pair: Pair<'a>| disagreements(pair).is_empty() && is_plausible(pair);
             self.pair_by(
@@ -131,7 +132,7 @@ impl<'a> Candidates<'a> {
             );
         }
         // An edit may have come with the move.
-        self.pair_by(LIKENESSES[0], |new| Some(LIKENESSES[0](new)), is_similar);
+        self.pair_by(MATCH_KEYS[0], |new| Some(MATCH_KEYS[0](new)), is_similar);
         if self.old.len() == 1 && self.new.len() == 1 {
             self.pair_by(|_| (), |_| Some(()), |pair| is_similar(pair) && !is_turnover(pair));
         }

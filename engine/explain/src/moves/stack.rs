@@ -10,7 +10,7 @@ use crate::values::agrees;
 use crate::{Explanation, ExplanationStep, Topic};
 
 /// A new logical id is how one asks for a new resource of these types.
-const ROLLED: [&str; 3] =
+const RENAMED_ON_PURPOSE: [&str; 3] =
     ["AWS::ApiGateway::Deployment", "AWS::ApiGatewayV2::Deployment", "AWS::Lambda::Version"];
 /// With more of one type than this, a stack's limit, no pairs are looked for.
 const MAX_CANDIDATES: usize = 500;
@@ -29,7 +29,7 @@ pub(super) fn renames(plan: &Plan, stack: &Stack) -> Vec<Move> {
             .extend(resource.get("Properties").map(|it| (change, it)));
     }
     by_type.retain(|type_name, [old, new]| {
-        !ROLLED.contains(type_name) && old.len().max(new.len()) <= MAX_CANDIDATES
+        !RENAMED_ON_PURPOSE.contains(type_name) && old.len().max(new.len()) <= MAX_CANDIDATES
     });
     let is_alike = |old: &Value, new: &Value| old.size() == new.size() && agrees(old, new);
     let mut moves = Vec::new();
@@ -51,9 +51,9 @@ fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
 
 fn suggest(old: &Change, new: &Change, stack: &Stack) -> Move {
     let (from, to) = (&old.address, &new.address);
-    let fate = if old.action == Action::Forget { "leaves the stack" } else { "is deleted" };
+    let outcome = if old.action == Action::Forget { "leaves the stack" } else { "is deleted" };
     let mut steps = vec![
-        ExplanationStep::of(old, format!("`{from}` {fate}.")),
+        ExplanationStep::of(old, format!("`{from}` {outcome}.")),
         ExplanationStep::of(
             new,
             format!("`{to}` is added, with the same type and properties as far as they are known."),
@@ -87,6 +87,6 @@ fn suggest(old: &Change, new: &Change, stack: &Stack) -> Move {
     let explanation = Explanation::new(format!("Did you mean to remove `{from}`?"), steps);
     Move {
         pairs: vec![(from.clone(), to.clone())],
-        explanation: Explanation { advice, topic: Topic::SecondThought, ..explanation },
+        explanation: Explanation { advice, topic: Topic::LikelyMistake, ..explanation },
     }
 }

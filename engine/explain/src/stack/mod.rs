@@ -17,9 +17,9 @@ use planscope_plan::{
 use planscope_value::{Origin, Path};
 use rustc_hash::FxHashSet;
 
-use self::wording::{conclusion, fate, name_of, quoted, sentence};
+use self::wording::{conclusion, name_of, outcome, quoted, sentence};
 use crate::explanation::capitalized;
-use crate::values::way_to;
+use crate::values::path_to_unknown;
 use crate::{Explainer, Explanation, ExplanationStep, Topic};
 
 /// No more causes of one thing than this are followed back.
@@ -28,30 +28,30 @@ const SECTIONS: [Section; 4] =
     [Section::Parameters, Section::Conditions, Section::Mappings, Section::Outputs];
 
 /// What is still to be explained: an address, and the part of it.
-type Lead = (Address, Path);
+type CauseTarget = (Address, Path);
 
 /// One answer in the making. What it has told once, it does not tell again.
-pub(crate) struct Story<'e, 'a> {
+pub(crate) struct StackExplainer<'e, 'a> {
     explainer: &'e Explainer<'a>,
     stack: &'a Stack,
-    told: FxHashSet<Lead>,
+    seen: FxHashSet<CauseTarget>,
 }
 
 impl<'a> Explainer<'a> {
     /// `None` unless the plan is a change set.
-    pub(crate) fn story(&self) -> Option<Story<'_, 'a>> {
-        Some(Story { explainer: self, stack: self.plan.stack()?, told: FxHashSet::default() })
+    pub(crate) fn stack_explainer(&self) -> Option<StackExplainer<'_, 'a>> {
+        Some(StackExplainer { explainer: self, stack: self.plan.stack()?, seen: FxHashSet::default() })
     }
 }
 
-impl<'a> Story<'_, 'a> {
+impl<'a> StackExplainer<'_, 'a> {
     pub(crate) fn change(mut self, change: &Change) -> Option<Explanation> {
         let address = &change.address;
         let entry = self.stack.entries.get(address.as_str())?;
-        let mut steps = self.tell_all(address);
+        let mut steps = self.explain_all(address);
         steps.extend(conclusion(change, entry, self.stack));
         steps.extend(entry.outcome(change.action).map(|text| ExplanationStep::new(text, None)));
-        Some(Explanation::new(format!("Why is `{address}` {}?", fate(change)), steps))
+        Some(Explanation::new(format!("Why is `{address}` {}?", outcome(change)), steps))
     }
 
     /// Why a property or an output has no value in the change set. `address` is a logical id, or `output.NAME`.
@@ -69,11 +69,12 @@ impl<'a> Story<'_, 'a> {
             ),
             None => (address.clone(), self.explainer.change_at(address)?.1.after.part(path)?),
         };
-        let origin = origin.filter(|origin| way_to(&value, origin).is_some()).or(value.first_origin())?;
+        let origin =
+            origin.filter(|origin| path_to_unknown(&value, origin).is_some()).or(value.first_origin())?;
         let path: Path =
-            path.iter().chain(way_to(&value, origin).unwrap_or_default().iter()).cloned().collect();
+            path.iter().chain(path_to_unknown(&value, origin).unwrap_or_default().iter()).cloned().collect();
         let name = name_of(&address, &path);
-        let mut steps = self.tell(Some((Section::Resources.address(&origin.address), Path::default())));
+        let mut steps = self.explain(Some((Section::Resources.address(&origin.address), Path::default())));
         let wanted = match origin.attribute.is_empty() {
             true => format!("the physical id of `{}`", origin.address),
             false => format!("`{origin}`"),
@@ -122,7 +123,7 @@ impl<'a> Story<'_, 'a> {
                 return vec![self.unknown(&address, &Path::default(), None).unwrap_or(known)];
             }
         };
-        let mut steps = self.tell_all(&address);
+        let mut steps = self.explain_all(&address);
         if steps.is_empty() {
             steps.push(plain(format!("You {verb} it.")));
         }
@@ -170,12 +171,12 @@ impl<'a> Story<'_, 'a> {
     }
 
     /// Each cause of `address`, from where it starts.
-    fn tell_all(&mut self, address: &Address) -> Vec<ExplanationStep> {
-        self.told.insert((address.clone(), Path::default()));
+    fn explain_all(&mut self, address: &Address) -> Vec<ExplanationStep> {
+        self.seen.insert((address.clone(), Path::default()));
         let causes = self.causes(address, &Path::default());
         let mut steps = Vec::new();
         for cause in causes.iter().take(MAX_CAUSES) {
-            steps.extend(self.tell(behind(cause)));
+            steps.extend(self.explain(behind(cause)));
             steps.push(self.step(address, cause));
         }
         let more = causes.len() > MAX_CAUSES;
@@ -186,15 +187,15 @@ impl<'a> Story<'_, 'a> {
     }
 
     /// The strongest cause of `lead`, and of that cause in turn, in the order of telling.
-    fn tell(&mut self, mut lead: Option<Lead>) -> Vec<ExplanationStep> {
+    fn explain(&mut self, mut next: Option<CauseTarget>) -> Vec<ExplanationStep> {
         let mut steps = Vec::new();
-        while let Some((address, part)) = lead.take().filter(|lead| self.told.insert(lead.clone())) {
+        while let Some((address, part)) = next.take().filter(|next| self.seen.insert(next.clone())) {
             if let Some((change, entry)) = self.resource(&address) {
                 steps.extend(conclusion(change, entry, self.stack));
             }
             if let Some(cause) = self.causes(&address, &part).first() {
                 steps.push(self.step(&address, cause));
-                lead = behind(cause);
+                next = behind(cause);
             }
         }
         steps.reverse();
@@ -255,7 +256,7 @@ impl<'a> Story<'_, 'a> {
     }
 }
 
-fn behind(cause: &StackCause) -> Option<Lead> {
+fn behind(cause: &StackCause) -> Option<CauseTarget> {
     let address = match &cause.kind {
         CauseKind::Parameter { name, .. }
         | CauseKind::Loop { parameter: Some(name), .. }

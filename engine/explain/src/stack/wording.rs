@@ -11,7 +11,7 @@ use crate::ExplanationStep;
 use crate::explanation::listed;
 
 /// What completes "It is …".
-pub(super) fn fate(change: &Change) -> &'static str {
+pub(super) fn outcome(change: &Change) -> &'static str {
     match change.action {
         Action::Create => "added",
         Action::Update => "modified",
@@ -121,11 +121,11 @@ pub(super) fn sentence(
 
 /// What its causes come to. `None` for a resource that does not change.
 pub(super) fn conclusion(change: &Change, entry: &StackEntry, stack: &Stack) -> Option<ExplanationStep> {
-    let (address, fate) = (&change.address, fate(change));
+    let (address, outcome) = (&change.address, outcome(change));
     let text = match &change.reason {
         _ if change.action == Action::NoOp => return None,
         _ if !entry.details.is_empty() => return modification(change, entry),
-        _ if stack.causes.contains_key(address.text()) => format!("So `{address}` is {fate}."),
+        _ if stack.causes.contains_key(address.text()) => format!("So `{address}` is {outcome}."),
         Some(ChangeReason::Stack(StackReason::Removed)) => {
             format!("`{address}` is no longer in the template, so it is removed.")
         }
@@ -135,7 +135,7 @@ pub(super) fn conclusion(change: &Change, entry: &StackEntry, stack: &Stack) -> 
         Some(ChangeReason::Stack(StackReason::Added)) => {
             format!("`{address}` is new in the template, so it is added.")
         }
-        _ => format!("`{address}` is {fate}."),
+        _ => format!("`{address}` is {outcome}."),
     };
     Some(ExplanationStep::of(change, text))
 }

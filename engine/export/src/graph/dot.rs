@@ -2,10 +2,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
 use planscope_graph::NodeId;
-use planscope_plan::{AssumptionKind, Node, NodeKind, Operation, OrderGraph, Plan};
+use planscope_plan::{AssumptionKind, Node, NodeKind, Operation, OrderGraph, Plan, edge_sentence};
 
-use super::outline::Outline;
-use super::{Detail, GraphKind, action_of, changes_of, operation_name, sentence};
+use super::thin::ThinnedGraph;
+use super::{Detail, GraphKind, action_of, changes_of, operation_name};
 use crate::aliased::write_aliased;
 use crate::printable;
 
@@ -43,15 +43,15 @@ fn write(plan: &Plan, kind: GraphKind, detail: Detail, out: &mut dyn Write) -> i
         .collect();
     let looping: BTreeSet<NodeId> = loops.iter().map(|&(from, _)| from).collect();
     let is_helper = |id| kind.detail_of(graph.node(id)) > detail && !looping.contains(&id);
-    let mut outline = Outline::new(graph);
+    let mut thinned = ThinnedGraph::new(graph);
     if detail < Detail::All {
-        outline.simplify(is_helper);
+        thinned.simplify(is_helper);
     }
 
     writeln!(out, "digraph {{\n{PREAMBLE}")?;
     write_blind_spots(plan, out)?;
     let mut modules: BTreeMap<&str, Vec<&Node>> = BTreeMap::new();
-    for id in outline.nodes() {
+    for id in thinned.nodes() {
         let node = graph.node(id);
         if is_helper(id) {
             let (name, tooltip) = (identifier(node), label(&node.name));
@@ -63,7 +63,7 @@ fn write(plan: &Plan, kind: GraphKind, detail: Detail, out: &mut dyn Write) -> i
     for (number, (module, nodes)) in modules.into_iter().enumerate() {
         write_module(plan, number, module, &nodes, out)?;
     }
-    write_edges(graph, &outline, &loops, out)?;
+    write_edges(graph, &thinned, &loops, out)?;
     writeln!(out, "}}")
 }
 
@@ -84,7 +84,7 @@ fn write_module(
 
 fn write_edges(
     graph: &OrderGraph,
-    outline: &Outline,
+    thinned: &ThinnedGraph,
     loops: &BTreeSet<(NodeId, NodeId)>,
     out: &mut dyn Write,
 ) -> io::Result<()> {
@@ -92,9 +92,9 @@ fn write_edges(
     for edge in graph.edges() {
         first_reasons.entry((edge.from, edge.to)).or_insert(edge);
     }
-    for pair @ (from, to) in outline.edges() {
+    for pair @ (from, to) in thinned.edges() {
         write!(out, "  {} -> {}", identifier(graph.node(from)), identifier(graph.node(to)))?;
-        match first_reasons.get(&pair).map(|edge| label(&sentence(graph, edge))) {
+        match first_reasons.get(&pair).map(|edge| label(&edge_sentence(graph, edge))) {
             Some(why) if loops.contains(&pair) => {
                 writeln!(out, r#" [tooltip = {why}, color = "{}", penwidth = "2"]"#, RED.0)?;
             }
@@ -151,15 +151,12 @@ fn caption(plan: &Plan, node: &Node) -> Option<String> {
         (NodeKind::RemoteModule, _) => return Some("files not here".into()),
         (NodeKind::Check(id), _) => return plan.check(*id).map(|check| check.status.name().into()),
         (NodeKind::Operation { operation, .. }, Some("replace")) => {
-            format!("{} (replace)", operation_name(*operation))
+            format!("{} (replace)", operation_name(*operation, plan.dialect()))
         }
-        (NodeKind::Operation { operation, .. }, _) => operation_name(*operation).into(),
+        (NodeKind::Operation { operation, .. }, _) => operation_name(*operation, plan.dialect()).into(),
         (_, None | Some("noop")) => return None,
         (_, Some(action)) => action.into(),
     };
-    if plan.stack().is_some() {
-        caption = caption.replace("destroy", "delete").replace("forget", "retain");
-    }
     if changes_of(plan, node).any(|change| !change.may_replace.is_empty()) {
         caption += ", may replace";
     }

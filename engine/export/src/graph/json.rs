@@ -2,12 +2,12 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use planscope_graph::{Edge, NodeId};
-use planscope_plan::{EdgeKind, EdgeReason, Node, NodeKind, OrderGraph, Plan};
+use planscope_plan::{Dialect, EdgeKind, EdgeReason, Node, NodeKind, OrderGraph, Plan, edge_sentence};
 use serde::Serialize;
 
-use super::{Detail, GraphKind, action_of, changes_of, operation_name, sentence};
+use super::{Detail, GraphKind, action_of, changes_of, operation_name};
 use crate::aliased::write_aliased;
-use crate::json::{BlindSpotEntry, Lazy, assumption_keys};
+use crate::json::{BlindSpotEntry, LazyArray, assumption_keys};
 use crate::names::Range;
 use crate::printable::PrintableJson;
 
@@ -23,12 +23,12 @@ fn write(plan: &Plan, kind: GraphKind, out: &mut dyn Write) -> io::Result<()> {
         pairs.entry((edge.from, edge.to)).or_default().push(edge);
     }
     let name = |id| graph.node(id).name.as_str();
-    let document = Document {
+    let document = GraphDocument {
         format_version: "1.0",
         r#type: kind.name(),
         blind_spots: BlindSpotEntry::all(plan),
-        nodes: Lazy(|| graph.nodes().map(|(_, node)| node_entry(plan, kind, node))),
-        edges: Lazy(|| {
+        nodes: LazyArray(|| graph.nodes().map(|(_, node)| node_entry(plan, kind, node))),
+        edges: LazyArray(|| {
             pairs.iter().map(|(&(from, to), edges)| EdgeEntry {
                 from: name(from),
                 to: name(to),
@@ -45,7 +45,7 @@ fn write(plan: &Plan, kind: GraphKind, out: &mut dyn Write) -> io::Result<()> {
 }
 
 #[derive(Serialize)]
-struct Document<'a, N, E> {
+struct GraphDocument<'a, N, E> {
     format_version: &'static str,
     r#type: &'static str,
     blind_spots: Vec<BlindSpotEntry<'a>>,
@@ -98,7 +98,7 @@ fn node_entry<'a>(plan: &'a Plan, kind: GraphKind, node: &'a Node) -> NodeEntry<
         kind: node_kind(&node.kind),
         helper: kind.detail_of(node) == Detail::All,
         operation: match node.kind {
-            NodeKind::Operation { operation, .. } => Some(operation_name(operation)),
+            NodeKind::Operation { operation, .. } => Some(operation_name(operation, Dialect::Terraform)),
             _ => None,
         },
         action: action_of(plan, node),
@@ -115,7 +115,7 @@ fn node_entry<'a>(plan: &'a Plan, kind: GraphKind, node: &'a Node) -> NodeEntry<
 fn reason<'a>(plan: &'a Plan, graph: &OrderGraph, edge: &Edge<'_, EdgeReason>) -> Reason<'a> {
     Reason {
         kind: edge_kind(edge.reason.kind),
-        sentence: sentence(graph, edge),
+        sentence: edge_sentence(graph, edge),
         range: Range::of(plan, edge.reason.span.or(graph.node(edge.from).span).or(graph.node(edge.to).span)),
     }
 }

@@ -2,10 +2,9 @@
 
 mod dot;
 mod json;
-mod outline;
+mod thin;
 
-use planscope_graph::Edge;
-use planscope_plan::{Change, EdgeReason, Node, NodeKind, Operation, OrderGraph, Plan};
+use planscope_plan::{Change, Dialect, Node, NodeKind, Operation, OrderGraph, Plan};
 
 pub use dot::write_graph_dot;
 pub use json::write_graph_json;
@@ -80,19 +79,6 @@ fn action_of(plan: &Plan, node: &Node) -> Option<&'static str> {
     }
 }
 
-fn operation_name(operation: Operation) -> &'static str {
-    match operation {
-        Operation::Create => "create",
-        Operation::Update => "update",
-        Operation::Read => "read",
-        Operation::Open => "open",
-        Operation::Destroy => "destroy",
-        Operation::Forget => "forget",
-        Operation::Verify => "verify",
-        Operation::Unknown => "unknown",
-    }
-}
-
-fn sentence(graph: &OrderGraph, edge: &Edge<'_, EdgeReason>) -> String {
-    planscope_plan::edge_sentence(graph, edge)
+fn operation_name(operation: Operation, dialect: Dialect) -> &'static str {
+    if operation == Operation::Unknown { "unknown" } else { operation.verb(dialect).base }
 }

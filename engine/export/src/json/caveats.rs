@@ -6,7 +6,7 @@ use planscope_plan::{AssumedValue, Assumption, Change, Plan};
 use planscope_value::{AssumptionId, Value};
 use serde::Serialize;
 
-use super::values::{Known, Mask, Steps, Trait};
+use super::values::{Known, Mask, MaskKind, PathJson};
 use crate::names::{self, Range};
 
 /// The caveats of one change, output or check.
@@ -30,7 +30,7 @@ pub(crate) struct Caveats<'a> {
 
 #[derive(Serialize)]
 struct MayReplace<'a> {
-    path: Steps<'a>,
+    path: PathJson<'a>,
     doubt: &'static str,
 }
 
@@ -63,7 +63,7 @@ impl<'a> Caveats<'a> {
     fn of_change(plan: &'a Plan, change: &'a Change) -> Self {
         Self {
             may_replace: (change.may_replace.iter())
-                .map(|may| MayReplace { path: Steps(&may.path), doubt: may.doubt.name() })
+                .map(|may| MayReplace { path: PathJson(&may.path), doubt: may.doubt.name() })
                 .collect(),
             may_change_with: change.may_change_with.as_deref(),
             no_schema: !change.has_schema,
@@ -74,7 +74,7 @@ impl<'a> Caveats<'a> {
 
     fn masking(self, before: &'a Value, after: &'a Value) -> Self {
         let mask = |value: &'a Value| {
-            (!value.deep_marks().assumptions().is_empty()).then_some(Mask(Trait::Assumed, value))
+            (!value.deep_marks().assumptions().is_empty()).then_some(Mask(MaskKind::Assumed, value))
         };
         Self { before_assumed: mask(before), after_assumed: mask(after), ..self }
     }
@@ -95,7 +95,7 @@ pub(super) struct PlanCaveats<'a> {
     providers: Vec<Provider<'a>>,
     assumptions: Vec<AssumptionEntry<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    imported: Option<super::ReadFrom<'a>>,
+    imported: Option<ReadFrom<'a>>,
 }
 
 #[derive(Serialize)]
@@ -109,7 +109,7 @@ impl<'a> From<&'a Plan> for PlanCaveats<'a> {
     fn from(plan: &'a Plan) -> Self {
         Self {
             version: names::PLANSCOPE_VERSION,
-            imported: super::ReadFrom::of(plan),
+            imported: ReadFrom::of(plan),
             blind_spots: super::BlindSpotEntry::all(plan),
             flavor: names::tool(plan.tool()).0.to_lowercase(),
             providers: (plan.providers.iter())
@@ -122,7 +122,7 @@ impl<'a> From<&'a Plan> for PlanCaveats<'a> {
             assumptions: (plan.assumptions.iter())
                 .map(|assumption| AssumptionEntry {
                     value: assumption.value.as_ref().map(Known),
-                    value_sensitive: assumption.value.as_ref().map(|value| Mask(Trait::Sensitive, value)),
+                    value_sensitive: assumption.value.as_ref().map(|value| Mask(MaskKind::Sensitive, value)),
                     before: assumption.before.as_ref().map(SideEntry::with_value),
                     after: assumption.after.as_ref().map(SideEntry::with_value),
                     ..AssumptionEntry::without_value(plan, assumption)
@@ -166,7 +166,8 @@ impl<'a> SideEntry<'a> {
     }
 
     fn with_value(used: &'a AssumedValue) -> Self {
-        let (value, value_sensitive) = (Some(Known(&used.value)), Some(Mask(Trait::Sensitive, &used.value)));
+        let (value, value_sensitive) =
+            (Some(Known(&used.value)), Some(Mask(MaskKind::Sensitive, &used.value)));
         Self { value, value_sensitive, ..Self::without_value(used) }
     }
 }
@@ -185,5 +186,32 @@ impl<'a> AssumptionEntry<'a> {
             range: Range::of(plan, assumption.span),
             dependents: assumption.dependents.iter().map(|dependent| dependent.as_str()).collect(),
         }
+    }
+}
+
+/// The file that an imported plan was read from.
+#[derive(Serialize)]
+pub(crate) struct ReadFrom<'a> {
+    format: &'static str,
+    version: Option<&'a str>,
+    caveats: Vec<Caveat<'a>>,
+}
+
+#[derive(Serialize)]
+struct Caveat<'a> {
+    kind: &'static str,
+    sentence: &'a str,
+}
+
+impl<'a> ReadFrom<'a> {
+    pub(crate) fn of(plan: &'a Plan) -> Option<Self> {
+        let imported = plan.imported()?;
+        let caveats =
+            imported.caveats.iter().map(|it| Caveat { kind: it.kind.name(), sentence: &it.sentence });
+        Some(Self {
+            format: imported.format.name(),
+            version: imported.version.as_deref(),
+            caveats: caveats.collect(),
+        })
     }
 }

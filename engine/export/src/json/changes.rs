@@ -4,8 +4,8 @@ use planscope_plan::{Change, ChangeReason, Import, Invocation, OutputChange, Pla
 use planscope_value::Value;
 use serde::Serialize;
 
-use super::values::{Known, Mask, Steps, Trait};
-use super::{Caveats, Nothing};
+use super::values::{Known, Mask, MaskKind, PathJson};
+use super::{Caveats, EmptyObject};
 use crate::names::{self, Key};
 
 #[derive(Serialize)]
@@ -40,7 +40,7 @@ struct Body<'a> {
     before_sensitive: Mask<'a>,
     after_sensitive: Mask<'a>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    replace_paths: Vec<Steps<'a>>,
+    replace_paths: Vec<PathJson<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     importing: Option<Importing<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -52,12 +52,12 @@ struct Body<'a> {
 #[serde(untagged)]
 enum Flags<'a> {
     Mask(Mask<'a>),
-    Empty(Nothing),
+    Empty(EmptyObject),
     Whole(bool),
 }
 
 fn unknown_parts<'a>(value: &'a Value, otherwise: Flags<'a>) -> Flags<'a> {
-    if value.is_wholly_known() { otherwise } else { Flags::Mask(Mask(Trait::Unknown, value)) }
+    if value.is_wholly_known() { otherwise } else { Flags::Mask(Mask(MaskKind::Unknown, value)) }
 }
 
 #[derive(Serialize)]
@@ -97,10 +97,10 @@ impl<'a> ResourceChange<'a> {
                 actions: change.action.json_names(plan.tool()),
                 before: Known(&change.before),
                 after: after.is_known().then_some(Known(after)),
-                after_unknown: unknown_parts(after, Flags::Empty(Nothing {})),
-                before_sensitive: Mask(Trait::Sensitive, &change.before),
-                after_sensitive: Mask(Trait::Sensitive, after),
-                replace_paths: change.replace_paths.iter().map(Steps).collect(),
+                after_unknown: unknown_parts(after, Flags::Empty(EmptyObject {})),
+                before_sensitive: Mask(MaskKind::Sensitive, &change.before),
+                after_sensitive: Mask(MaskKind::Sensitive, after),
+                replace_paths: change.replace_paths.iter().map(PathJson).collect(),
                 importing: change.importing.as_ref().map(Importing::new),
                 generated_config: change
                     .importing
@@ -152,7 +152,7 @@ pub(super) struct ActionInvocation<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     lifecycle_action_trigger: Option<Trigger<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    invoke_action_trigger: Option<Nothing>,
+    invoke_action_trigger: Option<EmptyObject>,
 }
 
 #[derive(Serialize)]
@@ -172,8 +172,8 @@ impl<'a> From<&'a Invocation> for ActionInvocation<'a> {
             r#type: invocation.action.type_name(),
             name: invocation.action.name(),
             config_values: Known(&invocation.config),
-            config_sensitive: Mask(Trait::Sensitive, &invocation.config),
-            config_unknown: Mask(Trait::Unknown, &invocation.config),
+            config_sensitive: Mask(MaskKind::Sensitive, &invocation.config),
+            config_unknown: Mask(MaskKind::Unknown, &invocation.config),
             provider_name: &invocation.provider,
             lifecycle_action_trigger: invocation.trigger.as_ref().map(|trigger| Trigger {
                 triggering_resource_address: trigger.resource.text(),
@@ -182,7 +182,7 @@ impl<'a> From<&'a Invocation> for ActionInvocation<'a> {
                 actions_list_index: trigger.list_index,
                 on_failure: trigger.on_failure.name(),
             }),
-            invoke_action_trigger: invocation.trigger.is_none().then_some(Nothing {}),
+            invoke_action_trigger: invocation.trigger.is_none().then_some(EmptyObject {}),
         }
     }
 }

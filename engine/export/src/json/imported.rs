@@ -6,32 +6,6 @@ use serde::{Deserialize, Serialize};
 use super::changes::ResourceChange;
 
 #[derive(Serialize)]
-pub(crate) struct ReadFrom<'a> {
-    format: &'static str,
-    version: Option<&'a str>,
-    caveats: Vec<Caveat<'a>>,
-}
-
-#[derive(Serialize)]
-struct Caveat<'a> {
-    kind: &'static str,
-    sentence: &'a str,
-}
-
-impl<'a> ReadFrom<'a> {
-    pub(crate) fn of(plan: &'a Plan) -> Option<Self> {
-        let imported = plan.imported()?;
-        let caveats =
-            imported.caveats.iter().map(|it| Caveat { kind: it.kind.name(), sentence: &it.sentence });
-        Some(Self {
-            format: imported.format.name(),
-            version: imported.version.as_deref(),
-            caveats: caveats.collect(),
-        })
-    }
-}
-
-#[derive(Serialize)]
 pub(super) struct DeferredChange<'a> {
     reason: &'a str,
     resource_change: ResourceChange<'a>,
@@ -40,13 +14,13 @@ pub(super) struct DeferredChange<'a> {
 /// The `configuration` of the file, which the plan keeps only as its graphs.
 pub(super) fn configuration(plan: &Plan) -> Option<serde_json::Value> {
     #[derive(Deserialize)]
-    struct Document {
+    struct ImportedDocument {
         configuration: Option<serde_json::Value>,
     }
     let imported = plan.imported().filter(|imported| imported.format == ImportFormat::PlanJson)?;
     let text = plan.sources.get(imported.file)?.text();
     let document = &text[planscope_workspace::detect::document_start(text)?..];
-    Document::deserialize(&mut serde_json::Deserializer::from_str(document)).ok()?.configuration
+    ImportedDocument::deserialize(&mut serde_json::Deserializer::from_str(document)).ok()?.configuration
 }
 
 pub(super) fn drift(plan: &Plan) -> Vec<ResourceChange<'_>> {

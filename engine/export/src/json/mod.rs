@@ -16,12 +16,11 @@ use serde::{Serialize, Serializer};
 
 pub(crate) use self::blind_spots::BlindSpotEntry;
 use self::caveats::PlanCaveats;
-pub(crate) use self::caveats::{AssumptionEntry, Caveats, assumption_keys};
+pub(crate) use self::caveats::{AssumptionEntry, Caveats, ReadFrom, assumption_keys};
 pub(crate) use self::changes::Importing;
 use self::changes::{ActionInvocation, OutputChangeEntry, ResourceChange};
 use self::checks::CheckEntry;
 use self::imported::DeferredChange;
-pub(crate) use self::imported::ReadFrom;
 use self::state::{PriorState, Values};
 use self::values::Known;
 use crate::names;
@@ -32,7 +31,7 @@ pub fn write_plan_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
     let is_terraform = plan.tool() == Tool::Terraform;
     let errored = plan.has_errors() || plan.imported().is_some_and(|it| it.has(CaveatKind::Errored));
     let changes = || plan.changes.iter().filter(|change| !(is_terraform && change.action == Action::Open));
-    let document = Document {
+    let document = PlanDocument {
         format_version: "1.2",
         terraform_version: names::version(plan),
         variables: (plan.variables.iter())
@@ -42,7 +41,7 @@ pub fn write_plan_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
         planned_values: Values::planned(plan, changes()),
         resource_drift: imported::drift(plan),
         resource_changes: (changes().next())
-            .map(|_| Lazy(|| changes().map(|change| ResourceChange::new(plan, change)))),
+            .map(|_| LazyArray(|| changes().map(|change| ResourceChange::new(plan, change)))),
         deferred_changes: imported::deferred(plan),
         output_changes: (plan.outputs.iter())
             .map(|output| (output.name.as_str(), OutputChangeEntry::new(plan, output)))
@@ -62,7 +61,7 @@ pub fn write_plan_json(plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
 }
 
 #[derive(Serialize)]
-struct Document<'a, C> {
+struct PlanDocument<'a, C> {
     format_version: &'static str,
     terraform_version: &'a str,
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
@@ -98,9 +97,9 @@ struct Variable<'a> {
 }
 
 /// An array whose elements are made one at a time, as they are written.
-pub(crate) struct Lazy<F>(pub(crate) F);
+pub(crate) struct LazyArray<F>(pub(crate) F);
 
-impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Lazy<F> {
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for LazyArray<F> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.0())
     }
@@ -108,4 +107,4 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Lazy<F> {
 
 /// `{}`
 #[derive(Serialize)]
-pub(crate) struct Nothing {}
+pub(crate) struct EmptyObject {}

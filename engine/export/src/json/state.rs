@@ -6,7 +6,7 @@ use planscope_plan::{Action, Change, ChangeReason, OutputChange, Plan};
 use planscope_value::Value;
 use serde::{Serialize, Serializer};
 
-use super::values::{Known, Mask, Trait};
+use super::values::{Known, Mask, MaskKind};
 use crate::names::{self, Key};
 
 #[derive(Serialize)]
@@ -131,7 +131,7 @@ impl Serialize for Object<'_> {
             index: Key::of(&change.address),
             provider_name: &change.provider,
             values: value.size().map(|_| Known(value)),
-            sensitive_values: Mask(Trait::Sensitive, value),
+            sensitive_values: Mask(MaskKind::Sensitive, value),
             tainted: is_prior && change.reason == Some(ChangeReason::Tainted),
             deposed_key: change.deposed.as_deref(),
         };

@@ -27,7 +27,7 @@ impl Serialize for Known<'_> {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Trait {
+pub(super) enum MaskKind {
     Unknown,
     Sensitive,
     Assumed,
@@ -35,24 +35,24 @@ pub(super) enum Trait {
 
 /// `true` at each part of a value that has a trait. Objects leave out their entries that are `false`.
 #[derive(Clone, Copy)]
-pub(super) struct Mask<'a>(pub(super) Trait, pub(super) &'a Value);
+pub(super) struct Mask<'a>(pub(super) MaskKind, pub(super) &'a Value);
 
 impl Mask<'_> {
     /// `None` for a collection, whose mask is a collection too.
     fn as_bool(self) -> Option<bool> {
         let Mask(wanted, value) = self;
-        let has_trait = match wanted {
-            Trait::Unknown => !value.is_known(),
-            Trait::Sensitive => value.is_sensitive(),
-            Trait::Assumed => !value.marks().assumptions().is_empty(),
+        let is_marked = match wanted {
+            MaskKind::Unknown => !value.is_known(),
+            MaskKind::Sensitive => value.is_sensitive(),
+            MaskKind::Assumed => !value.marks().assumptions().is_empty(),
         };
         let is_collection = match value.as_unknown() {
             Some(unknown) => {
-                wanted == Trait::Sensitive && (unknown.ty.is_sequence() || unknown.ty.is_mapping())
+                wanted == MaskKind::Sensitive && (unknown.ty.is_sequence() || unknown.ty.is_mapping())
             }
             None => value.size().is_some(),
         };
-        (has_trait || !is_collection).then_some(has_trait)
+        (is_marked || !is_collection).then_some(is_marked)
     }
 }
 
@@ -74,9 +74,9 @@ impl Serialize for Mask<'_> {
 }
 
 /// A path as an array of names and indexes.
-pub(super) struct Steps<'a>(pub(super) &'a Path);
+pub(super) struct PathJson<'a>(pub(super) &'a Path);
 
-impl Serialize for Steps<'_> {
+impl Serialize for PathJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.0.iter().map(|step| match step {
             PathStep::Attribute(name) | PathStep::Key(name) => crate::names::Key::Name(name),

@@ -7,7 +7,7 @@ use planscope_syntax::{Diagnostic, Span};
 use serde::Serialize;
 
 use crate::Excerpts;
-use crate::json::{Caveats, Importing, Nothing};
+use crate::json::{Caveats, EmptyObject, Importing};
 use crate::names::{self, Key, Range};
 
 #[derive(Serialize)]
@@ -92,7 +92,7 @@ pub(super) struct PlannedInvocation<'a> {
     lifecycle_trigger: Option<Trigger<'a>>,
     /// Present, and empty, for a direct invocation.
     #[serde(skip_serializing_if = "Option::is_none")]
-    action_trigger: Option<Nothing>,
+    action_trigger: Option<EmptyObject>,
 }
 
 #[derive(Serialize)]
@@ -136,7 +136,7 @@ impl<'a> From<&'a Invocation> for PlannedInvocation<'a> {
                 actions_list_index: trigger.list_index,
                 on_failure: trigger.on_failure.name(),
             }),
-            action_trigger: invocation.trigger.is_none().then_some(Nothing {}),
+            action_trigger: invocation.trigger.is_none().then_some(EmptyObject {}),
         }
     }
 }
@@ -205,7 +205,7 @@ struct Snippet<'a> {
     start_line: u32,
     highlight_start_offset: usize,
     highlight_end_offset: usize,
-    values: [Nothing; 0],
+    values: [EmptyObject; 0],
 }
 
 #[derive(Serialize)]

@@ -7,16 +7,16 @@ use planscope_value::is_identifier;
 use planscope_vocabulary::counted;
 
 use super::notation::Notation;
-use super::page::{Ink, Page};
+use super::writer::{Style, TextWriter};
 use crate::printable::quoted;
 
 const INDENT: usize = 4;
 
 /// These identify an object, so they are shown even when they do not change.
-const LANDMARKS: [&str; 3] = ["id", "name", "tags"];
+const ALWAYS_SHOWN: [&str; 3] = ["id", "name", "tags"];
 
-pub(super) struct Attributes<'a> {
-    pub(super) page: &'a mut Page,
+pub(super) struct DiffWriter<'a> {
+    pub(super) out: &'a mut TextWriter,
     pub(super) plan: &'a Plan,
     /// The address of what is being shown. Its own unknowns need no origin.
     pub(super) subject: &'a str,
@@ -25,29 +25,29 @@ pub(super) struct Attributes<'a> {
 
 /// Where a value stands, and what follows it.
 #[derive(Clone, Copy)]
-struct Spot {
+struct Position {
     /// The column at which the text of its first line begins.
     column: usize,
     /// It is an attribute of a block, whose removal is written as a change to null.
-    falls_to_null: bool,
+    removes_to_null: bool,
     shows_unchanged: bool,
     ending: &'static str,
 }
 
-impl Spot {
+impl Position {
     fn inside(self, ending: &'static str) -> Self {
-        Self { column: self.column + INDENT, falls_to_null: false, ending, ..self }
+        Self { column: self.column + INDENT, removes_to_null: false, ending, ..self }
     }
 }
 
 /// What is said in a comment at the end of a line.
 #[derive(Clone, Copy, Default)]
-struct Remarks {
+struct LineComment {
     forces_replacement: bool,
     may_replace: bool,
 }
 
-impl Remarks {
+impl LineComment {
     fn and(self, diff: &Diff) -> Self {
         Self {
             forces_replacement: self.forces_replacement || diff.forces_replacement,
@@ -56,33 +56,34 @@ impl Remarks {
     }
 }
 
-impl Attributes<'_> {
+impl DiffWriter<'_> {
     fn notation(&self) -> &'static Notation {
         Notation::of(self.plan)
     }
 
     /// The lines between a block's braces: its attributes, then its nested blocks.
     pub(super) fn body(&mut self, entries: &[DiffEntry], column: usize) {
-        let spot = Spot { column, falls_to_null: true, shows_unchanged: self.shows_unchanged, ending: "" };
+        let position =
+            Position { column, removes_to_null: true, shows_unchanged: self.shows_unchanged, ending: "" };
         let (blocks, attributes): (Vec<_>, Vec<_>) =
             entries.iter().partition(|entry| holds_blocks(&entry.diff));
-        self.assignments(&attributes, spot, self.notation().attribute, name_as_written);
+        self.assignments(&attributes, position, self.notation().attribute, name_as_written);
         let mut hidden = 0;
         for (index, entry) in blocks.iter().enumerate() {
             let mut wants_gap = index > 0 || !attributes.is_empty();
-            for (block, remarks) in blocks_of(&entry.diff) {
-                if is_hidden(block) || (!spot.shows_unchanged && !block.is_notable()) {
+            for (block, comment) in blocks_of(&entry.diff) {
+                if is_hidden(block) || (!position.shows_unchanged && !block.is_notable()) {
                     hidden += weight(block);
                     continue;
                 }
                 if std::mem::take(&mut wants_gap) {
-                    self.page.gap();
+                    self.out.gap();
                 }
-                self.block(&entry.name, block, remarks, column);
+                self.block(&entry.name, block, comment, column);
             }
         }
         if hidden > 0 {
-            self.page.gap();
+            self.out.gap();
             self.hidden(hidden, "block", column);
         }
     }
@@ -90,93 +91,100 @@ impl Attributes<'_> {
     /// Lines of `name = value` outside any block. Unchanged ones are left out without a word.
     pub(super) fn outputs(&mut self, entries: &[DiffEntry]) {
         let width = entries.iter().map(|entry| entry.name.chars().count()).max().unwrap_or(0);
-        let spot = Spot { column: INDENT, falls_to_null: true, shows_unchanged: false, ending: "" };
+        let position = Position { column: INDENT, removes_to_null: true, shows_unchanged: false, ending: "" };
         for entry in entries.iter().filter(|entry| entry.diff.is_notable()) {
-            self.assignment(&entry.name, width, &entry.diff, spot);
+            self.assignment(&entry.name, width, &entry.diff, position);
         }
     }
 
-    fn block(&mut self, name: &str, block: &Diff, remarks: Remarks, column: usize) {
-        self.page.sign(column, block.action).put(name);
+    fn block(&mut self, name: &str, block: &Diff, comment: LineComment, column: usize) {
+        self.out.sign(column, block.action).put(name);
         let DiffShape::Object(entries) = &block.shape else {
-            let spot = Spot { column, falls_to_null: false, shows_unchanged: false, ending: "" };
-            self.page.put(" ");
-            return self.value(block, spot, remarks);
+            let position = Position { column, removes_to_null: false, shows_unchanged: false, ending: "" };
+            self.out.put(" ");
+            return self.value(block, position, comment);
         };
-        self.page.put(if entries.is_empty() { " {}" } else { " {" });
-        self.end_line(remarks.and(block));
+        self.out.put(if entries.is_empty() { " {}" } else { " {" });
+        self.end_line(comment.and(block));
         if !entries.is_empty() {
             self.body(entries, column + INDENT);
-            self.page.spaces(column).line("}");
+            self.out.spaces(column).line("}");
         }
     }
 
     fn assignments(
         &mut self,
         entries: &[&DiffEntry],
-        spot: Spot,
+        position: Position,
         noun: &str,
         spell: fn(&str) -> Cow<'_, str>,
     ) {
         let width = entries.iter().map(|entry| spell(&entry.name).chars().count()).max().unwrap_or(0);
         let mut hidden = 0;
         for entry in entries {
-            let is_landmark = spot.falls_to_null && LANDMARKS.contains(&entry.name.as_str());
-            if !is_hidden(&entry.diff) && (spot.shows_unchanged || is_landmark || entry.diff.is_notable()) {
-                let shows_unchanged = spot.shows_unchanged || is_landmark;
-                self.assignment(&spell(&entry.name), width, &entry.diff, Spot { shows_unchanged, ..spot });
+            let is_always_shown = position.removes_to_null && ALWAYS_SHOWN.contains(&entry.name.as_str());
+            if !is_hidden(&entry.diff)
+                && (position.shows_unchanged || is_always_shown || entry.diff.is_notable())
+            {
+                let shows_unchanged = position.shows_unchanged || is_always_shown;
+                self.assignment(
+                    &spell(&entry.name),
+                    width,
+                    &entry.diff,
+                    Position { shows_unchanged, ..position },
+                );
             } else {
                 hidden += weight(&entry.diff);
             }
         }
-        self.hidden(hidden, noun, spot.column);
+        self.hidden(hidden, noun, position.column);
     }
 
-    fn assignment(&mut self, name: &str, width: usize, diff: &Diff, spot: Spot) {
+    fn assignment(&mut self, name: &str, width: usize, diff: &Diff, position: Position) {
         let (close, padded) = self.notation().assigns;
-        self.page
-            .sign(spot.column, diff.action)
+        self.out
+            .sign(position.column, diff.action)
             .put(name)
             .put(close)
             .spaces(width - name.chars().count())
             .put(padded);
-        self.value(diff, spot, Remarks::default());
+        self.value(diff, position, LineComment::default());
     }
 
     fn hidden(&mut self, count: usize, noun: &str, column: usize) {
         if count > 0 {
             let text = format!("# ({} hidden)", counted(count, &format!("unchanged {noun}")));
-            self.page.spaces(column).ink(Ink::Faint, &text).end();
+            self.out.spaces(column).style(Style::Faint, &text).end();
         }
     }
 
     /// A value, through to the end of its last line.
-    fn value(&mut self, diff: &Diff, spot: Spot, remarks: Remarks) {
-        let mut remarks = remarks.and(diff);
+    fn value(&mut self, diff: &Diff, position: Position, comment: LineComment) {
+        let mut comment = comment.and(diff);
         let last = match &diff.shape {
             DiffShape::Swap { before, after } => {
-                self.shape(before, spot, &mut Remarks::default());
-                self.page.put(" ").ink(Ink::Yellow, "->").put(" ");
+                self.shape(before, position, &mut LineComment::default());
+                self.out.put(" ").style(Style::Yellow, "->").put(" ");
                 after
             }
             _ => diff,
         };
-        self.shape(last, spot, &mut remarks);
-        if spot.falls_to_null && diff.action == DiffAction::Removed && self.notation().has_null {
-            self.page.put(" ").ink(Ink::Faint, "-> null");
+        self.shape(last, position, &mut comment);
+        if position.removes_to_null && diff.action == DiffAction::Removed && self.notation().has_null {
+            self.out.put(" ").style(Style::Faint, "-> null");
         }
-        self.page.put(spot.ending);
-        self.remarks(remarks);
+        self.out.put(position.ending);
+        self.comment(comment);
         if let Some(note) = self.note(last) {
-            self.page.put(" ").ink(Ink::Faint, &format!("# {note}"));
+            self.out.put(" ").style(Style::Faint, &format!("# {note}"));
         }
-        self.page.end();
+        self.out.end();
     }
 
     fn note(&self, diff: &Diff) -> Option<String> {
         match &diff.shape {
             // An imported plan does not say what an unknown waits for.
-            DiffShape::Unknown(_) if self.plan.imported().is_some() => None,
+            DiffShape::Unknown(_) if !self.plan.capabilities().is_planned_here => None,
             DiffShape::Unknown(origin) if !origin.address.is_empty() && origin.address != self.subject => {
                 Some(format!("waits for {origin}"))
             }
@@ -189,38 +197,40 @@ impl Attributes<'_> {
     }
 
     /// A value, up to the end of its text. One of several lines takes the remarks onto its first.
-    fn shape(&mut self, diff: &Diff, spot: Spot, remarks: &mut Remarks) {
+    fn shape(&mut self, diff: &Diff, position: Position, comment: &mut LineComment) {
         let notation = self.notation();
         let Some((opening, closing)) = brackets(&diff.shape, notation) else {
-            self.page.put(&one_line(&diff.shape, notation));
+            self.out.put(&one_line(&diff.shape, self.plan));
             return self.assumptions(diff);
         };
-        self.page.put(opening);
+        self.out.put(opening);
         self.assumptions(diff);
-        self.end_line(std::mem::take(remarks));
-        let shows_unchanged = spot.shows_unchanged || diff.action == DiffAction::Unchanged;
-        let spot = Spot { shows_unchanged, ..spot };
+        self.end_line(std::mem::take(comment));
+        let shows_unchanged = position.shows_unchanged || diff.action == DiffAction::Unchanged;
+        let position = Position { shows_unchanged, ..position };
         match &diff.shape {
             DiffShape::Object(entries) => {
                 self.assignments(
                     &Vec::from_iter(entries),
-                    spot.inside(""),
+                    position.inside(""),
                     notation.attribute,
                     name_as_written,
                 );
             }
             DiffShape::Map(entries) => {
-                self.assignments(&Vec::from_iter(entries), spot.inside(""), "element", |key| {
+                self.assignments(&Vec::from_iter(entries), position.inside(""), "element", |key| {
                     quoted(key).into()
                 });
             }
-            DiffShape::List(parts) | DiffShape::Blocks(parts) => self.elements(parts, spot.inside(","), 1),
-            DiffShape::Set(parts) => self.elements(parts, spot.inside(","), 0),
+            DiffShape::List(parts) | DiffShape::Blocks(parts) => {
+                self.elements(parts, position.inside(","), 1)
+            }
+            DiffShape::Set(parts) => self.elements(parts, position.inside(","), 0),
             DiffShape::Json(inner) => {
                 let sign =
                     if inner.action == DiffAction::Updated { inner.action } else { DiffAction::Unchanged };
-                self.page.sign(spot.column + INDENT, sign);
-                self.value(inner, spot.inside(""), Remarks::default());
+                self.out.sign(position.column + INDENT, sign);
+                self.value(inner, position.inside(""), LineComment::default());
             }
             DiffShape::Lines(lines) => {
                 for (action, line) in lines {
@@ -228,28 +238,28 @@ impl Attributes<'_> {
                         if diff.action == DiffAction::Updated { *action } else { DiffAction::Unchanged };
                     // A carriage return that merely ends every line is not worth an escape.
                     let line = if sign == DiffAction::Unchanged { line.trim_end_matches('\r') } else { line };
-                    self.page.sign(spot.column + INDENT, sign).line(line);
+                    self.out.sign(position.column + INDENT, sign).line(line);
                 }
             }
             _ => {}
         }
-        self.page.spaces(spot.column).put(closing);
+        self.out.spaces(position.column).put(closing);
     }
 
     /// Unchanged elements are hidden, but for `context` of them on each side of a change.
-    fn elements(&mut self, parts: &[Diff], spot: Spot, context: usize) {
+    fn elements(&mut self, parts: &[Diff], position: Position, context: usize) {
         let mut hidden = 0;
         for (index, part) in parts.iter().enumerate() {
             let near = &parts[index.saturating_sub(context)..parts.len().min(index + context + 1)];
-            if !is_hidden(part) && (spot.shows_unchanged || near.iter().any(Diff::is_notable)) {
-                self.hidden(std::mem::take(&mut hidden), self.notation().element, spot.column);
-                self.page.sign(spot.column, part.action);
-                self.value(part, spot, Remarks::default());
+            if !is_hidden(part) && (position.shows_unchanged || near.iter().any(Diff::is_notable)) {
+                self.hidden(std::mem::take(&mut hidden), self.notation().element, position.column);
+                self.out.sign(position.column, part.action);
+                self.value(part, position, LineComment::default());
             } else {
                 hidden += weight(part);
             }
         }
-        self.hidden(hidden, self.notation().element, spot.column);
+        self.hidden(hidden, self.notation().element, position.column);
     }
 
     fn assumptions(&mut self, diff: &Diff) {
@@ -262,19 +272,19 @@ impl Attributes<'_> {
             [key] => format!("(assumed: {key})"),
             [key, ..] => format!("(assumed: {key} and {} more)", keys.len() - 1),
         };
-        self.page.put(" ").ink(Ink::Magenta, &mark);
+        self.out.put(" ").style(Style::Magenta, &mark);
     }
 
-    fn end_line(&mut self, remarks: Remarks) {
-        self.remarks(remarks);
-        self.page.end();
+    fn end_line(&mut self, comment: LineComment) {
+        self.comment(comment);
+        self.out.end();
     }
 
-    fn remarks(&mut self, remarks: Remarks) {
-        if remarks.forces_replacement {
-            self.page.put(" ").ink(Ink::Red, "# forces replacement");
-        } else if remarks.may_replace {
-            self.page.put(" ").ink(Ink::Yellow, "# may force replacement");
+    fn comment(&mut self, comment: LineComment) {
+        if comment.forces_replacement {
+            self.out.put(" ").style(Style::Red, "# forces replacement");
+        } else if comment.may_replace {
+            self.out.put(" ").style(Style::Yellow, "# may force replacement");
         }
     }
 }
@@ -296,16 +306,16 @@ fn holds_blocks(diff: &Diff) -> bool {
 }
 
 /// Each block of one type. A changed one carries the remarks on the type as a whole.
-fn blocks_of(diff: &Diff) -> Vec<(&Diff, Remarks)> {
+fn blocks_of(diff: &Diff) -> Vec<(&Diff, LineComment)> {
     let blocks = match &diff.shape {
         DiffShape::Swap { before, after } => {
             [before, after].into_iter().flat_map(|side| blocks_of(side)).collect()
         }
-        DiffShape::Blocks(blocks) => blocks.iter().map(|block| (block, Remarks::default())).collect(),
-        _ => vec![(diff, Remarks::default())],
+        DiffShape::Blocks(blocks) => blocks.iter().map(|block| (block, LineComment::default())).collect(),
+        _ => vec![(diff, LineComment::default())],
     };
-    let blame = |(block, remarks): (_, Remarks)| {
-        (block, if Diff::is_notable(block) { remarks.and(diff) } else { remarks })
+    let blame = |(block, comment): (_, LineComment)| {
+        (block, if Diff::is_notable(block) { comment.and(diff) } else { comment })
     };
     blocks.into_iter().map(blame).collect()
 }
@@ -328,16 +338,17 @@ fn brackets(shape: &DiffShape, notation: &Notation) -> Option<(&'static str, &'s
 }
 
 /// A value that has no [`brackets`].
-fn one_line<'a>(shape: &'a DiffShape, notation: &Notation) -> Cow<'a, str> {
+fn one_line<'a>(shape: &'a DiffShape, plan: &Plan) -> Cow<'a, str> {
     match shape {
         DiffShape::Literal(text) => text.as_str().into(),
         DiffShape::String(text) => quoted(text).into(),
-        DiffShape::Unknown(_) => notation.unknown.into(),
-        DiffShape::Masked(_) => notation.masked.into(),
+        DiffShape::Unknown(_) => plan.dialect().words().unknown_value.into(),
+        DiffShape::Masked(_) => plan.dialect().words().sensitive_value.into(),
         DiffShape::Object(_) | DiffShape::Map(_) => "{}".into(),
         DiffShape::List(_) | DiffShape::Set(_) | DiffShape::Blocks(_) => "[]".into(),
         DiffShape::Json(inner) => {
-            [notation.json.0, &one_line(&inner.shape, notation), notation.json.1].concat().into()
+            let (opening, closing) = Notation::of(plan).json;
+            [opening, &one_line(&inner.shape, plan), closing].concat().into()
         }
         DiffShape::Null | DiffShape::Lines(_) | DiffShape::Swap { .. } | DiffShape::Hidden(_) => {
             "null".into()

@@ -1,21 +1,17 @@
 //! What a real apply did, and when.
 
-use planscope_plan::{Operation, Replay, RunOutcome};
+use planscope_plan::{Dialect, Operation, Replay, RunOutcome};
 
-use super::page::{Ink, Page};
+use super::writer::{Style, TextWriter};
 
-pub(super) fn put_replay(page: &mut Page, replay: &Replay) {
+pub(super) fn put_replay(out: &mut TextWriter, replay: &Replay) {
     let seconds = |milliseconds: u32| format!("{}.{:03} s", milliseconds / 1000, milliseconds % 1000);
-    page.gap().ink(Ink::Bold, &format!("The apply ran for {}:", seconds(replay.duration))).end();
-    page.ink(Ink::Faint, &format!("{:>12}{:>12}", "started at", "took")).end();
+    out.gap().style(Style::Bold, &format!("The apply ran for {}:", seconds(replay.duration))).end();
+    out.style(Style::Faint, &format!("{:>12}{:>12}", "started at", "took")).end();
     for run in &replay.runs {
         let verb = match run.operation {
-            Some(Operation::Create) => "create",
-            Some(Operation::Update) => "update",
-            Some(Operation::Destroy) => "destroy",
-            Some(Operation::Read) => "read",
-            Some(Operation::Forget) => "forget",
             Some(Operation::Open | Operation::Verify | Operation::Unknown) => "change",
+            Some(operation) => operation.verb(Dialect::Terraform).base,
             None => "invoke",
         };
         let ending = match run.ending {
@@ -26,10 +22,10 @@ pub(super) fn put_replay(page: &mut Page, replay: &Replay) {
             RunOutcome::Unseen => ": still running where the log stops",
         };
         let times = format!("{:>12}{:>12}", seconds(run.start), seconds(run.end - run.start));
-        page.put(&format!("{times}  {verb} {}", run.address));
+        out.put(&format!("{times}  {verb} {}", run.address));
         if !ending.is_empty() {
-            page.ink(Ink::Red, ending);
+            out.style(Style::Red, ending);
         }
-        page.end();
+        out.end();
     }
 }

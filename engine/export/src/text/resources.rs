@@ -9,64 +9,64 @@ use planscope_plan::{
 use planscope_value::{AssumptionId, PathStep};
 use planscope_vocabulary::counted;
 
-use super::attributes::Attributes;
-use super::page::{Ink, Page};
+use super::attributes::DiffWriter;
+use super::writer::{Style, TextWriter};
 use crate::printable::quoted;
 
 /// The sign in a change's margin, three columns wide.
-pub(super) fn put_symbol(page: &mut Page, action: Action) -> &mut Page {
+pub(super) fn put_symbol(out: &mut TextWriter, action: Action) -> &mut TextWriter {
     match action {
-        Action::Create => page.spaces(2).ink(Ink::Green, "+"),
-        Action::Update => page.spaces(2).ink(Ink::Yellow, "~"),
-        Action::Delete => page.spaces(2).ink(Ink::Red, "-"),
-        Action::Forget => page.spaces(2).ink(Ink::Red, "."),
-        Action::Read => page.spaces(1).ink(Ink::Cyan, "<="),
-        Action::DeleteThenCreate => page.ink(Ink::Red, "-").put("/").ink(Ink::Green, "+"),
-        Action::CreateThenDelete => page.ink(Ink::Green, "+").put("/").ink(Ink::Red, "-"),
-        Action::CreateThenForget => page.ink(Ink::Green, "+").put("/").ink(Ink::Red, "."),
-        Action::Unknown => page.spaces(2).ink(Ink::Yellow, "?"),
-        Action::NoOp | Action::Open => page.spaces(3),
+        Action::Create => out.spaces(2).style(Style::Green, "+"),
+        Action::Update => out.spaces(2).style(Style::Yellow, "~"),
+        Action::Delete => out.spaces(2).style(Style::Red, "-"),
+        Action::Forget => out.spaces(2).style(Style::Red, "."),
+        Action::Read => out.spaces(1).style(Style::Cyan, "<="),
+        Action::DeleteThenCreate => out.style(Style::Red, "-").put("/").style(Style::Green, "+"),
+        Action::CreateThenDelete => out.style(Style::Green, "+").put("/").style(Style::Red, "-"),
+        Action::CreateThenForget => out.style(Style::Green, "+").put("/").style(Style::Red, "."),
+        Action::Unknown => out.spaces(2).style(Style::Yellow, "?"),
+        Action::NoOp | Action::Open => out.spaces(3),
     }
 }
 
-pub(super) fn put_change(page: &mut Page, plan: &Plan, change: &Change) {
-    page.gap().ink(Ink::Bold, &format!("  # {}", subject(change))).put(" ");
+pub(super) fn put_change(out: &mut TextWriter, plan: &Plan, change: &Change) {
+    out.gap().style(Style::Bold, &format!("  # {}", subject(change))).put(" ");
     if change.action.destroys() {
-        page.ink(Ink::Red, &verdict(change)).end();
+        out.style(Style::Red, &verdict(change)).end();
     } else {
-        page.line(&verdict(change));
+        out.line(&verdict(change));
     }
     for note in notes(change) {
-        page.line(&format!("  # ({note})"));
+        out.line(&format!("  # ({note})"));
     }
-    put_body(page, plan, change, change.importing.is_some());
+    put_body(out, plan, change, change.importing.is_some());
 }
 
 /// The block with its attributes, without the comments above it.
-pub(super) fn put_body(page: &mut Page, plan: &Plan, change: &Change, shows_unchanged: bool) {
+pub(super) fn put_body(out: &mut TextWriter, plan: &Plan, change: &Change, shows_unchanged: bool) {
     let keyword = if change.address.mode() == ResourceMode::Data { "data" } else { "resource" };
-    put_symbol(page, change.action).put(" ").put(&header(keyword, &change.address));
+    put_symbol(out, change.action).put(" ").put(&header(keyword, &change.address));
     let mut entries = change.diff();
     let count = entries.len();
-    if change.action.destroys() && !page.is_verbose {
+    if change.action.destroys() && !out.is_verbose {
         entries.retain(|entry| !is_made_up(plan, change, entry));
     }
     let made_up = count - entries.len();
     let has_unlisted = !change.has_schema && (change.action.creates() || change.action == Action::Read);
     if count == 0 && !has_unlisted {
-        page.line("}");
+        out.line("}");
         return;
     }
-    page.end();
-    Attributes { page, plan, subject: change.address.text(), shows_unchanged }.body(&entries, 8);
+    out.end();
+    DiffWriter { out, plan, subject: change.address.text(), shows_unchanged }.body(&entries, 8);
     if made_up > 0 {
         let text = format!("# ({} hidden)", counted(made_up, "made-up attribute"));
-        page.spaces(8).ink(Ink::Faint, &text).end();
+        out.spaces(8).style(Style::Faint, &text).end();
     }
     if has_unlisted {
-        page.spaces(8).ink(Ink::Faint, "# (any other attributes are known after apply)").end();
+        out.spaces(8).style(Style::Faint, "# (any other attributes are known after apply)").end();
     }
-    page.line("    }");
+    out.line("    }");
 }
 
 /// Whether an attribute of an object that goes tells nothing: nobody wrote it, and simulating Before made it up.
@@ -84,16 +84,16 @@ fn is_made_up(plan: &Plan, change: &Change, entry: &DiffEntry) -> bool {
         && !(is_written || forces || (entry.name == "id" && change.action.is_replace()))
 }
 
-pub(super) fn put_invocation(page: &mut Page, plan: &Plan, invocation: &Invocation) {
-    page.spaces(4).line(&header("action", &invocation.action));
+pub(super) fn put_invocation(out: &mut TextWriter, plan: &Plan, invocation: &Invocation) {
+    out.spaces(4).line(&header("action", &invocation.action));
     let arguments = invocation.arguments();
     if !arguments.is_empty() {
-        page.spaces(8).line("config {");
-        Attributes { page, plan, subject: invocation.action.text(), shows_unchanged: true }
+        out.spaces(8).line("config {");
+        DiffWriter { out, plan, subject: invocation.action.text(), shows_unchanged: true }
             .body(&arguments, 12);
-        page.spaces(8).line("}");
+        out.spaces(8).line("}");
     }
-    page.line("    }");
+    out.line("    }");
 }
 
 fn header(keyword: &str, address: &Address) -> String {

@@ -71,8 +71,7 @@ impl ImpliedDeclarations {
         let (events, actions, on_failure) = Default::default();
         let silent = ActionTrigger { events, condition: None, actions, on_failure, span };
         blocks.resize(blocks.len().max(block + 1), silent);
-        let action =
-            address::Action { type_name: run.action.type_name().clone(), name: run.action.name().clone() };
+        let action = address::Resource::action(run.action.type_name().clone(), run.action.name().clone());
         let (block, entry) = (&mut blocks[block], ActionRef { action, key: None, span });
         block.actions.resize(block.actions.len().max(list_index + 1), entry.clone());
         block.actions[list_index] = entry;

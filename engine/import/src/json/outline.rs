@@ -247,7 +247,7 @@ impl<'a> OutlineBuilder<'a, '_> {
     fn action(&mut self, raw: &'a RawValue) -> Result<Action, Diagnostic> {
         let (block, span) = self.block(raw)?;
         Ok(Action {
-            address: address::Action { type_name: block.type_name(), name: block.name.clone() },
+            address: address::Resource::action(block.type_name(), block.name.clone()),
             repetition: self.repetition(&block),
             provider: self.provider_of(&block),
             body: self.expressions.body(block.expressions, span),

@@ -4,22 +4,22 @@ use std::collections::BTreeMap;
 
 /// How many equal items one item may be matched with. Beyond that only those of a similar rank are
 /// tried, which keeps the work near linear and may miss the very longest subsequence.
-const CANDIDATES: usize = 32;
+const MAX_CANDIDATES: usize = 32;
 
 /// The index pairs of equal items, ascending on both sides. An item with no key equals nothing.
 pub(super) fn common_subsequence<K: Ord>(before: &[Option<K>], after: &[Option<K>]) -> Vec<(usize, usize)> {
-    let mut places: BTreeMap<&K, (Vec<usize>, usize)> = BTreeMap::new();
+    let mut positions: BTreeMap<&K, (Vec<usize>, usize)> = BTreeMap::new();
     for (index, key) in after.iter().enumerate() {
-        key.iter().for_each(|key| places.entry(key).or_default().0.push(index));
+        key.iter().for_each(|key| positions.entry(key).or_default().0.push(index));
     }
     // Hunt and Szymanski's method: `ends[n]` is the match that ends a subsequence of n + 1 the soonest.
     let mut matches: Vec<Match> = Vec::new();
     let mut ends: Vec<usize> = Vec::new();
     for (old, key) in before.iter().enumerate() {
-        let Some((equals, rank)) = key.as_ref().and_then(|key| places.get_mut(key)) else { continue };
-        let first = rank.saturating_sub(CANDIDATES / 2).min(equals.len().saturating_sub(CANDIDATES));
+        let Some((equals, rank)) = key.as_ref().and_then(|key| positions.get_mut(key)) else { continue };
+        let first = rank.saturating_sub(MAX_CANDIDATES / 2).min(equals.len().saturating_sub(MAX_CANDIDATES));
         *rank += 1;
-        for &new in equals[first..].iter().take(CANDIDATES).rev() {
+        for &new in equals[first..].iter().take(MAX_CANDIDATES).rev() {
             let length = ends.partition_point(|&end| matches[end].new < new);
             let previous = length.checked_sub(1).map(|shorter| ends[shorter]);
             match ends.get_mut(length) {

@@ -1,17 +1,17 @@
 //! Builds a diff from two values. A side is `None` where the value is absent, which is not null.
 
 use ecow::{EcoString, eco_format};
-use planscope_value::{Marks, PathStep, Value, View};
+use planscope_value::{Marks, Path, PathStep, Value, View};
 
 use super::align::rows;
 use super::{Diff, DiffAction, DiffEntry, DiffShape, Masked, Sensitivity};
-use crate::{Change, Doubt};
+use crate::{Doubt, MayReplace};
 
-type Side<'a> = Option<&'a Value>;
+type Operand<'a> = Option<&'a Value>;
 
 /// How a value is written in a configuration.
 #[derive(Clone, Copy)]
-pub(super) enum Layout<'a> {
+pub(crate) enum Syntax<'a> {
     Value,
     /// The contents of a block, in which null means unset. Without `block_names`, each list or set
     /// of objects is taken for nested blocks. Without `keeps_blanks`, `""` means unset as well.
@@ -26,12 +26,12 @@ pub(super) enum Layout<'a> {
 
 /// What is left of each path that bears on replacement. One with no doubt forces it.
 #[derive(Default)]
-pub(super) struct Flags<'a>(Vec<(&'a [PathStep], Option<Doubt>)>);
+pub(crate) struct ReplacePaths<'a>(Vec<(&'a [PathStep], Option<Doubt>)>);
 
-impl<'a> Flags<'a> {
-    pub(super) fn of(change: &'a Change) -> Self {
-        let certain = change.replace_paths.iter().map(|path| (&path[..], None));
-        Self(certain.chain(change.may_replace.iter().map(|may| (&may.path[..], Some(may.doubt)))).collect())
+impl<'a> ReplacePaths<'a> {
+    pub(crate) fn new(replace_paths: &'a [Path], may_replace: &'a [MayReplace]) -> Self {
+        let certain = replace_paths.iter().map(|path| (&path[..], None));
+        Self(certain.chain(may_replace.iter().map(|may| (&may.path[..], Some(may.doubt)))).collect())
     }
 
     fn within(&self, is_step: impl Fn(&PathStep) -> bool) -> Self {
@@ -57,7 +57,7 @@ impl<'a> Flags<'a> {
     }
 }
 
-pub(super) fn values(before: Side, after: Side, layout: Layout, flags: &Flags) -> Diff {
+pub(crate) fn values(before: Operand, after: Operand, layout: Syntax, flags: &ReplacePaths) -> Diff {
     let sides = || before.into_iter().chain(after);
     let (shape, changes, marks) = if sides().any(is_secret) {
         let masked = masked(before, after);
@@ -70,7 +70,7 @@ pub(super) fn values(before: Side, after: Side, layout: Layout, flags: &Flags) -
     } else if let Some((shape, changes)) = merged(before, after, layout, flags) {
         (shape, changes, sides().fold(Marks::NONE, |all, side| all.union(side.marks())))
     } else {
-        let alone = |before, after| Box::new(values(before, after, layout, &Flags::default()));
+        let alone = |before, after| Box::new(values(before, after, layout, &ReplacePaths::default()));
         (DiffShape::Swap { before: alone(before, None), after: alone(None, after) }, true, Marks::NONE)
     };
     let action = match (before, after) {
@@ -89,7 +89,7 @@ fn is_secret(value: &Value) -> bool {
     value.marks().is_secret()
 }
 
-fn masked(before: Side, after: Side) -> Masked {
+fn masked(before: Operand, after: Operand) -> Masked {
     let is_restricted = |value: &Value| value.marks().is_restricted();
     let sensitivity = match (before.map(is_restricted), after.map(is_restricted)) {
         (Some(false), Some(true)) => Sensitivity::Gained,
@@ -100,7 +100,12 @@ fn masked(before: Side, after: Side) -> Masked {
 }
 
 /// Both sides as one shape, and whether they differ. `None` if they have no shape in common.
-fn merged(before: Side, after: Side, layout: Layout, flags: &Flags) -> Option<(DiffShape, bool)> {
+fn merged(
+    before: Operand,
+    after: Operand,
+    layout: Syntax,
+    flags: &ReplacePaths,
+) -> Option<(DiffShape, bool)> {
     let shown = after.or(before).unwrap_or(const { &Value::NULL });
     let other = before.unwrap_or(shown);
     let shape = match (other.view(), shown.view()) {
@@ -113,12 +118,12 @@ fn merged(before: Side, after: Side, layout: Layout, flags: &Flags) -> Option<(D
         }
         (View::Map(_) | View::Object(_), View::Map(_) | View::Object(_)) => {
             let single =
-                |keeps_blanks| values(before, after, Layout::Body { block_names: None, keeps_blanks }, flags);
+                |keeps_blanks| values(before, after, Syntax::Body { block_names: None, keeps_blanks }, flags);
             match (layout, shown.view()) {
-                (Layout::Blocks { keeps_blanks }, View::Object(_)) => {
+                (Syntax::Blocks { keeps_blanks }, View::Object(_)) => {
                     DiffShape::Blocks(vec![single(keeps_blanks)])
                 }
-                (_, View::Map(_)) => DiffShape::Map(entries(before, after, Layout::Value, flags)),
+                (_, View::Map(_)) => DiffShape::Map(entries(before, after, Syntax::Value, flags)),
                 _ => DiffShape::Object(entries(before, after, layout, flags)),
             }
         }
@@ -147,8 +152,8 @@ fn string(before: Option<&str>, after: Option<&str>) -> Option<DiffShape> {
         return Some(DiffShape::Json(Box::new(values(
             old.as_ref(),
             new.as_ref(),
-            Layout::Value,
-            &Flags::default(),
+            Syntax::Value,
+            &ReplacePaths::default(),
         ))));
     }
     if sides().any(|text| text.contains('\n')) {
@@ -177,7 +182,12 @@ fn lines(before: Option<&str>, after: Option<&str>) -> Vec<(DiffAction, EcoStrin
         .collect()
 }
 
-pub(super) fn entries(before: Side, after: Side, layout: Layout, flags: &Flags) -> Vec<DiffEntry> {
+pub(crate) fn entries(
+    before: Operand,
+    after: Operand,
+    layout: Syntax,
+    flags: &ReplacePaths,
+) -> Vec<DiffEntry> {
     let sides = before.into_iter().chain(after);
     let mut names: Vec<&EcoString> = Vec::new();
     sides.filter_map(Value::as_attributes).for_each(|all| names.extend(all.keys()));
@@ -187,14 +197,14 @@ pub(super) fn entries(before: Side, after: Side, layout: Layout, flags: &Flags) 
         let (old, new) = (before.and_then(|side| part(side, name)), after.and_then(|side| part(side, name)));
         let flags = flags.within(|step| step.name() == Some(name));
         let diff = match layout {
-            Layout::Body { block_names, keeps_blanks } => {
+            Syntax::Body { block_names, keeps_blanks } => {
                 let holds_blocks = block_names.map_or_else(
                     || old.iter().chain(&new).any(looks_like_blocks),
                     |block_names| block_names.contains(name),
                 );
                 member(old.as_ref(), new.as_ref(), holds_blocks, keeps_blanks || !flags.0.is_empty(), &flags)?
             }
-            _ => values(old.as_ref(), new.as_ref(), Layout::Value, &flags),
+            _ => values(old.as_ref(), new.as_ref(), Syntax::Value, &flags),
         };
         Some(DiffEntry { name: name.clone(), diff })
     };
@@ -214,7 +224,13 @@ fn looks_like_blocks(value: &Value) -> bool {
 }
 
 /// An attribute or a type of nested block, unless it is unset on both sides.
-fn member(before: Side, after: Side, holds_blocks: bool, keeps_blanks: bool, flags: &Flags) -> Option<Diff> {
+fn member(
+    before: Operand,
+    after: Operand,
+    holds_blocks: bool,
+    keeps_blanks: bool,
+    flags: &ReplacePaths,
+) -> Option<Diff> {
     let is_unset = |value: &Value| {
         let is_blank = !keeps_blanks && !is_secret(value) && value.as_str() == Some("");
         value.is_null() || is_blank || (holds_blocks && value.as_elements().is_some_and(<[Value]>::is_empty))
@@ -222,7 +238,7 @@ fn member(before: Side, after: Side, holds_blocks: bool, keeps_blanks: bool, fla
     let before = before.filter(|value| !is_unset(value));
     // Emptying a string is said as such, not as its removal.
     let after = after.filter(|value| !is_unset(value) || (before.is_some() && value.as_str().is_some()));
-    let layout = if holds_blocks { Layout::Blocks { keeps_blanks } } else { Layout::Value };
+    let layout = if holds_blocks { Syntax::Blocks { keeps_blanks } } else { Syntax::Value };
     let diff = before.or(after).map(|_| values(before, after, layout, flags))?;
     if holds_blocks && matches!(diff.shape, DiffShape::Unknown(_)) {
         return Some(Diff { shape: DiffShape::Blocks(vec![diff.clone()]), assumptions: Vec::new(), ..diff });
@@ -230,12 +246,12 @@ fn member(before: Side, after: Side, holds_blocks: bool, keeps_blanks: bool, fla
     Some(diff)
 }
 
-fn sequence(before: Side, after: Side, layout: Layout, flags: &Flags) -> DiffShape {
+fn sequence(before: Operand, after: Operand, layout: Syntax, flags: &ReplacePaths) -> DiffShape {
     let [old, new] = [before, after].map(|side| side.and_then(Value::as_elements).unwrap_or_default());
     let is_set = before.into_iter().chain(after).all(|side| matches!(side.view(), View::Set(_)));
     let inner = match layout {
-        Layout::Blocks { keeps_blanks } => Layout::Body { block_names: None, keeps_blanks },
-        _ => Layout::Value,
+        Syntax::Blocks { keeps_blanks } => Syntax::Body { block_names: None, keeps_blanks },
+        _ => Syntax::Value,
     };
     let aligned = if before == after {
         (0..new.len()).map(|index| (Some(index), Some(index))).collect()
@@ -262,7 +278,7 @@ fn sequence(before: Side, after: Side, layout: Layout, flags: &Flags) -> DiffSha
         parts.sort_by_key(|part| (part.action != DiffAction::Removed, part.action != DiffAction::Created));
     }
     match layout {
-        Layout::Blocks { .. } => DiffShape::Blocks(parts),
+        Syntax::Blocks { .. } => DiffShape::Blocks(parts),
         _ if is_set => DiffShape::Set(parts),
         _ => DiffShape::List(parts),
     }

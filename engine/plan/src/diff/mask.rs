@@ -8,7 +8,7 @@ use planscope_secrets::{HIDDEN, NameContext, masked_text};
 use super::{Diff, DiffAction, DiffEntry, DiffShape};
 
 /// `has_schema` says that a provider's schema declares these entries, and so has marked those that are sensitive.
-pub(super) fn entries(entries: &mut [DiffEntry], context: NameContext, has_schema: bool) {
+pub(crate) fn entries(entries: &mut [DiffEntry], context: NameContext, has_schema: bool) {
     let contexts = |entry: &DiffEntry| {
         // The name beside a value may change along with it.
         let [old, new] = [DiffAction::Removed, DiffAction::Created].map(|side| {
@@ -29,7 +29,7 @@ pub(super) fn entries(entries: &mut [DiffEntry], context: NameContext, has_schem
     }
 }
 
-pub(super) fn value(diff: &mut Diff, context: NameContext, has_schema: bool) {
+pub(crate) fn value(diff: &mut Diff, context: NameContext, has_schema: bool) {
     match &mut diff.shape {
         DiffShape::String(text) | DiffShape::Literal(text) if context.hides(text) => *text = HIDDEN.into(),
         DiffShape::String(text) => {

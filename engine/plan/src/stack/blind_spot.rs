@@ -92,13 +92,3 @@ impl StackBlindSpot {
         }
     }
 }
-
-impl crate::Plan {
-    /// The local paths of a template that differ between the sides. A link holds these in the place of the files.
-    pub fn edited_local_files(&self) -> impl Iterator<Item = String> {
-        self.blind_spots.iter().filter_map(|spot| match &spot.kind {
-            crate::BlindSpotKind::Stack(StackBlindSpot::LocalFile { named, .. }) => Some(named.to_string()),
-            _ => None,
-        })
-    }
-}

@@ -4,9 +4,8 @@ use planscope_syntax::Span;
 
 use super::{
     ChangeDetail, ChangeSource, Evaluation, Recreation, Retention, StackAssumption, StackEdge, StackEntry,
-    StackReason,
 };
-use crate::{Action, Assumption, Change, ChangeReason, DEPLOYED_RESOURCES};
+use crate::{Action, Assumption, Change, ChangeReason, DEPLOYED_RESOURCES, StackReason};
 
 impl StackEntry {
     /// The change set's `Replacement`.

@@ -4,7 +4,7 @@
 //! that it holds a secret, and is otherwise left out whole.
 
 use planscope_explain::ExplanationStep;
-use planscope_plan::{Plan, SourceSurvey};
+use planscope_plan::{Plan, SourceScan};
 use planscope_secrets::PlannedSecret;
 use planscope_syntax::Span;
 
@@ -13,12 +13,12 @@ const MAX_BYTES: usize = 300;
 
 pub(super) struct SourceQuotes<'a> {
     plan: &'a Plan,
-    secrets: SourceSurvey<'a>,
+    secrets: SourceScan<'a>,
 }
 
 impl<'a> SourceQuotes<'a> {
     pub(super) fn new(plan: &'a Plan, marked: &[PlannedSecret]) -> Self {
-        Self { plan, secrets: plan.survey_sources(marked) }
+        Self { plan, secrets: plan.scan_sources(marked) }
     }
 
     /// The quote for each step. There are none at all if any step involves a secret, since the secret may be written
@@ -42,7 +42,7 @@ impl<'a> SourceQuotes<'a> {
 
         let position = *self.secrets.positions.get(&span.file)?;
         let is_safe =
-            quoted.len() <= MAX_BYTES && !self.secrets.survey.touches(position, start..start + length);
+            quoted.len() <= MAX_BYTES && !self.secrets.scan.touches(position, start..start + length);
         let indent = quoted.len() - quoted.trim_start().len();
         let lines = quoted.lines().map(|line| line.strip_prefix(&quoted[..indent]).unwrap_or(line));
         is_safe.then(|| lines.chain((line_count > MAX_LINES).then_some("…")).collect::<Vec<_>>().join("\n"))

@@ -94,7 +94,7 @@ impl Name {
             Self::Check(name) => Item::Check(name.clone()),
             Self::ModuleStart(name) | Self::Module(name) => Item::Module(name.clone()),
             Self::Resource(resource) => Item::Resource(resource.clone()),
-            Self::Action(action) => action.into(),
+            Self::Action(action) => Item::Resource(action.clone()),
             Self::Provider(provider) => Address::from(provider).item().clone(),
         }
     }

@@ -92,7 +92,7 @@ pub(crate) enum Name {
     Local(EcoString),
     Output(EcoString),
     Resource(address::Resource),
-    Action(address::Action),
+    Action(address::Resource),
     Check(EcoString),
     Provider(AbsProvider),
     ModuleStart(EcoString),

@@ -131,7 +131,7 @@ fn add_entry(
     let declarations = builder.declarations;
     let resource = &declarations[id];
     let action = declarations.find(resource.module, Name::Action(entry.action.clone()));
-    let address = resource.address.module().child((&entry.action).into());
+    let address = resource.address.module().child(planscope_plan::Item::Resource(entry.action.clone()));
     let node = builder.graph.add_node(Node {
         name: eco_format!("{address} triggered by {} {suffix}", resource.address),
         address,

@@ -1,7 +1,7 @@
 //! Plans Terraform's `action` blocks, and the invocations that triggers and `--invoke` ask for.
 
 use ecow::eco_format;
-use planscope_address::{ActionTarget, InstanceKey};
+use planscope_address::{AbsInstance, InstanceKey};
 use planscope_config::{self as config, ActionRef, ActionTrigger};
 use planscope_graph::Direction;
 use planscope_plan::{Action, Invocation, LifecycleTrigger, OnFailure, TriggerEvent};
@@ -16,9 +16,9 @@ use crate::decode::DecodeRules;
 use crate::outcome::PlannedChange;
 
 impl WalkContext<'_> {
-    fn find_action(&self, target: &ActionTarget) -> Option<DeclarationId> {
+    fn find_action(&self, target: &AbsInstance) -> Option<DeclarationId> {
         let module = self.declarations.configuration.find(&target.module.path())?;
-        self.declarations.find(module.id, Name::Action(target.action.clone()))
+        self.declarations.find(module.id, Name::Action(target.resource.clone()))
     }
 
     /// Returns, for each declaration, whether an action named by `--invoke` needs it.
@@ -183,7 +183,9 @@ impl Walk<'_> {
         let index = self.values.expansion(instance, id)?.position(key)?;
         let module = &self.values[instance];
         Some(Invocation {
-            action: module.plan_address.instance((&action.address).into(), key.clone()),
+            action: module
+                .plan_address
+                .instance(planscope_plan::Item::Resource(action.address.clone()), key.clone()),
             provider: eco_format!("{}", action.provider.source),
             config: self.values.get(instance, id)?.as_elements()?.get(index)?.clone(),
             trigger: None,

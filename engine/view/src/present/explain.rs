@@ -95,7 +95,7 @@ impl Presenter<'_> {
         let address = details.address.as_str();
         let mut answers = explainer.obstacles();
         answers.retain(|answer| answer.is_about(address));
-        answers.extend(explainer.second_thoughts(address).into_iter().take(MAX_CONCERNS));
+        answers.extend(explainer.likely_mistakes(address).into_iter().take(MAX_CONCERNS));
         if details.change.is_none() && details.tallies.is_empty() && details.blind_spots.is_empty() {
             let is_new = |topic| topic == Topic::Cause || (topic == Topic::Value && details.value.is_none());
             answers.extend(explainer.about_value(address).into_iter().filter(|answer| is_new(answer.topic)));
@@ -116,7 +116,7 @@ impl Presenter<'_> {
             advice: self.reasons(answer.advice),
             severity: match answer.topic {
                 Topic::Obstacle => Some(Severity::Error),
-                Topic::SecondThought => Some(Severity::Warning),
+                Topic::LikelyMistake => Some(Severity::Warning),
                 Topic::Cause | Topic::Value => None,
             },
         };

@@ -82,10 +82,10 @@ impl Presenter<'_> {
 }
 
 /// The kind of an assumption's dependent that is not among the plan's changes.
-fn kind_of_address(address: &str) -> NodeKind {
-    match plan::paths::without_keys(address).rsplit('.').nth(1) {
-        Some("output" | "Outputs") => NodeKind::Output,
-        Some("check") => NodeKind::Check(Default::default()),
+fn kind_of_address(address: &plan::Address) -> NodeKind {
+    match address.item() {
+        plan::Item::Output(_) | plan::Item::TemplateEntry(plan::Section::Outputs, _) => NodeKind::Output,
+        plan::Item::Check(_) => NodeKind::Check(Default::default()),
         _ => NodeKind::Data,
     }
 }

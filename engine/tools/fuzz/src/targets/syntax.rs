@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use planscope_config::VersionConstraint;
 use planscope_config::address::{
-    AbsInstance, AbsProvider, ActionTarget, ConfigResource, ModuleInstance, ProviderSource, Reference, Target,
+    AbsInstance, AbsProvider, ConfigResource, ModuleInstance, ProviderSource, Reference, Target,
 };
 use planscope_eval::{Flavor, type_constraint};
 use planscope_syntax::hcl::{self, Body, Expr};
@@ -24,7 +24,7 @@ pub(super) fn hcl(text: &str) {
 
     let line = text.lines().next().unwrap_or_default();
     let _ = hcl::parse_traversal(line).map(|traversal| Reference::parse(&traversal));
-    let _ = (line.parse::<Target>(), line.parse::<ActionTarget>(), line.parse::<ConfigResource>());
+    let _ = (line.parse::<Target>(), AbsInstance::parse_action(line), line.parse::<ConfigResource>());
     let _ = (ProviderSource::parse(line, Flavor::OpenTofu), AbsProvider::parse(line, Flavor::Terraform));
     let _ = VersionConstraint::parse(line).map(|it| it.allows(text.lines().nth(1).unwrap_or("1.2.3")));
     check_round_trip::<AbsInstance>(line);

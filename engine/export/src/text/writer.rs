@@ -18,7 +18,7 @@ pub struct TextOptions {
 
 /// The value is the parameter of the ANSI code.
 #[derive(Clone, Copy)]
-pub(super) enum Ink {
+pub(super) enum Style {
     Bold = 1,
     Faint = 2,
     Red = 31,
@@ -29,13 +29,13 @@ pub(super) enum Ink {
 }
 
 /// Text under construction. Whatever is written through it is printable.
-pub(super) struct Page {
+pub(super) struct TextWriter {
     text: String,
     color: Color,
     pub(super) is_verbose: bool,
 }
 
-impl Page {
+impl TextWriter {
     pub(super) fn new(TextOptions { color, is_verbose }: TextOptions) -> Self {
         Self { text: String::new(), color, is_verbose }
     }
@@ -57,11 +57,11 @@ impl Page {
         self
     }
 
-    pub(super) fn ink(&mut self, ink: Ink, text: &str) -> &mut Self {
+    pub(super) fn style(&mut self, style: Style, text: &str) -> &mut Self {
         if self.color == Color::Plain {
             return self.put(text);
         }
-        self.text.push_str(&format!("\x1b[{}m", ink as u8));
+        self.text.push_str(&format!("\x1b[{}m", style as u8));
         self.put(text).text.push_str("\x1b[0m");
         self
     }
@@ -75,9 +75,9 @@ impl Page {
     pub(super) fn sign(&mut self, column: usize, action: DiffAction) -> &mut Self {
         self.spaces(column - 2);
         match action {
-            DiffAction::Created => self.ink(Ink::Green, "+"),
-            DiffAction::Removed => self.ink(Ink::Red, "-"),
-            DiffAction::Updated => self.ink(Ink::Yellow, "~"),
+            DiffAction::Created => self.style(Style::Green, "+"),
+            DiffAction::Removed => self.style(Style::Red, "-"),
+            DiffAction::Updated => self.style(Style::Yellow, "~"),
             DiffAction::Unchanged => self.spaces(1),
         }
         .spaces(1)

@@ -1,4 +1,4 @@
-//! What a plan adds to a survey of its files for secrets. The rules are all in `planscope_secrets`.
+//! What a plan adds to a scan of its files for secrets. The rules are all in `planscope_secrets`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,9 +12,9 @@ use planscope_syntax::{FileId, FileUse, Side, Source, Span, join_path};
 use crate::{Address, Change, Definition, Plan, ResourceMode, Tool};
 
 /// The secrets of a plan's own sources.
-pub struct SourceSurvey<'a> {
-    pub survey: SecretScan<'a>,
-    /// The position of each source among the survey's inputs.
+pub struct SourceScan<'a> {
+    pub scan: SecretScan<'a>,
+    /// The position of each source among the scan's inputs.
     pub positions: BTreeMap<FileId, usize>,
 }
 
@@ -118,7 +118,7 @@ impl Plan {
         })
     }
 
-    /// Which call reads which file. `position` finds a file among the inputs of a survey.
+    /// Which call reads which file. `position` finds a file among the inputs of a scan.
     pub fn file_calls(&self, position: impl Fn(Side, &str) -> Option<usize>) -> Vec<FileCall> {
         let call = |read: &crate::FileRead| {
             let caller = self.sources.get(read.span.file)?;
@@ -161,7 +161,7 @@ impl Plan {
     }
 
     /// `marked` may be empty, at the cost of the secrets that only planning shows.
-    pub fn survey_sources(&self, marked: &[PlannedSecret]) -> SourceSurvey<'_> {
+    pub fn scan_sources(&self, marked: &[PlannedSecret]) -> SourceScan<'_> {
         let paths: BTreeMap<_, _> = self
             .sources
             .iter()
@@ -187,10 +187,10 @@ impl Plan {
             is_withheld: false,
         });
         let schemas = self.provenance.as_ref().map_or(&NoSchemas as _, |provenance| provenance.schemas());
-        let survey = SecretScan::new(
+        let scan = SecretScan::new(
             &inputs.collect::<Vec<_>>(),
             &ScanFacts { schemas, calls: &calls, marked, instance_keys: &self.instance_keys() },
         );
-        SourceSurvey { survey, positions: self.sources.iter().map(|(file, _)| file).zip(0..).collect() }
+        SourceScan { scan, positions: self.sources.iter().map(|(file, _)| file).zip(0..).collect() }
     }
 }

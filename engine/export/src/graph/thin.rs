@@ -6,23 +6,23 @@ use planscope_graph::{NodeId, implied_edges};
 use planscope_plan::OrderGraph;
 
 /// Nodes are numbered so that each comes after all that it waits for, cycles aside.
-pub(super) struct Outline {
+pub(super) struct ThinnedGraph {
     ids: Vec<NodeId>,
     waits_for: Vec<BTreeSet<usize>>,
     holds_up: Vec<BTreeSet<usize>>,
     removed: Vec<bool>,
 }
 
-impl Outline {
+impl ThinnedGraph {
     pub(super) fn new(graph: &OrderGraph) -> Self {
         let ids: Vec<NodeId> = graph.components().into_iter().flatten().collect();
         let mut numbers = vec![0; graph.node_bound()];
         ids.iter().enumerate().for_each(|(number, id)| numbers[id.index()] = number);
         let none = vec![BTreeSet::new(); ids.len()];
-        let mut outline =
+        let mut thinned =
             Self { removed: vec![false; ids.len()], waits_for: none.clone(), holds_up: none, ids };
-        graph.edges().for_each(|edge| outline.link(numbers[edge.from.index()], numbers[edge.to.index()]));
-        outline
+        graph.edges().for_each(|edge| thinned.link(numbers[edge.from.index()], numbers[edge.to.index()]));
+        thinned
     }
 
     /// Drops implied edges, and looks through each helper whose going adds no edges.

@@ -1,53 +1,11 @@
 //! Where each value comes from, worked out only when somebody asks.
 
-use std::any::Any;
-use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
-
 use ecow::EcoString;
-use planscope_secrets::{NameContext, NamedValueSink, NoSchemas, SecretSchemas};
 use planscope_syntax::hcl::{self, StepKind};
-use planscope_syntax::{Diagnostic, Files, Side, Span};
+use planscope_syntax::{Diagnostic, Span};
 use planscope_value::{Path, PathStep, Value};
 
-use crate::{Address, Change, Item, Plan};
-
-/// What a front end keeps of its evaluation.
-pub trait Provenance: Any + fmt::Debug {
-    /// `None` if that side was not evaluated from source, as with a state file.
-    fn open<'a>(&'a self, plan: &'a Plan, side: Side, files: &'a dyn Files) -> Option<Box<dyn Trace + 'a>>;
-
-    /// The `configuration` of plan JSON, if the front end has one. It is not redacted.
-    fn configuration(&self) -> Option<serde_json::Value> {
-        None
-    }
-
-    /// What the providers keep secret.
-    fn schemas(&self) -> &dyn SecretSchemas {
-        &NoSchemas
-    }
-
-    /// Each resource and module call of either side whose `for_each` is a set of secrets, with the context of those.
-    fn secret_sets(&self) -> BTreeMap<String, NameContext> {
-        BTreeMap::new()
-    }
-
-    /// Gives `add` the variables and locals of both sides.
-    fn list_named_values(&self, _add: NamedValueSink<'_>) {}
-
-    /// Plans again as if the root module also had these `moved` blocks. `files` are After's.
-    fn try_moves(&self, _plan: &Plan, _files: &dyn Files, _blocks: &str) -> Option<MoveTrial> {
-        None
-    }
-}
-
-/// What a plan comes to with further `moved` blocks.
-#[derive(Debug)]
-pub struct MoveTrial {
-    pub changes: Vec<Change>,
-    /// The byte offsets in the text of the blocks at which an error points.
-    pub refused: BTreeSet<usize>,
-}
+use crate::{Address, Change, Item};
 
 /// One side of a plan, ready for questions. Its values are not redacted.
 pub trait Trace {
