@@ -14,10 +14,7 @@ mod rule;
 mod state;
 mod version;
 
-pub use load::{
-    FlavorClues, LoadOptions, VariableArgument, automatic_variable_files, flavor_of_state,
-    is_misspelt_file_name, is_module_file, load, parse_source,
-};
+pub use load::{FlavorClues, LoadOptions, VariableArgument, flavor_of_state, load, parse_source};
 pub use model::*;
 pub use state::{State, StateObject, StateOutput, StatePathStep, StateResource};
 pub use version::{VersionClause, VersionConstraint};

@@ -142,7 +142,6 @@ fn put_check_blocks_first(declarations: &Declarations<'_>, checks: &mut Vec<Chec
         let Kind::Check(block) = declaration.kind else { continue };
         let unstated = || Check {
             address: declaration.address.clone(),
-
             status: CheckStatus::Unknown,
             conditions: 0,
             instances: Vec::new(),

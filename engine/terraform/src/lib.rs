@@ -33,7 +33,7 @@ pub use given::{GivenChange, order};
 pub use graphs::builder::{operation_node, operations};
 pub use hashes::hashes_for_reader;
 pub use inputs::{Inputs, Options, Prior, Withheld};
-pub use planscope_config::{VariableArgument, automatic_variable_files, is_misspelt_file_name};
+pub use planscope_config::VariableArgument;
 pub use planscope_eval::Flavor;
 pub use prior::recorded::{mark_sensitive, output_value};
 pub use run::{PlanStage, PriorCache, Session, plan, plan_in, simulate_apply};

@@ -14,7 +14,6 @@ use planscope_syntax::{Diagnostic, Span};
 
 pub(crate) struct ProviderTypes<'a> {
     catalog: &'a Catalog,
-
     used: RefCell<UsedProviders>,
 }
 

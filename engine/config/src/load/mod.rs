@@ -23,7 +23,6 @@ use rustc_hash::FxHashSet;
 
 pub use flavor::{FlavorClues, flavor_of_state};
 pub use planscope_workspace::VariableArgument;
-pub use planscope_workspace::kind::{automatic_variable_files, is_misspelt_file_name, is_module_file};
 
 use crate::{Configuration, ModuleId, decode};
 

@@ -63,7 +63,6 @@ pub struct ResolvedProvider<'a> {
     pub address: AbsProvider,
     /// The module that holds the configuration.
     pub module: ModuleId,
-
     /// The instance key, and the module in which it is written.
     pub key: Option<(ModuleId, &'a Expr)>,
 }

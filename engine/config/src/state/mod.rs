@@ -38,7 +38,6 @@ pub struct StateObject {
     pub create_before_destroy: bool,
     /// Whether OpenTofu stored the object under `lifecycle { destroy = false }`.
     pub skip_destroy: bool,
-
     pub schema_version: u64,
     /// The attributes, with the types that JSON implies. Only the provider's schema knows the real types.
     pub attributes: planscope_value::Value,

@@ -120,7 +120,6 @@ impl<'a> StateReader<'a> {
         let mut keys = FxHashSet::default();
         for mut object in file.instances.into_iter().flatten() {
             let own = object.provider.take().map(|text| self.provider(text)).transpose()?;
-
             provider = provider.or(own);
             let object = self.object(&address, object)?;
             if !keys.insert((object.key.clone(), object.deposed.clone())) {

@@ -1,4 +1,5 @@
-use planscope_config::address::{AbsInstance, AbsProvider, ModulePath, Reference, Target};
+use planscope_address::{AbsInstance, ModulePath, Reference, Target};
+use planscope_config::address::AbsProvider;
 use planscope_eval::Flavor;
 use planscope_syntax::hcl::parse_traversal;
 

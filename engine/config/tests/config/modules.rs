@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use planscope_config::address::ConfigResource;
+use planscope_address::ConfigResource;
 use planscope_config::{Callee, LoadOptions, VersionConstraint, load};
 use planscope_eval::Flavor;
 use planscope_syntax::{MemoryFiles, Side, Sources};

@@ -1,4 +1,4 @@
-use planscope_config::address::InstanceKey;
+use planscope_address::InstanceKey;
 use planscope_config::{State, StatePathStep};
 use planscope_eval::Flavor;
 use serde_json::json;

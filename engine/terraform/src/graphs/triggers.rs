@@ -64,7 +64,6 @@ fn group_invocations(builder: &mut Builder<'_>, invocations: &[Invocation]) -> I
             builder.graph.add_node(Node {
                 name: eco_format!("{address} (invoke)"),
                 address,
-
                 kind: NodeKind::Invocation([id].into()),
                 span: Some(invocation.span),
             });
@@ -135,7 +134,6 @@ fn add_entry(
     let node = builder.graph.add_node(Node {
         name: eco_format!("{address} triggered by {} {suffix}", resource.address),
         address,
-
         kind: NodeKind::Invocation(runs),
         span: Some(trigger.span),
     });

@@ -15,7 +15,6 @@ use crate::walk::{Evaluated, Tracer};
 pub(crate) struct PlanRecord {
     pub(crate) after: Evaluated,
     pub(crate) before: Option<Rc<Evaluated>>,
-
     pub(crate) catalog: planscope_providers::Catalog,
     pub(super) checkpoint: Checkpoint,
 }
@@ -38,7 +37,7 @@ impl PlanRecord {
 
 impl fmt::Debug for PlanRecord {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Record").finish_non_exhaustive()
+        formatter.debug_struct("PlanRecord").finish_non_exhaustive()
     }
 }
 

@@ -223,7 +223,6 @@ impl Walk<'_> {
         let index = *instances.entry(address.clone()).or_insert_with(|| {
             check.instances.push(CheckInstance {
                 address: address.clone(),
-
                 status: CheckStatus::Pass,
                 problems: Vec::new(),
                 assumptions: Vec::new(),

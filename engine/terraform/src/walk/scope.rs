@@ -59,7 +59,6 @@ pub(super) struct EvalContext<'a> {
     /// `None` after the walk.
     pub(super) redacted: Option<&'a SecretStandIns<'a>>,
     pub(super) assumptions: &'a Assumptions,
-
     pub(super) phase: Phase,
     pub(super) budget: &'a Budget,
 }
@@ -93,7 +92,6 @@ impl Walk<'_> {
 
     pub(super) fn world(&self) -> EvalContext<'_> {
         let WalkContext { declarations, files, before_files, assumptions, options, phase, .. } = self.context;
-
         EvalContext {
             declarations,
             values: &self.values,

@@ -1,4 +1,4 @@
-//! The edits that change nothing that planscope can see, besides those to a closed module's call.
+//! Edits whose effect planscope cannot see. Those to the call of a closed module are in `closed_modules.rs`.
 
 use planscope_terraform::Options;
 

@@ -1,4 +1,4 @@
-//! A plan lists each file that it read, and how much of it.
+//! A plan lists each file that it read, and whether it used the contents or only a hash.
 
 use planscope_plan::{FileUse, Plan};
 use planscope_providers::Catalog;

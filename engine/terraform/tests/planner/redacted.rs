@@ -1,4 +1,4 @@
-//! The stand-in for a secret fails no rule and causes no error, and hides none that is the user's.
+//! A stand-in for a secret fails no condition and causes no error, and never hides an error of the user's.
 
 use planscope_plan::{Action, CheckStatus};
 use planscope_terraform::{Options, VariableArgument};

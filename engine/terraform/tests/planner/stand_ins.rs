@@ -1,4 +1,4 @@
-//! A stand-in never causes an error or a definite destroy, and hides neither when the user does.
+//! A stand-in never causes an error or a definite destroy, and never hides one that the user caused.
 
 use planscope_plan::{Action, Doubt, Plan};
 use planscope_terraform::Options;

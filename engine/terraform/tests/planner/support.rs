@@ -97,7 +97,7 @@ fn behind(graph: &OrderGraph, node: NodeId) -> Vec<NodeId> {
     graph.nodes().map(|(id, _)| id).filter(|id| reached[id.index()]).collect()
 }
 
-/// The plan of an edit that replaces `old` with `new` in `before`, a fixture with no Before of its own.
+/// Plans an edit. Before is the fixture `before`, and After is the same with `old` replaced by `new`.
 pub(crate) fn plan_edit(before: &str, old: &str, new: &str, options: &Options) -> Plan {
     assert!(before.contains(old), "{old} is not in the fixture");
     let before_side = format!("#- main.tf\n{before}").replace("#- ", "#- before/");

@@ -1,4 +1,4 @@
-//! What is shared of a state gives the same plan, and holds nothing that the plan does not need.
+//! A state that is trimmed for sharing gives the same plan, and holds nothing that the plan does not need.
 
 use planscope_plan::{Action, Plan};
 use planscope_terraform::{Options, aligned_state, trimmed_state};

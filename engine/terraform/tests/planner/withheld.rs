@@ -6,7 +6,7 @@ use planscope_terraform::{Options, VariableArgument, Withheld};
 
 use crate::support::{plan_with, summary};
 
-/// The keys of the assumptions that say that they were left out.
+/// The keys of the assumptions that stand for something that the link left out.
 fn left_out(plan: &Plan) -> Vec<&str> {
     assert!(plan.diagnostics.is_empty(), "{}", summary(plan));
     let told = plan.assumptions.iter().filter(|it| it.explanation().contains("left this out of the link"));

@@ -1,11 +1,11 @@
 //! Finds files that differ between the sides, and that only a closed module or a provider with no pack reads.
 
 use ecow::EcoString;
-use planscope_config::is_module_file;
 use planscope_eval::WORKING_DIRECTORY;
 use planscope_plan::{Action, BlindSpot, BlindSpotKind, Plan, ResourceMode};
 use planscope_syntax::{Files, join_path};
 use planscope_value::{PathStep, Value};
+use planscope_workspace::kind::{FileKind, is_json};
 use rustc_hash::FxHashMap;
 
 use super::{BeforeSide, Comparison, FoundSpot};
@@ -139,9 +139,10 @@ fn folders_differ(files: [&dyn Files; 2], folder: &str) -> bool {
 /// Whether a folder's entry is compared. Configuration files are not, as their edits are planned, nor are
 /// tools' own files.
 fn is_content(name: &str) -> bool {
-    let endings = [".tfvars", ".tfstate", ".tfstate.backup"];
-    !name.starts_with('.')
-        && !is_module_file(name)
-        && !matches!(name, "node_modules/" | "__pycache__/")
-        && !endings.iter().any(|ending| name.ends_with(ending))
+    let is_terraform_file = match FileKind::of(name) {
+        FileKind::Configuration | FileKind::State => true,
+        FileKind::Variables => !is_json(name),
+        FileKind::Other => FileKind::of(name.strip_suffix(".backup").unwrap_or(name)) == FileKind::State,
+    };
+    !name.starts_with('.') && !is_terraform_file && !matches!(name, "node_modules/" | "__pycache__/")
 }

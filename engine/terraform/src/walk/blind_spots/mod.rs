@@ -103,7 +103,6 @@ impl Comparison<'_> {
             reads: self.reads,
             redacted: None,
             assumptions: &assumptions,
-
             phase: Phase::Plan,
             budget: &budget,
         };

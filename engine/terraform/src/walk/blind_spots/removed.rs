@@ -48,7 +48,6 @@ fn add_missing(
         let node = graph.add_node(Node {
             name: eco_format!("{} ({word})", call.address),
             address: call.address.clone(),
-
             kind: NodeKind::RemoteModule,
             span: call.span,
         });

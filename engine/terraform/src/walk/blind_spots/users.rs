@@ -104,7 +104,6 @@ impl<'a> Users<'a> {
         while let Some(id) = pending.pop().filter(|_| seen.len() < limit) {
             for &user in self.direct[id.index()].iter().filter(|&&user| user != start && seen.insert(user)) {
                 let declaration = &self.declarations[user];
-
                 if declaration.is_managed()
                     || declaration.is_root_output()
                     || matches!(declaration.kind, Kind::RemoteModule(_))

@@ -32,12 +32,10 @@ pub(crate) struct Tracer<'a> {
     declarations: Declarations<'a>,
     values: &'a Values,
     assumptions: Assumptions,
-
     files: &'a dyn Files,
     options: &'a Options,
     reads: FileReads,
     sources: &'a Sources,
-
     budget: Budget,
 }
 

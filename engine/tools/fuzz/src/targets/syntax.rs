@@ -3,10 +3,9 @@
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
 
+use planscope_address::{AbsInstance, ConfigResource, ModuleInstance, Reference, Target};
 use planscope_config::VersionConstraint;
-use planscope_config::address::{
-    AbsInstance, AbsProvider, ConfigResource, ModuleInstance, ProviderSource, Reference, Target,
-};
+use planscope_config::address::{AbsProvider, ProviderSource};
 use planscope_eval::{Flavor, type_constraint};
 use planscope_syntax::hcl::{self, Body, Expr};
 use planscope_syntax::json::{self, Kind, Node, Text};

@@ -1,3 +1,5 @@
+//! The addresses of provider configurations. They are here because they depend on the tool's default registry.
+
 use std::fmt;
 
 use ecow::{EcoString, eco_format};
@@ -19,7 +21,7 @@ impl ProviderSource {
         Self { host: "terraform.io".into(), namespace: "builtin".into(), name: "terraform".into() }
     }
 
-    /// What a local name means when no `required_providers` entry says.
+    /// The provider that a local name means if `required_providers` has no entry for it.
     pub fn implied(name: &str, flavor: Flavor) -> Self {
         if name == "terraform" {
             return Self::built_in();
